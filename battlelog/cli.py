@@ -1,0 +1,67 @@
+"""The `battlelog` command."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from battlelog.commands.common import BAD_INPUT, Data, warn
+from battlelog_schemas.errors import BadInput
+
+# Only the module of the command being run is imported, so that `audit` starts at once.
+COMMANDS = {
+    "demo": "serving:demo",
+    "serve": "serving:serve",
+    "import": "storing:import_files",
+    "games": "storing:games",
+    "export": "storing:export",
+    "verify": "checking:verify",
+    "replay": "checking:replay",
+    "audit": "checking:audit",
+    "roster": "rosters:roster",
+    "catalogue": "catalogue:catalogue",
+    "simulate": "simulating:simulate",
+    "build": "warehouse:build",
+    "sql": "warehouse:sql",
+    "stats": "statistics:stats",
+    "dice": "statistics:dice",
+    "standings": "tournaments:standings",
+}
+
+
+def _before_any_command(data: Data = None) -> None:
+    """Record tabletop battles, audit them against the rules, and see what wins."""
+    if data is not None:
+        os.environ["BATTLELOG_DATA"] = str(data)
+
+
+def application(names: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_before_any_command)
+    for name in names:
+        module, attribute = COMMANDS[name].split(":")
+        command = getattr(import_module(f"battlelog.commands.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _command_named(arguments: list[str]) -> str | None:
+    words = arguments[2:] if arguments[:1] == ["--data"] else arguments
+    return words[0] if words and words[0] in COMMANDS else None
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    name = _command_named(arguments)
+    try:
+        application([name] if name else list(COMMANDS))(arguments, prog_name="battlelog")
+    except BadInput as error:
+        warn(f"battlelog: {error}")
+        sys.exit(BAD_INPUT)

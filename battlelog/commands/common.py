@@ -1,0 +1,63 @@
+"""Options and output shared by every command."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+Data = Annotated[
+    Path | None,
+    typer.Option("--data", help="The data folder. Default: $BATTLELOG_DATA, else your user data folder."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Game = Annotated[str, typer.Argument(help="A stored game's id or label, or a .battle or .jsonl file.")]
+
+FOUND_SOMETHING = 1
+BAD_INPUT = 2
+
+_CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
+
+
+def printable(text: str) -> str:
+    """Users' text must not be able to drive the terminal."""
+    return text.translate(_CONTROL_CHARACTERS)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_bytes(data: bytes) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def print_json(value: object) -> None:
+    print_bytes(msgspec.json.encode(value, enc_hook=str, decimal_format="number") + b"\n")
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    def cell(value: object) -> Text:
+        return Text("" if value is None else printable(str(value)))
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column in columns:
+        table.add_column(cell(column), overflow="fold")
+    for row in rows:
+        table.add_row(*map(cell, row))
+    if title:
+        say(title)
+    Console(width=None if sys.stdout.isatty() else 240).print(table)

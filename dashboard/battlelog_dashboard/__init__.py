@@ -1,0 +1,1 @@
+"""The Streamlit pages. They hold no rules and no SQL."""

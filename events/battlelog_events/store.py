@@ -1,0 +1,183 @@
+"""The append-only SQLite store. A stream is one game or one tournament."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from battlelog_events import chain
+from battlelog_events.chain import Log
+from battlelog_schemas import limits
+from battlelog_schemas.errors import BadInput
+
+STORE_VERSION = 1
+FILE_NAME = "events.sqlite"
+Kind = Literal["game", "tournament"]
+
+_STREAM = "SELECT id, kind, label, diverges_from, events, head FROM streams"
+
+
+class Stream(Struct, frozen=True):
+    id: str
+    kind: Kind
+    label: str | None
+    diverges_from: str | None
+    events: int
+    head: bytes
+
+
+class Conflict(Exception):
+    """Someone else appended first. Read the stream again and retry."""
+
+    def __init__(self, stream: str, expected: int, actual: int) -> None:
+        super().__init__(f"{stream} has {actual} events, not {expected}")
+        self.actual = actual
+
+
+class Store:
+    """One connection, for one thread. With `create=False` a missing store reads as empty and stays missing."""
+
+    def __init__(self, folder: Path, *, create: bool = True) -> None:
+        self.folder = folder
+        self.path = folder / FILE_NAME
+        with self._explained():
+            if create:
+                folder.mkdir(parents=True, exist_ok=True)
+            target = self.path if create or self.path.exists() else ":memory:"
+            self._db = sqlite3.connect(target, isolation_level=None, timeout=30)
+            self._prepare()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Everything appended inside is stored together, or not at all."""
+        if self._db.in_transaction:
+            yield
+            return
+        with self._explained():
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+    def append(
+        self,
+        stream: str,
+        bodies: Sequence[bytes],
+        *,
+        expected: int,
+        idempotency_key: str | None = None,
+        kind: Kind = "game",
+        label: str | None = None,
+        diverges_from: str | None = None,
+    ) -> int:
+        """Add encoded records after event `expected` (0 opens the stream) and return the last seq.
+
+        Repeating an idempotency key stores nothing and gives the first answer again.
+        """
+        with self.transaction():
+            row = self._db.execute("SELECT key, events, head FROM streams WHERE id = ?", (stream,)).fetchone()
+            key, count, head = row or (None, 0, chain.GENESIS)
+            if idempotency_key is not None and (last := self.appended(stream, idempotency_key)) is not None:
+                return last
+            if count != expected:
+                raise Conflict(stream, expected, count)
+            if not bodies:
+                return expected
+            last = expected + len(bodies)
+            if last > limits.EVENTS_IN_A_GAME:
+                raise BadInput(f"would pass the limit of {limits.EVENTS_IN_A_GAME:,} events", stream)
+            digests = chain.hashes(bodies, head)
+            if key is None:
+                key = self._db.execute(
+                    "INSERT INTO streams (id, kind, label, diverges_from, events, head) VALUES (?,?,?,?,?,?)",
+                    (stream, kind, label, diverges_from, last, digests[-1]),
+                ).lastrowid
+            else:
+                self._db.execute("UPDATE streams SET events=?, head=? WHERE key=?", (last, digests[-1], key))
+            self._db.executemany(
+                "INSERT INTO events VALUES (?, ?, ?, ?)",
+                zip([key] * len(bodies), range(expected + 1, last + 1), bodies, digests, strict=True),
+            )
+            if idempotency_key is not None:
+                self._db.execute("INSERT INTO appends VALUES (?, ?, ?)", (key, idempotency_key, last))
+            return last
+
+    def appended(self, stream: str, idempotency_key: str) -> int | None:
+        """The last seq that an earlier append with this key wrote."""
+        rows = self._rows(
+            "SELECT last_seq FROM appends JOIN streams ON stream = key WHERE id = ? AND idempotency_key = ?",
+            stream,
+            idempotency_key,
+        )
+        return int(rows[0][0]) if rows else None
+
+    def read(self, stream: str) -> Log:
+        """A stream's events, with its chain verified."""
+        # One statement, so that a concurrent append cannot look like a break.
+        rows = self._rows(
+            "SELECT CAST(body AS BLOB), hash, streams.events, head FROM streams "
+            "LEFT JOIN events ON stream = key WHERE id = ? ORDER BY seq",
+            stream,
+        )
+        if not rows:
+            raise BadInput(f'nothing is stored as "{stream}"')
+        bodies = [row[0] for row in rows if row[0] is not None]
+        claimed = [row[1] for row in rows if row[0] is not None]
+        return Log(bodies, chain.check(bodies, claimed, rows[0][2], rows[0][3]))
+
+    def stream(self, stream: str) -> Stream | None:
+        rows = self._rows(f"{_STREAM} WHERE id = ?", stream)
+        return Stream(*rows[0]) if rows else None
+
+    def streams(self, kind: Kind = "game") -> list[Stream]:
+        """In the order they were stored."""
+        return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE kind = ? ORDER BY key", kind)]
+
+    def labelled(self, label: str, kind: Kind = "game") -> list[Stream]:
+        query = f"{_STREAM} WHERE label = ? COLLATE NOCASE AND kind = ? ORDER BY key"
+        return [Stream(*row) for row in self._rows(query, label, kind)]
+
+    def back_up(self, target: Path) -> None:
+        """Write a consistent copy, even while others are appending."""
+        with self._explained():
+            self._db.execute("VACUUM INTO ?", (str(target),))
+
+    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self._explained():
+            return self._db.execute(query, values).fetchall()
+
+    def _prepare(self) -> None:
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > STORE_VERSION:
+            raise BadInput(
+                f"this is store format {version}, and this battlelog reads up to format {STORE_VERSION}. "
+                "Upgrade battlelog to open it.",
+                str(self.path),
+            )
+        self._db.execute("PRAGMA synchronous = FULL")
+        if version == 0:
+            from filelock import FileLock
+
+            # SQLite does not wait for a rival when it switches to WAL, so first openings take turns.
+            with FileLock(self.folder / "store.lock") if self.path.exists() else nullcontext():
+                self._db.execute("PRAGMA journal_mode = WAL")
+                tables = Path(__file__).with_name("store.sql").read_text()
+                self._db.executescript(f"BEGIN IMMEDIATE; {tables} PRAGMA user_version={STORE_VERSION}; COMMIT")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise BadInput(f"the store cannot be used: {error}. Nothing was changed.", str(self.path)) from error

@@ -1,0 +1,40 @@
+CREATE TABLE IF NOT EXISTS streams (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    label TEXT,
+    -- The stream that this one is a diverging copy of. Only the original is counted.
+    diverges_from TEXT,
+    events INTEGER NOT NULL,
+    head BLOB NOT NULL
+);
+CREATE INDEX IF NOT EXISTS streams_by_label ON streams (label COLLATE NOCASE);
+
+CREATE TABLE IF NOT EXISTS events (
+    stream INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    body BLOB NOT NULL,
+    hash BLOB NOT NULL,
+    PRIMARY KEY (stream, seq)
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS appends (
+    stream INTEGER NOT NULL,
+    idempotency_key TEXT NOT NULL,
+    last_seq INTEGER NOT NULL,
+    PRIMARY KEY (stream, idempotency_key)
+) WITHOUT ROWID;
+
+CREATE TRIGGER IF NOT EXISTS events_are_never_changed BEFORE UPDATE ON events
+BEGIN SELECT RAISE(ABORT, 'stored events are never changed'); END;
+
+CREATE TRIGGER IF NOT EXISTS events_are_never_deleted BEFORE DELETE ON events
+BEGIN SELECT RAISE(ABORT, 'stored events are never deleted'); END;
+
+-- INSERT OR REPLACE deletes without firing the trigger above.
+CREATE TRIGGER IF NOT EXISTS events_are_never_replaced BEFORE INSERT ON events
+WHEN EXISTS (SELECT 1 FROM events WHERE stream = NEW.stream AND seq = NEW.seq)
+BEGIN SELECT RAISE(ABORT, 'stored events are never replaced'); END;
+
+CREATE TRIGGER IF NOT EXISTS streams_are_never_deleted BEFORE DELETE ON streams
+BEGIN SELECT RAISE(ABORT, 'stored streams are never deleted'); END;

@@ -1,0 +1,1 @@
+"""Many games at once: simulation, the Beam pipeline, the warehouse and statistics."""

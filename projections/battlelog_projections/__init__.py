@@ -1,0 +1,1 @@
+"""What is worked out from events: game state, audits, odds and standings."""

@@ -1,0 +1,1 @@
+"""The shapes of everything that is stored: events, profiles, rosters and catalogues."""

@@ -1,0 +1,76 @@
+"""The versioned envelope around every stored event."""
+
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.events import GameEvent
+from battlelog_schemas.forces import Value
+
+FORMAT_VERSION = 1
+
+E = TypeVar("E", covariant=True)
+
+
+class Record(Value, Generic[E], frozen=True):
+    """`seq` counts from 1. `cause` is the seq of the marker that the event belongs to.
+
+    `derived` is the version of the rules that worked the event out; without it, a person entered it.
+    `by` and `at` say who wrote it and when, where that is known.
+    """
+
+    v: int
+    seq: int
+    event: E
+    cause: int | None = None
+    derived: str | None = None
+    by: str | None = None
+    at: str | None = None
+
+
+GameRecord = Record[GameEvent]
+
+
+class _Versioned(msgspec.Struct):
+    v: int
+
+
+encode = msgspec.json.Encoder().encode
+GAME_DECODER = msgspec.json.Decoder(GameRecord)
+
+
+def decode_all(bodies: list[bytes], decoder: "msgspec.json.Decoder[Record[E]]") -> list[Record[E]]:
+    """Decode a whole log, naming the first event that is unreadable, out of place or from a newer format."""
+    records = []
+    for seq, body in enumerate(bodies, 1):
+        try:
+            record = decoder.decode(body)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            _refuse_newer(body, seq)
+            raise BadInput(f"this is not a valid event ({error})", place=f"event {seq}") from error
+        if record.v != FORMAT_VERSION:
+            _refuse_newer(body, seq)
+            raise BadInput(f"there is no log format {record.v}", place=f"event {seq}")
+        if record.seq != seq:
+            raise BadInput(f"it is numbered {record.seq}", place=f"event {seq}")
+        records.append(record)
+    return records
+
+
+def _refuse_newer(body: bytes, seq: int) -> None:
+    try:
+        version = msgspec.json.decode(body, type=_Versioned).v
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return
+    if version > FORMAT_VERSION:
+        raise BadInput(
+            f"this is log format {version}, and this battlelog reads up to format {FORMAT_VERSION}. "
+            "Upgrade battlelog to open it.",
+            place=f"event {seq}",
+        )
+
+
+def json_schema() -> dict[str, Any]:
+    """The JSON Schema of one game record, generated from the structs."""
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(GameRecord)}

@@ -1,0 +1,37 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable
+
+
+class BadInput(Exception):
+    """Input that cannot be used. The message names the file, the place and the cause."""
+
+    def __init__(self, cause: str, source: str | None = None, place: int | str | None = None) -> None:
+        super().__init__(cause, source, place)
+        self.cause = cause
+        self.source = source
+        self.place = place
+
+    def __str__(self) -> str:
+        place = f"line {self.place}" if isinstance(self.place, int) else self.place
+        where = ", ".join(part for part in (self.source, place) if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+    def at(self, source: str | None, place: int | str | None = None) -> "BadInput":
+        """The same error, with whichever of file and place it did not know yet."""
+        if self.source:
+            return self
+        return BadInput(self.cause, source, self.place if self.place is not None else place)
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice most like a word that was not understood. For suggestions only, never for guessing."""
+    from rapidfuzz import fuzz, process
+
+    match = process.extractOne(word[:200], list(choices), scorer=fuzz.ratio, processor=str.casefold)
+    return match[0] if match else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    match = nearest(word, choices)
+    return f' Did you mean "{match}"?' if match else ""

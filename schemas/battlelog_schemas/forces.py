@@ -1,0 +1,83 @@
+"""Sides, models and kit as they are frozen into a game, in a shape that fits every game system."""
+
+from msgspec import Struct
+
+Stat = int | float | str | None
+"""A cell of a profile: 4+ is 4, a dash is None, and `S+1` or `T` keep the book's spelling."""
+
+
+class Value(Struct, frozen=True, omit_defaults=True):
+    """The base of everything stored."""
+
+
+class WeaponProfile(Value, frozen=True):
+    """One fire mode or kind of ammunition. A weapon with only one leaves its name empty."""
+
+    name: str = ""
+    stats: dict[str, Stat] = {}
+    traits: tuple[str, ...] = ()
+
+
+class Weapon(Value, frozen=True):
+    name: str
+    profiles: tuple[WeaponProfile, ...] = ()
+    cost: int | None = None
+
+
+class Gear(Value, frozen=True):
+    """Armour or wargear. Plain armour is all data: its `stats` hold its `save`."""
+
+    name: str
+    stats: dict[str, Stat] = {}
+    traits: tuple[str, ...] = ()
+    cost: int | None = None
+
+
+class Model(Value, frozen=True):
+    """One miniature. Its name is unique in the game. `unknown` keeps what the catalogue did not know."""
+
+    name: str
+    type: str = ""
+    profile: dict[str, Stat] = {}
+    weapons: tuple[Weapon, ...] = ()
+    gear: tuple[Gear, ...] = ()
+    skills: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+    unit: str | None = None
+    cost: int | None = None
+
+    def weapons_by_key(self) -> dict[str, Weapon]:
+        """Weapons under the names that events use: a second stub gun is `stub gun 2`."""
+        keyed: dict[str, Weapon] = {}
+        for weapon in self.weapons:
+            key, copy = weapon.name, 1
+            while key in keyed:
+                copy += 1
+                key = f"{weapon.name} {copy}"
+            keyed[key] = weapon
+        return keyed
+
+
+class Side(Value, frozen=True):
+    name: str
+    player: str | None = None
+    gang: str | None = None
+    models: tuple[Model, ...] = ()
+    rating: int | None = None
+
+
+class Terrain(Value, frozen=True):
+    """A straight piece of scenery. A `wall` blocks sight and movement; an `obstacle` gives cover."""
+
+    kind: str
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+
+
+class Board(Value, frozen=True):
+    width: float
+    height: float
+    terrain: tuple[Terrain, ...] = ()
