@@ -1,0 +1,136 @@
+"""The events of a tournament. Players go by the number they got on registering, so a name can be mended."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from battlelog_schemas.envelope import Record
+from battlelog_schemas.events import Event, Origin
+from battlelog_schemas.forces import Value
+from battlelog_schemas.roster import Roster
+from battlelog_schemas.tournament_pack import Amount, Pack
+
+SEATS_AT_A_TABLE = 8
+LAST_ROUND = 1_000
+NAME_CHARACTERS = 200
+NO_ROUND = 0
+"""The round of an imported game whose file gave none."""
+
+Number = Annotated[int, Meta(ge=0, le=1_000_000)]
+Players = Annotated[tuple[Number, ...], Meta(max_length=SEATS_AT_A_TABLE)]
+Ending = Literal["finished", "unfinished", "void"]
+
+
+class Result(Value, frozen=True):
+    """`winners` and `first_priority` are seats, from 0; `scores` and `casualties` inflicted go seat by seat.
+
+    A finished game with no winner is a draw, and several winners share the win.
+    """
+
+    winners: Players = ()
+    ending: Ending = "finished"
+    scores: tuple[Amount, ...] = ()
+    casualties: tuple[Number, ...] = ()
+    first_priority: Number | None = None
+
+
+class TournamentOpened(Event, frozen=True, tag="tournament_opened"):
+    """`unnamed` marks results whose file named no event, so that the label is only the file's name."""
+
+    id: str
+    label: str
+    pack: Pack = Pack()
+    date: str | None = None
+    origin: Origin = "real"
+    unnamed: bool = False
+
+
+class PackChanged(Event, frozen=True, tag="pack_changed"):
+    pack: Pack
+
+
+class PlayerRegistered(Event, frozen=True, tag="player_registered"):
+    """Registering a number again replaces its details."""
+
+    player: Number
+    name: str
+    gang: str | None = None
+    club: str | None = None
+    rating: Number | None = None
+    roster: Roster | None = None
+
+
+class PlayerDropped(Event, frozen=True, tag="player_dropped"):
+    player: Number
+
+
+class PlayerReturned(Event, frozen=True, tag="player_returned"):
+    player: Number
+
+
+class BonusAwarded(Event, frozen=True, tag="bonus_awarded"):
+    """One of the pack's bonuses. A negative `times` takes it back."""
+
+    player: Number
+    bonus: str
+    round: Number
+    times: Annotated[int, Meta(ge=-100, le=100)] = 1
+
+
+class TableEvent(Event, frozen=True):
+    round: Annotated[int, Meta(ge=0, le=LAST_ROUND)]
+    table: Number
+
+
+class TablePaired(TableEvent, frozen=True, tag="table_paired"):
+    """Seats a table afresh. One player is a bye, and none clears the table.
+
+    `gangs` and `ratings`, seat by seat, are for imported games, where they need not be the registered ones.
+    """
+
+    players: Players
+    cut: bool = False
+    scenario: str | None = None
+    date: str | None = None
+    gangs: tuple[str | None, ...] = ()
+    ratings: tuple[Number | None, ...] = ()
+
+
+class ResultReported(TableEvent, frozen=True, tag="result_reported"):
+    """A player's word, which counts for nothing until it is confirmed."""
+
+    player: Number
+    result: Result
+
+
+class ResultRecorded(TableEvent, frozen=True, tag="result_recorded"):
+    """The result that stands: a report confirmed by an opponent, the organiser's word, or a correction.
+
+    `game_events` is the length of the linked game's log at the time. Only later rulings there outrank this.
+    """
+
+    result: Result
+    confirmed_by: Number | None = None
+    reason: str | None = None
+    game_events: Number = 0
+
+
+class GameLinked(TableEvent, frozen=True, tag="game_linked"):
+    """Names the table's logged game and each seat's side in it. No game takes the link away."""
+
+    game: str | None = None
+    sides: tuple[str, ...] = ()
+
+
+class TournamentFinished(Event, frozen=True, tag="tournament_finished"):
+    """Pairing another table opens it again."""
+
+
+TournamentEvent = (
+    (TournamentOpened | PackChanged | TournamentFinished)
+    | (PlayerRegistered | PlayerDropped | PlayerReturned | BonusAwarded)
+    | (TablePaired | ResultReported | ResultRecorded | GameLinked)
+)
+TournamentRecord = Record[TournamentEvent]
+TOURNAMENT_DECODER = msgspec.json.Decoder(TournamentRecord)
