@@ -1,0 +1,1 @@
+"""The web server: Streamlit's pages and our own routes, on one port."""

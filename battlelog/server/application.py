@@ -1,0 +1,65 @@
+"""Running Streamlit and our routes under uvicorn."""
+
+import signal
+import socket
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import streamlit as st
+import uvicorn
+from starlette.middleware import Middleware
+from streamlit.web.bootstrap import load_config_options
+
+import battlelog_dashboard
+from battlelog.server.guard import Guard
+from battlelog.server.routes import routes
+from battlelog_dashboard.site import Site
+from battlelog_dashboard.theme import STREAMLIT_THEME
+from battlelog_schemas import limits
+
+# These win over any Streamlit settings that the user keeps for other programs.
+_SETTINGS = {
+    "browser.gatherUsageStats": False,
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "minimal",
+    "global.developmentMode": False,
+    "logger.level": "warning",
+    "runner.magicEnabled": False,
+    "runner.postScriptGC": False,
+    "server.baseUrlPath": "",
+    "server.enableAgentApi": False,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": limits.FILE_BYTES // 2**20,
+    "server.showEmailPrompt": False,
+}
+
+
+def run(site: Site, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Serve until Ctrl-C or SIGTERM."""
+
+    @asynccontextmanager
+    async def lifespan(_: st.App) -> AsyncIterator[None]:
+        on_ready()
+        yield
+
+    Site.served = site
+    details = {"client.showErrorDetails": "none" if site.shared else "full"}
+    load_config_options({**_SETTINGS, **STREAMLIT_THEME, **details})
+    app = st.App(
+        Path(battlelog_dashboard.__file__).with_name("app.py"),
+        routes=routes(site),
+        middleware=[Middleware(Guard, site)],
+        lifespan=lifespan,
+    )
+    # No access log: a join link holds a token.
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, proxy_headers=False, timeout_graceful_shutdown=3
+    )
+    if threading.current_thread() is threading.main_thread():
+        # uvicorn raises the signal again once it has shut down.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

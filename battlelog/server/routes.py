@@ -1,0 +1,41 @@
+"""Every route that is not one of Streamlit's pages."""
+
+import re
+from functools import partial
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from battlelog_dashboard.site import TOKEN_COOKIES, Site
+from battlelog_events import access
+
+_SIGNED_IN_SECONDS = 30 * 24 * 60 * 60
+_PATH_ON_THIS_SERVER = re.compile(r"/(?!/)[^\\\x00-\x20]*")
+
+
+def routes(site: Site) -> list[BaseRoute]:
+    """Add routes and mounts here. Host and Origin are checked before any of them is reached."""
+    return [
+        Route("/join", partial(_join, site)),
+        Route("/leave", _leave),
+    ]
+
+
+def _join(site: Site, request: Request) -> Response:
+    """Move a token from the address into a cookie, so that it is in no link copied afterwards."""
+    token = request.query_params.get("token", "").strip()
+    grant = access.grant_for(site.folder, token)
+    if grant == access.SPECTATOR:
+        return PlainTextResponse("This link is not valid any more. Ask the organiser for a new one.", 403)
+    to = request.query_params.get("to", "/")
+    response = RedirectResponse(to if _PATH_ON_THIS_SERVER.fullmatch(to) else "/", 303)
+    response.set_cookie(TOKEN_COOKIES[grant.role], token, max_age=_SIGNED_IN_SECONDS, httponly=True)
+    return response
+
+
+def _leave(request: Request) -> Response:
+    response = RedirectResponse("/", 303)
+    for cookie in TOKEN_COOKIES.values():
+        response.delete_cookie(cookie)
+    return response

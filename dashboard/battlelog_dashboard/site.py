@@ -1,0 +1,38 @@
+"""Which data folder the pages show, and to whom they are served."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+from urllib.parse import urlencode
+
+# A cookie for each role, so that joining a table does not sign a player out of their tournament.
+TOKEN_COOKIES = {role: f"battlelog_{role}" for role in ("organiser", "side", "player")}
+
+
+@dataclass(frozen=True)
+class Site:
+    """`address` is where other devices reach the server. Unless it is `shared`, only this computer can."""
+
+    folder: Path
+    address: str
+    shared: bool = False
+
+    served: ClassVar["Site | None"] = None
+
+    def join_link(self, token: str, to: str = "/") -> str:
+        """A link, for a QR code, that signs its holder in and goes on to a path on this server."""
+        return f"{self.address}/join?{urlencode({'token': token} | ({} if to == '/' else {'to': to}))}"
+
+
+def site() -> Site:
+    if Site.served is None:
+        raise RuntimeError("Start the dashboard with `battlelog serve`.")
+    return Site.served
+
+
+def data_folder() -> Path:
+    return site().folder
+
+
+def game_link(game: str, event: int | None = None, page: str = "replay") -> str:
+    return f"/{page}?{urlencode({'game': game} | ({} if event is None else {'event': str(event)}))}"

@@ -1,0 +1,5 @@
+"""One game, step by step."""
+
+from battlelog_dashboard import ui
+
+ui.heading("Replay")

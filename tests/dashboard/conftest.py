@@ -1,0 +1,120 @@
+"""A real server and a real Chromium, and Streamlit's much cheaper AppTest for what needs neither."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+import battlelog_dashboard
+from battlelog_dashboard.site import TOKEN_COOKIES, Site
+from battlelog_events import access
+
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 60_000
+
+
+@dataclass
+class Server:
+    url: str
+    folder: Path
+    process: subprocess.Popen
+
+    def link_for(self, grant, to="/"):
+        return Site(self.folder, self.url).join_link(access.issue(self.folder, grant), to)
+
+
+@contextmanager
+def running_server(folder, shared):
+    """A shared server asks for tokens, but in tests it too listens on loopback only."""
+    command = [sys.executable, "-m", "battlelog", "serve", "--port", "0", "--data", str(folder)]
+    command += ["--share", "--host", "127.0.0.1"] if shared else []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://\S+", process.stdout.readline())
+            assert address, "the server did not start"
+            yield Server(address[0], folder, process)
+        finally:
+            process.terminate()
+            try:
+                process.wait(20)
+            finally:
+                process.kill()
+
+
+@pytest.fixture(scope="module")
+def start_server():
+    """`start_server(folder, shared=False)`. Servers stop when the test file ends."""
+    with ExitStack() as stack:
+        yield lambda folder, shared=False: stack.enter_context(running_server(folder, shared))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if executable is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(url, width=1280)` opens a page as a new visitor. A request to any other server fails the test."""
+    contexts, elsewhere = [], []
+
+    def open_page(url, width=1280, height=900):
+        context = browser.new_context(viewport={"width": width, "height": height})
+        context.set_default_timeout(PATIENCE_MS)
+        contexts.append(context)
+        ours = ("http://127.0.0.1:", "data:", "blob:", "file:")
+        context.on("request", lambda request: request.url.startswith(ours) or elsewhere.append(request.url))
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert elsewhere == []
+
+
+@pytest.fixture
+def open_view(data, monkeypatch):
+    """`open_view("games", grant=None, **query)` runs a page on `data` in this process and returns its AppTest.
+
+    With a grant, the server is shared and the viewer holds a token for it.
+    """
+    from streamlit.runtime.context import ContextProxy
+    from streamlit.testing.v1 import AppTest
+
+    def run(view, grant=None, **query):
+        monkeypatch.setattr(Site, "served", Site(data, "http://127.0.0.1:8501", shared=grant is not None))
+        signed_in = grant not in (None, access.SPECTATOR)
+        cookies = {TOKEN_COOKIES[grant.role]: access.issue(data, grant)} if signed_in else {}
+        monkeypatch.setattr(ContextProxy, "cookies", cookies)
+        app = AppTest.from_file(Path(battlelog_dashboard.__file__).with_name("app.py"), default_timeout=60)
+        app.switch_page(f"views/{view}.py")
+        app.query_params.update({name: str(value) for name, value in query.items()})
+        app.run()
+        assert not app.exception
+        return app
+
+    return run
