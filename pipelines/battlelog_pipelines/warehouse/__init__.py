@@ -1,0 +1,11 @@
+"""Reading the warehouse: DuckDB views over the Parquet files of the last finished build.
+
+with Warehouse(folder) as warehouse:
+    table = warehouse.query(Path(__file__).with_name("gangs.sql"), rules="necromunda")
+"""
+
+from battlelog_pipelines.warehouse.connection import Warehouse
+from battlelog_pipelines.warehouse.gate import Answer, select
+from battlelog_pipelines.warehouse.manifest import Freshness, freshness, version
+
+__all__ = ["Answer", "Freshness", "Warehouse", "freshness", "select", "version"]

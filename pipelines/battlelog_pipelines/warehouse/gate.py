@@ -1,0 +1,81 @@
+"""Users' own SQL, in a process of its own.
+
+DuckDB's memory limit and interrupt both miss work inside a single function call, and the process that
+asks may be serving a tournament. So the query is watched from outside, and killed if it must be.
+"""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import psutil
+import pyarrow as pa
+
+from battlelog_schemas.errors import BadInput
+
+ROW_LIMIT = 10_000
+SECONDS = 30.0
+MEGABYTES = 1024
+QUERY_CHARACTERS = 100_000
+REFUSED = 2
+_WATCH_SECONDS = 0.05
+
+
+class Request(msgspec.Struct, frozen=True):
+    folder: str
+    query: str
+    rows: int
+    megabytes: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`truncated` says that the query had more rows than the limit let through."""
+
+    table: pa.Table
+    truncated: bool
+
+
+def select(
+    folder: Path, query: str, *, rows: int = ROW_LIMIT, seconds: float = SECONDS, megabytes: int = MEGABYTES
+) -> Answer:
+    """Run exactly one SELECT on the warehouse of a data folder. Anything else is BadInput."""
+    if len(query) > QUERY_CHARACTERS:
+        raise BadInput(f"the query is longer than the limit of {QUERY_CHARACTERS:,} characters")
+    text = query.encode(errors="replace").decode()
+    request = Request(str(folder.resolve()), text, rows + 1, megabytes)
+    command = [sys.executable, "-P", "-m", "battlelog_pipelines.warehouse.select_one"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        try:
+            output, errors = _watch(process, request, seconds)
+        finally:
+            process.kill()
+    if process.returncode == REFUSED:
+        raise BadInput(output.decode())
+    if process.returncode:
+        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise BadInput(f"the query could not be finished. {last_words}".strip())
+    table = pa.ipc.open_stream(output).read_all()
+    return Answer(table.slice(0, rows), table.num_rows > rows)
+
+
+def _watch(process: "subprocess.Popen[bytes]", request: Request, seconds: float) -> tuple[bytes, bytes]:
+    deadline = time.monotonic() + seconds
+    unsent: bytes | None = msgspec.json.encode(request)
+    while time.monotonic() < deadline:
+        with suppress(subprocess.TimeoutExpired):
+            return process.communicate(unsent, timeout=_WATCH_SECONDS)
+        unsent = None
+        with suppress(psutil.NoSuchProcess):
+            if psutil.Process(process.pid).memory_info().rss > request.megabytes * 2**20:
+                raise BadInput(too_much_memory(request))
+    raise BadInput(f"the query was stopped at the time limit of {seconds:g} seconds")
+
+
+def too_much_memory(request: Request) -> str:
+    return f"the query was stopped at the memory limit of {request.megabytes:,} MB"

@@ -1,0 +1,106 @@
+"""The manifest names the files of one finished build. Replacing it is what publishes a build."""
+
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from battlelog_events.store import Store, Stream
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tables import TABLES_VERSION
+
+FOLDER = "warehouse"
+FILE_NAME = "manifest.json"
+_MARK_BYTES = 8
+
+
+class Part(Struct, frozen=True):
+    """The rows made from one batch of games. `files` gives the size of each table's file, if it has rows."""
+
+    name: str
+    games: int
+    files: dict[str, int]
+    set_aside: dict[str, str] = {}
+
+    def file(self, table: str) -> str:
+        return f"{table}/{self.name}.parquet"
+
+
+class Manifest(Struct, frozen=True):
+    """`marks` stands for the streams that were stored when the build began. See `mark`."""
+
+    format: int
+    built_at: datetime
+    parts: tuple[Part, ...]
+    marks: bytes
+
+    @property
+    def version(self) -> str:
+        return sha256("".join(part.name for part in self.parts).encode()).hexdigest()[:20]
+
+
+class _Format(Struct):
+    format: int
+
+
+def decode(data: bytes, source: str) -> Manifest | None:
+    """None for a manifest that is damaged or older than these tables, which a build replaces."""
+    try:
+        found = msgspec.json.decode(data, type=_Format).format
+        if found > TABLES_VERSION:
+            raise BadInput(
+                f"this is warehouse format {found}, and this battlelog reads up to format {TABLES_VERSION}. "
+                "Upgrade battlelog, or delete the folder and build again.",
+                source,
+            )
+        return msgspec.json.decode(data, type=Manifest) if found == TABLES_VERSION else None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+
+
+def read(folder: Path) -> Manifest | None:
+    """The manifest in a data folder, or None if nothing usable is built."""
+    path = folder / FOLDER / FILE_NAME
+    try:
+        return decode(path.read_bytes(), str(path))
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}", str(path)) from error
+
+
+def version(folder: Path) -> str:
+    """A key for caches, which changes whenever the warehouse's rows do. Empty if nothing is built."""
+    manifest = read(folder)
+    return manifest.version if manifest else ""
+
+
+def mark(stream: Stream) -> bytes:
+    """Enough of a head hash to tell whether a build saw this stream as it is now."""
+    return stream.head[:_MARK_BYTES]
+
+
+class Freshness(Struct, frozen=True):
+    """When the warehouse was built, if ever, and how many games and tournaments have changed since."""
+
+    built_at: datetime | None
+    newer_games: int
+    newer_tournaments: int
+
+    @property
+    def stale(self) -> bool:
+        return bool(self.newer_games or self.newer_tournaments)
+
+
+def freshness(folder: Path) -> Freshness:
+    manifest = read(folder)
+    marks = manifest.marks if manifest else b""
+    seen = {marks[start : start + _MARK_BYTES] for start in range(0, len(marks), _MARK_BYTES)}
+    with Store(folder, create=False) as store:
+        games, tournaments = (
+            sum(mark(stream) not in seen for stream in streams)
+            for streams in (store.streams("game"), store.streams("tournament"))
+        )
+    return Freshness(manifest.built_at if manifest else None, games, tournaments)

@@ -1,0 +1,192 @@
+"""The warehouse's tables, as Arrow schemas that carry their own documentation.
+
+They fit every game system: what counts as an attack, a hit or a casualty is the system's to say.
+"""
+
+import pyarrow as pa
+
+TABLES_VERSION = 1
+"""Raised whenever a column or its meaning changes, which makes the next build a full one."""
+
+_TEXT, _INT, _REAL, _BOOL = pa.string(), pa.int32(), pa.float64(), pa.bool_()
+_TEXTS = pa.list_(_TEXT)
+_Column = tuple[str, pa.DataType, str]
+
+_GAME: tuple[_Column, ...] = (
+    ("game_id", _TEXT, "The game's id."),
+    ("rules", _TEXT, "The game system, or `unspecified` for results that name none."),
+    ("origin", _TEXT, "`real` or `simulated`."),
+)
+
+
+def _table(about: str, *columns: _Column) -> pa.Schema:
+    fields = [pa.field(name, kind, metadata={"about": text}) for name, kind, text in columns]
+    return pa.schema(fields, metadata={"about": about})
+
+
+def about(part: pa.Schema | pa.Field) -> str:
+    """What a table or a column holds."""
+    return str(part.metadata[b"about"].decode())
+
+
+GAMES = _table(
+    "A row for each game, whether it was logged or is only a tournament result.",
+    *_GAME,
+    ("label", _TEXT, "The game's own name, which need not be unique."),
+    ("event", _TEXT, "The tournament or campaign."),
+    ("event_round", _INT, "The tournament's round."),
+    ("date", pa.date32(), "The day it was played."),
+    ("scenario", _TEXT, "The scenario."),
+    ("logged", _BOOL, "It has an event log that can be replayed."),
+    ("detail", _TEXT, "`every roll`, `casualties`, `result`, or `mixed` if it changed during play."),
+    ("finished", _BOOL, "It has a result."),
+    ("void", _BOOL, "A referee voided it."),
+    ("bye", _BOOL, "It is a tournament bye."),
+    ("counted", _BOOL, "It belongs in win rates: finished, with two sides or more, not void and no bye."),
+    ("sides", _INT, "How many sides played."),
+    ("winner", _TEXT, "The side that won alone. Null for a draw or a shared win."),
+    ("rounds", _INT, "The last round begun."),
+    ("events", _INT, "How many events its log has."),
+    ("violations", _INT, "How many violations the audit found."),
+    ("coverage", _REAL, "The steps that the audit checked over the steps due, from 0 to 1."),
+    ("head", _TEXT, "The head hash of the log that these rows came from."),
+)
+
+SIDES = _table(
+    "A row for each side of each game.",
+    *_GAME,
+    ("side", _TEXT, "The side's name, unique in its game."),
+    ("seat", _INT, "Its place in the game's list of sides, from 1."),
+    ("player", _TEXT, "Who played it."),
+    ("gang", _TEXT, "The kind of force: a gang, an army or a warband."),
+    ("rating", _INT, "Its rating or points, else the sum of its models' costs if all are known."),
+    ("counted", _BOOL, "As in `games`."),
+    ("outcome", _TEXT, "`win`, `draw`, `loss` or `bye`. Null while unfinished, or if void."),
+    ("points", _REAL, "1 for a win, 0.5 for a draw, 0 for a loss. Null unless `counted`."),
+    ("score", _REAL, "Its score in the result."),
+    ("first_priority", _BOOL, "It acted first. Null if the log does not show who did."),
+    ("models", _INT, "How many models it fielded."),
+    ("casualties", _INT, "How many of them ended as casualties."),
+    ("fled", _INT, "How many of them fled."),
+)
+
+MODELS = _table(
+    "A row for each model of each logged game, as it ended.",
+    *_GAME,
+    ("side", _TEXT, "Its side."),
+    ("model", _TEXT, "Its name, unique in its game."),
+    ("type", _TEXT, "Its fighter or troop type."),
+    ("unit", _TEXT, "Its unit, in systems that have them."),
+    ("cost", _INT, "Its cost with its kit."),
+    ("status", _TEXT, "Its last status, in its system's words."),
+    ("wounds", _INT, "The Wounds that it has left."),
+    ("conditions", _TEXTS, "Its conditions."),
+    ("casualty", _BOOL, "It was taken out of action or killed."),
+    ("fled", _BOOL, "It fled. Flight is credited to no weapon."),
+    ("felled_by", _INT, "The `seq` of the attack credited with it as a casualty."),
+)
+
+KIT = _table(
+    "A row for each weapon, piece of gear and skill that a model brought. Two pistols are two rows.",
+    *_GAME,
+    ("side", _TEXT, "The model's side."),
+    ("model", _TEXT, "The model."),
+    ("kind", _TEXT, "`weapon`, `gear` or `skill`."),
+    ("name", _TEXT, "The item's name."),
+    ("cost", _INT, "The item's cost."),
+)
+
+ATTACKS = _table(
+    "A row for each weapon used in each attack. Play that was taken back is left out.",
+    *_GAME,
+    ("seq", _INT, "The event that declared the attack."),
+    ("round", _INT, "The round."),
+    ("side", _TEXT, "The attacker's side."),
+    ("model", _TEXT, "The attacking model or unit."),
+    ("type", _TEXT, "The attacker's type."),
+    ("verb", _TEXT, "The action, in its system's words."),
+    ("weapon", _TEXT, "The weapon, as named in `kit`. Null if unarmed, or if the log does not say."),
+    ("profile", _TEXT, "The weapon's profile, where it has several."),
+    ("range", _REAL, "The distance declared, in the system's unit."),
+    ("target", _TEXT, "The model or unit attacked."),
+    ("target_side", _TEXT, "The target's side."),
+    ("target_type", _TEXT, "The target's type."),
+    ("dice_logged", _BOOL, "Its dice were all noted and checked. If not, the next seven columns are null."),
+    ("hit_rolls", _INT, "Rolls to hit."),
+    ("hits", _INT, "Those that passed."),
+    ("expected_hits", _REAL, "The sum of their exact chances."),
+    ("wound_rolls", _INT, "Rolls to wound. One hit can bring several."),
+    ("wounds", _INT, "Those that passed."),
+    ("expected_wounds", _REAL, "The sum of their exact chances: what to expect of the hits scored."),
+    ("unsaved_wounds", _INT, "Wounds that no save stopped."),
+    ("wounds_lost", _INT, "Wounds that it cost other models."),
+    ("serious_injuries", _INT, "Models that it left down but still on the table."),
+    (
+        "out_of_action",
+        _INT,
+        "Casualties credited to it, with those that followed from it: a coup de grace, a fire, a failed "
+        "Recovery.",
+    ),
+    ("ran_dry", _BOOL, "It left the weapon out of ammunition."),
+)
+
+ROLLS = _table(
+    "A row for each roll: one die, or dice that are added up. Play that was taken back is left out.",
+    *_GAME,
+    ("seq", _INT, "The roll's event."),
+    ("step", _INT, "The event that began its action; for an attack, `attacks.seq`."),
+    ("round", _INT, "The round."),
+    ("side", _TEXT, "The side that rolled."),
+    ("player", _TEXT, "That side's player."),
+    ("model", _TEXT, "The model or unit that rolled."),
+    ("about", _TEXT, "Whom the roll concerned."),
+    ("purpose", _TEXT, "What it was for, in its system's words: `hit`, `save`, `cool`."),
+    ("weapon", _TEXT, "The weapon involved."),
+    ("die", _TEXT, "The kind of each die. Null if the audit did not check the roll."),
+    ("faces", _TEXTS, "The faces that stood; `?` was not noted."),
+    ("first_faces", _TEXTS, "The faces that a re-roll replaced."),
+    ("total", _INT, "The sum of the faces, if all are numbers."),
+    ("needed", _INT, "The number needed, if the roll could pass or fail."),
+    ("chance", _REAL, "The exact chance of passing."),
+    ("passed", _BOOL, "It passed, which is good for the side that rolled."),
+)
+
+FACES = _table(
+    "How often each side threw each face in each game, with the faces that re-rolls replaced.",
+    *_GAME,
+    ("side", _TEXT, "The side that rolled."),
+    ("player", _TEXT, "That side's player."),
+    ("die", _TEXT, "The kind of die."),
+    ("face", _TEXT, "The face."),
+    ("count", _INT, "How many times it came up."),
+)
+
+FINDINGS = _table(
+    "A row for each violation, and for each rule that the audit of a game could not check.",
+    *_GAME,
+    ("kind", _TEXT, "`violation` or `unchecked`."),
+    ("rule", _TEXT, "The rule."),
+    ("seq", _INT, "A violation's event."),
+    ("message", _TEXT, "A violation's arithmetic."),
+    ("count", _INT, "1 for a violation, else how many times the rule went unchecked."),
+)
+
+SET_ASIDE = _table(
+    "A row for each stored game that is in no other table.",
+    ("game_id", _TEXT, "The game's id."),
+    ("reason", _TEXT, "Why it was set aside."),
+)
+
+TABLES: dict[str, pa.Schema] = {
+    "games": GAMES,
+    "sides": SIDES,
+    "models": MODELS,
+    "kit": KIT,
+    "attacks": ATTACKS,
+    "rolls": ROLLS,
+    "faces": FACES,
+    "findings": FINDINGS,
+    "set_aside": SET_ASIDE,
+}
+
+UNSPECIFIED_RULES = "unspecified"
