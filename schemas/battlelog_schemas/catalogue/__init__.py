@@ -1,0 +1,1 @@
+"""The profiles printed in each rulebook."""

@@ -1,0 +1,24 @@
+"""Necromunda's gangs, fighters, weapons and gear."""
+
+from battlelog_schemas.catalogue.necromunda.entries import (
+    FIGHTER_KEYS,
+    WEAPON_KEYS,
+    FighterEntry,
+    GangEntry,
+    GearEntry,
+    ProfileEntry,
+    WeaponEntry,
+)
+from battlelog_schemas.catalogue.necromunda.lookup import Catalogue, load
+
+__all__ = [
+    "FIGHTER_KEYS",
+    "WEAPON_KEYS",
+    "Catalogue",
+    "FighterEntry",
+    "GangEntry",
+    "GearEntry",
+    "ProfileEntry",
+    "WeaponEntry",
+    "load",
+]

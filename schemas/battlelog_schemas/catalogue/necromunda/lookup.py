@@ -1,0 +1,149 @@
+"""Looking things up: a club's entries first, then the book's, then the outside reference's."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_schemas.catalogue.names import Entry, index, key
+from battlelog_schemas.catalogue.necromunda import rows, shelves
+from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
+
+# Roster builders add the book a list comes from, as in "Cawdor (HoF)".
+_AROUND_A_GANG = re.compile(r"^\s*house\b|\([^()]*\)\s*$|\bgang\s*$", re.IGNORECASE)
+_SPECIALIST = re.compile(r"\bspecialists?\b", re.IGNORECASE)
+
+
+class Club(Struct, frozen=True):
+    """What a club adds or overrides."""
+
+    gangs: tuple[GangEntry, ...] = ()
+    fighters: tuple[FighterEntry, ...] = ()
+    weapons: tuple[WeaponEntry, ...] = ()
+    gear: tuple[GearEntry, ...] = ()
+
+
+class Catalogue:
+    """Every lookup gives None for a name it does not know, and never a near match."""
+
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        built_in = (rows.gang(*item) for item in shelves.section("gangs", "gangs").items())
+        self._gangs = index(_overlaid(built_in, club.gangs))
+        self._weapons = index(club.weapons)
+        self._gear = index(club.gear)
+        self._fighters: dict[str, dict[str, FighterEntry]] = {}
+
+    def gang(self, name: str) -> GangEntry | None:
+        return self._gangs.get(key(name)) or self._gangs.get(key(_AROUND_A_GANG.sub("", name)))
+
+    def fighter(self, gang: str | None, type: str) -> FighterEntry | None:
+        """The gang's own type, else the type of that name if only one gang has it."""
+        own = self.gang(gang) if gang else None
+        if own and (found := self._fighter_of(own, type)):
+            return found
+        matches = [found for other in self.gangs() if (found := self._fighter_of(other, type))]
+        return matches[0] if len(matches) == 1 else None
+
+    def weapon(self, name: str, gang: str | None = None) -> WeaponEntry | None:
+        wanted = key(name)
+        own = self.gang(gang) if gang else None
+        found = self._weapons.get(wanted) or (_own_weapons(own.name).get(wanted) if own else None)
+        return found or _first(wanted, map(_weapons, shelves.WEAPON_FILES))
+
+    def gear(self, name: str) -> GearEntry | None:
+        return self._gear.get(key(name)) or _first(key(name), map(_gear, shelves.GEAR_FILES))
+
+    def gangs(self) -> list[GangEntry]:
+        return _listed(self._gangs)
+
+    def fighters(self, gang: str | None = None) -> list[FighterEntry]:
+        """Specialists are not listed: `fighter` derives them from their Ganger type."""
+        gangs = self.gangs() if gang is None else filter(None, [self.gang(gang)])
+        return [fighter for entry in gangs for fighter in _listed(self._fighters_of(entry.name))]
+
+    def weapons(self) -> list[WeaponEntry]:
+        """Every weapon, then the rows that one gang uses in place of the usual one."""
+        usual = (weapon for file in shelves.WEAPON_FILES for weapon in _listed(_weapons(file)))
+        own = (weapon for gang in self.gangs() for weapon in _listed(_own_weapons(gang.name)))
+        standing = [weapon for weapon in own if key(weapon.name) not in self._weapons]
+        return _overlaid(usual, self._club.weapons) + standing
+
+    def all_gear(self) -> list[GearEntry]:
+        built_in = (gear for file in shelves.GEAR_FILES for gear in _listed(_gear(file)))
+        return _overlaid(built_in, self._club.gear)
+
+    def _fighters_of(self, gang: str) -> dict[str, FighterEntry]:
+        if gang not in self._fighters:
+            built_in = (rows.fighter(gang, *item) for item in shelves.gang_section(gang, "fighters").items())
+            added = (fighter for fighter in self._club.fighters if fighter.gang == gang)
+            self._fighters[gang] = index(_overlaid(built_in, added))
+        return self._fighters[gang]
+
+    def _fighter_of(self, gang: GangEntry, type: str) -> FighterEntry | None:
+        fighters = self._fighters_of(gang.name)
+        if found := _typed(fighters, gang, type):
+            return found
+        if not _SPECIALIST.search(type):
+            return None
+        rest = _SPECIALIST.sub("", type)
+        ganger = _typed(fighters, gang, rest if key(rest) else "Ganger")
+        return _promoted(ganger) if ganger and ganger.specialist is not None else None
+
+
+def load(folder: Path | None = None) -> Catalogue:
+    """The built-in catalogue."""
+    return _built_in()
+
+
+@cache
+def _built_in() -> Catalogue:
+    return Catalogue(Club())
+
+
+@cache
+def _weapons(file: str) -> dict[str, WeaponEntry]:
+    return index(rows.weapon(*item) for item in shelves.section(file, "weapons").items())
+
+
+@cache
+def _own_weapons(gang: str) -> dict[str, WeaponEntry]:
+    return index(rows.weapon(name, row, gang) for name, row in shelves.gang_section(gang, "weapons").items())
+
+
+@cache
+def _gear(file: str) -> dict[str, GearEntry]:
+    return index(rows.gear(*item) for item in shelves.section(file, "gear").items())
+
+
+def _first(wanted: str, indexes: Iterable[dict[str, Entry]]) -> Entry | None:
+    return next((entries[wanted] for entries in indexes if wanted in entries), None)
+
+
+def _listed(entries: dict[str, Entry]) -> list[Entry]:
+    return [entry for name, entry in entries.items() if name == key(entry.name)]
+
+
+def _overlaid(built_in: Iterable[Entry], added: Iterable[Entry]) -> list[Entry]:
+    return list({key(entry.name): entry for entry in (*built_in, *added)}.values())
+
+
+def _typed(fighters: dict[str, FighterEntry], gang: GangEntry, type: str) -> FighterEntry | None:
+    """The type may have the gang's name in front: "Escher Gang Queen"."""
+    spellings = (key(type).removeprefix(key(prefix)) for prefix in ("", gang.name, *gang.aliases))
+    return next((fighters[name] for name in spellings if name in fighters), None)
+
+
+def _promoted(ganger: FighterEntry) -> FighterEntry:
+    kept = (rule for rule in ganger.rules if not rule.startswith("Promotion"))
+    return replace(
+        ganger,
+        type=f"{ganger.type} Specialist",
+        rules=tuple(dict.fromkeys((*kept, "Tools of the Trade", "Specialist"))),
+        classes=ganger.specialist,
+        specialist=None,
+        aliases=(),
+    )

@@ -1,0 +1,150 @@
+"""From a row of TOML, ours or a club's, to an entry. Stat lines are written as the book prints them."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
+
+from battlelog_schemas.catalogue.necromunda import entries
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.forces import Stat
+
+Row = Mapping[str, object]
+Count = Annotated[int, Meta(ge=0, le=100_000)]
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Names = tuple[Name, ...]
+
+_NUMBER = re.compile(r"[+-]?[0-9]{1,3}|[0-9]{1,2}\+")
+_TYPOGRAPHY = str.maketrans({**dict.fromkeys("–—−", "-"), **dict.fromkeys('"”″', ""), "×": "x"})
+_RANGE = r"E|T|Sx[0-9]"
+_WORDS = {
+    "range_short": _RANGE,
+    "range_long": _RANGE,
+    "strength": r"S([+-][0-9]|x[0-9])?|\*",
+    "ap": r"\*",
+    "damage": r"\*|D[36]",
+    "ammo": r"\*",
+}
+_PROFILE_KEYS = {"Crew": entries.CREW_KEYS, "Vehicle": entries.VEHICLE_KEYS}
+
+
+class _Row(Struct, kw_only=True, forbid_unknown_fields=True):
+    page: Count | None = None
+    source: entries.Source = "book"
+    aliases: Names = ()
+
+
+class _Gang(_Row, kw_only=True):
+    champions: Count = 2
+    alignment: Literal["Law-Abiding", "Outlaw"] | None = None
+
+
+class _Fighter(_Row, kw_only=True):
+    category: entries.Category
+    profile: str
+    cost: Count | None = None
+    rules: Names = ()
+    weapons: Names = ()
+    gear: Names = ()
+    skills: Names = ()
+    classes: tuple[entries.WeaponClass, ...] | None = None
+    specialist: tuple[entries.WeaponClass, ...] | None = None
+
+
+class _Profile(Struct, forbid_unknown_fields=True):
+    stats: str
+    traits: Names = ()
+    bought_as: Names = ()
+    cost: Count | None = None
+
+
+class _Weapon(_Row, kw_only=True):
+    weapon_class: entries.WeaponClass = field(name="class")
+    cost: Count | None = None
+    slots: Count | None = None
+    stats: str | None = None
+    traits: Names = ()
+    profiles: dict[Name, Row] = {}
+
+
+class _Gear(_Row, kw_only=True):
+    kind: entries.GearKind
+    cost: Count | None = None
+    stats: dict[entries.GearStat, Annotated[int, Meta(ge=1, le=7)]] = {}
+
+
+Shape = TypeVar("Shape", bound=Struct)
+
+
+def gang(name: str, row: Row) -> entries.GangEntry:
+    return entries.GangEntry(name=name, **asdict(_shaped(row, _Gang)))
+
+
+def fighter(gang: str, name: str, row: Row) -> entries.FighterEntry:
+    read = _shaped(row, _Fighter)
+    profile = cells(read.profile, _PROFILE_KEYS.get(read.category, entries.FIGHTER_KEYS))
+    return entries.FighterEntry(gang=gang, type=name, **asdict(read) | {"profile": profile})
+
+
+def weapon(name: str, row: Row, gang: str | None = None) -> entries.WeaponEntry:
+    read = _shaped(row, _Weapon)
+    if read.traits and read.stats is None:
+        raise BadInput("has `traits` but no `stats`. Give each of its profiles its own traits.")
+    lines = {} if read.stats is None else {"": _Profile(read.stats, read.traits)}
+    lines |= {mode.lower(): _shaped(line, _Profile) for mode, line in read.profiles.items()}
+    profiles = tuple(
+        entries.ProfileEntry(
+            mode, cells(line.stats, entries.WEAPON_KEYS), line.traits, line.bought_as, line.cost
+        )
+        for mode, line in lines.items()
+    )
+    if not any(profile.standard for profile in profiles):
+        raise BadInput("needs `stats`, or a profile that is not bought separately")
+    return entries.WeaponEntry(
+        name=name.lower(),
+        weapon_class=read.weapon_class,
+        profiles=profiles,
+        cost=read.cost,
+        slots=int(read.weapon_class != "grenade") if read.slots is None else read.slots,
+        gang=gang,
+        page=read.page,
+        source=read.source,
+        aliases=read.aliases,
+    )
+
+
+def gear(name: str, row: Row) -> entries.GearEntry:
+    return entries.GearEntry(name=name.lower(), **asdict(_shaped(row, _Gear)))
+
+
+def cells(line: str, keys: tuple[str, ...]) -> dict[str, Stat]:
+    words = line.translate(_TYPOGRAPHY).split()
+    if len(words) != len(keys):
+        raise BadInput(f'"{line[:80]}" has {len(words)} values. It needs {len(keys)}: {" ".join(keys)}.')
+    return {name: _cell(name, word) for name, word in zip(keys, words, strict=True)}
+
+
+def _cell(name: str, word: str) -> Stat:
+    if word == "-":
+        return None
+    if name == "strength" and re.fullmatch(r"\+[0-9]", word):
+        return f"S{word}"
+    if _NUMBER.fullmatch(word):
+        return int(word.removesuffix("+"))
+    spelt = word.upper().replace("X", "x")
+    if name in _WORDS and re.fullmatch(_WORDS[name], spelt):
+        return spelt
+    raise BadInput(f'"{word[:20]}" is not a value for {name}')
+
+
+def _shaped(row: Row, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.convert(row, shape)
+    except msgspec.ValidationError as error:
+        known = shape.__struct_encode_fields__
+        if unknown := [name for name in row if name not in known]:
+            raise BadInput(f'"{unknown[0]}" is not a key here.{did_you_mean(unknown[0], known)}') from error
+        raise BadInput(str(error)) from error

@@ -1,0 +1,28 @@
+"""The built-in TOML files. Each is parsed only when something in it is asked for."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from battlelog_schemas.catalogue.necromunda.rows import Row
+
+DATA = Path(__file__).parent / "data"
+WEAPON_FILES = ("weapons", "outside-weapons")
+GEAR_FILES = ("gear", "outside-gear")
+
+
+@cache
+def _read(file: str) -> dict[str, dict[str, Row]]:
+    return tomllib.loads((DATA / f"{file}.toml").read_text(encoding="utf-8"))
+
+
+def section(file: str, name: str) -> dict[str, Row]:
+    return _read(file).get(name, {})
+
+
+def gang_section(gang: str, name: str) -> dict[str, Row]:
+    """Empty for a gang that a club added."""
+    if gang not in section("gangs", "gangs"):
+        return {}
+    return section("gangs/" + re.sub(r"\W+", "-", gang.lower()), name)
