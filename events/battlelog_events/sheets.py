@@ -15,7 +15,7 @@ from battlelog_schemas.forces import Value
 MAX_CELLS = 5_000_000
 _DELIMITERS = ",;\t|"
 _ROWS_TO_SNIFF = 200
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[^\w\n]*(?=\n|\Z)', re.IGNORECASE)
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*(?<!/)>""")
@@ -60,7 +60,7 @@ def read_rows(data: bytes, source: str) -> list[Sheet]:
     text.check_size(data, source)
     if archives.is_zip(data):
         _check_zipped_workbook(archives.unpack(data, source), source)
-    elif not data.startswith(_OLD_EXCEL):
+    elif not data.startswith(OLD_EXCEL):
         return [_delimited(text.decode(data, source), source)]
     return _workbook(data, source)
 

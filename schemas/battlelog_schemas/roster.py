@@ -18,6 +18,9 @@ class RosterEntry(Value, frozen=True):
     unit: str | None = None
     cost: int | None = None
     recovering: bool = False
+    injuries: tuple[str, ...] = ()
+    place: str | None = None
+    """Where the file states this model, for messages."""
 
 
 class Roster(Value, frozen=True):
@@ -28,3 +31,5 @@ class Roster(Value, frozen=True):
     entries: tuple[RosterEntry, ...] = ()
     rating: int | None = None
     rules: str | None = None
+    notes: tuple[str, ...] = ()
+    """What the reader had to decide or pass over."""
