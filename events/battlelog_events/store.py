@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Literal, Self
 
@@ -150,8 +150,8 @@ class Store:
 
     def back_up(self, target: Path) -> None:
         """Write a consistent copy, even while others are appending."""
-        with self._explained():
-            self._db.execute("VACUUM INTO ?", (str(target),))
+        with self._explained(), closing(sqlite3.connect(target)) as copy:
+            self._db.backup(copy)
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
         with self._explained():
