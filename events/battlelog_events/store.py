@@ -136,6 +136,16 @@ class Store:
         claimed = [row[1] for row in rows if row[0] is not None]
         return Log(bodies, chain.check(bodies, claimed, rows[0][2], rows[0][3]))
 
+    def joined(self, stream: Stream) -> bytes:
+        """The events that `stream` counts, joined by line feeds and not verified, for packing in bulk."""
+        rows = self._rows(
+            "SELECT CAST(group_concat(body, char(10)) AS BLOB) FROM (SELECT body FROM events "
+            "WHERE stream = (SELECT key FROM streams WHERE id = ?) AND seq <= ? ORDER BY seq)",
+            stream.id,
+            stream.events,
+        )
+        return bytes(rows[0][0] or b"")
+
     def stream(self, stream: str) -> Stream | None:
         rows = self._rows(f"{_STREAM} WHERE id = ?", stream)
         return Stream(*rows[0]) if rows else None
