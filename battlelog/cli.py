@@ -28,6 +28,8 @@ COMMANDS = {
     "stats": "statistics:stats",
     "dice": "statistics:dice",
     "standings": "tournaments:standings",
+    "backup": "safekeeping:backup",
+    "schema": "safekeeping:schema",
 }
 
 

@@ -70,6 +70,12 @@ def revoke(folder: Path, grant: Grant) -> int:
         return db.execute(query, (grant.role, grant.stream, grant.name)).rowcount
 
 
+def back_up(folder: Path, target: Path) -> None:
+    if (folder / FILE_NAME).exists():
+        with _tokens(folder) as db:
+            db.execute("VACUUM INTO ?", (str(target / FILE_NAME),))
+
+
 def _hash(token: str) -> bytes:
     return sha256(token.strip().encode(errors="replace")).digest()
 

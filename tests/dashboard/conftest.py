@@ -77,7 +77,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """`visit(url, width=1280)` opens a page as a new visitor. A request to any other server fails the test."""
+    """`visit(url, width=1280)` opens a page as a new visitor. A request to another server fails the test."""
     contexts, elsewhere = [], []
 
     def open_page(url, width=1280, height=900):
@@ -98,7 +98,7 @@ def visit(browser):
 
 @pytest.fixture
 def open_view(data, monkeypatch):
-    """`open_view("games", grant=None, **query)` runs a page on `data` in this process and returns its AppTest.
+    """`open_view("games", grant=None, **query)` runs a page on `data` and returns its AppTest.
 
     With a grant, the server is shared and the viewer holds a token for it.
     """
