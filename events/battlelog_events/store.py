@@ -183,11 +183,15 @@ class Store:
             with FileLock(self.folder / "store.lock") if self.path.exists() else nullcontext():
                 self._db.execute("PRAGMA journal_mode = WAL")
                 tables = Path(__file__).with_name("store.sql").read_text()
-                self._db.executescript(f"BEGIN IMMEDIATE; {tables} PRAGMA user_version={STORE_VERSION}; COMMIT")
+                self._db.executescript(
+                    f"BEGIN IMMEDIATE; {tables} PRAGMA user_version={STORE_VERSION}; COMMIT"
+                )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:
-            raise BadInput(f"the store cannot be used: {error}. Nothing was changed.", str(self.path)) from error
+            raise BadInput(
+                f"the store cannot be used: {error}. Nothing was changed.", str(self.path)
+            ) from error

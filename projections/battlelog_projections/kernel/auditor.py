@@ -1,0 +1,214 @@
+"""Follows a game step by step, judging each and carrying on from what the table did."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic
+
+from msgspec import Struct
+
+from battlelog_projections.kernel import compare, screening
+from battlelog_projections.kernel.explain import Explanation, derive, explain, first_fault, touched
+from battlelog_projections.kernel.needs import Rule
+from battlelog_projections.kernel.report import Gap, Report, StepReport, Throw, Violation
+from battlelog_projections.kernel.system import M, System
+from battlelog_projections.kernel.trial import Case, Trial
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.slots import Slot
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step, opening, steps
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.vocabulary import POSITIONS
+
+NO_DICE = Gap(Rule("Actions"), "they were logged without their dice")
+UNFINISHED = Gap(Rule("Actions"), "the log stops in the middle of one")
+UNLOGGED = Gap(Rule("Turn order"), "not every action was logged")
+NO_PLAY = Gap(Rule("The whole game"), "only the result was logged")
+TOO_OPEN = Gap(Rule("Actions"), "too much was left unknown to try every reading")
+DERIVED_DIFFERENTLY = Gap(
+    Rule("Filled-in outcomes"), "battlelog now works them out differently: not a player's doing"
+)
+ENGINE_FAULT = Rule("A fault in battlelog, not a player's")
+
+
+class Judgement(Struct, Generic[M]):
+    """A step's report, the outcomes that the rules fill in, and what the auditor would then know."""
+
+    report: StepReport
+    memory: M
+    derived: list[ev.Outcome] = []
+    explanation: Explanation[M] | None = None
+    doubts: list[Slot] = []
+
+
+class Auditor(Generic[M]):
+    def __init__(self, system: System[M], opened: ev.GameOpened) -> None:
+        self.system = system
+        self.state = GameState.opening(opened)
+        self.memory = system.begin(self.state)
+        self.doubts: frozenset[Slot] = frozenset()
+
+    @classmethod
+    def after(cls, system: System[M], records: Sequence[GameRecord]) -> "Auditor[M]":
+        """An auditor that has followed a log to its end."""
+        auditor = cls(system, opening(records))
+        for step in steps(records):
+            auditor.advance(step, auditor.judge(step))
+        return auditor
+
+    def judge(self, step: Step, *, last: bool = False) -> Judgement[M]:
+        """Judge a step without moving on. A live action that is the `last` in its log may be unfinished."""
+        try:
+            judgement = self._judge(step, last)
+        except Exception as error:  # noqa: BLE001 - our own bug must neither end an audit nor accuse anyone
+            judgement = self._as_given(step, Gap(ENGINE_FAULT, f"{type(error).__name__}: {error}"))
+        self._add_other_throws(step, judgement.report)
+        return judgement
+
+    def advance(self, step: Step, judgement: Judgement[M]) -> None:
+        """Move on by the step's own outcomes, whatever the judgement said of them."""
+        was_logging = self.state.detail == "every roll"
+        for event in (step.marker, *step.written, *step.derived):
+            evolve(self.state, event)
+        self.memory = judgement.memory
+        if judgement.report.diced and step.derived != judgement.derived:
+            differing = [
+                o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
+            ]
+            if doubted := [slot for outcome in differing if (slot := slots.slot_of(outcome))]:
+                judgement.report.gaps.append(DERIVED_DIFFERENTLY)
+                judgement.doubts += doubted
+        self._update_doubts(step, judgement)
+        if self.state.detail != "every roll" or not was_logging:
+            self.doubts = frozenset(self.system.doubts(self.state, None))
+
+    def _update_doubts(self, step: Step, judgement: Judgement[M]) -> None:
+        explanation = judgement.explanation
+        if not self.doubts and not judgement.doubts and (explanation is None or explanation.plain):
+            return
+        doubts = set(self.doubts)
+        if explanation:
+            for slot in touched(explanation):
+                values = {slots.read(trial.state, slot) for trial in explanation.trials}
+                certain = explanation.complete and values == {slots.read(self.state, slot)}
+                (doubts.discard if certain else doubts.add)(slot)
+        doubts.update(judgement.doubts)
+        # A value that someone wrote down is known; an amount added to a doubtful total is not.
+        stated = {
+            slot for slot in compare.written_by_slot(step.written) if slot.aspect not in ("wounds", "counter")
+        }
+        self.doubts = frozenset(doubts - stated)
+
+    def _judge(self, step: Step, last: bool) -> Judgement[M]:
+        marker = step.marker
+        if unreadable := screening.unreadable(self.system.vocabulary, self.state, step):
+            return self._as_given(step, unreadable)
+        is_play = isinstance(marker, ev.RoundStarted | ev.PhaseStarted | ev.GameEnded | ev.DetailChanged)
+        if not is_play and (not isinstance(marker, ev.Declared) or marker.verb == POSITIONS):
+            return self._as_given(step)
+
+        unfinished = isinstance(marker, ev.Declared) and marker.live and last and not step.outcomes
+        stated = any(not isinstance(outcome, ev.Moved) for outcome in step.written)
+        diceless = not step.rolls and (stated or self.state.detail != "every roll")
+        case = Case(
+            self.system, self.state, self.memory, self.doubts, step, needs_dice=diceless or unfinished
+        )
+        explanation = explain(case)
+        if explanation is None or (diceless and stated and _finds_fault(explanation)):
+            return self._skimmed(case, UNFINISHED if unfinished else NO_DICE)
+        return self._explained(case, explanation)
+
+    def _explained(self, case: Case[M], explanation: Explanation[M]) -> Judgement[M]:
+        step, trial = case.step, explanation.trials[0]
+        is_action = isinstance(step.marker, ev.Declared)
+        report = StepReport(
+            step, trial.state.round, trial.checked + is_action, trial.gaps, trial.late, trial.throws
+        )
+        report.tallies, report.diced = trial.tallies, True
+        judgement = Judgement(report, trial.memory, derive(case, explanation), explanation)
+        if isinstance(step.marker, ev.RoundStarted) and self.state.detail != "every roll":
+            report.gaps.append(UNLOGGED)
+
+        fault = first_fault(trial)
+        blanket = (
+            screening.unexplained_effect(trial.state, step) if explanation.proven or not fault else TOO_OPEN
+        )
+        excuse = blanket or trial.excuse
+        if fault and not fault.excused and not blanket:
+            report.violations.append(Violation(step.seq, fault.rule, fault.message))
+        if excuse:
+            report.gaps += [excuse] * max(report.checked, 1)
+            report.checked = 0
+            judgement.doubts += self._doubts_after(step)
+        judgement.doubts += [fault.doubt for fault in trial.faults if fault.doubt]
+        if not explanation.plain:
+            judgement.derived = self._settled(step, judgement.derived)
+        return judgement
+
+    def _skimmed(self, case: Case[M], gap: Gap) -> Judgement[M]:
+        step, trial = case.step, Trial(case)
+        if isinstance(step.marker, ev.Declared):
+            self.system.skim(trial, step.marker)
+        derived = [] if gap is UNFINISHED else self._settled(step, derive(case, Explanation([trial])))
+        report = StepReport(step, trial.state.round, gaps=[gap])
+        return Judgement(report, trial.memory, derived, doubts=self._doubts_after(step))
+
+    def _as_given(self, step: Step, gap: Gap | None = None) -> Judgement[M]:
+        report = StepReport(step, self.state.round, gaps=[gap] if gap else [])
+        if gap:
+            return Judgement(report, self.memory, doubts=list(self.system.doubts(self.state, None)))
+        return Judgement(report, self.memory, self._settled(step, []) if step.written else [])
+
+    def _doubts_after(self, step: Step) -> list[Slot]:
+        action = step.marker
+        return list(self.system.doubts(self.state, action)) if isinstance(action, ev.Declared) else []
+
+    def _settled(self, step: Step, derived: list[ev.Outcome]) -> list[ev.Outcome]:
+        """Add what must follow for the state to hang together, without overruling anything written."""
+        state = self.state.fork()
+        for outcome in (*step.written, *derived):
+            evolve(state, outcome)
+        written = compare.written_by_slot(step.written)
+        return derived + [o for o in self.system.settle(state) if slots.slot_of(o) not in written]
+
+    def _add_other_throws(self, step: Step, report: StepReport) -> None:
+        """Dice that the rules had no use for were still rolled."""
+        if len(report.throws) == len(step.rolls):
+            return
+        used = {throw.seq for throw in report.throws}
+        action = step.marker if isinstance(step.marker, ev.Declared) else ev.Declared("")
+        for seq, roll in zip(step.roll_seqs, step.rolls, strict=True):
+            if seq not in used:
+                known = roll.purpose in self.system.vocabulary.purposes
+                die = self.system.die(self.state, roll.purpose) if known else None
+                report.throws.append(Throw(seq, roll, die, action.actor or roll.about, roll.about))
+
+
+def _finds_fault(explanation: Explanation[M]) -> bool:
+    return bool(explanation.trials[0].faults or explanation.trials[0].late)
+
+
+def audit(system: System[M], records: Sequence[GameRecord], lines: dict[int, int] | None = None) -> Report:
+    """Judge a whole log. `lines` gives the line of a battle file that each marker came from."""
+    auditor = Auditor(system, opening(records))
+    played = steps(records)
+    last_action = next((step for step in reversed(played) if _is_play(step)), None)
+    reports = []
+    for step in played:
+        judgement = auditor.judge(step, last=step is last_action)
+        auditor.advance(step, judgement)
+        reports.append(judgement.report)
+    if not any(report.checked or report.gaps for report in reports) and auditor.state.result:
+        reports[-1].gaps.append(NO_PLAY)
+    return Report(
+        reports, auditor.state, _with_lines((v for r in reports for v in r.violations), lines or {})
+    )
+
+
+def _is_play(step: Step) -> bool:
+    return not isinstance(step.marker, ev.Disputed | ev.Ruled | ev.Retracted | ev.GameEnded)
+
+
+def _with_lines(violations: Iterable[Violation], lines: dict[int, int]) -> list[Violation]:
+    located = (Violation(found.seq, found.rule, found.message, lines.get(found.seq)) for found in violations)
+    return sorted(located, key=lambda violation: violation.seq)

@@ -1,0 +1,103 @@
+"""Finds the cheapest explanations of a logged step: none of its mistakes, else as few as will do."""
+
+import heapq
+from collections.abc import Iterable
+from typing import Any, Generic
+
+from msgspec import Struct
+
+from battlelog_projections.kernel import compare
+from battlelog_projections.kernel.system import M
+from battlelog_projections.kernel.trial import Case, Fault, OutOfDice, Trial
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.slots import Slot, Value
+from battlelog_schemas import events as ev
+
+MOST_TRIALS = 1500
+
+
+class Explanation(Struct, Generic[M]):
+    """The trials that fit equally well, the likeliest first.
+
+    If the search was cut short it is not `complete`, and unless `proven` a legal reading may have been missed.
+    """
+
+    trials: list[Trial[M]]
+    complete: bool = True
+    proven: bool = True
+
+    @property
+    def plain(self) -> bool:
+        """Legal, with nothing left unknown."""
+        return not self.trials[0].cost and not self.trials[0].open
+
+
+def explain(case: Case[M]) -> Explanation[M] | None:
+    """None if the step cannot be followed without dice that it does not have."""
+    waiting: list[tuple[int, tuple[int, ...]]] = [(0, ())]
+    best: list[Trial[M]] = []
+    for _ in range(MOST_TRIALS):
+        trial = Trial(case, heapq.heappop(waiting)[1])
+        try:
+            trial.play()
+        except OutOfDice:
+            return None
+        compare.close(trial)
+        if not trial.cost and not trial.open:
+            return Explanation([trial])
+        if not best or trial.cost < best[0].cost:
+            best = [trial]
+        elif trial.cost == best[0].cost:
+            best.append(trial)
+        for least, depth, pick in trial.forks:
+            if least <= best[0].cost:
+                heapq.heappush(waiting, (least, (*trial.path[:depth], pick)))
+        if not waiting or waiting[0][0] > best[0].cost:
+            return Explanation(_likeliest_first(best))
+    return Explanation(_likeliest_first(best), complete=False, proven=waiting[0][0] > 0)
+
+
+def _likeliest_first(trials: list[Trial[M]]) -> list[Trial[M]]:
+    """One trial for each reading of the unknowns. Where a roll may have been misread or the next one left
+    out, the finding that is true either way, the absent roll, comes first."""
+    distinct: dict[tuple[tuple[int, ...], ...], Trial[M]] = {}
+    for trial in sorted(trials, key=lambda trial: (any(f.misread for f in trial.faults), trial.path)):
+        distinct.setdefault((trial.picks("guess"), trial.picks("presumption")), trial)
+    return list(distinct.values())
+
+
+def first_fault(trial: Trial[Any]) -> Fault | None:
+    return min(trial.faults, key=lambda fault: fault.order, default=None)
+
+
+def derive(case: Case[M], explanation: Explanation[M]) -> list[ev.Outcome]:
+    """The outcomes that were not written and that every likely reading of the step implies."""
+    presumed = explanation.trials[0].picks("presumption")
+    trials = [trial for trial in explanation.trials if trial.picks("presumption") == presumed]
+    written = compare.written_by_slot(case.step.written)
+    derived: list[ev.Outcome] = []
+    if all(trial.missed for trial in trials) and not case.step.written:
+        derived.append(ev.Missed())
+    for slot in trials[0].trails:
+        before = slots.read(case.state, slot)
+        after = _latest_in_common(case, trials, slot)
+        if slot in written:
+            tallied = [outcome.by for outcome in written[slot] if isinstance(outcome, ev.CounterChanged)]
+            if set(tallied) != {1} or not isinstance(before, int) or not isinstance(after, int):
+                continue
+            before += len(tallied)
+            after = max(before, after)
+        if after != before:
+            derived.append(slots.change(slot, before, after))
+    return derived
+
+
+def _latest_in_common(case: Case[M], trials: list[Trial[M]], slot: Slot) -> Value:
+    before = slots.read(case.state, slot)
+    trails = [trial.trails[slot].values if slot in trial.trails else [before] for trial in trials]
+    shared = (value for value in reversed(trails[0]) if all(value in trail for trail in trails[1:]))
+    return next(shared, before)
+
+
+def touched(explanation: Explanation[M]) -> Iterable[Slot]:
+    return dict.fromkeys(slot for trial in explanation.trials for slot in trial.trails)

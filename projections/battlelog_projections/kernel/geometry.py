@@ -1,0 +1,65 @@
+"""Flat geometry in inches, for games that log positions."""
+
+import math
+from collections.abc import Iterable
+
+from battlelog_projections.replay.state import Point
+from battlelog_schemas.forces import Board, Terrain
+
+TOLERANCE = 0.25
+"""What a tape measure cannot be held to."""
+
+distance = math.dist
+
+
+def rounded(point: Point) -> Point:
+    return round(point[0], 1) + 0.0, round(point[1], 1) + 0.0
+
+
+def bearing(start: Point, end: Point) -> float:
+    return math.atan2(end[1] - start[1], end[0] - start[0])
+
+
+def ahead(start: Point, angle: float, inches: float) -> Point:
+    return start[0] + inches * math.cos(angle), start[1] + inches * math.sin(angle)
+
+
+def along(start: Point, end: Point, point: Point) -> tuple[float, float]:
+    """How far a point lies along the line from start towards end, and how far to one side of it."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    px, py = point[0] - start[0], point[1] - start[1]
+    length = math.hypot(dx, dy) or 1.0
+    return (px * dx + py * dy) / length, abs(px * dy - py * dx) / length
+
+
+def crossing(start: Point, end: Point, piece: Terrain) -> float | None:
+    """The fraction of the way from start to end at which the line meets a piece of terrain."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    ex, ey = piece.x2 - piece.x1, piece.y2 - piece.y1
+    cross = dx * ey - dy * ex
+    if not cross:
+        return None
+    px, py = piece.x1 - start[0], piece.y1 - start[1]
+    fraction = (px * ey - py * ex) / cross
+    return fraction if 0 <= fraction <= 1 and 0 <= (px * dy - py * dx) / cross <= 1 else None
+
+
+def blocked(start: Point, end: Point, pieces: Iterable[Terrain]) -> bool:
+    for piece in pieces:  # noqa: SIM110 - the hottest loop of a simulation
+        if crossing(start, end, piece) is not None:
+            return True
+    return False
+
+
+def walls(board: Board | None) -> list[Terrain]:
+    return [piece for piece in board.terrain if piece.kind == "wall"] if board else []
+
+
+def travel(start: Point, angle: float, inches: float, board: Board | None, clearance: float = 0.6) -> Point:
+    """Where a straight move ends, stopping short of walls and the edge of the board."""
+    end = ahead(start, angle, inches + clearance)
+    met = [fraction for wall in walls(board) if (fraction := crossing(start, end, wall)) is not None]
+    x, y = ahead(start, angle, max(min(met, default=1) * (inches + clearance) - clearance, 0))
+    if board:
+        x, y = min(max(x, 0), board.width), min(max(y, 0), board.height)
+    return rounded((x, y))

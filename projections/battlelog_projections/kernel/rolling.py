@@ -1,0 +1,104 @@
+"""The table of a simulated game: seeded dice, and a log of what they did."""
+
+from collections.abc import Collection
+from random import Random
+from typing import Generic
+
+from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested, may_reroll, total
+from battlelog_projections.kernel.system import M, System
+from battlelog_projections.kernel.table import Aim, Request, Table
+from battlelog_projections.kernel.writing import LogWriter
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.slots import Slot, Value
+from battlelog_projections.replay.state import GameState, Point
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.vocabulary import POSITIONS
+
+
+class IllegalPlay(Exception):
+    """A bot broke a rule, which is a bug in the bot."""
+
+
+class RollingTable(Table[M]):
+    """`places` says where the bot wants each model that it may move in this step."""
+
+    def __init__(self, match: "Match[M]", marker: ev.Marker, places: dict[str, Point]) -> None:
+        super().__init__(match.system, match.state, match.memory, marker, match.log.next_seq)
+        self.dice = match.dice
+        self.places = dict(places)
+        self.rolls: list[ev.Rolled] = []
+        self.moves: list[ev.Outcome] = []
+        self.before: dict[Slot, Value] = {}
+
+    def _throw(self, purpose: str, dice: int) -> tuple[ev.Face, ...]:
+        faces = self.system.die(self.state, purpose).faces
+        # random() alone is promised to give the same numbers in every Python version.
+        return tuple(faces[int(self.dice.random() * len(faces))] for _ in range(dice))
+
+    def _log(self, request: Request, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
+        first, faces = (faces, self._throw(request.purpose, len(faces))) if again else ((), faces)
+        about = None if request.about == self.usual_subject(request.purpose) else request.about
+        self.rolls.append(ev.Rolled(request.purpose, faces, about, first))
+        return faces
+
+    def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
+        faces = self._throw(request.purpose, need.dice)
+        again = may_reroll(reroll, need.passes(total(faces)))
+        faces = self._log(request, faces, again)
+        return Tested(need.passes(total(faces)), total(faces), faces, again)
+
+    def _roll(self, request: Request, dice: int, reroll: Collection[ev.Face]) -> tuple[ev.Face, ...]:
+        faces = self._throw(request.purpose, dice)
+        return self._log(request, faces, faces[0] in reroll)
+
+    def move(
+        self, model: str, inches: float, rule: Rule, aim: Aim | None = None, *, may: bool = False
+    ) -> None:
+        start = self.state.models[model].position
+        end = aim() if aim and start else self.places.pop(model, None if may else start)
+        if start and end:
+            self.moves.append(ev.Moved(model, end))
+            evolve(self.state, self.moves[-1])
+
+    def apply(self, outcome: ev.Outcome, rule: Rule) -> None:
+        if slot := slots.slot_of(outcome):
+            self.before.setdefault(slot, slots.read(self.state, slot))
+        evolve(self.state, outcome)
+
+    def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
+        raise IllegalPlay(f"{rule}: {message}")
+
+    def step(self) -> Step:
+        """Bots write down what their dice did, as careful players would, and leave the bookkeeping derived."""
+        values = ((slot, old, slots.read(self.state, slot)) for slot, old in self.before.items())
+        changes = [slots.change(slot, old, new) for slot, old, new in values if old != new]
+        written = [c for c in changes if self.rolls and not isinstance(c, ev.ContactChanged)]
+        derived = [change for change in changes if change not in written]
+        missed: list[ev.Outcome] = [ev.Missed()] if self.missed and self.rolls else []
+        return Step(self.seq, self.marker, self.rolls, [], missed + written + self.moves, derived)
+
+
+class Match(Generic[M]):
+    """A game being played with seeded dice, from its opening or on from some state and memory."""
+
+    def __init__(self, system: System[M], state: GameState, dice: Random, memory: M | None = None) -> None:
+        self.system = system
+        self.state = state.fork()
+        self.memory = system.begin(state) if memory is None else memory
+        self.dice = dice
+        self.log = LogWriter(system.version)
+        self.log.add(Step(1, state.opened))
+
+    def play(self, marker: ev.Marker, places: dict[str, Point] | None = None) -> None:
+        table = RollingTable(self, marker, places or {})
+        table.play()
+        self.state, self.memory = table.state, table.memory
+        self.log.add(table.step())
+
+    def place(self, places: dict[str, Point]) -> None:
+        moves: list[ev.Outcome] = [ev.Moved(name, point) for name, point in places.items()]
+        for move in moves:
+            evolve(self.state, move)
+        self.log.add(Step(self.log.next_seq, ev.Declared(POSITIONS), written=moves))

@@ -1,0 +1,177 @@
+"""The table that rules are played on.
+
+A rule is a plain function of a Table. It asks the table for dice and tells it what follows, and never knows
+whether the dice come from a log, a random generator, a phone or an enumeration of every face.
+"""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested, total
+from battlelog_projections.kernel.system import M, System
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.slots import Slot
+from battlelog_projections.replay.state import GameState, Point
+from battlelog_schemas.events import Declared, Face, Marker, Outcome, WeaponUse
+
+T = TypeVar("T")
+Aim = Callable[[], Point]
+
+
+class Request(Struct, frozen=True):
+    """A roll that is due. `by` rolls it; `about` is whom it concerns, and the name it may be logged under."""
+
+    purpose: str
+    rule: Rule
+    by: str
+    about: str
+
+
+class Table(ABC, Generic[M]):
+    """Works on its own copies of the state and the memory, so an attempt at a step can be thrown away."""
+
+    def __init__(self, system: System[M], state: GameState, memory: M, marker: Marker, seq: int = 0) -> None:
+        self.system = system
+        self.state = state.fork()
+        self.memory = copy.copy(memory)
+        self.marker = marker
+        self.seq = seq
+        self.wielding: WeaponUse | None = None
+        """The weapon that the rolls and tallies from now on belong to."""
+        self.missed = False
+        """Set when an attack hits nothing."""
+        self.governing = Rule("Sequence of play")
+        """The rule cited for a roll or an outcome that has no place in this step."""
+        evolve(self.state, marker)
+
+    def play(self) -> None:
+        self.system.play(self, self.marker)
+
+    def setting(self, name: str) -> str:
+        return self.system.setting(self.state, name)
+
+    def usual_subject(self, purpose: str) -> str | None:
+        """Whom a roll concerns if the log names nobody."""
+        if not isinstance(action := self.marker, Declared):
+            return None
+        concerns_target = self.system.vocabulary.purposes[purpose].concerns_target
+        return action.target if concerns_target and action.target else action.actor
+
+    # Dice
+
+    def test(
+        self, purpose: str, rule: Rule, need: Need, by: str, about: str | None = None, reroll: Reroll = None
+    ) -> Tested:
+        """Roll against a number, and return how it stands: as the table played it, right or wrong."""
+        return self._test(Request(purpose, rule, by, about or by), self.modified(purpose, need, by), reroll)
+
+    def modified(self, purpose: str, need: Need, by: str) -> Need:
+        """A need with the declared effects that bear on it. `test` adds them itself."""
+        declared = self.declared(purpose, by)
+        return replace(need, modifiers=(*need.modifiers, *declared)) if declared else need
+
+    def declared(self, key: str, subject: str) -> list[tuple[str, int]]:
+        """What tactics cards and scenario rules add to a purpose or a characteristic."""
+        if not self.state.effects:
+            return []
+        model = self.state.profiles.get(subject)
+        names = {subject, self.state.side_of.get(subject), model.unit if model else None}
+        return [
+            (effect.name, effect.modifiers[key])
+            for effect in self.state.effects
+            if key in effect.modifiers and (not effect.subjects or names.intersection(effect.subjects))
+        ]
+
+    def face(
+        self, purpose: str, rule: Rule, by: str, about: str | None = None, reroll: Collection[Face] = ()
+    ) -> Face:
+        """Roll one die for what it shows. The faces in `reroll` may be rolled again."""
+        return self._roll(Request(purpose, rule, by, about or by), 1, reroll)[0]
+
+    def number(self, purpose: str, rule: Rule, by: str, about: str | None = None, dice: int = 1) -> int:
+        """Roll dice for their total."""
+        return total(self._roll(Request(purpose, rule, by, about or by), dice, ()))
+
+    @abstractmethod
+    def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested: ...
+
+    @abstractmethod
+    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]: ...
+
+    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+        """Whether a roll that may be left out is made. `wise` is what a sensible player would do."""
+        return wise
+
+    def rolled_for(self, purpose: str) -> list[str]:
+        """Who the log says made such a roll, where only positions could tell the rules who had to."""
+        return []
+
+    def undue(self, purpose: str, rule: Rule, why: str, by: str, about: str | None = None) -> bool:
+        """No such roll is allowed. True if the table made it all the same and played it as a success."""
+        return False
+
+    # What the dice do not decide
+
+    def choose(self, topic: str, options: Sequence[T]) -> T:
+        """A player's choice, the likeliest first. An audit accepts any that fits the log."""
+        return options[0]
+
+    def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
+        """Something that the log does not say. A step is wrong only if it is wrong under every option.
+
+        With `presume`, outcomes are filled in from the first option that fits, not just where all agree.
+        """
+        return options[0]
+
+    def doubted(self, slot: Slot) -> bool:
+        """Whether unlogged play or an earlier mistake may have changed this value."""
+        return False
+
+    def consult(self, *needed: Slot) -> None:
+        """Call before relying on values that may be in doubt: an audit then tries each that they could have."""
+
+    def move(
+        self, model: str, inches: float, rule: Rule, aim: Aim | None = None, *, may: bool = False
+    ) -> None:
+        """A model moves up to `inches`. `aim` says where to when the rules, not the player, decide that.
+
+        Without positions nothing is kept. With `may`, a log that shows no move means the model stayed.
+        """
+        if self.state.models[model].position is not None and not may:
+            self.set(slots.position(model), aim() if aim else None, rule)
+
+    # What follows
+
+    def apply(self, outcome: Outcome, rule: Rule) -> None:
+        evolve(self.state, outcome)
+
+    def set(self, slot: Slot, value: slots.Value, rule: Rule) -> None:
+        before = slots.read(self.state, slot)
+        if before != value:
+            self.apply(slots.change(slot, before, value), rule)
+
+    @abstractmethod
+    def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
+        """The step breaks a rule; carry on as the table did. `doubt` stops one slip being blamed again."""
+
+    def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
+        """A mistake of its own that only shows now, such as a skipped test. `seq` is where, if not here."""
+        self.fault(rule, message)
+
+    def unchecked(self, rule: Rule, why: str) -> None:
+        """A rule applies here that the log gives no means to check."""
+
+    def unsupported(self, what: str) -> None:
+        """Something unknown to the rules takes part, so whatever goes wrong from here on is no one's fault."""
+
+    def tally(self, what: str, target: str, count: int = 1) -> None:
+        """Count `hits`, `wounds` or `unsaved` wounds for the statistics."""
+
+    def checkpoint(self, key: Hashable) -> None:
+        """Promise that the rest of the step depends only on the state and `key`, which lets odds merge paths."""

@@ -1,0 +1,313 @@
+"""One attempt to explain a logged step by the rules.
+
+Wherever the log leaves room (an unnoted die, an omitted range, a roll that may have been misread) the trial
+follows a script of picks and notes the other picks as forks. `explain` searches those.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Generic, Literal
+
+from msgspec import Struct
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested, may_reroll, total, totals
+from battlelog_projections.kernel.report import Gap, Tally, Throw, Violation
+from battlelog_projections.kernel.system import M, System
+from battlelog_projections.kernel.table import Aim, Request, T, Table
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.account import faces as show
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.slots import Slot, Value
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas.events import UNNOTED, Face, Moved, Outcome, Rolled
+
+MISTAKE = 2
+STRAY_ROLL = 3
+"""Dearer than a mistake, since a roll that follows a failure shows that it was played as a success."""
+
+NOT_NOTED = "the die was rolled but not noted"
+IN_DOUBT = Gap(Rule("Earlier play"), "unlogged play or an earlier mistake may have changed the state")
+Kind = Literal["choice", "presumption", "guess"]
+
+
+class Case(Struct, Generic[M]):
+    """A step, and everything known before it. With `needs_dice`, a missing roll ends the trial."""
+
+    system: System[M]
+    state: GameState
+    memory: M
+    doubts: frozenset[Slot]
+    step: Step
+    needs_dice: bool = False
+
+
+class Fault(Struct):
+    """`order` is how far the step had got. An `excused` fault came after something unsupported took part."""
+
+    order: int
+    rule: Rule
+    message: str
+    doubt: Slot | None = None
+    excused: bool = False
+    misread: bool = False
+
+
+class Trail(Struct):
+    """The values that a slot went through, and the rule behind its last change."""
+
+    values: list[Value]
+    order: int
+    rule: Rule
+
+
+class OutOfDice(Exception):
+    """The step needs a roll that its log does not hold."""
+
+
+class Trial(Table[M]):
+    def __init__(self, case: Case[M], script: tuple[int, ...] = ()) -> None:
+        super().__init__(case.system, case.state, case.memory, case.step.marker, case.step.seq)
+        self.case = case
+        self.script = script
+        self.path: list[int] = []
+        self.kinds: list[Kind] = []
+        self.forks: list[tuple[int, int, int]] = []
+        """Each is the least it could cost, how many picks it shares with this trial, and its own pick."""
+        self.open = False
+        """Whether anything unknown was met, so that other trials may fit as well as this one."""
+        self.cost = 0
+        self.order = 0
+        self.checked = 0
+        self.unused = list(range(len(case.step.rolls)))
+        self.unused_choices = list(case.step.choices)
+        self.unused_moves = [outcome for outcome in case.step.written if type(outcome) is Moved]
+        self.trails: dict[Slot, Trail] = {}
+        self.faults: list[Fault] = []
+        self.late: list[Violation] = []
+        self.gaps: list[Gap] = []
+        self.excuse: Gap | None = None
+        self.throws: list[Throw] = []
+        self.tallies: list[Tally] = []
+
+    def picks(self, kind: Kind) -> tuple[int, ...]:
+        return tuple(pick for pick, its_kind in zip(self.path, self.kinds, strict=True) if its_kind == kind)
+
+    def _pick(self, options: int, kind: Kind, price: int = 0) -> int:
+        """`price` is the least that any option but the first will add to the cost."""
+        if options < 2:
+            return 0
+        depth = len(self.path)
+        if depth >= len(self.script):
+            self.forks += [(self.cost + price, depth, other) for other in range(1, options)]
+        self.path.append(self.script[depth] if depth < len(self.script) else 0)
+        self.kinds.append(kind)
+        self.open |= kind != "choice" and not price
+        return self.path[-1]
+
+    # Dice
+
+    def _find(self, purpose: str, about: str, by: str | None = None) -> int | None:
+        rolls = self.case.step.rolls
+        for name in (about, None, by):
+            for index in self.unused:
+                if rolls[index].purpose == purpose and rolls[index].about == name:
+                    return index
+        return None
+
+    def _take(self, request: Request, dice: int, due: str = "") -> tuple[int, Rolled] | None:
+        """The logged roll, unless it is absent or unreadable, in which case the caller must guess."""
+        self.order += 1
+        index = self._find(request.purpose, request.about, request.by)
+        if index is None:
+            if self.case.needs_dice:
+                raise OutOfDice
+            whom = "" if request.about == request.by else f" against {request.about}"
+            self.fault(
+                request.rule,
+                f"{request.by}'s {request.purpose} roll{whom} was due and is not in the log{due}.{self.so_far(1)}",
+            )
+            return None
+        self.unused.remove(index)
+        roll = self.case.step.rolls[index]
+        if UNNOTED in roll.faces:
+            self.gaps.append(Gap(request.rule, NOT_NOTED))
+        elif len(roll.faces) != dice:
+            self.fault(request.rule, f"The {request.purpose} roll takes {dice} dice, not {len(roll.faces)}.")
+        else:
+            self.checked += 1
+            return index, roll
+        self._note(request, index)
+        return None
+
+    def _note(
+        self, request: Request, index: int, need: Need | None = None, passed: bool | None = None
+    ) -> None:
+        step = self.case.step
+        die = self.system.die(self.state, request.purpose)
+        self.throws.append(
+            Throw(
+                step.roll_seqs[index],
+                step.rolls[index],
+                die,
+                request.by,
+                request.about,
+                self.wielding,
+                need,
+                passed,
+            )
+        )
+
+    def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
+        faults = len(self.faults)
+        taken = self._take(request, need.dice, f": it {need}" if self._absent(request) else "")
+        if taken is None:
+            naturals = _telling_totals(
+                need, list(totals(self.system.die(self.state, request.purpose), need.dice))
+            )
+            naturals = naturals[:2] if len(self.faults) > faults else naturals
+            natural = naturals[self._pick(len(naturals), "guess")]
+            return Tested(need.passes(natural), natural)
+        index, roll = taken
+        natural = total(roll.faces)
+        passed = need.passes(natural)
+        if roll.first:
+            unnoted = UNNOTED in roll.first and reroll is not None
+            self._check_reroll(request, roll, unnoted or may_reroll(reroll, need.passes(total(roll.first))))
+        self._note(request, index, need, passed)
+        if self._pick(2, "guess", MISTAKE):
+            passed = not passed
+            played = need.words[0 if passed else 1]
+            arithmetic = f"{need}, rolled {show(roll.faces)}, played as {played}"
+            self.fault(request.rule, f"{request.by}'s {request.purpose} roll {arithmetic}.")
+            self.faults[-1].misread = True
+        return Tested(passed, natural, roll.faces, bool(roll.first))
+
+    def _absent(self, request: Request) -> bool:
+        return self._find(request.purpose, request.about, request.by) is None
+
+    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+        taken = self._take(request, dice)
+        if taken is None:
+            die = self.system.die(self.state, request.purpose)
+            options: list[Face] = list(dict.fromkeys(die.faces) if dice == 1 else totals(die, dice))
+            return (options[self._pick(len(options), "guess")],)
+        index, roll = taken
+        if roll.first:
+            self._check_reroll(request, roll, bool(reroll) and roll.first[0] in (*reroll, UNNOTED))
+        self._note(request, index)
+        return roll.faces
+
+    def _check_reroll(self, request: Request, roll: Rolled, allowed: bool) -> None:
+        if not allowed:
+            what = f"{request.by}'s {request.purpose} roll of {show(roll.first)}"
+            self.fault(request.rule, f"{what} was rolled again, and no rule allows that re-roll.")
+
+    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+        return self._find(purpose, about) is not None and not self._pick(2, "choice")
+
+    def rolled_for(self, purpose: str) -> list[str]:
+        rolls = (self.case.step.rolls[index] for index in self.unused)
+        names = (roll.about or self.usual_subject(purpose) for roll in rolls if roll.purpose == purpose)
+        return [name for name in dict.fromkeys(names) if name in self.state.models]
+
+    def undue(self, purpose: str, rule: Rule, why: str, by: str, about: str | None = None) -> bool:
+        index = self._find(purpose, about or by)
+        outcome = 0 if index is None else self._pick(3, "guess", MISTAKE)
+        if index is None or not outcome:
+            return False
+        self.order += 1
+        self.unused.remove(index)
+        self._note(Request(purpose, rule, by, about or by), index)
+        rolled = show(self.case.step.rolls[index].faces)
+        played = " and played as a success" if outcome == 2 else ""
+        self.fault(rule, f"No {purpose} roll was allowed: {why}. One was made ({rolled}){played}.")
+        return outcome == 2
+
+    def so_far(self, last: int = 4) -> str:
+        """The latest arithmetic, as the context of a finding."""
+        return f" Before that: {'; '.join(map(str, self.throws[-last:]))}." if self.throws else ""
+
+    # What the dice do not decide
+
+    def choose(self, topic: str, options: Sequence[T]) -> T:
+        for choice in self.unused_choices if len(options) > 1 else ():
+            if choice.topic == topic:
+                self.unused_choices.remove(choice)
+                options = [option for option in options if str(option) == choice.option] or options
+                break
+        return options[self._pick(len(options), "choice")]
+
+    def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
+        if len(options) > 1:
+            self.unchecked(rule, why)
+        return options[self._pick(len(options), "presumption" if presume else "guess")]
+
+    def doubted(self, slot: Slot) -> bool:
+        return slot in self.case.doubts
+
+    def consult(self, *needed: Slot) -> None:
+        for slot in needed if self.case.doubts else ():
+            if slot in self.case.doubts and slot not in self.trails:
+                recorded = slots.read(self.state, slot)
+                options = list(dict.fromkeys([recorded, *self.system.possible(self.state, slot)]))
+                value = self.unknown(IN_DOUBT.rule, IN_DOUBT.why, options, presume=True)
+                evolve(self.state, slots.change(slot, recorded, value))
+                self.trails[slot] = Trail([value], self.order, IN_DOUBT.rule)
+
+    def move(
+        self, model: str, inches: float, rule: Rule, aim: Aim | None = None, *, may: bool = False
+    ) -> None:
+        moved = next((move for move in self.unused_moves if move.model == model), None)
+        start = self.state.models[model].position
+        if moved is None:
+            super().move(model, inches, rule, may=may)
+            return
+        self.unused_moves.remove(moved)
+        if start and moved.to:
+            self.checked += 1
+            if (gone := geometry.distance(start, moved.to)) > inches + geometry.TOLERANCE:
+                self.fault(rule, f'{model} could move {inches:g}" and ended {gone:.1f}" away.')
+        evolve(self.state, moved)
+
+    # What follows
+
+    def apply(self, outcome: Outcome, rule: Rule) -> None:
+        self.order += 1
+        slot = slots.slot_of(outcome)
+        if slot is None:
+            return
+        trail = self.trails.get(slot) or Trail([slots.read(self.state, slot)], self.order, rule)
+        evolve(self.state, outcome)
+        trail.values.append(slots.read(self.state, slot))
+        trail.order, trail.rule = self.order, rule
+        self.trails[slot] = trail
+
+    def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
+        self.charge(Fault(self.order, rule, message, doubt), MISTAKE)
+
+    def charge(self, fault: Fault, price: int) -> None:
+        fault.excused = self.excuse is not None
+        self.cost += price
+        self.faults.append(fault)
+
+    def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
+        self.late.append(Violation(seq or self.seq, rule, message))
+
+    def unchecked(self, rule: Rule, why: str) -> None:
+        if (gap := Gap(rule, why)) not in self.gaps:
+            self.gaps.append(gap)
+
+    def unsupported(self, what: str) -> None:
+        self.excuse = self.excuse or Gap(Rule(what), "the rules here do not know what it does")
+
+    def tally(self, what: str, target: str, count: int = 1) -> None:
+        self.tallies.append(Tally(what, target, self.wielding, count))
+
+
+def _telling_totals(need: Need, possible: list[int]) -> list[int]:
+    """A bare pass, a bare failure and the extremes stand for every total."""
+    best_last = possible[::-1] if need.under else possible
+    passing = [natural for natural in best_last if need.passes(natural)]
+    failing = [natural for natural in best_last if not need.passes(natural)]
+    return list(dict.fromkeys(passing[:1] + failing[-1:] + passing[-1:] + failing[:1]))

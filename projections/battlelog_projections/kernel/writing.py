@@ -1,0 +1,34 @@
+"""Turns steps into numbered records."""
+
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record
+from battlelog_schemas.events import GameEnded, GameEvent, Ruled
+
+
+class LogWriter:
+    """`version` is the version of the rules, with which derived outcomes are stamped."""
+
+    def __init__(self, version: str) -> None:
+        self.version = version
+        self.records: list[GameRecord] = []
+
+    @property
+    def next_seq(self) -> int:
+        return len(self.records) + 1
+
+    def add(self, step: Step) -> None:
+        records, seq = self.records, self.next_seq
+        previous = records[-1].event if records else None
+        ruled = (
+            isinstance(step.marker, GameEnded)
+            and isinstance(previous, Ruled)
+            and previous.decision == "result"
+        )
+        records.append(Record(FORMAT_VERSION, seq, step.marker, seq - 1 if ruled else None))
+        event: GameEvent
+        for event in (*step.rolls, *step.choices, *step.written):
+            records.append(Record(FORMAT_VERSION, len(records) + 1, event, seq))
+        for event in step.derived:
+            records.append(
+                Record(FORMAT_VERSION, len(records) + 1, event, seq, step.derived_by or self.version)
+            )

@@ -1,0 +1,112 @@
+"""Events in plain words."""
+
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+
+
+def tell_step(step: Step) -> str:
+    """One line: what was declared, the dice, and what came of it."""
+    text = tell(step.marker)
+    if step.rolls:
+        text += ": " + ", ".join(map(tell, step.rolls))
+    # Statuses already say who is in close combat.
+    if outcomes := [outcome for outcome in step.outcomes if not isinstance(outcome, ev.ContactChanged)]:
+        text += " → " + ", ".join(map(tell, outcomes))
+    return text
+
+
+def tell_record(record: GameRecord) -> str:
+    return tell(record.event) + (" (from the dice)" if record.derived else "")
+
+
+def tell(event: ev.GameEvent) -> str:
+    match event:
+        case ev.Declared():
+            return _action(event)
+        case ev.Rolled():
+            first = f"{faces(event.first)} re-rolled to " if event.first else ""
+            return _words(event.purpose, event.about, first + faces(event.faces))
+        case ev.Chose():
+            return f"{event.topic}: {event.option}"
+        case ev.Noted():
+            return f"Noted: {event.topic}"
+    return _outcome(event) if isinstance(event, ev.Outcome) else _marker(event)
+
+
+def faces(rolled: tuple[ev.Face, ...]) -> str:
+    return "+".join(map(str, rolled))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _words(*parts: str | None) -> str:
+    return " ".join(part for part in parts if part)
+
+
+def _weapon(name: str, profile: str | None) -> str:
+    return f"{name} ({profile})" if profile else name
+
+
+def _action(action: ev.Declared) -> str:
+    weapons = " and ".join(_weapon(use.weapon, use.profile) for use in action.weapons)
+    distance = None if action.distance is None else f'{action.distance:g}"'
+    if action.target:
+        weapons, distance = weapons and f"with {weapons}", distance and f"at {distance}"
+    facts = [_words(f.name, *(f"{n:g}" for n in f.numbers), " and ".join(f.names)) for f in action.facts]
+    verb = action.verb if action.actor else action.verb.capitalize()
+    return ", ".join([_words(action.actor, verb, action.target, weapons, distance), *facts])
+
+
+def _outcome(outcome: ev.Outcome) -> str:
+    match outcome:
+        case ev.WoundsLost(model, count):
+            return f"{model} {'loses' if count >= 0 else 'regains'} {plural(abs(count), 'wound')}"
+        case ev.StatusChanged(model, status):
+            return f"{model} {status}"
+        case ev.ConditionChanged(subject, condition, on):
+            return f"{subject} {condition}" if on else f"{subject} no longer {condition}"
+        case ev.CounterChanged(subject, counter, by):
+            return f"{subject} {counter} {by:+}"
+        case ev.WeaponChanged(model, weapon, condition, on, profile):
+            return f"{model}'s {_weapon(weapon, profile)} {'' if on else 'no longer '}{condition}"
+        case ev.ContactChanged(model, other, on):
+            return f"{model} {'in' if on else 'out of'} contact with {other}"
+        case ev.Moved(model, to):
+            return f"{model} at ({to[0]:g}, {to[1]:g})" if to else f"{model} somewhere not noted"
+    return "miss"
+
+
+def _marker(marker: ev.Marker) -> str:
+    match marker:
+        case ev.GameOpened():
+            return "The game opens: " + " against ".join(side.name for side in marker.sides)
+        case ev.RoundStarted(number):
+            return f"Round {number}"
+        case ev.PhaseStarted(phase, side):
+            return _words(phase.capitalize(), "phase", side and f"of {side}")
+        case ev.DetailChanged(detail):
+            return f"Now logging: {detail}"
+        case ev.EffectDeclared():
+            modifiers = [f"{key} {by:+}" for key, by in marker.modifiers.items()]
+            subjects = " and ".join(marker.subjects) or "everyone"
+            return ", ".join([f"Effect {marker.name} on {subjects} for the {marker.lasts}", *modifiers])
+        case ev.GameEnded():
+            return f"Result: {tell_result(marker)}"
+        case ev.Retracted(since, reason):
+            return _words(f"Taken back from event {since}", reason and f"({reason})")
+        case ev.Disputed(about, reason, author):
+            return _words(author or "A player", f"disputes event {about}", reason and f"({reason})")
+        case ev.Ruled(decision, reason, author, about):
+            subject = "the game" if about is None else f"event {about}"
+            return f"Ruling by {author} on {subject}: {decision} ({reason})"
+    return _action(marker)
+
+
+def tell_result(result: ev.GameEnded) -> str:
+    scores = ", ".join(f"{side} {score}" for side, score in result.scores.items())
+    verb = "wins" if len(result.winners) == 1 else "share the win"
+    who = f"{' and '.join(result.winners)} {verb}" if result.winners else "a draw"
+    return _words(who, scores and f"({scores})")

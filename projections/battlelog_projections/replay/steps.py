@@ -1,0 +1,84 @@
+"""A log as the steps that still stand, each a marker with the events that it caused."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.errors import BadInput
+
+_BEYOND_RETRACTION = (ev.GameOpened, ev.Retracted, ev.Disputed, ev.Ruled, ev.Noted)
+
+
+class Step(Struct):
+    """`written` outcomes were entered by a person; `derived` ones were filled in by rules `derived_by`."""
+
+    seq: int
+    marker: ev.Marker
+    rolls: list[ev.Rolled] = []
+    choices: list[ev.Chose] = []
+    written: list[ev.Outcome] = []
+    derived: list[ev.Outcome] = []
+    derived_by: str | None = None
+    roll_seqs: list[int] = []
+    last_seq: int = 0
+
+    @property
+    def outcomes(self) -> list[ev.Outcome]:
+        return self.written + self.derived
+
+
+def opening(records: Sequence[GameRecord]) -> ev.GameOpened:
+    if not records or not isinstance(first := records[0].event, ev.GameOpened):
+        raise BadInput("a game's log must begin with its opening event", place="event 1")
+    return first
+
+
+def standing(records: Sequence[GameRecord]) -> Sequence[GameRecord]:
+    """The records that have not been taken back. Disputes, rulings and their effects cannot be."""
+    if not any(type(record.event) is ev.Retracted for record in records):
+        return records
+    rulings = {record.seq for record in records if isinstance(record.event, ev.Ruled)}
+    permanent: list[GameRecord] = []
+    play: list[GameRecord] = []
+    for record in records:
+        if isinstance(record.event, ev.Retracted):
+            while play and play[-1].seq >= record.event.since:
+                play.pop()
+        lasting = isinstance(record.event, _BEYOND_RETRACTION) or record.cause in rulings
+        (permanent if lasting else play).append(record)
+    return sorted(permanent + play, key=lambda record: record.seq)
+
+
+def steps(records: Sequence[GameRecord]) -> list[Step]:
+    opening(records)
+    return grouped(standing(records))
+
+
+def grouped(records: Sequence[GameRecord]) -> list[Step]:
+    """Group records by cause, whether or not they were later taken back."""
+    found: list[Step] = []
+    by_seq: dict[int | None, Step] = {}
+    for record in records:
+        event = record.event
+        if isinstance(event, ev.Marker):
+            by_seq[record.seq] = step = Step(record.seq, event, last_seq=record.seq)
+            found.append(step)
+        elif found and not isinstance(event, ev.Noted):
+            _attach(by_seq.get(record.cause) or found[-1], record, event)
+    return found
+
+
+def _attach(step: Step, record: GameRecord, event: ev.Rolled | ev.Chose | ev.Outcome) -> None:
+    step.last_seq = record.seq
+    if isinstance(event, ev.Rolled):
+        step.rolls.append(event)
+        step.roll_seqs.append(record.seq)
+    elif isinstance(event, ev.Chose):
+        step.choices.append(event)
+    elif record.derived is None:
+        step.written.append(event)
+    else:
+        step.derived.append(event)
+        step.derived_by = record.derived

@@ -1,0 +1,21 @@
+"""The game systems, each loaded only when a game needs it."""
+
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from battlelog_projections.kernel.system import System
+from battlelog_schemas.errors import BadInput, did_you_mean
+
+SYSTEMS = {
+    "necromunda": "battlelog_projections.rules.necromunda.system",
+}
+
+
+@cache
+def system_named(name: str) -> System[Any]:
+    module = SYSTEMS.get("-".join(name.casefold().replace("_", " ").split()))
+    if module is None:
+        raise BadInput(f'there are no rules called "{name}".{did_you_mean(name, SYSTEMS)}')
+    system: System[Any] = import_module(module).SYSTEM
+    return system

@@ -1,0 +1,85 @@
+"""The words of one game system. The notation, the recorder and the warehouse are driven by this alone."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from battlelog_schemas.events import Face, Scope
+
+POSITIONS = "positions"
+"""The verb, in every system, that places models on the board without being anyone's action."""
+
+
+class Die(Struct, frozen=True):
+    """A face is listed as often as it appears on the die."""
+
+    name: str
+    faces: tuple[Face, ...]
+
+
+def numbered(sides: int) -> Die:
+    return Die(f"D{sides}", tuple(range(1, sides + 1)))
+
+
+D3, D6 = numbered(3), numbered(6)
+
+
+class Purpose(Struct, frozen=True):
+    """What a roll is for. `dice` lists how many dice may be added up in one such roll.
+
+    A roll that names nobody concerns the actor, or the target if `concerns_target`.
+    """
+
+    die: Die = D6
+    dice: tuple[int, ...] = (1,)
+    concerns_target: bool = False
+    role: Literal["hit", "wound", "save", "injury", "priority"] | None = None
+
+
+class Verb(Struct, frozen=True):
+    """How an action is written. A `direct` weapon or distance follows the verb: `reloads lasgun`, `moves 5"`.
+
+    `facts` are those worth offering with it. `role` tells statistics what the action is: an attack, the
+    finishing of a casualty, a test that an earlier attack made necessary, or flight.
+    """
+
+    actor: Literal["model", "side", "nobody"] = "model"
+    target: Literal["none", "optional", "required"] = "none"
+    weapon: Literal["none", "with", "direct"] = "none"
+    distance: Literal["none", "at", "direct"] = "none"
+    facts: tuple[str, ...] = ()
+    role: Literal["attack", "finish", "aftermath", "flight"] | None = None
+
+
+FactForm = Literal["flag", "number", "point", "models", "word"]
+
+
+class Setting(Struct, frozen=True):
+    """A house rule or a disputed reading. The first of its `values` is the default."""
+
+    values: tuple[str, ...]
+    about: str
+
+
+class Vocabulary(Struct, frozen=True):
+    """`statuses` begins with `active`. `down` are those of a casualty still on the table, `lost` of one
+    removed by harm, and `gone` of any model no longer there. `rolled_against` are the characteristics
+    written with a plus sign. `synonyms` maps other spellings of any word here to the word itself.
+    """
+
+    verbs: dict[str, Verb]
+    purposes: dict[str, Purpose]
+    facts: dict[str, FactForm]
+    statuses: tuple[str, ...]
+    down: tuple[str, ...]
+    lost: tuple[str, ...]
+    gone: tuple[str, ...]
+    conditions: dict[str, Scope]
+    counters: dict[str, Scope]
+    weapon_conditions: tuple[str, ...]
+    phases: tuple[str, ...]
+    characteristics: tuple[str, ...]
+    rolled_against: tuple[str, ...] = ()
+    settings: dict[str, Setting] = {}
+    synonyms: dict[str, str] = {}
+    other_modifiers: tuple[str, ...] = ()
