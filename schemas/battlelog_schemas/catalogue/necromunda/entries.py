@@ -83,7 +83,7 @@ class ProfileEntry(Struct, frozen=True):
 
 
 class WeaponEntry(Entry, frozen=True, kw_only=True):
-    """`cost` is the usual price, or None if it is not sold. `gang` is set on a row that only one gang uses."""
+    """`cost` is the usual price, or None if it is not sold. `gang` marks a row that only one gang uses."""
 
     name: str
     weapon_class: WeaponClass
