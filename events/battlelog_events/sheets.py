@@ -122,7 +122,7 @@ def _sheet(name: str, numbered: Iterable[tuple[int, Iterable[str]]], source: str
 
 def _check_cells(count: int, source: str) -> None:
     if count > MAX_CELLS:
-        raise BadInput(f"has a sheet that spans more than the limit of {MAX_CELLS:,} cells", source)
+        raise BadInput(f"spans more than the limit of {MAX_CELLS:,} cells", source)
 
 
 def _delimited(content: str, source: str) -> Sheet:
@@ -185,13 +185,14 @@ def _column_number(letters: bytes) -> int:
 def _workbook(data: bytes, source: str) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
-    sheets = []
+    sheets, cells = [], 0
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in (about.name for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
             sheet = book.get_sheet_by_name(name)
             last_row, last_column = sheet.end or (0, 0)
-            _check_cells((last_row + 1) * (last_column + 1), source)
+            cells += (last_row + 1) * (last_column + 1)
+            _check_cells(cells, source)
             rows = (map(_cell_text, row) for row in sheet.to_python(skip_empty_area=False))
             sheets.append(_sheet(name, enumerate(rows, 1), source))
     except BaseException as error:

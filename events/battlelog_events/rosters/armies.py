@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from battlelog_events import text
 from battlelog_events.rosters import cells, printed
@@ -52,7 +53,7 @@ def read(document: Document) -> Roster:
     units = [(name, models) for name, models in army.units if models]
     names = text.unique_names([name for name, _ in units])
     entries = (
-        _entry(model, name) for name, (_, models) in zip(names, units, strict=True) for model in models
+        entry for name, (_, models) in zip(names, units, strict=True) for entry in _entries(models, name)
     )
     notes = tuple(dict.fromkeys(army.notes))
     return Roster(document.faction, document.name, tuple(entries), document.cost, "sixth-edition", notes)
@@ -222,7 +223,14 @@ def _figures(profile: Profile) -> WeaponProfile:
     return WeaponProfile(stats=stats, traits=printed.traits(found.get("type", "")))
 
 
-def _entry(model: _Model, unit: str) -> RosterEntry:
+def _entries(models: list[_Model], unit: str) -> Iterator[RosterEntry]:
+    """Costs are rounded as a running total, so that the unit's stays exact."""
+    totals = map(round, accumulate((model.cost for model in models), initial=0.0))
+    for model, (before, after) in zip(models, pairwise(totals), strict=True):
+        yield _entry(model, unit, after - before)
+
+
+def _entry(model: _Model, unit: str, cost: int) -> RosterEntry:
     stated = cells.labelled(model.statline.cells, _STATLINE) if model.statline else {}
     return RosterEntry(
         name=model.name,
@@ -232,5 +240,5 @@ def _entry(model: _Model, unit: str) -> RosterEntry:
         gear=tuple(model.gear),
         rules=tuple(dict.fromkeys(filter(None, model.rules))),
         unit=unit,
-        cost=round(model.cost) or None,
+        cost=cost,
     )

@@ -25,7 +25,7 @@ _WEAPON_CELLS = {
 # Selections that only group others.
 _FOLDER = re.compile(
     r"character|skills|wargear|weapons?|armour|equipment|trading post|black market|lasting injur(y|ies)"
-    r"|advance(ment)?s|loadout.*"
+    r"|advance(ment)?s|loadout.*|[\w ]+ (weapons|skills|equipment)|pistols|grenades"
 )
 # Campaign bookkeeping, whose effect is already in the printed statline.
 _BOOKKEEPING = re.compile(r"experience|xp|kills?|credits|specialist|[+-]\d \w{1,3}|\[\d+ xp\].*")
@@ -110,13 +110,29 @@ def _take(selection: Selection, bearers: int, folder: str, kit: _Kit) -> None:
     if _is_fighter(selection) or not selection.number:
         return
     name = text.fold(selection.name)
-    if _FOLDER.fullmatch(name):
+    if _FOLDER.fullmatch(name) and not any(text.fold(each.name) == name for each in selection.profiles):
         folder = name
         _take_loose_profiles(selection, kit)
     elif not _BOOKKEEPING.fullmatch(name) and name:
+        selection = _with_own_upgrades(selection)
         _take_one(selection, max(1, selection.number // bearers), folder, kit)
     for child in selection.children:
         _take(child, bearers, folder, kit)
+
+
+def _with_own_upgrades(selection: Selection) -> Selection:
+    """Ammunition and master-crafting that are filed under a weapon belong to that weapon alone."""
+    if not any(map(_is_weapon, selection.profiles)):
+        return selection
+    name, profiles, others = selection.name, selection.profiles, []
+    for child in selection.children:
+        if re.fullmatch(r"master.?crafted", text.fold(child.name)):
+            name = f"{name} (master-crafted)"
+        elif any(map(_is_weapon, child.profiles)):
+            profiles += child.profiles
+        else:
+            others.append(child)
+    return selection._replace(name=name, profiles=profiles, children=tuple(others))
 
 
 def _take_one(selection: Selection, count: int, folder: str, kit: _Kit) -> None:

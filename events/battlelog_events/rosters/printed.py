@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from battlelog_events import text
 from battlelog_events.rosters import cells
 from battlelog_events.rosters.selections import Profile
@@ -22,7 +24,7 @@ def weapons(
         owner = _MODE.split(profile.name)[0] if loose or name is None else name
         by_weapon.setdefault(owner or profile.name, []).append(profile)
     return [
-        Weapon(owner, tuple(_named(figures(each), _mode(owner, each), len(own)) for each in own))
+        Weapon(owner, tuple(replace(figures(each), name=_mode(owner, each, len(own))) for each in own))
         for owner, own in by_weapon.items()
     ]
 
@@ -37,10 +39,12 @@ def _is_bundle(name: str, profiles: Sequence[Profile]) -> bool:
     return len(parts) > 1 and set(parts) == {text.fold(_MODE.split(p.name)[0]) for p in profiles}
 
 
-def _mode(weapon: str, profile: Profile) -> str:
-    mode = re.sub(rf"^\W*{re.escape(weapon)}(?!\w)", "", profile.name, flags=re.IGNORECASE).strip(" -:,➤")
-    return mode[1:-1] if mode.startswith("(") and mode.endswith(")") else mode
-
-
-def _named(figures: WeaponProfile, mode: str, modes: int) -> WeaponProfile:
-    return WeaponProfile((mode or "standard") if modes > 1 else "", figures.stats, figures.traits)
+def _mode(weapon: str, profile: Profile, modes: int) -> str:
+    """What a profile's name adds to its weapon's. An only profile under another name adds nothing."""
+    stem = weapon.removesuffix(" (master-crafted)").rstrip("* ")
+    mode = re.sub(rf"^\W*{re.escape(stem)}(?!\w)", "", profile.name, flags=re.IGNORECASE)
+    if modes == 1 and mode == profile.name:
+        return ""
+    mode = mode.strip(" -:,*➤")
+    mode = mode[1:-1] if mode.startswith("(") and mode.endswith(")") else mode
+    return mode or ("standard" if modes > 1 else "")

@@ -42,9 +42,6 @@ class Selection(NamedTuple):
         for child in self.children:
             yield from child.walk()
 
-    def total_cost(self) -> float:
-        return sum(selection.cost for selection in self.walk())
-
 
 class Document(NamedTuple):
     name: str | None

@@ -12,13 +12,14 @@ _MASTER_CRAFTED = re.compile(r"[(\[]?\bmaster[ -]?crafted\b[)\]]?")
 _AFTER_THE_WEAPON = re.compile(r" with | w/ ?| w | ?\+ ?| - | ?\(| ?\[|: ?|, ?| ")
 _BETWEEN_EXTRAS = re.compile(r"[/+&,()\[\]]|\band\b|\bwith\b|\bw/")
 _FOR_A_WEAPON = re.compile(r"(.+?)(?: for | - | ?\((?:for )?)(.+)")
+_COMBI = re.compile(r"combi[ -]?(weapon|pistol)")
 _KIND_OF_SHOT = re.compile(r"\b(ammo|ammunition|rounds?|shells?|shots?|grenades?|fire|blast|mode|power)\b")
 
 
 @dataclass(frozen=True)
 class Listing:
     """A weapon, the profiles named with it, and whatever else it is said to come with.
-    A `refill` is ammunition that mentions its weapon, which the fighter may list on another line."""
+    A `refill`, such as `Stub gun - dum-dum`, is only ammunition if another line lists the weapon."""
 
     weapon: WeaponEntry
     profiles: tuple[ProfileEntry, ...] = ()
@@ -33,9 +34,10 @@ def is_master_crafted(item: str) -> bool:
 
 
 def listing(item: str, gang: str | None, catalogue: Catalogue) -> Listing | None:
-    if weapon := catalogue.weapon(item, gang):
-        return Listing(weapon)
     name = text.fold(item.replace("*", " "))
+    for spelling in (name, *_combi_spellings(name)):
+        if weapon := catalogue.weapon(spelling, gang):
+            return Listing(weapon)
     plain = _MASTER_CRAFTED.sub("", name).strip(" -,")
     if plain and plain != name and (found := listing(plain, gang, catalogue)):
         return replace(found, master_crafted=True)
@@ -43,12 +45,24 @@ def listing(item: str, gang: str | None, catalogue: Catalogue) -> Listing | None
 
 
 def profile_named(weapon: WeaponEntry, name: str) -> ProfileEntry | None:
-    """The profile that `Scatter`, `scatter shot` or `Dum-Dum Ammo` means on this weapon."""
+    """The profile that `Scatter`, `scatter shot` or `Inferno ammo (shotgun)` means on this weapon."""
     if bought := weapon.ammunition(name):
         return bought
+    parts = _FOR_A_WEAPON.fullmatch(text.fold(name))
+    if parts and key(parts[2]) in map(key, (weapon.name, *weapon.aliases)):
+        return profile_named(weapon, parts[1])
     short = _KIND_OF_SHOT.sub("", text.fold(name))
     spellings = {key(name), key(short)} - {""}
     return next((profile for profile in weapon.profiles if key(profile.name) in spellings), None)
+
+
+def _combi_spellings(name: str) -> list[str]:
+    """`Plasma/stub combi-pistol` has its parts the other way round from the catalogue."""
+    kind = _COMBI.search(name)
+    parts = _COMBI.sub("", name).split("/")
+    if kind is None or len(parts) != 2:
+        return []
+    return [f"combi-{kind[1]} ({'/'.join(order)})" for order in (parts, parts[::-1])]
 
 
 def _readings(name: str, gang: str | None, catalogue: Catalogue) -> Iterator[Listing]:
@@ -56,10 +70,6 @@ def _readings(name: str, gang: str | None, catalogue: Catalogue) -> Iterator[Lis
         weapon = catalogue.weapon(name[: joint.start()], gang)
         if weapon and (found := _with_extras(weapon, joint[0].strip(), name[joint.end() :], catalogue)):
             yield found
-    parts = _FOR_A_WEAPON.fullmatch(name)
-    weapon = catalogue.weapon(parts[2], gang) if parts else None
-    if parts and weapon and (profile := profile_named(weapon, parts[1])):
-        yield Listing(weapon, (profile,), refill=True)
 
 
 def _with_extras(weapon: WeaponEntry, joint: str, rest: str, catalogue: Catalogue) -> Listing | None:

@@ -32,7 +32,7 @@ def gang_name(gang: str, folder: Path | None) -> str:
 
 
 def muster(gang: str | None, entry: RosterEntry, folder: Path | None) -> Model:
-    """The type gives the profile and special rules, stated values override, and the kit is only that listed."""
+    """The type gives the profile and special rules. Stated values override; the kit is only that listed."""
     return _recruit(gang, entry, load(folder)).model
 
 

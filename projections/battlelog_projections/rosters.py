@@ -1,0 +1,114 @@
+"""A roster, read and checked: its models, what is not known about them, and advice."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from battlelog_events import text
+from battlelog_projections.rules.necromunda import muster
+from battlelog_projections.rules.necromunda.advice import advice
+from battlelog_projections.rules.necromunda.kit import known_names
+from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.errors import nearest
+from battlelog_schemas.forces import Model
+from battlelog_schemas.roster import Roster, RosterEntry
+
+
+class RosterReport(Struct, frozen=True):
+    """`unknown` maps each unknown item, type or skill to its nearest match, which is only a suggestion.
+    `recovering` and `injuries` go by the models' names."""
+
+    rules: str
+    gang: str | None
+    name: str | None
+    models: tuple[Model, ...]
+    cost: int
+    unknown: dict[str, str | None]
+    recovering: tuple[str, ...]
+    injuries: dict[str, tuple[str, ...]]
+    advice: tuple[str, ...]
+
+
+def check_roster(roster: Roster, folder: Path | None, budget: int | None = None) -> RosterReport:
+    rules = roster.rules or "necromunda"
+    unknown: dict[str, str | None] = {}
+    if rules == "necromunda":
+        recruits = muster.recruits(roster, folder)
+        gang = muster.gang_name(roster.gang, folder) if roster.gang else muster.gang_of_types(roster, folder)
+        models = [recruit.model for recruit in recruits]
+        unknown = _unknown(recruits, gang, folder)
+        remarks = advice(recruits, load(folder).gang(gang or ""))
+    else:
+        gang, names = roster.gang, text.unique_names([entry.name for entry in roster.entries])
+        models = [printed_model(entry, name) for entry, name in zip(roster.entries, names, strict=True)]
+        remarks = _lacking_for_the_draft(models)
+    entries = {model.name: entry for model, entry in zip(models, roster.entries, strict=True)}
+    cost = sum(model.cost or 0 for model in models)
+    return RosterReport(
+        rules=rules,
+        gang=gang,
+        name=roster.name,
+        models=tuple(models),
+        cost=cost,
+        unknown=unknown,
+        recovering=tuple(name for name, entry in entries.items() if entry.recovering),
+        injuries={name: entry.injuries for name, entry in entries.items() if entry.injuries},
+        advice=(*_spending(roster, models, cost, budget), *remarks, *roster.notes),
+    )
+
+
+def printed_model(entry: RosterEntry, name: str) -> Model:
+    """A model straight from its roster's own profiles, for a system with no catalogue to consult."""
+    return Model(
+        name, entry.type, entry.profile, entry.weapons, entry.gear, entry.skills, entry.rules,
+        unknown=entry.items, unit=entry.unit, cost=entry.cost,
+    )  # fmt: skip
+
+
+def _unknown(
+    recruits: Sequence[muster.Recruit], gang: str | None, folder: Path | None
+) -> dict[str, str | None]:
+    catalogue = load(folder)
+    items = dict.fromkeys(item for recruit in recruits for item in recruit.kit.unknown)
+    kinds = dict.fromkeys(
+        recruit.entry.type for recruit in recruits if recruit.entry.type and not recruit.fighter
+    )
+    names = list(known_names(catalogue)) if items else []
+    fighters = (catalogue.fighters(gang) or catalogue.fighters()) if kinds else []
+    types = [fighter.type for fighter in fighters]
+    return {kind: nearest(kind, types) for kind in kinds} | {item: nearest(item, names) for item in items}
+
+
+def _spending(roster: Roster, models: Sequence[Model], cost: int, budget: int | None) -> Iterator[str]:
+    if roster.rating is not None and roster.rating != cost:
+        yield f"The file states a total of {roster.rating:,}, but its living models add up to {cost:,}."
+    if budget is None:
+        return
+    if cost > budget:
+        yield f"The cost of {cost:,} is {cost - budget:,} over the budget of {budget:,}."
+    priced = all(
+        entry.cost is not None or (model.cost is not None and not model.unknown)
+        for entry, model in zip(roster.entries, models, strict=True)
+    )
+    if not priced and roster.rating != cost:
+        yield "Not everything has a price, so the real cost may be higher."
+
+
+def _lacking_for_the_draft(models: Sequence[Model]) -> Iterator[str]:
+    """What the January 2012 draft of the sixth edition needs, and a list for a published edition lacks."""
+    yield (
+        "For the sixth-edition draft of January 2012 (not the published game), this roster lacks "
+        "Move and Evasion values and the wording of its special rules and wargear."
+    )
+    weapons = [
+        (weapon.name, profile) for model in models for weapon in model.weapons for profile in weapon.profiles
+    ]
+    unnumbered = dict.fromkeys(name for name, each in weapons if "rapid fire" in map(text.fold, each.traits))
+    if unnumbered:
+        yield f"The draft gives Rapid Fire a number of shots, which is missing for: {', '.join(unnumbered)}."
+    if any("HP" in model.profile for model in models):
+        yield "The draft has no Hull Points, so those in the roster have no effect."
+    unarmed = dict.fromkeys(model.type for model in models if not model.weapons)
+    if unarmed:
+        yield f"The file has no weapon profile for: {', '.join(unarmed)}."
