@@ -41,7 +41,7 @@ def print_bytes(data: bytes) -> None:
 
 
 def print_json(value: object) -> None:
-    print_bytes(msgspec.json.encode(value, enc_hook=str, decimal_format="number") + b"\n")
+    print_bytes(msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode(value) + b"\n")
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
