@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
-from battlelog_events import archives, text
+from battlelog_events import archives, extents, text
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Value
 
@@ -18,7 +18,6 @@ _ROWS_TO_SNIFF = 200
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[^\w\n]*(?=\n|\Z)', re.IGNORECASE)
-_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*(?<!/)>""")
 
 
 class Row(Value, frozen=True):
@@ -165,21 +164,10 @@ def _delimiter(content: str) -> str:
 
 
 def _check_zipped_workbook(files: dict[str, bytes], source: str) -> None:
-    """The workbook library fills the whole rectangle round a sheet's cells, so measure it first."""
     if not is_workbook(files):
         raise BadInput("is a zip file, but not an Excel or OpenDocument workbook", source)
-    for content in files.values():
-        height = width = 0
-        for letters, digits in (cell.groups() for cell in _XLSX_CELL.finditer(content)):
-            height, width = max(height, int(digits)), max(width, _column_number(letters))
-        _check_cells(height * width, source)
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + letter - ord("A") + 1
-    return number
+    _check_cells(extents.ods_cells(files.get("content.xml", b"")), source)
+    _check_cells(sum(map(extents.xlsx_cells, files.values())), source)
 
 
 def _workbook(data: bytes, source: str) -> list[Sheet]:

@@ -74,10 +74,10 @@ def _slots(recruit: Recruit) -> Iterator[str]:
 
 
 def _slots_of(weapon: Carried) -> int:
+    if all({"Digi", "Grenade"} & set(profile.traits) for profile in weapon.profiles.values()):
+        return 0
     if weapon.entry:
         return weapon.entry.slots
-    if any("Grenade" in profile.traits for profile in weapon.profiles.values()):
-        return 0
     return 2 if "*" in weapon.listed_as else 1
 
 
