@@ -24,7 +24,7 @@ def unguard(text: str) -> str:
 
 
 def write(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """UTF-8, with the byte-order mark that Excel needs if there is anything but ASCII. None is an empty cell."""
+    """UTF-8, with the byte-order mark that Excel needs for anything but ASCII. None is an empty cell."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(map(guard, columns))

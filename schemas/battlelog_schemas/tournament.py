@@ -69,6 +69,18 @@ class PlayerReturned(Event, frozen=True, tag="player_returned"):
     player: Number
 
 
+class PlayersMerged(Event, frozen=True, tag="players_merged"):
+    """Two spellings turned out to be one person."""
+
+    player: Number
+    into: Number
+
+
+class GangRenamed(Event, frozen=True, tag="gang_renamed"):
+    gang: str
+    to: str
+
+
 class BonusAwarded(Event, frozen=True, tag="bonus_awarded"):
     """One of the pack's bonuses. A negative `times` takes it back."""
 
@@ -129,7 +141,7 @@ class TournamentFinished(Event, frozen=True, tag="tournament_finished"):
 
 TournamentEvent = (
     (TournamentOpened | PackChanged | TournamentFinished)
-    | (PlayerRegistered | PlayerDropped | PlayerReturned | BonusAwarded)
+    | (PlayerRegistered | PlayerDropped | PlayerReturned | PlayersMerged | GangRenamed | BonusAwarded)
     | (TablePaired | ResultReported | ResultRecorded | GameLinked)
 )
 TournamentRecord = Record[TournamentEvent]

@@ -1,0 +1,54 @@
+"""Tournaments and their standings."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from battlelog.folders import DataFolder, data_folder
+
+if TYPE_CHECKING:
+    from battlelog.desk import Desk
+    from battlelog_projections.tournament.standings import Standing
+
+
+def standings(
+    *events: str | Path,
+    pack: str | Path | None = None,
+    after_round: int | None = None,
+    data: DataFolder = None,
+) -> "list[Standing]":
+    """The table of a stored event, a results file or an exported log. Several events make a season's."""
+    from battlelog_projections.tournament.opening import open_events
+    from battlelog_projections.tournament.standings import standings as table
+
+    return table(open_events(events, data_folder(data), pack).whole, after_round)
+
+
+def new_tournament(
+    name: str,
+    *,
+    pack: str | Path | None = None,
+    date: str | None = None,
+    rules: str | None = None,
+    data: DataFolder = None,
+) -> "Desk":
+    """Open a tournament. Without a pack file it scores 3/1/0."""
+    from battlelog.desk import Desk
+
+    return Desk.opened(data_folder(data), name, pack, date, rules)
+
+
+def tournament(event: str, *, data: DataFolder = None) -> "Desk":
+    """The organiser's desk for a stored tournament, by its name or id."""
+    from battlelog.desk import Desk
+
+    return Desk.found(data_folder(data), event)
+
+
+def tournaments(*, data: DataFolder = None) -> "list[Desk]":
+    """Every stored tournament, oldest first."""
+    from battlelog.desk import Desk
+    from battlelog_events.store import Store
+
+    folder = data_folder(data)
+    with Store(folder, create=False) as store:
+        return [Desk(folder, stream.id) for stream in store.streams("tournament")]

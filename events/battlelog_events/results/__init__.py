@@ -1,0 +1,1 @@
+"""Results files and event packs, in and out."""

@@ -1,0 +1,1 @@
+"""A tournament as a projection of its events: pairings, results and standings."""

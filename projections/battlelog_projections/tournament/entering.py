@@ -1,0 +1,124 @@
+"""Decisions about results. Each returns the events to append, or refuses."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from msgspec import Struct
+
+from battlelog_events.text import fold, plain
+from battlelog_projections.tournament.fold import evolve, numbered
+from battlelog_projections.tournament.standings import Standing, standings
+from battlelog_projections.tournament.state import Player, Table, Tournament
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import Ending, Result, ResultRecorded, ResultReported, TournamentEvent
+
+
+def result_at(
+    table: Table,
+    winners: Sequence[str] | None = None,
+    *,
+    ending: Ending = "finished",
+    scores: Sequence[float] = (),
+    casualties: Sequence[int] = (),
+    first_priority: str | None = None,
+) -> Result:
+    """A result from players' names. An empty `winners` is a draw; with None, the scores decide."""
+    if table.bye:
+        raise BadInput("a bye has no result", table.title)
+    if ending != "finished":
+        if winners:
+            raise BadInput(f"a game that is {ending} has no winner", table.title)
+        seats = []
+    elif winners is not None:
+        seats = sorted({_seat(table, name) for name in winners})
+    elif scores:
+        seats = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    else:
+        raise BadInput("say who won, or that it was a draw, or give the scores", table.title)
+    everyone = len(seats) == len(table.players) and winners is None
+    first = _seat(table, first_priority) if first_priority else None
+    return Result(() if everyone else tuple(seats), ending, tuple(scores), tuple(casualties), first)
+
+
+def _seat(table: Table, name: str) -> int:
+    for seat, player in enumerate(table.players):
+        if fold(player.name) == fold(name):
+            return seat
+    seated = " and ".join(player.name for player in table.players)
+    raise BadInput(f'"{name}" is not at this table, which seats {seated}', table.title)
+
+
+def report(table: Table, player: Player, result: Result) -> list[TournamentEvent]:
+    """A player's word. It replaces any earlier report, and waits for an opponent."""
+    _check_seated(table, player)
+    _check_open(table, result)
+    return [ResultReported(table.round, table.number, player.number, result)]
+
+
+def confirm(table: Table, player: Player, seen: Result) -> list[TournamentEvent]:
+    """`seen` is the report as the opponent saw it, so that nobody confirms one that changed meanwhile."""
+    _check_seated(table, player)
+    _check_open(table, seen)
+    if table.reported is None or table.reported.result != seen:
+        raise BadInput("the reported result has changed. Look at it again.", table.title)
+    if table.reported.player == player.number:
+        raise BadInput("an opponent confirms a result, not the player who reported it", table.title)
+    return [ResultRecorded(table.round, table.number, seen, confirmed_by=player.number)]
+
+
+def record(table: Table, result: Result) -> list[TournamentEvent]:
+    """The organiser's word, which needs no confirming."""
+    if table.result == result:
+        return []
+    _check_open(table, result)
+    return [ResultRecorded(table.round, table.number, result)]
+
+
+def correct(table: Table, result: Result, reason: str) -> list[TournamentEvent]:
+    if table.result is None:
+        raise BadInput("there is no result to correct yet", table.title)
+    if not plain(reason):
+        raise BadInput("a correction needs a reason", table.title)
+    if table.result == result:
+        raise BadInput("that is the result which already stands", table.title)
+    _check_decides_a_cut(table, result)
+    return [ResultRecorded(table.round, table.number, result, reason=plain(reason), game_events=table.logged)]
+
+
+def _check_seated(table: Table, player: Player) -> None:
+    if player not in table.players:
+        raise BadInput(f'"{player.name}" is not at this table', table.title)
+
+
+def _check_open(table: Table, result: Result) -> None:
+    if table.result is not None:
+        standing = table.describe(table.result)
+        raise BadInput(f"it already has a result ({standing}). The organiser can correct it.", table.title)
+    _check_decides_a_cut(table, result)
+
+
+def _check_decides_a_cut(table: Table, result: Result) -> None:
+    if table.cut and len(result.winners) != 1:
+        raise BadInput("a game in the cut needs one winner", table.title)
+
+
+class Shift(Struct, frozen=True):
+    """What a change does to one player's line in the standings."""
+
+    before: Standing
+    after: Standing
+
+
+def effect(tournament: Tournament, events: Sequence[TournamentEvent]) -> list[Shift]:
+    """Everyone whose rank, points or tie-breaks these events would change. Nothing is stored."""
+    changed = deepcopy(tournament)
+    for next_record in numbered(events, tournament.events):
+        evolve(changed, next_record)
+
+    def line(row: Standing) -> tuple[float, ...]:
+        return (row.rank, row.points, *map(row.tie_break, tournament.pack.tie_breaks))
+
+    before = {row.player: row for row in standings(tournament)}
+    return [
+        Shift(before[row.player], row) for row in standings(changed) if line(row) != line(before[row.player])
+    ]

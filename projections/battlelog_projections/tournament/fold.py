@@ -1,0 +1,192 @@
+"""Folds a tournament's events. It refuses only a log that contradicts itself, as an edited file might."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from battlelog_events.text import fold
+from battlelog_projections.tournament.state import Correction, Player, Table, Tournament
+from battlelog_schemas.envelope import FORMAT_VERSION, Record
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import (
+    BonusAwarded,
+    GameLinked,
+    GangRenamed,
+    PackChanged,
+    PlayerDropped,
+    PlayerRegistered,
+    PlayerReturned,
+    PlayersMerged,
+    Result,
+    ResultRecorded,
+    ResultReported,
+    TablePaired,
+    TournamentEvent,
+    TournamentFinished,
+    TournamentOpened,
+    TournamentRecord,
+)
+
+
+def numbered(
+    events: Sequence[TournamentEvent], after: int = 0, by: str | None = None, at: str | None = None
+) -> list[TournamentRecord]:
+    return [Record(FORMAT_VERSION, seq, event, by=by, at=at) for seq, event in enumerate(events, after + 1)]
+
+
+def fold_tournament(records: Sequence[TournamentRecord]) -> Tournament:
+    opened = records[0].event if records else None
+    if not isinstance(opened, TournamentOpened):
+        raise BadInput("a tournament's log starts by opening it", place="event 1")
+    tournament = Tournament(opened.id, opened, opened.pack)
+    for record in records[1:]:
+        evolve(tournament, record)
+    return tournament
+
+
+def evolve(tournament: Tournament, record: TournamentRecord) -> None:
+    try:
+        _apply(tournament, record)
+    except BadInput as error:
+        raise BadInput(error.cause, place=f"event {record.seq}") from error
+    tournament.events = record.seq
+
+
+def _apply(tournament: Tournament, record: TournamentRecord) -> None:
+    match event := record.event:
+        case TournamentOpened():
+            raise BadInput("the tournament is opened a second time")
+        case PackChanged():
+            tournament.pack = event.pack
+        case TournamentFinished():
+            tournament.finished = True
+        case PlayerRegistered():
+            _register(tournament, event)
+        case PlayerDropped() | PlayerReturned():
+            _player(tournament, event.player).dropped = isinstance(event, PlayerDropped)
+        case BonusAwarded():
+            _player(tournament, event.player)
+            tournament.bonuses.append(event)
+        case PlayersMerged():
+            _merge(tournament, _player(tournament, event.player), _player(tournament, event.into))
+        case GangRenamed():
+            _rename_gang(tournament, event)
+        case _:
+            _apply_at_table(tournament, event, record)
+
+
+def _apply_at_table(
+    tournament: Tournament,
+    event: TablePaired | ResultReported | ResultRecorded | GameLinked,
+    record: TournamentRecord,
+) -> None:
+    match event:
+        case TablePaired():
+            _seat(tournament, event)
+        case ResultReported():
+            _report(tournament, event)
+        case ResultRecorded():
+            _record(tournament.table(event.round, event.table), event, record)
+        case GameLinked():
+            _link(tournament.table(event.round, event.table), event)
+
+
+def _player(tournament: Tournament, number: int) -> Player:
+    if number not in tournament.players:
+        raise BadInput(f"player {number} is not registered")
+    return tournament.players[number]
+
+
+def _register(tournament: Tournament, event: PlayerRegistered) -> None:
+    player = tournament.players.setdefault(event.player, Player(event.player, event.name))
+    _note_renaming(tournament.renamed, player.name, event.name)
+    player.name, player.gang, player.club = event.name, event.gang, event.club
+    player.rating, player.roster = event.rating, event.roster
+
+
+def _note_renaming(renamed: dict[str, str], old: str, new: str) -> None:
+    if old != new:
+        renamed.update({key: new for key, name in renamed.items() if name == old} | {fold(old): new})
+    renamed.pop(fold(new), None)
+
+
+def _merge(tournament: Tournament, player: Player, into: Player) -> None:
+    tables = [table for table in tournament.tables() if player in table.players]
+    if player is into or any(into in table.players for table in tables):
+        raise BadInput(f'"{player.name}" and "{into.name}" sat at one table, so they are two people')
+    for table in tables:
+        table.players = tuple(into if seated is player else seated for seated in table.players)
+        table.reported = None
+    tournament.bonuses = [
+        replace(award, player=into.number) if award.player == player.number else award
+        for award in tournament.bonuses
+    ]
+    _note_renaming(tournament.renamed, player.name, into.name)
+    del tournament.players[player.number]
+
+
+def _rename_gang(tournament: Tournament, event: GangRenamed) -> None:
+    def renamed(gang: str | None) -> str | None:
+        return event.to if gang and fold(gang) == fold(event.gang) else gang
+
+    for player in tournament.players.values():
+        player.gang = renamed(player.gang)
+    for table in tournament.tables():
+        table.gangs = tuple(map(renamed, table.gangs))
+    _note_renaming(tournament.renamed_gangs, event.gang, event.to)
+
+
+def _seat(tournament: Tournament, event: TablePaired) -> None:
+    if len(set(event.players)) != len(event.players):
+        raise BadInput("a player has two seats at one table")
+    _check_one_each(len(event.players), gangs=event.gangs, ratings=event.ratings)
+    tables = tournament.rounds.setdefault(event.round, {})
+    tables.pop(event.table, None)
+    if event.players:
+        players = tuple(_player(tournament, number) for number in event.players)
+        details = event.cut, event.scenario, event.date, event.gangs, event.ratings
+        tables[event.table] = Table(event.round, event.table, players, *details)
+    if not tables:
+        del tournament.rounds[event.round]
+    tournament.finished = False
+
+
+def _report(tournament: Tournament, event: ResultReported) -> None:
+    table = tournament.table(event.round, event.table)
+    if _player(tournament, event.player) not in table.players:
+        raise BadInput("only a player at the table can report its result")
+    _check_fits(table, event.result)
+    table.reported = event
+
+
+def _record(table: Table, event: ResultRecorded, record: TournamentRecord) -> None:
+    _check_fits(table, event.result)
+    if event.reason is not None:
+        before = table.recorded or Result(ending="unfinished")
+        table.corrections += (Correction(before, event.result, event.reason, record.by, record.at),)
+    table.result = table.recorded = event.result
+    table.reported, table.note, table.game_events = None, None, event.game_events
+
+
+def _link(table: Table, event: GameLinked) -> None:
+    if event.game and len(event.sides) != len(table.players):
+        raise BadInput("a linked game needs a side for each seat")
+    table.link = event if event.game else None
+    table.game_events = 0
+
+
+def _check_fits(table: Table, result: Result) -> None:
+    seats = len(table.players)
+    if table.bye:
+        raise BadInput("a bye has no result")
+    _check_one_each(seats, scores=result.scores, casualties=result.casualties)
+    if len(set(result.winners)) != len(result.winners):
+        raise BadInput("a winner is named twice")
+    if any(seat >= seats for seat in (*result.winners, result.first_priority or 0)):
+        raise BadInput(f"the table has only {seats} seats")
+
+
+def _check_one_each(seats: int, **values: Sequence[object]) -> None:
+    for name, given in values.items():
+        if given and len(given) != seats:
+            raise BadInput(f"give {name} for all {seats} players, or for none")

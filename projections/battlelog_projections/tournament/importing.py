@@ -1,0 +1,275 @@
+"""Stores results files and exported tournament logs, so that no game is ever counted twice.
+
+A file is matched with what is stored by its games, not by its name: people rename and re-save files.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_events import chain, jsonl
+from battlelog_events.results.rows import ResultRow
+from battlelog_events.store import Store
+from battlelog_events.text import fold
+from battlelog_projections.tournament import names, streams
+from battlelog_projections.tournament.parsed import (
+    ParsedEvent,
+    ParsedResults,
+    events_for,
+    fixture,
+    respelt,
+    verdict,
+)
+from battlelog_projections.tournament.parsed import results_from_bytes as results_from_bytes
+from battlelog_projections.tournament.results import result_row
+from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import NO_ROUND, PackChanged, Result, ResultRecorded, TournamentEvent
+
+Status = Literal["new", "unchanged", "extended", "diverged"]
+_SAME_EVENT = 2 / 3
+"""The share of games that two lists must have in common to be versions of one event."""
+
+
+class StoredTournament(Struct, frozen=True):
+    """One that `diverged` is kept beside the original, and only the original is counted."""
+
+    id: str
+    label: str
+    status: Status
+    games: int
+    diverges_from: str | None = None
+
+
+class StoredResults(Struct, frozen=True):
+    tournaments: list[StoredTournament]
+    notices: list[str]
+
+
+class _Comparison(Struct):
+    """A file's games against one stored tournament's."""
+
+    stored: Tournament
+    agreed: int = 0
+    disputed: int = 0
+    decided: list[tuple[Table, ResultRow]] = []
+    new: list[ResultRow] = []
+    left_out: list[ResultRow] = []
+
+    @property
+    def status(self) -> Status:
+        if self.disputed or (self.new and self.left_out):
+            return "diverged"
+        return "extended" if self.new or self.decided else "unchanged"
+
+
+def store_results(store: Store, parsed: ParsedResults) -> StoredResults:
+    with store.transaction():
+        known = _readable(store)
+        notices = parsed.notices + similar_names([event.tournament() for event in parsed.events], known)
+        stored = []
+        for event in parsed.events:
+            stored.append(outcome := _store_event(store, event, known))
+            known = [*(other for other in known if other.id != outcome.id), streams.load(store, outcome.id)]
+    return StoredResults(
+        stored, notices + [_divergence(outcome) for outcome in stored if outcome.diverges_from]
+    )
+
+
+def similar_names(tournaments: Sequence[Tournament], known: Sequence[Tournament] = ()) -> list[str]:
+    """Near-duplicate players and gangs, within these tournaments and against those already `known`."""
+
+    def players(events: Sequence[Tournament]) -> list[str]:
+        return [player.name for event in events for player in event.players.values()]
+
+    def gangs(events: Sequence[Tournament]) -> list[str]:
+        return [gang for event in events for gang in names.gangs(event)]
+
+    met = {pair for event in (*tournaments, *known) for pair in names.who_met(event)}
+    return [
+        *names.near_duplicates("Players", players(tournaments), met, players(known)),
+        *names.near_duplicates("Gangs", gangs(tournaments), (), gangs(known)),
+    ]
+
+
+def _readable(store: Store) -> list[Tournament]:
+    found = []
+    for stream in store.streams("tournament"):
+        try:
+            found.append(streams.load(store, stream.id))
+        except BadInput:
+            continue  # `verify` and `build` report a damaged one. It must not stop other imports.
+    return found
+
+
+def _store_event(store: Store, event: ParsedEvent, known: list[Tournament]) -> StoredTournament:
+    opened = event.opened
+    versions = [found for stored in known if (found := _compared(event, stored))]
+    order: list[Status] = ["unchanged", "extended", "diverged"]
+    best = min(versions, key=lambda version: (order.index(version.status), -version.agreed), default=None)
+    if best and best.status != "diverged":
+        added = _additions(event, best)
+        streams.change(store, best.stored.id, lambda _: added)
+        return _outcome(store, best.stored.id, "extended" if added else "unchanged", len(event.games))
+    if store.stream(opened.id):
+        return _outcome(store, opened.id, "unchanged", len(event.games))
+    original = _original(store, best.stored.id) if best else None
+    streams.create(store, opened, event.events(), diverges_from=original)
+    return _outcome(store, opened.id, "diverged" if original else "new", len(event.games))
+
+
+def _original(store: Store, stream: str) -> str:
+    found = store.stream(stream)
+    return (found and found.diverges_from) or stream
+
+
+def _outcome(store: Store, stream: str, status: Status, games: int) -> StoredTournament:
+    found = streams.find(store, stream)
+    return StoredTournament(found.id, found.label or "", status, games, found.diverges_from)
+
+
+def _divergence(outcome: StoredTournament) -> str:
+    return (
+        f'"{outcome.label}" differs from the version stored as {outcome.diverges_from}. '
+        "It is kept beside it, and only the stored one is counted: "
+        "mend that with `battlelog tournament correct`, `merge` or `rename-gang`. "
+        'If it is another event, name it in an "event" column.'
+    )
+
+
+def _compared(event: ParsedEvent, stored: Tournament) -> _Comparison | None:
+    """None unless they are versions of one event."""
+    opened = event.opened
+    same_name = fold(opened.label) == fold(stored.label)
+    both_named = not opened.unnamed and not stored.opened.unnamed
+    rulesets = {opened.pack.rules, stored.pack.rules} - {None}
+    if (both_named and not same_name) or len(rulesets) > 1 or opened.origin != stored.opened.origin:
+        return None
+    found = _compare([respelt(game, stored.renamed, stored.renamed_gangs) for game in event.games], stored)
+    shared = found.agreed + len(found.decided) + (found.disputed if same_name else 0)
+    if shared and shared >= _SAME_EVENT * min(len(event.games), len(stored.tables())):
+        return found
+    # Later rounds of a named event may come in a file of their own.
+    return found if both_named and not found.left_out else None
+
+
+def _compare(games: list[ResultRow], stored: Tournament) -> _Comparison:
+    tables = stored.tables()
+    rows = [result_row(stored, table) for table in tables]
+    dated = any(game.date for game in games) and any(row.date for row in rows)
+    theirs = dict(zip(_keys(rows, dated), zip(tables, rows, strict=True), strict=True))
+    found = _Comparison(stored)
+    for key, game in zip(_keys(games, dated), games, strict=True):
+        if key not in theirs:
+            found.new.append(game)
+            continue
+        table, row = theirs.pop(key)
+        if table.open and game.result:
+            found.decided.append((table, game))
+        elif _agree(game, table, row):
+            found.agreed += 1
+        else:
+            found.disputed += 1
+    periods = {_period(game, dated) for game in games}
+    found.left_out = [row for _, row in theirs.values() if _period(row, dated) in periods]
+    return found
+
+
+def _period(game: ResultRow, dated: bool) -> Hashable:
+    return game.round if game.round != NO_ROUND else game.date if dated else None
+
+
+def _keys(games: list[ResultRow], dated: bool) -> list[Hashable]:
+    """What makes a game the same game: its players, its round and its date, or else its place in the list."""
+    seen: Counter[Hashable] = Counter()
+    keys: list[Hashable] = []
+    for at, game in enumerate(games):
+        when = (game.round, dated and game.date) if _period(game, dated) else at
+        seen[when, fixture(game)] += 1
+        keys.append((when, fixture(game), seen[when, fixture(game)]))
+    return keys
+
+
+def _agree(game: ResultRow, table: Table, row: ResultRow) -> bool:
+    """A result that has been corrected since is still the same file."""
+    results = [None, table.result, table.recorded, *(correction.before for correction in table.corrections)]
+    gangs = {fold(entrant.name): fold(entrant.gang) for entrant in row.entrants if entrant.gang}
+    return verdict(game, game.result) in [verdict(row, result) for result in results] and all(
+        gangs.get(fold(entrant.name), fold(entrant.gang)) == fold(entrant.gang)
+        for entrant in game.entrants
+        if entrant.gang
+    )
+
+
+def _additions(event: ParsedEvent, found: _Comparison) -> list[TournamentEvent]:
+    pack, rules = found.stored.pack, event.opened.pack.rules
+    events: list[TournamentEvent] = (
+        [PackChanged(replace(pack, rules=rules))] if rules and not pack.rules else []
+    )
+    for table, game in found.decided:
+        if game.result:
+            events.append(ResultRecorded(table.round, table.number, _as_seated(game, game.result, table)))
+    return events + events_for(found.stored, found.new)
+
+
+def _as_seated(game: ResultRow, result: Result, table: Table) -> Result:
+    written = [fold(entrant.name) for entrant in game.entrants]
+    order = [written.index(fold(player.name)) for player in table.players]
+    return Result(
+        tuple(sorted(map(order.index, result.winners))),
+        result.ending,
+        tuple(result.scores[at] for at in order) if result.scores else (),
+        tuple(result.casualties[at] for at in order) if result.casualties else (),
+        None if result.first_priority is None else order.index(result.first_priority),
+    )
+
+
+class TournamentLog(Struct, frozen=True):
+    """An exported log whose chain and events have been checked."""
+
+    bodies: list[bytes]
+    tournament: Tournament
+
+
+def is_tournament_log(data: bytes) -> bool:
+    return b'"type":"tournament_opened"' in data[:1_000].replace(b"\x00", b"")
+
+
+def log_from_bytes(data: bytes, source: str) -> TournamentLog:
+    log = jsonl.read(data, source)
+    return TournamentLog(log.bodies, streams.folded(log, source))
+
+
+def store_log(store: Store, log: TournamentLog) -> StoredResults:
+    opened, bodies = log.tournament.opened, log.bodies
+    with store.transaction():
+        stream, status = _place_for(store, opened.id, bodies)
+        held = found.events if (found := store.stream(stream)) else 0
+        original = opened.id if status == "diverged" else None
+        store.append(
+            stream,
+            bodies[held:],
+            expected=held,
+            kind="tournament",
+            label=opened.label,
+            diverges_from=original,
+        )
+        outcome = _outcome(store, stream, status, len(log.tournament.tables()))
+    return StoredResults([outcome], [_divergence(outcome)] if outcome.diverges_from else [])
+
+
+def _place_for(store: Store, original: str, bodies: list[bytes]) -> tuple[str, Status]:
+    first = store.stream(original)
+    if first is None:
+        return original, "new"
+    if first.kind != "tournament":
+        raise BadInput(f"a game is already stored under this tournament's id, {original}")
+    for stream in store.streams("tournament"):
+        if original in (stream.id, stream.diverges_from):
+            held = store.read(stream.id)
+            if held.bodies[: len(bodies)] == bodies[: len(held.bodies)]:
+                return stream.id, "extended" if len(bodies) > len(held.bodies) else "unchanged"
+    return f"{original}~{chain.head(bodies).hex()[:8]}", "diverged"

@@ -1,0 +1,68 @@
+"""Opens whatever a user names as an event: a stored one, a results file or an exported log."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from battlelog_events.results.pack import read_pack
+from battlelog_events.store import Store
+from battlelog_events.text import read_bytes
+from battlelog_projections.tournament import importing, streams
+from battlelog_projections.tournament.linking import follow_games
+from battlelog_projections.tournament.season import season
+from battlelog_projections.tournament.state import Tournament
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament_pack import Pack
+
+_FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".jsonl")
+
+
+class Opened(Struct, frozen=True):
+    """`whole` is the one event, or the season that several make."""
+
+    events: list[Tournament]
+    whole: Tournament
+    notices: list[str]
+
+
+def pack_in(file: str | Path) -> Pack:
+    return read_pack(read_bytes(Path(file).expanduser()), str(file))
+
+
+def open_events(references: Sequence[str | Path], folder: Path, pack: str | Path | None = None) -> Opened:
+    """Nothing is stored. A pack file replaces the events' own."""
+    scoring = pack_in(pack) if pack else None
+    events: dict[str, Tournament] = {}
+    notices: list[str] = []
+    with Store(folder, create=False) as store:
+        for reference in references:
+            events |= {event.id: event for event in _open(reference, store, notices)}
+    found = list(events.values())
+    if not found:
+        raise BadInput("name a tournament or a results file")
+    if len(found) > 1:
+        notices.append(f"This is one table for {len(found)} events.")
+    if scoring:
+        for event in found:
+            event.pack = scoring
+    return Opened(found, season(found, scoring), notices + importing.similar_names(found))
+
+
+def _open(reference: str | Path, store: Store, notices: list[str]) -> list[Tournament]:
+    path, source = Path(os.path.expanduser(reference)), str(reference)  # noqa: PTH111  (never raises)
+    if not os.path.exists(path) and not isinstance(reference, Path):  # noqa: PTH110  (never raises)
+        try:
+            return [streams.load(store, streams.find(store, source).id)]
+        except BadInput:
+            if not source.lower().endswith(_FILE_ENDINGS):
+                raise
+    data = read_bytes(path)
+    if importing.is_tournament_log(data):
+        tournament = importing.log_from_bytes(data, source).tournament
+        follow_games(tournament, store)
+        return [tournament]
+    parsed = importing.results_from_bytes(data, source)
+    notices += parsed.notices
+    return [event.tournament() for event in parsed.events]

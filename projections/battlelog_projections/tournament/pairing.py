@@ -1,0 +1,141 @@
+"""Who plays whom next: Swiss, round robin and the top cut. A pairing of one player is a bye."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from random import Random
+
+from battlelog_events.text import fold
+from battlelog_projections.tournament.standings import Scoresheet
+from battlelog_projections.tournament.state import Player, Tournament
+from battlelog_schemas.errors import BadInput
+
+Pairings = dict[int, tuple[Player, ...]]
+"""By table number."""
+Meetings = Counter[frozenset[Player]]
+
+_CHANCE = 1_000
+_POINT_STEPS = 1_000
+
+
+def meetings(tournament: Tournament) -> Meetings:
+    return Counter(
+        frozenset(pair) for table in tournament.tables() for pair in combinations(table.players, 2)
+    )
+
+
+def swiss(tournament: Tournament) -> Pairings:
+    """The pairing of least cost, where each kind of cost outweighs any amount of the next.
+
+    In order: rematches, clubmates meeting in round 1, a bye high in the table, the squares of the gaps in
+    points, and chance. Only those with the fewest byes can get one.
+    """
+    draw = Random(f"{tournament.id} pairs {tournament.round}")
+    sheet = Scoresheet(tournament)
+    players = seeds(tournament, sheet)
+    level = _levels([sheet.points[player] for player in players])
+    met = meetings(tournament)
+    clubs = [fold(player.club or "") if not tournament.rounds else "" for player in players]
+    gap_cost = _CHANCE * len(players) ** 2
+    bye_cost = gap_cost * _POINT_STEPS**2 * len(players)
+    club_cost = bye_cost * 2 * len(players) ** 2
+    rematch_cost = club_cost * len(players)
+
+    costs = {
+        (a, b): rematch_cost * met[frozenset((players[a], players[b]))]
+        + club_cost * (clubs[a] != "" and clubs[a] == clubs[b])
+        + gap_cost * (level[a] - level[b]) ** 2
+        + draw.randrange(_CHANCE)
+        for a, b in combinations(range(len(players)), 2)
+    }
+    if len(players) % 2:
+        for place, at in enumerate(_bye_order(tournament, players)):
+            costs[at, len(players)] = bye_cost * place
+    pairs = sorted(_cheapest_matching(costs), key=lambda pair: (pair[1] == len(players), pair[0]))
+    return {
+        number: tuple(players[at] for at in pair if at < len(players)) for number, pair in enumerate(pairs, 1)
+    }
+
+
+def seeds(tournament: Tournament, sheet: Scoresheet) -> list[Player]:
+    """Those still in the event, best first. Lots are drawn between players who are level on everything."""
+    draw = Random(f"{tournament.id} seeds {tournament.round}")
+    return [
+        player for group in sheet.groups for player in draw.sample(group, len(group)) if not player.dropped
+    ]
+
+
+def _levels(points: list[float]) -> list[int]:
+    """Points on a whole-number scale, as the matching needs."""
+    low, spread = min(points), max(points) - min(points)
+    return [round((own - low) / spread * _POINT_STEPS) if spread else 0 for own in points]
+
+
+def _bye_order(tournament: Tournament, players: list[Player]) -> list[int]:
+    """From the bottom of the table up. Someone who has only just arrived came to play, so they go last."""
+    byes = Counter(table.players[0] for table in tournament.tables() if table.bye)
+    seated = {player for table in tournament.tables() for player in table.players}
+    fewest = min(byes[player] for player in players)
+    eligible = [at for at, player in enumerate(players) if byes[player] == fewest]
+    return sorted(eligible, key=lambda at: (players[at] not in seated, -at))
+
+
+def _cheapest_matching(costs: dict[tuple[int, int], int]) -> list[tuple[int, int]]:
+    """As many pairs as possible, at the least total cost. Each has its lower index first."""
+    import rustworkx
+
+    ceiling = max(costs.values(), default=0) + 1
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    graph.extend_from_weighted_edge_list([(a, b, ceiling - cost) for (a, b), cost in costs.items()])
+    matched = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return sorted((min(pair), max(pair)) for pair in matched)
+
+
+def round_robin(tournament: Tournament) -> Pairings:
+    """The most games that have not been played yet, by the circle method where the field allows.
+
+    Whoever is left over sits the round out for no points. Empty once everyone has met everyone.
+    """
+    players = tournament.active
+    met = meetings(tournament)
+
+    def is_new(a: int, b: int) -> bool:
+        return b < len(players) and not met[frozenset((players[a], players[b]))]
+
+    planned = max(_circle(len(players)), key=lambda pairs: sum(is_new(*pair) for pair in pairs))
+    costs = {pair: int(pair not in planned) for pair in combinations(range(len(players)), 2) if is_new(*pair)}
+    return {number: (players[a], players[b]) for number, (a, b) in enumerate(_cheapest_matching(costs), 1)}
+
+
+def _circle(count: int) -> list[set[tuple[int, int]]]:
+    fixed = count + count % 2 - 1
+    rounds = []
+    for turn in range(fixed):
+        across = [((turn + step) % fixed, (turn - step) % fixed) for step in range(1, fixed // 2 + 1)]
+        rounds.append({(turn, fixed), *((min(pair), max(pair)) for pair in across)})
+    return rounds
+
+
+def bracket(seeded: Sequence[Player]) -> Pairings:
+    """First against last, laid out so that the top two can meet only in the final. Top seeds get any byes."""
+    order = [0]
+    while len(order) < len(seeded):
+        order = [seed for upper in order for seed in (upper, 2 * len(order) - 1 - upper)]
+    pairs = zip(order[::2], order[1::2], strict=True)
+    return {
+        number: tuple(seeded[seed] for seed in pair if seed < len(seeded))
+        for number, pair in enumerate(pairs, 1)
+    }
+
+
+def next_in_cut(tournament: Tournament) -> Pairings:
+    """The winners of neighbouring tables meet. Empty once fewer than two are left."""
+    through: Pairings = {}
+    for table in tournament.tables(tournament.round):
+        winners = [player for player in table.players if table.outcome(player) in ("win", "bye")]
+        if not winners and not all(player.dropped for player in table.players):
+            raise BadInput(f"{table.title} needs one winner before the cut can go on", tournament.label)
+        if winners and not winners[0].dropped:
+            number = (table.number + 1) // 2
+            through[number] = (*through.get(number, ()), winners[0])
+    return through if sum(map(len, through.values())) > 1 else {}

@@ -1,0 +1,106 @@
+"""A tournament's games, flattened for the warehouse and for results files."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from battlelog_events.results.rows import Entrant, ResultRow
+from battlelog_events.store import Store
+from battlelog_projections.tournament.fold import fold_tournament
+from battlelog_projections.tournament.linking import follow_games
+from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
+from battlelog_schemas.events import Origin
+from battlelog_schemas.tournament import NO_ROUND, TournamentRecord
+
+
+class PlayedSide(Struct, frozen=True):
+    """`side` is its name in the linked game. `casualties` are those that it inflicted."""
+
+    player: str
+    gang: str | None
+    rating: int | None
+    score: float | None
+    outcome: Outcome
+    side: str | None
+    casualties: int | None
+    first_priority: bool | None
+
+
+class PlayedGame(Struct, frozen=True):
+    """One table's standing result. `game` is the id of its logged game, which is the same game: count one.
+
+    A bye, a void game and one that is not `finished` belong in no win rate.
+    """
+
+    id: str
+    tournament: str
+    event: str
+    date: str | None
+    round: int | None
+    rules: str | None
+    scenario: str | None
+    origin: Origin
+    game: str | None
+    sides: tuple[PlayedSide, ...]
+    bye: bool
+    void: bool
+    finished: bool
+
+
+def played_games(records: Sequence[TournamentRecord], store: Store | None = None) -> list[PlayedGame]:
+    """With a store, linked games bring their own results and rulings, as they do to the standings."""
+    tournament = fold_tournament(records)
+    if store:
+        follow_games(tournament, store)
+    return [_played(tournament, table) for table in tournament.tables()]
+
+
+def _played(tournament: Tournament, table: Table) -> PlayedGame:
+    return PlayedGame(
+        id=f"{tournament.id}-{table.round}-{table.number}",
+        tournament=tournament.id,
+        event=tournament.label,
+        date=table.date or tournament.opened.date,
+        round=None if table.round == NO_ROUND else table.round,
+        rules=tournament.pack.rules,
+        scenario=table.scenario,
+        origin=tournament.opened.origin,
+        game=table.link.game if table.link else None,
+        sides=tuple(_side(table, seat, player) for seat, player in enumerate(table.players)),
+        bye=table.bye,
+        void=table.outcome(table.players[0]) == "void",
+        finished=table.finished is not None,
+    )
+
+
+def _side(table: Table, seat: int, player: Player) -> PlayedSide:
+    result = table.result
+    return PlayedSide(
+        player.name,
+        table.gang(player),
+        table.rating(player),
+        table.score(player),
+        table.outcome(player),
+        side=table.link.sides[seat] if table.link else None,
+        casualties=result.casualties[seat] if result and result.casualties else None,
+        first_priority=result.first_priority == seat
+        if result and result.first_priority is not None
+        else None,
+    )
+
+
+def result_row(tournament: Tournament, table: Table) -> ResultRow:
+    return ResultRow(
+        tuple(
+            Entrant(player.name, table.gang(player), player.club, table.rating(player))
+            for player in table.players
+        ),
+        table.result,
+        table.round,
+        table.cut,
+        event=None if tournament.opened.unnamed else tournament.label,
+        date=table.date or tournament.opened.date,
+        rules=tournament.pack.rules,
+        scenario=table.scenario,
+        simulated=tournament.simulated,
+    )

@@ -1,0 +1,150 @@
+"""Decisions about rounds and tables. Each returns the events to append, or refuses."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from battlelog_projections.tournament import pairing
+from battlelog_projections.tournament.standings import Scoresheet
+from battlelog_projections.tournament.state import Player, Table, Tournament
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import (
+    SEATS_AT_A_TABLE,
+    TablePaired,
+    TournamentEvent,
+    TournamentFinished,
+)
+
+
+def pair(tournament: Tournament, *, early: bool = False) -> list[TournamentEvent]:
+    """The next round. `early` pairs it while results are still missing, on the points so far."""
+    if len(tournament.active) < 2:
+        raise BadInput("it takes two players to pair a round", tournament.label)
+    if not early or tournament.in_cut:
+        _require_results(tournament, tournament.tables(tournament.round))
+    if tournament.in_cut:
+        pairings, nothing_left = pairing.next_in_cut(tournament), "the cut has its winner"
+    elif tournament.pack.format == "round robin":
+        pairings, nothing_left = pairing.round_robin(tournament), "everyone has played everyone"
+    else:
+        return _round_of(tournament, pairing.swiss(tournament), cut=False)
+    if not pairings:
+        raise BadInput(f"there is nothing left to pair: {nothing_left}", tournament.label)
+    return _round_of(tournament, pairings, cut=tournament.in_cut)
+
+
+def cut(tournament: Tournament, size: int | None = None) -> list[TournamentEvent]:
+    """Start single elimination among the best players who have not dropped."""
+    size = tournament.pack.top_cut if size is None else size
+    if tournament.in_cut:
+        raise BadInput("the cut has already been made", tournament.label)
+    if size is None or not 2 <= size <= len(tournament.active):
+        raise BadInput(
+            f"give the size of the cut, from 2 to {len(tournament.active)} players", tournament.label
+        )
+    _require_results(tournament, tournament.tables())
+    seeded = pairing.seeds(tournament, Scoresheet(tournament))[:size]
+    return _round_of(tournament, pairing.bracket(seeded), cut=True)
+
+
+def _round_of(tournament: Tournament, pairings: pairing.Pairings, *, cut: bool) -> list[TournamentEvent]:
+    scenarios = tournament.pack.scenarios
+    scenario = scenarios[tournament.round % len(scenarios)] if scenarios else None
+    return [
+        TablePaired(tournament.round + 1, number, _numbers(players), cut, scenario)
+        for number, players in pairings.items()
+    ]
+
+
+def _numbers(players: Sequence[Player]) -> tuple[int, ...]:
+    return tuple(player.number for player in players)
+
+
+def _require_results(tournament: Tournament, tables: list[Table]) -> None:
+    if waiting := [table.title for table in tables if table.open]:
+        more = f", and at {len(waiting) - 1} more" if len(waiting) > 1 else ""
+        raise BadInput(f"there is no result yet at {waiting[0].lower()}{more}", tournament.label)
+
+
+def unpair(tournament: Tournament) -> list[TournamentEvent]:
+    """Take back the latest round, if nothing has been played in it."""
+    if not tournament.rounds:
+        raise BadInput("no round has been paired", tournament.label)
+    return [_reseated(tournament, table, ()) for table in tournament.tables(tournament.round)]
+
+
+def swap(tournament: Tournament, first: str, second: str) -> list[TournamentEvent]:
+    """Two players change places in the latest round. One of them may have had no seat."""
+    one, other = tournament.player(first), tournament.player(second)
+    tables = [tournament.table_of(player, tournament.round) for player in (one, other)]
+    if tables[0] is tables[1]:
+        cause = "they are at the same table" if tables[0] else "neither has a table in this round"
+        raise BadInput(f"there is nothing to swap: {cause}", tournament.label)
+    exchange = {one: other, other: one}
+    return [
+        _reseated(tournament, table, [exchange.get(player, player) for player in table.players])
+        for table in tables
+        if table
+    ]
+
+
+def move(tournament: Tournament, name: str, number: int | None) -> list[TournamentEvent]:
+    """Seat a player at a table of the latest round: opposite a bye, as a third gang, or alone for a bye."""
+    player, tables = tournament.player(name), tournament.tables(tournament.round)
+    if not tables or tournament.in_cut:
+        raise BadInput("players can be moved only in a round that is paired and no cut", tournament.label)
+    old = tournament.table_of(player, tournament.round)
+    if number is None:
+        new = Table(tournament.round, tables[-1].number + 1, (), scenario=tables[-1].scenario)
+    else:
+        new = tournament.table(tournament.round, number)
+    if new is old:
+        return []
+    if len(new.players) == SEATS_AT_A_TABLE:
+        raise BadInput(f"a table seats at most {SEATS_AT_A_TABLE}", tournament.label)
+    events: list[TournamentEvent] = [_reseated(tournament, new, (*new.players, player))]
+    if old:
+        left = [other for other in old.opponents(player) if not other.dropped]
+        events.append(_reseated(tournament, old, left))
+    return events
+
+
+def _reseated(tournament: Tournament, table: Table, players: Sequence[Player]) -> TablePaired:
+    if table.result or table.link:
+        played = "a result" if table.result else "a logged game"
+        raise BadInput(f"{table.title.lower()} already has {played}, so its pairing stays", tournament.label)
+    return TablePaired(table.round, table.number, _numbers(players), table.cut, table.scenario, table.date)
+
+
+def finish(tournament: Tournament) -> list[TournamentEvent]:
+    if not tournament.rounds:
+        raise BadInput("no round has been played", tournament.label)
+    _require_results(tournament, tournament.tables())
+    return [] if tournament.finished else [TournamentFinished()]
+
+
+def sitting_out(tournament: Tournament) -> list[Player]:
+    """Those still in the event who have no table in the latest round before a cut."""
+    seated = {player for table in tournament.tables(tournament.round) for player in table.players}
+    return [player for player in tournament.active if player not in seated and not tournament.in_cut]
+
+
+def warnings(tournament: Tournament) -> list[str]:
+    """Rematches and second byes in the latest round, whether forced or made by hand."""
+    if tournament.in_cut:
+        return []
+    met = pairing.meetings(tournament)
+    tables = tournament.tables(tournament.round)
+    earlier_byes = {
+        table.players[0] for table in tournament.tables() if table.bye and table.round < tournament.round
+    }
+    rematches = [
+        f"Table {table.number} is a rematch: {one.name} and {other.name} have met before."
+        for table in tables
+        for one, other in combinations(table.players, 2)
+        if met[frozenset((one, other))] > 1
+    ]
+    return rematches + [
+        f"{table.players[0].name} has had a bye before."
+        for table in tables
+        if table.bye and table.players[0] in earlier_byes
+    ]

@@ -1,0 +1,289 @@
+"""The table: points, then the pack's tie-breaks, each as a list of terms that add up to it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import groupby
+from math import fsum
+
+from msgspec import Struct
+
+from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament, tidy
+from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Points, TieBreak
+
+
+class Term(Struct, frozen=True):
+    label: str
+    working: str
+    value: float
+
+
+class Working(Struct, frozen=True):
+    name: str
+    total: float
+    terms: list[Term]
+
+
+class Standing(Struct, frozen=True):
+    """Players level on everything share a rank. `cut` is how far they went in a top cut, if at all."""
+
+    rank: int
+    player: str
+    points: float
+    margin: float
+    sos: float
+    esos: float
+    buchholz: float
+    head_to_head: float
+    victory_points: float
+    casualties: float
+    record: dict[Outcome, int]
+    gang: str | None
+    club: str | None
+    dropped: bool
+    cut: str | None
+
+    def tie_break(self, name: TieBreak) -> float:
+        return tidy(getattr(self, name))
+
+
+def points_for(outcome: Outcome, points: Points) -> float:
+    worth: dict[Outcome, float] = {
+        "win": points.win,
+        "draw": points.draw,
+        "loss": points.loss,
+        "bye": points.win if points.bye is None else points.bye,
+        "shared win": (points.win + points.draw) / 2 if points.shared_win is None else points.shared_win,
+        "unfinished": points.unfinished,
+        "void": 0,
+    }
+    return worth[outcome]
+
+
+def total(terms: list[Term]) -> float:
+    return tidy(fsum(term.value for term in terms))
+
+
+class Scoresheet:
+    """Everyone's terms, from the rounds up to `after_round`. Games of a top cut only reorder its players."""
+
+    def __init__(self, tournament: Tournament, after_round: int | None = None) -> None:
+        self.pack = tournament.pack
+        self.players = list(tournament.players.values())
+        rounds = [
+            number for number in sorted(tournament.rounds) if after_round is None or number <= after_round
+        ]
+        tables = [table for number in rounds for table in tournament.tables(number)]
+        self._cut = [table for table in tables if table.cut]
+        self._tables: dict[Player, list[Table]] = {player: [] for player in self.players}
+        for table in tables:
+            for player in table.players if not table.cut and not table.open else ():
+                self._tables[player].append(table)
+        self._bonuses: dict[Player, dict[str, int]] = {player: {} for player in self.players}
+        for award in tournament.bonuses:
+            if after_round is None or award.round <= after_round:
+                earned = self._bonuses[tournament.players[award.player]]
+                earned[award.bonus] = earned.get(award.bonus, 0) + award.times
+        self._level_with: dict[Player, set[Player]] = {}
+        self._totals: dict[tuple[TieBreak, Player], float] = {}
+        self.groups = self._ordered()
+        """Best first, each the players whom nothing separates, as the rounds before any cut left them."""
+
+    def points_terms(self, player: Player) -> list[Term]:
+        games = [
+            Term(_label(table, player), table.outcome(player), self._points_at(table, player))
+            for table in self._tables[player]
+        ]
+        return games + [
+            Term(f"Bonus: {name}", f"{times} × {tidy(worth)}", times * worth)
+            for name, times in self._bonuses[player].items()
+            if times and (worth := self.pack.bonuses.get(name)) is not None
+        ]
+
+    def terms(self, tie_break: TieBreak, player: Player) -> list[Term]:
+        makers: dict[TieBreak, Callable[[Player], list[Term]]] = {
+            "margin": self._margin,
+            "sos": self._sos,
+            "esos": self._esos,
+            "buchholz": self._buchholz,
+            "head_to_head": self._head_to_head,
+            "victory_points": self._victory_points,
+            "casualties": self._casualties,
+        }
+        return makers[tie_break](player)
+
+    def workings(self, player: Player) -> list[Working]:
+        """The points, then each of the pack's tie-breaks."""
+        terms = {TIE_BREAK_NAMES[name]: self.terms(name, player) for name in self.pack.tie_breaks}
+        figures = {"Points": self.points_terms(player), **terms}
+        return [Working(name, total(its_terms), its_terms) for name, its_terms in figures.items()]
+
+    def value(self, tie_break: TieBreak, player: Player) -> float:
+        if (tie_break, player) not in self._totals:
+            self._totals[tie_break, player] = fsum(term.value for term in self.terms(tie_break, player))
+        return self._totals[tie_break, player]
+
+    @cached_property
+    def points(self) -> dict[Player, float]:
+        return {player: total(self.points_terms(player)) for player in self.players}
+
+    def ranks(self) -> dict[Player, int]:
+        """In order, best first."""
+        depth = self._cut_depth
+        placed = sorted(
+            (
+                ((-depth.get(player, 0), at), player)
+                for at, group in enumerate(self.groups)
+                for player in group
+            ),
+            key=lambda entry: entry[0],
+        )
+        first_at: dict[tuple[int, int], int] = {}
+        return {player: first_at.setdefault(key, rank) for rank, (key, player) in enumerate(placed, 1)}
+
+    def standings(self) -> list[Standing]:
+        return [self._standing(rank, player) for player, rank in self.ranks().items()]
+
+    def _standing(self, rank: int, player: Player) -> Standing:
+        record: dict[Outcome, int] = {}
+        for outcome in (table.outcome(player) for table in self._tables[player]):
+            record[outcome] = record.get(outcome, 0) + 1
+        return Standing(
+            rank,
+            player.name,
+            self.points[player],
+            **{str(name): tidy(self.value(name, player)) for name in TIE_BREAK_NAMES},
+            record=record,
+            gang=player.gang,
+            club=player.club,
+            dropped=player.dropped,
+            cut=self._cut_note(player),
+        )
+
+    def _ordered(self) -> list[list[Player]]:
+        groups = _split(sorted(self.players, key=lambda player: player.name.casefold()), self.points)
+        for tie_break in self.pack.tie_breaks:
+            if tie_break == "head_to_head":
+                for level in map(set, groups):
+                    self._level_with.update(dict.fromkeys(level, level))
+            values = {player: tidy(self.value(tie_break, player)) for player in self.players}
+            groups = [part for group in groups for part in _split(group, values)]
+        return groups
+
+    @cached_property
+    def _cut_depth(self) -> dict[Player, int]:
+        """Of those who reached the same round, the ones still in are ahead of the ones knocked out."""
+        return {
+            player: 2 * table.round + (1 if table.outcome(player) == "loss" else 2)
+            for table in self._cut
+            for player in table.players
+        }
+
+    def _cut_note(self, player: Player) -> str | None:
+        if player not in self._cut_depth:
+            return None
+        depth = self._cut_depth[player]
+        ahead_or_level = sum(other >= depth for other in self._cut_depth.values())
+        if ahead_or_level == 1:
+            return "winner"
+        return "finalist" if ahead_or_level == 2 else f"top {ahead_or_level}"
+
+    def _points_at(self, table: Table, player: Player) -> float:
+        return points_for(table.outcome(player), self.pack.points)
+
+    def _games(self, player: Player) -> list[Table]:
+        return [table for table in self._tables[player] if table.finished]
+
+    def _rounds_played(self, player: Player) -> list[Table]:
+        return [table for table in self._tables[player] if table.bye or table.finished]
+
+    @cached_property
+    def _form(self) -> dict[Player, tuple[float, int]]:
+        """Points from play, without bonuses, and the rounds in which they were earned."""
+        played = {player: self._rounds_played(player) for player in self.players}
+        return {
+            player: (tidy(fsum(self._points_at(table, player) for table in tables)), len(tables))
+            for player, tables in played.items()
+        }
+
+    def _met(self, player: Player) -> list[tuple[str, Player]]:
+        return [
+            (f"{table.round_title}: {opponent.name}", opponent)
+            for table in self._games(player)
+            for opponent in table.opponents(player)
+        ]
+
+    def _margin(self, player: Player) -> list[Term]:
+        base, bye = tidy(self.pack.margin.base), self.pack.margin.bye
+        terms = []
+        for table in self._rounds_played(player):
+            own = table.score(player)
+            if table.bye:
+                working, value = "bye", base if bye is None else bye
+            elif own is None:
+                working, value = "no scores", base
+            else:
+                best = max(table.score(opponent) or 0 for opponent in table.opponents(player))
+                working = f"{f'{base} + ' if base else ''}{tidy(own)} − {tidy(best)}"
+                value = base + own - best
+            terms.append(Term(_label(table, player), working, value))
+        return terms
+
+    def _sos(self, player: Player) -> list[Term]:
+        met = self._met(player)
+        terms = []
+        for label, opponent in met:
+            points, rounds = self._form[opponent]
+            working = f"{points} points ÷ {rounds} rounds ÷ {len(met)} opponents"
+            terms.append(Term(label, working, points / rounds / len(met)))
+        return terms
+
+    def _esos(self, player: Player) -> list[Term]:
+        met = [(label, self.value("sos", opponent)) for label, opponent in self._met(player)]
+        return [Term(label, f"{sos:.3f} ÷ {len(met)} opponents", sos / len(met)) for label, sos in met]
+
+    def _buchholz(self, player: Player) -> list[Term]:
+        return [Term(label, "their points", self._form[opponent][0]) for label, opponent in self._met(player)]
+
+    def _head_to_head(self, player: Player) -> list[Term]:
+        level = self._level_with.get(player, set())
+        return [
+            Term(_label(table, player), table.outcome(player), self._points_at(table, player))
+            for table in self._games(player)
+            if not level.isdisjoint(table.opponents(player))
+        ]
+
+    def _victory_points(self, player: Player) -> list[Term]:
+        scores = [(table, table.score(player)) for table in self._games(player)]
+        return [
+            Term(_label(table, player), "no scores" if score is None else "scored", score or 0)
+            for table, score in scores
+        ]
+
+    def _casualties(self, player: Player) -> list[Term]:
+        terms = []
+        for table in self._games(player):
+            counts = table.result.casualties if table.result else ()
+            count = counts[table.players.index(player)] if counts else 0
+            terms.append(Term(_label(table, player), "inflicted" if counts else "not noted", count))
+        return terms
+
+
+def _label(table: Table, player: Player) -> str:
+    opponents = " and ".join(opponent.name for opponent in table.opponents(player))
+    return f"{table.round_title}: {opponents or 'no opponent'}"
+
+
+def _split(players: list[Player], values: dict[Player, float]) -> list[list[Player]]:
+    ordered = sorted(players, key=values.__getitem__, reverse=True)
+    return [list(level) for _, level in groupby(ordered, key=values.__getitem__)]
+
+
+def standings(tournament: Tournament, after_round: int | None = None) -> list[Standing]:
+    return Scoresheet(tournament, after_round).standings()
+
+
+def record_text(record: dict[Outcome, int]) -> str:
+    """Wins, draws and losses, then whatever else there was: `2-0-1, 1 bye`."""
+    rare: tuple[Outcome, ...] = ("shared win", "bye", "unfinished", "void")
+    usual = f"{record.get('win', 0)}-{record.get('draw', 0)}-{record.get('loss', 0)}"
+    return ", ".join([usual, *(f"{record[outcome]} {outcome}" for outcome in rare if outcome in record)])

@@ -1,0 +1,199 @@
+"""What a tournament's events add up to."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from battlelog_events.text import fold
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.roster import Roster
+from battlelog_schemas.tournament import (
+    NO_ROUND,
+    BonusAwarded,
+    GameLinked,
+    Result,
+    ResultReported,
+    TournamentOpened,
+)
+from battlelog_schemas.tournament_pack import Pack
+
+Outcome = Literal["win", "loss", "draw", "shared win", "bye", "void", "unfinished"]
+
+
+class Player(Struct, eq=False):
+    number: int
+    name: str
+    gang: str | None = None
+    club: str | None = None
+    rating: int | None = None
+    roster: Roster | None = None
+    dropped: bool = False
+
+
+class Correction(Struct, frozen=True):
+    before: Result
+    after: Result
+    reason: str
+    by: str | None
+    at: str | None
+
+
+class Table(Struct, eq=False):
+    """`recorded` is the tournament's own result. `result` is the one that stands, which a linked game's
+    log may supply or overrule; `note` then says so. That log has `logged` events, of which the last
+    correction took `game_events` into account."""
+
+    round: int
+    number: int
+    players: tuple[Player, ...]
+    cut: bool = False
+    scenario: str | None = None
+    date: str | None = None
+    gangs: tuple[str | None, ...] = ()
+    ratings: tuple[int | None, ...] = ()
+    result: Result | None = None
+    recorded: Result | None = None
+    reported: ResultReported | None = None
+    corrections: tuple[Correction, ...] = ()
+    link: GameLinked | None = None
+    game_events: int = 0
+    logged: int = 0
+    note: str | None = None
+    event: str | None = None
+
+    @property
+    def bye(self) -> bool:
+        return len(self.players) == 1
+
+    @property
+    def open(self) -> bool:
+        return not self.bye and self.result is None
+
+    @property
+    def finished(self) -> Result | None:
+        """The result, if the game was played to an end and is not void."""
+        return self.result if self.result and self.result.ending == "finished" else None
+
+    @property
+    def title(self) -> str:
+        return f"{self.round_title}, table {self.number}"
+
+    @property
+    def round_title(self) -> str:
+        name = f"Round {self.round}" if self.round != NO_ROUND else self.date or "No round"
+        return f"{self.event}, {name}" if self.event else name
+
+    def outcome(self, player: Player) -> Outcome:
+        """A table with no result yet is unfinished too."""
+        if self.bye:
+            return "bye"
+        if self.result is None:
+            return "unfinished"
+        if self.result.ending != "finished":
+            return self.result.ending
+        winners = self.result.winners
+        if self.players.index(player) not in winners:
+            return "loss" if winners else "draw"
+        return "win" if len(winners) == 1 else "shared win"
+
+    def opponents(self, player: Player) -> list[Player]:
+        return [other for other in self.players if other is not player]
+
+    def score(self, player: Player) -> float | None:
+        return self.result.scores[self.players.index(player)] if self.result and self.result.scores else None
+
+    def gang(self, player: Player) -> str | None:
+        return self.gangs[self.players.index(player)] if self.gangs else player.gang
+
+    def rating(self, player: Player) -> int | None:
+        return self.ratings[self.players.index(player)] if self.ratings else player.rating
+
+    def describe(self, result: Result | None) -> str:
+        if self.bye:
+            return "Bye"
+        if result is None:
+            return "No result yet"
+        order = winners_first(result.winners, len(result.scores)) if result.scores else []
+        scores = (" " + "-".join(str(tidy(result.scores[seat])) for seat in order)).rstrip()
+        names = " and ".join(self.players[seat].name for seat in result.winners)
+        if result.ending != "finished":
+            return result.ending.capitalize() + scores
+        if len(result.winners) > 1:
+            return f"{names} share the win{scores}"
+        return f"{names} wins{scores}" if names else f"Draw{scores}"
+
+
+class Tournament(Struct):
+    """`renamed` and `renamed_gangs` give the new name for each folded old one."""
+
+    id: str
+    opened: TournamentOpened
+    pack: Pack
+    players: dict[int, Player] = field(default_factory=dict)
+    rounds: dict[int, dict[int, Table]] = field(default_factory=dict)
+    bonuses: list[BonusAwarded] = field(default_factory=list)
+    renamed: dict[str, str] = field(default_factory=dict)
+    renamed_gangs: dict[str, str] = field(default_factory=dict)
+    finished: bool = False
+    events: int = 1
+
+    @property
+    def label(self) -> str:
+        return self.opened.label
+
+    @property
+    def simulated(self) -> bool:
+        return self.opened.origin == "simulated"
+
+    @property
+    def round(self) -> int:
+        """The latest round paired, or 0."""
+        return max(self.rounds, default=0)
+
+    @property
+    def in_cut(self) -> bool:
+        return any(table.cut for table in self.tables(self.round))
+
+    @property
+    def status(self) -> str:
+        if self.finished:
+            return "finished"
+        if not self.rounds:
+            return "registration"
+        return f"round {self.round}" if self.round != NO_ROUND else "in progress"
+
+    @property
+    def active(self) -> list[Player]:
+        return [player for player in self.players.values() if not player.dropped]
+
+    def tables(self, round_number: int | None = None) -> list[Table]:
+        """Those of one round, or of all, in order."""
+        numbers = sorted(self.rounds) if round_number is None else [round_number]
+        return [table for number in numbers for _, table in sorted(self.rounds.get(number, {}).items())]
+
+    def table(self, round_number: int, number: int) -> Table:
+        table = self.rounds.get(round_number, {}).get(number)
+        if table is None:
+            raise BadInput(f"round {round_number} has no table {number}", self.label)
+        return table
+
+    def table_of(self, player: Player, round_number: int) -> Table | None:
+        return next((table for table in self.tables(round_number) if player in table.players), None)
+
+    def player(self, name: str) -> Player:
+        for player in self.players.values():
+            if fold(player.name) == fold(name):
+                return player
+        hint = did_you_mean(name, [player.name for player in self.players.values()])
+        raise BadInput(f'nobody called "{name}" is registered.{hint}', self.label)
+
+
+def winners_first(winners: tuple[int, ...], seats: int) -> list[int]:
+    """The order in which people say a score."""
+    return sorted(range(seats), key=lambda seat: seat not in winners)
+
+
+def tidy(number: float) -> float:
+    """Without the noise of binary fractions, and as an int if it is whole."""
+    rounded = round(number, 9)
+    return int(rounded) if rounded == int(rounded) else rounded
