@@ -65,6 +65,9 @@ class Vocabulary(Struct, frozen=True):
     """`statuses` begins with `active`. `down` are those of a casualty still on the table, `lost` of one
     removed by harm, and `gone` of any model no longer there. `rolled_against` are the characteristics
     written with a plus sign. `synonyms` maps other spellings of any word here to the word itself.
+
+    For statistics, `dry` are the weapon conditions that mean no ammunition, and `lingering` the conditions,
+    such as fire, whose later harm is credited to the attack that caused them.
     """
 
     verbs: dict[str, Verb]
@@ -83,3 +86,5 @@ class Vocabulary(Struct, frozen=True):
     settings: dict[str, Setting] = {}
     synonyms: dict[str, str] = {}
     other_modifiers: tuple[str, ...] = ()
+    dry: tuple[str, ...] = ("out of ammo",)
+    lingering: tuple[str, ...] = ()
