@@ -31,6 +31,8 @@ COMMANDS = {
     "backup": "safekeeping:backup",
     "schema": "safekeeping:schema",
 }
+# These hand the options that they do not know to Beam.
+_USE_BEAM = ("build",)
 
 
 def _before_any_command(data: Data = None) -> None:
@@ -48,7 +50,7 @@ def application(names: list[str]) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, context_settings={"ignore_unknown_options": name in _USE_BEAM})(command)
     return app
 
 

@@ -66,7 +66,7 @@ SIDES = _table(
     ("score", _REAL, "Its score in the result."),
     ("first_priority", _BOOL, "It acted first. Null if the log does not show who did."),
     ("models", _INT, "How many models it fielded."),
-    ("casualties", _INT, "How many of them ended as casualties."),
+    ("casualties", _INT, "How many ended as casualties. Null if only the result is known."),
     ("fled", _INT, "How many of them fled."),
 )
 
@@ -105,27 +105,27 @@ ATTACKS = _table(
     ("model", _TEXT, "The attacking model or unit."),
     ("type", _TEXT, "The attacker's type."),
     ("verb", _TEXT, "The action, in its system's words."),
-    ("weapon", _TEXT, "The weapon, as named in `kit`. Null if unarmed, or if the log does not say."),
+    ("weapon", _TEXT, "The weapon, as named in `kit`. Null if the log does not say."),
     ("profile", _TEXT, "The weapon's profile, where it has several."),
     ("range", _REAL, "The distance declared, in the system's unit."),
     ("target", _TEXT, "The model or unit attacked."),
     ("target_side", _TEXT, "The target's side."),
     ("target_type", _TEXT, "The target's type."),
-    ("dice_logged", _BOOL, "Its dice were all noted and checked. If not, the next seven columns are null."),
-    ("hit_rolls", _INT, "Rolls to hit."),
+    ("dice_logged", _BOOL, "The audit followed its dice. If not, the next eight columns are null."),
+    ("hit_rolls", _INT, "Rolls to hit whose faces were noted. A re-roll is one more."),
     ("hits", _INT, "Those that passed."),
     ("expected_hits", _REAL, "The sum of their exact chances."),
+    ("total_hits", _INT, "All its hits, with those of rapid fire, blasts and templates."),
     ("wound_rolls", _INT, "Rolls to wound. One hit can bring several."),
     ("wounds", _INT, "Those that passed."),
     ("expected_wounds", _REAL, "The sum of their exact chances: what to expect of the hits scored."),
     ("unsaved_wounds", _INT, "Wounds that no save stopped."),
-    ("wounds_lost", _INT, "Wounds that it cost other models."),
-    ("serious_injuries", _INT, "Models that it left down but still on the table."),
+    ("wounds_lost", _INT, "Wounds that it cost enemy models."),
+    ("serious_injuries", _INT, "Enemies that it left down but still on the table."),
     (
         "out_of_action",
         _INT,
-        "Casualties credited to it, with those that followed from it: a coup de grace, a fire, a failed "
-        "Recovery.",
+        "Enemy casualties, with those that followed from it: a coup de grace, a fire, a failed Recovery.",
     ),
     ("ran_dry", _BOOL, "It left the weapon out of ammunition."),
 )
@@ -142,13 +142,13 @@ ROLLS = _table(
     ("about", _TEXT, "Whom the roll concerned."),
     ("purpose", _TEXT, "What it was for, in its system's words: `hit`, `save`, `cool`."),
     ("weapon", _TEXT, "The weapon involved."),
-    ("die", _TEXT, "The kind of each die. Null if the audit did not check the roll."),
+    ("die", _TEXT, "The kind of each die. Null if the system has no such roll."),
     ("faces", _TEXTS, "The faces that stood; `?` was not noted."),
     ("first_faces", _TEXTS, "The faces that a re-roll replaced."),
     ("total", _INT, "The sum of the faces, if all are numbers."),
     ("needed", _INT, "The number needed, if the roll could pass or fail."),
-    ("chance", _REAL, "The exact chance of passing."),
-    ("passed", _BOOL, "It passed, which is good for the side that rolled."),
+    ("chance", _REAL, "The exact chance of passing, for the dice that stood."),
+    ("passed", _BOOL, "The dice passed, however the table played it."),
 )
 
 FACES = _table(
@@ -167,12 +167,12 @@ FINDINGS = _table(
     ("kind", _TEXT, "`violation` or `unchecked`."),
     ("rule", _TEXT, "The rule."),
     ("seq", _INT, "A violation's event."),
-    ("message", _TEXT, "A violation's arithmetic."),
+    ("message", _TEXT, "A violation's arithmetic, or why the rule went unchecked."),
     ("count", _INT, "1 for a violation, else how many times the rule went unchecked."),
 )
 
 SET_ASIDE = _table(
-    "A row for each stored game that is in no other table.",
+    "A row for each stored game or tournament that is in no other table.",
     ("game_id", _TEXT, "The game's id."),
     ("reason", _TEXT, "Why it was set aside."),
 )

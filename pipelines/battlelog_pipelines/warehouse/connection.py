@@ -80,7 +80,8 @@ class Warehouse:
 
     def _damaged(self, error: duckdb.Error) -> BadInput:
         cause = str(error).splitlines()[0]
-        return BadInput(f"a file is missing or damaged ({cause}). Run `battlelog build`.", str(self._root))
+        advice = "Run `battlelog build --full`."
+        return BadInput(f"a file is missing or damaged ({cause}). {advice}", str(self._root))
 
 
 def plain_numbers(table: pa.Table) -> pa.Table:

@@ -15,10 +15,10 @@ import msgspec
 import psutil
 import pyarrow as pa
 
+from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 
-ROW_LIMIT = 10_000
-SECONDS = 30.0
+MOST_ROWS = 10_000_000
 MEGABYTES = 1024
 QUERY_CHARACTERS = 100_000
 REFUSED = 2
@@ -39,11 +39,26 @@ class Answer:
     table: pa.Table
     truncated: bool
 
+    def rows(self) -> list[dict[str, object]]:
+        try:
+            return list(self.table.to_pylist())
+        except (pa.ArrowException, OverflowError, ValueError) as error:
+            raise BadInput(
+                f"the answer holds a value that cannot be shown ({error}). Cast it to text."
+            ) from error
+
 
 def select(
-    folder: Path, query: str, *, rows: int = ROW_LIMIT, seconds: float = SECONDS, megabytes: int = MEGABYTES
+    folder: Path,
+    query: str,
+    *,
+    rows: int = limits.SQL_ROWS,
+    seconds: float = limits.SQL_SECONDS,
+    megabytes: int = MEGABYTES,
 ) -> Answer:
     """Run exactly one SELECT on the warehouse of a data folder. Anything else is BadInput."""
+    if not (0 < rows <= MOST_ROWS and seconds > 0):
+        raise BadInput(f"the row limit must be from 1 to {MOST_ROWS:,}, and the time limit above 0")
     if len(query) > QUERY_CHARACTERS:
         raise BadInput(f"the query is longer than the limit of {QUERY_CHARACTERS:,} characters")
     text = query.encode(errors="replace").decode()

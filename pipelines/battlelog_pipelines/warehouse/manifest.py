@@ -29,12 +29,16 @@ class Part(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True):
-    """`marks` stands for the streams that were stored when the build began. See `mark`."""
+    """`marks` stands for the streams that were stored when the build began.
+
+    `retired` says since when each leftover file has been unused, as a reader may still hold an older build.
+    """
 
     format: int
     built_at: datetime
     parts: tuple[Part, ...]
     marks: bytes
+    retired: dict[str, datetime] = {}
 
     @property
     def version(self) -> str:

@@ -16,6 +16,7 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES
 
 ANSWER_MEGABYTES = 64
+_BATCH_ROWS = 2048
 _ONLY_SELECT = "the warehouse is read-only: give exactly one SELECT"
 _READING_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE"}
 # The others read files, change settings or run SQL given as text.
@@ -58,11 +59,21 @@ def _only_tables(cause: str) -> str:
     return f"{cause}. A query can read these tables: {', '.join(TABLES)}."
 
 
+def _first_rows(result: duckdb.DuckDBPyRelation, rows: int) -> pa.Table:
+    reader = result.to_arrow_reader(min(rows, _BATCH_ROWS))
+    batches = []
+    for batch in reader:
+        batches.append(batch.slice(0, rows))
+        if (rows := rows - batch.num_rows) <= 0:
+            break
+    return pa.Table.from_batches(batches, reader.schema)
+
+
 def answer(request: Request) -> pa.Table:
     try:
         with Warehouse(Path(request.folder), memory_limit=f"{request.megabytes * 3 // 4}MiB") as warehouse:
             check(warehouse.connection, request.query)
-            table = warehouse.connection.sql(request.query).limit(request.rows).to_arrow_table()
+            table = _first_rows(warehouse.connection.sql(request.query), request.rows)
     except duckdb.OutOfMemoryException as error:
         raise BadInput(too_much_memory(request)) from error
     except duckdb.PermissionException as error:

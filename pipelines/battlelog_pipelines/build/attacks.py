@@ -1,0 +1,209 @@
+"""A game's attacks, and which of them each casualty is credited to. The vocabulary says what is what."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from battlelog_pipelines.build.throws import chance
+from battlelog_projections.kernel.report import Report, StepReport, Throw
+from battlelog_projections.replay.state import GameState
+from battlelog_schemas import events as ev
+from battlelog_schemas.vocabulary import Vocabulary
+
+
+class Rolls(Struct):
+    """Rolls of one kind against their exact chances. A re-roll is one more roll."""
+
+    made: int = 0
+    passed: int = 0
+    expected: float = 0.0
+
+    def add(self, throw: Throw) -> None:
+        if throw.need is None or throw.die is None:
+            return
+        odds = chance(throw.need, throw.die)
+        self.made += 1
+        self.passed += bool(throw.passed)
+        self.expected += odds
+        if first := throw.roll.first:
+            # A pass that had to be rolled again is no longer there to be counted.
+            lost = ev.UNNOTED not in first and throw.need.passes(sum(f for f in first if isinstance(f, int)))
+            self.made += 1
+            self.expected += odds - lost
+
+
+class Attack(Struct):
+    """What one weapon did in one action. `tallies` are the rules' counts of hits and wounds, by target."""
+
+    step: StepReport
+    action: ev.Declared
+    use: ev.WeaponUse | None
+    hit: Rolls
+    wound: Rolls
+    tallies: dict[tuple[str, str], int] = {}
+    rolled: bool = False
+    wounds_lost: int = 0
+    serious_injuries: int = 0
+    out_of_action: int = 0
+    ran_dry: bool = False
+
+    @property
+    def dice_logged(self) -> bool:
+        return self.step.diced and self.step.checked > 0 and bool(self.step.throws or self.tallies)
+
+    def total(self, what: str) -> int:
+        return sum(count for (kind, _), count in self.tallies.items() if kind == what)
+
+
+class Ledger:
+    """Follows a game, remembering which attack put each model down or set it alight."""
+
+    def __init__(self, vocabulary: Vocabulary, report: Report) -> None:
+        self.words = vocabulary
+        self.state = report.state
+        self.attacks: list[Attack] = []
+        self.felled_by: dict[str, Attack] = {}
+        self._downed_by: dict[str, Attack] = {}
+        self._afflicted_by: dict[str, dict[str, Attack]] = {}
+        self._hurt_by: dict[str, Attack] = {}
+        self._status: dict[str, str] = {}
+        for step in report.steps:
+            self._follow(step)
+        for attack in self.felled_by.values():
+            attack.out_of_action += 1
+
+    def _follow(self, step: StepReport) -> None:
+        marker = step.step.marker
+        role: str | None = None
+        attacks: list[Attack] = []
+        if isinstance(marker, ev.Declared):
+            verb = self.words.verbs.get(marker.verb)
+            role = verb.role if verb else None
+            if role == "attack":
+                attacks = self._attacks_in(step, marker)
+                self.attacks += attacks
+        elif isinstance(marker, ev.Ruled):
+            role, attacks = "ruling", self._attacks_at(marker.about)
+        elif isinstance(marker, ev.PhaseStarted | ev.RoundStarted):
+            role = "aftermath"
+
+        causes: dict[str, Attack | None] = {}
+        for outcome in step.step.outcomes:
+            if (model := _harmed(outcome)) is not None:
+                if model not in causes:
+                    causes[model] = self._cause(step, role, attacks, model)
+                self._credit(outcome, model, causes[model], ruling=role == "ruling")
+
+    def _attacks_in(self, step: StepReport, action: ev.Declared) -> list[Attack]:
+        attacks = {use.weapon: Attack(step, action, use, Rolls(), Rolls()) for use in action.weapons}
+
+        def by(use: ev.WeaponUse | None) -> Attack:
+            key = use.weapon if use else ""
+            attack = attacks.setdefault(key, Attack(step, action, use, Rolls(), Rolls()))
+            attack.use, attack.rolled = use, True
+            return attack
+
+        side = self.state.side_of.get(action.actor or "")
+        for throw in step.throws:
+            purpose = self.words.purposes.get(throw.roll.purpose)
+            theirs = self.state.side_of.get(throw.by or "") != side
+            if purpose and purpose.role in ("hit", "wound") and throw.need and not theirs:
+                attack = by(throw.weapon)
+                (attack.hit if purpose.role == "hit" else attack.wound).add(throw)
+        for tally in step.tallies:
+            counts = by(tally.weapon).tallies
+            counts[tally.what, tally.target] = counts.get((tally.what, tally.target), 0) + tally.count
+        for outcome in step.step.outcomes:
+            if isinstance(outcome, ev.WeaponChanged) and outcome.weapon in attacks:
+                bearers = (action.actor, *self.state.members.get(action.actor or "", ()))
+                dry = outcome.on and outcome.condition in self.words.dry and outcome.model in bearers
+                attacks[outcome.weapon].ran_dry |= dry
+        return _really_made(step, action, list(attacks.values()))
+
+    def _attacks_at(self, seq: int | None) -> list[Attack]:
+        """The attacks of the step that holds an event."""
+        end = bisect_right(self.attacks, seq or 0, key=lambda attack: attack.step.step.seq)
+        if not end or (seq or 0) > (step := self.attacks[end - 1].step).step.last_seq:
+            return []
+        return [attack for attack in self.attacks[:end] if attack.step is step]
+
+    def _cause(self, step: StepReport, role: str | None, attacks: list[Attack], model: str) -> Attack | None:
+        if attacks:
+            side_of = self.state.side_of
+            is_enemy = side_of.get(model) != side_of.get(attacks[0].action.actor or "")
+            return _hardest(attacks, self.state, model) if is_enemy else None
+        if role == "finish":
+            return self._downed_by.get(model)
+        if role != "aftermath":
+            return None
+        afflictions = list(self._afflicted_by.get(model, {}).values())
+        is_down = self._status.get(model) in self.words.down
+        if is_down and not (afflictions and self._wounded_afresh(step)):
+            return self._downed_by.get(model)
+        return afflictions[-1] if afflictions else self._hurt_by.get(model)
+
+    def _wounded_afresh(self, step: StepReport) -> bool:
+        purposes = (self.words.purposes.get(roll.purpose) for roll in step.step.rolls)
+        return any(purpose and purpose.role == "wound" for purpose in purposes)
+
+    def _credit(self, outcome: ev.Outcome, model: str, cause: Attack | None, *, ruling: bool) -> None:
+        if isinstance(outcome, ev.StatusChanged):
+            self._change_status(model, outcome.status, cause, ruling=ruling)
+        elif isinstance(outcome, ev.ConditionChanged):
+            if outcome.condition in self.words.lingering:
+                afflictions = self._afflicted_by.setdefault(model, {})
+                afflictions.pop(outcome.condition, None)
+                if outcome.on and cause:
+                    afflictions[outcome.condition] = cause
+        elif cause:
+            self._hurt_by[model] = cause
+            if isinstance(outcome, ev.WoundsLost) and (outcome.count > 0 or ruling):
+                cause.wounds_lost = max(cause.wounds_lost + outcome.count, 0)
+
+    def _change_status(self, model: str, status: str, cause: Attack | None, *, ruling: bool) -> None:
+        before, self._status[model] = self._status.get(model), status
+        if status == before:
+            return
+        self.felled_by.pop(model, None)
+        if status in self.words.down and before in self.words.down:
+            return
+        downed_by = self._downed_by.pop(model, None)
+        if ruling and downed_by and downed_by is cause:
+            downed_by.serious_injuries -= 1
+        if cause and status in self.words.lost:
+            self.felled_by[model] = cause
+        elif cause and status in self.words.down:
+            self._downed_by[model] = cause
+            cause.serious_injuries += 1
+
+
+def _harmed(outcome: ev.Outcome) -> str | None:
+    if isinstance(outcome, ev.WoundsLost | ev.StatusChanged):
+        return outcome.model
+    if isinstance(outcome, ev.ConditionChanged | ev.CounterChanged) and outcome.scope == "model":
+        return outcome.subject
+    return None
+
+
+def _really_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) -> list[Attack]:
+    """The dice show which weapons came to be used: in a charge that fell short, none did."""
+    followed = step.diced and step.checked and all(ev.UNNOTED not in r.faces for r in step.step.rolls)
+    if not followed:
+        return attacks or [Attack(step, action, None, Rolls(), Rolls())]
+    used = [attack for attack in attacks if attack.rolled or attack.ran_dry]
+    if not used and any(isinstance(outcome, ev.Missed | ev.WoundsLost) for outcome in step.step.outcomes):
+        return attacks[:1] or [Attack(step, action, None, Rolls(), Rolls())]
+    return used
+
+
+def _hardest(attacks: Iterable[Attack], state: GameState, model: str) -> Attack:
+    """Of the weapons in one action, that which did most to a model. The first named breaks a tie."""
+    profile = state.profiles.get(model)
+    names = {model, profile.unit or model} if profile else {model}
+
+    def harm(attack: Attack) -> list[int]:
+        kinds = ("unsaved", "wounds", "hits")
+        return [sum(attack.tallies.get((what, name), 0) for name in names) for what in kinds]
+
+    return max(attacks, key=harm)

@@ -1,0 +1,326 @@
+"""One game as rows of the warehouse's tables, whether it is a log, a tournament's result, or both."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_events.segments import Entry
+from battlelog_events.text import fold
+from battlelog_pipelines.build.attacks import Attack, Ledger
+from battlelog_pipelines.build.throws import Key, throw_rows
+from battlelog_projections.kernel.auditor import audit
+from battlelog_projections.kernel.report import Report
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import opening
+from battlelog_projections.systems import system_named
+from battlelog_projections.tournament.results import PlayedGame, PlayedSide
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GAME_DECODER, decode_all
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.forces import Side
+from battlelog_schemas.tables import UNSPECIFIED_RULES
+from battlelog_schemas.vocabulary import Vocabulary
+
+Row = dict[str, object]
+Rows = dict[str, Sequence[object]]
+"""By table. A column that a row leaves out is null."""
+
+_POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
+_OUTCOMES = {"shared win": "win", "void": None, "unfinished": None}
+
+
+class Seat(Struct, frozen=True):
+    side: str
+    player: str | None
+    gang: str | None
+    rating: int | None
+    outcome: str | None
+    score: float | None
+    first_priority: bool | None
+
+
+def result_rows(played: PlayedGame) -> Rows:
+    seats = [_seat(side.player, side) for side in played.sides]
+    key = _columns((played.id, _rules_name(played.rules), played.origin))
+    game: Row = {
+        "event": played.event,
+        "event_round": played.round,
+        "date": _day(played.date),
+        "scenario": played.scenario,
+        "logged": False,
+        "detail": "result",
+        "finished": played.finished or played.bye,
+        "void": played.void,
+        "bye": played.bye,
+    }
+    return _game_and_sides(key, game, seats, [{} for _ in seats])
+
+
+def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) -> Rows:
+    """A tournament's standing result outranks the log's, as it already takes the log's rulings in."""
+    records = decode_all(bodies, GAME_DECODER)
+    system = system_named(opening(records).rules)
+    report = audit(system, records)
+    words, state, opened = system.vocabulary, report.state, report.state.opened
+    game: Row = {
+        "label": opened.label,
+        "event": played.event if played else opened.event,
+        "event_round": played and played.round,
+        "date": _day(opened.date) or _day(played.date if played else None),
+        "scenario": opened.scenario or (played and played.scenario),
+        "logged": True,
+        "detail": _detail(report, words),
+        "finished": state.result is not None,
+        "void": state.void,
+        "bye": False,
+        "rounds": state.round,
+        "events": entry.events,
+        "violations": len(report.violations),
+        "coverage": report.coverage,
+        "head": entry.head.hex(),
+    }
+    first = _first_side(report, words)
+    seats = [_logged_seat(state, side, first) for side in opened.sides]
+    if played:
+        game |= {"finished": played.finished, "void": played.void}
+        seats = _as_the_tournament_has_it(seats, played)
+
+    key = (entry.id, system.name, opened.origin)
+    common = _columns(key)
+    ledger = Ledger(words, report)
+    rolls, faces = throw_rows(key, report)
+    losses = [_losses(state, side, words, game["detail"] != "result") for side in opened.sides]
+    return _game_and_sides(common, game, seats, losses) | {
+        "models": [common | row for row in _models(state, words, ledger)],
+        "kit": [(*key, *item) for item in _kit(opened)],
+        "attacks": [common | _attack(state, attack) for attack in ledger.attacks],
+        "rolls": rolls,
+        "faces": faces,
+        "findings": [common | row for row in _findings(report)],
+    }
+
+
+def _columns(key: Key) -> Row:
+    return dict(zip(("game_id", "rules", "origin"), key, strict=True))
+
+
+def _game_and_sides(key: Row, game: Row, seats: list[Seat], extras: list[Row]) -> Rows:
+    counted = bool(game["finished"]) and not game["void"] and len(seats) > 1
+    winners = [seat.side for seat in seats if seat.outcome == "win"]
+    game |= {"counted": counted, "sides": len(seats), "winner": winners[0] if len(winners) == 1 else None}
+    sides = [
+        {
+            **key,
+            **{field: getattr(seat, field) for field in Seat.__struct_fields__},
+            **extra,
+            "seat": number,
+            "counted": counted,
+            "points": _POINTS.get(seat.outcome or "") if counted else None,
+        }
+        for number, (seat, extra) in enumerate(zip(seats, extras, strict=True), 1)
+    ]
+    return {"games": [key | game], "sides": sides}
+
+
+def _seat(name: str, side: PlayedSide) -> Seat:
+    outcome = _OUTCOMES.get(side.outcome, side.outcome)
+    return Seat(name, side.player, side.gang, side.rating, outcome, side.score, side.first_priority)
+
+
+def _logged_seat(state: GameState, side: Side, first: str | None) -> Seat:
+    outcome = None
+    if (result := state.result) and not state.void:
+        winners = set(result.winners)
+        all_won = len(winners) > 1 and winners >= state.sides.keys()
+        outcome = "draw" if all_won or not winners else "win" if side.name in winners else "loss"
+    costs = [model.cost for model in side.models if model.cost is not None]
+    cost = sum(costs) if costs and len(costs) == len(side.models) else None
+    rating = cost if side.rating is None else side.rating
+    score = result.scores.get(side.name) if result else None
+    return Seat(
+        side.name, side.player, side.gang, rating, outcome, score, first == side.name if first else None
+    )
+
+
+def _as_the_tournament_has_it(seats: list[Seat], played: PlayedGame) -> list[Seat]:
+    theirs = {side.side: _seat(side.side, side) for side in played.sides if side.side}
+    return [
+        replace(
+            other,
+            gang=seat.gang or other.gang,
+            rating=other.rating if seat.rating is None else seat.rating,
+            score=seat.score if other.score is None else other.score,
+            first_priority=other.first_priority if seat.first_priority is None else seat.first_priority,
+        )
+        if (other := theirs.get(seat.side))
+        else seat
+        for seat in seats
+    ]
+
+
+def _rules_name(written: str | None) -> str:
+    """Results may name a game that battlelog has no rules for, which is still a group of its own."""
+    with suppress(BadInput):
+        return system_named(written).name if written else UNSPECIFIED_RULES
+    return fold(written or "")
+
+
+def _day(written: str | None) -> datetime.date | None:
+    with suppress(ValueError):
+        return datetime.date.fromisoformat((written or "")[:10])
+    return None
+
+
+def _actions(report: Report, words: Vocabulary) -> Iterator[tuple[ev.Detail, ev.Declared]]:
+    """What models and units did, with the level of detail in force."""
+    detail = report.state.opened.detail
+    for step in report.steps:
+        marker = step.step.marker
+        if isinstance(marker, ev.DetailChanged):
+            detail = marker.detail
+        elif (
+            isinstance(marker, ev.Declared)
+            and (verb := words.verbs.get(marker.verb))
+            and verb.actor == "model"
+        ):
+            yield detail, marker
+
+
+def _detail(report: Report, words: Vocabulary) -> str:
+    """What the log really holds: a header that is left out says `every roll`, whatever follows."""
+    levels = {detail for detail, _ in _actions(report, words)}
+    if not levels:
+        return "result" if report.state.result else report.state.detail
+    if not any(step.throws for step in report.steps):
+        return "casualties"
+    levels.add(report.state.detail)
+    return levels.pop() if len(levels) == 1 else "mixed"
+
+
+def _first_side(report: Report, words: Vocabulary) -> str | None:
+    """The side whose turn came first, else which won the first roll for priority, else which acted first."""
+    for step in report.steps:
+        marker = step.step.marker
+        if step.round > 1:
+            break
+        if isinstance(marker, ev.PhaseStarted) and marker.side:
+            return marker.side
+        totals = {
+            throw.by: sum(face for face in throw.roll.faces if isinstance(face, int))
+            for throw in step.throws
+            if throw.die and words.purposes[throw.roll.purpose].role == "priority"
+        }
+        best = [side for side, total in totals.items() if total == max(totals.values())]
+        if len(best) == 1 and _detail(report, words) != "every roll":
+            return best[0]
+    if _detail(report, words) != "every roll":
+        return None
+    return next((report.state.side_of.get(action.actor or "") for _, action in _actions(report, words)), None)
+
+
+def _fled(status: str, words: Vocabulary) -> bool:
+    return status in words.gone and status not in words.lost
+
+
+def _losses(state: GameState, side: Side, words: Vocabulary, known: bool) -> Row:
+    statuses = [state.models[model.name].status for model in side.models]
+    return {
+        "models": len(statuses),
+        "casualties": sum(status in words.lost for status in statuses) if known else None,
+        "fled": sum(_fled(status, words) for status in statuses) if known else None,
+    }
+
+
+def _models(state: GameState, words: Vocabulary, ledger: Ledger) -> Iterator[Row]:
+    for name, model in state.profiles.items():
+        piece, attack = state.models[name], ledger.felled_by.get(name)
+        yield {
+            "side": state.side_of[name],
+            "model": name,
+            "type": model.type or None,
+            "unit": model.unit,
+            "cost": model.cost,
+            "status": piece.status,
+            "wounds": piece.wounds,
+            "conditions": piece.all_conditions(),
+            "casualty": piece.status in words.lost,
+            "fled": _fled(piece.status, words),
+            "felled_by": attack and attack.step.step.seq,
+        }
+
+
+def _kit(opened: ev.GameOpened) -> Iterator[tuple[str, str, str, str, int | None]]:
+    for side in opened.sides:
+        for model in side.models:
+            yield from ((side.name, model.name, "weapon", item.name, item.cost) for item in model.weapons)
+            yield from ((side.name, model.name, "gear", item.name, item.cost) for item in model.gear)
+            yield from ((side.name, model.name, "skill", skill, None) for skill in model.skills)
+
+
+def _attack(state: GameState, attack: Attack) -> Row:
+    action, use = attack.action, attack.use
+    row: Row = {
+        "seq": attack.step.step.seq,
+        "round": attack.step.round,
+        "side": state.side_of.get(action.actor or ""),
+        "model": action.actor,
+        "type": _type(state, action.actor),
+        "verb": action.verb,
+        "weapon": use and _weapon_name(state, action.actor, use.weapon),
+        "profile": use and (use.profile or None),
+        "range": action.distance,
+        "target": action.target,
+        "target_side": state.side_of.get(action.target or ""),
+        "target_type": _type(state, action.target),
+        "dice_logged": attack.dice_logged,
+        "wounds_lost": attack.wounds_lost,
+        "serious_injuries": attack.serious_injuries,
+        "out_of_action": attack.out_of_action,
+        "ran_dry": attack.ran_dry,
+    }
+    if attack.dice_logged:
+        row |= {
+            "hit_rolls": attack.hit.made,
+            "hits": attack.hit.passed,
+            "expected_hits": attack.hit.expected,
+            "total_hits": attack.total("hits"),
+            "wound_rolls": attack.wound.made,
+            "wounds": attack.wound.passed,
+            "expected_wounds": attack.wound.expected,
+            "unsaved_wounds": attack.total("unsaved"),
+        }
+    return row
+
+
+def _members(state: GameState, name: str | None) -> tuple[str, ...]:
+    return (name,) if name and name in state.profiles else state.members.get(name or "", ())
+
+
+def _type(state: GameState, name: str | None) -> str | None:
+    """A unit goes by the type of most of its models."""
+    types = [state.profiles[member].type for member in _members(state, name)]
+    return max(dict.fromkeys(types), key=types.count, default=None) or None
+
+
+def _weapon_name(state: GameState, bearer: str | None, key: str) -> str:
+    """Events call a second stub gun `stub gun 2`."""
+    for member in _members(state, bearer):
+        if weapon := state.profiles[member].weapons_by_key().get(key):
+            return weapon.name
+    return key
+
+
+def _findings(report: Report) -> Iterator[Row]:
+    for found in report.violations:
+        yield {
+            "kind": "violation",
+            "rule": found.rule.name,
+            "seq": found.seq,
+            "message": found.message,
+            "count": 1,
+        }
+    for gap, count in report.unchecked.items():
+        yield {"kind": "unchecked", "rule": gap.rule.name, "message": gap.why, "count": count}
