@@ -1,1 +1,7 @@
 """battlelog"""
+
+from battlelog.reference import catalogue
+
+__all__ = [
+    "catalogue",
+]

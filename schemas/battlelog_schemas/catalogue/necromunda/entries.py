@@ -72,6 +72,8 @@ class ProfileEntry(Struct, frozen=True):
     traits: tuple[str, ...] = ()
     bought_as: tuple[str, ...] = ()
     cost: int | None = None
+    page: int | None = None
+    source: Source = "book"
 
     @property
     def standard(self) -> bool:

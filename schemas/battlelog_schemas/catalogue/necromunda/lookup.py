@@ -2,28 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_schemas.catalogue.names import Entry, index, key
 from battlelog_schemas.catalogue.necromunda import rows, shelves
+from battlelog_schemas.catalogue.necromunda.club import Club, read_club
 from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
+from battlelog_schemas.errors import BadInput, did_you_mean
 
 # Roster builders add the book a list comes from, as in "Cawdor (HoF)".
 _AROUND_A_GANG = re.compile(r"^\s*house\b|\([^()]*\)\s*$|\bgang\s*$", re.IGNORECASE)
 _SPECIALIST = re.compile(r"\bspecialists?\b", re.IGNORECASE)
-
-
-class Club(Struct, frozen=True):
-    """What a club adds or overrides."""
-
-    gangs: tuple[GangEntry, ...] = ()
-    fighters: tuple[FighterEntry, ...] = ()
-    weapons: tuple[WeaponEntry, ...] = ()
-    gear: tuple[GearEntry, ...] = ()
 
 
 class Catalogue:
@@ -95,8 +87,33 @@ class Catalogue:
 
 
 def load(folder: Path | None = None) -> Catalogue:
-    """The built-in catalogue."""
-    return _built_in()
+    """The built-in catalogue, overlaid by the `catalogue.toml` in a data folder if there is one."""
+    if folder is None:
+        return _built_in()
+    path = folder / "catalogue.toml"
+    try:
+        saved = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return _built_in()
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}", str(path)) from error
+    return _with_club(path, (saved.st_mtime_ns, saved.st_size))
+
+
+@lru_cache(maxsize=8)
+def _with_club(path: Path, version: tuple[int, int]) -> Catalogue:
+    """`version` is part of the cache's key, so that a running server sees an edit."""
+    club = read_club(path)
+    catalogue = Catalogue(club)
+    for fighter in club.fighters:
+        unknown = [name for name in fighter.weapons if not catalogue.weapon(name)]
+        unknown += [name for name in fighter.gear if not catalogue.gear(name)]
+        if unknown:
+            known = [each.name for each in catalogue.weapons()] + [each.name for each in catalogue.all_gear()]
+            hint = did_you_mean(unknown[0], known)
+            place = f"fighters.{fighter.gang}.{fighter.type}"
+            raise BadInput(f'comes with "{unknown[0]}", which is not listed.{hint}', str(path), place)
+    return catalogue
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -19,6 +19,7 @@ Names = tuple[Name, ...]
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,3}|[0-9]{1,2}\+")
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("–—−", "-"), **dict.fromkeys('"”″', ""), "×": "x"})
+_SIGNED = ("acc_short", "acc_long", "ap")
 _RANGE = r"E|T|Sx[0-9]"
 _WORDS = {
     "range_short": _RANGE,
@@ -27,6 +28,13 @@ _WORDS = {
     "ap": r"\*",
     "damage": r"\*|D[36]",
     "ammo": r"\*",
+}
+_CHOICES = {
+    "category": entries.Category,
+    "class": entries.WeaponClass,
+    "specialist": entries.WeaponClass,
+    "kind": entries.GearKind,
+    "stats": entries.GearStat,
 }
 _PROFILE_KEYS = {"Crew": entries.CREW_KEYS, "Vehicle": entries.VEHICLE_KEYS}
 
@@ -59,6 +67,8 @@ class _Profile(Struct, forbid_unknown_fields=True):
     traits: Names = ()
     bought_as: Names = ()
     cost: Count | None = None
+    page: Count | None = None
+    source: entries.Source | None = None
 
 
 class _Weapon(_Row, kw_only=True):
@@ -85,8 +95,9 @@ def gang(name: str, row: Row) -> entries.GangEntry:
 
 def fighter(gang: str, name: str, row: Row) -> entries.FighterEntry:
     read = _shaped(row, _Fighter)
-    profile = cells(read.profile, _PROFILE_KEYS.get(read.category, entries.FIGHTER_KEYS))
-    return entries.FighterEntry(gang=gang, type=name, **asdict(read) | {"profile": profile})
+    fields = asdict(read)
+    fields["profile"] = cells(read.profile, _PROFILE_KEYS.get(read.category, entries.FIGHTER_KEYS))
+    return entries.FighterEntry(gang=gang, type=name, **fields)
 
 
 def weapon(name: str, row: Row, gang: str | None = None) -> entries.WeaponEntry:
@@ -95,12 +106,7 @@ def weapon(name: str, row: Row, gang: str | None = None) -> entries.WeaponEntry:
         raise BadInput("has `traits` but no `stats`. Give each of its profiles its own traits.")
     lines = {} if read.stats is None else {"": _Profile(read.stats, read.traits)}
     lines |= {mode.lower(): _shaped(line, _Profile) for mode, line in read.profiles.items()}
-    profiles = tuple(
-        entries.ProfileEntry(
-            mode, cells(line.stats, entries.WEAPON_KEYS), line.traits, line.bought_as, line.cost
-        )
-        for mode, line in lines.items()
-    )
+    profiles = tuple(_profile(mode, line, read) for mode, line in lines.items())
     if not any(profile.standard for profile in profiles):
         raise BadInput("needs `stats`, or a profile that is not bought separately")
     return entries.WeaponEntry(
@@ -127,12 +133,19 @@ def cells(line: str, keys: tuple[str, ...]) -> dict[str, Stat]:
     return {name: _cell(name, word) for name, word in zip(keys, words, strict=True)}
 
 
+def _profile(mode: str, line: _Profile, owner: _Weapon) -> entries.ProfileEntry:
+    stats = cells(line.stats, entries.WEAPON_KEYS)
+    source = line.source or owner.source
+    page = (line.page or owner.page) if source == "book" else None
+    return entries.ProfileEntry(mode, stats, line.traits, line.bought_as, line.cost, page, source)
+
+
 def _cell(name: str, word: str) -> Stat:
     if word == "-":
         return None
     if name == "strength" and re.fullmatch(r"\+[0-9]", word):
         return f"S{word}"
-    if _NUMBER.fullmatch(word):
+    if _NUMBER.fullmatch(word) and (name in _SIGNED or word[0] not in "+-"):
         return int(word.removesuffix("+"))
     spelt = word.upper().replace("X", "x")
     if name in _WORDS and re.fullmatch(_WORDS[name], spelt):
@@ -147,4 +160,12 @@ def _shaped(row: Row, shape: type[Shape]) -> Shape:
         known = shape.__struct_encode_fields__
         if unknown := [name for name in row if name not in known]:
             raise BadInput(f'"{unknown[0]}" is not a key here.{did_you_mean(unknown[0], known)}') from error
-        raise BadInput(str(error)) from error
+        raise BadInput(_explained(error)) from error
+
+
+def _explained(error: msgspec.ValidationError) -> str:
+    message = str(error).replace("`$.", "`").replace("Object missing required field", "needs")
+    for name, choices in _CHOICES.items():
+        if f"`{name}" in message and message.startswith("Invalid enum"):
+            return f"{message}. Choose from: {', '.join(get_args(choices))}."
+    return message

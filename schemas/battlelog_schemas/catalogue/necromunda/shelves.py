@@ -26,3 +26,9 @@ def gang_section(gang: str, name: str) -> dict[str, Row]:
     if gang not in section("gangs", "gangs"):
         return {}
     return section("gangs/" + re.sub(r"\W+", "-", gang.lower()), name)
+
+
+@cache
+def traits() -> tuple[str, ...]:
+    """Every spelling of a weapon trait."""
+    return tuple(tomllib.loads((DATA / "traits.toml").read_text(encoding="utf-8"))["traits"])

@@ -1,0 +1,126 @@
+"""A club's own `catalogue.toml`. An entry with a built-in name changes only the keys that it states."""
+
+import tomllib
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_schemas import files
+from battlelog_schemas.catalogue.names import Entry, index, key
+from battlelog_schemas.catalogue.necromunda import rows, shelves
+from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
+from battlelog_schemas.catalogue.necromunda.rows import Row
+from battlelog_schemas.errors import BadInput, did_you_mean
+
+_SECTIONS = ("gangs", "fighters", "weapons", "gear")
+
+
+class Club(Struct, frozen=True):
+    """What a club adds or overrides."""
+
+    gangs: tuple[GangEntry, ...] = ()
+    fighters: tuple[FighterEntry, ...] = ()
+    weapons: tuple[WeaponEntry, ...] = ()
+    gear: tuple[GearEntry, ...] = ()
+
+
+def read_club(path: Path) -> Club:
+    text = files.decode(files.read_bytes(path), str(path))
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"is not valid TOML: {error}", str(path)) from error
+    try:
+        return _club(document)
+    except BadInput as error:
+        raise error.at(str(path)) from error
+
+
+def _club(document: Row) -> Club:
+    for name in document:
+        if name not in _SECTIONS:
+            raise BadInput(f'"{name}" is not a section. Choose from: {", ".join(_SECTIONS)}.')
+    gangs = _entries(document.get("gangs", {}), "gangs", shelves.section("gangs", "gangs"), rows.gang)
+    weapons = _entries(document.get("weapons", {}), "weapons", _all(shelves.WEAPON_FILES, "weapons"), _weapon)
+    gear = _entries(document.get("gear", {}), "gear", _all(shelves.GEAR_FILES, "gear"), rows.gear)
+    return Club(gangs, tuple(_fighters(document.get("fighters", {}), gangs)), weapons, gear)
+
+
+def _fighters(section: object, added: tuple[GangEntry, ...]) -> Iterator[FighterEntry]:
+    built_in = (rows.gang(*item) for item in shelves.section("gangs", "gangs").items())
+    gangs = index([*built_in, *added])
+    seen = set()
+    for name, types in _tables(section, "fighters").items():
+        place = f"fighters.{name}"
+        if (gang := gangs.get(key(name))) is None:
+            hint = did_you_mean(name, (each.name for each in gangs.values()))
+            raise BadInput(f'"{name}" is not a gang.{hint} A new gang goes under [gangs].', place=place)
+        if gang.name in seen:
+            raise BadInput(f'"{gang.name}" is listed twice', place=place)
+        seen.add(gang.name)
+        known = shelves.gang_section(gang.name, "fighters")
+        yield from _entries(types, place, known, partial(rows.fighter, gang.name))
+
+
+def _entries(
+    section: object, place: str, built_in: dict[str, Row], read: Callable[[str, Row], Entry]
+) -> tuple[Entry, ...]:
+    stated = _tables(section, place)
+    known = index(read(*item) for item in built_in.items()) if stated else {}
+    entries: dict[str, Entry] = {}
+    for written, row in stated.items():
+        name = known[key(written)].name if key(written) in known else written.strip()
+        try:
+            if not key(name):
+                raise BadInput("a name needs a letter or a digit")
+            if key(name) in entries:
+                raise BadInput(f'"{name}" is listed twice')
+            entries[key(name)] = read(name, _changed(built_in.get(name, {}), row))
+        except BadInput as error:
+            misspelt = name not in built_in and error.cause.startswith("needs")
+            hint = f". It is read as a new entry.{did_you_mean(written, built_in)}" if misspelt else ""
+            raise BadInput(error.cause + hint, place=f"{place}.{written}") from error
+    return tuple(entries.values())
+
+
+def _changed(built_in: Row, stated: Row) -> Row:
+    row = {**built_in, **stated, "page": None, "source": "club"}
+    if "profiles" in stated:
+        profiles = _tables(built_in.get("profiles", {}), "profiles")
+        modes = {key(mode): mode for mode in profiles}
+        for written, line in _tables(stated["profiles"], "profiles").items():
+            mode = modes.get(key(written), written)
+            profiles[mode] = {**profiles.get(mode, {}), **line, "source": "club"}
+        row["profiles"] = profiles
+    return row
+
+
+def _weapon(name: str, row: Row) -> WeaponEntry:
+    """The rules find a trait by its exact name, so `rapid fire 1` becomes `Rapid Fire (1)`."""
+    weapon = rows.weapon(name, row)
+    profiles = (
+        replace(profile, traits=tuple(_trait_spellings().get(key(trait), trait) for trait in profile.traits))
+        for profile in weapon.profiles
+    )
+    return replace(weapon, profiles=tuple(profiles))
+
+
+@cache
+def _trait_spellings() -> dict[str, str]:
+    return {key(trait): trait for trait in shelves.traits()}
+
+
+def _all(shelved: Iterable[str], section: str) -> dict[str, Row]:
+    return {name: row for file in shelved for name, row in shelves.section(file, section).items()}
+
+
+def _tables(section: object, place: str) -> dict[str, Row]:
+    if not isinstance(section, dict):
+        raise BadInput(f"{place} must be a table with an entry for each name")
+    for name, row in section.items():
+        if not isinstance(row, dict):
+            raise BadInput(f'"{name}" needs an entry to belong to, as in [{place}."its name"]', place=place)
+    return dict(section)

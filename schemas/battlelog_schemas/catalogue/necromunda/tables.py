@@ -1,0 +1,79 @@
+"""Lasting Injuries and vehicle damage. The rulebook's text lacks them: all are from the outside reference."""
+
+from functools import cache
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from battlelog_schemas.catalogue.necromunda import shelves
+from battlelog_schemas.errors import BadInput
+
+Location = Literal["body", "engine", "crew", "drive"]
+Severity = Literal["glancing", "penetrating", "catastrophic"]
+
+_FILE = "outside-tables"
+
+
+class _Result(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+
+
+class LastingInjury(_Result, frozen=True):
+    """`rolls` are the first and last D66 results. Each characteristic in `worsens` gets one step worse.
+    A `critical` fighter dies unless a doc treats them."""
+
+    rolls: tuple[int, int]
+    recovery: bool = False
+    worsens: tuple[str, ...] = ()
+    gains_d3_xp: bool = False
+    critical: bool = False
+    dead: bool = False
+    attacker_xp: int = 0
+
+
+class LastingDamage(_Result, frozen=True):
+    worsens: tuple[str, ...] = ()
+
+
+class VehicleDamage(_Result, frozen=True):
+    """Failing a `handling` test stalls the vehicle. `test_modifier` is for this test alone, while
+    `handling_modifier` and `limits_move` (no further than M in an activation) last for the battle.
+    With no weapon left to destroy, `destroys_weapon` costs one more Hull Point."""
+
+    hull_points: int = 0
+    test: Literal["handling", "loss of control"] | None = None
+    test_modifier: int = 0
+    handling_modifier: int = 0
+    stalls: bool = False
+    loses_control: bool = False
+    concussion: bool = False
+    limits_move: bool = False
+    destroys_weapon: bool = False
+    driver: Literal["wounded", "unconscious"] | None = None
+
+
+@cache
+def lasting_injuries(crew: bool = False) -> tuple[LastingInjury, ...]:
+    table = shelves.section(_FILE, "injuries")["crew" if crew else "fighter"]
+    return msgspec.convert(table, tuple[LastingInjury, ...])
+
+
+def lasting_injury(roll: int, crew: bool = False) -> LastingInjury:
+    """The result of a D66 roll, such as 54, for a fighter or for a vehicle's crew."""
+    if not all(1 <= die <= 6 for die in divmod(roll, 10)):
+        raise BadInput(f"{roll} is not a D66 roll: both digits run from 1 to 6")
+    return next(injury for injury in lasting_injuries(crew) if roll <= injury.rolls[1])
+
+
+def lasting_damage(roll: int) -> LastingDamage:
+    """The result of a wrecked vehicle's D6, after its modifiers."""
+    if roll < 1:
+        raise BadInput(f"{roll} is not a D6 roll")
+    table = msgspec.convert(shelves.section(_FILE, "wrecks")["lasting_damage"], tuple[LastingDamage, ...])
+    return table[min(roll, len(table)) - 1]
+
+
+@cache
+def vehicle_damage(location: Location, severity: Severity) -> VehicleDamage:
+    return msgspec.convert(shelves.section(_FILE, location)[severity], VehicleDamage)
