@@ -61,6 +61,11 @@ def test_cells_and_traits_as_people_type_them(club):
     assert profile.traits == ("Rapid Fire (1)", 'Blast (3")', "Wobbly")
 
 
+def test_a_choice_in_any_case_and_a_number_in_quotes(club):
+    respirator = club("[gear.respirator]\nkind = 'Field Armor'\ncost = '7'").gear("respirator")
+    assert (respirator.kind, respirator.cost) == ("field armour", 7)
+
+
 def test_the_file_is_read_once_and_again_after_an_edit(club, tmp_path):
     assert club("gear.respirator.cost = 1") is load(tmp_path)
     assert club("gear.respirator.cost = 22").gear("respirator").cost == 22

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -87,7 +88,8 @@ def _entries(
 
 
 def _changed(built_in: Row, stated: Row) -> Row:
-    row = {**built_in, **stated, "page": None, "source": "club"}
+    respelt = {name: _choice(name, value) for name, value in stated.items()}
+    row = {**built_in, **respelt, "page": None, "source": "club"}
     if "profiles" in stated:
         profiles = _tables(built_in.get("profiles", {}), "profiles")
         modes = {key(mode): mode for mode in profiles}
@@ -96,6 +98,13 @@ def _changed(built_in: Row, stated: Row) -> Row:
             profiles[mode] = {**profiles.get(mode, {}), **line, "source": "club"}
         row["profiles"] = profiles
     return row
+
+
+def _choice(name: str, value: object) -> object:
+    """`category = "champion"` means Champion."""
+    if name not in rows.CHOICES or not isinstance(value, str):
+        return value
+    return next((choice for choice in get_args(rows.CHOICES[name]) if key(choice) == key(value)), value)
 
 
 def _weapon(name: str, row: Row) -> WeaponEntry:

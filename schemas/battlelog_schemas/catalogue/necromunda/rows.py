@@ -29,7 +29,7 @@ _WORDS = {
     "damage": r"\*|D[36]",
     "ammo": r"\*",
 }
-_CHOICES = {
+CHOICES = {
     "category": entries.Category,
     "class": entries.WeaponClass,
     "specialist": entries.WeaponClass,
@@ -155,7 +155,7 @@ def _cell(name: str, word: str) -> Stat:
 
 def _shaped(row: Row, shape: type[Shape]) -> Shape:
     try:
-        return msgspec.convert(row, shape)
+        return msgspec.convert(row, shape, strict=False)
     except msgspec.ValidationError as error:
         known = shape.__struct_encode_fields__
         if unknown := [name for name in row if name not in known]:
@@ -165,7 +165,7 @@ def _shaped(row: Row, shape: type[Shape]) -> Shape:
 
 def _explained(error: msgspec.ValidationError) -> str:
     message = str(error).replace("`$.", "`").replace("Object missing required field", "needs")
-    for name, choices in _CHOICES.items():
+    for name, choices in CHOICES.items():
         if f"`{name}" in message and message.startswith("Invalid enum"):
             return f"{message}. Choose from: {', '.join(get_args(choices))}."
     return message
