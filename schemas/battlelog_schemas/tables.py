@@ -111,7 +111,7 @@ ATTACKS = _table(
     ("target", _TEXT, "The model or unit attacked."),
     ("target_side", _TEXT, "The target's side."),
     ("target_type", _TEXT, "The target's type."),
-    ("dice_logged", _BOOL, "The audit followed its dice. If not, the next eight columns are null."),
+    ("dice_logged", _BOOL, "The audit followed its dice. If not, the next nine columns are null."),
     ("hit_rolls", _INT, "Rolls to hit whose faces were noted. A re-roll is one more."),
     ("hits", _INT, "Those that passed."),
     ("expected_hits", _REAL, "The sum of their exact chances."),
@@ -120,6 +120,7 @@ ATTACKS = _table(
     ("wounds", _INT, "Those that passed."),
     ("expected_wounds", _REAL, "The sum of their exact chances: what to expect of the hits scored."),
     ("unsaved_wounds", _INT, "Wounds that no save stopped."),
+    ("expected_unsaved", _REAL, "What to expect of the wounds scored, by the saves' exact chances."),
     ("wounds_lost", _INT, "Wounds that it cost enemy models."),
     ("serious_injuries", _INT, "Enemies that it left down but still on the table."),
     (
@@ -149,6 +150,7 @@ ROLLS = _table(
     ("needed", _INT, "The number needed, if the roll could pass or fail."),
     ("chance", _REAL, "The exact chance of passing, for the dice that stood."),
     ("passed", _BOOL, "The dice passed, however the table played it."),
+    ("first_passed", _BOOL, "The dice that a re-roll replaced had passed. Null if there were none."),
 )
 
 FACES = _table(

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from battlelog_pipelines.build.throws import chance
 from battlelog_projections.kernel.report import Report, StepReport, Throw
@@ -41,6 +41,7 @@ class Attack(Struct):
     use: ev.WeaponUse | None
     hit: Rolls
     wound: Rolls
+    save: Rolls = field(default_factory=Rolls)
     tallies: dict[tuple[str, str], int] = {}
     rolled: bool = False
     wounds_lost: int = 0
@@ -111,6 +112,8 @@ class Ledger:
             if purpose and purpose.role in ("hit", "wound") and throw.need and not theirs:
                 attack = by(throw.weapon)
                 (attack.hit if purpose.role == "hit" else attack.wound).add(throw)
+            elif purpose and purpose.role == "save" and throw.weapon and theirs:
+                by(throw.weapon).save.add(throw)
         for tally in step.tallies:
             counts = by(tally.weapon).tallies
             counts[tally.what, tally.target] = counts.get((tally.what, tally.target), 0) + tally.count

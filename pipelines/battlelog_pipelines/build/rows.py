@@ -291,6 +291,7 @@ def _attack(state: GameState, attack: Attack) -> Row:
             "wounds": attack.wound.passed,
             "expected_wounds": attack.wound.expected,
             "unsaved_wounds": attack.total("unsaved"),
+            "expected_unsaved": attack.total("unsaved") + attack.save.passed - attack.save.expected,
         }
     return row
 

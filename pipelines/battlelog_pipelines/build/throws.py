@@ -54,6 +54,7 @@ def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
                     need and need.target,
                     chance(need, die) if need and die else None,
                     throw.passed,
+                    need.passes(first) if need and (first := _read(roll.first)[1]) is not None else None,
                 )
             )
             if die:
