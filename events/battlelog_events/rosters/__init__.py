@@ -10,6 +10,7 @@ from battlelog_schemas.roster import Roster
 
 __all__ = ["read_roster"]
 
+_MAX_KIT = 20_000
 _FORMATS = "a YakTribe JSON export, a BattleScribe or New Recruit roster, or a spreadsheet"
 
 
@@ -22,6 +23,8 @@ def read_roster(data: bytes, source: str) -> Roster:
         raise error.at(source) from None
     if not roster.entries:
         raise BadInput("has no living fighters or models", source)
+    if sum(len(entry.items + entry.skills) + len(entry.weapons) for entry in roster.entries) > _MAX_KIT:
+        raise BadInput(f"lists more than the limit of {_MAX_KIT:,} items and skills", source)
     return roster
 
 

@@ -98,6 +98,8 @@ def amount(written: str, what: str) -> int | None:
     """Whole credits or points, from `1,000`, `95 cr` or `95.0`."""
     if is_blank(written):
         return None
+    if re.fullmatch(r"\d[.,]\d{1,15}E\+?0?\d", written, re.IGNORECASE):
+        return round(float(written.replace(",", ".")))
     number = _AMOUNT.fullmatch(text.plain(written))
     if number is None:
         raise BadInput(f'{what} is "{written[:30]}", but should be a number')

@@ -77,9 +77,12 @@ def _entries(fighter: Selection) -> list[RosterEntry]:
     if any(map(cells.is_gone, kit.statuses + kit.injuries)):
         return []
     statline = next(filter(_is_statline, fighter.profiles), None)
+    promoted = "specialist" not in text.fold(fighter.name) and any(
+        text.fold(each.name) == "specialist" for each in fighter.walk()
+    )
     entry = RosterEntry(
         name=fighter.custom_name or fighter.name or "Fighter",
-        type=fighter.name,
+        type=f"{fighter.name} Specialist" if promoted else fighter.name,
         profile=cells.fighter_profile(statline.cells) if statline else {},
         items=cells.repeated(kit.items),
         weapons=tuple(kit.weapons),

@@ -5,6 +5,7 @@ import re
 from battlelog_events import text
 from battlelog_events.rosters import cells
 from battlelog_events.sheets import Row, Sheet, Table, find_header, heading_key
+from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster, RosterEntry
 
@@ -128,7 +129,7 @@ def _one_value(table: Table, rows: list[Row], column: str) -> str | None:
     first = ""
     for row in rows:
         value = cells.clean(row.cell(table.columns.get(column)))
-        if first and value and text.fold(value) != text.fold(first):
+        if first and value and key(value) != key(first):
             cause = f'the {column} is "{value}" here and "{first}" above. A roster holds one gang.'
             raise BadInput(cause, place=table.sheet.place(row))
         first = first or value

@@ -1,5 +1,6 @@
 """Sorting a fighter's listed kit into weapons, their ammunition, gear and what is not known."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -50,7 +51,7 @@ class Kit:
 
 def sort_kit(entry: RosterEntry, gang: str | None, catalogue: Catalogue) -> Kit:
     kit = Kit(gang, catalogue, gear=list(entry.gear))
-    names = cells.repeated(_counted(cells.clean(item), kit) for item in entry.items)
+    names = cells.repeated(part for item in entry.items for part in _parts(cells.clean(item), kit))
     items = [*entry.weapons, *(Weapon(name) for name in names if name)]
     read = [(item, listing(item.name, gang, catalogue)) for item in items]
     # Weapons first, so that ammunition finds them wherever it was listed.
@@ -73,9 +74,19 @@ def known_names(catalogue: Catalogue) -> Iterator[str]:
     yield from (gear.name for gear in catalogue.all_gear())
 
 
-def _counted(item: str, kit: Kit) -> tuple[str, int]:
-    known = kit.catalogue.weapon(item, kit.gang) or kit.catalogue.gear(item)
-    return (item, 1) if known else cells.counted(item)
+def _parts(item: str, kit: Kit) -> list[tuple[str, int]]:
+    """The names and quantities in one item: `2x stub gun`, or `axe and mesh armour`."""
+
+    def is_known(name: str) -> bool:
+        return bool(listing(name, kit.gang, kit.catalogue) or kit.catalogue.gear(name))
+
+    whole = cells.counted(item)
+    if is_known(whole[0]):
+        return [whole]
+    parts = [cells.counted(part) for part in re.split(r" (?:and|&|\+) ", item)]
+    if all(is_known(name) for name, _ in parts):
+        return parts
+    return [(item, 1) if is_known(item) else whole]
 
 
 def _add_weapon(item: Weapon, found: Listing, kit: Kit) -> None:

@@ -1,0 +1,121 @@
+import datetime
+import io
+import zipfile
+
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from battlelog_events.sheets import Row, find_header, read_rows
+from battlelog_schemas import limits
+from battlelog_schemas.errors import BadInput
+
+
+def workbook(cells):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "dd/mm/yyyy"}) as book:
+        book.add_worksheet("Notes")
+        sheet = book.add_worksheet("Gang")
+        for place, value in cells.items():
+            sheet.write(place, value)
+    return file.getvalue()
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def open_document(rows, columns):
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"""<office:document-content><office:body><office:spreadsheet>
+                <table:table table:name="Gang"><table:table-row table:number-rows-repeated="{rows}">
+                <table:table-cell table:number-columns-repeated="{columns}" office:value-type="string">
+                <text:p>a</text:p></table:table-cell></table:table-row>
+                <table:table-row table:number-rows-repeated="999"><table:table-cell
+                table:number-columns-repeated="16000"/></table:table-row></table:table>
+                </office:spreadsheet></office:body></office:document-content>""".replace("\n", " ")
+            .replace("  ", "")
+            .replace("> <", "><"),
+        }
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", "|"])
+def test_any_delimiter_and_encoding_gives_the_same_rows(delimiter, encoding):
+    content = 'My gang\r\n\r\nname¬kit\r\nZoë ¬ "axe, maul, whip"\r\n¬\r\nTim¬axe\r\n'.replace("¬", delimiter)
+    (sheet,) = read_rows(content.encode(encoding), "gang.xlsx")
+    assert sheet.rows == (
+        Row(1, ("My gang",)),
+        Row(3, ("name", "kit")),
+        Row(4, ("Zoë", "axe, maul, whip")),
+        Row(6, ("Tim", "axe")),
+    )
+
+
+def test_commas_inside_cells_do_not_outvote_the_delimiter():
+    (sheet,) = read_rows(b"name;kit\nTim;axe, maul, whip\nKai;axe, maul, flail", "gang.csv")
+    assert sheet.rows[2].cells == ("Kai", "axe, maul, flail")
+
+
+def test_a_sep_line_decides_and_rows_keep_their_line_numbers():
+    (sheet,) = read_rows(b'sep=:\na,b:"c\nd"\ne:f', "gang.csv")
+    assert sheet.rows == (Row(2, ("a,b", "c\nd")), Row(4, ("e", "f")))
+
+
+def test_an_open_quotation_mark_does_not_swallow_the_rows_below():
+    with pytest.raises(BadInput, match="line 2: a quotation mark"):
+        read_rows(b'name,kit\n"Tim,axe\nKai,maul\n', "gang.csv")
+
+
+def test_a_workbook_gives_text_under_its_own_row_numbers():
+    notes, gang = read_rows(workbook({"B3": 3.0, "C3": 2.5, "D3": datetime.date(2026, 3, 14)}), "gang.csv")
+    assert notes.rows == ()
+    assert gang.rows == (Row(3, ("", "3", "2.5", "2026-03-14")),)
+    assert gang.place(gang.rows[0]) == 'sheet "Gang", row 3'
+
+
+def test_an_open_document_ignores_its_empty_filler():
+    (sheet,) = read_rows(open_document(2, 2), "gang.ods")
+    assert [row.cells for row in sheet.rows] == [("a", "a"), ("a", "a")]
+
+
+def test_a_far_corner_is_refused_before_it_is_allocated():
+    for data in (workbook({"A1": 1, "XFD1048576": 1}), open_document(1_000_000, 90)):
+        with pytest.raises(BadInput, match="limit of 5,000,000 cells"):
+            read_rows(data, "big")
+
+
+def test_a_zip_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 2**20)
+    with pytest.raises(BadInput, match="unpacks to more than"):
+        read_rows(zipped({"xl/workbook.xml": b" " * 600_000, "more": b" " * 600_000}), "big.xlsx")
+
+
+def test_the_header_is_found_beneath_titles_by_any_spelling():
+    (sheet,) = read_rows(b"Player,Ann\nVS.,Notes,PLAYER\nBo,,Ann\nVS.,Notes,PLAYER\nCy", "results.csv")
+    table = find_header(sheet, {"player": (), "opponent": ("vs",), "round": ()}, required=["player"])
+    assert [table.values(row) for row in table.rows] == [
+        {"player": "Ann", "opponent": "Bo"},
+        {"player": "", "opponent": "Cy"},
+    ]
+    assert find_header(sheet, {"player": (), "round": ()}, required=["round"]) is None
+
+
+BOOK = workbook({"A1": "name", "A2": 3})
+
+
+@given(st.integers(0, len(BOOK)), st.binary(min_size=1, max_size=8))
+def test_a_damaged_workbook_is_read_or_refused(at, noise):
+    try:
+        assert read_rows(BOOK[:at] + noise + BOOK[at + len(noise) :], "book.xlsx")
+    except BadInput as error:
+        assert error.source == "book.xlsx"
