@@ -154,9 +154,17 @@ class Store:
         """In the order they were stored."""
         return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE kind = ? ORDER BY key", kind)]
 
+    def total_events(self) -> int:
+        """It grows with every append, so it tells cheaply whether anything has changed."""
+        return int(self._rows("SELECT total(events) FROM streams")[0][0])
+
     def labelled(self, label: str, kind: Kind = "game") -> list[Stream]:
         query = f"{_STREAM} WHERE label = ? COLLATE NOCASE AND kind = ? ORDER BY key"
         return [Stream(*row) for row in self._rows(query, label, kind)]
+
+    def copies(self, stream: str) -> list[Stream]:
+        """The diverging copies kept beside a stream."""
+        return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE diverges_from = ? ORDER BY key", stream)]
 
     def back_up(self, target: Path) -> None:
         """Write a consistent copy, even while others are appending."""

@@ -1,6 +1,7 @@
 """The manifest names the files of one finished build. Replacing it is what publishes a build."""
 
 from datetime import datetime
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -42,7 +43,7 @@ class Manifest(Struct, frozen=True):
 
     @property
     def version(self) -> str:
-        return sha256("".join(part.name for part in self.parts).encode()).hexdigest()[:20]
+        return sha256(msgspec.json.encode(self.parts)).hexdigest()[:20]
 
 
 class _Format(Struct):
@@ -100,11 +101,15 @@ class Freshness(Struct, frozen=True):
 
 def freshness(folder: Path) -> Freshness:
     manifest = read(folder)
-    marks = manifest.marks if manifest else b""
+    with Store(folder, create=False) as store:
+        newer = _newer(folder.resolve(), manifest.marks if manifest else b"", store.total_events())
+    return Freshness(manifest.built_at if manifest else None, *newer)
+
+
+@lru_cache(maxsize=4)
+def _newer(folder: Path, marks: bytes, _total_events: int) -> tuple[int, int]:
+    """Every page of the dashboard asks, so the store is gone through only when it has grown."""
     seen = {marks[start : start + _MARK_BYTES] for start in range(0, len(marks), _MARK_BYTES)}
     with Store(folder, create=False) as store:
-        games, tournaments = (
-            sum(mark(stream) not in seen for stream in streams)
-            for streams in (store.streams("game"), store.streams("tournament"))
-        )
-    return Freshness(manifest.built_at if manifest else None, games, tournaments)
+        games = sum(mark(stream) not in seen for stream in store.streams("game"))
+        return games, sum(mark(stream) not in seen for stream in store.streams("tournament"))
