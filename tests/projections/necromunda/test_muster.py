@@ -131,13 +131,21 @@ def test_the_cost_is_the_rosters_else_the_catalogues():
 
 
 def test_a_printed_profile_wins_under_the_catalogues_names():
-    solid = WeaponProfile("Solid shot", {"strength": 5, "ap": "see text"}, ("knockback",))
+    solid = WeaponProfile("Solid slug", {"strength": 5, "ap": "see text"}, ("knockback",))
     (shotgun,) = gunner(weapons=(Weapon("SHOTGUN", (solid,)),)).weapons
     usual = gunner("shotgun").weapons[0].profiles
     assert shotgun.profiles == (
         WeaponProfile("solid", usual[0].stats | {"strength": 5}, ("Knockback",)),
         usual[1],
     )
+
+
+def test_printed_traits_are_read_despite_an_old_name_or_a_missing_comma():
+    printed = {"axe": ("Disarm Melee",), "laspistol": ("Pistol",)}
+    model = gunner(
+        weapons=tuple(Weapon(name, (WeaponProfile(traits=each),)) for name, each in printed.items())
+    )
+    assert [weapon.profiles[0].traits for weapon in model.weapons] == [("Disarm", "Melee"), ("Sidearm",)]
 
 
 def test_a_weapon_outside_the_catalogue_needs_a_readable_profile():

@@ -1,6 +1,7 @@
 """Weapon profiles that a roster prints for itself. They win over the catalogue's."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from battlelog_projections.rules.necromunda.listings import profile_named
 from battlelog_schemas.catalogue.names import key
@@ -8,6 +9,7 @@ from battlelog_schemas.catalogue.necromunda import ProfileEntry, WeaponEntry, ro
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, WeaponProfile
 
+_RENAMED = {"pistol": "Sidearm", "pulverize": "Pulverise"}
 _SPELT_OUT = {"template": "T", "engaged": "E", "melee": "E"}
 
 
@@ -21,11 +23,12 @@ def usable(printed: WeaponProfile, usual: ProfileEntry | None = None) -> WeaponP
         except BadInput:
             if usual is None:
                 return None
-    spellings = {key(trait): trait for trait in usual.traits} if usual else {}
     return WeaponProfile(
         name=usual.name if usual else printed.name.lower(),
         stats={label: cell for label, cell in stats.items() if cell is not None},
-        traits=tuple(spellings.get(key(trait), trait) for trait in printed.traits),
+        traits=tuple(
+            each for trait in printed.traits for each in _traits(trait, usual.traits if usual else ())
+        ),
     )
 
 
@@ -34,9 +37,19 @@ def counterpart(
 ) -> ProfileEntry | None:
     """The catalogue's row for a printed profile. `named` are those that the item's own name mentions."""
     if printed.name not in ("", "standard") and key(printed.name) != key(weapon.name):
-        return profile_named(weapon, printed.name)
+        # Catalogues name a mode at more length than we do: "Solid slug", "Plasma gun - Low power".
+        longer = key(printed.name).replace("boltgun", "bolter")
+        within = [profile for profile in weapon.profiles if profile.name and key(profile.name) in longer]
+        return profile_named(weapon, printed.name) or (within[0] if len(within) == 1 else None)
     candidates = named or [profile for profile in weapon.profiles if profile.standard]
     return candidates[0] if len(candidates) == 1 else None
+
+
+def _traits(written: str, usual: tuple[str, ...]) -> tuple[str, ...]:
+    """The catalogue's spelling of a trait, or of two with the comma between them missing."""
+    trait = _RENAMED.get(key(written), written)
+    spellings = [*permutations(usual, 1), *permutations(usual, 2)]
+    return next((each for each in spellings if key("".join(each)) == key(trait)), (trait,))
 
 
 def _figure(label: str, cell: Stat) -> Stat:
