@@ -15,6 +15,14 @@ PAGES = {
         st.Page("views/games.py", title="Games", icon=":material/swords:", default=True),
         st.Page("views/replay.py", title="Replay", icon=":material/play_circle:"),
     ],
+    "Statistics": [
+        st.Page("views/gangs.py", title="Gangs", icon=":material/groups:"),
+        st.Page("views/weapons.py", title="Weapons", icon=":material/target:"),
+        st.Page("views/fighters.py", title="Fighters and skills", icon=":material/person:"),
+        st.Page("views/players.py", title="Players", icon=":material/badge:"),
+        st.Page("views/luck.py", title="Luck and dice", icon=":material/casino:"),
+        st.Page("views/sql.py", title="SQL", icon=":material/database:"),
+    ],
 }
 
 st.set_page_config(page_icon=HERE / "logo.svg", layout="wide")

@@ -1,0 +1,72 @@
+"""Tables that can be downloaded, and that lead to the games behind them."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+import msgspec
+import pyarrow as pa
+import streamlit as st
+
+from battlelog_dashboard.figures.scope import Scope
+from battlelog_dashboard.site import game_link
+from battlelog_pipelines.statistics import downloads
+from battlelog_pipelines.statistics.readable import Rows
+from battlelog_pipelines.statistics.selection import Kind, games_behind
+
+_ROWS_WITHOUT_SCROLLING = 16
+
+
+def show(shown: Rows, figures: Sequence[msgspec.Struct], name: str, scope: Scope) -> None:
+    """`shown` is for reading. The downloads hold `figures`, unrounded."""
+    st.dataframe(
+        shown, hide_index=True, height="content" if len(shown) <= _ROWS_WITHOUT_SCROLLING else "auto"
+    )
+    simulated = scope.selection.simulated
+    offer_downloads(downloads.table_of(figures, simulated=simulated), name + ("-simulated" * simulated))
+
+
+def offer_downloads(table: pa.Table, name: str) -> None:
+    with st.container(horizontal=True):
+        for label, mime, write in (
+            ("CSV", "text/csv", downloads.as_csv),
+            ("Parquet", "application/vnd.apache.parquet", downloads.as_parquet),
+        ):
+            st.download_button(
+                label,
+                partial(write, table),
+                f"{name}.{label.lower()}",
+                mime,
+                key=f"{name} {label}",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+
+
+def show_games_behind(scope: Scope, kind: Kind | Literal["gang", "player"], name: str) -> None:
+    games = scope.ask(games_behind, kind, name)
+    if not games:
+        return
+    if games[0].total > len(games):
+        st.caption(f"The latest {len(games):,} of {games[0].total:,}.")
+    rows = [
+        {
+            "Log": game_link(game.game_id) if game.logged else None,
+            "Game": game.label,
+            "Result": game.outcome,
+            "Player": game.player,
+            "Gang": game.gang,
+            "Against": game.against,
+            "Event": game.event,
+            "Round": game.event_round,
+            "Date": game.date,
+        }
+        for game in games
+    ]
+    st.dataframe(
+        rows,
+        hide_index=True,
+        column_order=[column for column in rows[0] if any(row[column] is not None for row in rows)],
+        column_config={"Log": st.column_config.LinkColumn(display_text="Replay")},
+        placeholder="",
+    )

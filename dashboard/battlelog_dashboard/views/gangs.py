@@ -1,0 +1,52 @@
+"""Which gangs win."""
+
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.figures import charts, tables
+from battlelog_dashboard.figures.charts import Span
+from battlelog_dashboard.figures.scope import begin
+from battlelog_pipelines.statistics import answers, readable
+from battlelog_pipelines.statistics.gangs import gang_stats, matchups, trends
+
+scope = begin("Gangs")
+gangs = scope.ask(gang_stats)
+if not gangs:
+    scope.answer("No finished game here names its gangs.")
+    st.stop()
+
+scope.answer(answers.about_gangs(gangs))
+if caution := answers.confounding(gangs):
+    scope.top.info(ui.plain(caution), icon=":material/info:")
+spans = [
+    span
+    for row in gangs
+    if not row.too_few
+    for span in (
+        Span(row.gang, row.adjusted, row.adjusted_low, row.adjusted_high, row.games, "Adjusted"),
+        Span(row.gang, row.win_rate, row.win_rate_low, row.win_rate_high, row.games, "Raw win rate"),
+    )
+]
+charts.intervals(spans, "How often each gang wins", "Share of games won", even=0.5)
+tables.show(readable.gangs(gangs), gangs, "gangs", scope)
+st.caption(
+    "The adjusted rate is the chance of beating an average gang with equal players and equal ratings. "
+    "A draw is half a win. Byes, void games and unfinished games are left out."
+)
+
+if records := scope.ask(matchups):
+    st.header("Matchups", anchor=False)
+    charts.matchup_matrix(records, [row.gang for row in gangs])
+    with st.expander("Matchups as a table, with intervals"):
+        tables.show(readable.records(records, "Opponent"), records, "matchups", scope)
+
+st.header("One gang", anchor=False)
+gang = st.selectbox("Gang", [row.gang for row in gangs])
+if periods := [record for record in scope.ask(trends) if record.gang == gang]:
+    charts.trend(periods, gang)
+    with st.expander("The trend as a table"):
+        tables.show(readable.records(periods, "Period"), periods, "trend", scope)
+else:
+    st.caption("These games have too few dates or tournament rounds to show a trend.")
+st.subheader("The games behind it", anchor=False)
+tables.show_games_behind(scope, "gang", gang)

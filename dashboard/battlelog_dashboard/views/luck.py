@@ -1,0 +1,97 @@
+"""Was it the dice?"""
+
+from collections import defaultdict
+from itertools import accumulate
+
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.figures import charts, tables
+from battlelog_dashboard.figures.charts import Bar, Point
+from battlelog_dashboard.figures.scope import Scope, begin
+from battlelog_pipelines.statistics import answers, readable
+from battlelog_pipelines.statistics.dice import of_games
+from battlelog_pipelines.statistics.luck import SideLuck, luck_by_game, luck_by_player, luck_by_roll, total
+
+WHAT_LUCK_IS = (
+    "Luck is what the dice gave beyond what was to be expected, and each roll counts by how much it decides. "
+    "+1 is as good as one more enemy lost. It says nothing about the next game."
+)
+
+
+def one_game(scope: Scope, everyone: list[SideLuck]) -> None:
+    games: defaultdict[str, list[SideLuck]] = defaultdict(list)
+    for side in everyone:
+        games[side.game_id].append(side)
+
+    def described(game: str) -> str:
+        sides = games[game]
+        return f"{sides[0].label or game[:8]}: {' v '.join(side.player or side.side for side in sides)}"
+
+    game = st.selectbox("Game", list(reversed(games)), format_func=described)
+    rolls = scope.ask(luck_by_roll, game)
+    scope.answer(answers.about_luck({side.side: side for side in games[game]}))
+    points = []
+    for side in games[game]:
+        theirs = [roll for roll in rolls if roll.side == side.side]
+        totals = list(accumulate(roll.luck for roll in theirs))
+        points += [
+            Point(side.side, 0, 0, "The start"),
+            *(Point(side.side, r.seq, so_far, r.purpose) for r, so_far in zip(theirs, totals, strict=True)),
+            Point(side.side, rolls[-1].seq, totals[-1], "The end"),
+        ]
+    charts.running_luck(points, "Each side's luck through the game", "Event")
+    ui.link_to_game("Replay this game", game)
+    st.markdown("**The rolls, the most telling first**")
+    tables.show(readable.rolls(sorted(rolls, key=lambda roll: -abs(roll.luck))), rolls, "luck-by-roll", scope)
+    st.caption(WHAT_LUCK_IS)
+
+
+def one_player(scope: Scope, everyone: list[SideLuck]) -> None:
+    players = {player: games for (_, player), games in luck_by_player(everyone).items()}
+    if not players:
+        scope.answer("No game with logged dice names its players.")
+        return
+    player = st.selectbox("Player", sorted(players, key=str.casefold))
+    games = players[player]
+    scope.answer(answers.about_luck({player: total(games)}))
+    totals = accumulate(game.luck for game in games)
+    points = [Point(player, at, so_far, games[at - 1].label or "") for at, so_far in enumerate(totals, 1)]
+    charts.running_luck([Point(player, 0, 0, "The start"), *points], "Luck from game to game", "Games played")
+    tables.show(readable.luck(games), games, "luck-by-game", scope)
+    st.caption(WHAT_LUCK_IS)
+    st.subheader("The games behind it", anchor=False)
+    tables.show_games_behind(scope, "player", player)
+
+
+def fairness(scope: Scope, _: list[SideLuck]) -> None:
+    results = scope.ask(of_games)
+    scope.answer(answers.about_dice(results))
+    if not results:
+        return
+    ordered = sorted(results, key=lambda result: (not result.unusual, -result.rolls))
+    named = {f"{result.player or readable.UNNAMED}, {result.die}": result for result in ordered}
+    name = st.selectbox("Dice", list(named))
+    result = named[name]
+    bars = [Bar(face, count, result.expected[face]) for face, count in result.counts.items()]
+    charts.seen_against_expected(bars, f"How often each face came up: {name}", "Rolls")
+    st.markdown(ui.plain(result.verdict))
+    tables.show(readable.dice(results), results, "dice", scope)
+    st.caption(
+        "Each kind of die is tested against its own faces. The test allows for how many are made, so with "
+        "fair dice all round, at most one table like this in twenty shows anything unusual."
+    )
+    if result.player:
+        st.subheader("The games behind it", anchor=False)
+        tables.show_games_behind(scope, "player", result.player)
+
+
+scope = begin("Luck and dice")
+if everyone := scope.ask(luck_by_game):
+    views = {"A game": one_game, "A player": one_player, "Are the dice fair?": fairness}
+    view = st.segmented_control(
+        "Show", list(views), default="A game", required=True, label_visibility="collapsed"
+    )
+    views[view](scope, everyone)
+else:
+    scope.answer("No game here logged its dice, so there is no telling who was lucky.")

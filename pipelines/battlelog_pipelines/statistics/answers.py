@@ -1,0 +1,144 @@
+"""Each table's answer in a plain sentence, which claims no more than the intervals allow."""
+
+from collections.abc import Mapping, Sequence
+
+from battlelog_pipelines.statistics.fairness import Fairness
+from battlelog_pipelines.statistics.gangs import GangStats
+from battlelog_pipelines.statistics.intervals import (
+    ENOUGH_GAMES,
+    TOO_FEW,
+    TOO_FEW_ROLLS,
+    Estimate,
+    stands_out,
+)
+from battlelog_pipelines.statistics.kit import KitStats
+from battlelog_pipelines.statistics.luck import Luck
+from battlelog_pipelines.statistics.players import PlayerStats
+from battlelog_pipelines.warehouse import Freshness
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(value: float, low: float, high: float) -> str:
+    return f"{value:.0%} ({low:.0%} to {high:.0%})"
+
+
+def points(value: float, low: float, high: float) -> str:
+    """A change of chance, in percentage points."""
+    return "{:+d} points ({:+d} to {:+d})".format(*(round(100 * share) for share in (value, low, high)))
+
+
+def about_gangs(gangs: Sequence[GangStats]) -> str:
+    ranked = [gang for gang in gangs if not gang.too_few]
+    if not ranked:
+        most = max((gang.games for gang in gangs), default=0)
+        return (
+            f"{TOO_FEW.capitalize()} which gang wins. A gang needs {ENOUGH_GAMES} games against other "
+            f"gangs to be ranked, and the most played has {counted(most, 'game')}."
+        )
+    best = ranked[0]
+    chance = Estimate(best.adjusted, best.adjusted_low, best.adjusted_high)
+    figure = f"beats an average gang {percent(*chance)} of the time, over {counted(best.games, 'game')}"
+    if stands_out(chance, 0.5, len(ranked)):
+        return f"{best.gang} is stronger than average: with equal players and ratings it {figure}."
+    return f"No gang is clearly stronger than average. With equal players and ratings, {best.gang} {figure}."
+
+
+def confounding(gangs: Sequence[GangStats]) -> str | None:
+    names = [gang.gang for gang in gangs if gang.confounded and not gang.too_few]
+    if not names:
+        return None
+    who = "Few players or none changed gang"
+    if len(names) < sum(not gang.too_few for gang in gangs):
+        who = f"Few who played {' or '.join(names)} played any other gang"
+    return (
+        f"{who}, so these games can barely tell a strong gang from strong players. The adjusted intervals "
+        "are wide to match, and they narrow when people try other gangs."
+    )
+
+
+def about_kit(kit: Sequence[KitStats], noun: str) -> str:
+    effects = [(effect, row) for row in kit if (effect := effect_of(row))]
+    if not effects:
+        return (
+            f"{TOO_FEW.capitalize()} whether any {noun} wins games. One needs {ENOUGH_GAMES} finished games "
+            "against a side without it."
+        )
+    clear = [(effect, row) for effect, row in effects if stands_out(effect, 0, len(effects))]
+    effect, best = max(clear or effects, key=lambda pair: pair[0].low)
+    figure = (
+        f"changes the chance of winning by {points(*effect)}, over {counted(best.unmatched_games, 'game')}"
+    )
+    if clear:
+        return f"Bringing {best.name} wins games: with gang, player and rating equal, it {figure}."
+    return (
+        f"No {noun} clearly wins games, once gang, player and rating are allowed for. The likeliest of "
+        f"{len(effects)} is {best.name}, which {figure}."
+    )
+
+
+def effect_of(row: KitStats) -> Estimate | None:
+    if row.effect is None or row.effect_low is None or row.effect_high is None:
+        return None
+    return Estimate(row.effect, row.effect_low, row.effect_high)
+
+
+def about_dice(results: Sequence[Fairness]) -> str:
+    tested, unusual = sum(not one.too_few for one in results), sum(one.unusual for one in results)
+    rolls = sum(one.rolls for one in results)
+    if not tested:
+        return f"Too few rolls to tell whether the dice are fair: {rolls:,} in all."
+    scope = f"{counted(tested, 'test')} on {sum(one.rolls for one in results if not one.too_few):,} rolls"
+    if not unusual:
+        return f"No sign of unfair dice in {scope}."
+    return (
+        f"Unusual dice in {unusual} of {scope}. That is a reason to try other dice, and says nothing about "
+        "any person."
+    )
+
+
+def value_of(row: KitStats) -> Estimate | None:
+    """Casualties for its cost, unless there are too few games to tell."""
+    value, low, high = row.casualties_per_100, row.casualties_per_100_low, row.casualties_per_100_high
+    if value is None or low is None or high is None or row.games_logged < ENOUGH_GAMES:
+        return None
+    return Estimate(value, low, high)
+
+
+def about_freshness(freshness: Freshness) -> str | None:
+    """What the figures are missing, if anything."""
+    if not freshness.stale:
+        return None
+    newer = {"game": freshness.newer_games, "tournament": freshness.newer_tournaments}
+    what = " and ".join(counted(number, noun) for noun, number in newer.items() if number)
+    if freshness.built_at is None:
+        return f"The figures have not been built yet, with {what} waiting."
+    return f"The figures are out of date: {what} came in or changed after they were built."
+
+
+def about_players(players: Sequence[PlayerStats]) -> str:
+    ranked = [player for player in players if not player.too_few]
+    if not ranked:
+        most = max((player.games for player in players), default=0)
+        return (
+            f"{TOO_FEW.capitalize()} who wins most: nobody has more than {most}, and it takes {ENOUGH_GAMES}."
+        )
+    best = ranked[0]
+    rate = Estimate(best.win_rate, best.win_rate_low, best.win_rate_high)
+    doubt = "" if stands_out(rate, 0.5, len(ranked)) else " Chance alone could account for that."
+    return f"{best.player} has the best record, winning {percent(*rate)} of {best.games:,} games.{doubt}"
+
+
+def percentile(luck: Luck) -> str:
+    share = luck.percentile
+    return TOO_FEW_ROLLS if share is None else f"luckier than {min(max(share, 0.01), 0.99):.0%} of fair dice"
+
+
+def about_luck(lucks: Mapping[str, Luck]) -> str:
+    return " ".join(
+        f"The dice {'gave' if luck.luck >= 0 else 'cost'} {name} {abs(luck.luck):.1f} models in "
+        f"{counted(luck.rolls, 'roll')}: {percentile(luck)}."
+        for name, luck in lucks.items()
+    )

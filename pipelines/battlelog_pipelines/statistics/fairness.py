@@ -1,0 +1,121 @@
+"""Whether dice are fair: Pearson's test on each kind of die, with Holm's correction over everyone tested."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import ceil, log
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+from scipy.optimize import brentq
+from scipy.special import chdtrc, chdtri, chndtrinc, rel_entr
+
+FALSE_ALARMS = 0.05
+POWER = 0.8
+_FEWEST_EXPECTED = 5
+
+
+class Sample(NamedTuple):
+    """`sides` has a face for each side of the die, so a face that is on three sides is there three times."""
+
+    die: str
+    sides: Sequence[str]
+    counts: Mapping[str, int]
+    player: str | None = None
+
+
+class Fairness(Struct, frozen=True, kw_only=True):
+    """One player's rolls of one kind of die.
+
+    `p_value` is how often a fair die strays this far, and `p_adjusted` the same for any of the `tests` made
+    together. `detectable` is how often the rarest face, whose share should be `fair_share`, would have to
+    come up to be noticed four times in five.
+    """
+
+    player: str | None
+    die: str
+    rolls: int
+    counts: dict[str, int]
+    expected: dict[str, float]
+    chi_square: float
+    p_value: float
+    fair_share: float
+    too_few: bool
+    p_adjusted: float | None = None
+    tests: int = 0
+    unusual: bool = False
+    detectable: float | None = None
+    verdict: str = ""
+
+
+def assess(samples: Sequence[Sample]) -> list[Fairness]:
+    """Test the samples as one family. Those too small for the test are not in it, and are never unusual."""
+    results = [_pearson(sample) for sample in samples]
+    tested = sorted((_cautious_p(result), at) for at, result in enumerate(results) if not result.too_few)
+    adjusted = 0.0
+    for rank, (p_value, at) in enumerate(tested):
+        adjusted = max(adjusted, min(1.0, (len(tested) - rank) * p_value))
+        result = results[at]
+        results[at] = replace(
+            result,
+            p_adjusted=adjusted,
+            tests=len(tested),
+            unusual=adjusted < FALSE_ALARMS,
+            detectable=_detectable(result.rolls, len(result.counts), result.fair_share, len(tested)),
+        )
+    return [replace(result, verdict=_verdict(result)) for result in results]
+
+
+def _pearson(sample: Sample) -> Fairness:
+    sides, rolls = Counter(sample.sides), sum(sample.counts.get(face, 0) for face in set(sample.sides))
+    counts = {face: sample.counts.get(face, 0) for face in sides}
+    expected = {face: rolls * number / len(sample.sides) for face, number in sides.items()}
+    statistic = sum((counts[face] - due) ** 2 / due for face, due in expected.items() if due)
+    return Fairness(
+        player=sample.player,
+        die=sample.die,
+        rolls=rolls,
+        counts=counts,
+        expected=expected,
+        chi_square=statistic,
+        p_value=float(chdtrc(len(sides) - 1, statistic)),
+        fair_share=min(sides.values()) / len(sample.sides),
+        too_few=min(expected.values()) < _FEWEST_EXPECTED,
+    )
+
+
+def _cautious_p(result: Fairness) -> float:
+    """Far out in the tail, where corrected tests decide, Pearson's p runs small. So the G-test must agree."""
+    statistic = 2 * sum(
+        count * log(count / result.expected[face]) for face, count in result.counts.items() if count
+    )
+    return max(result.p_value, float(chdtrc(len(result.counts) - 1, max(statistic, 0))))
+
+
+@cache
+def _detectable(rolls: int, faces: int, fair: float, tests: int) -> float:
+    needed = chndtrinc(chdtri(faces - 1, FALSE_ALARMS / tests), faces - 1, 1 - POWER)
+
+    def surplus(share: float) -> float:
+        return float(2 * rolls * (rel_entr(share, fair) + rel_entr(1 - share, 1 - fair)) - needed)
+
+    return float(brentq(surplus, fair, 1)) if surplus(1) > 0 else 1.0
+
+
+def _verdict(result: Fairness) -> str:
+    if result.detectable is None:
+        needed = ceil(round(_FEWEST_EXPECTED / result.fair_share, 6))
+        return f"Too few rolls to tell: {result.rolls:,}, and the test needs {needed:,}."
+    reach = (
+        f"{result.rolls:,} rolls would usually catch a face that comes up {result.detectable:.1%} of the "
+        f"time instead of {result.fair_share:.1%}, and could miss a smaller bias."
+    )
+    if not result.unusual:
+        return f"No sign of unfair dice. {reach}"
+    face = max(result.counts, key=lambda face: abs(result.counts[face] - result.expected[face]))
+    return (
+        f"Unusual for a fair die: {face} came up {result.counts[face]:,} times, and about "
+        f"{result.expected[face]:,.0f} were due. Cheap or worn dice, slips in the record and plain chance "
+        f"all do this, so it says nothing about a person: try other dice. {reach}"
+    )

@@ -1,0 +1,47 @@
+"""95% intervals, and how much evidence a figure needs before it is ranked."""
+
+from math import sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+Z = NormalDist().inv_cdf(0.975)
+ENOUGH_GAMES = 20
+ENOUGH_ROLLS = 20
+TOO_FEW = "too few games to tell"
+TOO_FEW_ROLLS = "too few rolls to tell"
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def wilson(successes: float, trials: float) -> Estimate:
+    """A proportion with Wilson's score interval. With no trials it could be anything."""
+    if trials <= 0:
+        return Estimate(0.5, 0.0, 1.0)
+    rate, pull = successes / trials, Z * Z / trials
+    centre = (rate + pull / 2) / (1 + pull)
+    reach = Z * sqrt(rate * (1 - rate) / trials + pull / (4 * trials)) / (1 + pull)
+    return Estimate(rate, min(rate, max(0.0, centre - reach)), max(rate, min(1.0, centre + reach)))
+
+
+def difference(after: Estimate, before: Estimate) -> Estimate:
+    """The shift between two independent proportions, by Newcombe's combination of their intervals."""
+    shift = after.value - before.value
+    down = sqrt((after.value - after.low) ** 2 + (before.high - before.value) ** 2)
+    up = sqrt((after.high - after.value) ** 2 + (before.value - before.low) ** 2)
+    return Estimate(shift, shift - down, shift + up)
+
+
+def count_rate(count: float, exposure: float) -> Estimate:
+    """Events for each unit of exposure, with the Poisson score interval."""
+    centre, reach = count + Z * Z / 2, Z * sqrt(count + Z * Z / 4)
+    return Estimate(count / exposure, max(0.0, centre - reach) / exposure, (centre + reach) / exposure)
+
+
+def stands_out(estimate: Estimate, even: float, among: int) -> bool:
+    """Whether it is above `even` by more than the best of so many would be by chance (Bonferroni)."""
+    stretch = NormalDist().inv_cdf(1 - 0.025 / among) / Z
+    return estimate.value - even > stretch * (estimate.value - estimate.low)

@@ -1,0 +1,70 @@
+"""Each player's record."""
+
+from msgspec import Struct
+
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, wilson
+from battlelog_pipelines.statistics.luck import Luck, luck_by_game, luck_by_player, total
+from battlelog_pipelines.statistics.selection import Selection, rows
+from battlelog_pipelines.warehouse import Warehouse
+
+
+class PlayerStats(Struct, frozen=True, kw_only=True):
+    """The raw win rate, a draw as half, with its 95% interval. It takes no account of opponents.
+
+    `luck` is in models, over `luck_rolls` logged rolls, and fair dice do worse `luck_percentile` of the time.
+    """
+
+    rules: str
+    player: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: float
+    win_rate_low: float
+    win_rate_high: float
+    too_few: bool
+    gangs: list[str]
+    luck: float | None
+    luck_rolls: int
+    luck_percentile: float | None
+
+
+class _Totals(Struct):
+    rules: str
+    player: str
+    games: int
+    wins: int
+    losses: int
+    points: float
+    gangs: list[str]
+
+
+def player_stats(warehouse: Warehouse, selection: Selection) -> list[PlayerStats]:
+    """Each ruleset's players, best first, and then those with too few games in the order of their names."""
+    lucks = luck_by_player(luck_by_game(warehouse, selection))
+    players = rows(warehouse, selection, _Totals, "players")
+    return sorted(
+        (_row(player, total(lucks.get((player.rules, player.player), []))) for player in players),
+        key=lambda row: (row.rules, row.too_few, 0 if row.too_few else -row.win_rate, row.player.casefold()),
+    )
+
+
+def _row(totals: _Totals, luck: Luck) -> PlayerStats:
+    rate = wilson(totals.points, totals.games)
+    return PlayerStats(
+        rules=totals.rules,
+        player=totals.player,
+        games=totals.games,
+        wins=totals.wins,
+        draws=totals.games - totals.wins - totals.losses,
+        losses=totals.losses,
+        win_rate=rate.value,
+        win_rate_low=rate.low,
+        win_rate_high=rate.high,
+        too_few=totals.games < ENOUGH_GAMES,
+        gangs=totals.gangs,
+        luck=luck.luck if luck.rolls else None,
+        luck_rolls=luck.rolls,
+        luck_percentile=luck.percentile,
+    )

@@ -1,0 +1,23 @@
+-- What each roll gave its side beyond what was to be expected, in models. A re-rolled die counts twice, once
+-- for each throw. $stakes has a row for passing each purpose, or for each face of a die that cannot pass.
+, stakes AS (
+    SELECT unnest(
+        $stakes::STRUCT(rules TEXT, purpose TEXT, face TEXT, gain DOUBLE, variance DOUBLE)[], recursive := true
+    )
+),
+thrown AS (
+    SELECT * FROM rolls SEMI JOIN chosen USING (game_id)
+    WHERE ($game::TEXT IS NULL OR game_id = $game) AND NOT list_contains(faces, '?')
+),
+lucky AS (
+    SELECT
+        thrown.*,
+        gain * (passed::INT - chance + coalesce(first_passed::INT - chance, 0)) AS luck,
+        gain ** 2 * chance * (1 - chance) * (1 + (first_passed IS NOT NULL)::INT) AS variance
+    FROM thrown JOIN stakes USING (rules, purpose)
+    WHERE face IS NULL AND passed IS NOT NULL AND chance IS NOT NULL
+    UNION ALL
+    SELECT thrown.*, gain, variance
+    FROM thrown JOIN stakes USING (rules, purpose)
+    WHERE face = coalesce(first_faces[1], faces[1]) AND len(faces) = 1 AND die IS NOT NULL
+)
