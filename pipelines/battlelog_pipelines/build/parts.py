@@ -19,6 +19,7 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES, TABLES_VERSION
 
 RECEIPTS = "receipts"
+_UNFIT = (pa.ArrowException, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -80,16 +81,18 @@ def write_part(warehouse: Shelf, name: str, rows: dict[str, Rows], set_aside: di
     part = Part(name, len(rows), {}, set_aside)
     for table_name, table in tables.items():
         if table.num_rows:
-            sink = pa.BufferOutputStream()
-            pq.write_table(table, sink, compression="zstd", store_schema=False)
-            data = sink.getvalue().to_pybytes()
-            warehouse.write(part.file(table_name), data)
-            part.files[table_name] = len(data)
+            part.files[table_name] = write_table(warehouse, part.file(table_name), table)
     warehouse.write(receipt_of(name), msgspec.json.encode(part))
     return part
 
 
-_UNFIT = (pa.ArrowException, OverflowError)
+def write_table(warehouse: Shelf, file: str, table: pa.Table) -> int:
+    """Returns the file's size."""
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", store_schema=False)
+    data = sink.getvalue().to_pybytes()
+    warehouse.write(file, data)
+    return len(data)
 
 
 def _unfit(rows: dict[str, Rows]) -> Iterable[tuple[str, str]]:

@@ -5,12 +5,9 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from battlelog_schemas.errors import BadInput
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 T = TypeVar("T")
 
@@ -35,7 +32,8 @@ class Runner:
         if self.scheduler and self.workers > 1:
             raise BadInput("give --workers to start a cluster or --scheduler to use one, not both")
         if self.options:
-            _check_options(self.options)
+            with quietly():
+                _check_options(self.options)
 
     def run(self, work: Callable[[T], None], batches: Sequence[T]) -> None:
         """`work` must write its results itself, and be safe to repeat: Dask reruns a lost worker's batches.
@@ -44,7 +42,7 @@ class Runner:
         """
         if not batches:
             return
-        with ExitStack() as stack:
+        with quietly(), ExitStack() as stack:
             flags = [_IN_PROCESS]
             workers = min(self.workers, len(batches))
             if self.scheduler or workers > 1:
@@ -52,6 +50,19 @@ class Runner:
                 stack.enter_context(_watched(address))
                 flags = [*_DASK, f"--dask_client_address={address}"]
             _run_pipeline(work, batches, [*flags, *self.options])
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Beam warns about cloud libraries that we do not use, and then makes Dask log every connection."""
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    # It would print a traceback for an error that it then raises.
+    logging.getLogger("apache_beam.runners.common").setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logging.disable(before)
 
 
 def _run_pipeline(work: Callable[[T], None], batches: Sequence[T], flags: list[str]) -> None:
@@ -105,13 +116,14 @@ def _loopback_cluster(workers: int) -> Iterator[str]:
             worker_dashboard_address=None,
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
+            preload=["import logging\nlogging.disable()"],
         ) as cluster,
     ):
         yield cluster.scheduler_address
 
 
 @contextmanager
-def _watched(address: str) -> Iterator["Client"]:
+def _watched(address: str) -> Iterator[None]:
     """Turn a cluster that is absent, empty or failing into one clear message instead of a hang."""
     from concurrent.futures import CancelledError
 
@@ -120,6 +132,6 @@ def _watched(address: str) -> Iterator["Client"]:
     try:
         with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:  # type: ignore[no-untyped-call]
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-            yield client
+            yield
     except (OSError, ValueError, KilledWorker, CancelledError) as error:
         raise BadInput(f"the Dask cluster cannot do the work: {error}", address) from error

@@ -5,9 +5,11 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from battlelog_pipelines.build.runners import quietly
 from battlelog_schemas.errors import BadInput
 
 if TYPE_CHECKING:
@@ -102,18 +104,23 @@ class BeamShelf:
 
     @contextmanager
     def _system(self, name: str) -> Iterator["FileSystem"]:
-        from apache_beam.io.filesystems import FileSystems
-        from apache_beam.options.pipeline_options import PipelineOptions
-
         try:
-            kind = type(FileSystems.get_filesystem(self.root))
-            yield kind(PipelineOptions(list(self.options)))
+            yield _file_system(self)
         except Exception as error:
             # Each file system's client raises errors of its own.
             raise BadInput(f"cannot be used: {error}", self.url(name)) from error
 
 
 Shelf = LocalShelf | BeamShelf
+
+
+@cache
+def _file_system(shelf: BeamShelf) -> "FileSystem":
+    with quietly():
+        from apache_beam.io.filesystems import FileSystems
+        from apache_beam.options.pipeline_options import PipelineOptions
+
+    return type(FileSystems.get_filesystem(shelf.root))(PipelineOptions(list(shelf.options)))
 
 
 @contextmanager
