@@ -166,6 +166,14 @@ class Store:
         """The diverging copies kept beside a stream."""
         return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE diverges_from = ? ORDER BY key", stream)]
 
+    def disputed(self) -> list[str]:
+        """The ids of the games that may hold a dispute, the latest first."""
+        query = (
+            "SELECT id FROM streams WHERE kind = 'game' AND key IN "
+            """(SELECT stream FROM events WHERE instr(body, CAST('"disputed"' AS BLOB))) ORDER BY key DESC"""
+        )
+        return [row[0] for row in self._rows(query)]
+
     def back_up(self, target: Path) -> None:
         """Write a consistent copy, even while others are appending."""
         with self._explained(), closing(sqlite3.connect(target)) as copy:

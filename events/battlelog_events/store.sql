@@ -9,6 +9,7 @@ CREATE TABLE IF NOT EXISTS streams (
     head BLOB NOT NULL
 );
 CREATE INDEX IF NOT EXISTS streams_by_label ON streams (label COLLATE NOCASE);
+CREATE INDEX IF NOT EXISTS streams_by_original ON streams (diverges_from) WHERE diverges_from IS NOT NULL;
 
 CREATE TABLE IF NOT EXISTS events (
     stream INTEGER NOT NULL,
@@ -17,6 +18,7 @@ CREATE TABLE IF NOT EXISTS events (
     hash BLOB NOT NULL,
     PRIMARY KEY (stream, seq)
 ) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS events_disputed ON events (stream) WHERE instr(body, CAST('"disputed"' AS BLOB));
 
 CREATE TABLE IF NOT EXISTS appends (
     stream INTEGER NOT NULL,
