@@ -28,6 +28,7 @@ COMMANDS = {
     "stats": "statistics:stats",
     "dice": "statistics:dice",
     "standings": "tournaments:standings",
+    "tournament": "desk:tournament",
     "backup": "safekeeping:backup",
     "schema": "safekeeping:schema",
 }

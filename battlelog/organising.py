@@ -7,6 +7,7 @@ from battlelog.folders import DataFolder, data_folder
 
 if TYPE_CHECKING:
     from battlelog.desk import Desk
+    from battlelog_pipelines.tournaments.report import Section
     from battlelog_projections.tournament.standings import Standing
 
 
@@ -21,6 +22,17 @@ def standings(
     from battlelog_projections.tournament.standings import standings as table
 
     return table(open_events(events, data_folder(data), pack).whole, after_round)
+
+
+def tournament_stats(
+    *events: str | Path, pack: str | Path | None = None, data: DataFolder = None
+) -> "dict[str, Section]":
+    """The statistics of one event or a season, each part a sentence and a table."""
+    from battlelog_pipelines.tournaments.report import statistics
+    from battlelog_projections.tournament.opening import open_events
+
+    opened = open_events(events, data_folder(data), pack)
+    return statistics(opened.events, opened.whole, data_folder(data)).sections
 
 
 def new_tournament(

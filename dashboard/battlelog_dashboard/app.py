@@ -14,6 +14,16 @@ PAGES = {
     "Battles": [
         st.Page("views/games.py", title="Games", icon=":material/swords:", default=True),
         st.Page("views/replay.py", title="Replay", icon=":material/play_circle:"),
+        st.Page("views/referee.py", title="Referee", icon=":material/gavel:"),
+        st.Page("views/compare.py", title="Compare logs", icon=":material/difference:"),
+    ],
+    "Tournaments": [
+        st.Page("views/organise.py", title="Run an event", icon=":material/edit_calendar:"),
+        st.Page("views/my_table.py", title="My table", icon=":material/table_restaurant:"),
+        st.Page("views/standings.py", title="Standings", icon=":material/trophy:"),
+        st.Page("views/event_statistics.py", title="Event statistics", icon=":material/leaderboard:"),
+        st.Page("views/history.py", title="Player history", icon=":material/history:"),
+        st.Page("views/venue.py", title="Venue screen", icon=":material/tv:"),
     ],
     "Statistics": [
         st.Page("views/gangs.py", title="Gangs", icon=":material/groups:"),

@@ -119,12 +119,14 @@ class ResultReported(TableEvent, frozen=True, tag="result_reported"):
 class ResultRecorded(TableEvent, frozen=True, tag="result_recorded"):
     """The result that stands: a report confirmed by an opponent, the organiser's word, or a correction.
 
-    `game_events` is the length of the linked game's log at the time. Only later rulings there outrank this.
+    A correction has a `reason`, the result that it `replaces`, and as `game_events` the length of the
+    linked game's log at the time. Only later rulings there outrank it.
     """
 
     result: Result
     confirmed_by: Number | None = None
     reason: str | None = None
+    replaces: Result | None = None
     game_events: Number = 0
 
 

@@ -36,6 +36,10 @@ def is_blank(cell: str) -> bool:
     return keyword(cell) in _NOTHING
 
 
+def is_nobody(cell: str) -> bool:
+    return keyword(cell).strip("()*-[] ") in ("", "bye", "n/a")
+
+
 def number(cell: str, what: str) -> float | None:
     if is_blank(cell):
         return None

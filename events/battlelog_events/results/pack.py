@@ -60,7 +60,7 @@ def _known_keys(fields: dict[str, object], known: Collection[str], where: str) -
     for name in fields:
         if heading_key(name) not in by_key:
             raise BadInput(f'{where} has no "{name}".{did_you_mean(name, known)}')
-    return {by_key[heading_key(name)]: value for name, value in fields.items()}
+    return {by_key[heading_key(name)]: value for name, value in fields.items() if value is not None}
 
 
 def _tie_break(name: str) -> str:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from battlelog_events import sheets
 from battlelog_events.csv_export import unguard
 from battlelog_events.results import cells
 from battlelog_events.results.headings import SEATS, SPELLINGS, column
-from battlelog_events.results.rows import Entrant, ResultRow
+from battlelog_events.results.rows import Entrant, ResultRow, best_seats
 from battlelog_events.text import fold
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.tournament import LAST_ROUND, NO_ROUND, Ending, Result
@@ -40,7 +41,7 @@ def read_results(data: bytes, source: str) -> tuple[list[ResultRow], list[str]]:
     notices: list[str] = []
     for table in tables:
         _check_header(table, source)
-        games += _games(table, source, notices, several_sheets=len(tables) > 1)
+        games += _games(_game_rows(table, notices, several_sheets=len(tables) > 1), source)
     if not games:
         raise BadInput("has a header but no results", source)
     return games, notices
@@ -73,24 +74,39 @@ def _check_header(table: sheets.Table, source: str) -> None:
             raise BadInput(f'two columns are both called "{table.header.cells[at]}".{hint}', source, place)
 
 
-def _games(
-    table: sheets.Table, source: str, notices: list[str], *, several_sheets: bool
-) -> Iterator[ResultRow]:
-    rows = [(table.sheet.place(row), _values(table, row)) for row in table.rows]
-    if several_sheets:
-        rows = [(place, _from_sheet_name(table.sheet.name) | values) for place, values in rows]
-    for at, (place, values) in enumerate(list(rows)):
-        if not _is_a_game(table, table.rows[at], values):
-            notices.append(f"{place.capitalize()} is no game, and was left out.")
-            rows[at] = place, {}
-    dates = cells.Dates(values.get("date", "") for _, values in rows)
-    has_rounds = any(values.get("round") for _, values in rows)
-    for place, values in rows:
+def _game_rows(table: sheets.Table, notices: list[str], *, several_sheets: bool) -> dict[str, Values]:
+    """By their place in the file."""
+    rows = {}
+    for row in table.rows:
+        place, values = table.sheet.place(row), _values(table, row)
+        if not _is_a_game(row, values):
+            notices.append(f"No game is at {place}, so it was left out.")
+        else:
+            rows[place] = _from_sheet_name(table.sheet.name) | values if several_sheets else values
+    _fill_down(rows, notices)
+    return rows
+
+
+def _fill_down(rows: dict[str, Values], notices: list[str]) -> None:
+    """A merged cell holds its value in its first row only, and people type columns that way too."""
+    for name in ("event", "date", "round"):
+        column_cells = [values.get(name, "") for values in rows.values()]
+        given = [cell for cell in column_cells if cell]
+        if column_cells and column_cells[0] and len(set(given)) == len(given) < len(column_cells):
+            above = ""
+            for values in rows.values():
+                values[name] = above = values[name] or above
+            notices.append(f'Empty cells under "{name}" were read as the one above them.')
+
+
+def _games(rows: dict[str, Values], source: str) -> Iterator[ResultRow]:
+    dates = cells.Dates(values.get("date", "") for values in rows.values())
+    in_rounds = {values.get("event") for values in rows.values() if values.get("round")}
+    for place, values in rows.items():
         try:
-            if values and has_rounds and not values.get("round") and "event" not in values:
+            if values.get("event") in in_rounds and not values.get("round"):
                 raise BadInput("the round is missing, though other rows have one")
-            if values:
-                yield _game(values, dates, place)
+            yield _game(values, dates, place)
         except BadInput as error:
             raise error.at(source, place) from error
 
@@ -108,7 +124,7 @@ def _from_sheet_name(name: str) -> Values:
     return {"round": name} if _ROUND_WORD.match(cells.keyword(name)) else {"event": name}
 
 
-def _is_a_game(table: sheets.Table, row: sheets.Row, values: Values) -> bool:
+def _is_a_game(row: sheets.Row, values: Values) -> bool:
     """Headings between rounds, totals and a row of units are not."""
     if _MEANING.get(cells.keyword(values.get("result", ""))):
         return True
@@ -120,7 +136,7 @@ def _is_a_game(table: sheets.Table, row: sheets.Row, values: Values) -> bool:
 
 
 def _game(values: Values, dates: cells.Dates, place: str) -> ResultRow:
-    seats = [seat for seat, name in enumerate(SEATS) if not _is_nobody(values.get(name, ""))]
+    seats = [seat for seat, name in enumerate(SEATS) if not cells.is_nobody(values.get(name, ""))]
     entrants = tuple(_entrant(values, seat) for seat in seats)
     if len({fold(entrant.name) for entrant in entrants}) < len(entrants):
         raise BadInput(f'"{entrants[0].name}" is on both sides of this game')
@@ -140,12 +156,8 @@ def _game(values: Values, dates: cells.Dates, place: str) -> ResultRow:
     )
 
 
-def _is_nobody(cell: str) -> bool:
-    return cells.keyword(cell).strip("()*-[] ") in ("", "bye", "n/a")
-
-
 def _name(values: Values, name: str) -> str | None:
-    return None if _is_nobody(values.get(name, "")) else cells.clean_name(values[name])
+    return None if cells.is_nobody(values.get(name, "")) else cells.clean_name(values[name])
 
 
 def _entrant(values: Values, seat: int) -> Entrant:
@@ -204,8 +216,7 @@ def _verdict(
         return named, "finished"
     if word:
         return _winners_by_word(word, len(names)), "finished"
-    best = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
-    return (() if len(best) == len(names) else best, "finished") if scores else None
+    return (best_seats(scores), "finished") if scores else None
 
 
 def _meaning(cell: str, names: list[str]) -> str | None:
@@ -221,9 +232,12 @@ def _meaning(cell: str, names: list[str]) -> str | None:
 
 
 def _named_winners(cell: str, names: list[str]) -> tuple[int, ...] | None:
-    for parts in ([fold(cell)], [fold(cell).removesuffix(" wins")], fold(cell).split(SHARED_BY)):
-        if all(part in names for part in parts):
-            return tuple(sorted({names.index(part) for part in parts}))
+    """A name may itself hold the sign that joins names, so each group of players is tried in turn."""
+    written = [sorted(form.split(SHARED_BY)) for form in (fold(cell), fold(cell).removesuffix(" wins"))]
+    for count in range(1, len(names) + 1):
+        for seats in combinations(range(len(names)), count):
+            if sorted(part for seat in seats for part in names[seat].split(SHARED_BY)) in written:
+                return seats
     return None
 
 

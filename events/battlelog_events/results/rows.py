@@ -24,3 +24,9 @@ class ResultRow(Value, frozen=True):
     scenario: str | None = None
     simulated: bool = False
     place: str = ""
+
+
+def best_seats(scores: tuple[float, ...]) -> tuple[int, ...]:
+    """The winners when only the scores are given: nobody, if all are level."""
+    best = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+    return () if len(best) == len(scores) else best

@@ -2,42 +2,54 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from typing import TypeVar
 
 from msgspec import Struct
 
+from battlelog_events.results.rows import best_seats
 from battlelog_events.text import fold, plain
 from battlelog_projections.tournament.fold import evolve, numbered
 from battlelog_projections.tournament.standings import Standing, standings
-from battlelog_projections.tournament.state import Player, Table, Tournament
+from battlelog_projections.tournament.state import Player, Table, Tournament, winners_first
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import Ending, Result, ResultRecorded, ResultReported, TournamentEvent
 
+_Figure = TypeVar("_Figure", int, float)
 
-def result_at(
-    table: Table,
-    winners: Sequence[str] | None = None,
-    *,
-    ending: Ending = "finished",
-    scores: Sequence[float] = (),
-    casualties: Sequence[int] = (),
-    first_priority: str | None = None,
-) -> Result:
-    """A result from players' names. An empty `winners` is a draw; with None, the scores decide."""
-    if table.bye:
-        raise BadInput("a bye has no result", table.title)
-    if ending != "finished":
-        if winners:
-            raise BadInput(f"a game that is {ending} has no winner", table.title)
-        seats = []
-    elif winners is not None:
-        seats = sorted({_seat(table, name) for name in winners})
-    elif scores:
-        seats = [seat for seat, score in enumerate(scores) if score == max(scores)]
-    else:
-        raise BadInput("say who won, or that it was a draw, or give the scores", table.title)
-    everyone = len(seats) == len(table.players) and winners is None
-    first = _seat(table, first_priority) if first_priority else None
-    return Result(() if everyone else tuple(seats), ending, tuple(scores), tuple(casualties), first)
+
+class Said(Struct, frozen=True):
+    """A result as people say it: by name, with the winners' figures first.
+
+    An empty `winners` is a draw. With None, the scores decide.
+    """
+
+    winners: Sequence[str] | None = None
+    ending: Ending = "finished"
+    scores: Sequence[float] = ()
+    casualties: Sequence[int] = ()
+    first_priority: str | None = None
+
+    def at(self, table: Table) -> Result:
+        if table.bye:
+            raise BadInput("a bye has no result", table.title)
+        if self.ending != "finished" and self.winners:
+            raise BadInput(f"a game that is {self.ending} has no winner", table.title)
+        names = [self.winners] if isinstance(self.winners, str) else self.winners or ()
+        winners = tuple(sorted({_seat(table, name) for name in names}))
+        order = winners_first(winners, len(table.players))
+        scores, casualties = _by_seat(self.scores, order, table), _by_seat(self.casualties, order, table)
+        if self.winners is None and self.ending == "finished":
+            if not scores:
+                raise BadInput("say who won, or that it was a draw, or give the scores", table.title)
+            winners = best_seats(scores)
+        first = _seat(table, self.first_priority) if self.first_priority else None
+        return Result(winners, self.ending, scores, casualties, first)
+
+
+def _by_seat(figures: Sequence[_Figure], order: list[int], table: Table) -> tuple[_Figure, ...]:
+    if figures and len(figures) != len(order):
+        raise BadInput(f"give a figure for each of its {len(order)} players, or none", table.title)
+    return tuple(figures[order.index(seat)] for seat in range(len(figures)))
 
 
 def _seat(table: Table, name: str) -> int:
@@ -46,6 +58,14 @@ def _seat(table: Table, name: str) -> int:
             return seat
     seated = " and ".join(player.name for player in table.players)
     raise BadInput(f'"{name}" is not at this table, which seats {seated}', table.title)
+
+
+def still(tournament: Tournament, seen: Table) -> Table:
+    """A table as it is now, provided that it still seats the players whom someone saw there."""
+    table = tournament.table(seen.round, seen.number)
+    if [player.number for player in table.players] != [player.number for player in seen.players]:
+        raise BadInput("its pairing has just changed. Look at it again.", table.title)
+    return table
 
 
 def report(table: Table, player: Player, result: Result) -> list[TournamentEvent]:
@@ -82,7 +102,10 @@ def correct(table: Table, result: Result, reason: str) -> list[TournamentEvent]:
     if table.result == result:
         raise BadInput("that is the result which already stands", table.title)
     _check_decides_a_cut(table, result)
-    return [ResultRecorded(table.round, table.number, result, reason=plain(reason), game_events=table.logged)]
+    where = table.round, table.number
+    return [
+        ResultRecorded(*where, result, reason=plain(reason), replaces=table.result, game_events=table.logged)
+    ]
 
 
 def _check_seated(table: Table, player: Player) -> None:
@@ -114,11 +137,8 @@ def effect(tournament: Tournament, events: Sequence[TournamentEvent]) -> list[Sh
     changed = deepcopy(tournament)
     for next_record in numbered(events, tournament.events):
         evolve(changed, next_record)
-
-    def line(row: Standing) -> tuple[float, ...]:
-        return (row.rank, row.points, *map(row.tie_break, tournament.pack.tie_breaks))
-
     before = {row.player: row for row in standings(tournament)}
+    shifts = [Shift(before[row.player], row) for row in standings(changed)]
     return [
-        Shift(before[row.player], row) for row in standings(changed) if line(row) != line(before[row.player])
+        shift for shift in shifts if shift.before.figures(changed.pack) != shift.after.figures(changed.pack)
     ]

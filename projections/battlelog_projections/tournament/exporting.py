@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from battlelog_events import csv_export
 from battlelog_events.results.writing import Grid, results_grid, workbook
+from battlelog_projections.tournament.entering import Shift
 from battlelog_projections.tournament.results import result_row
 from battlelog_projections.tournament.standings import Standing, record_text, standings
-from battlelog_projections.tournament.state import Tournament, tidy
+from battlelog_projections.tournament.state import Table, Tournament, tidy
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Pack
 
 
@@ -25,6 +26,39 @@ def standings_grid(rows: Sequence[Standing], pack: Pack) -> Grid:
     }
     columns |= {name: cells for name, cells in optional.items() if any(cells)}
     return list(columns), [list(cells) for cells in zip(*columns.values(), strict=True)]
+
+
+def players_grid(tournament: Tournament) -> Grid:
+    return ["Player", "Gang", "Club", "Rating", "Roster", "Status"], [
+        [
+            *(player.name, player.gang or "", player.club or "", player.rating),
+            f"{len(player.roster.entries)} models" if player.roster else "",
+            "dropped" if player.dropped else "playing",
+        ]
+        for player in tournament.players.values()
+    ]
+
+
+def tables_grid(tables: Sequence[Table]) -> Grid:
+    return ["Table", "Players", "Result", "Note"], [
+        [table.number, table.versus, table.describe(table.result), table_note(table)] for table in tables
+    ]
+
+
+def table_note(table: Table) -> str:
+    if table.reported and table.open:
+        return f"Reported, not confirmed: {table.describe(table.reported.result)}."
+    corrected = f"Corrected: {table.corrections[-1].reason}" if table.corrections else ""
+    return table.note or corrected
+
+
+def effect_grid(shifts: Sequence[Shift], pack: Pack) -> Grid:
+    def cells(shift: Shift) -> list[object]:
+        pairs = zip(shift.before.figures(pack), shift.after.figures(pack), strict=True)
+        return [f"{shown(old)} → {shown(new)}" if old != new else str(shown(old)) for old, new in pairs]
+
+    columns = ["Player", "Rank", "Points", *(TIE_BREAK_NAMES[name] for name in pack.tie_breaks)]
+    return columns, [[shift.after.player, *cells(shift)] for shift in shifts]
 
 
 def shown(value: float) -> float:

@@ -161,9 +161,9 @@ def _report(tournament: Tournament, event: ResultReported) -> None:
 
 def _record(table: Table, event: ResultRecorded, record: TournamentRecord) -> None:
     _check_fits(table, event.result)
-    if event.reason is not None:
-        before = table.recorded or Result(ending="unfinished")
-        table.corrections += (Correction(before, event.result, event.reason, record.by, record.at),)
+    if event.replaces:
+        _check_fits(table, event.replaces)
+        table.corrections += (Correction(event.replaces, event.result, event.reason or "", record.by),)
     table.result = table.recorded = event.result
     table.reported, table.note, table.game_events = None, None, event.game_events
 

@@ -43,6 +43,9 @@ class StoredTournament(Struct, frozen=True):
     games: int
     diverges_from: str | None = None
 
+    def __str__(self) -> str:
+        return f'"{self.label}": {self.status}. Games and byes: {self.games:,}.'
+
 
 class StoredResults(Struct, frozen=True):
     tournaments: list[StoredTournament]
@@ -68,7 +71,7 @@ class _Comparison(Struct):
 
 def store_results(store: Store, parsed: ParsedResults) -> StoredResults:
     with store.transaction():
-        known = _readable(store)
+        known = streams.readable(store)
         notices = parsed.notices + similar_names([event.tournament() for event in parsed.events], known)
         stored = []
         for event in parsed.events:
@@ -93,16 +96,6 @@ def similar_names(tournaments: Sequence[Tournament], known: Sequence[Tournament]
         *names.near_duplicates("Players", players(tournaments), met, players(known)),
         *names.near_duplicates("Gangs", gangs(tournaments), (), gangs(known)),
     ]
-
-
-def _readable(store: Store) -> list[Tournament]:
-    found = []
-    for stream in store.streams("tournament"):
-        try:
-            found.append(streams.load(store, stream.id))
-        except BadInput:
-            continue  # `verify` and `build` report a damaged one. It must not stop other imports.
-    return found
 
 
 def _store_event(store: Store, event: ParsedEvent, known: list[Tournament]) -> StoredTournament:

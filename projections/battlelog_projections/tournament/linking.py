@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.store import Store
+from battlelog_events.store import Store, Stream
 from battlelog_events.text import fold
+from battlelog_projections.games import find, stored_game
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import opening
@@ -66,44 +68,66 @@ def link_by_name(tournament: Tournament, store: Store) -> list[TournamentEvent]:
     ]
 
 
-def linked_records(store: Store, table: Table) -> list[GameRecord] | None:
-    """None if the table has no game in this store."""
-    if not table.link or not table.link.game or not store.stream(table.link.game):
-        return None
-    log = store.read(table.link.game)
-    if log.broken:
-        raise BadInput(f"its hash chain is broken at {log.broken}")
-    return decode_all(log.bodies, GAME_DECODER)
+def stored_opening(store: Store, reference: str) -> GameOpened:
+    """A file cannot be linked, since no ruling could follow."""
+    game = stored_game(store, find(store, reference).id)
+    return replace(game.opened, id=game.id)
+
+
+class _Ending(Struct, frozen=True):
+    """What the standings need of a game. `ruling` is the last that set its result or voided it."""
+
+    verdict: Result | None
+    casualties: tuple[int, ...]
+    ruling: Ruled | None
+    ruled_at: int
+
+
+# Every phone asks for the standings every few seconds, and a log with the same head hash has the same ending.
+_endings: dict[tuple[bytes, tuple[str, ...]], _Ending] = {}
+_ENDINGS_KEPT = 10_000
 
 
 def follow_games(tournament: Tournament, store: Store) -> None:
     for table in tournament.tables():
-        try:
-            if table.link and (records := linked_records(store, table)):
-                _follow(table, table.link.sides, records)
-        except BadInput as error:
-            table.note = f"The linked game is ignored: {error}"
+        if table.link and table.link.game and (stream := store.stream(table.link.game)):
+            try:
+                _follow(table, _ending(store, stream, table.link.sides))
+                table.logged = stream.events
+            except BadInput as error:
+                table.note = f"The linked game is ignored. {error}"
 
 
-def _follow(table: Table, sides: Sequence[str], records: list[GameRecord]) -> None:
+def _ending(store: Store, stream: Stream, sides: tuple[str, ...]) -> _Ending:
+    if (ending := _endings.get((stream.head, sides))) is None:
+        records = stored_game(store, stream.id).records[: stream.events]
+        state = replay(records)
+        rulings = [(ruling, record.seq) for record in records if (ruling := _decisive(record))]
+        ruling, ruled_at = rulings[-1] if rulings else (None, 0)
+        if len(_endings) >= _ENDINGS_KEPT:
+            _endings.clear()
+        ending = _Ending(_verdict(state, sides), _inflicted(state, sides), ruling, ruled_at)
+        _endings[stream.head, sides] = ending
+    return ending
+
+
+def _follow(table: Table, ending: _Ending) -> None:
     """A ruling outranks the result that was entered, and a later correction outranks the ruling."""
-    table.logged = len(records)
-    state = replay(records)
-    verdict = _verdict(state, sides)
-    rulings = [event for record in records[table.game_events :] if (event := _decisive(record))]
-    if verdict and rulings:
-        table.result, table.note = verdict, f"Ruled by {rulings[-1].author}: {rulings[-1].reason}"
-        if table.recorded and (verdict.winners, verdict.ending) == (
-            table.recorded.winners,
-            table.recorded.ending,
-        ):
-            table.result = replace(table.recorded, scores=verdict.scores or table.recorded.scores)
-    elif verdict and table.result is None:
+    verdict, entered = ending.verdict, table.recorded
+    agree = bool(
+        verdict and entered and (verdict.winners, verdict.ending) == (entered.winners, entered.ending)
+    )
+    if verdict and ending.ruling and ending.ruled_at > table.game_events:
+        table.result = (
+            replace(entered, scores=verdict.scores or entered.scores) if entered and agree else verdict
+        )
+        table.note = f"Ruled by {ending.ruling.author}: {ending.ruling.reason}"
+    elif verdict and not entered:
         table.result, table.note = verdict, "From the game's log."
-    elif verdict and table.result and verdict.winners != table.result.winners and not table.corrections:
+    elif verdict and not agree and not table.corrections:
         table.note = f"The game's log differs: {table.describe(verdict)}."
     if table.result and not table.result.casualties:
-        table.result = replace(table.result, casualties=_inflicted(state, sides))
+        table.result = replace(table.result, casualties=ending.casualties)
 
 
 def _decisive(record: GameRecord) -> Ruled | None:

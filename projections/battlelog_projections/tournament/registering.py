@@ -1,10 +1,15 @@
 """Decisions about the field and the pack. Each returns the events to append, or refuses."""
 
 import uuid
+from collections.abc import Sequence
 
-from battlelog_events.results.cells import clean_name, iso_date
+from msgspec.structs import replace
+
+from battlelog_events.results.cells import clean_name, is_nobody, iso_date
 from battlelog_events.text import fold
+from battlelog_projections.systems import SYSTEMS, system_named
 from battlelog_projections.tournament import names
+from battlelog_projections.tournament.parsed import rules_name
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import Origin
@@ -22,42 +27,90 @@ from battlelog_schemas.tournament import (
 )
 from battlelog_schemas.tournament_pack import Pack
 
+USUAL_RULES = "necromunda"
+
 
 def opening(label: str, pack: Pack, date: str | None = None, origin: Origin = "real") -> TournamentOpened:
     if not clean_name(label):
         raise BadInput("a tournament needs a name")
-    return TournamentOpened(uuid.uuid4().hex, clean_name(label), pack, date and iso_date(date), origin)
+    return TournamentOpened(uuid.uuid4().hex, clean_name(label), _checked(pack), iso_date(date or ""), origin)
 
 
 def change_pack(tournament: Tournament, pack: Pack) -> list[TournamentEvent]:
+    """A pack that names no rules keeps the event's."""
+    pack = _checked(replace(pack, rules=pack.rules or tournament.pack.rules))
     return [PackChanged(pack)] if pack != tournament.pack else []
+
+
+def _checked(pack: Pack) -> Pack:
+    """Settings can be checked only for rules that battlelog knows."""
+    rules = rules_name(pack.rules)
+    for name, value in pack.settings.items() if rules in SYSTEMS else ():
+        known = system_named(rules).vocabulary.settings
+        if name not in known:
+            raise BadInput(f'{rules} has no setting "{name}".{did_you_mean(name, known)}')
+        if value not in known[name].values:
+            raise BadInput(f'the setting "{name}" is one of: {", ".join(known[name].values)}')
+    return replace(pack, rules=rules)
 
 
 def register(
     tournament: Tournament,
-    name: str,
+    newcomers: Sequence[str],
     gang: str | None = None,
     club: str | None = None,
     rating: int | None = None,
     roster: Roster | None = None,
-    *,
-    replacing: Player | None = None,
 ) -> list[TournamentEvent]:
+    taken = [player.name for player in tournament.players.values()]
+    events: list[TournamentEvent] = []
+    for number, name in enumerate(newcomers, max(tournament.players, default=0) + 1):
+        taken.append(_free_name(name, taken))
+        events.append(_entry(Player(number, taken[-1]), gang, club, rating, roster))
+    return events
+
+
+def amend(
+    tournament: Tournament,
+    name: str,
+    new_name: str | None = None,
+    gang: str | None = None,
+    club: str | None = None,
+    rating: int | None = None,
+    roster: Roster | None = None,
+) -> list[TournamentEvent]:
+    """None leaves a detail as it is, and an empty gang or club clears it."""
+    player = tournament.player(name)
+    others = [other.name for other in tournament.players.values() if other is not player]
+    renamed = replace(player, name=_free_name(player.name if new_name is None else new_name, others))
+    return [_entry(renamed, gang, club, rating, roster)]
+
+
+def _free_name(written: str, taken: list[str]) -> str:
+    name = clean_name(written)
+    if is_nobody(name):
+        raise BadInput(f'"{name}" cannot be a player\'s name' if name else "a player needs a name")
+    for other in taken:
+        if fold(other) == fold(name):
+            raise BadInput(f'"{other}" is already registered. Add a surname or an initial.')
+    return name
+
+
+def _entry(
+    player: Player, gang: str | None, club: str | None, rating: int | None, roster: Roster | None
+) -> PlayerRegistered:
     """A roster supplies the gang and the rating where they are not given."""
-    name = clean_name(name)
-    if not name:
-        raise BadInput("a player needs a name", tournament.label)
-    for other in tournament.players.values():
-        if other is not replacing and fold(other.name) == fold(name):
-            raise BadInput(
-                f'"{other.name}" is already registered. Add a surname or an initial.', tournament.label
-            )
     if roster:
         gang = gang or roster.gang
-        rating = _roster_rating(roster) if rating is None else rating
-    number = replacing.number if replacing else max(tournament.players, default=0) + 1
-    gang, club = clean_name(gang or "") or None, clean_name(club or "") or None
-    return [PlayerRegistered(number, name, gang, club, rating, roster)]
+        rating = rating or roster.rating or sum(entry.cost or 0 for entry in roster.entries) or None
+    return PlayerRegistered(
+        player.number,
+        player.name,
+        player.gang if gang is None else clean_name(gang) or None,
+        player.club if club is None else clean_name(club) or None,
+        player.rating if rating is None else rating,
+        roster or player.roster,
+    )
 
 
 def merge(tournament: Tournament, name: str, into: str) -> list[TournamentEvent]:
@@ -71,10 +124,6 @@ def rename_gang(tournament: Tournament, gang: str, to: str) -> list[TournamentEv
     if not clean_name(to):
         raise BadInput("a gang needs a name", tournament.label)
     return [GangRenamed(known[fold(gang)], clean_name(to))]
-
-
-def _roster_rating(roster: Roster) -> int | None:
-    return roster.rating or sum(entry.cost or 0 for entry in roster.entries) or None
 
 
 def advice(tournament: Tournament) -> list[str]:

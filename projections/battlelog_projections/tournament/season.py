@@ -20,7 +20,7 @@ def season(tournaments: Sequence[Tournament], pack: Pack | None = None) -> Tourn
         return replace(tournaments[0], pack=pack or tournaments[0].pack)
     if len({event.opened.origin for event in tournaments}) > 1:
         raise BadInput("simulated events and real ones cannot be in one season")
-    ordered = sorted(tournaments, key=lambda event: event.opened.date or "")
+    ordered = by_date(tournaments)
     opened = TournamentOpened("season", f"Season of {len(ordered)} events", origin=ordered[0].opened.origin)
     whole = Tournament(opened.id, opened, pack or _common_pack(ordered))
     people: dict[str, Player] = {}
@@ -29,6 +29,10 @@ def season(tournaments: Sequence[Tournament], pack: Pack | None = None) -> Tourn
     whole.players = {player.number: player for player in people.values()}
     whole.finished = all(event.finished for event in ordered)
     return whole
+
+
+def by_date(tournaments: Sequence[Tournament]) -> list[Tournament]:
+    return sorted(tournaments, key=lambda event: event.opened.date or "")
 
 
 def _common_pack(events: Sequence[Tournament]) -> Pack:

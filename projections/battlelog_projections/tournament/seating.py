@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import Literal
 
 from battlelog_projections.tournament import pairing
 from battlelog_projections.tournament.standings import Scoresheet
@@ -122,15 +123,38 @@ def finish(tournament: Tournament) -> list[TournamentEvent]:
     return [] if tournament.finished else [TournamentFinished()]
 
 
-def sitting_out(tournament: Tournament) -> list[Player]:
-    """Those still in the event who have no table in the latest round before a cut."""
+def next_step(tournament: Tournament) -> Literal["pair", "cut", "finish"] | None:
+    """What the pack suggests once a round's results are in. The organiser may do otherwise."""
+    pack = tournament.pack
+    if tournament.finished:
+        return None
+    if tournament.in_cut:
+        return "finish" if len(tournament.tables(tournament.round)) == 1 else "pair"
+    all_met = (
+        pack.format == "round robin" and len(tournament.active) > 1 and not pairing.round_robin(tournament)
+    )
+    if all_met or (pack.rounds and tournament.round >= pack.rounds):
+        return "cut" if pack.top_cut else "finish"
+    return "pair"
+
+
+def paired_tables(tournament: Tournament, round_number: int | None = None) -> list[Table]:
+    """Those of a round, by default the latest, which must exist."""
+    tables = tournament.tables(tournament.round if round_number is None else round_number)
+    if not tables:
+        which = "no round has" if round_number is None else f"round {round_number} has not"
+        raise BadInput(f"{which} been paired", tournament.label)
+    return tables
+
+
+def _sitting_out(tournament: Tournament) -> list[Player]:
     seated = {player for table in tournament.tables(tournament.round) for player in table.players}
-    return [player for player in tournament.active if player not in seated and not tournament.in_cut]
+    return [player for player in tournament.active if player not in seated]
 
 
 def warnings(tournament: Tournament) -> list[str]:
-    """Rematches and second byes in the latest round, whether forced or made by hand."""
-    if tournament.in_cut:
+    """Rematches, second byes and empty chairs in the latest round, whether forced or made by hand."""
+    if tournament.in_cut or tournament.finished or not tournament.round:
         return []
     met = pairing.meetings(tournament)
     tables = tournament.tables(tournament.round)
@@ -143,8 +167,20 @@ def warnings(tournament: Tournament) -> list[str]:
         for one, other in combinations(table.players, 2)
         if met[frozenset((one, other))] > 1
     ]
-    return rematches + [
-        f"{table.players[0].name} has had a bye before."
+    idle = [f"{player.name} has no table in this round." for player in _sitting_out(tournament)]
+    gone = [
+        f"{player.name} has dropped, but is still seated at table {table.number}."
         for table in tables
-        if table.bye and table.players[0] in earlier_byes
+        for player in table.players
+        if player.dropped and table.open
     ]
+    return (
+        rematches
+        + idle
+        + gone
+        + [
+            f"{table.players[0].name} has had a bye before."
+            for table in tables
+            if table.bye and table.players[0] in earlier_byes
+        ]
+    )

@@ -8,7 +8,7 @@ from math import fsum
 from msgspec import Struct
 
 from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament, tidy
-from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Points, TieBreak
+from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Pack, Points, TieBreak
 
 
 class Term(Struct, frozen=True):
@@ -44,6 +44,9 @@ class Standing(Struct, frozen=True):
 
     def tie_break(self, name: TieBreak) -> float:
         return tidy(getattr(self, name))
+
+    def figures(self, pack: Pack) -> tuple[float, ...]:
+        return (self.rank, self.points, *map(self.tie_break, pack.tie_breaks))
 
 
 def points_for(outcome: Outcome, points: Points) -> float:

@@ -35,7 +35,6 @@ class Correction(Struct, frozen=True):
     after: Result
     reason: str
     by: str | None
-    at: str | None
 
 
 class Table(Struct, eq=False):
@@ -77,6 +76,10 @@ class Table(Struct, eq=False):
     @property
     def title(self) -> str:
         return f"{self.round_title}, table {self.number}"
+
+    @property
+    def versus(self) -> str:
+        return " v ".join(player.name for player in self.players)
 
     @property
     def round_title(self) -> str:
@@ -121,6 +124,19 @@ class Table(Struct, eq=False):
         if len(result.winners) > 1:
             return f"{names} share the win{scores}"
         return f"{names} wins{scores}" if names else f"Draw{scores}"
+
+    def in_full(self, result: Result) -> str:
+        """All that a player agrees to by confirming it."""
+        kills = ", ".join(
+            f"{player.name} {count}" for player, count in zip(self.players, result.casualties, strict=False)
+        )
+        scores = ", ".join(
+            f"{player.name} {tidy(score)}" for player, score in zip(self.players, result.scores, strict=False)
+        )
+        first = "" if result.first_priority is None else self.players[result.first_priority].name
+        details = {"Score": scores, "Casualties inflicted": kills, "First priority": first}
+        verdict = self.describe(Result(result.winners, result.ending))
+        return " ".join([f"{verdict}.", *(f"{name}: {text}." for name, text in details.items() if text)])
 
 
 class Tournament(Struct):

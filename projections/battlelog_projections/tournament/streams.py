@@ -1,8 +1,10 @@
 """Tournaments in the store: finding one, reading it, and appending a decision to it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
+from battlelog_events import jsonl
 from battlelog_events.chain import Log
 from battlelog_events.store import Store, Stream
 from battlelog_events.text import fold
@@ -67,6 +69,34 @@ def load(store: Store, stream: str) -> Tournament:
     tournament.id = stream
     follow_games(tournament, store)
     return tournament
+
+
+def readable(store: Store) -> list[Tournament]:
+    """Every tournament but the damaged ones, which are reported wherever they are asked for."""
+    found = []
+    for stream in store.streams("tournament"):
+        with suppress(BadInput):
+            found.append(load(store, stream.id))
+    return found
+
+
+def comparable(store: Store, tournament: Tournament) -> list[Tournament]:
+    """The counted events of the same rules and origin. A diverging copy stands alone."""
+    copies = {stream.id for stream in store.streams("tournament") if stream.diverges_from}
+    if tournament.id in copies:
+        return [tournament]
+    kind = tournament.pack.rules, tournament.simulated
+    return [
+        other
+        for other in readable(store)
+        if other.id not in copies and (other.pack.rules, other.simulated) == kind
+    ]
+
+
+def exported_log(store: Store, stream: str) -> bytes:
+    log = store.read(stream)
+    records_of(log, stream)  # Hashing a broken chain afresh would hide the break.
+    return jsonl.write(log.bodies)
 
 
 def create(

@@ -1,0 +1,1 @@
+"""The parts of the tournament pages, and the documents that they print."""

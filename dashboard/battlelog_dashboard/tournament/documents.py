@@ -1,0 +1,85 @@
+"""Single HTML files to print or publish. They need no server, and run no script."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import jinja2
+import segno
+
+from battlelog_projections.tournament.exporting import shown
+from battlelog_projections.tournament.standings import Scoresheet, points_for
+from battlelog_projections.tournament.state import Table, Tournament
+
+if TYPE_CHECKING:
+    from battlelog_pipelines.tournaments.report import Statistics
+
+OWN_PAGE = "/my_table"
+"""Where a personal code leads."""
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: "" if value is None else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["shown"] = shown
+    return templates
+
+
+def _render(template: str, tournament: Tournament, **values: object) -> str:
+    return _templates().get_template(f"{template}.html").render(tournament=tournament, **values)
+
+
+def slips(tournament: Tournament, tables: Sequence[Table]) -> str:
+    """A slip is shared by a table, so it carries nobody's code."""
+    worth = {outcome: points_for(outcome, tournament.pack.points) for outcome in ("win", "draw", "loss")}
+    return _render("slips", tournament, tables=[table for table in tables if not table.bye], worth=worth)
+
+
+def qr_code(link: str) -> str:
+    return str(segno.make_qr(link).svg_data_uri(scale=6, light="white"))
+
+
+def cards(tournament: Tournament, links: Mapping[str, str]) -> str:
+    """A page for each player, holding their own code and nobody else's."""
+    return _render("cards", tournament, codes={name: qr_code(link) for name, link in links.items()})
+
+
+def published(tournament: Tournament, statistics: "Statistics") -> str:
+    sheet = Scoresheet(tournament)
+    rounds: dict[str, list[Table]] = {}
+    for table in tournament.tables():
+        rounds.setdefault(table.round_title, []).append(table)
+    return _render(
+        "published",
+        tournament,
+        sections=statistics.sections,
+        shares=statistics.shares,
+        rounds=rounds,
+        workings={player.name: sheet.workings(player) for player in sheet.ranks()},
+    )
+
+
+def venue_screen(tournament: Tournament, turn: int) -> str:
+    """A fragment. Lists too long for one screen show their next part on each `turn`."""
+    standings = Scoresheet(tournament).standings()
+    tables = [] if tournament.finished else tournament.tables(tournament.round)
+    return _render(
+        "screen",
+        tournament,
+        podium=[row for row in standings if row.rank <= 3] if tournament.finished else [],
+        standings=_part(standings, turn),
+        tables=_part(tables, turn),
+    )
+
+
+def _part(rows: Sequence[object], turn: int, size: int = 12) -> Sequence[object]:
+    start = turn % max(1, -(-len(rows) // size)) * size
+    return rows[start : start + size]

@@ -1,0 +1,126 @@
+"""The organiser's view of the players: registering, dropping, bonuses and personal codes."""
+
+from functools import partial
+
+import streamlit as st
+
+from battlelog_dashboard import roles, ui
+from battlelog_dashboard.site import data_folder, site
+from battlelog_dashboard.tournament import documents, parts
+from battlelog_events.rosters import read_roster
+from battlelog_projections.tournament import codes, names, registering
+from battlelog_projections.tournament.exporting import players_grid
+from battlelog_projections.tournament.state import Player, Tournament
+from battlelog_schemas.roster import Roster
+
+Details = tuple[str, str | None, str | None, int | None, Roster | None]
+
+
+def show(tournament: Tournament) -> None:
+    title = "Add a late entry" if tournament.rounds else "Register a player"
+    with st.expander(title, expanded=not tournament.rounds), ui.explained():
+        if details := _details_form(f"register {tournament.id} {len(tournament.players)}", None, "Register"):
+            name = details[0]
+            parts.organise(
+                tournament, lambda now: registering.register(now, [name], *details[1:]), f"Registered {name}."
+            )
+    with st.expander("Register several at once"), st.form(f"several {len(tournament.players)}", border=False):
+        listed = st.text_area("Names, one on each line")
+        if st.form_submit_button("Register them all"):
+            newcomers = [line for line in listed.splitlines() if line.strip()]
+            parts.organise(tournament, lambda now: registering.register(now, newcomers))
+    parts.warn(registering.advice(tournament))
+    parts.grid(*players_grid(tournament))
+    if not tournament.players:
+        return
+    st.subheader("One player", anchor=False)
+    if player := parts.choose_player("Player", list(tournament.players.values()), f"managed {tournament.id}"):
+        _manage(tournament, player)
+    with st.expander("Personal codes for everyone"):
+        _all_codes(tournament)
+    with st.expander("Respell a gang"):
+        _respell_gang(tournament)
+
+
+def _details_form(key: str, player: Player | None, action: str) -> Details | None:
+    with st.form(key, border=False):
+        with st.container(horizontal=True):
+            name = st.text_input("Name", player.name if player else "")
+            gang = st.text_input("Gang", (player and player.gang) or "")
+            club = st.text_input("Club", (player and player.club) or "")
+            rating = st.number_input("Gang rating", 0, 1_000_000, player.rating if player else None, 10)
+        upload = st.file_uploader("Roster: it fills in the gang and its rating")
+        if not st.form_submit_button(action, type="primary"):
+            return None
+    roster = read_roster(upload.getvalue(), upload.name) if upload else None
+    unchanged = roster and player and rating == player.rating
+    return name, gang, club, None if unchanged else rating, roster
+
+
+def _manage(tournament: Tournament, player: Player) -> None:
+    name = player.name
+    if player.dropped and st.button("Readmit", icon=":material/person_add:"):
+        parts.organise(tournament, lambda now: registering.readmit(now, name), f"{name} is back.")
+    if not player.dropped and st.button("Drop from the event", icon=":material/person_remove:"):
+        parts.organise(tournament, lambda now: registering.drop(now, name), f"{name} has dropped.")
+    with st.expander("Personal code"):
+        _one_code(tournament, name)
+    with st.expander("Details"), ui.explained():
+        if details := _details_form(f"amend {tournament.id} {player}", player, "Save details"):
+            parts.organise(tournament, lambda now: registering.amend(now, name, *details), "Saved.")
+    if tournament.pack.bonuses:
+        with st.expander("Bonuses and penalties"):
+            bonus = st.selectbox("Bonus", list(tournament.pack.bonuses))
+            for label, times in (("Award it", 1), ("Take it back", -1)):
+                if st.button(label):
+                    award = partial(registering.award, name=name, bonus=bonus, times=times)
+                    parts.organise(tournament, award, "Done.")
+    with st.expander("The same person as another name"):
+        others = [other for other in tournament.players.values() if other is not player]
+        into = parts.choose_player("The name to keep", others, f"merge {tournament.id} {player.number}")
+        if st.button("Merge them, for good", disabled=into is None) and into:
+            parts.organise(tournament, lambda now: registering.merge(now, name, into.name), "Merged.")
+
+
+def _own_link(tournament: Tournament, name: str) -> str:
+    roles.require()
+    return site().join_link(codes.new_code(data_folder(), tournament, name), documents.OWN_PAGE)
+
+
+def _phones_can_join() -> bool:
+    if not site().shared:
+        st.info(
+            "Phones cannot reach this computer. Start it with `battlelog serve --share` to hand out codes."
+        )
+    return site().shared
+
+
+def _one_code(tournament: Tournament, name: str) -> None:
+    if not _phones_can_join():
+        return
+    st.caption("A new code ends the old one. Show it to this player only, never on the venue's screen.")
+    if st.button("Show a new code", icon=":material/qr_code:"):
+        link = _own_link(tournament, name)
+        st.html(f'<img src="{documents.qr_code(link)}" alt="Personal QR code">')
+        st.code(link, language=None, wrap_lines=True)
+    if st.button("Revoke their code", icon=":material/block:"):
+        roles.require()
+        codes.revoke_code(data_folder(), tournament, name)
+        st.success("Their code no longer works.")
+
+
+def _all_codes(tournament: Tournament) -> None:
+    if not _phones_can_join():
+        return
+    st.caption("A page for each player, to print and hand over in person. This ends all their earlier codes.")
+    if st.button("Make new codes for everyone"):
+        links = {player.name: _own_link(tournament, player.name) for player in tournament.active}
+        cards = documents.cards(tournament, links)
+        st.download_button("Download the cards", cards, "cards.html", "text/html", on_click="ignore")
+
+
+def _respell_gang(tournament: Tournament) -> None:
+    with st.form(f"respell {tournament.id}", border=False):
+        gang, to = st.selectbox("As it is spelt", names.gangs(tournament)), st.text_input("As it should be")
+        if st.form_submit_button("Respell") and gang:
+            parts.organise(tournament, lambda now: registering.rename_gang(now, gang, to), "Respelt.")

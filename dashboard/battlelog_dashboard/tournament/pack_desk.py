@@ -1,0 +1,140 @@
+"""The organiser's view of the pack, and of the files that go in and out."""
+
+import datetime
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from battlelog_dashboard import roles, ui
+from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.tournament import documents, parts
+from battlelog_events.results.pack import pack_from, read_pack, write_pack
+from battlelog_events.store import Store
+from battlelog_pipelines.tournaments.report import statistics
+from battlelog_projections.systems import SYSTEMS
+from battlelog_projections.tournament import exporting, importing, registering, streams
+from battlelog_projections.tournament.standings import points_for
+from battlelog_projections.tournament.state import Outcome, Tournament, tidy
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Format, Pack
+
+_SCORED: tuple[Outcome, ...] = ("win", "draw", "loss", "bye", "shared win", "unfinished")
+
+
+def new_event() -> None:
+    with st.form("new tournament", border=False), ui.explained():
+        name = st.text_input("Name of the event")
+        date = st.date_input("Date", datetime.date.today())
+        rules = st.selectbox("Rules", list(SYSTEMS), accept_new_options=True)
+        st.caption("It starts as a Swiss event scored 3/1/0. Change that under Pack.")
+        if st.form_submit_button("Open the event", type="primary"):
+            by, opened = str(roles.require()), registering.opening(name, Pack(rules=rules), date.isoformat())
+            with Store(data_folder()) as store:
+                parts.remember(streams.create(store, opened, by=by).id)
+            st.rerun()
+
+
+def past_results() -> None:
+    with st.form("past results", border=False), ui.explained():
+        upload = st.file_uploader("A CSV or Excel file with the columns player, opponent and result")
+        rules = st.selectbox("Rules, if the file names none", list(SYSTEMS), None, accept_new_options=True)
+        if st.form_submit_button("Import") and upload:
+            roles.require()
+            parsed = importing.results_from_bytes(upload.getvalue(), upload.name, rules)
+            with Store(data_folder()) as store:
+                stored = importing.store_results(store, parsed)
+            parts.remember(stored.tournaments[-1].id)
+            st.success("  \n".join(ui.plain(event) for event in stored.tournaments))
+            parts.warn(stored.notices)
+
+
+def pack(tournament: Tournament) -> None:
+    with st.form(f"pack {tournament.id} {tournament.pack}"), ui.explained():
+        fields = _scoring_fields(tournament.pack) | _play_fields(tournament.pack)
+        if st.form_submit_button("Save the pack", type="primary"):
+            fields |= {name: _named_values(str(fields[name])) for name in ("bonuses", "settings")}
+            parts.organise(tournament, partial(registering.change_pack, pack=pack_from(fields)), "Saved.")
+    st.download_button("Download the pack", write_pack(tournament.pack), "pack.toml", on_click="ignore")
+    upload = st.file_uploader("Or use a pack file", key=f"pack file {tournament.id} {tournament.events}")
+    if upload and st.button("Use this pack"):
+        read = read_pack(upload.getvalue(), upload.name)
+        parts.organise(tournament, partial(registering.change_pack, pack=read), "Saved.")
+
+
+def _amount(label: str, value: float | None, placeholder: str = "") -> float | None:
+    start = None if value is None else float(value)
+    return st.number_input(label, value=start, step=1.0, format="%g", placeholder=placeholder, width=130)
+
+
+def _scoring_fields(pack: Pack) -> dict[str, object]:
+    st.markdown("**Points**")
+    with st.container(horizontal=True):
+        points = {
+            outcome: _amount(
+                outcome.capitalize(),
+                getattr(pack.points, outcome.replace(" ", "_")),
+                str(tidy(points_for(outcome, pack.points))),
+            )
+            for outcome in _SCORED
+        }
+    tie_breaks = st.multiselect(
+        "Tie-breaks, in the order chosen", list(TIE_BREAK_NAMES), pack.tie_breaks, TIE_BREAK_NAMES.__getitem__
+    )
+    with st.container(horizontal=True):
+        margin = {
+            "base": _amount("Margin's base", pack.margin.base),
+            "bye": _amount("A bye's margin", pack.margin.bye),
+        }
+    bonuses = st.text_area(
+        "Bonuses and penalties, one on each line",
+        "\n".join(f"{name} = {tidy(worth)}" for name, worth in pack.bonuses.items()),
+        placeholder="Painted gang = 1",
+    )
+    return {"points": points, "tie_breaks": tie_breaks, "margin": margin, "bonuses": bonuses}
+
+
+def _play_fields(pack: Pack) -> dict[str, object]:
+    formats = get_args(Format)
+    with st.container(horizontal=True):
+        fields: dict[str, object] = {
+            "format": st.selectbox("Format", formats, formats.index(pack.format), str.capitalize),
+            "rounds": st.number_input("Rounds planned", 1, value=pack.rounds),
+            "top_cut": st.number_input("Top cut", 2, value=pack.top_cut),
+            "budget": st.number_input("Budget", 0, value=pack.budget, step=50),
+            "rules": st.text_input("Rules", pack.rules or "") or None,
+        }
+    scenarios = st.text_area("Scenarios, a line for each round", "\n".join(pack.scenarios))
+    settings = "\n".join(f"{name} = {value}" for name, value in pack.settings.items())
+    return fields | {
+        "scenarios": [line.strip() for line in scenarios.splitlines() if line.strip()],
+        "settings": st.text_area("Rule settings, one on each line", settings, placeholder="name = value"),
+    }
+
+
+def _named_values(lines: str) -> dict[str, str]:
+    values = {}
+    for line in filter(str.strip, lines.splitlines()):
+        name, _, value = line.rpartition("=")
+        if not name.strip() or not value.strip():
+            raise BadInput(f'Write "{line}" as a name, then =, then its value.')
+        values[name.strip()] = value.strip()
+    return values
+
+
+def exports(tournament: Tournament) -> None:
+    folder = data_folder()
+
+    def page() -> str:
+        return documents.published(tournament, statistics([tournament], tournament, folder))
+
+    def log() -> bytes:
+        with Store(folder, create=False) as store:
+            return streams.exported_log(store, tournament.id)
+
+    st.caption("None of these holds anyone's personal code.")
+    offer = partial(st.download_button, on_click="ignore", icon=":material/download:")
+    offer("A web page to publish", page, "tournament.html", "text/html")
+    offer("Results as CSV", partial(exporting.results_csv, tournament), "results.csv", "text/csv")
+    offer("Results and standings for Excel", partial(exporting.results_xlsx, tournament), "results.xlsx")
+    offer("The whole log", log, "tournament.jsonl")

@@ -1,0 +1,131 @@
+"""Choosing an event, changing it, and showing its tables."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from battlelog_dashboard import roles, ui
+from battlelog_dashboard.site import data_folder
+from battlelog_events.store import Store
+from battlelog_events.text import unique_names
+from battlelog_projections.tournament import codes, streams
+from battlelog_projections.tournament.exporting import shown
+from battlelog_projections.tournament.standings import Scoresheet
+from battlelog_projections.tournament.state import Player, Tournament
+
+_CHOSEN, _NEWS = "tournament chosen", "tournament news"
+_ROWS_WITHOUT_SCROLLING = 40
+
+
+def load(stream: str) -> Tournament:
+    with Store(data_folder(), create=False) as store:
+        return streams.load(store, stream)
+
+
+def comparable(tournament: Tournament) -> list[Tournament]:
+    """The events that can share a season with this one."""
+    with Store(data_folder(), create=False) as store:
+        return streams.comparable(store, tournament)
+
+
+def remember(stream: str) -> None:
+    st.session_state[_CHOSEN] = st.query_params["event"] = stream
+
+
+def _named_events() -> dict[str, str]:
+    """Names by id, the newest first."""
+    with Store(data_folder(), create=False) as store:
+        stored = store.streams("tournament")
+    labels = [f"{stream.label}{' (diverging copy)' if stream.diverges_from else ''}" for stream in stored]
+    names = list(zip((stream.id for stream in stored), unique_names(labels), strict=True))
+    return dict(reversed(names))
+
+
+def current_event() -> str | None:
+    """The one in the address, else the one last looked at, else the newest."""
+    events = _named_events()
+    wanted = (st.query_params.get("event"), st.session_state.get(_CHOSEN), *events)
+    return next((stream for stream in wanted if stream in events), None)
+
+
+def choose_event() -> Tournament | None:
+    events, current = _named_events(), current_event()
+    if current is None:
+        return None
+    remember(current)
+    key = f"tournament after {current}"
+    st.selectbox(
+        "Tournament",
+        list(events),
+        list(events).index(current),
+        format_func=events.__getitem__,
+        key=key,
+        on_change=lambda: remember(st.session_state[key]),
+        width=360,
+    )
+    return load(current)
+
+
+def require_event() -> Tournament:
+    tournament = choose_event()
+    if tournament is None:
+        st.info("There is no tournament yet. Start one, or bring in a results file.", icon=":material/info:")
+        st.page_link("views/organise.py", label="Run an event", icon=":material/edit_calendar:")
+        st.stop()
+    about(tournament)
+    return tournament
+
+
+def about(tournament: Tournament) -> None:
+    if tournament.simulated:
+        ui.simulated_badge()
+    facts = (tournament.status.capitalize(), tournament.opened.date, tournament.pack.rules)
+    st.caption(ui.plain(" · ".join(fact for fact in facts if fact)))
+
+
+def organise(tournament: Tournament, decision: streams.Decision, news: str = "") -> None:
+    """Store the organiser's decision and redraw the page, or say why not."""
+    act(tournament, decision, str(roles.require()), news)
+
+
+def act(tournament: Tournament, decision: streams.Decision, by: str, news: str = "") -> None:
+    with ui.explained():
+        codes.decide(data_folder(), tournament.id, decision, by)
+        st.session_state[_NEWS] = news
+        st.rerun()
+
+
+def tell_news() -> None:
+    if news := st.session_state.pop(_NEWS, ""):
+        st.toast(ui.plain(news), icon=":material/check:")
+
+
+def warn(notices: Sequence[str]) -> None:
+    if notices:
+        st.warning("  \n".join(map(ui.plain, notices)), icon=":material/warning:")
+
+
+def grid(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        st.dataframe(
+            pd.DataFrame(list(rows), columns=list(columns)),
+            hide_index=True,
+            height="content" if len(rows) <= _ROWS_WITHOUT_SCROLLING else 640,
+            placeholder="",
+        )
+
+
+def choose_player(label: str, players: Sequence[Player], key: str, first: str | None = None) -> Player | None:
+    by_name = {player.name: player for player in players}
+    names = sorted(by_name, key=str.casefold)
+    index = names.index(first) if first in by_name else None
+    name = st.selectbox(label, names, index, key=key, placeholder="Choose a player", width=360)
+    return by_name[name] if name else None
+
+
+def workings(sheet: Scoresheet, player: Player) -> None:
+    for working in sheet.workings(player):
+        with st.expander(f"{working.name}: **{shown(working.total)}**"):
+            rows = [(term.label, term.working, shown(term.value)) for term in working.terms]
+            grid(["From", "Working", "Adds"], [*rows, ("Total", "", shown(working.total))])

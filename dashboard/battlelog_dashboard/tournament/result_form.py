@@ -1,0 +1,101 @@
+"""The one screen on which a result is entered."""
+
+from typing import TypeVar
+
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_projections.tournament.state import Table
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import Result
+
+_Figure = TypeVar("_Figure", int, float)
+_SHARED = "Shared win"
+_LARGEST = 1_000_000
+
+
+def table_key(table: Table) -> str:
+    """Changes with the seating, so that nothing typed for one pairing is stored for another."""
+    return f"{table.round} {table.number} {[player.number for player in table.players]}"
+
+
+class ResultFields:
+    """Draws the fields, filled in from `start`. `result` reads them."""
+
+    def __init__(self, table: Table, key: str, start: Result | None = None, *, organiser: bool) -> None:
+        key = f"{key} {table_key(table)} {start}"
+        names = [player.name for player in table.players]
+        self._seats = range(len(names))
+        self._verdicts = _verdicts(table, organiser)
+        options = list(self._verdicts)
+        begun = start and Result(
+            tuple(self._seats) if len(start.winners) > 1 else start.winners, start.ending
+        )
+        index = next((at for at, option in enumerate(options) if self._verdicts[option] == begun), None)
+        self._verdict = st.radio("Result", options, index, key=f"{key} verdict", horizontal=True)
+        self._sharers = list(self._seats)
+        if len(names) > 2:
+            sharing = list(start.winners) if start and len(start.winners) > 1 else []
+            self._sharers = st.multiselect(
+                "If the win is shared, by whom", self._seats, sharing, names.__getitem__, key=f"{key} sharers"
+            )
+        scores, kills = (start.scores, start.casualties) if start else ((), ())
+        with st.container(horizontal=True):
+            self._scores = [
+                st.number_input(
+                    ui.plain(f"Score: {name}"),
+                    -float(_LARGEST),
+                    float(_LARGEST),
+                    float(scores[seat]) if scores else None,
+                    1.0,
+                    "%g",
+                    key=f"{key} score {seat}",
+                )
+                for seat, name in enumerate(names)
+            ]
+        with st.container(horizontal=True):
+            self._kills = [
+                st.number_input(
+                    ui.plain(f"Casualties by {name}"),
+                    0,
+                    _LARGEST,
+                    kills[seat] if kills else None,
+                    key=f"{key} kills {seat}",
+                )
+                for seat, name in enumerate(names)
+            ]
+        first = start.first_priority if start else None
+        self._first = st.selectbox(
+            "First priority",
+            self._seats,
+            first,
+            names.__getitem__,
+            key=f"{key} first",
+            placeholder="Not noted",
+        )
+
+    def result(self) -> Result:
+        if self._verdict is None:
+            raise BadInput("Choose who won, or how the game ended.")
+        verdict = self._verdicts[self._verdict]
+        if self._verdict == _SHARED and len(self._sharers) < 2:
+            raise BadInput("Choose the players who share the win.")
+        winners = tuple(sorted(self._sharers)) if self._verdict == _SHARED else verdict.winners
+        scores, kills = _all_or_none(self._scores, "score"), _all_or_none(self._kills, "count of casualties")
+        return Result(winners, verdict.ending, scores, kills, self._first)
+
+
+def _verdicts(table: Table, organiser: bool) -> dict[str, Result]:
+    verdicts = {ui.plain(f"{player.name} wins"): Result((seat,)) for seat, player in enumerate(table.players)}
+    if not table.cut:
+        everyone = tuple(range(len(table.players)))
+        verdicts |= {"Draw": Result(), _SHARED: Result(everyone), "Unfinished": Result(ending="unfinished")}
+        verdicts |= {"Void": Result(ending="void")} if organiser else {}
+    return verdicts
+
+
+def _all_or_none(figures: list[_Figure | None], what: str) -> tuple[_Figure, ...]:
+    given = tuple(figure for figure in figures if figure is not None)
+    if given and len(given) < len(figures):
+        raise BadInput(f"Give a {what} for every player, even if it is 0, or for none.")
+    return given

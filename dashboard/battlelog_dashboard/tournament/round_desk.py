@@ -1,0 +1,167 @@
+"""The organiser's view of the round: pairing it, entering its results, and correcting old ones."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.tournament import documents, parts
+from battlelog_dashboard.tournament.result_form import ResultFields, table_key
+from battlelog_events.store import Store
+from battlelog_projections.tournament import entering, linking, seating
+from battlelog_projections.tournament.exporting import effect_grid, tables_grid
+from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import TournamentEvent
+
+_LOOK_AGAIN_SECONDS = 5
+
+
+def at_table(
+    tournament: Tournament, table: Table, decide: Callable[[Table], Sequence[TournamentEvent]], news: str
+) -> None:
+    parts.organise(tournament, lambda now: decide(entering.still(now, table)), news)
+
+
+def show(tournament: Tournament) -> None:
+    waiting = [table for table in tournament.tables() if table.open]
+    if tournament.rounds:
+        tables = tournament.tables(tournament.round)
+        scenario = f": {tables[0].scenario}" if tables[0].scenario else ""
+        st.subheader(ui.plain(tables[0].round_title + scenario), anchor=False)
+        _live_tables(tournament.id, len(waiting))
+        parts.warn(seating.warnings(tournament))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _next_steps(tournament, waiting)
+    if waiting:
+        _enter(tournament, waiting)
+    if tournament.rounds:
+        with st.expander("Change the pairings"):
+            _reseat(tournament)
+        with st.expander("Logged games"):
+            _links(tournament)
+
+
+@st.fragment(run_every=_LOOK_AGAIN_SECONDS)
+def _live_tables(stream: str, waiting: int) -> None:
+    """Results arrive from phones too. The rest of the page is redrawn only when the last one is in."""
+    tournament = parts.load(stream)
+    if waiting and not any(table.open for table in tournament.tables()):
+        st.rerun()
+    parts.grid(*tables_grid(tournament.tables(tournament.round)))
+
+
+def _next_steps(tournament: Tournament, waiting: list[Table]) -> None:
+    step, key = seating.next_step(tournament), f"{tournament.id} {tournament.round}"
+
+    def button(name: str, label: str) -> bool:
+        return st.button(label, key=f"{name} {key}", type="primary" if step == name else "secondary")
+
+    if tournament.rounds and not tournament.finished:
+        slips = documents.slips(tournament, tournament.tables(tournament.round))
+        name = f"slips-round-{tournament.round}.html"
+        st.download_button(
+            "Slips to print", slips, name, "text/html", on_click="ignore", icon=":material/print:"
+        )
+    if waiting:
+        return
+    if button("pair", f"Pair round {tournament.round + 1}"):
+        parts.organise(tournament, seating.pair)
+    if tournament.rounds and not tournament.in_cut:
+        with st.popover("Top cut", type="primary" if step == "cut" else "secondary"):
+            size = st.number_input("Players in the cut", 2, value=tournament.pack.top_cut or 4)
+            if button("cut", "Make the cut"):
+                parts.organise(tournament, partial(seating.cut, size=size))
+    if tournament.rounds and not tournament.finished and button("finish", "Finish the event"):
+        parts.organise(tournament, seating.finish, "The event is finished.")
+    if tournament.finished:
+        st.page_link("views/standings.py", label="See the podium", icon=":material/trophy:")
+
+
+def _choose_table(label: str, tables: Sequence[Table], key: str, index: int | None = 0) -> Table | None:
+    titled = {f"{table.title}: {table.versus}": table for table in tables}
+    title = st.selectbox(label, list(titled), index, key=key, placeholder="Choose a table")
+    return titled.get(title or "")
+
+
+def _enter(tournament: Tournament, waiting: list[Table]) -> None:
+    st.subheader("Enter a result", anchor=False)
+    table = _choose_table("Table", waiting, f"entering {tournament.id}")
+    if table is None:
+        return
+    with st.form(f"result {tournament.id} {table_key(table)}"), ui.explained():
+        reported = table.reported.result if table.reported else None
+        fields = ResultFields(table, f"enter {tournament.id}", reported, organiser=True)
+        if st.form_submit_button("Save the result", type="primary"):
+            result = fields.result()
+            at_table(tournament, table, partial(entering.record, result=result), f"{table.describe(result)}.")
+
+
+def _reseat(tournament: Tournament) -> None:
+    key, players = f"{tournament.id} {tournament.events}", list(tournament.players.values())
+    one = parts.choose_player("Player to move", players, f"mover {key}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        other = parts.choose_player("Swap places with", players, f"swapped {key}")
+        if st.button("Swap", disabled=not (one and other)) and one and other:
+            parts.organise(tournament, lambda now: seating.swap(now, one.name, other.name), "Swapped.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        free = [table for table in tournament.tables(tournament.round) if not table.result]
+        table = _choose_table("Or join a bye, or a game as a third gang", free, f"joined {key}", None)
+        if st.button("Seat them there", disabled=not (one and table)) and one and table:
+            parts.organise(tournament, lambda now: seating.move(now, one.name, table.number), "Seated.")
+    with st.container(horizontal=True):
+        if st.button("Give them a bye", disabled=not one) and one:
+            parts.organise(tournament, lambda now: seating.move(now, one.name, None), "They have a bye.")
+        if st.button("Take back this round", key=f"unpair {key}"):
+            parts.organise(tournament, seating.unpair, "The round was taken back.")
+        if st.button("Pair the next round without waiting", key=f"early {key}"):
+            parts.organise(tournament, partial(seating.pair, early=True))
+
+
+def _links(tournament: Tournament) -> None:
+    st.caption("A table with a logged game takes its result from the log, and follows any ruling on it.")
+    with Store(data_folder(), create=False) as store:
+        if st.button("Link the games that name this event"):
+            parts.organise(
+                tournament, partial(linking.link_by_name, store=store), "Linked all that match a table."
+            )
+    games = [table for table in tournament.tables() if not table.bye]
+    table = _choose_table("Or choose a table", games, f"linking {tournament.id}", None)
+    if table and table.link and table.link.game:
+        ui.link_to_game("Its game", table.link.game)
+        if st.button("Unlink it"):
+            at_table(tournament, table, linking.unlink, "Unlinked.")
+    elif table:
+        reference = st.text_input("The stored game's label or id")
+        if st.button("Link it", disabled=not reference):
+            with ui.explained(), Store(data_folder(), create=False) as store:
+                game = linking.stored_opening(store, reference)
+                parts.organise(
+                    tournament, lambda now: linking.link(now, entering.still(now, table), game), "Linked."
+                )
+
+
+def corrections(tournament: Tournament) -> None:
+    decided = [table for table in tournament.tables() if table.result]
+    key = f"correct {tournament.id} {sum(len(table.corrections) for table in decided)}"
+    table = _choose_table("The result to correct", decided, key, None)
+    if table is None:
+        return
+    st.text(f"It stands as: {table.describe(table.result)}. {table.note or ''}")
+    try:
+        result = ResultFields(table, key, table.result, organiser=True).result()
+        shifts = entering.effect(tournament, entering.correct(table, result, "a preview"))
+    except BadInput as error:
+        st.info(ui.plain(error.cause[:1].upper() + error.cause[1:]))
+        return
+    st.subheader("What this would change", anchor=False)
+    st.text(f"{table.describe(result)}. Pairings already made stay as they are.")
+    parts.grid(*effect_grid(shifts, tournament.pack)) if shifts else st.text(
+        "The standings would not change."
+    )
+    with st.form(f"{key} reason", border=False):
+        reason = st.text_input("Reason: it is kept in the log, and published")
+        if st.form_submit_button("Correct the result", type="primary"):
+            at_table(tournament, table, partial(entering.correct, result=result, reason=reason), "Corrected.")

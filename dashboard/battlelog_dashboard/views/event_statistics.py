@@ -1,0 +1,104 @@
+"""The statistics of one tournament, or of a season."""
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.figures import charts
+from battlelog_dashboard.figures.scope import show_freshness
+from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.theme import PALETTE
+from battlelog_dashboard.tournament import documents, parts
+from battlelog_events.text import unique_names
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
+from battlelog_pipelines.tournaments.logs import NOT_BUILT
+from battlelog_pipelines.tournaments.report import Statistics, statistics
+from battlelog_projections.tournament.season import season
+from battlelog_projections.tournament.state import Tournament
+
+
+def chosen_events(tournament: Tournament) -> list[Tournament]:
+    if not st.toggle("A whole season"):
+        return [tournament]
+    events = parts.comparable(tournament)
+    named = dict(zip(unique_names([event.label for event in events]), events, strict=True))
+    year = (tournament.opened.date or "")[:4]
+    that_year = [name for name, event in named.items() if (event.opened.date or "")[:4] == year]
+    return [named[name] for name in st.multiselect("Its events", list(named), that_year)] or [tournament]
+
+
+def movement_chart(figures: Statistics) -> None:
+    """Each line ends in its player's name, so no colour has to be told from another."""
+    rounds = list(figures.movement)
+    if len(rounds) < 2:
+        return
+    leaders = list(figures.movement[rounds[-1]])[: len(PALETTE)]
+    points = pd.DataFrame(
+        {"After": after, "Player": player.name, "Place": ranks[player]}
+        for after, ranks in figures.movement.items()
+        for player in leaders
+        if player in ranks
+    )
+    base = alt.Chart(points).encode(
+        x=alt.X("After:O", sort=rounds, axis=alt.Axis(labelAngle=0)),
+        y=alt.Y(
+            "Place:Q", scale=alt.Scale(reverse=True, domainMin=1, nice=False), axis=alt.Axis(tickMinStep=1)
+        ),
+    )
+    lines = base.mark_line(point=True).encode(color=alt.Color("Player:N", legend=None), tooltip=list(points))
+    last = points[points["After"] == rounds[-1]].groupby(["After", "Place"])["Player"].agg(", ".join)
+    names = (
+        base.properties(data=last.reset_index())
+        .mark_text(align="left", dx=9, limit=140)
+        .encode(text="Player:N")
+    )
+    st.caption(f"How the first {len(leaders)} got there")
+    height = min(700, max(260, 18 * int(points["Place"].max())))
+    st.altair_chart((lines + names).properties(height=height), width="stretch", alt="Places by round")
+
+
+def gangs_chart(figures: Statistics) -> None:
+    places = sum(share.top for share in figures.shares)
+    bars = [charts.Bar(share.gang, share.top, share.field_share * places) for share in figures.shares]
+    charts.seen_against_expected(
+        bars, "Top places taken, against each gang's share of the field", "Top places"
+    )
+
+
+def priority_chart(figures: Statistics) -> None:
+    spans = [
+        charts.Span(effect.scenario, *effect.first_wins, effect.first_known)
+        for effect in figures.effects
+        if effect.first_known >= ENOUGH_GAMES
+    ]
+    charts.intervals(spans, "How often the side with the first priority won", "Share of games won", even=0.5)
+
+
+CHARTS = {"movement": movement_chart, "gangs": gangs_chart, "scenarios": priority_chart}
+
+ui.heading("Event statistics")
+events = chosen_events(parts.require_event())
+whole = season(events)
+figures = statistics(events, whole, data_folder())
+if figures.logs.detail[NOT_BUILT]:
+    show_freshness()
+for key, section in figures.sections.items():
+    st.header(section.title, anchor=False)
+    st.markdown(ui.plain(section.answer))
+    if not figures.logs.detail:
+        break
+    if key in CHARTS:
+        CHARTS[key](figures)
+    parts.grid(section.columns, section.rows)
+    for case in figures.logs.cases if key == "cases" else ():
+        if case.game:
+            ui.link_to_game(f"{case.where}: {case.what}", case.game, case.seq)
+st.download_button(
+    "A web page to publish",
+    lambda: documents.published(whole, figures),
+    "tournament.html",
+    "text/html",
+    on_click="ignore",
+    icon=":material/download:",
+)

@@ -1,0 +1,41 @@
+"""Running a tournament."""
+
+import streamlit as st
+
+from battlelog_dashboard import roles, ui
+from battlelog_dashboard.tournament import field_desk, pack_desk, parts, round_desk
+
+TASKS = {
+    "Players": field_desk.show,
+    "Round": round_desk.show,
+    "Correct a result": round_desk.corrections,
+    "Pack": pack_desk.pack,
+    "Export": pack_desk.exports,
+}
+
+ui.heading("Run an event")
+roles.require()
+parts.tell_news()
+top = st.container(horizontal=True, vertical_alignment="bottom")
+chooser = top.container(width=360)
+with top.popover("New event", icon=":material/add:", key=f"new event after {parts.current_event()}"):
+    pack_desk.new_event()
+with top.popover("Import past results", icon=":material/upload:"):
+    pack_desk.past_results()
+with chooser:
+    tournament = parts.choose_event()
+
+if tournament is None:
+    st.info("Open a new event, or import your club's past results.", icon=":material/info:")
+else:
+    parts.about(tournament)
+    task = st.segmented_control(
+        "Task",
+        list(TASKS),
+        default="Round" if tournament.rounds else "Players",
+        required=True,
+        key=f"task {tournament.id}",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    TASKS[task](tournament)

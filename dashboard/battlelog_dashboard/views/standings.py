@@ -1,0 +1,45 @@
+"""A tournament's table, how each figure in it adds up, and its pairings."""
+
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.tournament import parts
+from battlelog_projections.tournament.exporting import shown, standings_grid, tables_grid
+from battlelog_projections.tournament.standings import Scoresheet
+
+PLACES = {1: "First", 2: "Second", 3: "Third"}
+MOST_ON_A_PODIUM = 6
+
+ui.heading("Standings")
+tournament = parts.require_event()
+sheet = Scoresheet(tournament)
+rows = sheet.standings()
+if not rows:
+    st.info("Nobody has registered yet.", icon=":material/info:")
+    st.stop()
+
+podium = [row for row in rows if row.rank in PLACES]
+if tournament.finished and len(podium) <= MOST_ON_A_PODIUM:
+    with st.container(horizontal=True, key="podium"):
+        for row in podium:
+            with st.container(border=True, gap=None):
+                st.caption(f":material/trophy: {PLACES[row.rank]}")
+                st.subheader(ui.plain(row.player), anchor=False)
+                st.text(" · ".join(filter(None, [row.gang, f"{shown(row.points)} points", row.cut])))
+parts.grid(*standings_grid(rows, tournament.pack))
+
+st.header("How it adds up", anchor=False)
+if player := parts.choose_player("Player", sheet.players, f"explained {tournament.id}", rows[0].player):
+    parts.workings(sheet, player)
+    query = {"event": tournament.id, "player": player.name}
+    st.page_link("views/history.py", label="History and rating", icon=":material/person:", query_params=query)
+
+if tournament.rounds:
+    st.header("Pairings and results", anchor=False)
+    rounds = sorted(tournament.rounds, reverse=True)
+    number = st.selectbox("Round", rounds, format_func=lambda number: str(number or "Not given"), width=160)
+    tables = tournament.tables(number)
+    parts.grid(*tables_grid(tables))
+    for table in tables:
+        if table.link and table.link.game and table.logged:
+            ui.link_to_game(f"Table {table.number}: {table.versus}", table.link.game)

@@ -1,0 +1,1 @@
+"""Statistics of one tournament or a season, and the simulated tournaments of the demo."""

@@ -1,0 +1,65 @@
+"""One player's history over several events."""
+
+from collections.abc import Sequence
+
+from battlelog_events.results.writing import Grid
+from battlelog_events.text import fold, unique_names
+from battlelog_pipelines.statistics.intervals import TOO_FEW
+from battlelog_pipelines.tournaments.ratings import Rating, ratings
+from battlelog_pipelines.tournaments.report import counted
+from battlelog_projections.tournament.season import by_date, season
+from battlelog_projections.tournament.standings import record_text, standings
+from battlelog_projections.tournament.state import Player, Tournament
+
+LATEST_EVENTS = 12
+
+
+def about_rating(rating: Rating) -> str:
+    games, span = counted(rating.games, "game"), f"{rating.low} to {rating.high}"
+    if rating.too_few:
+        return f"{rating.player} has {games}: {TOO_FEW}. The rating could be anywhere from {span}."
+    return f"{rating.player} is rated {rating.rating} after {games}, and very likely lies from {span}."
+
+
+def _entered(event: Tournament, name: str) -> bool:
+    return any(fold(player.name) == fold(name) for player in event.players.values())
+
+
+def rating_by_event(events: Sequence[Tournament], name: str) -> dict[str, Rating]:
+    """The rating as it stood after each of their latest events, from all results up to then."""
+    ordered = by_date(events)
+    labels = unique_names([event.label for event in ordered])
+    theirs = [at for at, event in enumerate(ordered) if _entered(event, name)][-LATEST_EVENTS:]
+    so_far = {labels[at]: season(ordered[: at + 1]) for at in theirs}
+    return {label: ratings(whole)[whole.player(name).name] for label, whole in so_far.items()}
+
+
+def placings(events: Sequence[Tournament], name: str) -> Grid:
+    return ["Event", "Date", "Place", "Points", "W-D-L", "Gang"], [
+        [
+            event.label,
+            event.opened.date,
+            f"{row.rank} of {len(event.players)}",
+            row.points,
+            record_text(row.record),
+            row.gang,
+        ]
+        for event in reversed(by_date(events))
+        if _entered(event, name)
+        for row in standings(event)
+        if fold(row.player) == fold(name)
+    ]
+
+
+def games(whole: Tournament, player: Player) -> Grid:
+    rows: list[list[object]] = []
+    for table in reversed(whole.tables()):
+        if player in table.players:
+            others = table.opponents(player)
+            against = " and ".join(other.name for other in others)
+            gangs = " and ".join(filter(None, map(table.gang, others)))
+            outcome = "" if table.open else table.outcome(player)
+            rows.append(
+                [table.round_title, table.gang(player), against, gangs, outcome, table.describe(table.result)]
+            )
+    return ["Game", "Gang", "Against", "Their gang", "Outcome", "Result"], rows

@@ -1,0 +1,57 @@
+"""Who stood where after each round, and who met whom."""
+
+from battlelog_events.results.writing import Grid
+from battlelog_projections.tournament.standings import Scoresheet
+from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
+from battlelog_schemas.tournament import NO_ROUND
+
+LETTERS: dict[Outcome, str] = {
+    "win": "W",
+    "loss": "L",
+    "draw": "D",
+    "shared win": "S",
+    "void": "V",
+    "unfinished": "U",
+    "bye": "bye",
+}
+
+
+def movement(tournament: Tournament) -> dict[str, dict[Player, int]]:
+    """Ranks after each round that has a result, or after each event of a season. Nobody has one before
+    their first game."""
+    ranks: dict[str, dict[Player, int]] = {}
+    seen: set[Player] = set()
+    for number in sorted(tournament.rounds.keys() - {NO_ROUND}):
+        tables = tournament.tables(number)
+        seen.update(player for table in tables for player in table.players)
+        if any(table.result for table in tables):
+            after = Scoresheet(tournament, number).ranks()
+            ranks[_heading(number, tables)] = {player: after[player] for player in after if player in seen}
+    return ranks
+
+
+def cross_table(tournament: Tournament) -> Grid:
+    """A row a player and a column a round. `W 4` is a win against the player on line 4."""
+    ranks = Scoresheet(tournament).ranks()
+    lines = {player: line for line, player in enumerate(ranks, 1)}
+    rounds = sorted(tournament.rounds)
+    cells: dict[tuple[Player, int], list[str]] = {}
+    for number in rounds:
+        for table in tournament.tables(number):
+            for player in table.players:
+                against = "+".join(str(lines[opponent]) for opponent in table.opponents(player))
+                letter = "vs" if table.open else LETTERS[table.outcome(player)]
+                cells.setdefault((player, number), []).append(f"{letter} {against}".strip())
+    return (
+        ["Line", "Player", *(_heading(number, tournament.tables(number)) for number in rounds)],
+        [
+            [line, player.name, *(", ".join(cells.get((player, number), [])) for number in rounds)]
+            for player, line in lines.items()
+        ],
+    )
+
+
+def _heading(number: int, tables: list[Table]) -> str:
+    if tables[0].event:
+        return f"{number}. {tables[0].event}"
+    return "Games" if number == NO_ROUND else f"Round {number}{' (cut)' if tables[0].cut else ''}"
