@@ -8,12 +8,15 @@ from typing import Annotated
 import msgspec
 import typer
 
+from battlelog_schemas.errors import BadInput
+
 Data = Annotated[
     Path | None,
     typer.Option("--data", help="The data folder. Default: $BATTLELOG_DATA, else your user data folder."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Game = Annotated[str, typer.Argument(help="A stored game's id or label, or a .battle or .jsonl file.")]
+StoredGame = Annotated[str, typer.Argument(help="A stored game's id or label.")]
 
 FOUND_SOMETHING = 1
 BAD_INPUT = 2
@@ -38,6 +41,13 @@ def print_bytes(data: bytes) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
+
+
+def save(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise BadInput(f"cannot be written: {error.strerror}", str(path)) from error
 
 
 def print_json(value: object) -> None:
