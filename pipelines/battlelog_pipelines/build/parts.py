@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from battlelog_events import segments
+from battlelog_pipelines.build.meetings import logged_meetings
 from battlelog_pipelines.build.rows import Rows, logged_rows
 from battlelog_pipelines.build.shelves import Shelf
 from battlelog_pipelines.warehouse.manifest import Part
@@ -65,10 +66,12 @@ def build_part(task: Task) -> None:
             set_aside[entry.id] = str(error)
         except Exception as error:  # noqa: BLE001  (one game must not cost the rest their build)
             set_aside[entry.id] = f"battlelog failed on this game: {error!r}"
-    write_part(task.warehouse, task.name, rows, set_aside)
+    write_part(task.warehouse, task.name, rows, set_aside, task.results)
 
 
-def write_part(warehouse: Shelf, name: str, rows: dict[str, Rows], set_aside: dict[str, str]) -> Part:
+def write_part(
+    warehouse: Shelf, name: str, rows: dict[str, Rows], set_aside: dict[str, str], linked: Iterable[str] = ()
+) -> Part:
     """The receipt is written last, so a part that has one is complete."""
     try:
         tables = _tables(list(rows.values()))
@@ -78,7 +81,7 @@ def write_part(warehouse: Shelf, name: str, rows: dict[str, Rows], set_aside: di
         tables = _tables(list(rows.values()))
     tables["set_aside"] = _table("set_aside", list(set_aside.items()))
 
-    part = Part(name, len(rows), {}, set_aside)
+    part = Part(name, len(rows), {}, set_aside, logged_meetings(tables["games"], tables["sides"], linked))
     for table_name, table in tables.items():
         if table.num_rows:
             part.files[table_name] = write_table(warehouse, part.file(table_name), table)

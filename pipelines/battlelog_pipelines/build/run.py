@@ -13,6 +13,7 @@ from filelock import FileLock
 from battlelog_events.store import Store, Stream
 from battlelog_pipelines.build import archive, packing, publishing
 from battlelog_pipelines.build.archive import Shelved
+from battlelog_pipelines.build.meetings import without_logged
 from battlelog_pipelines.build.parts import (
     RECEIPTS,
     Task,
@@ -74,6 +75,7 @@ def build(
         broken = {game for part in parts for game in part.set_aside}
         logged = {game for task in tasks for game in task.games} - broken
         unlogged = [game for game in played if game.game not in logged]
+        unlogged = without_logged(unlogged, [meeting for part in parts for meeting in part.meetings])
         parts += _unlogged_parts(
             places.warehouse, unlogged, {**_diverging([*games, *tournaments]), **unreadable}
         )

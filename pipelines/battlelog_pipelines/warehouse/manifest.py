@@ -18,12 +18,16 @@ _MARK_BYTES = 8
 
 
 class Part(Struct, frozen=True):
-    """The rows made from one batch of games. `files` gives the size of each table's file, if it has rows."""
+    """The rows made from one batch of games. `files` gives the size of each table's file, if it has rows.
+
+    `meetings` let a build see that a tournament's result is one of these games.
+    """
 
     name: str
     games: int
     files: dict[str, int]
     set_aside: dict[str, str] = {}
+    meetings: tuple[tuple[str, str], ...] = ()
 
     def file(self, table: str) -> str:
         return f"{table}/{self.name}.parquet"
