@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_events import text
-from battlelog_projections.rules.necromunda import muster
+from battlelog_projections.rules.necromunda import effects, muster
 from battlelog_projections.rules.necromunda.advice import advice
 from battlelog_projections.rules.necromunda.kit import known_names
 from battlelog_schemas.catalogue.necromunda import load
@@ -36,8 +37,8 @@ def check_roster(roster: Roster, folder: Path | None, budget: int | None = None)
     if rules == "necromunda":
         recruits = muster.recruits(roster, folder)
         gang = muster.gang_name(roster.gang, folder) if roster.gang else muster.gang_of_types(roster, folder)
-        models = [recruit.model for recruit in recruits]
-        unknown = _unknown(recruits, gang, folder)
+        models = [_with_unknown_skills(recruit.model) for recruit in recruits]
+        unknown = _suggestions(models, gang, folder)
         remarks = advice(recruits, load(folder).gang(gang or ""))
     else:
         gang, names = roster.gang, text.unique_names([entry.name for entry in roster.entries])
@@ -66,18 +67,24 @@ def printed_model(entry: RosterEntry, name: str) -> Model:
     )  # fmt: skip
 
 
-def _unknown(
-    recruits: Sequence[muster.Recruit], gang: str | None, folder: Path | None
-) -> dict[str, str | None]:
+def _with_unknown_skills(model: Model) -> Model:
+    skills = (skill for skill in model.skills if not effects.is_known(skill))
+    return replace(model, unknown=(*model.unknown, *skills))
+
+
+def _suggestions(models: Sequence[Model], gang: str | None, folder: Path | None) -> dict[str, str | None]:
+    """Each unknown name's nearest match among things of its own kind."""
+    unknown = {name: model for model in models for name in model.unknown}
+    if not unknown:
+        return {}
     catalogue = load(folder)
-    items = dict.fromkeys(item for recruit in recruits for item in recruit.kit.unknown)
-    kinds = dict.fromkeys(
-        recruit.entry.type for recruit in recruits if recruit.entry.type and not recruit.fighter
-    )
-    names = list(known_names(catalogue)) if items else []
-    fighters = (catalogue.fighters(gang) or catalogue.fighters()) if kinds else []
-    types = [fighter.type for fighter in fighters]
-    return {kind: nearest(kind, types) for kind in kinds} | {item: nearest(item, names) for item in items}
+    types = [fighter.type for fighter in catalogue.fighters(gang) or catalogue.fighters()]
+    skills = [unit.name for unit in effects.all_units().values() if unit.kind in effects.LEARNT]
+    items = list(known_names(catalogue))
+    return {
+        name: nearest(name, types if name == model.type else skills if name in model.skills else items)
+        for name, model in unknown.items()
+    }
 
 
 def _spending(roster: Roster, models: Sequence[Model], cost: int, budget: int | None) -> Iterator[str]:

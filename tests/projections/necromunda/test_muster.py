@@ -124,6 +124,18 @@ def test_an_unknown_item_is_kept_as_written_and_never_guessed(item):
     assert (arms(model), model.unknown) == (["axe", "maul"], (item,))
 
 
+def test_a_skill_listed_as_equipment_is_a_skill():
+    model = gunner("Nerves of Steel")
+    assert (model.skills, model.unknown) == (("Nerves of Steel",), ())
+
+
+def test_unknown_skills_and_types_are_reported_with_their_own_kind_of_match():
+    entry = RosterEntry("Tim", "Guner", STATLINE, skills=("Nerves of Steal", "Bull Charge"))
+    report = check_roster(Roster("Orlock", entries=(entry,)), None)
+    assert report.unknown == {"Guner": "Gunner", "Nerves of Steal": "Nerves of Steel"}
+    assert report.models[0].skills == entry.skills
+
+
 def test_the_cost_is_the_rosters_else_the_catalogues():
     # Gunner 45, two stub guns at 5, and their ammunition once, at 5.
     assert gunner("2x stub gun", "dum-dum rounds").cost == 60

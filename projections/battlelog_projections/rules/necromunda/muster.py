@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from battlelog_events import text
+from battlelog_projections.rules.necromunda.effects import is_known
 from battlelog_projections.rules.necromunda.kit import Kit, sort_kit
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, Catalogue, FighterEntry, load
@@ -61,15 +62,17 @@ def _recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue) -> Recr
     except BadInput as error:
         raise error.at(None, entry.place) from None
     unknown_type = (entry.type,) if entry.type and not fighter else ()
+    # Roster builders sell upgrades such as gene-smithing as equipment.
+    skills = (*entry.skills, *filter(is_known, kit.unknown))
     model = Model(
         name=entry.name,
         type=fighter.type if fighter and key(fighter.type) == key(entry.type) else entry.type,
         profile=profile,
         weapons=tuple(carried.freeze() for carried in kit.carried),
         gear=tuple(kit.gear),
-        skills=tuple({text.fold(skill): skill for skill in entry.skills}.values()),
+        skills=tuple({text.fold(skill): skill for skill in skills}.values()),
         rules=fighter.rules if fighter else entry.rules,
-        unknown=(*unknown_type, *kit.unknown),
+        unknown=(*unknown_type, *(item for item in kit.unknown if item not in skills)),
         unit=entry.unit,
         cost=_list_price(fighter, kit) if entry.cost is None else entry.cost,
     )
