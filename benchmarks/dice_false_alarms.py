@@ -11,7 +11,7 @@ import numpy as np
 from battlelog_pipelines.statistics.fairness import Sample, assess
 
 PLAYERS = 64
-FIREPOWER = ["1", "1", "1", "2", "3", "ammo"]
+FIREPOWER = ["ammo", "1", "1", "2", "2", "3"]
 INJURY = ["flesh", "flesh", "serious", "serious", "serious", "out"]
 # Each die, and how often it is rolled for every D6.
 DICE = (("D6", list("123456"), 1.0), ("Firepower", FIREPOWER, 0.25), ("Injury", INJURY, 0.1))

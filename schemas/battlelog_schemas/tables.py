@@ -161,6 +161,7 @@ FACES = _table(
     ("die", _TEXT, "The kind of die."),
     ("face", _TEXT, "The face."),
     ("count", _INT, "How many times it came up."),
+    ("die_faces", _TEXTS, "Every side of that die."),
 )
 
 FINDINGS = _table(

@@ -92,7 +92,7 @@ def test_a_face_that_never_came_up_counts_against_the_die(dice):
         (range(1, 21), [], "d20"),
         (range(10), [], "d10"),
         (range(1, 4), ["--die", "D3"], "d3"),
-        ([1, 1, 1, 2, 3, "Ammo"], [], "firepower"),
+        ([1, 1, 2, 2, 3, "Ammo"], [], "firepower"),
         (["flesh", "flesh", "serious", "serious", "serious", "out"], ["--die", "injury"], "injury"),
     ],
 )
@@ -115,7 +115,7 @@ def test_all_of_an_events_players_are_tested_together(cli, data):
         made.game(players=players, event=event, logged=True)
         for side in "AB":
             for face, count in COUNTS.items():
-                made.add("faces", side=side, die="D6", face=face, count=count)
+                made.add("faces", side=side, die="D6", face=face, count=count, die_faces=list(COUNTS))
     made.publish()
     tests = cli("dice", "--event", "Open", "--json").json["tests"]
     assert [(t["player"], t["rolls"], t["tests"]) for t in tests] == [

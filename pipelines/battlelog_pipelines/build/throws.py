@@ -28,7 +28,7 @@ def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
     state = report.state
     players = {side.name: side.player for side in state.opened.sides}
     rolls: list[object] = []
-    faces: Counter[tuple[str | None, str, int | str]] = Counter()
+    faces: Counter[tuple[str | None, Die, int | str]] = Counter()
     for step in report.steps:
         for throw in step.throws:
             roll, need, die = throw.roll, throw.need, throw.die
@@ -60,9 +60,9 @@ def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
             if die:
                 for face in roll.faces + roll.first:
                     if face != UNNOTED and face in die.faces:
-                        faces[side, die.name, face] += 1
+                        faces[side, die, face] += 1
     counts: list[object] = [
-        (*key, side, players.get(side or ""), die, str(face), count)
+        (*key, side, players.get(side or ""), die.name, str(face), count, _read(die.faces)[0])
         for (side, die, face), count in faces.items()
     ]
     return rolls, counts

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -22,24 +21,17 @@ _LARGER_DICE = (8, 10, 12, 20, 100)
 _NO_SLIP_SHARE, _NO_SLIP_ROLLS = 0.1, 5
 
 
-class _Count(NamedTuple):
-    player: str | None
-    die: Die
-    face: str
-    times: int
-
-
-class _StoredCount(Struct):
-    rules: str
+class _Count(Struct):
     player: str | None
     die: str
+    sides: tuple[str, ...]
     face: str
-    count: int
+    times: int = 1
 
 
 def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
     """Without a `die_name` the faces show which die it is, and a stray face is refused, not guessed about."""
-    words = {face for die in _dice(SYSTEMS).values() for face in die.faces if isinstance(face, str)}
+    words = {face for die in _known_dice().values() for face in die.faces if isinstance(face, str)}
     faces = read_faces(data, source, words)
     die = _die_named(die_name) if die_name else _die_shown(faces)
     if _is_ten_sided(die) and "0" in faces.counts:
@@ -53,10 +45,10 @@ def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
 
 def of_game(report: Report) -> list[Fairness]:
     """A side with no named player goes by its own name."""
-    state = report.state
-    players = {side.name: side.player or side.name for side in state.opened.sides}
+    players = {side.name: side.player or side.name for side in report.state.opened.sides}
+    players |= {name: players[side] for name, side in report.state.side_of.items()}
     return _assess(
-        _Count(players.get(state.side_of.get(throw.by or "", throw.by or "")), throw.die, str(face), 1)
+        _Count(players.get(throw.by or ""), throw.die.name, _sides(throw.die), str(face))
         for step in report.steps
         for throw in step.throws
         if throw.die
@@ -65,30 +57,24 @@ def of_game(report: Report) -> list[Fairness]:
 
 
 def of_games(warehouse: Warehouse, selection: Selection) -> list[Fairness]:
-    stored = rows(warehouse, selection, _StoredCount, "faces")
-    dice = {rules: _dice([rules]) for rules in SYSTEMS}
-    return _assess(
-        _Count(count.player, die, count.face, count.count)
-        for count in stored
-        if (die := dice.get(count.rules, {}).get(fold(count.die)) or _numbered(count.die))
-    )
+    return _assess(rows(warehouse, selection, _Count, "faces"))
 
 
 def _assess(counts: Iterable[_Count]) -> list[Fairness]:
-    tallies: defaultdict[tuple[str | None, Die], Counter[str]] = defaultdict(Counter)
-    for player, die, face, times in counts:
-        if face in _sides(die):
-            tallies[player, die][face] += times
-    samples = [Sample(die.name, _sides(die), tally, player) for (player, die), tally in tallies.items()]
+    tallies: defaultdict[tuple[str | None, str, tuple[str, ...]], Counter[str]] = defaultdict(Counter)
+    for count in counts:
+        if count.face in count.sides:
+            tallies[count.player, count.die, count.sides][count.face] += count.times
+    samples = [Sample(die, sides, tally, player) for (player, die, sides), tally in tallies.items()]
     return assess(sorted(samples, key=lambda sample: (sample.player or "", sample.die)))
 
 
-def _sides(die: Die) -> list[str]:
-    return [str(face) for face in die.faces]
+def _sides(die: Die) -> tuple[str, ...]:
+    return tuple(map(str, die.faces))
 
 
-def _dice(systems: Iterable[str]) -> dict[str, Die]:
-    purposes = (purpose for name in systems for purpose in system_named(name).vocabulary.purposes.values())
+def _known_dice() -> dict[str, Die]:
+    purposes = (purpose for name in SYSTEMS for purpose in system_named(name).vocabulary.purposes.values())
     return {fold(purpose.die.name): purpose.die for purpose in purposes}
 
 
@@ -103,10 +89,9 @@ def _is_ten_sided(die: Die) -> bool:
 
 
 def _die_named(name: str) -> Die:
-    known = {key.removesuffix(" dice").removesuffix(" die"): die for key, die in _dice(SYSTEMS).items()}
-    die = _numbered(name) or known.get(fold(name).removesuffix(" dice").removesuffix(" die"))
+    die = _numbered(name) or _known_dice().get(fold(name))
     if die is None:
-        raise BadInput(f'there is no die called "{name}".{did_you_mean(name, known)}')
+        raise BadInput(f'there is no die called "{name}".{did_you_mean(name, _known_dice())}')
     return die
 
 
@@ -114,7 +99,7 @@ def _die_shown(faces: Faces) -> Die:
     """A D6 unless the file plainly shows another die: one that never rolls a 6 must not pass as a D5."""
     counts = faces.counts
     if words := {face for face in counts if not face.isdigit()}:
-        return max(_dice(SYSTEMS).values(), key=lambda die: len(words.intersection(die.faces)))
+        return max(_known_dice().values(), key=lambda die: len(words.intersection(die.faces)))
     high = sum(count for face, count in counts.items() if int(face) > len(D6.faces))
     # Totals of two dice never show a 1.
     if "1" in counts and high >= max(_NO_SLIP_ROLLS, _NO_SLIP_SHARE * sum(counts.values())):

@@ -14,7 +14,7 @@ def d6(counts, player=None):
 
 
 def test_a_die_is_tested_against_its_real_faces():
-    counts = {"1": 300, "2": 100, "3": 100, "ammo": 100}
+    counts = {"1": 200, "2": 200, "3": 100, "ammo": 100}
     assert assess([Sample("Firepower", FIREPOWER, counts)])[0].p_value == 1
     assert assess([Sample("Firepower", FIREPOWER, dict.fromkeys(counts, 150))])[0].unusual
 
