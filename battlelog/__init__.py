@@ -1,15 +1,20 @@
-"""battlelog"""
+"""A tamper-evident record of tabletop battles. Each function here does the job of the command of its name."""
 
 from battlelog.analysis import dice, stats
+from battlelog.checking import audit, replay, verify
 from battlelog.organising import new_tournament, standings, tournament, tournament_stats, tournaments
 from battlelog.refereeing import case, case_html, compare, dispute, disputes, rule
 from battlelog.reference import catalogue
 from battlelog.rosters import roster
 from battlelog.safekeeping import backup, receipt, revoke, schema, token
 from battlelog.serving import serve
+from battlelog.storing import export, games, import_files
 from battlelog.warehouse import build, sql
+from battlelog_schemas.errors import BadInput
 
 __all__ = [
+    "BadInput",
+    "audit",
     "backup",
     "build",
     "case",
@@ -19,8 +24,12 @@ __all__ = [
     "dice",
     "dispute",
     "disputes",
+    "export",
+    "games",
+    "import_files",
     "new_tournament",
     "receipt",
+    "replay",
     "revoke",
     "roster",
     "rule",
@@ -33,4 +42,5 @@ __all__ = [
     "tournament",
     "tournament_stats",
     "tournaments",
+    "verify",
 ]

@@ -29,6 +29,13 @@ COMMANDS = {
     "dice": "statistics:dice",
     "standings": "tournaments:standings",
     "tournament": "desk:tournament",
+    "dispute": "refereeing:dispute",
+    "disputes": "refereeing:disputes",
+    "case": "refereeing:case",
+    "rule": "refereeing:rule",
+    "compare": "refereeing:compare",
+    "receipt": "safekeeping:receipt",
+    "token": "safekeeping:token",
     "backup": "safekeeping:backup",
     "schema": "safekeeping:schema",
 }

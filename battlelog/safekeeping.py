@@ -1,12 +1,57 @@
-"""Backups, tokens and the published schema."""
+"""Receipts, backups, tokens and the published schema."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from battlelog.folders import DataFolder, data_folder
+from battlelog_schemas.errors import BadInput
 
 if TYPE_CHECKING:
+    from battlelog_events.access import Grant
     from battlelog_events.backups import Backup
+    from battlelog_events.receipts import Receipt
+
+
+def receipt(game: str, *, data: DataFolder = None) -> "Receipt":
+    """Sign a stored game's log as it stands, so that a later change to it can be shown."""
+    from battlelog_events import receipts
+    from battlelog_events.store import Store
+    from battlelog_projections.disputes.filing import stored_id
+    from battlelog_projections.games import stored_game
+
+    with Store(data_folder(data), create=False) as store:
+        return receipts.issue(store.folder, stored_game(store, stored_id(store, game)).bodies)
+
+
+def token(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> str:
+    """A new token for one side of a stored game, or with neither for the organiser."""
+    from battlelog_events import access
+
+    return access.issue(data_folder(data), _grant(game, side, data))
+
+
+def revoke(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> int:
+    """End every token of a side, or of the organiser, and say how many there were."""
+    from battlelog_events import access
+
+    return access.revoke(data_folder(data), _grant(game, side, data))
+
+
+def _grant(game: str | None, side: str | None, data: DataFolder) -> "Grant":
+    from battlelog_events import access
+    from battlelog_events.store import Store
+    from battlelog_events.text import fold
+    from battlelog_projections.disputes.filing import stored_id
+    from battlelog_projections.games import stored_game
+
+    if game is None and side is None:
+        return access.ORGANISER
+    with Store(data_folder(data), create=False) as store:
+        stored = stored_game(store, stored_id(store, game or ""))
+    names = {fold(each.name): each.name for each in stored.opened.sides}
+    if fold(side or "") not in names:
+        raise BadInput(f"name one of this game's sides: {', '.join(names.values())}.", game)
+    return access.side(stored.id, names[fold(side or "")])
 
 
 def backup(target: str | Path, *, with_key: bool = False, data: DataFolder = None) -> "Backup":

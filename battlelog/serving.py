@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-import webbrowser
 from collections.abc import Callable
 
 from battlelog.folders import DataFolder, data_folder
@@ -54,6 +53,8 @@ def serve(
 
 
 def _open_browser(link: str) -> None:
+    import webbrowser
+
     # Without a desktop, Python would start a text browser in the server's own terminal.
     if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         webbrowser.open(link)

@@ -1,5 +1,7 @@
 """`backup`, `token`, `receipt` and `schema`."""
 
+import io
+import sys
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +10,18 @@ import msgspec
 import typer
 
 from battlelog import safekeeping
-from battlelog.commands.common import FOUND_SOMETHING, Data, Json, print_bytes, print_json, say, warn
+from battlelog.commands.common import (
+    FOUND_SOMETHING,
+    Data,
+    Json,
+    StoredGame,
+    print_bytes,
+    print_json,
+    save,
+    say,
+    warn,
+)
+from battlelog_schemas.errors import BadInput
 
 
 def backup(
@@ -45,3 +58,49 @@ def schema(
     """Print the JSON Schema of one event in a log."""
     document = msgspec.json.encode(safekeeping.schema("tournament" if tournament else "game"))
     print_bytes((document if as_json else msgspec.json.format(document)) + b"\n")
+
+
+def receipt(
+    game: StoredGame,
+    qr: Annotated[
+        Path | None, typer.Option(metavar="FILE.svg", help="Save the QR code as a picture.")
+    ] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Give a signed receipt for a game's log so far. `verify --receipt` checks a log against it."""
+    import segno
+
+    if qr and qr.suffix.lower() not in (".svg", ".png", ".pdf"):
+        raise BadInput("the picture's name must end in .svg, .png or .pdf", str(qr))
+    given = safekeeping.receipt(game, data=data)
+    code = segno.make_qr(given.signed)
+    if qr:
+        picture = io.BytesIO()
+        code.save(picture, kind=qr.suffix[1:].lower(), scale=6, light="white")
+        save(qr, picture.getvalue())
+    if as_json:
+        print_json(given)
+        return
+    if sys.stdout.isatty():
+        code.terminal(compact=True)
+    say(f"Receipt for events 1 to {given.events} of {given.game}: {given.code}")
+    say(f"Signed by key {given.key}: {given.signed}")
+
+
+def token(
+    game: Annotated[
+        str | None, typer.Argument(help="A stored game. Without one, the token is the organiser's.")
+    ] = None,
+    side: Annotated[str | None, typer.Argument(help="One of its sides.")] = None,
+    revoke: Annotated[bool, typer.Option("--revoke", help="End all their tokens instead.")] = False,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Make a token for the organiser or for one side of a game. It is shown only once."""
+    if revoke:
+        count = safekeeping.revoke(game, side, data=data)
+        print_json({"revoked": count}) if as_json else say(f"Tokens revoked: {count}")
+    else:
+        made = safekeeping.token(game, side, data=data)
+        print_json({"token": made}) if as_json else say(made)

@@ -46,8 +46,9 @@ def _copy(folder: Path, draft: Path, with_key: bool) -> None:
     with Store(folder, create=False) as live:
         live.back_up(draft / store.FILE_NAME)
     access.back_up(folder, draft)
-    if with_key and (folder / receipts.KEY_FILE).exists():
-        shutil.copy(folder / receipts.KEY_FILE, draft)
+    for name in ("catalogue.toml", *([receipts.KEY_FILE] if with_key else [])):
+        if (folder / name).exists():
+            shutil.copy(folder / name, draft)
 
 
 def _checked(draft: Path, target: Path) -> Backup:

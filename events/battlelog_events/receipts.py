@@ -30,10 +30,10 @@ class Receipt(msgspec.Struct, frozen=True):
     signed: str
     key: str
 
-    def qr_svg(self) -> str:
+    def qr_data_uri(self) -> str:
         import segno
 
-        return str(segno.make_qr(self.signed).svg_inline(scale=5, light="white"))
+        return str(segno.make_qr(self.signed).svg_data_uri(scale=5, light="white"))
 
 
 class ReceiptCheck(msgspec.Struct, frozen=True):

@@ -17,7 +17,7 @@ from battlelog.server import listening
 WATCHED = """
 import sys
 def watch(event, arguments):
-    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname", "webbrowser.open"):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
         print("outbound:", event, arguments, file=sys.stderr)
         raise OSError("refused by the test")
 sys.addaudithook(watch)

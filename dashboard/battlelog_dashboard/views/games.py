@@ -1,11 +1,85 @@
-"""Every stored game."""
+"""Every stored game, with search and upload."""
 
 import streamlit as st
 
-from battlelog_dashboard import ui
+from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard.game_index import Entry, index_for, review_of, search
 from battlelog_dashboard.site import data_folder
 from battlelog_events.store import Store
+from battlelog_projections.games import game_from_bytes
+from battlelog_projections.importing import store_game
+from battlelog_projections.replay.account import plural
+from battlelog_schemas.events import Origin
 
+GAMES_ON_A_PAGE = 10
+OUTCOMES = {
+    "stored": "is stored",
+    "unchanged": "was already stored, so nothing changed",
+    "extended": "carries on a stored game, which has been extended",
+    "diverging": "differs from the stored game. It is kept beside that, and not counted",
+}
+
+
+def upload() -> None:
+    if not roles.is_organiser():
+        return
+    with st.expander("Add a game", icon=":material/upload:"):
+        files = st.file_uploader("Battle files (.battle) or event logs (.jsonl)", accept_multiple_files=True)
+        stored_already = st.session_state.setdefault("uploads", {})
+        for file in files:
+            with ui.explained():
+                if file.file_id not in stored_already:
+                    game = game_from_bytes(file.getvalue(), file.name, data_folder())
+                    with Store(data_folder()) as store:
+                        stored_already[file.file_id] = store_game(store, game)
+                stored = stored_already[file.file_id]
+                tell = st.warning if stored.outcome == "diverging" else st.success
+                tell(ui.plain(f"{file.name} {OUTCOMES[stored.outcome]}."))
+                for notice in stored.notices:
+                    st.warning(ui.plain(notice))
+                ui.link_to_game(f"Replay {stored.label or stored.id}", stored.id)
+
+
+def choose(games: dict[Origin, list[Entry]]) -> list[Entry]:
+    entries = games["real"] or games["simulated"]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input("Search", placeholder="Player, gang, fighter, event, date or label")
+        if games["real"] and games["simulated"]:
+            shown = st.segmented_control("Show", ["Real", "Simulated", "Both"], default="Real", required=True)
+            entries = (games["real"] if shown != "Simulated" else []) + (
+                games["simulated"] if shown != "Real" else []
+            )
+    found = search(entries, typed)
+    simulated = sum(entry.origin == "simulated" for entry in found)
+    mixed = 0 < simulated < len(found)
+    if simulated and not mixed:
+        ui.simulated_badge()
+    st.caption(
+        plural(len(found), "simulated game" if simulated and not mixed else "game")
+        + (f", {simulated} simulated" if mixed else "")
+    )
+    return found
+
+
+def show_page(found: list[Entry]) -> None:
+    rows = st.container(gap="xsmall")
+    pages = -(-len(found) // GAMES_ON_A_PAGE)
+    page = st.pagination(pages, key=f"page-of-{pages}") if pages > 1 else 1
+    for entry in found[(page - 1) * GAMES_ON_A_PAGE : page * GAMES_ON_A_PAGE]:
+        with rows.container(border=True, gap="xxsmall"), ui.explained():
+            ui.link_to_game(entry.title, entry.id)
+            game_ui.show("summary", review_of(data_folder(), entry.id), entry.diverging)
+
+
+if "game" in st.query_params:
+    st.switch_page("views/replay.py", query_params=st.query_params.to_dict())
+game_ui.use_style()
 ui.heading("Games")
-with Store(data_folder(), create=False) as store:
-    st.dataframe([{"Game": stream.label or stream.id, "Events": stream.events} for stream in store.streams()])
+upload()
+stored_games = index_for(data_folder()).by_origin()
+if any(stored_games.values()):
+    show_page(choose(stored_games))
+else:
+    st.info(
+        "No games yet. The organiser can add a battle file here, or run `battlelog demo` for simulated ones."
+    )

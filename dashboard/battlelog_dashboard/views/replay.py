@@ -1,5 +1,116 @@
 """One game, step by step."""
 
-from battlelog_dashboard import ui
+import streamlit as st
 
-ui.heading("Replay")
+from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard.game_index import index_for
+from battlelog_dashboard.markup import figures
+from battlelog_dashboard.site import data_folder, game_link, site
+from battlelog_events import jsonl, receipts
+from battlelog_projections import battles
+from battlelog_projections.disputes.cases import proceedings
+from battlelog_projections.disputes.review import Review, Scene
+
+STEPS_LISTED = 7
+
+
+def controls(review: Review, index: int) -> bool:
+    """Returns whether to show the game as played."""
+
+    def button(label: str, icon: str, to: int, shortcut: str | None = None) -> None:
+        possible = to != index and 0 <= to < len(review.steps)
+        event = review.steps[to].seq if possible else None
+        st.button(
+            label,
+            icon=f":material/{icon}:",
+            on_click=game_ui.go_to,
+            args=[event],
+            disabled=not possible,
+            shortcut=shortcut,
+        )
+
+    with st.container(horizontal=True, gap="xsmall"):
+        button("Start", "first_page", 0)
+        button("Back", "chevron_left", index - 1, "Left")
+        button("Next", "chevron_right", index + 1, "Right")
+        button("End", "last_page", len(review.steps) - 1)
+        if review.violations:
+            later = [found for found in review.violations if found > index]
+            button("Next finding", "flag", min(later or review.violations))
+        if not any(map(review.is_ruling, review.steps)):
+            return False
+        views = ["As ruled", "As played"]
+        view = st.segmented_control(
+            "View", views, default=views[0], required=True, label_visibility="collapsed"
+        )
+        return view == "As played"
+
+
+@st.dialog("Receipt")
+def receipt(review: Review) -> None:
+    roles.require("side", review.game.id)
+    with ui.explained():
+        given = receipts.issue(data_folder(), review.game.bodies)
+        st.write(
+            f"Photograph this. It shows if any of these {given.events} events is changed or removed later."
+        )
+        st.image(given.qr_data_uri(), width=260)
+        st.code(given.code, language=None, wrap_lines=True)
+        st.caption(f"Signed by key {given.key}. To check it: `battlelog verify GAME --receipt CODE`")
+
+
+def actions(review: Review, scene: Scene) -> None:
+    game = review.game
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        query = {"game": game.id, "event": str(scene.step.seq)}
+        st.page_link("views/referee.py", label="Dispute or rule", icon=":material/gavel:", query_params=query)
+        with st.popover("Share", icon=":material/link:", type="tertiary"):
+            st.caption("A link to this event")
+            st.code(site().address + game_link(game.id, scene.step.seq), language=None, wrap_lines=True)
+            st.download_button(
+                "Event log", lambda: jsonl.write(game.bodies), game_ui.file_name(review, ".jsonl")
+            )
+            st.download_button(
+                "Battle file", lambda: battles.to_text(game.records), game_ui.file_name(review, ".battle")
+            )
+        if roles.acting_as("side", game.id) and st.button(
+            "Receipt", icon=":material/qr_code:", type="tertiary"
+        ):
+            receipt(review)
+
+
+def replay(review: Review) -> None:
+    index = game_ui.linked_step(review, default=0)
+    as_played = controls(review, index)
+    game_ui.clickable("timeline", review, index)
+    scene = review.scene(index, as_played=as_played)
+    story, table = st.columns([6, 5], gap="medium")
+    with story:
+        game_ui.show("step", scene)
+        if as_played and review.is_ruling(scene.step):
+            st.caption("As played, this ruling changes nothing.")
+        if earlier := proceedings(review, index):
+            game_ui.show("proceedings", earlier)
+        if scene.step.seq in review.taken_back.values():
+            game_ui.show("take_backs", review, [scene.step.seq])
+        actions(review, scene)
+        first = max(min(index - 2, len(review.steps) - STEPS_LISTED), 0)
+        game_ui.clickable("listing", review, range(len(review.steps))[first : first + STEPS_LISTED], index)
+    with table:
+        if figures.board(scene.after):
+            game_ui.clickable("map", review, scene)
+        game_ui.show("forces", review, scene)
+    st.subheader("Audit", anchor=False)
+    game_ui.clickable("findings", review)
+
+
+game_ui.use_style()
+if "game" not in st.query_params:
+    games = index_for(data_folder()).by_origin()
+    if latest := games["real"] or games["simulated"]:
+        st.query_params["game"] = latest[0].id
+if "game" in st.query_params:
+    replay(game_ui.open_review(st.query_params["game"]))
+else:
+    ui.heading("Replay")
+    st.info("There are no games to replay yet.")

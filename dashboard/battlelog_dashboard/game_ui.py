@@ -1,0 +1,70 @@
+"""What the pages about one game have in common. The address holds the game and the event shown."""
+
+import re
+
+import streamlit as st
+
+from battlelog_dashboard import markup, ui
+from battlelog_dashboard.game_index import review_of
+from battlelog_dashboard.site import data_folder
+from battlelog_projections.disputes.review import Review
+from battlelog_schemas.errors import BadInput
+
+
+def use_style() -> None:
+    st.html(f"<style>{markup.asset('style.css')}</style>")
+
+
+def show(part: str, *arguments: object) -> None:
+    if html := markup.part(part, *arguments).strip():
+        st.html(html)
+
+
+def clickable(part: str, *arguments: object) -> None:
+    """As `show`, but it may hold SVG, and a click on one of its events goes to that event."""
+    component = st.components.v2.component(
+        "clickable", html="<div></div>", js=markup.asset("clickable.js"), isolate_styles=False
+    )
+    key = f"clickable-{part}"
+    component(
+        key=key,
+        data=markup.part(part, *arguments),
+        on_event_change=lambda: go_to(st.session_state[key].event),
+    )
+
+
+def go_to(event: int | None) -> None:
+    if event is not None:
+        st.query_params["event"] = str(event)
+
+
+def open_review(reference: str) -> Review:
+    """Show a game's heading and verdict."""
+    review = review_of(data_folder(), reference)
+    opened = review.game.opened
+    ui.heading(opened.label or review.game.id, simulated=opened.origin == "simulated")
+    show("facts", opened, review.system.title)
+    if review.game.id != opened.id:
+        st.warning("This is a diverging copy of a stored game. It is kept as evidence, and not counted.")
+        pair = {"first": opened.id, "second": review.game.id}
+        st.page_link(
+            "views/compare.py", label="Compare the two", icon=":material/difference:", query_params=pair
+        )
+    show("verdict", review)
+    return review
+
+
+def linked_step(review: Review, default: int) -> int:
+    """The index of the step that the address names."""
+    event = st.query_params.get("event")
+    if event is not None:
+        with ui.explained():
+            if not re.fullmatch(r"[0-9]{1,9}", event):
+                raise BadInput(f'the link names event "{event[:40]}", which is not an event number.')
+            return review.index_of(int(event))
+    return default
+
+
+def file_name(review: Review, suffix: str) -> str:
+    name = re.sub(r"[^A-Za-z0-9]+", "-", review.game.opened.label or review.game.id).strip("-")
+    return f"{name[:60] or 'game'}{suffix}"

@@ -1,0 +1,40 @@
+"""HTML for games, shared by the pages and the case file. The templates escape everything."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from battlelog_dashboard.markup import figures
+from battlelog_dashboard.theme import PALETTE
+from battlelog_projections.replay import account
+
+_HERE = Path(__file__).parent
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals |= {"account": account, "figures": figures, "palette": PALETTE}
+    templates.filters["tell"] = account.tell
+    return templates
+
+
+def part(name: str, *arguments: object) -> str:
+    """One of the macros in parts.html."""
+    return str(getattr(_templates().get_template("parts.html").module, name)(*arguments))
+
+
+def document(name: str, **values: object) -> str:
+    return _templates().get_template(name).render(values)
+
+
+@cache
+def asset(name: str) -> str:
+    return (_HERE / name).read_text(encoding="utf-8")

@@ -1,0 +1,25 @@
+"""A case and its log as one HTML file, which needs no script, server or network."""
+
+import base64
+
+from battlelog_dashboard import markup
+from battlelog_events import jsonl
+from battlelog_projections.disputes.cases import concerned, first_of_interest, proceedings
+from battlelog_projections.disputes.review import Review
+
+
+def case_file(review: Review, event: int | None = None) -> str:
+    """The step of `event` first, then every other that was disputed or ruled on."""
+    first = first_of_interest(review) if event is None else review.index_of(event)
+    subjects = dict.fromkeys([first, *(concerned(review, step) for step in review.steps)])
+    log = jsonl.write(review.game.bodies)
+    return markup.document(
+        "case.html",
+        review=review,
+        cases=[(review.scene(index), proceedings(review, index)) for index in subjects if index is not None],
+        on_the_game=[
+            step for step in review.steps if review.is_ruling(step) and concerned(review, step) is None
+        ],
+        log=log.decode(errors="replace"),
+        encoded_log=base64.b64encode(log).decode(),
+    )

@@ -1,0 +1,130 @@
+"""What the templates draw, in terms common to every game system."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from battlelog_dashboard.theme import GREY, PALETTE
+from battlelog_projections.disputes.cases import concerned
+from battlelog_projections.disputes.review import Review, Scene
+from battlelog_projections.kernel.report import Throw
+from battlelog_projections.replay.state import GameState, Piece, starting_wounds
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.forces import Board, Model, Stat
+from battlelog_schemas.vocabulary import D6
+
+_MOST_TICKS = 240
+_PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
+
+
+class Card(Struct, frozen=True):
+    model: Model
+    piece: Piece
+    colour: str
+    tone: Literal["active", "other", "down", "gone"]
+    starting_wounds: int
+    profile: dict[str, str]
+    changed: bool
+
+
+class Tick(Struct, frozen=True):
+    """A place on the timeline, `at` per cent of the way along."""
+
+    at: float
+    seq: int
+    kind: str
+    text: str = ""
+
+
+def colour_of(state: GameState, name: str | None) -> str:
+    """The colour of a side, or of the side that a model or a unit is on."""
+    sides, side = list(state.sides), state.side_of.get(name or "", name)
+    return PALETTE[sides.index(side) % len(PALETTE)] if side in state.sides else GREY
+
+
+def actor_colour(state: GameState, step: Step) -> str:
+    return colour_of(state, step.marker.actor if isinstance(step.marker, ev.Declared) else None)
+
+
+def card(review: Review, state: GameState, name: str, earlier: GameState) -> Card:
+    vocabulary, model, piece = review.system.vocabulary, state.profiles[name], state.models[name]
+    tone: Literal["active", "other", "down", "gone"] = "active" if piece.status == "active" else "other"
+    tone = "gone" if piece.status in vocabulary.gone else "down" if piece.status in vocabulary.down else tone
+    profile = {key: _stat(value, key in vocabulary.rolled_against) for key, value in model.profile.items()}
+    changed = piece != earlier.models[name]
+    return Card(model, piece, colour_of(state, name), tone, starting_wounds(model), profile, changed)
+
+
+def _stat(value: Stat, rolled_against: bool) -> str:
+    return "–" if value is None else f"{value}+" if rolled_against and isinstance(value, int) else str(value)
+
+
+def units_of(state: GameState, side: str) -> dict[str | None, list[str]]:
+    """A side's models by unit. Those in none come under None."""
+    units: dict[str | None, list[str]] = {}
+    for model in next(each.models for each in state.opened.sides if each.name == side):
+        units.setdefault(model.unit, []).append(model.name)
+    return units
+
+
+def pips(throw: Throw, face: ev.Face) -> tuple[int, ...]:
+    """Which of nine cells hold a pip. A face with none is written out."""
+    return _PIPS.get(face, ()) if throw.die == D6 and isinstance(face, int) else ()
+
+
+def outcomes(step: Step) -> list[tuple[ev.Outcome, bool]]:
+    """Each outcome worth showing, and whether it was filled in from the dice."""
+    found = [(outcome, False) for outcome in step.written] + [(outcome, True) for outcome in step.derived]
+    return [pair for pair in found if not isinstance(pair[0], ev.ContactChanged)]
+
+
+def board(state: GameState) -> Board | None:
+    """The board to draw, if any position is known."""
+    points = [piece.position for piece in state.models.values() if piece.position]
+    if state.opened.board and state.opened.board.width > 0 and state.opened.board.height > 0:
+        return state.opened.board
+    if not points:
+        return None
+    return Board(max(12, *(x + 2 for x, _ in points)), max(12, *(y + 2 for _, y in points)))
+
+
+def aim(scene: Scene) -> tuple[float, ...] | None:
+    """From the actor to its target, as x1, y1, x2, y2."""
+    marker = scene.step.marker
+    if not isinstance(marker, ev.Declared):
+        return None
+    start, end = (_place(scene.before, name) for name in (marker.actor, marker.target))
+    return (*start, *end) if start and end else None
+
+
+def _place(state: GameState, name: str | None) -> tuple[float, float] | None:
+    names = state.members.get(name or "", (name or "",))
+    return next(
+        (piece.position for each in names if (piece := state.models.get(each)) and piece.position), None
+    )
+
+
+def place_on_timeline(review: Review, index: int) -> float:
+    return round(100 * (index + 0.5) / len(review.steps), 2)
+
+
+def ticks(review: Review) -> list[Step]:
+    """Every step, or an even sample of a long game's."""
+    count = min(len(review.steps), _MOST_TICKS)
+    return [review.steps[n * len(review.steps) // count] for n in range(count)]
+
+
+def marks(review: Review) -> list[Tick]:
+    """Rounds, violations and disputed steps."""
+    found = []
+    disputed = {concerned(review, step) for step in review.steps}
+    for index, step in enumerate(review.steps):
+        at = place_on_timeline(review, index)
+        if isinstance(step.marker, ev.RoundStarted):
+            found.append(Tick(at, step.seq, "round", str(step.marker.number)))
+        if index in review.violations:
+            found.append(Tick(at, step.seq, "violation", review.violations[index][0].rule.name))
+        elif index in disputed:
+            found.append(Tick(at, step.seq, "disputed"))
+    return found

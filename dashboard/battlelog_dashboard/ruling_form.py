@@ -1,0 +1,99 @@
+"""The referee's decision, with its effect shown before it is written."""
+
+import streamlit as st
+
+from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard.site import data_folder
+from battlelog_events.store import Store
+from battlelog_projections import battles
+from battlelog_projections.disputes import filing
+from battlelog_projections.disputes.proposals import Decision, Proposal, propose
+from battlelog_projections.disputes.review import Review, Scene
+from battlelog_projections.replay.account import tell
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.events import Declared
+
+UPHOLD, CORRECT, VOID = "Uphold the play", "Correct it", "Void this action"
+RETRACT, RESULT, VOID_GAME = "Take back play from here", "Set the result", "Void the game"
+
+
+def ruling_form(review: Review, scene: Scene) -> None:
+    if written := st.session_state.pop("ruling-written", None):
+        st.success(ui.plain(written))
+    if refused := st.session_state.pop("ruling-refused", None):
+        ui.show_bad_input(refused)
+    with ui.explained():
+        if decision := _decision(review, scene):
+            proposal = propose(review, decision)
+            _preview(proposal)
+            with st.form("ruling", border=False):
+                st.text_input("Referee", key="ruling-author")
+                st.text_input("Reason", key="ruling-reason")
+                st.form_submit_button(
+                    "Write the ruling", type="primary", on_click=_write, args=[review.game.id, proposal]
+                )
+
+
+def _decision(review: Review, scene: Scene) -> Decision | None:
+    step = scene.step
+    on_an_action = [CORRECT, VOID] if isinstance(step.marker, Declared) else []
+    # Keyed by the count of rulings, so that the form is empty again once one is written.
+    key = f"{review.game.id}-{step.seq}-{st.session_state.get('rulings', 0)}"
+    choice = st.pills(
+        "Decision", [UPHOLD, *on_an_action, RETRACT, RESULT, VOID_GAME], key=f"decision-{key}", wrap=True
+    )
+    if choice == RESULT:
+        example = f"{next(iter(scene.after.sides), 'Ash')} wins 5-2, or draw"
+        result = st.text_input("Result", placeholder=example, key=f"result-{key}")
+        return Decision("result", result=result) if result.strip() else None
+    if choice == CORRECT:
+        line = battles.step_text(step, review.game.opened)
+        about = "Outcomes after -> stand as typed. Leave them out to have them worked out from the dice."
+        instead = st.text_area("The line as it should have been", line, help=about, key=f"instead-{key}")
+        return Decision("correct", step.seq, instead, changes=_own_changes(key))
+    if choice == VOID:
+        return Decision("void", step.seq, changes=_own_changes(key))
+    others = {
+        UPHOLD: Decision("uphold", step.seq),
+        RETRACT: Decision("retract", step.seq),
+        VOID_GAME: Decision("void"),
+    }
+    return others[choice] if choice else None
+
+
+def _own_changes(key: str) -> str | None:
+    with st.expander("Set the changes yourself"):
+        example = "NAME active, NAME regains 1 wound; or nothing"
+        return st.text_input("Changes", placeholder=example, key=f"changes-{key}").strip() or None
+
+
+def _preview(proposal: Proposal) -> None:
+    if proposal.corrected:
+        game_ui.show("step", proposal.corrected, "As corrected")
+    lines = [f"- {ui.plain(effect)}" for effect in proposal.effects()]
+    since = f"**From event {proposal.seq} on**"
+    st.info("\n".join([f"{since}:", *lines]) if lines else f"{since}, nothing changes.")
+    if overtaken := ", ".join(map(tell, proposal.overtaken)):
+        st.warning(ui.plain(f"Left as played, because later play has moved on: {overtaken}."))
+
+
+def _write(game: str, proposal: Proposal) -> None:
+    state, grant = st.session_state, roles.require()
+    try:
+        with Store(data_folder()) as store:
+            written = filing.rule(
+                store,
+                game,
+                proposal.decision,
+                reason=state["ruling-reason"],
+                author=state["ruling-author"],
+                by=str(grant),
+                shown=proposal.effects(),
+            )
+    except BadInput as error:
+        state["ruling-refused"] = error
+        return
+    state["rulings"] = state.get("rulings", 0) + 1
+    state["ruling-written"] = (
+        f"Written as event {written.seq}. {'. '.join(written.effects()) or 'Nothing changes'}."
+    )

@@ -1,0 +1,48 @@
+"""Two logs of one game, down to the first difference. Nothing uploaded here is stored."""
+
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.game_index import review_of
+from battlelog_dashboard.site import data_folder
+from battlelog_projections.disputes.comparing import Difference, compare
+from battlelog_projections.games import Game, game_from_bytes
+
+
+def chosen_game(title: str, key: str) -> Game | None:
+    st.subheader(title, anchor=False)
+    stored = st.text_input("A stored game's id or label", key=key, bind="query-params").strip()
+    file = st.file_uploader("Or a battle file or an event log", key=f"{key}-file")
+    with ui.explained():
+        if file:
+            return game_from_bytes(file.getvalue(), file.name, data_folder())
+        if stored:
+            return review_of(data_folder(), stored).game
+    return None
+
+
+def show_difference(title: str, difference: Difference | None) -> None:
+    if difference is None:
+        return
+    st.subheader(title, anchor=False)
+    for column, version in zip(
+        st.columns(2, border=True), (difference.first, difference.second), strict=True
+    ):
+        column.text(version or "This log has ended.")
+    for field in difference.fields:
+        st.text(field)
+
+
+ui.heading("Compare logs", "Find where two records of one game part. Nothing uploaded here is stored.")
+left, right = st.columns(2, gap="medium")
+with left:
+    first = chosen_game("First", "first")
+with right:
+    second = chosen_game("Second", "second")
+if first and second:
+    if "simulated" in (first.opened.origin, second.opened.origin):
+        ui.simulated_badge()
+    comparison = compare(first, second)
+    (st.success if comparison.same else st.warning)(ui.plain(comparison.summary))
+    show_difference("First difference in the play", comparison.play)
+    show_difference("First difference in the events", comparison.event)

@@ -1,0 +1,103 @@
+"""The disputes that wait, and the case for one step: what happened, and what a ruling would change."""
+
+import streamlit as st
+
+from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard.markup.case_file import case_file
+from battlelog_dashboard.ruling_form import ruling_form
+from battlelog_dashboard.site import data_folder
+from battlelog_events.store import Store
+from battlelog_projections.disputes import filing
+from battlelog_projections.disputes.cases import (
+    Dispute,
+    disputes_in,
+    first_of_interest,
+    proceedings,
+    stored_disputes,
+)
+from battlelog_projections.disputes.review import Review, Scene
+
+
+def list_disputes(disputes: list[Dispute]) -> None:
+    for dispute in disputes:
+        with st.container(border=True, gap="xxsmall"):
+            st.page_link(
+                "views/referee.py",
+                label=ui.plain(f"{dispute.label or dispute.game}, event {dispute.about}: {dispute.step}"),
+                icon=":material/gavel:",
+                query_params={"game": dispute.game, "event": str(dispute.about)},
+            )
+            if dispute.origin == "simulated":
+                ui.simulated_badge()
+            st.text(f"{dispute.author or 'A player'}: {dispute.reason}")
+
+
+@st.fragment(run_every=10)
+def docket() -> None:
+    with ui.explained(), Store(data_folder(), create=False) as store:
+        disputes = list(stored_disputes(store))
+        waiting = [dispute for dispute in disputes if dispute.status == "open"]
+        list_disputes(waiting)
+        if not waiting:
+            st.info("No dispute is waiting. To raise one, or to rule, find the step in Replay.")
+        if settled := [dispute for dispute in disputes if dispute.status != "open"]:
+            with st.expander(f"Settled ({len(settled)})"):
+                list_disputes(settled)
+
+
+def dispute_form(review: Review, scene: Scene) -> None:
+    grant = roles.require("side", review.game.id)
+    with st.form("dispute", border=False):
+        author = grant.name or st.text_input("Who disputes it")
+        reason = st.text_input("What is wrong")
+        if st.form_submit_button("Raise the dispute", icon=":material/flag:"):
+            with ui.explained(), Store(data_folder()) as store:
+                filing.flag(
+                    store, review.game.id, scene.step.seq, reason=reason, author=author, by=str(grant)
+                )
+                st.rerun()
+
+
+def show_case(review: Review) -> None:
+    index = game_ui.linked_step(review, default=first_of_interest(review))
+    # A ruling must not move the page on to another dispute before its author has seen it written.
+    st.query_params.setdefault("event", str(review.steps[index].seq))
+    scene, game = review.scene(index), review.game
+    evidence, desk = st.columns(2, gap="medium")
+    with evidence:
+        st.subheader("What happened", anchor=False)
+        game_ui.show("proceedings", proceedings(review, index))
+        game_ui.show("step", scene)
+        game_ui.show("before_and_after", review, scene)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            ui.link_to_game("See it in Replay", game.id, scene.step.seq)
+            name = game_ui.file_name(review, "-case.html")
+            st.download_button(
+                "Save the case", lambda: case_file(review, scene.step.seq), name, icon=":material/download:"
+            )
+        if review.taken_back:
+            st.subheader("Taken back in this game", anchor=False)
+            game_ui.show("take_backs", review)
+        if others := [
+            d for d in disputes_in(review) if d.status == "open" and review.index_of(d.about) != index
+        ]:
+            st.subheader("Also waiting in this game", anchor=False)
+            list_disputes(others)
+    with desk:
+        if roles.is_organiser():
+            ruling, flagging = st.tabs(["Rule", "Raise a dispute"])
+            with ruling:
+                ruling_form(review, scene)
+            with flagging:
+                dispute_form(review, scene)
+        else:
+            st.subheader("Raise a dispute", anchor=False)
+            dispute_form(review, scene)
+
+
+game_ui.use_style()
+if "game" in st.query_params:
+    show_case(game_ui.open_review(st.query_params["game"]))
+else:
+    ui.heading("Referee", "Disputes appear here as players raise them.")
+    docket()

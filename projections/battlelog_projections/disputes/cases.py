@@ -1,0 +1,88 @@
+"""What has been disputed and ruled, gathered by the step that it concerns."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from battlelog_events.store import Store
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.games import stored_game
+from battlelog_projections.replay.account import tell
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+
+
+class Dispute(Struct, frozen=True):
+    """A flag raised at event `seq` on event `about`, which is part of `step`."""
+
+    game: str
+    label: str | None
+    origin: ev.Origin
+    seq: int
+    about: int
+    step: str
+    author: str
+    reason: str
+    status: Literal["open", "ruled", "taken back"]
+
+
+def concerned(review: Review, step: Step) -> int | None:
+    """The index of the step that a dispute or a ruling is about."""
+    about = step.marker.about if isinstance(step.marker, ev.Disputed | ev.Ruled) else None
+    return review.index_of(about) if about is not None and 0 < about < step.seq else None
+
+
+def proceedings(review: Review, index: int) -> list[Step]:
+    """The disputes and rulings on one step, in order."""
+    return [step for step in review.steps if concerned(review, step) == index]
+
+
+def disputes_in(review: Review) -> list[Dispute]:
+    """A later ruling on its step settles a dispute, and so does one on the whole game."""
+    game = review.game
+    last_ruled = {concerned(review, s): s.seq for s in review.steps if isinstance(s.marker, ev.Ruled)}
+    found = []
+    for step in review.steps:
+        flag, index = step.marker, concerned(review, step)
+        if not isinstance(flag, ev.Disputed) or index is None:
+            continue
+        gone = flag.about in review.taken_back
+        ruled = max(last_ruled.get(index, 0), last_ruled.get(None, 0)) > step.seq
+        told = tell(game.records[flag.about - 1].event if gone else review.steps[index].marker)
+        status: Literal["open", "ruled", "taken back"] = "ruled" if ruled else "open"
+        if review.taken_back.get(flag.about, 0) > step.seq:
+            status = "taken back"
+        found.append(
+            Dispute(
+                game.id,
+                game.opened.label,
+                game.opened.origin,
+                step.seq,
+                flag.about,
+                told,
+                flag.author,
+                flag.reason,
+                status,
+            )
+        )
+    return found
+
+
+def stored_disputes(store: Store) -> Iterator[Dispute]:
+    """Every dispute in a store. A game that cannot be read has none to show; `verify` says why."""
+    for stream in store.disputed():
+        try:
+            review = Review(stored_game(store, stream))
+        except BadInput:
+            continue
+        yield from disputes_in(review)
+
+
+def first_of_interest(review: Review) -> int:
+    """The step to show first: an open dispute, else any dispute, else a violation, else the last."""
+    disputes = sorted(disputes_in(review), key=lambda dispute: dispute.status != "open")
+    if disputes:
+        return review.index_of(disputes[0].about)
+    return min(review.violations, default=len(review.steps) - 1)

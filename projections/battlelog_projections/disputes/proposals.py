@@ -1,0 +1,197 @@
+"""What a ruling would change, worked out before anything is written.
+
+A ruling changes the state from the end of the log onwards. Later play is never re-run: the difference that
+the ruling makes to its step is carried forward, except where later play has overtaken it.
+"""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_projections import battles
+from battlelog_projections.disputes.cases import proceedings
+from battlelog_projections.disputes.review import Review, Scene, apply_step
+from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.account import tell, tell_result
+from battlelog_projections.replay.fold import evolve, replay
+from battlelog_projections.replay.state import GameState, starting_wounds
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.vocabulary import POSITIONS
+
+Kind = Literal["uphold", "correct", "void", "result", "retract"]
+
+
+class Decision(Struct, frozen=True):
+    """What a referee means to do. The texts are in the battle notation.
+
+    `instead` is the corrected line and `result` is such as `Ash wins 5-2`. `changes` are outcomes, or
+    `nothing`, to use in place of the changes that would be worked out.
+    """
+
+    kind: Kind
+    about: int | None = None
+    instead: str | None = None
+    result: str | None = None
+    changes: str | None = None
+
+
+class Proposal(Struct, frozen=True):
+    """`changes` apply from event `seq`. `overtaken` would have followed, had play not moved on since."""
+
+    decision: Decision
+    seq: int
+    changes: list[ev.Outcome] = []
+    overtaken: list[ev.Outcome] = []
+    corrected: Scene | None = None
+    result: ev.GameEnded | None = None
+    taken_back: list[Step] = []
+    since: int = 0
+
+    def effects(self) -> list[str]:
+        """Everything that it changes, in words."""
+        voids = self.decision.kind == "void" and self.decision.about is None
+        return [
+            *(["The game is void, and counts for nobody"] if voids else []),
+            *([f"Result: {tell_result(self.result)}"] if self.result else []),
+            *(f"Taken back: {tell(step.marker)}" for step in self.taken_back),
+            *map(tell, self.changes),
+        ]
+
+
+def propose(review: Review, decision: Decision) -> Proposal:
+    _check(decision)
+    proposal = Proposal(decision, len(review.game.records) + 1)
+    index = None if decision.about is None else review.index_of(decision.about)
+    if decision.kind == "result":
+        return replace(proposal, result=_result(review, decision.result or ""))
+    if index is None:
+        return proposal
+    if decision.kind == "retract":
+        return _retraction(review, proposal, index)
+
+    played = review.scene(index)
+    if decision.kind != "uphold" and not isinstance(played.step.marker, ev.Declared):
+        raise BadInput(
+            f'event {decision.about} ("{tell(played.step.marker)}") is not an action that stands. '
+            "Only an action can be corrected or voided."
+        )
+    corrected = _corrected(review, index, decision.instead) if decision.instead else None
+    ruled = corrected.after if corrected else played.before if decision.kind == "void" else played.after
+    changes, overtaken = _carried_forward(review, index, played.after, ruled)
+    if decision.changes is not None:
+        changes, overtaken = _typed_changes(review, decision.changes), []
+    return replace(proposal, changes=changes, overtaken=overtaken, corrected=corrected)
+
+
+def _check(decision: Decision) -> None:
+    kind = decision.kind
+    if kind not in get_args(Kind):
+        raise BadInput(f'there is no decision "{kind}". Choose from {", ".join(get_args(Kind))}.')
+    if decision.about is None and kind in ("uphold", "correct", "retract"):
+        raise BadInput(f"say which event to {kind}.")
+    if (kind == "correct") != bool(decision.instead):
+        raise BadInput('the corrected line goes with the decision "correct": give both or neither.')
+    if (kind == "result") != bool(decision.result):
+        raise BadInput('a result such as "Ash wins" goes with the decision "result": give both or neither.')
+    if decision.changes is not None and (decision.about is None or kind in ("result", "retract")):
+        raise BadInput("changes of your own go only with upholding, correcting or voiding an event.")
+
+
+def _result(review: Review, typed: str) -> ev.GameEnded:
+    line = typed if typed.lstrip().lower().startswith("result:") else f"result: {typed}"
+    result = battles.parse_step(line, review.game.opened).marker
+    assert isinstance(result, ev.GameEnded)
+    return result
+
+
+def _typed_changes(review: Review, typed: str) -> list[ev.Outcome]:
+    return battles.parse_step(f"{POSITIONS} -> {typed.strip() or 'nothing'}", review.game.opened).written
+
+
+def _corrected(review: Review, index: int, typed: str) -> Scene:
+    """The typed line, judged in the place of a step."""
+    seq = review.steps[index].seq
+    step = battles.parse_step(typed, review.game.opened, seq)
+    if not isinstance(step.marker, ev.Declared):
+        raise BadInput("the corrected line must be an action.")
+    step.roll_seqs = list(range(seq + 1, seq + 1 + len(step.rolls)))
+    auditor = Auditor(review.system, review.game.opened)
+    for earlier in review.steps[:index]:
+        auditor.advance(earlier, auditor.judge(earlier))
+    before, judgement = auditor.state.fork(), auditor.judge(step)
+    step.derived = judgement.derived
+    auditor.advance(step, judgement)
+    violations = [violation for violation in judgement.report.violations if violation.seq == seq]
+    return Scene(judgement.report, before, auditor.state, violations)
+
+
+def _carried_forward(
+    review: Review, index: int, played: GameState, ruled: GameState
+) -> tuple[list[ev.Outcome], list[ev.Outcome]]:
+    """The changes to make now, and those overtaken. A ruling replaces any earlier one on the same step."""
+    replaced = {step.seq for step in proceedings(review, index)}
+    later = [step for step in review.steps[index + 1 :] if step.seq not in replaced]
+    moved_on = {slots.slot_of(outcome) for step in later for outcome in step.outcomes}
+    state = played.fork()
+    for step in later:
+        apply_step(state, step)
+
+    applied, overtaken = False, []
+    for outcome in slots.difference(played, ruled):
+        slot = slots.slot_of(outcome)
+        if slot and slot in moved_on and not _outlasts_play(review, state, outcome):
+            if slots.read(state, slot) != slots.read(ruled, slot):
+                overtaken.append(outcome)
+        else:
+            evolve(state, _within_bounds(state, outcome))
+            applied = True
+    for outcome in list(review.system.settle(state)) if applied else ():
+        evolve(state, outcome)
+    return slots.difference(review.report.state, state), overtaken
+
+
+def _outlasts_play(review: Review, now: GameState, outcome: ev.Outcome) -> bool:
+    """Amounts add up in any order, and a model that should have left the table has no later play."""
+    if isinstance(outcome, ev.StatusChanged):
+        gone = review.system.vocabulary.gone
+        return outcome.status in gone and now.models[outcome.model].status not in gone
+    return isinstance(outcome, ev.WoundsLost | ev.CounterChanged)
+
+
+def _within_bounds(now: GameState, outcome: ev.Outcome) -> ev.Outcome:
+    """Giving back Wounds that were healed since must not leave a model with more than it began with."""
+    if not isinstance(outcome, ev.WoundsLost) or outcome.count >= 0:
+        return outcome
+    missing = starting_wounds(now.profiles[outcome.model]) - now.models[outcome.model].wounds
+    return replace(outcome, count=max(outcome.count, -max(missing, 0)))
+
+
+def _retraction(review: Review, proposal: Proposal, index: int) -> Proposal:
+    """Takes back a step and all play since. Only an action logged die by die can be cut at a roll."""
+    step, about = review.steps[index], proposal.decision.about
+    play = [later for later in review.steps[index:] if _is_play(review, later)]
+    if not play or play[0] is not step:
+        raise BadInput(f'event {about} ("{tell(step.marker)}") is not play that can be taken back.')
+    for later in review.steps[index:]:
+        if review.is_ruling(later) and later.outcomes:
+            raise BadInput(
+                f"the ruling at event {later.seq} has changed the game since, and is never taken back. "
+                "Correct or void the action instead."
+            )
+    live = isinstance(step.marker, ev.Declared) and step.marker.live
+    since = about if about is not None and live and about in step.roll_seqs else step.seq
+    record = replace(review.game.records[-1], seq=proposal.seq, event=ev.Retracted(since), cause=None)
+    rewound = replay([*review.game.records, record])
+    return replace(
+        proposal, changes=slots.difference(review.report.state, rewound), taken_back=play, since=since
+    )
+
+
+def _is_play(review: Review, step: Step) -> bool:
+    return not review.is_ruling(step) and not isinstance(
+        step.marker, ev.GameOpened | ev.Disputed | ev.Retracted
+    )

@@ -1,0 +1,115 @@
+"""An audited game that can be looked at step by step, as played or as ruled."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from battlelog_projections.games import Game, audit_game
+from battlelog_projections.kernel.report import StepReport, Violation
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.slots import slot_of
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step, standing
+from battlelog_projections.systems import system_named
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.errors import BadInput
+
+
+class Scene(Struct, frozen=True):
+    """One step, with the state on either side of it and what the audit found there."""
+
+    report: StepReport
+    before: GameState
+    after: GameState
+    violations: list[Violation]
+
+    @property
+    def step(self) -> Step:
+        return self.report.step
+
+    @property
+    def involved(self) -> list[str]:
+        """The models that the step names or changes."""
+        marker, state = self.step.marker, self.after
+        named = [marker.actor, marker.target] if isinstance(marker, ev.Declared) else []
+        named += [slot.subject for outcome in self.step.outcomes if (slot := slot_of(outcome))]
+        models = (model for name in named if name for model in state.members.get(name, (name,)))
+        return [name for name in dict.fromkeys(models) if name in state.models]
+
+
+class Review:
+    """`steps` are those that still stand. An `index` counts them from 0, which is the opening."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.system = system_named(game.opened.rules)
+        self.report = audit_game(game)
+        self.steps = [report.step for report in self.report.steps]
+        self._played = {record.seq for record in without_rulings(game.records)}
+        self._seqs = [step.seq for step in self.steps]
+        self.violations: dict[int, list[Violation]] = defaultdict(list)
+        for violation in self.report.violations:
+            self.violations[self._step_at(violation.seq)].append(violation)
+
+    @cached_property
+    def taken_back(self) -> dict[int, int]:
+        """For each event that no longer stands, the event that took it back."""
+        records = self.game.records
+        stands = {record.seq for record in standing(records)}
+        waiting: list[int] = []
+        taken = {}
+        for record in records:
+            if record.seq not in stands:
+                waiting.append(record.seq)
+            while isinstance(record.event, ev.Retracted) and waiting and waiting[-1] >= record.event.since:
+                taken[waiting.pop()] = record.seq
+        return dict(sorted(taken.items()))
+
+    def removed_by(self, retraction: int) -> list[ev.GameEvent]:
+        return [self.game.records[seq - 1].event for seq, by in self.taken_back.items() if by == retraction]
+
+    def index_of(self, seq: int) -> int:
+        """The step that an event belongs to, or else the one that took it back."""
+        records = self.game.records
+        if not 1 <= seq <= len(records):
+            raise BadInput(f"there is no event {seq}: this game has events 1 to {len(records)}.")
+        record = records[seq - 1]
+        if seq in self.taken_back:
+            return self._step_at(self.taken_back[seq])
+        caused = record.cause is not None and not isinstance(record.event, ev.Marker)
+        return self._step_at(min(record.cause or seq, seq) if caused else seq)
+
+    def scene(self, index: int, *, as_played: bool = False) -> Scene:
+        """As played, rulings change nothing."""
+        before = GameState.opening(self.game.opened)
+        for step in self.steps[:index]:
+            self._apply(before, step, as_played)
+        after = before.fork()
+        self._apply(after, self.steps[index], as_played)
+        return Scene(self.report.steps[index], before, after, self.violations.get(index, []))
+
+    def _apply(self, state: GameState, step: Step, as_played: bool) -> None:
+        if not (as_played and self.is_ruling(step)):
+            apply_step(state, step)
+
+    def is_ruling(self, step: Step) -> bool:
+        """A ruling, or the result that one sets."""
+        return step.seq not in self._played
+
+    def _step_at(self, seq: int) -> int:
+        return max(bisect_right(self._seqs, seq) - 1, 0)
+
+
+def without_rulings(records: Sequence[GameRecord]) -> list[GameRecord]:
+    """A log as played: without its rulings and what they caused."""
+    rulings = {record.seq for record in records if isinstance(record.event, ev.Ruled)}
+    return [record for record in records if record.seq not in rulings and record.cause not in rulings]
+
+
+def apply_step(state: GameState, step: Step) -> None:
+    for event in (step.marker, *step.outcomes):
+        evolve(state, event)

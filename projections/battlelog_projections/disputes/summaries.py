@@ -1,0 +1,80 @@
+"""A case and a ruling in plain words, for the terminal and for JSON."""
+
+from msgspec import Struct
+
+from battlelog_projections import battles
+from battlelog_projections.disputes.cases import first_of_interest, proceedings
+from battlelog_projections.disputes.proposals import Proposal
+from battlelog_projections.disputes.review import Review, Scene
+from battlelog_projections.replay.account import tell, tell_step
+from battlelog_projections.replay.state import GameState, starting_wounds
+from battlelog_schemas.events import Declared
+
+
+class Judged(Struct, frozen=True):
+    """A step, with `before` and `after` for each model that it names or changes."""
+
+    step: str
+    dice: list[str]
+    violations: list[str]
+    unchecked: list[str]
+    before: dict[str, str]
+    after: dict[str, str]
+
+
+class Case(Struct, frozen=True):
+    """`notation` is the action as a line to mend, and `proceedings` are the disputes and rulings on it."""
+
+    game: str
+    origin: str
+    seq: int
+    played: Judged
+    notation: str | None
+    proceedings: list[str]
+
+
+class Ruling(Struct, frozen=True):
+    """`changes` apply from event `seq`. `overtaken` would have followed, had play not moved on since."""
+
+    written: bool
+    seq: int
+    changes: list[str]
+    overtaken: list[str]
+    corrected: Judged | None
+
+
+def summarise_case(review: Review, event: int | None) -> Case:
+    index = first_of_interest(review) if event is None else review.index_of(event)
+    scene, opened = review.scene(index), review.game.opened
+    notation = battles.step_text(scene.step, opened) if isinstance(scene.step.marker, Declared) else None
+    history = [f"Event {step.seq}: {tell_step(step)}" for step in proceedings(review, index)]
+    return Case(review.game.id, opened.origin, scene.step.seq, _judged(scene), notation, history)
+
+
+def summarise_ruling(proposal: Proposal, *, written: bool) -> Ruling:
+    corrected = _judged(proposal.corrected) if proposal.corrected else None
+    return Ruling(written, proposal.seq, proposal.effects(), list(map(tell, proposal.overtaken)), corrected)
+
+
+def _judged(scene: Scene) -> Judged:
+    return Judged(
+        tell_step(scene.step),
+        [str(throw) for throw in sorted(scene.report.throws, key=lambda throw: throw.seq)],
+        [f"{violation.rule}: {violation.message}" for violation in scene.violations],
+        [f"{gap.rule}: {gap.why}" for gap in dict.fromkeys(scene.report.gaps)],
+        {name: _condition(scene.before, name) for name in scene.involved},
+        {name: _condition(scene.after, name) for name in scene.involved},
+    )
+
+
+def _condition(state: GameState, name: str) -> str:
+    piece, wounds = state.models[name], starting_wounds(state.profiles[name])
+    counters = [f"{counter} {count}" for counter, count in piece.counters.items()]
+    return ", ".join(
+        [
+            piece.status,
+            *([f"W {piece.wounds}/{wounds}"] if wounds else []),
+            *counters,
+            *piece.all_conditions(),
+        ]
+    )
