@@ -39,8 +39,8 @@ class Attack(Struct):
     step: StepReport
     action: ev.Declared
     use: ev.WeaponUse | None
-    hit: Rolls
-    wound: Rolls
+    hit: Rolls = field(default_factory=Rolls)
+    wound: Rolls = field(default_factory=Rolls)
     save: Rolls = field(default_factory=Rolls)
     tallies: dict[tuple[str, str], int] = {}
     rolled: bool = False
@@ -97,32 +97,44 @@ class Ledger:
                 self._credit(outcome, model, causes[model], ruling=role == "ruling")
 
     def _attacks_in(self, step: StepReport, action: ev.Declared) -> list[Attack]:
-        attacks = {use.weapon: Attack(step, action, use, Rolls(), Rolls()) for use in action.weapons}
+        attacks = {use.weapon: Attack(step, action, use) for use in action.weapons}
+        bearers = (action.actor, *self.state.members.get(action.actor or "", ()))
 
         def by(use: ev.WeaponUse | None) -> Attack:
-            key = use.weapon if use else ""
-            attack = attacks.setdefault(key, Attack(step, action, use, Rolls(), Rolls()))
+            attack = attacks.setdefault(use.weapon if use else "", Attack(step, action, use))
             attack.use, attack.rolled = use, True
             return attack
 
-        side = self.state.side_of.get(action.actor or "")
+        def is_ours(use: ev.WeaponUse | None) -> bool:
+            """A fall in the middle of an attack hits with a weapon that nobody carries."""
+            key = use.weapon if use else ""
+            return key in attacks or not attacks or any(self._carries(model, key) for model in bearers)
+
         for throw in step.throws:
-            purpose = self.words.purposes.get(throw.roll.purpose)
-            theirs = self.state.side_of.get(throw.by or "") != side
-            if purpose and purpose.role in ("hit", "wound") and throw.need and not theirs:
-                attack = by(throw.weapon)
-                (attack.hit if purpose.role == "hit" else attack.wound).add(throw)
-            elif purpose and purpose.role == "save" and throw.weapon and theirs:
-                by(throw.weapon).save.add(throw)
+            # A roll that the rules had no use for has neither a weapon nor a number to reach.
+            role = self.words.purposes[throw.roll.purpose].role if throw.weapon or throw.need else None
+            if throw.by not in bearers:
+                if role == "save" and throw.weapon and is_ours(throw.weapon):
+                    by(throw.weapon).save.add(throw)
+            elif role == "hit":
+                by(throw.weapon).hit.add(throw)
+            elif role == "wound" and throw.about != throw.by:
+                by(throw.weapon).wound.add(throw)
         for tally in step.tallies:
-            counts = by(tally.weapon).tallies
-            counts[tally.what, tally.target] = counts.get((tally.what, tally.target), 0) + tally.count
-        for outcome in step.step.outcomes:
-            if isinstance(outcome, ev.WeaponChanged) and outcome.weapon in attacks:
-                bearers = (action.actor, *self.state.members.get(action.actor or "", ()))
-                dry = outcome.on and outcome.condition in self.words.dry and outcome.model in bearers
-                attacks[outcome.weapon].ran_dry |= dry
+            if is_ours(tally.weapon):
+                counts = by(tally.weapon).tallies
+                counts[tally.what, tally.target] = counts.get((tally.what, tally.target), 0) + tally.count
+        for weapon in self._run_dry(step, bearers) & attacks.keys():
+            attacks[weapon].ran_dry = True
         return _really_made(step, action, list(attacks.values()))
+
+    def _carries(self, model: str | None, weapon: str) -> bool:
+        profile = self.state.profiles.get(model or "")
+        return profile is not None and weapon in profile.weapons_by_key()
+
+    def _run_dry(self, step: StepReport, bearers: tuple[str | None, ...]) -> set[str]:
+        changes = (outcome for outcome in step.step.outcomes if isinstance(outcome, ev.WeaponChanged))
+        return {c.weapon for c in changes if c.on and c.condition in self.words.dry and c.model in bearers}
 
     def _attacks_at(self, seq: int | None) -> list[Attack]:
         """The attacks of the step that holds an event."""
@@ -193,10 +205,10 @@ def _really_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) -
     """The dice show which weapons came to be used: in a charge that fell short, none did."""
     followed = step.diced and step.checked and all(ev.UNNOTED not in r.faces for r in step.step.rolls)
     if not followed:
-        return attacks or [Attack(step, action, None, Rolls(), Rolls())]
+        return attacks or [Attack(step, action, None)]
     used = [attack for attack in attacks if attack.rolled or attack.ran_dry]
     if not used and any(isinstance(outcome, ev.Missed | ev.WoundsLost) for outcome in step.step.outcomes):
-        return attacks[:1] or [Attack(step, action, None, Rolls(), Rolls())]
+        return attacks[:1] or [Attack(step, action, None)]
     return used
 
 
