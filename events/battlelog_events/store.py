@@ -38,7 +38,8 @@ class Conflict(Exception):
 
 
 class Store:
-    """One connection, for one thread. With `create=False` a missing store reads as empty and stays missing."""
+    """One connection, for one thread. With `create=False` a missing store reads as empty and stays
+    missing."""
 
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.folder = folder
@@ -145,6 +146,12 @@ class Store:
             stream.events,
         )
         return bytes(rows[0][0] or b"")
+
+    def first(self, stream: str) -> bytes:
+        """A stream's opening event, unverified. Empty if it is missing."""
+        query = "SELECT CAST(body AS BLOB) FROM events JOIN streams ON stream = key WHERE id = ? AND seq = 1"
+        rows = self._rows(query, stream)
+        return bytes(rows[0][0]) if rows else b""
 
     def stream(self, stream: str) -> Stream | None:
         rows = self._rows(f"{_STREAM} WHERE id = ?", stream)

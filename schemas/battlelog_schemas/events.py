@@ -13,6 +13,8 @@ from battlelog_schemas.forces import Board, Side, Value
 Detail = Literal["every roll", "casualties", "result"]
 Origin = Literal["real", "simulated"]
 Scope = Literal["model", "unit", "side"]
+Span = Literal["action", "round", "game"]
+Decision = Literal["uphold", "correct", "void", "result"]
 Face = int | str
 UNNOTED = "?"
 """The face of a die that was rolled but not written down."""
@@ -183,7 +185,7 @@ class EffectDeclared(Event, frozen=True, tag="effect_declared"):
     name: str
     subjects: tuple[str, ...] = ()
     modifiers: dict[str, Count] = {}
-    lasts: Literal["action", "round", "game"] = "round"
+    lasts: Span = "round"
 
 
 class GameEnded(Event, frozen=True, tag="game_ended"):
@@ -213,7 +215,7 @@ class Ruled(Event, frozen=True, tag="ruled"):
     by the new GameEnded.
     """
 
-    decision: Literal["uphold", "correct", "void", "result"]
+    decision: Decision
     reason: str
     author: str
     about: int | None = None

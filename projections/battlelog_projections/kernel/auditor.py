@@ -1,9 +1,11 @@
 """Follows a game step by step, judging each and carrying on from what the table did."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from typing import Generic
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_projections.kernel import compare, screening
 from battlelog_projections.kernel.explain import Explanation, derive, explain, first_fault, touched
@@ -55,6 +57,11 @@ class Auditor(Generic[M]):
         for step in steps(records):
             auditor.advance(step, auditor.judge(step))
         return auditor
+
+    def copy(self) -> "Auditor[M]":
+        twin = copy.copy(self)
+        twin.state = self.state.fork()
+        return twin
 
     def judge(self, step: Step, *, last: bool = False) -> Judgement[M]:
         """Judge a step without moving on. A live action that is the `last` in its log may be unfinished."""
@@ -139,14 +146,15 @@ class Auditor(Generic[M]):
         if excuse:
             report.gaps += [excuse] * max(report.checked, 1)
             report.checked = 0
+        if excuse or trial.abandoned:
             judgement.doubts += self._doubts_after(step)
         judgement.doubts += [fault.doubt for fault in trial.faults if fault.doubt]
-        if not explanation.plain:
+        if not explanation.plain or trial.abandoned:
             judgement.derived = self._settled(step, judgement.derived)
         return judgement
 
     def _skimmed(self, case: Case[M], gap: Gap) -> Judgement[M]:
-        step, trial = case.step, Trial(case)
+        step, trial = case.step, Trial(replace(case, doubts=frozenset(), needs_dice=False))
         if isinstance(step.marker, ev.Declared):
             self.system.skim(trial, step.marker)
         derived = [] if gap is UNFINISHED else self._settled(step, derive(case, Explanation([trial])))

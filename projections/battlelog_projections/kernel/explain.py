@@ -19,7 +19,8 @@ MOST_TRIALS = 1500
 class Explanation(Struct, Generic[M]):
     """The trials that fit equally well, the likeliest first.
 
-    If the search was cut short it is not `complete`, and unless `proven` a legal reading may have been missed.
+    If the search was cut short it is not `complete`, and unless `proven` a legal reading may have been
+    missed.
     """
 
     trials: list[Trial[M]]
@@ -39,10 +40,11 @@ def explain(case: Case[M]) -> Explanation[M] | None:
     for _ in range(MOST_TRIALS):
         trial = Trial(case, heapq.heappop(waiting)[1])
         try:
-            trial.play()
+            trial.abandoned = not trial.play()
         except OutOfDice:
             return None
-        compare.close(trial)
+        if not trial.abandoned:
+            compare.close(trial)
         if not trial.cost and not trial.open:
             return Explanation([trial])
         if not best or trial.cost < best[0].cost:

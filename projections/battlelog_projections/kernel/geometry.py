@@ -32,6 +32,12 @@ def along(start: Point, end: Point, point: Point) -> tuple[float, float]:
     return (px * dx + py * dy) / length, abs(px * dy - py * dx) / length
 
 
+def distance_to(point: Point, piece: Terrain) -> float:
+    start, end = (piece.x1, piece.y1), (piece.x2, piece.y2)
+    forward, aside = along(start, end, point)
+    return aside if 0 < forward < distance(start, end) else min(distance(point, start), distance(point, end))
+
+
 def crossing(start: Point, end: Point, piece: Terrain) -> float | None:
     """The fraction of the way from start to end at which the line meets a piece of terrain."""
     dx, dy = end[0] - start[0], end[1] - start[1]

@@ -12,7 +12,7 @@ from battlelog_schemas.events import Face
 from battlelog_schemas.vocabulary import Die
 
 Modifier = tuple[str, int]
-Reroll = Literal["failed", "passed"] | None
+Reroll = Literal["failed", "passed", "either"] | None
 
 
 class Rule(Struct, frozen=True):
@@ -68,12 +68,15 @@ class Need(Struct, frozen=True):
 
 
 class Tested(Struct, frozen=True):
-    """How a roll against a Need stands. `natural` is the total before modifiers."""
+    """How a roll against a Need stands. `natural` is the total before modifiers.
+
+    After a re-roll, `replaced` is whether the first roll had passed.
+    """
 
     passed: bool
     natural: int
     faces: tuple[Face, ...] = ()
-    rerolled: bool = False
+    replaced: bool | None = None
 
 
 def total(faces: tuple[Face, ...]) -> int:
@@ -81,7 +84,7 @@ def total(faces: tuple[Face, ...]) -> int:
 
 
 def may_reroll(reroll: Reroll, passed: bool) -> bool:
-    return reroll == ("passed" if passed else "failed")
+    return reroll in ("either", "passed" if passed else "failed")
 
 
 @cache

@@ -27,6 +27,7 @@ class RollingTable(Table[M]):
     def __init__(self, match: "Match[M]", marker: ev.Marker, places: dict[str, Point]) -> None:
         super().__init__(match.system, match.state, match.memory, marker, match.log.next_seq)
         self.dice = match.dice
+        self.strict = match.strict
         self.places = dict(places)
         self.rolls: list[ev.Rolled] = []
         self.moves: list[ev.Outcome] = []
@@ -39,15 +40,16 @@ class RollingTable(Table[M]):
 
     def _log(self, request: Request, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
         first, faces = (faces, self._throw(request.purpose, len(faces))) if again else ((), faces)
-        about = None if request.about == self.usual_subject(request.purpose) else request.about
+        about = self.name_to_log(request)
         self.rolls.append(ev.Rolled(request.purpose, faces, about, first))
         return faces
 
     def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
         faces = self._throw(request.purpose, need.dice)
-        again = may_reroll(reroll, need.passes(total(faces)))
+        passed = need.passes(total(faces))
+        again = may_reroll(reroll, passed)
         faces = self._log(request, faces, again)
-        return Tested(need.passes(total(faces)), total(faces), faces, again)
+        return Tested(need.passes(total(faces)), total(faces), faces, passed if again else None)
 
     def _roll(self, request: Request, dice: int, reroll: Collection[ev.Face]) -> tuple[ev.Face, ...]:
         faces = self._throw(request.purpose, dice)
@@ -68,10 +70,12 @@ class RollingTable(Table[M]):
         evolve(self.state, outcome)
 
     def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
-        raise IllegalPlay(f"{rule}: {message}")
+        if self.strict:
+            raise IllegalPlay(f"{rule}: {message}")
 
     def step(self) -> Step:
-        """Bots write down what their dice did, as careful players would, and leave the bookkeeping derived."""
+        """Bots write down what their dice did, as careful players would, and leave the bookkeeping
+        derived."""
         values = ((slot, old, slots.read(self.state, slot)) for slot, old in self.before.items())
         changes = [slots.change(slot, old, new) for slot, old, new in values if old != new]
         written = [c for c in changes if self.rolls and not isinstance(c, ev.ContactChanged)]
@@ -81,9 +85,21 @@ class RollingTable(Table[M]):
 
 
 class Match(Generic[M]):
-    """A game being played with seeded dice, from its opening or on from some state and memory."""
+    """A game being played with seeded dice, from its opening or on from some state and memory.
 
-    def __init__(self, system: System[M], state: GameState, dice: Random, memory: M | None = None) -> None:
+    A game taken over from people may be in a state that no legal play leads to, so it is not `strict`.
+    """
+
+    def __init__(
+        self,
+        system: System[M],
+        state: GameState,
+        dice: Random,
+        memory: M | None = None,
+        *,
+        strict: bool = True,
+    ) -> None:
+        self.strict = strict
         self.system = system
         self.state = state.fork()
         self.memory = system.begin(state) if memory is None else memory

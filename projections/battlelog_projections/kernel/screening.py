@@ -24,9 +24,10 @@ def problems(vocabulary: Vocabulary, state: GameState, step: Step) -> Iterator[s
     marker = step.marker
     if isinstance(marker, ev.Declared) and marker.verb != POSITIONS:
         yield from _action_problems(vocabulary, state, marker)
-    elif isinstance(marker, ev.PhaseStarted):
-        if marker.phase not in vocabulary.phases or (marker.side and marker.side not in state.sides):
-            yield f'there is no phase "{marker.phase}"' + (f" of {marker.side}" if marker.side else "")
+    elif isinstance(marker, ev.PhaseStarted) and marker.phase not in vocabulary.phases:
+        yield f'there is no phase "{marker.phase}"'
+    elif isinstance(marker, ev.PhaseStarted) and marker.side and marker.side not in state.sides:
+        yield f'"{marker.side}" is not in this game'
     if len(step.rolls) > limits.DICE_IN_AN_ACTION:
         yield f"an action has more than {limits.DICE_IN_AN_ACTION:,} rolls"
     for roll in step.rolls:
@@ -47,8 +48,8 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
     if verb is None:
         yield f'there is no action "{action.verb}"'
         return
-    actors = {"model": state.side_of, "side": state.sides, "nobody": (None,)}[verb.actor]
-    if action.actor not in actors:
+    actors = {"model": state.side_of.keys(), "side": state.sides.keys()}
+    if action.actor not in actors.get(verb.actor, [None]):
         yield f'"{action.actor}" is not one who "{action.verb}"'
     if action.target is None and verb.target == "required":
         yield f'"{action.verb}" has no target'

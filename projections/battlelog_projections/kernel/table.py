@@ -24,6 +24,10 @@ T = TypeVar("T")
 Aim = Callable[[], Point]
 
 
+class CannotFollow(Exception):
+    """Raised by a rule that can take a step no further, once it has said why."""
+
+
 class Request(Struct, frozen=True):
     """A roll that is due. `by` rolls it; `about` is whom it concerns, and the name it may be logged under."""
 
@@ -50,8 +54,13 @@ class Table(ABC, Generic[M]):
         """The rule cited for a roll or an outcome that has no place in this step."""
         evolve(self.state, marker)
 
-    def play(self) -> None:
-        self.system.play(self, self.marker)
+    def play(self) -> bool:
+        """Carry out the step. False if the rules could not follow it to its end."""
+        try:
+            self.system.play(self, self.marker)
+        except CannotFollow:
+            return False
+        return True
 
     def setting(self, name: str) -> str:
         return self.system.setting(self.state, name)
@@ -62,6 +71,16 @@ class Table(ABC, Generic[M]):
             return None
         concerns_target = self.system.vocabulary.purposes[purpose].concerns_target
         return action.target if concerns_target and action.target else action.actor
+
+    def name_to_log(self, request: Request) -> str | None:
+        """None where a roll needs no name: it concerns the usual subject, or is the actor's against the
+        target."""
+        action = self.marker
+        at_target = isinstance(action, Declared) and (request.by, request.about) == (
+            action.actor,
+            action.target,
+        )
+        return None if at_target or request.about == self.usual_subject(request.purpose) else request.about
 
     # Dice
 
@@ -112,6 +131,14 @@ class Table(ABC, Generic[M]):
         """Who the log says made such a roll, where only positions could tell the rules who had to."""
         return []
 
+    def named_in_log(self) -> list[str]:
+        """The models that this step's rolls and written outcomes name."""
+        return []
+
+    def ask_who(self, purpose: str, candidates: Sequence[str]) -> list[str]:
+        """Which of these made a roll that only positions could have demanded of them."""
+        return [name for name in self.rolled_for(purpose) if name in candidates]
+
     def undue(self, purpose: str, rule: Rule, why: str, by: str, about: str | None = None) -> bool:
         """No such roll is allowed. True if the table made it all the same and played it as a success."""
         return False
@@ -129,12 +156,18 @@ class Table(ABC, Generic[M]):
         """
         return options[0]
 
+    @property
+    def guessing(self) -> bool:
+        """Whether this step has so far relied on something unknown."""
+        return False
+
     def doubted(self, slot: Slot) -> bool:
         """Whether unlogged play or an earlier mistake may have changed this value."""
         return False
 
     def consult(self, *needed: Slot) -> None:
-        """Call before relying on values that may be in doubt: an audit then tries each that they could have."""
+        """Call before relying on values that may be in doubt: an audit then tries each that they could
+        have."""
 
     def move(
         self, model: str, inches: float, rule: Rule, aim: Aim | None = None, *, may: bool = False
@@ -168,10 +201,12 @@ class Table(ABC, Generic[M]):
         """A rule applies here that the log gives no means to check."""
 
     def unsupported(self, what: str) -> None:
-        """Something unknown to the rules takes part, so whatever goes wrong from here on is no one's fault."""
+        """Something unknown to the rules takes part, so whatever goes wrong from here on is no one's
+        fault."""
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
         """Count `hits`, `wounds` or `unsaved` wounds for the statistics."""
 
-    def checkpoint(self, key: Hashable) -> None:
-        """Promise that the rest of the step depends only on the state and `key`, which lets odds merge paths."""
+    def checkpoint(self, key: Callable[[], Hashable]) -> None:
+        """Promise that the rest of the step depends only on the state and `key`, which lets odds merge
+        paths."""

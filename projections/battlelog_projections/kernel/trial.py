@@ -76,6 +76,7 @@ class Trial(Table[M]):
         """Each is the least it could cost, how many picks it shares with this trial, and its own pick."""
         self.open = False
         """Whether anything unknown was met, so that other trials may fit as well as this one."""
+        self.abandoned = False
         self.cost = 0
         self.order = 0
         self.checked = 0
@@ -125,7 +126,8 @@ class Trial(Table[M]):
             whom = "" if request.about == request.by else f" against {request.about}"
             self.fault(
                 request.rule,
-                f"{request.by}'s {request.purpose} roll{whom} was due and is not in the log{due}.{self.so_far(1)}",
+                f"{request.by}'s {request.purpose} roll{whom} was due and is not in the log{due}."
+                + self.so_far(1),
             )
             return None
         self.unused.remove(index)
@@ -171,9 +173,10 @@ class Trial(Table[M]):
         index, roll = taken
         natural = total(roll.faces)
         passed = need.passes(natural)
+        replaced = None
         if roll.first:
-            unnoted = UNNOTED in roll.first and reroll is not None
-            self._check_reroll(request, roll, unnoted or may_reroll(reroll, need.passes(total(roll.first))))
+            replaced = reroll == "passed" if UNNOTED in roll.first else need.passes(total(roll.first))
+            self._check_reroll(request, roll, may_reroll(reroll, replaced))
         self._note(request, index, need, passed)
         if self._pick(2, "guess", MISTAKE):
             passed = not passed
@@ -181,7 +184,7 @@ class Trial(Table[M]):
             arithmetic = f"{need}, rolled {show(roll.faces)}, played as {played}"
             self.fault(request.rule, f"{request.by}'s {request.purpose} roll {arithmetic}.")
             self.faults[-1].misread = True
-        return Tested(passed, natural, roll.faces, bool(roll.first))
+        return Tested(passed, natural, roll.faces, replaced)
 
     def _absent(self, request: Request) -> bool:
         return self._find(request.purpose, request.about, request.by) is None
@@ -210,6 +213,12 @@ class Trial(Table[M]):
         rolls = (self.case.step.rolls[index] for index in self.unused)
         names = (roll.about or self.usual_subject(purpose) for roll in rolls if roll.purpose == purpose)
         return [name for name in dict.fromkeys(names) if name in self.state.models]
+
+    def named_in_log(self) -> list[str]:
+        step = self.case.step
+        written = (slot.subject for outcome in step.written if (slot := slots.slot_of(outcome)))
+        names = dict.fromkeys([*(roll.about for roll in step.rolls), *written])
+        return [name for name in names if name in self.state.models]
 
     def undue(self, purpose: str, rule: Rule, why: str, by: str, about: str | None = None) -> bool:
         index = self._find(purpose, about or by)
@@ -242,6 +251,10 @@ class Trial(Table[M]):
         if len(options) > 1:
             self.unchecked(rule, why)
         return options[self._pick(len(options), "presumption" if presume else "guess")]
+
+    @property
+    def guessing(self) -> bool:
+        return self.open
 
     def doubted(self, slot: Slot) -> bool:
         return slot in self.case.doubts

@@ -1,5 +1,8 @@
 """Events in plain words."""
 
+from collections.abc import Iterator
+from itertools import groupby
+
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
@@ -9,11 +12,21 @@ def tell_step(step: Step) -> str:
     """One line: what was declared, the dice, and what came of it."""
     text = tell(step.marker)
     if step.rolls:
-        text += ": " + ", ".join(map(tell, step.rolls))
+        text += ": " + ", ".join(_rolls(step))
     # Statuses already say who is in close combat.
     if outcomes := [outcome for outcome in step.outcomes if not isinstance(outcome, ev.ContactChanged)]:
         text += " → " + ", ".join(map(tell, outcomes))
     return text
+
+
+def _rolls(step: Step) -> Iterator[str]:
+    verb = step.marker.verb if isinstance(step.marker, ev.Declared) and not step.marker.actor else None
+    for (purpose, about), rolls in groupby(step.rolls, key=lambda roll: (roll.purpose, roll.about)):
+        yield _words(None if purpose == verb else purpose, about, *map(_dice, rolls))
+
+
+def _dice(roll: ev.Rolled) -> str:
+    return f"({faces(roll.first)} re-rolled to {faces(roll.faces)})" if roll.first else faces(roll.faces)
 
 
 def tell_record(record: GameRecord) -> str:
@@ -25,8 +38,7 @@ def tell(event: ev.GameEvent) -> str:
         case ev.Declared():
             return _action(event)
         case ev.Rolled():
-            first = f"{faces(event.first)} re-rolled to " if event.first else ""
-            return _words(event.purpose, event.about, first + faces(event.faces))
+            return _words(event.purpose, event.about, _dice(event))
         case ev.Chose():
             return f"{event.topic}: {event.option}"
         case ev.Noted():

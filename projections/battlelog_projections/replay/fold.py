@@ -27,8 +27,7 @@ def evolve(state: GameState, event: ev.GameEvent) -> None:
 
 
 def _with(members: tuple[_Member, ...], member: _Member, present: bool) -> tuple[_Member, ...]:
-    others = [other for other in members if other != member]
-    return tuple(sorted([*others, member]) if present else others)
+    return tuple(sorted({*members, member} if present else set(members) - {member}))
 
 
 def _wounds(state: GameState, event: ev.WoundsLost) -> None:

@@ -1,0 +1,38 @@
+"""A package of bots for each game system, named after it, with an instance of `Bots` called `BOTS`."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from importlib import import_module
+from random import Random
+from typing import Any, Generic
+
+from battlelog_projections.kernel.rolling import Match
+from battlelog_projections.kernel.system import M
+from battlelog_projections.systems import system_named
+from battlelog_schemas.forces import Board, Side
+
+
+class Bots(ABC, Generic[M]):
+    """`whim` drives the bots' choices. It is separate from the match's dice, so neither disturbs the
+    other."""
+
+    @abstractmethod
+    def forces(self) -> list[str]:
+        """The gangs or armies that bots can field."""
+
+    @abstractmethod
+    def recruit(self, force: str, side: str, whim: Random) -> Side:
+        """A varied crew. Its models' names need not differ from those of other sides."""
+
+    @abstractmethod
+    def board(self, whim: Random) -> Board | None: ...
+
+    @abstractmethod
+    def play_on(self, match: Match[M], whim: Random) -> None:
+        """Play to a result from any point between steps, first placing models whose position is unknown."""
+
+
+@cache
+def bots_for(rules: str) -> Bots[Any]:
+    bots: Bots[Any] = import_module(f"{__name__}.{system_named(rules).name.replace('-', '_')}").BOTS
+    return bots

@@ -1,0 +1,164 @@
+"""Between the battle notation and a log: filling in outcomes on the way in, leaving them out on the way
+back."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from battlelog_events.notation.play import Line
+from battlelog_events.notation.reading import Battle, read_battle, read_line
+from battlelog_events.notation.writing import Writer
+from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.kernel.system import System
+from battlelog_projections.kernel.writing import LogWriter
+from battlelog_projections.replay.account import tell
+from battlelog_projections.replay.steps import Step, grouped, opening, standing
+from battlelog_projections.systems import system_named
+from battlelog_schemas import events as ev
+from battlelog_schemas import limits
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.forces import Model
+from battlelog_schemas.roster import Roster, RosterEntry
+
+
+class _Ruleset:
+    """A system with a club's catalogue, as the notation's reader wants it."""
+
+    def __init__(self, name: str, folder: Path | None) -> None:
+        self.system = system_named(name)
+        self.folder = folder
+        self.name, self.version, self.vocabulary = (
+            self.system.name,
+            self.system.version,
+            self.system.vocabulary,
+        )
+
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+        return self.system.muster(gang, entry, self.folder)
+
+    def gang_name(self, gang: str) -> str:
+        return self.system.gang_name(gang, self.folder)
+
+    def weapon_name(self, written: str) -> str | None:
+        return self.system.weapon_name(written, self.folder)
+
+
+def parse(text: str, source: str, folder: Path | None, read_roster: Callable[[str], Roster]) -> Battle:
+    return read_battle(text, source, lambda name: _Ruleset(name, folder), read_roster)
+
+
+def parse_step(text: str, opened: ev.GameOpened, seq: int = 0) -> Step:
+    """One typed line of play, such as a proposed correction, with nothing derived yet."""
+    line = read_line(text, opened, _Ruleset(opened.rules, None))
+    return Step(seq, line.marker, line.rolls, line.choices, line.written, roll_seqs=[seq] * len(line.rolls))
+
+
+def step_text(step: Step, opened: ev.GameOpened) -> str:
+    """A step as a line of the notation, with only the outcomes that were written."""
+    line = Line(step.seq, _settled_marker(step.marker), step.rolls, step.choices, step.written)
+    return Writer(opened, system_named(opened.rules).vocabulary).line(line)
+
+
+def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list[GameRecord], dict[int, int]]:
+    """The log of a battle, and the line of each marker. `earlier` is a log of its first lines to build on."""
+    system = system_named(battle.opened.rules)
+    log = LogWriter(system.version)
+    log.records += earlier
+    if not earlier:
+        log.add(Step(1, battle.opened))
+    seqs = [step.seq for step in grouped(log.records)[1:]]
+    auditor = Auditor.after(system, log.records)
+    before: dict[int, Auditor[Any]] = {}
+    for line in battle.lines[len(seqs) :]:
+        seq = log.next_seq
+        seqs.append(seq)
+        step = Step(seq, _referring(line, seqs), line.rolls, line.choices, line.written)
+        step.roll_seqs = list(range(seq + 1, seq + 1 + len(line.rolls)))
+        if isinstance(step.marker, ev.Retracted):
+            log.add(step)
+            rewound = before.get(step.marker.since)
+            auditor = rewound.copy() if rewound else Auditor.after(system, log.records)
+        else:
+            # A ruling outlives a retraction, so no earlier snapshot holds once there is one.
+            before = {} if isinstance(step.marker, ev.Ruled) else before
+            before[seq] = auditor.copy()
+            _fill_in(auditor, step, line, battle, last=line is battle.lines[-1])
+            log.add(step)
+        if log.next_seq > limits.EVENTS_IN_A_GAME:
+            raise BadInput(f"passes the limit of {limits.EVENTS_IN_A_GAME:,} events.", place=line.number)
+    return log.records, dict(zip(seqs, (line.number for line in battle.lines), strict=False))
+
+
+def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: Battle, *, last: bool) -> None:
+    judgement = auditor.judge(step, last=last)
+    step.derived = judgement.derived
+    if line.derived is not None:
+        step.derived, step.derived_by = line.derived, battle.opened.rules_version
+    auditor.advance(step, judgement)
+
+
+def _referring(line: Line, seqs: list[int]) -> ev.Marker:
+    if line.refers is None:
+        return line.marker
+    index, offset = line.refers
+    if isinstance(line.marker, ev.Retracted):
+        return replace(line.marker, since=seqs[index])
+    return replace(line.marker, about=min(seqs[index] + offset, seqs[index + 1] - 1))
+
+
+def to_text(records: Sequence[GameRecord]) -> str:
+    """Derived outcomes become comments, unless today's rules would derive something else."""
+    opened = opening(records)
+    system = system_named(opened.rules)
+    stands = {record.seq for record in standing(records)}
+    # A roll taken back from an action that still stands has no line of its own to retract.
+    kept = [record for record in records if record.seq in stands or record.cause not in stands]
+    steps = [step for step in grouped(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
+    rederived = _rederived(system, opened, [step for step in steps if step.seq in stands])
+
+    lines: list[Line] = []
+    seqs: list[int] = []
+    comments: dict[int, str] = {}
+    for step in steps:
+        marker = step.marker if step is steps[-1] and not step.outcomes else _settled_marker(step.marker)
+        line = Line(step.seq, marker, step.rolls, step.choices, step.written, refers=_reference(step, seqs))
+        if isinstance(marker, ev.Retracted | ev.Disputed) and line.refers is None:
+            continue
+        if rederived.get(step.seq, step.derived) != step.derived:
+            line.derived = step.derived
+        elif told := [
+            tell(outcome) for outcome in step.derived if not isinstance(outcome, ev.ContactChanged)
+        ]:
+            comments[step.seq] = ", ".join(told)
+        lines.append(line)
+        seqs.append(step.seq)
+    return Writer(opened, system.vocabulary).battle(lines, comments)
+
+
+def _settled_marker(marker: ev.Marker) -> ev.Marker:
+    return replace(marker, live=False) if isinstance(marker, ev.Declared) else marker
+
+
+def _rederived(system: System[Any], opened: ev.GameOpened, steps: list[Step]) -> dict[int, list[ev.Outcome]]:
+    auditor = Auditor(system, opened)
+    derived = {}
+    for step in steps:
+        judgement = auditor.judge(step, last=step is steps[-1])
+        derived[step.seq] = judgement.derived
+        auditor.advance(step, judgement)
+    return derived
+
+
+def _reference(step: Step, seqs: list[int]) -> tuple[int, int] | None:
+    marker = step.marker
+    if isinstance(marker, ev.Retracted):
+        index = bisect_left(seqs, marker.since)
+        return (index, 0) if index < len(seqs) else None
+    if isinstance(marker, ev.Disputed | ev.Ruled) and marker.about is not None and seqs:
+        index = max(bisect_right(seqs, marker.about) - 1, 0)
+        return index, max(marker.about - seqs[index], 0)
+    return None

@@ -1,0 +1,195 @@
+"""From hits to casualties (pp. 37-38 and 41): every wound roll, then every save, then the damage."""
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.needs import Need
+from battlelog_projections.replay import slots
+from battlelog_projections.rules.necromunda import battle, book, casualties, words
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
+from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.timings import Attack, Hit
+from battlelog_schemas.events import WoundsLost
+from battlelog_schemas.forces import Stat, WeaponProfile
+
+NO_ARMOUR = 7
+_DOWN = (words.SERIOUSLY_INJURED, words.OUT_OF_ACTION)
+
+
+def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover: int = 0) -> list[Hit]:
+    table, arms = attack.table, attack.arms
+    strength = arms.scaled("strength", battle.value(table, attack.fighter, "S"))
+    strength = strength and strength + attack.strength_bonus
+    victim = battle.fighter(table, target)
+    ap, damage = arms.number("ap") or 0, arms.number("damage")
+    stood = battle.status(table, target) in words.STANDING
+    return [Hit(attack, victim, strength, ap, damage, natural, not n, cover, stood) for n in range(count)]
+
+
+def suffer(table: Battle, who: Fighter, cause: str, strength: int, ap: int, damage: int) -> None:
+    """A hit from a fall, a fire or the like."""
+    stats: dict[str, Stat] = {"strength": strength, "ap": ap, "damage": damage}
+    attack = Attack(table, who, arms_of(cause, cause, WeaponProfile("", stats)), who.name, hazard=True)
+    resolve(table, hits_on(attack, who.name))
+
+
+def resolve(table: Battle, hits: list[Hit]) -> None:
+    victims = {hit.target.name: hit.target for hit in hits}
+    before = {name: battle.status(table, name) for name in victims}
+    for victim in victims.values():
+        battle.take_part(table, victim)
+    landed = [hit for hit in hits if _lands(hit)]
+    rolls = [
+        replace(hit, save_modifiers=[*hit.save_modifiers]) for hit in landed for _ in range(hit.wound_rolls)
+    ]
+
+    wounding: list[Hit] = []
+    for done, hit in enumerate(rolls):
+        checkpoint(table, "wound", landed, rolls[done:], wounding)
+        if _wounds(hit):
+            wounding.append(hit)
+    unsaved: list[Hit] = []
+    for done, hit in enumerate(wounding):
+        checkpoint(table, "save", landed, wounding[done:], unsaved)
+        if not _saved(hit):
+            unsaved.append(hit)
+    for done, hit in enumerate(unsaved):
+        checkpoint(table, "harm", landed, unsaved[done:])
+        _harm(hit)
+    for hit in landed:
+        battle.fire_attacker(hit.attack, when.AFTER_HIT, hit)
+    for name, victim in victims.items():
+        now = table.state.models[name].status
+        if now in _DOWN and now != before[name]:
+            casualties.shake(table, victim)
+
+
+def checkpoint(table: Battle, stage: str, *pending: list[Hit]) -> None:
+    table.checkpoint(lambda: (stage, *map(_summary, pending)))
+
+
+def _summary(hits: list[Hit]) -> tuple[str, ...]:
+    """All that matters about some hits from here on, whatever their order."""
+    return tuple(
+        sorted(
+            f"{h.attack.arms.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.natural == 6} {h.no_save}"
+            f" {h.save_modifiers} {bool(h.wounding)} {bool(h.harm)}"
+            for h in hits
+        )
+    )
+
+
+def _lands(hit: Hit) -> bool:
+    table, attack = hit.table, hit.attack
+    table.wielding = attack.arms.use
+    table.tally("hits", hit.target.name)
+    if hit.first and not attack.melee and not attack.hazard:
+        _pin(attack, hit.target)
+    battle.fire(table, hit.target, when.STRUCK, hit)
+    if not hit.negated:
+        battle.fire_attacker(attack, when.HIT, hit)
+    return not hit.negated
+
+
+def _pin(attack: Attack, target: Fighter) -> None:
+    table = attack.table
+    if battle.status(table, target.name) != words.ACTIVE or attack.arms.can(Arm.NO_PINNING):
+        return
+    pinning = when.Pinning(table, target, attack)
+    if attack.arms.can(Arm.ALWAYS_PINS) or battle.fire(table, target, when.PINNING, pinning).pinned:
+        casualties.set_status(table, target.name, words.PINNED, book.PINNING)
+
+
+def to_wound(strength: int, toughness: int) -> int:
+    if strength >= 2 * toughness:
+        return 2
+    if 2 * strength <= toughness:
+        return 6
+    return 3 if strength > toughness else 4 if strength == toughness else 5
+
+
+def toughness_against(hit: Hit) -> int:
+    return max(battle.toughness(hit.table, hit.target) + hit.toughness_bonus, 1)
+
+
+def roll_to_wound(hit: Hit) -> bool:
+    strength, toughness = hit.strength or 0, toughness_against(hit)
+    label = f"Strength {strength} against Toughness {toughness}"
+    need = Need(to_wound(strength, toughness), label, always_fails=(1,), words=("a wound", "no wound"))
+    rolled = hit.table.test(words.WOUND, book.TO_WOUND, need, hit.attacker.name, hit.target.name)
+    hit.wound_roll = rolled.natural
+    return rolled.passed
+
+
+def _wounds(hit: Hit) -> bool:
+    table = hit.table
+    table.wielding = hit.attack.arms.use
+    # A weapon without Damage goes straight to the save and the Injury die.
+    wounded = hit.wounding(hit) if hit.wounding else hit.damage is None or roll_to_wound(hit)
+    if not wounded:
+        return False
+    table.tally("wounds", hit.target.name)
+    battle.fire_attacker(hit.attack, when.WOUNDED, hit)
+    battle.fire(table, hit.target, when.WOUND_TAKEN, hit)
+    return not hit.negated
+
+
+def _armour(hit: Hit) -> when.Save:
+    """The best armour that the target wears against this hit."""
+    table, target = hit.table, hit.target
+    save = when.Save(table, target, hit, NO_ARMOUR, "no armour", [*hit.save_modifiers])
+    for item in target.model.gear:
+        keys = ["save", *(["save_blast"] if hit.attack.area else [])]
+        if "save_front" in item.stats and faces_attack(hit):
+            keys.append("save_front")
+        for base in map(item.stats.get, keys):
+            if isinstance(base, int) and base < save.base:
+                save.base, save.armour = base, item.name
+        if isinstance(bonus := item.stats.get("save_bonus"), int):
+            save.modifiers.append((item.name, bonus))
+    if hit.cover:
+        save.modifiers.append((words.FULL_COVER if hit.cover == 2 else words.PARTIAL_COVER, hit.cover))
+    return save
+
+
+def faces_attack(hit: Hit) -> bool:
+    """Whether the hit comes from within the target's vision arc. The Prone have none (p. 20)."""
+    behind = battle.declared_fact(hit.table, words.FROM_BEHIND)
+    return not behind and not hit.attack.hazard and hit.stood
+
+
+def _saved(hit: Hit) -> bool:
+    table, name = hit.table, hit.target.name
+    table.wielding = hit.attack.arms.use
+    save = battle.fire(table, hit.target, when.SAVING, _armour(hit))
+    battle.fire_attacker(hit.attack, when.PIERCING, save)
+    label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
+    need = Need(
+        save.base, label, (*save.modifiers, ("AP", hit.ap)), always_fails=(1,), words=("saved", "not saved")
+    )
+    full = table.modified(words.SAVE, need, name)
+    if hit.no_save or full.target > 6:
+        why = hit.no_save or (f"{name} has no armour" if save.base == NO_ARMOUR else f"it {full}")
+        return table.undue(words.SAVE, book.SAVE, why, name)
+    return table.test(words.SAVE, book.SAVE, need, name, reroll=save.reroll).passed
+
+
+def _harm(hit: Hit) -> None:
+    table, target = hit.table, hit.target
+    table.wielding = hit.attack.arms.use
+    table.tally("unsaved", target.name)
+    battle.fire_attacker(hit.attack, when.UNSAVED, hit)
+    if hit.harm:
+        hit.harm(hit)
+    elif dice := 1 if hit.damage is None else lose_wounds(table, target, hit.damage):
+        casualties.injure(when.Injury(table, target, dice, hit), hit.attacker.name)
+
+
+def lose_wounds(table: Battle, who: Fighter, damage: int) -> int:
+    """How many Injury dice follow: one for the last Wound, and one for each point of Damage beyond it."""
+    table.consult(slots.wounds(who.name))
+    left = table.state.models[who.name].wounds
+    if left and damage > 0:
+        table.apply(WoundsLost(who.name, min(damage, left)), book.DAMAGE)
+    return max(damage - max(left - 1, 0), 0)

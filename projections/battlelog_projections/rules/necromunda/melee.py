@@ -1,0 +1,153 @@
+"""A fighter's close combat attacks (pp. 40-42)."""
+
+from collections import Counter
+
+from battlelog_projections.kernel.needs import Reroll
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.rules.necromunda import battle, book, hits, shooting, weapons, words
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.fighters import Arms, Fighter, unarmed
+from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.timings import Attack, Deed, Fight, Hit
+
+TURNING = words.fact("turning")
+INTERFERENCE = words.fact("interference", "number")
+FACTS = (words.ASSISTS, INTERFERENCE, words.FROM_BEHIND, TURNING)
+
+
+def pick_weapons(deed: Deed) -> None:
+    """No weapon named means bare hands."""
+    uses = tuple(use for use in deed.action.weapons if use.weapon != "unarmed")
+    deed.arms = weapons.named(deed.table, deed.fighter, uses, lambda arms: arms.fights, book.CLOSE_COMBAT)
+
+
+def strike(
+    deed: Deed, *, charging: bool = False, reaction: bool = False, at_reach: bool = False
+) -> dict[str, int]:
+    """Resolve the attacks. Returns how many failed to hit each target."""
+    table, who, target = deed.table, deed.fighter, deed.action.target or ""
+    fight = Fight(table, who, target, deed.arms, charging, reaction, only=int(deed.single_attack))
+    _check_hands(fight)
+    if len(fight.arms) > 1:
+        fight.bonuses["two weapons"] = 1
+    if charging:
+        fight.bonuses["charging"] = 1
+    _modifiers(fight)
+    for arms in {arms.traits: arms for arms in deed.arms}.values():
+        arms.effects.fire(when.FIGHTING, fight)
+    battle.fire(table, who, when.FIGHTING, fight)
+
+    others = [
+        name
+        for name in table.rolled_for(words.HIT)
+        if name != target and name in table.state.models[who.name].contacts
+    ]
+    scored: list[Hit] = []
+    misses: Counter[str] = Counter()
+    parries = {name: _parries(table, battle.fighter(table, name)) for name in (target, *others)}
+    dice = _dice(fight)
+    for thrown, arms in enumerate(dice):
+        hits.checkpoint(table, f"attack {thrown} of {len(dice)} {parries}", scored)
+        victim = table.choose("the target of an attack", (target, *others))
+        attack = Attack(
+            table, who, arms, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=thrown
+        )
+        landed = _swing(weapons.armed(attack), parries, at_reach=at_reach)
+        for hit in landed:
+            hit.first &= all(earlier.target is not hit.target for earlier in scored)
+        scored += landed
+        misses[victim] += not landed
+    table.missed = not scored
+    hits.resolve(table, scored)
+    return dict(misses)
+
+
+def _check_hands(fight: Fight) -> None:
+    table, who = fight.table, fight.fighter
+    for arms in fight.arms:
+        if not arms.fights:
+            table.fault(book.CLOSE_COMBAT, f"The {arms.name} has neither the Melee nor the Sidearm trait.")
+        elif arms.shoots:
+            weapons.require_loaded(table, who, arms)
+        if (
+            len(fight.arms) > 1
+            and arms.can(Arm.TWO_HANDED)
+            and not battle.can(table, who, Can.DUAL_WIELD_ANYTHING)
+        ):
+            table.fault(
+                book.CLOSE_COMBAT, f"The {arms.name} is Unwieldy and cannot be used with a second weapon."
+            )
+    if len(fight.arms) > 2 + battle.can(table, who, Can.EXTRA_ARM):
+        table.fault(book.CLOSE_COMBAT, f"{who.name} fought with more weapons than hands.")
+
+
+def helpers(state: GameState, of: str, against: str) -> int:
+    """Fighters other than `of` who are Engaged with `against` and with nobody else."""
+    engaged = state.models[against].contacts
+    return sum(name != of and state.models[name].contacts == (against,) for name in engaged)
+
+
+def _modifiers(fight: Fight) -> None:
+    table, name, add = fight.table, fight.fighter.name, fight.modifiers.append
+    for fact, sign, by_contacts in (
+        (words.ASSISTS, 1, helpers(table.state, name, fight.target)),
+        (INTERFERENCE, -1, helpers(table.state, fight.target, name)),
+    ):
+        count = battle.declared_count(table, fact)
+        if count is None:
+            options = range(by_contacts, -1, -1)
+            count = table.unknown(book.MELEE_HIT, f"the log does not state the {fact}", options, presume=True)
+        add((fact, sign * count))
+    last = table.memory.melee
+    if battle.declared_fact(table, TURNING) or (fight.reaction and last and last.from_behind == name):
+        add((TURNING, -1))
+    if fight.reaction and battle.has(table, name, words.BROKEN):
+        add((words.BROKEN, -2))
+
+
+def _dice(fight: Fight) -> list[Arms]:
+    """The weapon of each attack die. They alternate, a Sidearm takes only one, and bare hands take the
+    rest."""
+    count = fight.only or battle.value(fight.table, fight.fighter, "A") + sum(fight.bonuses.values())
+    in_hand = list(fight.arms)
+    dice: list[Arms] = []
+    while len(dice) < count:
+        dice += in_hand or [unarmed()]
+        in_hand = [arms for arms in in_hand if not arms.shoots]
+    return dice[:count] + fight.extras
+
+
+def _parries(table: Battle, defender: Fighter) -> int:
+    if table.state.models[defender.name].status not in words.STANDING:
+        return 0
+    blades = sum(any(arms.can(Arm.PARRIES) for arms in profiles) for profiles in defender.arms.values())
+    return min(blades, 2) + battle.can(table, defender, Can.PARRY)
+
+
+def _can_be_parried(attack: Attack) -> bool:
+    defence = battle.fighter(attack.table, attack.target).every_arms()
+    matched = any(arms.can(Arm.PARRIES) and arms.can(Arm.BEATS_PARRY) for arms in defence)
+    return not attack.arms.can(Arm.NEVER_PARRIED) and (matched or not attack.arms.can(Arm.BEATS_PARRY))
+
+
+def _accuracy(arms: Arms, *, at_reach: bool) -> int | None:
+    if arms.shoots:
+        # A Sidearm's counts only against an attacker who keeps out of contact (p. 49).
+        return arms.number("acc_short") if at_reach else None
+    if arms.can(Arm.REACH) and arms.stats.get("range_short") == "E":
+        return arms.number("acc_long" if at_reach else "acc_short")
+    return arms.number("acc_long") or arms.number("acc_short")
+
+
+def _swing(attack: Attack, parries: dict[str, int], *, at_reach: bool) -> list[Hit]:
+    table, arms, target = attack.table, attack.arms, attack.target or ""
+    table.wielding = arms.use
+    attack.modifiers.append((arms.name, _accuracy(arms, at_reach=at_reach) or 0))
+    need = shooting.need_to_hit(attack, "WS")
+    parrying = parries[target] > 0 and _can_be_parried(attack)
+    reroll: Reroll = "either" if parrying and attack.reroll else "passed" if parrying else attack.reroll
+    rolled = table.test(words.HIT, book.MELEE_HIT, need, attack.fighter.name, target, reroll)
+    parries[target] -= parrying and rolled.replaced is True
+    count = weapons.expend(attack) if arms.shoots or arms.can(Arm.RISKY_IN_MELEE) else 1
+    return hits.hits_on(attack, target, count, rolled.natural) if rolled.passed else []

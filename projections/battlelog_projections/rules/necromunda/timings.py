@@ -1,0 +1,258 @@
+"""The points at which units act, and what they may adjust there. Each says whose units are asked."""
+
+from collections.abc import Callable
+from typing import Generic, Literal
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.needs import Modifier, Reroll, Rule, Tested
+from battlelog_projections.replay.state import Point
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.effects import C, Timing
+from battlelog_projections.rules.necromunda.fighters import Arms, Fighter
+from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_schemas.events import Declared, Face
+
+Cost = Literal["simple", "basic", "double", "free"]
+
+
+class Moment(Struct):
+    """Something happens to a fighter."""
+
+    table: Battle
+    fighter: Fighter
+
+
+class Reading(Moment):
+    """A characteristic is looked up. A positive modifier improves it."""
+
+    key: str
+    base: int
+    modifiers: list[Modifier]
+
+
+class Check(Moment):
+    """A characteristic check. Setting `result` beforehand spares the roll."""
+
+    key: str
+    purpose: str
+    rule: Rule
+    modifiers: list[Modifier]
+    stand_in: str | None = None
+    reroll: Reroll = None
+    result: Tested | None = None
+
+
+class Deed(Moment):
+    """An action about to be taken. `statuses` may take it; one that `interrupts` starts no activation; one
+    that is `stopped` is paid for but comes to nothing."""
+
+    action: Declared
+    cost: Cost
+    statuses: tuple[str, ...]
+    arms: list[Arms] = []
+    interrupts: bool = False
+    stopped: bool = False
+    when_broken: bool = False
+    any_target: bool = False
+    single_attack: bool = False
+    aim: int = 0
+
+
+class Movement(Moment):
+    """How far a fighter may go, with `notes` on why. A charge `rolls` its D3 unless a unit says not."""
+
+    verb: str
+    inches: float
+    notes: list[str] = []
+    rolls: bool = True
+    reroll: Reroll = None
+
+
+class Attack(Moment):
+    """One weapon's attack. `fighter` is the attacker, or the victim of a `hazard` such as a fall.
+
+    `cover` is 0, 1 (partial) or 2 (full). `modifiers` are to the hit roll, and `only_on` is a natural roll
+    below which it misses. `centre` is where its Blast marker landed, and `die` which of a fight's dice it is.
+    """
+
+    arms: Arms
+    target: str | None = None
+    melee: bool = False
+    charging: bool = False
+    reaction: bool = False
+    twin: bool = False
+    hazard: bool = False
+    aim: int = 0
+    band: Literal["short", "long"] = "short"
+    cover: int = 0
+    modifiers: list[Modifier] = []
+    reroll: Reroll = None
+    only_on: int = 0
+    firepower_reroll: tuple[Face, ...] = ()
+    centre: Point | None = None
+    die: int = 0
+    strength_bonus: int = 0
+
+    @property
+    def area(self) -> bool:
+        return not self.melee and bool(self.arms.can(Arm.BLAST) or self.arms.can(Arm.TEMPLATE))
+
+
+class Fight(Moment):
+    """A fighter's close combat attacks as a whole. `bonuses` add attack dice, unless there is `only` a set
+    number; `extras` are further attacks, each with its own weapon; `modifiers` are to every hit roll."""
+
+    target: str
+    arms: list[Arms]
+    charging: bool
+    reaction: bool
+    bonuses: dict[str, int] = {}
+    only: int = 0
+    extras: list[Arms] = []
+    modifiers: list[Modifier] = []
+
+
+class Ammo(Moment):
+    """An Ammo check. With `twice`, the lower of two dice counts."""
+
+    arms: Arms
+    reloading: bool
+    twice: bool = False
+    modifiers: list[Modifier] = []
+    reroll: Reroll = None
+    result: Tested | None = None
+
+
+class Hit(Struct):
+    """One hit on its way to an injury. `natural` is its hit roll, if it had one; `first` marks an attack's
+    first on this target; `stood` is whether the target was Standing. `wounding` replaces the wound roll and
+    `harm` replaces the damage."""
+
+    attack: Attack
+    target: Fighter
+    strength: int | None
+    ap: int
+    damage: int | None
+    natural: int = 0
+    first: bool = True
+    cover: int = 0
+    stood: bool = True
+    toughness_bonus: int = 0
+    wound_rolls: int = 1
+    wound_roll: int = 0
+    negated: bool = False
+    no_save: str | None = None
+    save_modifiers: list[Modifier] = []
+    wounding: "Callable[[Hit], bool] | None" = None
+    harm: "Callable[[Hit], None] | None" = None
+
+    @property
+    def table(self) -> Battle:
+        return self.attack.table
+
+    @property
+    def attacker(self) -> Fighter:
+        return self.attack.fighter
+
+    def add_damage(self, extra: int) -> None:
+        if self.damage is not None:
+            self.damage += extra
+
+
+class Pinning(Moment):
+    """An Active fighter has been hit by a ranged attack."""
+
+    attack: Attack
+    pinned: bool = True
+
+
+class Save(Moment):
+    """An armour save. A `base` of 7 is no armour."""
+
+    hit: Hit
+    base: int
+    armour: str
+    modifiers: list[Modifier] = []
+    reroll: Reroll = None
+
+
+class Injury(Moment):
+    """Injury dice against `fighter`, from a hit or, without one, in a Recovery test.
+
+    A `fatal` injury needs no dice. If a unit `discards` some, all must be rolled.
+    `results` are filled in once they are rolled.
+    """
+
+    dice: int
+    hit: Hit | None = None
+    fatal: Rule | None = None
+    discards: bool = False
+    reroll: tuple[Face, ...] = ()
+    results: list[Face] = []
+
+
+class Bottling(Struct):
+    table: Battle
+    side: str
+    modifiers: list[Modifier]
+    reroll: Reroll = None
+
+
+class Nearby(Struct, Generic[C]):
+    """What is happening to a friend, offered to the `bearer` of a unit that works at a distance."""
+
+    bearer: Fighter
+    of: C
+
+
+# Asked of the fighter: its skills, gear, special rules and conditions.
+ROUND_STARTED = Timing[Moment]()
+INTERRUPTING = Timing[Deed]()
+"""Before an action starts an activation, which a unit may prevent by setting `interrupts`."""
+ACTIVATED = Timing[Moment]()
+ACTIVATION_ENDED = Timing[Moment]()
+END_PHASE = Timing[Moment]()
+READING = Timing[Reading]()
+CHECKING = Timing[Check]()
+CHECKED = Timing[Check]()
+MOVING = Timing[Movement]()
+RECOVERING = Timing[Injury]()
+RECOVERED = Timing[Injury]()
+TAKEN_OUT = Timing[Moment]()
+
+# Asked of the fighter and of the weapons that it uses.
+DECLARING = Timing[Deed]()
+ACTED = Timing[Deed]()
+ARMING = Timing[Attack]()
+"""May replace the attack's weapon with a changed one. It also precedes a reload."""
+FIGHTING = Timing[Fight]()
+TO_HIT = Timing[Attack]()
+CHECKING_AMMO = Timing[Ammo]()
+AMMO_CHECKED = Timing[Ammo]()
+HIT = Timing[Hit]()
+WOUNDED = Timing[Hit]()
+PIERCING = Timing[Save]()
+UNSAVED = Timing[Hit]()
+INJURING = Timing[Injury]()
+INJURED = Timing[Injury]()
+AFTER_HIT = Timing[Hit]()
+"""Once the attack is resolved, for each hit that was not negated, wounding or not."""
+
+# Asked of the target.
+TARGETED = Timing[Deed]()
+ATTACKED = Timing[Attack]()
+PINNING = Timing[Pinning]()
+STRUCK = Timing[Hit]()
+WOUND_TAKEN = Timing[Hit]()
+SAVING = Timing[Save]()
+FACING_INJURY = Timing[Injury]()
+INJURY_TAKEN = Timing[Injury]()
+
+# Asked of every other fighter of the same gang who is still on the table.
+FRIEND_CHECKING = Timing[Nearby[Check]]()
+FRIEND_CHECKED = Timing[Nearby[Check]]()
+FRIEND_CHECKING_AMMO = Timing[Nearby[Ammo]]()
+FRIEND_RECOVERING = Timing[Nearby[Injury]]()
+FRIEND_TO_HIT = Timing[Nearby[Attack]]()
+BOTTLING = Timing[Nearby[Bottling]]()

@@ -1,0 +1,1 @@
+"""Every trait, skill, piece of gear, special rule and condition. Modules here are loaded automatically."""
