@@ -68,13 +68,13 @@ def _own_changes(key: str) -> str | None:
 
 
 def _preview(proposal: Proposal) -> None:
-    if proposal.corrected:
-        game_ui.show("step", proposal.corrected, "As corrected")
     lines = [f"- {ui.plain(effect)}" for effect in proposal.effects()]
     since = f"**From event {proposal.seq} on**"
     st.info("\n".join([f"{since}:", *lines]) if lines else f"{since}, nothing changes.")
     if overtaken := ", ".join(map(tell, proposal.overtaken)):
         st.warning(ui.plain(f"Left as played, because later play has moved on: {overtaken}."))
+    if proposal.corrected:
+        game_ui.show("step", proposal.corrected, "As corrected")
 
 
 def _write(game: str, proposal: Proposal) -> None:

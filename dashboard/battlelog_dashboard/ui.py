@@ -54,4 +54,9 @@ def explained() -> Iterator[None]:
 
 def link_to_game(label: str, game: str, event: int | None = None) -> None:
     query = {"game": game} | ({} if event is None else {"event": str(event)})
-    st.page_link("views/replay.py", label=plain(label), icon=":material/play_circle:", query_params=query)
+    st.page_link(
+        "views/replay.py",
+        label=f":primary[**{plain(label)}**]",
+        icon=":material/play_circle:",
+        query_params=query,
+    )

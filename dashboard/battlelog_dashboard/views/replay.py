@@ -61,7 +61,7 @@ def receipt(review: Review) -> None:
 
 def actions(review: Review, scene: Scene) -> None:
     game = review.game
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         query = {"game": game.id, "event": str(scene.step.seq)}
         st.page_link("views/referee.py", label="Dispute or rule", icon=":material/gavel:", query_params=query)
         with st.popover("Share", icon=":material/link:", type="tertiary"):
