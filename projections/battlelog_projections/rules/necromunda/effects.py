@@ -1,96 +1,23 @@
-"""Traits, skills, gear, special rules and conditions as small named units. See docs/rules-engine.md.
+"""Necromunda's traits, skills, gear, special rules and conditions, as the kernel's small named units."""
 
-Procedures name timing points and capabilities, never a unit.
-"""
-
-import re
-from collections.abc import Callable, Iterable
-from enum import Enum
 from functools import cache
-from importlib import import_module
-from pkgutil import walk_packages
-from typing import Any, Generic, Literal, TypeVar
+from typing import Literal
 
-from msgspec import Struct
-
+from battlelog_projections.kernel.effects import Effects as Effects
+from battlelog_projections.kernel.effects import Held as Held
+from battlelog_projections.kernel.effects import Registry
+from battlelog_projections.kernel.effects import Timing as Timing
+from battlelog_projections.kernel.effects import Unit as Unit
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.rules.necromunda.book import cite
-from battlelog_schemas.catalogue.names import key
 
-C = TypeVar("C")
 Kind = Literal["trait", "skill", "gear", "rule", "condition", "power"]
-_PARAMETER = re.compile(r"(.*?)\s*\((.*)\)")
-
-
-class Timing(Generic[C]):
-    """A point in a procedure at which units may adjust a context of type C."""
-
-
-class Held(Struct, frozen=True):
-    """A unit as someone has it: `Rapid Fire (2)` has the `argument` "2"."""
-
-    unit: "Unit"
-    argument: str
-
-    @property
-    def x(self) -> int:
-        digits = re.search(r"\d{1,3}", self.argument)
-        return int(digits[0]) if digits else 1
-
-    @property
-    def rule(self) -> Rule:
-        return self.unit.rule
-
-    @property
-    def name(self) -> str:
-        return self.unit.name
-
-
-Hook = Callable[[C, Held], None]
-
-
-class Unit:
-    """`given` names the facts that a log must declare for it to be enforced. `recorded` says why it is not
-    enforced at all, and `unsettles` that it could then change any step that its bearer takes part in."""
-
-    def __init__(self, kind: Kind, name: str, page: int | None) -> None:
-        self.kind = kind
-        self.name = name
-        self.rule = cite(name, page) if page else Rule(name, "outside reference")
-        self.hooks: list[tuple[Timing[Any], Hook[Any], int]] = []
-        self.capabilities: dict[Enum, int | None] = {}
-        self.given = ""
-        self.recorded = ""
-        self.unsettles = False
-
-    def at(self, timing: Timing[C], *, late: bool = False) -> Callable[[Hook[C]], Hook[C]]:
-        """Hooks run in the order of their units' names, the `late` ones after the rest."""
-
-        def register(hook: Hook[C]) -> Hook[C]:
-            self.hooks.append((timing, hook, late))
-            return hook
-
-        return register
-
-    def grants(self, *capabilities: Enum, amount: int | None = None) -> "Unit":
-        """Without an `amount`, each is granted X times over, or once."""
-        self.capabilities |= dict.fromkeys(capabilities, amount)
-        return self
-
-    def needs(self, facts: str) -> "Unit":
-        self.given = facts
-        return self
-
-    def recorded_only(self, reason: str, *, unsettles: bool = False) -> "Unit":
-        self.recorded, self.unsettles = reason, unsettles
-        return self
-
-
-_UNITS: dict[tuple[Kind, str], Unit] = {}
+_REGISTRY = Registry(f"{__package__}.units")
+all_units, held = _REGISTRY.all, _REGISTRY.held
 
 
 def unit(kind: Kind, name: str, page: int | None) -> Unit:
-    return _UNITS.setdefault((kind, key(name)), Unit(kind, name, page))
+    return _REGISTRY.unit(kind, cite(name, page) if page else Rule(name, "outside reference"))
 
 
 def trait(name: str, page: int | None) -> Unit:
@@ -109,26 +36,6 @@ def special_rule(name: str, page: int | None) -> Unit:
     return unit("rule", name, page)
 
 
-@cache
-def all_units() -> dict[tuple[Kind, str], Unit]:
-    """Every module under `units` is loaded, so a new one needs no list updated."""
-    package = import_module(f"{__package__}.units")
-    for module in walk_packages(package.__path__, f"{package.__name__}."):
-        import_module(module.name)
-    return _UNITS
-
-
-def held(kinds: Iterable[Kind], written: str) -> Held | None:
-    units = all_units()
-    parts = _PARAMETER.fullmatch(written)
-    for kind in kinds:
-        if found := units.get((kind, key(written))):
-            return Held(found, "")
-        if parts and (found := units.get((kind, key(parts[1])))):
-            return Held(found, parts[2])
-    return None
-
-
 LEARNT: tuple[Kind, ...] = ("skill", "power", "rule")
 """What a roster may list among a fighter's skills."""
 
@@ -137,37 +44,6 @@ def is_known(name: str) -> bool:
     return held(LEARNT, name) is not None
 
 
-class Effects:
-    """The units of one fighter or weapon, indexed so that a roll visits only those present."""
-
-    def __init__(self, units: Iterable[Held], unknown: Iterable[str] = ()) -> None:
-        self.units = sorted(units, key=lambda found: found.name)
-        self.unknown = [*unknown, *(found.name for found in self.units if found.unit.unsettles)]
-        self.hooks: dict[Timing[Any], list[tuple[Hook[Any], Held]]] = {}
-        self.capabilities: dict[Enum, int] = {}
-        for late in (False, True):
-            for found in self.units:
-                for timing, hook, is_late in found.unit.hooks:
-                    if is_late == late:
-                        self.hooks.setdefault(timing, []).append((hook, found))
-        for found in self.units:
-            for capability, amount in found.unit.capabilities.items():
-                self.capabilities[capability] = self.capabilities.get(capability, 0) + (amount or found.x)
-
-    def fire(self, timing: Timing[C], context: C) -> None:
-        for hook, found in self.hooks.get(timing, ()):
-            hook(context, found)
-
-    def can(self, capability: Enum) -> int:
-        """How much of a capability it has: 1, or the X of `Rapid Fire (X)`, summed over its units."""
-        return self.capabilities.get(capability, 0)
-
-    def has(self, name: str) -> bool:
-        """For a unit that speaks of another by name."""
-        return any(found.name == name for found in self.units)
-
-
 @cache
 def effects_of(kinds: tuple[Kind, ...], names: tuple[str, ...]) -> Effects:
-    found = {name: held(kinds, name) for name in names}
-    return Effects(filter(None, found.values()), (name for name, known in found.items() if not known))
+    return _REGISTRY.effects(kinds, names)

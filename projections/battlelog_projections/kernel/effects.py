@@ -1,0 +1,145 @@
+"""Traits, skills, gear and special rules as small named units. See docs/rules-engine.md.
+
+Procedures name timing points and capabilities, never a unit.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from enum import Enum
+from importlib import import_module
+from pkgutil import walk_packages
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.needs import Rule
+from battlelog_schemas.catalogue.names import key
+
+C = TypeVar("C")
+_PARAMETER = re.compile(r"(.*?)\s*\((.*)\)")
+
+
+class Timing(Generic[C]):
+    """A point in a procedure at which units may adjust a context of type C."""
+
+
+class Held(Struct, frozen=True):
+    """A unit as someone has it: `Rapid Fire (2)` has the `argument` "2"."""
+
+    unit: "Unit"
+    argument: str
+
+    @property
+    def x(self) -> int:
+        digits = re.search(r"\d{1,3}", self.argument)
+        return int(digits[0]) if digits else 1
+
+    @property
+    def rule(self) -> Rule:
+        return self.unit.rule
+
+    @property
+    def name(self) -> str:
+        return self.unit.name
+
+
+Hook = Callable[[C, Held], None]
+
+
+class Unit:
+    """`given` names the facts that a log must declare for it to be enforced. `recorded` says why it is not
+    enforced at all, and `unsettles` that it could then change any step that its bearer takes part in."""
+
+    def __init__(self, kind: str, rule: Rule) -> None:
+        self.kind = kind
+        self.name = rule.name
+        self.rule = rule
+        self.hooks: list[tuple[Timing[Any], Hook[Any], int]] = []
+        self.capabilities: dict[Enum, int | None] = {}
+        self.given = ""
+        self.recorded = ""
+        self.unsettles = False
+
+    def at(self, timing: Timing[C], *, late: bool = False) -> Callable[[Hook[C]], Hook[C]]:
+        """Hooks run in the order of their units' names, the `late` ones after the rest."""
+
+        def register(hook: Hook[C]) -> Hook[C]:
+            self.hooks.append((timing, hook, late))
+            return hook
+
+        return register
+
+    def grants(self, *capabilities: Enum, amount: int | None = None) -> "Unit":
+        """Without an `amount`, each is granted X times over, or once."""
+        self.capabilities |= dict.fromkeys(capabilities, amount)
+        return self
+
+    def needs(self, facts: str) -> "Unit":
+        self.given = facts
+        return self
+
+    def recorded_only(self, reason: str, *, unsettles: bool = False) -> "Unit":
+        self.recorded, self.unsettles = reason, unsettles
+        return self
+
+
+class Effects:
+    """The units of one model or weapon, indexed so that a roll visits only those present."""
+
+    def __init__(self, units: Iterable[Held], unknown: Iterable[str] = ()) -> None:
+        self.units = sorted(units, key=lambda found: found.name)
+        self.unknown = [*unknown, *(found.name for found in self.units if found.unit.unsettles)]
+        self.hooks: dict[Timing[Any], list[tuple[Hook[Any], Held]]] = {}
+        self.capabilities: dict[Enum, int] = {}
+        for late in (False, True):
+            for found in self.units:
+                for timing, hook, is_late in found.unit.hooks:
+                    if is_late == late:
+                        self.hooks.setdefault(timing, []).append((hook, found))
+        for found in self.units:
+            for capability, amount in found.unit.capabilities.items():
+                self.capabilities[capability] = self.capabilities.get(capability, 0) + (amount or found.x)
+
+    def fire(self, timing: Timing[C], context: C) -> None:
+        for hook, found in self.hooks.get(timing, ()):
+            hook(context, found)
+
+    def can(self, capability: Enum) -> int:
+        """How much of a capability it has: 1, or the X of `Rapid Fire (X)`, summed over its units."""
+        return self.capabilities.get(capability, 0)
+
+    def has(self, name: str) -> bool:
+        """For a unit that speaks of another by name."""
+        return any(found.name == name for found in self.units)
+
+
+class Registry:
+    """One system's units. Every module under `package` is loaded, so a new one needs no list updated."""
+
+    def __init__(self, package: str) -> None:
+        self._unloaded: str | None = package
+        self._units: dict[tuple[str, str], Unit] = {}
+
+    def unit(self, kind: str, rule: Rule) -> Unit:
+        return self._units.setdefault((kind, key(rule.name)), Unit(kind, rule))
+
+    def all(self) -> dict[tuple[str, str], Unit]:
+        if self._unloaded:
+            name, self._unloaded = self._unloaded, None
+            for module in walk_packages(import_module(name).__path__, f"{name}."):
+                import_module(module.name)
+        return self._units
+
+    def held(self, kinds: Iterable[str], written: str) -> Held | None:
+        units = self.all()
+        parts = _PARAMETER.fullmatch(written)
+        for kind in kinds:
+            if found := units.get((kind, key(written))):
+                return Held(found, "")
+            if parts and (found := units.get((kind, key(parts[1])))):
+                return Held(found, parts[2])
+        return None
+
+    def effects(self, kinds: tuple[str, ...], names: Iterable[str]) -> Effects:
+        found = {name: self.held(kinds, name) for name in names}
+        return Effects(filter(None, found.values()), (name for name, known in found.items() if not known))
