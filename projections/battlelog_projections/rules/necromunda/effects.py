@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Literal
 
+from battlelog_projections.kernel.effects import C as C
 from battlelog_projections.kernel.effects import Effects as Effects
 from battlelog_projections.kernel.effects import Held as Held
 from battlelog_projections.kernel.effects import Registry
