@@ -2,6 +2,7 @@
 
 from battlelog.analysis import dice, stats
 from battlelog.checking import audit, replay, verify
+from battlelog.covering import coverage
 from battlelog.organising import new_tournament, standings, tournament, tournament_stats, tournaments
 from battlelog.refereeing import case, case_html, compare, dispute, disputes, rule
 from battlelog.reference import catalogue
@@ -21,6 +22,7 @@ __all__ = [
     "case_html",
     "catalogue",
     "compare",
+    "coverage",
     "dice",
     "dispute",
     "disputes",

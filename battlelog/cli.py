@@ -22,6 +22,7 @@ COMMANDS = {
     "audit": "checking:audit",
     "roster": "rosters:roster",
     "catalogue": "catalogue:catalogue",
+    "coverage": "covering:coverage",
     "simulate": "simulating:simulate",
     "build": "warehouse:build",
     "sql": "warehouse:sql",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from battlelog_projections.kernel.coverage import Covered
 from battlelog_projections.replay.slots import Slot, Value
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import Declared, Marker, Outcome
@@ -60,6 +61,10 @@ class System(ABC, Generic[M]):
 
     def settle(self, state: GameState) -> Iterable[Outcome]:
         """What follows without dice from outcomes that were taken as given."""
+        return ()
+
+    def coverage(self) -> Iterable[Covered]:
+        """Every named rule, with how far it is enforced. `battlelog coverage` makes a page of them."""
         return ()
 
     def gang_name(self, gang: str, folder: Path | None) -> str:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from battlelog_projections.kernel.coverage import Covered
 from battlelog_projections.kernel.system import System
 from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.replay import slots
@@ -109,6 +110,9 @@ class Necromunda(System[Memory]):
         if purpose == words.INJURY and self.setting(state, words.INJURY_DIE) == "book":
             return words.INJURY_DIE_AS_PRINTED
         return super().die(state, purpose)
+
+    def coverage(self) -> Iterable[Covered]:
+        return (unit.covered() for unit in all_units().values())
 
     def muster(self, gang: str | None, entry: RosterEntry, folder: Path | None) -> Model:
         return muster.muster(gang, entry, folder)

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+
+import battlelog
+from battlelog_projections.systems import SYSTEMS
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_the_coverage_page_is_current(rules):
+    page = DOCS / f"{rules}-coverage.md"
+    assert page.read_text(encoding="utf-8") == battlelog.coverage(rules).markdown() + "\n", (
+        f"run: battlelog coverage --rules {rules} > docs/{page.name}"
+    )
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_whatever_is_not_simply_enforced_says_why(rules):
+    entries = battlelog.coverage(rules).entries
+    assert entries
+    assert [entry.name for entry in entries if entry.status != "enforced" and not entry.reason] == []
+
+
+def test_unknown_rules_are_refused():
+    with pytest.raises(battlelog.BadInput, match="necromunda"):
+        battlelog.coverage("necromnda")
