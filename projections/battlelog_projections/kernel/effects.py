@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from battlelog_projections.kernel.coverage import Covered, status_of
 from battlelog_projections.kernel.needs import Rule
 from battlelog_schemas.catalogue.names import key
 
@@ -59,6 +60,7 @@ class Unit:
         self.given = ""
         self.recorded = ""
         self.unsettles = False
+        self.notation = ""
 
     def at(self, timing: Timing[C], *, late: bool = False) -> Callable[[Hook[C]], Hook[C]]:
         """Hooks run in the order of their units' names, the `late` ones after the rest."""
@@ -77,6 +79,15 @@ class Unit:
     def needs(self, facts: str) -> "Unit":
         self.given = facts
         return self
+
+    def written(self, hint: str) -> "Unit":
+        """How it appears in a log, for the coverage page. The notation's own words go in backticks."""
+        self.notation = hint
+        return self
+
+    def covered(self) -> Covered:
+        status, reason = status_of(self.given, self.recorded), self.recorded or self.given
+        return Covered(self.kind, self.name, self.rule.where, status, reason, self.notation)
 
     def recorded_only(self, reason: str, *, unsettles: bool = False) -> "Unit":
         self.recorded, self.unsettles = reason, unsettles

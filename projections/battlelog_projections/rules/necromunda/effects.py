@@ -9,7 +9,6 @@ from battlelog_projections.kernel.effects import Held as Held
 from battlelog_projections.kernel.effects import Registry
 from battlelog_projections.kernel.effects import Timing as Timing
 from battlelog_projections.kernel.effects import Unit as Unit
-from battlelog_projections.kernel.coverage import Covered, status_of
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.rules.necromunda.book import cite
 
