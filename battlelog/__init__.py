@@ -3,12 +3,14 @@
 from battlelog.analysis import dice, stats
 from battlelog.checking import audit, replay, verify
 from battlelog.covering import coverage
+from battlelog.demonstration import demo
 from battlelog.organising import new_tournament, standings, tournament, tournament_stats, tournaments
 from battlelog.refereeing import case, case_html, compare, dispute, disputes, rule
 from battlelog.reference import catalogue
 from battlelog.rosters import roster
 from battlelog.safekeeping import backup, receipt, revoke, schema, token
 from battlelog.serving import serve
+from battlelog.simulating import simulate
 from battlelog.storing import export, games, import_files
 from battlelog.warehouse import build, sql
 from battlelog_schemas.errors import BadInput
@@ -23,6 +25,7 @@ __all__ = [
     "catalogue",
     "compare",
     "coverage",
+    "demo",
     "dice",
     "dispute",
     "disputes",
@@ -37,6 +40,7 @@ __all__ = [
     "rule",
     "schema",
     "serve",
+    "simulate",
     "sql",
     "standings",
     "stats",

@@ -1,11 +1,12 @@
-"""`serve`, `demo` and `token`."""
+"""`serve` and `demo`."""
 
 from typing import Annotated
 
 import typer
 
-from battlelog import serving
-from battlelog.commands.common import Data, say
+from battlelog import demonstration, serving
+from battlelog.commands.common import Data, printable
+from battlelog.commands.progress import progress_bar
 
 Port = Annotated[int, typer.Option(help="The port to listen on. 0 is any free one.")]
 
@@ -19,4 +20,17 @@ def serve(
     data: Data = None,
 ) -> None:
     """Serve the dashboard and the HTTP API, to this computer only unless you share it."""
-    serving.serve(port, share=share, host=host, announce=say, data=data)
+    serving.serve(port, share=share, host=host, announce=_announce, data=data)
+
+
+def demo(
+    port: Port = serving.DEFAULT_PORT,
+    no_serve: Annotated[bool, typer.Option("--no-serve", help="Stop once the folder is ready.")] = False,
+    data: Data = None,
+) -> None:
+    """Fill an empty folder with simulated games and tournaments, build, and serve."""
+    demonstration.demo(port, serve=not no_serve, announce=_announce, progress=progress_bar, data=data)
+
+
+def _announce(text: str) -> None:
+    print(printable(text), flush=True)

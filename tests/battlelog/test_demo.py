@@ -1,0 +1,43 @@
+import socket
+
+import pytest
+
+import battlelog
+from battlelog import demonstration
+from tests.disputed_game import store_battle
+
+
+def test_an_interrupted_demo_resumes_and_a_finished_one_only_serves(cli, data, monkeypatch):
+    served = []
+    monkeypatch.setattr(demonstration, "GAMES", 3)
+    monkeypatch.setattr(
+        demonstration.serving, "serve", lambda port, **options: served.append(options["data"])
+    )
+    first = battlelog.simulate(1, demonstration.SEED)
+
+    run = cli("demo", "--no-serve")
+    games = battlelog.games()
+    assert (run.status, served) == (0, [])
+    assert "Simulating" in run.out
+    assert [game.id for game in games].count(first[0]) == 1
+    assert len(games) >= 3
+    assert {game.origin for game in games} == {"simulated"}
+    assert battlelog.stats("gangs", simulated=True)
+
+    assert cli("demo", "--port", 0).out == ""
+    assert (battlelog.games(), served) == (games, [data])
+
+
+@pytest.mark.parametrize("real", [store_battle, lambda data: battlelog.new_tournament("Spring", data=data)])
+def test_nothing_is_added_to_a_folder_that_holds_real_play(cli, data, monkeypatch, real):
+    monkeypatch.setattr(demonstration, "build", lambda **_: None)
+    real(data)
+    before = battlelog.games(), len(battlelog.tournaments())
+    assert "no simulated games are added" in cli("demo", "--no-serve").out
+    assert (battlelog.games(), len(battlelog.tournaments())) == before
+
+
+def test_a_taken_port_is_reported_before_the_wait(cli, data):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert cli("demo", "--port", taken.getsockname()[1]).status == 2
+    assert not data.exists()
