@@ -1,6 +1,7 @@
 """A tamper-evident record of tabletop battles. Each function here does the job of the command of its name."""
 
-from battlelog.analysis import dice, stats
+from battlelog.analysis import dice, playout, stats
+from battlelog.chances import odds
 from battlelog.checking import audit, replay, verify
 from battlelog.covering import coverage
 from battlelog.demonstration import demo
@@ -33,6 +34,8 @@ __all__ = [
     "games",
     "import_files",
     "new_tournament",
+    "playout",
+    "odds",
     "receipt",
     "replay",
     "revoke",

@@ -20,6 +20,7 @@ COMMANDS = {
     "verify": "checking:verify",
     "replay": "checking:replay",
     "audit": "checking:audit",
+    "odds": "odds:odds",
     "roster": "rosters:roster",
     "catalogue": "catalogue:catalogue",
     "coverage": "covering:coverage",
@@ -28,6 +29,7 @@ COMMANDS = {
     "sql": "warehouse:sql",
     "stats": "statistics:stats",
     "dice": "statistics:dice",
+    "playout": "playouts:playout",
     "standings": "tournaments:standings",
     "tournament": "desk:tournament",
     "dispute": "refereeing:dispute",
@@ -41,7 +43,7 @@ COMMANDS = {
     "schema": "safekeeping:schema",
 }
 # These hand the options that they do not know to Beam.
-_USE_BEAM = ("build",)
+_USE_BEAM = ("build", "simulate")
 
 
 def _before_any_command(data: Data = None) -> None:

@@ -24,10 +24,12 @@ class IllegalPlay(Exception):
 class RollingTable(Table[M]):
     """`places` says where the bot wants each model that it may move in this step."""
 
-    def __init__(self, match: "Match[M]", marker: ev.Marker, places: dict[str, Point]) -> None:
+    def __init__(
+        self, match: "Match[M]", marker: ev.Marker, places: dict[str, Point], *, strict: bool
+    ) -> None:
         super().__init__(match.system, match.state, match.memory, marker, match.log.next_seq)
         self.dice = match.dice
-        self.strict = match.strict
+        self.strict = strict
         self.places = dict(places)
         self.rolls: list[ev.Rolled] = []
         self.moves: list[ev.Outcome] = []
@@ -108,8 +110,22 @@ class Match(Generic[M]):
         self.log.add(Step(1, state.opened))
 
     def play(self, marker: ev.Marker, places: dict[str, Point] | None = None) -> None:
-        table = RollingTable(self, marker, places or {})
+        table = RollingTable(self, marker, places or {}, strict=self.strict)
         table.play()
+        self._keep(table)
+
+    def attempt(self, marker: ev.Marker, places: dict[str, Point] | None = None) -> bool:
+        """Play a step if the rules allow it. One that they refuse leaves no trace."""
+        table = RollingTable(self, marker, places or {}, strict=True)
+        try:
+            followed = table.play()
+        except IllegalPlay:
+            return False
+        if followed:
+            self._keep(table)
+        return followed
+
+    def _keep(self, table: RollingTable[M]) -> None:
         self.state, self.memory = table.state, table.memory
         self.log.add(table.step())
 

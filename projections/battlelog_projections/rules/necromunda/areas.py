@@ -21,7 +21,7 @@ TEMPLATE_LENGTH = 8
 
 def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
     table, name = attack.table, attack.fighter.name
-    everyone, towards = board.places(table.state), _aim_point(attack)
+    everyone, towards = board.places(table.state, name), _aim_point(attack)
     if inches is not None and inches > TEMPLATE_LENGTH:
         table.fault(
             book.TEMPLATE,

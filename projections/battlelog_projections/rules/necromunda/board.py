@@ -14,13 +14,16 @@ _TEMPLATE_LENGTH = 8
 _TEMPLATE_HALF_WIDTH = 1.25
 
 
-def places(state: GameState) -> dict[str, Point] | None:
-    """Where everyone on the table is, or None unless that is known of them all."""
+def places(state: GameState, also: str | None = None) -> dict[str, Point] | None:
+    """Where everyone on the table is, or None unless that is known of them all.
+
+    `also` counts even if it has just left: a weapon that overheats still fires.
+    """
     if state.opened.board is None:
         return None
     found = {}
     for name, piece in state.models.items():
-        if piece.status not in words.GONE:
+        if piece.status not in words.GONE or name == also:
             if piece.position is None:
                 return None
             found[name] = piece.position

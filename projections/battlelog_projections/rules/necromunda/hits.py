@@ -66,7 +66,9 @@ def resolve(table: Battle, hits: list[Hit]) -> None:
 
 
 def checkpoint(table: Battle, stage: str, *pending: list[Hit]) -> None:
-    table.checkpoint(lambda: (stage, *map(_summary, pending)))
+    # A hazard may strike in the middle of another attack, which its own hits say nothing of.
+    if not any(hits and hits[0].attack.hazard for hits in pending):
+        table.checkpoint(lambda: (stage, *map(_summary, pending)))
 
 
 def _summary(hits: list[Hit]) -> tuple[str, ...]:
@@ -74,7 +76,7 @@ def _summary(hits: list[Hit]) -> tuple[str, ...]:
     return tuple(
         sorted(
             f"{h.attack.arms.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.natural == 6} {h.no_save}"
-            f" {h.save_modifiers} {bool(h.wounding)} {bool(h.harm)}"
+            f" {h.save_modifiers} {h.toughness_bonus} {bool(h.wounding)} {bool(h.harm)}"
             for h in hits
         )
     )

@@ -4,7 +4,7 @@ from collections import Counter
 
 from battlelog_projections.kernel.needs import Reroll
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import battle, book, hits, shooting, weapons, words
+from battlelog_projections.rules.necromunda import battle, board, book, hits, shooting, weapons, words
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.fighters import Arms, Fighter, unarmed
@@ -95,7 +95,9 @@ def _modifiers(fight: Fight) -> None:
         (INTERFERENCE, -1, helpers(table.state, fight.target, name)),
     ):
         count = battle.declared_count(table, fact)
-        if count is None:
+        if count is None and board.places(table.state):
+            count = by_contacts
+        elif count is None:
             options = range(by_contacts, -1, -1)
             count = table.unknown(book.MELEE_HIT, f"the log does not state the {fact}", options, presume=True)
         add((fact, sign * count))

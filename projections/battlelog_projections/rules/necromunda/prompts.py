@@ -42,10 +42,14 @@ def _after_a_fight(state: GameState, memory: Memory) -> list[Marker]:
 
 
 def _actions_of(state: GameState, memory: Memory, name: str) -> list[Marker]:
+    return [Declared(verb, name) for verb in verbs_open_to(state, memory, name)]
+
+
+def verbs_open_to(state: GameState, memory: Memory, name: str) -> list[str]:
     piece, effects = state.models[name], memory.fighters[name].effects
     broken = words.BROKEN in piece.conditions
     return [
-        Declared(verb, name)
+        verb
         for verb, action in ACTIONS.items()
         if (piece.status in action.statuses or (verb, piece.status) == ("shoots", words.PINNED))
         and verb not in _AFTER_A_FIGHT

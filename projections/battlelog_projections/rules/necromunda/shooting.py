@@ -161,7 +161,7 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
 def _strays(attack: Attack, count: int) -> list[Hit]:
     """Each would-be hit of a miss tries those near the line of fire in turn, until a 1-3 hits one (p. 37)."""
     table, name, target = attack.table, attack.fighter.name, attack.target or ""
-    everyone = board.places(table.state)
+    everyone = board.places(table.state, name)
     if everyone and name in everyone and target in everyone:
         at_risk, located = board.beside_the_line(everyone, name, target), True
     else:

@@ -1,0 +1,40 @@
+"""`simulate`."""
+
+from typing import Annotated
+
+import typer
+
+from battlelog import simulating
+from battlelog.commands.cluster import BeamOptions, Scheduler, Workers
+from battlelog.commands.common import Data, Json, print_json, say
+from battlelog.commands.progress import progress_bar
+
+
+def simulate(
+    beam_options: BeamOptions = None,
+    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 100,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 0,
+    rules: Annotated[str, typer.Option(metavar="R", help="The game system.")] = "necromunda",
+    workers: Workers = 1,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Store games played by bots. They are marked as simulated and kept apart from real ones."""
+    with progress_bar("Simulating") as progress:
+        ids = simulating.simulate(
+            games,
+            seed,
+            rules=rules,
+            workers=workers,
+            scheduler=scheduler,
+            beam_options=beam_options or (),
+            progress=progress,
+            data=data,
+        )
+    if as_json:
+        print_json({"games": len(ids), "ids": ids})
+    else:
+        say(
+            f'Simulated games stored: {len(ids):,}. Run "battlelog build", then "battlelog stats gangs --simulated".'
+        )

@@ -1,0 +1,81 @@
+"""The odds of one action, asked for in the notation and answered in words."""
+
+from collections import defaultdict
+from fractions import Fraction
+
+from msgspec import Struct
+
+from battlelog_projections import battles
+from battlelog_projections.games import Game
+from battlelog_projections.kernel import screening
+from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.kernel.odds import Ending, Odds, odds
+from battlelog_projections.replay.account import tell
+from battlelog_projections.systems import system_named
+from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+
+_TALLIES = {"hits": "a hit", "wounds": "a wound", "unsaved": "an unsaved wound"}
+
+
+class Chance(Struct, frozen=True):
+    """`exact` is the probability as a fraction."""
+
+    outcome: str
+    probability: float
+    exact: str
+
+
+class Chances(Struct, frozen=True):
+    """`outcomes` overlap, each saying how likely one thing is; `endings` exclude each other and add up to 1.
+
+    `expected` is the mean number of hits, wounds and unsaved wounds. `notes` say what is illegal or left out.
+    """
+
+    action: str
+    needs: list[str]
+    outcomes: list[Chance]
+    endings: list[Chance]
+    expected: dict[str, float]
+    notes: list[str]
+
+
+def in_game(game: Game, line: str, at: int | None = None) -> Chances:
+    """The odds of an action taken after event `at`, or after the last."""
+    step = battles.parse_step(line, game.opened)
+    if not isinstance(step.marker, ev.Declared) or step.rolls or step.written:
+        raise BadInput('write an action without its dice, such as: Vex shoots Holt with boltgun at 11"')
+    auditor = Auditor.after(system_named(game.opened.rules), game.records[: at and max(at, 1)])
+    for problem in screening.problems(auditor.system.vocabulary, auditor.state, step):
+        raise BadInput(problem)
+    return _in_words(step.marker, odds(auditor.system, auditor.state, auditor.memory, step.marker))
+
+
+def _told(ending: Ending) -> list[str]:
+    return [tell(o) for o in ending.outcomes if not isinstance(o, ev.ContactChanged | ev.Moved)]
+
+
+def _chance(outcome: str, probability: Fraction) -> Chance:
+    return Chance(outcome, float(probability), str(probability))
+
+
+def _in_words(action: ev.Declared, found: Odds) -> Chances:
+    each: dict[str, Fraction] = defaultdict(Fraction)
+    together: dict[str, Fraction] = defaultdict(Fraction)
+    scored = {tally: Fraction() for tally in _TALLIES}
+    for ending, chance in found.endings.items():
+        together[", ".join(_told(ending)) or "nothing changes"] += chance
+        for outcome in _told(ending):
+            each[outcome] += chance
+        for tally, count in ending.tallies:
+            scored[tally] = scored.get(tally, Fraction()) + chance * bool(count)
+    attacks = any(scored.values())
+    outcomes = [_chance(f"At least {name}", scored[tally]) for tally, name in _TALLIES.items() if attacks]
+    return Chances(
+        tell(action),
+        found.needs,
+        outcomes + [_chance(*pair) for pair in sorted(each.items())],
+        [_chance(*pair) for pair in sorted(together.items(), key=lambda pair: (-pair[1], pair[0]))],
+        {tally: float(found.expected(tally)) for tally in _TALLIES},
+        found.faults,
+    )

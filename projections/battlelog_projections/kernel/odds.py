@@ -1,0 +1,170 @@
+"""Exact odds of a step: the rules are run on every face of every die, merging paths that meet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from math import prod
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested, may_reroll, totals
+from battlelog_projections.kernel.system import M, System
+from battlelog_projections.kernel.table import Request, Table
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.slots import Slot
+from battlelog_projections.replay.state import GameState
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.events import Declared, Face, Outcome
+from battlelog_schemas.vocabulary import Die
+
+MOST_RUNS = 150_000
+_Drawn = TypeVar("_Drawn")
+
+
+class Ending(NamedTuple):
+    """One way for a step to end: what changed, and how many hits, wounds and unsaved wounds there were."""
+
+    outcomes: tuple[Outcome, ...]
+    tallies: tuple[tuple[str, int], ...]
+
+
+class Odds(Struct):
+    """`needs` are the rolls met on the way. `faults` are what would be illegal about the step itself."""
+
+    endings: dict[Ending, Fraction]
+    needs: list[str]
+    faults: list[str]
+
+    def chance(self, holds: Callable[[Ending], bool]) -> Fraction:
+        return sum((chance for ending, chance in self.endings.items() if holds(ending)), Fraction())
+
+    def expected(self, tally: str) -> Fraction:
+        return sum((p * dict(end.tallies).get(tally, 0) for end, p in self.endings.items()), Fraction())
+
+
+class _Paused(Exception):
+    """The run has reached a checkpoint that it had not passed before."""
+
+
+class OddsTable(Table[M]):
+    """Follows a script of picks, takes the first option beyond it, and pauses at the next new checkpoint."""
+
+    def __init__(self, search: "_Search[M]", script: tuple[int, ...], passed: int) -> None:
+        super().__init__(search.system, search.state, search.memory, search.action)
+        self.search = search
+        self.script = script
+        self.to_pass = passed
+        self.path: list[int] = []
+        self.weights: list[list[Fraction]] = []
+        self.tallies: Counter[str] = Counter()
+        self.paused_at: Hashable = None
+
+    def _draw(self, options: dict[_Drawn, Fraction]) -> _Drawn:
+        depth = len(self.path)
+        self.path.append(self.script[depth] if depth < len(self.script) else 0)
+        self.weights.append(list(options.values()))
+        return list(options)[self.path[-1]]
+
+    def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
+        self.search.needs[request.purpose, need] = None
+        return self._draw(_results(self.system.die(self.state, request.purpose), need, reroll))
+
+    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+        return (self._draw(_faces(self.system.die(self.state, request.purpose), dice, tuple(reroll))),)
+
+    def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
+        self.search.faults[f"{message} {rule}"] = None
+
+    def unsupported(self, what: str) -> None:
+        self.search.faults[f'The rules here do not know what "{what}" does, so it is left out.'] = None
+
+    def tally(self, what: str, target: str, count: int = 1) -> None:
+        self.tallies[what] += count
+
+    def checkpoint(self, key: Callable[[], Hashable]) -> None:
+        self.to_pass -= 1
+        if self.to_pass < 0:
+            self.paused_at = (key(), self.ending(), self._learnt())
+            raise _Paused
+
+    def _learnt(self) -> str:
+        """What the system's memory has gained in this step, such as a skill used up."""
+        before, now = self.search.memory, self.memory
+        names = now.__struct_fields__ if isinstance(now, Struct) else getattr(now, "__dict__", ())
+        return repr([getattr(now, name) for name in names if getattr(now, name) is not getattr(before, name)])
+
+    def ending(self) -> Ending:
+        changes = slots.difference(self.search.state, self.state)
+        return Ending(tuple(changes), tuple(sorted(self.tallies.items())))
+
+
+@cache
+def _faces(die: Die, dice: int, reroll: tuple[Face, ...]) -> dict[Face, Fraction]:
+    ways: dict[Face, int] = {**totals(die, dice)} if dice > 1 else Counter(die.faces)
+    once = {face: Fraction(count, sum(ways.values())) for face, count in ways.items()}
+    again = sum(once.get(face, 0) for face in reroll)
+    return {face: chance * (again + (face not in reroll)) for face, chance in once.items()}
+
+
+@cache
+def _results(die: Die, need: Need, reroll: Reroll) -> dict[Tested, Fraction]:
+    ways = totals(die, need.dice)
+    once = {natural: Fraction(count, sum(ways.values())) for natural, count in ways.items()}
+    results: dict[Tested, Fraction] = defaultdict(Fraction)
+    for first, chance in once.items():
+        if not may_reroll(reroll, need.passes(first)):
+            results[Tested(need.passes(first), first)] += chance
+            continue
+        for second, further in once.items():
+            results[Tested(need.passes(second), second, replaced=need.passes(first))] += chance * further
+    return results
+
+
+class _Search(Generic[M]):
+    def __init__(self, system: System[M], state: GameState, memory: M, action: Declared) -> None:
+        self.system, self.state, self.memory, self.action = system, state, memory, action
+        self.needs: dict[tuple[str, Need], None] = {}
+        self.faults: dict[str, None] = {}
+        self.runs = 0
+
+    def endings(self) -> dict[Ending, Fraction]:
+        """Breadth first, a checkpoint at a time. One path stands for all that reach the same point."""
+        endings: dict[Ending, Fraction] = defaultdict(Fraction)
+        frontier: list[tuple[tuple[int, ...], Fraction]] = [((), Fraction(1))]
+        passed = 0
+        while frontier:
+            reached: dict[Hashable, tuple[tuple[int, ...], Fraction]] = {}
+            for script, chance in frontier:
+                for table, further in self._onwards(script, passed):
+                    if table.paused_at is None:
+                        endings[table.ending()] += chance * further
+                    else:
+                        path, so_far = reached.get(table.paused_at, (tuple(table.path), Fraction()))
+                        reached[table.paused_at] = path, so_far + chance * further
+            frontier, passed = list(reached.values()), passed + 1
+        return dict(endings)
+
+    def _onwards(self, start: tuple[int, ...], passed: int) -> Iterator[tuple[OddsTable[M], Fraction]]:
+        scripts = [start]
+        while scripts:
+            self.runs += 1
+            if self.runs > MOST_RUNS:
+                raise BadInput("this attack rolls too many dice for every combination to be worked out.")
+            script = scripts.pop()
+            table = OddsTable(self, script, passed)
+            with suppress(_Paused):
+                table.play()
+            for depth in range(len(script), len(table.path)):
+                scripts += [(*table.path[:depth], pick) for pick in range(1, len(table.weights[depth]))]
+            picked = zip(table.weights[len(start) :], table.path[len(start) :], strict=True)
+            yield table, prod((weights[pick] for weights, pick in picked), start=Fraction(1))
+
+
+def odds(system: System[M], state: GameState, memory: M, action: Declared) -> Odds:
+    """Players are taken to use every re-roll and optional die that helps them."""
+    search = _Search(system, state, memory, action)
+    endings = {ending: chance for ending, chance in search.endings().items() if chance}
+    return Odds(endings, [f"{purpose}: {need}" for purpose, need in search.needs], list(search.faults))
