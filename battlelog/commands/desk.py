@@ -9,7 +9,7 @@ import typer
 from msgspec.structs import asdict
 
 from battlelog import organising
-from battlelog.commands.common import Data, Json, print_bytes, print_json, print_table, say, warn
+from battlelog.commands.common import Data, Json, print_bytes, print_json, print_table, save, say, warn
 from battlelog.commands.tournaments import Events, PackFile, titled
 from battlelog.desk import FORMATS
 from battlelog_events.results.cells import number, whole_number
@@ -383,8 +383,5 @@ def _write(content: bytes, output: Path | None) -> None:
     if output is None:
         print_bytes(content)
         return
-    try:
-        output.write_bytes(content)
-    except OSError as error:
-        raise BadInput(f"cannot be written: {error.strerror}", str(output)) from error
+    save(output, content)
     say(f"Wrote {output}.")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from battlelog_schemas.forces import Value
 
@@ -45,11 +45,11 @@ class Pack(Value, frozen=True):
     points: Points = Points()
     margin: Margin = Margin()
     tie_breaks: tuple[TieBreak, ...] = ("margin", "sos")
-    bonuses: dict[str, Amount] = {}
+    bonuses: dict[str, Amount] = field(default_factory=dict)
     format: Format = "swiss"
     rounds: Annotated[int, Meta(ge=1, le=1_000)] | None = None
     top_cut: Annotated[int, Meta(ge=2, le=1_024)] | None = None
     budget: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
     scenarios: tuple[str, ...] = ()
     rules: str | None = None
-    settings: dict[str, str] = {}
+    settings: dict[str, str] = field(default_factory=dict)

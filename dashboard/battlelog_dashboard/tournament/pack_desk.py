@@ -9,11 +9,13 @@ import streamlit as st
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder
 from battlelog_dashboard.tournament import documents, parts
+from battlelog_events.results.cells import DateOrder
 from battlelog_events.results.pack import pack_from, read_pack, write_pack
 from battlelog_events.store import Store
 from battlelog_pipelines.tournaments.report import statistics
 from battlelog_projections.systems import SYSTEMS
 from battlelog_projections.tournament import exporting, importing, registering, streams
+from battlelog_projections.tournament.parsed import results_from_bytes
 from battlelog_projections.tournament.standings import points_for
 from battlelog_projections.tournament.state import Outcome, Tournament, tidy
 from battlelog_schemas.errors import BadInput
@@ -39,9 +41,10 @@ def past_results() -> None:
     with st.form("past results", border=False), ui.explained():
         upload = st.file_uploader("A CSV or Excel file with the columns player, opponent and result")
         rules = st.selectbox("Rules, if the file names none", list(SYSTEMS), None, accept_new_options=True)
+        dates = st.selectbox("In a date like 01/02/2024", get_args(DateOrder), None, placeholder="Ask me")
         if st.form_submit_button("Import") and upload:
             roles.require()
-            parsed = importing.results_from_bytes(upload.getvalue(), upload.name, rules)
+            parsed = results_from_bytes(upload.getvalue(), upload.name, rules, dates)
             with Store(data_folder()) as store:
                 stored = importing.store_results(store, parsed)
             parts.remember(stored.tournaments[-1].id)
@@ -64,7 +67,7 @@ def pack(tournament: Tournament) -> None:
 
 def _amount(label: str, value: float | None, placeholder: str = "") -> float | None:
     start = None if value is None else float(value)
-    return st.number_input(label, value=start, step=1.0, format="%g", placeholder=placeholder, width=130)
+    return st.number_input(label, value=start, step=1.0, format="%g", placeholder=placeholder, width=120)
 
 
 def _scoring_fields(pack: Pack) -> dict[str, object]:

@@ -43,7 +43,7 @@ class ResultFields:
         with st.container(horizontal=True):
             self._scores = [
                 st.number_input(
-                    ui.plain(f"Score: {name}"),
+                    f"Score for {ui.plain(name)}",
                     -float(_LARGEST),
                     float(_LARGEST),
                     float(scores[seat]) if scores else None,
@@ -56,7 +56,7 @@ class ResultFields:
         with st.container(horizontal=True):
             self._kills = [
                 st.number_input(
-                    ui.plain(f"Casualties by {name}"),
+                    f"Casualties by {ui.plain(name)}",
                     0,
                     _LARGEST,
                     kills[seat] if kills else None,

@@ -40,11 +40,10 @@ def movement_chart(figures: Statistics) -> None:
         for player in leaders
         if player in ranks
     )
+    places = alt.Axis(values=[1, 2, 3, 5, 10, 20, 50, 100, 200, 500], format="d")
     base = alt.Chart(points).encode(
         x=alt.X("After:O", sort=rounds, axis=alt.Axis(labelAngle=0)),
-        y=alt.Y(
-            "Place:Q", scale=alt.Scale(reverse=True, domainMin=1, nice=False), axis=alt.Axis(tickMinStep=1)
-        ),
+        y=alt.Y("Place:Q", scale=alt.Scale(type="log", reverse=True, nice=False), axis=places),
     )
     lines = base.mark_line(point=True).encode(color=alt.Color("Player:N", legend=None), tooltip=list(points))
     last = points[points["After"] == rounds[-1]].groupby(["After", "Place"])["Player"].agg(", ".join)
@@ -54,8 +53,7 @@ def movement_chart(figures: Statistics) -> None:
         .encode(text="Player:N")
     )
     st.caption(f"How the first {len(leaders)} got there")
-    height = min(700, max(260, 18 * int(points["Place"].max())))
-    st.altair_chart((lines + names).properties(height=height), width="stretch", alt="Places by round")
+    st.altair_chart((lines + names).properties(height=440), width="stretch", alt="Places by round")
 
 
 def gangs_chart(figures: Statistics) -> None:
@@ -76,6 +74,25 @@ def priority_chart(figures: Statistics) -> None:
 
 
 CHARTS = {"movement": movement_chart, "gangs": gangs_chart, "scenarios": priority_chart}
+TABS = {
+    "Standings": ("standings", "movement", "cross-table"),
+    "Gangs and scenarios": ("gangs", "scenarios"),
+    "In the logs": ("fighters", "weapons", "cases", "logged"),
+    "Ratings": ("ratings",),
+}
+
+
+def show_section(figures: Statistics, key: str) -> None:
+    section = figures.sections[key]
+    st.header(section.title, anchor=False)
+    st.markdown(ui.plain(section.answer))
+    if key in CHARTS:
+        CHARTS[key](figures)
+    parts.grid(section.columns, section.rows)
+    for case in figures.logs.cases if key == "cases" else ():
+        if case.game:
+            ui.link_to_game(f"{case.where}: {case.what}", case.game, case.seq)
+
 
 ui.heading("Event statistics")
 events = chosen_events(parts.require_event())
@@ -83,17 +100,13 @@ whole = season(events)
 figures = statistics(events, whole, data_folder())
 if figures.logs.detail[NOT_BUILT]:
     show_freshness()
-for key, section in figures.sections.items():
-    st.header(section.title, anchor=False)
-    st.markdown(ui.plain(section.answer))
-    if not figures.logs.detail:
-        break
-    if key in CHARTS:
-        CHARTS[key](figures)
-    parts.grid(section.columns, section.rows)
-    for case in figures.logs.cases if key == "cases" else ():
-        if case.game:
-            ui.link_to_game(f"{case.where}: {case.what}", case.game, case.seq)
+if not figures.logs.detail:
+    st.info("No game has a result yet.", icon=":material/info:")
+    st.stop()
+for tab, keys in zip(st.tabs(list(TABS)), TABS.values(), strict=True):
+    with tab:
+        for key in keys:
+            show_section(figures, key)
 st.download_button(
     "A web page to publish",
     lambda: documents.published(whole, figures),

@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Literal, get_args
 
 from battlelog_events import text
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import NAME_CHARACTERS
 
+DateOrder = Literal["day-first", "month-first"]
 LARGEST_NUMBER = 1_000_000
 _NOTHING = {"", "-", "--", "n/a", "na", "none", "null", "?"}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?")
@@ -93,14 +95,21 @@ def _date(year: str, month: str, day: str) -> datetime.date | None:
     return None
 
 
-class Dates:
-    """Reads a column of dates. One that can only be day-first, or month-first, settles it for the rest."""
+class AmbiguousDate(BadInput):
+    def at(self, source: str | None, place: int | str | None = None) -> "AmbiguousDate":
+        return AmbiguousDate(self.cause, source, place)
 
-    def __init__(self, cells: Iterable[str]) -> None:
+
+class Dates:
+    """Reads a column of dates. One that can only be day-first, or month-first, settles it for the rest.
+
+    Failing that, `order` does.
+    """
+
+    def __init__(self, cells: Iterable[str], order: DateOrder | None = None) -> None:
         self._readings = {cell: _readings(cell) for cell in set(cells)}
-        self._orders = {
-            readings.index(None) ^ 1 for readings in self._readings.values() if readings.count(None) == 1
-        }
+        shown = {1 - both.index(None) for both in self._readings.values() if both.count(None) == 1}
+        self._orders = shown or ({get_args(DateOrder).index(order)} if order else set())
 
     def read(self, cell: str) -> str | None:
         if is_blank(cell):
@@ -115,12 +124,15 @@ class Dates:
         orders = self._orders if len(self._orders) == 1 else (0, 1)
         candidates = sorted({date.isoformat() for order in orders if (date := readings[order])})
         if len(candidates) > 1:
-            raise BadInput(
+            raise AmbiguousDate(
                 f'the date "{cell}" is ambiguous: it could be {" or ".join(candidates)}. '
-                "Write dates as year-month-day."
+                "Write dates as year-month-day, or import with --dates day-first or month-first."
             )
         return candidates[0]
 
 
 def iso_date(cell: str) -> str | None:
-    return Dates([cell]).read(cell)
+    try:
+        return Dates([cell]).read(cell)
+    except AmbiguousDate as error:
+        raise BadInput(f'the date "{cell}" is ambiguous. Write it as year-month-day.') from error

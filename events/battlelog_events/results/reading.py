@@ -31,7 +31,9 @@ _NOT_A_GAME = re.compile(r"(grand |sub)?totals?:?|sum|average|`+.*")
 Values = dict[str, str]
 
 
-def read_results(data: bytes, source: str) -> tuple[list[ResultRow], list[str]]:
+def read_results(
+    data: bytes, source: str, order: cells.DateOrder | None = None
+) -> tuple[list[ResultRow], list[str]]:
     """The games, and notices about rows that were left out."""
     found = sheets.read_rows(data, source)
     tables = [table for sheet in found if (table := _find_table(sheet))]
@@ -41,7 +43,7 @@ def read_results(data: bytes, source: str) -> tuple[list[ResultRow], list[str]]:
     notices: list[str] = []
     for table in tables:
         _check_header(table, source)
-        games += _games(_game_rows(table, notices, several_sheets=len(tables) > 1), source)
+        games += _games(_game_rows(table, notices, several_sheets=len(tables) > 1), source, order)
     if not games:
         raise BadInput("has a header but no results", source)
     return games, notices
@@ -99,8 +101,8 @@ def _fill_down(rows: dict[str, Values], notices: list[str]) -> None:
             notices.append(f'Empty cells under "{name}" were read as the one above them.')
 
 
-def _games(rows: dict[str, Values], source: str) -> Iterator[ResultRow]:
-    dates = cells.Dates(values.get("date", "") for values in rows.values())
+def _games(rows: dict[str, Values], source: str, order: cells.DateOrder | None) -> Iterator[ResultRow]:
+    dates = cells.Dates((values.get("date", "") for values in rows.values()), order)
     in_rounds = {values.get("event") for values in rows.values() if values.get("round")}
     for place, values in rows.items():
         try:

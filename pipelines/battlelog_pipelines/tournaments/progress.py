@@ -5,6 +5,7 @@ from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
 from battlelog_schemas.tournament import NO_ROUND
 
+LATEST_ROUNDS = 20
 LETTERS: dict[Outcome, str] = {
     "win": "W",
     "loss": "L",
@@ -17,17 +18,22 @@ LETTERS: dict[Outcome, str] = {
 
 
 def movement(tournament: Tournament) -> dict[str, dict[Player, int]]:
-    """Ranks after each round that has a result, or after each event of a season. Nobody has one before
-    their first game."""
-    ranks: dict[str, dict[Player, int]] = {}
-    seen: set[Player] = set()
+    """Ranks after each of the latest rounds with a result. Nobody has one before their first game."""
+    first_round: dict[Player, int] = {}
+    begun = {}
     for number in sorted(tournament.rounds.keys() - {NO_ROUND}):
         tables = tournament.tables(number)
-        seen.update(player for table in tables for player in table.players)
+        first_round = {player: number for table in tables for player in table.players} | first_round
         if any(table.result for table in tables):
-            after = Scoresheet(tournament, number).ranks()
-            ranks[_heading(number, tables)] = {player: after[player] for player in after if player in seen}
-    return ranks
+            begun[_heading(number, tables)] = number
+    return {
+        heading: {
+            player: rank
+            for player, rank in Scoresheet(tournament, number).ranks().items()
+            if player in first_round and first_round[player] <= number
+        }
+        for heading, number in list(begun.items())[-LATEST_ROUNDS:]
+    }
 
 
 def cross_table(tournament: Tournament) -> Grid:

@@ -14,7 +14,7 @@ from battlelog_events import chain, jsonl
 from battlelog_events.results.rows import ResultRow
 from battlelog_events.store import Store
 from battlelog_events.text import fold
-from battlelog_projections.tournament import names, streams
+from battlelog_projections.tournament import linking, names, streams
 from battlelog_projections.tournament.parsed import (
     ParsedEvent,
     ParsedResults,
@@ -23,7 +23,6 @@ from battlelog_projections.tournament.parsed import (
     respelt,
     verdict,
 )
-from battlelog_projections.tournament.parsed import results_from_bytes as results_from_bytes
 from battlelog_projections.tournament.results import result_row
 from battlelog_projections.tournament.state import Table, Tournament
 from battlelog_schemas.errors import BadInput
@@ -73,9 +72,11 @@ def store_results(store: Store, parsed: ParsedResults) -> StoredResults:
     with store.transaction():
         known = streams.readable(store)
         notices = parsed.notices + similar_names([event.tournament() for event in parsed.events], known)
-        stored = []
+        stored, logged = [], linking.stored_openings(store)
         for event in parsed.events:
             stored.append(outcome := _store_event(store, event, known))
+            if outcome.status in ("new", "extended"):
+                streams.change(store, outcome.id, lambda now: linking.link_matching(now, logged))
             known = [*(other for other in known if other.id != outcome.id), streams.load(store, outcome.id)]
     return StoredResults(
         stored, notices + [_divergence(outcome) for outcome in stored if outcome.diverges_from]

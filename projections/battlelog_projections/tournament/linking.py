@@ -1,19 +1,20 @@
 """Ties a table to its logged game, so that the game's result, and any ruling on it, reach the standings."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_events.store import Store, Stream
 from battlelog_events.text import fold
-from battlelog_projections.games import find, stored_game
+from battlelog_projections.games import find, opening_of, stored_game
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import opening
 from battlelog_projections.systems import SYSTEMS, system_named
 from battlelog_projections.tournament.state import Table, Tournament
-from battlelog_schemas.envelope import GAME_DECODER, GameRecord, decode_all
+from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import GameOpened, Ruled
 from battlelog_schemas.tournament import GameLinked, Result, TournamentEvent
@@ -49,23 +50,37 @@ def _sides(table: Table, game: GameOpened) -> tuple[str, ...] | None:
 
 
 def link_by_name(tournament: Tournament, store: Store) -> list[TournamentEvent]:
-    """Link stored games that name this event, each to the one table at which its players met."""
-    taken = {table.link.game for table in tournament.tables() if table.link}
-    found: dict[Table, list[GameOpened]] = {}
+    return link_matching(tournament, stored_openings(store))
+
+
+def stored_openings(store: Store) -> list[GameOpened]:
+    games = []
     for stream in store.streams("game"):
-        if stream.id in taken or stream.diverges_from:
-            continue
-        game = opening(decode_all([store.joined(replace(stream, events=1))], GAME_DECODER))
-        if fold(game.event or "") == fold(tournament.label) and game.origin == tournament.opened.origin:
-            tables = [table for table in tournament.tables() if not table.link and _sides(table, game)]
-            if len(tables) == 1:
-                found.setdefault(tables[0], []).append(game)
-    return [
-        event
-        for table, games in found.items()
-        if len(games) == 1
-        for event in link(tournament, table, *games)
-    ]
+        with suppress(BadInput):
+            games += [] if stream.diverges_from else [opening_of(store, stream.id)]
+    return games
+
+
+def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[TournamentEvent]:
+    """Link games that name this event, each to the table at which its players met, if there is no doubt."""
+    tables = tournament.tables()
+    taken = {table.link.game for table in tables if table.link}
+    found: dict[Table, list[GameOpened]] = {}
+    for game in games:
+        named = fold(game.event or "") == fold(tournament.label) and game.origin == tournament.opened.origin
+        if named and game.id not in taken and tournament.pack.rules in (None, game.rules):
+            fitting = [table for table in tables if not table.link and _sides(table, game)]
+            if len(fitting) == 1 and _same_time(game.date, fitting[0].date or tournament.opened.date):
+                found.setdefault(fitting[0], []).append(game)
+    return [event for table, its in found.items() if len(its) == 1 for event in link(tournament, table, *its)]
+
+
+def _same_time(played: str | None, planned: str | None) -> bool:
+    """An event's name comes round again each year."""
+    try:
+        return abs(date.fromisoformat(played or "") - date.fromisoformat(planned or "")) < timedelta(days=180)
+    except ValueError:
+        return True
 
 
 def stored_opening(store: Store, reference: str) -> GameOpened:

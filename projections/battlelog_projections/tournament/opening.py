@@ -6,11 +6,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from battlelog_events.results.cells import AmbiguousDate
 from battlelog_events.results.pack import read_pack
 from battlelog_events.store import Store
 from battlelog_events.text import read_bytes
 from battlelog_projections.tournament import importing, streams
 from battlelog_projections.tournament.linking import follow_games
+from battlelog_projections.tournament.parsed import results_from_bytes
 from battlelog_projections.tournament.season import season
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.errors import BadInput
@@ -63,6 +65,10 @@ def _open(reference: str | Path, store: Store, notices: list[str]) -> list[Tourn
         tournament = importing.log_from_bytes(data, source).tournament
         follow_games(tournament, store)
         return [tournament]
-    parsed = importing.results_from_bytes(data, source)
+    try:
+        parsed = results_from_bytes(data, source)
+    except AmbiguousDate as error:
+        notices.append(f"{error} The table is the same either way.")
+        parsed = results_from_bytes(data, source, dates="day-first")
     notices += parsed.notices
     return [event.tournament() for event in parsed.events]

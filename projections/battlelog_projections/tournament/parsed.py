@@ -8,7 +8,7 @@ from pathlib import PurePath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.results.cells import clean_name
+from battlelog_events.results.cells import DateOrder, clean_name
 from battlelog_events.results.reading import read_results
 from battlelog_events.results.rows import ResultRow
 from battlelog_events.text import fold
@@ -50,9 +50,11 @@ class ParsedResults(Struct, frozen=True):
     notices: list[str]
 
 
-def results_from_bytes(data: bytes, source: str, rules: str | None = None) -> ParsedResults:
+def results_from_bytes(
+    data: bytes, source: str, rules: str | None = None, dates: DateOrder | None = None
+) -> ParsedResults:
     """A tournament for each event and ruleset in the file. `rules` is for rows that name none."""
-    games, notices = read_results(data, source)
+    games, notices = read_results(data, source, dates)
     games, respelt = _one_spelling(games)
     groups: dict[Hashable, list[ResultRow]] = {}
     for game in games:

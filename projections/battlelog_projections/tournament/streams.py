@@ -9,10 +9,11 @@ from battlelog_events.chain import Log
 from battlelog_events.store import Store, Stream
 from battlelog_events.text import fold
 from battlelog_projections.tournament.fold import evolve, fold_tournament, numbered
-from battlelog_projections.tournament.linking import follow_games
+from battlelog_projections.tournament.linking import follow_games, link_matching
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.envelope import decode_all, encode
 from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.events import GameOpened
 from battlelog_schemas.tournament import (
     TOURNAMENT_DECODER,
     TournamentEvent,
@@ -129,6 +130,13 @@ def change(store: Store, stream: str, decide: Decision, by: str | None = None) -
             raise BadInput(error.cause, tournament.label) from error
         store.append(stream, bodies, expected=expected, kind="tournament")
         return load(store, stream) if records else tournament
+
+
+def claim(store: Store, game: GameOpened) -> None:
+    """Link a game that has just been stored to its table, if it names one stored tournament."""
+    with suppress(BadInput):
+        if game.event:
+            change(store, find(store, game.event).id, lambda now: link_matching(now, [game]))
 
 
 def _checked(records: list[TournamentRecord]) -> list[bytes]:

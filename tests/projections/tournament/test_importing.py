@@ -11,7 +11,8 @@ from battlelog_projections.tournament import (
     seating,
     streams,
 )
-from battlelog_projections.tournament.importing import results_from_bytes, store_results
+from battlelog_projections.tournament.importing import store_results
+from battlelog_projections.tournament.parsed import results_from_bytes
 from battlelog_projections.tournament.results import played_games
 from battlelog_projections.tournament.standings import standings
 from battlelog_schemas.errors import BadInput
@@ -106,7 +107,7 @@ def test_near_duplicates_are_pointed_out_and_merged_only_on_request(store, bring
     stream = stored.tournaments[0].id
     assert len(streams.load(store, stream).players) == 6
     merged = streams.change(store, stream, lambda now: registering.merge(now, "Dimitri", "Dmitri"))
-    assert [(row.player, row.points) for row in standings(merged)][0] == ("Dmitri", 4)
+    assert next((row.player, row.points) for row in standings(merged)) == ("Dmitri", 4)
     with pytest.raises(BadInput, match="two people"):
         streams.change(store, stream, lambda now: registering.merge(now, "Anna", "Bruno"))
     assert (

@@ -14,7 +14,7 @@ from battlelog_schemas.tournament_pack import Pack
 
 
 def can_avoid_rematches(names, met, may_sit_out):
-    """A search that shares nothing with the matching. It is quick, since big fields are loosely constrained."""
+    """A search that shares nothing with the matching."""
 
     @cache
     def pairable(left):

@@ -128,7 +128,8 @@ def test_one_unmistakable_date_settles_the_order_for_the_rest():
 
 def test_a_pack_survives_being_written():
     pack = Pack(
-        Points(2, 0.5, bye=1), Margin(200, 300), ("head_to_head", "esos"), {'Best "painted" 🎨': 1}, "round robin",
+        Points(2, 0.5, bye=1), Margin(200, 300), ("head_to_head", "esos"),
+        {'Best "painted" 🎨': 1}, "round robin",
         rounds=3, top_cut=4, budget=1000, scenarios=("Ambush",), rules="necromunda", settings={"a b": "on"},
     )  # fmt: skip
     assert read_pack(write_pack(pack).encode(), "pack.toml") == pack

@@ -1,0 +1,67 @@
+"""Swiss pairing of a large field, against a bare matching of that size: `python -m benchmarks.pairing`."""
+
+import argparse
+from functools import partial
+from itertools import combinations
+from random import Random
+
+import rustworkx
+
+from battlelog_projections.tournament import pairing, registering, seating
+from battlelog_projections.tournament.fold import evolve, fold_tournament, numbered
+from battlelog_projections.tournament.state import Tournament
+from battlelog_schemas.tournament import Result, ResultRecorded, TournamentEvent, TournamentOpened
+from benchmarks.measuring import HEADING, Figure, side_by_side
+
+
+def _apply(tournament: Tournament, events: list[TournamentEvent]) -> None:
+    for record in numbered(events, tournament.events):
+        evolve(tournament, record)
+
+
+def _bare_matching(size: int) -> None:
+    """The floor: the library alone, on a complete graph with random weights."""
+    draw = Random(0)
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    graph.extend_from_weighted_edge_list(
+        [(*pair, draw.randrange(10**6)) for pair in combinations(range(size), 2)]
+    )
+    rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+
+
+def slowest_round(players: int, rounds: int) -> Figure:
+    draw = Random(1)
+    tournament = fold_tournament(numbered([TournamentOpened("benchmark", "Benchmark")]))
+    for number in range(players):
+        _apply(tournament, registering.register(tournament, [f"Player {number}"], club=f"Club {number % 40}"))
+    times = []
+    for _ in range(rounds):
+        times.append(side_by_side(1, partial(pairing.swiss, tournament), partial(_bare_matching, players)))
+        _apply(tournament, seating.pair(tournament))
+        if seating.warnings(tournament):
+            raise SystemExit(f"Round {tournament.round} is badly paired: {seating.warnings(tournament)}")
+        for table in tournament.tables(tournament.round):
+            result = Result(draw.choice([(0,), (0,), (1,), (1,), ()]))
+            _apply(tournament, [] if table.bye else [ResultRecorded(table.round, table.number, result)])
+        _apply(tournament, registering.drop(tournament, draw.choice(tournament.active).name))
+    ours, floor = max(time for time, _ in times), sum(time for _, time in times) / rounds
+    basis = f"{ours:.2f} s against {floor:.2f} s"
+    return Figure(
+        f"Pairing {players} players, slowest of {rounds} rounds, over a bare matching",
+        ours / floor,
+        "at most",
+        5,
+        basis,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=512)
+    parser.add_argument("--rounds", type=int, default=9)
+    chosen = parser.parse_args()
+    print(HEADING, slowest_round(chosen.players, chosen.rounds), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,147 @@
+"""Nine players and three rounds, from registration to the podium."""
+
+import re
+
+from playwright.sync_api import expect
+
+import battlelog
+from battlelog_events import access
+
+NAMES = ["Anna", "Bruno", "Cleo", "Dmitri", "Edith", "Farid", "Greta", "Hugo", "Ivy **x**"]
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator('[data-stale="true"]')).to_have_count(0)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def task(page, name):
+    settle(page)
+    page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).click()
+
+
+def choose(page, label, option):
+    settle(page)
+    page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True)).get_by_role(
+        "combobox"
+    ).click()
+    page.get_by_role("option", name=option).first.click()
+
+
+def says_winner(page, name):
+    page.get_by_test_id("stRadio").get_by_text(f"{name} wins", exact=True).click()
+
+
+def first_name(table):
+    return min(player.name for player in table.players)
+
+
+def enter_results(page, desk):
+    """The earlier name in the alphabet wins."""
+    for table in desk.state().tables():
+        if table.open:
+            expect(page.get_by_label(f"Score for {first_name(table)}").first).to_be_visible()
+            settle(page)
+            says_winner(page, first_name(table))
+            press(page, "Save the result")
+            expect(page.get_by_label(f"Score for {first_name(table)}")).to_have_count(0)
+
+
+def pair(page, number):
+    press(page, f"Pair round {number}")
+    expect(page.get_by_role("heading", name=f"Round {number}")).to_be_visible()
+
+
+def phone_of(page, visit, name):
+    choose(page, "Player", name)
+    expect(page.get_by_role("button", name="Drop from the event")).to_be_visible()
+    settle(page)
+    if not page.get_by_role("button", name="Show a new code").is_visible():
+        page.get_by_text("Personal code", exact=True).click()
+    press(page, "Show a new code")
+    expect(page.get_by_alt_text("Personal QR code")).to_be_visible()
+    phone = visit(page.get_by_test_id("stCode").inner_text().strip(), width=390)
+    expect(phone.get_by_role("heading", name=name)).to_be_visible()
+    return phone
+
+
+def test_an_event_from_registration_to_the_podium(start_server, visit, data):
+    server = start_server(data, shared=True)
+    page = visit(server.link_for(access.ORGANISER, "/organise"), height=1400)
+    press(page, "New event")
+    page.get_by_label("Name of the event").fill("Sump Open")
+    press(page, "Open the event")
+    page.get_by_label("Name", exact=True).fill(NAMES[0])
+    page.get_by_label("Gang", exact=True).fill("Escher")
+    page.get_by_role("button", name="Register", exact=True).click()
+    expect(page.get_by_text("One player")).to_be_visible()
+    page.get_by_text("Register several at once").click()
+    page.get_by_label("Names, one on each line").fill("\n".join(NAMES[1:]))
+    press(page, "Register them all")
+    expect(page.locator("td", has_text=NAMES[-1])).to_be_attached()
+    desk = battlelog.tournament("Sump Open")
+
+    task(page, "Round")
+    pair(page, 1)
+    tables = desk.state().tables()
+    assert [len(table.players) for table in tables] == [2, 2, 2, 2, 1]
+
+    # At table 1, one player reports from a phone and the other confirms.
+    winner, loser = sorted(player.name for player in tables[0].players)
+    task(page, "Players")
+    reporter, opponent = phone_of(page, visit, winner), phone_of(page, visit, loser)
+    says_winner(reporter, winner)
+    reporter.get_by_label(f"Score for {winner}").first.fill("5")
+    reporter.get_by_label(f"Score for {loser.split()[0]}").first.fill("2")
+    press(reporter, "Send the result")
+    expect(opponent.get_by_text(f"{winner} says: {winner} wins.")).to_be_visible()
+    assert desk.state().table(1, 1).open
+    press(opponent, "Confirm")
+    expect(reporter.get_by_test_id("stAlertContentSuccess")).to_contain_text(f"{winner} 5")
+    for phone in (reporter, opponent):
+        phone.close()
+
+    task(page, "Round")
+    enter_results(page, desk)
+    task(page, "Players")
+    dropped = max(player.name for player in tables[1].players)
+    choose(page, "Player", dropped)
+    settle(page)
+    press(page, "Drop from the event")
+    expect(page.get_by_role("button", name="Readmit")).to_be_visible()
+    task(page, "Round")
+    pair(page, 2)
+    second = [table.versus for table in desk.state().tables(2)]
+    assert len(second) == 4
+    assert dropped not in " ".join(second)
+    enter_results(page, desk)
+
+    task(page, "Correct a result")
+    choose(page, "The result to correct", "Round 1, table 1")
+    says_winner(page, loser)
+    expect(page.get_by_text("What this would change")).to_be_visible()
+    expect(page.locator("td", has_text=re.compile(r"\d → \d")).first).to_be_attached()
+    press(page, "Correct the result")
+    expect(page.get_by_text("a correction needs a reason")).to_be_visible()
+    page.get_by_label("Reason").fill("The slip was misread")
+    press(page, "Correct the result")
+    expect(page.get_by_text("What this would change")).to_have_count(0)
+    assert [table.versus for table in desk.state().tables(2)] == second
+
+    task(page, "Round")
+    pair(page, 3)
+    enter_results(page, desk)
+    press(page, "Finish the event")
+    page.get_by_text("See the podium").click()
+
+    wins = dict.fromkeys(NAMES, 0)
+    for table in desk.state().tables():
+        wins[loser if (table.round, table.number) == (1, 1) else first_name(table)] += 1
+    rows = battlelog.standings("Sump Open")
+    assert {row.player: row.points for row in rows} == {name: 3 * count for name, count in wins.items()}
+    podium = page.locator(".st-key-podium").get_by_role("heading")
+    expect(podium).to_have_text([row.player for row in rows if row.rank <= 3])
