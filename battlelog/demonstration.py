@@ -37,9 +37,7 @@ def demo(
         # Better to hear now that the port is taken than after the wait.
         listening.listen(listening.LOOPBACK, port).close()
     if _holds_real_play(folder):
-        announce(
-            f"{folder} holds real play, so no simulated games are added. For those, give an empty folder with --data."
-        )
+        announce(f"{folder} holds real play, so no simulated games are added. Give --data an empty folder.")
     else:
         _fill(folder, announce, progress)
     if freshness(folder).stale:

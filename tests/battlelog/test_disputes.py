@@ -46,6 +46,13 @@ def test_a_dispute_is_shown_to_the_referee_and_settled_by_a_ruling(cli, stored):
     assert cli("disputes", "--all", "--json").json[0]["status"] == "ruled"
 
 
+def test_ruling_on_a_disputes_own_number_rules_on_its_step(cli, stored):
+    game, shot = stored
+    flag = battlelog.dispute(game, shot, author="Slag", reason="A miss")
+    assert cli("rule", game, "void", "--event", flag, *SIGNED).status == 0
+    assert (borr(cli, game), battlelog.disputes()) == (("active", 2), [])
+
+
 def test_a_correction_is_previewed_then_changes_the_state_from_then_on(cli, stored):
     game, shot = stored
     correction = ("rule", game, "correct", "--event", shot, "--instead", AS_A_MISS, "--json")

@@ -6,7 +6,6 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from battlelog_dashboard.markup import figures
-from battlelog_dashboard.theme import PALETTE
 from battlelog_projections.replay import account
 
 _HERE = Path(__file__).parent
@@ -21,7 +20,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"account": account, "figures": figures, "palette": PALETTE}
+    templates.globals |= {"account": account, "figures": figures}
     templates.filters["tell"] = account.tell
     return templates
 

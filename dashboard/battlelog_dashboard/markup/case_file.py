@@ -4,13 +4,13 @@ import base64
 
 from battlelog_dashboard import markup
 from battlelog_events import jsonl
-from battlelog_projections.disputes.cases import concerned, first_of_interest, proceedings
+from battlelog_projections.disputes.cases import concerned, first_of_interest, proceedings, subject_of
 from battlelog_projections.disputes.review import Review
 
 
 def case_file(review: Review, event: int | None = None) -> str:
     """The step of `event` first, then every other that was disputed or ruled on."""
-    first = first_of_interest(review) if event is None else review.index_of(event)
+    first = first_of_interest(review) if event is None else subject_of(review, review.index_of(event))
     subjects = dict.fromkeys([first, *(concerned(review, step) for step in review.steps)])
     log = jsonl.write(review.game.bodies)
     return markup.document(

@@ -1,10 +1,11 @@
 """What the templates draw, in terms common to every game system."""
 
+from itertools import cycle
 from typing import Literal
 
 from msgspec import Struct
 
-from battlelog_dashboard.theme import GREY, PALETTE
+from battlelog_dashboard.theme import BLUE, GREEN, GREY, ORANGE, PALETTE, VERMILION
 from battlelog_projections.disputes.cases import concerned
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.kernel.report import Throw
@@ -15,6 +16,7 @@ from battlelog_schemas.forces import Board, Model, Stat
 from battlelog_schemas.vocabulary import D6
 
 _MOST_TICKS = 240
+_NAMED_COLOURS = {"red": VERMILION, "blue": BLUE, "green": GREEN, "orange": ORANGE}
 _PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
 
 
@@ -37,10 +39,16 @@ class Tick(Struct, frozen=True):
     text: str = ""
 
 
+def side_colours(opened: ev.GameOpened) -> dict[str, str]:
+    """A side called Red is not drawn in blue."""
+    named = {side.name: _NAMED_COLOURS.get(side.name.casefold()) for side in opened.sides}
+    spare = cycle(colour for colour in PALETTE if colour not in named.values())
+    return {side: colour or next(spare) for side, colour in named.items()}
+
+
 def colour_of(state: GameState, name: str | None) -> str:
     """The colour of a side, or of the side that a model or a unit is on."""
-    sides, side = list(state.sides), state.side_of.get(name or "", name)
-    return PALETTE[sides.index(side) % len(PALETTE)] if side in state.sides else GREY
+    return side_colours(state.opened).get(state.side_of.get(name or "", name or ""), GREY)
 
 
 def actor_colour(state: GameState, step: Step) -> str:

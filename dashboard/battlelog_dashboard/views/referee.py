@@ -14,6 +14,7 @@ from battlelog_projections.disputes.cases import (
     first_of_interest,
     proceedings,
     stored_disputes,
+    subject_of,
 )
 from battlelog_projections.disputes.review import Review, Scene
 
@@ -59,7 +60,7 @@ def dispute_form(review: Review, scene: Scene) -> None:
 
 
 def show_case(review: Review) -> None:
-    index = game_ui.linked_step(review, default=first_of_interest(review))
+    index = subject_of(review, game_ui.linked_step(review, default=first_of_interest(review)))
     # A ruling must not move the page on to another dispute before its author has seen it written.
     st.query_params.setdefault("event", str(review.steps[index].seq))
     scene, game = review.scene(index), review.game

@@ -30,8 +30,19 @@ class Dispute(Struct, frozen=True):
 
 def concerned(review: Review, step: Step) -> int | None:
     """The index of the step that a dispute or a ruling is about."""
-    about = step.marker.about if isinstance(step.marker, ev.Disputed | ev.Ruled) else None
-    return review.index_of(about) if about is not None and 0 < about < step.seq else None
+    index = None
+    while (
+        isinstance(step.marker, ev.Disputed | ev.Ruled) and 0 < (about := step.marker.about or 0) < step.seq
+    ):
+        index = review.index_of(about)
+        step = review.steps[index]
+    return index
+
+
+def subject_of(review: Review, index: int) -> int:
+    """To name a dispute or a ruling is to name the step that it is about."""
+    subject = concerned(review, review.steps[index])
+    return index if subject is None else subject
 
 
 def proceedings(review: Review, index: int) -> list[Step]:
@@ -84,5 +95,5 @@ def first_of_interest(review: Review) -> int:
     """The step to show first: an open dispute, else any dispute, else a violation, else the last."""
     disputes = sorted(disputes_in(review), key=lambda dispute: dispute.status != "open")
     if disputes:
-        return review.index_of(disputes[0].about)
+        return subject_of(review, review.index_of(disputes[0].seq))
     return min(review.violations, default=len(review.steps) - 1)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_projections import battles
-from battlelog_projections.disputes.cases import proceedings
+from battlelog_projections.disputes.cases import proceedings, subject_of
 from battlelog_projections.disputes.review import Review, Scene, apply_step
 from battlelog_projections.kernel.auditor import Auditor
 from battlelog_projections.replay import slots
@@ -65,7 +65,7 @@ class Proposal(Struct, frozen=True):
 def propose(review: Review, decision: Decision) -> Proposal:
     _check(decision)
     proposal = Proposal(decision, len(review.game.records) + 1)
-    index = None if decision.about is None else review.index_of(decision.about)
+    index = None if decision.about is None else subject_of(review, review.index_of(decision.about))
     if decision.kind == "result":
         return replace(proposal, result=_result(review, decision.result or ""))
     if index is None:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from battlelog_projections import battles
-from battlelog_projections.disputes.cases import first_of_interest, proceedings
+from battlelog_projections.disputes.cases import first_of_interest, proceedings, subject_of
 from battlelog_projections.disputes.proposals import Proposal
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.replay.account import tell, tell_step
@@ -44,7 +44,7 @@ class Ruling(Struct, frozen=True):
 
 
 def summarise_case(review: Review, event: int | None) -> Case:
-    index = first_of_interest(review) if event is None else review.index_of(event)
+    index = first_of_interest(review) if event is None else subject_of(review, review.index_of(event))
     scene, opened = review.scene(index), review.game.opened
     notation = battles.step_text(scene.step, opened) if isinstance(scene.step.marker, Declared) else None
     history = [f"Event {step.seq}: {tell_step(step)}" for step in proceedings(review, index)]
