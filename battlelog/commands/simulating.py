@@ -36,5 +36,5 @@ def simulate(
         print_json({"games": len(ids), "ids": ids})
     else:
         say(
-            f'Simulated games stored: {len(ids):,}. Run "battlelog build", then "battlelog stats gangs --simulated".'
+            f'Simulated games stored: {len(ids):,}. Next: "battlelog build", "battlelog stats gangs --simulated".'
         )

@@ -67,8 +67,8 @@ def _in_words(action: ev.Declared, found: Odds) -> Chances:
         together[", ".join(_told(ending)) or "nothing changes"] += chance
         for outcome in _told(ending):
             each[outcome] += chance
-        for tally, count in ending.tallies:
-            scored[tally] = scored.get(tally, Fraction()) + chance * bool(count)
+        for tally in ending.scored & scored.keys():
+            scored[tally] += chance
     attacks = any(scored.values())
     outcomes = [_chance(f"At least {name}", scored[tally]) for tally, name in _TALLIES.items() if attacks]
     return Chances(
@@ -76,6 +76,6 @@ def _in_words(action: ev.Declared, found: Odds) -> Chances:
         found.needs,
         outcomes + [_chance(*pair) for pair in sorted(each.items())],
         [_chance(*pair) for pair in sorted(together.items(), key=lambda pair: (-pair[1], pair[0]))],
-        {tally: float(found.expected(tally)) for tally in _TALLIES},
+        {tally: float(found.expected.get(tally, 0)) for tally in _TALLIES},
         found.faults,
     )

@@ -40,6 +40,7 @@ def in_duel(duel: Duel, folder: Path | None = None) -> Chances:
     if unknown := [item for side in game.opened.sides for model in side.models for item in model.unknown]:
         hint = did_you_mean(unknown[0], known_names(load(folder)))
         raise BadInput(f'the catalogue has no "{unknown[0]}".{hint}')
+    inches: float | None
     if duel.charging:
         verb, set_up, inches = "charges", "", duel.inches or 0
     elif _is_ranged(game, uses):

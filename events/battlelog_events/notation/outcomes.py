@@ -37,7 +37,13 @@ def _outcome(cursor: Cursor, cast: Cast, actor: str | None) -> ev.Outcome:
     cursor.at = start
     if cursor.takes("miss") or cursor.takes("misses") or cursor.takes("missed"):
         return ev.Missed()
-    if not subjects and actor in cast.models and (outcome := _of_weapon(cursor, cast, actor, surely=False)):
+    # A fighter called Bolt must not hide a bolt pistol.
+    carried = next(cursor.candidates(cast.carried(actor)[0]), None)
+    if (
+        actor in cast.models
+        and (carried or not subjects)
+        and (outcome := _of_weapon(cursor, cast, actor, surely=False))
+    ):
         return outcome
     vocabulary = cast.vocabulary
     if not subjects:

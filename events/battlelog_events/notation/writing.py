@@ -22,6 +22,7 @@ class Writer:
         models = [model for side in opened.sides for model in side.models]
         names = [fold(n) for n in (*(s.name for s in opened.sides), *(m.name for m in models))]
         names += {fold(model.unit) for model in models if model.unit}
+        self.names = set(names)
         self.beginnings = {" ".join(name.split()[:n]) for name in names for n in range(1, len(name.split()))}
         self.reserved = {*_GRAMMAR, *KEYS, *SIDE_KEYS, *(word.rstrip(":") for word in KEYWORDS)}
         self.reserved |= {phrase.split()[0] for phrase in (*vocabulary.verbs, *vocabulary.phases)}
@@ -140,7 +141,7 @@ class Writer:
             case ev.CounterChanged(subject, counter, by):
                 return f"{self.name(subject)} {counter}" + ("" if by == 1 else f" {by:+}")
             case ev.WeaponChanged(model, weapon, condition, on, profile):
-                owner = "" if model == actor else f"{self.name(model)}'s "
+                owner = "" if model == actor and fold(weapon) not in self.names else f"{self.name(model)}'s "
                 return f"{owner}{self._weapon(weapon, profile)} {'' if on else 'no longer '}{condition}"
             case ev.ContactChanged(model, other, on):
                 return f"{self.name(model)} {'in' if on else 'out of'} contact with {self.name(other)}"

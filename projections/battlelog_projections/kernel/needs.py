@@ -28,7 +28,8 @@ class Rule(Struct, frozen=True):
 class Need(Struct, frozen=True):
     """A number to reach, or with `under` not to exceed. A positive modifier always helps.
 
-    `label` explains the base, and `words` are what a pass and a failure are called.
+    `label` explains the base, and `words` are what a pass and a failure are called. If it is `coarse`,
+    the rules tell only its highest natural roll from any other pass, which spares the odds much work.
     """
 
     base: int
@@ -39,6 +40,7 @@ class Need(Struct, frozen=True):
     always_passes: tuple[int, ...] = ()
     dice: int = 1
     words: tuple[str, str] = ("passed", "failed")
+    coarse: bool = False
 
     @property
     def target(self) -> int:

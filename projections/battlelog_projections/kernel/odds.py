@@ -20,29 +20,25 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared, Face, Outcome
 from battlelog_schemas.vocabulary import Die
 
-MOST_RUNS = 150_000
+MOST_RUNS = 40_000
 _Drawn = TypeVar("_Drawn")
 
 
 class Ending(NamedTuple):
-    """One way for a step to end: what changed, and how many hits, wounds and unsaved wounds there were."""
+    """One way for a step to end: what changed, and which of hits, wounds and unsaved wounds were scored."""
 
     outcomes: tuple[Outcome, ...]
-    tallies: tuple[tuple[str, int], ...]
+    scored: frozenset[str]
 
 
 class Odds(Struct):
-    """`needs` are the rolls met on the way. `faults` are what would be illegal about the step itself."""
+    """`expected` is the mean of each tally. `needs` are the rolls met on the way, and `faults` what would be
+    illegal about the step itself."""
 
     endings: dict[Ending, Fraction]
+    expected: dict[str, Fraction]
     needs: list[str]
     faults: list[str]
-
-    def chance(self, holds: Callable[[Ending], bool]) -> Fraction:
-        return sum((chance for ending, chance in self.endings.items() if holds(ending)), Fraction())
-
-    def expected(self, tally: str) -> Fraction:
-        return sum((p * dict(end.tallies).get(tally, 0) for end, p in self.endings.items()), Fraction())
 
 
 class _Paused(Exception):
@@ -59,7 +55,9 @@ class OddsTable(Table[M]):
         self.to_pass = passed
         self.path: list[int] = []
         self.weights: list[list[Fraction]] = []
+        self.scored: set[str] = set()
         self.tallies: Counter[str] = Counter()
+        """Since the last checkpoint passed."""
         self.paused_at: Hashable = None
 
     def _draw(self, options: dict[_Drawn, Fraction]) -> _Drawn:
@@ -82,6 +80,7 @@ class OddsTable(Table[M]):
         self.search.faults[f'The rules here do not know what "{what}" does, so it is left out.'] = None
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
+        self.scored.add(what)
         self.tallies[what] += count
 
     def checkpoint(self, key: Callable[[], Hashable]) -> None:
@@ -89,6 +88,7 @@ class OddsTable(Table[M]):
         if self.to_pass < 0:
             self.paused_at = (key(), self.ending(), self._learnt())
             raise _Paused
+        self.tallies.clear()
 
     def _learnt(self) -> str:
         """What the system's memory has gained in this step, such as a skill used up."""
@@ -97,13 +97,22 @@ class OddsTable(Table[M]):
         return repr([getattr(now, name) for name in names if getattr(now, name) is not getattr(before, name)])
 
     def ending(self) -> Ending:
-        changes = slots.difference(self.search.state, self.state)
-        return Ending(tuple(changes), tuple(sorted(self.tallies.items())))
+        """Of a model that has left the table, only that it has left matters."""
+        gone = {
+            name for name, piece in self.state.models.items() if piece.status in self.system.vocabulary.gone
+        }
+        changes = [
+            change
+            for change in slots.difference(self.search.state, self.state)
+            if (slot := slots.slot_of(change))
+            and (slot.subject not in gone or slot.aspect in ("status", "weapon"))
+        ]
+        return Ending(tuple(changes), frozenset(self.scored))
 
 
 @cache
 def _faces(die: Die, dice: int, reroll: tuple[Face, ...]) -> dict[Face, Fraction]:
-    ways: dict[Face, int] = {**totals(die, dice)} if dice > 1 else Counter(die.faces)
+    ways: Counter[Face] = Counter(die.faces if dice == 1 else Counter(totals(die, dice)).elements())
     once = {face: Fraction(count, sum(ways.values())) for face, count in ways.items()}
     again = sum(once.get(face, 0) for face in reroll)
     return {face: chance * (again + (face not in reroll)) for face, chance in once.items()}
@@ -114,6 +123,8 @@ def _results(die: Die, need: Need, reroll: Reroll) -> dict[Tested, Fraction]:
     ways = totals(die, need.dice)
     once = {natural: Fraction(count, sum(ways.values())) for natural, count in ways.items()}
     results: dict[Tested, Fraction] = defaultdict(Fraction)
+    if need.coarse:
+        once = _merged(once, need)
     for first, chance in once.items():
         if not may_reroll(reroll, need.passes(first)):
             results[Tested(need.passes(first), first)] += chance
@@ -123,11 +134,21 @@ def _results(die: Die, need: Need, reroll: Reroll) -> dict[Tested, Fraction]:
     return results
 
 
+def _merged(chances: dict[int, Fraction], need: Need) -> dict[int, Fraction]:
+    """One failure and one ordinary pass stand for the rest."""
+    stand_ins: dict[tuple[bool, bool], int] = {}
+    merged: dict[int, Fraction] = defaultdict(Fraction)
+    for natural, chance in chances.items():
+        merged[stand_ins.setdefault((need.passes(natural), natural == max(chances)), natural)] += chance
+    return merged
+
+
 class _Search(Generic[M]):
     def __init__(self, system: System[M], state: GameState, memory: M, action: Declared) -> None:
         self.system, self.state, self.memory, self.action = system, state, memory, action
         self.needs: dict[tuple[str, Need], None] = {}
         self.faults: dict[str, None] = {}
+        self.expected: dict[str, Fraction] = defaultdict(Fraction)
         self.runs = 0
 
     def endings(self) -> dict[Ending, Fraction]:
@@ -139,6 +160,8 @@ class _Search(Generic[M]):
             reached: dict[Hashable, tuple[tuple[int, ...], Fraction]] = {}
             for script, chance in frontier:
                 for table, further in self._onwards(script, passed):
+                    for tally, count in table.tallies.items():
+                        self.expected[tally] += chance * further * count
                     if table.paused_at is None:
                         endings[table.ending()] += chance * further
                     else:
@@ -167,4 +190,5 @@ def odds(system: System[M], state: GameState, memory: M, action: Declared) -> Od
     """Players are taken to use every re-roll and optional die that helps them."""
     search = _Search(system, state, memory, action)
     endings = {ending: chance for ending, chance in search.endings().items() if chance}
-    return Odds(endings, [f"{purpose}: {need}" for purpose, need in search.needs], list(search.faults))
+    needs = list(dict.fromkeys(f"{purpose}: {need}" for purpose, need in search.needs))
+    return Odds(endings, dict(search.expected), needs, list(search.faults))

@@ -75,7 +75,7 @@ def injure(injury: when.Injury, by: str) -> None:
         return
     for _ in range(injury.dice):
         # The book stops rolling once the fighter is out; most tables roll all the dice at once.
-        if _already_out(injury) and not table.offered(words.INJURY, who.name):
+        if _already_out(injury) and not table.offered(words.INJURY, who.name, wise=False):
             break
         injury.results.append(table.face(words.INJURY, book.INJURY, by, who.name, injury.reroll))
     if hit:

@@ -44,25 +44,32 @@ def resolve(table: Battle, hits: list[Hit]) -> None:
         replace(hit, save_modifiers=[*hit.save_modifiers]) for hit in landed for _ in range(hit.wound_rolls)
     ]
 
+    lingering = [hit for hit in landed if _has_after_effects(hit)]
     wounding: list[Hit] = []
     for done, hit in enumerate(rolls):
-        checkpoint(table, "wound", landed, rolls[done:], wounding)
+        checkpoint(table, "wound", lingering, rolls[done:], wounding)
         if _wounds(hit):
             wounding.append(hit)
     unsaved: list[Hit] = []
     for done, hit in enumerate(wounding):
-        checkpoint(table, "save", landed, wounding[done:], unsaved)
+        checkpoint(table, "save", lingering, wounding[done:], unsaved)
         if not _saved(hit):
             unsaved.append(hit)
     for done, hit in enumerate(unsaved):
-        checkpoint(table, "harm", landed, unsaved[done:])
+        checkpoint(table, "harm", lingering, unsaved[done:])
         _harm(hit)
-    for hit in landed:
+    for done, hit in enumerate(landed):
+        if lingering:
+            checkpoint(table, "after", landed[done:])
         battle.fire_attacker(hit.attack, when.AFTER_HIT, hit)
     for name, victim in victims.items():
         now = table.state.models[name].status
         if now in _DOWN and now != before[name]:
             casualties.shake(table, victim)
+
+
+def _has_after_effects(hit: Hit) -> bool:
+    return when.AFTER_HIT in hit.attack.arms.effects.hooks or when.AFTER_HIT in hit.attacker.effects.hooks
 
 
 def checkpoint(table: Battle, stage: str, *pending: list[Hit]) -> None:
@@ -75,7 +82,7 @@ def _summary(hits: list[Hit]) -> tuple[str, ...]:
     """All that matters about some hits from here on, whatever their order."""
     return tuple(
         sorted(
-            f"{h.attack.arms.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.natural == 6} {h.no_save}"
+            f"{h.attack.arms.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.no_save}"
             f" {h.save_modifiers} {h.toughness_bonus} {bool(h.wounding)} {bool(h.harm)}"
             for h in hits
         )
@@ -118,7 +125,9 @@ def toughness_against(hit: Hit) -> int:
 def roll_to_wound(hit: Hit) -> bool:
     strength, toughness = hit.strength or 0, toughness_against(hit)
     label = f"Strength {strength} against Toughness {toughness}"
-    need = Need(to_wound(strength, toughness), label, always_fails=(1,), words=("a wound", "no wound"))
+    need = Need(
+        to_wound(strength, toughness), label, always_fails=(1,), words=("a wound", "no wound"), coarse=True
+    )
     rolled = hit.table.test(words.WOUND, book.TO_WOUND, need, hit.attacker.name, hit.target.name)
     hit.wound_roll = rolled.natural
     return rolled.passed
@@ -168,7 +177,12 @@ def _saved(hit: Hit) -> bool:
     battle.fire_attacker(hit.attack, when.PIERCING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
     need = Need(
-        save.base, label, (*save.modifiers, ("AP", hit.ap)), always_fails=(1,), words=("saved", "not saved")
+        save.base,
+        label,
+        (*save.modifiers, ("AP", hit.ap)),
+        always_fails=(1,),
+        words=("saved", "not saved"),
+        coarse=True,
     )
     full = table.modified(words.SAVE, need, name)
     if hit.no_save or full.target > 6:

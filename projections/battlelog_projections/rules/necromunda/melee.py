@@ -48,7 +48,8 @@ def strike(
     parries = {name: _parries(table, battle.fighter(table, name)) for name in (target, *others)}
     dice = _dice(fight)
     for thrown, arms in enumerate(dice):
-        hits.checkpoint(table, f"attack {thrown} of {len(dice)} {parries}", scored)
+        sixes = sorted(hit.attack.arms.name for hit in scored if hit.natural == 6)
+        hits.checkpoint(table, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
         victim = table.choose("the target of an attack", (target, *others))
         attack = Attack(
             table, who, arms, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=thrown
