@@ -200,20 +200,22 @@ def audit(system: System[M], records: Sequence[GameRecord], lines: dict[int, int
     """Judge a whole log. `lines` gives the line of a battle file that each marker came from."""
     auditor = Auditor(system, opening(records))
     played = steps(records)
-    last_action = next((step for step in reversed(played) if _is_play(step)), None)
+    last_action = next((step for step in reversed(played) if is_play(step)), None)
     reports = []
     for step in played:
         judgement = auditor.judge(step, last=step is last_action)
         auditor.advance(step, judgement)
         reports.append(judgement.report)
-    if not any(report.checked or report.gaps for report in reports) and auditor.state.result:
-        reports[-1].gaps.append(NO_PLAY)
-    return Report(
-        reports, auditor.state, _with_lines((v for r in reports for v in r.violations), lines or {})
-    )
+    return gathered(reports, auditor.state, lines)
 
 
-def _is_play(step: Step) -> bool:
+def gathered(reports: list[StepReport], state: GameState, lines: dict[int, int] | None = None) -> Report:
+    if not any(report.checked or report.gaps for report in reports) and state.result:
+        reports = [*reports[:-1], replace(reports[-1], gaps=[NO_PLAY])]
+    return Report(reports, state, _with_lines((v for r in reports for v in r.violations), lines or {}))
+
+
+def is_play(step: Step) -> bool:
     return not isinstance(step.marker, ev.Disputed | ev.Ruled | ev.Retracted | ev.GameEnded)
 
 
