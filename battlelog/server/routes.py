@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from battlelog.server.api.routes import api_routes
 from battlelog_dashboard.site import TOKEN_COOKIES, Site
 from battlelog_events import access
 
@@ -19,6 +20,7 @@ def routes(site: Site) -> list[BaseRoute]:
     return [
         Route("/join", partial(_join, site)),
         Route("/leave", _leave),
+        *api_routes(site),
     ]
 
 

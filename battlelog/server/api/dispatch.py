@@ -1,0 +1,142 @@
+"""From a request to its handler: the cheap refusals first, then the token, then the body."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from battlelog.server.api.endpoint import Call, Endpoint, Following, Problem
+from battlelog.server.api.throttle import Throttle
+from battlelog_dashboard.site import TOKEN_COOKIES, Site
+from battlelog_events import access
+from battlelog_events.access import ORGANISER, SPECTATOR, Grant
+from battlelog_events.store import Conflict
+from battlelog_projections.recorder.keeper import Keeper, NoSuchGame, StoreFailed
+from battlelog_schemas.errors import BadInput
+
+T = TypeVar("T")
+# A ruling is written by a page or another program, which cannot wake those who wait.
+_LOOK_AGAIN_SECONDS = 1.0
+
+
+class Refused(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Dispatcher:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.keeper = Keeper(site.folder)
+        self.callers = Throttle(per_second=50, burst=200)
+        # Wider, since many bots may share an address; it stops a caller who makes up tokens.
+        self.addresses = Throttle(per_second=500, burst=2000)
+        self._workers = ThreadPoolExecutor(4, "battlelog-api")
+        self._changed: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+
+    async def answer(self, endpoint: Endpoint, request: Request) -> Response:
+        try:
+            return json_response(await self._result(endpoint, request))
+        except Refused as refusal:
+            return refuse(refusal.status, str(refusal))
+        except NoSuchGame:
+            return refuse(404, "There is no such game here.")
+        except Conflict as conflict:
+            message = f"Someone else wrote first: the game now has {conflict.actual} events."
+            return json_response(Problem(message, conflict.actual), 409)
+        except StoreFailed as failure:
+            return refuse(507, str(failure))
+        except (BadInput, msgspec.DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect) as error:
+            return refuse(400, str(error))
+
+    async def _result(self, endpoint: Endpoint, request: Request) -> object:
+        game, tokens = request.path_params.get("game", ""), _tokens(request)
+        address = request.client.host if request.client else ""
+        if not self.callers.allows((address, *tokens)) or not self.addresses.allows(address):
+            raise Refused(429, "Too many requests. Wait a second.")
+        if endpoint.audience != "anyone" and not tokens:
+            raise Refused(401, _NO_TOKEN)
+        body = await _body(request, endpoint.most_bytes) if endpoint.method == "POST" else None
+        query: object = None
+        if body is None:
+            query = msgspec.convert(dict(request.query_params), endpoint.takes, strict=False)
+        if isinstance(query, Following):
+            await self._wait(game, query)
+
+        def handle() -> object:
+            grant = self._admitted(endpoint, tokens, game)
+            given = query if body is None else msgspec.json.decode(body, type=endpoint.takes)
+            return endpoint.handler(Call(self.site, self.keeper, grant, game, given))
+
+        result = await self._in_thread(handle)
+        if body is not None and (changed := self._changed.pop(game, None)):
+            changed.set()
+        return result
+
+    def _admitted(self, endpoint: Endpoint, tokens: list[str], game: str) -> Grant:
+        held = [access.grant_for(self.site.folder, token) for token in tokens]
+        own = (grant for grant in held if grant == ORGANISER or (grant.role, grant.stream) == ("side", game))
+        grant = next(own, SPECTATOR)
+        if endpoint.audience == "organiser" and ORGANISER in held:
+            return ORGANISER
+        if endpoint.audience == "anyone" or (endpoint.audience == "table" and grant != SPECTATOR):
+            return grant
+        if all(each == SPECTATOR for each in held):
+            raise Refused(401, _NO_TOKEN)
+        who = "this game's sides and the organiser" if endpoint.audience == "table" else "the organiser"
+        raise Refused(403, f"Only {who} can do this.")
+
+    async def _wait(self, game: str, following: Following) -> None:
+        deadline = time.monotonic() + following.wait
+        while (left := deadline - time.monotonic()) > 0:
+            changed = self._changed.setdefault(game, asyncio.Event())
+            if await self._in_thread(lambda: self.keeper.recording(game).seq) != following.after:
+                return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), min(left, _LOOK_AGAIN_SECONDS))
+                return
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._workers, work)
+
+
+_NO_TOKEN = "This needs a valid token. Scan your QR code again, or send Authorization: Bearer TOKEN."
+
+
+def _tokens(request: Request) -> list[str]:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return [token]
+    return [found for role in ("side", "organiser") if (found := request.cookies.get(TOKEN_COOKIES[role]))]
+
+
+async def _body(request: Request, most_bytes: int) -> bytes:
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise Refused(415, "Send the body as application/json.")
+    too_large = Refused(413, f"The body is over the limit of {most_bytes:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > most_bytes:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > most_bytes:
+            raise too_large
+    return bytes(body)
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, {"Cache-Control": "no-store"}, "application/json")
+
+
+def refuse(status: int, message: str) -> Response:
+    response = json_response(Problem(message), status)
+    response.headers.update({401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status, {}))
+    return response

@@ -1,0 +1,75 @@
+"""A log with every step judged, made so that a longer log reuses the work."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.auditor import Auditor, gathered, is_play
+from battlelog_projections.kernel.report import Report, StepReport
+from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step, opening, standing, steps
+from battlelog_projections.systems import system_named
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+
+
+class Judged(Struct, frozen=True):
+    """A step and the auditor on either side of it. Its dice may be still to come if it is `unfinished`."""
+
+    step: Step
+    unfinished: bool
+    report: StepReport
+    before: Auditor[Any]
+    after: Auditor[Any]
+
+
+class Recording:
+    """Never changed once made, so a failed append leaves nothing behind and readers need no lock."""
+
+    def __init__(self, records: Sequence[GameRecord], earlier: Sequence[Judged] = ()) -> None:
+        self.records = records
+        self.opened = opening(records)
+        self.system = system_named(self.opened.rules)
+        self.judged: list[Judged] = []
+        played = steps(records)
+        last = next(step for step in reversed(played) if is_play(step))
+        for index, step in enumerate(played):
+            unfinished = step is last and is_live(step) and not step.outcomes
+            known = earlier[index] if index < len(earlier) else None
+            if known is None or known.unfinished != unfinished or known.step != step:
+                known, earlier = self._judge(step, unfinished), ()
+            self.judged.append(known)
+            if step is last:
+                self.latest = known
+
+    def _judge(self, step: Step, unfinished: bool) -> Judged:
+        before = self.judged[-1].after if self.judged else Auditor(self.system, self.opened)
+        judgement, after = before.judge(step, last=unfinished), before.copy()
+        after.advance(step, judgement)
+        return Judged(step, unfinished, judgement.report, before, after)
+
+    def extended(self, records: Sequence[GameRecord]) -> "Recording":
+        return Recording([*self.records, *records], self.judged)
+
+    @property
+    def seq(self) -> int:
+        return len(self.records)
+
+    @cached_property
+    def standing(self) -> Sequence[GameRecord]:
+        return standing(self.records)
+
+    @cached_property
+    def state(self) -> GameState:
+        return replay(self.records)
+
+    @cached_property
+    def report(self) -> Report:
+        return gathered([judged.report for judged in self.judged], self.judged[-1].after.state)
+
+
+def is_live(step: Step) -> bool:
+    return isinstance(step.marker, ev.Declared) and step.marker.live
