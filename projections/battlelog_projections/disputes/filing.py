@@ -26,7 +26,7 @@ def stored_id(store: Store, reference: str) -> str:
 def flag(store: Store, game: str, about: int, *, reason: str, author: str, by: str) -> int:
     """Dispute an event and return the dispute's own number. Raising an open dispute again changes nothing."""
     event = ev.Disputed(
-        about, _text(reason, "a dispute needs a reason"), _text(author, "say who disputes it")
+        about, one_line(reason, "a dispute needs a reason"), one_line(author, "say who disputes it")
     )
     with store.transaction():
         review = Review(stored_game(store, game))
@@ -51,7 +51,7 @@ def rule(
     shown: list[str] | None = None,
 ) -> Proposal:
     """Write a ruling. `shown` is the effects that its author saw: if play has altered them, it is refused."""
-    reason, author = _text(reason, "a ruling needs a reason"), _text(author, "a ruling needs an author")
+    reason, author = one_line(reason, "a ruling needs a reason"), one_line(author, "a ruling needs an author")
     with store.transaction():
         review = Review(stored_game(store, game))
         proposal = propose(review, decision)
@@ -85,7 +85,7 @@ def _append(store: Store, review: Review, marker: ev.Marker, caused: Sequence[ev
     return seq
 
 
-def _text(typed: str, if_empty: str) -> str:
+def one_line(typed: str, if_empty: str) -> str:
     text = " ".join(typed.encode(errors="replace").decode().split())
     if not text:
         raise BadInput(f"{if_empty}.")
