@@ -130,9 +130,14 @@ class Registry:
     def __init__(self, package: str) -> None:
         self._unloaded: str | None = package
         self._units: dict[tuple[str, str], Unit] = {}
+        self._aliases: dict[tuple[str, str], Unit] = {}
 
     def unit(self, kind: str, rule: Rule) -> Unit:
         return self._units.setdefault((kind, key(rule.name)), Unit(kind, rule))
+
+    def alias(self, unit: Unit, *names: str) -> None:
+        """Other spellings that rosters use."""
+        self._aliases |= {(unit.kind, key(name)): unit for name in names}
 
     def all(self) -> dict[tuple[str, str], Unit]:
         if self._unloaded:
@@ -145,7 +150,7 @@ class Registry:
         units = self.all()
         parts = _PARAMETER.fullmatch(written)
         for kind in kinds:
-            if found := units.get((kind, key(written))):
+            if found := units.get((kind, key(written))) or self._aliases.get((kind, key(written))):
                 return Held(found, "")
             if parts and (found := units.get((kind, key(parts[1])))):
                 return Held(found, parts[2])

@@ -35,6 +35,12 @@ class Action(Struct, frozen=True):
 
 
 ACTIONS: dict[str, Action] = {}
+FACT_RULES: dict[str, Procedure] = {}
+"""What follows from declaring a fact, whoever declares it."""
+
+
+def when_declared(fact: str) -> Callable[[Procedure], Procedure]:
+    return lambda procedure: FACT_RULES.setdefault(fact, procedure)
 
 
 def action(
@@ -64,7 +70,13 @@ def take(table: Battle, declared: Declared) -> None:
     known = ACTIONS[declared.verb]
     deed = declare(table, declared)
     who = deed.fighter
-    if declared.target:
+    battle.fire(table, who, when.BEGINNING, deed)
+    for fact in declared.facts:
+        if fact.name in FACT_RULES:
+            FACT_RULES[fact.name](deed)
+    for arms in () if deed.stopped else deed.arms:
+        arms.effects.fire(when.BEGINNING, deed)
+    if declared.target and not deed.stopped:
         target = battle.fighter(table, declared.target)
         if not battle.on_table(table, target.name):
             gone = table.state.models[target.name].status
@@ -106,7 +118,7 @@ def declare(table: Battle, declared: Declared) -> Deed:
 
 def _check_able(deed: Deed, known: Action) -> None:
     table, name, verb = deed.table, deed.fighter.name, deed.action.verb
-    if known.needs and not battle.can(table, deed.fighter, known.needs):
+    if known.needs and not (battle.can(table, deed.fighter, known.needs) or deed.fighter.carries(known.needs)):
         table.fault(known.rule, f'{name} has nothing that gives the action "{verb}".')
     status = battle.status(table, name)
     if status not in deed.statuses:

@@ -29,6 +29,7 @@ def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
         )
     if everyone and towards and name in everyone and not battle.declared_fact(table, CATCHING):
         caught = board.under_template(table.state, everyone, name, towards)
+        caught.sort(key=lambda other: geometry.distance(everyone[name], everyone[other]))
     else:
         caught = _named(attack, book.TEMPLATE, on_target=True)
     return _hits(attack, caught, table.state.models[name].position, count, 0)

@@ -24,6 +24,17 @@ class Arm(Enum):
     PARRIES = auto()
     BEATS_PARRY = auto()
     NEVER_PARRIED = auto()
+    HANDS_FREE = auto()
+    INDISCRIMINATE = auto()
+    SILENT = auto()
+    IGNORES_ARMOUR = auto()
+    """Worn armour and fields alike."""
+    BREAKS_SHIELDS = auto()
+    """A field's save is the lower of two dice."""
+    LEAVES_SMOKE = auto()
+    LEAVES_FLARE = auto()
+    BURROWS = auto()
+    DEMOLISHES = auto()
 
 
 class Can(Enum):
@@ -40,3 +51,27 @@ class Can(Enum):
     EXTRA_ARM = auto()
     ATTACK_FRIENDS = auto()
     STEADY_FRIENDS = auto()
+    GIVE_NO_ORDERS = auto()
+    """Under a Chem or a Falsehood, for the house rule on Group Activations."""
+    STAND_FIRM = auto()
+    """No skill or trait moves it."""
+    KEEP_SANE = auto()
+    SEE_ALL_ROUND = auto()
+    SEE_IN_THE_DARK = auto()
+    SEE_FURTHER = auto()
+    GLOW = auto()
+    SURVIVE_COUP = auto()
+    HEADBUTT = auto()
+    HURL = auto()
+    INFILTRATE = auto()
+    MENTOR = auto()
+    CHALLENGE = auto()
+    SOMERSAULT = auto()
+    TANK = auto()
+    FLEX = auto()
+    SIGNAL = auto()
+    RESTRAIN = auto()
+    FLOCK = auto()
+    HIDE = auto()
+    MARK = auto()
+    SLIP_PAST = auto()

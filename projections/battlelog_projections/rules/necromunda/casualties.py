@@ -122,7 +122,9 @@ def shake(table: Battle, victim: Fighter) -> None:
             check_nerve(table, battle.fighter(table, name), table.state.models[victim.name].position)
 
 
-def check_nerve(table: Battle, who: Fighter, danger: Point | None, *modifiers: tuple[str, int]) -> None:
+def check_nerve(
+    table: Battle, who: Fighter, danger: Point | None, *modifiers: tuple[str, int], even_prone: bool = False
+) -> None:
     comrades = [
         name
         for name in battle.friends(table, who)
@@ -133,9 +135,8 @@ def check_nerve(table: Battle, who: Fighter, danger: Point | None, *modifiers: t
     if battle.check(table, who, "Cl", book.NERVE, support, *modifiers, purpose=words.NERVE).passed:
         return
     # Page 32 has Prone fighters running for cover, so a table may read it that way.
-    if battle.status(table, who.name) in words.STANDING or table.choose(
-        "a Prone fighter breaks", (False, True)
-    ):
+    standing = battle.status(table, who.name) in words.STANDING
+    if standing or even_prone or table.choose("a Prone fighter breaks", (False, True)):
         break_and_run(table, who, danger)
 
 

@@ -18,6 +18,7 @@ from battlelog_projections.rules.necromunda.timings import Deed, Movement
 from battlelog_schemas.vocabulary import D3, Verb
 
 CHARGE, RETREAT = words.purpose("charge", D3), words.purpose("retreat")
+INTERRUPTED = words.fact("interrupted")
 BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS, role="attack")
 
 
@@ -36,7 +37,8 @@ def in_contact(table: Battle, one: str, other: str) -> bool:
 
 def _check_enemy(deed: Deed) -> str:
     table, target = deed.table, battle.fighter(deed.table, deed.action.target)
-    if target.side == deed.fighter.side and not battle.can(table, deed.fighter, Can.ATTACK_FRIENDS):
+    any_side = deed.any_side or battle.can(table, deed.fighter, Can.ATTACK_FRIENDS)
+    if target.side == deed.fighter.side and not any_side:
         table.fault(book.CLOSE_COMBAT, f"{target.name} is not an enemy of {deed.fighter.name}.")
     return target.name
 
@@ -53,7 +55,14 @@ def open_reactions(deed: Deed, misses: dict[str, int]) -> None:
     table.memory.melee = Melee(name, tuple(may_react), True, behind, misses)
 
 
-@action("charges", BLOWS, book.CHARGE, "double", prepare=melee.pick_weapons)
+def _pick_for_charge(deed: Deed) -> None:
+    """A charge that is `interrupted` keeps its free Fight for a later line."""
+    melee.pick_weapons(deed)
+    if deed.action.fact(INTERRUPTED):
+        deed.table.memory.note("round", INTERRUPTED, deed.fighter.name)
+
+
+@action("charges", BLOWS, book.CHARGE, "double", prepare=_pick_for_charge)
 def charge(deed: Deed) -> None:
     table, name, target = deed.table, deed.fighter.name, _check_enemy(deed)
     gap = targeting.distance_to_target(deed, book.CHARGE)
@@ -72,7 +81,8 @@ def charge(deed: Deed) -> None:
             _finish_off(table, target)
     else:
         casualties.engage(table, name, target, book.CHARGE)
-        _fight(deed, charging=True)
+        if not deed.action.fact(INTERRUPTED):
+            _fight(deed, charging=True)
 
 
 def _close_in(deed: Deed, movement: Movement, gap: float | None) -> tuple[bool, float]:
@@ -104,6 +114,8 @@ def _end_of_charge(table: Battle, name: str, target: str, inches: float, made_co
 
 def _pick_for_fight(deed: Deed) -> None:
     melee.pick_weapons(deed)
+    if deed.table.memory.noted(INTERRUPTED, deed.fighter.name):
+        deed.cost = "free"
     if reach(deed.arms):
         deed.statuses = words.STANDING
 
@@ -125,9 +137,12 @@ def fight(deed: Deed) -> None:
     touching = in_contact(table, name, target)
     if touching:
         casualties.engage(table, name, target, book.CLOSE_COMBAT)
-    else:
+    elif not deed.touching:
         _within_reach(deed, reach(deed.arms), book.CLOSE_COMBAT)
-    _fight(deed, at_reach=not touching and bool(reach(deed.arms)))
+    charging = bool(table.memory.noted(INTERRUPTED, name))
+    if charging:
+        table.memory.note("round", INTERRUPTED, name, value=0)
+    _fight(deed, charging=charging, at_reach=not touching and bool(reach(deed.arms)))
 
 
 def _pick_for_reaction(deed: Deed) -> None:
@@ -144,7 +159,7 @@ def react(deed: Deed) -> None:
     last = table.memory.melee
     if not table.memory.after_gap and not (last and last.attacker == attacker and name in last.may_react):
         table.fault(book.REACTION, f"{name} had no reaction to make: it follows {attacker}'s fight, once.")
-    touching = in_contact(table, name, attacker) or bool(last and last.parting)
+    touching = in_contact(table, name, attacker) or bool(last and last.parting) or deed.touching
     sidearm = next((arms for arms in deed.arms if arms.shoots), None)
     if not touching and sidearm and not reach(deed.arms):
         deed.arms, deed.single_attack = [sidearm], True
@@ -183,6 +198,8 @@ def finish(deed: Deed) -> None:
 
 
 def _finish_off(table: Battle, target: str) -> None:
+    if battle.can(table, battle.fighter(table, target), Can.SURVIVE_COUP):
+        table.fault(book.COUP_DE_GRACE, f"{target} is immune to a coup de grace.")
     casualties.set_status(table, target, words.OUT_OF_ACTION, book.COUP_DE_GRACE)
     casualties.shake(table, battle.fighter(table, target))
 

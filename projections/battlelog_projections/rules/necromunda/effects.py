@@ -12,9 +12,9 @@ from battlelog_projections.kernel.effects import Unit as Unit
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.rules.necromunda.book import cite
 
-Kind = Literal["trait", "skill", "gear", "rule", "condition", "power"]
+Kind = Literal["trait", "skill", "gear", "rule", "condition", "power", "setting"]
 _REGISTRY = Registry(f"{__package__}.units")
-all_units, held = _REGISTRY.all, _REGISTRY.held
+all_units, held, alias = _REGISTRY.all, _REGISTRY.held, _REGISTRY.alias
 
 
 def unit(kind: Kind, name: str, page: int | None) -> Unit:

@@ -1,6 +1,7 @@
 """Frozen profiles, compiled once a game into what the rules look things up in."""
 
 import re
+from enum import Enum
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -61,7 +62,8 @@ def unarmed() -> Arms:
 
 
 class Fighter:
-    def __init__(self, model: Model, side: str) -> None:
+    def __init__(self, model: Model, side: str, settings: tuple[str, ...] = ()) -> None:
+        """Of the `settings` that are on, some are units that everyone has."""
         self.model = model
         self.name = model.name
         self.side = side
@@ -74,12 +76,16 @@ class Fighter:
         # Armour that is only a save needs no unit.
         strange = [item.name for item, unit in gear if not unit and not item.stats]
         units = [*abilities.units, *(unit for _, unit in gear if unit)]
+        units += effects_of(("setting",), settings).units
         self.effects = Effects(units, dict.fromkeys([*model.unknown, *abilities.unknown, *strange]))
 
     def base(self, key: str) -> int:
         """A characteristic as it is printed. A dash is 0."""
         value = self.model.profile.get(key)
         return int(value) if isinstance(value, int | float) else 0
+
+    def carries(self, capability: Enum) -> bool:
+        return any(arms.effects.can(capability) for arms in self.every_arms())
 
     def every_arms(self) -> list[Arms]:
         return [arms for profiles in self.arms.values() for arms in profiles]

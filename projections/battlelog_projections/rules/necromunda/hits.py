@@ -6,7 +6,7 @@ from battlelog_projections.kernel.needs import Need
 from battlelog_projections.replay import slots
 from battlelog_projections.rules.necromunda import battle, book, casualties, words
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
 from battlelog_projections.rules.necromunda.memory import Battle
 from battlelog_projections.rules.necromunda.timings import Attack, Hit
@@ -93,6 +93,7 @@ def _lands(hit: Hit) -> bool:
     table, attack = hit.table, hit.attack
     table.wielding = attack.arms.use
     table.tally("hits", hit.target.name)
+    attack.struck.append(hit.target.name)
     if hit.first and not attack.melee and not attack.hazard:
         _pin(attack, hit.target)
     battle.fire(table, hit.target, when.STRUCK, hit)
@@ -150,7 +151,7 @@ def _armour(hit: Hit) -> when.Save:
     """The best armour that the target wears against this hit."""
     table, target = hit.table, hit.target
     save = when.Save(table, target, hit, NO_ARMOUR, "no armour", [*hit.save_modifiers])
-    for item in target.model.gear:
+    for item in () if hit.attack.arms.can(Arm.IGNORES_ARMOUR) else target.model.gear:
         keys = ["save", *(["save_blast"] if hit.attack.area else [])]
         if "save_front" in item.stats and faces_attack(hit):
             keys.append("save_front")
@@ -161,13 +162,19 @@ def _armour(hit: Hit) -> when.Save:
             save.modifiers.append((item.name, bonus))
     if hit.cover:
         save.modifiers.append((words.FULL_COVER if hit.cover == 2 else words.PARTIAL_COVER, hit.cover))
+    for arms in target.every_arms():
+        arms.effects.fire(when.GUARDING, save)
     return save
 
 
 def faces_attack(hit: Hit) -> bool:
     """Whether the hit comes from within the target's vision arc. The Prone have none (p. 20)."""
-    behind = battle.declared_fact(hit.table, words.FROM_BEHIND)
-    return not behind and not hit.attack.hazard and hit.stood
+    return not from_behind(hit) and not hit.attack.hazard and hit.stood
+
+
+def from_behind(hit: Hit) -> bool:
+    declared = battle.declared_fact(hit.table, words.FROM_BEHIND)
+    return declared is not None and not battle.can(hit.table, hit.target, Can.SEE_ALL_ROUND)
 
 
 def _saved(hit: Hit) -> bool:
@@ -195,6 +202,7 @@ def _harm(hit: Hit) -> None:
     table, target = hit.table, hit.target
     table.wielding = hit.attack.arms.use
     table.tally("unsaved", target.name)
+    hit.attack.harmed.append(target.name)
     battle.fire_attacker(hit.attack, when.UNSAVED, hit)
     if hit.harm:
         hit.harm(hit)

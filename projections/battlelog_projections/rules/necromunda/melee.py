@@ -27,7 +27,9 @@ def strike(
 ) -> dict[str, int]:
     """Resolve the attacks. Returns how many failed to hit each target."""
     table, who, target = deed.table, deed.fighter, deed.action.target or ""
-    fight = Fight(table, who, target, deed.arms, charging, reaction, only=int(deed.single_attack))
+    in_hand = [arms for arms in deed.arms if not arms.can(Arm.HANDS_FREE)]
+    fight = Fight(table, who, target, in_hand, charging, reaction, only=int(deed.single_attack))
+    fight.extras += [arms for arms in deed.arms if arms.can(Arm.HANDS_FREE)]
     _check_hands(fight)
     if len(fight.arms) > 1:
         fight.bonuses["two weapons"] = 1
@@ -41,7 +43,7 @@ def strike(
     others = [
         name
         for name in table.rolled_for(words.HIT)
-        if name != target and name in table.state.models[who.name].contacts
+        if name not in (target, who.name) and (deed.any_side or name in table.state.models[who.name].contacts)
     ]
     scored: list[Hit] = []
     misses: Counter[str] = Counter()
@@ -143,6 +145,10 @@ def _accuracy(arms: Arms, *, at_reach: bool) -> int | None:
     return arms.number("acc_long") or arms.number("acc_short")
 
 
+def _uses_firepower(arms: Arms) -> bool:
+    return bool(arms.shoots or arms.can(Arm.RISKY_IN_MELEE) or arms.can(Arm.HANDS_FREE))
+
+
 def _swing(attack: Attack, parries: dict[str, int], *, at_reach: bool) -> list[Hit]:
     table, arms, target = attack.table, attack.arms, attack.target or ""
     table.wielding = arms.use
@@ -151,6 +157,8 @@ def _swing(attack: Attack, parries: dict[str, int], *, at_reach: bool) -> list[H
     parrying = parries[target] > 0 and _can_be_parried(attack)
     reroll: Reroll = "either" if parrying and attack.reroll else "passed" if parrying else attack.reroll
     rolled = table.test(words.HIT, book.MELEE_HIT, need, attack.fighter.name, target, reroll)
+    attack.result = rolled
+    battle.fire_attacker(attack, when.HIT_ROLLED, attack)
     parries[target] -= parrying and rolled.replaced is True
-    count = weapons.expend(attack) if arms.shoots or arms.can(Arm.RISKY_IN_MELEE) else 1
+    count = weapons.expend(attack) if _uses_firepower(arms) else 1
     return hits.hits_on(attack, target, count, rolled.natural) if rolled.passed else []

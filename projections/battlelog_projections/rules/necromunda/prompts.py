@@ -3,6 +3,7 @@
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import end_phase, turns, words
 from battlelog_projections.rules.necromunda.actions import ACTIONS
+from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.effects import effects_of
 from battlelog_projections.rules.necromunda.memory import Memory
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
@@ -57,6 +58,7 @@ def verbs_open_to(state: GameState, memory: Memory, name: str) -> list[str]:
         and (
             action.needs is None
             or effects.can(action.needs)
+            or (isinstance(action.needs, Arm) and memory.fighters[name].carries(action.needs))
             or effects_of(("condition",), piece.conditions).can(action.needs)
         )
     ]

@@ -39,11 +39,12 @@ def pick_guns(deed: Deed) -> None:
 @action("shoots", SHOT, book.SHOOTING, "basic", also=("shoots at", "fires at"), prepare=pick_guns)
 def shoot(deed: Deed) -> None:
     table, who, target = deed.table, deed.fighter, deed.action.target
-    twin = len(deed.arms) > 1
-    if twin and (len(deed.arms) > 2 or not all(arms.can(Arm.SIDEARM) for arms in deed.arms)):
+    in_hand = [arms for arms in deed.arms if not arms.can(Arm.HANDS_FREE)]
+    twin = len(in_hand) > 1
+    if len(deed.arms) > 1 and (len(in_hand) > 2 or not all(arms.can(Arm.SIDEARM) for arms in in_hand)):
         table.fault(book.TWIN_GUNS, "Only two weapons with the Sidearm trait may be fired together.")
     for arms in deed.arms:
-        if not arms.shoots:
+        if not arms.shoots and not arms.can(Arm.HANDS_FREE):
             table.fault(book.SHOOTING, f"The {arms.name} is not a ranged weapon.")
         weapons.require_loaded(table, who, arms)
     aim, cover = _aim(deed), targeting.declared_cover(table)
@@ -54,8 +55,12 @@ def shoot(deed: Deed) -> None:
             raise CannotFollow
         targeting.check_target(deed, battle.fighter(table, target))
     inches = targeting.distance_to_target(deed, book.RANGE)
-    scored = [hit for attack in attacks for hit in _fire(attack, inches)]
-    table.missed = not any(hit.target.name == target or hit.attack.area for hit in scored)
+    scored: list[Hit] = []
+    for attack in attacks:
+        battle.fire_attacker(attack, when.AIMING, attack)
+        elsewhere = attack.target if attack.target != target else None
+        scored += _fire(attack, board.gap(table.state, who.name, elsewhere) if elsewhere else inches)
+    table.missed = not any(hit.target.name == hit.attack.target or hit.attack.area for hit in scored)
     hits.resolve(table, scored)
 
 
@@ -126,6 +131,8 @@ def _roll_to_hit(attack: Attack) -> Tested:
     table, name = attack.table, attack.fighter.name
     _modifiers(attack)
     need = need_to_hit(attack, "BS")
+    if attack.result is not None:
+        return attack.result
     full = table.modified(words.HIT, need, name)
     if full.target > 6:
         chance = Need(6, f"the shot {full}")
@@ -133,7 +140,9 @@ def _roll_to_hit(attack: Attack) -> Tested:
             return Tested(False, 0)
         cancelled = tuple((f"without {effect}", -by) for effect, by in table.declared(words.HIT, name))
         need = replace(need, label=f"{need.label}, unmodified after an improbable shot", modifiers=cancelled)
-    return table.test(words.HIT, book.TO_HIT, need, name, attack.target, attack.reroll)
+    rolled = attack.result = table.test(words.HIT, book.TO_HIT, need, name, attack.target, attack.reroll)
+    battle.fire_attacker(attack, when.HIT_ROLLED, attack)
+    return rolled
 
 
 def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
@@ -148,7 +157,7 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
                 others += [name] * table.choose(f"hits on {name}", range(1, count))
     if len(others) >= count:
         table.fault(book.FIREPOWER, f"{len(others) + 1} fighters were hit by a shot that scored {count}.")
-    for name in dict.fromkeys(others):
+    for name in () if attack.arms.can(Arm.INDISCRIMINATE) else dict.fromkeys(others):
         near = board.within(table.state, target, name, 3.5)
         if near is None:
             table.unchecked(book.cite("Sharing out hits", 47), book.NEEDS_POSITIONS)

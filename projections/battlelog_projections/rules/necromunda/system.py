@@ -41,7 +41,8 @@ class Necromunda(System[Memory]):
 
     def begin(self, state: GameState) -> Memory:
         sides = state.opened.sides
-        fighters = {model.name: Fighter(model, side.name) for side in sides for model in side.models}
+        on = tuple(name for name, value in state.opened.settings.items() if value == "on")
+        fighters = {model.name: Fighter(model, side.name, on) for side in sides for model in side.models}
         crews = {side.name: tuple(model.name for model in side.models) for side in sides}
         return Memory(fighters, crews, after_gap=state.detail != "every roll")
 

@@ -55,7 +55,7 @@ def band(attack: Attack, inches: float | None) -> Band | None:
 def check_target(deed: Deed, target: Fighter) -> None:
     """For a shot at a fighter; Blast markers and templates target a point instead."""
     table, who = deed.table, deed.fighter
-    if target.side == who.side and not battle.can(table, who, Can.ATTACK_FRIENDS):
+    if target.side == who.side and not deed.any_side and not battle.can(table, who, Can.ATTACK_FRIENDS):
         table.fault(book.SHOOTING, f"{target.name} is not an enemy of {who.name}.")
     if declared_cover(table) and battle.status(table, target.name) in words.PRONE:
         message = f"{target.name} was Prone and in cover, and so could not be targeted."

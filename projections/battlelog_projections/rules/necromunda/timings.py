@@ -56,6 +56,9 @@ class Deed(Moment):
     when_broken: bool = False
     any_target: bool = False
     single_attack: bool = False
+    any_side: bool = False
+    touching: bool = False
+    """Its blows reach the target although the two are not Engaged."""
     aim: int = 0
 
 
@@ -93,6 +96,11 @@ class Attack(Moment):
     centre: Point | None = None
     die: int = 0
     strength_bonus: int = 0
+    result: Tested | None = None
+    """The hit roll. Setting it beforehand spares a shot its roll."""
+    struck: list[str] = []
+    """Who took each hit so far, and `harmed` each unsaved wound."""
+    harmed: list[str] = []
 
     @property
     def area(self) -> bool:
@@ -223,11 +231,18 @@ TAKEN_OUT = Timing[Moment]()
 
 # Asked of the fighter and of the weapons that it uses.
 DECLARING = Timing[Deed]()
+BEGINNING = Timing[Deed]()
+"""After DECLARING, and only if the action's dice are logged, so a roll may be demanded here."""
 ACTED = Timing[Deed]()
 ARMING = Timing[Attack]()
 """May replace the attack's weapon with a changed one. It also precedes a reload."""
 FIGHTING = Timing[Fight]()
+AIMING = Timing[Attack]()
+"""Before each weapon of a shot is fired, templates too. It may change the target."""
 TO_HIT = Timing[Attack]()
+HIT_ROLLED = Timing[Attack]()
+FIRING = Timing[Attack]()
+"""Before the Firepower dice."""
 CHECKING_AMMO = Timing[Ammo]()
 AMMO_CHECKED = Timing[Ammo]()
 HIT = Timing[Hit]()
@@ -248,6 +263,9 @@ WOUND_TAKEN = Timing[Hit]()
 SAVING = Timing[Save]()
 FACING_INJURY = Timing[Injury]()
 INJURY_TAKEN = Timing[Injury]()
+
+# Asked of every weapon that the target carries.
+GUARDING = Timing[Save]()
 
 # Asked of every other fighter of the same gang who is still on the table.
 FRIEND_CHECKING = Timing[Nearby[Check]]()

@@ -16,6 +16,10 @@ from battlelog_projections.rules.necromunda.memory import Activation, Battle, Me
 from battlelog_schemas.vocabulary import Verb
 
 PRIORITY = words.verb(words.purpose("priority", dice=(1, 2), role="priority"), Verb(actor="nobody"))
+FIT_TO_LEAD = words.setting(
+    "fit to lead",
+    "House rule, p. 29: no Group Activation by one who is Seriously Injured, or under a Chem or a Falsehood.",
+)
 
 
 def start_round(table: Battle) -> None:
@@ -189,7 +193,11 @@ def _out_of_turn(table: Battle, who: Fighter) -> None:
 
 def group_size(table: Battle, name: str) -> int:
     """How many others a fighter may activate with it."""
-    return battle.can(table, battle.fighter(table, name), Can.GROUP_ACTIVATION)
+    who = battle.fighter(table, name)
+    unfit = table.state.models[name].status == words.SERIOUSLY_INJURED or battle.can(
+        table, who, Can.GIVE_NO_ORDERS
+    )
+    return 0 if unfit and table.setting(FIT_TO_LEAD) == "on" else battle.can(table, who, Can.GROUP_ACTIVATION)
 
 
 def _in_a_group(table: Battle, run: Run) -> bool:

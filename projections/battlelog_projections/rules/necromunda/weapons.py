@@ -102,6 +102,7 @@ def expend(attack: Attack) -> int:
     """Roll the Firepower dice and any Ammo checks. Returns how many hits the attack scores if it hits."""
     table, who, arms = attack.table, attack.fighter, attack.arms
     table.wielding = arms.use
+    battle.fire_attacker(attack, when.FIRING, attack)
     if arms.can(Arm.ONCE):
         table.set(spent_slot(who, arms), True, book.FIREPOWER)
     most_dice = arms.can(Arm.EXTRA_HITS)

@@ -56,9 +56,10 @@ def purpose(
     die: Die = D6,
     dice: tuple[int, ...] = (1,),
     role: Literal["hit", "wound", "save", "injury", "priority"] | None = None,
+    also: tuple[str, ...] = (),
 ) -> str:
     VOCABULARY.purposes[name] = Purpose(die, dice, role in ("save", "injury"), role)
-    return name
+    return _spelt(name, also)
 
 
 def condition(name: str, *also: str, scope: Scope = "model", ended: tuple[str, ...] = ()) -> str:

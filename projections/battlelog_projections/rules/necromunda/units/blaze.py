@@ -9,23 +9,34 @@ from battlelog_projections.rules.necromunda.actions import action, end_activatio
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.effects import Held, trait, unit
 from battlelog_projections.rules.necromunda.timings import Deed, Hit
+from battlelog_projections.rules.necromunda.units import conditions
 from battlelog_schemas.vocabulary import Verb
 
 BLAZE = words.condition(words.purpose("blaze"), "on fire", "ablaze", ended=("extinguished",))
 EXTINGUISH = words.purpose("extinguish")
 BURNS = "burns"
 BURNING = unit("condition", "Blaze", 21).grants(Can.BURN)
+BURNING.written(
+    "`-> Holt on fire`. The activation begins `Holt burns: wound 3, save 2, injury flesh, extinguish 6`;"
+    " `assists N` are the Active friends within an inch"
+)
 
 
-@trait("Blaze", 43).at(when.AFTER_HIT)
+@trait("Blaze", 43).written("`blaze 4` for each hit, until one sets the target `on fire`").at(when.AFTER_HIT)
 def ignite(hit: Hit, held: Held) -> None:
     table, name = hit.table, hit.target.name
     idle = not battle.on_table(table, name) or BLAZE in table.state.models[name].conditions
     if idle and not table.offered(BLAZE, name, wise=False):
         return
-    need = Need(4, "Blaze", words=("catching fire", "not catching fire"))
+    gunked = conditions.GUNKED in table.state.models[name].conditions
+    need = Need(
+        2 if gunked else 4,
+        "Blaze on the Gunked" if gunked else "Blaze",
+        words=("catching fire", "not catching fire"),
+    )
     if table.test(BLAZE, held.rule, need, hit.attacker.name, name).passed and not idle:
         table.set(slots.condition(name, BLAZE), True, held.rule)
+        table.set(slots.condition(name, conditions.GUNKED), False, held.rule)
 
 
 @BURNING.at(when.DECLARING)
