@@ -83,7 +83,9 @@ def _fact(cursor: Cursor, cast: Cast) -> ev.Fact:
     name = cursor.expect(cast.facts, "a fact")
     match cast.vocabulary.facts[name]:
         case "number":
-            return ev.Fact(name, (cursor.number(f'a number after "{name}"'),))
+            number = cursor.number(f'a number after "{name}"')
+            cursor.takes("+")
+            return ev.Fact(name, (number,))
         case "point":
             return ev.Fact(name, (cursor.number("two numbers"), cursor.number("a second number")))
         case "models":

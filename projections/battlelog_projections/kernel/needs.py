@@ -40,6 +40,8 @@ class Need(Struct, frozen=True):
     always_passes: tuple[int, ...] = ()
     dice: int = 1
     words: tuple[str, str] = ("passed", "failed")
+    batch: bool = False
+    """Rolled by the handful, so misreading every die that shows one face is a single mistake."""
     coarse: bool = False
 
     @property

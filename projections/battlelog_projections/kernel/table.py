@@ -76,9 +76,10 @@ class Table(ABC, Generic[M]):
         """None where a roll needs no name: it concerns the usual subject, or is the actor's against the
         target."""
         action = self.marker
-        at_target = isinstance(action, Declared) and (request.by, request.about) == (
-            action.actor,
-            action.target,
+        at_target = (
+            isinstance(action, Declared)
+            and request.about == action.target
+            and request.by in (action.actor, *self.state.members.get(action.actor or "", ()))
         )
         return None if at_target or request.about == self.usual_subject(request.purpose) else request.about
 
@@ -130,6 +131,18 @@ class Table(ABC, Generic[M]):
     def rolled_for(self, purpose: str) -> list[str]:
         """Who the log says made such a roll, where only positions could tell the rules who had to."""
         return []
+
+    def dice_left(self, purpose: str, about: str | None = None) -> int | None:
+        """How many such rolls a finished log has yet to use. None where dice are still being rolled."""
+        return None
+
+    def stated(self, slot: Slot) -> slots.Value:
+        """The value that the step's written outcomes give a slot, if any. It shows what a player chose."""
+        return None
+
+    def played_as(self, due: T, others: Sequence[T]) -> T:
+        """A result read off a chart. An audit may take it as misread, which the rule must then `fault`."""
+        return due
 
     def named_in_log(self) -> list[str]:
         """The models that this step's rolls and written outcomes name."""

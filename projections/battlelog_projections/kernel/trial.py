@@ -5,6 +5,7 @@ follows a script of picks and notes the other picks as forks. `explain` searches
 """
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Generic, Literal
 
 from msgspec import Struct
@@ -90,6 +91,7 @@ class Trial(Table[M]):
         self.excuse: Gap | None = None
         self.throws: list[Throw] = []
         self.tallies: list[Tally] = []
+        self.misreadings: list[tuple[str, int, int]] = []
 
     def picks(self, kind: Kind) -> tuple[int, ...]:
         return tuple(pick for pick, its_kind in zip(self.path, self.kinds, strict=True) if its_kind == kind)
@@ -178,13 +180,20 @@ class Trial(Table[M]):
             replaced = reroll == "passed" if UNNOTED in roll.first else need.passes(total(roll.first))
             self._check_reroll(request, roll, may_reroll(reroll, replaced))
         self._note(request, index, need, passed)
-        if self._pick(2, "guess", MISTAKE):
+        reading = (request.purpose, need.target, natural)
+        if reading in self.misreadings:
+            passed = not passed
+        elif misread := self._pick(3 if need.batch and self._alike_to_come(roll) else 2, "guess", MISTAKE):
+            self.misreadings += [reading] * (misread == 2)
             passed = not passed
             played = need.words[0 if passed else 1]
             arithmetic = f"{need}, rolled {show(roll.faces)}, played as {played}"
             self.fault(request.rule, f"{request.by}'s {request.purpose} roll {arithmetic}.")
             self.faults[-1].misread = True
         return Tested(passed, natural, roll.faces, replaced)
+
+    def _alike_to_come(self, roll: Rolled) -> bool:
+        return any(self.case.step.rolls[index] == roll for index in self.unused)
 
     def _absent(self, request: Request) -> bool:
         return self._find(request.purpose, request.about, request.by) is None
@@ -213,6 +222,25 @@ class Trial(Table[M]):
         rolls = (self.case.step.rolls[index] for index in self.unused)
         names = (roll.about or self.usual_subject(purpose) for roll in rolls if roll.purpose == purpose)
         return [name for name in dict.fromkeys(names) if name in self.state.models]
+
+    def dice_left(self, purpose: str, about: str | None = None) -> int | None:
+        rolls = (self.case.step.rolls[index] for index in self.unused)
+        count = sum(roll.purpose == purpose and about in (None, roll.about) for roll in rolls)
+        return None if self.case.needs_dice else count
+
+    @cached_property
+    def _as_written(self) -> dict[Slot, Value]:
+        state = self.case.state.fork()
+        for outcome in self.case.step.written:
+            evolve(state, outcome)
+        named = filter(None, map(slots.slot_of, self.case.step.written))
+        return {slot: slots.read(state, slot) for slot in named}
+
+    def stated(self, slot: Slot) -> Value:
+        return self._as_written.get(slot)
+
+    def played_as(self, due: T, others: Sequence[T]) -> T:
+        return (due, *others)[self._pick(1 + len(others), "guess", MISTAKE)]
 
     def named_in_log(self) -> list[str]:
         step = self.case.step
