@@ -118,7 +118,9 @@ def declare(table: Battle, declared: Declared) -> Deed:
 
 def _check_able(deed: Deed, known: Action) -> None:
     table, name, verb = deed.table, deed.fighter.name, deed.action.verb
-    if known.needs and not (battle.can(table, deed.fighter, known.needs) or deed.fighter.carries(known.needs)):
+    if known.needs and not (
+        battle.can(table, deed.fighter, known.needs) or deed.fighter.carries(known.needs)
+    ):
         table.fault(known.rule, f'{name} has nothing that gives the action "{verb}".')
     status = battle.status(table, name)
     if status not in deed.statuses:
