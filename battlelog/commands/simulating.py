@@ -35,6 +35,5 @@ def simulate(
     if as_json:
         print_json({"games": len(ids), "ids": ids})
     else:
-        say(
-            f'Simulated games stored: {len(ids):,}. Next: "battlelog build", "battlelog stats gangs --simulated".'
-        )
+        say(f"Simulated games stored: {len(ids):,}.")
+        say('To see their statistics, run "battlelog build" and "battlelog stats gangs --simulated".')

@@ -6,22 +6,12 @@ from typing import Annotated
 import typer
 
 from battlelog import warehouse
+from battlelog.commands.cluster import BeamOptions, Scheduler, Workers
 from battlelog.commands.common import Data, Json, print_json, print_table, say, warn
 from battlelog.commands.progress import progress_bar
 from battlelog.folders import data_folder
 from battlelog_projections.replay.account import plural
 from battlelog_schemas import limits
-
-Workers = Annotated[
-    int, typer.Option(help="How many processes share the work, as a Dask cluster on loopback.")
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, such as tcp://10.0.0.5:8786.")
-]
-BeamOptions = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[BEAM OPTIONS]", help="Other options are passed to Beam.", show_default=False),
-]
 
 _MOST_LISTED = 20
 

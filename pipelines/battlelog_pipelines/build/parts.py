@@ -42,6 +42,11 @@ def edition() -> str:
     return f"battlelog {version('battlelog')}, tables {TABLES_VERSION}, {rules}"
 
 
+def check_edition(wanted: str) -> None:
+    if wanted != edition():
+        raise BadInput(f"a worker has {edition()}, but this command has {wanted}")
+
+
 def part_name(*inputs: object) -> str:
     """The same inputs give the same name, so a part is built once and a repeated task does no harm."""
     return sha256(msgspec.json.encode(inputs, order="deterministic")).hexdigest()[:24]
@@ -52,8 +57,7 @@ def receipt_of(name: str) -> str:
 
 
 def build_part(task: Task) -> None:
-    if task.edition != edition():
-        raise BadInput(f"a worker runs {edition()}, but this build is by {task.edition}")
+    check_edition(task.edition)
     wanted = set(task.games)
     rows: dict[str, Rows] = {}
     set_aside: dict[str, str] = {}

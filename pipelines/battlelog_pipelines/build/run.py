@@ -1,6 +1,5 @@
 """One build, from the store to a published manifest."""
 
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -25,8 +24,8 @@ from battlelog_pipelines.build.parts import (
 )
 from battlelog_pipelines.build.places import Places, places_of
 from battlelog_pipelines.build.rows import result_rows
-from battlelog_pipelines.build.runners import Runner
-from battlelog_pipelines.build.shelves import Shelf, Stamp
+from battlelog_pipelines.build.runners import Runner, meanwhile
+from battlelog_pipelines.build.shelves import Shelf, Stamp, unshared
 from battlelog_pipelines.warehouse.manifest import Manifest, Part, mark
 from battlelog_projections.tournament.results import PlayedGame, played_games
 from battlelog_projections.tournament.streams import records_of
@@ -37,7 +36,6 @@ Progress = Callable[[int, int], None]
 """Told how many games have been replayed, and how many are to be. It may be called from another thread."""
 
 _RESULTS_IN_A_PART = 20_000
-_PROGRESS_SECONDS = 0.5
 
 
 class BuildReport(msgspec.Struct, frozen=True):
@@ -165,38 +163,22 @@ def _run(runner: Runner, due: list[Task], warehouse: Shelf, progress: Progress |
     if not due:
         return {}
     receipts = {receipt_of(task.name): len(task.games) for task in due}
-    warehouse.delete(receipts.keys() & warehouse.listing(RECEIPTS).keys())
-    with _reporting(warehouse, receipts, progress):
+
+    def arrived() -> set[str]:
+        return receipts.keys() & warehouse.listing(RECEIPTS).keys()
+
+    def report() -> None:
+        if progress:
+            progress(sum(receipts[file] for file in arrived()), sum(receipts.values()))
+
+    warehouse.delete(arrived())
+    report()
+    with meanwhile(report):
         runner.run(build_part, due)
-    if receipts.keys() - warehouse.listing(RECEIPTS).keys():
-        raise BadInput(
-            "the workers' files are not here. Every worker must see this folder.", warehouse.url("")
-        )
+    report()
+    if len(arrived()) < len(receipts):
+        raise unshared(warehouse)
     return {task.name: msgspec.json.decode(warehouse.read(receipt_of(task.name)), type=Part) for task in due}
-
-
-@contextmanager
-def _reporting(warehouse: Shelf, receipts: dict[str, int], progress: Progress | None) -> Iterator[None]:
-    """Dask's runner has no metrics, so progress is read off the receipts."""
-    if progress is None:
-        yield
-        return
-    total, over = sum(receipts.values()), threading.Event()
-
-    def watch() -> None:
-        while not over.wait(_PROGRESS_SECONDS):
-            with suppress(BadInput):
-                progress(sum(receipts.get(file, 0) for file in warehouse.listing(RECEIPTS)), total)
-
-    progress(0, total)
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        over.set()
-        watcher.join()
-    progress(total, total)
 
 
 def _diverging(games: list[Stream]) -> dict[str, str]:

@@ -2,9 +2,11 @@
 
 import logging
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from battlelog_schemas.errors import BadInput
@@ -13,6 +15,7 @@ T = TypeVar("T")
 
 MOST_WORKERS = 256
 CONNECT_SECONDS = 15
+_LOOK_SECONDS = 0.5
 _IN_PROCESS = "--runner=FnApiRunner"
 # With larger partitions, Dask hands every batch to one worker.
 _DASK = ("--runner=apache_beam.runners.dask.dask_runner.DaskRunner", "--dask_partition_size=1")
@@ -49,7 +52,28 @@ class Runner:
                 address = self.scheduler or stack.enter_context(_loopback_cluster(workers))
                 stack.enter_context(_watched(address))
                 flags = [*_DASK, f"--dask_client_address={address}"]
+                work = partial(_failing_plainly, work)
             _run_pipeline(work, batches, [*flags, *self.options])
+
+
+@contextmanager
+def meanwhile(look: Callable[[], None]) -> Iterator[None]:
+    """Call `look` now and then from another thread. Dask's runner has no metrics to tell progress by."""
+    over = threading.Event()
+
+    def watch() -> None:
+        while not over.wait(_LOOK_SECONDS):
+            # A fault that lasts will stop the run itself.
+            with suppress(BadInput):
+                look()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        over.set()
+        watcher.join()
 
 
 @contextmanager
@@ -63,6 +87,19 @@ def quietly() -> Iterator[None]:
         yield
     finally:
         logging.disable(before)
+
+
+def _failing_plainly(work: Callable[[T], None], batch: T) -> None:
+    """Dask's client waits for ever for an error that it cannot unpickle, so only the message is sent."""
+    try:
+        work(batch)
+    except BadInput as error:
+        message = str(error)
+    except Exception as error:  # noqa: BLE001
+        message = f"a worker failed: {error!r}"
+    else:
+        return
+    raise BadInput(message)
 
 
 def _run_pipeline(work: Callable[[T], None], batches: Sequence[T], flags: list[str]) -> None:
@@ -133,5 +170,5 @@ def _watched(address: str) -> Iterator[None]:
         with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:  # type: ignore[no-untyped-call]
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
             yield
-    except (OSError, ValueError, KilledWorker, CancelledError) as error:
+    except (OSError, ValueError, RuntimeError, ImportError, KilledWorker, CancelledError) as error:
         raise BadInput(f"the Dask cluster cannot do the work: {error}", address) from error

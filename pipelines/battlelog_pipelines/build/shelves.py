@@ -114,6 +114,10 @@ class BeamShelf:
 Shelf = LocalShelf | BeamShelf
 
 
+def unshared(shelf: Shelf) -> BadInput:
+    return BadInput("the workers' files did not arrive. Every worker must see this place.", shelf.url(""))
+
+
 @cache
 def _file_system(shelf: BeamShelf) -> "FileSystem":
     with quietly():

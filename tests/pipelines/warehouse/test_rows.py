@@ -48,10 +48,10 @@ def test_a_shot_has_its_dice_and_their_exact_chances(play):
         Lyra stands up
         Lyra shoots Holt with lasgun at 20": hit 1, firepower ammo, ammo 1 -> miss, lasgun out of ammo
     """)
-    columns = "weapon, range, target_type, hit_rolls, hits, total_hits, wound_rolls, wounds, unsaved_wounds, ran_dry"
+    columns = "weapon, range, target_type, hit_rolls, hits, total_hits, wound_rolls, wounds, ran_dry"
     assert rows(f"SELECT {columns} FROM attacks ORDER BY seq") == [
-        ("autogun", 15, "Gang Sister", 1, 1, 2, 2, 1, 1, False),
-        ("lasgun", 20, "Gunner", 1, 0, 0, 0, 0, 0, True),
+        ("autogun", 15, "Gang Sister", 1, 1, 2, 2, 1, False),
+        ("lasgun", 20, "Gunner", 1, 0, 0, 0, 0, True),
     ]
     assert rows("SELECT expected_hits, expected_wounds FROM attacks WHERE model = 'Lyra'") == [(0.5, 0)]
     assert rows("SELECT expected_wounds FROM attacks WHERE model = 'Dace'") == [(1,)]
