@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from battlelog_events.notation.play import Line
 from battlelog_events.notation.reading import Battle, read_battle, read_line
 from battlelog_events.notation.writing import Writer
-from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.kernel.auditor import Auditor, is_play
 from battlelog_projections.kernel.system import System
 from battlelog_projections.kernel.writing import LogWriter
 from battlelog_projections.replay.account import tell
@@ -119,12 +119,13 @@ def to_text(records: Sequence[GameRecord]) -> str:
     kept = [record for record in records if record.seq in stands or record.cause not in stands]
     steps = [step for step in grouped(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
     rederived = _rederived(system, opened, [step for step in steps if step.seq in stands])
+    last_play = next((step for step in reversed(steps) if step.seq in stands and is_play(step)), None)
 
     lines: list[Line] = []
     seqs: list[int] = []
     comments: dict[int, str] = {}
     for step in steps:
-        marker = step.marker if step is steps[-1] and not step.outcomes else _settled_marker(step.marker)
+        marker = step.marker if step is last_play and not step.outcomes else _settled_marker(step.marker)
         line = Line(step.seq, marker, step.rolls, step.choices, step.written, refers=_reference(step, seqs))
         if isinstance(marker, ev.Retracted | ev.Disputed) and line.refers is None:
             continue
