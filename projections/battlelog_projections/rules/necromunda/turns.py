@@ -96,7 +96,9 @@ def leave_priority_phase(table: Battle) -> None:
 def activate(table: Battle, who: Fighter) -> None:
     """Start a fighter's activation, unless it is under way."""
     memory = table.memory
-    if memory.activation and memory.activation.fighter == who.name:
+    current = memory.activation
+    # A fighter who has spent a granted activation is still Ready, and may go straight on to their own.
+    if current and current.fighter == who.name and (current.left or who.name not in memory.ready):
         return
     close_activation(table)
     leave_priority_phase(table)
