@@ -51,10 +51,18 @@ def demo(
 
 
 def _fill(folder: Path, announce: Callable[[str], None], progress: Progress) -> None:
+    from battlelog_events.store import Store
+    from battlelog_pipelines.tournaments.demo import EVENTS, fill
+
     if len(games(data=folder)) < GAMES:
         announce(f"Simulating {GAMES} games in {folder}.")
         with progress("Simulating") as report:
             simulate(GAMES, SEED, progress=report, data=folder)
+    with Store(folder) as store:
+        if len(store.streams("tournament")) < len(EVENTS):
+            announce("Simulating a finished tournament and one in progress.")
+            with progress("Tournaments") as report:
+                fill(store, SEED, report or (lambda done, due: None))
 
 
 def _holds_real_play(folder: Path) -> bool:

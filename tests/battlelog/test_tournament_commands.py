@@ -130,3 +130,51 @@ def test_several_events_make_a_season(cli, tmp_path):
     done = cli("standings", tmp_path / "season.csv", "--json")
     assert [(row["player"], row["points"]) for row in done.json] == [("A", 4), ("B", 1)]
     assert "one table for 2 events" in done.err
+
+
+BATTLE = """\
+game: top-table
+rules: necromunda
+event: open
+detail: result
+side Ash
+  player: Anna
+side Iron
+  player: Bruno
+result: Ash wins 5-2
+"""
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_ruling_in_an_imported_game_flows_into_the_standings(cli, tmp_path, order):
+    (tmp_path / "Open.csv").write_text("round,player,opponent,result\n1,Bruno,Anna,loss\n")
+    (tmp_path / "game.battle").write_text(BATTLE)
+    assert cli("import", *[tmp_path / "Open.csv", tmp_path / "game.battle"][::order]).status == 0
+    assert battlelog.standings("Open")[0].player == "Anna"
+    ruling = cli(
+        "rule",
+        "top-table",
+        "result",
+        "--result",
+        "Iron wins 4-1",
+        "--reason",
+        "Illegal crew",
+        "--by",
+        "Ref",
+    )
+    assert ruling.status == 0, ruling.err
+    assert [(row.player, row.points, row.margin) for row in battlelog.standings("Open")] == [
+        ("Bruno", 3, 3),
+        ("Anna", 0, -3),
+    ]
+    assert cli("verify", "Open").status == 0
+
+
+def test_an_ambiguous_date_stops_an_import_until_it_is_explained_but_not_the_standings(cli, tmp_path):
+    (file := tmp_path / "club.csv").write_text("date,player,opponent,result\n01/02/2024,A,B,win\n")
+    table = cli("standings", file, "--json")
+    assert (table.json[0]["player"], "ambiguous" in table.err) == ("A", True)
+    refused = cli("import", file)
+    assert (refused.status, "--dates" in refused.err) == (2, True)
+    assert cli("import", file, "--dates", "month-first").status == 0
+    assert battlelog.tournament("club").state().opened.date == "2024-01-02"

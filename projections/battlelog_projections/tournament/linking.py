@@ -121,7 +121,7 @@ def _ending(store: Store, stream: Stream, sides: tuple[str, ...]) -> _Ending:
         ruling, ruled_at = rulings[-1] if rulings else (None, 0)
         if len(_endings) >= _ENDINGS_KEPT:
             _endings.clear()
-        ending = _Ending(_verdict(state, sides), _inflicted(state, sides), ruling, ruled_at)
+        ending = _Ending(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at)
         _endings[stream.head, sides] = ending
     return ending
 
@@ -152,7 +152,7 @@ def _decisive(record: GameRecord) -> Ruled | None:
     return event if event.decision == "result" or (event.decision == "void" and event.about is None) else None
 
 
-def _verdict(state: GameState, sides: Sequence[str]) -> Result | None:
+def logged_result(state: GameState, sides: Sequence[str]) -> Result | None:
     if state.void:
         return Result(ending="void")
     if state.result is None:

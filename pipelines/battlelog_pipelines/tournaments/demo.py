@@ -1,0 +1,144 @@
+"""A finished tournament and one in progress, whose games are played by bots."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from hashlib import sha256
+from itertools import count
+from random import Random
+
+from msgspec.structs import replace
+
+from battlelog_events.store import Store
+from battlelog_pipelines.simulation.bots import bots_for
+from battlelog_pipelines.simulation.playing import SIDE_NAMES, play_game
+from battlelog_pipelines.simulation.storing import Played, store_played
+from battlelog_projections.disputes import filing
+from battlelog_projections.disputes.proposals import Decision
+from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.steps import opening
+from battlelog_projections.tournament import entering, linking, registering, seating, streams
+from battlelog_projections.tournament.state import Table
+from battlelog_schemas.envelope import GameRecord, encode
+from battlelog_schemas.events import Declared, RoundStarted
+from battlelog_schemas.forces import Side
+from battlelog_schemas.tournament import Result, TournamentOpened
+from battlelog_schemas.tournament_pack import Pack
+
+RULES = registering.USUAL_RULES
+EVENTS = FINISHED, IN_PROGRESS = "Simulated Open", "Simulated Cup"
+_GANGS_IN_THE_FIELD = 6
+_PACK = Pack(tie_breaks=("sos", "margin", "casualties"), rounds=4, top_cut=4, rules=RULES)
+_GAMES = (12 + 12 + 11 + 11 + 2 + 1) + (8 + 8 + 8)
+
+
+def fill(store: Store, seed: int, progress: Callable[[int, int], None]) -> None:
+    """Each event is stored whole or not at all, and one that is there already is left alone."""
+    games = count(1)
+    for label, players, run in ((FINISHED, 24, _run_to_the_end), (IN_PROGRESS, 17, _run_into_round_three)):
+        stream = sha256(f"{label} {seed}".encode()).hexdigest()[:32]
+        with store.transaction():
+            if store.stream(stream) is None:
+                opened = TournamentOpened(stream, label, _PACK, origin="simulated")
+                run(_Venue(store, opened, players, lambda: progress(next(games), _GAMES)))
+    progress(_GAMES, _GAMES)
+
+
+class _Venue:
+    """A tournament, and the crew that each of its bots keeps throughout."""
+
+    def __init__(
+        self, store: Store, opened: TournamentOpened, players: int, played: Callable[[], None]
+    ) -> None:
+        self.store, self._played = store, played
+        self.now = streams.create(store, opened)
+        self._crews = dict(_crews(players, Random(opened.id)))
+        for name, crew in self._crews.items():
+            self.do(partial(registering.register, newcomers=[name], gang=crew.gang, rating=crew.rating))
+
+    def do(self, decision: streams.Decision) -> None:
+        self.now = streams.change(self.store, self.now.id, decision)
+
+    def round(self, pair: streams.Decision = seating.pair) -> list[Table]:
+        self.do(pair)
+        return [table for table in self.now.tables(self.now.round) if table.open]
+
+    def play(self, table: Table) -> list[GameRecord]:
+        """A drawn game in the cut is played again."""
+        seated = zip(table.players, SIDE_NAMES, strict=True)
+        sides = [replace(self._crews[player.name], name=side) for player, side in seated]
+        label = f"{self.now.label} {table.round}.{table.number}"
+        games = (
+            play_game(RULES, f"{self.now.id} {label} {attempt}", sides, label=label, event=self.now.label)
+            for attempt in count()
+        )
+        self._played()
+        return next(records for records in games if not table.cut or replay(records).winner)
+
+    def log(self, table: Table, records: list[GameRecord]) -> None:
+        game = opening(records)
+        store_played(self.store, [Played(game.id, game.label or "", list(map(encode, records)))])
+        self.do(lambda now: linking.link(now, entering.still(now, table), game))
+
+    def play_round(self, pair: streams.Decision = seating.pair) -> None:
+        for table in self.round(pair):
+            self.log(table, self.play(table))
+
+
+def _crews(players: int, whim: Random) -> Iterator[tuple[str, Side]]:
+    """Fighters carry their bot's number, so that no game has to rename one."""
+    bots = bots_for(RULES)
+    gangs = whim.sample(bots.forces(), _GANGS_IN_THE_FIELD)
+    for number in range(1, players + 1):
+        crew = bots.recruit(whim.choice(gangs), whim.choice(SIDE_NAMES), whim)
+        models = tuple(replace(model, name=f"{model.name}-{number:02}") for model in crew.models)
+        yield f"Bot {number:02}", replace(crew, player=f"Bot {number:02}", models=models)
+
+
+def _result(records: list[GameRecord]) -> Result:
+    return linking.logged_result(replay(records), SIDE_NAMES) or Result(ending="unfinished")
+
+
+def _run_to_the_end(venue: _Venue) -> None:
+    disputed, *others = venue.round()
+    venue.log(disputed, records := venue.play(disputed))
+    _dispute_the_last_attack(venue.store, records)
+    for table in others:
+        venue.log(table, venue.play(table))
+
+    unlogged, *others = venue.round()
+    _misread_and_correct(venue, unlogged)
+    for table in others:
+        venue.log(table, venue.play(table))
+
+    venue.do(partial(registering.drop, name=others[-1].players[-1].name))
+    for pair in (seating.pair, seating.pair, seating.cut, seating.pair):
+        venue.play_round(pair)
+    venue.do(seating.finish)
+
+
+def _dispute_the_last_attack(store: Store, records: list[GameRecord]) -> None:
+    game = opening(records).id
+    about = max(
+        record.seq for record in records if isinstance(record.event, Declared) and record.event.weapons
+    )
+    filing.flag(store, game, about, reason="Was that attack legal?", author="A bot", by="demo")
+    ruling = Decision("uphold", about)
+    filing.rule(store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo")
+
+
+def _misread_and_correct(venue: _Venue, table: Table) -> None:
+    result, reason = _result(venue.play(table)), "The slip was misread."
+    venue.do(lambda now: entering.record(entering.still(now, table), Result(ending="unfinished")))
+    venue.do(lambda now: entering.correct(entering.still(now, table), result, reason))
+
+
+def _run_into_round_three(venue: _Venue) -> None:
+    venue.play_round()
+    venue.play_round()
+    reported, *others = venue.round()
+    result = _result(venue.play(reported))
+    venue.do(lambda now: entering.report(table := entering.still(now, reported), table.players[0], result))
+    for table in others:
+        records = venue.play(table)
+        rounds = [at for at, record in enumerate(records) if isinstance(record.event, RoundStarted)]
+        venue.log(table, records if table.number % 2 else records[: rounds[-1]])
