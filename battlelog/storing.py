@@ -12,6 +12,7 @@ from battlelog_schemas.errors import BadInput
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from battlelog_events.results.cells import DateOrder
     from battlelog_events.store import Store
     from battlelog_projections.tournament.importing import StoredResults
 
@@ -51,21 +52,26 @@ class Listed(Struct, frozen=True):
 
 
 def import_files(
-    *files: str | os.PathLike[str], rules: str | None = None, data: DataFolder = None
+    *files: str | os.PathLike[str],
+    rules: str | None = None,
+    dates: "DateOrder | None" = None,
+    data: DataFolder = None,
 ) -> list[Imported]:
     """Store battle files, event logs and results files: all of them, or none if any is bad.
 
-    `rules` is for results that name no ruleset.
+    `rules` is for results that name no ruleset, and `dates` for those with a date like 01/02/2024.
     """
     from battlelog_events.store import Store
 
     folder = data_folder(data)
-    pending = [_read(Path(file), rules, folder) for file in files]
+    pending = [_read(Path(file), rules, dates, folder) for file in files]
     with Store(folder) as store, store.transaction():
         return [imported for put in pending for imported in put(store)]
 
 
-def _read(path: Path, rules: str | None, folder: Path) -> "Callable[[Store], list[Imported]]":
+def _read(
+    path: Path, rules: str | None, dates: "DateOrder | None", folder: Path
+) -> "Callable[[Store], list[Imported]]":
     from battlelog_events.text import read_bytes
     from battlelog_projections.games import game_from_bytes, looks_like_a_game
     from battlelog_projections.importing import store_game
@@ -76,7 +82,7 @@ def _read(path: Path, rules: str | None, folder: Path) -> "Callable[[Store], lis
         log = importing.log_from_bytes(content, name)
         return lambda store: _tournaments(name, importing.store_log(store, log))
     if name.lower().endswith(_RESULTS_FILES) or not looks_like_a_game(content, name):
-        results = parsed.results_from_bytes(content, name, rules)
+        results = parsed.results_from_bytes(content, name, rules, dates)
         return lambda store: _tournaments(name, importing.store_results(store, results))
     game = game_from_bytes(content, name, folder, beside=path.parent)
 

@@ -8,6 +8,7 @@ import typer
 
 from battlelog import storing
 from battlelog.commands.common import Data, Game, Json, print_bytes, print_json, print_table, say, warn
+from battlelog_events.results.cells import DateOrder
 
 
 class Format(StrEnum):
@@ -18,11 +19,12 @@ class Format(StrEnum):
 def import_files(
     files: Annotated[list[Path], typer.Argument(help="Battle files, event logs or results files.")],
     rules: Annotated[str | None, typer.Option(help="The ruleset of results that name none.")] = None,
+    dates: Annotated[DateOrder | None, typer.Option(help="How results mean a date like 01/02/2024.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
     """Store games and results. Importing a file twice changes nothing; a longer version extends it."""
-    imported = storing.import_files(*files, rules=rules, data=data)
+    imported = storing.import_files(*files, rules=rules, dates=dates, data=data)
     if as_json:
         print_json(imported)
         return

@@ -64,7 +64,9 @@ def log_of(reference: str, folder: Path) -> Log | None:
         data = text.read_bytes(Path(reference))
         return jsonl.read(data, reference) if is_log(data, reference) else None
     with Store(folder, create=False) as store:
-        return store.read((store.stream(reference) or find(store, reference)).id)
+        events = [] if store.labelled(reference) else store.labelled(reference, "tournament")
+        named = events[0] if len(events) == 1 else None
+        return store.read((store.stream(reference) or named or find(store, reference)).id)
 
 
 def is_file(reference: str) -> bool:

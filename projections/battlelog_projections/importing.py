@@ -13,6 +13,7 @@ from battlelog_projections import battles
 from battlelog_projections.games import Game, game_from_bytes, stored_game
 from battlelog_projections.replay.steps import grouped
 from battlelog_projections.systems import system_named
+from battlelog_projections.tournament.streams import claim
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.errors import BadInput
@@ -43,6 +44,7 @@ def store_game(store: Store, game: Game) -> Stored:
         original = store.stream(opened.id)
         if original is None:
             count = store.append(opened.id, game.bodies, expected=0, label=opened.label)
+            claim(store, opened)
             return Stored(opened.id, opened.label, "stored", count)
         if original.kind != "game":
             raise BadInput(f'its id "{opened.id}" belongs to a {original.kind}.', game.source)
