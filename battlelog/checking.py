@@ -89,9 +89,10 @@ class Audit(Struct, frozen=True):
 
 
 def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder = None) -> Verification:
-    """Check a game's hash chain and, given a receipt, that the log has not been rewritten since."""
+    """Check a game's hash chain and app dice and, given a receipt, that it has not been rewritten since."""
     from battlelog_events import chain
     from battlelog_projections.games import log_of, open_game
+    from battlelog_projections.recorder.evidence import examine_bodies
 
     reference, folder = os.fspath(game), data_folder(data)
     log = log_of(reference, folder)
@@ -106,7 +107,9 @@ def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder 
     if log.broken:
         return Verification(False, events, head, f"The chain is broken at {log.broken}.", log.broken.seq)
     ok, proof = (True, _WITHOUT_RECEIPT) if receipt is None else _against_receipt(log, receipt, folder)
-    return Verification(ok, events, head, f"The chain is consistent: {events:,} events, head {head}. {proof}")
+    dice = examine_bodies(log.bodies)
+    told = " ".join([f"The chain is consistent: {events:,} events, head {head}.", proof, *dice.findings])
+    return Verification(ok and not dice.broken, events, head, told, dice.broken.seq if dice.broken else None)
 
 
 _WITHOUT_RECEIPT = (

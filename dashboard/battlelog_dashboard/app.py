@@ -13,6 +13,7 @@ HERE = Path(__file__).parent
 PAGES = {
     "Battles": [
         st.Page("views/games.py", title="Games", icon=":material/swords:", default=True),
+        st.Page("views/record.py", title="Record a game", icon=":material/qr_code:"),
         st.Page("views/replay.py", title="Replay", icon=":material/play_circle:"),
         st.Page("views/referee.py", title="Referee", icon=":material/gavel:"),
         st.Page("views/compare.py", title="Compare logs", icon=":material/difference:"),
@@ -31,6 +32,7 @@ PAGES = {
         st.Page("views/fighters.py", title="Fighters and skills", icon=":material/person:"),
         st.Page("views/players.py", title="Players", icon=":material/badge:"),
         st.Page("views/luck.py", title="Luck and dice", icon=":material/casino:"),
+        st.Page("views/playouts.py", title="Playouts", icon=":material/alt_route:"),
         st.Page("views/sql.py", title="SQL", icon=":material/database:"),
     ],
 }

@@ -34,5 +34,10 @@ def data_folder() -> Path:
     return site().folder
 
 
+def table_link(game: str) -> str:
+    """The recorder's page for a game."""
+    return f"/table?{urlencode({'game': game})}"
+
+
 def game_link(game: str, event: int | None = None, page: str = "replay") -> str:
     return f"/{page}?{urlencode({'game': game} | ({} if event is None else {'event': str(event)}))}"

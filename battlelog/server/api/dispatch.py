@@ -18,6 +18,7 @@ from battlelog_dashboard.site import TOKEN_COOKIES, Site
 from battlelog_events import access
 from battlelog_events.access import ORGANISER, SPECTATOR, Grant
 from battlelog_events.store import Conflict
+from battlelog_projections.recorder.draft import NotYours
 from battlelog_projections.recorder.keeper import Keeper, NoSuchGame, StoreFailed
 from battlelog_schemas.errors import BadInput
 
@@ -47,6 +48,8 @@ class Dispatcher:
             return json_response(await self._result(endpoint, request))
         except Refused as refusal:
             return refuse(refusal.status, str(refusal))
+        except NotYours as refusal:
+            return refuse(403, str(refusal))
         except NoSuchGame:
             return refuse(404, "There is no such game here.")
         except Conflict as conflict:

@@ -6,8 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from battlelog_events.app_dice import Ledger
 from battlelog_projections.kernel.auditor import Auditor, gathered, is_play
 from battlelog_projections.kernel.report import Report, StepReport
+from battlelog_projections.recorder.evidence import dice_ledger
+from battlelog_projections.recorder.prompter import Prompter
+from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step, opening, standing, steps
@@ -65,6 +69,35 @@ class Recording:
     @cached_property
     def state(self) -> GameState:
         return replay(self.records)
+
+    @cached_property
+    def prompter(self) -> Prompter | None:
+        """The latest step as far as it has been answered, if its dice are entered one by one."""
+        step = self.latest.step
+        return Prompter(self.latest.before, step) if is_live(step) else None
+
+    @property
+    def question(self) -> Question | None:
+        prompter = self.prompter
+        return prompter.question if prompter and self.in_progress else None
+
+    @property
+    def in_progress(self) -> bool:
+        """Whether the latest step has yet to be given its outcomes."""
+        return self.latest.unfinished and NO_MORE_DICE not in self.latest.step.choices and not self.over
+
+    @property
+    def over(self) -> bool:
+        return self.state.result is not None or self.state.void
+
+    @cached_property
+    def last_ruling(self) -> int:
+        """Nothing before a ruling is taken back at the table, since the ruling may rest on it."""
+        return max((j.step.seq for j in self.judged if isinstance(j.step.marker, ev.Ruled)), default=0)
+
+    @cached_property
+    def dice(self) -> Ledger:
+        return dice_ledger(self.records)
 
     @cached_property
     def report(self) -> Report:

@@ -1,0 +1,114 @@
+"""Opening a game: from a battle's header, or through a lobby in which each side picks its crew."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from battlelog.server.api.endpoint import Call, Nothing
+from battlelog_dashboard.site import table_link
+from battlelog_events import access
+from battlelog_events.access import ORGANISER, Grant
+from battlelog_events.rosters import read_roster
+from battlelog_projections.recorder import lobby
+from battlelog_projections.recorder.draft import NotYours
+from battlelog_projections.recorder.lobby import Lobby, Seat
+from battlelog_schemas.errors import BadInput
+
+
+class NewGame(Struct, frozen=True, forbid_unknown_fields=True):
+    battle: Annotated[str, Meta(description="A header and sides, in the battle notation.")]
+    key: Annotated[str, Meta(max_length=128, description="Used again, it gives the same game.")] = ""
+
+
+class Opened(Struct, frozen=True):
+    """For each side, a new token and a link that signs a phone in with it."""
+
+    game: str
+    seq: int
+    tokens: dict[str, str]
+    links: dict[str, str]
+
+
+class Waiting(Struct, frozen=True):
+    """Until the game is `open`: which sides are `ready`, and the `seats` that are the caller's to see."""
+
+    open: bool
+    you: Grant
+    label: str | None = None
+    ready: dict[str, bool] = {}
+    seats: dict[str, Seat] = {}
+
+
+class RosterChoice(Struct, frozen=True, forbid_unknown_fields=True):
+    """A roster `file` in base 64, or else `lines` as the battle notation has them under a side."""
+
+    side: str
+    file: bytes | None = None
+    file_name: str = "the roster"
+    lines: str = ""
+
+
+class CrewChoice(Struct, frozen=True, forbid_unknown_fields=True):
+    """Without `crew`, everyone who is fit."""
+
+    side: str
+    crew: list[str] | None = None
+
+
+def open_game(call: Call[NewGame]) -> Opened:
+    """Open a game."""
+    folder, key = call.site.folder, call.given.key
+    game = sha256(key.encode()).hexdigest()[:20] if key else lobby.new_id()
+    lobby.open_game(folder, replace(lobby.parse_header(call.given.battle, folder).opened, id=game))
+    recording = call.keeper.recording(game)
+    tokens = {
+        side.name: access.issue(folder, access.side(game, side.name)) for side in recording.opened.sides
+    }
+    links = {side: call.site.join_link(token, table_link(game)) for side, token in tokens.items()}
+    return Opened(game, recording.seq, tokens, links)
+
+
+def read_lobby(call: Call[Nothing]) -> Waiting:
+    """Who has still to pick a crew."""
+    return _waiting(call)
+
+
+def _waiting(call: Call[Any]) -> Waiting:
+    if call.keeper.store().stream(call.game):
+        return Waiting(True, call.grant)
+    found = lobby.load(call.site.folder, call.game)
+    ready = {side: seat.crew is not None for side, seat in found.seats.items()}
+    own = {side: seat for side, seat in found.seats.items() if _may_pick(call, side)}
+    return Waiting(False, call.grant, found.opened.label, ready, own)
+
+
+def pick_roster(call: Call[RosterChoice]) -> Waiting:
+    """Give a side its roster."""
+    given, folder = call.given, call.site.folder
+    if given.file is None:
+        return _pick(call, lambda now: lobby.with_typed_roster(now, given.side, given.lines, folder))
+    roster = read_roster(given.file, given.file_name)
+    return _pick(call, lambda now: lobby.with_roster(now, given.side, roster, folder))
+
+
+def pick_crew(call: Call[CrewChoice]) -> Waiting:
+    """Pick a side's crew from its roster.
+
+    The game opens once every side has one."""
+    return _pick(call, lambda now: lobby.with_crew(now, call.given.side, call.given.crew))
+
+
+def _may_pick(call: Call[Any], side: str) -> bool:
+    return call.grant in (ORGANISER, access.side(call.game, side))
+
+
+def _pick(call: Call[RosterChoice] | Call[CrewChoice], decide: Callable[[Lobby], Lobby]) -> Waiting:
+    if not _may_pick(call, call.given.side):
+        raise NotYours("A side picks only its own roster and crew.")
+    if call.keeper.store().stream(call.game):
+        raise BadInput("the game has begun, so its crews are fixed.")
+    lobby.change(call.site.folder, call.game, decide)
+    return _waiting(call)

@@ -1,0 +1,28 @@
+"""The recorder's page and its files."""
+
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import BaseRoute, Route
+
+_STATIC = Path(__file__).with_name("static")
+# Named here, since some Windows computers guess text/plain for scripts, which browsers then refuse.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'",
+}
+
+
+def routes() -> list[BaseRoute]:
+    files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
+
+    async def send(request: Request) -> FileResponse:
+        path = files.get(request.path_params.get("name", "index.html"))
+        if path is None:
+            raise HTTPException(404)
+        return FileResponse(path, headers=_HEADERS, media_type=_TYPES[path.suffix])
+
+    return [Route("/table", send), Route("/table/{name}", send)]

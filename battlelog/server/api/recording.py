@@ -1,0 +1,87 @@
+"""The routes that a table records through."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from battlelog import checking, safekeeping
+from battlelog.server.api.endpoint import Call, Following, Nothing
+from battlelog_events.access import Grant
+from battlelog_projections.recorder.deciding import decide
+from battlelog_projections.recorder.forms import Forms, forms_of
+from battlelog_projections.recorder.moves import Move
+from battlelog_projections.recorder.recording import Recording
+from battlelog_projections.recorder.view import View, view_of
+
+
+class Screen(View, frozen=True):
+    """The pending `prompt`, with all else that the recorder shows. `you` is the caller's role, who
+    `may_undo` without asking and `must_answer` a request to."""
+
+    you: Grant
+    may_undo: bool
+    must_answer: bool
+    state: checking.Replay
+
+
+class Append(Struct, frozen=True, forbid_unknown_fields=True):
+    expected: Annotated[int, Meta(ge=1, description="The last event that the writer has seen.")]
+    key: Annotated[str, Meta(min_length=1, max_length=128, description="Used again, it stores nothing.")]
+    move: Move
+
+
+class Appended(Struct, frozen=True):
+    """`seq` is the last event of this move, which is `repeated` if its key had been used already."""
+
+    seq: int
+    repeated: bool
+    screen: Screen
+
+
+class Receipt(Struct, frozen=True):
+    """`qr` is a data address of the signed code's picture."""
+
+    events: int
+    code: str
+    signed: str
+    qr: str
+
+
+def read_forms(call: Call[Nothing]) -> Forms:
+    """The models, their weapons, and the words that this game's moves are made of."""
+    return forms_of(call.keeper.recording(call.game))
+
+
+def read_prompt(call: Call[Following]) -> Screen:
+    """Ask for the pending prompt, or wait for the next."""
+    return _screen(call.keeper.recording(call.game), call.grant)
+
+
+def append(call: Call[Append]) -> Appended:
+    """Record one move.
+
+    The reply comes once its events are on the disk."""
+    given, writer = call.given, call.grant
+    seq, repeated = call.keeper.append(
+        call.game, given.expected, f"{writer}\n{given.key}", lambda now: decide(now, writer, given.move)
+    )
+    return Appended(seq, repeated, _screen(call.keeper.recording(call.game), writer))
+
+
+def read_receipt(call: Call[Nothing]) -> Receipt:
+    """A signed receipt for the log so far."""
+    call.keeper.recording(call.game)
+    receipt = safekeeping.receipt(call.game, data=call.site.folder)
+    return Receipt(receipt.events, receipt.code, receipt.signed, receipt.qr_data_uri())
+
+
+def _screen(recording: Recording, you: Grant) -> Screen:
+    view = view_of(recording)
+    return Screen(
+        **asdict(view),
+        you=you,
+        may_undo=bool(view.undo and view.undo.is_free_for(you)),
+        must_answer=bool(view.undo and view.undo.awaits(you)),
+        state=checking.state_as_replay(recording.state, recording.seq),
+    )

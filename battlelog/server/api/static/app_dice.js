@@ -1,0 +1,46 @@
+// This phone's part in app dice: commit to a fresh value, and release it only for a roll that is in the log.
+
+import { app, keep, kept, tell } from "./app.js";
+import { commitment, randomHex } from "./crypto.js";
+import { button, h } from "./dom.js";
+import { queue, send, unsent } from "./link.js";
+
+const VALUES_KEPT = 8;
+const valueFor = (hash) => new Map(kept("dice values", [])).get(hash);
+const committed = () => new Map(Object.entries(app.screen.dice.commitments)).get(app.you.name);
+
+function fresh() {
+  const value = randomHex();
+  const hash = commitment(app.forms.opened.id, app.you.name, value);
+  keep("dice values", [...kept("dice values", []), [hash, value]].slice(-VALUES_KEPT));
+  return hash;
+}
+
+const commit = () => queue({ type: "commit", hash: fresh() }, "this phone's dice commitment");
+
+export function keepPledges() {
+  const { source, call, owed, mixed, mixed_for: mixedFor } = app.screen.dice;
+  if (app.you.role !== "side" || source !== "phones") return;
+  const released = kept("released", {});
+  if (released.call === mixedFor && released.value !== mixed[app.you.name]) {
+    tell("The last roll did not use this phone's value. Call the referee.");
+  }
+  if (unsent().some(({ move }) => ["commit", "release"].includes(move.type))) return;
+  const value = valueFor(committed());
+  if (!committed()) commit();
+  else if (value && owed.includes(app.you.name)) {
+    keep("released", { call, value });
+    queue({ type: "release", value, next: fresh() }, "this phone's dice value");
+  }
+}
+
+export function appRoll(roll) {
+  const { source, call, owed } = app.screen.dice;
+  const elsewhere = source === "phones" && committed() && !valueFor(committed());
+  return [
+    elsewhere && [h("p.advice", "Another device holds your side's dice value."), button("wide", "Use this phone instead", commit)],
+    call
+      ? h("p.card", `Waiting for the phone of ${owed.join(" and ")}…`)
+      : button("wide.primary.huge", source === "laptop" ? "The laptop rolls" : "Roll", () => send({ type: "call_dice" }, `${roll.purpose} roll`)),
+  ];
+}

@@ -1,0 +1,145 @@
+"""The organiser opens a table here, and shows each player the QR code that joins it."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from battlelog_dashboard import roles, ui
+from battlelog_dashboard.site import data_folder, site, table_link
+from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.tournament.documents import qr_code
+from battlelog_events import access
+from battlelog_events.rosters import read_roster
+from battlelog_events.store import Store
+from battlelog_projections.games import find, opening_of
+from battlelog_projections.recorder import lobby
+from battlelog_projections.recorder.keeper import NoSuchGame
+from battlelog_projections.recorder.lobby import Lobby
+from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.tournament.registering import USUAL_RULES
+from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_schemas import limits
+
+RECENT_GAMES = 100
+
+
+def open_table(folder: Path, table: Lobby) -> None:
+    lobby.save(folder, table)
+    st.query_params["game"] = table.opened.id
+    st.rerun()
+
+
+def friendly_form(folder: Path) -> None:
+    with st.container(horizontal=True):
+        rules = st.selectbox("Rules", list(SYSTEMS), format_func=lambda name: system_named(name).title)
+        seats = st.number_input("Players", 2, limits.SIDES_IN_A_GAME, width=160)
+    with st.form("table", border=False), ui.explained():
+        players, files = [], []
+        for seat in range(1, seats + 1):
+            name, roster = st.columns(2)
+            players.append(name.text_input(f"Player {seat}"))
+            files.append(
+                roster.file_uploader(f"Roster of player {seat}, unless they bring it on their phone")
+            )
+        label = st.text_input("A name for the game, if you like")
+        if st.form_submit_button("Open the table", type="primary"):
+            table = lobby.new_lobby(rules, players, label=label)
+            for side, file in zip(table.seats, files, strict=True):
+                if file:
+                    table = lobby.with_roster(table, side, read_roster(file.getvalue(), file.name), folder)
+            open_table(folder, table)
+
+
+def lobby_for(folder: Path, tournament: Tournament, table: Table) -> Lobby:
+    """With the event's rules and settings, and each player's registered roster."""
+    made = lobby.new_lobby(
+        tournament.pack.rules or USUAL_RULES,
+        [player.name for player in table.players],
+        label=f"{table.title}: {table.versus}"[:100],
+        event=tournament.label,
+        scenario=table.scenario,
+        settings=tournament.pack.settings,
+    )
+    for side, player in zip(made.seats, table.players, strict=True):
+        if player.roster:
+            made = lobby.with_roster(made, side, player.roster, folder)
+    return made
+
+
+def tournament_form(folder: Path) -> None:
+    tournament = parts.choose_event()
+    tables = [] if tournament is None or tournament.simulated else tournament.tables()
+    unlogged = {f"{table.title}: {table.versus}": table for table in tables if table.open and not table.link}
+    if tournament is None or not unlogged:
+        st.info("No table of a real tournament is waiting for a game.")
+        return
+    chosen = st.selectbox("Table", list(unlogged))
+    if st.button("Open this table", type="primary"):
+        with ui.explained():
+            open_table(folder, lobby_for(folder, tournament, unlogged[chosen]))
+
+
+def earlier_form(folder: Path) -> None:
+    with Store(folder, create=False) as store:
+        labels = {stream.id: stream.label for stream in store.streams()[: -RECENT_GAMES - 1 : -1]}
+    waiting = {table.opened.id: f"{table.opened.label}, picking crews" for table in lobby.waiting(folder)}
+    games = waiting | {game: f"{label or 'Game'} ({game[:6]})" for game, label in labels.items()}
+    if game := st.selectbox("Game", list(games), None, format_func=games.__getitem__):
+        st.query_params["game"] = game
+        st.rerun()
+
+
+def show_code(folder: Path, game: str, side: str) -> None:
+    grant, key = access.side(game, side), f"recorder token {game} {side}"
+    st.subheader(ui.plain(side), anchor=False)
+    if key not in st.session_state:
+        st.session_state[key] = access.issue(folder, grant)
+    link = site().join_link(st.session_state[key], table_link(game))
+    st.image(qr_code(link), width=260)
+    st.link_button("Open on this device", link, icon=":material/open_in_new:")
+    if st.button("Replace this code", key=f"replace {side}", help="Signs out every phone of this side."):
+        access.revoke(folder, grant)
+        del st.session_state[key]
+        st.rerun()
+
+
+def show_table(folder: Path, game: str) -> None:
+    try:
+        waiting = lobby.load(folder, game)
+        opened, sides = waiting.opened, list(waiting.seats)
+    except NoSuchGame:
+        with Store(folder, create=False) as store:
+            waiting, opened = None, opening_of(store, find(store, game).id)
+        sides = [side.name for side in opened.sides]
+    ui.heading(
+        opened.label or game, "Each player scans their own code. With one shared phone, scan each in turn."
+    )
+    if not site().shared:
+        st.warning("Phones cannot reach this computer. Stop battlelog and run `battlelog serve --share`.")
+    with st.container(horizontal=True, gap="large"):
+        for side in sides:
+            with st.container(width=280):
+                show_code(folder, opened.id, side)
+    st.divider()
+    with st.container(horizontal=True):
+        st.page_link("views/record.py", label="Open another table", icon=":material/add:")
+        if waiting is None:
+            ui.link_to_game("Watch this game", game)
+        elif st.button("Close this table unplayed", type="tertiary"):
+            lobby.discard(folder, game)
+            del st.query_params["game"]
+            st.rerun()
+
+
+if "game" in st.query_params and roles.is_organiser():
+    show_table(data_folder(), st.query_params["game"])
+else:
+    ui.heading("Record a game", "Open a table, and its players record on their phones.")
+    roles.require()
+    friendly, at_event, earlier = st.tabs(["A friendly game", "A tournament table", "Show codes again"])
+    with friendly:
+        friendly_form(data_folder())
+    with at_event:
+        tournament_form(data_folder())
+    with earlier:
+        earlier_form(data_folder())

@@ -1,0 +1,53 @@
+"""What stays the same all game: who is on the table, and the form of each thing that they can do."""
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.recorder.prompter import Prompter
+from battlelog_projections.recorder.recording import Recording
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.vocabulary import Vocabulary
+
+
+class Forms(Struct, frozen=True):
+    """`weapons` are those of each model and unit. `suited` says, by actor and verb, which of them fit it."""
+
+    opened: ev.GameOpened
+    title: str
+    vocabulary: Vocabulary
+    weapons: dict[str, list[ev.WeaponUse]]
+    suited: dict[str, dict[str, list[ev.WeaponUse]]]
+
+
+def forms_of(recording: Recording) -> Forms:
+    system, start = recording.system, recording.judged[0].after
+    weapons = {actor: _carried(start.state, actor) for actor in start.state.side_of}
+    verbs = [name for name, verb in system.vocabulary.verbs.items() if verb.weapon != "none"]
+    by_kit: dict[tuple[ev.WeaponUse, ...], dict[str, list[ev.WeaponUse]]] = {}
+    for actor, uses in weapons.items():
+        if tuple(uses) not in by_kit:
+            by_kit[tuple(uses)] = {verb: _suited(start, actor, verb, uses) for verb in verbs}
+    suited = {actor: by_kit[tuple(uses)] for actor, uses in weapons.items()}
+    return Forms(recording.opened, system.title, system.vocabulary, weapons, suited)
+
+
+def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
+    uses = (
+        ev.WeaponUse(key, profile or None)
+        for model in state.members.get(actor, (actor,))
+        for key, weapon in state.profiles[model].weapons_by_key().items()
+        for profile in ([each.name for each in weapon.profiles] if len(weapon.profiles) > 1 else [""])
+    )
+    return list(dict.fromkeys(uses))
+
+
+def _suited(start: Auditor[object], actor: str, verb: str, uses: list[ev.WeaponUse]) -> list[ev.WeaponUse]:
+    """The rules are asked: a weapon suits an action unless it draws more objections than another does."""
+    sides = start.state.side_of
+    enemy = next((name for name in sides if sides[name] != sides[actor]), None)
+    target = None if start.system.vocabulary.verbs[verb].target == "none" else enemy
+    actions = (ev.Declared(verb, actor, target, (use,), 0) for use in uses)
+    objections = [len(Prompter(start, Step(2, action)).advice) for action in actions]
+    return [use for use, count in zip(uses, objections, strict=True) if count == min(objections)]

@@ -1,0 +1,201 @@
+"""The table of a live game: it follows what has been answered so far, and stops at the first question."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any, NoReturn
+
+from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested, may_reroll, total, totals
+from battlelog_projections.kernel.table import Request, T, Table
+from battlelog_projections.recorder.questions import (
+    ChoiceWanted,
+    Extra,
+    Question,
+    RollWanted,
+)
+from battlelog_projections.replay.slots import Slot
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Rolled
+
+AGAIN, ALSO_ROLLED, NOT_ROLLED, ALSO_AFFECTED = "roll again", "also roll", "not rolled", "also affected"
+
+
+class _Stop(Exception):
+    """The rules can go no further without an answer."""
+
+
+class Prompter(Table[Any]):
+    """`told` is whether the players said something that the audit cannot read from the dice, and `unsure`
+    whether something was skipped that the rest depends on."""
+
+    def __init__(self, auditor: Auditor[Any], step: Step) -> None:
+        super().__init__(auditor.system, auditor.state, auditor.memory, step.marker, step.seq)
+        self.step = step
+        self.doubts = auditor.doubts
+        self.question: Question | None = None
+        self.advice: list[str] = []
+        self.told = self.unsure = False
+        self._extras: dict[tuple[str, bool], dict[str, None]] = {}
+        self._unused = list(range(len(step.rolls)))
+        self._choices = list(step.choices)
+        self._offers: Counter[str] = Counter()
+        self._decline: Chose | None = None
+        try:
+            self.play()
+        except _Stop:
+            pass
+        except Exception:  # noqa: BLE001 - our own bug must not hold up a game, and the audit reports it
+            self.advice.append("battlelog could not follow this action. Enter its outcome yourself.")
+            self.unsure = True
+
+    @property
+    def extras(self) -> list[Extra]:
+        return [Extra(topic, tuple(options), legal) for (topic, legal), options in self._extras.items()]
+
+    def _ask(self, question: Question) -> NoReturn:
+        self.question = question
+        raise _Stop
+
+    def _extra(self, topic: str, option: str, *, legal: bool = True) -> bool:
+        """Whether the table has chosen this extra. Until it does, the extra is on offer."""
+        if Chose(topic, option) in self.step.choices:
+            return True
+        self._extras.setdefault((topic, legal), {})[option] = None
+        return False
+
+    # Dice
+
+    def _take(self, request: Request, dice: int, need: Need | None = None) -> int:
+        rolls, names = self.step.rolls, (self.name_to_log(request), request.about)
+        fitting = [i for i in self._unused if rolls[i].purpose == request.purpose and rolls[i].about in names]
+        if not fitting:
+            self._ask_roll(request, dice, need)
+        self._unused.remove(fitting[0])
+        self._decline = None
+        return fitting[0]
+
+    def _ask_roll(
+        self, request: Request, dice: int, need: Need | None, first: tuple[Face, ...] = ()
+    ) -> NoReturn:
+        die = self.system.die(self.state, request.purpose)
+        faces = tuple(dict.fromkeys(die.faces))
+        self._ask(
+            RollWanted(
+                request.purpose,
+                request.by,
+                request.about,
+                self.name_to_log(request),
+                die.name,
+                faces,
+                dice,
+                str(request.rule),
+                need=str(need) if need else None,
+                passing=tuple(f for f in faces if need and dice == 1 and need.passes(total((f,)))),
+                first=first,
+                decline=self._decline,
+            )
+        )
+
+    def _name(self, index: int) -> str:
+        """What tells one roll of the step from the others: "hit roll no. 2"."""
+        purpose = self.step.rolls[index].purpose
+        number = sum(roll.purpose == purpose for roll in self.step.rolls[: index + 1])
+        return f"{purpose} roll" if number == 1 else f"{purpose} roll no. {number}"
+
+    def _offer_again(self, request: Request, index: int, need: Need | None, *, legal: bool) -> None:
+        """Only the latest roll, since a re-roll is logged in its place."""
+        roll = self.step.rolls[index]
+        latest = index == len(self.step.rolls) - 1
+        if latest and not roll.first and self._extra(AGAIN, self._name(index), legal=legal):
+            self._ask_roll(request, len(roll.faces), need, roll.faces)
+
+    def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
+        index = self._take(request, need.dice, need)
+        roll, topic = self.step.rolls[index], f"{self._name(index)} played as"
+        if UNNOTED in roll.faces:
+            return self._unnoted(request, need, topic)
+        natural = total(roll.faces)
+        passed = need.passes(natural)
+        self._offer_again(request, index, need, legal=may_reroll(reroll, passed))
+        if self._extra(topic, need.words[passed], legal=False):
+            passed, self.told = not passed, True
+        return Tested(passed, natural, roll.faces, _first_passed(roll, need))
+
+    def _unnoted(self, request: Request, need: Need, topic: str) -> Tested:
+        passed = self._said(topic, need.words) == need.words[0]
+        possible = totals(self.system.die(self.state, request.purpose), need.dice)
+        fitting = [natural for natural in possible if need.passes(natural) == passed] or [need.target]
+        return Tested(passed, min(fitting, key=lambda natural: abs(natural - need.target)))
+
+    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+        index = self._take(request, dice)
+        faces = self.step.rolls[index].faces
+        if UNNOTED not in faces:
+            self._offer_again(request, index, None, legal=faces[0] in reroll)
+            return faces
+        self.unsure = True
+        return (Counter(self.system.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
+
+    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+        roll = f"{purpose} for {about}"
+        self._offers[roll] += 1
+        roll += f", no. {self._offers[roll]}" if self._offers[roll] > 1 else ""
+        if not wise or self.unsure:
+            return self._extra(ALSO_ROLLED, roll)
+        decline = Chose(NOT_ROLLED, roll)
+        self._decline = None if decline in self.step.choices else decline
+        return self._decline is not None
+
+    def ask_who(self, purpose: str, candidates: Sequence[str]) -> list[str]:
+        return [name for name in candidates if self._extra(f"{purpose} roll for", name)]
+
+    def rolled_for(self, purpose: str) -> list[str]:
+        topic = f"share the {purpose} rolls with"
+        if any(roll.purpose == purpose for roll in self.step.rolls):
+            return [choice.option for choice in self.step.choices if choice.topic == topic]
+        return [name for name in self._bystanders() if self._extra(topic, name)]
+
+    def named_in_log(self) -> list[str]:
+        return [name for name in self._bystanders() if self._extra(ALSO_AFFECTED, name)]
+
+    def _bystanders(self) -> list[str]:
+        action, gone = self.marker, self.system.vocabulary.gone
+        named = (action.actor, action.target) if isinstance(action, Declared) else ()
+        return [n for n, piece in self.state.models.items() if n not in named and piece.status not in gone]
+
+    # What the dice do not decide
+
+    def _answer(self, topic: str, options: Sequence[T]) -> T:
+        choice = next((choice for choice in self._choices if choice.topic == topic), None)
+        if choice is None:
+            self._ask(ChoiceWanted(topic, tuple(map(str, options))))
+        self._choices.remove(choice)
+        chosen = [option for option in options if str(option) == choice.option]
+        self.unsure |= not chosen
+        return (chosen or options)[0]
+
+    def _said(self, topic: str, options: Sequence[T]) -> T:
+        self.told = True
+        return self._answer(topic, options)
+
+    def choose(self, topic: str, options: Sequence[T]) -> T:
+        return self._answer(topic, options) if len(options) > 1 else options[0]
+
+    def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
+        """What the audit would presume is presumed here too, so that it costs no tap."""
+        return options[0] if presume or len(options) < 2 else self._said(rule.name, options)
+
+    @property
+    def guessing(self) -> bool:
+        return self.unsure
+
+    def doubted(self, slot: Slot) -> bool:
+        return slot in self.doubts
+
+    def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
+        if not self.unsure and doubt not in self.doubts:
+            self.advice.append(f"{message} {rule}")
+
+
+def _first_passed(roll: Rolled, need: Need) -> bool | None:
+    return need.passes(total(roll.first)) if roll.first else None

@@ -1,0 +1,144 @@
+"""What a table's screens show after each event. It holds nothing that is not in the log."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from msgspec import Struct
+
+from battlelog_events.commitments import Secret, secrets_in
+from battlelog_projections.recorder import playing
+from battlelog_projections.recorder.keeper import GAMES_KEPT
+from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
+from battlelog_projections.recorder.recording import Recording
+from battlelog_projections.recorder.undoing import Undoable, undoable
+from battlelog_projections.replay.account import tell_step
+from battlelog_schemas import events as ev
+
+STEPS_SHOWN = 30
+
+
+class StepWanted(Struct, frozen=True, tag="step"):
+    """The steps that the rules expect next. Any other may be played instead."""
+
+    offers: list[ev.Marker]
+
+
+class Over(Struct, frozen=True, tag="over"):
+    """The game has a result, or is void."""
+
+
+Prompt = RollWanted | ChoiceWanted | StepWanted | Over
+
+
+class Entry(Struct, frozen=True):
+    """A step in words, with what the audit found wrong with it."""
+
+    seq: int
+    kind: str
+    text: str
+    violations: list[str]
+
+
+class Dice(Struct, frozen=True):
+    """`owed` are the sides whose values the roll called at event `call` waits for. `mixed` are the values
+    behind the last roll that was made, at `mixed_for`, so that each phone can see that its own was used."""
+
+    source: str
+    commitments: dict[str, str]
+    call: int | None
+    owed: list[str]
+    mixed_for: int | None
+    mixed: dict[str, str]
+
+
+class View(Struct, frozen=True):
+    """`played` is the last event that could have changed the prompt. `latest` is the step that `extras`,
+    `advice` and an override are about. `habits` are each actor's last use of each verb."""
+
+    seq: int
+    played: int
+    phase: str | None
+    phase_side: str | None
+    detail: ev.Detail
+    prompt: Prompt
+    latest: Entry
+    action: ev.Declared | None
+    advice: list[str]
+    extras: list[Extra]
+    undo: Undoable | None
+    log: list[Entry]
+    habits: list[ev.Declared]
+    dice: Dice
+    secrets: list[Secret]
+
+
+@lru_cache(GAMES_KEPT)
+def view_of(recording: Recording) -> View:
+    state, latest, prompter = recording.state, recording.latest, recording.prompter
+    log = _log(recording)
+    marker = latest.step.marker
+    shown = next((entry for entry in log if entry.seq == latest.step.seq), None)
+    found = [f"{violation.message} {violation.rule}" for violation in latest.report.violations]
+    return View(
+        seq=recording.seq,
+        played=next(r.seq for r in reversed(recording.records) if not isinstance(r.event, _ASIDES)),
+        phase=state.phase,
+        phase_side=state.phase_side,
+        detail=state.detail,
+        prompt=_prompt(recording),
+        latest=shown or Entry(latest.step.seq, _kind(marker), tell_step(latest.step), found),
+        action=marker if isinstance(marker, ev.Declared) else None,
+        advice=prompter.advice[:1] if prompter and recording.question else found,
+        extras=playing.extras(recording),
+        undo=undoable(recording),
+        log=log,
+        habits=_habits(recording),
+        dice=_dice(recording),
+        secrets=secrets_in(recording.opened, recording.records)[0],
+    )
+
+
+_ASIDES = (ev.Noted, ev.Disputed)
+
+
+def _prompt(recording: Recording) -> Prompt:
+    if recording.over:
+        return Over()
+    auditor = recording.judged[-1].after
+    return recording.question or StepWanted(recording.system.offers(auditor.state, auditor.memory))
+
+
+def _kind(marker: ev.Marker) -> str:
+    return str(marker.__struct_config__.tag)
+
+
+def _log(recording: Recording) -> list[Entry]:
+    found: dict[int, list[str]] = defaultdict(list)
+    for violation in recording.report.violations:
+        found[violation.seq].append(f"{violation.message} {violation.rule}")
+    steps = (judged.step for judged in recording.judged[-STEPS_SHOWN:])
+    return [
+        Entry(step.seq, _kind(step.marker), tell_step(step), found[step.seq])
+        for step in steps
+        if not recording.records[step.seq - 1].derived
+    ]
+
+
+def _habits(recording: Recording) -> list[ev.Declared]:
+    markers = (judged.step.marker for judged in recording.judged)
+    actions = (m for m in markers if isinstance(m, ev.Declared) and (m.weapons or m.distance is not None))
+    last = {(action.actor, action.verb): (order, action) for order, action in enumerate(actions)}
+    return [action for _, action in sorted(last.values(), key=lambda pair: pair[0])]
+
+
+def _dice(recording: Recording) -> Dice:
+    ledger = recording.dice
+    call, last = ledger.call, ledger.rolled[-1] if ledger.rolled else None
+    return Dice(
+        ledger.source,
+        ledger.commitments,
+        call.seq if call else None,
+        call.owed if call else [],
+        last.seq if last else None,
+        last.values if last else {},
+    )
