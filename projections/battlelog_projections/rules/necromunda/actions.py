@@ -152,6 +152,16 @@ def _pay(deed: Deed, activation: Activation) -> None:
     table.memory.activation = replace(activation, left=max(left - spent, 0), taken=(*taken, verb), aim=0)
 
 
+def refund(deed: Deed) -> None:
+    """The action was not taken after all, and may be spent on something else."""
+    activation = deed.table.memory.activation
+    if activation and not deed.interrupts:
+        left = activation.left + _ACTIONS_SPENT[deed.cost]
+        deed.table.memory.activation = replace(
+            activation, left=left, taken=activation.taken[:-1], aim=deed.aim
+        )
+
+
 def end_activation(table: Battle) -> None:
     """The fighter's remaining actions are lost."""
     if table.memory.activation:

@@ -19,6 +19,7 @@ from battlelog_schemas.vocabulary import D3, Verb
 
 CHARGE, RETREAT = words.purpose("charge", D3), words.purpose("retreat")
 INTERRUPTED = words.fact("interrupted")
+ALSO_ENGAGING = words.fact("also engaging", "models")
 BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS, role="attack")
 
 
@@ -67,6 +68,7 @@ def charge(deed: Deed) -> None:
     table, name, target = deed.table, deed.fighter.name, _check_enemy(deed)
     gap = targeting.distance_to_target(deed, book.CHARGE)
     movement = allowance(table, deed.fighter, "charges")
+    movement.inches -= deed.extra_inches
     made_contact, covered = _close_in(deed, movement, gap)
     in_reach = gap is not None and gap - covered <= reach(deed.arms)
     table.move(name, covered, book.CHARGE, lambda: _end_of_charge(table, name, target, covered, made_contact))
@@ -80,9 +82,24 @@ def charge(deed: Deed) -> None:
         if table.choose("coup de grace as part of the charge", (False, True)):
             _finish_off(table, target)
     else:
-        casualties.engage(table, name, target, book.CHARGE)
+        for enemy in (target, *_also_engaged(deed)):
+            casualties.engage(table, name, enemy, book.CHARGE)
         if not deed.action.fact(INTERRUPTED):
             _fight(deed, charging=True)
+
+
+def _also_engaged(deed: Deed) -> list[str]:
+    """A charger may touch several enemies, whom the line then names."""
+    table, who = deed.table, deed.fighter
+    able = [
+        name
+        for name in battle.enemies(table, who)
+        if table.state.models[name].status != words.SERIOUSLY_INJURED
+    ]
+    if fact := deed.action.fact(ALSO_ENGAGING):
+        return [name for name in fact.names if name in able]
+    named = [name for name in table.named_in_log() if name in able and name != deed.action.target]
+    return [name for name in named if table.choose(f"{name} is Engaged too", (False, True))]
 
 
 def _close_in(deed: Deed, movement: Movement, gap: float | None) -> tuple[bool, float]:
@@ -135,10 +152,12 @@ def _within_reach(deed: Deed, inches: int, rule: Rule) -> None:
 def fight(deed: Deed) -> None:
     table, name, target = deed.table, deed.fighter.name, _check_enemy(deed)
     touching = in_contact(table, name, target)
+    if not touching and not deed.touching:
+        _within_reach(deed, reach(deed.arms), book.CLOSE_COMBAT)
+        # With nothing to reach with, the table was playing them as Engaged.
+        touching = not reach(deed.arms) and battle.status(table, target) in (*words.STANDING, words.PINNED)
     if touching:
         casualties.engage(table, name, target, book.CLOSE_COMBAT)
-    elif not deed.touching:
-        _within_reach(deed, reach(deed.arms), book.CLOSE_COMBAT)
     charging = bool(table.memory.noted(INTERRUPTED, name))
     if charging:
         table.memory.note("round", INTERRUPTED, name, value=0)

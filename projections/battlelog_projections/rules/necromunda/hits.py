@@ -147,7 +147,7 @@ def _wounds(hit: Hit) -> bool:
     return not hit.negated
 
 
-def _armour(hit: Hit) -> when.Save:
+def armour(hit: Hit) -> when.Save:
     """The best armour that the target wears against this hit."""
     table, target = hit.table, hit.target
     save = when.Save(table, target, hit, NO_ARMOUR, "no armour", [*hit.save_modifiers])
@@ -180,7 +180,7 @@ def from_behind(hit: Hit) -> bool:
 def _saved(hit: Hit) -> bool:
     table, name = hit.table, hit.target.name
     table.wielding = hit.attack.arms.use
-    save = battle.fire(table, hit.target, when.SAVING, _armour(hit))
+    save = battle.fire(table, hit.target, when.SAVING, armour(hit))
     battle.fire_attacker(hit.attack, when.PIERCING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
     need = Need(

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.necromunda import battle, board, book, casualties, weapons, words
@@ -14,6 +15,7 @@ from battlelog_projections.rules.necromunda.timings import Attack, Deed
 from battlelog_schemas.vocabulary import Verb
 
 LONGEST_RUN = 12
+NO_ONE_INCH_RULE = "no one inch rule"
 QUICK_CRAWL = words.setting("quick crawl", "House rule, p. 32: a Pinned fighter's Crawl is a Basic action.")
 _MOVEMENT = Verb(distance="direct")
 
@@ -28,12 +30,26 @@ def allowance(table: Battle, who: Fighter, verb: str, inches: float | None = Non
 def travel(deed: Deed, movement: when.Movement, rule: Rule) -> None:
     """Check the distance that the log gives, and move the model."""
     table, name, gone = deed.table, deed.fighter.name, deed.action.distance
+    if deed.extra_inches:
+        movement.inches -= deed.extra_inches
+        movement.notes.append(f'less {deed.extra_inches:g}" for the ground')
     if gone is not None and gone > movement.inches:
         limit = f'{movement.inches:g}" ({", ".join(movement.notes)})'
         table.fault(rule, f'{name} moved {gone:g}", and could move at most {limit}.')
     elif gone is None and table.state.models[name].position is None:
         table.unchecked(rule, "the log does not give the distance")
     table.move(name, movement.inches, rule)
+    _keep_clear(deed)
+
+
+def _keep_clear(deed: Deed) -> None:
+    table, name = deed.table, deed.fighter.name
+    if table.state.models[name].position is None or table.setting(NO_ONE_INCH_RULE) == "on":
+        return
+    for enemy in battle.enemies(table, deed.fighter):
+        too_near = board.within(table.state, name, enemy, 1 - TOLERANCE)
+        if too_near and table.state.models[enemy].status != words.SERIOUSLY_INJURED:
+            table.fault(book.ONE_INCH, f'Only a charge may bring {name} within 1" of {enemy}.')
 
 
 def _halved(deed: Deed) -> when.Movement:
@@ -43,10 +59,18 @@ def _halved(deed: Deed) -> when.Movement:
     return movement
 
 
+def _free_if_just_broken(deed: Deed) -> None:
+    owed = (casualties.RUN_OWED, deed.fighter.name)
+    if deed.table.memory.noted(*owed):
+        deed.table.memory.note("activation", *owed, value=0)
+        deed.cost, deed.interrupts = "free", True
+
+
 def _how_it_moves(deed: Deed) -> None:
     """ "Moves" is also how people write a crawl, and a Broken fighter's run."""
     if battle.has(deed.table, deed.fighter.name, words.BROKEN):
         deed.cost, deed.statuses = "double", words.ON_THE_TABLE
+        _free_if_just_broken(deed)
     elif battle.status(deed.table, deed.fighter.name) in words.PRONE:
         _how_it_crawls(deed)
 
@@ -77,7 +101,15 @@ def crawl(deed: Deed) -> None:
     travel(deed, movement, book.CRAWL)
 
 
-@action("runs for cover", _MOVEMENT, book.RUNNING_FOR_COVER, "double", words.ON_THE_TABLE, when_broken=True)
+@action(
+    "runs for cover",
+    _MOVEMENT,
+    book.RUNNING_FOR_COVER,
+    "double",
+    words.ON_THE_TABLE,
+    prepare=_free_if_just_broken,
+    when_broken=True,
+)
 def run_for_cover(deed: Deed) -> None:
     table, who, gone = deed.table, deed.fighter, deed.action.distance
     if not battle.has(table, who.name, words.BROKEN):

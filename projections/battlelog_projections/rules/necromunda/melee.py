@@ -48,7 +48,7 @@ def strike(
     scored: list[Hit] = []
     misses: Counter[str] = Counter()
     parries = {name: _parries(table, battle.fighter(table, name)) for name in (target, *others)}
-    dice = _dice(fight)
+    dice = attack_dice(fight)
     for thrown, arms in enumerate(dice):
         sixes = sorted(hit.attack.arms.name for hit in scored if hit.natural == 6)
         hits.checkpoint(table, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
@@ -111,7 +111,7 @@ def _modifiers(fight: Fight) -> None:
         add((words.BROKEN, -2))
 
 
-def _dice(fight: Fight) -> list[Arms]:
+def attack_dice(fight: Fight) -> list[Arms]:
     """The weapon of each attack die. They alternate, a Sidearm takes only one, and bare hands take the
     rest."""
     count = fight.only or battle.value(fight.table, fight.fighter, "A") + sum(fight.bonuses.values())

@@ -56,6 +56,8 @@ class Deed(Moment):
     when_broken: bool = False
     any_target: bool = False
     single_attack: bool = False
+    extra_inches: float = 0
+    """Movement that the ground costs, beyond the distance covered."""
     any_side: bool = False
     touching: bool = False
     """Its blows reach the target although the two are not Engaged."""
@@ -91,6 +93,8 @@ class Attack(Moment):
     cover: int = 0
     modifiers: list[Modifier] = []
     reroll: Reroll = None
+    free_reroll: bool = False
+    """The re-roll uses up nothing."""
     only_on: int = 0
     firepower_reroll: tuple[Face, ...] = ()
     centre: Point | None = None

@@ -45,23 +45,19 @@ def ends_with_the_round(condition: Unit, word: str) -> None:
         set_condition(moment.table, moment.fighter.name, word, held.rule, on=False)
 
 
-def once_an_activation_ends(owner: Unit) -> Callable[[Callable[[Moment, Held], None]], None]:
+def once_an_activation_ends(owner: Unit, hook: Callable[[Moment, Held], None]) -> None:
     """The hook runs on the line of the last action, with its Deed. If actions were left unused, it runs as
     the next line begins, where no dice can be asked for."""
 
-    def register(hook: Callable[[Moment, Held], None]) -> None:
-        @owner.at(when.ACTIVATION_ENDED)
-        def once(moment: Moment, held: Held) -> None:
-            if not moment.table.memory.noted("ended", held.name):
-                moment.table.memory.note("activation", "ended", held.name)
-                hook(moment, held)
+    @owner.at(when.ACTIVATION_ENDED)
+    def once(moment: Moment, held: Held) -> None:
+        if use_up(moment.table, "activation", held, "ended"):
+            hook(moment, held)
 
-        @owner.at(when.ACTED, late=True)
-        def after_the_last_action(deed: Deed, held: Held) -> None:
-            if is_last(deed):
-                once(deed, held)
-
-    return register
+    @owner.at(when.ACTED, late=True)
+    def after_the_last_action(deed: Deed, held: Held) -> None:
+        if is_last(deed):
+            once(deed, held)
 
 
 def taken(deed: Deed) -> tuple[str, ...]:
@@ -82,6 +78,10 @@ def is_attack(deed: Deed) -> bool:
 
 def is_active(table: Battle, who: Fighter) -> bool:
     return battle.status(table, who.name) == words.ACTIVE
+
+
+def is_mounted(table: Battle, who: Fighter) -> bool:
+    return "mounted" in table.state.models[who.name].conditions or who.effects.has("Mounted")
 
 
 def is_blade(arms: Arms) -> bool:

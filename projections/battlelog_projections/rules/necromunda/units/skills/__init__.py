@@ -1,0 +1,1 @@
+"""Skills, by their sets (pp. 86-97)."""

@@ -1,0 +1,1 @@
+"""Weapon traits (pp. 43-49)."""

@@ -1,0 +1,182 @@
+"""Traits that change how a hit wounds, how it is saved and what it does."""
+
+from battlelog_projections.kernel.needs import Need
+from battlelog_projections.rules.necromunda import battle, casualties, hits, words
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.effects import Held, trait
+from battlelog_projections.rules.necromunda.effects import held as unit_named
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.timings import Attack, Deed, Hit, Injury, Save
+from battlelog_projections.rules.necromunda.units import common
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.vocabulary import D3
+
+BEATING_TOUGHNESS = words.setting(
+    "toxin roll",
+    "Toxin, Gas and Pulverise need a die higher than Toughness in this book, and equal or higher in others.",
+    ("higher", "equal or higher"),
+)
+HEX_DAEMONS = words.setting(
+    "hexagrammatic daemons", "House rule, p. 45: Hexagrammatic also doubles Damage against the possessed."
+)
+TOXIN, GAS = words.purpose("toxin", role="wound"), words.purpose("gas", role="wound")
+PULVERISE, SCATTERSHOT = words.purpose("pulverise", also=("pulverize",)), words.purpose("scattershot")
+DEFOLIATE = words.purpose("defoliate", D3)
+PLANTS, POSSESSED = words.fact("carnivorous plants", "number"), words.fact("target possessed")
+
+DEFOLIATING = trait("Defoliate", 44).needs(PLANTS)
+DEFOLIATING.written("`carnivorous plants 2` were hit, so `defoliate 3 1` (a D3 of Damage tokens each)")
+HEXAGRAMMATIC = trait("Hexagrammatic", 45).written(
+    "A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`. The house rule needs"
+    " `target possessed`"
+)
+SHIELD = trait("Shield", 48).written("It counts while carried, unless the attack is `from behind`")
+
+
+def beats_toughness(hit: Hit, purpose: str, held: Held) -> bool:
+    toughness = hits.toughness_against(hit)
+    higher = hit.table.setting(BEATING_TOUGHNESS) == "higher"
+    label = f"{'higher than' if higher else 'at least'} Toughness {toughness}, or a natural 6"
+    need = Need(min(toughness + higher, 6), label, always_passes=(6,))
+    return hit.table.test(purpose, held.rule, need, hit.attacker.name, hit.target.name).passed
+
+
+def _poisons(hit: Hit, purpose: str, held: Held) -> bool:
+    """The lower of two dice counts against a Rad-Phaged fighter."""
+    first = beats_toughness(hit, purpose, held)
+    twice = hit.target.effects.has("Rad-Phaged") and hit.table.offered(purpose, hit.target.name)
+    return (not twice or beats_toughness(hit, purpose, held)) and first
+
+
+def _is_psyker(who: Fighter) -> bool:
+    return any(key(name).endswith("psyker") for name in who.model.rules + who.model.skills)
+
+
+@trait("Backstab", 43).needs(words.FROM_BEHIND).written("`from behind`").at(when.HIT)
+def backstab(hit: Hit, held: Held) -> None:
+    if hit.strength is not None and hits.from_behind(hit):
+        hit.strength += held.x
+
+
+@DEFOLIATING.at(when.ACTED)
+def wither_plants(deed: Deed, held: Held) -> None:
+    for _ in range(battle.declared_count(deed.table, PLANTS) or 0):
+        deed.table.number(DEFOLIATE, held.rule, deed.fighter.name)
+
+
+@DEFOLIATING.at(when.INJURED)
+def destroy_zombies(injury: Injury, held: Held) -> None:
+    if "out" in injury.results and "brainleaf" in key(injury.fighter.model.type):
+        casualties.set_status(injury.table, injury.fighter.name, words.OUT_OF_ACTION, held.rule)
+
+
+@(
+    trait("Force", 45)
+    .written("A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`")
+    .at(when.ARMING)
+)
+def force(attack: Attack, _: Held) -> None:
+    if _is_psyker(attack.fighter):
+        attack.arms = attack.arms.changed(add=("Power", "Sever"), remove=("Power", "Sever"))
+
+
+@trait("Gas", 45).grants(Arm.NO_PINNING).written("`gas 5` in place of `wound`").at(when.HIT)
+def gas(hit: Hit, held: Held) -> None:
+    hit.wounding = lambda hit: _poisons(hit, GAS, held)
+    hit.damage, hit.no_save = None, "Gas allows none"
+
+
+@HEXAGRAMMATIC.at(when.HIT, late=True)
+def hex_psykers(hit: Hit, _: Held) -> None:
+    possessed = battle.declared_fact(hit.table, POSSESSED) and hit.table.setting(HEX_DAEMONS) == "on"
+    if possessed or _is_psyker(hit.target):
+        hit.add_damage(hit.damage or 0)
+
+
+@HEXAGRAMMATIC.at(when.PIERCING)
+def ignore_wyrd_saves(save: Save, _: Held) -> None:
+    save.modifiers = [(name, by) for name, by in save.modifiers if not unit_named(("power",), name)]
+    if unit_named(("power",), save.armour):
+        worn = hits.armour(save.hit)
+        save.base, save.armour = worn.base, worn.armour
+
+
+@trait("Melta", 46).written("No `injury` roll at Short range").at(when.INJURING)
+def melta(injury: Injury, held: Held) -> None:
+    if injury.hit and injury.hit.attack.band == "short" and injury.hit.damage is not None:
+        injury.fatal = held.rule
+
+
+@trait("Phase", 46).grants(Arm.IGNORES_ARMOUR).at(when.PIERCING)
+def phase(save: Save, _: Held) -> None:
+    if save.base == hits.NO_ARMOUR:
+        save.hit.no_save = "a Phase weapon ignores armour"
+
+
+@trait("Power", 47).grants(Arm.BEATS_PARRY).at(when.HIT)
+def power(hit: Hit, _: Held) -> None:
+    if hit.natural == 6:
+        hit.add_damage(1)
+        hit.no_save = "a Power weapon hit on a natural 6"
+
+
+@trait("Pulverise", 47).written("`pulverise 5`, due if an Injury die shows `flesh`").at(when.INJURED)
+def pulverise(injury: Injury, held: Held) -> None:
+    # With no Flesh Wound to change the die decides nothing, so it may be left unrolled.
+    matters = "flesh" in injury.results and "out" not in injury.results
+    rolled = matters or injury.table.offered(PULVERISE, injury.fighter.name, wise=False)
+    if rolled and injury.hit and beats_toughness(injury.hit, PULVERISE, held) and "flesh" in injury.results:
+        injury.results[injury.results.index("flesh")] = "serious"
+
+
+@trait("Rending", 48).at(when.WOUNDED)
+def rending(hit: Hit, _: Held) -> None:
+    if hit.wound_roll == 6:
+        hit.add_damage(1)
+
+
+@trait("Scattershot", 48).written("`scattershot 3`, then that many `wound` dice").at(when.HIT)
+def scattershot(hit: Hit, held: Held) -> None:
+    hit.wound_rolls = hit.table.number(SCATTERSHOT, held.rule, hit.attacker.name, hit.target.name)
+
+
+@trait("Seismic", 48).grants(Arm.ALWAYS_PINS).at(when.WOUNDED)
+def seismic(hit: Hit, _: Held) -> None:
+    if hit.wound_roll == 6:
+        hit.no_save = "a Seismic weapon wounded on a natural 6"
+
+
+@trait("Sever", 48).written("No `injury` roll").at(when.INJURING)
+def sever(injury: Injury, held: Held) -> None:
+    if injury.hit and injury.hit.damage is not None:
+        injury.fatal = held.rule
+
+
+@SHIELD.at(when.GUARDING)
+def shield(save: Save, held: Held) -> None:
+    if hits.faces_attack(save.hit):
+        save.modifiers = [*common.without(save.modifiers, held.name), (held.name, 1 + save.hit.attack.melee)]
+
+
+@trait("Shield Breaker", 48).grants(Arm.BREAKS_SHIELDS).at(when.PIERCING)
+def shield_breaker(save: Save, _: Held) -> None:
+    save.modifiers = common.without(save.modifiers, SHIELD.name)
+
+
+@trait("Shock", 48).written("No `wound` roll for a natural 6 to hit").at(when.HIT)
+def shock(hit: Hit, _: Held) -> None:
+    if hit.natural == 6:
+        hit.wounding = lambda _: True
+
+
+@trait("Shred", 48).at(when.WOUNDED)
+def shred(hit: Hit, _: Held) -> None:
+    if hit.wound_roll == 6:
+        hit.ap *= 2
+
+
+@trait("Toxin", 49).written("`toxin 5` in place of `wound`").at(when.HIT)
+def toxin(hit: Hit, held: Held) -> None:
+    hit.wounding = lambda hit: _poisons(hit, TOXIN, held)
+    hit.damage = None
