@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import battlelog
+from battlelog_projections.rules.necromunda.units.skills.outside_battle import OUTSIDE_BATTLE
 from battlelog_projections.systems import SYSTEMS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -26,3 +27,11 @@ def test_whatever_is_not_simply_enforced_says_why(rules):
 def test_unknown_rules_are_refused():
     with pytest.raises(battlelog.BadInput, match="necromunda"):
         battlelog.coverage("necromnda")
+
+
+def test_necromunda_enforces_every_trait_and_nine_in_ten_battle_skills():
+    entries = battlelog.coverage("necromunda").entries
+    assert [e.name for e in entries if e.kind == "trait" and e.status == "recorded only"] == []
+    outside = {name for name, _, _ in OUTSIDE_BATTLE}
+    skills = [e for e in entries if e.kind == "skill" and e.name not in outside]
+    assert sum(e.status != "recorded only" for e in skills) >= 0.9 * len(skills) > 0

@@ -65,7 +65,7 @@ def purpose(
 def condition(name: str, *also: str, scope: Scope = "model", ended: tuple[str, ...] = ()) -> str:
     """`ended` are words for its removal, such as "rallied"."""
     VOCABULARY.conditions[name] = scope
-    _spelt(f"no longer {name}", ended)
+    _spelt(f"no longer {name}", (*ended, *(f"no longer {word}" for word in also)))
     return _spelt(name, also)
 
 

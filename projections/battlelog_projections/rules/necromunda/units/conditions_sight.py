@@ -20,7 +20,9 @@ BLIND_BLASTS = words.setting(
 )
 _FIRED_BLIND = "fired blind"
 
-_HIDDEN = unit("condition", "Hidden", 22).written('`-> Holt hidden`. A shot at such a fighter gives `at 3"`')
+_HIDDEN = unit("condition", "Hidden", 22).written(
+    '`effect "Ambush" on Holt, for the action: actions +0 -> Holt hidden`. A shot at Holt gives its range'
+)
 _REVEALED = unit("condition", "Revealed", 22).written("`-> Holt revealed`")
 _DARKNESS = unit("setting", "Pitch Black", 22).written("`setting: pitch black = on`")
 _BLIND_BLASTS = unit("setting", "Blind Blasts", 39).written(

@@ -4,14 +4,10 @@ from battlelog_projections.rules.necromunda import battle, book, casualties, wor
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import when_declared
 from battlelog_projections.rules.necromunda.effects import Held, unit
+from battlelog_projections.rules.necromunda.manoeuvres import NO_ONE_INCH_RULE
 from battlelog_projections.rules.necromunda.timings import Deed
 
 TOUCHING = words.fact("touching", "models")
-NO_ONE_INCH_RULE = words.setting(
-    "no one inch rule",
-    "House rule, p. 33: any move into base contact Engages, but only a charge gives a Fight.",
-)
-_ONE_INCH_RULE = book.cite('The 1" rule', 33)
 _FREE_CONTACT = unit("setting", "No One Inch Rule", 33).needs(TOUCHING)
 _FREE_CONTACT.written('`setting: no one inch rule = on`, then `Vex moves 4", touching Holt -> Vex engaged`')
 
@@ -28,7 +24,7 @@ def _touched(deed: Deed) -> list[str]:
 def keep_an_inch_away(deed: Deed) -> None:
     if deed.table.setting(NO_ONE_INCH_RULE) != "on" and (touched := _touched(deed)):
         message = f'Only a charge may bring {deed.fighter.name} within 1" of {touched[0]}.'
-        deed.table.fault(_ONE_INCH_RULE, message)
+        deed.table.fault(book.ONE_INCH, message)
 
 
 @_FREE_CONTACT.at(when.ACTED)

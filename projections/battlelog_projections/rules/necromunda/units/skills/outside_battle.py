@@ -7,7 +7,7 @@ _INCOME = "it changes the credits earned after a battle"
 _CAPTURE = "it changes Lasting Injuries or captures, after a battle"
 _SET_UP = "it acts while the scenario and the crews are chosen"
 
-for name, page, reason in (
+OUTSIDE_BATTLE = (
     ("Connected", 91, _TRADING),
     ("Scavenger's Instincts", 91, _TRADING),
     ("Savvy Trader", 91, _TRADING),
@@ -23,7 +23,8 @@ for name, page, reason in (
     ("Fake Out", 93, _SET_UP),
     ("Rumourmonger", 93, "it is a post-battle action"),
     ("Restless Faith", 94, "it acts before the battle; write its Flesh Wound as a declared effect"),
-):
+)
+for name, page, reason in OUTSIDE_BATTLE:
     skill(name, page).recorded_only(reason)
 alias(skill("Where There's Scrap", 96), "Where There's Scrap, There's Creds")
 alias(skill("Rumourmonger", 93), "Rumormonger")

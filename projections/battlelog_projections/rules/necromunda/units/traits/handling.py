@@ -13,7 +13,7 @@ trait("Blast", 43).grants(Arm.BLAST).needs(_CAUGHT).written(
     "`catching Dace and Tim`. A miss rolls `scatter arrow, distance 3`"
 )
 trait("Digi", 44).grants(Arm.HANDS_FREE).written(
-    "Name it last: `with axe and digi laser`. Its `hit` die comes last, and it rolls `firepower`"
+    "Name it last: `with axe and digi laser`. Its `hit` die comes last"
 )
 trait("Firestorm", 45).grants(Arm.EXTRA_HITS).written("`firepower 2 3`. The target is the closest one struck")
 trait("Grenade", 45).grants(Arm.THROWN, Arm.NEVER_RELOADS).written(
