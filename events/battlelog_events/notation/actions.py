@@ -12,6 +12,7 @@ from battlelog_schemas.vocabulary import Purpose, Verb
 _DICE = r"[\w?]+(?: ?\+ ?[\w?]+)*"
 _ROLL = re.compile(rf"({_DICE})(?: ?> ?({_DICE}))?")
 _END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
+_NAME_AHEAD = re.compile(r'(?!(?:with|at)\b)[^\W\d]|"', re.I)
 _EQUALS = re.compile(" ?=")
 
 
@@ -32,6 +33,12 @@ def action(cursor: Cursor, cast: Cast) -> ev.Declared:
         target = cursor.expect(cast.pieces, f"who {actor} {name}")
     elif verb.target == "optional":
         target = cursor.find(cast.pieces)
+        if (
+            target is None
+            and _NAME_AHEAD.match(cursor.rest)
+            and not next(cursor.candidates(cast.facts), None)
+        ):
+            cursor.refuse(f"who {actor} {name}", cast.pieces.spellings)
 
     weapons: list[ev.WeaponUse] = []
     distance = None
@@ -109,7 +116,7 @@ def rolls(cursor: Cursor, cast: Cast, declared: ev.Declared) -> tuple[list[ev.Ro
             rolled += _faces(cursor, cast, implied, cursor.expect(cast.sides, "a side"))
         else:
             purpose = cursor.expect(cast.purposes, "what a roll is for")
-            rolled += _faces(cursor, cast, purpose, _named(cursor, cast))
+            rolled += _faces(cursor, cast, purpose, _named(cursor, cast, purpose))
         if len(rolled) > limits.DICE_IN_AN_ACTION:
             raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
         if not cursor.takes(",") and not cursor.takes(";"):
@@ -117,7 +124,11 @@ def rolls(cursor: Cursor, cast: Cast, declared: ev.Declared) -> tuple[list[ev.Ro
     return rolled, choices
 
 
-def _named(cursor: Cursor, cast: Cast) -> str | None:
+def _named(cursor: Cursor, cast: Cast, purpose: str) -> str | None:
+    """A fighter called 2, or Flesh, must be quoted here."""
+    start = _ROLL.match(cursor.text, cursor.at)
+    if start and start[0].lower() in map(str, cast.vocabulary.purposes[purpose].die.faces):
+        return None
     for name, end in (*cursor.candidates(cast.pieces), *cursor.candidates(cast.sides)):
         if cursor.text.startswith(" ", end) and _ROLL.match(cursor.text, end + 1):
             cursor.advance(end)
@@ -137,14 +148,16 @@ def _faces(cursor: Cursor, cast: Cast, name: str, about: str | None) -> list[ev.
 
 
 def _dice(text: str, cast: Cast, name: str, purpose: Purpose) -> tuple[ev.Face, ...]:
-    faces = tuple(_face(part.strip(), cast, name, purpose) for part in text.split("+"))
-    if faces != (ev.UNNOTED,) and len(faces) not in purpose.dice:
+    parts = [part.strip() for part in text.split("+")]
+    if parts != [ev.UNNOTED] and len(parts) not in purpose.dice:
         example = "+".join(
             str(face) for face in (purpose.die.faces * purpose.dice[0])[2 : 2 + purpose.dice[0]]
         )
         count = " or ".join(map(str, purpose.dice))
-        raise BadInput(f'"{text}" is not one {name} roll, which has {count} dice, as in "{name} {example}".')
-    return faces
+        raise BadInput(
+            f'"{text}" is not one {name} roll, which takes {count} of its dice, as in "{name} {example}".'
+        )
+    return tuple(_face(part, cast, name, purpose) for part in parts)
 
 
 def _face(text: str, cast: Cast, name: str, purpose: Purpose) -> ev.Face:

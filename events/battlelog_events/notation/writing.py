@@ -25,6 +25,7 @@ class Writer:
         self.names = set(names)
         self.beginnings = {" ".join(name.split()[:n]) for name in names for n in range(1, len(name.split()))}
         self.reserved = {*_GRAMMAR, *KEYS, *SIDE_KEYS, *(word.rstrip(":") for word in KEYWORDS)}
+        self.reserved |= {str(face) for purpose in vocabulary.purposes.values() for face in purpose.die.faces}
         self.reserved |= {phrase.split()[0] for phrase in (*vocabulary.verbs, *vocabulary.phases)}
 
     def name(self, name: str) -> str:

@@ -1,5 +1,6 @@
 """Plants one mistake in a legal game, to measure how many the audit finds. It works for any game system."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
@@ -36,18 +37,14 @@ def _role(words: Vocabulary, roll: ev.Rolled) -> str | None:
 
 def _wrong_modifier(words: Vocabulary, judged: StepReport, _: Sequence[Step]) -> Mistakes:
     """A hit or a wound that was just short of what it needed is played as a success."""
-    step = judged.step
-    harmed = any(tally.what == "unsaved" for tally in judged.tallies)
+    step, scored = judged.step, Counter[str]()
+    for tally in judged.tallies:
+        scored[tally.what] += tally.count
+    # Of several wounds, one fewer may leave the rest of the line true.
+    decisive = {"hit": scored["hits"] > 0, "wound": scored["wounds"] == scored["unsaved"] == 1}
     for throw in judged.throws:
         need, die = throw.need, throw.die
-        decisive = _role(words, throw.roll) == "hit" and bool(judged.tallies)
-        if (
-            need
-            and die
-            and throw.passed
-            and need.dice == 1
-            and (decisive or (_role(words, throw.roll) == "wound" and harmed))
-        ):
+        if need and die and throw.passed and need.dice == 1 and decisive.get(_role(words, throw.roll) or ""):
             failing = [face for face in die.faces if isinstance(face, int) and not need.passes(face)]
             if failing:
                 wrong = replace(throw.roll, faces=(min(failing) if need.under else max(failing),))

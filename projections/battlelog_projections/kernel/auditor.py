@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Generic
 
 from msgspec import Struct
@@ -131,7 +132,7 @@ class Auditor(Generic[M]):
         report = StepReport(
             step, trial.state.round, trial.checked + is_action, trial.gaps, trial.late, trial.throws
         )
-        report.tallies, report.diced = trial.tallies, True
+        report.tallies, report.withdrawn, report.diced = trial.tallies, trial.withdrawn, True
         judgement = Judgement(report, trial.memory, derive(case, explanation), explanation)
         if isinstance(step.marker, ev.RoundStarted) and self.state.detail != "every roll":
             report.gaps.append(UNLOGGED)
@@ -205,6 +206,8 @@ def audit(system: System[M], records: Sequence[GameRecord], lines: dict[int, int
     for step in played:
         judgement = auditor.judge(step, last=step is last_action)
         auditor.advance(step, judgement)
+        for message in judgement.report.withdrawn:
+            _withdraw(reports, message)
         reports.append(judgement.report)
     return gathered(reports, auditor.state, lines)
 
@@ -217,6 +220,13 @@ def gathered(reports: list[StepReport], state: GameState, lines: dict[int, int] 
 
 def is_play(step: Step) -> bool:
     return not isinstance(step.marker, ev.Disputed | ev.Ruled | ev.Retracted | ev.GameEnded)
+
+
+def _withdraw(reports: list[StepReport], message: str) -> None:
+    for report in takewhile(
+        lambda report: not isinstance(report.step.marker, ev.RoundStarted), reversed(reports)
+    ):
+        report.violations = [found for found in report.violations if found.message != message]
 
 
 def _with_lines(violations: Iterable[Violation], lines: dict[int, int]) -> list[Violation]:

@@ -60,12 +60,18 @@ def explain(case: Case[M]) -> Explanation[M] | None:
 
 
 def _likeliest_first(trials: list[Trial[M]]) -> list[Trial[M]]:
-    """One trial for each reading of the unknowns. Where a roll may have been misread or the next one left
-    out, the finding that is true either way, the absent roll, comes first."""
+    """One trial for each reading of the unknowns."""
     distinct: dict[tuple[tuple[int, ...], ...], Trial[M]] = {}
-    for trial in sorted(trials, key=lambda trial: (any(f.misread for f in trial.faults), trial.path)):
+    for trial in sorted(trials, key=_unlikeliness):
         distinct.setdefault((trial.picks("guess"), trial.picks("presumption")), trial)
     return list(distinct.values())
+
+
+def _unlikeliness(trial: Trial[Any]) -> tuple[int, int, list[int]]:
+    """People take a near miss for a success more readily than they forget a roll, and rarely throw a success
+    away."""
+    margins = [fault.misread for fault in trial.faults if fault.misread]
+    return (1 if not margins else 2 if -1 in margins else 0), sum(margins), trial.path
 
 
 def first_fault(trial: Trial[Any]) -> Fault | None:

@@ -61,6 +61,19 @@ def walls(board: Board | None) -> list[Terrain]:
     return [piece for piece in board.terrain if piece.kind == "wall"] if board else []
 
 
+def walk(start: Point, end: Point, board: Board | None) -> float:
+    """The least that it can take to get from one point to another, going round any one wall between them."""
+    detours = (
+        min(
+            distance(start, corner) + distance(corner, end)
+            for corner in ((wall.x1, wall.y1), (wall.x2, wall.y2))
+        )
+        for wall in walls(board)
+        if crossing(start, end, wall) is not None
+    )
+    return max(detours, default=distance(start, end))
+
+
 def travel(start: Point, angle: float, inches: float, board: Board | None, clearance: float = 0.6) -> Point:
     """Where a straight move ends, stopping short of walls and the edge of the board."""
     end = ahead(start, angle, inches + clearance)

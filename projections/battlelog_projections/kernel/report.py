@@ -74,6 +74,7 @@ class StepReport(Struct):
     violations: list[Violation] = []
     throws: list[Throw] = []
     tallies: list[Tally] = []
+    withdrawn: list[str] = []
     diced: bool = False
 
 

@@ -210,6 +210,9 @@ class Table(ABC, Generic[M]):
         """A mistake of its own that only shows now, such as a skipped test. `seq` is where, if not here."""
         self.fault(rule, message)
 
+    def withdraw(self, message: str) -> None:
+        """A finding made with this message since the round began turns out to have been no mistake."""
+
     def unchecked(self, rule: Rule, why: str) -> None:
         """A rule applies here that the log gives no means to check."""
 

@@ -51,7 +51,8 @@ class Fault(Struct):
     message: str
     doubt: Slot | None = None
     excused: bool = False
-    misread: bool = False
+    misread: int = 0
+    """By how much a roll that was played as a success had failed, plus one; -1 for the reverse."""
 
 
 class Trail(Struct):
@@ -87,6 +88,7 @@ class Trial(Table[M]):
         self.trails: dict[Slot, Trail] = {}
         self.faults: list[Fault] = []
         self.late: list[Violation] = []
+        self.withdrawn: list[str] = []
         self.gaps: list[Gap] = []
         self.excuse: Gap | None = None
         self.throws: list[Throw] = []
@@ -189,7 +191,7 @@ class Trial(Table[M]):
             played = need.words[0 if passed else 1]
             arithmetic = f"{need}, rolled {show(roll.faces)}, played as {played}"
             self.fault(request.rule, f"{request.by}'s {request.purpose} roll {arithmetic}.")
-            self.faults[-1].misread = True
+            self.faults[-1].misread = abs(need.target - natural) + 1 if passed else -1
         return Tested(passed, natural, roll.faces, replaced)
 
     def _alike_to_come(self, roll: Rolled) -> bool:
@@ -307,8 +309,12 @@ class Trial(Table[M]):
         self.unused_moves.remove(moved)
         if start and moved.to:
             self.checked += 1
-            if (gone := geometry.distance(start, moved.to)) > inches + geometry.TOLERANCE:
-                self.fault(rule, f'{model} could move {inches:g}" and ended {gone:.1f}" away.')
+            if (
+                gone := geometry.walk(start, moved.to, self.state.opened.board)
+            ) > inches + geometry.TOLERANCE:
+                self.fault(
+                    rule, f'{model} could move {inches:g}" and ended at least {gone:.1f}" of walking away.'
+                )
         evolve(self.state, moved)
 
     # What follows
@@ -334,6 +340,9 @@ class Trial(Table[M]):
 
     def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
         self.late.append(Violation(seq or self.seq, rule, message))
+
+    def withdraw(self, message: str) -> None:
+        self.withdrawn.append(message)
 
     def unchecked(self, rule: Rule, why: str) -> None:
         if (gap := Gap(rule, why)) not in self.gaps:

@@ -12,6 +12,7 @@ from battlelog_projections.rules.necromunda.memory import Battle
 from battlelog_schemas.events import ContactChanged, CounterChanged, Face, Outcome, StatusChanged
 
 RUN = words.purpose("run", dice=(2,))
+RUN_OWED = "a free run for cover, which may be logged on a line of its own"
 SEVERITY: dict[Face, int] = {"flesh": 0, "serious": 1, "out": 2}
 
 
@@ -132,7 +133,9 @@ def check_nerve(
         and words.BROKEN not in table.state.models[name].conditions
     ]
     support = ('comrades within 3"', count_within(table, who, comrades, 3, book.NERVE))
-    if battle.check(table, who, "Cl", book.NERVE, support, *modifiers, purpose=words.NERVE).passed:
+    passed = battle.check(table, who, "Cl", book.NERVE, support, *modifiers, purpose=words.NERVE).passed
+    table.memory.unsure_who_is_ready |= table.guessing
+    if passed:
         return
     # Page 32 has Prone fighters running for cover, so a table may read it that way.
     standing = battle.status(table, who.name) in words.STANDING
@@ -149,7 +152,8 @@ def count_within(table: Battle, who: Fighter, others: list[str], inches: float, 
 def break_and_run(table: Battle, who: Fighter, danger: Point | None) -> None:
     table.set(slots.condition(who.name, words.BROKEN), True, book.NERVE)
     table.memory.ready -= {who.name}
-    run_for_cover(table, who, danger)
+    if run_for_cover(table, who, danger) is None:
+        table.memory.note("activation", RUN_OWED, who.name)
 
 
 def run_for_cover(table: Battle, who: Fighter, danger: Point | None = None) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.kernel.needs import Need, Rule
 from battlelog_projections.replay import slots
 from battlelog_projections.replay.state import GameState
@@ -83,10 +84,21 @@ def _reach(table: Battle, test: str) -> None:
             if earlier == COOL and _steadied(table.state, memory, name) is None:
                 table.unchecked(book.FLEEING, book.NEEDS_POSITIONS)
             elif not _may_not_be_due(table, earlier, name):
-                rule = _RULES[earlier]
-                what = "Cool check for a Bottling gang" if earlier == COOL else rule.name
-                table.overdue(rule, f"{name}'s {what} was due in the End phase and is not in the log.")
+                table.overdue(_RULES[earlier], _skipped(earlier, name))
     memory.end_step = max(memory.end_step, TESTS.index(test))
+
+
+def _skipped(test: str, name: str) -> str:
+    what = "Cool check for a Bottling gang" if test == COOL else _RULES[test].name
+    return f"{name}'s {what} was due in the End phase, before this, and was skipped."
+
+
+def _excuse_if_harmless(table: Battle, test: str, name: str) -> None:
+    """Each gang may make all its tests in turn, since one gang's cannot affect another's."""
+    side_of, later = table.state.side_of, TESTS[TESTS.index(test) + 1 :]
+    side = name if test == BOTTLE else side_of[name]
+    if not any(kind in later and side_of[who] == side for kind, who in table.memory.tested):
+        table.withdraw(_skipped(test, name))
 
 
 def _may_not_be_due(table: Battle, test: str, name: str) -> bool:
@@ -103,6 +115,8 @@ def declare(table: Battle, action: Declared) -> None:
     memory, name, rule = table.memory, action.actor or "", _RULES[action.verb]
     table.governing = rule
     if memory.stage == "end":
+        if memory.end_step > TESTS.index(action.verb):
+            _excuse_if_harmless(table, action.verb, name)
         _reach(table, action.verb)
     elif memory.ordered and not memory.tested:
         table.fault(book.ROUND, f'A {rule.name} belongs in the End phase, which "end phase" opens.')
@@ -123,7 +137,7 @@ def _bottle(table: Battle, side: str) -> None:
     least = len([name for name in down if name not in unsure])
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))
     count = table.unknown(book.BOTTLE, "unlogged play may have changed the casualties", options, presume=True)
-    if not count:
+    if not count and not memory.end_step:
         table.fault(book.BOTTLE, f"{side} had nobody Seriously Injured or Out of Action, so no test was due.")
     present = [name for name in crew if battle.on_table(table, name)]
     for name in present:
@@ -165,7 +179,16 @@ def _recover(table: Battle, name: str) -> None:
     battle.take_part(table, who)
     if (status := battle.status(table, name)) != words.SERIOUSLY_INJURED:
         table.fault(book.RECOVERY, f"{name} is {status}, not Seriously Injured.")
-    injury = when.Injury(table, who, 1 + (battle.declared_count(table, words.ASSISTS) or 0))
+    helpers = battle.declared_count(table, words.ASSISTS) or 0
+    able = [
+        friend for friend in battle.friends(table, who) if table.state.models[friend].status == words.ACTIVE
+    ]
+    near = [board.within(table.state, name, friend, 1 + TOLERANCE) for friend in able]
+    if helpers and board.places(table.state) and helpers > near.count(True):
+        table.fault(book.RECOVERY, f'{name} had {near.count(True)} Active friends within 1", not {helpers}.')
+    elif helpers and not board.places(table.state):
+        table.unchecked(book.RECOVERY, f"who assisted: {book.NEEDS_POSITIONS}")
+    injury = when.Injury(table, who, 1 + helpers)
     battle.fire(table, who, when.RECOVERING, injury)
     battle.fire_friends(table, battle.friends(table, who), when.FRIEND_RECOVERING, injury)
     rolled = [table.face(words.INJURY, book.RECOVERY, name, reroll=injury.reroll) for _ in range(injury.dice)]

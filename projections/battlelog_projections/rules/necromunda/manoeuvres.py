@@ -15,7 +15,10 @@ from battlelog_projections.rules.necromunda.timings import Attack, Deed
 from battlelog_schemas.vocabulary import Verb
 
 LONGEST_RUN = 12
-NO_ONE_INCH_RULE = "no one inch rule"
+NO_ONE_INCH_RULE = words.setting(
+    "no one inch rule",
+    "House rule, p. 33: any move into base contact Engages, but only a charge gives a Fight.",
+)
 QUICK_CRAWL = words.setting("quick crawl", "House rule, p. 32: a Pinned fighter's Crawl is a Basic action.")
 _MOVEMENT = Verb(distance="direct")
 

@@ -53,6 +53,7 @@ class Memory(Struct):
     stage: Literal["opening", "priority", "action", "end"] = "opening"
     ordered: bool = False
     after_gap: bool = False
+    unsure_who_is_ready: bool = False
     ranking: tuple[tuple[str, ...], ...] = ()
     had_priority: str | None = None
     ready: frozenset[str] = frozenset()

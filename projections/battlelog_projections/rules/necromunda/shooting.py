@@ -83,7 +83,11 @@ def _fire(attack: Attack, inches: float | None) -> list[Hit]:
         return areas.blast(attack, rolled, weapons.expend(attack), falls_short=band is None)
     if band is None:
         why = f"the target was beyond the {arms.name}'s range of {targeting.longest_range(attack)}\""
-        rolled = Tested(table.undue(words.HIT, book.RANGE, why, attack.fighter.name, attack.target), 0)
+        rolled = Tested(False, 0)
+        # The shot just misses, but its hit die is often thrown along with the Firepower die.
+        if table.offered(words.HIT, attack.target or "", wise=False):
+            need = Need(7, why, words=_HIT_OR_MISS)
+            rolled = table.test(words.HIT, book.RANGE, need, attack.fighter.name, attack.target)
     else:
         attack.band = band
         rolled = _roll_to_hit(attack)

@@ -72,6 +72,7 @@ class Necromunda(System[Memory]):
         elif action.verb in end_phase.TESTS:
             end_phase.declare(table, action)
         else:
+            memory.unsure_who_is_ready = True
             with contextlib.suppress(CannotFollow):
                 deed = actions.declare(table, action)
                 if action.verb in ("charges", "fights"):
@@ -129,10 +130,11 @@ class Necromunda(System[Memory]):
 
 
 def _end_game(table: Battle) -> None:
-    """A game may be conceded at any point, and needs no End phase once only one gang is left."""
+    """A game may be conceded at any point up to its Bottle tests, and needs no End phase with one gang
+    left."""
     memory = table.memory
     turns.close_run(table)
-    if memory.stage == "end" and memory.contested:
+    if memory.stage == "end" and memory.contested and memory.end_step:
         end_phase.finish(table)
 
 

@@ -30,7 +30,7 @@ def start_round(table: Battle) -> None:
     memory.ranking = (tuple(sides_in_play(table.state, memory)),)
     memory.ready = frozenset(memory.fighters)
     memory.owed, memory.tested = frozenset(), frozenset()
-    memory.end_step = 0
+    memory.end_step, memory.unsure_who_is_ready = 0, False
     memory.forget("round")
     for_everyone(table, when.ROUND_STARTED)
 
@@ -157,7 +157,7 @@ def _check_turn(table: Battle, who: Fighter) -> None:
     if memory.stage == "end":
         table.fault(book.ROUND, f"{who.name} acted in the End phase.")
         return
-    if who.name not in memory.ready and not table.doubted(slots.condition(who.name, words.BROKEN)):
+    if who.name not in memory.ready and not _may_have_broken(table, who.name):
         table.fault(book.ACTIVATION, f"{who.name} was not Ready: a fighter activates once a round.")
     order_known = bool(memory.ranking) or (run is not None and len(memory.crews) == 2)
     if run is None and not memory.ranking:
@@ -179,7 +179,11 @@ def _check_turn(table: Battle, who: Fighter) -> None:
 def _may_have_no_one_ready(table: Battle, who: Fighter) -> bool:
     """Fighters who may have broken unseen may have lost their turn."""
     waiting = [name for name in battle.enemies(table, who) if name in table.memory.ready]
-    return all(table.doubted(slots.condition(name, words.BROKEN)) for name in waiting)
+    return all(_may_have_broken(table, name) for name in waiting)
+
+
+def _may_have_broken(table: Battle, name: str) -> bool:
+    return table.memory.unsure_who_is_ready and table.doubted(slots.condition(name, words.BROKEN))
 
 
 def _out_of_turn(table: Battle, who: Fighter) -> None:

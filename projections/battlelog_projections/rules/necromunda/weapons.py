@@ -155,7 +155,10 @@ def reload(table: Battle, who: Fighter, profiles: list[Arms]) -> None:
     if not empty:
         table.fault(book.RELOAD, f"{who.name}'s {profiles[0].name} was not out of ammo.")
     elif not lasting:
-        table.fault(book.RELOAD, f"{who.name}'s {empty[0].name} cannot be reloaded in this battle.")
+        table.fault(
+            book.RELOAD,
+            f"{who.name}'s {empty[0].name} is jammed or spent, and cannot be reloaded in this battle.",
+        )
     arms = min(
         lasting or empty or profiles, key=lambda a: (not a.can(Arm.RELOADS_FREELY), a.number("ammo") or 7)
     )
