@@ -149,7 +149,7 @@ class _Search(Generic[M]):
         self.needs: dict[tuple[str, Need], None] = {}
         self.faults: dict[str, None] = {}
         self.expected: dict[str, Fraction] = defaultdict(Fraction)
-        self.runs = 0
+        self.runs, self.most_runs = 0, MOST_RUNS
 
     def endings(self) -> dict[Ending, Fraction]:
         """Breadth first, a checkpoint at a time. One path stands for all that reach the same point."""
@@ -174,7 +174,7 @@ class _Search(Generic[M]):
         scripts = [start]
         while scripts:
             self.runs += 1
-            if self.runs > MOST_RUNS:
+            if self.runs > self.most_runs:
                 raise BadInput("this attack rolls too many dice for every combination to be worked out.")
             script = scripts.pop()
             table = OddsTable(self, script, passed)
@@ -186,9 +186,12 @@ class _Search(Generic[M]):
             yield table, prod((weights[pick] for weights, pick in picked), start=Fraction(1))
 
 
-def odds(system: System[M], state: GameState, memory: M, action: Declared) -> Odds:
+def odds(
+    system: System[M], state: GameState, memory: M, action: Declared, most_runs: int = MOST_RUNS
+) -> Odds:
     """Players are taken to use every re-roll and optional die that helps them."""
     search = _Search(system, state, memory, action)
+    search.most_runs = most_runs
     endings = {ending: chance for ending, chance in search.endings().items() if chance}
     needs = list(dict.fromkeys(f"{purpose}: {need}" for purpose, need in search.needs))
     return Odds(endings, dict(search.expected), needs, list(search.faults))
