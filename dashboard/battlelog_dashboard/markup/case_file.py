@@ -6,6 +6,7 @@ from battlelog_dashboard import markup
 from battlelog_events import jsonl
 from battlelog_projections.disputes.cases import concerned, first_of_interest, proceedings, subject_of
 from battlelog_projections.disputes.review import Review
+from battlelog_projections.recorder.evidence import examine
 
 
 def case_file(review: Review, event: int | None = None) -> str:
@@ -20,6 +21,7 @@ def case_file(review: Review, event: int | None = None) -> str:
         on_the_game=[
             step for step in review.steps if review.is_ruling(step) and concerned(review, step) is None
         ],
+        app_dice=examine(review.game.records).findings,
         log=log.decode(errors="replace"),
         encoded_log=base64.b64encode(log).decode(),
     )

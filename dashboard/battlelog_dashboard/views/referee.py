@@ -17,6 +17,7 @@ from battlelog_projections.disputes.cases import (
     subject_of,
 )
 from battlelog_projections.disputes.review import Review, Scene
+from battlelog_projections.recorder.evidence import examine
 
 
 def list_disputes(disputes: list[Dispute]) -> None:
@@ -76,6 +77,9 @@ def show_case(review: Review) -> None:
             st.download_button(
                 "Save the case", lambda: case_file(review, scene.step.seq), name, icon=":material/download:"
             )
+        if findings := examine(game.records).findings:
+            st.subheader("App dice", anchor=False)
+            st.text("\n".join(findings))
         if review.taken_back:
             st.subheader("Taken back in this game", anchor=False)
             game_ui.show("take_backs", review)
