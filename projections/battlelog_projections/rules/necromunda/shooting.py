@@ -158,7 +158,8 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
     if not fact and count > 1:
         for name in table.rolled_for(words.WOUND):
             if name not in (target, attack.fighter.name):
-                others += [name] * table.choose(f"hits on {name}", range(1, count))
+                # None at all, if something else in the attack explains that wound roll.
+                others += [name] * table.choose(f"hits on {name}", (*range(1, count), 0))
     if len(others) >= count:
         table.fault(book.FIREPOWER, f"{len(others) + 1} fighters were hit by a shot that scored {count}.")
     for name in () if attack.arms.can(Arm.INDISCRIMINATE) else dict.fromkeys(others):
