@@ -10,6 +10,7 @@ from tests.disputed_game import store_battle
 def test_an_interrupted_demo_resumes_and_a_finished_one_only_serves(cli, data, monkeypatch):
     served = []
     monkeypatch.setattr(demonstration, "GAMES", 3)
+    monkeypatch.setattr("battlelog_pipelines.tournaments.demo.EVENTS", ())
     monkeypatch.setattr(
         demonstration.serving, "serve", lambda port, **options: served.append(options["data"])
     )

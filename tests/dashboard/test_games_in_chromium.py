@@ -95,3 +95,13 @@ def test_awkward_names_stay_text_on_every_page(server, visit):
     page.keyboard.press("Enter")
     upload(page, "other.battle", awkward_battle().replace("wound 5", "wound 6"))
     expect_as_text(f"{script} shoots {bold}")
+
+
+def test_a_spectator_sees_a_simulated_game_marked_and_mapped(server, visit):
+    [game] = battlelog.simulate(1, data=server.folder)
+    page = visit(f"{server.url}/?game={game}")
+    expect(page.get_by_text("Simulated: played by bots")).to_be_visible()
+    expect(page.locator(".bl-map circle")).to_have_count(
+        len(battlelog.replay(game, data=server.folder).models)
+    )
+    expect(page.get_by_text("Watching as a spectator")).to_be_visible()

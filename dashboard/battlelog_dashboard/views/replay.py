@@ -10,6 +10,8 @@ from battlelog_events import jsonl, receipts
 from battlelog_projections import battles
 from battlelog_projections.disputes.cases import proceedings
 from battlelog_projections.disputes.review import Review, Scene
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import POSITIONS
 
 STEPS_LISTED = 7
 
@@ -80,7 +82,8 @@ def actions(review: Review, scene: Scene) -> None:
 
 
 def replay(review: Review) -> None:
-    index = game_ui.linked_step(review, default=0)
+    deployed = len(review.steps) > 1 and review.steps[1].marker == Declared(POSITIONS)
+    index = game_ui.linked_step(review, default=1 if deployed else 0)
     as_played = controls(review, index)
     game_ui.clickable("timeline", review, index)
     scene = review.scene(index, as_played=as_played)
