@@ -1,0 +1,123 @@
+"""What every action has in common: its verb, its phase, and the action types that conditions bar."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.needs import Rule
+from battlelog_projections.rules.sixth_edition import book, words
+from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.memory import Battle
+from battlelog_projections.rules.sixth_edition.squads import Squad, noted
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+
+MOVE, ASSAULT, COMBAT, SHOOTING = "Move", "Assault", "Combat", "Shooting"
+PSYCHIC, SUPPORT, DISEMBARKED, DISENGAGED = "Psychic", "Support", "Disembarked", "Disengaged"
+SET_UP = "set-up"
+"""The time before the first game cycle, as if it were a phase."""
+
+Procedure = Callable[[Battle, Declared], None]
+_BARRED_BY_CONDITION = {
+    words.SHAKEN: {SUPPORT},
+    words.BROKEN: {ASSAULT},
+    words.STUNNED: {COMBAT, SHOOTING, PSYCHIC, SUPPORT},
+    words.EMBARKED: {SUPPORT, COMBAT, DISEMBARKED},
+}
+_BARRED_BY_MOVE = {
+    "runs": {SHOOTING},
+    "charges": {SHOOTING},
+    "goes flat out": {PSYCHIC, SHOOTING, SUPPORT},
+    "rams": {PSYCHIC, SHOOTING, SUPPORT},
+}
+
+
+class Action(Struct, frozen=True):
+    """It is taken in its actor's `own_turn`, or in anyone's. With `once`, no more often in a turn.
+
+    `needs` is the rule that it takes, and `open_to` whether it is worth offering to a unit just now.
+    """
+
+    run: Procedure
+    rule: Rule
+    phases: tuple[str, ...]
+    types: frozenset[str]
+    own_turn: bool
+    once: bool
+    needs: Can | None
+    open_to: Callable[[Squad], object] | None
+
+
+ACTIONS: dict[str, Action] = {}
+
+
+def action(
+    verb: str,
+    form: Verb,
+    rule: Rule,
+    *phases: str,
+    types: tuple[str, ...] = (),
+    own_turn: bool = True,
+    once: bool = False,
+    needs: Can | None = None,
+    open_to: Callable[[Squad], object] | None = None,
+    also: tuple[str, ...] = (),
+) -> Callable[[Procedure], Procedure]:
+    def register(run: Procedure) -> Procedure:
+        ACTIONS[verb] = Action(run, rule, phases, frozenset(types), own_turn, once, needs, open_to)
+        words.VOCABULARY.verbs[verb] = form
+        words.VOCABULARY.synonyms.update(dict.fromkeys(also, verb))
+        return run
+
+    return register
+
+
+def bars(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
+    """Why a unit cannot take an action of these types."""
+    table = squad.table
+    for condition, barred in _BARRED_BY_CONDITION.items():
+        halted = condition == words.STUNNED and table.setting(words.STUNNED_MOVES) == "cannot move"
+        found = types & (barred | {MOVE} if halted else barred)
+        # A Move action takes a unit out of its transport first.
+        leaving = condition == words.EMBARKED and MOVE in types and DISEMBARKED not in types
+        if found and not leaving and squad.has(condition):
+            yield book.CONDITIONS, f"is {condition}, which bars {min(found)} actions"
+    if (found := types & {MOVE, SUPPORT}) and squad.is_immobile:
+        yield book.CONDITIONS, f"is immobile, which bars {min(found)} actions"
+    if types & {COMBAT, ASSAULT} and squad.any_can(Can.INTRACTABLE):
+        yield book.ATTACKS, "is intractable, and can neither assault nor attack"
+    if types & {MOVE, SHOOTING, DISENGAGED} and squad.foes:
+        yield book.LOCKED, f"is locked in combat with {squad.foes[0].name}"
+    if SHOOTING in types and noted(table, "launches smoke", squad.name):
+        yield book.SHOOTING, "has launched smoke, which bars Shooting actions"
+    if MOVE not in types and table.memory.turn.side == squad.side:
+        yield from _bars_of_move(squad, types)
+
+
+def _bars_of_move(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
+    move = squad.table.memory.moves.get(squad.host, "")
+    found = types.intersection(_BARRED_BY_MOVE.get(move, ()))
+    if found and not (move in ("runs", "charges") and squad.all_can(Can.FAST)):
+        yield book.MOVE, f'took the Move action "{move}" this turn, which bars {min(found)} actions'
+
+
+def check_distance(table: Battle, rule: Rule, inches: float | None, most: float, what: str) -> None:
+    """`what` goes before the two distances in a finding."""
+    if inches is None:
+        table.unchecked(rule, "the distance was not logged")
+    elif inches > most:
+        table.fault(rule, f'{what} {most:g}" at most, and the log has {inches:g}".')
+
+
+def count_of(declared: Declared, fact: str) -> int | None:
+    number = declared.number(fact)
+    return None if number is None else max(min(int(number), 1000), 0)
+
+
+def names_in(declared: Declared, fact: str) -> list[str]:
+    return [name for given in declared.facts if given.name == fact for name in given.names]
+
+
+def admit(table: Battle, rule: Rule) -> None:
+    """A rule that is only recorded has a hand in this step."""
+    table.unsupported(rule.name)

@@ -1,0 +1,84 @@
+"""Dealing wounds to armour groups, and each group's saves."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, permutations, product
+
+from battlelog_projections.rules.sixth_edition import words
+from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit, checkpoint, is_saved
+from battlelog_projections.rules.sixth_edition.memory import Battle
+from battlelog_projections.rules.sixth_edition.squads import Squad
+from battlelog_projections.rules.sixth_edition.troopers import Trooper
+
+Group = list[Trooper]
+_MOST_DEALS = 40
+
+
+def armour_groups(models: Sequence[Trooper], *, melee: bool) -> list[Group]:
+    """The largest first."""
+    groups: dict[tuple[int, int, int], Group] = {}
+    for trooper in models:
+        groups.setdefault(trooper.saves(melee=melee), []).append(trooper)
+    return sorted(groups.values(), key=lambda group: -len(group))
+
+
+def shares(wounds: int, sizes: Sequence[int]) -> list[tuple[int, ...]]:
+    """How many wounds each group may get. They go round one a model, a whole group at a time."""
+    rounds, rest = divmod(wounds, sum(sizes))
+    found: dict[tuple[int, ...], None] = {}
+    for order in islice(permutations(range(len(sizes))), 720):
+        dealt, left = [rounds * size for size in sizes], rest
+        for index in order:
+            dealt[index] += min(left, sizes[index])
+            left -= min(left, sizes[index])
+        found[tuple(dealt)] = None
+    return list(found)
+
+
+def _deals(wounds: list[Hit], counts: Sequence[int]) -> Iterator[list[list[Hit]]]:
+    """Every way to give each group its count, telling wounds apart only by their sort."""
+    if len(counts) == 1:
+        yield [wounds]
+        return
+    sorts = Counter(hit.sort for hit in wounds)
+    for taken in product(*(range(min(count, counts[0]), -1, -1) for count in sorts.values())):
+        if sum(taken) == counts[0]:
+            quota = dict(zip(sorts, taken, strict=True))
+            split: tuple[list[Hit], list[Hit]] = ([], [])
+            for hit in wounds:
+                quota[hit.sort] -= 1
+                split[quota[hit.sort] < 0].append(hit)
+            yield from ([split[0], *others] for others in _deals(split[1], counts[1:]))
+
+
+def _dealt(table: Battle, wounds: list[Hit], groups: list[Group]) -> list[list[Hit]]:
+    if len(groups) == 1:
+        return [wounds]
+    every = (
+        deal for counts in shares(len(wounds), list(map(len, groups))) for deal in _deals(wounds, counts)
+    )
+    deals = list(islice(every, _MOST_DEALS + 1))
+    if len(deals) > _MOST_DEALS:
+        table.unsupported("Wounds that could be dealt to armour groups in too many ways")
+    return deals[table.choose("allocation", range(len(deals)))]
+
+
+def unsaved(target: Squad, wounds: list[Hit], models: Sequence[Trooper]) -> list[tuple[Group, list[Hit]]]:
+    """What each armour group fails to save. A save is logged under the unit, or any model of its group."""
+    table = target.table
+    if not wounds or not models:
+        return []
+    groups = armour_groups(models, melee=wounds[0].source == STRUCK)
+    named = table.rolled_for(words.SAVE) + table.rolled_for(words.RIGID)
+    failed: list[tuple[Group, list[Hit]]] = []
+    for group, dealt in zip(groups, _dealt(table, wounds, groups), strict=True):
+        usual = target.name if group is groups[0] and len(models) == len(target.alive) else group[0].name
+        own = [trooper.name for trooper in group if trooper.name in named]
+        failed.append((group, []))
+        for hit in dealt:
+            left = (name for name in own if any(table.dice_left(p, name) for p in (words.SAVE, words.RIGID)))
+            if not is_saved(table, hit, group[0], next(left, usual)):
+                failed[-1][1].append(hit)
+                table.tally("unsaved", target.name)
+            checkpoint(table, wounds, *(hits for _, hits in failed), since="save")
+    return failed

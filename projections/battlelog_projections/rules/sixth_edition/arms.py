@@ -1,0 +1,117 @@
+"""A weapon's frozen profile, read into what the rules need."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from math import inf
+
+from battlelog_projections.kernel.effects import Effects
+from battlelog_projections.rules.sixth_edition.effects import Can, effects_of
+from battlelog_schemas.events import WeaponUse
+from battlelog_schemas.forces import Stat, WeaponProfile
+
+_TYPE = re.compile(
+    r"(rapid fire|assault|heavy|ordnance|pistol|combat|melee) ?\(?(\d{1,2})?\)?( barrage)?", re.I
+)
+_STRENGTH = re.compile(r"(2)?(?:s|user)?([x×]2)?([-+]\d)?")
+_RANGE = re.compile(r'g?(?:(\d{1,3})"?-)?(\d{1,3})"?')
+_COLUMNS = {"s": "strength", "str": "strength", "rng": "range"}
+TEMPLATE_REACH = 20
+"""The draft gives no length for a template, so only a distance beyond any doubt is out of its range."""
+
+
+class Kind(Enum):
+    RAPID_FIRE = "rapid fire"
+    ASSAULT = "assault"
+    HEAVY = "heavy"
+    ORDNANCE = "ordnance"
+    PISTOL = "pistol"
+    COMBAT = "combat"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Arm:
+    """Its Strength is `times` the wielder's, and `plus`. `unknown` is whatever in it the rules cannot use."""
+
+    use: WeaponUse
+    kind: Kind
+    shots: int
+    least_range: float
+    reach: float
+    times: int
+    plus: int
+    ap: int | None
+    effects: Effects
+    unknown: tuple[str, ...]
+
+    def can(self, capability: Can) -> int:
+        return self.effects.can(capability)
+
+    @property
+    def is_area(self) -> bool:
+        return bool(self.can(Can.BLAST) or self.can(Can.TEMPLATE))
+
+    @property
+    def actions(self) -> int:
+        """The Shooting actions that it takes to fire."""
+        return 1 if self.kind is not Kind.ORDNANCE else 4 if self.can(Can.BARRAGE) else 2
+
+    def strength(self, wielder: int) -> int:
+        return max(min(self.times * wielder + self.plus, 10), 0)
+
+
+def read_arm(key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Arm:
+    """`of_model` are the weapon rules that its bearer has."""
+    stats = {_COLUMNS.get(name.lower(), name.lower()): value for name, value in profile.stats.items()}
+    kind, shots, traits = _type_and_rules(profile.traits)
+    written_range, strength = (
+        str(stats.get(name)).lower().replace(" ", "") for name in ("range", "strength")
+    )
+    traits += ["Template"] * (written_range in ("template", "hellstorm")) + ["Destroyer"] * (strength == "d")
+    effects = effects_of((*traits, *of_model))
+    ranges, scale, ap = (
+        _ranges(written_range, effects),
+        _scale(stats.get("strength"), effects),
+        stats.get("ap"),
+    )
+    if kind is None and stats.get("range") is None and "strength" in stats:
+        kind = Kind.COMBAT
+    sound = kind and scale and (ranges or kind is Kind.COMBAT) and isinstance(ap, int | None)
+    return Arm(
+        WeaponUse(key, profile.name or None),
+        kind or Kind.ASSAULT,
+        shots,
+        *(ranges or (0, inf)),
+        *(scale or (0, 0)),
+        ap if isinstance(ap, int) and ap else None,
+        effects,
+        (*effects.unknown, *([] if sound else [f"The profile of the {key}"])),
+    )
+
+
+def _type_and_rules(written: tuple[str, ...]) -> tuple[Kind | None, int, list[str]]:
+    kind, shots, traits = None, 1, []
+    for trait in written:
+        if not (found := _TYPE.fullmatch(trait)):
+            traits.append(trait)
+        elif kind is not Kind.COMBAT:
+            kind, shots = Kind(found[1].lower().replace("melee", "combat")), int(found[2] or 1)
+            traits += ["Barrage"] * bool(found[3])
+    return kind, shots, traits + ["Coarse"] * any(trait.lower().startswith("pistol") for trait in written)
+
+
+def _ranges(written: str, effects: Effects) -> tuple[float, float] | None:
+    found = _RANGE.fullmatch(written)
+    if effects.can(Can.TEMPLATE):
+        return 0, TEMPLATE_REACH + (int(found[2]) if found else 0)
+    return (int(found[1] or 0), int(found[2])) if found else None
+
+
+def _scale(strength: Stat, effects: Effects) -> tuple[int, int] | None:
+    if isinstance(strength, int):
+        return 0, strength
+    if strength and (found := _STRENGTH.fullmatch(str(strength).lower().replace(" ", ""))):
+        return 2 if found[1] or found[2] else 1, int(found[3] or 0)
+    if effects.can(Can.SNIPE):
+        return 0, 3
+    return (0, 0) if any(map(effects.can, (Can.POISON, Can.HAYWIRE, Can.DESTROY))) else None

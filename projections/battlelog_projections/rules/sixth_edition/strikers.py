@@ -1,0 +1,90 @@
+"""When each model strikes in close combat, with what, and how often."""
+
+from collections.abc import Sequence
+
+from battlelog_projections.rules.sixth_edition import vehicles
+from battlelog_projections.rules.sixth_edition.actions import COMBAT, SUPPORT, bars
+from battlelog_projections.rules.sixth_edition.arms import Arm, Kind
+from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.squads import Squad, noted, stat
+from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_schemas.events import WeaponUse
+
+FIRST, LAST = 11, -1
+STEP_NAMES = {FIRST: "first of all", LAST: "last of all"}
+
+
+def step_name(step: int) -> str:
+    return STEP_NAMES.get(step, f"at Initiative {step}")
+
+
+class Strikers:
+    """One unit's models against one target."""
+
+    def __init__(self, squad: Squad, target: Squad) -> None:
+        self.squad, self.target, self.table = squad, target, squad.table
+        self.assaulted = bool(noted(self.table, "assaulted", squad.host))
+        self.furious = self.assaulted and bool(Squad(self.table, squad.host).can(Can.FURY))
+
+    def waiting(self, models: Sequence[Trooper]) -> list[Trooper]:
+        return [trooper for trooper in models if not noted(self.table, "struck", trooper.name)]
+
+    @property
+    def may_alpha_strike(self) -> bool:
+        table, host = self.table, self.squad.host
+        earned = noted(table, "alpha strike", host) and not noted(table, "no alpha strike", host)
+        return bool(earned) and next(bars(self.squad, frozenset({COMBAT, SUPPORT})), None) is None
+
+    def objection(self, trooper: Trooper, arm: Arm) -> str | None:
+        if arm.can(Can.MINE) and not self.target.is_vehicle:
+            return "can be used only against vehicles"
+        if arm.can(Can.GRENADE) and not (self.target.is_vehicle or self.target.any_can(Can.MASSIVE)):
+            return "can be used only against vehicles and massive models"
+        if arm.can(Can.MOUNTED) and vehicles.multi_targeting(self.table, trooper) < 1:
+            return "needs multi-targeting, which the model has lost"
+        if arm.kind is Kind.COMBAT or arm.kind is Kind.PISTOL:
+            return None
+        if arm.can(Can.TEMPLATE):
+            return None if self.assaulted else "can sweep only in the turn that its unit assaults"
+        return "is not a close combat weapon"
+
+    def weapons(self, trooper: Trooper, named: Sequence[WeaponUse]) -> list[Arm]:
+        """What it may use as its primary weapon: one that is named, or else its first."""
+        usable = [arm for arm in trooper.arms if self.objection(trooper, arm) is None]
+        blades = [arm for arm in usable if arm.kind is Kind.COMBAT]
+        chosen = [arm for use in named for arm in trooper.arms_named(use) if arm in usable]
+        # A pistol beside a named blade is the second weapon, not the first.
+        chosen = [arm for arm in chosen if arm in blades] or chosen
+        chosen += [trooper.bare_hands] * any(use.weapon == trooper.bare_hands.use.weapon for use in named)
+        usual = [arm for arm in blades if not arm.can(Can.GRENADE)]
+        return chosen or usual[:1] or [trooper.bare_hands]
+
+    def step(self, trooper: Trooper, arm: Arm, *, alpha: bool) -> int:
+        game = self.table.memory.game
+        last = bool(arm.can(Can.STRIKE_LAST) or game("reeling", trooper.name, str(game("turns"))))
+        if bool(arm.can(Can.STRIKE_FIRST)) != last:
+            return LAST if last else FIRST
+        return 10 if alpha else min(stat(self.table, trooper, "I") + self.furious, 10)
+
+    def attacks(self, trooper: Trooper, arm: Arm) -> int:
+        table, own = self.table, stat(self.table, trooper, "A")
+        if arm.can(Can.GRENADE) or not own:
+            return min(own, 1)
+        blinded = noted(table, "was assaulted", self.target.host) and any(
+            foe.has_defensive_grenades for foe in Squad(table, self.target.host).troopers
+        )
+        charging = (self.assaulted and not blinded) or noted(table, "counter-attack", self.squad.host)
+        return own + bool(charging) + self._has_second_weapon(trooper, arm)
+
+    def _has_second_weapon(self, trooper: Trooper, primary: Arm) -> bool:
+        if primary.can(Can.TWO_HANDED) or trooper.can(Can.SHIELD):
+            return False
+        others = [arm for arm in trooper.arms if arm.use.weapon != primary.use.weapon]
+        if primary.can(Can.COARSE):
+            kind = primary.use.weapon.rstrip(" 0123456789")
+            return any(arm.use.weapon.rstrip(" 0123456789") == kind for arm in others)
+        kinds = [Kind.COMBAT, Kind.PISTOL, *[Kind.ASSAULT] * self.assaulted]
+        kinds += [Kind.HEAVY, Kind.RAPID_FIRE] * bool(trooper.can(Can.RELENTLESS))
+        return any(
+            arm.kind in kinds and not (arm.can(Can.GRENADE) or arm.can(Can.TWO_HANDED)) for arm in others
+        )

@@ -1,0 +1,90 @@
+"""How hard a unit is to shoot: its Evasion, its cover, and whether it can be made out at all."""
+
+from math import ceil
+
+from battlelog_projections.kernel.needs import Need
+from battlelog_projections.rules.sixth_edition import book, charts, dice, words
+from battlelog_projections.rules.sixth_edition.actions import SUPPORT, bars, count_of
+from battlelog_projections.rules.sixth_edition.arms import Arm
+from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.movement import is_flying
+from battlelog_projections.rules.sixth_edition.squads import Squad, granted
+from battlelog_schemas.events import Declared
+
+COVER, GROUND = words.fact("cover", "number"), words.fact("going to ground")
+PREFERRED = words.fact("preferred enemy")
+SPOTTING = words.purpose("spotting", (2,))
+POINT_BLANK = 12
+
+
+def evasion(squad: Squad, target: Squad, arm: Arm, inches: float) -> tuple[int, str]:
+    """The value, and how it came about."""
+    if is_flying(target):
+        return (
+            (3, "flyer, Anti-Aircraft")
+            if arm.can(Can.HIT_FLYERS) or squad.can(Can.HIT_FLYERS)
+            else (6, "flyer")
+        )
+    still = bool(arm.can(Can.TRACK)) or target.is_sitting_target
+    terms = {
+        "massive": -target.any_can(Can.MASSIVE),
+        "swarm": int(target.all_can(Can.SWARM)),
+        "stationary": -still,
+        "jink": int(not still and target.all_can(Can.JINK)),
+    }
+    value = 3 + sum(terms.values())
+    told = ", ".join(["base 3", *(f"{name} {by:+}" for name, by in terms.items() if by)])
+    return (3, f"{told}, at most 3 at point blank") if value > 3 and inches <= POINT_BLANK else (value, told)
+
+
+def hates(squad: Squad, target: Squad, declared: Declared) -> bool:
+    """Whether the target is its Preferred Enemy."""
+    table = squad.table
+    if granted(table, target.name, Can.BE_HATED):
+        return True
+    if declared.fact(PREFERRED) and not squad.can(Can.HATE):
+        table.fault(table.governing, f"{squad.name} has no Preferred Enemy.")
+    return bool(declared.fact(PREFERRED))
+
+
+def goes_to_ground(target: Squad, declared: Declared) -> bool:
+    table = target.table
+    if not declared.fact(GROUND):
+        return False
+    if barred := next(bars(target, frozenset({SUPPORT})), None):
+        table.fault(book.GROUND, f"{target.name} cannot go to ground: it {barred[1]}.")
+    elif target.is_vehicle and target.troopers[0].type != "Walker":
+        table.fault(book.GROUND, "No vehicle but a walker can go to ground.")
+    if declared.fact(COVER):
+        table.unsupported("Going to Ground when already in cover, which is lost from the draft")
+    return True
+
+
+def cover_save(squad: Squad, target: Squad, declared: Declared) -> int:
+    """0 for none."""
+    game = target.table.memory.game
+    smoke = game("smoke", target.name, str(game("turns", target.side)))
+    saves = (count_of(declared, COVER) or 0, 6 * bool(declared.fact(GROUND)), 5 * bool(smoke))
+    best = min((save for save in saves if 0 < save <= 6), default=0)
+    return best and max(best - target.can(Can.STEALTH), 5 if squad.can(Can.EXPOSE) else 2)
+
+
+def _veil(target: Squad) -> int:
+    table = target.table
+    night = table.setting(words.NIGHT) == "on" or any(
+        granted(table, side, Can.NIGHT) or (table.memory.cycle == 1 and granted(table, side, Can.DAWN))
+        for side in table.state.sides
+    )
+    hidden = target.can(Can.HIDE) and not table.memory.game("turns", target.side)
+    return max(target.can(Can.VEILED), night, 2 * hidden)
+
+
+def is_spotted(squad: Squad, target: Squad, inches: float) -> bool:
+    if not (veil := _veil(target)):
+        return True
+    times = (3, 2, 1.5)[charts.within(veil, 1, 3) - 1]
+    label = f'Veiled ({veil}): 2D6 × {times:g}" to reach {inches:g}"'
+    need = Need(ceil(inches / times), label, dice=2, words=("spotted", "not spotted"))
+    keen = squad.can(Can.SEE_IN_THE_DARK) >= veil
+    tested = dice.test(squad.table, SPOTTING, book.RANGE, need, squad.name, None, "failed" if keen else None)
+    return tested.passed

@@ -1,0 +1,113 @@
+"""A frozen model, read into what the rules need: its unit type, its rules, its weapons and its saves."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from battlelog_projections.rules.sixth_edition import armoury
+from battlelog_projections.rules.sixth_edition.arms import Arm, read_arm
+from battlelog_projections.rules.sixth_edition.effects import WEAPON_RULE, Can, effects_of, roll_of
+from battlelog_schemas.events import WeaponUse
+from battlelog_schemas.forces import Model, WeaponProfile
+
+_BIKE = ("Fast", "Flesh & Steel", "Jink", "Multi-targeting (1)")
+_WALKER = ("Vehicle", "Massive", "Multi-targeting (1)", "Relentless")
+_HULL = ("Vehicle", "Hulk", "Intractable", "Multi-targeting (1)", "Relentless")
+_MONSTER = ("Monstrous", "Massive", "Relentless")
+INFANTRY, GROUND_VEHICLE = "Infantry", "Ground Vehicle"
+UNIT_TYPES: dict[str, tuple[str, int, tuple[str, ...]]] = {
+    "Eldar Jetbike": ("eldar jetbike", 8, (*_BIKE, "Airborne", "Draw Back")),
+    "Jetbike": ("jetbike", 8, (*_BIKE, "Airborne")),
+    "Bike": ("bike", 8, _BIKE),
+    "Beasts and Cavalry": ("beast|cavalry", 7, ("Gallop",)),
+    "Gargantuan Creature": ("gargantuan", 9, (*_MONSTER, "Fearless (3)", "Cleansing Smash", "Gargantuan")),
+    "Monstrous Creature": ("monstrous", 6, (*_MONSTER, "Multi-targeting (2)")),
+    "Jet Pack Infantry": ("jet ?pack", 9, ("Airborne", "Draw Back", "Deep Strike")),
+    "Flying Infantry": ("flying", 9, ("Airborne", "Deep Strike")),
+    "Jump Infantry": ("jump", 9, ("Jump", "Deep Strike")),
+    "Fast Skimmer": (r"fast\b.*skimmer|skimmer.*\bfast", 8, (*_HULL, "Airborne", "Fast", "Jink")),
+    "Skimmer": ("skimmer", 8, (*_HULL, "Airborne")),
+    "Walker": ("walker", 6, _WALKER),
+    "Artillery": ("artillery", 3, (*_WALKER, "Crew")),
+    "Fortification": ("fortification|building", 0, (*_HULL, "Immobile", "Massive")),
+    GROUND_VEHICLE: ("vehicle", 6, _HULL),
+    INFANTRY: ("infantry", 6, ()),
+}
+"""Each with the words that name it, its Move and its rules. The first that fits is the one."""
+
+_TYPE_RULES = re.compile(
+    r"\b(?:independent character|character|tank|open.topped|transport|super.heavy|flyer|swarm|fast)\b"
+)
+
+
+class Trooper:
+    """One model of any unit type. `unit` is its own name if it belongs to none."""
+
+    def __init__(self, model: Model, side: str) -> None:
+        self.name, self.unit, self.side, self.cost = model.name, model.unit or model.name, side, model.cost
+        self.stats = {key: value for key, value in model.profile.items() if isinstance(value, int)}
+        written = str(model.profile.get("Type") or model.type).lower()
+        self.type = _unit_type(written, armoured="Front" in self.stats or "AV" in self.stats)
+        _, move, rules = UNIT_TYPES[self.type]
+        self.move = self.stats.get("M", move)
+        gear = [item.name for item in model.gear if not item.stats and not item.traits]
+        gear += [trait for item in model.gear for trait in item.traits]
+        rules = (*rules, *_TYPE_RULES.findall(written), *model.rules, *model.skills, *gear, *model.unknown)
+        behemoth = effects_of(rules).can(Can.TANK) and self.armour("Front") == 14
+        self.effects = effects_of(rules + ("Behemoth",) * behemoth)
+        self.can = self.effects.can
+        self.is_vehicle = bool(self.can(Can.VEHICLE))
+
+        of_model = tuple(
+            f"{held.name} ({held.argument})" for held in self.effects.units if held.unit.kind == WEAPON_RULE
+        )
+        self.arms = [
+            read_arm(key, profile, of_model)
+            for key, weapon in model.weapons_by_key().items()
+            for profile in weapon.profiles or (WeaponProfile(),)
+        ]
+        self.bare_hands = read_arm(armoury.BASIC_ATTACK.name, armoury.BASIC_ATTACK.profiles[0], of_model)
+        kit = [armoury.weapon_named(item.name) for item in model.weapons]
+        self.has_assault_grenades = armoury.ASSAULT_GRENADES in kit
+        self.has_defensive_grenades = armoury.DEFENSIVE_GRENADES in kit
+        self.armour_save = _best(*_saves(model, "sv", "save"))
+        self.ward = _best(*_saves(model, "inv", "invulnerable"), self.can(Can.SHIELD), self.can(Can.WARD))
+        self.rigid_save = _best(*_saves(model, "rigid"), roll_of(self.can(Can.RIGID_SAVE)))
+        self.parries = any(arm.can(Can.PARRY) and len(arm.effects.units) == 1 for arm in self.arms)
+        self.unknown = (*self.effects.unknown, *self._lacking(model))
+        self.likeness = repr(replace(model, name="", cost=None))
+
+    def _lacking(self, model: Model) -> Iterator[str]:
+        garbled = [key for key, value in model.profile.items() if key != "Type" and isinstance(value, str)]
+        if garbled or not (self.armour("Front") if self.is_vehicle else {"T", "W"} <= self.stats.keys()):
+            yield f"The profile of {self.name}"
+        unsaid = (item for item in model.gear if item.stats.keys() - {"save", "invulnerable", "rigid"})
+        yield from (item.name for item in unsaid)
+
+    def armour(self, facing: str) -> int:
+        return self.stats.get(facing, self.stats.get("AV", 0))
+
+    def saves(self, *, melee: bool) -> tuple[int, int, int]:
+        """Armour, invulnerable and rigid, with 0 for none."""
+        ward = _best(self.ward, 5) if melee and self.parries else self.ward
+        return 0 if self.is_vehicle else self.armour_save, ward, self.rigid_save
+
+    def arms_named(self, use: WeaponUse) -> list[Arm]:
+        return [a for a in self.arms if a.use.weapon == use.weapon and use.profile in (None, a.use.profile)]
+
+
+def _unit_type(written: str, *, armoured: bool) -> str:
+    for name, (words, _, rules) in UNIT_TYPES.items():
+        if re.search(rf"\b(?:{words})", written) and (not armoured or "Vehicle" in rules):
+            return name
+    return GROUND_VEHICLE if armoured else INFANTRY
+
+
+def _saves(model: Model, *keys: str) -> Iterator[int]:
+    for stats in (model.profile, *(item.stats for item in model.gear)):
+        yield from (value for key, value in stats.items() if key.lower() in keys and isinstance(value, int))
+
+
+def _best(*saves: int) -> int:
+    return min((max(save, 2) for save in saves if 0 < save <= 6), default=0)

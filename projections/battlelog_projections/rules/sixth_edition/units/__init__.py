@@ -1,0 +1,1 @@
+"""Special rules, weapon rules and stratagems, each a small named unit."""
