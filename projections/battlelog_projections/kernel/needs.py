@@ -12,7 +12,8 @@ from battlelog_schemas.events import Face
 from battlelog_schemas.vocabulary import Die
 
 Modifier = tuple[str, int]
-Reroll = Literal["failed", "passed", "either"] | None
+Reroll = Literal["failed", "passed", "either", "ones"] | None
+"""Which rolls may be made again. With "ones", every die must show a 1."""
 
 
 class Rule(Struct, frozen=True):
@@ -87,8 +88,8 @@ def total(faces: tuple[Face, ...]) -> int:
     return sum(face for face in faces if isinstance(face, int))
 
 
-def may_reroll(reroll: Reroll, passed: bool) -> bool:
-    return reroll in ("either", "passed" if passed else "failed")
+def may_reroll(reroll: Reroll, passed: bool, *, ones: bool = False) -> bool:
+    return ones if reroll == "ones" else reroll in ("either", "passed" if passed else "failed")
 
 
 @cache

@@ -123,10 +123,10 @@ def _results(die: Die, need: Need, reroll: Reroll) -> dict[Tested, Fraction]:
     ways = totals(die, need.dice)
     once = {natural: Fraction(count, sum(ways.values())) for natural, count in ways.items()}
     results: dict[Tested, Fraction] = defaultdict(Fraction)
-    if need.coarse:
+    if need.coarse and reroll != "ones":
         once = _merged(once, need)
     for first, chance in once.items():
-        if not may_reroll(reroll, need.passes(first)):
+        if not may_reroll(reroll, need.passes(first), ones=first == need.dice):
             results[Tested(need.passes(first), first)] += chance
             continue
         for second, further in once.items():

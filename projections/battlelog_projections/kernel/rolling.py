@@ -49,7 +49,7 @@ class RollingTable(Table[M]):
     def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
         faces = self._throw(request.purpose, need.dice)
         passed = need.passes(total(faces))
-        again = may_reroll(reroll, passed)
+        again = may_reroll(reroll, passed, ones=total(faces) == need.dice)
         faces = self._log(request, faces, again)
         return Tested(need.passes(total(faces)), total(faces), faces, passed if again else None)
 

@@ -180,7 +180,8 @@ class Trial(Table[M]):
         replaced = None
         if roll.first:
             replaced = reroll == "passed" if UNNOTED in roll.first else need.passes(total(roll.first))
-            self._check_reroll(request, roll, may_reroll(reroll, replaced))
+            ones = total(roll.first) <= need.dice
+            self._check_reroll(request, roll, may_reroll(reroll, replaced, ones=ones))
         self._note(request, index, need, passed)
         reading = (request.purpose, need.target, natural)
         if reading in self.misreadings:

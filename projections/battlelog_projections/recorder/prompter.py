@@ -17,7 +17,7 @@ from battlelog_projections.replay.slots import Slot
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Rolled
 
-AGAIN, ALSO_ROLLED, NOT_ROLLED, ALSO_AFFECTED = "roll again", "also roll", "not rolled", "also affected"
+AGAIN, ALSO_ROLLED, NOT_ROLLED, ALSO_AFFECTED = "re-roll", "add", "not rolled", "also affected"
 
 
 class _Stop(Exception):
@@ -89,6 +89,7 @@ class Prompter(Table[Any]):
                 faces,
                 dice,
                 str(request.rule),
+                number=self._count(request.purpose, len(self.step.rolls)) + (not first),
                 need=str(need) if need else None,
                 passing=tuple(f for f in faces if need and dice == 1 and need.passes(total((f,)))),
                 first=first,
@@ -97,10 +98,13 @@ class Prompter(Table[Any]):
         )
 
     def _name(self, index: int) -> str:
-        """What tells one roll of the step from the others: "hit roll no. 2"."""
+        """What tells one roll of the step from the others: "the hit die", then "hit die no. 2"."""
         purpose = self.step.rolls[index].purpose
-        number = sum(roll.purpose == purpose for roll in self.step.rolls[: index + 1])
-        return f"{purpose} roll" if number == 1 else f"{purpose} roll no. {number}"
+        number = self._count(purpose, index + 1)
+        return f"the {purpose} die" if number == 1 else f"{purpose} die no. {number}"
+
+    def _count(self, purpose: str, among_first: int) -> int:
+        return sum(roll.purpose == purpose for roll in self.step.rolls[:among_first])
 
     def _offer_again(self, request: Request, index: int, need: Need | None, *, legal: bool) -> None:
         """Only the latest roll, since a re-roll is logged in its place."""
@@ -111,12 +115,12 @@ class Prompter(Table[Any]):
 
     def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
         index = self._take(request, need.dice, need)
-        roll, topic = self.step.rolls[index], f"{self._name(index)} played as"
+        roll, topic = self.step.rolls[index], f"play {self._name(index)} as"
         if UNNOTED in roll.faces:
             return self._unnoted(request, need, topic)
         natural = total(roll.faces)
         passed = need.passes(natural)
-        self._offer_again(request, index, need, legal=may_reroll(reroll, passed))
+        self._offer_again(request, index, need, legal=may_reroll(reroll, passed, ones=natural == need.dice))
         if self._extra(topic, need.words[passed], legal=False):
             passed, self.told = not passed, True
         return Tested(passed, natural, roll.faces, _first_passed(roll, need))
@@ -137,7 +141,7 @@ class Prompter(Table[Any]):
         return (Counter(self.system.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
 
     def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
-        roll = f"{purpose} for {about}"
+        roll = f"{purpose} roll for {about}"
         self._offers[roll] += 1
         roll += f", no. {self._offers[roll]}" if self._offers[roll] > 1 else ""
         if not wise or self.unsure:

@@ -7,7 +7,7 @@ from battlelog_projections.replay import slots
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda import words
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.effects import C, Timing, effects_of
+from battlelog_projections.rules.necromunda.effects import CONFERRED, C, Timing, effects_of
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.memory import Battle
 from battlelog_schemas.events import Declared, Fact
@@ -67,7 +67,7 @@ def declared_count(table: Battle, name: str) -> int | None:
 def can(table: Battle, who: Fighter, capability: Enum) -> int:
     conditions = table.state.models[who.name].conditions
     return who.effects.can(capability) + (
-        effects_of(("condition",), conditions).can(capability) if conditions else 0
+        effects_of(CONFERRED, conditions).can(capability) if conditions else 0
     )
 
 
@@ -75,7 +75,10 @@ def fire(table: Battle, who: Fighter, timing: Timing[C], context: C) -> C:
     """Ask a fighter's own units, and those of its conditions."""
     who.effects.fire(timing, context)
     if conditions := table.state.models[who.name].conditions:
-        effects_of(("condition",), conditions).fire(timing, context)
+        effects_of(CONFERRED, conditions).fire(timing, context)
+    for bearer in table.memory.witnesses.get(when.witnessed(timing), ()):
+        if bearer is not who and on_table(table, bearer.name):
+            bearer.effects.fire(when.witnessed(timing), when.Nearby(bearer, context))
     return context
 
 

@@ -75,3 +75,18 @@ class Can(Enum):
     HIDE = auto()
     MARK = auto()
     SLIP_PAST = auto()
+    ACT_ALONE = auto()
+    """It neither leads nor joins a Group Activation."""
+    CALL_FURTHER = auto()
+    """Inches added to the reach of its Group Activations."""
+    IGNORE_LEADERS = auto()
+    NEVER_BREAK = auto()
+    NEVER_BURN = auto()
+    SMOTHER_FLAMES = auto()
+    RESIST_RADIATION = auto()
+    BEAR_FLESH_WOUNDS = auto()
+    AVOID_STRAYS = auto()
+    NEVER_CLOSEST = auto()
+    FOLLOW_OWNER = auto()
+    """It does not count towards its crew."""
+    PRAY = auto()

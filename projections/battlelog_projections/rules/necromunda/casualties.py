@@ -7,6 +7,7 @@ from battlelog_projections.replay import slots
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.rules.necromunda import battle, board, book, words
 from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.memory import Battle
 from battlelog_schemas.events import ContactChanged, CounterChanged, Face, Outcome, StatusChanged
@@ -62,7 +63,7 @@ def settle(state: GameState) -> Iterator[Outcome]:
 def flesh_wound(table: Battle, who: Fighter, rule: Rule) -> None:
     so_far = battle.flesh_wounds(table, who.name)
     table.apply(CounterChanged(who.name, words.FLESH_WOUND, 1), rule)
-    if so_far + 1 >= battle.value(table, who, "T"):
+    if so_far + 1 >= battle.value(table, who, "T") + battle.can(table, who, Can.BEAR_FLESH_WOUNDS):
         set_status(table, who.name, words.OUT_OF_ACTION, rule)
 
 
@@ -96,7 +97,8 @@ def _already_out(injury: when.Injury) -> bool:
         return True
     if injury.discards or not injury.results:
         return False
-    worn_out = injury.results.count("flesh") >= battle.toughness(table, who)
+    spare = battle.can(table, who, Can.BEAR_FLESH_WOUNDS)
+    worn_out = injury.results.count("flesh") >= battle.toughness(table, who) + spare
     return "out" in injury.results or worn_out
 
 
@@ -107,6 +109,7 @@ def shake(table: Battle, victim: Fighter) -> None:
         for name in battle.friends(table, victim)
         if table.state.models[name].status != words.SERIOUSLY_INJURED
     ]
+    steady = battle.fire(table, victim, when.SHAKING, when.Casualty(table, victim, steady)).onlookers
     if not steady:
         return
     located = board.places(table.state) is not None and table.state.models[victim.name].position is not None
@@ -150,6 +153,8 @@ def count_within(table: Battle, who: Fighter, others: list[str], inches: float, 
 
 
 def break_and_run(table: Battle, who: Fighter, danger: Point | None) -> None:
+    if battle.can(table, who, Can.NEVER_BREAK):
+        return
     table.set(slots.condition(who.name, words.BROKEN), True, book.NERVE)
     table.memory.ready -= {who.name}
     if run_for_cover(table, who, danger) is None:

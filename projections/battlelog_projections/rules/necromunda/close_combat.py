@@ -106,7 +106,7 @@ def _close_in(deed: Deed, movement: Movement, gap: float | None) -> tuple[bool, 
     """Whether the charge makes base contact, and how far it could go."""
     table, name = deed.table, deed.fighter.name
     if gap is None:
-        extra = table.number(CHARGE, book.CHARGE, name) if movement.rolls else 0
+        extra = table.number(movement.die or CHARGE, book.CHARGE, name) if movement.rolls else 0
         return table.unknown(
             book.CHARGE, "the log does not give the distance", (True, False)
         ), movement.inches + extra
@@ -116,7 +116,7 @@ def _close_in(deed: Deed, movement: Movement, gap: float | None) -> tuple[bool, 
     need = Need(
         max(math.ceil(gap - movement.inches), 1), label, words=("reaching the target", "falling short")
     )
-    rolled = table.test(CHARGE, book.CHARGE, need, name, reroll=movement.reroll)
+    rolled = table.test(movement.die or CHARGE, book.CHARGE, need, name, reroll=movement.reroll)
     covered = movement.inches + rolled.natural + sum(by for _, by in table.declared(CHARGE, name))
     return rolled.passed, covered
 

@@ -12,7 +12,7 @@ from battlelog_projections.kernel.effects import Unit as Unit
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.rules.necromunda.book import cite
 
-Kind = Literal["trait", "skill", "gear", "rule", "condition", "power", "setting"]
+Kind = Literal["trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting"]
 _REGISTRY = Registry(f"{__package__}.units")
 all_units, held, alias = _REGISTRY.all, _REGISTRY.held, _REGISTRY.alias
 
@@ -39,6 +39,10 @@ def special_rule(name: str, page: int | None) -> Unit:
 
 LEARNT: tuple[Kind, ...] = ("skill", "power", "rule")
 """What a roster may list among a fighter's skills."""
+
+
+CONFERRED: tuple[Kind, ...] = ("condition", "article", "dose")
+"""What a condition on a fighter may stand for. A dose is a chem at work, and is listed as that chem."""
 
 
 def is_known(name: str) -> bool:

@@ -63,11 +63,17 @@ def due(state: GameState, memory: Memory, test: str) -> list[str]:
 
 
 def _casualties(state: GameState, memory: Memory, side: str) -> list[str]:
-    return [name for name in memory.crews[side] if state.models[name].status in _CASUALTY]
+    return [name for name in _counted(memory, side) if state.models[name].status in _CASUALTY]
+
+
+def _counted(memory: Memory, side: str) -> list[str]:
+    return [name for name in memory.crews[side] if not memory.fighters[name].effects.can(Can.FOLLOW_OWNER)]
 
 
 def _steadied(state: GameState, memory: Memory, name: str) -> bool | None:
     """Whether a leader nearby has passed for this fighter. None if only positions could tell."""
+    if memory.fighters[name].effects.can(Can.IGNORE_LEADERS):
+        return False
     near = [
         board.within(state, leader, name, memory.fighters[leader].effects.can(Can.STEADY_FRIENDS))
         for leader in memory.crews[state.side_of[name]]
@@ -132,7 +138,7 @@ def take(table: Battle, action: Declared) -> None:
 
 def _bottle(table: Battle, side: str) -> None:
     state, memory = table.state, table.memory
-    crew, down = memory.crews[side], _casualties(state, memory, side)
+    crew, down = _counted(memory, side), _casualties(state, memory, side)
     unsure = [name for name in crew if table.doubted(slots.status(name)) and battle.on_table(table, name)]
     least = len([name for name in down if name not in unsure])
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))

@@ -84,6 +84,7 @@ def _summary(hits: list[Hit]) -> tuple[str, ...]:
         sorted(
             f"{h.attack.arms.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.no_save}"
             f" {h.save_modifiers} {h.toughness_bonus} {bool(h.wounding)} {bool(h.harm)}"
+            f" {h.wound_reroll} {h.poison_bonus} {h.quenched}"
             for h in hits
         )
     )
@@ -129,7 +130,9 @@ def roll_to_wound(hit: Hit) -> bool:
     need = Need(
         to_wound(strength, toughness), label, always_fails=(1,), words=("a wound", "no wound"), coarse=True
     )
-    rolled = hit.table.test(words.WOUND, book.TO_WOUND, need, hit.attacker.name, hit.target.name)
+    rolled = hit.table.test(
+        words.WOUND, book.TO_WOUND, need, hit.attacker.name, hit.target.name, hit.wound_reroll
+    )
     hit.wound_roll = rolled.natural
     return rolled.passed
 

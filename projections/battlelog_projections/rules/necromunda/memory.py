@@ -64,6 +64,8 @@ class Memory(Struct):
     end_step: int = 0
     tested: frozenset[tuple[str, str]] = frozenset()
     contested: bool = True
+    witnesses: dict[object, list[Fighter]] = {}
+    """Who has a hook at each timing point."""
     notes: dict[tuple[str, ...], tuple[Span, int]] = {}
 
     def note(self, span: Span, *key: str, value: int = 1) -> None:

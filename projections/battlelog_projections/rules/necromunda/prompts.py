@@ -4,7 +4,7 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import end_phase, turns, words
 from battlelog_projections.rules.necromunda.actions import ACTIONS
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.effects import effects_of
+from battlelog_projections.rules.necromunda.effects import CONFERRED, effects_of
 from battlelog_projections.rules.necromunda.memory import Memory
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
@@ -59,6 +59,6 @@ def verbs_open_to(state: GameState, memory: Memory, name: str) -> list[str]:
             action.needs is None
             or effects.can(action.needs)
             or (isinstance(action.needs, Arm) and memory.fighters[name].carries(action.needs))
-            or effects_of(("condition",), piece.conditions).can(action.needs)
+            or effects_of(CONFERRED, piece.conditions).can(action.needs)
         )
     ]

@@ -7,7 +7,7 @@ from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.necromunda import areas, battle, board, book, hits, targeting, weapons, words
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import action
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.timings import Attack, Deed, Hit
 from battlelog_schemas.vocabulary import Verb
 
@@ -191,6 +191,8 @@ def _strays(attack: Attack, count: int) -> list[Hit]:
     struck: list[str] = []
     for _ in range(count):
         for other in at_risk:
+            if battle.can(table, battle.fighter(table, other), Can.AVOID_STRAYS):
+                continue
             due = located or table.offered(STRAY, other)
             if due and table.test(STRAY, book.STRAY_SHOTS, need, name, other).passed:
                 struck.append(other)

@@ -44,7 +44,11 @@ class Necromunda(System[Memory]):
         on = tuple(name for name, value in state.opened.settings.items() if value == "on")
         fighters = {model.name: Fighter(model, side.name, on) for side in sides for model in side.models}
         crews = {side.name: tuple(model.name for model in side.models) for side in sides}
-        return Memory(fighters, crews, after_gap=state.detail != "every roll")
+        witnesses: dict[object, list[Fighter]] = {}
+        for who in fighters.values():
+            for timing in who.effects.hooks:
+                witnesses.setdefault(timing, []).append(who)
+        return Memory(fighters, crews, witnesses=witnesses, after_gap=state.detail != "every roll")
 
     def play(self, table: Battle, marker: ev.Marker) -> None:
         match marker:
@@ -114,7 +118,7 @@ class Necromunda(System[Memory]):
         return super().die(state, purpose)
 
     def coverage(self) -> Iterable[Covered]:
-        return (unit.covered() for unit in all_units().values())
+        return (unit.covered() for unit in all_units().values() if unit.kind != "dose")
 
     def muster(self, gang: str | None, entry: RosterEntry, folder: Path | None) -> Model:
         return muster.muster(gang, entry, folder)

@@ -72,6 +72,7 @@ def check_target(deed: Deed, target: Fighter) -> None:
 
 def _check_priority(table: Battle, who: Fighter, target: Fighter, everyone: dict[str, Point] | None) -> None:
     others = [name for name in battle.enemies(table, who) if name != target.name]
+    others = [n for n in others if not battle.can(table, battle.fighter(table, n), Can.NEVER_CLOSEST)]
     closer = None
     if everyone and target.name in everyone and who.name in everyone:
         closer = closer_target(table.state, everyone, who.name, target.name, others)

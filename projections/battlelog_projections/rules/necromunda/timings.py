@@ -1,6 +1,7 @@
 """The points at which units act, and what they may adjust there. Each says whose units are asked."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Generic, Literal
 
 from msgspec import Struct
@@ -71,6 +72,8 @@ class Movement(Moment):
     inches: float
     notes: list[str] = []
     rolls: bool = True
+    die: str | None = None
+    """The purpose of a die that a charge rolls in place of its D3."""
     reroll: Reroll = None
 
 
@@ -153,7 +156,12 @@ class Hit(Struct):
     toughness_bonus: int = 0
     wound_rolls: int = 1
     wound_roll: int = 0
+    wound_reroll: Reroll = None
+    poison_bonus: int = 0
+    """Added to a roll to beat Toughness."""
     negated: bool = False
+    quenched: bool = False
+    """It cannot set the target on fire."""
     no_save: str | None = None
     save_modifiers: list[Modifier] = []
     wounding: "Callable[[Hit], bool] | None" = None
@@ -204,6 +212,12 @@ class Injury(Moment):
     results: list[Face] = []
 
 
+class Casualty(Moment):
+    """`fighter` has gone down, and `onlookers` are the friends who check Nerve if they are near."""
+
+    onlookers: list[str]
+
+
 class Bottling(Struct):
     table: Battle
     side: str
@@ -216,6 +230,12 @@ class Nearby(Struct, Generic[C]):
 
     bearer: Fighter
     of: C
+
+
+@cache
+def witnessed(timing: Timing[C]) -> Timing[Nearby[C]]:
+    """The same point, asked of everyone else on the table, friend or enemy."""
+    return Timing()
 
 
 # Asked of the fighter: its skills, gear, special rules and conditions.
@@ -232,6 +252,7 @@ MOVING = Timing[Movement]()
 RECOVERING = Timing[Injury]()
 RECOVERED = Timing[Injury]()
 TAKEN_OUT = Timing[Moment]()
+SHAKING = Timing[Casualty]()
 
 # Asked of the fighter and of the weapons that it uses.
 DECLARING = Timing[Deed]()

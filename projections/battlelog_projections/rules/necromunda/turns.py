@@ -212,9 +212,10 @@ def _in_a_group(table: Battle, run: Run) -> bool:
 
     def leads(leader: str) -> bool:
         others = [name for name in run.fighters if name != leader]
-        near = [
-            board.near(table.state, run.places[leader], run.places[name], 3 + TOLERANCE) for name in others
-        ]
+        if any(battle.can(table, battle.fighter(table, n), Can.ACT_ALONE) for n in (leader, *others)):
+            return False
+        reach = 3 + battle.can(table, battle.fighter(table, leader), Can.CALL_FURTHER) + TOLERANCE
+        near = [board.near(table.state, run.places[leader], run.places[name], reach) for name in others]
         if len(others) > group_size(table, leader) or False in near:
             return False
         if None in near:

@@ -26,6 +26,7 @@ BURNING.written(
 def ignite(hit: Hit, held: Held) -> None:
     table, name = hit.table, hit.target.name
     idle = not battle.on_table(table, name) or BLAZE in table.state.models[name].conditions
+    idle = idle or bool(battle.can(table, hit.target, Can.NEVER_BURN) or hit.quenched)
     if idle and not table.offered(BLAZE, name, wise=False):
         return
     gunked = conditions.GUNKED in table.state.models[name].conditions
@@ -73,8 +74,9 @@ def burn(deed: Deed) -> None:
         casualties.set_status(table, who.name, words.PINNED, BURNING.rule)
     helpers = ('friends within 1"', battle.declared_count(table, words.ASSISTS) or 0)
     prone = ("prone", 2 * (battle.status(table, who.name) in words.PRONE))
+    kit = ("fireproof kit", battle.can(table, who, Can.SMOTHER_FLAMES))
     if table.test(
-        EXTINGUISH, BURNING.rule, Need(6, "to put out the flames", (helpers, prone)), who.name
+        EXTINGUISH, BURNING.rule, Need(6, "to put out the flames", (helpers, prone, kit)), who.name
     ).passed:
         table.set(slots.condition(who.name, BLAZE), False, BURNING.rule)
 

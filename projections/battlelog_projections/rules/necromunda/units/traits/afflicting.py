@@ -102,7 +102,7 @@ def gunk(hit: Hit, held: Held) -> None:
 @trait("Rad-Phage", 47).written("`rad-phage 4` for each hit").at(when.AFTER_HIT)
 def rad_phage(hit: Hit, held: Held) -> None:
     table, who = hit.table, hit.target
-    present = battle.on_table(table, who.name)
+    present = battle.on_table(table, who.name) and not battle.can(table, who, Can.RESIST_RADIATION)
     if not present and not table.offered(RAD_PHAGE, who.name, wise=False):
         return
     if table.test(RAD_PHAGE, held.rule, Need(4, held.name), hit.attacker.name, who.name).passed and present:

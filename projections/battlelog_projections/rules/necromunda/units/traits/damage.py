@@ -38,8 +38,9 @@ def beats_toughness(hit: Hit, purpose: str, held: Held) -> bool:
     toughness = hits.toughness_against(hit)
     higher = hit.table.setting(BEATING_TOUGHNESS) == "higher"
     label = f"{'higher than' if higher else 'at least'} Toughness {toughness}, or a natural 6"
-    need = Need(min(toughness + higher, 6), label, always_passes=(6,))
-    return hit.table.test(purpose, held.rule, need, hit.attacker.name, hit.target.name).passed
+    need = Need(min(toughness + higher, 6), label, (("poison", hit.poison_bonus),), always_passes=(6,))
+    reroll = None if purpose == PULVERISE else hit.wound_reroll
+    return hit.table.test(purpose, held.rule, need, hit.attacker.name, hit.target.name, reroll).passed
 
 
 def _poisons(hit: Hit, purpose: str, held: Held) -> bool:

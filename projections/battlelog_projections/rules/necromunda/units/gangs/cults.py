@@ -1,0 +1,94 @@
+"""Chaos Helots (pp. 402-409), Corpse Grinders (pp. 426-429) and Genestealer Cults (p. 449)."""
+
+from battlelog_projections.kernel.needs import Need, Tested
+from battlelog_projections.rules.necromunda import casualties, melee, words
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.effects import Held, gear, special_rule
+from battlelog_projections.rules.necromunda.fighters import unarmed
+from battlelog_projections.rules.necromunda.timings import Attack, Check, Deed, Fight, Injury, Nearby
+from battlelog_projections.rules.necromunda.units import common, patterns
+from battlelog_projections.rules.necromunda.units.skills.ferocity import fearsome
+
+INSTABILITY = words.purpose("instability", dice=(2,))
+_COWED = "The attacker's `willpower 4+4` in a `shoots` or `fights` line. A failure ends the line"
+_MINDLESS_VERBS = ("moves", "charges", "fights", "finishes", "consolidates", "passes", "burns", common.REACTS)
+
+special_rule("Inured to Insanity", 402).grants(Can.KEEP_SANE)
+patterns.charges_a_d6(special_rule("First to the Fray", 426))
+patterns.terrifies(special_rule("Terrifying", 409), ends_activation=False).written(_COWED)
+patterns.lessens_damage(gear("undulating skin", 409), least=1)
+patterns.fixed_save(patterns.terrifies(gear("butcher's mask", 426), ends_activation=True), 6).written(_COWED)
+patterns.terrifies(gear("cutter's mask", 427), ends_activation=True).written(_COWED)
+gear("skinner's mask", 428).written("The charger's `willpower 4+4`").at(when.TARGETED)(fearsome)
+gear("initiate's mask", 429)
+
+_MONSTROSITY = special_rule("Warped Monstrosity", 406).grants(Can.NEVER_BREAK, Can.KEEP_SANE)
+patterns.never_pinned(_MONSTROSITY).written("It rolls no `cool`, `nerve` or other mental check")
+_INSTABILITY = special_rule("Instability", 409).written(
+    "End phase: `Horror tests instability: instability 1+2`"
+)
+_ARMS = (special_rule("Third Arm", 449), gear("third arm", 450))
+
+
+@special_rule("Devotion", 402).at(when.FRIEND_CHECKING)
+def devotion(nearby: Nearby[Check], held: Held) -> None:
+    check = nearby.of
+    if check.key in ("Cl", "Wil") and common.in_sight(check.table, nearby.bearer.name, check.fighter.name):
+        patterns.lend(nearby, held, 9)
+
+
+@special_rule("Mindless Beast", 406).at(when.DECLARING)
+def mindless(deed: Deed, held: Held) -> None:
+    if deed.action.verb not in _MINDLESS_VERBS:
+        deed.table.fault(held.rule, f"{deed.fighter.name} can only move, charge, fight and finish off.")
+
+
+@_MONSTROSITY.at(when.CHECKING)
+def have_no_mind(check: Check, _: Held) -> None:
+    if check.key in ("Cl", "Wil", "Ld", "Int"):
+        check.result = Tested(check.key in ("Cl", "Wil"), 0)
+
+
+@_MONSTROSITY.at(when.FACING_INJURY)
+def roll_every_die(injury: Injury, _: Held) -> None:
+    injury.discards = True
+
+
+@_MONSTROSITY.at(when.INJURY_TAKEN)
+def feel_nothing(injury: Injury, _: Held) -> None:
+    injury.results = [result for result in injury.results if result == "out"]
+
+
+@patterns.end_phase_roll(_INSTABILITY, "tests instability")
+def waver(deed: Deed) -> None:
+    table = deed.table
+    need = Need(table.state.round + 1, f"more than round {table.state.round}", dice=2)
+    if not table.test(INSTABILITY, _INSTABILITY.rule, need, deed.fighter.name).passed:
+        casualties.flesh_wound(table, deed.fighter, _INSTABILITY.rule)
+
+
+@special_rule("Dervish", 427).needs(melee.TURNING).written("`turning` costs nothing").at(when.FIGHTING)
+def dervish(fight: Fight, _: Held) -> None:
+    if not fight.reaction and any(arms.can(Arm.REACH) for arms in fight.arms):
+        fight.modifiers = common.without(fight.modifiers, melee.TURNING)
+
+
+def steady_the_gun(attack: Attack, _: Held) -> None:
+    if attack.arms.shoots:
+        attack.arms = attack.arms.changed(remove=("Unwieldy",))
+
+
+def strike_thrice(fight: Fight, held: Held) -> None:
+    if len(fight.arms) > 2:
+        fight.bonuses[held.name] = 1
+    elif not fight.arms and not fight.only:
+        fight.extras.append(unarmed().changed(add=("Rending",)))
+
+
+for arm in _ARMS:
+    arm.grants(Can.EXTRA_ARM).written(
+        "`with axe and flail and stub gun`. Unarmed, the Rending die comes last"
+    )
+    arm.at(when.ARMING)(steady_the_gun)
+    arm.at(when.FIGHTING)(strike_thrice)

@@ -1,0 +1,1 @@
+"""Armour, wargear, accessories and chems."""
