@@ -47,7 +47,7 @@ class Desk:
         scoring = replace(scoring, rules=rules or scoring.rules or registering.USUAL_RULES)
         opened = registering.opening(name, scoring, date)
         with Store(folder) as store:
-            return cls(folder, streams.create(store, opened, by=str(access.ORGANISER)).id)
+            return cls(folder, streams.open_new(store, opened, by=str(access.ORGANISER)).id)
 
     @classmethod
     def found(cls, folder: Path, reference: str) -> Self:

@@ -369,7 +369,7 @@ def _show_round(now: Tournament, as_json: bool, round_number: int | None = None)
     if as_json:
         print_json([_summary(table) for table in shown])
     else:
-        print_table(*tables_grid(shown), title=f"{now.label}: {shown[0].round_title}")
+        print_table(*tables_grid(shown), title=f"{shown[0].round_title} of {titled(now)}")
     for warning in seating.warnings(now) if shown[0].round == now.round else ():
         warn(warning)
 

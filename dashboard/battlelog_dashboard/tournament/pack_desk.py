@@ -33,7 +33,7 @@ def new_event() -> None:
         if st.form_submit_button("Open the event", type="primary"):
             by, opened = str(roles.require()), registering.opening(name, Pack(rules=rules), date.isoformat())
             with Store(data_folder()) as store:
-                parts.remember(streams.create(store, opened, by=by).id)
+                parts.remember(streams.open_new(store, opened, by).id)
             st.rerun()
 
 

@@ -26,6 +26,7 @@ _WORDS = {
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in (meaning, *words)}
 _CUT = re.compile(r"cut|top|elim|final|knock|play-?off")
 _ROUND_WORD = re.compile(r"^(swiss )?(round|rnd|rd|r|game|g)[ .#]*(?=\d)")
+_SCORE_LINE = re.compile(r"(\d+(?:[.,]5)?) ?[-:] ?(\d+(?:[.,]5)?)")
 _NOT_A_GAME = re.compile(r"(grand |sub)?totals?:?|sum|average|`+.*")
 
 Values = dict[str, str]
@@ -43,6 +44,11 @@ def read_results(
     notices: list[str] = []
     for table in tables:
         _check_header(table, source)
+        used = table.columns.values()
+        if unused := [
+            f'"{cell[:40]}"' for at, cell in enumerate(table.header.cells) if cell and at not in used
+        ]:
+            notices.append(f"These columns were not understood, and were left out: {', '.join(unused[:20])}.")
         games += _games(_game_rows(table, notices, several_sheets=len(tables) > 1), source, order)
     if not games:
         raise BadInput("has a header but no results", source)
@@ -118,6 +124,9 @@ def _values(table: sheets.Table, row: sheets.Row) -> Values:
     if "player" not in values or "opponent" not in values:
         values |= {"player": values["winner"], "opponent": values["loser"], "winner": ""}
         values["result"] = values.get("result") or ("win" if values["opponent"] else "bye")
+    scored = _SCORE_LINE.fullmatch(cells.keyword(values.get("result", "")))
+    if scored and "score" not in values and "opponent_score" not in values:
+        values |= {"score": scored[1], "opponent_score": scored[2], "result": ""}
     return values
 
 

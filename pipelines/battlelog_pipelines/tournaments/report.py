@@ -77,7 +77,9 @@ def _standings(whole: Tournament) -> Section:
         answer = f"{counted(len(leaders), 'player')} share first place."
     else:
         answer = f"{leaders[0]} {'won' if whole.finished else 'leads'}, of {counted(len(rows), 'player')}."
-    return Section("Standings", answer, *standings_grid(rows, whole.pack))
+    return Section(
+        "Standings (simulated)" if whole.simulated else "Standings", answer, *standings_grid(rows, whole.pack)
+    )
 
 
 def _movement(moved: dict[str, dict[Player, int]]) -> Section:

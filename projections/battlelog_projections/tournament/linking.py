@@ -70,6 +70,8 @@ def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[T
         named = fold(game.event or "") == fold(tournament.label) and game.origin == tournament.opened.origin
         if named and game.id not in taken and tournament.pack.rules in (None, game.rules):
             fitting = [table for table in tables if not table.link and _sides(table, game)]
+            titled = [table for table in fitting if fold(game.label or "").startswith(fold(table.title))]
+            fitting = titled or fitting
             if len(fitting) == 1 and _same_time(game.date, fitting[0].date or tournament.opened.date):
                 found.setdefault(fitting[0], []).append(game)
     return [event for table, its in found.items() if len(its) == 1 for event in link(tournament, table, *its)]

@@ -1,6 +1,5 @@
 """Opens whatever a user names as an event: a stored one, a results file or an exported log."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from battlelog_events.results.cells import AmbiguousDate
 from battlelog_events.results.pack import read_pack
 from battlelog_events.store import Store
 from battlelog_events.text import read_bytes
+from battlelog_projections.games import is_file
 from battlelog_projections.tournament import importing, streams
 from battlelog_projections.tournament.linking import follow_games
 from battlelog_projections.tournament.parsed import results_from_bytes
@@ -18,7 +18,7 @@ from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament_pack import Pack
 
-_FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".jsonl")
+_FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
 
 class Opened(Struct, frozen=True):
@@ -53,14 +53,14 @@ def open_events(references: Sequence[str | Path], folder: Path, pack: str | Path
 
 
 def _open(reference: str | Path, store: Store, notices: list[str]) -> list[Tournament]:
-    path, source = Path(os.path.expanduser(reference)), str(reference)  # noqa: PTH111  (never raises)
-    if not os.path.exists(path) and not isinstance(reference, Path):  # noqa: PTH110  (never raises)
+    source = str(reference)
+    if not isinstance(reference, Path) and not is_file(source):
         try:
             return [streams.load(store, streams.find(store, source).id)]
         except BadInput:
-            if not source.lower().endswith(_FILE_ENDINGS):
+            if not source.lower().endswith(_FILE_ENDINGS) and not source.startswith("/"):
                 raise
-    data = read_bytes(path)
+    data = read_bytes(Path(reference))
     if importing.is_tournament_log(data):
         tournament = importing.log_from_bytes(data, source).tournament
         follow_games(tournament, store)

@@ -8,6 +8,7 @@ from math import fsum
 from msgspec import Struct
 
 from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament, tidy
+from battlelog_schemas.events import Origin
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Pack, Points, TieBreak
 
 
@@ -41,6 +42,7 @@ class Standing(Struct, frozen=True):
     club: str | None
     dropped: bool
     cut: str | None
+    origin: Origin
 
     def tie_break(self, name: TieBreak) -> float:
         return tidy(getattr(self, name))
@@ -70,7 +72,7 @@ class Scoresheet:
     """Everyone's terms, from the rounds up to `after_round`. Games of a top cut only reorder its players."""
 
     def __init__(self, tournament: Tournament, after_round: int | None = None) -> None:
-        self.pack = tournament.pack
+        self.pack, self._origin = tournament.pack, tournament.opened.origin
         self.players = list(tournament.players.values())
         rounds = [
             number for number in sorted(tournament.rounds) if after_round is None or number <= after_round
@@ -160,6 +162,7 @@ class Scoresheet:
             club=player.club,
             dropped=player.dropped,
             cut=self._cut_note(player),
+            origin=self._origin,
         )
 
     def _ordered(self) -> list[list[Player]]:

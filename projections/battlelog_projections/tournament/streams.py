@@ -116,6 +116,15 @@ def create(
     return tournament
 
 
+def open_new(store: Store, opened: TournamentOpened, by: str) -> Tournament:
+    with store.transaction():
+        if any(fold(stream.label or "") == fold(opened.label) for stream in store.streams("tournament")):
+            raise BadInput(
+                f'there is already a tournament called "{opened.label}". Add the year to the name.'
+            )
+        return create(store, opened, by=by)
+
+
 def change(store: Store, stream: str, decide: Decision, by: str | None = None) -> Tournament:
     """Decide on the current state and append, under one lock, so that two phones cannot cross."""
     with store.transaction():
@@ -133,10 +142,16 @@ def change(store: Store, stream: str, decide: Decision, by: str | None = None) -
 
 
 def claim(store: Store, game: GameOpened) -> None:
-    """Link a game that has just been stored to its table, if it names one stored tournament."""
-    with suppress(BadInput):
-        if game.event:
-            change(store, find(store, game.event).id, lambda now: link_matching(now, [game]))
+    """Link a game that has just been stored to its table. Of events that share a name, a running one wins."""
+    fitting = []
+    for stream in store.streams("tournament") if game.event else ():
+        with suppress(BadInput):
+            if not stream.diverges_from and fold(stream.label or "") == fold(game.event or ""):
+                tournament = load(store, stream.id)
+                fitting += [tournament] if link_matching(tournament, [game]) else []
+    chosen = [tournament for tournament in fitting if not tournament.finished] or fitting
+    if len(chosen) == 1:
+        change(store, chosen[0].id, lambda now: link_matching(now, [game]))
 
 
 def _checked(records: list[TournamentRecord]) -> list[bytes]:

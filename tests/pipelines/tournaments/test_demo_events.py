@@ -34,8 +34,8 @@ def test_the_demo_has_a_finished_event_and_one_in_progress_with_statistics_from_
     )
     assert counted == [{"games": 49}]
     weapon, kills = sections["weapons"].rows[0][:2]
-    felled = battlelog.sql(
-        "SELECT count(*) AS models FROM models JOIN attacks ON attacks.game_id = models.game_id AND seq = felled_by "
-        f"JOIN games ON games.game_id = models.game_id WHERE event = '{demo.FINISHED}' AND weapon = '{weapon}'"
+    credited = battlelog.sql(
+        "SELECT sum(out_of_action) AS kills FROM attacks JOIN games USING (game_id) "
+        f"WHERE event = '{demo.FINISHED}' AND weapon = '{weapon}'"
     )
-    assert 0 < kills <= felled[0]["models"]
+    assert credited == [{"kills": kills}]

@@ -128,3 +128,12 @@ def test_a_result_that_could_not_be_read_back_is_never_stored(store, linked, res
     with pytest.raises(BadInput):
         streams.change(store, linked, lambda now: entering.record(now.table(1, 1), result))
     assert store.stream(linked).events == before
+
+
+@pytest.mark.parametrize(("label", "rounds_linked"), [("Round 2, table 1: A v B", [2]), ("The final", [])])
+def test_a_rematch_is_linked_only_if_its_label_says_which_table(event, label, rounds_linked):
+    played = event("AB")
+    played.game(1, "AB", ["A"])
+    played.seat(2, "AB")
+    game = GameOpened("g", "necromunda", "1", (Side("A"), Side("B")), label, event="Test")
+    assert [link.round for link in linking.link_matching(played.state, [game])] == rounds_linked

@@ -87,6 +87,16 @@ def test_the_clean_file_is_read_rightly():
     ]
 
 
+def test_a_score_written_as_the_result():
+    rows = read("player,opponent,result\nA,B,2 – 5\n")[1]
+    assert [(row.player, row.points, row.margin) for row in rows] == [("B", 3, 3), ("A", 0, -3)]
+
+
+def test_columns_that_are_not_understood_are_named():
+    parsed = results_from_bytes(b"player,opponent,result,Scroe\nA,B,win,3\n", "r.csv")
+    assert parsed.notices == ['These columns were not understood, and were left out: "Scroe".']
+
+
 def test_a_list_of_winners_and_losers():
     assert [(row.player, row.points) for row in read("Winner,Loser\nB,A\n")[1]] == [("B", 3), ("A", 0)]
 
