@@ -206,10 +206,8 @@ def _really_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) -
     followed = step.diced and step.checked and all(ev.UNNOTED not in r.faces for r in step.step.rolls)
     if not followed:
         return attacks or [Attack(step, action, None)]
-    used = [attack for attack in attacks if attack.rolled or attack.ran_dry]
-    if not used and any(isinstance(outcome, ev.Missed | ev.WoundsLost) for outcome in step.step.outcomes):
-        return attacks[:1] or [Attack(step, action, None)]
-    return used
+    fired = {throw.weapon.weapon for throw in step.throws if throw.weapon}
+    return [a for a in attacks if a.rolled or a.ran_dry or (a.use and a.use.weapon in fired)]
 
 
 def _hardest(attacks: Iterable[Attack], state: GameState, model: str) -> Attack:

@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -12,12 +13,13 @@ from battlelog_pipelines.warehouse import manifest
 from battlelog_schemas.errors import BadInput
 
 FILE_NAME = "storage.toml"
+_Place = Annotated[str, msgspec.Meta(min_length=1)]
 
 
 class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    segments: str = "segments"
-    warehouse: str = manifest.FOLDER
-    merge: tuple[str, ...] = ()
+    segments: _Place = "segments"
+    warehouse: _Place = manifest.FOLDER
+    merge: tuple[_Place, ...] = ()
     beam_options: tuple[str, ...] = ()
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from battlelog_events.segments import Entry
 from battlelog_events.text import fold
 from battlelog_pipelines.build.attacks import Attack, Ledger
+from battlelog_pipelines.build.course import detail_of, first_side
 from battlelog_pipelines.build.throws import Key, throw_rows
 from battlelog_projections.kernel.auditor import audit
 from battlelog_projections.kernel.report import Report
@@ -65,6 +66,7 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
     system = system_named(opening(records).rules)
     report = audit(system, records)
     words, state, opened = system.vocabulary, report.state, report.state.opened
+    detail = detail_of(report, words)
     game: Row = {
         "label": opened.label,
         "event": played.event if played else opened.event,
@@ -72,7 +74,7 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
         "date": _day(opened.date) or _day(played.date if played else None),
         "scenario": opened.scenario or (played and played.scenario),
         "logged": True,
-        "detail": _detail(report, words),
+        "detail": detail,
         "finished": state.result is not None,
         "void": state.void,
         "bye": False,
@@ -82,7 +84,7 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
         "coverage": report.coverage,
         "head": entry.head.hex(),
     }
-    first = _first_side(report, words)
+    first = first_side(report, words, detail)
     seats = [_logged_seat(state, side, first) for side in opened.sides]
     if played:
         game |= {"finished": played.finished, "void": played.void}
@@ -92,7 +94,7 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
     common = _columns(key)
     ledger = Ledger(words, report)
     rolls, faces = throw_rows(key, report)
-    losses = [_losses(state, side, words, game["detail"] != "result") for side in opened.sides]
+    losses = [_losses(state, side, words, detail != "result") for side in opened.sides]
     return _game_and_sides(common, game, seats, losses) | {
         "models": [common | row for row in _models(state, words, ledger)],
         "kit": [(*key, *item) for item in _kit(opened)],
@@ -172,53 +174,6 @@ def _day(written: str | None) -> datetime.date | None:
     with suppress(ValueError):
         return datetime.date.fromisoformat((written or "")[:10])
     return None
-
-
-def _actions(report: Report, words: Vocabulary) -> Iterator[tuple[ev.Detail, ev.Declared]]:
-    """What models and units did, with the level of detail in force."""
-    detail = report.state.opened.detail
-    for step in report.steps:
-        marker = step.step.marker
-        if isinstance(marker, ev.DetailChanged):
-            detail = marker.detail
-        elif (
-            isinstance(marker, ev.Declared)
-            and (verb := words.verbs.get(marker.verb))
-            and verb.actor == "model"
-        ):
-            yield detail, marker
-
-
-def _detail(report: Report, words: Vocabulary) -> str:
-    """What the log really holds: a header that is left out says `every roll`, whatever follows."""
-    levels = {detail for detail, _ in _actions(report, words)}
-    if not levels:
-        return "result" if report.state.result else report.state.detail
-    if not any(step.throws for step in report.steps):
-        return "casualties"
-    levels.add(report.state.detail)
-    return levels.pop() if len(levels) == 1 else "mixed"
-
-
-def _first_side(report: Report, words: Vocabulary) -> str | None:
-    """The side whose turn came first, else which won the first roll for priority, else which acted first."""
-    for step in report.steps:
-        marker = step.step.marker
-        if step.round > 1:
-            break
-        if isinstance(marker, ev.PhaseStarted) and marker.side:
-            return marker.side
-        totals = {
-            throw.by: sum(face for face in throw.roll.faces if isinstance(face, int))
-            for throw in step.throws
-            if throw.die and words.purposes[throw.roll.purpose].role == "priority"
-        }
-        best = [side for side, total in totals.items() if total == max(totals.values())]
-        if len(best) == 1 and _detail(report, words) != "every roll":
-            return best[0]
-    if _detail(report, words) != "every roll":
-        return None
-    return next((report.state.side_of.get(action.actor or "") for _, action in _actions(report, words)), None)
 
 
 def _fled(status: str, words: Vocabulary) -> bool:

@@ -111,7 +111,7 @@ def test_any_folder_name_will_do(club):
     ("options", "said"),
     [
         (["--workers", "0"], "--workers must be"),
-        (["--workers", "2", "--scheduler", "tcp://127.0.0.1:1"], "not both"),
+        (["--workers", "2", "--scheduler", "unused"], "not both"),
         (["--ful"], "--ful is no option"),
         (["--runner=Nonsense"], "Nonsense"),
     ],

@@ -56,6 +56,7 @@ def test_another_clubs_damaged_segment_is_named_and_left_alone(club):
     [
         ({"marge": []}, "unknown field `marge`"),
         ({"merge": ["nowhere"]}, "no folder"),
+        ({"warehouse": ""}, "warehouse"),
         ({"segments": "nonsense://x"}, "nonsense://x"),
     ],
 )

@@ -69,6 +69,16 @@ def test_a_shot_has_its_dice_and_their_exact_chances(play):
     ]
 
 
+def test_a_charge_that_falls_short_is_no_attack(play):
+    rows = play("""
+        round 1
+        priority: Ash 5, Iron 2
+        Vex charges Holt with fighting knife at 8": charge 1 -> miss
+    """)
+    assert rows("SELECT purpose FROM rolls WHERE model = 'Vex'") == [("charge",)]
+    assert rows("FROM attacks") == []
+
+
 DOWNED = 'Vex shoots Holt with boltgun at 10" -> Holt seriously injured\n'
 
 
