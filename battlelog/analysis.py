@@ -1,4 +1,4 @@
-"""What wins, and whether the dice were fair."""
+"""What wins, whether the dice were fair, and whether a mistake mattered."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from battlelog_pipelines.statistics.gangs import GangStats
     from battlelog_pipelines.statistics.kit import KitStats
     from battlelog_pipelines.statistics.players import PlayerStats
+    from battlelog_pipelines.statistics.playouts import Playouts
     from battlelog_pipelines.statistics.selection import Selection
     from battlelog_pipelines.warehouse import Warehouse
 
@@ -98,6 +99,47 @@ def dice(
     from battlelog_projections.games import audit_game, open_game
 
     return samples.of_game(audit_game(open_game(reference, data_folder(data))))
+
+
+def playout(
+    game_or_roster: str | os.PathLike[str],
+    other_roster: str | os.PathLike[str] | None = None,
+    *,
+    event: int | None = None,
+    instead: str | None = None,
+    rules: str | None = None,
+    runs: int = 200,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+    data: DataFolder = None,
+) -> "Playouts":
+    """Each side's chance of winning when bots play on from a game's `event`, or play two rosters.
+
+    The event is by default the first that was disputed or broke a rule, and is played on both as it was and
+    as corrected. `instead` is a correction of your own, as a line of the battle notation.
+    """
+    from battlelog_events.rosters import read_roster
+    from battlelog_events.text import read_bytes
+    from battlelog_pipelines.statistics import playouts
+    from battlelog_projections.disputes.review import Review
+    from battlelog_projections.games import open_game
+
+    folder = data_folder(data)
+    if other_roster is not None:
+        if event is not None or instead is not None:
+            raise BadInput("an event and its correction go with a game, not with two rosters")
+        files = [Path(file).expanduser() for file in (game_or_roster, other_roster)]
+        rosters = [read_roster(read_bytes(file), str(file)) for file in files]
+        return playouts.of_rosters(rosters, rules, folder, runs=runs, seed=seed, progress=progress)
+    if rules is not None:
+        raise BadInput("a game names its own rules: choose the rules only for two rosters")
+    review = Review(open_game(os.fspath(game_or_roster), folder))
+    indexes = playouts.steps_in_question(review) if event is None else [review.index_of(event)]
+    if not indexes:
+        raise BadInput(
+            "nothing here was disputed or broke a rule. Name the event to play on from.", review.game.source
+        )
+    return playouts.of_step(review, indexes[0], instead=instead, runs=runs, seed=seed, progress=progress)
 
 
 def is_dice_file(reference: str) -> bool:

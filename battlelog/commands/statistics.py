@@ -121,7 +121,7 @@ def _print_gangs(gangs: "Sequence[GangStats]") -> None:
     from battlelog_pipelines.statistics import answers, readable
 
     say(answers.about_gangs(gangs))
-    _print_rows(readable.gangs(gangs))
+    print_rows(readable.gangs(gangs))
     if caution := answers.confounding(gangs):
         say(caution)
 
@@ -130,7 +130,7 @@ def _print_players(players: "Sequence[PlayerStats]") -> None:
     from battlelog_pipelines.statistics import answers, readable
 
     say(answers.about_players(players))
-    _print_rows(readable.players(players))
+    print_rows(readable.players(players))
 
 
 def _print_kit(kit: "Sequence[KitStats]", noun: str) -> None:
@@ -138,9 +138,9 @@ def _print_kit(kit: "Sequence[KitStats]", noun: str) -> None:
 
     say(answers.about_kit(kit, noun))
     label = noun.capitalize()
-    _print_rows(readable.use(kit, label), "\nWhat it does when used (expected figures in brackets)")
-    _print_rows(readable.worth(kit, label), "\nWhat it is worth")
-    _print_rows(readable.winning(kit, label), "\nWhether bringing it wins games")
+    print_rows(readable.use(kit, label), "\nWhat it does when used (expected figures in brackets)")
+    print_rows(readable.worth(kit, label), "\nWhat it is worth")
+    print_rows(readable.winning(kit, label), "\nWhether bringing it wins games")
 
 
 def _print_die(result: "Fairness") -> None:
@@ -154,12 +154,12 @@ def _print_dice(results: "Sequence[Fairness]") -> None:
     from battlelog_pipelines.statistics import answers, readable
 
     say(answers.about_dice(results))
-    _print_rows(readable.dice(results))
+    print_rows(readable.dice(results))
     for result in results:
         if result.unusual:
             say(f"{result.player or readable.UNNAMED}, {result.die}. {result.verdict}")
 
 
-def _print_rows(rows: Sequence[dict[str, object]], title: str | None = None) -> None:
+def print_rows(rows: Sequence[dict[str, object]], title: str | None = None) -> None:
     if rows:
         print_table(list(rows[0]), [list(row.values()) for row in rows], title)

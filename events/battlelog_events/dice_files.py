@@ -1,37 +1,44 @@
 """Files of dice rolls: one face a line, or a spreadsheet with a column of faces."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import dropwhile
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
 
 from battlelog_events import archives, sheets, text
 from battlelog_schemas.errors import BadInput
 
-_COMMENT = re.compile(r'^[ \t]*"?#.*|[ \t]#.*', re.MULTILINE)
-_NUMBER = re.compile(r"\+?0*([0-9]{1,6})(?:\.0+)?")
+# A spreadsheet's errors, such as #DIV/0!, are lost rolls and not comments.
+_COMMENT = re.compile(r'(?:^[ \t]*"?|[ \t])#(?![A-Z/0]+[!?]|N/A).*|^```.*', re.MULTILINE)
+_NUMBER = re.compile(r"\+?0*([0-9]{1,6})(?:\.0+)?(?:e\+?0+)?")
 _HEADINGS = {"face": ("faces", "result", "value", "rolled", "roll", "rolls", "d6", "die", "dice")}
 
 
 @dataclass(frozen=True)
 class Faces:
-    """How often each face appears in a file, and where it first does."""
+    """How often each face appears in a file, and where it first does. `titles` were taken for no rolls."""
 
-    counts: dict[str, int]
-    places: dict[str, str]
+    counts: dict[str, int] = field(default_factory=dict)
+    places: dict[str, str] = field(default_factory=dict)
+    titles: list[str] = field(default_factory=list)
 
 
 def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> Faces:
-    """`words` are the faces that are no numbers. `#` starts a comment, and leading titles are skipped."""
-    found = Faces({}, {})
+    """`words` are the faces that are no numbers. `#` starts a comment."""
+    found = Faces()
     for sheet in sheets.read_rows(_without_comments(data, source), source):
-        for row, cell in _cells(sheet, source, words):
+        titles = tuple(takewhile(lambda row: _is_title(row, words), sheet.rows))
+        table = sheets.find_header(sheets.Sheet(sheet.name, titles), _HEADINGS)
+        if table is None:
+            found.titles.extend(sheet.place(row) for row in titles)
+        for row in _rolls(sheet, table, len(titles)):
+            cell = table.values(row)["face"] if table else _only_cell(row, source, sheet)
             face = _face(cell, words)
             if face is None:
                 raise BadInput(f'"{cell[:40]}" is not the face of a die', source, sheet.place(row))
             found.counts[face] = found.counts.get(face, 0) + 1
-            if face not in found.places:
-                found.places[face] = sheet.place(row)
+            found.places.setdefault(face, sheet.place(row))
     if not found.counts:
         raise BadInput("has no rolls. Write one face a line, such as 4.", source)
     return found
@@ -45,23 +52,24 @@ def _without_comments(data: bytes, source: str) -> bytes:
 
 
 def _face(cell: str, words: Collection[str]) -> str | None:
-    word = text.fold(cell).removeprefix("'")
+    word = text.fold(unicodedata.normalize("NFKC", cell)).removeprefix("'")
     number = _NUMBER.fullmatch(word)
     return number[1] if number else word if word in words else None
 
 
-def _cells(sheet: sheets.Sheet, source: str, words: Collection[str]) -> list[tuple[sheets.Row, str]]:
-    def is_title(row: sheets.Row) -> bool:
-        return any(map(str.isalpha, "".join(row.cells))) and not any(_face(cell, words) for cell in row.cells)
+def _is_title(row: sheets.Row, words: Collection[str]) -> bool:
+    return any(map(str.isalpha, "".join(row.cells))) and not any(_face(cell, words) for cell in row.cells)
 
-    table = sheets.find_header(sheet, _HEADINGS)
-    if table and all(is_title(row) for row in sheet.rows if row.number < table.header.number):
-        return [(row, cell) for row in dropwhile(is_title, table.rows) if (cell := table.values(row)["face"])]
-    cells = []
-    for row in dropwhile(is_title, (row for row in sheet.rows if not row.cells[0].startswith("#"))):
-        filled = [cell for cell in row.cells if cell]
-        if len(filled) > 1:
-            cause = 'has more than one value. Write one face a line, or head the column of faces "face".'
-            raise BadInput(cause, source, sheet.place(row))
-        cells.append((row, filled[0]))
-    return cells
+
+def _rolls(sheet: sheets.Sheet, table: sheets.Table | None, titles: int) -> Sequence[sheets.Row]:
+    if table is None:
+        return sheet.rows[titles:]
+    return [row for row in sheet.rows if row.number > table.header.number and row.cells != table.header.cells]
+
+
+def _only_cell(row: sheets.Row, source: str, sheet: sheets.Sheet) -> str:
+    first, *others = filter(None, row.cells)
+    if others:
+        cause = 'has more than one value. Write one face a line, or head the column of faces "face".'
+        raise BadInput(cause, source, sheet.place(row))
+    return first

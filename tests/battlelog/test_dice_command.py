@@ -70,6 +70,8 @@ def test_a_file_reads_the_same_however_it_was_saved(dice, content):
         (f"# a slip\n7\n{PLAIN}", 'line 2: "7" is no face of the D6'),
         ("1\n0\n", 'line 2: "0" is no face'),
         ("1\n-2\n", "line 2"),
+        ("face\nn/a\n1\n", "line 2"),
+        ("1\n#DIV/0!\n", "line 2"),
         ("1,2\n3,4\n", "line 1: has more than one value"),
         ("\n".join(map(str, list(range(2, 13)) * 9)), "--die"),
     ],
@@ -79,6 +81,10 @@ def test_bad_files_are_refused_with_the_place(dice, content, cause):
     assert (run.status, run.out) == (2, "")
     assert "rolls.csv" in run.err
     assert cause in run.err
+
+
+def test_a_line_taken_for_a_title_is_named(dice):
+    assert "Skipped as a title: line 1." in dice(f"six\n{PLAIN}").out
 
 
 def test_a_face_that_never_came_up_counts_against_the_die(dice):

@@ -131,10 +131,10 @@ def matchup_matrix(records: Sequence[Record], order: Sequence[str]) -> None:
         layers.append(
             base.mark_rect(stroke="white").encode(color=alt.Color("rate:Q", scale=scale, legend=legend))
         )
-    layers.append(base.mark_text(lineBreak="\n", fontSize=10, dy=-4).encode(text="text:N"))
+    layers.append(base.mark_text(lineBreak="\n", fontSize=11, dy=-4).encode(text="text:N"))
     subtitle = "Games are in brackets. A grey square has too few games to tell."
     title = "How often the gang in each row beat the gang in each column"
-    _show(alt.LayerChart(layer=layers), title, subtitle, 190 + 34 * len(gangs))
+    _show(alt.LayerChart(layer=layers), title, subtitle, 200 + 42 * len(gangs))
 
 
 def trend(records: Sequence[Record], gang: str) -> None:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from battlelog_dashboard import roles
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Bar, Span
 from battlelog_dashboard.figures.scope import Scope
+from battlelog_dashboard.site import data_folder
 from battlelog_pipelines.statistics import answers, readable
+from battlelog_pipelines.statistics.casualties import MOST_ATTACKS, against_the_odds
 from battlelog_pipelines.statistics.kit import KitStats, Use, kit_stats, use_of
 from battlelog_pipelines.statistics.selection import Kind
 
@@ -17,7 +20,6 @@ def show(scope: Scope, kind: Kind, noun: str) -> None:
     if not kit:
         scope.answer(f"No game here lists a {noun}. A result alone does not say what each side brought.")
         return
-    scope.answer(answers.about_kit(kit, noun))
     questions = {"Does it win games?": _winning, "What does it do?": _use, "What is it worth?": _worth}
     question = st.segmented_control(
         "Question",
@@ -31,11 +33,16 @@ def show(scope: Scope, kind: Kind, noun: str) -> None:
     st.header(f"One {noun}", anchor=False)
     name = st.selectbox(noun.capitalize(), [row.name for row in kit])
     _breakdown(scope, kind, name)
+    if roles.is_organiser() and st.toggle(
+        "Compare its casualties with the exact odds (slow)", key=f"odds {name}"
+    ):
+        _casualties(scope, kind, name)
     st.subheader("The games behind it", anchor=False)
     tables.show_games_behind(scope, kind, name)
 
 
 def _winning(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
+    scope.answer(answers.about_kit(kit, noun))
     spans = [
         Span(row.name, *effect, row.unmatched_games) for row in kit if (effect := answers.effect_of(row))
     ]
@@ -55,6 +62,7 @@ def _winning(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
 
 
 def _use(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
+    scope.answer(answers.about_use(kit))
     _chart_of_wounds(kit, f"Unsaved wounds by each {noun}, the most used first")
     tables.show(readable.use(kit, noun.capitalize()), kit, f"{noun}s", scope)
     st.caption(
@@ -65,6 +73,7 @@ def _use(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
 
 
 def _worth(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
+    scope.answer(answers.about_worth(kit, noun))
     spans = [Span(row.name, *value, row.games_logged) for row in kit if (value := answers.value_of(row))]
     spans.sort(key=lambda span: -span.value)
     unit = "Out of Action a game, for each 100 of cost"
@@ -88,6 +97,18 @@ def _breakdown(scope: Scope, kind: Kind, name: str) -> None:
         with tab:
             _chart_of_wounds(parts, f"Unsaved wounds by {label.lower()}: {name}")
             tables.show(readable.use(parts, label), parts, f"by-{label.lower()}", scope)
+
+
+def _casualties(scope: Scope, kind: Kind, name: str) -> None:
+    rows = scope.ask(against_the_odds, data_folder(), kind, name)
+    if not rows:
+        st.caption("No attack with it has a full record of its dice here.")
+        return
+    tables.show(readable.casualties(rows), rows, "casualties", scope)
+    st.caption(
+        f"Up to {MOST_ATTACKS} of its latest actions, each worked out on every face of every die, with the "
+        "expectation in brackets. Only what happened to the target in that action counts, by any weapon."
+    )
 
 
 def _chart_of_wounds(uses: Sequence[Use], title: str) -> None:

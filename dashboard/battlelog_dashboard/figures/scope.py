@@ -83,7 +83,7 @@ def show_freshness() -> bool:
     missing = answers.about_freshness(state)
     built = f"Figures built {state.built_at.astimezone():%d %b %Y, %H:%M}." if state.built_at else ""
     if missing is None:
-        st.caption(f"{built} They include every stored game." if built else "")
+        st.caption(f"{built} They are up to date." if built else "")
     elif not roles.is_organiser():
         st.warning(f"{built} {missing} The organiser can refresh them.", icon=":material/update:")
     else:

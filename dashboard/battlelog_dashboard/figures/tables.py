@@ -17,12 +17,12 @@ from battlelog_pipelines.statistics.selection import Kind, games_behind
 _ROWS_WITHOUT_SCROLLING = 16
 
 
-def show(shown: Rows, figures: Sequence[msgspec.Struct], name: str, scope: Scope) -> None:
-    """`shown` is for reading. The downloads hold `figures`, unrounded."""
+def show(shown: Rows, figures: Sequence[msgspec.Struct], name: str, scope: Scope | None = None) -> None:
+    """`shown` is for reading. The downloads hold `figures`, unrounded. With no scope they are simulated."""
     st.dataframe(
         shown, hide_index=True, height="content" if len(shown) <= _ROWS_WITHOUT_SCROLLING else "auto"
     )
-    simulated = scope.selection.simulated
+    simulated = scope is None or scope.selection.simulated
     offer_downloads(downloads.table_of(figures, simulated=simulated), name + ("-simulated" * simulated))
 
 

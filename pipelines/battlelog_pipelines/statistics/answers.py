@@ -9,11 +9,13 @@ from battlelog_pipelines.statistics.intervals import (
     TOO_FEW,
     TOO_FEW_ROLLS,
     Estimate,
+    known,
     stands_out,
 )
 from battlelog_pipelines.statistics.kit import KitStats
 from battlelog_pipelines.statistics.luck import Luck
 from battlelog_pipelines.statistics.players import PlayerStats
+from battlelog_pipelines.statistics.playouts import Playouts
 from battlelog_pipelines.warehouse import Freshness
 
 
@@ -79,10 +81,29 @@ def about_kit(kit: Sequence[KitStats], noun: str) -> str:
     )
 
 
+def about_use(kit: Sequence[KitStats]) -> str:
+    row = max(kit, key=lambda row: row.attacks)
+    if not row.attacks:
+        return "No attack was logged in these games."
+    made = f"Most used is {row.name}, whose {counted(row.attacks, 'attack')} took {row.out_of_action:,} Out of Action."
+    if not row.hit_rolls:
+        return made
+    return f"{made} It hit with {row.hits:,} of {row.hit_rolls:,} rolls, where {row.expected_hits:,.0f} were due."
+
+
+def about_worth(kit: Sequence[KitStats], noun: str) -> str:
+    values = [(value, row) for row in kit if (value := value_of(row))]
+    if not values:
+        return f"{TOO_FEW.capitalize()} what any {noun} is worth. One needs a cost, and {ENOUGH_GAMES} logged games."
+    value, best = max(values, key=lambda pair: pair[0].low)
+    return (
+        f"The surest value is {best.name}: {value.value:.2f} Out of Action a game for each 100 of cost "
+        f"({value.low:.2f} to {value.high:.2f}), over {counted(best.games_logged, 'game')}."
+    )
+
+
 def effect_of(row: KitStats) -> Estimate | None:
-    if row.effect is None or row.effect_low is None or row.effect_high is None:
-        return None
-    return Estimate(row.effect, row.effect_low, row.effect_high)
+    return known(row.effect, row.effect_low, row.effect_high)
 
 
 def about_dice(results: Sequence[Fairness]) -> str:
@@ -101,10 +122,9 @@ def about_dice(results: Sequence[Fairness]) -> str:
 
 def value_of(row: KitStats) -> Estimate | None:
     """Casualties for its cost, unless there are too few games to tell."""
-    value, low, high = row.casualties_per_100, row.casualties_per_100_low, row.casualties_per_100_high
-    if value is None or low is None or high is None or row.games_logged < ENOUGH_GAMES:
+    if row.games_logged < ENOUGH_GAMES:
         return None
-    return Estimate(value, low, high)
+    return known(row.casualties_per_100, row.casualties_per_100_low, row.casualties_per_100_high)
 
 
 def about_freshness(freshness: Freshness) -> str | None:
@@ -142,3 +162,19 @@ def about_luck(lucks: Mapping[str, Luck]) -> str:
         f"{counted(luck.rolls, 'roll')}: {percentile(luck)}."
         for name, luck in lucks.items()
     )
+
+
+def about_playouts(playouts: Playouts) -> str:
+    games = f"In {counted(playouts.runs, 'simulated game')}"
+    if playouts.runs < ENOUGH_GAMES:
+        return f"{TOO_FEW.capitalize()}: it takes {ENOUGH_GAMES} playouts."
+    shifts = [(shift, side.side) for side in playouts.sides if (shift := side.shifted)]
+    if not shifts:
+        best = max(playouts.sides, key=lambda side: side.chance)
+        return f"{games}, {best.side} won {percent(best.chance, best.chance_low, best.chance_high)}."
+    shift, side = max(shifts)
+    figure = f"{games} each way, what was played changed the chance of {side} by {points(*shift)}."
+    # With two sides, one's gain is the other's loss, which is a single comparison.
+    if stands_out(shift, 0, len(shifts) - 1):
+        return f"It mattered, as bots play it. {figure}"
+    return f"It made no clear difference, as bots play it. {figure} More playouts would narrow that."

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_events.dice_files import Faces, read_faces
 from battlelog_events.text import fold
@@ -40,7 +41,9 @@ def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
         if face not in _sides(die):
             advice = "" if die_name else " If this is another kind of die, name it, as in --die d10."
             raise BadInput(f'"{face}" is no face of the {die.name}.{advice}', source, faces.places[face])
-    return assess([Sample(die.name, _sides(die), faces.counts)])[0]
+    (result,) = assess([Sample(die.name, _sides(die), faces.counts)])
+    skipped = f" Skipped as a title: {', '.join(faces.titles[:10])}." if faces.titles else ""
+    return replace(result, verdict=result.verdict + skipped)
 
 
 def of_game(report: Report) -> list[Fairness]:

@@ -17,6 +17,10 @@ class Estimate(NamedTuple):
     high: float
 
 
+def known(value: float | None, low: float | None, high: float | None) -> Estimate | None:
+    return None if value is None or low is None or high is None else Estimate(value, low, high)
+
+
 def wilson(successes: float, trials: float) -> Estimate:
     """A proportion with Wilson's score interval. With no trials it could be anything."""
     if trials <= 0:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from battlelog_pipelines.statistics.answers import effect_of, percent, percentile, points, value_of
+from battlelog_pipelines.statistics.casualties import Casualties
 from battlelog_pipelines.statistics.fairness import Fairness
 from battlelog_pipelines.statistics.gangs import GangStats, Record
 from battlelog_pipelines.statistics.intervals import ENOUGH_ROLLS, TOO_FEW, TOO_FEW_ROLLS, wilson
 from battlelog_pipelines.statistics.kit import KitStats, Use
 from battlelog_pipelines.statistics.luck import RollLuck, SideLuck
 from battlelog_pipelines.statistics.players import PlayerStats
+from battlelog_pipelines.statistics.playouts import Playouts
 
 Rows = list[dict[str, object]]
 UNNAMED = "Unnamed players"
@@ -63,19 +65,32 @@ def records(table: Sequence[Record], label: str) -> Rows:
 
 def use(table: Sequence[Use], label: str) -> Rows:
     def against(count: int, expected: float, row: Use) -> str:
-        return f"{count:,} ({expected:,.1f})" if row.attacks_with_dice else "no dice logged"
+        return (
+            f"{count:,} ({expected:,.{int(expected < 100)}f})" if row.attacks_with_dice else "no dice logged"
+        )
 
     return [
         {
             label: row.part or row.name,
             "Attacks": row.attacks,
             "With dice": row.attacks_with_dice,
-            "Hit rolls": row.hit_rolls,
             "Hits": against(row.hits, row.expected_hits, row),
             "Wounds": against(row.wounds, row.expected_wounds, row),
             "Unsaved": against(row.unsaved_wounds, row.expected_unsaved, row),
             "Serious Injuries": row.serious_injuries,
             "Out of Action": row.out_of_action,
+        }
+        for row in table
+    ]
+
+
+def casualties(table: Sequence[Casualties]) -> Rows:
+    return [
+        {
+            "Attacks": f"{row.split} {row.part}".strip(),
+            "Count": row.attacks,
+            "Serious Injuries": f"{row.serious_injuries} ({row.expected_serious_injuries:.1f})",
+            "Out of Action": f"{row.out_of_action} ({row.expected_out_of_action:.1f})",
         }
         for row in table
     ]
@@ -119,7 +134,7 @@ def winning(table: Sequence[KitStats], label: str) -> Rows:
             "Against a side without": row.unmatched_games,
             "Win rate (95% interval)": raw(row),
             "Effect of bringing it": points(*effect) if (effect := effect_of(row)) else TOO_FEW,
-            "Note": "goes with a gang or a player" if row.confounded and not row.too_few else "",
+            "Note": "tied to a gang or player" if row.confounded and not row.too_few else "",
         }
         for row in table
     ]
@@ -166,3 +181,17 @@ def dice(table: Sequence[Fairness]) -> Rows:
         }
         for row in table
     ]
+
+
+def chances(playouts: Playouts) -> Rows:
+    table: Rows = []
+    for side in playouts.sides:
+        row: dict[str, object] = {"Side": side.side, "Playouts": playouts.runs}
+        chance = percent(side.chance, side.chance_low, side.chance_high)
+        if side.as_corrected and side.shifted:
+            row |= {"Wins as played": chance, "Wins as corrected": percent(*side.as_corrected)}
+            row["Shift"] = points(*side.shifted)
+        else:
+            row["Wins (95% interval)"] = chance
+        table.append(row)
+    return table

@@ -1,5 +1,6 @@
 -- What each roll gave its side beyond what was to be expected, in models. A re-rolled die counts twice, once
 -- for each throw. $stakes has a row for passing each purpose, or for each face of a die that cannot pass.
+-- A face's gain is for the model concerned, so it is reversed for whoever rolls it against an enemy.
 , stakes AS (
     SELECT unnest(
         $stakes::STRUCT(rules TEXT, purpose TEXT, face TEXT, gain DOUBLE, variance DOUBLE)[], recursive := true
@@ -17,7 +18,9 @@ lucky AS (
     FROM thrown JOIN stakes USING (rules, purpose)
     WHERE face IS NULL AND passed IS NOT NULL AND chance IS NOT NULL
     UNION ALL
-    SELECT thrown.*, gain, variance
+    SELECT thrown.*, if(concerned.side <> thrown.side, -gain, gain), variance
     FROM thrown JOIN stakes USING (rules, purpose)
+    LEFT JOIN (SELECT game_id, side, model FROM models) AS concerned
+        ON concerned.game_id = thrown.game_id AND concerned.model = thrown.about
     WHERE face = coalesce(first_faces[1], faces[1]) AND len(faces) = 1 AND die IS NOT NULL
 )

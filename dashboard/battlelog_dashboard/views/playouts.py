@@ -1,0 +1,117 @@
+"""Did the mistake matter? `?game=ID&event=SEQ` opens one step."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard.figures import charts, tables
+from battlelog_dashboard.figures.charts import Span
+from battlelog_dashboard.game_index import index_for, review_of
+from battlelog_dashboard.site import data_folder
+from battlelog_events.rosters import read_roster
+from battlelog_pipelines.statistics import answers, playouts, readable
+from battlelog_pipelines.statistics.playouts import Playouts
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.replay.account import tell
+from battlelog_projections.systems import SYSTEMS
+from battlelog_schemas.events import Declared
+
+Play = Callable[..., Playouts]
+
+
+def chosen_step(review: Review) -> int:
+    in_question = playouts.steps_in_question(review)
+    linked = st.query_params.get("game") in (review.game.id, review.game.opened.label)
+    default = next(iter(in_question), 0)
+    default = game_ui.linked_step(review, default) if linked else default
+    actions = [index for index, step in enumerate(review.steps) if isinstance(step.marker, Declared)]
+    indexes = list(dict.fromkeys([*in_question, default, 0, *actions]))
+
+    def described(index: int) -> str:
+        flag = " (violation)" if review.violations.get(index) else " (disputed)" * (index in in_question)
+        return f"Event {review.steps[index].seq}{flag}: {tell(review.steps[index].marker)}"
+
+    return st.selectbox("Play on from", indexes, indexes.index(default), described)
+
+
+def a_game() -> tuple[object, Play] | None:
+    stored = index_for(data_folder()).by_origin()
+    titles = {entry.id: entry.title for entry in stored["real"]}
+    titles |= {entry.id: f"{entry.title} (simulated)" for entry in stored["simulated"]}
+    if not titles:
+        st.info("There are no games yet. Add a battle file on the Games page, or try two rosters.")
+        return None
+    games, linked = list(titles), st.query_params.get("game")
+    first = games.index(review_of(data_folder(), linked).game.id) if linked else 0
+    game = st.selectbox("Game", games, first, lambda game: f"{titles[game]} · {game[:6]}")
+    review = review_of(data_folder(), game)
+    index = chosen_step(review)
+    for violation in review.violations.get(index, []):
+        st.warning(ui.plain(violation.message), icon=":material/flag:")
+    ui.link_to_game("See it in Replay", game, review.steps[index].seq)
+    instead = (
+        st.text_input("A correction of your own, as a line of battle notation (optional)").strip() or None
+    )
+    question = (game, len(review.game.records), index, instead)
+    return question, partial(playouts.of_step, review, index, instead=instead)
+
+
+def two_rosters() -> tuple[object, Play] | None:
+    columns = zip(st.columns(2), ("First roster", "Second roster"), strict=True)
+    files = [file for column, label in columns if (file := column.file_uploader(label))]
+    rules = st.selectbox("Rules", list(SYSTEMS), None, placeholder="As the rosters say")
+    if len(files) < 2:
+        return None
+    rosters = [read_roster(file.getvalue(), file.name) for file in files]
+    return (rosters, rules), partial(playouts.of_rosters, rosters, rules, data_folder())
+
+
+def show(result: Playouts) -> None:
+    st.markdown(f"#### {ui.plain(answers.about_playouts(result))}", anchors=False)
+    ui.simulated_badge()
+    if result.played:
+        st.text(f"As played: {result.played}")
+        st.text(result.correction or "Nothing in it was disputed or broke a rule, so it stands.")
+    spans = [
+        Span(s.side, s.chance, s.chance_low, s.chance_high, result.runs, "As played") for s in result.sides
+    ]
+    spans += [
+        Span(s.side, *s.as_corrected, result.runs, "As corrected") for s in result.sides if s.as_corrected
+    ]
+    charts.intervals(
+        spans, "Each side's chance of winning", "Share of playouts won", even=0.5, sample="Playouts"
+    )
+    tables.show(readable.chances(result), result.sides, "playouts")
+    assumed = "".join(f"\n- {ui.plain(assumption)}" for assumption in result.assumptions)
+    st.markdown(
+        f"**What was assumed.** The intervals allow for the luck of the playouts, not for this.{assumed}"
+    )
+    st.divider()
+
+
+ui.heading(
+    "Playouts", "Did the mistake matter? Bots play the game on many times, as played and as corrected."
+)
+# Playouts keep a core busy, and the same computer may be recording games.
+roles.require()
+top = st.container()
+sources = {"A step of a game": a_game, "Two rosters": two_rosters}
+source = st.segmented_control("Start from", list(sources), default="A step of a game", required=True)
+if asked := sources[source]():
+    runs = st.select_slider(
+        "Playouts: more take longer and narrow the intervals", (50, 100, 200, 500, 2000), 200
+    )
+    question, play = (asked[0], runs), asked[1]
+    if st.button("Play it out", icon=":material/play_arrow:", type="primary"):
+        bar = st.progress(0.0)
+        outcome = play(
+            runs=runs, seed=0, progress=lambda done, of: bar.progress(done / of, f"{done} of {of}")
+        )
+        st.session_state["playouts"] = (question, outcome)
+        bar.empty()
+    answered, outcome = st.session_state.get("playouts", (None, None))
+    if answered == question:
+        with top:
+            show(outcome)

@@ -1,0 +1,159 @@
+"""The casualties of logged attacks against their exact odds. Odds are slow, so only the latest count."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+from math import ceil
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_events.store import Store
+from battlelog_pipelines.statistics.kit import RANGE_BAND
+from battlelog_pipelines.statistics.selection import Kind, Selection, games_behind
+from battlelog_pipelines.warehouse import Warehouse
+from battlelog_projections.games import Game, stored_game
+from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.kernel.odds import Ending, odds
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import steps
+from battlelog_projections.systems import system_named
+from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.vocabulary import Vocabulary
+
+MOST_ATTACKS = 100
+MOST_GAMES = 50
+_MOST_RUNS = 1500
+
+
+class Casualties(Struct, frozen=True):
+    """What actions did to their targets there and then, with nothing that came later."""
+
+    split: str
+    part: str
+    attacks: int
+    serious_injuries: int
+    expected_serious_injuries: float
+    out_of_action: int
+    expected_out_of_action: float
+
+
+class _Attack(NamedTuple):
+    parts: dict[str, str]
+    down: int
+    expected_down: float
+    lost: int
+    expected_lost: float
+
+
+def against_the_odds(
+    warehouse: Warehouse, selection: Selection, folder: Path, kind: Kind, name: str
+) -> list[Casualties]:
+    """In all, by range and by target. An action with two weapons counts whole for each."""
+    behind = games_behind(warehouse, selection, kind, name)
+    ids = list(dict.fromkeys(game.game_id for game in behind if game.logged))[:MOST_GAMES]
+    groups: defaultdict[tuple[str, str], list[_Attack]] = defaultdict(list)
+    with Store(folder, create=False) as store:
+        attacks = (attack for game in _stored(store, ids) for attack in _attacks(game, kind, name.lower()))
+        for attack in islice(attacks, MOST_ATTACKS):
+            for part in attack.parts.items():
+                groups[part].append(attack)
+    return [
+        Casualties(
+            *part,
+            len(group),
+            sum(attack.down for attack in group),
+            sum(attack.expected_down for attack in group),
+            sum(attack.lost for attack in group),
+            sum(attack.expected_lost for attack in group),
+        )
+        for part, group in sorted(groups.items(), key=lambda item: (item[0][0], -len(item[1])))
+    ]
+
+
+def _stored(store: Store, ids: Iterable[str]) -> Iterator[Game]:
+    """Another club's games are in the warehouse but not in the store."""
+    for game in ids:
+        if store.stream(game):
+            yield stored_game(store, game)
+
+
+def _attacks(game: Game, kind: Kind, name: str) -> Iterator[_Attack]:
+    system = system_named(game.opened.rules)
+    auditor, words = Auditor(system, game.opened), system.vocabulary
+    for step in steps(game.records):
+        action, state, judgement = step.marker, auditor.state, auditor.judge(step)
+        followed = step.rolls and judgement.explanation and judgement.explanation.plain
+        if followed and isinstance(action, ev.Declared) and name in _names(words, state, action, kind):
+            with suppress(BadInput):  # Too many dice to work out.
+                endings = odds(system, _alone(state, action), auditor.memory, action, _MOST_RUNS).endings
+                yield _attack(words, state, action, step.outcomes, endings)
+        auditor.advance(step, judgement)
+
+
+def _members(state: GameState, name: str | None) -> list[str]:
+    return [model for model in state.members.get(name or "", (name or "",)) if model in state.models]
+
+
+def _alone(state: GameState, action: ev.Declared) -> GameState:
+    """Bystanders' positions go, for their tests and stray shots multiply the work many times over."""
+    involved = {*_members(state, action.actor), *_members(state, action.target)}
+    involved |= {other for name in involved for other in state.models[name].contacts}
+    models = {
+        name: piece if name in involved else replace(piece, position=None)
+        for name, piece in state.models.items()
+    }
+    return replace(state, models=models)
+
+
+def _attack(
+    words: Vocabulary,
+    state: GameState,
+    action: ev.Declared,
+    seen: list[ev.Outcome],
+    endings: dict[Ending, Fraction],
+) -> _Attack:
+    targets = _members(state, action.target)
+
+    def felled(outcomes: Iterable[ev.Outcome], statuses: tuple[str, ...]) -> int:
+        final = {change.model: change.status for change in outcomes if isinstance(change, ev.StatusChanged)}
+        return sum(
+            final.get(name) in statuses and state.models[name].status not in statuses for name in targets
+        )
+
+    def expected(statuses: tuple[str, ...]) -> float:
+        return float(sum(chance * felled(ending.outcomes, statuses) for ending, chance in endings.items()))
+
+    down, lost = words.down, words.lost
+    return _Attack(
+        _parts(state, action), felled(seen, down), expected(down), felled(seen, lost), expected(lost)
+    )
+
+
+def _names(words: Vocabulary, state: GameState, action: ev.Declared, kind: Kind) -> set[str]:
+    """What an attack was made with, or by."""
+    verb = words.verbs.get(action.verb)
+    if verb is None or verb.role != "attack" or action.target is None:
+        return set()
+    names: list[str] = []
+    for model in (state.profiles[name] for name in _members(state, action.actor)):
+        carried = model.weapons_by_key()
+        weapons = [
+            carried[use.weapon].name if use.weapon in carried else use.weapon for use in action.weapons
+        ]
+        names += {"weapon": weapons, "type": [model.type], "skill": list(model.skills)}[kind]
+    return {name.lower() for name in names}
+
+
+def _parts(state: GameState, action: ev.Declared) -> dict[str, str]:
+    target = state.profiles.get(action.target or "")
+    band = "Not noted"
+    if action.distance is not None:
+        near = max(ceil(action.distance / RANGE_BAND) - 1, 0) * RANGE_BAND
+        band = f"{near} to {near + RANGE_BAND}"
+    return {"All": "", "Range": band, "Target": (target and target.type) or action.target or "Not noted"}

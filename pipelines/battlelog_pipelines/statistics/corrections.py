@@ -1,0 +1,141 @@
+"""One step of a game as it was played and as it should have been, each as a place to play on from."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Generic
+
+from battlelog_projections import battles
+from battlelog_projections.disputes.cases import proceedings
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.kernel.needs import Rule
+from battlelog_projections.kernel.rolling import IllegalPlay, Match, RollingTable
+from battlelog_projections.kernel.system import M
+from battlelog_projections.kernel.table import Aim, Request, T
+from battlelog_projections.replay.account import tell_step
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+
+Start = Callable[[str], tuple[GameState, object]]
+"""The state and the rules' memory to play on from, given a seed for any dice that are still owed."""
+
+
+@dataclass(frozen=True)
+class Fork:
+    """`correction` says in words how `corrected` differs. Both are None if there is nothing to correct."""
+
+    played: Start
+    corrected: Start | None = None
+    correction: str | None = None
+
+
+def fork_at(review: Review, index: int, instead: str | None = None) -> Fork:
+    """The correction is the line given, else a referee's, else the rules' own, else no step at all."""
+    step, earlier = review.steps[index], review.steps[:index]
+    played, before = _after(review, [*earlier, step]), _after(review, earlier)
+    hearings = [hearing.marker for hearing in proceedings(review, index)]
+    ruling = next((h for h in reversed(hearings) if isinstance(h, ev.Ruled) and h.decision != "uphold"), None)
+    if instead is not None or (ruling and ruling.instead):
+        other = _as_ruled(step, ruling) if instead is None else _as_typed(review, step, instead)
+        corrected = _after(review, earlier, other)
+        return Fork(played, corrected, f"Corrected to: {tell_step(other)}")
+    if ruling is None and review.report.steps[index].violations:
+        redo = _redone(review, step, before)
+        if any(redo(str(attempt)) != before("") for attempt in range(3)):
+            return Fork(
+                played, redo, "Played by the rules, with the dice as logged and fresh ones where owed."
+            )
+    if hearings or review.violations.get(index):
+        return Fork(played, before, "The step is struck out, and play goes on from just before it.")
+    return Fork(played)
+
+
+def _after(review: Review, steps: list[Step], underived: Step | None = None) -> Start:
+    auditor = Auditor(review.system, review.game.opened)
+    for step in steps:
+        auditor.advance(step, auditor.judge(step))
+    if underived:
+        judgement = auditor.judge(underived)
+        underived.derived = judgement.derived
+        auditor.advance(underived, judgement)
+    return lambda _: (auditor.state, auditor.memory)
+
+
+def _as_typed(review: Review, step: Step, line: str) -> Step:
+    other = battles.parse_step(line, review.game.opened, step.seq)
+    if not isinstance(other.marker, ev.Declared):
+        raise BadInput("the corrected line must be an action.")
+    return other
+
+
+def _as_ruled(step: Step, ruling: ev.Ruled | None) -> Step:
+    events = ruling.instead if ruling else ()
+    rolls = [event for event in events if isinstance(event, ev.Rolled)]
+    return Step(
+        step.seq,
+        next((event for event in events if isinstance(event, ev.Declared)), step.marker),
+        rolls,
+        [event for event in events if isinstance(event, ev.Chose)],
+        [event for event in events if isinstance(event, ev.Outcome)],
+        roll_seqs=[step.seq] * len(rolls),
+    )
+
+
+def _redone(review: Review, step: Step, before: Start) -> Start:
+    def start(seed: str) -> tuple[GameState, object]:
+        state, memory = before(seed)
+        table = _Redo(Match(review.system, state, Random(f"redo {seed}"), memory), step)
+        try:
+            table.play()
+        except IllegalPlay:
+            return state, memory
+        return table.state, table.memory
+
+    return start
+
+
+class _Redo(RollingTable[M], Generic[M]):
+    """Takes a step's own dice, choices and moves as far as they go. An action that was not allowed raises."""
+
+    def __init__(self, match: Match[M], step: Step) -> None:
+        moves = {move.model: move.to for move in step.written if isinstance(move, ev.Moved) and move.to}
+        super().__init__(match, step.marker, moves, strict=True)
+        self._choices = step.choices
+        self._logged: defaultdict[str, list[ev.Rolled]] = defaultdict(list)
+        for roll in step.rolls:
+            self._logged[roll.purpose].append(roll)
+        self._rerolled_to: tuple[ev.Face, ...] = ()
+
+    def _throw(self, purpose: str, dice: int) -> tuple[ev.Face, ...]:
+        self._rerolled_to = ()
+        if not self._logged[purpose]:
+            return super()._throw(purpose, dice)
+        roll = self._logged[purpose].pop(0)
+        self._rerolled_to = roll.faces if roll.first else ()
+        return self._usable(roll.first or roll.faces, purpose, dice)
+
+    def _log(self, request: Request, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
+        return self._usable(self._rerolled_to, request.purpose, len(faces)) if again else faces
+
+    def _usable(self, faces: tuple[ev.Face, ...], purpose: str, dice: int) -> tuple[ev.Face, ...]:
+        return faces if len(faces) == dice and ev.UNNOTED not in faces else super()._throw(purpose, dice)
+
+    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+        return bool(self._logged[purpose])
+
+    def choose(self, topic: str, options: Sequence[T]) -> T:
+        chosen = {choice.option for choice in self._choices if choice.topic == topic}
+        return next((option for option in options if str(option) in chosen), options[0])
+
+    def move(
+        self, model: str, inches: float, rule: Rule, aim: Aim | None = None, *, may: bool = False
+    ) -> None:
+        start, end = self.state.models[model].position, self.places.get(model)
+        if start and end and geometry.distance(start, end) > inches + geometry.TOLERANCE:
+            self.places[model] = geometry.ahead(start, geometry.bearing(start, end), inches)
+        super().move(model, inches, rule, aim, may=may)
