@@ -40,8 +40,12 @@ class Tick(Struct, frozen=True):
 
 
 def side_colours(opened: ev.GameOpened) -> dict[str, str]:
+    return colours_for([side.name for side in opened.sides])
+
+
+def colours_for(sides: list[str]) -> dict[str, str]:
     """A side called Red is not drawn in blue."""
-    named = {side.name: _NAMED_COLOURS.get(side.name.casefold()) for side in opened.sides}
+    named = {side: _NAMED_COLOURS.get(side.casefold()) for side in sides}
     spare = cycle(colour for colour in PALETTE if colour not in named.values())
     return {side: colour or next(spare) for side, colour in named.items()}
 

@@ -73,6 +73,14 @@ def show_case(review: Review) -> None:
         game_ui.show("before_and_after", review, scene)
         with st.container(horizontal=True, vertical_alignment="center"):
             ui.link_to_game("See it in Replay", game.id, scene.step.seq)
+            if roles.is_organiser():
+                step = {"game": game.id, "event": str(scene.step.seq)}
+                st.page_link(
+                    "views/playouts.py",
+                    label="Did it matter?",
+                    icon=":material/alt_route:",
+                    query_params=step,
+                )
             name = game_ui.file_name(review, "-case.html")
             st.download_button(
                 "Save the case", lambda: case_file(review, scene.step.seq), name, icon=":material/download:"
