@@ -73,12 +73,15 @@ def s3(monkeypatch, tmp_path):
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
         monkeypatch.setenv(name, str(tmp_path / "none"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    # Beam makes a session for every request, and each would load S3's description again.
+    session = boto3.session.Session()
+    monkeypatch.setattr(boto3.session, "Session", lambda: session)
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     try:
         endpoint = f"http://127.0.0.1:{server.get_host_and_port()[1]}"
         keys = {"aws_access_key_id": "dummy", "aws_secret_access_key": "dummy"}
-        client = boto3.client("s3", endpoint_url=endpoint, region_name="us-east-1", **keys)
+        client = session.client("s3", endpoint_url=endpoint, region_name="us-east-1", **keys)
         client.create_bucket(Bucket="league")
         options = [f"--s3_endpoint_url={endpoint}", "--s3_region_name=us-east-1"]
         yield client, [*options, "--s3_access_key_id=dummy", "--s3_secret_access_key=dummy"]

@@ -166,9 +166,12 @@ def test_results_land_in_games_and_sides(results, typed):
 def test_a_result_and_its_logged_game_count_once(results, play, typed):
     rows = play("result: Ash wins\n")
     query = "SELECT logged, event_round, winner FROM games WHERE counted AND winner IS NOT NULL"
+    desk = battlelog.tournament("Spring Open")
+    desk.link(1, round=1)
+    typed.build()
     assert rows(query) == [(True, None, "Ash")]
 
-    battlelog.tournament("Spring Open").link()
+    desk.link(1, "yard", round=1)
     typed.build()
     assert rows(query) == [(True, 1, "Iron")]
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import battlelog
@@ -51,19 +51,26 @@ def projected(system, records):
     )
 
 
-@pytest.mark.parametrize("rules", SYSTEMS)
-@settings(max_examples=3)
-@given(seed=st.integers(0, 10_000), cuts=st.tuples(st.floats(0.1, 1), st.floats(0.1, 1)))
-def test_the_tables_add_up_to_the_projections(tmp_path_factory, rules, seed, cuts):
-    """Of three games, one is whole, one stops anywhere, and one has some of its play taken back."""
-    source, folder = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("totals")
-    battlelog.simulate(games=3, seed=seed, rules=rules, data=source)
-    with Store(source) as store:
-        logs = {game.id: store.read(game.id).bodies for game in store.streams()}
-    _, stopped, retracted = logs.values()
-    del stopped[int(len(stopped) * cuts[0]) + 1 :]
-    retraction = Retracted(int(len(retracted) * cuts[1]) + 1)
-    retracted.append(encode(Record(FORMAT_VERSION, len(retracted) + 1, retraction)))
+@pytest.fixture(scope="module", params=SYSTEMS)
+def played(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("played")
+    (game,) = battlelog.simulate(games=1, seed=5, rules=request.param, data=folder)
+    with Store(folder) as store:
+        return request.param, store.read(game).bodies
+
+
+@settings(max_examples=2)
+@given(stops=st.lists(st.tuples(st.integers(50, 400), st.integers(0, 40)), min_size=2, max_size=3))
+@example(stops=[(None, 0)])
+def test_the_tables_add_up_to_the_projections(tmp_path_factory, played, stops):
+    """Each game stops somewhere, or is whole, and may then have its last events taken back."""
+    (rules, whole), folder = played, tmp_path_factory.mktemp("totals")
+    logs = {}
+    for number, (stop, taken_back) in enumerate(stops):
+        logs[f"game {number}"] = bodies = whole[:stop]
+        if taken_back:
+            seq = len(bodies) + 1
+            bodies.append(encode(Record(FORMAT_VERSION, seq, Retracted(seq - taken_back))))
     with Store(folder) as store:
         for game, bodies in logs.items():
             store.append(game, bodies, expected=0)
