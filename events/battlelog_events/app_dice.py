@@ -24,12 +24,17 @@ def mixed(values: Sequence[str], faces: Sequence[ev.Face], dice: int) -> tuple[e
 
 
 class Call(Struct):
-    """A roll asked for at event `seq`. `values` are by side; the laptop's has no side."""
+    """A roll asked for at event `seq`, and logged at event `roll`. `values` are by side, if any."""
 
     seq: int
     purpose: str
     owed: list[str]
     values: dict[str, str] = {}
+    roll: int | None = None
+
+    @property
+    def by_laptop(self) -> bool:
+        return "" in self.values
 
 
 class Ledger:
@@ -98,6 +103,7 @@ class Ledger:
         if isinstance(event, ev.Rolled) and call and not call.owed:
             if (event.purpose, event.faces) != (call.purpose, self.faces(call, len(event.faces))):
                 self._disprove(record.seq, "this roll is not what the released values give")
+            call.roll = record.seq
             self.rolled.append(call)
             self._shown.append((record.seq, event))
             self.call = None

@@ -2,10 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -22,7 +20,6 @@ from battlelog_projections.recorder.draft import NotYours
 from battlelog_projections.recorder.keeper import Keeper, NoSuchGame, StoreFailed
 from battlelog_schemas.errors import BadInput
 
-T = TypeVar("T")
 # A ruling is written by a page or another program, which cannot wake those who wait.
 _LOOK_AGAIN_SECONDS = 1.0
 
@@ -79,7 +76,7 @@ class Dispatcher:
             given = query if body is None else msgspec.json.decode(body, type=endpoint.takes)
             return endpoint.handler(Call(self.site, self.keeper, grant, game, given))
 
-        result = await self._in_thread(handle)
+        result = await asyncio.get_running_loop().run_in_executor(self._workers, handle)
         if body is not None and (changed := self._changed.pop(game, None)):
             changed.set()
         return result
@@ -101,14 +98,12 @@ class Dispatcher:
         deadline = time.monotonic() + following.wait
         while (left := deadline - time.monotonic()) > 0:
             changed = self._changed.setdefault(game, asyncio.Event())
-            if await self._in_thread(lambda: self.keeper.recording(game).seq) != following.after:
+            # One indexed read that no writer can block, so it is cheaper here than in a thread.
+            if self.keeper.length(game) != following.after:
                 return
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), min(left, _LOOK_AGAIN_SECONDS))
                 return
-
-    async def _in_thread(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._workers, work)
 
 
 _NO_TOKEN = "This needs a valid token. Scan your QR code again, or send Authorization: Bearer TOKEN."

@@ -1,20 +1,19 @@
 """Token buckets, so that one caller cannot hold up the other tables."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 _CALLERS_KEPT = 10_000
 
 
 class Throttle:
-    def __init__(self, per_second: float, burst: float, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, per_second: float, burst: float) -> None:
         self.per_second = per_second
         self.burst = burst
-        self.clock = clock
         self._buckets: dict[Hashable, tuple[float, float]] = {}
 
     def allows(self, caller: Hashable) -> bool:
-        now = self.clock()
+        now = time.monotonic()
         left, then = self._buckets.pop(caller, (self.burst, now))
         left = min(self.burst, left + (now - then) * self.per_second)
         self._buckets[caller] = (left - 1 if left >= 1 else left, now)

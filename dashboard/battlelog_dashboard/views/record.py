@@ -19,6 +19,7 @@ from battlelog_projections.systems import SYSTEMS, system_named
 from battlelog_projections.tournament.registering import USUAL_RULES
 from battlelog_projections.tournament.state import Table, Tournament
 from battlelog_schemas import limits
+from battlelog_schemas.tournament import NAME_CHARACTERS
 
 RECENT_GAMES = 100
 
@@ -55,7 +56,7 @@ def lobby_for(folder: Path, tournament: Tournament, table: Table) -> Lobby:
     made = lobby.new_lobby(
         tournament.pack.rules or USUAL_RULES,
         [player.name for player in table.players],
-        label=f"{table.title}: {table.versus}"[:100],
+        label=f"{table.title}: {table.versus}"[:NAME_CHARACTERS],
         event=tournament.label,
         scenario=table.scenario,
         settings=tournament.pack.settings,
@@ -121,7 +122,7 @@ def show_table(folder: Path, game: str) -> None:
             with st.container(width=280):
                 show_code(folder, opened.id, side)
     st.divider()
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("views/record.py", label="Open another table", icon=":material/add:")
         if waiting is None:
             ui.link_to_game("Watch this game", game)

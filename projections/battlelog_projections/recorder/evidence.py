@@ -40,7 +40,7 @@ def examine(records: Sequence[GameRecord]) -> Evidence:
     if breaks := [found for found in (ledger.broken, false_card) if found]:
         first = min(breaks, key=lambda found: found.seq)
         return Evidence(first, [f"The log contradicts its own commitments at {first}."])
-    by_laptop = sum("" in call.values for call in ledger.rolled)
+    by_laptop = sum(call.by_laptop for call in ledger.rolled)
     findings = []
     if mixed := len(ledger.rolled) - by_laptop:
         findings.append(f"Recomputed {plural(mixed, 'roll')} from the values that the phones committed to.")

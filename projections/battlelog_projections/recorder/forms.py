@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from battlelog_projections.kernel.auditor import Auditor
 from battlelog_projections.recorder.prompter import Prompter
+from battlelog_projections.recorder.questions import RollWanted
 from battlelog_projections.recorder.recording import Recording
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
@@ -49,5 +50,16 @@ def _suited(start: Auditor[object], actor: str, verb: str, uses: list[ev.WeaponU
     enemy = next((name for name in sides if sides[name] != sides[actor]), None)
     target = None if start.system.vocabulary.verbs[verb].target == "none" else enemy
     actions = (ev.Declared(verb, actor, target, (use,), 0) for use in uses)
-    objections = [len(Prompter(start, Step(2, action)).advice) for action in actions]
+    objections = [_objections(start, Step(2, action)) for action in actions]
     return [use for use, count in zip(uses, objections, strict=True) if count == min(objections)]
+
+
+def _objections(start: Auditor[object], step: Step) -> int:
+    """One roll is passed first, since a charge must arrive before its weapons are looked at."""
+    prompter = Prompter(start, step)
+    if isinstance(roll := prompter.question, RollWanted):
+        step.rolls.append(
+            ev.Rolled(roll.purpose, (roll.passing or roll.faces)[-1:] * roll.dice, roll.logged_as)
+        )
+        prompter = Prompter(start, step)
+    return len(prompter.advice)

@@ -58,13 +58,16 @@ class Keeper:
         store: Store = self._threads.store
         return store
 
-    def recording(self, game: str) -> Recording:
-        store = self.store()
-        stream, kept = store.stream(game), self._kept.get(game)
+    def length(self, game: str) -> int:
+        stream = self.store().stream(game)
         if stream is None or stream.kind != "game":
             raise NoSuchGame(game)
-        if kept is None or kept.seq < stream.events:
-            kept = Recording(stored_game(store, game).records, kept.judged if kept else ())
+        return stream.events
+
+    def recording(self, game: str) -> Recording:
+        length, kept = self.length(game), self._kept.get(game)
+        if kept is None or kept.seq < length:
+            kept = Recording(stored_game(self.store(), game).records, kept)
         return self._keep(game, kept)
 
     def append(

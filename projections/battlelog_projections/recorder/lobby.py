@@ -26,7 +26,7 @@ from battlelog_projections.tournament.streams import claim
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import GameOpened
+from battlelog_schemas.events import Detail, GameOpened
 from battlelog_schemas.forces import Side
 from battlelog_schemas.roster import Roster
 
@@ -103,10 +103,7 @@ def with_typed_roster(lobby: Lobby, side: str, lines: str, folder: Path) -> Lobb
 
 
 def parse_header(text: str, folder: Path) -> Battle:
-    def no_files(path: str) -> Roster:
-        raise BadInput(f'the roster "{path}" cannot be reached from here. List the fighters instead.')
-
-    battle = battles.parse("\n".join(text.splitlines()), "the battle", folder, no_files)
+    battle = battles.parse("\n".join(text.splitlines()), "the battle", folder)
     if battle.lines:
         raise BadInput("play cannot begin before the game is open.", place=battle.lines[0].number)
     return battle
@@ -153,7 +150,8 @@ def save(folder: Path, lobby: Lobby) -> None:
     path = _path(folder, lobby.opened.id)
     if all(seat.crew is not None for seat in lobby.seats.values()):
         sides = with_distinct_names([_fielded(seat) for seat in lobby.seats.values()])
-        open_game(folder, replace(lobby.opened, sides=sides))
+        detail: Detail = "every roll" if all(side.models for side in sides) else "result"
+        open_game(folder, replace(lobby.opened, sides=sides, detail=detail))
         discard(folder, lobby.opened.id)
         return
     with saving():

@@ -170,7 +170,7 @@ def _add_outcomes(draft: Draft, written: list[ev.Outcome]) -> None:
 
 def _outcome_records(recording: Recording) -> list[GameRecord]:
     seq = recording.latest.step.seq
-    return [r for r in recording.standing if r.cause == seq and isinstance(r.event, ev.Outcome)]
+    return [r for r in recording.recent if r.cause == seq and isinstance(r.event, ev.Outcome)]
 
 
 def _reopen(draft: Draft) -> None:

@@ -10,7 +10,8 @@ NO_MORE_DICE = Chose("the rest", "played differently")
 class RollWanted(Struct, frozen=True, tag="roll"):
     """`dice` dice, added up, each showing one of `faces`. `passing` are the faces of a single die that pass.
 
-    `first` is what a re-roll replaces. Where the roll may be left out, `decline` is the choice that does so.
+    It is this step's `number`th for its purpose. `first` is what a re-roll replaces. Where the roll
+    may be left out, `decline` is the choice that does so.
     """
 
     purpose: str
@@ -21,6 +22,7 @@ class RollWanted(Struct, frozen=True, tag="roll"):
     faces: tuple[Face, ...]
     dice: int
     rule: str
+    number: int
     need: str | None = None
     passing: tuple[Face, ...] = ()
     first: tuple[Face, ...] = ()

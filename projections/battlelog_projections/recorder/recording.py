@@ -12,9 +12,9 @@ from battlelog_projections.kernel.report import Report, StepReport
 from battlelog_projections.recorder.evidence import dice_ledger
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
-from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.fold import evolve, replay
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import Step, opening, standing, steps
+from battlelog_projections.replay.steps import Step, grouped, opening, standing, steps
 from battlelog_projections.systems import system_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
@@ -33,18 +33,30 @@ class Judged(Struct, frozen=True):
 class Recording:
     """Never changed once made, so a failed append leaves nothing behind and readers need no lock."""
 
-    def __init__(self, records: Sequence[GameRecord], earlier: Sequence[Judged] = ()) -> None:
+    def __init__(self, records: Sequence[GameRecord], earlier: "Recording | None" = None) -> None:
+        """`earlier` is of the same log when it was shorter."""
         self.records = records
         self.opened = opening(records)
         self.system = system_named(self.opened.rules)
         self.judged: list[Judged] = []
-        played = steps(records)
+        self.state: GameState
+        if earlier and (tail := _continuing(earlier, records)):
+            self.state = earlier.state.fork()
+            for record in records[earlier.seq :]:
+                evolve(self.state, record.event)
+            self.judged = [judged for judged in earlier.judged if judged.step.seq < tail[0].seq]
+            self._follow(grouped(tail), earlier.judged[len(self.judged) :])
+        else:
+            self.state = replay(records)
+            self._follow(steps(records), earlier.judged if earlier else [])
+
+    def _follow(self, played: list[Step], earlier: list[Judged]) -> None:
         last = next(step for step in reversed(played) if is_play(step))
         for index, step in enumerate(played):
             unfinished = step is last and is_live(step) and not step.outcomes
             known = earlier[index] if index < len(earlier) else None
             if known is None or known.unfinished != unfinished or known.step != step:
-                known, earlier = self._judge(step, unfinished), ()
+                known, earlier = self._judge(step, unfinished), []
             self.judged.append(known)
             if step is last:
                 self.latest = known
@@ -56,19 +68,16 @@ class Recording:
         return Judged(step, unfinished, judgement.report, before, after)
 
     def extended(self, records: Sequence[GameRecord]) -> "Recording":
-        return Recording([*self.records, *records], self.judged)
+        return Recording([*self.records, *records], self)
 
     @property
     def seq(self) -> int:
         return len(self.records)
 
     @cached_property
-    def standing(self) -> Sequence[GameRecord]:
-        return standing(self.records)
-
-    @cached_property
-    def state(self) -> GameState:
-        return replay(self.records)
+    def recent(self) -> Sequence[GameRecord]:
+        """The records that stand, from the latest step's marker on."""
+        return standing(self.records[self.latest.step.seq - 1 :])
 
     @cached_property
     def prompter(self) -> Prompter | None:
@@ -106,3 +115,11 @@ class Recording:
 
 def is_live(step: Step) -> bool:
     return isinstance(step.marker, ev.Declared) and step.marker.live
+
+
+def _continuing(earlier: Recording, records: Sequence[GameRecord]) -> list[GameRecord] | None:
+    """The records from the latest step on, unless the new ones reach back before it."""
+    added = records[earlier.seq :]
+    tail = [*earlier.recent, *added]
+    taken_back = any(isinstance(record.event, ev.Retracted) for record in added)
+    return None if taken_back or any(r.cause and r.cause < tail[0].seq for r in tail) else tail

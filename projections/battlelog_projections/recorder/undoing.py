@@ -15,50 +15,51 @@ ASKED, REFUSED = "undo asked", "undo refused"
 
 
 class Undoable(Struct, frozen=True):
-    """The latest entry, which begins at event `since`. `asked_by` is a side that waits for consent to undo
-    it, and `refused_by` whoever turned the last such request down."""
+    """The latest entry, which begins at event `since`. A result or a roll of the phones is `joint`, and no
+    one side's own. `asked_by` is a side that waits for consent, unless that has been `refused`."""
 
     since: int
     text: str
     by: str | None
-    is_result: bool
+    joint: bool
     asked_by: str | None = None
-    refused_by: str | None = None
+    refused: bool = False
 
     def is_free_for(self, writer: Grant) -> bool:
-        return writer == ORGANISER or (self.by == str(writer) and not self.is_result)
+        return writer == ORGANISER or (self.by == str(writer) and not self.joint)
 
     def awaits(self, writer: Grant) -> bool:
         """Whether this is someone who can answer the request."""
         if self.asked_by is None or writer.role not in ("side", "organiser") or writer.name == self.asked_by:
             return False
-        return writer == ORGANISER or self.is_result or self.by == str(writer)
+        return writer == ORGANISER or self.joint or self.by == str(writer)
 
 
 def undoable(recording: Recording) -> Undoable | None:
     step = recording.latest.step
     entry = recording.records[step.seq - 1]
     if is_live(step):
-        answers = (r for r in reversed(recording.standing) if r.cause == step.seq)
+        answers = (r for r in reversed(recording.recent) if r.cause == step.seq)
         entry = next((r for r in answers if isinstance(r.event, ev.Rolled | ev.Chose)), entry)
     if is_result := recording.state.result is not None:
-        entry = next(r for r in reversed(recording.standing) if isinstance(r.event, ev.GameEnded))
+        entry = next(r for r in reversed(recording.records) if r.event == recording.state.result)
     # A result that has a cause was set by a ruling.
     if entry.seq <= max(recording.last_ruling, 1) or (is_result and entry.cause):
         return None
     text = tell(entry.event) if is_live(step) or is_result else tell_step(step)
-    return Undoable(entry.seq, text, entry.by, is_result, *_request(recording, entry))
+    mixed = any(call.roll == entry.seq and not call.by_laptop for call in recording.dice.rolled)
+    return Undoable(entry.seq, text, entry.by, is_result or mixed, *_request(recording, entry))
 
 
-def _request(recording: Recording, entry: GameRecord) -> tuple[str | None, str | None]:
+def _request(recording: Recording, entry: GameRecord) -> tuple[str | None, bool]:
     """Any play since a request was made ends it."""
     for record in reversed(recording.records[entry.seq :]):
         event = record.event
         if isinstance(event, ev.Noted) and event.topic in (ASKED, REFUSED):
-            return (event.fields.get("side"), None) if event.topic == ASKED else (None, record.by)
+            return event.fields.get("side"), event.topic == REFUSED
         if not isinstance(event, ev.Noted | ev.Disputed):
             break
-    return None, None
+    return None, False
 
 
 def undo(draft: Draft, _: moves.Undo) -> None:

@@ -13,12 +13,14 @@ export const app = {
 
 export function go(page = null, memory = {}) {
   Object.assign(app, { page, memory });
-  app.redraw();
+  remember({});
   document.getElementById("page").scrollTo(0, 0);
 }
 
 export function remember(changes) {
   Object.assign(app.memory, changes);
+  // Safari leaves the focus in a text box when a button is tapped, and a page is not redrawn under one.
+  document.activeElement.blur();
   app.redraw();
 }
 

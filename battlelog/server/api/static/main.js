@@ -41,8 +41,8 @@ function notices() {
 }
 
 function undoRequest() {
-  const { undo, must_answer: mustAnswer } = app.screen;
-  if (undo?.refused_by) return h(".notice", h("p", `Undo refused by ${undo.refused_by}. You can dispute it from the log.`));
+  const { undo, may_undo: mayUndo, must_answer: mustAnswer } = app.screen;
+  if (undo?.refused && !mayUndo) return h(".notice", h("p", "The undo was refused. You can dispute the step from the log."));
   if (!undo?.asked_by) return null;
   const answer = (label, agree) => button("", label, () => busy() || send({ type: "consent", agree }, label));
   return h(
@@ -77,19 +77,15 @@ function bar() {
   ];
 }
 
-let drawn = {};
-
 function draw() {
   fill(part("top"), heading());
   fill(part("notices"), notices());
   if (!app.screen) return;
   fill(part("bar"), bar());
   // Redrawing would close the keyboard on someone who is typing.
-  const typing = document.activeElement.matches("input, textarea") && drawn.memory === app.memory;
-  if (!typing) fill(part("page"), (app.page ?? promptPage)());
+  if (!document.activeElement.matches("input, textarea")) fill(part("page"), (app.page ?? promptPage)());
   part("page").inert = busy();
   part("page").dataset.seq = app.screen.seq;
-  drawn = { memory: app.memory };
 }
 
 let played = 0;

@@ -59,11 +59,11 @@ function controls(subject) {
     const scope = Object.hasOwn(units, subject) ? "unit" : "side";
     return group("", marksOf(subject, scope, (scope === "unit" ? units : ofSides)[subject]));
   }
-  const [counters, conditions] = marksOf(subject, "model", model);
+  const [[commonest, ...counters], conditions] = marksOf(subject, "model", model);
   return [
     statusChips(subject, model),
-    group("", woundsStepper(subject, model), counters),
-    folded("Conditions and weapons", app.memory, h(".row", conditions, weaponFlags(subject, model))),
+    group("", woundsStepper(subject, model), commonest),
+    folded("Conditions, weapons and totals", app.memory, h(".row", conditions, weaponFlags(subject, model), counters)),
   ];
 }
 

@@ -21,8 +21,8 @@ export function rollPage(roll) {
   const byHand = app.screen.dice.source === "physical";
   return h(
     ".question",
-    h("h1", `${capital(roll.purpose)} ${roll.first.length ? "re-roll" : "roll"}`),
-    h("p", `${roll.by} rolls ${roll.dice > 1 ? `${roll.dice} × ` : ""}${roll.die}`, roll.about !== roll.by && ` for ${roll.about}`),
+    h("h1", `${capital(roll.purpose)} ${roll.first.length ? "re-roll" : "roll"}${roll.number > 1 ? ` no. ${roll.number}` : ""}`),
+    h("p", roll.by, roll.about !== roll.by && ` against ${roll.about}`, ` · ${roll.dice} × ${roll.die}`),
     needed && h("p.need", "Needs ", h("b", needed), /^\d+$/.test(needed) && h("b", "+")),
     h("p.quiet", why && [h("span.why", why), h("br")], roll.rule),
     byHand ? faces(roll) : [appRoll(roll), folded("Enter a physical die", app.memory, faces(roll))],
@@ -37,7 +37,8 @@ function faces(roll) {
     if (all.length < roll.dice) remember({ thrown: all, tens: undefined });
     else send({ type: "roll", faces: all }, `${roll.purpose} ${all.join("+")}`);
   };
-  const face = (value) => button(roll.passing.includes(value) ? "face.passes" : "face", capital(`${value}`), () => enter(value));
+  const style = (value) => `face${roll.passing.includes(value) ? ".passes" : ""}${typeof value === "string" ? ".word" : ""}`;
+  const face = (value) => button(style(value), capital(`${value}`), () => enter(value));
   let shown = roll.faces.map(face);
   if (roll.faces.length > MOST_FACES) {
     const decade = (n) => roll.faces.filter((value) => Math.floor(value / 10) === n);
@@ -51,6 +52,6 @@ function faces(roll) {
   const progress = roll.dice > 1 && `Die ${thrown.length + 1} of ${roll.dice}${thrown.length ? `, after ${thrown.join(" + ")}` : ""}`;
   return [
     (progress || begun) && h(".progress", h("span", progress), begun && button("chip", "Start again", () => remember({ thrown: [], tens: undefined }))),
-    h(shown.length > 6 ? ".faces.many" : ".faces", shown),
+    h(shown.length > 6 ? ".faces.many" : shown.length % 3 ? ".faces.grid" : ".faces", shown),
   ];
 }

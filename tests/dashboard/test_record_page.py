@@ -1,0 +1,78 @@
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+import battlelog
+from battlelog_dashboard import ui
+from battlelog_events import access
+from battlelog_events.store import Store
+from battlelog_projections.recorder import lobby, moves
+from battlelog_projections.tournament import streams
+from battlelog_schemas.envelope import encode
+from tests.recorded_table import Table
+
+ROSTERS = Path(__file__).parents[2] / "examples" / "rosters"
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def grants(app, data):
+    links = [parse_qs(urlsplit(link.proto.url).query) for link in app.get("link_button")]
+    return [access.grant_for(data, link["token"][0]) for link in links]
+
+
+def test_the_organiser_opens_a_table_and_gets_a_code_for_each_side(open_view, data):
+    app = open_view("record", access.ORGANISER)
+    press(app, "Open the table")
+    assert "a name of their own" in app.error[0].value
+    names = ["<script>", "**x**"]
+    for box, name in zip(app.text_input, names, strict=False):
+        box.input(name)
+    press(app, "Open the table")
+    (table,) = lobby.waiting(data)
+    assert grants(app, data) == [access.side(table.opened.id, name) for name in names]
+    assert [heading.value for heading in app.subheader] == list(map(ui.plain, names))
+    press(app, "Close this table unplayed")
+    assert list(lobby.waiting(data)) == []
+
+
+def test_a_tournament_table_brings_its_rosters_and_is_linked_to_its_game(open_view, data):
+    event = battlelog.new_tournament("Sump Cup")
+    event.register("Ash", roster=ROSTERS / "ash-queens.csv")
+    event.register("Iron", roster=ROSTERS / "iron-haulers.json")
+    event.pair()
+    press(open_view("record", access.ORGANISER), "Open this table")
+    (table,) = lobby.waiting(data)
+    for side in table.seats:
+        lobby.change(data, table.opened.id, lambda now, side=side: lobby.with_crew(now, side, None))
+    assert {model.side for model in battlelog.replay(table.opened.id).models.values()} == {"Ash", "Iron"}
+    with Store(data) as store:
+        (linked,) = streams.readable(store)[0].tables()
+    assert linked.link.game == table.opened.id
+
+
+@pytest.mark.parametrize("role", ["spectator", "side", "player"])
+def test_nobody_else_opens_a_table_or_sees_its_codes(open_view, data, role):
+    table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
+    lobby.save(data, table)
+    grant = access.SPECTATOR if role == "spectator" else access.Grant(role, table.opened.id, "Ash")
+    for query in ({}, {"game": table.opened.id}):
+        app = open_view("record", grant, **query)
+        assert "Only the organiser" in app.warning[0].value
+        assert not [*app.button, *app.get("link_button"), *app.get("image")]
+
+
+def test_the_referee_sees_an_app_roll_that_was_undone(open_view, data):
+    table = Table()
+    table.lines("round 1")
+    table.declare("priority")
+    table.send(moves.UseDice("laptop"), moves.CallDice(), moves.Undo())
+    game = table.now.opened.id
+    with Store(data) as store:
+        store.append(game, list(map(encode, table.now.records)), expected=0)
+    assert any("after it was shown" in text.value for text in open_view("referee", game=game).text)
+    assert "after it was shown" in battlelog.case_html(game)
