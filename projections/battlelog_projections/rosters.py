@@ -10,6 +10,7 @@ from battlelog_events import text
 from battlelog_projections.rules.necromunda import effects, muster
 from battlelog_projections.rules.necromunda.advice import advice
 from battlelog_projections.rules.necromunda.kit import known_names
+from battlelog_projections.rules.sixth_edition.mustering import lacking
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.errors import nearest
 from battlelog_schemas.forces import Model
@@ -43,7 +44,7 @@ def check_roster(roster: Roster, folder: Path | None, budget: int | None = None)
     else:
         gang, names = roster.gang, text.unique_names([entry.name for entry in roster.entries])
         models = [printed_model(entry, name) for entry, name in zip(roster.entries, names, strict=True)]
-        remarks = _lacking_for_the_draft(models)
+        remarks = lacking(models)
     entries = {model.name: entry for model, entry in zip(models, roster.entries, strict=True)}
     cost = sum(model.cost or 0 for model in models)
     return RosterReport(
@@ -100,22 +101,3 @@ def _spending(roster: Roster, models: Sequence[Model], cost: int, budget: int | 
     )
     if not priced and roster.rating != cost:
         yield "Not everything has a price, so the real cost may be higher."
-
-
-def _lacking_for_the_draft(models: Sequence[Model]) -> Iterator[str]:
-    """What the January 2012 draft of the sixth edition needs, and a list for a published edition lacks."""
-    yield (
-        "For the sixth-edition draft of January 2012 (not the published game), this roster lacks "
-        "Move and Evasion values and the wording of its special rules and wargear."
-    )
-    weapons = [
-        (weapon.name, profile) for model in models for weapon in model.weapons for profile in weapon.profiles
-    ]
-    unnumbered = dict.fromkeys(name for name, each in weapons if "rapid fire" in map(text.fold, each.traits))
-    if unnumbered:
-        yield f"The draft gives Rapid Fire a number of shots, which is missing for: {', '.join(unnumbered)}."
-    if any("HP" in model.profile for model in models):
-        yield "The draft has no Hull Points, so those in the roster have no effect."
-    unarmed = dict.fromkeys(model.type for model in models if not model.weapons)
-    if unarmed:
-        yield f"The file has no weapon profile for: {', '.join(unarmed)}."

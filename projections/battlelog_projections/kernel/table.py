@@ -140,8 +140,8 @@ class Table(ABC, Generic[M]):
         """The value that the step's written outcomes give a slot, if any. It shows what a player chose."""
         return None
 
-    def played_as(self, due: T, others: Sequence[T]) -> T:
-        """A result read off a chart. An audit may take it as misread, which the rule must then `fault`."""
+    def played_as(self, due: T, written: Sequence[T], rule: Rule, why: Callable[[T], str]) -> T:
+        """A result read off a chart. An audit may find it misread as one of those `written` in the log."""
         return due
 
     def named_in_log(self) -> list[str]:
@@ -161,6 +161,10 @@ class Table(ABC, Generic[M]):
     def choose(self, topic: str, options: Sequence[T]) -> T:
         """A player's choice, the likeliest first. An audit accepts any that fits the log."""
         return options[0]
+
+    def preferred(self, topic: str, options: Sequence[T]) -> T | None:
+        """A choice that the dice cannot show, so an audit tries none: None if the log does not state it."""
+        return self.choose(topic, options)
 
     def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
         """Something that the log does not say. A step is wrong only if it is wrong under every option.

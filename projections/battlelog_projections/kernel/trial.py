@@ -4,7 +4,7 @@ Wherever the log leaves room (an unnoted die, an omitted range, a roll that may 
 follows a script of picks and notes the other picks as forks. `explain` searches those.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Generic, Literal
 
@@ -23,6 +23,8 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas.events import UNNOTED, Face, Moved, Outcome, Rolled
 
+MISREAD_CHART = 1
+"""Cheaper than the wrong outcome that it accounts for, since it says more."""
 MISTAKE = 2
 STRAY_ROLL = 3
 """Dearer than a mistake, since a roll that follows a failure shows that it was played as a success."""
@@ -242,8 +244,12 @@ class Trial(Table[M]):
     def stated(self, slot: Slot) -> Value:
         return self._as_written.get(slot)
 
-    def played_as(self, due: T, others: Sequence[T]) -> T:
-        return (due, *others)[self._pick(1 + len(others), "guess", MISTAKE)]
+    def played_as(self, due: T, written: Sequence[T], rule: Rule, why: Callable[[T], str]) -> T:
+        options = list(dict.fromkeys([due, *written]))
+        result = options[self._pick(len(options), "guess", MISREAD_CHART)]
+        if result != due:
+            self.charge(Fault(self.order, rule, why(result)), MISREAD_CHART)
+        return result
 
     def named_in_log(self) -> list[str]:
         step = self.case.step
@@ -277,6 +283,10 @@ class Trial(Table[M]):
                 options = [option for option in options if str(option) == choice.option] or options
                 break
         return options[self._pick(len(options), "choice")]
+
+    def preferred(self, topic: str, options: Sequence[T]) -> T | None:
+        said = [choice.option for choice in self.unused_choices if choice.topic == topic][:1]
+        return self.choose(topic, options) if any(str(option) in said for option in options) else None
 
     def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
         if len(options) > 1:

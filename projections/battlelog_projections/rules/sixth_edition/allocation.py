@@ -60,7 +60,18 @@ def _dealt(table: Battle, wounds: list[Hit], groups: list[Group]) -> list[list[H
     deals = list(islice(every, _MOST_DEALS + 1))
     if len(deals) > _MOST_DEALS:
         table.unsupported("Wounds that could be dealt to armour groups in too many ways")
-    return deals[table.choose("allocation", range(len(deals)))]
+    told = {_told(deal, groups): deal for deal in deals}
+    return told[table.choose("how the wounds are dealt", list(told))]
+
+
+def _told(deal: list[list[Hit]], groups: list[Group]) -> str:
+    def of(hits: list[Hit]) -> str:
+        counts = Counter(f"S{hit.strength} {hit.use.weapon}" if hit.use else hit.source for hit in hits)
+        return " + ".join(f"{count} x {name}" for name, count in counts.items())
+
+    return " / ".join(
+        f"{of(hits)} on {group[0].name}" for hits, group in zip(deal, groups, strict=True) if hits
+    )
 
 
 def unsaved(target: Squad, wounds: list[Hit], models: Sequence[Trooper]) -> list[tuple[Group, list[Hit]]]:
@@ -69,7 +80,7 @@ def unsaved(target: Squad, wounds: list[Hit], models: Sequence[Trooper]) -> list
     if not wounds or not models:
         return []
     groups = armour_groups(models, melee=wounds[0].source == STRUCK)
-    named = table.rolled_for(words.SAVE) + table.rolled_for(words.RIGID)
+    named = [name for p in (words.SAVE, words.RIGID) if table.dice_left(p) for name in table.rolled_for(p)]
     failed: list[tuple[Group, list[Hit]]] = []
     for group, dealt in zip(groups, _dealt(table, wounds, groups), strict=True):
         usual = target.name if group is groups[0] and len(models) == len(target.alive) else group[0].name

@@ -11,10 +11,11 @@ from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Stat, WeaponProfile
 
 _TYPE = re.compile(
-    r"(rapid fire|assault|heavy|ordnance|pistol|combat|melee) ?\(?(\d{1,2})?\)?( barrage)?", re.I
+    r"(rapid fire|assault|heavy|ordi?nance|pistol|combat|melee) ?\(?(\d{1,2})?\)?( barrage)?", re.I
 )
 _STRENGTH = re.compile(r"(2)?(?:s|user)?([x×]2)?([-+]\d)?")
 _RANGE = re.compile(r'g?(?:(\d{1,3})"?-)?(\d{1,3})"?')
+_SPELLINGS = {"melee": "combat", "ordinance": "ordnance"}
 _COLUMNS = {"s": "strength", "str": "strength", "rng": "range"}
 TEMPLATE_REACH = 20
 """The draft gives no length for a template, so only a distance beyond any doubt is out of its range."""
@@ -77,12 +78,16 @@ def read_arm(key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Arm
     if kind is None and stats.get("range") is None and "strength" in stats:
         kind = Kind.COMBAT
     sound = kind and scale and (ranges or kind is Kind.COMBAT) and isinstance(ap, int | None)
+    least_range, reach = ranges or (0, inf)
+    times, plus = scale or (0, 0)
     return Arm(
         WeaponUse(key, profile.name or None),
         kind or Kind.ASSAULT,
         shots,
-        *(ranges or (0, inf)),
-        *(scale or (0, 0)),
+        least_range,
+        reach,
+        times,
+        plus,
         ap if isinstance(ap, int) and ap else None,
         effects,
         (*effects.unknown, *([] if sound else [f"The profile of the {key}"])),
@@ -95,7 +100,7 @@ def _type_and_rules(written: tuple[str, ...]) -> tuple[Kind | None, int, list[st
         if not (found := _TYPE.fullmatch(trait)):
             traits.append(trait)
         elif kind is not Kind.COMBAT:
-            kind, shots = Kind(found[1].lower().replace("melee", "combat")), int(found[2] or 1)
+            kind, shots = Kind(_SPELLINGS.get(found[1].lower(), found[1].lower())), int(found[2] or 1)
             traits += ["Barrage"] * bool(found[3])
     return kind, shots, traits + ["Coarse"] * any(trait.lower().startswith("pistol") for trait in written)
 

@@ -55,17 +55,21 @@ def _victim(table: Battle, group: Group) -> Trooper | None:
             table.unsupported("Earlier wounds whose bearers the log did not name")
         return named
     alike = Counter(trooper.likeness for trooper in alive)
-    victim = max(
+    ranked = sorted(
         reversed(alive),
         key=lambda trooper: (
-            pieces[trooper.name].wounds < trooper.stats.get("W", 0),
-            -trooper.can(Can.CHARACTER) - trooper.can(Can.LEAD),
-            alike[trooper.likeness],
+            pieces[trooper.name].wounds >= trooper.stats.get("W", 0),
+            trooper.can(Can.CHARACTER) + trooper.can(Can.LEAD),
+            -alike[trooper.likeness],
         ),
     )
-    if len(alike) > 1 or (len(alive) > 1 and victim.stats.get("W", 0) > 1):
-        table.memory.presumed |= {victim.name}
-    return victim
+    distinct: dict[tuple[str, int], str] = {}
+    for trooper in ranked:
+        distinct.setdefault((trooper.likeness, pieces[trooper.name].wounds), trooper.name)
+    chosen = table.preferred("who takes the wound", list(distinct.values()))
+    if chosen is None and (len(distinct) > 1 or (len(alive) > 1 and ranked[0].stats.get("W", 0) > 1)):
+        table.memory.presumed |= {ranked[0].name}
+    return table.memory.troopers[chosen] if chosen else ranked[0]
 
 
 def suffer(table: Battle, group: Group, wounds: list[Hit]) -> None:

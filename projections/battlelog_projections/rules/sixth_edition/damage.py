@@ -61,7 +61,7 @@ def _wounds(target: Squad, hits: list[Hit]) -> list[Hit]:
         against = vehicles.armour_facing(target, rolled)
     elif rolled:
         options = charts.majorities([toughness(table, trooper, rolled) for trooper in target.alive])
-        against = table.choose("toughness", options)
+        against = table.choose("majority Toughness", options)
     for hit in hits:
         table.wielding = hit.use
         if hit.source == CRITICAL:
@@ -110,6 +110,12 @@ def _wreck(table: Battle, vehicle: Trooper, *, exploded: bool) -> None:
             squad.gain(condition, book.TRANSPORTS)
 
 
+def _in_reach(squad: Squad) -> bool:
+    """Whether one more of its models rolls for debris."""
+    logged = squad.table.dice_left(words.DEBRIS, squad.name)
+    return squad.table.offered(words.DEBRIS, squad.name, wise=False) if logged is None else logged > 0
+
+
 def _explode(table: Battle, vehicle: Trooper, passengers: list[Squad]) -> None:
     """Every passenger rolls. Who else was in reach, only the log's own dice can say."""
     table.wielding = None
@@ -117,10 +123,10 @@ def _explode(table: Battle, vehicle: Trooper, passengers: list[Squad]) -> None:
     inside = [squad.name for squad in passengers]
     need = dice.handful(2, "struck on a 1", "unharmed", "a critical hit")
     for squad in every_squad(table):
-        near = 0 if squad.is_vehicle else table.dice_left(words.DEBRIS, squad.name) or 0
-        rolls = len(squad.alive) if squad.name in inside else min(near, len(squad.alive))
         struck = [
-            not dice.test(table, words.DEBRIS, book.EXPLOSION, need, squad.name).passed for _ in range(rolls)
+            not dice.test(table, words.DEBRIS, book.EXPLOSION, need, squad.name).passed
+            for _ in squad.alive
+            if not squad.is_vehicle and (squad.name in inside or _in_reach(squad))
         ]
         if inflict(squad, critical(vehicle.name, sum(struck))):
             note(table, "result unknown", squad.name)

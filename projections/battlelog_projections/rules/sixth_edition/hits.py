@@ -87,7 +87,7 @@ def is_saved(table: Battle, hit: Hit, trooper: Trooper, name: str) -> bool:
     best = min((kind for kind in saves if saves[kind]), key=saves.__getitem__, default=None)
     game = table.memory.game
     deflects = ward and game("deflecting", trooper.name, str(game("turns", trooper.side)))
-    if deflects and (best is None or table.choose("save", (True, False))):
+    if deflects and (best is None or table.choose("take the invulnerable save", (True, False))):
         best = "invulnerable save"
     if best:
         need = dice.handful(saves[best], f"{best} {saves[best]}+", "saved", "failed")

@@ -23,12 +23,13 @@ class Part(NamedTuple):
 
 class Call(NamedTuple):
     """`choices` are each model's possible parts, the likeliest first, and `spare` those of models that were
-    only presumed to be casualties. `dice` gives the numbers of hit dice that a line-up could roll."""
+    only presumed to be casualties. `models` is how many took part, if the log says, and `dice` gives the
+    numbers of hit dice that a line-up could roll."""
 
     choices: list[list[Part]]
     spare: list[list[Part]]
     weapons: Collection[str]
-    count: int | None
+    models: int | None
     dice: Callable[[Sequence[Part]], range]
 
 
@@ -37,14 +38,14 @@ def line_up(table: Battle, call: Call, room: int) -> list[Part]:
     usual = _usual(call)
     logged = table.dice_left(words.HIT)
     plain = not call.spare and all(len(parts) == 1 for parts in call.choices)
-    if logged is None or (plain and call.count is None and call.dice(usual)[-1] == logged):
+    if logged is None or (plain and call.models is None and call.dice(usual)[-1] == logged):
         return usual
     tried = list(islice(_line_ups(call), _MOST_TRIED))
     fitting = [
         parts
         for parts in ([usual, *tried])
         if 0 < len(parts) <= room
-        and call.count in (None, len(parts))
+        and call.models in (None, len(parts))
         and not unused(call.weapons, parts)
         and logged in call.dice(parts)
     ]
@@ -72,7 +73,7 @@ def _usual(call: Call) -> list[Part]:
                 break
     for part in parts[::-1]:
         fewer = [other for other in parts if other is not part]
-        surplus = call.count is not None and len(parts) > call.count
+        surplus = call.models is not None and len(parts) > call.models
         if surplus and len(unused(call.weapons, fewer)) == len(unused(call.weapons, parts)):
             parts = fewer
     return parts

@@ -132,7 +132,8 @@ def _step(strikers: Strikers, declared: Declared) -> tuple[int, list[list[Part]]
     weapons = [use.weapon for use in named]
     whole = [step for step in steps if not _idle(weapons, [part for at, part in timed if at == step])]
     drill = bool(declared.fact(DRILL)) or not whole
-    step = steps[-1] if drill else table.choose("initiative", whole)
+    named_steps = {step_name(step): step for step in whole}
+    step = steps[-1] if drill else named_steps[table.choose("who strikes", list(named_steps))]
     able = squad.alive + fallen_at(squad, step)
     choices = [
         parts
@@ -186,7 +187,7 @@ def _attackers(strikers: Strikers, declared: Declared, choices: list[list[Part]]
         table, hit_dice(parts)
     ):
         table.unsupported("Earlier casualties that the log did not name")
-    if (call.count or 0) > len(parts):
+    if (call.models or 0) > len(parts):
         table.fault(book.ATTACKS, f"Only {len(parts)} of the models in {squad.name} could strike now.")
     order = [*weapons, *(part.arms[0].use.weapon for part in parts)]
     return sorted(parts, key=lambda part: order.index(part.arms[0].use.weapon))
@@ -212,11 +213,11 @@ def _dice_of(strikers: Strikers, part: Part) -> int:
 
 def _hits(strikers: Strikers, declared: Declared, parts: list[Part]) -> list[Hit]:
     table, squad, target = strikers.table, strikers.squad, strikers.target
-    defence = table.choose("weapon skill", _defence(target))
+    defence = table.choose("majority Weapon Skill", _defence(target))
     if not defence:
         # With no hit dice to count, only the dice that follow show how many models were in reach.
         stated = count_of(declared, ATTACKERS) is not None
-        parts = parts if stated else parts[: table.choose("attackers", range(len(parts), 0, -1))]
+        parts = parts if stated else parts[: table.choose("models in reach", range(len(parts), 0, -1))]
     due, logged = sum(_dice_of(strikers, part) for part in parts), table.dice_left(words.HIT)
     surplus = max((logged or 0) - due, 0)
     hated, hits = targeting.hates(Squad(table, squad.host), target, declared), list[Hit]()

@@ -169,7 +169,7 @@ def _firers(volley: Volley, models: Sequence[Trooper]) -> list[Part]:
         table.fault(rule, f"{why}.")
         bearers = [(trooper, arm) for trooper in models for arm in trooper.arms_named(use)[:1]]
         parts += [Part(trooper, (arm,)) for trooper, arm in bearers if arm.kind is not Kind.COMBAT]
-    if not parts or (call.count or 0) > len(parts):
+    if not parts or (call.models or 0) > len(parts):
         table.fault(book.SHOOTING, f"Only {len(parts)} of the models in {squad.name} could fire.")
     if not parts:
         raise CannotFollow

@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from battlelog_projections.kernel.coverage import Covered
 from battlelog_projections.kernel.system import System
 from battlelog_projections.kernel.table import CannotFollow
@@ -17,17 +15,17 @@ from battlelog_projections.rules.sixth_edition import (
     armoury,
     casualties,
     listing,
+    mustering,
     playing,
     prompts,
     scoring,
     turns,
     words,
 )
-from battlelog_projections.rules.sixth_edition.effects import effects_of
 from battlelog_projections.rules.sixth_edition.memory import Battle, Memory
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas import events as ev
-from battlelog_schemas.forces import Gear, Model
+from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
 
 _MORALE = (words.SHAKEN, words.BROKEN, words.STUNNED)
@@ -99,18 +97,7 @@ class SixthEditionDraft(System[Memory]):
         return range(recorded, 5) if isinstance(recorded, int) and slot.aspect == "counter" else ()
 
     def muster(self, gang: str | None, entry: RosterEntry, folder: Path | None) -> Model:
-        """Profiles come with the entry. A bare name may be one of the draft's own weapons or its wargear."""
-        model = printed_model(entry, entry.name)
-        bare = [*entry.items, *(item.name for item in entry.gear if not item.stats and not item.traits)]
-        found = [(name, armoury.weapon_named(name)) for name in bare]
-        others = [name for name, weapon in found if weapon is None and name in entry.items]
-        gear = [item for item in entry.gear if item.name not in bare or not armoury.weapon_named(item.name)]
-        return replace(
-            model,
-            weapons=(*model.weapons, *(weapon for _, weapon in found if weapon)),
-            gear=(*gear, *(Gear(name) for name in others if name not in effects_of((name,)).unknown)),
-            unknown=tuple(name for name in others if name in effects_of((name,)).unknown),
-        )
+        return mustering.equipped(printed_model(entry, entry.name))
 
     def weapon_name(self, written: str, folder: Path | None) -> str | None:
         found = armoury.weapon_named(written)

@@ -32,7 +32,9 @@ def armour_facing(target: Squad, source: str) -> int:
     elif facing is None:
         why = "the facing of a tank in close combat is lost from the draft, and the log gives none"
         facing = table.unknown(book.PENETRATION, why, ("Rear", "Side", "Front"), presume=True)
-    return table.choose("armour", charts.majorities([trooper.armour(facing) for trooper in target.alive]))
+    return table.choose(
+        "majority Armour Value", charts.majorities([trooper.armour(facing) for trooper in target.alive])
+    )
 
 
 def penetrate(target: Squad, hit: Hit, armour: int) -> Hit | None:
@@ -158,17 +160,31 @@ def _result(table: Battle, hit: Hit, vehicle: Trooper, name: str, breaches: list
     due = charts.within(roll + sum(by for _, by in shifts), charts.SHAKEN, charts.EXPLODES)
     if breaches and due == charts.STUNNED:
         # One example moves this result up, and no surviving rule does.
-        due = table.choose("hull breach", (charts.STUNNED, charts.IMMOBILISED))
+        due = charts.IMMOBILISED if table.choose("move Stunned up to Immobilised", (False, True)) else due
     while due in breaches:
         due += 1
         shifts.append(("Hull Breach", 1))
-    result = table.played_as(due, [other for other in charts.DAMAGE_RESULTS if other != due])
-    if result != due:
-        terms = ", ".join([f"rolled {roll}", *(f"{why} {by:+}" for why, by in shifts)])
-        names = charts.DAMAGE_NAMES
-        message = f"The damage to {vehicle.name} ({terms}) is {names[due]}, played as {names[result]}."
-        table.fault(book.VEHICLE_DAMAGE, message)
-    return result
+    terms = ", ".join([f"rolled {roll}", *(f"{why} {by:+}" for why, by in shifts if by)])
+    told = f"The damage to {vehicle.name} ({terms}) is {charts.DAMAGE_NAMES[due]}"
+    return table.played_as(
+        due,
+        _written_results(table, vehicle),
+        book.VEHICLE_DAMAGE,
+        lambda result: f"{told}, played as {charts.DAMAGE_NAMES[result]}.",
+    )
+
+
+def _written_results(table: Battle, vehicle: Trooper) -> list[int]:
+    squad, status = Squad(table, vehicle.name), table.stated(slots.status(vehicle.name))
+    written = {
+        charts.SHAKEN: squad.stated(words.SHAKEN),
+        charts.STUNNED: squad.stated(words.STUNNED),
+        charts.WEAPONS: table.stated(slots.counter(vehicle.name, words.WEAPON_DAMAGE)),
+        charts.IMMOBILISED: table.stated(slots.condition(vehicle.name, words.IMMOBILISED)),
+        charts.WRECKED: status in (words.WRECKED, words.REMOVED),
+        charts.EXPLODES: status == words.EXPLODED,
+    }
+    return [result for result, said in written.items() if said]
 
 
 def _damage(target: Squad, vehicle: Trooper, result: int) -> None:
