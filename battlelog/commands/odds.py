@@ -19,17 +19,6 @@ class Cover(StrEnum):
     FULL = "full"
 
 
-def _percent(probability: float) -> str:
-    """Never rounded to a certainty that it is not."""
-    return (
-        "over 99.9%"
-        if 0.999 < probability < 1
-        else "under 0.1%"
-        if 0 < probability < 0.001
-        else f"{probability:.1%}"
-    )
-
-
 def odds(
     action: Annotated[str | None, typer.Argument(help="An action in the notation, with --game.")] = None,
     game: Annotated[str | None, typer.Option(help="A stored game or a file, of any system.")] = None,
@@ -70,7 +59,7 @@ def odds(
     say("\n  ".join([found.action, *found.needs]) + "\n")
     print_table(
         ["Outcome", "Chance", "Exactly"],
-        ([c.outcome, _percent(c.probability), c.exact] for c in found.outcomes),
+        ([c.outcome, c.percent, c.exact] for c in found.outcomes),
     )
     for note in found.notes:
         say(f"Note: {note}")

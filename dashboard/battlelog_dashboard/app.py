@@ -32,6 +32,7 @@ PAGES = {
         st.Page("views/fighters.py", title="Fighters and skills", icon=":material/person:"),
         st.Page("views/players.py", title="Players", icon=":material/badge:"),
         st.Page("views/luck.py", title="Luck and dice", icon=":material/casino:"),
+        st.Page("views/odds.py", title="Odds", icon=":material/percent:"),
         st.Page("views/playouts.py", title="Playouts", icon=":material/alt_route:"),
         st.Page("views/sql.py", title="SQL", icon=":material/database:"),
     ],

@@ -2,12 +2,13 @@
 back."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
+from battlelog_events.notation.header import ReadFile
 from battlelog_events.notation.play import Line
 from battlelog_events.notation.reading import Battle, read_battle, read_line
 from battlelog_events.notation.writing import Writer
@@ -22,7 +23,7 @@ from battlelog_schemas import limits
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Model
-from battlelog_schemas.roster import Roster, RosterEntry
+from battlelog_schemas.roster import RosterEntry
 
 
 class _Ruleset:
@@ -47,8 +48,15 @@ class _Ruleset:
         return self.system.weapon_name(written, self.folder)
 
 
-def parse(text: str, source: str, folder: Path | None, read_roster: Callable[[str], Roster]) -> Battle:
-    return read_battle(text, source, lambda name: _Ruleset(name, folder), read_roster)
+def no_files(path: str) -> NoReturn:
+    raise BadInput(
+        f'"{path}" cannot be reached from an uploaded file or a page. '
+        "Put what it holds in the battle's own text, or import the battle with the battlelog command."
+    )
+
+
+def parse(text: str, source: str, folder: Path | None, read_file: ReadFile = no_files) -> Battle:
+    return read_battle(text, source, lambda name: _Ruleset(name, folder), read_file)
 
 
 def parse_step(text: str, opened: ev.GameOpened, seq: int = 0) -> Step:

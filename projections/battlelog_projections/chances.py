@@ -25,6 +25,13 @@ class Chance(Struct, frozen=True):
     probability: float
     exact: str
 
+    @property
+    def percent(self) -> str:
+        """Never rounded to a certainty that it is not."""
+        if 0.999 < self.probability < 1:
+            return "over 99.9%"
+        return "under 0.1%" if 0 < self.probability < 0.001 else f"{self.probability:.1%}"
+
 
 class Chances(Struct, frozen=True):
     """`outcomes` overlap, each saying how likely one thing is; `endings` exclude each other and add up to 1.

@@ -9,6 +9,7 @@ from battlelog_projections import battles
 from battlelog_projections.chances import Chances, in_game
 from battlelog_projections.games import Game, game_from_bytes
 from battlelog_projections.rules.necromunda.kit import known_names
+from battlelog_projections.systems import system_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.errors import BadInput, did_you_mean
@@ -27,8 +28,41 @@ class Duel(Struct, frozen=True):
     charging: bool = False
 
 
+class Choices(Struct, frozen=True):
+    """What the catalogue offers a duel. A weapon is listed once for each of its profiles."""
+
+    fighters: list[str]
+    weapons: list[str]
+    gear: list[str]
+    skills: list[str]
+
+
+def choices(folder: Path | None) -> Choices:
+    catalogue = load(folder)
+    weapons = [
+        f"{weapon.name} ({profile.name})" if profile.name else weapon.name
+        for weapon in catalogue.weapons()
+        for profile in weapon.profiles
+        if profile.standard
+    ]
+    types = [fighter.type for fighter in catalogue.fighters() if "WS" in fighter.profile]
+    covered = system_named("necromunda").coverage()
+    return Choices(
+        sorted(name for name in types if catalogue.fighter(None, name)),
+        sorted(set(weapons)),
+        sorted(
+            item.name for item in catalogue.all_gear() if item.kind in ("armour", "field armour", "wargear")
+        ),
+        sorted(entry.name for entry in covered if entry.kind == "skill" and entry.status != "recorded only"),
+    )
+
+
 def in_duel(duel: Duel, folder: Path | None = None) -> Chances:
-    weapons = [weapon.partition("(")[0].strip() for weapon in duel.weapons]
+    # A combi-weapon's name has brackets of its own.
+    weapons = [
+        name if load(folder).weapon(name) else name.rpartition("(")[0].strip() or name
+        for name in duel.weapons
+    ]
     header = f"rules: necromunda\nside A\n{_fighter('Attacker', duel.attacker, weapons)}\n"
     header += f"side B\n{_fighter('Target', duel.target, [])}\n"
     used = f" with {' and '.join(duel.weapons)}" if duel.weapons else ""

@@ -19,7 +19,6 @@ from battlelog_projections.systems import system_named
 from battlelog_schemas.envelope import GAME_DECODER, GameRecord, decode_all, encode
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import GameOpened
-from battlelog_schemas.roster import Roster
 
 
 class BrokenChain(BadInput):
@@ -117,7 +116,7 @@ def game_from_bytes(data: bytes, name: str, folder: Path | None = None, beside: 
     text.check_size(data, name)
     if is_log(data, name):
         return game_from_log(jsonl.read(data, name), name)
-    battle = battles.parse(text.decode(data, name), name, folder, lambda path: _roster(path, beside))
+    battle = battles.parse(text.decode(data, name), name, folder, lambda path: _file_beside(path, beside))
     try:
         records, lines = battles.to_records(battle)
     except BadInput as error:
@@ -137,13 +136,8 @@ def game_from_log(log: Log, source: str, stored_as: str | None = None) -> Game:
         raise error.at(source) from error
 
 
-def _roster(path: str, beside: Path | None) -> Roster:
-    from battlelog_events.rosters import read_roster
-
+def _file_beside(path: str, beside: Path | None) -> tuple[bytes, str]:
     if beside is None:
-        raise BadInput(
-            f'the roster "{path}" cannot be reached from an uploaded file. '
-            "List the fighters in the battle file, or import it with the battlelog command."
-        )
+        battles.no_files(path)
     file = beside / path.replace("\\", "/")
-    return read_roster(text.read_bytes(file), str(file))
+    return text.read_bytes(file), str(file)

@@ -1,5 +1,6 @@
 """The words of one game system. The notation, the recorder and the warehouse are driven by this alone."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -55,10 +56,14 @@ FactForm = Literal["flag", "number", "point", "models", "word"]
 
 
 class Setting(Struct, frozen=True):
-    """A house rule or a disputed reading. The first of its `values` is the default."""
+    """A house rule or a disputed reading. The first of its `values` is the default.
+
+    One whose only value is empty takes any text that `check` does not refuse.
+    """
 
     values: tuple[str, ...]
     about: str
+    check: Callable[[str], object] | None = None
 
 
 class Vocabulary(Struct, frozen=True):

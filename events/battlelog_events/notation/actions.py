@@ -33,11 +33,7 @@ def action(cursor: Cursor, cast: Cast) -> ev.Declared:
         target = cursor.expect(cast.pieces, f"who {actor} {name}")
     elif verb.target == "optional":
         target = cursor.find(cast.pieces)
-        if (
-            target is None
-            and _NAME_AHEAD.match(cursor.rest)
-            and not next(cursor.candidates(cast.facts), None)
-        ):
+        if target is None and _NAME_AHEAD.match(cursor.rest) and not _sees_fact(cursor, cast):
             cursor.refuse(f"who {actor} {name}", cast.pieces.spellings)
 
     weapons: list[ev.WeaponUse] = []
@@ -53,12 +49,18 @@ def action(cursor: Cursor, cast: Cast) -> ev.Declared:
             weapons.append(cast.weapon(cursor, actor))
             while cursor.takes("and"):
                 weapons.append(cast.weapon(cursor, actor))
-        elif verb.distance == "at" and distance is None and cursor.takes("at"):
+        elif (
+            verb.distance == "at" and distance is None and not _sees_fact(cursor, cast) and cursor.takes("at")
+        ):
             distance = cursor.inches()
-        elif comma or next(cursor.candidates(cast.facts), None):
+        elif comma or _sees_fact(cursor, cast):
             facts.append(_fact(cursor, cast))
         else:
             return ev.Declared(name, actor, target, tuple(weapons), distance, tuple(facts))
+
+
+def _sees_fact(cursor: Cursor, cast: Cast) -> bool:
+    return next(cursor.candidates(cast.facts), None) is not None
 
 
 def _actor_and_verb(cursor: Cursor, cast: Cast) -> tuple[str | None, str]:

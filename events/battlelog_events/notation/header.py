@@ -10,9 +10,9 @@ from typing import Protocol, get_args
 from msgspec.structs import replace
 
 from battlelog_events.notation import profiles
-from battlelog_events.notation.scanning import Cursor, split, unquoted, words
+from battlelog_events.notation.scanning import Cursor, clean, split, unquoted, words
 from battlelog_events.notation.sides import SideDraft, crew_of, frozen_model, with_distinct_names, with_kit
-from battlelog_events.text import fold, unique_names
+from battlelog_events.text import decode, fold, unique_names
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput, did_you_mean
@@ -22,13 +22,17 @@ from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Vocabulary
 
 TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "detail", "origin", "version")
-KEYS = (*TEXT_KEYS, "setting", "board", "terrain", "weapon", "profile", "gear")
+KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
 SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "rating", "unit", "frozen")
 KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
 _SIDE_LINE = re.compile(r"side(?: ?: ?| )(.+?):?", re.I)
 _SEVERAL = re.compile(r"(\d{1,3}) ?[x×] (.+)")
 _BOARD = re.compile(r'(\d{1,4}(?:\.\d+)?)"? ?[x×] ?(\d{1,4}(?:\.\d+)?)"?', re.I)
 _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+
+
+ReadFile = Callable[[str], tuple[bytes, str]]
+"""Gives the content and the name of a file that a battle file refers to."""
 
 
 class Ruleset(Protocol):
@@ -46,9 +50,9 @@ class Ruleset(Protocol):
 class Header:
     """Collects the lines before play, one at a time."""
 
-    def __init__(self, ruleset: Ruleset, read_roster: Callable[[str], Roster]) -> None:
+    def __init__(self, ruleset: Ruleset, read_file: ReadFile) -> None:
         self.ruleset = ruleset
-        self.read_roster = read_roster
+        self.read_file = read_file
         self.values: dict[str, str] = {}
         self.settings: dict[str, str] = {}
         self.board: Board | None = None
@@ -117,6 +121,8 @@ class Header:
     def _game_key(self, key: str, value: str) -> None:
         if key == "setting":
             self._setting(value)
+        elif key == "settings":
+            self._settings_file(unquoted(value))
         elif key in ("board", "terrain"):
             self._scenery(key, value)
         elif key in ("weapon", "profile", "gear"):
@@ -136,7 +142,28 @@ class Header:
         value = {"true": "on", "yes": "on", "false": "off", "no": "off"}.get(value, value)
         if values != ("",) and value not in values:
             raise BadInput(f'write "setting: {name} = VALUE", with one of: {", ".join(values)}.')
+        if check := settings[name].check:
+            check(value)
         self.settings[name] = value
+
+    def _settings_file(self, path: str) -> None:
+        """A club's tables and house rules, a `NAME = VALUE` to a line. Entries may run on to the next
+        line."""
+        data, source = self.read_file(path)
+        entries: list[tuple[int, str]] = []
+        for number, line in enumerate(map(clean, decode(data, source).split("\n")), 1):
+            if line and entries and "=" not in line:
+                entries[-1] = (
+                    entries[-1][0],
+                    f"{entries[-1][1]}{'' if entries[-1][1][-1] in ',=' else ','} {line}",
+                )
+            elif line:
+                entries.append((number, line))
+        for number, entry in entries:
+            try:
+                self._setting(entry)
+            except BadInput as error:
+                raise error.at(source, number) from error
 
     def _scenery(self, key: str, value: str) -> None:
         if key == "board":
@@ -175,7 +202,7 @@ class Header:
         elif key == "rating":
             side.rating = profiles.whole_number(value, "a rating")
         elif key == "roster":
-            side.roster = self.read_roster(text or "")
+            side.roster = _roster(*self.read_file(text or ""))
         elif key == "crew":
             side.crew = (number, [*(side.crew[1] if side.crew else []), *map(unquoted, split(value, ","))])
         else:
@@ -211,6 +238,12 @@ class Header:
                 raise error.at(None, number) from error
         rating = side.rating if side.rating is not None else roster.rating
         return Side(side.name, side.player, gang, tuple(models), rating)
+
+
+def _roster(data: bytes, source: str) -> Roster:
+    from battlelog_events.rosters import read_roster
+
+    return read_roster(data, source)
 
 
 def identity(opened: GameOpened) -> str:

@@ -10,6 +10,7 @@ from battlelog_schemas import events as ev
 _WOUNDS = re.compile(r"(loses|regains) (\d{1,5}|a|one|two|three) wounds?\b", re.I)
 _SMALL = {"a": 1, "one": 1, "two": 2, "three": 3}
 _SIGNED = re.compile(r"[-+]\d{1,5}\b")
+_POSITION = re.compile(r"at [-+.\d?]", re.I)
 _COUNT = re.compile(r"\d{1,5}\b")
 _FORMS = ("loses 1 wound", "regains 1 wound", "in contact with", "out of contact with", "no longer", "at")
 
@@ -83,7 +84,7 @@ def _of_model(cursor: Cursor, cast: Cast, name: str) -> ev.Outcome | None:
     for phrase, on in (("in contact with", True), ("out of contact with", False)):
         if cursor.takes(phrase):
             return ev.ContactChanged(name, cursor.expect(words(cast.models), "a model"), on)
-    if cursor.takes("at"):
+    if _POSITION.match(cursor.rest) and cursor.takes("at"):
         if cursor.takes("?"):
             return ev.Moved(name)
         return ev.Moved(name, (cursor.number("a position, as two numbers"), cursor.number("a second number")))

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from battlelog_events.notation.cast import Cast
-from battlelog_events.notation.header import KEY_LINE, KEYS, SIDE_KEYS, Header, Ruleset
+from battlelog_events.notation.header import KEY_LINE, KEYS, SIDE_KEYS, Header, ReadFile, Ruleset
 from battlelog_events.notation.play import Line, Play
 from battlelog_events.notation.scanning import Cursor, clean, unquoted, words
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import GameOpened
-from battlelog_schemas.roster import Roster
 
 _PLAY_KEYWORD = re.compile(
     r"\[|round:? ?\d|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)", re.I
@@ -26,12 +25,11 @@ class Battle(Struct):
 
 
 def read_battle(
-    text: str, source: str, ruleset_named: Callable[[str], Ruleset], read_roster: Callable[[str], Roster]
+    text: str, source: str, ruleset_named: Callable[[str], Ruleset], read_file: ReadFile
 ) -> Battle:
-    """`read_roster` is given the path on a `roster:` line."""
     numbered = _numbered_lines(text, source)
     ruleset = _ruleset(numbered, source, ruleset_named)
-    header = Header(ruleset, read_roster)
+    header = Header(ruleset, read_file)
     play: Play | None = None
     opened: GameOpened | None = None
     for number, line in numbered:

@@ -16,7 +16,8 @@ NUMBER = r"[-+]?(?:\d{1,5}(?:\.\d{1,20})?|\.\d{1,20})(?!\d)"
 _QUOTED = re.compile(QUOTED)
 _NUMBER = re.compile(NUMBER)
 _INCHES = re.compile(
-    r"(\d{1,4}(?:[.,]\d{1,20})?|\.\d{1,20})? ?(½)? ?(?:\"|''|inch(?:es)?\b|in\b|yards?\b|(?![\w.]))", re.I
+    r"(\d{1,4}(?:[.,]\d{1,20})?|\.\d{1,20})? ?(½)? ?(?:\"|''|inch(?:es)?\b|in\b|y(?:ar)?ds?\b|(?![\w.]))",
+    re.I,
 )
 _COMMENT = re.compile(QUOTED + "|#")
 _WORD_END = re.compile(r"\w+|[^\w\s]")

@@ -45,7 +45,7 @@ def play_game(
     bots = bots_for(rules)
     named = with_distinct_names(list(sides or random_sides(rules, seed)))
     opened = GameOpened("", system.name, system.version, named, label, date, event, scenario)
-    opened = replace(opened, origin="simulated", board=bots.board(whim))
+    opened = replace(opened, origin="simulated", settings=bots.settings(), board=bots.board(whim))
     opened = replace(opened, id=sha256(seed.encode() + encode(opened)).hexdigest()[:20])
     match = Match(system, GameState.opening(opened), Random(f"dice {seed}"))
     bots.play_on(match, whim)

@@ -1,7 +1,7 @@
 """Exact odds of a step: the rules are run on every face of every die, merging paths that meet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested, may_reroll, totals
 from battlelog_projections.kernel.system import M, System
-from battlelog_projections.kernel.table import Request, Table
+from battlelog_projections.kernel.table import Request, T, Table
 from battlelog_projections.replay import slots
 from battlelog_projections.replay.slots import Slot
 from battlelog_projections.replay.state import GameState
@@ -78,6 +78,11 @@ class OddsTable(Table[M]):
 
     def unsupported(self, what: str) -> None:
         self.search.faults[f'The rules here do not know what "{what}" does, so it is left out.'] = None
+
+    def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
+        if len(options) > 1:
+            self.search.faults[f"{rule.name}: {why}, so these odds hold for only one possibility."] = None
+        return options[0]
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
         self.scored.add(what)

@@ -14,6 +14,7 @@ from battlelog_projections.replay.slots import Slot, Value
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
+from battlelog_schemas import limits
 from battlelog_schemas.vocabulary import POSITIONS
 
 
@@ -126,6 +127,8 @@ class Match(Generic[M]):
         return followed
 
     def _keep(self, table: RollingTable[M]) -> None:
+        if self.log.next_seq > limits.EVENTS_IN_A_GAME:
+            raise RuntimeError(f"the bots cannot finish game {self.state.opened.id}")
         self.state, self.memory = table.state, table.memory
         self.log.add(table.step())
 

@@ -27,6 +27,10 @@ class Bots(ABC, Generic[M]):
     @abstractmethod
     def board(self, whim: Random) -> Board | None: ...
 
+    def settings(self) -> dict[str, str]:
+        """What simulated games are opened with."""
+        return {}
+
     @abstractmethod
     def play_on(self, match: Match[M], whim: Random) -> None:
         """Play to a result from any point between steps, first placing models whose position is unknown."""

@@ -18,10 +18,7 @@ _COMPULSORY, _OPTIONAL = 3, 2
 @cache
 def _armies() -> dict[str, Side]:
     text = files(__package__).joinpath("armies.battle").read_text(encoding="utf-8")
-    return {
-        side.name: side
-        for side in battles.parse(text, "armies.battle", None, lambda _: Roster()).opened.sides
-    }
+    return {side.name: side for side in battles.parse(text, "armies.battle", None).opened.sides}
 
 
 class DraftBots(Bots[Memory]):

@@ -1,0 +1,100 @@
+"""The exact odds of one attack."""
+
+from pathlib import Path
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.game_index import index_for, review_of
+from battlelog_dashboard.site import data_folder
+from battlelog_projections import chances, duels
+from battlelog_projections.chances import Chances
+
+_MOST_ENDINGS = 12
+
+
+@st.cache_data(ttl=60, show_spinner=False)
+def catalogue_choices(folder: Path) -> duels.Choices:
+    return duels.choices(folder)
+
+
+def fighter(role: str, offered: duels.Choices, usual: str, kit: list[str]) -> str:
+    kind = st.selectbox(role, offered.fighters, offered.fighters.index(usual))
+    gear = st.multiselect(f"{role}'s armour and gear", offered.gear, kit)
+    skills = st.multiselect(f"{role}'s skills", offered.skills)
+    return f"{kind}: {', '.join(gear)}; skills: {', '.join(skills)}"
+
+
+def between_two_fighters() -> Chances:
+    offered = catalogue_choices(data_folder())
+    left, right = st.columns(2)
+    with left:
+        attacker = fighter("Attacker", offered, "Gang Sister", [])
+        weapons = st.multiselect(
+            "Weapons", offered.weapons, ["lasgun"], max_selections=2, placeholder="Bare hands"
+        )
+    with right:
+        target = fighter("Target", offered, "Gunner", ["flak armour"])
+        inches = st.number_input("Range, in inches", 0.0, 120.0, 12.0, 1.0, help="0 is base contact.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        cover = st.segmented_control("Cover", ["none", "partial", "full"], default="none", required=True)
+        aimed, charging = st.toggle("Aimed"), st.toggle("Charging")
+    facts = () if cover == "none" else (f"{cover} cover",)
+    duel = duels.Duel(attacker, target, tuple(weapons), inches or None, facts, aimed, charging)
+    return duels.in_duel(duel, data_folder())
+
+
+def in_a_game() -> Chances | None:
+    stored = index_for(data_folder()).by_origin()
+    titles = {entry.id: entry.title for entry in stored["real"]}
+    titles |= {entry.id: f"{entry.title} (simulated)" for entry in stored["simulated"]}
+    if not titles:
+        st.info("There are no games yet. Add a battle file on the Games page.")
+        return None
+    game = review_of(data_folder(), st.selectbox("Game", list(titles), format_func=titles.__getitem__)).game
+    at = st.number_input("After event", 1, len(game.records), len(game.records))
+    line = st.text_input("The action, in battle notation", placeholder='Vex shoots Holt with boltgun at 11"')
+    return chances.in_game(game, line, at) if line.strip() else None
+
+
+def show_answer(found: Chances) -> None:
+    likeliest = found.endings[0]
+    st.markdown(
+        f"#### {ui.plain(f'Most likely, at {likeliest.percent}: {likeliest.outcome}.')}", anchors=False
+    )
+    for note in found.notes:
+        st.warning(ui.plain(note), icon=":material/flag:")
+
+
+def show_figures(found: Chances) -> None:
+    st.markdown("**How the attack can end**")
+    endings = pd.DataFrame(
+        {"Ending": c.outcome, "Chance": c.probability} for c in found.endings[:_MOST_ENDINGS]
+    )
+    chart = (
+        alt.Chart(endings)
+        .mark_bar()
+        .encode(
+            alt.X("Chance:Q", title="Chance", axis=alt.Axis(format="%")),
+            alt.Y("Ending:N", sort=None, title=None, axis=alt.Axis(labelLimit=320)),
+            tooltip=["Ending", alt.Tooltip("Chance:Q", format=".1%")],
+        )
+    )
+    st.altair_chart(
+        chart, width="stretch", alt="The likeliest endings of the attack, and the chance of each."
+    )
+    rows = [{"Outcome": c.outcome, "Chance": c.percent, "Exactly": c.exact} for c in found.outcomes]
+    st.dataframe(rows, hide_index=True, height="content")
+    st.text("\n".join([found.action, *found.needs]))
+
+
+ui.heading("Odds", "Exact chances, from the same rules that audit a game.")
+answer = st.container()
+sources = {"Two Necromunda fighters": between_two_fighters, "An action in a game": in_a_game}
+source = st.segmented_control("Work out", list(sources), default="Two Necromunda fighters", required=True)
+if worked_out := sources[source]():
+    with answer:
+        show_answer(worked_out)
+    show_figures(worked_out)

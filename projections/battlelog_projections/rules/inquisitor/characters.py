@@ -1,0 +1,154 @@
+"""What the rules remember, and questions about a character as it stands."""
+
+import math
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.needs import Modifier, Need, Rule, Tested
+from battlelog_projections.kernel.table import CannotFollow, Table
+from battlelog_projections.replay import slots
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.rules.inquisitor import words
+from battlelog_schemas.events import Declared, WeaponUse
+from battlelog_schemas.forces import Model, Stat
+
+
+class Turn(Struct, frozen=True):
+    """A character's own turn. `left` is None if its Action roll is not known, and `plan` is the verbs
+    declared and still to come. `yards` is how far it has moved, last at the pace `gait`."""
+
+    character: str
+    left: int | None
+    plan: tuple[str, ...] | None = None
+    yards: float = 0
+    gait: str = ""
+    may_combine: bool = False
+    must_pause: bool = False
+
+
+class Memory(Struct):
+    """`ordered` is whether every step of this turn is in the log. `free` holds the character and verb of each
+    action granted out of turn. `parries` counts this turn's by character and weapon, and `worst` the worst
+    level of each location."""
+
+    ordered: bool = False
+    ended: bool = False
+    turn: Turn | None = None
+    acted: frozenset[str] = frozenset()
+    endured: frozenset[str] = frozenset()
+    delayed: dict[str, int] = {}
+    aims: dict[str, int] = {}
+    free: frozenset[tuple[str, str]] = frozenset()
+    watching: frozenset[str] = frozenset()
+    parries: dict[tuple[str, str], int] = {}
+    charged: frozenset[str] = frozenset()
+    worst: dict[tuple[str, str], int] = {}
+
+
+Scene = Table[Memory]
+
+
+class Wielded(Struct, frozen=True):
+    use: WeaponUse
+    stats: dict[str, Stat]
+    traits: tuple[str, ...] = ()
+
+    def number(self, key: str) -> int:
+        value = self.stats.get(key)
+        return int(value) if isinstance(value, int | float) else 0
+
+
+def nearest(value: float) -> int:
+    """Fractions round to the nearest whole number, halves up."""
+    return math.floor(value + 0.5)
+
+
+def printed(model: Model, key: str) -> int:
+    value = model.profile.get(key)
+    return int(value) if isinstance(value, int | float) else 0
+
+
+def speed(model: Model) -> int:
+    return min(printed(model, "Speed") or nearest(printed(model, "I") / 20) + 1, 20)
+
+
+def stat(table: Scene, name: str, key: str) -> int:
+    model = table.state.profiles[name]
+    if key not in model.profile:
+        table.unsupported(f"{name}'s {key}")
+    return max(printed(model, key) + sum(by for _, by in table.declared(key, name)), 0)
+
+
+def count(table: Scene, name: str, counter: str) -> int:
+    table.consult(slots.counter(name, counter))
+    return table.state.models[name].counters.get(counter, 0)
+
+
+def add(table: Scene, name: str, counter: str, by: int, rule: Rule) -> None:
+    table.set(slots.counter(name, counter), max(count(table, name, counter) + by, 0), rule)
+
+
+def has(table: Scene, name: str, condition: str) -> bool:
+    table.consult(slots.condition(name, condition))
+    return condition in table.state.models[name].conditions
+
+
+def is_gone(state: GameState, name: str) -> bool:
+    return state.models[name].status in words.GONE
+
+
+def percentile(base: int, label: str, *modifiers: Modifier, results: tuple[str, str] | None = None) -> Need:
+    """With `results` it is a roll to hit or to parry, on which 01-05 always succeeds and 96-100 always
+    fails."""
+    if results is None:
+        return Need(base, label, modifiers, under=True)
+    return Need(base, label, modifiers, True, tuple(range(96, 101)), tuple(range(1, 6)), words=results)
+
+
+def check(table: Scene, name: str, key: str, purpose: str, rule: Rule, *modifiers: Modifier) -> Tested:
+    value = stat(table, name, key)
+    need = percentile(value, f"{key} {value}", *modifiers)
+    # Only a failed Initiative test is read for its number.
+    return table.test(purpose, rule, replace(need, coarse=key != "I"), name)
+
+
+def size_modifier(model: Model) -> Modifier:
+    rules = [rule.lower() for rule in model.rules]
+    return "target size", 30 * (("large" in rules) - ("small" in rules))
+
+
+def take_part(table: Scene, name: str) -> None:
+    """The summary has no abilities, so any that a character has could explain anything."""
+    model = table.state.profiles[name]
+    strange = [rule for rule in model.rules if rule.lower() not in ("small", "large", "stimm gland")]
+    for what in (*model.unknown, *model.skills, *strange)[:1]:
+        table.unsupported(what)
+
+
+def carried(model: Model) -> list[Wielded]:
+    return [
+        Wielded(WeaponUse(key, profile.name or None), profile.stats, tuple(t.lower() for t in profile.traits))
+        for key, weapon in model.weapons_by_key().items()
+        for profile in weapon.profiles
+    ]
+
+
+def wielded(table: Scene, action: Declared, rule: Rule) -> Wielded | None:
+    """The weapon that an action names, if it names one."""
+    if not action.weapons:
+        return None
+    use, name = action.weapons[0], action.actor or ""
+    options = [
+        w
+        for w in carried(table.state.profiles[name])
+        if w.use.weapon == use.weapon and use.profile in (None, w.use.profile)
+    ]
+    if not options:
+        table.fault(rule, f"{name} does not carry the {use.weapon}.")
+        raise CannotFollow
+    weapon = table.unknown(rule, "the log does not say which profile was used", options, presume=True)
+    for trait in weapon.traits:
+        if trait not in ("pistol", "basic", "heavy", "thrown"):
+            table.unsupported(trait)
+    return weapon

@@ -1,0 +1,26 @@
+import battlelog
+from tests.games import CLEAN
+
+
+def figures(app):
+    return dict(zip(app.dataframe[0].value["Outcome"], app.dataframe[0].value["Exactly"], strict=True))
+
+
+def test_the_page_gives_the_figures_of_the_command(open_view):
+    app = open_view("odds").toggle[0].set_value(True).run()
+    asked = battlelog.odds(
+        attacker="Gang Sister", target="Gunner: flak armour", weapons=["lasgun"], inches=12, aimed=True
+    )
+    assert figures(app) == {chance.outcome: chance.exact for chance in asked.outcomes}
+    assert figures(app)["At least a hit"] == "5/6"
+
+
+def test_an_action_in_a_stored_game_and_a_misspelt_one(open_view):
+    battlelog.import_files(CLEAN)
+    app = open_view("odds").segmented_control[0].set_value("An action in a game").run()
+    app.number_input[0].set_value(1)
+    assert (
+        figures(app.text_input[0].set_value('Wren shoots Tuck with lasgun at 20"').run())["At least a hit"]
+        == "1/2"
+    )
+    assert "shoots" in app.text_input[0].set_value("Wren shots Tuck").run().error[0].value
