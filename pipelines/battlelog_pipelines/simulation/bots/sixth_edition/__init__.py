@@ -10,7 +10,6 @@ from battlelog_projections import battles
 from battlelog_projections.kernel.rolling import Match
 from battlelog_projections.rules.sixth_edition.memory import Memory
 from battlelog_schemas.forces import Board, Side
-from battlelog_schemas.roster import Roster
 
 _COMPULSORY, _OPTIONAL = 3, 2
 
