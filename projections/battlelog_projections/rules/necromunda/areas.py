@@ -22,7 +22,7 @@ TEMPLATE_LENGTH = 8
 def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
     table, name = attack.table, attack.fighter.name
     everyone, towards = board.places(table.state, name), _aim_point(attack)
-    if inches is not None and inches > TEMPLATE_LENGTH:
+    if inches is not None and inches > TEMPLATE_LENGTH + attack.template_lead:
         table.fault(
             book.TEMPLATE,
             f'The template is {TEMPLATE_LENGTH}" long, and {attack.target} was {inches:g}" away.',

@@ -90,3 +90,6 @@ class Can(Enum):
     FOLLOW_OWNER = auto()
     """It does not count towards its crew."""
     PRAY = auto()
+    CARRY_CHEMS = auto()
+    FOIL_PARRIES = auto()
+    IGNORE_DARKNESS = auto()

@@ -42,7 +42,7 @@ LEARNT: tuple[Kind, ...] = ("skill", "power", "rule")
 
 
 CONFERRED: tuple[Kind, ...] = ("condition", "article", "dose")
-"""What a condition on a fighter may stand for. A dose is a chem at work, and is listed as that chem."""
+"""What a condition on a fighter may stand for. A dose is an item or rule at work on it, and is not listed."""
 
 
 def is_known(name: str) -> bool:

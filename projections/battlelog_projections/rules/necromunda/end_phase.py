@@ -23,6 +23,8 @@ TESTS = (BOTTLE, COOL, RECOVER, RALLY)
 _RULES = {BOTTLE: book.BOTTLE, COOL: book.FLEEING, RECOVER: book.RECOVERY, RALLY: book.RALLY}
 _CASUALTY = (words.SERIOUSLY_INJURED, *words.GONE)
 _HELD = "held its nerve"
+DREAD = "dread"
+"""Noted against a side: a penalty to its next Bottle test."""
 
 
 def begin(table: Battle) -> None:
@@ -148,10 +150,13 @@ def _bottle(table: Battle, side: str) -> None:
     present = [name for name in crew if battle.on_table(table, name)]
     for name in present:
         battle.take_part(table, memory.fighters[name])
-    bottling = when.Bottling(table, side, [("casualties", -count)])
+    bottling = when.Bottling(table, side, [("casualties", -count), (DREAD, -memory.noted(DREAD, side))])
+    hopeless = memory.noted(DREAD, side) > len(crew)
+    memory.note("game", DREAD, side, value=0)
     battle.fire_friends(table, present, when.BOTTLING, bottling)
     need = Need(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
-    if not table.test(BOTTLE_ROLL, book.BOTTLE, need, side, reroll=bottling.reroll).passed:
+    unrolled = hopeless and not table.offered(BOTTLE_ROLL, side)
+    if unrolled or not table.test(BOTTLE_ROLL, book.BOTTLE, need, side, reroll=bottling.reroll).passed:
         table.set(slots.condition(side, words.BOTTLED, "side"), True, book.BOTTLE)
 
 

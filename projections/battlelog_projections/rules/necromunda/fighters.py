@@ -75,7 +75,7 @@ class Fighter:
         gear = [(item, held(("gear",), item.name)) for item in model.gear]
         # Armour that is only a save needs no unit.
         strange = [item.name for item, unit in gear if not unit and not item.stats]
-        units = [*abilities.units, *(unit for _, unit in gear if unit)]
+        units = [*abilities.units, *dict.fromkeys(unit for _, unit in gear if unit)]
         units += effects_of(("setting",), settings).units
         self.effects = Effects(units, dict.fromkeys([*model.unknown, *abilities.unknown, *strange]))
 

@@ -219,4 +219,5 @@ def lose_wounds(table: Battle, who: Fighter, damage: int) -> int:
     left = table.state.models[who.name].wounds
     if left and damage > 0:
         table.apply(WoundsLost(who.name, min(damage, left)), book.DAMAGE)
+        battle.fire(table, who, when.WOUNDS_LOST, when.Moment(table, who))
     return max(damage - max(left - 1, 0), 0)

@@ -131,6 +131,8 @@ def _parries(table: Battle, defender: Fighter) -> int:
 
 
 def _can_be_parried(attack: Attack) -> bool:
+    if battle.can(attack.table, attack.fighter, Can.FOIL_PARRIES):
+        return False
     defence = battle.fighter(attack.table, attack.target).every_arms()
     matched = any(arms.can(Arm.PARRIES) and arms.can(Arm.BEATS_PARRY) for arms in defence)
     return not attack.arms.can(Arm.NEVER_PARRIED) and (matched or not attack.arms.can(Arm.BEATS_PARRY))

@@ -103,6 +103,10 @@ class Attack(Moment):
     centre: Point | None = None
     die: int = 0
     strength_bonus: int = 0
+    template_lead: int = 0
+    """How far from the attacker its template may start."""
+    chosen_hits: int = 0
+    """Setting it spares the Firepower dice."""
     result: Tested | None = None
     """The hit roll. Setting it beforehand spares a shot its roll."""
     struck: list[str] = []
@@ -252,6 +256,7 @@ MOVING = Timing[Movement]()
 RECOVERING = Timing[Injury]()
 RECOVERED = Timing[Injury]()
 TAKEN_OUT = Timing[Moment]()
+WOUNDS_LOST = Timing[Moment]()
 SHAKING = Timing[Casualty]()
 
 # Asked of the fighter and of the weapons that it uses.

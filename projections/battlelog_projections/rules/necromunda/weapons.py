@@ -103,6 +103,8 @@ def expend(attack: Attack) -> int:
     table, who, arms = attack.table, attack.fighter, attack.arms
     table.wielding = arms.use
     battle.fire_attacker(attack, when.FIRING, attack)
+    if attack.chosen_hits:
+        return attack.chosen_hits
     if arms.can(Arm.ONCE):
         table.set(spent_slot(who, arms), True, book.FIREPOWER)
     most_dice = arms.can(Arm.EXTRA_HITS)

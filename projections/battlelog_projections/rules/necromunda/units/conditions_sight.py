@@ -1,5 +1,7 @@
 """Hidden and Revealed, and Pitch Black, in which everyone is Hidden until Revealed (p. 22)."""
 
+import sys
+
 from battlelog_projections.kernel.needs import Rule, Tested
 from battlelog_projections.replay import slots
 from battlelog_projections.rules.necromunda import battle, targeting, words
@@ -65,6 +67,8 @@ def scatter_at_once(attack: Attack, _: Held) -> None:
 
 
 def _sight(table: Battle, who: Fighter) -> int:
+    if is_dark(table) and battle.can(table, who, Can.IGNORE_DARKNESS):
+        return sys.maxsize
     if battle.can(table, who, Can.SEE_IN_THE_DARK):
         return 12
     return 9 if is_dark(table) and battle.can(table, who, Can.SEE_FURTHER) else 3

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from enum import Enum
 
+from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.rules.necromunda import (
     battle,
+    board,
+    book,
     casualties,
     hits,
     words,
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import action, end_activation, refund
-from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.effects import Held, Unit
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.effects import Held, Unit, unit
 from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
 from battlelog_projections.rules.necromunda.memory import Battle
 from battlelog_projections.rules.necromunda.timings import (
@@ -210,8 +213,27 @@ def unit_action(
     return action(verb, form or Verb(), owner.rule, cost, statuses, needs=_privilege(owner))
 
 
+def free_action(
+    owner: Unit, verb: str, form: Verb, statuses: tuple[str, ...] = words.VOCABULARY.statuses
+) -> Callable[[Callable[[Deed], None]], Callable[[Deed], None]]:
+    """A line for the unit's bearer that costs nothing and starts no activation."""
+    needs = _privilege(owner)
+    return action(
+        verb, form, owner.rule, "free", statuses, prepare=common.make_free, needs=needs, when_broken=True
+    )
+
+
 def end_phase_roll(owner: Unit, verb: str) -> Callable[[Callable[[Deed], None]], Callable[[Deed], None]]:
-    """A line of its own in the End phase, once a round."""
+    """A line of its own in the End phase, once a round. It is due if the fighter `owes` it."""
+
+    @owner.at(when.ROUND_STARTED)
+    def collect(moment: Moment, _: Held) -> None:
+        memory, name = moment.table.memory, moment.fighter.name
+        if memory.noted("owes", owner.name, name) and memory.ordered:
+            moment.table.overdue(
+                owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.'
+            )
+        memory.note("game", "owes", owner.name, name, value=0)
 
     def prepare(deed: Deed) -> None:
         common.make_free(deed)
@@ -219,8 +241,77 @@ def end_phase_roll(owner: Unit, verb: str) -> Callable[[Callable[[Deed], None]],
         if memory.ordered and (memory.stage != "end" or memory.noted(verb, name)):
             deed.table.fault(owner.rule, f'"{verb}" belongs in the End phase, once a round.')
         memory.note("round", verb, name)
+        memory.note("game", "owes", owner.name, name, value=0)
 
     return action(
         verb, Verb(), owner.rule, "free", words.ON_THE_TABLE,
         prepare=prepare, needs=_privilege(owner), when_broken=True,
     )  # fmt: skip
+
+
+def owes(moment: Moment, held: Held) -> None:
+    memory = moment.table.memory
+    memory.note("game", "owes", held.name, moment.fighter.name, value=memory.ordered)
+
+
+def mark(name: str, rule: Rule, *, for_the_round: bool = False) -> Unit:
+    """A condition that an item or a rule leaves on a fighter. Its findings cite the page of `rule`."""
+    found = unit("dose", words.condition(name), None)
+    found.rule = rule
+    if for_the_round:
+        common.ends_with_the_round(found, name)
+    return found
+
+
+def confer(table: Battle, name: str, condition: Unit, *, on: bool = True) -> None:
+    common.set_condition(table, name, condition.name.lower(), condition.rule, on=on)
+
+
+ALOOF = mark("aloof", book.GROUP_ACTIVATION, for_the_round=True).grants(Can.ACT_ALONE)
+
+
+def decided(table: Battle, topic: str, *, likely: bool) -> bool:
+    """A player's choice, asked only once in a step."""
+    asked = (topic, str(table.seq))
+    if not table.memory.noted(*asked):
+        table.memory.note("activation", *asked, value=1 + table.choose(topic, (likely, not likely)))
+    return table.memory.noted(*asked) == 2
+
+
+def around(table: Battle, centre: str, inches: float, rule: Rule, among: list[str]) -> list[str]:
+    """Those within some inches of a fighter. Without positions, it may be any whom the log names."""
+    near = {name: board.within(table.state, centre, name, inches) for name in among}
+    if None in near.values():
+        table.unchecked(rule, book.NEEDS_POSITIONS)
+    named = table.named_in_log()
+    return [
+        name
+        for name, known in near.items()
+        if known or (known is None and name in named and table.choose(f"{name} is near", (True, False)))
+    ]
+
+
+def bystanders(table: Battle, who: Fighter) -> list[str]:
+    return battle.friends(table, who) + battle.enemies(table, who)
+
+
+def unnerve(table: Battle, source: Fighter, names: list[str]) -> None:
+    for name in names:
+        if battle.status(table, name) in words.STANDING or table.offered(words.NERVE, name, wise=False):
+            casualties.check_nerve(
+                table, battle.fighter(table, name), table.state.models[source.name].position
+            )
+
+
+def worsen_cover(attack: Attack, held: Held) -> None:
+    if attack.cover and not attack.melee and not attack.area:
+        attack.modifiers.append((held.name, 1))
+
+
+def shrug_off(hit: Hit) -> None:
+    """The book does not say whether a hit that is disregarded still pins."""
+    table, name = hit.table, hit.target.name
+    hit.negated = True
+    pinned = hit.stood and hit.first and table.state.models[name].status == words.PINNED
+    if pinned and table.choose("not Pinned by a disregarded hit", (False, True)):
+        casualties.set_status(table, name, words.ACTIVE, book.PINNING)

@@ -28,6 +28,7 @@ patterns.never_pinned(_MONSTROSITY).written("It rolls no `cool`, `nerve` or othe
 _INSTABILITY = special_rule("Instability", 409).written(
     "End phase: `Horror tests instability: instability 1+2`"
 )
+_INSTABILITY.at(when.END_PHASE)(patterns.owes)
 _ARMS = (special_rule("Third Arm", 449), gear("third arm", 450))
 
 

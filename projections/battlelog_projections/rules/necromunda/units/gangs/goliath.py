@@ -105,6 +105,7 @@ def survivor(injury: Injury, held: Held) -> None:
 def open_the_implant(deed: Deed, held: Held) -> None:
     if deed.action.fact(IMPLANT):
         deed.table.memory.note("round", held.name, deed.fighter.name, value=2)
+        patterns.owes(deed, held)
 
 
 @patterns.end_phase_roll(_IMPLANT, "tests implant")

@@ -1,0 +1,186 @@
+"""What armour does beyond its save, which is catalogue data, and field armour."""
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.needs import Need
+from battlelog_projections.rules.necromunda import areas, battle, casualties, hits, words
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.effects import Held, Unit, gear
+from battlelog_projections.rules.necromunda.timings import Attack, Deed, Hit, Injury, Movement, Save
+from battlelog_projections.rules.necromunda.units import common, conditions, patterns
+
+BURNOUT, HAUBERK = words.purpose("burnout"), words.purpose("incombustible hauberk", also=("hauberk",))
+HOLOCHROMATIC = words.purpose("holochromatic field")
+_REFLECTED = ("las", "plasma", "melta")
+
+for name, page in (
+    ("flak armour", 179),
+    ("layered flak armour", 363),
+    ("mesh armour", 179),
+    ("light carapace armour", 179),
+    ("armoured undersuit", 179),
+):
+    gear(name, page)
+for name, page in (("furnace plates", 215), ("plate mail", 435), ("heavy carapace armour", 215)):
+    gear(name, page).needs(words.FROM_BEHIND).written(
+        "The better save is lost when Prone or hit `from behind`"
+    )
+gear("armoured bodyglove", 251).grants(Can.RESIST_RADIATION).written("No `rad-phage` roll is needed")
+gear("hazard suit", 215).grants(Can.RESIST_RADIATION, Can.NEVER_BURN).written(
+    "No `blaze` or `rad-phage` roll is needed"
+)
+gear("archaeo-carapace", None).recorded_only("its save counts; its bionics come from Lasting Injuries")
+gear("hexagrammatic fetish", 294).recorded_only(
+    "its power was rolled when it was bought: declare it as an effect"
+)
+
+_HEAVY = patterns.adjusts(gear("heavy carapace armour", 215), I=-1)
+_HAUBERK = gear("incombustible hauberk", 293).grants(Can.SMOTHER_FLAMES)
+_HAUBERK.written("`hauberk 5` spares that hit its `blaze` roll")
+_MANTLE = gear("mantle malifica", None).written("End phase: `Vex tests mantle: willpower 4+4`")
+_MANTLE.at(when.END_PHASE)(patterns.owes)
+_CERAMITE = gear("ceramite shield", None).needs(words.FROM_BEHIND)
+_HOLOCHROMATIC = gear("holochromatic field", None).grants(Can.GLOW)
+_HOLOCHROMATIC.written("`holochromatic field Holt 3` in each attack on its wearer. A 1 drains it at once")
+
+
+@_HEAVY.at(when.MOVING)
+def lumber(movement: Movement, held: Held) -> None:
+    if movement.verb == "charges":
+        movement.inches -= 1
+        movement.notes.append(f'less 1" for {held.name}')
+
+
+@gear("armourweave", 179).at(when.SAVING, late=True)
+def armourweave(save: Save, held: Held) -> None:
+    if save.armour == held.name:
+        save.modifiers.append(("never worse than 6+", max(patterns.save_needed(save) - 6, 0)))
+
+
+@gear("hardened flak armour", 363).at(when.SAVING)
+@gear("hardened layered flak armour", 363).at(when.SAVING)
+def hardened(save: Save, _: Held) -> None:
+    attack = save.hit.attack
+    if save.hit.ap < -1 and not attack.melee and not attack.hazard:
+        save.modifiers.append(("hardened", 1))
+
+
+@gear("gutterforged cloak", 293).written("5+ against any harm that no fighter dealt").at(when.SAVING)
+def gutterforged_cloak(save: Save, held: Held) -> None:
+    if (
+        save.hit.attack.hazard
+        and save.base > 5
+        and save.table.choose("an environmental effect", (True, False))
+    ):
+        save.base, save.armour = 5, held.name
+
+
+@gear("scrap shield", 293).at(when.SAVING)
+def scrap_shield(save: Save, held: Held) -> None:
+    save.modifiers.append((held.name, save.hit.attack.reaction))
+
+
+@_HAUBERK.at(when.STRUCK)
+def quench(hit: Hit, held: Held) -> None:
+    table, name = hit.table, hit.target.name
+    if patterns.has_trait(hit, "Blaze") and table.offered(HAUBERK, name):
+        hit.quenched = table.test(HAUBERK, held.rule, Need(5, held.name), name).passed
+
+
+@gear("ablative overlay", None).written("+2 to the first save, +1 to the second").at(when.SAVING)
+def ablative_overlay(save: Save, held: Held) -> None:
+    used = patterns.noted(save, held)
+    save.table.memory.note("game", held.name, save.fighter.name, value=used + 1)
+    save.modifiers.append((held.name, max(2 - used, 0)))
+
+
+@gear("reflec shroud", None).written("The weapon is known by its name").at(when.SAVING)
+def reflec_shroud(save: Save, held: Held) -> None:
+    name = save.hit.attack.arms.name.replace("blast", "").replace("lash", "")
+    if any(kind in name for kind in _REFLECTED):
+        save.modifiers.append((held.name, -save.hit.ap))
+
+
+@patterns.end_phase_roll(_MANTLE, "tests mantle")
+def hear_whispers(deed: Deed) -> None:
+    if not battle.check(deed.table, deed.fighter, "Wil", _MANTLE.rule).passed:
+        conditions.madden(deed.table, deed.fighter, _MANTLE.rule)
+
+
+@_CERAMITE.at(when.SAVING)
+def shelter(save: Save, held: Held) -> None:
+    save.modifiers.append((held.name, 2 * hits.faces_attack(save.hit)))
+
+
+@_CERAMITE.at(when.FACING_INJURY)
+def withstand_melta(injury: Injury, _: Held) -> None:
+    if injury.hit and injury.fatal and injury.fatal.name == "Melta" and hits.faces_attack(injury.hit):
+        injury.fatal = None
+
+
+@_CERAMITE.at(when.DECLARING)
+def trudge(deed: Deed, _: Held) -> None:
+    if deed.action.verb == "moves" and deed.cost == "simple":
+        deed.cost = "basic"
+
+
+@_HOLOCHROMATIC.at(when.TARGETED)
+def drain(deed: Deed, held: Held) -> None:
+    table, name = deed.table, deed.action.target or ""
+    working = common.is_attack(deed) and not table.memory.noted(held.name, name)
+    if working and table.number(HOLOCHROMATIC, held.rule, name) == 1:
+        table.memory.note("game", held.name, name)
+
+
+@_HOLOCHROMATIC.at(when.ATTACKED)
+def dazzle(attack: Attack, held: Held) -> None:
+    if not attack.table.memory.noted(held.name, attack.target or ""):
+        attack.modifiers.append((held.name, -1 if attack.melee else -2))
+
+
+def _field(name: str, hint: str) -> Unit:
+    return gear(words.purpose(name), 216).written(f"`{name} 5` for each hit, before its `wound`. {hint}")
+
+
+def _deflects(hit: Hit, held: Held, needed: int) -> bool:
+    table, name, arms = hit.table, hit.target.name, hit.attack.arms
+    if hit.negated or hit.attack.hazard or arms.can(Arm.IGNORES_ARMOUR) or not table.offered(held.name, name):
+        return False
+    need = Need(needed, held.name, words=("saved", "not saved"))
+    rolls = [
+        table.test(held.name, held.rule, need, name).passed for _ in range(1 + arms.can(Arm.BREAKS_SHIELDS))
+    ]
+    if all(rolls):
+        patterns.shrug_off(hit)
+    return all(rolls)
+
+
+@_field("conversion field", "Those near are then `blind`").at(when.STRUCK)
+def conversion_field(hit: Hit, held: Held) -> None:
+    table, who = hit.table, hit.target
+    if not _deflects(hit, held, 5):
+        return
+    for name in patterns.around(table, who.name, 3, held.rule, patterns.bystanders(table, who)):
+        conditions.blind(table, name, held.rule)
+
+
+@_field("displacer field", "With positions, `direction Holt 3` follows").at(when.STRUCK)
+def displacer_field(hit: Hit, held: Held) -> None:
+    table, name, inches = hit.table, hit.target.name, hit.strength
+    if not inches or not _deflects(hit, held, 4):
+        return
+    for other in table.state.models[name].contacts:
+        casualties.part(table, name, other, held.rule)
+    if start := table.state.models[name].position:
+        angle = areas.clock_direction(table, name, held.rule)
+        table.move(
+            name, inches, held.rule, lambda: geometry.travel(start, angle, inches, table.state.opened.board)
+        )
+
+
+@_field("refractor field", "A save is followed by `burnout 3`").at(when.STRUCK)
+def refractor_field(hit: Hit, held: Held) -> None:
+    table, name = hit.table, hit.target.name
+    working = not table.memory.noted(held.name, name)
+    if working and _deflects(hit, held, 5) and table.number(BURNOUT, held.rule, name) == 1:
+        table.memory.note("game", held.name, name)
