@@ -71,7 +71,7 @@ def test_a_mistake_that_won_the_game_mattered(cli, battle):
     assert ash["shift"] == pytest.approx(ash["chance"] - ash["corrected"])
     assert any("no position" in assumption for assumption in result["assumptions"])
     text = cli("playout", file, "--runs", 40).out
-    assert "It mattered" in text
+    assert "It probably mattered" in text
     assert "simulation" in text
 
 

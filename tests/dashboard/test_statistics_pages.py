@@ -68,7 +68,7 @@ def test_a_filter_narrows_the_answer_and_a_new_build_replaces_it(open_view, data
     [
         ("weapons", "What does it do?", "It hit with 60 of 60 rolls, where 30 were due"),
         ("weapons", "What is it worth?", "lasgun: 4.00 Out of Action"),
-        ("luck", "A player", "The dice gave Ann"),
+        ("luck", "A player", "For Ann, the dice were worth +"),
         ("luck", "Are the dice fair?", "says nothing about any person"),
     ],
 )
@@ -97,7 +97,7 @@ def test_a_mistake_is_played_out(open_view, cli, tmp_path):
     cli("import", file)
     app = open_view("playouts", game="duel")
     app.select_slider[0].set_value(50).run()
-    assert "It mattered" in answer(app.button[0].click().run())
+    assert "It probably mattered" in answer(app.button[0].click().run())
 
 
 def test_sql_answers_a_select_and_refuses_the_rest(open_view, data):

@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from battlelog_dashboard import ui
-from battlelog_dashboard.theme import BLUE, GREY, ORANGE, PALETTE, SKY
+from battlelog_dashboard.markup.figures import colours_for
+from battlelog_dashboard.theme import BLUE, GREY, ORANGE, SKY
 from battlelog_pipelines.statistics.gangs import Record
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
 
@@ -153,13 +154,14 @@ def trend(records: Sequence[Record], gang: str) -> None:
 
 def running_luck(points: Sequence[Point], title: str, steps: str) -> None:
     series = list(dict.fromkeys(point.series for point in points))
+    colours = list(colours_for(series).values())
     lines = (
         alt.Chart(pd.DataFrame(points))
         .mark_line(interpolate="step-after", strokeWidth=2.5)
         .encode(
             x=alt.X("step:Q", title=steps, axis=alt.Axis(tickMinStep=1, format="d")),
             y=alt.Y("value:Q", title="Luck so far, in models"),
-            color=alt.Color("series:N", scale=alt.Scale(domain=series, range=PALETTE), legend=_LEGEND),
+            color=alt.Color("series:N", scale=alt.Scale(domain=series, range=colours), legend=_LEGEND),
             strokeDash=alt.StrokeDash("series:N", scale=alt.Scale(domain=series), legend=_LEGEND),
             tooltip=["series:N", "note:N", alt.Tooltip("value:Q", format="+.2f")],
         )

@@ -88,7 +88,6 @@ def show(result: Playouts) -> None:
     st.markdown(
         f"**What was assumed.** The intervals allow for the luck of the playouts, not for this.{assumed}"
     )
-    st.divider()
 
 
 ui.heading(
@@ -96,7 +95,6 @@ ui.heading(
 )
 # Playouts keep a core busy, and the same computer may be recording games.
 roles.require()
-top = st.container()
 sources = {"A step of a game": a_game, "Two rosters": two_rosters}
 source = st.segmented_control("Start from", list(sources), default="A step of a game", required=True)
 if asked := sources[source]():
@@ -113,5 +111,4 @@ if asked := sources[source]():
         bar.empty()
     answered, outcome = st.session_state.get("playouts", (None, None))
     if answered == question:
-        with top:
-            show(outcome)
+        show(outcome)

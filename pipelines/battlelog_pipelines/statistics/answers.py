@@ -85,16 +85,18 @@ def about_use(kit: Sequence[KitStats]) -> str:
     row = max(kit, key=lambda row: row.attacks)
     if not row.attacks:
         return "No attack was logged in these games."
-    made = f"Most used is {row.name}, whose {counted(row.attacks, 'attack')} took {row.out_of_action:,} Out of Action."
+    attacks = counted(row.attacks, "attack")
+    made = f"Most used is {row.name}, whose {attacks} took {row.out_of_action:,} Out of Action."
     if not row.hit_rolls:
         return made
-    return f"{made} It hit with {row.hits:,} of {row.hit_rolls:,} rolls, where {row.expected_hits:,.0f} were due."
+    hits = f"{row.hits:,} of {row.hit_rolls:,} rolls"
+    return f"{made} It hit with {hits}, where {row.expected_hits:,.0f} were due."
 
 
 def about_worth(kit: Sequence[KitStats], noun: str) -> str:
     values = [(value, row) for row in kit if (value := value_of(row))]
     if not values:
-        return f"{TOO_FEW.capitalize()} what any {noun} is worth. One needs a cost, and {ENOUGH_GAMES} logged games."
+        return f"{TOO_FEW.capitalize()} what any {noun} is worth: it takes a cost and {ENOUGH_GAMES} games."
     value, best = max(values, key=lambda pair: pair[0].low)
     return (
         f"The surest value is {best.name}: {value.value:.2f} Out of Action a game for each 100 of cost "
@@ -158,8 +160,8 @@ def percentile(luck: Luck) -> str:
 
 def about_luck(lucks: Mapping[str, Luck]) -> str:
     return " ".join(
-        f"The dice {'gave' if luck.luck >= 0 else 'cost'} {name} {abs(luck.luck):.1f} models in "
-        f"{counted(luck.rolls, 'roll')}: {percentile(luck)}."
+        f"For {name}, the dice were worth {luck.luck:+.1f} models in {counted(luck.rolls, 'roll')}: "
+        f"{percentile(luck)}."
         for name, luck in lucks.items()
     )
 
@@ -176,5 +178,5 @@ def about_playouts(playouts: Playouts) -> str:
     figure = f"{games} each way, what was played changed the chance of {side} by {points(*shift)}."
     # With two sides, one's gain is the other's loss, which is a single comparison.
     if stands_out(shift, 0, len(shifts) - 1):
-        return f"It mattered, as bots play it. {figure}"
+        return f"It probably mattered, as bots play it. {figure}"
     return f"It made no clear difference, as bots play it. {figure} More playouts would narrow that."

@@ -19,12 +19,12 @@ UNNAMED = "Unnamed players"
 def gangs(table: Sequence[GangStats]) -> Rows:
     return [
         {
-            "Rank": str(row.rank or ""),
             "Gang": row.gang,
-            **_record(row),
             "Adjusted (95% interval)": TOO_FEW
             if row.too_few
             else percent(row.adjusted, row.adjusted_low, row.adjusted_high),
+            **_record(row),
+            "Rank": str(row.rank or ""),
         }
         for row in table
     ]
@@ -45,9 +45,9 @@ def players(table: Sequence[PlayerStats]) -> Rows:
 def _record(row: GangStats | PlayerStats) -> dict[str, object]:
     raw = percent(row.win_rate, row.win_rate_low, row.win_rate_high)
     return {
+        "Win rate (95% interval)": TOO_FEW if row.too_few else raw,
         "Games": row.games,
         "Won-drawn-lost": f"{row.wins}-{row.draws}-{row.losses}",
-        "Win rate (95% interval)": TOO_FEW if row.too_few else raw,
     }
 
 
@@ -130,10 +130,10 @@ def winning(table: Sequence[KitStats], label: str) -> Rows:
     return [
         {
             label: row.name,
-            "Games": row.games,
-            "Against a side without": row.unmatched_games,
-            "Win rate (95% interval)": raw(row),
             "Effect of bringing it": points(*effect) if (effect := effect_of(row)) else TOO_FEW,
+            "Games": row.games,
+            "Enemy had none": row.unmatched_games,
+            "Win rate (95% interval)": raw(row),
             "Note": "tied to a gang or player" if row.confounded and not row.too_few else "",
         }
         for row in table
