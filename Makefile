@@ -30,4 +30,5 @@ $(READY): requirements.txt pyproject.toml
 	$(BIN)/pip install --quiet --constraint requirements.txt uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt -e . \
 		|| $(BIN)/pip install -r requirements.txt -e .
+	$(BIN)/python -m compileall -q battlelog */battlelog_*
 	touch $@

@@ -53,6 +53,24 @@ def test_a_line_of_nothing_but_unnoted_dice_is_never_a_violation():
     assert report.coverage < 0.2
 
 
+@pytest.mark.parametrize(
+    ("line", "arithmetic"),
+    [
+        (f"{SHOT}: hit 5, firepower 1, wound 5, save 1", "Damage 2 with 2 Wounds left is 1 Injury die"),
+        ('Vex charges Holt at 3": charge 1, hit 1 1 1', "Vex had 4 attacks (A 3, charging +1)"),
+        ('Vex charges Holt at 3": charge 1, hit 1 1 1 1 1', "Vex had 4 attacks (A 3, charging +1)"),
+        (
+            f"{SHOT}: hit 5, firepower ammo, ammo 6, wound 1 -> boltgun out of ammo",
+            "rolled 6, played as failed",
+        ),
+        ("result: draw\nVex aims\nDace aims", "already ended"),
+    ],
+)
+def test_a_finding_says_what_was_due(line, arithmetic):
+    [(_, _, message)] = findings(game(HEADER + line.replace("save 1", "save 1 -> Dace loses 2 wounds")))
+    assert arithmetic in message
+
+
 def test_a_bug_in_the_rules_accuses_nobody(monkeypatch):
     found = game(f"{HEADER}{SHOT}: hit 1, firepower 1 -> Dace pinned")
     monkeypatch.setattr(type(system_named("necromunda")), "play", lambda *_: 1 / 0)

@@ -13,7 +13,7 @@ from battlelog_projections.kernel.explain import Explanation, derive, explain, f
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.kernel.report import Gap, Report, StepReport, Throw, Violation
 from battlelog_projections.kernel.system import M, System
-from battlelog_projections.kernel.trial import Case, Trial
+from battlelog_projections.kernel.trial import IN_DOUBT, Case, Trial
 from battlelog_projections.replay import slots
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.slots import Slot
@@ -50,6 +50,8 @@ class Auditor(Generic[M]):
         self.state = GameState.opening(opened)
         self.memory = system.begin(self.state)
         self.doubts: frozenset[Slot] = frozenset()
+        self.overran = False
+        """Whether play has gone on after a result, which is one mistake however long it goes on."""
 
     @classmethod
     def after(cls, system: System[M], records: Sequence[GameRecord]) -> "Auditor[M]":
@@ -79,6 +81,7 @@ class Auditor(Generic[M]):
         for event in (step.marker, *step.written, *step.derived):
             evolve(self.state, event)
         self.memory = judgement.memory
+        self.overran |= self.state.result is not None and isinstance(step.marker, ev.Declared | ev.Ruled)
         if judgement.report.diced and step.derived != judgement.derived:
             differing = [
                 o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
@@ -143,7 +146,10 @@ class Auditor(Generic[M]):
         )
         excuse = blanket or trial.excuse
         if fault and not fault.excused and not blanket:
-            report.violations.append(Violation(step.seq, fault.rule, fault.message))
+            either_way = " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)
+            report.violations.append(Violation(step.seq, fault.rule, fault.message + either_way))
+        elif is_action and self.state.result and not self.overran:
+            report.violations.append(Violation(step.seq, trial.governing, "The game had already ended."))
         if excuse:
             report.gaps += [excuse] * max(report.checked, 1)
             report.checked = 0

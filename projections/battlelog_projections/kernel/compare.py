@@ -23,13 +23,15 @@ def close(trial: Trial[Any]) -> None:
     step = trial.case.step
     end = trial.order + 1
     for index in trial.unused:
-        message = f"This roll was not due: {tell(step.rolls[index])}.{trial.so_far()}"
-        trial.charge(Fault(end, trial.governing, message), STRAY_ROLL)
+        roll = step.rolls[index]
+        rule = trial.expected[roll.purpose][0] if roll.purpose in trial.expected else trial.governing
+        message = f"This roll was not due: {tell(roll)}.{trial.why_due(roll.purpose, 4)}"
+        trial.charge(Fault(end, rule, message, unexplained=True), STRAY_ROLL)
     if not step.written:
         return
     if ev.Missed() in step.written and not trial.missed:
         message = f"Played as a miss, but the attack hit.{trial.so_far()}"
-        trial.charge(Fault(end, trial.governing, message), MISTAKE)
+        trial.charge(Fault(end, trial.governing, message, unexplained=True), MISTAKE)
     for move in trial.unused_moves:
         start = trial.state.models[move.model].position
         if start and move.to and geometry.distance(start, move.to) > geometry.TOLERANCE:
@@ -92,4 +94,6 @@ def _mismatch(trial: Trial[Any], slot: Slot, written: list[ev.Outcome], end: int
         rule, end = trail.rule, trail.order
     else:
         due = "no such outcome"
-    return Fault(end, rule, f'Played as "{played}", but the rules give {due}.{trial.so_far()}')
+    return Fault(
+        end, rule, f'Played as "{played}", but the rules give {due}.{trial.so_far()}', unexplained=True
+    )

@@ -67,11 +67,13 @@ def _likeliest_first(trials: list[Trial[M]]) -> list[Trial[M]]:
     return list(distinct.values())
 
 
-def _unlikeliness(trial: Trial[Any]) -> tuple[int, int, list[int]]:
+def _unlikeliness(trial: Trial[Any]) -> tuple[bool, int, tuple[int, ...], int, list[int]]:
     """People take a near miss for a success more readily than they forget a roll, and rarely throw a success
     away."""
     margins = [fault.misread for fault in trial.faults if fault.misread]
-    return (1 if not margins else 2 if -1 in margins else 0), sum(margins), trial.path
+    kind = 1 if not margins else 2 if -1 in margins else 0
+    unexplained = any(fault.unexplained for fault in trial.faults)
+    return unexplained, kind, trial.picks("presumption"), sum(margins), trial.path
 
 
 def first_fault(trial: Trial[Any]) -> Fault | None:

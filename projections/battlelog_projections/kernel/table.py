@@ -214,6 +214,9 @@ class Table(ABC, Generic[M]):
         """A mistake of its own that only shows now, such as a skipped test. `seq` is where, if not here."""
         self.fault(rule, message)
 
+    def expect(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
+        """Say how many such rolls are due and why, for a finding that there were more or fewer."""
+
     def withdraw(self, message: str) -> None:
         """A finding made with this message since the round began turns out to have been no mistake."""
 

@@ -53,6 +53,8 @@ class Fault(Struct):
     message: str
     doubt: Slot | None = None
     excused: bool = False
+    unexplained: bool = False
+    """A roll or an outcome that no misread die accounts for."""
     misread: int = 0
     """By how much a roll that was played as a success had failed, plus one; -1 for the reverse."""
 
@@ -90,6 +92,7 @@ class Trial(Table[M]):
         self.trails: dict[Slot, Trail] = {}
         self.faults: list[Fault] = []
         self.late: list[Violation] = []
+        self.expected: dict[str, tuple[Rule, Callable[[], str]]] = {}
         self.withdrawn: list[str] = []
         self.gaps: list[Gap] = []
         self.excuse: Gap | None = None
@@ -133,7 +136,7 @@ class Trial(Table[M]):
             self.fault(
                 request.rule,
                 f"{request.by}'s {request.purpose} roll{whom} was due and is not in the log{due}."
-                + self.so_far(1),
+                + self.why_due(request.purpose, 1),
             )
             return None
         self.unused.remove(index)
@@ -351,6 +354,13 @@ class Trial(Table[M]):
 
     def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
         self.late.append(Violation(seq or self.seq, rule, message))
+
+    def expect(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
+        self.expected[purpose] = rule, why
+
+    def why_due(self, purpose: str, throws: int) -> str:
+        """What the rules said of the number of such rolls, or else the arithmetic that led here."""
+        return f" {self.expected[purpose][1]()}" if purpose in self.expected else self.so_far(throws)
 
     def withdraw(self, message: str) -> None:
         self.withdrawn.append(message)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.needs import Need
 from battlelog_projections.replay import slots
+from battlelog_projections.replay.account import plural
 from battlelog_projections.rules.necromunda import battle, book, casualties, words
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
@@ -220,4 +221,9 @@ def lose_wounds(table: Battle, who: Fighter, damage: int) -> int:
     if left and damage > 0:
         table.apply(WoundsLost(who.name, min(damage, left)), book.DAMAGE)
         battle.fire(table, who, when.WOUNDS_LOST, when.Moment(table, who))
-    return max(damage - max(left - 1, 0), 0)
+    dice = max(damage - max(left - 1, 0), 0)
+    owed = f"{dice} Injury {'die' if dice == 1 else 'dice'}"
+    table.expect(
+        words.INJURY, book.DAMAGE, lambda: f"Damage {damage} with {plural(left, 'Wound')} left is {owed}."
+    )
+    return dice

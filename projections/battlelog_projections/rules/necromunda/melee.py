@@ -3,6 +3,7 @@
 from collections import Counter
 
 from battlelog_projections.kernel.needs import Reroll
+from battlelog_projections.replay.account import plural
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import battle, board, book, hits, shooting, weapons, words
 from battlelog_projections.rules.necromunda import timings as when
@@ -49,6 +50,7 @@ def strike(
     misses: Counter[str] = Counter()
     parries = {name: _parries(table, battle.fighter(table, name)) for name in (target, *others)}
     dice = attack_dice(fight)
+    table.expect(words.HIT, book.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice)))
     for thrown, arms in enumerate(dice):
         sixes = sorted(hit.attack.arms.name for hit in scored if hit.natural == 6)
         hits.checkpoint(table, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
@@ -109,6 +111,12 @@ def _modifiers(fight: Fight) -> None:
         add((TURNING, -1))
     if fight.reaction and battle.has(table, name, words.BROKEN):
         add((words.BROKEN, -2))
+
+
+def _count_of_attacks(fight: Fight, count: int) -> str:
+    terms = [f"A {fight.fighter.base('A')}", *(f"{name} {by:+}" for name, by in fight.bonuses.items())]
+    arithmetic = "" if fight.only else f" ({', '.join(terms)})"
+    return f"{fight.fighter.name} had {plural(count, 'attack')}{arithmetic}."
 
 
 def attack_dice(fight: Fight) -> list[Arms]:
