@@ -61,6 +61,7 @@ class Unit:
         self.recorded = ""
         self.unsettles = False
         self.notation = ""
+        self.brought: list[Unit] = []
 
     def at(self, timing: Timing[C], *, late: bool = False) -> Callable[[Hook[C]], Hook[C]]:
         """Hooks run in the order of their units' names, the `late` ones after the rest."""
@@ -74,6 +75,11 @@ class Unit:
     def grants(self, *capabilities: Enum, amount: int | None = None) -> "Unit":
         """Without an `amount`, each is granted X times over, or once."""
         self.capabilities |= dict.fromkeys(capabilities, amount)
+        return self
+
+    def brings(self, *others: "Unit") -> "Unit":
+        """Whoever has this unit has those too, once however many bring them."""
+        self.brought += others
         return self
 
     def needs(self, facts: str) -> "Unit":
@@ -98,7 +104,10 @@ class Effects:
     """The units of one model or weapon, indexed so that a roll visits only those present."""
 
     def __init__(self, units: Iterable[Held], unknown: Iterable[str] = ()) -> None:
-        self.units = sorted(units, key=lambda found: found.name)
+        own = list(units)
+        brought = dict.fromkeys(other for found in own for other in found.unit.brought)
+        own += [Held(other, "") for other in brought if all(found.unit is not other for found in own)]
+        self.units = sorted(own, key=lambda found: found.name)
         self.unknown = [*unknown, *(found.name for found in self.units if found.unit.unsettles)]
         self.hooks: dict[Timing[Any], list[tuple[Hook[Any], Held]]] = {}
         self.capabilities: dict[Enum, int] = {}

@@ -71,13 +71,28 @@ def can(table: Battle, who: Fighter, capability: Enum) -> int:
     )
 
 
+def surroundings(table: Battle, who: Fighter) -> tuple[str, ...]:
+    """What may name terrain or weather: the line's facts, and the declared effects that modify nothing."""
+    facts = table.marker.facts if isinstance(table.marker, Declared) else ()
+    if not facts and not table.state.effects:
+        return ()
+    names = [fact.name for fact in facts]
+    for effect in table.state.effects:
+        concerned = not effect.subjects or who.name in effect.subjects or who.side in effect.subjects
+        if concerned and not any(effect.modifiers.values()):
+            names.append(effect.name.lower())
+    return tuple(dict.fromkeys(names))
+
+
 def fire(table: Battle, who: Fighter, timing: Timing[C], context: C) -> C:
     """Ask a fighter's own units, and those of its conditions."""
     who.effects.fire(timing, context)
     if conditions := table.state.models[who.name].conditions:
         effects_of(CONFERRED, conditions).fire(timing, context)
+    if around := surroundings(table, who):
+        effects_of(("terrain",), around).fire(timing, context)
     for bearer in table.memory.witnesses.get(when.witnessed(timing), ()):
-        if bearer is not who and on_table(table, bearer.name):
+        if bearer is not who and (on_table(table, bearer.name) or bearer.effects.can(Can.ACT_FROM_AFAR)):
             bearer.effects.fire(when.witnessed(timing), when.Nearby(bearer, context))
     return context
 

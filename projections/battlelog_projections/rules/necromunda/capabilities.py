@@ -89,7 +89,24 @@ class Can(Enum):
     NEVER_CLOSEST = auto()
     FOLLOW_OWNER = auto()
     """It does not count towards its crew."""
+    ACT_FROM_AFAR = auto()
+    """Its units still witness the battle once it has left."""
+    ROAM = auto()
+    """Inches added to how far it may stray from its owner."""
     PRAY = auto()
     CARRY_CHEMS = auto()
     FOIL_PARRIES = auto()
     IGNORE_DARKNESS = auto()
+    CLAMBER = auto()
+    CATFALL = auto()
+    LEAP = auto()
+    """Inches of a gap that do not count."""
+    FLY = auto()
+    RIDE = auto()
+    DRIVE = auto()
+    """It is a vehicle, which is never Prone and has no flesh to wound."""
+    PASS_CLOSE = auto()
+    """It may move within an inch of an enemy."""
+    DISRUPT = auto()
+    DISRUPT_WHEN_TARGETED = auto()
+    REROLL_POWERS = auto()

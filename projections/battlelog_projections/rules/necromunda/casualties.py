@@ -21,6 +21,8 @@ def set_status(table: Battle, name: str, status: str, rule: Rule) -> None:
     """Only Standing fighters are Engaged, so going Prone or leaving frees any opponents."""
     if not battle.on_table(table, name):
         return
+    if status in words.PRONE and battle.fighter(table, name).effects.can(Can.DRIVE):
+        return
     table.set(slots.status(name), status, rule)
     if status != words.ENGAGED:
         for other in table.state.models[name].contacts:
@@ -61,6 +63,8 @@ def settle(state: GameState) -> Iterator[Outcome]:
 
 
 def flesh_wound(table: Battle, who: Fighter, rule: Rule) -> None:
+    if who.effects.can(Can.DRIVE):
+        return
     so_far = battle.flesh_wounds(table, who.name)
     table.apply(CounterChanged(who.name, words.FLESH_WOUND, 1), rule)
     if so_far + 1 >= battle.value(table, who, "T") + battle.can(table, who, Can.BEAR_FLESH_WOUNDS):

@@ -63,6 +63,9 @@ def resolve(table: Battle, hits: list[Hit]) -> None:
         if lingering:
             checkpoint(table, "after", landed[done:])
         battle.fire_attacker(hit.attack, when.AFTER_HIT, hit)
+    for hit in landed:
+        if hit.first:
+            battle.fire(table, hit.target, when.WEATHERED, hit)
     for name, victim in victims.items():
         now = table.state.models[name].status
         if now in _DOWN and now != before[name]:
@@ -205,6 +208,8 @@ def _saved(hit: Hit) -> bool:
 def _harm(hit: Hit) -> None:
     table, target = hit.table, hit.target
     table.wielding = hit.attack.arms.use
+    if battle.fire(table, target, when.SAVE_FAILED, hit).negated:
+        return
     table.tally("unsaved", target.name)
     hit.attack.harmed.append(target.name)
     battle.fire_attacker(hit.attack, when.UNSAVED, hit)

@@ -8,7 +8,7 @@ from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.necromunda import battle, board, book, casualties, weapons, words
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import action, end_activation
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.memory import Battle
 from battlelog_projections.rules.necromunda.timings import Attack, Deed
@@ -35,7 +35,7 @@ def travel(deed: Deed, movement: when.Movement, rule: Rule) -> None:
     table, name, gone = deed.table, deed.fighter.name, deed.action.distance
     if deed.extra_inches:
         movement.inches -= deed.extra_inches
-        movement.notes.append(f'less {deed.extra_inches:g}" for the ground')
+        movement.notes.append(f'{-deed.extra_inches:+g}" for the ground')
     if gone is not None and gone > movement.inches:
         limit = f'{movement.inches:g}" ({", ".join(movement.notes)})'
         table.fault(rule, f'{name} moved {gone:g}", and could move at most {limit}.')
@@ -48,6 +48,8 @@ def travel(deed: Deed, movement: when.Movement, rule: Rule) -> None:
 def _keep_clear(deed: Deed) -> None:
     table, name = deed.table, deed.fighter.name
     if table.state.models[name].position is None or table.setting(NO_ONE_INCH_RULE) == "on":
+        return
+    if battle.can(table, deed.fighter, Can.PASS_CLOSE):
         return
     for enemy in battle.enemies(table, deed.fighter):
         too_near = board.within(table.state, name, enemy, 1 - TOLERANCE)

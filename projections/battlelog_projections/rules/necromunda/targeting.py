@@ -62,7 +62,7 @@ def check_target(deed: Deed, target: Fighter) -> None:
         table.fault(book.HIDING, message, doubt=slots.status(target.name))
     everyone = board.places(table.state)
     start, end = table.state.models[who.name].position, table.state.models[target.name].position
-    if start and end and not board.sees(table.state, start, end):
+    if start and end and not deed.through_walls and not board.sees(table.state, start, end):
         table.fault(
             book.SIGHT, f"By the logged positions, a wall stands between {who.name} and {target.name}."
         )

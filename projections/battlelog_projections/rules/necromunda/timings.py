@@ -60,6 +60,7 @@ class Deed(Moment):
     extra_inches: float = 0
     """Movement that the ground costs, beyond the distance covered."""
     any_side: bool = False
+    through_walls: bool = False
     touching: bool = False
     """Its blows reach the target although the two are not Engaged."""
     aim: int = 0
@@ -105,6 +106,8 @@ class Attack(Moment):
     strength_bonus: int = 0
     template_lead: int = 0
     """How far from the attacker its template may start."""
+    shield: str | None = None
+    """Who may take the hits in the target's place."""
     chosen_hits: int = 0
     """Setting it spares the Firepower dice."""
     result: Tested | None = None
@@ -291,6 +294,10 @@ PINNING = Timing[Pinning]()
 STRUCK = Timing[Hit]()
 WOUND_TAKEN = Timing[Hit]()
 SAVING = Timing[Save]()
+SAVE_FAILED = Timing[Hit]()
+"""The last chance to negate a hit."""
+WEATHERED = Timing[Hit]()
+"""Once the attack is resolved, for its first hit on this target."""
 FACING_INJURY = Timing[Injury]()
 INJURY_TAKEN = Timing[Injury]()
 

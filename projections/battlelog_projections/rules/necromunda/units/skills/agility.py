@@ -22,9 +22,13 @@ _VIRTUOSO_BLADES = frozenset(
     )
 )
 
-skill("Catfall", 87).recorded_only("falls are not yet audited")
-skill("Clamber", 87).recorded_only("climbing is not yet audited")
-skill("Mighty Leap", 87).recorded_only("leaps are not yet audited")
+skill("Catfall", 87).grants(Can.CATFALL).needs("the fall").written(
+    '`Vex falls 8": wound 2, initiative 5` is a fall of 4", after which she stays Standing'
+)
+skill("Clamber", 87).grants(Can.CLAMBER).needs("climbing").written('`Vex moves 5", climbing 3`')
+skill("Mighty Leap", 87).grants(Can.LEAP, amount=2).needs("leaping").written(
+    '`Vex moves 7", leaping 2` has no roll, and the first 2" of the gap cost no Movement'
+)
 ACROBATIC = skill("Acrobatic", 92).grants(Can.SLIP_PAST).needs(THROUGH_ENEMIES)
 ACROBATIC.written("A move or a charge is `through enemies`, which is a mistake from anyone else")
 HIT_AND_RUN = skill("Hit and Run", 92).written("`Vex retreats`, on the line after her charge")

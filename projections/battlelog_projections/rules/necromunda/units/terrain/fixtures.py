@@ -1,0 +1,178 @@
+"""Doors, terminals, ductways, loot caskets and lifts (pp. 25-26 and 30-31). Their own state is not kept."""
+
+import math
+
+from battlelog_projections.kernel.needs import Rule
+from battlelog_projections.rules.necromunda import battle, manoeuvres, words
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.actions import action
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.effects import Held, unit
+from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.timings import Attack, Deed
+from battlelog_projections.rules.necromunda.units import patterns
+from battlelog_projections.rules.necromunda.units.terrain import features, ground
+from battlelog_projections.rules.necromunda.units.terrain.features import feature
+from battlelog_schemas.vocabulary import Verb
+
+FORCE, SMASH, LOOT = words.purpose("force"), words.purpose("smash"), words.purpose("loot")
+OPENED, STAYS_SHUT = words.fact("opened"), words.fact("stays shut")
+LOCKED, ACCESS_CODES = words.fact("locked"), words.fact("access codes")
+QUICK_DUCTWAYS = words.setting(
+    "quick ductways",
+    "House rule, p. 30: a ductway is a Basic action; Double at Strength or Toughness 4, and barred at 5.",
+)
+DUCTWAY_BLASTS = words.setting(
+    "ductway blasts", "House rule, p. 30: a Blast may be fired through a ductway, and lands on a 5+."
+)
+_RESULT = (OPENED, STAYS_SHUT)
+
+
+def _fixture(name: str, page: int, hint: str) -> Rule:
+    return unit("terrain", name, page).needs("that it is within reach").written(hint).rule
+
+
+_DOOR = _fixture("Operate Door", 31, "`Vex operates door`. If it is `locked`, she needs `access codes`")
+_FORCE = _fixture("Force Door", 30, "`Vex forces door, assists 1, opened: force 4`, or `stays shut`")
+_TERMINAL = _fixture(
+    "Access Terminal", 30, "`Vex accesses terminal, opened: intelligence 4+5`, or `stays shut`"
+)
+_BYPASS = _fixture(
+    "Bypass Loot Casket Lock", 30, "`Vex bypasses lock, opened: intelligence 4+5`, and perhaps `loot 3`"
+)
+_SMASH = _fixture("Smash Open Loot Casket", 31, "`Vex smashes casket, opened: smash 3`, and perhaps `loot 3`")
+_CARRY = _fixture("Move and Carry", 30, '`Vex carries 5"`')
+_CRAWL = _fixture("Crawl Through Ductway", 30, "`Vex crawls through ductway`")
+_LIFT = _fixture(
+    "Lifts", 25, '`Vex rides lift 4"` costs no action. `Holt dodges lift: initiative 2, injury flesh`'
+)
+_CLOSING = _fixture(
+    "Doors Closing on Fighters", 25, "`Holt dodges door: initiative 2`, then the `injury` dice"
+)
+_HATCH = _fixture(
+    "Floor Hatches", 26, "`Vex leaves hatch: intelligence 4+4`. Where she comes out is taken as logged"
+)
+_PANEL = feature("Control Panels", 26, "`control panel` on `accesses terminal`", "control panel")
+_VAULT = feature("Secure Vault", 63, "`secure vault` on `accesses terminal` or `forces door`")
+_TREASURE = feature("Treasure Casket", 57, "`treasure casket` on opening one: `loot 2, injury flesh`")
+_FIRE_THROUGH = feature(
+    "Fire Through Ductway",
+    30,
+    "`through ductway` on a shot; a template's victims are `catching`",
+    "through ductway",
+)
+_QUICK = unit("setting", "Quick Ductways", 30).written("`setting: quick ductways = on`")
+unit("setting", "Ductway Blasts", 30).needs(_FIRE_THROUGH.given).written(
+    "`setting: ductway blasts = on`. The D6 is logged as `hit`"
+)
+unit("terrain", "Attacking Doors", 25).recorded_only("a door is not a model, so its Wounds are not kept")
+unit("terrain", "Cannibalise", 31).recorded_only("Starving and Lasting Injuries belong to a campaign")
+
+
+def _as_declared(deed: Deed, rule: Rule, opens: bool) -> bool:
+    if deed.action.fact(STAYS_SHUT if opens else OPENED):
+        did, played = ("succeeded", "staying shut") if opens else ("failed", "opening")
+        deed.table.fault(rule, f"{deed.fighter.name}'s roll {did}, and was played as it {played}.")
+    return opens
+
+
+@action(
+    "operates door", Verb(facts=(LOCKED, ACCESS_CODES)), _DOOR, "simple", also=("opens door", "closes door")
+)
+def operate_door(deed: Deed) -> None:
+    if deed.action.fact(LOCKED) and not deed.action.fact(ACCESS_CODES):
+        deed.table.fault(_DOOR, "A locked door opens only by its terminal or by force.")
+
+
+@action("forces door", Verb(facts=(words.ASSISTS, *_RESULT)), _FORCE, "basic")
+def force_door(deed: Deed) -> None:
+    helpers = ("friends at the door", 2 * (battle.declared_count(deed.table, words.ASSISTS) or 0))
+    total = 11 if deed.action.fact(_VAULT.given) else 9
+    _as_declared(deed, _FORCE, features.roll_plus_strength(deed, FORCE, _FORCE, total, helpers))
+
+
+@action("accesses terminal", Verb(facts=(_PANEL.given, *_RESULT)), _TERMINAL, "basic")
+def access_terminal(deed: Deed) -> None:
+    harder = (
+        (found.given, by) for found, by in ((_VAULT, -4), (_PANEL, -2)) if deed.action.fact(found.given)
+    )
+    modifier = next(harder, ("door terminal", -1))
+    _as_declared(deed, _TERMINAL, battle.check(deed.table, deed.fighter, "Int", _TERMINAL, modifier).passed)
+
+
+def _loot(deed: Deed, rule: Rule, less: int) -> None:
+    """What an ordinary casket holds is for the scenario to say."""
+    table, who, treasure = deed.table, deed.fighter, deed.action.fact(_TREASURE.given)
+    if treasure or table.offered(LOOT, who.name):
+        found = table.number(LOOT, rule, who.name) - less
+        if treasure and found <= 2:
+            patterns.roll_injury(table, who)
+
+
+@action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic")
+def bypass_lock(deed: Deed) -> None:
+    if _as_declared(deed, _BYPASS, battle.check(deed.table, deed.fighter, "Int", _BYPASS).passed):
+        _loot(deed, _BYPASS, 0)
+
+
+@action("smashes casket", Verb(facts=_RESULT), _SMASH, "basic")
+def smash_casket(deed: Deed) -> None:
+    if _as_declared(deed, _SMASH, features.roll_plus_strength(deed, SMASH, _SMASH, 6)):
+        _loot(deed, _SMASH, 1)
+
+
+@action("carries", Verb(distance="direct"), _CARRY, "simple")
+def carry(deed: Deed) -> None:
+    manoeuvres.travel(deed, manoeuvres.allowance(deed.table, deed.fighter, deed.action.verb), _CARRY)
+
+
+def reappear(table: Battle, name: str, rule: Rule) -> None:
+    """A move that no wall hinders."""
+    table.move(name, math.inf, rule)
+
+
+@action("crawls through ductway", Verb(), _CRAWL, "double")
+def crawl_through(deed: Deed) -> None:
+    reappear(deed.table, deed.fighter.name, _CRAWL)
+
+
+@_QUICK.at(when.DECLARING)
+def squeeze(deed: Deed, held: Held) -> None:
+    if deed.action.verb == "crawls through ductway":
+        bulk = max(battle.value(deed.table, deed.fighter, stat) for stat in ("S", "T"))
+        deed.cost = "basic" if bulk < 4 else "double"
+        if bulk > 4:
+            deed.table.fault(held.rule, f"{deed.fighter.name} is too big for a ductway.")
+
+
+@_FIRE_THROUGH.at(when.DECLARING)
+def aim_down_the_duct(deed: Deed, held: Held) -> None:
+    deed.any_target = deed.through_walls = True
+    if any(arms.can(Arm.BLAST) for arms in deed.arms) and deed.table.setting(DUCTWAY_BLASTS) != "on":
+        deed.table.unchecked(held.rule, "only a house rule says how a Blast goes through a ductway")
+
+
+@_FIRE_THROUGH.at(when.TO_HIT, late=True)
+def hit_only_on_five(attack: Attack, _: Held) -> None:
+    attack.only_on = max(attack.only_on, 5)
+
+
+@action("rides lift", Verb(distance="direct"), _LIFT, "free")
+def ride_lift(deed: Deed) -> None:
+    if (deed.action.distance or 0) > 4:
+        deed.table.fault(_LIFT, f'A lift moves at most 4", not {deed.action.distance:g}".')
+
+
+@ground.mishap("dodges door", Verb(), _CLOSING)
+@ground.mishap("dodges lift", Verb(), _LIFT)
+def dodge_machinery(deed: Deed) -> None:
+    table, who, rule = deed.table, deed.fighter, deed.table.governing
+    table.move(who.name, 2, rule, may=True)
+    if not battle.check(table, who, "I", rule).passed or table.choose("no room to move", (False, True)):
+        features.wound_outright(table, who, 3)
+
+
+@ground.mishap("leaves hatch", Verb(), _HATCH)
+def leave_hatch(deed: Deed) -> None:
+    battle.check(deed.table, deed.fighter, "Int", _HATCH)
+    reappear(deed.table, deed.fighter.name, _HATCH)
