@@ -233,8 +233,12 @@ def test_the_reserve_pool(case):
 
 def test_seize_ground(case):
     for given, expected in case("seize-ground"):
-        red = unit("Holders", kind="Tank" if given["vehicle"] else "Infantry", rules=given["role"].replace("_", " "),
-                   Front=12 if given["vehicle"] else None)  # fmt: skip
+        red = unit(
+            "Holders",
+            kind="Tank" if given["vehicle"] else "Infantry",
+            rules=given["role"],
+            Front=12 if given["vehicle"] else None,
+        )
         when = ", after the last turn" * (given["when"] == "game_end")
         report = play(
             red, unit("Targets"), f"round {given['game_cycle']}", f'Holders holds objective at 2"{when}'

@@ -80,5 +80,8 @@ SPLITTING = _core("Splitting attacks between units", "Assault Phase", recorded=_
 GRENADES = _core("Weapon Skill with grenades", "Wargear", recorded=_SCRAMBLED)
 PISTOLS = _core("A pistol as the primary weapon", "Wargear", recorded="its table of profiles is corrupt")
 _core("Pile-in and consolidation moves, climbing and deployment", "Assault Phase", recorded=_POSITIONS)
+_core("Covering Fire", "Characters", recorded="it only makes a hit directed")
+_core("Terror tests, Bombardment and Shock Waves", "Shooting Phase", recorded="they are left to a Codex")
+_core("Structure Points and Damage Control", "Vehicles", recorded=_SCRAMBLED)
 _core("Force Organisation", "Organizing a Battle", recorded="the chart is lost")
 _core("Massive Attack and Eye of the Storm", "Standard Missions", recorded="their sectors need positions")

@@ -55,8 +55,9 @@ def _victim(table: Battle, group: Group) -> Trooper | None:
             table.unsupported("Earlier wounds whose bearers the log did not name")
         return named
     alike = Counter(trooper.likeness for trooper in alive)
+    last_first = alive[::-1]
     ranked = sorted(
-        reversed(alive),
+        last_first,
         key=lambda trooper: (
             pieces[trooper.name].wounds >= trooper.stats.get("W", 0),
             trooper.can(Can.CHARACTER) + trooper.can(Can.LEAD),

@@ -148,8 +148,9 @@ def _step(strikers: Strikers, declared: Declared) -> tuple[int, list[list[Part]]
 
 def _idle(weapons: Sequence[str], parts: Sequence[Part]) -> list[str]:
     """The weapons named that nobody uses, even in the other hand."""
-    carried = {arm.use.weapon for part in parts for arm in part.trooper.arms if arm.kind is Kind.PISTOL}
-    return [weapon for weapon in unused(weapons, parts) if weapon not in carried]
+    idle = unused(weapons, parts)
+    guns = {arm.use.weapon for part in parts for arm in part.trooper.arms if arm.kind is not Kind.COMBAT}
+    return idle if len(idle) == len(weapons) else [weapon for weapon in idle if weapon not in guns]
 
 
 def _strike_at(squad: Squad, target: Squad, step: int) -> None:

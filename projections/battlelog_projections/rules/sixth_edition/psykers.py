@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel.needs import Need
 from battlelog_projections.replay import slots
-from battlelog_projections.rules.sixth_edition import book, damage, dice, morale, words
+from battlelog_projections.rules.sixth_edition import book, damage, dice, morale, turns, words
 from battlelog_projections.rules.sixth_edition.actions import PSYCHIC, action, bars, names_in
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
@@ -33,6 +33,8 @@ def _psyker(table: Battle, name: str | None) -> Trooper:
 )
 def casts(table: Battle, declared: Declared) -> None:
     psyker, squad = _psyker(table, declared.actor), Squad(table, declared.actor)
+    if table.state.phase is None and squad.side not in table.memory.played and not squad.foes:
+        turns.enter(table, squad.side, 0)
     weapon = next((use.weapon for use in declared.weapons), None)
     _spend(table, psyker, weapon or " ".join(names_in(declared, POWER)).casefold())
     if table.memory.dry or _succeeds(squad, psyker, declared):

@@ -82,6 +82,7 @@ def tests_morale(table: Battle, declared: Declared) -> None:
     _decide(table, squad.name)
     margin, foes = table.memory.turn.margins[squad.name], squad.foes
     if table.memory.dry and squad.stated(words.BROKEN):
+        note(table, "falls back", squad.name)
         locks.release(table, lambda other: other.name == squad.name)
     if not margin or squad.any_can(Can.INTRACTABLE):
         table.fault(

@@ -55,9 +55,17 @@ class Strikers:
         chosen = [arm for use in named for arm in trooper.arms_named(use) if arm in usable]
         # A pistol beside a named blade is the second weapon, not the first.
         chosen = [arm for arm in chosen if arm in blades] or chosen
-        chosen += [trooper.bare_hands] * any(use.weapon == trooper.bare_hands.use.weapon for use in named)
+        if any(use.weapon == trooper.bare_hands.use.weapon for use in named) and self._all_have_blades():
+            chosen.append(trooper.bare_hands)
         usual = [arm for arm in blades if not arm.can(Can.GRENADE)]
         return chosen or usual[:1] or [trooper.bare_hands]
+
+    def _all_have_blades(self) -> bool:
+        """Otherwise a line that names the basic attack means those who have nothing better."""
+        return all(
+            any(arm.kind is Kind.COMBAT and not arm.can(Can.GRENADE) for arm in trooper.arms)
+            for trooper in self.squad.troopers
+        )
 
     def step(self, trooper: Trooper, arm: Arm, *, alpha: bool) -> int:
         game = self.table.memory.game

@@ -195,3 +195,5 @@ def _damage(target: Squad, vehicle: Trooper, result: int) -> None:
         add(table, slots.counter(vehicle.name, words.WEAPON_DAMAGE), 1, rule)
     elif result == charts.IMMOBILISED:
         table.apply(slots.change(slots.condition(vehicle.name, words.IMMOBILISED), False, True), rule)
+        if target.stated(words.IMMOBILE):
+            target.gain(words.IMMOBILE, rule)

@@ -1,0 +1,32 @@
+"""The January 2012 draft on the phone page and in the replay, in squads and casualties."""
+
+from msgspec.structs import replace
+
+import battlelog
+from battlelog_dashboard.site import table_link
+from battlelog_events import access
+from battlelog_projections.games import open_game
+from battlelog_projections.recorder import lobby
+from tests.conftest import ROOT
+from tests.phone import HEIGHT, WIDTH, Phone
+
+
+def test_a_volley_is_recorded_and_replayed(start_server, visit, data):
+    server = start_server(data, shared=True)
+    opened = replace(open_game(str(ROOT / "examples/sixth-edition.battle"), data).opened, id=lobby.new_id())
+    lobby.open_game(data, opened)
+    red = Phone(visit(server.link_for(access.side(opened.id, "Red"), table_link(opened.id)), WIDTH, HEIGHT))
+    red.tap("Start round 1", "Movement phase: Red", "Assault phase: Red", "Shooting phase: Red")
+    red.tap("Wardens shoots", "boltgun", 20, "@Mob")
+    red.sees("BS 4 against Evasion 2")
+    red.tap(2, 5, 1, 6, 4, 6, 3)
+    red.sees("Morale roll")
+    red.tap(6, 6, 2)
+    red.sees("6 of 8")
+    assert red.fits()
+    assert red.errors == []
+
+    assert battlelog.audit(opened.id).violations == []
+    assert battlelog.replay(opened.id).units["Mob"].conditions == ["broken"]
+    replay = visit(server.link_for(access.ORGANISER, f"/replay?game={opened.id}"))
+    replay.get_by_text("Wardens shoots Mob").first.wait_for()
