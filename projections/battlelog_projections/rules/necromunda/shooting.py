@@ -153,6 +153,9 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
     """The target takes the first hit. Further ones may go to others, who are then named in the log (p.
     47)."""
     table, target = attack.table, attack.target or ""
+    if attack.shield and (moved := table.choose(f"hits taken by {attack.shield}", range(count, -1, -1))):
+        taken = hits.hits_on(attack, attack.shield, moved, natural)
+        return taken + hits.hits_on(attack, target, count - moved, natural)
     fact = battle.declared_fact(table, ALSO_HITTING)
     others = list(fact.names) if fact else []
     if not fact and count > 1:

@@ -5,6 +5,7 @@ A chem at work is a condition of its own name. One that is carried may have been
 
 from battlelog_projections.kernel.effects import C, Hook
 from battlelog_projections.kernel.needs import Need, Rule
+from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.necromunda import battle, book, casualties, words
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import action
@@ -99,6 +100,7 @@ def use_chem(deed: Deed) -> None:
         who = common.chosen_target(deed, _USE_CHEM, 0, friendly=True)
     if not named:
         table.unsupported("A chem that the line does not name")
+        raise CannotFollow
     for item, dose in named:
         used = table.memory.noted(dose.name, deed.fighter.name, "used")
         if used >= sum(key(each.name) == key(item.name) for each in deed.fighter.model.gear) > 0:

@@ -176,10 +176,12 @@ def concentrated(hit: Hit, held: Held) -> None:
         hit.poison_bonus += 2
 
 
-@_DEBILITATED.at(when.CHECKING)
-@_DECAYING.at(when.SAVING)
 def weaken(roll: Check | Save, held: Held) -> None:
     roll.modifiers.append((held.name, -max(patterns.noted(roll, held), 1)))
+
+
+_DEBILITATED.at(when.CHECKING)(weaken)
+_DECAYING.at(when.SAVING)(weaken)
 
 
 @_ammo("Toxin", "exploding", 170, "`gas Dace 5` for each fighter near the victim").at(when.AFTER_HIT)

@@ -1,6 +1,6 @@
-"""Gear that the audit lists and does not follow."""
+"""Gear and special rules that the audit lists and does not follow."""
 
-from battlelog_projections.rules.necromunda.effects import gear
+from battlelog_projections.rules.necromunda.effects import gear, special_rule
 from battlelog_projections.rules.necromunda.units import patterns
 
 for name, page in (("skinblade", 180), ("stinger mould", None)):
@@ -25,3 +25,14 @@ for name in ("archaeotech device", "malefic artefact", "xenoculum"):
     gear(name, None).recorded_only("what it does was rolled when it was bought", unsettles=True)
 for name in ("gun skull", "psi-grub", "rocket pack", "second best", "threadneedle worms", "wild snake"):
     gear(name, None).recorded_only("the book does not print its rules", unsettles=True)
+
+_GROUND = "it changes only climbs, falls, doors or weather, which are taken as logged"
+for name, page in (("grav chute", 252), ("lock punch", 364), ("strip kit", 295)):
+    gear(name, page).recorded_only(_GROUND)
+for tier in ("alpha", "gamma", "omega"):
+    gear(f"motive cyberteknika ({tier})", 244).recorded_only(_GROUND)
+for name, page in (
+    ("Lands on their Feet", 171), ("Security Measures", 247), ("Flight", 284), ("Burrowing", 322),
+    ("Call the Storm", None), ("Sensor Suite", None), ("Wall Scuttler", None),
+):  # fmt: skip
+    special_rule(name, page).recorded_only(_GROUND)
