@@ -125,3 +125,30 @@ def play_at_random(table, random, count, wayward=0.0):
             break
         choose = wayward_move if random.random() < wayward else expected_move
         table.send(choose(table.view, forms, random))
+
+
+def tap_in(table, step):
+    """Enter a logged step through the prompts, as the table that played it would have."""
+    table.send(moves.Play(step.marker, () if step.rolls else tuple(step.written)))
+    rolls = list(step.rolls)
+    while (move := _next_tap(table.view, step, rolls)) is not None:
+        table.send(move)
+
+
+def _next_tap(view, step, rolls):
+    prompt = view.prompt
+    offered = (moves.Choose(extra.topic, option) for extra in view.extras for option in extra.options)
+    wanted = [f"{roll.purpose} roll for" for roll in rolls]
+    if extra := next((e for e in offered if e.topic == "add" and e.option.startswith(tuple(wanted))), None):
+        return extra
+    if isinstance(prompt, ChoiceWanted):
+        logged = [choice.option for choice in step.choices if choice.topic == prompt.topic]
+        return moves.Choose(prompt.topic, (logged or prompt.options)[0])
+    if isinstance(prompt, RollWanted):
+        names = (prompt.logged_as, prompt.about, prompt.by)
+        roll = next((r for r in rolls if r.purpose == prompt.purpose and r.about in names), None)
+        if roll is None:
+            return moves.Choose(prompt.decline.topic, prompt.decline.option) if prompt.decline else None
+        rolls.remove(roll)
+        return moves.Roll(roll.faces)
+    return None

@@ -1,5 +1,7 @@
 """What stays the same all game: who is on the table, and the form of each thing that they can do."""
 
+from collections import Counter
+
 from msgspec import Struct
 
 from battlelog_projections.kernel.auditor import Auditor
@@ -35,13 +37,14 @@ def forms_of(recording: Recording) -> Forms:
 
 
 def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
+    """In a unit, the commonest first."""
     uses = (
         ev.WeaponUse(key, profile or None)
         for model in state.members.get(actor, (actor,))
         for key, weapon in state.profiles[model].weapons_by_key().items()
         for profile in ([each.name for each in weapon.profiles] if len(weapon.profiles) > 1 else [""])
     )
-    return list(dict.fromkeys(uses))
+    return [use for use, _ in Counter(uses).most_common()]
 
 
 def _suited(start: Auditor[object], actor: str, verb: str, uses: list[ev.WeaponUse]) -> list[ev.WeaponUse]:

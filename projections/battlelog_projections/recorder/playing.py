@@ -47,14 +47,14 @@ def _begin(draft: Draft, step: Step) -> None:
     # A game may be conceded in the middle of an action, which is then unfinished and not illegal.
     if draft.now.question and not isinstance(step.marker, ev.GameEnded):
         draft.add(NO_MORE_DICE, draft.now.latest.step.seq)
-        _add_outcomes(draft, [])
+        _add_outcomes(draft, draft.now.latest, [])
     seq = draft.add(step.marker)
     for event in (*step.rolls, *step.choices, *step.written):
         draft.add(event, seq)
-    if draft.now.latest.unfinished:
+    if (begun := draft.now.judged[-1]).unfinished:
         settle(draft)
     else:
-        _add_outcomes(draft, [])
+        _add_outcomes(draft, begun, [])
 
 
 def _require_in_play(recording: Recording) -> None:
@@ -130,14 +130,14 @@ def override(draft: Draft, move: moves.Override) -> None:
     _reopen(draft)
     if now.prompter:
         draft.add(NO_MORE_DICE, step.seq)
-    _add_outcomes(draft, missed + kept + _fixing(named, latest.before.state, wanted))
+    _add_outcomes(draft, draft.now.latest, missed + kept + _fixing(named, latest.before.state, wanted))
 
 
 def settle(draft: Draft) -> None:
     """Once a live step has nothing more to ask, give it the outcomes that the audit will find."""
     now = draft.now
     if now.prompter and now.latest.unfinished and not now.question and not now.over:
-        _add_outcomes(draft, _as_told(now.latest, now.prompter))
+        _add_outcomes(draft, now.latest, _as_told(now.latest, now.prompter))
 
 
 def _as_told(latest: Judged, prompter: Prompter) -> list[ev.Outcome]:
@@ -159,12 +159,11 @@ def _fixing(fixed: list[Slot], before: GameState, after: GameState) -> list[ev.O
     return outcomes + exact
 
 
-def _add_outcomes(draft: Draft, written: list[ev.Outcome]) -> None:
-    latest = draft.now.latest
-    step = replace(latest.step, written=latest.step.written + written)
+def _add_outcomes(draft: Draft, judged: Judged, written: list[ev.Outcome]) -> None:
+    step = replace(judged.step, written=judged.step.written + written)
     for outcome in written:
         draft.add(outcome, step.seq)
-    for outcome in latest.before.judge(step).derived:
+    for outcome in judged.before.judge(step).derived:
         draft.add(outcome, step.seq, derived=True)
 
 

@@ -175,3 +175,8 @@ def test_a_roll_must_fit_its_die(table, faces):
     table.declare(SHOT)
     with pytest.raises(BadInput, match="1 of these faces"):
         table.send(moves.Roll(faces))
+
+
+def test_a_result_leaves_the_last_actions_outcomes_as_they_were(table):
+    before = table.lines('Lyra shoots Dace with lasgun at 20": hit 6, firepower 1, wound 6, save 1').seq
+    assert table.lines("result: draw").seq == before + 1

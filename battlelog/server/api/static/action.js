@@ -5,7 +5,7 @@ import { button, chip, folded, group, h, range } from "./dom.js";
 import { factControls } from "./facts.js";
 import { send } from "./link.js";
 import { outcomesPage } from "./outcomes.js";
-import { isGone, lineUp, piece, sideOf } from "./pieces.js";
+import { isGone, lineUp, modelState, piece, sideOf } from "./pieces.js";
 
 const NEAR = 23;
 const FAR = 79;
@@ -17,9 +17,12 @@ export function beginAction(offer) {
   const needsNothing = [form.target, form.weapon, form.distance].every((part) => part === "none") && !form.facts.length;
   if (needsNothing) return declare(offer);
   const habit = app.screen.habits.find(({ actor, verb }) => actor === offer.actor && verb === offer.verb);
-  const weapons = habit?.weapons ?? app.forms.suited[offer.actor]?.[offer.verb]?.slice(0, 1) ?? [];
+  // A unit names the weapon that it fires, but its models fight with their own.
+  const eachTheirOwn = !modelState(offer.actor) && form.distance === "none";
+  const likeliest = eachTheirOwn ? [] : app.forms.suited[offer.actor]?.[offer.verb]?.slice(0, 1);
+  const weapons = offer.weapons ?? habit?.weapons ?? likeliest ?? [];
   const distance = form.distance === "at" ? habit?.distance : undefined;
-  go(actionPage, { offer, weapons, distance, facts: [], far: distance > NEAR });
+  go(actionPage, { offer, weapons, distance, facts: offer.facts ?? [], far: distance > NEAR });
 }
 
 function declare(event) {

@@ -5,6 +5,7 @@ import { app, go, sides, vocabulary } from "./app.js";
 import { button, capital, folded, h } from "./dom.js";
 import { send } from "./link.js";
 import { colour, lineUp, marks, piece } from "./pieces.js";
+import { resultPage } from "./result.js";
 
 const FEW_OFFERS = 3;
 const offers = () => app.screen.prompt.offers ?? [];
@@ -13,13 +14,17 @@ const byModel = (offer) => offer.type === "declared" && vocabulary().verbs[offer
 function stepName(step) {
   if (step.type === "round_started") return `Start round ${step.number}`;
   if (step.type === "phase_started") return `${capital(step.phase)} phase${step.side ? `: ${step.side}` : ""}`;
-  if (step.type === "game_ended") return "End the game";
+  if (step.type === "game_ended") return "Enter the result";
   return step.actor ? [step.actor, step.verb, step.target].filter(Boolean).join(" ") : `Roll for ${step.verb}`;
 }
 
 export function stepButton(step, style = "wide") {
   const text = stepName(step);
-  return button(style, text, () => (step.type === "declared" ? beginAction(step) : send({ type: "play", event: step }, text)));
+  return button(style, text, () => {
+    if (step.type === "declared") beginAction(step);
+    else if (step.type !== "game_ended") send({ type: "play", event: step }, text);
+    else go(resultPage, { winners: step.winners, scores: new Map(Object.entries(step.scores ?? {})) });
+  });
 }
 
 export function boardPage() {

@@ -48,7 +48,7 @@ export function moveOnPage() {
   const nextRound = { type: "round_started", number: app.screen.state.round + 1 };
   return [
     h("h1", "Skip ahead"),
-    h(".stack", [...phaseSteps, nextRound].map((step) => stepButton(step)), button("wide", "Enter the result", () => go(resultPage))),
+    h(".stack", [...phaseSteps, nextRound, { type: "game_ended" }].map((step) => stepButton(step))),
     folded("Roll-offs and tests", app.memory, h(".stack", rolls.map((step) => stepButton(step)))),
   ];
 }

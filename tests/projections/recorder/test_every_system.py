@@ -1,0 +1,34 @@
+"""The recorder knows a system only by its vocabulary and its questions."""
+
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from battlelog_projections.games import open_game
+from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.steps import steps
+from tests.recorded_table import Table, assert_sound, play_at_random, tap_in
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+@pytest.fixture(params=["sump-bridge", "sixth-edition", "inquisitor"])
+def example(request, data):
+    return open_game(str(EXAMPLES / f"{request.param}.battle"), data).records
+
+
+def test_an_example_game_can_be_tapped_in(example):
+    table = Table(example[0].event)
+    for step in steps(example)[1:]:
+        tap_in(table, step)
+    assert table.now.state == replay(example)
+    assert table.now.report.violations == []
+    assert_sound(table.now)
+
+
+def test_any_tapping_audits_and_exports_alike(example):
+    table = Table(example[0].event)
+    play_at_random(table, Random(0), 120, wayward=0.2)
+    assert table.now.seq > 60
+    assert_sound(table.now)
