@@ -30,3 +30,4 @@ def test_a_volley_is_recorded_and_replayed(start_server, visit, data):
     assert battlelog.replay(opened.id).units["Mob"].conditions == ["broken"]
     replay = visit(server.link_for(access.ORGANISER, f"/replay?game={opened.id}"))
     replay.get_by_text("Wardens shoots Mob").first.wait_for()
+    assert "Coverage 100%" in replay.inner_text("body")

@@ -149,10 +149,11 @@ class Registry:
         self._aliases |= {(unit.kind, key(name)): unit for name in names}
 
     def all(self) -> dict[tuple[str, str], Unit]:
-        if self._unloaded:
-            name, self._unloaded = self._unloaded, None
+        if name := self._unloaded:
             for module in walk_packages(import_module(name).__path__, f"{name}."):
                 import_module(module.name)
+            # Only now, so that another thread never sees half of the units.
+            self._unloaded = None
         return self._units
 
     def held(self, kinds: Iterable[str], written: str) -> Held | None:
