@@ -9,6 +9,7 @@ import typer
 from battlelog import analysis
 from battlelog.commands.common import Data, Json, print_json, print_table, say, warn
 from battlelog.folders import data_folder
+from battlelog_projections.systems import title_of
 
 if TYPE_CHECKING:
     from battlelog.analysis import Filters
@@ -54,7 +55,7 @@ def stats(
             print_json(rows)
             return
         for ruleset, its_rows in groupby(rows, lambda row: row.rules):
-            say(f"Rules: {ruleset}" + (" (simulated: played by bots)" if simulated else ""))
+            say(f"Rules: {title_of(ruleset)}" + (" (simulated: played by bots)" if simulated else ""))
             printer(list(its_rows))
             say()
 

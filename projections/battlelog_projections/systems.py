@@ -14,6 +14,11 @@ SYSTEMS = {
 }
 
 
+def title_of(rules: str) -> str:
+    """What to call a ruleset in print. Results files may name one that battlelog has no rules for."""
+    return system_named(rules).title if rules in SYSTEMS else rules
+
+
 @cache
 def system_named(name: str) -> System[Any]:
     module = SYSTEMS.get("-".join(name.casefold().replace("_", " ").split()))

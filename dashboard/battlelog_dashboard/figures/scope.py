@@ -15,6 +15,7 @@ from battlelog_dashboard.site import data_folder
 from battlelog_pipelines.statistics import answers
 from battlelog_pipelines.statistics.selection import Choices, Selection, choices
 from battlelog_pipelines.warehouse import Warehouse, freshness, version
+from battlelog_projections.systems import title_of
 from battlelog_schemas.errors import BadInput
 
 P = ParamSpec("P")
@@ -106,7 +107,7 @@ def _refresh() -> None:
 
 
 def _filters(offered: list[Choices]) -> Selection:
-    groups = {f"{group.rules}{' (simulated)' if group.simulated else ''}": group for group in offered}
+    groups = {f"{title_of(each.rules)}{' (simulated)' if each.simulated else ''}": each for each in offered}
     name = st.selectbox("Ruleset", list(groups), key="figures rules", persist_state="session", width=280)
     group = groups[name]
     with st.popover("Filters", icon=":material/filter_list:"):

@@ -99,6 +99,11 @@ class Ledger:
     def _attacks_in(self, step: StepReport, action: ev.Declared) -> list[Attack]:
         attacks = {use.weapon: Attack(step, action, use) for use in action.weapons}
         bearers = (action.actor, *self.state.members.get(action.actor or "", ()))
+        if action.actor in self.state.members:
+            # A character who has joined the unit shoots on its line.
+            bearers += tuple(
+                t.by for t in step.throws if t.about == action.actor and t.weapon in action.weapons
+            )
 
         def by(use: ev.WeaponUse | None) -> Attack:
             attack = attacks.setdefault(use.weapon if use else "", Attack(step, action, use))
