@@ -88,6 +88,8 @@ def _meet(table: Battle, declared: Declared) -> tuple[Squad, Squad]:
     target.admit_unknowns()
     if not memory.turn.ordered:
         table.unsupported("A close combat whose assault moves may not have been logged")
+    if declared.actor in memory.presumed and table.state.models[declared.actor].status != words.ACTIVE:
+        table.unsupported("Earlier casualties that the log did not name")
     if target.host not in locks.combat_of(table, squad.host):
         if not memory.had_gap:
             table.fault(book.LOCKED, f"{squad.name} is not locked in combat with {target.name}.")

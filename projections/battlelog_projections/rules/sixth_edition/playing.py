@@ -13,6 +13,8 @@ from battlelog_schemas.events import Declared
 for _module in ("movement", "melee", "shooting", "motoring", "psykers", "gambit", "scoring"):
     import_module(f"{__package__}.{_module}")
 
+_FIXED = set(words.VOCABULARY.characteristics) - {"WS", "BS", "S", "T", "I", "A", "Ld", "M"}
+"""The characteristics that the rules cannot follow a declared effect on."""
 _UNRULY_MISSIONS = ("massive attack", "eye of the storm")
 
 
@@ -23,9 +25,16 @@ def admit_mission(table: Battle) -> None:
         turns.lose_track(table)
 
 
+def _admit_effects(table: Battle) -> None:
+    for effect in table.state.effects:
+        if _FIXED.intersection(effect.modifiers):
+            table.unsupported(effect.name)
+
+
 def take(table: Battle, declared: Declared) -> None:
     action = ACTIONS[declared.verb]
     table.governing = action.rule
+    _admit_effects(table)
     by_a_unit = words.VOCABULARY.verbs[declared.verb].actor == "model"
     side = table.state.side_of.get(declared.actor or "") if by_a_unit else None
     _check_timing(table, declared, action, side)

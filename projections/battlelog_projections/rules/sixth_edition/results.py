@@ -167,6 +167,11 @@ def _can_strike(squad: Squad) -> bool:
     )
 
 
+def _had_to_fight(combat: list[Squad]) -> bool:
+    """Blows at a vehicle may be too futile to write down."""
+    return any(map(_can_strike, combat)) and not any(squad.is_vehicle for squad in combat)
+
+
 def finish_assault(table: Battle) -> None:
     """Every combat had to be fought, and its losers had to test."""
     fought = [blows.unit for blows in table.memory.turn.blows]
@@ -174,7 +179,7 @@ def finish_assault(table: Battle) -> None:
         squads = [Squad(table, name) for name in combat]
         if _is_hazy(table, combat) or (table.memory.had_gap and not set(combat) & set(fought)):
             table.unchecked(book.COMBAT_RESULT, "the log leaves a combat's result in doubt")
-        elif not set(combat) & set(fought) and any(map(_can_strike, squads)):
+        elif not set(combat) & set(fought) and _had_to_fight(squads):
             if not table.memory.game("unfought", combat[0]):
                 table.overdue(
                     book.ATTACKS, f"{' and '.join(combat)} are locked in combat, and did not fight."
