@@ -18,7 +18,9 @@ _BOOSTER = gear("jump booster", 217).needs(BOOSTING)
 _BOOSTER.written("`boosting` on a move or a charge, with `jump booster 2` (a D3) if it is overcharged")
 common.claimed_by(_BOOSTER, BOOSTING)
 patterns.adjusts_once_noted(_BOOSTER, "M")
-_CUTTER = patterns.never_pinned(patterns.adjusts(gear("grav-cutter", 253), M=2)).grants(Can.SLIP_PAST)
+_CUTTER = patterns.never_pinned(patterns.adjusts(gear("grav-cutter", 253), M=2)).grants(
+    Can.SLIP_PAST, Can.FLY
+)
 _CUTTER.written('Its Hit and Run is `Vex sweeps Holt at 7": hit 4, wound 4`, where 7" is the move')
 _CUTTER.at(when.ATTACKED)(patterns.worsen_cover)
 patterns.adjusts(gear("psychomancer's harness", 330), M=2).written("List its claws among the weapons")

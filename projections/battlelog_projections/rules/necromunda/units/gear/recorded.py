@@ -25,14 +25,6 @@ for name in ("archaeotech device", "malefic artefact", "xenoculum"):
     gear(name, None).recorded_only("what it does was rolled when it was bought", unsettles=True)
 for name in ("gun skull", "psi-grub", "rocket pack", "second best", "threadneedle worms", "wild snake"):
     gear(name, None).recorded_only("the book does not print its rules", unsettles=True)
-
-_GROUND = "it changes only climbs, falls, doors or weather, which are taken as logged"
-for name, page in (("grav chute", 252), ("lock punch", 364), ("strip kit", 295)):
-    gear(name, page).recorded_only(_GROUND)
-for tier in ("alpha", "gamma", "omega"):
-    gear(f"motive cyberteknika ({tier})", 244).recorded_only(_GROUND)
-for name, page in (
-    ("Lands on their Feet", 171), ("Security Measures", 247), ("Flight", 284), ("Burrowing", 322),
-    ("Call the Storm", None), ("Sensor Suite", None), ("Wall Scuttler", None),
-):  # fmt: skip
-    special_rule(name, page).recorded_only(_GROUND)
+special_rule("Burrowing", 322).recorded_only("a move is checked by its length, not by what it passes under")
+special_rule("Call the Storm", None).recorded_only("Visibility is taken as logged")
+special_rule("Sensor Suite", None).recorded_only("Visibility is taken as logged")
