@@ -86,7 +86,7 @@ def show_figures(found: Chances) -> None:
         chart, width="stretch", alt="The likeliest endings of the attack, and the chance of each."
     )
     rows = [{"Outcome": c.outcome, "Chance": c.percent, "Exactly": c.exact} for c in found.outcomes]
-    st.dataframe(rows, hide_index=True, height="content")
+    st.dataframe(rows, hide_index=True, height="content", width="stretch")
     st.text("\n".join([found.action, *found.needs]))
 
 

@@ -107,6 +107,8 @@ class Report(Struct):
 
     @property
     def verdict(self) -> str:
+        if not self.due and not self.violations:
+            return "Nothing to check yet. Coverage 0%."
         found = plural(len(self.violations), "violation") if self.violations else "No violation found"
         # Rounded down, so that 100% always means everything.
         percent = 100 * self.checked // max(self.due, 1)
