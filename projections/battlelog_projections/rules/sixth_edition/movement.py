@@ -23,7 +23,7 @@ from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
 DANGER = words.purpose("danger")
-MINEFIELD, SHORT = words.fact("minefield"), words.fact("falling short")
+MINEFIELD, SHORT = words.fact("Minefield"), words.fact("falling short")
 IN_TERRAIN, ALSO = words.fact("defenders in terrain", "number"), words.fact("also reaching", "models")
 _TERRAIN = (words.DIFFICULT, words.DANGEROUS, MINEFIELD)
 _FREE_MOVE = Verb(distance="direct", facts=_TERRAIN)

@@ -6,7 +6,7 @@ from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.sixth_edition import book, reserves, turns, words
 from battlelog_projections.rules.sixth_edition.actions import ACTIONS, SET_UP, Action, bars
 from battlelog_projections.rules.sixth_edition.memory import Battle
-from battlelog_projections.rules.sixth_edition.squads import Squad, note, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad, keep, note, noted
 from battlelog_schemas.events import Declared
 
 # Each adds its actions to the vocabulary as it loads.
@@ -89,6 +89,9 @@ def _check_actor(squad: Squad, declared: Declared, action: Action) -> None:
     )
     # Whether the fallen may still strike is for the order of blows to say.
     if gone and declared.verb != "fights":
+        if table.memory.game("played on", squad.name):
+            table.unsupported("A casualty that the table has kept in play")
+        keep(table, "played on", squad.name)
         table.fault(book.CASUALTIES, f"{declared.actor} is no longer on the table.")
         raise CannotFollow
     if action.needs or action.types:

@@ -57,7 +57,7 @@ def embarks(table: Battle, declared: Declared) -> None:
         table.fault(rule, f"{ride.name} is not a friendly transport in play.")
     if any(trooper.type != INFANTRY for trooper in squad.models):
         table.fault(rule, f"Only infantry may embark, and {squad.name} is not.")
-    if memory.played:
+    if memory.played or declared.distance is not None:
         check_distance(table, rule, declared.distance, 3, "A unit embarks from")
     _check_room(squad, ride)
     memory.aboard = memory.aboard | {squad.name: ride.name}
