@@ -212,13 +212,16 @@ def audit(system: System[M], records: Sequence[GameRecord], lines: dict[int, int
     for step in played:
         judgement = auditor.judge(step, last=step is last_action)
         auditor.advance(step, judgement)
-        for message in judgement.report.withdrawn:
-            _withdraw(reports, message)
         reports.append(judgement.report)
     return gathered(reports, auditor.state, lines)
 
 
 def gathered(reports: list[StepReport], state: GameState, lines: dict[int, int] | None = None) -> Report:
+    """The reports that are given are left as they are, so that a recorder can gather them again."""
+    reports = list(reports)
+    for index, report in enumerate(reports):
+        for message in report.withdrawn:
+            _withdraw(reports, index, message)
     if not any(report.checked or report.gaps for report in reports) and state.result:
         reports = [*reports[:-1], replace(reports[-1], gaps=[NO_PLAY])]
     return Report(reports, state, _with_lines((v for r in reports for v in r.violations), lines or {}))
@@ -228,11 +231,11 @@ def is_play(step: Step) -> bool:
     return not isinstance(step.marker, ev.Disputed | ev.Ruled | ev.Retracted | ev.GameEnded)
 
 
-def _withdraw(reports: list[StepReport], message: str) -> None:
-    for report in takewhile(
-        lambda report: not isinstance(report.step.marker, ev.RoundStarted), reversed(reports)
-    ):
-        report.violations = [found for found in report.violations if found.message != message]
+def _withdraw(reports: list[StepReport], before: int, message: str) -> None:
+    earlier = reversed(range(before))
+    for index in takewhile(lambda i: not isinstance(reports[i].step.marker, ev.RoundStarted), earlier):
+        standing = [found for found in reports[index].violations if found.message != message]
+        reports[index] = replace(reports[index], violations=standing)
 
 
 def _with_lines(violations: Iterable[Violation], lines: dict[int, int]) -> list[Violation]:
