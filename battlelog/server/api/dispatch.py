@@ -1,6 +1,7 @@
 """From a request to its handler: the cheap refusals first, then the token, then the body."""
 
 import asyncio
+import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -37,7 +38,7 @@ class Dispatcher:
         self.callers = Throttle(per_second=50, burst=200)
         # Wider, since many bots may share an address; it stops a caller who makes up tokens.
         self.addresses = Throttle(per_second=500, burst=2000)
-        self._workers = ThreadPoolExecutor(4, "battlelog-api")
+        self._workers = ThreadPoolExecutor(16, "battlelog-api")
         self._changed: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     async def answer(self, endpoint: Endpoint, request: Request) -> Response:
@@ -56,6 +57,10 @@ class Dispatcher:
             return refuse(507, str(failure))
         except (BadInput, msgspec.DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect) as error:
             return refuse(400, str(error))
+        except Exception:
+            # A phone must be able to tell our own bug from a lost connection, or it would resend for ever.
+            logging.getLogger(__name__).exception("%s %s failed", endpoint.method, endpoint.path)
+            return refuse(500, "This is a fault in battlelog. The laptop's terminal has the details.")
 
     async def _result(self, endpoint: Endpoint, request: Request) -> object:
         game, tokens = request.path_params.get("game", ""), _tokens(request)

@@ -30,6 +30,19 @@ def open_table(folder: Path, table: Lobby) -> None:
     st.rerun()
 
 
+def house_rules(rules: str) -> dict[str, str]:
+    """The settings that were changed, of those that are a choice."""
+    offered = {
+        name: each for name, each in system_named(rules).vocabulary.settings.items() if each.values[1:]
+    }
+    with st.expander("House rules"):
+        chosen = {
+            name: st.selectbox(name.capitalize(), each.values, help=each.about)
+            for name, each in offered.items()
+        }
+    return {name: value for name, value in chosen.items() if value != offered[name].values[0]}
+
+
 def friendly_form(folder: Path) -> None:
     with st.container(horizontal=True):
         rules = st.selectbox("Rules", list(SYSTEMS), format_func=lambda name: system_named(name).title)
@@ -43,8 +56,9 @@ def friendly_form(folder: Path) -> None:
                 roster.file_uploader(f"Roster of player {seat}, unless they bring it on their phone")
             )
         label = st.text_input("A name for the game, if you like")
+        settings = house_rules(rules)
         if st.form_submit_button("Open the table", type="primary"):
-            table = lobby.new_lobby(rules, players, label=label)
+            table = lobby.new_lobby(rules, players, label=label, settings=settings)
             for side, file in zip(table.seats, files, strict=True):
                 if file:
                     table = lobby.with_roster(table, side, read_roster(file.getvalue(), file.name), folder)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_projections.kernel.auditor import Auditor
 from battlelog_projections.recorder.prompter import Prompter
@@ -11,7 +12,23 @@ from battlelog_projections.recorder.recording import Recording
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
-from battlelog_schemas.vocabulary import Vocabulary
+from battlelog_schemas.vocabulary import FactForm, Purpose, Verb
+
+
+class Words(Struct, frozen=True):
+    """The part of a system's vocabulary that moves are made of."""
+
+    verbs: dict[str, Verb]
+    purposes: dict[str, Purpose]
+    facts: dict[str, FactForm]
+    statuses: tuple[str, ...]
+    gone: tuple[str, ...]
+    conditions: dict[str, ev.Scope]
+    counters: dict[str, ev.Scope]
+    weapon_conditions: tuple[str, ...]
+    phases: tuple[str, ...]
+    characteristics: tuple[str, ...]
+    other_modifiers: tuple[str, ...]
 
 
 class Forms(Struct, frozen=True):
@@ -19,7 +36,7 @@ class Forms(Struct, frozen=True):
 
     opened: ev.GameOpened
     title: str
-    vocabulary: Vocabulary
+    vocabulary: Words
     weapons: dict[str, list[ev.WeaponUse]]
     suited: dict[str, dict[str, list[ev.WeaponUse]]]
 
@@ -33,7 +50,9 @@ def forms_of(recording: Recording) -> Forms:
         if tuple(uses) not in by_kit:
             by_kit[tuple(uses)] = {verb: _suited(start, actor, verb, uses) for verb in verbs}
     suited = {actor: by_kit[tuple(uses)] for actor, uses in weapons.items()}
-    return Forms(recording.opened, system.title, system.vocabulary, weapons, suited)
+    words = Words(*(getattr(system.vocabulary, name) for name in Words.__struct_fields__))
+    purposes = {name: replace(p, die=system.die(start.state, name)) for name, p in words.purposes.items()}
+    return Forms(recording.opened, system.title, replace(words, purposes=purposes), weapons, suited)
 
 
 def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:

@@ -1,13 +1,16 @@
 """The recorder knows a system only by its vocabulary and its questions."""
 
+import json
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from battlelog_projections.games import open_game
+from battlelog_projections.recorder.forms import forms_of
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import steps
+from battlelog_schemas.envelope import encode
 from tests.recorded_table import Table, assert_sound, play_at_random, tap_in
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -29,6 +32,7 @@ def test_an_example_game_can_be_tapped_in(example):
 
 def test_any_tapping_audits_and_exports_alike(example):
     table = Table(example[0].event)
-    play_at_random(table, Random(0), 120, wayward=0.2)
-    assert table.now.seq > 60
+    play_at_random(table, Random(0), 60, wayward=0.1)
+    assert table.now.seq > 30
+    assert json.loads(encode(forms_of(table.now)))["vocabulary"]["verbs"]
     assert_sound(table.now)

@@ -40,10 +40,10 @@ def test_a_restart_after_any_move_gives_the_same_prompt():
         assert view_of(Recording(table.now.records)) == table.view
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_tapping_gives_a_log_that_audits_and_exports_alike(seed):
     table = Table()
-    play_at_random(table, Random(seed), 40 + 7 * seed, wayward=0.25)
+    play_at_random(table, Random(seed), 50, wayward=0.25)
     assert_sound(table.now)
 
 

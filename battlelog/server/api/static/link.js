@@ -5,6 +5,7 @@ import { randomHex } from "./crypto.js";
 
 const FOLLOW_SECONDS = 3;
 const PATIENCE_MS = 3000;
+const APPEND_PATIENCE_MS = 8000;
 const SLOW_MS = 700;
 const RETRY_MS = 1000;
 const OFFLINE = "No connection to the laptop.";
@@ -96,8 +97,8 @@ export async function flush() {
 // Resolves to the latest screen once the move is settled, one way or the other, and to null to try again.
 async function deliver(item, expected = item.expected) {
   const { key, move, text } = item;
-  const { status, json } = await ask("events", { expected, key, move });
-  link.refusal = status === 429 || status >= 500 ? json.error : null;
+  const { status, json } = await ask("events", { expected, key, move }, APPEND_PATIENCE_MS);
+  link.refusal = status === 429 || status === 507 ? json.error : null;
   if (status === 200) return json.screen;
   if (status === 0 || link.refusal) return null;
   if (status !== 409) {
