@@ -107,6 +107,8 @@ def fire_friends(table: Battle, names: list[str], timing: Timing[when.Nearby[C]]
     for name in names:
         bearer = table.memory.fighters[name]
         if timing in bearer.effects.hooks:
+            if isinstance(context, when.Moment) and can(table, context.fighter, Can.SHUN_FRIENDS):
+                return
             bearer.effects.fire(timing, when.Nearby(bearer, context))
 
 

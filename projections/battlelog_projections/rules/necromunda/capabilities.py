@@ -110,3 +110,5 @@ class Can(Enum):
     DISRUPT = auto()
     DISRUPT_WHEN_TARGETED = auto()
     REROLL_POWERS = auto()
+    SHUN_FRIENDS = auto()
+    """No friend's unit helps it."""

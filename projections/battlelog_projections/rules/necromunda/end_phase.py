@@ -23,6 +23,8 @@ TESTS = (BOTTLE, COOL, RECOVER, RALLY)
 _RULES = {BOTTLE: book.BOTTLE, COOL: book.FLEEING, RECOVER: book.RECOVERY, RALLY: book.RALLY}
 _CASUALTY = (words.SERIOUSLY_INJURED, *words.GONE)
 _HELD = "held its nerve"
+EXCUSED = "excused"
+"""Noted with a test and a fighter: the test may be left out in this round."""
 DREAD = "dread"
 """Noted against a side: a penalty to its next Bottle test."""
 
@@ -110,6 +112,8 @@ def _excuse_if_harmless(table: Battle, test: str, name: str) -> None:
 
 
 def _may_not_be_due(table: Battle, test: str, name: str) -> bool:
+    if table.memory.noted(EXCUSED, test, name):
+        return True
     if test == RECOVER:
         return table.doubted(slots.status(name))
     side = name if test == BOTTLE else table.state.side_of[name]

@@ -99,6 +99,7 @@ class Attack(Moment):
     reroll: Reroll = None
     free_reroll: bool = False
     """The re-roll uses up nothing."""
+    must_reroll: bool = False
     only_on: int = 0
     firepower_reroll: tuple[Face, ...] = ()
     centre: Point | None = None

@@ -117,6 +117,8 @@ def _equipped(entry: FighterEntry, rank: str, name: str, whim: Random) -> Model:
         items.append("mesh armour" if senior else whim.choice(_ARMOUR))
     if whim.random() < _RARITY / 2:
         items.append(whim.choice(_enforced("gear")))
-    skills = (whim.choice(_enforced("skill")),) if senior else ()
+    skills: tuple[str, ...] = (whim.choice(_enforced("skill")),) if senior else ()
+    if "Unsanctioned Psyker" in entry.rules:
+        skills += (whim.choice(_enforced("power")),)
     model = muster(entry.gang, RosterEntry(name, entry.type, items=tuple(items), skills=skills), None)
     return model if _followed(model) else _equipped(entry, rank, name, whim)

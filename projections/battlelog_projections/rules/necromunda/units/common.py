@@ -19,7 +19,7 @@ from battlelog_projections.rules.necromunda.actions import (
     when_declared,
 )
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.effects import Held, Unit
+from battlelog_projections.rules.necromunda.effects import CONFERRED, Held, Unit, effects_of
 from battlelog_projections.rules.necromunda.fighters import Arms, Fighter, arms_of
 from battlelog_projections.rules.necromunda.memory import Battle, Span
 from battlelog_projections.rules.necromunda.timings import (
@@ -133,7 +133,8 @@ def claimed_by(owner: Unit, fact: str, form: FactForm = "flag") -> str:
 
     @when_declared(words.fact(fact, form))
     def require(deed: Deed) -> None:
-        if not deed.fighter.effects.has(owner.name):
+        conferred = effects_of(CONFERRED, deed.table.state.models[deed.fighter.name].conditions)
+        if not deed.fighter.effects.has(owner.name) and not conferred.has(owner.name):
             deed.table.fault(owner.rule, f"{deed.fighter.name} does not have {owner.name}.")
 
     return fact

@@ -21,6 +21,8 @@ BLIND_BLASTS = words.setting(
     "House rule, p. 39: a Blast may be fired into smoke or darkness. It has no hit roll, and scatters.",
 )
 _FIRED_BLIND = "fired blind"
+LIGHTS_SWITCHED = "lights switched"
+"""Noted while the lights are not as the setting left them."""
 
 _HIDDEN = unit("condition", "Hidden", 22).written(
     '`effect "Ambush" on Holt, for the action: actions +0 -> Holt hidden`. A shot at Holt gives its range'
@@ -33,7 +35,7 @@ _BLIND_BLASTS = unit("setting", "Blind Blasts", 39).written(
 
 
 def is_dark(table: Battle) -> bool:
-    return table.setting(PITCH_BLACK) == "on"
+    return (table.setting(PITCH_BLACK) == "on") != bool(table.memory.noted(LIGHTS_SWITCHED))
 
 
 def is_hidden(table: Battle, who: Fighter) -> bool:
@@ -97,7 +99,7 @@ def give_oneself_away(deed: Deed, held: Held) -> None:
         shown = not all(arms.can(Arm.SILENT) for arms in deed.arms)
     else:
         shown = common.is_attack(deed) and any(arms.effects.has("Power") for arms in deed.arms)
-    if shown:
+    if shown and (held.unit is _HIDDEN or is_dark(deed.table)):
         reveal(deed.table, deed.fighter.name, held.rule)
 
 

@@ -41,7 +41,6 @@ special_rule("Hostile Environment", 247).recorded_only(
     "it places traps at deployment, which is taken as logged"
 )
 special_rule("Guard Exosuit", None).recorded_only(patterns.SENTRIES)
-special_rule("Psychoteric Choir", 306).recorded_only("it acts only on a friend's wyrd power")
 
 
 @(

@@ -51,7 +51,7 @@ OVERWATCH = (
         " it interrupts"
     )
 )
-skill("Psi-Touched", 93).recorded_only("wyrd powers are not yet audited")
+skill("Psi-Touched", 93).grants(Can.REROLL_POWERS).written("`willpower 1+3>4+4` or `disrupt Vex 2+2>6+5`")
 FACELESS = skill("Faceless", 93).written(
     "The shooter's `willpower 4+4`. A failure ends the line, and another target may be shot on the next"
 )

@@ -26,7 +26,9 @@ GADGETEER = (
     .needs("gadget")
     .written("`gadget Shock` or `gadget Rapid Fire` on the weapon's first shot. It then lasts the battle")
 )
-skill("Mental Mastery", 95).grants(Can.KEEP_SANE)
+skill("Mental Mastery", 95).grants(Can.KEEP_SANE, Can.DISRUPT_WHEN_TARGETED).written(
+    "`disrupt Vex 5+5` on the line of a power cast on her"
+)
 PHOTONIC_ENGINEER = skill("Photonic Engineer", 95).needs("overcharged")
 PHOTONIC_ENGINEER.written("`overcharged` on each such shot; otherwise `ammo 1>4`")
 skill("Rad-Phaged", 95).grants(Can.GLOW).written(

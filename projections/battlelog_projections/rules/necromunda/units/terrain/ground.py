@@ -49,7 +49,7 @@ _LEAP = feature(
 )  # fmt: skip
 _JUMP = feature(
     "Jumping Down", 34,
-    '`Vex moves 3", jumping down 4: initiative 5`. The height is no part of the move; a failure is a fall of it',
+    '`Vex moves 3", jumping down 4: initiative 5`. The height costs no Movement; a failure falls it',
     form="number",
 )  # fmt: skip
 _PITFALL = feature("Pitfall", 26, "`pitfall` in place of `drop`, on a leap or on `tests footing`")
@@ -63,7 +63,7 @@ EDGES = unit("terrain", "Falling Hazards", 35).needs("who is at an edge")
 EDGES.written(
     "After the line that made him Prone, `Holt tests footing, drop 4, railing: initiative 2, wound 4`"
 )
-special_rule("Flight", 321).grants(Can.FLY).written("No fact about the ground slows it, and it never falls")
+special_rule("Flight", 284).grants(Can.FLY).written("No fact about the ground slows it, and it never falls")
 
 
 def fall(table: Battle, who: Fighter, height: float | None) -> None:

@@ -51,7 +51,7 @@ def _poisons(hit: Hit, purpose: str, held: Held) -> bool:
 
 
 def _is_psyker(who: Fighter) -> bool:
-    return any(key(name).endswith("psyker") for name in who.model.rules + who.model.skills)
+    return who.effects.has("Psyker")
 
 
 @trait("Backstab", 43).needs(words.FROM_BEHIND).written("`from behind`").at(when.HIT)
