@@ -21,6 +21,8 @@ class RosterEntry(Value, frozen=True):
     injuries: tuple[str, ...] = ()
     place: str | None = None
     """Where the file states this model, for messages."""
+    typed: bool = False
+    """A line of a battle, and not an entry in a roster file."""
 
 
 class Roster(Value, frozen=True):

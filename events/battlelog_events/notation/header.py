@@ -95,6 +95,7 @@ class Header:
             rules=found.items("rules"),
             unit=self.sides[-1].unit,
             cost=found.cost,
+            typed=True,
         )
         self._enlist(number, entry, int(several[1]) if several else 1)
 

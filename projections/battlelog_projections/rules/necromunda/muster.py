@@ -71,12 +71,21 @@ def _recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue) -> Recr
         weapons=tuple(carried.freeze() for carried in kit.carried),
         gear=tuple(kit.gear),
         skills=tuple({text.fold(skill): skill for skill in skills}.values()),
-        rules=fighter.rules if fighter else entry.rules,
+        rules=_rules(entry, fighter),
         unknown=(*unknown_type, *(item for item in kit.unknown if item not in skills)),
         unit=entry.unit,
         cost=_list_price(fighter, kit) if entry.cost is None else entry.cost,
     )
     return Recruit(model, entry, fighter, kit)
+
+
+def _rules(entry: RosterEntry, fighter: FighterEntry | None) -> tuple[str, ...]:
+    """Rules typed on a battle's line join the type's. A roster file's include those of the kit, so
+    there the type's stand alone."""
+    if fighter is None:
+        return entry.rules
+    rules = (*fighter.rules, *entry.rules) if entry.typed else fighter.rules
+    return tuple({text.fold(rule.partition("(")[0].strip()): rule for rule in rules}.values())
 
 
 def _fighter(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEntry | None:

@@ -81,8 +81,13 @@ def paired(fight: Fight, held: Held) -> None:
         fight.bonuses["charging"] = battle.value(table, who, "A")
     else:
         fight.bonuses["two weapons"] = 1
-    if len(fight.arms) > 1 and battle.can(table, who, Can.EXTRA_ARM) and table.setting(NO_THIRD_ARM) == "on":
+    if len(fight.arms) < 2 or not battle.can(table, who, Can.EXTRA_ARM):
+        return
+    if table.setting(NO_THIRD_ARM) == "on":
         table.fault(held.rule, f"By the house rule, {who.name} cannot add a third arm to a Paired weapon.")
+    if len(fight.arms) == 2 and not fight.charging:
+        # The pair fills two hands, so one more weapon is triple-wielding (p. 450).
+        fight.bonuses["third arm"] = 1
 
 
 @trait("Power Pack", 47).written("The extra attack is counted when the weapon is named").at(when.FIGHTING)
