@@ -80,6 +80,9 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
         log.add(Step(1, battle.opened))
     seqs = [step.seq for step in grouped(log.records)[1:]]
     auditor = Auditor.after(system, log.records)
+    retracted = {
+        line.refers[0] for line in battle.lines if line.refers and isinstance(line.marker, ev.Retracted)
+    }
     before: dict[int, Auditor[Any]] = {}
     for line in battle.lines[len(seqs) :]:
         seq = log.next_seq
@@ -93,7 +96,8 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
         else:
             # A ruling outlives a retraction, so no earlier snapshot holds once there is one.
             before = {} if isinstance(step.marker, ev.Ruled) else before
-            before[seq] = auditor.copy()
+            if len(seqs) - 1 in retracted:
+                before[seq] = auditor.copy()
             _fill_in(auditor, step, line, battle, last=line is battle.lines[-1])
             log.add(step)
         if log.next_seq > limits.EVENTS_IN_A_GAME:

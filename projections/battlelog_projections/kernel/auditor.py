@@ -23,6 +23,9 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.vocabulary import POSITIONS
 
+# A few very open steps are searched at length; a file full of them must not take hours.
+_TRIALS_A_STEP, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 25, 100
+
 NO_DICE = Gap(Rule("Actions"), "they were logged without their dice")
 UNFINISHED = Gap(Rule("Actions"), "the log stops in the middle of one")
 UNLOGGED = Gap(Rule("Turn order"), "not every action was logged")
@@ -50,6 +53,7 @@ class Auditor(Generic[M]):
         self.state = GameState.opening(opened)
         self.memory = system.begin(self.state)
         self.doubts: frozenset[Slot] = frozenset()
+        self.long_searches = 0
         self.overran = False
         """Whether play has gone on after a result, which is one mistake however long it goes on."""
 
@@ -81,6 +85,7 @@ class Auditor(Generic[M]):
         for event in (step.marker, *step.written, *step.derived):
             evolve(self.state, event)
         self.memory = judgement.memory
+        self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
         self.overran |= self.state.result is not None and isinstance(step.marker, ev.Declared | ev.Ruled)
         if judgement.report.diced and step.derived != judgement.derived:
             differing = [
@@ -124,7 +129,9 @@ class Auditor(Generic[M]):
         case = Case(
             self.system, self.state, self.memory, self.doubts, step, needs_dice=diceless or unfinished
         )
-        explanation = explain(case)
+        explanation = explain(
+            case, _TRIALS_A_STEP if self.long_searches < _LONG_SEARCHES else _TRIALS_THEREAFTER
+        )
         if explanation is None or (diceless and stated and _finds_fault(explanation)):
             return self._skimmed(case, UNFINISHED if unfinished else NO_DICE)
         return self._explained(case, explanation)

@@ -13,8 +13,6 @@ from battlelog_projections.replay import slots
 from battlelog_projections.replay.slots import Slot, Value
 from battlelog_schemas import events as ev
 
-MOST_TRIALS = 1500
-
 
 class Explanation(Struct, Generic[M]):
     """The trials that fit equally well, the likeliest first.
@@ -24,6 +22,7 @@ class Explanation(Struct, Generic[M]):
     """
 
     trials: list[Trial[M]]
+    tried: int = 1
     complete: bool = True
     proven: bool = True
 
@@ -33,11 +32,11 @@ class Explanation(Struct, Generic[M]):
         return not self.trials[0].cost and not self.trials[0].open
 
 
-def explain(case: Case[M]) -> Explanation[M] | None:
+def explain(case: Case[M], most_trials: int) -> Explanation[M] | None:
     """None if the step cannot be followed without dice that it does not have."""
     waiting: list[tuple[int, tuple[int, ...]]] = [(0, ())]
     best: list[Trial[M]] = []
-    for _ in range(MOST_TRIALS):
+    for tried in range(1, most_trials + 1):
         trial = Trial(case, heapq.heappop(waiting)[1])
         try:
             trial.abandoned = not trial.play()
@@ -46,7 +45,7 @@ def explain(case: Case[M]) -> Explanation[M] | None:
         if not trial.abandoned:
             compare.close(trial)
         if not trial.cost and not trial.open:
-            return Explanation([trial])
+            return Explanation([trial], tried)
         if not best or trial.cost < best[0].cost:
             best = [trial]
         elif trial.cost == best[0].cost:
@@ -55,8 +54,8 @@ def explain(case: Case[M]) -> Explanation[M] | None:
             if least <= best[0].cost:
                 heapq.heappush(waiting, (least, (*trial.path[:depth], pick)))
         if not waiting or waiting[0][0] > best[0].cost:
-            return Explanation(_likeliest_first(best))
-    return Explanation(_likeliest_first(best), complete=False, proven=waiting[0][0] > 0)
+            return Explanation(_likeliest_first(best), tried)
+    return Explanation(_likeliest_first(best), most_trials, complete=False, proven=waiting[0][0] > 0)
 
 
 def _likeliest_first(trials: list[Trial[M]]) -> list[Trial[M]]:
