@@ -22,6 +22,7 @@ from battlelog_schemas import limits
 # These win over any Streamlit settings that the user keeps for other programs.
 _SETTINGS = {
     "browser.gatherUsageStats": False,
+    "client.disableDataExport": True,  # Our own downloads keep a name from being run as a formula.
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
     "global.developmentMode": False,
