@@ -113,7 +113,9 @@ def matchup_matrix(records: Sequence[Record], order: Sequence[str]) -> None:
             "Opponent": record.opponent,
             "Games": record.games,
             "rate": None if record.too_few else record.rate.value,
-            "text": f"({record.games})" if record.too_few else f"{record.rate.value:.0%}\n({record.games})",
+            "text": f"{record.points:g} of\n{record.games}"
+            if record.too_few
+            else f"{record.rate.value:.0%}\n({record.games})",
         }
         for record in records
         if record.gang in gangs and record.opponent in gangs
@@ -133,7 +135,7 @@ def matchup_matrix(records: Sequence[Record], order: Sequence[str]) -> None:
             base.mark_rect(stroke="white").encode(color=alt.Color("rate:Q", scale=scale, legend=legend))
         )
     layers.append(base.mark_text(lineBreak="\n", fontSize=11, dy=-4).encode(text="text:N"))
-    subtitle = "Games are in brackets. A grey square has too few games to tell."
+    subtitle = "Games are in brackets. A grey square has too few games to tell, so it only counts the wins."
     title = "How often the gang in each row beat the gang in each column"
     _show(alt.LayerChart(layer=layers), title, subtitle, 200 + 42 * len(gangs))
 
