@@ -16,12 +16,14 @@ from battlelog_schemas.forces import Model, Stat
 
 class Turn(Struct, frozen=True):
     """A character's own turn. `left` is None if its Action roll is not known, and `plan` is the verbs
-    declared and still to come. `yards` is how far it has moved, last at the pace `gait`."""
+    declared and still to come. It has moved `yards`, and up to `unmeasured` more, last at the pace
+    `gait`."""
 
     character: str
     left: int | None
     plan: tuple[str, ...] | None = None
     yards: float = 0
+    unmeasured: float = 0
     gait: str = ""
     may_combine: bool = False
     must_pause: bool = False
@@ -30,7 +32,7 @@ class Turn(Struct, frozen=True):
 class Memory(Struct):
     """`ordered` is whether every step of this turn is in the log. `free` holds the character and verb of each
     action granted out of turn. `parries` counts this turn's by character and weapon, and `worst` the worst
-    level of each location."""
+    level of each location. The log leaves open the count of aims or parries of those who are `unsure`."""
 
     ordered: bool = False
     ended: bool = False
@@ -39,6 +41,8 @@ class Memory(Struct):
     endured: frozenset[str] = frozenset()
     delayed: dict[str, int] = {}
     aims: dict[str, int] = {}
+    unsure_aims: frozenset[str] = frozenset()
+    unsure_parries: frozenset[str] = frozenset()
     free: frozenset[tuple[str, str]] = frozenset()
     watching: frozenset[str] = frozenset()
     parries: dict[tuple[str, str], int] = {}
@@ -96,6 +100,12 @@ def has(table: Scene, name: str, condition: str) -> bool:
 
 def is_gone(state: GameState, name: str) -> bool:
     return state.models[name].status in words.GONE
+
+
+def combat_in_doubt(table: Scene, name: str) -> bool:
+    """Whether the log leaves it open if a character is in close combat."""
+    contacts = (slots.contact(name, other) for other in table.state.models if other != name)
+    return any(map(table.doubted, (slots.condition(name, words.ARMS_LENGTH), *contacts)))
 
 
 def percentile(base: int, label: str, *modifiers: Modifier, results: tuple[str, str] | None = None) -> Need:

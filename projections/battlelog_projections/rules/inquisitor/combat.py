@@ -7,7 +7,7 @@ from battlelog_projections.replay import slots
 from battlelog_projections.rules.inquisitor import book, injuries, words
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor.characters import Scene, Wielded, nearest
-from battlelog_projections.rules.inquisitor.shooting import HIT_OR_MISS
+from battlelog_projections.rules.inquisitor.shooting import HIT_OR_MISS, pin
 from battlelog_schemas.events import Declared, WeaponUse
 
 LONG_REACH = 4
@@ -42,9 +42,7 @@ def _set_distance(table: Scene, name: str, *, apart: bool) -> None:
 def _require_combat(table: Scene, action: Declared) -> None:
     name, target = action.actor or "", action.target
     contacts = table.state.models[name].contacts
-    if (target not in contacts if target else not contacts) and not table.doubted(
-        slots.condition(name, words.ARMS_LENGTH)
-    ):
+    if (target not in contacts if target else not contacts) and not who.combat_in_doubt(table, name):
         table.fault(
             book.COMBAT_ACTIONS, f"{name} is not in close combat{f' with {target}' if target else ''}."
         )
@@ -62,6 +60,8 @@ def charge(table: Scene, action: Declared) -> None:
     table.memory.charged |= {name, target}
     _set_distance(table, name, apart=bool(action.fact(words.ARMS_LENGTH)))
     _blow(table, action, weapon, ("charging", 10))
+    if who.is_gone(table.state, target):
+        injuries.end_combat(table, target)
 
 
 def attack(table: Scene, action: Declared) -> None:
@@ -89,6 +89,9 @@ def fire_pistol(table: Scene, action: Declared) -> None:
     if "pistol" not in pistol.traits:
         table.fault(book.COMBAT_ACTIONS, "Only a pistol may be fired in close combat.")
     _resolve(table, action, pistol, [])
+    # The book does not say whether a shot in close combat pins.
+    if table.offered("nerve", action.target or "", wise=False):
+        pin(table, action.target or "")
 
 
 def _blow(table: Scene, action: Declared, named: Wielded | None, *modifiers: Modifier) -> None:
@@ -155,7 +158,7 @@ def _need_to_defend(
     target, memory = action.target or "", table.memory
     keys = [(target, weapon.use.weapon) for weapon in used]
     earlier = max(memory.parries.get(key, 0) for key in keys)
-    if not memory.ordered and table.state.round:
+    if (not memory.ordered and table.state.round) or target in memory.unsure_parries:
         earlier = table.unknown(
             book.PARRY, "earlier parries may not be in the log", range(earlier, earlier + 3), presume=True
         )
@@ -194,7 +197,8 @@ def break_off(table: Scene, action: Declared) -> None:
     _require_combat(table, action)
     room = ("at arm's length", 20 * who.has(table, name, words.ARMS_LENGTH))
     rolled = who.check(table, name, "I", "initiative", book.BREAKING_OFF, room)
+    highest = rolled.natural if rolled.faces else 100
+    if highest > 2 * who.stat(table, name, "I") and not (rolled.passed and rolled.faces):
+        table.memory.free |= {(enemy, "") for enemy in table.state.models[name].contacts}
     if rolled.passed:
         injuries.end_combat(table, name)
-    elif rolled.natural > 2 * who.stat(table, name, "I"):
-        table.memory.free |= {(enemy, "") for enemy in table.state.models[name].contacts}

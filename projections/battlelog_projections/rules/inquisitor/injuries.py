@@ -17,6 +17,7 @@ from battlelog_schemas.forces import Stat
 
 _DICE = re.compile(r"([1-6]?)D(3|6|10)([-+]\d{1,3})?", re.I)
 _NOT_NOTED = "not noted"
+_CALLED = "the book lacks the figures, so the gamesmaster's call is taken as given"
 
 
 class Blow(Struct, frozen=True):
@@ -129,13 +130,24 @@ def _effects(table: Scene, name: str, location: str, levels: range) -> None:
             if effect.location == location and effect.level in levels:
                 _suffer(table, name, effect)
         return
-    table.unchecked(book.EFFECTS, "the book lacks them, so the gamesmaster's call is taken as given")
+    table.unchecked(book.EFFECTS, _CALLED)
+    take_called_effects(table, name, book.EFFECTS)
+
+
+def take_calls(table: Scene, rule: Rule, *open_to_call: slots.Slot) -> None:
+    """Where the book gives no figure, what the log says stands."""
+    for slot in open_to_call:
+        if (called := table.stated(slot)) not in (None, slots.read(table.state, slot)):
+            table.unchecked(rule, _CALLED)
+            table.set(slot, called, rule)
+
+
+def take_called_effects(table: Scene, name: str, rule: Rule) -> None:
     counters = (slots.counter(name, counter) for counter in (words.STUNNED, words.BLEEDING, words.BURNING))
-    for slot in (*counters, slots.condition(name, words.PRONE)):
-        if (called := table.stated(slot)) is not None:
-            table.set(slot, called, book.EFFECTS)
+    take_calls(table, rule, *counters, slots.condition(name, words.PRONE))
     if (status := table.stated(slots.status(name))) in words.GONE:
-        take_out(table, name, str(status), book.EFFECTS)
+        table.unchecked(rule, _CALLED)
+        take_out(table, name, str(status), rule)
 
 
 def _suffer(table: Scene, name: str, effect: tables.Effect) -> None:
@@ -178,6 +190,12 @@ def heal(table: Scene, name: str, rule: Rule) -> bool:
     points = table.number("healing", rule, name) + over_fifty(who.stat(table, name, "T"))
     who.add(table, name, words.TOTAL, -points, rule)
     return True
+
+
+def assist(table: Scene, action: Declared) -> None:
+    table.unchecked(book.HELPING, "the book gives no bonus")
+    if table.dice_left("toughness") or table.dice_left("healing"):
+        table.unsupported("A recovery with help")
 
 
 def recover(table: Scene, action: Declared) -> None:

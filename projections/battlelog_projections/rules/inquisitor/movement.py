@@ -44,13 +44,18 @@ def move(table: Scene, action: Declared) -> None:
     # Changing stance is free.
     if verb != "swims":
         table.set(slots.condition(name, words.PRONE), verb == "crawls", book.MOVEMENT)
-    _moved(table, action)
+    note_move(table, action)
 
 
-def _moved(table: Scene, action: Declared) -> None:
+def note_move(table: Scene, action: Declared) -> None:
     if turn := table.memory.turn:
         yards = turn.yards + (action.distance or 0)
-        table.memory.turn = replace(turn, yards=yards, gait=action.verb, may_combine=True)
+        unmeasured = turn.unmeasured
+        if action.distance is None and action.verb in words.RATES:
+            unmeasured += rate(action)
+        table.memory.turn = replace(
+            turn, yards=yards, unmeasured=unmeasured, gait=action.verb, may_combine=True
+        )
 
 
 def jump(table: Scene, action: Declared) -> None:
@@ -64,12 +69,12 @@ def jump(table: Scene, action: Declared) -> None:
         table.fault(
             book.JUMPING, f"{name} jumped {action.distance:g} yards, and could jump {most} ({terms})."
         )
-    _moved(table, action)
+    note_move(table, action)
 
 
 def vault(table: Scene, action: Declared) -> None:
     table.unchecked(book.RISKY, _RISKY)
-    _moved(table, action)
+    note_move(table, action)
 
 
 def while_moving(table: Scene, action: Declared, chance: int, per_yard: int) -> list[Modifier]:
@@ -81,7 +86,9 @@ def while_moving(table: Scene, action: Declared, chance: int, per_yard: int) -> 
         table.unsupported("A combined action whose movement is not in the log")
         return []
     if turn.gait in STEADY_GAITS:
-        return [(f"{turn.yards:g} yards moved", -nearest(per_yard * turn.yards))]
+        possible = [turn.yards + more for more in range(math.ceil(turn.unmeasured) + 1)]
+        yards = table.unknown(book.COMBINED, "the log does not give the distance moved", possible)
+        return [(f"{yards:g} yards moved", -nearest(per_yard * yards))]
     return [("halved for the movement", nearest(chance / 2) - chance)]
 
 
@@ -97,8 +104,15 @@ def attempt(table: Scene, action: Declared) -> None:
             book.COMBINED,
             *while_moving(table, action, who.stat(table, name, key), 2),
         )
+        leave_to_gamesmaster(table, "The result of a test")
     else:
         table.unsupported("An action that names no characteristic")
+
+
+def leave_to_gamesmaster(table: Scene, what: str) -> None:
+    """The book does not say what comes of it, so any outcome that is written stands."""
+    if table.named_in_log():
+        table.unsupported(what)
 
 
 def stand(table: Scene, action: Declared) -> None:

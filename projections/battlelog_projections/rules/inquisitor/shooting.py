@@ -18,16 +18,28 @@ _FLAT = {"rested": 10, "off-hand": -20, "both hands": -20}
 def aim(table: Scene, action: Declared) -> None:
     name, memory = action.actor or "", table.memory
     closer = int(action.number("closer enemies") or 0)
-    if (
-        closer
-        and not who.check(
-            table, name, "Nv", "nerve", book.AIMING, ("more enemies", -10 * (closer - 1))
-        ).passed
-    ):
+    crowding = ("more enemies", -10 * (closer - 1))
+    nerve = who.check(table, name, "Nv", "nerve", book.AIMING, crowding) if closer else None
+    if nerve and not nerve.faces:
+        maybe_aim(table, name)
+    elif nerve and not nerve.passed:
         memory.free |= {(name, "shoots")}
-        memory.aims = memory.aims | {name: 0}
+        lose_aim(table, name)
     else:
         memory.aims = memory.aims | {name: memory.aims.get(name, 0) + 1}
+
+
+def maybe_aim(table: Scene, name: str) -> None:
+    """The log does not say how the Nerve test went, so either the bonus or the snap shot may follow."""
+    memory = table.memory
+    memory.aims = memory.aims | {name: memory.aims.get(name, 0) + 1}
+    memory.unsure_aims |= {name}
+    memory.free |= {(name, "shoots")}
+
+
+def lose_aim(table: Scene, name: str) -> None:
+    table.memory.aims = table.memory.aims | {name: 0}
+    table.memory.unsure_aims -= {name}
 
 
 def watch(table: Scene, action: Declared) -> None:
@@ -50,7 +62,9 @@ def shoot(table: Scene, action: Declared) -> None:
         aims = table.unknown(
             book.AIMING, "earlier actions may not be in the log", range(aims, aims + 4), presume=True
         )
-    table.memory.aims = table.memory.aims | {name: 0}
+    elif name in table.memory.unsure_aims:
+        aims = table.unknown(book.AIMING, "the Nerve test was not noted", range(aims, -1, -1), presume=True)
+    lose_aim(table, name)
     need = _need(table, action, weapon, shots, aims)
     rolls = [table.test("hit", book.TO_HIT, replace(need, coarse=True), name, target) for _ in range(shots)]
     needed = table.modified("hit", need, name).target
@@ -63,7 +77,7 @@ def shoot(table: Scene, action: Declared) -> None:
         placed = natural <= nearest(needed / 10) or (aims > 0 and natural <= needed - (action.distance or 0))
         injuries.strike(table, replace(blow, placed=placed, to_come=len(hits) - done - 1))
     table.missed = not hits
-    _pin(table, target)
+    pin(table, target)
 
 
 def _only_gun(table: Scene, name: str) -> Wielded:
@@ -108,7 +122,7 @@ def _range_modifier(table: Scene, action: Declared, weapon: Wielded) -> int:
     return table.unknown(book.RANGE, "the log gives no modifier, and no chart has one for it", options)
 
 
-def _pin(table: Scene, target: str) -> None:
+def pin(table: Scene, target: str) -> None:
     if who.is_gone(table.state, target) or who.count(table, target, words.STUNNED):
         # The test may have been taken before the damage was worked out.
         if table.offered("nerve", target, wise=False):

@@ -22,6 +22,12 @@ Procedure = Callable[[Scene, ev.Declared], object]
 def _resist(table: Scene, action: ev.Declared) -> None:
     table.number("resistance", book.GAS, action.actor or "")
     table.unchecked(book.GAS, "the book does not say what the test needs")
+    movement.leave_to_gamesmaster(table, "The effect of a gas")
+
+
+def _maintain(table: Scene, action: ev.Declared) -> None:
+    who.check(table, action.actor or "", "Wp", "willpower", book.PERSISTENT)
+    movement.leave_to_gamesmaster(table, "The effect of a psychic ability")
 
 
 _UPKEEP: dict[str, Procedure] = {"declares": turns.declare, "delays": turns.delay, "endures": turns.endure}
@@ -42,10 +48,8 @@ _ACTIONS: dict[str, Procedure] = {
     **dict.fromkeys(("circles", "steps back"), combat.circle),
     "breaks off": combat.break_off,
     "recovers": injuries.recover,
-    "helps": lambda table, _: table.unchecked(book.HELPING, "the book gives no bonus"),
-    "maintains": lambda table, action: who.check(
-        table, action.actor or "", "Wp", "willpower", book.PERSISTENT
-    ),
+    "helps": injuries.assist,
+    "maintains": _maintain,
     "resists": _resist,
 }
 
@@ -53,7 +57,7 @@ _ACTIONS: dict[str, Procedure] = {
 class Inquisitor(System[Memory]):
     name = "inquisitor"
     title = "Inquisitor"
-    version = "1"
+    version = "2"
     vocabulary = words.VOCABULARY
 
     def begin(self, state: GameState) -> Memory:
@@ -77,8 +81,7 @@ class Inquisitor(System[Memory]):
             table.memory.endured |= {action.actor or ""}
         elif action.verb in _ACTIONS:
             turns.pay(table, action)
-            if action.target and action.verb != "shoots":
-                table.memory.free |= {(action.target, "counters")}
+            _remember(table, action)
 
     def offers(self, state: GameState, memory: Memory) -> list[ev.Marker]:
         if not state.round or memory.ended:
@@ -129,14 +132,34 @@ class Inquisitor(System[Memory]):
         return book.COVERAGE
 
 
+def _remember(table: Scene, action: ev.Declared) -> None:
+    """What an action without dice may have left behind for later ones."""
+    name, memory = action.actor or "", table.memory
+    if action.verb == "shoots":
+        shooting.lose_aim(table, name)
+    elif action.verb == "aims":
+        shooting.maybe_aim(table, name)
+    elif action.verb == "watches":
+        shooting.watch(table, action)
+    elif action.verb in (*words.RATES, "jumps", "vaults"):
+        movement.note_move(table, action)
+    elif action.verb == "breaks off":
+        memory.free |= {(enemy, "") for enemy in table.state.models[name].contacts}
+    elif action.target and action.verb != "helps":
+        memory.free |= {(action.target, "counters")}
+        memory.unsure_parries |= {action.target}
+
+
 def _act(table: Scene, action: ev.Declared) -> None:
     name = action.actor or ""
     if action.verb in _ACTIONS:
         turns.pay(table, action)
     for involved in filter(None, (name, action.target)):
-        helped = involved == action.target and action.verb == "helps"
-        if who.is_gone(table.state, involved) and action.verb != "endures" and not helped:
-            table.fault(book.CONSCIOUSNESS, f"{involved} is {table.state.models[involved].status}.")
+        # Nothing forbids finishing off the unconscious.
+        barred = words.GONE if involved == name else (words.DEAD,)
+        status, slot = table.state.models[involved].status, slots.status(involved)
+        if status in barred and action.verb != "endures" and not table.doubted(slot):
+            table.fault(book.CONSCIOUSNESS, f"{involved} is {status}.", doubt=slot)
         if action.verb not in ("declares", "delays"):
             who.take_part(table, involved)
     (_ACTIONS | _UPKEEP)[action.verb](table, action)

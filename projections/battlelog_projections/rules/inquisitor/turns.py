@@ -6,7 +6,7 @@ from battlelog_projections.kernel.needs import Need
 from battlelog_projections.replay import slots
 from battlelog_projections.replay.account import plural
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.inquisitor import book, injuries, movement, words
+from battlelog_projections.rules.inquisitor import book, injuries, movement, shooting, words
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor.characters import Memory, Scene, Turn
 from battlelog_projections.rules.inquisitor.tables import LOCATIONS
@@ -14,6 +14,9 @@ from battlelog_schemas.events import Declared
 
 IN_COMBAT = ("attacks", "advances on", "fires at", "circles", "steps back", "breaks off", "stands")
 _NO_ACTION = ("drops prone", "maintains", "resists")
+_KEEP_AIM = ("aims", "shoots", "pauses", "watches")
+_SOME_TIME = 0
+"""The Speed of a delay that names none: the character may then act at any point."""
 _QUARTER = Need(25, "a 25% chance", under=True, words=("it happens", "it does not"))
 
 
@@ -21,7 +24,9 @@ def start(table: Scene) -> None:
     finish(table)
     old = table.memory
     ordered = table.state.detail == "every roll"
-    table.memory = Memory(ordered, aims=old.aims, watching=old.watching, worst=old.worst)
+    table.memory = Memory(
+        ordered, aims=old.aims, unsure_aims=old.unsure_aims, watching=old.watching, worst=old.worst
+    )
 
 
 def rank(state: GameState, memory: Memory, name: str) -> tuple[int, int]:
@@ -43,31 +48,41 @@ def waiting(state: GameState, memory: Memory) -> list[str]:
     )
 
 
-def take_turn(table: Scene, name: str) -> None:
-    state, memory = table.state, table.memory
-    if memory.ordered:
-        sure = (
-            other
-            for other in waiting(state, memory)
-            if not table.doubted(slots.counter(other, words.STUNNED))
+def _rank_now(table: Scene, name: str) -> tuple[int, int]:
+    """With the gamesmaster's declared effects."""
+    speed, initiative = rank(table.state, table.memory, name)
+    faster, quicker = (sum(by for _, by in table.declared(key, name)) for key in ("Speed", "I"))
+    return speed + faster * (name not in table.memory.delayed), initiative + quicker
+
+
+def _surely_able(table: Scene, name: str) -> bool:
+    return not any(map(table.doubted, (slots.counter(name, words.STUNNED), slots.status(name))))
+
+
+def _check_order(table: Scene, name: str) -> None:
+    memory, own = table.memory, _rank_now(table, name)
+    if memory.ended or name in memory.acted:
+        when = "between turns" if memory.ended else "a second time this turn"
+        table.fault(book.ORDER, f"{name} acted {when}.")
+        return
+    ahead = [
+        other
+        for other in waiting(table.state, memory)
+        if _surely_able(table, other) and _rank_now(table, other) > own
+    ]
+    if ahead and memory.delayed.get(name) != _SOME_TIME:
+        late, early = (
+            "{} (Speed {}, Initiative {})".format(one, *_rank_now(table, one)) for one in (ahead[0], name)
         )
-        first = next(sure, name)
-        if memory.ended or name in memory.acted:
-            table.fault(
-                book.ORDER, f"{name} acted {'between turns' if memory.ended else 'a second time this turn'}."
-            )
-        elif rank(state, memory, first) > rank(state, memory, name):
-            theirs, own = (
-                "Speed {}, Initiative {}".format(*rank(state, memory, one)) for one in (first, name)
-            )
-            table.fault(book.ORDER, f"{name} ({own}) acted before {first} ({theirs}), who had not delayed.")
-            # The table is playing it as a delay.
-            ahead = (
-                other
-                for other in waiting(state, memory)
-                if rank(state, memory, other) > rank(state, memory, name)
-            )
-            memory.delayed = memory.delayed | dict.fromkeys(ahead, 0)
+        table.fault(book.ORDER, f"{early} acted before {late}, who had not delayed.")
+        # The table is playing it as a delay.
+        memory.delayed = memory.delayed | dict.fromkeys(ahead, _SOME_TIME)
+
+
+def take_turn(table: Scene, name: str) -> None:
+    memory = table.memory
+    if memory.ordered:
+        _check_order(table, name)
     if who.count(table, name, words.STUNNED):
         table.fault(
             book.STUNNED, f"{name} is stunned and misses the turn.", doubt=slots.counter(name, words.STUNNED)
@@ -83,18 +98,21 @@ def declare(table: Scene, action: Declared) -> None:
     take_turn(table, name)
     dice = who.speed(table.state.profiles[name]) + sum(by for _, by in table.declared("Speed", name))
     need = Need(4, "an Action die", words=("an action", "no action"), coarse=True)
-    passed = sum(table.test("action", book.ACTION_ROLL, need, name).passed for _ in range(min(dice, 20)))
+    table.expect("action", book.ACTION_ROLL, lambda: f"Speed {dice} rolls {dice} Action dice.")
+    rolls = [table.test("action", book.ACTION_ROLL, need, name) for _ in range(min(dice, 20))]
+    # A die that was not noted, or one too many, may have been played as an action.
+    most = sum(roll.passed or not roll.faces for roll in rolls) + (table.dice_left("action") or 0)
     fact = action.fact("plan")
     plan = (
         tuple(verb.strip() for verb in fact.names[0].lower().split(" then ")) if fact and fact.names else None
     )
-    table.memory.turn = Turn(name, None if table.guessing else passed, plan)
+    table.memory.turn = Turn(name, most, plan)
 
 
 def delay(table: Scene, action: Declared) -> None:
     name, memory = action.actor or "", table.memory
-    now, until = rank(table.state, memory, name)[0], int(action.number("speed") or 0)
-    if until >= now:
+    now, until = _rank_now(table, name)[0], int(action.number("speed") or _SOME_TIME)
+    if until >= now > _SOME_TIME:
         table.fault(book.ORDER, f"{name} acts at Speed {now}, and can only delay to a lower one.")
     memory.delayed = memory.delayed | {name: until}
 
@@ -132,8 +150,8 @@ def pay(table: Scene, action: Declared) -> None:
         turn, left=left and max(left - cost, 0), plan=plan, gait=gait, may_combine=False, must_pause=False
     )
     memory.free = frozenset()
-    if verb not in ("aims", "shoots"):
-        memory.aims = memory.aims | {name: 0}
+    if verb not in _KEEP_AIM:
+        shooting.lose_aim(table, name)
 
 
 def _out_of_turn(table: Scene, action: Declared) -> bool:
@@ -157,15 +175,13 @@ def _check_allowed(table: Scene, action: Declared, turn: Turn, *, fighting: bool
     if verb != "steadies" and who.has(table, name, words.PINNED):
         message = f'{name} is pinned, and must spend the next action recovering: "{name} steadies".'
         table.fault(book.PINNING, message, doubt=slots.condition(name, words.PINNED))
+    elif who.combat_in_doubt(table, name):
+        return
     elif turn.must_pause and verb != "pauses":
         table.fault(
             book.ENDING, f"{name}'s close combat has just ended, so the next action is a pause for breath."
         )
-    elif (
-        fighting
-        and verb not in (*IN_COMBAT, "steadies")
-        and not table.doubted(slots.condition(name, words.ARMS_LENGTH))
-    ):
+    elif fighting and verb not in (*IN_COMBAT, "steadies"):
         table.fault(
             book.COMBAT_ACTIONS, f'{name} is in close combat, where "{verb}" is not one of the actions.'
         )
@@ -206,7 +222,7 @@ def finish(table: Scene) -> None:
     if table.state.round > 1:
         end(table)
     for name in table.state.models if table.memory.ordered else ():
-        sure = not table.doubted(slots.counter(name, words.TOTAL))
+        sure = not any(map(table.doubted, (slots.counter(name, words.TOTAL), slots.status(name))))
         if sure and needs_upkeep(table.state, name) and name not in table.memory.endured:
             table.overdue(book.UPKEEP, f'{name}\'s rolls between turns ("{name} endures") were skipped.')
 
@@ -216,15 +232,27 @@ def endure(table: Scene, action: Declared) -> None:
     if memory.ordered and (not memory.ended or name in memory.endured):
         table.fault(book.UPKEEP, f'{name} rolls for these once a turn, after "end phase".')
     memory.endured |= {name}
-    for _ in range(min(who.count(table, name, words.BURNING), len(LOCATIONS))):
-        out, spreads = (
-            table.test(roll, book.BURNING, _QUARTER, name).passed for roll in ("flames", "spread")
-        )
-        who.add(table, name, words.BURNING, spreads - out, book.BURNING)
+    fires = min(who.count(table, name, words.BURNING), len(LOCATIONS))
+    _burn(table, name, fires)
     if who.count(table, name, words.TOTAL):
         injuries.heal(table, name, book.UPKEEP)
     for _ in range(min(who.count(table, name, words.BLEEDING), 20)):
         who.add(table, name, words.TOTAL, table.number("bleeding", book.BLEEDING, name), book.BLEEDING)
+    if fires:
+        injuries.take_calls(table, book.BURNING, slots.counter(name, words.TOTAL))
+    has_gland = "stimm gland" in map(str.lower, table.state.profiles[name].rules)
+    if has_gland and not who.check(table, name, "T", "stimm", book.STIMMS).passed:
+        injuries.take_calls(table, book.STIMMS, slots.counter(name, words.TOTAL))
+        injuries.take_called_effects(table, name, book.STIMMS)
     injuries.weigh_total(table, name)
-    if "stimm gland" in map(str.lower, table.state.profiles[name].rules):
-        who.check(table, name, "T", "stimm", book.STIMMS)
+
+
+def _burn(table: Scene, name: str, fires: int) -> None:
+    """The book does not say whether a fire that goes out may still spread, so that roll may be left out."""
+    out = sum(table.test("flames", book.BURNING, _QUARTER, name).passed for _ in range(fires))
+    spread = sum(
+        table.test("spread", book.BURNING, _QUARTER, name).passed
+        for fire in range(fires)
+        if fire < fires - out or table.offered("spread", name)
+    )
+    who.add(table, name, words.BURNING, spread - out, book.BURNING)
