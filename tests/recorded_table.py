@@ -1,5 +1,7 @@
 """A table recorded in memory, and a player who taps at random."""
 
+from functools import cached_property
+
 from battlelog_events import access
 from battlelog_projections import battles
 from battlelog_projections.games import audit_records, game_from_bytes
@@ -32,6 +34,10 @@ class Table:
         opened = opened or lobby.parse_header(HEADER, None).opened
         self.now = Recording([written(1, opened, access.ORGANISER)])
         self.sides = [access.side(opened.id, side.name) for side in opened.sides]
+
+    @cached_property
+    def forms(self):
+        return forms_of(self.now)
 
     @property
     def view(self):
@@ -119,7 +125,7 @@ def wayward_move(view, forms, random):
 
 
 def play_at_random(table, random, count, wayward=0.0):
-    forms = forms_of(table.now)
+    forms = table.forms
     for _ in range(count):
         if getattr(table.view.prompt, "offers", None) == []:
             break

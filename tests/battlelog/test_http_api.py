@@ -159,7 +159,7 @@ def test_a_revoked_token_stops_at_once(api):
 
 def test_each_side_picks_only_its_own_crew_and_sees_no_other(api, data):
     table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
-    lobby.save(data, table)
+    lobby.create(data, table)
     api.game = table.opened.id
     api.tokens |= {side: access.issue(data, access.side(api.game, side)) for side in table.seats}
     upload = {"side": "Iron", "file": base64.b64encode(ROSTER.read_bytes()).decode()}

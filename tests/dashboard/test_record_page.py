@@ -46,7 +46,10 @@ def test_a_tournament_table_brings_its_rosters_and_is_linked_to_its_game(open_vi
     event.register("Iron", roster=ROSTERS / "iron-haulers.json")
     event.pair()
     press(open_view("record", access.ORGANISER), "Open this table")
+    own_page = open_view("my_table", access.player(event.state().id, "Iron"))
+    press(own_page, "Record this game")
     (table,) = lobby.waiting(data)
+    assert grants(own_page, data) == [access.side(table.opened.id, "Iron")]
     for side in table.seats:
         lobby.change(data, table.opened.id, lambda now, side=side: lobby.with_crew(now, side, None))
     assert {model.side for model in battlelog.replay(table.opened.id).models.values()} == {"Ash", "Iron"}
@@ -58,7 +61,7 @@ def test_a_tournament_table_brings_its_rosters_and_is_linked_to_its_game(open_vi
 @pytest.mark.parametrize("role", ["spectator", "side", "player"])
 def test_nobody_else_opens_a_table_or_sees_its_codes(open_view, data, role):
     table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
-    lobby.save(data, table)
+    lobby.create(data, table)
     grant = access.SPECTATOR if role == "spectator" else access.Grant(role, table.opened.id, "Ash")
     for query in ({}, {"game": table.opened.id}):
         app = open_view("record", grant, **query)

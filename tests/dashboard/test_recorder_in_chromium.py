@@ -53,7 +53,7 @@ def lose_the_next_reply(phone):
 
 def test_a_whole_game(server, join, visit):
     table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
-    lobby.save(server.folder, table)
+    lobby.create(server.folder, table)
     game = table.opened.id
     ash, iron = join(game, "Ash"), join(game, "Iron")
     ash.page.get_by_label("Or type the fighters").fill(ASH)

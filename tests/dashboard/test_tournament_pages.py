@@ -58,7 +58,7 @@ def test_a_player_cannot_confirm_their_own_report_or_act_once_revoked(open_view,
     assert "Void" not in app.radio[0].options
     app.radio[0].set_value("Draw")
     press(app, "Send the result")
-    assert [button.label for button in app.button] == ["Send the result"]
+    assert [button.label for button in app.button] == ["Record this game", "Send the result"]
 
     app = open_view("my_table", access.player(desk.id, other))
     desk.revoke(other)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.tournament.recorder_link import offer_recorder
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
 from battlelog_events.access import Grant
 from battlelog_projections.tournament import entering
@@ -67,6 +68,7 @@ def show_table(tournament: Tournament, table: Table, player: Player, grant: Gran
     if table.result:
         st.success(ui.plain(table.in_full(table.result)), icon=":material/check:")
         return
+    offer_recorder(tournament, table, player)
     if table.reported is None:
         result_form(tournament, table, grant)
         return

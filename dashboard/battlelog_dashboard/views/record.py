@@ -13,20 +13,16 @@ from battlelog_events.rosters import read_roster
 from battlelog_events.store import Store
 from battlelog_projections.games import find, opening_of
 from battlelog_projections.recorder import lobby
+from battlelog_projections.recorder.event_tables import game_at
 from battlelog_projections.recorder.keeper import NoSuchGame
-from battlelog_projections.recorder.lobby import Lobby
 from battlelog_projections.systems import SYSTEMS, system_named
-from battlelog_projections.tournament.registering import USUAL_RULES
-from battlelog_projections.tournament.state import Table, Tournament
 from battlelog_schemas import limits
-from battlelog_schemas.tournament import NAME_CHARACTERS
 
 RECENT_GAMES = 100
 
 
-def open_table(folder: Path, table: Lobby) -> None:
-    lobby.save(folder, table)
-    st.query_params["game"] = table.opened.id
+def go_to(game: str) -> None:
+    st.query_params["game"] = game
     st.rerun()
 
 
@@ -62,23 +58,8 @@ def friendly_form(folder: Path) -> None:
             for side, file in zip(table.seats, files, strict=True):
                 if file:
                     table = lobby.with_roster(table, side, read_roster(file.getvalue(), file.name), folder)
-            open_table(folder, table)
-
-
-def lobby_for(folder: Path, tournament: Tournament, table: Table) -> Lobby:
-    """With the event's rules and settings, and each player's registered roster."""
-    made = lobby.new_lobby(
-        tournament.pack.rules or USUAL_RULES,
-        [player.name for player in table.players],
-        label=f"{table.title}: {table.versus}"[:NAME_CHARACTERS],
-        event=tournament.label,
-        scenario=table.scenario,
-        settings=tournament.pack.settings,
-    )
-    for side, player in zip(made.seats, table.players, strict=True):
-        if player.roster:
-            made = lobby.with_roster(made, side, player.roster, folder)
-    return made
+            lobby.create(folder, table)
+            go_to(table.opened.id)
 
 
 def tournament_form(folder: Path) -> None:
@@ -91,7 +72,7 @@ def tournament_form(folder: Path) -> None:
     chosen = st.selectbox("Table", list(unlogged))
     if st.button("Open this table", type="primary"):
         with ui.explained():
-            open_table(folder, lobby_for(folder, tournament, unlogged[chosen]))
+            go_to(game_at(folder, tournament, unlogged[chosen])[0])
 
 
 def earlier_form(folder: Path) -> None:
@@ -100,8 +81,7 @@ def earlier_form(folder: Path) -> None:
     waiting = {table.opened.id: f"{table.opened.label}, picking crews" for table in lobby.waiting(folder)}
     games = waiting | {game: f"{label or 'Game'} ({game[:6]})" for game, label in labels.items()}
     if game := st.selectbox("Game", list(games), None, format_func=games.__getitem__):
-        st.query_params["game"] = game
-        st.rerun()
+        go_to(game)
 
 
 def show_code(folder: Path, game: str, side: str) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -145,7 +145,7 @@ def waiting(folder: Path) -> Iterator[Lobby]:
             yield load(folder, path.stem)
 
 
-def save(folder: Path, lobby: Lobby) -> None:
+def _save(folder: Path, lobby: Lobby) -> None:
     """Once every side has a crew, this opens the game."""
     path = _path(folder, lobby.opened.id)
     if all(seat.crew is not None for seat in lobby.seats.values()):
@@ -155,16 +155,27 @@ def save(folder: Path, lobby: Lobby) -> None:
         discard(folder, lobby.opened.id)
         return
     with saving():
-        path.parent.mkdir(parents=True, exist_ok=True)
         path.with_suffix(".new").write_bytes(encode(lobby))
         path.with_suffix(".new").replace(path)
 
 
+def create(folder: Path, lobby: Lobby) -> None:
+    """A lobby or a game that has this id already is left as it is."""
+    with _turn(folder), Store(folder, create=False) as store:
+        if not _path(folder, lobby.opened.id).exists() and store.stream(lobby.opened.id) is None:
+            _save(folder, lobby)
+
+
 def change(folder: Path, game: str, decide: Callable[[Lobby], Lobby]) -> None:
+    with _turn(folder):
+        _save(folder, decide(load(folder, game)))
+
+
+def _turn(folder: Path) -> BaseFileLock:
     """Two phones may pick at once, so they take turns."""
-    load(folder, game)
-    with FileLock(folder / FOLDER / "turn.lock"):
-        save(folder, decide(load(folder, game)))
+    with saving():
+        (folder / FOLDER).mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / FOLDER / "turn.lock")
 
 
 def discard(folder: Path, game: str) -> None:

@@ -6,11 +6,17 @@ from battlelog_projections.kernel import screening
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
+from battlelog_schemas import limits
+from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.vocabulary import Vocabulary
 
+_STEP_BYTES = limits.LINE_CHARACTERS // 3
+
 
 def require_sound(vocabulary: Vocabulary, state: GameState, step: Step) -> None:
+    if len(encode((step.marker, step.written))) > _STEP_BYTES:
+        raise BadInput("this step is too long to fit on a line of the notation.")
     for problem in (
         *screening.problems(vocabulary, state, step),
         *_marker_problems(vocabulary, state, step.marker),
@@ -47,6 +53,10 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
         yield f'"{action.verb}" takes no weapon'
     if action.distance is not None and (verb is None or verb.distance == "none" or action.distance < 0):
         yield f'"{action.verb}" cannot have a distance of {action.distance:g}'
+    for fact in action.facts:
+        form = vocabulary.facts.get(fact.name)
+        if form != "models" and len(fact.names) != (form == "word"):
+            yield f'there is no fact "{fact.name}" of that form'
     for use in action.weapons:
         yield from _weapon_problems(state, use.weapon, use.profile)
 

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from battlelog_projections.games import open_game
+from battlelog_projections.recorder import moves
 from battlelog_projections.recorder.forms import forms_of
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import steps
@@ -36,3 +37,16 @@ def test_any_tapping_audits_and_exports_alike(example):
     assert table.now.seq > 30
     assert json.loads(encode(forms_of(table.now)))["vocabulary"]["verbs"]
     assert_sound(table.now)
+
+
+def test_following_the_prompts_without_being_advised_is_never_a_violation(example):
+    table, random, finished = Table(example[0].event), Random(1), 0
+    for _ in range(150):
+        play_at_random(table, random, 1)
+        prompter = table.now.prompter
+        while prompter and prompter.advice and table.now.latest.step.seq == prompter.seq:
+            table.send(moves.Undo())
+        if prompter and not prompter.advice and not prompter.question:
+            assert (table.now.latest.report.violations, table.now.state) == ([], prompter.state)
+            finished += 1
+    assert finished > 10

@@ -155,6 +155,8 @@ def test_weapons_are_suggested_by_the_rules_and_then_by_habit(table):
         moves.Play(ev.Declared("aims", "Nobody")),
         moves.Play(ev.Declared("aims", "Vex", distance=3)),
         moves.Play(ev.Declared("shoots", "Vex", "Holt", (ev.WeaponUse("ray gun"),))),
+        moves.Play(ev.Declared("aims", "Vex", facts=(ev.Fact("full cover", names=("Holt",)),))),
+        moves.Play(ev.EffectDeclared("long" * 6000)),
         moves.Play(ev.GameEnded(("Rust",))),
         moves.Play(ev.RoundStarted(-1)),
         moves.Play(ev.EffectDeclared("Luck", modifiers={"luck": 1})),

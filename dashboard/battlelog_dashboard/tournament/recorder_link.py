@@ -1,0 +1,21 @@
+"""From a player's own page to the recorder, with no code from the organiser."""
+
+import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_dashboard.site import data_folder, site, table_link
+from battlelog_events import access
+from battlelog_projections.recorder.event_tables import game_at
+from battlelog_projections.tournament.state import Player, Table, Tournament
+
+
+def offer_recorder(tournament: Tournament, table: Table, player: Player) -> None:
+    if tournament.simulated or not st.button(
+        "Record this game", key=f"record {table.title}", width="stretch"
+    ):
+        return
+    with ui.explained():
+        game, sides = game_at(data_folder(), tournament, table)
+        token = access.issue(data_folder(), access.side(game, sides[table.players.index(player)]))
+        link = site().join_link(token, table_link(game))
+        st.link_button("Open the recorder", link, type="primary", width="stretch")
