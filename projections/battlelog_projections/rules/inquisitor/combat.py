@@ -9,10 +9,11 @@ from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor.characters import Scene, Wielded, nearest
 from battlelog_projections.rules.inquisitor.shooting import HIT_OR_MISS, pin
 from battlelog_schemas.events import Declared, WeaponUse
+from battlelog_schemas.forces import Stat
 
 LONG_REACH = 4
 UNARMED = Wielded(WeaponUse("unarmed"), {"reach": 0, "damage": "D3+1"})
-_IMPROVISED = {"reach": 1, "parry": -30, "damage": "D3+2"}
+_IMPROVISED: dict[str, Stat] = {"reach": 1, "parry": -30, "damage": "D3+2"}
 _SURPRISE = {"from the side": -20, "from behind": -40}
 
 
