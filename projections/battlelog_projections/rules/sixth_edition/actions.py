@@ -18,6 +18,7 @@ SET_UP = "set-up"
 """The time before the first game cycle, as if it were a phase."""
 
 Procedure = Callable[[Battle, Declared], None]
+BARRED_BY_LOCK = frozenset({MOVE, SHOOTING, DISENGAGED})
 _BARRED_BY_CONDITION = {
     words.SHAKEN: {SUPPORT},
     words.BROKEN: {ASSAULT},
@@ -86,7 +87,7 @@ def bars(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
         yield book.CONDITIONS, f"is immobile, which bars {min(found)} actions"
     if types & {COMBAT, ASSAULT} and squad.any_can(Can.INTRACTABLE):
         yield book.ATTACKS, "is intractable, and can neither assault nor attack"
-    if types & {MOVE, SHOOTING, DISENGAGED} and squad.foes:
+    if types & BARRED_BY_LOCK and squad.foes:
         yield book.LOCKED, f"is locked in combat with {squad.foes[0].name}"
     if SHOOTING in types and noted(table, "launches smoke", squad.name):
         yield book.SHOOTING, "has launched smoke, which bars Shooting actions"

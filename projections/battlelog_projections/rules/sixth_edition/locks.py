@@ -11,6 +11,7 @@ def lock(one: Squad, other: Squad) -> None:
     table, pair = one.table, (min(one.host, other.host), max(one.host, other.host))
     if pair not in table.memory.locks:
         table.memory.locks += (pair,)
+    table.memory.loose -= set(pair)
     for squad in (one, other):
         if not squad.shows(words.LOCKED):
             note(table, "newly locked", squad.host)
@@ -29,6 +30,18 @@ def release(table: Battle, leaves: Callable[[Squad], bool]) -> None:
     for squad in [Squad(table, name) for name in table.memory.units if name not in table.memory.joined]:
         if squad.name not in locked:
             squad.lose(words.LOCKED, book.LOCKED)
+
+
+def loosen(table: Battle, unit: str) -> None:
+    """Its combat may or may not go on: later lines will show."""
+    table.memory.loose |= set(combat_of(table, unit))
+
+
+def part_if_loose(squad: Squad) -> None:
+    """Call where a line shows the unit to be out of combat."""
+    if squad.host in squad.table.memory.loose and squad.foes:
+        squad.table.unchecked(book.LOCKED, "the log leaves it open whether a combat had ended")
+        release(squad.table, lambda other: other.name == squad.host)
 
 
 def combat_of(table: Battle, unit: str) -> list[str]:

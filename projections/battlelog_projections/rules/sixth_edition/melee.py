@@ -91,9 +91,10 @@ def _meet(table: Battle, declared: Declared) -> tuple[Squad, Squad]:
     if declared.actor in memory.presumed and table.state.models[declared.actor].status != words.ACTIVE:
         table.unsupported("Earlier casualties that the log did not name")
     if target.host not in locks.combat_of(table, squad.host):
-        if not memory.had_gap:
+        if not memory.had_gap and not {squad.host, target.host} <= memory.loose:
             table.fault(book.LOCKED, f"{squad.name} is not locked in combat with {target.name}.")
         locks.lock(squad, target)
+    memory.loose -= {squad.host, target.host}
     if squad.host in memory.turn.margins:
         table.fault(book.COMBAT_RESULT, "This combat's result has already been decided.")
     if memory.dry:

@@ -58,6 +58,8 @@ class Memory(Struct):
     moves: dict[str, str] = {}
     unseen: frozenset[str] = frozenset()
     locks: tuple[tuple[str, str], ...] = ()
+    loose: frozenset[str] = frozenset()
+    """The units of which the log leaves it open whether they are still locked."""
     joined: dict[str, str] = {}
     aboard: dict[str, str] = {}
     strike_forces: dict[str, str] = {}

@@ -3,8 +3,8 @@
 from importlib import import_module
 
 from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.rules.sixth_edition import book, reserves, turns, words
-from battlelog_projections.rules.sixth_edition.actions import ACTIONS, SET_UP, Action, bars
+from battlelog_projections.rules.sixth_edition import book, locks, reserves, turns, words
+from battlelog_projections.rules.sixth_edition.actions import ACTIONS, BARRED_BY_LOCK, SET_UP, Action, bars
 from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad, keep, note, noted
 from battlelog_schemas.events import Declared
@@ -101,6 +101,10 @@ def _check_actor(squad: Squad, declared: Declared, action: Action) -> None:
         squad.lose(words.IN_RESERVE, book.RESERVES)
     if action.needs and not squad.can(action.needs):
         table.fault(action.rule, f'{squad.name} lacks the special rule that "{declared.verb}" takes.')
+    if action.types & BARRED_BY_LOCK:
+        locks.part_if_loose(squad)
     for rule, why in bars(squad, action.types):
         table.fault(rule, f"{squad.name} {why}.")
+        if rule == book.LOCKED:
+            locks.loosen(table, squad.host)
         return

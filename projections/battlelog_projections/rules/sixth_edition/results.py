@@ -154,7 +154,10 @@ def breaks_off(table: Battle, declared: Declared) -> None:
     _decide(table, squad.name)
     value = squad.of_leader("I")
     need = Need(value, f"I {value}", under=True, always_fails=(6,), always_passes=(1,) * bool(value))
-    if table.memory.dry or dice.test(table, INITIATIVE, book.LOCKED, need, squad.name).passed:
+    rolled = None if table.memory.dry else dice.test(table, INITIATIVE, book.LOCKED, need, squad.name)
+    if not rolled or not rolled.faces:
+        locks.loosen(table, squad.host)
+    if not rolled or rolled.passed:
         locks.release(table, lambda other: other.name == squad.name)
 
 
@@ -179,7 +182,9 @@ def finish_assault(table: Battle) -> None:
         squads = [Squad(table, name) for name in combat]
         if _is_hazy(table, combat) or (table.memory.had_gap and not set(combat) & set(fought)):
             table.unchecked(book.COMBAT_RESULT, "the log leaves a combat's result in doubt")
-        elif not set(combat) & set(fought) and _had_to_fight(squads):
+            if not any(noted(table, TESTS_MORALE, name) for name in combat):
+                locks.loosen(table, combat[0])
+        elif not set(combat) & (set(fought) | table.memory.loose) and _had_to_fight(squads):
             if not table.memory.game("unfought", combat[0]):
                 table.overdue(
                     book.ATTACKS, f"{' and '.join(combat)} are locked in combat, and did not fight."

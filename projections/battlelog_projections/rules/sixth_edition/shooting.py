@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.replay import slots
-from battlelog_projections.rules.sixth_edition import book, damage, dice, morale, targeting, transports, words
+from battlelog_projections.rules.sixth_edition import (
+    book,
+    damage,
+    dice,
+    locks,
+    morale,
+    targeting,
+    transports,
+    words,
+)
 from battlelog_projections.rules.sixth_edition.actions import SHOOTING, SUPPORT, action, admit, count_of
 from battlelog_projections.rules.sixth_edition.arms import Kind
 from battlelog_projections.rules.sixth_edition.effects import Can
@@ -55,6 +64,7 @@ def shoots(table: Battle, declared: Declared) -> None:
         table.fault(book.SHOOTING, f"{squad.name} has moved, and cannot divide its fire.")
     note(table, "shot", squad.name)
     note(table, "divided", squad.name, by=stance.dividing)
+    locks.part_if_loose(target)
     if target.foes:
         table.fault(book.LOCKED, f"{target.name} is locked in combat, and cannot be shot at.")
     if table.memory.dry:
