@@ -129,3 +129,14 @@ def test_all_of_an_events_players_are_tested_together(cli, data):
         ("Bob", 35, 3),
         ("Cy", 35, 3),
     ]
+
+
+def test_a_d100_is_tested_as_its_two_dice(cli, data):
+    made = Handmade(data)
+    made.game(logged=True)
+    sides = [str(face) for face in range(1, 101)]
+    for face in sides[9::10]:
+        made.add("faces", side="A", die="D100", face=face, count=6, die_faces=sides)
+    made.publish()
+    tests = cli("dice", "--json").json["tests"]
+    assert [(test["die"], test["unusual"]) for test in tests] == [("D100 tens", False), ("D100 units", True)]

@@ -18,6 +18,7 @@ from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.vocabulary import D6, Die, numbered
 
 _NUMBERED = re.compile(r"d?([2-9]|[1-9][0-9]|100)")
+_PERCENTILE, _DIGITS = tuple(map(str, range(1, 101))), tuple("0123456789")
 _LARGER_DICE = (8, 10, 12, 20, 100)
 _NO_SLIP_SHARE, _NO_SLIP_ROLLS = 0.1, 5
 
@@ -65,11 +66,21 @@ def of_games(warehouse: Warehouse, selection: Selection) -> list[Fairness]:
 
 def _assess(counts: Iterable[_Count]) -> list[Fairness]:
     tallies: defaultdict[tuple[str | None, str, tuple[str, ...]], Counter[str]] = defaultdict(Counter)
-    for count in counts:
-        if count.face in count.sides:
+    for logged in counts:
+        for count in _as_thrown(logged):
             tallies[count.player, count.die, count.sides][count.face] += count.times
     samples = [Sample(die, sides, tally, player) for (player, die, sides), tally in tallies.items()]
     return assess(sorted(samples, key=lambda sample: (sample.player or "", sample.die)))
+
+
+def _as_thrown(count: _Count) -> list[_Count]:
+    """A D100 is really two ten-sided dice, and an unnoted face is nothing to test."""
+    if count.face not in count.sides:
+        return []
+    if count.sides != _PERCENTILE:
+        return [count]
+    digits = zip(("tens", "units"), f"{int(count.face) % 100:02}", strict=True)
+    return [replace(count, die=f"{count.die} {place}", sides=_DIGITS, face=digit) for place, digit in digits]
 
 
 def _sides(die: Die) -> tuple[str, ...]:
