@@ -110,5 +110,9 @@ class Can(Enum):
     DISRUPT = auto()
     DISRUPT_WHEN_TARGETED = auto()
     REROLL_POWERS = auto()
+    TURN = auto()
+    SHOOT_AT_SPEED = auto()
+    SPARE_DRIVE = auto()
+    T_BONE = auto()
     SHUN_FRIENDS = auto()
     """No friend's unit helps it."""

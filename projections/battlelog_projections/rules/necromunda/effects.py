@@ -12,7 +12,9 @@ from battlelog_projections.kernel.effects import Unit as Unit
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.rules.necromunda.book import cite
 
-Kind = Literal["trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting", "terrain"]
+Kind = Literal[
+    "trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting", "terrain"
+]
 _REGISTRY = Registry(f"{__package__}.units")
 all_units, held, alias = _REGISTRY.all, _REGISTRY.held, _REGISTRY.alias
 

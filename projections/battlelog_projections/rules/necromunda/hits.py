@@ -63,13 +63,17 @@ def resolve(table: Battle, hits: list[Hit]) -> None:
         if lingering:
             checkpoint(table, "after", landed[done:])
         battle.fire_attacker(hit.attack, when.AFTER_HIT, hit)
-    for hit in landed:
-        if hit.first:
-            battle.fire(table, hit.target, when.WEATHERED, hit)
+    _weather(landed)
     for name, victim in victims.items():
         now = table.state.models[name].status
         if now in _DOWN and now != before[name]:
             casualties.shake(table, victim)
+
+
+def _weather(landed: list[Hit]) -> None:
+    for hit in landed:
+        if hit.first:
+            battle.fire(hit.table, hit.target, when.WEATHERED, hit)
 
 
 def _has_after_effects(hit: Hit) -> bool:

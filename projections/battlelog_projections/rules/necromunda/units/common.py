@@ -18,7 +18,7 @@ from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import (
     when_declared,
 )
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.effects import CONFERRED, Held, Unit, effects_of
 from battlelog_projections.rules.necromunda.fighters import Arms, Fighter, arms_of
 from battlelog_projections.rules.necromunda.memory import Battle, Span
@@ -32,10 +32,13 @@ from battlelog_schemas.vocabulary import FactForm
 
 MOVING_VERBS = ("moves", "crawls", "charges", "takes cover", "runs for cover", "retreats", "consolidates")
 REACTS = "reacts against"
+_OF_THE_FLESH = ("gunked", "insanity", "intoxicated", "webbed")
+"""The conditions of p. 22 that a vehicle never gains (p. 116)."""
 
 
 def set_condition(table: Battle, name: str, condition: str, rule: Rule, *, on: bool = True) -> None:
-    if battle.on_table(table, name):
+    immune = on and condition in _OF_THE_FLESH and battle.fighter(table, name).effects.can(Can.DRIVE)
+    if battle.on_table(table, name) and not immune:
         table.set(slots.condition(name, condition), on, rule)
 
 
@@ -81,7 +84,7 @@ def is_active(table: Battle, who: Fighter) -> bool:
 
 
 def is_mounted(table: Battle, who: Fighter) -> bool:
-    return "mounted" in table.state.models[who.name].conditions or who.effects.has("Mounted")
+    return bool(battle.can(table, who, Can.RIDE))
 
 
 def is_blade(arms: Arms) -> bool:

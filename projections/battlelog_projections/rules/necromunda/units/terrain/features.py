@@ -25,9 +25,11 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_projections.rules.necromunda.units import common, patterns
 from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import FactForm
+from battlelog_schemas.vocabulary import D3, FactForm
 
 Hook = Callable[[Deed, Held], None]
+PUSH = words.purpose("push", D3)
+AS_AN_EFFECT = "it needs markers or state that a log does not keep: write it as a declared effect"
 _IMPACTS = ((10, (9, -3, 3)), (8, (7, -2, 2)), (6, (5, -1, 1)), (3, (3, 0, 1)))
 
 
@@ -114,3 +116,9 @@ def move_is_basic(deed: Deed, _: Held) -> None:
 def short_of_breath(deed: Deed, held: Held) -> None:
     if not any("respirator" in found.name for found in deed.fighter.effects.units):
         move_is_basic(deed, held)
+
+
+def is_cultist(table: Battle, who: Fighter, *cults: str) -> bool:
+    """Of the Helots or a Genestealer Cult, or of the one named."""
+    gang = next(side.gang or "" for side in table.state.opened.sides if side.name == who.side)
+    return any(cult in gang.lower() for cult in cults or ("helot", "genestealer"))

@@ -12,11 +12,9 @@ from battlelog_projections.rules.necromunda.timings import Ammo, Attack, Deed, P
 from battlelog_projections.rules.necromunda.units import common, conditions_sight, patterns
 from battlelog_projections.rules.necromunda.units.terrain import features
 from battlelog_projections.rules.necromunda.units.traits.pushing import INTO_TERRAIN
-from battlelog_projections.rules.necromunda.units.wyrd import powers, shapes
+from battlelog_projections.rules.necromunda.units.wyrd import shapes
 from battlelog_projections.rules.necromunda.units.wyrd.casting import power
-from battlelog_schemas.vocabulary import D3
 
-PUSH = words.purpose("push", D3)
 WIDE_FORCE_BLAST = words.setting(
     "wide force blast", "House rule, p. 454: a Genestealer Cult's Force Blast pushes everyone within 6\"."
 )
@@ -123,9 +121,9 @@ def _shove(deed: Deed, name: str, rule: Rule, extra: int = 0) -> int:
     """The distance, which may go unrolled where nothing depends on it."""
     table, by = deed.table, deed.fighter.name
     matters = table.state.models[name].position or deed.action.fact(INTO_TERRAIN)
-    if not matters and not table.offered(PUSH, name):
+    if not matters and not table.offered(features.PUSH, name):
         return 0
-    inches = table.number(PUSH, rule, by, name) + extra
+    inches = table.number(features.PUSH, rule, by, name) + extra
     common.push(table, name, table.state.models[by].position, inches, rule)
     return inches
 
@@ -136,7 +134,7 @@ def assail(deed: Deed, target: Fighter) -> None:
     if not shapes.hits_with_bs(deed, target, _ASSAIL.rule):
         return
     _shove(deed, target.name, _ASSAIL.rule)
-    if powers.is_cultist(table, deed.fighter):
+    if features.is_cultist(table, deed.fighter):
         features.pin(table, target.name, _ASSAIL.rule)
     for name in (
         (target.name, *(fact.names if fact else ())) if fact or deed.action.fact(INTO_TERRAIN) else ()
@@ -163,7 +161,7 @@ def hail(deed: Deed, _: Fighter) -> None:
 @_FORCE_BLAST.does
 def force_blast(deed: Deed, _: Fighter) -> None:
     table, who, rule = deed.table, deed.fighter, _FORCE_BLAST.rule
-    cultist = powers.is_cultist(table, who, "genestealer")
+    cultist = features.is_cultist(table, who, "genestealer")
     if cultist and table.setting(WIDE_FORCE_BLAST) == "on":
         caught = shapes.nearby(
             deed, dataclasses.replace(_FORCE_BLAST, inches=6), patterns.bystanders(table, who)

@@ -146,9 +146,3 @@ def maintained(table: Battle, psyker: Fighter) -> list[Power]:
 def drop(table: Battle, psyker: Fighter) -> None:
     for power in maintained(table, psyker):
         power.end(table, psyker)
-
-
-def is_cultist(table: Battle, who: Fighter, *cults: str) -> bool:
-    """The Helots and the Genestealer Cults have their own versions of some powers."""
-    gang = next(side.gang or "" for side in table.state.opened.sides if side.name == who.side)
-    return any(cult in gang.lower() for cult in cults or ("helot", "genestealer"))

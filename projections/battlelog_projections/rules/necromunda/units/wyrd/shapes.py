@@ -37,7 +37,6 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_projections.rules.necromunda.units import blaze, common, patterns
 from battlelog_projections.rules.necromunda.units.terrain import features
-from battlelog_projections.rules.necromunda.units.wyrd import powers
 from battlelog_projections.rules.necromunda.units.wyrd.powers import Power
 
 _SCHOOLS: dict[str, list[Unit]] = {}
@@ -56,7 +55,7 @@ def discipline(ability: str, page: int, hint: str, *members: Power | Unit) -> Un
 
 def is_adept(table: Battle, who: Fighter, held: Held) -> bool:
     known = [found.unit for found in who.effects.units if found.unit.kind == "power"]
-    return all(each in _SCHOOLS[held.name] for each in known) and not powers.is_cultist(table, who)
+    return all(each in _SCHOOLS[held.name] for each in known) and not features.is_cultist(table, who)
 
 
 def adjusts(power: Power, **by: int) -> Power:

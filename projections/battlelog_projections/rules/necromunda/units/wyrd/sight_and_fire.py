@@ -181,7 +181,7 @@ def scour(deed: Deed) -> None:
     table, who = deed.table, deed.fighter
     if not _SCOURING.is_up(table, who):
         table.fault(_SCOURING.rule, f"{who.name} was not maintaining Scouring.")
-    ap = -2 if powers.is_cultist(table, who, "helot") else 0
+    ap = -2 if features.is_cultist(table, who, "helot") else 0
     arms = common.improvised(_SCOURING.word, 2, ap, 1).changed(add=("Blaze", "Template"))
     attack = Attack(table, who, arms, deed.action.target, cover=targeting.declared_cover(table))
     hits.resolve(table, areas.template(attack, targeting.distance_to_target(deed, _SCOURING.rule), 1))

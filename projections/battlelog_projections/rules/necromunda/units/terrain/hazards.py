@@ -1,0 +1,359 @@
+"""Toxic sludge and stills (p. 26), and the expanded terrain (pp. 51-64 and 83-84)."""
+
+from collections.abc import Callable
+
+from battlelog_projections.kernel.needs import Need, Rule
+from battlelog_projections.rules.necromunda import (
+    areas,
+    battle,
+    casualties,
+    end_phase,
+    hits,
+    weapons,
+    words,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.actions import action
+from battlelog_projections.rules.necromunda.effects import (
+    Held,
+    unit,
+)
+from battlelog_projections.rules.necromunda.fighters import Arms, Fighter, unarmed
+from battlelog_projections.rules.necromunda.timings import (
+    Attack,
+    Check,
+    Cost,
+    Deed,
+    Hit,
+)
+from battlelog_projections.rules.necromunda.units import common, conditions, patterns
+from battlelog_projections.rules.necromunda.units.terrain import features, ground
+from battlelog_projections.rules.necromunda.units.terrain.features import feature
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import D3, Verb
+
+HITS, EXPLOSION = words.purpose("hits"), words.purpose("explosion")
+FEW_HITS, FOOTING = words.purpose("few hits", D3), words.purpose("footing")
+SLUDGE, SPORES, HATCHLINGS = words.purpose("sludge"), words.purpose("spores"), words.purpose("hatchlings")
+TARGET_IN_SLUDGE = "target in toxic sludge"
+
+_SLUDGE = feature(
+    "Toxic Sludge",
+    26,
+    f"`{TARGET_IN_SLUDGE}` on an attack. End phase: `Holt tests sludge: sludge 1`",
+    TARGET_IN_SLUDGE,
+)
+_FURNACE = feature(
+    "Furnace Floor", 53, "`across furnace` on a shot; a fall is into a `pitfall`", "across furnace"
+)
+_IMPERIALIS = feature("Holy Imperialis", 53, "`holy imperialis` on a line with the actor's `willpower`")
+_GENERATORS = feature(
+    "Malfunctioning Generatoria",
+    54,
+    "`between generators`: `few hits 2` (a D3), `wound 4 4`",
+    "between generators",
+)
+_SEWER = feature("Open Sewer", 54, "`open sewer` on a move or a first line: `footing 3`")
+_FUEL = feature("Free Fuel", 55, "`free fuel` on a shot or a reload near promethium or a Gunk Tank")
+_SLICK = feature("Fuel Slick", 55, "`fuel slick` on a move: `initiative 2`")
+_BURNING = feature("Still Burning", 53, "`still burning` on a move into the fire: `wound 4, blaze 2`")
+_SMOKESTACK = feature("Smokestacks", 57, "`smokestack` on the actor's line makes a move Basic", "smokestack")
+_FUMES = feature("Flammable Fumes", 57, "`flammable fumes` on an attack at someone near an active smokestack")
+_TURBINE = feature(
+    "Ventilation Turbine", 58, "`ventilation turbine` on the last line: `footing 3`, and perhaps `push 2`"
+)
+_VENOMGORSE = feature(
+    "Barbed Venomgorse",
+    60,
+    "`barbed venomgorse` on a move: `initiative 2, wound 4`. Its Wasting Toxin is not followed",
+)
+_SPINES = feature(
+    "Shardwrack Spines", 61, "`shardwrack spines` on a move: `initiative 2, wound 5`. Its shots are an effect"
+)
+_FUNGUS = feature("Fungus Sprawl", 61, "`fungus sprawl` on the last line: `spores 4, injury flesh`")
+_RITUAL = feature(
+    "Cult Ritual Chamber", 62, "`ritual circle` on the last line: `willpower 3+3`", "ritual circle"
+)
+_FLOOD = feature(
+    "Flooded Passage",
+    62,
+    "`flooded passage` on a move: `footing 4`. End phase, if Prone: `Holt tests sludge`",
+)
+_NEST = feature(
+    "Xenos Nesting Chamber", 64, "`egg sac` on the last line: `hatchlings 2, hits 3, wound 6 1 2`", "egg sac"
+)
+
+for _name, _page in (
+    ("High Value Targets", 51), ("Mechanicus Arcanae", 54), ("Munitorum Containers", 54),
+    ("Underhive Market", 57), ("Gang Strongholds", 83),
+):  # fmt: skip
+    unit("terrain", _name, _page).recorded_only(
+        "its rewards come after the battle; write any harm as an effect"
+    )
+for _name, _page in (
+    ("Force Barrier", 52), ("Plasma Canisters", 55), ("Service Hatches", 56), ("Unexploded Ordnance", 58),
+    ("Vox Relay", 58), ("Waste Compactor", 59), ("Grapple Weed", 60), ("Unlit Corridors", 63),
+    ("Stronghold Gates", 84), ("Watchtower", 84),
+):  # fmt: skip
+    unit("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
+unit("terrain", "Collapsed Sections", 62).recorded_only("they are Pitfalls, and are written as those")
+
+
+def _console(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> None:
+    """A device that an Intelligence check works. What it then does is taken as logged."""
+    found = unit("terrain", name, page).needs("that it is within reach")
+    found.written(f"`Vex {verb}: intelligence 4+4`. What follows is written as an effect")
+
+    @action(verb, Verb(), found.rule, cost)
+    def work(deed: Deed) -> None:
+        battle.check(deed.table, deed.fighter, "Int", found.rule, (name, modifier))
+
+
+_console("Ancient Terminal", 52, "accesses ancient terminal", "double", -2)
+_console("Archaeotech Device", 52, "activates device", "basic")
+_console("Cranes and Servohaulers", 52, "jury-rigs", "double")
+
+
+def _volatile(
+    name: str, page: int, word: str, total: int, harm: Callable[[Deed, Fighter, Rule], None], hint: str
+) -> None:
+    """Terrain that may burst when it is hit. The burst is a line of its own, by whoever hit it."""
+    found = unit("terrain", name, page).needs("who is caught")
+    verb = f"ruptures {word}"
+    found.written(f"After the attack, `Vex {verb} with boltgun, catching Holt: explosion 5`, then {hint}")
+
+    @action(
+        verb,
+        Verb(weapon="with", facts=(areas.CATCHING,)),
+        found.rule,
+        "free",
+        words.VOCABULARY.statuses,
+        prepare=common.make_free,
+        when_broken=True,
+    )
+    def burst(deed: Deed) -> None:
+        table, who, caught = deed.table, deed.fighter, deed.action.fact(areas.CATCHING)
+        own = battle.value(table, who, "S")
+        strength = _weapon(deed).scaled("strength", own) or 0
+        need = Need(total, f"a total of {total}", (("Strength", strength),), words=("bursting", "holding"))
+        if table.test(EXPLOSION, found.rule, need, who.name).passed:
+            for victim in caught.names if caught else ():
+                harm(deed, battle.fighter(table, victim), found.rule)
+
+
+def _weapon(deed: Deed) -> Arms:
+    table, who, rule = deed.table, deed.fighter, deed.table.governing
+    named = weapons.named(table, who, deed.action.weapons[:1], lambda _: True, rule)
+    return named[0] if named else weapons.one_of(table, who, [*who.every_arms(), unarmed()], rule)
+
+
+def _fireball(deed: Deed, victim: Fighter, rule: Rule) -> None:
+    features.pin(deed.table, victim.name, rule)
+    features.strike(deed.table, victim, "explosion", (5, 0, 2), "Blaze")
+
+
+def _plasma(deed: Deed, victim: Fighter, rule: Rule) -> None:
+    if not battle.check(deed.table, victim, "I", rule).passed:
+        features.strike(deed.table, victim, "plasma", (5, -1, 2))
+
+
+def _jet(deed: Deed, victim: Fighter, rule: Rule) -> None:
+    if battle.check(deed.table, victim, "I", rule).passed:
+        return
+    if _weapon(deed).effects.has("Blaze"):
+        features.strike(deed.table, victim, "burning fuel", (4, -1, 1), "Blaze")
+    else:
+        conditions.blind(deed.table, victim.name, rule)
+
+
+def _fumes(deed: Deed, victim: Fighter, rule: Rule) -> None:
+    table, toughness = deed.table, battle.toughness(deed.table, victim)
+    if table.test(
+        SPORES, rule, Need(toughness, f"Toughness {toughness}", always_passes=(6,)), victim.name
+    ).passed:
+        patterns.roll_injury(table, victim)
+
+
+_volatile("Stills", 26, "still", 8, _fumes, "`spores Holt 4, injury Holt flesh`")
+_volatile("Fuel Drums & Ammo Crates", 52, "drums", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
+_volatile("Promethium Caches", 55, "cache", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
+_volatile("Plasma Generators & Pipes", 55, "plasma pipe", 9, _plasma, "`initiative Holt 2, wound Holt 4`")
+_volatile("Promethium Pipes & Reservoirs", 56, "fuel pipe", 9, _jet, "`initiative Holt 2`")
+_volatile("Gunk Tank", 84, "gunk tank", 9, _jet, "`initiative Holt 2`")
+
+_CLAW = unit("terrain", "Industrial Claws & Hooks", 53).needs("that it is within reach")
+_CLAW.written("`Vex triggers claw on Holt: initiative Holt 2, wound 4`")
+_MEDICAE = unit("terrain", "Medicae Station", 54).needs("that it is within reach")
+_MEDICAE.written("`Holt uses medicae station: intelligence 4+4`, in place of `recovers`")
+
+
+@action("triggers claw on", Verb(target="required", role="attack"), _CLAW.rule, "basic")
+def trigger_claw(deed: Deed) -> None:
+    victim = common.chosen_target(deed, _CLAW.rule, None, friendly=False)
+    if not battle.check(deed.table, victim, "I", _CLAW.rule).passed:
+        features.strike(deed.table, victim, "claw", (5, 0, 1))
+
+
+@ground.mishap("uses medicae station", Verb(), _MEDICAE.rule)
+def use_medicae_station(deed: Deed) -> None:
+    table, who, rule = deed.table, deed.fighter, _MEDICAE.rule
+    end_phase.declare(table, Declared(end_phase.RECOVER, who.name))
+    if (status := battle.status(table, who.name)) != words.SERIOUSLY_INJURED:
+        table.fault(rule, f"{who.name} is {status}, not Seriously Injured.")
+    passed = battle.check(table, who, "Int", rule).passed
+    casualties.set_status(table, who.name, words.PINNED if passed else words.OUT_OF_ACTION, rule)
+    if passed:
+        casualties.flesh_wound(table, who, rule)
+
+
+@ground.mishap("tests sludge", Verb(), _SLUDGE.rule)
+def sink(deed: Deed) -> None:
+    if not deed.table.test(SLUDGE, _SLUDGE.rule, Need(2, "to survive it"), deed.fighter.name).passed:
+        casualties.set_status(deed.table, deed.fighter.name, words.OUT_OF_ACTION, _SLUDGE.rule)
+
+
+@_SLUDGE.at(when.STRUCK)
+def corrode(hit: Hit, _: Held) -> None:
+    hit.toughness_bonus -= not features.is_actor(hit.table, hit.target)
+
+
+@_FURNACE.at(when.TO_HIT)
+def shimmer(attack: Attack, held: Held) -> None:
+    if not attack.melee:
+        attack.modifiers.append((held.name, -1))
+
+
+@_IMPERIALIS.at(when.CHECKING)
+def inspire(check: Check, held: Held) -> None:
+    if check.key == "Wil" and features.is_actor(check.table, check.fighter):
+        check.modifiers.append((held.name, -2 if features.is_cultist(check.table, check.fighter) else 2))
+
+
+@_GENERATORS.at(when.ACTED)
+def arc_across(deed: Deed, held: Held) -> None:
+    table, who = deed.table, deed.fighter
+    features.pin(table, who.name, held.rule)
+    features.strike(
+        table, who, "generators", (4, 0, 1), "Rending", count=table.number(FEW_HITS, held.rule, who.name)
+    )
+
+
+@_SEWER.at(when.BEGINNING)
+def sweep_away(deed: Deed, held: Held) -> None:
+    table, who = deed.table, deed.fighter
+    if battle.status(table, who.name) == words.PINNED and patterns.starts_activation(deed):
+        deed.stopped = True
+        features.take_out(table, who, held.rule)
+    elif not features.roll_plus_strength(deed, FOOTING, held.rule, 7):
+        deed.stopped = True
+        table.move(who.name, battle.value(table, who, "M") + 3, held.rule, may=True)
+        features.pin(table, who.name, held.rule)
+
+
+@_FLOOD.at(when.BEGINNING)
+def wade(deed: Deed, held: Held) -> None:
+    if deed.action.verb == "moves":
+        deed.stopped |= not features.roll_plus_strength(deed, FOOTING, held.rule, 7)
+    elif deed.cost != "free":
+        deed.table.fault(held.rule, f"{deed.fighter.name} is in the water, and can only move.")
+
+
+@_FUEL.at(when.ARMING)
+def tap_the_supply(attack: Attack, _: Held) -> None:
+    arms = attack.arms
+    if arms.effects.has("Blaze"):
+        attack.arms = (
+            arms.changed(remove=("Scarce",))
+            if arms.effects.has("Scarce")
+            else arms.changed(add=("Plentiful",))
+        )
+
+
+def _stumbles(deed: Deed, held: Held) -> bool:
+    return (
+        battle.on_table(deed.table, deed.fighter.name)
+        and not battle.check(deed.table, deed.fighter, "I", held.rule).passed
+    )
+
+
+@_SLICK.at(when.BEGINNING)
+def slip_short(deed: Deed, held: Held) -> None:
+    table, who = deed.table, deed.fighter
+    if deed.action.verb == "charges" and _stumbles(deed, held):
+        deed.stopped = True
+        table.move(who.name, battle.value(table, who, "M") + 6, held.rule)
+        features.pin(table, who.name, held.rule)
+
+
+@_SLICK.at(when.ACTED)
+def slip(deed: Deed, held: Held) -> None:
+    if deed.action.verb != "charges" and _stumbles(deed, held):
+        features.pin(deed.table, deed.fighter.name, held.rule)
+
+
+@_BURNING.at(when.ACTED)
+def walk_into_fire(deed: Deed, _: Held) -> None:
+    features.strike(deed.table, deed.fighter, "fire", (5, 0, 2), "Blaze")
+
+
+_SMOKESTACK.at(when.DECLARING)(features.short_of_breath)
+
+
+@_FUMES.at(when.HIT)
+def ignite_the_fumes(hit: Hit, _: Held) -> None:
+    if hit.strength is not None and patterns.has_trait(hit, "Blaze"):
+        hit.strength += 1
+
+
+@features.on_the_last_line(_TURBINE)
+def brace(deed: Deed, held: Held) -> None:
+    table, name = deed.table, deed.fighter.name
+    if not features.roll_plus_strength(deed, FOOTING, held.rule, 7):
+        table.move(
+            name,
+            table.number(features.PUSH, held.rule, name) if table.offered(features.PUSH, name) else 3,
+            held.rule,
+        )
+        if table.choose("drawn into the turbine", (False, True)):
+            features.take_out(table, deed.fighter, held.rule)
+
+
+@_VENOMGORSE.at(when.ACTED)
+def snare(deed: Deed, held: Held) -> None:
+    if _stumbles(deed, held):
+        table, who = deed.table, deed.fighter
+        snared = Hit(
+            Attack(table, who, common.improvised(held.name, 3, 0, 1), who.name, hazard=True), who, 3, 0, 1
+        )
+        snared.harm = lambda _: conditions.web(table, who.name, held.rule)
+        hits.resolve(table, [snared])
+
+
+@_SPINES.at(when.ACTED)
+def impale(deed: Deed, held: Held) -> None:
+    if _stumbles(deed, held):
+        features.strike(deed.table, deed.fighter, "spines", (2, -3, 1))
+
+
+@features.on_the_last_line(_FUNGUS)
+def choke(deed: Deed, held: Held) -> None:
+    if not any(
+        "respirator" in found.name or found.name == "filter plugs" for found in deed.fighter.effects.units
+    ):
+        _fumes(deed, deed.fighter, held.rule)
+
+
+@features.on_the_last_line(_RITUAL)
+def hear_the_chanting(deed: Deed, held: Held) -> None:
+    if not battle.check(deed.table, deed.fighter, "Wil", held.rule).passed:
+        conditions.madden(deed.table, deed.fighter, held.rule)
+
+
+@features.on_the_last_line(_NEST)
+def hatch(deed: Deed, held: Held) -> None:
+    table, who = deed.table, deed.fighter
+    if not table.test(HATCHLINGS, held.rule, Need(4, "to go unnoticed"), who.name).passed:
+        features.pin(table, who.name, held.rule)
+        features.strike(
+            table, who, "hatchlings", (1, 0, 1), "Rending", count=table.number(HITS, held.rule, who.name)
+        )
