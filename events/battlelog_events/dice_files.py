@@ -12,7 +12,7 @@ from battlelog_schemas.errors import BadInput
 # A spreadsheet's errors, such as #DIV/0!, are lost rolls and not comments.
 _COMMENT = re.compile(r'(?:^[ \t]*"?|[ \t])#(?![A-Z/0]+[!?]|N/A).*|^```.*', re.MULTILINE)
 _NUMBER = re.compile(r"\+?0*([0-9]{1,6})(?:\.0+)?(?:e\+?0+)?")
-_HEADINGS = {"face": ("faces", "result", "value", "rolled", "roll", "rolls", "d6", "die", "dice")}
+HEADINGS = ("face", "faces", "result", "value", "rolled", "roll", "rolls", "d6", "die", "dice")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> Faces:
     found = Faces()
     for sheet in sheets.read_rows(_without_comments(data, source), source):
         titles = tuple(takewhile(lambda row: _is_title(row, words), sheet.rows))
-        table = sheets.find_header(sheets.Sheet(sheet.name, titles), _HEADINGS)
+        table = sheets.find_header(sheets.Sheet(sheet.name, titles), {"face": HEADINGS})
         if table is None:
             found.titles.extend(sheet.place(row) for row in titles)
         for row in _rolls(sheet, table, len(titles)):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.dice_files import Faces, read_faces
+from battlelog_events.dice_files import HEADINGS, Faces, read_faces
 from battlelog_events.text import fold
 from battlelog_pipelines.statistics.fairness import Fairness, Sample, assess
 from battlelog_pipelines.statistics.selection import Selection, rows
@@ -33,9 +33,11 @@ class _Count(Struct):
 
 def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
     """Without a `die_name` the faces show which die it is, and a stray face is refused, not guessed about."""
-    words = {face for die in _known_dice().values() for face in die.faces if isinstance(face, str)}
-    faces = read_faces(data, source, words)
-    die = _die_named(die_name) if die_name else _die_shown(faces)
+    named = _die_named(die_name) if die_name else None
+    # One die has a face called "roll", which is far more often a heading.
+    any_die = {face for die in _known_dice().values() for face in _sides(die)}.difference(HEADINGS)
+    faces = read_faces(data, source, _sides(named) if named else any_die)
+    die = named or _die_shown(faces)
     if _is_ten_sided(die) and "0" in faces.counts:
         faces.counts[str(len(die.faces))] = faces.counts.pop("0") + faces.counts.get(str(len(die.faces)), 0)
     for face in faces.counts:
