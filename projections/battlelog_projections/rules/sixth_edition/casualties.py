@@ -43,17 +43,20 @@ def _still_owed(table: Battle, trooper: Trooper) -> int:
     return left - stated if isinstance(stated, int) else 0
 
 
-def _victim(table: Battle, group: Group) -> Trooper | None:
+def _victim(table: Battle, group: Group, hit: Hit) -> Trooper | None:
     """The owner chooses. Where the log does not say, take the wounded first and then the plainest."""
     pieces = table.state.models
     alive = [trooper for trooper in group if pieces[trooper.name].status == words.ACTIVE]
     if not alive:
         return None
-    named = max(alive, key=lambda trooper: _still_owed(table, trooper))
-    if _still_owed(table, named) > 0:
+    owed = {trooper.name: _still_owed(table, trooper) for trooper in alive}
+    if named := sorted((name for name in owed if owed[name] > 0), key=lambda name: -owed[name]):
         if table.memory.presumed.intersection(trooper.name for trooper in alive):
             table.unsupported("Earlier wounds whose bearers the log did not name")
-        return named
+        # A wound that costs several may have been spent on a model with fewer left.
+        kinds = {(owed[name], pieces[name].wounds): name for name in reversed(named)}
+        options = list(reversed(kinds.values())) if wounds_cost(table, hit, group[0]) > 1 else named[:1]
+        return table.memory.troopers[table.choose("who takes the heavy wound", options)]
     alike = Counter(trooper.likeness for trooper in alive)
     last_first = alive[::-1]
     ranked = sorted(
@@ -76,7 +79,7 @@ def _victim(table: Battle, group: Group) -> Trooper | None:
 def suffer(table: Battle, group: Group, wounds: list[Hit]) -> None:
     """Surplus wounds are lost, and pass neither to another model nor to another group."""
     for hit in sorted(wounds, key=lambda hit: -wounds_cost(table, hit, group[0])):
-        if (victim := _victim(table, group)) is None:
+        if (victim := _victim(table, group, hit)) is None:
             return
         left = max(table.state.models[victim.name].wounds - wounds_cost(table, hit, victim), 0)
         table.set(slots.wounds(victim.name), left, book.CASUALTIES)
