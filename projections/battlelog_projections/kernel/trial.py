@@ -21,7 +21,7 @@ from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.slots import Slot, Value
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas.events import UNNOTED, Face, Moved, Outcome, Rolled
+from battlelog_schemas.events import UNNOTED, Declared, Face, Moved, Outcome, Rolled
 
 MISREAD_CHART = 1
 """Cheaper than the wrong outcome that it accounts for, since it says more."""
@@ -119,9 +119,12 @@ class Trial(Table[M]):
 
     def _find(self, purpose: str, about: str, by: str | None = None) -> int | None:
         rolls = self.case.step.rolls
-        for name in (about, None, by):
+        # The actor's roll at its target need not name it, so one that does may be a later roll of its own.
+        action = self.marker
+        at_target = isinstance(action, Declared) and (by, about) == (action.actor, action.target)
+        for names in ((about, None) if at_target else (about,), (None,), (by,)):
             for index in self.unused:
-                if rolls[index].purpose == purpose and rolls[index].about == name:
+                if rolls[index].purpose == purpose and rolls[index].about in names:
                     return index
         return None
 
