@@ -71,6 +71,17 @@ def test_a_finding_says_what_was_due(line, arithmetic):
     assert arithmetic in message
 
 
+def test_an_ordered_fighter_who_is_the_last_one_ready_still_has_its_own_turn():
+    text = HEADER.replace("knife, mesh armour", "knife, mesh armour; skills: Overseer") + (
+        "round 1\npriority: Ash 1, Iron 6\nDace passes\nVex orders Lyra\nLyra moves 5\nLyra moves 5\n"
+    )
+    own_turn = "Holt passes\nLyra moves 5\nLyra moves 5\n"
+    assert findings(game(text + own_turn)) == []
+    last = text.replace("Dace passes\n", "Dace passes\nHolt passes\n") + "Lyra moves 5\nLyra moves 5\n"
+    assert findings(game(last)) == []
+    assert len(findings(game(last + "Lyra moves 5"))) == 1
+
+
 def test_a_bug_in_the_rules_accuses_nobody(monkeypatch):
     found = game(f"{HEADER}{SHOT}: hit 1, firepower 1 -> Dace pinned")
     monkeypatch.setattr(type(system_named("necromunda")), "play", lambda *_: 1 / 0)

@@ -45,7 +45,9 @@ def about_gangs(gangs: Sequence[GangStats]) -> str:
     figure = f"beats an average gang {percent(*chance)} of the time, over {counted(best.games, 'game')}"
     if stands_out(chance, 0.5, len(ranked)):
         return f"{best.gang} is stronger than average: with equal players and ratings it {figure}."
-    return f"No gang is clearly stronger than average. With equal players and ratings, {best.gang} {figure}."
+    lucky = f" Among {len(ranked)} gangs, one often looks that good by luck." * (best.adjusted_low > 0.5)
+    leader = f"With equal players and ratings, {best.gang} {figure}."
+    return f"No gang is clearly stronger than average. {leader}{lucky}"
 
 
 def confounding(gangs: Sequence[GangStats]) -> str | None:

@@ -19,7 +19,7 @@ patterns.rerolls_checks(special_rule("Intelligent Control", 286), "Ld", "Cl", "W
     "`cool 1+2>4+5`"
 )
 special_rule("Overcharge", 210).recorded_only(
-    "it is set up before the battle: write its dice as a declared effect"
+    "it is set up before the battle: write its dice as a declared effect", unsettles=True
 )
 special_rule("Mind in the Machine", 247).recorded_only("Pitch Black is a setting for the whole battle")
 _REGENERATION = special_rule("Regeneration", 173).written("`Khimerix regenerates: regenerate 4`")
