@@ -12,6 +12,7 @@ from battlelog_projections.kernel.report import Report, StepReport
 from battlelog_projections.recorder.evidence import dice_ledger
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
+from battlelog_projections.replay.account import tell_step
 from battlelog_projections.replay.fold import evolve, replay
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step, grouped, opening, standing, steps
@@ -24,6 +25,7 @@ class Judged(Struct, frozen=True):
     """A step and the auditor on either side of it. Its dice may be still to come if it is `unfinished`."""
 
     step: Step
+    text: str
     unfinished: bool
     report: StepReport
     before: Auditor[Any]
@@ -65,7 +67,7 @@ class Recording:
         before = self.judged[-1].after if self.judged else Auditor(self.system, self.opened)
         judgement, after = before.judge(step, last=unfinished), before.copy()
         after.advance(step, judgement)
-        return Judged(step, unfinished, judgement.report, before, after)
+        return Judged(step, tell_step(step), unfinished, judgement.report, before, after)
 
     def extended(self, records: Sequence[GameRecord]) -> "Recording":
         return Recording([*self.records, *records], self)

@@ -6,7 +6,7 @@ from battlelog_events.access import ORGANISER, Grant
 from battlelog_projections.recorder import moves, playing
 from battlelog_projections.recorder.draft import Draft, NotYours
 from battlelog_projections.recorder.recording import Recording, is_live
-from battlelog_projections.replay.account import tell, tell_step
+from battlelog_projections.replay.account import tell
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
@@ -46,7 +46,7 @@ def undoable(recording: Recording) -> Undoable | None:
     # A result that has a cause was set by a ruling.
     if entry.seq <= max(recording.last_ruling, 1) or (is_result and entry.cause):
         return None
-    text = tell(entry.event) if is_live(step) or is_result else tell_step(step)
+    text = tell(entry.event) if is_live(step) or is_result else recording.latest.text
     mixed = any(call.roll == entry.seq and not call.by_laptop for call in recording.dice.rolled)
     return Undoable(entry.seq, text, entry.by, is_result or mixed, *_request(recording, entry))
 

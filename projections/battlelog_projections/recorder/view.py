@@ -9,9 +9,8 @@ from battlelog_events.commitments import Secret, secrets_in
 from battlelog_projections.recorder import playing
 from battlelog_projections.recorder.keeper import GAMES_KEPT
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
-from battlelog_projections.recorder.recording import Recording
+from battlelog_projections.recorder.recording import Judged, Recording
 from battlelog_projections.recorder.undoing import Undoable, undoable
-from battlelog_projections.replay.account import tell_step
 from battlelog_schemas import events as ev
 
 STEPS_SHOWN = 30
@@ -75,9 +74,7 @@ class View(Struct, frozen=True):
 @lru_cache(GAMES_KEPT)
 def view_of(recording: Recording) -> View:
     state, latest, prompter = recording.state, recording.latest, recording.prompter
-    log = _log(recording)
     marker = latest.step.marker
-    shown = next((entry for entry in log if entry.seq == latest.step.seq), None)
     found = [f"{violation.message} {violation.rule}" for violation in latest.report.violations]
     return View(
         seq=recording.seq,
@@ -86,12 +83,12 @@ def view_of(recording: Recording) -> View:
         phase_side=state.phase_side,
         detail=state.detail,
         prompt=_prompt(recording),
-        latest=shown or Entry(latest.step.seq, _kind(marker), tell_step(latest.step), found),
+        latest=_entry(latest, found),
         action=marker if isinstance(marker, ev.Declared) else None,
         advice=prompter.advice[:1] if prompter and recording.question else found,
         extras=playing.extras(recording),
         undo=undoable(recording),
-        log=log,
+        log=_log(recording),
         habits=_habits(recording),
         dice=_dice(recording),
         secrets=secrets_in(recording.opened, recording.records)[0],
@@ -108,20 +105,16 @@ def _prompt(recording: Recording) -> Prompt:
     return recording.question or StepWanted(recording.system.offers(auditor.state, auditor.memory))
 
 
-def _kind(marker: ev.Marker) -> str:
-    return str(marker.__struct_config__.tag)
+def _entry(judged: Judged, violations: list[str]) -> Entry:
+    return Entry(judged.step.seq, str(judged.step.marker.__struct_config__.tag), judged.text, violations)
 
 
 def _log(recording: Recording) -> list[Entry]:
     found: dict[int, list[str]] = defaultdict(list)
     for violation in recording.report.violations:
         found[violation.seq].append(f"{violation.message} {violation.rule}")
-    steps = (judged.step for judged in recording.judged[-STEPS_SHOWN:])
-    return [
-        Entry(step.seq, _kind(step.marker), tell_step(step), found[step.seq])
-        for step in steps
-        if not recording.records[step.seq - 1].derived
-    ]
+    shown = [j for j in recording.judged[-STEPS_SHOWN:] if not recording.records[j.step.seq - 1].derived]
+    return [_entry(judged, found[judged.step.seq]) for judged in shown]
 
 
 def _habits(recording: Recording) -> list[ev.Declared]:

@@ -14,7 +14,8 @@ const same = (one, other) => weaponName(one) === weaponName(other);
 
 export function beginAction(offer) {
   const form = formOf(offer);
-  const needsNothing = [form.target, form.weapon, form.distance].every((part) => part === "none") && !form.facts.length;
+  const needsNothing =
+    [form.target, form.weapon, form.distance].every((part) => part === "none") && !form.facts.length;
   if (needsNothing) return declare(offer);
   const habit = app.screen.habits.find(({ actor, verb }) => actor === offer.actor && verb === offer.verb);
   // A unit names the weapon that it fires, but its models fight with their own.
@@ -72,11 +73,18 @@ function weaponChips({ actor, verb }) {
 function inches(sendsAtOnce) {
   const { distance, far } = app.memory;
   const pick = (to) => (sendsAtOnce ? finish({ distance: to }) : remember({ distance: to }));
-  const shown = range(1, far ? FAR : NEAR).map((n) => chip(n, n === distance, () => pick(n === distance ? undefined : n)));
-  const more = button("chip", far ? "Less" : "More", () => remember({ far: !far }), { ariaLabel: far ? "Nearer" : "Further" });
+  const shown = range(1, far ? FAR : NEAR).map((n) =>
+    chip(n, n === distance, () => pick(n === distance ? undefined : n)),
+  );
+  const more = button("chip", far ? "Less" : "More", () => remember({ far: !far }), {
+    ariaLabel: far ? "Nearer" : "Further",
+  });
   return h(
     "section",
-    h("h2", sendsAtOnce ? "Inches" : `Range in inches, rounded up${distance === undefined ? ": not measured" : ""}`),
+    h(
+      "h2",
+      sendsAtOnce ? "Inches" : `Range in inches, rounded up${distance === undefined ? ": not measured" : ""}`,
+    ),
     h(".numbers", shown, more),
     sendsAtOnce && button("wide", "Not measured", () => pick(undefined)),
   );
@@ -86,10 +94,21 @@ function targets(offer, form) {
   const [likely, unlikely] = [[], []];
   for (const side of sides()) {
     const { main, members } = lineUp(side);
-    for (const name of main) (side.name !== sideOf(offer.actor) && !isGone(name) ? likely : unlikely).push(name);
+    for (const name of main)
+      (side.name !== sideOf(offer.actor) && !isGone(name) ? likely : unlikely).push(name);
     unlikely.push(...members);
   }
-  const tiles = (names) => h(".grid", names.map((target) => piece(target, () => finish({ target }), target === offer.target)));
-  const nobody = form.target === "optional" && button("wide", "No target", () => finish({ target: undefined }));
-  return h("section", h("h2", "Tap the target"), tiles(likely), folded("Other targets", app.memory, tiles(unlikely), nobody));
+  const tiles = (names) =>
+    h(
+      ".grid",
+      names.map((target) => piece(target, () => finish({ target }), target === offer.target)),
+    );
+  const nobody =
+    form.target === "optional" && button("wide", "No target", () => finish({ target: undefined }));
+  return h(
+    "section",
+    h("h2", "Tap the target"),
+    tiles(likely),
+    folded("Other targets", app.memory, tiles(unlikely), nobody),
+  );
 }

@@ -38,9 +38,14 @@ export function appRoll(roll) {
   const { source, call, owed } = app.screen.dice;
   const elsewhere = source === "phones" && committed() && !valueFor(committed());
   return [
-    elsewhere && [h("p.advice", "Another device holds your side's dice value."), button("wide", "Use this phone instead", commit)],
+    elsewhere && [
+      h("p.advice", "Another device holds your side's dice value."),
+      button("wide", "Use this phone instead", commit),
+    ],
     call
       ? h("p.card", `Waiting for the phone of ${owed.join(" and ")}…`)
-      : button("wide.primary.huge", source === "laptop" ? "The laptop rolls" : "Roll", () => send({ type: "call_dice" }, `${roll.purpose} roll`)),
+      : button("wide.primary.huge", source === "laptop" ? "The laptop rolls" : "Roll", () =>
+          send({ type: "call_dice" }, `${roll.purpose} roll`),
+        ),
   ];
 }

@@ -13,9 +13,12 @@ const byModel = (offer) => offer.type === "declared" && vocabulary().verbs[offer
 
 function stepName(step) {
   if (step.type === "round_started") return `Start round ${step.number}`;
-  if (step.type === "phase_started") return `${capital(step.phase)} phase${step.side ? `: ${step.side}` : ""}`;
+  if (step.type === "phase_started")
+    return `${capital(step.phase)} phase${step.side ? `: ${step.side}` : ""}`;
   if (step.type === "game_ended") return "Enter the result";
-  return step.actor ? [step.actor, step.verb, step.target].filter(Boolean).join(" ") : `Roll for ${step.verb}`;
+  return step.actor
+    ? [step.actor, step.verb, step.target].filter(Boolean).join(" ")
+    : `Roll for ${step.verb}`;
 }
 
 export function stepButton(step, style = "wide") {
@@ -31,14 +34,25 @@ export function boardPage() {
   const few = offers().filter(byModel).length <= FEW_OFFERS;
   const direct = offers().filter((offer) => few || !byModel(offer) || offer.target);
   return [
-    h(".stack", direct.map((offer, index) => stepButton(offer, index ? "wide" : "wide.primary"))),
+    h(
+      ".stack",
+      direct.map((offer, index) => stepButton(offer, index ? "wide" : "wide.primary")),
+    ),
     crews((actor) => go(verbsPage, { actor })),
   ];
 }
 
 export function crews(onTap = null) {
-  const due = new Set(offers().filter(byModel).map(({ actor }) => actor));
-  const tiles = (names) => h(".grid", names.map((name) => piece(name, onTap && (() => onTap(name)), due.has(name))));
+  const due = new Set(
+    offers()
+      .filter(byModel)
+      .map(({ actor }) => actor),
+  );
+  const tiles = (names) =>
+    h(
+      ".grid",
+      names.map((name) => piece(name, onTap && (() => onTap(name)), due.has(name))),
+    );
   return sides().map((side) => {
     const { main, members } = lineUp(side);
     const state = marks(app.screen.state.sides[side.name]).join(" · ");
@@ -46,7 +60,8 @@ export function crews(onTap = null) {
       "section",
       h(`h2.${colour(side.name)}`, h("span.dot"), side.name, state && h("span.tag", state)),
       tiles([...main, ...members.filter((name) => due.has(name))]),
-      members.length > 0 && folded(`Models of ${side.name}`, app.memory, tiles(members.filter((name) => !due.has(name)))),
+      members.length > 0 &&
+        folded(`Models of ${side.name}`, app.memory, tiles(members.filter((name) => !due.has(name)))),
     );
   });
 }
@@ -56,15 +71,20 @@ function verbsPage() {
   const { verbs } = vocabulary();
   const isAttack = ({ verb }) => verbs[verb].role === "attack";
   const offered = offers().filter((offer) => byModel(offer) && offer.actor === actor);
-  const all = Object.keys(verbs).filter((verb) => verbs[verb].actor === "model").map((verb) => ({ type: "declared", verb, actor }));
+  const all = Object.keys(verbs)
+    .filter((verb) => verbs[verb].actor === "model")
+    .map((verb) => ({ type: "declared", verb, actor }));
   const first = offered.length ? offered : all.filter(isAttack);
   const others = all.filter(({ verb }) => !first.some((offer) => offer.verb === verb));
   const tile = (offer) =>
-    button(isAttack(offer) && first.includes(offer) ? "verb.primary" : "verb", capital(offer.verb), () => beginAction(offer));
+    button(isAttack(offer) && first.includes(offer) ? "verb.primary" : "verb", capital(offer.verb), () =>
+      beginAction(offer),
+    );
   const unexpected = !offered.length && app.screen.detail === "every roll";
   return [
     h("h1", actor),
-    unexpected && h("p.advice", `The rules do not expect ${actor} to act now. You can record it all the same.`),
+    unexpected &&
+      h("p.advice", `The rules do not expect ${actor} to act now. You can record it all the same.`),
     h(".grid", [...first.filter(isAttack), ...first.filter((offer) => !isAttack(offer))].map(tile)),
     folded("Other actions", app.memory, h(".grid", others.map(tile))),
   ];

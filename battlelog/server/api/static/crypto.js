@@ -33,7 +33,10 @@ export function sha256(text) {
   view.setUint32(padded.length - 4, bytes.length * 8);
   let state = START;
   for (let at = 0; at < padded.length; at += 64) {
-    state = compress(state, Array.from({ length: 16 }, (_, i) => view.getInt32(at + 4 * i)));
+    state = compress(
+      state,
+      Array.from({ length: 16 }, (_, i) => view.getInt32(at + 4 * i)),
+    );
   }
   return hex(state);
 }

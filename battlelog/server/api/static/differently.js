@@ -8,7 +8,8 @@ import { outcomesPage } from "./outcomes.js";
 import { choose } from "./question.js";
 
 function extraControl({ topic, options }) {
-  if (options.length === 1) return button("chip", capital(`${topic} ${options[0]}`), () => choose(topic, options[0]));
+  if (options.length === 1)
+    return button("chip", capital(`${topic} ${options[0]}`), () => choose(topic, options[0]));
   const chips = options.map((option) => button("chip", option, () => choose(topic, option)));
   return folded(capital(`${topic}…`), app.memory, h(".row", chips));
 }
@@ -28,8 +29,10 @@ export function latestCard() {
 
 export function differentlyPage() {
   const { latest, action, extras, prompt } = app.screen;
-  const override = (outcomes) => send({ type: "override", outcomes }, `a different outcome for ${latest.text}`);
-  const edit = () => go(outcomesPage, { title: latest.text, subject: action.target ?? action.actor, done: override });
+  const override = (outcomes) =>
+    send({ type: "override", outcomes }, `a different outcome for ${latest.text}`);
+  const edit = () =>
+    go(outcomesPage, { title: latest.text, subject: action.target ?? action.actor, done: override });
   return [
     h("h1", "Play it differently"),
     h("p.card", latest.text),

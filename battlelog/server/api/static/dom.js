@@ -26,7 +26,10 @@ export function chip(label, on, onclick) {
 
 export function stepper(label, value, change, least = 0) {
   const step = (sign, by) =>
-    button("", sign, () => change(value + by), { disabled: value + by < least, ariaLabel: `${label} ${sign}` });
+    button("", sign, () => change(value + by), {
+      disabled: value + by < least,
+      ariaLabel: `${label} ${sign}`,
+    });
   return h(".stepper", step("−", -1), h("span", `${label} `, h("b", value)), step("+", 1));
 }
 
@@ -46,5 +49,6 @@ export function folded(title, memory, ...children) {
 }
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const toggled = (list, item) => (list.includes(item) ? list.filter((x) => x !== item) : [...list, item]);
+export const toggled = (list, item) =>
+  list.includes(item) ? list.filter((x) => x !== item) : [...list, item];
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);

@@ -13,9 +13,12 @@ export function effectPage() {
   const { subjects = [], modifiers = {}, lasts = "action" } = app.memory;
   const { purposes, characteristics, other_modifiers: others } = vocabulary();
   const everyone = sides().flatMap((side) => [side.name, ...lineUp(side).main]);
-  const modifier = (key) => stepper(key, modifiers[key] ?? 0, (by) => remember({ modifiers: { ...modifiers, [key]: by } }), -100);
+  const modifier = (key) =>
+    stepper(key, modifiers[key] ?? 0, (by) => remember({ modifiers: { ...modifiers, [key]: by } }), -100);
   const usual = Object.keys(purposes).filter((key) => ["hit", "wound", "save"].includes(purposes[key].role));
-  const rest = [...characteristics, ...others, ...Object.keys(purposes)].filter((key) => !usual.includes(key));
+  const rest = [...characteristics, ...others, ...Object.keys(purposes)].filter(
+    (key) => !usual.includes(key),
+  );
   const name = () => app.memory.name?.trim() || "A card";
   const player = () => {
     const changed = Object.fromEntries(Object.entries(modifiers).filter(([, by]) => by));
@@ -24,14 +27,27 @@ export function effectPage() {
   };
   return [
     h("h1", "A card or a scenario rule"),
-    app.screen.prompt.type !== "step" && h("p.advice", "This ends the action in progress. To change its dice, undo it first."),
+    app.screen.prompt.type !== "step" &&
+      h("p.advice", "This ends the action in progress. To change its dice, undo it first."),
     field("Its name", app.memory, "name", { maxLength: 200 }),
-    group("On (none is everyone)", everyone.map((each) => chip(each, subjects.includes(each), () => remember({ subjects: toggled(subjects, each) })))),
-    group("For", Object.entries(SPANS).map(([span, label]) => chip(label, span === lasts, () => remember({ lasts: span })))),
+    group(
+      "On (none is everyone)",
+      everyone.map((each) =>
+        chip(each, subjects.includes(each), () => remember({ subjects: toggled(subjects, each) })),
+      ),
+    ),
+    group(
+      "For",
+      Object.entries(SPANS).map(([span, label]) =>
+        chip(label, span === lasts, () => remember({ lasts: span })),
+      ),
+    ),
     group("Modifiers", usual.map(modifier)),
     folded("Other modifiers", app.memory, h(".row", rest.map(modifier))),
     button("wide.primary", "Record it", () => player()([])),
-    button("wide", "It also changes someone's state", () => go(outcomesPage, { title: name(), subject: subjects[0], done: player() })),
+    button("wide", "It also changes someone's state", () =>
+      go(outcomesPage, { title: name(), subject: subjects[0], done: player() }),
+    ),
   ];
 }
 
@@ -46,17 +62,29 @@ function hide() {
 }
 
 function card({ side, hash, text }) {
-  if (text !== null) return h(".card.line", h("p", `${side} revealed: ${text}`), button("chip", "Play it", () => go(effectPage, { name: text })));
+  if (text !== null)
+    return h(
+      ".card.line",
+      h("p", `${side} revealed: ${text}`),
+      button("chip", "Play it", () => go(effectPage, { name: text })),
+    );
   const own = kept("cards", {})[hash];
   if (!own) return h("p.card", `${side} holds a secret card.`);
   const reveal = () => queue({ type: "reveal", ...own }, "revealing a card");
-  return h(".card.line", folded("Your secret card", app.memory, h("p", own.text)), button("chip", "Reveal", reveal));
+  return h(
+    ".card.line",
+    folded("Your secret card", app.memory, h("p", own.text)),
+    button("chip", "Reveal", reveal),
+  );
 }
 
 export function cardsPage() {
   return [
     h("h1", "Secret cards"),
-    h("p.quiet", "A card stays on this phone. The log takes only a fingerprint, which proves later that you held it."),
+    h(
+      "p.quiet",
+      "A card stays on this phone. The log takes only a fingerprint, which proves later that you held it.",
+    ),
     app.screen.secrets.map(card),
     app.you.role === "side" && [
       field("A card or a secret objective", app.memory, "card", { maxLength: 200, autocomplete: "off" }),

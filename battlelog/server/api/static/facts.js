@@ -47,14 +47,18 @@ const EDITORS = {
     const pick = (next) => change(name, next.length > 0 && { names: next });
     const { models, units } = app.screen.state;
     const present = [...Object.keys(units), ...Object.keys(models)].filter((each) => !isGone(each));
-    return h(".row", present.map((each) => chip(each, names.includes(each), () => pick(toggled(names, each)))));
+    return h(
+      ".row",
+      present.map((each) => chip(each, names.includes(each), () => pick(toggled(names, each)))),
+    );
   },
 };
 
 function row(names) {
   const { editing } = app.memory;
   const control = (name) => {
-    if (formOf(name) === "flag") return chip(capital(name), stated(name), () => change(name, !stated(name) && {}));
+    if (formOf(name) === "flag")
+      return chip(capital(name), stated(name), () => change(name, !stated(name) && {}));
     const open = () => remember({ editing: editing === name ? null : name, digits: "" });
     return chip(capital(stated(name) ? `${name} ${valueOf(name)}` : `${name}…`), stated(name), open);
   };

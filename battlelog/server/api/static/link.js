@@ -19,11 +19,18 @@ let sending = false;
 
 // Resolves to the status and the JSON of a reply. Status 0 is no reply.
 export async function ask(path, body, patience = PATIENCE_MS) {
-  const posted = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const posted = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), patience);
   try {
-    const reply = await fetch(`/api/games/${encodeURIComponent(app.game)}/${path}`, { ...posted, signal: abort.signal });
+    const reply = await fetch(`/api/games/${encodeURIComponent(app.game)}/${path}`, {
+      ...posted,
+      signal: abort.signal,
+    });
     const json = await reply.json();
     setTrouble(null);
     return { status: reply.status, json };
@@ -82,7 +89,10 @@ export async function flush() {
     const [item] = unsent();
     const screen = await deliver(item);
     if (screen) {
-      keep("unsent", unsent().filter(({ key }) => key !== item.key));
+      keep(
+        "unsent",
+        unsent().filter(({ key }) => key !== item.key),
+      );
       if (screen.seq > app.screen.seq) show(screen);
     } else {
       app.redraw();

@@ -49,14 +49,22 @@ async function choose(path, side, choice) {
 function seatSection({ side, resting, crew }) {
   if (!drafts.has(side.name)) drafts.set(side.name, {});
   const [draft, models] = [drafts.get(side.name), side.models ?? []];
-  const picked = draft.crew ?? crew ?? models.map(({ name }) => name).filter((name) => !resting.includes(name));
+  const picked =
+    draft.crew ?? crew ?? models.map(({ name }) => name).filter((name) => !resting.includes(name));
   if (!models.length) {
     const none = button("wide", "No roster: record only the result", () => choose("crew", side.name, {}));
-    return h("section.stack", h("h2", `${side.name}: your roster`), rosterForm(side.name, draft), !crew && none);
+    return h(
+      "section.stack",
+      h("h2", `${side.name}: your roster`),
+      rosterForm(side.name, draft),
+      !crew && none,
+    );
   }
   const tile = (model) => {
     const kit = (model.weapons ?? []).map(({ name }) => name).join(", ");
-    const about = [model.type, kit, resting.includes(model.name) && "in recovery"].filter(Boolean).join(" · ");
+    const about = [model.type, kit, resting.includes(model.name) && "in recovery"]
+      .filter(Boolean)
+      .join(" · ");
     const flip = () => ((draft.crew = toggled(picked, model.name)), draw());
     const element = button("piece", [h("b", model.name), h("small", about)], flip);
     element.setAttribute("aria-pressed", picked.includes(model.name));
@@ -75,14 +83,27 @@ function seatSection({ side, resting, crew }) {
 }
 
 function rosterForm(side, draft) {
-  const onchange = ({ target: { files: [file] } }) => {
+  const onchange = ({
+    target: {
+      files: [file],
+    },
+  }) => {
     const reader = new FileReader();
-    reader.onload = () => choose("roster", side, { file: reader.result.split("base64,")[1] ?? "", file_name: file.name });
+    reader.onload = () =>
+      choose("roster", side, { file: reader.result.split("base64,")[1] ?? "", file_name: file.name });
     if (file) reader.readAsDataURL(file);
   };
   return [
-    h("label.field", "A YakTribe, BattleScribe or New Recruit file, or a spreadsheet", h("input", { type: "file", onchange })),
+    h(
+      "label.field",
+      "A YakTribe, BattleScribe or New Recruit file, or a spreadsheet",
+      h("input", { type: "file", onchange }),
+    ),
     field("Or type the fighters", draft, "lines", { rows: 5, placeholder: EXAMPLE }, "textarea"),
-    button("wide", "Use these fighters", () => (document.activeElement.blur(), choose("roster", side, { lines: draft.lines ?? "" }))),
+    button(
+      "wide",
+      "Use these fighters",
+      () => (document.activeElement.blur(), choose("roster", side, { lines: draft.lines ?? "" })),
+    ),
   ];
 }

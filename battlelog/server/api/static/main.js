@@ -17,10 +17,17 @@ const asking = () => ["roll", "choice"].includes(app.screen.prompt.type);
 
 function heading() {
   const { screen, you } = app;
-  const phase = screen?.phase && `${capital(screen.phase)} phase${screen.phase_side ? `: ${screen.phase_side}` : ""}`;
-  const round = screen?.state.round ? [`Round ${screen.state.round}`, phase].filter(Boolean).join(" · ") : "battlelog";
+  const phase =
+    screen?.phase && `${capital(screen.phase)} phase${screen.phase_side ? `: ${screen.phase_side}` : ""}`;
+  const round = screen?.state.round
+    ? [`Round ${screen.state.round}`, phase].filter(Boolean).join(" · ")
+    : "battlelog";
   const simulated = screen?.state.origin === "simulated" && h("span.tag", "Simulated");
-  return [app.page ? button("back", "‹ Back", () => go()) : h("b", round), simulated, h("span.you", you?.name ?? you?.role)];
+  return [
+    app.page ? button("back", "‹ Back", () => go()) : h("b", round),
+    simulated,
+    h("span.you", you?.name ?? you?.role),
+  ];
 }
 
 function notices() {
@@ -42,12 +49,17 @@ function notices() {
 
 function undoRequest() {
   const { undo, may_undo: mayUndo, must_answer: mustAnswer } = app.screen;
-  if (undo?.refused && !mayUndo) return h(".notice", h("p", "The undo was refused. You can dispute the step from the log."));
+  if (undo?.refused && !mayUndo)
+    return h(".notice", h("p", "The undo was refused. You can dispute the step from the log."));
   if (!undo?.asked_by) return null;
   const answer = (label, agree) => button("", label, () => busy() || send({ type: "consent", agree }, label));
   return h(
     ".notice",
-    h("p", `${undo.asked_by} asks to undo “${undo.text}”.`, !mustAnswer && " It needs the other side or the referee."),
+    h(
+      "p",
+      `${undo.asked_by} asks to undo “${undo.text}”.`,
+      !mustAnswer && " It needs the other side or the referee.",
+    ),
     mustAnswer && [answer("Agree", true), answer("Refuse", false)],
   );
 }
@@ -55,7 +67,8 @@ function undoRequest() {
 function promptPage() {
   const { prompt, detail } = app.screen;
   if (prompt.type === "over") return overPage();
-  if (!canWrite()) return [latestCard(), crews(), h("p.quiet", "You are watching. To record, scan your side's QR code.")];
+  if (!canWrite())
+    return [latestCard(), crews(), h("p.quiet", "You are watching. To record, scan your side's QR code.")];
   if (asking()) return [latestCard(), prompt.type === "roll" ? rollPage(prompt) : choicePage(prompt)];
   return detail === "result" ? resultPage() : [latestCard(), boardPage()];
 }

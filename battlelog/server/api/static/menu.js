@@ -10,8 +10,14 @@ import { resultPage, showReceipt } from "./result.js";
 const DETAILS = { "every roll": "Every roll", casualties: "Casualties only", result: "Result only" };
 const SOURCES = {
   physical: ["Physical", "You roll, and tap what the dice show. The log cannot prove that they were fair."],
-  phones: ["Both phones", "Each roll mixes a value from every side's phone, so nobody can choose or foresee it alone."],
-  laptop: ["The laptop", "For one shared phone. You are trusting the organiser's laptop, and the log says so."],
+  phones: [
+    "Both phones",
+    "Each roll mixes a value from every side's phone, so nobody can choose or foresee it alone.",
+  ],
+  laptop: [
+    "The laptop",
+    "For one shared phone. You are trusting the organiser's laptop, and the log says so.",
+  ],
 };
 
 export function menuPage() {
@@ -19,20 +25,36 @@ export function menuPage() {
   const receipt = button("wide", "Receipt for the log so far", showReceipt);
   const cards = button("wide", "Secret cards", () => go(cardsPage));
   if (prompt.type === "over") return [cards, receipt];
-  const setDetail = (to) => send({ type: "play", event: { type: "detail_changed", detail: to } }, DETAILS[to]);
+  const setDetail = (to) =>
+    send({ type: "play", event: { type: "detail_changed", detail: to } }, DETAILS[to]);
   const setSource = (source) => send({ type: "use_dice", source }, `dice: ${source}`);
   const choice = (label, now, value, set) => chip(label, now === value, () => now === value || set(value));
   return [
     button("wide.primary", "Enter the result", () => go(resultPage)),
-    group("Record", Object.entries(DETAILS).map(([value, label]) => choice(label, detail, value, setDetail))),
-    group("Dice", Object.entries(SOURCES).map(([value, [label]]) => choice(label, dice.source, value, setSource))),
+    group(
+      "Record",
+      Object.entries(DETAILS).map(([value, label]) => choice(label, detail, value, setDetail)),
+    ),
+    group(
+      "Dice",
+      Object.entries(SOURCES).map(([value, [label]]) => choice(label, dice.source, value, setSource)),
+    ),
     h("p.quiet", SOURCES[dice.source]?.[1]),
-    h(".stack", cards, button("wide", "Play a card or a scenario rule", () => go(effectPage)), receipt),
+    h(
+      ".stack",
+      cards,
+      button("wide", "Play a card or a scenario rule", () => go(effectPage)),
+      receipt,
+    ),
     folded(
       "Type a line of notation",
       app.memory,
       field("One whole step", app.memory, "line", { autocapitalize: "off" }),
-      button("wide", "Record it", () => app.memory.line && send({ type: "line", text: app.memory.line }, app.memory.line)),
+      button(
+        "wide",
+        "Record it",
+        () => app.memory.line && send({ type: "line", text: app.memory.line }, app.memory.line),
+      ),
     ),
   ];
 }
@@ -42,13 +64,27 @@ export function moveOnPage() {
   const names = sides().map(({ name }) => name);
   const { offers = [] } = app.screen.prompt;
   const takesTurns = app.screen.phase_side || offers.some(({ side }) => side);
-  const phaseSteps = (takesTurns ? names : [undefined]).flatMap((side) => phases.map((phase) => ({ type: "phase_started", phase, side })));
+  const phaseSteps = (takesTurns ? names : [undefined]).flatMap((side) =>
+    phases.map((phase) => ({ type: "phase_started", phase, side })),
+  );
   const actors = { nobody: [undefined], side: names, model: [] };
-  const rolls = Object.entries(verbs).flatMap(([verb, { actor: kind }]) => actors[kind].map((actor) => ({ type: "declared", verb, actor })));
+  const rolls = Object.entries(verbs).flatMap(([verb, { actor: kind }]) =>
+    actors[kind].map((actor) => ({ type: "declared", verb, actor })),
+  );
   const nextRound = { type: "round_started", number: app.screen.state.round + 1 };
   return [
     h("h1", "Skip ahead"),
-    h(".stack", [...phaseSteps, nextRound, { type: "game_ended" }].map((step) => stepButton(step))),
-    folded("Roll-offs and tests", app.memory, h(".stack", rolls.map((step) => stepButton(step)))),
+    h(
+      ".stack",
+      [...phaseSteps, nextRound, { type: "game_ended" }].map((step) => stepButton(step)),
+    ),
+    folded(
+      "Roll-offs and tests",
+      app.memory,
+      h(
+        ".stack",
+        rolls.map((step) => stepButton(step)),
+      ),
+    ),
   ];
 }

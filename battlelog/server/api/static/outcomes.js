@@ -15,12 +15,17 @@ function edit(slot, outcome, text) {
 
 function statusChips(model, { status }) {
   const now = edited("status", model)?.status ?? status;
-  const set = (to) => edit(["status", model], { type: "status_changed", model, status: to }, `${model} ${to}`);
-  return group("Status", vocabulary().statuses.map((each) => chip(capital(each), each === now, () => set(each))));
+  const set = (to) =>
+    edit(["status", model], { type: "status_changed", model, status: to }, `${model} ${to}`);
+  return group(
+    "Status",
+    vocabulary().statuses.map((each) => chip(capital(each), each === now, () => set(each))),
+  );
 }
 
 function woundsStepper(model, { wounds }) {
-  const set = (to) => edit(["wounds", model], { type: "wounds_lost", model, count: wounds - to }, `${model} on ${to} Wounds`);
+  const set = (to) =>
+    edit(["wounds", model], { type: "wounds_lost", model, count: wounds - to }, `${model} on ${to} Wounds`);
   return stepper("Wounds left", wounds - (edited("wounds", model)?.count ?? 0), set);
 }
 
@@ -34,11 +39,21 @@ function marksOf(subject, scope, state) {
   const inScope = (table) => Object.keys(table).filter((name) => table[name] === scope);
   const counters = inScope(vocabulary().counters).map((counter) => {
     const [slot, held] = [[counter, subject, scope], state.counters[counter] ?? 0];
-    const set = (to) => edit(slot, { type: "counter_changed", subject, counter, by: to - held, scope }, `${subject}: ${counter} ${to}`);
+    const set = (to) =>
+      edit(
+        slot,
+        { type: "counter_changed", subject, counter, by: to - held, scope },
+        `${subject}: ${counter} ${to}`,
+      );
     return stepper(capital(counter), held + (edited(...slot)?.by ?? 0), set);
   });
   const conditions = inScope(vocabulary().conditions).map((condition) =>
-    flag([condition, subject, scope], condition, state.conditions.includes(condition), { type: "condition_changed", subject, condition, scope }),
+    flag([condition, subject, scope], condition, state.conditions.includes(condition), {
+      type: "condition_changed",
+      subject,
+      condition,
+      scope,
+    }),
   );
   return [counters, conditions];
 }
@@ -48,7 +63,12 @@ function weaponFlags(model, { conditions }) {
   return [...weapons].flatMap((weapon) =>
     vocabulary().weapon_conditions.map((condition) => {
       const label = `${weapon} ${condition}`;
-      return flag([label, model], label, conditions.includes(label), { type: "weapon_changed", model, weapon, condition });
+      return flag([label, model], label, conditions.includes(label), {
+        type: "weapon_changed",
+        model,
+        weapon,
+        condition,
+      });
     }),
   );
 }
@@ -63,16 +83,28 @@ function controls(subject) {
   return [
     statusChips(subject, model),
     group("", woundsStepper(subject, model), commonest),
-    folded("Conditions, weapons and totals", app.memory, h(".row", conditions, weaponFlags(subject, model), counters)),
+    folded(
+      "Conditions, weapons and totals",
+      app.memory,
+      h(".row", conditions, weaponFlags(subject, model), counters),
+    ),
   ];
 }
 
 export function outcomesPage() {
   const { title, done, subject = sides()[0].name } = app.memory;
-  const everyone = sides().flatMap((side) => [...(side.models ?? []).map(({ name }) => name), ...unitsOf(side), side.name]);
+  const everyone = sides().flatMap((side) => [
+    ...(side.models ?? []).map(({ name }) => name),
+    ...unitsOf(side),
+    side.name,
+  ]);
   const unit = modelState(subject)?.unit ?? subject;
   const comrades = everyone.filter((name) => name === unit || modelState(name)?.unit === unit);
-  const subjects = (names) => h(".row", names.map((name) => chip(name, name === subject, () => remember({ subject: name }))));
+  const subjects = (names) =>
+    h(
+      ".row",
+      names.map((name) => chip(name, name === subject, () => remember({ subject: name }))),
+    );
   const changes = [...edits().values()];
   return [
     h("p.card", title),

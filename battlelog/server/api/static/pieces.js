@@ -23,9 +23,14 @@ function summary(name) {
   const model = modelState(name);
   if (!model) {
     const members = membersOf(name);
-    return [`${members.filter((member) => !left(member)).length} of ${members.length}`, ...marks(app.screen.state.units[name])];
+    return [
+      `${members.filter((member) => !left(member)).length} of ${members.length}`,
+      ...marks(app.screen.state.units[name]),
+    ];
   }
-  return left(model) ? [model.status] : [model.status, model.wounds > 0 && `W${model.wounds}`, ...marks(model)];
+  return left(model)
+    ? [model.status]
+    : [model.status, model.wounds > 0 && `W${model.wounds}`, ...marks(model)];
 }
 
 export function piece(name, onclick, highlighted = false) {

@@ -21,7 +21,10 @@ export function rollPage(roll) {
   const byHand = app.screen.dice.source === "physical";
   return h(
     ".question",
-    h("h1", `${capital(roll.purpose)} ${roll.first.length ? "re-roll" : "roll"}${roll.number > 1 ? ` no. ${roll.number}` : ""}`),
+    h(
+      "h1",
+      `${capital(roll.purpose)} ${roll.first.length ? "re-roll" : "roll"}${roll.number > 1 ? ` no. ${roll.number}` : ""}`,
+    ),
     h("p", roll.by, roll.about !== roll.by && ` against ${roll.about}`, ` · ${roll.dice} × ${roll.die}`),
     needed && h("p.need", "Needs ", h("b", needed), /^\d+$/.test(needed) && h("b", "+")),
     h("p.quiet", why && [h("span.why", why), h("br")], roll.rule),
@@ -37,21 +40,34 @@ function faces(roll) {
     if (all.length < roll.dice) remember({ thrown: all, tens: undefined });
     else send({ type: "roll", faces: all }, `${roll.purpose} ${all.join("+")}`);
   };
-  const style = (value) => `face${roll.passing.includes(value) ? ".passes" : ""}${typeof value === "string" ? ".word" : ""}`;
+  const style = (value) =>
+    `face${roll.passing.includes(value) ? ".passes" : ""}${typeof value === "string" ? ".word" : ""}`;
   const face = (value) => button(style(value), capital(`${value}`), () => enter(value));
   let shown = roll.faces.map(face);
   if (roll.faces.length > MOST_FACES) {
     const decade = (n) => roll.faces.filter((value) => Math.floor(value / 10) === n);
     const choice = (n) => {
       const [first, ...rest] = decade(n);
-      return rest.length ? button("face", `${first}–${rest.pop()}`, () => remember({ tens: n })) : face(first);
+      return rest.length
+        ? button("face", `${first}–${rest.pop()}`, () => remember({ tens: n }))
+        : face(first);
     };
-    shown = tens === undefined ? range(0, Math.floor(Math.max(...roll.faces) / 10)).map(choice) : decade(tens).map(face);
+    shown =
+      tens === undefined
+        ? range(0, Math.floor(Math.max(...roll.faces) / 10)).map(choice)
+        : decade(tens).map(face);
   }
   const begun = thrown.length > 0 || tens !== undefined;
-  const progress = roll.dice > 1 && `Die ${thrown.length + 1} of ${roll.dice}${thrown.length ? `, after ${thrown.join(" + ")}` : ""}`;
+  const progress =
+    roll.dice > 1 &&
+    `Die ${thrown.length + 1} of ${roll.dice}${thrown.length ? `, after ${thrown.join(" + ")}` : ""}`;
   return [
-    (progress || begun) && h(".progress", h("span", progress), begun && button("chip", "Start again", () => remember({ thrown: [], tens: undefined }))),
+    (progress || begun) &&
+      h(
+        ".progress",
+        h("span", progress),
+        begun && button("chip", "Start again", () => remember({ thrown: [], tens: undefined })),
+      ),
     h(shown.length > 6 ? ".faces.many" : shown.length % 3 ? ".faces.grid" : ".faces", shown),
   ];
 }

@@ -8,14 +8,21 @@ import { ask, send } from "./link.js";
 export function resultPage() {
   const { winners = [], scores = new Map() } = app.memory;
   const names = sides().map(({ name }) => name);
-  const pick = (name) => remember({ winners: names.length > 2 || winners.includes(name) ? toggled(winners, name) : [name] });
-  const score = (name) => stepper(name, scores.get(name) ?? 0, (to) => remember({ scores: scores.set(name, to) }));
-  const text = winners.length ? `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}` : "a draw";
+  const pick = (name) =>
+    remember({ winners: names.length > 2 || winners.includes(name) ? toggled(winners, name) : [name] });
+  const score = (name) =>
+    stepper(name, scores.get(name) ?? 0, (to) => remember({ scores: scores.set(name, to) }));
+  const text = winners.length
+    ? `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}`
+    : "a draw";
   const scored = Object.fromEntries(scores.size ? names.map((name) => [name, scores.get(name) ?? 0]) : []);
   const event = { type: "game_ended", winners, scores: scored };
   return [
     h("h1", "The result"),
-    group("Who won", names.map((name) => chip(name, winners.includes(name), () => pick(name)))),
+    group(
+      "Who won",
+      names.map((name) => chip(name, winners.includes(name), () => pick(name))),
+    ),
     group("Scores, if you kept them", names.map(score)),
     button("wide.primary", `Record: ${text}`, () => send({ type: "play", event }, `the result, ${text}`)),
   ];
@@ -43,6 +50,9 @@ function receiptPage() {
     h("h1", "Your receipt"),
     h("img.qr", { src: qr, alt: "The signed receipt as a QR code" }),
     h("p.code", code),
-    h("p.quiet", `Take a screenshot. It will show if any of these ${events} events is ever changed or removed.`),
+    h(
+      "p.quiet",
+      `Take a screenshot. It will show if any of these ${events} events is ever changed or removed.`,
+    ),
   ];
 }
