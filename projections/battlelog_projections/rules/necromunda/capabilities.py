@@ -111,6 +111,8 @@ class Can(Enum):
     DISRUPT_WHEN_TARGETED = auto()
     REROLL_POWERS = auto()
     TURN = auto()
+    TURN_ONCE = auto()
+    """A further turn in one move of a round."""
     SHOOT_AT_SPEED = auto()
     SPARE_DRIVE = auto()
     T_BONE = auto()

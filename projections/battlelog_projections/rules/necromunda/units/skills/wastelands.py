@@ -79,7 +79,7 @@ def stride(reading: Reading, held: Held) -> None:
         reading.modifiers.append((held.name, reading.table.memory.noted(held.name, reading.fighter.name)))
 
 
-@skill("Beast Handler", 96).written("A `mounted` fighter's last `hit` die is the mount's").at(when.FIGHTING)
+@skill("Beast Handler", 96).written("A Mounted fighter's last `hit` die is the mount's").at(when.FIGHTING)
 def beast_handler(fight: Fight, _: Held) -> None:
     if not fight.only and common.is_mounted(fight.table, fight.fighter):
         fight.extras.append(common.improvised("mount", 3, -1, 1).changed(add=("Melee",)))

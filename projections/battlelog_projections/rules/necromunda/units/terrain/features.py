@@ -91,6 +91,14 @@ def roll_plus_strength(deed: Deed, purpose: str, rule: Rule, total: int, *modifi
     return table.test(purpose, rule, need, who.name).passed
 
 
+def ends_activation(deed: Deed) -> bool:
+    """With an action to spare a player may stop all the same, which the line's rolls then show."""
+    table = deed.table
+    if deed.interrupts or not battle.on_table(table, deed.fighter.name):
+        return False
+    return common.is_last(deed) or patterns.decided(table, "the activation ends here", likely=False)
+
+
 def on_the_last_line(owner: Unit) -> Callable[[Hook], Hook]:
     """For what befalls a fighter who ends an activation somewhere. Declaring it as a fact ends the
     activation."""
@@ -99,7 +107,7 @@ def on_the_last_line(owner: Unit) -> Callable[[Hook], Hook]:
         @owner.at(when.ACTED, late=True)
         def at_the_end(deed: Deed, held: Held) -> None:
             table, who = deed.table, deed.fighter
-            if (deed.action.fact(owner.given) or common.is_last(deed)) and battle.on_table(table, who.name):
+            if (deed.action.fact(owner.given) or ends_activation(deed)) and battle.on_table(table, who.name):
                 stop(table, who)
                 hook(deed, held)
 

@@ -131,6 +131,16 @@ def cover_the_ground(movement: Movement, held: Held) -> None:
         movement.notes.append("its Movement at most in an activation, after engine damage")
 
 
+def _count_turns(deed: Deed) -> None:
+    table, who, turned = deed.table, deed.fighter, features.inches(deed.table, TURNS)
+    most = 1 + battle.can(table, who, Can.TURN)
+    spare = 0 if table.memory.noted("turned again", who.name) else battle.can(table, who, Can.TURN_ONCE)
+    if turned > most + spare:
+        table.fault(MOVE, f"{who.name} turned {turned:g} times in a move, and could turn {most + spare}.")
+    elif turned > most:
+        table.memory.note("round", "turned again", who.name)
+
+
 @VEHICLE.at(when.ACTED)
 def arrive(deed: Deed, held: Held) -> None:
     table, who, verb = deed.table, deed.fighter, deed.action.verb
@@ -138,9 +148,8 @@ def arrive(deed: Deed, held: Held) -> None:
         return
     driven = table.memory.noted(_DRIVEN, who.name) + round((deed.action.distance or 0) * 10)
     table.memory.note("activation", _DRIVEN, who.name, value=driven)
-    most = 1 + battle.can(table, who, Can.TURN)
-    if verb == "moves" and held.argument.lower() != "walker" and features.inches(table, TURNS) > most:
-        table.fault(MOVE, f"{who.name} may turn at most {most} times in a move.")
+    if verb == "moves" and held.argument.lower() != "walker":
+        _count_turns(deed)
     if deed.action.fact(ground.DANGEROUS.given):
         table.unsupported("Dangerous terrain under a vehicle")
     opponents = table.state.models[who.name].contacts

@@ -47,7 +47,7 @@ for _name in ("transport bed", "transport cage"):
 gear("weapon hardpoint", 111).recorded_only("it only makes room for a weapon")
 special_rule("Transport Bed", None).recorded_only("who is aboard is not kept")
 special_rule("Ironhead Claw", None).recorded_only(_UNPRINTED, unsettles=True)
-skill("Slalom", 89).grants(Can.TURN).needs(driving.TURNS).written(
+skill("Slalom", 89).grants(Can.TURN_ONCE).needs(driving.TURNS).written(
     "`turns 2` on a move; their angles are not checked"
 )
 

@@ -143,7 +143,7 @@ def hit_harder(hit: Hit, _: Held) -> None:
 @_MADDENING.during(when.witnessed(when.ACTED))
 def madden(nearby: Nearby[Deed], held: Held) -> None:
     deed = nearby.of
-    exposed = shapes.ends_activation(deed) and shapes.affects_enemy(_MADDENING, nearby.bearer, deed)
+    exposed = features.ends_activation(deed) and shapes.affects_enemy(_MADDENING, nearby.bearer, deed)
     if exposed and not battle.check(deed.table, deed.fighter, "Wil", held.rule).passed:
         conditions.madden(deed.table, deed.fighter, held.rule)
 

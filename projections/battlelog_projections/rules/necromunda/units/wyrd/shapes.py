@@ -88,10 +88,6 @@ def affects_enemy(power: Power, psyker: Fighter, moment: Moment) -> bool:
     return moment.fighter.side != psyker.side and power.reaches(moment.table, psyker, moment.fighter)
 
 
-def ends_activation(deed: Deed) -> bool:
-    return common.is_last(deed) and battle.on_table(deed.table, deed.fighter.name)
-
-
 def hits_with_bs(deed: Deed, target: Fighter, rule: Rule) -> bool:
     table, who = deed.table, deed.fighter
     need = replace(battle.need_for(table, who, "BS", []), always_fails=(1,), words=("a hit", "a miss"))

@@ -132,7 +132,9 @@ def feed_on_fire(hit: Hit, _: Held) -> None:
 def scorch(nearby: Nearby[Deed], held: Held) -> None:
     deed = nearby.of
     touching = deed.fighter.name in deed.table.state.models[nearby.bearer.name].contacts
-    if shapes.ends_activation(deed) and (touching or _BODY.reaches(deed.table, nearby.bearer, deed.fighter)):
+    if features.ends_activation(deed) and (
+        touching or _BODY.reaches(deed.table, nearby.bearer, deed.fighter)
+    ):
         shapes.set_alight(deed.table, nearby.bearer, deed.fighter.name, held)
 
 
