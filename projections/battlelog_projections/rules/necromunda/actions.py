@@ -32,6 +32,8 @@ class Action(Struct, frozen=True):
     prepare: Procedure | None = None
     needs: Enum | None = None
     when_broken: bool = False
+    prompted: bool = True
+    """False if it needs terrain that the rules cannot see, so that a recorder does not suggest it."""
 
 
 ACTIONS: dict[str, Action] = {}
@@ -54,12 +56,13 @@ def action(
     prepare: Procedure | None = None,
     needs: Enum | None = None,
     when_broken: bool = False,
+    prompted: bool = True,
 ) -> Callable[[Procedure], Procedure]:
     """Register a verb with the procedure that carries it out."""
 
     def register(carry_out: Procedure) -> Procedure:
         ACTIONS[words.verb(name, form, *also)] = Action(
-            rule, cost, statuses, carry_out, prepare, needs, when_broken
+            rule, cost, statuses, carry_out, prepare, needs, when_broken, prompted
         )
         return carry_out
 

@@ -54,6 +54,7 @@ def verbs_open_to(state: GameState, memory: Memory, name: str) -> list[str]:
         for verb, action in ACTIONS.items()
         if (piece.status in action.statuses or (verb, piece.status) == ("shoots", words.PINNED))
         and verb not in _AFTER_A_FIGHT
+        and action.prompted
         and (action.when_broken if broken else verb != "runs for cover")
         and (
             action.needs is None

@@ -1,6 +1,7 @@
 """What terrain units share. One is in play on a line that has its name as a fact (`battle.surroundings`)."""
 
 from collections.abc import Callable
+from functools import partial
 
 from battlelog_projections.kernel.needs import Modifier, Need, Rule
 from battlelog_projections.rules.necromunda import (
@@ -10,7 +11,7 @@ from battlelog_projections.rules.necromunda import (
     words,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import end_activation
+from battlelog_projections.rules.necromunda.actions import action, end_activation
 from battlelog_projections.rules.necromunda.effects import (
     Held,
     Unit,
@@ -31,6 +32,8 @@ Hook = Callable[[Deed, Held], None]
 PUSH = words.purpose("push", D3)
 AS_AN_EFFECT = "it needs markers or state that a log does not keep: write it as a declared effect"
 _IMPACTS = ((10, (9, -3, 3)), (8, (7, -2, 2)), (6, (5, -1, 1)), (3, (3, 0, 1)))
+
+terrain_action = partial(action, prompted=False)
 
 
 def feature(name: str, page: int, hint: str, fact: str = "", form: FactForm = "flag") -> Unit:

@@ -5,7 +5,6 @@ import math
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.rules.necromunda import battle, manoeuvres, words
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.effects import Held, unit
 from battlelog_projections.rules.necromunda.memory import Battle
@@ -76,7 +75,7 @@ def _as_declared(deed: Deed, rule: Rule, opens: bool) -> bool:
     return opens
 
 
-@action(
+@features.terrain_action(
     "operates door", Verb(facts=(LOCKED, ACCESS_CODES)), _DOOR, "simple", also=("opens door", "closes door")
 )
 def operate_door(deed: Deed) -> None:
@@ -84,14 +83,14 @@ def operate_door(deed: Deed) -> None:
         deed.table.fault(_DOOR, "A locked door opens only by its terminal or by force.")
 
 
-@action("forces door", Verb(facts=(words.ASSISTS, *_RESULT)), _FORCE, "basic")
+@features.terrain_action("forces door", Verb(facts=(words.ASSISTS, *_RESULT)), _FORCE, "basic")
 def force_door(deed: Deed) -> None:
     helpers = ("friends at the door", 2 * (battle.declared_count(deed.table, words.ASSISTS) or 0))
     total = 11 if deed.action.fact(_VAULT.given) else 9
     _as_declared(deed, _FORCE, features.roll_plus_strength(deed, FORCE, _FORCE, total, helpers))
 
 
-@action("accesses terminal", Verb(facts=(_PANEL.given, *_RESULT)), _TERMINAL, "basic")
+@features.terrain_action("accesses terminal", Verb(facts=(_PANEL.given, *_RESULT)), _TERMINAL, "basic")
 def access_terminal(deed: Deed) -> None:
     harder = (
         (found.given, by) for found, by in ((_VAULT, -4), (_PANEL, -2)) if deed.action.fact(found.given)
@@ -109,19 +108,19 @@ def _loot(deed: Deed, rule: Rule, less: int) -> None:
             patterns.roll_injury(table, who)
 
 
-@action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic")
+@features.terrain_action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic")
 def bypass_lock(deed: Deed) -> None:
     if _as_declared(deed, _BYPASS, battle.check(deed.table, deed.fighter, "Int", _BYPASS).passed):
         _loot(deed, _BYPASS, 0)
 
 
-@action("smashes casket", Verb(facts=_RESULT), _SMASH, "basic")
+@features.terrain_action("smashes casket", Verb(facts=_RESULT), _SMASH, "basic")
 def smash_casket(deed: Deed) -> None:
     if _as_declared(deed, _SMASH, features.roll_plus_strength(deed, SMASH, _SMASH, 6)):
         _loot(deed, _SMASH, 1)
 
 
-@action("carries", Verb(distance="direct"), _CARRY, "simple")
+@features.terrain_action("carries", Verb(distance="direct"), _CARRY, "simple")
 def carry(deed: Deed) -> None:
     manoeuvres.travel(deed, manoeuvres.allowance(deed.table, deed.fighter, deed.action.verb), _CARRY)
 
@@ -131,7 +130,7 @@ def reappear(table: Battle, name: str, rule: Rule) -> None:
     table.move(name, math.inf, rule)
 
 
-@action("crawls through ductway", Verb(), _CRAWL, "double")
+@features.terrain_action("crawls through ductway", Verb(), _CRAWL, "double")
 def crawl_through(deed: Deed) -> None:
     reappear(deed.table, deed.fighter.name, _CRAWL)
 
@@ -157,7 +156,7 @@ def hit_only_on_five(attack: Attack, _: Held) -> None:
     attack.only_on = max(attack.only_on, 5)
 
 
-@action("rides lift", Verb(distance="direct"), _LIFT, "free")
+@features.terrain_action("rides lift", Verb(distance="direct"), _LIFT, "free")
 def ride_lift(deed: Deed) -> None:
     if (deed.action.distance or 0) > 4:
         deed.table.fault(_LIFT, f'A lift moves at most 4", not {deed.action.distance:g}".')

@@ -13,7 +13,6 @@ from battlelog_projections.rules.necromunda import (
     words,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.effects import (
     Held,
@@ -169,7 +168,9 @@ def jump(deed: Deed, held: Held) -> None:
 def mishap(verb: str, form: Verb, rule: Rule) -> Callable[[Callable[[Deed], None]], Callable[[Deed], None]]:
     """A line for something that happens to a fighter, in anyone's turn."""
     form = replace(form, role="aftermath")
-    return action(verb, form, rule, "free", words.ON_THE_TABLE, prepare=common.make_free, when_broken=True)
+    return features.terrain_action(
+        verb, form, rule, "free", words.ON_THE_TABLE, prepare=common.make_free, when_broken=True
+    )
 
 
 @mishap("falls", Verb(distance="direct", facts=(LANDING_ON, _PITFALL.given)), FALLING.rule)

@@ -13,7 +13,6 @@ from battlelog_projections.rules.necromunda import (
     words,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.effects import (
     Held,
     unit,
@@ -104,7 +103,7 @@ def _console(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> 
     found = unit("terrain", name, page).needs("that it is within reach")
     found.written(f"`Vex {verb}: intelligence 4+4`. What follows is written as an effect")
 
-    @action(verb, Verb(), found.rule, cost)
+    @features.terrain_action(verb, Verb(), found.rule, cost)
     def work(deed: Deed) -> None:
         battle.check(deed.table, deed.fighter, "Int", found.rule, (name, modifier))
 
@@ -122,7 +121,7 @@ def _volatile(
     verb = f"ruptures {word}"
     found.written(f"After the attack, `Vex {verb} with boltgun, catching Holt: explosion 5`, then {hint}")
 
-    @action(
+    @features.terrain_action(
         verb,
         Verb(weapon="with", facts=(areas.CATCHING,)),
         found.rule,
@@ -187,7 +186,7 @@ _MEDICAE = unit("terrain", "Medicae Station", 54).needs("that it is within reach
 _MEDICAE.written("`Holt uses medicae station: intelligence 4+4`, in place of `recovers`")
 
 
-@action("triggers claw on", Verb(target="required", role="attack"), _CLAW.rule, "basic")
+@features.terrain_action("triggers claw on", Verb(target="required", role="attack"), _CLAW.rule, "basic")
 def trigger_claw(deed: Deed) -> None:
     victim = common.chosen_target(deed, _CLAW.rule, None, friendly=False)
     if not battle.check(deed.table, victim, "I", _CLAW.rule).passed:
