@@ -1,33 +1,10 @@
 """What the rules expect next, for a recorder to offer and a bot to choose from."""
 
-from collections.abc import Collection
-
-from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested
-from battlelog_projections.kernel.system import System
-from battlelog_projections.kernel.table import CannotFollow, Request, Table
-from battlelog_projections.replay.slots import Slot
-from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.sixth_edition import gambit, reserves, scoring, turns, words
 from battlelog_projections.rules.sixth_edition.actions import ACTIONS, MOVE, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.memory import Battle, Memory
+from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, noted
-from battlelog_schemas.events import Declared, Face, Marker, PhaseStarted, RoundStarted
-
-
-class Glance(Table[Memory]):
-    """A look at a game between steps. It has no dice."""
-
-    def __init__(self, system: System[Memory], state: GameState, memory: Memory) -> None:
-        super().__init__(system, state, memory, state.opened)
-
-    def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
-        raise CannotFollow
-
-    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
-        raise CannotFollow
-
-    def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
-        """Nothing is being judged."""
+from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 
 def offers(table: Battle) -> list[Marker]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.glance import Glance
 from battlelog_projections.kernel.system import System
 from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.replay import slots
@@ -69,7 +70,7 @@ class SixthEditionDraft(System[Memory]):
         table.memory.dry = False
 
     def offers(self, state: GameState, memory: Memory) -> list[ev.Marker]:
-        return prompts.offers(prompts.Glance(self, state, memory))
+        return prompts.offers(Glance(self, state, memory))
 
     def settle(self, state: GameState) -> Iterable[ev.Outcome]:
         return casualties.settle(state)

@@ -6,12 +6,13 @@ from random import Random
 from battlelog_pipelines.simulation.bots.sixth_edition import orders
 from battlelog_pipelines.simulation.bots.sixth_edition.field import Field
 from battlelog_pipelines.simulation.bots.sixth_edition.orders import counted
+from battlelog_projections.kernel.glance import Glance
 from battlelog_projections.kernel.rolling import Match
 from battlelog_projections.rules.sixth_edition import gambit, locks, reserves, results, scoring, turns, words
 from battlelog_projections.rules.sixth_edition.actions import ACTIONS
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.memory import Memory
-from battlelog_projections.rules.sixth_edition.prompts import Glance, is_open
+from battlelog_projections.rules.sixth_edition.prompts import is_open
 from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad
 from battlelog_projections.rules.sixth_edition.transports import is_transport
 from battlelog_projections.rules.sixth_edition.units.stratagems import PRICES
@@ -30,7 +31,7 @@ class General:
         self._glanced_at = match.state
 
     @property
-    def table(self) -> Glance:
+    def table(self) -> Glance[Memory]:
         match = self.match
         if self._glanced_at is not match.state:
             self._glance, self._glanced_at = Glance(match.system, match.state, match.memory), match.state
