@@ -10,6 +10,7 @@ from battlelog_schemas.errors import BadInput, did_you_mean
 SYSTEMS = {
     "necromunda": "battlelog_projections.rules.necromunda.system",
     "sixth-edition": "battlelog_projections.rules.sixth_edition.system",
+    "rogue-trader": "battlelog_projections.rules.rogue_trader.system",
     "inquisitor": "battlelog_projections.rules.inquisitor.system",
 }
 

@@ -1,0 +1,163 @@
+"""Taking an action: whose turn and which phase it is, and whether the unit can act at all."""
+
+from battlelog_projections.kernel.needs import Rule
+from battlelog_projections.kernel.table import CannotFollow
+from battlelog_projections.rules.rogue_trader import (
+    book,
+    melee,
+    morale,
+    movement,
+    psionics,
+    psychology,
+    special_damage,
+    turns,
+    words,
+)
+from battlelog_projections.rules.rogue_trader.actions import ACTIONS, Action
+from battlelog_projections.rules.rogue_trader.bands import Band, every_band
+from battlelog_projections.rules.rogue_trader.memory import BLIND, Battle, done, has, kept, note
+from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
+
+_BLOWS = (melee.FIGHTS, melee.STRIKES)
+_OPENERS = (psychology.TESTS_CONFUSION, "tests frenzy", "tests hatred", special_damage.SMOULDERS)
+"""Tests that come as a unit's own turn begins."""
+_INERT = ((words.IN_STASIS, book.PSIONICS), (words.HALTED, book.SPECIAL), (words.MINDLESS, book.PSIONICS))
+
+
+def take(table: Battle, declared: Declared) -> None:
+    action, band = ACTIONS[declared.verb], Band(table, declared.actor)
+    table.governing = action.rule
+    _keep_time(band, declared, action)
+    if done(table, psionics.DISTORTED):
+        table.unsupported("Temporal Distort")
+    band.admit_unknowns()
+    if declared.target:
+        target = Band(table, declared.target)
+        target.admit_unknowns()
+        _check_present(target, fallen_count=declared.verb == melee.FIGHTS)
+    if declared.verb != melee.FIGHTS:
+        _check_present(band)
+    if not action.forced and (bar := unable(band, declared.verb)):
+        table.fault(bar[0], f"{band.called} {bar[1]}.")
+    action.run(band, declared)
+
+
+def skim(table: Battle, declared: Declared) -> None:
+    """Without dice, what an action led to is unknown beyond its written outcomes."""
+    band = Band(table, declared.actor)
+    _keep_time(band, declared, ACTIONS[declared.verb])
+    for name in dict.fromkeys((band.name, band.called, band.first.name)):
+        note(table, declared.verb, name)
+    note(table, BLIND)
+    for why in morale.tests_owed(band) if declared.verb == morale.TESTS_ROUT else ():
+        note(table, why, band.name)
+    table.memory.loose |= {band.name, *(foe.name for foe in band.foes)}
+    if declared.target and declared.verb in (movement.CHARGES, melee.FIGHTS):
+        target = Band(table, declared.target)
+        table.memory.loose |= {target.name}
+        if declared.verb == movement.CHARGES:
+            note(table, movement.CHARGES, band.name, target.name)
+            note(table, movement.CHARGED, band.name)
+
+
+def _check_present(band: Band, *, fallen_count: bool = False) -> None:
+    table = band.table
+    if band.one in band.alive or (band.alive and not band.one):
+        return
+    if band.called in table.memory.presumed and band.alive:
+        table.unsupported("A casualty that the log did not name")
+    elif not (fallen_count and any(done(table, melee.FELLED, f.name) for f in band.members)):
+        table.fault(book.WOUNDING, f"{band.called} is no longer on the table.")
+        raise CannotFollow
+
+
+def unable(band: Band, verb: str) -> tuple[Rule, str] | None:
+    table, acting = band.table, band.acting
+    if band.has(words.ROUTING):
+        return book.ROUTING, "is routing, and can only flee"
+    if band.has(words.AWAY):
+        return book.PURSUIT, "is off the table"
+    for what, rule in _INERT:
+        shambles = what == words.MINDLESS and verb in (movement.MOVES, movement.DASHES)
+        if acting and not shambles and all(has(table, fighter.name, what) for fighter in acting):
+            if what != words.MINDLESS or kept(table, psionics.STOLEN, acting[0].name):
+                return rule, f"is {what}, and can do nothing"
+            table.unchecked(rule, "how long its mind was stolen for was not logged")
+    again = verb == movement.CHARGES and done(table, "outrun", band.name)
+    if (
+        acting
+        and not again
+        and verb not in _BLOWS
+        and all(done(table, movement.IDLE, f.name) for f in acting)
+    ):
+        return book.SEQUENCE, "may do nothing more this turn"
+    return None
+
+
+def _keep_time(band: Band, declared: Declared, action: Action) -> None:
+    table, memory = band.table, band.table.memory
+    if table.state.phase is None and (action.phases or memory.round):
+        _imply_phase(band, declared, action)
+    if not memory.ordered or memory.side is None or done(table, psionics.DISTORTED):
+        return
+    now = words.PHASES[memory.phase]
+    if action.phases and now not in action.phases:
+        table.fault(
+            book.SEQUENCE, f'"{declared.verb}" belongs in the {action.phases[0]} phase, not the {now} phase.'
+        )
+    elif not action.reaction and memory.side != band.side:
+        table.fault(book.SEQUENCE, f"It is {memory.side}'s turn, not {band.side}'s.")
+
+
+def _imply_phase(band: Band, declared: Declared, action: Action) -> None:
+    """With no phase lines in this round, each action implies its own."""
+    table, memory = band.table, band.table.memory
+    upcoming, side = turns.waiting(table), memory.side
+    opening = declared.verb == movement.FLEES and kept(table, "routed in", band.name) != memory.turn
+    if declared.verb in _OPENERS and band.side in upcoming:
+        opening = declared.verb != psychology.TESTS_CONFUSION or band.shows(words.CONFUSED)
+    if not action.reaction or opening:
+        side = band.side
+    elif side is None:
+        side = upcoming[0] if memory.order and upcoming else band.side
+    elif declared.verb == melee.FIGHTS and upcoming:
+        struck = done(table, "struck at", band.name, Band(table, declared.target).name)
+        if memory.phase > words.PHASES.index(words.COMBAT) or (struck and not melee.may_fight(band)):
+            side = upcoming[0]
+    phases = [words.PHASES.index(phase) for phase in action.phases]
+    reached = memory.phase if side == memory.side else 0
+    turns.enter(
+        table, side or band.side, next((p for p in phases if p >= reached), phases[0] if phases else reached)
+    )
+
+
+def offers(table: Battle) -> list[Marker]:
+    """A test that is due comes before the next turn."""
+    memory = table.memory
+    if not memory.round:
+        return [RoundStarted(1)]
+    upcoming = turns.waiting(table)
+    first = upcoming[: None if not memory.order and not memory.played else 1]
+    onwards: list[Marker] = [PhaseStarted(words.MOVEMENT, side) for side in first]
+    onwards = onwards or [RoundStarted(memory.round + 1)]
+    if memory.side is None:
+        return onwards
+    bands = [Band(table, name) for name in memory.units]
+    found: list[Marker] = [Declared(verb, band.name) for band in bands for verb in open_to(band)]
+    if memory.phase + 1 < len(words.PHASES):
+        return [*found, PhaseStarted(words.PHASES[memory.phase + 1], memory.side)]
+    return found if any(map(turns.dues, every_band(table))) else [*found, *onwards]
+
+
+def open_to(band: Band) -> list[str]:
+    memory = band.table.memory
+    phase, own = words.PHASES[memory.phase], memory.side == band.side
+    return [
+        verb
+        for verb, action in ACTIONS.items()
+        if phase in (action.phases or words.PHASES)
+        and (own or action.reaction)
+        and (band.alive or verb == melee.FIGHTS)
+        and action.offered(band)
+        and (action.forced or not unable(band, verb))
+    ]

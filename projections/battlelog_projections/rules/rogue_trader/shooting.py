@@ -1,0 +1,241 @@
+"""Who may fire, at whom, and what each shot needs."""
+
+from collections.abc import Iterator
+
+from battlelog_projections.kernel.needs import Modifier, Need, Rule
+from battlelog_projections.kernel.table import CannotFollow
+from battlelog_projections.rules.rogue_trader import book, charts, morale, movement, volleys, words
+from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
+from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
+from battlelog_projections.rules.rogue_trader.memory import (
+    BLIND,
+    Battle,
+    count,
+    done,
+    give_up,
+    has,
+    note,
+    stat,
+    wounds_lost,
+)
+from battlelog_projections.rules.rogue_trader.movement import SHOT
+from battlelog_projections.rules.rogue_trader.volleys import INTO_COMBAT, Shot
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+
+SHOOTS, STANDS, SENSED = "shoots", "stands and fires at", "senses"
+SOFT, HARD, SPOTTED = words.fact("soft cover"), words.fact("hard cover"), words.fact("spotted")
+PLATFORM, DRIVING = words.fact("moving platform"), words.fact("driving")
+SPEED, LARGE, SMALL = words.fact("target moved", "number"), words.fact("large"), words.fact("small")
+_FACTS = (
+    SOFT,
+    HARD,
+    words.MODELS,
+    PLATFORM,
+    SPEED,
+    SPOTTED,
+    INTO_COMBAT,
+    words.UNENGAGED,
+    *volleys.AREA_FACTS,
+)
+_VERB = Verb(target="required", weapon="with", distance="at", facts=_FACTS, role="attack")
+
+
+def trigger(fighter: Fighter, arm: Arm) -> str:
+    """What a shot uses up: a creature's one shot, a machine's weapon, or all those on a robot's limb."""
+    return f"{SHOT} {arm.stats.get('limb') or arm.name}" if fighter.machine else SHOT
+
+
+def barred(band: Band, fighter: Fighter, arm: Arm, *, charged: bool = False) -> tuple[Rule, str] | None:
+    table = band.table
+    if not arm.ranged:
+        return book.RANGE, f"cannot shoot with the {arm.name}, which has no range"
+    if fighter.printed("BS") == 0:
+        return book.PROFILES, "has BS 0, and cannot shoot"
+    if done(table, movement.IDLE, fighter.name):
+        return book.CHARGE, "may do nothing more this turn"
+    if not band.unspent(fighter, trigger(fighter, arm), 1):
+        return book.SHOOTING, "has already fired this turn"
+    if arm.can(Can.SLOW):
+        if charged or band.has(words.RALLIED):
+            return book.SLOW, f"cannot fire the slow {arm.name} when {'charged' if charged else 'regrouping'}"
+        if done(table, movement.STIRRED, fighter.name) and not fighter.can(Can.VEHICLE):
+            return book.SLOW, f"moved this turn, and the {arm.name} is slow"
+    return None
+
+
+def _carried(fighter: Fighter, declared: Declared) -> list[Arm]:
+    if declared.weapons:
+        return [arm for use in declared.weapons if (arm := fighter.arm(use))]
+    return [arm for arm in fighter.arms if arm.ranged][:1]
+
+
+def _firers(band: Band, declared: Declared) -> list[tuple[Fighter, Arm]]:
+    """Weapon by weapon, and model by model as listed."""
+    table, charged = band.table, declared.verb == STANDS
+    armed = [(f, arm) for f in (*band.acting, *band.perhaps_alive()) for arm in _carried(f, declared)]
+    named = [use.weapon for use in declared.weapons]
+    armed.sort(key=lambda pair: named.index(pair[1].name) if named else 0)
+    if not armed:
+        table.fault(book.SHOOTING, f"{band.called} has no {' or '.join(named) or 'weapon to shoot with'}.")
+        raise CannotFollow
+    if declared.fact(volleys.FOLLOWING):
+        return _following(band, armed)
+    bars = [barred(band, fighter, arm, charged=charged) for fighter, arm in armed]
+    able: dict[tuple[str, str], tuple[Fighter, Arm]] = {}
+    for (fighter, arm), bar in zip(armed, bars, strict=True):
+        if not bar:
+            able.setdefault((fighter.name, trigger(fighter, arm)), (fighter, arm))
+    if not able and bars[0]:
+        table.fault(bars[0][0], f"{armed[0][0].name} {bars[0][1]}.")
+    firers = list(able.values()) or armed
+    if not band.first.machine:
+        fired = sum(done(table, SHOT, fighter.name) > 0 for fighter in band.members) if able else 0
+        firers = firers[: max(len(band.alive) - fired, 1)]
+    return in_some_order(table, "first firer", firers, lambda pair: (pair[0].printed("BS"), pair[1].name))
+
+
+def _following(band: Band, armed: list[tuple[Fighter, Arm]]) -> list[tuple[Fighter, Arm]]:
+    """A burst carried on to another target. Any of a unit's firers who wounded last may have earned it."""
+    table, what = band.table, (volleys.EARNED, band.name, armed[0][1].name)
+    if not done(table, *what) and not done(table, BLIND) and len(armed) == 1 and len(band.members) == 1:
+        table.fault(book.SHOOTING, f"{band.called}'s last shot earned no following fire.")
+    elif not armed[0][1].can(Can.FOLLOW) or not (done(table, SHOT, armed[0][0].name) or done(table, BLIND)):
+        table.fault(book.SHOOTING, f"{band.called} has no burst of following fire to carry on.")
+    note(table, *what, by=-done(table, *what))
+    return armed
+
+
+def _is_long(table: Battle, arm: Arm, declared: Declared) -> bool:
+    short, longest, gap = arm.figure("short"), arm.figure("long"), declared.distance
+    if short is None or longest is None:
+        give_up(table, f"The {arm.name}'s range")
+    if gap is None:
+        return table.unknown(book.RANGE, "no range was given", (False, True) if short else (False,))
+    # A unit that is charged fires at the weapon's full range at most.
+    if gap > longest and declared.verb != STANDS:
+        table.fault(book.RANGE, f'The {arm.name} reaches {longest:g}", and the target was at {gap:g}".')
+    return bool(short) and (gap > short or (gap == short and table.setting(words.BOUNDARY) == "long"))
+
+
+def _target_modifiers(target: Band, declared: Declared) -> Iterator[Modifier]:
+    table = target.table
+    carrier = table.memory.fighters.get(table.memory.aboard.get(target.first.name, ""))
+    yield "large target", bool(declared.fact(LARGE) or target.can(Can.LARGE))
+    yield "small target", -bool(declared.fact(SMALL) or target.can(Can.SMALL))
+    speed = declared.number(SPEED)
+    if speed is None:
+        moving = [carrier] if carrier else target.acting or target.members
+        speed = min(table.memory.moved.get(fighter.name, 0) for fighter in moving)
+    yield "fast target", -int(speed // 10)
+    if declared.fact(HARD) or (carrier and carrier.can(Can.BUILDING)):
+        yield HARD, -2
+    elif declared.fact(SOFT):
+        yield SOFT, -1
+    elif target.has(words.PRONE):
+        beyond = [declared.distance > 4] if declared.distance is not None else [True, False]
+        yield "prone target", -table.unknown(book.RANGE, "no range was given", beyond)
+
+
+def impairments(table: Battle, fighter: Fighter) -> Iterator[Modifier]:
+    """They apply to shots and to blows."""
+    yield words.CONFUSED, -has(table, fighter.unit, words.CONFUSED)
+    if fighter.machine and not fighter.can(Can.VEHICLE):
+        yield words.CLUMSY, -has(table, fighter.name, words.CLUMSY)
+        yield words.POWER_LOSS, -count(table, fighter.name, words.POWER_LOSS)
+
+
+def _firer_modifiers(
+    table: Battle, fighter: Fighter, arm: Arm, declared: Declared, *, long: bool
+) -> Iterator[Modifier]:
+    own = arm.figure("long hit" if long else "short hit")
+    yield arm.name, int(own) if own is not None else give_up(table, f"The {arm.name}'s modifier to hit")
+    mounted = bool(fighter.can(Can.VEHICLE))
+    carrier = fighter.name if mounted else table.memory.aboard.get(fighter.name, "")
+    if declared.fact(PLATFORM) or table.memory.moved.get(carrier):
+        if long and not mounted:
+            table.fault(book.PLATFORM, f"From a moving platform {fighter.name} may fire at short range only.")
+        yield PLATFORM, -(not mounted or table.setting(words.MOUNTED) == "-1")
+    if not fighter.lifeless or table.setting(words.DENTED) == "-1":
+        yield "wounded", -(wounds_lost(table, fighter) > 0 and fighter.name not in table.memory.presumed)
+    yield words.IMPROVISED, -bool(declared.fact(words.IMPROVISED) or arm.can(Can.IMPROVISED))
+    yield DRIVING, -bool(declared.fact(DRIVING))
+    yield "being charged", -(declared.verb == STANDS)
+    yield "one eye", -(long and fighter.can(Can.SQUINT))
+    yield from impairments(table, fighter)
+
+
+def check_target(band: Band, target: Band, declared: Declared, *, area: bool = False) -> None:
+    table = band.table
+    if not area and not declared.fact(SPOTTED) and target.has(words.HIDING):
+        sight = max(stat(table, fighter, "I") for fighter in band.acting or band.members)
+        sight = max(sight, 12) if done(table, SENSED, band.first.name) else sight
+        if declared.distance is None:
+            table.unchecked(book.HIDING, "no range was given")
+        elif declared.distance > sight:
+            table.fault(book.HIDING, f'{target.called} is hiding, and is spotted only within {sight}".')
+    clear = declared.fact(words.UNENGAGED) or declared.verb == STANDS
+    if target.surely_engaged and not clear and not declared.fact(INTO_COMBAT):
+        table.fault(book.INTO_COMBAT, f"{target.called} is in hand-to-hand combat, and is not a target.")
+    carrier = table.memory.fighters.get(table.memory.aboard.get(target.first.name, ""))
+    if carrier and carrier.can(Can.VEHICLE) and not carrier.can(Can.OPEN) and not area:
+        table.fault(book.RIDERS, f"{target.called} is inside {carrier.name}, which is enclosed.")
+
+
+def may_shoot(band: Band) -> bool:
+    return not band.surely_engaged and any(not barred(band, f, arm) for f in band.alive for arm in f.arms)
+
+
+def _may_stand(band: Band) -> bool:
+    able = (not barred(band, f, arm, charged=True) for f in band.alive for arm in f.arms)
+    return bool(movement.chargers(band)) and any(able)
+
+
+@action(SHOOTS, _VERB, book.SHOOTING, words.SHOOTING, offered=may_shoot)
+@action(STANDS, _VERB, book.CHARGED, words.MOVEMENT, offered=_may_stand, reaction=True)
+def _shoots(band: Band, declared: Declared) -> None:
+    table, target = band.table, Band(band.table, declared.target)
+    if declared.verb == STANDS:
+        movement.check_reaction(band, target, declared)
+        if done(table, movement.RUNS, band.name):
+            table.fault(book.CHARGED, f"{band.called} cannot both run away and stand and fire.")
+    elif band.surely_engaged and not declared.fact(words.UNENGAGED):
+        table.fault(book.INTO_COMBAT, f"{band.called} is in hand-to-hand combat, and cannot shoot.")
+    firers = _firers(band, declared)
+    area = bool(firers[0][1].figure("area"))
+    check_target(band, target, declared, area=area)
+    shots = _shots(
+        band, target, declared, firers[:1] if area else [p for p in firers if not p[1].figure("area")]
+    )
+    band.lose(words.HIDING, book.HIDING)
+
+    def fire(shot: Shot) -> None:
+        table.wielding = shot.arm.use
+        band.spend(shot.firer, trigger(shot.firer, shot.arm))
+        if shot.firer.machine:
+            note(table, SHOT, shot.firer.name)
+
+    (volleys.burst if area else volleys.volley)(target, declared, shots, fire)
+    morale.test_if_logged(target)
+
+
+def _shots(band: Band, target: Band, declared: Declared, firers: list[tuple[Fighter, Arm]]) -> list[Shot]:
+    table, stated = band.table, declared.number(words.MODELS)
+    if stated is not None and not band.first.machine:
+        if stated > len(firers):
+            table.fault(book.SHOOTING, f"Only {len(firers)} of {band.called} could fire, not {stated:g}.")
+        firers = firers[: max(int(stated), 1)]
+    against = tuple(_target_modifiers(target, declared))
+    ranges: dict[str, bool] = {}
+    shots = []
+    for fighter, arm in firers:
+        for name in arm.unknown:
+            table.unsupported(name)
+        if arm.name not in ranges:
+            ranges[arm.name] = _is_long(table, arm, declared)
+        long, skill = ranges[arm.name], stat(table, fighter, "BS")
+        terms = (*_firer_modifiers(table, fighter, arm, declared, long=long), *against)
+        need = Need(charts.to_shoot(skill), f"BS {skill}", tuple((n, int(by)) for n, by in terms if by))
+        shots.append(Shot(fighter, arm, need, long))
+    return shots

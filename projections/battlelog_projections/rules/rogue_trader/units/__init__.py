@@ -1,0 +1,1 @@
+"""Named rules: kinds of model, weapon traits, psionic powers and mutations."""
