@@ -229,6 +229,8 @@ def mirror(deed: Deed, target: Fighter) -> None:
         ):
             table.fault(_PENUMBRAL.rule, f'{name} was not a friend within 5".')
         fixtures.reappear(table, name, _PENUMBRAL.rule)
+        if not common.may_be_near(table, target, friend, 5, _PENUMBRAL.rule):
+            table.fault(_PENUMBRAL.rule, f'{name} was put more than 5" from {target.name}.')
         if table.choose("Engaged by the move", (False, True)):
             casualties.engage(table, name, target.name, _PENUMBRAL.rule)
 
