@@ -1,6 +1,6 @@
 """A unit as it stands. A model outside any unit is a unit of one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from battlelog_projections.kernel.needs import Need, Rule
@@ -140,7 +140,7 @@ def every_band(table: Battle, side: str | None = None) -> list[Band]:
     return [band for band in bands if side in (None, band.side) and band.alive]
 
 
-def in_some_order(table: Battle, topic: str, items: Sequence[T], kind: Callable[[T], Hashable]) -> list[T]:
+def in_some_order(table: Battle, topic: str, items: Sequence[T], kind: Callable[[T], object]) -> list[T]:
     """Where models differ, a log may begin with any run of like ones."""
     kinds = list(map(kind, items))
     starts = [at for at in range(len(items)) if not at or kinds[at] != kinds[at - 1]][:6] or [0]

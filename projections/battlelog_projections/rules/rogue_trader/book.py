@@ -43,7 +43,7 @@ INTO_COMBAT = _core("Firing and hand-to-hand combat", "Firing into Hand-to-Hand 
 PLATFORM = _core("Moving platforms", "Firing from a Moving Platform")
 SLOW = _core("Slow weapons")
 _core(
-    "Following fire", "Following Fire Weapons", "one line for each unit swept; the 4 inches are not measured"
+    "Following fire", "Following Fire Weapons", "following, for another unit; the 4 inches are not measured"
 )
 CHARGE = _core("Charging", "Entering Hand-to-Hand Combat")
 CHARGED = _core("Being charged")
@@ -83,5 +83,5 @@ MASTERY = _core("Psychic mastery", "Psyker Abilities")
 PSYCHIC_SAVE = _core("Psychic save", "The Psychic Save", "enhanced, augmented")
 RESTING = _core("Resting", "Resting and Regaining Psi-points")
 _core("Psychic sense and awareness", "Innate Psychic Abilities", recorded="they only give knowledge")
-_core("Points values")
+_core("Points values", given="a cost for kit that has no price here")
 FARM = _core("The Battle at the Farm", "Scenario", "scenario, and models named Cantor, Thrugg and Hruk")

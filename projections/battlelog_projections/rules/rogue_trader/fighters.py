@@ -11,7 +11,8 @@ from battlelog_schemas.forces import Model, Stat, WeaponProfile
 LOST = "?"
 """A figure that the book does not give."""
 _STRONGER = re.compile(r"S(?:\+(\d))?|user", re.I)
-_SAME = {key("S"): key("strength"), key("D"): key("damage"), key("range"): key("long")}
+_SPELLINGS = {"S": "strength", "D": "damage", "range": "long", "long range": "long", "short range": "short"}
+_SAME = {key(other): key(usual) for other, usual in (_SPELLINGS | {"save modifier": "save"}).items()}
 _FIGURES = ("short", "long", "short hit", "long hit", "strength", "damage", "save", "area", "deviates")
 _KNOWN = {key(name) for name in (*_FIGURES, "move", "attacks", "limb", "points")}
 
@@ -96,7 +97,8 @@ class Fighter:
         names = (*typed, *model.rules, *model.skills, *plain, *(t for g in model.gear for t in g.traits))
         self.effects = REGISTRY.effects(("special rule", "power", "mutation"), names)
         self.can = self.effects.can
-        self.unknown = [*model.unknown, *self.effects.unknown]
+        blank = (weapon.name for weapon in model.weapons if not weapon.profiles)
+        self.unknown = [*model.unknown, *self.effects.unknown, *blank]
         self.arms = [
             Arm(WeaponUse(name, profile.name or None), profile)
             for name, weapon in model.weapons_by_key().items()

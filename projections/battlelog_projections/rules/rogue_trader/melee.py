@@ -38,9 +38,7 @@ class Blow(Struct, frozen=True):
 def rank(table: Battle, fighter: Fighter) -> float:
     """Higher strikes first. Chargers win ties."""
     slowed = count(table, fighter.name, words.SLOWED) if fighter.machine else 0
-    return max(stat(table, fighter, "I") - slowed, 1) + 0.5 * bool(
-        done(table, movement.CHARGED, fighter.unit)
-    )
+    return max(stat(table, fighter, "I") - slowed, 1) + 0.5 * bool(done(table, words.CHARGED, fighter.unit))
 
 
 def strikers(band: Band) -> list[Fighter]:
@@ -118,7 +116,7 @@ def _blows(band: Band, declared: Declared) -> list[Blow]:
 def _follows_up(band: Band) -> bool:
     """Whether it pushed its foe back in the turn before."""
     table, turn = band.table, band.table.memory.turn
-    if kept(table, UNSURE) == turn and not done(table, movement.CHARGED, band.name):
+    if kept(table, UNSURE) == turn and not done(table, words.CHARGED, band.name):
         return table.unknown(book.RESULTS, "the last round's result was not logged", (False, True))
     if kept(table, FOLLOWS, band.name) != turn:
         return False
@@ -131,7 +129,7 @@ def _need(band: Band, blow: Blow, victim: Fighter, declared: Declared, *, follow
     stricken = any(has(table, victim.name, what) for what in (words.MINDLESS, words.HALTED))
     turned = declared.verb == STRIKES or declared.fact(HELPLESS) or has(table, victim.unit, words.ROUTING)
     defence = 1 if stricken or turned or victim.can(Can.VEHICLE) else stat(table, victim, "WS")
-    charging, skill = bool(done(table, movement.CHARGED, band.name)), stat(table, blow.striker, "WS")
+    charging, skill = bool(done(table, words.CHARGED, band.name)), stat(table, blow.striker, "WS")
     terms = (
         (words.FRENZIED, 2 * band.has(words.FRENZIED)),
         ("charging", charging),
@@ -162,13 +160,9 @@ def _check_contact(band: Band, target: Band, declared: Declared, blows: list[Blo
         return
     quickest = done(table, "struck at", target.name, band.name)
     if not quickest and not done(table, "struck at", band.name, target.name):
-        if (
-            memory.ordered
-            and band.name not in memory.loose
-            and target.name not in [f.name for f in band.foes]
-        ):
-            if not done(table, "in contact", band.name, target.name):
-                table.fault(book.CHARGE, f"{band.name} and {target.name} are not in combat: neither charged.")
+        met = done(table, "in contact", band.name, target.name) or target.name in [f.name for f in band.foes]
+        if memory.ordered and band.name not in memory.loose and not met:
+            table.fault(book.CHARGE, f"{band.name} and {target.name} are not in combat: neither charged.")
         if band.alive and target.alive:
             band.engage(target, book.CHARGE)
     ranks = [rank(table, blow.striker) for blow in blows]

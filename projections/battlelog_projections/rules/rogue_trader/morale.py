@@ -56,8 +56,9 @@ def rout(band: Band, rule: Rule) -> None:
     keep(table, "routed in", band.name, value=table.memory.turn)
     for what in (words.HIDING, words.PRONE, words.RALLIED, words.PURSUING):
         band.lose(what, rule)
+    stopped_short = not table.memory.phase and done(table, words.CHARGED, band.name)
     for foe in band.foes:
-        busy = any(not other.shows(words.ROUTING) for other in foe.foes)
+        busy = stopped_short or any(not other.shows(words.ROUTING) for other in foe.foes)
         if busy or foe.shows(words.ROUTING) or 2 * ((foe.first.printed("M") or 0) - foe.first.burden) < 4:
             band.part(book.PURSUIT, foe)
         else:

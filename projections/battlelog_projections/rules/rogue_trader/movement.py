@@ -21,7 +21,7 @@ from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
 MOVES, DASHES, CHARGES, FLEES, RUNS = "moves", "reserve moves", "charges", "flees", "runs from"
-STIRRED, SHOT, IDLE, HALVED, CHARGED = "stirred", "shot", "may do nothing more", "half move spent", "charged"
+STIRRED, SHOT, IDLE, HALVED = "stirred", "shot", "may do nothing more", "half move spent"
 DIFFICULT, VERY = words.fact("difficult", "number"), words.fact("very difficult", "number")
 OBSTACLES, TURNS = words.fact("obstacles", "number"), words.fact("turns", "number")
 DOOR, EXCEPT, IN_COVER = words.fact("door"), words.fact("except", "models"), words.fact("in cover")
@@ -65,6 +65,7 @@ def travel(band: Band, models: Sequence[Fighter], inches: float, rule: Rule) -> 
     table.memory.moved = moved | {f.name: moved.get(f.name, 0) + inches for f in models}
     table.memory.done = table.memory.done | {(STIRRED, fighter.name): 1 for fighter in models}
     band.lose(words.HIDING, rule)
+    band.lose(words.PRONE, rule)
 
 
 def go(band: Band, declared: Declared, rule: Rule, pace: int = 1) -> None:
@@ -246,6 +247,9 @@ def _charges(band: Band, declared: Declared) -> None:
         stop(band, models)
     else:
         _arrive(band, target)
+        if len(models) < len(band.alive):
+            # Those who stayed behind are free to move and shoot.
+            table.memory.loose |= {band.name}
 
 
 def _arrive(band: Band, target: Band) -> None:
@@ -254,7 +258,7 @@ def _arrive(band: Band, target: Band) -> None:
         note(table, "was engaged", target.name)
     band.engage(target, book.CHARGE)
     table.memory.loose -= {band.name, target.name}
-    note(table, CHARGED, band.name)
+    note(table, words.CHARGED, band.name)
     for each in (band, target):
         each.lose(words.HIDING, book.CHARGE)
         each.lose(words.PRONE, book.CHARGE)

@@ -57,7 +57,7 @@ def skim(table: Battle, declared: Declared) -> None:
         table.memory.loose |= {target.name}
         if declared.verb == movement.CHARGES:
             note(table, movement.CHARGES, band.name, target.name)
-            note(table, movement.CHARGED, band.name)
+            note(table, words.CHARGED, band.name)
 
 
 def _check_present(band: Band, *, fallen_count: bool = False) -> None:

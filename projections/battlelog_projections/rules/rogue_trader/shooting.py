@@ -15,6 +15,7 @@ from battlelog_projections.rules.rogue_trader.memory import (
     done,
     give_up,
     has,
+    kept,
     note,
     stat,
     wounds_lost,
@@ -80,6 +81,8 @@ def _firers(band: Band, declared: Declared) -> list[tuple[Fighter, Arm]]:
     if not armed:
         table.fault(book.SHOOTING, f"{band.called} has no {' or '.join(named) or 'weapon to shoot with'}.")
         raise CannotFollow
+    for name in (name for _, arm in armed for name in arm.unknown):
+        table.unsupported(name)
     if declared.fact(volleys.FOLLOWING):
         return _following(band, armed)
     bars = [barred(band, fighter, arm, charged=charged) for fighter, arm in armed]
@@ -134,8 +137,9 @@ def _target_modifiers(target: Band, declared: Declared) -> Iterator[Modifier]:
     elif declared.fact(SOFT):
         yield SOFT, -1
     elif target.has(words.PRONE):
-        beyond = [declared.distance > 4] if declared.distance is not None else [True, False]
-        yield "prone target", -table.unknown(book.RANGE, "no range was given", beyond)
+        told = declared.distance is not None and not kept(table, words.BLOWN, target.name)
+        beyond = [(declared.distance or 0) > 4] if told else [True, False]
+        yield "prone target", -table.unknown(book.RANGE, "the log does not show if lying down helped", beyond)
 
 
 def impairments(table: Battle, fighter: Fighter) -> Iterator[Modifier]:
@@ -230,8 +234,6 @@ def _shots(band: Band, target: Band, declared: Declared, firers: list[tuple[Figh
     ranges: dict[str, bool] = {}
     shots = []
     for fighter, arm in firers:
-        for name in arm.unknown:
-            table.unsupported(name)
         if arm.name not in ranges:
             ranges[arm.name] = _is_long(table, arm, declared)
         long, skill = ranges[arm.name], stat(table, fighter, "BS")

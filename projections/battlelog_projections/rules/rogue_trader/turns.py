@@ -97,6 +97,7 @@ def _begin_turn(table: Battle, side: str) -> None:
             note(table, psychology.MUDDLED, band.name)
         if band.shows(words.FRENZIED) and not band.foes:
             band.lose(words.FRENZIED, book.FRENZY)
+        band.lose(words.HIDING, book.HIDING)
         if band.shows(words.HATING):
             band.lose(words.HATING, book.HATRED)
 

@@ -15,6 +15,7 @@ MINDLESS, IN_STASIS, HAMMERHAND, IMMUNE, JINXED = "mindless", "in stasis", "hamm
 WILD, HALTED, BURNING, JAMMED, CLUMSY = "out of control", "halted", "burning", "jammed", "uncoordinated"
 MODEL_CONDITIONS = (MINDLESS, IN_STASIS, HAMMERHAND, IMMUNE, JINXED, WILD, HALTED, BURNING, JAMMED, CLUMSY)
 PSI_USED, AURA, POWER_LOSS, PART_LOST, SLOWED = "psi used", "aura", "power loss", "system lost", "slowed"
+CHARGED, BLOWN = "charged", "blown down"
 TREASURE, CALLED = "has treasure", "called base"
 
 PROFILE = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Int", "Cl", "WP")

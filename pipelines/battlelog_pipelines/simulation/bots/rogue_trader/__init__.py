@@ -10,14 +10,13 @@ from battlelog_projections import battles
 from battlelog_projections.kernel.rolling import Match
 from battlelog_projections.rules.rogue_trader.memory import Memory
 from battlelog_schemas.forces import Board, Model, Side
-from battlelog_schemas.roster import Roster
 
 
 @cache
 def _units() -> dict[str, list[list[Model]]]:
     source = files(__package__).joinpath("forces.battle")
     found: dict[str, dict[str, list[Model]]] = {}
-    for side in battles.parse(source.read_text("utf-8"), source.name, None, lambda _: Roster()).opened.sides:
+    for side in battles.parse(source.read_text("utf-8"), source.name, None).opened.sides:
         for model in side.models:
             found.setdefault(side.name, {}).setdefault(model.unit or model.name, []).append(model)
     return {force: list(units.values()) for force, units in found.items()}

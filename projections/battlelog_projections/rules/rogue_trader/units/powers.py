@@ -169,6 +169,7 @@ def _wind_blast(cast: Casting) -> None:
     sheltered = cast.declared.fact(shooting.SOFT) or cast.declared.fact(shooting.HARD)
     if not sheltered and not (cast.table.dice_left(WILL) and cast.resisted()):
         cast.target.gain(words.PRONE, cast.rule)
+        keep(cast.table, words.BLOWN, cast.target.name, value=1)
 
 
 power("Steal Mind", 1, 4, _steal_mind, inches=12, on="victim")
