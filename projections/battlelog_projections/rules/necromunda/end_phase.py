@@ -206,7 +206,12 @@ def _recover(table: Battle, name: str) -> None:
     injury = when.Injury(table, who, 1 + helpers)
     battle.fire(table, who, when.RECOVERING, injury)
     battle.fire_friends(table, battle.friends(table, who), when.FRIEND_RECOVERING, injury)
-    rolled = [table.face(words.INJURY, book.RECOVERY, name, reroll=injury.reroll) for _ in range(injury.dice)]
+    dice = range(injury.dice)
+    again = [table.choose("the Recovery die to re-roll", dice)] if injury.single_reroll and dice else dice
+    rolled = [
+        table.face(words.INJURY, book.RECOVERY, name, reroll=injury.reroll if die in again else ())
+        for die in dice
+    ]
     result = table.choose(
         "the Recovery die to keep", sorted(set(rolled), key=casualties.SEVERITY.__getitem__)
     )

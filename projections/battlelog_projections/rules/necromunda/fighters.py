@@ -71,7 +71,11 @@ class Fighter:
             key: [arms_of(key, weapon.name, profile) for profile in weapon.profiles]
             for key, weapon in model.weapons_by_key().items()
         }
-        abilities = effects_of(LEARNT, model.skills + model.rules)
+        # A fighter type's rule may share its name with a wyrd power, as Precognition does.
+        inborn = tuple(name for name in model.rules if held(("rule",), name))
+        learnt = tuple(name for name in model.skills + model.rules if name not in inborn)
+        parts = effects_of(LEARNT, learnt), effects_of(("rule",), inborn)
+        abilities = Effects(dict.fromkeys(parts[0].units + parts[1].units), parts[0].unknown)
         gear = [(item, held(("gear",), item.name)) for item in model.gear]
         # Armour that is only a save needs no unit.
         strange = [item.name for item, unit in gear if not unit and not item.stats]

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.needs import Need
+from battlelog_projections.kernel.needs import Need, Rule, Tested
 from battlelog_projections.replay import slots
 from battlelog_projections.replay.account import plural
 from battlelog_projections.rules.necromunda import battle, book, casualties, words
@@ -15,6 +15,7 @@ from battlelog_schemas.events import WoundsLost
 from battlelog_schemas.forces import Stat, WeaponProfile
 
 NO_ARMOUR = 7
+_REROLLED = "wound re-rolled"
 _DOWN = (words.SERIOUSLY_INJURED, words.OUT_OF_ACTION)
 
 
@@ -138,11 +139,22 @@ def roll_to_wound(hit: Hit) -> bool:
     need = Need(
         to_wound(strength, toughness), label, always_fails=(1,), words=("a wound", "no wound"), coarse=True
     )
-    rolled = hit.table.test(
-        words.WOUND, book.TO_WOUND, need, hit.attacker.name, hit.target.name, hit.wound_reroll
-    )
+    rolled = test_against_target(hit, words.WOUND, book.TO_WOUND, need)
     hit.wound_roll = rolled.natural
     return rolled.passed
+
+
+def test_against_target(hit: Hit, purpose: str, rule: Rule, need: Need) -> Tested:
+    """A wound roll, or one in its place, with the re-roll that the hit allows or demands."""
+    table, name, line = hit.table, hit.attacker.name, str(hit.table.seq)
+    single = hit.single_reroll and hit.wound_reroll == "failed"
+    reroll = None if single and table.memory.noted(_REROLLED, line) else hit.wound_reroll
+    rolled = table.test(purpose, rule, need, name, hit.target.name, reroll)
+    if single and rolled.replaced is not None:
+        table.memory.note("round", _REROLLED, line)
+    if reroll == "passed" and rolled.faces and rolled.passed and rolled.replaced is None:
+        table.fault(rule, f"{name}'s {purpose} roll against {hit.target.name} had to be rolled again.")
+    return rolled
 
 
 def _wounds(hit: Hit) -> bool:

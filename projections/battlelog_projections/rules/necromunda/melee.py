@@ -39,7 +39,8 @@ def strike(
     _modifiers(fight)
     for arms in {arms.traits: arms for arms in deed.arms}.values():
         arms.effects.fire(when.FIGHTING, fight)
-    battle.fire(table, who, when.FIGHTING, fight)
+    if battle.fire(table, who, when.FIGHTING, fight).stopped:
+        return {}
 
     others = [
         name

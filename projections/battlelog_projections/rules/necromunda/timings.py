@@ -130,6 +130,7 @@ class Fight(Moment):
     arms: list[Arms]
     charging: bool
     reaction: bool
+    stopped: bool = False
     bonuses: dict[str, int] = {}
     only: int = 0
     extras: list[Arms] = []
@@ -165,6 +166,9 @@ class Hit(Struct):
     wound_rolls: int = 1
     wound_roll: int = 0
     wound_reroll: Reroll = None
+    """A re-roll of "passed" is the target's, and must be made."""
+    single_reroll: bool = False
+    """Only one of the action's failed wound rolls may be rolled again."""
     poison_bonus: int = 0
     """Added to a roll to beat Toughness."""
     negated: bool = False
@@ -217,6 +221,7 @@ class Injury(Moment):
     fatal: Rule | None = None
     discards: bool = False
     reroll: tuple[Face, ...] = ()
+    single_reroll: bool = False
     results: list[Face] = []
 
 

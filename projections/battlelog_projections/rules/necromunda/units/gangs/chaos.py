@@ -55,8 +55,8 @@ DARK_PRINCE, ARCHITECT = words.fact("dark prince"), words.fact("architect of fat
 
 @_for_the_gang(_favour("Blood God", "`blood god` allows `wound 1>5`").needs(BLOOD_GOD), when.HIT)
 def wound_again(hit: Hit, bearer: Fighter, held: Held) -> None:
-    if _is_claimed(hit.table, hit.attacker, bearer, held, BLOOD_GOD):
-        hit.wound_reroll = "failed"
+    if _is_claimed(hit.table, hit.attacker, bearer, held, BLOOD_GOD) and not hit.wound_reroll:
+        hit.wound_reroll, hit.single_reroll = "failed", True
 
 
 @_for_the_gang(

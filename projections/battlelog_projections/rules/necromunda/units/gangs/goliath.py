@@ -98,6 +98,7 @@ def have_flashbacks(deed: Deed, held: Held) -> None:
 
 @special_rule("Survivor", 135).written("`Brak recovers: injury out>flesh`").at(when.RECOVERING)
 def survivor(injury: Injury, held: Held) -> None:
+    injury.single_reroll = not injury.reroll
     injury.reroll = injury.table.choose(held.name, (("out",), ("out", "serious", "flesh")))
 
 

@@ -1,5 +1,6 @@
 """Escher's Gas and Toxic Ammo (pp. 168-170). Like an accessory, each may be on any weapon that it fits."""
 
+from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.rules.necromunda import (
     areas,
     battle,
@@ -9,7 +10,7 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import when_declared
-from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.effects import Held, Unit, gear
 from battlelog_projections.rules.necromunda.memory import Battle
 from battlelog_projections.rules.necromunda.timings import Attack, Check, Deed, Hit, Injury, Moment, Save
@@ -117,6 +118,15 @@ def spread(attack: Attack, held: Held) -> None:
         attack.template_lead += 6 * (held.unit is _LIFTIN)
         if not battle.declared_fact(attack.table, areas.CATCHING) and board.places(attack.table.state):
             attack.table.unsupported(f"Where the {held.name} gas was placed")
+
+
+@_EXPANSIVE.at(when.HIT)
+def stay_under_two_markers(hit: Hit, held: Held) -> None:
+    first, name = hit.attack.struck[0], hit.target.name
+    span, gap = 2 * hit.attack.arms.can(Arm.BLAST), board.gap(hit.table.state, first, name)
+    if span and gap and gap > span + TOLERANCE and _loaded(hit.attack, held):
+        apart = f'{first} and {name} were {gap:.1f}" apart'
+        hit.table.fault(held.rule, f'{apart}, and two touching markers span {span}".')
 
 
 @_ammo("Gas", "hallucinogen", 169, "`willpower Holt 2+3 -> Holt insane`").at(when.AFTER_HIT)

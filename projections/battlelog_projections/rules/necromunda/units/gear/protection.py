@@ -1,11 +1,11 @@
 """Wargear that keeps its owner alive, or the owner's friends."""
 
 from battlelog_projections.kernel.needs import Need
-from battlelog_projections.rules.necromunda import battle, casualties, words
+from battlelog_projections.rules.necromunda import battle, casualties, close_combat, words
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.effects import Held, gear
-from battlelog_projections.rules.necromunda.timings import Attack, Check, Deed, Hit, Injury, Nearby
+from battlelog_projections.rules.necromunda.timings import Attack, Check, Deed, Fight, Hit, Injury, Nearby
 from battlelog_projections.rules.necromunda.units import common, conditions, patterns
 from battlelog_projections.rules.necromunda.units.skills.agility import DODGE
 
@@ -172,7 +172,25 @@ def pass_unnoticed(deed: Deed, held: Held) -> None:
         table.fault(held.rule, f"{name} was disguised by a Falsehood and could not be targeted.")
 
 
-@gear("harrier-skulls", None).written("An attacking beast's `intelligence 4+4`").at(when.TARGETED)
-def harrier_skulls(deed: Deed, held: Held) -> None:
-    if common.is_attack(deed) and battle.can(deed.table, deed.fighter, Can.FOLLOW_OWNER):
-        deed.stopped |= not battle.check(deed.table, deed.fighter, "Int", held.rule).passed
+_HARRIERS = gear("harrier-skulls", None).written("An attacking beast's `intelligence 4+4`")
+
+
+@_HARRIERS.at(when.TARGETED)
+def decoy(deed: Deed, held: Held) -> None:
+    """A charging beast may check before it moves, or once it has arrived."""
+    table, beast = deed.table, deed.fighter
+    if not common.is_attack(deed) or not battle.can(table, beast, Can.FOLLOW_OWNER):
+        return
+    if deed.action.verb == "charges" and table.offered(close_combat.CHARGE, beast.name):
+        table.memory.note("round", held.name, beast.name, deed.action.target or "")
+    else:
+        deed.stopped |= not battle.check(table, beast, "Int", held.rule).passed
+
+
+@_HARRIERS.at(when.witnessed(when.FIGHTING))
+def decoy_on_arrival(nearby: Nearby[Fight], held: Held) -> None:
+    fight, table = nearby.of, nearby.of.table
+    pair = fight.fighter.name, nearby.bearer.name
+    if fight.charging and table.memory.noted(held.name, *pair):
+        table.memory.note("round", held.name, *pair, value=0)
+        fight.stopped |= not battle.check(table, fight.fighter, "Int", held.rule).passed

@@ -39,8 +39,9 @@ def beats_toughness(hit: Hit, purpose: str, held: Held) -> bool:
     higher = hit.table.setting(BEATING_TOUGHNESS) == "higher"
     label = f"{'higher than' if higher else 'at least'} Toughness {toughness}, or a natural 6"
     need = Need(min(toughness + higher, 6), label, (("poison", hit.poison_bonus),), always_passes=(6,))
-    reroll = None if purpose == PULVERISE else hit.wound_reroll
-    return hit.table.test(purpose, held.rule, need, hit.attacker.name, hit.target.name, reroll).passed
+    if purpose == PULVERISE:
+        return hit.table.test(purpose, held.rule, need, hit.attacker.name, hit.target.name).passed
+    return hits.test_against_target(hit, purpose, held.rule, need).passed
 
 
 def _poisons(hit: Hit, purpose: str, held: Held) -> bool:
