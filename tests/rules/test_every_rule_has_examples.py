@@ -8,7 +8,7 @@ import battlelog
 from tests.rules.examples import all_examples
 
 # Each is a strict expected failure, so a kind must leave this list once its examples are complete.
-KINDS_STILL_OWED = ("article", "gear", "power", "rule", "terrain")
+KINDS_STILL_OWED = ("gear", "power", "rule", "terrain")
 
 KINDS = sorted({entry.kind for entry in battlelog.coverage("necromunda").entries})
 
