@@ -125,7 +125,8 @@ def test_case_deviation_cap(case):
 def test_case_two_pistols(case):
     ((given, expect),) = case("rt-two-pistols")
     (main,), (wrong, second) = given["main_hand_dice"], given["wrong_hand_dice"]
-    play = f"Bo charges Ash at 2\nAsh fights Bo with gun and gun 2: hit {main} {wrong}, confirm {second}, wound 1"
+    rolls = f"hit {main} {wrong}, confirm {second}, wound 1"
+    play = f"Bo charges Ash at 2\nAsh fights Bo with gun and gun 2: {rolls}"
     kit = "weapon: gun (short 8, long 16, short hit +2, strength 4); traits: Close"
     report = audited(play, "): gun, gun", header=kit)
     assert not report.violations
@@ -177,9 +178,8 @@ def test_case_special_damage(case):
 def test_case_psi_test(case):
     for given, expect in case("rt-psi-test"):
         power = {4: "steal mind", 12: "stasis"}[given["cost"]]
-        rolls = [f"psi {dice(given['test_dice'])}"] * bool(given["test_dice"]) + ["will 1+1"] * expect[
-            "success"
-        ]
+        rolls = [f"psi {dice(given['test_dice'])}"] * bool(given["test_dice"])
+        rolls += ["will 1+1"] * expect["success"]
         psyker = f", Mastery 4, Psi {given['psi_points']}); skills: {power}"
         report = audited(f'Ash casts {power} on Bo at 9": {", ".join(rolls)}', psyker)
         assert not report.violations

@@ -8,6 +8,7 @@ from battlelog_projections.replay import slots
 from battlelog_projections.rules.rogue_trader import book, words
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
 from battlelog_projections.rules.rogue_trader.memory import Battle, condition, done, has, note, stat
+from battlelog_schemas.catalogue.names import key
 
 T = TypeVar("T")
 
@@ -45,6 +46,18 @@ class Band:
         """The one marked as such, or else the first listed."""
         leader = next((each for each in self.members if each.can(Can.LEAD)), self.members[0])
         return leader if leader in self.alive and not leader.can(Can.LEADERLESS) else None
+
+    @property
+    def pace(self) -> float:
+        return (self.first.printed("M") or 0) - self.first.burden
+
+    def singles_out(self, other: "Band", feeling: Can) -> bool:
+        """`Fears (X)` and `Hates (X)` name a type, a unit, a side or an army."""
+        foe = other.first
+        army = next(side.gang for side in self.table.state.opened.sides if side.name == foe.side)
+        names = {key(name or "") for name in (foe.model.type, other.name, foe.side, army)} - {""}
+        rules = self.first.effects.units
+        return any(feeling in held.unit.capabilities and key(held.argument) in names for held in rules)
 
     def can(self, capability: Can) -> int:
         return self.first.can(capability)

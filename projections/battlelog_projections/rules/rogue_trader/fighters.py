@@ -32,6 +32,7 @@ class Can(Enum):
     FLY = auto()
     FRIGHTEN = auto()
     FEAR = auto()
+    HATE = auto()
     UNFEELING = auto()
     COWER = auto()
     CLAW = auto()

@@ -54,7 +54,9 @@ def strikers(band: Band) -> list[Fighter]:
 def _held(fighter: Fighter, declared: Declared) -> list[Arm]:
     """With no weapon named: its first close combat weapon and all its natural ones."""
     if declared.weapons:
-        return [arm for use in declared.weapons if (arm := fighter.arm(use))]
+        named = [arm for use in declared.weapons if (arm := fighter.arm(use))]
+        butt = WeaponProfile(traits=("Close", "Improvised"))
+        return [Arm(arm.use, butt) if declared.fact(words.IMPROVISED) else arm for arm in named]
     natural = [arm for arm in fighter.arms if arm.can(Can.NATURAL)]
     close = [arm for arm in fighter.arms if arm.can(Can.CLOSE) and not declared.fact(words.IMPROVISED)][:1]
     if close or (natural and fighter.can(Can.CLAW)):
@@ -224,7 +226,7 @@ def _wield(band: Band, blow: Blow) -> None:
     band.spend(blow.striker, blow.hand)
     for name in arm.unknown:
         table.unsupported(name)
-    if not arm.can(Can.CLOSE) and not arm.can(Can.NATURAL) and blow.penalties[-1][1] == 0:
+    if not arm.can(Can.CLOSE) and not arm.can(Can.NATURAL):
         table.fault(book.WEAPONS, f"The {arm.name} is not a close combat weapon.")
 
 

@@ -33,6 +33,8 @@ class Memory(Struct):
     aboard: dict[str, str] = {}
     loose: frozenset[str] = frozenset()
     presumed: frozenset[str] = frozenset()
+    unmeasured: frozenset[str] = frozenset()
+    """Units that may have gone further in their latest turn than the log says."""
 
 
 Battle = Table[Memory]

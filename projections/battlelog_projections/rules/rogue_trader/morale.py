@@ -3,7 +3,7 @@
 from battlelog_projections.kernel.needs import Need, Rule
 from battlelog_projections.rules.rogue_trader import book, harm, words
 from battlelog_projections.rules.rogue_trader.actions import action
-from battlelog_projections.rules.rogue_trader.bands import Band
+from battlelog_projections.rules.rogue_trader.bands import Band, every_band
 from battlelog_projections.rules.rogue_trader.fighters import Can
 from battlelog_projections.rules.rogue_trader.memory import BLIND, done, keep, kept, note
 from battlelog_schemas.events import Declared
@@ -26,9 +26,15 @@ def margin(band: Band) -> int:
     return 0 if done(table, BLIND) else any(lead > 0 for lead in leads) - any(lead < 0 for lead in leads)
 
 
+def _fights_hated(band: Band) -> bool:
+    """Where its hatred names nobody in this game, any foe may be the one."""
+    hated = [other.name for other in every_band(band.table) if band.singles_out(other, Can.HATE)]
+    return any(foe.name in hated or not hated for foe in band.foes)
+
+
 def unshakeable(band: Band) -> bool:
     mechanical = all(f.can(Can.ROBOT) or f.can(Can.BUILDING) for f in band.alive)
-    return mechanical or band.has(words.FRENZIED) or (band.has(words.HATING) and bool(band.foes))
+    return mechanical or band.has(words.FRENZIED) or (band.has(words.HATING) and _fights_hated(band))
 
 
 def tests_owed(band: Band) -> list[str]:
@@ -44,7 +50,10 @@ def tests_owed(band: Band) -> list[str]:
     owed = [why for why, holds in reasons.items() if holds and not done(table, why, band.name)]
     if not owed or not band.alive or band.first.printed("Ld") is None:
         return []
-    return [] if band.has(words.ROUTING) or band.has(words.HATING) or unshakeable(band) else owed
+    if band.has(words.ROUTING) or unshakeable(band):
+        return []
+    # Whose shots they were is not kept, and a hated enemy's cannot rout it.
+    return [why for why in owed if why == _AFTER_COMBAT or not band.has(words.HATING)]
 
 
 def rout(band: Band, rule: Rule) -> None:
@@ -59,7 +68,7 @@ def rout(band: Band, rule: Rule) -> None:
     stopped_short = not table.memory.phase and done(table, words.CHARGED, band.name)
     for foe in band.foes:
         busy = stopped_short or any(not other.shows(words.ROUTING) for other in foe.foes)
-        if busy or foe.shows(words.ROUTING) or 2 * ((foe.first.printed("M") or 0) - foe.first.burden) < 4:
+        if busy or foe.shows(words.ROUTING) or 2 * foe.pace < 4:
             band.part(book.PURSUIT, foe)
         else:
             foe.gain(words.PURSUING, book.PURSUIT)

@@ -95,7 +95,8 @@ def held_by(band: Band, *, unengaged: bool = False) -> tuple[Rule, str] | None:
 def use_move(band: Band, declared: Declared, rule: Rule, what: str = MOVES) -> None:
     """Models that have moved on a line of their own are left out of their unit's."""
     table, models = band.table, movers(band, declared)
-    if held := held_by(band, unengaged=bool(declared.fact(words.UNENGAGED))):
+    held = held_by(band, unengaged=bool(declared.fact(words.UNENGAGED)))
+    if held and (declared.distance != 0 or declared.verb != MOVES):
         table.fault(held[0], f"{band.called} {held[1]}.")
     elif all(done(table, what, fighter.name) for fighter in models):
         table.fault(rule, f"{band.called} has already moved in this phase.")

@@ -4,6 +4,7 @@ from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.rogue_trader import (
     book,
+    machines,
     melee,
     morale,
     movement,
@@ -21,6 +22,10 @@ from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarte
 _BLOWS = (melee.FIGHTS, melee.STRIKES)
 _OPENERS = (psychology.TESTS_CONFUSION, "tests frenzy", "tests hatred", special_damage.SMOULDERS)
 """Tests that come as a unit's own turn begins."""
+_TRAVELS = (
+    *(movement.MOVES, movement.DASHES, movement.CHARGES, movement.FLEES, melee.BREAKS_OFF),
+    *(machines.DRIVES, machines.FLIES, machines.CAREERS),
+)
 _INERT = ((words.IN_STASIS, book.PSIONICS), (words.HALTED, book.SPECIAL), (words.MINDLESS, book.PSIONICS))
 
 
@@ -39,6 +44,8 @@ def take(table: Battle, declared: Declared) -> None:
         _check_present(band)
     if not action.forced and (bar := unable(band, declared.verb)):
         table.fault(bar[0], f"{band.called} {bar[1]}.")
+    if declared.distance is None and declared.verb in _TRAVELS:
+        table.memory.unmeasured |= {band.name}
     action.run(band, declared)
 
 
@@ -49,6 +56,7 @@ def skim(table: Battle, declared: Declared) -> None:
     for name in dict.fromkeys((band.name, band.called, band.first.name)):
         note(table, declared.verb, name)
     note(table, BLIND)
+    table.memory.unmeasured |= {band.name} if declared.verb in _TRAVELS else set()
     for why in morale.tests_owed(band) if declared.verb == morale.TESTS_ROUT else ():
         note(table, why, band.name)
     table.memory.loose |= {band.name, *(foe.name for foe in band.foes)}

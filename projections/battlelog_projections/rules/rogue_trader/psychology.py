@@ -6,7 +6,6 @@ from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can
 from battlelog_projections.rules.rogue_trader.memory import done, note
-from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -25,14 +24,7 @@ def _is_numb(band: Band) -> bool:
 
 
 def fears(band: Band, other: Band) -> bool:
-    """`Fears (X)` names a type, a unit, a side or an army."""
-    table, foe = band.table, other.first
-    army = next(side.gang for side in table.state.opened.sides if side.name == foe.side)
-    names = {key(name or "") for name in (foe.model.type, other.name, foe.side, army)} - {""}
-    dreads = any(
-        Can.FEAR in held.unit.capabilities and key(held.argument) in names
-        for held in band.first.effects.units
-    )
+    table, dreads = band.table, band.singles_out(other, Can.FEAR)
     wits = band.first.printed("Int") or 0
     daunted = other.can(Can.FRIGHTEN) and wits >= other.can(Can.FRIGHTEN)
     afraid = dreads or daunted or band.has(words.AFRAID)
@@ -49,7 +41,7 @@ def _tests(band: Band, declared: Declared) -> None:
     retest = state == words.CONFUSED and done(table, MUDDLED, band.name)
     if retest and done(table, declared.verb, band.name) and band.has(state):
         table.fault(rule, f"{band.name} has already tested for confusion this turn.")
-    elif state not in (words.CONFUSED, words.FRENZIED) and _is_numb(band):
+    elif band.can(Can.UNFEELING) or (state not in (words.CONFUSED, words.FRENZIED) and _is_numb(band)):
         table.fault(rule, f"{band.name} ignores further psychology.")
     elif state == words.FRENZIED and band.has(words.CONFUSED):
         table.fault(book.CONFUSION, f"{band.name} is confused, and ignores further psychology.")

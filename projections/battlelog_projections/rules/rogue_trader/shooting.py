@@ -122,16 +122,24 @@ def _is_long(table: Battle, arm: Arm, declared: Declared) -> bool:
     return bool(short) and (gap > short or (gap == short and table.setting(words.BOUNDARY) == "long"))
 
 
+def _tens_moved(target: Band, declared: Declared) -> int:
+    table = target.table
+    if (stated := declared.number(SPEED)) is not None:
+        return int(stated // 10)
+    logged = int(min(table.memory.moved.get(f.name, 0) for f in target.acting or target.members) // 10)
+    if target.name not in table.memory.unmeasured:
+        return logged
+    fastest = 2 * max(target.first.printed(name) or 0 for name in ("M", "Speed", "Air"))
+    options = range(logged, max(min(int(fastest // 10), 9), logged) + 1)
+    return table.unknown(book.TO_HIT, "how far the target moved was not logged", options)
+
+
 def _target_modifiers(target: Band, declared: Declared) -> Iterator[Modifier]:
     table = target.table
     carrier = table.memory.fighters.get(table.memory.aboard.get(target.first.name, ""))
     yield "large target", bool(declared.fact(LARGE) or target.can(Can.LARGE))
     yield "small target", -bool(declared.fact(SMALL) or target.can(Can.SMALL))
-    speed = declared.number(SPEED)
-    if speed is None:
-        moving = [carrier] if carrier else target.acting or target.members
-        speed = min(table.memory.moved.get(fighter.name, 0) for fighter in moving)
-    yield "fast target", -int(speed // 10)
+    yield "fast target", -_tens_moved(Band(table, carrier.name) if carrier else target, declared)
     if declared.fact(HARD) or (carrier and carrier.can(Can.BUILDING)):
         yield HARD, -2
     elif declared.fact(SOFT):

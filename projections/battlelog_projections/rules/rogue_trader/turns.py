@@ -11,6 +11,7 @@ from battlelog_projections.rules.rogue_trader import (
     words,
 )
 from battlelog_projections.rules.rogue_trader.bands import Band, every_band
+from battlelog_projections.rules.rogue_trader.fighters import Can
 from battlelog_projections.rules.rogue_trader.memory import BLIND, Battle, done, keep, kept, note
 from battlelog_projections.rules.rogue_trader.psionics import DISTORTED, end_effects
 
@@ -20,6 +21,7 @@ def lose_track(table: Battle) -> None:
     memory = table.memory
     memory.ordered, memory.loose, memory.moved = False, frozenset(memory.units), {}
     memory.kept = {what: value for what, value in memory.kept.items() if what[0] != machines.SPEED}
+    memory.unmeasured = memory.loose
     note(table, BLIND)
 
 
@@ -92,8 +94,9 @@ def _begin_turn(table: Battle, side: str) -> None:
     bands = every_band(table, side)
     own = {fighter.name for band in bands for fighter in band.members}
     memory.moved = {name: inches for name, inches in memory.moved.items() if name not in own}
+    memory.unmeasured -= {band.name for band in bands if memory.ordered}
     for band in bands:
-        if band.shows(words.CONFUSED):
+        if band.shows(words.CONFUSED) and not band.can(Can.UNFEELING):
             note(table, psychology.MUDDLED, band.name)
         if band.shows(words.FRENZIED) and not band.foes:
             band.lose(words.FRENZIED, book.FRENZY)
@@ -106,7 +109,8 @@ def _loosen_routers(table: Battle) -> None:
     """Routers whose move was not logged may or may not have shaken off their pursuers."""
     for band in every_band(table, table.memory.side):
         if band.shows(words.ROUTING) and not done(table, movement.FLEES, band.name):
-            table.memory.loose |= {band.name, *(foe.name for foe in band.foes)}
+            slower = [foe.name for foe in band.foes if foe.pace < band.pace or foe.shows(words.CONFUSED)]
+            table.memory.loose |= {band.name, *slower} if slower else set()
 
 
 def dues(band: Band) -> list[tuple[str, str, str]]:

@@ -141,7 +141,7 @@ class Commander:
             yield from self._moves(band, verb, gap, nearest)
 
     def _moves(self, band: Band, verb: str, gap: int, nearest: Band) -> Iterator[Declared]:
-        name, pace = band.name, max((band.first.printed("M") or 0) - band.first.burden, 0)
+        name, pace = band.name, max(band.pace, 0)
         pace /= 2 ** (band.shows(words.CONFUSED) + count(self.table, band.first.name, words.POWER_LOSS))
         ranges = [arm.figure("long") or 0 for arm in band.first.arms]
         eager = max(ranges, default=0) < 20 or band.shows(words.FRENZIED)

@@ -25,7 +25,7 @@ _rule("Natural Weapons", "To Hit Modifiers").grants(Can.CLAW)
 _rule("Flying", "Points Value Modifiers", "Burrowing").grants(Can.FLY)
 _rule("Causes Fear", "Psychology").grants(Can.FRIGHTEN)
 _rule("Fears", "Psychology").grants(Can.FEAR).written("`Fears (Orks)`: a type, unit, side or army")
-_rule("Hates", "Psychology", "Hatred").written("`Hates (Orks)`").needs("tests hatred")
+_rule("Hates", "Psychology", "Hatred").grants(Can.HATE).written("`Hates (Orks)`").needs("tests hatred")
 _rule("Frenzy", "Psychology", "Subject to Frenzy").needs("tests frenzy")
 _rule("Ejector Seat", "Hits on Vehicles").recorded_only("its save is in a lost chapter", unsettles=True)
 

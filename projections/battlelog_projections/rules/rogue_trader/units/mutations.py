@@ -162,14 +162,13 @@ def atrophied(body: Body, held: Held) -> None:
 
 
 mutation("Acid Excretion").grants(Can.CORRODE)
-mutation("Albino").grants(Can.SAVE, amount=-1)
 mutation("Iron Hard Skin").grants(Can.SAVE, amount=2)
 mutation("Cloud of Flies").grants(Can.REPEL)
 mutation("Long Spines").grants(Can.REPEL)
 mutation("Cowardice").grants(Can.COWER)
 mutation("Hideous Appearance").grants(Can.FRIGHTEN, amount=5)
 mutation("Irrational Fear").grants(Can.FEAR).written("`Irrational Fear (Orks)`, as `Fears`")
-mutation("Irrational Hatred").needs("tests hatred")
+mutation("Irrational Hatred").grants(Can.HATE).needs("tests hatred")
 mutation("Long Legs").grants(Can.STRIDE)
 mutation("Short Legs").grants(Can.STUMBLE)
 mutation("One Eye").grants(Can.SQUINT)
@@ -184,8 +183,8 @@ _COSMETIC = """Bestial Face, Bird Feet, Brightly Patterned Skin, Cloven Feet, Cr
 Enormous Leonine Mane of Hair, Extra Joints, Feathered Hide, Furry, Headless, Hunchback, Limb Transference,
 Long Neck, Long Nose, Rearranged Face, Silly Voice, Silly Walk, Skull Face, Tail, Tentacles, Three Eyes,
 Transparent Skin, Very Warty Skin, Vividly Colored Skin, Walking Head"""
-_UNSEEN = """Big Ears, Black Skin, Bulging Eyes, Enormously Fat, Eyestalks, Hopper, Illusion of Normality,
-Invisibility"""
+_UNSEEN = """Albino, Big Ears, Black Skin, Bulging Eyes, Enormously Fat, Eyestalks, Hopper,
+Illusion of Normality, Invisibility"""
 _UNFOLLOWED = """Arms Elongate at Will, Burning Body, Emits Cloud of Poisonous Gas, Evil Eye, Limb Loss,
 Enormous Involuntary Noise, Featureless Face, Horrible Stench, Hypnotic Gaze, Levitation, Moronic,
 Multiplication, Powerful Legs, Quadrupedal/Bipedal, Regeneration, Subject to Fits, Suckers, Timeline Slip"""
