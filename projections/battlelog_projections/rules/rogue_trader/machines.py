@@ -132,6 +132,8 @@ def _careers(band: Band, declared: Declared) -> None:
     _set_off(band, speed if declared.distance is None else declared.distance)
     if before is None and declared.distance is None:
         keep(table, SPEED, name, value=None)
+    elif table.memory.ordered:
+        table.memory.unmeasured -= {band.name}
 
 
 @action(

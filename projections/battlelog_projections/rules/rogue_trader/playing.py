@@ -4,6 +4,7 @@ from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.rogue_trader import (
     book,
+    charges,
     machines,
     melee,
     morale,
@@ -23,7 +24,7 @@ _BLOWS = (melee.FIGHTS, melee.STRIKES)
 _OPENERS = (psychology.TESTS_CONFUSION, "tests frenzy", "tests hatred", special_damage.SMOULDERS)
 """Tests that come as a unit's own turn begins."""
 _TRAVELS = (
-    *(movement.MOVES, movement.DASHES, movement.CHARGES, movement.FLEES, melee.BREAKS_OFF),
+    *(movement.MOVES, movement.DASHES, charges.CHARGES, movement.FLEES, melee.BREAKS_OFF),
     *(machines.DRIVES, machines.FLIES, machines.CAREERS),
 )
 _INERT = ((words.IN_STASIS, book.PSIONICS), (words.HALTED, book.SPECIAL), (words.MINDLESS, book.PSIONICS))
@@ -60,11 +61,11 @@ def skim(table: Battle, declared: Declared) -> None:
     for why in morale.tests_owed(band) if declared.verb == morale.TESTS_ROUT else ():
         note(table, why, band.name)
     table.memory.loose |= {band.name, *(foe.name for foe in band.foes)}
-    if declared.target and declared.verb in (movement.CHARGES, melee.FIGHTS):
+    if declared.target and declared.verb in (charges.CHARGES, melee.FIGHTS):
         target = Band(table, declared.target)
         table.memory.loose |= {target.name}
-        if declared.verb == movement.CHARGES:
-            note(table, movement.CHARGES, band.name, target.name)
+        if declared.verb == charges.CHARGES:
+            note(table, charges.CHARGES, band.name, target.name)
             note(table, words.CHARGED, band.name)
 
 
@@ -91,7 +92,7 @@ def unable(band: Band, verb: str) -> tuple[Rule, str] | None:
             if what != words.MINDLESS or kept(table, psionics.STOLEN, acting[0].name):
                 return rule, f"is {what}, and can do nothing"
             table.unchecked(rule, "how long its mind was stolen for was not logged")
-    again = verb == movement.CHARGES and done(table, "outrun", band.name)
+    again = verb == charges.CHARGES and done(table, "outrun", band.name)
     if (
         acting
         and not again

@@ -26,7 +26,7 @@ from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.vocabulary import Purpose, Verb
 
 PSI = words.roll("psi", words.TWO_DICE)
-WILL = words.roll("will", Purpose(dice=(2,), concerns_target=True, role="save"))
+WILL = words.roll("will", Purpose(dice=(2,), concerns_target=True))
 ENHANCED, AUGMENTED = words.fact("enhanced", "number"), words.fact("augmented", "number")
 WOUNDS = words.fact("wounds", "number")
 CAST, DISTORTED, STOLEN = "cast", "time distorted", "mind stolen for"

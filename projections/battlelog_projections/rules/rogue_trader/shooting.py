@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from battlelog_projections.kernel.needs import Modifier, Need, Rule
 from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.rules.rogue_trader import book, charts, morale, movement, volleys, words
+from battlelog_projections.rules.rogue_trader import book, charges, charts, morale, movement, volleys, words
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
@@ -201,7 +201,7 @@ def may_shoot(band: Band) -> bool:
 
 def _may_stand(band: Band) -> bool:
     able = (not barred(band, f, arm, charged=True) for f in band.alive for arm in f.arms)
-    return bool(movement.chargers(band)) and any(able)
+    return bool(charges.chargers(band)) and any(able)
 
 
 @action(SHOOTS, _VERB, book.SHOOTING, words.SHOOTING, offered=may_shoot)
@@ -209,8 +209,8 @@ def _may_stand(band: Band) -> bool:
 def _shoots(band: Band, declared: Declared) -> None:
     table, target = band.table, Band(band.table, declared.target)
     if declared.verb == STANDS:
-        movement.check_reaction(band, target, declared)
-        if done(table, movement.RUNS, band.name):
+        charges.check_reaction(band, target, declared)
+        if done(table, charges.RUNS, band.name):
             table.fault(book.CHARGED, f"{band.called} cannot both run away and stand and fire.")
     elif band.surely_engaged and not declared.fact(words.UNENGAGED):
         table.fault(book.INTO_COMBAT, f"{band.called} is in hand-to-hand combat, and cannot shoot.")

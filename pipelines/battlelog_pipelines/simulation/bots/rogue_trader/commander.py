@@ -8,6 +8,7 @@ from battlelog_projections.kernel.glance import Glance
 from battlelog_projections.kernel.rolling import Match
 from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.rogue_trader import (
+    charges,
     machines,
     melee,
     morale,
@@ -153,12 +154,12 @@ class Commander:
             if gap - pace > 4 and not self.cover[name]:
                 yield Declared(verb, name, distance=pace)
         elif gap <= 2 * pace and (eager or self.whim.random() < 0.3) and not nearest.can(Can.VEHICLE):
-            yield Declared(movement.CHARGES, name, nearest.name, distance=gap)
+            yield Declared(charges.CHARGES, name, nearest.name, distance=gap)
         elif gap > 1 and (eager or gap > max(ranges) or (gap > 12 and self.whim.random() < 0.5)):
             yield Declared(verb, name, distance=float(min(pace, gap - 1)))
 
     def _shots(self, band: Band, verb: str, foes: list[tuple[int, Band]]) -> Iterator[Declared]:
-        chargers = movement.chargers(band)
+        chargers = charges.chargers(band)
         seen = [(g, f) for g, f in foes if (f.name in chargers if verb == shooting.STANDS else not f.foes)]
         arms = {arm.use: arm for fighter in band.alive for arm in fighter.arms if arm.ranged}
         for use, arm in arms.items():
@@ -177,7 +178,7 @@ class Commander:
         if order.verb not in (
             movement.MOVES,
             movement.DASHES,
-            movement.CHARGES,
+            charges.CHARGES,
             movement.FLEES,
             machines.DRIVES,
         ):
@@ -189,7 +190,7 @@ class Commander:
         self.cover[band.name] = (
             self.whim.choice((None, None, shooting.SOFT)) if order.verb == movement.MOVES else None
         )
-        if order.verb == movement.CHARGES:
+        if order.verb == charges.CHARGES:
             self._act(nearest.name, (shooting.STANDS,))
 
     def _fight(self) -> None:
