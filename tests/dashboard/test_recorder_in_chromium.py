@@ -109,8 +109,20 @@ def test_a_whole_game(server, join, visit):
     )
     ash.sees("Ruling by Referee")
 
+    # Both phones enter something at once. The later is told, and can still record it.
+    iron.page.context.set_offline(True)
+    iron.tap("@Holt")
+    iron.page.get_by_text("Other actions").click()
+    iron.tap("Stands up")
+    ash.tap("@Vex", "Passes")
+    ash.sees("Vex passes")
+    iron.page.context.set_offline(False)
+    iron.sees("Not recorded: Holt stands up.")
+    iron.tap("Record it now")
+    ash.sees("Holt stands up")
+
     # The End phase is prompted, and the next shot remembers its weapon and range.
-    ash.tap("@Vex", "Passes", "@Holt", "Stands up", "End phase", "Start round 2", "Roll for priority", 6, 1)
+    ash.tap("End phase", "Start round 2", "Roll for priority", 6, 1)
     ash.tap("@Lyra", "Shoots", "@Holt")
     ash.sees('Lyra shoots Holt with lasgun at 20"')
     ash.tap(6, 1, 6, 1, "Out", "More", "Casualties only")
