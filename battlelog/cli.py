@@ -72,6 +72,7 @@ def _command_named(arguments: list[str]) -> str | None:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())  # There is none if it was closed.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     name = _command_named(arguments)
@@ -79,4 +80,7 @@ def main(arguments: list[str] | None = None) -> None:
         application([name] if name else list(COMMANDS))(arguments, prog_name="battlelog")
     except BadInput as error:
         warn(f"battlelog: {error}")
+        sys.exit(BAD_INPUT)
+    except UnicodeEncodeError as error:
+        warn(f"battlelog: {error.object[:200]!a} cannot be used in this locale. Use a UTF-8 one.")
         sys.exit(BAD_INPUT)

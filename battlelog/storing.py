@@ -72,12 +72,13 @@ def import_files(
 def _read(
     path: Path, rules: str | None, dates: "DateOrder | None", folder: Path
 ) -> "Callable[[Store], list[Imported]]":
-    from battlelog_events.text import read_bytes
+    from battlelog_events.text import from_system, read_bytes
     from battlelog_projections.games import game_from_bytes, looks_like_a_game
     from battlelog_projections.importing import store_game
+    from battlelog_projections.systems import system_named
     from battlelog_projections.tournament import importing, parsed
 
-    content, name = read_bytes(path), str(path)
+    content, name = read_bytes(path), from_system(str(path))
     if importing.is_tournament_log(content):
         log = importing.log_from_bytes(content, name)
         return lambda store: _tournaments(name, importing.store_log(store, log))
@@ -85,6 +86,10 @@ def _read(
         results = parsed.results_from_bytes(content, name, rules, dates)
         return lambda store: _tournaments(name, importing.store_results(store, results))
     game = game_from_bytes(content, name, folder, beside=path.parent)
+    try:
+        system_named(game.opened.rules)
+    except BadInput as error:
+        raise error.at(name) from error
 
     def put(store: "Store") -> list[Imported]:
         stored = store_game(store, game)
@@ -131,5 +136,14 @@ def export(
 
     if format not in ("jsonl", "battle"):
         raise BadInput(f'there is no format "{format}": use jsonl or battle.')
-    found = open_game(os.fspath(game), data_folder(data))
-    return jsonl.write(found.bodies) if format == "jsonl" else battles.to_text(found.records).encode()
+    folder = data_folder(data)
+    found = open_game(os.fspath(game), folder)
+    if format == "jsonl":
+        return jsonl.write(found.bodies)
+    text = battles.to_text(found.records)
+    try:
+        battles.parse(text, found.source, folder)
+    except BadInput as error:
+        cause = f"holds something that the notation cannot say, so export it as jsonl: {error.cause}"
+        raise BadInput(cause, found.source) from error
+    return text.encode()

@@ -12,10 +12,10 @@ from pathlib import Path
 import battlelog
 from battlelog_events.store import Store
 from battlelog_schemas.envelope import GAME_DECODER, decode_all
-from benchmarks import build_speed, log_speed, page_speed
+from benchmarks import build_speed, input_growth, log_speed, page_speed
 from benchmarks.measuring import HEADING, Figure
 
-PARTS = ("replay", "append", "startup", "build", "pages")
+PARTS = ("replay", "append", "startup", "input", "build", "pages")
 _DISTINCT_GAMES = 500
 _PAGE_GAMES_PER_GAME_BUILT = 5
 
@@ -32,6 +32,7 @@ def figures(scratch: Path, size: int, parts: list[str], repeats: int) -> Iterato
         "replay": log_speed.replay_figures(games, played, repeats),
         "append": log_speed.append_figures(games, scratch, repeats),
         "startup": log_speed.startup_figures(games, scratch, repeats),
+        "input": input_growth.growth_figures(repeats),
         "build": build_speed.build_figures(games, scratch, size),
         "pages": page_speed.page_figures(games, played, scratch, size * _PAGE_GAMES_PER_GAME_BUILT, repeats),
     }

@@ -1,7 +1,9 @@
 """Options and output shared by every command."""
 
+import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -29,8 +31,21 @@ def printable(text: str) -> str:
     return text.translate(_CONTROL_CHARACTERS)
 
 
+@contextmanager
+def _writing() -> Iterator[None]:
+    """A reader that stops listening, such as `head`, must not change the exit status."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise BadInput(f"the output cannot be written: {error.strerror}") from error
+
+
 def say(text: str = "") -> None:
-    print(printable(text))
+    with _writing():
+        print(printable(text))
 
 
 def warn(text: str) -> None:
@@ -38,9 +53,9 @@ def warn(text: str) -> None:
 
 
 def print_bytes(data: bytes) -> None:
-    sys.stdout.flush()
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
+    with _writing():
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
 
 
 def save(path: Path, content: bytes) -> None:
@@ -70,4 +85,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         table.add_row(*map(cell, row))
     if title:
         say(title)
-    Console(width=None if sys.stdout.isatty() else 240).print(table)
+    console = Console(width=None if sys.stdout.isatty() else 240)
+    with console.capture() as drawn:
+        console.print(table)
+    with _writing():
+        sys.stdout.write(drawn.get())

@@ -25,6 +25,7 @@ def read(data: bytes, source: str) -> Log:
     """The events up to the first break. Line ends, blank lines and byte-order marks are no part of a log."""
     if b"\x00" in data[:200]:
         data = text.decode(data, source).encode()
+    text.check_lines(max(data.count(b"\n"), data.count(b"\r")), source)
     lines = [line for raw in data.removeprefix(b"\xef\xbb\xbf").splitlines() if (line := raw.strip())]
     if len(lines) > limits.EVENTS_IN_A_GAME + 1:
         raise BadInput(f"has more than the limit of {limits.EVENTS_IN_A_GAME:,} events", source)

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from battlelog_schemas import limits
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.files import check_size as check_size
 from battlelog_schemas.files import decode as decode
 from battlelog_schemas.files import read_bytes as read_bytes
@@ -14,6 +16,16 @@ _PLAIN = str.maketrans(
         **dict.fromkeys("\u200b\ufeff\u00ad", ""),
     }
 )
+
+
+def check_lines(count: int, source: str) -> None:
+    if count > limits.LINES_IN_A_FILE:
+        raise BadInput(f"has more than the limit of {limits.LINES_IN_A_FILE:,} lines", source)
+
+
+def from_system(argument: str) -> str:
+    """An argument or a file's name as real text, even if the locale could not decode it."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def plain(text: str) -> str:

@@ -2,7 +2,7 @@
 back."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,6 +12,7 @@ from battlelog_events.notation.header import ReadFile
 from battlelog_events.notation.play import Line
 from battlelog_events.notation.reading import Battle, read_battle, read_line
 from battlelog_events.notation.writing import Writer
+from battlelog_projections import bounds
 from battlelog_projections.kernel.auditor import Auditor, is_play
 from battlelog_projections.kernel.system import System
 from battlelog_projections.kernel.writing import LogWriter
@@ -47,6 +48,9 @@ class _Ruleset:
     def weapon_name(self, written: str) -> str | None:
         return self.system.weapon_name(written, self.folder)
 
+    def known_names(self) -> Iterable[str]:
+        return self.system.known_names(self.folder)
+
 
 def no_files(path: str) -> NoReturn:
     raise BadInput(
@@ -74,6 +78,7 @@ def step_text(step: Step, opened: ev.GameOpened) -> str:
 def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list[GameRecord], dict[int, int]]:
     """The log of a battle, and the line of each marker. `earlier` is a log of its first lines to build on."""
     system = system_named(battle.opened.rules)
+    _check_bounds(battle)
     log = LogWriter(system.version)
     log.records += earlier
     if not earlier:
@@ -84,6 +89,7 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
         line.refers[0] for line in battle.lines if line.refers and isinstance(line.marker, ev.Retracted)
     }
     before: dict[int, Auditor[Any]] = {}
+    rewinds = 0
     for line in battle.lines[len(seqs) :]:
         seq = log.next_seq
         seqs.append(seq)
@@ -91,7 +97,14 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
         step.roll_seqs = list(range(seq + 1, seq + 1 + len(line.rolls)))
         if isinstance(step.marker, ev.Retracted):
             log.add(step)
+            # A later snapshot holds play that has now been taken back.
+            while before and next(reversed(before)) > step.marker.since:
+                before.popitem()
             rewound = before.get(step.marker.since)
+            rewinds += rewound is None
+            if rewinds > limits.REWINDS_IN_A_GAME:
+                cause = f"takes back play from before a ruling more than {limits.REWINDS_IN_A_GAME} times."
+                raise BadInput(cause, place=line.number)
             auditor = rewound.copy() if rewound else Auditor.after(system, log.records)
         else:
             # A ruling outlives a retraction, so no earlier snapshot holds once there is one.
@@ -100,9 +113,26 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
                 before[seq] = auditor.copy()
             _fill_in(auditor, step, line, battle, last=line is battle.lines[-1])
             log.add(step)
-        if log.next_seq > limits.EVENTS_IN_A_GAME:
-            raise BadInput(f"passes the limit of {limits.EVENTS_IN_A_GAME:,} events.", place=line.number)
+        _check_events(len(log.records), line)
     return log.records, dict(zip(seqs, (line.number for line in battle.lines), strict=False))
+
+
+def _check_bounds(battle: Battle) -> None:
+    bounds.check_opening(battle.opened)
+    tally, events = bounds.Tally(), 1
+    for line in battle.lines:
+        outcomes = [*line.written, *(line.derived or ())]
+        events += 1 + len(line.rolls) + len(line.choices) + len(outcomes)
+        _check_events(events, line)
+        try:
+            tally.add(line.marker, outcomes)
+        except BadInput as error:
+            raise error.at(None, line.number) from error
+
+
+def _check_events(events: int, line: Line) -> None:
+    if events > limits.EVENTS_IN_A_GAME:
+        raise BadInput(f"passes the limit of {limits.EVENTS_IN_A_GAME:,} events.", place=line.number)
 
 
 def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: Battle, *, last: bool) -> None:

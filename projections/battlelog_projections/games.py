@@ -11,7 +11,7 @@ from battlelog_events import jsonl, text
 from battlelog_events.chain import Log
 from battlelog_events.notation.reading import Battle
 from battlelog_events.store import Store, Stream
-from battlelog_projections import battles
+from battlelog_projections import battles, bounds
 from battlelog_projections.kernel.auditor import audit
 from battlelog_projections.kernel.report import Report
 from battlelog_projections.replay.steps import opening
@@ -63,6 +63,7 @@ def log_of(reference: str, folder: Path) -> Log | None:
         data = text.read_bytes(Path(reference))
         return jsonl.read(data, reference) if is_log(data, reference) else None
     with Store(folder, create=False) as store:
+        reference = text.from_system(reference)
         events = [] if store.labelled(reference) else store.labelled(reference, "tournament")
         named = events[0] if len(events) == 1 else None
         return store.read((store.stream(reference) or named or find(store, reference)).id)
@@ -75,6 +76,7 @@ def is_file(reference: str) -> bool:
 
 
 def find(store: Store, reference: str) -> Stream:
+    reference = text.from_system(reference)
     if (stream := store.stream(reference)) and stream.kind == "game":
         return stream
     labelled = [stream for stream in store.labelled(reference) if stream.diverges_from is None]
@@ -114,10 +116,12 @@ def looks_like_a_game(data: bytes, name: str) -> bool:
 def game_from_bytes(data: bytes, name: str, folder: Path | None = None, beside: Path | None = None) -> Game:
     """A battle file or an event log. Rosters are read from `beside`; without it, no other file is touched."""
     text.check_size(data, name)
-    if is_log(data, name):
-        return game_from_log(jsonl.read(data, name), name)
-    battle = battles.parse(text.decode(data, name), name, folder, lambda path: _file_beside(path, beside))
     try:
+        if is_log(data, name):
+            game = game_from_log(jsonl.read(data, name), name)
+            bounds.check_log(game.records)
+            return game
+        battle = battles.parse(text.decode(data, name), name, folder, lambda path: _file_beside(path, beside))
         records, lines = battles.to_records(battle)
     except BadInput as error:
         raise error.at(name) from error

@@ -4,6 +4,7 @@ import re
 
 from battlelog_events.notation.cast import Cast
 from battlelog_events.notation.scanning import Cursor
+from battlelog_events.text import fold
 from battlelog_schemas import events as ev
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, did_you_mean
@@ -13,6 +14,7 @@ _DICE = r"[\w?]+(?: ?\+ ?[\w?]+)*"
 _ROLL = re.compile(rf"({_DICE})(?: ?> ?({_DICE}))?")
 _END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
 _NAME_AHEAD = re.compile(r'(?!(?:with|at)\b)[^\W\d]|"', re.I)
+_REST_OF_FACE = {"flesh": "wound", "serious": "injury", "out": "of action"}
 _EQUALS = re.compile(" ?=")
 
 
@@ -144,6 +146,8 @@ def _faces(cursor: Cursor, cast: Cast, name: str, about: str | None) -> list[ev.
     while found := cursor.match(_ROLL):
         first, second = (_dice(text, cast, name, purpose) if text else () for text in found.groups())
         rolled.append(ev.Rolled(name, second or first, about, first if second else ()))
+        if tail := _REST_OF_FACE.get(found[0].lower()):
+            cursor.takes(tail)
     if not rolled:
         cursor.refuse(f"the {name} dice, or ? for one that was not noted")
     return rolled
@@ -171,6 +175,8 @@ def _face(text: str, cast: Cast, name: str, purpose: Purpose) -> ev.Face:
         return face
     if text.lower() in purpose.die.faces:
         return text.lower()
+    if fold(text) in cast.purposes.meanings or fold(text) in cast.sides.meanings:
+        raise BadInput(f'put a comma before "{text}".')
     shown = [str(face) for face in dict.fromkeys(purpose.die.faces)]
     listed = ", ".join(shown) if len(shown) <= 6 else f"{shown[0]} to {shown[-1]}"
     hint = (
@@ -178,4 +184,4 @@ def _face(text: str, cast: Cast, name: str, purpose: Purpose) -> ev.Face:
         if isinstance(face, int)
         else did_you_mean(text, shown + cast.pieces.spellings + cast.purposes.spellings)
     )
-    raise BadInput(f'a {name} die has no face "{text}": it shows {listed}.{hint}')
+    raise BadInput(f'the {name} die has no face "{text}": it shows {listed}.{hint}')

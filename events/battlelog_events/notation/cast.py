@@ -12,6 +12,7 @@ from battlelog_schemas.vocabulary import Vocabulary
 
 KEYWORDS = ("round", "result:", "detail:", "positions", "effect", "retract", "dispute", "ruling", "instead:")
 _END_OF_WEAPON = re.compile(r" ?(?:[,:(]|->|=>|\.\.\.)| (?:at|and)\b")
+_ARTICLE = re.compile(r"(?:an?|the|his|her|its|their)(?= )", re.I)
 _CLOSING = re.compile(r" ?\)")
 
 
@@ -59,6 +60,8 @@ class Cast:
 
     def weapon(self, cursor: Cursor, bearer: str | None) -> WeaponUse:
         names, weapons = self.carried(bearer)
+        if not next(cursor.candidates(names), None):
+            cursor.match(_ARTICLE)
         start = cursor.at
         key = cursor.find(names)
         if key is None or self._names_another_weapon(cursor, start):
@@ -100,7 +103,10 @@ def _profile(weapon: Weapon | None, written: str | None, weapon_as_written: str)
         return None if named_whole else profiles.meanings.get(fold(weapon_as_written))
     if weapon is None or not weapon.profiles:
         return written
-    profile = Cursor(written).find(profiles) or profiles.meanings.get(fold(written).replace(" ", "-"))
+    cursor = Cursor(written)
+    profile = cursor.find(profiles) or profiles.meanings.get(fold(written).replace(" ", "-"))
+    if other := cursor.find(profiles):
+        raise BadInput(f'the {weapon.name} uses one profile at a time: "{profile}" or "{other}".')
     if profile is None:
         hint = did_you_mean(written, profiles.spellings) or " It has only one."
         raise BadInput(f'the {weapon.name} has no profile "{written}".{hint}')

@@ -3,16 +3,18 @@
 import contextlib
 import datetime
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Protocol, get_args
 
 from msgspec.structs import replace
 
 from battlelog_events.notation import profiles
-from battlelog_events.notation.scanning import Cursor, clean, split, unquoted, words
+from battlelog_events.notation.scanning import QUOTED, Cursor, clean, split, suggestion, unquoted, words
 from battlelog_events.notation.sides import SideDraft, crew_of, frozen_model, with_distinct_names, with_kit
-from battlelog_events.text import decode, fold, unique_names
+from battlelog_events.notation.typos import slip_for
+from battlelog_events.text import check_lines, decode, fold
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput, did_you_mean
@@ -25,10 +27,10 @@ TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "detail", "orig
 KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
 SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "rating", "unit", "frozen")
 KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
-_SIDE_LINE = re.compile(r"side(?: ?: ?| )(.+?):?", re.I)
-_SEVERAL = re.compile(r"(\d{1,3}) ?[x×] (.+)")
+_SIDE_LINE = re.compile(rf"side(?: ?: ?| )({QUOTED}|(?!.*\) ?: ?\S).+?):?", re.I)
+_SEVERAL = re.compile(r"([1-9]\d{0,2}) ?[x×] (.+)")
 _BOARD = re.compile(r'(\d{1,4}(?:\.\d+)?)"? ?[x×] ?(\d{1,4}(?:\.\d+)?)"?', re.I)
-_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
 ReadFile = Callable[[str], tuple[bytes, str]]
@@ -45,6 +47,7 @@ class Ruleset(Protocol):
     def muster(self, gang: str | None, entry: RosterEntry) -> Model: ...
     def gang_name(self, gang: str) -> str: ...
     def weapon_name(self, written: str) -> str | None: ...
+    def known_names(self) -> Iterable[str]: ...
 
 
 class Header:
@@ -58,12 +61,21 @@ class Header:
         self.board: Board | None = None
         self.armoury = Model("")
         self.sides: list[SideDraft] = []
+        self.names = words(())
+        self._copies: Counter[str] = Counter()
+        self._meant_as_written: set[str] = set()
 
-    def names(self) -> list[str]:
-        entries = [entry for side in self.sides for _, entry in side.fighters]
-        entries += [entry for side in self.sides if side.roster for entry in side.roster.entries]
-        units = dict.fromkeys(entry.unit for entry in entries if entry.unit)
-        return [*(side.name for side in self.sides), *units, *unique_names([entry.name for entry in entries])]
+    def _name(self, *names: str | None) -> None:
+        for name in filter(None, names):
+            self._copies[fold(name)] += 1
+            copy = self._copies[fold(name)]
+            self.names.add(name if copy == 1 else f"{name} {copy}", name)
+
+    def _refuse_slips(self, *names: str) -> None:
+        for name in names:
+            if name not in self._meant_as_written and (meant := slip_for(name, self.ruleset.known_names())):
+                raise BadInput(f'"{name}" is not known. Did you mean "{meant}"? If not, put it in quotes.')
+            self._meant_as_written.add(name)
 
     def takes_key_or_side(self, number: int, line: str) -> bool:
         if side := _SIDE_LINE.fullmatch(line):
@@ -83,6 +95,7 @@ class Header:
         fighter_type, profile = profiles.type_and_profile(found.bracketed, self.ruleset.vocabulary)
         weapons = {fold(weapon.name): weapon for weapon in self.armoury.weapons}
         gear = {fold(item.name): item for item in self.armoury.gear}
+        self._meant_as_written.update(map(unquoted, re.findall(QUOTED, line)))
         several = _SEVERAL.fullmatch(found.name)
         entry = RosterEntry(
             name=unquoted(several[2]) if several else found.name,
@@ -101,7 +114,8 @@ class Header:
 
     def _not_a_fighter(self, start: str) -> str:
         known = [f"{key}:" for key in (*KEYS, *SIDE_KEYS, "priority", "result")] + ["side", "round"]
-        hint = did_you_mean(start.split(" ")[0], known + self.names())
+        phases = [f"{phase} phase" for phase in self.ruleset.vocabulary.phases]
+        hint = suggestion(start, known + phases + self.names.spellings)
         if not self.sides:
             return f'"{start[:60]}" is not a header line, and no side has begun.{hint}'
         example = "Lyra (Gang Sister): lasgun"
@@ -111,6 +125,7 @@ class Header:
         self.sides[-1].fighters += [(number, fighter)] * copies
         if sum(len(side.fighters) for side in self.sides) > limits.MODELS_IN_A_GAME:
             raise BadInput(f"a game may have at most {limits.MODELS_IN_A_GAME:,} models.")
+        self._name(*[fighter.name] * copies)
 
     def _side(self, name: str) -> None:
         if any(fold(side.name) == fold(name) for side in self.sides):
@@ -118,6 +133,7 @@ class Header:
         if len(self.sides) >= limits.SIDES_IN_A_GAME:
             raise BadInput(f"a game may have at most {limits.SIDES_IN_A_GAME} sides.")
         self.sides.append(SideDraft(name))
+        self._name(name)
 
     def _game_key(self, key: str, value: str) -> None:
         if key == "setting":
@@ -152,7 +168,9 @@ class Header:
         line."""
         data, source = self.read_file(path)
         entries: list[tuple[int, str]] = []
-        for number, line in enumerate(map(clean, decode(data, source).split("\n")), 1):
+        text = decode(data, source)
+        check_lines(text.count("\n"), source)
+        for number, line in enumerate(map(clean, text.split("\n")), 1):
             if line and entries and "=" not in line:
                 entries[-1] = (
                     entries[-1][0],
@@ -194,16 +212,22 @@ class Header:
         if not self.sides:
             raise BadInput(f'"{key}:" belongs under a line such as "side Ash".')
         side, text = self.sides[-1], unquoted(value) or None
+        side.state_once(key, value)
         if key == "player":
             side.player = text
         elif key in ("gang", "army"):
             side.gang = text if value.startswith('"') or not text else self.ruleset.gang_name(text)
+            if side.gang == value:
+                self._refuse_slips(value)
         elif key == "unit":
             side.unit = text
+            self._name(text)
         elif key == "rating":
             side.rating = profiles.whole_number(value, "a rating")
         elif key == "roster":
             side.roster = _roster(*self.read_file(text or ""))
+            entries = side.roster.entries
+            self._name(*(entry.name for entry in entries), *{entry.unit for entry in entries})
         elif key == "crew":
             side.crew = (number, [*(side.crew[1] if side.crew else []), *map(unquoted, split(value, ","))])
         else:
@@ -234,11 +258,16 @@ class Header:
         models = [self.ruleset.muster(gang, entry) for entry in crew_of(side, roster)]
         for number, fighter in side.fighters:
             try:
-                models.append(fighter if isinstance(fighter, Model) else self.ruleset.muster(gang, fighter))
+                models.append(fighter if isinstance(fighter, Model) else self._typed(gang, fighter))
             except BadInput as error:
                 raise error.at(None, number) from error
         rating = side.rating if side.rating is not None else roster.rating
         return Side(side.name, side.player, gang, tuple(models), rating)
+
+    def _typed(self, gang: str | None, entry: RosterEntry) -> Model:
+        model = self.ruleset.muster(gang, entry)
+        self._refuse_slips(*(name for name in model.unknown if name != model.type), *entry.skills)
+        return model
 
 
 def _roster(data: bytes, source: str) -> Roster:
@@ -269,7 +298,7 @@ def _checked(key: str, value: str) -> str:
         return detail_named(value)
     if key == "date":
         return _date(value)
-    if key == "id" and not _ID.fullmatch(value):
+    if key == "id" and not ID.fullmatch(value):
         raise BadInput("an id is up to 64 letters, digits and dashes.")
     if key == "origin" and fold(value) not in get_args(Origin):
         raise BadInput(f'the origin is "real" or "simulated".{did_you_mean(value, get_args(Origin))}')

@@ -1,6 +1,7 @@
 """The lines of play, each of which becomes one step."""
 
 import re
+from bisect import bisect_left
 from typing import get_args
 
 from msgspec import Struct
@@ -17,8 +18,9 @@ from battlelog_schemas.events import Decision, Span
 from battlelog_schemas.vocabulary import POSITIONS
 
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
-_ROUND = re.compile(r"round:? ?(\d{1,4}):?$", re.I)
-_SCORE = re.compile(r"\(?(\d{1,5}) ?[-:] ?(\d{1,5})\)?")
+_ROUND = re.compile(r"round:? ?(\d{1,4})[:.]?$", re.I)
+_SCORE = re.compile(r"(?:, ?)?\(?(\d{1,5}) ?(?:[-:]|to) ?(\d{1,5})\)?", re.I)
+_DRAWS = ("draw", "a draw", "drawn", "tie", "a tie", "tied")
 _BEFORE_COLON = re.compile(" ?:")
 _BEFORE_ARROW = re.compile(" ?[-=]>")
 _END_OF_EFFECT_NAME = re.compile(r" ?[,:]| on | ?->")
@@ -61,7 +63,7 @@ class Play:
         if tag and self.tags.setdefault(tag[1].lower(), len(self.lines)) != len(self.lines):
             raise BadInput(f"the tag [{tag[1]}] is already on an earlier line.")
         if isinstance(line.marker, ev.Retracted) and line.refers:
-            self.standing = [index for index in self.standing if index < line.refers[0]]
+            del self.standing[bisect_left(self.standing, line.refers[0]) :]
         elif not isinstance(line.marker, ev.Disputed | ev.Ruled):
             self.standing.append(len(self.lines))
         self.lines.append(line)
@@ -149,14 +151,18 @@ class Play:
             cursor.expect(words(("wins", "win", "won")), '"wins"')
         else:
             cursor.expect(
-                words(["draw", *(f"{side} wins" for side in sides.spellings)]), "a winner or a draw"
+                words([*_DRAWS, *(f"{side} wins" for side in sides.spellings)]), "a winner or a draw"
             )
         scores: dict[str, int] = {}
         if score := cursor.match(_SCORE):
             scores = _two_scores(sides.spellings, winners, int(score[1]), int(score[2]))
         while cursor.takes(","):
             side = cursor.expect(sides, "a side")
+            if side in scores:
+                raise BadInput(f"{side} is given two scores.")
             scores[side] = cursor.integer(f"the score of {side}")
+        if len(set(winners)) < len(winners):
+            raise BadInput("a winner is named twice.")
         return ev.GameEnded(winners, scores)
 
     def _effect(self, cursor: Cursor) -> ev.EffectDeclared:

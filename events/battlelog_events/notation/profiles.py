@@ -13,6 +13,7 @@ from battlelog_schemas.vocabulary import Vocabulary
 _NAME = re.compile(rf"{QUOTED}(?=\s*(?:[(:]|$))|[^(:]*")
 _STAT = re.compile(rf"({QUOTED}|.*?[^\s:=])(?:\s*[:=]\s*|\s+)({QUOTED}|\S+)|([A-Za-z]+)(\d\S*)")
 _WHOLE = re.compile(r'([-+]?\d{1,6})\s*[+"]?')
+_NO_FIGURE = re.compile(r"(?!d\d)[^\W\d]", re.I)
 _DECIMAL = re.compile(r'([-+]?\d{1,6}\.\d+)"?')
 
 
@@ -51,6 +52,9 @@ def described(line: str, clauses: tuple[str, ...]) -> Described:
     rest = rest.removeprefix(":").strip()
     if fold(rest.partition(":")[0]) in clauses and ":" in rest:
         rest, tails = "", [rest, *tails]
+    for item in split(rest, ","):
+        if ":" in item and (clause := fold(item.partition(":")[0])) in clauses:
+            raise BadInput(f'put a semicolon before "{clause}:", not a comma.')
     found = Described(unquoted(name[0] if name else ""), bracketed, list(map(unquoted, split(rest, ","))), {})
     for tail in tails:
         key, colon, value = tail.partition(":")
@@ -92,5 +96,7 @@ def type_and_profile(parts: list[str], vocabulary: Vocabulary) -> tuple[str, dic
             raise BadInput(
                 f'there is no characteristic "{key}".{did_you_mean(key, vocabulary.characteristics)}'
             )
+        if isinstance(value, str) and _NO_FIGURE.search(value):
+            raise BadInput(f'{key} must be a number or a dash, not "{value}".')
         profile[keys[fold(key)]] = value
     return "" if untyped else unquoted(parts[0]), profile

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
+from battlelog_events.notation.actions import starts_action
 from battlelog_events.notation.cast import Cast
 from battlelog_events.notation.header import KEY_LINE, KEYS, SIDE_KEYS, Header, ReadFile, Ruleset
 from battlelog_events.notation.play import Line, Play
-from battlelog_events.notation.scanning import Cursor, clean, unquoted, words
+from battlelog_events.notation.scanning import Cursor, Words, clean, unquoted, words
+from battlelog_events.text import check_lines
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import GameOpened
@@ -30,19 +32,22 @@ def read_battle(
     numbered = _numbered_lines(text, source)
     ruleset = _ruleset(numbered, source, ruleset_named)
     header = Header(ruleset, read_file)
+    verbs = words(ruleset.vocabulary.verbs, ruleset.vocabulary.synonyms)
     play: Play | None = None
     opened: GameOpened | None = None
     for number, line in numbered:
         with _located(source, number):
-            if play is None and not header.takes_key_or_side(number, line):
-                if not _starts_play(line, header):
+            if play is None:
+                acts = _name_and_verb(line, header, verbs)
+                if not acts and header.takes_key_or_side(number, line):
+                    continue
+                if not acts and not _starts_play(line, header, verbs):
                     header.fighter(number, line)
                     continue
                 opened = header.opened()
                 play = Play(Cast(opened, ruleset.vocabulary, ruleset.weapon_name))
-            if play:
-                _refuse_late_header(line)
-                play.add(number, line)
+            _refuse_late_header(line, play.cast)
+            play.add(number, line)
     with _located(source, None):
         return Battle(opened or header.opened(), play.lines if play else [])
 
@@ -64,6 +69,7 @@ def _located(source: str, number: int | None) -> Iterator[None]:
 
 
 def _numbered_lines(text: str, source: str) -> list[tuple[int, str]]:
+    check_lines(text.count("\n"), source)
     numbered = []
     for number, raw in enumerate(text.split("\n"), 1):
         if len(raw) > limits.LINE_CHARACTERS:
@@ -92,8 +98,14 @@ def _ruleset(
     raise BadInput('a battle file needs a line such as "rules: necromunda".', source, first)
 
 
-def _starts_play(line: str, header: Header) -> bool:
+def _name_and_verb(line: str, header: Header, verbs: Words[str]) -> bool:
     """Actions may have brackets and colons just as fighters do, so it takes a known name and a verb."""
+    cursor = Cursor(line)
+    return bool(cursor.find(header.names) and cursor.find(verbs)) and not cursor.sees("(")
+
+
+def _starts_play(line: str, header: Header, verbs: Words[str]) -> bool:
+    """Whether a line is play by its keyword, or is a misspelt action that is best refused as one."""
     vocabulary = header.ruleset.vocabulary
     cursor = Cursor(line)
     if _PLAY_KEYWORD.match(line) and not re.match(r"\w+ \(", line):
@@ -101,17 +113,20 @@ def _starts_play(line: str, header: Header) -> bool:
     roll_offs = [name for name, verb in vocabulary.verbs.items() if verb.actor == "nobody"]
     if cursor.find(words([*roll_offs, *(f"{phase} phase" for phase in vocabulary.phases)])):
         return not cursor.sees("(")
-    if not re.match(r"[^(]*\s[^(]*\s", line) and "(" in line:
+    named = bool(cursor.find(header.names))
+    if "(" not in line:
+        return named and bool(cursor.rest)
+    # The bracket is a fighter's type, unless it follows a weapon.
+    before = line.partition("(")[0].lower().split()
+    if len(before) < 3 or not (named or any(word in verbs.meanings for word in before[1:-1])):
         return False
-    if not cursor.find(words(header.names())) or cursor.sees("(") or not cursor.rest:
-        return False
-    # With no brackets it cannot be a fighter, and a misspelt verb is better reported as one.
-    return "(" not in line or (
-        bool(cursor.find(words(vocabulary.verbs, vocabulary.synonyms))) and not cursor.sees("(")
-    )
+    endings = (" ".join(before[start:]) for start in range(2, len(before))[-4:])
+    return "with" in before[2:-1] or any(map(header.ruleset.weapon_name, endings))
 
 
-def _refuse_late_header(line: str) -> None:
+def _refuse_late_header(line: str, cast: Cast) -> None:
+    if line.lower().startswith("side ") and not starts_action(Cursor(line), cast):
+        raise BadInput("every side belongs before the play begins. A file holds one game.")
     pair = KEY_LINE.fullmatch(line)
     if pair and pair[1].lower() in (*KEYS, *SIDE_KEYS) and pair[1].lower() != "detail":
         raise BadInput(f'"{pair[1]}:" belongs before the play begins. A file holds one game.')

@@ -10,8 +10,9 @@ from battlelog_schemas.errors import BadInput, nearest
 
 T = TypeVar("T")
 
-# A quote that follows a digit or a letter is an inch mark, so it opens nothing.
-QUOTED = r'(?<![\w"])"(?:[^"\\]|\\.)*"'
+# A quote that follows a digit or a letter is an inch mark, so it opens nothing. One that begins a word
+# closes nothing, so the stray quote in one nickname does not pair up with the next nickname's.
+QUOTED = r'(?<![\w"\\])"(?:[^"\\]|\\.)*"(?!\w)'
 NUMBER = r"[-+]?(?:\d{1,5}(?:\.\d{1,20})?|\.\d{1,20})(?!\d)"
 _QUOTED = re.compile(QUOTED)
 _NUMBER = re.compile(NUMBER)
@@ -65,6 +66,12 @@ class Words(Generic[T]):
         loose = {fold(phrase.replace('"', "")): meaning for phrase, meaning in meanings.items()}
         self.meanings = loose | {fold(phrase): meaning for phrase, meaning in meanings.items()}
         self.longest = max(map(len, self.meanings), default=0) + 2
+
+    def add(self, phrase: str, meaning: T) -> None:
+        self.spellings.append(phrase)
+        self.meanings.setdefault(fold(phrase.replace('"', "")), meaning)
+        self.exact[phrase] = self.meanings[fold(phrase)] = meaning
+        self.longest = max(self.longest, len(fold(phrase)) + 2)
 
 
 def words(phrases: Iterable[str], synonyms: Mapping[str, str] | None = None) -> Words[str]:
@@ -162,7 +169,8 @@ class Cursor:
         return float((found[1] or "0").replace(",", ".")) + (0.5 if found[2] else 0)
 
     def finish(self, others: Iterable[str] = ()) -> None:
-        if self.rest:
+        # A comment is still here if a name's stray quote paired up with one inside it.
+        if self.rest and not self.sees("#"):
             self.refuse("the end of the line", others)
 
     def refuse(self, what: str, choices: Iterable[str] = ()) -> NoReturn:

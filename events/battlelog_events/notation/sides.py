@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from battlelog_events.notation import profiles
 from battlelog_events.notation.scanning import unquoted, words
 from battlelog_events.text import fold, unique_names
+from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.forces import Gear, Model, Side, Weapon, WeaponProfile
 from battlelog_schemas.roster import Roster, RosterEntry
@@ -20,6 +21,19 @@ class SideDraft(Struct):
     crew: tuple[int, list[str]] | None = None
     unit: str | None = None
     fighters: list[tuple[int, RosterEntry | Model]] = []
+    stated: dict[str, str] = {}
+
+    def state_once(self, key: str, value: str) -> None:
+        """A second player or roster must not quietly replace the first."""
+        if key in ("roster", "crew") and not value:
+            raise BadInput(f'"{key}:" has nothing after it.')
+        if key in ("unit", "crew", "frozen") or not value:
+            return
+        if key in self.stated and (key == "roster" or fold(self.stated[key]) != fold(value)):
+            raise BadInput(
+                f'{self.name} already has "{key}: {self.stated[key]}". Is a "side NAME" line missing?'
+            )
+        self.stated[key] = value
 
 
 def crew_of(side: SideDraft, roster: Roster) -> list[RosterEntry]:
@@ -67,6 +81,9 @@ def frozen_model(text: str, unit: str | None) -> Model:
 
 
 def with_kit(model: Model, key: str, text: str) -> Model:
+    modes = model.weapons[-1].profiles if model.weapons else ()
+    if max(len(model.weapons), len(model.gear), len(modes)) > limits.ITEMS_ON_A_MODEL:
+        raise BadInput(f"this passes the limit of {limits.ITEMS_ON_A_MODEL} items of one kind.")
     found = profiles.described(text, ("traits", "cost"))
     stats, traits = profiles.stats(found.bracketed or []), (*found.listed, *found.items("traits"))
     if key == "gear":

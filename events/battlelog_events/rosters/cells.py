@@ -11,7 +11,7 @@ from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat
 
-MAX_ITEMS = 200
+MAX_ITEMS = limits.ITEMS_ON_A_MODEL
 _NAME_CHARACTERS = 200
 
 CHARACTERISTICS = {

@@ -13,6 +13,9 @@ from battlelog_projections.replay import slots
 from battlelog_projections.replay.slots import Slot, Value
 from battlelog_schemas import events as ev
 
+# A step with more dice than this gets fewer trials.
+_DICE_A_TRIAL = 100
+
 
 class Explanation(Struct, Generic[M]):
     """The trials that fit equally well, the likeliest first.
@@ -36,6 +39,7 @@ def explain(case: Case[M], most_trials: int) -> Explanation[M] | None:
     """None if the step cannot be followed without dice that it does not have."""
     waiting: list[tuple[int, tuple[int, ...]]] = [(0, ())]
     best: list[Trial[M]] = []
+    dice = most_trials * _DICE_A_TRIAL
     for tried in range(1, most_trials + 1):
         trial = Trial(case, heapq.heappop(waiting)[1])
         try:
@@ -55,6 +59,9 @@ def explain(case: Case[M], most_trials: int) -> Explanation[M] | None:
                 heapq.heappush(waiting, (least, (*trial.path[:depth], pick)))
         if not waiting or waiting[0][0] > best[0].cost:
             return Explanation(_likeliest_first(best), tried)
+        dice -= max(trial.order, len(case.step.rolls))
+        if dice < 0:
+            break
     return Explanation(_likeliest_first(best), most_trials, complete=False, proven=waiting[0][0] > 0)
 
 

@@ -74,6 +74,10 @@ class System(ABC, Generic[M]):
         """The catalogue's name for a weapon, whether or not anyone carries it."""
         return None
 
+    def known_names(self, folder: Path | None) -> Iterable[str]:
+        """The gangs, skills and kit that a typed name may be a slip for."""
+        return ()
+
     def die(self, state: GameState, purpose: str) -> Die:
         return self.vocabulary.purposes[purpose].die
 

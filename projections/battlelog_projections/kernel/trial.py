@@ -21,6 +21,7 @@ from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.slots import Slot, Value
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
+from battlelog_schemas import limits
 from battlelog_schemas.events import UNNOTED, Declared, Face, Moved, Outcome, Rolled
 
 MISREAD_CHART = 1
@@ -133,7 +134,7 @@ class Trial(Table[M]):
         self.order += 1
         index = self._find(request.purpose, request.about, request.by)
         if index is None:
-            if self.case.needs_dice:
+            if self.case.needs_dice or len(self.faults) > limits.DICE_IN_AN_ACTION:
                 raise OutOfDice
             whom = "" if request.about == request.by else f" against {request.about}"
             self.fault(

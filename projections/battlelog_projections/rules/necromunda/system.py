@@ -22,6 +22,7 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda.effects import all_units
 from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.kit import known_names
 from battlelog_projections.rules.necromunda.memory import Battle, Memory
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import load
@@ -125,6 +126,11 @@ class Necromunda(System[Memory]):
 
     def gang_name(self, gang: str, folder: Path | None) -> str:
         return muster.gang_name(gang, folder)
+
+    def known_names(self, folder: Path | None) -> Iterator[str]:
+        yield from (gang.name for gang in load(folder).gangs())
+        yield from (unit.name for unit in all_units().values())
+        yield from known_names(load(folder))
 
     def weapon_name(self, written: str, folder: Path | None) -> str | None:
         if written.lower() in ("unarmed", "fists", "bare hands"):
