@@ -1,6 +1,6 @@
 """Charging, and running from a charge."""
 
-from battlelog_projections.rules.rogue_trader import book, morale, psychology, words
+from battlelog_projections.rules.rogue_trader import book, contacts, morale, psychology, words
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can
@@ -76,9 +76,9 @@ def _arrive(band: Band, target: Band) -> None:
     table = band.table
     if target.surely_engaged:
         note(table, "was engaged", target.name)
+    contacts.note_charge(band)
     band.engage(target, book.CHARGE)
     table.memory.loose -= {band.name, target.name}
-    note(table, words.CHARGED, band.name)
     for each in (band, target):
         each.lose(words.HIDING, book.CHARGE)
         each.lose(words.PRONE, book.CHARGE)

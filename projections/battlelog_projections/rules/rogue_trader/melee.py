@@ -8,9 +8,19 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.needs import Modifier, Need
 from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.rules.rogue_trader import book, charts, harm, morale, movement, shooting, words
+from battlelog_projections.rules.rogue_trader import (
+    book,
+    charts,
+    contacts,
+    harm,
+    morale,
+    movement,
+    shooting,
+    words,
+)
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
+from battlelog_projections.rules.rogue_trader.contacts import FELLED, FOLLOWS
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
 from battlelog_projections.rules.rogue_trader.memory import Battle, count, done, has, kept, note, stat
 from battlelog_schemas.events import Declared, WeaponUse
@@ -18,7 +28,7 @@ from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
 
 FIGHTS, STRIKES, BREAKS_OFF = "fights", "strikes at", "breaks off"
-FELLED, FOLLOWS, UNSURE = "felled at", "follows up in", "result unknown in"
+UNSURE = "result unknown in"
 UPHILL, OBSTACLE = words.fact("uphill"), words.fact("defended obstacle")
 WRONG_HAND, HELPLESS = words.fact("wrong hand"), words.fact("helpless")
 _FACTS = (words.MODELS, UPHILL, OBSTACLE, WRONG_HAND, HELPLESS, words.IMPROVISED)
@@ -38,7 +48,7 @@ class Blow(Struct, frozen=True):
 def rank(table: Battle, fighter: Fighter) -> float:
     """Higher strikes first. Chargers win ties."""
     slowed = count(table, fighter.name, words.SLOWED) if fighter.machine else 0
-    return max(stat(table, fighter, "I") - slowed, 1) + 0.5 * bool(done(table, words.CHARGED, fighter.unit))
+    return max(stat(table, fighter, "I") - slowed, 1) + 0.5 * all(contacts.may_have_charged(table, fighter))
 
 
 def strikers(band: Band) -> list[Fighter]:
@@ -122,8 +132,9 @@ def _follows_up(band: Band) -> bool:
         return table.unknown(book.RESULTS, "the last round's result was not logged", (False, True))
     if kept(table, FOLLOWS, band.name) != turn:
         return False
-    # The book does not say whether a rout counts as a push-back.
-    return table.choose("following up", (True, False) if band.shows(words.PURSUING) else (True,))
+    # A model whose opponent fell does not follow up, and the book does not call a rout a push-back.
+    doubtful = band.shows(words.PURSUING) or kept(table, contacts.THINNED, band.name)
+    return table.choose("following up", (True, False) if doubtful else (True,))
 
 
 def _need(band: Band, blow: Blow, victim: Fighter, declared: Declared, *, following: bool) -> Need:
@@ -131,7 +142,9 @@ def _need(band: Band, blow: Blow, victim: Fighter, declared: Declared, *, follow
     stricken = any(has(table, victim.name, what) for what in (words.MINDLESS, words.HALTED))
     turned = declared.verb == STRIKES or declared.fact(HELPLESS) or has(table, victim.unit, words.ROUTING)
     defence = 1 if stricken or turned or victim.can(Can.VEHICLE) else stat(table, victim, "WS")
-    charging, skill = bool(done(table, words.CHARGED, band.name)), stat(table, blow.striker, "WS")
+    answers = contacts.may_have_charged(table, blow.striker, named=bool(band.one))
+    charging = table.choose("a charger's blow", answers) if len(answers) > 1 else answers[0]
+    skill = stat(table, blow.striker, "WS")
     terms = (
         (words.FRENZIED, 2 * band.has(words.FRENZIED)),
         ("charging", charging),
@@ -207,6 +220,8 @@ def _fights(band: Band, declared: Declared) -> None:
         if index and dice == 0 and not declared.fact(words.MODELS):
             break
         _wield(band, blow)
+        if declared.verb == FIGHTS and not solid:
+            note(table, contacts.STRUCK, blow.striker.name)
         victim = victims.next
         need = None if solid else _need(band, blow, victim, declared, following=following)
         if need is None or harm.scores_hit(table, book.BLOWS, need, blow.striker.name, target.called):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.rules.rogue_trader import book, charts, harm, morale, words
+from battlelog_projections.rules.rogue_trader import book, charts, contacts, harm, morale, words
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
@@ -100,6 +100,8 @@ def use_move(band: Band, declared: Declared, rule: Rule, what: str = MOVES) -> N
         table.fault(held[0], f"{band.called} {held[1]}.")
     elif all(done(table, what, fighter.name) for fighter in models):
         table.fault(rule, f"{band.called} has already moved in this phase.")
+    elif models == band.alive and declared.distance != 0 and not declared.fact(words.UNENGAGED):
+        contacts.walk_away(band)
     table.memory.done = table.memory.done | {(what, fighter.name): 1 for fighter in models}
     table.memory.aboard = {
         k: v for k, v in table.memory.aboard.items() if table.memory.fighters[k] not in models
@@ -124,6 +126,7 @@ def _committed(band: Band, declared: Declared) -> str | None:
     reasons = {
         "this game has no reserve moves": table.setting(words.RESERVE_MOVES) == "off",
         "it shot this turn": any(done(table, SHOT, fighter.name) for fighter in models),
+        "it fought this turn": not band.foes and all(done(table, contacts.STRUCK, f.name) for f in models),
         "it is hiding": band.has(words.HIDING),
         "it is in cover": declared.fact(IN_COVER) or band.first.name in table.memory.aboard,
         'enemies or routers are within 4"': any(gap is not None and gap < _CLEARANCE for gap in near),

@@ -5,6 +5,7 @@ from battlelog_projections.kernel.table import CannotFollow
 from battlelog_projections.rules.rogue_trader import (
     book,
     charges,
+    contacts,
     machines,
     melee,
     morale,
@@ -21,7 +22,7 @@ from battlelog_projections.rules.rogue_trader.memory import BLIND, Battle, done,
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 _BLOWS = (melee.FIGHTS, melee.STRIKES)
-_OPENERS = (psychology.TESTS_CONFUSION, "tests frenzy", "tests hatred", special_damage.SMOULDERS)
+_OPENERS = (psychology.TESTS_CONFUSION, special_damage.SMOULDERS)
 """Tests that come as a unit's own turn begins."""
 _TRAVELS = (
     *(movement.MOVES, movement.DASHES, charges.CHARGES, movement.FLEES, melee.BREAKS_OFF),
@@ -66,7 +67,7 @@ def skim(table: Battle, declared: Declared) -> None:
         table.memory.loose |= {target.name}
         if declared.verb == charges.CHARGES:
             note(table, charges.CHARGES, band.name, target.name)
-            note(table, words.CHARGED, band.name)
+            contacts.note_charge(band)
 
 
 def _check_present(band: Band, *, fallen_count: bool = False) -> None:
@@ -75,7 +76,7 @@ def _check_present(band: Band, *, fallen_count: bool = False) -> None:
         return
     if band.called in table.memory.presumed and band.alive:
         table.unsupported("A casualty that the log did not name")
-    elif not (fallen_count and any(done(table, melee.FELLED, f.name) for f in band.members)):
+    elif not (fallen_count and any(done(table, contacts.FELLED, f.name) for f in band.members)):
         table.fault(book.WOUNDING, f"{band.called} is no longer on the table.")
         raise CannotFollow
 
@@ -124,7 +125,8 @@ def _imply_phase(band: Band, declared: Declared, action: Action) -> None:
     upcoming, side = turns.waiting(table), memory.side
     opening = declared.verb == movement.FLEES and kept(table, "routed in", band.name) != memory.turn
     if declared.verb in _OPENERS and band.side in upcoming:
-        opening = declared.verb != psychology.TESTS_CONFUSION or band.shows(words.CONFUSED)
+        retest = declared.verb == psychology.TESTS_CONFUSION and band.shows(words.CONFUSED)
+        opening = retest or declared.verb == special_damage.SMOULDERS
     if not action.reaction or opening:
         side = band.side
     elif side is None:

@@ -5,12 +5,13 @@ from battlelog_projections.rules.rogue_trader import book, morale, words
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can
-from battlelog_projections.rules.rogue_trader.memory import done, note
+from battlelog_projections.rules.rogue_trader.memory import done, keep, kept, note
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
 COOL, FEAR = words.roll("cool", words.TWO_DICE), words.roll("fear", words.TWO_DICE)
 TESTS_CONFUSION, MUDDLED = "tests confusion", "began confused"
+_ROUSED = "roused in"
 _STATES = {
     TESTS_CONFUSION: (words.CONFUSED, book.CONFUSION, ""),
     "tests frenzy": (words.FRENZIED, book.FRENZY, "Frenzy"),
@@ -36,6 +37,18 @@ def loses_nerve(band: Band, other: Band) -> bool:
     return fears(band, other) and not band.passes(FEAR, book.FEAR, "Cl")
 
 
+def _subside(band: Band, state: str, rule: Rule) -> None:
+    if band.shows(state) and not (state == words.FRENZIED and band.foes):
+        band.lose(state, rule)
+
+
+def calm_down(band: Band) -> None:
+    """As its turn begins. With no phase lines, a test just before that may have been the turn's own."""
+    for state, rule in ((words.FRENZIED, book.FRENZY), (words.HATING, book.HATRED)):
+        if kept(band.table, _ROUSED, state, band.name) != band.table.memory.turn - 1:
+            _subside(band, state, rule)
+
+
 def _tests(band: Band, declared: Declared) -> None:
     table, (state, rule, _) = band.table, _STATES[declared.verb]
     retest = state == words.CONFUSED and done(table, MUDDLED, band.name)
@@ -49,8 +62,12 @@ def _tests(band: Band, declared: Declared) -> None:
     if band.passes(COOL, rule, "Cl"):
         if state == words.CONFUSED:
             band.lose(state, rule)
+        elif state and table.state.phase is None:
+            _subside(band, state, rule)
     elif state:
         band.gain(state, rule)
+        if table.state.phase is None and table.memory.side != band.side:
+            keep(table, _ROUSED, state, band.name, value=table.memory.turn)
     else:
         note(table, morale.SCARED, band.name)
         morale.test_if_logged(band)

@@ -2,6 +2,7 @@
 
 from battlelog_projections.rules.rogue_trader import (
     book,
+    contacts,
     machines,
     melee,
     morale,
@@ -98,11 +99,8 @@ def _begin_turn(table: Battle, side: str) -> None:
     for band in bands:
         if band.shows(words.CONFUSED) and not band.can(Can.UNFEELING):
             note(table, psychology.MUDDLED, band.name)
-        if band.shows(words.FRENZIED) and not band.foes:
-            band.lose(words.FRENZIED, book.FRENZY)
         band.lose(words.HIDING, book.HIDING)
-        if band.shows(words.HATING):
-            band.lose(words.HATING, book.HATRED)
+        psychology.calm_down(band)
 
 
 def _loosen_routers(table: Battle) -> None:
@@ -143,7 +141,8 @@ def finish_turn(table: Battle) -> None:
             else:
                 table.overdue(_RULES.get(verb, book.SPECIAL), message)
         if band.foes and morale.margin(band) > 0:
-            keep(table, melee.FOLLOWS, band.name, value=memory.turn + 1)
+            keep(table, contacts.FOLLOWS, band.name, value=memory.turn + 1)
+        contacts.end_round(band)
         if band.side == memory.side:
             _end_own_turn(band)
     if done(table, BLIND):

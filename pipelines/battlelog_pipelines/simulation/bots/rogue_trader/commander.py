@@ -24,6 +24,7 @@ from battlelog_projections.rules.rogue_trader.memory import Battle, Memory, coun
 from battlelog_schemas.events import Declared, Fact, GameEnded, PhaseStarted, RoundStarted
 
 ROUNDS, DEPTH = 6, 36
+_OUT_OF_COMBAT = (movement.MOVES, movement.DASHES, shooting.SHOOTS, morale.RALLIES)
 _SPELLS = ("casts mental", "casts rout", "casts cause")
 
 
@@ -111,7 +112,7 @@ class Commander:
 
     def _carry_out(self, band: Band, verb: str) -> None:
         foes = self._enemies(band)
-        if not foes or not band.alive:
+        if not foes or not band.alive or (band.foes and verb in _OUT_OF_COMBAT):
             return
         for order in self._orders(band, verb, foes):
             if self._do(order):

@@ -191,7 +191,9 @@ def _confuse(cast: Casting) -> None:
 
 
 def _rout(cast: Casting) -> None:
-    if not cast.resisted():
+    """It affects no other unit, so nobody pursues."""
+    if not cast.resisted() and not morale.unshakeable(cast.target):
+        cast.target.part(cast.rule)
         morale.rout(cast.target, cast.rule)
 
 
