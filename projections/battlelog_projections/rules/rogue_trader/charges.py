@@ -6,6 +6,7 @@ from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can
 from battlelog_projections.rules.rogue_trader.memory import (
     done,
+    kept,
     note,
 )
 from battlelog_projections.rules.rogue_trader.movement import (
@@ -78,7 +79,9 @@ def _arrive(band: Band, target: Band) -> None:
         note(table, "was engaged", target.name)
     contacts.note_charge(band)
     band.engage(target, book.CHARGE)
-    table.memory.loose -= {band.name, target.name}
+    table.memory.loose -= {
+        each.name for each in (band, target) if not kept(table, contacts.THINNED, each.name)
+    }
     for each in (band, target):
         each.lose(words.HIDING, book.CHARGE)
         each.lose(words.PRONE, book.CHARGE)

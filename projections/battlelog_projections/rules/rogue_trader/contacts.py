@@ -36,7 +36,7 @@ def end_round(band: Band) -> None:
     if band.foes and fallen >= max(min(struck), 1):
         keep(table, THINNED, band.name, value=1)
         table.memory.loose |= {band.name}
-    elif any(struck) and kept(table, THINNED, band.name):
+    elif all(struck) and kept(table, THINNED, band.name):
         keep(table, THINNED, band.name, value=None)
         table.memory.loose -= {band.name}
 

@@ -18,7 +18,7 @@ from battlelog_projections.rules.rogue_trader import (
 )
 from battlelog_projections.rules.rogue_trader.actions import ACTIONS, Action
 from battlelog_projections.rules.rogue_trader.bands import Band, every_band
-from battlelog_projections.rules.rogue_trader.memory import BLIND, Battle, done, has, kept, note
+from battlelog_projections.rules.rogue_trader.memory import BLIND, Battle, condition, done, has, kept, note
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 _BLOWS = (melee.FIGHTS, melee.STRIKES)
@@ -44,8 +44,12 @@ def take(table: Battle, declared: Declared) -> None:
         _check_present(target, fallen_count=declared.verb == melee.FIGHTS)
     if declared.verb != melee.FIGHTS:
         _check_present(band)
+    if declared.verb == movement.MOVES and band.shows(words.ROUTING):
+        # The log does not show which way it went, so this is taken for its flight.
+        action = ACTIONS[movement.FLEES]
     if not action.forced and (bar := unable(band, declared.verb)):
-        table.fault(bar[0], f"{band.called} {bar[1]}.")
+        overlooked = condition(table, band.name, words.ROUTING) if bar[0] == book.ROUTING else None
+        table.fault(bar[0], f"{band.called} {bar[1]}.", doubt=overlooked)
     if declared.distance is None and declared.verb in _TRAVELS:
         table.memory.unmeasured |= {band.name}
     action.run(band, declared)
