@@ -13,6 +13,8 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Value
 
 MAX_CELLS = 5_000_000
+# Spreadsheets may save every one of their 1,048,576 rows, empty or not.
+MAX_ROWS = 1_100_000
 _DELIMITERS = ",;\t|"
 _ROWS_TO_SNIFF = 200
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -125,6 +127,8 @@ def _check_cells(count: int, source: str) -> None:
 
 
 def _delimited(content: str, source: str) -> Sheet:
+    if content.count("\n") > MAX_ROWS:
+        raise BadInput(f"has more than the limit of {MAX_ROWS:,} rows", source)
     declared = _SEPARATOR_LINE.match(content)
     if declared:
         content = content[declared.end() :]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import battlelog
-from battlelog_events import jsonl
+from battlelog_events import jsonl, sheets
 from battlelog_projections import battles
 from battlelog_projections.games import audit_game, game_from_bytes
 from battlelog_projections.replay.fold import replay
@@ -73,6 +73,11 @@ def test_an_absurd_battle_is_refused(text, message, monkeypatch):
     monkeypatch.setattr(limits, "REWINDS_IN_A_GAME", 3)
     with pytest.raises(BadInput, match=message):
         game(HEADER + text)
+
+
+def test_a_spreadsheet_of_endless_rows_is_refused_before_they_are_read():
+    with pytest.raises(BadInput, match="1,100,000 rows"):
+        sheets.read_rows(b"name,type" + b"\n" * 2_000_000, "long.csv")
 
 
 def test_an_action_that_lacks_too_many_dice_is_unchecked(monkeypatch):

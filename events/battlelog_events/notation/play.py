@@ -146,7 +146,7 @@ class Play:
     def _result(self, cursor: Cursor) -> ev.GameEnded:
         sides = self.cast.sides
         winners: tuple[str, ...] = ()
-        if next(cursor.candidates(sides), None):
+        if next(cursor.candidates(sides), None) and cursor.rest.lower() not in _DRAWS:
             winners = self.cast.listed(cursor, sides)
             cursor.expect(words(("wins", "win", "won")), '"wins"')
         else:
