@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+_MAIN = sys.modules["__main__"]
 ROOT = Path(__file__).parent.parent
 
 
@@ -36,6 +38,12 @@ def data(tmp_path, monkeypatch):
     """Every test has a data folder of its own."""
     monkeypatch.setenv("BATTLELOG_DATA", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def _main_module_is_put_back(monkeypatch):
+    """Streamlit leaves a page as `__main__`, which a later test's worker processes would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", _MAIN)
 
 
 @dataclass

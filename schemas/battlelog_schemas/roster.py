@@ -26,7 +26,8 @@ class RosterEntry(Value, frozen=True):
 
 
 class Roster(Value, frozen=True):
-    """`gang` is the kind of force, such as Orlock; `name` is what its player calls it. The dead are left out."""
+    """`gang` is the kind of force, such as Orlock; `name` is what its player calls it. The dead are left
+    out."""
 
     gang: str | None = None
     name: str | None = None

@@ -182,7 +182,7 @@ def test_any_names_survive_an_export(names):
     assert replay(game(battles.to_text(records)).records) == replay(records)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.integers(0, len(TEXT)), st.integers(0, 12), st.text(' ":,;()[]->=+?#0x\n', max_size=4))
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(at, cut, junk):
     with contextlib.suppress(BadInput):

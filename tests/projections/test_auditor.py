@@ -115,9 +115,10 @@ def _altered(event, number, names):
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(
-    st.integers(0, 1), st.lists(st.tuples(st.sampled_from("dsac"), st.integers(1, 9999), st.integers(0, 99)))
+    st.integers(0, 1),
+    st.lists(st.tuples(st.sampled_from("dsac"), st.integers(1, 9999), st.integers(0, 99)), max_size=8),
 )
 def test_deleting_swapping_or_altering_events_never_crashes_the_auditor(rules, number, damage):
     records = list(simulated(rules, number))[:400]

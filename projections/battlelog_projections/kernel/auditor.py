@@ -24,7 +24,7 @@ from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.vocabulary import POSITIONS
 
 # A few very open steps are searched at length; a file full of them must not take hours.
-_TRIALS_A_STEP, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 25, 100
+_TRIALS_A_STEP, _ROLLS_TRIED, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 12_000, 25, 100
 
 NO_DICE = Gap(Rule("Actions"), "they were logged without their dice")
 UNFINISHED = Gap(Rule("Actions"), "the log stops in the middle of one")
@@ -129,9 +129,8 @@ class Auditor(Generic[M]):
         case = Case(
             self.system, self.state, self.memory, self.doubts, step, needs_dice=diceless or unfinished
         )
-        explanation = explain(
-            case, _TRIALS_A_STEP if self.long_searches < _LONG_SEARCHES else _TRIALS_THEREAFTER
-        )
+        patience = min(_TRIALS_A_STEP, _ROLLS_TRIED // max(len(step.rolls), 1))
+        explanation = explain(case, max(patience * (self.long_searches < _LONG_SEARCHES), _TRIALS_THEREAFTER))
         if explanation is None or (diceless and stated and _finds_fault(explanation)):
             return self._skimmed(case, UNFINISHED if unfinished else NO_DICE)
         return self._explained(case, explanation)

@@ -27,7 +27,9 @@ def named(table: Battle, who: Fighter, uses: tuple[WeaponUse, ...], suits: Suits
         carried = [
             a for a in who.every_arms() if use.weapon in (a.use.weapon, a.name) and a.use.weapon not in taken
         ]
-        fitting = [arms for arms in carried if use.profile in (None, arms.use.profile)]
+        # A weapon's own name means its standard profile, if it has one without a name.
+        fitting = [arms for arms in carried if use.profile == arms.use.profile and suits(arms)]
+        fitting = fitting or [arms for arms in carried if use.profile in (None, arms.use.profile)]
         if not fitting:
             if use.weapon in who.model.unknown or who.arms.get(use.weapon) == []:
                 table.unsupported(use.weapon)
