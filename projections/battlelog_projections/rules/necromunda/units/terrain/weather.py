@@ -90,8 +90,8 @@ _RUST = _limits_sight(
     weather("Rust Storm", 82, "`initiative` on the last line, unless it is `sheltered`"), 18
 )
 _RAYS = weather("Blinding Rays", 82, "`initiative` on the last line, unless it is `sheltered`")
-_CAUSTIC = _limits_sight(weather("Caustic Downpour", 82), 18)
-_limits_sight(weather("Ash Clouds", 82), 12)
+_CAUSTIC = _limits_sight(weather("Caustic Downpour", 82), 12)
+_limits_sight(weather("Ash Clouds", 82), 18)
 for _inches in (6, 9, 12, 18, 24):
     _limits_sight(weather(f"Visibility {_inches}", 78), _inches)
 for _stifling in (

@@ -139,25 +139,45 @@ def chooses_weapon(power: Power, suits: Callable[[Arms], bool], what: str) -> No
         table.memory.note("game", power.unit.name, who.name, value=chosen)
 
 
-def allows_rerolls(owner: Unit) -> None:
-    """Any roll of the line may be made again."""
+def _rerolls_attacks(owner: Unit, once: bool) -> None:
+    @owner.at(when.FIRING)
+    def of_firepower(attack: Attack, _: Held) -> None:
+        attack.firepower_reroll = words.VOCABULARY.purposes[words.FIREPOWER].die.faces
 
     @owner.at(when.TO_HIT, late=True)
-    @owner.at(when.FIRING)
     def of_an_attack(attack: Attack, _: Held) -> None:
+        # A parry, or another rule's re-roll, could explain the second die instead.
+        if once and not attack.reroll and not attack.melee:
+            attack.table.memory.note("round", owner.name, "sole", str(attack.table.seq))
         attack.reroll, attack.free_reroll = "either", True
-        attack.firepower_reroll = words.VOCABULARY.purposes[words.FIREPOWER].die.faces
+
+    @owner.at(when.HIT_ROLLED)
+    def spend(attack: Attack, _: Held) -> None:
+        memory, line = attack.table.memory, str(attack.table.seq)
+        if attack.result and attack.result.replaced is not None and memory.noted(owner.name, "sole", line):
+            memory.note("round", owner.name, "spent", line)
+
+
+def allows_rerolls(owner: Unit, *, once: bool = False) -> None:
+    """Any roll of the line may be made again. With `once`, none after a hit roll that used this up."""
+    _rerolls_attacks(owner, once)
+
+    def unspent(table: Battle) -> bool:
+        return not table.memory.noted(owner.name, "spent", str(table.seq))
 
     @owner.at(when.HIT)
     def of_a_wound(hit: Hit, _: Held) -> None:
-        hit.wound_reroll = "either"
+        if unspent(hit.table):
+            hit.wound_reroll = "either"
 
     @owner.at(when.FACING_INJURY)
     def of_an_injury(injury: Injury, _: Held) -> None:
-        injury.reroll = tuple(casualties.SEVERITY)
+        if unspent(injury.table):
+            injury.reroll = tuple(casualties.SEVERITY)
 
     def of_a_test(test: Check | Save | Ammo | Movement, _: Held) -> None:
-        test.reroll = "either"
+        if unspent(test.table):
+            test.reroll = "either"
 
     owner.at(when.CHECKING, late=True)(of_a_test)
     owner.at(when.SAVING, late=True)(of_a_test)

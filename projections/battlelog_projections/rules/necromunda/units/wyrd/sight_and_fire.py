@@ -44,7 +44,7 @@ _FUTURE_SIGHT = shapes.discipline(
 _FORESEEN = features.feature("Future Sight", 101, "The re-rolls of the special rule")
 _ILL_FATED = features.feature("Ill-Fated", 101, "The re-roll that Misfortune forces")
 shapes.allows_rerolls(_FORESEEN)
-shapes.allows_rerolls(_ILL_FATED)
+shapes.allows_rerolls(_ILL_FATED, once=True)
 _MISFORTUNE.unit.needs(_ILL_FATED.given)
 
 _BODY = power(
