@@ -50,9 +50,7 @@ def settle(state: GameState) -> Iterator[Outcome]:
     """The same consequences, for outcomes that were taken as given."""
     statuses = {name: piece.status for name, piece in state.models.items()}
     for name, piece in state.models.items():
-        toughness = state.profiles[name].profile.get("T")
-        worn_out = isinstance(toughness, int) and piece.counters.get(words.FLESH_WOUND, 0) >= toughness > 0
-        if worn_out and piece.status not in words.GONE:
+        if piece.status not in words.GONE and _worn_out(state, name):
             statuses[name] = words.OUT_OF_ACTION
             yield StatusChanged(name, words.OUT_OF_ACTION)
     for name, piece in state.models.items():
@@ -60,6 +58,13 @@ def settle(state: GameState) -> Iterator[Outcome]:
         yield from (ContactChanged(name, other, on=False) for other in ended if name < other)
         if statuses[name] == words.ENGAGED and piece.contacts and len(ended) == len(piece.contacts):
             yield StatusChanged(name, words.ACTIVE)
+
+
+def _worn_out(state: GameState, name: str) -> bool:
+    if not (flesh_wounds := state.models[name].counters.get(words.FLESH_WOUND, 0)):
+        return False
+    who = Fighter(state.profiles[name], state.side_of[name])
+    return flesh_wounds >= who.base("T") + who.effects.can(Can.BEAR_FLESH_WOUNDS) > 0
 
 
 def flesh_wound(table: Battle, who: Fighter, rule: Rule) -> None:
