@@ -27,7 +27,9 @@ def evolve(state: GameState, event: ev.GameEvent) -> None:
 
 
 def _with(members: tuple[_Member, ...], member: _Member, present: bool) -> tuple[_Member, ...]:
-    return tuple(sorted({*members, member} if present else set(members) - {member}))
+    kept: set[_Member] = set(members)
+    (kept.add if present else kept.discard)(member)
+    return tuple(sorted(kept))
 
 
 def _wounds(state: GameState, event: ev.WoundsLost) -> None:

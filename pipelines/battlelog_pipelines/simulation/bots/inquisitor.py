@@ -107,7 +107,8 @@ def _character(name: str, forte: str, whim: Random, *, leader: bool) -> Model:
     scores = {key: whim.randint(40, 65) + 12 * leader + 10 * (key == forte) for key in keys}
     weapons = (whim.choice(_GUNS), whim.choice(_BLADES))[whim.random() < 0.25 :]
     gear = tuple(item for item in _ARMOUR if whim.random() < 0.5)
-    cost = sum(scores.values()) // 10 + sum(item.cost or 0 for item in (*weapons, *gear))
+    kit: list[Weapon | Gear] = [*weapons, *gear]
+    cost = sum(scores.values()) // 10 + sum(item.cost or 0 for item in kit)
     return Model(name, "Leader" if leader else "Follower", dict(scores), weapons, gear, cost=cost)
 
 
