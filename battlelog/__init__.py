@@ -1,6 +1,7 @@
 """A tamper-evident record of tabletop battles. Each function here does the job of the command of its name."""
 
 from battlelog.analysis import dice, playout, stats
+from battlelog.campaign import sheet
 from battlelog.chances import odds
 from battlelog.checking import audit, replay, verify
 from battlelog.covering import coverage
@@ -43,6 +44,7 @@ __all__ = [
     "rule",
     "schema",
     "serve",
+    "sheet",
     "simulate",
     "sql",
     "standings",

@@ -20,6 +20,7 @@ COMMANDS = {
     "verify": "checking:verify",
     "replay": "checking:replay",
     "audit": "checking:audit",
+    "sheet": "campaign:sheet",
     "odds": "odds:odds",
     "roster": "rosters:roster",
     "catalogue": "catalogue:catalogue",

@@ -41,7 +41,8 @@ class Verb(Struct, frozen=True):
     """How an action is written. A `direct` weapon or distance follows the verb: `reloads lasgun`, `moves 5"`.
 
     `facts` are those worth offering with it. `role` tells statistics what the action is: an attack, the
-    finishing of a casualty, a test that an earlier attack made necessary, or flight.
+    finishing of a casualty, a test that an earlier attack made necessary, or flight. Only one
+    that is `after_the_game` may follow a result.
     """
 
     actor: Literal["model", "side", "nobody"] = "model"
@@ -50,6 +51,7 @@ class Verb(Struct, frozen=True):
     distance: Literal["none", "at", "direct"] = "none"
     facts: tuple[str, ...] = ()
     role: Literal["attack", "finish", "aftermath", "flight"] | None = None
+    after_the_game: bool = False
 
 
 FactForm = Literal["flag", "number", "point", "models", "word"]

@@ -86,7 +86,9 @@ class Auditor(Generic[M]):
             evolve(self.state, event)
         self.memory = judgement.memory
         self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
-        self.overran |= self.state.result is not None and isinstance(step.marker, ev.Declared | ev.Ruled)
+        self.overran |= self._overruns(step) or (
+            bool(self.state.result) and isinstance(step.marker, ev.Ruled)
+        )
         if judgement.report.diced and step.derived != judgement.derived:
             differing = [
                 o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
@@ -97,6 +99,12 @@ class Auditor(Generic[M]):
         self._update_doubts(step, judgement)
         if self.state.detail != "every roll" or not was_logging:
             self.doubts = frozenset(self.system.doubts(self.state, None))
+
+    def _overruns(self, step: Step) -> bool:
+        if self.state.result is None or not isinstance(step.marker, ev.Declared):
+            return False
+        verb = self.system.vocabulary.verbs.get(step.marker.verb)
+        return verb is not None and not verb.after_the_game
 
     def _update_doubts(self, step: Step, judgement: Judgement[M]) -> None:
         explanation = judgement.explanation
@@ -154,7 +162,7 @@ class Auditor(Generic[M]):
         if fault and not fault.excused and not blanket:
             either_way = " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)
             report.violations.append(Violation(step.seq, fault.rule, fault.message + either_way))
-        elif is_action and self.state.result and not self.overran:
+        elif self._overruns(step) and not self.overran:
             report.violations.append(Violation(step.seq, trial.governing, "The game had already ended."))
         if excuse:
             report.gaps += [excuse] * max(report.checked, 1)

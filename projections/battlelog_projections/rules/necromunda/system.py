@@ -16,6 +16,7 @@ from battlelog_projections.rules.necromunda import (
     close_combat,
     end_phase,
     muster,
+    post_battle,
     prompts,
     turns,
     words,
@@ -55,6 +56,8 @@ class Necromunda(System[Memory]):
         match marker:
             case ev.Declared(verb=turns.PRIORITY):
                 turns.roll_priority(table)
+            case ev.Declared(verb=post_battle.CONVALESCES):
+                post_battle.convalesce(table, marker.actor or "")
             case ev.Declared() if marker.verb in end_phase.TESTS:
                 end_phase.take(table, marker)
             case ev.Declared():
@@ -76,7 +79,7 @@ class Necromunda(System[Memory]):
             memory.stage, memory.ranking, memory.had_priority = "action", (), None
         elif action.verb in end_phase.TESTS:
             end_phase.declare(table, action)
-        else:
+        elif action.verb in actions.ACTIONS:
             memory.unsure_who_is_ready = True
             with contextlib.suppress(CannotFollow):
                 deed = actions.declare(table, action)

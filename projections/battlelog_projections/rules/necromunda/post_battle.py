@@ -1,0 +1,148 @@
+"""Lasting Injuries and XP. The book stops before these chapters, so the figures are the outside
+reference's."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.needs import Need, Rule
+from battlelog_projections.kernel.report import Report
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step
+from battlelog_projections.rules.necromunda import battle, words
+from battlelog_projections.rules.necromunda.end_phase import RALLY
+from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_schemas import events as ev
+from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.catalogue.necromunda.tables import LastingInjury, lasting_injury
+from battlelog_schemas.vocabulary import D3, Die, Verb
+
+CONVALESCES = words.verb("convalesces", Verb(after_the_game=True))
+D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
+SUCCUMB, LASTING, LESSON = (
+    words.purpose("succumb"),
+    words.purpose("lasting", D66),
+    words.purpose("lesson", D3),
+)
+LASTING_INJURIES = Rule("Lasting Injuries", "outside reference")
+_PULLS_THROUGH = Need(3, "not to succumb", words=("pulling through", "succumbing"))
+
+
+def convalesce(table: Battle, name: str) -> None:
+    """Those who are out roll at once; the Seriously Injured only if they succumb."""
+    table.governing = LASTING_INJURIES
+    status = battle.status(table, name)
+    if table.memory.noted(CONVALESCES, name):
+        table.fault(LASTING_INJURIES, f"{name} had already rolled for a Lasting Injury.")
+    elif status not in (words.SERIOUSLY_INJURED, *words.GONE):
+        table.fault(LASTING_INJURIES, f"{name} is {status}, and so risks no Lasting Injury.")
+    table.memory.note("game", CONVALESCES, name)
+    if status != words.OUT_OF_ACTION and table.test(SUCCUMB, LASTING_INJURIES, _PULLS_THROUGH, name).passed:
+        return
+    roll = table.number(LASTING, LASTING_INJURIES, name)
+    if table.offered(LASTING, name, wise=False):
+        table.unchecked(LASTING_INJURIES, "some rules roll twice, and the second roll is taken to stand")
+        roll = table.number(LASTING, LASTING_INJURIES, name)
+    if lasting_injury(roll).gains_d3_xp:
+        table.number(LESSON, LASTING_INJURIES, name)
+
+
+class SheetLine(Struct):
+    """`earned` gives the reason for each XP. `to_roll` is what the log still lacks for this fighter."""
+
+    side: str
+    name: str
+    status: str
+    xp: int = 0
+    earned: list[str] = []
+    lasting_injury: str | None = None
+    effects: list[str] = []
+    to_roll: str | None = None
+
+    def earn(self, xp: int, why: str) -> None:
+        self.xp += xp
+        self.earned.append(f"{xp} for {why}")
+
+
+def sheet(report: Report) -> list[SheetLine]:
+    """XP for taking part or for a scenario's goals is the scenario's to give, and is left out."""
+    final, state = report.state, GameState.opening(report.state.opened)
+    lines = {name: SheetLine(final.side_of[name], name, piece.status) for name, piece in final.models.items()}
+    taken_out_by: dict[str, str] = {}
+    rolled: dict[str | None, Step] = {}
+    for step in (judged.step for judged in report.steps):
+        for name, status in _removals(step):
+            if name not in lines:
+                continue
+            if status == words.FLED and state.models[name].status == words.SERIOUSLY_INJURED:
+                lines[name].to_roll = SUCCUMB
+            elif status == words.OUT_OF_ACTION and (attacker := _attacker(state, step, name)):
+                taken_out_by[name] = attacker
+        _note_rallies(lines, step)
+        if isinstance(step.marker, ev.Declared) and step.marker.verb == CONVALESCES:
+            rolled[step.marker.actor] = step
+        for event in (step.marker, *step.outcomes):
+            evolve(state, event)
+    for name, line in lines.items():
+        injury = _lasting_injury(line, rolled.get(name))
+        if name in taken_out_by and line.status == words.OUT_OF_ACTION:
+            _reward(lines[taken_out_by[name]], final, name, injury)
+    for line in lines.values():
+        if _category(final, line.name) == "Hanger-on":
+            line.xp, line.earned = 0, []
+    return list(lines.values())
+
+
+def _removals(step: Step) -> Iterator[tuple[str, str]]:
+    for outcome in step.outcomes:
+        if isinstance(outcome, ev.StatusChanged) and outcome.status in words.GONE:
+            yield outcome.model, outcome.status
+
+
+def _attacker(state: GameState, step: Step, victim: str) -> str | None:
+    """Only an enemy's own action counts: not a fire, a fall or a failed Recovery."""
+    actor = step.marker.actor if isinstance(step.marker, ev.Declared) else None
+    is_enemy = actor in state.models and state.side_of[actor] != state.side_of[victim]
+    return actor if is_enemy else None
+
+
+def _note_rallies(lines: dict[str, SheetLine], step: Step) -> None:
+    rallies = isinstance(step.marker, ev.Declared) and step.marker.verb == RALLY
+    for outcome in step.outcomes if rallies else ():
+        if isinstance(outcome, ev.ConditionChanged) and outcome.subject in lines and not outcome.on:
+            lines[outcome.subject].earn(1, "rallying")
+
+
+def _category(state: GameState, name: str) -> str | None:
+    gang = next(side.gang for side in state.opened.sides if side.name == state.side_of[name])
+    entry = load().fighter(gang, state.profiles[name].type)
+    return entry.category if entry else None
+
+
+def _reward(line: SheetLine, state: GameState, victim: str, injury: LastingInjury | None) -> None:
+    line.earn(1, f"taking out {victim}")
+    if any(rule.startswith("Gang Hierarchy") for rule in state.profiles[victim].rules):
+        line.earn(1, f"{victim}'s rank")
+    if injury and injury.attacker_xp:
+        line.earn(injury.attacker_xp, f"killing {victim}")
+
+
+def _lasting_injury(line: SheetLine, step: Step | None) -> LastingInjury | None:
+    owed = {words.OUT_OF_ACTION: LASTING, words.SERIOUSLY_INJURED: SUCCUMB}
+    if step is None:
+        line.to_roll = owed.get(line.status, line.to_roll)
+        return None
+    faces = {roll.purpose: roll.faces[0] for roll in step.rolls if roll.faces}
+    roll, lesson, succumb = faces.get(LASTING), faces.get(LESSON), faces.get(SUCCUMB)
+    if not isinstance(roll, int) or roll not in D66.faces:
+        line.to_roll = None if isinstance(succumb, int) and _PULLS_THROUGH.passes(succumb) else LASTING
+        return None
+    injury = lasting_injury(roll)
+    line.lasting_injury, line.to_roll = injury.name, None
+    line.effects = [f"{key} one worse" for key in injury.worsens]
+    fates = {"in Recovery": injury.recovery, "dies unless treated": injury.critical, "dead": injury.dead}
+    line.effects += [fate for fate, applies in fates.items() if applies]
+    if injury.gains_d3_xp and isinstance(lesson, int):
+        line.earn(lesson, injury.name)
+    return injury
