@@ -14,6 +14,7 @@ from battlelog_projections.games import audit_records, game_from_bytes
 from battlelog_projections.kernel.auditor import Auditor
 from battlelog_projections.kernel.odds import odds
 from battlelog_projections.rules.rogue_trader import charts, points, psionics
+from battlelog_projections.rules.rogue_trader.fighters import Fighter
 from battlelog_projections.rules.rogue_trader.system import SYSTEM
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared
@@ -206,6 +207,13 @@ def test_case_large_devil(case):
 )
 def test_points_values(entry, cost):
     assert model(entry).cost == cost
+
+
+@pytest.mark.parametrize(
+    ("kind", "worth"), [("Squat", 7.5), ("Human, Sv 5+", 5 + 1), ("Human, Sv 6+", 5 + 0.5)]
+)
+def test_the_books_points_values_before_rounding(kind, worth):
+    assert points.value(Fighter(model(f"X ({kind})"), "")) == worth
 
 
 @pytest.mark.parametrize(

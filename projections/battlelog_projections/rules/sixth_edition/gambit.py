@@ -7,12 +7,18 @@ from battlelog_projections.rules.sixth_edition.actions import SET_UP, action, co
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad, add, granted, keep
-from battlelog_projections.rules.sixth_edition.units.stratagems import FOR_CHOSEN_UNITS, PRICES, TRAININGS
+from battlelog_projections.rules.sixth_edition.units.stratagems import (
+    FOR_CHOSEN_UNITS,
+    PRICES,
+    TRAININGS,
+    UNITS_PER_THOUSAND,
+)
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
 DEPLOYMENT, SEIZE = words.purpose("deployment"), words.purpose("seize")
 STAKE, FOR = words.fact("stake", "number"), words.fact("for", "models")
+ARMY_SIZE = words.fact("army size", "number")
 _BY_A_SIDE = Verb(actor="side")
 _TWO_SIDES = "Bidding among other than two sides"
 
@@ -84,7 +90,7 @@ def tries_to_seize(table: Battle, declared: Declared) -> None:
 
 @action(
     "buys",
-    Verb(actor="side", facts=(*map(words.fact, PRICES), FOR, *map(words.fact, TRAININGS))),
+    Verb(actor="side", facts=(*map(words.fact, PRICES), FOR, ARMY_SIZE, *map(words.fact, TRAININGS))),
     book.STRATAGEMS,
     SET_UP,
 )
@@ -96,12 +102,22 @@ def buys(table: Battle, declared: Declared) -> None:
     if not bought:
         table.unchecked(rule, "no stratagem is named")
     for name in bought:
+        _check_chosen(table, name, len(set(chosen)), declared.number(ARMY_SIZE))
         _pay(table, side, name, max(len(chosen), 1) if name == "Special Training" else 1, rule)
         gains = trainings[:1] if name == "Special Training" else (name,)
         for owner in chosen if name in FOR_CHOSEN_UNITS else [side]:
             rules = table.memory.granted
             table.memory.granted = rules | {owner: (*rules.get(owner, ()), *gains)}
     keep(table, dice.FATE, side, by=bought.count(dice.FATE) * granted(table, side, Can.TEMPT_FATE))
+
+
+def _check_chosen(table: Battle, name: str, chosen: int, army_size: float | None) -> None:
+    """The draft is silent on armies under 1,000 points, so they count as 1,000."""
+    if name not in UNITS_PER_THOUSAND or army_size is None:
+        return
+    most = UNITS_PER_THOUSAND[name] * max(int(army_size) // 1000, 1)
+    if chosen > most:
+        table.fault(book.STRATAGEMS, f"At {army_size:g} points {name} is for {most} at most, not {chosen}.")
 
 
 def _pay(table: Battle, side: str, name: str, times: int, rule: Rule) -> None:

@@ -4,7 +4,7 @@ from math import ceil
 
 from battlelog_projections.kernel.needs import Need
 from battlelog_projections.rules.sixth_edition import book, charts, dice, words
-from battlelog_projections.rules.sixth_edition.actions import SUPPORT, bars, count_of
+from battlelog_projections.rules.sixth_edition.actions import SUPPORT, bars
 from battlelog_projections.rules.sixth_edition.arms import Arm
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.movement import is_flying
@@ -64,7 +64,8 @@ def cover_save(squad: Squad, target: Squad, declared: Declared) -> int:
     """0 for none."""
     game = target.table.memory.game
     smoke = game("smoke", target.name, str(game("turns", target.side)))
-    saves = (count_of(declared, COVER) or 0, 6 * bool(declared.fact(GROUND)), 5 * bool(smoke))
+    stated = (int(save) for fact in declared.facts if fact.name == COVER for save in fact.numbers)
+    saves = (*stated, 6 * bool(declared.fact(GROUND)), 5 * bool(smoke))
     best = min((save for save in saves if 0 < save <= 6), default=0)
     return best and max(best - target.can(Can.STEALTH), 5 if squad.can(Can.EXPOSE) else 2)
 

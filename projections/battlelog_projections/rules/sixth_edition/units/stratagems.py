@@ -5,12 +5,15 @@ from battlelog_projections.rules.sixth_edition.effects import STRATAGEM, Can, un
 
 PRICES: dict[str, int] = {}
 FOR_CHOSEN_UNITS = ("Special Training", "Air defences", "Perfect timing", "Call to duty", "Propaganda")
+UNITS_PER_THOUSAND = {"Air defences": 1, "Perfect timing": 2, "Call to duty": 1}
 TRAININGS = ("Tank Hunter", "Shielded", "Stubborn")
 
 
 def _stratagem(name: str, price: int, *includes: str) -> Unit:
     PRICES[name] = price
     made = unit(STRATAGEM, name, "Stratagems", includes)
+    if name in UNITS_PER_THOUSAND:
+        return made.needs("`for` the chosen units, and `army size` to count them")
     return made.needs("`for` the chosen units") if name in FOR_CHOSEN_UNITS else made
 
 
