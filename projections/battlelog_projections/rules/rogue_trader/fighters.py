@@ -21,6 +21,7 @@ class Can(Enum):
     """What a model's or a weapon's named rules give it."""
 
     VEHICLE = auto()
+    EXTRA_MOUNTS = auto()
     DREADNOUGHT = auto()
     ROBOT = auto()
     BUILDING = auto()

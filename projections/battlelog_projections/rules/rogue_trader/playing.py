@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.kernel.table import CannotFollow
+from battlelog_projections.replay import slots
 from battlelog_projections.rules.rogue_trader import (
     book,
     charges,
@@ -18,6 +19,7 @@ from battlelog_projections.rules.rogue_trader import (
 )
 from battlelog_projections.rules.rogue_trader.actions import ACTIONS, Action
 from battlelog_projections.rules.rogue_trader.bands import Band, every_band
+from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
 from battlelog_projections.rules.rogue_trader.memory import BLIND, Battle, condition, done, has, kept, note
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
@@ -52,7 +54,18 @@ def take(table: Battle, declared: Declared) -> None:
         table.fault(bar[0], f"{band.called} {bar[1]}.", doubt=overlooked)
     if declared.distance is None and declared.verb in _TRAVELS:
         table.memory.unmeasured |= {band.name}
+    if declared.weapons:
+        _check_mounts(table, band.first)
     action.run(band, declared)
+
+
+def _check_mounts(table: Battle, machine: Fighter) -> None:
+    """A basic weapon takes one of a machine's weapon points, a heavy one two and a very heavy one six."""
+    mounts, reported = machine.printed("Mounts"), slots.counter(machine.name, "mounts")
+    needed = sum({arm.name: 1 + arm.can(Can.EXTRA_MOUNTS) for arm in machine.arms if arm.ranged}.values())
+    if mounts is not None and needed > mounts and not table.doubted(reported):
+        message = f"{machine.name}'s weapons take {needed} weapon points, and it has {mounts:g}."
+        table.fault(book.MOUNTS, message, doubt=reported)
 
 
 def skim(table: Battle, declared: Declared) -> None:

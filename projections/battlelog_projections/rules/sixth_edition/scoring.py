@@ -12,6 +12,7 @@ from battlelog_schemas.vocabulary import Verb
 
 KILL_POINTS, LENGTH = words.purpose("kill points"), words.purpose("game length")
 SCORING, AT_THE_END = words.fact("scoring", "number"), words.fact("after the last turn")
+FINISHED = "finished off by"
 HOLDS = "holds objective"
 
 
@@ -120,10 +121,19 @@ def _check_final_claim(squad: Squad) -> None:
     keep(table, HOLDS, squad.name)
 
 
+def note_finisher(table: Battle, declared: Declared) -> None:
+    """Among three or more sides, a unit's kill points go to whoever's attack left it destroyed."""
+    attack = words.VOCABULARY.verbs[declared.verb].role == "attack"
+    if len(table.state.sides) > 2 and attack and declared.actor and declared.target:
+        target = Squad(table, declared.target, apart=True)
+        if not target.alive:
+            keep(table, FINISHED, target.name, table.state.side_of[declared.actor])
+
+
 def kill_points(table: Battle) -> dict[str, int] | None:
     """None if the log lacks what they need. A broken unit counts as destroyed, a withdrawn one not."""
     roll, earned = table.memory.game(KILL_POINTS), dict.fromkeys(table.state.sides, 0)
-    if not 1 <= roll <= 6 or len(earned) != 2:
+    if not 1 <= roll <= 6 or len(earned) < 2:
         return None
     for name in table.memory.units:
         squad = Squad(table, name, apart=True)
@@ -133,8 +143,14 @@ def kill_points(table: Battle) -> dict[str, int] | None:
         if squad.shows(words.BROKEN) if squad.alive else words.WITHDRAWN not in statuses:
             if all(trooper.cost is None for trooper in squad.troopers):
                 return None
-            enemy = next(side for side in earned if side != squad.side)
-            earned[enemy] += charts.kill_points(sum(trooper.cost or 0 for trooper in squad.troopers), roll)
+            enemies = [side for side in earned if side != squad.side]
+            scorers = [
+                side for side in enemies if len(enemies) == 1 or table.memory.game(FINISHED, name, side)
+            ]
+            if not scorers:
+                return None
+            for side in scorers:
+                earned[side] += charts.kill_points(sum(trooper.cost or 0 for trooper in squad.troopers), roll)
     return earned
 
 

@@ -52,6 +52,7 @@ class SixthEditionDraft(System[Memory]):
         match marker:
             case ev.Declared():
                 playing.take(table, marker)
+                scoring.note_finisher(table, marker)
             case ev.RoundStarted():
                 turns.start_cycle(table, marker.number)
             case ev.PhaseStarted():

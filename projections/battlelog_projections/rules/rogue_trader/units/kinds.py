@@ -32,6 +32,7 @@ _rule("Ejector Seat", "Hits on Vehicles").recorded_only("its save is in a lost c
 _rule("Close", "Close Combat Weapons", "C", "Close Combat", kind="trait").grants(Can.CLOSE)
 _rule("Slow", "Slow Weapons", "S", kind="trait").grants(Can.SLOW)
 _rule("Following Fire", "Following Fire Weapons", "F", kind="trait").grants(Can.FOLLOW)
-_rule("Heavy", "Encumbrance", "H", kind="trait").needs("the weapon's move")
+_rule("Heavy", "Encumbrance", "H", kind="trait").needs("the weapon's move").grants(Can.EXTRA_MOUNTS, amount=1)
+_rule("Very Heavy", "Vehicles", kind="trait").grants(Can.EXTRA_MOUNTS, amount=5)
 _rule("Natural", "Special Attack Arcs", kind="trait").grants(Can.NATURAL)
 _rule("Improvised", "Basic Modifiers", kind="trait").grants(Can.IMPROVISED)
