@@ -6,6 +6,7 @@ from typing import Any
 
 from battlelog_projections.kernel.system import System
 from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.vocabulary import Vocabulary
 
 SYSTEMS = {
     "necromunda": "battlelog_projections.rules.necromunda.system",
@@ -18,6 +19,11 @@ SYSTEMS = {
 def title_of(rules: str) -> str:
     """What to call a ruleset in print. Results files may name one that battlelog has no rules for."""
     return system_named(rules).title if rules in SYSTEMS else rules
+
+
+def vocabulary_of(rules: str) -> Vocabulary:
+    """The words to describe a ruleset in. One that battlelog has no rules for borrows the first system's."""
+    return system_named(rules if rules in SYSTEMS else next(iter(SYSTEMS))).vocabulary
 
 
 @cache

@@ -75,6 +75,8 @@ class Vocabulary(Struct, frozen=True):
 
     For statistics, `dry` are the weapon conditions that mean no ammunition, and `lingering` the conditions,
     such as fire, whose later harm is credited to the attack that caused them.
+
+    Pages say `distances` for the unit of length, and `force` for what a player brings.
     """
 
     verbs: dict[str, Verb]
@@ -95,3 +97,5 @@ class Vocabulary(Struct, frozen=True):
     other_modifiers: tuple[str, ...] = ()
     dry: tuple[str, ...] = ("out of ammo",)
     lingering: tuple[str, ...] = ()
+    distances: str = "inches"
+    force: str = "gang"

@@ -105,7 +105,7 @@ def seen_against_expected(bars: Sequence[Bar], title: str, unit: str) -> None:
     _show(alt.LayerChart(layer=[seen, expected]), title, subtitle, 80 + 28 * min(len(bars), MOST_ROWS))
 
 
-def matchup_matrix(records: Sequence[Record], order: Sequence[str]) -> None:
+def matchup_matrix(records: Sequence[Record], order: Sequence[str], noun: str) -> None:
     gangs = list(order[:MOST_ROWS])
     cells = pd.DataFrame(
         {
@@ -136,7 +136,7 @@ def matchup_matrix(records: Sequence[Record], order: Sequence[str]) -> None:
         )
     layers.append(base.mark_text(lineBreak="\n", fontSize=11, dy=-4).encode(text="text:N"))
     subtitle = "Games are in brackets. A grey square has too few games to tell, so it only counts the wins."
-    title = "How often the gang in each row beat the gang in each column"
+    title = f"How often the {noun} in each row beat the {noun} in each column"
     _show(alt.LayerChart(layer=layers), title, subtitle, 200 + 42 * len(gangs))
 
 

@@ -13,6 +13,7 @@ from battlelog_pipelines.statistics import answers, readable
 from battlelog_pipelines.statistics.casualties import MOST_ATTACKS, against_the_odds
 from battlelog_pipelines.statistics.kit import KitStats, Use, kit_stats, use_of
 from battlelog_pipelines.statistics.selection import Kind
+from battlelog_projections.systems import vocabulary_of
 
 
 def show(scope: Scope, kind: Kind, noun: str) -> None:
@@ -43,12 +44,13 @@ def show(scope: Scope, kind: Kind, noun: str) -> None:
 
 def _winning(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
     scope.answer(answers.about_kit(kit, noun))
+    force = vocabulary_of(kit[0].rules).force
     spans = [
         Span(row.name, *effect, row.unmatched_games) for row in kit if (effect := answers.effect_of(row))
     ]
     charts.intervals(
         sorted(spans, key=lambda span: -span.value),
-        f"What bringing each {noun} adds, with gang, player and rating equal",
+        f"What bringing each {noun} adds, with {force}, player and rating equal",
         "Change in the chance of winning",
         even=0,
         style="+.0%",
@@ -63,12 +65,11 @@ def _winning(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
 
 def _use(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
     scope.answer(answers.about_use(kit))
-    _chart_of_wounds(kit, f"Unsaved wounds by each {noun}, the most used first")
+    _chart_of_harm(kit, f"by each {noun}, the most used first")
     tables.show(readable.use(kit, noun.capitalize()), kit, f"{noun}s", scope)
     st.caption(
-        "In brackets is the exact expectation of the rolls that were made. Hits and wounds need attacks "
-        "whose dice were logged. A coup de grace, a fire and a failed Recovery count for the attack that "
-        "caused them, and flight counts for none."
+        "In brackets is the exact expectation of the rolls that were made. It needs attacks whose dice were "
+        "logged. Later harm, such as a fire's, counts for the attack that caused it, and flight for none."
     )
 
 
@@ -95,7 +96,7 @@ def _breakdown(scope: Scope, kind: Kind, name: str) -> None:
         return
     for tab, (label, parts) in zip(st.tabs(["By range", "By target"]), splits.items(), strict=True):
         with tab:
-            _chart_of_wounds(parts, f"Unsaved wounds by {label.lower()}: {name}")
+            _chart_of_harm(parts, f"by {label.lower()}: {name}")
             tables.show(readable.use(parts, label), parts, f"by-{label.lower()}", scope)
 
 
@@ -111,10 +112,14 @@ def _casualties(scope: Scope, kind: Kind, name: str) -> None:
     )
 
 
-def _chart_of_wounds(uses: Sequence[Use], title: str) -> None:
+def _chart_of_harm(uses: Sequence[Use], split: str) -> None:
+    wounding = all(readable.rolls_to_wound(use.rules) for use in uses)
     bars = [
         Bar(use.part or use.name, use.unsaved_wounds, use.expected_unsaved)
+        if wounding
+        else Bar(use.part or use.name, use.hits, use.expected_hits)
         for use in uses
         if use.attacks_with_dice
     ]
-    charts.seen_against_expected(bars, title, "Unsaved wounds")
+    counted = "Unsaved wounds" if wounding else "Hits"
+    charts.seen_against_expected(bars, f"{counted} {split}", counted)

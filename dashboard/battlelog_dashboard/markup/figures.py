@@ -11,6 +11,7 @@ from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.kernel.report import Throw
 from battlelog_projections.replay.state import GameState, Piece, starting_wounds
 from battlelog_projections.replay.steps import Step
+from battlelog_projections.systems import system_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.forces import Board, Model, Stat
 from battlelog_schemas.vocabulary import D6
@@ -57,6 +58,10 @@ def colour_of(state: GameState, name: str | None) -> str:
 
 def actor_colour(state: GameState, step: Step) -> str:
     return colour_of(state, step.marker.actor if isinstance(step.marker, ev.Declared) else None)
+
+
+def distances(state: GameState) -> str:
+    return system_named(state.opened.rules).vocabulary.distances
 
 
 def card(review: Review, state: GameState, name: str, earlier: GameState) -> Card:

@@ -8,14 +8,16 @@ from battlelog_dashboard.figures.charts import Span
 from battlelog_dashboard.figures.scope import begin
 from battlelog_pipelines.statistics import answers, readable
 from battlelog_pipelines.statistics.gangs import gang_stats, matchups, trends
+from battlelog_projections.systems import vocabulary_of
 
 scope = begin("Gangs")
+noun = vocabulary_of(scope.selection.rules or "").force
 gangs = scope.ask(gang_stats)
 if not gangs:
-    scope.answer("No finished game here names its gangs.")
+    scope.answer(f"No finished game here names its {noun}s.")
     st.stop()
 
-scope.answer(answers.about_gangs(gangs))
+scope.answer(answers.about_gangs(gangs, noun))
 if caution := answers.confounding(gangs):
     scope.top.info(ui.plain(caution), icon=":material/info:")
 spans = [
@@ -27,21 +29,21 @@ spans = [
         Span(row.gang, row.win_rate, row.win_rate_low, row.win_rate_high, row.games, "Raw win rate"),
     )
 ]
-charts.intervals(spans, "How often each gang wins", "Share of games won", even=0.5)
-tables.show(readable.gangs(gangs), gangs, "gangs", scope)
+charts.intervals(spans, f"How often each {noun} wins", "Share of games won", even=0.5)
+tables.show(readable.gangs(gangs, noun), gangs, "gangs", scope)
 st.caption(
-    "The adjusted rate is the chance of beating an average gang with equal players and equal ratings. "
+    f"The adjusted rate is the chance of beating an average {noun} with equal players and equal ratings. "
     "A draw is half a win. Byes, void games and unfinished games are left out."
 )
 
 if records := scope.ask(matchups):
     st.header("Matchups", anchor=False)
-    charts.matchup_matrix(records, [row.gang for row in gangs])
+    charts.matchup_matrix(records, [row.gang for row in gangs], noun)
     with st.expander("Matchups as a table, with intervals"):
         tables.show(readable.records(records, "Opponent"), records, "matchups", scope)
 
-st.header("One gang", anchor=False)
-gang = st.selectbox("Gang", [row.gang for row in gangs])
+st.header(f"One {noun}", anchor=False)
+gang = st.selectbox(noun.capitalize(), [row.gang for row in gangs])
 if periods := [record for record in scope.ask(trends) if record.gang == gang]:
     charts.trend(periods, gang)
     with st.expander("The trend as a table"):

@@ -32,22 +32,22 @@ def points(value: float, low: float, high: float) -> str:
     return "{:+d} points ({:+d} to {:+d})".format(*(round(100 * share) for share in (value, low, high)))
 
 
-def about_gangs(gangs: Sequence[GangStats]) -> str:
+def about_gangs(gangs: Sequence[GangStats], noun: str = "gang") -> str:
     ranked = [gang for gang in gangs if not gang.too_few]
     if not ranked:
         most = max((gang.games for gang in gangs), default=0)
         return (
-            f"{TOO_FEW.capitalize()} which gang wins. A gang needs {ENOUGH_GAMES} games against other "
-            f"gangs to be ranked, and the most played has {counted(most, 'game')}."
+            f"{TOO_FEW.capitalize()} which {noun} wins. A {noun} needs {ENOUGH_GAMES} games against other "
+            f"{noun}s to be ranked, and the most played has {counted(most, 'game')}."
         )
     best = ranked[0]
     chance = Estimate(best.adjusted, best.adjusted_low, best.adjusted_high)
-    figure = f"beats an average gang {percent(*chance)} of the time, over {counted(best.games, 'game')}"
+    figure = f"beats an average {noun} {percent(*chance)} of the time, over {counted(best.games, 'game')}"
     if stands_out(chance, 0.5, len(ranked)):
         return f"{best.gang} is stronger than average: with equal players and ratings it {figure}."
-    lucky = f" Among {len(ranked)} gangs, one often looks that good by luck." * (best.adjusted_low > 0.5)
+    lucky = f" Among {len(ranked)} {noun}s, one often looks that good by luck." * (best.adjusted_low > 0.5)
     leader = f"With equal players and ratings, {best.gang} {figure}."
-    return f"No gang is clearly stronger than average. {leader}{lucky}"
+    return f"No {noun} is clearly stronger than average. {leader}{lucky}"
 
 
 def confounding(gangs: Sequence[GangStats]) -> str | None:

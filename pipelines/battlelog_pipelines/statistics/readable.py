@@ -11,15 +11,16 @@ from battlelog_pipelines.statistics.kit import KitStats, Use
 from battlelog_pipelines.statistics.luck import RollLuck, SideLuck
 from battlelog_pipelines.statistics.players import PlayerStats
 from battlelog_pipelines.statistics.playouts import Playouts
+from battlelog_projections.systems import vocabulary_of
 
 Rows = list[dict[str, object]]
 UNNAMED = "Unnamed players"
 
 
-def gangs(table: Sequence[GangStats]) -> Rows:
+def gangs(table: Sequence[GangStats], noun: str = "gang") -> Rows:
     return [
         {
-            "Gang": row.gang,
+            noun.capitalize(): row.gang,
             "Adjusted (95% interval)": TOO_FEW
             if row.too_few
             else percent(row.adjusted, row.adjusted_low, row.adjusted_high),
@@ -63,11 +64,25 @@ def records(table: Sequence[Record], label: str) -> Rows:
     ]
 
 
+def rolls_to_wound(rules: str) -> bool:
+    return any(purpose.role == "wound" for purpose in vocabulary_of(rules).purposes.values())
+
+
 def use(table: Sequence[Use], label: str) -> Rows:
     def against(count: int, expected: float, row: Use) -> str:
         return (
             f"{count:,} ({expected:,.{int(expected < 100)}f})" if row.attacks_with_dice else "no dice logged"
         )
+
+    def harm(row: Use) -> dict[str, object]:
+        """Only the columns that the row's rules have."""
+        columns: dict[str, object] = {}
+        if rolls_to_wound(row.rules):
+            columns["Wounds"] = against(row.wounds, row.expected_wounds, row)
+            columns["Unsaved"] = against(row.unsaved_wounds, row.expected_unsaved, row)
+        if vocabulary_of(row.rules).down:
+            columns["Serious Injuries"] = row.serious_injuries
+        return columns
 
     return [
         {
@@ -75,9 +90,7 @@ def use(table: Sequence[Use], label: str) -> Rows:
             "Attacks": row.attacks,
             "With dice": row.attacks_with_dice,
             "Hits": against(row.hits, row.expected_hits, row),
-            "Wounds": against(row.wounds, row.expected_wounds, row),
-            "Unsaved": against(row.unsaved_wounds, row.expected_unsaved, row),
-            "Serious Injuries": row.serious_injuries,
+            **harm(row),
             "Out of Action": row.out_of_action,
         }
         for row in table

@@ -29,6 +29,7 @@ class Words(Struct, frozen=True):
     phases: tuple[str, ...]
     characteristics: tuple[str, ...]
     other_modifiers: tuple[str, ...]
+    distances: str
 
 
 class Forms(Struct, frozen=True):

@@ -67,7 +67,8 @@ class Recording:
         before = self.judged[-1].after if self.judged else Auditor(self.system, self.opened)
         judgement, after = before.judge(step, last=unfinished), before.copy()
         after.advance(step, judgement)
-        return Judged(step, tell_step(step), unfinished, judgement.report, before, after)
+        text = tell_step(step, self.system.vocabulary.distances)
+        return Judged(step, text, unfinished, judgement.report, before, after)
 
     def extended(self, records: Sequence[GameRecord]) -> "Recording":
         return Recording([*self.records, *records], self)

@@ -8,9 +8,9 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 
 
-def tell_step(step: Step) -> str:
+def tell_step(step: Step, distances: str = "inches") -> str:
     """One line: what was declared, the dice, and what came of it."""
-    text = tell(step.marker)
+    text = tell(step.marker, distances)
     if step.rolls:
         text += ": " + ", ".join(_rolls(step))
     # Statuses already say who is in close combat.
@@ -33,10 +33,10 @@ def tell_record(record: GameRecord) -> str:
     return tell(record.event) + (" (from the dice)" if record.derived else "")
 
 
-def tell(event: ev.GameEvent) -> str:
+def tell(event: ev.GameEvent, distances: str = "inches") -> str:
     match event:
         case ev.Declared():
-            return _action(event)
+            return _action(event, distances)
         case ev.Rolled():
             return _words(event.purpose, event.about, _dice(event))
         case ev.Chose():
@@ -62,9 +62,15 @@ def _weapon(name: str, profile: str | None) -> str:
     return f"{name} ({profile})" if profile else name
 
 
-def _action(action: ev.Declared) -> str:
+def _length(distance: float, distances: str) -> str:
+    if distances == "inches":
+        return f'{distance:g}"'
+    return f"{distance:g} {distances.removesuffix('s') if distance == 1 else distances}"
+
+
+def _action(action: ev.Declared, distances: str) -> str:
     weapons = " and ".join(_weapon(use.weapon, use.profile) for use in action.weapons)
-    distance = None if action.distance is None else f'{action.distance:g}"'
+    distance = None if action.distance is None else _length(action.distance, distances)
     if action.target:
         weapons, distance = weapons and f"with {weapons}", distance and f"at {distance}"
     facts = [_words(f.name, *(f"{n:g}" for n in f.numbers), " and ".join(f.names)) for f in action.facts]
@@ -114,7 +120,7 @@ def _marker(marker: ev.Marker) -> str:
         case ev.Ruled(decision, reason, author, about):
             subject = "the game" if about is None else f"event {about}"
             return f"Ruling by {author} on {subject}: {decision} ({reason})"
-    return _action(marker)
+    return tell(marker)
 
 
 def tell_result(result: ev.GameEnded) -> str:

@@ -1,7 +1,7 @@
 // Declaring an action. Weapon and range start as they last were, and tapping the target sends it.
 
 import { app, go, remember, sides, vocabulary, weaponName } from "./app.js";
-import { button, chip, folded, group, h, range } from "./dom.js";
+import { button, capital, chip, folded, group, h, range } from "./dom.js";
 import { factControls } from "./facts.js";
 import { send } from "./link.js";
 import { outcomesPage } from "./outcomes.js";
@@ -46,7 +46,7 @@ function actionPage() {
     h("h1", [offer.actor, offer.verb].filter(Boolean).join(" ")),
     form.weapon !== "none" && weaponChips(offer),
     factControls(form.facts),
-    form.distance !== "none" && inches(form.distance === "direct" && form.target === "none"),
+    form.distance !== "none" && distancePad(form.distance === "direct" && form.target === "none"),
     form.target !== "none" && targets(offer, form),
     untargeted && button("wide.primary", "Record it", () => finish()),
   ];
@@ -70,8 +70,10 @@ function weaponChips({ actor, verb }) {
   return group("Weapon", [...suited, ...unsuited].map(choice));
 }
 
-function inches(sendsAtOnce) {
+function distancePad(sendsAtOnce) {
   const { distance, far } = app.memory;
+  const { distances } = vocabulary();
+  const unmeasured = distance === undefined ? ": not measured" : "";
   const pick = (to) => (sendsAtOnce ? finish({ distance: to }) : remember({ distance: to }));
   const shown = range(1, far ? FAR : NEAR).map((n) =>
     chip(n, n === distance, () => pick(n === distance ? undefined : n)),
@@ -81,10 +83,7 @@ function inches(sendsAtOnce) {
   });
   return h(
     "section",
-    h(
-      "h2",
-      sendsAtOnce ? "Inches" : `Range in inches, rounded up${distance === undefined ? ": not measured" : ""}`,
-    ),
+    h("h2", sendsAtOnce ? capital(distances) : `Range in ${distances}, rounded up${unmeasured}`),
     h(".numbers", shown, more),
     sendsAtOnce && button("wide", "Not measured", () => pick(undefined)),
   );

@@ -82,7 +82,7 @@ function controls(subject) {
   const [[commonest, ...counters], conditions] = marksOf(subject, "model", model);
   return [
     statusChips(subject, model),
-    group("", woundsStepper(subject, model), commonest),
+    group("", vocabulary().characteristics.includes("W") && woundsStepper(subject, model), commonest),
     folded(
       "Conditions, weapons and totals",
       app.memory,

@@ -12,6 +12,7 @@ from battlelog_schemas.events import Declared
 
 HIT_OR_MISS = ("a hit", "a miss")
 _MOST_SHOTS = 20
+_CALLS = (0, *range(-5, -55, -5), *range(5, 30, 5))
 _FLAT = {"rested": 10, "off-hand": -20, "both hands": -20}
 
 
@@ -115,6 +116,8 @@ def _range_modifier(table: Scene, action: Declared, weapon: Wielded) -> int:
     if action.distance is not None and (band := [by for yards, by in chart if action.distance <= yards]):
         return band[0]
     called = action.number("range modifier")
+    if called is None and (action.distance is not None or not chart):
+        called = table.preferred("range modifier", _CALLS)
     if called is not None:
         table.unchecked(book.RANGE, "the book lacks the chart, so the gamesmaster's call is taken as given")
         return int(called)

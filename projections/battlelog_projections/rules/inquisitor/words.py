@@ -99,6 +99,8 @@ VOCABULARY = Vocabulary(
     counters=dict.fromkeys((TOTAL, *LOCATIONS, STUNNED, BLEEDING, BURNING), "model"),
     weapon_conditions=("out of ammo",),
     phases=("end",),
+    distances="yards",
+    force="warband",
     characteristics=("WS", "BS", "S", "T", "I", "Wp", "Sg", "Nv", "Ld", "Speed"),
     settings={
         "unconscious at": Setting(

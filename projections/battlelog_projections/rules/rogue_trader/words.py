@@ -34,6 +34,7 @@ VOCABULARY = Vocabulary(
     },
     counters=dict.fromkeys((PSI_USED, AURA, POWER_LOSS, PART_LOST, SLOWED), "model"),
     weapon_conditions=(),
+    force="force",
     phases=PHASES,
     characteristics=(
         *PROFILE,

@@ -33,6 +33,7 @@ VOCABULARY = Vocabulary(
         **dict.fromkeys((VICTORY_POINT, KILL_POINT, STRATEGY_POINT), "side"),
     },
     weapon_conditions=(SPENT,),
+    force="force",
     phases=PHASES,
     characteristics=(
         *("WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv", "Inv", "M", "Type"),
