@@ -10,6 +10,7 @@ from battlelog_projections.rules.necromunda import (
     book,
     casualties,
     hits,
+    melee,
     words,
 )
 from battlelog_projections.rules.necromunda import timings as when
@@ -22,6 +23,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Attack,
     Check,
     Deed,
+    Fight,
     Hit,
     Injury,
     Moment,
@@ -301,6 +303,20 @@ def unnerve(table: Battle, source: Fighter, names: list[str]) -> None:
             casualties.check_nerve(
                 table, battle.fighter(table, name), table.state.models[source.name].position
             )
+
+
+def move_is_basic(deed: Deed, _: Held) -> None:
+    if deed.action.verb == "moves" and deed.cost == "simple":
+        deed.cost = "basic"
+
+
+def turn_freely(fight: Fight, _: Held) -> None:
+    fight.modifiers = common.without(fight.modifiers, melee.TURNING)
+
+
+def hinder_shot(attack: Attack, held: Held) -> None:
+    if not attack.melee:
+        attack.modifiers.append((held.name, -1))
 
 
 def worsen_cover(attack: Attack, held: Held) -> None:

@@ -142,10 +142,7 @@ def fear_inducing(nearby: Nearby[Deed], held: Held) -> None:
         fearsome(deed, held)
 
 
-@special_rule("Small Target", 285).at(when.ATTACKED)
-def small_target(attack: Attack, held: Held) -> None:
-    if not attack.melee:
-        attack.modifiers.append((held.name, -1))
+special_rule("Small Target", 285).at(when.ATTACKED)(patterns.hinder_shot)
 
 
 @(

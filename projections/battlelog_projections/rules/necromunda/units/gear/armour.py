@@ -118,10 +118,7 @@ def withstand_melta(injury: Injury, _: Held) -> None:
         injury.fatal = None
 
 
-@_CERAMITE.at(when.DECLARING)
-def trudge(deed: Deed, _: Held) -> None:
-    if deed.action.verb == "moves" and deed.cost == "simple":
-        deed.cost = "basic"
+_CERAMITE.at(when.DECLARING)(patterns.move_is_basic)
 
 
 @_HOLOCHROMATIC.at(when.TARGETED)

@@ -1,10 +1,10 @@
 """Van Saar's cyberteknika (pp. 243-245). Each tier includes those below it."""
 
-from battlelog_projections.rules.necromunda import melee, words
 from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda import words
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.effects import Held, Unit, gear
-from battlelog_projections.rules.necromunda.timings import Attack, Fight, Hit, Moment
+from battlelog_projections.rules.necromunda.timings import Attack, Hit, Moment
 from battlelog_projections.rules.necromunda.units import common, patterns
 from battlelog_projections.rules.necromunda.units.gear import accessories, protection
 
@@ -17,10 +17,6 @@ def _from_tier(lowest: str, kind: str, page: int) -> list[Unit]:
 
 def keep_hold(hit: Hit, _: Held) -> None:
     hit.attack.arms = hit.attack.arms.changed(remove=("Disarm",))
-
-
-def turn_freely(fight: Fight, _: Held) -> None:
-    fight.modifiers = common.without(fight.modifiers, melee.TURNING)
 
 
 def punch(attack: Attack, _: Held) -> None:
@@ -46,7 +42,7 @@ for implant in _from_tier("omega", "cranial", 243):
 for implant in _from_tier("alpha", "sindextrous", 243):
     implant.at(when.STRUCK)(keep_hold)
 for implant in _from_tier("gamma", "sindextrous", 243):
-    implant.at(when.FIGHTING)(turn_freely)
+    implant.at(when.FIGHTING)(patterns.turn_freely)
 for implant in _from_tier("omega", "sindextrous", 243):
     implant.grants(Can.FOIL_PARRIES)
 for implant in _from_tier("alpha", "ocular", 244):

@@ -8,7 +8,6 @@ from battlelog_projections.rules.necromunda import (
     battle,
     board,
     book,
-    melee,
     turns,
     words,
 )
@@ -25,10 +24,9 @@ from battlelog_projections.rules.necromunda.timings import (
     Attack,
     Check,
     Deed,
-    Fight,
     Moment,
 )
-from battlelog_projections.rules.necromunda.units import common
+from battlelog_projections.rules.necromunda.units import common, patterns
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -224,9 +222,7 @@ def signal(deed: Deed) -> None:
         common.set_condition(deed.table, friend.name, WATCHFUL, COMMS.rule)
 
 
-@_WATCHFUL.at(when.FIGHTING)
-def need_not_turn(fight: Fight, _: Held) -> None:
-    fight.modifiers = common.without(fight.modifiers, melee.TURNING)
+_WATCHFUL.at(when.FIGHTING)(patterns.turn_freely)
 
 
 ACTIONS[words.verb("restrains", words.VOCABULARY.verbs["finishes"])] = replace(

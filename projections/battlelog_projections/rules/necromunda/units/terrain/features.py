@@ -119,14 +119,9 @@ def on_the_last_line(owner: Unit) -> Callable[[Hook], Hook]:
     return register
 
 
-def move_is_basic(deed: Deed, _: Held) -> None:
-    if deed.action.verb == "moves" and deed.cost == "simple":
-        deed.cost = "basic"
-
-
 def short_of_breath(deed: Deed, held: Held) -> None:
     if not any("respirator" in found.name for found in deed.fighter.effects.units):
-        move_is_basic(deed, held)
+        patterns.move_is_basic(deed, held)
 
 
 def is_cultist(table: Battle, who: Fighter, *cults: str) -> bool:

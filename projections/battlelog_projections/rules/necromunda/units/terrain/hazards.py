@@ -216,10 +216,7 @@ def corrode(hit: Hit, _: Held) -> None:
     hit.toughness_bonus -= not features.is_actor(hit.table, hit.target)
 
 
-@_FURNACE.at(when.TO_HIT)
-def shimmer(attack: Attack, held: Held) -> None:
-    if not attack.melee:
-        attack.modifiers.append((held.name, -1))
+_FURNACE.at(when.TO_HIT)(patterns.hinder_shot)
 
 
 @_IMPERIALIS.at(when.CHECKING)

@@ -55,7 +55,7 @@ _MADDENING = power(
 )
 _HYPNOSIS = power("Hypnosis", 454, "basic", "`-> Holt hypnotised`", target="enemy", inches=9, sight=True)
 _HYPNOTISED = patterns.mark("hypnotised", _HYPNOSIS.rule, for_the_round=True)
-_HYPNOTISED.at(when.DECLARING)(features.move_is_basic)
+_HYPNOTISED.at(when.DECLARING)(patterns.move_is_basic)
 _ZEALOT = power(
     "Zealot", 454, "double", "A friend's `hit 1>4`, in one fight a round", lasts="maintained", inches=9
 )
