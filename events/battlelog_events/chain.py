@@ -8,12 +8,14 @@ from msgspec import Struct
 GENESIS = bytes(32)
 
 
-def link(previous: bytes, body: bytes) -> bytes:
-    return sha256(previous + body).digest()
-
-
 def hashes(bodies: Iterable[bytes], previous: bytes = GENESIS) -> list[bytes]:
-    return [previous := link(previous, body) for body in bodies]
+    return [previous := sha256(previous + body).digest() for body in bodies]
+
+
+def split(digests: bytes, count: int) -> list[bytes]:
+    """The first `count` of some hashes that were written end to end. Any that are lacking are empty."""
+    size = len(GENESIS)
+    return [digests[start : start + size] for start in range(0, count * size, size)]
 
 
 def head(bodies: Iterable[bytes]) -> bytes:
@@ -42,13 +44,12 @@ class Log(Struct, frozen=True):
 
 def check(bodies: list[bytes], claimed: list[bytes], count: int, claimed_head: bytes) -> Break | None:
     """Compare a log with the hash written beside each event, and with its recorded length and head."""
-    digest = GENESIS
-    for seq, (body, written) in enumerate(zip(bodies, claimed, strict=True), 1):
-        digest = link(digest, body)
+    digests = hashes(bodies)
+    for seq, (digest, written) in enumerate(zip(digests, claimed, strict=True), 1):
         if digest != written:
             return Break(seq, "it does not match its hash, so it was changed, moved or removed")
     if len(bodies) != count:
         return Break(min(len(bodies), count) + 1, f"the log should have {count} events and has {len(bodies)}")
-    if digest != claimed_head:
+    if (digests[-1] if digests else GENESIS) != claimed_head:
         return Break(max(count, 1), "the head hash is not the hash of the last event")
     return None

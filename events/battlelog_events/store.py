@@ -9,7 +9,7 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from battlelog_events import chain
-from battlelog_events.chain import Log
+from battlelog_events.chain import Break, Log
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 
@@ -106,13 +106,21 @@ class Store:
                 ).lastrowid
             else:
                 self._db.execute("UPDATE streams SET events=?, head=? WHERE key=?", (last, digests[-1], key))
-            self._db.executemany(
-                "INSERT INTO events VALUES (?, ?, ?, ?)",
-                zip([key] * len(bodies), range(expected + 1, last + 1), bodies, digests, strict=True),
-            )
+            # The opening event has a row to itself, so that a listing reads no more than that.
+            split = 0 if expected else 1
+            self._insert(key, expected + 1, bodies[:split], digests[:split])
+            self._insert(key, expected + 1 + split, bodies[split:], digests[split:])
             if idempotency_key is not None:
                 self._db.execute("INSERT INTO appends VALUES (?, ?, ?)", (key, idempotency_key, last))
             return last
+
+    def _insert(self, key: int | None, seq: int, bodies: Sequence[bytes], digests: list[bytes]) -> None:
+        if not bodies:
+            return
+        run = b"\n".join(bodies)
+        if run.count(b"\n") >= len(bodies):
+            raise ValueError("an encoded event never holds a line feed")
+        self._db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", (key, seq, run, b"".join(digests)))
 
     def appended(self, stream: str, idempotency_key: str) -> int | None:
         """The last seq that an earlier append with this key wrote."""
@@ -127,25 +135,32 @@ class Store:
         """A stream's events, with its chain verified."""
         # One statement, so that a concurrent append cannot look like a break.
         rows = self._rows(
-            "SELECT CAST(body AS BLOB), hash, streams.events, head FROM streams "
+            "SELECT seq, CAST(body AS BLOB), CAST(hash AS BLOB), streams.events, head FROM streams "
             "LEFT JOIN events ON stream = key WHERE id = ? ORDER BY seq",
             stream,
         )
         if not rows:
             raise BadInput(f'nothing is stored as "{stream}"')
-        bodies = [row[0] for row in rows if row[0] is not None]
-        claimed = [row[1] for row in rows if row[0] is not None]
-        return Log(bodies, chain.check(bodies, claimed, rows[0][2], rows[0][3]))
+        bodies: list[bytes] = []
+        claimed: list[bytes] = []
+        misplaced = None
+        for seq, run, digests, _, _ in (row for row in rows if row[0] is not None):
+            if seq != len(bodies) + 1:
+                misplaced = misplaced or Break(len(bodies) + 1, f"it is filed as event {seq}")
+            in_run = run.split(b"\n")
+            bodies += in_run
+            claimed += chain.split(digests, len(in_run))
+        return Log(bodies, chain.check(bodies, claimed, *rows[0][3:]) or misplaced)
 
     def joined(self, stream: Stream) -> bytes:
         """The events that `stream` counts, joined by line feeds and not verified, for packing in bulk."""
         rows = self._rows(
-            "SELECT CAST(group_concat(body, char(10)) AS BLOB) FROM (SELECT body FROM events "
-            "WHERE stream = (SELECT key FROM streams WHERE id = ?) AND seq <= ? ORDER BY seq)",
+            "SELECT CAST(body AS BLOB) FROM events "
+            "WHERE stream = (SELECT key FROM streams WHERE id = ?) AND seq <= ? ORDER BY seq",
             stream.id,
             stream.events,
         )
-        return bytes(rows[0][0] or b"")
+        return b"\n".join(row[0] for row in rows)
 
     def first(self, stream: str) -> bytes:
         """A stream's opening event, unverified. Empty if it is missing."""

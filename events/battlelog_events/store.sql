@@ -11,13 +11,15 @@ CREATE TABLE IF NOT EXISTS streams (
 CREATE INDEX IF NOT EXISTS streams_by_label ON streams (label COLLATE NOCASE);
 CREATE INDEX IF NOT EXISTS streams_by_original ON streams (diverges_from) WHERE diverges_from IS NOT NULL;
 
+-- A row holds a run of events that were appended together: the number of the first, their bodies joined
+-- by line feeds, and their hashes end to end.
 CREATE TABLE IF NOT EXISTS events (
     stream INTEGER NOT NULL,
     seq INTEGER NOT NULL,
     body BLOB NOT NULL,
     hash BLOB NOT NULL,
     PRIMARY KEY (stream, seq)
-) WITHOUT ROWID;
+);
 CREATE INDEX IF NOT EXISTS events_disputed ON events (stream) WHERE instr(body, CAST('"disputed"' AS BLOB));
 
 CREATE TABLE IF NOT EXISTS appends (
@@ -36,7 +38,12 @@ BEGIN SELECT RAISE(ABORT, 'stored events are never deleted'); END;
 -- INSERT OR REPLACE deletes without firing the trigger above.
 CREATE TRIGGER IF NOT EXISTS events_are_never_replaced BEFORE INSERT ON events
 WHEN EXISTS (SELECT 1 FROM events WHERE stream = NEW.stream AND seq = NEW.seq)
+    OR EXISTS (SELECT 1 FROM events WHERE rowid = NEW.rowid)
 BEGIN SELECT RAISE(ABORT, 'stored events are never replaced'); END;
+
+CREATE TRIGGER IF NOT EXISTS streams_are_never_refiled
+BEFORE UPDATE OF key, id, kind, label, diverges_from ON streams
+BEGIN SELECT RAISE(ABORT, 'stored streams are never refiled'); END;
 
 CREATE TRIGGER IF NOT EXISTS streams_are_never_deleted BEFORE DELETE ON streams
 BEGIN SELECT RAISE(ABORT, 'stored streams are never deleted'); END;

@@ -6,6 +6,7 @@ import pytest
 
 from battlelog_events import access, receipts
 from battlelog_events.store import FILE_NAME, Store
+from tests.tampering import edit_event
 
 
 def body(seq):
@@ -75,8 +76,7 @@ def test_an_empty_data_folder_is_not_backed_up(cli, tmp_path):
 
 
 def test_a_broken_chain_is_copied_and_named(cli, data, stored, tmp_path):
-    with closing(sqlite3.connect(data / FILE_NAME)) as db:
-        db.executescript("DROP TRIGGER events_are_never_changed; UPDATE events SET body = '{}' WHERE seq = 2")
+    edit_event(data, "game", 2)
     run = cli("backup", tmp_path / "copy")
     assert run.status == 1
     assert "game, event 2" in run.err

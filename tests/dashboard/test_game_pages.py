@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 from msgspec.structs import replace
 
@@ -8,12 +5,12 @@ import battlelog
 from battlelog_dashboard import markup
 from battlelog_events import access
 from battlelog_events.access import ORGANISER, SPECTATOR
-from battlelog_events.store import FILE_NAME
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game, game_from_bytes
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import Record
 from tests.disputed_game import AS_A_MISS, BATTLE, HEADER, LATER, store_battle
+from tests.tampering import edit_event
 
 
 def shown(app):
@@ -64,8 +61,7 @@ def test_search_finds_games_beyond_the_first_page(open_view, data):
 def test_a_broken_chain_is_named_and_does_not_hide_other_games(open_view, data):
     game, _ = store_battle(data)
     assert not open_view("replay", game=game).error
-    with closing(sqlite3.connect(data / FILE_NAME)) as db:
-        db.executescript("DROP TRIGGER events_are_never_changed; UPDATE events SET body = '{}' WHERE seq = 3")
+    edit_event(data, game, 3)
     store_battle(data, HEADER.replace("sump-bridge", "sound"))
     for app in (open_view("replay", game=game), open_view("games")):
         assert "event 3" in app.error[0].value

@@ -6,6 +6,7 @@ import pytest
 from battlelog_events import chain
 from battlelog_events.store import Conflict, Store
 from battlelog_schemas.errors import BadInput
+from tests.tampering import edit_event, run_unguarded
 
 BODIES = [b'{"n":1}', b'{"n":2}', b'{"n":3}']
 
@@ -63,6 +64,8 @@ def test_a_failed_transaction_stores_nothing(store):
         "DELETE FROM events",
         "DELETE FROM streams",
         "INSERT OR REPLACE INTO events SELECT stream, seq, '{}', hash FROM events",
+        "INSERT OR REPLACE INTO events (rowid, stream, seq, body, hash) VALUES (1, 9, 9, '{}', '')",
+        "UPDATE streams SET label = 'Semi-final'",
     ],
 )
 def test_stored_events_cannot_be_changed(store, statement):
@@ -73,18 +76,40 @@ def test_stored_events_cannot_be_changed(store, statement):
 @pytest.mark.parametrize(
     ("statement", "first_bad"),
     [
-        ("UPDATE events SET body = '{\"n\":9}' WHERE seq = 2", 2),
+        ("UPDATE events SET body = replace(body, '3', '9')", 3),
+        ("UPDATE events SET body = replace(body, char(10), '')", 2),
+        ("UPDATE events SET body = body || char(10) || '{}' WHERE seq = 2", 4),
+        ("UPDATE events SET hash = substr(hash, 1, 40) WHERE seq = 2", 3),
+        ("UPDATE events SET seq = 7 WHERE seq = 2", 2),
+        ("UPDATE streams SET events = 2", 3),
+        ("DELETE FROM events WHERE seq = 1", 1),
         ("DELETE FROM events WHERE seq = 2", 2),
-        ("DELETE FROM events WHERE seq = 3", 3),
         ("DELETE FROM events", 1),
     ],
 )
-def test_editing_round_the_triggers_breaks_the_chain(store, statement, first_bad):
-    with sqlite3.connect(store.path) as db:
-        db.executescript(
-            f"DROP TRIGGER events_are_never_changed; DROP TRIGGER events_are_never_deleted; {statement}"
-        )
+def test_editing_round_the_triggers_breaks_the_chain(store, data, statement, first_bad):
+    run_unguarded(data, statement)
     assert store.read("g").broken.seq == first_bad
+
+
+@pytest.mark.parametrize("seq", range(1, 7))
+def test_an_edited_event_is_named_however_it_was_appended(store, data, seq):
+    store.append("g", BODIES[:1], expected=3)
+    store.append("g", BODIES[1:], expected=4)
+    edit_event(data, "g", seq)
+    assert store.read("g").broken.seq == seq
+
+
+def test_a_stream_is_packed_as_it_was_when_listed(store):
+    listed = store.stream("g")
+    store.append("g", BODIES, expected=3)
+    assert store.joined(listed) == b"\n".join(BODIES)
+
+
+def test_an_event_that_would_read_back_as_two_is_not_stored(store):
+    with pytest.raises(ValueError, match="line feed"):
+        store.append("g", [b"{\n}"], expected=3)
+    assert store.read("g") == chain.Log(BODIES)
 
 
 def test_reading_leaves_no_folder_behind(data):

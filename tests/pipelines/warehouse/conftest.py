@@ -1,5 +1,3 @@
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +8,7 @@ from battlelog_pipelines.build import packing
 from battlelog_pipelines.warehouse import Warehouse
 from battlelog_schemas.envelope import FORMAT_VERSION, Record, encode
 from battlelog_schemas.tables import TABLES
+from tests.tampering import edit_event
 
 
 @pytest.fixture(scope="session")
@@ -49,10 +48,7 @@ class Club:
             store.append(game, list(map(encode, records)), expected=seq - 1)
 
     def tamper(self, stream, seq):
-        with closing(sqlite3.connect(self.folder / "events.sqlite")) as db, db:
-            db.execute("DROP TRIGGER IF EXISTS events_are_never_changed")
-            where = "stream = (SELECT key FROM streams WHERE id = ?) AND seq = ?"
-            db.execute(f"UPDATE events SET body = body || ' ' WHERE {where}", (stream, seq))
+        edit_event(self.folder, stream, seq)
 
     def build(self, **options):
         return battlelog.build(data=self.folder, **options)
