@@ -1,5 +1,7 @@
 """The `battlelog` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -45,6 +47,7 @@ COMMANDS = {
 }
 # These hand the options that they do not know to Beam.
 _USE_BEAM = ("build", "simulate")
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _before_any_command(data: Data = None) -> None:
@@ -71,8 +74,17 @@ def _command_named(arguments: list[str]) -> str | None:
     return words[0] if words and words[0] in COMMANDS else None
 
 
+def _collect_seldom() -> None:
+    """Most of what a command makes is modules, which the collector would go through again and again, and
+    once more on the way out."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_seldom()
     sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())  # There is none if it was closed.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
