@@ -6,8 +6,8 @@ Stat = int | float | str | None
 """A cell of a profile: 4+ is 4, a dash is None, and `S+1` or `T` keep the book's spelling."""
 
 
-class Value(Struct, frozen=True, omit_defaults=True):
-    """The base of everything stored."""
+class Value(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The base of everything stored. Such values form no cycles, so the collector need not track them."""
 
 
 class WeaponProfile(Value, frozen=True):

@@ -25,6 +25,7 @@ from battlelog_schemas.vocabulary import POSITIONS
 
 # A few very open steps are searched at length; a file full of them must not take hours.
 _TRIALS_A_STEP, _ROLLS_TRIED, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 12_000, 25, 100
+_TURNING_POINTS = (ev.RoundStarted, ev.PhaseStarted, ev.GameEnded, ev.DetailChanged)
 
 NO_DICE = Gap(Rule("Actions"), "they were logged without their dice")
 UNFINISHED = Gap(Rule("Actions"), "the log stops in the middle of one")
@@ -86,9 +87,8 @@ class Auditor(Generic[M]):
             evolve(self.state, event)
         self.memory = judgement.memory
         self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
-        self.overran |= self._overruns(step) or (
-            bool(self.state.result) and isinstance(step.marker, ev.Ruled)
-        )
+        if self.state.result:
+            self.overran |= self._overruns(step) or isinstance(step.marker, ev.Ruled)
         if judgement.report.diced and step.derived != judgement.derived:
             differing = [
                 o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
@@ -127,12 +127,12 @@ class Auditor(Generic[M]):
         marker = step.marker
         if unreadable := screening.unreadable(self.system.vocabulary, self.state, step):
             return self._as_given(step, unreadable)
-        is_play = isinstance(marker, ev.RoundStarted | ev.PhaseStarted | ev.GameEnded | ev.DetailChanged)
-        if not is_play and (not isinstance(marker, ev.Declared) or marker.verb == POSITIONS):
+        is_action = isinstance(marker, ev.Declared) and marker.verb != POSITIONS
+        if not is_action and not isinstance(marker, _TURNING_POINTS):
             return self._as_given(step)
 
         unfinished = isinstance(marker, ev.Declared) and marker.live and last and not step.outcomes
-        stated = any(not isinstance(outcome, ev.Moved) for outcome in step.written)
+        stated = bool(step.written) and any(not isinstance(outcome, ev.Moved) for outcome in step.written)
         diceless = not step.rolls and (stated or self.state.detail != "every roll")
         case = Case(
             self.system, self.state, self.memory, self.doubts, step, needs_dice=diceless or unfinished
@@ -169,7 +169,8 @@ class Auditor(Generic[M]):
             report.checked = 0
         if excuse or trial.abandoned:
             judgement.doubts += self._doubts_after(step)
-        judgement.doubts += [fault.doubt for fault in trial.faults if fault.doubt]
+        if fault:
+            judgement.doubts += [found.doubt for found in trial.faults if found.doubt]
         if not explanation.plain or trial.abandoned:
             judgement.derived = self._settled(step, judgement.derived)
         return judgement

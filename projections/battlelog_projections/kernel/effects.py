@@ -24,6 +24,13 @@ class Timing(Generic[C]):
     """A point in a procedure at which units may adjust a context of type C."""
 
 
+class Capability(Enum):
+    """Something that a unit can switch on without a hook of its own."""
+
+    # Enum hashes a member's name in Python, and capabilities are looked up at every roll.
+    __hash__ = object.__hash__
+
+
 class Held(Struct, frozen=True):
     """A unit as someone has it: `Rapid Fire (2)` has the `argument` "2"."""
 
@@ -121,8 +128,9 @@ class Effects:
                 self.capabilities[capability] = self.capabilities.get(capability, 0) + (amount or found.x)
 
     def fire(self, timing: Timing[C], context: C) -> None:
-        for hook, found in self.hooks.get(timing, ()):
-            hook(context, found)
+        if timing in self.hooks:
+            for hook, found in self.hooks[timing]:
+                hook(context, found)
 
     def can(self, capability: Enum) -> int:
         """How much of a capability it has: 1, or the X of `Rapid Fire (X)`, summed over its units."""

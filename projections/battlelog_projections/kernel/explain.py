@@ -54,8 +54,8 @@ def explain(case: Case[M], most_trials: int) -> Explanation[M] | None:
             best = [trial]
         elif trial.cost == best[0].cost:
             best.append(trial)
-        for least, depth, pick in trial.forks:
-            if least <= best[0].cost:
+        for least, depth, options in trial.forks:
+            for pick in range(1, options) if least <= best[0].cost else ():
                 heapq.heappush(waiting, (least, (*trial.path[:depth], pick)))
         if not waiting or waiting[0][0] > best[0].cost:
             return Explanation(_likeliest_first(best), tried)
@@ -83,13 +83,17 @@ def _unlikeliness(trial: Trial[Any]) -> tuple[bool, int, tuple[int, ...], int, l
 
 
 def first_fault(trial: Trial[Any]) -> Fault | None:
-    return min(trial.faults, key=lambda fault: fault.order, default=None)
+    return min(trial.faults, key=lambda fault: fault.order) if trial.faults else None
 
 
 def derive(case: Case[M], explanation: Explanation[M]) -> list[ev.Outcome]:
     """The outcomes that were not written and that every likely reading of the step implies."""
-    presumed = explanation.trials[0].picks("presumption")
-    trials = [trial for trial in explanation.trials if trial.picks("presumption") == presumed]
+    trials = explanation.trials
+    if len(trials) > 1:
+        presumed = trials[0].picks("presumption")
+        trials = [trial for trial in trials if trial.picks("presumption") == presumed]
+    if not trials[0].trails and not trials[0].missed:
+        return []
     written = compare.written_by_slot(case.step.written)
     derived: list[ev.Outcome] = []
     if all(trial.missed for trial in trials) and not case.step.written:
@@ -109,6 +113,8 @@ def derive(case: Case[M], explanation: Explanation[M]) -> list[ev.Outcome]:
 
 
 def _latest_in_common(case: Case[M], trials: list[Trial[M]], slot: Slot) -> Value:
+    if len(trials) == 1:
+        return trials[0].trails[slot].values[-1]
     before = slots.read(case.state, slot)
     trails = [trial.trails[slot].values if slot in trial.trails else [before] for trial in trials]
     shared = (value for value in reversed(trails[0]) if all(value in trail for trail in trails[1:]))

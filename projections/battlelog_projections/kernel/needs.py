@@ -47,7 +47,9 @@ class Need(Struct, frozen=True):
 
     @property
     def target(self) -> int:
-        total = sum(by for _, by in self.modifiers)
+        total = 0
+        for _, by in self.modifiers:
+            total += by
         return self.base + total if self.under else self.base - total
 
     def passes(self, natural: int) -> bool:
@@ -85,7 +87,7 @@ class Tested(Struct, frozen=True):
 
 
 def total(faces: tuple[Face, ...]) -> int:
-    return sum(face for face in faces if isinstance(face, int))
+    return sum([face for face in faces if isinstance(face, int)])
 
 
 def may_reroll(reroll: Reroll, passed: bool, *, ones: bool = False) -> bool:

@@ -1,6 +1,7 @@
 """Steps that the rules cannot be asked about. A log may come from anywhere, so rules see only sound ones."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from battlelog_projections.kernel.needs import Rule
 from battlelog_projections.kernel.report import Gap
@@ -34,13 +35,16 @@ def problems(vocabulary: Vocabulary, state: GameState, step: Step) -> Iterator[s
         purpose = vocabulary.purposes.get(roll.purpose)
         if purpose is None:
             yield f'there is no "{roll.purpose}" roll'
-        elif not roll.faces or any(
-            f not in purpose.die.faces and f != ev.UNNOTED for f in roll.faces + roll.first
-        ):
+        elif not roll.faces or not _writable(purpose.die.faces).issuperset(roll.faces + roll.first):
             yield f"a {roll.purpose} roll shows a face that its die does not have"
     for outcome in step.written:
         if (slot := slots.slot_of(outcome)) and slot.subject not in state.pieces(slot.scope):
             yield f'"{slot.subject}" is not in this game'
+
+
+@cache
+def _writable(faces: tuple[ev.Face, ...]) -> frozenset[ev.Face]:
+    return frozenset((*faces, ev.UNNOTED))
 
 
 def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declared) -> Iterator[str]:
@@ -48,8 +52,8 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
     if verb is None:
         yield f'there is no action "{action.verb}"'
         return
-    actors = {"model": state.side_of.keys(), "side": state.sides.keys()}
-    if action.actor not in actors.get(verb.actor, [None]):
+    actors = state.side_of if verb.actor == "model" else state.sides if verb.actor == "side" else (None,)
+    if action.actor not in actors:
         yield f'"{action.actor}" is not one who "{action.verb}"'
     if action.target is None and verb.target == "required":
         yield f'"{action.verb}" has no target'
@@ -59,7 +63,9 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
         if form is None or len(fact.numbers) != {"number": 1, "point": 2}.get(form, 0):
             yield f'there is no fact "{fact.name}" of that form'
         named += fact.names if form == "models" else ()
-    yield from (f'"{name}" is not in this game' for name in named if name not in state.side_of)
+    for name in named:
+        if name not in state.side_of:
+            yield f'"{name}" is not in this game'
 
 
 def unexplained_effect(state: GameState, step: Step) -> Gap | None:

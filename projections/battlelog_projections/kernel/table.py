@@ -40,18 +40,22 @@ class Request(Struct, frozen=True):
 class Table(ABC, Generic[M]):
     """Works on its own copies of the state and the memory, so an attempt at a step can be thrown away."""
 
+    doubts: frozenset[Slot] = frozenset()
+    """The values that unlogged play or an earlier mistake may have changed."""
+    governing = Rule("Sequence of play")
+    """The rule cited for a roll or an outcome that has no place in this step."""
+
     def __init__(self, system: System[M], state: GameState, memory: M, marker: Marker, seq: int = 0) -> None:
         self.system = system
         self.state = state.fork()
         self.memory = copy.copy(memory)
         self.marker = marker
+        self.facts = marker.facts if isinstance(marker, Declared) else ()
         self.seq = seq
         self.wielding: WeaponUse | None = None
         """The weapon that the rolls and tallies from now on belong to."""
         self.missed = False
         """Set when an attack hits nothing."""
-        self.governing = Rule("Sequence of play")
-        """The rule cited for a roll or an outcome that has no place in this step."""
         evolve(self.state, marker)
 
     def play(self) -> bool:
@@ -179,8 +183,7 @@ class Table(ABC, Generic[M]):
         return False
 
     def doubted(self, slot: Slot) -> bool:
-        """Whether unlogged play or an earlier mistake may have changed this value."""
-        return False
+        return slot in self.doubts
 
     def consult(self, *needed: Slot) -> None:
         """Call before relying on values that may be in doubt: an audit then tries each that they could

@@ -76,11 +76,12 @@ class Trial(Table[M]):
     def __init__(self, case: Case[M], script: tuple[int, ...] = ()) -> None:
         super().__init__(case.system, case.state, case.memory, case.step.marker, case.step.seq)
         self.case = case
+        self.doubts = case.doubts
         self.script = script
         self.path: list[int] = []
         self.kinds: list[Kind] = []
         self.forks: list[tuple[int, int, int]] = []
-        """Each is the least it could cost, how many picks it shares with this trial, and its own pick."""
+        """Each is the least it could cost, how many picks come before it, and how many options it has."""
         self.open = False
         """Whether anything unknown was met, so that other trials may fit as well as this one."""
         self.abandoned = False
@@ -109,9 +110,11 @@ class Trial(Table[M]):
         if options < 2:
             return 0
         depth = len(self.path)
-        if depth >= len(self.script):
-            self.forks += [(self.cost + price, depth, other) for other in range(1, options)]
-        self.path.append(self.script[depth] if depth < len(self.script) else 0)
+        if depth < len(self.script):
+            self.path.append(self.script[depth])
+        else:
+            self.path.append(0)
+            self.forks.append((self.cost + price, depth, options))
         self.kinds.append(kind)
         self.open |= kind != "choice" and not price
         return self.path[-1]
@@ -119,17 +122,19 @@ class Trial(Table[M]):
     # Dice
 
     def _find(self, purpose: str, about: str, by: str | None = None) -> int | None:
+        if not self.unused:
+            return None
         rolls = self.case.step.rolls
         # The actor's roll at its target need not name it, so one that does may be a later roll of its own.
         action = self.marker
-        at_target = isinstance(action, Declared) and (by, about) == (action.actor, action.target)
+        at_target = type(action) is Declared and about == action.target and by == action.actor
         for names in ((about, None) if at_target else (about,), (None,), (by,)):
             for index in self.unused:
                 if rolls[index].purpose == purpose and rolls[index].about in names:
                     return index
         return None
 
-    def _take(self, request: Request, dice: int, due: str = "") -> tuple[int, Rolled] | None:
+    def _take(self, request: Request, dice: int, need: Need | None = None) -> tuple[int, Rolled] | None:
         """The logged roll, unless it is absent or unreadable, in which case the caller must guess."""
         self.order += 1
         index = self._find(request.purpose, request.about, request.by)
@@ -137,6 +142,7 @@ class Trial(Table[M]):
             if self.case.needs_dice or len(self.faults) > limits.DICE_IN_AN_ACTION:
                 raise OutOfDice
             whom = "" if request.about == request.by else f" against {request.about}"
+            due = f": it {need}" if need else ""
             self.fault(
                 request.rule,
                 f"{request.by}'s {request.purpose} roll{whom} was due and is not in the log{due}."
@@ -175,7 +181,7 @@ class Trial(Table[M]):
 
     def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
         faults = len(self.faults)
-        taken = self._take(request, need.dice, f": it {need}" if self._absent(request) else "")
+        taken = self._take(request, need.dice, need)
         if taken is None:
             naturals = _telling_totals(
                 need, list(totals(self.system.die(self.state, request.purpose), need.dice))
@@ -206,9 +212,6 @@ class Trial(Table[M]):
 
     def _alike_to_come(self, roll: Rolled) -> bool:
         return any(self.case.step.rolls[index] == roll for index in self.unused)
-
-    def _absent(self, request: Request) -> bool:
-        return self._find(request.purpose, request.about, request.by) is None
 
     def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
         taken = self._take(request, dice)
@@ -304,12 +307,9 @@ class Trial(Table[M]):
     def guessing(self) -> bool:
         return self.open
 
-    def doubted(self, slot: Slot) -> bool:
-        return slot in self.case.doubts
-
     def consult(self, *needed: Slot) -> None:
-        for slot in needed if self.case.doubts else ():
-            if slot in self.case.doubts and slot not in self.trails:
+        for slot in needed:
+            if slot in self.doubts and slot not in self.trails:
                 recorded = slots.read(self.state, slot)
                 options = list(dict.fromkeys([recorded, *self.system.possible(self.state, slot)]))
                 value = self.unknown(IN_DOUBT.rule, IN_DOUBT.why, options, presume=True)

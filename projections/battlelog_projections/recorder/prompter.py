@@ -193,9 +193,6 @@ class Prompter(Table[Any]):
     def guessing(self) -> bool:
         return self.unsure
 
-    def doubted(self, slot: Slot) -> bool:
-        return slot in self.doubts
-
     def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
         if not self.unsure and doubt not in self.doubts:
             self.advice.append(f"{message} {rule}")

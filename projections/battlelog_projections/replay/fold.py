@@ -17,7 +17,9 @@ def replay(records: Sequence[GameRecord], at: int | None = None) -> GameState:
     """The state after event `at`, or after the last."""
     state = GameState.opening(opening(records))
     for record in standing(records if at is None else records[:at]):
-        evolve(state, record.event)
+        # As `evolve`, without a call for each of the rolls, which change nothing.
+        if change := _CHANGES.get(type(record.event)):
+            change(state, record.event)
     return state
 
 

@@ -1,6 +1,9 @@
 """Addresses of single values in the state, so that outcomes can be compared by what they change."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
 
 from battlelog_projections.replay.state import GameState, Piece, Point
 from battlelog_schemas import events as ev
@@ -8,7 +11,7 @@ from battlelog_schemas import events as ev
 Value = str | int | bool | Point | None
 
 
-class Slot(NamedTuple):
+class Slot(Struct, frozen=True, gc=False):
     aspect: str
     subject: str
     key: tuple[str, ...] = ()
@@ -43,23 +46,20 @@ def contact(one: str, other: str) -> Slot:
     return Slot("contact", min(one, other), (max(one, other),))
 
 
+_SLOTS: dict[type, Callable[[Any], Slot]] = {
+    ev.StatusChanged: lambda outcome: Slot("status", outcome.model),
+    ev.WoundsLost: lambda outcome: Slot("wounds", outcome.model),
+    ev.Moved: lambda outcome: Slot("position", outcome.model),
+    ev.ConditionChanged: lambda outcome: condition(outcome.subject, outcome.condition, outcome.scope),
+    ev.CounterChanged: lambda outcome: counter(outcome.subject, outcome.counter, outcome.scope),
+    ev.WeaponChanged: lambda o: weapon(o.model, o.weapon, o.condition, o.profile),
+    ev.ContactChanged: lambda outcome: contact(outcome.model, outcome.other),
+}
+
+
 def slot_of(outcome: ev.Outcome) -> Slot | None:
-    match outcome:
-        case ev.StatusChanged():
-            return status(outcome.model)
-        case ev.WoundsLost():
-            return wounds(outcome.model)
-        case ev.Moved():
-            return position(outcome.model)
-        case ev.ConditionChanged():
-            return condition(outcome.subject, outcome.condition, outcome.scope)
-        case ev.CounterChanged():
-            return counter(outcome.subject, outcome.counter, outcome.scope)
-        case ev.WeaponChanged():
-            return weapon(outcome.model, outcome.weapon, outcome.condition, outcome.profile)
-        case ev.ContactChanged():
-            return contact(outcome.model, outcome.other)
-    return None
+    address = _SLOTS.get(type(outcome))
+    return address(outcome) if address else None
 
 
 def read(state: GameState, slot: Slot) -> Value:

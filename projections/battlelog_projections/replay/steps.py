@@ -1,6 +1,7 @@
 """A log as the steps that still stand, each a marker with the events that it caused."""
 
 from collections.abc import Sequence
+from typing import cast, get_args
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
 
 _BEYOND_RETRACTION = (ev.GameOpened, ev.Retracted, ev.Disputed, ev.Ruled, ev.Noted)
+_MARKERS = frozenset(get_args(ev.Marker))
 
 
 class Step(Struct):
@@ -37,7 +39,7 @@ def opening(records: Sequence[GameRecord]) -> ev.GameOpened:
 
 def standing(records: Sequence[GameRecord]) -> Sequence[GameRecord]:
     """The records that have not been taken back. Disputes, rulings and their effects cannot be."""
-    if not any(type(record.event) is ev.Retracted for record in records):
+    if ev.Retracted not in {type(record.event) for record in records}:
         return records
     rulings = {record.seq for record in records if isinstance(record.event, ev.Ruled)}
     permanent: list[GameRecord] = []
@@ -62,23 +64,24 @@ def grouped(records: Sequence[GameRecord]) -> list[Step]:
     by_seq: dict[int | None, Step] = {}
     for record in records:
         event = record.event
-        if isinstance(event, ev.Marker):
-            by_seq[record.seq] = step = Step(record.seq, event, last_seq=record.seq)
+        # Looking the type up is several times quicker than `isinstance` with a union.
+        if type(event) in _MARKERS:
+            by_seq[record.seq] = step = Step(record.seq, cast("ev.Marker", event), last_seq=record.seq)
             found.append(step)
-        elif found and not isinstance(event, ev.Noted):
-            _attach(by_seq.get(record.cause) or found[-1], record, event)
+        elif found and type(event) is not ev.Noted:
+            _attach(by_seq.get(record.cause) or found[-1], record)
     return found
 
 
-def _attach(step: Step, record: GameRecord, event: ev.Rolled | ev.Chose | ev.Outcome) -> None:
-    step.last_seq = record.seq
-    if isinstance(event, ev.Rolled):
+def _attach(step: Step, record: GameRecord) -> None:
+    step.last_seq, event = record.seq, record.event
+    if type(event) is ev.Rolled:
         step.rolls.append(event)
         step.roll_seqs.append(record.seq)
-    elif isinstance(event, ev.Chose):
+    elif type(event) is ev.Chose:
         step.choices.append(event)
     elif record.derived is None:
-        step.written.append(event)
+        step.written.append(cast("ev.Outcome", event))
     else:
-        step.derived.append(event)
+        step.derived.append(cast("ev.Outcome", event))
         step.derived_by = record.derived

@@ -28,12 +28,14 @@ def fighter(table: Battle, name: str | None) -> Fighter:
 
 
 def status(table: Battle, name: str) -> str:
-    table.consult(slots.status(name))
+    if table.doubts:
+        table.consult(slots.status(name))
     return table.state.models[name].status
 
 
 def has(table: Battle, name: str, condition: str) -> bool:
-    table.consult(slots.condition(name, condition))
+    if table.doubts:
+        table.consult(slots.condition(name, condition))
     return condition in table.state.models[name].conditions
 
 
@@ -51,8 +53,8 @@ def friends(table: Battle, of: Fighter) -> list[str]:
 
 
 def enemies(table: Battle, of: Fighter) -> list[str]:
-    fighters = table.memory.fighters
-    return [name for name, other in fighters.items() if other.side != of.side and on_table(table, name)]
+    crews = (crew for side, crew in table.memory.crews.items() if side != of.side)
+    return [name for crew in crews for name in crew if on_table(table, name)]
 
 
 def declared_fact(table: Battle, name: str) -> Fact | None:
@@ -65,18 +67,13 @@ def declared_count(table: Battle, name: str) -> int | None:
 
 
 def can(table: Battle, who: Fighter, capability: Enum) -> int:
-    conditions = table.state.models[who.name].conditions
-    return who.effects.can(capability) + (
-        effects_of(CONFERRED, conditions).can(capability) if conditions else 0
-    )
+    own, conditions = who.effects.capabilities.get(capability, 0), table.state.models[who.name].conditions
+    return own + effects_of(CONFERRED, conditions).can(capability) if conditions else own
 
 
 def surroundings(table: Battle, who: Fighter) -> tuple[str, ...]:
     """What may name terrain or weather: the line's facts, and the declared effects that modify nothing."""
-    facts = table.marker.facts if isinstance(table.marker, Declared) else ()
-    if not facts and not table.state.effects:
-        return ()
-    names = [fact.name for fact in facts]
+    names = [fact.name for fact in table.facts]
     for effect in table.state.effects:
         concerned = not effect.subjects or who.name in effect.subjects or who.side in effect.subjects
         if concerned and not any(effect.modifiers.values()):
@@ -86,12 +83,13 @@ def surroundings(table: Battle, who: Fighter) -> tuple[str, ...]:
 
 def fire(table: Battle, who: Fighter, timing: Timing[C], context: C) -> C:
     """Ask a fighter's own units, and those of its conditions."""
-    who.effects.fire(timing, context)
+    if timing in who.effects.hooks:
+        who.effects.fire(timing, context)
     if conditions := table.state.models[who.name].conditions:
         effects_of(CONFERRED, conditions).fire(timing, context)
-    if around := surroundings(table, who):
+    if (table.facts or table.state.effects) and (around := surroundings(table, who)):
         effects_of(("terrain",), around).fire(timing, context)
-    for bearer in table.memory.witnesses.get(when.witnessed(timing), ()):
+    for bearer in table.memory.witnesses.get(timing, ()):
         if bearer is not who and (on_table(table, bearer.name) or bearer.effects.can(Can.ACT_FROM_AFAR)):
             bearer.effects.fire(when.witnessed(timing), when.Nearby(bearer, context))
     return context
@@ -127,7 +125,7 @@ def reading(table: Battle, who: Fighter, key: str) -> when.Reading:
 def value(table: Battle, who: Fighter, key: str) -> int:
     """Movement, Strength, Attacks, or Toughness before Flesh Wounds."""
     found = reading(table, who, key)
-    return max(found.base + sum(by for _, by in found.modifiers), 0)
+    return max(found.base + sum([by for _, by in found.modifiers]), 0)
 
 
 def toughness(table: Battle, who: Fighter) -> int:

@@ -1,9 +1,11 @@
 """What a unit can switch on without a hook of its own."""
 
-from enum import Enum, auto
+from enum import auto
+
+from battlelog_projections.kernel.effects import Capability
 
 
-class Arm(Enum):
+class Arm(Capability):
     """Of a weapon."""
 
     MELEE = auto()
@@ -37,7 +39,7 @@ class Arm(Enum):
     DEMOLISHES = auto()
 
 
-class Can(Enum):
+class Can(Capability):
     """Of a fighter."""
 
     GROUP_ACTIVATION = auto()

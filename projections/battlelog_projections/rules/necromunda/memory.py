@@ -65,7 +65,7 @@ class Memory(Struct):
     tested: frozenset[tuple[str, str]] = frozenset()
     contested: bool = True
     witnesses: dict[object, list[Fighter]] = {}
-    """Who has a hook at each timing point."""
+    """Who witnesses each timing point."""
     notes: dict[tuple[str, ...], tuple[Span, int]] = {}
 
     def note(self, span: Span, *key: str, value: int = 1) -> None:

@@ -25,6 +25,7 @@ from battlelog_projections.rules.necromunda.effects import all_units
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.kit import known_names
 from battlelog_projections.rules.necromunda.memory import Battle, Memory
+from battlelog_projections.rules.necromunda.timings import Witnessed
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.forces import Model
@@ -49,7 +50,8 @@ class Necromunda(System[Memory]):
         witnesses: dict[object, list[Fighter]] = {}
         for who in fighters.values():
             for timing in who.effects.hooks:
-                witnesses.setdefault(timing, []).append(who)
+                if isinstance(timing, Witnessed):
+                    witnesses.setdefault(timing.of, []).append(who)
         return Memory(fighters, crews, witnesses=witnesses, after_gap=state.detail != "every roll")
 
     def play(self, table: Battle, marker: ev.Marker) -> None:

@@ -245,10 +245,16 @@ class Nearby(Struct, Generic[C]):
     of: C
 
 
+class Witnessed(Timing[Nearby[C]]):
+    """The same point as `of`, asked of everyone else on the table, friend or enemy."""
+
+    def __init__(self, of: Timing[C]) -> None:
+        self.of = of
+
+
 @cache
 def witnessed(timing: Timing[C]) -> Timing[Nearby[C]]:
-    """The same point, asked of everyone else on the table, friend or enemy."""
-    return Timing()
+    return Witnessed(timing)
 
 
 # Asked of the fighter: its skills, gear, special rules and conditions.

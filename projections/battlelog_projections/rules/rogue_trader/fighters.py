@@ -1,8 +1,9 @@
 """A model and its weapons, read once from what was frozen with the game."""
 
 import re
-from enum import Enum, auto
+from enum import auto
 
+from battlelog_projections.kernel.effects import Capability
 from battlelog_projections.rules.rogue_trader.book import REGISTRY
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import WeaponUse
@@ -17,7 +18,7 @@ _FIGURES = ("short", "long", "short hit", "long hit", "strength", "damage", "sav
 _KNOWN = {key(name) for name in (*_FIGURES, "move", "attacks", "limb", "points")}
 
 
-class Can(Enum):
+class Can(Capability):
     """What a model's or a weapon's named rules give it."""
 
     VEHICLE = auto()

@@ -1,16 +1,14 @@
 """What special rules can grant. Procedures ask for these capabilities and never name a rule."""
 
-from enum import Enum, auto
+from enum import auto
 from functools import lru_cache
 
-from battlelog_projections.kernel.effects import Effects, Held, Registry, Unit
+from battlelog_projections.kernel.effects import Capability, Effects, Held, Registry, Unit
 from battlelog_projections.rules.sixth_edition.book import cite
 from battlelog_schemas.catalogue.names import key
 
 
-class Can(Enum):
-    __hash__ = object.__hash__  # Enum's own is written in Python, and these are looked up for every die.
-
+class Can(Capability):
     ARC = auto()
     ARMOURED_RIDE = auto()
     ARRIVE_ON_TIME = auto()
