@@ -131,19 +131,11 @@ def export(
 ) -> bytes:
     """A game as its canonical log, or in the battle notation."""
     from battlelog_events import jsonl
-    from battlelog_projections import battles
+    from battlelog_projections.exporting import as_battle_file
     from battlelog_projections.games import open_game
 
     if format not in ("jsonl", "battle"):
         raise BadInput(f'there is no format "{format}": use jsonl or battle.')
     folder = data_folder(data)
     found = open_game(os.fspath(game), folder)
-    if format == "jsonl":
-        return jsonl.write(found.bodies)
-    text = battles.to_text(found.records)
-    try:
-        battles.parse(text, found.source, folder)
-    except BadInput as error:
-        cause = f"holds something that the notation cannot say, so export it as jsonl: {error.cause}"
-        raise BadInput(cause, found.source) from error
-    return text.encode()
+    return jsonl.write(found.bodies) if format == "jsonl" else as_battle_file(found, folder)

@@ -4,7 +4,8 @@ from functools import cached_property
 
 from battlelog_events import access
 from battlelog_projections import battles
-from battlelog_projections.games import audit_records, game_from_bytes
+from battlelog_projections.exporting import as_battle_file
+from battlelog_projections.games import Game, audit_records, game_from_bytes
 from battlelog_projections.recorder import lobby, moves
 from battlelog_projections.recorder.deciding import decide
 from battlelog_projections.recorder.draft import written
@@ -71,7 +72,7 @@ def assert_sound(recording):
     assert recording.report == report
     assert view_of(Recording(recording.records)) == view_of(recording)
     assert not [gap for gap in report.unchecked if gap.rule.name == "Filled-in outcomes"]
-    again = game_from_bytes(battles.to_text(recording.records).encode(), "again.battle")
+    again = game_from_bytes(as_battle_file(Game("", "", recording.records, []), None), "again.battle")
     assert replay(again.records) == recording.state
     assert findings(audit_records(again.records)) == findings(report)
 

@@ -1,81 +1,68 @@
-"""Finding stored games. Each game's opening is read once, so a search costs no reading."""
+"""Finding stored games. No opening is read until someone searches, and then each is read once."""
 
-import threading
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
 from battlelog_events import chain
-from battlelog_events.store import Store, Stream
+from battlelog_events.store import Store
 from battlelog_events.text import fold
 from battlelog_projections.disputes.review import Review
-from battlelog_projections.games import find, game_from_log, opening_of
+from battlelog_projections.games import filed_log, find, game_from_log, opening_of
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Origin
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    id: str
-    title: str
-    origin: Origin
-    diverging: bool
-    words: str
+def by_origin(folder: Path) -> dict[Origin, list[str]]:
+    """The ids of the games stored now, the latest first."""
+    with Store(folder, create=False) as store:
+        return _by_origin(folder, store.total_events())
 
 
-class GameIndex:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._lock = threading.Lock()
-        self._events = 0
-        self._entries: dict[str, Entry] = {}
-        self._by_origin: dict[Origin, list[Entry]] = {"real": [], "simulated": []}
+@lru_cache(maxsize=2)
+def _by_origin(folder: Path, _total_events: int) -> dict[Origin, list[str]]:
+    with Store(folder, create=False) as store:
+        return {"real": store.game_ids(simulated=False), "simulated": store.game_ids(simulated=True)}
 
-    def by_origin(self) -> dict[Origin, list[Entry]]:
-        """The games stored now, the latest first."""
-        with self._lock, Store(self._folder, create=False) as store:
-            if (events := store.total_events()) != self._events:
-                known = self._entries
-                self._entries = {s.id: known.get(s.id) or _entry(store, s) for s in reversed(store.streams())}
-                self._by_origin = {
-                    origin: [entry for entry in self._entries.values() if entry.origin == origin]
-                    for origin in self._by_origin
-                }
-                self._events = events
-            return self._by_origin
+
+def titles(folder: Path, games: list[str]) -> dict[str, str]:
+    with Store(folder, create=False) as store:
+        return {game: find(store, game).label or game for game in games}
+
+
+def search(folder: Path, games: list[str], typed: str) -> list[str]:
+    """The games in whose label, id, rules, event, date, players, gangs or fighters every word is found."""
+    if not (wanted := fold(typed).split()):
+        return games
+    words = _words_read(folder)
+    with Store(folder, create=False) as store:
+        words.update({game: _words(store, game) for game in games if game not in words})
+    for word in wanted:
+        games = [game for game in games if word in words[game]]
+    return games
 
 
 @cache
-def index_for(folder: Path) -> GameIndex:
-    return GameIndex(folder)
+def _words_read(_folder: Path) -> dict[str, str]:
+    return {}
 
 
-def search(entries: list[Entry], typed: str) -> list[Entry]:
-    """The games in whose label, id, rules, event, date, players, gangs or fighters every word is found."""
-    for word in fold(typed).split():
-        entries = [entry for entry in entries if word in entry.words]
-    return entries
-
-
-def _entry(store: Store, stream: Stream) -> Entry:
-    title, diverging = stream.label or stream.id, stream.diverges_from is not None
-    try:
-        opened = opening_of(store, stream.id)
-    except BadInput:
-        # Listed all the same, so that its row can say what is wrong.
-        return Entry(stream.id, title, "real", diverging, fold(f"{title} {stream.id}"))
-    words = [title, stream.id, opened.rules, opened.event, opened.scenario, opened.date]
-    for side in opened.sides:
-        words += [side.name, side.player, side.gang, *(model.name for model in side.models)]
-    return Entry(stream.id, title, opened.origin, diverging, fold(" ".join(filter(None, words))))
+def _words(store: Store, game: str) -> str:
+    words = [game, find(store, game).label]
+    with suppress(BadInput):
+        opened = opening_of(store, game)
+        words += [opened.rules, opened.event, opened.scenario, opened.date]
+        for side in opened.sides:
+            words += [side.name, side.player, side.gang, *(model.name for model in side.models)]
+    return fold(" ".join(filter(None, words)))
 
 
 def review_of(folder: Path, reference: str) -> Review:
     """A stored game by id or label, and never a file. Its chain is verified every time, but not its audit."""
     with Store(folder, create=False) as store:
-        stream = find(store, reference).id
-        log = store.read(stream)
-    return _review(stream, tuple(log.bodies), log.broken)
+        stream = find(store, reference)
+        log = filed_log(store, stream)
+    return _review(stream.id, tuple(log.bodies), log.broken)
 
 
 @lru_cache(maxsize=64)

@@ -5,10 +5,13 @@ import re
 import streamlit as st
 
 from battlelog_dashboard import markup, ui
-from battlelog_dashboard.game_index import review_of
+from battlelog_dashboard.game_index import by_origin, review_of, search, titles
 from battlelog_dashboard.site import data_folder
 from battlelog_projections.disputes.review import Review
 from battlelog_schemas.errors import BadInput
+
+SEARCH_HINT = "Player, gang, fighter, event, date or label"
+_GAMES_OFFERED = 200
 
 
 def use_style() -> None:
@@ -36,6 +39,31 @@ def clickable(part: str, *arguments: object) -> None:
 def go_to(event: int | None) -> None:
     if event is not None:
         st.query_params["event"] = str(event)
+
+
+def pick_game(if_none: str) -> Review | None:
+    """Offer the latest games, and a search if there are more. The game in the address is chosen at first."""
+    folder = data_folder()
+    stored = by_origin(folder)
+    if not any(stored.values()):
+        st.info(if_none)
+        return None
+    crowded = max(map(len, stored.values())) > _GAMES_OFFERED
+    typed = st.text_input("Search for an older game", placeholder=SEARCH_HINT) if crowded else ""
+    offered = {}
+    for origin, games in stored.items():
+        for game, title in titles(folder, search(folder, games, typed)[:_GAMES_OFFERED]).items():
+            offered[game] = f"{title} (simulated)" if origin == "simulated" else title
+    first = 0
+    if (linked := st.query_params.get("game")) and not typed:
+        found = review_of(folder, linked).game
+        offered.setdefault(found.id, found.opened.label or found.id)
+        first = list(offered).index(found.id)
+    if not offered:
+        st.info("No game has all of those words.")
+        return None
+    picked = st.selectbox("Game", list(offered), first, lambda game: f"{offered[game]} · {game[:6]}")
+    return review_of(folder, picked)
 
 
 def open_review(reference: str) -> Review:

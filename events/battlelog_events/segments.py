@@ -9,6 +9,7 @@ import zstandard
 from msgspec import Meta, Struct
 
 from battlelog_events import chain
+from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 
 SEGMENT_VERSION = 1
@@ -27,13 +28,13 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     """One game: its length in events and in bytes, and the head of its chain."""
 
     id: str
-    events: int
+    events: Annotated[int, Meta(ge=0, le=limits.EVENTS_IN_A_GAME)]
     head: bytes
     size: Annotated[int, Meta(ge=0)]
 
     def bodies(self, joined: bytes) -> list[bytes]:
         """The game's events, with its chain verified."""
-        bodies = joined.split(b"\n")
+        bodies = joined.split(b"\n", self.events)
         if len(bodies) != self.events or chain.head(bodies) != self.head:
             raise BadInput("its events do not match their hash chain; `battlelog verify` names the first")
         return bodies

@@ -18,6 +18,11 @@ FILE_NAME = "events.sqlite"
 Kind = Literal["game", "tournament"]
 
 _STREAM = "SELECT id, kind, label, diverges_from, events, head FROM streams"
+# Word for word the condition of its index, so that no event is read.
+_SIMULATED = (
+    "SELECT stream FROM events WHERE seq = 1 AND 'simulated' = "
+    "CASE WHEN json_valid(CAST(body AS TEXT)) THEN json_extract(CAST(body AS TEXT), '$.event.origin') END"
+)
 
 
 class Stream(Struct, frozen=True):
@@ -175,6 +180,12 @@ class Store:
     def streams(self, kind: Kind = "game") -> list[Stream]:
         """In the order they were stored."""
         return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE kind = ? ORDER BY key", kind)]
+
+    def game_ids(self, *, simulated: bool) -> list[str]:
+        """The latest first. A game whose opening cannot be read counts as real, so that it is noticed."""
+        chosen = f"key {'IN' if simulated else 'NOT IN'} ({_SIMULATED})"
+        query = f"SELECT id FROM streams WHERE kind = 'game' AND {chosen} ORDER BY key DESC"
+        return [row[0] for row in self._rows(query)]
 
     def total_events(self) -> int:
         """It grows with every append, so it tells cheaply whether anything has changed."""

@@ -21,6 +21,8 @@ CREATE TABLE IF NOT EXISTS events (
     PRIMARY KEY (stream, seq)
 );
 CREATE INDEX IF NOT EXISTS events_disputed ON events (stream) WHERE instr(body, CAST('"disputed"' AS BLOB));
+CREATE INDEX IF NOT EXISTS events_simulated ON events (stream) WHERE seq = 1 AND 'simulated' =
+    CASE WHEN json_valid(CAST(body AS TEXT)) THEN json_extract(CAST(body AS TEXT), '$.event.origin') END;
 
 CREATE TABLE IF NOT EXISTS appends (
     stream INTEGER NOT NULL,

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from battlelog_events import jsonl, text
-from battlelog_events.chain import Log
+from battlelog_events.chain import Break, Log
 from battlelog_events.notation.reading import Battle
 from battlelog_events.store import Store, Stream
 from battlelog_projections import battles, bounds
@@ -66,7 +67,7 @@ def log_of(reference: str, folder: Path) -> Log | None:
         reference = text.from_system(reference)
         events = [] if store.labelled(reference) else store.labelled(reference, "tournament")
         named = events[0] if len(events) == 1 else None
-        return store.read((store.stream(reference) or named or find(store, reference)).id)
+        return filed_log(store, store.stream(reference) or named or find(store, reference))
 
 
 def is_file(reference: str) -> bool:
@@ -90,7 +91,22 @@ def find(store: Store, reference: str) -> Stream:
 
 
 def stored_game(store: Store, stream: str) -> Game:
-    return game_from_log(store.read(stream), stream, stream)
+    found = store.stream(stream)
+    return game_from_log(filed_log(store, found) if found else store.read(stream), stream, stream)
+
+
+def filed_log(store: Store, stream: Stream) -> Log:
+    """A sound game that has been put in another's place is as broken as an edited one."""
+    log = store.read(stream.id)
+    if log.broken or stream.kind != "game":
+        return log
+    with suppress(BadInput):
+        opened = opening(decode_all(log.bodies[:1], GAME_DECODER))
+        for filed, own in ((stream.diverges_from or stream.id, opened.id), (stream.label, opened.label)):
+            if filed not in (own, None):
+                cause = f'it opens the game "{own or opened.id}", but is filed as "{filed}"'
+                return Log(log.bodies, Break(1, cause))
+    return log
 
 
 def opening_of(store: Store, stream: str) -> GameOpened:

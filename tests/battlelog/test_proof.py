@@ -13,6 +13,7 @@ import battlelog
 from battlelog_events import access, jsonl, receipts
 from tests.disputed_game import AS_A_MISS, BATTLE, LATER, awkward_battle, store_battle
 from tests.stranger import verify_log
+from tests.tampering import run_unguarded
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -61,6 +62,16 @@ def test_a_receipt_still_holds_after_more_play_and_a_typo_accuses_nobody(cli, da
     assert "added since" in cli("verify", "sump-bridge", "--receipt", code).out
     assert cli("verify", "sump-bridge", "--receipt", "9" + code).status == 2
     assert cli("verify", "sump-bridge", "--receipt", "").status == 2
+
+
+def test_a_sound_game_put_in_anothers_place_does_not_verify(cli, data):
+    (first, _), (second, _) = store_battle(data), store_battle(data, BATTLE.replace("sump-bridge", "other"))
+    run_unguarded(data, "UPDATE streams SET id = 'gone', label = NULL WHERE id = ?", first)
+    run_unguarded(data, "UPDATE streams SET id = ?, label = 'sump-bridge' WHERE id = ?", first, second)
+    for reference in (first, "sump-bridge"):
+        run = cli("verify", reference)
+        assert (run.status, "is filed as" in run.out) == (1, True)
+        assert "is filed as" in cli("audit", reference).err
 
 
 def test_the_strangers_verifier_runs_without_our_code(exported, tmp_path):

@@ -1,4 +1,6 @@
 import battlelog
+from battlelog_dashboard import game_ui
+from tests.disputed_game import HEADER, store_battle
 from tests.games import CLEAN
 
 
@@ -24,3 +26,12 @@ def test_an_action_in_a_stored_game_and_a_misspelt_one(open_view):
         == "1/2"
     )
     assert "shoots" in app.text_input[0].set_value("Wren shots Tuck").run().error[0].value
+
+
+def test_an_older_game_is_found_by_searching(open_view, data, monkeypatch):
+    monkeypatch.setattr(game_ui, "_GAMES_OFFERED", 2)
+    for label in ("oldest", "middle", "latest"):
+        store_battle(data, HEADER.replace("sump-bridge", label))
+    app = open_view("odds").segmented_control[0].set_value("An action in a game").run()
+    assert [option.split()[0] for option in app.selectbox[0].options] == ["latest", "middle"]
+    assert app.text_input[0].set_value("oldest").run().selectbox[0].options[0].startswith("oldest")

@@ -6,8 +6,13 @@ import pytest
 
 import battlelog
 from battlelog_events import jsonl, sheets
+from battlelog_events.access import ORGANISER
 from battlelog_projections import battles
 from battlelog_projections.games import audit_game, game_from_bytes
+from battlelog_projections.recorder import lobby
+from battlelog_projections.recorder.deciding import decide
+from battlelog_projections.recorder.keeper import Keeper
+from battlelog_projections.recorder.moves import Line
 from battlelog_projections.replay.fold import replay
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
@@ -92,6 +97,29 @@ def test_a_log_that_the_notation_cannot_say_is_not_exported_as_it(tmp_path):
     (tmp_path / "odd.jsonl").write_bytes(chained(log))
     with pytest.raises(BadInput, match="export it as jsonl"):
         battlelog.export(tmp_path / "odd.jsonl", "battle")
+
+
+def test_a_log_is_not_exported_as_a_battle_that_ends_differently(tmp_path):
+    log = records()
+    del log[4:]
+    log[3]["cause"] = None
+    more(log, [{"type": "status_changed", "subject": "Holt", "status": "fled"}])
+    (tmp_path / "odd.jsonl").write_bytes(chained(log))
+    with pytest.raises(BadInput, match="would replay or audit differently"):
+        battlelog.export(tmp_path / "odd.jsonl", "battle")
+
+
+def test_the_recorder_stops_at_the_same_limits(data, monkeypatch):
+    opened = game(HEADER).opened
+    monkeypatch.setattr(limits, "MODELS_IN_A_GAME", 3)
+    with pytest.raises(BadInput, match="3 models"):
+        lobby.open_game(data, opened)
+    monkeypatch.setattr(limits, "MODELS_IN_A_GAME", 4)
+    monkeypatch.setattr(limits, "EFFECTS_IN_A_GAME", 0)
+    lobby.open_game(data, opened)
+    with pytest.raises(BadInput, match="0 effects"):
+        Keeper(data).append(opened.id, 1, "key", lambda now: decide(now, ORGANISER, Line("effect x")))
+    assert battlelog.games()[0].events == 1
 
 
 def test_causes_and_references_may_point_anywhere():

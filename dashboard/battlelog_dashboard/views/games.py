@@ -3,7 +3,7 @@
 import streamlit as st
 
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.game_index import Entry, index_for, review_of, search
+from battlelog_dashboard.game_index import by_origin, review_of, search, titles
 from battlelog_dashboard.site import data_folder
 from battlelog_events.store import Store
 from battlelog_projections.games import game_from_bytes
@@ -40,17 +40,16 @@ def upload() -> None:
                 ui.link_to_game(f"Replay {stored.label or stored.id}", stored.id)
 
 
-def choose(games: dict[Origin, list[Entry]]) -> list[Entry]:
-    entries = games["real"] or games["simulated"]
+def choose(games: dict[Origin, list[str]]) -> list[str]:
+    shown = "Real" if games["real"] else "Simulated"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = st.text_input("Search", placeholder="Player, gang, fighter, event, date or label")
+        typed = st.text_input("Search", placeholder=game_ui.SEARCH_HINT)
         if games["real"] and games["simulated"]:
             shown = st.segmented_control("Show", ["Real", "Simulated", "Both"], default="Real", required=True)
-            entries = (games["real"] if shown != "Simulated" else []) + (
-                games["simulated"] if shown != "Real" else []
-            )
-    found = search(entries, typed)
-    simulated = sum(entry.origin == "simulated" for entry in found)
+    with st.spinner("Searching"):
+        real = search(data_folder(), games["real"], typed) if shown != "Simulated" else []
+        found = real + (search(data_folder(), games["simulated"], typed) if shown != "Real" else [])
+    simulated = len(found) - len(real)
     mixed = 0 < simulated < len(found)
     if simulated and not mixed:
         ui.simulated_badge()
@@ -61,14 +60,16 @@ def choose(games: dict[Origin, list[Entry]]) -> list[Entry]:
     return found
 
 
-def show_page(found: list[Entry]) -> None:
+def show_page(found: list[str]) -> None:
     rows = st.container(gap="xsmall")
     pages = -(-len(found) // GAMES_ON_A_PAGE)
     page = st.pagination(pages, key=f"page-of-{pages}") if pages > 1 else 1
-    for entry in found[(page - 1) * GAMES_ON_A_PAGE : page * GAMES_ON_A_PAGE]:
+    on_page = found[(page - 1) * GAMES_ON_A_PAGE : page * GAMES_ON_A_PAGE]
+    for game, title in titles(data_folder(), on_page).items():
         with rows.container(border=True, gap="xxsmall"), ui.explained():
-            ui.link_to_game(entry.title, entry.id)
-            game_ui.show("summary", review_of(data_folder(), entry.id), entry.diverging)
+            ui.link_to_game(title, game)
+            review = review_of(data_folder(), game)
+            game_ui.show("summary", review, review.game.id != review.game.opened.id)
 
 
 if "game" in st.query_params:
@@ -76,7 +77,7 @@ if "game" in st.query_params:
 game_ui.use_style()
 ui.heading("Games")
 upload()
-stored_games = index_for(data_folder()).by_origin()
+stored_games = by_origin(data_folder())
 if any(stored_games.values()):
     show_page(choose(stored_games))
 else:

@@ -6,8 +6,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from battlelog_dashboard import ui
-from battlelog_dashboard.game_index import index_for, review_of
+from battlelog_dashboard import game_ui, ui
 from battlelog_dashboard.site import data_folder
 from battlelog_projections import chances, duels
 from battlelog_projections.chances import Chances
@@ -47,13 +46,10 @@ def between_two_fighters() -> Chances:
 
 
 def in_a_game() -> Chances | None:
-    stored = index_for(data_folder()).by_origin()
-    titles = {entry.id: entry.title for entry in stored["real"]}
-    titles |= {entry.id: f"{entry.title} (simulated)" for entry in stored["simulated"]}
-    if not titles:
-        st.info("There are no games yet. Add a battle file on the Games page.")
+    review = game_ui.pick_game("There are no games yet. Add a battle file on the Games page.")
+    if review is None:
         return None
-    game = review_of(data_folder(), st.selectbox("Game", list(titles), format_func=titles.__getitem__)).game
+    game = review.game
     at = st.number_input("After event", 1, len(game.records), len(game.records))
     line = st.text_input("The action, in battle notation", placeholder='Vex shoots Holt with boltgun at 11"')
     return chances.in_game(game, line, at) if line.strip() else None

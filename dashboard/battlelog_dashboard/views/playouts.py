@@ -8,7 +8,6 @@ import streamlit as st
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
-from battlelog_dashboard.game_index import index_for, review_of
 from battlelog_dashboard.site import data_folder
 from battlelog_events.rosters import read_roster
 from battlelog_pipelines.statistics import answers, playouts, readable
@@ -37,17 +36,12 @@ def chosen_step(review: Review) -> int:
 
 
 def a_game() -> tuple[object, Play] | None:
-    stored = index_for(data_folder()).by_origin()
-    titles = {entry.id: entry.title for entry in stored["real"]}
-    titles |= {entry.id: f"{entry.title} (simulated)" for entry in stored["simulated"]}
-    if not titles:
-        st.info("There are no games yet. Add a battle file on the Games page, or try two rosters.")
+    review = game_ui.pick_game(
+        "There are no games yet. Add a battle file on the Games page, or try two rosters."
+    )
+    if review is None:
         return None
-    games, linked = list(titles), st.query_params.get("game")
-    first = games.index(review_of(data_folder(), linked).game.id) if linked else 0
-    game = st.selectbox("Game", games, first, lambda game: f"{titles[game]} · {game[:6]}")
-    review = review_of(data_folder(), game)
-    index = chosen_step(review)
+    game, index = review.game.id, chosen_step(review)
     for violation in review.violations.get(index, []):
         st.warning(ui.plain(violation.message), icon=":material/flag:")
     ui.link_to_game("See it in Replay", game, review.steps[index].seq)

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.game_index import index_for
+from battlelog_dashboard.game_index import by_origin
 from battlelog_dashboard.markup import figures
 from battlelog_dashboard.site import data_folder, game_link, site
 from battlelog_events import jsonl, receipts
-from battlelog_projections import battles
 from battlelog_projections.disputes.cases import proceedings
 from battlelog_projections.disputes.review import Review, Scene
+from battlelog_projections.exporting import as_battle_file
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import POSITIONS
 
@@ -62,7 +62,7 @@ def receipt(review: Review) -> None:
 
 
 def actions(review: Review, scene: Scene) -> None:
-    game = review.game
+    game, folder = review.game, data_folder()
     with st.container(horizontal=True, vertical_alignment="center"):
         query = {"game": game.id, "event": str(scene.step.seq)}
         st.page_link("views/referee.py", label="Dispute or rule", icon=":material/gavel:", query_params=query)
@@ -73,7 +73,7 @@ def actions(review: Review, scene: Scene) -> None:
                 "Event log", lambda: jsonl.write(game.bodies), game_ui.file_name(review, ".jsonl")
             )
             st.download_button(
-                "Battle file", lambda: battles.to_text(game.records), game_ui.file_name(review, ".battle")
+                "Battle file", lambda: as_battle_file(game, folder), game_ui.file_name(review, ".battle")
             )
         if roles.acting_as("side", game.id) and st.button(
             "Receipt", icon=":material/qr_code:", type="tertiary"
@@ -109,9 +109,9 @@ def replay(review: Review) -> None:
 
 game_ui.use_style()
 if "game" not in st.query_params:
-    games = index_for(data_folder()).by_origin()
+    games = by_origin(data_folder())
     if latest := games["real"] or games["simulated"]:
-        st.query_params["game"] = latest[0].id
+        st.query_params["game"] = latest[0]
 if "game" in st.query_params:
     replay(game_ui.open_review(st.query_params["game"]))
 else:

@@ -97,5 +97,6 @@ def _diverging(segment: Shelved, ours: dict[str, Entry]) -> set[str]:
     return {
         entry.id
         for entry, joined in games
-        if (mine := ours.get(entry.id)) and chain.head(joined.split(b"\n")[: mine.events]) != mine.head
+        if (mine := ours.get(entry.id))
+        and chain.head(joined.split(b"\n", mine.events)[: mine.events]) != mine.head
     }

@@ -12,6 +12,7 @@ from battlelog_events.text import fold
 from battlelog_pipelines.build.attacks import Attack, Ledger
 from battlelog_pipelines.build.course import detail_of, first_side
 from battlelog_pipelines.build.throws import Key, throw_rows
+from battlelog_projections import bounds
 from battlelog_projections.kernel.auditor import audit
 from battlelog_projections.kernel.report import Report
 from battlelog_projections.replay.state import GameState
@@ -63,6 +64,10 @@ def result_rows(played: PlayedGame) -> Rows:
 def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) -> Rows:
     """A tournament's standing result outranks the log's, as it already takes the log's rulings in."""
     records = decode_all(bodies, GAME_DECODER)
+    # Another club's segment has been through none of our own checks.
+    bounds.check_log(records)
+    if opening(records).id != entry.id:
+        raise BadInput(f'it is the game "{opening(records).id}" under another id')
     system = system_named(opening(records).rules)
     report = audit(system, records)
     words, state, opened = system.vocabulary, report.state, report.state.opened

@@ -18,7 +18,7 @@ from battlelog_events.notation.sides import with_distinct_names
 from battlelog_events.results.cells import clean_name
 from battlelog_events.store import Store
 from battlelog_events.text import fold, unique_names
-from battlelog_projections import battles
+from battlelog_projections import battles, bounds
 from battlelog_projections.recorder.draft import written
 from battlelog_projections.recorder.keeper import NoSuchGame, saving
 from battlelog_projections.systems import system_named
@@ -184,6 +184,7 @@ def discard(folder: Path, game: str) -> None:
 
 def open_game(folder: Path, opened: GameOpened) -> None:
     """Opening the same game again changes nothing."""
+    bounds.check_opening(opened)
     with saving(), Store(folder) as store, store.transaction():
         if store.stream(opened.id) is None:
             store.append(opened.id, [encode(written(1, opened, ORGANISER))], expected=0, label=opened.label)

@@ -34,10 +34,13 @@ def test_the_last_sound_copy_of_a_tampered_game_is_kept(club):
         (b'"v":1', b'"v":2', "log format 2"),
         (b'"game_opened"', b'"game_begun"', "not a valid event"),
         (b'"cost":', b'"cost":99999999999', "the tables cannot"),
+        (b'"A":', b'"A":99999999', "past the limit"),
+        (b"", b"", "under another id"),
     ],
 )
 def test_a_game_that_cannot_be_read_costs_the_others_nothing(club, old, new, reason):
     first, *rest = club.logs[club.ids[1]]
+    first = first if old == b"" else first.replace(club.ids[1].encode(), b"odd")
     with Store(club.store(0).folder) as store:
         store.append("odd", [first.replace(old, new), *rest], expected=0)
     report = club.build()

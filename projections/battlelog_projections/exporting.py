@@ -1,0 +1,27 @@
+"""Writing a game as a battle file that means what its log does."""
+
+from pathlib import Path
+
+from battlelog_projections import battles
+from battlelog_projections.games import Game, audit_game, game_from_bytes
+from battlelog_schemas.errors import BadInput
+
+
+def as_battle_file(game: Game, folder: Path | None) -> bytes:
+    """The file is read back first, because another program's log can hold what no line can say."""
+    refusal = "holds something that the notation cannot say, so export it as jsonl"
+    content = battles.to_text(game.records).encode()
+    try:
+        again = game_from_bytes(content, "export.battle", folder)
+    except BadInput as error:
+        raise BadInput(f"{refusal}: {error.cause}", game.source) from error
+    if _meaning(again) != _meaning(game):
+        raise BadInput(f"{refusal}: the battle file would replay or audit differently.", game.source)
+    return content
+
+
+def _meaning(game: Game) -> object:
+    report = audit_game(game)
+    state = report.state
+    pieces = (state.models, state.units, state.sides)
+    return pieces, state.round, state.winner, [violation.rule for violation in report.violations]
