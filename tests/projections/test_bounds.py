@@ -99,14 +99,21 @@ def test_a_log_that_the_notation_cannot_say_is_not_exported_as_it(tmp_path):
         battlelog.export(tmp_path / "odd.jsonl", "battle")
 
 
-def test_a_log_is_not_exported_as_a_battle_that_ends_differently(tmp_path):
-    log = records()
-    del log[4:]
-    log[3]["cause"] = None
-    more(log, [{"type": "status_changed", "subject": "Holt", "status": "fled"}])
-    (tmp_path / "odd.jsonl").write_bytes(chained(log))
-    with pytest.raises(BadInput, match="would replay or audit differently"):
-        battlelog.export(tmp_path / "odd.jsonl", "battle")
+def test_a_shuffled_log_is_exported_as_a_battle_only_if_that_ends_the_same(tmp_path):
+    chance, refusals = random.Random(1), []
+    for _ in range(60):
+        log = records()[:-1]
+        log.insert(chance.randrange(1, len(log)), log.pop(chance.randrange(1, len(log))))
+        (odd := tmp_path / "odd.jsonl").write_bytes(chained(log))
+        try:
+            (again := tmp_path / "again.battle").write_bytes(battlelog.export(odd, "battle"))
+        except BadInput as error:
+            refusals.append(str(error))
+        else:
+            assert battlelog.replay(again).models == battlelog.replay(odd).models
+            assert len(battlelog.audit(again).violations) == len(battlelog.audit(odd).violations)
+    assert len(refusals) < 30
+    assert any("would replay or audit differently" in refusal for refusal in refusals)
 
 
 def test_the_recorder_stops_at_the_same_limits(data, monkeypatch):
