@@ -181,6 +181,10 @@ class Store:
         """In the order they were stored."""
         return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE kind = ? ORDER BY key", kind)]
 
+    def latest(self, count: int) -> list[Stream]:
+        query = f"{_STREAM} WHERE kind = 'game' ORDER BY key DESC LIMIT ?"
+        return [Stream(*row) for row in self._rows(query, count)]
+
     def game_ids(self, *, simulated: bool) -> list[str]:
         """The latest first. A game whose opening cannot be read counts as real, so that it is noticed."""
         chosen = f"key {'IN' if simulated else 'NOT IN'} ({_SIMULATED})"

@@ -5,6 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from battlelog_events.access import SPECTATOR
+from battlelog_pipelines.statistics import selection
 from tests.battlelog.test_playout_command import MISS_PLAYED_AS_A_KILL, OPENING
 from tests.pipelines.statistics.handmade import Handmade
 
@@ -131,3 +132,13 @@ def test_in_a_browser_names_stay_text_and_tables_download(start_server, visit, t
 
     assert f"'{HOSTILE}" in download("CSV").decode()
     assert pq.read_table(io.BytesIO(download("Parquet")))["gang"].to_pylist() == [HOSTILE, "Orlock"]
+
+
+def test_luck_offers_the_latest_games_and_counts_all_of_a_players(open_view, data, monkeypatch):
+    monkeypatch.setattr(selection, "GAMES_LISTED", 4)
+    fill(data, 12)
+    app = open_view("luck")
+    assert len(app.selectbox[-1].options) == 4
+    assert any("latest 4 games" in caption.value for caption in app.caption)
+    assert "in 6 rolls" in answer(app.segmented_control[0].set_value("A player").run())
+    assert len(app.dataframe[0].value) == 6

@@ -11,7 +11,8 @@ from battlelog_dashboard.figures.charts import Bar, Point
 from battlelog_dashboard.figures.scope import Scope, begin
 from battlelog_pipelines.statistics import answers, readable
 from battlelog_pipelines.statistics.dice import of_games
-from battlelog_pipelines.statistics.luck import SideLuck, luck_by_game, luck_by_player, luck_by_roll, total
+from battlelog_pipelines.statistics.luck import SideLuck, luck_by_game, luck_by_player, luck_by_roll
+from battlelog_pipelines.statistics.selection import GAMES_LISTED
 
 WHAT_LUCK_IS = (
     "Luck is what the dice gave beyond what was to be expected, and each roll counts by how much it decides. "
@@ -19,9 +20,9 @@ WHAT_LUCK_IS = (
 )
 
 
-def one_game(scope: Scope, everyone: list[SideLuck]) -> None:
+def one_game(scope: Scope, latest: list[SideLuck]) -> None:
     games: defaultdict[str, list[SideLuck]] = defaultdict(list)
-    for side in everyone:
+    for side in latest:
         games[side.game_id].append(side)
 
     def described(game: str) -> str:
@@ -29,6 +30,8 @@ def one_game(scope: Scope, everyone: list[SideLuck]) -> None:
         return f"{sides[0].label or game[:8]}: {' v '.join(side.player or side.side for side in sides)}"
 
     game = st.selectbox("Game", list(reversed(games)), format_func=described)
+    if len(games) == GAMES_LISTED:
+        st.caption(f"These are the latest {GAMES_LISTED} games. The filters lead to older ones.")
     rolls = scope.ask(luck_by_roll, game)
     scope.answer(answers.about_luck({side.side: side for side in games[game]}))
     points = []
@@ -47,14 +50,14 @@ def one_game(scope: Scope, everyone: list[SideLuck]) -> None:
     st.caption(WHAT_LUCK_IS)
 
 
-def one_player(scope: Scope, everyone: list[SideLuck]) -> None:
-    players = {player: games for (_, player), games in luck_by_player(everyone).items()}
+def one_player(scope: Scope, _: list[SideLuck]) -> None:
+    players = {luck.player: luck for luck in scope.ask(luck_by_player)}
     if not players:
         scope.answer("No game with logged dice names its players.")
         return
-    player = st.selectbox("Player", sorted(players, key=str.casefold))
-    games = players[player]
-    scope.answer(answers.about_luck({player: total(games)}))
+    player = st.selectbox("Player", list(players))
+    games = scope.ask(luck_by_game, player=player)
+    scope.answer(answers.about_luck({player: players[player]}))
     totals = accumulate(game.luck for game in games)
     points = [Point(player, at, so_far, games[at - 1].label or "") for at, so_far in enumerate(totals, 1)]
     charts.running_luck([Point(player, 0, 0, "The start"), *points], "Luck from game to game", "Games played")
@@ -87,11 +90,11 @@ def fairness(scope: Scope, _: list[SideLuck]) -> None:
 
 
 scope = begin("Luck and dice")
-if everyone := scope.ask(luck_by_game):
+if latest := scope.ask(luck_by_game, latest=GAMES_LISTED):
     views = {"A game": one_game, "A player": one_player, "Are the dice fair?": fairness}
     view = st.segmented_control(
         "Show", list(views), default="A game", required=True, label_visibility="collapsed"
     )
-    views[view](scope, everyone)
+    views[view](scope, latest)
 else:
     scope.answer("No game here logged its dice, so there is no telling who was lucky.")

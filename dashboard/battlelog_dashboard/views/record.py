@@ -77,7 +77,7 @@ def tournament_form(folder: Path) -> None:
 
 def earlier_form(folder: Path) -> None:
     with Store(folder, create=False) as store:
-        labels = {stream.id: stream.label for stream in store.streams()[: -RECENT_GAMES - 1 : -1]}
+        labels = {stream.id: stream.label for stream in store.latest(RECENT_GAMES)}
     waiting = {table.opened.id: f"{table.opened.label}, picking crews" for table in lobby.waiting(folder)}
     games = waiting | {game: f"{label or 'Game'} ({game[:6]})" for game, label in labels.items()}
     if game := st.selectbox("Game", list(games), None, format_func=games.__getitem__):

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from battlelog_pipelines.statistics.contests import contests
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, count_rate, wilson
 from battlelog_pipelines.statistics.selection import Kind, Selection, rows
-from battlelog_pipelines.statistics.strength import Contest, fit, inseparable
+from battlelog_pipelines.statistics.strength import Contest, Entrant, fit, inseparable
 from battlelog_pipelines.warehouse import Warehouse
 
 RANGE_BAND = 6
@@ -126,7 +126,7 @@ def _carrying(games: Sequence[Contest]) -> dict[str, _Carrying]:
             for item in side.items:
                 scores[item].append(side.score)
     tested = {item for item, count in unmatched.items() if count >= ENOUGH_GAMES}
-    model = fit([[replace(side, items=side.items & tested) for side in game] for game in games])
+    model = fit([[_with_only(tested, side) for side in game] for game in games])
     sides = [side for game in games for side in game]
     tied = inseparable((side.gang, side.items) for side in sides)
     tied |= inseparable((side.player, side.items) for side in sides)
@@ -134,6 +134,10 @@ def _carrying(games: Sequence[Contest]) -> dict[str, _Carrying]:
         item: _Carrying(played, unmatched[item], model.item(item) if item in tested else None, item in tied)
         for item, played in scores.items()
     }
+
+
+def _with_only(items: set[str], side: Entrant) -> Entrant:
+    return side if side.items <= items else replace(side, items=side.items & items)
 
 
 def _row(use: Use, worth: _Worth, carrying: _Carrying) -> KitStats:

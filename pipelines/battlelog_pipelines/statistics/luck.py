@@ -1,15 +1,13 @@
 """Luck: what the dice gave against what was to be expected, weighted by what each roll decides."""
 
 import datetime
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from math import sqrt
 from statistics import NormalDist
 
 from msgspec import Struct
 
 from battlelog_pipelines.statistics.intervals import ENOUGH_ROLLS
-from battlelog_pipelines.statistics.selection import Selection, rows
+from battlelog_pipelines.statistics.selection import Row, Selection, rows
 from battlelog_pipelines.statistics.stakes import stakes
 from battlelog_pipelines.warehouse import Warehouse
 
@@ -52,26 +50,25 @@ class SideLuck(Luck, frozen=True, kw_only=True):
     outcome: str | None
 
 
-def total(parts: Sequence[Luck]) -> Luck:
-    return Luck(
-        luck=sum(part.luck for part in parts),
-        variance=sum(part.variance for part in parts),
-        rolls=sum(part.rolls for part in parts),
-    )
+class PlayerLuck(Luck, frozen=True, kw_only=True):
+    rules: str
+    player: str
 
 
 def luck_by_roll(warehouse: Warehouse, selection: Selection, game: str) -> list[RollLuck]:
-    return rows(warehouse, selection, RollLuck, "lucky", "luck_by_roll", stakes=stakes(), game=game)
+    return _ask(warehouse, selection, RollLuck, "luck_by_roll", game=game)
 
 
-def luck_by_game(warehouse: Warehouse, selection: Selection) -> list[SideLuck]:
-    return rows(warehouse, selection, SideLuck, "lucky", "luck_by_game", stakes=stakes(), game=None)
+def luck_by_game(
+    warehouse: Warehouse, selection: Selection, *, player: str | None = None, latest: int | None = None
+) -> list[SideLuck]:
+    return _ask(warehouse, selection, SideLuck, "luck_by_game", player=player, latest=latest)
 
 
-def luck_by_player(sides: Iterable[SideLuck]) -> dict[tuple[str, str], list[SideLuck]]:
-    """The games of each ruleset and named player."""
-    games: defaultdict[tuple[str, str], list[SideLuck]] = defaultdict(list)
-    for side in sides:
-        if side.player is not None:
-            games[side.rules, side.player].append(side)
-    return dict(games)
+def luck_by_player(warehouse: Warehouse, selection: Selection) -> list[PlayerLuck]:
+    return _ask(warehouse, selection, PlayerLuck, "luck_by_player")
+
+
+def _ask(warehouse: Warehouse, selection: Selection, row: type[Row], query: str, **only: object) -> list[Row]:
+    narrowing = dict.fromkeys(("game", "player", "latest")) | only
+    return rows(warehouse, selection, row, "lucky", query, stakes=stakes(), **narrowing)

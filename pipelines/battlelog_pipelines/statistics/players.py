@@ -3,9 +3,11 @@
 from msgspec import Struct
 
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, wilson
-from battlelog_pipelines.statistics.luck import Luck, luck_by_game, luck_by_player, total
+from battlelog_pipelines.statistics.luck import Luck, luck_by_player
 from battlelog_pipelines.statistics.selection import Selection, rows
 from battlelog_pipelines.warehouse import Warehouse
+
+_NO_DICE = Luck(luck=0, variance=0, rolls=0)
 
 
 class PlayerStats(Struct, frozen=True, kw_only=True):
@@ -42,10 +44,10 @@ class _Totals(Struct):
 
 def player_stats(warehouse: Warehouse, selection: Selection) -> list[PlayerStats]:
     """Each ruleset's players, best first, and then those with too few games in the order of their names."""
-    lucks = luck_by_player(luck_by_game(warehouse, selection))
+    lucks = {(luck.rules, luck.player): luck for luck in luck_by_player(warehouse, selection)}
     players = rows(warehouse, selection, _Totals, "players")
     return sorted(
-        (_row(player, total(lucks.get((player.rules, player.player), []))) for player in players),
+        (_row(player, lucks.get((player.rules, player.player), _NO_DICE)) for player in players),
         key=lambda row: (row.rules, row.too_few, 0 if row.too_few else -row.win_rate, row.player.casefold()),
     )
 

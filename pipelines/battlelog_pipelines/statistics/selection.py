@@ -69,7 +69,7 @@ def rows(
     files = [_SQL / f"{query}.sql" for query in ("chosen", *queries)]
     origin = "simulated" if selection.simulated else "real"
     table = warehouse.query(*files, origin=origin, **msgspec.structs.asdict(selection), **more)
-    return [msgspec.convert(found, row) for found in table.to_pylist()]
+    return msgspec.convert(table.to_pylist(), list[row])  # type: ignore[valid-type]
 
 
 def choices(warehouse: Warehouse) -> list[Choices]:

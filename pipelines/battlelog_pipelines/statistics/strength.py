@@ -9,7 +9,7 @@ the doubt stays in the interval.
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import chain, combinations
 from math import log, sqrt
 from typing import TypeVar
 
@@ -101,14 +101,13 @@ def inseparable(choices: Iterable[tuple[Hashable, Iterable[_Name]]]) -> set[_Nam
 
     Each of `choices` is a chooser, a player or a gang, and what it took to one game.
     """
-    games: Counter[Hashable] = Counter()
-    taken: Counter[tuple[Hashable, _Name]] = Counter()
+    games: defaultdict[Hashable, list[Iterable[_Name]]] = defaultdict(list)
     for chooser, things in choices:
-        games[chooser] += 1
-        taken.update((chooser, thing) for thing in things)
+        games[chooser].append(things)
     evidence: defaultdict[_Name, float] = defaultdict(float)
-    for (chooser, thing), count in taken.items():
-        evidence[thing] += count * (1 - count / games[chooser])
+    for taken in games.values():
+        for thing, count in Counter(chain.from_iterable(taken)).items():
+            evidence[thing] += count * (1 - count / len(taken))
     return {thing for thing, amount in evidence.items() if amount < _ENOUGH_VARIATION}
 
 

@@ -1,14 +1,22 @@
 -- What each roll gave its side beyond what was to be expected, in models. A re-rolled die counts twice, once
 -- for each throw. $stakes has a row for passing each purpose, or for each face of a die that cannot pass.
 -- A face's gain is for the model concerned, so it is reversed for whoever rolls it against an enemy.
+-- It can be narrowed to one $game, to the games of one $player, or to the $latest that have dice.
 , stakes AS (
     SELECT unnest(
         $stakes::STRUCT(rules TEXT, purpose TEXT, face TEXT, gain DOUBLE, variance DOUBLE)[], recursive := true
     )
 ),
-thrown AS (
-    SELECT * FROM rolls SEMI JOIN chosen USING (game_id)
-    WHERE ($game::TEXT IS NULL OR game_id = $game) AND NOT list_contains(faces, '?')
+weighed AS (
+    SELECT game_id FROM chosen
+    WHERE ($game::TEXT IS NULL OR game_id = $game)
+        AND ($player::TEXT IS NULL OR game_id IN (SELECT game_id FROM entrants WHERE player = $player))
+        AND ($latest::INT IS NULL OR game_id IN (SELECT game_id FROM rolls))
+    ORDER BY date DESC NULLS LAST, (event, event_round, label, game_id) DESC
+    LIMIT $latest
+),
+thrown AS NOT MATERIALIZED (
+    SELECT * FROM rolls SEMI JOIN weighed USING (game_id) WHERE NOT list_contains(faces, '?')
 ),
 lucky AS (
     SELECT
