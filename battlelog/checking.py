@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from battlelog.folders import DataFolder, data_folder
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, refuse_newer
 
 if TYPE_CHECKING:
     from battlelog_events.chain import Log
@@ -93,6 +93,7 @@ def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder 
     from battlelog_events import chain
     from battlelog_projections.games import log_of, open_game
     from battlelog_projections.recorder.evidence import examine_bodies
+    from battlelog_schemas.envelope import FORMAT_VERSION, format_of
 
     reference, folder = os.fspath(game), data_folder(data)
     log = log_of(reference, folder)
@@ -106,6 +107,8 @@ def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder 
     events, head = len(log.bodies), chain.head(log.bodies).hex()
     if log.broken:
         return Verification(False, events, head, f"The chain is broken at {log.broken}.", log.broken.seq)
+    newest = max(map(format_of, log.bodies), default=0)
+    refuse_newer("log", newest, FORMAT_VERSION, reference)
     ok, proof = (True, _WITHOUT_RECEIPT) if receipt is None else _against_receipt(log, receipt, folder)
     dice = examine_bodies(log.bodies)
     told = " ".join([f"The chain is consistent: {events:,} events, head {head}.", proof, *dice.findings])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
 
 from msgspec.structs import replace
 
@@ -38,21 +37,10 @@ class Desk:
     A change is stored at once, and returns the tournament as it then stands. `round` defaults to the latest.
     """
 
+    id: str
+
     def __init__(self, folder: Path, stream: str) -> None:
         self._folder, self.id = folder, stream
-
-    @classmethod
-    def opened(cls, folder: Path, name: str, pack: File | None, date: str | None, rules: str | None) -> Self:
-        scoring = pack_in(pack) if pack else Pack()
-        scoring = replace(scoring, rules=rules or scoring.rules or registering.USUAL_RULES)
-        opened = registering.opening(name, scoring, date)
-        with Store(folder) as store:
-            return cls(folder, streams.open_new(store, opened, by=str(access.ORGANISER)).id)
-
-    @classmethod
-    def found(cls, folder: Path, reference: str) -> Self:
-        with Store(folder, create=False) as store:
-            return cls(folder, streams.find(store, reference).id)
 
     def state(self) -> Tournament:
         with Store(self._folder, create=False) as store:
@@ -220,6 +208,19 @@ class Desk:
         if format not in FORMATS:
             raise BadInput(f'there is no format "{format}". Choose from: {", ".join(FORMATS)}.')
         return (exporting.results_csv if format == "csv" else exporting.results_xlsx)(self.state())
+
+
+def open_desk(folder: Path, name: str, pack: File | None, date: str | None, rules: str | None) -> Desk:
+    scoring = pack_in(pack) if pack else Pack()
+    scoring = replace(scoring, rules=rules or scoring.rules or registering.USUAL_RULES)
+    opened = registering.opening(name, scoring, date)
+    with Store(folder) as store:
+        return Desk(folder, streams.open_new(store, opened, by=str(access.ORGANISER)).id)
+
+
+def find_desk(folder: Path, reference: str) -> Desk:
+    with Store(folder, create=False) as store:
+        return Desk(folder, streams.find(store, reference).id)
 
 
 def _roster(file: File | None) -> Roster | None:

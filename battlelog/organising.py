@@ -44,16 +44,16 @@ def new_tournament(
     data: DataFolder = None,
 ) -> "Desk":
     """Open a tournament. Without a pack file it scores 3/1/0."""
-    from battlelog.desk import Desk
+    from battlelog.desk import open_desk
 
-    return Desk.opened(data_folder(data), name, pack, date, rules)
+    return open_desk(data_folder(data), name, pack, date, rules)
 
 
 def tournament(event: str, *, data: DataFolder = None) -> "Desk":
     """The organiser's desk for a stored tournament, by its name or id."""
-    from battlelog.desk import Desk
+    from battlelog.desk import find_desk
 
-    return Desk.found(data_folder(data), event)
+    return find_desk(data_folder(data), event)
 
 
 def tournaments(*, data: DataFolder = None) -> "list[Desk]":

@@ -10,8 +10,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, refuse_newer
 
+ACCESS_VERSION = 1
 FILE_NAME = "access.sqlite"
 Role = Literal["organiser", "side", "player", "spectator"]
 
@@ -86,7 +87,11 @@ def _tokens(folder: Path) -> Iterator[sqlite3.Connection]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=30)) as db, db:
-            db.execute(_TABLE)
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            refuse_newer("token list", version, ACCESS_VERSION, str(path))
+            if version == 0:
+                db.execute(_TABLE)
+                db.execute(f"PRAGMA user_version = {ACCESS_VERSION}")
             yield db
     except (sqlite3.DatabaseError, OSError) as error:
         raise BadInput(f"the list of tokens cannot be used: {error}", str(path)) from error

@@ -5,7 +5,8 @@ import re
 from battlelog_events import chain, text
 from battlelog_events.chain import Break, Log
 from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.envelope import FORMAT_VERSION, format_of
+from battlelog_schemas.errors import BadInput, refuse_newer
 
 _EVENT = re.compile(rb'(\{.*),"hash":"([0-9a-f]{64})"\}', re.DOTALL)
 _TRAILER = re.compile(rb'\{"count":(0|[1-9]\d{0,8}),"head":"([0-9a-f]{64})"\}')
@@ -29,6 +30,9 @@ def read(data: bytes, source: str) -> Log:
     lines = [line for raw in data.removeprefix(b"\xef\xbb\xbf").splitlines() if (line := raw.strip())]
     if len(lines) > limits.EVENTS_IN_A_GAME + 1:
         raise BadInput(f"has more than the limit of {limits.EVENTS_IN_A_GAME:,} events", source)
+    # A newer format may chain its events in another way. One odd line, though, is an edit.
+    if lines and format_of(lines[0]) > FORMAT_VERSION:
+        refuse_newer("log", min(map(format_of, lines[:-1] or lines)), FORMAT_VERSION, source, 1)
     if not any(b'"hash"' in line or b'"head"' in line for line in lines):
         raise BadInput("is not a battlelog event log: no line has a hash", source, 1)
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from battlelog_events import chain
 from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, refuse_newer
 
 SEGMENT_VERSION = 1
 SUFFIX = ".segment"
@@ -70,12 +70,7 @@ def read(data: bytes, source: str) -> Segment:
     version = line.removeprefix(_MAGIC)
     if not (line.startswith(_MAGIC) and version.isdigit() and len(version) < 9 and int(version)):
         raise Damaged("it does not begin as a segment does", source)
-    if int(version) > SEGMENT_VERSION:
-        raise BadInput(
-            f"this is segment format {int(version)}, and this battlelog reads up to format "
-            f"{SEGMENT_VERSION}. Upgrade battlelog to open it.",
-            source,
-        )
+    refuse_newer("segment", int(version), SEGMENT_VERSION, source)
     digest, content = rest[:_DIGEST_BYTES], rest[_DIGEST_BYTES:]
     if sha256(content).digest() != digest:
         raise Damaged("it does not match its checksum", source)

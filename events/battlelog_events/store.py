@@ -11,7 +11,7 @@ from msgspec import Struct
 from battlelog_events import chain
 from battlelog_events.chain import Break, Log
 from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, refuse_newer
 
 STORE_VERSION = 1
 FILE_NAME = "events.sqlite"
@@ -222,12 +222,7 @@ class Store:
 
     def _prepare(self) -> None:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        if version > STORE_VERSION:
-            raise BadInput(
-                f"this is store format {version}, and this battlelog reads up to format {STORE_VERSION}. "
-                "Upgrade battlelog to open it.",
-                str(self.path),
-            )
+        refuse_newer("store", version, STORE_VERSION, str(self.path))
         self._db.execute("PRAGMA synchronous = FULL")
         if version == 0:
             from filelock import FileLock

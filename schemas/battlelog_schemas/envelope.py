@@ -4,7 +4,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, refuse_newer
 from battlelog_schemas.events import GameEvent
 from battlelog_schemas.forces import Value
 
@@ -47,10 +47,10 @@ def decode_all(bodies: list[bytes], decoder: "msgspec.json.Decoder[Record[E]]") 
         try:
             record = decoder.decode(body)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            _refuse_newer(body, seq)
+            refuse_newer("log", format_of(body), FORMAT_VERSION, place=f"event {seq}")
             raise BadInput(f"this is not a valid event ({error})", place=f"event {seq}") from error
         if record.v != FORMAT_VERSION:
-            _refuse_newer(body, seq)
+            refuse_newer("log", format_of(body), FORMAT_VERSION, place=f"event {seq}")
             raise BadInput(f"there is no log format {record.v}", place=f"event {seq}")
         if record.seq != seq:
             raise BadInput(f"it is numbered {record.seq}", place=f"event {seq}")
@@ -58,17 +58,12 @@ def decode_all(bodies: list[bytes], decoder: "msgspec.json.Decoder[Record[E]]") 
     return records
 
 
-def _refuse_newer(body: bytes, seq: int) -> None:
+def format_of(body: bytes) -> int:
+    """The format that an event says it is in, or 0 if it does not say."""
     try:
-        version = msgspec.json.decode(body, type=_Versioned).v
+        return msgspec.json.decode(body, type=_Versioned).v
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return
-    if version > FORMAT_VERSION:
-        raise BadInput(
-            f"this is log format {version}, and this battlelog reads up to format {FORMAT_VERSION}. "
-            "Upgrade battlelog to open it.",
-            place=f"event {seq}",
-        )
+        return 0
 
 
 def json_schema() -> dict[str, Any]:

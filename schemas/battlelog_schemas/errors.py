@@ -24,6 +24,14 @@ class BadInput(Exception):
         return BadInput(self.cause, source, self.place if self.place is not None else place)
 
 
+def refuse_newer(
+    kind: str, found: int, known: int, source: str | None = None, place: int | str | None = None
+) -> None:
+    if found > known:
+        cause = f"this is {kind} format {found}, and this battlelog reads up to format {known}."
+        raise BadInput(f"{cause} Upgrade battlelog to open it.", source, place)
+
+
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice most like a word that was not understood. For suggestions only, never for guessing."""
     from rapidfuzz import fuzz, process

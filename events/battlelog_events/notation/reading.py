@@ -13,9 +13,11 @@ from battlelog_events.notation.play import Line, Play
 from battlelog_events.notation.scanning import Cursor, Words, clean, unquoted, words
 from battlelog_events.text import check_lines
 from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.errors import BadInput, did_you_mean, refuse_newer
 from battlelog_schemas.events import GameOpened
 
+NOTATION_VERSION = 1
+_FORMAT_LINE = re.compile(r"format ?: ?(\d{1,9})", re.I)
 _PLAY_KEYWORD = re.compile(
     r"\[|round:? ?\d|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)", re.I
 )
@@ -76,7 +78,10 @@ def _numbered_lines(text: str, source: str) -> list[tuple[int, str]]:
             raise BadInput(
                 f"is longer than the limit of {limits.LINE_CHARACTERS:,} characters.", source, number
             )
-        if raw and (line := clean(raw)):
+        line = raw and clean(raw)
+        if stated := _FORMAT_LINE.fullmatch(line):
+            refuse_newer("notation", int(stated[1]), NOTATION_VERSION, source, number)
+        elif line:
             numbered.append((number, line))
         if len(numbered) > limits.EVENTS_IN_A_GAME:
             raise BadInput(f"passes the limit of {limits.EVENTS_IN_A_GAME:,} events.", source, number)

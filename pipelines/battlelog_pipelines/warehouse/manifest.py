@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from battlelog_events.store import Store, Stream
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, refuse_newer
 from battlelog_schemas.tables import TABLES_VERSION
 
 FOLDER = "warehouse"
@@ -58,12 +58,7 @@ def decode(data: bytes, source: str) -> Manifest | None:
     """None for a manifest that is damaged or older than these tables, which a build replaces."""
     try:
         found = msgspec.json.decode(data, type=_Format).format
-        if found > TABLES_VERSION:
-            raise BadInput(
-                f"this is warehouse format {found}, and this battlelog reads up to format {TABLES_VERSION}. "
-                "Upgrade battlelog, or delete the folder and build again.",
-                source,
-            )
+        refuse_newer("warehouse", found, TABLES_VERSION, source)
         return msgspec.json.decode(data, type=Manifest) if found == TABLES_VERSION else None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None
