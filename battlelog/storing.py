@@ -62,23 +62,30 @@ def import_files(
     `rules` is for results that name no ruleset, and `dates` for those with a date like 01/02/2024.
     """
     from battlelog_events.store import Store
+    from battlelog_events.text import read_bytes
+    from battlelog_projections.tournament.importing import is_tournament_log
 
     folder = data_folder(data)
-    pending = [_read(Path(file), rules, dates, folder) for file in files]
+    pending: list[Callable[[Store], list[Imported]]] = []
+    last: list[Callable[[Store], list[Imported]]] = []
+    for path in map(Path, files):
+        content = read_bytes(path)
+        # A tournament's log is stored after the games that it links.
+        (last if is_tournament_log(content) else pending).append(_read(path, content, rules, dates, folder))
     with Store(folder) as store, store.transaction():
-        return [imported for put in pending for imported in put(store)]
+        return [imported for put in pending + last for imported in put(store)]
 
 
 def _read(
-    path: Path, rules: str | None, dates: "DateOrder | None", folder: Path
+    path: Path, content: bytes, rules: str | None, dates: "DateOrder | None", folder: Path
 ) -> "Callable[[Store], list[Imported]]":
-    from battlelog_events.text import from_system, read_bytes
+    from battlelog_events.text import from_system
     from battlelog_projections.games import game_from_bytes, looks_like_a_game
     from battlelog_projections.importing import store_game
     from battlelog_projections.systems import system_named
     from battlelog_projections.tournament import importing, parsed
 
-    content, name = read_bytes(path), from_system(str(path))
+    name = from_system(str(path))
     if importing.is_tournament_log(content):
         log = importing.log_from_bytes(content, name)
         return lambda store: _tournaments(name, importing.store_log(store, log))

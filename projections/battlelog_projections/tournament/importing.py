@@ -252,7 +252,8 @@ def store_log(store: Store, log: TournamentLog) -> StoredResults:
             diverges_from=original,
         )
         outcome = _outcome(store, stream, status, len(log.tournament.tables()))
-    return StoredResults([outcome], [_divergence(outcome)] if outcome.diverges_from else [])
+    notices = [_divergence(outcome)] if outcome.diverges_from else []
+    return StoredResults([outcome], notices + linking.lacking_games(log.tournament, store))
 
 
 def _place_for(store: Store, original: str, bodies: list[bytes]) -> tuple[str, Status]:

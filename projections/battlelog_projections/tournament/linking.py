@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from battlelog_events.store import Store, Stream
 from battlelog_events.text import fold
 from battlelog_projections.games import find, opening_of, stored_game
+from battlelog_projections.replay.account import plural
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.systems import SYSTEMS, system_named
@@ -113,6 +114,20 @@ def follow_games(tournament: Tournament, store: Store) -> None:
                 table.logged = stream.events
             except BadInput as error:
                 table.note = f"The linked game is ignored. {error}"
+        elif table.link and table.link.game:
+            table.note = "Its game's log is not stored here."
+
+
+def lacking_games(tournament: Tournament, store: Store) -> list[str]:
+    """A notice, if the tournament's log has come to this computer without its games' logs."""
+    linked = [table.link.game for table in tournament.tables() if table.link and table.link.game]
+    if not (lacking := [game for game in linked if store.stream(game) is None]):
+        return []
+    named = ", ".join(lacking[:5]) + (" and others" if lacking[5:] else "")
+    return [
+        f'"{tournament.label}" lacks any result or ruling in {plural(len(lacking), "linked game")} whose log '
+        f"is not stored here. Export and import these too: {named}."
+    ]
 
 
 def _ending(store: Store, stream: Stream, sides: tuple[str, ...]) -> _Ending:

@@ -11,7 +11,7 @@ from battlelog_events.store import Store
 from battlelog_events.text import read_bytes
 from battlelog_projections.games import is_file
 from battlelog_projections.tournament import importing, streams
-from battlelog_projections.tournament.linking import follow_games
+from battlelog_projections.tournament.linking import follow_games, lacking_games
 from battlelog_projections.tournament.parsed import results_from_bytes
 from battlelog_projections.tournament.season import season
 from battlelog_projections.tournament.state import Tournament
@@ -41,6 +41,7 @@ def open_events(references: Sequence[str | Path], folder: Path, pack: str | Path
     with Store(folder, create=False) as store:
         for reference in references:
             events |= {event.id: event for event in _open(reference, store, notices)}
+        notices += [notice for event in events.values() for notice in lacking_games(event, store)]
     found = list(events.values())
     if not found:
         raise BadInput("name a tournament or a results file")

@@ -60,9 +60,10 @@ class SheetLine(Struct):
     effects: list[str] = []
     to_roll: str | None = None
 
-    def earn(self, xp: int, why: str) -> None:
-        self.xp += xp
-        self.earned.append(f"{xp} for {why}")
+
+def _earn(line: SheetLine, xp: int, why: str) -> None:
+    line.xp += xp
+    line.earned.append(f"{xp} for {why}")
 
 
 def sheet(report: Report) -> list[SheetLine]:
@@ -111,7 +112,7 @@ def _note_rallies(lines: dict[str, SheetLine], step: Step) -> None:
     rallies = isinstance(step.marker, ev.Declared) and step.marker.verb == RALLY
     for outcome in step.outcomes if rallies else ():
         if isinstance(outcome, ev.ConditionChanged) and outcome.subject in lines and not outcome.on:
-            lines[outcome.subject].earn(1, "rallying")
+            _earn(lines[outcome.subject], 1, "rallying")
 
 
 def _category(state: GameState, name: str) -> str | None:
@@ -121,11 +122,11 @@ def _category(state: GameState, name: str) -> str | None:
 
 
 def _reward(line: SheetLine, state: GameState, victim: str, injury: LastingInjury | None) -> None:
-    line.earn(1, f"taking out {victim}")
+    _earn(line, 1, f"taking out {victim}")
     if any(rule.startswith("Gang Hierarchy") for rule in state.profiles[victim].rules):
-        line.earn(1, f"{victim}'s rank")
+        _earn(line, 1, f"{victim}'s rank")
     if injury and injury.attacker_xp:
-        line.earn(injury.attacker_xp, f"killing {victim}")
+        _earn(line, injury.attacker_xp, f"killing {victim}")
 
 
 def _lasting_injury(line: SheetLine, step: Step | None) -> LastingInjury | None:
@@ -144,5 +145,5 @@ def _lasting_injury(line: SheetLine, step: Step | None) -> LastingInjury | None:
     fates = {"in Recovery": injury.recovery, "dies unless treated": injury.critical, "dead": injury.dead}
     line.effects += [fate for fate, applies in fates.items() if applies]
     if injury.gains_d3_xp and isinstance(lesson, int):
-        line.earn(lesson, injury.name)
+        _earn(line, lesson, injury.name)
     return injury
