@@ -21,6 +21,8 @@ _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 def read_pack(data: bytes, source: str) -> Pack:
     content = text.decode(data, source)
+    if not content.strip():
+        raise BadInput("is empty", source)
     try:
         return pack_from(_toml(content))
     except BadInput as error:

@@ -1,5 +1,6 @@
 """A results file as tournaments, before anything is stored."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from hashlib import sha256
@@ -70,7 +71,8 @@ def results_from_bytes(
 
 def rules_name(written: str | None) -> str | None:
     """`Rogue Trader` as `rogue-trader`. Results may be of a game that battlelog has no rules for."""
-    return "-".join(fold(written or "").replace("_", " ").split()) or None
+    typed = fold(unicodedata.normalize("NFKC", written or "")).rstrip(".")
+    return "-".join(typed.replace("_", " ").split()) or None
 
 
 def _opening(games: list[ResultRow], source: str) -> TournamentOpened:

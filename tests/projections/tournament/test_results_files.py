@@ -157,8 +157,15 @@ def test_a_pack_as_people_type_it():
         ('tie_breaks = ["luck"]', 'no tie-break "luck"'),
         ("[points]\nwin = nan", "points.win"),
         ("points = [", "not a valid TOML pack"),
+        (" \n", "is empty"),
     ],
 )
 def test_a_wrong_pack_is_refused(content, message):
     with pytest.raises(BadInput, match=rf"pack\.toml.*{message}"):
         read_pack(content.encode(), "pack.toml")
+
+
+@pytest.mark.parametrize("rules", ["Necromunda.", "Ｎｅｃｒｏｍｕｎｄａ"])
+def test_a_ruleset_typed_another_way_does_not_split_an_event(rules):
+    typed = f"player,opponent,result,rules\nA,B,win,necromunda\nA,C,win,{rules}\n"
+    assert len(read(typed)[1]) == 3
