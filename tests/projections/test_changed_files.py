@@ -75,3 +75,9 @@ def test_a_results_file(tmp_path):
     read_or_refused(
         tmp_path / "odd.csv", (changed_results(chance) for _ in range(ROUNDS)), battlelog.standings
     )
+
+
+def test_a_model_with_an_empty_name(tmp_path):
+    bodies = jsonl.read((FILES / "ruled.jsonl").read_bytes(), "").bodies
+    (tmp_path / "odd.jsonl").write_bytes(jsonl.write([body.replace(b'"Brack"', b'""') for body in bodies]))
+    assert battlelog.replay(tmp_path / "odd.jsonl").models[""].side == "Rivets"

@@ -61,7 +61,7 @@ class GameState(Struct):
             for side in opened.sides
             for model in side.models
             for name in (model.name, model.unit)
-            if name
+            if name is not None
         }
         members: dict[str, list[str]] = {}
         for model in profiles.values():
