@@ -55,7 +55,7 @@ def choose(games: dict[Origin, list[str]]) -> list[str]:
         ui.simulated_badge()
     st.caption(
         plural(len(found), "simulated game" if simulated and not mixed else "game")
-        + (f", {simulated} simulated" if mixed else "")
+        + (f", {simulated:,} simulated" if mixed else "")
     )
     return found
 

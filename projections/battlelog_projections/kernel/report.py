@@ -112,4 +112,4 @@ class Report(Struct):
         found = plural(len(self.violations), "violation") if self.violations else "No violation found"
         # Rounded down, so that 100% always means everything.
         percent = 100 * self.checked // max(self.due, 1)
-        return f"{found}. Coverage {percent}%: {self.checked} of {plural(self.due, 'step')} checked."
+        return f"{found}. Coverage {percent}%: {self.checked:,} of {plural(self.due, 'step')} checked."

@@ -51,7 +51,7 @@ def faces(rolled: tuple[ev.Face, ...]) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _words(*parts: str | None) -> str:
