@@ -56,7 +56,7 @@ def played(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("played")
     (game,) = battlelog.simulate(games=1, seed=5, rules=request.param, data=folder)
     with Store(folder) as store:
-        return request.param, store.read(game).bodies
+        return request.param, game.encode(), store.read(game).bodies
 
 
 @settings(max_examples=2)
@@ -64,10 +64,10 @@ def played(request, tmp_path_factory):
 @example(stops=[(None, 0)])
 def test_the_tables_add_up_to_the_projections(tmp_path_factory, played, stops):
     """Each game stops somewhere, or is whole, and may then have its last events taken back."""
-    (rules, whole), folder = played, tmp_path_factory.mktemp("totals")
+    (rules, its_id, whole), folder = played, tmp_path_factory.mktemp("totals")
     logs = {}
     for number, (stop, taken_back) in enumerate(stops):
-        logs[f"game {number}"] = bodies = whole[:stop]
+        logs[f"game-{number}"] = bodies = [whole[0].replace(its_id, b"game-%d" % number), *whole[1:stop]]
         if taken_back:
             seq = len(bodies) + 1
             bodies.append(encode(Record(FORMAT_VERSION, seq, Retracted(seq - taken_back))))
