@@ -50,7 +50,7 @@ def decode_all(bodies: list[bytes], decoder: "msgspec.json.Decoder[Record[E]]") 
             refuse_newer("log", format_of(body), FORMAT_VERSION, place=f"event {seq}")
             raise BadInput(f"this is not a valid event ({error})", place=f"event {seq}") from error
         if record.v != FORMAT_VERSION:
-            refuse_newer("log", format_of(body), FORMAT_VERSION, place=f"event {seq}")
+            refuse_newer("log", record.v, FORMAT_VERSION, place=f"event {seq}")
             raise BadInput(f"there is no log format {record.v}", place=f"event {seq}")
         if record.seq != seq:
             raise BadInput(f"it is numbered {record.seq}", place=f"event {seq}")

@@ -5,13 +5,13 @@ import msgspec
 import battlelog
 
 
-def of_game(game, data=None):
+def of_game(game):
     """The state half-way, at the end, and as played before any ruling."""
-    end = battlelog.replay(game, data=data)
+    end = battlelog.replay(game)
     return {
-        "half-way": _state(battlelog.replay(game, at=end.seq // 2, data=data)),
+        "half-way": _state(battlelog.replay(game, at=end.seq // 2)),
         "end": _state(end),
-        "as played": _state(battlelog.replay(game, as_played=True, data=data)),
+        "as played": _state(battlelog.replay(game, as_played=True)),
     }
 
 
@@ -25,8 +25,8 @@ def _state(state):
     return pieces
 
 
-def of_tournament(name, data=None):
-    now = battlelog.tournament(name, data=data).state()
+def of_tournament(name):
+    now = battlelog.tournament(name).state()
     tables = {
         f"round {table.round}, table {table.number}": [
             [player.name for player in table.players],
@@ -35,11 +35,10 @@ def of_tournament(name, data=None):
         for number in range(now.round + 1)
         for table in now.tables(number)
     }
-    return {"tables": tables, "standings": of_standings(battlelog.standings(name, data=data))}
-
-
-def of_standings(standings):
-    return {row.player: _fields(row, "rank", "points", "margin", "sos") for row in standings}
+    standings = {
+        row.player: _fields(row, "rank", "points", "margin", "sos") for row in battlelog.standings(name)
+    }
+    return {"tables": tables, "standings": standings}
 
 
 def _fields(value, *names):

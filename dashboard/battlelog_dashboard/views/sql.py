@@ -6,9 +6,10 @@ from battlelog_dashboard import roles, ui
 from battlelog_dashboard.figures import tables
 from battlelog_dashboard.figures.scope import show_freshness
 from battlelog_dashboard.site import data_folder
-from battlelog_pipelines.statistics import answers, downloads
+from battlelog_pipelines.statistics import downloads
 from battlelog_pipelines.statistics.selection import example_query
 from battlelog_pipelines.warehouse import select
+from battlelog_projections.replay.account import plural
 from battlelog_schemas import limits
 from battlelog_schemas.tables import TABLES, about
 
@@ -27,7 +28,7 @@ if asked:
     with ui.explained(), st.spinner("Running…"):
         answer = select(data_folder(), query)
         cut = ", cut short at the limit" if answer.truncated else ""
-        st.markdown(f"**{answers.counted(answer.table.num_rows, 'row')}{cut}**")
+        st.markdown(f"**{plural(answer.table.num_rows, 'row')}{cut}**")
         st.dataframe(downloads.showable(answer.table), hide_index=True)
         tables.offer_downloads(answer.table, "query")
 

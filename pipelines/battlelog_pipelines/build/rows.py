@@ -66,11 +66,12 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
     records = decode_all(bodies, GAME_DECODER)
     # Another club's segment has been through none of our own checks.
     bounds.check_log(records)
-    if opening(records).id != entry.id:
-        raise BadInput(f'it is the game "{opening(records).id}" under another id')
-    system = system_named(opening(records).rules)
+    opened = opening(records)
+    if opened.id != entry.id:
+        raise BadInput(f'it is the game "{opened.id}" under another id')
+    system = system_named(opened.rules)
     report = audit(system, records)
-    words, state, opened = system.vocabulary, report.state, report.state.opened
+    words, state = system.vocabulary, report.state
     detail = detail_of(report, words)
     game: Row = {
         "label": opened.label,

@@ -17,10 +17,7 @@ from battlelog_pipelines.statistics.luck import Luck
 from battlelog_pipelines.statistics.players import PlayerStats
 from battlelog_pipelines.statistics.playouts import Playouts
 from battlelog_pipelines.warehouse import Freshness
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+from battlelog_projections.replay.account import plural
 
 
 def percent(value: float, low: float, high: float) -> str:
@@ -38,11 +35,11 @@ def about_gangs(gangs: Sequence[GangStats], noun: str = "gang") -> str:
         most = max((gang.games for gang in gangs), default=0)
         return (
             f"{TOO_FEW.capitalize()} which {noun} wins. A {noun} needs {ENOUGH_GAMES} games against other "
-            f"{noun}s to be ranked, and the most played has {counted(most, 'game')}."
+            f"{noun}s to be ranked, and the most played has {plural(most, 'game')}."
         )
     best = ranked[0]
     chance = Estimate(best.adjusted, best.adjusted_low, best.adjusted_high)
-    figure = f"beats an average {noun} {percent(*chance)} of the time, over {counted(best.games, 'game')}"
+    figure = f"beats an average {noun} {percent(*chance)} of the time, over {plural(best.games, 'game')}"
     if stands_out(chance, 0.5, len(ranked)):
         return f"{best.gang} is stronger than average: with equal players and ratings it {figure}."
     lucky = f" Among {len(ranked)} {noun}s, one often looks that good by luck." * (best.adjusted_low > 0.5)
@@ -73,7 +70,7 @@ def about_kit(kit: Sequence[KitStats], noun: str) -> str:
     clear = [(effect, row) for effect, row in effects if stands_out(effect, 0, len(effects))]
     effect, best = max(clear or effects, key=lambda pair: pair[0].low)
     figure = (
-        f"changes the chance of winning by {points(*effect)}, over {counted(best.unmatched_games, 'game')}"
+        f"changes the chance of winning by {points(*effect)}, over {plural(best.unmatched_games, 'game')}"
     )
     if clear:
         return f"Bringing {best.name} wins games: with gang, player and rating equal, it {figure}."
@@ -87,7 +84,7 @@ def about_use(kit: Sequence[KitStats]) -> str:
     row = max(kit, key=lambda row: row.attacks)
     if not row.attacks:
         return "No attack was logged in these games."
-    attacks = counted(row.attacks, "attack")
+    attacks = plural(row.attacks, "attack")
     made = f"Most used is {row.name}, whose {attacks} took {row.out_of_action:,} Out of Action."
     if not row.hit_rolls:
         return made
@@ -102,7 +99,7 @@ def about_worth(kit: Sequence[KitStats], noun: str) -> str:
     value, best = max(values, key=lambda pair: pair[0].low)
     return (
         f"The surest value is {best.name}: {value.value:.2f} Out of Action a game for each 100 of cost "
-        f"({value.low:.2f} to {value.high:.2f}), over {counted(best.games_logged, 'game')}."
+        f"({value.low:.2f} to {value.high:.2f}), over {plural(best.games_logged, 'game')}."
     )
 
 
@@ -115,7 +112,7 @@ def about_dice(results: Sequence[Fairness]) -> str:
     rolls = sum(one.rolls for one in results)
     if not tested:
         return f"Too few rolls to tell whether the dice are fair: {rolls:,} in all."
-    scope = f"{counted(tested, 'test')} on {sum(one.rolls for one in results if not one.too_few):,} rolls"
+    scope = f"{plural(tested, 'test')} on {sum(one.rolls for one in results if not one.too_few):,} rolls"
     if not unusual:
         return f"No sign of unfair dice in {scope}."
     return (
@@ -136,7 +133,7 @@ def about_freshness(freshness: Freshness) -> str | None:
     if not freshness.stale:
         return None
     newer = {"game": freshness.newer_games, "tournament": freshness.newer_tournaments}
-    what = " and ".join(counted(number, noun) for noun, number in newer.items() if number)
+    what = " and ".join(plural(number, noun) for noun, number in newer.items() if number)
     if freshness.built_at is None:
         return f"The figures have not been built yet, with {what} waiting."
     return f"The figures are out of date: {what} came in or changed after they were built."
@@ -162,14 +159,14 @@ def percentile(luck: Luck) -> str:
 
 def about_luck(lucks: Mapping[str, Luck]) -> str:
     return " ".join(
-        f"For {name}, the dice were worth {luck.luck:+.1f} models in {counted(luck.rolls, 'roll')}: "
+        f"For {name}, the dice were worth {luck.luck:+.1f} models in {plural(luck.rolls, 'roll')}: "
         f"{percentile(luck)}."
         for name, luck in lucks.items()
     )
 
 
 def about_playouts(playouts: Playouts) -> str:
-    games = f"In {counted(playouts.runs, 'simulated game')}"
+    games = f"In {plural(playouts.runs, 'simulated game')}"
     if playouts.runs < ENOUGH_GAMES:
         return f"{TOO_FEW.capitalize()}: it takes {ENOUGH_GAMES} playouts."
     shifts = [(shift, side.side) for side in playouts.sides if (shift := side.shifted)]

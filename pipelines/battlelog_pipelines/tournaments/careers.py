@@ -6,7 +6,7 @@ from battlelog_events.results.writing import Grid
 from battlelog_events.text import fold, unique_names
 from battlelog_pipelines.statistics.intervals import TOO_FEW
 from battlelog_pipelines.tournaments.ratings import Rating, ratings
-from battlelog_pipelines.tournaments.report import counted
+from battlelog_projections.replay.account import plural
 from battlelog_projections.tournament.season import by_date, season
 from battlelog_projections.tournament.standings import record_text, standings
 from battlelog_projections.tournament.state import Player, Tournament
@@ -15,7 +15,7 @@ LATEST_EVENTS = 12
 
 
 def about_rating(rating: Rating) -> str:
-    games, span = counted(rating.games, "game"), f"{rating.low} to {rating.high}"
+    games, span = plural(rating.games, "game"), f"{rating.low} to {rating.high}"
     if rating.too_few:
         return f"{rating.player} has {games}: {TOO_FEW}. The rating could be anywhere from {span}."
     return f"{rating.player} is rated {rating.rating} after {games}, and very likely lies from {span}."

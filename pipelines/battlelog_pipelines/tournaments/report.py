@@ -8,6 +8,7 @@ from msgspec import Struct
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, TOO_FEW, Estimate, stands_out
 from battlelog_pipelines.tournaments import field, logs, progress
 from battlelog_pipelines.tournaments.ratings import AVERAGE, Rating, ratings
+from battlelog_projections.replay.account import plural
 from battlelog_projections.tournament.exporting import standings_grid
 from battlelog_projections.tournament.standings import standings
 from battlelog_projections.tournament.state import Player, Tournament
@@ -60,10 +61,6 @@ _CROSS_TABLE_KEY = (
 )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _range(estimate: Estimate) -> str:
     return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"
 
@@ -74,9 +71,9 @@ def _standings(whole: Tournament) -> Section:
     if not any(table.result for table in whole.tables()):
         answer = "No game has a result yet."
     elif len(leaders) > 1:
-        answer = f"{counted(len(leaders), 'player')} share first place."
+        answer = f"{plural(len(leaders), 'player')} share first place."
     else:
-        answer = f"{leaders[0]} {'won' if whole.finished else 'leads'}, of {counted(len(rows), 'player')}."
+        answer = f"{leaders[0]} {'won' if whole.finished else 'leads'}, of {plural(len(rows), 'player')}."
     return Section(
         "Standings (simulated)" if whole.simulated else "Standings", answer, *standings_grid(rows, whole.pack)
     )
@@ -138,7 +135,7 @@ def _scenarios(effects: list[field.ScenarioEffect]) -> Section:
 
     known = effects[0].first_known if effects else 0
     if known < ENOUGH_GAMES:
-        answer = f"The first priority is known for {counted(known, 'game')}: {TOO_FEW} whether it matters."
+        answer = f"The first priority is known for {plural(known, 'game')}: {TOO_FEW} whether it matters."
     else:
         wins = effects[0].first_wins
         verdict = "which could be chance" if wins.low <= 0.5 <= wins.high else "which is beyond chance"
@@ -167,7 +164,7 @@ def _killers(title: str, kind: str, killers: list[logs.Killer]) -> Section:
     if killers:
         most = killers[0]
         answer = (
-            f"Most casualties: {names[0]}, with {most.out_of_action} from {counted(most.attacks, 'attack')}. "
+            f"Most casualties: {names[0]}, with {most.out_of_action} from {plural(most.attacks, 'attack')}. "
             "This is a tally, not a measure of what is best."
         )
     return Section(
@@ -183,7 +180,7 @@ def _killers(title: str, kind: str, killers: list[logs.Killer]) -> Section:
 
 def _cases(cases: list[logs.Case]) -> Section:
     disputes, rulings, corrections = (
-        counted(sum(case.what.lower().startswith(kind) for case in cases), kind)
+        plural(sum(case.what.lower().startswith(kind) for case in cases), kind)
         for kind in ("dispute", "ruling", "correction")
     )
     return Section(
@@ -196,7 +193,7 @@ def _cases(cases: list[logs.Case]) -> Section:
 
 def _logged(logged: logs.Logs) -> Section:
     games, unbuilt = logged.detail.total(), logged.detail[logs.NOT_BUILT]
-    answer = f"{games - logged.detail[logs.NOT_LOGGED]} of {counted(games, 'game')} had a log."
+    answer = f"{games - logged.detail[logs.NOT_LOGGED]} of {plural(games, 'game')} had a log."
     if unbuilt:
         answer += f" Build the statistics to bring in {unbuilt} of them."
     rows: list[list[object]] = [

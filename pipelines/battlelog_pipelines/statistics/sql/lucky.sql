@@ -31,4 +31,7 @@ lucky AS (
     LEFT JOIN (SELECT game_id, side, model FROM models) AS concerned
         ON concerned.game_id = thrown.game_id AND concerned.model = thrown.about
     WHERE face = coalesce(first_faces[1], faces[1]) AND len(faces) = 1 AND die IS NOT NULL
+),
+lucky_sides AS (
+    SELECT game_id, side, count(*) AS rolls, sum(luck) AS luck, sum(variance) AS variance FROM lucky GROUP BY ALL
 )
