@@ -50,18 +50,18 @@ def pick_game(if_none: str) -> Review | None:
         return None
     crowded = max(map(len, stored.values())) > _GAMES_OFFERED
     typed = st.text_input("Search for an older game", placeholder=SEARCH_HINT) if crowded else ""
+    reference = st.query_params.get("game")
+    linked = review_of(folder, reference).game.id if reference and not typed else None
     offered = {}
     for origin, games in stored.items():
-        for game, title in titles(folder, search(folder, games, typed)[:_GAMES_OFFERED]).items():
+        listed = search(folder, games, typed)[:_GAMES_OFFERED]
+        listed += [linked] if linked and linked in games else []
+        for game, title in titles(folder, listed).items():
             offered[game] = f"{title} (simulated)" if origin == "simulated" else title
-    first = 0
-    if (linked := st.query_params.get("game")) and not typed:
-        found = review_of(folder, linked).game
-        offered.setdefault(found.id, found.opened.label or found.id)
-        first = list(offered).index(found.id)
     if not offered:
         st.info("No game has all of those words.")
         return None
+    first = list(offered).index(linked) if linked in offered else 0
     picked = st.selectbox("Game", list(offered), first, lambda game: f"{offered[game]} · {game[:6]}")
     return review_of(folder, picked)
 

@@ -25,11 +25,16 @@ class BadInput(Exception):
 
 
 def refuse_newer(
-    kind: str, found: int, known: int, source: str | None = None, place: int | str | None = None
+    kind: str,
+    found: int,
+    known: int,
+    source: str | None = None,
+    place: int | str | None = None,
+    advice: str = "Upgrade battlelog to open it.",
 ) -> None:
     if found > known:
         cause = f"this is {kind} format {found}, and this battlelog reads up to format {known}."
-        raise BadInput(f"{cause} Upgrade battlelog to open it.", source, place)
+        raise BadInput(f"{cause} {advice}", source, place)
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

@@ -35,3 +35,17 @@ def test_an_older_game_is_found_by_searching(open_view, data, monkeypatch):
     app = open_view("odds").segmented_control[0].set_value("An action in a game").run()
     assert [option.split()[0] for option in app.selectbox[0].options] == ["latest", "middle"]
     assert app.text_input[0].set_value("oldest").run().selectbox[0].options[0].startswith("oldest")
+
+
+def test_a_linked_older_game_is_chosen_and_still_marked_as_simulated(open_view, data, monkeypatch):
+    monkeypatch.setattr(game_ui, "_GAMES_OFFERED", 1)
+    for label in ("oldest", "latest"):
+        store_battle(data, "origin: simulated\n" + HEADER.replace("sump-bridge", label))
+    picker = (
+        open_view("odds", game="oldest")
+        .segmented_control[0]
+        .set_value("An action in a game")
+        .run()
+        .selectbox[0]
+    )
+    assert picker.options[picker.index].startswith("oldest (simulated)")

@@ -58,7 +58,8 @@ def decode(data: bytes, source: str) -> Manifest | None:
     """None for a manifest that is damaged or older than these tables, which a build replaces."""
     try:
         found = msgspec.json.decode(data, type=_Format).format
-        refuse_newer("warehouse", found, TABLES_VERSION, source)
+        advice = "Upgrade battlelog, or delete the folder and build again."
+        refuse_newer("warehouse", found, TABLES_VERSION, source, advice=advice)
         return msgspec.json.decode(data, type=Manifest) if found == TABLES_VERSION else None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None

@@ -68,7 +68,7 @@ def test_newer_formats_are_refused_by_name(club):
     newer.unlink()
     (club.folder / "warehouse" / "manifest.json").write_text(json.dumps({"format": 99}))
     for job in (club.build, club.tables):
-        with pytest.raises(BadInput, match="warehouse format 99"):
+        with pytest.raises(BadInput, match=r"warehouse format 99.*delete the folder"):
             job()
 
 
