@@ -1,4 +1,4 @@
-from battlelog.cli import main
+from battlelog.cli.main import main
 
 if __name__ == "__main__":
     main()

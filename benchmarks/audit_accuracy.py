@@ -5,18 +5,18 @@ from collections import Counter
 from multiprocessing import Pool
 from random import Random
 
-from battlelog_pipelines.simulation.planting import plant
-from battlelog_pipelines.simulation.playing import play_game
-from battlelog_projections import battles
+from battlelog_pipelines.simulation.fault_injection import plant
+from battlelog_pipelines.simulation.games import play_game
+from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_records, game_from_bytes
-from battlelog_projections.replay.account import tell_step
+from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.steps import steps
 
 
 def examine(rules: str, number: int) -> tuple[Counter[str], list[str]]:
     records = play_game(rules, f"accuracy {number}")
     report = audit_records(records)
-    same = game_from_bytes(battles.to_text(records).encode(), "export.battle").records == records
+    same = game_from_bytes(notation_codec.to_text(records).encode(), "export.battle").records == records
     counts = Counter({"games": 1, "clean": not report.violations, "fully covered": report.coverage == 1})
     counts.update(
         {"the same after the notation": same, **{f"as {s.gang}": 1 for s in report.state.opened.sides}}
@@ -27,7 +27,7 @@ def examine(rules: str, number: int) -> tuple[Counter[str], list[str]]:
         counts.update({"planted": 1, "found": found, f"planted: {planted.kind}": 1})
         if not found:
             missed = next(step for step in steps(planted.records) if step.seq == planted.seq)
-            remarks.append(f"game {number}: missed {planted.kind}: {tell_step(missed)}")
+            remarks.append(f"game {number}: missed {planted.kind}: {describe_step(missed)}")
     return counts, remarks
 
 

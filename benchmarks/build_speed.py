@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.warehouse import Warehouse
 from battlelog_projections.replay.steps import opening
 from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record, encode

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from battlelog_events import jsonl
-from battlelog_events.rosters import read_roster
+from battlelog_events.formats import jsonl
+from battlelog_events.formats.rosters import read_roster
 from battlelog_projections.games import audit_game, game_from_bytes
 from battlelog_projections.rosters import check_roster
-from battlelog_projections.tournament.parsed import results_from_bytes
+from battlelog_projections.tournament.from_results import results_from_bytes
 from benchmarks.measuring import Figure, side_by_side
 
 _FIGHTERS_A_SIDE, _ROUNDS = 10, 5

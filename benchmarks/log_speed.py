@@ -7,12 +7,13 @@ from itertools import count
 from pathlib import Path
 
 import battlelog
-from battlelog_events import jsonl, segments
-from battlelog_events.store import Store
-from battlelog_projections.kernel.auditor import audit
+from battlelog_events.formats import jsonl
+from battlelog_events.store import segments
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.audit.auditor import audit
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import opening
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.envelope import GAME_DECODER, GameRecord, decode_all, encode
 from benchmarks.measuring import Figure, check_equal, side_by_side, whole_process
 from benchmarks.peer import Peer
@@ -41,7 +42,7 @@ def replay_figures(games: Games, built: Path, repeats: int) -> Iterator[Figure]:
 
     def audited() -> object:
         return {
-            game: audit(system_named(opening(records).rules), records).state.models
+            game: audit(ruleset_named(opening(records).rules), records).state.models
             for game, records in stored()
         }
 

@@ -14,10 +14,10 @@ from streamlit.testing.v1 import AppTest
 
 import battlelog_dashboard
 from battlelog_dashboard.site import Site
-from battlelog_events.store import Store
-from battlelog_pipelines.build.parts import part_name, write_table
+from battlelog_events.store.sqlite import Store
+from battlelog_pipelines.build.filesystem import LocalShelf
+from battlelog_pipelines.build.partitions import part_name, write_table
 from battlelog_pipelines.build.publishing import publish
-from battlelog_pipelines.build.shelves import LocalShelf
 from battlelog_pipelines.warehouse import manifest
 from battlelog_pipelines.warehouse.manifest import Manifest, Part
 from battlelog_projections.replay.steps import opening

@@ -7,7 +7,7 @@ from random import Random
 
 import rustworkx
 
-from battlelog_projections.tournament import pairing, registering, seating
+from battlelog_projections.tournament import pairing, player_commands, round_commands
 from battlelog_projections.tournament.fold import evolve, fold_tournament, numbered
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.tournament import Result, ResultRecorded, TournamentEvent, TournamentOpened
@@ -33,17 +33,21 @@ def slowest_round(players: int, rounds: int) -> Figure:
     draw = Random(1)
     tournament = fold_tournament(numbered([TournamentOpened("benchmark", "Benchmark")]))
     for number in range(players):
-        _apply(tournament, registering.register(tournament, [f"Player {number}"], club=f"Club {number % 40}"))
+        _apply(
+            tournament, player_commands.register(tournament, [f"Player {number}"], club=f"Club {number % 40}")
+        )
     times = []
     for _ in range(rounds):
         times.append(side_by_side(1, partial(pairing.swiss, tournament), partial(_bare_matching, players)))
-        _apply(tournament, seating.pair(tournament))
-        if seating.warnings(tournament):
-            raise SystemExit(f"Round {tournament.round} is badly paired: {seating.warnings(tournament)}")
+        _apply(tournament, round_commands.pair(tournament))
+        if round_commands.warnings(tournament):
+            raise SystemExit(
+                f"Round {tournament.round} is badly paired: {round_commands.warnings(tournament)}"
+            )
         for table in tournament.tables(tournament.round):
             result = Result(draw.choice([(0,), (0,), (1,), (1,), ()]))
             _apply(tournament, [] if table.bye else [ResultRecorded(table.round, table.number, result)])
-        _apply(tournament, registering.drop(tournament, draw.choice(tournament.active).name))
+        _apply(tournament, player_commands.drop(tournament, draw.choice(tournament.active).name))
     ours, floor = max(time for time, _ in times), sum(time for _, time in times) / rounds
     basis = f"{ours:.2f} s against {floor:.2f} s"
     return Figure(

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import battlelog
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_schemas.envelope import GAME_DECODER, decode_all
 from benchmarks import build_speed, input_growth, log_speed, page_speed
 from benchmarks.measuring import HEADING, Figure
@@ -51,7 +51,7 @@ def main() -> None:
         parser.error("--games must be at least 100, and --repeats at least 1")
 
     print(
-        f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, "
+        f"{os.cpu_count()} {platform.machine()} cores, {platform.ruleset()}, "
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}\n\n{HEADING}",
         flush=True,
     )

@@ -12,11 +12,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from battlelog_pipelines.simulation.playing import play_game
+from battlelog_pipelines.simulation.games import play_game
+from battlelog_projections.audit.report import RollReport
 from battlelog_projections.games import audit_records
-from battlelog_projections.kernel.needs import total
-from battlelog_projections.kernel.report import Throw
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.kernel.target_numbers import total
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 
 Term = tuple[str, str | None]
 """A purpose, and a face or None for passing."""
@@ -24,7 +24,7 @@ KEPT_WITHIN = 0.2
 """A stake is kept if its standard error is below this many models. Faces must also clearly differ."""
 
 
-def surprises(throw: Throw) -> Iterator[tuple[Term, float]]:
+def surprises(throw: RollReport) -> Iterator[tuple[Term, float]]:
     roll, need, die = throw.roll, throw.need, throw.die
     if need and die:
         for faces in filter(None, (roll.first, roll.faces)):
@@ -38,7 +38,7 @@ def surprises(throw: Throw) -> Iterator[tuple[Term, float]]:
 def observe(rules: str, seed: int) -> tuple[dict[Term, float], int]:
     """The first side's surprises less the other's, and its margin."""
     report = audit_records(play_game(rules, f"stakes {seed}"))
-    state, gone = report.state, system_named(rules).vocabulary.gone
+    state, gone = report.state, ruleset_named(rules).vocabulary.gone
     first = state.opened.sides[0].name
     terms: dict[Term, float] = {}
     for throw in (throw for step in report.steps for throw in step.throws if throw.by):
@@ -82,5 +82,5 @@ if __name__ == "__main__":
     )
     print("# In models: what passing is worth to whoever rolls, or what each face is worth, beyond the die's")
     print("# first face, to the model that the roll concerns.")
-    for name in SYSTEMS:
+    for name in RULESETS:
         print(f"\n[{name}]", *lines(measure(name, count)), sep="\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from battlelog.cli import main
+from battlelog.cli.main import main
 
 # Shrinking whole games takes minutes, so a failure is reported as it was found.
 settings.register_profile(

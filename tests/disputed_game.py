@@ -2,7 +2,7 @@
 
 import json
 
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import audit_game, game_from_bytes
 from battlelog_projections.importing import store_game
 

@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from battlelog_events import access
-from battlelog_projections import battles
+from battlelog_events.integrity import tokens
+from battlelog_projections import notation_codec
 from battlelog_projections.exporting import as_battle_file
 from battlelog_projections.games import Game, audit_records, game_from_bytes
 from battlelog_projections.recorder import lobby, moves
-from battlelog_projections.recorder.deciding import decide
+from battlelog_projections.recorder.commands import decide
 from battlelog_projections.recorder.draft import written
 from battlelog_projections.recorder.forms import forms_of
 from battlelog_projections.recorder.questions import ChoiceWanted, RollWanted
@@ -33,8 +33,8 @@ side Iron
 class Table:
     def __init__(self, opened=None):
         opened = opened or lobby.parse_header(HEADER, None).opened
-        self.now = Recording([written(1, opened, access.ORGANISER)])
-        self.sides = [access.side(opened.id, side.name) for side in opened.sides]
+        self.now = Recording([written(1, opened, tokens.ORGANISER)])
+        self.sides = [tokens.side(opened.id, side.name) for side in opened.sides]
 
     @cached_property
     def forms(self):
@@ -53,7 +53,7 @@ class Table:
         return self.send(*map(moves.Line, lines), by=by)
 
     def declare(self, line, by=None):
-        return self.send(moves.Play(battles.parse_step(line, self.now.opened).marker), by=by)
+        return self.send(moves.Play(notation_codec.parse_step(line, self.now.opened).marker), by=by)
 
     def roll(self, *faces, by=None):
         return self.send(*(moves.Roll(f if isinstance(f, tuple) else (f,)) for f in faces), by=by)

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from battlelog_events.store import FILE_NAME
+from battlelog_events.store.sqlite import FILE_NAME
 
 
 def run_unguarded(folder, statement, *values):

@@ -13,7 +13,7 @@ from starlette.middleware import Middleware
 from streamlit.web.bootstrap import load_config_options
 
 import battlelog_dashboard
-from battlelog.server.guard import Guard
+from battlelog.server.guard import HostOriginMiddleware
 from battlelog.server.routes import routes
 from battlelog_dashboard.site import Site
 from battlelog_dashboard.theme import STREAMLIT_THEME
@@ -52,7 +52,7 @@ def run(site: Site, listener: socket.socket, on_ready: Callable[[], None]) -> No
     app = st.App(
         Path(battlelog_dashboard.__file__).with_name("app.py"),
         routes=routes(site),
-        middleware=[Middleware(Guard, site)],
+        middleware=[Middleware(HostOriginMiddleware, site)],
         lifespan=lifespan,
     )
     # No access log: a join link holds a token.

@@ -18,7 +18,7 @@ _RESPONSE_HEADERS = {
 }
 
 
-class Guard:
+class HostOriginMiddleware:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self.app = app
         self.shared = site.shared

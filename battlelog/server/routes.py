@@ -9,7 +9,7 @@ from starlette.routing import BaseRoute, Route
 
 from battlelog.server.api.routes import api_routes
 from battlelog_dashboard.site import TOKEN_COOKIES, Site
-from battlelog_events import access
+from battlelog_events.integrity import tokens
 
 _SIGNED_IN_SECONDS = 30 * 24 * 60 * 60
 _PATH_ON_THIS_SERVER = re.compile(r"/(?!/)[^\\\x00-\x20]*")
@@ -27,8 +27,8 @@ def routes(site: Site) -> list[BaseRoute]:
 def _join(site: Site, request: Request) -> Response:
     """Move a token from the address into a cookie, so that it is in no link copied afterwards."""
     token = request.query_params.get("token", "").strip()
-    grant = access.grant_for(site.folder, token)
-    if grant == access.SPECTATOR:
+    grant = tokens.grant_for(site.folder, token)
+    if grant == tokens.SPECTATOR:
         return PlainTextResponse("This link is not valid any more. Ask the organiser for a new one.", 403)
     to = request.query_params.get("to", "/")
     response = RedirectResponse(to if _PATH_ON_THIS_SERVER.fullmatch(to) else "/", 303)

@@ -4,9 +4,9 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-from battlelog_events import chain
-from battlelog_events.store import Store
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
+from battlelog_events.store import chain
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import filed_log, find, game_from_log, opening_of
 from battlelog_schemas.errors import BadInput

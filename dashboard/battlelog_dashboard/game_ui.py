@@ -71,7 +71,7 @@ def open_review(reference: str) -> Review:
     review = review_of(data_folder(), reference)
     opened = review.game.opened
     ui.heading(opened.label or review.game.id, simulated=opened.origin == "simulated")
-    show("facts", opened, review.system.title)
+    show("facts", opened, review.ruleset.title)
     if review.game.id != opened.id:
         st.warning("This is a diverging copy of a stored game. It is kept as evidence, and not counted.")
         pair = {"first": opened.id, "second": review.game.id}

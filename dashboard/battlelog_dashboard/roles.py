@@ -3,16 +3,16 @@
 import streamlit as st
 
 from battlelog_dashboard.site import TOKEN_COOKIES, site
-from battlelog_events import access
-from battlelog_events.access import ORGANISER, SPECTATOR, Grant, Role
+from battlelog_events.integrity import tokens
+from battlelog_events.integrity.tokens import ORGANISER, SPECTATOR, Grant, Role
 
 
 def grants() -> list[Grant]:
     """Everything the viewer holds, the organiser's grant first. A spectator holds nothing."""
     if not site().shared:
         return [ORGANISER]
-    tokens = [st.context.cookies.get(cookie) for cookie in TOKEN_COOKIES.values()]
-    held = [access.grant_for(site().folder, token) for token in tokens]
+    cookies = [st.context.cookies.get(cookie) for cookie in TOKEN_COOKIES.values()]
+    held = [tokens.grant_for(site().folder, token) for token in cookies]
     return [grant for grant in held if grant != SPECTATOR]
 
 

@@ -4,12 +4,12 @@ import streamlit as st
 
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.site import data_folder
-from battlelog_events.store import Store
-from battlelog_projections import battles
-from battlelog_projections.disputes import filing
+from battlelog_events.store.sqlite import Store
+from battlelog_projections import notation_codec
+from battlelog_projections.disputes import dispute_commands
 from battlelog_projections.disputes.proposals import Decision, Proposal, propose
 from battlelog_projections.disputes.review import Review, Scene
-from battlelog_projections.replay.account import tell
+from battlelog_projections.replay.describe import describe_event
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared
 
@@ -47,7 +47,7 @@ def _decision(review: Review, scene: Scene) -> Decision | None:
         result = st.text_input("Result", placeholder=example, key=f"result-{key}")
         return Decision("result", result=result) if result.strip() else None
     if choice == CORRECT:
-        line = battles.step_text(step, review.game.opened)
+        line = notation_codec.step_text(step, review.game.opened)
         about = "Outcomes after -> stand as typed. Leave them out to have them worked out from the dice."
         instead = st.text_area("The line as it should have been", line, help=about, key=f"instead-{key}")
         return Decision("correct", step.seq, instead, changes=_own_changes(key))
@@ -71,7 +71,7 @@ def _preview(proposal: Proposal) -> None:
     lines = [f"- {ui.plain(effect)}" for effect in proposal.effects()]
     since = f"**From event {proposal.seq} on**"
     st.info("\n".join([f"{since}:", *lines]) if lines else f"{since}, nothing changes.")
-    if overtaken := ", ".join(map(tell, proposal.overtaken)):
+    if overtaken := ", ".join(map(describe_event, proposal.overtaken)):
         st.warning(ui.plain(f"Left as played, because later play has moved on: {overtaken}."))
     if proposal.corrected:
         game_ui.show("step", proposal.corrected, "As corrected")
@@ -81,7 +81,7 @@ def _write(game: str, proposal: Proposal) -> None:
     state, grant = st.session_state, roles.require()
     try:
         with Store(data_folder()) as store:
-            written = filing.rule(
+            written = dispute_commands.rule(
                 store,
                 game,
                 proposal.decision,

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from battlelog_projections import battles
+from battlelog_events.formats.files import read_club_file
+from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, audit_game, game_from_bytes
 from battlelog_schemas.errors import BadInput
 
@@ -10,9 +11,9 @@ from battlelog_schemas.errors import BadInput
 def as_battle_file(game: Game, folder: Path | None) -> bytes:
     """The file is read back first, because another program's log can hold what no line can say."""
     refusal = "holds something that the notation cannot say, so export it as jsonl"
-    content = battles.to_text(game.records).encode()
+    content = notation_codec.to_text(game.records).encode()
     try:
-        again = game_from_bytes(content, "export.battle", folder)
+        again = game_from_bytes(content, "export.battle", read_club_file(folder))
     except BadInput as error:
         raise BadInput(f"{refusal}: {error.cause}", game.source) from error
     if _meaning(again) != _meaning(game):

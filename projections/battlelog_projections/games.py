@@ -8,15 +8,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from battlelog_events import jsonl, text
-from battlelog_events.chain import Break, Log
-from battlelog_events.notation.reading import Battle
-from battlelog_events.store import Store, Stream
-from battlelog_projections import battles, bounds
-from battlelog_projections.kernel.auditor import audit
-from battlelog_projections.kernel.report import Report
+from battlelog_events.formats import jsonl, text
+from battlelog_events.formats.files import read_club_file
+from battlelog_events.formats.notation.reader import Battle
+from battlelog_events.store.chain import Break, Log
+from battlelog_events.store.sqlite import Store, Stream
+from battlelog_projections import limit_checks, notation_codec
+from battlelog_projections.audit.auditor import audit
+from battlelog_projections.audit.report import Report
 from battlelog_projections.replay.steps import opening
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
+from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.envelope import GAME_DECODER, GameRecord, decode_all, encode
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import GameOpened
@@ -42,7 +44,7 @@ class Game(Struct):
 
 
 def audit_records(records: Sequence[GameRecord], lines: dict[int, int] | None = None) -> Report:
-    return audit(system_named(opening(records).rules), records, lines)
+    return audit(ruleset_named(opening(records).rules), records, lines)
 
 
 def audit_game(game: Game) -> Report:
@@ -53,7 +55,7 @@ def open_game(reference: str, folder: Path) -> Game:
     """A file, or the stored game with this id or label."""
     if is_file(reference):
         path = Path(reference)
-        return game_from_bytes(text.read_bytes(path), reference, folder, beside=path.parent)
+        return game_from_bytes(text.read_bytes(path), reference, read_club_file(folder), beside=path.parent)
     with Store(folder, create=False) as store:
         return stored_game(store, find(store, reference).id)
 
@@ -129,16 +131,18 @@ def looks_like_a_game(data: bytes, name: str) -> bool:
     return name.lower().endswith(".battle") or is_log(data, name) or bool(has_rules_line)
 
 
-def game_from_bytes(data: bytes, name: str, folder: Path | None = None, beside: Path | None = None) -> Game:
+def game_from_bytes(data: bytes, name: str, club: ClubFile | None = None, beside: Path | None = None) -> Game:
     """A battle file or an event log. Rosters are read from `beside`; without it, no other file is touched."""
     text.check_size(data, name)
     try:
         if is_log(data, name):
             game = game_from_log(jsonl.read(data, name), name)
-            bounds.check_log(game.records)
+            limit_checks.check_log(game.records)
             return game
-        battle = battles.parse(text.decode(data, name), name, folder, lambda path: _file_beside(path, beside))
-        records, lines = battles.to_records(battle)
+        battle = notation_codec.parse(
+            text.decode(data, name), name, club, lambda path: _file_beside(path, beside)
+        )
+        records, lines = notation_codec.to_records(battle)
     except BadInput as error:
         raise error.at(name) from error
     return Game(battle.opened.id, name, records, list(map(encode, records)), lines, battle)
@@ -158,6 +162,6 @@ def game_from_log(log: Log, source: str, stored_as: str | None = None) -> Game:
 
 def _file_beside(path: str, beside: Path | None) -> tuple[bytes, str]:
     if beside is None:
-        battles.no_files(path)
+        notation_codec.no_files(path)
     file = beside / path.replace("\\", "/")
     return text.read_bytes(file), str(file)

@@ -6,13 +6,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events import chain
-from battlelog_events.store import Store, Stream
-from battlelog_events.text import fold
-from battlelog_projections import battles
+from battlelog_events.formats.text import fold
+from battlelog_events.store import chain
+from battlelog_events.store.sqlite import Store, Stream
+from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, game_from_bytes, stored_game
 from battlelog_projections.replay.steps import grouped
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_projections.tournament.streams import claim
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord, encode
@@ -39,7 +39,7 @@ class Stored(Struct, frozen=True):
 
 def store_game(store: Store, game: Game) -> Stored:
     opened = game.opened
-    system_named(opened.rules)
+    ruleset_named(opened.rules)
     with store.transaction():
         original = store.stream(opened.id)
         if original is None:
@@ -76,7 +76,7 @@ def _continuation(store: Store, stream: Stream, game: Game) -> list[bytes] | Non
         return [] if same else None
     if new[: len(old)] != old:
         return None
-    records, _ = battles.to_records(game.battle, stored.records)
+    records, _ = notation_codec.to_records(game.battle, stored.records)
     return list(map(encode, records[len(stored.records) :]))
 
 
@@ -85,7 +85,7 @@ def _ends_a_step(game: Game, count: int) -> bool:
 
 
 def _entered_in_export(stored: Game) -> list[str]:
-    exported = battles.to_text(stored.records).encode()
+    exported = notation_codec.to_text(stored.records).encode()
     return _entered(game_from_bytes(exported, stored.id).records)
 
 

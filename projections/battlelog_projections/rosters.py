@@ -1,16 +1,16 @@
 """A roster, read and checked: its models, what is not known about them, and advice."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events import text
-from battlelog_projections.rules.necromunda import effects, muster
+from battlelog_events.formats import text
+from battlelog_projections.rules.necromunda import declarations, model_builder
 from battlelog_projections.rules.necromunda.advice import advice
 from battlelog_projections.rules.necromunda.kit import known_names
-from battlelog_projections.rules.sixth_edition.mustering import lacking
+from battlelog_projections.rules.sixth_edition.model_builder import lacking
+from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.errors import nearest
 from battlelog_schemas.forces import Model
@@ -32,15 +32,19 @@ class RosterReport(Struct, frozen=True):
     advice: tuple[str, ...]
 
 
-def check_roster(roster: Roster, folder: Path | None, budget: int | None = None) -> RosterReport:
+def check_roster(roster: Roster, club: ClubFile | None, budget: int | None = None) -> RosterReport:
     rules = roster.rules or "necromunda"
     unknown: dict[str, str | None] = {}
     if rules == "necromunda":
-        recruits = muster.recruits(roster, folder)
-        gang = muster.gang_name(roster.gang, folder) if roster.gang else muster.gang_of_types(roster, folder)
+        recruits = model_builder.recruits(roster, club)
+        gang = (
+            model_builder.gang_name(roster.gang, club)
+            if roster.gang
+            else model_builder.gang_of_types(roster, club)
+        )
         models = [_with_unknown_skills(recruit.model) for recruit in recruits]
-        unknown = _suggestions(models, gang, folder)
-        remarks = advice(recruits, load(folder).gang(gang or ""))
+        unknown = _suggestions(models, gang, club)
+        remarks = advice(recruits, load(club).gang(gang or ""))
     else:
         gang, names = roster.gang, text.unique_names([entry.name for entry in roster.entries])
         models = [printed_model(entry, name) for entry, name in zip(roster.entries, names, strict=True)]
@@ -69,18 +73,18 @@ def printed_model(entry: RosterEntry, name: str) -> Model:
 
 
 def _with_unknown_skills(model: Model) -> Model:
-    skills = (skill for skill in model.skills if not effects.is_known(skill))
+    skills = (skill for skill in model.skills if not declarations.is_known(skill))
     return replace(model, unknown=(*model.unknown, *skills))
 
 
-def _suggestions(models: Sequence[Model], gang: str | None, folder: Path | None) -> dict[str, str | None]:
+def _suggestions(models: Sequence[Model], gang: str | None, club: ClubFile | None) -> dict[str, str | None]:
     """Each unknown name's nearest match among things of its own kind."""
     unknown = {name: model for model in models for name in model.unknown}
     if not unknown:
         return {}
-    catalogue = load(folder)
+    catalogue = load(club)
     types = [fighter.type for fighter in catalogue.fighters(gang) or catalogue.fighters()]
-    skills = [unit.name for unit in effects.all_units().values() if unit.kind in effects.LEARNT]
+    skills = [unit.name for unit in declarations.all_units().values() if unit.kind in declarations.LEARNT]
     items = list(known_names(catalogue))
     return {
         name: nearest(name, types if name == model.type else skills if name in model.skills else items)

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from battlelog_events import access, receipts
-from battlelog_events.store import FILE_NAME, Store
+from battlelog_events.integrity import receipts, tokens
+from battlelog_events.store.sqlite import FILE_NAME, Store
 from tests.tampering import edit_event
 
 
@@ -22,7 +22,7 @@ def stored(data):
 
 
 def test_a_store_being_written_is_copied_and_the_copy_carries_on(cli, data, stored, tmp_path):
-    token = access.issue(data, access.side("game", "Ash"))
+    token = tokens.issue(data, tokens.side("game", "Ash"))
     writing, done = threading.Event(), threading.Event()
 
     def write():
@@ -48,7 +48,7 @@ def test_a_store_being_written_is_copied_and_the_copy_carries_on(cli, data, stor
         assert len(log.bodies) in range(4, 100_000, 2)
         assert log.bodies == stored.read("game").bodies[: len(log.bodies)]
         restored.append("game", [b"{}"], expected=len(log.bodies))
-    assert access.grant_for(tmp_path / "copy", token) == access.side("game", "Ash")
+    assert tokens.grant_for(tmp_path / "copy", token) == tokens.side("game", "Ash")
     with closing(sqlite3.connect(tmp_path / "copy" / FILE_NAME)) as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 

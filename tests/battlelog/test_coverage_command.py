@@ -3,13 +3,13 @@ from pathlib import Path
 import pytest
 
 import battlelog
-from battlelog_projections.rules.necromunda.units.skills.outside_battle import OUTSIDE_BATTLE
-from battlelog_projections.systems import SYSTEMS
+from battlelog_projections.rules.necromunda.abilities.skills.outside_battle import OUTSIDE_BATTLE
+from battlelog_projections.rulesets import RULESETS
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("rules", SYSTEMS)
+@pytest.mark.parametrize("rules", RULESETS)
 def test_the_coverage_page_is_current(rules):
     page = DOCS / f"{rules}-coverage.md"
     assert page.read_text(encoding="utf-8") == battlelog.coverage(rules).markdown() + "\n", (
@@ -17,7 +17,7 @@ def test_the_coverage_page_is_current(rules):
     )
 
 
-@pytest.mark.parametrize("rules", SYSTEMS)
+@pytest.mark.parametrize("rules", RULESETS)
 def test_whatever_is_not_simply_enforced_says_why(rules):
     entries = battlelog.coverage(rules).entries
     assert entries

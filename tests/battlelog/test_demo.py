@@ -3,18 +3,16 @@ import socket
 import pytest
 
 import battlelog
-from battlelog import demonstration
+from battlelog.app import demo
 from tests.disputed_game import store_battle
 
 
 def test_an_interrupted_demo_resumes_and_a_finished_one_only_serves(cli, data, monkeypatch):
     served = []
-    monkeypatch.setattr(demonstration, "GAMES", 3)
+    monkeypatch.setattr(demo, "GAMES", 3)
     monkeypatch.setattr("battlelog_pipelines.tournaments.demo.EVENTS", ())
-    monkeypatch.setattr(
-        demonstration.serving, "serve", lambda port, **options: served.append(options["data"])
-    )
-    first = battlelog.simulate(1, demonstration.SEED)
+    monkeypatch.setattr(demo.serving, "serve", lambda port, **options: served.append(options["data"]))
+    first = battlelog.simulate(1, demo.SEED)
 
     run = cli("demo", "--no-serve")
     games = battlelog.games()
@@ -31,7 +29,7 @@ def test_an_interrupted_demo_resumes_and_a_finished_one_only_serves(cli, data, m
 
 @pytest.mark.parametrize("real", [store_battle, lambda data: battlelog.new_tournament("Spring", data=data)])
 def test_nothing_is_added_to_a_folder_that_holds_real_play(cli, data, monkeypatch, real):
-    monkeypatch.setattr(demonstration, "build", lambda **_: None)
+    monkeypatch.setattr(demo, "build", lambda **_: None)
     real(data)
     before = battlelog.games(), len(battlelog.tournaments())
     assert "no simulated games are added" in cli("demo", "--no-serve").out

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import battlelog
-from battlelog_events.store import Store
-from battlelog_projections.disputes import filing
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.disputes import dispute_commands
 from battlelog_projections.disputes.proposals import Decision, propose
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import open_game
@@ -142,7 +142,7 @@ def test_a_ruling_is_refused_if_play_has_changed_what_its_author_saw(data, store
     shown = propose(Review(open_game(game, data)), decision).effects()
     store_battle(data, BATTLE + LATER)
     with Store(data) as store, pytest.raises(BadInput, match="moved on"):
-        filing.rule(store, game, decision, reason="r", author="R", by="organiser", shown=shown)
+        dispute_commands.rule(store, game, decision, reason="r", author="R", by="organiser", shown=shown)
 
 
 @pytest.mark.parametrize(

@@ -16,11 +16,11 @@ import battlelog
 from battlelog.server import listening
 from battlelog.server.api import throttle
 from battlelog.server.api.routes import ENDPOINTS
-from battlelog.server.guard import Guard
+from battlelog.server.guard import HostOriginMiddleware
 from battlelog.server.routes import routes
 from battlelog_dashboard.site import Site
-from battlelog_events import access
-from battlelog_events.commitments import commitment
+from battlelog_events.integrity import tokens
+from battlelog_events.integrity.commitments import commitment
 from battlelog_projections.recorder import lobby
 from tests.recorded_table import HEADER
 
@@ -39,8 +39,8 @@ class Api:
         opened = self.ask("/api/games", "organiser", {"battle": HEADER}).json()
         self.game = opened["game"]
         self.tokens |= opened["tokens"]
-        self.tokens["Ash elsewhere"] = access.issue(folder, access.side("another game", "Ash"))
-        self.tokens["player"] = access.issue(folder, access.player(self.game, "Ash"))
+        self.tokens["Ash elsewhere"] = tokens.issue(folder, tokens.side("another game", "Ash"))
+        self.tokens["player"] = tokens.issue(folder, tokens.player(self.game, "Ash"))
 
     def ask(self, path, who="spectator", body=None):
         headers = {"Authorization": f"Bearer {self.tokens[who]}"} if self.tokens[who] else {}
@@ -60,7 +60,7 @@ class Api:
 @pytest.fixture
 def api(data):
     site = Site(data, "http://127.0.0.1:8501", shared=True)
-    app = Starlette(routes=routes(site), middleware=[Middleware(Guard, site)])
+    app = Starlette(routes=routes(site), middleware=[Middleware(HostOriginMiddleware, site)])
     server = uvicorn.Server(uvicorn.Config(app, log_config=None))
     with listening.listen("127.0.0.1", 0) as listener:
         (address,) = listening.addresses(listener)
@@ -161,7 +161,7 @@ def test_each_side_picks_only_its_own_crew_and_sees_no_other(api, data):
     table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
     lobby.create(data, table)
     api.game = table.opened.id
-    api.tokens |= {side: access.issue(data, access.side(api.game, side)) for side in table.seats}
+    api.tokens |= {side: tokens.issue(data, tokens.side(api.game, side)) for side in table.seats}
     upload = {"side": "Iron", "file": base64.b64encode(ROSTER.read_bytes()).decode()}
     assert [api.ask("roster", who, upload).status_code for who in ("spectator", "Ash", "Iron")] == [
         401,

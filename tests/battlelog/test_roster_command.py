@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battlelog
-from battlelog_events.rosters import read_roster
+from battlelog_events.formats.rosters import read_roster
 from battlelog_projections.rosters import check_roster
 from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS
 from battlelog_schemas.errors import BadInput

@@ -8,10 +8,10 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
-from battlelog.server.guard import Guard
+from battlelog.server.guard import HostOriginMiddleware
 from battlelog.server.routes import routes
 from battlelog_dashboard.site import Site
-from battlelog_events import access
+from battlelog_events.integrity import tokens
 
 
 async def greet(websocket):
@@ -23,7 +23,7 @@ def client(folder, shared):
     """Calls the application directly: no socket is opened, whatever the headers say."""
     site = Site(folder, "http://127.0.0.1:8501", shared)
     probes = [Route("/probe", lambda _: PlainTextResponse("in")), WebSocketRoute("/probe", greet)]
-    app = Starlette(routes=[*probes, *routes(site)], middleware=[Middleware(Guard, site)])
+    app = Starlette(routes=[*probes, *routes(site)], middleware=[Middleware(HostOriginMiddleware, site)])
     return TestClient(app, base_url=site.address, follow_redirects=False)
 
 
@@ -67,7 +67,7 @@ def test_host_and_origin_are_checked_on_requests_and_websockets(data, host, orig
     ],
 )
 def test_joining_sets_a_cookie_and_stays_on_this_server(data, to, location):
-    token = access.issue(data, access.side("g1", "Ash"))
+    token = tokens.issue(data, tokens.side("g1", "Ash"))
     response = client(data, True).get("/join", params={"token": token, "to": to})
     assert response.headers["location"] == location
     assert response.cookies["battlelog_side"] == token
@@ -75,10 +75,10 @@ def test_joining_sets_a_cookie_and_stays_on_this_server(data, to, location):
 
 
 def test_leaving_signs_out_and_a_revoked_link_is_refused(data):
-    visitor, link = client(data, True), f"/join?token={access.issue(data, access.ORGANISER)}"
+    visitor, link = client(data, True), f"/join?token={tokens.issue(data, tokens.ORGANISER)}"
     visitor.get(link)
     assert visitor.cookies
     visitor.get("/leave")
     assert not visitor.cookies
-    access.revoke(data, access.ORGANISER)
+    tokens.revoke(data, tokens.ORGANISER)
     assert visitor.get(link).status_code == 403

@@ -13,7 +13,7 @@ import pytest
 
 import battlelog_dashboard
 from battlelog_dashboard.site import TOKEN_COOKIES, Site
-from battlelog_events import access
+from battlelog_events.integrity import tokens
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -33,7 +33,7 @@ class Server:
     process: subprocess.Popen
 
     def link_for(self, grant, to="/"):
-        return Site(self.folder, self.url).join_link(access.issue(self.folder, grant), to)
+        return Site(self.folder, self.url).join_link(tokens.issue(self.folder, grant), to)
 
 
 @contextmanager
@@ -107,8 +107,8 @@ def open_view(data, monkeypatch):
 
     def run(view, grant=None, **query):
         monkeypatch.setattr(Site, "served", Site(data, "http://127.0.0.1:8501", shared=grant is not None))
-        signed_in = grant not in (None, access.SPECTATOR)
-        cookies = {TOKEN_COOKIES[grant.role]: access.issue(data, grant)} if signed_in else {}
+        signed_in = grant not in (None, tokens.SPECTATOR)
+        cookies = {TOKEN_COOKIES[grant.role]: tokens.issue(data, grant)} if signed_in else {}
         monkeypatch.setattr(ContextProxy, "cookies", cookies)
         app = AppTest.from_file(Path(battlelog_dashboard.__file__).with_name("app.py"), default_timeout=60)
         app.switch_page(f"views/{view}.py")

@@ -5,8 +5,8 @@ import pytest
 
 import battlelog
 from battlelog_dashboard import ui
-from battlelog_events import access
-from battlelog_events.store import Store
+from battlelog_events.integrity import tokens
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import lobby, moves
 from battlelog_projections.tournament import streams
 from battlelog_schemas.envelope import encode
@@ -22,11 +22,11 @@ def press(app, label):
 
 def grants(app, data):
     links = [parse_qs(urlsplit(link.proto.url).query) for link in app.get("link_button")]
-    return [access.grant_for(data, link["token"][0]) for link in links]
+    return [tokens.grant_for(data, link["token"][0]) for link in links]
 
 
 def test_the_organiser_opens_a_table_and_gets_a_code_for_each_side(open_view, data):
-    app = open_view("record", access.ORGANISER)
+    app = open_view("record", tokens.ORGANISER)
     press(app, "Open the table")
     assert "a name of their own" in app.error[0].value
     names = ["<script>", "**x**"]
@@ -34,7 +34,7 @@ def test_the_organiser_opens_a_table_and_gets_a_code_for_each_side(open_view, da
         box.input(name)
     press(app, "Open the table")
     (table,) = lobby.waiting(data)
-    assert grants(app, data) == [access.side(table.opened.id, name) for name in names]
+    assert grants(app, data) == [tokens.side(table.opened.id, name) for name in names]
     assert [heading.value for heading in app.subheader] == list(map(ui.plain, names))
     press(app, "Close this table unplayed")
     assert list(lobby.waiting(data)) == []
@@ -45,11 +45,11 @@ def test_a_tournament_table_brings_its_rosters_and_is_linked_to_its_game(open_vi
     event.register("Ash", roster=ROSTERS / "ash-queens.csv")
     event.register("Iron", roster=ROSTERS / "iron-haulers.json")
     event.pair()
-    press(open_view("record", access.ORGANISER), "Open this table")
-    own_page = open_view("my_table", access.player(event.state().id, "Iron"))
+    press(open_view("record", tokens.ORGANISER), "Open this table")
+    own_page = open_view("my_table", tokens.player(event.state().id, "Iron"))
     press(own_page, "Record this game")
     (table,) = lobby.waiting(data)
-    assert grants(own_page, data) == [access.side(table.opened.id, "Iron")]
+    assert grants(own_page, data) == [tokens.side(table.opened.id, "Iron")]
     for side in table.seats:
         lobby.change(data, table.opened.id, lambda now, side=side: lobby.with_crew(now, side, None))
     assert {model.side for model in battlelog.replay(table.opened.id).models.values()} == {"Ash", "Iron"}
@@ -62,7 +62,7 @@ def test_a_tournament_table_brings_its_rosters_and_is_linked_to_its_game(open_vi
 def test_nobody_else_opens_a_table_or_sees_its_codes(open_view, data, role):
     table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
     lobby.create(data, table)
-    grant = access.SPECTATOR if role == "spectator" else access.Grant(role, table.opened.id, "Ash")
+    grant = tokens.SPECTATOR if role == "spectator" else tokens.Grant(role, table.opened.id, "Ash")
     for query in ({}, {"game": table.opened.id}):
         app = open_view("record", grant, **query)
         assert "Only the organiser" in app.warning[0].value

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 import battlelog
 from battlelog_dashboard.site import table_link
-from battlelog_events import access
+from battlelog_events.integrity import tokens
 from battlelog_projections.games import open_game
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.recording import Recording
@@ -28,7 +28,7 @@ def join(server, visit):
 
     def scan(game, side):
         to = table_link(game)
-        link = server.link_for(access.side(game, side), to) if side else server.url + to
+        link = server.link_for(tokens.side(game, side), to) if side else server.url + to
         phones.append(Phone(visit(link, WIDTH, HEIGHT)))
         return phones[-1]
 
@@ -100,7 +100,7 @@ def test_a_whole_game(server, join, visit):
     ash.tap("Log", "Dispute", "Wrong number needed", "Call the referee", "‹ Back")
     iron.catches_up(ash)
     (dispute,) = battlelog.disputes(data=server.folder)
-    referee = visit(server.link_for(access.ORGANISER, f"/referee?game={game}"))
+    referee = visit(server.link_for(tokens.ORGANISER, f"/referee?game={game}"))
     referee.get_by_text("Wrong number needed").first.wait_for()
     referee.close()
     missed = 'Dace shoots Lyra with autogun at 12": hit 2, firepower 1'

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from battlelog_dashboard import markup
 from battlelog_dashboard.markup.case_file import case_file
-from battlelog_pipelines.simulation.playing import play_game
-from battlelog_projections import battles
+from battlelog_pipelines.simulation.games import play_game
+from battlelog_projections import notation_codec
 from battlelog_projections.disputes.proposals import Decision, propose
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game
@@ -31,7 +31,7 @@ def test_a_scene_is_the_replay_and_correcting_a_step_to_itself_changes_nothing(s
         step = review.steps[index]
         assert review.scene(index).after == replay(records, step.last_seq)
         if isinstance(step.marker, ev.Declared):
-            line = battles.step_text(step, review.game.opened)
+            line = notation_codec.step_text(step, review.game.opened)
             proposal = propose(review, Decision("correct", step.last_seq, line))
             assert (proposal.effects(), proposal.overtaken, proposal.corrected.violations) == ([], [], [])
 

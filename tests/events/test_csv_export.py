@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlelog_events import csv_export
+from battlelog_events.formats import csv_export
 
 
 def cells(data):

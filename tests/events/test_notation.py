@@ -7,8 +7,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from battlelog_events.text import fold
-from battlelog_projections import battles
+from battlelog_events.formats.text import fold
+from battlelog_projections import notation_codec
 from battlelog_projections.games import game_from_bytes
 from battlelog_projections.replay.fold import replay
 from battlelog_schemas import events as ev
@@ -141,7 +141,7 @@ def test_take_backs_disputes_rulings_and_effects_survive_an_export():
         "Holt aims\ndetail: casualties\nresult: draw\nruling result by Referee: late\nresult: Iron wins 1-0\n"
     )
     original = game(text)
-    assert game(battles.to_text(original.records)).records == original.records
+    assert game(notation_codec.to_text(original.records)).records == original.records
     assert len(findings(original)) == 1
     assert replay(original.records).winner == "Iron"
 
@@ -149,7 +149,7 @@ def test_take_backs_disputes_rulings_and_effects_survive_an_export():
 def test_outcomes_that_older_rules_derived_are_kept_and_blamed_on_nobody():
     records = game(HEADER + 'Vex shoots Holt with boltgun at 5": hit 6, firepower 1, wound 1').records
     records[-1] = replace(records[-1], event=ev.StatusChanged("Holt", "out of action"), derived="0")
-    again = game(battles.to_text(records))
+    again = game(notation_codec.to_text(records))
     assert replay(again.records).models["Holt"].status == "out of action"
     assert findings(again) == []
 
@@ -179,7 +179,7 @@ def test_any_names_survive_an_export(names):
         text = text.replace(f'"{old}"', f"\0{new}\0")
     text = re.sub("\0(.)\0", lambda found: json.dumps(names[int(found[1])]), text)
     records = [GAME_DECODER.decode(line) for line in text.encode().split(b"\n")]
-    assert replay(game(battles.to_text(records)).records) == replay(records)
+    assert replay(game(notation_codec.to_text(records)).records) == replay(records)
 
 
 @settings(max_examples=80)
@@ -187,4 +187,4 @@ def test_any_names_survive_an_export(names):
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(at, cut, junk):
     with contextlib.suppress(BadInput):
         damaged = game(TEXT[:at] + junk + TEXT[at + cut :])
-        assert game(battles.to_text(damaged.records)).records == damaged.records
+        assert game(notation_codec.to_text(damaged.records)).records == damaged.records

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from battlelog_events import receipts
+from battlelog_events.integrity import receipts
 from battlelog_schemas.errors import BadInput
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from battlelog_events.rosters import read_roster
+from battlelog_events.formats.rosters import read_roster
 from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Weapon, WeaponProfile

@@ -3,8 +3,8 @@ from hashlib import sha256
 import pytest
 import zstandard
 
-from battlelog_events import chain, segments
-from battlelog_events.segments import Damaged, Entry
+from battlelog_events.store import chain, segments
+from battlelog_events.store.segments import Damaged, Entry
 from battlelog_schemas.errors import BadInput
 
 LOGS = {"a": [b'{"n":1}', b'{"n":2}'], "bé": [b'{"n":"x\\ny"}']}

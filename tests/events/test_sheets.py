@@ -7,7 +7,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlelog_events.sheets import Row, find_header, read_rows
+from battlelog_events.formats.spreadsheets import Row, find_header, read_rows
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from battlelog_events import chain
-from battlelog_events.store import Conflict, Store
+from battlelog_events.store import chain
+from battlelog_events.store.sqlite import Conflict, Store
 from battlelog_schemas.errors import BadInput
 from tests.tampering import edit_event, run_unguarded
 

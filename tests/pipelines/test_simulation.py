@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from battlelog_pipelines.simulation.planting import plant
-from battlelog_pipelines.simulation.playing import play_game, play_out
-from battlelog_projections import battles
+from battlelog_pipelines.simulation.fault_injection import plant
+from battlelog_pipelines.simulation.games import play_game, play_out
+from battlelog_projections import notation_codec
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import audit_records
-from battlelog_projections.kernel.auditor import Auditor
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from tests.games import DISPUTED, game
 
@@ -27,7 +27,7 @@ def test_a_simulated_game_audits_clean_in_full_and_survives_the_notation(number)
     records, report = played(number)
     assert (report.violations, report.unchecked, report.coverage) == ([], {}, 1)
     assert report.state.result is not None
-    assert game(battles.to_text(records)).records == records
+    assert game(notation_codec.to_text(records)).records == records
 
 
 @pytest.mark.parametrize("number", range(GAMES))
@@ -53,8 +53,8 @@ def test_simulated_games_look_like_games():
 
 
 def test_bots_play_on_from_a_typed_game_without_positions():
-    auditor = Auditor.after(system_named("necromunda"), game(DISPUTED.read_text()).records)
-    winners = {play_out(auditor.state, auditor.memory, str(seed)).winner for seed in range(20)}
+    auditor = Auditor.after(ruleset_named("necromunda"), game(DISPUTED.read_text()).records)
+    winners = {play_out(auditor.state, auditor.rules_state, str(seed)).winner for seed in range(20)}
     assert winners >= {"Thorns", "Rivets"}
 
 

@@ -7,15 +7,15 @@ import pytest
 from msgspec.structs import replace
 
 import battlelog
-from battlelog_events.notation.play import Line
-from battlelog_events.notation.reading import Battle
-from battlelog_pipelines.simulation.planting import plant
-from battlelog_pipelines.simulation.playing import play_game, play_out
-from battlelog_projections import battles
+from battlelog_events.formats.notation.play import Line
+from battlelog_events.formats.notation.reader import Battle
+from battlelog_pipelines.simulation.fault_injection import plant
+from battlelog_pipelines.simulation.games import play_game, play_out
+from battlelog_projections import notation_codec
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import audit_records, open_game
-from battlelog_projections.kernel.auditor import Auditor
 from battlelog_projections.replay.steps import steps
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from tests.conftest import ROOT
 from tests.games import game
@@ -40,7 +40,7 @@ def test_a_simulated_game_audits_clean_and_survives_the_notation(number):
     records, report = played(number)
     assert (report.violations, faults_of_ours(report), report.state.round) == ([], [], 6)
     assert report.coverage > 0.98
-    assert game(battles.to_text(records)).records == records
+    assert game(notation_codec.to_text(records)).records == records
     assert plant(report, Random(number)).found()
 
 
@@ -74,7 +74,7 @@ THINNINGS = [without_counts, without_distances, without_some_dice, with_unnoted_
 def thinned(records, thin, whim):
     kept = [thin(step, whim) for step in steps(records)[1:]]
     lines = [Line(step.seq, step.marker, step.rolls, step.choices, step.written) for step in kept]
-    return battles.to_records(Battle(records[0].event, lines))[0]
+    return notation_codec.to_records(Battle(records[0].event, lines))[0]
 
 
 @pytest.mark.parametrize("thin", THINNINGS)
@@ -96,8 +96,8 @@ def test_each_typed_mistake_is_found_once():
 
 
 def test_bots_play_on_from_the_middle_of_a_typed_game(data):
-    auditor = Auditor.after(system_named(RULES), open_game(str(CLEAN), data).records[:92])
-    endings = [play_out(auditor.state, auditor.memory, str(seed)) for seed in range(3)]
+    auditor = Auditor.after(ruleset_named(RULES), open_game(str(CLEAN), data).records[:92])
+    endings = [play_out(auditor.state, auditor.rules_state, str(seed)) for seed in range(3)]
     assert all(state.round == 6 and state.result for state in endings)
 
 

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from battlelog_pipelines.simulation.playing import play_game
-from battlelog_projections import battles
+from battlelog_pipelines.simulation.games import play_game
+from battlelog_projections import notation_codec
+from battlelog_projections.audit.auditor import ENGINE_FAULT
 from battlelog_projections.games import audit_game, audit_records
-from battlelog_projections.kernel.auditor import ENGINE_FAULT
 from battlelog_projections.replay.fold import replay
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas import events as ev
 from tests.games import HEADER, findings, game, state
 
@@ -84,7 +84,7 @@ def test_an_ordered_fighter_who_is_the_last_one_ready_still_has_its_own_turn():
 
 def test_a_bug_in_the_rules_accuses_nobody(monkeypatch):
     found = game(f"{HEADER}{SHOT}: hit 1, firepower 1 -> Dace pinned")
-    monkeypatch.setattr(type(system_named("necromunda")), "play", lambda *_: 1 / 0)
+    monkeypatch.setattr(type(ruleset_named("necromunda")), "play", lambda *_: 1 / 0)
     report = audit_game(found)
     assert report.violations == []
     assert [gap.rule for gap in report.unchecked] == [ENGINE_FAULT]
@@ -114,7 +114,7 @@ def _altered(event, number, names):
     return ev.RoundStarted(number)
 
 
-@pytest.mark.parametrize("rules", SYSTEMS)
+@pytest.mark.parametrize("rules", RULESETS)
 @settings(max_examples=12)
 @given(
     st.integers(0, 1),
@@ -140,12 +140,12 @@ def test_deleting_swapping_or_altering_events_never_crashes_the_auditor(rules, n
 
 _FINGERPRINT = """
 import hashlib, sys
-from battlelog_pipelines.simulation.playing import play_game
+from battlelog_pipelines.simulation.games import play_game
 from battlelog_projections.games import audit_records
 from battlelog_projections.replay.fold import replay
-from battlelog_projections.systems import SYSTEMS
+from battlelog_projections.rulesets import RULESETS
 from battlelog_schemas.envelope import encode
-for rules in SYSTEMS:
+for rules in RULESETS:
     for number in range(3):
         records = play_game(rules, str(number))
         print(hashlib.sha256(encode((records, replay(records), audit_records(records).verdict))).hexdigest())
@@ -163,10 +163,10 @@ def test_games_states_and_audits_are_the_same_across_processes_and_hash_seeds():
         for seed in ("1", "2")
     ]
     assert runs[0] == runs[1]
-    assert len(set(runs[0].split())) == 3 * len(SYSTEMS)
+    assert len(set(runs[0].split())) == 3 * len(RULESETS)
 
 
 def test_the_state_after_any_event_is_that_of_the_log_cut_there():
     records = simulated("necromunda", 0)
     for at in range(1, len(records), 37):
-        assert replay(records, at) == replay(game(battles.to_text(records)).records[:at])
+        assert replay(records, at) == replay(game(notation_codec.to_text(records)).records[:at])

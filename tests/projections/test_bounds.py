@@ -5,12 +5,12 @@ import random
 import pytest
 
 import battlelog
-from battlelog_events import jsonl, sheets
-from battlelog_events.access import ORGANISER
-from battlelog_projections import battles
+from battlelog_events.formats import jsonl, spreadsheets
+from battlelog_events.integrity.tokens import ORGANISER
+from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_game, game_from_bytes
 from battlelog_projections.recorder import lobby
-from battlelog_projections.recorder.deciding import decide
+from battlelog_projections.recorder.commands import decide
 from battlelog_projections.recorder.keeper import Keeper
 from battlelog_projections.recorder.moves import Line
 from battlelog_projections.replay.fold import replay
@@ -82,7 +82,7 @@ def test_an_absurd_battle_is_refused(text, message, monkeypatch):
 
 def test_a_spreadsheet_of_endless_rows_is_refused_before_they_are_read():
     with pytest.raises(BadInput, match="1,100,000 rows"):
-        sheets.read_rows(b"name,type" + b"\n" * 2_000_000, "long.csv")
+        spreadsheets.read_rows(b"name,type" + b"\n" * 2_000_000, "long.csv")
 
 
 def test_an_action_that_lacks_too_many_dice_is_unchecked(monkeypatch):
@@ -141,5 +141,5 @@ def test_causes_and_references_may_point_anywhere():
         with contextlib.suppress(BadInput):
             found = game_from_bytes(chained(log), "odd.jsonl")
             assert audit_game(found).state.models == replay(found.records).models
-            followed += bool(battles.to_text(found.records))
+            followed += bool(notation_codec.to_text(found.records))
     assert followed > 30

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import battlelog
-from battlelog_events import jsonl
+from battlelog_events.formats import jsonl
 
 FILES = Path(__file__).parents[1] / "version_1/fixtures/files"
 ROUNDS = 60

@@ -3,8 +3,8 @@
 import pytest
 
 import battlelog
-from battlelog_pipelines.simulation.playing import play_game
-from battlelog_projections import battles
+from battlelog_pipelines.simulation.games import play_game
+from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_records
 from tests.games import EXAMPLES, game
 
@@ -60,4 +60,4 @@ def test_odds_follow_the_tables(tmp_path):
 def test_a_simulated_game_audits_clean_and_survives_the_notation(number):
     records = play_game("inquisitor", f"test {number}")
     assert audit_records(records).violations == []
-    assert game(battles.to_text(records)).records == records
+    assert game(notation_codec.to_text(records)).records == records

@@ -7,15 +7,15 @@ from random import Random
 
 import pytest
 
-from battlelog_pipelines.simulation.planting import plant
-from battlelog_pipelines.simulation.playing import play_game
-from battlelog_projections import battles
+from battlelog_pipelines.simulation.fault_injection import plant
+from battlelog_pipelines.simulation.games import play_game
+from battlelog_projections import notation_codec
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import audit_records, game_from_bytes
-from battlelog_projections.kernel.auditor import Auditor
-from battlelog_projections.kernel.odds import odds
+from battlelog_projections.odds.enumeration import odds
 from battlelog_projections.rules.rogue_trader import charts, points, psionics
 from battlelog_projections.rules.rogue_trader.fighters import Fighter
-from battlelog_projections.rules.rogue_trader.system import SYSTEM
+from battlelog_projections.rules.rogue_trader.ruleset import RULESET
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared
 
@@ -253,8 +253,8 @@ def test_the_battle_at_the_farm(result, right):
 
 def test_the_odds_of_a_shot_that_needs_eight():
     records = game("round 1", ", BS 1): gun", ")", "weapon: gun (long 9, short hit -2, strength 3)").records
-    auditor = Auditor.after(SYSTEM, records)
-    found = odds(SYSTEM, auditor.state, auditor.memory, Declared("shoots", "Ash", "Bo", distance=9))
+    auditor = Auditor.after(RULESET, records)
+    found = odds(RULESET, auditor.state, auditor.rules_state, Declared("shoots", "Ash", "Bo", distance=9))
     assert found.expected["unsaved"] == Fraction(1, 6) * Fraction(2, 6) * Fraction(3, 6)
 
 
@@ -271,5 +271,5 @@ def test_bots_play_clean_games_in_which_a_planted_mistake_is_found(seed):
     records = play_game("rogue-trader", str(seed))
     report = audit_records(records)
     assert (report.violations, bool(report.state.result)) == ([], True)
-    assert game_from_bytes(battles.to_text(records).encode(), "export.battle").records == records
+    assert game_from_bytes(notation_codec.to_text(records).encode(), "export.battle").records == records
     assert plant(report, Random(seed)).found()

@@ -25,13 +25,13 @@ class Example:
     lines: tuple[str, ...]
 
     @property
-    def system(self):
+    def ruleset(self):
         return self.file.parent.name
 
     @property
     def name(self):
         title = f"{self.subject}: {self.kind}" + (f" - {self.note}" if self.note else "")
-        return f"{self.system}/{self.file.name}:{self.line} {title}"
+        return f"{self.ruleset}/{self.file.name}:{self.line} {title}"
 
     @property
     def text(self):
@@ -47,9 +47,9 @@ class Example:
         return [line.partition(f"# {label}:")[2].strip() for line in self.lines if f"# {label}:" in line]
 
 
-def all_examples(system="*"):
+def all_examples(ruleset="*"):
     """Every example, or those of one system's folder."""
-    return [example for file in sorted(FOLDER.glob(f"{system}/*.examples")) for example in read(file)]
+    return [example for file in sorted(FOLDER.glob(f"{ruleset}/*.examples")) for example in read(file)]
 
 
 def read(file):

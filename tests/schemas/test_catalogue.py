@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, load, shelves
+from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, data_files, load
 from battlelog_schemas.forces import Gear, Weapon, WeaponProfile
 
 CATALOGUE = load()
@@ -25,12 +25,12 @@ def test_the_book_has_73_fighter_types_in_13_gangs():
 
 
 def test_the_traits_are_the_64_of_the_index_and_two_more():
-    names = {trait.partition(" (")[0] for trait in shelves.traits()}
+    names = {trait.partition(" (")[0] for trait in data_files.traits()}
     assert len(names - {"Master-Crafted", "Esoteric"}) == 64
 
 
 def test_every_trait_is_a_known_spelling():
-    assert {trait for _, profile in PROFILES for trait in profile.traits} <= set(shelves.traits())
+    assert {trait for _, profile in PROFILES for trait in profile.traits} <= set(data_files.traits())
 
 
 def test_every_entry_has_a_page_or_is_marked_as_outside():
@@ -81,8 +81,8 @@ def test_every_name_and_alias_finds_its_own_entry():
 
 
 def test_no_row_hides_another_with_the_same_key():
-    for files, section in ((shelves.WEAPON_FILES, "weapons"), (shelves.GEAR_FILES, "gear")):
-        keys = [key(name) for file in files for name in shelves.section(file, section)]
+    for files, section in ((data_files.WEAPON_FILES, "weapons"), (data_files.GEAR_FILES, "gear")):
+        keys = [key(name) for file in files for name in data_files.section(file, section)]
         assert len(keys) == len(set(keys))
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from battlelog_events.formats.files import read_club_file
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.errors import BadInput
 
@@ -15,13 +16,13 @@ DOCUMENTED = re.search(
 def club(tmp_path):
     def saved(text, encoding="utf-8"):
         (tmp_path / "catalogue.toml").write_bytes(text.encode(encoding))
-        return load(tmp_path)
+        return load(read_club_file(tmp_path))
 
     return saved
 
 
 def test_without_a_file_the_catalogue_is_the_built_in_one(tmp_path):
-    assert load(tmp_path) is load(tmp_path / "absent") is load()
+    assert load(read_club_file(tmp_path)) is load(read_club_file(tmp_path / "absent")) is load()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -67,7 +68,7 @@ def test_a_choice_in_any_case_and_a_number_in_quotes(club):
 
 
 def test_the_file_is_read_once_and_again_after_an_edit(club, tmp_path):
-    assert club("gear.respirator.cost = 1") is load(tmp_path)
+    assert club("gear.respirator.cost = 1") is load(read_club_file(tmp_path))
     assert club("gear.respirator.cost = 22").gear("respirator").cost == 22
 
 

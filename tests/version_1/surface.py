@@ -12,7 +12,7 @@ import typer
 
 import battlelog
 import battlelog_dashboard
-from battlelog import cli
+from battlelog.cli import main
 from battlelog.server.api import openapi
 from battlelog.server.api.routes import ENDPOINTS
 from battlelog.server.routes import routes
@@ -84,7 +84,7 @@ def _members(kind, seen):
 
 
 def _commands(command=None, path="battlelog"):
-    command = command or typer.main.get_command(cli.application(list(cli.COMMANDS)))
+    command = command or typer.main.get_command(main.application(list(main.COMMANDS)))
     yield f"command {path}"
     arguments = [each for each in command.params if each.param_type_name == "argument"]
     for each in command.params:

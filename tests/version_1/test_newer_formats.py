@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from battlelog_events import jsonl
+from battlelog_events.formats import jsonl
 
 FIXTURES = Path(__file__).with_name("fixtures")
 

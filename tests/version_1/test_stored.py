@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import battlelog
-from battlelog_events import access, receipts
-from battlelog_events.store import Store
+from battlelog_events.integrity import receipts, tokens
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import lobby, moves
-from battlelog_projections.recorder.deciding import decide
+from battlelog_projections.recorder.commands import decide
 from battlelog_projections.recorder.keeper import Keeper
 from tests.stranger import verify_log
 from tests.version_1 import readings
@@ -101,8 +101,8 @@ def test_a_tournaments_files_give_its_standings(cli, tmp_path):
 
 def test_a_game_in_play_goes_on_with_its_token(club):
     game = GAMES["recorded"]["id"]
-    side = access.grant_for(club, "an-example-and-no-secret")
-    assert side == access.side(game, "Ash")
+    side = tokens.grant_for(club, "an-example-and-no-secret")
+    assert side == tokens.side(game, "Ash")
     keeper = Keeper(club)
     length = keeper.length(game)
     for key, repeated in (("tap 3", True), ("new", False)):

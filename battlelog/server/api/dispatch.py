@@ -14,9 +14,8 @@ from starlette.responses import Response
 from battlelog.server.api.endpoint import Call, Endpoint, Following, Problem
 from battlelog.server.api.throttle import Throttle
 from battlelog_dashboard.site import TOKEN_COOKIES, Site
-from battlelog_events import access
-from battlelog_events.access import ORGANISER, SPECTATOR, Grant
-from battlelog_events.store import Conflict
+from battlelog_events.integrity.tokens import ORGANISER, SPECTATOR, Grant, grant_for
+from battlelog_events.store.sqlite import Conflict
 from battlelog_projections.recorder.draft import NotYours
 from battlelog_projections.recorder.keeper import Keeper, NoSuchGame, StoreFailed
 from battlelog_schemas.errors import BadInput
@@ -87,7 +86,7 @@ class Dispatcher:
         return result
 
     def _admitted(self, endpoint: Endpoint, tokens: list[str], game: str) -> Grant:
-        held = [access.grant_for(self.site.folder, token) for token in tokens]
+        held = [grant_for(self.site.folder, token) for token in tokens]
         own = (grant for grant in held if grant == ORGANISER or (grant.role, grant.stream) == ("side", game))
         grant = next(own, SPECTATOR)
         if endpoint.audience == "organiser" and ORGANISER in held:

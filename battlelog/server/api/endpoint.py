@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct
 
 from battlelog_dashboard.site import Site
-from battlelog_events.access import Grant
+from battlelog_events.integrity.tokens import Grant
 from battlelog_projections.recorder.keeper import Keeper
 
 T = TypeVar("T")

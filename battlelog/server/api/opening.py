@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from battlelog.server.api.endpoint import Call, Nothing
 from battlelog_dashboard.site import table_link
-from battlelog_events import access
-from battlelog_events.access import ORGANISER, Grant
-from battlelog_events.rosters import read_roster
+from battlelog_events.formats.rosters import read_roster
+from battlelog_events.integrity import tokens
+from battlelog_events.integrity.tokens import ORGANISER, Grant
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.draft import NotYours
 from battlelog_projections.recorder.lobby import Lobby, Seat
@@ -65,7 +65,7 @@ def open_game(call: Call[NewGame]) -> Opened:
     lobby.open_game(folder, replace(lobby.parse_header(call.given.battle, folder).opened, id=game))
     recording = call.keeper.recording(game)
     tokens = {
-        side.name: access.issue(folder, access.side(game, side.name)) for side in recording.opened.sides
+        side.name: tokens.issue(folder, tokens.side(game, side.name)) for side in recording.opened.sides
     }
     links = {side: call.site.join_link(token, table_link(game)) for side, token in tokens.items()}
     return Opened(game, recording.seq, tokens, links)
@@ -102,7 +102,7 @@ def pick_crew(call: Call[CrewChoice]) -> Waiting:
 
 
 def _may_pick(call: Call[Any], side: str) -> bool:
-    return call.grant in (ORGANISER, access.side(call.game, side))
+    return call.grant in (ORGANISER, tokens.side(call.game, side))
 
 
 def _pick(call: Call[RosterChoice] | Call[CrewChoice], decide: Callable[[Lobby], Lobby]) -> Waiting:

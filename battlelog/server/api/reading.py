@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from battlelog import checking, storing
+from battlelog.app import audit, games
 from battlelog.server.api.endpoint import Call, Following, Nothing
 from battlelog_projections.replay.fold import replay
 from battlelog_schemas.envelope import GameRecord
@@ -22,9 +22,9 @@ class Moment(Struct, frozen=True):
     at: Annotated[int, Meta(ge=1, description="An event's number. Without it, the last.")] | None = None
 
 
-def list_games(call: Call[Nothing]) -> list[storing.Listed]:
+def list_games(call: Call[Nothing]) -> list[games.Listed]:
     """List the stored games."""
-    return storing.games(data=call.site.folder)
+    return games.games(data=call.site.folder)
 
 
 def read_events(call: Call[Following]) -> Events:
@@ -33,16 +33,16 @@ def read_events(call: Call[Following]) -> Events:
     return Events(recording.seq, list(recording.records[call.given.after :]))
 
 
-def read_state(call: Call[Moment]) -> checking.Replay:
+def read_state(call: Call[Moment]) -> audit.Replay:
     """The state of every model, as `battlelog replay --json` gives it."""
     recording, at = call.keeper.recording(call.game), call.given.at
     if at is None:
-        return checking.state_as_replay(recording.state, recording.seq)
+        return audit.state_as_replay(recording.state, recording.seq)
     if at > recording.seq:
         raise BadInput(f"there is no event {at}: the game has events 1 to {recording.seq}.")
-    return checking.state_as_replay(replay(recording.records, at), at)
+    return audit.state_as_replay(replay(recording.records, at), at)
 
 
-def read_audit(call: Call[Nothing]) -> checking.Audit:
+def read_audit(call: Call[Nothing]) -> audit.Audit:
     """The rules' verdict so far, as `battlelog audit --json` gives it."""
-    return checking.report_as_audit(call.keeper.recording(call.game).report)
+    return audit.report_as_audit(call.keeper.recording(call.game).report)

@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from battlelog import checking, safekeeping
+from battlelog.app import audit, backup
 from battlelog.server.api.endpoint import Call, Following, Nothing
-from battlelog_events.access import Grant
-from battlelog_projections.recorder.deciding import decide
+from battlelog_events.integrity.tokens import Grant
+from battlelog_projections.recorder.commands import decide
 from battlelog_projections.recorder.forms import Forms, forms_of
 from battlelog_projections.recorder.moves import Move
 from battlelog_projections.recorder.recording import Recording
@@ -22,7 +22,7 @@ class Screen(View, frozen=True):
     you: Grant
     may_undo: bool
     must_answer: bool
-    state: checking.Replay
+    state: audit.Replay
 
 
 class Append(Struct, frozen=True, forbid_unknown_fields=True):
@@ -72,7 +72,7 @@ def append(call: Call[Append]) -> Appended:
 def read_receipt(call: Call[Nothing]) -> Receipt:
     """A signed receipt for the log so far."""
     call.keeper.recording(call.game)
-    receipt = safekeeping.receipt(call.game, data=call.site.folder)
+    receipt = backup.receipt(call.game, data=call.site.folder)
     return Receipt(receipt.events, receipt.code, receipt.signed, receipt.qr_data_uri())
 
 
@@ -83,5 +83,5 @@ def _screen(recording: Recording, you: Grant) -> Screen:
         you=you,
         may_undo=bool(view.undo and view.undo.is_free_for(you)),
         must_answer=bool(view.undo and view.undo.awaits(you)),
-        state=checking.state_as_replay(recording.state, recording.seq),
+        state=audit.state_as_replay(recording.state, recording.seq),
     )

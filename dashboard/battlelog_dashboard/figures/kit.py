@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from battlelog.reports import display_tables, summaries
 from battlelog_dashboard import roles
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Bar, Span
 from battlelog_dashboard.figures.scope import Scope
 from battlelog_dashboard.site import data_folder
-from battlelog_pipelines.statistics import answers, readable
 from battlelog_pipelines.statistics.casualties import MOST_ATTACKS, against_the_odds
 from battlelog_pipelines.statistics.kit import KitStats, Use, kit_stats, use_of
 from battlelog_pipelines.statistics.selection import Kind
-from battlelog_projections.systems import vocabulary_of
+from battlelog_projections.rulesets import vocabulary_of
 
 
 def show(scope: Scope, kind: Kind, noun: str) -> None:
@@ -43,10 +43,10 @@ def show(scope: Scope, kind: Kind, noun: str) -> None:
 
 
 def _winning(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
-    scope.answer(answers.about_kit(kit, noun))
+    scope.answer(summaries.about_kit(kit, noun))
     force = vocabulary_of(kit[0].rules).force
     spans = [
-        Span(row.name, *effect, row.unmatched_games) for row in kit if (effect := answers.effect_of(row))
+        Span(row.name, *effect, row.unmatched_games) for row in kit if (effect := summaries.effect_of(row))
     ]
     charts.intervals(
         sorted(spans, key=lambda span: -span.value),
@@ -56,7 +56,7 @@ def _winning(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
         style="+.0%",
     )
     ordered = sorted(kit, key=lambda row: (row.too_few, -(row.effect or 0), row.name))
-    tables.show(readable.winning(ordered, noun.capitalize()), ordered, f"{noun}s", scope)
+    tables.show(display_tables.winning(ordered, noun.capitalize()), ordered, f"{noun}s", scope)
     st.caption(
         "The raw win rate also reflects who brought it. About one interval in twenty misses the truth, so in "
         "a long table a few will leave out zero by chance."
@@ -64,9 +64,9 @@ def _winning(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
 
 
 def _use(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
-    scope.answer(answers.about_use(kit))
+    scope.answer(summaries.about_use(kit))
     _chart_of_harm(kit, f"by each {noun}, the most used first")
-    tables.show(readable.use(kit, noun.capitalize()), kit, f"{noun}s", scope)
+    tables.show(display_tables.use(kit, noun.capitalize()), kit, f"{noun}s", scope)
     st.caption(
         "In brackets is the exact expectation of the rolls that were made. It needs attacks whose dice were "
         "logged. Later harm, such as a fire's, counts for the attack that caused it, and flight for none."
@@ -74,12 +74,12 @@ def _use(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
 
 
 def _worth(scope: Scope, kit: Sequence[KitStats], noun: str) -> None:
-    scope.answer(answers.about_worth(kit, noun))
-    spans = [Span(row.name, *value, row.games_logged) for row in kit if (value := answers.value_of(row))]
+    scope.answer(summaries.about_worth(kit, noun))
+    spans = [Span(row.name, *value, row.games_logged) for row in kit if (value := summaries.value_of(row))]
     spans.sort(key=lambda span: -span.value)
     unit = "Out of Action a game, for each 100 of cost"
     charts.intervals(spans, f"What each {noun} takes out for its cost", unit, even=0, style=".1f")
-    tables.show(readable.worth(kit, noun.capitalize()), kit, f"{noun}s", scope)
+    tables.show(display_tables.worth(kit, noun.capitalize()), kit, f"{noun}s", scope)
     st.caption(
         "A weapon's cost leaves out the fighter who carries it, which flatters cheap ones. A skill takes its "
         "fighter's cost. Running dry is a share of the attacks whose dice were logged."
@@ -97,7 +97,7 @@ def _breakdown(scope: Scope, kind: Kind, name: str) -> None:
     for tab, (label, parts) in zip(st.tabs(["By range", "By target"]), splits.items(), strict=True):
         with tab:
             _chart_of_harm(parts, f"by {label.lower()}: {name}")
-            tables.show(readable.use(parts, label), parts, f"by-{label.lower()}", scope)
+            tables.show(display_tables.use(parts, label), parts, f"by-{label.lower()}", scope)
 
 
 def _casualties(scope: Scope, kind: Kind, name: str) -> None:
@@ -105,7 +105,7 @@ def _casualties(scope: Scope, kind: Kind, name: str) -> None:
     if not rows:
         st.caption("No attack with it has a full record of its dice here.")
         return
-    tables.show(readable.casualties(rows), rows, "casualties", scope)
+    tables.show(display_tables.casualties(rows), rows, "casualties", scope)
     st.caption(
         f"Up to {MOST_ATTACKS} of its latest actions, each worked out on every face of every die, with the "
         "expectation in brackets. Only what happened to the target in that action counts, by any weapon."
@@ -113,7 +113,7 @@ def _casualties(scope: Scope, kind: Kind, name: str) -> None:
 
 
 def _chart_of_harm(uses: Sequence[Use], split: str) -> None:
-    wounding = all(readable.rolls_to_wound(use.rules) for use in uses)
+    wounding = all(display_tables.rolls_to_wound(use.rules) for use in uses)
     bars = [
         Bar(use.part or use.name, use.unsaved_wounds, use.expected_unsaved)
         if wounding

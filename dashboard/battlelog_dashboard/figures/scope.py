@@ -10,12 +10,12 @@ import msgspec
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from battlelog.reports import summaries
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder
-from battlelog_pipelines.statistics import answers
 from battlelog_pipelines.statistics.selection import Choices, Selection, choices
 from battlelog_pipelines.warehouse import Warehouse, freshness, version
-from battlelog_projections.systems import title_of
+from battlelog_projections.rulesets import title_of
 from battlelog_schemas.errors import BadInput
 
 P = ParamSpec("P")
@@ -81,7 +81,7 @@ def begin(title: str) -> Scope:
 def show_freshness() -> bool:
     """Say when the figures were built, and offer to refresh them. True if they are out of date."""
     state = freshness(data_folder())
-    missing = answers.about_freshness(state)
+    missing = summaries.about_freshness(state)
     built = f"Figures built {state.built_at.astimezone():%d %b %Y, %H:%M}." if state.built_at else ""
     if missing is None:
         st.caption(f"{built} They are up to date." if built else "")

@@ -8,10 +8,10 @@ import msgspec
 import pyarrow as pa
 import streamlit as st
 
+from battlelog.reports.display_tables import Rows
 from battlelog_dashboard.figures.scope import Scope
 from battlelog_dashboard.site import game_link
 from battlelog_pipelines.statistics import downloads
-from battlelog_pipelines.statistics.readable import Rows
 from battlelog_pipelines.statistics.selection import Kind, games_behind
 
 _ROWS_WITHOUT_SCROLLING = 16

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from battlelog_dashboard.markup import figures
-from battlelog_projections.replay import account
+from battlelog_projections.replay import describe
 
 _HERE = Path(__file__).parent
 
@@ -20,8 +20,8 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"account": account, "figures": figures}
-    templates.filters["tell"] = account.tell
+    templates.globals |= {"describe": describe, "figures": figures}
+    templates.filters["tell"] = describe.describe_event
     return templates
 
 

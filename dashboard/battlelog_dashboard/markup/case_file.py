@@ -3,7 +3,7 @@
 import base64
 
 from battlelog_dashboard import markup
-from battlelog_events import jsonl
+from battlelog_events.formats import jsonl
 from battlelog_projections.disputes.cases import concerned, first_of_interest, proceedings, subject_of
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.recorder.evidence import examine

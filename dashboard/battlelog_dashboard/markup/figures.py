@@ -6,12 +6,12 @@ from typing import Literal
 from msgspec import Struct
 
 from battlelog_dashboard.theme import BLUE, GREEN, GREY, ORANGE, PALETTE, VERMILION
+from battlelog_projections.audit.report import RollReport
 from battlelog_projections.disputes.cases import concerned
 from battlelog_projections.disputes.review import Review, Scene
-from battlelog_projections.kernel.report import Throw
 from battlelog_projections.replay.state import GameState, Piece, starting_wounds
 from battlelog_projections.replay.steps import Step
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.forces import Board, Model, Stat
 from battlelog_schemas.vocabulary import D6
@@ -61,11 +61,11 @@ def actor_colour(state: GameState, step: Step) -> str:
 
 
 def distances(state: GameState) -> str:
-    return system_named(state.opened.rules).vocabulary.distances
+    return ruleset_named(state.opened.rules).vocabulary.distances
 
 
 def card(review: Review, state: GameState, name: str, earlier: GameState) -> Card:
-    vocabulary, model, piece = review.system.vocabulary, state.profiles[name], state.models[name]
+    vocabulary, model, piece = review.ruleset.vocabulary, state.profiles[name], state.models[name]
     tone: Literal["active", "other", "down", "gone"] = "active" if piece.status == "active" else "other"
     tone = "gone" if piece.status in vocabulary.gone else "down" if piece.status in vocabulary.down else tone
     profile = {key: _stat(value, key in vocabulary.rolled_against) for key, value in model.profile.items()}
@@ -85,7 +85,7 @@ def units_of(state: GameState, side: str) -> dict[str | None, list[str]]:
     return units
 
 
-def pips(throw: Throw, face: ev.Face) -> tuple[int, ...]:
+def pips(throw: RollReport, face: ev.Face) -> tuple[int, ...]:
     """Which of nine cells hold a pip. A face with none is written out."""
     return _PIPS.get(face, ()) if throw.die == D6 and isinstance(face, int) else ()
 

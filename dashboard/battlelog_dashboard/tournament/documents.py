@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import jinja2
 import segno
 
-from battlelog_projections.tournament.exporting import shown
+from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.standings import Scoresheet, points_for
 from battlelog_projections.tournament.state import Table, Tournament
 

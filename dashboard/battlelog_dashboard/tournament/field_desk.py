@@ -7,9 +7,9 @@ import streamlit as st
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder, site
 from battlelog_dashboard.tournament import documents, parts
-from battlelog_events.rosters import read_roster
-from battlelog_projections.tournament import codes, names, registering
-from battlelog_projections.tournament.exporting import players_grid
+from battlelog_events.formats.rosters import read_roster
+from battlelog_projections.tournament import codes, names, player_commands
+from battlelog_projections.tournament.export import players_grid
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.roster import Roster
 
@@ -22,14 +22,16 @@ def show(tournament: Tournament) -> None:
         if details := _details_form(f"register {tournament.id} {len(tournament.players)}", None, "Register"):
             name = details[0]
             parts.organise(
-                tournament, lambda now: registering.register(now, [name], *details[1:]), f"Registered {name}."
+                tournament,
+                lambda now: player_commands.register(now, [name], *details[1:]),
+                f"Registered {name}.",
             )
     with st.expander("Register several at once"), st.form(f"several {len(tournament.players)}", border=False):
         listed = st.text_area("Names, one on each line")
         if st.form_submit_button("Register them all"):
             newcomers = [line for line in listed.splitlines() if line.strip()]
-            parts.organise(tournament, lambda now: registering.register(now, newcomers))
-    parts.warn(registering.advice(tournament))
+            parts.organise(tournament, lambda now: player_commands.register(now, newcomers))
+    parts.warn(player_commands.advice(tournament))
     parts.grid(*players_grid(tournament))
     if not tournament.players:
         return
@@ -60,26 +62,26 @@ def _details_form(key: str, player: Player | None, action: str) -> Details | Non
 def _manage(tournament: Tournament, player: Player) -> None:
     name = player.name
     if player.dropped and st.button("Readmit", icon=":material/person_add:"):
-        parts.organise(tournament, lambda now: registering.readmit(now, name), f"{name} is back.")
+        parts.organise(tournament, lambda now: player_commands.readmit(now, name), f"{name} is back.")
     if not player.dropped and st.button("Drop from the event", icon=":material/person_remove:"):
-        parts.organise(tournament, lambda now: registering.drop(now, name), f"{name} has dropped.")
+        parts.organise(tournament, lambda now: player_commands.drop(now, name), f"{name} has dropped.")
     with st.expander("Personal code"):
         _one_code(tournament, name)
     with st.expander("Details"), ui.explained():
         if details := _details_form(f"amend {tournament.id} {player}", player, "Save details"):
-            parts.organise(tournament, lambda now: registering.amend(now, name, *details), "Saved.")
+            parts.organise(tournament, lambda now: player_commands.amend(now, name, *details), "Saved.")
     if tournament.pack.bonuses:
         with st.expander("Bonuses and penalties"):
             bonus = st.selectbox("Bonus", list(tournament.pack.bonuses))
             for label, times in (("Award it", 1), ("Take it back", -1)):
                 if st.button(label):
-                    award = partial(registering.award, name=name, bonus=bonus, times=times)
+                    award = partial(player_commands.award, name=name, bonus=bonus, times=times)
                     parts.organise(tournament, award, "Done.")
     with st.expander("The same person as another name"):
         others = [other for other in tournament.players.values() if other is not player]
         into = parts.choose_player("The name to keep", others, f"merge {tournament.id} {player.number}")
         if st.button("Merge them, for good", disabled=into is None) and into:
-            parts.organise(tournament, lambda now: registering.merge(now, name, into.name), "Merged.")
+            parts.organise(tournament, lambda now: player_commands.merge(now, name, into.name), "Merged.")
 
 
 def _own_link(tournament: Tournament, name: str) -> str:
@@ -123,4 +125,4 @@ def _respell_gang(tournament: Tournament) -> None:
     with st.form(f"respell {tournament.id}", border=False):
         gang, to = st.selectbox("As it is spelt", names.gangs(tournament)), st.text_input("As it should be")
         if st.form_submit_button("Respell") and gang:
-            parts.organise(tournament, lambda now: registering.rename_gang(now, gang, to), "Respelt.")
+            parts.organise(tournament, lambda now: player_commands.rename_gang(now, gang, to), "Respelt.")

@@ -9,13 +9,13 @@ import streamlit as st
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder
 from battlelog_dashboard.tournament import documents, parts
-from battlelog_events.results.cells import DateOrder
-from battlelog_events.results.pack import pack_from, read_pack, write_pack
-from battlelog_events.store import Store
+from battlelog_events.formats.results.cells import DateOrder
+from battlelog_events.formats.results.pack import pack_from, read_pack, write_pack
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.tournaments.report import statistics
-from battlelog_projections.systems import SYSTEMS
-from battlelog_projections.tournament import exporting, importing, registering, streams
-from battlelog_projections.tournament.parsed import results_from_bytes
+from battlelog_projections.rulesets import RULESETS
+from battlelog_projections.tournament import export, importing, player_commands, streams
+from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.standings import points_for
 from battlelog_projections.tournament.state import Outcome, Tournament, tidy
 from battlelog_schemas.errors import BadInput
@@ -28,10 +28,13 @@ def new_event() -> None:
     with st.form("new tournament", border=False), ui.explained():
         name = st.text_input("Name of the event")
         date = st.date_input("Date", datetime.date.today())
-        rules = st.selectbox("Rules", list(SYSTEMS), accept_new_options=True)
+        rules = st.selectbox("Rules", list(RULESETS), accept_new_options=True)
         st.caption("It starts as a Swiss event scored 3/1/0. Change that under Pack.")
         if st.form_submit_button("Open the event", type="primary"):
-            by, opened = str(roles.require()), registering.opening(name, Pack(rules=rules), date.isoformat())
+            by, opened = (
+                str(roles.require()),
+                player_commands.opening(name, Pack(rules=rules), date.isoformat()),
+            )
             with Store(data_folder()) as store:
                 parts.remember(streams.open_new(store, opened, by).id)
             st.rerun()
@@ -40,7 +43,7 @@ def new_event() -> None:
 def past_results() -> None:
     with st.form("past results", border=False), ui.explained():
         upload = st.file_uploader("A CSV or Excel file with the columns player, opponent and result")
-        rules = st.selectbox("Rules, if the file names none", list(SYSTEMS), None, accept_new_options=True)
+        rules = st.selectbox("Rules, if the file names none", list(RULESETS), None, accept_new_options=True)
         dates = st.selectbox("In a date like 01/02/2024", get_args(DateOrder), None, placeholder="Ask me")
         if st.form_submit_button("Import") and upload:
             roles.require()
@@ -57,12 +60,12 @@ def pack(tournament: Tournament) -> None:
         fields = _scoring_fields(tournament.pack) | _play_fields(tournament.pack)
         if st.form_submit_button("Save the pack", type="primary"):
             fields |= {name: _named_values(str(fields[name])) for name in ("bonuses", "settings")}
-            parts.organise(tournament, partial(registering.change_pack, pack=pack_from(fields)), "Saved.")
+            parts.organise(tournament, partial(player_commands.change_pack, pack=pack_from(fields)), "Saved.")
     st.download_button("Download the pack", write_pack(tournament.pack), "pack.toml", on_click="ignore")
     upload = st.file_uploader("Or use a pack file", key=f"pack file {tournament.id} {tournament.events}")
     if upload and st.button("Use this pack"):
         read = read_pack(upload.getvalue(), upload.name)
-        parts.organise(tournament, partial(registering.change_pack, pack=read), "Saved.")
+        parts.organise(tournament, partial(player_commands.change_pack, pack=read), "Saved.")
 
 
 def _amount(label: str, value: float | None, placeholder: str = "") -> float | None:
@@ -138,6 +141,6 @@ def exports(tournament: Tournament) -> None:
     st.caption("None of these holds anyone's personal code.")
     offer = partial(st.download_button, on_click="ignore", icon=":material/download:")
     offer("A web page to publish", page, "tournament.html", "text/html")
-    offer("Results as CSV", partial(exporting.results_csv, tournament), "results.csv", "text/csv")
-    offer("Results and standings for Excel", partial(exporting.results_xlsx, tournament), "results.xlsx")
+    offer("Results as CSV", partial(export.results_csv, tournament), "results.csv", "text/csv")
+    offer("Results and standings for Excel", partial(export.results_xlsx, tournament), "results.xlsx")
     offer("The whole log", log, "tournament.jsonl")

@@ -7,10 +7,10 @@ import streamlit as st
 
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder
-from battlelog_events.store import Store
-from battlelog_events.text import unique_names
+from battlelog_events.formats.text import unique_names
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament import codes, streams
-from battlelog_projections.tournament.exporting import shown
+from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Tournament
 

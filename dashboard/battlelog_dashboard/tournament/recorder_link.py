@@ -4,7 +4,7 @@ import streamlit as st
 
 from battlelog_dashboard import ui
 from battlelog_dashboard.site import data_folder, site, table_link
-from battlelog_events import access
+from battlelog_events.integrity import tokens
 from battlelog_projections.recorder.event_tables import game_at
 from battlelog_projections.tournament.state import Player, Table, Tournament
 
@@ -16,6 +16,6 @@ def offer_recorder(tournament: Tournament, table: Table, player: Player) -> None
         return
     with ui.explained():
         game, sides = game_at(data_folder(), tournament, table)
-        token = access.issue(data_folder(), access.side(game, sides[table.players.index(player)]))
+        token = tokens.issue(data_folder(), tokens.side(game, sides[table.players.index(player)]))
         link = site().join_link(token, table_link(game))
         st.link_button("Open the recorder", link, type="primary", width="stretch")

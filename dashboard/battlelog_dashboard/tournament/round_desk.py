@@ -9,9 +9,9 @@ from battlelog_dashboard import ui
 from battlelog_dashboard.site import data_folder
 from battlelog_dashboard.tournament import documents, parts
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
-from battlelog_events.store import Store
-from battlelog_projections.tournament import entering, linking, seating
-from battlelog_projections.tournament.exporting import effect_grid, tables_grid
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.tournament import game_links, result_commands, round_commands
+from battlelog_projections.tournament.export import effect_grid, tables_grid
 from battlelog_projections.tournament.state import Table, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import TournamentEvent
@@ -22,7 +22,7 @@ _LOOK_AGAIN_SECONDS = 5
 def at_table(
     tournament: Tournament, table: Table, decide: Callable[[Table], Sequence[TournamentEvent]], news: str
 ) -> None:
-    parts.organise(tournament, lambda now: decide(entering.still(now, table)), news)
+    parts.organise(tournament, lambda now: decide(result_commands.still(now, table)), news)
 
 
 def show(tournament: Tournament) -> None:
@@ -32,7 +32,7 @@ def show(tournament: Tournament) -> None:
         scenario = f": {tables[0].scenario}" if tables[0].scenario else ""
         st.subheader(ui.plain(tables[0].round_title + scenario), anchor=False)
         _live_tables(tournament.id, len(waiting))
-        parts.warn(seating.warnings(tournament))
+        parts.warn(round_commands.warnings(tournament))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _next_steps(tournament, waiting)
     if waiting:
@@ -54,7 +54,7 @@ def _live_tables(stream: str, waiting: int) -> None:
 
 
 def _next_steps(tournament: Tournament, waiting: list[Table]) -> None:
-    step, key = seating.next_step(tournament), f"{tournament.id} {tournament.round}"
+    step, key = round_commands.next_step(tournament), f"{tournament.id} {tournament.round}"
 
     def button(name: str, label: str) -> bool:
         return st.button(label, key=f"{name} {key}", type="primary" if step == name else "secondary")
@@ -68,14 +68,14 @@ def _next_steps(tournament: Tournament, waiting: list[Table]) -> None:
     if waiting:
         return
     if button("pair", f"Pair round {tournament.round + 1}"):
-        parts.organise(tournament, seating.pair)
+        parts.organise(tournament, round_commands.pair)
     if tournament.rounds and not tournament.in_cut:
         with st.popover("Top cut", type="primary" if step == "cut" else "secondary"):
             size = st.number_input("Players in the cut", 2, value=tournament.pack.top_cut or 4)
             if button("cut", "Make the cut"):
-                parts.organise(tournament, partial(seating.cut, size=size))
+                parts.organise(tournament, partial(round_commands.cut, size=size))
     if tournament.rounds and not tournament.finished and button("finish", "Finish the event"):
-        parts.organise(tournament, seating.finish, "The event is finished.")
+        parts.organise(tournament, round_commands.finish, "The event is finished.")
     if tournament.finished:
         st.page_link("views/standings.py", label="See the podium", icon=":material/trophy:")
 
@@ -96,7 +96,12 @@ def _enter(tournament: Tournament, waiting: list[Table]) -> None:
         fields = ResultFields(table, f"enter {tournament.id}", reported, organiser=True)
         if st.form_submit_button("Save the result", type="primary"):
             result = fields.result()
-            at_table(tournament, table, partial(entering.record, result=result), f"{table.describe(result)}.")
+            at_table(
+                tournament,
+                table,
+                partial(result_commands.record, result=result),
+                f"{table.describe(result)}.",
+            )
 
 
 def _reseat(tournament: Tournament) -> None:
@@ -105,19 +110,23 @@ def _reseat(tournament: Tournament) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         other = parts.choose_player("Swap places with", players, f"swapped {key}")
         if st.button("Swap", disabled=not (one and other)) and one and other:
-            parts.organise(tournament, lambda now: seating.swap(now, one.name, other.name), "Swapped.")
+            parts.organise(tournament, lambda now: round_commands.swap(now, one.name, other.name), "Swapped.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         free = [table for table in tournament.tables(tournament.round) if not table.result]
         table = _choose_table("Or join a bye, or a game as a third gang", free, f"joined {key}", None)
         if st.button("Seat them there", disabled=not (one and table)) and one and table:
-            parts.organise(tournament, lambda now: seating.move(now, one.name, table.number), "Seated.")
+            parts.organise(
+                tournament, lambda now: round_commands.move(now, one.name, table.number), "Seated."
+            )
     with st.container(horizontal=True):
         if st.button("Give them a bye", disabled=not one) and one:
-            parts.organise(tournament, lambda now: seating.move(now, one.name, None), "They have a bye.")
+            parts.organise(
+                tournament, lambda now: round_commands.move(now, one.name, None), "They have a bye."
+            )
         if st.button("Take back this round", key=f"unpair {key}"):
-            parts.organise(tournament, seating.unpair, "The round was taken back.")
+            parts.organise(tournament, round_commands.unpair, "The round was taken back.")
         if st.button("Pair the next round without waiting", key=f"early {key}"):
-            parts.organise(tournament, partial(seating.pair, early=True))
+            parts.organise(tournament, partial(round_commands.pair, early=True))
 
 
 def _links(tournament: Tournament) -> None:
@@ -125,21 +134,23 @@ def _links(tournament: Tournament) -> None:
     with Store(data_folder(), create=False) as store:
         if st.button("Link the games that name this event"):
             parts.organise(
-                tournament, partial(linking.link_by_name, store=store), "Linked all that match a table."
+                tournament, partial(game_links.link_by_name, store=store), "Linked all that match a table."
             )
     games = [table for table in tournament.tables() if not table.bye]
     table = _choose_table("Or choose a table", games, f"linking {tournament.id}", None)
     if table and table.link and table.link.game:
         ui.link_to_game("Its game", table.link.game)
         if st.button("Unlink it"):
-            at_table(tournament, table, linking.unlink, "Unlinked.")
+            at_table(tournament, table, game_links.unlink, "Unlinked.")
     elif table:
         reference = st.text_input("The stored game's label or id")
         if st.button("Link it", disabled=not reference):
             with ui.explained(), Store(data_folder(), create=False) as store:
-                game = linking.stored_opening(store, reference)
+                game = game_links.stored_opening(store, reference)
                 parts.organise(
-                    tournament, lambda now: linking.link(now, entering.still(now, table), game), "Linked."
+                    tournament,
+                    lambda now: game_links.link(now, result_commands.still(now, table), game),
+                    "Linked.",
                 )
 
 
@@ -152,7 +163,7 @@ def corrections(tournament: Tournament) -> None:
     st.text(f"It stands as: {table.describe(table.result)}. {table.note or ''}")
     try:
         result = ResultFields(table, key, table.result, organiser=True).result()
-        shifts = entering.effect(tournament, entering.correct(table, result, "a preview"))
+        shifts = result_commands.effect(tournament, result_commands.correct(table, result, "a preview"))
     except BadInput as error:
         st.info(ui.plain(error.cause[:1].upper() + error.cause[1:]))
         return
@@ -164,4 +175,9 @@ def corrections(tournament: Tournament) -> None:
     with st.form(f"{key} reason", border=False):
         reason = st.text_input("Reason: it is kept in the log, and published")
         if st.form_submit_button("Correct the result", type="primary"):
-            at_table(tournament, table, partial(entering.correct, result=result, reason=reason), "Corrected.")
+            at_table(
+                tournament,
+                table,
+                partial(result_commands.correct, result=result, reason=reason),
+                "Corrected.",
+            )

@@ -5,7 +5,8 @@ import streamlit as st
 from battlelog_dashboard import ui
 from battlelog_dashboard.game_index import review_of
 from battlelog_dashboard.site import data_folder
-from battlelog_projections.disputes.comparing import Difference, compare
+from battlelog_events.formats.files import read_club_file
+from battlelog_projections.disputes.comparison import Difference, compare
 from battlelog_projections.games import Game, game_from_bytes
 
 
@@ -15,7 +16,7 @@ def chosen_game(title: str, key: str) -> Game | None:
     file = st.file_uploader("Or a battle file or an event log", key=f"{key}-file")
     with ui.explained():
         if file:
-            return game_from_bytes(file.getvalue(), file.name, data_folder())
+            return game_from_bytes(file.getvalue(), file.name, read_club_file(data_folder()))
         if stored:
             return review_of(data_folder(), stored).game
     return None

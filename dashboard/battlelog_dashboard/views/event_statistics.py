@@ -10,7 +10,7 @@ from battlelog_dashboard.figures.scope import show_freshness
 from battlelog_dashboard.site import data_folder
 from battlelog_dashboard.theme import PALETTE
 from battlelog_dashboard.tournament import documents, parts
-from battlelog_events.text import unique_names
+from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
 from battlelog_pipelines.tournaments.logs import NOT_BUILT
 from battlelog_pipelines.tournaments.report import Statistics, statistics

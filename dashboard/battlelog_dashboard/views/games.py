@@ -5,10 +5,11 @@ import streamlit as st
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.game_index import by_origin, review_of, search, titles
 from battlelog_dashboard.site import data_folder
-from battlelog_events.store import Store
+from battlelog_events.formats.files import read_club_file
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import game_from_bytes
 from battlelog_projections.importing import store_game
-from battlelog_projections.replay.account import plural
+from battlelog_projections.replay.describe import plural
 from battlelog_schemas.events import Origin
 
 GAMES_ON_A_PAGE = 10
@@ -29,7 +30,7 @@ def upload() -> None:
         for file in files:
             with ui.explained():
                 if file.file_id not in stored_already:
-                    game = game_from_bytes(file.getvalue(), file.name, data_folder())
+                    game = game_from_bytes(file.getvalue(), file.name, read_club_file(data_folder()))
                     with Store(data_folder()) as store:
                         stored_already[file.file_id] = store_game(store, game)
                 stored = stored_already[file.file_id]

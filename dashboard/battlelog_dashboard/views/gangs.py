@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from battlelog.reports import display_tables, summaries
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
 from battlelog_dashboard.figures.scope import begin
-from battlelog_pipelines.statistics import answers, readable
 from battlelog_pipelines.statistics.gangs import gang_stats, matchups, trends
-from battlelog_projections.systems import vocabulary_of
+from battlelog_projections.rulesets import vocabulary_of
 
 scope = begin("Gangs")
 noun = vocabulary_of(scope.selection.rules or "").force
@@ -17,8 +17,8 @@ if not gangs:
     scope.answer(f"No finished game here names its {noun}s.")
     st.stop()
 
-scope.answer(answers.about_gangs(gangs, noun))
-if caution := answers.confounding(gangs):
+scope.answer(summaries.about_gangs(gangs, noun))
+if caution := summaries.confounding(gangs):
     scope.top.info(ui.plain(caution), icon=":material/info:")
 spans = [
     span
@@ -30,7 +30,7 @@ spans = [
     )
 ]
 charts.intervals(spans, f"How often each {noun} wins", "Share of games won", even=0.5)
-tables.show(readable.gangs(gangs, noun), gangs, "gangs", scope)
+tables.show(display_tables.gangs(gangs, noun), gangs, "gangs", scope)
 st.caption(
     f"The adjusted rate is the chance of beating an average {noun} with equal players and equal ratings. "
     "A draw is half a win. Byes, void games and unfinished games are left out."
@@ -40,14 +40,14 @@ if records := scope.ask(matchups):
     st.header("Matchups", anchor=False)
     charts.matchup_matrix(records, [row.gang for row in gangs], noun)
     with st.expander("Matchups as a table, with intervals"):
-        tables.show(readable.records(records, "Opponent"), records, "matchups", scope)
+        tables.show(display_tables.records(records, "Opponent"), records, "matchups", scope)
 
 st.header(f"One {noun}", anchor=False)
 gang = st.selectbox(noun.capitalize(), [row.gang for row in gangs])
 if periods := [record for record in scope.ask(trends) if record.gang == gang]:
     charts.trend(periods, gang)
     with st.expander("The trend as a table"):
-        tables.show(readable.records(periods, "Period"), periods, "trend", scope)
+        tables.show(display_tables.records(periods, "Period"), periods, "trend", scope)
 else:
     st.caption("These games have too few dates or tournament rounds to show a trend.")
 st.subheader("The games behind it", anchor=False)

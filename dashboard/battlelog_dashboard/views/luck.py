@@ -5,11 +5,11 @@ from itertools import accumulate
 
 import streamlit as st
 
+from battlelog.reports import display_tables, summaries
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Bar, Point
 from battlelog_dashboard.figures.scope import Scope, begin
-from battlelog_pipelines.statistics import answers, readable
 from battlelog_pipelines.statistics.dice import of_games
 from battlelog_pipelines.statistics.luck import SideLuck, luck_by_game, luck_by_player, luck_by_roll
 from battlelog_pipelines.statistics.selection import GAMES_LISTED
@@ -33,7 +33,7 @@ def one_game(scope: Scope, latest: list[SideLuck]) -> None:
     if len(games) == GAMES_LISTED:
         st.caption(f"These are the latest {GAMES_LISTED} games. The filters lead to older ones.")
     rolls = scope.ask(luck_by_roll, game)
-    scope.answer(answers.about_luck({side.side: side for side in games[game]}))
+    scope.answer(summaries.about_luck({side.side: side for side in games[game]}))
     points = []
     for side in games[game]:
         theirs = [roll for roll in rolls if roll.side == side.side]
@@ -46,7 +46,9 @@ def one_game(scope: Scope, latest: list[SideLuck]) -> None:
     charts.running_luck(points, "Each side's luck through the game", "Event")
     ui.link_to_game("Replay this game", game)
     st.markdown("**The rolls, the most telling first**")
-    tables.show(readable.rolls(sorted(rolls, key=lambda roll: -abs(roll.luck))), rolls, "luck-by-roll", scope)
+    tables.show(
+        display_tables.rolls(sorted(rolls, key=lambda roll: -abs(roll.luck))), rolls, "luck-by-roll", scope
+    )
     st.caption(WHAT_LUCK_IS)
 
 
@@ -57,11 +59,11 @@ def one_player(scope: Scope, _: list[SideLuck]) -> None:
         return
     player = st.selectbox("Player", list(players))
     games = scope.ask(luck_by_game, player=player)
-    scope.answer(answers.about_luck({player: players[player]}))
+    scope.answer(summaries.about_luck({player: players[player]}))
     totals = accumulate(game.luck for game in games)
     points = [Point(player, at, so_far, games[at - 1].label or "") for at, so_far in enumerate(totals, 1)]
     charts.running_luck([Point(player, 0, 0, "The start"), *points], "Luck from game to game", "Games played")
-    tables.show(readable.luck(games), games, "luck-by-game", scope)
+    tables.show(display_tables.luck(games), games, "luck-by-game", scope)
     st.caption(WHAT_LUCK_IS)
     st.subheader("The games behind it", anchor=False)
     tables.show_games_behind(scope, "player", player)
@@ -69,17 +71,17 @@ def one_player(scope: Scope, _: list[SideLuck]) -> None:
 
 def fairness(scope: Scope, _: list[SideLuck]) -> None:
     results = scope.ask(of_games)
-    scope.answer(answers.about_dice(results))
+    scope.answer(summaries.about_dice(results))
     if not results:
         return
     ordered = sorted(results, key=lambda result: (not result.unusual, -result.rolls))
-    named = {f"{result.player or readable.UNNAMED}, {result.die}": result for result in ordered}
+    named = {f"{result.player or display_tables.UNNAMED}, {result.die}": result for result in ordered}
     name = st.selectbox("Dice", list(named))
     result = named[name]
     bars = [Bar(face, count, result.expected[face]) for face, count in result.counts.items()]
     charts.seen_against_expected(bars, f"How often each face came up: {name}", "Rolls")
     st.markdown(ui.plain(result.verdict))
-    tables.show(readable.dice(results), results, "dice", scope)
+    tables.show(display_tables.dice(results), results, "dice", scope)
     st.caption(
         "Each kind of die is tested against its own faces. The test allows for how many are made, so with "
         "fair dice all round, at most one table like this in twenty shows anything unusual."

@@ -8,9 +8,9 @@ from battlelog_dashboard import roles, ui
 from battlelog_dashboard.tournament import parts
 from battlelog_dashboard.tournament.recorder_link import offer_recorder
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
-from battlelog_events.access import Grant
-from battlelog_projections.tournament import entering
-from battlelog_projections.tournament.exporting import shown
+from battlelog_events.integrity.tokens import Grant
+from battlelog_projections.tournament import result_commands
+from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Table, Tournament
 from battlelog_schemas.tournament import Result, TournamentEvent
@@ -46,7 +46,7 @@ def watch(grant: Grant, seen: str) -> None:
 
 def say(tournament: Tournament, table: Table, grant: Grant, what: Say, result: Result) -> None:
     def decision(now: Tournament) -> list[TournamentEvent]:
-        return what(entering.still(now, table), now.player(grant.name or ""), result)
+        return what(result_commands.still(now, table), now.player(grant.name or ""), result)
 
     parts.act(tournament, decision, str(grant))
 
@@ -55,7 +55,7 @@ def result_form(tournament: Tournament, table: Table, grant: Grant) -> None:
     with st.form(f"report {table_key(table)}", border=False), ui.explained():
         fields = ResultFields(table, "report", organiser=False)
         if st.form_submit_button("Send the result", type="primary", width="stretch"):
-            say(tournament, table, grant, entering.report, fields.result())
+            say(tournament, table, grant, result_commands.report, fields.result())
 
 
 def show_table(tournament: Tournament, table: Table, player: Player, grant: Grant) -> None:
@@ -78,7 +78,7 @@ def show_table(tournament: Tournament, table: Table, player: Player, grant: Gran
     else:
         st.info(ui.plain(f"{tournament.players[table.reported.player].name} says: {table.in_full(reported)}"))
         if st.button("Confirm", key=f"confirm {table.reported}", type="primary", width="stretch"):
-            say(tournament, table, grant, entering.confirm, reported)
+            say(tournament, table, grant, result_commands.confirm, reported)
     with st.expander("Send a different result"):
         result_form(tournament, table, grant)
 

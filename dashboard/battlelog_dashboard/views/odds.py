@@ -8,15 +8,17 @@ import streamlit as st
 
 from battlelog_dashboard import game_ui, ui
 from battlelog_dashboard.site import data_folder
-from battlelog_projections import chances, duels
-from battlelog_projections.chances import Chances
+from battlelog_events.formats.files import read_club_file
+from battlelog_projections.odds import summary
+from battlelog_projections.odds.summary import Chances
+from battlelog_projections.rules.necromunda import duels
 
 _MOST_ENDINGS = 12
 
 
 @st.cache_data(ttl=60, show_spinner=False)
 def catalogue_choices(folder: Path) -> duels.Choices:
-    return duels.choices(folder)
+    return duels.choices(read_club_file(folder))
 
 
 def fighter(role: str, offered: duels.Choices, usual: str, kit: list[str]) -> str:
@@ -42,7 +44,7 @@ def between_two_fighters() -> Chances:
         aimed, charging = st.toggle("Aimed"), st.toggle("Charging")
     facts = () if cover == "none" else (f"{cover} cover",)
     duel = duels.Duel(attacker, target, tuple(weapons), inches or None, facts, aimed, charging)
-    return duels.in_duel(duel, data_folder())
+    return duels.in_duel(duel, read_club_file(data_folder()))
 
 
 def in_a_game() -> Chances | None:
@@ -52,7 +54,7 @@ def in_a_game() -> Chances | None:
     game = review.game
     at = st.number_input("After event", 1, len(game.records), len(game.records))
     line = st.text_input("The action, in battle notation", placeholder='Vex shoots Holt with boltgun at 11"')
-    return chances.in_game(game, line, at) if line.strip() else None
+    return summary.in_game(game, line, at) if line.strip() else None
 
 
 def show_answer(found: Chances) -> None:

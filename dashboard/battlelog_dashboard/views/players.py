@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from battlelog.reports import display_tables, summaries
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
 from battlelog_dashboard.figures.scope import begin
-from battlelog_pipelines.statistics import answers, readable
 from battlelog_pipelines.statistics.players import player_stats
 
 scope = begin("Players")
@@ -14,12 +14,12 @@ if not players:
     scope.answer("No finished game here names its players.")
     st.stop()
 
-scope.answer(answers.about_players(players))
+scope.answer(summaries.about_players(players))
 spans = [
     Span(p.player, p.win_rate, p.win_rate_low, p.win_rate_high, p.games) for p in players if not p.too_few
 ]
 charts.intervals(spans, "How often each player wins", "Share of games won", even=0.5)
-tables.show(readable.players(players), players, "players", scope)
+tables.show(display_tables.players(players), players, "players", scope)
 st.caption("A draw is half a win. These rates take no account of whom each player met.")
 
 st.header("The games behind it", anchor=False)

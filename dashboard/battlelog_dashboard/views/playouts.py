@@ -5,16 +5,17 @@ from functools import partial
 
 import streamlit as st
 
+from battlelog.reports import display_tables, summaries
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
 from battlelog_dashboard.site import data_folder
-from battlelog_events.rosters import read_roster
-from battlelog_pipelines.statistics import answers, playouts, readable
+from battlelog_events.formats.rosters import read_roster
+from battlelog_pipelines.statistics import playouts
 from battlelog_pipelines.statistics.playouts import Playouts
 from battlelog_projections.disputes.review import Review
-from battlelog_projections.replay.account import tell
-from battlelog_projections.systems import SYSTEMS
+from battlelog_projections.replay.describe import describe_event
+from battlelog_projections.rulesets import RULESETS
 from battlelog_schemas.events import Declared
 
 Play = Callable[..., Playouts]
@@ -30,7 +31,7 @@ def chosen_step(review: Review) -> int:
 
     def described(index: int) -> str:
         flag = " (violation)" if review.violations.get(index) else " (disputed)" * (index in in_question)
-        return f"Event {review.steps[index].seq}{flag}: {tell(review.steps[index].marker)}"
+        return f"Event {review.steps[index].seq}{flag}: {describe_event(review.steps[index].marker)}"
 
     return st.selectbox("Play on from", indexes, indexes.index(default), described)
 
@@ -55,7 +56,7 @@ def a_game() -> tuple[object, Play] | None:
 def two_rosters() -> tuple[object, Play] | None:
     columns = zip(st.columns(2), ("First roster", "Second roster"), strict=True)
     files = [file for column, label in columns if (file := column.file_uploader(label))]
-    rules = st.selectbox("Rules", list(SYSTEMS), None, placeholder="As the rosters say")
+    rules = st.selectbox("Rules", list(RULESETS), None, placeholder="As the rosters say")
     if len(files) < 2:
         return None
     rosters = [read_roster(file.getvalue(), file.name) for file in files]
@@ -63,7 +64,7 @@ def two_rosters() -> tuple[object, Play] | None:
 
 
 def show(result: Playouts) -> None:
-    st.markdown(f"#### {ui.plain(answers.about_playouts(result))}", anchors=False)
+    st.markdown(f"#### {ui.plain(summaries.about_playouts(result))}", anchors=False)
     ui.simulated_badge()
     if result.played:
         st.text(f"As played: {result.played}")
@@ -77,7 +78,7 @@ def show(result: Playouts) -> None:
     charts.intervals(
         spans, "Each side's chance of winning", "Share of playouts won", even=0.5, sample="Playouts"
     )
-    tables.show(readable.chances(result), result.sides, "playouts")
+    tables.show(display_tables.chances(result), result.sides, "playouts")
     assumed = "".join(f"\n- {ui.plain(assumption)}" for assumption in result.assumptions)
     st.markdown(
         f"**What was assumed.** The intervals allow for the luck of the playouts, not for this.{assumed}"

@@ -8,14 +8,14 @@ from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder, site, table_link
 from battlelog_dashboard.tournament import parts
 from battlelog_dashboard.tournament.documents import qr_code
-from battlelog_events import access
-from battlelog_events.rosters import read_roster
-from battlelog_events.store import Store
+from battlelog_events.formats.rosters import read_roster
+from battlelog_events.integrity import tokens
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import find, opening_of
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.event_tables import game_at
 from battlelog_projections.recorder.keeper import NoSuchGame
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas import limits
 
 RECENT_GAMES = 100
@@ -29,7 +29,7 @@ def go_to(game: str) -> None:
 def house_rules(rules: str) -> dict[str, str]:
     """The settings that were changed, of those that are a choice."""
     offered = {
-        name: each for name, each in system_named(rules).vocabulary.settings.items() if each.values[1:]
+        name: each for name, each in ruleset_named(rules).vocabulary.settings.items() if each.values[1:]
     }
     with st.expander("House rules"):
         chosen = {
@@ -41,7 +41,7 @@ def house_rules(rules: str) -> dict[str, str]:
 
 def friendly_form(folder: Path) -> None:
     with st.container(horizontal=True):
-        rules = st.selectbox("Rules", list(SYSTEMS), format_func=lambda name: system_named(name).title)
+        rules = st.selectbox("Rules", list(RULESETS), format_func=lambda name: ruleset_named(name).title)
         seats = st.number_input("Players", 2, limits.SIDES_IN_A_GAME, width=160)
     with st.form("table", border=False), ui.explained():
         players, files = [], []
@@ -85,15 +85,15 @@ def earlier_form(folder: Path) -> None:
 
 
 def show_code(folder: Path, game: str, side: str) -> None:
-    grant, key = access.side(game, side), f"recorder token {game} {side}"
+    grant, key = tokens.side(game, side), f"recorder token {game} {side}"
     st.subheader(ui.plain(side), anchor=False)
     if key not in st.session_state:
-        st.session_state[key] = access.issue(folder, grant)
+        st.session_state[key] = tokens.issue(folder, grant)
     link = site().join_link(st.session_state[key], table_link(game))
     st.image(qr_code(link), width=260)
     st.link_button("Open on this device", link, icon=":material/open_in_new:")
     if st.button("Replace this code", key=f"replace {side}", help="Signs out every phone of this side."):
-        access.revoke(folder, grant)
+        tokens.revoke(folder, grant)
         del st.session_state[key]
         st.rerun()
 

@@ -6,8 +6,8 @@ from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.markup.case_file import case_file
 from battlelog_dashboard.ruling_form import ruling_form
 from battlelog_dashboard.site import data_folder
-from battlelog_events.store import Store
-from battlelog_projections.disputes import filing
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.disputes import dispute_commands
 from battlelog_projections.disputes.cases import (
     Dispute,
     disputes_in,
@@ -54,7 +54,7 @@ def dispute_form(review: Review, scene: Scene) -> None:
         reason = st.text_input("What is wrong")
         if st.form_submit_button("Raise the dispute", icon=":material/flag:"):
             with ui.explained(), Store(data_folder()) as store:
-                filing.flag(
+                dispute_commands.flag(
                     store, review.game.id, scene.step.seq, reason=reason, author=author, by=str(grant)
                 )
                 st.rerun()

@@ -6,7 +6,8 @@ from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.game_index import by_origin
 from battlelog_dashboard.markup import figures
 from battlelog_dashboard.site import data_folder, game_link, site
-from battlelog_events import jsonl, receipts
+from battlelog_events.formats import jsonl
+from battlelog_events.integrity import receipts
 from battlelog_projections.disputes.cases import proceedings
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.exporting import as_battle_file

@@ -9,7 +9,7 @@ from battlelog_dashboard.site import data_folder
 from battlelog_pipelines.statistics import downloads
 from battlelog_pipelines.statistics.selection import example_query
 from battlelog_pipelines.warehouse import select
-from battlelog_projections.replay.account import plural
+from battlelog_projections.replay.describe import plural
 from battlelog_schemas import limits
 from battlelog_schemas.tables import TABLES, about
 

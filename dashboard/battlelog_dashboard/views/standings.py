@@ -4,7 +4,7 @@ import streamlit as st
 
 from battlelog_dashboard import ui
 from battlelog_dashboard.tournament import parts
-from battlelog_projections.tournament.exporting import shown, standings_grid, tables_grid
+from battlelog_projections.tournament.export import shown, standings_grid, tables_grid
 from battlelog_projections.tournament.standings import Scoresheet
 
 PLACES = {1: "First", 2: "Second", 3: "Third"}

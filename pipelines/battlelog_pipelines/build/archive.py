@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from battlelog_events import chain, segments
-from battlelog_events.segments import Entry
-from battlelog_pipelines.build.shelves import BeamShelf, LocalShelf, Shelf, Stamp
+from battlelog_events.store import chain, segments
+from battlelog_events.store.segments import Entry
+from battlelog_pipelines.build.filesystem import BeamShelf, LocalShelf, Shelf, Stamp
 from battlelog_schemas.errors import BadInput
 
 _INDEXES = "segment-indexes.msgpack"

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct, field
 
-from battlelog_pipelines.build.throws import chance
-from battlelog_projections.kernel.report import Report, StepReport, Throw
+from battlelog_pipelines.build.roll_rows import chance
+from battlelog_projections.audit.report import Report, RollReport, StepReport
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas import events as ev
 from battlelog_schemas.vocabulary import Vocabulary
@@ -19,7 +19,7 @@ class Rolls(Struct):
     passed: int = 0
     expected: float = 0.0
 
-    def add(self, throw: Throw) -> None:
+    def add(self, throw: RollReport) -> None:
         if throw.need is None or throw.die is None:
             return
         odds = chance(throw.need, throw.die)

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from battlelog_events import chain, segments
-from battlelog_events.segments import Entry
-from battlelog_events.store import Store, Stream
+from battlelog_events.store import chain, segments
+from battlelog_events.store.segments import Entry
+from battlelog_events.store.sqlite import Store, Stream
 from battlelog_pipelines.build.archive import Shelved
-from battlelog_pipelines.build.shelves import Shelf
+from battlelog_pipelines.build.filesystem import Shelf
 
 GAMES_IN_A_SEGMENT = 250
 EVENTS_IN_A_SEGMENT = 200_000

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import msgspec
 
-from battlelog_pipelines.build.parts import receipt_of
-from battlelog_pipelines.build.shelves import Shelf, Stamp
+from battlelog_pipelines.build.filesystem import Shelf, Stamp
+from battlelog_pipelines.build.partitions import receipt_of
 from battlelog_pipelines.warehouse import manifest
 from battlelog_pipelines.warehouse.manifest import Manifest, Part
 

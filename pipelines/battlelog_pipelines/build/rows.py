@@ -7,17 +7,17 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.segments import Entry
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
+from battlelog_events.store.segments import Entry
 from battlelog_pipelines.build.attacks import Attack, Ledger
-from battlelog_pipelines.build.course import detail_of, first_side
-from battlelog_pipelines.build.throws import Key, throw_rows
-from battlelog_projections import bounds
-from battlelog_projections.kernel.auditor import audit
-from battlelog_projections.kernel.report import Report
+from battlelog_pipelines.build.detail_level import detail_of, first_side
+from battlelog_pipelines.build.roll_rows import Key, throw_rows
+from battlelog_projections import limit_checks
+from battlelog_projections.audit.auditor import audit
+from battlelog_projections.audit.report import Report
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import opening
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_projections.tournament.results import PlayedGame, PlayedSide
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GAME_DECODER, decode_all
@@ -65,13 +65,13 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
     """A tournament's standing result outranks the log's, as it already takes the log's rulings in."""
     records = decode_all(bodies, GAME_DECODER)
     # Another club's segment has been through none of our own checks.
-    bounds.check_log(records)
+    limit_checks.check_log(records)
     opened = opening(records)
     if opened.id != entry.id:
         raise BadInput(f'it is the game "{opened.id}" under another id')
-    system = system_named(opened.rules)
-    report = audit(system, records)
-    words, state = system.vocabulary, report.state
+    ruleset = ruleset_named(opened.rules)
+    report = audit(ruleset, records)
+    words, state = ruleset.vocabulary, report.state
     detail = detail_of(report, words)
     game: Row = {
         "label": opened.label,
@@ -96,7 +96,7 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
         game |= {"finished": played.finished, "void": played.void}
         seats = _as_the_tournament_has_it(seats, played)
 
-    key = (entry.id, system.name, opened.origin)
+    key = (entry.id, ruleset.name, opened.origin)
     common = _columns(key)
     ledger = Ledger(words, report)
     rolls, faces = throw_rows(key, report)
@@ -172,7 +172,7 @@ def _as_the_tournament_has_it(seats: list[Seat], played: PlayedGame) -> list[Sea
 def _rules_name(written: str | None) -> str:
     """Results may name a game that battlelog has no rules for, which is still a group of its own."""
     with suppress(BadInput):
-        return system_named(written).name if written else UNSPECIFIED_RULES
+        return ruleset_named(written).name if written else UNSPECIFIED_RULES
     return fold(written or "")
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from battlelog_events.store import Store, Stream
+from battlelog_events.store.sqlite import Store, Stream
 from battlelog_pipelines.build import archive, packing, publishing
 from battlelog_pipelines.build.archive import Shelved
-from battlelog_pipelines.build.meetings import without_logged
-from battlelog_pipelines.build.parts import (
+from battlelog_pipelines.build.filesystem import Shelf, Stamp, unshared
+from battlelog_pipelines.build.partitions import (
     RECEIPTS,
     Task,
     build_part,
@@ -22,10 +22,10 @@ from battlelog_pipelines.build.parts import (
     receipt_of,
     write_part,
 )
-from battlelog_pipelines.build.places import Places, places_of
+from battlelog_pipelines.build.result_matching import without_logged
 from battlelog_pipelines.build.rows import result_rows
 from battlelog_pipelines.build.runners import Runner, meanwhile
-from battlelog_pipelines.build.shelves import Shelf, Stamp, unshared
+from battlelog_pipelines.build.storage_config import Places, places_of
 from battlelog_pipelines.warehouse.manifest import Manifest, Part, mark
 from battlelog_projections.tournament.results import PlayedGame, played_games
 from battlelog_projections.tournament.streams import records_of

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from battlelog_events.store import Store
-from battlelog_pipelines.simulation.playing import play_game
+from battlelog_events.store.sqlite import Store
+from battlelog_pipelines.simulation.games import play_game
 from battlelog_projections.replay.steps import opening
 from battlelog_schemas.envelope import encode
 

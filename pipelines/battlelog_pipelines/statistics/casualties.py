@@ -12,16 +12,16 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.statistics.kit import RANGE_BAND
 from battlelog_pipelines.statistics.selection import Kind, Selection, games_behind
 from battlelog_pipelines.warehouse import Warehouse
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import Game, stored_game
-from battlelog_projections.kernel.auditor import Auditor
-from battlelog_projections.kernel.odds import Ending, odds
+from battlelog_projections.odds.enumeration import Ending, odds
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import steps
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.vocabulary import Vocabulary
@@ -84,14 +84,16 @@ def _stored(store: Store, ids: Iterable[str]) -> Iterator[Game]:
 
 
 def _attacks(game: Game, kind: Kind, name: str) -> Iterator[_Attack]:
-    system = system_named(game.opened.rules)
-    auditor, words = Auditor(system, game.opened), system.vocabulary
+    ruleset = ruleset_named(game.opened.rules)
+    auditor, words = Auditor(ruleset, game.opened), ruleset.vocabulary
     for step in steps(game.records):
         action, state, judgement = step.marker, auditor.state, auditor.judge(step)
         followed = step.rolls and judgement.explanation and judgement.explanation.plain
         if followed and isinstance(action, ev.Declared) and name in _names(words, state, action, kind):
             with suppress(BadInput):  # Too many dice to work out.
-                endings = odds(system, _alone(state, action), auditor.memory, action, _MOST_RUNS).endings
+                endings = odds(
+                    ruleset, _alone(state, action), auditor.rules_state, action, _MOST_RUNS
+                ).endings
                 yield _attack(words, state, action, step.outcomes, endings)
         auditor.advance(step, judgement)
 

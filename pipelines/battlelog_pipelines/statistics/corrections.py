@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from random import Random
 from typing import Generic
 
-from battlelog_projections import battles
+from battlelog_projections import notation_codec
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.disputes.cases import proceedings
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.auditor import Auditor
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.kernel.rolling import IllegalPlay, Match, RollingTable
-from battlelog_projections.kernel.system import M
-from battlelog_projections.kernel.table import Aim, Request, T
-from battlelog_projections.replay.account import tell_step
+from battlelog_projections.kernel.context import Aim, Request, T
+from battlelog_projections.kernel.ruleset import S
+from battlelog_projections.kernel.seeded_game import IllegalPlay, SeededContext, SeededGame
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
@@ -43,7 +43,7 @@ def fork_at(review: Review, index: int, instead: str | None = None) -> Fork:
     if instead is not None or (ruling and ruling.instead):
         other = _as_ruled(step, ruling) if instead is None else _as_typed(review, step, instead)
         corrected = _after(review, earlier, other)
-        return Fork(played, corrected, f"Corrected to: {tell_step(other)}")
+        return Fork(played, corrected, f"Corrected to: {describe_step(other)}")
     if ruling is None and review.report.steps[index].violations:
         redo = _redone(review, step, before)
         if any(redo(str(attempt)) != before("") for attempt in range(3)):
@@ -56,18 +56,18 @@ def fork_at(review: Review, index: int, instead: str | None = None) -> Fork:
 
 
 def _after(review: Review, steps: list[Step], underived: Step | None = None) -> Start:
-    auditor = Auditor(review.system, review.game.opened)
+    auditor = Auditor(review.ruleset, review.game.opened)
     for step in steps:
         auditor.advance(step, auditor.judge(step))
     if underived:
         judgement = auditor.judge(underived)
         underived.derived = judgement.derived
         auditor.advance(underived, judgement)
-    return lambda _: (auditor.state, auditor.memory)
+    return lambda _: (auditor.state, auditor.rules_state)
 
 
 def _as_typed(review: Review, step: Step, line: str) -> Step:
-    other = battles.parse_step(line, review.game.opened, step.seq)
+    other = notation_codec.parse_step(line, review.game.opened, step.seq)
     if not isinstance(other.marker, ev.Declared):
         raise BadInput("the corrected line must be an action.")
     return other
@@ -88,21 +88,21 @@ def _as_ruled(step: Step, ruling: ev.Ruled | None) -> Step:
 
 def _redone(review: Review, step: Step, before: Start) -> Start:
     def start(seed: str) -> tuple[GameState, object]:
-        state, memory = before(seed)
-        table = _Redo(Match(review.system, state, Random(f"redo {seed}"), memory), step)
+        state, rules_state = before(seed)
+        table = _Redo(SeededGame(review.ruleset, state, Random(f"redo {seed}"), rules_state), step)
         try:
             table.play()
         except IllegalPlay:
-            return state, memory
-        return table.state, table.memory
+            return state, rules_state
+        return table.state, table.rules_state
 
     return start
 
 
-class _Redo(RollingTable[M], Generic[M]):
+class _Redo(SeededContext[S], Generic[S]):
     """Takes a step's own dice, choices and moves as far as they go. An action that was not allowed raises."""
 
-    def __init__(self, match: Match[M], step: Step) -> None:
+    def __init__(self, match: SeededGame[S], step: Step) -> None:
         moves = {move.model: move.to for move in step.written if isinstance(move, ev.Moved) and move.to}
         super().__init__(match, step.marker, moves, strict=True)
         self._choices = step.choices

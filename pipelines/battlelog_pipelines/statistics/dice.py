@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.dice_files import HEADINGS, Faces, read_faces
-from battlelog_events.text import fold
+from battlelog_events.formats.dice_files import HEADINGS, Faces, read_faces
+from battlelog_events.formats.text import fold
 from battlelog_pipelines.statistics.fairness import Fairness, Sample, assess
 from battlelog_pipelines.statistics.selection import Selection, rows
 from battlelog_pipelines.warehouse import Warehouse
-from battlelog_projections.kernel.report import Report
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.audit.report import Report
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.vocabulary import D6, Die, numbered
 
@@ -90,7 +90,7 @@ def _sides(die: Die) -> tuple[str, ...]:
 
 
 def _known_dice() -> dict[str, Die]:
-    purposes = (purpose for name in SYSTEMS for purpose in system_named(name).vocabulary.purposes.values())
+    purposes = (purpose for name in RULESETS for purpose in ruleset_named(name).vocabulary.purposes.values())
     return {fold(purpose.die.name): purpose.die for purpose in purposes}
 
 

@@ -6,7 +6,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from battlelog_events import csv_export
+from battlelog_events.formats import csv_export
 
 
 def table_of(rows: Sequence[msgspec.Struct], *, simulated: bool) -> pa.Table:

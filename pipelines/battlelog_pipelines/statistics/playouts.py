@@ -7,16 +7,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from battlelog_events.notation.sides import with_distinct_names
-from battlelog_events.text import unique_names
-from battlelog_pipelines.simulation.playing import play_out
+from battlelog_events.formats.files import read_club_file
+from battlelog_events.formats.notation.sides import with_distinct_names
+from battlelog_events.formats.text import unique_names
+from battlelog_pipelines.simulation.games import play_out
 from battlelog_pipelines.statistics.corrections import Start, fork_at
 from battlelog_pipelines.statistics.intervals import Estimate, difference, known, wilson
 from battlelog_projections.disputes.cases import concerned, disputes_in
 from battlelog_projections.disputes.review import Review
-from battlelog_projections.replay.account import tell_step
+from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import GameOpened
@@ -92,7 +93,7 @@ def of_step(
         runs=runs,
         seed=seed,
         event=step.seq,
-        played=tell_step(step),
+        played=describe_step(step),
         correction=fork.correction,
         assumptions=_assumptions(state),
         sides=_chances(state.opened.sides, starts, runs, seed, progress),
@@ -109,22 +110,26 @@ def of_rosters(
     progress: Progress | None = None,
 ) -> Playouts:
     """Whole games between rosters, which swap ends from one game to the next."""
-    named = {system_named(roster.rules).name for roster in rosters if roster.rules}
+    named = {ruleset_named(roster.rules).name for roster in rosters if roster.rules}
     if rules is None and len(named) > 1:
         raise BadInput(f"the rosters are for different rules: {' and '.join(sorted(named))}")
-    system = system_named(rules or min(named, default=next(iter(SYSTEMS))))
+    ruleset = ruleset_named(rules or min(named, default=next(iter(RULESETS))))
     names = unique_names([roster.name or roster.gang or "Roster" for roster in rosters])
     crews = [
         Side(
             name,
             gang=roster.gang,
-            models=tuple(system.muster(roster.gang, e, folder) for e in roster.entries if not e.recovering),
+            models=tuple(
+                ruleset.muster(roster.gang, e, read_club_file(folder))
+                for e in roster.entries
+                if not e.recovering
+            ),
         )
         for name, roster in zip(names, rosters, strict=True)
     ]
     sides = with_distinct_names(crews)
     ends = [
-        GameState.opening(GameOpened("", system.name, system.version, order))
+        GameState.opening(GameOpened("", ruleset.name, ruleset.version, order))
         for order in (sides, sides[::-1])
     ]
     turns = cycle(ends)
@@ -156,7 +161,7 @@ def _chances(
 
 
 def _assumptions(state: GameState) -> list[str]:
-    gone = system_named(state.opened.rules).vocabulary.gone
+    gone = ruleset_named(state.opened.rules).vocabulary.gone
     standing = [piece for piece in state.models.values() if piece.status not in gone]
     unplaced = sum(piece.position is None for piece in standing)
     assumed = [_BOTS]

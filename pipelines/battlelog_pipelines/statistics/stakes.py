@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean, median, pvariance
 from typing import TypedDict
 
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas.vocabulary import Purpose
 
 FILE = Path(__file__).with_name("stakes.toml")
@@ -28,7 +28,7 @@ class Stake(TypedDict):
 def stakes() -> list[Stake]:
     """A roll that was never measured takes the middle stake of those with its role, or else of them all."""
     measured: dict[str, Measured] = tomllib.loads(FILE.read_text(encoding="utf-8"))
-    purposes = {rules: system_named(rules).vocabulary.purposes for rules in SYSTEMS}
+    purposes = {rules: ruleset_named(rules).vocabulary.purposes for rules in RULESETS}
     known = [
         (purpose.role, gain)
         for rules, named in purposes.items()

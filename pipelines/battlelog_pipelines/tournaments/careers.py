@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from battlelog_events.results.writing import Grid
-from battlelog_events.text import fold, unique_names
+from battlelog_events.formats.results.writer import Grid
+from battlelog_events.formats.text import fold, unique_names
 from battlelog_pipelines.statistics.intervals import TOO_FEW
 from battlelog_pipelines.tournaments.ratings import Rating, ratings
-from battlelog_projections.replay.account import plural
+from battlelog_projections.replay.describe import plural
 from battlelog_projections.tournament.season import by_date, season
 from battlelog_projections.tournament.standings import record_text, standings
 from battlelog_projections.tournament.state import Player, Tournament

@@ -8,15 +8,21 @@ from random import Random
 
 from msgspec.structs import replace
 
-from battlelog_events.store import Store
-from battlelog_pipelines.simulation.bots import bots_for
-from battlelog_pipelines.simulation.playing import SIDE_NAMES, play_game
+from battlelog_events.store.sqlite import Store
+from battlelog_pipelines.simulation.games import SIDE_NAMES, play_game
 from battlelog_pipelines.simulation.storing import Played, store_played
-from battlelog_projections.disputes import filing
+from battlelog_projections.bots import bots_for
+from battlelog_projections.disputes import dispute_commands
 from battlelog_projections.disputes.proposals import Decision
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import opening
-from battlelog_projections.tournament import entering, linking, registering, seating, streams
+from battlelog_projections.tournament import (
+    game_links,
+    player_commands,
+    result_commands,
+    round_commands,
+    streams,
+)
 from battlelog_projections.tournament.state import Table
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.events import Declared, RoundStarted
@@ -24,7 +30,7 @@ from battlelog_schemas.forces import Side
 from battlelog_schemas.tournament import Result, TournamentOpened
 from battlelog_schemas.tournament_pack import Pack
 
-RULES = registering.USUAL_RULES
+RULES = player_commands.USUAL_RULES
 EVENTS = FINISHED, IN_PROGRESS = "Simulated Open", "Simulated Cup"
 _GANGS_IN_THE_FIELD = 6
 _PACK = Pack(tie_breaks=("sos", "margin", "casualties"), rounds=4, top_cut=4, rules=RULES)
@@ -53,12 +59,12 @@ class _Venue:
         self.now = streams.create(store, opened)
         self._crews = dict(_crews(players, Random(opened.id)))
         for name, crew in self._crews.items():
-            self.do(partial(registering.register, newcomers=[name], gang=crew.gang, rating=crew.rating))
+            self.do(partial(player_commands.register, newcomers=[name], gang=crew.gang, rating=crew.rating))
 
     def do(self, decision: streams.Decision) -> None:
         self.now = streams.change(self.store, self.now.id, decision)
 
-    def round(self, pair: streams.Decision = seating.pair) -> list[Table]:
+    def round(self, pair: streams.Decision = round_commands.pair) -> list[Table]:
         self.do(pair)
         return [table for table in self.now.tables(self.now.round) if table.open]
 
@@ -77,9 +83,9 @@ class _Venue:
     def log(self, table: Table, records: list[GameRecord]) -> None:
         game = opening(records)
         store_played(self.store, [Played(game.id, game.label or "", list(map(encode, records)))])
-        self.do(lambda now: linking.link(now, entering.still(now, table), game))
+        self.do(lambda now: game_links.link(now, result_commands.still(now, table), game))
 
-    def play_round(self, pair: streams.Decision = seating.pair) -> None:
+    def play_round(self, pair: streams.Decision = round_commands.pair) -> None:
         for table in self.round(pair):
             self.log(table, self.play(table))
 
@@ -95,7 +101,7 @@ def _crews(players: int, whim: Random) -> Iterator[tuple[str, Side]]:
 
 
 def _result(records: list[GameRecord]) -> Result:
-    return linking.logged_result(replay(records), SIDE_NAMES) or Result(ending="unfinished")
+    return game_links.logged_result(replay(records), SIDE_NAMES) or Result(ending="unfinished")
 
 
 def _run_to_the_end(venue: _Venue) -> None:
@@ -110,10 +116,10 @@ def _run_to_the_end(venue: _Venue) -> None:
     for table in others:
         venue.log(table, venue.play(table))
 
-    venue.do(partial(registering.drop, name=others[-1].players[-1].name))
-    for pair in (seating.pair, seating.pair, seating.cut, seating.pair):
+    venue.do(partial(player_commands.drop, name=others[-1].players[-1].name))
+    for pair in (round_commands.pair, round_commands.pair, round_commands.cut, round_commands.pair):
         venue.play_round(pair)
-    venue.do(seating.finish)
+    venue.do(round_commands.finish)
 
 
 def _dispute_the_last_attack(store: Store, records: list[GameRecord]) -> None:
@@ -121,15 +127,19 @@ def _dispute_the_last_attack(store: Store, records: list[GameRecord]) -> None:
     about = max(
         record.seq for record in records if isinstance(record.event, Declared) and record.event.weapons
     )
-    filing.flag(store, game, about, reason="Was that attack legal?", author="A bot", by="demo")
+    dispute_commands.flag(store, game, about, reason="Was that attack legal?", author="A bot", by="demo")
     ruling = Decision("uphold", about)
-    filing.rule(store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo")
+    dispute_commands.rule(
+        store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo"
+    )
 
 
 def _misread_and_correct(venue: _Venue, table: Table) -> None:
     result, reason = _result(venue.play(table)), "The slip was misread."
-    venue.do(lambda now: entering.record(entering.still(now, table), Result(ending="unfinished")))
-    venue.do(lambda now: entering.correct(entering.still(now, table), result, reason))
+    venue.do(
+        lambda now: result_commands.record(result_commands.still(now, table), Result(ending="unfinished"))
+    )
+    venue.do(lambda now: result_commands.correct(result_commands.still(now, table), result, reason))
 
 
 def _run_into_round_three(venue: _Venue) -> None:
@@ -137,7 +147,11 @@ def _run_into_round_three(venue: _Venue) -> None:
     venue.play_round()
     reported, *others = venue.round()
     result = _result(venue.play(reported))
-    venue.do(lambda now: entering.report(table := entering.still(now, reported), table.players[0], result))
+    venue.do(
+        lambda now: result_commands.report(
+            table := result_commands.still(now, reported), table.players[0], result
+        )
+    )
     for table in others:
         records = venue.play(table)
         rounds = [at for at, record in enumerate(records) if isinstance(record.event, RoundStarted)]

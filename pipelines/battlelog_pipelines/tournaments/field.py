@@ -7,7 +7,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
 from battlelog_pipelines.statistics.intervals import Estimate, wilson
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Table, Tournament

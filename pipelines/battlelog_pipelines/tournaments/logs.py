@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.warehouse import Warehouse
 from battlelog_projections.games import stored_game
 from battlelog_projections.tournament.state import Table, Tournament

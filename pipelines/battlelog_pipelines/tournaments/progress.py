@@ -1,6 +1,6 @@
 """Who stood where after each round, and who met whom."""
 
-from battlelog_events.results.writing import Grid
+from battlelog_events.formats.results.writer import Grid
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
 from battlelog_schemas.tournament import NO_ROUND

@@ -8,8 +8,8 @@ from msgspec import Struct
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, TOO_FEW, Estimate, stands_out
 from battlelog_pipelines.tournaments import field, logs, progress
 from battlelog_pipelines.tournaments.ratings import AVERAGE, Rating, ratings
-from battlelog_projections.replay.account import plural
-from battlelog_projections.tournament.exporting import standings_grid
+from battlelog_projections.replay.describe import plural
+from battlelog_projections.tournament.export import standings_grid
 from battlelog_projections.tournament.standings import standings
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.errors import BadInput

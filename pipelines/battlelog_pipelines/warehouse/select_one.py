@@ -9,9 +9,9 @@ import duckdb
 import msgspec
 import pyarrow as pa
 
-from battlelog_events.text import unique_names
+from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.warehouse.connection import Warehouse, plain_numbers
-from battlelog_pipelines.warehouse.gate import REFUSED, Request, too_much_memory
+from battlelog_pipelines.warehouse.sql_sandbox import REFUSED, Request, too_much_memory
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES
 

@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import stored_game
-from battlelog_projections.replay.account import tell
+from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
@@ -61,7 +61,7 @@ def disputes_in(review: Review) -> list[Dispute]:
             continue
         gone = flag.about in review.taken_back
         ruled = max(last_ruled.get(index, 0), last_ruled.get(None, 0)) > step.seq
-        told = tell(game.records[flag.about - 1].event if gone else review.steps[index].marker)
+        told = describe_event(game.records[flag.about - 1].event if gone else review.steps[index].marker)
         status: Literal["open", "ruled", "taken back"] = "ruled" if ruled else "open"
         if review.taken_back.get(flag.about, 0) > step.seq:
             status = "taken back"

@@ -9,12 +9,12 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections import battles
+from battlelog_projections import notation_codec
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.disputes.cases import proceedings, subject_of
 from battlelog_projections.disputes.review import Review, Scene, apply_step
-from battlelog_projections.kernel.auditor import Auditor
-from battlelog_projections.replay import slots
-from battlelog_projections.replay.account import tell, tell_result
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.describe import describe_event, describe_result
 from battlelog_projections.replay.fold import evolve, replay
 from battlelog_projections.replay.state import GameState, starting_wounds
 from battlelog_projections.replay.steps import Step
@@ -56,9 +56,9 @@ class Proposal(Struct, frozen=True):
         voids = self.decision.kind == "void" and self.decision.about is None
         return [
             *(["The game is void, and counts for nobody"] if voids else []),
-            *([f"Result: {tell_result(self.result)}"] if self.result else []),
-            *(f"Taken back: {tell(step.marker)}" for step in self.taken_back),
-            *map(tell, self.changes),
+            *([f"Result: {describe_result(self.result)}"] if self.result else []),
+            *(f"Taken back: {describe_event(step.marker)}" for step in self.taken_back),
+            *map(describe_event, self.changes),
         ]
 
 
@@ -76,7 +76,7 @@ def propose(review: Review, decision: Decision) -> Proposal:
     played = review.scene(index)
     if decision.kind != "uphold" and not isinstance(played.step.marker, ev.Declared):
         raise BadInput(
-            f'event {decision.about} ("{tell(played.step.marker)}") is not an action that stands. '
+            f'event {decision.about} ("{describe_event(played.step.marker)}") is not an action that stands. '
             "Only an action can be corrected or voided."
         )
     corrected = _corrected(review, index, decision.instead) if decision.instead else None
@@ -103,23 +103,25 @@ def _check(decision: Decision) -> None:
 
 def _result(review: Review, typed: str) -> ev.GameEnded:
     line = typed if typed.lstrip().lower().startswith("result:") else f"result: {typed}"
-    result = battles.parse_step(line, review.game.opened).marker
+    result = notation_codec.parse_step(line, review.game.opened).marker
     assert isinstance(result, ev.GameEnded)
     return result
 
 
 def _typed_changes(review: Review, typed: str) -> list[ev.Outcome]:
-    return battles.parse_step(f"{POSITIONS} -> {typed.strip() or 'nothing'}", review.game.opened).written
+    return notation_codec.parse_step(
+        f"{POSITIONS} -> {typed.strip() or 'nothing'}", review.game.opened
+    ).written
 
 
 def _corrected(review: Review, index: int, typed: str) -> Scene:
     """The typed line, judged in the place of a step."""
     seq = review.steps[index].seq
-    step = battles.parse_step(typed, review.game.opened, seq)
+    step = notation_codec.parse_step(typed, review.game.opened, seq)
     if not isinstance(step.marker, ev.Declared):
         raise BadInput("the corrected line must be an action.")
     step.roll_seqs = list(range(seq + 1, seq + 1 + len(step.rolls)))
-    auditor = Auditor(review.system, review.game.opened)
+    auditor = Auditor(review.ruleset, review.game.opened)
     for earlier in review.steps[:index]:
         auditor.advance(earlier, auditor.judge(earlier))
     before, judgement = auditor.state.fork(), auditor.judge(step)
@@ -135,29 +137,29 @@ def _carried_forward(
     """The changes to make now, and those overtaken. A ruling replaces any earlier one on the same step."""
     replaced = {step.seq for step in proceedings(review, index)}
     later = [step for step in review.steps[index + 1 :] if step.seq not in replaced]
-    moved_on = {slots.slot_of(outcome) for step in later for outcome in step.outcomes}
+    moved_on = {state_paths.path_of(outcome) for step in later for outcome in step.outcomes}
     state = played.fork()
     for step in later:
         apply_step(state, step)
 
     applied, overtaken = False, []
-    for outcome in slots.difference(played, ruled):
-        slot = slots.slot_of(outcome)
-        if slot and slot in moved_on and not _outlasts_play(review, state, outcome):
-            if slots.read(state, slot) != slots.read(ruled, slot):
+    for outcome in state_paths.difference(played, ruled):
+        path = state_paths.path_of(outcome)
+        if path and path in moved_on and not _outlasts_play(review, state, outcome):
+            if state_paths.read(state, path) != state_paths.read(ruled, path):
                 overtaken.append(outcome)
         else:
             evolve(state, _within_bounds(state, outcome))
             applied = True
-    for outcome in list(review.system.settle(state)) if applied else ():
+    for outcome in list(review.ruleset.settle(state)) if applied else ():
         evolve(state, outcome)
-    return slots.difference(review.report.state, state), overtaken
+    return state_paths.difference(review.report.state, state), overtaken
 
 
 def _outlasts_play(review: Review, now: GameState, outcome: ev.Outcome) -> bool:
     """Amounts add up in any order, and a model that should have left the table has no later play."""
     if isinstance(outcome, ev.StatusChanged):
-        gone = review.system.vocabulary.gone
+        gone = review.ruleset.vocabulary.gone
         return outcome.status in gone and now.models[outcome.model].status not in gone
     return isinstance(outcome, ev.WoundsLost | ev.CounterChanged)
 
@@ -175,7 +177,7 @@ def _retraction(review: Review, proposal: Proposal, index: int) -> Proposal:
     step, about = review.steps[index], proposal.decision.about
     play = [later for later in review.steps[index:] if _is_play(review, later)]
     if not play or play[0] is not step:
-        raise BadInput(f'event {about} ("{tell(step.marker)}") is not play that can be taken back.')
+        raise BadInput(f'event {about} ("{describe_event(step.marker)}") is not play that can be taken back.')
     for later in review.steps[index:]:
         if review.is_ruling(later) and later.outcomes:
             raise BadInput(
@@ -187,7 +189,7 @@ def _retraction(review: Review, proposal: Proposal, index: int) -> Proposal:
     record = replace(review.game.records[-1], seq=proposal.seq, event=ev.Retracted(since), cause=None)
     rewound = replay([*review.game.records, record])
     return replace(
-        proposal, changes=slots.difference(review.report.state, rewound), taken_back=play, since=since
+        proposal, changes=state_paths.difference(review.report.state, rewound), taken_back=play, since=since
     )
 
 

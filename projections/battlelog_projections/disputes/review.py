@@ -7,13 +7,13 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from battlelog_projections.audit.report import StepReport, Violation
 from battlelog_projections.games import Game, audit_game
-from battlelog_projections.kernel.report import StepReport, Violation
 from battlelog_projections.replay.fold import evolve
-from battlelog_projections.replay.slots import slot_of
 from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.state_paths import path_of
 from battlelog_projections.replay.steps import Step, standing
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
@@ -36,7 +36,7 @@ class Scene(Struct, frozen=True):
         """The models that the step names or changes."""
         marker, state = self.step.marker, self.after
         named = [marker.actor, marker.target] if isinstance(marker, ev.Declared) else []
-        named += [slot.subject for outcome in self.step.outcomes if (slot := slot_of(outcome))]
+        named += [path.subject for outcome in self.step.outcomes if (path := path_of(outcome))]
         models = (model for name in named if name for model in state.members.get(name, (name,)))
         return [name for name in dict.fromkeys(models) if name in state.models]
 
@@ -46,7 +46,7 @@ class Review:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.system = system_named(game.opened.rules)
+        self.ruleset = ruleset_named(game.opened.rules)
         self.report = audit_game(game)
         self.steps = [report.step for report in self.report.steps]
         self._played = {record.seq for record in without_rulings(game.records)}

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from battlelog_projections import battles
+from battlelog_projections import notation_codec
 from battlelog_projections.disputes.cases import first_of_interest, proceedings, subject_of
 from battlelog_projections.disputes.proposals import Proposal
 from battlelog_projections.disputes.review import Review, Scene
-from battlelog_projections.replay.account import tell, tell_step
+from battlelog_projections.replay.describe import describe_event, describe_step
 from battlelog_projections.replay.state import GameState, starting_wounds
 from battlelog_schemas.events import Declared
 
@@ -46,19 +46,23 @@ class Ruling(Struct, frozen=True):
 def summarise_case(review: Review, event: int | None) -> Case:
     index = first_of_interest(review) if event is None else subject_of(review, review.index_of(event))
     scene, opened = review.scene(index), review.game.opened
-    notation = battles.step_text(scene.step, opened) if isinstance(scene.step.marker, Declared) else None
-    history = [f"Event {step.seq}: {tell_step(step)}" for step in proceedings(review, index)]
+    notation = (
+        notation_codec.step_text(scene.step, opened) if isinstance(scene.step.marker, Declared) else None
+    )
+    history = [f"Event {step.seq}: {describe_step(step)}" for step in proceedings(review, index)]
     return Case(review.game.id, opened.origin, scene.step.seq, _judged(scene), notation, history)
 
 
 def summarise_ruling(proposal: Proposal, *, written: bool) -> Ruling:
     corrected = _judged(proposal.corrected) if proposal.corrected else None
-    return Ruling(written, proposal.seq, proposal.effects(), list(map(tell, proposal.overtaken)), corrected)
+    return Ruling(
+        written, proposal.seq, proposal.effects(), list(map(describe_event, proposal.overtaken)), corrected
+    )
 
 
 def _judged(scene: Scene) -> Judged:
     return Judged(
-        tell_step(scene.step),
+        describe_step(scene.step),
         [str(throw) for throw in sorted(scene.report.throws, key=lambda throw: throw.seq)],
         [f"{violation.rule}: {violation.message}" for violation in scene.violations],
         [f"{gap.rule}: {gap.why}" for gap in dict.fromkeys(scene.report.gaps)],

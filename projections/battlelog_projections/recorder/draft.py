@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from battlelog_events.access import Grant
+from battlelog_events.integrity.tokens import Grant
 from battlelog_projections.recorder.recording import Recording
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record
@@ -34,7 +34,7 @@ class Draft:
     def add(self, event: ev.GameEvent, cause: int | None = None, *, derived: bool = False) -> int:
         seq = self._recording.seq + len(self._added) + 1
         self._added.append(
-            written(seq, event, self.writer, cause, self._recording.system.version if derived else None)
+            written(seq, event, self.writer, cause, self._recording.ruleset.version if derived else None)
         )
         return seq
 

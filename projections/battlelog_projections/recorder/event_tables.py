@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from battlelog_projections.recorder import lobby
-from battlelog_projections.tournament.registering import USUAL_RULES
+from battlelog_projections.tournament.player_commands import USUAL_RULES
 from battlelog_projections.tournament.state import Table, Tournament
 from battlelog_schemas.tournament import NAME_CHARACTERS
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from battlelog_events.app_dice import Ledger
-from battlelog_events.chain import Break
-from battlelog_events.commitments import secrets_in
-from battlelog_projections.replay.account import plural
+from battlelog_events.integrity.app_dice import Ledger
+from battlelog_events.integrity.commitments import secrets_in
+from battlelog_events.store.chain import Break
+from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import opening
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.envelope import GAME_DECODER, GameRecord, decode_all
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Face
@@ -27,9 +27,9 @@ def dice_ledger(records: Sequence[GameRecord]) -> Ledger:
     opened = opening(records)
 
     def faces_of(purpose: str) -> Sequence[Face]:
-        system = system_named(opened.rules)
-        known = purpose in system.vocabulary.purposes
-        return system.die(GameState.opening(opened), purpose).faces if known else ()
+        ruleset = ruleset_named(opened.rules)
+        known = purpose in ruleset.vocabulary.purposes
+        return ruleset.die(GameState.opening(opened), purpose).faces if known else ()
 
     return Ledger(opened, records, faces_of)
 

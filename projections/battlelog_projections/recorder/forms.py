@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.auditor import Auditor
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import RollWanted
 from battlelog_projections.recorder.recording import Recording
@@ -43,17 +43,17 @@ class Forms(Struct, frozen=True):
 
 
 def forms_of(recording: Recording) -> Forms:
-    system, start = recording.system, recording.judged[0].after
+    ruleset, start = recording.ruleset, recording.judged[0].after
     weapons = {actor: _carried(start.state, actor) for actor in start.state.side_of}
-    verbs = [name for name, verb in system.vocabulary.verbs.items() if verb.weapon != "none"]
+    verbs = [name for name, verb in ruleset.vocabulary.verbs.items() if verb.weapon != "none"]
     by_kit: dict[tuple[ev.WeaponUse, ...], dict[str, list[ev.WeaponUse]]] = {}
     for actor, uses in weapons.items():
         if tuple(uses) not in by_kit:
             by_kit[tuple(uses)] = {verb: _suited(start, actor, verb, uses) for verb in verbs}
     suited = {actor: by_kit[tuple(uses)] for actor, uses in weapons.items()}
-    words = Words(*(getattr(system.vocabulary, name) for name in Words.__struct_fields__))
-    purposes = {name: replace(p, die=system.die(start.state, name)) for name, p in words.purposes.items()}
-    return Forms(recording.opened, system.title, replace(words, purposes=purposes), weapons, suited)
+    words = Words(*(getattr(ruleset.vocabulary, name) for name in Words.__struct_fields__))
+    purposes = {name: replace(p, die=ruleset.die(start.state, name)) for name, p in words.purposes.items()}
+    return Forms(recording.opened, ruleset.title, replace(words, purposes=purposes), weapons, suited)
 
 
 def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
@@ -71,7 +71,7 @@ def _suited(start: Auditor[object], actor: str, verb: str, uses: list[ev.WeaponU
     """The rules are asked: a weapon suits an action unless it draws more objections than another does."""
     sides = start.state.side_of
     enemy = next((name for name in sides if sides[name] != sides[actor]), None)
-    target = None if start.system.vocabulary.verbs[verb].target == "none" else enemy
+    target = None if start.ruleset.vocabulary.verbs[verb].target == "none" else enemy
     actions = (ev.Declared(verb, actor, target, (use,), 0) for use in uses)
     objections = [_objections(start, Step(2, action)) for action in actions]
     return [use for use, count in zip(uses, objections, strict=True) if count == min(objections)]

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from battlelog_events.store import FILE_NAME, Conflict, Store
-from battlelog_projections import bounds
+from battlelog_events.store.sqlite import FILE_NAME, Conflict, Store
+from battlelog_projections import limit_checks
 from battlelog_projections.games import stored_game
 from battlelog_projections.recorder.recording import Recording
 from battlelog_schemas.envelope import encode
@@ -85,7 +85,7 @@ class Keeper:
             if before.seq != expected:
                 raise Conflict(game, expected, before.seq)
             after = decide(before)
-            bounds.check_log(after.records)
+            limit_checks.check_log(after.records)
             bodies = list(map(encode, after.records[expected:]))
             # SQLite makes a second writer sleep and try again; a lock hands over at once.
             with self._writing, saving():

@@ -12,16 +12,17 @@ from filelock import BaseFileLock, FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.access import ORGANISER
-from battlelog_events.notation.reading import Battle
-from battlelog_events.notation.sides import with_distinct_names
-from battlelog_events.results.cells import clean_name
-from battlelog_events.store import Store
-from battlelog_events.text import fold, unique_names
-from battlelog_projections import battles, bounds
+from battlelog_events.formats.files import read_club_file
+from battlelog_events.formats.notation.reader import Battle
+from battlelog_events.formats.notation.sides import with_distinct_names
+from battlelog_events.formats.results.cells import clean_name
+from battlelog_events.formats.text import fold, unique_names
+from battlelog_events.integrity.tokens import ORGANISER
+from battlelog_events.store.sqlite import Store
+from battlelog_projections import limit_checks, notation_codec
 from battlelog_projections.recorder.draft import written
 from battlelog_projections.recorder.keeper import NoSuchGame, saving
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_projections.tournament.streams import claim
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
@@ -60,15 +61,15 @@ def new_lobby(
     settings: Mapping[str, str] | None = None,
 ) -> Lobby:
     """Each side takes its player's name."""
-    system, names = system_named(rules), [clean_name(player) for player in players]
+    ruleset, names = ruleset_named(rules), [clean_name(player) for player in players]
     if not all(names) or len(set(map(fold, names))) != len(names):
         raise BadInput("each player needs a name of their own.")
     if not 2 <= len(names) <= limits.SIDES_IN_A_GAME:
         raise BadInput(f"a game has from 2 to {limits.SIDES_IN_A_GAME} players.")
     opened = GameOpened(
         new_id(),
-        system.name,
-        system.version,
+        ruleset.name,
+        ruleset.version,
         sides=(),
         label=clean_name(label) or " v ".join(names),
         date=datetime.date.today().isoformat(),
@@ -80,11 +81,11 @@ def new_lobby(
 
 
 def with_roster(lobby: Lobby, side: str, roster: Roster, folder: Path) -> Lobby:
-    system = system_named(lobby.opened.rules)
-    gang = roster.gang and system.gang_name(roster.gang, folder)
+    ruleset = ruleset_named(lobby.opened.rules)
+    gang = roster.gang and ruleset.gang_name(roster.gang, read_club_file(folder))
     names = unique_names([entry.name for entry in roster.entries])
     entries = [replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True)]
-    models = tuple(system.muster(gang, entry, folder) for entry in entries)
+    models = tuple(ruleset.muster(gang, entry, read_club_file(folder)) for entry in entries)
     mustered = replace(_seat(lobby, side).side, gang=gang, models=models, rating=roster.rating)
     return _seated(lobby, Seat(mustered, tuple(entry.name for entry in entries if entry.recovering)))
 
@@ -103,7 +104,7 @@ def with_typed_roster(lobby: Lobby, side: str, lines: str, folder: Path) -> Lobb
 
 
 def parse_header(text: str, folder: Path) -> Battle:
-    battle = battles.parse("\n".join(text.splitlines()), "the battle", folder)
+    battle = notation_codec.parse("\n".join(text.splitlines()), "the battle", read_club_file(folder))
     if battle.lines:
         raise BadInput("play cannot begin before the game is open.", place=battle.lines[0].number)
     return battle
@@ -184,7 +185,7 @@ def discard(folder: Path, game: str) -> None:
 
 def open_game(folder: Path, opened: GameOpened) -> None:
     """Opening the same game again changes nothing."""
-    bounds.check_opening(opened)
+    limit_checks.check_opening(opened)
     with saving(), Store(folder) as store, store.transaction():
         if store.stream(opened.id) is None:
             store.append(opened.id, [encode(written(1, opened, ORGANISER))], expected=0, label=opened.label)

@@ -4,16 +4,24 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
-from battlelog_projections.kernel.auditor import Auditor
-from battlelog_projections.kernel.needs import Need, Reroll, Rule, Tested, may_reroll, total, totals
-from battlelog_projections.kernel.table import Request, T, Table
+from battlelog_projections.audit.auditor import Auditor
+from battlelog_projections.kernel.context import Request, RulesContext, T
+from battlelog_projections.kernel.target_numbers import (
+    Reroll,
+    Rule,
+    TargetNumber,
+    TestResult,
+    may_reroll,
+    total,
+    totals,
+)
 from battlelog_projections.recorder.questions import (
     ChoiceWanted,
     Extra,
     Question,
     RollWanted,
 )
-from battlelog_projections.replay.slots import Slot
+from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Rolled
 
@@ -24,12 +32,12 @@ class _Stop(Exception):
     """The rules can go no further without an answer."""
 
 
-class Prompter(Table[Any]):
+class Prompter(RulesContext[Any]):
     """`told` is whether the players said something that the audit cannot read from the dice, and `unsure`
     whether something was skipped that the rest depends on."""
 
     def __init__(self, auditor: Auditor[Any], step: Step) -> None:
-        super().__init__(auditor.system, auditor.state, auditor.memory, step.marker, step.seq)
+        super().__init__(auditor.ruleset, auditor.state, auditor.rules_state, step.marker, step.seq)
         self.step = step
         self.doubts = auditor.doubts
         self.question: Question | None = None
@@ -65,7 +73,7 @@ class Prompter(Table[Any]):
 
     # Dice
 
-    def _take(self, request: Request, dice: int, need: Need | None = None) -> int:
+    def _take(self, request: Request, dice: int, need: TargetNumber | None = None) -> int:
         rolls, names = self.step.rolls, (self.name_to_log(request), request.about)
         fitting = [i for i in self._unused if rolls[i].purpose == request.purpose and rolls[i].about in names]
         if not fitting:
@@ -75,9 +83,9 @@ class Prompter(Table[Any]):
         return fitting[0]
 
     def _ask_roll(
-        self, request: Request, dice: int, need: Need | None, first: tuple[Face, ...] = ()
+        self, request: Request, dice: int, need: TargetNumber | None, first: tuple[Face, ...] = ()
     ) -> NoReturn:
-        die = self.system.die(self.state, request.purpose)
+        die = self.ruleset.die(self.state, request.purpose)
         faces = tuple(dict.fromkeys(die.faces))
         self._ask(
             RollWanted(
@@ -106,14 +114,14 @@ class Prompter(Table[Any]):
     def _count(self, purpose: str, among_first: int) -> int:
         return sum(roll.purpose == purpose for roll in self.step.rolls[:among_first])
 
-    def _offer_again(self, request: Request, index: int, need: Need | None, *, legal: bool) -> None:
+    def _offer_again(self, request: Request, index: int, need: TargetNumber | None, *, legal: bool) -> None:
         """Only the latest roll, since a re-roll is logged in its place."""
         roll = self.step.rolls[index]
         latest = index == len(self.step.rolls) - 1
         if latest and not roll.first and self._extra(AGAIN, self._name(index), legal=legal):
             self._ask_roll(request, len(roll.faces), need, roll.faces)
 
-    def _test(self, request: Request, need: Need, reroll: Reroll) -> Tested:
+    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
         index = self._take(request, need.dice, need)
         roll, topic = self.step.rolls[index], f"play {self._name(index)} as"
         if UNNOTED in roll.faces:
@@ -123,13 +131,13 @@ class Prompter(Table[Any]):
         self._offer_again(request, index, need, legal=may_reroll(reroll, passed, ones=natural == need.dice))
         if self._extra(topic, need.words[passed], legal=False):
             passed, self.told = not passed, True
-        return Tested(passed, natural, roll.faces, _first_passed(roll, need))
+        return TestResult(passed, natural, roll.faces, _first_passed(roll, need))
 
-    def _unnoted(self, request: Request, need: Need, topic: str) -> Tested:
+    def _unnoted(self, request: Request, need: TargetNumber, topic: str) -> TestResult:
         passed = self._said(topic, need.words) == need.words[0]
-        possible = totals(self.system.die(self.state, request.purpose), need.dice)
+        possible = totals(self.ruleset.die(self.state, request.purpose), need.dice)
         fitting = [natural for natural in possible if need.passes(natural) == passed] or [need.target]
-        return Tested(passed, min(fitting, key=lambda natural: abs(natural - need.target)))
+        return TestResult(passed, min(fitting, key=lambda natural: abs(natural - need.target)))
 
     def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
         index = self._take(request, dice)
@@ -138,7 +146,7 @@ class Prompter(Table[Any]):
             self._offer_again(request, index, None, legal=faces[0] in reroll)
             return faces
         self.unsure = True
-        return (Counter(self.system.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
+        return (Counter(self.ruleset.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
 
     def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
         roll = f"{purpose} roll for {about}"
@@ -163,7 +171,7 @@ class Prompter(Table[Any]):
         return [name for name in self._bystanders() if self._extra(ALSO_AFFECTED, name)]
 
     def _bystanders(self) -> list[str]:
-        action, gone = self.marker, self.system.vocabulary.gone
+        action, gone = self.marker, self.ruleset.vocabulary.gone
         named = (action.actor, action.target) if isinstance(action, Declared) else ()
         return [n for n, piece in self.state.models.items() if n not in named and piece.status not in gone]
 
@@ -193,10 +201,10 @@ class Prompter(Table[Any]):
     def guessing(self) -> bool:
         return self.unsure
 
-    def fault(self, rule: Rule, message: str, *, doubt: Slot | None = None) -> None:
+    def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
         if not self.unsure and doubt not in self.doubts:
             self.advice.append(f"{message} {rule}")
 
 
-def _first_passed(roll: Rolled, need: Need) -> bool | None:
+def _first_passed(roll: Rolled, need: TargetNumber) -> bool | None:
     return need.passes(total(roll.first)) if roll.first else None

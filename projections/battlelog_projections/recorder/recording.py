@@ -6,17 +6,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from battlelog_events.app_dice import Ledger
-from battlelog_projections.kernel.auditor import Auditor, gathered, is_play
-from battlelog_projections.kernel.report import Report, StepReport
+from battlelog_events.integrity.app_dice import Ledger
+from battlelog_projections.audit.auditor import Auditor, gathered, is_play
+from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.recorder.evidence import dice_ledger
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
-from battlelog_projections.replay.account import tell_step
+from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.fold import evolve, replay
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step, grouped, opening, standing, steps
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 
@@ -39,7 +39,7 @@ class Recording:
         """`earlier` is of the same log when it was shorter."""
         self.records = records
         self.opened = opening(records)
-        self.system = system_named(self.opened.rules)
+        self.ruleset = ruleset_named(self.opened.rules)
         self.judged: list[Judged] = []
         self.state: GameState
         if earlier and (tail := _continuing(earlier, records)):
@@ -64,10 +64,10 @@ class Recording:
                 self.latest = known
 
     def _judge(self, step: Step, unfinished: bool) -> Judged:
-        before = self.judged[-1].after if self.judged else Auditor(self.system, self.opened)
+        before = self.judged[-1].after if self.judged else Auditor(self.ruleset, self.opened)
         judgement, after = before.judge(step, last=unfinished), before.copy()
         after.advance(step, judgement)
-        text = tell_step(step, self.system.vocabulary.distances)
+        text = describe_step(step, self.ruleset.vocabulary.distances)
         return Judged(step, text, unfinished, judgement.report, before, after)
 
     def extended(self, records: Sequence[GameRecord]) -> "Recording":

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from battlelog_events.commitments import Secret, secrets_in
-from battlelog_projections.recorder import playing
+from battlelog_events.integrity.commitments import Secret, secrets_in
+from battlelog_projections.recorder import play_commands
 from battlelog_projections.recorder.keeper import GAMES_KEPT
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
 from battlelog_projections.recorder.recording import Judged, Recording
-from battlelog_projections.recorder.undoing import Undoable, undoable
+from battlelog_projections.recorder.undo_commands import Undoable, undoable
 from battlelog_schemas import events as ev
 
 STEPS_SHOWN = 30
@@ -86,7 +86,7 @@ def view_of(recording: Recording) -> View:
         latest=_entry(latest, found),
         action=marker if isinstance(marker, ev.Declared) else None,
         advice=prompter.advice[:1] if prompter and recording.question else found,
-        extras=playing.extras(recording),
+        extras=play_commands.extras(recording),
         undo=undoable(recording),
         log=_log(recording),
         habits=_habits(recording),
@@ -102,7 +102,7 @@ def _prompt(recording: Recording) -> Prompt:
     if recording.over:
         return Over()
     auditor = recording.judged[-1].after
-    return recording.question or StepWanted(recording.system.offers(auditor.state, auditor.memory))
+    return recording.question or StepWanted(recording.ruleset.offers(auditor.state, auditor.rules_state))
 
 
 def _entry(judged: Judged, violations: list[str]) -> Entry:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from battlelog_events import access
-from battlelog_events.store import Store
+from battlelog_events.integrity import tokens
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament import streams
 from battlelog_projections.tournament.state import Tournament
 
@@ -11,11 +11,11 @@ from battlelog_projections.tournament.state import Tournament
 def new_code(folder: Path, tournament: Tournament, name: str) -> str:
     """A token for this player, which ends any that they had."""
     revoke_code(folder, tournament, name)
-    return access.issue(folder, access.player(tournament.id, tournament.player(name).name))
+    return tokens.issue(folder, tokens.player(tournament.id, tournament.player(name).name))
 
 
 def revoke_code(folder: Path, tournament: Tournament, name: str) -> int:
-    return access.revoke(folder, access.player(tournament.id, tournament.player(name).name))
+    return tokens.revoke(folder, tokens.player(tournament.id, tournament.player(name).name))
 
 
 def decide(folder: Path, stream: str, decision: streams.Decision, by: str) -> Tournament:
@@ -24,5 +24,5 @@ def decide(folder: Path, stream: str, decision: streams.Decision, by: str) -> To
         before = {player.name for player in streams.load(store, stream).players.values()}
         tournament = streams.change(store, stream, decision, by)
     for name in before - {player.name for player in tournament.players.values()}:
-        access.revoke(folder, access.player(stream, name))
+        tokens.revoke(folder, tokens.player(stream, name))
     return tournament

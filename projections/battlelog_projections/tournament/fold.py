@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
 from battlelog_projections.tournament.state import Correction, Player, Table, Tournament
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput

@@ -10,12 +10,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events import chain, jsonl
-from battlelog_events.results.rows import ResultRow
-from battlelog_events.store import Store
-from battlelog_events.text import fold
-from battlelog_projections.tournament import linking, names, streams
-from battlelog_projections.tournament.parsed import (
+from battlelog_events.formats import jsonl
+from battlelog_events.formats.results.rows import ResultRow
+from battlelog_events.formats.text import fold
+from battlelog_events.store import chain
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.tournament import game_links, names, streams
+from battlelog_projections.tournament.from_results import (
     ParsedEvent,
     ParsedResults,
     events_for,
@@ -72,11 +73,11 @@ def store_results(store: Store, parsed: ParsedResults) -> StoredResults:
     with store.transaction():
         known = streams.readable(store)
         notices = parsed.notices + similar_names([event.tournament() for event in parsed.events], known)
-        stored, logged = [], linking.stored_openings(store)
+        stored, logged = [], game_links.stored_openings(store)
         for event in parsed.events:
             stored.append(outcome := _store_event(store, event, known))
             if outcome.status in ("new", "extended"):
-                streams.change(store, outcome.id, lambda now: linking.link_matching(now, logged))
+                streams.change(store, outcome.id, lambda now: game_links.link_matching(now, logged))
             known = [*(other for other in known if other.id != outcome.id), streams.load(store, outcome.id)]
     return StoredResults(
         stored, notices + [_divergence(outcome) for outcome in stored if outcome.diverges_from]
@@ -253,7 +254,7 @@ def store_log(store: Store, log: TournamentLog) -> StoredResults:
         )
         outcome = _outcome(store, stream, status, len(log.tournament.tables()))
     notices = [_divergence(outcome)] if outcome.diverges_from else []
-    return StoredResults([outcome], notices + linking.lacking_games(log.tournament, store))
+    return StoredResults([outcome], notices + game_links.lacking_games(log.tournament, store))
 
 
 def _place_for(store: Store, original: str, bodies: list[bytes]) -> tuple[str, Status]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from itertools import combinations
 
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
 from battlelog_projections.tournament.state import Tournament
 
 MOST_NOTICES = 20

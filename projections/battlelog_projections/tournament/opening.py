@@ -5,14 +5,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from battlelog_events.results.cells import AmbiguousDate
-from battlelog_events.results.pack import read_pack
-from battlelog_events.store import Store
-from battlelog_events.text import read_bytes
+from battlelog_events.formats.results.cells import AmbiguousDate
+from battlelog_events.formats.results.pack import read_pack
+from battlelog_events.formats.text import read_bytes
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import is_file
 from battlelog_projections.tournament import importing, streams
-from battlelog_projections.tournament.linking import follow_games, lacking_games
-from battlelog_projections.tournament.parsed import results_from_bytes
+from battlelog_projections.tournament.from_results import results_from_bytes
+from battlelog_projections.tournament.game_links import follow_games, lacking_games
 from battlelog_projections.tournament.season import season
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.errors import BadInput

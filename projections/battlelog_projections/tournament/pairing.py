@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from random import Random
 
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.errors import BadInput

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from battlelog_events.results.rows import Entrant, ResultRow
-from battlelog_events.store import Store
+from battlelog_events.formats.results.rows import Entrant, ResultRow
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament.fold import fold_tournament
-from battlelog_projections.tournament.linking import follow_games
+from battlelog_projections.tournament.game_links import follow_games
 from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
 from battlelog_schemas.events import Origin
 from battlelog_schemas.tournament import NO_ROUND, TournamentRecord

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import TournamentOpened

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from battlelog_events.text import fold
+from battlelog_events.formats.text import fold
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.roster import Roster
 from battlelog_schemas.tournament import (

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from battlelog_events import jsonl
-from battlelog_events.chain import Log
-from battlelog_events.store import Store, Stream
-from battlelog_events.text import fold
+from battlelog_events.formats import jsonl
+from battlelog_events.formats.text import fold
+from battlelog_events.store.chain import Log
+from battlelog_events.store.sqlite import Store, Stream
 from battlelog_projections.tournament.fold import evolve, fold_tournament, numbered
-from battlelog_projections.tournament.linking import follow_games, link_matching
+from battlelog_projections.tournament.game_links import follow_games, link_matching
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.envelope import decode_all, encode
 from battlelog_schemas.errors import BadInput, did_you_mean

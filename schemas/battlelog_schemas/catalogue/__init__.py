@@ -1,1 +1,10 @@
-"""The profiles printed in each rulebook."""
+"""The profiles printed in each rulebook, and a club's own."""
+
+from msgspec import Struct
+
+
+class ClubFile(Struct, frozen=True):
+    """The text of a club's `catalogue.toml`. `source` names the file in messages."""
+
+    text: str
+    source: str

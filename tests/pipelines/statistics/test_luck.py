@@ -6,7 +6,7 @@ from battlelog_pipelines.statistics.luck import Luck, luck_by_game, luck_by_roll
 from battlelog_pipelines.statistics.selection import Selection
 from battlelog_pipelines.statistics.stakes import stakes
 from battlelog_pipelines.warehouse import Warehouse
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from tests.pipelines.statistics.handmade import Handmade
 
 DUEL = """
@@ -55,7 +55,7 @@ def test_a_re_roll_is_no_luck_in_itself(data):
 
 
 def test_an_injury_dice_counts_by_its_face_and_averages_to_nothing(data):
-    faces = system_named("necromunda").vocabulary.purposes["injury"].die.faces
+    faces = ruleset_named("necromunda").vocabulary.purposes["injury"].die.faces
     gains = lucks(data, *({"purpose": "injury", "faces": [face], "about": "B"} for face in faces))
     assert sum(gains) == pytest.approx(0)
     assert gains[faces.index("out")] > 0 > gains[faces.index("flesh")]
@@ -73,7 +73,7 @@ def test_a_few_rolls_have_no_percentile():
 
 
 def test_every_roll_of_every_system_has_a_stake():
-    purposes = {(rules, name) for rules in SYSTEMS for name in system_named(rules).vocabulary.purposes}
+    purposes = {(rules, name) for rules in RULESETS for name in ruleset_named(rules).vocabulary.purposes}
     assert {(s["rules"], s["purpose"]) for s in stakes()} == purposes
 
 

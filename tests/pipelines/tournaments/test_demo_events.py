@@ -1,5 +1,5 @@
 import battlelog
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.tournaments import demo
 
 

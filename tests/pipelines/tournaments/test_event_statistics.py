@@ -4,7 +4,7 @@ import pytest
 
 from battlelog_pipelines.tournaments import careers, ratings
 from battlelog_pipelines.tournaments.report import statistics
-from battlelog_projections.tournament.parsed import results_from_bytes
+from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.season import season
 from battlelog_schemas.errors import BadInput
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import battlelog
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build import packing
 from battlelog_pipelines.warehouse import Warehouse
 from battlelog_schemas.envelope import FORMAT_VERSION, Record, encode

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build import publishing
 from battlelog_pipelines.warehouse import Warehouse, freshness, version
-from battlelog_projections.systems import system_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.events import GameEnded, Ruled
 
 EVERY_GAME = range(8)
@@ -57,7 +57,7 @@ def test_a_build_after_every_game_leaves_few_segments(club, monkeypatch):
 
 def test_new_rules_rebuild_everything(club, monkeypatch):
     club.store(0, 1).build()
-    monkeypatch.setattr(system_named("necromunda"), "version", "later")
+    monkeypatch.setattr(ruleset_named("necromunda"), "version", "later")
     assert club.build().replayed == 2
 
 

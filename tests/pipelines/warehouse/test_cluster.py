@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import battlelog
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build import packing
 from battlelog_pipelines.build.runners import Runner
 from battlelog_schemas.errors import BadInput
@@ -16,7 +16,7 @@ from battlelog_schemas.errors import BadInput
 # A worker with this loaded dies by SIGKILL as it is about to finish its first part.
 DOOM = """
 import os, signal
-from battlelog_pipelines.build.shelves import LocalShelf
+from battlelog_pipelines.build.filesystem import LocalShelf
 def doomed(shelf, name, data, write=LocalShelf.write):
     if name.startswith("receipts/"):
         os.kill(os.getpid(), signal.SIGKILL)

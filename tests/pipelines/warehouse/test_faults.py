@@ -4,9 +4,9 @@ from itertools import count
 
 import pytest
 
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build import runners
-from battlelog_pipelines.build.shelves import LocalShelf
+from battlelog_pipelines.build.filesystem import LocalShelf
 from battlelog_schemas.errors import BadInput
 
 

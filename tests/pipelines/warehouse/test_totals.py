@@ -7,12 +7,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import battlelog
-from battlelog_events.store import Store
+from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.warehouse import Warehouse
-from battlelog_projections.kernel.auditor import audit
+from battlelog_projections.audit.auditor import audit
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import standing
-from battlelog_projections.systems import SYSTEMS, system_named
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas.envelope import FORMAT_VERSION, GAME_DECODER, Record, decode_all, encode
 from battlelog_schemas.events import Retracted, Rolled
 
@@ -30,8 +30,8 @@ TOTALS = """
 """
 
 
-def projected(system, records):
-    state, report = replay(records), audit(system, records)
+def projected(ruleset, records):
+    state, report = replay(records), audit(ruleset, records)
     rolls = [record.event for record in standing(records) if isinstance(record.event, Rolled)]
     winners = state.result.winners if state.result else ()
     carried = {key for model in state.profiles.values() for key in model.weapons_by_key()}
@@ -44,14 +44,14 @@ def projected(system, records):
     ) + Counter(
         events=len(records),
         wounds=sum(piece.wounds for piece in state.models.values()),
-        casualties=sum(piece.status in system.vocabulary.lost for piece in state.models.values()),
+        casualties=sum(piece.status in ruleset.vocabulary.lost for piece in state.models.values()),
         violation=len(report.violations),
         unchecked=sum(report.unchecked.values()),
         unsaved=sum(t.count for t in tallies if t.what == "unsaved" and t.weapon.weapon in carried),
     )
 
 
-@pytest.fixture(scope="module", params=SYSTEMS)
+@pytest.fixture(scope="module", params=RULESETS)
 def played(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("played")
     (game,) = battlelog.simulate(games=1, seed=5, rules=request.param, data=folder)
@@ -76,7 +76,7 @@ def test_the_tables_add_up_to_the_projections(tmp_path_factory, played, stops):
             store.append(game, bodies, expected=0)
 
     assert battlelog.build(data=folder).set_aside == {}
-    each = (projected(system_named(rules), decode_all(bodies, GAME_DECODER)) for bodies in logs.values())
+    each = (projected(ruleset_named(rules), decode_all(bodies, GAME_DECODER)) for bodies in logs.values())
     with Warehouse(folder) as warehouse:
         ask = warehouse.connection.sql
         assert +Counter(dict(ask(TOTALS).fetchall())) == sum(each, Counter())

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battlelog_projections.rosters import check_roster
-from battlelog_projections.rules.necromunda.muster import gang_name, muster
+from battlelog_projections.rules.necromunda.model_builder import gang_name, muster
 from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Weapon, WeaponProfile

@@ -5,9 +5,10 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from battlelog_events import app_dice, jsonl
-from battlelog_events.access import ORGANISER
-from battlelog_events.commitments import commitment
+from battlelog_events.formats import jsonl
+from battlelog_events.integrity import app_dice
+from battlelog_events.integrity.commitments import commitment
+from battlelog_events.integrity.tokens import ORGANISER
 from battlelog_projections.recorder import moves
 from battlelog_projections.recorder.draft import NotYours
 from battlelog_projections.recorder.evidence import examine

@@ -1,6 +1,6 @@
 import pytest
 
-from battlelog_events.access import ORGANISER
+from battlelog_events.integrity.tokens import ORGANISER
 from battlelog_projections.recorder import moves
 from battlelog_projections.recorder.draft import NotYours, written
 from battlelog_schemas import events as ev

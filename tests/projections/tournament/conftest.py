@@ -1,9 +1,9 @@
 import pytest
 
-from battlelog_events.store import Store
-from battlelog_projections.tournament import entering, registering
-from battlelog_projections.tournament.entering import Said
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.tournament import player_commands, result_commands
 from battlelog_projections.tournament.fold import evolve, fold_tournament, numbered
+from battlelog_projections.tournament.result_commands import ResultInput
 from battlelog_projections.tournament.standings import standings
 from battlelog_schemas.tournament import TablePaired, TournamentOpened
 from battlelog_schemas.tournament_pack import Pack
@@ -14,7 +14,7 @@ class Event:
 
     def __init__(self, players, pack=None, seed="test"):
         self.state = fold_tournament(numbered([TournamentOpened(str(seed), "Test", pack or Pack())]))
-        self.do(registering.register, list(players))
+        self.do(player_commands.register, list(players))
 
     def apply(self, events):
         for record in numbered(events, self.state.events):
@@ -33,7 +33,7 @@ class Event:
         self.enter(self.seat(round_number, players), winners, **said)
 
     def enter(self, table, winners=None, **said):
-        self.apply(entering.record(table, Said(winners, **said).at(table)))
+        self.apply(result_commands.record(table, ResultInput(winners, **said).at(table)))
 
     def play_round(self, winner=min):
         """By default the earliest name wins."""

@@ -1,6 +1,12 @@
 import pytest
 
-from battlelog_projections.tournament import entering, linking, registering, seating, streams
+from battlelog_projections.tournament import (
+    game_links,
+    player_commands,
+    result_commands,
+    round_commands,
+    streams,
+)
 from battlelog_projections.tournament.results import played_games
 from battlelog_schemas.envelope import Record, encode
 from battlelog_schemas.errors import BadInput
@@ -16,7 +22,7 @@ def test_a_report_counts_only_once_the_opponent_confirms_what_they_saw(event):
     played = event("ABC")
     table = played.seat(1, "AB")
     a, b, c = played.state.active
-    played.apply(entering.report(table, a, A_WINS))
+    played.apply(result_commands.report(table, a, A_WINS))
     assert played.rows["A"].points == 0
     for player, seen, cause in (
         (a, A_WINS, "an opponent confirms"),
@@ -24,32 +30,32 @@ def test_a_report_counts_only_once_the_opponent_confirms_what_they_saw(event):
         (b, B_WINS, "changed"),
     ):
         with pytest.raises(BadInput, match=cause):
-            entering.confirm(table, player, seen)
-    played.apply(entering.confirm(table, b, A_WINS))
+            result_commands.confirm(table, player, seen)
+    played.apply(result_commands.confirm(table, b, A_WINS))
     assert played.rows["A"].points == 3
     with pytest.raises(BadInput, match="already has a result"):
-        entering.report(table, b, B_WINS)
+        result_commands.report(table, b, B_WINS)
 
 
 def test_a_result_typed_before_a_swap_is_not_stored_for_the_new_pairing(event):
     played = event("ABCD")
     seen = played.seat(1, "AB")
     played.seat(1, "CD")
-    played.do(seating.swap, "A", "C")
+    played.do(round_commands.swap, "A", "C")
     with pytest.raises(BadInput, match="pairing has just changed"):
-        entering.still(played.state, seen)
+        result_commands.still(played.state, seen)
 
 
 def test_a_correction_needs_a_reason_shows_its_effect_and_keeps_the_pairings(event):
     played = event("ABCD", Pack(tie_breaks=()))
     played.game(1, "AB", ["A"])
     played.game(1, "CD", ["C"])
-    played.do(seating.pair)
+    played.do(round_commands.pair)
     table, pairs = played.state.table(1, 1), played.pairs
     with pytest.raises(BadInput, match="needs a reason"):
-        entering.correct(table, B_WINS, " ")
-    correction = entering.correct(table, B_WINS, "The slip was misread")
-    shifts = entering.effect(played.state, correction)
+        result_commands.correct(table, B_WINS, " ")
+    correction = result_commands.correct(table, B_WINS, "The slip was misread")
+    shifts = result_commands.effect(played.state, correction)
     assert [(shift.after.player, shift.before.rank, shift.after.rank) for shift in shifts] == [
         ("B", 3, 1),
         ("A", 1, 3),
@@ -71,9 +77,11 @@ def linked(store):
     """A and B are at a table whose game has begun. In the game, B's side is listed first."""
     sides = (Side("Iron", "b", models=(Model("Holt"),)), Side("Ash", "A", models=(Model("Vex"),)))
     log(store, GameOpened("game", "necromunda", "1", sides, event="open"))
-    stream = streams.create(store, registering.opening("Open", Pack())).id
-    streams.change(store, stream, lambda now: [*registering.register(now, "AB"), TablePaired(1, 1, (1, 2))])
-    streams.change(store, stream, lambda now: linking.link_by_name(now, store))
+    stream = streams.create(store, player_commands.opening("Open", Pack())).id
+    streams.change(
+        store, stream, lambda now: [*player_commands.register(now, "AB"), TablePaired(1, 1, (1, 2))]
+    )
+    streams.change(store, stream, lambda now: game_links.link_by_name(now, store))
     return stream
 
 
@@ -94,13 +102,13 @@ def test_a_linked_game_supplies_its_result_and_casualties(store, linked):
 
 
 def test_a_ruling_outranks_the_entered_result_and_a_later_correction_outranks_the_ruling(store, linked):
-    streams.change(store, linked, lambda now: entering.record(now.table(1, 1), A_WINS))
+    streams.change(store, linked, lambda now: result_commands.record(now.table(1, 1), A_WINS))
     log(store, GameEnded())
     assert stands(store, linked) == "A wins"
     assert streams.load(store, linked).table(1, 1).note == "The game's log differs: Draw."
     log(store, Ruled("result", "An illegal shot decided it", "Referee"), GameEnded(("Iron",)))
     assert stands(store, linked) == "B wins"
-    streams.change(store, linked, lambda now: entering.correct(now.table(1, 1), Result(), "On appeal"))
+    streams.change(store, linked, lambda now: result_commands.correct(now.table(1, 1), Result(), "On appeal"))
     assert stands(store, linked) == "Draw"
     log(store, Ruled("void", "Wrong scenario", "Referee"))
     assert stands(store, linked) == "Void"
@@ -110,7 +118,7 @@ def test_a_game_between_other_players_cannot_be_linked(event):
     played = event("AB")
     game = GameOpened("other", "necromunda", "1", (Side("A"), Side("Z")))
     with pytest.raises(BadInput, match="that game is between A and Z"):
-        linking.link(played.state, played.seat(1, "AB"), game)
+        game_links.link(played.state, played.seat(1, "AB"), game)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +134,7 @@ def test_a_game_between_other_players_cannot_be_linked(event):
 def test_a_result_that_could_not_be_read_back_is_never_stored(store, linked, result):
     before = store.stream(linked).events
     with pytest.raises(BadInput):
-        streams.change(store, linked, lambda now: entering.record(now.table(1, 1), result))
+        streams.change(store, linked, lambda now: result_commands.record(now.table(1, 1), result))
     assert store.stream(linked).events == before
 
 
@@ -136,4 +144,4 @@ def test_a_rematch_is_linked_only_if_its_label_says_which_table(event, label, ro
     played.game(1, "AB", ["A"])
     played.seat(2, "AB")
     game = GameOpened("g", "necromunda", "1", (Side("A"), Side("B")), label, event="Test")
-    assert [link.round for link in linking.link_matching(played.state, [game])] == rounds_linked
+    assert [link.round for link in game_links.link_matching(played.state, [game])] == rounds_linked

@@ -1,18 +1,18 @@
 import pytest
 
-from battlelog_events import jsonl
-from battlelog_events.store import Store
+from battlelog_events.formats import jsonl
+from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament import (
-    entering,
-    exporting,
+    export,
     importing,
     names,
-    registering,
-    seating,
+    player_commands,
+    result_commands,
+    round_commands,
     streams,
 )
+from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.importing import store_results
-from battlelog_projections.tournament.parsed import results_from_bytes
 from battlelog_projections.tournament.results import played_games
 from battlelog_projections.tournament.standings import standings
 from battlelog_schemas.errors import BadInput
@@ -90,9 +90,11 @@ def test_events_rulesets_and_years_are_kept_apart(store, bring):
 
 def test_a_file_still_matches_after_corrections_and_respellings(store, bring):
     stream = bring(HEADER + FIRST).tournaments[0].id
-    streams.change(store, stream, lambda now: entering.correct(now.table(1, 1), Result((1,)), "Misread"))
-    streams.change(store, stream, lambda now: registering.amend(now, "Cleo", "Clio"))
-    streams.change(store, stream, lambda now: registering.rename_gang(now, "cawdor", "Redemption"))
+    streams.change(
+        store, stream, lambda now: result_commands.correct(now.table(1, 1), Result((1,)), "Misread")
+    )
+    streams.change(store, stream, lambda now: player_commands.amend(now, "Cleo", "Clio"))
+    streams.change(store, stream, lambda now: player_commands.rename_gang(now, "cawdor", "Redemption"))
     assert statuses(bring(HEADER + FIRST + SECOND)) == ["extended"]
     assert (counted(store)[-1].sides[0].player, counted(store)[-1].sides[0].gang) == ("Clio", "Redemption")
 
@@ -106,10 +108,10 @@ def test_near_duplicates_are_pointed_out_and_merged_only_on_request(store, bring
     ]
     stream = stored.tournaments[0].id
     assert len(streams.load(store, stream).players) == 6
-    merged = streams.change(store, stream, lambda now: registering.merge(now, "Dimitri", "Dmitri"))
+    merged = streams.change(store, stream, lambda now: player_commands.merge(now, "Dimitri", "Dmitri"))
     assert next((row.player, row.points) for row in standings(merged)) == ("Dmitri", 4)
     with pytest.raises(BadInput, match="two people"):
-        streams.change(store, stream, lambda now: registering.merge(now, "Anna", "Bruno"))
+        streams.change(store, stream, lambda now: player_commands.merge(now, "Anna", "Bruno"))
     assert (
         bring("player,opponent,result\nEdyth,Zed,win\n").notices[0].startswith('Players "Edyth" and "Edith"')
     )
@@ -132,7 +134,7 @@ def test_what_counts_as_a_near_duplicate(one, other, alike):
     assert bool(names.near_duplicates("Players", [one, other])) == alike
 
 
-@pytest.mark.parametrize("write", [exporting.results_csv, exporting.results_xlsx])
+@pytest.mark.parametrize("write", [export.results_csv, export.results_xlsx])
 def test_exported_results_read_back_the_same(event, write):
     odd = ["=1+1", 'O\'Neil; "Zoë"', "A + B", "-x", "@y", "F", "G"]
     played = event(odd)
@@ -142,7 +144,7 @@ def test_exported_results_read_back_the_same(event, write):
     played.game(2, odd[:2], ending="unfinished")
     played.game(2, odd[2:4], [])
     played.seat(2, odd[4:5])
-    played.do(seating.cut, 2)
+    played.do(round_commands.cut, 2)
     played.play_round()
     (parsed,) = results_from_bytes(write(played.state), "out").events
     again = parsed.tournament()
@@ -153,7 +155,7 @@ def test_exported_results_read_back_the_same(event, write):
 def test_a_log_is_stored_once_extended_and_kept_beside_when_it_diverges(store, bring, tmp_path):
     stream = bring(HEADER + FIRST).tournaments[0].id
     short = streams.exported_log(store, stream)
-    streams.change(store, stream, lambda now: registering.drop(now, "Anna"))
+    streams.change(store, stream, lambda now: player_commands.drop(now, "Anna"))
     long = streams.exported_log(store, stream)
     bodies = store.read(stream).bodies
     other = jsonl.write([*bodies[:-1], bodies[-1].replace(b'"player":1', b'"player":2')])

@@ -4,9 +4,9 @@ import io
 import pytest
 from xlsxwriter import Workbook
 
-from battlelog_events.results.cells import Dates
-from battlelog_events.results.pack import read_pack, write_pack
-from battlelog_projections.tournament.parsed import results_from_bytes
+from battlelog_events.formats.results.cells import Dates
+from battlelog_events.formats.results.pack import read_pack, write_pack
+from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.standings import standings
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament_pack import Margin, Pack, Points

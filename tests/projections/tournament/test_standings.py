@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from battlelog_projections.tournament import registering, seating
+from battlelog_projections.tournament import player_commands, round_commands
 from battlelog_projections.tournament.season import season
 from battlelog_projections.tournament.standings import Scoresheet, standings
 from battlelog_schemas.errors import BadInput
@@ -60,7 +60,7 @@ def test_every_figure_is_the_sum_of_its_terms(event):
     draw = Random(3)
     played = event("ABCDEFGHI", Pack(tie_breaks=tuple(reversed(TIE_BREAK_NAMES))))
     for _ in range(4):
-        played.do(seating.pair)
+        played.do(round_commands.pair)
         for table in filter(lambda table: table.open, played.state.tables()):
             played.enter(
                 table, scores=[draw.randrange(3), draw.randrange(3)], casualties=[draw.randrange(2), 1]
@@ -111,13 +111,13 @@ def test_the_order_of_tie_breaks_decides(event, tie_breaks, ranks):
 def test_bonuses_add_points_but_do_not_strengthen_a_schedule(event):
     played = event("AB", Pack(bonuses={"Painted": 1.5, "Late": -1}))
     played.game(1, "AB", ["A"])
-    played.do(registering.award, "B", "painted")
-    played.do(registering.award, "A", "Late")
+    played.do(player_commands.award, "B", "painted")
+    played.do(player_commands.award, "A", "Late")
     assert [(row.points, row.sos) for row in played.rows.values()] == [(2, 0), (1.5, 3)]
-    played.do(registering.award, "A", "Late", -1)
+    played.do(player_commands.award, "A", "Late", -1)
     assert played.rows["A"].points == 3
     with pytest.raises(BadInput, match="cannot be taken back"):
-        played.do(registering.award, "A", "Late", -1)
+        played.do(player_commands.award, "A", "Late", -1)
 
 
 def test_a_season_adds_up_events_by_player(event):

@@ -5,11 +5,11 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.needs import Modifier, Need, Rule, Tested
-from battlelog_projections.kernel.table import CannotFollow, Table
-from battlelog_projections.replay import slots
+from battlelog_projections.kernel.context import CannotFollow, RulesContext
+from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber, TestResult
+from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.inquisitor import words
+from battlelog_projections.rules.inquisitor import vocabulary
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import Model, Stat
 
@@ -29,7 +29,7 @@ class Turn(Struct, frozen=True):
     must_pause: bool = False
 
 
-class Memory(Struct):
+class InquisitorState(Struct):
     """`ordered` is whether every step of this turn is in the log. `free` holds the character and verb of each
     action granted out of turn. `parries` counts this turn's by character and weapon, and `worst` the worst
     level of each location. The log leaves open the count of aims or parries of those who are `unsure`."""
@@ -50,7 +50,7 @@ class Memory(Struct):
     worst: dict[tuple[str, str], int] = {}
 
 
-Scene = Table[Memory]
+Context = RulesContext[InquisitorState]
 
 
 class Wielded(Struct, frozen=True):
@@ -77,50 +77,54 @@ def speed(model: Model) -> int:
     return min(printed(model, "Speed") or nearest(printed(model, "I") / 20) + 1, 20)
 
 
-def stat(table: Scene, name: str, key: str) -> int:
-    model = table.state.profiles[name]
+def stat(ctx: Context, name: str, key: str) -> int:
+    model = ctx.state.profiles[name]
     if key not in model.profile:
-        table.unsupported(f"{name}'s {key}")
-    return max(printed(model, key) + sum(by for _, by in table.declared(key, name)), 0)
+        ctx.unsupported(f"{name}'s {key}")
+    return max(printed(model, key) + sum(by for _, by in ctx.declared(key, name)), 0)
 
 
-def count(table: Scene, name: str, counter: str) -> int:
-    table.consult(slots.counter(name, counter))
-    return table.state.models[name].counters.get(counter, 0)
+def count(ctx: Context, name: str, counter: str) -> int:
+    ctx.resolve_uncertain(state_paths.counter(name, counter))
+    return ctx.state.models[name].counters.get(counter, 0)
 
 
-def add(table: Scene, name: str, counter: str, by: int, rule: Rule) -> None:
-    table.set(slots.counter(name, counter), max(count(table, name, counter) + by, 0), rule)
+def add(ctx: Context, name: str, counter: str, by: int, rule: Rule) -> None:
+    ctx.set(state_paths.counter(name, counter), max(count(ctx, name, counter) + by, 0), rule)
 
 
-def has(table: Scene, name: str, condition: str) -> bool:
-    table.consult(slots.condition(name, condition))
-    return condition in table.state.models[name].conditions
+def has(ctx: Context, name: str, condition: str) -> bool:
+    ctx.resolve_uncertain(state_paths.condition(name, condition))
+    return condition in ctx.state.models[name].conditions
 
 
 def is_gone(state: GameState, name: str) -> bool:
-    return state.models[name].status in words.GONE
+    return state.models[name].status in vocabulary.GONE
 
 
-def combat_in_doubt(table: Scene, name: str) -> bool:
+def combat_in_doubt(ctx: Context, name: str) -> bool:
     """Whether the log leaves it open if a character is in close combat."""
-    contacts = (slots.contact(name, other) for other in table.state.models if other != name)
-    return any(map(table.doubted, (slots.condition(name, words.ARMS_LENGTH), *contacts)))
+    contacts = (state_paths.contact(name, other) for other in ctx.state.models if other != name)
+    return any(map(ctx.doubted, (state_paths.condition(name, vocabulary.ARMS_LENGTH), *contacts)))
 
 
-def percentile(base: int, label: str, *modifiers: Modifier, results: tuple[str, str] | None = None) -> Need:
+def percentile(
+    base: int, label: str, *modifiers: Modifier, results: tuple[str, str] | None = None
+) -> TargetNumber:
     """With `results` it is a roll to hit or to parry, on which 01-05 always succeeds and 96-100 always
     fails."""
     if results is None:
-        return Need(base, label, modifiers, under=True)
-    return Need(base, label, modifiers, True, tuple(range(96, 101)), tuple(range(1, 6)), words=results)
+        return TargetNumber(base, label, modifiers, under=True)
+    return TargetNumber(
+        base, label, modifiers, True, tuple(range(96, 101)), tuple(range(1, 6)), words=results
+    )
 
 
-def check(table: Scene, name: str, key: str, purpose: str, rule: Rule, *modifiers: Modifier) -> Tested:
-    value = stat(table, name, key)
+def check(ctx: Context, name: str, key: str, purpose: str, rule: Rule, *modifiers: Modifier) -> TestResult:
+    value = stat(ctx, name, key)
     need = percentile(value, f"{key} {value}", *modifiers)
     # Only a failed Initiative test is read for its number.
-    return table.test(purpose, rule, replace(need, coarse=key != "I"), name)
+    return ctx.test(purpose, rule, replace(need, coarse=key != "I"), name)
 
 
 def size_modifier(model: Model) -> Modifier:
@@ -128,12 +132,12 @@ def size_modifier(model: Model) -> Modifier:
     return "target size", 30 * (("large" in rules) - ("small" in rules))
 
 
-def take_part(table: Scene, name: str) -> None:
+def take_part(ctx: Context, name: str) -> None:
     """The summary has no abilities, so any that a character has could explain anything."""
-    model = table.state.profiles[name]
+    model = ctx.state.profiles[name]
     strange = [rule for rule in model.rules if rule.lower() not in ("small", "large", "stimm gland")]
     for what in (*model.unknown, *model.skills, *strange)[:1]:
-        table.unsupported(what)
+        ctx.unsupported(what)
 
 
 def carried(model: Model) -> list[Wielded]:
@@ -144,21 +148,21 @@ def carried(model: Model) -> list[Wielded]:
     ]
 
 
-def wielded(table: Scene, action: Declared, rule: Rule) -> Wielded | None:
+def wielded(ctx: Context, action: Declared, rule: Rule) -> Wielded | None:
     """The weapon that an action names, if it names one."""
     if not action.weapons:
         return None
     use, name = action.weapons[0], action.actor or ""
     options = [
         w
-        for w in carried(table.state.profiles[name])
+        for w in carried(ctx.state.profiles[name])
         if w.use.weapon == use.weapon and use.profile in (None, w.use.profile)
     ]
     if not options:
-        table.fault(rule, f"{name} does not carry the {use.weapon}.")
+        ctx.fault(rule, f"{name} does not carry the {use.weapon}.")
         raise CannotFollow
-    weapon = table.unknown(rule, "the log does not say which profile was used", options, presume=True)
+    weapon = ctx.unknown(rule, "the log does not say which profile was used", options, presume=True)
     for trait in weapon.traits:
         if trait not in ("pistol", "basic", "heavy", "thrown"):
-            table.unsupported(trait)
+            ctx.unsupported(trait)
     return weapon

@@ -6,12 +6,12 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.replay import slots
-from battlelog_projections.rules.inquisitor import book, tables, words
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor.characters import Scene, nearest
+from battlelog_projections.rules.inquisitor import citations, tables, vocabulary
+from battlelog_projections.rules.inquisitor.characters import Context, nearest
 from battlelog_schemas.events import Declared
 from battlelog_schemas.forces import Stat
 
@@ -41,169 +41,172 @@ def over_fifty(value: int) -> int:
     return max(value - 50, 0) // 10
 
 
-def strike(table: Scene, blow: Blow) -> None:
+def strike(ctx: Context, blow: Blow) -> None:
     target = blow.target
-    table.checkpoint(lambda: (blow.critical, blow.to_come))
-    table.tally("hits", target)
-    location = _location(table, blow)
-    table.checkpoint(lambda: (blow.critical, blow.to_come, location))
-    damage = (_damage_roll(table, blow) + blow.bonus) * (2 if blow.critical else 1)
-    table.tally("wounds", target)
-    damage -= _armour(table, blow, location)
-    if blow.cover and table.choose(f"the {location} is behind cover", (True, False)):
+    ctx.checkpoint(lambda: (blow.critical, blow.to_come))
+    ctx.tally("hits", target)
+    location = _location(ctx, blow)
+    ctx.checkpoint(lambda: (blow.critical, blow.to_come, location))
+    damage = (_damage_roll(ctx, blow) + blow.bonus) * (2 if blow.critical else 1)
+    ctx.tally("wounds", target)
+    damage -= _armour(ctx, blow, location)
+    if blow.cover and ctx.choose(f"the {location} is behind cover", (True, False)):
         damage -= blow.cover
     if damage <= 0:
         return
-    table.tally("unsaved", target)
-    toughness = who.stat(table, target, "T")
-    who.add(table, target, words.TOTAL, damage, book.DAMAGE)
-    before = who.count(table, target, location)
+    ctx.tally("unsaved", target)
+    toughness = who.stat(ctx, target, "T")
+    who.add(ctx, target, vocabulary.TOTAL, damage, citations.DAMAGE)
+    before = who.count(ctx, target, location)
     level = before + math.ceil(damage / max(nearest(toughness / 10), 1))
-    table.set(slots.counter(target, location), level, book.LEVELS)
-    table.memory.worst = table.memory.worst | {
-        (target, location): max(level, table.memory.worst.get((target, location), 0))
+    ctx.set(state_paths.counter(target, location), level, citations.LEVELS)
+    ctx.rules_state.worst = ctx.rules_state.worst | {
+        (target, location): max(level, ctx.rules_state.worst.get((target, location), 0))
     }
-    weigh_total(table, target)
-    _effects(table, target, location, range(before + 1, level + 1))
+    weigh_total(ctx, target)
+    _effects(ctx, target, location, range(before + 1, level + 1))
     # Once a character is out, system shock has nothing left to decide.
-    due = not who.is_gone(table.state, target) or table.offered("shock", target, wise=False)
+    due = not who.is_gone(ctx.state, target) or ctx.offered("shock", target, wise=False)
     if (
         damage >= nearest(toughness / 5)
         and due
-        and not who.check(table, target, "T", "shock", book.SHOCK).passed
+        and not who.check(ctx, target, "T", "shock", citations.SHOCK).passed
     ):
-        take_out(table, target, words.OUT_OF_ACTION, book.SHOCK)
+        take_out(ctx, target, vocabulary.OUT_OF_ACTION, citations.SHOCK)
 
 
-def _location(table: Scene, blow: Blow) -> str:
-    chart = tables.hit_locations(table.setting(tables.HIT_LOCATIONS))
+def _location(ctx: Context, blow: Blow) -> str:
+    chart = tables.hit_locations(ctx.setting(tables.HIT_LOCATIONS))
     if not chart:
         # With no table to read it on, the roll itself may go unnoted.
-        if table.offered("location", blow.target, wise=False):
-            table.number("location", book.LOCATION, blow.attacker, blow.target)
-        table.unchecked(
-            book.LOCATION, "the book lacks the table, so the gamesmaster's call is taken as given"
+        if ctx.offered("location", blow.target, wise=False):
+            ctx.number("location", citations.LOCATION, blow.attacker, blow.target)
+        ctx.unchecked(
+            citations.LOCATION, "the book lacks the table, so the gamesmaster's call is taken as given"
         )
-        called = table.choose("location", (_NOT_NOTED, *tables.LOCATIONS))
+        called = ctx.choose("location", (_NOT_NOTED, *tables.LOCATIONS))
         return (
-            table.unknown(book.LOCATION, "it was not noted", tables.LOCATIONS)
+            ctx.unknown(citations.LOCATION, "it was not noted", tables.LOCATIONS)
             if called == _NOT_NOTED
             else called
         )
-    roll = table.number("location", book.LOCATION, blow.attacker, blow.target) + blow.shift
+    roll = ctx.number("location", citations.LOCATION, blow.attacker, blow.target) + blow.shift
     adjustments = sorted(range(-20, 21), key=abs) if blow.placed else [0]
-    return table.choose(
+    return ctx.choose(
         "location", list(dict.fromkeys(chart[min(max(roll + by, 1), 100)] for by in adjustments))
     )
 
 
-def _damage_roll(table: Scene, blow: Blow) -> int:
+def _damage_roll(ctx: Context, blow: Blow) -> int:
     if isinstance(blow.dice, int):
         return blow.dice
     dice = _DICE.fullmatch(str(blow.dice))
     if dice is None:
-        table.unsupported(f'Damage "{blow.dice}"')
+        ctx.unsupported(f'Damage "{blow.dice}"')
         raise CannotFollow
-    purpose = words.DAMAGE_DICE[int(dice[2])]
-    return table.number(purpose, book.DAMAGE, blow.attacker, blow.target, int(dice[1] or 1)) + int(
+    purpose = vocabulary.DAMAGE_DICE[int(dice[2])]
+    return ctx.number(purpose, citations.DAMAGE, blow.attacker, blow.target, int(dice[1] or 1)) + int(
         dice[3] or 0
     )
 
 
-def _armour(table: Scene, blow: Blow, location: str) -> int:
+def _armour(ctx: Context, blow: Blow, location: str) -> int:
     """A piece of gear gives its value for the location, else for arms or legs, else its plain `armour`."""
     total = 0
-    for item in table.state.profiles[blow.target].gear:
+    for item in ctx.state.profiles[blow.target].gear:
         keys = (location, f"{location.split()[-1]}s", "armour")
         layers = [next((item.stats[key] for key in keys if key in item.stats), 0)]
         for layer in layers if blow.melee else [*layers, item.stats.get("field", 0)]:
             if isinstance(layer, int):
                 total += layer
             else:
-                table.unsupported(item.name)
+                ctx.unsupported(item.name)
     return total
 
 
-def _effects(table: Scene, name: str, location: str, levels: range) -> None:
-    if chart := tables.injury_effects(table.setting(tables.INJURY_EFFECTS)):
+def _effects(ctx: Context, name: str, location: str, levels: range) -> None:
+    if chart := tables.injury_effects(ctx.setting(tables.INJURY_EFFECTS)):
         for effect in chart:
             if effect.location == location and effect.level in levels:
-                _suffer(table, name, effect)
+                _suffer(ctx, name, effect)
         return
-    table.unchecked(book.EFFECTS, _CALLED)
-    take_called_effects(table, name, book.EFFECTS)
+    ctx.unchecked(citations.EFFECTS, _CALLED)
+    take_called_effects(ctx, name, citations.EFFECTS)
 
 
-def take_calls(table: Scene, rule: Rule, *open_to_call: slots.Slot) -> None:
+def take_calls(ctx: Context, rule: Rule, *open_to_call: state_paths.StatePath) -> None:
     """Where the book gives no figure, what the log says stands."""
-    for slot in open_to_call:
-        if (called := table.stated(slot)) not in (None, slots.read(table.state, slot)):
-            table.unchecked(rule, _CALLED)
-            table.set(slot, called, rule)
+    for path in open_to_call:
+        if (called := ctx.stated(path)) not in (None, state_paths.read(ctx.state, path)):
+            ctx.unchecked(rule, _CALLED)
+            ctx.set(path, called, rule)
 
 
-def take_called_effects(table: Scene, name: str, rule: Rule) -> None:
-    counters = (slots.counter(name, counter) for counter in (words.STUNNED, words.BLEEDING, words.BURNING))
-    take_calls(table, rule, *counters, slots.condition(name, words.PRONE))
-    if (status := table.stated(slots.status(name))) in words.GONE:
-        table.unchecked(rule, _CALLED)
-        take_out(table, name, str(status), rule)
+def take_called_effects(ctx: Context, name: str, rule: Rule) -> None:
+    counters = (
+        state_paths.counter(name, counter)
+        for counter in (vocabulary.STUNNED, vocabulary.BLEEDING, vocabulary.BURNING)
+    )
+    take_calls(ctx, rule, *counters, state_paths.condition(name, vocabulary.PRONE))
+    if (status := ctx.stated(state_paths.status(name))) in vocabulary.GONE:
+        ctx.unchecked(rule, _CALLED)
+        take_out(ctx, name, str(status), rule)
 
 
-def _suffer(table: Scene, name: str, effect: tables.Effect) -> None:
-    if effect.name in words.GONE:
-        take_out(table, name, effect.name, book.EFFECTS)
-    elif effect.name == words.PRONE:
-        table.set(slots.condition(name, words.PRONE), True, book.EFFECTS)
+def _suffer(ctx: Context, name: str, effect: tables.Effect) -> None:
+    if effect.name in vocabulary.GONE:
+        take_out(ctx, name, effect.name, citations.EFFECTS)
+    elif effect.name == vocabulary.PRONE:
+        ctx.set(state_paths.condition(name, vocabulary.PRONE), True, citations.EFFECTS)
     else:
-        who.add(table, name, effect.name, effect.amount, book.EFFECTS)
+        who.add(ctx, name, effect.name, effect.amount, citations.EFFECTS)
 
 
-def weigh_total(table: Scene, name: str) -> None:
-    total, toughness = who.count(table, name, words.TOTAL), who.stat(table, name, "T")
+def weigh_total(ctx: Context, name: str) -> None:
+    total, toughness = who.count(ctx, name, vocabulary.TOTAL), who.stat(ctx, name, "T")
     if total > toughness:
-        take_out(table, name, words.DEAD, book.DEATH)
-    elif total >= nearest(toughness / 2) + (table.setting("unconscious at") != "half"):
-        take_out(table, name, words.OUT_OF_ACTION, book.CONSCIOUSNESS)
+        take_out(ctx, name, vocabulary.DEAD, citations.DEATH)
+    elif total >= nearest(toughness / 2) + (ctx.setting("unconscious at") != "half"):
+        take_out(ctx, name, vocabulary.OUT_OF_ACTION, citations.CONSCIOUSNESS)
 
 
-def take_out(table: Scene, name: str, status: str, rule: Rule) -> None:
-    if table.state.models[name].status != words.DEAD:
-        table.set(slots.status(name), status, rule)
-    end_combat(table, name)
+def take_out(ctx: Context, name: str, status: str, rule: Rule) -> None:
+    if ctx.state.models[name].status != vocabulary.DEAD:
+        ctx.set(state_paths.status(name), status, rule)
+    end_combat(ctx, name)
 
 
-def end_combat(table: Scene, name: str) -> None:
-    opponents = table.state.models[name].contacts
+def end_combat(ctx: Context, name: str) -> None:
+    opponents = ctx.state.models[name].contacts
     for other in opponents:
-        table.set(slots.contact(name, other), False, book.ENDING)
+        ctx.set(state_paths.contact(name, other), False, citations.ENDING)
     for freed in (name, *opponents) if opponents else ():
-        if not table.state.models[freed].contacts:
-            table.set(slots.condition(freed, words.ARMS_LENGTH), False, book.ENDING)
-            if table.memory.turn and table.memory.turn.character == freed:
-                table.memory.turn = replace(table.memory.turn, must_pause=True, plan=None)
+        if not ctx.state.models[freed].contacts:
+            ctx.set(state_paths.condition(freed, vocabulary.ARMS_LENGTH), False, citations.ENDING)
+            if ctx.rules_state.turn and ctx.rules_state.turn.character == freed:
+                ctx.rules_state.turn = replace(ctx.rules_state.turn, must_pause=True, plan=None)
 
 
-def heal(table: Scene, name: str, rule: Rule) -> bool:
-    if not who.check(table, name, "T", "toughness", rule).passed:
+def heal(ctx: Context, name: str, rule: Rule) -> bool:
+    if not who.check(ctx, name, "T", "toughness", rule).passed:
         return False
-    points = table.number("healing", rule, name) + over_fifty(who.stat(table, name, "T"))
-    who.add(table, name, words.TOTAL, -points, rule)
+    points = ctx.number("healing", rule, name) + over_fifty(who.stat(ctx, name, "T"))
+    who.add(ctx, name, vocabulary.TOTAL, -points, rule)
     return True
 
 
-def assist(table: Scene, action: Declared) -> None:
-    table.unchecked(book.HELPING, "the book gives no bonus")
-    if table.dice_left("toughness") or table.dice_left("healing"):
-        table.unsupported("A recovery with help")
+def assist(ctx: Context, action: Declared) -> None:
+    ctx.unchecked(citations.HELPING, "the book gives no bonus")
+    if ctx.dice_left("toughness") or ctx.dice_left("healing"):
+        ctx.unsupported("A recovery with help")
 
 
-def recover(table: Scene, action: Declared) -> None:
+def recover(ctx: Context, action: Declared) -> None:
     name, fact = action.actor or "", action.fact("location")
     location = fact.names[0].lower() if fact and fact.names else None
     if location is not None and location not in tables.LOCATIONS:
-        table.unsupported(f'The location "{location}"')
-    if heal(table, name, book.RECOVERY) and location in tables.LOCATIONS:
-        level = who.count(table, name, location)
-        if level > table.memory.worst.get((name, location), level) - 2:
-            who.add(table, name, location, -1, book.RECOVERY)
+        ctx.unsupported(f'The location "{location}"')
+    if heal(ctx, name, citations.RECOVERY) and location in tables.LOCATIONS:
+        level = who.count(ctx, name, location)
+        if level > ctx.rules_state.worst.get((name, location), level) - 2:
+            who.add(ctx, name, location, -1, citations.RECOVERY)

@@ -29,14 +29,14 @@ def _entries(text: str, pattern: str, example: str) -> Iterator[re.Match[str]]:
 @cache
 def hit_locations(text: str) -> dict[int, str]:
     """The location of each roll from 1 to 100, or nothing if there is no table."""
-    table = {
+    ctx = {
         roll: found[3]
         for found in _entries(text, rf"(\d{{1,3}}) ?- ?(\d{{1,3}}) ({_LOCATION})", "1-15 right leg")
         for roll in range(int(found[1]), (int(found[2]) or 100) + 1)
     }
-    if gaps := [roll for roll in range(1, 101) if table and roll not in table]:
+    if gaps := [roll for roll in range(1, 101) if ctx and roll not in ctx]:
         raise BadInput(f"the table has no location for a roll of {gaps[0]}.")
-    return table
+    return ctx
 
 
 @cache

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.needs import Need
-from battlelog_projections.replay import slots
-from battlelog_projections.replay.account import plural
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.inquisitor import book, injuries, movement, shooting, words
 from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor.characters import Memory, Scene, Turn
+from battlelog_projections.rules.inquisitor import citations, injuries, movement, shooting, vocabulary
+from battlelog_projections.rules.inquisitor.characters import Context, InquisitorState, Turn
 from battlelog_projections.rules.inquisitor.tables import LOCATIONS
 from battlelog_schemas.events import Declared
 
@@ -17,184 +17,187 @@ _NO_ACTION = ("drops prone", "maintains", "resists")
 _KEEP_AIM = ("aims", "shoots", "pauses", "watches")
 _SOME_TIME = 0
 """The Speed of a delay that names none: the character may then act at any point."""
-_QUARTER = Need(25, "a 25% chance", under=True, words=("it happens", "it does not"))
+_QUARTER = TargetNumber(25, "a 25% chance", under=True, words=("it happens", "it does not"))
 
 
-def start(table: Scene) -> None:
-    finish(table)
-    old = table.memory
-    ordered = table.state.detail == "every roll"
-    table.memory = Memory(
+def start(ctx: Context) -> None:
+    finish(ctx)
+    old = ctx.rules_state
+    ordered = ctx.state.detail == "every roll"
+    ctx.rules_state = InquisitorState(
         ordered, aims=old.aims, unsure_aims=old.unsure_aims, watching=old.watching, worst=old.worst
     )
 
 
-def rank(state: GameState, memory: Memory, name: str) -> tuple[int, int]:
+def rank(state: GameState, rules_state: InquisitorState, name: str) -> tuple[int, int]:
     model = state.profiles[name]
-    return memory.delayed.get(name, who.speed(model)), who.printed(model, "I")
+    return rules_state.delayed.get(name, who.speed(model)), who.printed(model, "I")
 
 
-def waiting(state: GameState, memory: Memory) -> list[str]:
+def waiting(state: GameState, rules_state: InquisitorState) -> list[str]:
     """Those still to act, the first in order first."""
     able = (
         name
         for name, piece in state.models.items()
-        if not who.is_gone(state, name) and words.STUNNED not in piece.counters
+        if not who.is_gone(state, name) and vocabulary.STUNNED not in piece.counters
     )
     return sorted(
-        (name for name in able if name not in memory.acted),
-        key=lambda name: rank(state, memory, name),
+        (name for name in able if name not in rules_state.acted),
+        key=lambda name: rank(state, rules_state, name),
         reverse=True,
     )
 
 
-def _rank_now(table: Scene, name: str) -> tuple[int, int]:
+def _rank_now(ctx: Context, name: str) -> tuple[int, int]:
     """With the gamesmaster's declared effects."""
-    speed, initiative = rank(table.state, table.memory, name)
-    faster, quicker = (sum(by for _, by in table.declared(key, name)) for key in ("Speed", "I"))
-    return speed + faster * (name not in table.memory.delayed), initiative + quicker
+    speed, initiative = rank(ctx.state, ctx.rules_state, name)
+    faster, quicker = (sum(by for _, by in ctx.declared(key, name)) for key in ("Speed", "I"))
+    return speed + faster * (name not in ctx.rules_state.delayed), initiative + quicker
 
 
-def _surely_able(table: Scene, name: str) -> bool:
-    return not any(map(table.doubted, (slots.counter(name, words.STUNNED), slots.status(name))))
+def _surely_able(ctx: Context, name: str) -> bool:
+    return not any(
+        map(ctx.doubted, (state_paths.counter(name, vocabulary.STUNNED), state_paths.status(name)))
+    )
 
 
-def _check_order(table: Scene, name: str) -> None:
-    memory, own = table.memory, _rank_now(table, name)
-    if memory.ended or name in memory.acted:
-        when = "between turns" if memory.ended else "a second time this turn"
-        table.fault(book.ORDER, f"{name} acted {when}.")
+def _check_order(ctx: Context, name: str) -> None:
+    rules_state, own = ctx.rules_state, _rank_now(ctx, name)
+    if rules_state.ended or name in rules_state.acted:
+        when = "between turns" if rules_state.ended else "a second time this turn"
+        ctx.fault(citations.ORDER, f"{name} acted {when}.")
         return
     ahead = [
         other
-        for other in waiting(table.state, memory)
-        if _surely_able(table, other) and _rank_now(table, other) > own
+        for other in waiting(ctx.state, rules_state)
+        if _surely_able(ctx, other) and _rank_now(ctx, other) > own
     ]
-    if ahead and memory.delayed.get(name) != _SOME_TIME:
+    if ahead and rules_state.delayed.get(name) != _SOME_TIME:
         late, early = (
-            "{} (Speed {}, Initiative {})".format(one, *_rank_now(table, one)) for one in (ahead[0], name)
+            "{} (Speed {}, Initiative {})".format(one, *_rank_now(ctx, one)) for one in (ahead[0], name)
         )
-        table.fault(book.ORDER, f"{early} acted before {late}, who had not delayed.")
+        ctx.fault(citations.ORDER, f"{early} acted before {late}, who had not delayed.")
         # The table is playing it as a delay.
-        memory.delayed = memory.delayed | dict.fromkeys(ahead, _SOME_TIME)
+        rules_state.delayed = rules_state.delayed | dict.fromkeys(ahead, _SOME_TIME)
 
 
-def take_turn(table: Scene, name: str) -> None:
-    memory = table.memory
-    if memory.ordered:
-        _check_order(table, name)
-    if who.count(table, name, words.STUNNED):
-        table.fault(
-            book.STUNNED, f"{name} is stunned and misses the turn.", doubt=slots.counter(name, words.STUNNED)
+def take_turn(ctx: Context, name: str) -> None:
+    rules_state = ctx.rules_state
+    if rules_state.ordered:
+        _check_order(ctx, name)
+    if who.count(ctx, name, vocabulary.STUNNED):
+        ctx.fault(
+            citations.STUNNED,
+            f"{name} is stunned and misses the turn.",
+            doubt=state_paths.counter(name, vocabulary.STUNNED),
         )
-    memory.acted |= {name}
-    memory.watching -= {name}
-    memory.free = frozenset()
-    memory.turn = Turn(name, None)
+    rules_state.acted |= {name}
+    rules_state.watching -= {name}
+    rules_state.free = frozenset()
+    rules_state.turn = Turn(name, None)
 
 
-def declare(table: Scene, action: Declared) -> None:
+def declare(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
-    take_turn(table, name)
-    dice = who.speed(table.state.profiles[name]) + sum(by for _, by in table.declared("Speed", name))
-    need = Need(4, "an Action die", words=("an action", "no action"), coarse=True)
-    table.expect("action", book.ACTION_ROLL, lambda: f"Speed {dice} rolls {dice} Action dice.")
-    rolls = [table.test("action", book.ACTION_ROLL, need, name) for _ in range(min(dice, 20))]
+    take_turn(ctx, name)
+    dice = who.speed(ctx.state.profiles[name]) + sum(by for _, by in ctx.declared("Speed", name))
+    need = TargetNumber(4, "an Action die", words=("an action", "no action"), coarse=True)
+    ctx.expect("action", citations.ACTION_ROLL, lambda: f"Speed {dice} rolls {dice} Action dice.")
+    rolls = [ctx.test("action", citations.ACTION_ROLL, need, name) for _ in range(min(dice, 20))]
     # A die that was not noted, or one too many, may have been played as an action.
-    most = sum(roll.passed or not roll.faces for roll in rolls) + (table.dice_left("action") or 0)
+    most = sum(roll.passed or not roll.faces for roll in rolls) + (ctx.dice_left("action") or 0)
     fact = action.fact("plan")
     plan = (
         tuple(verb.strip() for verb in fact.names[0].lower().split(" then ")) if fact and fact.names else None
     )
-    table.memory.turn = Turn(name, most, plan)
+    ctx.rules_state.turn = Turn(name, most, plan)
 
 
-def delay(table: Scene, action: Declared) -> None:
-    name, memory = action.actor or "", table.memory
-    now, until = _rank_now(table, name)[0], int(action.number("speed") or _SOME_TIME)
+def delay(ctx: Context, action: Declared) -> None:
+    name, rules_state = action.actor or "", ctx.rules_state
+    now, until = _rank_now(ctx, name)[0], int(action.number("speed") or _SOME_TIME)
     if until >= now > _SOME_TIME:
-        table.fault(book.ORDER, f"{name} acts at Speed {now}, and can only delay to a lower one.")
-    memory.delayed = memory.delayed | {name: until}
+        ctx.fault(citations.ORDER, f"{name} acts at Speed {now}, and can only delay to a lower one.")
+    rules_state.delayed = rules_state.delayed | {name: until}
 
 
-def pay(table: Scene, action: Declared) -> None:
+def pay(ctx: Context, action: Declared) -> None:
     """Check that a character may take an action now, and spend it."""
-    name, verb, memory = action.actor or "", action.verb, table.memory
-    fighting = bool(table.state.models[name].contacts)
-    if _out_of_turn(table, action) or verb in _NO_ACTION or (verb == "stands" and not fighting):
+    name, verb, rules_state = action.actor or "", action.verb, ctx.rules_state
+    fighting = bool(ctx.state.models[name].contacts)
+    if _out_of_turn(ctx, action) or verb in _NO_ACTION or (verb == "stands" and not fighting):
         return
-    if memory.turn is None or memory.turn.character != name:
-        if memory.ordered:
-            table.fault(
-                book.ACTION_ROLL, f'{name} acted without an Action roll: "{name} declares" comes first.'
+    if rules_state.turn is None or rules_state.turn.character != name:
+        if rules_state.ordered:
+            ctx.fault(
+                citations.ACTION_ROLL, f'{name} acted without an Action roll: "{name} declares" comes first.'
             )
-        take_turn(table, name)
-    turn = memory.turn or Turn(name, None)
-    _check_allowed(table, action, turn, fighting=fighting)
+        take_turn(ctx, name)
+    turn = rules_state.turn or Turn(name, None)
+    _check_allowed(ctx, action, turn, fighting=fighting)
     combined = bool(action.fact("combined"))
-    if combined and memory.ordered and not turn.may_combine:
-        table.fault(book.COMBINED, f"{name} had no movement action to combine this with.")
+    if combined and rules_state.ordered and not turn.may_combine:
+        ctx.fault(citations.COMBINED, f"{name} had no movement action to combine this with.")
     cost, left = 0 if combined else movement.actions_needed(action), turn.left
-    if left is not None and cost > left and memory.ordered:
-        pace = f" at {movement.rate(action):g} yards each" if verb in words.RATES else ""
-        table.fault(
-            book.MOVEMENT if pace else book.ACTION_ROLL,
+    if left is not None and cost > left and rules_state.ordered:
+        pace = f" at {movement.rate(action):g} yards each" if verb in vocabulary.RATES else ""
+        ctx.fault(
+            citations.MOVEMENT if pace else citations.ACTION_ROLL,
             f"This takes {plural(cost, 'action')}{pace}, and {name} had {left} left.",
         )
         left = None
-    plan = (
-        turn.plan if combined or verb == "steadies" else _follow_plan(table, action, turn, fighting=fighting)
-    )
+    plan = turn.plan if combined or verb == "steadies" else _follow_plan(ctx, action, turn, fighting=fighting)
     gait = turn.gait if combined or verb == "jumps" else ""
-    memory.turn = replace(
+    rules_state.turn = replace(
         turn, left=left and max(left - cost, 0), plan=plan, gait=gait, may_combine=False, must_pause=False
     )
-    memory.free = frozenset()
+    rules_state.free = frozenset()
     if verb not in _KEEP_AIM:
-        shooting.lose_aim(table, name)
+        shooting.lose_aim(ctx, name)
 
 
-def _out_of_turn(table: Scene, action: Declared) -> bool:
-    name, memory = action.actor or "", table.memory
+def _out_of_turn(ctx: Context, action: Declared) -> bool:
+    name, rules_state = action.actor or "", ctx.rules_state
     if action.fact("overwatch"):
-        if name not in memory.watching and memory.ordered:
-            table.fault(book.OVERWATCH, f"{name} was not on overwatch.")
-        memory.watching -= {name}
+        if name not in rules_state.watching and rules_state.ordered:
+            ctx.fault(citations.OVERWATCH, f"{name} was not on overwatch.")
+        rules_state.watching -= {name}
         return True
-    granted = memory.free & {(name, action.verb), (name, "")}
-    memory.free -= granted
-    if action.verb == "counters" and not granted and table.state.detail == "every roll":
-        table.fault(book.COUNTER, f"{name} had not just parried well enough to counter-attack.")
+    granted = rules_state.free & {(name, action.verb), (name, "")}
+    rules_state.free -= granted
+    if action.verb == "counters" and not granted and ctx.state.detail == "every roll":
+        ctx.fault(citations.COUNTER, f"{name} had not just parried well enough to counter-attack.")
     return bool(granted) or action.verb == "counters"
 
 
-def _check_allowed(table: Scene, action: Declared, turn: Turn, *, fighting: bool) -> None:
+def _check_allowed(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) -> None:
     name, verb = action.actor or "", action.verb
-    if table.state.detail != "every roll":
+    if ctx.state.detail != "every roll":
         return
-    if verb != "steadies" and who.has(table, name, words.PINNED):
+    if verb != "steadies" and who.has(ctx, name, vocabulary.PINNED):
         message = f'{name} is pinned, and must spend the next action recovering: "{name} steadies".'
-        table.fault(book.PINNING, message, doubt=slots.condition(name, words.PINNED))
-    elif who.combat_in_doubt(table, name):
+        ctx.fault(citations.PINNING, message, doubt=state_paths.condition(name, vocabulary.PINNED))
+    elif who.combat_in_doubt(ctx, name):
         return
     elif turn.must_pause and verb != "pauses":
-        table.fault(
-            book.ENDING, f"{name}'s close combat has just ended, so the next action is a pause for breath."
+        ctx.fault(
+            citations.ENDING,
+            f"{name}'s close combat has just ended, so the next action is a pause for breath.",
         )
     elif fighting and verb not in (*IN_COMBAT, "steadies"):
-        table.fault(
-            book.COMBAT_ACTIONS, f'{name} is in close combat, where "{verb}" is not one of the actions.'
+        ctx.fault(
+            citations.COMBAT_ACTIONS, f'{name} is in close combat, where "{verb}" is not one of the actions.'
         )
 
 
-def _follow_plan(table: Scene, action: Declared, turn: Turn, *, fighting: bool) -> tuple[str, ...] | None:
+def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) -> tuple[str, ...] | None:
     """A pause for breath, or close combat, frees a character from what was declared."""
     if turn.plan is None or fighting:
         return None
     if turn.plan[:1] != (action.verb,):
         planned = f'"{turn.plan[0]}"' if turn.plan else "nothing more"
-        table.fault(
-            book.DECLARED_ACTIONS, f'{turn.character} had declared {planned} next, not "{action.verb}".'
+        ctx.fault(
+            citations.DECLARED_ACTIONS, f'{turn.character} had declared {planned} next, not "{action.verb}".'
         )
         return None
     return None if action.verb == "pauses" else turn.plan[1:]
@@ -203,56 +206,69 @@ def _follow_plan(table: Scene, action: Declared, turn: Turn, *, fighting: bool) 
 def needs_upkeep(state: GameState, name: str) -> bool:
     counters, rules = state.models[name].counters, [rule.lower() for rule in state.profiles[name].rules]
     ailing = (
-        any(key in counters for key in (words.TOTAL, words.BLEEDING, words.BURNING)) or "stimm gland" in rules
+        any(key in counters for key in (vocabulary.TOTAL, vocabulary.BLEEDING, vocabulary.BURNING))
+        or "stimm gland" in rules
     )
     return ailing and not who.is_gone(state, name)
 
 
-def end(table: Scene) -> None:
+def end(ctx: Context) -> None:
     """The stunned have now missed a turn, unless they had acted before they were stunned."""
-    memory = table.memory
-    if not memory.ended:
-        for name, piece in table.state.models.items():
-            if words.STUNNED in piece.counters and name not in memory.acted:
-                table.set(slots.counter(name, words.STUNNED), piece.counters[words.STUNNED] - 1, book.STUNNED)
-    memory.ended, memory.turn = True, None
+    rules_state = ctx.rules_state
+    if not rules_state.ended:
+        for name, piece in ctx.state.models.items():
+            if vocabulary.STUNNED in piece.counters and name not in rules_state.acted:
+                ctx.set(
+                    state_paths.counter(name, vocabulary.STUNNED),
+                    piece.counters[vocabulary.STUNNED] - 1,
+                    citations.STUNNED,
+                )
+    rules_state.ended, rules_state.turn = True, None
 
 
-def finish(table: Scene) -> None:
-    if table.state.round > 1:
-        end(table)
-    for name in table.state.models if table.memory.ordered else ():
-        sure = not any(map(table.doubted, (slots.counter(name, words.TOTAL), slots.status(name))))
-        if sure and needs_upkeep(table.state, name) and name not in table.memory.endured:
-            table.overdue(book.UPKEEP, f'{name}\'s rolls between turns ("{name} endures") were skipped.')
+def finish(ctx: Context) -> None:
+    if ctx.state.round > 1:
+        end(ctx)
+    for name in ctx.state.models if ctx.rules_state.ordered else ():
+        sure = not any(
+            map(ctx.doubted, (state_paths.counter(name, vocabulary.TOTAL), state_paths.status(name)))
+        )
+        if sure and needs_upkeep(ctx.state, name) and name not in ctx.rules_state.endured:
+            ctx.overdue(citations.UPKEEP, f'{name}\'s rolls between turns ("{name} endures") were skipped.')
 
 
-def endure(table: Scene, action: Declared) -> None:
-    name, memory = action.actor or "", table.memory
-    if memory.ordered and (not memory.ended or name in memory.endured):
-        table.fault(book.UPKEEP, f'{name} rolls for these once a turn, after "end phase".')
-    memory.endured |= {name}
-    fires = min(who.count(table, name, words.BURNING), len(LOCATIONS))
-    _burn(table, name, fires)
-    if who.count(table, name, words.TOTAL):
-        injuries.heal(table, name, book.UPKEEP)
-    for _ in range(min(who.count(table, name, words.BLEEDING), 20)):
-        who.add(table, name, words.TOTAL, table.number("bleeding", book.BLEEDING, name), book.BLEEDING)
+def endure(ctx: Context, action: Declared) -> None:
+    name, rules_state = action.actor or "", ctx.rules_state
+    if rules_state.ordered and (not rules_state.ended or name in rules_state.endured):
+        ctx.fault(citations.UPKEEP, f'{name} rolls for these once a turn, after "end phase".')
+    rules_state.endured |= {name}
+    fires = min(who.count(ctx, name, vocabulary.BURNING), len(LOCATIONS))
+    _burn(ctx, name, fires)
+    if who.count(ctx, name, vocabulary.TOTAL):
+        injuries.heal(ctx, name, citations.UPKEEP)
+    for _ in range(min(who.count(ctx, name, vocabulary.BLEEDING), 20)):
+        who.add(
+            ctx,
+            name,
+            vocabulary.TOTAL,
+            ctx.number("bleeding", citations.BLEEDING, name),
+            citations.BLEEDING,
+        )
     if fires:
-        injuries.take_calls(table, book.BURNING, slots.counter(name, words.TOTAL))
-    has_gland = "stimm gland" in map(str.lower, table.state.profiles[name].rules)
-    if has_gland and not who.check(table, name, "T", "stimm", book.STIMMS).passed:
-        injuries.take_calls(table, book.STIMMS, slots.counter(name, words.TOTAL))
-        injuries.take_called_effects(table, name, book.STIMMS)
-    injuries.weigh_total(table, name)
+        injuries.take_calls(ctx, citations.BURNING, state_paths.counter(name, vocabulary.TOTAL))
+    has_gland = "stimm gland" in map(str.lower, ctx.state.profiles[name].rules)
+    if has_gland and not who.check(ctx, name, "T", "stimm", citations.STIMMS).passed:
+        injuries.take_calls(ctx, citations.STIMMS, state_paths.counter(name, vocabulary.TOTAL))
+        injuries.take_called_effects(ctx, name, citations.STIMMS)
+    injuries.weigh_total(ctx, name)
 
 
-def _burn(table: Scene, name: str, fires: int) -> None:
+def _burn(ctx: Context, name: str, fires: int) -> None:
     """The book does not say whether a fire that goes out may still spread, so that roll may be left out."""
-    out = sum(table.test("flames", book.BURNING, _QUARTER, name).passed for _ in range(fires))
+    out = sum(ctx.test("flames", citations.BURNING, _QUARTER, name).passed for _ in range(fires))
     spread = sum(
-        table.test("spread", book.BURNING, _QUARTER, name).passed
+        ctx.test("spread", citations.BURNING, _QUARTER, name).passed
         for fire in range(fires)
-        if fire < fires - out or table.offered("spread", name)
+        if fire < fires - out or ctx.offered("spread", name)
     )
-    who.add(table, name, words.BURNING, spread - out, book.BURNING)
+    who.add(ctx, name, vocabulary.BURNING, spread - out, citations.BURNING)

@@ -6,17 +6,17 @@ from enum import Enum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.replay import slots
-from battlelog_projections.rules.necromunda import battle, book, turns, words
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.necromunda import battle, citations, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.memory import Activation, Battle
-from battlelog_projections.rules.necromunda.timings import Cost, Deed
+from battlelog_projections.rules.necromunda.state import Activation, Context
+from battlelog_projections.rules.necromunda.timings import ActionContext, Cost
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-Procedure = Callable[[Deed], None]
+Procedure = Callable[[ActionContext], None]
 _ACTIONS_SPENT: dict[Cost, int] = {"free": 0, "simple": 1, "basic": 1, "double": 2}
 
 
@@ -50,7 +50,7 @@ def action(
     form: Verb,
     rule: Rule,
     cost: Cost,
-    statuses: tuple[str, ...] = (words.ACTIVE,),
+    statuses: tuple[str, ...] = (vocabulary.ACTIVE,),
     *,
     also: tuple[str, ...] = (),
     prepare: Procedure | None = None,
@@ -61,7 +61,7 @@ def action(
     """Register a verb with the procedure that carries it out."""
 
     def register(carry_out: Procedure) -> Procedure:
-        ACTIONS[words.verb(name, form, *also)] = Action(
+        ACTIONS[vocabulary.verb(name, form, *also)] = Action(
             rule, cost, statuses, carry_out, prepare, needs, when_broken, prompted
         )
         return carry_out
@@ -69,103 +69,101 @@ def action(
     return register
 
 
-def take(table: Battle, declared: Declared) -> None:
+def take(ctx: Context, declared: Declared) -> None:
     known = ACTIONS[declared.verb]
-    deed = declare(table, declared)
-    who = deed.fighter
-    battle.fire(table, who, when.BEGINNING, deed)
+    act = declare(ctx, declared)
+    who = act.fighter
+    battle.fire(ctx, who, when.BEGINNING, act)
     for fact in declared.facts:
         if fact.name in FACT_RULES:
-            FACT_RULES[fact.name](deed)
-    for arms in () if deed.stopped else deed.arms:
-        arms.effects.fire(when.BEGINNING, deed)
-    if declared.target and not deed.stopped:
-        target = battle.fighter(table, declared.target)
-        if not battle.on_table(table, target.name):
-            gone = table.state.models[target.name].status
-            table.fault(book.STATUS, f"{target.name} is {gone} and no longer on the battlefield.")
-        battle.fire(table, target, when.TARGETED, deed)
-    if not deed.stopped:
-        known.carry_out(deed)
-        for arms in deed.arms:
-            arms.effects.fire(when.ACTED, deed)
-        battle.fire(table, who, when.ACTED, deed)
+            FACT_RULES[fact.name](act)
+    for arms in () if act.stopped else act.arms:
+        arms.effects.fire(when.BEGINNING, act)
+    if declared.target and not act.stopped:
+        target = battle.fighter(ctx, declared.target)
+        if not battle.on_table(ctx, target.name):
+            gone = ctx.state.models[target.name].status
+            ctx.fault(citations.STATUS, f"{target.name} is {gone} and no longer on the battlefield.")
+        battle.fire(ctx, target, when.TARGETED, act)
+    if not act.stopped:
+        known.carry_out(act)
+        for arms in act.arms:
+            arms.effects.fire(when.ACTED, act)
+        battle.fire(ctx, who, when.ACTED, act)
 
 
-def declare(table: Battle, declared: Declared) -> Deed:
+def declare(ctx: Context, declared: Declared) -> ActionContext:
     """Everything about an action but its dice."""
-    known, who = ACTIONS[declared.verb], battle.fighter(table, declared.actor)
-    table.governing = known.rule
-    deed = Deed(table, who, declared, known.cost, known.statuses, when_broken=known.when_broken)
+    known, who = ACTIONS[declared.verb], battle.fighter(ctx, declared.actor)
+    ctx.governing = known.rule
+    act = ActionContext(ctx, who, declared, known.cost, known.statuses, when_broken=known.when_broken)
     try:
         if known.prepare:
-            known.prepare(deed)
+            known.prepare(act)
     except CannotFollow:
-        turns.activate(table, who)
+        turns.activate(ctx, who)
         raise
-    if not deed.interrupts:
-        battle.fire(table, who, when.INTERRUPTING, deed)
-    if not deed.interrupts:
-        turns.activate(table, who)
-        table.memory.melee = None
+    if not act.interrupts:
+        battle.fire(ctx, who, when.INTERRUPTING, act)
+    if not act.interrupts:
+        turns.activate(ctx, who)
+        ctx.rules_state.melee = None
     # Anything unknown about the fighter could explain the rest, but not acting out of turn.
-    battle.take_part(table, who)
-    for arms in deed.arms:
-        arms.effects.fire(when.DECLARING, deed)
-    battle.fire(table, who, when.DECLARING, deed)
-    _check_able(deed, known)
-    if not deed.interrupts and table.memory.activation:
-        _pay(deed, table.memory.activation)
-    return deed
+    battle.take_part(ctx, who)
+    for arms in act.arms:
+        arms.effects.fire(when.DECLARING, act)
+    battle.fire(ctx, who, when.DECLARING, act)
+    _check_able(act, known)
+    if not act.interrupts and ctx.rules_state.activation:
+        _pay(act, ctx.rules_state.activation)
+    return act
 
 
-def _check_able(deed: Deed, known: Action) -> None:
-    table, name, verb = deed.table, deed.fighter.name, deed.action.verb
-    if known.needs and not (
-        battle.can(table, deed.fighter, known.needs) or deed.fighter.carries(known.needs)
-    ):
-        table.fault(known.rule, f'{name} has nothing that gives the action "{verb}".')
-    status = battle.status(table, name)
-    if status not in deed.statuses:
-        able = " or ".join(deed.statuses)
-        rule = book.STATUS if status in words.GONE else known.rule
-        table.fault(
+def _check_able(act: ActionContext, known: Action) -> None:
+    ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
+    if known.needs and not (battle.can(ctx, act.fighter, known.needs) or act.fighter.carries(known.needs)):
+        ctx.fault(known.rule, f'{name} has nothing that gives the action "{verb}".')
+    status = battle.status(ctx, name)
+    if status not in act.statuses:
+        able = " or ".join(act.statuses)
+        rule = citations.STATUS if status in vocabulary.GONE else known.rule
+        ctx.fault(
             rule,
             f'{name} is {status}, and "{verb}" is for a fighter who is {able}.',
-            doubt=slots.status(name),
+            doubt=state_paths.status(name),
         )
-    elif not deed.when_broken and battle.has(table, name, words.BROKEN):
+    elif not act.when_broken and battle.has(ctx, name, vocabulary.BROKEN):
         message = f"{name} is Broken and can only run for cover."
-        table.fault(book.BROKEN, message, doubt=slots.condition(name, words.BROKEN))
+        ctx.fault(citations.BROKEN, message, doubt=state_paths.condition(name, vocabulary.BROKEN))
 
 
-def _pay(deed: Deed, activation: Activation) -> None:
-    table, name, verb = deed.table, deed.fighter.name, deed.action.verb
-    spent, left, taken = _ACTIONS_SPENT[deed.cost], activation.left, activation.taken
-    if table.state.detail == "every roll":
+def _pay(act: ActionContext, activation: Activation) -> None:
+    ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
+    spent, left, taken = _ACTIONS_SPENT[act.cost], activation.left, activation.taken
+    if ctx.state.detail == "every roll":
         if spent > left:
             cost = "a Double action" if spent == 2 else "an action"
             so_far = f" after {' and '.join(taken)}" if taken else ""
-            table.fault(book.ACTION_TYPES, f'"{verb}" is {cost}, and {name} had {left} left{so_far}.')
+            ctx.fault(citations.ACTION_TYPES, f'"{verb}" is {cost}, and {name} had {left} left{so_far}.')
             # The table is playing a further activation, which is one mistake, not two.
             left, taken = 2, ()
-        elif deed.cost == "basic" and verb in taken:
-            table.fault(book.ACTION_TYPES, f'"{verb}" is a Basic action, and {name} had already taken it.')
-    deed.aim = activation.aim
-    table.memory.activation = replace(activation, left=max(left - spent, 0), taken=(*taken, verb), aim=0)
+        elif act.cost == "basic" and verb in taken:
+            ctx.fault(citations.ACTION_TYPES, f'"{verb}" is a Basic action, and {name} had already taken it.')
+    act.aim = activation.aim
+    ctx.rules_state.activation = replace(activation, left=max(left - spent, 0), taken=(*taken, verb), aim=0)
 
 
-def refund(deed: Deed) -> None:
+def refund(act: ActionContext) -> None:
     """The action was not taken after all, and may be spent on something else."""
-    activation = deed.table.memory.activation
-    if activation and not deed.interrupts:
-        left = activation.left + _ACTIONS_SPENT[deed.cost]
-        deed.table.memory.activation = replace(
-            activation, left=left, taken=activation.taken[:-1], aim=deed.aim
+    activation = act.ctx.rules_state.activation
+    if activation and not act.interrupts:
+        left = activation.left + _ACTIONS_SPENT[act.cost]
+        act.ctx.rules_state.activation = replace(
+            activation, left=left, taken=activation.taken[:-1], aim=act.aim
         )
 
 
-def end_activation(table: Battle) -> None:
+def end_activation(ctx: Context) -> None:
     """The fighter's remaining actions are lost."""
-    if table.memory.activation:
-        table.memory.activation = replace(table.memory.activation, left=0)
+    if ctx.rules_state.activation:
+        ctx.rules_state.activation = replace(ctx.rules_state.activation, left=0)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from battlelog_projections.rules.necromunda.kit import Carried
-from battlelog_projections.rules.necromunda.muster import Recruit
+from battlelog_projections.rules.necromunda.model_builder import Recruit
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import FighterEntry, GangEntry
 

@@ -3,108 +3,108 @@
 import math
 
 from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.needs import Rule, Tested
+from battlelog_projections.kernel.target_numbers import Rule, TestResult
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import battle, board, book, hits, targeting, words
+from battlelog_projections.rules.necromunda import battle, board, citations, hits, targeting, vocabulary
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Attack, Hit
 from battlelog_schemas.vocabulary import Die, numbered
 
-CATCHING = words.fact("catching", "models", "hitting")
-AIMED_AT = words.fact("aimed at", "point")
-SCATTER = words.purpose("scatter", Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
-DISTANCE, MISFIRE = words.purpose("distance"), words.purpose("misfire")
-DIRECTION = words.purpose("direction", numbered(12))
+CATCHING = vocabulary.fact("catching", "models", "hitting")
+AIMED_AT = vocabulary.fact("aimed at", "point")
+SCATTER = vocabulary.purpose("scatter", Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
+DISTANCE, MISFIRE = vocabulary.purpose("distance"), vocabulary.purpose("misfire")
+DIRECTION = vocabulary.purpose("direction", numbered(12))
 TEMPLATE_LENGTH = 8
 
 
 def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
-    table, name = attack.table, attack.fighter.name
-    everyone, towards = board.places(table.state, name), _aim_point(attack)
+    ctx, name = attack.ctx, attack.fighter.name
+    everyone, towards = board.places(ctx.state, name), _aim_point(attack)
     if inches is not None and inches > TEMPLATE_LENGTH + attack.template_lead:
-        table.fault(
-            book.TEMPLATE,
+        ctx.fault(
+            citations.TEMPLATE,
             f'The template is {TEMPLATE_LENGTH}" long, and {attack.target} was {inches:g}" away.',
         )
-    if everyone and towards and name in everyone and not battle.declared_fact(table, CATCHING):
-        caught = board.under_template(table.state, everyone, name, towards)
+    if everyone and towards and name in everyone and not battle.declared_fact(ctx, CATCHING):
+        caught = board.under_template(ctx.state, everyone, name, towards)
         caught.sort(key=lambda other: geometry.distance(everyone[name], everyone[other]))
     else:
-        caught = _named(attack, book.TEMPLATE, on_target=True)
-    return _hits(attack, caught, table.state.models[name].position, count, 0)
+        caught = _named(attack, citations.TEMPLATE, on_target=True)
+    return _hits(attack, caught, ctx.state.models[name].position, count, 0)
 
 
-def blast(attack: Attack, rolled: Tested, count: int, *, falls_short: bool) -> list[Hit]:
+def blast(attack: Attack, rolled: TestResult, count: int, *, falls_short: bool) -> list[Hit]:
     """A marker that `falls_short` was aimed beyond the weapon's range and has been drawn back."""
-    table, name = attack.table, attack.fighter.name
-    everyone, centre = board.places(table.state), _aim_point(attack)
-    start = table.state.models[name].position
-    located = bool(everyone and centre and start and not battle.declared_fact(table, CATCHING))
+    ctx, name = attack.ctx, attack.fighter.name
+    everyone, centre = board.places(ctx.state), _aim_point(attack)
+    start = ctx.state.models[name].position
+    located = bool(everyone and centre and start and not battle.declared_fact(ctx, CATCHING))
     if centre and start and falls_short:
         reach = (targeting.longest_range(attack) or 0) + board.BASE / 2
         centre = geometry.ahead(start, geometry.bearing(start, centre), reach)
 
     misfired = False
-    if not rolled.passed and (located or table.offered(SCATTER, name)):
-        on_the_hit_face = table.face(SCATTER, book.BLAST, name) == "hit"
-        inches = table.number(DISTANCE, book.BLAST, name)
+    if not rolled.passed and (located or ctx.offered(SCATTER, name)):
+        on_the_hit_face = ctx.face(SCATTER, citations.BLAST, name) == "hit"
+        inches = ctx.number(DISTANCE, citations.BLAST, name)
         misfired = on_the_hit_face and inches == 1
-        if misfired and table.number(MISFIRE, book.BLAST, name) != 1:
+        if misfired and ctx.number(MISFIRE, citations.BLAST, name) != 1:
             return []
         if misfired:
             centre = start
         elif located and centre:
             centre = geometry.travel(
-                centre, clock_direction(table, name, book.BLAST), inches, table.state.opened.board, 0.1
+                centre, clock_direction(ctx, name, citations.BLAST), inches, ctx.state.opened.board, 0.1
             )
 
     if located and everyone and centre:
-        caught = board.under_blast(table.state, everyone, centre, attack.arms.can(Arm.BLAST))
+        caught = board.under_blast(ctx.state, everyone, centre, attack.arms.can(Arm.BLAST))
     else:
-        caught = _named(attack, book.BLAST, on_target=rolled.passed and not falls_short)
+        caught = _named(attack, citations.BLAST, on_target=rolled.passed and not falls_short)
         caught = list(dict.fromkeys([name, *caught])) if misfired else caught
     attack.centre = centre if located else None
     return _hits(attack, caught, attack.centre, count, rolled.natural if rolled.passed else 0)
 
 
-def clock_direction(table: Battle, by: str, rule: Rule) -> float:
+def clock_direction(ctx: Context, by: str, rule: Rule) -> float:
     """The Scatter die's arrow, logged as an hour on a clock whose 12 points up the board."""
-    hour = table.number(DIRECTION, rule, by)
+    hour = ctx.number(DIRECTION, rule, by)
     return math.pi / 2 - hour * math.tau / 12
 
 
 def _aim_point(attack: Attack) -> Point | None:
-    if fact := battle.declared_fact(attack.table, AIMED_AT):
+    if fact := battle.declared_fact(attack.ctx, AIMED_AT):
         return fact.numbers[0], fact.numbers[1]
-    return attack.table.state.models[attack.target].position if attack.target else None
+    return attack.ctx.state.models[attack.target].position if attack.target else None
 
 
 def _named(attack: Attack, rule: Rule, *, on_target: bool) -> list[str]:
     """Without positions: those declared to be caught, or else the target and whoever the rolls name."""
-    table, target = attack.table, attack.target
-    table.unchecked(rule, book.NEEDS_POSITIONS)
+    ctx, target = attack.ctx, attack.target
+    ctx.unchecked(rule, citations.NEEDS_POSITIONS)
     aimed = [target] if target and on_target else []
-    if fact := battle.declared_fact(table, CATCHING):
+    if fact := battle.declared_fact(ctx, CATCHING):
         return list(dict.fromkeys([*aimed, *fact.names]))
-    named = [name for name in table.named_in_log() if name not in (target, attack.fighter.name)]
-    if target and not on_target and table.choose(f"{target} is still under the marker", (False, True)):
+    named = [name for name in ctx.named_in_log() if name not in (target, attack.fighter.name)]
+    if target and not on_target and ctx.choose(f"{target} is still under the marker", (False, True)):
         aimed = [target]
-    return aimed + [name for name in named if table.choose(f"{name} is caught", (True, False))]
+    return aimed + [name for name in named if ctx.choose(f"{name} is caught", (True, False))]
 
 
 def _hits(attack: Attack, caught: list[str], source: Point | None, count: int, natural: int) -> list[Hit]:
     """Cover improves the save instead of hindering the hit roll."""
-    table = attack.table
+    ctx = attack.ctx
     scored: list[Hit] = []
     for name in caught:
-        place = table.state.models[name].position
+        place = ctx.state.models[name].position
         if name == attack.target:
             cover = attack.cover
         elif source and place:
-            cover = board.cover(table.state, source, place)
+            cover = board.cover(ctx.state, source, place)
         else:
-            cover = table.unknown(book.BLAST, book.NEEDS_POSITIONS, (0, 1, 2), presume=True)
-        if battle.on_table(table, name):
+            cover = ctx.unknown(citations.BLAST, citations.NEEDS_POSITIONS, (0, 1, 2), presume=True)
+        if battle.on_table(ctx, name):
             scored += hits.hits_on(attack, name, 1 if scored else count, natural, cover)
     return scored

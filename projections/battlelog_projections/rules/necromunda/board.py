@@ -4,7 +4,7 @@ import math
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import words
+from battlelog_projections.rules.necromunda import vocabulary
 from battlelog_schemas.forces import Terrain
 
 BASE = 1.0
@@ -23,7 +23,7 @@ def places(state: GameState, also: str | None = None) -> dict[str, Point] | None
         return None
     found = {}
     for name, piece in state.models.items():
-        if piece.status not in words.GONE or name == also:
+        if piece.status not in vocabulary.GONE or name == also:
             if piece.position is None:
                 return None
             found[name] = piece.position

@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from battlelog_projections.kernel.effects import Capability
+from battlelog_projections.kernel.abilities import Capability
 
 
 class Arm(Capability):

@@ -2,192 +2,199 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.replay import slots
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import battle, board, book, words
+from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.state import Context
 from battlelog_schemas.events import ContactChanged, CounterChanged, Face, Outcome, StatusChanged
 
-RUN = words.purpose("run", dice=(2,))
+RUN = vocabulary.purpose("run", dice=(2,))
 RUN_OWED = "a free run for cover, which may be logged on a line of its own"
 SEVERITY: dict[Face, int] = {"flesh": 0, "serious": 1, "out": 2}
 
 
-def set_status(table: Battle, name: str, status: str, rule: Rule) -> None:
+def set_status(ctx: Context, name: str, status: str, rule: Rule) -> None:
     """Only Standing fighters are Engaged, so going Prone or leaving frees any opponents."""
-    if not battle.on_table(table, name):
+    if not battle.on_table(ctx, name):
         return
-    if status in words.PRONE and battle.fighter(table, name).effects.can(Can.DRIVE):
+    if status in vocabulary.PRONE and battle.fighter(ctx, name).effects.can(Can.DRIVE):
         return
-    table.set(slots.status(name), status, rule)
-    if status != words.ENGAGED:
-        for other in table.state.models[name].contacts:
-            part(table, name, other, rule)
-    if status == words.OUT_OF_ACTION:
-        who = battle.fighter(table, name)
-        battle.fire(table, who, when.TAKEN_OUT, when.Moment(table, who))
+    ctx.set(state_paths.status(name), status, rule)
+    if status != vocabulary.ENGAGED:
+        for other in ctx.state.models[name].contacts:
+            part(ctx, name, other, rule)
+    if status == vocabulary.OUT_OF_ACTION:
+        who = battle.fighter(ctx, name)
+        battle.fire(ctx, who, when.TAKEN_OUT, when.HookContext(ctx, who))
 
 
-def engage(table: Battle, one: str, other: str, rule: Rule) -> None:
-    table.set(slots.contact(one, other), True, rule)
+def engage(ctx: Context, one: str, other: str, rule: Rule) -> None:
+    ctx.set(state_paths.contact(one, other), True, rule)
     for name in (one, other):
-        set_status(table, name, words.ENGAGED, rule)
+        set_status(ctx, name, vocabulary.ENGAGED, rule)
 
 
-def part(table: Battle, one: str, other: str, rule: Rule) -> None:
-    table.set(slots.contact(one, other), False, rule)
+def part(ctx: Context, one: str, other: str, rule: Rule) -> None:
+    ctx.set(state_paths.contact(one, other), False, rule)
     for name in (one, other):
-        piece = table.state.models[name]
-        if piece.status == words.ENGAGED and not piece.contacts:
-            table.set(slots.status(name), words.ACTIVE, rule)
+        piece = ctx.state.models[name]
+        if piece.status == vocabulary.ENGAGED and not piece.contacts:
+            ctx.set(state_paths.status(name), vocabulary.ACTIVE, rule)
 
 
 def settle(state: GameState) -> Iterator[Outcome]:
     """The same consequences, for outcomes that were taken as given."""
     statuses = {name: piece.status for name, piece in state.models.items()}
     for name, piece in state.models.items():
-        if piece.status not in words.GONE and _worn_out(state, name):
-            statuses[name] = words.OUT_OF_ACTION
-            yield StatusChanged(name, words.OUT_OF_ACTION)
+        if piece.status not in vocabulary.GONE and _worn_out(state, name):
+            statuses[name] = vocabulary.OUT_OF_ACTION
+            yield StatusChanged(name, vocabulary.OUT_OF_ACTION)
     for name, piece in state.models.items():
-        ended = [o for o in piece.contacts if {statuses[name], statuses[o]} != {words.ENGAGED}]
+        ended = [o for o in piece.contacts if {statuses[name], statuses[o]} != {vocabulary.ENGAGED}]
         yield from (ContactChanged(name, other, on=False) for other in ended if name < other)
-        if statuses[name] == words.ENGAGED and piece.contacts and len(ended) == len(piece.contacts):
-            yield StatusChanged(name, words.ACTIVE)
+        if statuses[name] == vocabulary.ENGAGED and piece.contacts and len(ended) == len(piece.contacts):
+            yield StatusChanged(name, vocabulary.ACTIVE)
 
 
 def _worn_out(state: GameState, name: str) -> bool:
-    if not (flesh_wounds := state.models[name].counters.get(words.FLESH_WOUND, 0)):
+    if not (flesh_wounds := state.models[name].counters.get(vocabulary.FLESH_WOUND, 0)):
         return False
     who = Fighter(state.profiles[name], state.side_of[name])
     return flesh_wounds >= who.base("T") + who.effects.can(Can.BEAR_FLESH_WOUNDS) > 0
 
 
-def flesh_wound(table: Battle, who: Fighter, rule: Rule) -> None:
+def flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> None:
     if who.effects.can(Can.DRIVE):
         return
-    so_far = battle.flesh_wounds(table, who.name)
-    table.apply(CounterChanged(who.name, words.FLESH_WOUND, 1), rule)
-    if so_far + 1 >= battle.value(table, who, "T") + battle.can(table, who, Can.BEAR_FLESH_WOUNDS):
-        set_status(table, who.name, words.OUT_OF_ACTION, rule)
+    so_far = battle.flesh_wounds(ctx, who.name)
+    ctx.apply(CounterChanged(who.name, vocabulary.FLESH_WOUND, 1), rule)
+    if so_far + 1 >= battle.value(ctx, who, "T") + battle.can(ctx, who, Can.BEAR_FLESH_WOUNDS):
+        set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
 
 
 def injure(injury: when.Injury, by: str) -> None:
-    table, who, hit = injury.table, injury.fighter, injury.hit
+    ctx, who, hit = injury.ctx, injury.fighter, injury.hit
     if hit:
         battle.fire_attacker(hit.attack, when.INJURING, injury)
-    battle.fire(table, who, when.FACING_INJURY, injury)
+    battle.fire(ctx, who, when.FACING_INJURY, injury)
     if injury.fatal:
-        set_status(table, who.name, words.OUT_OF_ACTION, injury.fatal)
+        set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, injury.fatal)
         return
     for _ in range(injury.dice):
         # The book stops rolling once the fighter is out; most tables roll all the dice at once.
-        if _already_out(injury) and not table.offered(words.INJURY, who.name, wise=False):
+        if _already_out(injury) and not ctx.offered(vocabulary.INJURY, who.name, wise=False):
             break
-        injury.results.append(table.face(words.INJURY, book.INJURY, by, who.name, injury.reroll))
+        injury.results.append(ctx.face(vocabulary.INJURY, citations.INJURY, by, who.name, injury.reroll))
     if hit:
         battle.fire_attacker(hit.attack, when.INJURED, injury)
-    battle.fire(table, who, when.INJURY_TAKEN, injury)
+    battle.fire(ctx, who, when.INJURY_TAKEN, injury)
     for result in injury.results:
         if result == "flesh":
-            flesh_wound(table, who, book.INJURY)
+            flesh_wound(ctx, who, citations.INJURY)
         else:
-            status = words.OUT_OF_ACTION if result == "out" else words.SERIOUSLY_INJURED
-            set_status(table, who.name, status, book.INJURY)
+            status = vocabulary.OUT_OF_ACTION if result == "out" else vocabulary.SERIOUSLY_INJURED
+            set_status(ctx, who.name, status, citations.INJURY)
 
 
 def _already_out(injury: when.Injury) -> bool:
-    table, who = injury.table, injury.fighter
-    if not battle.on_table(table, who.name):
+    ctx, who = injury.ctx, injury.fighter
+    if not battle.on_table(ctx, who.name):
         return True
     if injury.discards or not injury.results:
         return False
-    spare = battle.can(table, who, Can.BEAR_FLESH_WOUNDS)
-    worn_out = injury.results.count("flesh") >= battle.toughness(table, who) + spare
+    spare = battle.can(ctx, who, Can.BEAR_FLESH_WOUNDS)
+    worn_out = injury.results.count("flesh") >= battle.toughness(ctx, who) + spare
     return "out" in injury.results or worn_out
 
 
-def shake(table: Battle, victim: Fighter) -> None:
+def shake(ctx: Context, victim: Fighter) -> None:
     """Friends within 3" of a new casualty check Nerve."""
     steady = [
         name
-        for name in battle.friends(table, victim)
-        if table.state.models[name].status != words.SERIOUSLY_INJURED
+        for name in battle.friends(ctx, victim)
+        if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
     ]
-    steady = battle.fire(table, victim, when.SHAKING, when.Casualty(table, victim, steady)).onlookers
+    steady = battle.fire(ctx, victim, when.SHAKING, when.Casualty(ctx, victim, steady)).onlookers
     if not steady:
         return
-    located = board.places(table.state) is not None and table.state.models[victim.name].position is not None
+    located = board.places(ctx.state) is not None and ctx.state.models[victim.name].position is not None
     if located:
-        shaken = [name for name in steady if board.within(table.state, name, victim.name, 3)]
+        shaken = [name for name in steady if board.within(ctx.state, name, victim.name, 3)]
     else:
-        table.unchecked(book.NERVE, book.NEEDS_POSITIONS)
-        shaken = table.ask_who(words.NERVE, steady)
+        ctx.unchecked(citations.NERVE, citations.NEEDS_POSITIONS)
+        shaken = ctx.ask_who(vocabulary.NERVE, steady)
     for name in shaken:
-        piece = table.state.models[name]
+        piece = ctx.state.models[name]
         # Only a Standing fighter can become Broken (p. 21), so for anyone else the check is idle.
-        idle = words.BROKEN in piece.conditions or piece.status not in words.STANDING
-        if not (idle and located) or table.offered(words.NERVE, name, wise=False):
-            check_nerve(table, battle.fighter(table, name), table.state.models[victim.name].position)
+        idle = vocabulary.BROKEN in piece.conditions or piece.status not in vocabulary.STANDING
+        if not (idle and located) or ctx.offered(vocabulary.NERVE, name, wise=False):
+            check_nerve(ctx, battle.fighter(ctx, name), ctx.state.models[victim.name].position)
 
 
 def check_nerve(
-    table: Battle, who: Fighter, danger: Point | None, *modifiers: tuple[str, int], even_prone: bool = False
+    ctx: Context, who: Fighter, danger: Point | None, *modifiers: tuple[str, int], even_prone: bool = False
 ) -> None:
     comrades = [
         name
-        for name in battle.friends(table, who)
-        if table.state.models[name].status != words.SERIOUSLY_INJURED
-        and words.BROKEN not in table.state.models[name].conditions
+        for name in battle.friends(ctx, who)
+        if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
+        and vocabulary.BROKEN not in ctx.state.models[name].conditions
     ]
-    support = ('comrades within 3"', count_within(table, who, comrades, 3, book.NERVE))
-    passed = battle.check(table, who, "Cl", book.NERVE, support, *modifiers, purpose=words.NERVE).passed
-    table.memory.unsure_who_is_ready |= table.guessing
+    support = ('comrades within 3"', count_within(ctx, who, comrades, 3, citations.NERVE))
+    passed = battle.check(
+        ctx, who, "Cl", citations.NERVE, support, *modifiers, purpose=vocabulary.NERVE
+    ).passed
+    ctx.rules_state.unsure_who_is_ready |= ctx.guessing
     if passed:
         return
     # Page 32 has Prone fighters running for cover, so a table may read it that way.
-    standing = battle.status(table, who.name) in words.STANDING
-    if standing or even_prone or table.choose("a Prone fighter breaks", (False, True)):
-        break_and_run(table, who, danger)
+    standing = battle.status(ctx, who.name) in vocabulary.STANDING
+    if standing or even_prone or ctx.choose("a Prone fighter breaks", (False, True)):
+        break_and_run(ctx, who, danger)
 
 
-def count_within(table: Battle, who: Fighter, others: list[str], inches: float, rule: Rule) -> int:
-    near = [board.within(table.state, who.name, name, inches) for name in others]
+def count_within(ctx: Context, who: Fighter, others: list[str], inches: float, rule: Rule) -> int:
+    near = [board.within(ctx.state, who.name, name, inches) for name in others]
     least = near.count(True)
-    return table.unknown(rule, book.NEEDS_POSITIONS, range(least, least + near.count(None) + 1), presume=True)
+    return ctx.unknown(
+        rule, citations.NEEDS_POSITIONS, range(least, least + near.count(None) + 1), presume=True
+    )
 
 
-def break_and_run(table: Battle, who: Fighter, danger: Point | None) -> None:
-    if battle.can(table, who, Can.NEVER_BREAK):
+def break_and_run(ctx: Context, who: Fighter, danger: Point | None) -> None:
+    if battle.can(ctx, who, Can.NEVER_BREAK):
         return
-    table.set(slots.condition(who.name, words.BROKEN), True, book.NERVE)
-    table.memory.ready -= {who.name}
-    if run_for_cover(table, who, danger) is None:
-        table.memory.note("activation", RUN_OWED, who.name)
+    ctx.set(state_paths.condition(who.name, vocabulary.BROKEN), True, citations.NERVE)
+    ctx.rules_state.ready -= {who.name}
+    if run_for_cover(ctx, who, danger) is None:
+        ctx.rules_state.note("activation", RUN_OWED, who.name)
 
 
-def run_for_cover(table: Battle, who: Fighter, danger: Point | None = None) -> float | None:
+def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> float | None:
     """How far the fighter may flee. The dice only matter, and are only demanded, where positions are kept."""
-    located = table.state.models[who.name].position is not None
-    status = battle.status(table, who.name)
-    if status == words.ENGAGED:
-        if not located and not table.offered(words.INITIATIVE, who.name):
+    located = ctx.state.models[who.name].position is not None
+    status = battle.status(ctx, who.name)
+    if status == vocabulary.ENGAGED:
+        if not located and not ctx.offered(vocabulary.INITIATIVE, who.name):
             return None
-        if not battle.check(table, who, "I", book.RUNNING_FOR_COVER).passed:
+        if not battle.check(ctx, who, "I", citations.RUNNING_FOR_COVER).passed:
             return 0
-        set_status(table, who.name, words.ACTIVE, book.RUNNING_FOR_COVER)
-    if status in words.PRONE:
-        inches = half(battle.value(table, who, "M"))
-    elif located or table.offered(RUN, who.name):
-        inches = table.number(RUN, book.RUNNING_FOR_COVER, who.name, dice=2)
+        set_status(ctx, who.name, vocabulary.ACTIVE, citations.RUNNING_FOR_COVER)
+    if status in vocabulary.PRONE:
+        inches = half(battle.value(ctx, who, "M"))
+    elif located or ctx.offered(RUN, who.name):
+        inches = ctx.number(RUN, citations.RUNNING_FOR_COVER, who.name, dice=2)
     else:
         return None
-    table.move(
-        who.name, inches, book.RUNNING_FOR_COVER, lambda: board.away(table.state, who.name, danger, inches)
+    ctx.move(
+        who.name,
+        inches,
+        citations.RUNNING_FOR_COVER,
+        lambda: board.away(ctx.state, who.name, danger, inches),
     )
     return inches
 

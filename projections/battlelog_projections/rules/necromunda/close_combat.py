@@ -5,254 +5,273 @@ import math
 from msgspec.structs import replace
 
 from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.needs import Need, Rule
-from battlelog_projections.replay import slots
+from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import battle, board, book, casualties, melee, targeting, words
+from battlelog_projections.rules.necromunda import (
+    battle,
+    board,
+    casualties,
+    citations,
+    melee,
+    targeting,
+    vocabulary,
+)
 from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.fighters import Arms
+from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.manoeuvres import allowance, travel
-from battlelog_projections.rules.necromunda.memory import Battle, Melee
-from battlelog_projections.rules.necromunda.timings import Deed, Movement
+from battlelog_projections.rules.necromunda.state import Context, Melee
+from battlelog_projections.rules.necromunda.timings import ActionContext, Movement
 from battlelog_schemas.vocabulary import D3, Verb
 
-CHARGE, RETREAT = words.purpose("charge", D3), words.purpose("retreat")
-INTERRUPTED = words.fact("interrupted")
-ALSO_ENGAGING = words.fact("also engaging", "models")
+CHARGE, RETREAT = vocabulary.purpose("charge", D3), vocabulary.purpose("retreat")
+INTERRUPTED = vocabulary.fact("interrupted")
+ALSO_ENGAGING = vocabulary.fact("also engaging", "models")
 BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS, role="attack")
 
 
-def reach(arms: list[Arms]) -> int:
+def reach(arms: list[WieldedWeapon]) -> int:
     return max((weapon.number("range_long") or 0 for weapon in arms if weapon.can(Arm.REACH)), default=0)
 
 
-def in_contact(table: Battle, one: str, other: str) -> bool:
+def in_contact(ctx: Context, one: str, other: str) -> bool:
     """Statuses that were written down, or are in doubt, do not say who is Engaged with whom."""
-    if {battle.status(table, one), battle.status(table, other)} != {words.ENGAGED}:
+    if {battle.status(ctx, one), battle.status(ctx, other)} != {vocabulary.ENGAGED}:
         return False
-    mine, theirs = table.state.models[one].contacts, table.state.models[other].contacts
-    unsure = table.doubted(slots.status(one)) or table.doubted(slots.status(other))
+    mine, theirs = ctx.state.models[one].contacts, ctx.state.models[other].contacts
+    unsure = ctx.doubted(state_paths.status(one)) or ctx.doubted(state_paths.status(other))
     return other in mine or not mine or not theirs or unsure
 
 
-def _check_enemy(deed: Deed) -> str:
-    table, target = deed.table, battle.fighter(deed.table, deed.action.target)
-    any_side = deed.any_side or battle.can(table, deed.fighter, Can.ATTACK_FRIENDS)
-    if target.side == deed.fighter.side and not any_side:
-        table.fault(book.CLOSE_COMBAT, f"{target.name} is not an enemy of {deed.fighter.name}.")
+def _check_enemy(act: ActionContext) -> str:
+    ctx, target = act.ctx, battle.fighter(act.ctx, act.action.target)
+    any_side = act.any_side or battle.can(ctx, act.fighter, Can.ATTACK_FRIENDS)
+    if target.side == act.fighter.side and not any_side:
+        ctx.fault(citations.CLOSE_COMBAT, f"{target.name} is not an enemy of {act.fighter.name}.")
     return target.name
 
 
-def _fight(deed: Deed, *, charging: bool = False, at_reach: bool = False) -> None:
-    misses = melee.strike(deed, charging=charging, at_reach=at_reach)
-    open_reactions(deed, misses)
+def _fight(act: ActionContext, *, charging: bool = False, at_reach: bool = False) -> None:
+    misses = melee.strike(act, charging=charging, at_reach=at_reach)
+    open_reactions(act, misses)
 
 
-def open_reactions(deed: Deed, misses: dict[str, int]) -> None:
-    table, name, target = deed.table, deed.fighter.name, deed.action.target
-    may_react = dict.fromkeys([*table.state.models[name].contacts, *([target] if target else [])])
-    behind = target if deed.action.fact(words.FROM_BEHIND) else None
-    table.memory.melee = Melee(name, tuple(may_react), True, behind, misses)
+def open_reactions(act: ActionContext, misses: dict[str, int]) -> None:
+    ctx, name, target = act.ctx, act.fighter.name, act.action.target
+    may_react = dict.fromkeys([*ctx.state.models[name].contacts, *([target] if target else [])])
+    behind = target if act.action.fact(vocabulary.FROM_BEHIND) else None
+    ctx.rules_state.melee = Melee(name, tuple(may_react), True, behind, misses)
 
 
-def _pick_for_charge(deed: Deed) -> None:
+def _pick_for_charge(act: ActionContext) -> None:
     """A charge that is `interrupted` keeps its free Fight for a later line."""
-    melee.pick_weapons(deed)
-    if deed.action.fact(INTERRUPTED):
-        deed.table.memory.note("round", INTERRUPTED, deed.fighter.name)
+    melee.pick_weapons(act)
+    if act.action.fact(INTERRUPTED):
+        act.ctx.rules_state.note("round", INTERRUPTED, act.fighter.name)
 
 
-@action("charges", BLOWS, book.CHARGE, "double", prepare=_pick_for_charge)
-def charge(deed: Deed) -> None:
-    table, name, target = deed.table, deed.fighter.name, _check_enemy(deed)
-    gap = targeting.distance_to_target(deed, book.CHARGE)
-    movement = allowance(table, deed.fighter, "charges")
-    movement.inches -= deed.extra_inches
-    made_contact, covered = _close_in(deed, movement, gap)
-    in_reach = gap is not None and gap - covered <= reach(deed.arms)
-    table.move(name, covered, book.CHARGE, lambda: _end_of_charge(table, name, target, covered, made_contact))
+@action("charges", BLOWS, citations.CHARGE, "double", prepare=_pick_for_charge)
+def charge(act: ActionContext) -> None:
+    ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
+    gap = targeting.distance_to_target(act, citations.CHARGE)
+    movement = allowance(ctx, act.fighter, "charges")
+    movement.inches -= act.extra_inches
+    made_contact, covered = _close_in(act, movement, gap)
+    in_reach = gap is not None and gap - covered <= reach(act.arms)
+    ctx.move(
+        name, covered, citations.CHARGE, lambda: _end_of_charge(ctx, name, target, covered, made_contact)
+    )
     if not made_contact:
-        if in_reach and reach(deed.arms) and table.choose("strike from out of contact", (True, False)):
-            _fight(deed, charging=True, at_reach=True)
+        if in_reach and reach(act.arms) and ctx.choose("strike from out of contact", (True, False)):
+            _fight(act, charging=True, at_reach=True)
         else:
-            table.missed = True
-    elif battle.status(table, target) == words.SERIOUSLY_INJURED:
-        table.memory.melee = Melee(name, ())
-        if table.choose("coup de grace as part of the charge", (False, True)):
-            _finish_off(table, target)
+            ctx.missed = True
+    elif battle.status(ctx, target) == vocabulary.SERIOUSLY_INJURED:
+        ctx.rules_state.melee = Melee(name, ())
+        if ctx.choose("coup de grace as part of the charge", (False, True)):
+            _finish_off(ctx, target)
     else:
-        for enemy in (target, *_also_engaged(deed)):
-            casualties.engage(table, name, enemy, book.CHARGE)
-        if not deed.action.fact(INTERRUPTED):
-            _fight(deed, charging=True)
+        for enemy in (target, *_also_engaged(act)):
+            casualties.engage(ctx, name, enemy, citations.CHARGE)
+        if not act.action.fact(INTERRUPTED):
+            _fight(act, charging=True)
 
 
-def _also_engaged(deed: Deed) -> list[str]:
+def _also_engaged(act: ActionContext) -> list[str]:
     """A charger may touch several enemies, whom the line then names."""
-    table, who = deed.table, deed.fighter
+    ctx, who = act.ctx, act.fighter
     able = [
         name
-        for name in battle.enemies(table, who)
-        if table.state.models[name].status != words.SERIOUSLY_INJURED
+        for name in battle.enemies(ctx, who)
+        if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
     ]
-    if fact := deed.action.fact(ALSO_ENGAGING):
+    if fact := act.action.fact(ALSO_ENGAGING):
         return [name for name in fact.names if name in able]
-    named = [name for name in table.named_in_log() if name in able and name != deed.action.target]
-    return [name for name in named if table.choose(f"{name} is Engaged too", (False, True))]
+    named = [name for name in ctx.named_in_log() if name in able and name != act.action.target]
+    return [name for name in named if ctx.choose(f"{name} is Engaged too", (False, True))]
 
 
-def _close_in(deed: Deed, movement: Movement, gap: float | None) -> tuple[bool, float]:
+def _close_in(act: ActionContext, movement: Movement, gap: float | None) -> tuple[bool, float]:
     """Whether the charge makes base contact, and how far it could go."""
-    table, name = deed.table, deed.fighter.name
+    ctx, name = act.ctx, act.fighter.name
     if gap is None:
-        extra = table.number(movement.die or CHARGE, book.CHARGE, name) if movement.rolls else 0
-        return table.unknown(
-            book.CHARGE, "the log does not give the distance", (True, False)
+        extra = ctx.number(movement.die or CHARGE, citations.CHARGE, name) if movement.rolls else 0
+        return ctx.unknown(
+            citations.CHARGE, "the log does not give the distance", (True, False)
         ), movement.inches + extra
     if not movement.rolls:
         return gap <= movement.inches, movement.inches
     label = f'{gap:g}" to cover, {", ".join(movement.notes)}'
-    need = Need(
+    need = TargetNumber(
         max(math.ceil(gap - movement.inches), 1), label, words=("reaching the target", "falling short")
     )
-    rolled = table.test(movement.die or CHARGE, book.CHARGE, need, name, reroll=movement.reroll)
-    covered = movement.inches + rolled.natural + sum(by for _, by in table.declared(CHARGE, name))
+    rolled = ctx.test(movement.die or CHARGE, citations.CHARGE, need, name, reroll=movement.reroll)
+    covered = movement.inches + rolled.natural + sum(by for _, by in ctx.declared(CHARGE, name))
     return rolled.passed, covered
 
 
-def _end_of_charge(table: Battle, name: str, target: str, inches: float, made_contact: bool) -> Point:
+def _end_of_charge(ctx: Context, name: str, target: str, inches: float, made_contact: bool) -> Point:
     """In base contact, or stopped an inch short."""
-    start = table.state.models[name].position or (0.0, 0.0)
-    end = table.state.models[target].position or start
+    start = ctx.state.models[name].position or (0.0, 0.0)
+    end = ctx.state.models[target].position or start
     wanted = geometry.distance(start, end) - board.BASE - (0 if made_contact else 1)
     return geometry.rounded(geometry.ahead(start, geometry.bearing(start, end), max(min(wanted, inches), 0)))
 
 
-def _pick_for_fight(deed: Deed) -> None:
-    melee.pick_weapons(deed)
-    if deed.table.memory.noted(INTERRUPTED, deed.fighter.name):
-        deed.cost = "free"
-    if reach(deed.arms):
-        deed.statuses = words.STANDING
+def _pick_for_fight(act: ActionContext) -> None:
+    melee.pick_weapons(act)
+    if act.ctx.rules_state.noted(INTERRUPTED, act.fighter.name):
+        act.cost = "free"
+    if reach(act.arms):
+        act.statuses = vocabulary.STANDING
 
 
-def _within_reach(deed: Deed, inches: int, rule: Rule) -> None:
-    table, name, target = deed.table, deed.fighter.name, deed.action.target
-    gap = targeting.distance_to_target(deed, rule)
+def _within_reach(act: ActionContext, inches: int, rule: Rule) -> None:
+    ctx, name, target = act.ctx, act.fighter.name, act.action.target
+    gap = targeting.distance_to_target(act, rule)
     if not inches:
-        table.fault(rule, f"{name} is not Engaged with {target}.", doubt=slots.status(name))
+        ctx.fault(rule, f"{name} is not Engaged with {target}.", doubt=state_paths.status(name))
     elif gap is None:
-        table.unchecked(rule, "the log does not give the distance")
+        ctx.unchecked(rule, "the log does not give the distance")
     elif gap > inches:
-        table.fault(rule, f'{target} was {gap:g}" away, beyond {name}\'s reach of {inches}".')
+        ctx.fault(rule, f'{target} was {gap:g}" away, beyond {name}\'s reach of {inches}".')
 
 
-@action("fights", BLOWS, book.CLOSE_COMBAT, "basic", (words.ENGAGED,), prepare=_pick_for_fight)
-def fight(deed: Deed) -> None:
-    table, name, target = deed.table, deed.fighter.name, _check_enemy(deed)
-    touching = in_contact(table, name, target)
-    if not touching and not deed.touching:
-        _within_reach(deed, reach(deed.arms), book.CLOSE_COMBAT)
+@action("fights", BLOWS, citations.CLOSE_COMBAT, "basic", (vocabulary.ENGAGED,), prepare=_pick_for_fight)
+def fight(act: ActionContext) -> None:
+    ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
+    touching = in_contact(ctx, name, target)
+    if not touching and not act.touching:
+        _within_reach(act, reach(act.arms), citations.CLOSE_COMBAT)
         # With nothing to reach with, the table was playing them as Engaged.
-        touching = not reach(deed.arms) and battle.status(table, target) in (*words.STANDING, words.PINNED)
+        touching = not reach(act.arms) and battle.status(ctx, target) in (
+            *vocabulary.STANDING,
+            vocabulary.PINNED,
+        )
     if touching:
-        casualties.engage(table, name, target, book.CLOSE_COMBAT)
-    charging = bool(table.memory.noted(INTERRUPTED, name))
+        casualties.engage(ctx, name, target, citations.CLOSE_COMBAT)
+    charging = bool(ctx.rules_state.noted(INTERRUPTED, name))
     if charging:
-        table.memory.note("round", INTERRUPTED, name, value=0)
-    _fight(deed, charging=charging, at_reach=not touching and bool(reach(deed.arms)))
+        ctx.rules_state.note("round", INTERRUPTED, name, value=0)
+    _fight(act, charging=charging, at_reach=not touching and bool(reach(act.arms)))
 
 
-def _pick_for_reaction(deed: Deed) -> None:
-    deed.interrupts = True
-    melee.pick_weapons(deed)
+def _pick_for_reaction(act: ActionContext) -> None:
+    act.interrupts = True
+    melee.pick_weapons(act)
 
 
 @action(
-    "reacts against", BLOWS, book.REACTION, "free", words.STANDING,
+    "reacts against", BLOWS, citations.REACTION, "free", vocabulary.STANDING,
     also=("reacts to",), prepare=_pick_for_reaction, when_broken=True,
 )  # fmt: skip
-def react(deed: Deed) -> None:
-    table, name, attacker = deed.table, deed.fighter.name, _check_enemy(deed)
-    last = table.memory.melee
-    if not table.memory.after_gap and not (last and last.attacker == attacker and name in last.may_react):
-        table.fault(book.REACTION, f"{name} had no reaction to make: it follows {attacker}'s fight, once.")
-    touching = in_contact(table, name, attacker) or bool(last and last.parting) or deed.touching
-    sidearm = next((arms for arms in deed.arms if arms.shoots), None)
-    if not touching and sidearm and not reach(deed.arms):
-        deed.arms, deed.single_attack = [sidearm], True
+def react(act: ActionContext) -> None:
+    ctx, name, attacker = act.ctx, act.fighter.name, _check_enemy(act)
+    last = ctx.rules_state.melee
+    if not ctx.rules_state.after_gap and not (last and last.attacker == attacker and name in last.may_react):
+        ctx.fault(citations.REACTION, f"{name} had no reaction to make: it follows {attacker}'s fight, once.")
+    touching = in_contact(ctx, name, attacker) or bool(last and last.parting) or act.touching
+    sidearm = next((arms for arms in act.arms if arms.shoots), None)
+    if not touching and sidearm and not reach(act.arms):
+        act.arms, act.single_attack = [sidearm], True
     elif not touching:
-        _within_reach(deed, reach(deed.arms), book.REACTION)
-    melee.strike(deed, reaction=True, at_reach=not touching)
+        _within_reach(act, reach(act.arms), citations.REACTION)
+    melee.strike(act, reaction=True, at_reach=not touching)
     if last:
-        table.memory.melee = replace(
+        ctx.rules_state.melee = replace(
             last, may_react=tuple(other for other in last.may_react if other != name)
         )
 
 
-def _free_after_a_fight(deed: Deed) -> None:
-    last = deed.table.memory.melee
-    if last and last.attacker == deed.fighter.name and last.may_finish:
-        deed.cost, deed.interrupts = "free", True
-        deed.table.memory.melee = replace(last, may_finish=False)
+def _free_after_a_fight(act: ActionContext) -> None:
+    last = act.ctx.rules_state.melee
+    if last and last.attacker == act.fighter.name and last.may_finish:
+        act.cost, act.interrupts = "free", True
+        act.ctx.rules_state.melee = replace(last, may_finish=False)
 
 
 _FINISH = Verb(target="required", distance="at", role="finish")
 
 
 @action(
-    "finishes", _FINISH, book.COUP_DE_GRACE, "simple", also=("finishes off",), prepare=_free_after_a_fight
+    "finishes",
+    _FINISH,
+    citations.COUP_DE_GRACE,
+    "simple",
+    also=("finishes off",),
+    prepare=_free_after_a_fight,
 )
-def finish(deed: Deed) -> None:
-    table, target = deed.table, _check_enemy(deed)
-    if (status := battle.status(table, target)) != words.SERIOUSLY_INJURED:
-        table.fault(book.COUP_DE_GRACE, f"{target} is {status}, not Seriously Injured.")
-    gap = targeting.distance_to_target(deed, book.COUP_DE_GRACE)
+def finish(act: ActionContext) -> None:
+    ctx, target = act.ctx, _check_enemy(act)
+    if (status := battle.status(ctx, target)) != vocabulary.SERIOUSLY_INJURED:
+        ctx.fault(citations.COUP_DE_GRACE, f"{target} is {status}, not Seriously Injured.")
+    gap = targeting.distance_to_target(act, citations.COUP_DE_GRACE)
     if gap is not None and gap > 1 + geometry.TOLERANCE:
-        table.fault(book.COUP_DE_GRACE, f'{target} was {gap:.1f}" away, not within 1".')
-    elif gap is None and not deed.interrupts:
-        table.unchecked(book.COUP_DE_GRACE, book.NEEDS_POSITIONS)
-    _finish_off(table, target)
+        ctx.fault(citations.COUP_DE_GRACE, f'{target} was {gap:.1f}" away, not within 1".')
+    elif gap is None and not act.interrupts:
+        ctx.unchecked(citations.COUP_DE_GRACE, citations.NEEDS_POSITIONS)
+    _finish_off(ctx, target)
 
 
-def _finish_off(table: Battle, target: str) -> None:
-    if battle.can(table, battle.fighter(table, target), Can.SURVIVE_COUP):
-        table.fault(book.COUP_DE_GRACE, f"{target} is immune to a coup de grace.")
-    casualties.set_status(table, target, words.OUT_OF_ACTION, book.COUP_DE_GRACE)
-    casualties.shake(table, battle.fighter(table, target))
+def _finish_off(ctx: Context, target: str) -> None:
+    if battle.can(ctx, battle.fighter(ctx, target), Can.SURVIVE_COUP):
+        ctx.fault(citations.COUP_DE_GRACE, f"{target} is immune to a coup de grace.")
+    casualties.set_status(ctx, target, vocabulary.OUT_OF_ACTION, citations.COUP_DE_GRACE)
+    casualties.shake(ctx, battle.fighter(ctx, target))
 
 
-@action("consolidates", Verb(distance="direct"), book.CONSOLIDATE, "free", prepare=_free_after_a_fight)
-def consolidate(deed: Deed) -> None:
-    if not deed.interrupts:
-        deed.table.fault(
-            book.CONSOLIDATE, "A fighter consolidates straight after a fight, in place of a coup de grace."
+@action("consolidates", Verb(distance="direct"), citations.CONSOLIDATE, "free", prepare=_free_after_a_fight)
+def consolidate(act: ActionContext) -> None:
+    if not act.interrupts:
+        act.ctx.fault(
+            citations.CONSOLIDATE,
+            "A fighter consolidates straight after a fight, in place of a coup de grace.",
         )
-    movement = allowance(deed.table, deed.fighter, "consolidates", 2)
+    movement = allowance(act.ctx, act.fighter, "consolidates", 2)
     movement.notes[0] = "a consolidation"
-    travel(deed, movement, book.CONSOLIDATE)
+    travel(act, movement, citations.CONSOLIDATE)
 
 
-@action("retreats", Verb(distance="direct"), book.RETREAT, "basic", (words.ENGAGED,))
-def retreat(deed: Deed) -> None:
+@action("retreats", Verb(distance="direct"), citations.RETREAT, "basic", (vocabulary.ENGAGED,))
+def retreat(act: ActionContext) -> None:
     """The enemies' reactions come first in the book, and on the lines that follow in a log."""
-    table, who = deed.table, deed.fighter
-    opponents = table.state.models[who.name].contacts or table.ask_who(
-        words.INITIATIVE, battle.enemies(table, who)
+    ctx, who = act.ctx, act.fighter
+    opponents = ctx.state.models[who.name].contacts or ctx.ask_who(
+        vocabulary.INITIATIVE, battle.enemies(ctx, who)
     )
     quick = [
         name
         for name in opponents
-        if battle.check(table, battle.fighter(table, name), "I", book.RETREAT).passed
+        if battle.check(ctx, battle.fighter(ctx, name), "I", citations.RETREAT).passed
     ]
-    table.memory.melee = Melee(who.name, tuple(quick), may_finish=False, parting=True)
-    if battle.check(table, who, "I", book.RETREAT).passed:
-        inches = table.number(RETREAT, book.RETREAT, who.name)
-        casualties.set_status(table, who.name, words.ACTIVE, book.RETREAT)
-        threat = table.state.models[opponents[0]].position if opponents else None
-        if deed.action.distance is not None and deed.action.distance > inches:
-            table.fault(
-                book.RETREAT, f'{who.name} retreated {deed.action.distance:g}", having rolled {inches}.'
+    ctx.rules_state.melee = Melee(who.name, tuple(quick), may_finish=False, parting=True)
+    if battle.check(ctx, who, "I", citations.RETREAT).passed:
+        inches = ctx.number(RETREAT, citations.RETREAT, who.name)
+        casualties.set_status(ctx, who.name, vocabulary.ACTIVE, citations.RETREAT)
+        threat = ctx.state.models[opponents[0]].position if opponents else None
+        if act.action.distance is not None and act.action.distance > inches:
+            ctx.fault(
+                citations.RETREAT, f'{who.name} retreated {act.action.distance:g}", having rolled {inches}.'
             )
-        table.move(who.name, inches, book.RETREAT, lambda: board.away(table.state, who.name, threat, inches))
+        ctx.move(who.name, inches, citations.RETREAT, lambda: board.away(ctx.state, who.name, threat, inches))

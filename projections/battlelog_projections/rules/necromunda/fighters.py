@@ -6,22 +6,23 @@ from enum import Enum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.abilities import Abilities
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.effects import LEARNT, Effects, effects_of, held
+from battlelog_projections.rules.necromunda.declarations import LEARNT, ability, effects_of
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Model, Stat, WeaponProfile
 
 _OF_STRENGTH = re.compile(r"S(?:([+x-])(\d+))?")
 
 
-class Arms(Struct, frozen=True):
+class WieldedWeapon(Struct, frozen=True):
     """One profile of one weapon. `use` names it as events do."""
 
     use: WeaponUse
     name: str
     stats: dict[str, Stat]
     traits: tuple[str, ...]
-    effects: Effects
+    effects: Abilities
 
     def number(self, stat: str) -> int | None:
         value = self.stats.get(stat)
@@ -46,18 +47,20 @@ class Arms(Struct, frozen=True):
     def fights(self) -> bool:
         return bool(self.can(Arm.MELEE) or self.can(Arm.SIDEARM))
 
-    def changed(self, add: tuple[str, ...] = (), remove: tuple[str, ...] = (), **stats: Stat) -> "Arms":
+    def changed(
+        self, add: tuple[str, ...] = (), remove: tuple[str, ...] = (), **stats: Stat
+    ) -> "WieldedWeapon":
         """The same weapon with traits added or removed by name, and cells replaced."""
         traits = (*(trait for trait in self.traits if trait.split(" (")[0] not in remove), *add)
         return replace(self, stats=self.stats | stats, traits=traits, effects=effects_of(("trait",), traits))
 
 
-def arms_of(key: str, name: str, profile: WeaponProfile) -> Arms:
+def arms_of(key: str, name: str, profile: WeaponProfile) -> WieldedWeapon:
     use = WeaponUse(key, profile.name or None)
-    return Arms(use, name, profile.stats, profile.traits, effects_of(("trait",), profile.traits))
+    return WieldedWeapon(use, name, profile.stats, profile.traits, effects_of(("trait",), profile.traits))
 
 
-def unarmed() -> Arms:
+def unarmed() -> WieldedWeapon:
     return arms_of("unarmed", "unarmed", WeaponProfile("", {"strength": "S", "damage": 1}, ("Melee",)))
 
 
@@ -72,16 +75,16 @@ class Fighter:
             for key, weapon in model.weapons_by_key().items()
         }
         # A fighter type's rule may share its name with a wyrd power, as Precognition does.
-        inborn = tuple(name for name in model.rules if held(("rule",), name))
+        inborn = tuple(name for name in model.rules if ability(("rule",), name))
         learnt = tuple(name for name in model.skills + model.rules if name not in inborn)
         parts = effects_of(LEARNT, learnt), effects_of(("rule",), inborn)
-        abilities = Effects(dict.fromkeys(parts[0].units + parts[1].units), parts[0].unknown)
-        gear = [(item, held(("gear",), item.name)) for item in model.gear]
+        abilities = Abilities(dict.fromkeys(parts[0].units + parts[1].units), parts[0].unknown)
+        gear = [(item, ability(("gear",), item.name)) for item in model.gear]
         # Armour that is only a save needs no unit.
         strange = [item.name for item, unit in gear if not unit and not item.stats]
         units = [*abilities.units, *dict.fromkeys(unit for _, unit in gear if unit)]
         units += effects_of(("setting",), settings).units
-        self.effects = Effects(units, dict.fromkeys([*model.unknown, *abilities.unknown, *strange]))
+        self.effects = Abilities(units, dict.fromkeys([*model.unknown, *abilities.unknown, *strange]))
 
     def base(self, key: str) -> int:
         """A characteristic as it is printed. A dash is 0."""
@@ -91,5 +94,5 @@ class Fighter:
     def carries(self, capability: Enum) -> bool:
         return any(arms.effects.can(capability) for arms in self.every_arms())
 
-    def every_arms(self) -> list[Arms]:
+    def every_arms(self) -> list[WieldedWeapon]:
         return [arms for profiles in self.arms.values() for arms in profiles]

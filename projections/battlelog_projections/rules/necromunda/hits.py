@@ -2,45 +2,45 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.needs import Need, Rule, Tested
-from battlelog_projections.replay import slots
-from battlelog_projections.replay.account import plural
-from battlelog_projections.rules.necromunda import battle, book, casualties, words
+from battlelog_projections.kernel.target_numbers import Rule, TargetNumber, TestResult
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.describe import plural
+from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
-from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Attack, Hit
 from battlelog_schemas.events import WoundsLost
 from battlelog_schemas.forces import Stat, WeaponProfile
 
 NO_ARMOUR = 7
 _REROLLED = "wound re-rolled"
-_DOWN = (words.SERIOUSLY_INJURED, words.OUT_OF_ACTION)
+_DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 
 
 def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover: int = 0) -> list[Hit]:
-    table, arms = attack.table, attack.arms
-    strength = arms.scaled("strength", battle.value(table, attack.fighter, "S"))
+    ctx, arms = attack.ctx, attack.arms
+    strength = arms.scaled("strength", battle.value(ctx, attack.fighter, "S"))
     strength = strength and strength + attack.strength_bonus
-    victim = battle.fighter(table, target)
+    victim = battle.fighter(ctx, target)
     ap, damage = arms.number("ap") or 0, arms.number("damage")
-    stood = battle.status(table, target) in words.STANDING
+    stood = battle.status(ctx, target) in vocabulary.STANDING
     return [Hit(attack, victim, strength, ap, damage, natural, not n, cover, stood) for n in range(count)]
 
 
-def suffer(table: Battle, who: Fighter, cause: str, strength: int, ap: int, damage: int) -> None:
+def suffer(ctx: Context, who: Fighter, cause: str, strength: int, ap: int, damage: int) -> None:
     """A hit from a fall, a fire or the like."""
     stats: dict[str, Stat] = {"strength": strength, "ap": ap, "damage": damage}
-    attack = Attack(table, who, arms_of(cause, cause, WeaponProfile("", stats)), who.name, hazard=True)
-    resolve(table, hits_on(attack, who.name))
+    attack = Attack(ctx, who, arms_of(cause, cause, WeaponProfile("", stats)), who.name, hazard=True)
+    resolve(ctx, hits_on(attack, who.name))
 
 
-def resolve(table: Battle, hits: list[Hit]) -> None:
+def resolve(ctx: Context, hits: list[Hit]) -> None:
     victims = {hit.target.name: hit.target for hit in hits}
-    before = {name: battle.status(table, name) for name in victims}
+    before = {name: battle.status(ctx, name) for name in victims}
     for victim in victims.values():
-        battle.take_part(table, victim)
+        battle.take_part(ctx, victim)
     landed = [hit for hit in hits if _lands(hit)]
     rolls = [
         replace(hit, save_modifiers=[*hit.save_modifiers]) for hit in landed for _ in range(hit.wound_rolls)
@@ -49,42 +49,42 @@ def resolve(table: Battle, hits: list[Hit]) -> None:
     lingering = [hit for hit in landed if _has_after_effects(hit)]
     wounding: list[Hit] = []
     for done, hit in enumerate(rolls):
-        checkpoint(table, "wound", lingering, rolls[done:], wounding)
+        checkpoint(ctx, "wound", lingering, rolls[done:], wounding)
         if _wounds(hit):
             wounding.append(hit)
     unsaved: list[Hit] = []
     for done, hit in enumerate(wounding):
-        checkpoint(table, "save", lingering, wounding[done:], unsaved)
+        checkpoint(ctx, "save", lingering, wounding[done:], unsaved)
         if not _saved(hit):
             unsaved.append(hit)
     for done, hit in enumerate(unsaved):
-        checkpoint(table, "harm", lingering, unsaved[done:])
+        checkpoint(ctx, "harm", lingering, unsaved[done:])
         _harm(hit)
     for done, hit in enumerate(landed):
         if lingering:
-            checkpoint(table, "after", landed[done:])
+            checkpoint(ctx, "after", landed[done:])
         battle.fire_attacker(hit.attack, when.AFTER_HIT, hit)
     _weather(landed)
     for name, victim in victims.items():
-        now = table.state.models[name].status
+        now = ctx.state.models[name].status
         if now in _DOWN and now != before[name]:
-            casualties.shake(table, victim)
+            casualties.shake(ctx, victim)
 
 
 def _weather(landed: list[Hit]) -> None:
     for hit in landed:
         if hit.first:
-            battle.fire(hit.table, hit.target, when.WEATHERED, hit)
+            battle.fire(hit.ctx, hit.target, when.WEATHERED, hit)
 
 
 def _has_after_effects(hit: Hit) -> bool:
     return when.AFTER_HIT in hit.attack.arms.effects.hooks or when.AFTER_HIT in hit.attacker.effects.hooks
 
 
-def checkpoint(table: Battle, stage: str, *pending: list[Hit]) -> None:
+def checkpoint(ctx: Context, stage: str, *pending: list[Hit]) -> None:
     # A hazard may strike in the middle of another attack, which its own hits say nothing of.
     if not any(hits and hits[0].attack.hazard for hits in pending):
-        table.checkpoint(lambda: (stage, *map(_summary, pending)))
+        ctx.checkpoint(lambda: (stage, *map(_summary, pending)))
 
 
 def _summary(hits: list[Hit]) -> tuple[str, ...]:
@@ -100,25 +100,25 @@ def _summary(hits: list[Hit]) -> tuple[str, ...]:
 
 
 def _lands(hit: Hit) -> bool:
-    table, attack = hit.table, hit.attack
-    table.wielding = attack.arms.use
-    table.tally("hits", hit.target.name)
+    ctx, attack = hit.ctx, hit.attack
+    ctx.wielding = attack.arms.use
+    ctx.tally("hits", hit.target.name)
     attack.struck.append(hit.target.name)
     if hit.first and not attack.melee and not attack.hazard:
         _pin(attack, hit.target)
-    battle.fire(table, hit.target, when.STRUCK, hit)
+    battle.fire(ctx, hit.target, when.STRUCK, hit)
     if not hit.negated:
         battle.fire_attacker(attack, when.HIT, hit)
     return not hit.negated
 
 
 def _pin(attack: Attack, target: Fighter) -> None:
-    table = attack.table
-    if battle.status(table, target.name) != words.ACTIVE or attack.arms.can(Arm.NO_PINNING):
+    ctx = attack.ctx
+    if battle.status(ctx, target.name) != vocabulary.ACTIVE or attack.arms.can(Arm.NO_PINNING):
         return
-    pinning = when.Pinning(table, target, attack)
-    if attack.arms.can(Arm.ALWAYS_PINS) or battle.fire(table, target, when.PINNING, pinning).pinned:
-        casualties.set_status(table, target.name, words.PINNED, book.PINNING)
+    pinning = when.Pinning(ctx, target, attack)
+    if attack.arms.can(Arm.ALWAYS_PINS) or battle.fire(ctx, target, when.PINNING, pinning).pinned:
+        casualties.set_status(ctx, target.name, vocabulary.PINNED, citations.PINNING)
 
 
 def to_wound(strength: int, toughness: int) -> int:
@@ -130,50 +130,50 @@ def to_wound(strength: int, toughness: int) -> int:
 
 
 def toughness_against(hit: Hit) -> int:
-    return max(battle.toughness(hit.table, hit.target) + hit.toughness_bonus, 1)
+    return max(battle.toughness(hit.ctx, hit.target) + hit.toughness_bonus, 1)
 
 
 def roll_to_wound(hit: Hit) -> bool:
     strength, toughness = hit.strength or 0, toughness_against(hit)
     label = f"Strength {strength} against Toughness {toughness}"
-    need = Need(
+    need = TargetNumber(
         to_wound(strength, toughness), label, always_fails=(1,), words=("a wound", "no wound"), coarse=True
     )
-    rolled = test_against_target(hit, words.WOUND, book.TO_WOUND, need)
+    rolled = test_against_target(hit, vocabulary.WOUND, citations.TO_WOUND, need)
     hit.wound_roll = rolled.natural
     return rolled.passed
 
 
-def test_against_target(hit: Hit, purpose: str, rule: Rule, need: Need) -> Tested:
+def test_against_target(hit: Hit, purpose: str, rule: Rule, need: TargetNumber) -> TestResult:
     """A wound roll, or one in its place, with the re-roll that the hit allows or demands."""
-    table, name, line = hit.table, hit.attacker.name, str(hit.table.seq)
+    ctx, name, line = hit.ctx, hit.attacker.name, str(hit.ctx.seq)
     single = hit.single_reroll and hit.wound_reroll == "failed"
-    reroll = None if single and table.memory.noted(_REROLLED, line) else hit.wound_reroll
-    rolled = table.test(purpose, rule, need, name, hit.target.name, reroll)
+    reroll = None if single and ctx.rules_state.noted(_REROLLED, line) else hit.wound_reroll
+    rolled = ctx.test(purpose, rule, need, name, hit.target.name, reroll)
     if single and rolled.replaced is not None:
-        table.memory.note("round", _REROLLED, line)
+        ctx.rules_state.note("round", _REROLLED, line)
     if reroll == "passed" and rolled.faces and rolled.passed and rolled.replaced is None:
-        table.fault(rule, f"{name}'s {purpose} roll against {hit.target.name} had to be rolled again.")
+        ctx.fault(rule, f"{name}'s {purpose} roll against {hit.target.name} had to be rolled again.")
     return rolled
 
 
 def _wounds(hit: Hit) -> bool:
-    table = hit.table
-    table.wielding = hit.attack.arms.use
+    ctx = hit.ctx
+    ctx.wielding = hit.attack.arms.use
     # A weapon without Damage goes straight to the save and the Injury die.
     wounded = hit.wounding(hit) if hit.wounding else hit.damage is None or roll_to_wound(hit)
     if not wounded:
         return False
-    table.tally("wounds", hit.target.name)
+    ctx.tally("wounds", hit.target.name)
     battle.fire_attacker(hit.attack, when.WOUNDED, hit)
-    battle.fire(table, hit.target, when.WOUND_TAKEN, hit)
+    battle.fire(ctx, hit.target, when.WOUND_TAKEN, hit)
     return not hit.negated
 
 
 def armour(hit: Hit) -> when.Save:
     """The best armour that the target wears against this hit."""
-    table, target = hit.table, hit.target
-    save = when.Save(table, target, hit, NO_ARMOUR, "no armour", [*hit.save_modifiers])
+    ctx, target = hit.ctx, hit.target
+    save = when.Save(ctx, target, hit, NO_ARMOUR, "no armour", [*hit.save_modifiers])
     for item in () if hit.attack.arms.can(Arm.IGNORES_ARMOUR) else target.model.gear:
         keys = ["save", *(["save_blast"] if hit.attack.area else [])]
         if "save_front" in item.stats and faces_attack(hit):
@@ -184,7 +184,9 @@ def armour(hit: Hit) -> when.Save:
         if isinstance(bonus := item.stats.get("save_bonus"), int):
             save.modifiers.append((item.name, bonus))
     if hit.cover:
-        save.modifiers.append((words.FULL_COVER if hit.cover == 2 else words.PARTIAL_COVER, hit.cover))
+        save.modifiers.append(
+            (vocabulary.FULL_COVER if hit.cover == 2 else vocabulary.PARTIAL_COVER, hit.cover)
+        )
     for arms in target.every_arms():
         arms.effects.fire(when.GUARDING, save)
     return save
@@ -196,17 +198,17 @@ def faces_attack(hit: Hit) -> bool:
 
 
 def from_behind(hit: Hit) -> bool:
-    declared = battle.declared_fact(hit.table, words.FROM_BEHIND)
-    return declared is not None and not battle.can(hit.table, hit.target, Can.SEE_ALL_ROUND)
+    declared = battle.declared_fact(hit.ctx, vocabulary.FROM_BEHIND)
+    return declared is not None and not battle.can(hit.ctx, hit.target, Can.SEE_ALL_ROUND)
 
 
 def _saved(hit: Hit) -> bool:
-    table, name = hit.table, hit.target.name
-    table.wielding = hit.attack.arms.use
-    save = battle.fire(table, hit.target, when.SAVING, armour(hit))
+    ctx, name = hit.ctx, hit.target.name
+    ctx.wielding = hit.attack.arms.use
+    save = battle.fire(ctx, hit.target, when.SAVING, armour(hit))
     battle.fire_attacker(hit.attack, when.PIERCING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
-    need = Need(
+    need = TargetNumber(
         save.base,
         label,
         (*save.modifiers, ("AP", hit.ap)),
@@ -214,37 +216,39 @@ def _saved(hit: Hit) -> bool:
         words=("saved", "not saved"),
         coarse=True,
     )
-    full = table.modified(words.SAVE, need, name)
+    full = ctx.modified(vocabulary.SAVE, need, name)
     if hit.no_save or full.target > 6:
         why = hit.no_save or (f"{name} has no armour" if save.base == NO_ARMOUR else f"it {full}")
-        return table.undue(words.SAVE, book.SAVE, why, name)
-    return table.test(words.SAVE, book.SAVE, need, name, reroll=save.reroll).passed
+        return ctx.forbid_roll(vocabulary.SAVE, citations.SAVE, why, name)
+    return ctx.test(vocabulary.SAVE, citations.SAVE, need, name, reroll=save.reroll).passed
 
 
 def _harm(hit: Hit) -> None:
-    table, target = hit.table, hit.target
-    table.wielding = hit.attack.arms.use
-    if battle.fire(table, target, when.SAVE_FAILED, hit).negated:
+    ctx, target = hit.ctx, hit.target
+    ctx.wielding = hit.attack.arms.use
+    if battle.fire(ctx, target, when.SAVE_FAILED, hit).negated:
         return
-    table.tally("unsaved", target.name)
+    ctx.tally("unsaved", target.name)
     hit.attack.harmed.append(target.name)
     battle.fire_attacker(hit.attack, when.UNSAVED, hit)
     if hit.harm:
         hit.harm(hit)
-    elif dice := 1 if hit.damage is None else lose_wounds(table, target, hit.damage):
-        casualties.injure(when.Injury(table, target, dice, hit), hit.attacker.name)
+    elif dice := 1 if hit.damage is None else lose_wounds(ctx, target, hit.damage):
+        casualties.injure(when.Injury(ctx, target, dice, hit), hit.attacker.name)
 
 
-def lose_wounds(table: Battle, who: Fighter, damage: int) -> int:
+def lose_wounds(ctx: Context, who: Fighter, damage: int) -> int:
     """How many Injury dice follow: one for the last Wound, and one for each point of Damage beyond it."""
-    table.consult(slots.wounds(who.name))
-    left = table.state.models[who.name].wounds
+    ctx.resolve_uncertain(state_paths.wounds(who.name))
+    left = ctx.state.models[who.name].wounds
     if left and damage > 0:
-        table.apply(WoundsLost(who.name, min(damage, left)), book.DAMAGE)
-        battle.fire(table, who, when.WOUNDS_LOST, when.Moment(table, who))
+        ctx.apply(WoundsLost(who.name, min(damage, left)), citations.DAMAGE)
+        battle.fire(ctx, who, when.WOUNDS_LOST, when.HookContext(ctx, who))
     dice = max(damage - max(left - 1, 0), 0)
     owed = f"{dice} Injury {'die' if dice == 1 else 'dice'}"
-    table.expect(
-        words.INJURY, book.DAMAGE, lambda: f"Damage {damage} with {plural(left, 'Wound')} left is {owed}."
+    ctx.expect(
+        vocabulary.INJURY,
+        citations.DAMAGE,
+        lambda: f"Damage {damage} with {plural(left, 'Wound')} left is {owed}.",
     )
     return dice

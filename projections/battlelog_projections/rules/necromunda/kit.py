@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from battlelog_events import text
-from battlelog_events.rosters import cells
+from battlelog_events.formats import text
+from battlelog_events.formats.rosters import cells
 from battlelog_projections.rules.necromunda import printed
 from battlelog_projections.rules.necromunda.listings import Listing, is_master_crafted, listing, profile_named
 from battlelog_schemas.catalogue.names import key

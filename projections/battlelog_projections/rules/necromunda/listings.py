@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from battlelog_events import text
+from battlelog_events.formats import text
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import Catalogue, ProfileEntry, WeaponEntry
 

@@ -2,90 +2,99 @@
 
 from collections import Counter
 
-from battlelog_projections.kernel.needs import Reroll
-from battlelog_projections.replay.account import plural
+from battlelog_projections.kernel.target_numbers import Reroll
+from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import battle, board, book, hits, shooting, weapons, words
+from battlelog_projections.rules.necromunda import (
+    battle,
+    board,
+    citations,
+    hits,
+    shooting,
+    vocabulary,
+    weapons,
+)
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.fighters import Arms, Fighter, unarmed
-from battlelog_projections.rules.necromunda.memory import Battle
-from battlelog_projections.rules.necromunda.timings import Attack, Deed, Fight, Hit
+from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Fight, Hit
 
-TURNING = words.fact("turning")
-INTERFERENCE = words.fact("interference", "number")
-FACTS = (words.ASSISTS, INTERFERENCE, words.FROM_BEHIND, TURNING)
+TURNING = vocabulary.fact("turning")
+INTERFERENCE = vocabulary.fact("interference", "number")
+FACTS = (vocabulary.ASSISTS, INTERFERENCE, vocabulary.FROM_BEHIND, TURNING)
 
 
-def pick_weapons(deed: Deed) -> None:
+def pick_weapons(act: ActionContext) -> None:
     """No weapon named means bare hands."""
-    uses = tuple(use for use in deed.action.weapons if use.weapon != "unarmed")
-    deed.arms = weapons.named(deed.table, deed.fighter, uses, lambda arms: arms.fights, book.CLOSE_COMBAT)
+    uses = tuple(use for use in act.action.weapons if use.weapon != "unarmed")
+    act.arms = weapons.named(act.ctx, act.fighter, uses, lambda arms: arms.fights, citations.CLOSE_COMBAT)
 
 
 def strike(
-    deed: Deed, *, charging: bool = False, reaction: bool = False, at_reach: bool = False
+    act: ActionContext, *, charging: bool = False, reaction: bool = False, at_reach: bool = False
 ) -> dict[str, int]:
     """Resolve the attacks. Returns how many failed to hit each target."""
-    table, who, target = deed.table, deed.fighter, deed.action.target or ""
-    in_hand = [arms for arms in deed.arms if not arms.can(Arm.HANDS_FREE)]
-    fight = Fight(table, who, target, in_hand, charging, reaction, only=int(deed.single_attack))
-    fight.extras += [arms for arms in deed.arms if arms.can(Arm.HANDS_FREE)]
+    ctx, who, target = act.ctx, act.fighter, act.action.target or ""
+    in_hand = [arms for arms in act.arms if not arms.can(Arm.HANDS_FREE)]
+    fight = Fight(ctx, who, target, in_hand, charging, reaction, only=int(act.single_attack))
+    fight.extras += [arms for arms in act.arms if arms.can(Arm.HANDS_FREE)]
     _check_hands(fight)
     if len(fight.arms) > 1:
         fight.bonuses["two weapons"] = 1
     if charging:
         fight.bonuses["charging"] = 1
     _modifiers(fight)
-    for arms in {arms.traits: arms for arms in deed.arms}.values():
+    for arms in {arms.traits: arms for arms in act.arms}.values():
         arms.effects.fire(when.FIGHTING, fight)
-    if battle.fire(table, who, when.FIGHTING, fight).stopped:
+    if battle.fire(ctx, who, when.FIGHTING, fight).stopped:
         return {}
 
     others = [
         name
-        for name in table.rolled_for(words.HIT)
-        if name not in (target, who.name) and (deed.any_side or name in table.state.models[who.name].contacts)
+        for name in ctx.rolled_for(vocabulary.HIT)
+        if name not in (target, who.name) and (act.any_side or name in ctx.state.models[who.name].contacts)
     ]
     scored: list[Hit] = []
     misses: Counter[str] = Counter()
-    parries = {name: _parries(table, battle.fighter(table, name)) for name in (target, *others)}
+    parries = {name: _parries(ctx, battle.fighter(ctx, name)) for name in (target, *others)}
     dice = attack_dice(fight)
-    table.expect(words.HIT, book.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice)))
+    ctx.expect(vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice)))
     for thrown, arms in enumerate(dice):
         sixes = sorted(hit.attack.arms.name for hit in scored if hit.natural == 6)
-        hits.checkpoint(table, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
-        victim = table.choose("the target of an attack", (target, *others))
+        hits.checkpoint(ctx, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
+        victim = ctx.choose("the target of an attack", (target, *others))
         attack = Attack(
-            table, who, arms, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=thrown
+            ctx, who, arms, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=thrown
         )
         landed = _swing(weapons.armed(attack), parries, at_reach=at_reach)
         for hit in landed:
             hit.first &= all(earlier.target is not hit.target for earlier in scored)
         scored += landed
         misses[victim] += not landed
-    table.missed = not scored
-    hits.resolve(table, scored)
+    ctx.missed = not scored
+    hits.resolve(ctx, scored)
     return dict(misses)
 
 
 def _check_hands(fight: Fight) -> None:
-    table, who = fight.table, fight.fighter
+    ctx, who = fight.ctx, fight.fighter
     for arms in fight.arms:
         if not arms.fights:
-            table.fault(book.CLOSE_COMBAT, f"The {arms.name} has neither the Melee nor the Sidearm trait.")
+            ctx.fault(citations.CLOSE_COMBAT, f"The {arms.name} has neither the Melee nor the Sidearm trait.")
         elif arms.shoots:
-            weapons.require_loaded(table, who, arms)
+            weapons.require_loaded(ctx, who, arms)
         if (
             len(fight.arms) > 1
             and arms.can(Arm.TWO_HANDED)
-            and not battle.can(table, who, Can.DUAL_WIELD_ANYTHING)
+            and not battle.can(ctx, who, Can.DUAL_WIELD_ANYTHING)
         ):
-            table.fault(
-                book.CLOSE_COMBAT, f"The {arms.name} is Unwieldy and cannot be used with a second weapon."
+            ctx.fault(
+                citations.CLOSE_COMBAT,
+                f"The {arms.name} is Unwieldy and cannot be used with a second weapon.",
             )
-    if len(fight.arms) > 2 + battle.can(table, who, Can.EXTRA_ARM):
-        table.fault(book.CLOSE_COMBAT, f"{who.name} fought with more weapons than hands.")
+    if len(fight.arms) > 2 + battle.can(ctx, who, Can.EXTRA_ARM):
+        ctx.fault(citations.CLOSE_COMBAT, f"{who.name} fought with more weapons than hands.")
 
 
 def helpers(state: GameState, of: str, against: str) -> int:
@@ -95,23 +104,25 @@ def helpers(state: GameState, of: str, against: str) -> int:
 
 
 def _modifiers(fight: Fight) -> None:
-    table, name, add = fight.table, fight.fighter.name, fight.modifiers.append
+    ctx, name, add = fight.ctx, fight.fighter.name, fight.modifiers.append
     for fact, sign, by_contacts in (
-        (words.ASSISTS, 1, helpers(table.state, name, fight.target)),
-        (INTERFERENCE, -1, helpers(table.state, fight.target, name)),
+        (vocabulary.ASSISTS, 1, helpers(ctx.state, name, fight.target)),
+        (INTERFERENCE, -1, helpers(ctx.state, fight.target, name)),
     ):
-        count = battle.declared_count(table, fact)
-        if count is None and board.places(table.state):
+        count = battle.declared_count(ctx, fact)
+        if count is None and board.places(ctx.state):
             count = by_contacts
         elif count is None:
             options = range(by_contacts, -1, -1)
-            count = table.unknown(book.MELEE_HIT, f"the log does not state the {fact}", options, presume=True)
+            count = ctx.unknown(
+                citations.MELEE_HIT, f"the log does not state the {fact}", options, presume=True
+            )
         add((fact, sign * count))
-    last = table.memory.melee
-    if battle.declared_fact(table, TURNING) or (fight.reaction and last and last.from_behind == name):
+    last = ctx.rules_state.melee
+    if battle.declared_fact(ctx, TURNING) or (fight.reaction and last and last.from_behind == name):
         add((TURNING, -1))
-    if fight.reaction and battle.has(table, name, words.BROKEN):
-        add((words.BROKEN, -2))
+    if fight.reaction and battle.has(ctx, name, vocabulary.BROKEN):
+        add((vocabulary.BROKEN, -2))
 
 
 def _count_of_attacks(fight: Fight, count: int) -> str:
@@ -120,34 +131,34 @@ def _count_of_attacks(fight: Fight, count: int) -> str:
     return f"{fight.fighter.name} had {plural(count, 'attack')}{arithmetic}."
 
 
-def attack_dice(fight: Fight) -> list[Arms]:
+def attack_dice(fight: Fight) -> list[WieldedWeapon]:
     """The weapon of each attack die. They alternate, a Sidearm takes only one, and bare hands take the
     rest."""
-    count = fight.only or battle.value(fight.table, fight.fighter, "A") + sum(fight.bonuses.values())
+    count = fight.only or battle.value(fight.ctx, fight.fighter, "A") + sum(fight.bonuses.values())
     in_hand = list(fight.arms)
-    dice: list[Arms] = []
+    dice: list[WieldedWeapon] = []
     while len(dice) < count:
         dice += in_hand or [unarmed()]
         in_hand = [arms for arms in in_hand if not arms.shoots]
     return dice[:count] + fight.extras
 
 
-def _parries(table: Battle, defender: Fighter) -> int:
-    if table.state.models[defender.name].status not in words.STANDING:
+def _parries(ctx: Context, defender: Fighter) -> int:
+    if ctx.state.models[defender.name].status not in vocabulary.STANDING:
         return 0
     blades = sum(any(arms.can(Arm.PARRIES) for arms in profiles) for profiles in defender.arms.values())
-    return min(blades, 2) + battle.can(table, defender, Can.PARRY)
+    return min(blades, 2) + battle.can(ctx, defender, Can.PARRY)
 
 
 def _can_be_parried(attack: Attack) -> bool:
-    if battle.can(attack.table, attack.fighter, Can.FOIL_PARRIES):
+    if battle.can(attack.ctx, attack.fighter, Can.FOIL_PARRIES):
         return False
-    defence = battle.fighter(attack.table, attack.target).every_arms()
+    defence = battle.fighter(attack.ctx, attack.target).every_arms()
     matched = any(arms.can(Arm.PARRIES) and arms.can(Arm.BEATS_PARRY) for arms in defence)
     return not attack.arms.can(Arm.NEVER_PARRIED) and (matched or not attack.arms.can(Arm.BEATS_PARRY))
 
 
-def _accuracy(arms: Arms, *, at_reach: bool) -> int | None:
+def _accuracy(arms: WieldedWeapon, *, at_reach: bool) -> int | None:
     if arms.shoots:
         # A Sidearm's counts only against an attacker who keeps out of contact (p. 49).
         return arms.number("acc_short") if at_reach else None
@@ -156,18 +167,18 @@ def _accuracy(arms: Arms, *, at_reach: bool) -> int | None:
     return arms.number("acc_long") or arms.number("acc_short")
 
 
-def _uses_firepower(arms: Arms) -> bool:
+def _uses_firepower(arms: WieldedWeapon) -> bool:
     return bool(arms.shoots or arms.can(Arm.RISKY_IN_MELEE) or arms.can(Arm.HANDS_FREE))
 
 
 def _swing(attack: Attack, parries: dict[str, int], *, at_reach: bool) -> list[Hit]:
-    table, arms, target = attack.table, attack.arms, attack.target or ""
-    table.wielding = arms.use
+    ctx, arms, target = attack.ctx, attack.arms, attack.target or ""
+    ctx.wielding = arms.use
     attack.modifiers.append((arms.name, _accuracy(arms, at_reach=at_reach) or 0))
     need = shooting.need_to_hit(attack, "WS")
     parrying = parries[target] > 0 and _can_be_parried(attack)
     reroll: Reroll = "either" if parrying and attack.reroll else "passed" if parrying else attack.reroll
-    rolled = table.test(words.HIT, book.MELEE_HIT, need, attack.fighter.name, target, reroll)
+    rolled = ctx.test(vocabulary.HIT, citations.MELEE_HIT, need, attack.fighter.name, target, reroll)
     attack.result = rolled
     battle.fire_attacker(attack, when.HIT_ROLLED, attack)
     parries[target] -= parrying and rolled.replaced is True

@@ -5,47 +5,50 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.needs import Need, Rule
-from battlelog_projections.kernel.report import Report
+from battlelog_projections.audit.report import Report
+from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
-from battlelog_projections.rules.necromunda import battle, words
+from battlelog_projections.rules.necromunda import battle, vocabulary
 from battlelog_projections.rules.necromunda.end_phase import RALLY
-from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.state import Context
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury, lasting_injury
 from battlelog_schemas.vocabulary import D3, Die, Verb
 
-CONVALESCES = words.verb("convalesces", Verb(after_the_game=True))
+CONVALESCES = vocabulary.verb("convalesces", Verb(after_the_game=True))
 D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
 SUCCUMB, LASTING, LESSON = (
-    words.purpose("succumb"),
-    words.purpose("lasting", D66),
-    words.purpose("lesson", D3),
+    vocabulary.purpose("succumb"),
+    vocabulary.purpose("lasting", D66),
+    vocabulary.purpose("lesson", D3),
 )
 LASTING_INJURIES = Rule("Lasting Injuries", "outside reference")
-_PULLS_THROUGH = Need(3, "not to succumb", words=("pulling through", "succumbing"))
+_PULLS_THROUGH = TargetNumber(3, "not to succumb", words=("pulling through", "succumbing"))
 
 
-def convalesce(table: Battle, name: str) -> None:
+def convalesce(ctx: Context, name: str) -> None:
     """Those who are out roll at once; the Seriously Injured only if they succumb."""
-    table.governing = LASTING_INJURIES
-    status = battle.status(table, name)
-    if table.memory.noted(CONVALESCES, name):
-        table.fault(LASTING_INJURIES, f"{name} had already rolled for a Lasting Injury.")
-    elif status not in (words.SERIOUSLY_INJURED, *words.GONE):
-        table.fault(LASTING_INJURIES, f"{name} is {status}, and so risks no Lasting Injury.")
-    table.memory.note("game", CONVALESCES, name)
-    if status != words.OUT_OF_ACTION and table.test(SUCCUMB, LASTING_INJURIES, _PULLS_THROUGH, name).passed:
+    ctx.governing = LASTING_INJURIES
+    status = battle.status(ctx, name)
+    if ctx.rules_state.noted(CONVALESCES, name):
+        ctx.fault(LASTING_INJURIES, f"{name} had already rolled for a Lasting Injury.")
+    elif status not in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE):
+        ctx.fault(LASTING_INJURIES, f"{name} is {status}, and so risks no Lasting Injury.")
+    ctx.rules_state.note("game", CONVALESCES, name)
+    if (
+        status != vocabulary.OUT_OF_ACTION
+        and ctx.test(SUCCUMB, LASTING_INJURIES, _PULLS_THROUGH, name).passed
+    ):
         return
-    roll = table.number(LASTING, LASTING_INJURIES, name)
-    if table.offered(LASTING, name, wise=False):
-        table.unchecked(LASTING_INJURIES, "some rules roll twice, and the second roll is taken to stand")
-        roll = table.number(LASTING, LASTING_INJURIES, name)
+    roll = ctx.number(LASTING, LASTING_INJURIES, name)
+    if ctx.offered(LASTING, name, wise=False):
+        ctx.unchecked(LASTING_INJURIES, "some rules roll twice, and the second roll is taken to stand")
+        roll = ctx.number(LASTING, LASTING_INJURIES, name)
     if lasting_injury(roll).gains_d3_xp:
-        table.number(LESSON, LASTING_INJURIES, name)
+        ctx.number(LESSON, LASTING_INJURIES, name)
 
 
 class SheetLine(Struct):
@@ -76,9 +79,9 @@ def sheet(report: Report) -> list[SheetLine]:
         for name, status in _removals(step):
             if name not in lines:
                 continue
-            if status == words.FLED and state.models[name].status == words.SERIOUSLY_INJURED:
+            if status == vocabulary.FLED and state.models[name].status == vocabulary.SERIOUSLY_INJURED:
                 lines[name].to_roll = SUCCUMB
-            elif status == words.OUT_OF_ACTION and (attacker := _attacker(state, step, name)):
+            elif status == vocabulary.OUT_OF_ACTION and (attacker := _attacker(state, step, name)):
                 taken_out_by[name] = attacker
         _note_rallies(lines, step)
         if isinstance(step.marker, ev.Declared) and step.marker.verb == CONVALESCES:
@@ -87,7 +90,7 @@ def sheet(report: Report) -> list[SheetLine]:
             evolve(state, event)
     for name, line in lines.items():
         injury = _lasting_injury(line, rolled.get(name))
-        if name in taken_out_by and line.status == words.OUT_OF_ACTION:
+        if name in taken_out_by and line.status == vocabulary.OUT_OF_ACTION:
             _reward(lines[taken_out_by[name]], final, name, injury)
     for line in lines.values():
         if _category(final, line.name) == "Hanger-on":
@@ -97,7 +100,7 @@ def sheet(report: Report) -> list[SheetLine]:
 
 def _removals(step: Step) -> Iterator[tuple[str, str]]:
     for outcome in step.outcomes:
-        if isinstance(outcome, ev.StatusChanged) and outcome.status in words.GONE:
+        if isinstance(outcome, ev.StatusChanged) and outcome.status in vocabulary.GONE:
             yield outcome.model, outcome.status
 
 
@@ -130,7 +133,7 @@ def _reward(line: SheetLine, state: GameState, victim: str, injury: LastingInjur
 
 
 def _lasting_injury(line: SheetLine, step: Step | None) -> LastingInjury | None:
-    owed = {words.OUT_OF_ACTION: LASTING, words.SERIOUSLY_INJURED: SUCCUMB}
+    owed = {vocabulary.OUT_OF_ACTION: LASTING, vocabulary.SERIOUSLY_INJURED: SUCCUMB}
     if step is None:
         line.to_roll = owed.get(line.status, line.to_roll)
         return None

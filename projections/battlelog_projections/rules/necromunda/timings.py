@@ -6,25 +6,25 @@ from typing import Generic, Literal
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.needs import Modifier, Reroll, Rule, Tested
+from battlelog_projections.kernel.abilities import C, Timing
+from battlelog_projections.kernel.target_numbers import Modifier, Reroll, Rule, TestResult
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.effects import C, Timing
-from battlelog_projections.rules.necromunda.fighters import Arms, Fighter
-from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
+from battlelog_projections.rules.necromunda.state import Context
 from battlelog_schemas.events import Declared, Face
 
 Cost = Literal["simple", "basic", "double", "free"]
 
 
-class Moment(Struct):
+class HookContext(Struct):
     """Something happens to a fighter."""
 
-    table: Battle
+    ctx: Context
     fighter: Fighter
 
 
-class Reading(Moment):
+class Reading(HookContext):
     """A characteristic is looked up. A positive modifier improves it."""
 
     key: str
@@ -32,7 +32,7 @@ class Reading(Moment):
     modifiers: list[Modifier]
 
 
-class Check(Moment):
+class Check(HookContext):
     """A characteristic check. Setting `result` beforehand spares the roll."""
 
     key: str
@@ -41,17 +41,17 @@ class Check(Moment):
     modifiers: list[Modifier]
     stand_in: str | None = None
     reroll: Reroll = None
-    result: Tested | None = None
+    result: TestResult | None = None
 
 
-class Deed(Moment):
+class ActionContext(HookContext):
     """An action about to be taken. `statuses` may take it; one that `interrupts` starts no activation; one
     that is `stopped` is paid for but comes to nothing."""
 
     action: Declared
     cost: Cost
     statuses: tuple[str, ...]
-    arms: list[Arms] = []
+    arms: list[WieldedWeapon] = []
     interrupts: bool = False
     stopped: bool = False
     when_broken: bool = False
@@ -66,7 +66,7 @@ class Deed(Moment):
     aim: int = 0
 
 
-class Movement(Moment):
+class Movement(HookContext):
     """How far a fighter may go, with `notes` on why. A charge `rolls` its D3 unless a unit says not."""
 
     verb: str
@@ -78,14 +78,14 @@ class Movement(Moment):
     reroll: Reroll = None
 
 
-class Attack(Moment):
+class Attack(HookContext):
     """One weapon's attack. `fighter` is the attacker, or the victim of a `hazard` such as a fall.
 
     `cover` is 0, 1 (partial) or 2 (full). `modifiers` are to the hit roll, and `only_on` is a natural roll
     below which it misses. `centre` is where its Blast marker landed, and `die` which of a fight's dice it is.
     """
 
-    arms: Arms
+    arms: WieldedWeapon
     target: str | None = None
     melee: bool = False
     charging: bool = False
@@ -111,7 +111,7 @@ class Attack(Moment):
     """Who may take the hits in the target's place."""
     chosen_hits: int = 0
     """Setting it spares the Firepower dice."""
-    result: Tested | None = None
+    result: TestResult | None = None
     """The hit roll. Setting it beforehand spares a shot its roll."""
     struck: list[str] = []
     """Who took each hit so far, and `harmed` each unsaved wound."""
@@ -122,30 +122,30 @@ class Attack(Moment):
         return not self.melee and bool(self.arms.can(Arm.BLAST) or self.arms.can(Arm.TEMPLATE))
 
 
-class Fight(Moment):
+class Fight(HookContext):
     """A fighter's close combat attacks as a whole. `bonuses` add attack dice, unless there is `only` a set
     number; `extras` are further attacks, each with its own weapon; `modifiers` are to every hit roll."""
 
     target: str
-    arms: list[Arms]
+    arms: list[WieldedWeapon]
     charging: bool
     reaction: bool
     stopped: bool = False
     bonuses: dict[str, int] = {}
     only: int = 0
-    extras: list[Arms] = []
+    extras: list[WieldedWeapon] = []
     modifiers: list[Modifier] = []
 
 
-class Ammo(Moment):
+class Ammo(HookContext):
     """An Ammo check. With `twice`, the lower of two dice counts."""
 
-    arms: Arms
+    arms: WieldedWeapon
     reloading: bool
     twice: bool = False
     modifiers: list[Modifier] = []
     reroll: Reroll = None
-    result: Tested | None = None
+    result: TestResult | None = None
 
 
 class Hit(Struct):
@@ -180,8 +180,8 @@ class Hit(Struct):
     harm: "Callable[[Hit], None] | None" = None
 
     @property
-    def table(self) -> Battle:
-        return self.attack.table
+    def ctx(self) -> Context:
+        return self.attack.ctx
 
     @property
     def attacker(self) -> Fighter:
@@ -192,14 +192,14 @@ class Hit(Struct):
             self.damage += extra
 
 
-class Pinning(Moment):
+class Pinning(HookContext):
     """An Active fighter has been hit by a ranged attack."""
 
     attack: Attack
     pinned: bool = True
 
 
-class Save(Moment):
+class Save(HookContext):
     """An armour save. A `base` of 7 is no armour."""
 
     hit: Hit
@@ -209,7 +209,7 @@ class Save(Moment):
     reroll: Reroll = None
 
 
-class Injury(Moment):
+class Injury(HookContext):
     """Injury dice against `fighter`, from a hit or, without one, in a Recovery test.
 
     A `fatal` injury needs no dice. If a unit `discards` some, all must be rolled.
@@ -225,14 +225,14 @@ class Injury(Moment):
     results: list[Face] = []
 
 
-class Casualty(Moment):
+class Casualty(HookContext):
     """`fighter` has gone down, and `onlookers` are the friends who check Nerve if they are near."""
 
     onlookers: list[str]
 
 
 class Bottling(Struct):
-    table: Battle
+    ctx: Context
     side: str
     modifiers: list[Modifier]
     reroll: Reroll = None
@@ -258,27 +258,27 @@ def witnessed(timing: Timing[C]) -> Timing[Nearby[C]]:
 
 
 # Asked of the fighter: its skills, gear, special rules and conditions.
-ROUND_STARTED = Timing[Moment]()
-INTERRUPTING = Timing[Deed]()
+ROUND_STARTED = Timing[HookContext]()
+INTERRUPTING = Timing[ActionContext]()
 """Before an action starts an activation, which a unit may prevent by setting `interrupts`."""
-ACTIVATED = Timing[Moment]()
-ACTIVATION_ENDED = Timing[Moment]()
-END_PHASE = Timing[Moment]()
+ACTIVATED = Timing[HookContext]()
+ACTIVATION_ENDED = Timing[HookContext]()
+END_PHASE = Timing[HookContext]()
 READING = Timing[Reading]()
 CHECKING = Timing[Check]()
 CHECKED = Timing[Check]()
 MOVING = Timing[Movement]()
 RECOVERING = Timing[Injury]()
 RECOVERED = Timing[Injury]()
-TAKEN_OUT = Timing[Moment]()
-WOUNDS_LOST = Timing[Moment]()
+TAKEN_OUT = Timing[HookContext]()
+WOUNDS_LOST = Timing[HookContext]()
 SHAKING = Timing[Casualty]()
 
 # Asked of the fighter and of the weapons that it uses.
-DECLARING = Timing[Deed]()
-BEGINNING = Timing[Deed]()
+DECLARING = Timing[ActionContext]()
+BEGINNING = Timing[ActionContext]()
 """After DECLARING, and only if the action's dice are logged, so a roll may be demanded here."""
-ACTED = Timing[Deed]()
+ACTED = Timing[ActionContext]()
 ARMING = Timing[Attack]()
 """May replace the attack's weapon with a changed one. It also precedes a reload."""
 FIGHTING = Timing[Fight]()
@@ -300,7 +300,7 @@ AFTER_HIT = Timing[Hit]()
 """Once the attack is resolved, for each hit that was not negated, wounding or not."""
 
 # Asked of the target.
-TARGETED = Timing[Deed]()
+TARGETED = Timing[ActionContext]()
 ATTACKED = Timing[Attack]()
 PINNING = Timing[Pinning]()
 STRUCK = Timing[Hit]()

@@ -2,26 +2,28 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.needs import Need, Rule, total
-from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.replay import slots
-from battlelog_projections.replay.slots import Slot
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.target_numbers import Rule, TargetNumber, total
+from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import battle, book, words
+from battlelog_projections.replay.state_paths import StatePath
+from battlelog_projections.rules.necromunda import battle, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.fighters import Arms, Fighter
-from battlelog_projections.rules.necromunda.memory import Battle
+from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
+from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Attack
 from battlelog_schemas.events import WeaponUse
 
-AMMO = words.purpose("ammo")
-Suits = Callable[[Arms], bool]
+AMMO = vocabulary.purpose("ammo")
+Suits = Callable[[WieldedWeapon], bool]
 
 
-def named(table: Battle, who: Fighter, uses: tuple[WeaponUse, ...], suits: Suits, rule: Rule) -> list[Arms]:
+def named(
+    ctx: Context, who: Fighter, uses: tuple[WeaponUse, ...], suits: Suits, rule: Rule
+) -> list[WieldedWeapon]:
     """The profiles that an action names. One name given twice means both weapons of a pair."""
-    chosen: list[Arms] = []
+    chosen: list[WieldedWeapon] = []
     for use in uses:
         taken = {arms.use.weapon for arms in chosen}
         carried = [
@@ -32,24 +34,24 @@ def named(table: Battle, who: Fighter, uses: tuple[WeaponUse, ...], suits: Suits
         fitting = fitting or [arms for arms in carried if use.profile in (None, arms.use.profile)]
         if not fitting:
             if use.weapon in who.model.unknown or who.arms.get(use.weapon) == []:
-                table.unsupported(use.weapon)
+                ctx.unsupported(use.weapon)
             else:
                 which = "a second" if use in uses[: len(chosen)] else "the"
-                table.fault(rule, f"{who.name} does not carry {which} {use.weapon}.")
+                ctx.fault(rule, f"{who.name} does not carry {which} {use.weapon}.")
             raise CannotFollow
-        chosen.append(one_of(table, who, [arms for arms in fitting if suits(arms)] or fitting[:1], rule))
+        chosen.append(one_of(ctx, who, [arms for arms in fitting if suits(arms)] or fitting[:1], rule))
     return chosen
 
 
-def one_of(table: Battle, who: Fighter, options: list[Arms], rule: Rule) -> Arms:
+def one_of(ctx: Context, who: Fighter, options: list[WieldedWeapon], rule: Rule) -> WieldedWeapon:
     """Of twin weapons the loaded one is meant; between different profiles, the log has not said."""
     if len(options) > 1:
-        ready_first = sorted(options, key=lambda arms: not seems_loaded(table, who, arms))
+        ready_first = sorted(options, key=lambda arms: not seems_loaded(ctx, who, arms))
         options = list({(arms.name, arms.use.profile): arms for arms in reversed(ready_first)}.values())
         options.sort(key=ready_first.index)
-    arms = table.unknown(rule, "the log does not say which weapon or profile was used", options, presume=True)
+    arms = ctx.unknown(rule, "the log does not say which weapon or profile was used", options, presume=True)
     if arms.effects.unknown:
-        table.unsupported(arms.effects.unknown[0])
+        ctx.unsupported(arms.effects.unknown[0])
     return arms
 
 
@@ -58,19 +60,21 @@ def armed(attack: Attack) -> Attack:
     return battle.fire_attacker(attack, when.ARMING, attack)
 
 
-def empty_slot(who: Fighter, arms: Arms) -> Slot:
+def empty_slot(who: Fighter, arms: WieldedWeapon) -> StatePath:
     """Out of Ammo covers every profile of a weapon (p. 21), unless each keeps its own."""
     profile = arms.use.profile if arms.can(Arm.AMMO_APART) else None
-    return slots.weapon(who.name, arms.use.weapon, words.OUT_OF_AMMO, profile)
+    return state_paths.weapon(who.name, arms.use.weapon, vocabulary.OUT_OF_AMMO, profile)
 
 
-def spent_slot(who: Fighter, arms: Arms, *, whole: bool = False) -> Slot:
+def spent_slot(who: Fighter, arms: WieldedWeapon, *, whole: bool = False) -> StatePath:
     """What is spent is gone for the battle."""
-    return slots.weapon(who.name, arms.use.weapon, words.SPENT, None if whole else arms.use.profile)
+    return state_paths.weapon(
+        who.name, arms.use.weapon, vocabulary.SPENT, None if whole else arms.use.profile
+    )
 
 
-def _barring(who: Fighter, arms: Arms) -> list[Slot]:
-    whole = slots.weapon(who.name, arms.use.weapon, words.OUT_OF_AMMO)
+def _barring(who: Fighter, arms: WieldedWeapon) -> list[StatePath]:
+    whole = state_paths.weapon(who.name, arms.use.weapon, vocabulary.OUT_OF_AMMO)
     return list(
         dict.fromkeys(
             [empty_slot(who, arms), whole, spent_slot(who, arms), spent_slot(who, arms, whole=True)]
@@ -78,95 +82,97 @@ def _barring(who: Fighter, arms: Arms) -> list[Slot]:
     )
 
 
-def is_loaded(state: GameState, who: Fighter, arms: Arms) -> bool:
-    held = state.models[who.name].weapons
-    return not held or not any(slot.key in held for slot in _barring(who, arms))
+def is_loaded(state: GameState, who: Fighter, arms: WieldedWeapon) -> bool:
+    ability = state.models[who.name].weapons
+    return not ability or not any(path.key in ability for path in _barring(who, arms))
 
 
-def seems_loaded(table: Battle, who: Fighter, arms: Arms) -> bool:
-    return is_loaded(table.state, who, arms)
+def seems_loaded(ctx: Context, who: Fighter, arms: WieldedWeapon) -> bool:
+    return is_loaded(ctx.state, who, arms)
 
 
-def require_loaded(table: Battle, who: Fighter, arms: Arms) -> None:
-    for slot in () if seems_loaded(table, who, arms) else _barring(who, arms):
-        if slots.read(table.state, slot):
-            table.consult(slot)
-        if slots.read(table.state, slot):
+def require_loaded(ctx: Context, who: Fighter, arms: WieldedWeapon) -> None:
+    for path in () if seems_loaded(ctx, who, arms) else _barring(who, arms):
+        if state_paths.read(ctx.state, path):
+            ctx.resolve_uncertain(path)
+        if state_paths.read(ctx.state, path):
             why = (
                 "is out of ammo and was never reloaded"
-                if slot.key[2] == words.OUT_OF_AMMO
+                if path.key[2] == vocabulary.OUT_OF_AMMO
                 else "is spent for the battle"
             )
-            table.fault(book.OUT_OF_AMMO, f"{who.name}'s {arms.use.weapon} {why}.", doubt=slot)
+            ctx.fault(citations.OUT_OF_AMMO, f"{who.name}'s {arms.use.weapon} {why}.", doubt=path)
 
 
 def expend(attack: Attack) -> int:
     """Roll the Firepower dice and any Ammo checks. Returns how many hits the attack scores if it hits."""
-    table, who, arms = attack.table, attack.fighter, attack.arms
-    table.wielding = arms.use
+    ctx, who, arms = attack.ctx, attack.fighter, attack.arms
+    ctx.wielding = arms.use
     battle.fire_attacker(attack, when.FIRING, attack)
     if attack.chosen_hits:
         return attack.chosen_hits
     if arms.can(Arm.ONCE):
-        table.set(spent_slot(who, arms), True, book.FIREPOWER)
+        ctx.set(spent_slot(who, arms), True, citations.FIREPOWER)
     most_dice = arms.can(Arm.EXTRA_HITS)
     uses_ammo = arms.number("ammo") is not None
     if arms.can(Arm.THROWN):
         checks, hits = int(uses_ammo), 1
     elif uses_ammo or most_dice or arms.can(Arm.RISKY_IN_MELEE):
-        faces = [table.face(words.FIREPOWER, book.FIREPOWER, who.name, reroll=attack.firepower_reroll)]
-        while len(faces) < most_dice and table.offered(words.FIREPOWER, who.name):
+        faces = [
+            ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
+        ]
+        while len(faces) < most_dice and ctx.offered(vocabulary.FIREPOWER, who.name):
             faces.append(
-                table.face(words.FIREPOWER, book.FIREPOWER, who.name, reroll=attack.firepower_reroll)
+                ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
             )
         checks = faces.count("ammo") if uses_ammo or arms.can(Arm.RISKY_IN_MELEE) else 0
         hits = total(tuple(faces)) + faces.count("ammo") if most_dice else 1
     else:
         return 1
-    failures = sum(not check_ammo(table, who, arms) for _ in range(checks))
+    failures = sum(not check_ammo(ctx, who, arms) for _ in range(checks))
     if failures:
-        table.set(empty_slot(who, arms), True, book.AMMO)
+        ctx.set(empty_slot(who, arms), True, citations.AMMO)
     if failures > 1 or (failures and arms.can(Arm.NEVER_RELOADS)):
-        table.set(spent_slot(who, arms, whole=failures > 1), True, book.AMMO)
+        ctx.set(spent_slot(who, arms, whole=failures > 1), True, citations.AMMO)
     return hits
 
 
-def check_ammo(table: Battle, who: Fighter, arms: Arms, *, reloading: bool = False) -> bool:
-    ammo = when.Ammo(table, who, arms, reloading)
+def check_ammo(ctx: Context, who: Fighter, arms: WieldedWeapon, *, reloading: bool = False) -> bool:
+    ammo = when.Ammo(ctx, who, arms, reloading)
     arms.effects.fire(when.CHECKING_AMMO, ammo)
-    battle.fire(table, who, when.CHECKING_AMMO, ammo)
-    battle.fire_friends(table, battle.friends(table, who), when.FRIEND_CHECKING_AMMO, ammo)
+    battle.fire(ctx, who, when.CHECKING_AMMO, ammo)
+    battle.fire_friends(ctx, battle.friends(ctx, who), when.FRIEND_CHECKING_AMMO, ammo)
     rating = arms.number("ammo") or 1
-    need = Need(rating, f"Ammo {rating}+", tuple(ammo.modifiers))
-    rule = book.RELOAD if reloading else book.AMMO
-    rolls = [table.test(AMMO, rule, need, who.name, reroll=ammo.reroll) for _ in range(1 + ammo.twice)]
+    need = TargetNumber(rating, f"Ammo {rating}+", tuple(ammo.modifiers))
+    rule = citations.RELOAD if reloading else citations.AMMO
+    rolls = [ctx.test(AMMO, rule, need, who.name, reroll=ammo.reroll) for _ in range(1 + ammo.twice)]
     ammo.result = min(rolls, key=lambda rolled: (rolled.passed, rolled.natural))
     arms.effects.fire(when.AMMO_CHECKED, ammo)
-    battle.fire(table, who, when.AMMO_CHECKED, ammo)
+    battle.fire(ctx, who, when.AMMO_CHECKED, ammo)
     return ammo.result.passed
 
 
-def reloadable(state: GameState, who: Fighter, arms: Arms) -> bool:
+def reloadable(state: GameState, who: Fighter, arms: WieldedWeapon) -> bool:
     spent = (spent_slot(who, arms), spent_slot(who, arms, whole=True))
-    return not arms.can(Arm.NEVER_RELOADS) and not any(slots.read(state, slot) for slot in spent)
+    return not arms.can(Arm.NEVER_RELOADS) and not any(state_paths.read(state, path) for path in spent)
 
 
-def reload(table: Battle, who: Fighter, profiles: list[Arms]) -> None:
+def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
     """Any profile's Ammo value may be used, so the easiest is (p. 31)."""
-    table.consult(*(empty_slot(who, arms) for arms in profiles))
-    empty = [arms for arms in profiles if slots.read(table.state, empty_slot(who, arms))]
-    lasting = [arms for arms in empty if reloadable(table.state, who, arms)]
+    ctx.resolve_uncertain(*(empty_slot(who, arms) for arms in profiles))
+    empty = [arms for arms in profiles if state_paths.read(ctx.state, empty_slot(who, arms))]
+    lasting = [arms for arms in empty if reloadable(ctx.state, who, arms)]
     if not empty:
-        table.fault(book.RELOAD, f"{who.name}'s {profiles[0].name} was not out of ammo.")
+        ctx.fault(citations.RELOAD, f"{who.name}'s {profiles[0].name} was not out of ammo.")
     elif not lasting:
-        table.fault(
-            book.RELOAD,
+        ctx.fault(
+            citations.RELOAD,
             f"{who.name}'s {empty[0].name} is jammed or spent, and cannot be reloaded in this battle.",
         )
     arms = min(
         lasting or empty or profiles, key=lambda a: (not a.can(Arm.RELOADS_FREELY), a.number("ammo") or 7)
     )
-    table.wielding = arms.use
-    if arms.can(Arm.RELOADS_FREELY) or check_ammo(table, who, arms, reloading=True):
-        table.set(empty_slot(who, arms), False, book.RELOAD)
-        table.set(spent_slot(who, arms), False, book.RELOAD)
+    ctx.wielding = arms.use
+    if arms.can(Arm.RELOADS_FREELY) or check_ammo(ctx, who, arms, reloading=True):
+        ctx.set(empty_slot(who, arms), False, citations.RELOAD)
+        ctx.set(spent_slot(who, arms), False, citations.RELOAD)

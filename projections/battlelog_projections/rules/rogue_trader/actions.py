@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.rules.rogue_trader import words
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.rogue_trader import vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
@@ -38,7 +38,7 @@ def action(
     forced: bool = False,
 ) -> Callable[[Procedure], Procedure]:
     def register(run: Procedure) -> Procedure:
-        words.VOCABULARY.verbs[name] = verb
+        vocabulary.VOCABULARY.verbs[name] = verb
         ACTIONS[name] = Action(run, rule, phases, offered, reaction, forced)
         return run
 

@@ -3,8 +3,8 @@
 import re
 from enum import auto
 
-from battlelog_projections.kernel.effects import Capability
-from battlelog_projections.rules.rogue_trader.book import REGISTRY
+from battlelog_projections.kernel.abilities import Capability
+from battlelog_projections.rules.rogue_trader.citations import REGISTRY
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Model, Stat, WeaponProfile

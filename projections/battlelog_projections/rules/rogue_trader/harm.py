@@ -4,15 +4,15 @@ import re
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.needs import Need, Rule
-from battlelog_projections.replay import slots
-from battlelog_projections.rules.rogue_trader import book, charts, words
+from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.rogue_trader import charts, citations, vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
-from battlelog_projections.rules.rogue_trader.memory import Battle, count, done, give_up, note, stat
+from battlelog_projections.rules.rogue_trader.state import Context, count, done, give_up, note, stat
 from battlelog_schemas.forces import Stat
 
-_DICE = re.compile(rf"(\d?)D({'|'.join(map(str, words.DAMAGE))})(?:\+(\d\d?))?", re.I)
+_DICE = re.compile(rf"(\d?)D({'|'.join(map(str, vocabulary.DAMAGE))})(?:\+(\d\d?))?", re.I)
 SHOT_DOWN, DAMAGED, STOOD = "shot down", "damaged", "stood"
 
 
@@ -26,11 +26,11 @@ class Hit(Struct, frozen=True):
     close: bool = False
 
 
-def hit_by(table: Battle, fighter: Fighter, arm: Arm, *, close: bool, bonus: int = 0) -> Hit:
-    own = stat(table, fighter, "S") if close or isinstance(arm.stats.get("strength"), str) else 0
+def hit_by(ctx: Context, fighter: Fighter, arm: Arm, *, close: bool, bonus: int = 0) -> Hit:
+    own = stat(ctx, fighter, "S") if close or isinstance(arm.stats.get("strength"), str) else 0
     strength, save = arm.strength(own, close=close), arm.figure("save")
     if strength is None or save is None:
-        give_up(table, f"The {arm.name}'s {'strength' if strength is None else 'save modifier'}")
+        give_up(ctx, f"The {arm.name}'s {'strength' if strength is None else 'save modifier'}")
     return Hit(fighter.name, strength + bonus, (arm.stats.get("damage") or 1,), int(save), close)
 
 
@@ -38,45 +38,49 @@ class Victims:
     """Whom the hits on a target fall on: those that its outcomes name, the wounded, then the last listed."""
 
     def __init__(self, target: Band) -> None:
-        self.table = table = target.table
+        self.ctx = ctx = target.ctx
         self.band, self.called = target, target.called
         rest = [] if target.one else target.alive[::-1]
-        rest.sort(key=lambda f: table.state.models[f.name].wounds >= (f.printed("W") or 0))
-        fallen = [f for f in target.alive if table.stated(slots.status(f.name)) == words.REMOVED]
-        hurt = [f for f in target.alive if table.stated(slots.wounds(f.name)) is not None]
+        rest.sort(key=lambda f: ctx.state.models[f.name].wounds >= (f.printed("W") or 0))
+        fallen = [f for f in target.alive if ctx.stated(state_paths.status(f.name)) == vocabulary.REMOVED]
+        hurt = [f for f in target.alive if ctx.stated(state_paths.wounds(f.name)) is not None]
         named = list(dict.fromkeys(fallen[::-1] + hurt))
         if not target.one:
-            named = in_some_order(table, "first casualty", named, resistance)
-            rest = rest if named else in_some_order(table, "model aimed at", rest, resistance)
+            named = in_some_order(ctx, "first casualty", named, resistance)
+            rest = rest if named else in_some_order(ctx, "model aimed at", rest, resistance)
         self.named = [*([target.one] if target.one else []), *named]
         self.order = list(dict.fromkeys([*self.named, *rest])) or [target.members[-1]]
 
     @property
     def spent(self) -> bool:
-        return not _stands(self.table, self.next)
+        return not _stands(self.ctx, self.next)
 
     @property
     def next(self) -> Fighter:
-        return next((fighter for fighter in self.order if _stands(self.table, fighter)), self.order[-1])
+        return next((fighter for fighter in self.order if _stands(self.ctx, fighter)), self.order[-1])
 
     def strike(self, hit: Hit, victim: Fighter | None = None) -> tuple[bool, int]:
         """Whether it wounded, saved or not, and the wounds lost. Dice rolled by the handful may outnumber
         the models, and those left over need not be rolled."""
-        table, victim = self.table, victim or self.next
+        ctx, victim = self.ctx, victim or self.next
         about = self.called if victim.unit == self.band.name else victim.name
-        idle = not _stands(table, victim)
-        table.tally("hits", about)
-        if (idle and table.dice_left(words.WOUND) == 0) or not wounds(table, hit, victim, about):
+        idle = not _stands(ctx, victim)
+        ctx.tally("hits", about)
+        if (idle and ctx.dice_left(vocabulary.WOUND) == 0) or not wounds(ctx, hit, victim, about):
             return False, 0
-        table.tally("wounds", about)
-        saved = (idle and table.dice_left(words.SAVE) == 0) or is_saved(table, hit.save, victim, about)
-        amount = roll_damage(table, hit, victim, about, moot=saved or idle)
+        ctx.tally("wounds", about)
+        saved = (idle and ctx.dice_left(vocabulary.SAVE) == 0) or is_saved(ctx, hit.save, victim, about)
+        amount = roll_damage(ctx, hit, victim, about, moot=saved or idle)
         if saved or idle:
             return True, 0
-        table.tally("unsaved", about)
-        lost = injure(table, victim, amount, book.WOUNDING, shot=not hit.close)
-        if victim not in self.named and not _stands(table, victim) and table.dice_left(words.HIT) is not None:
-            table.memory.presumed |= {victim.name} if Band(table, victim.unit).alive else set()
+        ctx.tally("unsaved", about)
+        lost = injure(ctx, victim, amount, citations.WOUNDING, shot=not hit.close)
+        if (
+            victim not in self.named
+            and not _stands(ctx, victim)
+            and ctx.dice_left(vocabulary.HIT) is not None
+        ):
+            ctx.rules_state.presumed |= {victim.name} if Band(ctx, victim.unit).alive else set()
         return True, lost
 
 
@@ -84,101 +88,105 @@ def resistance(fighter: Fighter) -> tuple[object, ...]:
     return fighter.save, *map(fighter.printed, ("T", "W", "WS"))
 
 
-def _stands(table: Battle, fighter: Fighter) -> bool:
-    return table.state.models[fighter.name].status == words.ACTIVE
+def _stands(ctx: Context, fighter: Fighter) -> bool:
+    return ctx.state.models[fighter.name].status == vocabulary.ACTIVE
 
 
 def scores_hit(
-    table: Battle, rule: Rule, need: Need, by: str, about: str, most: int = charts.LONGEST_SHOT
+    ctx: Context, rule: Rule, need: TargetNumber, by: str, about: str, most: int = charts.LONGEST_SHOT
 ) -> bool:
     """A 1 always misses. Up to `most`, a score over 6 takes a 6 and then a second die."""
-    needed = table.modified(words.HIT, need, by).target
-    if needed > most and not table.dice_left(words.HIT):
+    needed = ctx.modified(vocabulary.HIT, need, by).target
+    if needed > most and not ctx.dice_left(vocabulary.HIT):
         return False
     sixes = (6,) if 6 < needed <= most else ()
-    first = Need(
+    first = TargetNumber(
         need.base, need.label, need.modifiers, False, (1,), sixes, 1, ("a hit", "a miss"), True, True
     )
-    if not table.test(words.HIT, rule, first, by, about).passed:
+    if not ctx.test(vocabulary.HIT, rule, first, by, about).passed:
         return False
     if not sixes:
         return True
-    second = Need(charts.after_a_six(needed), f"{needed} to hit", words=first.words, coarse=True)
-    return table.test(words.CONFIRM, book.OVER_SIX, second, by, about).passed
+    second = TargetNumber(charts.after_a_six(needed), f"{needed} to hit", words=first.words, coarse=True)
+    return ctx.test(vocabulary.CONFIRM, citations.OVER_SIX, second, by, about).passed
 
 
-def wounds(table: Battle, hit: Hit, victim: Fighter, about: str, toughness: int | None = None) -> bool:
-    toughness = toughness or stat(table, victim, "T")
+def wounds(ctx: Context, hit: Hit, victim: Fighter, about: str, toughness: int | None = None) -> bool:
+    toughness = toughness or stat(ctx, victim, "T")
     label, needed = f"S {hit.strength} against T {toughness}", charts.to_wound(hit.strength, toughness)
     if needed is None:
-        return table.undue(words.WOUND, book.WOUNDING, f"{label} has no effect", hit.by, about)
-    need = Need(needed, label, words=("a wound", "no wound"), batch=True, coarse=True)
-    return table.test(words.WOUND, book.WOUNDING, need, hit.by, about).passed
+        return ctx.forbid_roll(vocabulary.WOUND, citations.WOUNDING, f"{label} has no effect", hit.by, about)
+    need = TargetNumber(needed, label, words=("a wound", "no wound"), batch=True, coarse=True)
+    return ctx.test(vocabulary.WOUND, citations.WOUNDING, need, hit.by, about).passed
 
 
-def is_saved(table: Battle, modifier: int | None, victim: Fighter, about: str) -> bool:
+def is_saved(ctx: Context, modifier: int | None, victim: Fighter, about: str) -> bool:
     """No rule makes a 1 fail, and a bonus gives even the unarmoured a save."""
     if modifier is None:
-        return table.undue(words.SAVE, book.SAVES, "armour is no help against this", victim.name, about)
+        return ctx.forbid_roll(
+            vocabulary.SAVE, citations.SAVES, "armour is no help against this", victim.name, about
+        )
     if victim.save is None:
-        give_up(table, f"{victim.name}'s combination of armour")
-    terms = (("weapon", modifier), ("aura", count(table, victim.name, words.AURA)))
+        give_up(ctx, f"{victim.name}'s combination of armour")
+    terms = (("weapon", modifier), ("aura", count(ctx, victim.name, vocabulary.AURA)))
     label = f"save {victim.save}+" if victim.save < 7 else "no armour"
     terms_in_all = (*terms, ("mutation", victim.can(Can.SAVE)))
-    need = Need(victim.save, label, terms_in_all, words=("saved", "failed"), batch=True, coarse=True)
-    if table.modified(words.SAVE, need, victim.name).target > 6:
-        return table.undue(words.SAVE, book.SAVES, f"it {need}", victim.name, about)
-    return table.test(words.SAVE, book.SAVES, need, victim.name, about).passed
+    need = TargetNumber(victim.save, label, terms_in_all, words=("saved", "failed"), batch=True, coarse=True)
+    if ctx.modified(vocabulary.SAVE, need, victim.name).target > 6:
+        return ctx.forbid_roll(vocabulary.SAVE, citations.SAVES, f"it {need}", victim.name, about)
+    return ctx.test(vocabulary.SAVE, citations.SAVES, need, victim.name, about).passed
 
 
-def roll_damage(table: Battle, hit: Hit, victim: Fighter, about: str, *, moot: bool = False) -> int:
+def roll_damage(ctx: Context, hit: Hit, victim: Fighter, about: str, *, moot: bool = False) -> int:
     """Dice that can change nothing may be left out."""
     amount = 0
     for part in hit.damage:
         dice = _DICE.fullmatch(part) if isinstance(part, str) else None
         if dice is None:
-            amount += part if isinstance(part, int) else give_up(table, f"Damage of {part}")
+            amount += part if isinstance(part, int) else give_up(ctx, f"Damage of {part}")
             continue
-        purpose = words.DAMAGE[int(dice[2])]
-        table.consult(slots.wounds(victim.name))
-        optional = moot or table.state.models[victim.name].wounds <= 1
-        rolled = not optional or table.offered(purpose, about, wise=False)
+        purpose = vocabulary.DAMAGE[int(dice[2])]
+        ctx.resolve_uncertain(state_paths.wounds(victim.name))
+        optional = moot or ctx.state.models[victim.name].wounds <= 1
+        rolled = not optional or ctx.offered(purpose, about, wise=False)
         for _ in range(int(dice[1] or 1)):
-            amount += table.number(purpose, book.WOUNDING, hit.by, about) if rolled else 1
+            amount += ctx.number(purpose, citations.WOUNDING, hit.by, about) if rolled else 1
         amount += int(dice[3] or 0)
     return amount
 
 
-def injure(table: Battle, victim: Fighter, amount: int, rule: Rule, *, shot: bool = False) -> int:
+def injure(ctx: Context, victim: Fighter, amount: int, rule: Rule, *, shot: bool = False) -> int:
     """Returns the wounds that it really lost."""
-    stat(table, victim, "W")
-    table.consult(slots.wounds(victim.name))
-    had = table.state.models[victim.name].wounds
+    stat(ctx, victim, "W")
+    ctx.resolve_uncertain(state_paths.wounds(victim.name))
+    had = ctx.state.models[victim.name].wounds
     lost = min(max(amount, 0), had)
-    table.set(slots.wounds(victim.name), had - lost, rule)
+    ctx.set(state_paths.wounds(victim.name), had - lost, rule)
     if lost:
-        table.set(slots.condition(victim.name, words.HAMMERHAND), False, rule)
+        ctx.set(state_paths.condition(victim.name, vocabulary.HAMMERHAND), False, rule)
     if lost and victim.machine:
-        note(table, DAMAGED, victim.name, by=lost)
+        note(ctx, DAMAGED, victim.name, by=lost)
     if amount >= max(had, 1):
-        if shot and not done(table, STOOD, victim.unit):
-            note(table, STOOD, victim.unit, by=len(Band(table, victim.unit).alive))
-        note(table, SHOT_DOWN, victim.unit, by=shot)
-        remove(table, victim, rule)
+        if shot and not done(ctx, STOOD, victim.unit):
+            note(ctx, STOOD, victim.unit, by=len(Band(ctx, victim.unit).alive))
+        note(ctx, SHOT_DOWN, victim.unit, by=shot)
+        remove(ctx, victim, rule)
     return lost
 
 
-def remove(table: Battle, fighter: Fighter, rule: Rule, status: str = words.REMOVED) -> None:
+def remove(ctx: Context, fighter: Fighter, rule: Rule, status: str = vocabulary.REMOVED) -> None:
     """Those inside a wreck or a ruin die unless they make their basic save."""
-    table.set(slots.status(fighter.name), status, rule)
-    if not (band := Band(table, fighter.unit)).alive:
+    ctx.set(state_paths.status(fighter.name), status, rule)
+    if not (band := Band(ctx, fighter.unit)).alive:
         band.part(rule)
-    for inside in occupants(table, fighter.name):
-        table.memory.aboard = {k: v for k, v in table.memory.aboard.items() if k != inside.name}
-        if status != words.REMOVED or not is_saved(table, 0, inside, inside.name):
-            remove(table, inside, book.COLLAPSE if fighter.can(Can.BUILDING) else book.CREW, status)
+    for inside in occupants(ctx, fighter.name):
+        ctx.rules_state.aboard = {k: v for k, v in ctx.rules_state.aboard.items() if k != inside.name}
+        if status != vocabulary.REMOVED or not is_saved(ctx, 0, inside, inside.name):
+            remove(ctx, inside, citations.COLLAPSE if fighter.can(Can.BUILDING) else citations.CREW, status)
 
 
-def occupants(table: Battle, carrier: str) -> list[Fighter]:
-    inside = (table.memory.fighters[name] for name, its in table.memory.aboard.items() if its == carrier)
-    return [fighter for fighter in inside if _stands(table, fighter)]
+def occupants(ctx: Context, carrier: str) -> list[Fighter]:
+    inside = (
+        ctx.rules_state.fighters[name] for name, its in ctx.rules_state.aboard.items() if its == carrier
+    )
+    return [fighter for fighter in inside if _stands(ctx, fighter)]

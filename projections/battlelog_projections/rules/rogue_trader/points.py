@@ -110,6 +110,8 @@ def value(fighter: Fighter) -> float | None:
     if None in prices:
         return None
     free = any(weapon.name in HAND_WEAPONS and weapon.cost is None for weapon in model.weapons)
-    powers = sum(5 * 2 ** (LEVELS[held.name] - 1) for held in fighter.effects.units if held.name in LEVELS)
+    powers = sum(
+        5 * 2 ** (LEVELS[ability.name] - 1) for ability in fighter.effects.units if ability.name in LEVELS
+    )
     psyker = 10 * (fighter.printed("Mastery") or 0) + (fighter.printed("Psi") or 0) + powers
     return float(sum(filter(None, prices)) + psyker - 0.5 * free)

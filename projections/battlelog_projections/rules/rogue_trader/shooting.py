@@ -2,15 +2,24 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.needs import Modifier, Need, Rule
-from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.rules.rogue_trader import book, charges, charts, morale, movement, volleys, words
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber
+from battlelog_projections.rules.rogue_trader import (
+    charges,
+    charts,
+    citations,
+    morale,
+    movement,
+    vocabulary,
+    volleys,
+)
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
-from battlelog_projections.rules.rogue_trader.memory import (
+from battlelog_projections.rules.rogue_trader.movement import SHOT
+from battlelog_projections.rules.rogue_trader.state import (
     BLIND,
-    Battle,
+    Context,
     count,
     done,
     give_up,
@@ -20,24 +29,27 @@ from battlelog_projections.rules.rogue_trader.memory import (
     stat,
     wounds_lost,
 )
-from battlelog_projections.rules.rogue_trader.movement import SHOT
 from battlelog_projections.rules.rogue_trader.volleys import INTO_COMBAT, Shot
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
 SHOOTS, STANDS, SENSED = "shoots", "stands and fires at", "senses"
-SOFT, HARD, SPOTTED = words.fact("soft cover"), words.fact("hard cover"), words.fact("spotted")
-PLATFORM, DRIVING = words.fact("moving platform"), words.fact("driving")
-SPEED, LARGE, SMALL = words.fact("target moved", "number"), words.fact("large"), words.fact("small")
+SOFT, HARD, SPOTTED = vocabulary.fact("soft cover"), vocabulary.fact("hard cover"), vocabulary.fact("spotted")
+PLATFORM, DRIVING = vocabulary.fact("moving platform"), vocabulary.fact("driving")
+SPEED, LARGE, SMALL = (
+    vocabulary.fact("target moved", "number"),
+    vocabulary.fact("large"),
+    vocabulary.fact("small"),
+)
 _FACTS = (
     SOFT,
     HARD,
-    words.MODELS,
+    vocabulary.MODELS,
     PLATFORM,
     SPEED,
     SPOTTED,
     INTO_COMBAT,
-    words.UNENGAGED,
+    vocabulary.UNENGAGED,
     *volleys.AREA_FACTS,
 )
 _VERB = Verb(target="required", weapon="with", distance="at", facts=_FACTS, role="attack")
@@ -49,20 +61,23 @@ def trigger(fighter: Fighter, arm: Arm) -> str:
 
 
 def barred(band: Band, fighter: Fighter, arm: Arm, *, charged: bool = False) -> tuple[Rule, str] | None:
-    table = band.table
+    ctx = band.ctx
     if not arm.ranged:
-        return book.RANGE, f"cannot shoot with the {arm.name}, which has no range"
+        return citations.RANGE, f"cannot shoot with the {arm.name}, which has no range"
     if fighter.printed("BS") == 0:
-        return book.PROFILES, "has BS 0, and cannot shoot"
-    if done(table, movement.IDLE, fighter.name):
-        return book.CHARGE, "may do nothing more this turn"
+        return citations.PROFILES, "has BS 0, and cannot shoot"
+    if done(ctx, movement.IDLE, fighter.name):
+        return citations.CHARGE, "may do nothing more this turn"
     if not band.unspent(fighter, trigger(fighter, arm), 1):
-        return book.SHOOTING, "has already fired this turn"
+        return citations.SHOOTING, "has already fired this turn"
     if arm.can(Can.SLOW):
-        if charged or band.has(words.RALLIED):
-            return book.SLOW, f"cannot fire the slow {arm.name} when {'charged' if charged else 'regrouping'}"
-        if done(table, movement.STIRRED, fighter.name) and not fighter.can(Can.VEHICLE):
-            return book.SLOW, f"moved this turn, and the {arm.name} is slow"
+        if charged or band.has(vocabulary.RALLIED):
+            return (
+                citations.SLOW,
+                f"cannot fire the slow {arm.name} when {'charged' if charged else 'regrouping'}",
+            )
+        if done(ctx, movement.STIRRED, fighter.name) and not fighter.can(Can.VEHICLE):
+            return citations.SLOW, f"moved this turn, and the {arm.name} is slow"
     return None
 
 
@@ -74,15 +89,15 @@ def _carried(fighter: Fighter, declared: Declared) -> list[Arm]:
 
 def _firers(band: Band, declared: Declared) -> list[tuple[Fighter, Arm]]:
     """Weapon by weapon, and model by model as listed."""
-    table, charged = band.table, declared.verb == STANDS
+    ctx, charged = band.ctx, declared.verb == STANDS
     armed = [(f, arm) for f in (*band.acting, *band.perhaps_alive()) for arm in _carried(f, declared)]
     named = [use.weapon for use in declared.weapons]
     armed.sort(key=lambda pair: named.index(pair[1].name) if named else 0)
     if not armed:
-        table.fault(book.SHOOTING, f"{band.called} has no {' or '.join(named) or 'weapon to shoot with'}.")
+        ctx.fault(citations.SHOOTING, f"{band.called} has no {' or '.join(named) or 'weapon to shoot with'}.")
         raise CannotFollow
     for name in (name for _, arm in armed for name in arm.unknown):
-        table.unsupported(name)
+        ctx.unsupported(name)
     if declared.fact(volleys.FOLLOWING):
         return _following(band, armed)
     bars = [barred(band, fighter, arm, charged=charged) for fighter, arm in armed]
@@ -91,108 +106,113 @@ def _firers(band: Band, declared: Declared) -> list[tuple[Fighter, Arm]]:
         if not bar:
             able.setdefault((fighter.name, trigger(fighter, arm)), (fighter, arm))
     if not able and bars[0]:
-        table.fault(bars[0][0], f"{armed[0][0].name} {bars[0][1]}.")
+        ctx.fault(bars[0][0], f"{armed[0][0].name} {bars[0][1]}.")
     firers = list(able.values()) or armed
     if not band.first.machine:
-        fired = sum(done(table, SHOT, fighter.name) > 0 for fighter in band.members) if able else 0
+        fired = sum(done(ctx, SHOT, fighter.name) > 0 for fighter in band.members) if able else 0
         firers = firers[: max(len(band.alive) - fired, 1)]
-    return in_some_order(table, "first firer", firers, lambda pair: (pair[0].printed("BS"), pair[1].name))
+    return in_some_order(ctx, "first firer", firers, lambda pair: (pair[0].printed("BS"), pair[1].name))
 
 
 def _following(band: Band, armed: list[tuple[Fighter, Arm]]) -> list[tuple[Fighter, Arm]]:
     """A burst carried on to another target. Any of a unit's firers who wounded last may have earned it."""
-    table, what = band.table, (volleys.EARNED, band.name, armed[0][1].name)
-    if not done(table, *what) and not done(table, BLIND) and len(armed) == 1 and len(band.members) == 1:
-        table.fault(book.SHOOTING, f"{band.called}'s last shot earned no following fire.")
-    elif not armed[0][1].can(Can.FOLLOW) or not (done(table, SHOT, armed[0][0].name) or done(table, BLIND)):
-        table.fault(book.SHOOTING, f"{band.called} has no burst of following fire to carry on.")
-    note(table, *what, by=-done(table, *what))
+    ctx, what = band.ctx, (volleys.EARNED, band.name, armed[0][1].name)
+    if not done(ctx, *what) and not done(ctx, BLIND) and len(armed) == 1 and len(band.members) == 1:
+        ctx.fault(citations.SHOOTING, f"{band.called}'s last shot earned no following fire.")
+    elif not armed[0][1].can(Can.FOLLOW) or not (done(ctx, SHOT, armed[0][0].name) or done(ctx, BLIND)):
+        ctx.fault(citations.SHOOTING, f"{band.called} has no burst of following fire to carry on.")
+    note(ctx, *what, by=-done(ctx, *what))
     return armed
 
 
-def _is_long(table: Battle, arm: Arm, declared: Declared) -> bool:
+def _is_long(ctx: Context, arm: Arm, declared: Declared) -> bool:
     short, longest, gap = arm.figure("short"), arm.figure("long"), declared.distance
     if short is None or longest is None:
-        give_up(table, f"The {arm.name}'s range")
+        give_up(ctx, f"The {arm.name}'s range")
     if gap is None:
-        return table.unknown(book.RANGE, "no range was given", (False, True) if short else (False,))
+        return ctx.unknown(citations.RANGE, "no range was given", (False, True) if short else (False,))
     # A unit that is charged fires at the weapon's full range at most.
     if gap > longest and declared.verb != STANDS:
-        table.fault(book.RANGE, f'The {arm.name} reaches {longest:g}", and the target was at {gap:g}".')
-    return bool(short) and (gap > short or (gap == short and table.setting(words.BOUNDARY) == "long"))
+        ctx.fault(citations.RANGE, f'The {arm.name} reaches {longest:g}", and the target was at {gap:g}".')
+    return bool(short) and (gap > short or (gap == short and ctx.setting(vocabulary.BOUNDARY) == "long"))
 
 
 def _tens_moved(target: Band, declared: Declared) -> int:
-    table = target.table
+    ctx = target.ctx
     if (stated := declared.number(SPEED)) is not None:
         return int(stated // 10)
-    logged = int(min(table.memory.moved.get(f.name, 0) for f in target.acting or target.members) // 10)
-    if target.name not in table.memory.unmeasured:
+    logged = int(min(ctx.rules_state.moved.get(f.name, 0) for f in target.acting or target.members) // 10)
+    if target.name not in ctx.rules_state.unmeasured:
         return logged
     fastest = 2 * max(target.first.printed(name) or 0 for name in ("M", "Speed", "Air"))
     options = range(logged, max(min(int(fastest // 10), 9), logged) + 1)
-    return table.unknown(book.TO_HIT, "how far the target moved was not logged", options)
+    return ctx.unknown(citations.TO_HIT, "how far the target moved was not logged", options)
 
 
 def _target_modifiers(target: Band, declared: Declared) -> Iterator[Modifier]:
-    table = target.table
-    carrier = table.memory.fighters.get(table.memory.aboard.get(target.first.name, ""))
+    ctx = target.ctx
+    carrier = ctx.rules_state.fighters.get(ctx.rules_state.aboard.get(target.first.name, ""))
     yield "large target", bool(declared.fact(LARGE) or target.can(Can.LARGE))
     yield "small target", -bool(declared.fact(SMALL) or target.can(Can.SMALL))
-    yield "fast target", -_tens_moved(Band(table, carrier.name) if carrier else target, declared)
+    yield "fast target", -_tens_moved(Band(ctx, carrier.name) if carrier else target, declared)
     if declared.fact(HARD) or (carrier and carrier.can(Can.BUILDING)):
         yield HARD, -2
     elif declared.fact(SOFT):
         yield SOFT, -1
-    elif target.has(words.PRONE):
-        told = declared.distance is not None and not kept(table, words.BLOWN, target.name)
+    elif target.has(vocabulary.PRONE):
+        told = declared.distance is not None and not kept(ctx, vocabulary.BLOWN, target.name)
         beyond = [(declared.distance or 0) > 4] if told else [True, False]
-        yield "prone target", -table.unknown(book.RANGE, "the log does not show if lying down helped", beyond)
+        yield (
+            "prone target",
+            -ctx.unknown(citations.RANGE, "the log does not show if lying down helped", beyond),
+        )
 
 
-def impairments(table: Battle, fighter: Fighter) -> Iterator[Modifier]:
+def impairments(ctx: Context, fighter: Fighter) -> Iterator[Modifier]:
     """They apply to shots and to blows."""
-    yield words.CONFUSED, -has(table, fighter.unit, words.CONFUSED)
+    yield vocabulary.CONFUSED, -has(ctx, fighter.unit, vocabulary.CONFUSED)
     if fighter.machine and not fighter.can(Can.VEHICLE):
-        yield words.CLUMSY, -has(table, fighter.name, words.CLUMSY)
-        yield words.POWER_LOSS, -count(table, fighter.name, words.POWER_LOSS)
+        yield vocabulary.CLUMSY, -has(ctx, fighter.name, vocabulary.CLUMSY)
+        yield vocabulary.POWER_LOSS, -count(ctx, fighter.name, vocabulary.POWER_LOSS)
 
 
 def _firer_modifiers(
-    table: Battle, fighter: Fighter, arm: Arm, declared: Declared, *, long: bool
+    ctx: Context, fighter: Fighter, arm: Arm, declared: Declared, *, long: bool
 ) -> Iterator[Modifier]:
     own = arm.figure("long hit" if long else "short hit")
-    yield arm.name, int(own) if own is not None else give_up(table, f"The {arm.name}'s modifier to hit")
+    yield arm.name, int(own) if own is not None else give_up(ctx, f"The {arm.name}'s modifier to hit")
     mounted = bool(fighter.can(Can.VEHICLE))
-    carrier = fighter.name if mounted else table.memory.aboard.get(fighter.name, "")
-    if declared.fact(PLATFORM) or table.memory.moved.get(carrier):
+    carrier = fighter.name if mounted else ctx.rules_state.aboard.get(fighter.name, "")
+    if declared.fact(PLATFORM) or ctx.rules_state.moved.get(carrier):
         if long and not mounted:
-            table.fault(book.PLATFORM, f"From a moving platform {fighter.name} may fire at short range only.")
-        yield PLATFORM, -(not mounted or table.setting(words.MOUNTED) == "-1")
-    if not fighter.lifeless or table.setting(words.DENTED) == "-1":
-        yield "wounded", -(wounds_lost(table, fighter) > 0 and fighter.name not in table.memory.presumed)
-    yield words.IMPROVISED, -bool(declared.fact(words.IMPROVISED) or arm.can(Can.IMPROVISED))
+            ctx.fault(
+                citations.PLATFORM, f"From a moving platform {fighter.name} may fire at short range only."
+            )
+        yield PLATFORM, -(not mounted or ctx.setting(vocabulary.MOUNTED) == "-1")
+    if not fighter.lifeless or ctx.setting(vocabulary.DENTED) == "-1":
+        yield "wounded", -(wounds_lost(ctx, fighter) > 0 and fighter.name not in ctx.rules_state.presumed)
+    yield vocabulary.IMPROVISED, -bool(declared.fact(vocabulary.IMPROVISED) or arm.can(Can.IMPROVISED))
     yield DRIVING, -bool(declared.fact(DRIVING))
     yield "being charged", -(declared.verb == STANDS)
     yield "one eye", -(long and fighter.can(Can.SQUINT))
-    yield from impairments(table, fighter)
+    yield from impairments(ctx, fighter)
 
 
 def check_target(band: Band, target: Band, declared: Declared, *, area: bool = False) -> None:
-    table = band.table
-    if not area and not declared.fact(SPOTTED) and target.has(words.HIDING):
-        sight = max(stat(table, fighter, "I") for fighter in band.acting or band.members)
-        sight = max(sight, 12) if done(table, SENSED, band.first.name) else sight
+    ctx = band.ctx
+    if not area and not declared.fact(SPOTTED) and target.has(vocabulary.HIDING):
+        sight = max(stat(ctx, fighter, "I") for fighter in band.acting or band.members)
+        sight = max(sight, 12) if done(ctx, SENSED, band.first.name) else sight
         if declared.distance is None:
-            table.unchecked(book.HIDING, "no range was given")
+            ctx.unchecked(citations.HIDING, "no range was given")
         elif declared.distance > sight:
-            table.fault(book.HIDING, f'{target.called} is hiding, and is spotted only within {sight}".')
-    clear = declared.fact(words.UNENGAGED) or declared.verb == STANDS
+            ctx.fault(citations.HIDING, f'{target.called} is hiding, and is spotted only within {sight}".')
+    clear = declared.fact(vocabulary.UNENGAGED) or declared.verb == STANDS
     if target.surely_engaged and not clear and not declared.fact(INTO_COMBAT):
-        table.fault(book.INTO_COMBAT, f"{target.called} is in hand-to-hand combat, and is not a target.")
-    carrier = table.memory.fighters.get(table.memory.aboard.get(target.first.name, ""))
+        ctx.fault(citations.INTO_COMBAT, f"{target.called} is in hand-to-hand combat, and is not a target.")
+    carrier = ctx.rules_state.fighters.get(ctx.rules_state.aboard.get(target.first.name, ""))
     if carrier and carrier.can(Can.VEHICLE) and not carrier.can(Can.OPEN) and not area:
-        table.fault(book.RIDERS, f"{target.called} is inside {carrier.name}, which is enclosed.")
+        ctx.fault(citations.RIDERS, f"{target.called} is inside {carrier.name}, which is enclosed.")
 
 
 def may_shoot(band: Band) -> bool:
@@ -204,48 +224,50 @@ def _may_stand(band: Band) -> bool:
     return bool(charges.chargers(band)) and any(able)
 
 
-@action(SHOOTS, _VERB, book.SHOOTING, words.SHOOTING, offered=may_shoot)
-@action(STANDS, _VERB, book.CHARGED, words.MOVEMENT, offered=_may_stand, reaction=True)
+@action(SHOOTS, _VERB, citations.SHOOTING, vocabulary.SHOOTING, offered=may_shoot)
+@action(STANDS, _VERB, citations.CHARGED, vocabulary.MOVEMENT, offered=_may_stand, reaction=True)
 def _shoots(band: Band, declared: Declared) -> None:
-    table, target = band.table, Band(band.table, declared.target)
+    ctx, target = band.ctx, Band(band.ctx, declared.target)
     if declared.verb == STANDS:
         charges.check_reaction(band, target, declared)
-        if done(table, charges.RUNS, band.name):
-            table.fault(book.CHARGED, f"{band.called} cannot both run away and stand and fire.")
-    elif band.surely_engaged and not declared.fact(words.UNENGAGED):
-        table.fault(book.INTO_COMBAT, f"{band.called} is in hand-to-hand combat, and cannot shoot.")
+        if done(ctx, charges.RUNS, band.name):
+            ctx.fault(citations.CHARGED, f"{band.called} cannot both run away and stand and fire.")
+    elif band.surely_engaged and not declared.fact(vocabulary.UNENGAGED):
+        ctx.fault(citations.INTO_COMBAT, f"{band.called} is in hand-to-hand combat, and cannot shoot.")
     firers = _firers(band, declared)
     area = bool(firers[0][1].figure("area"))
     check_target(band, target, declared, area=area)
     shots = _shots(
         band, target, declared, firers[:1] if area else [p for p in firers if not p[1].figure("area")]
     )
-    band.lose(words.HIDING, book.HIDING)
+    band.lose(vocabulary.HIDING, citations.HIDING)
 
     def fire(shot: Shot) -> None:
-        table.wielding = shot.arm.use
+        ctx.wielding = shot.arm.use
         band.spend(shot.firer, trigger(shot.firer, shot.arm))
         if shot.firer.machine:
-            note(table, SHOT, shot.firer.name)
+            note(ctx, SHOT, shot.firer.name)
 
     (volleys.burst if area else volleys.volley)(target, declared, shots, fire)
     morale.test_if_logged(target)
 
 
 def _shots(band: Band, target: Band, declared: Declared, firers: list[tuple[Fighter, Arm]]) -> list[Shot]:
-    table, stated = band.table, declared.number(words.MODELS)
+    ctx, stated = band.ctx, declared.number(vocabulary.MODELS)
     if stated is not None and not band.first.machine:
         if stated > len(firers):
-            table.fault(book.SHOOTING, f"Only {len(firers)} of {band.called} could fire, not {stated:g}.")
+            ctx.fault(citations.SHOOTING, f"Only {len(firers)} of {band.called} could fire, not {stated:g}.")
         firers = firers[: max(int(stated), 1)]
     against = tuple(_target_modifiers(target, declared))
     ranges: dict[str, bool] = {}
     shots = []
     for fighter, arm in firers:
         if arm.name not in ranges:
-            ranges[arm.name] = _is_long(table, arm, declared)
-        long, skill = ranges[arm.name], stat(table, fighter, "BS")
-        terms = (*_firer_modifiers(table, fighter, arm, declared, long=long), *against)
-        need = Need(charts.to_shoot(skill), f"BS {skill}", tuple((n, int(by)) for n, by in terms if by))
+            ranges[arm.name] = _is_long(ctx, arm, declared)
+        long, skill = ranges[arm.name], stat(ctx, fighter, "BS")
+        terms = (*_firer_modifiers(ctx, fighter, arm, declared, long=long), *against)
+        need = TargetNumber(
+            charts.to_shoot(skill), f"BS {skill}", tuple((n, int(by)) for n, by in terms if by)
+        )
         shots.append(Shot(fighter, arm, need, long))
     return shots

@@ -2,133 +2,141 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.needs import Need
-from battlelog_projections.replay import slots
-from battlelog_projections.rules.rogue_trader import book, harm, psychology, words
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.rogue_trader import citations, harm, psychology, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
 from battlelog_projections.rules.rogue_trader.machines import WILD_TURNS, mark, skid
-from battlelog_projections.rules.rogue_trader.memory import (
-    BLIND,
-    Battle,
-    count,
-    done,
-    has,
-    keep,
-    note,
-)
+from battlelog_projections.rules.rogue_trader.state import BLIND, Context, count, done, has, keep, note
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.vocabulary import Purpose, Verb, numbered
 
 CHECKS, SMOULDERS = "checks damage", "smoulders"
-SPECIAL, FIRE, COAST = (words.roll(name) for name in ("special", "fire", "coast"))
-CHART = words.roll("chart", Purpose(numbered(10), role="injury"))
-LAG = words.roll("initiative", Purpose(numbered(4)))
+SPECIAL, FIRE, COAST = (vocabulary.roll(name) for name in ("special", "fire", "coast"))
+CHART = vocabulary.roll("chart", Purpose(numbered(10), role="injury"))
+LAG = vocabulary.roll("initiative", Purpose(numbered(4)))
 
 
-def _add(table: Battle, fighter: Fighter, counter: str, by: int = 1) -> None:
-    table.set(slots.counter(fighter.name, counter), count(table, fighter.name, counter) + by, book.SPECIAL)
+def _add(ctx: Context, fighter: Fighter, counter: str, by: int = 1) -> None:
+    ctx.set(
+        state_paths.counter(fighter.name, counter),
+        count(ctx, fighter.name, counter) + by,
+        citations.SPECIAL,
+    )
 
 
-def dues(table: Battle, fighter: Fighter) -> Iterator[tuple[str, str, str]]:
+def dues(ctx: Context, fighter: Fighter) -> Iterator[tuple[str, str, str]]:
     name = fighter.name
-    if done(table, harm.DAMAGED, name) and not done(table, CHECKS, name):
+    if done(ctx, harm.DAMAGED, name) and not done(ctx, CHECKS, name):
         yield CHECKS, name, f"{name} was damaged and did not roll for special damage."
-    alight = words.BURNING in table.state.models[name].conditions and not done(table, CHECKS, name)
-    if alight and table.memory.side == fighter.side and not done(table, SMOULDERS, name):
+    alight = vocabulary.BURNING in ctx.state.models[name].conditions and not done(ctx, CHECKS, name)
+    if alight and ctx.rules_state.side == fighter.side and not done(ctx, SMOULDERS, name):
         yield SMOULDERS, name, f"{name} is burning and did not roll to explode."
 
 
 def _owes(band: Band, verb: str) -> bool:
-    return any(due[0] == verb for f in band.alive if f.machine for due in dues(band.table, f))
+    return any(due[0] == verb for f in band.alive if f.machine for due in dues(band.ctx, f))
 
 
 def _owing(band: Band, verb: str) -> Fighter:
-    return next((f for f in band.acting if any(due[0] == verb for due in dues(band.table, f))), band.first)
+    return next((f for f in band.acting if any(due[0] == verb for due in dues(band.ctx, f))), band.first)
 
 
-_AFTERMATH = Verb(facts=(words.CATCHING,), role="aftermath")
+_AFTERMATH = Verb(facts=(vocabulary.CATCHING,), role="aftermath")
 
 
 @action(
-    CHECKS, _AFTERMATH, book.SPECIAL, offered=lambda band: _owes(band, CHECKS), reaction=True, forced=True
+    CHECKS,
+    _AFTERMATH,
+    citations.SPECIAL,
+    offered=lambda band: _owes(band, CHECKS),
+    reaction=True,
+    forced=True,
 )
 def _checks(band: Band, declared: Declared) -> None:
     """One roll for all the damage of the turn."""
-    table, fighter = band.table, _owing(band, CHECKS)
-    name, taken = fighter.name, int(done(table, harm.DAMAGED, fighter.name))
-    if done(table, CHECKS, name):
-        table.fault(book.SPECIAL, f"{name} rolls for special damage only once in a turn.")
-    elif not taken and table.memory.ordered and not done(table, BLIND):
-        table.fault(book.SPECIAL, f"{name} has taken no damage this turn.")
+    ctx, fighter = band.ctx, _owing(band, CHECKS)
+    name, taken = fighter.name, int(done(ctx, harm.DAMAGED, fighter.name))
+    if done(ctx, CHECKS, name):
+        ctx.fault(citations.SPECIAL, f"{name} rolls for special damage only once in a turn.")
+    elif not taken and ctx.rules_state.ordered and not done(ctx, BLIND):
+        ctx.fault(citations.SPECIAL, f"{name} has taken no damage this turn.")
     elif not taken:
-        taken = table.unknown(book.SPECIAL, "the turn's damage was not logged", range(1, 13))
-    note(table, CHECKS, name)
+        taken = ctx.unknown(citations.SPECIAL, "the turn's damage was not logged", range(1, 13))
+    note(ctx, CHECKS, name)
     bonus = max(taken - 1, 0)
-    need = Need(6, "special damage", (("further damage", bonus),), words=("damage", "no damage"), coarse=True)
-    certain = bonus >= 5 and not table.dice_left(SPECIAL)
-    if certain or table.test(SPECIAL, book.SPECIAL, need, name, band.called).passed:
-        _suffer(band, fighter, table.number(CHART, book.SPECIAL, name, band.called) + bonus, declared)
+    need = TargetNumber(
+        6, "special damage", (("further damage", bonus),), words=("damage", "no damage"), coarse=True
+    )
+    certain = bonus >= 5 and not ctx.dice_left(SPECIAL)
+    if certain or ctx.test(SPECIAL, citations.SPECIAL, need, name, band.called).passed:
+        _suffer(band, fighter, ctx.number(CHART, citations.SPECIAL, name, band.called) + bonus, declared)
 
 
 def _suffer(band: Band, fighter: Fighter, result: int, declared: Declared) -> None:
-    table, vehicle = band.table, fighter.can(Can.VEHICLE)
+    ctx, vehicle = band.ctx, fighter.can(Can.VEHICLE)
     if result <= 2 and (not vehicle or fighter.effects.has("Turret")):
-        _add(table, fighter, words.PART_LOST)
+        _add(ctx, fighter, vocabulary.PART_LOST)
     elif result <= 4 and vehicle:
-        skid(table, fighter)
+        skid(ctx, fighter)
     elif result <= 4:
-        mark(table, fighter, words.CLUMSY)
+        mark(ctx, fighter, vocabulary.CLUMSY)
     elif result <= 6:
-        _add(table, fighter, words.POWER_LOSS)
+        _add(ctx, fighter, vocabulary.POWER_LOSS)
         if not vehicle:
-            _add(table, fighter, words.SLOWED, table.number(LAG, book.SPECIAL, fighter.name, band.called))
+            _add(
+                ctx,
+                fighter,
+                vocabulary.SLOWED,
+                ctx.number(LAG, citations.SPECIAL, fighter.name, band.called),
+            )
     elif result == 7:
-        mark(table, fighter, words.JAMMED)
+        mark(ctx, fighter, vocabulary.JAMMED)
     elif result == 8:
-        _add(table, fighter, words.PART_LOST)
+        _add(ctx, fighter, vocabulary.PART_LOST)
         if not vehicle:
-            band.gain(words.CONFUSED, book.SPECIAL)
-            note(table, psychology.TESTS_CONFUSION, band.name)
+            band.gain(vocabulary.CONFUSED, citations.SPECIAL)
+            note(ctx, psychology.TESTS_CONFUSION, band.name)
     elif result == 10:
-        keep(table, WILD_TURNS, fighter.name, value=None)
-        mark(table, fighter, words.WILD)
+        keep(ctx, WILD_TURNS, fighter.name, value=None)
+        mark(ctx, fighter, vocabulary.WILD)
     elif result <= 11:
         _halt(band, fighter, burning=result == 11)
     else:
-        _explode(table, fighter, declared)
+        _explode(ctx, fighter, declared)
 
 
 def _halt(band: Band, fighter: Fighter, *, burning: bool) -> None:
-    table = band.table
-    mark(table, fighter, words.HALTED)
+    ctx = band.ctx
+    mark(ctx, fighter, vocabulary.HALTED)
     if burning:
-        mark(table, fighter, words.BURNING)
-    if fighter.can(Can.VEHICLE) and table.dice_left(COAST):
-        table.number(COAST, book.SPECIAL, fighter.name, band.called)
+        mark(ctx, fighter, vocabulary.BURNING)
+    if fighter.can(Can.VEHICLE) and ctx.dice_left(COAST):
+        ctx.number(COAST, citations.SPECIAL, fighter.name, band.called)
 
 
-def _explode(table: Battle, fighter: Fighter, declared: Declared) -> None:
-    harm.remove(table, fighter, book.SPECIAL)
-    table.wielding = WeaponUse("explosion")
-    for name in fact.names if fighter.can(Can.ROBOT) and (fact := declared.fact(words.CATCHING)) else ():
-        harm.Victims(Band(table, name)).strike(harm.Hit(fighter.name, 3, close=True))
+def _explode(ctx: Context, fighter: Fighter, declared: Declared) -> None:
+    harm.remove(ctx, fighter, citations.SPECIAL)
+    ctx.wielding = WeaponUse("explosion")
+    for name in fact.names if fighter.can(Can.ROBOT) and (fact := declared.fact(vocabulary.CATCHING)) else ():
+        harm.Victims(Band(ctx, name)).strike(harm.Hit(fighter.name, 3, close=True))
 
 
 @action(
     SMOULDERS,
     _AFTERMATH,
-    book.SPECIAL,
+    citations.SPECIAL,
     offered=lambda band: _owes(band, SMOULDERS),
     reaction=True,
     forced=True,
 )
 def _smoulders(band: Band, declared: Declared) -> None:
-    table, fighter = band.table, _owing(band, SMOULDERS)
-    if not has(table, fighter.name, words.BURNING):
-        table.fault(book.SPECIAL, f"{fighter.name} is not burning.")
-    note(table, SMOULDERS, fighter.name)
-    need = Need(6, "to explode", words=("an explosion", "no explosion"), coarse=True)
-    if table.test(FIRE, book.SPECIAL, need, fighter.name, band.called).passed:
-        _explode(table, fighter, declared)
+    ctx, fighter = band.ctx, _owing(band, SMOULDERS)
+    if not has(ctx, fighter.name, vocabulary.BURNING):
+        ctx.fault(citations.SPECIAL, f"{fighter.name} is not burning.")
+    note(ctx, SMOULDERS, fighter.name)
+    need = TargetNumber(6, "to explode", words=("an explosion", "no explosion"), coarse=True)
+    if ctx.test(FIRE, citations.SPECIAL, need, fighter.name, band.called).passed:
+        _explode(ctx, fighter, declared)

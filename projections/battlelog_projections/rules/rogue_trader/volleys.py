@@ -5,22 +5,26 @@ from functools import partial
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.needs import Need
-from battlelog_projections.rules.rogue_trader import book, charts, harm, words
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.rules.rogue_trader import charts, citations, harm, vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
 from battlelog_projections.rules.rogue_trader.harm import Victims
-from battlelog_projections.rules.rogue_trader.memory import Battle, note
+from battlelog_projections.rules.rogue_trader.state import Context, note
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Purpose, numbered
 
-INTO_COMBAT, FOLLOWING = words.fact("into combat"), words.fact("following")
+INTO_COMBAT, FOLLOWING = vocabulary.fact("into combat"), vocabulary.fact("following")
 EARNED = "earned another shot"
-COVERING, STRAYS = words.fact("covering", "number"), words.fact("strays", "number")
-ENCLOSED, OPENING = words.fact("enclosed"), words.fact("through opening")
-AREA_FACTS = (COVERING, words.CATCHING, ENCLOSED, OPENING)
-VICTIM, DEVIATION, DISTANCE = words.roll("victim"), words.roll("deviation"), words.roll("distance")
-DIRECTION = words.roll("direction", Purpose(numbered(12)))
+COVERING, STRAYS = vocabulary.fact("covering", "number"), vocabulary.fact("strays", "number")
+ENCLOSED, OPENING = vocabulary.fact("enclosed"), vocabulary.fact("through opening")
+AREA_FACTS = (COVERING, vocabulary.CATCHING, ENCLOSED, OPENING)
+VICTIM, DEVIATION, DISTANCE = (
+    vocabulary.roll("victim"),
+    vocabulary.roll("deviation"),
+    vocabulary.roll("distance"),
+)
+DIRECTION = vocabulary.roll("direction", Purpose(numbered(12)))
 LONGEST_BURST = 12
 """Where no log says when to stop, as in odds and bots' games, a firer stops following after so many shots."""
 
@@ -28,103 +32,103 @@ LONGEST_BURST = 12
 class Shot(Struct, frozen=True):
     firer: Fighter
     arm: Arm
-    need: Need
+    need: TargetNumber
     long: bool
 
 
-def _hits(table: Battle, shot: Shot, about: str) -> bool:
-    most = charts.LONGEST_SHOT if table.setting(words.OVER_SIX) == "allowed" else 6
-    return harm.scores_hit(table, book.TO_HIT, shot.need, shot.firer.name, about, most)
+def _hits(ctx: Context, shot: Shot, about: str) -> bool:
+    most = charts.LONGEST_SHOT if ctx.setting(vocabulary.OVER_SIX) == "allowed" else 6
+    return harm.scores_hit(ctx, citations.TO_HIT, shot.need, shot.firer.name, about, most)
 
 
 def _strays_onto(victims: Victims, shot: Shot, declared: Declared) -> Fighter | None:
     """Who is hit in place of the target: one of the firer's friends, a crewman, or the vehicle."""
-    table, target = victims.table, victims.band
-    carrier = table.memory.fighters.get(table.memory.aboard.get(target.first.name, "")) or target.first
-    crew = harm.occupants(table, carrier.name) if shot.long and carrier.can(Can.OPEN) else []
+    ctx, target = victims.ctx, victims.band
+    carrier = ctx.rules_state.fighters.get(ctx.rules_state.aboard.get(target.first.name, "")) or target.first
+    crew = harm.occupants(ctx, carrier.name) if shot.long and carrier.can(Can.OPEN) else []
     friends = [fighter for foe in target.foes for fighter in foe.alive[::-1]]
     if declared.fact(INTO_COMBAT) and friends:
-        rule, low, high = book.INTO_COMBAT, [], friends
+        rule, low, high = citations.INTO_COMBAT, [], friends
     elif crew:
-        rule, low, high = book.RIDERS, crew, [carrier]
+        rule, low, high = citations.RIDERS, crew, [carrier]
     else:
         return None
-    among = low if table.number(VICTIM, rule, shot.firer.name, victims.called) <= 3 else high
-    named = table.named_in_log()
+    among = low if ctx.number(VICTIM, rule, shot.firer.name, victims.called) <= 3 else high
+    named = ctx.named_in_log()
     return next((fighter for fighter in among if fighter.name in named), among[0] if among else None)
 
 
 def volley(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callable[[Shot], None]) -> None:
     """Unless the line counts its models, as many fire as it has dice for."""
-    table, victims = target.table, Victims(target)
+    ctx, victims = target.ctx, Victims(target)
     missed = True
     for index, shot in enumerate(shots):
-        if index and table.dice_left(words.HIT) == 0 and not declared.fact(words.MODELS):
+        if index and ctx.dice_left(vocabulary.HIT) == 0 and not declared.fact(vocabulary.MODELS):
             break
         fire(shot)
         fired = 0
         while True:
             fired += 1
             wounded = False
-            if _hits(table, shot, victims.called):
-                missed, hit = False, harm.hit_by(table, shot.firer, shot.arm, close=False)
+            if _hits(ctx, shot, victims.called):
+                missed, hit = False, harm.hit_by(ctx, shot.firer, shot.arm, close=False)
                 wounded, _ = victims.strike(hit, _strays_onto(victims, shot, declared))
-            left = table.dice_left(words.HIT)
+            left = ctx.dice_left(vocabulary.HIT)
             if not (
                 wounded and shot.arm.can(Can.FOLLOW) and (fired < LONGEST_BURST if left is None else left)
             ):
                 if wounded and shot.arm.can(Can.FOLLOW) and left == 0:
-                    note(table, EARNED, shot.firer.unit, shot.arm.name)
+                    note(ctx, EARNED, shot.firer.unit, shot.arm.name)
                 break
-            table.checkpoint(partial(tuple, (index, fired)))
-        table.checkpoint(partial(tuple, (index,)))
-    table.missed = missed
+            ctx.checkpoint(partial(tuple, (index, fired)))
+        ctx.checkpoint(partial(tuple, (index,)))
+    ctx.missed = missed
 
 
-def _deviates(table: Battle, shot: Shot, declared: Declared) -> bool:
+def _deviates(ctx: Context, shot: Shot, declared: Declared) -> bool:
     by, score = shot.firer.name, shot.arm.figure("deviates")
     if score:
-        need = Need(int(score), "to deviate", words=("a deviation", "on target"), coarse=True)
-        strayed = table.test(DEVIATION, book.DEVIATION, need, by).passed
+        need = TargetNumber(int(score), "to deviate", words=("a deviation", "on target"), coarse=True)
+        strayed = ctx.test(DEVIATION, citations.DEVIATION, need, by).passed
     else:
-        rolled = table.number(DEVIATION, book.DEVIATION, by)
+        rolled = ctx.number(DEVIATION, citations.DEVIATION, by)
         options = [True] if rolled == 6 else [False] if rolled == 1 else [False, True]
-        strayed = table.unknown(book.DEVIATION, "the weapon does not say on what it deviates", options)
+        strayed = ctx.unknown(citations.DEVIATION, "the weapon does not say on what it deviates", options)
     if strayed:
-        table.number(DIRECTION, book.DEVIATION, by)
-        inches: float = table.number(DISTANCE, book.DEVIATION, by)
-        table.checkpoint(lambda: DEVIATION)
+        ctx.number(DIRECTION, citations.DEVIATION, by)
+        inches: float = ctx.number(DISTANCE, citations.DEVIATION, by)
+        ctx.checkpoint(lambda: DEVIATION)
         if declared.distance is not None and (stated := declared.number(STRAYS)) is not None:
             inches = min(inches, declared.distance / 2)
             if stated not in (inches, charts.up_to_half(inches)):
-                table.fault(book.DEVIATION, f'The shot deviates {inches:g}", not {stated:g}".')
+                ctx.fault(citations.DEVIATION, f'The shot deviates {inches:g}", not {stated:g}".')
     return strayed
 
 
 def burst(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callable[[Shot], None]) -> None:
     """One marker. Each model under it is rolled for, and in a closed room all are hit."""
-    table, shot, victims = target.table, shots[0], Victims(target)
+    ctx, shot, victims = target.ctx, shots[0], Victims(target)
     fire(shot)
     indoors = declared.fact(ENCLOSED) or declared.fact(OPENING)
-    strayed = not declared.fact(ENCLOSED) and _deviates(table, shot, declared)
-    through = not declared.fact(OPENING) or (not strayed and _hits(table, shot, victims.called))
+    strayed = not declared.fact(ENCLOSED) and _deviates(ctx, shot, declared)
+    through = not declared.fact(OPENING) or (not strayed and _hits(ctx, shot, victims.called))
     present = list(dict.fromkeys([*victims.order, *target.alive[::-1]]))
     stated = declared.number(COVERING)
-    if stated is not None and (not strayed or table.dice_left(words.HIT) is not None):
+    if stated is not None and (not strayed or ctx.dice_left(vocabulary.HIT) is not None):
         counts = [max(int(stated), 0), *([0] if strayed else [])]
     else:
         counts = [len(present)] if indoors else list(range(0 if strayed else 1, len(present) + 1))
-    covered = present[: table.choose("models covered", counts)] if through else []
-    others = fact.names if through and (fact := declared.fact(words.CATCHING)) else ()
-    covered += [fighter for name in others for fighter in Band(table, name).acting if fighter not in covered]
-    table.missed = True
+    covered = present[: ctx.choose("models covered", counts)] if through else []
+    others = fact.names if through and (fact := declared.fact(vocabulary.CATCHING)) else ()
+    covered += [fighter for name in others for fighter in Band(ctx, name).acting if fighter not in covered]
+    ctx.missed = True
     for index in range(len(covered)):
-        if indoors or _hits(table, shot, victims.called):
-            table.missed = False
+        if indoors or _hits(ctx, shot, victims.called):
+            ctx.missed = False
             victims.strike(
-                harm.hit_by(table, shot.firer, shot.arm, close=False), _next(victims, covered, index)
+                harm.hit_by(ctx, shot.firer, shot.arm, close=False), _next(victims, covered, index)
             )
-        table.checkpoint(partial(tuple, (index, len(covered), *(fighter.name for fighter in covered))))
+        ctx.checkpoint(partial(tuple, (index, len(covered), *(fighter.name for fighter in covered))))
 
 
 def _next(victims: Victims, covered: list[Fighter], index: int) -> Fighter:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.rules.sixth_edition import book, words
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.sixth_edition import citations, vocabulary
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad, noted
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -17,13 +17,13 @@ PSYCHIC, SUPPORT, DISEMBARKED, DISENGAGED = "Psychic", "Support", "Disembarked",
 SET_UP = "set-up"
 """The time before the first game cycle, as if it were a phase."""
 
-Procedure = Callable[[Battle, Declared], None]
+Procedure = Callable[[Context, Declared], None]
 BARRED_BY_LOCK = frozenset({MOVE, SHOOTING, DISENGAGED})
 _BARRED_BY_CONDITION = {
-    words.SHAKEN: {SUPPORT},
-    words.BROKEN: {ASSAULT},
-    words.STUNNED: {COMBAT, SHOOTING, PSYCHIC, SUPPORT},
-    words.EMBARKED: {SUPPORT, COMBAT, DISEMBARKED},
+    vocabulary.SHAKEN: {SUPPORT},
+    vocabulary.BROKEN: {ASSAULT},
+    vocabulary.STUNNED: {COMBAT, SHOOTING, PSYCHIC, SUPPORT},
+    vocabulary.EMBARKED: {SUPPORT, COMBAT, DISEMBARKED},
 }
 _BARRED_BY_MOVE = {
     "runs": {SHOOTING},
@@ -66,8 +66,8 @@ def action(
 ) -> Callable[[Procedure], Procedure]:
     def register(run: Procedure) -> Procedure:
         ACTIONS[verb] = Action(run, rule, phases, frozenset(types), own_turn, once, needs, open_to)
-        words.VOCABULARY.verbs[verb] = form
-        words.VOCABULARY.synonyms.update(dict.fromkeys(also, verb))
+        vocabulary.VOCABULARY.verbs[verb] = form
+        vocabulary.VOCABULARY.synonyms.update(dict.fromkeys(also, verb))
         return run
 
     return register
@@ -75,39 +75,39 @@ def action(
 
 def bars(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
     """Why a unit cannot take an action of these types."""
-    table = squad.table
+    ctx = squad.ctx
     for condition, barred in _BARRED_BY_CONDITION.items():
-        halted = condition == words.STUNNED and table.setting(words.STUNNED_MOVES) == "cannot move"
+        halted = condition == vocabulary.STUNNED and ctx.setting(vocabulary.STUNNED_MOVES) == "cannot move"
         found = types & (barred | {MOVE} if halted else barred)
         # A Move action takes a unit out of its transport first.
-        leaving = condition == words.EMBARKED and MOVE in types and DISEMBARKED not in types
+        leaving = condition == vocabulary.EMBARKED and MOVE in types and DISEMBARKED not in types
         if found and not leaving and squad.has(condition):
-            yield book.CONDITIONS, f"is {condition}, which bars {min(found)} actions"
+            yield citations.CONDITIONS, f"is {condition}, which bars {min(found)} actions"
     if (found := types & {MOVE, SUPPORT}) and squad.is_immobile:
-        yield book.CONDITIONS, f"is immobile, which bars {min(found)} actions"
+        yield citations.CONDITIONS, f"is immobile, which bars {min(found)} actions"
     if types & {COMBAT, ASSAULT} and squad.any_can(Can.INTRACTABLE):
-        yield book.ATTACKS, "is intractable, and can neither assault nor attack"
+        yield citations.ATTACKS, "is intractable, and can neither assault nor attack"
     if types & BARRED_BY_LOCK and squad.foes:
-        yield book.LOCKED, f"is locked in combat with {squad.foes[0].name}"
-    if SHOOTING in types and noted(table, "launches smoke", squad.name):
-        yield book.SHOOTING, "has launched smoke, which bars Shooting actions"
-    if MOVE not in types and table.memory.turn.side == squad.side:
+        yield citations.LOCKED, f"is locked in combat with {squad.foes[0].name}"
+    if SHOOTING in types and noted(ctx, "launches smoke", squad.name):
+        yield citations.SHOOTING, "has launched smoke, which bars Shooting actions"
+    if MOVE not in types and ctx.rules_state.turn.side == squad.side:
         yield from _bars_of_move(squad, types)
 
 
 def _bars_of_move(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
-    move = squad.table.memory.moves.get(squad.host, "")
+    move = squad.ctx.rules_state.moves.get(squad.host, "")
     found = types.intersection(_BARRED_BY_MOVE.get(move, ()))
     if found and not (move in ("runs", "charges") and squad.all_can(Can.FAST)):
-        yield book.MOVE, f'took the Move action "{move}" this turn, which bars {min(found)} actions'
+        yield citations.MOVE, f'took the Move action "{move}" this turn, which bars {min(found)} actions'
 
 
-def check_distance(table: Battle, rule: Rule, inches: float | None, most: float, what: str) -> None:
+def check_distance(ctx: Context, rule: Rule, inches: float | None, most: float, what: str) -> None:
     """`what` goes before the two distances in a finding."""
     if inches is None:
-        table.unchecked(rule, "the distance was not logged")
+        ctx.unchecked(rule, "the distance was not logged")
     elif inches > most:
-        table.fault(rule, f'{what} {most:g}" at most, and the log has {inches:g}".')
+        ctx.fault(rule, f'{what} {most:g}" at most, and the log has {inches:g}".')
 
 
 def count_of(declared: Declared, fact: str) -> int | None:
@@ -119,6 +119,6 @@ def names_in(declared: Declared, fact: str) -> list[str]:
     return [name for given in declared.facts if given.name == fact for name in given.names]
 
 
-def admit(table: Battle, rule: Rule) -> None:
+def admit(ctx: Context, rule: Rule) -> None:
     """A rule that is only recorded has a hand in this step."""
-    table.unsupported(rule.name)
+    ctx.unsupported(rule.name)

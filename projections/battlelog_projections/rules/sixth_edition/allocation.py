@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
 
-from battlelog_projections.rules.sixth_edition import words
+from battlelog_projections.rules.sixth_edition import vocabulary
 from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit, checkpoint, is_saved
-from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 
 Group = list[Trooper]
@@ -51,7 +51,7 @@ def _deals(wounds: list[Hit], counts: Sequence[int]) -> Iterator[list[list[Hit]]
             yield from ([split[0], *others] for others in _deals(split[1], counts[1:]))
 
 
-def _dealt(table: Battle, wounds: list[Hit], groups: list[Group]) -> list[list[Hit]]:
+def _dealt(ctx: Context, wounds: list[Hit], groups: list[Group]) -> list[list[Hit]]:
     if len(groups) == 1:
         return [wounds]
     every = (
@@ -59,9 +59,9 @@ def _dealt(table: Battle, wounds: list[Hit], groups: list[Group]) -> list[list[H
     )
     deals = list(islice(every, _MOST_DEALS + 1))
     if len(deals) > _MOST_DEALS:
-        table.unsupported("Wounds that could be dealt to armour groups in too many ways")
+        ctx.unsupported("Wounds that could be dealt to armour groups in too many ways")
     told = {_told(deal, groups): deal for deal in deals}
-    return told[table.choose("how the wounds are dealt", list(told))]
+    return told[ctx.choose("how the wounds are dealt", list(told))]
 
 
 def _told(deal: list[list[Hit]], groups: list[Group]) -> str:
@@ -76,20 +76,26 @@ def _told(deal: list[list[Hit]], groups: list[Group]) -> str:
 
 def unsaved(target: Squad, wounds: list[Hit], models: Sequence[Trooper]) -> list[tuple[Group, list[Hit]]]:
     """What each armour group fails to save. A save is logged under the unit, or any model of its group."""
-    table = target.table
+    ctx = target.ctx
     if not wounds or not models:
         return []
     groups = armour_groups(models, melee=wounds[0].source == STRUCK)
-    named = [name for p in (words.SAVE, words.RIGID) if table.dice_left(p) for name in table.rolled_for(p)]
+    named = [
+        name for p in (vocabulary.SAVE, vocabulary.RIGID) if ctx.dice_left(p) for name in ctx.rolled_for(p)
+    ]
     failed: list[tuple[Group, list[Hit]]] = []
-    for group, dealt in zip(groups, _dealt(table, wounds, groups), strict=True):
+    for group, dealt in zip(groups, _dealt(ctx, wounds, groups), strict=True):
         usual = target.name if group is groups[0] and len(models) == len(target.alive) else group[0].name
         own = [trooper.name for trooper in group if trooper.name in named]
         failed.append((group, []))
         for hit in dealt:
-            left = (name for name in own if any(table.dice_left(p, name) for p in (words.SAVE, words.RIGID)))
-            if not is_saved(table, hit, group[0], next(left, usual)):
+            left = (
+                name
+                for name in own
+                if any(ctx.dice_left(p, name) for p in (vocabulary.SAVE, vocabulary.RIGID))
+            )
+            if not is_saved(ctx, hit, group[0], next(left, usual)):
                 failed[-1][1].append(hit)
-                table.tally("unsaved", target.name)
-            checkpoint(table, wounds, *(hits for _, hits in failed), since="save")
+                ctx.tally("unsaved", target.name)
+            checkpoint(ctx, wounds, *(hits for _, hits in failed), since="save")
     return failed

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from math import inf
 
-from battlelog_projections.kernel.effects import Effects
+from battlelog_projections.kernel.abilities import Abilities
 from battlelog_projections.rules.sixth_edition.effects import Can, effects_of
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Stat, WeaponProfile
@@ -42,7 +42,7 @@ class Arm:
     times: int
     plus: int
     ap: int | None
-    effects: Effects
+    effects: Abilities
     unknown: tuple[str, ...]
 
     def can(self, capability: Can) -> int:
@@ -105,14 +105,14 @@ def _type_and_rules(written: tuple[str, ...]) -> tuple[Kind | None, int, list[st
     return kind, shots, traits + ["Coarse"] * any(trait.lower().startswith("pistol") for trait in written)
 
 
-def _ranges(written: str, effects: Effects) -> tuple[float, float] | None:
+def _ranges(written: str, effects: Abilities) -> tuple[float, float] | None:
     found = _RANGE.fullmatch(written)
     if effects.can(Can.TEMPLATE):
         return 0, TEMPLATE_REACH + (int(found[2]) if found else 0)
     return (int(found[1] or 0), int(found[2])) if found else None
 
 
-def _scale(strength: Stat, effects: Effects) -> tuple[int, int] | None:
+def _scale(strength: Stat, effects: Abilities) -> tuple[int, int] | None:
     if isinstance(strength, int):
         return 0, strength
     if strength and (found := _STRENGTH.fullmatch(str(strength).lower().replace(" ", ""))):

@@ -3,60 +3,60 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.replay import slots
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.sixth_edition import book, words
+from battlelog_projections.rules.sixth_edition import citations, vocabulary
 from battlelog_projections.rules.sixth_edition.allocation import Group
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import Hit, wounds_cost
-from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad, add, keep
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas import events as ev
 
 
-def remove(table: Battle, trooper: Trooper, rule: Rule, status: str = words.REMOVED) -> None:
+def remove(ctx: Context, trooper: Trooper, rule: Rule, status: str = vocabulary.REMOVED) -> None:
     # People write "destroyed" for a vehicle without saying how.
-    loosely = trooper.is_vehicle and table.stated(slots.status(trooper.name)) == words.REMOVED
-    table.set(slots.status(trooper.name), words.REMOVED if loosely else status, rule)
-    if status == words.WITHDRAWN:
+    loosely = trooper.is_vehicle and ctx.stated(state_paths.status(trooper.name)) == vocabulary.REMOVED
+    ctx.set(state_paths.status(trooper.name), vocabulary.REMOVED if loosely else status, rule)
+    if status == vocabulary.WITHDRAWN:
         return
-    table.set(slots.wounds(trooper.name), 0, rule)
-    if trooper.unit in table.state.units:
-        add(table, slots.counter(trooper.unit, words.KILLED, "unit"), 1, rule)
-        if not Squad(table, trooper.unit, apart=True).alive:
-            table.set(slots.condition(trooper.unit, words.DESTROYED, "unit"), True, rule)
+    ctx.set(state_paths.wounds(trooper.name), 0, rule)
+    if trooper.unit in ctx.state.units:
+        add(ctx, state_paths.counter(trooper.unit, vocabulary.KILLED, "unit"), 1, rule)
+        if not Squad(ctx, trooper.unit, apart=True).alive:
+            ctx.set(state_paths.condition(trooper.unit, vocabulary.DESTROYED, "unit"), True, rule)
 
 
-def remove_all(squad: Squad, rule: Rule, status: str = words.REMOVED) -> None:
+def remove_all(squad: Squad, rule: Rule, status: str = vocabulary.REMOVED) -> None:
     for trooper in squad.alive:
-        remove(squad.table, trooper, rule, status)
+        remove(squad.ctx, trooper, rule, status)
 
 
-def _still_owed(table: Battle, trooper: Trooper) -> int:
+def _still_owed(ctx: Context, trooper: Trooper) -> int:
     """How many more Wounds the log has this model lose."""
-    left = table.state.models[trooper.name].wounds
-    if table.stated(slots.status(trooper.name)) in words.LOST:
+    left = ctx.state.models[trooper.name].wounds
+    if ctx.stated(state_paths.status(trooper.name)) in vocabulary.LOST:
         return max(left, 1)
-    stated = table.stated(slots.wounds(trooper.name))
+    stated = ctx.stated(state_paths.wounds(trooper.name))
     return left - stated if isinstance(stated, int) else 0
 
 
-def _victim(table: Battle, group: Group, hit: Hit) -> Trooper | None:
+def _victim(ctx: Context, group: Group, hit: Hit) -> Trooper | None:
     """The owner chooses. Where the log does not say, take the wounded first and then the plainest."""
-    pieces = table.state.models
-    alive = [trooper for trooper in group if pieces[trooper.name].status == words.ACTIVE]
+    pieces = ctx.state.models
+    alive = [trooper for trooper in group if pieces[trooper.name].status == vocabulary.ACTIVE]
     if not alive:
         return None
-    owed = {trooper.name: _still_owed(table, trooper) for trooper in alive}
+    owed = {trooper.name: _still_owed(ctx, trooper) for trooper in alive}
     if named := sorted((name for name in owed if owed[name] > 0), key=lambda name: -owed[name]):
-        if table.memory.presumed.intersection(trooper.name for trooper in alive):
-            table.unsupported("Earlier wounds whose bearers the log did not name")
+        if ctx.rules_state.presumed.intersection(trooper.name for trooper in alive):
+            ctx.unsupported("Earlier wounds whose bearers the log did not name")
         # A wound that costs several may have been spent on a model with fewer left.
         kinds = {(owed[name], pieces[name].wounds): name for name in reversed(named)}
-        options = list(reversed(kinds.values())) if wounds_cost(table, hit, group[0]) > 1 else named[:1]
-        return table.memory.troopers[table.choose("who takes the heavy wound", options)]
+        options = list(reversed(kinds.values())) if wounds_cost(ctx, hit, group[0]) > 1 else named[:1]
+        return ctx.rules_state.troopers[ctx.choose("who takes the heavy wound", options)]
     alike = Counter(trooper.likeness for trooper in alive)
     last_first = alive[::-1]
     ranked = sorted(
@@ -70,23 +70,23 @@ def _victim(table: Battle, group: Group, hit: Hit) -> Trooper | None:
     distinct: dict[tuple[str, int], str] = {}
     for trooper in ranked:
         distinct.setdefault((trooper.likeness, pieces[trooper.name].wounds), trooper.name)
-    chosen = table.preferred("who takes the wound", list(distinct.values()))
+    chosen = ctx.preferred("who takes the wound", list(distinct.values()))
     if chosen is None and (len(distinct) > 1 or (len(alive) > 1 and ranked[0].stats.get("W", 0) > 1)):
-        table.memory.presumed |= {ranked[0].name}
-    return table.memory.troopers[chosen] if chosen else ranked[0]
+        ctx.rules_state.presumed |= {ranked[0].name}
+    return ctx.rules_state.troopers[chosen] if chosen else ranked[0]
 
 
-def suffer(table: Battle, group: Group, wounds: list[Hit]) -> None:
+def suffer(ctx: Context, group: Group, wounds: list[Hit]) -> None:
     """Surplus wounds are lost, and pass neither to another model nor to another group."""
-    for hit in sorted(wounds, key=lambda hit: -wounds_cost(table, hit, group[0])):
-        if (victim := _victim(table, group, hit)) is None:
+    for hit in sorted(wounds, key=lambda hit: -wounds_cost(ctx, hit, group[0])):
+        if (victim := _victim(ctx, group, hit)) is None:
             return
-        left = max(table.state.models[victim.name].wounds - wounds_cost(table, hit, victim), 0)
-        table.set(slots.wounds(victim.name), left, book.CASUALTIES)
+        left = max(ctx.state.models[victim.name].wounds - wounds_cost(ctx, hit, victim), 0)
+        ctx.set(state_paths.wounds(victim.name), left, citations.CASUALTIES)
         if not left:
-            remove(table, victim, book.CASUALTIES)
+            remove(ctx, victim, citations.CASUALTIES)
         elif hit.can(Can.STUN):
-            keep(table, "reeling", victim.name, str(table.memory.game("turns") + 1))
+            keep(ctx, "reeling", victim.name, str(ctx.rules_state.game("turns") + 1))
 
 
 def settle(state: GameState) -> Iterator[ev.Outcome]:
@@ -94,18 +94,23 @@ def settle(state: GameState) -> Iterator[ev.Outcome]:
     fallen = [
         name
         for name, piece in state.models.items()
-        if piece.status == words.ACTIVE and not piece.wounds and state.profiles[name].profile.get("T")
+        if piece.status == vocabulary.ACTIVE and not piece.wounds and state.profiles[name].profile.get("T")
         if state.profiles[name].profile.get("W")
     ]
     for unit, members in state.members.items():
         piece = state.units[unit]
-        alive = [name for name in members if state.models[name].status == words.ACTIVE and name not in fallen]
-        lost = sum(state.models[name].status in words.LOST or name in fallen for name in members)
-        counted, destroyed = piece.counters.get(words.KILLED, 0), words.DESTROYED in piece.conditions
+        alive = [
+            name for name in members if state.models[name].status == vocabulary.ACTIVE and name not in fallen
+        ]
+        lost = sum(state.models[name].status in vocabulary.LOST or name in fallen for name in members)
+        counted, destroyed = (
+            piece.counters.get(vocabulary.KILLED, 0),
+            vocabulary.DESTROYED in piece.conditions,
+        )
         more = alive[::-1][: len(alive) if destroyed else max(counted - lost, 0)]
         fallen += more
         if lost + len(more) > counted:
-            yield ev.CounterChanged(unit, words.KILLED, lost + len(more) - counted, "unit")
+            yield ev.CounterChanged(unit, vocabulary.KILLED, lost + len(more) - counted, "unit")
         if lost + len(more) == len(members) and not destroyed:
-            yield ev.ConditionChanged(unit, words.DESTROYED, scope="unit")
-    yield from (ev.StatusChanged(name, words.REMOVED) for name in fallen)
+            yield ev.ConditionChanged(unit, vocabulary.DESTROYED, scope="unit")
+    yield from (ev.StatusChanged(name, vocabulary.REMOVED) for name in fallen)

@@ -3,8 +3,8 @@
 from enum import auto
 from functools import lru_cache
 
-from battlelog_projections.kernel.effects import Capability, Effects, Held, Registry, Unit
-from battlelog_projections.rules.sixth_edition.book import cite
+from battlelog_projections.kernel.abilities import Abilities, Ability, AbilityInstance, Capability, Registry
+from battlelog_projections.rules.sixth_edition.citations import cite
 from battlelog_schemas.catalogue.names import key
 
 
@@ -118,7 +118,7 @@ class Can(Capability):
     WARD = auto()
 
 
-REGISTRY = Registry(f"{__package__}.units")
+REGISTRY = Registry(f"{__package__}.abilities")
 WEAPON_RULE, SPECIAL_RULE, STRATAGEM = "weapon rule", "special rule", "stratagem"
 _INCLUDES: dict[str, tuple[str, ...]] = {}
 _ALIASES: dict[str, str] = {}
@@ -126,14 +126,14 @@ _ALIASES: dict[str, str] = {}
 
 def unit(
     kind: str, name: str, section: str, includes: tuple[str, ...] = (), also: tuple[str, ...] = ()
-) -> Unit:
+) -> Ability:
     """`includes` are the rules that it brings with it, and `also` its other names."""
     _INCLUDES[name] = includes
     _ALIASES.update({key(other): name for other in also})
     return REGISTRY.unit(kind, cite(name, section))
 
 
-def _held(written: str) -> Held | None:
+def _held(written: str) -> AbilityInstance | None:
     REGISTRY.all()
     name, bracket, rest = written.partition("(")
     spelt = _ALIASES.get(key(name), name) + bracket + rest
@@ -141,9 +141,9 @@ def _held(written: str) -> Held | None:
 
 
 @lru_cache(maxsize=4096)
-def effects_of(names: tuple[str, ...]) -> Effects:
+def effects_of(names: tuple[str, ...]) -> Abilities:
     """A model cannot have a rule twice, so only its highest level counts."""
-    best: dict[str, Held] = {}
+    best: dict[str, AbilityInstance] = {}
     unknown: list[str] = []
     waiting = list(names)
     while waiting:
@@ -153,7 +153,7 @@ def effects_of(names: tuple[str, ...]) -> Effects:
         elif found.name not in best or found.x > best[found.name].x:
             best[found.name] = found
             waiting += _INCLUDES[found.name]
-    return Effects(best.values(), unknown)
+    return Abilities(best.values(), unknown)
 
 
 def roll_of(level: int) -> int:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.replay import slots
-from battlelog_projections.rules.sixth_edition import book, transports, vehicles, words
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.sixth_edition import citations, transports, vehicles, vocabulary
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.line_ups import Part
@@ -19,7 +19,7 @@ class Stance:
     its actions to pick its own targets."""
 
     def __init__(self, squad: Squad, *, defensive: bool = False, dividing: bool = False) -> None:
-        self.squad, self.table = squad, squad.table
+        self.squad, self.ctx = squad, squad.ctx
         self.defensive, self.dividing = defensive, dividing
         self.ride = transports.ride_of(squad)
 
@@ -34,23 +34,25 @@ class Stance:
 
     def actions(self, trooper: Trooper) -> int:
         """The Shooting actions that it has left."""
-        level, squad = vehicles.multi_targeting(self.table, trooper), self.squad
-        if level < 1 or self.defensive or squad.has(words.SHAKEN) or squad.has(words.BROKEN):
+        level, squad = vehicles.multi_targeting(self.ctx, trooper), self.squad
+        if level < 1 or self.defensive or squad.has(vocabulary.SHAKEN) or squad.has(vocabulary.BROKEN):
             most = int(level >= 0)
         else:
             most = level * (2 if self.is_steady else 1)
-        return most if self.defensive else most - self.dividing - noted(self.table, "actions", trooper.name)
+        return most if self.defensive else most - self.dividing - noted(self.ctx, "actions", trooper.name)
 
     def objections(self, trooper: Trooper, arm: Arm) -> Iterator[tuple[Rule, str]]:
-        table, weapon = self.table, arm.use.weapon
+        ctx, weapon = self.ctx, arm.use.weapon
         if arm.kind in (Kind.HEAVY, Kind.ORDNANCE) and not self.is_relentless(trooper) and not self.is_steady:
-            yield book.SHOOTING, f"The {weapon} is a heavy weapon, and {self.squad.name} has moved"
-        if not self.defensive and noted(table, "fired", trooper.name, weapon):
-            yield book.SHOOTING, f"The {weapon} has already fired in this phase"
-        if arm.can(Can.ONE_SHOT) and slots.read(table.state, slots.weapon(trooper.name, weapon, words.SPENT)):
-            yield book.SHOOTING, f"The {weapon} has used its one shot"
-        if arm.can(Can.PSYCHIC_SHOT) and not noted(table, "power", trooper.name, weapon, "cast"):
-            yield book.PSYCHIC, f"The {weapon} needs a passed Psychic test first"
+            yield citations.SHOOTING, f"The {weapon} is a heavy weapon, and {self.squad.name} has moved"
+        if not self.defensive and noted(ctx, "fired", trooper.name, weapon):
+            yield citations.SHOOTING, f"The {weapon} has already fired in this phase"
+        if arm.can(Can.ONE_SHOT) and state_paths.read(
+            ctx.state, state_paths.weapon(trooper.name, weapon, vocabulary.SPENT)
+        ):
+            yield citations.SHOOTING, f"The {weapon} has used its one shot"
+        if arm.can(Can.PSYCHIC_SHOT) and not noted(ctx, "power", trooper.name, weapon, "cast"):
+            yield citations.PSYCHIC, f"The {weapon} needs a passed Psychic test first"
 
     def guns(self, trooper: Trooper, named: Sequence[WeaponUse]) -> list[Arm]:
         """Its own of the weapons named, each in one profile. With none named, all that it could fire."""
@@ -74,6 +76,6 @@ class Stance:
             for arm in trooper.arms_named(use):
                 if arm.kind is not Kind.COMBAT:
                     actions = f"{trooper.name} has {max(self.actions(trooper), 0)} Shooting actions to spend"
-                    short = book.SHOOTING, f"{actions}, too few to fire the {use.weapon} as well"
+                    short = citations.SHOOTING, f"{actions}, too few to fire the {use.weapon} as well"
                     return next(self.objections(trooper, arm), short)
-        return book.SHOOTING, f"No model left in {self.squad.name} has a {use.weapon} to fire"
+        return citations.SHOOTING, f"No model left in {self.squad.name} has a {use.weapon} to fire"

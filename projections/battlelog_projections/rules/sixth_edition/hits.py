@@ -3,11 +3,11 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from battlelog_projections.rules.sixth_edition import book, charts, dice, words
+from battlelog_projections.rules.sixth_edition import charts, citations, dice, vocabulary
 from battlelog_projections.rules.sixth_edition.arms import Arm
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import noted, stat
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import WeaponUse
 
@@ -52,51 +52,53 @@ def critical(by: str, count: int = 1, shifts: Modifiers = ()) -> list[Hit]:
     return [Hit(by, CRITICAL, shifts=shifts)] * count
 
 
-def checkpoint(table: Battle, *batches: list[Hit], since: Hashable = None) -> None:
+def checkpoint(ctx: Context, *batches: list[Hit], since: Hashable = None) -> None:
     """The rest of an attack depends on the sorts of its hits, not on which dice scored them."""
-    table.checkpoint(lambda: (since, *(tuple(hit.sort for hit in hits) for hits in batches)))
+    ctx.checkpoint(lambda: (since, *(tuple(hit.sort for hit in hits) for hits in batches)))
 
 
-def toughness(table: Battle, trooper: Trooper, source: str) -> int:
-    return min(stat(table, trooper, "T") + (source == SHOT and bool(trooper.can(Can.ARMOURED_RIDE))), 10)
+def toughness(ctx: Context, trooper: Trooper, source: str) -> int:
+    return min(stat(ctx, trooper, "T") + (source == SHOT and bool(trooper.can(Can.ARMOURED_RIDE))), 10)
 
 
-def _instant_death(table: Battle, hit: Hit, trooper: Trooper) -> list[tuple[int, int]]:
+def _instant_death(ctx: Context, hit: Hit, trooper: Trooper) -> list[tuple[int, int]]:
     """Each way in which the hit causes Instant Death: its level, and the Wounds that it costs."""
     area = hit.arm is not None and hit.arm.is_area and hit.source == SHOT and trooper.can(Can.VULNERABLE)
     level = max(hit.instant_death, hit.can(Can.INSTANT_DEATH), 2 if area else 0)
-    cost = charts.wounds_by_strength(hit.strength, toughness(table, trooper, hit.source))
+    cost = charts.wounds_by_strength(hit.strength, toughness(ctx, trooper, hit.source))
     return [(level, 2)] * bool(level) + [(1, cost)] * (cost > 1)
 
 
-def wounds_cost(table: Battle, hit: Hit, trooper: Trooper) -> int:
+def wounds_cost(ctx: Context, hit: Hit, trooper: Trooper) -> int:
     eternal = trooper.can(Can.ETERNAL)
-    if eternal and table.setting(words.ETERNAL) == "total":
+    if eternal and ctx.setting(vocabulary.ETERNAL) == "total":
         return 1
-    return max((cost for level, cost in _instant_death(table, hit, trooper) if level > eternal), default=1)
+    return max((cost for level, cost in _instant_death(ctx, hit, trooper) if level > eternal), default=1)
 
 
-def is_saved(table: Battle, hit: Hit, trooper: Trooper, name: str) -> bool:
+def is_saved(ctx: Context, hit: Hit, trooper: Trooper, name: str) -> bool:
     """The best single save, then any rigid save. `name` is whom the log has roll them."""
-    table.wielding = hit.use
+    ctx.wielding = hit.use
     armour, ward, rigid = trooper.saves(melee=hit.source == STRUCK)
     cover = hit.cover
-    if hit.source == CRITICAL and (allowed := table.setting(words.CRITICAL_SAVES)) != "any":
+    if hit.source == CRITICAL and (allowed := ctx.setting(vocabulary.CRITICAL_SAVES)) != "any":
         armour, ward, cover, rigid = 0, ward if allowed == "invulnerable" else 0, 0, 0
     saves = {"armour save": armour if armour < hit.ap else 0, "invulnerable save": ward, "cover save": cover}
     best = min((kind for kind in saves if saves[kind]), key=saves.__getitem__, default=None)
-    game = table.memory.game
+    game = ctx.rules_state.game
     deflects = ward and game("deflecting", trooper.name, str(game("turns", trooper.side)))
-    if deflects and (best is None or table.choose("take the invulnerable save", (True, False))):
+    if deflects and (best is None or ctx.choose("take the invulnerable save", (True, False))):
         best = "invulnerable save"
     if best:
         need = dice.handful(saves[best], f"{best} {saves[best]}+", "saved", "failed")
         reroll = deflects and best == "invulnerable save"
-        if dice.test(table, words.SAVE, book.SAVE, need, name, None, "failed" if reroll else None).passed:
+        if dice.test(
+            ctx, vocabulary.SAVE, citations.SAVE, need, name, None, "failed" if reroll else None
+        ).passed:
             return True
-    elif table.undue(words.SAVE, book.SAVE, _why_no_save(hit, armour), name):
+    elif ctx.forbid_roll(vocabulary.SAVE, citations.SAVE, _why_no_save(hit, armour), name):
         return True
-    return bool(rigid) and _rigid_save(table, hit, trooper, rigid, name)
+    return bool(rigid) and _rigid_save(ctx, hit, trooper, rigid, name)
 
 
 def _why_no_save(hit: Hit, armour: int) -> str:
@@ -105,14 +107,14 @@ def _why_no_save(hit: Hit, armour: int) -> str:
     return f"AP {hit.ap} pierces a {armour}+ save" if armour else "the model has no save against it"
 
 
-def _rigid_save(table: Battle, hit: Hit, trooper: Trooper, rigid: int, name: str) -> bool:
-    if hit.ap <= 3 or (not trooper.is_vehicle and _instant_death(table, hit, trooper)):
+def _rigid_save(ctx: Context, hit: Hit, trooper: Trooper, rigid: int, name: str) -> bool:
+    if hit.ap <= 3 or (not trooper.is_vehicle and _instant_death(ctx, hit, trooper)):
         why = f"AP {hit.ap} denies it" if hit.ap <= 3 else "Instant Death denies it"
-        return table.undue(words.RIGID, book.RIGID, why, name)
+        return ctx.forbid_roll(vocabulary.RIGID, citations.RIGID, why, name)
     need = dice.handful(rigid, f"rigid save {rigid}+", "saved", "failed")
-    return dice.test(table, words.RIGID, book.RIGID, need, name).passed
+    return dice.test(ctx, vocabulary.RIGID, citations.RIGID, need, name).passed
 
 
-def channelled(table: Battle, trooper: Trooper, arm: Arm) -> int:
+def channelled(ctx: Context, trooper: Trooper, arm: Arm) -> int:
     """The level of Instant Death that a psyker has woken in a weapon."""
-    return 2 if arm.can(Can.CHANNEL) and noted(table, "power", trooper.name, arm.use.weapon, "cast") else 0
+    return 2 if arm.can(Can.CHANNEL) and noted(ctx, "power", trooper.name, arm.use.weapon, "cast") else 0

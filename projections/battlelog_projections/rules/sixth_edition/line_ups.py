@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, combinations_with_replacement, islice, product
 from typing import NamedTuple
 
-from battlelog_projections.rules.sixth_edition import words
+from battlelog_projections.rules.sixth_edition import vocabulary
 from battlelog_projections.rules.sixth_edition.arms import Arm
-from battlelog_projections.rules.sixth_edition.memory import Battle
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 
 _MOST_TRIED, _MOST_KEPT = 3000, 12
@@ -33,10 +33,10 @@ class Call(NamedTuple):
     dice: Callable[[Sequence[Part]], range]
 
 
-def line_up(table: Battle, call: Call, room: int) -> list[Part]:
+def line_up(ctx: Context, call: Call, room: int) -> list[Part]:
     """`room` is how many models the unit has."""
     usual = _usual(call)
-    logged = table.dice_left(words.HIT)
+    logged = ctx.dice_left(vocabulary.HIT)
     plain = not call.spare and all(len(parts) == 1 for parts in call.choices)
     if logged is None or (plain and call.models is None and call.dice(usual)[-1] == logged):
         return usual
@@ -52,8 +52,8 @@ def line_up(table: Battle, call: Call, room: int) -> list[Part]:
     distinct = list({_signature(parts): parts for parts in reversed(fitting)}.values())[::-1]
     distinct.sort(key=lambda parts: (parts != usual, -len(parts)))
     if len(distinct) > _MOST_KEPT or len(tried) == _MOST_TRIED:
-        table.unsupported("A unit whose models could have rolled these dice in too many ways")
-    return distinct[table.choose("line-up", range(min(len(distinct), _MOST_KEPT)))] if distinct else usual
+        ctx.unsupported("A unit whose models could have rolled these dice in too many ways")
+    return distinct[ctx.choose("line-up", range(min(len(distinct), _MOST_KEPT)))] if distinct else usual
 
 
 def unused(weapons: Collection[str], parts: Sequence[Part]) -> list[str]:

@@ -2,60 +2,60 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.rules.sixth_edition import book, words
-from battlelog_projections.rules.sixth_edition.memory import Battle
+from battlelog_projections.rules.sixth_edition import citations, vocabulary
 from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, note
+from battlelog_projections.rules.sixth_edition.state import Context
 
 
 def lock(one: Squad, other: Squad) -> None:
-    table, pair = one.table, (min(one.host, other.host), max(one.host, other.host))
-    if pair not in table.memory.locks:
-        table.memory.locks += (pair,)
-    table.memory.loose -= set(pair)
+    ctx, pair = one.ctx, (min(one.host, other.host), max(one.host, other.host))
+    if pair not in ctx.rules_state.locks:
+        ctx.rules_state.locks += (pair,)
+    ctx.rules_state.loose -= set(pair)
     for squad in (one, other):
-        if not squad.shows(words.LOCKED):
-            note(table, "newly locked", squad.host)
-            squad.gain(words.LOCKED, book.LOCKED)
+        if not squad.shows(vocabulary.LOCKED):
+            note(ctx, "newly locked", squad.host)
+            squad.gain(vocabulary.LOCKED, citations.LOCKED)
 
 
-def release(table: Battle, leaves: Callable[[Squad], bool]) -> None:
+def release(ctx: Context, leaves: Callable[[Squad], bool]) -> None:
     """Part the units that leave, and those that are gone, from their foes."""
 
     def stays(name: str) -> bool:
-        squad = Squad(table, name)
+        squad = Squad(ctx, name)
         return bool(squad.alive) and not leaves(squad)
 
-    table.memory.locks = tuple(pair for pair in table.memory.locks if all(map(stays, pair)))
-    locked = {name for pair in table.memory.locks for name in pair}
-    for squad in [Squad(table, name) for name in table.memory.units if name not in table.memory.joined]:
+    ctx.rules_state.locks = tuple(pair for pair in ctx.rules_state.locks if all(map(stays, pair)))
+    locked = {name for pair in ctx.rules_state.locks for name in pair}
+    for squad in [Squad(ctx, name) for name in ctx.rules_state.units if name not in ctx.rules_state.joined]:
         if squad.name not in locked:
-            squad.lose(words.LOCKED, book.LOCKED)
+            squad.lose(vocabulary.LOCKED, citations.LOCKED)
 
 
-def loosen(table: Battle, unit: str) -> None:
+def loosen(ctx: Context, unit: str) -> None:
     """Its combat may or may not go on: later lines will show."""
-    table.memory.loose |= set(combat_of(table, unit))
+    ctx.rules_state.loose |= set(combat_of(ctx, unit))
 
 
 def part_if_loose(squad: Squad) -> None:
     """Call where a line shows the unit to be out of combat."""
-    if squad.host in squad.table.memory.loose and squad.foes:
-        squad.table.unchecked(book.LOCKED, "the log leaves it open whether a combat had ended")
-        release(squad.table, lambda other: other.name == squad.host)
+    if squad.host in squad.ctx.rules_state.loose and squad.foes:
+        squad.ctx.unchecked(citations.LOCKED, "the log leaves it open whether a combat had ended")
+        release(squad.ctx, lambda other: other.name == squad.host)
 
 
-def combat_of(table: Battle, unit: str) -> list[str]:
+def combat_of(ctx: Context, unit: str) -> list[str]:
     """Every unit in the same multiple combat."""
     found = [unit]
     for name in found:
-        for pair in table.memory.locks:
+        for pair in ctx.rules_state.locks:
             found += [other for other in pair if name in pair and other not in found]
     return found
 
 
-def combats(table: Battle) -> list[list[str]]:
+def combats(ctx: Context) -> list[list[str]]:
     found: list[list[str]] = []
-    for squad in every_squad(table) if table.memory.locks else ():
+    for squad in every_squad(ctx) if ctx.rules_state.locks else ():
         if squad.foes and not any(squad.name in combat for combat in found):
-            found.append(combat_of(table, squad.name))
+            found.append(combat_of(ctx, squad.name))
     return found

@@ -4,25 +4,25 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.table import CannotFollow
+from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.rules.sixth_edition import (
-    book,
     charts,
+    citations,
     damage,
     dice,
     locks,
     morale,
     targeting,
-    words,
+    vocabulary,
 )
 from battlelog_projections.rules.sixth_edition.actions import COMBAT, action, admit, count_of
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind, read_arm
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit, channelled, checkpoint
 from battlelog_projections.rules.sixth_edition.line_ups import Call, Part, line_up, unused
-from battlelog_projections.rules.sixth_edition.memory import Battle, Blows
 from battlelog_projections.rules.sixth_edition.movement import enemy_target
 from battlelog_projections.rules.sixth_edition.squads import Squad, note, noted, stat
+from battlelog_projections.rules.sixth_edition.state import Blows, Context
 from battlelog_projections.rules.sixth_edition.strikers import FIRST, Strikers, step_name
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import Declared
@@ -30,105 +30,110 @@ from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
 
 ATTACKERS, DRILL, SPLITTING = (
-    words.fact("attackers", "number"),
-    words.fact("combat drill"),
-    words.fact("splitting"),
+    vocabulary.fact("attackers", "number"),
+    vocabulary.fact("combat drill"),
+    vocabulary.fact("splitting"),
 )
-SWEEP = words.purpose("sweep")
-_FACTS = (ATTACKERS, DRILL, SPLITTING, targeting.PREFERRED, *words.FACINGS)
+SWEEP = vocabulary.purpose("sweep")
+_FACTS = (ATTACKERS, DRILL, SPLITTING, targeting.PREFERRED, *vocabulary.FACINGS)
 _SMASH = WeaponProfile("", {"strength": "S", "ap": 2}, ("Combat", "Poison (4+)"))
 
 
 def fallen_at(squad: Squad, step: int) -> list[Trooper]:
     """Its models that were killed no earlier than this step, and so still strike in it."""
-    stood = {name for blows in squad.table.memory.turn.blows if blows.step <= step for name in blows.standing}
+    stood = {
+        name for blows in squad.ctx.rules_state.turn.blows if blows.step <= step for name in blows.standing
+    }
     alive = squad.alive
     return [trooper for trooper in squad.troopers if trooper.name in stood and trooper not in alive]
 
 
 def has_blows_left(squad: Squad) -> bool:
-    turn = squad.table.memory.turn
-    steps = [blows.step for blows in turn.blows if blows.unit in locks.combat_of(squad.table, squad.host)]
+    turn = squad.ctx.rules_state.turn
+    steps = [blows.step for blows in turn.blows if blows.unit in locks.combat_of(squad.ctx, squad.host)]
     models = squad.alive + (fallen_at(squad, min(steps)) if steps else [])
     in_combat = (
-        any(squad.host in pair for pair in squad.table.memory.locks) and squad.host not in turn.margins
+        any(squad.host in pair for pair in squad.ctx.rules_state.locks) and squad.host not in turn.margins
     )
-    return in_combat and any(not noted(squad.table, "struck", trooper.name) for trooper in models)
+    return in_combat and any(not noted(squad.ctx, "struck", trooper.name) for trooper in models)
 
 
 @action(
     "fights",
     Verb(target="required", weapon="with", facts=_FACTS, role="attack"),
-    book.ATTACKS,
-    words.ASSAULT,
+    citations.ATTACKS,
+    vocabulary.ASSAULT,
     types=(COMBAT,),
     own_turn=False,
     open_to=has_blows_left,
     also=("strikes", "attacks"),
 )
-def fights(table: Battle, declared: Declared) -> None:
-    squad, target = _meet(table, declared)
+def fights(ctx: Context, declared: Declared) -> None:
+    squad, target = _meet(ctx, declared)
     if declared.fact(SPLITTING):
-        admit(table, book.SPLITTING)
+        admit(ctx, citations.SPLITTING)
     _counter_attack(squad)
     strikers = Strikers(squad, target)
     step, choices = _step(strikers, declared)
     _strike_at(squad, target, step)
     for parts in choices if not declared.fact(SPLITTING) else ():
-        note(table, "struck", parts[0].trooper.name)
+        note(ctx, "struck", parts[0].trooper.name)
     hits = _hits(strikers, declared, _attackers(strikers, declared, choices))
-    table.missed = not hits
+    ctx.missed = not hits
     damage.inflict(target, hits)
 
 
-def _meet(table: Battle, declared: Declared) -> tuple[Squad, Squad]:
-    squad, target = Squad(table, declared.actor, apart=True), enemy_target(table, declared, apart=True)
-    memory = table.memory
+def _meet(ctx: Context, declared: Declared) -> tuple[Squad, Squad]:
+    squad, target = Squad(ctx, declared.actor, apart=True), enemy_target(ctx, declared, apart=True)
+    rules_state = ctx.rules_state
     squad.admit_unknowns()
     target.admit_unknowns()
-    if not memory.turn.ordered:
-        table.unsupported("A close combat whose assault moves may not have been logged")
-    if declared.actor in memory.presumed and table.state.models[declared.actor].status != words.ACTIVE:
-        table.unsupported("Earlier casualties that the log did not name")
-    if target.host not in locks.combat_of(table, squad.host):
-        if not memory.had_gap and not {squad.host, target.host} <= memory.loose:
-            table.fault(book.LOCKED, f"{squad.name} is not locked in combat with {target.name}.")
+    if not rules_state.turn.ordered:
+        ctx.unsupported("A close combat whose assault moves may not have been logged")
+    if (
+        declared.actor in rules_state.presumed
+        and ctx.state.models[declared.actor].status != vocabulary.ACTIVE
+    ):
+        ctx.unsupported("Earlier casualties that the log did not name")
+    if target.host not in locks.combat_of(ctx, squad.host):
+        if not rules_state.had_gap and not {squad.host, target.host} <= rules_state.loose:
+            ctx.fault(citations.LOCKED, f"{squad.name} is not locked in combat with {target.name}.")
         locks.lock(squad, target)
-    memory.loose -= {squad.host, target.host}
-    if squad.host in memory.turn.margins:
-        table.fault(book.COMBAT_RESULT, "This combat's result has already been decided.")
-    if memory.dry:
-        note(table, "result unknown", squad.host)
-    for unit in locks.combat_of(table, squad.host):
-        pieces = table.state.models
-        wounds = {trooper.name: pieces[trooper.name].wounds for trooper in Squad(table, unit).alive}
-        memory.turn = replace(memory.turn, wounds=wounds | memory.turn.wounds)
+    rules_state.loose -= {squad.host, target.host}
+    if squad.host in rules_state.turn.margins:
+        ctx.fault(citations.COMBAT_RESULT, "This combat's result has already been decided.")
+    if rules_state.dry:
+        note(ctx, "result unknown", squad.host)
+    for unit in locks.combat_of(ctx, squad.host):
+        pieces = ctx.state.models
+        wounds = {trooper.name: pieces[trooper.name].wounds for trooper in Squad(ctx, unit).alive}
+        rules_state.turn = replace(rules_state.turn, wounds=wounds | rules_state.turn.wounds)
     return squad, target
 
 
 def _counter_attack(squad: Squad) -> None:
-    table, host = squad.table, Squad(squad.table, squad.host)
-    if not host.can(Can.COUNTER_ATTACK) or not noted(table, "was assaulted", host.name):
+    ctx, host = squad.ctx, Squad(squad.ctx, squad.host)
+    if not host.can(Can.COUNTER_ATTACK) or not noted(ctx, "was assaulted", host.name):
         return
-    if table.memory.dry or noted(table, "braced", host.name):
+    if ctx.rules_state.dry or noted(ctx, "braced", host.name):
         return
-    note(table, "braced", host.name)
-    untested = table.setting(words.COUNTER_TEST) == "no test"
-    if untested or morale.holds(host, words.LEADERSHIP, book.ATTACKS):
-        note(table, "counter-attack", host.name)
+    note(ctx, "braced", host.name)
+    untested = ctx.setting(vocabulary.COUNTER_TEST) == "no test"
+    if untested or morale.holds(host, vocabulary.LEADERSHIP, citations.ATTACKS):
+        note(ctx, "counter-attack", host.name)
 
 
 def _step(strikers: Strikers, declared: Declared) -> tuple[int, list[list[Part]]]:
     """The Initiative step of this line, and each striking model's possible weapons."""
-    table, squad, named = strikers.table, strikers.squad, declared.weapons
+    ctx, squad, named = strikers.ctx, strikers.squad, declared.weapons
     models = [trooper for trooper in squad.troopers if trooper.name == declared.actor] or squad.troopers
     present = [t for t in squad.alive + fallen_at(squad, FIRST) if t in models]
     waiting = strikers.waiting(present)
     if not waiting:
         why = "has already struck in this phase" if present else "has no model left to strike"
-        table.fault(book.ATTACKS, f"{declared.actor} {why}.")
+        ctx.fault(citations.ATTACKS, f"{declared.actor} {why}.")
         waiting = present or models
-    alpha = strikers.may_alpha_strike and table.choose("alpha strike", (True, False))
+    alpha = strikers.may_alpha_strike and ctx.choose("alpha strike", (True, False))
     armed = {trooper.name: strikers.weapons(trooper, named) for trooper in waiting}
     timed = [(strikers.step(t, arm, alpha=alpha), Part(t, (arm,))) for t in waiting for arm in armed[t.name]]
     steps = sorted({step for step, _ in timed}, reverse=True)
@@ -136,7 +141,7 @@ def _step(strikers: Strikers, declared: Declared) -> tuple[int, list[list[Part]]
     whole = [step for step in steps if not _idle(weapons, [part for at, part in timed if at == step])]
     drill = bool(declared.fact(DRILL)) or not whole
     named_steps = {step_name(step): step for step in whole}
-    step = steps[-1] if drill else named_steps[table.choose("who strikes", list(named_steps))]
+    step = steps[-1] if drill else named_steps[ctx.choose("who strikes", list(named_steps))]
     able = squad.alive + fallen_at(squad, step)
     choices = [
         parts
@@ -145,7 +150,9 @@ def _step(strikers: Strikers, declared: Declared) -> tuple[int, list[list[Part]]
     ]
     standing = [parts for parts in choices if parts[0].trooper in able]
     if not standing:
-        table.fault(book.STRIKE_ORDER, f"{declared.actor} fell before its turn to strike {step_name(step)}.")
+        ctx.fault(
+            citations.STRIKE_ORDER, f"{declared.actor} fell before its turn to strike {step_name(step)}."
+        )
     return step, standing or choices
 
 
@@ -157,27 +164,27 @@ def _idle(weapons: Sequence[str], parts: Sequence[Part]) -> list[str]:
 
 
 def _strike_at(squad: Squad, target: Squad, step: int) -> None:
-    table, turn = squad.table, squad.table.memory.turn
-    combat = locks.combat_of(table, squad.host)
+    ctx, turn = squad.ctx, squad.ctx.rules_state.turn
+    combat = locks.combat_of(ctx, squad.host)
     early = [blows for blows in turn.blows if blows.unit in combat and blows.step < step]
-    if early and not noted(table, "out of order", early[0].unit):
+    if early and not noted(ctx, "out of order", early[0].unit):
         theirs = f"{early[0].unit} struck {step_name(early[0].step)}"
-        table.fault(book.STRIKE_ORDER, f"{squad.name} strikes {step_name(step)}, and so before {theirs}.")
-        note(table, "out of order", early[0].unit)
+        ctx.fault(citations.STRIKE_ORDER, f"{squad.name} strikes {step_name(step)}, and so before {theirs}.")
+        note(ctx, "out of order", early[0].unit)
     blows = Blows(squad.host, step, tuple(trooper.name for trooper in target.alive))
-    table.memory.turn = replace(table.memory.turn, blows=(*turn.blows, blows))
+    ctx.rules_state.turn = replace(ctx.rules_state.turn, blows=(*turn.blows, blows))
 
 
 def _attackers(strikers: Strikers, declared: Declared, choices: list[list[Part]]) -> list[Part]:
-    table, squad = strikers.table, strikers.squad
+    ctx, squad = strikers.ctx, strikers.squad
     everyone = [part for parts in choices for part in parts]
     weapons = [use.weapon for use in declared.weapons]
     for weapon in _idle(weapons, everyone):
         arms = [(t, arm) for t in squad.troopers for arm in t.arms if arm.use.weapon == weapon]
         why = strikers.objection(*arms[0]) if arms else None
-        if table.memory.presumed.intersection(trooper.name for trooper, _ in arms):
-            table.unsupported("Earlier casualties that the log did not name")
-        table.fault(book.ATTACKS, f"The {weapon} {why or 'has no bearer left to strike with it'}.")
+        if ctx.rules_state.presumed.intersection(trooper.name for trooper, _ in arms):
+            ctx.unsupported("Earlier casualties that the log did not name")
+        ctx.fault(citations.ATTACKS, f"The {weapon} {why or 'has no bearer left to strike with it'}.")
         raise CannotFollow
 
     def hit_dice(parts: Sequence[Part]) -> range:
@@ -186,81 +193,81 @@ def _attackers(strikers: Strikers, declared: Declared, choices: list[list[Part]]
 
     primaries = [weapon for weapon in weapons if weapon not in unused(weapons, everyone)]
     call = Call(choices, [], primaries, count_of(declared, ATTACKERS), hit_dice)
-    parts = line_up(table, call, len(choices))
-    if table.memory.presumed.intersection(t.name for t in squad.troopers) and not _fits(
-        table, hit_dice(parts)
+    parts = line_up(ctx, call, len(choices))
+    if ctx.rules_state.presumed.intersection(t.name for t in squad.troopers) and not _fits(
+        ctx, hit_dice(parts)
     ):
-        table.unsupported("Earlier casualties that the log did not name")
+        ctx.unsupported("Earlier casualties that the log did not name")
     if (call.models or 0) > len(parts):
-        table.fault(book.ATTACKS, f"Only {len(parts)} of the models in {squad.name} could strike now.")
+        ctx.fault(citations.ATTACKS, f"Only {len(parts)} of the models in {squad.name} could strike now.")
     order = [*weapons, *(part.arms[0].use.weapon for part in parts)]
     return sorted(parts, key=lambda part: order.index(part.arms[0].use.weapon))
 
 
-def _fits(table: Battle, due: range) -> bool:
-    return table.dice_left(words.HIT) in (None, *due)
+def _fits(ctx: Context, due: range) -> bool:
+    return ctx.dice_left(vocabulary.HIT) in (None, *due)
 
 
 def _defence(target: Squad) -> list[int]:
     if target.any_can(Can.INTRACTABLE):
         return [0 if target.is_sitting_target else 10]
-    return charts.majorities([stat(target.table, trooper, "WS") for trooper in target.models])
+    return charts.majorities([stat(target.ctx, trooper, "WS") for trooper in target.models])
 
 
 def _dice_of(strikers: Strikers, part: Part) -> int:
     trooper, (arm,) = part
     unrolled = (
-        arm.can(Can.TEMPLATE) or not _defence(strikers.target)[0] or not stat(strikers.table, trooper, "WS")
+        arm.can(Can.TEMPLATE) or not _defence(strikers.target)[0] or not stat(strikers.ctx, trooper, "WS")
     )
     return 0 if unrolled else strikers.attacks(trooper, arm)
 
 
 def _hits(strikers: Strikers, declared: Declared, parts: list[Part]) -> list[Hit]:
-    table, squad, target = strikers.table, strikers.squad, strikers.target
-    defence = table.choose("majority Weapon Skill", _defence(target))
+    ctx, squad, target = strikers.ctx, strikers.squad, strikers.target
+    defence = ctx.choose("majority Weapon Skill", _defence(target))
     if not defence:
         # With no hit dice to count, only the dice that follow show how many models were in reach.
         stated = count_of(declared, ATTACKERS) is not None
-        parts = parts if stated else parts[: table.choose("models in reach", range(len(parts), 0, -1))]
-    due, logged = sum(_dice_of(strikers, part) for part in parts), table.dice_left(words.HIT)
+        parts = parts if stated else parts[: ctx.choose("models in reach", range(len(parts), 0, -1))]
+    due, logged = sum(_dice_of(strikers, part) for part in parts), ctx.dice_left(vocabulary.HIT)
     surplus = max((logged or 0) - due, 0)
-    hated, hits = targeting.hates(Squad(table, squad.host), target, declared), list[Hit]()
+    hated, hits = targeting.hates(Squad(ctx, squad.host), target, declared), list[Hit]()
     for _, (arm,) in parts:
-        _admit_weapon(table, arm, defence)
+        _admit_weapon(ctx, arm, defence)
     if surplus:
-        table.fault(book.ATTACKS, f"{declared.actor} had {due} hit dice to roll, and rolled {logged}.")
+        ctx.fault(citations.ATTACKS, f"{declared.actor} had {due} hit dice to roll, and rolled {logged}.")
     for trooper, (arm,) in parts:
-        strength = min(arm.strength(stat(table, trooper, "S")) + strikers.furious, 10)
+        strength = min(arm.strength(stat(ctx, trooper, "S")) + strikers.furious, 10)
         hit = Hit(
-            trooper.name, STRUCK, arm, strength, instant_death=channelled(table, trooper, arm), close=True
+            trooper.name, STRUCK, arm, strength, instant_death=channelled(ctx, trooper, arm), close=True
         )
         attacks, surplus = strikers.attacks(trooper, arm) + (surplus if defence else 0), 0
         for count in _blows(target, hit, attacks, defence, hated=hated):
             hits.extend([hit] * count)
             if count:
-                table.tally("hits", target.name, count)
+                ctx.tally("hits", target.name, count)
             if not arm.can(Can.REROLL_ONE_HIT):
-                checkpoint(table, hits)
+                checkpoint(ctx, hits)
     return hits
 
 
-def _admit_weapon(table: Battle, arm: Arm, defence: int) -> None:
+def _admit_weapon(ctx: Context, arm: Arm, defence: int) -> None:
     for what in arm.unknown:
-        table.unsupported(what)
+        ctx.unsupported(what)
     if arm.kind is Kind.PISTOL and not arm.can(Can.TEMPLATE):
-        admit(table, book.PISTOLS)
+        admit(ctx, citations.PISTOLS)
     if arm.can(Can.GRENADE) and defence:
-        admit(table, book.GRENADES)
+        admit(ctx, citations.GRENADES)
 
 
 def _blows(target: Squad, hit: Hit, attacks: int, defence: int, *, hated: bool) -> Iterator[int]:
     """How many hits each attack scores."""
-    table = target.table
-    table.wielding = hit.use
+    ctx = target.ctx
+    ctx.wielding = hit.use
     if hit.can(Can.TEMPLATE):
-        yield dice.number(table, SWEEP, book.ATTACKS, hit.by, target.name)
+        yield dice.number(ctx, SWEEP, citations.ATTACKS, hit.by, target.name)
         return
-    skill = stat(table, table.memory.troopers[hit.by], "WS")
+    skill = stat(ctx, ctx.rules_state.troopers[hit.by], "WS")
     needed, label = charts.to_strike(skill, defence), f"WS {skill} against WS {defence}"
     if hated and 3 < needed < charts.NEVER:
         needed, label = 3, "Preferred Enemy"
@@ -269,7 +276,7 @@ def _blows(target: Squad, hit: Hit, attacks: int, defence: int, *, hated: bool) 
     for _ in range(attacks):
         again = once or hit.can(Can.REROLL_HITS)
         tested = dice.off_chart(
-            table, words.HIT, book.MELEE_HIT, need, hit.by, target.name, "failed" if again else None
+            ctx, vocabulary.HIT, citations.MELEE_HIT, need, hit.by, target.name, "failed" if again else None
         )
         once = once and tested.replaced is None
         yield tested.passed * (3 if tested.natural == 6 and hit.can(Can.ARC) else 1)
@@ -277,25 +284,29 @@ def _blows(target: Squad, hit: Hit, attacks: int, defence: int, *, hated: bool) 
 
 @action(
     "smashes",
-    Verb(target="required", facts=(words.COVERING,), role="attack"),
-    book.ATTACKS,
-    words.ASSAULT,
+    Verb(target="required", facts=(vocabulary.COVERING,), role="attack"),
+    citations.ATTACKS,
+    vocabulary.ASSAULT,
     types=(COMBAT,),
     own_turn=False,
     once=True,
     needs=Can.SMASH,
     open_to=has_blows_left,
 )
-def smashes(table: Battle, declared: Declared) -> None:
+def smashes(ctx: Context, declared: Declared) -> None:
     """One automatic hit on each enemy that is engaged with it."""
-    squad, target = _meet(table, declared)
+    squad, target = _meet(ctx, declared)
     _strike_at(squad, target, FIRST)
-    count, most = count_of(declared, words.COVERING), 0 if target.is_vehicle else len(target.alive)
+    count, most = count_of(declared, vocabulary.COVERING), 0 if target.is_vehicle else len(target.alive)
     if count is None:
-        count = table.unknown(book.ATTACKS, "the log does not say how many were engaged", range(most, -1, -1))
+        count = ctx.unknown(
+            citations.ATTACKS, "the log does not say how many were engaged", range(most, -1, -1)
+        )
     elif count > most:
-        table.fault(book.ATTACKS, f"A Cleansing Smash could hit {most} models of {target.name}, not {count}.")
+        ctx.fault(
+            citations.ATTACKS, f"A Cleansing Smash could hit {most} models of {target.name}, not {count}."
+        )
     hit = Hit(squad.models[0].name, STRUCK, read_arm("Cleansing Smash", _SMASH, ()))
-    table.wielding = hit.use
-    table.tally("hits", target.name, count)
+    ctx.wielding = hit.use
+    ctx.tally("hits", target.name, count)
     damage.inflict(target, [hit] * count)

@@ -2,109 +2,114 @@
 
 from importlib import import_module
 
-from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.rules.sixth_edition import book, locks, reserves, turns, words
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.rules.sixth_edition import citations, locks, reserves, turns, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import ACTIONS, BARRED_BY_LOCK, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad, keep, note, noted
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
 
 # Each adds its actions to the vocabulary as it loads.
-for _module in ("movement", "melee", "shooting", "motoring", "psykers", "gambit", "scoring"):
+for _module in ("movement", "melee", "shooting", "vehicle_actions", "psykers", "gambit", "scoring"):
     import_module(f"{__package__}.{_module}")
 
-_FIXED = set(words.VOCABULARY.characteristics) - {"WS", "BS", "S", "T", "I", "A", "Ld", "M"}
+_FIXED = set(vocabulary.VOCABULARY.characteristics) - {"WS", "BS", "S", "T", "I", "A", "Ld", "M"}
 """The characteristics that the rules cannot follow a declared effect on."""
 _UNRULY_MISSIONS = ("massive attack", "eye of the storm")
 
 
-def admit_mission(table: Battle) -> None:
-    scenario = table.state.opened.scenario or ""
+def admit_mission(ctx: Context) -> None:
+    scenario = ctx.state.opened.scenario or ""
     if scenario.casefold() in _UNRULY_MISSIONS:
-        table.unsupported(f"The {scenario} mission")
-        turns.lose_track(table)
+        ctx.unsupported(f"The {scenario} mission")
+        turns.lose_track(ctx)
 
 
-def _admit_effects(table: Battle) -> None:
-    for effect in table.state.effects:
+def _admit_effects(ctx: Context) -> None:
+    for effect in ctx.state.effects:
         if _FIXED.intersection(effect.modifiers):
-            table.unsupported(effect.name)
+            ctx.unsupported(effect.name)
 
 
-def take(table: Battle, declared: Declared) -> None:
+def take(ctx: Context, declared: Declared) -> None:
     action = ACTIONS[declared.verb]
-    table.governing = action.rule
-    _admit_effects(table)
-    by_a_unit = words.VOCABULARY.verbs[declared.verb].actor == "model"
-    side = table.state.side_of.get(declared.actor or "") if by_a_unit else None
-    _check_timing(table, declared, action, side)
-    name = Squad(table, declared.actor).name if by_a_unit else declared.actor or ""
-    if action.once and noted(table, declared.verb, name):
-        table.fault(action.rule, f'"{declared.verb}" was already done{name and f" by {name}"}.')
+    ctx.governing = action.rule
+    _admit_effects(ctx)
+    by_a_unit = vocabulary.VOCABULARY.verbs[declared.verb].actor == "model"
+    side = ctx.state.side_of.get(declared.actor or "") if by_a_unit else None
+    _check_timing(ctx, declared, action, side)
+    name = Squad(ctx, declared.actor).name if by_a_unit else declared.actor or ""
+    if action.once and noted(ctx, declared.verb, name):
+        ctx.fault(action.rule, f'"{declared.verb}" was already done{name and f" by {name}"}.')
     if by_a_unit:
-        _check_actor(Squad(table, declared.actor), declared, action)
+        _check_actor(Squad(ctx, declared.actor), declared, action)
     if action.once or declared.verb == "launches smoke":
-        note(table, declared.verb, name)
+        note(ctx, declared.verb, name)
     try:
-        action.run(table, declared)
+        action.run(ctx, declared)
     finally:
         # What was only guessed of a unit's last move must not outlive the step.
-        memory = table.memory
-        if memory.unseen:
-            memory.moves = {unit: move for unit, move in memory.moves.items() if unit not in memory.unseen}
+        rules_state = ctx.rules_state
+        if rules_state.unseen:
+            rules_state.moves = {
+                unit: move for unit, move in rules_state.moves.items() if unit not in rules_state.unseen
+            }
 
 
-def _check_timing(table: Battle, declared: Declared, action: Action, side: str | None) -> None:
-    memory = table.memory
+def _check_timing(ctx: Context, declared: Declared, action: Action, side: str | None) -> None:
+    rules_state = ctx.rules_state
     phases = [phase for phase in action.phases if phase != SET_UP]
-    if not action.phases or (SET_UP in action.phases and not memory.cycle):
+    if not action.phases or (SET_UP in action.phases and not rules_state.cycle):
         return
     if not phases or side is None:
         # People write the set-up under "round 1" as often as above it.
-        if memory.cycle > 1 or memory.played:
-            table.fault(action.rule, f'"{declared.verb}" belongs before the first turn.')
+        if rules_state.cycle > 1 or rules_state.played:
+            ctx.fault(action.rule, f'"{declared.verb}" belongs before the first turn.')
         return
-    if SET_UP in action.phases and memory.cycle == 1 and not memory.played:
+    if SET_UP in action.phases and rules_state.cycle == 1 and not rules_state.played:
         return
-    if table.state.phase is None:
+    if ctx.state.phase is None:
         # With no phase lines in this game cycle, each action implies its own.
         turns.enter(
-            table, side if action.own_turn else memory.turn.side or side, words.PHASES.index(phases[0])
+            ctx,
+            side if action.own_turn else rules_state.turn.side or side,
+            vocabulary.PHASES.index(phases[0]),
         )
-    turn = memory.turn
-    if turn.ordered and words.PHASES[turn.phase] not in phases:
-        now = words.PHASES[turn.phase].title()
-        table.fault(
-            book.SEQUENCE, f'"{declared.verb}" belongs in the {phases[0].title()} phase, not the {now} phase.'
+    turn = rules_state.turn
+    if turn.ordered and vocabulary.PHASES[turn.phase] not in phases:
+        now = vocabulary.PHASES[turn.phase].title()
+        ctx.fault(
+            citations.SEQUENCE,
+            f'"{declared.verb}" belongs in the {phases[0].title()} phase, not the {now} phase.',
         )
     elif turn.ordered and action.own_turn and turn.side != side:
-        table.fault(book.SEQUENCE, f"It is {turn.side}'s turn, not {side}'s.")
+        ctx.fault(citations.SEQUENCE, f"It is {turn.side}'s turn, not {side}'s.")
 
 
 def _check_actor(squad: Squad, declared: Declared, action: Action) -> None:
-    table = squad.table
-    named = table.state.models.get(declared.actor or "")
+    ctx = squad.ctx
+    named = ctx.state.models.get(declared.actor or "")
     gone = not squad.alive or (
-        named and named.status != words.ACTIVE and declared.actor not in table.memory.presumed
+        named and named.status != vocabulary.ACTIVE and declared.actor not in ctx.rules_state.presumed
     )
     # Whether the fallen may still strike is for the order of blows to say.
     if gone and declared.verb != "fights":
-        if table.memory.game("played on", squad.name):
-            table.unsupported("A casualty that the table has kept in play")
-        keep(table, "played on", squad.name)
-        table.fault(book.CASUALTIES, f"{declared.actor} is no longer on the table.")
+        if ctx.rules_state.game("played on", squad.name):
+            ctx.unsupported("A casualty that the table has kept in play")
+        keep(ctx, "played on", squad.name)
+        ctx.fault(citations.CASUALTIES, f"{declared.actor} is no longer on the table.")
         raise CannotFollow
     if action.needs or action.types:
         squad.admit_unknowns()
-    if table.memory.played and declared.verb != reserves.ROLLS and squad.has(words.IN_RESERVE):
-        table.fault(book.RESERVES, f"{squad.name} is still in reserve.")
-        squad.lose(words.IN_RESERVE, book.RESERVES)
+    if ctx.rules_state.played and declared.verb != reserves.ROLLS and squad.has(vocabulary.IN_RESERVE):
+        ctx.fault(citations.RESERVES, f"{squad.name} is still in reserve.")
+        squad.lose(vocabulary.IN_RESERVE, citations.RESERVES)
     if action.needs and not squad.can(action.needs):
-        table.fault(action.rule, f'{squad.name} lacks the special rule that "{declared.verb}" takes.')
+        ctx.fault(action.rule, f'{squad.name} lacks the special rule that "{declared.verb}" takes.')
     if action.types & BARRED_BY_LOCK:
         locks.part_if_loose(squad)
     for rule, why in bars(squad, action.types):
-        table.fault(rule, f"{squad.name} {why}.")
-        if rule == book.LOCKED:
-            locks.loosen(table, squad.host)
+        ctx.fault(rule, f"{squad.name} {why}.")
+        if rule == citations.LOCKED:
+            locks.loosen(ctx, squad.host)
         return

@@ -1,62 +1,69 @@
 """What the rules expect next, for a recorder to offer and a bot to choose from."""
 
-from battlelog_projections.rules.sixth_edition import gambit, reserves, scoring, turns, words
+from battlelog_projections.rules.sixth_edition import gambit, reserves, scoring, turns, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import ACTIONS, MOVE, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, noted
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 
-def offers(table: Battle) -> list[Marker]:
-    memory = table.memory
-    if not memory.cycle:
-        return [*_set_up(table), *_unit_actions(table, SET_UP), RoundStarted(1)]
-    if memory.turn.side is None:
-        return _next_turn(table)
-    phase = memory.turn.phase
-    onwards = [PhaseStarted(name, memory.turn.side) for name in words.PHASES[phase + 1 : phase + 2]]
-    return [*_unit_actions(table, words.PHASES[phase]), *(onwards or _next_turn(table))]
+def offers(ctx: Context) -> list[Marker]:
+    rules_state = ctx.rules_state
+    if not rules_state.cycle:
+        return [*_set_up(ctx), *_unit_actions(ctx, SET_UP), RoundStarted(1)]
+    if rules_state.turn.side is None:
+        return _next_turn(ctx)
+    phase = rules_state.turn.phase
+    onwards = [PhaseStarted(name, rules_state.turn.side) for name in vocabulary.PHASES[phase + 1 : phase + 2]]
+    return [*_unit_actions(ctx, vocabulary.PHASES[phase]), *(onwards or _next_turn(ctx))]
 
 
-def _next_turn(table: Battle) -> list[Marker]:
-    memory = table.memory
-    if side := turns.next_side(table):
-        undecided = not memory.order and not memory.played
-        return [PhaseStarted(words.MOVEMENT, each) for each in (table.state.sides if undecided else [side])]
-    if scoring.is_over(table):
+def _next_turn(ctx: Context) -> list[Marker]:
+    rules_state = ctx.rules_state
+    if side := turns.next_side(ctx):
+        undecided = not rules_state.order and not rules_state.played
+        return [
+            PhaseStarted(vocabulary.MOVEMENT, each) for each in (ctx.state.sides if undecided else [side])
+        ]
+    if scoring.is_over(ctx):
         return []
-    due = table.setting(words.LENGTH) == "random" and memory.cycle > 4
-    if due and not memory.game(scoring.LENGTH, str(memory.cycle)):
+    due = ctx.setting(vocabulary.LENGTH) == "random" and rules_state.cycle > 4
+    if due and not rules_state.game(scoring.LENGTH, str(rules_state.cycle)):
         return [Declared(scoring.LENGTH)]
-    return [RoundStarted(memory.cycle + 1)]
+    return [RoundStarted(rules_state.cycle + 1)]
 
 
-def _set_up(table: Battle) -> list[Marker]:
-    memory, sides = table.memory, table.state.sides
+def _set_up(ctx: Context) -> list[Marker]:
+    rules_state, sides = ctx.rules_state, ctx.state.sides
     found: list[Marker] = (
-        [] if memory.bids or noted(table, gambit.DEPLOYMENT, "") else [Declared(gambit.DEPLOYMENT)]
+        [] if rules_state.bids or noted(ctx, gambit.DEPLOYMENT, "") else [Declared(gambit.DEPLOYMENT)]
     )
-    if not memory.game("bid over"):
-        openers = [side for side in sides if memory.game("bids first", side)] or list(sides)
-        bidders = [side for side in sides if side != memory.bids[-1][0]] if memory.bids else openers
+    if not rules_state.game("bid over"):
+        openers = [side for side in sides if rules_state.game("bids first", side)] or list(sides)
+        bidders = [side for side in sides if side != rules_state.bids[-1][0]] if rules_state.bids else openers
         found += [
-            Declared(verb, side) for side in bidders for verb in ("bids", "bails out")[: 1 + len(memory.bids)]
+            Declared(verb, side)
+            for side in bidders
+            for verb in ("bids", "bails out")[: 1 + len(rules_state.bids)]
         ]
     found += [
-        Declared("buys", side) for side, piece in sides.items() if piece.counters.get(words.STRATEGY_POINT)
+        Declared("buys", side)
+        for side, piece in sides.items()
+        if piece.counters.get(vocabulary.STRATEGY_POINT)
     ]
-    found += [] if memory.order else [Declared("goes first", side) for side in sides]
-    return found if memory.game(scoring.KILL_POINTS) else [*found, Declared(scoring.KILL_POINTS)]
+    found += [] if rules_state.order else [Declared("goes first", side) for side in sides]
+    return found if rules_state.game(scoring.KILL_POINTS) else [*found, Declared(scoring.KILL_POINTS)]
 
 
-def _unit_actions(table: Battle, phase: str) -> list[Marker]:
+def _unit_actions(ctx: Context, phase: str) -> list[Marker]:
     fitting = {
         verb: action
         for verb, action in ACTIONS.items()
-        if words.VOCABULARY.verbs[verb].actor == "model" and phase in (action.phases or words.PHASES)
+        if vocabulary.VOCABULARY.verbs[verb].actor == "model"
+        and phase in (action.phases or vocabulary.PHASES)
     }
     found: list[Marker] = []
-    for squad in every_squad(table) if phase != words.ASSAULT else _fighting(table):
+    for squad in every_squad(ctx) if phase != vocabulary.ASSAULT else _fighting(ctx):
         for verb in (verb for verb, action in fitting.items() if is_open(squad, verb, action)):
             actors = (
                 squad.parts if verb == "fights" else squad.parts[1:] if verb == "leaves" else [squad.name]
@@ -65,21 +72,21 @@ def _unit_actions(table: Battle, phase: str) -> list[Marker]:
     return found
 
 
-def _fighting(table: Battle) -> list[Squad]:
+def _fighting(ctx: Context) -> list[Squad]:
     """A unit that was just wiped out may still have blows to strike."""
-    locked = {name for pair in table.memory.locks for name in pair}
-    squads = (Squad(table, name) for name in table.memory.units if name not in table.memory.joined)
+    locked = {name for pair in ctx.rules_state.locks for name in pair}
+    squads = (Squad(ctx, name) for name in ctx.rules_state.units if name not in ctx.rules_state.joined)
     return [squad for squad in squads if squad.alive or squad.name in locked]
 
 
 def is_open(squad: Squad, verb: str, action: Action) -> bool:
-    table = squad.table
+    ctx = squad.ctx
     return not (
-        (action.own_turn and table.memory.cycle and table.memory.turn.side != squad.side)
+        (action.own_turn and ctx.rules_state.cycle and ctx.rules_state.turn.side != squad.side)
         or (not squad.alive and verb != "fights")
-        or (table.memory.cycle and squad.shows(words.IN_RESERVE) and verb != reserves.ROLLS)
-        or (action.once and noted(table, verb, squad.name))
-        or (MOVE in action.types and squad.name in table.memory.moves)
+        or (ctx.rules_state.cycle and squad.shows(vocabulary.IN_RESERVE) and verb != reserves.ROLLS)
+        or (action.once and noted(ctx, verb, squad.name))
+        or (MOVE in action.types and squad.name in ctx.rules_state.moves)
         or (action.needs and not squad.can(action.needs))
         or (action.open_to and not action.open_to(squad))
         or next(bars(squad, action.types), None)

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.replay import slots
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import (
-    book,
+    citations,
     damage,
     dice,
     locks,
     morale,
     targeting,
     transports,
-    words,
+    vocabulary,
 )
 from battlelog_projections.rules.sixth_edition.actions import SHOOTING, SUPPORT, action, admit, count_of
 from battlelog_projections.rules.sixth_edition.arms import Kind
@@ -20,19 +20,19 @@ from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.firers import Stance
 from battlelog_projections.rules.sixth_edition.hits import Hit
 from battlelog_projections.rules.sixth_edition.line_ups import Call, Part, line_up, unused
-from battlelog_projections.rules.sixth_edition.memory import Battle
 from battlelog_projections.rules.sixth_edition.movement import enemy_target, is_flying
 from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, note, noted, unit_of
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_projections.rules.sixth_edition.volleys import FIRERS, NEAREST, OFF_CENTRE, Volley
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-DIVIDING, GLORY = words.fact("dividing fire"), words.fact("death or glory")
-SCREENED, CATCHING = words.fact("screened by", "models"), words.fact("catching", "models")
-FIRE_POINT = words.fact("over a fire point")
-_AIMING = (targeting.COVER, targeting.GROUND, FIRERS, NEAREST, *words.FACINGS, targeting.PREFERRED)
-_AREAS = (words.COVERING, OFF_CENTRE, CATCHING, FIRE_POINT)
+DIVIDING, GLORY = vocabulary.fact("dividing fire"), vocabulary.fact("death or glory")
+SCREENED, CATCHING = vocabulary.fact("screened by", "models"), vocabulary.fact("catching", "models")
+FIRE_POINT = vocabulary.fact("over a fire point")
+_AIMING = (targeting.COVER, targeting.GROUND, FIRERS, NEAREST, *vocabulary.FACINGS, targeting.PREFERRED)
+_AREAS = (vocabulary.COVERING, OFF_CENTRE, CATCHING, FIRE_POINT)
 
 
 def _form(*facts: str) -> Verb:
@@ -40,98 +40,109 @@ def _form(*facts: str) -> Verb:
 
 
 def has_guns(squad: Squad) -> bool:
-    table, stance = squad.table, Stance(squad)
-    done = noted(table, "shot", squad.name) and not noted(table, "divided", squad.name)
+    ctx, stance = squad.ctx, Stance(squad)
+    done = noted(ctx, "shot", squad.name) and not noted(ctx, "divided", squad.name)
     return not done and any(stance.choices(trooper, ()) for trooper in squad.alive)
 
 
 @action(
     "shoots",
-    _form(*_AREAS, DIVIDING, SCREENED, words.EDGE),
-    book.SHOOTING,
-    words.SHOOTING,
+    _form(*_AREAS, DIVIDING, SCREENED, vocabulary.EDGE),
+    citations.SHOOTING,
+    vocabulary.SHOOTING,
     types=(SHOOTING,),
     open_to=has_guns,
     also=("shoots at", "fires at"),
 )
-def shoots(table: Battle, declared: Declared) -> None:
-    squad, target = Squad(table, declared.actor), enemy_target(table, declared)
-    divided = noted(table, "divided", squad.name)
+def shoots(ctx: Context, declared: Declared) -> None:
+    squad, target = Squad(ctx, declared.actor), enemy_target(ctx, declared)
+    divided = noted(ctx, "divided", squad.name)
     stance = Stance(squad, dividing=bool(declared.fact(DIVIDING)) and not divided)
-    if noted(table, "shot", squad.name) and not divided:
-        table.fault(book.SHOOTING, f"{squad.name} has already shot this turn. All its fire goes on one line.")
+    if noted(ctx, "shot", squad.name) and not divided:
+        ctx.fault(
+            citations.SHOOTING, f"{squad.name} has already shot this turn. All its fire goes on one line."
+        )
     if stance.dividing and not stance.is_steady:
-        table.fault(book.SHOOTING, f"{squad.name} has moved, and cannot divide its fire.")
-    note(table, "shot", squad.name)
-    note(table, "divided", squad.name, by=stance.dividing)
+        ctx.fault(citations.SHOOTING, f"{squad.name} has moved, and cannot divide its fire.")
+    note(ctx, "shot", squad.name)
+    note(ctx, "divided", squad.name, by=stance.dividing)
     locks.part_if_loose(target)
     if target.foes:
-        table.fault(book.LOCKED, f"{target.name} is locked in combat, and cannot be shot at.")
-    if table.memory.dry:
-        note(table, "result unknown", target.name)
+        ctx.fault(citations.LOCKED, f"{target.name} is locked in combat, and cannot be shot at.")
+    if ctx.rules_state.dry:
+        note(ctx, "result unknown", target.name)
     grounded, before = targeting.goes_to_ground(target, declared), len(target.alive)
     unsaved = _open_fire(stance, target, declared)
     if unsaved:
         morale.after_shooting(target, before, sum(bool(hit.can(Can.PIN)) for hit in unsaved))
     if grounded and target.alive:
-        morale.shake(target, book.GROUND)
+        morale.shake(target, citations.GROUND)
 
 
 @action(
     "fires defensively at",
     _form(GLORY),
-    book.DEFENSIVE_FIRE,
+    citations.DEFENSIVE_FIRE,
     types=(SUPPORT,),
     own_turn=False,
-    open_to=lambda squad: squad.table.memory.turn.side != squad.side and squad.can(Can.OVERWATCH),
+    open_to=lambda squad: squad.ctx.rules_state.turn.side != squad.side and squad.can(Can.OVERWATCH),
 )
-def fires_defensively(table: Battle, declared: Declared) -> None:
-    squad, target, rule = Squad(table, declared.actor), enemy_target(table, declared), book.DEFENSIVE_FIRE
+def fires_defensively(ctx: Context, declared: Declared) -> None:
+    squad, target, rule = (
+        Squad(ctx, declared.actor),
+        enemy_target(ctx, declared),
+        citations.DEFENSIVE_FIRE,
+    )
     squad.admit_unknowns()
-    if table.memory.turn.ordered:
+    if ctx.rules_state.turn.ordered:
         _check_provocation(squad, target, declared)
-    if squad.foes and not noted(table, "newly locked", squad.name):
-        table.fault(rule, f"{squad.name} was already locked in combat.")
-    if noted(table, "answered", squad.name, target.name):
-        table.fault(rule, f"{squad.name} has already fired at {target.name} for that move.")
-    note(table, "answered", squad.name, target.name)
+    if squad.foes and not noted(ctx, "newly locked", squad.name):
+        ctx.fault(rule, f"{squad.name} was already locked in combat.")
+    if noted(ctx, "answered", squad.name, target.name):
+        ctx.fault(rule, f"{squad.name} has already fired at {target.name} for that move.")
+    note(ctx, "answered", squad.name, target.name)
     _open_fire(Stance(squad, defensive=True), target, declared)
 
 
 def _check_provocation(squad: Squad, target: Squad, declared: Declared) -> None:
-    table, inches = squad.table, declared.distance or 0
-    landed = noted(table, "open to fire", target.name) and inches <= (18 if squad.can(Can.SCAN) else 12)
-    watched = squad.can(Can.OVERWATCH) and target.name in table.memory.moves and inches <= 12
+    ctx, inches = squad.ctx, declared.distance or 0
+    landed = noted(ctx, "open to fire", target.name) and inches <= (18 if squad.can(Can.SCAN) else 12)
+    watched = squad.can(Can.OVERWATCH) and target.name in ctx.rules_state.moves and inches <= 12
     rammed = declared.fact(GLORY) and target.any_can(Can.RAM)
-    moving = table.memory.turn.side == target.side and words.PHASES[table.memory.turn.phase] == words.MOVEMENT
-    if not (noted(table, "exposed", target.name) or (moving and (landed or watched or rammed))):
+    moving = (
+        ctx.rules_state.turn.side == target.side
+        and vocabulary.PHASES[ctx.rules_state.turn.phase] == vocabulary.MOVEMENT
+    )
+    if not (noted(ctx, "exposed", target.name) or (moving and (landed or watched or rammed))):
         causes = 'Overwatch on a move, or a deep strike, within 12"; a ram; or a wrecked transport'
-        table.fault(book.DEFENSIVE_FIRE, f"Nothing allowed {squad.name} Defensive Fire. It takes {causes}.")
+        ctx.fault(
+            citations.DEFENSIVE_FIRE, f"Nothing allowed {squad.name} Defensive Fire. It takes {causes}."
+        )
 
 
 def _open_fire(stance: Stance, target: Squad, declared: Declared) -> list[Hit]:
     """Returns the unsaved wounds."""
-    table, squad = stance.table, stance.squad
+    ctx, squad = stance.ctx, stance.squad
     squad.admit_unknowns()
     target.admit_unknowns()
     for rule, applies in (
-        (book.SCREENING, declared.fact(SCREENED)),
-        (book.STRAYS, declared.fact(CATCHING)),
-        (book.FLIGHT, is_flying(squad)),
+        (citations.SCREENING, declared.fact(SCREENED)),
+        (citations.STRAYS, declared.fact(CATCHING)),
+        (citations.FLIGHT, is_flying(squad)),
     ):
         if applies:
-            admit(table, rule)
+            admit(ctx, rule)
     if not target.alive:
-        table.fault(table.governing, f"{target.name} is no longer on the table.")
+        ctx.fault(ctx.governing, f"{target.name} is no longer on the table.")
         raise CannotFollow
-    if unit_of(table, declared.target) != target.name:
-        table.fault(book.JOINING, f"{declared.target} has joined {target.name}, and cannot be picked out.")
+    if unit_of(ctx, declared.target) != target.name:
+        ctx.fault(citations.JOINING, f"{declared.target} has joined {target.name}, and cannot be picked out.")
     models = taking_part(squad, declared)
-    volley = Volley(stance, target, declared, _distance(table, declared, models))
+    volley = Volley(stance, target, declared, _distance(ctx, declared, models))
     parts = _firers(volley, models)
     _spend(volley, parts)
     if not targeting.is_spotted(squad, target, volley.nearest):
-        table.missed = True
+        ctx.missed = True
         return []
     hits = volley.fire(parts)
     if declared.fact(FIRE_POINT):
@@ -144,7 +155,7 @@ def taking_part(squad: Squad, declared: Declared) -> list[Trooper]:
     return [trooper for trooper in squad.troopers if trooper.name == declared.actor] or squad.models
 
 
-def _distance(table: Battle, declared: Declared, models: Sequence[Trooper]) -> float:
+def _distance(ctx: Context, declared: Declared, models: Sequence[Trooper]) -> float:
     if declared.distance is not None:
         return declared.distance
     named = [use.weapon for use in declared.weapons]
@@ -157,13 +168,13 @@ def _distance(table: Battle, declared: Declared, models: Sequence[Trooper]) -> f
     bounds = {6.0, 12.0, 18.0, *(arm.reach for arm in arms), *(a.reach / 2 for a in arms if a.can(Can.MELTA))}
     furthest = min(max((arm.reach for arm in arms), default=6), 1000)
     options = [*sorted((inches for inches in bounds if inches <= furthest), reverse=True), furthest + 1]
-    return table.unknown(book.RANGE, "the distance was not logged", options, presume=True)
+    return ctx.unknown(citations.RANGE, "the distance was not logged", options, presume=True)
 
 
 def _firers(volley: Volley, models: Sequence[Trooper]) -> list[Part]:
-    table, stance, squad, named = volley.table, volley.stance, volley.squad, volley.declared.weapons
+    ctx, stance, squad, named = volley.ctx, volley.stance, volley.squad, volley.declared.weapons
     presumed = [
-        t for t in squad.troopers if t.name in table.memory.presumed and t not in models and models[1:]
+        t for t in squad.troopers if t.name in ctx.rules_state.presumed and t not in models and models[1:]
     ]
     call = Call(
         [parts for trooper in models if (parts := stance.choices(trooper, named))],
@@ -172,37 +183,37 @@ def _firers(volley: Volley, models: Sequence[Trooper]) -> list[Part]:
         count_of(volley.declared, FIRERS),
         volley.hit_dice,
     )
-    parts = line_up(table, call, len(models))
+    parts = line_up(ctx, call, len(models))
     idle = [use for use in named if use.weapon in unused(call.weapons, parts)]
     for use in idle:
         rule, why = stance.why_not(models, use)
-        table.fault(rule, f"{why}.")
+        ctx.fault(rule, f"{why}.")
         bearers = [(trooper, arm) for trooper in models for arm in trooper.arms_named(use)[:1]]
         parts += [Part(trooper, (arm,)) for trooper, arm in bearers if arm.kind is not Kind.COMBAT]
     if not parts or (call.models or 0) > len(parts):
-        table.fault(book.SHOOTING, f"Only {len(parts)} of the models in {squad.name} could fire.")
+        ctx.fault(citations.SHOOTING, f"Only {len(parts)} of the models in {squad.name} could fire.")
     if not parts:
         raise CannotFollow
     return parts
 
 
 def _spend(volley: Volley, parts: Sequence[Part]) -> None:
-    table, stance = volley.table, volley.stance
+    ctx, stance = volley.ctx, volley.stance
     for trooper, arms in parts:
         for arm in arms:
             weapon = arm.use.weapon
             for what in arm.unknown:
-                table.unsupported(what)
+                ctx.unsupported(what)
             if _names_no_profile(volley.declared, trooper, weapon):
-                table.unsupported(f"The {weapon}, whose profile the log does not name")
+                ctx.unsupported(f"The {weapon}, whose profile the log does not name")
             if volley.inches < arm.least_range:
-                table.fault(book.RANGE, f'The {weapon} cannot fire within {arm.least_range:g}".')
+                ctx.fault(citations.RANGE, f'The {weapon} cannot fire within {arm.least_range:g}".')
             if arm.can(Can.ONE_SHOT):
-                table.set(slots.weapon(trooper.name, weapon, words.SPENT), True, book.SHOOTING)
-            if noted(table, "divided", stance.squad.name):
-                note(table, "fired", trooper.name, weapon)
-        if noted(table, "divided", stance.squad.name):
-            note(table, "actions", trooper.name, by=sum(arm.actions for arm in arms) + stance.dividing)
+                ctx.set(state_paths.weapon(trooper.name, weapon, vocabulary.SPENT), True, citations.SHOOTING)
+            if noted(ctx, "divided", stance.squad.name):
+                note(ctx, "fired", trooper.name, weapon)
+        if noted(ctx, "divided", stance.squad.name):
+            note(ctx, "actions", trooper.name, by=sum(arm.actions for arm in arms) + stance.dividing)
     if stance.ride:
         actions = sum(arm.actions for part in parts for arm in part.arms)
         transports.check_passengers(stance.squad, stance.ride, actions, volley.declared.distance)
@@ -214,14 +225,16 @@ def _names_no_profile(declared: Declared, trooper: Trooper, weapon: str) -> bool
 
 
 def _burn_passengers(transport: Squad, hits: Sequence[Hit]) -> None:
-    table = transport.table
-    for squad in every_squad(table, transport.side):
+    ctx = transport.ctx
+    for squad in every_squad(ctx, transport.side):
         if transports.ride_of(squad) in transport.troopers:
             burns = [
                 hit
                 for hit in hits
                 if hit.can(Can.TEMPLATE)
-                for _ in range(dice.number(table, words.PASSENGER_HITS, book.AREA, hit.by, transport.name))
+                for _ in range(
+                    dice.number(ctx, vocabulary.PASSENGER_HITS, citations.AREA, hit.by, transport.name)
+                )
             ]
             damage.inflict(squad, burns)
             return
@@ -230,10 +243,10 @@ def _burn_passengers(transport: Squad, hits: Sequence[Hit]) -> None:
 @action(
     "bombs",
     Verb(target="required", weapon="with", role="attack"),
-    book.FLIGHT,
-    words.MOVEMENT,
+    citations.FLIGHT,
+    vocabulary.MOVEMENT,
     open_to=is_flying,
 )
-def bombs(table: Battle, _: Declared) -> None:
-    admit(table, book.FLIGHT)
+def bombs(ctx: Context, _: Declared) -> None:
+    admit(ctx, citations.FLIGHT)
     raise CannotFollow

@@ -2,79 +2,85 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.needs import Rule
-from battlelog_projections.replay import slots
-from battlelog_projections.replay.slots import Slot
-from battlelog_projections.rules.sixth_edition import book, charts, words
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.state_paths import StatePath
+from battlelog_projections.rules.sixth_edition import charts, citations, vocabulary
 from battlelog_projections.rules.sixth_edition.effects import Can, effects_of
-from battlelog_projections.rules.sixth_edition.memory import Battle
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import Scope
 
 
-def note(table: Battle, *key: str, by: int = 1) -> None:
+def note(ctx: Context, *key: str, by: int = 1) -> None:
     """Remember something until the end of the turn."""
-    turn = table.memory.turn
-    table.memory.turn = replace(turn, notes=turn.notes.plus(*key, by=by))
+    turn = ctx.rules_state.turn
+    ctx.rules_state.turn = replace(turn, notes=turn.notes.plus(*key, by=by))
 
 
-def noted(table: Battle, *key: str) -> int:
-    return table.memory.turn.notes(*key)
+def noted(ctx: Context, *key: str) -> int:
+    return ctx.rules_state.turn.notes(*key)
 
 
-def keep(table: Battle, *key: str, by: int = 1) -> None:
+def keep(ctx: Context, *key: str, by: int = 1) -> None:
     """Remember something for the rest of the game."""
-    table.memory.game = table.memory.game.plus(*key, by=by)
+    ctx.rules_state.game = ctx.rules_state.game.plus(*key, by=by)
 
 
-def add(table: Battle, slot: Slot, by: int, rule: Rule) -> None:
+def add(ctx: Context, path: StatePath, by: int, rule: Rule) -> None:
     if by:
-        table.apply(slots.change(slot, 0, by), rule)
+        ctx.apply(state_paths.change(path, 0, by), rule)
 
 
-def granted(table: Battle, name: str, capability: Can) -> int:
+def granted(ctx: Context, name: str, capability: Can) -> int:
     """What stratagems have given a side or a unit."""
-    names = table.memory.granted.get(name)
+    names = ctx.rules_state.granted.get(name)
     return effects_of(names).can(capability) if names else 0
 
 
-def stat(table: Battle, trooper: Trooper, key: str) -> int:
+def stat(ctx: Context, trooper: Trooper, key: str) -> int:
     """A characteristic, with any declared effects."""
     value = trooper.stats.get(key, 0)
-    if table.state.effects:
-        value += sum(by for _, by in table.declared(key, trooper.name))
+    if ctx.state.effects:
+        value += sum(by for _, by in ctx.declared(key, trooper.name))
     return charts.within(value, 0, 10)
 
 
-def unit_of(table: Battle, name: str | None) -> str:
-    trooper = table.memory.troopers.get(name or "")
+def unit_of(ctx: Context, name: str | None) -> str:
+    trooper = ctx.rules_state.troopers.get(name or "")
     return trooper.unit if trooper else name or ""
 
 
-def every_squad(table: Battle, side: str | None = None) -> list["Squad"]:
+def every_squad(ctx: Context, side: str | None = None) -> list["Squad"]:
     """The units that still have a model in play."""
-    memory = table.memory
-    names = (n for n, unit in memory.units.items() if side in (None, unit[0].side) and n not in memory.joined)
-    return [squad for name in names if (squad := Squad(table, name)).alive]
+    rules_state = ctx.rules_state
+    names = (
+        n
+        for n, unit in rules_state.units.items()
+        if side in (None, unit[0].side) and n not in rules_state.joined
+    )
+    return [squad for name in names if (squad := Squad(ctx, name)).alive]
 
 
 class Squad:
     """It may be named by any of its models. In close combat a joined character stands `apart`."""
 
-    def __init__(self, table: Battle, name: str | None, *, apart: bool = False) -> None:
-        memory, own = table.memory, unit_of(table, name)
-        self.table = table
-        self.host = memory.joined.get(own, own)
+    def __init__(self, ctx: Context, name: str | None, *, apart: bool = False) -> None:
+        rules_state, own = ctx.rules_state, unit_of(ctx, name)
+        self.ctx = ctx
+        self.host = rules_state.joined.get(own, own)
         self.name = own if apart else self.host
         self.parts = [self.name]
-        self.parts += [] if apart else [guest for guest, host in memory.joined.items() if host == self.name]
-        self.troopers = [trooper for part in self.parts for trooper in memory.units[part]]
+        self.parts += (
+            [] if apart else [guest for guest, host in rules_state.joined.items() if host == self.name]
+        )
+        self.troopers = [trooper for part in self.parts for trooper in rules_state.units[part]]
         self.side = self.troopers[0].side
 
     @property
     def alive(self) -> list[Trooper]:
-        pieces = self.table.state.models
-        return [trooper for trooper in self.troopers if pieces[trooper.name].status == words.ACTIVE]
+        pieces = self.ctx.state.models
+        return [trooper for trooper in self.troopers if pieces[trooper.name].status == vocabulary.ACTIVE]
 
     @property
     def models(self) -> list[Trooper]:
@@ -87,12 +93,12 @@ class Squad:
 
     def can(self, capability: Can) -> int:
         """Its level of a universal rule."""
-        table, levels = self.table, [trooper.can(capability) for trooper in self.models]
+        ctx, levels = self.ctx, [trooper.can(capability) for trooper in self.models]
         level = max(levels)
-        if level and table.setting(words.UNIVERSAL) == "all models":
+        if level and ctx.setting(vocabulary.UNIVERSAL) == "all models":
             level = min(levels)
-        if table.memory.granted:
-            return max(level, granted(table, self.side, capability), granted(table, self.name, capability))
+        if ctx.rules_state.granted:
+            return max(level, granted(ctx, self.side, capability), granted(ctx, self.name, capability))
         return level
 
     def all_can(self, capability: Can) -> bool:
@@ -107,75 +113,75 @@ class Squad:
 
     def admit_unknowns(self) -> None:
         for what in self.unknowns[:1]:
-            self.table.unsupported(what)
+            self.ctx.unsupported(what)
 
     @property
     def has_doubtful_losses(self) -> bool:
-        table, aspects = self.table, (slots.status, slots.wounds)
-        return table.memory.uncounted or any(
-            table.doubted(of(t.name)) for t in self.troopers for of in aspects
+        ctx, aspects = self.ctx, (state_paths.status, state_paths.wounds)
+        return ctx.rules_state.uncounted or any(
+            ctx.doubted(of(t.name)) for t in self.troopers for of in aspects
         )
 
     def admit_doubtful_losses(self) -> None:
         """Call before relying on how many models and Wounds it has left."""
         if self.has_doubtful_losses:
-            self.table.unsupported("Earlier casualties that the log leaves in doubt")
+            self.ctx.unsupported("Earlier casualties that the log leaves in doubt")
 
     # Conditions
 
-    def _slots(self, condition: str) -> list[Slot]:
+    def _slots(self, condition: str) -> list[StatePath]:
         """The condition of a unit of one may be written under either name."""
-        troopers = self.table.memory.units[self.host]
-        own = slots.condition(self.host, condition, scope_of(self.table, self.host))
+        troopers = self.ctx.rules_state.units[self.host]
+        own = state_paths.condition(self.host, condition, scope_of(self.ctx, self.host))
         alone = len(troopers) == 1 and troopers[0].name != self.host
-        return [own, slots.condition(troopers[0].name, condition)] if alone else [own]
+        return [own, state_paths.condition(troopers[0].name, condition)] if alone else [own]
 
     def shows(self, condition: str) -> bool:
         """Whether the record has the condition, in doubt or not."""
-        pieces = self.table.state.pieces
+        pieces = self.ctx.state.pieces
         return any(
-            condition in pieces(slot.scope)[slot.subject].conditions for slot in self._slots(condition)
+            condition in pieces(path.scope)[path.subject].conditions for path in self._slots(condition)
         )
 
     def has(self, condition: str) -> bool:
-        self.table.consult(self._slots(condition)[0])
+        self.ctx.resolve_uncertain(self._slots(condition)[0])
         return self.shows(condition)
 
     def doubted(self, condition: str) -> bool:
-        return self.table.doubted(self._slots(condition)[0])
+        return self.ctx.doubted(self._slots(condition)[0])
 
     def stated(self, condition: str) -> bool | None:
-        said = (self.table.stated(slot) for slot in self._slots(condition))
+        said = (self.ctx.stated(path) for path in self._slots(condition))
         return next((bool(value) for value in said if value is not None), None)
 
     def gain(self, condition: str, rule: Rule) -> None:
         choices = self._slots(condition)
-        slot = next((slot for slot in choices if self.table.stated(slot)), choices[0])
-        self.table.apply(slots.change(slot, False, True), rule)
+        path = next((path for path in choices if self.ctx.stated(path)), choices[0])
+        self.ctx.apply(state_paths.change(path, False, True), rule)
 
     def lose(self, condition: str, rule: Rule) -> None:
-        for slot in self._slots(condition):
-            if slots.read(self.table.state, slot) or self.table.doubted(slot):
-                self.table.apply(slots.change(slot, True, False), rule)
+        for path in self._slots(condition):
+            if state_paths.read(self.ctx.state, path) or self.ctx.doubted(path):
+                self.ctx.apply(state_paths.change(path, True, False), rule)
 
     @property
     def is_immobile(self) -> bool:
-        if self.any_can(Can.NEVER_MOVE) or self.has(words.IMMOBILE):
+        if self.any_can(Can.NEVER_MOVE) or self.has(vocabulary.IMMOBILE):
             return True
         if not self.is_vehicle:
             return False
-        crippled = [slots.condition(trooper.name, words.IMMOBILISED) for trooper in self.models]
-        self.table.consult(*crippled)
-        return any(slots.read(self.table.state, slot) for slot in crippled)
+        crippled = [state_paths.condition(trooper.name, vocabulary.IMMOBILISED) for trooper in self.models]
+        self.ctx.resolve_uncertain(*crippled)
+        return any(state_paths.read(self.ctx.state, path) for path in crippled)
 
     @property
     def last_move(self) -> str | None:
         """The Move action of its last Movement phase."""
-        memory = self.table.memory
-        if self.host in memory.moves or self.host not in memory.unseen:
-            return memory.moves.get(self.host)
-        guess = self.table.unknown(book.MOVE, "the unit's last move was not logged", ("turns", "moves"))
-        memory.moves = memory.moves | {self.host: guess}
+        rules_state = self.ctx.rules_state
+        if self.host in rules_state.moves or self.host not in rules_state.unseen:
+            return rules_state.moves.get(self.host)
+        guess = self.ctx.unknown(citations.MOVE, "the unit's last move was not logged", ("turns", "moves"))
+        rules_state.moves = rules_state.moves | {self.host: guess}
         return guess
 
     @property
@@ -184,32 +190,32 @@ class Squad:
 
     @property
     def is_sitting_target(self) -> bool:
-        return not self.has_moved or self.has(words.STUNNED) or self.is_immobile
+        return not self.has_moved or self.has(vocabulary.STUNNED) or self.is_immobile
 
     @property
     def foes(self) -> list["Squad"]:
         """The units that it is locked with."""
-        pairs = (pair for pair in self.table.memory.locks if self.host in pair)
-        others = (Squad(self.table, pair[pair[0] == self.host]) for pair in pairs)
+        pairs = (pair for pair in self.ctx.rules_state.locks if self.host in pair)
+        others = (Squad(self.ctx, pair[pair[0] == self.host]) for pair in pairs)
         return [other for other in others if other.alive]
 
     def of_leader(self, key: str) -> int:
         """A characteristic of the squad leader. The log does not say whom the enemy named in its place."""
-        table, models = self.table, self.models
-        first = max(table.memory.units[self.name], key=_rank)
+        ctx, models = self.ctx, self.models
+        first = max(ctx.rules_state.units[self.name], key=_rank)
         leaders = [first] if first in models else []
-        if not leaders or table.memory.presumed.intersection(trooper.name for trooper in self.troopers):
+        if not leaders or ctx.rules_state.presumed.intersection(trooper.name for trooper in self.troopers):
             leaders += sorted(models, key=_rank)
         guests = [trooper for trooper in models if trooper.unit != self.name]
         if guests:
-            values = {stat(table, trooper, key) for trooper in guests + leaders}
-            return table.choose(f"leader's {key}", sorted(values, reverse=True))
-        options = list(dict.fromkeys(stat(table, trooper, key) for trooper in leaders))
-        return table.unknown(book.LEADER, "the log does not say who leads the unit", options, presume=True)
+            values = {stat(ctx, trooper, key) for trooper in guests + leaders}
+            return ctx.choose(f"leader's {key}", sorted(values, reverse=True))
+        options = list(dict.fromkeys(stat(ctx, trooper, key) for trooper in leaders))
+        return ctx.unknown(citations.LEADER, "the log does not say who leads the unit", options, presume=True)
 
 
-def scope_of(table: Battle, unit: str) -> Scope:
-    return "unit" if unit in table.state.units else "model"
+def scope_of(ctx: Context, unit: str) -> Scope:
+    return "unit" if unit in ctx.state.units else "model"
 
 
 def _rank(trooper: Trooper) -> tuple[int, ...]:

@@ -22,17 +22,17 @@ class Strikers:
     """One unit's models against one target."""
 
     def __init__(self, squad: Squad, target: Squad) -> None:
-        self.squad, self.target, self.table = squad, target, squad.table
-        self.assaulted = bool(noted(self.table, "assaulted", squad.host))
-        self.furious = self.assaulted and bool(Squad(self.table, squad.host).can(Can.FURY))
+        self.squad, self.target, self.ctx = squad, target, squad.ctx
+        self.assaulted = bool(noted(self.ctx, "assaulted", squad.host))
+        self.furious = self.assaulted and bool(Squad(self.ctx, squad.host).can(Can.FURY))
 
     def waiting(self, models: Sequence[Trooper]) -> list[Trooper]:
-        return [trooper for trooper in models if not noted(self.table, "struck", trooper.name)]
+        return [trooper for trooper in models if not noted(self.ctx, "struck", trooper.name)]
 
     @property
     def may_alpha_strike(self) -> bool:
-        table, host = self.table, self.squad.host
-        earned = noted(table, "alpha strike", host) and not noted(table, "no alpha strike", host)
+        ctx, host = self.ctx, self.squad.host
+        earned = noted(ctx, "alpha strike", host) and not noted(ctx, "no alpha strike", host)
         return bool(earned) and next(bars(self.squad, frozenset({COMBAT, SUPPORT})), None) is None
 
     def objection(self, trooper: Trooper, arm: Arm) -> str | None:
@@ -40,7 +40,7 @@ class Strikers:
             return "can be used only against vehicles"
         if arm.can(Can.GRENADE) and not (self.target.is_vehicle or self.target.any_can(Can.MASSIVE)):
             return "can be used only against vehicles and massive models"
-        if arm.can(Can.MOUNTED) and vehicles.multi_targeting(self.table, trooper) < 1:
+        if arm.can(Can.MOUNTED) and vehicles.multi_targeting(self.ctx, trooper) < 1:
             return "needs multi-targeting, which the model has lost"
         if arm.kind is Kind.COMBAT or arm.kind is Kind.PISTOL:
             return None
@@ -68,20 +68,20 @@ class Strikers:
         )
 
     def step(self, trooper: Trooper, arm: Arm, *, alpha: bool) -> int:
-        game = self.table.memory.game
+        game = self.ctx.rules_state.game
         last = bool(arm.can(Can.STRIKE_LAST) or game("reeling", trooper.name, str(game("turns"))))
         if bool(arm.can(Can.STRIKE_FIRST)) != last:
             return LAST if last else FIRST
-        return 10 if alpha else min(stat(self.table, trooper, "I") + self.furious, 10)
+        return 10 if alpha else min(stat(self.ctx, trooper, "I") + self.furious, 10)
 
     def attacks(self, trooper: Trooper, arm: Arm) -> int:
-        table, own = self.table, stat(self.table, trooper, "A")
+        ctx, own = self.ctx, stat(self.ctx, trooper, "A")
         if arm.can(Can.GRENADE) or not own:
             return min(own, 1)
-        blinded = noted(table, "was assaulted", self.target.host) and any(
-            foe.has_defensive_grenades for foe in Squad(table, self.target.host).troopers
+        blinded = noted(ctx, "was assaulted", self.target.host) and any(
+            foe.has_defensive_grenades for foe in Squad(ctx, self.target.host).troopers
         )
-        charging = (self.assaulted and not blinded) or noted(table, "counter-attack", self.squad.host)
+        charging = (self.assaulted and not blinded) or noted(ctx, "counter-attack", self.squad.host)
         return own + bool(charging) + self._has_second_weapon(trooper, arm)
 
     def _has_second_weapon(self, trooper: Trooper, primary: Arm) -> bool:

@@ -2,8 +2,8 @@
 
 from math import ceil
 
-from battlelog_projections.kernel.needs import Need
-from battlelog_projections.rules.sixth_edition import book, charts, dice, words
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.rules.sixth_edition import charts, citations, dice, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import SUPPORT, bars
 from battlelog_projections.rules.sixth_edition.arms import Arm
 from battlelog_projections.rules.sixth_edition.effects import Can
@@ -11,9 +11,9 @@ from battlelog_projections.rules.sixth_edition.movement import is_flying
 from battlelog_projections.rules.sixth_edition.squads import Squad, granted
 from battlelog_schemas.events import Declared
 
-COVER, GROUND = words.fact("cover", "number"), words.fact("going to ground")
-PREFERRED = words.fact("preferred enemy")
-SPOTTING = words.purpose("spotting", (2,))
+COVER, GROUND = vocabulary.fact("cover", "number"), vocabulary.fact("going to ground")
+PREFERRED = vocabulary.fact("preferred enemy")
+SPOTTING = vocabulary.purpose("spotting", (2,))
 POINT_BLANK = 12
 
 
@@ -39,30 +39,30 @@ def evasion(squad: Squad, target: Squad, arm: Arm, inches: float) -> tuple[int, 
 
 def hates(squad: Squad, target: Squad, declared: Declared) -> bool:
     """Whether the target is its Preferred Enemy."""
-    table = squad.table
-    if granted(table, target.name, Can.BE_HATED):
+    ctx = squad.ctx
+    if granted(ctx, target.name, Can.BE_HATED):
         return True
     if declared.fact(PREFERRED) and not squad.can(Can.HATE):
-        table.fault(table.governing, f"{squad.name} has no Preferred Enemy.")
+        ctx.fault(ctx.governing, f"{squad.name} has no Preferred Enemy.")
     return bool(declared.fact(PREFERRED))
 
 
 def goes_to_ground(target: Squad, declared: Declared) -> bool:
-    table = target.table
+    ctx = target.ctx
     if not declared.fact(GROUND):
         return False
     if barred := next(bars(target, frozenset({SUPPORT})), None):
-        table.fault(book.GROUND, f"{target.name} cannot go to ground: it {barred[1]}.")
+        ctx.fault(citations.GROUND, f"{target.name} cannot go to ground: it {barred[1]}.")
     elif target.is_vehicle and target.troopers[0].type != "Walker":
-        table.fault(book.GROUND, "No vehicle but a walker can go to ground.")
+        ctx.fault(citations.GROUND, "No vehicle but a walker can go to ground.")
     if declared.fact(COVER):
-        table.unsupported("Going to Ground when already in cover, which is lost from the draft")
+        ctx.unsupported("Going to Ground when already in cover, which is lost from the draft")
     return True
 
 
 def cover_save(squad: Squad, target: Squad, declared: Declared) -> int:
     """0 for none."""
-    game = target.table.memory.game
+    game = target.ctx.rules_state.game
     smoke = game("smoke", target.name, str(game("turns", target.side)))
     stated = (int(save) for fact in declared.facts if fact.name == COVER for save in fact.numbers)
     saves = (*stated, 6 * bool(declared.fact(GROUND)), 5 * bool(smoke))
@@ -71,12 +71,12 @@ def cover_save(squad: Squad, target: Squad, declared: Declared) -> int:
 
 
 def _veil(target: Squad) -> int:
-    table = target.table
-    night = table.setting(words.NIGHT) == "on" or any(
-        granted(table, side, Can.NIGHT) or (table.memory.cycle == 1 and granted(table, side, Can.DAWN))
-        for side in table.state.sides
+    ctx = target.ctx
+    night = ctx.setting(vocabulary.NIGHT) == "on" or any(
+        granted(ctx, side, Can.NIGHT) or (ctx.rules_state.cycle == 1 and granted(ctx, side, Can.DAWN))
+        for side in ctx.state.sides
     )
-    hidden = target.can(Can.HIDE) and not table.memory.game("turns", target.side)
+    hidden = target.can(Can.HIDE) and not ctx.rules_state.game("turns", target.side)
     return max(target.can(Can.VEILED), night, 2 * hidden)
 
 
@@ -85,7 +85,9 @@ def is_spotted(squad: Squad, target: Squad, inches: float) -> bool:
         return True
     times = (3, 2, 1.5)[charts.within(veil, 1, 3) - 1]
     label = f'Veiled ({veil}): 2D6 × {times:g}" to reach {inches:g}"'
-    need = Need(ceil(inches / times), label, dice=2, words=("spotted", "not spotted"))
+    need = TargetNumber(ceil(inches / times), label, dice=2, words=("spotted", "not spotted"))
     keen = squad.can(Can.SEE_IN_THE_DARK) >= veil
-    tested = dice.test(squad.table, SPOTTING, book.RANGE, need, squad.name, None, "failed" if keen else None)
+    tested = dice.test(
+        squad.ctx, SPOTTING, citations.RANGE, need, squad.name, None, "failed" if keen else None
+    )
     return tested.passed

@@ -60,7 +60,9 @@ class Trooper:
         self.is_vehicle = bool(self.can(Can.VEHICLE))
 
         of_model = tuple(
-            f"{held.name} ({held.argument})" for held in self.effects.units if held.unit.kind == WEAPON_RULE
+            f"{ability.name} ({ability.argument})"
+            for ability in self.effects.units
+            if ability.unit.kind == WEAPON_RULE
         )
         self.arms = [
             read_arm(key, profile, of_model)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from battlelog_projections.kernel.table import CannotFollow
-from battlelog_projections.rules.sixth_edition import book, charts, damage, dice, targeting, words
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.rules.sixth_edition import charts, citations, damage, dice, targeting, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import count_of
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind
 from battlelog_projections.rules.sixth_edition.effects import Can
@@ -17,9 +17,9 @@ from battlelog_projections.rules.sixth_edition.squads import Squad, keep, stat
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import Declared
 
-FIRERS, NEAREST = words.fact("firers", "number"), words.fact("nearest", "number")
-OFF_CENTRE = words.fact("off centre")
-OVERHEAT = words.purpose("overheat")
+FIRERS, NEAREST = vocabulary.fact("firers", "number"), vocabulary.fact("nearest", "number")
+OFF_CENTRE = vocabulary.fact("off centre")
+OVERHEAT = vocabulary.purpose("overheat")
 
 
 class Burst(NamedTuple):
@@ -35,14 +35,14 @@ class Volley:
     """`inches` is the squad leader's distance, and `nearest` that of the closest firer."""
 
     def __init__(self, stance: Stance, target: Squad, declared: Declared, inches: float) -> None:
-        self.stance, self.squad, self.table = stance, stance.squad, stance.table
+        self.stance, self.squad, self.ctx = stance, stance.squad, stance.ctx
         self.target, self.declared, self.inches = target, declared, inches
         self.nearest = min(inches, declared.number(NEAREST) or inf)
         self.exact = count_of(declared, FIRERS) is not None and not declared.fact(NEAREST)
         self.cover = targeting.cover_save(self.squad, target, declared)
         self.hated = targeting.hates(self.squad, target, declared)
-        self.one_marker_rolls = not stance.defensive and self.table.setting(words.SALVO) == "one roll"
-        self.coverings = [fact.numbers[0] for fact in declared.facts if fact.name == words.COVERING]
+        self.one_marker_rolls = not stance.defensive and self.ctx.setting(vocabulary.SALVO) == "one roll"
+        self.coverings = [fact.numbers[0] for fact in declared.facts if fact.name == vocabulary.COVERING]
         self.hits: list[Hit] = []
         self.guided: list[Trooper] = []
 
@@ -87,19 +87,19 @@ class Volley:
         for index, burst in enumerate(bursts):
             salvos.setdefault(burst.arm.use if burst.arm.is_area else index, []).append(burst)
         for salvo in salvos.values():
-            self.table.wielding = salvo[0].arm.use
+            self.ctx.wielding = salvo[0].arm.use
             scored = self._area_hits(salvo) if salvo[0].arm.is_area else self._aimed_hits(salvo[0])
             for count in scored:
                 self._score(salvo[0], count)
                 if not salvo[0].arm.can(Can.REROLL_ONE_HIT):
-                    checkpoint(self.table, self.hits, since=firing)
-        self.table.missed = not self.hits
+                    checkpoint(self.ctx, self.hits, since=firing)
+        self.ctx.missed = not self.hits
         return self.hits
 
     def _as_rolled(self, bursts: list[Burst], parts: Sequence[Part]) -> list[Burst]:
         """Carry on with the dice that the table threw."""
-        table, due = self.table, self.dice_for(bursts)
-        logged = table.dice_left(words.HIT)
+        ctx, due = self.ctx, self.dice_for(bursts)
+        logged = ctx.dice_left(vocabulary.HIT)
         if logged is None or logged == due:
             return bursts
         if logged < due:
@@ -109,9 +109,11 @@ class Volley:
         short = [Burst(t, arm, 0) for t, arms in parts for arm in arms if self.nearest > arm.reach]
         if short:
             reach = f'The {short[0].arm.use.weapon} reaches {short[0].arm.reach:g}"'
-            table.fault(book.RANGE, f'{reach}, so at {self.nearest:g}" it misses without a roll.')
+            ctx.fault(citations.RANGE, f'{reach}, so at {self.nearest:g}" it misses without a roll.')
         else:
-            table.fault(book.SHOOTING, f"{self.squad.name} had {due} hit dice to roll, and rolled {logged}.")
+            ctx.fault(
+                citations.SHOOTING, f"{self.squad.name} had {due} hit dice to roll, and rolled {logged}."
+            )
         aimed = [burst for burst in short + bursts if not burst.arm.is_area]
         if not aimed:
             raise CannotFollow
@@ -122,15 +124,15 @@ class Volley:
         return bool(burst.arm.can(Can.REROLL_HITS) or lavish or burst.trooper in self.guided)
 
     def _overheats(self, burst: Burst) -> bool:
-        table = self.table
-        own_die = table.setting(words.HOT_DIE) == "own die" or burst.arm.can(Can.TEMPLATE)
+        ctx = self.ctx
+        own_die = ctx.setting(vocabulary.HOT_DIE) == "own die" or burst.arm.can(Can.TEMPLATE)
         if not self._may_overheat(burst) or not own_die:
             return False
         need = dice.handful(2, "Gets Hot!", "safe", "overheated")
         reroll = self._rerolls(burst) or burst.arm.can(Can.REROLL_ONE_HIT)
         name = burst.trooper.name
         if dice.test(
-            table, OVERHEAT, book.SHOOTING, need, name, self.squad.name, "failed" if reroll else None
+            ctx, OVERHEAT, citations.SHOOTING, need, name, self.squad.name, "failed" if reroll else None
         ).passed:
             return False
         damage.wound(self.squad, Hit(name, HAZARD), burst.trooper)
@@ -138,19 +140,19 @@ class Volley:
 
     def _rolls_to_hit(self, burst: Burst, shots: int) -> Iterator[int]:
         """How many hits each shot scores."""
-        table, (trooper, arm, *_) = self.table, burst
-        skill = stat(table, trooper, "BS")
+        ctx, (trooper, arm, *_) = self.ctx, burst
+        skill = stat(ctx, trooper, "BS")
         evasion, told = targeting.evasion(self.squad, self.target, arm, self.inches)
         needed, label = charts.to_shoot(skill, evasion), f"BS {skill} against Evasion {evasion}: {told}"
         if self.hated and 3 < needed < charts.NEVER:
             needed, label = 3, "Preferred Enemy"
-        hot = self._may_overheat(burst) and table.setting(words.HOT_DIE) == "hit roll"
+        hot = self._may_overheat(burst) and ctx.setting(vocabulary.HOT_DIE) == "hit roll"
         need = dice.handful(needed, label, "a hit", "a miss", coarse=not hot)
         always, once = self._rerolls(burst), bool(arm.can(Can.REROLL_ONE_HIT))
         for _ in range(shots):
-            table.wielding = arm.use
+            ctx.wielding = arm.use
             tested = dice.off_chart(
-                table, words.HIT, book.EVASION, need, trooper.name, self.target.name,
+                ctx, vocabulary.HIT, citations.EVASION, need, trooper.name, self.target.name,
                 "failed" if always or once else None,
             )  # fmt: skip
             once = once and tested.replaced is None
@@ -162,13 +164,13 @@ class Volley:
         return self._rolls_to_hit(burst, burst.shots + burst.sustained)
 
     def _area_hits(self, salvo: list[Burst]) -> Iterator[int]:
-        table, arm, markers = self.table, salvo[0].arm, sum(burst.shots + burst.sustained for burst in salvo)
+        ctx, arm, markers = self.ctx, salvo[0].arm, sum(burst.shots + burst.sustained for burst in salvo)
         template = arm.can(Can.TEMPLATE)
         if template and is_flying(self.target):
-            table.fault(book.AREA, "A template cannot hit a flyer.")
+            ctx.fault(citations.AREA, "A template cannot hit a flyer.")
         if self.stance.defensive and template:
             for _ in range(markers):
-                yield dice.number(table, words.TEMPLATE, book.DEFENSIVE_FIRE, self.squad.name)
+                yield dice.number(ctx, vocabulary.TEMPLATE, citations.DEFENSIVE_FIRE, self.squad.name)
         elif self.stance.defensive:
             yield from self._rolls_to_hit(salvo[0], markers)
         else:
@@ -178,36 +180,38 @@ class Volley:
 
     def _covered(self, most: int, *, on_target: bool) -> int:
         """How many models the markers lay over where they came to rest."""
-        table = self.table
+        ctx = self.ctx
         if not self.coverings:
             if on_target and most == 1:
                 return 1
             options = [*range(1, most + 1), 0] if on_target else range(most + 1)
-            return table.unknown(
-                book.AREA, "the log does not say how many models were covered", options, presume=True
+            return ctx.unknown(
+                citations.AREA, "the log does not say how many models were covered", options, presume=True
             )
         count = int(charts.within(int(self.coverings.pop(0)), 0, 1000))
         if count > most:
-            table.fault(book.AREA, f"At most {most} hits could be scored on {self.target.name}, not {count}.")
+            ctx.fault(
+                citations.AREA, f"At most {most} hits could be scored on {self.target.name}, not {count}."
+            )
         return count
 
     def _score(self, burst: Burst, count: int) -> None:
-        table, (trooper, arm, *_) = self.table, burst
+        ctx, (trooper, arm, *_) = self.ctx, burst
         if not count:
             return
         hit = Hit(
             trooper.name,
             SHOT,
             arm,
-            arm.strength(stat(table, trooper, "S")),
+            arm.strength(stat(ctx, trooper, "S")),
             cover=0 if arm.can(Can.TEMPLATE) else self.cover,
             close=2 * self.nearest <= arm.reach,
             shifts=(("off centre", -1),) if arm.can(Can.BLAST) and self.declared.fact(OFF_CENTRE) else (),
         )
         self.hits += [hit] * count
-        table.wielding = arm.use
-        table.tally("hits", self.target.name, count)
+        ctx.wielding = arm.use
+        ctx.tally("hits", self.target.name, count)
         if arm.can(Can.GUIDE):
             self.guided.append(trooper)
         if arm.can(Can.ENTANGLE):
-            keep(table, "entangled", self.target.name, str(table.memory.game("turns", self.target.side) + 1))
+            keep(ctx, "entangled", self.target.name, str(ctx.rules_state.game("turns", self.target.side) + 1))

@@ -3,15 +3,14 @@
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from pathlib import Path
 from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_schemas import files
+from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import Entry, index, key
-from battlelog_schemas.catalogue.necromunda import rows, shelves
+from battlelog_schemas.catalogue.necromunda import data_files, rows
 from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
 from battlelog_schemas.catalogue.necromunda.rows import Row
 from battlelog_schemas.errors import BadInput, did_you_mean
@@ -28,30 +27,31 @@ class Club(Struct, frozen=True):
     gear: tuple[GearEntry, ...] = ()
 
 
-def read_club(path: Path) -> Club:
-    text = files.decode(files.read_bytes(path), str(path))
+def parse_club(file: ClubFile) -> Club:
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(file.text)
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"is not valid TOML: {error}", str(path)) from error
+        raise BadInput(f"is not valid TOML: {error}", file.source) from error
     try:
         return _club(document)
     except BadInput as error:
-        raise error.at(str(path)) from error
+        raise error.at(file.source) from error
 
 
 def _club(document: Row) -> Club:
     for name in document:
         if name not in _SECTIONS:
             raise BadInput(f'"{name}" is not a section. Choose from: {", ".join(_SECTIONS)}.')
-    gangs = _entries(document.get("gangs", {}), "gangs", shelves.section("gangs", "gangs"), rows.gang)
-    weapons = _entries(document.get("weapons", {}), "weapons", _all(shelves.WEAPON_FILES, "weapons"), _weapon)
-    gear = _entries(document.get("gear", {}), "gear", _all(shelves.GEAR_FILES, "gear"), rows.gear)
+    gangs = _entries(document.get("gangs", {}), "gangs", data_files.section("gangs", "gangs"), rows.gang)
+    weapons = _entries(
+        document.get("weapons", {}), "weapons", _all(data_files.WEAPON_FILES, "weapons"), _weapon
+    )
+    gear = _entries(document.get("gear", {}), "gear", _all(data_files.GEAR_FILES, "gear"), rows.gear)
     return Club(gangs, tuple(_fighters(document.get("fighters", {}), gangs)), weapons, gear)
 
 
 def _fighters(section: object, added: tuple[GangEntry, ...]) -> Iterator[FighterEntry]:
-    built_in = (rows.gang(*item) for item in shelves.section("gangs", "gangs").items())
+    built_in = (rows.gang(*item) for item in data_files.section("gangs", "gangs").items())
     gangs = index([*built_in, *added])
     seen = set()
     for name, types in _tables(section, "fighters").items():
@@ -62,7 +62,7 @@ def _fighters(section: object, added: tuple[GangEntry, ...]) -> Iterator[Fighter
         if gang.name in seen:
             raise BadInput(f'"{gang.name}" is listed twice', place=place)
         seen.add(gang.name)
-        known = shelves.gang_section(gang.name, "fighters")
+        known = data_files.gang_section(gang.name, "fighters")
         yield from _entries(types, place, known, partial(rows.fighter, gang.name))
 
 
@@ -119,11 +119,11 @@ def _weapon(name: str, row: Row) -> WeaponEntry:
 
 @cache
 def _trait_spellings() -> dict[str, str]:
-    return {key(trait): trait for trait in shelves.traits()}
+    return {key(trait): trait for trait in data_files.traits()}
 
 
 def _all(shelved: Iterable[str], section: str) -> dict[str, Row]:
-    return {name: row for file in shelved for name, row in shelves.section(file, section).items()}
+    return {name: row for file in shelved for name, row in data_files.section(file, section).items()}
 
 
 def _tables(section: object, place: str) -> dict[str, Row]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from pathlib import Path
 
 from msgspec.structs import replace
 
+from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import Entry, index, key
-from battlelog_schemas.catalogue.necromunda import rows, shelves
-from battlelog_schemas.catalogue.necromunda.club import Club, read_club
+from battlelog_schemas.catalogue.necromunda import data_files, rows
+from battlelog_schemas.catalogue.necromunda.club import Club, parse_club
 from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
 from battlelog_schemas.errors import BadInput, did_you_mean
 
@@ -23,7 +23,7 @@ class Catalogue:
 
     def __init__(self, club: Club) -> None:
         self._club = club
-        built_in = (rows.gang(*item) for item in shelves.section("gangs", "gangs").items())
+        built_in = (rows.gang(*item) for item in data_files.section("gangs", "gangs").items())
         self._gangs = index(_overlaid(built_in, club.gangs))
         self._weapons = index(club.weapons)
         self._gear = index(club.gear)
@@ -44,10 +44,10 @@ class Catalogue:
         wanted = key(name)
         own = self.gang(gang) if gang else None
         found = self._weapons.get(wanted) or (_own_weapons(own.name).get(wanted) if own else None)
-        return found or _first(wanted, map(_weapons, shelves.WEAPON_FILES))
+        return found or _first(wanted, map(_weapons, data_files.WEAPON_FILES))
 
     def gear(self, name: str) -> GearEntry | None:
-        return self._gear.get(key(name)) or _first(key(name), map(_gear, shelves.GEAR_FILES))
+        return self._gear.get(key(name)) or _first(key(name), map(_gear, data_files.GEAR_FILES))
 
     def gangs(self) -> list[GangEntry]:
         return _listed(self._gangs)
@@ -59,18 +59,20 @@ class Catalogue:
 
     def weapons(self) -> list[WeaponEntry]:
         """Every weapon, then the rows that one gang uses in place of the usual one."""
-        usual = (weapon for file in shelves.WEAPON_FILES for weapon in _listed(_weapons(file)))
+        usual = (weapon for file in data_files.WEAPON_FILES for weapon in _listed(_weapons(file)))
         own = (weapon for gang in self.gangs() for weapon in _listed(_own_weapons(gang.name)))
         standing = [weapon for weapon in own if key(weapon.name) not in self._weapons]
         return _overlaid(usual, self._club.weapons) + standing
 
     def all_gear(self) -> list[GearEntry]:
-        built_in = (gear for file in shelves.GEAR_FILES for gear in _listed(_gear(file)))
+        built_in = (gear for file in data_files.GEAR_FILES for gear in _listed(_gear(file)))
         return _overlaid(built_in, self._club.gear)
 
     def _fighters_of(self, gang: str) -> dict[str, FighterEntry]:
         if gang not in self._fighters:
-            built_in = (rows.fighter(gang, *item) for item in shelves.gang_section(gang, "fighters").items())
+            built_in = (
+                rows.fighter(gang, *item) for item in data_files.gang_section(gang, "fighters").items()
+            )
             added = (fighter for fighter in self._club.fighters if fighter.gang == gang)
             self._fighters[gang] = index(_overlaid(built_in, added))
         return self._fighters[gang]
@@ -86,24 +88,12 @@ class Catalogue:
         return _promoted(ganger) if ganger and ganger.specialist is not None else None
 
 
-def load(folder: Path | None = None) -> Catalogue:
-    """The built-in catalogue, overlaid by the `catalogue.toml` in a data folder if there is one."""
-    if folder is None:
-        return _built_in()
-    path = folder / "catalogue.toml"
-    try:
-        saved = path.stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return _built_in()
-    except OSError as error:
-        raise BadInput(f"cannot be read: {error.strerror}", str(path)) from error
-    return _with_club(path, (saved.st_mtime_ns, saved.st_size))
-
-
 @lru_cache(maxsize=8)
-def _with_club(path: Path, version: tuple[int, int]) -> Catalogue:
-    """`version` is part of the cache's key, so that a running server sees an edit."""
-    club = read_club(path)
+def load(file: ClubFile | None = None) -> Catalogue:
+    """The built-in catalogue, overlaid by a club's own entries."""
+    if file is None:
+        return _built_in()
+    club = parse_club(file)
     catalogue = Catalogue(club)
     for fighter in club.fighters:
         unknown = [name for name in fighter.weapons if not catalogue.weapon(name)]
@@ -112,7 +102,7 @@ def _with_club(path: Path, version: tuple[int, int]) -> Catalogue:
             known = [each.name for each in catalogue.weapons()] + [each.name for each in catalogue.all_gear()]
             hint = did_you_mean(unknown[0], known)
             place = f"fighters.{fighter.gang}.{fighter.type}"
-            raise BadInput(f'comes with "{unknown[0]}", which is not listed.{hint}', str(path), place)
+            raise BadInput(f'comes with "{unknown[0]}", which is not listed.{hint}', file.source, place)
     return catalogue
 
 
@@ -123,17 +113,19 @@ def _built_in() -> Catalogue:
 
 @cache
 def _weapons(file: str) -> dict[str, WeaponEntry]:
-    return index(rows.weapon(*item) for item in shelves.section(file, "weapons").items())
+    return index(rows.weapon(*item) for item in data_files.section(file, "weapons").items())
 
 
 @cache
 def _own_weapons(gang: str) -> dict[str, WeaponEntry]:
-    return index(rows.weapon(name, row, gang) for name, row in shelves.gang_section(gang, "weapons").items())
+    return index(
+        rows.weapon(name, row, gang) for name, row in data_files.gang_section(gang, "weapons").items()
+    )
 
 
 @cache
 def _gear(file: str) -> dict[str, GearEntry]:
-    return index(rows.gear(*item) for item in shelves.section(file, "gear").items())
+    return index(rows.gear(*item) for item in data_files.section(file, "gear").items())
 
 
 def _first(wanted: str, indexes: Iterable[dict[str, Entry]]) -> Entry | None:

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from battlelog_schemas.catalogue.necromunda import shelves
+from battlelog_schemas.catalogue.necromunda import data_files
 from battlelog_schemas.errors import BadInput
 
 Location = Literal["body", "engine", "crew", "drive"]
@@ -55,7 +55,7 @@ class VehicleDamage(_Result, frozen=True):
 
 @cache
 def lasting_injuries(crew: bool = False) -> tuple[LastingInjury, ...]:
-    table = shelves.section(_FILE, "injuries")["crew" if crew else "fighter"]
+    table = data_files.section(_FILE, "injuries")["crew" if crew else "fighter"]
     return msgspec.convert(table, tuple[LastingInjury, ...])
 
 
@@ -70,10 +70,10 @@ def lasting_damage(roll: int) -> LastingDamage:
     """The result of a wrecked vehicle's D6, after its modifiers."""
     if roll < 1:
         raise BadInput(f"{roll} is not a D6 roll")
-    table = msgspec.convert(shelves.section(_FILE, "wrecks")["lasting_damage"], tuple[LastingDamage, ...])
+    table = msgspec.convert(data_files.section(_FILE, "wrecks")["lasting_damage"], tuple[LastingDamage, ...])
     return table[min(roll, len(table)) - 1]
 
 
 @cache
 def vehicle_damage(location: Location, severity: Severity) -> VehicleDamage:
-    return msgspec.convert(shelves.section(_FILE, location)[severity], VehicleDamage)
+    return msgspec.convert(data_files.section(_FILE, location)[severity], VehicleDamage)

@@ -1,0 +1,44 @@
+"""Exact odds."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog_events.formats.files import read_club_file
+from battlelog_schemas.errors import BadInput
+
+if TYPE_CHECKING:
+    from battlelog_projections.odds.summary import Chances
+
+
+def odds(
+    action: str | None = None,
+    *,
+    game: str | os.PathLike[str] | None = None,
+    at: int | None = None,
+    attacker: str | None = None,
+    target: str | None = None,
+    weapons: Sequence[str] = (),
+    inches: float | None = None,
+    facts: Sequence[str] = (),
+    aimed: bool = False,
+    charging: bool = False,
+    data: DataFolder = None,
+) -> "Chances":
+    """The exact probabilities of an attack's outcomes.
+
+    Give either an `action` in the notation and the `game` that it would be taken in, or a Necromunda
+    `attacker` and `target` such as "Gang Sister, BS 3+: flak armour; skills: Evade".
+    """
+    from battlelog_projections.games import open_game
+    from battlelog_projections.odds import summary
+    from battlelog_projections.rules.necromunda import duels
+
+    folder = data_folder(data)
+    if action and game and not (attacker or target):
+        return summary.in_game(open_game(os.fspath(game), folder), action, at)
+    if attacker and target and not (action or game):
+        duel = duels.Duel(attacker, target, tuple(weapons), inches, tuple(facts), aimed, charging)
+        return duels.in_duel(duel, read_club_file(folder))
+    raise BadInput("give either an attacker and a target, or an action and a game. See odds --help.")

@@ -1,0 +1,94 @@
+"""`verify`, `replay` and `audit`."""
+
+from typing import Annotated
+
+import typer
+
+from battlelog.app import audit as use_cases
+from battlelog.app.data_folder import data_folder
+from battlelog.cli.common import FOUND_SOMETHING, Data, Game, Json, print_json, print_table, say
+
+SIMULATED = "This game was simulated by bots."
+
+
+def verify(
+    game: Game,
+    receipt: Annotated[str | None, typer.Option(metavar="CODE", help="A player's receipt.")] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Check the hash chain, and name the first bad event."""
+    verification = use_cases.verify(game, receipt=receipt, data=data)
+    if as_json:
+        print_json(verification)
+    else:
+        say(verification.message)
+    if not verification.ok:
+        raise typer.Exit(FOUND_SOMETHING)
+
+
+def replay(
+    game: Game,
+    at: Annotated[int | None, typer.Option(metavar="SEQ", help="Stop after this event.")] = None,
+    as_played: Annotated[bool, typer.Option("--as-played", help="Leave out what rulings changed.")] = False,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Tell the game step by step, and show the state that it reached."""
+    from battlelog_projections.games import open_game
+    from battlelog_projections.replay.describe import describe_step
+    from battlelog_projections.replay.steps import steps
+
+    found = open_game(game, data_folder(data))
+    state = use_cases.replayed(found, at, as_played)
+    if as_json:
+        print_json(state)
+        return
+    for step in steps(found.records[: max(state.seq, 1)]):
+        say(f"{step.seq:>5}  {describe_step(step)}")
+    say()
+    _print_state(state)
+
+
+def _print_state(state: use_cases.Replay) -> None:
+    def notes(piece: use_cases.ModelState | use_cases.GroupState) -> str:
+        return ", ".join([*(f"{name}: {count}" for name, count in piece.counters.items()), *piece.conditions])
+
+    print_table(
+        ["Side", "Model", "Status", "Wounds", "Injuries and conditions"],
+        (
+            [model.side, name, model.status, model.wounds, notes(model)]
+            for name, model in state.models.items()
+        ),
+        f"After event {state.seq}, in round {state.round}",
+    )
+    for name, group in (*state.units.items(), *state.sides.items()):
+        if notes(group):
+            say(f"{name}: {notes(group)}")
+    say(f"Result: {state.result or 'unfinished'}")
+    if state.origin == "simulated":
+        say(SIMULATED)
+
+
+def audit(game: Game, as_json: Json = False, data: Data = None) -> None:
+    """Check every step against the rules, and show the arithmetic."""
+    report = use_cases.audit(game, data=data)
+    if as_json:
+        print_json(report)
+    else:
+        _print_audit(report)
+    if report.violations:
+        raise typer.Exit(FOUND_SOMETHING)
+
+
+def _print_audit(report: use_cases.Audit) -> None:
+    for found in report.violations:
+        place = f"Line {found.line}" if found.line else f"Event {found.seq}"
+        say(f"{place}: {found.rule}\n  {found.step}\n  {found.message}\n")
+    if report.effects:
+        say("Taken as given:\n" + "".join(f"  {effect}\n" for effect in report.effects))
+    if report.unchecked:
+        say("Could not check:\n" + "".join(f"  {u.count} × {u.rule}: {u.reason}\n" for u in report.unchecked))
+    if report.origin == "simulated":
+        say(SIMULATED)
+    say(report.verdict)

@@ -1,0 +1,21 @@
+"""The `coverage` command."""
+
+from typing import Annotated
+
+import typer
+
+from battlelog.app import coverage as use_cases
+from battlelog.cli.common import Data, Json, print_bytes, print_json
+
+
+def coverage(
+    rules: Annotated[str, typer.Option("--rules", help="The game system.")] = "necromunda",
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """List a game's named rules, how far the audit enforces each, and the words of its notation."""
+    found = use_cases.coverage(rules)
+    if as_json:
+        print_json(found)
+    else:
+        print_bytes(f"{found.markdown()}\n".encode())

@@ -1,0 +1,164 @@
+"""`dispute`, `disputes`, `case`, `rule` and `compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from battlelog.app import disputes as use_cases
+from battlelog.cli.common import (
+    FOUND_SOMETHING,
+    Data,
+    Game,
+    Json,
+    StoredGame,
+    print_json,
+    print_table,
+    save,
+    say,
+)
+from battlelog_projections.disputes.comparison import Difference
+from battlelog_projections.disputes.proposals import Kind
+from battlelog_projections.disputes.summaries import Judged
+
+_EVENT = "The number of an event, as `audit` and the Replay page give it."
+Event = Annotated[int | None, typer.Option(metavar="SEQ", help=_EVENT)]
+
+
+def dispute(
+    game: StoredGame,
+    event: Annotated[int, typer.Option(metavar="SEQ", help=_EVENT)],
+    by: Annotated[str, typer.Option(help="Who disputes it.")],
+    reason: Annotated[str, typer.Option(help="What is wrong.")],
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Flag an event for the referee."""
+    seq = use_cases.dispute(game, event, reason=reason, author=by, data=data)
+    if as_json:
+        print_json({"seq": seq})
+    else:
+        say(f"The dispute is event {seq}.")
+
+
+def disputes(
+    settled: Annotated[bool, typer.Option("--all", help="List the settled ones too.")] = False,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """List the disputes that wait for a ruling."""
+    found = use_cases.disputes(settled=settled, data=data)
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = [(d.game, d.label, d.origin, d.about, d.step, d.author, d.reason, d.status) for d in found]
+        print_table(["Game", "Label", "Origin", "Event", "Step", "By", "Reason", "Status"], rows)
+    else:
+        say("No dispute is waiting.")
+
+
+def case(
+    game: Game,
+    event: Event = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the case and its log as one page.")
+    ] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Show a step as a referee needs it: by default the first disputed, else the first violation."""
+    found = use_cases.case(game, event, data=data)
+    if html:
+        save(html, use_cases.case_html(game, event, data=data).encode())
+    if as_json:
+        print_json(found)
+        return
+    _print_step(
+        f"Event {found.seq}{' of a simulated game' if found.origin == 'simulated' else ''}", found.played
+    )
+    for line in found.proceedings:
+        say(line)
+    if found.notation:
+        say(f"In the notation: {found.notation}")
+    if html:
+        say(f"Saved {html}.")
+
+
+def rule(
+    game: Game,
+    decision: Annotated[Kind, typer.Argument(help="`void` with no event voids the whole game.")],
+    event: Event = None,
+    by: Annotated[str, typer.Option(help="The referee.")] = "",
+    reason: Annotated[str, typer.Option(help="Why.")] = "",
+    instead: Annotated[str | None, typer.Option(metavar="LINE", help="The corrected action.")] = None,
+    result: Annotated[str | None, typer.Option(help='Such as "Ash wins 5-2" or "draw".')] = None,
+    changes: Annotated[
+        str | None,
+        typer.Option(metavar="OUTCOMES", help='Your own changes, or "nothing", not those worked out.'),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what it would change.")] = False,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Rule on a game. The ruling is a new event, and changes the state from there on."""
+    ruling = use_cases.rule(
+        game,
+        decision,
+        event,
+        reason=reason,
+        author=by,
+        instead=instead,
+        result=result,
+        changes=changes,
+        dry_run=dry_run,
+        data=data,
+    )
+    if as_json:
+        print_json(ruling)
+        return
+    if ruling.corrected:
+        _print_step("As corrected", ruling.corrected)
+    say(
+        f"{'Written as' if ruling.written else 'Not written. It would be'} event {ruling.seq}. From there on:"
+    )
+    for change in ruling.changes or ["nothing changes"]:
+        say(f"  {change}")
+    if ruling.overtaken:
+        say(f"Left as played, because later play has moved on: {', '.join(ruling.overtaken)}.")
+
+
+def compare(first: Game, second: Game, as_json: Json = False, data: Data = None) -> None:
+    """Compare two logs of one game, down to the first difference."""
+    comparison = use_cases.compare(first, second, data=data)
+    if as_json:
+        print_json(comparison)
+    else:
+        say(comparison.summary)
+        _print_difference("First difference in the play", comparison.play)
+        _print_difference("First difference in the events", comparison.event)
+    if not comparison.same:
+        raise typer.Exit(FOUND_SOMETHING)
+
+
+def _print_step(title: str, judged: Judged) -> None:
+    say(f"{title}: {judged.step}")
+    for throw in judged.dice:
+        say(f"  {throw}")
+    for violation in judged.violations:
+        say(f"Violation of {violation}")
+    for gap in judged.unchecked:
+        say(f"Could not check {gap}")
+    if judged.before:
+        print_table(
+            ["Model", "Before", "After"],
+            [(name, was, judged.after[name]) for name, was in judged.before.items()],
+        )
+
+
+def _print_difference(title: str, difference: Difference | None) -> None:
+    if difference:
+        say(f"{title}:")
+        say(f"  first:  {difference.first or 'it has ended'}")
+        say(f"  second: {difference.second or 'it has ended'}")
+        for field in difference.fields:
+            say(f"  {field}")

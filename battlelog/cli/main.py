@@ -1,0 +1,99 @@
+"""The `battlelog` command."""
+
+import atexit
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from battlelog.cli.common import BAD_INPUT, Data, warn
+from battlelog_schemas.errors import BadInput
+
+# Only the module of the command being run is imported, so that `audit` starts at once.
+COMMANDS = {
+    "demo": "serve:demo",
+    "serve": "serve:serve",
+    "import": "games:import_files",
+    "games": "games:games",
+    "export": "games:export",
+    "verify": "audit:verify",
+    "replay": "audit:replay",
+    "audit": "audit:audit",
+    "sheet": "post_battle:sheet",
+    "odds": "odds:odds",
+    "roster": "rosters:roster",
+    "catalogue": "catalogue:catalogue",
+    "coverage": "coverage:coverage",
+    "simulate": "simulation:simulate",
+    "build": "warehouse:build",
+    "sql": "warehouse:sql",
+    "stats": "statistics:stats",
+    "dice": "statistics:dice",
+    "playout": "playouts:playout",
+    "standings": "tournaments:standings",
+    "tournament": "tournament_service:tournament",
+    "dispute": "disputes:dispute",
+    "disputes": "disputes:disputes",
+    "case": "disputes:case",
+    "rule": "disputes:rule",
+    "compare": "disputes:compare",
+    "receipt": "backup:receipt",
+    "token": "backup:token",
+    "backup": "backup:backup",
+    "schema": "backup:schema",
+}
+# These hand the options that they do not know to Beam.
+_USE_BEAM = ("build", "simulate")
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def _before_any_command(data: Data = None) -> None:
+    """Record tabletop battles, audit them against the rules, and see what wins."""
+    if data is not None:
+        os.environ["BATTLELOG_DATA"] = str(data)
+
+
+def application(names: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_before_any_command)
+    for name in names:
+        module, attribute = COMMANDS[name].split(":")
+        command = getattr(import_module(f"battlelog.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name, context_settings={"ignore_unknown_options": name in _USE_BEAM})(command)
+    return app
+
+
+def _command_named(arguments: list[str]) -> str | None:
+    words = arguments[2:] if arguments[:1] == ["--data"] else arguments
+    return words[0] if words and words[0] in COMMANDS else None
+
+
+def _collect_seldom() -> None:
+    """Most of what a command makes is modules, which the collector would go through again and again, and
+    once more on the way out."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_seldom()
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())  # There is none if it was closed.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    name = _command_named(arguments)
+    try:
+        application([name] if name else list(COMMANDS))(arguments, prog_name="battlelog")
+    except BadInput as error:
+        warn(f"battlelog: {error}")
+        sys.exit(BAD_INPUT)
+    except UnicodeEncodeError as error:
+        warn(f"battlelog: {error.object[:200]!a} cannot be used in this locale. Use a UTF-8 one.")
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,65 @@
+"""`odds`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from battlelog.app import odds as use_cases
+from battlelog.cli.common import Data, Json, print_json, print_table, say
+
+_FIGHTER = (
+    'A Necromunda type, with any changes, kit and skills: "Gang Sister, BS 3+: mesh armour; skills: Evade".'
+)
+
+
+class Cover(StrEnum):
+    NONE = "none"
+    PARTIAL = "partial"
+    FULL = "full"
+
+
+def odds(
+    action: Annotated[str | None, typer.Argument(help="An action in the notation, with --game.")] = None,
+    game: Annotated[str | None, typer.Option(help="A stored game or a file, of any system.")] = None,
+    at: Annotated[int | None, typer.Option(metavar="SEQ", help="Take the action after this event.")] = None,
+    attacker: Annotated[str | None, typer.Option(help=_FIGHTER)] = None,
+    target: Annotated[str | None, typer.Option(help="Written like the attacker.")] = None,
+    weapon: Annotated[
+        list[str] | None, typer.Option(help='Such as "plasma gun (maximal)". Twice for two.')
+    ] = None,
+    inches: Annotated[
+        float | None, typer.Option("--range", min=0, max=999, help="Default: point blank.")
+    ] = None,
+    cover: Annotated[Cover, typer.Option(help="The target's cover.")] = Cover.NONE,
+    fact: Annotated[list[str] | None, typer.Option(help='Such as "from behind" or "assists 1".')] = None,
+    aimed: Annotated[bool, typer.Option("--aimed", help="After an Aim action.")] = False,
+    charging: Annotated[bool, typer.Option("--charging", help="A charge over the range given.")] = False,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Exact probabilities of one attack's outcomes, from the rules that the audit uses."""
+    facts = [*([] if cover is Cover.NONE else [f"{cover.value} cover"]), *(fact or [])]
+    found = use_cases.odds(
+        action,
+        game=game,
+        at=at,
+        attacker=attacker,
+        target=target,
+        weapons=weapon or (),
+        inches=inches,
+        facts=facts,
+        aimed=aimed,
+        charging=charging,
+        data=data,
+    )
+    if as_json:
+        print_json(found)
+        return
+    say("\n  ".join([found.action, *found.needs]) + "\n")
+    print_table(
+        ["Outcome", "Chance", "Exactly"],
+        ([c.outcome, c.percent, c.exact] for c in found.outcomes),
+    )
+    for note in found.notes:
+        say(f"Note: {note}")

@@ -1,0 +1,55 @@
+"""`playout`."""
+
+from typing import Annotated
+
+import typer
+
+from battlelog.app import statistics
+from battlelog.cli.common import Data, Json, print_json, say
+from battlelog.cli.progress import progress_bar
+from battlelog.cli.statistics import print_rows
+
+
+def playout(
+    first: Annotated[str, typer.Argument(metavar="GAME|ROSTER", help="A game, or the first of two rosters.")],
+    second: Annotated[str | None, typer.Argument(metavar="[ROSTER]", help="The second roster.")] = None,
+    event: Annotated[
+        int | None,
+        typer.Option(metavar="SEQ", help="Play on from here. Default: the first dispute or violation."),
+    ] = None,
+    instead: Annotated[str | None, typer.Option(metavar="LINE", help="Your own correction of it.")] = None,
+    rules: Annotated[str | None, typer.Option(help="The rules for two rosters that name none.")] = None,
+    runs: Annotated[int, typer.Option(help="How many games to play from each state.")] = 200,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    data: Data = None,
+    json: Json = False,
+) -> None:
+    """Did the mistake matter? Bots play a game on as played and as corrected, or play two rosters."""
+    from battlelog.reports import display_tables, summaries
+
+    with progress_bar("Playing out") as progress:
+        result = statistics.playout(
+            first,
+            second,
+            event=event,
+            instead=instead,
+            rules=rules,
+            runs=runs,
+            seed=seed,
+            progress=progress,
+            data=data,
+        )
+    if json:
+        print_json(result)
+        return
+    say(summaries.about_playouts(result))
+    if result.played:
+        say(f"Event {result.event}: {result.played}")
+        say(
+            result.correction
+            or "Nothing in it was disputed or broke a rule, so it is played on as it stands."
+        )
+    print_rows(display_tables.chances(result))
+    say("This is a simulation. It assumes:")
+    for assumption in result.assumptions:
+        say(f"- {assumption}")

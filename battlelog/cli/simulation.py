@@ -1,0 +1,39 @@
+"""`simulate`."""
+
+from typing import Annotated
+
+import typer
+
+from battlelog.app import simulation
+from battlelog.cli.cluster import BeamOptions, Scheduler, Workers
+from battlelog.cli.common import Data, Json, print_json, say
+from battlelog.cli.progress import progress_bar
+
+
+def simulate(
+    beam_options: BeamOptions = None,
+    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 100,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 0,
+    rules: Annotated[str, typer.Option(metavar="R", help="The game system.")] = "necromunda",
+    workers: Workers = 1,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Store games played by bots. They are marked as simulated and kept apart from real ones."""
+    with progress_bar("Simulating") as progress:
+        ids = simulation.simulate(
+            games,
+            seed,
+            rules=rules,
+            workers=workers,
+            scheduler=scheduler,
+            beam_options=beam_options or (),
+            progress=progress,
+            data=data,
+        )
+    if as_json:
+        print_json({"games": len(ids), "ids": ids})
+    else:
+        say(f"Simulated games stored: {len(ids):,}.")
+        say('To see their statistics, run "battlelog build" and "battlelog stats gangs --simulated".')

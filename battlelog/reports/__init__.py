@@ -1,0 +1,1 @@
+"""Sentences, tables and printable HTML, made from what the use cases return."""

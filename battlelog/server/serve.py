@@ -1,0 +1,60 @@
+"""Serving the dashboard."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+
+from battlelog.app.data_folder import DataFolder, data_folder
+
+DEFAULT_PORT = 8501
+
+
+def serve(
+    port: int = DEFAULT_PORT,
+    *,
+    share: bool = False,
+    host: str | None = None,
+    announce: Callable[[str], None] = print,
+    data: DataFolder = None,
+) -> None:
+    """Serve the dashboard and the HTTP API until interrupted. Port 0 is any free one.
+
+    Only this computer can connect, unless `share` opens it to the network or `host` to one address.
+    """
+    from battlelog.server import listening
+    from battlelog_dashboard.site import Site
+    from battlelog_events.integrity import tokens
+    from battlelog_events.store.sqlite import Store
+
+    folder = data_folder(data).absolute()
+    with listening.listen(
+        host or (listening.EVERY_INTERFACE if share else listening.LOOPBACK), port
+    ) as listener:
+        from battlelog.server import application
+
+        Store(folder, create=False).close()
+        address, *others = listening.addresses(listener)
+        site = Site(folder, address, shared=share or not listening.is_loopback(listener))
+        own_link = site.join_link(tokens.issue(folder, tokens.ORGANISER)) if site.shared else address
+
+        def on_ready() -> None:
+            announce(f"battlelog is at {' and '.join([address, *others])}")
+            if site.shared:
+                announce(
+                    f"Anyone on this network can watch. The organiser's link, to keep secret: {own_link}"
+                )
+            announce(f"Data folder: {folder}\nPress Ctrl-C to stop.")
+            sys.stdout.flush()
+            if sys.stdout.isatty():
+                threading.Thread(target=_open_browser, args=[own_link], daemon=True).start()
+
+        application.run(site, listener, on_ready)
+
+
+def _open_browser(link: str) -> None:
+    import webbrowser
+
+    # Without a desktop, Python would start a text browser in the server's own terminal.
+    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        webbrowser.open(link)

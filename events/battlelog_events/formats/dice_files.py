@@ -1,0 +1,77 @@
+"""Files of dice rolls: one face a line, or a spreadsheet with a column of faces."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from battlelog_events.formats import spreadsheets, text, zip_files
+from battlelog_schemas.errors import BadInput
+
+# A spreadsheet's errors, such as #DIV/0!, are lost rolls and not comments.
+_COMMENT = re.compile(r'(?:^[ \t]*"?|[ \t])#(?![A-Z/0]+[!?]|N/A).*|^```.*', re.MULTILINE)
+_NUMBER = re.compile(r"\+?0*([0-9]{1,6})(?:\.0+)?(?:e\+?0+)?")
+HEADINGS = ("face", "faces", "result", "value", "rolled", "roll", "rolls", "d6", "die", "dice")
+
+
+@dataclass(frozen=True)
+class Faces:
+    """How often each face appears in a file, and where it first does. `titles` were taken for no rolls."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    places: dict[str, str] = field(default_factory=dict)
+    titles: list[str] = field(default_factory=list)
+
+
+def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> Faces:
+    """`words` are the faces that are no numbers. `#` starts a comment."""
+    found = Faces()
+    for sheet in spreadsheets.read_rows(_without_comments(data, source), source):
+        titles = tuple(takewhile(lambda row: _is_title(row, words), sheet.rows))
+        table = spreadsheets.find_header(spreadsheets.Sheet(sheet.name, titles), {"face": HEADINGS})
+        if table is None:
+            found.titles.extend(sheet.place(row) for row in titles)
+        for row in _rolls(sheet, table, len(titles)):
+            cell = table.values(row)["face"] if table else _only_cell(row, source, sheet)
+            face = _face(cell, words)
+            if face is None:
+                raise BadInput(f'"{cell[:40]}" is not the face of a die', source, sheet.place(row))
+            found.counts[face] = found.counts.get(face, 0) + 1
+            found.places.setdefault(face, sheet.place(row))
+    if not found.counts:
+        raise BadInput("has no rolls. Write one face a line, such as 4.", source)
+    return found
+
+
+def _without_comments(data: bytes, source: str) -> bytes:
+    """A comment may hold commas and quotation marks, so it goes before the text is split into cells."""
+    if zip_files.is_zip(data) or data.startswith(spreadsheets.OLD_EXCEL):
+        return data
+    return _COMMENT.sub("", text.decode(data, source)).encode()
+
+
+def _face(cell: str, words: Collection[str]) -> str | None:
+    word = text.fold(unicodedata.normalize("NFKC", cell)).removeprefix("'")
+    number = _NUMBER.fullmatch(word)
+    return number[1] if number else word if word in words else None
+
+
+def _is_title(row: spreadsheets.Row, words: Collection[str]) -> bool:
+    return any(map(str.isalpha, "".join(row.cells))) and not any(_face(cell, words) for cell in row.cells)
+
+
+def _rolls(
+    sheet: spreadsheets.Sheet, table: spreadsheets.HeadedSheet | None, titles: int
+) -> Sequence[spreadsheets.Row]:
+    if table is None:
+        return sheet.rows[titles:]
+    return [row for row in sheet.rows if row.number > table.header.number and row.cells != table.header.cells]
+
+
+def _only_cell(row: spreadsheets.Row, source: str, sheet: spreadsheets.Sheet) -> str:
+    first, *others = filter(None, row.cells)
+    if others:
+        cause = 'has more than one value. Write one face a line, or head the column of faces "face".'
+        raise BadInput(cause, source, sheet.place(row))
+    return first

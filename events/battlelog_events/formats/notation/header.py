@@ -1,0 +1,333 @@
+"""The header and the sides of a battle file, which together make its opening event."""
+
+import contextlib
+import datetime
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from hashlib import sha256
+from typing import Protocol, get_args
+
+from msgspec.structs import replace
+
+from battlelog_events.formats.notation import profiles
+from battlelog_events.formats.notation.scanner import (
+    QUOTED,
+    Cursor,
+    clean,
+    split,
+    suggestion,
+    unquoted,
+    words,
+)
+from battlelog_events.formats.notation.sides import (
+    SideDraft,
+    crew_of,
+    frozen_model,
+    with_distinct_names,
+    with_kit,
+)
+from battlelog_events.formats.notation.typos import slip_for
+from battlelog_events.formats.text import check_lines, decode, fold
+from battlelog_schemas import limits
+from battlelog_schemas.envelope import encode
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.events import Detail, GameOpened, Origin
+from battlelog_schemas.forces import Board, Model, Side, Terrain
+from battlelog_schemas.roster import Roster, RosterEntry
+from battlelog_schemas.vocabulary import Vocabulary
+
+TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "detail", "origin", "version")
+KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
+SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "rating", "unit", "frozen")
+KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
+_SIDE_LINE = re.compile(rf"side(?: ?: ?| )({QUOTED}|(?!.*\) ?: ?\S).+?):?", re.I)
+_SEVERAL = re.compile(r"([1-9]\d{0,2}) ?[x×] (.+)")
+_BOARD = re.compile(r'(\d{1,4}(?:\.\d+)?)"? ?[x×] ?(\d{1,4}(?:\.\d+)?)"?', re.I)
+ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+
+
+ReadFile = Callable[[str], tuple[bytes, str]]
+"""Gives the content and the name of a file that a battle file refers to."""
+
+
+class Ruleset(Protocol):
+    """What a reader needs of a game system."""
+
+    name: str
+    version: str
+    vocabulary: Vocabulary
+
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model: ...
+    def gang_name(self, gang: str) -> str: ...
+    def weapon_name(self, written: str) -> str | None: ...
+    def known_names(self) -> Iterable[str]: ...
+
+
+class Header:
+    """Collects the lines before play, one at a time."""
+
+    def __init__(self, ruleset: Ruleset, read_file: ReadFile) -> None:
+        self.ruleset = ruleset
+        self.read_file = read_file
+        self.values: dict[str, str] = {}
+        self.settings: dict[str, str] = {}
+        self.board: Board | None = None
+        self.armoury = Model("")
+        self.sides: list[SideDraft] = []
+        self.names = words(())
+        self._copies: Counter[str] = Counter()
+        self._meant_as_written: set[str] = set()
+
+    def _name(self, *names: str | None) -> None:
+        for name in filter(None, names):
+            self._copies[fold(name)] += 1
+            copy = self._copies[fold(name)]
+            self.names.add(name if copy == 1 else f"{name} {copy}", name)
+
+    def _refuse_slips(self, *names: str) -> None:
+        for name in names:
+            if name not in self._meant_as_written and (meant := slip_for(name, self.ruleset.known_names())):
+                raise BadInput(f'"{name}" is not known. Did you mean "{meant}"? If not, put it in quotes.')
+            self._meant_as_written.add(name)
+
+    def takes_key_or_side(self, number: int, line: str) -> bool:
+        if side := _SIDE_LINE.fullmatch(line):
+            self._side(unquoted(side[1]))
+        elif (pair := KEY_LINE.fullmatch(line)) and pair[1].lower() in KEYS:
+            self._game_key(pair[1].lower(), pair[2])
+        elif pair and pair[1].lower() in SIDE_KEYS:
+            self._side_key(number, pair[1].lower(), pair[2])
+        else:
+            return False
+        return True
+
+    def fighter(self, number: int, line: str) -> None:
+        found = profiles.described(line, ("skills", "rules", "cost"))
+        if found.bracketed is None or not found.name or not self.sides:
+            raise BadInput(self._not_a_fighter(found.name))
+        fighter_type, profile = profiles.type_and_profile(found.bracketed, self.ruleset.vocabulary)
+        weapons = {fold(weapon.name): weapon for weapon in self.armoury.weapons}
+        gear = {fold(item.name): item for item in self.armoury.gear}
+        self._meant_as_written.update(map(unquoted, re.findall(QUOTED, line)))
+        several = _SEVERAL.fullmatch(found.name)
+        entry = RosterEntry(
+            name=unquoted(several[2]) if several else found.name,
+            type=fighter_type,
+            profile=profile,
+            items=tuple(item for item in found.listed if fold(item) not in weapons | gear),
+            weapons=tuple(weapons[fold(item)] for item in found.listed if fold(item) in weapons),
+            gear=tuple(gear[fold(item)] for item in found.listed if fold(item) in gear),
+            skills=found.items("skills"),
+            rules=found.items("rules"),
+            unit=self.sides[-1].unit,
+            cost=found.cost,
+            typed=True,
+        )
+        self._enlist(number, entry, int(several[1]) if several else 1)
+
+    def _not_a_fighter(self, start: str) -> str:
+        known = [f"{key}:" for key in (*KEYS, *SIDE_KEYS, "priority", "result")] + ["side", "round"]
+        phases = [f"{phase} phase" for phase in self.ruleset.vocabulary.phases]
+        hint = suggestion(start, known + phases + self.names.spellings)
+        if not self.sides:
+            return f'"{start[:60]}" is not a header line, and no side has begun.{hint}'
+        example = "Lyra (Gang Sister): lasgun"
+        return f'"{start[:60]}" is not a header line, an action, or a fighter such as "{example}".{hint}'
+
+    def _enlist(self, number: int, fighter: RosterEntry | Model, copies: int = 1) -> None:
+        self.sides[-1].fighters += [(number, fighter)] * copies
+        if sum(len(side.fighters) for side in self.sides) > limits.MODELS_IN_A_GAME:
+            raise BadInput(f"a game may have at most {limits.MODELS_IN_A_GAME:,} models.")
+        self._name(*[fighter.name] * copies)
+
+    def _side(self, name: str) -> None:
+        if any(fold(side.name) == fold(name) for side in self.sides):
+            raise BadInput(f'there is already a side called "{name}".')
+        if len(self.sides) >= limits.SIDES_IN_A_GAME:
+            raise BadInput(f"a game may have at most {limits.SIDES_IN_A_GAME} sides.")
+        self.sides.append(SideDraft(name))
+        self._name(name)
+
+    def _game_key(self, key: str, value: str) -> None:
+        if key == "setting":
+            self._setting(value)
+        elif key == "settings":
+            self._settings_file(unquoted(value))
+        elif key in ("board", "terrain"):
+            self._scenery(key, value)
+        elif key in ("weapon", "profile", "gear"):
+            self._kit(key, value)
+        elif value:
+            value = _checked(key, unquoted(value))
+            if self.values.setdefault(key, value) != value:
+                raise BadInput(f'"{key}:" was already given as "{self.values[key]}". A file holds one game.')
+
+    def _setting(self, text: str) -> None:
+        settings = self.ruleset.vocabulary.settings
+        written, _, value = (fold(unquoted(part)) for part in text.partition("="))
+        name = re.sub("[-_]", " ", written)
+        if name not in settings:
+            raise BadInput(f'there is no setting "{written}".{did_you_mean(written, settings)}')
+        values = settings[name].values
+        value = {"true": "on", "yes": "on", "false": "off", "no": "off"}.get(value, value)
+        if values != ("",) and value not in values:
+            raise BadInput(f'write "setting: {name} = VALUE", with one of: {", ".join(values)}.')
+        if check := settings[name].check:
+            check(value)
+        self.settings[name] = value
+
+    def _settings_file(self, path: str) -> None:
+        """A club's tables and house rules, a `NAME = VALUE` to a line. Entries may run on to the next
+        line."""
+        data, source = self.read_file(path)
+        entries: list[tuple[int, str]] = []
+        text = decode(data, source)
+        check_lines(text.count("\n"), source)
+        for number, line in enumerate(map(clean, text.split("\n")), 1):
+            if line and entries and "=" not in line:
+                entries[-1] = (
+                    entries[-1][0],
+                    f"{entries[-1][1]}{'' if entries[-1][1][-1] in ',=' else ','} {line}",
+                )
+            elif line:
+                entries.append((number, line))
+        for number, entry in entries:
+            try:
+                self._setting(entry)
+            except BadInput as error:
+                raise error.at(source, number) from error
+
+    def _scenery(self, key: str, value: str) -> None:
+        if key == "board":
+            if not (size := _BOARD.fullmatch(value)):
+                raise BadInput('write the size of the board as "board: 48 x 48".')
+            self.board = Board(float(size[1]), float(size[2]))
+        elif self.board is None or len(self.board.terrain) >= limits.MODELS_IN_A_GAME:
+            raise BadInput(
+                f'terrain needs a "board:" line first, and is limited to {limits.MODELS_IN_A_GAME:,} pieces.'
+            )
+        else:
+            cursor = Cursor(value)
+            kind = cursor.expect(words(("wall", "obstacle")), "a kind of terrain")
+            piece = Terrain(kind, *(cursor.number("two ends, as four numbers") for _ in range(4)))
+            cursor.finish()
+            self.board = replace(self.board, terrain=(*self.board.terrain, piece))
+
+    def _kit(self, key: str, value: str) -> None:
+        """Kit belongs to the frozen model above it, or else is there for any fighter below to list."""
+        fighters = self.sides[-1].fighters if self.sides else []
+        if fighters and isinstance(frozen := fighters[-1][1], Model):
+            fighters[-1] = (fighters[-1][0], with_kit(frozen, key, value))
+        else:
+            self.armoury = with_kit(self.armoury, key, value)
+
+    def _side_key(self, number: int, key: str, value: str) -> None:
+        if not self.sides:
+            raise BadInput(f'"{key}:" belongs under a line such as "side Ash".')
+        side, text = self.sides[-1], unquoted(value) or None
+        side.state_once(key, value)
+        if key == "player":
+            side.player = text
+        elif key in ("gang", "army"):
+            side.gang = text if value.startswith('"') or not text else self.ruleset.gang_name(text)
+            if side.gang == value:
+                self._refuse_slips(value)
+        elif key == "unit":
+            side.unit = text
+            self._name(text)
+        elif key == "rating":
+            side.rating = profiles.whole_number(value, "a rating")
+        elif key == "roster":
+            side.roster = _roster(*self.read_file(text or ""))
+            entries = side.roster.entries
+            self._name(*(entry.name for entry in entries), *{entry.unit for entry in entries})
+        elif key == "crew":
+            side.crew = (number, [*(side.crew[1] if side.crew else []), *map(unquoted, split(value, ","))])
+        else:
+            self._enlist(number, frozen_model(value, side.unit))
+
+    def opened(self) -> GameOpened:
+        sides = with_distinct_names([self._mustered(side) for side in self.sides])
+        values = self.values
+        opened = GameOpened(
+            id=values.get("id", ""),
+            rules=self.ruleset.name,
+            rules_version=values.get("version", self.ruleset.version),
+            sides=sides,
+            label=values.get("game"),
+            date=values.get("date"),
+            event=values.get("event"),
+            scenario=values.get("scenario"),
+            settings=self.settings,
+            detail=detail_named(values.get("detail", "every roll")),
+            origin="simulated" if values.get("origin") == "simulated" else "real",
+            board=self.board,
+        )
+        return opened if opened.id else replace(opened, id=identity(opened))
+
+    def _mustered(self, side: SideDraft) -> Side:
+        roster = side.roster or Roster()
+        gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang))
+        models = [self.ruleset.muster(gang, entry) for entry in crew_of(side, roster)]
+        for number, fighter in side.fighters:
+            try:
+                models.append(fighter if isinstance(fighter, Model) else self._typed(gang, fighter))
+            except BadInput as error:
+                raise error.at(None, number) from error
+        rating = side.rating if side.rating is not None else roster.rating
+        return Side(side.name, side.player, gang, tuple(models), rating)
+
+    def _typed(self, gang: str | None, entry: RosterEntry) -> Model:
+        model = self.ruleset.muster(gang, entry)
+        self._refuse_slips(*(name for name in model.unknown if name != model.type), *entry.skills)
+        return model
+
+
+def _roster(data: bytes, source: str) -> Roster:
+    from battlelog_events.formats.rosters import read_roster
+
+    return read_roster(data, source)
+
+
+def identity(opened: GameOpened) -> str:
+    """The id of a game that states none: the same for every version of one file, however it was saved."""
+    sides = [
+        (side.name, side.player, side.gang, [model.name for model in side.models]) for side in opened.sides
+    ]
+    facts = (opened.rules, opened.label, opened.date, opened.event, opened.scenario, opened.origin, sides)
+    return sha256(fold(encode(facts).decode()).encode()).hexdigest()[:20]
+
+
+def detail_named(text: str) -> Detail:
+    details: tuple[Detail, ...] = get_args(Detail)
+    for detail in details:
+        if fold(text).removesuffix(" only") == detail:
+            return detail
+    raise BadInput(f"the detail is one of: {', '.join(details)}.{did_you_mean(text, details)}")
+
+
+def _checked(key: str, value: str) -> str:
+    if key == "detail":
+        return detail_named(value)
+    if key == "date":
+        return _date(value)
+    if key == "id" and not ID.fullmatch(value):
+        raise BadInput("an id is up to 64 letters, digits and dashes.")
+    if key == "origin" and fold(value) not in get_args(Origin):
+        raise BadInput(f'the origin is "real" or "simulated".{did_you_mean(value, get_args(Origin))}')
+    return fold(value) if key in ("origin", "rules") else value
+
+
+def _date(text: str) -> str:
+    forms = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
+    named = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y")
+    day = re.sub(r"(?<=\d)(st|nd|rd|th)\b|,|[T ]\d\d?:\d\d.*", "", text)
+    readings = set()
+    for form in forms + named:
+        with contextlib.suppress(ValueError):
+            readings.add(datetime.datetime.strptime(day, form).date().isoformat())
+    if len(readings) != 1:
+        problem = f"could be {' or '.join(sorted(readings))}" if readings else "is not a date"
+        raise BadInput(f'"{text}" {problem}. Write it as year-month-day, such as 2026-03-14.')
+    return readings.pop()

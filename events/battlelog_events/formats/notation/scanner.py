@@ -1,0 +1,190 @@
+"""Reading one line: quoted names, lists, numbers, and the longest known phrase."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Generic, NoReturn, TypeVar
+
+from battlelog_events.formats.text import fold, plain
+from battlelog_schemas.errors import BadInput, nearest
+
+T = TypeVar("T")
+
+# A quote that follows a digit or a letter is an inch mark, so it opens nothing. One that begins a word
+# closes nothing, so the stray quote in one nickname does not pair up with the next nickname's.
+QUOTED = r'(?<![\w"\\])"(?:[^"\\]|\\.)*"(?!\w)'
+NUMBER = r"[-+]?(?:\d{1,5}(?:\.\d{1,20})?|\.\d{1,20})(?!\d)"
+_QUOTED = re.compile(QUOTED)
+_NUMBER = re.compile(NUMBER)
+_INCHES = re.compile(
+    r"(\d{1,4}(?:[.,]\d{1,20})?|\.\d{1,20})? ?(½)? ?(?:\"|''|inch(?:es)?\b|in\b|y(?:ar)?ds?\b|(?![\w.]))",
+    re.I,
+)
+_COMMENT = re.compile(QUOTED + "|#")
+_WORD_END = re.compile(r"\w+|[^\w\s]")
+_NEXT_WORDS = re.compile(r"[^,:;]+")
+
+
+def clean(line: str) -> str:
+    """A line without its comment, its indentation or its typography."""
+    line = plain(line.replace("→", "->").replace("⇒", "=>"))
+    for match in _COMMENT.finditer(line):
+        if match[0] == "#":
+            return line[: match.start()].rstrip()
+    return line
+
+
+def unquoted(text: str) -> str:
+    text = text.strip()
+    if not _QUOTED.fullmatch(text):
+        return text
+    try:
+        value = str(json.loads(text))
+        value.encode()
+    except ValueError:
+        return text[1:-1]
+    return value
+
+
+def split(text: str, separator: str) -> list[str]:
+    """The parts between separators that are outside quotes and brackets. Empty parts are dropped."""
+    parts, start, depth = [], 0, 0
+    for match in re.finditer(f"{QUOTED}|[(){separator}]", text):
+        depth = max(depth + {"(": 1, ")": -1}.get(match[0], 0), 0)
+        if match[0] == separator and not depth:
+            parts.append(text[start : match.start()])
+            start = match.end()
+    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
+
+
+class Words(Generic[T]):
+    """Phrases to recognise, however they are capitalised, and what each stands for."""
+
+    def __init__(self, meanings: Mapping[str, T]) -> None:
+        self.spellings = list(meanings)
+        self.exact = dict(meanings)
+        loose = {fold(phrase.replace('"', "")): meaning for phrase, meaning in meanings.items()}
+        self.meanings = loose | {fold(phrase): meaning for phrase, meaning in meanings.items()}
+        self.longest = max(map(len, self.meanings), default=0) + 2
+
+    def add(self, phrase: str, meaning: T) -> None:
+        self.spellings.append(phrase)
+        self.meanings.setdefault(fold(phrase.replace('"', "")), meaning)
+        self.exact[phrase] = self.meanings[fold(phrase)] = meaning
+        self.longest = max(self.longest, len(fold(phrase)) + 2)
+
+
+def words(phrases: Iterable[str], synonyms: Mapping[str, str] | None = None) -> Words[str]:
+    known = {phrase: phrase for phrase in phrases}
+    return Words(known | {other: word for other, word in (synonyms or {}).items() if word in known})
+
+
+class Cursor:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+
+    @property
+    def rest(self) -> str:
+        return self.text[self.at :]
+
+    def advance(self, to: int) -> None:
+        self.at = to + self.text.startswith(" ", to)
+
+    def sees(self, *symbols: str) -> bool:
+        return self.text.startswith(symbols, self.at)
+
+    def takes(self, phrase: str) -> bool:
+        """Step over a symbol or a whole word, if it comes next."""
+        end = self.at + len(phrase)
+        found = self.text[self.at : end].lower() == phrase
+        if found and not (phrase[-1].isalpha() and self.text[end : end + 1].isalnum()):
+            self.advance(end)
+            return True
+        return False
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.advance(found.end())
+        return found
+
+    def candidates(self, known: Words[T]) -> Iterator[tuple[T, int]]:
+        """Each known phrase that comes next and where it ends, the longest first."""
+        if quoted := _QUOTED.match(self.text, self.at):
+            text = unquoted(quoted[0])
+            meaning = known.exact.get(text, known.meanings.get(fold(text)))
+            if meaning is not None:
+                yield meaning, quoted.end()
+        ends = []
+        for word in _WORD_END.finditer(self.text, self.at):
+            if word.end() - self.at > known.longest:
+                break
+            ends.append(word.end())
+        for end in reversed(ends):
+            if (meaning := known.meanings.get(fold(self.text[self.at : end]))) is not None:
+                yield meaning, end
+
+    def find(self, known: Words[T]) -> T | None:
+        for meaning, end in self.candidates(known):
+            self.advance(end)
+            return meaning
+        return None
+
+    def expect(self, known: Words[T], what: str) -> T:
+        meaning = self.find(known)
+        if meaning is None:
+            self.refuse(what, known.spellings)
+        return meaning
+
+    def text_until(self, stop: re.Pattern[str]) -> str:
+        """A quoted string, or else whatever comes before `stop`."""
+        if quoted := self.match(_QUOTED):
+            return unquoted(quoted[0])
+        found = stop.search(self.text, self.at)
+        text = self.text[self.at : found.start() if found else len(self.text)]
+        self.advance(self.at + len(text))
+        return text.strip()
+
+    def number(self, what: str) -> float:
+        if not (found := self.match(_NUMBER)):
+            self.refuse(what)
+        self.takes('"')
+        return float(found[0])
+
+    def integer(self, what: str) -> int:
+        start = self.at
+        if not (number := self.number(what)).is_integer():
+            self.at = start
+            self.refuse(f"{what}, as a whole number")
+        return int(number)
+
+    def sees_number(self) -> bool:
+        return bool(_NUMBER.match(self.text, self.at))
+
+    def inches(self) -> float:
+        found = _INCHES.match(self.text, self.at)
+        if not found or not (found[1] or found[2]):
+            self.refuse('a distance such as 5"')
+        self.advance(found.end())
+        return float((found[1] or "0").replace(",", ".")) + (0.5 if found[2] else 0)
+
+    def finish(self, others: Iterable[str] = ()) -> None:
+        # A comment is still here if a name's stray quote paired up with one inside it.
+        if self.rest and not self.sees("#"):
+            self.refuse("the end of the line", others)
+
+    def refuse(self, what: str, choices: Iterable[str] = ()) -> NoReturn:
+        coming = _NEXT_WORDS.match(self.text, self.at)
+        found = (coming[0] if coming else self.rest).strip()[:60]
+        seen = f'found "{found}"' if found else "found nothing"
+        raise BadInput(f"expected {what}, but {seen}.{suggestion(found, list(choices))}")
+
+
+def suggestion(found: str, choices: list[str]) -> str:
+    """The valid phrase most like the start of what was found."""
+    from rapidfuzz import fuzz
+
+    starts = [" ".join(found.split()[:count]) for count in (1, 2, 3, 4)]
+    pairs = [(start, match) for start in starts if (match := nearest(start, choices))]
+    best = max(pairs, key=lambda pair: fuzz.ratio(pair[0].lower(), pair[1].lower()), default=None)
+    return f' Did you mean "{best[1]}"?' if best else ""

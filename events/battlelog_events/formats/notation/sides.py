@@ -1,0 +1,98 @@
+"""A side as it is being read: its crew, its frozen models and their kit."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_events.formats.notation import profiles
+from battlelog_events.formats.notation.scanner import unquoted, words
+from battlelog_events.formats.text import fold, unique_names
+from battlelog_schemas import limits
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.forces import Gear, Model, Side, Weapon, WeaponProfile
+from battlelog_schemas.roster import Roster, RosterEntry
+
+
+class SideDraft(Struct):
+    name: str
+    player: str | None = None
+    gang: str | None = None
+    rating: int | None = None
+    roster: Roster | None = None
+    crew: tuple[int, list[str]] | None = None
+    unit: str | None = None
+    fighters: list[tuple[int, RosterEntry | Model]] = []
+    stated: dict[str, str] = {}
+
+    def state_once(self, key: str, value: str) -> None:
+        """A second player or roster must not quietly replace the first."""
+        if key in ("roster", "crew") and not value:
+            raise BadInput(f'"{key}:" has nothing after it.')
+        if key in ("unit", "crew", "frozen") or not value:
+            return
+        if key in self.stated and (key == "roster" or fold(self.stated[key]) != fold(value)):
+            raise BadInput(
+                f'{self.name} already has "{key}: {self.stated[key]}". Is a "side NAME" line missing?'
+            )
+        self.stated[key] = value
+
+
+def crew_of(side: SideDraft, roster: Roster) -> list[RosterEntry]:
+    names = unique_names([entry.name for entry in roster.entries])
+    entries = {name: replace(entry, name=name) for name, entry in zip(names, roster.entries, strict=True)}
+    if side.crew is None:
+        return [entry for entry in entries.values() if not entry.recovering]
+    number, crew = side.crew
+    if side.roster is None:
+        raise BadInput('"crew:" picks from a "roster:", and this side has none.', place=number)
+    known = words(entries).meanings
+    for name in crew:
+        if fold(name) not in known:
+            raise BadInput(f'the roster has no "{name}".{did_you_mean(name, entries)}', place=number)
+    chosen = {known[fold(name)] for name in unique_names(crew) if fold(name) in known}
+    return [entry for name, entry in entries.items() if name in chosen]
+
+
+def with_distinct_names(sides: list[Side]) -> tuple[Side, ...]:
+    models = [model.name for side in sides for model in side.models]
+    units = list(
+        dict.fromkeys((side.name, model.unit) for side in sides for model in side.models if model.unit)
+    )
+    distinct = unique_names(models + [unit for _, unit in units])
+    names = iter(distinct)
+    unit_names = dict(zip(units, distinct[len(models) :], strict=True))
+
+    def renamed(side: Side, model: Model) -> Model:
+        return replace(
+            model, name=next(names), unit=unit_names[side.name, model.unit] if model.unit else None
+        )
+
+    return tuple(replace(side, models=tuple(renamed(side, model) for model in side.models)) for side in sides)
+
+
+def frozen_model(text: str, unit: str | None) -> Model:
+    found = profiles.described(text, ("skills", "rules", "unknown", "cost"))
+    if not found.name or not found.bracketed or found.listed:
+        raise BadInput('write "frozen: NAME (TYPE, M 5, ...)", with its kit on the lines below.')
+    model_type, *profile = found.bracketed
+    model = Model(found.name, unquoted(model_type), profiles.stats(profile), unit=unit, cost=found.cost)
+    return replace(
+        model, skills=found.items("skills"), rules=found.items("rules"), unknown=found.items("unknown")
+    )
+
+
+def with_kit(model: Model, key: str, text: str) -> Model:
+    modes = model.weapons[-1].profiles if model.weapons else ()
+    if max(len(model.weapons), len(model.gear), len(modes)) > limits.ITEMS_ON_A_MODEL:
+        raise BadInput(f"this passes the limit of {limits.ITEMS_ON_A_MODEL} items of one kind.")
+    found = profiles.described(text, ("traits", "cost"))
+    stats, traits = profiles.stats(found.bracketed or []), (*found.listed, *found.items("traits"))
+    if key == "gear":
+        return replace(model, gear=(*model.gear, Gear(found.name, stats, traits, found.cost)))
+    if key == "weapon":
+        only = () if found.bracketed is None else (WeaponProfile("", stats, traits),)
+        return replace(model, weapons=(*model.weapons, Weapon(found.name, only, found.cost)))
+    if not model.weapons:
+        raise BadInput('a "profile:" line belongs under a "weapon:" line.')
+    *others, last = model.weapons
+    last = replace(last, profiles=(*last.profiles, WeaponProfile(found.name, stats, traits)))
+    return replace(model, weapons=(*others, last))

@@ -1,0 +1,162 @@
+"""Writes a game in the notation, such that reading it back gives the same events."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from battlelog_events.formats.notation.header import KEYS, SIDE_KEYS
+from battlelog_events.formats.notation.header_writer import header
+from battlelog_events.formats.notation.names import KEYWORDS
+from battlelog_events.formats.notation.play import Line
+from battlelog_events.formats.notation.quoting import SAFE_NAME, bare_or_quoted, decimal, quoted
+from battlelog_events.formats.text import fold
+from battlelog_schemas import events as ev
+from battlelog_schemas.vocabulary import POSITIONS, Vocabulary
+
+_GRAMMAR = ("and", "at", "with", "miss", "nothing", "nobody", "on", "by", "side", "draw", "choosing")
+
+
+class Writer:
+    def __init__(self, opened: ev.GameOpened, vocabulary: Vocabulary) -> None:
+        self.opened = opened
+        self.vocabulary = vocabulary
+        models = [model for side in opened.sides for model in side.models]
+        names = [fold(n) for n in (*(s.name for s in opened.sides), *(m.name for m in models))]
+        names += {fold(model.unit) for model in models if model.unit}
+        self.names = set(names)
+        self.beginnings = {" ".join(name.split()[:n]) for name in names for n in range(1, len(name.split()))}
+        self.reserved = {*_GRAMMAR, *KEYS, *SIDE_KEYS, *(word.rstrip(":") for word in KEYWORDS)}
+        self.reserved |= {str(face) for purpose in vocabulary.purposes.values() for face in purpose.die.faces}
+        self.reserved |= {phrase.split()[0] for phrase in (*vocabulary.verbs, *vocabulary.phases)}
+
+    def name(self, name: str) -> str:
+        ambiguous = fold(name) in self.beginnings or self.reserved.intersection(fold(name).split())
+        return quoted(name) if ambiguous else bare_or_quoted(name, SAFE_NAME)
+
+    def battle(self, lines: list[Line], comments: dict[int, str]) -> str:
+        """A line is tagged with its `number` if another refers to it. `comments` are keyed by `number`."""
+        tagged = {line.refers[0] for line in lines if line.refers}
+        written = list(header(self.opened))
+        for index, line in enumerate(lines):
+            tag = f"[{line.number}] " if index in tagged else ""
+            reference = ""
+            if line.refers:
+                target, offset = line.refers
+                reference = f"[{lines[target].number}{f'+{offset}' if offset else ''}]"
+            if isinstance(line.marker, ev.RoundStarted) or not index:
+                written.append("")
+            comment = f"  # {' '.join(comments[line.number].split())}" if line.number in comments else ""
+            written.append(tag + self.line(line, reference) + comment)
+            if isinstance(line.marker, ev.Ruled) and line.marker.instead:
+                written.append(f"instead: {self.line(_corrected(line.marker))}")
+        return "\n".join(written) + "\n"
+
+    def line(self, line: Line, reference: str = "") -> str:
+        text = self._marker(line.marker, reference)
+        actor = line.marker.actor if isinstance(line.marker, ev.Declared) else None
+        if isinstance(line.marker, ev.Declared):
+            thrown = [*self._rolls(line.marker, line.rolls)]
+            thrown += [
+                f"choosing {bare_or_quoted(c.topic)} = {bare_or_quoted(c.option)}" for c in line.choices
+            ]
+            text += f": {', '.join(thrown)}" if thrown else ""
+            text += " ..." if line.marker.live else ""
+        if line.written:
+            text += " -> " + ", ".join(self._outcome(outcome, actor) for outcome in line.written)
+        if line.derived is not None:
+            text += " => " + (
+                ", ".join(self._outcome(outcome, actor) for outcome in line.derived) or "nothing"
+            )
+        return text
+
+    def _names(self, names: Iterable[str]) -> str:
+        return " and ".join(map(self.name, names))
+
+    def _marker(self, marker: ev.Marker, reference: str) -> str:
+        match marker:
+            case ev.Declared():
+                return POSITIONS if marker.verb == POSITIONS else self._action(marker)
+            case ev.RoundStarted(number):
+                return f"round {number}"
+            case ev.PhaseStarted(phase, side):
+                return f"{phase} phase" + (f": {self.name(side)}" if side else "")
+            case ev.DetailChanged(detail):
+                return f"detail: {detail}"
+            case ev.GameEnded():
+                return self._result(marker)
+            case ev.EffectDeclared(name, subjects, modifiers, lasts):
+                changes = ", ".join(f"{key} {by:+}" for key, by in modifiers.items())
+                on = f" on {self._names(subjects)}" if subjects else ""
+                return f"effect {quoted(name)}{on}, for the {lasts}" + (f": {changes}" if changes else "")
+            case ev.Retracted(_, reason):
+                return f"retract {reference}" + (f": {quoted(reason)}" if reason else "")
+            case ev.Disputed(_, reason, author):
+                return f"dispute {reference} by {quoted(author)}: {quoted(reason)}"
+            case ev.Ruled(decision, reason, author):
+                return f"ruling {f'{decision} {reference}'.strip()} by {quoted(author)}: {quoted(reason)}"
+        return "# a second opening event, which changes nothing"
+
+    def _result(self, result: ev.GameEnded) -> str:
+        verb = "wins" if len(result.winners) == 1 else "win"
+        text = f"result: {self._names(result.winners)} {verb}" if result.winners else "result: draw"
+        return ", ".join([text, *(f"{self.name(side)} {score}" for side, score in result.scores.items())])
+
+    def _action(self, action: ev.Declared) -> str:
+        verb = self.vocabulary.verbs.get(action.verb)
+        parts = [self.name(action.actor)] if action.actor else []
+        parts += [action.verb, *([self.name(action.target)] if action.target else [])]
+        if action.weapons:
+            weapons = " and ".join(self._weapon(use.weapon, use.profile) for use in action.weapons)
+            parts.append(weapons if verb and verb.weapon == "direct" else f"with {weapons}")
+        if action.distance is not None:
+            parts.append(f'{"" if verb and verb.distance == "direct" else "at "}{decimal(action.distance)}"')
+        return ", ".join([" ".join(parts), *map(self._fact, action.facts)])
+
+    def _fact(self, fact: ev.Fact) -> str:
+        if self.vocabulary.facts.get(fact.name) == "models":
+            return f"{fact.name} {self._names(fact.names) or 'nobody'}"
+        return " ".join([fact.name, *map(decimal, fact.numbers), *map(bare_or_quoted, fact.names)])
+
+    def _weapon(self, name: str, profile: str | None) -> str:
+        awkward = {"and", "at"}.intersection(name.lower().split())
+        return (quoted(name) if awkward else bare_or_quoted(name)) + (
+            f" ({bare_or_quoted(profile)})" if profile else ""
+        )
+
+    def _rolls(self, action: ev.Declared, rolls: list[ev.Rolled]) -> Iterator[str]:
+        for (purpose, about), group in groupby(rolls, key=lambda roll: (roll.purpose, roll.about)):
+            start = [] if action.actor is None and purpose == action.verb else [purpose]
+            dice = (
+                ">".join("+".join(map(str, faces)) for faces in (r.first, r.faces) if faces) for r in group
+            )
+            yield " ".join([*start, *([self.name(about)] if about else []), *dice])
+
+    def _outcome(self, outcome: ev.Outcome, actor: str | None) -> str:
+        match outcome:
+            case ev.WoundsLost(model, count):
+                verb = "loses" if count >= 0 else "regains"
+                return f"{self.name(model)} {verb} {abs(count)} wound{'' if abs(count) == 1 else 's'}"
+            case ev.StatusChanged(model, status):
+                return f"{self.name(model)} {status}"
+            case ev.ConditionChanged(subject, condition, on):
+                return f"{self.name(subject)} {'' if on else 'no longer '}{condition}"
+            case ev.CounterChanged(subject, counter, by):
+                return f"{self.name(subject)} {counter}" + ("" if by == 1 else f" {by:+}")
+            case ev.WeaponChanged(model, weapon, condition, on, profile):
+                owner = "" if model == actor and fold(weapon) not in self.names else f"{self.name(model)}'s "
+                return f"{owner}{self._weapon(weapon, profile)} {'' if on else 'no longer '}{condition}"
+            case ev.ContactChanged(model, other, on):
+                return f"{self.name(model)} {'in' if on else 'out of'} contact with {self.name(other)}"
+            case ev.Moved(model, to):
+                return f"{self.name(model)} at " + (" ".join(map(decimal, to)) if to else "?")
+        return "miss"
+
+
+def _corrected(ruling: ev.Ruled) -> Line:
+    events = ruling.instead
+    return Line(
+        0,
+        next((event for event in events if isinstance(event, ev.Declared)), ev.Declared(POSITIONS)),
+        [event for event in events if isinstance(event, ev.Rolled)],
+        [event for event in events if isinstance(event, ev.Chose)],
+        [event for event in events if isinstance(event, ev.Outcome)],
+    )

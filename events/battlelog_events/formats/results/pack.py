@@ -1,0 +1,98 @@
+"""Reads and writes an event pack as TOML."""
+
+import json
+import re
+import tomllib
+from collections.abc import Collection
+from typing import get_args
+
+import msgspec
+
+from battlelog_events.formats import text
+from battlelog_events.formats.spreadsheets import heading_key
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Format, Margin, Pack, Points
+
+_TIE_BREAKS = {heading_key(form): name for name, title in TIE_BREAK_NAMES.items() for form in (name, title)}
+_TIE_BREAKS |= {"vp": "victory_points", "h2h": "head_to_head", "mov": "margin", "extendedsos": "esos"}
+_FORMATS = {heading_key(name): name for name in get_args(Format)}
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+
+
+def read_pack(data: bytes, source: str) -> Pack:
+    content = text.decode(data, source)
+    if not content.strip():
+        raise BadInput("is empty", source)
+    try:
+        return pack_from(_toml(content))
+    except BadInput as error:
+        raise error.at(source) from error
+
+
+def _toml(content: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(content)
+    except (ValueError, RecursionError) as error:
+        retyped = "\n".join(text.plain(line) for line in content.split("\n") if not line.startswith("```"))
+        if retyped != content:
+            return _toml(retyped)
+        raise BadInput(f"is not a valid TOML pack: {error}") from error
+
+
+def pack_from(fields: dict[str, object]) -> Pack:
+    """A checked pack. A misspelt key is refused, since it would silently leave a default in force."""
+    fields = _known_keys(fields, Pack.__struct_fields__, "the pack")
+    for name, section in (("points", Points), ("margin", Margin)):
+        if isinstance(values := fields.get(name), dict):
+            fields[name] = _known_keys(values, section.__struct_fields__, f"[{name}]")
+    if isinstance(names := fields.get("tie_breaks"), list | tuple):
+        fields["tie_breaks"] = list(dict.fromkeys(_tie_break(str(name)) for name in names))
+    if isinstance(form := fields.get("format"), str):
+        fields["format"] = _FORMATS.get(heading_key(form), form)
+    if isinstance(settings := fields.get("settings"), dict):
+        fields["settings"] = {name: _setting(value) for name, value in settings.items()}
+    try:
+        return msgspec.convert(fields, Pack, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"the pack has a wrong value: {str(error).replace('$.', '')}") from error
+
+
+def _known_keys(fields: dict[str, object], known: Collection[str], where: str) -> dict[str, object]:
+    by_key = {heading_key(name): name for name in known}
+    for name in fields:
+        if heading_key(name) not in by_key:
+            raise BadInput(f'{where} has no "{name}".{did_you_mean(name, known)}')
+    return {by_key[heading_key(name)]: value for name, value in fields.items() if value is not None}
+
+
+def _tie_break(name: str) -> str:
+    if heading_key(name) not in _TIE_BREAKS:
+        raise BadInput(f'there is no tie-break "{name}". Choose from: {", ".join(TIE_BREAK_NAMES)}.')
+    return _TIE_BREAKS[heading_key(name)]
+
+
+def _setting(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def write_pack(pack: Pack) -> str:
+    fields = {name: value for name, value in msgspec.structs.asdict(pack).items() if value is not None}
+    sections = {name: fields.pop(name) for name in ("points", "margin", "bonuses", "settings")}
+    lines = _assignments(fields)
+    for name, section in sections.items():
+        values = section if isinstance(section, dict) else msgspec.structs.asdict(section)
+        lines += ["", f"[{name}]", *_assignments(values)] if values else []
+    return "\n".join(lines) + "\n"
+
+
+def _assignments(values: dict[str, object]) -> list[str]:
+    return [
+        f"{name if _BARE_KEY.fullmatch(name) else _literal(name)} = {_literal(value)}"
+        for name, value in values.items()
+        if value is not None
+    ]
+
+
+def _literal(value: object) -> str:
+    whole = int(value) if isinstance(value, float) and value.is_integer() else value
+    return json.dumps(whole, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,172 @@
+"""A Necromunda gang in a BattleScribe or New Recruit roster."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from battlelog_events.formats import text
+from battlelog_events.formats.rosters import cells, printed
+from battlelog_events.formats.rosters.selections import Document, Profile, Selection
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
+from battlelog_schemas.roster import Roster, RosterEntry
+
+_WEAPON_CELLS = {
+    "range_short": ("rng s", "short range", "sr"),
+    "range_long": ("rng l", "long range", "lr"),
+    "acc_short": ("acc s", "accuracy short", "short accuracy"),
+    "acc_long": ("acc l", "accuracy long", "long accuracy"),
+    "strength": ("str", "s"),
+    "ap": (),
+    "damage": ("d", "dmg"),
+    "ammo": ("am",),
+    "traits": ("special",),
+}
+# Selections that only group others.
+_FOLDER = re.compile(
+    r"character|skills|wargear|weapons?|armour|equipment|trading post|black market|lasting injur(y|ies)"
+    r"|advance(ment)?s|loadout.*|[\w ]+ (weapons|skills|equipment)|pistols|grenades"
+)
+# Campaign bookkeeping, whose effect is already in the printed statline.
+_BOOKKEEPING = re.compile(r"experience|xp|kills?|credits|specialist|[+-]\d \w{1,3}|\[\d+ xp\].*")
+_DICE_RANGE = re.compile(r"^\[[\d-]+\] ")
+
+
+@dataclass
+class _Kit:
+    items: list[tuple[str, int]] = field(default_factory=list)
+    weapons: list[Weapon] = field(default_factory=list)
+    skills: list[str] = field(default_factory=list)
+    injuries: list[str] = field(default_factory=list)
+    statuses: list[str] = field(default_factory=list)
+
+
+def read(document: Document) -> Roster:
+    entries: list[RosterEntry] = []
+    for fighter in _fighters(document.selections):
+        cells.check_models(len(entries) + fighter.number)
+        try:
+            entries += _entries(fighter)
+        except BadInput as error:
+            raise error.at(None, f'fighter "{fighter.custom_name or fighter.name}"') from None
+    return Roster(document.faction, document.name, tuple(entries), document.cost, "necromunda")
+
+
+def _is_statline(profile: Profile) -> bool:
+    return {"WS", "T", "W"} <= cells.labelled(profile.cells, cells.CHARACTERISTICS).keys()
+
+
+def _is_weapon(profile: Profile) -> bool:
+    return {"strength", "ap"} <= cells.labelled(profile.cells, _WEAPON_CELLS).keys()
+
+
+def _is_fighter(selection: Selection) -> bool:
+    return selection.kind == "model" or any(map(_is_statline, selection.profiles))
+
+
+def _fighters(selections: Iterable[Selection]) -> Iterator[Selection]:
+    """Fighters at any depth: a beast is filed under its owner."""
+    return (each for top in selections for each in top.walk() if _is_fighter(each) and each.number)
+
+
+def _entries(fighter: Selection) -> list[RosterEntry]:
+    kit = _Kit()
+    _take_loose_profiles(fighter, kit)
+    for child in fighter.children:
+        _take(child, fighter.number, "", kit)
+    if any(map(cells.is_gone, kit.statuses + kit.injuries)):
+        return []
+    statline = next(filter(_is_statline, fighter.profiles), None)
+    promoted = "specialist" not in text.fold(fighter.name) and any(
+        text.fold(each.name) == "specialist" for each in fighter.walk()
+    )
+    entry = RosterEntry(
+        name=fighter.custom_name or fighter.name or "Fighter",
+        type=f"{fighter.name} Specialist" if promoted else fighter.name,
+        profile=cells.fighter_profile(statline.cells) if statline else {},
+        items=cells.repeated(kit.items),
+        weapons=tuple(kit.weapons),
+        skills=tuple(dict.fromkeys(kit.skills)),
+        rules=fighter.rules,
+        injuries=tuple(kit.injuries),
+        cost=round(_own_cost(fighter) / fighter.number) or None,
+        recovering=any(map(cells.is_recovering, kit.statuses)),
+    )
+    return [entry] * fighter.number
+
+
+def _own_cost(selection: Selection) -> float:
+    return selection.cost + sum(_own_cost(child) for child in selection.children if not _is_fighter(child))
+
+
+def _take_loose_profiles(holder: Selection, kit: _Kit) -> None:
+    """Built-in kit is printed on the fighter, with no selection of its own."""
+    chosen = {text.fold(each.name) for child in holder.children for each in child.walk()}
+    profiles = [profile for profile in holder.profiles if text.fold(profile.name) not in chosen]
+    weapons = printed.weapons(None, list(filter(_is_weapon, profiles)), _figures)
+    kit.weapons += [weapon for weapon in weapons if text.fold(weapon.name) not in chosen]
+    kit.skills += [profile.name for profile in profiles if "skill" in profile.kind]
+    kit.items += [(profile.name, 1) for profile in profiles if "wargear" in profile.kind]
+
+
+def _take(selection: Selection, bearers: int, folder: str, kit: _Kit) -> None:
+    if _is_fighter(selection) or not selection.number:
+        return
+    name = text.fold(selection.name)
+    if _FOLDER.fullmatch(name) and not any(text.fold(each.name) == name for each in selection.profiles):
+        folder = name
+        _take_loose_profiles(selection, kit)
+    elif not _BOOKKEEPING.fullmatch(name) and name:
+        selection = _with_own_upgrades(selection)
+        _take_one(selection, max(1, selection.number // bearers), folder, kit)
+    for child in selection.children:
+        _take(child, bearers, folder, kit)
+
+
+def _with_own_upgrades(selection: Selection) -> Selection:
+    """Ammunition and master-crafting that are filed under a weapon belong to that weapon alone."""
+    if not any(map(_is_weapon, selection.profiles)):
+        return selection
+    name, profiles, others = selection.name, selection.profiles, []
+    for child in selection.children:
+        if re.fullmatch(r"master.?crafted", text.fold(child.name)):
+            name = f"{name} (master-crafted)"
+        elif any(map(_is_weapon, child.profiles)):
+            profiles += child.profiles
+        else:
+            others.append(child)
+    return selection._replace(name=name, profiles=profiles, children=tuple(others))
+
+
+def _take_one(selection: Selection, count: int, folder: str, kit: _Kit) -> None:
+    filed_as = " ".join([folder, text.fold(selection.group), *(each.kind for each in selection.profiles)])
+    weapon_profiles = list(filter(_is_weapon, selection.profiles))
+    if weapon_profiles:
+        for name in cells.repeated([(selection.name, count)]):
+            kit.weapons += printed.weapons(name, weapon_profiles, _figures)
+    elif cells.is_recovering(selection.name) or text.fold(selection.name) in ("dead", "retired"):
+        kit.statuses.append(selection.name)
+    elif "injur" in filed_as:
+        kit.injuries.append(_DICE_RANGE.sub("", selection.name))
+    elif "skill" in filed_as or "power" in {
+        word for each in selection.profiles for word in each.kind.split()
+    }:
+        if selection.profiles or not selection.children:
+            kit.skills.append(selection.name)
+    else:
+        kit.items.append((selection.name, count))
+
+
+def _figures(profile: Profile) -> WeaponProfile:
+    found = cells.labelled(profile.cells, _WEAPON_CELLS)
+    traits = printed.traits(found.pop("traits", ""))
+    stats: dict[str, Stat] = {label: _cell(label, written) for label, written in found.items()}
+    return WeaponProfile(stats=stats, traits=traits)
+
+
+def _cell(label: str, written: str) -> Stat:
+    """Ranges can build on Strength too: a grenade's is `Sx3`."""
+    value = cells.stat(written)
+    if label == "strength" or (isinstance(value, str) and value[0] in "Ss"):
+        return cells.strength(written)
+    return value

@@ -1,0 +1,145 @@
+"""A Necromunda gang typed into a spreadsheet, a fighter a row."""
+
+import re
+
+from battlelog_events.formats import text
+from battlelog_events.formats.rosters import cells
+from battlelog_events.formats.spreadsheets import HeadedSheet, Row, Sheet, find_header, heading_key
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.roster import Roster, RosterEntry
+
+_COLUMNS = {
+    "name": ("fighter name", "model name", "ganger name", "fighter", "model", "ganger", "character"),
+    "type": ("fighter type", "model type", "rank", "role", "class", "category", "position"),
+    "gang": ("gang type", "house", "faction"),
+    "gang name": (),
+    "cost": ("total cost", "credits", "cost credits", "total", "value", "points", "pts", "cr", "rating"),
+    "status": ("state",),
+    "dead": (),
+    "recovering": ("recovery", "in recovery"),
+    "injuries": ("lasting injuries", "injury"),
+    **cells.CHARACTERISTICS,
+}
+# Any number of these columns may hold kit: Weapons, Armour, Weapon 1, Weapon 2, Weapons & Wargear.
+_KIT_HEADING = re.compile(
+    r"((primary|secondary|ranged|melee|closecombat|other|main|and)*"
+    r"(weapons?|armou?r|wargear|gear|equipment|kit|items?|grenades?|ammo|ammunition|loadout|pistols?"
+    r"|sidearms?|accessory|accessories))+\d*"
+)
+_SKILL_HEADING = re.compile(r"skills?\d*")
+_TICKS = {"yes", "y", "true", "x", "1", "✓", "✔"}
+_TOTAL = re.compile(r"(grand |gang |sub-?)?(totals?|sum|rating)( cost| credits| rating)?:?")
+_GANG_LINE = re.compile(r"(?:gang(?: type)?|house|faction) ?:? ?[:\t]\s*([^\t]+)", re.IGNORECASE)
+
+
+def read(sheets: list[Sheet]) -> Roster:
+    tables = [table for sheet in sheets if (table := _table(sheet))]
+    if not tables:
+        raise BadInput(
+            "is not a roster. Expected a YakTribe JSON export, a BattleScribe or New Recruit roster, "
+            'or a spreadsheet with a "name" column and a "type", "weapons" or characteristic column.'
+        )
+    table = tables[0]
+    cells.check_models(len(table.rows))
+    rows = [row for row in table.rows if _is_fighter(table, row)]
+    return Roster(
+        gang=_one_value(table, rows, "gang") or _gang_above(table),
+        name=_one_value(table, rows, "gang name"),
+        entries=tuple(_entry(table, row) for row in rows if not _is_gone(table.values(row))),
+        rules="necromunda",
+        notes=tuple(f'Only the first roster was read, not sheet "{t.sheet.name}".' for t in tables[1:])
+        + _unread_columns(table)
+        + _unread_rows(table),
+    )
+
+
+def _table(sheet: Sheet) -> HeadedSheet | None:
+    table = find_header(sheet, {**_COLUMNS, "kit": ("weapons", "equipment", "wargear")}, required=["name"])
+    if table is None:
+        return None
+    describes = not table.columns.keys().isdisjoint({"type", *cells.CHARACTERISTICS})
+    return table if describes or _matching(table, _KIT_HEADING) else None
+
+
+def _matching(table: HeadedSheet, heading: re.Pattern[str]) -> list[int]:
+    return [at for at, cell in enumerate(table.header.cells) if heading.fullmatch(heading_key(cell[:100]))]
+
+
+def _unread_columns(table: HeadedSheet) -> tuple[str, ...]:
+    read = {*table.columns.values(), *_matching(table, _KIT_HEADING), *_matching(table, _SKILL_HEADING)}
+    unread = [f'"{cell}"' for at, cell in enumerate(table.header.cells) if cell and at not in read]
+    return (f"These columns were not read: {', '.join(unread)}.",) if unread else ()
+
+
+def _unread_rows(table: HeadedSheet) -> tuple[str, ...]:
+    unread = [row for row in table.rows if table.values(row)["name"] and not _is_fighter(table, row)]
+    return tuple(
+        f'"{table.values(row)["name"]}" ({table.sheet.place(row)}) was not read as a fighter.'
+        for row in unread
+    )
+
+
+def _is_fighter(table: HeadedSheet, row: Row) -> bool:
+    """Totals, section headings and footnotes are not fighters."""
+    filled = [cell for cell in row.cells if cell]
+    if _TOTAL.fullmatch(text.fold(filled[0])):
+        return False
+    values = table.values(row)
+    described = any(values.get(column) for column in ("type", *cells.CHARACTERISTICS))
+    equipped = any(row.cell(column) for column in _matching(table, _KIT_HEADING))
+    return described or equipped or bool(values["name"] and len(filled) > 1)
+
+
+def _is_gone(values: dict[str, str]) -> bool:
+    dead = values.get("dead", "")
+    return cells.is_gone(values.get("status", "")) or text.fold(dead) in _TICKS or cells.is_gone(dead)
+
+
+def _entry(table: HeadedSheet, row: Row) -> RosterEntry:
+    values = table.values(row)
+    try:
+        if any(row.cells[len(table.header.cells) :]):
+            raise BadInput("has more cells than the header. Put quotation marks round a list with commas.")
+        kind = cells.clean(values.get("type"))
+        if not values["name"] and not kind:
+            raise BadInput("has no name and no type. Put all of a fighter's kit on the fighter's own row.")
+        return RosterEntry(
+            name=cells.clean(values["name"]) or kind,
+            type=kind,
+            profile=cells.fighter_profile(values),
+            items=cells.repeated(map(cells.counted, _names(table, row, _KIT_HEADING))),
+            skills=tuple(_names(table, row, _SKILL_HEADING)),
+            injuries=tuple(cells.listed(values.get("injuries", ""))),
+            cost=cells.amount(values.get("cost", ""), "the cost"),
+            recovering=cells.is_recovering(values.get("status", ""))
+            or text.fold(values.get("recovering", "")) in _TICKS,
+            place=table.sheet.place(row),
+        )
+    except BadInput as error:
+        raise error.at(None, table.sheet.place(row)) from None
+
+
+def _names(table: HeadedSheet, row: Row, heading: re.Pattern[str]) -> list[str]:
+    return [name for column in _matching(table, heading) for name in cells.listed(row.cell(column))]
+
+
+def _one_value(table: HeadedSheet, rows: list[Row], column: str) -> str | None:
+    """What a column says of the whole gang, whether on one row or on all."""
+    first = ""
+    for row in rows:
+        value = cells.clean(row.cell(table.columns.get(column)))
+        if first and value and key(value) != key(first):
+            cause = f'the {column} is "{value}" here and "{first}" above. A roster holds one gang.'
+            raise BadInput(cause, place=table.sheet.place(row))
+        first = first or value
+    return first or None
+
+
+def _gang_above(table: HeadedSheet) -> str | None:
+    """A title row such as `Gang: Orlock`."""
+    for row in table.sheet.rows:
+        stated = _GANG_LINE.match("\t".join(filter(None, row.cells)))
+        if stated and row.number < table.header.number:
+            return cells.clean(stated[1])
+    return None

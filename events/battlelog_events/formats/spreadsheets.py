@@ -1,0 +1,204 @@
+"""The one reader of spreadsheets: delimited text and workbooks, told apart by their content."""
+
+import csv
+import datetime
+import io
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+
+from battlelog_events.formats import sheet_size, text, zip_files
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.forces import Value
+
+MAX_CELLS = 5_000_000
+# Spreadsheets may save every one of their 1,048,576 rows, empty or not.
+MAX_ROWS = 1_100_000
+_DELIMITERS = ",;\t|"
+_ROWS_TO_SNIFF = 200
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[^\w\n]*(?=\n|\Z)', re.IGNORECASE)
+
+
+class Row(Value, frozen=True):
+    """`number` is the line of a text file or the row of a workbook, from 1. Cells are trimmed text."""
+
+    number: int
+    cells: tuple[str, ...]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Sheet(Value, frozen=True):
+    """The rows that hold something. A text file is one sheet, with an empty name."""
+
+    name: str
+    rows: tuple[Row, ...]
+
+    def place(self, row: Row) -> str:
+        """Where a row is, for `BadInput`."""
+        return f'sheet "{self.name}", row {row.number}' if self.name else f"line {row.number}"
+
+
+class HeadedSheet(Value, frozen=True):
+    """The rows beneath a header, and where each recognised column is."""
+
+    sheet: Sheet
+    header: Row
+    columns: dict[str, int]
+    rows: tuple[Row, ...]
+
+    def values(self, row: Row) -> dict[str, str]:
+        """A row's text under each recognised column."""
+        return {column: row.cell(index) for column, index in self.columns.items()}
+
+
+def read_rows(data: bytes, source: str) -> list[Sheet]:
+    """The sheets of a CSV, TSV, xlsx, xls or ods file. Dates come as ISO text, and 3.0 as `3`."""
+    text.check_size(data, source)
+    if zip_files.is_zip(data):
+        _check_zipped_workbook(zip_files.unpack(data, source), source)
+    elif not data.startswith(OLD_EXCEL):
+        return [_delimited(text.decode(data, source), source)]
+    return _workbook(data, source)
+
+
+def is_workbook(files: Collection[str]) -> bool:
+    """Whether the files of a zip are those of a workbook."""
+    return not _WORKBOOK_PARTS.isdisjoint(files)
+
+
+def heading_key(heading: str) -> str:
+    """The form in which `Opponent Gang`, `opponent_gang` and `OPPONENT-GANG:` are equal."""
+    return "".join(filter(str.isalnum, text.fold(heading)))
+
+
+def find_header(
+    sheet: Sheet, spellings: Mapping[str, Iterable[str]], required: Collection[str] = ()
+) -> HeadedSheet | None:
+    """The table under the row that names the most columns, all of `required` among them.
+
+    A column is known by its own name, else by the earliest of its `spellings` that the row has.
+    Title rows above the header, and repeats of the header below it, are left out.
+    """
+    keys = {column: [heading_key(name) for name in (column, *names)] for column, names in spellings.items()}
+    found = [(_columns(row, keys), at) for at, row in enumerate(sheet.rows[:_ROWS_TO_SNIFF])]
+    found = [(columns, at) for columns, at in found if columns and columns.keys() >= set(required)]
+    if not found:
+        return None
+    columns, at = max(found, key=lambda candidate: len(candidate[0]))
+    header = sheet.rows[at]
+    rows = tuple(row for row in sheet.rows[at + 1 :] if row.cells != header.cells)
+    return HeadedSheet(sheet, header, columns, rows)
+
+
+def _columns(row: Row, keys: Mapping[str, list[str]]) -> dict[str, int]:
+    free: dict[str, int] = {}
+    for index, cell in enumerate(row.cells):
+        if cell:
+            free.setdefault(heading_key(cell), index)
+    columns = {}
+    for column, accepted in keys.items():
+        key = next((key for key in accepted if key in free), None)
+        if key is not None:
+            columns[column] = free.pop(key)
+    return columns
+
+
+def _sheet(name: str, numbered: Iterable[tuple[int, Iterable[str]]], source: str) -> Sheet:
+    rows, count = [], 0
+    for number, raw in numbered:
+        cells = [cell.replace("\u00a0", " ").replace("\u200b", "").strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(number, tuple(cells)))
+        count += len(cells)
+        _check_cells(count, source)
+    return Sheet(name, tuple(rows))
+
+
+def _check_cells(count: int, source: str) -> None:
+    if count > MAX_CELLS:
+        raise BadInput(f"spans more than the limit of {MAX_CELLS:,} cells", source)
+
+
+def _delimited(content: str, source: str) -> Sheet:
+    if content.count("\n") > MAX_ROWS:
+        raise BadInput(f"has more than the limit of {MAX_ROWS:,} rows", source)
+    declared = _SEPARATOR_LINE.match(content)
+    if declared:
+        content = content[declared.end() :]
+    delimiter = declared[1] if declared and declared[1] not in '" ' else _delimiter(content)
+    return _sheet("", _records(content, delimiter, source), source)
+
+
+def _records(content: str, delimiter: str, source: str) -> Iterable[tuple[int, list[str]]]:
+    # The extra last line ends up inside a cell only if a quotation mark was never closed.
+    reader = csv.reader(io.StringIO(content + "\n\x00"), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if cells == ["\x00"]:
+                return
+            if cells and cells[-1].endswith("\x00"):
+                raise BadInput("a quotation mark is opened and never closed", source, line)
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BadInput("a cell is too long. Is a quotation mark left open?", source, line) from error
+
+
+def _delimiter(content: str) -> str:
+    """The delimiter that splits the most rows to one width; of equals, the one that gives more columns."""
+
+    def evenness(delimiter: str) -> tuple[int, int]:
+        reader = csv.reader(io.StringIO(content[:100_000]), delimiter=delimiter, skipinitialspace=True)
+        widths = [len(cells) for cells in islice(reader, _ROWS_TO_SNIFF) if len(cells) > 1]
+        if not widths:
+            return 0, 0
+        # Rows may stop short of the header, but are seldom wider than it.
+        width = max(widths[:5], key=lambda width: (widths.count(width), width))
+        return sum(1 for other in widths if other <= width) + widths.count(width), width
+
+    return max(_DELIMITERS, key=evenness)
+
+
+def _check_zipped_workbook(files: dict[str, bytes], source: str) -> None:
+    if not is_workbook(files):
+        raise BadInput("is a zip file, but not an Excel or OpenDocument workbook", source)
+    _check_cells(sheet_size.ods_cells(files.get("content.xml", b"")), source)
+    _check_cells(sum(map(sheet_size.xlsx_cells, files.values())), source)
+
+
+def _workbook(data: bytes, source: str) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+    sheets, cells = [], 0
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in (about.name for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+            sheet = book.get_sheet_by_name(name)
+            last_row, last_column = sheet.end or (0, 0)
+            cells += (last_row + 1) * (last_column + 1)
+            _check_cells(cells, source)
+            rows = (map(_cell_text, row) for row in sheet.to_python(skip_empty_area=False))
+            sheets.append(_sheet(name, enumerate(rows, 1), source))
+    except BaseException as error:
+        # A panic in the library's Rust arrives as a BaseException that cannot be imported.
+        panic = type(error).__name__ == "PanicException"
+        if not panic and not isinstance(error, CalamineError | OSError | ValueError | OverflowError):
+            raise
+        raise BadInput("is a damaged or password-protected workbook. Save it again.", source) from error
+    return sheets
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return unicodedata.normalize("NFC", str(value).replace("\r\n", "\n"))

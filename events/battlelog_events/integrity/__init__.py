@@ -1,0 +1,1 @@
+"""Proof and access: receipts, commitments, app dice and tokens."""

@@ -1,0 +1,118 @@
+"""A worker's job: verify, replay and audit one segment's games, and write their rows as a part."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.metadata import version
+
+import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from battlelog_events.store import segments
+from battlelog_pipelines.build.filesystem import Shelf
+from battlelog_pipelines.build.result_matching import logged_meetings
+from battlelog_pipelines.build.rows import Rows, logged_rows
+from battlelog_pipelines.warehouse.manifest import Part
+from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_projections.tournament.results import PlayedGame
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tables import TABLES, TABLES_VERSION
+
+RECEIPTS = "receipts"
+_UNFIT = (pa.ArrowException, OverflowError)
+
+
+@dataclass(frozen=True)
+class Task:
+    """`games` are the ids to take from the segment, and `results` what tournaments say of some of them."""
+
+    name: str
+    edition: str
+    shelf: Shelf
+    file: str
+    games: tuple[str, ...]
+    results: dict[str, PlayedGame]
+    warehouse: Shelf
+
+
+def edition() -> str:
+    """Everything besides the games themselves that decides their rows."""
+    rules = ", ".join(f"{name} {ruleset_named(name).version}" for name in sorted(RULESETS))
+    return f"battlelog {version('battlelog')}, tables {TABLES_VERSION}, {rules}"
+
+
+def check_edition(wanted: str) -> None:
+    if wanted != edition():
+        raise BadInput(f"a worker has {edition()}, but this command has {wanted}")
+
+
+def part_name(*inputs: object) -> str:
+    """The same inputs give the same name, so a part is built once and a repeated task does no harm."""
+    return sha256(msgspec.json.encode(inputs, order="deterministic")).hexdigest()[:24]
+
+
+def receipt_of(name: str) -> str:
+    return f"{RECEIPTS}/{name}.json"
+
+
+def build_part(task: Task) -> None:
+    check_edition(task.edition)
+    wanted = set(task.games)
+    rows: dict[str, Rows] = {}
+    set_aside: dict[str, str] = {}
+    for entry, joined in segments.read(task.shelf.read(task.file), task.shelf.url(task.file)).games():
+        if entry.id not in wanted:
+            continue
+        try:
+            rows[entry.id] = logged_rows(entry, entry.bodies(joined), task.results.get(entry.id))
+        except BadInput as error:
+            set_aside[entry.id] = str(error)
+        except Exception as error:  # noqa: BLE001  (one game must not cost the rest their build)
+            set_aside[entry.id] = f"battlelog failed on this game: {error!r}"
+    write_part(task.warehouse, task.name, rows, set_aside, task.results)
+
+
+def write_part(
+    warehouse: Shelf, name: str, rows: dict[str, Rows], set_aside: dict[str, str], linked: Iterable[str] = ()
+) -> Part:
+    """The receipt is written last, so a part that has one is complete."""
+    try:
+        tables = _tables(list(rows.values()))
+    except _UNFIT:
+        set_aside = {**set_aside, **dict(_unfit(rows))}
+        rows = {game: its_rows for game, its_rows in rows.items() if game not in set_aside}
+        tables = _tables(list(rows.values()))
+    tables["set_aside"] = _table("set_aside", list(set_aside.items()))
+
+    part = Part(name, len(rows), {}, set_aside, logged_meetings(tables["games"], tables["sides"], linked))
+    for table_name, table in tables.items():
+        if table.num_rows:
+            part.files[table_name] = write_table(warehouse, part.file(table_name), table)
+    warehouse.write(receipt_of(name), msgspec.json.encode(part))
+    return part
+
+
+def write_table(warehouse: Shelf, file: str, table: pa.Table) -> int:
+    """Returns the file's size."""
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", store_schema=False)
+    data = sink.getvalue().to_pybytes()
+    warehouse.write(file, data)
+    return len(data)
+
+
+def _unfit(rows: dict[str, Rows]) -> Iterable[tuple[str, str]]:
+    for game, its_rows in rows.items():
+        try:
+            _tables([its_rows])
+        except _UNFIT as error:
+            yield game, f"it holds a value that the tables cannot: {error}"
+
+
+def _tables(games: list[Rows]) -> dict[str, pa.Table]:
+    return {name: _table(name, [row for game in games for row in game.get(name, ())]) for name in TABLES}
+
+
+def _table(name: str, rows: Sequence[object]) -> pa.Table:
+    return pa.Table.from_struct_array(pa.array(rows, pa.struct(TABLES[name])))

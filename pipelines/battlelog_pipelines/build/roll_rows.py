@@ -1,0 +1,68 @@
+"""The rows of `rolls` and `faces`."""
+
+from collections import Counter
+from functools import lru_cache
+
+from battlelog_projections.audit.report import Report
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_schemas.events import UNNOTED
+from battlelog_schemas.vocabulary import Die
+
+Key = tuple[str, str, str]
+"""The three columns that begin every table: the game's id, its rules and its origin."""
+
+
+@lru_cache(maxsize=8192)
+def chance(need: TargetNumber, die: Die) -> float:
+    return float(need.chance(die))
+
+
+@lru_cache(maxsize=8192)
+def _read(faces: tuple[int | str, ...]) -> tuple[list[str], int | None]:
+    numbers = [face for face in faces if isinstance(face, int)]
+    return list(map(str, faces)), sum(numbers) if faces and len(numbers) == len(faces) else None
+
+
+def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
+    """Rows are tuples in the schemas' order, as these tables are most of the warehouse."""
+    state = report.state
+    players = {side.name: side.player for side in state.opened.sides}
+    rolls: list[object] = []
+    faces: Counter[tuple[str | None, Die, int | str]] = Counter()
+    for step in report.steps:
+        for throw in step.throws:
+            roll, need, die = throw.roll, throw.need, throw.die
+            model = throw.by if throw.by in state.side_of else None
+            side = state.side_of[model] if model else throw.by if throw.by in players else None
+            shown, total = _read(roll.faces)
+            rolls.append(
+                (
+                    *key,
+                    throw.seq,
+                    step.step.seq,
+                    step.round,
+                    side,
+                    players.get(side or ""),
+                    model,
+                    throw.about,
+                    roll.purpose,
+                    throw.weapon and throw.weapon.weapon,
+                    die and die.name,
+                    shown,
+                    _read(roll.first)[0],
+                    total,
+                    need and need.target,
+                    chance(need, die) if need and die else None,
+                    throw.passed,
+                    need.passes(first) if need and (first := _read(roll.first)[1]) is not None else None,
+                )
+            )
+            if die:
+                for face in roll.faces + roll.first:
+                    if face != UNNOTED and face in die.faces:
+                        faces[side, die, face] += 1
+    counts: list[object] = [
+        (*key, side, players.get(side or ""), die.name, str(face), count, _read(die.faces)[0])
+        for (side, die, face), count in faces.items()
+    ]
+    return rolls, counts

@@ -1,0 +1,59 @@
+"""Where a data folder's segments and warehouse live: beside the store, unless storage.toml says otherwise."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from battlelog_events.formats import text
+from battlelog_pipelines.build.filesystem import BeamShelf, LocalShelf, Shelf
+from battlelog_pipelines.warehouse import manifest
+from battlelog_schemas.errors import BadInput
+
+FILE_NAME = "storage.toml"
+_Place = Annotated[str, msgspec.Meta(min_length=1)]
+
+
+class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    segments: _Place = "segments"
+    warehouse: _Place = manifest.FOLDER
+    merge: tuple[_Place, ...] = ()
+    beam_options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Places:
+    """`merged` are other clubs' segments, which are only read. DuckDB always reads `local`."""
+
+    segments: Shelf
+    merged: tuple[Shelf, ...]
+    warehouse: Shelf
+    local: LocalShelf
+    beam_options: tuple[str, ...]
+
+
+def places_of(folder: Path, beam_options: tuple[str, ...] = ()) -> Places:
+    path = folder / FILE_NAME
+    settings = _read(path) if path.exists() else _Settings()
+    options = (*settings.beam_options, *beam_options)
+
+    def shelf(place: str) -> Shelf:
+        if "://" in place:
+            return BeamShelf(place.rstrip("/"), options)
+        return LocalShelf((folder / Path(place).expanduser()).resolve())
+
+    merged = tuple(map(shelf, settings.merge))
+    for other in merged:
+        if isinstance(other, LocalShelf) and not other.root.is_dir():
+            raise BadInput(f"there is no folder {other.root} to merge", str(path))
+    local = LocalShelf((folder / manifest.FOLDER).resolve())
+    return Places(shelf(settings.segments), merged, shelf(settings.warehouse), local, options)
+
+
+def _read(path: Path) -> _Settings:
+    try:
+        return msgspec.convert(tomllib.loads(text.decode(text.read_bytes(path), str(path))), _Settings)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise BadInput(str(error), str(path)) from error

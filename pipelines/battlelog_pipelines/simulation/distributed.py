@@ -1,0 +1,75 @@
+"""Simulating on a cluster. Workers cannot reach the store, so they hand their games over as files."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+import zstandard
+
+from battlelog_events.store.sqlite import Store
+from battlelog_pipelines.build.filesystem import Shelf, unshared
+from battlelog_pipelines.build.partitions import check_edition, edition
+from battlelog_pipelines.build.runners import Runner, meanwhile
+from battlelog_pipelines.build.storage_config import places_of
+from battlelog_pipelines.simulation.storing import Played, numbered_game, store_played
+
+_GAMES_IN_A_BATCH = 100
+_BATCHES_WANTED = 16
+_INCOMING = "incoming"
+
+
+@dataclass(frozen=True)
+class Batch:
+    edition: str
+    rules: str
+    seed: int
+    numbers: range
+    shelf: Shelf
+    file: str
+
+
+def play_batch(batch: Batch) -> None:
+    check_edition(batch.edition)
+    games = [numbered_game(batch.rules, batch.seed, number) for number in batch.numbers]
+    packed = zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(games))
+    batch.shelf.write(batch.file, packed)
+
+
+def simulate(
+    folder: Path, runner: Runner, rules: str, games: int, seed: int, progress: Callable[[int, int], None]
+) -> list[str]:
+    """The same games, stored in the same order, as in one process."""
+    places = places_of(folder, runner.options)
+    shelf, inbox, ours = places.segments, f"{_INCOMING}/{secrets.token_hex(8)}", edition()
+    size = min(max(games // _BATCHES_WANTED, 1), _GAMES_IN_A_BATCH)
+    batches = [
+        Batch(ours, rules, seed, range(first, min(first + size, games + 1)), shelf, f"{inbox}-{first}.games")
+        for first in range(1, games + 1, size)
+    ]
+    waiting, ids = deque(batches), list[str]()
+
+    def store_arrivals() -> None:
+        arrived = shelf.listing(_INCOMING)
+        while waiting and waiting[0].file in arrived:
+            packed = shelf.read(waiting[0].file)
+            with Store(folder) as store:
+                ids.extend(
+                    store_played(
+                        store, msgspec.msgpack.decode(zstandard.decompress(packed), type=list[Played])
+                    )
+                )
+            shelf.delete([waiting.popleft().file])
+            progress(len(ids), games)
+
+    try:
+        with meanwhile(store_arrivals):
+            replace(runner, options=places.beam_options).run(play_batch, batches)
+        store_arrivals()
+    finally:
+        shelf.delete(file for file in shelf.listing(_INCOMING) if file.startswith(inbox))
+    if waiting:
+        raise unshared(shelf)
+    return ids

@@ -1,0 +1,1 @@
+"""Checks each step of a log against the rules, and reports what it finds."""

@@ -1,0 +1,262 @@
+"""Follows a game step by step, judging each and carrying on from what the table did."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import Generic
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_projections.audit import outcome_checks, step_validation
+from battlelog_projections.audit.report import Gap, Report, RollReport, StepReport, Violation
+from battlelog_projections.audit.search import Explanation, derive, explain, first_fault, touched
+from battlelog_projections.audit.trial import IN_DOUBT, Case, Trial
+from battlelog_projections.kernel.ruleset import Ruleset, S
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.state_paths import StatePath
+from battlelog_projections.replay.steps import Step, opening, steps
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.vocabulary import POSITIONS
+
+# A few very open steps are searched at length; a file full of them must not take hours.
+_TRIALS_A_STEP, _ROLLS_TRIED, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 12_000, 25, 100
+_TURNING_POINTS = (ev.RoundStarted, ev.PhaseStarted, ev.GameEnded, ev.DetailChanged)
+
+NO_DICE = Gap(Rule("Actions"), "they were logged without their dice")
+UNFINISHED = Gap(Rule("Actions"), "the log stops in the middle of one")
+UNLOGGED = Gap(Rule("Turn order"), "not every action was logged")
+NO_PLAY = Gap(Rule("The whole game"), "only the result was logged")
+TOO_OPEN = Gap(Rule("Actions"), "too much was left unknown to try every reading")
+DERIVED_DIFFERENTLY = Gap(
+    Rule("Filled-in outcomes"), "battlelog now works them out differently: not a player's doing"
+)
+ENGINE_FAULT = Rule("A fault in battlelog, not a player's")
+
+
+class Judgement(Struct, Generic[S]):
+    """A step's report, the outcomes that the rules fill in, and what the auditor would then know."""
+
+    report: StepReport
+    rules_state: S
+    derived: list[ev.Outcome] = []
+    explanation: Explanation[S] | None = None
+    doubts: list[StatePath] = []
+
+
+class Auditor(Generic[S]):
+    def __init__(self, ruleset: Ruleset[S], opened: ev.GameOpened) -> None:
+        self.ruleset = ruleset
+        self.state = GameState.opening(opened)
+        self.rules_state = ruleset.begin(self.state)
+        self.doubts: frozenset[StatePath] = frozenset()
+        self.long_searches = 0
+        self.overran = False
+        """Whether play has gone on after a result, which is one mistake however long it goes on."""
+
+    @classmethod
+    def after(cls, ruleset: Ruleset[S], records: Sequence[GameRecord]) -> "Auditor[S]":
+        """An auditor that has followed a log to its end."""
+        auditor = cls(ruleset, opening(records))
+        for step in steps(records):
+            auditor.advance(step, auditor.judge(step))
+        return auditor
+
+    def copy(self) -> "Auditor[S]":
+        twin = copy.copy(self)
+        twin.state = self.state.fork()
+        return twin
+
+    def judge(self, step: Step, *, last: bool = False) -> Judgement[S]:
+        """Judge a step without moving on. A live action that is the `last` in its log may be unfinished."""
+        try:
+            judgement = self._judge(step, last)
+        except Exception as error:  # noqa: BLE001 - our own bug must neither end an audit nor accuse anyone
+            judgement = self._as_given(step, Gap(ENGINE_FAULT, f"{type(error).__name__}: {error}"))
+        self._add_other_throws(step, judgement.report)
+        return judgement
+
+    def advance(self, step: Step, judgement: Judgement[S]) -> None:
+        """Move on by the step's own outcomes, whatever the judgement said of them."""
+        was_logging = self.state.detail == "every roll"
+        for event in (step.marker, *step.written, *step.derived):
+            evolve(self.state, event)
+        self.rules_state = judgement.rules_state
+        self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
+        if self.state.result:
+            self.overran |= self._overruns(step) or isinstance(step.marker, ev.Ruled)
+        if judgement.report.diced and step.derived != judgement.derived:
+            differing = [
+                o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
+            ]
+            if doubted := [path for outcome in differing if (path := state_paths.path_of(outcome))]:
+                judgement.report.gaps.append(DERIVED_DIFFERENTLY)
+                judgement.doubts += doubted
+        self._update_doubts(step, judgement)
+        if self.state.detail != "every roll" or not was_logging:
+            self.doubts = frozenset(self.ruleset.doubts(self.state, None))
+
+    def _overruns(self, step: Step) -> bool:
+        if self.state.result is None or not isinstance(step.marker, ev.Declared):
+            return False
+        verb = self.ruleset.vocabulary.verbs.get(step.marker.verb)
+        return verb is not None and not verb.after_the_game
+
+    def _update_doubts(self, step: Step, judgement: Judgement[S]) -> None:
+        explanation = judgement.explanation
+        if not self.doubts and not judgement.doubts and (explanation is None or explanation.plain):
+            return
+        doubts = set(self.doubts)
+        if explanation:
+            for path in touched(explanation):
+                values = {state_paths.read(trial.state, path) for trial in explanation.trials}
+                certain = explanation.complete and values == {state_paths.read(self.state, path)}
+                (doubts.discard if certain else doubts.add)(path)
+        doubts.update(judgement.doubts)
+        # A value that someone wrote down is known; an amount added to a doubtful total is not.
+        stated = {
+            path
+            for path in outcome_checks.written_by_slot(step.written)
+            if path.aspect not in ("wounds", "counter")
+        }
+        self.doubts = frozenset(doubts - stated)
+
+    def _judge(self, step: Step, last: bool) -> Judgement[S]:
+        marker = step.marker
+        if unreadable := step_validation.unreadable(self.ruleset.vocabulary, self.state, step):
+            return self._as_given(step, unreadable)
+        is_action = isinstance(marker, ev.Declared) and marker.verb != POSITIONS
+        if not is_action and not isinstance(marker, _TURNING_POINTS):
+            return self._as_given(step)
+
+        unfinished = isinstance(marker, ev.Declared) and marker.live and last and not step.outcomes
+        stated = bool(step.written) and any(not isinstance(outcome, ev.Moved) for outcome in step.written)
+        diceless = not step.rolls and (stated or self.state.detail != "every roll")
+        case = Case(
+            self.ruleset, self.state, self.rules_state, self.doubts, step, needs_dice=diceless or unfinished
+        )
+        patience = min(_TRIALS_A_STEP, _ROLLS_TRIED // max(len(step.rolls), 1))
+        explanation = explain(case, max(patience * (self.long_searches < _LONG_SEARCHES), _TRIALS_THEREAFTER))
+        if explanation is None or (diceless and stated and _finds_fault(explanation)):
+            return self._skimmed(case, UNFINISHED if unfinished else NO_DICE)
+        return self._explained(case, explanation)
+
+    def _explained(self, case: Case[S], explanation: Explanation[S]) -> Judgement[S]:
+        step, trial = case.step, explanation.trials[0]
+        is_action = isinstance(step.marker, ev.Declared)
+        report = StepReport(
+            step, trial.state.round, trial.checked + is_action, trial.gaps, trial.late, trial.throws
+        )
+        report.tallies, report.withdrawn, report.diced = trial.tallies, trial.withdrawn, True
+        judgement = Judgement(report, trial.rules_state, derive(case, explanation), explanation)
+        if isinstance(step.marker, ev.RoundStarted) and self.state.detail != "every roll":
+            report.gaps.append(UNLOGGED)
+
+        fault = first_fault(trial)
+        blanket = (
+            step_validation.unexplained_effect(trial.state, step)
+            if explanation.proven or not fault
+            else TOO_OPEN
+        )
+        excuse = blanket or trial.excuse
+        if fault and not fault.excused and not blanket:
+            either_way = " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)
+            report.violations.append(Violation(step.seq, fault.rule, fault.message + either_way))
+        elif self._overruns(step) and not self.overran:
+            report.violations.append(Violation(step.seq, trial.governing, "The game had already ended."))
+        if excuse:
+            report.gaps += [excuse] * max(report.checked, 1)
+            report.checked = 0
+        if excuse or trial.abandoned:
+            judgement.doubts += self._doubts_after(step)
+        if fault:
+            judgement.doubts += [found.doubt for found in trial.faults if found.doubt]
+        if not explanation.plain or trial.abandoned:
+            judgement.derived = self._settled(step, judgement.derived)
+        return judgement
+
+    def _skimmed(self, case: Case[S], gap: Gap) -> Judgement[S]:
+        step, trial = case.step, Trial(replace(case, doubts=frozenset(), needs_dice=False))
+        if isinstance(step.marker, ev.Declared):
+            self.ruleset.track_without_dice(trial, step.marker)
+        derived = [] if gap is UNFINISHED else self._settled(step, derive(case, Explanation([trial])))
+        report = StepReport(step, trial.state.round, gaps=[gap])
+        return Judgement(report, trial.rules_state, derived, doubts=self._doubts_after(step))
+
+    def _as_given(self, step: Step, gap: Gap | None = None) -> Judgement[S]:
+        report = StepReport(step, self.state.round, gaps=[gap] if gap else [])
+        if gap:
+            return Judgement(report, self.rules_state, doubts=list(self.ruleset.doubts(self.state, None)))
+        return Judgement(report, self.rules_state, self._settled(step, []) if step.written else [])
+
+    def _doubts_after(self, step: Step) -> list[StatePath]:
+        action = step.marker
+        return list(self.ruleset.doubts(self.state, action)) if isinstance(action, ev.Declared) else []
+
+    def _settled(self, step: Step, derived: list[ev.Outcome]) -> list[ev.Outcome]:
+        """Add what must follow for the state to hang together, without overruling anything written."""
+        state = self.state.fork()
+        for outcome in (*step.written, *derived):
+            evolve(state, outcome)
+        written = outcome_checks.written_by_slot(step.written)
+        return derived + [o for o in self.ruleset.settle(state) if state_paths.path_of(o) not in written]
+
+    def _add_other_throws(self, step: Step, report: StepReport) -> None:
+        """Dice that the rules had no use for were still rolled."""
+        if len(report.throws) == len(step.rolls):
+            return
+        used = {throw.seq for throw in report.throws}
+        action = step.marker if isinstance(step.marker, ev.Declared) else ev.Declared("")
+        for seq, roll in zip(step.roll_seqs, step.rolls, strict=True):
+            if seq not in used:
+                known = roll.purpose in self.ruleset.vocabulary.purposes
+                die = self.ruleset.die(self.state, roll.purpose) if known else None
+                report.throws.append(RollReport(seq, roll, die, action.actor or roll.about, roll.about))
+
+
+def _finds_fault(explanation: Explanation[S]) -> bool:
+    return bool(explanation.trials[0].faults or explanation.trials[0].late)
+
+
+def audit(ruleset: Ruleset[S], records: Sequence[GameRecord], lines: dict[int, int] | None = None) -> Report:
+    """Judge a whole log. `lines` gives the line of a battle file that each marker came from."""
+    auditor = Auditor(ruleset, opening(records))
+    played = steps(records)
+    last_action = next((step for step in reversed(played) if is_play(step)), None)
+    reports = []
+    for step in played:
+        judgement = auditor.judge(step, last=step is last_action)
+        auditor.advance(step, judgement)
+        reports.append(judgement.report)
+    return gathered(reports, auditor.state, lines)
+
+
+def gathered(reports: list[StepReport], state: GameState, lines: dict[int, int] | None = None) -> Report:
+    """The reports that are given are left as they are, so that a recorder can gather them again."""
+    reports = list(reports)
+    for index, report in enumerate(reports):
+        for message in report.withdrawn:
+            _withdraw(reports, index, message)
+    if not any(report.checked or report.gaps for report in reports) and state.result:
+        reports = [*reports[:-1], replace(reports[-1], gaps=[NO_PLAY])]
+    return Report(reports, state, _with_lines((v for r in reports for v in r.violations), lines or {}))
+
+
+def is_play(step: Step) -> bool:
+    return not isinstance(step.marker, ev.Disputed | ev.Ruled | ev.Retracted | ev.GameEnded)
+
+
+def _withdraw(reports: list[StepReport], before: int, message: str) -> None:
+    earlier = reversed(range(before))
+    for index in takewhile(lambda i: not isinstance(reports[i].step.marker, ev.RoundStarted), earlier):
+        standing = [found for found in reports[index].violations if found.message != message]
+        reports[index] = replace(reports[index], violations=standing)
+
+
+def _with_lines(violations: Iterable[Violation], lines: dict[int, int]) -> list[Violation]:
+    located = (Violation(found.seq, found.rule, found.message, lines.get(found.seq)) for found in violations)
+    return sorted(located, key=lambda violation: violation.seq)

@@ -1,0 +1,42 @@
+"""A package of bots for each game system, named after it, with an instance of `Bots` called `BOTS`."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from importlib import import_module
+from random import Random
+from typing import Any, Generic
+
+from battlelog_projections.kernel.ruleset import S
+from battlelog_projections.kernel.seeded_game import SeededGame
+from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_schemas.forces import Board, Side
+
+
+class Bots(ABC, Generic[S]):
+    """`whim` drives the bots' choices. It is separate from the match's dice, so neither disturbs the
+    other."""
+
+    @abstractmethod
+    def forces(self) -> list[str]:
+        """The gangs or armies that bots can field."""
+
+    @abstractmethod
+    def recruit(self, force: str, side: str, whim: Random) -> Side:
+        """A varied crew. Its models' names need not differ from those of other sides."""
+
+    @abstractmethod
+    def board(self, whim: Random) -> Board | None: ...
+
+    def settings(self) -> dict[str, str]:
+        """What simulated games are opened with."""
+        return {}
+
+    @abstractmethod
+    def play_on(self, match: SeededGame[S], whim: Random) -> None:
+        """Play to a result from any point between steps, first placing models whose position is unknown."""
+
+
+@cache
+def bots_for(rules: str) -> Bots[Any]:
+    bots: Bots[Any] = import_module(f"{RULESETS[ruleset_named(rules).name]}.bots").BOTS
+    return bots

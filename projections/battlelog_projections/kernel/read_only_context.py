@@ -1,0 +1,26 @@
+"""A table for looking at a game between steps, as `System.offers` and bots do."""
+
+from collections.abc import Collection
+
+from battlelog_projections.kernel.context import CannotFollow, Request, RulesContext
+from battlelog_projections.kernel.ruleset import Ruleset, S
+from battlelog_projections.kernel.target_numbers import Reroll, Rule, TargetNumber, TestResult
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.state_paths import StatePath
+from battlelog_schemas.events import Face
+
+
+class ReadOnlyContext(RulesContext[S]):
+    """It has no dice."""
+
+    def __init__(self, ruleset: Ruleset[S], state: GameState, rules_state: S) -> None:
+        super().__init__(ruleset, state, rules_state, state.opened)
+
+    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
+        raise CannotFollow
+
+    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+        raise CannotFollow
+
+    def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
+        """Nothing is being judged."""

@@ -1,0 +1,106 @@
+"""Rules as citations, and the arithmetic of a roll against a number."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import Literal
+
+from msgspec import Struct
+
+from battlelog_schemas.events import Face
+from battlelog_schemas.vocabulary import Die
+
+Modifier = tuple[str, int]
+Reroll = Literal["failed", "passed", "either", "ones"] | None
+"""Which rolls may be made again. With "ones", every die must show a 1."""
+
+
+class Rule(Struct, frozen=True):
+    """`where` is the book and its page or section."""
+
+    name: str
+    where: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.where})" if self.where else self.name
+
+
+class TargetNumber(Struct, frozen=True):
+    """A number to reach, or with `under` not to exceed. A positive modifier always helps.
+
+    `label` explains the base, and `words` are what a pass and a failure are called. If it is `coarse`,
+    the rules tell only its highest natural roll from any other pass, which spares the odds much work.
+    """
+
+    base: int
+    label: str
+    modifiers: tuple[Modifier, ...] = ()
+    under: bool = False
+    always_fails: tuple[int, ...] = ()
+    always_passes: tuple[int, ...] = ()
+    dice: int = 1
+    words: tuple[str, str] = ("passed", "failed")
+    batch: bool = False
+    """Rolled by the handful, so misreading every die that shows one face is a single mistake."""
+    coarse: bool = False
+
+    @property
+    def target(self) -> int:
+        total = 0
+        for _, by in self.modifiers:
+            total += by
+        return self.base + total if self.under else self.base - total
+
+    def passes(self, natural: int) -> bool:
+        if natural in self.always_fails:
+            return False
+        return natural in self.always_passes or (
+            natural <= self.target if self.under else natural >= self.target
+        )
+
+    def chance(self, die: Die) -> Fraction:
+        ways = totals(die, self.dice)
+        return Fraction(sum(n for total, n in ways.items() if self.passes(total)), sum(ways.values()))
+
+    def __str__(self) -> str:
+        terms = ", ".join([self.label, *(f"{name} {by:+}" for name, by in self.modifiers if by)])
+        if self.under:
+            return f"needed {self.target} or less ({terms})"
+        shown = self.target
+        while shown in self.always_fails or shown < min(self.always_fails, default=shown):
+            shown += 1
+        note = f"; a natural {shown - 1} always fails" if shown != self.target else ""
+        return f"needed {shown} ({terms}{note})"
+
+
+class TestResult(Struct, frozen=True):
+    """How a roll against a Need stands. `natural` is the total before modifiers.
+
+    After a re-roll, `replaced` is whether the first roll had passed.
+    """
+
+    passed: bool
+    natural: int
+    faces: tuple[Face, ...] = ()
+    replaced: bool | None = None
+
+
+def total(faces: tuple[Face, ...]) -> int:
+    return sum([face for face in faces if isinstance(face, int)])
+
+
+def may_reroll(reroll: Reroll, passed: bool, *, ones: bool = False) -> bool:
+    return ones if reroll == "ones" else reroll in ("either", "passed" if passed else "failed")
+
+
+@cache
+def totals(die: Die, dice: int) -> dict[int, int]:
+    """In how many ways each total can be rolled, lowest total first."""
+    ways = Counter({0: 1})
+    for _ in range(dice):
+        after: Counter[int] = Counter()
+        for (so_far, n), face in product(ways.items(), die.faces):
+            after[so_far + total((face,))] += n
+        ways = after
+    return dict(sorted(ways.items()))

@@ -1,0 +1,209 @@
+"""Between the battle notation and a log: filling in outcomes on the way in, leaving them out on the way
+back."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+from msgspec.structs import replace
+
+from battlelog_events.formats.notation.header import ReadFile
+from battlelog_events.formats.notation.play import Line
+from battlelog_events.formats.notation.reader import Battle, read_battle, read_line
+from battlelog_events.formats.notation.writer import Writer
+from battlelog_projections import limit_checks
+from battlelog_projections.audit.auditor import Auditor, is_play
+from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.replay.describe import describe_event
+from battlelog_projections.replay.log_writer import LogWriter
+from battlelog_projections.replay.steps import Step, grouped, opening, standing
+from battlelog_projections.rulesets import ruleset_named
+from battlelog_schemas import events as ev
+from battlelog_schemas import limits
+from battlelog_schemas.catalogue import ClubFile
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.forces import Model
+from battlelog_schemas.roster import RosterEntry
+
+
+class _Ruleset:
+    """A system with a club's catalogue, as the notation's reader wants it."""
+
+    def __init__(self, name: str, club: ClubFile | None) -> None:
+        self.ruleset = ruleset_named(name)
+        self.club = club
+        self.name, self.version, self.vocabulary = (
+            self.ruleset.name,
+            self.ruleset.version,
+            self.ruleset.vocabulary,
+        )
+
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+        return self.ruleset.muster(gang, entry, self.club)
+
+    def gang_name(self, gang: str) -> str:
+        return self.ruleset.gang_name(gang, self.club)
+
+    def weapon_name(self, written: str) -> str | None:
+        return self.ruleset.weapon_name(written, self.club)
+
+    def known_names(self) -> Iterable[str]:
+        return self.ruleset.known_names(self.club)
+
+
+def no_files(path: str) -> NoReturn:
+    raise BadInput(
+        f'"{path}" cannot be reached from an uploaded file or a page. '
+        "Put what it holds in the battle's own text, or import the battle with the battlelog command."
+    )
+
+
+def parse(text: str, source: str, club: ClubFile | None, read_file: ReadFile = no_files) -> Battle:
+    return read_battle(text, source, lambda name: _Ruleset(name, club), read_file)
+
+
+def parse_step(text: str, opened: ev.GameOpened, seq: int = 0) -> Step:
+    """One typed line of play, such as a proposed correction, with nothing derived yet."""
+    line = read_line(text, opened, _Ruleset(opened.rules, None))
+    return Step(seq, line.marker, line.rolls, line.choices, line.written, roll_seqs=[seq] * len(line.rolls))
+
+
+def step_text(step: Step, opened: ev.GameOpened) -> str:
+    """A step as a line of the notation, with only the outcomes that were written."""
+    line = Line(step.seq, _settled_marker(step.marker), step.rolls, step.choices, step.written)
+    return Writer(opened, ruleset_named(opened.rules).vocabulary).line(line)
+
+
+def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list[GameRecord], dict[int, int]]:
+    """The log of a battle, and the line of each marker. `earlier` is a log of its first lines to build on."""
+    ruleset = ruleset_named(battle.opened.rules)
+    _check_bounds(battle)
+    log = LogWriter(ruleset.version)
+    log.records += earlier
+    if not earlier:
+        log.add(Step(1, battle.opened))
+    seqs = [step.seq for step in grouped(log.records)[1:]]
+    auditor = Auditor.after(ruleset, log.records)
+    retracted = {
+        line.refers[0] for line in battle.lines if line.refers and isinstance(line.marker, ev.Retracted)
+    }
+    before: dict[int, Auditor[Any]] = {}
+    rewinds = 0
+    for line in battle.lines[len(seqs) :]:
+        seq = log.next_seq
+        seqs.append(seq)
+        step = Step(seq, _referring(line, seqs), line.rolls, line.choices, line.written)
+        step.roll_seqs = list(range(seq + 1, seq + 1 + len(line.rolls)))
+        if isinstance(step.marker, ev.Retracted):
+            log.add(step)
+            # A later snapshot holds play that has now been taken back.
+            while before and next(reversed(before)) > step.marker.since:
+                before.popitem()
+            rewound = before.get(step.marker.since)
+            rewinds += rewound is None
+            if rewinds > limits.REWINDS_IN_A_GAME:
+                cause = f"takes back play from before a ruling more than {limits.REWINDS_IN_A_GAME} times."
+                raise BadInput(cause, place=line.number)
+            auditor = rewound.copy() if rewound else Auditor.after(ruleset, log.records)
+        else:
+            # A ruling outlives a retraction, so no earlier snapshot holds once there is one.
+            before = {} if isinstance(step.marker, ev.Ruled) else before
+            if len(seqs) - 1 in retracted:
+                before[seq] = auditor.copy()
+            _fill_in(auditor, step, line, battle, last=line is battle.lines[-1])
+            log.add(step)
+        _check_events(len(log.records), line)
+    return log.records, dict(zip(seqs, (line.number for line in battle.lines), strict=False))
+
+
+def _check_bounds(battle: Battle) -> None:
+    limit_checks.check_opening(battle.opened)
+    tally, events = limit_checks.Tally(), 1
+    for line in battle.lines:
+        outcomes = [*line.written, *(line.derived or ())]
+        events += 1 + len(line.rolls) + len(line.choices) + len(outcomes)
+        _check_events(events, line)
+        try:
+            tally.add(line.marker, outcomes)
+        except BadInput as error:
+            raise error.at(None, line.number) from error
+
+
+def _check_events(events: int, line: Line) -> None:
+    if events > limits.EVENTS_IN_A_GAME:
+        raise BadInput(f"passes the limit of {limits.EVENTS_IN_A_GAME:,} events.", place=line.number)
+
+
+def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: Battle, *, last: bool) -> None:
+    judgement = auditor.judge(step, last=last)
+    step.derived = judgement.derived
+    if line.derived is not None:
+        step.derived, step.derived_by = line.derived, battle.opened.rules_version
+    auditor.advance(step, judgement)
+
+
+def _referring(line: Line, seqs: list[int]) -> ev.Marker:
+    if line.refers is None:
+        return line.marker
+    index, offset = line.refers
+    if isinstance(line.marker, ev.Retracted):
+        return replace(line.marker, since=seqs[index])
+    return replace(line.marker, about=min(seqs[index] + offset, seqs[index + 1] - 1))
+
+
+def to_text(records: Sequence[GameRecord]) -> str:
+    """Derived outcomes become comments, unless today's rules would derive something else."""
+    opened = opening(records)
+    ruleset = ruleset_named(opened.rules)
+    stands = {record.seq for record in standing(records)}
+    # A roll taken back from an action that still stands has no line of its own to retract.
+    kept = [record for record in records if record.seq in stands or record.cause not in stands]
+    steps = [step for step in grouped(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
+    rederived = _rederived(ruleset, opened, [step for step in steps if step.seq in stands])
+    last_play = next((step for step in reversed(steps) if step.seq in stands and is_play(step)), None)
+
+    lines: list[Line] = []
+    seqs: list[int] = []
+    comments: dict[int, str] = {}
+    for step in steps:
+        marker = step.marker if step is last_play and not step.outcomes else _settled_marker(step.marker)
+        line = Line(step.seq, marker, step.rolls, step.choices, step.written, refers=_reference(step, seqs))
+        if isinstance(marker, ev.Retracted | ev.Disputed) and line.refers is None:
+            continue
+        if rederived.get(step.seq, step.derived) != step.derived:
+            line.derived = step.derived
+        elif told := [
+            describe_event(outcome) for outcome in step.derived if not isinstance(outcome, ev.ContactChanged)
+        ]:
+            comments[step.seq] = ", ".join(told)
+        lines.append(line)
+        seqs.append(step.seq)
+    return Writer(opened, ruleset.vocabulary).battle(lines, comments)
+
+
+def _settled_marker(marker: ev.Marker) -> ev.Marker:
+    return replace(marker, live=False) if isinstance(marker, ev.Declared) else marker
+
+
+def _rederived(
+    ruleset: Ruleset[Any], opened: ev.GameOpened, steps: list[Step]
+) -> dict[int, list[ev.Outcome]]:
+    auditor = Auditor(ruleset, opened)
+    derived = {}
+    for step in steps:
+        judgement = auditor.judge(step, last=step is steps[-1])
+        derived[step.seq] = judgement.derived
+        auditor.advance(step, judgement)
+    return derived
+
+
+def _reference(step: Step, seqs: list[int]) -> tuple[int, int] | None:
+    marker = step.marker
+    if isinstance(marker, ev.Retracted):
+        index = bisect_left(seqs, marker.since)
+        return (index, 0) if index < len(seqs) else None
+    if isinstance(marker, ev.Disputed | ev.Ruled) and marker.about is not None and seqs:
+        index = max(bisect_right(seqs, marker.about) - 1, 0)
+        return index, max(marker.about - seqs[index], 0)
+    return None

@@ -1,0 +1,1 @@
+"""Exact odds of an action, by running the rules on every face of every die."""

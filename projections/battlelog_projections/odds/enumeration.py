@@ -1,0 +1,209 @@
+"""Exact odds of a step: the rules are run on every face of every die, merging paths that meet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from math import prod
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.context import Request, RulesContext, T
+from battlelog_projections.kernel.ruleset import Ruleset, S
+from battlelog_projections.kernel.target_numbers import (
+    Reroll,
+    Rule,
+    TargetNumber,
+    TestResult,
+    may_reroll,
+    totals,
+)
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.state_paths import StatePath
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.events import Declared, Face, Outcome
+from battlelog_schemas.vocabulary import Die
+
+MOST_RUNS = 40_000
+_Drawn = TypeVar("_Drawn")
+
+
+class Ending(NamedTuple):
+    """One way for a step to end: what changed, and which of hits, wounds and unsaved wounds were scored."""
+
+    outcomes: tuple[Outcome, ...]
+    scored: frozenset[str]
+
+
+class Odds(Struct):
+    """`expected` is the mean of each tally. `needs` are the rolls met on the way, and `faults` what would be
+    illegal about the step itself."""
+
+    endings: dict[Ending, Fraction]
+    expected: dict[str, Fraction]
+    needs: list[str]
+    faults: list[str]
+
+
+class _Paused(Exception):
+    """The run has reached a checkpoint that it had not passed before."""
+
+
+class OddsContext(RulesContext[S]):
+    """Follows a script of picks, takes the first option beyond it, and pauses at the next new checkpoint."""
+
+    def __init__(self, search: "_Search[S]", script: tuple[int, ...], passed: int) -> None:
+        super().__init__(search.ruleset, search.state, search.rules_state, search.action)
+        self.search = search
+        self.script = script
+        self.to_pass = passed
+        self.path: list[int] = []
+        self.weights: list[list[Fraction]] = []
+        self.scored: set[str] = set()
+        self.tallies: Counter[str] = Counter()
+        """Since the last checkpoint passed."""
+        self.paused_at: Hashable = None
+
+    def _draw(self, options: dict[_Drawn, Fraction]) -> _Drawn:
+        depth = len(self.path)
+        self.path.append(self.script[depth] if depth < len(self.script) else 0)
+        self.weights.append(list(options.values()))
+        return list(options)[self.path[-1]]
+
+    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
+        self.search.needs[request.purpose, need] = None
+        return self._draw(_results(self.ruleset.die(self.state, request.purpose), need, reroll))
+
+    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+        return (self._draw(_faces(self.ruleset.die(self.state, request.purpose), dice, tuple(reroll))),)
+
+    def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
+        self.search.faults[f"{message} {rule}"] = None
+
+    def unsupported(self, what: str) -> None:
+        self.search.faults[f'The rules here do not know what "{what}" does, so it is left out.'] = None
+
+    def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
+        if len(options) > 1:
+            self.search.faults[f"{rule.name}: {why}, so these odds hold for only one possibility."] = None
+        return options[0]
+
+    def tally(self, what: str, target: str, count: int = 1) -> None:
+        self.scored.add(what)
+        self.tallies[what] += count
+
+    def checkpoint(self, key: Callable[[], Hashable]) -> None:
+        self.to_pass -= 1
+        if self.to_pass < 0:
+            self.paused_at = (key(), self.ending(), self._learnt())
+            raise _Paused
+        self.tallies.clear()
+
+    def _learnt(self) -> str:
+        """What the system's memory has gained in this step, such as a skill used up."""
+        before, now = self.search.rules_state, self.rules_state
+        names = now.__struct_fields__ if isinstance(now, Struct) else getattr(now, "__dict__", ())
+        return repr([getattr(now, name) for name in names if getattr(now, name) is not getattr(before, name)])
+
+    def ending(self) -> Ending:
+        """Of a model that has left the table, only that it has left matters."""
+        gone = {
+            name for name, piece in self.state.models.items() if piece.status in self.ruleset.vocabulary.gone
+        }
+        changes = [
+            change
+            for change in state_paths.difference(self.search.state, self.state)
+            if (path := state_paths.path_of(change))
+            and (path.subject not in gone or path.aspect in ("status", "weapon"))
+        ]
+        return Ending(tuple(changes), frozenset(self.scored))
+
+
+@cache
+def _faces(die: Die, dice: int, reroll: tuple[Face, ...]) -> dict[Face, Fraction]:
+    ways: Counter[Face] = Counter(die.faces if dice == 1 else Counter(totals(die, dice)).elements())
+    once = {face: Fraction(count, sum(ways.values())) for face, count in ways.items()}
+    again = sum(once.get(face, 0) for face in reroll)
+    return {face: chance * (again + (face not in reroll)) for face, chance in once.items()}
+
+
+@cache
+def _results(die: Die, need: TargetNumber, reroll: Reroll) -> dict[TestResult, Fraction]:
+    ways = totals(die, need.dice)
+    once = {natural: Fraction(count, sum(ways.values())) for natural, count in ways.items()}
+    results: dict[TestResult, Fraction] = defaultdict(Fraction)
+    if need.coarse and reroll != "ones":
+        once = _merged(once, need)
+    for first, chance in once.items():
+        if not may_reroll(reroll, need.passes(first), ones=first == need.dice):
+            results[TestResult(need.passes(first), first)] += chance
+            continue
+        for second, further in once.items():
+            results[TestResult(need.passes(second), second, replaced=need.passes(first))] += chance * further
+    return results
+
+
+def _merged(chances: dict[int, Fraction], need: TargetNumber) -> dict[int, Fraction]:
+    """One failure and one ordinary pass stand for the rest."""
+    stand_ins: dict[tuple[bool, bool], int] = {}
+    merged: dict[int, Fraction] = defaultdict(Fraction)
+    for natural, chance in chances.items():
+        merged[stand_ins.setdefault((need.passes(natural), natural == max(chances)), natural)] += chance
+    return merged
+
+
+class _Search(Generic[S]):
+    def __init__(self, ruleset: Ruleset[S], state: GameState, rules_state: S, action: Declared) -> None:
+        self.ruleset, self.state, self.rules_state, self.action = ruleset, state, rules_state, action
+        self.needs: dict[tuple[str, TargetNumber], None] = {}
+        self.faults: dict[str, None] = {}
+        self.expected: dict[str, Fraction] = defaultdict(Fraction)
+        self.runs, self.most_runs = 0, MOST_RUNS
+
+    def endings(self) -> dict[Ending, Fraction]:
+        """Breadth first, a checkpoint at a time. One path stands for all that reach the same point."""
+        endings: dict[Ending, Fraction] = defaultdict(Fraction)
+        frontier: list[tuple[tuple[int, ...], Fraction]] = [((), Fraction(1))]
+        passed = 0
+        while frontier:
+            reached: dict[Hashable, tuple[tuple[int, ...], Fraction]] = {}
+            for script, chance in frontier:
+                for ctx, further in self._onwards(script, passed):
+                    for tally, count in ctx.tallies.items():
+                        self.expected[tally] += chance * further * count
+                    if ctx.paused_at is None:
+                        endings[ctx.ending()] += chance * further
+                    else:
+                        path, so_far = reached.get(ctx.paused_at, (tuple(ctx.path), Fraction()))
+                        reached[ctx.paused_at] = path, so_far + chance * further
+            frontier, passed = list(reached.values()), passed + 1
+        return dict(endings)
+
+    def _onwards(self, start: tuple[int, ...], passed: int) -> Iterator[tuple[OddsContext[S], Fraction]]:
+        scripts = [start]
+        while scripts:
+            self.runs += 1
+            if self.runs > self.most_runs:
+                raise BadInput("this attack rolls too many dice for every combination to be worked out.")
+            script = scripts.pop()
+            ctx = OddsContext(self, script, passed)
+            with suppress(_Paused):
+                ctx.play()
+            for depth in range(len(script), len(ctx.path)):
+                scripts += [(*ctx.path[:depth], pick) for pick in range(1, len(ctx.weights[depth]))]
+            picked = zip(ctx.weights[len(start) :], ctx.path[len(start) :], strict=True)
+            yield ctx, prod((weights[pick] for weights, pick in picked), start=Fraction(1))
+
+
+def odds(
+    ruleset: Ruleset[S], state: GameState, rules_state: S, action: Declared, most_runs: int = MOST_RUNS
+) -> Odds:
+    """Players are taken to use every re-roll and optional die that helps them."""
+    search = _Search(ruleset, state, rules_state, action)
+    search.most_runs = most_runs
+    endings = {ending: chance for ending, chance in search.endings().items() if chance}
+    needs = list(dict.fromkeys(f"{purpose}: {need}" for purpose, need in search.needs))
+    return Odds(endings, dict(search.expected), needs, list(search.faults))

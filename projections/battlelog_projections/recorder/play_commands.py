@@ -1,0 +1,184 @@
+"""Moves that record play: beginning a step, answering its questions, and giving it its outcomes."""
+
+from msgspec.structs import replace
+
+from battlelog_projections import notation_codec
+from battlelog_projections.disputes.review import apply_step
+from battlelog_projections.recorder import moves
+from battlelog_projections.recorder.draft import Draft, NotYours
+from battlelog_projections.recorder.prompter import Prompter
+from battlelog_projections.recorder.questions import NO_MORE_DICE, ChoiceWanted, Extra, RollWanted
+from battlelog_projections.recorder.recording import Judged, Recording
+from battlelog_projections.recorder.validation import require_sound
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.state_paths import StatePath
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.vocabulary import POSITIONS
+
+_REFILLED = "the outcome is filled in again"
+
+
+def play(draft: Draft, move: moves.Play) -> None:
+    marker = move.event
+    if isinstance(marker, ev.Declared):
+        diced = draft.now.state.detail == "every roll" and not move.outcomes and marker.verb != POSITIONS
+        marker = replace(marker, live=diced)
+    step = Step(0, marker, written=list(move.outcomes))
+    require_sound(draft.now.ruleset.vocabulary, draft.now.state, step)
+    _begin(draft, step)
+
+
+def line(draft: Draft, move: moves.Line) -> None:
+    if not move.text.partition("#")[0].strip():
+        raise BadInput("the line is empty.")
+    step = notation_codec.parse_step(move.text, draft.now.opened)
+    if not isinstance(step.marker, moves.Playable):
+        raise BadInput("a line can only record play. Take-backs, disputes and rulings have their own moves.")
+    _begin(draft, step)
+
+
+def _begin(draft: Draft, step: Step) -> None:
+    _require_in_play(draft.now)
+    # A game may be conceded in the middle of an action, which is then unfinished and not illegal.
+    if draft.now.question and not isinstance(step.marker, ev.GameEnded):
+        draft.add(NO_MORE_DICE, draft.now.latest.step.seq)
+        _add_outcomes(draft, draft.now.latest, [])
+    seq = draft.add(step.marker)
+    for event in (*step.rolls, *step.choices, *step.written):
+        draft.add(event, seq)
+    if (begun := draft.now.judged[-1]).unfinished:
+        settle(draft)
+    else:
+        _add_outcomes(draft, begun, [])
+
+
+def _require_in_play(recording: Recording) -> None:
+    if recording.over:
+        raise BadInput("the game is over. Undo its result, or ask the referee, to record more.")
+
+
+def wanted_roll(recording: Recording) -> RollWanted:
+    if not isinstance(wanted := recording.question, RollWanted):
+        raise BadInput("no roll is waiting.")
+    return wanted
+
+
+def roll(draft: Draft, move: moves.Roll) -> None:
+    wanted, step = wanted_roll(draft.now), draft.now.latest.step
+    if len(move.faces) != wanted.dice or not set(move.faces) <= {*wanted.faces, ev.UNNOTED}:
+        faces = ", ".join(map(str, wanted.faces))
+        raise BadInput(f"the {wanted.purpose} roll is {wanted.dice} of these faces: {faces}.")
+    if wanted.first:
+        draft.add(ev.Retracted(step.roll_seqs[-1], "rolled again"), derived=True)
+    draft.add(ev.Rolled(wanted.purpose, move.faces, wanted.logged_as, wanted.first), step.seq)
+    settle(draft)
+
+
+def skip(draft: Draft, _: moves.Skip) -> None:
+    if isinstance(question := draft.now.question, ChoiceWanted):
+        draft.add(ev.Chose(question.topic, ev.UNNOTED), draft.now.latest.step.seq)
+        settle(draft)
+    else:
+        roll(draft, moves.Roll((ev.UNNOTED,) * wanted_roll(draft.now).dice))
+
+
+def extras(recording: Recording) -> list[Extra]:
+    step, prompter = recording.latest.step, recording.prompter
+    closed = NO_MORE_DICE in step.choices or recording.last_ruling > step.seq or recording.over
+    return prompter.extras if prompter and not closed else []
+
+
+def choose(draft: Draft, move: moves.Choose) -> None:
+    question, choice = draft.now.question, ev.Chose(move.topic, move.option)
+    open_to = extras(draft.now)
+    if isinstance(question, ChoiceWanted):
+        open_to.append(Extra(question.topic, question.options))
+    declines = isinstance(question, RollWanted) and question.decline == choice
+    if not declines and not any(each.topic == move.topic and move.option in each.options for each in open_to):
+        raise BadInput(f'"{move.topic}: {move.option}" is not a choice that is open now.')
+    _reopen(draft)
+    draft.add(choice, draft.now.latest.step.seq)
+    settle(draft)
+
+
+def override(draft: Draft, move: moves.Override) -> None:
+    now, latest = draft.now, draft.now.latest
+    step = latest.step
+    _require_in_play(now)
+    if step.seq == 1 or (now.last_ruling > step.seq and not now.question):
+        raise BadInput(
+            "there is no step that the table can still change. Record an effect, or ask the referee."
+        )
+    require_sound(
+        now.ruleset.vocabulary, now.state, Step(0, ev.Declared(POSITIONS), written=[*move.outcomes])
+    )
+    if draft.writer.role == "side" and any(
+        not record.derived and record.by != str(draft.writer) for record in _outcome_records(now)
+    ):
+        raise NotYours("Someone else entered this outcome. Undo it first, which asks for their consent.")
+    wanted = latest.after.state.fork()
+    for outcome in move.outcomes:
+        evolve(wanted, outcome)
+    named = list(dict.fromkeys(filter(None, map(state_paths.path_of, move.outcomes))))
+    kept = [outcome for outcome in step.written if state_paths.path_of(outcome) not in named]
+    missed: list[ev.Outcome] = (
+        [ev.Missed()] if ev.Missed() in move.outcomes and ev.Missed() not in kept else []
+    )
+    _reopen(draft)
+    if now.prompter:
+        draft.add(NO_MORE_DICE, step.seq)
+    _add_outcomes(draft, draft.now.latest, missed + kept + _fixing(named, latest.before.state, wanted))
+
+
+def settle(draft: Draft) -> None:
+    """Once a live step has nothing more to ask, give it the outcomes that the audit will find."""
+    now = draft.now
+    if now.prompter and now.latest.unfinished and not now.question and not now.over:
+        _add_outcomes(draft, now.latest, _as_told(now.latest, now.prompter))
+
+
+def _as_told(latest: Judged, prompter: Prompter) -> list[ev.Outcome]:
+    """Where the players said how a roll was played, write down whatever the dice alone would not imply."""
+    if not prompter.told or prompter.unsure or prompter.question:
+        return []
+    implied = latest.before.state.fork()
+    apply_step(implied, replace(latest.step, derived=latest.before.judge(latest.step).derived))
+    differing = [
+        path for o in state_paths.difference(implied, prompter.state) if (path := state_paths.path_of(o))
+    ]
+    missed: list[ev.Outcome] = [ev.Missed()] if prompter.missed and differing else []
+    return missed + _fixing(differing, latest.before.state, prompter.state)
+
+
+def _fixing(fixed: list[StatePath], before: GameState, after: GameState) -> list[ev.Outcome]:
+    """Outcomes that state these values, even unchanged ones, so that the rules fill in no others."""
+    outcomes = [
+        state_paths.change(path, state_paths.read(before, path), state_paths.read(after, path))
+        for path in fixed
+    ]
+    # A single mark on a counter reads as "at least one", and a second entry makes it exact.
+    exact = [replace(o, by=0) for o in outcomes if isinstance(o, ev.CounterChanged) and o.by == 1]
+    return outcomes + exact
+
+
+def _add_outcomes(draft: Draft, judged: Judged, written: list[ev.Outcome]) -> None:
+    step = replace(judged.step, written=judged.step.written + written)
+    for outcome in written:
+        draft.add(outcome, step.seq)
+    for outcome in judged.before.judge(step).derived:
+        draft.add(outcome, step.seq, derived=True)
+
+
+def _outcome_records(recording: Recording) -> list[GameRecord]:
+    seq = recording.latest.step.seq
+    return [r for r in recording.recent if r.cause == seq and isinstance(r.event, ev.Outcome)]
+
+
+def _reopen(draft: Draft) -> None:
+    if outcomes := _outcome_records(draft.now):
+        draft.add(ev.Retracted(outcomes[0].seq, _REFILLED), derived=True)

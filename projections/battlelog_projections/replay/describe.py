@@ -1,0 +1,130 @@
+"""Events in plain words."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from battlelog_projections.replay.steps import Step
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+
+
+def describe_step(step: Step, distances: str = "inches") -> str:
+    """One line: what was declared, the dice, and what came of it."""
+    text = describe_event(step.marker, distances)
+    if step.rolls:
+        text += ": " + ", ".join(_rolls(step))
+    # Statuses already say who is in close combat.
+    if outcomes := [outcome for outcome in step.outcomes if not isinstance(outcome, ev.ContactChanged)]:
+        text += " → " + ", ".join(map(describe_event, outcomes))
+    return text
+
+
+def _rolls(step: Step) -> Iterator[str]:
+    verb = step.marker.verb if isinstance(step.marker, ev.Declared) and not step.marker.actor else None
+    for (purpose, about), rolls in groupby(step.rolls, key=lambda roll: (roll.purpose, roll.about)):
+        yield _words(None if purpose == verb else purpose, about, *map(_dice, rolls))
+
+
+def _dice(roll: ev.Rolled) -> str:
+    return f"({faces(roll.first)} re-rolled to {faces(roll.faces)})" if roll.first else faces(roll.faces)
+
+
+def tell_record(record: GameRecord) -> str:
+    return describe_event(record.event) + (" (from the dice)" if record.derived else "")
+
+
+def describe_event(event: ev.GameEvent, distances: str = "inches") -> str:
+    match event:
+        case ev.Declared():
+            return _action(event, distances)
+        case ev.Rolled():
+            return _words(event.purpose, event.about, _dice(event))
+        case ev.Chose():
+            return f"{event.topic}: {event.option}"
+        case ev.Noted():
+            return f"Noted: {event.topic}"
+    return _outcome(event) if isinstance(event, ev.Outcome) else _marker(event)
+
+
+def faces(rolled: tuple[ev.Face, ...]) -> str:
+    return "+".join(map(str, rolled))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _words(*parts: str | None) -> str:
+    return " ".join(part for part in parts if part)
+
+
+def _weapon(name: str, profile: str | None) -> str:
+    return f"{name} ({profile})" if profile else name
+
+
+def _length(distance: float, distances: str) -> str:
+    if distances == "inches":
+        return f'{distance:g}"'
+    return f"{distance:g} {distances.removesuffix('s') if distance == 1 else distances}"
+
+
+def _action(action: ev.Declared, distances: str) -> str:
+    weapons = " and ".join(_weapon(use.weapon, use.profile) for use in action.weapons)
+    distance = None if action.distance is None else _length(action.distance, distances)
+    if action.target:
+        weapons, distance = weapons and f"with {weapons}", distance and f"at {distance}"
+    facts = [_words(f.name, *(f"{n:g}" for n in f.numbers), " and ".join(f.names)) for f in action.facts]
+    verb = action.verb if action.actor else action.verb.capitalize()
+    return ", ".join([_words(action.actor, verb, action.target, weapons, distance), *facts])
+
+
+def _outcome(outcome: ev.Outcome) -> str:
+    match outcome:
+        case ev.WoundsLost(model, count):
+            return f"{model} {'loses' if count >= 0 else 'regains'} {plural(abs(count), 'wound')}"
+        case ev.StatusChanged(model, status):
+            return f"{model} {status}"
+        case ev.ConditionChanged(subject, condition, on):
+            return f"{subject} {condition}" if on else f"{subject} no longer {condition}"
+        case ev.CounterChanged(subject, counter, by):
+            return f"{subject} {counter} {by:+}"
+        case ev.WeaponChanged(model, weapon, condition, on, profile):
+            return f"{model}'s {_weapon(weapon, profile)} {'' if on else 'no longer '}{condition}"
+        case ev.ContactChanged(model, other, on):
+            return f"{model} {'in' if on else 'out of'} contact with {other}"
+        case ev.Moved(model, to):
+            return f"{model} at ({to[0]:g}, {to[1]:g})" if to else f"{model} somewhere not noted"
+    return "miss"
+
+
+def _marker(marker: ev.Marker) -> str:
+    match marker:
+        case ev.GameOpened():
+            return "The game opens: " + " against ".join(side.name for side in marker.sides)
+        case ev.RoundStarted(number):
+            return f"Round {number}"
+        case ev.PhaseStarted(phase, side):
+            return _words(phase.capitalize(), "phase", side and f"of {side}")
+        case ev.DetailChanged(detail):
+            return f"Now logging: {detail}"
+        case ev.EffectDeclared():
+            modifiers = [f"{key} {by:+}" for key, by in marker.modifiers.items()]
+            subjects = " and ".join(marker.subjects) or "everyone"
+            return ", ".join([f"Effect {marker.name} on {subjects} for the {marker.lasts}", *modifiers])
+        case ev.GameEnded():
+            return f"Result: {describe_result(marker)}"
+        case ev.Retracted(since, reason):
+            return _words(f"Taken back from event {since}", reason and f"({reason})")
+        case ev.Disputed(about, reason, author):
+            return _words(author or "A player", f"disputes event {about}", reason and f"({reason})")
+        case ev.Ruled(decision, reason, author, about):
+            subject = "the game" if about is None else f"event {about}"
+            return f"Ruling by {author} on {subject}: {decision} ({reason})"
+    return describe_event(marker)
+
+
+def describe_result(result: ev.GameEnded) -> str:
+    scores = ", ".join(f"{side} {score}" for side, score in result.scores.items())
+    verb = "wins" if len(result.winners) == 1 else "share the win"
+    who = f"{' and '.join(result.winners)} {verb}" if result.winners else "a draw"
+    return _words(who, scores and f"({scores})")

@@ -1,0 +1,192 @@
+"""Bots that play Inquisitor without a board, keeping only the distance between the warbands.
+
+The book has no characters, weapons or tables. Everything below is invented, for the bots alone.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from battlelog_projections.bots import Bots
+from battlelog_projections.kernel.seeded_game import SeededGame
+from battlelog_projections.rules.inquisitor import characters, tables, vocabulary
+from battlelog_projections.rules.inquisitor.characters import InquisitorState, Wielded
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.events import Declared, Fact, GameEnded, RoundStarted
+from battlelog_schemas.forces import Gear, Model, Side, Stat, Weapon, WeaponProfile
+
+LAST_TURN = 12
+_OPENING_YARDS = 24.0
+
+
+def _weapon(name: str, cost: int, *traits: str, **stats: Stat) -> Weapon:
+    return Weapon(name, (WeaponProfile("", stats, traits),), cost)
+
+
+_GUNS = (
+    _weapon("slug pistol", 5, "pistol", range="A", damage="2D6+2", weight=20),
+    _weapon("duelling pistol", 10, "pistol", range="A", accuracy=10, damage="2D6+3", weight=15),
+    _weapon("repeater rifle", 15, "basic", range="B", damage="2D6+2", shots=3, weight=35),
+    _weapon("siege gun", 30, "heavy", range="B", accuracy=-10, damage="2D10+4", weight=65),
+)
+_BLADES = (
+    _weapon("dirk", 2, reach=1, parry=-20, damage="D6+2"),
+    _weapon("sabre", 8, reach=3, parry=-10, damage="2D6"),
+    _weapon("maul", 10, reach=2, parry=-25, damage="2D10"),
+    _weapon("pike", 8, reach=4, parry=-20, damage="2D6+2"),
+)
+_ARMOUR = (
+    Gear("padded coat", {"armour": 2, "head": 0}, cost=3),
+    Gear("cuirass", {"chest": 6, "abdomen": 4}, cost=8),
+)
+_WARBANDS = {
+    "Example Puritans": "WS",
+    "Example Radicals": "BS",
+    "Example Cultists": "I",
+    "Example Mutants": "T",
+}
+"""Each with the characteristic that it excels in."""
+_NAMES = (
+    "Abel",
+    "Corvin",
+    "Dorn",
+    "Esk",
+    "Fenn",
+    "Hale",
+    "Isk",
+    "Jorn",
+    "Kade",
+    "Lorn",
+    "Morr",
+    "Nym",
+    "Orr",
+    "Pell",
+)
+
+STAND_IN_TABLES = {
+    tables.HIT_LOCATIONS: ", ".join(
+        f"{100 * n // 8 + 1}-{100 * (n + 1) // 8} {location}"
+        for n, location in enumerate(reversed(tables.LOCATIONS))
+    ),
+    tables.RANGE_MODIFIERS: "a 10 0, a 20 -20, a 999 -40, b 20 0, b 999 -20",
+    tables.INJURY_EFFECTS: "head 1 stunned 1, head 4 out of action, leg 2 prone, chest 3 bleeding",
+}
+
+
+class InquisitorBots(Bots[InquisitorState]):
+    def forces(self) -> list[str]:
+        return list(_WARBANDS)
+
+    def settings(self) -> dict[str, str]:
+        return STAND_IN_TABLES
+
+    def recruit(self, force: str, side: str, whim: Random) -> Side:
+        if force not in _WARBANDS:
+            raise BadInput(f'bots cannot field "{force}".{did_you_mean(force, _WARBANDS)}')
+        names = whim.sample(_NAMES[len(side) % 2 :: 2], whim.randint(3, 4))
+        models = tuple(_character(name, _WARBANDS[force], whim, leader=name == names[0]) for name in names)
+        return Side(side, gang=force, models=models, rating=sum(model.cost or 0 for model in models))
+
+    def board(self, whim: Random) -> None:
+        return None
+
+    def play_on(self, match: SeededGame[InquisitorState], whim: Random) -> None:
+        yards = _OPENING_YARDS / max(match.state.round, 1)
+        last = max(LAST_TURN, match.state.round + 3)
+        while match.state.result is None:
+            step = match.ruleset.offers(match.state, match.rules_state)[0]
+            if result := _result(match, isinstance(step, RoundStarted) and match.state.round >= last):
+                match.play(result)
+            elif isinstance(step, Declared) and step.verb not in ("declares", "endures"):
+                yards = max(yards - _act(match, step, yards, whim), 3)
+            else:
+                match.play(step)
+
+
+def _character(name: str, forte: str, whim: Random, *, leader: bool) -> Model:
+    keys = [key for key in vocabulary.VOCABULARY.characteristics if key != "Speed"]
+    scores = {key: whim.randint(40, 65) + 12 * leader + 10 * (key == forte) for key in keys}
+    weapons = (whim.choice(_GUNS), whim.choice(_BLADES))[whim.random() < 0.25 :]
+    gear = tuple(item for item in _ARMOUR if whim.random() < 0.5)
+    kit: list[Weapon | Gear] = [*weapons, *gear]
+    cost = sum(scores.values()) // 10 + sum(item.cost or 0 for item in kit)
+    return Model(name, "Leader" if leader else "Follower", dict(scores), weapons, gear, cost=cost)
+
+
+def _result(match: SeededGame[InquisitorState], time_is_up: bool) -> GameEnded | None:
+    state = match.state
+    lost = {
+        side.name: sum(characters.is_gone(state, m.name) for m in side.models) for side in state.opened.sides
+    }
+    staying = [side.name for side in state.opened.sides if lost[side.name] < len(side.models)]
+    if len(staying) > 1 and not time_is_up:
+        return None
+    best = [side for side in staying if lost[side] == min(lost[other] for other in staying)]
+    return GameEnded(
+        tuple(best) if len(best) == 1 else (), {side: sum(lost.values()) - lost[side] for side in lost}
+    )
+
+
+def _act(match: SeededGame[InquisitorState], offered: Declared, yards: float, whim: Random) -> float:
+    """Take an action, and return the ground that it gains for the warband as a whole."""
+    for idea in _ideas(match, offered, yards, whim):
+        if match.attempt(idea):
+            return (idea.distance or 0) / 3 if idea.verb in vocabulary.RATES else 0
+    # Nothing was allowed, so the chance goes unused.
+    if match.rules_state.free:
+        match.rules_state.free = frozenset()
+    else:
+        match.rules_state.turn = None
+    return 0
+
+
+def _ideas(
+    match: SeededGame[InquisitorState], offered: Declared, yards: float, whim: Random
+) -> Iterator[Declared]:
+    state, name = match.state, offered.actor or ""
+    weapons = characters.carried(state.profiles[name])
+    gun = next((weapon for weapon in weapons if "range" in weapon.stats), None)
+    blade = tuple(weapon.use for weapon in weapons if "reach" in weapon.stats)[:1]
+    piece = state.models[name]
+    if offered.verb in ("steadies", "pauses"):
+        yield offered
+    elif piece.contacts:
+        opponent = piece.contacts[0]
+        if offered.verb == "counters":
+            yield Declared("counters", name, opponent, blade)
+            return
+        if vocabulary.PRONE in piece.conditions:
+            yield Declared("stands", name)
+        if gun and whim.random() < 0.4:
+            yield Declared("fires at", name, opponent, (gun.use,))
+        if piece.counters.get(vocabulary.TOTAL, 0) > 15 and whim.random() < 0.3:
+            yield Declared("breaks off", name)
+        yield from (Declared(verb, name, opponent, blade) for verb in ("attacks", "advances on"))
+    else:
+        enemies = [
+            n
+            for n in state.models
+            if state.side_of[n] != state.side_of[name] and not characters.is_gone(state, n)
+        ]
+        enemy, gap = whim.choice(enemies), float(round(yards + whim.uniform(-2, 4)))
+        hurt = [location for location in tables.LOCATIONS if location in piece.counters]
+        if hurt and whim.random() < 0.15:
+            yield Declared("recovers", name, facts=(Fact("location", names=(hurt[0],)),))
+        if gap <= 6 and (gun is None or whim.random() < 0.5):
+            yield Declared("charges", name, enemy, blade)
+        if gun and whim.random() < 0.75:
+            yield _shot(match, name, enemy, gun, gap, whim)
+        verb = whim.choice(("walks", "runs", "runs", "sprints"))
+        yield Declared(verb, name, distance=float(vocabulary.RATES[verb]))
+
+
+def _shot(
+    match: SeededGame[InquisitorState], name: str, enemy: str, gun: Wielded, gap: float, whim: Random
+) -> Declared:
+    if not match.rules_state.aims.get(name) and whim.random() < 0.4:
+        return Declared("aims", name)
+    facts = [Fact("shots", (2.0,))] if gun.number("shots") > 1 and gap < 15 else []
+    facts += [Fact("cover", (3.0,))] if whim.random() < 0.3 else []
+    return Declared("shoots", name, enemy, (gun.use,), gap, tuple(facts))
+
+
+BOTS = InquisitorBots()

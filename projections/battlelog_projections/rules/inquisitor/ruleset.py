@@ -1,0 +1,192 @@
+"""Inquisitor, as the kernel sees it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.state_paths import StatePath, Value
+from battlelog_projections.rules.inquisitor import characters as who
+from battlelog_projections.rules.inquisitor import (
+    citations,
+    combat,
+    injuries,
+    movement,
+    shooting,
+    turns,
+    vocabulary,
+)
+from battlelog_projections.rules.inquisitor.characters import Context, InquisitorState
+from battlelog_schemas import events as ev
+from battlelog_schemas.catalogue import ClubFile
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.forces import Model
+from battlelog_schemas.roster import RosterEntry
+
+Procedure = Callable[[Context, ev.Declared], object]
+
+
+def _resist(ctx: Context, action: ev.Declared) -> None:
+    ctx.number("resistance", citations.GAS, action.actor or "")
+    ctx.unchecked(citations.GAS, "the book does not say what the test needs")
+    movement.leave_to_gamesmaster(ctx, "The effect of a gas")
+
+
+def _maintain(ctx: Context, action: ev.Declared) -> None:
+    who.check(ctx, action.actor or "", "Wp", "willpower", citations.PERSISTENT)
+    movement.leave_to_gamesmaster(ctx, "The effect of a psychic ability")
+
+
+_UPKEEP: dict[str, Procedure] = {"declares": turns.declare, "delays": turns.delay, "endures": turns.endure}
+_ACTIONS: dict[str, Procedure] = {
+    **dict.fromkeys(vocabulary.RATES, movement.move),
+    "jumps": movement.jump,
+    "vaults": movement.vault,
+    **dict.fromkeys(("stands", "drops prone"), movement.stand),
+    "steadies": movement.steady,
+    "pauses": lambda *_: None,
+    "attempts": movement.attempt,
+    "aims": shooting.aim,
+    "watches": shooting.watch,
+    "shoots": shooting.shoot,
+    "charges": combat.charge,
+    **dict.fromkeys(("attacks", "advances on", "counters"), combat.attack),
+    "fires at": combat.fire_pistol,
+    **dict.fromkeys(("circles", "steps back"), combat.circle),
+    "breaks off": combat.break_off,
+    "recovers": injuries.recover,
+    "helps": injuries.assist,
+    "maintains": _maintain,
+    "resists": _resist,
+}
+
+
+class Inquisitor(Ruleset[InquisitorState]):
+    name = "inquisitor"
+    title = "Inquisitor"
+    version = "2"
+    vocabulary = vocabulary.VOCABULARY
+
+    def begin(self, state: GameState) -> InquisitorState:
+        return InquisitorState()
+
+    def play(self, ctx: Context, marker: ev.Marker) -> None:
+        match marker:
+            case ev.Declared():
+                _act(ctx, marker)
+            case ev.RoundStarted():
+                turns.start(ctx)
+            case ev.PhaseStarted():
+                turns.end(ctx)
+            case ev.DetailChanged() if marker.detail != "every roll":
+                ctx.rules_state.ordered = False
+
+    def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
+        if action.verb == "declares":
+            turns.take_turn(ctx, action.actor or "")
+        elif action.verb == "endures":
+            ctx.rules_state.endured |= {action.actor or ""}
+        elif action.verb in _ACTIONS:
+            turns.pay(ctx, action)
+            _remember(ctx, action)
+
+    def offers(self, state: GameState, rules_state: InquisitorState) -> list[ev.Marker]:
+        if not state.round or rules_state.ended:
+            ailing = [
+                name
+                for name in state.models
+                if turns.needs_upkeep(state, name) and name not in rules_state.endured
+            ]
+            due: list[ev.Marker] = [ev.Declared("endures", name) for name in ailing if state.round]
+            return due or [ev.RoundStarted(state.round + 1)]
+        found: list[ev.Marker] = [
+            ev.Declared(verb or "attacks", name) for name, verb in sorted(rules_state.free)
+        ]
+        if (turn := rules_state.turn) and turn.left != 0 and not who.is_gone(state, turn.character):
+            found += [ev.Declared(verb, turn.character) for verb in _open_to(state, turn)]
+        waiting = turns.waiting(state, rules_state)
+        found += [ev.Declared(verb, name) for name in waiting[:1] for verb in ("declares", "delays")]
+        return found if waiting else [*found, ev.PhaseStarted("end")]
+
+    def settle(self, state: GameState) -> Iterator[ev.Outcome]:
+        for name, piece in state.models.items():
+            for other in piece.contacts if who.is_gone(state, name) else ():
+                yield ev.ContactChanged(name, other, on=False)
+
+    def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+        names = state.models if action is None else [action.actor, action.target]
+        for name in names:
+            if name in state.models:
+                yield from (
+                    state_paths.condition(name, condition) for condition in vocabulary.VOCABULARY.conditions
+                )
+                if action is None or name == (action.target or action.actor):
+                    yield from (
+                        state_paths.counter(name, counter) for counter in vocabulary.VOCABULARY.counters
+                    )
+
+    def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
+        if path.aspect != "counter":
+            return (False, True) if path.aspect == "condition" else ()
+        if path.key != (vocabulary.TOTAL,):
+            return range(4)
+        # Only the thresholds that a total is short of matter.
+        return 0, 1, max(who.nearest(who.printed(state.profiles[path.subject], "T") / 2) - 1, 0)
+
+    def muster(self, gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
+        if not entry.profile:
+            raise BadInput(
+                f'the book has no characters, so give the profile: "{entry.name} (WS 60, BS 55, ...)".'
+            )
+        kit = (entry.weapons, entry.gear, entry.skills, entry.rules, entry.items)
+        return Model(entry.name, entry.type, entry.profile, *kit, cost=entry.cost)
+
+    def coverage(self) -> Iterable[Covered]:
+        return citations.COVERAGE
+
+
+def _remember(ctx: Context, action: ev.Declared) -> None:
+    """What an action without dice may have left behind for later ones."""
+    name, rules_state = action.actor or "", ctx.rules_state
+    if action.verb == "shoots":
+        shooting.lose_aim(ctx, name)
+    elif action.verb == "aims":
+        shooting.maybe_aim(ctx, name)
+    elif action.verb == "watches":
+        shooting.watch(ctx, action)
+    elif action.verb in (*vocabulary.RATES, "jumps", "vaults"):
+        movement.note_move(ctx, action)
+    elif action.verb == "breaks off":
+        rules_state.free |= {(enemy, "") for enemy in ctx.state.models[name].contacts}
+    elif action.target and action.verb != "helps":
+        rules_state.free |= {(action.target, "counters")}
+        rules_state.unsure_parries |= {action.target}
+
+
+def _act(ctx: Context, action: ev.Declared) -> None:
+    name = action.actor or ""
+    if action.verb in _ACTIONS:
+        turns.pay(ctx, action)
+    for involved in filter(None, (name, action.target)):
+        # Nothing forbids finishing off the unconscious.
+        barred = vocabulary.GONE if involved == name else (vocabulary.DEAD,)
+        status, path = ctx.state.models[involved].status, state_paths.status(involved)
+        if status in barred and action.verb != "endures" and not ctx.doubted(path):
+            ctx.fault(citations.CONSCIOUSNESS, f"{involved} is {status}.", doubt=path)
+        if action.verb not in ("declares", "delays"):
+            who.take_part(ctx, involved)
+    (_ACTIONS | _UPKEEP)[action.verb](ctx, action)
+
+
+def _open_to(state: GameState, turn: who.Turn) -> Sequence[str]:
+    piece = state.models[turn.character]
+    if vocabulary.PINNED in piece.conditions:
+        return ["steadies"]
+    if turn.must_pause:
+        return ["pauses"]
+    elsewhere = [verb for verb in _ACTIONS if verb not in (*turns.IN_COMBAT[:-1], "counters", "steadies")]
+    return turns.IN_COMBAT if piece.contacts else elsewhere
+
+
+RULESET = Inquisitor()

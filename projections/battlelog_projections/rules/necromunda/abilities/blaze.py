@@ -1,0 +1,97 @@
+"""The Blaze trait (p. 43) and the condition that it causes (p. 21)."""
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.necromunda import areas, battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import conditions
+from battlelog_projections.rules.necromunda.actions import action, end_activation
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import trait, unit
+from battlelog_projections.rules.necromunda.timings import ActionContext, Hit
+from battlelog_schemas.vocabulary import Verb
+
+BLAZE = vocabulary.condition(vocabulary.purpose("blaze"), "on fire", "ablaze", ended=("extinguished",))
+EXTINGUISH = vocabulary.purpose("extinguish")
+BURNS = "burns"
+BURNING = unit("condition", "Blaze", 21).grants(Can.BURN)
+BURNING.written(
+    "`-> Holt on fire`. The activation begins `Holt burns: wound 3, save 2, injury flesh, extinguish 6`;"
+    " `assists N` are the Active friends within an inch"
+)
+
+
+@trait("Blaze", 43).written("`blaze 4` for each hit, until one sets the target `on fire`").at(when.AFTER_HIT)
+def ignite(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, name = hit.ctx, hit.target.name
+    idle = not battle.on_table(ctx, name) or BLAZE in ctx.state.models[name].conditions
+    idle = idle or bool(battle.can(ctx, hit.target, Can.NEVER_BURN) or hit.quenched)
+    if idle and not ctx.offered(BLAZE, name, wise=False):
+        return
+    gunked = conditions.GUNKED in ctx.state.models[name].conditions
+    need = TargetNumber(
+        2 if gunked else 4,
+        "Blaze on the Gunked" if gunked else "Blaze",
+        words=("catching fire", "not catching fire"),
+    )
+    if ctx.test(BLAZE, ability.rule, need, hit.attacker.name, name).passed and not idle:
+        ctx.set(state_paths.condition(name, BLAZE), True, ability.rule)
+        ctx.set(state_paths.condition(name, conditions.GUNKED), False, ability.rule)
+
+
+@BURNING.at(when.DECLARING)
+def must_burn_first(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, name, activation = act.ctx, act.fighter.name, act.ctx.rules_state.activation
+    starting = activation is not None and not act.interrupts and not activation.taken
+    if (
+        starting
+        and act.action.verb != BURNS
+        and ctx.state.detail == "every roll"
+        and battle.has(ctx, name, BLAZE)
+    ):
+        message = f'{name} is on fire, so the activation begins with "{name} {BURNS}".'
+        ctx.fault(ability.rule, message, doubt=state_paths.condition(name, BLAZE))
+
+
+_FORM = Verb(facts=(vocabulary.ASSISTS,), role="aftermath")
+
+
+@action(BURNS, _FORM, BURNING.rule, "free", vocabulary.ON_THE_TABLE, needs=Can.BURN, when_broken=True)
+def burn(act: ActionContext) -> None:
+    ctx, who = act.ctx, act.fighter
+    hits.suffer(ctx, who, "fire", strength=3, ap=-1, damage=1)
+    if battle.can(ctx, who, Can.ACT_WHILE_BURNING):
+        return
+    end_activation(ctx)
+    if not battle.on_table(ctx, who.name):
+        return
+    if battle.status(ctx, who.name) in (vocabulary.ACTIVE, vocabulary.PINNED):
+        casualties.set_status(ctx, who.name, vocabulary.ACTIVE, BURNING.rule)
+        _run_blindly(act)
+        if not ctx.offered(EXTINGUISH, who.name):
+            return
+        casualties.set_status(ctx, who.name, vocabulary.PINNED, BURNING.rule)
+    helpers = ('friends within 1"', battle.declared_count(ctx, vocabulary.ASSISTS) or 0)
+    prone = ("prone", 2 * (battle.status(ctx, who.name) in vocabulary.PRONE))
+    kit = ("fireproof kit", battle.can(ctx, who, Can.SMOTHER_FLAMES))
+    if ctx.test(
+        EXTINGUISH, BURNING.rule, TargetNumber(6, "to put out the flames", (helpers, prone, kit)), who.name
+    ).passed:
+        ctx.set(state_paths.condition(who.name, BLAZE), False, BURNING.rule)
+
+
+def _run_blindly(act: ActionContext) -> None:
+    ctx, name = act.ctx, act.fighter.name
+    start = ctx.state.models[name].position
+    if start or ctx.offered(casualties.RUN, name):
+        inches = ctx.number(casualties.RUN, BURNING.rule, name, dice=2)
+        if start:
+            angle = areas.clock_direction(ctx, name, BURNING.rule)
+            ctx.move(
+                name,
+                inches,
+                BURNING.rule,
+                lambda: geometry.travel(start, angle, inches, ctx.state.opened.board),
+            )

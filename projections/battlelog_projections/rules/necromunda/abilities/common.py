@@ -1,0 +1,177 @@
+"""What many units need."""
+
+from collections.abc import Callable
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.target_numbers import Modifier, Rule
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.state import Point
+from battlelog_projections.rules.necromunda import (
+    battle,
+    board,
+    citations,
+    close_combat,
+    targeting,
+    vocabulary,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.actions import (
+    when_declared,
+)
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import CONFERRED, effects_of
+from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, arms_of
+from battlelog_projections.rules.necromunda.state import Context, Span
+from battlelog_projections.rules.necromunda.timings import ActionContext, HookContext
+from battlelog_schemas.events import CounterChanged
+from battlelog_schemas.forces import Stat, WeaponProfile
+from battlelog_schemas.vocabulary import FactForm
+
+MOVING_VERBS = ("moves", "crawls", "charges", "takes cover", "runs for cover", "retreats", "consolidates")
+REACTS = "reacts against"
+_OF_THE_FLESH = ("gunked", "insanity", "intoxicated", "webbed")
+"""The conditions of p. 22 that a vehicle never gains (p. 116)."""
+
+
+def set_condition(ctx: Context, name: str, condition: str, rule: Rule, *, on: bool = True) -> None:
+    immune = on and condition in _OF_THE_FLESH and battle.fighter(ctx, name).effects.can(Can.DRIVE)
+    if battle.on_table(ctx, name) and not immune:
+        ctx.set(state_paths.condition(name, condition), on, rule)
+
+
+def ends_with_the_round(condition: Ability, word: str) -> None:
+    @condition.at(when.END_PHASE)
+    def lapse(moment: HookContext, ability: AbilityInstance) -> None:
+        set_condition(moment.ctx, moment.fighter.name, word, ability.rule, on=False)
+
+
+def once_an_activation_ends(owner: Ability, hook: Callable[[HookContext, AbilityInstance], None]) -> None:
+    """The hook runs on the line of the last action, with its Deed. If actions were left unused, it runs as
+    the next line begins, where no dice can be asked for."""
+
+    @owner.at(when.ACTIVATION_ENDED)
+    def once(moment: HookContext, ability: AbilityInstance) -> None:
+        if use_up(moment.ctx, "activation", ability, "ended"):
+            hook(moment, ability)
+
+    @owner.at(when.ACTED, late=True)
+    def after_the_last_action(act: ActionContext, ability: AbilityInstance) -> None:
+        if is_last(act):
+            once(act, ability)
+
+
+def taken(act: ActionContext) -> tuple[str, ...]:
+    """The verbs of the fighter's own activation so far. From DECLARING's end on, they include this one."""
+    activation = act.ctx.rules_state.activation
+    return activation.taken if activation and not act.interrupts else ()
+
+
+def is_last(act: ActionContext) -> bool:
+    activation = act.ctx.rules_state.activation
+    spent = activation is not None and not activation.left and not act.interrupts
+    return spent and not act.action.fact(close_combat.INTERRUPTED)
+
+
+def is_attack(act: ActionContext) -> bool:
+    return vocabulary.VOCABULARY.verbs[act.action.verb].role == "attack"
+
+
+def is_active(ctx: Context, who: Fighter) -> bool:
+    return battle.status(ctx, who.name) == vocabulary.ACTIVE
+
+
+def is_mounted(ctx: Context, who: Fighter) -> bool:
+    return bool(battle.can(ctx, who, Can.RIDE))
+
+
+def is_blade(arms: WieldedWeapon) -> bool:
+    """A Melee weapon, which bare hands are not."""
+    return bool(arms.can(Arm.MELEE)) and arms.name != "unarmed"
+
+
+def make_free(act: ActionContext) -> None:
+    """The action costs nothing and starts no activation."""
+    act.cost, act.interrupts = "free", True
+
+
+def may_be_near(ctx: Context, one: Fighter, other: Fighter, inches: float, rule: Rule) -> bool:
+    """For a benefit that the log claims: only positions can refuse it."""
+    near = board.within(ctx.state, one.name, other.name, inches + geometry.TOLERANCE)
+    if near is None:
+        ctx.unchecked(rule, citations.NEEDS_POSITIONS)
+    return near is not False
+
+
+def is_near(ctx: Context, one: Fighter, other: Fighter, inches: float, rule: Rule) -> bool:
+    """For a benefit that needs no claim: without positions, either may be true."""
+    near = board.within(ctx.state, one.name, other.name, inches)
+    return ctx.unknown(rule, citations.NEEDS_POSITIONS, (False, True), presume=True) if near is None else near
+
+
+def in_sight(ctx: Context, one: str, other: str) -> bool:
+    """False only if positions put a wall between them."""
+    start, end = ctx.state.models[one].position, ctx.state.models[other].position
+    return not start or not end or board.sees(ctx.state, start, end)
+
+
+def chosen_target(act: ActionContext, rule: Rule, inches: float | None, *, friendly: bool) -> Fighter:
+    """The target of a skill's action, checked for its side and its distance."""
+    ctx, who, target = act.ctx, act.fighter, battle.fighter(act.ctx, act.action.target)
+    if target is who or (target.side == who.side) != friendly:
+        ctx.fault(rule, f"{target.name} is not {'a friend' if friendly else 'an enemy'} of {who.name}.")
+    if inches is not None:
+        gap = targeting.distance_to_target(act, rule)
+        if gap is None:
+            ctx.unchecked(rule, citations.NEEDS_POSITIONS)
+        elif gap > inches + geometry.TOLERANCE:
+            ctx.fault(rule, f'{target.name} was {gap:.3g}" away, not within {inches:g}".')
+    return target
+
+
+def claimed_by(owner: Ability, fact: str, form: FactForm = "flag") -> str:
+    """A fact that announces the use of a skill, and so is a mistake from anyone without it."""
+
+    @when_declared(vocabulary.fact(fact, form))
+    def require(act: ActionContext) -> None:
+        conferred = effects_of(CONFERRED, act.ctx.state.models[act.fighter.name].conditions)
+        if not act.fighter.effects.has(owner.name) and not conferred.has(owner.name):
+            act.ctx.fault(owner.rule, f"{act.fighter.name} does not have {owner.name}.")
+
+    return fact
+
+
+def use_up(ctx: Context, span: Span, ability: AbilityInstance, *whose: str) -> bool:
+    """Whether something allowed once in a span was still available. Afterwards it is not."""
+    available = not ctx.rules_state.noted(ability.name, *whose)
+    ctx.rules_state.note(span, ability.name, *whose)
+    return available
+
+
+def without(modifiers: list[Modifier], *names: str) -> list[Modifier]:
+    return [modifier for modifier in modifiers if modifier[0] not in names]
+
+
+def shed_flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> bool:
+    had_one = battle.flesh_wounds(ctx, who.name) > 0
+    if had_one:
+        ctx.apply(CounterChanged(who.name, vocabulary.FLESH_WOUND, -1), rule)
+    return had_one
+
+
+def push(ctx: Context, name: str, source: Point | None, inches: float, rule: Rule) -> None:
+    """Straight away from a point, or towards it for negative inches."""
+    ctx.move(name, abs(inches), rule, lambda: _pushed(ctx, name, source, inches))
+
+
+def _pushed(ctx: Context, name: str, source: Point | None, inches: float) -> Point:
+    start = ctx.state.models[name].position
+    if inches >= 0 or not start or not source:
+        return board.away(ctx.state, name, source, abs(inches))
+    room = max(geometry.distance(start, source) - board.BASE - 1, 0)
+    return geometry.travel(start, geometry.bearing(start, source), min(-inches, room), ctx.state.opened.board)
+
+
+def improvised(name: str, strength: Stat, ap: int, damage: int) -> WieldedWeapon:
+    """A blow that comes from a skill instead of a weapon."""
+    return arms_of(name, name, WeaponProfile("", {"strength": strength, "ap": ap, "damage": damage}))

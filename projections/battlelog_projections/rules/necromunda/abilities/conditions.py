@@ -1,0 +1,180 @@
+"""Blind, Concussion, Gunked, Insanity, Intoxicated and Webbed (p. 22)."""
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.actions import end_activation
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    HookContext,
+    Injury,
+    Movement,
+    Reading,
+)
+
+BLIND = vocabulary.condition("blind", "blinded")
+CONCUSSION = vocabulary.condition("concussion", "concussed")
+GUNKED = vocabulary.condition("gunked")
+INSANITY = vocabulary.condition(vocabulary.purpose("insanity"), "insane")
+CONTROLLED = vocabulary.condition("controlled")
+WEBBED = vocabulary.condition("webbed")
+vocabulary.condition("intoxicated")
+
+_BLIND = unit("condition", "Blind", 22).written(
+    "`-> Holt blind`. It costs the next activation, and ends when the fighter activates after that"
+)
+_CONCUSSION = unit("condition", "Concussion", 22).written("`-> Holt concussed`")
+_GUNKED = unit("condition", "Gunked", 22).written("`-> Holt gunked`. A charge then has no `charge` roll")
+_INSANITY = unit("condition", "Insanity", 22).written(
+    "`-> Holt insane`. `insanity 5` on each activation's first line; after a 1-2 that line is"
+    " `Holt runs for cover: insanity 1`. After a 5-6, `willpower 4+4` on its last line"
+)
+_WEBBED = unit("condition", "Webbed", 22).written(
+    "`-> Holt webbed`, who is then also `seriously injured`. A Flesh Wound in Recovery ends it"
+)
+unit("condition", "Intoxicated", 22).recorded_only(
+    "each scenario says what it does, so its modifiers are written as a declared effect"
+).written("`-> Holt intoxicated`")
+_CONTROLLED = unit("condition", "Controlled", 22).grants(Can.ATTACK_FRIENDS)
+_CONTROLLED.written(
+    "Follows `insanity 3` or `insanity 4`: for this activation the fighter may attack its own gang"
+)
+common.ends_with_the_round(_CONCUSSION, CONCUSSION)
+common.ends_with_the_round(_GUNKED, GUNKED)
+
+
+def blind(ctx: Context, name: str, rule: Rule) -> None:
+    rules_state = ctx.rules_state
+    common.set_condition(ctx, name, BLIND, rule)
+    if name not in rules_state.ready and not rules_state.noted("blind now", name):
+        rules_state.note("game", "blind next round", name)
+    rules_state.note("round", "blind now", name)
+    rules_state.ready -= {name}
+
+
+@_BLIND.at(when.ROUND_STARTED)
+def stay_unready(moment: HookContext, _: AbilityInstance) -> None:
+    rules_state, name = moment.ctx.rules_state, moment.fighter.name
+    if rules_state.noted("blind next round", name):
+        rules_state.note("game", "blind next round", name, value=0)
+        rules_state.note("round", "blind now", name)
+        rules_state.ready -= {name}
+
+
+@_BLIND.at(when.ACTIVATED)
+def see_again(moment: HookContext, ability: AbilityInstance) -> None:
+    ctx, name = moment.ctx, moment.fighter.name
+    if not ctx.rules_state.noted("blind now", name):
+        common.set_condition(ctx, name, BLIND, ability.rule, on=False)
+
+
+@_BLIND.at(when.DECLARING)
+def only_react(act: ActionContext, ability: AbilityInstance) -> None:
+    if common.is_attack(act) and act.action.verb != common.REACTS:
+        name = act.fighter.name
+        message = f"{name} is Blind and can only make Reaction attacks."
+        act.ctx.fault(ability.rule, message, doubt=state_paths.condition(name, BLIND))
+
+
+@_BLIND.at(when.TO_HIT)
+def flail(attack: Attack, _: AbilityInstance) -> None:
+    attack.only_on = 6
+
+
+def _slow_reflexes(reading: Reading, ability: AbilityInstance, by: int) -> None:
+    """Initiative gets no worse than 6+."""
+    if reading.key == "I":
+        so_far = reading.base - sum(modifier for _, modifier in reading.modifiers)
+        reading.modifiers.append((ability.name, -min(by, max(6 - so_far, 0))))
+
+
+@_CONCUSSION.at(when.READING, late=True)
+def concussed(reading: Reading, ability: AbilityInstance) -> None:
+    _slow_reflexes(reading, ability, 2)
+
+
+@_GUNKED.at(when.READING, late=True)
+def gunked(reading: Reading, ability: AbilityInstance) -> None:
+    _slow_reflexes(reading, ability, 1)
+    if reading.key == "M" and reading.base > 1:
+        reading.modifiers.append((ability.name, -1))
+
+
+@_GUNKED.at(when.MOVING)
+def no_charge_roll(movement: Movement, _: AbilityInstance) -> None:
+    movement.rolls = False
+
+
+def madden(ctx: Context, who: Fighter, rule: Rule) -> None:
+    if not battle.can(ctx, who, Can.KEEP_SANE):
+        common.set_condition(ctx, who.name, INSANITY, rule)
+
+
+@_INSANITY.at(when.BEGINNING)
+def rave(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if len(common.taken(act)) != 1:
+        return
+    if ctx.state.detail != "every roll" and not ctx.offered(INSANITY, who.name):
+        return
+    rolled = ctx.number(INSANITY, ability.rule, who.name)
+    if rolled >= 5:
+        ctx.rules_state.note("activation", "lucid", who.name)
+    elif rolled >= 3:
+        common.set_condition(ctx, who.name, CONTROLLED, ability.rule)
+    else:
+        act.stopped = True
+        end_activation(ctx)
+        if battle.has(ctx, who.name, vocabulary.BROKEN):
+            casualties.set_status(ctx, who.name, vocabulary.FLED, ability.rule)
+        else:
+            casualties.break_and_run(ctx, who, None)
+
+
+@_INSANITY.at(when.ACTED, late=True)
+def come_to_senses(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    lucid = not act.interrupts and ctx.rules_state.noted("lucid", who.name) and battle.on_table(ctx, who.name)
+    if lucid and ctx.offered(vocabulary.WILLPOWER, who.name, wise=common.is_last(act)):
+        end_activation(ctx)
+        ctx.rules_state.note("activation", "lucid", who.name, value=0)
+        if battle.check(ctx, who, "Wil", ability.rule).passed:
+            common.set_condition(ctx, who.name, INSANITY, ability.rule, on=False)
+
+
+@_CONTROLLED.at(when.DECLARING)
+def turn_on_friends(act: ActionContext, _: AbilityInstance) -> None:
+    # Target priority is worked out for its own gang's enemies, who are now its friends.
+    act.any_target = True
+
+
+@_CONTROLLED.at(when.ACTIVATION_ENDED)
+def hand_back(moment: HookContext, ability: AbilityInstance) -> None:
+    common.set_condition(moment.ctx, moment.fighter.name, CONTROLLED, ability.rule, on=False)
+
+
+def web(ctx: Context, name: str, rule: Rule) -> None:
+    common.set_condition(ctx, name, WEBBED, rule)
+    casualties.set_status(ctx, name, vocabulary.SERIOUSLY_INJURED, rule)
+
+
+@_WEBBED.at(when.DECLARING)
+def held_fast(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
+    involuntary = verb == "passes" or vocabulary.VOCABULARY.verbs[verb].role == "aftermath"
+    if not involuntary and battle.status(ctx, name) == vocabulary.SERIOUSLY_INJURED:
+        ctx.fault(ability.rule, f"{name} is Webbed and can neither move nor act.")
+
+
+@_WEBBED.at(when.RECOVERED)
+def break_free(injury: Injury, ability: AbilityInstance) -> None:
+    if "flesh" in injury.results:
+        common.set_condition(injury.ctx, injury.fighter.name, WEBBED, ability.rule, on=False)

@@ -1,0 +1,112 @@
+"""Hidden and Revealed, and Pitch Black, in which everyone is Hidden until Revealed (p. 22)."""
+
+import sys
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule, TestResult
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.necromunda import battle, targeting, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, HookContext
+
+HIDDEN, REVEALED = vocabulary.condition("hidden"), vocabulary.condition("revealed")
+IN_FLARE_LIGHT = vocabulary.fact("in flare light")
+PITCH_BLACK = vocabulary.setting("pitch black", "Scenario rule, p. 22: everyone is Hidden unless Revealed.")
+BLIND_BLASTS = vocabulary.setting(
+    "blind blasts",
+    "House rule, p. 39: a Blast may be fired into smoke or darkness. It has no hit roll, and scatters.",
+)
+_FIRED_BLIND = "fired blind"
+LIGHTS_SWITCHED = "lights switched"
+"""Noted while the lights are not as the setting left them."""
+
+_HIDDEN = unit("condition", "Hidden", 22).written(
+    '`effect "Ambush" on Holt, for the action: actions +0 -> Holt hidden`. A shot at Holt gives its range'
+)
+_REVEALED = unit("condition", "Revealed", 22).written("`-> Holt revealed`")
+_DARKNESS = unit("setting", "Pitch Black", 22).written("`setting: pitch black = on`")
+_BLIND_BLASTS = unit("setting", "Blind Blasts", 39).written(
+    "`setting: blind blasts = on`. The shot rolls `scatter` and `distance`, and no `hit`"
+)
+
+
+def is_dark(ctx: Context) -> bool:
+    return (ctx.setting(PITCH_BLACK) == "on") != bool(ctx.rules_state.noted(LIGHTS_SWITCHED))
+
+
+def is_hidden(ctx: Context, who: Fighter) -> bool:
+    conditions = ctx.state.models[who.name].conditions
+    if not is_dark(ctx):
+        return HIDDEN in conditions
+    lit = REVEALED in conditions or "blaze" in conditions or battle.can(ctx, who, Can.GLOW)
+    return not lit and not battle.declared_fact(ctx, IN_FLARE_LIGHT)
+
+
+def reveal(ctx: Context, name: str, rule: Rule) -> None:
+    common.set_condition(ctx, name, HIDDEN, rule, on=False)
+    common.set_condition(ctx, name, REVEALED, rule)
+
+
+def shoot_unseen(act: ActionContext, rule: Rule, why: str) -> None:
+    """The shot is at something that the fighter cannot see."""
+    ctx = act.ctx
+    if ctx.setting(BLIND_BLASTS) == "on" and all(arms.can(Arm.BLAST) for arms in act.arms):
+        ctx.rules_state.note("activation", _FIRED_BLIND, act.fighter.name)
+    else:
+        ctx.fault(rule, why)
+
+
+@_BLIND_BLASTS.at(when.TO_HIT)
+def scatter_at_once(attack: Attack, _: AbilityInstance) -> None:
+    rules_state, name = attack.ctx.rules_state, attack.fighter.name
+    if rules_state.noted(_FIRED_BLIND, name):
+        rules_state.note("activation", _FIRED_BLIND, name, value=0)
+        attack.result = TestResult(False, 0)
+
+
+def _sight(ctx: Context, who: Fighter) -> int:
+    if is_dark(ctx) and battle.can(ctx, who, Can.IGNORE_DARKNESS):
+        return sys.maxsize
+    if battle.can(ctx, who, Can.SEE_IN_THE_DARK):
+        return 12
+    return 9 if is_dark(ctx) and battle.can(ctx, who, Can.SEE_FURTHER) else 3
+
+
+@_HIDDEN.at(when.TARGETED)
+@_DARKNESS.at(when.TARGETED)
+def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, target = act.ctx, battle.fighter(act.ctx, act.action.target)
+    aimed = act.action.verb == "shoots" and not all(arms.can(Arm.TEMPLATE) for arms in act.arms)
+    if not aimed or not is_hidden(ctx, target) or is_dark(ctx) != (ability.unit is _DARKNESS):
+        return
+    gap, sight = targeting.distance_to_target(act, ability.rule), _sight(ctx, act.fighter)
+    # Unlogged play may have Revealed the target.
+    if gap is None or (gap > sight and ctx.doubted(state_paths.status(target.name))):
+        ctx.unchecked(ability.rule, "the log does not show whether the target could be seen")
+    elif gap > sight:
+        why = f'{target.name} was Hidden and {gap:.3g}" away, and {act.fighter.name} could see {sight}".'
+        shoot_unseen(act, ability.rule, why)
+
+
+@_HIDDEN.at(when.DECLARING, late=True)
+@_DARKNESS.at(when.DECLARING, late=True)
+def give_oneself_away(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.verb == "shoots":
+        shown = not all(arms.can(Arm.SILENT) for arms in act.arms)
+    else:
+        shown = common.is_attack(act) and any(arms.effects.has("Power") for arms in act.arms)
+    if shown and (ability.unit is _HIDDEN or is_dark(act.ctx)):
+        reveal(act.ctx, act.fighter.name, ability.rule)
+
+
+@_REVEALED.at(when.END_PHASE)
+def hide_again(moment: HookContext, ability: AbilityInstance) -> None:
+    ctx, name = moment.ctx, moment.fighter.name
+    if "blaze" not in ctx.state.models[name].conditions:
+        common.set_condition(ctx, name, REVEALED, ability.rule, on=False)
+        common.set_condition(ctx, name, HIDDEN, ability.rule, on=not is_dark(ctx))

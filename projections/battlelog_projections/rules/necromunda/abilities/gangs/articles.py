@@ -1,0 +1,320 @@
+"""Cawdor's 24 Articles of Faith (pp. 279-283), each known by a word or two from its title."""
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.necromunda import (
+    areas,
+    battle,
+    board,
+    casualties,
+    citations,
+    end_phase,
+    hits,
+    targeting,
+    vocabulary,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
+from battlelog_projections.rules.necromunda.abilities.gangs.faith import (
+    DOOMED,
+    FAITHFUL,
+    FANATIC,
+    REDEEMER,
+    Effect,
+    article,
+)
+from battlelog_projections.rules.necromunda.actions import end_activation
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Hit,
+    HookContext,
+    Injury,
+    Movement,
+    Reading,
+)
+from battlelog_schemas.vocabulary import Verb
+
+_RULE = citations.cite("Articles of Faith", 279)
+_DOUBTING = patterns.adjusts(patterns.mark("doubting", _RULE), Wil=-1)
+_CLUMSY, _HUMBLED = patterns.mark("clumsy", _RULE), patterns.mark("humbled", _RULE)
+_AGONISED, _JUDGED = patterns.mark("agonised", _RULE, for_the_round=True), patterns.mark("judged", _RULE)
+_DESPISING = patterns.mark("despising", _RULE, for_the_round=True)
+
+
+def _becomes(condition: Ability) -> Effect:
+    return lambda act: patterns.confer(act.ctx, act.fighter.name, condition)
+
+
+def _bleed(moment: HookContext) -> None:
+    casualties.flesh_wound(moment.ctx, moment.fighter, _RULE)
+
+
+def _fall(moment: HookContext) -> None:
+    casualties.set_status(moment.ctx, moment.fighter.name, vocabulary.OUT_OF_ACTION, _RULE)
+
+
+def _enemies_near(act: ActionContext, inches: float) -> list[str]:
+    return patterns.around(act.ctx, act.fighter.name, inches, _RULE, battle.enemies(act.ctx, act.fighter))
+
+
+def _target(act: ActionContext, inches: float) -> Fighter:
+    if not act.action.target:
+        act.ctx.unsupported("An Article whose target is not named")
+        raise CannotFollow
+    return common.chosen_target(act, _RULE, inches, friendly=False)
+
+
+def _frees(condition: Ability, verb: str) -> Ability:
+    """The next such action costs nothing."""
+
+    @condition.at(when.DECLARING, late=True)
+    def free(act: ActionContext, ability: AbilityInstance) -> None:
+        if act.action.verb == verb and common.use_up(act.ctx, "activation", ability, act.fighter.name):
+            act.cost = "free"
+
+    return condition
+
+
+def _cow(act: ActionContext) -> None:
+    enemy = _target(act, 12)
+    if not battle.check(act.ctx, enemy, "Int", _RULE).passed:
+        act.ctx.rules_state.ready -= {enemy.name}
+
+
+def _rouse(act: ActionContext) -> None:
+    ctx, who = act.ctx, act.fighter
+    near = [n for n in battle.friends(ctx, who) if board.within(ctx.state, who.name, n, 6) is not False]
+    for name in (who.name, *near):
+        patterns.confer(ctx, name, _DESPISING)
+
+
+def _dread(act: ActionContext) -> None:
+    ctx, side = act.ctx, act.fighter.side
+    fallen = sum(battle.status(ctx, name) == vocabulary.OUT_OF_ACTION for name in ctx.rules_state.crews[side])
+    for enemy in ctx.rules_state.crews:
+        if enemy != side:
+            ctx.rules_state.note("round", end_phase.DREAD, enemy, value=fallen)
+
+
+def _agonise(act: ActionContext) -> None:
+    for name in _enemies_near(act, 6):
+        if battle.flesh_wounds(act.ctx, name):
+            patterns.confer(act.ctx, name, _AGONISED)
+
+
+def _judge(act: ActionContext) -> None:
+    enemy = _target(act, 9)
+    end_activation(act.ctx)
+    if not battle.check(act.ctx, enemy, "Wil", _RULE).passed:
+        patterns.confer(act.ctx, enemy.name, _JUDGED)
+
+
+def _stop(act: ActionContext) -> None:
+    end_activation(act.ctx)
+
+
+def _slow(act: ActionContext) -> None:
+    lose_an_action(act, AbilityInstance(_AGONISED, ""))
+
+
+def _ignite(act: ActionContext) -> None:
+    common.set_condition(act.ctx, act.fighter.name, blaze.BLAZE, _RULE)
+
+
+article(FAITHFUL, "Contempt", 279, 4, failed=_becomes(_DOUBTING)).recorded_only(
+    "its test and its price are checked; that wyrd powers cannot touch those near is not"
+)
+_GAZE = article(FAITHFUL, "Illuminate", 279, 3).grants(Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS)
+article(
+    FAITHFUL, "Word Fell", 279, 5, "Then `nerve Holt 2+3` for each enemy near",
+    passed=lambda act: patterns.unnerve(act.ctx, act.fighter, _enemies_near(act, 9)),
+    failed=lambda act: patterns.unnerve(act.ctx, act.fighter, [act.fighter.name]),
+)  # fmt: skip
+article(
+    FAITHFUL,
+    "Their Works",
+    279,
+    5,
+    passed=lambda act: act.ctx.unsupported("The Perils that an Article causes"),
+).recorded_only("its test is checked; the psyker's check and Perils are taken as written")
+article(FAITHFUL, "Cowed", 280, 8, "`invokes Holt`, with `intelligence Holt 2+3`", passed=_cow, failed=_stop)
+article(FAITHFUL, "Despised", 280, 7, "A friend's `hit 2>5` is `against monster`", passed=_rouse).needs(
+    "against monster"
+)
+AGAINST_MONSTER = vocabulary.fact("against monster")
+
+_WINGS = article(FANATIC, "Wings", 280, 5, "The move rolls `wings 2+3+4`")
+WINGS = vocabulary.purpose("wings", dice=(3,))
+patterns.adjusts(article(FANATIC, "Our Pain", 280, 3, failed=_bleed, expires=_bleed), T=3)
+_SMOTE = _frees(
+    article(FANATIC, "Smote", 280, 6, "The charge is the next line", failed=_becomes(_CLUMSY)), "charges"
+)
+_frees(
+    article(FANATIC, "The Fray", 280, 2, "The move is the next line", passed=_bleed, failed=_bleed), "moves"
+)
+_DEFIANT = patterns.never_pinned(article(FANATIC, "Defiant", 281, 5))
+_MERCY = article(FANATIC, "Mercy", 281, 5, "It comes in place of the coup de grace; then `Tim fights Holt`")
+
+article(DOOMED, "Multitudes", 281, 8, passed=_stop).recorded_only(
+    "its test and lost actions are checked; list the newcomers with the crew"
+)
+_MARTYR = _frees(
+    article(DOOMED, "His Death", 281, 5, "Then a free move, and `Tim explodes, catching Holt: wound Holt 4`"),
+    "moves",
+)
+_DEFIED = article(DOOMED, "Death Defied", 281, 8, expires=_fall)
+_BLINDING = article(DOOMED, "Struck Blind", 281, 5, "It is checked for the fighter, not for those near")
+article(DOOMED, "River of Blood", 282, 11, "Those Out of Action are counted at once", passed=_dread)
+_FORTRESS = article(DOOMED, "Fortress of Bone", 282, 6, failed=_becomes(_HUMBLED))
+
+_BARBS = article(REDEEMER, "Each Blow", 282, 5, "An attacker then rolls `willpower 4+4`")
+article(REDEEMER, "Flame", 282, 3, failed=_ignite).at(when.ARMING)(
+    lambda attack, _: patterns.give_trait(attack, "Blaze") if common.is_blade(attack.arms) else None
+)
+_TEETH = article(REDEEMER, "Iron Teeth", 282, 5, "`wound 1>5`")
+article(REDEEMER, "Agony", 282, 7, "`-> Holt agonised`", passed=_agonise, failed=_slow)
+article(
+    REDEEMER,
+    "Found Wanting",
+    282,
+    9,
+    "`invokes Holt`, with `willpower Holt 2+3 -> Holt judged`",
+    passed=_judge,
+)
+_WRATH = article(REDEEMER, "Righteous Wrath", 283, 7, 'Once Out of Action, `Tim smites Holt at 5": wound 4`')
+
+
+@_GAZE.at(when.CHECKING)
+def stare_into_the_light(check: Check, ability: AbilityInstance) -> None:
+    check.modifiers.append((ability.name, check.rule.name == "Flash"))
+
+
+@_DESPISING.at(when.TO_HIT)
+def despise(attack: Attack, _: AbilityInstance) -> None:
+    if battle.declared_fact(attack.ctx, AGAINST_MONSTER):
+        attack.reroll, attack.free_reroll = "failed", True
+
+
+@_WINGS.at(when.MOVING)
+def soar(movement: Movement, ability: AbilityInstance) -> None:
+    ctx, name = movement.ctx, movement.fighter.name
+    if ctx.offered(WINGS, name, wise=False):
+        movement.inches += ctx.number(WINGS, ability.rule, name, dice=3)
+        movement.notes.append(ability.name)
+
+
+@_SMOTE.at(when.TO_HIT)
+@_CLUMSY.at(when.TO_HIT)
+def swing_wildly(attack: Attack, ability: AbilityInstance) -> None:
+    attack.modifiers.append((ability.name, -2))
+
+
+common.ends_with_the_round(_SMOTE, "smote")
+
+
+@_DEFIANT.at(when.ATTACKED)
+def scorn_cover(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.cover == 1:
+        patterns.worsen_cover(attack, ability)
+
+
+@_MERCY.at(when.INTERRUPTING)
+def strike_first(act: ActionContext, _: AbilityInstance) -> None:
+    if act.action.verb == "fights":
+        common.make_free(act)
+        act.statuses, act.touching = vocabulary.ON_THE_TABLE, True
+        patterns.confer(act.ctx, act.fighter.name, _MERCY, on=False)
+
+
+def _strike(act: ActionContext, arms: WieldedWeapon, names: list[str]) -> None:
+    attack = Attack(act.ctx, act.fighter, arms, hazard=True)
+    hits.resolve(act.ctx, [hit for name in names for hit in hits.hits_on(attack, name)])
+
+
+@patterns.unit_action(
+    _MARTYR, "explodes", "free", Verb(facts=(areas.CATCHING,), role="attack"), vocabulary.ON_THE_TABLE
+)
+def explode(act: ActionContext) -> None:
+    ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
+    names = (
+        list(caught.names)
+        if caught
+        else patterns.around(ctx, who.name, 2, _RULE, patterns.bystanders(ctx, who))
+    )
+    _strike(act, common.improvised(_MARTYR.name, 3, 0, 1), names)
+    _fall(act)
+
+
+@patterns.free_action(
+    _WRATH, "smites", Verb(target="required", distance="at", role="attack"), (vocabulary.OUT_OF_ACTION,)
+)
+def smite(act: ActionContext) -> None:
+    _strike(act, common.improvised(_WRATH.name, 5, -1, 2), [_target(act, 6).name])
+    act.ctx.set(state_paths.condition(act.fighter.name, _WRATH.name.lower()), False, _WRATH.rule)
+
+
+@_DEFIED.at(when.FACING_INJURY)
+def roll_every_die(injury: Injury, _: AbilityInstance) -> None:
+    injury.discards = True
+
+
+@_DEFIED.at(when.INJURY_TAKEN)
+def defy_death(injury: Injury, _: AbilityInstance) -> None:
+    injury.results = [result for result in injury.results if result == "flesh"]
+
+
+@_BLINDING.at(when.BEGINNING)
+@_BLINDING.at(when.TARGETED)
+def blind_with_light(act: ActionContext, ability: AbilityInstance) -> None:
+    gap = targeting.distance_to_target(act, ability.rule) if act.action.verb == "shoots" else None
+    if gap is not None and gap > 3:
+        act.ctx.fault(ability.rule, 'No shot may be made into or out of the light from more than 3".')
+
+
+@_FORTRESS.at(when.READING)
+def build_on_bone(reading: Reading, ability: AbilityInstance) -> None:
+    if reading.key in ("S", "T"):
+        ctx = reading.ctx
+        gangers = [
+            n
+            for n in ctx.rules_state.crews[reading.fighter.side]
+            if patterns.is_rank(ctx.rules_state.fighters[n], "Ganger")
+        ]
+        reading.modifiers.append(
+            (ability.name, min(sum(battle.status(ctx, n) == vocabulary.OUT_OF_ACTION for n in gangers), 3))
+        )
+
+
+@_HUMBLED.at(when.READING)
+def wither(reading: Reading, ability: AbilityInstance) -> None:
+    if reading.key in ("S", "T"):
+        reading.modifiers.append((ability.name, 1 - reading.base))
+
+
+@_BARBS.at(when.TARGETED)
+def barb(act: ActionContext, ability: AbilityInstance) -> None:
+    attacked = act.action.verb in ("charges", "fights", common.REACTS)
+    if attacked and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+        _bleed(act)
+
+
+@_TEETH.at(when.HIT)
+def devour(hit: Hit, _: AbilityInstance) -> None:
+    if any(kind in hit.attack.arms.name for kind in ("chain", "eviscerator")):
+        hit.wound_reroll = "either"
+
+
+@_AGONISED.at(when.ACTIVATED)
+@_JUDGED.at(when.ACTIVATED)
+def lose_an_action(moment: HookContext, ability: AbilityInstance) -> None:
+    rules_state = moment.ctx.rules_state
+    if rules_state.activation:
+        rules_state.activation = replace(rules_state.activation, left=int(ability.unit is _AGONISED))
+    patterns.confer(moment.ctx, moment.fighter.name, ability.unit, on=False)

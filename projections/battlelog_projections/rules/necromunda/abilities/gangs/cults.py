@@ -1,0 +1,96 @@
+"""Chaos Helots (pp. 402-409), Corpse Grinders (pp. 426-429) and Genestealer Cults (p. 449)."""
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
+from battlelog_projections.rules.necromunda import casualties, melee, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import gear, special_rule
+from battlelog_projections.rules.necromunda.fighters import unarmed
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Fight, Injury, Nearby
+
+INSTABILITY = vocabulary.purpose("instability", dice=(2,))
+_COWED = "The attacker's `willpower 4+4` in a `shoots` or `fights` line. A failure ends the line"
+_MINDLESS_VERBS = ("moves", "charges", "fights", "finishes", "consolidates", "passes", "burns", common.REACTS)
+
+special_rule("Inured to Insanity", 402).grants(Can.KEEP_SANE)
+patterns.charges_a_d6(special_rule("First to the Fray", 426))
+patterns.terrifies(special_rule("Terrifying", 409), ends_activation=False).written(_COWED)
+patterns.lessens_damage(gear("undulating skin", 409), least=1)
+patterns.fixed_save(patterns.terrifies(gear("butcher's mask", 426), ends_activation=True), 6).written(_COWED)
+patterns.terrifies(gear("cutter's mask", 427), ends_activation=True).written(_COWED)
+gear("skinner's mask", 428).written("The charger's `willpower 4+4`").at(when.TARGETED)(fearsome)
+gear("initiate's mask", 429)
+
+_MONSTROSITY = special_rule("Warped Monstrosity", 406).grants(Can.NEVER_BREAK, Can.KEEP_SANE)
+patterns.never_pinned(_MONSTROSITY).written("It rolls no `cool`, `nerve` or other mental check")
+_INSTABILITY = special_rule("Instability", 409).written(
+    "End phase: `Horror tests instability: instability 1+2`"
+)
+_INSTABILITY.at(when.END_PHASE)(patterns.owes)
+_ARMS = (special_rule("Third Arm", 449), gear("third arm", 450))
+
+
+@special_rule("Devotion", 402).at(when.FRIEND_CHECKING)
+def devotion(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+    check = nearby.of
+    if check.key in ("Cl", "Wil") and common.in_sight(check.ctx, nearby.bearer.name, check.fighter.name):
+        patterns.lend(nearby, ability, 9)
+
+
+@special_rule("Mindless Beast", 406).at(when.DECLARING)
+def mindless(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.verb not in _MINDLESS_VERBS:
+        act.ctx.fault(ability.rule, f"{act.fighter.name} can only move, charge, fight and finish off.")
+
+
+@_MONSTROSITY.at(when.CHECKING)
+def have_no_mind(check: Check, _: AbilityInstance) -> None:
+    if check.key in ("Cl", "Wil", "Ld", "Int"):
+        check.result = TestResult(check.key in ("Cl", "Wil"), 0)
+
+
+@_MONSTROSITY.at(when.FACING_INJURY)
+def roll_every_die(injury: Injury, _: AbilityInstance) -> None:
+    injury.discards = True
+
+
+@_MONSTROSITY.at(when.INJURY_TAKEN)
+def feel_nothing(injury: Injury, _: AbilityInstance) -> None:
+    injury.results = [result for result in injury.results if result == "out"]
+
+
+@patterns.end_phase_roll(_INSTABILITY, "tests instability")
+def waver(act: ActionContext) -> None:
+    ctx = act.ctx
+    need = TargetNumber(ctx.state.round + 1, f"more than round {ctx.state.round}", dice=2)
+    if not ctx.test(INSTABILITY, _INSTABILITY.rule, need, act.fighter.name).passed:
+        casualties.flesh_wound(ctx, act.fighter, _INSTABILITY.rule)
+
+
+@special_rule("Dervish", 427).needs(melee.TURNING).written("`turning` costs nothing").at(when.FIGHTING)
+def dervish(fight: Fight, _: AbilityInstance) -> None:
+    if not fight.reaction and any(arms.can(Arm.REACH) for arms in fight.arms):
+        fight.modifiers = common.without(fight.modifiers, melee.TURNING)
+
+
+def steady_the_gun(attack: Attack, _: AbilityInstance) -> None:
+    if attack.arms.shoots:
+        attack.arms = attack.arms.changed(remove=("Unwieldy",))
+
+
+def strike_thrice(fight: Fight, ability: AbilityInstance) -> None:
+    if len(fight.arms) > 2:
+        fight.bonuses[ability.name] = 1
+    elif not fight.arms and not fight.only:
+        fight.extras.append(unarmed().changed(add=("Rending",)))
+
+
+for arm in _ARMS:
+    arm.grants(Can.EXTRA_ARM).written(
+        "`with axe and flail and stub gun`. Unarmed, the Rending die comes last"
+    )
+    arm.at(when.ARMING)(steady_the_gun)
+    arm.at(when.FIGHTING)(strike_thrice)

@@ -1,0 +1,119 @@
+"""Weapon accessories. A roster does not say which weapon bears one, so it may be on any that it fits."""
+
+from collections.abc import Callable
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda import vocabulary
+from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities.traits.damage import force
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, HookContext
+from battlelog_schemas.catalogue.names import key
+
+Fits = Callable[[WieldedWeapon], bool]
+_HOTSHOT = frozenset(map(key, ("lasgun", "laspistol")))
+_FOCUSED = _HOTSHOT | frozenset(map(key, ("las carbine", "las sub-carbine", "suppression laser")))
+
+
+def is_fitted(moment: HookContext, arms: WieldedWeapon, ability: AbilityInstance, fits: Fits) -> bool:
+    who = moment.fighter
+    weapons_fitting = {each.use.weapon for each in who.every_arms() if fits(each)}
+    if arms.use.weapon not in weapons_fitting:
+        return False
+    bought = sum(key(item.name) == key(ability.name) for item in who.model.gear)
+    topic = f"{ability.name} on the {arms.use.weapon}"
+    return len(weapons_fitting) <= bought or patterns.decided(moment.ctx, topic, likely=True)
+
+
+def is_gun(arms: WieldedWeapon) -> bool:
+    return arms.shoots and not arms.can(Arm.THROWN)
+
+
+def is_heavy(arms: WieldedWeapon) -> bool:
+    return is_gun(arms) and bool(arms.can(Arm.TWO_HANDED))
+
+
+def is_light(arms: WieldedWeapon) -> bool:
+    return is_gun(arms) and not is_heavy(arms)
+
+
+def is_long(arms: WieldedWeapon) -> bool:
+    return is_gun(arms) and not arms.can(Arm.SIDEARM)
+
+
+def is_precise(arms: WieldedWeapon) -> bool:
+    return is_gun(arms) and not arms.can(Arm.EXTRA_HITS) and not arms.can(Arm.BLAST)
+
+
+def suspend(act: ActionContext, _: AbilityInstance) -> None:
+    if act.action.verb == "shoots" and any(map(is_heavy, act.arms)) and act.statuses == (vocabulary.ACTIVE,):
+        act.cost = "basic"
+
+
+def see_through_cover(attack: Attack, ability: AbilityInstance) -> None:
+    if is_precise(attack.arms) and not attack.fighter.effects.has("Trick Shot"):
+        patterns.worsen_cover(attack, ability)
+
+
+def aim_better(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.aim and not attack.melee:
+        attack.modifiers.append((ability.name, 1))
+
+
+@gear("suspensor", 179).at(when.DECLARING)
+def suspensor(act: ActionContext, ability: AbilityInstance) -> None:
+    if any(is_fitted(act, arms, ability, is_heavy) for arms in act.arms):
+        suspend(act, ability)
+
+
+@gear("infra-sight", 251).grants(Can.SEE_IN_THE_DARK).at(when.TO_HIT)
+def infra_sight(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.cover and is_fitted(attack, attack.arms, ability, is_precise):
+        see_through_cover(attack, ability)
+
+
+@gear("mono-sight", 215).at(when.TO_HIT)
+def mono_sight(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.aim and is_fitted(attack, attack.arms, ability, is_long):
+        aim_better(attack, ability)
+
+
+@gear("telescopic sight", 179).at(when.TO_HIT)
+def telescopic_sight(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.aim and attack.band == "long" and is_fitted(attack, attack.arms, ability, is_light):
+        accuracy = (ability.name, attack.arms.number("acc_short") or 0)
+        attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
+
+
+@gear("las-projector", 179).at(when.ARMING)
+def las_projector(attack: Attack, ability: AbilityInstance) -> None:
+    if is_fitted(attack, attack.arms, ability, is_light):
+        attack.arms = attack.arms.changed(acc_short=(attack.arms.number("acc_short") or 0) + 1)
+
+
+@gear("gunshroud", 179).written("A Hidden shooter is not `revealed`").at(when.ARMING)
+def gunshroud(attack: Attack, ability: AbilityInstance) -> None:
+    if is_fitted(attack, attack.arms, ability, is_light):
+        patterns.give_trait(attack, "Silent")
+
+
+@gear("hotshot las pack", 179).at(when.ARMING)
+def hotshot_las_pack(attack: Attack, ability: AbilityInstance) -> None:
+    if is_fitted(attack, attack.arms, ability, lambda arms: key(arms.name) in _HOTSHOT):
+        attack.arms = attack.arms.changed(remove=("Plentiful",), strength=4, ap=-1, ammo=4)
+
+
+@gear("focusing crystal", 251).at(when.ARMING, late=True)
+def focusing_crystal(attack: Attack, ability: AbilityInstance) -> None:
+    if is_fitted(attack, attack.arms, ability, lambda arms: key(arms.name) in _FOCUSED):
+        attack.arms = attack.arms.changed(ap=(attack.arms.number("ap") or 0) - 2)
+        patterns.give_trait(attack, "Unstable")
+
+
+@gear("psi-amplifier", None).at(when.ARMING)
+def psi_amplifier(attack: Attack, ability: AbilityInstance) -> None:
+    if is_fitted(attack, attack.arms, ability, common.is_blade):
+        force(attack, ability)

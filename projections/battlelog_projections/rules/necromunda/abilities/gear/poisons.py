@@ -1,0 +1,224 @@
+"""Escher's Gas and Toxic Ammo (pp. 168-170). Like an accessory, each may be on any weapon that it fits."""
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.geometry import TOLERANCE
+from battlelog_projections.rules.necromunda import areas, battle, board, casualties, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities.gear import accessories
+from battlelog_projections.rules.necromunda.abilities.traits.afflicting import cursed
+from battlelog_projections.rules.necromunda.actions import when_declared
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Hit,
+    HookContext,
+    Injury,
+    Save,
+)
+from battlelog_schemas.events import Face
+
+PATHOGENIC = vocabulary.purpose("pathogenic")
+THROUGH_GAS = vocabulary.fact("through leaden gas", "models")
+_KINDS: dict[str, str] = {}
+
+
+def _ammo(kind: str, name: str, page: int, hint: str = "") -> Ability:
+    _KINDS[name] = kind
+    return gear(name, page).written(hint)
+
+
+def _loaded(attack: Attack, ability: AbilityInstance) -> bool:
+    return accessories.is_fitted(
+        attack, attack.arms, ability, lambda arms: arms.effects.has(_KINDS[ability.name])
+    )
+
+
+def _results(injury: Injury, ability: AbilityInstance) -> list[Face]:
+    """The Injury dice, if this ammo caused them."""
+    return injury.results if injury.hit and _loaded(injury.hit.attack, ability) else []
+
+
+def _injured(hit: Hit, ability: AbilityInstance) -> bool:
+    """Whether this ammo has injured a fighter who is still on the table."""
+    name = hit.target.name
+    return (
+        hit.first
+        and name in hit.attack.harmed
+        and battle.on_table(hit.ctx, name)
+        and _loaded(hit.attack, ability)
+    )
+
+
+def _marks(item: Ability, word: str, *, for_the_round: bool = False) -> Ability:
+    """Each injury adds a marker, and the condition shows that there is one."""
+    condition = patterns.mark(word, item.rule, for_the_round=for_the_round)
+
+    @item.written(f"`-> Holt {word}` after an injury").at(when.AFTER_HIT)
+    def add_a_marker(hit: Hit, ability: AbilityInstance) -> None:
+        if _injured(hit, ability):
+            _add_marker(hit.ctx, hit.target.name, condition)
+
+    return condition
+
+
+def _add_marker(ctx: Context, name: str, condition: Ability, by: int = 1) -> None:
+    count = ctx.rules_state.noted(condition.name, name) + by
+    ctx.rules_state.note("game", condition.name, name, value=max(count, 0))
+    patterns.confer(ctx, name, condition, on=count > 0)
+
+
+_ACIDIC, _BLACKOUT = _ammo("Gas", "acidic", 168), _ammo("Gas", "blackout", 168)
+_EXPANSIVE = _ammo("Gas", "expansive", 169, "`catching` names those under both markers").needs(areas.CATCHING)
+_LIFTIN = _ammo("Gas", "liftin'", 169, 'The target may be `at 14"`').needs(areas.CATCHING)
+_LEADEN = _ammo("Gas", "leaden", 169, '`Holt moves 5", through leaden gas Vex: gas Holt 5`').needs(
+    THROUGH_GAS
+)
+_PATHOGENIC = _ammo(
+    "Gas", "pathogenic", 169, "`-> Holt infected`; `pathogenic 2, gas 5` on Holt's next first line"
+)
+_INFECTED = patterns.mark("infected", _PATHOGENIC.rule)
+_BLEEDING = _marks(_ammo("Toxin", "bleeding", 170), "bleeding")
+_DEBILITATED = _marks(_ammo("Toxin", "debilitating", 170), "debilitated")
+_DECAYING = _marks(_ammo("Toxin", "decaying", 170), "decaying")
+_MADDENED = _marks(_ammo("Toxin", "maddening", 170), "maddened")
+_marks(_ammo("Toxin", "silencing", 170), "silenced", for_the_round=True).grants(Can.ACT_ALONE)
+gear("maiming", 170).recorded_only("it changes Lasting Injuries, after a battle")
+
+
+@_ACIDIC.at(when.HIT)
+def corrode(hit: Hit, ability: AbilityInstance) -> None:
+    if hit.toughness_bonus > 0 and _loaded(hit.attack, ability):
+        hit.toughness_bonus = 0
+
+
+@_ACIDIC.at(when.INJURED)
+@_BLACKOUT.at(when.INJURED)
+def change_the_injury(injury: Injury, ability: AbilityInstance) -> None:
+    rolled, counted = ("out", "serious") if ability.unit is _ACIDIC else ("serious", "out")
+    if rolled in _results(injury, ability):
+        injury.results = [counted if result == rolled else result for result in injury.results]
+
+
+@_ammo("Gas", "bane", 168).at(when.HIT)
+def bane(hit: Hit, ability: AbilityInstance) -> None:
+    if _loaded(hit.attack, ability):
+        hit.toughness_bonus += 3 - battle.toughness(hit.ctx, hit.target)
+
+
+@_ammo("Gas", "blinding", 168, "`-> Holt blind` with a Flesh Wound").at(when.INJURED)
+def blinding(injury: Injury, ability: AbilityInstance) -> None:
+    if "flesh" in _results(injury, ability):
+        conditions.blind(injury.ctx, injury.fighter.name, ability.rule)
+
+
+@_EXPANSIVE.at(when.AIMING)
+@_LIFTIN.at(when.AIMING)
+def spread(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.area and _loaded(attack, ability):
+        attack.template_lead += 6 * (ability.unit is _LIFTIN)
+        if not battle.declared_fact(attack.ctx, areas.CATCHING) and board.places(attack.ctx.state):
+            attack.ctx.unsupported(f"Where the {ability.name} gas was placed")
+
+
+@_EXPANSIVE.at(when.HIT)
+def stay_under_two_markers(hit: Hit, ability: AbilityInstance) -> None:
+    first, name = hit.attack.struck[0], hit.target.name
+    span, gap = 2 * hit.attack.arms.can(Arm.BLAST), board.gap(hit.ctx.state, first, name)
+    if span and gap and gap > span + TOLERANCE and _loaded(hit.attack, ability):
+        apart = f'{first} and {name} were {gap:.1f}" apart'
+        hit.ctx.fault(ability.rule, f'{apart}, and two touching markers span {span}".')
+
+
+@_ammo("Gas", "hallucinogen", 169, "`willpower Holt 2+3 -> Holt insane`").at(when.AFTER_HIT)
+def hallucinogen(hit: Hit, ability: AbilityInstance) -> None:
+    if _loaded(hit.attack, ability):
+        cursed(hit, ability)
+
+
+@_LEADEN.at(when.AIMING)
+def settle(attack: Attack, ability: AbilityInstance) -> None:
+    if _loaded(attack, ability):
+        attack.ctx.rules_state.note("round", ability.name, attack.fighter.name)
+
+
+@when_declared(THROUGH_GAS)
+def wade_through(act: ActionContext) -> None:
+    ctx, fact = act.ctx, act.action.fact(THROUGH_GAS)
+    for name in fact.names if fact else ():
+        if ctx.rules_state.ordered and not ctx.rules_state.noted(_LEADEN.name, name):
+            ctx.fault(_LEADEN.rule, f"{name} had fired no Leaden gas in this round.")
+        patterns.poison(ctx, battle.fighter(ctx, name), act.fighter.name, "Gas")
+
+
+@_PATHOGENIC.at(when.AFTER_HIT)
+def infect(hit: Hit, ability: AbilityInstance) -> None:
+    if _loaded(hit.attack, ability):
+        patterns.confer(hit.ctx, hit.target.name, _INFECTED)
+
+
+@_INFECTED.at(when.BEGINNING)
+def sicken(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if not patterns.starts_activation(act):
+        return
+    patterns.confer(ctx, who.name, _INFECTED, on=False)
+    due = ctx.rules_state.ordered or ctx.offered(PATHOGENIC, who.name)
+    if due and ctx.number(PATHOGENIC, ability.rule, who.name) <= 2:
+        patterns.poison(ctx, who, who.name, "Gas")
+        act.stopped |= battle.status(ctx, who.name) not in act.statuses
+
+
+@_ammo("Gas", "pyrophoric", 169, "`blaze 4` for each hit").at(when.ARMING)
+def pyrophoric(attack: Attack, ability: AbilityInstance) -> None:
+    if _loaded(attack, ability):
+        patterns.give_trait(attack, "Blaze")
+
+
+@_BLEEDING.at(when.END_PHASE)
+def bleed(moment: HookContext, ability: AbilityInstance) -> None:
+    _add_marker(moment.ctx, moment.fighter.name, _BLEEDING, -1)
+    casualties.flesh_wound(moment.ctx, moment.fighter, ability.rule)
+
+
+@_ammo("Toxin", "concentrated", 170).at(when.HIT)
+def concentrated(hit: Hit, ability: AbilityInstance) -> None:
+    if _loaded(hit.attack, ability) and common.use_up(hit.ctx, "game", ability, hit.attacker.name):
+        hit.poison_bonus += 2
+
+
+def weaken(roll: Check | Save, ability: AbilityInstance) -> None:
+    roll.modifiers.append((ability.name, -max(patterns.noted(roll, ability), 1)))
+
+
+_DEBILITATED.at(when.CHECKING)(weaken)
+_DECAYING.at(when.SAVING)(weaken)
+
+
+@_ammo("Toxin", "exploding", 170, "`gas Dace 5` for each fighter near the victim").at(when.AFTER_HIT)
+def exploding(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, who = hit.ctx, hit.target
+    if hit.first and not battle.on_table(ctx, who.name) and _loaded(hit.attack, ability):
+        for name in patterns.around(ctx, who.name, 1, ability.rule, patterns.bystanders(ctx, who)):
+            patterns.poison(ctx, hit.attacker, name, "Gas")
+
+
+@_MADDENED.at(when.ARMING)
+def lash_out(attack: Attack, _: AbilityInstance) -> None:
+    patterns.give_trait(attack, "Reckless")
+
+
+@_ammo("Toxin", "panicking", 170, "`-> Holt broken` after an injury").at(when.AFTER_HIT)
+def panicking(hit: Hit, ability: AbilityInstance) -> None:
+    if _injured(hit, ability):
+        casualties.break_and_run(hit.ctx, hit.target, hit.ctx.state.models[hit.attacker.name].position)
+
+
+@_ammo("Toxin", "paralysing", 170, "`strength Holt 5 -> Holt webbed` after an injury").at(when.AFTER_HIT)
+def paralysing(hit: Hit, ability: AbilityInstance) -> None:
+    if _injured(hit, ability) and not battle.check(hit.ctx, hit.target, "S", ability.rule).passed:
+        conditions.web(hit.ctx, hit.target.name, ability.rule)

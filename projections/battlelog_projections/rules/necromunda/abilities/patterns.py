@@ -1,0 +1,332 @@
+"""Shapes that recur among gear and gang rules. Each adds hooks to the unit that it is given."""
+
+from collections.abc import Callable
+from enum import Enum
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.necromunda import (
+    battle,
+    board,
+    casualties,
+    citations,
+    hits,
+    melee,
+    vocabulary,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.actions import action, end_activation, refund
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Fight,
+    Hit,
+    HookContext,
+    Injury,
+    Movement,
+    Nearby,
+    Pinning,
+    Reading,
+    Save,
+)
+from battlelog_schemas.forces import WeaponProfile
+from battlelog_schemas.vocabulary import Verb
+
+OUTSIDE_BATTLE = "it does not act during a battle"
+IN_THE_STATLINE = "it changes characteristics for good, so the fighter's statline must already show it"
+SENTRIES = "it acts only for Sentries, a scenario rule that is written as a declared effect"
+POISONS = ("Gas", "Toxin")
+
+
+def adjusts(owner: Ability, **by: int) -> Ability:
+    """Characteristics change while the unit is held. A positive number improves one."""
+
+    @owner.at(when.READING)
+    def adjust(reading: Reading, ability: AbilityInstance) -> None:
+        if reading.key in by:
+            reading.modifiers.append((ability.name, by[reading.key]))
+
+    return owner
+
+
+def adjusts_once_noted(owner: Ability, *keys: str) -> None:
+    """By whatever number the memory holds under the names of the unit and the fighter."""
+
+    @owner.at(when.READING)
+    def adjust(reading: Reading, ability: AbilityInstance) -> None:
+        if reading.key in keys and (by := noted(reading, ability)):
+            reading.modifiers.append((ability.name, by))
+
+
+def noted(moment: HookContext, ability: AbilityInstance) -> int:
+    return moment.ctx.rules_state.noted(ability.name, moment.fighter.name)
+
+
+def rerolls_checks(owner: Ability, *keys: str) -> Ability:
+    @owner.at(when.CHECKING)
+    def reroll(check: Check, _: AbilityInstance) -> None:
+        if check.key in keys:
+            check.reroll = "failed"
+
+    return owner
+
+
+def never_pinned(owner: Ability, *, may_take_cover: bool = False) -> Ability:
+    @owner.at(when.PINNING)
+    def stay_up(pinning: Pinning, _: AbilityInstance) -> None:
+        pinning.pinned = False
+
+    @owner.at(when.DECLARING)
+    def never_duck(act: ActionContext, ability: AbilityInstance) -> None:
+        if act.action.verb == "takes cover" and not may_take_cover:
+            act.ctx.fault(ability.rule, f"{act.fighter.name} cannot Take Cover.")
+
+    return owner
+
+
+def terrifies(owner: Ability, *, ends_activation: bool) -> Ability:
+    @owner.at(when.TARGETED)
+    def terrify(act: ActionContext, ability: AbilityInstance) -> None:
+        attacked = act.action.verb in ("shoots", "fights") and not act.stopped
+        if attacked and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+            act.stopped = True
+            if ends_activation and not act.interrupts:
+                end_activation(act.ctx)
+            elif not ends_activation:
+                refund(act)
+
+    return owner
+
+
+def fixed_save(owner: Ability, base: int, applies: Callable[[Hit], bool] = lambda _: True) -> Ability:
+    """A save that AP never worsens, taken when it is better than the fighter's armour."""
+
+    @owner.at(when.SAVING, late=True)
+    def save_instead(save: Save, ability: AbilityInstance) -> None:
+        if (
+            save_needed(save) > base
+            and applies(save.hit)
+            and not save.hit.attack.arms.can(Arm.IGNORES_ARMOUR)
+        ):
+            save.base, save.armour = base, ability.name
+            save.modifiers = [("which ignores AP", -save.hit.ap)]
+
+    return owner
+
+
+def save_needed(save: Save) -> int:
+    return save.base - sum(by for _, by in save.modifiers) - save.hit.ap
+
+
+def lessens_damage(owner: Ability, least: int) -> Ability:
+    @owner.at(when.WOUND_TAKEN, late=True)
+    def lessen(hit: Hit, _: AbilityInstance) -> None:
+        if hit.damage:
+            hit.damage = max(hit.damage - 1, least)
+
+    return owner
+
+
+def extra_recovery_die(owner: Ability) -> Ability:
+    @owner.at(when.RECOVERING)
+    def one_more(injury: Injury, _: AbilityInstance) -> None:
+        left = injury.ctx.dice_left(vocabulary.INJURY)
+        injury.dice += left is None or left > injury.dice
+
+    return owner.written("One more `injury` die in `recovers`")
+
+
+def charges_a_d6(owner: Ability) -> Ability:
+    die = vocabulary.purpose(owner.name.lower())
+
+    @owner.at(when.MOVING)
+    def roll_a_d6(movement: Movement, _: AbilityInstance) -> None:
+        movement.die = die
+
+    return owner.written(f"`{die} 5` in place of `charge`")
+
+
+def give_trait(attack: Attack, name: str) -> None:
+    attack.arms = attack.arms.changed(add=(name,), remove=(name,))
+
+
+def has_trait(hit: Hit, *names: str) -> bool:
+    return any(map(hit.attack.arms.effects.has, names))
+
+
+def starts_activation(act: ActionContext) -> bool:
+    """From BEGINNING on."""
+    return len(common.taken(act)) == 1
+
+
+def is_rank(who: Fighter, rank: str) -> bool:
+    return any(found.name == "Gang Fighter" and found.argument == rank for found in who.effects.units)
+
+
+def lend(nearby: Nearby[Check], ability: AbilityInstance, inches: float) -> None:
+    """A friend may use the bearer's characteristic, if it is the better."""
+    check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
+    own = battle.fighter(ctx, check.stand_in or check.fighter.name).base(check.key)
+    near = 0 < bearer.base(check.key) < own and common.is_near(
+        ctx, bearer, check.fighter, inches, ability.rule
+    )
+    if near and ctx.choose(ability.name, (True, False)):
+        check.stand_in = bearer.name
+
+
+def roll_injury(ctx: Context, who: Fighter, dice: int = 1) -> None:
+    """Injury dice that come from no attack."""
+    before = battle.status(ctx, who.name)
+    casualties.injure(Injury(ctx, who, dice), who.name)
+    now = battle.status(ctx, who.name)
+    if now != before and now in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
+        casualties.shake(ctx, who)
+
+
+def poison(ctx: Context, source: Fighter, victim: str, kind: str) -> None:
+    """A hit from a nameless weapon with the Gas or Toxin trait."""
+    arms = arms_of(kind.lower(), kind.lower(), WeaponProfile("", {}, (kind,)))
+    hits.resolve(ctx, hits.hits_on(Attack(ctx, source, arms, victim, hazard=True), victim))
+
+
+def _privilege(owner: Ability) -> Enum:
+    """A capability that no other unit grants."""
+
+    class Own(Enum):
+        ACTION = owner.name
+
+    owner.grants(Own.ACTION)
+    return Own.ACTION
+
+
+def unit_action(
+    owner: Ability,
+    verb: str,
+    cost: when.Cost,
+    form: Verb | None = None,
+    statuses: tuple[str, ...] = (vocabulary.ACTIVE,),
+) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
+    """An action that only the unit's bearer has."""
+    return action(verb, form or Verb(), owner.rule, cost, statuses, needs=_privilege(owner))
+
+
+def free_action(
+    owner: Ability, verb: str, form: Verb, statuses: tuple[str, ...] = vocabulary.VOCABULARY.statuses
+) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
+    """A line for the unit's bearer that costs nothing and starts no activation."""
+    needs = _privilege(owner)
+    return action(
+        verb, form, owner.rule, "free", statuses, prepare=common.make_free, needs=needs, when_broken=True
+    )
+
+
+def end_phase_roll(
+    owner: Ability, verb: str
+) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
+    """A line of its own in the End phase, once a round. It is due if the fighter `owes` it."""
+
+    @owner.at(when.ROUND_STARTED)
+    def collect(moment: HookContext, _: AbilityInstance) -> None:
+        rules_state, name = moment.ctx.rules_state, moment.fighter.name
+        if rules_state.noted("owes", owner.name, name) and rules_state.ordered:
+            moment.ctx.overdue(owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.')
+        rules_state.note("game", "owes", owner.name, name, value=0)
+
+    def prepare(act: ActionContext) -> None:
+        common.make_free(act)
+        rules_state, name = act.ctx.rules_state, act.fighter.name
+        if rules_state.ordered and (rules_state.stage != "end" or rules_state.noted(verb, name)):
+            act.ctx.fault(owner.rule, f'"{verb}" belongs in the End phase, once a round.')
+        rules_state.note("round", verb, name)
+        rules_state.note("game", "owes", owner.name, name, value=0)
+
+    return action(
+        verb, Verb(), owner.rule, "free", vocabulary.ON_THE_TABLE,
+        prepare=prepare, needs=_privilege(owner), when_broken=True,
+    )  # fmt: skip
+
+
+def owes(moment: HookContext, ability: AbilityInstance) -> None:
+    rules_state = moment.ctx.rules_state
+    rules_state.note("game", "owes", ability.name, moment.fighter.name, value=rules_state.ordered)
+
+
+def mark(name: str, rule: Rule, *, for_the_round: bool = False) -> Ability:
+    """A condition that an item or a rule leaves on a fighter. Its findings cite the page of `rule`."""
+    found = unit("dose", vocabulary.condition(name), None)
+    found.rule = rule
+    if for_the_round:
+        common.ends_with_the_round(found, name)
+    return found
+
+
+def confer(ctx: Context, name: str, condition: Ability, *, on: bool = True) -> None:
+    common.set_condition(ctx, name, condition.name.lower(), condition.rule, on=on)
+
+
+ALOOF = mark("aloof", citations.GROUP_ACTIVATION, for_the_round=True).grants(Can.ACT_ALONE)
+
+
+def decided(ctx: Context, topic: str, *, likely: bool) -> bool:
+    """A player's choice, asked only once in a step."""
+    asked = (topic, str(ctx.seq))
+    if not ctx.rules_state.noted(*asked):
+        ctx.rules_state.note("activation", *asked, value=1 + ctx.choose(topic, (likely, not likely)))
+    return ctx.rules_state.noted(*asked) == 2
+
+
+def around(ctx: Context, centre: str, inches: float, rule: Rule, among: list[str]) -> list[str]:
+    """Those within some inches of a fighter. Without positions, it may be any whom the log names."""
+    near = {name: board.within(ctx.state, centre, name, inches) for name in among}
+    if None in near.values():
+        ctx.unchecked(rule, citations.NEEDS_POSITIONS)
+    named = ctx.named_in_log()
+    return [
+        name
+        for name, known in near.items()
+        if known or (known is None and name in named and ctx.choose(f"{name} is near", (True, False)))
+    ]
+
+
+def bystanders(ctx: Context, who: Fighter) -> list[str]:
+    return battle.friends(ctx, who) + battle.enemies(ctx, who)
+
+
+def unnerve(ctx: Context, source: Fighter, names: list[str]) -> None:
+    for name in names:
+        if battle.status(ctx, name) in vocabulary.STANDING or ctx.offered(vocabulary.NERVE, name, wise=False):
+            casualties.check_nerve(ctx, battle.fighter(ctx, name), ctx.state.models[source.name].position)
+
+
+def move_is_basic(act: ActionContext, _: AbilityInstance) -> None:
+    if act.action.verb == "moves" and act.cost == "simple":
+        act.cost = "basic"
+
+
+def turn_freely(fight: Fight, _: AbilityInstance) -> None:
+    fight.modifiers = common.without(fight.modifiers, melee.TURNING)
+
+
+def hinder_shot(attack: Attack, ability: AbilityInstance) -> None:
+    if not attack.melee:
+        attack.modifiers.append((ability.name, -1))
+
+
+def worsen_cover(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.cover and not attack.melee and not attack.area:
+        attack.modifiers.append((ability.name, 1))
+
+
+def shrug_off(hit: Hit) -> None:
+    """The book does not say whether a hit that is disregarded still pins."""
+    ctx, name = hit.ctx, hit.target.name
+    hit.negated = True
+    pinned = hit.stood and hit.first and ctx.state.models[name].status == vocabulary.PINNED
+    if pinned and ctx.choose("not Pinned by a disregarded hit", (False, True)):
+        casualties.set_status(ctx, name, vocabulary.ACTIVE, citations.PINNING)

@@ -1,0 +1,224 @@
+"""Cunning (p. 89), Obfuscation (p. 93) and Palanite Drill (p. 94)."""
+
+import math
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.rules.necromunda import battle, board, citations, turns, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.actions import (
+    ACTIONS,
+    action,
+    end_activation,
+    refund,
+)
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import skill, unit
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+
+IN_SIGHT = vocabulary.fact("in sight")
+WATCHFUL = vocabulary.condition("watchful")
+
+INFILTRATE = (
+    skill("Infiltrate", 89)
+    .grants(Can.INFILTRATE)
+    .written(
+        'Before `round 1`: `Vex infiltrates at 7"`, the distance to the nearest enemy. `in sight`'
+        " is a mistake"
+    )
+)
+OVERWATCH = (
+    skill("Overwatch", 89)
+    .needs("overwatch")
+    .written(
+        '`Vex shoots Holt with lasgun at 8", overwatch: ...`, on the line before the action that'
+        " it interrupts"
+    )
+)
+skill("Psi-Touched", 93).grants(Can.REROLL_POWERS).written("`willpower 1+3>4+4` or `disrupt Vex 2+2>6+5`")
+FACELESS = skill("Faceless", 93).written(
+    "The shooter's `willpower 4+4`. A failure ends the line, and another target may be shot on the next"
+)
+GOT_YOUR_SIX = (
+    skill("Got Your Six", 94)
+    .needs("got your six")
+    .written("`Vex shoots Holt with lasgun at 6\", got your six: ...`, on the line before Holt's charge")
+)
+COMMS = (
+    skill("Non-Verbal Communication", 94)
+    .grants(Can.SIGNAL)
+    .written('`Vex signals Lyra at 5": cool Lyra 4+4 -> Lyra watchful`')
+)
+RESTRAINT = (
+    skill("Restraint Protocols", 94).grants(Can.RESTRAIN).written("`Vex restrains Holt`, as `finishes`")
+)
+skill("Teamwork", 94).grants(Can.GROUP_ACTIVATION, amount=1)
+THREAT_RESPONSE = (
+    skill("Threat Response", 94)
+    .needs("threat response, interrupted")
+    .written(
+        '`Holt charges Lyra at 5", interrupted: charge 2`, then `Vex charges Holt at 4", threat'
+        " response: ...`,"
+        " then `Holt fights Lyra`, which is still the charge's free Fight"
+    )
+)
+_WATCHFUL = unit("condition", "Watchful", 94).grants(Can.SEE_ALL_ROUND)
+_WATCHFUL.written("`-> Lyra watchful`: until the End phase, `from behind` gains an attacker nothing")
+common.ends_with_the_round(_WATCHFUL, WATCHFUL)
+for _skill in (OVERWATCH, GOT_YOUR_SIX, THREAT_RESPONSE):
+    common.claimed_by(_skill, _skill.name.lower())
+
+
+@skill("Backstab", 89).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.ARMING)
+def backstab(attack: Attack, ability: AbilityInstance) -> None:
+    contacts = attack.ctx.state.models[attack.fighter.name].contacts
+    if common.is_blade(attack.arms) and (attack.target in contacts or not attack.arms.can(Arm.REACH)):
+        better = "Backstab (2)" if attack.arms.effects.has(ability.name) else "Backstab"
+        attack.arms = attack.arms.changed(add=(better,), remove=(ability.name,))
+
+
+@skill("Escape Artist", 89).at(when.CHECKING)
+def escape_artist(check: Check, ability: AbilityInstance) -> None:
+    marker = check.ctx.marker
+    if (
+        check.rule == citations.RETREAT
+        and isinstance(marker, Declared)
+        and marker.actor == check.fighter.name
+    ):
+        check.modifiers.append((ability.name, 2))
+
+
+@skill("Evade", 89).at(when.ATTACKED)
+def evade(attack: Attack, ability: AbilityInstance) -> None:
+    exposed = not attack.melee and not attack.cover and attack.target
+    if exposed and battle.status(attack.ctx, exposed) in (vocabulary.ACTIVE, vocabulary.PINNED):
+        attack.modifiers.append((ability.name, -1 if attack.band == "short" else -2))
+
+
+_DEPLOYING = Verb(distance="at", facts=(IN_SIGHT,))
+
+
+@action("infiltrates", _DEPLOYING, INFILTRATE.rule, "free", prepare=common.make_free, needs=Can.INFILTRATE)
+def infiltrate(act: ActionContext) -> None:
+    ctx, name, rule = act.ctx, act.fighter.name, INFILTRATE.rule
+    if ctx.state.round > 1 or ctx.rules_state.stage not in ("opening", "priority"):
+        ctx.fault(rule, "An infiltrator deploys before the first round.")
+    ctx.move(name, math.inf, rule, may=True)
+    gaps = {other: board.gap(ctx.state, name, other) for other in battle.enemies(ctx, act.fighter)}
+    placed = {other: gap for other, gap in gaps.items() if gap is not None}
+    nearest = min(placed.values(), default=None) if act.action.distance is None else act.action.distance
+    if act.action.fact(IN_SIGHT) or any(common.in_sight(ctx, other, name) for other in placed):
+        ctx.fault(rule, f"{name} was deployed in an enemy's sight.")
+    elif nearest is None:
+        ctx.unchecked(rule, citations.NEEDS_POSITIONS)
+    elif nearest <= 6:
+        ctx.fault(rule, f'{name} was deployed {nearest:.3g}" from an enemy, and must be more than 6" away.')
+
+
+@skill("Lie Low", 89).at(when.ATTACKED)
+def lie_low(attack: Attack, ability: AbilityInstance) -> None:
+    beyond = (
+        not attack.melee and attack.band == "long" and attack.arms.number("range_short") and attack.target
+    )
+    if beyond and battle.status(attack.ctx, beyond) in vocabulary.PRONE:
+        attack.ctx.fault(ability.rule, f"{beyond} was Prone, and could be targeted only within Short range.")
+
+
+def _claims(act: ActionContext, ability: AbilityInstance, verb: str) -> bool:
+    return act.action.verb == verb and bool(act.action.target and act.action.fact(ability.name.lower()))
+
+
+def _spend_ready(act: ActionContext, ability: AbilityInstance) -> None:
+    rules_state, name = act.ctx.rules_state, act.fighter.name
+    if rules_state.ordered and name not in rules_state.ready:
+        act.ctx.fault(ability.rule, f"{name} was not Ready, and {ability.name} costs the Ready marker.")
+    rules_state.ready -= {name}
+
+
+def _interrupt_with_a_shot(act: ActionContext, ability: AbilityInstance, actions: int) -> None:
+    """The enemy has only announced an action, so its activation may begin with this line."""
+    ctx, enemy = act.ctx, battle.fighter(act.ctx, act.action.target)
+    common.make_free(act)
+    act.any_target, act.statuses = True, (vocabulary.ACTIVE,)
+    turns.activate(ctx, enemy)
+    if ctx.rules_state.ordered and ctx.rules_state.activation and ctx.rules_state.activation.left < actions:
+        ctx.fault(ability.rule, f"{enemy.name} had no such action left to interrupt.")
+
+
+@OVERWATCH.at(when.INTERRUPTING)
+def overwatch(act: ActionContext, ability: AbilityInstance) -> None:
+    if _claims(act, ability, "shoots"):
+        _spend_ready(act, ability)
+        _interrupt_with_a_shot(act, ability, 1)
+
+
+@GOT_YOUR_SIX.at(when.INTERRUPTING)
+def got_your_six(act: ActionContext, ability: AbilityInstance) -> None:
+    if _claims(act, ability, "shoots"):
+        if not common.use_up(act.ctx, "round", ability, act.fighter.name):
+            act.ctx.fault(ability.rule, f"{act.fighter.name} had already used {ability.name} in this round.")
+        _interrupt_with_a_shot(act, ability, 2)
+
+
+@OVERWATCH.at(when.ACTED)
+@GOT_YOUR_SIX.at(when.ACTED)
+def stop_them_short(act: ActionContext, ability: AbilityInstance) -> None:
+    if (
+        _claims(act, ability, "shoots")
+        and battle.status(act.ctx, act.action.target or "") not in vocabulary.STANDING
+    ):
+        end_activation(act.ctx)
+
+
+@THREAT_RESPONSE.at(when.INTERRUPTING)
+def threat_response(act: ActionContext, ability: AbilityInstance) -> None:
+    if _claims(act, ability, "charges"):
+        ctx, activation = act.ctx, act.ctx.rules_state.activation
+        common.make_free(act)
+        _spend_ready(act, ability)
+        enemy = common.chosen_target(act, ability.rule, 6, friendly=False)
+        charging = activation and activation.fighter == enemy.name and "charges" in activation.taken
+        if not charging and not ctx.rules_state.after_gap:
+            ctx.fault(ability.rule, f"{enemy.name} had not just charged.")
+
+
+@FACELESS.at(when.ACTIVATED)
+def show_a_face(moment: HookContext, ability: AbilityInstance) -> None:
+    moment.ctx.rules_state.note("round", ability.name, moment.fighter.name)
+
+
+@FACELESS.at(when.TARGETED)
+def go_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who, target = act.ctx, act.fighter, act.action.target or ""
+    aimed = act.action.verb == "shoots" and not all(arms.can(Arm.TEMPLATE) for arms in act.arms)
+    if not aimed or ctx.rules_state.noted(ability.name, target):
+        return
+    if ctx.rules_state.noted(ability.name, target, who.name):
+        ctx.fault(ability.rule, f"{who.name} had failed to pick out {target}, and must shoot someone else.")
+    due = ctx.rules_state.ordered or ctx.offered(vocabulary.WILLPOWER, who.name)
+    if due and not battle.check(ctx, who, "Wil", ability.rule).passed:
+        act.stopped = True
+        ctx.rules_state.note("activation", ability.name, target, who.name)
+        refund(act)
+
+
+_TO_A_FRIEND = Verb(target="required", distance="at")
+
+
+@action("signals", _TO_A_FRIEND, COMMS.rule, "double", needs=Can.SIGNAL)
+def signal(act: ActionContext) -> None:
+    friend = common.chosen_target(act, COMMS.rule, 6, friendly=True)
+    if battle.check(act.ctx, friend, "Cl", COMMS.rule).passed:
+        common.set_condition(act.ctx, friend.name, WATCHFUL, COMMS.rule)
+
+
+_WATCHFUL.at(when.FIGHTING)(patterns.turn_freely)
+
+
+ACTIONS[vocabulary.verb("restrains", vocabulary.VOCABULARY.verbs["finishes"])] = replace(
+    ACTIONS["finishes"], rule=RESTRAINT.rule, needs=Can.RESTRAIN
+)

@@ -1,0 +1,185 @@
+"""Ferocity (p. 90) and Muscle (p. 93)."""
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.actions import action, end_activation
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import alias, skill, unit
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Fight,
+    HookContext,
+    Injury,
+    Movement,
+    Pinning,
+    Save,
+)
+from battlelog_schemas.vocabulary import D3, Verb
+
+UNSTOPPABLE_ROLL, FLEX_ROLL = vocabulary.purpose("unstoppable"), vocabulary.purpose("flex", D3)
+NAAARGH_ROLL = vocabulary.purpose("naaargh", also=("naaaargh", "naargh"))
+TANKING = vocabulary.condition("tanking")
+
+TRUE_GRIT = skill("True Grit", 90).written("Write every die rolled: `injury out flesh`. One is discarded")
+skill("Iron Man", 93).grants(Can.KEEP_TOUGHNESS)
+IMMOVABLE_STANCE = skill("Immovable Stance", 93).grants(Can.TANK).written("`Vex tanks -> Vex tanking`")
+NAAARGH = skill("Naaargh!", 93).written(
+    "`naaargh 3` on the activation's first line. After a failure that line is `Vex passes: naaargh 6`"
+)
+UNLEASH_THE_BEAST = skill("Unleash the Beast", 93).grants(Can.FLEX)
+UNLEASH_THE_BEAST.written(
+    "`Vex flexes: strength Holt 5, flex Holt 2` (the D3), after which both are `active`"
+)
+_TANKING = unit("condition", "Tanking", 93).grants(Can.STAND_FIRM).written("Follows `Vex tanks`")
+alias(NAAARGH, "Naaaargh", "Naargh", "Naargah", "Naaargah")
+
+
+@skill("Berserker", 90).at(when.FIGHTING)
+def berserker(fight: Fight, ability: AbilityInstance) -> None:
+    if fight.charging:
+        fight.bonuses[ability.name] = 1
+
+
+@skill("Fearsome", 90).written("The charger's `willpower 4+4`. A failure ends the line").at(when.TARGETED)
+def fearsome(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.verb == "charges" and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+        act.stopped = True
+        if not act.interrupts:
+            end_activation(act.ctx)
+
+
+@skill("Impetuous", 90).written('`Vex consolidates 4"`').at(when.MOVING)
+def impetuous(movement: Movement, ability: AbilityInstance) -> None:
+    if movement.verb == "consolidates":
+        movement.inches = 4
+        movement.notes.append(ability.name)
+
+
+@skill("Nerves of Steel", 90).written("`cool Holt 4+4` in the shot's line").at(when.PINNING)
+def nerves_of_steel(pinning: Pinning, ability: AbilityInstance) -> None:
+    ctx, who = pinning.ctx, pinning.fighter
+    if ctx.offered(vocabulary.COOL, who.name) and battle.check(ctx, who, "Cl", ability.rule).passed:
+        pinning.pinned &= ctx.choose("go Prone anyway", (False, True))
+
+
+@TRUE_GRIT.at(when.FACING_INJURY)
+def roll_them_all(injury: Injury, _: AbilityInstance) -> None:
+    injury.discards = True
+
+
+@TRUE_GRIT.at(when.INJURY_TAKEN)
+def discard_one(injury: Injury, ability: AbilityInstance) -> None:
+    ctx, name, results = injury.ctx, injury.fighter.name, injury.results
+    if len(results) == 1 and ctx.offered(vocabulary.INJURY, name):
+        by = injury.hit.attacker.name if injury.hit else name
+        results.append(ctx.face(vocabulary.INJURY, ability.rule, by, name, injury.reroll))
+    if len(results) > 1:
+        worst_first = sorted(dict.fromkeys(results), key=casualties.SEVERITY.__getitem__, reverse=True)
+        results.remove(ctx.choose("the Injury die to discard", worst_first))
+
+
+@skill("Unstoppable", 90).written("`Holt recovers: unstoppable 4, injury serious`").at(when.RECOVERING)
+def unstoppable(injury: Injury, ability: AbilityInstance) -> None:
+    ctx, who = injury.ctx, injury.fighter
+    if not ctx.offered(UNSTOPPABLE_ROLL, who.name):
+        return
+    if ctx.test(UNSTOPPABLE_ROLL, ability.rule, TargetNumber(4, ability.name), who.name).passed:
+        injury.dice += not common.shed_flesh_wound(ctx, who, ability.rule)
+
+
+@skill("Fists of Steel", 93).at(when.ARMING)
+def fists_of_steel(attack: Attack, _: AbilityInstance) -> None:
+    if attack.arms.name == "unarmed":
+        attack.arms = attack.arms.changed(strength="S+2", damage=2)
+
+
+@action("tanks", Verb(), IMMOVABLE_STANCE.rule, "double", vocabulary.STANDING, needs=Can.TANK)
+def tank(act: ActionContext) -> None:
+    common.set_condition(act.ctx, act.fighter.name, TANKING, IMMOVABLE_STANCE.rule)
+
+
+@_TANKING.at(when.PINNING)
+def stay_upright(pinning: Pinning, _: AbilityInstance) -> None:
+    pinning.pinned = False
+
+
+@_TANKING.at(when.SAVING, late=True)
+def brace(save: Save, ability: AbilityInstance) -> None:
+    so_far = save.base - sum(by for _, by in save.modifiers)
+    save.modifiers.append((ability.name, min(2, max(so_far - 2, 0))))
+
+
+@_TANKING.at(when.ACTIVATED)
+def relax(moment: HookContext, ability: AbilityInstance) -> None:
+    common.set_condition(moment.ctx, moment.fighter.name, TANKING, ability.rule, on=False)
+
+
+@NAAARGH.at(when.BEGINNING)
+def strain(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
+    if not activation or len(common.taken(act)) != 1 or not ctx.offered(NAAARGH_ROLL, who.name, wise=False):
+        return
+    ctx.rules_state.note("activation", ability.name, who.name)
+    if battle.check(ctx, who, "T", ability.rule, purpose=NAAARGH_ROLL).passed:
+        ctx.rules_state.activation = replace(activation, left=activation.left + 1)
+    else:
+        act.stopped = True
+        end_activation(ctx)
+        collapse(act, ability)
+
+
+def collapse(moment: HookContext, ability: AbilityInstance) -> None:
+    """An Engaged fighter who is Pinned stands again at once (p. 20), so either is accepted."""
+    ctx, name = moment.ctx, moment.fighter.name
+    status = battle.status(ctx, name) if ctx.rules_state.noted(ability.name, name) else None
+    if status == vocabulary.ACTIVE or (
+        status == vocabulary.ENGAGED and ctx.choose("Pinned while Engaged", (False, True))
+    ):
+        casualties.set_status(ctx, name, vocabulary.PINNED, ability.rule)
+
+
+common.once_an_activation_ends(NAAARGH, collapse)
+
+
+@action("flexes", Verb(), UNLEASH_THE_BEAST.rule, "simple", (vocabulary.ENGAGED,), needs=Can.FLEX)
+def flex(act: ActionContext) -> None:
+    ctx, who, rule = act.ctx, act.fighter, UNLEASH_THE_BEAST.rule
+    piece = ctx.state.models[who.name]
+    named = ctx.ask_who(vocabulary.STRENGTH, battle.enemies(ctx, who) + battle.friends(ctx, who))
+    for name in dict.fromkeys([*piece.contacts, *named]):
+        other = battle.fighter(ctx, name)
+        if battle.check(ctx, other, "S", rule).passed or battle.can(ctx, other, Can.STAND_FIRM):
+            continue
+        casualties.part(ctx, who.name, name, rule)
+        if piece.position or ctx.offered(FLEX_ROLL, name):
+            common.push(ctx, name, piece.position, ctx.number(FLEX_ROLL, rule, who.name, name), rule)
+
+
+_WALK_IT_OFF = skill("Walk it Off", 93).written(
+    "`toughness 3` on the second move's line, then `-> Vex regains 1 wound` or `Vex flesh wound -1`"
+)
+
+
+@_WALK_IT_OFF.at(when.ACTED)
+def walk_it_off(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if common.taken(act)[-2:] != ("moves", "moves"):
+        return
+    ctx.resolve_uncertain(state_paths.wounds(who.name))
+    wounds = ctx.state.models[who.name].wounds
+    hurts = {"a Flesh Wound": battle.flesh_wounds(ctx, who.name), "a Wound": wounds < who.base("W")}
+    mendable = [hurt for hurt, suffered in hurts.items() if suffered]
+    if not ctx.offered(vocabulary.TOUGHNESS, who.name, wise=bool(mendable)):
+        return
+    if battle.check(ctx, who, "T", ability.rule).passed and mendable:
+        if ctx.choose("what to walk off", mendable) == "a Wound":
+            ctx.set(state_paths.wounds(who.name), wounds + 1, ability.rule)
+        else:
+            common.shed_flesh_wound(ctx, who, ability.rule)

@@ -1,0 +1,271 @@
+"""Leadership (p. 90), Bravado (p. 92) and Piety (p. 94)."""
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.rules.necromunda import (
+    battle,
+    board,
+    casualties,
+    hits,
+    manoeuvres,
+    turns,
+    vocabulary,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.abilities.traits.damage import SCATTERSHOT
+from battlelog_projections.rules.necromunda.actions import action, end_activation, refund
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import skill, unit
+from battlelog_projections.rules.necromunda.fighters import unarmed
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Fight,
+    Hit,
+    HookContext,
+    Injury,
+    Nearby,
+    Reading,
+)
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.events import CounterChanged
+from battlelog_schemas.vocabulary import D3, Verb
+
+DEVOTION_ROLL, FLOCK_ROLL = vocabulary.purpose("devotional frenzy", D3), vocabulary.purpose("flock", D3)
+CHALLENGED = vocabulary.condition("challenged")
+BONUS_XP = "bonus xp"
+vocabulary.VOCABULARY.counters[BONUS_XP] = "model"
+_DEVOTED = ("WS", "Cl", "Ld", "Wil")
+_AT_SOMEONE = Verb(target="required", distance="at")
+
+skill("Commanding Presence", 90).grants(Can.GROUP_ACTIVATION, amount=1)
+MENTOR = (
+    skill("Mentor", 90)
+    .grants(Can.MENTOR)
+    .written('When a friend gains XP: `Vex mentors Lyra at 5": leadership 4+4 -> Lyra bonus xp`. It is free')
+)
+OVERSEER = (
+    skill("Overseer", 90).grants(Can.ORDER).written("`Vex orders Lyra at 5\"`, then Lyra's two actions")
+)
+REGROUP = skill("Regroup", 90).written("`leadership 4+4` on the activation's last line, `-> Lyra rallied`")
+BRING_IT_ON = skill("Bring it On!", 92).grants(Can.CHALLENGE).written('`Vex challenges Holt at 10"`')
+KING_HIT = skill("King Hit", 92).needs("king hit").written("`Vex fights Holt, king hit: hit 4`, with one die")
+SHOTGUN_SAVANT = skill("Shotgun Savant", 92).written("`scattershot 2 5`")
+skill("Blazing Faith", 94).grants(Can.ACT_WHILE_BURNING, Can.KEEP_SANE).written(
+    "`Vex burns: wound 2`, with no `extinguish`, and then two actions"
+)
+DEVOTIONAL_FRENZY = skill("Devotional Frenzy", 94).written(
+    "`devotional frenzy 2 1 3 1` (D3s for WS, Cl, Ld and Wil) on the activation's first line,"
+    " lasting until the"
+    " next. The Wound is lost, and any `injury` rolled, on its last line, which may be `Vex passes`"
+)
+CONVICTION = skill("Unshakeable Conviction", 94).grants(Can.SURVIVE_COUP, Can.FLOCK)
+CONVICTION.written('`Vex flocks 6": flock 2` (a D3), and `Vex reacts against Holt` while Seriously Injured')
+_CHALLENGED = unit("condition", "Challenged", 92).written(
+    "Follows `Vex challenges Holt`: an attack on anyone else needs `willpower 4+4`, and a"
+    " failure ends the line"
+)
+common.ends_with_the_round(_CHALLENGED, CHALLENGED)
+_KING_HIT = common.claimed_by(KING_HIT, "king hit")
+
+
+@(
+    skill("Inspirational", 90)
+    .written("`leadership Vex 4+4` in the line of the failed check")
+    .at(when.FRIEND_CHECKED)
+)
+def inspirational(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+    check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
+    if check.key != "Cl" or not check.result or check.result.passed:
+        return
+    possible = board.within(ctx.state, bearer.name, check.fighter.name, 6 + geometry.TOLERANCE) is not False
+    tries = possible and ctx.offered(vocabulary.LEADERSHIP, bearer.name)
+    if tries and common.may_be_near(ctx, bearer, check.fighter, 6, ability.rule):
+        check.result = replace(check.result, passed=battle.check(ctx, bearer, "Ld", ability.rule).passed)
+
+
+@skill("Iron Will", 90).at(when.BOTTLING)
+def iron_will(nearby: Nearby[when.Bottling], ability: AbilityInstance) -> None:
+    if battle.status(nearby.of.ctx, nearby.bearer.name) != vocabulary.SERIOUSLY_INJURED:
+        nearby.of.modifiers.append((ability.name, 1))
+
+
+@action(
+    "mentors",
+    _AT_SOMEONE,
+    MENTOR.rule,
+    "free",
+    vocabulary.ON_THE_TABLE,
+    prepare=common.make_free,
+    needs=Can.MENTOR,
+)
+def mentor(act: ActionContext) -> None:
+    friend = common.chosen_target(act, MENTOR.rule, 6, friendly=True)
+    if battle.check(act.ctx, act.fighter, "Ld", MENTOR.rule).passed:
+        act.ctx.apply(CounterChanged(friend.name, BONUS_XP, 1), MENTOR.rule)
+
+
+@action("orders", _AT_SOMEONE, OVERSEER.rule, "double", needs=Can.ORDER)
+def order(act: ActionContext) -> None:
+    turns.grant_activation(act.ctx, common.chosen_target(act, OVERSEER.rule, 6, friendly=True).name)
+
+
+@REGROUP.at(when.ACTED)
+def regroup(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if act.interrupts or not common.is_active(ctx, who):
+        return
+    broken = [
+        name for name in battle.friends(ctx, who) if vocabulary.BROKEN in ctx.state.models[name].conditions
+    ]
+    if not ctx.offered(vocabulary.LEADERSHIP, who.name, wise=bool(broken) and common.is_last(act)):
+        return
+    end_activation(ctx)
+    for name in broken if battle.check(ctx, who, "Ld", ability.rule).passed else ():
+        if common.is_near(ctx, who, battle.fighter(ctx, name), 6, ability.rule):
+            common.set_condition(ctx, name, vocabulary.BROKEN, ability.rule, on=False)
+
+
+@skill("Big Brother", 92).at(when.FRIEND_CHECKING)
+def big_brother(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+    check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
+    steadier = 0 < bearer.base("Cl") < battle.fighter(ctx, check.stand_in or check.fighter.name).base("Cl")
+    if check.purpose != vocabulary.NERVE or not steadier or not common.is_active(ctx, bearer):
+        return
+    if common.is_near(ctx, bearer, check.fighter, 9, ability.rule) and ctx.choose(
+        ability.name, (True, False)
+    ):
+        check.stand_in = bearer.name
+
+
+@action("challenges", _AT_SOMEONE, BRING_IT_ON.rule, "basic", vocabulary.STANDING, needs=Can.CHALLENGE)
+def challenge(act: ActionContext) -> None:
+    enemy = common.chosen_target(act, BRING_IT_ON.rule, 12, friendly=False)
+    common.set_condition(act.ctx, enemy.name, CHALLENGED, BRING_IT_ON.rule)
+    act.ctx.rules_state.note("round", CHALLENGED, enemy.name, act.fighter.name)
+
+
+@_CHALLENGED.at(when.BEGINNING)
+def answer_the_challenge(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who, target = act.ctx, act.fighter, act.action.target
+    if not target or not common.is_attack(act) or act.action.verb == common.REACTS:
+        return
+    if ctx.rules_state.noted(CHALLENGED, who.name, target):
+        act.any_target = True
+    elif not battle.check(ctx, who, "Wil", ability.rule).passed:
+        act.stopped = True
+        refund(act)
+
+
+@_CHALLENGED.at(when.TARGETED)
+def be_distracted(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.target and common.is_attack(act):
+        common.set_condition(act.ctx, act.action.target, CHALLENGED, ability.rule, on=False)
+
+
+@KING_HIT.at(when.FIGHTING)
+def throw_one_punch(fight: Fight, _: AbilityInstance) -> None:
+    if battle.declared_fact(fight.ctx, _KING_HIT):
+        fist = unarmed().changed(add=("Knockback", "Shock", "Pulverise", "Concussion"))
+        fight.only, fight.arms, fight.extras = 1, [fist], []
+
+
+def _is_shotgun(attack: Attack) -> bool:
+    return not attack.melee and "shotgun" in key(attack.arms.name)
+
+
+@SHOTGUN_SAVANT.at(when.TO_HIT)
+def as_at_short_range(attack: Attack, ability: AbilityInstance) -> None:
+    if _is_shotgun(attack) and attack.band == "long":
+        accuracy = (ability.name, attack.arms.number("acc_short") or 0)
+        attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
+
+
+@SHOTGUN_SAVANT.at(when.HIT)
+def better_spread(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, target = hit.ctx, hit.target.name
+    if (
+        _is_shotgun(hit.attack)
+        and hit.attack.arms.effects.has("Scattershot")
+        and ctx.offered(SCATTERSHOT, target)
+    ):
+        hit.wound_rolls = max(
+            hit.wound_rolls, ctx.number(SCATTERSHOT, ability.rule, hit.attacker.name, target)
+        )
+
+
+@skill("Steady Hands", 92).written("`reloads` as the activation's first line is free").at(when.DECLARING)
+def steady_hands(act: ActionContext, _: AbilityInstance) -> None:
+    if act.action.verb == "reloads" and not common.taken(act):
+        act.cost = "free"
+
+
+@DEVOTIONAL_FRENZY.at(when.ACTIVATED)
+def work_up_a_frenzy(moment: HookContext, ability: AbilityInstance) -> None:
+    ctx, name = moment.ctx, moment.fighter.name
+    frenzied = ctx.offered(DEVOTION_ROLL, name, wise=False)
+    ctx.rules_state.note("activation", ability.name, name, value=frenzied)
+    for characteristic in _DEVOTED:
+        bonus = ctx.number(DEVOTION_ROLL, ability.rule, name) if frenzied else 0
+        ctx.rules_state.note("game", ability.name, name, characteristic, value=bonus)
+
+
+@DEVOTIONAL_FRENZY.at(when.READING)
+def be_inspired(reading: Reading, ability: AbilityInstance) -> None:
+    reading.modifiers.append(
+        (ability.name, reading.ctx.rules_state.noted(ability.name, reading.fighter.name, reading.key))
+    )
+
+
+def pay_for_the_frenzy(moment: HookContext, ability: AbilityInstance) -> None:
+    ctx, who = moment.ctx, moment.fighter
+    if not ctx.rules_state.noted(ability.name, who.name) or not battle.on_table(ctx, who.name):
+        return
+    dice = hits.lose_wounds(ctx, who, 1)
+    if dice and isinstance(moment, ActionContext):
+        casualties.injure(Injury(ctx, who, dice), who.name)
+        if battle.status(ctx, who.name) in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
+            casualties.shake(ctx, who)
+    elif dice:
+        ctx.unchecked(
+            ability.rule, "the activation's last line was not logged, and so nor was its Injury die"
+        )
+
+
+common.once_an_activation_ends(DEVOTIONAL_FRENZY, pay_for_the_frenzy)
+
+
+@skill("Lord of Rats", 94).written("Juves and Prospects are known by their type").at(when.FRIEND_CHECKING)
+def lord_of_rats(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+    check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
+    ranks = key(" ".join((*check.fighter.model.rules, check.fighter.model.type)))
+    if check.key not in ("Cl", "Wil") or not ("juve" in ranks or "prospect" in ranks):
+        return
+    seen = common.in_sight(ctx, bearer.name, check.fighter.name)
+    if seen and common.is_near(ctx, bearer, check.fighter, 12, ability.rule):
+        check.modifiers = [*common.without(check.modifiers, ability.name), (ability.name, 2)]
+
+
+@CONVICTION.at(when.DECLARING)
+def react_from_the_ground(act: ActionContext, _: AbilityInstance) -> None:
+    if (
+        act.action.verb == common.REACTS
+        and battle.status(act.ctx, act.fighter.name) == vocabulary.SERIOUSLY_INJURED
+    ):
+        act.statuses, act.touching = (vocabulary.SERIOUSLY_INJURED,), True
+
+
+@action(
+    "flocks", Verb(distance="direct"), CONVICTION.rule, "double", (vocabulary.SERIOUSLY_INJURED,),
+    also=("flocks together",), needs=Can.FLOCK,
+)  # fmt: skip
+def flock(act: ActionContext) -> None:
+    movement = manoeuvres.allowance(act.ctx, act.fighter, act.action.verb)
+    extra = act.ctx.number(FLOCK_ROLL, CONVICTION.rule, act.fighter.name)
+    movement.inches += extra
+    movement.notes.append(f"a roll of {extra}")
+    manoeuvres.travel(act, movement, CONVICTION.rule)

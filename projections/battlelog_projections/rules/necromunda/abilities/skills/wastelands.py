@@ -1,0 +1,151 @@
+"""Wastelands and Wisdom of the Ancients (p. 96)."""
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.rules.necromunda import battle, board, citations, melee, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions_sight
+from battlelog_projections.rules.necromunda.actions import action
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import skill, unit
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Ammo,
+    Attack,
+    Fight,
+    HookContext,
+    Reading,
+)
+from battlelog_schemas.vocabulary import Verb
+
+ON_THE_SURFACE, ON_THE_LOWEST_LEVEL = (
+    vocabulary.fact("on the surface"),
+    vocabulary.fact("on the lowest level"),
+)
+MARKED = vocabulary.condition("marked")
+STORMWALKER_INDOORS = vocabulary.setting(
+    "stormwalker indoors",
+    "House rule, p. 96: with no Battlefield Surface, Stormwalker works on the lowest level.",
+)
+
+BORN_TO_THE_WASTES = skill("Born to the Wastes", 96).grants(Can.HIDE)
+BORN_TO_THE_WASTES.written('`Vex hides at 14"`, the distance to the nearest enemy. She is then `hidden`')
+STORMWALKER = (
+    skill("Stormwalker", 96)
+    .needs(ON_THE_SURFACE)
+    .written("`on the surface` on a line of the activation; with the house rule, `on the lowest level`")
+)
+skill("Eyes of the Wasteland", 96).grants(Can.SEE_FURTHER).written("With `setting: pitch black = on`")
+BRING_IT_DOWN = skill("Bring it Down", 96).grants(Can.MARK).written("`Vex marks Holt`")
+skill("Nobody Pushes Kin Around", 96).grants(Can.STAND_FIRM)
+skill("Chemical Bonds Never Break", 96).recorded_only("doses of Chems are not yet audited")
+DEPENDABLE = skill("Dependable Like Kin", 96).written("`ammo 2>5`")
+STUBBORN = skill("Stubborn to the Last", 96).written(
+    "One `shoots` or `fights` line by the fighter, straight after the line that took it Out of Action"
+)
+_MARKED = unit("condition", "Marked", 96).written(
+    "Follows `Vex marks Holt`: her gang's shots may be `hit 2>5`"
+)
+common.ends_with_the_round(_MARKED, MARKED)
+
+
+@action("hides", Verb(distance="at"), BORN_TO_THE_WASTES.rule, "double", needs=Can.HIDE)
+def hide(act: ActionContext) -> None:
+    ctx, name, rule = act.ctx, act.fighter.name, BORN_TO_THE_WASTES.rule
+    gaps = [board.gap(ctx.state, name, other) for other in battle.enemies(ctx, act.fighter)]
+    nearest = min((gap for gap in (act.action.distance, *gaps) if gap is not None), default=None)
+    if nearest is None:
+        ctx.unchecked(rule, citations.NEEDS_POSITIONS)
+    elif nearest < 12 - geometry.TOLERANCE:
+        ctx.fault(rule, f'{name} was {nearest:.3g}" from an enemy, and can hide only at 12" or more.')
+    common.set_condition(ctx, name, conditions_sight.REVEALED, rule, on=False)
+    common.set_condition(ctx, name, conditions_sight.HIDDEN, rule)
+    ctx.rules_state.note("game", BORN_TO_THE_WASTES.name, name)
+
+
+@BORN_TO_THE_WASTES.at(when.DECLARING)
+def break_cover(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, name = act.ctx, act.fighter.name
+    hiding = ctx.rules_state.noted(ability.name, name) and battle.has(ctx, name, conditions_sight.HIDDEN)
+    if hiding and act.action.verb in common.MOVING_VERBS:
+        conditions_sight.reveal(ctx, name, ability.rule)
+
+
+@STORMWALKER.at(when.DECLARING)
+def find_the_ground(act: ActionContext, ability: AbilityInstance) -> None:
+    indoors = act.action.fact(ON_THE_LOWEST_LEVEL) and act.ctx.setting(STORMWALKER_INDOORS) == "on"
+    if indoors or act.action.fact(ON_THE_SURFACE):
+        act.ctx.rules_state.note("activation", ability.name, act.fighter.name, value=2)
+
+
+@STORMWALKER.at(when.READING)
+def stride(reading: Reading, ability: AbilityInstance) -> None:
+    if reading.key == "M":
+        reading.modifiers.append(
+            (ability.name, reading.ctx.rules_state.noted(ability.name, reading.fighter.name))
+        )
+
+
+@skill("Beast Handler", 96).written("A Mounted fighter's last `hit` die is the mount's").at(when.FIGHTING)
+def beast_handler(fight: Fight, _: AbilityInstance) -> None:
+    if not fight.only and common.is_mounted(fight.ctx, fight.fighter):
+        fight.extras.append(common.improvised("mount", 3, -1, 1).changed(add=("Melee",)))
+
+
+@skill("Ever Vigilant", 96).at(when.FIGHTING)
+def ever_vigilant(fight: Fight, ability: AbilityInstance) -> None:
+    if fight.reaction:
+        fight.bonuses[ability.name] = 1
+        fight.modifiers = common.without(fight.modifiers, melee.TURNING)
+
+
+@action("marks", Verb(target="required"), BRING_IT_DOWN.rule, "basic", needs=Can.MARK)
+def mark(act: ActionContext) -> None:
+    ctx, rule = act.ctx, BRING_IT_DOWN.rule
+    enemy = common.chosen_target(act, rule, None, friendly=False)
+    if not common.in_sight(ctx, act.fighter.name, enemy.name):
+        ctx.fault(rule, f"By the logged positions, {act.fighter.name} could not see {enemy.name}.")
+    common.set_condition(ctx, enemy.name, MARKED, rule)
+
+
+@_MARKED.at(when.TARGETED)
+def draw_fire(act: ActionContext, _: AbilityInstance) -> None:
+    act.any_target = True
+
+
+@_MARKED.at(when.ATTACKED)
+def be_hard_to_miss(attack: Attack, _: AbilityInstance) -> None:
+    if not attack.melee:
+        attack.reroll, attack.free_reroll = "failed", True
+
+
+@DEPENDABLE.at(when.ARMING, late=True)
+def never_overheat(attack: Attack, _: AbilityInstance) -> None:
+    attack.arms = attack.arms.changed(remove=("Unstable",))
+
+
+@DEPENDABLE.at(when.CHECKING_AMMO)
+def keep_firing(ammo: Ammo, _: AbilityInstance) -> None:
+    ammo.reroll = "failed"
+
+
+@STUBBORN.at(when.TAKEN_OUT)
+def fall_fighting(moment: HookContext, ability: AbilityInstance) -> None:
+    moment.ctx.rules_state.note("game", ability.name, moment.fighter.name, "fell")
+    moment.ctx.rules_state.note("activation", ability.name, moment.fighter.name, "falling")
+
+
+@STUBBORN.at(when.INTERRUPTING)
+def strike_a_last_blow(act: ActionContext, ability: AbilityInstance) -> None:
+    """A fighter who fell in unlogged play may have only just done so."""
+    ctx, name, noted = act.ctx, act.fighter.name, act.ctx.rules_state.noted
+    out = ctx.state.models[name].status == vocabulary.OUT_OF_ACTION
+    in_time = noted(ability.name, name, "falling") or not noted(ability.name, name, "fell")
+    if (
+        out
+        and in_time
+        and act.action.verb in ("shoots", "fights")
+        and common.use_up(ctx, "game", ability, name)
+    ):
+        common.make_free(act)
+        act.statuses, act.touching, act.when_broken = (vocabulary.OUT_OF_ACTION,), True, True

@@ -1,0 +1,120 @@
+"""What terrain units share. One is in play on a line that has its name as a fact (`battle.surroundings`)."""
+
+from collections.abc import Callable
+from functools import partial
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber
+from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.actions import action, end_activation
+from battlelog_projections.rules.necromunda.declarations import alias, unit
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import D3, FactForm
+
+Hook = Callable[[ActionContext, AbilityInstance], None]
+PUSH = vocabulary.purpose("push", D3)
+AS_AN_EFFECT = "it needs markers or state that a log does not keep: write it as a declared effect"
+_IMPACTS = ((10, (9, -3, 3)), (8, (7, -2, 2)), (6, (5, -1, 1)), (3, (3, 0, 1)))
+
+terrain_action = partial(action, prompted=False)
+
+
+def feature(name: str, page: int, hint: str, fact: str = "", form: FactForm = "flag") -> Ability:
+    """Terrain that a line declares, by its name unless `fact` is another word for it."""
+    found = unit("terrain", name, page).needs(vocabulary.fact(fact or name.lower(), form)).written(hint)
+    alias(found, found.given)
+    return found
+
+
+def inches(ctx: Context, fact: str) -> float:
+    found = battle.declared_fact(ctx, fact)
+    return max(found.numbers[0], 0) if found else 0
+
+
+def is_actor(ctx: Context, who: Fighter) -> bool:
+    return isinstance(ctx.marker, Declared) and ctx.marker.actor == who.name
+
+
+def impact(distance: float) -> tuple[int, int, int] | None:
+    """The Strength, AP and Damage of a fall (p. 35) or a collision (p. 110)."""
+    return next((hit for least, hit in _IMPACTS if distance >= least), None)
+
+
+def stop(ctx: Context, who: Fighter) -> None:
+    """If it is this fighter's activation, it is over."""
+    if ctx.rules_state.activation and ctx.rules_state.activation.fighter == who.name:
+        end_activation(ctx)
+
+
+def pin(ctx: Context, name: str, rule: Rule) -> None:
+    if battle.status(ctx, name) in vocabulary.STANDING:
+        casualties.set_status(ctx, name, vocabulary.PINNED, rule)
+
+
+def take_out(ctx: Context, who: Fighter, rule: Rule) -> None:
+    casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
+    stop(ctx, who)
+    casualties.shake(ctx, who)
+
+
+def strike(
+    ctx: Context, who: Fighter, cause: str, profile: tuple[int, int, int], *traits: str, count: int = 1
+) -> None:
+    """Automatic hits of a Strength, AP and Damage, from nobody."""
+    if battle.on_table(ctx, who.name):
+        arms = common.improvised(cause, *profile).changed(add=traits)
+        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name, count))
+
+
+def wound_outright(ctx: Context, who: Fighter, damage: int) -> None:
+    if dice := hits.lose_wounds(ctx, who, damage):
+        patterns.roll_injury(ctx, who, dice)
+
+
+def roll_plus_strength(
+    act: ActionContext, purpose: str, rule: Rule, total: int, *modifiers: Modifier
+) -> bool:
+    ctx, who = act.ctx, act.fighter
+    need = TargetNumber(total, f"a total of {total}", (("Strength", battle.value(ctx, who, "S")), *modifiers))
+    return ctx.test(purpose, rule, need, who.name).passed
+
+
+def ends_activation(act: ActionContext) -> bool:
+    """With an action to spare a player may stop all the same, which the line's rolls then show."""
+    ctx = act.ctx
+    if act.interrupts or not battle.on_table(ctx, act.fighter.name):
+        return False
+    return common.is_last(act) or patterns.decided(ctx, "the activation ends here", likely=False)
+
+
+def on_the_last_line(owner: Ability) -> Callable[[Hook], Hook]:
+    """For what befalls a fighter who ends an activation somewhere. Declaring it as a fact ends the
+    activation."""
+
+    def register(hook: Hook) -> Hook:
+        @owner.at(when.ACTED, late=True)
+        def at_the_end(act: ActionContext, ability: AbilityInstance) -> None:
+            ctx, who = act.ctx, act.fighter
+            if (act.action.fact(owner.given) or ends_activation(act)) and battle.on_table(ctx, who.name):
+                stop(ctx, who)
+                hook(act, ability)
+
+        return hook
+
+    return register
+
+
+def short_of_breath(act: ActionContext, ability: AbilityInstance) -> None:
+    if not any("respirator" in found.name for found in act.fighter.effects.units):
+        patterns.move_is_basic(act, ability)
+
+
+def is_cultist(ctx: Context, who: Fighter, *cults: str) -> bool:
+    """Of the Helots or a Genestealer Cult, or of the one named."""
+    gang = next(side.gang or "" for side in ctx.state.opened.sides if side.name == who.side)
+    return any(cult in gang.lower() for cult in cults or ("helot", "genestealer"))

@@ -1,0 +1,176 @@
+"""Doors, terminals, ductways, loot caskets and lifts (pp. 25-26 and 30-31). Their own state is not kept."""
+
+import math
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.necromunda import battle, manoeuvres, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
+from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
+from battlelog_schemas.vocabulary import Verb
+
+FORCE, SMASH, LOOT = vocabulary.purpose("force"), vocabulary.purpose("smash"), vocabulary.purpose("loot")
+OPENED, STAYS_SHUT = vocabulary.fact("opened"), vocabulary.fact("stays shut")
+LOCKED, ACCESS_CODES = vocabulary.fact("locked"), vocabulary.fact("access codes")
+QUICK_DUCTWAYS = vocabulary.setting(
+    "quick ductways",
+    "House rule, p. 30: a ductway is a Basic action; Double at Strength or Toughness 4, and barred at 5.",
+)
+DUCTWAY_BLASTS = vocabulary.setting(
+    "ductway blasts", "House rule, p. 30: a Blast may be fired through a ductway, and lands on a 5+."
+)
+_RESULT = (OPENED, STAYS_SHUT)
+
+
+def _fixture(name: str, page: int, hint: str) -> Rule:
+    return unit("terrain", name, page).needs("that it is within reach").written(hint).rule
+
+
+_DOOR = _fixture("Operate Door", 31, "`Vex operates door`. If it is `locked`, she needs `access codes`")
+_FORCE = _fixture("Force Door", 30, "`Vex forces door, assists 1, opened: force 4`, or `stays shut`")
+_TERMINAL = _fixture(
+    "Access Terminal", 30, "`Vex accesses terminal, opened: intelligence 4+5`, or `stays shut`"
+)
+_BYPASS = _fixture(
+    "Bypass Loot Casket Lock", 30, "`Vex bypasses lock, opened: intelligence 4+5`, and perhaps `loot 3`"
+)
+_SMASH = _fixture("Smash Open Loot Casket", 31, "`Vex smashes casket, opened: smash 3`, and perhaps `loot 3`")
+_CARRY = _fixture("Move and Carry", 30, '`Vex carries 5"`')
+_CRAWL = _fixture("Crawl Through Ductway", 30, "`Vex crawls through ductway`")
+_LIFT = _fixture(
+    "Lifts", 25, '`Vex rides lift 4"` costs no action. `Holt dodges lift: initiative 2, injury flesh`'
+)
+_CLOSING = _fixture(
+    "Doors Closing on Fighters", 25, "`Holt dodges door: initiative 2`, then the `injury` dice"
+)
+_HATCH = _fixture(
+    "Floor Hatches", 26, "`Vex leaves hatch: intelligence 4+4`. Where she comes out is taken as logged"
+)
+_PANEL = feature("Control Panels", 26, "`control panel` on `accesses terminal`", "control panel")
+_VAULT = feature("Secure Vault", 63, "`secure vault` on `accesses terminal` or `forces door`")
+_TREASURE = feature("Treasure Casket", 57, "`treasure casket` on opening one: `loot 2, injury flesh`")
+_FIRE_THROUGH = feature(
+    "Fire Through Ductway",
+    30,
+    "`through ductway` on a shot; a template's victims are `catching`",
+    "through ductway",
+)
+_QUICK = unit("setting", "Quick Ductways", 30).written("`setting: quick ductways = on`")
+unit("setting", "Ductway Blasts", 30).needs(_FIRE_THROUGH.given).written(
+    "`setting: ductway blasts = on`. The D6 is logged as `hit`"
+)
+unit("terrain", "Attacking Doors", 25).recorded_only("a door is not a model, so its Wounds are not kept")
+unit("terrain", "Cannibalise", 31).recorded_only("Starving and Lasting Injuries belong to a campaign")
+
+
+def _as_declared(act: ActionContext, rule: Rule, opens: bool) -> bool:
+    if act.action.fact(STAYS_SHUT if opens else OPENED):
+        did, played = ("succeeded", "staying shut") if opens else ("failed", "opening")
+        act.ctx.fault(rule, f"{act.fighter.name}'s roll {did}, and was played as it {played}.")
+    return opens
+
+
+@features.terrain_action(
+    "operates door", Verb(facts=(LOCKED, ACCESS_CODES)), _DOOR, "simple", also=("opens door", "closes door")
+)
+def operate_door(act: ActionContext) -> None:
+    if act.action.fact(LOCKED) and not act.action.fact(ACCESS_CODES):
+        act.ctx.fault(_DOOR, "A locked door opens only by its terminal or by force.")
+
+
+@features.terrain_action("forces door", Verb(facts=(vocabulary.ASSISTS, *_RESULT)), _FORCE, "basic")
+def force_door(act: ActionContext) -> None:
+    helpers = ("friends at the door", 2 * (battle.declared_count(act.ctx, vocabulary.ASSISTS) or 0))
+    total = 11 if act.action.fact(_VAULT.given) else 9
+    _as_declared(act, _FORCE, features.roll_plus_strength(act, FORCE, _FORCE, total, helpers))
+
+
+@features.terrain_action("accesses terminal", Verb(facts=(_PANEL.given, *_RESULT)), _TERMINAL, "basic")
+def access_terminal(act: ActionContext) -> None:
+    harder = ((found.given, by) for found, by in ((_VAULT, -4), (_PANEL, -2)) if act.action.fact(found.given))
+    modifier = next(harder, ("door terminal", -1))
+    _as_declared(act, _TERMINAL, battle.check(act.ctx, act.fighter, "Int", _TERMINAL, modifier).passed)
+
+
+def _loot(act: ActionContext, rule: Rule, less: int) -> None:
+    """What an ordinary casket holds is for the scenario to say."""
+    ctx, who, treasure = act.ctx, act.fighter, act.action.fact(_TREASURE.given)
+    if treasure or ctx.offered(LOOT, who.name):
+        found = ctx.number(LOOT, rule, who.name) - less
+        if treasure and found <= 2:
+            patterns.roll_injury(ctx, who)
+
+
+@features.terrain_action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic")
+def bypass_lock(act: ActionContext) -> None:
+    if _as_declared(act, _BYPASS, battle.check(act.ctx, act.fighter, "Int", _BYPASS).passed):
+        _loot(act, _BYPASS, 0)
+
+
+@features.terrain_action("smashes casket", Verb(facts=_RESULT), _SMASH, "basic")
+def smash_casket(act: ActionContext) -> None:
+    if _as_declared(act, _SMASH, features.roll_plus_strength(act, SMASH, _SMASH, 6)):
+        _loot(act, _SMASH, 1)
+
+
+@features.terrain_action("carries", Verb(distance="direct"), _CARRY, "simple")
+def carry(act: ActionContext) -> None:
+    manoeuvres.travel(act, manoeuvres.allowance(act.ctx, act.fighter, act.action.verb), _CARRY)
+
+
+def reappear(ctx: Context, name: str, rule: Rule) -> None:
+    """A move that no wall hinders."""
+    ctx.move(name, math.inf, rule)
+
+
+@features.terrain_action("crawls through ductway", Verb(), _CRAWL, "double")
+def crawl_through(act: ActionContext) -> None:
+    reappear(act.ctx, act.fighter.name, _CRAWL)
+
+
+@_QUICK.at(when.DECLARING)
+def squeeze(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.verb == "crawls through ductway":
+        bulk = max(battle.value(act.ctx, act.fighter, stat) for stat in ("S", "T"))
+        act.cost = "basic" if bulk < 4 else "double"
+        if bulk > 4:
+            act.ctx.fault(ability.rule, f"{act.fighter.name} is too big for a ductway.")
+
+
+@_FIRE_THROUGH.at(when.DECLARING)
+def aim_down_the_duct(act: ActionContext, ability: AbilityInstance) -> None:
+    act.any_target = act.through_walls = True
+    if any(arms.can(Arm.BLAST) for arms in act.arms) and act.ctx.setting(DUCTWAY_BLASTS) != "on":
+        act.ctx.unchecked(ability.rule, "only a house rule says how a Blast goes through a ductway")
+
+
+@_FIRE_THROUGH.at(when.TO_HIT, late=True)
+def hit_only_on_five(attack: Attack, _: AbilityInstance) -> None:
+    attack.only_on = max(attack.only_on, 5)
+
+
+@features.terrain_action("rides lift", Verb(distance="direct"), _LIFT, "free")
+def ride_lift(act: ActionContext) -> None:
+    if (act.action.distance or 0) > 4:
+        act.ctx.fault(_LIFT, f'A lift moves at most 4", not {act.action.distance:g}".')
+
+
+@ground.mishap("dodges door", Verb(), _CLOSING)
+@ground.mishap("dodges lift", Verb(), _LIFT)
+def dodge_machinery(act: ActionContext) -> None:
+    ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
+    ctx.move(who.name, 2, rule, may=True)
+    if not battle.check(ctx, who, "I", rule).passed or ctx.choose("no room to move", (False, True)):
+        features.wound_outright(ctx, who, 3)
+
+
+@ground.mishap("leaves hatch", Verb(), _HATCH)
+def leave_hatch(act: ActionContext) -> None:
+    battle.check(act.ctx, act.fighter, "Int", _HATCH)
+    reappear(act.ctx, act.fighter.name, _HATCH)

@@ -1,0 +1,358 @@
+"""Toxic sludge and stills (p. 26), and the expanded terrain (pp. 51-64 and 83-84)."""
+
+from collections.abc import Callable
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.rules.necromunda import (
+    areas,
+    battle,
+    casualties,
+    end_phase,
+    hits,
+    vocabulary,
+    weapons,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
+from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
+from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Cost, Hit
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import D3, Verb
+
+HITS, EXPLOSION = vocabulary.purpose("hits"), vocabulary.purpose("explosion")
+FEW_HITS, FOOTING = vocabulary.purpose("few hits", D3), vocabulary.purpose("footing")
+SLUDGE, SPORES, HATCHLINGS = (
+    vocabulary.purpose("sludge"),
+    vocabulary.purpose("spores"),
+    vocabulary.purpose("hatchlings"),
+)
+TARGET_IN_SLUDGE = "target in toxic sludge"
+
+_SLUDGE = feature(
+    "Toxic Sludge",
+    26,
+    f"`{TARGET_IN_SLUDGE}` on an attack. End phase: `Holt tests sludge: sludge 1`",
+    TARGET_IN_SLUDGE,
+)
+_FURNACE = feature(
+    "Furnace Floor", 53, "`across furnace` on a shot; a fall is into a `pitfall`", "across furnace"
+)
+_IMPERIALIS = feature("Holy Imperialis", 53, "`holy imperialis` on a line with the actor's `willpower`")
+_GENERATORS = feature(
+    "Malfunctioning Generatoria",
+    54,
+    "`between generators`: `few hits 2` (a D3), `wound 4 4`",
+    "between generators",
+)
+_SEWER = feature("Open Sewer", 54, "`open sewer` on a move or a first line: `footing 3`")
+_FUEL = feature("Free Fuel", 55, "`free fuel` on a shot or a reload near promethium or a Gunk Tank")
+_SLICK = feature("Fuel Slick", 55, "`fuel slick` on a move: `initiative 2`")
+_BURNING = feature("Still Burning", 53, "`still burning` on a move into the fire: `wound 4, blaze 2`")
+_SMOKESTACK = feature("Smokestacks", 57, "`smokestack` on the actor's line makes a move Basic", "smokestack")
+_FUMES = feature("Flammable Fumes", 57, "`flammable fumes` on an attack at someone near an active smokestack")
+_TURBINE = feature(
+    "Ventilation Turbine", 58, "`ventilation turbine` on the last line: `footing 3`, and perhaps `push 2`"
+)
+_VENOMGORSE = feature(
+    "Barbed Venomgorse",
+    60,
+    "`barbed venomgorse` on a move: `initiative 2, wound 4`. Its Wasting Toxin is not followed",
+)
+_SPINES = feature(
+    "Shardwrack Spines", 61, "`shardwrack spines` on a move: `initiative 2, wound 5`. Its shots are an effect"
+)
+_FUNGUS = feature("Fungus Sprawl", 61, "`fungus sprawl` on the last line: `spores 4, injury flesh`")
+_RITUAL = feature(
+    "Cult Ritual Chamber", 62, "`ritual circle` on the last line: `willpower 3+3`", "ritual circle"
+)
+_FLOOD = feature(
+    "Flooded Passage",
+    62,
+    "`flooded passage` on a move: `footing 4`. End phase, if Prone: `Holt tests sludge`",
+)
+_NEST = feature(
+    "Xenos Nesting Chamber", 64, "`egg sac` on the last line: `hatchlings 2, hits 3, wound 6 1 2`", "egg sac"
+)
+
+for _name, _page in (
+    ("High Value Targets", 51), ("Mechanicus Arcanae", 54), ("Munitorum Containers", 54),
+    ("Underhive Market", 57), ("Gang Strongholds", 83),
+):  # fmt: skip
+    unit("terrain", _name, _page).recorded_only(
+        "its rewards come after the battle; write any harm as an effect"
+    )
+for _name, _page in (
+    ("Force Barrier", 52), ("Plasma Canisters", 55), ("Service Hatches", 56), ("Unexploded Ordnance", 58),
+    ("Vox Relay", 58), ("Waste Compactor", 59), ("Grapple Weed", 60), ("Unlit Corridors", 63),
+    ("Stronghold Gates", 84), ("Watchtower", 84),
+):  # fmt: skip
+    unit("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
+unit("terrain", "Collapsed Sections", 62).recorded_only("they are Pitfalls, and are written as those")
+
+
+def _console(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> None:
+    """A device that an Intelligence check works. What it then does is taken as logged."""
+    found = unit("terrain", name, page).needs("that it is within reach")
+    found.written(f"`Vex {verb}: intelligence 4+4`. What follows is written as an effect")
+
+    @features.terrain_action(verb, Verb(), found.rule, cost)
+    def work(act: ActionContext) -> None:
+        battle.check(act.ctx, act.fighter, "Int", found.rule, (name, modifier))
+
+
+_console("Ancient Terminal", 52, "accesses ancient terminal", "double", -2)
+_console("Archaeotech Device", 52, "activates device", "basic")
+_console("Cranes and Servohaulers", 52, "jury-rigs", "double")
+
+
+def _volatile(
+    name: str,
+    page: int,
+    word: str,
+    total: int,
+    harm: Callable[[ActionContext, Fighter, Rule], None],
+    hint: str,
+) -> None:
+    """Terrain that may burst when it is hit. The burst is a line of its own, by whoever hit it."""
+    found = unit("terrain", name, page).needs("who is caught")
+    verb = f"ruptures {word}"
+    found.written(f"After the attack, `Vex {verb} with boltgun, catching Holt: explosion 5`, then {hint}")
+
+    @features.terrain_action(
+        verb,
+        Verb(weapon="with", facts=(areas.CATCHING,)),
+        found.rule,
+        "free",
+        vocabulary.VOCABULARY.statuses,
+        prepare=common.make_free,
+        when_broken=True,
+    )
+    def burst(act: ActionContext) -> None:
+        ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
+        own = battle.value(ctx, who, "S")
+        strength = _weapon(act).scaled("strength", own) or 0
+        need = TargetNumber(
+            total, f"a total of {total}", (("Strength", strength),), words=("bursting", "holding")
+        )
+        if ctx.test(EXPLOSION, found.rule, need, who.name).passed:
+            for victim in caught.names if caught else ():
+                harm(act, battle.fighter(ctx, victim), found.rule)
+
+
+def _weapon(act: ActionContext) -> WieldedWeapon:
+    ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
+    named = weapons.named(ctx, who, act.action.weapons[:1], lambda _: True, rule)
+    return named[0] if named else weapons.one_of(ctx, who, [*who.every_arms(), unarmed()], rule)
+
+
+def _fireball(act: ActionContext, victim: Fighter, rule: Rule) -> None:
+    features.pin(act.ctx, victim.name, rule)
+    features.strike(act.ctx, victim, "explosion", (5, 0, 2), "Blaze")
+
+
+def _plasma(act: ActionContext, victim: Fighter, rule: Rule) -> None:
+    if not battle.check(act.ctx, victim, "I", rule).passed:
+        features.strike(act.ctx, victim, "plasma", (5, -1, 2))
+
+
+def _jet(act: ActionContext, victim: Fighter, rule: Rule) -> None:
+    if battle.check(act.ctx, victim, "I", rule).passed:
+        return
+    if _weapon(act).effects.has("Blaze"):
+        features.strike(act.ctx, victim, "burning fuel", (4, -1, 1), "Blaze")
+    else:
+        conditions.blind(act.ctx, victim.name, rule)
+
+
+def _fumes(act: ActionContext, victim: Fighter, rule: Rule) -> None:
+    ctx, toughness = act.ctx, battle.toughness(act.ctx, victim)
+    if ctx.test(
+        SPORES, rule, TargetNumber(toughness, f"Toughness {toughness}", always_passes=(6,)), victim.name
+    ).passed:
+        patterns.roll_injury(ctx, victim)
+
+
+_volatile("Stills", 26, "still", 8, _fumes, "`spores Holt 4, injury Holt flesh`")
+_volatile("Fuel Drums & Ammo Crates", 52, "drums", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
+_volatile("Promethium Caches", 55, "cache", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
+_volatile("Plasma Generators & Pipes", 55, "plasma pipe", 9, _plasma, "`initiative Holt 2, wound Holt 4`")
+_volatile("Promethium Pipes & Reservoirs", 56, "fuel pipe", 9, _jet, "`initiative Holt 2`")
+_volatile("Gunk Tank", 84, "gunk tank", 9, _jet, "`initiative Holt 2`")
+
+_CLAW = unit("terrain", "Industrial Claws & Hooks", 53).needs("that it is within reach")
+_CLAW.written("`Vex triggers claw on Holt: initiative Holt 2, wound 4`")
+_MEDICAE = unit("terrain", "Medicae Station", 54).needs("that it is within reach")
+_MEDICAE.written("`Holt uses medicae station: intelligence 4+4`, in place of `recovers`")
+
+
+@features.terrain_action("triggers claw on", Verb(target="required", role="attack"), _CLAW.rule, "basic")
+def trigger_claw(act: ActionContext) -> None:
+    victim = common.chosen_target(act, _CLAW.rule, None, friendly=False)
+    if not battle.check(act.ctx, victim, "I", _CLAW.rule).passed:
+        features.strike(act.ctx, victim, "claw", (5, 0, 1))
+
+
+@ground.mishap("uses medicae station", Verb(), _MEDICAE.rule)
+def use_medicae_station(act: ActionContext) -> None:
+    ctx, who, rule = act.ctx, act.fighter, _MEDICAE.rule
+    end_phase.declare(ctx, Declared(end_phase.RECOVER, who.name))
+    if (status := battle.status(ctx, who.name)) != vocabulary.SERIOUSLY_INJURED:
+        ctx.fault(rule, f"{who.name} is {status}, not Seriously Injured.")
+    passed = battle.check(ctx, who, "Int", rule).passed
+    casualties.set_status(ctx, who.name, vocabulary.PINNED if passed else vocabulary.OUT_OF_ACTION, rule)
+    if passed:
+        casualties.flesh_wound(ctx, who, rule)
+
+
+@ground.mishap("tests sludge", Verb(), _SLUDGE.rule)
+def sink(act: ActionContext) -> None:
+    if not act.ctx.test(SLUDGE, _SLUDGE.rule, TargetNumber(2, "to survive it"), act.fighter.name).passed:
+        casualties.set_status(act.ctx, act.fighter.name, vocabulary.OUT_OF_ACTION, _SLUDGE.rule)
+
+
+@_SLUDGE.at(when.STRUCK)
+def corrode(hit: Hit, _: AbilityInstance) -> None:
+    hit.toughness_bonus -= not features.is_actor(hit.ctx, hit.target)
+
+
+_FURNACE.at(when.TO_HIT)(patterns.hinder_shot)
+
+
+@_IMPERIALIS.at(when.CHECKING)
+def inspire(check: Check, ability: AbilityInstance) -> None:
+    if check.key == "Wil" and features.is_actor(check.ctx, check.fighter):
+        check.modifiers.append((ability.name, -2 if features.is_cultist(check.ctx, check.fighter) else 2))
+
+
+@_GENERATORS.at(when.ACTED)
+def arc_across(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    features.pin(ctx, who.name, ability.rule)
+    features.strike(
+        ctx, who, "generators", (4, 0, 1), "Rending", count=ctx.number(FEW_HITS, ability.rule, who.name)
+    )
+
+
+@_SEWER.at(when.BEGINNING)
+def sweep_away(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if battle.status(ctx, who.name) == vocabulary.PINNED and patterns.starts_activation(act):
+        act.stopped = True
+        features.take_out(ctx, who, ability.rule)
+    elif not features.roll_plus_strength(act, FOOTING, ability.rule, 7):
+        act.stopped = True
+        ctx.move(who.name, battle.value(ctx, who, "M") + 3, ability.rule, may=True)
+        features.pin(ctx, who.name, ability.rule)
+
+
+@_FLOOD.at(when.BEGINNING)
+def wade(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.verb == "moves":
+        act.stopped |= not features.roll_plus_strength(act, FOOTING, ability.rule, 7)
+    elif act.cost != "free":
+        act.ctx.fault(ability.rule, f"{act.fighter.name} is in the water, and can only move.")
+
+
+@_FUEL.at(when.ARMING)
+def tap_the_supply(attack: Attack, _: AbilityInstance) -> None:
+    arms = attack.arms
+    if arms.effects.has("Blaze"):
+        attack.arms = (
+            arms.changed(remove=("Scarce",))
+            if arms.effects.has("Scarce")
+            else arms.changed(add=("Plentiful",))
+        )
+
+
+def _stumbles(act: ActionContext, ability: AbilityInstance) -> bool:
+    return (
+        battle.on_table(act.ctx, act.fighter.name)
+        and not battle.check(act.ctx, act.fighter, "I", ability.rule).passed
+    )
+
+
+@_SLICK.at(when.BEGINNING)
+def slip_short(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if act.action.verb == "charges" and _stumbles(act, ability):
+        act.stopped = True
+        ctx.move(who.name, battle.value(ctx, who, "M") + 6, ability.rule)
+        features.pin(ctx, who.name, ability.rule)
+
+
+@_SLICK.at(when.ACTED)
+def slip(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.verb != "charges" and _stumbles(act, ability):
+        features.pin(act.ctx, act.fighter.name, ability.rule)
+
+
+@_BURNING.at(when.ACTED)
+def walk_into_fire(act: ActionContext, _: AbilityInstance) -> None:
+    features.strike(act.ctx, act.fighter, "fire", (5, 0, 2), "Blaze")
+
+
+_SMOKESTACK.at(when.DECLARING)(features.short_of_breath)
+
+
+@_FUMES.at(when.HIT)
+def ignite_the_fumes(hit: Hit, _: AbilityInstance) -> None:
+    if hit.strength is not None and patterns.has_trait(hit, "Blaze"):
+        hit.strength += 1
+
+
+@features.on_the_last_line(_TURBINE)
+def brace(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, name = act.ctx, act.fighter.name
+    if not features.roll_plus_strength(act, FOOTING, ability.rule, 7):
+        ctx.move(
+            name,
+            ctx.number(features.PUSH, ability.rule, name) if ctx.offered(features.PUSH, name) else 3,
+            ability.rule,
+        )
+        if ctx.choose("drawn into the turbine", (False, True)):
+            features.take_out(ctx, act.fighter, ability.rule)
+
+
+@_VENOMGORSE.at(when.ACTED)
+def snare(act: ActionContext, ability: AbilityInstance) -> None:
+    if _stumbles(act, ability):
+        ctx, who = act.ctx, act.fighter
+        snared = Hit(
+            Attack(ctx, who, common.improvised(ability.name, 3, 0, 1), who.name, hazard=True), who, 3, 0, 1
+        )
+        snared.harm = lambda _: conditions.web(ctx, who.name, ability.rule)
+        hits.resolve(ctx, [snared])
+
+
+@_SPINES.at(when.ACTED)
+def impale(act: ActionContext, ability: AbilityInstance) -> None:
+    if _stumbles(act, ability):
+        features.strike(act.ctx, act.fighter, "spines", (2, -3, 1))
+
+
+@features.on_the_last_line(_FUNGUS)
+def choke(act: ActionContext, ability: AbilityInstance) -> None:
+    if not any(
+        "respirator" in found.name or found.name == "filter plugs" for found in act.fighter.effects.units
+    ):
+        _fumes(act, act.fighter, ability.rule)
+
+
+@features.on_the_last_line(_RITUAL)
+def hear_the_chanting(act: ActionContext, ability: AbilityInstance) -> None:
+    if not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+        conditions.madden(act.ctx, act.fighter, ability.rule)
+
+
+@features.on_the_last_line(_NEST)
+def hatch(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if not ctx.test(HATCHLINGS, ability.rule, TargetNumber(4, "to go unnoticed"), who.name).passed:
+        features.pin(ctx, who.name, ability.rule)
+        features.strike(
+            ctx, who, "hatchlings", (1, 0, 1), "Rending", count=ctx.number(HITS, ability.rule, who.name)
+        )

@@ -1,0 +1,257 @@
+"""Badzone environments and events (pp. 65-78), and the Ash Wastes (pp. 78-82).
+
+Each is in play while a declared effect of its name, which modifies nothing, is.
+"""
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
+from battlelog_projections.rules.necromunda import battle, casualties, targeting, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import blaze, common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features
+from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
+from battlelog_projections.rules.necromunda.actions import end_activation
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Check, Hit, Save
+
+HORRORS, WIND, THUNDER = (
+    vocabulary.purpose("horrors"),
+    vocabulary.purpose("wind"),
+    vocabulary.purpose("thunder"),
+)
+SHELTERED = vocabulary.fact("sheltered")
+
+
+def weather(name: str, page: int, hint: str = "") -> Ability:
+    found = unit("terrain", name, page).needs("its effect")
+    return found.written(f'`effect "{name}", for the round: actions +0`. {hint}'.strip().rstrip("."))
+
+
+def _hinders_shots(owner: Ability, short: int, long: int) -> Ability:
+    @owner.at(when.TO_HIT)
+    def hinder(attack: Attack, ability: AbilityInstance) -> None:
+        if not attack.melee:
+            attack.modifiers.append((ability.name, -(short if attack.band == "short" else long)))
+
+    return owner
+
+
+def _limits_sight(owner: Ability, inches: int) -> Ability:
+    """Visibility (X"), p. 78."""
+
+    @owner.at(when.BEGINNING)
+    def too_far(act: ActionContext, ability: AbilityInstance) -> None:
+        ctx, who = act.ctx, act.fighter
+        aids = (Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS, Can.SEE_FURTHER)
+        gap = targeting.distance_to_target(act, ability.rule) if common.is_attack(act) else 0
+        if gap is None or (gap > inches and any(battle.can(ctx, who, aid) for aid in aids)):
+            ctx.unchecked(ability.rule, "the log does not show whether the target could be seen")
+        elif gap > inches:
+            ctx.fault(ability.rule, f'{act.action.target} was {gap:.3g}" away, and Visibility is {inches}".')
+
+    @owner.at(when.TO_HIT)
+    def use_long_accuracy(attack: Attack, ability: AbilityInstance) -> None:
+        if not attack.melee and attack.band == "short":
+            attack.modifiers = common.without(attack.modifiers, "short range", "poor visibility")
+            attack.modifiers.append(("poor visibility", attack.arms.number("acc_long") or 0))
+
+    return owner
+
+
+def _always_scatters(owner: Ability) -> None:
+    @owner.at(when.TO_HIT)
+    def scatter(attack: Attack, ability: AbilityInstance) -> None:
+        ctx, name = attack.ctx, attack.fighter.name
+        if attack.area:
+            if ctx.offered(vocabulary.HIT, attack.target or name, wise=False):
+                ctx.number(vocabulary.HIT, ability.rule, name, attack.target)
+            attack.result = TestResult(False, 0)
+
+
+_hinders_shots(weather("Dome Jungle", 66, "Only its -1 at Long range is enforced"), 0, 1)
+_WARP = weather("Warp-Tainted", 66)
+_WINDS = _hinders_shots(
+    weather("Howling Winds", 69, "A Blast always scatters, and a Gas attack rolls `wind 4`"), 0, 1
+)
+_always_scatters(_WINDS)
+_always_scatters(_hinders_shots(weather("Choking Clouds", 69, "A Blast always scatters"), 1, 2))
+_CHEM_RAIN, _COOLANT = weather("Chem Rain", 70), weather("Irradiated Coolant", 70)
+_BAD_AIR = weather("Bad Air", 72)
+_THINGS = weather("Things in the Dark", 74, "A lone fighter's first line is `alone`")
+_ALONE = feature("Horrors in the Dark", 74, "`alone` on an activation's first line: `horrors 4`", "alone")
+_OLD_CACHE = weather("Old Cache", 75, "Only its `ammo 1>4` is enforced")
+_STATIC = weather("Static Storm", 76, "Only that las, plasma and melta weapons are Unstable is enforced")
+_BAD_FEELING = weather("I've Got a Bad Feeling About This", 76)
+_BURNING_WASTES = weather("Burning Wastes", 80, "Each shot rolls `blaze`")
+_ACID = weather("Acid Plains", 80, "`wound 4` on each activation's last line, unless it is `sheltered`")
+_THUNDER = _limits_sight(weather("Thermal Thunder", 81, "`thunder 3` on each activation's first line"), 18)
+_BOILING = _limits_sight(
+    weather("Boiling Wind", 81, "`wound 5` on the last line of one with poor armour"), 24
+)
+_RUST = _limits_sight(
+    weather("Rust Storm", 82, "`initiative` on the last line, unless it is `sheltered`"), 18
+)
+_RAYS = weather("Blinding Rays", 82, "`initiative` on the last line, unless it is `sheltered`")
+_CAUSTIC = _limits_sight(weather("Caustic Downpour", 82), 12)
+_limits_sight(weather("Ash Clouds", 82), 18)
+for _inches in (6, 9, 12, 18, 24):
+    _limits_sight(weather(f"Visibility {_inches}", 78), _inches)
+for _stifling in (
+    _BAD_AIR,
+    _limits_sight(weather("Soaring Temperatures", 81), 24),
+    _limits_sight(weather("Choking Gloom", 82), 12),
+):
+    _stifling.at(when.DECLARING)(features.short_of_breath)
+
+for _name, _page in (
+    ("Ancient Manufactorum", 65), ("Stygian Depths", 65), ("Sump Sea", 66), ("Unstable Dome", 66),
+    ("Dome Collapse", 68), ("Critter Swarm", 68), ("Waste Runoff", 70), ("Spore Clouds", 70),
+    ("Brainleaf Outbreak", 71), ("Sludge Jellies", 72), ("Giant Rats", 73), ("Lair of the Beast", 73),
+    ("Gunk Tank Event", 74), ("Labyrinth", 75), ("Witch's Lair", 77), ("Mutie Tribe", 77),
+    ("Rolling Ash", 79), ("Shifting Dunes", 79), ("Sand Traps", 79), ("Rocky Fields", 79),
+    ("Sunken Ruins", 79), ("Ancient Roads", 80), ("High Dunes", 80), ("Crystal Maze", 80),
+    ("Sea of Glass", 80), ("Firestorm Season", 81), ("Wild Weather", 81), ("A Year in a Day", 82),
+    ("Rad Storm", 82), ("Ash Cyclone", 82), ("Great Storm", 82),
+):  # fmt: skip
+    unit("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
+for _name, _page in (("Broken Ground", 79), ("Toxic River", 80), ("Dead Seabed", 80)):
+    unit("terrain", _name, _page).recorded_only("it is written as difficult or dangerous terrain")
+for _name, _page in (("Shutdown", 68), ("Perpetual Dark", 82)):
+    unit("terrain", _name, _page).recorded_only("its darkness is the setting pitch black")
+
+
+@_WARP.at(when.CHECKED)
+def taint(check: Check, ability: AbilityInstance) -> None:
+    if check.key in ("Wil", "Cl") and check.result and not check.result.passed:
+        conditions.madden(check.ctx, check.fighter, ability.rule)
+
+
+@_WINDS.at(when.HIT)
+def disperse(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, asked = hit.ctx, (ability.name, str(hit.ctx.seq))
+    if patterns.has_trait(hit, "Gas"):
+        if not ctx.rules_state.noted(*asked):
+            cancelled = ctx.test(WIND, ability.rule, TargetNumber(4, ability.name), hit.attacker.name).passed
+            ctx.rules_state.note("activation", *asked, value=1 + cancelled)
+        hit.negated |= ctx.rules_state.noted(*asked) == 2
+
+
+@_CHEM_RAIN.at(when.SAVING)
+@_CAUSTIC.at(when.SAVING)
+def eat_armour(save: Save, ability: AbilityInstance) -> None:
+    save.modifiers.append((ability.name, -1))
+
+
+@_COOLANT.at(when.STRUCK)
+def irradiate(hit: Hit, _: AbilityInstance) -> None:
+    hit.toughness_bonus -= 1
+
+
+@_BAD_AIR.at(when.STRUCK)
+def starve_the_flames(hit: Hit, _: AbilityInstance) -> None:
+    hit.quenched = True
+    if hit.strength and patterns.has_trait(hit, "Blaze"):
+        hit.strength = max(hit.strength - 1, 1)
+
+
+@_THINGS.at(when.TO_HIT)
+def thicken_the_shadows(attack: Attack, ability: AbilityInstance) -> None:
+    aided = battle.can(attack.ctx, attack.fighter, Can.SEE_IN_THE_DARK) or attack.fighter.effects.has(
+        "infra-sight"
+    )
+    if not attack.melee and attack.band == "long" and not aided:
+        attack.modifiers.append((ability.name, -1))
+
+
+@_ALONE.at(when.BEGINNING)
+def stalk(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
+    rolled = ctx.number(HORRORS, ability.rule, who.name)
+    if rolled == 1:
+        features.strike(ctx, who, "horrors", (6, -1, 2))
+        if battle.status(ctx, who.name) == vocabulary.SERIOUSLY_INJURED:
+            casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, ability.rule)
+        act.stopped |= not battle.on_table(ctx, who.name)
+    elif rolled <= 3:
+        act.stopped = True
+        end_activation(ctx)
+    elif rolled <= 5 and activation:
+        ctx.rules_state.activation = replace(activation, left=max(activation.left - 1, 0))
+        if act.cost == "double":
+            ctx.fault(ability.rule, f"{who.name} hesitated, and had only one action.")
+
+
+@_OLD_CACHE.at(when.CHECKING_AMMO)
+def rummage(ammo: Ammo, _: AbilityInstance) -> None:
+    ammo.reroll = "failed"
+
+
+@_STATIC.at(when.ARMING)
+def crackle(attack: Attack, _: AbilityInstance) -> None:
+    name = attack.arms.name.lower()
+    if attack.arms.effects.has("Unstable"):
+        attack.ctx.unsupported("An Unstable weapon in a Static Storm")
+    elif attack.arms.shoots and any(
+        word.startswith(("las", "plasma")) or "melta" in word for word in name.split()
+    ):
+        patterns.give_trait(attack, "Unstable")
+
+
+@_BAD_FEELING.at(when.CHECKING)
+def forebode(check: Check, ability: AbilityInstance) -> None:
+    if check.purpose == vocabulary.NERVE:
+        check.modifiers.append((ability.name, -2))
+
+
+@_BURNING_WASTES.at(when.ACTED)
+def spark(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, target = act.ctx, act.action.target
+    shot = act.action.verb == "shoots"
+    if (
+        shot
+        and target
+        and ctx.test(
+            blaze.BLAZE, ability.rule, TargetNumber(6, ability.name), act.fighter.name, target
+        ).passed
+    ):
+        common.set_condition(ctx, target, blaze.BLAZE, ability.rule)
+
+
+@_THUNDER.at(when.BEGINNING)
+def strike_lightning(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if patterns.starts_activation(act) and ctx.number(THUNDER, ability.rule, who.name) == 1:
+        features.strike(ctx, who, "lightning", (5, 0, 1))
+        act.stopped |= battle.status(ctx, who.name) in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
+
+
+def _exposed(act: ActionContext) -> bool:
+    return not act.action.fact(SHELTERED) and not battle.can(act.ctx, act.fighter, Can.DRIVE)
+
+
+@features.on_the_last_line(_ACID)
+def dissolve(act: ActionContext, _: AbilityInstance) -> None:
+    if _exposed(act) and not battle.can(act.ctx, act.fighter, Can.RIDE):
+        features.strike(act.ctx, act.fighter, "acid", (4, 0, 1))
+
+
+@features.on_the_last_line(_BOILING)
+def scald(act: ActionContext, _: AbilityInstance) -> None:
+    saves = (item.stats.get("save") for item in act.fighter.model.gear)
+    if _exposed(act) and not any(isinstance(save, int) and save < 6 for save in saves):
+        features.strike(act.ctx, act.fighter, "boiling wind", (2, 0, 1))
+
+
+@features.on_the_last_line(_RUST)
+def pelt(act: ActionContext, ability: AbilityInstance) -> None:
+    if _exposed(act) and not battle.check(act.ctx, act.fighter, "I", ability.rule).passed:
+        features.pin(act.ctx, act.fighter.name, ability.rule)
+
+
+@features.on_the_last_line(_RAYS)
+def dazzle(act: ActionContext, ability: AbilityInstance) -> None:
+    if _exposed(act) and not battle.check(act.ctx, act.fighter, "I", ability.rule).passed:
+        conditions.blind(act.ctx, act.fighter.name, ability.rule)

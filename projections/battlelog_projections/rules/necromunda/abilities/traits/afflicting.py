@@ -1,0 +1,122 @@
+"""Traits that leave their target with a condition, or shaken."""
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import trait, unit
+from battlelog_projections.rules.necromunda.timings import ActionContext, Fight, Hit, HookContext, Injury
+
+RAD_PHAGE = vocabulary.purpose("rad-phage", also=("rad phage", "radphage"))
+DISARMED, ENTANGLED = vocabulary.condition("disarmed"), vocabulary.condition("entangled")
+_DISARMED = unit("condition", "Disarmed", 44).written(
+    "`-> Holt disarmed`: Holt `reacts against` with no weapon"
+)
+_ENTANGLED = unit("condition", "Entangled", 44).written("`-> Holt entangled`: Holt's reaction is at -2")
+common.ends_with_the_round(_DISARMED, DISARMED)
+common.ends_with_the_round(_ENTANGLED, ENTANGLED)
+
+
+@trait("Concussion", 44).written("`-> Holt concussed`").at(when.AFTER_HIT)
+def concussion(hit: Hit, ability: AbilityInstance) -> None:
+    common.set_condition(hit.ctx, hit.target.name, conditions.CONCUSSION, ability.rule)
+
+
+@trait("Cursed", 44).written("`willpower Holt 2+3 -> Holt insane`").at(when.AFTER_HIT)
+def cursed(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, who = hit.ctx, hit.target
+    sane = conditions.INSANITY not in ctx.state.models[who.name].conditions
+    matters = sane and battle.on_table(ctx, who.name) and not battle.can(ctx, who, Can.KEEP_SANE)
+    rolled = matters or ctx.offered(vocabulary.WILLPOWER, who.name, wise=False)
+    if rolled and not battle.check(ctx, who, "Wil", ability.rule).passed:
+        conditions.madden(ctx, who, ability.rule)
+
+
+def _hinder_reaction(hit: Hit, condition: str, ability: AbilityInstance) -> None:
+    if hit.attack.melee and not hit.attack.reaction:
+        common.set_condition(hit.ctx, hit.target.name, condition, ability.rule)
+        hit.ctx.rules_state.note("activation", condition, hit.target.name)
+
+
+def _still(moment: HookContext, condition: str) -> bool:
+    """It hinders only the reaction to the attacks that caused it."""
+    return bool(moment.ctx.rules_state.noted(condition, moment.fighter.name))
+
+
+@trait("Disarm", 44).written("`-> Holt disarmed`").at(when.HIT)
+def disarm(hit: Hit, ability: AbilityInstance) -> None:
+    if hit.natural >= (ability.x if ability.argument else 6):
+        _hinder_reaction(hit, DISARMED, ability)
+
+
+@_DISARMED.at(when.DECLARING)
+def fight_bare_handed(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.verb == common.REACTS and act.arms and _still(act, DISARMED):
+        act.ctx.fault(ability.rule, f"{act.fighter.name} was disarmed and could only react unarmed.")
+
+
+@trait("Entangle", 44).grants(Arm.NEVER_PARRIED).written("`-> Holt entangled`").at(when.HIT)
+def entangle(hit: Hit, ability: AbilityInstance) -> None:
+    if hit.natural == 6:
+        _hinder_reaction(hit, ENTANGLED, ability)
+
+
+@_ENTANGLED.at(when.FIGHTING)
+def struggle(fight: Fight, ability: AbilityInstance) -> None:
+    if fight.reaction and _still(fight, ENTANGLED):
+        fight.modifiers.append((ability.name, -2))
+
+
+@_DISARMED.at(when.ACTED)
+@_ENTANGLED.at(when.ACTED)
+def recover_poise(act: ActionContext, ability: AbilityInstance) -> None:
+    common.set_condition(act.ctx, act.fighter.name, ability.name.lower(), ability.rule, on=False)
+
+
+@trait("Fear", 44).written("`nerve Holt 2+3 -> Holt broken` in place of `injury`").at(when.INJURING)
+def fear(injury: Injury, ability: AbilityInstance) -> None:
+    ctx, who, hit = injury.ctx, injury.fighter, injury.hit
+    injury.dice = 0
+    if hit and battle.on_table(ctx, who.name):
+        danger = ctx.state.models[hit.attacker.name].position
+        casualties.check_nerve(ctx, who, danger, (ability.name, -2), even_prone=True)
+
+
+@trait("Flash", 45).written("`initiative Holt 2 -> Holt blind` in place of `wound`").at(when.HIT)
+def flash(hit: Hit, ability: AbilityInstance) -> None:
+    def dazzle(hit: Hit) -> bool:
+        reflexes = "Hnd" if hit.target.base("Hnd") else "I"
+        if not battle.check(hit.ctx, hit.target, reflexes, ability.rule).passed:
+            conditions.blind(hit.ctx, hit.target.name, ability.rule)
+        return False
+
+    hit.wounding = dazzle
+
+
+@trait("Gunk", 45).written("`-> Holt gunked`").at(when.AFTER_HIT)
+def gunk(hit: Hit, ability: AbilityInstance) -> None:
+    common.set_condition(hit.ctx, hit.target.name, conditions.GUNKED, ability.rule)
+
+
+@trait("Rad-Phage", 47).written("`rad-phage 4` for each hit").at(when.AFTER_HIT)
+def rad_phage(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, who = hit.ctx, hit.target
+    present = battle.on_table(ctx, who.name) and not battle.can(ctx, who, Can.RESIST_RADIATION)
+    if not present and not ctx.offered(RAD_PHAGE, who.name, wise=False):
+        return
+    if (
+        ctx.test(RAD_PHAGE, ability.rule, TargetNumber(4, ability.name), hit.attacker.name, who.name).passed
+        and present
+    ):
+        (common.shed_flesh_wound if who.effects.has("Rad-Phaged") else casualties.flesh_wound)(
+            ctx, who, ability.rule
+        )
+
+
+@trait("Web", 49).written("`wound 4 -> Holt webbed`, with no `save` or `injury`").at(when.HIT)
+def web(hit: Hit, ability: AbilityInstance) -> None:
+    hit.wounding = hit.wounding or hits.roll_to_wound
+    hit.no_save = "a Web weapon allows none"
+    hit.harm = lambda hit: conditions.web(hit.ctx, hit.target.name, ability.rule)

@@ -1,0 +1,198 @@
+"""Traits that change how a hit wounds, how it is saved and what it does."""
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.declarations import ability as unit_named
+from battlelog_projections.rules.necromunda.declarations import trait
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Injury, Save
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.vocabulary import D3
+
+BEATING_TOUGHNESS = vocabulary.setting(
+    "toxin roll",
+    "Toxin, Gas and Pulverise need a die higher than Toughness in this book, and equal or higher in others.",
+    ("higher", "equal or higher"),
+)
+HEX_DAEMONS = vocabulary.setting(
+    "hexagrammatic daemons", "House rule, p. 45: Hexagrammatic also doubles Damage against the possessed."
+)
+TOXIN, GAS = vocabulary.purpose("toxin", role="wound"), vocabulary.purpose("gas", role="wound")
+PULVERISE, SCATTERSHOT = (
+    vocabulary.purpose("pulverise", also=("pulverize",)),
+    vocabulary.purpose("scattershot"),
+)
+DEFOLIATE = vocabulary.purpose("defoliate", D3)
+PLANTS, POSSESSED = vocabulary.fact("carnivorous plants", "number"), vocabulary.fact("target possessed")
+
+DEFOLIATING = trait("Defoliate", 44).needs(PLANTS)
+DEFOLIATING.written("`carnivorous plants 2` were hit, so `defoliate 3 1` (a D3 of Damage tokens each)")
+HEXAGRAMMATIC = trait("Hexagrammatic", 45).written(
+    "A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`. The house rule needs"
+    " `target possessed`"
+)
+SHIELD = trait("Shield", 48).written("It counts while carried, unless the attack is `from behind`")
+
+
+def beats_toughness(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
+    toughness = hits.toughness_against(hit)
+    higher = hit.ctx.setting(BEATING_TOUGHNESS) == "higher"
+    label = f"{'higher than' if higher else 'at least'} Toughness {toughness}, or a natural 6"
+    need = TargetNumber(
+        min(toughness + higher, 6), label, (("poison", hit.poison_bonus),), always_passes=(6,)
+    )
+    if purpose == PULVERISE:
+        return hit.ctx.test(purpose, ability.rule, need, hit.attacker.name, hit.target.name).passed
+    return hits.test_against_target(hit, purpose, ability.rule, need).passed
+
+
+def _poisons(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
+    """The lower of two dice counts against a Rad-Phaged fighter."""
+    first = beats_toughness(hit, purpose, ability)
+    twice = hit.target.effects.has("Rad-Phaged") and hit.ctx.offered(purpose, hit.target.name)
+    return (not twice or beats_toughness(hit, purpose, ability)) and first
+
+
+def _is_psyker(who: Fighter) -> bool:
+    return who.effects.has("Psyker")
+
+
+@trait("Backstab", 43).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.HIT)
+def backstab(hit: Hit, ability: AbilityInstance) -> None:
+    if hit.strength is not None and hits.from_behind(hit):
+        hit.strength += ability.x
+
+
+@DEFOLIATING.at(when.ACTED)
+def wither_plants(act: ActionContext, ability: AbilityInstance) -> None:
+    for _ in range(battle.declared_count(act.ctx, PLANTS) or 0):
+        act.ctx.number(DEFOLIATE, ability.rule, act.fighter.name)
+
+
+@DEFOLIATING.at(when.INJURED)
+def destroy_zombies(injury: Injury, ability: AbilityInstance) -> None:
+    if "out" in injury.results and "brainleaf" in key(injury.fighter.model.type):
+        casualties.set_status(injury.ctx, injury.fighter.name, vocabulary.OUT_OF_ACTION, ability.rule)
+
+
+@(
+    trait("Force", 45)
+    .written("A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`")
+    .at(when.ARMING)
+)
+def force(attack: Attack, _: AbilityInstance) -> None:
+    if _is_psyker(attack.fighter):
+        attack.arms = attack.arms.changed(add=("Power", "Sever"), remove=("Power", "Sever"))
+
+
+@trait("Gas", 45).grants(Arm.NO_PINNING).written("`gas 5` in place of `wound`").at(when.HIT)
+def gas(hit: Hit, ability: AbilityInstance) -> None:
+    hit.wounding = lambda hit: _poisons(hit, GAS, ability)
+    hit.damage, hit.no_save = None, "Gas allows none"
+
+
+@HEXAGRAMMATIC.at(when.HIT, late=True)
+def hex_psykers(hit: Hit, _: AbilityInstance) -> None:
+    possessed = battle.declared_fact(hit.ctx, POSSESSED) and hit.ctx.setting(HEX_DAEMONS) == "on"
+    if possessed or _is_psyker(hit.target):
+        hit.add_damage(hit.damage or 0)
+
+
+@HEXAGRAMMATIC.at(when.PIERCING)
+def ignore_wyrd_saves(save: Save, _: AbilityInstance) -> None:
+    save.modifiers = [(name, by) for name, by in save.modifiers if not unit_named(("power",), name)]
+    if unit_named(("power",), save.armour):
+        worn = hits.armour(save.hit)
+        save.base, save.armour = worn.base, worn.armour
+
+
+@trait("Melta", 46).written("No `injury` roll at Short range").at(when.INJURING)
+def melta(injury: Injury, ability: AbilityInstance) -> None:
+    if injury.hit and injury.hit.attack.band == "short" and injury.hit.damage is not None:
+        injury.fatal = ability.rule
+
+
+@trait("Phase", 46).grants(Arm.IGNORES_ARMOUR).at(when.PIERCING)
+def phase(save: Save, _: AbilityInstance) -> None:
+    if save.base == hits.NO_ARMOUR:
+        save.hit.no_save = "a Phase weapon ignores armour"
+
+
+@trait("Power", 47).grants(Arm.BEATS_PARRY).at(when.HIT)
+def power(hit: Hit, _: AbilityInstance) -> None:
+    if hit.natural == 6:
+        hit.add_damage(1)
+        hit.no_save = "a Power weapon hit on a natural 6"
+
+
+@trait("Pulverise", 47).written("`pulverise 5`, due if an Injury die shows `flesh`").at(when.INJURED)
+def pulverise(injury: Injury, ability: AbilityInstance) -> None:
+    # With no Flesh Wound to change the die decides nothing, so it may be left unrolled.
+    matters = "flesh" in injury.results and "out" not in injury.results
+    rolled = matters or injury.ctx.offered(PULVERISE, injury.fighter.name, wise=False)
+    if (
+        rolled
+        and injury.hit
+        and beats_toughness(injury.hit, PULVERISE, ability)
+        and "flesh" in injury.results
+    ):
+        injury.results[injury.results.index("flesh")] = "serious"
+
+
+@trait("Rending", 48).at(when.WOUNDED)
+def rending(hit: Hit, _: AbilityInstance) -> None:
+    if hit.wound_roll == 6:
+        hit.add_damage(1)
+
+
+@trait("Scattershot", 48).written("`scattershot 3`, then that many `wound` dice").at(when.HIT)
+def scattershot(hit: Hit, ability: AbilityInstance) -> None:
+    hit.wound_rolls = hit.ctx.number(SCATTERSHOT, ability.rule, hit.attacker.name, hit.target.name)
+
+
+@trait("Seismic", 48).grants(Arm.ALWAYS_PINS).at(when.WOUNDED)
+def seismic(hit: Hit, _: AbilityInstance) -> None:
+    if hit.wound_roll == 6:
+        hit.no_save = "a Seismic weapon wounded on a natural 6"
+
+
+@trait("Sever", 48).written("No `injury` roll").at(when.INJURING)
+def sever(injury: Injury, ability: AbilityInstance) -> None:
+    if injury.hit and injury.hit.damage is not None:
+        injury.fatal = ability.rule
+
+
+@SHIELD.at(when.GUARDING)
+def shield(save: Save, ability: AbilityInstance) -> None:
+    if hits.faces_attack(save.hit):
+        save.modifiers = [
+            *common.without(save.modifiers, ability.name),
+            (ability.name, 1 + save.hit.attack.melee),
+        ]
+
+
+@trait("Shield Breaker", 48).grants(Arm.BREAKS_SHIELDS).at(when.PIERCING)
+def shield_breaker(save: Save, _: AbilityInstance) -> None:
+    save.modifiers = common.without(save.modifiers, SHIELD.name)
+
+
+@trait("Shock", 48).written("No `wound` roll for a natural 6 to hit").at(when.HIT)
+def shock(hit: Hit, _: AbilityInstance) -> None:
+    if hit.natural == 6:
+        hit.wounding = lambda _: True
+
+
+@trait("Shred", 48).at(when.WOUNDED)
+def shred(hit: Hit, _: AbilityInstance) -> None:
+    if hit.wound_roll == 6:
+        hit.ap *= 2
+
+
+@trait("Toxin", 49).written("`toxin 5` in place of `wound`").at(when.HIT)
+def toxin(hit: Hit, ability: AbilityInstance) -> None:
+    hit.wounding = lambda hit: _poisons(hit, TOXIN, ability)
+    hit.damage = None

@@ -1,0 +1,200 @@
+"""Traits whose marker stays on the table, or strikes later."""
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.rules.necromunda import areas, battle, hits, manoeuvres, vocabulary, weapons
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions_sight
+from battlelog_projections.rules.necromunda.actions import action, when_declared
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import trait
+from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Movement
+from battlelog_schemas.events import CounterChanged
+from battlelog_schemas.vocabulary import Verb
+
+THROUGH_SMOKE, THROUGH_GRAVITON = (
+    vocabulary.fact("through smoke"),
+    vocabulary.fact("through graviton", "number"),
+)
+INDIRECT = vocabulary.fact("indirect")
+GRAVITON = vocabulary.purpose("graviton pulse", role="wound", also=("graviton",))
+BURROWING, DEMOLITIONS = vocabulary.purpose("burrowing", dice=(2,)), vocabulary.purpose("demolitions")
+_ANY_STATUS = vocabulary.VOCABULARY.statuses
+
+_SMOKE = trait("Smoke", 48).grants(Arm.NO_PINNING, Arm.LEAVES_SMOKE).needs(THROUGH_SMOKE)
+_SMOKE.written(
+    "The shot needs no target, and leaves `Vex smoke cloud`. An attack `through smoke` is a mistake."
+    " End phase: `Vex tests smoke: smoke 4 -> Vex smoke cloud -1`"
+)
+_FLARE = trait("Flare", 45).grants(Arm.LEAVES_FLARE).needs(conditions_sight.IN_FLARE_LIGHT)
+_FLARE.written(
+    "In Pitch Black, `-> Holt revealed`. A Blast leaves `Vex flare marker`, and a target on it is"
+    " `in flare light`. End phase: `Vex tests flare: flare 4 -> Vex flare marker -1`"
+)
+_GRAVITON = trait("Graviton Pulse", 45).needs(THROUGH_GRAVITON)
+_GRAVITON.written(
+    "`graviton 5` in place of `wound`, with no `save`; a 6 always costs the Wound."
+    ' A move gives the inches spent under the marker: `Holt moves 3", through graviton 2"`'
+)
+_BURROWING = trait("Burrowing", 43).grants(Arm.BURROWS).needs(f"{INDIRECT}, {areas.CATCHING}")
+_BURROWING.written(
+    "`Vex shoots with mole launcher, indirect: scatter arrow, burrowing 3+4, firepower 1`."
+    " End phase: `Vex detonates mole launcher, catching Holt: wound Holt 4`"
+)
+_DEMOLITIONS = (
+    trait("Demolitions", 44)
+    .grants(Arm.DEMOLISHES)
+    .written(
+        '`Vex plants demo charge 3": demolitions 4, ammo 5`, where 3" is how far Vex then runs;'
+        " `catching Holt`"
+    )
+)
+
+
+def _lingering(owner: Ability, counter: str, capability: Arm) -> None:
+    """A marker counted against whoever fired it, which goes on a 4+ in each End phase."""
+    roll = vocabulary.purpose(owner.name.lower())
+    vocabulary.VOCABULARY.counters[counter] = "model"
+
+    @owner.at(when.DECLARING)
+    def leave(act: ActionContext, ability: AbilityInstance) -> None:
+        if act.action.verb == "shoots" and any(arms.can(Arm.BLAST) for arms in act.arms):
+            act.ctx.apply(CounterChanged(act.fighter.name, counter, 1), ability.rule)
+
+    @action(
+        f"tests {roll}", Verb(), owner.rule, "free", _ANY_STATUS,
+        prepare=common.make_free, needs=capability, when_broken=True,
+    )  # fmt: skip
+    def test(act: ActionContext) -> None:
+        ctx, name = act.ctx, act.fighter.name
+        _require_end_phase(ctx, owner.rule)
+        if ctx.state.models[name].counters.get(counter, 0) < 1 and not ctx.rules_state.after_gap:
+            ctx.fault(owner.rule, f"{name} had no {counter} on the table.")
+        if ctx.test(roll, owner.rule, TargetNumber(4, f"to remove the {counter}"), name).passed:
+            ctx.apply(CounterChanged(name, counter, -1), owner.rule)
+
+
+def _require_end_phase(ctx: Context, rule: Rule) -> None:
+    if ctx.rules_state.ordered and ctx.rules_state.stage != "end":
+        ctx.fault(rule, 'This belongs in the End phase, which "end phase" opens.')
+
+
+_lingering(_SMOKE, "smoke cloud", Arm.LEAVES_SMOKE)
+_lingering(_FLARE, "flare marker", Arm.LEAVES_FLARE)
+
+
+@_SMOKE.at(when.ARMING)
+def billow(attack: Attack, _: AbilityInstance) -> None:
+    attack.arms = attack.arms.changed(add=('Blast (5")',), remove=("Blast",))
+
+
+@_SMOKE.at(when.HIT)
+def do_no_harm(hit: Hit, _: AbilityInstance) -> None:
+    hit.negated = True
+
+
+@when_declared(THROUGH_SMOKE)
+def block_sight(act: ActionContext) -> None:
+    if act.action.verb == "shoots" and not battle.can(act.ctx, act.fighter, Can.SEE_IN_THE_DARK):
+        conditions_sight.shoot_unseen(
+            act, _SMOKE.rule, "No attack can be made into, out of or through smoke."
+        )
+
+
+@_FLARE.at(when.AFTER_HIT)
+def light_up(hit: Hit, ability: AbilityInstance) -> None:
+    if conditions_sight.is_dark(hit.ctx):
+        conditions_sight.reveal(hit.ctx, hit.target.name, ability.rule)
+
+
+@_GRAVITON.at(when.HIT)
+def crush(hit: Hit, ability: AbilityInstance) -> None:
+    def overcomes(hit: Hit) -> bool:
+        strength = battle.value(hit.ctx, hit.target, "S")
+        need = TargetNumber(min(strength + 1, 6), f"higher than Strength {strength}, or a natural 6")
+        return hit.ctx.test(GRAVITON, ability.rule, need, hit.attacker.name, hit.target.name).passed
+
+    hit.wounding, hit.damage, hit.no_save = overcomes, 1, "a Graviton Pulse takes the Wound outright"
+
+
+@when_declared(THROUGH_GRAVITON)
+def weigh_down(act: ActionContext) -> None:
+    act.extra_inches += battle.declared_count(act.ctx, THROUGH_GRAVITON) or 0
+
+
+@_BURROWING.at(when.DECLARING)
+def note_the_shell(act: ActionContext, ability: AbilityInstance) -> None:
+    if act.action.fact(INDIRECT):
+        act.ctx.rules_state.note("round", ability.name, act.fighter.name)
+
+
+@_BURROWING.at(when.BEGINNING)
+def fire_underground(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who, arms = act.ctx, act.fighter, act.arms[0]
+    if act.action.verb == "shoots" and act.action.fact(INDIRECT):
+        act.stopped = True
+        weapons.require_loaded(ctx, who, arms)
+        if ctx.face(areas.SCATTER, ability.rule, who.name) != "hit":
+            ctx.number(BURROWING, ability.rule, who.name, dice=2)
+        weapons.expend(Attack(ctx, who, arms))
+
+
+@when_declared(INDIRECT)
+def require_burrowing(act: ActionContext) -> None:
+    if not any(arms.can(Arm.BURROWS) for arms in act.arms):
+        act.ctx.fault(_BURROWING.rule, "Only a Burrowing weapon can make an indirect attack.")
+
+
+def _pick(act: ActionContext, capability: Arm, rule: Rule) -> None:
+    def suits(arms: WieldedWeapon) -> bool:
+        return bool(arms.can(capability))
+
+    named = weapons.named(act.ctx, act.fighter, act.action.weapons, suits, rule)
+    act.arms = (named or list(filter(suits, act.fighter.every_arms())))[:1]
+    if not all(map(suits, act.arms)):
+        act.ctx.fault(rule, f"The {act.arms[0].name} does not have the {rule.name} trait.")
+
+
+def _explode(act: ActionContext) -> None:
+    ctx, caught = act.ctx, act.action.fact(areas.CATCHING)
+    present = [name for name in dict.fromkeys(caught.names if caught else ()) if battle.on_table(ctx, name)]
+    attacks = [Attack(ctx, act.fighter, arms) for arms in act.arms]
+    hits.resolve(ctx, [hit for attack in attacks for name in present for hit in hits.hits_on(attack, name)])
+
+
+def _pick_the_shell(act: ActionContext) -> None:
+    common.make_free(act)
+    _pick(act, Arm.BURROWS, _BURROWING.rule)
+
+
+@action(
+    "detonates", Verb(weapon="direct", facts=(areas.CATCHING,), role="aftermath"), _BURROWING.rule, "free",
+    _ANY_STATUS, prepare=_pick_the_shell, needs=Arm.BURROWS, when_broken=True,
+)  # fmt: skip
+def detonate(act: ActionContext) -> None:
+    ctx, name = act.ctx, act.fighter.name
+    _require_end_phase(ctx, _BURROWING.rule)
+    if not ctx.rules_state.noted(_BURROWING.name, name) and not ctx.rules_state.after_gap:
+        ctx.fault(_BURROWING.rule, f"{name} had no indirect attack to resolve in this round.")
+    ctx.rules_state.note("round", _BURROWING.name, name, value=0)
+    _explode(act)
+
+
+def _pick_the_charge(act: ActionContext) -> None:
+    _pick(act, Arm.DEMOLISHES, _DEMOLITIONS.rule)
+
+
+_PLANTING = Verb(weapon="direct", distance="direct", facts=(areas.CATCHING,), role="attack")
+
+
+@action("plants", _PLANTING, _DEMOLITIONS.rule, "basic", prepare=_pick_the_charge, needs=Arm.DEMOLISHES)
+def plant(act: ActionContext) -> None:
+    ctx, who, rule = act.ctx, act.fighter, _DEMOLITIONS.rule
+    inches = ctx.number(DEMOLITIONS, rule, who.name)
+    manoeuvres.travel(act, Movement(ctx, who, act.action.verb, inches, ["the Demolitions roll"]), rule)
+    for arms in act.arms:
+        weapons.require_loaded(ctx, who, arms)
+        weapons.expend(Attack(ctx, who, arms))
+    _explode(act)

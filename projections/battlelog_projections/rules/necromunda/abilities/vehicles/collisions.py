@@ -1,0 +1,123 @@
+"""Collisions and falling vehicles (pp. 109-110), and those who ride on them (pp. 109 and 115)."""
+
+import math
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.abilities.terrain import features
+from battlelog_projections.rules.necromunda.abilities.vehicles import damage
+from battlelog_projections.rules.necromunda.abilities.vehicles.damage import STALLED, VEHICLE
+from battlelog_projections.rules.necromunda.actions import action
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import skill, special_rule
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import ActionContext
+from battlelog_schemas.vocabulary import D3, Verb
+
+SIDE_ON, FLIMSY = vocabulary.fact("side-on"), vocabulary.fact("flimsy")
+T_BONE = vocabulary.purpose("t-bone", D3)
+
+_COLLISIONS = special_rule("Collisions", 110).needs("what it ran into")
+_COLLISIONS.written(
+    "After the move, `Rig collides with Holt: initiative Holt 2, wound 4`. Against a vehicle, give"
+    " its facing and"
+    " perhaps `side-on` (with `handling`); each then has a `wound`. Terrain is `Rig crashes`,"
+    " perhaps `flimsy`"
+)
+_RULE = _COLLISIONS.rule
+_FALLING = special_rule("Falling Vehicles", 109).written(
+    '`Rig falls 4": handling 3+3, wound 4, save 2, damage glancing`'
+)
+special_rule("Riding on Vehicles", 109).recorded_only(
+    "who is aboard is not kept; write each check as `tests footing`, with its `drop`"
+)
+_T_BONE = skill("T-Bone", 89).grants(Can.T_BONE).written("`t-bone 2` (a D3) in a head-on collision")
+
+
+def _force(ctx: Context, who: Fighter) -> tuple[int, int, int]:
+    speed = 3 if battle.has(ctx, who.name, STALLED) else battle.value(ctx, who, "M")
+    return features.impact(max(speed, 3)) or (0, 0, 0)
+
+
+def _own_force(act: ActionContext) -> tuple[int, int, int]:
+    """A vehicle that rams head-on counts half its Movement for the hit that it suffers."""
+    ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
+    rammed = activation and activation.fighter == who.name and activation.taken[-1:] == ("rams",)
+    halved = features.impact(max(casualties.half(battle.value(ctx, who, "M")), 3))
+    return halved if halved and rammed and not act.action.fact(SIDE_ON) else _force(ctx, who)
+
+
+def _own_toughness(act: ActionContext) -> int:
+    ctx, who = act.ctx, act.fighter
+    if act.action.fact(SIDE_ON):
+        return who.base("Side")
+    braced = battle.can(ctx, who, Can.T_BONE) and ctx.offered(T_BONE, who.name)
+    return who.base("Front") + (ctx.number(T_BONE, _T_BONE.rule, who.name) if braced else 0)
+
+
+def _crunch(ctx: Context, who: Fighter, force: tuple[int, int, int], toughness: int, *, weaker: bool) -> None:
+    strength, ap, harm = force
+    damage.suffer(ctx, who, "collision", (strength + weaker, ap - weaker, harm + weaker), toughness)
+
+
+_CONTACT = Verb(target="required", facts=(SIDE_ON, *damage.FACINGS), role="attack")
+
+
+@action("collides with", _CONTACT, _RULE, "free", prepare=common.make_free, needs=Can.DRIVE, when_broken=True)
+def collide(act: ActionContext) -> None:
+    ctx, who, other = act.ctx, act.fighter, battle.fighter(act.ctx, act.action.target)
+    force = _force(ctx, who)
+    if not battle.can(ctx, other, Can.DRIVE):
+        _run_over(ctx, other, force)
+        return
+    mine, theirs, own_force = _own_toughness(act), damage.facing(ctx, other), _own_force(act)
+    if act.action.fact(SIDE_ON):
+        damage.check_handling(ctx, who, _RULE, ("the tougher vehicle", mine > theirs))
+    ctx.move(other.name, battle.value(ctx, who, "M") * 3, _RULE, may=True)
+    _crunch(ctx, other, force, theirs, weaker=theirs < mine)
+    _crunch(ctx, who, own_force, mine, weaker=mine < theirs)
+
+
+def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> None:
+    status = battle.status(ctx, victim.name)
+    ctx.move(victim.name, 6, _RULE, may=True)
+    if status == vocabulary.SERIOUSLY_INJURED:
+        clear = ctx.test(
+            vocabulary.INITIATIVE, _RULE, TargetNumber(6, "Seriously Injured"), victim.name
+        ).passed
+    else:
+        clear = battle.check(ctx, victim, "I", _RULE, ("standing", status in vocabulary.STANDING)).passed
+    if not clear:
+        features.pin(ctx, victim.name, _RULE)
+        features.strike(ctx, victim, "collision", force)
+
+
+@action(
+    "crashes",
+    Verb(facts=(FLIMSY,)),
+    _RULE,
+    "free",
+    prepare=common.make_free,
+    needs=Can.DRIVE,
+    when_broken=True,
+)
+def crash(act: ActionContext) -> None:
+    _crunch(act.ctx, act.fighter, _own_force(act), _own_toughness(act), weaker=not act.action.fact(FLIMSY))
+
+
+@VEHICLE.at(when.BEGINNING)
+def plunge(act: ActionContext, _: AbilityInstance) -> None:
+    ctx, who, height = act.ctx, act.fighter, act.action.distance
+    if act.action.verb != "falls":
+        return
+    act.stopped = True
+    if height is None:
+        height = ctx.unknown(_FALLING.rule, "the log does not give the drop", (1, 3, 4, 6, 7, 8, 10))
+    ctx.move(who.name, battle.value(ctx, who, "M") * 3, _FALLING.rule, may=True)
+    damage.keep_control(ctx, who, -math.ceil(height / 3))
+    if force := features.impact(height):
+        damage.suffer(ctx, who, "fall", force, who.base("Rear"), "drive")

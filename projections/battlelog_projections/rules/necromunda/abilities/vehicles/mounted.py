@@ -1,0 +1,160 @@
+"""The Mounted condition (p. 23), and the Lance trait (p. 46)."""
+
+import math
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.necromunda import battle, citations, hits, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features
+from battlelog_projections.rules.necromunda.actions import when_declared
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import gear, special_rule, trait, unit
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Fight,
+    Hit,
+    HookContext,
+    Nearby,
+    Pinning,
+    Reading,
+)
+
+RIDE_BY = vocabulary.fact("ride by", "number")
+_MOVED, _UNMEASURED, _THROWN = "tenths of an inch moved", "moved some way", "knocked down"
+_KNOCKS = ((3, 0, 1), (5, -1, 1), (7, -2, 2))
+
+MOUNTED = unit("condition", "Mounted", 23).grants(Can.RIDE, Can.PASS_CLOSE)
+MOUNTED.written(
+    "Comes with a mount, or `skills: Mounted`. After a ranged hit, `initiative Holt 2`; a failure adds a"
+    " `wound` and pins, and `stands up` then rolls `initiative`. A Ride By is `Vex fights Holt with axe,"
+    " ride by 6`, with the inches moved so far, on the line after her `moves`"
+)
+special_rule("Mounted", 23).brings(MOUNTED).written("The condition, as a roster lists it")
+_DIRTBIKE = gear("waster's dirtbike", 105).brings(MOUNTED).written('Mounted, with Movement 8"')
+_HELAMITE = gear("dustback helamite", None).brings(MOUNTED).grants(Can.LEAP, amount=2)
+_HELAMITE.written('Mounted, with Movement 8" and Mighty Leap')
+
+
+@_DIRTBIKE.at(when.READING)
+@_HELAMITE.at(when.READING)
+def ride(reading: Reading, _: AbilityInstance) -> None:
+    if reading.key == "M":
+        reading.base = 8
+
+
+@MOUNTED.at(when.ACTIVATED)
+def set_out(moment: HookContext, _: AbilityInstance) -> None:
+    for note in (_MOVED, _UNMEASURED):
+        moment.ctx.rules_state.note("game", note, moment.fighter.name, value=0)
+
+
+@MOUNTED.at(when.DECLARING)
+def count_the_inches(act: ActionContext, _: AbilityInstance) -> None:
+    rules_state, name, gone = act.ctx.rules_state, act.fighter.name, act.action.distance
+    if act.action.verb not in common.MOVING_VERBS:
+        return
+    if gone is None or act.action.verb == "charges":
+        rules_state.note("game", _UNMEASURED, name)
+    else:
+        rules_state.note("game", _MOVED, name, value=rules_state.noted(_MOVED, name) + round(gone * 10))
+
+
+@MOUNTED.at(when.PINNING)
+def stay_in_the_saddle(pinning: Pinning, _: AbilityInstance) -> None:
+    pinning.pinned = False
+
+
+@MOUNTED.at(when.WEATHERED)
+def knock_down(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, who, attack = hit.ctx, hit.target, hit.attack
+    if attack.melee or attack.hazard or attack.arms.can(Arm.NO_PINNING) or not common.is_active(ctx, who):
+        return
+    jolt = ("Blast or Knockback", -patterns.has_trait(hit, "Blast", "Knockback"))
+    if not battle.check(ctx, who, "I", ability.rule, jolt).passed:
+        features.pin(ctx, who.name, ability.rule)
+        ctx.rules_state.note("game", _THROWN, who.name)
+        arms = common.improvised(_THROWN, *_knock(ctx, who.name, ability.rule))
+        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name))
+
+
+def _knock(ctx: Context, name: str, rule: Rule) -> tuple[int, int, int]:
+    inches = math.ceil(ctx.rules_state.noted(_MOVED, name) / 10)
+    row = (inches > 5) + (inches > 9)
+    if ctx.state.detail != "every roll" or not ctx.state.round:
+        return ctx.unknown(
+            rule, "the log may not show the last move", (*_KNOCKS[row:], *_KNOCKS[:row]), presume=True
+        )
+    # A charge's path is the player's own, and at least as long as the log shows.
+    return (
+        ctx.choose("how fast the rider was going", _KNOCKS[row:])
+        if ctx.rules_state.noted(_UNMEASURED, name)
+        else _KNOCKS[row]
+    )
+
+
+@MOUNTED.at(when.BEGINNING)
+def remount(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who = act.ctx, act.fighter
+    if act.action.verb == "stands up" and ctx.rules_state.noted(_THROWN, who.name):
+        act.stopped = not battle.check(ctx, who, "I", ability.rule).passed
+        ctx.rules_state.note("game", _THROWN, who.name, value=act.stopped)
+
+
+@MOUNTED.at(when.CHECKING)
+def retreat_quickly(check: Check, ability: AbilityInstance) -> None:
+    if check.rule == citations.RETREAT and features.is_actor(check.ctx, check.fighter):
+        check.modifiers.append((ability.name, 2))
+
+
+@MOUNTED.at(when.FIGHTING)
+def keep_a_hand_on_the_reins(fight: Fight, ability: AbilityInstance) -> None:
+    if len(fight.arms) > 1:
+        fight.ctx.fault(ability.rule, f"{fight.fighter.name} is Mounted, and fights with one weapon at most.")
+
+
+@MOUNTED.at(when.INTERRUPTING)
+def ride_by(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, name, activation = act.ctx, act.fighter.name, act.ctx.rules_state.activation
+    if act.action.verb != "fights" or not act.action.fact(RIDE_BY):
+        return
+    moves = activation.taken.count("moves") if activation and activation.fighter == name else 0
+    unused = moves and common.use_up(ctx, "activation", ability, RIDE_BY, str(moves))
+    if not unused and ctx.state.detail == "every roll":
+        ctx.fault(ability.rule, "A Ride By is one attack in a move, on the line after it.")
+    common.make_free(act)
+    act.statuses, act.touching, act.single_attack = (vocabulary.ACTIVE,), True, True
+    speed = math.ceil(features.inches(ctx, RIDE_BY))
+    ctx.rules_state.note("activation", RIDE_BY, name, act.action.target or "", value=speed)
+
+
+@when_declared(RIDE_BY)
+def require_a_mount(act: ActionContext) -> None:
+    if not battle.can(act.ctx, act.fighter, Can.RIDE):
+        act.ctx.fault(MOUNTED.rule, f"{act.fighter.name} is not Mounted.")
+
+
+@MOUNTED.at(when.witnessed(when.DECLARING))
+def answer_a_ride_by(nearby: Nearby[ActionContext], _: AbilityInstance) -> None:
+    act = nearby.of
+    answers = act.action.verb == common.REACTS and act.action.target == nearby.bearer.name
+    if answers and act.ctx.rules_state.noted(RIDE_BY, nearby.bearer.name, act.fighter.name):
+        act.touching = act.single_attack = True
+
+
+@MOUNTED.at(when.STRUCK)
+def ride_into_the_blow(hit: Hit, _: AbilityInstance) -> None:
+    speed = hit.ctx.rules_state.noted(RIDE_BY, hit.target.name, hit.attacker.name)
+    if hit.attack.reaction and speed and hit.strength is not None:
+        hit.strength = speed
+
+
+@trait("Lance", 46).written("+1 Strength for a Mounted fighter's charge or `ride by`").at(when.HIT)
+def lance(hit: Hit, _: AbilityInstance) -> None:
+    at_speed = hit.attack.charging or battle.declared_fact(hit.ctx, RIDE_BY)
+    if at_speed and hit.strength is not None and battle.can(hit.ctx, hit.attacker, Can.RIDE):
+        hit.strength += 1

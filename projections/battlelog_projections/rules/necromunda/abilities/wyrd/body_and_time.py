@@ -1,0 +1,182 @@
+"""Biomancy and Chronomancy (p. 100)."""
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.necromunda import battle, citations, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features, fixtures
+from battlelog_projections.rules.necromunda.abilities.wyrd import casting, powers, shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Hit,
+    HookContext,
+    Injury,
+    Nearby,
+)
+from battlelog_schemas.catalogue.names import key
+
+IRON_ARM = vocabulary.purpose("iron arm")
+SUPPRESSING, FLICKER = vocabulary.fact("suppressing", "word"), vocabulary.fact("flicker")
+
+_ARACHNOSIS = power("Arachnosis", 100, "basic", lasts="maintained")
+patterns.mark(_ARACHNOSIS.word, _ARACHNOSIS.rule).grants(Can.CLAMBER, Can.CATFALL).grants(Can.LEAP, amount=2)
+_CHAMELEON = power("Chameleon", 100, "basic", lasts="maintained")
+_CAUSE_PAIN = power("Cause Pain", 100, "basic", "Then `injury`", target="enemy", inches=18, sight=True)
+_STOP_BLEEDING = power("Stop Bleeding", 100, "basic", target="friend", inches=18, sight=True)
+_QUICKENING = shapes.adjusts(power("Quickening", 100, "basic", lasts="maintained"), M=3, WS=1, BS=1, I=1)
+_IRON_ARM = power("Iron Arm", 100, "basic", "`iron arm 5` after a failed save", lasts="maintained")
+_FAST_HEALING = shapes.discipline(
+    "Fast Healing", 100, "One more `injury` die in `recovers`",
+    _ARACHNOSIS, _CHAMELEON, _CAUSE_PAIN, _STOP_BLEEDING, _QUICKENING, _IRON_ARM,
+)  # fmt: skip
+
+_FREEZE_TIME = power("Freeze Time", 100, "double", "Needs positions", lasts="round", inches=12)
+_SUPPRESS = power(
+    "Suppress Power", 100, "basic", "Add `suppressing terrify`", target="enemy", inches=18, sight=True
+)
+_ZEN = power("Zen Shootist", 100, "basic", lasts="maintained")
+_WALK = power("Walk Through Walls", 100, "double", "Needs positions", inches=8)
+_MIRROR = power("Mirror Image", 100, "basic", "Taken to last for the round", lasts="round")
+_LUCKY = power("Lucky Aura", 100, "basic", "The enemy's `hit 5>2`", lasts="maintained")
+_FLICKER = shapes.discipline(
+    "Flicker", 100, "`flicker` on any line of the activation that has three actions",
+    _FREEZE_TIME, _SUPPRESS, _ZEN, _WALK, _MIRROR, _LUCKY,
+).needs(FLICKER)  # fmt: skip
+common.claimed_by(_FLICKER, FLICKER)
+
+
+@_CHAMELEON.during(when.ATTACKED)
+def blend_in(attack: Attack, ability: AbilityInstance) -> None:
+    if not attack.melee:
+        attack.modifiers.append((ability.name, -2))
+
+
+@_CHAMELEON.during(when.ACTED)
+def break_cover(act: ActionContext, _: AbilityInstance) -> None:
+    if act.action.verb in common.MOVING_VERBS:
+        _CHAMELEON.end(act.ctx, act.fighter)
+
+
+def _require_hurt(act: ActionContext, target: Fighter) -> None:
+    ctx, name = act.ctx, target.name
+    ctx.resolve_uncertain(state_paths.wounds(name))
+    hurt = ctx.state.models[name].wounds < target.base("W") or battle.flesh_wounds(ctx, name)
+    if not hurt and name == act.action.target:
+        ctx.fault(ctx.governing, f"{name} had lost no Wound and had no Flesh Wound.")
+
+
+_CAUSE_PAIN.checks = _STOP_BLEEDING.checks = _require_hurt
+
+
+@_CAUSE_PAIN.does
+def cause_pain(act: ActionContext, target: Fighter) -> None:
+    patterns.roll_injury(act.ctx, target)
+
+
+@_STOP_BLEEDING.does
+def stop_bleeding(act: ActionContext, target: Fighter) -> None:
+    for _ in range(battle.flesh_wounds(act.ctx, target.name)):
+        common.shed_flesh_wound(act.ctx, target, _STOP_BLEEDING.rule)
+
+
+@_IRON_ARM.during(when.SAVE_FAILED)
+def turn_the_blow(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, name = hit.ctx, hit.target.name
+    need = TargetNumber(5, f"{ability.name} 5+", (("AP", hit.ap),), words=("saved", "not saved"))
+    allowed = hit.attack.melee and not hit.no_save and not patterns.has_trait(hit, "Hexagrammatic", "Phase")
+    if allowed and need.target <= 6 and ctx.offered(IRON_ARM, name):
+        hit.negated = ctx.test(IRON_ARM, ability.rule, need, name).passed
+
+
+@_FAST_HEALING.at(when.RECOVERING)
+def heal_fast(injury: Injury, ability: AbilityInstance) -> None:
+    left = injury.ctx.dice_left(vocabulary.INJURY)
+    injury.dice += shapes.is_adept(injury.ctx, injury.fighter, ability) and (
+        left is None or left > injury.dice
+    )
+
+
+@_FREEZE_TIME.during(when.witnessed(when.ACTIVATED))
+def freeze(nearby: Nearby[HookContext], _: AbilityInstance) -> None:
+    ctx = nearby.of.ctx
+    if ctx.rules_state.activation and _FREEZE_TIME.reaches(ctx, nearby.bearer, nearby.of.fighter):
+        ctx.rules_state.activation = replace(ctx.rules_state.activation, left=1)
+
+
+@_SUPPRESS.does
+def suppress(act: ActionContext, target: Fighter) -> None:
+    if fact := act.action.fact(SUPPRESSING):
+        act.ctx.rules_state.note("round", casting.SUPPRESSED, target.name, key(fact.names[0]))
+
+
+def _require_psyker(act: ActionContext, target: Fighter) -> None:
+    if not target.effects.has(powers.PSYKER.name):
+        battle.take_part(act.ctx, target)
+        act.ctx.fault(_SUPPRESS.rule, f"{target.name} is not a psyker.")
+
+
+_SUPPRESS.checks = _require_psyker
+_SUPPRESS.unit.needs(SUPPRESSING)
+
+
+@_ZEN.during(when.TO_HIT)
+def shoot_calmly(attack: Attack, ability: AbilityInstance) -> None:
+    if not attack.melee and not attack.arms.can(Arm.EXTRA_HITS) and not attack.arms.can(Arm.BLAST):
+        attack.modifiers = common.without(attack.modifiers, vocabulary.PARTIAL_COVER, vocabulary.FULL_COVER)
+        attack.modifiers.append((ability.name, (attack.fighter.base("BS") or 7) - 2))
+
+
+@_WALK.does
+def walk_through_walls(act: ActionContext, _: Fighter) -> None:
+    ctx, name = act.ctx, act.fighter.name
+    start = ctx.state.models[name].position
+    fixtures.reappear(ctx, name, _WALK.rule)
+    end = ctx.state.models[name].position
+    if not start or not end:
+        ctx.unchecked(_WALK.rule, citations.NEEDS_POSITIONS)
+    elif geometry.distance(start, end) > _WALK.inches + geometry.TOLERANCE:
+        ctx.fault(_WALK.rule, f'{name} ended more than {_WALK.inches}" away.')
+
+
+@_MIRROR.during(when.ATTACKED)
+def confuse(attack: Attack, ability: AbilityInstance) -> None:
+    attack.modifiers.append((ability.name, -1))
+
+
+@_MIRROR.during(when.witnessed(when.CHECKING))
+def slip_off(nearby: Nearby[Check], _: AbilityInstance) -> None:
+    if nearby.of.rule == citations.RETREAT and features.is_actor(nearby.of.ctx, nearby.bearer):
+        nearby.of.result = TestResult(False, 0)
+
+
+@_LUCKY.during(when.ATTACKED)
+def be_lucky(attack: Attack, ability: AbilityInstance) -> None:
+    if not attack.ctx.rules_state.noted(ability.name, attack.target or ""):
+        attack.reroll = "either" if attack.reroll else "passed"
+
+
+@_LUCKY.during(when.witnessed(when.HIT_ROLLED))
+def spend_luck(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+    attack, name = nearby.of, nearby.bearer.name
+    parried = attack.melee and nearby.bearer.carries(Arm.PARRIES)
+    if attack.target == name and attack.result and attack.result.replaced and not parried:
+        attack.ctx.rules_state.note("round", ability.name, name)
+
+
+@_FLICKER.at(when.DECLARING)
+def flicker(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
+    if act.action.fact(FLICKER) and activation and common.use_up(ctx, "activation", ability, "now"):
+        if not shapes.is_adept(ctx, who, ability) or not common.use_up(ctx, "game", ability, who.name):
+            ctx.fault(ability.rule, f"{ability.name} is for a Chronomancer, once in a battle.")
+        ctx.rules_state.activation = replace(activation, left=activation.left + 1)

@@ -1,0 +1,296 @@
+"""Manifesting, maintaining and disrupting a power, and the Perils of the Warp (pp. 98-99)."""
+
+from typing import Literal
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
+from battlelog_projections.rules.necromunda import battle, board, casualties, citations, hits, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features
+from battlelog_projections.rules.necromunda.abilities.wyrd import powers
+from battlelog_projections.rules.necromunda.abilities.wyrd.powers import POWERS, PSYKER, Lasts, Power
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import special_rule, unit
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Cost,
+    HookContext,
+    Injury,
+    Reading,
+)
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.vocabulary import Verb
+
+DISRUPT, PERILS = vocabulary.purpose("disrupt", dice=(2,)), vocabulary.purpose("perils", dice=(2,))
+CHOIR = vocabulary.fact("choir", "number")
+SUPPRESSED, _SURGE = "suppressed", "warp surge"
+_DOUBLES = (2, 12)
+
+PSYKER.written(
+    "Anyone with a power among their `skills`. `Vex concentrates: willpower 4+4`; `Vex maintains control:"
+    " willpower 3+2` as the first action"
+)
+_DISRUPTING = special_rule("Disruption", 99).written("`disrupt Holt 5+5` on the caster's line").rule
+_PERILS = (
+    special_rule("Perils of the Warp", 99)
+    .written(
+        "`perils 3+4` (`perils Holt 3+4` for a disrupter), then its `wound` and `injury`, or"
+        " `willpower Dace 3+3`."
+        " A Warp Surge's free casting goes on the next line"
+    )
+    .rule
+)
+_SANCTIONED = special_rule("Sanctioned Psyker", 98).brings(PSYKER).written("`willpower 1+3>4+4`, once")
+special_rule("Unsanctioned Psyker", 98).brings(PSYKER).written(
+    "A psyker. Its bounty is paid after the battle"
+)
+special_rule("Psychoteric Mastery", 311).brings(PSYKER).written("A psyker; list its powers under `skills`")
+_CHOIR = special_rule("Psychoteric Choir", 306).needs(CHOIR)
+_CHOIR.written('`choir 2` on a Whisper: the Active friends within 3", each worth 1" and -1 Intelligence')
+_POSSESSED = patterns.adjusts(patterns.mark("possessed", _PERILS), M=3, S=3, T=3, A=3)
+
+
+def power(
+    name: str,
+    page: int,
+    cost: Cost,
+    hint: str = "",
+    *,
+    lasts: Lasts = "no time",
+    target: Literal["enemy", "friend", "anyone", None] = None,
+    inches: int = 0,
+    sight: bool = False,
+    arms: bool = False,
+) -> Power:
+    """Register a power and the action that manifests it. With `arms` it may name one of the psyker's
+    weapons."""
+    found, word = unit("power", name, page).brings(PSYKER), name.lower()
+    mark = None if lasts == "no time" else patterns.mark(word, found.rule, for_the_round=lasts == "round")
+    made = POWERS[word] = Power(found, cost, lasts, target, inches, sight, mark)
+    verb = f"casts {word}{' on' if target else ''}"
+    form = Verb(
+        "model", "required" if target else "none", "with" if arms else "none", "at" if target else "none"
+    )
+    patterns.unit_action(found, verb, cost, form)(lambda act: _cast(act, made))
+    vocabulary.VOCABULARY.synonyms[verb.replace("casts", "manifests")] = verb
+    whom = f' {"Holt" if target == "enemy" else "Lyra"} at {min(inches, 3)}"' if target else ""
+    outcome = f" -> Vex {word}" if mark else ""
+    found.written(f"`Vex {verb}{whom}: willpower 4+5{outcome}`. {hint}".strip().rstrip("."))
+    return made
+
+
+def _cast(act: ActionContext, power: Power) -> None:
+    ctx, who = act.ctx, act.fighter
+    if ctx.rules_state.noted(SUPPRESSED, who.name, key(power.word)):
+        ctx.fault(POWERS["suppress power"].rule, f"{who.name}'s {power.unit.name} is suppressed this round.")
+    ctx.rules_state.note("game", CHOIR, who.name, value=_choir(act, power))
+    target = _target(act, power)
+    power.checks(act, target)
+    rolled = battle.check(ctx, who, "Wil", power.rule)
+    works = rolled.passed and not _disrupted(act, rolled, 0)
+    if rolled.natural in _DOUBLES and _perils(ctx, who, power):
+        target, works = who, True
+    # The book does not say whether a power outlives the psyker that its Perils felled.
+    if works and (battle.on_table(ctx, who.name) or ctx.choose("the power still works", (False, True))):
+        power.effect(act, target)
+        if battle.status(ctx, who.name) != vocabulary.SERIOUSLY_INJURED:
+            power.begin(ctx, who, target)
+
+
+def _choir(act: ActionContext, power: Power) -> int:
+    ctx, who, voices = act.ctx, act.fighter, battle.declared_count(act.ctx, CHOIR) or 0
+    active = [name for name in battle.friends(ctx, who) if battle.status(ctx, name) == vocabulary.ACTIVE]
+    able = sum(
+        board.within(ctx.state, who.name, name, 3 + geometry.TOLERANCE) is not False for name in active
+    )
+    if voices and not power.rule.where.endswith(("319", "320")):
+        ctx.fault(_CHOIR.rule, f"{power.unit.name} is not a Psychoteric Whisper.")
+    elif voices > able:
+        ctx.fault(_CHOIR.rule, f'{who.name} had at most {able} Active friends within 3", not {voices}.')
+    return min(voices, 3)
+
+
+def _target(act: ActionContext, power: Power) -> Fighter:
+    ctx, who = act.ctx, act.fighter
+    if power.target is None or (power.target != "enemy" and act.action.target == who.name):
+        return who
+    ally = battle.fighter(ctx, act.action.target).side == who.side
+    reach = power.inches + ctx.rules_state.noted(CHOIR, who.name)
+    friendly = ally if power.target == "anyone" else power.target == "friend"
+    target = common.chosen_target(act, power.rule, reach, friendly=friendly)
+    if power.sight and not common.in_sight(ctx, who.name, target.name):
+        ctx.fault(power.rule, f"By the logged positions, {who.name} could not see {target.name}.")
+    return target
+
+
+def _why_not_disrupt(act: ActionContext, enemy: Fighter) -> str:
+    ctx = act.ctx
+    targeted = act.action.target == enemy.name and battle.can(ctx, enemy, Can.DISRUPT_WHEN_TARGETED)
+    if not targeted and not battle.can(ctx, enemy, Can.DISRUPT):
+        return "is not a psyker"
+    if (status := battle.status(ctx, enemy.name)) not in (vocabulary.ACTIVE, vocabulary.PINNED):
+        return f"is {status}"
+    near = board.within(ctx.state, act.fighter.name, enemy.name, 18 + geometry.TOLERANCE)
+    far = near is False or (act.action.target == enemy.name and (act.action.distance or 0) > 18)
+    return 'was not within 18"' if far else ""
+
+
+def _disrupted(act: ActionContext, rolled: TestResult, bonus: int) -> bool:
+    ctx = act.ctx
+    for name in battle.enemies(ctx, act.fighter):
+        enemy = battle.fighter(ctx, name)
+        why = "faced a double 6" if rolled.natural == 12 else _why_not_disrupt(act, enemy)
+        if not ctx.offered(DISRUPT, name, wise=not why):
+            continue
+        battle.take_part(ctx, enemy)
+        if why:
+            ctx.fault(_DISRUPTING, f"{name} {why}, and could not disrupt.")
+        elif board.gap(ctx.state, act.fighter.name, name) is None and act.action.target != name:
+            ctx.unchecked(_DISRUPTING, citations.NEEDS_POSITIONS)
+        # The book does not say whether the check's result is taken before its modifier or after.
+        result = rolled.natural + ctx.choose("the modifier counts", list(dict.fromkeys((0, bonus))))
+        need = TargetNumber(result + 1, f"to beat {result}", dice=2, words=("a disruption", "no disruption"))
+        reroll: Literal["failed", None] = "failed" if battle.can(ctx, enemy, Can.REROLL_POWERS) else None
+        against = ctx.test(DISRUPT, _DISRUPTING, need, name, reroll=reroll)
+        if against.natural in _DOUBLES:
+            _perils(ctx, enemy, None)
+        return against.passed
+    return False
+
+
+def _perils(ctx: Context, who: Fighter, power: Power | None) -> bool:
+    """True if the psyker becomes the target of its own power."""
+    rolled = ctx.number(PERILS, _PERILS, who.name, dice=2)
+    if rolled <= 3:
+        _tear_reality(ctx, who)
+    elif rolled <= 5 and power and power.target == "enemy":
+        return True
+    elif rolled <= 5:
+        _backlash(ctx, who, 6, 2)
+    elif rolled <= 8:
+        conditions.madden(ctx, who, _PERILS)
+    elif rolled <= 10:
+        ctx.rules_state.note("activation", _SURGE, who.name, power.word if power else "any")
+        _backlash(ctx, who, 4, 1)
+    elif battle.has(ctx, who.name, _POSSESSED.name):
+        features.take_out(ctx, who, _PERILS)
+    else:
+        patterns.confer(ctx, who.name, _POSSESSED)
+    return False
+
+
+def _tear_reality(ctx: Context, who: Fighter) -> None:
+    caught = patterns.around(ctx, who.name, 2, _PERILS, patterns.bystanders(ctx, who))
+    for name in caught:
+        victim = battle.fighter(ctx, name)
+        if battle.on_table(ctx, name) and not battle.check(ctx, victim, "Wil", _PERILS).passed:
+            features.wound_outright(ctx, victim, 1)
+    features.take_out(ctx, who, _PERILS)
+
+
+def _backlash(ctx: Context, who: Fighter, strength: int, damage: int) -> None:
+    features.pin(ctx, who.name, _PERILS)
+    arms = common.improvised("the Warp", strength, 0, damage)
+    struck = hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name)
+    struck[0].no_save = "Perils of the Warp ignore armour"
+    hits.resolve(ctx, struck)
+
+
+@_POSSESSED.at(when.READING)
+def fight_like_a_daemon(reading: Reading, _: AbilityInstance) -> None:
+    if reading.key == "WS":
+        reading.base = 2
+
+
+@_POSSESSED.at(when.ARMING)
+def grow_claws(attack: Attack, _: AbilityInstance) -> None:
+    if attack.arms.name == "unarmed":
+        attack.arms = attack.arms.changed(ap=-1, damage=2)
+
+
+@_POSSESSED.at(when.END_PHASE)
+def burn_out(moment: HookContext, ability: AbilityInstance) -> None:
+    casualties.set_status(moment.ctx, moment.fighter.name, vocabulary.OUT_OF_ACTION, ability.rule)
+
+
+@PSYKER.at(when.INTERRUPTING)
+def surge(act: ActionContext, _: AbilityInstance) -> None:
+    rules_state, name, verb = act.ctx.rules_state, act.fighter.name, act.action.verb
+    for allowed in (
+        (verb.removeprefix("casts ").removesuffix(" on"), "any") if verb.startswith("casts ") else ()
+    ):
+        if rules_state.noted(_SURGE, name, allowed):
+            rules_state.note("activation", _SURGE, name, allowed, value=0)
+            common.make_free(act)
+            # In the book it comes before the hit that the last line has already resolved.
+            act.statuses = vocabulary.VOCABULARY.statuses
+
+
+@patterns.unit_action(PSYKER, "concentrates", "basic")
+def concentrate(act: ActionContext) -> None:
+    if battle.check(act.ctx, act.fighter, "Wil", PSYKER.rule).passed:
+        act.ctx.rules_state.note("activation", "concentrated", act.fighter.name)
+
+
+@patterns.unit_action(
+    PSYKER, "maintains control", "simple", statuses=(*vocabulary.STANDING, vocabulary.PINNED)
+)
+def maintain_control(act: ActionContext) -> None:
+    ctx, who = act.ctx, act.fighter
+    if ctx.state.detail == "every roll" and not powers.maintained(ctx, who):
+        ctx.fault(PSYKER.rule, f"{who.name} had no Continuous Effect in play to maintain.")
+    elif len(common.taken(act)) > 1:
+        ctx.fault(PSYKER.rule, "Maintain Control must be an activation's first action.")
+    rolled = battle.check(ctx, who, "Wil", PSYKER.rule, ("maintaining", 3))
+    if not rolled.passed or _disrupted(act, rolled, 3):
+        powers.drop(ctx, who)
+
+
+@PSYKER.at(when.DECLARING)
+def let_lapse(act: ActionContext, _: AbilityInstance) -> None:
+    if not act.interrupts and not common.taken(act) and act.action.verb != "maintains control":
+        powers.drop(act.ctx, act.fighter)
+
+
+@PSYKER.at(when.INJURY_TAKEN, late=True)
+def lose_hold(injury: Injury, _: AbilityInstance) -> None:
+    if any(result != "flesh" for result in injury.results):
+        powers.drop(injury.ctx, injury.fighter)
+
+
+@PSYKER.at(when.TAKEN_OUT)
+def let_go(moment: HookContext, _: AbilityInstance) -> None:
+    powers.drop(moment.ctx, moment.fighter)
+
+
+@PSYKER.at(when.CHECKING)
+def focus(check: Check, _: AbilityInstance) -> None:
+    ctx, who = check.ctx, check.fighter
+    if check.key != "Wil":
+        return
+    if ctx.rules_state.noted("concentrated", who.name):
+        ctx.rules_state.note("activation", "concentrated", who.name, value=0)
+        check.modifiers.append(("concentrating", 1))
+    casting = features.is_actor(ctx, who) and check.rule.name.lower() in POWERS
+    if casting and battle.can(ctx, who, Can.REROLL_POWERS):
+        check.reroll = "failed"
+
+
+@_SANCTIONED.at(when.CHECKING, late=True)
+def trust_the_training(check: Check, ability: AbilityInstance) -> None:
+    if check.key == "Wil" and not check.reroll and patterns.noted(check, ability) < 2:
+        check.reroll = "failed"
+        check.ctx.rules_state.note("game", ability.name, check.fighter.name)
+
+
+@_SANCTIONED.at(when.CHECKED)
+def spend_the_reroll(check: Check, ability: AbilityInstance) -> None:
+    if patterns.noted(check, ability) == 1:
+        used = check.result is not None and check.result.replaced is not None
+        check.ctx.rules_state.note("game", ability.name, check.fighter.name, value=2 * used)

@@ -1,0 +1,185 @@
+"""Technomancy and Telekinesis (p. 102), with the cults' versions (pp. 407 and 454)."""
+
+import dataclasses
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.necromunda import areas, battle, vocabulary, weapons
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions_sight, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features
+from battlelog_projections.rules.necromunda.abilities.traits.pushing import INTO_TERRAIN
+from battlelog_projections.rules.necromunda.abilities.wyrd import shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Pinning
+
+WIDE_FORCE_BLAST = vocabulary.setting(
+    "wide force blast", "House rule, p. 454: a Genestealer Cult's Force Blast pushes everyone within 6\"."
+)
+unit("setting", "Wide Force Blast", 454).written("`setting: wide force blast = on`")
+
+_JINX = power("Weapon Jinx", 102, "simple", "Then the target's `ammo`", target="enemy", inches=18)
+_OVERCHARGE = power(
+    "Overcharge", 102, "basic", "Name the weapon: `with lasgun`", lasts="maintained", arms=True
+)
+_HARDENING = shapes.adjusts(power("Hardening", 102, "basic", lasts="maintained"), M=-1)
+_DOOR = power("Manipulate Door", 102, "simple", "The casting is checked; doors are not tracked")
+_LUMENS = power("Manipulate Lumens", 102, "double", "It turns `pitch black` on or off")
+_CRACK_LOCK = power("Crack Lock", 102, "basic", "The casting is checked; locks are not tracked")
+_AFFINITY = shapes.discipline(
+    "Techno-Affinity", 102, "`ammo 1>5`",
+    _JINX, _OVERCHARGE, _HARDENING, _DOOR, _LUMENS, _CRACK_LOCK,
+)  # fmt: skip
+shapes.chooses_weapon(_OVERCHARGE, lambda arms: arms.shoots, "a ranged weapon")
+_HARDENING.during(when.SAVING)(lambda save, ability: shapes.improve_save(save, ability, 2))
+
+_ASSAIL = power(
+    "Assail", 102, "basic",
+    "Then `hit` and `push 2` (a D3). `knocked into terrain` or `catching Dace` adds a `wound`. A"
+    " cult's always pins",
+    target="enemy", inches=12, sight=True,
+)  # fmt: skip
+_CRUSH = power("Crush", 102, "basic", "Then `hit`, `save`, `injury`", target="enemy", inches=12, sight=True)
+_FORCE_FIELD = power("Force Field", 102, "basic", lasts="maintained", inches=3)
+_HAILSTORM = power("Hailstorm", 102, "basic", "`hit Holt 4, wound Holt 6` for each fighter near", inches=12)
+_FORCE_BLAST = power(
+    "Force Blast", 102, "basic",
+    "`catching Holt`, and `push Holt 2` (a D3; a Genestealer Cult adds 1). `knocked into terrain`"
+    " adds a `wound`",
+    inches=3,
+)  # fmt: skip
+_LEVITATION = shapes.adjusts(power("Levitation", 102, "basic", lasts="maintained"), M=3)
+patterns.mark(_LEVITATION.word, _LEVITATION.rule).grants(Can.FLY)
+_FISTS = shapes.discipline(
+    "Fists of Fury", 102, "",
+    _ASSAIL, _CRUSH, _FORCE_FIELD, _HAILSTORM, _FORCE_BLAST, _LEVITATION,
+)  # fmt: skip
+shapes.shields_friends(_FORCE_FIELD)
+
+
+@_JINX.does
+def jinx(act: ActionContext, target: Fighter) -> None:
+    """The book does not say who picks the weapon."""
+    ctx = act.ctx
+    guns = [a for a in target.every_arms() if a.number("ammo") and weapons.seems_loaded(ctx, target, a)]
+    if guns:
+        names = [str(arms.use.weapon if not arms.use.profile else arms.use) for arms in guns]
+        arms = guns[names.index(ctx.choose("the jinxed weapon", names))]
+        if not weapons.check_ammo(ctx, target, arms):
+            ctx.set(weapons.empty_slot(target, arms), True, _JINX.rule)
+
+
+@_OVERCHARGE.during(when.ARMING)
+def overcharge(attack: Attack, ability: AbilityInstance) -> None:
+    strength, damage = attack.arms.number("strength"), attack.arms.number("damage")
+    if attack.arms.shoots and shapes.is_chosen(attack, ability):
+        patterns.give_trait(attack, "Unstable")
+        attack.arms = attack.arms.changed(
+            (),
+            (),
+            **{name: now + by for name, now, by in (("strength", strength, 2), ("damage", damage, 1)) if now},
+        )
+
+
+@_LUMENS.does
+def flick_the_lights(act: ActionContext, _: Fighter) -> None:
+    rules_state = act.ctx.rules_state
+    rules_state.note(
+        "game",
+        conditions_sight.LIGHTS_SWITCHED,
+        value=not rules_state.noted(conditions_sight.LIGHTS_SWITCHED),
+    )
+
+
+@_LUMENS.unit.at(when.BEGINNING)
+def keep_dark(act: ActionContext, _: AbilityInstance) -> None:
+    """Without the setting, nobody holds the unit that enforces the dark."""
+    ctx, darkness = act.ctx, AbilityInstance(unit("setting", "Pitch Black", 22), "")
+    if conditions_sight.is_dark(ctx) and ctx.setting(conditions_sight.PITCH_BLACK) != "on":
+        if act.action.target:
+            conditions_sight.too_far_to_see(act, darkness)
+        conditions_sight.give_oneself_away(act, darkness)
+
+
+_LUMENS.unit.at(when.witnessed(when.BEGINNING))(lambda nearby, ability: keep_dark(nearby.of, ability))
+
+
+@_AFFINITY.at(when.CHECKING_AMMO)
+def coax(ammo: Ammo, ability: AbilityInstance) -> None:
+    if shapes.is_adept(ammo.ctx, ammo.fighter, ability):
+        ammo.reroll = "failed"
+
+
+@_FISTS.at(when.ARMING)
+def punch_harder(attack: Attack, ability: AbilityInstance) -> None:
+    if attack.arms.name == "unarmed" and shapes.is_adept(attack.ctx, attack.fighter, ability):
+        attack.strength_bonus += 1
+        attack.arms = attack.arms.changed(damage=(attack.arms.number("damage") or 1) + 1)
+
+
+def _shove(act: ActionContext, name: str, rule: Rule, extra: int = 0) -> int:
+    """The distance, which may go unrolled where nothing depends on it."""
+    ctx, by = act.ctx, act.fighter.name
+    matters = ctx.state.models[name].position or act.action.fact(INTO_TERRAIN)
+    if not matters and not ctx.offered(features.PUSH, name):
+        return 0
+    inches = ctx.number(features.PUSH, rule, by, name) + extra
+    common.push(ctx, name, ctx.state.models[by].position, inches, rule)
+    return inches
+
+
+@_ASSAIL.does
+def assail(act: ActionContext, target: Fighter) -> None:
+    ctx, fact = act.ctx, act.action.fact(areas.CATCHING)
+    if not shapes.hits_with_bs(act, target, _ASSAIL.rule):
+        return
+    _shove(act, target.name, _ASSAIL.rule)
+    if features.is_cultist(ctx, act.fighter):
+        features.pin(ctx, target.name, _ASSAIL.rule)
+    for name in (target.name, *(fact.names if fact else ())) if fact or act.action.fact(INTO_TERRAIN) else ():
+        features.pin(ctx, name, _ASSAIL.rule)
+        shapes.smite(act, battle.fighter(ctx, name), common.improvised(_ASSAIL.word, 3, 0, 1))
+
+
+@_CRUSH.does
+def crush(act: ActionContext, target: Fighter) -> None:
+    if shapes.hits_with_bs(act, target, _CRUSH.rule):
+        shapes.smite(act, target, common.improvised(_CRUSH.word, 0, 0, 0).changed(damage=None))
+
+
+@_HAILSTORM.does
+def hail(act: ActionContext, _: Fighter) -> None:
+    ctx = act.ctx
+    for name in shapes.nearby(act, _HAILSTORM, patterns.bystanders(ctx, act.fighter)):
+        target = battle.fighter(ctx, name)
+        if battle.on_table(ctx, name) and shapes.hits_with_bs(act, target, _HAILSTORM.rule):
+            shapes.smite(act, target, common.improvised(_HAILSTORM.word, 1, 0, 1))
+
+
+@_FORCE_BLAST.does
+def force_blast(act: ActionContext, _: Fighter) -> None:
+    ctx, who, rule = act.ctx, act.fighter, _FORCE_BLAST.rule
+    cultist = features.is_cultist(ctx, who, "genestealer")
+    if cultist and ctx.setting(WIDE_FORCE_BLAST) == "on":
+        caught = shapes.nearby(
+            act, dataclasses.replace(_FORCE_BLAST, inches=6), patterns.bystanders(ctx, who)
+        )
+    else:
+        caught = shapes.nearby(act, _FORCE_BLAST, battle.enemies(ctx, who))
+    for name in caught:
+        inches = _shove(act, name, rule, cultist)
+        stopped = act.action.fact(INTO_TERRAIN) and (
+            len(caught) == 1 or ctx.choose(f"{name} hits it", (True, False))
+        )
+        if stopped:
+            features.pin(ctx, name, rule)
+            strength = ctx.choose("how far it was pushed", range(inches, 0, -1))
+            shapes.smite(act, battle.fighter(ctx, name), common.improvised(_FORCE_BLAST.word, strength, 0, 1))
+
+
+@_LEVITATION.during(when.PINNING)
+def stay_aloft(pinning: Pinning, _: AbilityInstance) -> None:
+    pinning.pinned = False

@@ -1,0 +1,154 @@
+"""Telepathy (p. 103), and the powers that only the cults have (pp. 407 and 454)."""
+
+from collections.abc import Callable
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features
+from battlelog_projections.rules.necromunda.abilities.wyrd import powers, shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Hit, Nearby
+
+_MIND_CONTROL = power(
+    "Mind Control", 103, "basic", "Holt's free `shoots` is the next line, and may be at his own gang",
+    target="enemy", inches=9,
+)  # fmt: skip
+_TERRIFY = power("Terrify", 103, "double", "Then `nerve Holt 3+3`", target="enemy", inches=18)
+_INVISIBILITY = power("Invisibility", 103, "double", lasts="maintained")
+_ASSAULT = power(
+    "Mental Assault", 103, "basic", "Then a second `willpower`, and `willpower Holt 3+3`",
+    target="enemy", inches=12, sight=True,
+)  # fmt: skip
+_HALLUCINATIONS = power("Hallucinations", 103, "basic", target="enemy", inches=12)
+_UNBREAKABLE = power("Unbreakable Will", 103, "basic", lasts="maintained", inches=9)
+_FEARFUL_AURA = shapes.discipline(
+    "Fearful Aura", 103, "The charger's `willpower 4+4`; a failure ends the line",
+    _MIND_CONTROL, _TERRIFY, _INVISIBILITY, _ASSAULT, _HALLUCINATIONS, _UNBREAKABLE,
+)  # fmt: skip
+
+_WARP_STRENGTH = power("Warp Strength", 407, "simple", lasts="maintained")
+shapes.shields_friends(power("Dark Shield", 407, "simple", lasts="round", inches=6))
+_MADDENING = power(
+    "Maddening Visions",
+    407,
+    "basic",
+    "`willpower` on the last line of an enemy who ends near",
+    lasts="round",
+    inches=3,
+)
+_HYPNOSIS = power("Hypnosis", 454, "basic", "`-> Holt hypnotised`", target="enemy", inches=9, sight=True)
+_HYPNOTISED = patterns.mark("hypnotised", _HYPNOSIS.rule, for_the_round=True)
+_HYPNOTISED.at(when.DECLARING)(patterns.move_is_basic)
+_ZEALOT = power(
+    "Zealot", 454, "double", "A friend's `hit 1>4`, in one fight a round", lasts="maintained", inches=9
+)
+
+
+def require_ready(act: ActionContext, target: Fighter) -> None:
+    rules_state = act.ctx.rules_state
+    if rules_state.ordered and target.name not in rules_state.ready:
+        act.ctx.fault(act.ctx.governing, f"{target.name} was not Ready.")
+
+
+_HYPNOSIS.checks = require_ready
+
+
+def compels(power: powers.Power, verb: str) -> Callable[[Context, Fighter], None]:
+    """The power's victim takes one free action, on the next line. Returns what sets that up."""
+
+    @power.unit.at(when.witnessed(when.INTERRUPTING))
+    def obey(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+        act, name = nearby.of, nearby.of.fighter.name
+        if act.action.verb == verb and act.ctx.rules_state.noted(ability.name, name):
+            act.ctx.rules_state.note("activation", ability.name, name, value=0)
+            common.make_free(act)
+            act.any_side = act.any_target = act.when_broken = True
+
+    return lambda ctx, victim: ctx.rules_state.note("activation", power.unit.name, victim.name)
+
+
+_take_over = compels(_MIND_CONTROL, "shoots")
+_MIND_CONTROL.does(lambda act, target: _take_over(act.ctx, target))
+_HALLUCINATIONS.does(lambda act, target: conditions.madden(act.ctx, target, _HALLUCINATIONS.rule))
+_HYPNOSIS.does(lambda act, target: patterns.confer(act.ctx, target.name, _HYPNOTISED))
+
+
+@_TERRIFY.does
+def terrify(act: ActionContext, target: Fighter) -> None:
+    danger = act.ctx.state.models[act.fighter.name].position
+    casualties.check_nerve(act.ctx, target, danger, (_TERRIFY.unit.name, -3), even_prone=True)
+
+
+@_INVISIBILITY.during(when.TARGETED)
+def vanish(act: ActionContext, ability: AbilityInstance) -> None:
+    aimed = not all(arms.can(Arm.TEMPLATE) or arms.can(Arm.BLAST) for arms in act.arms)
+    if act.action.verb == "shoots" and aimed:
+        act.ctx.fault(ability.rule, f"{act.action.target} is invisible, and cannot be shot at.")
+
+
+@_INVISIBILITY.during(when.DECLARING)
+def reappear(act: ActionContext, _: AbilityInstance) -> None:
+    if act.action.verb not in ("moves", "maintains control", "passes"):
+        _INVISIBILITY.end(act.ctx, act.fighter)
+
+
+@_ASSAULT.does
+def assault(act: ActionContext, target: Fighter) -> None:
+    ctx, rule = act.ctx, _ASSAULT.rule
+    mine, theirs = (ctx.number(vocabulary.WILLPOWER, rule, who.name, dice=2) for who in (act.fighter, target))
+    if mine >= theirs:
+        ctx.rules_state.ready -= {target.name}
+        features.pin(ctx, target.name, rule)
+
+
+@_UNBREAKABLE.during(when.FRIEND_CHECKING)
+def lend_will(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+    if nearby.of.key == "Wil" or nearby.of.purpose == vocabulary.NERVE:
+        patterns.lend(nearby, ability, _UNBREAKABLE.inches)
+
+
+@_FEARFUL_AURA.at(when.TARGETED)
+def daunt(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx = act.ctx
+    if act.action.verb == "charges" and shapes.is_adept(ctx, battle.fighter(ctx, act.action.target), ability):
+        act.stopped |= not battle.check(ctx, act.fighter, "Wil", ability.rule).passed
+
+
+@_WARP_STRENGTH.during(when.HIT)
+def hit_harder(hit: Hit, _: AbilityInstance) -> None:
+    if hit.attack.melee and hit.strength is not None:
+        hit.strength += 2
+        hit.add_damage(1)
+
+
+@_MADDENING.during(when.witnessed(when.ACTED))
+def madden(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+    act = nearby.of
+    exposed = features.ends_activation(act) and shapes.affects_enemy(_MADDENING, nearby.bearer, act)
+    if exposed and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+        conditions.madden(act.ctx, act.fighter, ability.rule)
+
+
+@_ZEALOT.during(when.FRIEND_TO_HIT)
+def inflame(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+    attack, ctx = nearby.of, nearby.of.ctx
+    unused = ctx.rules_state.noted(ability.name, nearby.bearer.name) in (0, ctx.seq)
+    fighting = attack.melee and not attack.reaction and not attack.reroll
+    if (
+        fighting
+        and unused
+        and common.may_be_near(ctx, nearby.bearer, attack.fighter, _ZEALOT.inches, ability.rule)
+    ):
+        attack.reroll = "ones"
+
+
+@_ZEALOT.during(when.witnessed(when.HIT_ROLLED))
+def spend_zeal(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+    attack = nearby.of
+    if attack.reroll == "ones" and attack.result and attack.result.replaced is False:
+        attack.ctx.rules_state.note("round", ability.name, nearby.bearer.name, value=attack.ctx.seq)

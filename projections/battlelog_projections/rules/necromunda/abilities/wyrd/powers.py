@@ -1,0 +1,140 @@
+"""What a wyrd power is, and how long it lasts (p. 98)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Timing
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.necromunda import battle, vocabulary
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Cost,
+    Hit,
+    HookContext,
+    Nearby,
+)
+
+Effect = Callable[[ActionContext, Fighter], None]
+Lasts = Literal["no time", "round", "maintained"]
+
+PSYKER = special_rule("Psyker", 98).grants(Can.DISRUPT)
+_DOWN = (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
+
+
+def _nothing(act: ActionContext, target: Fighter) -> None:
+    """For a power that only stays in play."""
+
+
+@dataclass
+class Power:
+    """One that `lasts` is the psyker's condition, `mark`, and may leave a `trace` on its target.
+
+    One with a `target` is cast within `inches`; for any other, `inches` is how far it works around the
+    psyker. `checks` vets the target before the dice, and `effect` is what happens at once.
+    """
+
+    unit: Ability
+    cost: Cost
+    lasts: Lasts
+    target: Literal["enemy", "friend", "anyone", None]
+    inches: int
+    sight: bool
+    mark: Ability | None
+    trace: Ability | None = None
+    checks: Effect = _nothing
+    effect: Effect = _nothing
+
+    @property
+    def word(self) -> str:
+        return self.unit.name.lower()
+
+    @property
+    def rule(self) -> Rule:
+        return self.unit.rule
+
+    def does(self, effect: Effect) -> Effect:
+        self.effect = effect
+        return effect
+
+    def is_up(self, ctx: Context, psyker: Fighter) -> bool:
+        piece = ctx.state.models[psyker.name]
+        if ctx.state.detail != "every roll":
+            # It may have been cast, or dropped, in play that was not logged.
+            ctx.unsupported(self.unit.name)
+        return self.word in piece.conditions and (self.lasts == "round" or piece.status not in _DOWN)
+
+    def during(
+        self, timing: Timing[C], *, late: bool = False
+    ) -> Callable[[Callable[[C, AbilityInstance], None]], Callable[[C, AbilityInstance], None]]:
+        """A hook that runs while the power is in play: the psyker's own, or a `Nearby` one."""
+
+        def register(hook: Callable[[C, AbilityInstance], None]) -> Callable[[C, AbilityInstance], None]:
+            @self.unit.at(timing, late=late)
+            def if_in_play(context: C, ability: AbilityInstance) -> None:
+                if self.is_up(*_bearer(context, timing)):
+                    hook(context, ability)
+
+            return hook
+
+        return register
+
+    def reaches(self, ctx: Context, psyker: Fighter, other: Fighter) -> bool:
+        """Whether someone is within the inches of a power that has no target."""
+        extra = ctx.rules_state.noted("choir", psyker.name)
+        near = common.is_near(ctx, psyker, other, self.inches + extra, self.rule)
+        return near and (not self.sight or common.in_sight(ctx, psyker.name, other.name))
+
+    def begin(self, ctx: Context, psyker: Fighter, target: Fighter) -> None:
+        if self.lasts == "maintained":
+            drop(ctx, psyker)
+        if self.mark:
+            patterns.confer(ctx, psyker.name, self.mark)
+        if self.trace:
+            patterns.confer(ctx, target.name, self.trace)
+            ctx.rules_state.note("game", self.word, psyker.name, target.name)
+
+    def end(self, ctx: Context, psyker: Fighter) -> None:
+        if self.mark:
+            patterns.confer(ctx, psyker.name, self.mark, on=False)
+        for name in ctx.rules_state.fighters:
+            if self.trace and ctx.rules_state.noted(self.word, psyker.name, name):
+                patterns.confer(ctx, name, self.trace, on=False)
+                ctx.rules_state.note("game", self.word, psyker.name, name, value=0)
+
+
+POWERS: dict[str, Power] = {}
+"""By their words."""
+_OF_THE_ATTACKER = (when.HIT, when.WOUNDED)
+
+
+def _bearer(context: object, timing: object) -> tuple[Context, Fighter]:
+    """Whose unit a timing point is asking."""
+    if isinstance(context, Nearby):
+        return context.of.ctx, context.bearer
+    if isinstance(context, Hit):
+        return context.ctx, context.attacker if timing in _OF_THE_ATTACKER else context.target
+    if isinstance(context, Attack) and timing is when.ATTACKED:
+        return context.ctx, battle.fighter(context.ctx, context.target)
+    if isinstance(context, ActionContext) and timing is when.TARGETED:
+        return context.ctx, battle.fighter(context.ctx, context.action.target)
+    if isinstance(context, HookContext):
+        return context.ctx, context.fighter
+    raise TypeError(f"{context} concerns no fighter")
+
+
+def maintained(ctx: Context, psyker: Fighter) -> list[Power]:
+    conditions = ctx.state.models[psyker.name].conditions
+    return [POWERS[word] for word in conditions if word in POWERS and POWERS[word].lasts == "maintained"]
+
+
+def drop(ctx: Context, psyker: Fighter) -> None:
+    for power in maintained(ctx, psyker):
+        power.end(ctx, psyker)

@@ -1,0 +1,186 @@
+"""Shapes that recur among the powers."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.rules.necromunda import (
+    areas,
+    battle,
+    casualties,
+    citations,
+    hits,
+    vocabulary,
+    weapons,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features
+from battlelog_projections.rules.necromunda.abilities.wyrd.powers import Power
+from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
+from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Ammo,
+    Attack,
+    Check,
+    Hit,
+    HookContext,
+    Injury,
+    Movement,
+    Nearby,
+    Reading,
+    Save,
+)
+
+_SCHOOLS: dict[str, list[Ability]] = {}
+
+
+def discipline(ability: str, page: int, hint: str, *members: Power | Ability) -> Ability:
+    """The ability of a psyker whose powers are all among `members`. Its hooks ask `is_adept`."""
+    found = special_rule(ability, page).written(
+        f"For a psyker with powers of this discipline alone. {hint}".strip()
+    )
+    _SCHOOLS[found.name] = [member.unit if isinstance(member, Power) else member for member in members]
+    for member in _SCHOOLS[found.name]:
+        member.brings(found)
+    return found
+
+
+def is_adept(ctx: Context, who: Fighter, ability: AbilityInstance) -> bool:
+    known = [found.unit for found in who.effects.units if found.unit.kind == "power"]
+    return all(each in _SCHOOLS[ability.name] for each in known) and not features.is_cultist(ctx, who)
+
+
+def adjusts(power: Power, **by: int) -> Power:
+    """A characteristic that is rolled against gets no better than 2+."""
+
+    @power.during(when.READING)
+    def adjust(reading: Reading, ability: AbilityInstance) -> None:
+        if reading.key in by:
+            room = reading.base - 2 if reading.key in ("WS", "BS", "I") else by[reading.key]
+            reading.modifiers.append((ability.name, min(by[reading.key], max(room, 0))))
+
+    return power
+
+
+def improve_save(save: Save, ability: AbilityInstance, by: int) -> None:
+    save.modifiers.append((ability.name, min(by, max(save.base - 2, 0))))
+
+
+def shields_friends(power: Power) -> None:
+    power.during(when.SAVING)(lambda save, ability: improve_save(save, ability, 1))
+
+    @power.during(when.witnessed(when.SAVING))
+    def shield(nearby: Nearby[Save], ability: AbilityInstance) -> None:
+        save, psyker = nearby.of, nearby.bearer
+        if save.fighter.side == psyker.side and power.reaches(save.ctx, psyker, save.fighter):
+            improve_save(save, ability, 1)
+
+
+def affects_enemy(power: Power, psyker: Fighter, moment: HookContext) -> bool:
+    return moment.fighter.side != psyker.side and power.reaches(moment.ctx, psyker, moment.fighter)
+
+
+def hits_with_bs(act: ActionContext, target: Fighter, rule: Rule) -> bool:
+    ctx, who = act.ctx, act.fighter
+    need = replace(battle.need_for(ctx, who, "BS", []), always_fails=(1,), words=("a hit", "a miss"))
+    return ctx.test(vocabulary.HIT, rule, need, who.name, target.name).passed
+
+
+def smite(act: ActionContext, target: Fighter, arms: WieldedWeapon) -> None:
+    """The book does not say whether a power's hit pins as a shot does, so either is accepted."""
+    ctx = act.ctx
+    if battle.status(ctx, target.name) == vocabulary.ACTIVE and ctx.choose(
+        "Pinned by a power", (False, True)
+    ):
+        features.pin(ctx, target.name, citations.PINNING)
+    hits.resolve(ctx, hits.hits_on(Attack(ctx, act.fighter, arms, target.name, hazard=True), target.name))
+
+
+def set_alight(ctx: Context, by: Fighter, name: str, ability: AbilityInstance) -> None:
+    """The test of a hit with the Blaze trait, without the hit."""
+    attack = Attack(ctx, by, common.improvised(ability.name, 0, 0, 0), name, hazard=True)
+    hit = battle.fire(ctx, battle.fighter(ctx, name), when.STRUCK, hits.hits_on(attack, name)[0])
+    hit.quenched |= hit.negated
+    blaze.ignite(hit, ability)
+
+
+def nearby(act: ActionContext, power: Power, among: list[str]) -> list[str]:
+    """Who is within the inches of a power that works at once. Without positions they may be `catching`."""
+    ctx, name = act.ctx, act.fighter.name
+    if fact := act.action.fact(areas.CATCHING):
+        return [other for other in fact.names if other in among]
+    return patterns.around(ctx, name, power.inches + ctx.rules_state.noted("choir", name), power.rule, among)
+
+
+def is_chosen(attack: Attack, ability: AbilityInstance) -> bool:
+    """Whether this is the weapon named when the power was cast. If none was, it may be any."""
+    ctx, name = attack.ctx, attack.fighter.name
+    if chosen := ctx.rules_state.noted(ability.name, name):
+        return list(attack.fighter.arms)[chosen - 1] == attack.arms.use.weapon
+    return patterns.decided(ctx, f"{ability.name} is on the {attack.arms.use.weapon}", likely=True)
+
+
+def chooses_weapon(power: Power, suits: Callable[[WieldedWeapon], bool], what: str) -> None:
+    @power.does
+    def choose(act: ActionContext, _: Fighter) -> None:
+        ctx, who = act.ctx, act.fighter
+        named = weapons.named(ctx, who, act.action.weapons[:1], suits, power.rule)
+        if named and not suits(named[0]):
+            ctx.fault(power.rule, f"The {named[0].name} is not {what}.")
+        chosen = list(who.arms).index(named[0].use.weapon) + 1 if named else 0
+        ctx.rules_state.note("game", power.unit.name, who.name, value=chosen)
+
+
+def _rerolls_attacks(owner: Ability, once: bool) -> None:
+    @owner.at(when.FIRING)
+    def of_firepower(attack: Attack, _: AbilityInstance) -> None:
+        attack.firepower_reroll = vocabulary.VOCABULARY.purposes[vocabulary.FIREPOWER].die.faces
+
+    @owner.at(when.TO_HIT, late=True)
+    def of_an_attack(attack: Attack, _: AbilityInstance) -> None:
+        # A parry, or another rule's re-roll, could explain the second die instead.
+        if once and not attack.reroll and not attack.melee:
+            attack.ctx.rules_state.note("round", owner.name, "sole", str(attack.ctx.seq))
+        attack.reroll, attack.free_reroll = "either", True
+
+    @owner.at(when.HIT_ROLLED)
+    def spend(attack: Attack, _: AbilityInstance) -> None:
+        rules_state, line = attack.ctx.rules_state, str(attack.ctx.seq)
+        if (
+            attack.result
+            and attack.result.replaced is not None
+            and rules_state.noted(owner.name, "sole", line)
+        ):
+            rules_state.note("round", owner.name, "spent", line)
+
+
+def allows_rerolls(owner: Ability, *, once: bool = False) -> None:
+    """Any roll of the line may be made again. With `once`, none after a hit roll that used this up."""
+    _rerolls_attacks(owner, once)
+
+    def unspent(ctx: Context) -> bool:
+        return not ctx.rules_state.noted(owner.name, "spent", str(ctx.seq))
+
+    @owner.at(when.HIT)
+    def of_a_wound(hit: Hit, _: AbilityInstance) -> None:
+        if unspent(hit.ctx):
+            hit.wound_reroll = "either"
+
+    @owner.at(when.FACING_INJURY)
+    def of_an_injury(injury: Injury, _: AbilityInstance) -> None:
+        if unspent(injury.ctx):
+            injury.reroll = tuple(casualties.SEVERITY)
+
+    def of_a_test(test: Check | Save | Ammo | Movement, _: AbilityInstance) -> None:
+        if unspent(test.ctx):
+            test.reroll = "either"
+
+    owner.at(when.CHECKING, late=True)(of_a_test)
+    owner.at(when.SAVING, late=True)(of_a_test)
+    owner.at(when.CHECKING_AMMO, late=True)(of_a_test)
+    owner.at(when.MOVING, late=True)(of_a_test)

@@ -1,0 +1,264 @@
+"""House Delaque's Psychoteric Whispers (pp. 319-320)."""
+
+from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.target_numbers import TestResult
+from battlelog_projections.rules.necromunda import (
+    areas,
+    battle,
+    board,
+    casualties,
+    citations,
+    end_phase,
+    hits,
+    targeting,
+    vocabulary,
+)
+from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities.terrain import features, fixtures
+from battlelog_projections.rules.necromunda.abilities.wyrd import casting, minds, powers, shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.fighters import Fighter, unarmed
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext, Nearby
+from battlelog_schemas.events import Declared
+
+_RESISTED = "Then `intelligence Holt 3+3`"
+
+_BARRAGE = power(
+    "Existential Barrage",
+    319,
+    "simple",
+    f"{_RESISTED}, and `nerve` for his friends",
+    target="enemy",
+    inches=1,
+)
+_TRUTHS = power("Terrible Truths", 319, "basic", _RESISTED, target="enemy", inches=3)
+_LURE = power(
+    "Psychoteric Lure", 319, "basic", "Holt must be the next of his gang to act", target="enemy", inches=3
+)
+_GAZE = power("Cyclopean Gaze", 319, "double", target="enemy", inches=1)
+_HOWL = power("Craven Howl", 319, "basic", "Needs positions", lasts="maintained", inches=5)
+_UTTERANCE = power("Unrememberable Utterance", 319, "simple", "Needs positions", lasts="maintained", inches=3)
+_LURE.checks = _GAZE.checks = minds.require_ready
+
+_PSYCHOSIS = power("Spatial Psychosis", 320, "simple", target="enemy", inches=12)
+_UNSEEN = power(
+    "Seen Unseen", 320, "basic", "Holt is `friendless`: he may attack his gang, and its units do not"
+    " help him",
+    lasts="maintained", target="enemy", inches=3,
+)  # fmt: skip
+_UNSEEN.trace = patterns.mark("friendless", _UNSEEN.rule).grants(
+    Can.ATTACK_FRIENDS, Can.ACT_ALONE, Can.SHUN_FRIENDS
+)
+_GHOST = power(
+    "Ghost and Shadow", 320, "basic", "Facing is declared by `from behind`", target="enemy", inches=10
+)
+_DECEIT = power(
+    "Deceitful Thoughts",
+    320,
+    "double",
+    f"{_RESISTED}. His free `moves` is the next line",
+    target="enemy",
+    inches=5,
+)
+_EMBRACE = power("Suicidal Embrace", 320, "basic", f"{_RESISTED}, `wound`, `save`", target="enemy", inches=3)
+_CURSE = power("Opprobrious Curse", 320, "simple", "Then `toughness Holt 5`", target="enemy", inches=3)
+
+_CACOPHONY = power(
+    "Cacophony of Silence", 320, "double", "A near enemy's `hit 5>3`", lasts="maintained", inches=5
+)
+_PENUMBRAL = power(
+    "Penumbral Mirror", 320, "basic", "`catching Lyra` names the friend moved", target="enemy", inches=5
+)
+_VOID = power("A Perfect Void", 320, "basic", lasts="maintained", inches=10)
+_SLUMBER = power("Eternal Slumber", 320, "double", "`catching Holt` names those near", inches=3)
+_CLOAK = power("Cloak of Whispers", 320, "basic", lasts="maintained", inches=3)
+_CLOAK.unit.recorded_only("its casting is checked, but tactics cards are taken as given")
+_BLIGHT = power(
+    "Sight Blight",
+    320,
+    "simple",
+    "Needs positions, or the psyker as the target",
+    lasts="maintained",
+    inches=5,
+)
+
+
+def _succumbs(act: ActionContext, target: Fighter) -> bool:
+    ctx = act.ctx
+    choir = (casting.CHOIR, -ctx.rules_state.noted(casting.CHOIR, act.fighter.name))
+    return not battle.check(ctx, target, "Int", ctx.governing, choir).passed
+
+
+@_BARRAGE.does
+def barrage(act: ActionContext, target: Fighter) -> None:
+    ctx = act.ctx
+    if _succumbs(act, target):
+        casualties.break_and_run(ctx, target, ctx.state.models[act.fighter.name].position)
+        others = [name for name in battle.enemies(ctx, act.fighter) if name != target.name]
+        patterns.unnerve(ctx, target, patterns.around(ctx, target.name, 5, _BARRAGE.rule, others))
+
+
+@_TRUTHS.does
+def tell_truths(act: ActionContext, target: Fighter) -> None:
+    if _succumbs(act, target):
+        conditions.madden(act.ctx, target, _TRUTHS.rule)
+
+
+@_LURE.does
+def lure(act: ActionContext, target: Fighter) -> None:
+    act.ctx.rules_state.note("round", _LURE.word, target.name)
+    patterns.confer(act.ctx, target.name, patterns.ALOOF)
+
+
+@_LURE.unit.at(when.witnessed(when.ACTIVATED))
+def come_first(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
+    ctx, who = nearby.of.ctx, nearby.of.fighter
+    ctx.rules_state.note("round", _LURE.word, who.name, value=0)
+    for name in battle.friends(ctx, who):
+        if (
+            ctx.rules_state.noted(_LURE.word, name)
+            and name in ctx.rules_state.ready
+            and ctx.rules_state.ordered
+        ):
+            ctx.rules_state.note("round", _LURE.word, name, value=0)
+            ctx.fault(ability.rule, f"{name} had been lured, and had to activate before {who.name}.")
+
+
+@_GAZE.does
+def gaze(act: ActionContext, target: Fighter) -> None:
+    act.ctx.rules_state.ready -= {target.name}
+
+
+@_HOWL.during(when.witnessed(when.CHECKING))
+def howl(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+    check = nearby.of
+    if check.rule == citations.RALLY and shapes.affects_enemy(_HOWL, nearby.bearer, check):
+        if check.ctx.offered(check.purpose, check.fighter.name, wise=False):
+            check.ctx.fault(ability.rule, f"{check.fighter.name} was too near {nearby.bearer.name} to Rally.")
+        else:
+            check.result = TestResult(False, 0)
+
+
+@_HOWL.during(when.END_PHASE)
+def excuse_the_rally(moment: HookContext, _: AbilityInstance) -> None:
+    """A test that may be forbidden is not overdue."""
+    ctx, name = moment.ctx, moment.fighter.name
+    for enemy in battle.enemies(ctx, moment.fighter):
+        if (
+            board.within(ctx.state, name, enemy, _HOWL.inches + ctx.rules_state.noted(casting.CHOIR, name))
+            is not False
+        ):
+            ctx.rules_state.note("round", end_phase.EXCUSED, end_phase.RALLY, enemy)
+
+
+@_UTTERANCE.during(when.witnessed(when.DECLARING))
+def bewilder(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+    act, rules_state = nearby.of, nearby.of.ctx.rules_state
+    if not act.interrupts and not common.taken(act) and shapes.affects_enemy(_UTTERANCE, nearby.bearer, act):
+        rules_state.note("activation", ability.name, act.fighter.name)
+    if act.cost != "free" and rules_state.noted(ability.name, act.fighter.name):
+        act.cost = "double"
+
+
+def _require_active(act: ActionContext, target: Fighter) -> None:
+    if not common.is_active(act.ctx, target):
+        act.ctx.fault(_PSYCHOSIS.rule, f"{target.name} was not Standing and Active.")
+
+
+_PSYCHOSIS.checks = _require_active
+_PSYCHOSIS.does(lambda act, target: features.pin(act.ctx, target.name, _PSYCHOSIS.rule))
+_mislead = minds.compels(_DECEIT, "moves")
+
+
+@_DECEIT.does
+def deceive(act: ActionContext, target: Fighter) -> None:
+    if _succumbs(act, target):
+        _mislead(act.ctx, target)
+
+
+@_EMBRACE.does
+def embrace(act: ActionContext, target: Fighter) -> None:
+    if _succumbs(act, target):
+        blades = {arms.name: arms for arms in target.every_arms() if common.is_blade(arms)} or {
+            "fists": unarmed()
+        }
+        arms = blades[act.ctx.choose("the weapon drawn at random", list(blades))]
+        attack = Attack(act.ctx, target, arms, target.name, melee=True, hazard=True)
+        hits.resolve(act.ctx, hits.hits_on(attack, target.name))
+
+
+@_CURSE.does
+def curse(act: ActionContext, target: Fighter) -> None:
+    if not battle.check(act.ctx, target, "T", _CURSE.rule).passed:
+        casualties.flesh_wound(act.ctx, target, _CURSE.rule)
+
+
+def _is_near(power: powers.Power, psyker: Fighter, moment: HookContext) -> bool:
+    """For an attacker, whose line gives its distance from the psyker if that is the target."""
+    ctx, marker = moment.ctx, moment.ctx.marker
+    if isinstance(marker, Declared) and marker.target == psyker.name and marker.distance is not None:
+        reach = power.inches + ctx.rules_state.noted(casting.CHOIR, psyker.name)
+        return moment.fighter.side != psyker.side and marker.distance <= reach
+    return shapes.affects_enemy(power, psyker, moment)
+
+
+@_CACOPHONY.during(when.witnessed(when.TO_HIT))
+def deafen(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+    attack = nearby.of
+    if not attack.melee and _is_near(_CACOPHONY, nearby.bearer, attack):
+        attack.reroll = "either" if attack.reroll else "passed"
+        attack.must_reroll = True
+
+
+@_CACOPHONY.during(when.witnessed(when.HIT_ROLLED))
+def insist(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+    attack, rolled = nearby.of, nearby.of.result
+    if attack.must_reroll and rolled and rolled.faces and rolled.passed and rolled.replaced is None:
+        attack.ctx.fault(ability.rule, f"{attack.fighter.name}'s hit had to be rolled again.")
+
+
+@_PENUMBRAL.does
+def mirror(act: ActionContext, target: Fighter) -> None:
+    ctx, fact = act.ctx, act.action.fact(areas.CATCHING)
+    for name in fact.names[:1] if fact else ():
+        friend = battle.fighter(ctx, name)
+        if friend.side != act.fighter.side or not common.may_be_near(
+            ctx, act.fighter, friend, 5, _PENUMBRAL.rule
+        ):
+            ctx.fault(_PENUMBRAL.rule, f'{name} was not a friend within 5".')
+        fixtures.reappear(ctx, name, _PENUMBRAL.rule)
+        if not common.may_be_near(ctx, target, friend, 5, _PENUMBRAL.rule):
+            ctx.fault(_PENUMBRAL.rule, f'{name} was put more than 5" from {target.name}.')
+        if ctx.choose("Engaged by the move", (False, True)):
+            casualties.engage(ctx, name, target.name, _PENUMBRAL.rule)
+
+
+@_VOID.during(when.ATTACKED)
+def hide_in_the_void(attack: Attack, ability: AbilityInstance) -> None:
+    psyker = battle.fighter(attack.ctx, attack.target)
+    if not attack.melee and attack.cover < 2 and _is_near(_VOID, psyker, attack):
+        attack.modifiers.append((ability.name, attack.cover - 2))
+
+
+@_SLUMBER.does
+def slumber(act: ActionContext, _: Fighter) -> None:
+    ctx = act.ctx
+    down = [
+        n for n in battle.enemies(ctx, act.fighter) if battle.status(ctx, n) == vocabulary.SERIOUSLY_INJURED
+    ]
+    for name in shapes.nearby(act, _SLUMBER, down):
+        features.take_out(ctx, battle.fighter(ctx, name), _SLUMBER.rule)
+
+
+@_BLIGHT.during(when.witnessed(when.BEGINNING))
+def blight(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+    act, ctx = nearby.of, nearby.of.ctx
+    if act.action.verb not in ("shoots", "charges") or battle.can(ctx, act.fighter, Can.IGNORE_DARKNESS):
+        return
+    sight = 12 if battle.can(ctx, act.fighter, Can.SEE_IN_THE_DARK) else 3
+    if (targeting.distance_to_target(act, ability.rule) or 0) > sight and _is_near(
+        _BLIGHT, nearby.bearer, act
+    ):
+        ctx.fault(ability.rule, f'{act.fighter.name} could see only {sight}".')

@@ -1,0 +1,150 @@
+"""A game from wherever it stands to its result."""
+
+from collections.abc import Iterator
+from random import Random
+
+from battlelog_projections.kernel.seeded_game import SeededGame
+from battlelog_projections.rules.necromunda import board, prompts, turns, vocabulary
+from battlelog_projections.rules.necromunda.actions import ACTIONS
+from battlelog_projections.rules.necromunda.bots import ground
+from battlelog_projections.rules.necromunda.bots.tactics import Idea, Tactics
+from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.state import NecromundaState
+from battlelog_schemas.events import Declared, GameEnded, PhaseStarted, RoundStarted
+
+LAST_ROUND = 8
+_MOST_ACTIONS = 6
+_SHOWS_OFF = 0.15
+"""How often a fighter tries an action that a skill gives it."""
+
+
+def play_on(match: SeededGame[NecromundaState], whim: Random) -> None:
+    if places := ground.deployment(match.state, whim):
+        match.place(places)
+    last_round = max(LAST_ROUND, match.state.round + 2)
+    if match.rules_state.activation and match.rules_state.stage == "action":
+        _activate(match, match.rules_state.activation.fighter, whim)
+    while match.state.result is None:
+        if match.rules_state.stage == "action":
+            _take_turn(match, whim)
+            continue
+        step = match.ruleset.offers(match.state, match.rules_state)[0]
+        over = isinstance(step, RoundStarted) and _result(match, match.state.round >= last_round)
+        match.play(over or step)
+
+
+def _take_turn(match: SeededGame[NecromundaState], whim: Random) -> None:
+    side = turns.next_side(match.state, match.rules_state)
+    if side is None:
+        match.play(PhaseStarted("end"))
+        return
+    ready = [name for name in match.rules_state.crews[side] if _can_activate(match, name)]
+    # Those who can do most, soonest, go first.
+    first = min(ready, key=lambda name: _urgency(match, name) + whim.uniform(0, 8))
+    group = [name for name in ready if name != first and board.within(match.state, first, name, 3)]
+    for name in (first, *group[: match.rules_state.fighters[first].effects.can(Can.GROUP_ACTIVATION)]):
+        if _can_activate(match, name):
+            _activate(match, name, whim)
+    if _can_activate(match, first):
+        match.play(Declared("passes", first))
+
+
+def _can_activate(match: SeededGame[NecromundaState], name: str) -> bool:
+    return name in match.rules_state.ready and match.state.models[name].status not in vocabulary.GONE
+
+
+def _urgency(match: SeededGame[NecromundaState], name: str) -> float:
+    state = match.state
+    others = (other for other in state.models if state.side_of[other] != state.side_of[name])
+    gaps = [
+        board.gap(state, name, other) or 0
+        for other in others
+        if state.models[other].status not in vocabulary.GONE
+    ]
+    return min(gaps, default=0) + 30 * (state.models[name].status == vocabulary.SERIOUSLY_INJURED)
+
+
+def _activate(match: SeededGame[NecromundaState], name: str, whim: Random) -> None:
+    for _ in range(_MOST_ACTIONS):
+        activation = match.rules_state.activation
+        begun = activation is not None and activation.fighter == name
+        if match.state.models[name].status in vocabulary.GONE or (
+            begun and activation and not activation.left
+        ):
+            return
+        tactics = Tactics(match.state, match.rules_state, name, whim)
+        taken = next((idea for idea in _ideas(match, tactics, begun) if _attempt(match, idea)), None)
+        if taken is None:
+            return
+        _after_a_fight(match, whim)
+        if taken.action.verb == "orders" and taken.action.target:
+            _activate(match, taken.action.target, whim)
+            return
+
+
+def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) -> Iterator[Idea]:
+    if tactics.whim.random() < _SHOWS_OFF:
+        yield from _special_actions(match, tactics)
+    yield from tactics.ideas()
+    if not begun:
+        yield Idea(Declared("passes", tactics.name))
+        # A condition may demand an action of its own before anything else.
+        yield from _special_actions(match, tactics)
+
+
+def _special_actions(match: SeededGame[NecromundaState], tactics: Tactics) -> Iterator[Idea]:
+    for verb in prompts.verbs_open_to(match.state, match.rules_state, tactics.name):
+        form = vocabulary.VOCABULARY.verbs[verb]
+        if ACTIONS[verb].needs is None or form.distance == "direct" or form.weapon != "none":
+            continue
+        nearest = sorted((name for name in tactics.everyone if name != tactics.name), key=tactics.gap)
+        for target in nearest[:3] if form.target == "required" else [None]:
+            yield Idea(Declared(verb, tactics.name, target))
+
+
+def _attempt(match: SeededGame[NecromundaState], idea: Idea) -> bool:
+    return match.attempt(idea.action, {idea.action.actor or "": idea.to} if idea.to else None)
+
+
+def _after_a_fight(match: SeededGame[NecromundaState], whim: Random) -> None:
+    fight = match.rules_state.melee
+    if fight is None:
+        return
+    state = match.state
+    for name in fight.may_react:
+        both_there = not {match.state.models[n].status for n in (name, fight.attacker)}.intersection(
+            vocabulary.GONE
+        )
+        if both_there and (fight.parting or name in match.state.models[fight.attacker].contacts):
+            blades = Tactics(match.state, match.rules_state, name, whim).blades()
+            match.attempt(Declared("reacts against", name, fight.attacker, blades))
+    if fight.may_finish and match.state.models[fight.attacker].status == vocabulary.ACTIVE:
+        for name, piece in state.models.items():
+            helpless = (
+                piece.status == vocabulary.SERIOUSLY_INJURED
+                and state.side_of[name] != state.side_of[fight.attacker]
+            )
+            if helpless and board.within(state, fight.attacker, name, 1):
+                match.attempt(Declared("finishes", fight.attacker, name))
+                break
+
+
+def _result(match: SeededGame[NecromundaState], time_is_up: bool) -> GameEnded | None:
+    """The last gang on the table wins. A Bottling gang leaves once it is outnumbered two to one, and at the
+    last round the gang that took out the most wins."""
+    state, crews = match.state, match.rules_state.crews
+    able = {
+        side: sum(state.models[n].status in (*vocabulary.STANDING, vocabulary.PINNED) for n in crews[side])
+        for side in crews
+    }
+    lost = {side: sum(state.models[name].status in vocabulary.GONE for name in crews[side]) for side in crews}
+    scores = {side: sum(lost.values()) - lost[side] for side in crews}
+    staying = [
+        side
+        for side in turns.sides_in_play(state, match.rules_state)
+        if vocabulary.BOTTLED not in state.sides[side].conditions or 2 * able[side] > max(able.values())
+    ]
+    if len(staying) > 1 and not time_is_up:
+        return None
+    best = [side for side in staying if scores[side] == max(scores[other] for other in staying)]
+    return GameEnded(tuple(best) if len(best) == 1 else (), scores)

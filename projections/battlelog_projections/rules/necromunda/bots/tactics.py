@@ -1,0 +1,194 @@
+"""What one fighter would like to do, the best idea first. The rules have the last word on each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from battlelog_projections.kernel import geometry
+from battlelog_projections.replay.state import GameState, Point
+from battlelog_projections.rules.necromunda import board, targeting, vocabulary, weapons
+from battlelog_projections.rules.necromunda.areas import TEMPLATE_LENGTH
+from battlelog_projections.rules.necromunda.bots import ground
+from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
+from battlelog_projections.rules.necromunda.state import NecromundaState
+from battlelog_schemas.events import Declared, Fact, WeaponUse
+
+_COVER_FACTS = ((), (Fact(vocabulary.PARTIAL_COVER),), (Fact(vocabulary.FULL_COVER),))
+_NEAREST_CONSIDERED = 4
+
+
+class Idea(NamedTuple):
+    action: Declared
+    to: Point | None = None
+
+
+class Tactics:
+    def __init__(self, state: GameState, rules_state: NecromundaState, name: str, whim: Random) -> None:
+        self.state, self.rules_state, self.name, self.whim = state, rules_state, name, whim
+        self.fighter = rules_state.fighters[name]
+        self.everyone = {
+            n: p.position for n, p in state.models.items() if p.position and p.status not in vocabulary.GONE
+        }
+        self.place = self.everyone[name]
+        hostile = [other for other in self.everyone if state.side_of[other] != self.fighter.side]
+        self.enemies = sorted(hostile, key=self.gap)
+        self.threats = [e for e in self.enemies if state.models[e].status != vocabulary.SERIOUSLY_INJURED]
+        activation = (
+            rules_state.activation
+            if rules_state.activation and rules_state.activation.fighter == name
+            else None
+        )
+        self.left, self.taken = (activation.left, activation.taken) if activation else (2, ())
+        self.loaded = [
+            arms for arms in self.fighter.every_arms() if weapons.is_loaded(state, self.fighter, arms)
+        ]
+        self.guns = [arms for arms in self.loaded if arms.shoots]
+
+    def gap(self, other: str) -> float:
+        """To a tenth of an inch, rounded up."""
+        return math.ceil(max(geometry.distance(self.place, self.everyone[other]) - board.BASE, 0) * 10) / 10
+
+    def ideas(self) -> Iterator[Idea]:
+        piece = self.state.models[self.name]
+        if vocabulary.BROKEN in piece.conditions:
+            yield Idea(Declared("runs for cover", self.name))
+        elif not self.enemies:
+            return
+        elif piece.status == vocabulary.ENGAGED:
+            yield from self._in_close_combat(piece.contacts or self.threats[:1])
+        elif piece.status == vocabulary.PINNED:
+            yield Idea(Declared("stands up", self.name))
+        elif piece.status == vocabulary.SERIOUSLY_INJURED:
+            yield from self._move("crawls", self.fighter.base("M") / 2, self.gap(self.enemies[0]) + 6)
+        else:
+            yield from self._standing()
+
+    def _in_close_combat(self, opponents: Sequence[str]) -> Iterator[Idea]:
+        if not self._prefers_blades() and self.left == 2 and self.whim.random() < 0.3:
+            yield Idea(Declared("retreats", self.name))
+        for opponent in opponents:
+            yield Idea(Declared("fights", self.name, opponent, self.blades()))
+
+    def _standing(self) -> Iterator[Idea]:
+        for enemy in self.enemies:
+            if enemy not in self.threats and self.gap(enemy) <= 1:
+                yield Idea(Declared("finishes", self.name, enemy))
+        if self.left >= 2:
+            yield from self._charges()
+        shots = [] if "shoots" in self.taken and self.whim.random() < 0.5 else self._shots()
+        if shots and self.left >= 2 and not self._prefers_blades():
+            yield from self._before_shooting(shots[0])
+        if not (shots and self.left >= 2 and self._prefers_blades() and self.gap(self.enemies[0]) > 4):
+            yield from (Idea(shot) for shot, _ in shots[:3])
+        yield from self._reloads()
+        yield from self._move("moves", self.fighter.base("M"), self._wanted_range())
+
+    def _before_shooting(self, best: tuple[Declared, WieldedWeapon]) -> Iterator[Idea]:
+        shot, arms = best
+        if arms.can(Arm.TWO_HANDED) or arms.can(Arm.TEMPLATE):
+            return
+        exposed = not board.cover(self.state, self.everyone[shot.target or self.enemies[0]], self.place)
+        if exposed and self.whim.random() < 0.5:
+            yield from self._move("moves", self.fighter.base("M"), self._wanted_range())
+        yield Idea(Declared("aims", self.name))
+
+    def blades(self) -> tuple[WeaponUse, ...]:
+        """The best that it can hold in its hands."""
+        usable = {arms.use.weapon: arms for arms in reversed(self.loaded) if arms.fights}
+        ranked = sorted(usable.values(), key=lambda arms: (arms.shoots, -self._punch(arms), arms.use.weapon))
+        if ranked and ranked[0].can(Arm.TWO_HANDED):
+            return (ranked[0].use,)
+        return tuple(arms.use for arms in ranked if not arms.can(Arm.TWO_HANDED))[:2]
+
+    def _punch(self, arms: WieldedWeapon) -> float:
+        strength = arms.scaled("strength", self.fighter.base("S")) or 3
+        hits = 1 + 0.7 * arms.can(Arm.EXTRA_HITS)
+        return (strength - (arms.number("ap") or 0) / 2) * math.sqrt(arms.number("damage") or 1) * hits
+
+    def _range(self, arms: WieldedWeapon) -> int:
+        return (
+            TEMPLATE_LENGTH - 1
+            if arms.can(Arm.TEMPLATE)
+            else arms.scaled("range_long", self.fighter.base("S")) or 0
+        )
+
+    def _prefers_blades(self) -> bool:
+        long_guns = any(self._range(arms) > 12 for arms in self.guns)
+        return not long_guns and (not self.guns or any(not arms.shoots for arms in self.loaded))
+
+    def _wanted_range(self) -> float:
+        if self._prefers_blades():
+            return 0
+        gun = max(self.guns, key=self._range)
+        return min(gun.number("range_short") or self._range(gun) - 1, 14)
+
+    def _charges(self) -> Iterator[Idea]:
+        armed = any(not arms.shoots for arms in self.loaded)
+        reach = self.fighter.base("M") + (2.5 if self._prefers_blades() else 1)
+        for enemy in self.enemies[:_NEAREST_CONSIDERED]:
+            helpless = self.state.models[enemy].status in vocabulary.PRONE
+            keen = self._prefers_blades() or self.whim.random() < 0.25 + 0.3 * armed + 0.2 * helpless
+            clear = not board.walled_off(self.state, self.place, self.everyone[enemy])
+            if self.gap(enemy) <= reach and keen and clear:
+                blades = self.blades() if enemy in self.threats else ()
+                yield Idea(Declared("charges", self.name, enemy, blades, self.gap(enemy)))
+
+    def _shots(self) -> list[tuple[Declared, WieldedWeapon]]:
+        rated = []
+        longest = max(map(self._range, self.guns), default=0)
+        for enemy in self.threats[:_NEAREST_CONSIDERED]:
+            there, gap = self.everyone[enemy], self.gap(enemy)
+            if gap > longest or not board.sees(self.state, self.place, there):
+                continue
+            cover = board.cover(self.state, self.place, there)
+            for arms in self.guns:
+                if gap <= self._range(arms) and (worth := self._worth(arms, enemy, gap, cover)) > 0:
+                    shot = Declared(
+                        "shoots", self.name, enemy, self._hands(arms, gap), gap, _COVER_FACTS[cover]
+                    )
+                    rated.append((worth * self.whim.uniform(0.8, 1.2), shot, arms))
+        return [(shot, arms) for _, shot, arms in sorted(rated, key=lambda option: -option[0])]
+
+    def _hands(self, arms: WieldedWeapon, gap: float) -> tuple[WeaponUse, ...]:
+        others = [gun for gun in self.guns if gun.use.weapon != arms.use.weapon and gun.can(Arm.SIDEARM)]
+        return (arms.use, others[0].use) if arms.can(Arm.SIDEARM) and others and gap <= 6 else (arms.use,)
+
+    def _worth(self, arms: WieldedWeapon, enemy: str, gap: float, cover: int) -> float:
+        there, status = self.everyone[enemy], self.state.models[enemy].status
+        if arms.can(Arm.TEMPLATE) or arms.can(Arm.BLAST):
+            caught = (
+                board.under_template(self.state, self.everyone, self.name, there)
+                if arms.can(Arm.TEMPLATE)
+                else board.under_blast(self.state, self.everyone, there, arms.can(Arm.BLAST))
+            )
+            return self._punch(arms) * 0.7 * sum(1 if name in self.enemies else -2 for name in caught)
+        if cover and status in vocabulary.PRONE:
+            return 0
+        if targeting.closer_target(self.state, self.everyone, self.name, enemy, self.threats):
+            return 0
+        accuracy = arms.number("acc_short" if gap <= (arms.number("range_short") or 0) else "acc_long") or 0
+        chance = (7 - self.fighter.base("BS") + accuracy - cover - 2 * (status == vocabulary.ENGAGED)) / 6
+        return self._punch(arms) * max(chance, 0.02)
+
+    def _reloads(self) -> Iterator[Idea]:
+        for arms in self.fighter.every_arms():
+            if arms not in self.loaded and weapons.reloadable(self.state, self.fighter, arms):
+                yield Idea(Declared("reloads", self.name, weapons=(WeaponUse(arms.use.weapon),)))
+
+    def _move(self, verb: str, inches: float, wanted: float) -> Iterator[Idea]:
+        enemy = self.everyone[(self.threats or self.enemies)[0]]
+        crowd = ground.Crowd(
+            [
+                place
+                for name, place in self.everyone.items()
+                if name != self.name and name not in self.threats
+            ],
+            [self.everyone[name] for name in self.threats],
+        )
+        # A skill or a condition may have cut its Movement.
+        for allowance in (inches, inches - 1.5):
+            spot = ground.best_move(self.state, self.place, allowance, enemy, wanted, crowd, self.whim)
+            if (gone := round(geometry.distance(self.place, spot), 1)) > 0.3:
+                yield Idea(Declared(verb, self.name, distance=gone), spot)

@@ -1,0 +1,101 @@
+"""The odds of a Necromunda attack between two fighters who are in no game."""
+
+from msgspec import Struct
+
+from battlelog_events.formats.notation.quoting import quoted
+from battlelog_projections import notation_codec
+from battlelog_projections.games import Game, game_from_bytes
+from battlelog_projections.odds.summary import Chances, in_game
+from battlelog_projections.rules.necromunda.kit import known_names
+from battlelog_projections.rulesets import ruleset_named
+from battlelog_schemas import events as ev
+from battlelog_schemas.catalogue import ClubFile
+from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.errors import BadInput, did_you_mean
+
+
+class Duel(Struct, frozen=True):
+    """A Necromunda attack with no game around it. A fighter is written as in a battle file, without a name:
+    `Gang Sister, BS 3+: flak armour; skills: Evade`. The attacker is given the `weapons`."""
+
+    attacker: str
+    target: str
+    weapons: tuple[str, ...] = ()
+    inches: float | None = None
+    facts: tuple[str, ...] = ()
+    aimed: bool = False
+    charging: bool = False
+
+
+class Choices(Struct, frozen=True):
+    """What the catalogue offers a duel. A weapon is listed once for each of its profiles."""
+
+    fighters: list[str]
+    weapons: list[str]
+    gear: list[str]
+    skills: list[str]
+
+
+def choices(club: ClubFile | None) -> Choices:
+    catalogue = load(club)
+    weapons = [
+        f"{weapon.name} ({profile.name})" if profile.name else weapon.name
+        for weapon in catalogue.weapons()
+        for profile in weapon.profiles
+        if profile.standard
+    ]
+    types = [fighter.type for fighter in catalogue.fighters() if "WS" in fighter.profile]
+    covered = ruleset_named("necromunda").coverage()
+    return Choices(
+        sorted(name for name in types if catalogue.fighter(None, name)),
+        sorted(set(weapons)),
+        sorted(
+            item.name for item in catalogue.all_gear() if item.kind in ("armour", "field armour", "wargear")
+        ),
+        sorted(entry.name for entry in covered if entry.kind == "skill" and entry.status != "recorded only"),
+    )
+
+
+def in_duel(duel: Duel, club: ClubFile | None = None) -> Chances:
+    # A combi-weapon's name has brackets of its own.
+    weapons = [
+        name if load(club).weapon(name) else name.rpartition("(")[0].strip() or name for name in duel.weapons
+    ]
+    header = f"rules: necromunda\nside A\n{_fighter('Attacker', duel.attacker, weapons)}\n"
+    header += f"side B\n{_fighter('Target', duel.target, [])}\n"
+    used = f" with {' and '.join(duel.weapons)}" if duel.weapons else ""
+    try:
+        game = game_from_bytes(header.encode(), "the fighters", club)
+        uses = notation_codec.parse_step(f"Attacker fights Target{used}", game.opened).marker
+    except BadInput as error:
+        raise BadInput(error.cause) from error
+    if unknown := [item for side in game.opened.sides for model in side.models for item in model.unknown]:
+        hint = did_you_mean(unknown[0], known_names(load(club)))
+        raise BadInput(f'the catalogue has no "{unknown[0]}".{hint}')
+    inches: float | None
+    if duel.charging:
+        verb, set_up, inches = "charges", "", duel.inches or 0
+    elif _is_ranged(game, uses):
+        verb, set_up, inches = "shoots", "Attacker aims" * duel.aimed, duel.inches or 0
+    else:
+        verb, inches = "fights", duel.inches
+        set_up = "" if inches else "positions -> Attacker engaged, Target engaged"
+    distance = f' at {inches:g}"' if inches is not None else ""
+    line = ", ".join([f"Attacker {verb} Target{used}{distance}", *duel.facts])
+    return in_game(game_from_bytes((header + set_up).encode(), "the fighters", club), line)
+
+
+def _fighter(name: str, written: str, weapons: list[str]) -> str:
+    head, _, clauses = " ".join(written.split()).partition(";")
+    kind, _, kit = head.partition(":")
+    return f"{name} ({kind}): {', '.join([*map(quoted, weapons), kit])}; {clauses}"
+
+
+def _is_ranged(game: Game, action: ev.Marker) -> bool:
+    carried = game.opened.sides[0].models[0].weapons_by_key()
+    uses = action.weapons if isinstance(action, ev.Declared) else ()
+    profiles = [
+        next(profile for profile in carried[use.weapon].profiles if use.profile in (None, profile.name))
+        for use in uses
+    ]
+    return bool(profiles) and not any("Melee" in profile.traits for profile in profiles)

@@ -1,0 +1,132 @@
+"""From a roster's entry, or a fighter's line in a battle, to the model that is frozen into a game."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from battlelog_events.formats import text
+from battlelog_projections.rules.necromunda.declarations import is_known
+from battlelog_projections.rules.necromunda.kit import Kit, sort_kit
+from battlelog_schemas.catalogue import ClubFile
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, Catalogue, FighterEntry, load
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.forces import Model, Stat
+from battlelog_schemas.roster import Roster, RosterEntry
+
+
+@dataclass(frozen=True)
+class Recruit:
+    """A model, with what it was made from."""
+
+    model: Model
+    entry: RosterEntry
+    fighter: FighterEntry | None
+    kit: Kit
+
+
+def gang_name(gang: str, club: ClubFile | None) -> str:
+    """The catalogue's name for a gang. One that it does not know stays as written."""
+    known = load(club).gang(gang)
+    return known.name if known else gang
+
+
+def muster(gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
+    """The type gives the profile and special rules. Stated values override; the kit is only that listed."""
+    return _recruit(gang, entry, load(club)).model
+
+
+def recruits(roster: Roster, club: ClubFile | None) -> list[Recruit]:
+    """A whole roster, with a name of its own for each fighter."""
+    catalogue = load(club)
+    names = text.unique_names([entry.name for entry in roster.entries])
+    gang = roster.gang or gang_of_types(roster, club)
+    named = (replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True))
+    return [_recruit(gang, entry, catalogue) for entry in named]
+
+
+def gang_of_types(roster: Roster, club: ClubFile | None) -> str | None:
+    """For a roster that names no gang: the one gang that its fighter types belong to."""
+    catalogue = load(club)
+    fighters = (catalogue.fighter(None, kind) for kind in {entry.type for entry in roster.entries} if kind)
+    gangs = {fighter.gang for fighter in fighters if fighter}
+    return gangs.pop() if len(gangs) == 1 else None
+
+
+def _recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue) -> Recruit:
+    fighter = _fighter(gang, entry.type, catalogue)
+    try:
+        profile = _profile(gang, entry, fighter, catalogue)
+        kit = sort_kit(entry, gang or (fighter.gang if fighter else None), catalogue)
+    except BadInput as error:
+        raise error.at(None, entry.place) from None
+    unknown_type = (entry.type,) if entry.type and not fighter else ()
+    # Roster builders sell upgrades such as gene-smithing as equipment.
+    skills = (*entry.skills, *filter(is_known, kit.unknown))
+    model = Model(
+        name=entry.name,
+        type=fighter.type if fighter and key(fighter.type) == key(entry.type) else entry.type,
+        profile=profile,
+        weapons=tuple(carried.freeze() for carried in kit.carried),
+        gear=tuple(kit.gear),
+        skills=tuple({text.fold(skill): skill for skill in skills}.values()),
+        rules=_rules(entry, fighter),
+        unknown=(*unknown_type, *(item for item in kit.unknown if item not in skills)),
+        unit=entry.unit,
+        cost=_list_price(fighter, kit) if entry.cost is None else entry.cost,
+    )
+    return Recruit(model, entry, fighter, kit)
+
+
+def _rules(entry: RosterEntry, fighter: FighterEntry | None) -> tuple[str, ...]:
+    """Rules typed on a battle's line join the type's. A roster file's include those of the kit, so
+    there the type's stand alone."""
+    if fighter is None:
+        return entry.rules
+    rules = (*fighter.rules, *entry.rules) if entry.typed else fighter.rules
+    return tuple({text.fold(rule.partition("(")[0].strip()): rule for rule in rules}.values())
+
+
+def _fighter(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEntry | None:
+    """Old exports give only a category, such as Champion: that is the gang's first type of the category."""
+    if not kind:
+        return None
+    found = catalogue.fighter(gang, kind)
+    if gang and not (found and catalogue.gang(found.gang) == catalogue.gang(gang)):
+        category = key(kind).removeprefix("gang") or key(kind)
+        own = (each for each in catalogue.fighters(gang) if key(each.category) in (key(kind), category))
+        found = next(own, found)
+    # Roster builders put the category after the type: "Road Sergeant (Champion)".
+    return found or (_fighter(gang, kind.rpartition("(")[0].strip(), catalogue) if "(" in kind else None)
+
+
+def _profile(
+    gang: str | None, entry: RosterEntry, fighter: FighterEntry | None, catalogue: Catalogue
+) -> dict[str, Stat]:
+    if fighter:
+        return fighter.profile | {label: value for label, value in entry.profile.items() if value is not None}
+    missing = [label for label in FIGHTER_KEYS if label not in entry.profile]
+    if not missing:
+        return dict.fromkeys(FIGHTER_KEYS) | entry.profile
+    lacking = f"its {', '.join(missing)}" if entry.profile else "a full statline"
+    if not entry.type:
+        raise BadInput(f"{entry.name} needs a fighter type, or {lacking}")
+    types = [each.type for each in (gang and catalogue.fighters(gang)) or catalogue.fighters()]
+    owners = [each.name for each in catalogue.gangs() if _fighter(each.name, entry.type, catalogue)]
+    if owners:
+        raise BadInput(f'several gangs have the type "{entry.type}". Name the gang of {entry.name}.')
+    hint = did_you_mean(entry.type, types)
+    raise BadInput(f'"{entry.type}" is not a known fighter type.{hint} If not, give {entry.name} {lacking}.')
+
+
+def _list_price(fighter: FighterEntry | None, kit: Kit) -> int | None:
+    """The type's price, and that of the kit which does not come with it. What has no price adds nothing."""
+    if fighter is None or fighter.cost is None:
+        return None
+    free = Counter(map(key, fighter.weapons + fighter.gear))
+    total = fighter.cost
+    for name, price in kit.prices:
+        free[key(name)] -= 1
+        total += (price or 0) if free[key(name)] < 0 else 0
+    return total

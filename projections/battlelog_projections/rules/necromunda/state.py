@@ -1,0 +1,84 @@
+"""What the rules remember between steps. None of it is in a replay."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.context import RulesContext
+from battlelog_projections.replay.state import Point
+from battlelog_projections.rules.necromunda.fighters import Fighter
+
+Span = Literal["activation", "round", "game"]
+
+
+class Activation(Struct, frozen=True):
+    """`taken` are the actions so far, by verb. `aim` is the bonus that the next shot has earned."""
+
+    fighter: str
+    left: int = 2
+    taken: tuple[str, ...] = ()
+    aim: int = 0
+
+
+class Run(Struct, frozen=True):
+    """Activations in a row by one side, and where its fighters stood at the start.
+
+    `awaiting_leader` is the step that will be out of turn unless a leader joins the run.
+    """
+
+    side: str
+    fighters: tuple[str, ...]
+    places: dict[str, Point | None]
+    awaiting_leader: int | None = None
+
+
+class Melee(Struct, frozen=True):
+    """The fight just resolved: who may still react, and how many attacks on each target failed to hit."""
+
+    attacker: str
+    may_react: tuple[str, ...]
+    may_finish: bool = True
+    from_behind: str | None = None
+    misses: dict[str, int] = {}
+    parting: bool = False
+
+
+class NecromundaState(Struct):
+    """`ordered` is whether turn order is being audited, which needs every step since the round began.
+    `after_gap` is whether unlogged play comes straight before. `ranking` holds the sides by Priority, those
+    still tied together; `owed` those whose turn was jumped; `tested` the End phase's tests so far."""
+
+    fighters: dict[str, Fighter]
+    crews: dict[str, tuple[str, ...]]
+    stage: Literal["opening", "priority", "action", "end"] = "opening"
+    ordered: bool = False
+    after_gap: bool = False
+    unsure_who_is_ready: bool = False
+    ranking: tuple[tuple[str, ...], ...] = ()
+    had_priority: str | None = None
+    ready: frozenset[str] = frozenset()
+    activation: Activation | None = None
+    run: Run | None = None
+    owed: frozenset[str] = frozenset()
+    melee: Melee | None = None
+    end_step: int = 0
+    tested: frozenset[tuple[str, str]] = frozenset()
+    contested: bool = True
+    witnesses: dict[object, list[Fighter]] = {}
+    """Who witnesses each timing point."""
+    notes: dict[tuple[str, ...], tuple[Span, int]] = {}
+
+    def note(self, span: Span, *key: str, value: int = 1) -> None:
+        """Remember a number for a unit, such as that it has been used this round."""
+        self.notes = self.notes | {key: (span, value)}
+
+    def noted(self, *key: str) -> int:
+        found = self.notes.get(key)
+        return found[1] if found else 0
+
+    def forget(self, *spans: Span) -> None:
+        if self.notes:
+            self.notes = {key: note for key, note in self.notes.items() if note[0] not in spans}
+
+
+Context = RulesContext[NecromundaState]

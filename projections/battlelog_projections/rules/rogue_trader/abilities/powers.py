@@ -1,0 +1,275 @@
+"""The 39 psionic powers that the book describes. Telepathy 2 is only named there."""
+
+from functools import partial
+
+from battlelog_projections.replay import state_paths
+from battlelog_projections.rules.rogue_trader import citations, harm, morale, shooting, vocabulary
+from battlelog_projections.rules.rogue_trader.bands import Band
+from battlelog_projections.rules.rogue_trader.fighters import Fighter
+from battlelog_projections.rules.rogue_trader.psionics import (
+    DISTORTED,
+    STOLEN,
+    WILL,
+    WOUNDS,
+    Casting,
+    drain,
+    heal,
+    power,
+)
+from battlelog_projections.rules.rogue_trader.state import condition, count, keep, kept, note, wounds_lost
+from battlelog_projections.rules.rogue_trader.volleys import COVERING
+
+DURATION, DRAIN = vocabulary.roll("duration"), vocabulary.roll("drain")
+RAISING = vocabulary.fact("raising", "word")
+_PERSONAL = ("Ld", "Int", "Cl", "WP")
+_COSTED = "its cost, test and range are enforced; "
+_OFF_TABLE = f"{_COSTED}what it does is for the table to see"
+
+
+def _mark(cast: Casting, fighter: Fighter, what: str, *, on: bool = True) -> None:
+    cast.ctx.set(state_paths.condition(fighter.name, what), on, cast.rule)
+
+
+def _aura(level: int, cast: Casting, bearer: Fighter | None = None) -> None:
+    cast.ctx.set(state_paths.counter((bearer or cast.psyker).name, vocabulary.AURA), level, cast.rule)
+
+
+power("Aura of Resistance", 1, 2, partial(_aura, 1))
+power("Aura of Protection", 2, 3, partial(_aura, 2))
+power("Aura of Recalcitrance", 3, 3, partial(_aura, 3))
+power("Aura of Invulnerability", 4, 8, partial(_aura, 4))
+
+
+def _destroy_aura(cast: Casting) -> None:
+    if count(cast.ctx, cast.target.first.name, vocabulary.AURA) <= 2:
+        _aura(0, cast, cast.target.first)
+
+
+def _transfer_aura(cast: Casting) -> None:
+    level = count(cast.ctx, cast.psyker.name, vocabulary.AURA)
+    if not level:
+        cast.ctx.fault(cast.rule, f"{cast.psyker.name} bears no aura to transfer.")
+    _aura(0, cast)
+    _aura(level, cast, cast.target.first)
+
+
+power("Destroy Aura", 3, 4, _destroy_aura, inches=24, on="target")
+power("Transfer Aura", 3, 5, _transfer_aura, inches=2, on="target")
+
+
+def _mental_attack(strength: int, damage: str, cast: Casting) -> None:
+    """The book does not say whether the psychic save comes before the roll to wound or after it."""
+    ctx, victims = cast.ctx, harm.Victims(cast.target)
+    shooting.check_target(Band(ctx, cast.psyker.name), cast.target, cast.declared)
+    hit = harm.Hit(cast.psyker.name, strength, (damage,), save=None)
+    victim, about = victims.next, victims.called
+    wound_first = ctx.dice_left(vocabulary.WOUND) and ctx.choose("wound first", (False, True))
+    ctx.tally("hits", about)
+    if (not wound_first and cast.resisted(victim)) or not harm.wounds(ctx, hit, victim, about):
+        return
+    ctx.tally("wounds", about)
+    if not (wound_first and cast.resisted(victim)) and not harm.is_saved(ctx, None, victim, about):
+        ctx.tally("unsaved", about)
+        harm.injure(ctx, victim, harm.roll_damage(ctx, hit, victim, about), cast.rule, shot=True)
+        morale.test_if_logged(cast.target)
+
+
+power("Mental Blow", 1, 1, partial(_mental_attack, 3, "D3"), inches=24, on="victim")
+power("Mental Bolt", 2, 4, partial(_mental_attack, 4, "D4"), inches=24, on="victim")
+power("Mental Blitz", 3, 6, partial(_mental_attack, 6, "D6"), inches=24, on="victim")
+power("Mental Blast", 4, 10, partial(_mental_attack, 8, "D6"), inches=24, on="victim")
+
+
+def _batter(strength: int, damage: str, cast: Casting) -> None:
+    harm.Victims(cast.target).strike(harm.Hit(cast.psyker.name, strength, (damage,)))
+    morale.test_if_logged(cast.target)
+
+
+def _hurl(strength: int, damage: str, cast: Casting) -> None:
+    """Loose objects. The book does not say whether the mind can resist them."""
+    if not cast.ctx.dice_left(WILL) or not cast.resisted():
+        _batter(strength, damage, cast)
+
+
+def _smash(cast: Casting) -> None:
+    if not cast.target.first.lifeless:
+        cast.ctx.fault(cast.rule, f"Smash does not work on a living creature such as {cast.target.called}.")
+    _batter(10, "D4", cast)
+
+
+power("Smash", 2, 3, _smash, on="victim")
+power("Telekinesis 1", 1, 1, inches=12).recorded_only(_OFF_TABLE)
+for _level, _cost, _inches, _strength, _damage in (
+    (2, 3, 12, 3, "D4"),
+    (3, 6, 24, 5, "D6"),
+    (4, 9, 24, 7, "D10"),
+):
+    power(f"Telekinesis {_level}", _level, _cost, inches=_inches)
+    power(
+        f"Telekinesis {_level}",
+        _level,
+        _cost,
+        partial(_hurl, _strength, _damage),
+        inches=_inches,
+        on="victim",
+    )
+
+
+def _cure_injury(cast: Casting) -> None:
+    if wounds_lost(cast.ctx, cast.target.first) == 1:
+        heal(cast.ctx, cast.target.first, 1, cast.rule)
+
+
+def _botch(cast: Casting) -> None:
+    harm.injure(cast.ctx, cast.target.first, 1, cast.rule)
+
+
+def _cure_wounds(cast: Casting) -> None:
+    heal(cast.ctx, cast.target.first, max(int(cast.declared.number(WOUNDS) or 1), 1), cast.rule)
+
+
+power("Cure Injury", 1, 3, _cure_injury, on="target", backfire=_botch)
+power("Cure Wounds", 4, 10, _cure_wounds, on="target", facts=(WOUNDS,))
+power("Hammerhand", 1, 2, lambda cast: _mark(cast, cast.psyker, vocabulary.HAMMERHAND))
+power(
+    "Immunity from Poison",
+    1,
+    2,
+    lambda cast: _mark(cast, cast.target.first, vocabulary.IMMUNE),
+    inches=3,
+    on="target",
+).recorded_only(f"{_COSTED}the poisons are in a lost chapter")
+
+
+def _steal_mind(cast: Casting) -> None:
+    ctx, victim = cast.ctx, harm.Victims(cast.target).next
+    if not cast.resisted(victim):
+        _mark(cast, victim, vocabulary.MINDLESS)
+        secret = ctx.dice_left(DURATION) == 0
+        turns = None if secret else ctx.number(DURATION, cast.rule, cast.psyker.name)
+        keep(ctx, STOLEN, victim.name, value=turns)
+
+
+def _under_marker(cast: Casting) -> list[Fighter]:
+    stated = cast.declared.number(COVERING)
+    named = cast.ctx.named_in_log()
+    models = sorted(cast.target.acting, key=lambda fighter: fighter.name not in named)
+    return models[: None if stated is None else max(int(stated), 0)]
+
+
+def _stasis(cast: Casting) -> None:
+    """The dice are not told apart, so the models that the outcomes name are taken to be those that failed."""
+    models = _under_marker(cast)
+    failures = sum(not cast.resisted(fighter) for fighter in models)
+    for fighter in models[:failures]:
+        _mark(cast, fighter, vocabulary.IN_STASIS)
+
+
+def _wind_blast(cast: Casting) -> None:
+    sheltered = cast.declared.fact(shooting.SOFT) or cast.declared.fact(shooting.HARD)
+    if not sheltered and not (cast.ctx.dice_left(WILL) and cast.resisted()):
+        cast.target.gain(vocabulary.PRONE, cast.rule)
+        keep(cast.ctx, vocabulary.BLOWN, cast.target.name, value=1)
+
+
+power("Steal Mind", 1, 4, _steal_mind, inches=12, on="victim")
+power("Stasis", 4, 12, _stasis, inches=24, on="victim", facts=(COVERING,))
+power(
+    "Wind Blast", 1, 2, _wind_blast, inches=24, on="target", facts=(shooting.SOFT, shooting.HARD)
+).recorded_only(f"{_COSTED}those hit are laid prone, and how long they stay down is not followed")
+
+
+def _afflict(what: str, cast: Casting) -> None:
+    if not cast.resisted():
+        cast.target.gain(what, cast.rule)
+
+
+def _confuse(cast: Casting) -> None:
+    """It is told as instant, so a save is taken if the log has one and is not demanded."""
+    if not (cast.ctx.dice_left(WILL) and cast.resisted()):
+        cast.target.gain(vocabulary.CONFUSED, cast.rule)
+
+
+def _rout(cast: Casting) -> None:
+    """It affects no other unit, so nobody pursues."""
+    if not cast.resisted() and not morale.unshakeable(cast.target):
+        cast.target.part(cast.rule)
+        morale.rout(cast.target, cast.rule)
+
+
+def _change_allegiance(cast: Casting) -> None:
+    if not cast.resisted():
+        cast.target.part(cast.rule)
+        (cast.target.lose if cast.target.shows(vocabulary.TURNED) else cast.target.gain)(
+            vocabulary.TURNED, cast.rule
+        )
+
+
+def _rally(cast: Casting) -> None:
+    note(cast.ctx, morale.STEADIED, cast.target.name)
+    if cast.ctx.stated(condition(cast.ctx, cast.target.name, vocabulary.ROUTING)) is False:
+        morale.regroup(cast.target)
+
+
+power("Cause Confusion", 3, 5, _confuse, on="victim")
+power("Cause Fear", 3, 5, partial(_afflict, vocabulary.AFRAID), inches=24, on="victim")
+power("Rout", 3, 6, _rout, inches=24, on="victim")
+power("Change Allegiance", 4, 8, _change_allegiance, inches=24, on="victim")
+power("Rally", 2, 4, _rally, on="target")
+
+
+def _jinx(cast: Casting) -> None:
+    fighter = cast.target.first
+    on = vocabulary.JINXED not in cast.ctx.state.models[fighter.name].conditions
+    _mark(cast, fighter, vocabulary.JINXED, on=on)
+    cast.ctx.unsupported("Jinx")
+
+
+def _limbo(cast: Casting) -> None:
+    ctx, name = cast.ctx, cast.psyker.name
+    if ctx.dice_left(DURATION):
+        ctx.number(DURATION, cast.rule, name)
+    drain(ctx, cast.psyker, ctx.number(DRAIN, cast.rule, name), cast.rule)
+    harm.remove(ctx, cast.psyker, cast.rule, vocabulary.WITHDRAWN)
+
+
+def _strength_of_mind(cast: Casting) -> None:
+    ctx, name = cast.ctx, cast.psyker.name
+    wanted = "".join(fact.names).casefold() if (fact := cast.declared.fact(RAISING)) else "wp"
+    value = next((each for each in _PERSONAL if each.casefold() == wanted), None)
+    if value is None:
+        ctx.fault(cast.rule, f"Only {', '.join(_PERSONAL)} can be raised.")
+    elif not any(kept(ctx, "raised", name, each) for each in _PERSONAL):
+        keep(ctx, "raised", name, value, value=1)
+
+
+def _distort(cast: Casting) -> None:
+    note(cast.ctx, DISTORTED)
+
+
+def _mist(cast: Casting) -> None:
+    for _ in range(min(cast.ctx.dice_left(DURATION) or 0, 2)):
+        cast.ctx.number(DURATION, cast.rule, cast.psyker.name)
+
+
+def _teleport(cast: Casting) -> None:
+    if len(cast.target.alive) == 1:
+        cast.target.part(cast.rule)
+
+
+power("Jinx", 2, 4, _jinx, inches=24, on="target").recorded_only(
+    f"{_COSTED}what it jams is the gamesmaster's call"
+)
+power("Limbo", 4, 8, _limbo)
+power("Strength of Mind", 4, 6, _strength_of_mind, facts=(RAISING,))
+power("Temporal Distort", 4, 12, _distort).recorded_only(f"{_COSTED}the rest of that turn is unchecked")
+power("Sense Presence", 2, 3, lambda cast: note(cast.ctx, shooting.SENSED, cast.psyker.name), early=True)
+power("Ectoplasmic Mist", 2, 4, _mist).recorded_only(f"{_COSTED}the book does not give its size")
+power("Teleport 1", 1, 3, _teleport, inches=24)
+power("Teleport 2", 2, 6, _teleport)
+power("Animate Weapon", 3, 6).recorded_only(f"{_COSTED}declare the weapon's doings and its upkeep as effects")
+for _level, _cost in ((1, 1), (3, 6), (4, 8)):
+    power(f"Telepathy {_level}", _level, _cost, inches=24).recorded_only(_OFF_TABLE)
+citations.REGISTRY.unit("power", citations.cite("Telepathy 2", "Random Ability Charts")).recorded_only(
+    "its description is missing from the book"
+)

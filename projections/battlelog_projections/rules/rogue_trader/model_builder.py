@@ -1,0 +1,100 @@
+"""Freezing a model. The book's few profiles and scraps of weapons fill in what an entry leaves out."""
+
+from math import ceil
+
+from msgspec.structs import replace
+
+from battlelog_projections.rosters import printed_model
+from battlelog_projections.rules.rogue_trader import points, vocabulary
+from battlelog_projections.rules.rogue_trader.abilities.mutations import GROWN, Body
+from battlelog_projections.rules.rogue_trader.fighters import LOST, Fighter
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.forces import Gear, Model, Stat, Weapon, WeaponProfile
+from battlelog_schemas.roster import RosterEntry
+
+Type = tuple[dict[str, Stat], tuple[str, ...]]
+
+
+def _line(*values: int, **others: Stat) -> dict[str, Stat]:
+    return {**dict(zip(vocabulary.PROFILE, values, strict=False)), **others}
+
+
+def _structure(toughness: int, damage: int, **others: Stat) -> Type:
+    return {"T": toughness, "W": damage, **others}, ("Building",)
+
+
+_BEAST = ("Natural Weapons",)
+_DOORS = {
+    "Light Wooden": 1, "Plastic": 2, "Toughened Glass": 2, "Light Steel": 3, "Timber": 4, "Heavy Steel": 5,
+    "Toughened Steel": 10,
+}  # fmt: skip
+TYPES: dict[str, Type] = {
+    "Human": (_line(*points.HUMAN.values()), ()),
+    "Squat": (_line(3, 4, 3, 3, 4, 1, 2, 1, 9, 7, 9, 9), ()),
+    "Small Catachan Devil": (_line(4, 3, 0, 5, 5, 4, 8, 5, 10, 2, 10, 7), _BEAST),
+    "Medium Catachan Devil": (_line(5, 3, 0, 6, 6, 6, 8, 7, 10, 2, 10, 7), _BEAST),
+    "Large Catachan Devil": (_line(6, 3, 0, 7, 7, 8, 8, 9, 10, 2, 10, 7), _BEAST),
+    "Imperial Battle Armour": (_line(6, 6, 6, 6, 6, 6, 6, 3, Sv=3), ("Dreadnought",)),
+    "Imperial Battle Robot": (_line(6, 5, 5, 5, 5, 5, 5, 3, 10, 8, 10, 10, Sv=2), ("Robot",)),
+    "Vincent Black Shadow": (
+        _line(Speed=32, Acc=16, TRR=0.5, Cp=1, T=5, W=1, Sv=5),
+        ("Vehicle", "Open-topped"),
+    ),
+    "Hut": _structure(7, 2),
+    "Plexi-shelter": _structure(8, 3),
+    "Timber Building": _structure(8, 5),
+    "Stone Building": _structure(8, 5, Sv=5),
+    "Tower": _structure(8, 10, Sv=5),
+    "Stone Wall": _structure(8, 5, Sv=5),
+    "Barricade": _structure(6, 5),
+    **{f"{name} Door": _structure(6, damage) for name, damage in _DOORS.items()},
+}
+
+
+def _scrap(name: str, known: dict[str, Stat], *traits: str) -> Weapon:
+    lost = dict.fromkeys(("short", "long", "short hit", "long hit", "strength", "save"), LOST)
+    return Weapon(name, (WeaponProfile("", {**lost, **known}, traits),))
+
+
+_WEAPONS = [
+    _scrap("bolt pistol", {"short": 8, "long": 16, "short hit": 2, "long hit": 0}, "Close"),
+    _scrap("plasma pistol", {"short": 6, "long": 18}, "Close"),
+    _scrap("laspistol", {"short hit": 2, "long hit": -1}, "Close"),
+    _scrap("lasgun", {"short": 12, "long": 18}),
+    _scrap("bolt gun", {"short hit": 1, "long hit": 0, "save": -1}),
+    _scrap("las-cannon", {"save": -6}),
+    _scrap("needler", {"save": 1}),
+    Weapon("power sword", (WeaponProfile("", {"strength": 5, "save": LOST}, ("Close",)),)),
+    *(Weapon(name, (WeaponProfile("", {}, ("Close",)),)) for name in points.HAND_WEAPONS),
+]
+_ARMOUR = [
+    Gear("flak armour", {"save": 6}),
+    Gear("mesh armour", {"save": 5, "move": 0.5}),
+    Gear("carapace armour", {"save": 4}),
+]
+WEAPONS = {key(weapon.name): weapon for weapon in _WEAPONS}
+ARMOUR = {key(name): gear for gear in _ARMOUR for name in (gear.name, gear.name.split()[0])}
+_TYPES = {key(name): found for name, found in TYPES.items()}
+
+
+def muster(entry: RosterEntry) -> Model:
+    base, rules = _TYPES.get(key(entry.type), ({}, ()))
+    stated = dict(entry.profile)
+    if "D" in stated:
+        # A vehicle's W is its weapon points, and its D what creatures call Wounds.
+        stated |= {"Mounts": stated["W"]} if "W" in stated else {}
+        stated["W"] = stated.pop("D")
+    items = [key(name) for name in entry.items]
+    model = replace(
+        printed_model(entry, entry.name),
+        profile=base | stated,
+        weapons=(*entry.weapons, *(WEAPONS[name] for name in items if name in WEAPONS)),
+        gear=(*entry.gear, *(ARMOUR[name] for name in items if name in ARMOUR)),
+        rules=tuple(dict.fromkeys((*rules, *entry.rules))),
+        unknown=tuple(name for name in entry.items if key(name) not in WEAPONS and key(name) not in ARMOUR),
+    )
+    body = Body(dict(model.profile), list(model.weapons))
+    Fighter(model, "").effects.fire(GROWN, body)
+    model = replace(model, profile=body.profile, weapons=tuple(body.weapons))
+    worth = points.value(Fighter(model, "")) if model.cost is None else None
+    return model if worth is None else replace(model, cost=ceil(worth))

@@ -1,0 +1,130 @@
+"""Rogue Trader, as the kernel sees it."""
+
+from collections.abc import Iterator, Sequence
+
+from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.read_only_context import ReadOnlyContext
+from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.state import GameState, starting_wounds
+from battlelog_projections.replay.state_paths import StatePath, Value
+from battlelog_projections.rules.rogue_trader import (
+    citations,
+    farm,
+    model_builder,
+    playing,
+    turns,
+    vocabulary,
+)
+from battlelog_projections.rules.rogue_trader.fighters import Fighter
+from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState
+from battlelog_schemas import events as ev
+from battlelog_schemas.catalogue import ClubFile
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.forces import Model
+from battlelog_schemas.roster import RosterEntry
+
+_OF_UNITS = (
+    vocabulary.ROUTING,
+    vocabulary.CONFUSED,
+    vocabulary.FRENZIED,
+    vocabulary.HIDING,
+    vocabulary.PRONE,
+    vocabulary.RALLIED,
+)
+_OF_MACHINES = (vocabulary.WILD, vocabulary.HALTED, vocabulary.BURNING, vocabulary.CLUMSY)
+# The powers add their verbs to the vocabulary as they load.
+citations.REGISTRY.all()
+
+
+class RogueTrader(Ruleset[RogueTraderState]):
+    name = "rogue-trader"
+    title = "Rogue Trader (1987)"
+    version = "1"
+    vocabulary = vocabulary.VOCABULARY
+
+    def begin(self, state: GameState) -> RogueTraderState:
+        fighters = {name: Fighter(model, state.side_of[name]) for name, model in state.profiles.items()}
+        units = {
+            f.unit: tuple(fighters[name] for name in state.members.get(f.unit, (f.name,)))
+            for f in fighters.values()
+        }
+        logged = state.detail == "every roll"
+        return RogueTraderState(fighters, units, ordered=logged, loose=frozenset(() if logged else units))
+
+    def play(self, ctx: Context, marker: ev.Marker) -> None:
+        if isinstance(marker, ev.Declared):
+            playing.take(ctx, marker)
+        elif isinstance(marker, ev.PhaseStarted):
+            turns.start_phase(ctx, marker.phase, marker.side)
+        elif isinstance(marker, ev.RoundStarted):
+            turns.start_round(ctx, marker.number)
+        elif isinstance(marker, ev.GameEnded):
+            farm.check_result(ctx, marker)
+        elif isinstance(marker, ev.DetailChanged) and marker.detail != "every roll":
+            turns.lose_track(ctx)
+
+    def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
+        playing.track_without_dice(ctx, action)
+
+    def offers(self, state: GameState, rules_state: RogueTraderState) -> list[ev.Marker]:
+        return playing.offers(ReadOnlyContext(self, state, rules_state))
+
+    def settle(self, state: GameState) -> Iterator[ev.Outcome]:
+        for name, piece in state.models.items():
+            if (
+                piece.status == vocabulary.ACTIVE
+                and not piece.wounds
+                and starting_wounds(state.profiles[name])
+            ):
+                yield ev.StatusChanged(name, vocabulary.REMOVED)
+
+    def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+        """Casualties are logged at every level but the last, so only lesser harm can go unseen."""
+        for name, model in state.profiles.items():
+            unit = model.unit or name
+            struck = action is None or (action.target or action.actor) in (name, unit)
+            if "Psi" in model.profile and (struck or (action and action.actor in (name, unit))):
+                yield from (
+                    state_paths.counter(name, vocabulary.PSI_USED),
+                    state_paths.counter(name, vocabulary.AURA),
+                )
+                yield state_paths.condition(name, vocabulary.HAMMERHAND)
+            if not struck:
+                continue
+            moods = _OF_UNITS if action is None or not action.target else (vocabulary.ROUTING,)
+            yield from (
+                state_paths.condition(unit, each, "unit" if model.unit else "model") for each in moods
+            )
+            if starting_wounds(model) > 1:
+                yield state_paths.wounds(name)
+            if (action is None or not action.target) and Fighter(model, "").machine:
+                yield from (state_paths.condition(name, each) for each in _OF_MACHINES)
+                yield state_paths.counter(name, vocabulary.POWER_LOSS)
+
+    def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
+        if path.aspect == "wounds":
+            return range(state.models[path.subject].wounds, 0, -1)
+        if path.aspect != "counter":
+            return (False, True) if path.aspect == "condition" else ()
+        points = state.profiles[path.subject].profile.get("Psi")
+        return range(
+            min(points, 100) + 1 if path.key == (vocabulary.PSI_USED,) and isinstance(points, int) else 5
+        )
+
+    def muster(self, gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
+        return model_builder.muster(entry)
+
+    def weapon_name(self, written: str, club: ClubFile | None) -> str | None:
+        return weapon.name if (weapon := model_builder.WEAPONS.get(key(written))) else None
+
+    def coverage(self) -> Iterator[Covered]:
+        units = citations.REGISTRY.all().values()
+        kinds = ("core rule", "special rule", "trait", "power", "mutation")
+        yield from (unit.covered() for kind in kinds for unit in units if unit.kind == kind)
+        for name, setting in vocabulary.VOCABULARY.settings.items():
+            choices = " or ".join(f"`{value}`" for value in setting.values)
+            yield Covered("setting", name, "Rogue Trader", written=f"{choices}. {setting.about}")
+
+
+RULESET = RogueTrader()

@@ -1,0 +1,110 @@
+"""The special rules of models and units, their wargear, and their roles in an army."""
+
+from battlelog_projections.kernel.abilities import Ability
+from battlelog_projections.rules.sixth_edition.effects import SPECIAL_RULE, Can, unit
+
+
+def _in(section: str, name: str, *includes: str, also: tuple[str, ...] = ()) -> Ability:
+    return unit(SPECIAL_RULE, name, section, includes, also)
+
+
+_DAMAGE, _MORALE, _MOVING, _MELEE = "Damage", "Morale and Conditions", "Movement Phase", "Assault Phase"
+_FIRE, _TYPES, _ARMY = "Shooting Phase", "Unit Types", "Organizing a Battle"
+
+_in(_DAMAGE, "Eternal Warrior").grants(Can.ETERNAL)
+_in(_DAMAGE, "Feel No Pain", also=("Rigid save",)).grants(Can.RIGID_SAVE).written("`rigid`")
+_in(_DAMAGE, "Preferred Enemy").grants(Can.HATE).needs("`preferred enemy`; losing the rule is not checked")
+_in(_DAMAGE, "Vulnerable to Blasts/Templates").grants(Can.VULNERABLE)
+_in(_DAMAGE, "Vehicle", "Fearless (2)").grants(Can.VEHICLE)
+
+_in(_MORALE, "Cold-Blooded").grants(Can.COLD_BLOODED)
+_in(_MORALE, "Fearless").grants(Can.FEARLESS)
+_in(_MORALE, "Stubborn").grants(Can.STUBBORN)
+
+_in("Terrain", "Airborne", "Jump").grants(Can.FLY)
+_in("Terrain", "Jump").grants(Can.JUMP)
+_in("Terrain", "Move Through Cover").grants(Can.CROSS_TERRAIN)
+
+_in(_MOVING, "Draw Back").grants(Can.DRAW_BACK).written("`draws back`")
+_in(_MOVING, "Fast").grants(Can.FAST)
+_in(_MOVING, "Fleet", also=("Fleet of Foot", "Fleet of Hoof", "Fleet of Claw")).grants(Can.FLEET)
+_in(_MOVING, "Immobile").grants(Can.NEVER_MOVE)
+_in(_MOVING, "Lumbering").grants(Can.LUMBER)
+_in(_MOVING, "Ram").grants(Can.RAM).written("`rams`")
+_in(_MOVING, "Random Movement").grants(Can.WANDER).written("`distance 3+4`")
+_in(_TYPES, "Gallop", also=("Bounding Leap", "Bounding Leap/Gallop")).grants(Can.GALLOP)
+_in("Flyers", "Supersonic").grants(Can.SUPERSONIC).written("`goes supersonic`")
+
+_in(_MELEE, "Counter Attack").grants(Can.COUNTER_ATTACK).written("`leadership 3+4` when it first fights")
+_in(_MELEE, "Furious Charge").grants(Can.FURY)
+_in(_MELEE, "Hit & Run").grants(Can.BREAK_OFF).written("`breaks off`")
+_in(_MELEE, "Intractable").grants(Can.INTRACTABLE)
+_in(_TYPES, "Cleansing Smash").grants(Can.SMASH).written("`smashes`")
+
+_in(_FIRE, "Flesh & Steel").grants(Can.ARMOURED_RIDE)
+_in(_FIRE, "Jink").grants(Can.JINK)
+_in(_FIRE, "Massive").grants(Can.MASSIVE)
+_in(_FIRE, "Multi-targeting").grants(Can.MULTI_TARGET)
+_in(_FIRE, "Night Vision", also=("Acute Senses", "Night Vision/Acute Senses")).grants(Can.SEE_IN_THE_DARK)
+_in(_FIRE, "Overwatch").grants(Can.OVERWATCH).written("`fires defensively at`")
+_in(_FIRE, "Relentless").grants(Can.RELENTLESS)
+_in(_FIRE, "Slow & Purposeful", "Relentless", "Lumbering")
+_in(_FIRE, "Stealth").grants(Can.STEALTH)
+_in(_FIRE, "Swarm", "Eternal Warrior", "Vulnerable to Blasts/Templates").grants(Can.SWARM)
+_in(_FIRE, "Tank Hunter").grants(Can.HUNT_TANKS)
+_in(_FIRE, "Veiled").grants(Can.VEILED).written("`spotting 3+4`")
+
+_in("Characters", "Character").grants(Can.CHARACTER)
+_in("Characters", "Independent Character", "Character").grants(Can.JOIN)
+_in("Characters", "Squad Leader").grants(Can.LEAD)
+_in("Psykers and Psychic Powers", "Psyker", also=("Mastery Level",)).grants(Can.MASTERY)
+_in("Wargear", "Psychic hood").grants(Can.HOOD).needs("`hooded by`")
+_in("Wargear", "Storm shield").grants(Can.SHIELD, amount=3)
+_in("Wargear", "Titan Holo-fields", "Veiled").grants(Can.WARD, amount=4)
+
+_in("Vehicles", "Behemoth", "Multi-targeting (3)")
+_in("Vehicles", "Crew").grants(Can.CREWED).written("`Crew 2` in the profile")
+_in("Vehicles", "Repair").grants(Can.REPAIR).written("`repairs`")
+_in("Vehicles", "Smoke Launchers").grants(Can.SMOKE).written("`launches smoke`")
+_in("Vehicles", "Tank", "Massive", "Ram").grants(Can.TANK)
+_in("Transports", "Transport").grants(Can.CARRY).written("`Capacity 10, Fire points 2` in the profile")
+_in("Transports", "Open-Topped", also=("Battlements",)).grants(Can.OPEN_TOPPED)
+_in("Transports", "Comm Station").grants(Can.RELAY)
+
+_in("Reserves", "Deep Strike").grants(Can.DEEP_STRIKE).written("`deep strikes`; (Heroic) and (Ambush) too")
+_in("Reserves", "Outflanking", also=("Outflank",)).grants(Can.OUTFLANK)
+_in(_ARMY, "Troops", also=("Scoring",)).grants(Can.SCORE, Can.ROLE)
+for _name in ("HQ", "Elites", "Fast Attack", "Heavy Support"):
+    _in(_ARMY, _name).grants(Can.ROLE)
+
+_POSITIONS = "it needs positions, which the log does not have"
+_in(_DAMAGE, "Shielded").recorded_only("it only stops directed hits")
+_in(_MOVING, "Rage").recorded_only(_POSITIONS)
+_in(_MOVING, "Agile").recorded_only("it only changes consolidation moves")
+_in("Reserves", "Scouts").recorded_only(_POSITIONS)
+_in("Reserves", "Beacon").recorded_only("its bearer's position is not logged; write `by a beacon`")
+_in("Reserves", "Infiltration", also=("Infiltrate",)).recorded_only("its text is lost")
+_in("Characters", "Standard Bearer", "Character").recorded_only("its text is lost; taken as a character")
+for _name in ("Monstrous", "Hulk"):
+    _in(_MELEE, _name).recorded_only("its text is lost")
+for _name in ("Assault Transport", "Dedicated Transport", "Rapid Insertion", "Segmented", "Orbital Defenses"):
+    _in("Transports", _name).recorded_only(_POSITIONS)
+
+_LOST = "its text is lost, so its bearer's steps go unchecked"
+_SKILLED = ("Skilled Rider", "Skilled Ranger", "Skilled Driver", "Skilled Pilot")
+_in("Terrain", "Skilled", also=_SKILLED).recorded_only(_LOST, unsettles=True)
+for _section, _name in (
+    (_MORALE, "And They Shall Know No Fear"),
+    (_TYPES, "Gargantuan"),
+    ("Vehicles", "Super Heavy"),
+    ("Vehicles", "Titan"),
+    ("Wargear", "Power fields"),
+    ("Wargear", "Void shields"),
+    ("Flyers", "Flyer"),
+    ("Flyers", "Fighter Aircraft"),
+    ("Flyers", "Aerial Assault"),
+    ("Flyers", "Gunship"),
+):
+    _in(_section, _name).recorded_only(
+        "it is not enforced, so its bearer's steps go unchecked", unsettles=True
+    )

@@ -1,0 +1,35 @@
+"""The game systems, each loaded only when a game needs it."""
+
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.vocabulary import Vocabulary
+
+RULESETS = {
+    "necromunda": "battlelog_projections.rules.necromunda",
+    "sixth-edition": "battlelog_projections.rules.sixth_edition",
+    "rogue-trader": "battlelog_projections.rules.rogue_trader",
+    "inquisitor": "battlelog_projections.rules.inquisitor",
+}
+
+
+def title_of(rules: str) -> str:
+    """What to call a ruleset in print. Results files may name one that battlelog has no rules for."""
+    return ruleset_named(rules).title if rules in RULESETS else rules
+
+
+def vocabulary_of(rules: str) -> Vocabulary:
+    """The words to describe a ruleset in. One that battlelog has no rules for borrows the first system's."""
+    return ruleset_named(rules if rules in RULESETS else next(iter(RULESETS))).vocabulary
+
+
+@cache
+def ruleset_named(name: str) -> Ruleset[Any]:
+    module = RULESETS.get("-".join(name.casefold().replace("_", " ").split()))
+    if module is None:
+        raise BadInput(f'there are no rules called "{name}".{did_you_mean(name, RULESETS)}')
+    ruleset: Ruleset[Any] = import_module(f"{module}.ruleset").RULESET
+    return ruleset

@@ -1,0 +1,188 @@
+"""Ties a table to its logged game, so that the game's result, and any ruling on it, reach the standings."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from battlelog_events.formats.text import fold
+from battlelog_events.store.sqlite import Store, Stream
+from battlelog_projections.games import find, opening_of, stored_game
+from battlelog_projections.replay.describe import plural
+from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.events import GameOpened, Ruled
+from battlelog_schemas.tournament import GameLinked, Result, TournamentEvent
+
+
+def link(tournament: Tournament, table: Table, game: GameOpened) -> list[TournamentEvent]:
+    if game.origin != tournament.opened.origin:
+        raise BadInput(
+            f"a {game.origin} game cannot be part of a {tournament.opened.origin} event", table.title
+        )
+    for other in tournament.tables():
+        if other.link and other.link.game == game.id:
+            if other is table:
+                return []
+            raise BadInput(f"that game is already linked to {other.title.lower()}", table.title)
+    sides = _sides(table, game)
+    if sides is None:
+        seated = " and ".join(player.name for player in table.players)
+        named = " and ".join(side.player or side.name for side in game.sides)
+        raise BadInput(f"this table seats {seated}, but that game is between {named}", table.title)
+    return [GameLinked(table.round, table.number, game.id, sides)]
+
+
+def unlink(table: Table) -> list[TournamentEvent]:
+    return [GameLinked(table.round, table.number)] if table.link else []
+
+
+def _sides(table: Table, game: GameOpened) -> tuple[str, ...] | None:
+    """Each seat's side, known by its player, or failing that by its own name."""
+    by_name = {fold(side.player or side.name): side.name for side in game.sides}
+    sides = tuple(by_name.get(fold(player.name), "") for player in table.players)
+    return sides if all(sides) and len(sides) == len(game.sides) and not table.bye else None
+
+
+def link_by_name(tournament: Tournament, store: Store) -> list[TournamentEvent]:
+    return link_matching(tournament, stored_openings(store))
+
+
+def stored_openings(store: Store) -> list[GameOpened]:
+    games = []
+    for stream in store.streams("game"):
+        with suppress(BadInput):
+            games += [] if stream.diverges_from else [opening_of(store, stream.id)]
+    return games
+
+
+def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[TournamentEvent]:
+    """Link games that name this event, each to the table at which its players met, if there is no doubt."""
+    tables = tournament.tables()
+    taken = {table.link.game for table in tables if table.link}
+    found: dict[Table, list[GameOpened]] = {}
+    for game in games:
+        named = fold(game.event or "") == fold(tournament.label) and game.origin == tournament.opened.origin
+        if named and game.id not in taken and tournament.pack.rules in (None, game.rules):
+            fitting = [table for table in tables if not table.link and _sides(table, game)]
+            titled = [table for table in fitting if fold(game.label or "").startswith(fold(table.title))]
+            fitting = titled or fitting
+            if len(fitting) == 1 and _same_time(game.date, fitting[0].date or tournament.opened.date):
+                found.setdefault(fitting[0], []).append(game)
+    return [event for table, its in found.items() if len(its) == 1 for event in link(tournament, table, *its)]
+
+
+def _same_time(played: str | None, planned: str | None) -> bool:
+    """An event's name comes round again each year."""
+    try:
+        return abs(date.fromisoformat(played or "") - date.fromisoformat(planned or "")) < timedelta(days=180)
+    except ValueError:
+        return True
+
+
+def stored_opening(store: Store, reference: str) -> GameOpened:
+    """A file cannot be linked, since no ruling could follow."""
+    game = stored_game(store, find(store, reference).id)
+    return replace(game.opened, id=game.id)
+
+
+class _Ending(Struct, frozen=True):
+    """What the standings need of a game. `ruling` is the last that set its result or voided it."""
+
+    verdict: Result | None
+    casualties: tuple[int, ...]
+    ruling: Ruled | None
+    ruled_at: int
+
+
+# Every phone asks for the standings every few seconds, and a log with the same head hash has the same ending.
+_endings: dict[tuple[bytes, tuple[str, ...]], _Ending] = {}
+_ENDINGS_KEPT = 10_000
+
+
+def follow_games(tournament: Tournament, store: Store) -> None:
+    for table in tournament.tables():
+        if table.link and table.link.game and (stream := store.stream(table.link.game)):
+            try:
+                _follow(table, _ending(store, stream, table.link.sides))
+                table.logged = stream.events
+            except BadInput as error:
+                table.note = f"The linked game is ignored. {error}"
+        elif table.link and table.link.game:
+            table.note = "Its game's log is not stored here."
+
+
+def lacking_games(tournament: Tournament, store: Store) -> list[str]:
+    """A notice, if the tournament's log has come to this computer without its games' logs."""
+    linked = [table.link.game for table in tournament.tables() if table.link and table.link.game]
+    if not (lacking := [game for game in linked if store.stream(game) is None]):
+        return []
+    named = ", ".join(lacking[:5]) + (" and others" if lacking[5:] else "")
+    return [
+        f'"{tournament.label}" lacks any result or ruling in {plural(len(lacking), "linked game")} whose log '
+        f"is not stored here. Export and import these too: {named}."
+    ]
+
+
+def _ending(store: Store, stream: Stream, sides: tuple[str, ...]) -> _Ending:
+    if (ending := _endings.get((stream.head, sides))) is None:
+        records = stored_game(store, stream.id).records[: stream.events]
+        state = replay(records)
+        rulings = [(ruling, record.seq) for record in records if (ruling := _decisive(record))]
+        ruling, ruled_at = rulings[-1] if rulings else (None, 0)
+        if len(_endings) >= _ENDINGS_KEPT:
+            _endings.clear()
+        ending = _Ending(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at)
+        _endings[stream.head, sides] = ending
+    return ending
+
+
+def _follow(table: Table, ending: _Ending) -> None:
+    """A ruling outranks the result that was entered, and a later correction outranks the ruling."""
+    verdict, entered = ending.verdict, table.recorded
+    agree = bool(
+        verdict and entered and (verdict.winners, verdict.ending) == (entered.winners, entered.ending)
+    )
+    if verdict and ending.ruling and ending.ruled_at > table.game_events:
+        table.result = (
+            replace(entered, scores=verdict.scores or entered.scores) if entered and agree else verdict
+        )
+        table.note = f"Ruled by {ending.ruling.author}: {ending.ruling.reason}"
+    elif verdict and not entered:
+        table.result, table.note = verdict, "From the game's log."
+    elif verdict and not agree and not table.corrections:
+        table.note = f"The game's log differs: {table.describe(verdict)}."
+    if table.result and not table.result.casualties:
+        table.result = replace(table.result, casualties=ending.casualties)
+
+
+def _decisive(record: GameRecord) -> Ruled | None:
+    event = record.event
+    if not isinstance(event, Ruled):
+        return None
+    return event if event.decision == "result" or (event.decision == "void" and event.about is None) else None
+
+
+def logged_result(state: GameState, sides: Sequence[str]) -> Result | None:
+    if state.void:
+        return Result(ending="void")
+    if state.result is None:
+        return None
+    winners = tuple(seat for seat, side in enumerate(sides) if side in state.result.winners)
+    scores = state.result.scores
+    return Result(winners, scores=tuple(scores.get(side, 0) for side in sides) if scores else ())
+
+
+def _inflicted(state: GameState, sides: Sequence[str]) -> tuple[int, ...]:
+    """The other side's losses. With three gangs they do not say who inflicted them."""
+    if len(sides) != 2 or state.detail == "result" or state.opened.rules not in RULESETS:
+        return ()
+    lost = ruleset_named(state.opened.rules).vocabulary.lost
+    losers = [state.side_of[name] for name, piece in state.models.items() if piece.status in lost]
+    return tuple(losers.count(side) for side in reversed(sides))

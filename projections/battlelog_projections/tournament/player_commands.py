@@ -1,0 +1,167 @@
+"""Decisions about the field and the pack. Each returns the events to append, or refuses."""
+
+import uuid
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from battlelog_events.formats.results.cells import clean_name, is_nobody, iso_date
+from battlelog_events.formats.text import fold
+from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_projections.tournament import names
+from battlelog_projections.tournament.from_results import rules_name
+from battlelog_projections.tournament.state import Player, Tournament
+from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.events import Origin
+from battlelog_schemas.roster import Roster
+from battlelog_schemas.tournament import (
+    BonusAwarded,
+    GangRenamed,
+    PackChanged,
+    PlayerDropped,
+    PlayerRegistered,
+    PlayerReturned,
+    PlayersMerged,
+    TournamentEvent,
+    TournamentOpened,
+)
+from battlelog_schemas.tournament_pack import Pack
+
+USUAL_RULES = "necromunda"
+
+
+def opening(label: str, pack: Pack, date: str | None = None, origin: Origin = "real") -> TournamentOpened:
+    if not clean_name(label):
+        raise BadInput("a tournament needs a name")
+    return TournamentOpened(uuid.uuid4().hex, clean_name(label), _checked(pack), iso_date(date or ""), origin)
+
+
+def change_pack(tournament: Tournament, pack: Pack) -> list[TournamentEvent]:
+    """A pack that names no rules keeps the event's."""
+    pack = _checked(replace(pack, rules=pack.rules or tournament.pack.rules))
+    return [PackChanged(pack)] if pack != tournament.pack else []
+
+
+def _checked(pack: Pack) -> Pack:
+    """Settings can be checked only for rules that battlelog knows."""
+    rules = rules_name(pack.rules)
+    for name, value in pack.settings.items() if rules in RULESETS else ():
+        known = ruleset_named(rules).vocabulary.settings
+        if name not in known:
+            raise BadInput(f'{rules} has no setting "{name}".{did_you_mean(name, known)}')
+        if value not in known[name].values:
+            raise BadInput(f'the setting "{name}" is one of: {", ".join(known[name].values)}')
+    return replace(pack, rules=rules)
+
+
+def register(
+    tournament: Tournament,
+    newcomers: Sequence[str],
+    gang: str | None = None,
+    club: str | None = None,
+    rating: int | None = None,
+    roster: Roster | None = None,
+) -> list[TournamentEvent]:
+    taken = [player.name for player in tournament.players.values()]
+    events: list[TournamentEvent] = []
+    for number, name in enumerate(newcomers, max(tournament.players, default=0) + 1):
+        taken.append(_free_name(name, taken))
+        events.append(_entry(Player(number, taken[-1]), gang, club, rating, roster))
+    return events
+
+
+def amend(
+    tournament: Tournament,
+    name: str,
+    new_name: str | None = None,
+    gang: str | None = None,
+    club: str | None = None,
+    rating: int | None = None,
+    roster: Roster | None = None,
+) -> list[TournamentEvent]:
+    """None leaves a detail as it is, and an empty gang or club clears it."""
+    player = tournament.player(name)
+    others = [other.name for other in tournament.players.values() if other is not player]
+    renamed = replace(player, name=_free_name(player.name if new_name is None else new_name, others))
+    return [_entry(renamed, gang, club, rating, roster)]
+
+
+def _free_name(written: str, taken: list[str]) -> str:
+    name = clean_name(written)
+    if is_nobody(name):
+        raise BadInput(f'"{name}" cannot be a player\'s name' if name else "a player needs a name")
+    for other in taken:
+        if fold(other) == fold(name):
+            raise BadInput(f'"{other}" is already registered. Add a surname or an initial.')
+    return name
+
+
+def _entry(
+    player: Player, gang: str | None, club: str | None, rating: int | None, roster: Roster | None
+) -> PlayerRegistered:
+    """A roster supplies the gang and the rating where they are not given."""
+    if roster:
+        gang = gang or roster.gang
+        rating = rating or roster.rating or sum(entry.cost or 0 for entry in roster.entries) or None
+    return PlayerRegistered(
+        player.number,
+        player.name,
+        player.gang if gang is None else clean_name(gang) or None,
+        player.club if club is None else clean_name(club) or None,
+        player.rating if rating is None else rating,
+        roster or player.roster,
+    )
+
+
+def merge(tournament: Tournament, name: str, into: str) -> list[TournamentEvent]:
+    return [PlayersMerged(tournament.player(name).number, tournament.player(into).number)]
+
+
+def rename_gang(tournament: Tournament, gang: str, to: str) -> list[TournamentEvent]:
+    known = {fold(name): name for name in names.gangs(tournament)}
+    if fold(gang) not in known:
+        raise BadInput(f'nobody plays "{gang}".{did_you_mean(gang, known.values())}', tournament.label)
+    if not clean_name(to):
+        raise BadInput("a gang needs a name", tournament.label)
+    return [GangRenamed(known[fold(gang)], clean_name(to))]
+
+
+def advice(tournament: Tournament) -> list[str]:
+    """What the organiser may want to look at: similar names, and gangs over the budget."""
+    players, budget = list(tournament.players.values()), tournament.pack.budget
+    return [
+        *names.near_duplicates("Players", [player.name for player in players], names.who_met(tournament)),
+        *names.near_duplicates("Gangs", names.gangs(tournament)),
+        *names.near_duplicates("Clubs", [player.club for player in players if player.club]),
+        *(
+            f'The gang of "{player.name}" is rated {player.rating}, over the budget of {budget}.'
+            for player in players
+            if budget is not None and (player.rating or 0) > budget
+        ),
+    ]
+
+
+def drop(tournament: Tournament, name: str) -> list[TournamentEvent]:
+    """Their results stand, and so does a table at which they are already seated."""
+    player = tournament.player(name)
+    return [] if player.dropped else [PlayerDropped(player.number)]
+
+
+def readmit(tournament: Tournament, name: str) -> list[TournamentEvent]:
+    player = tournament.player(name)
+    return [PlayerReturned(player.number)] if player.dropped else []
+
+
+def award(tournament: Tournament, name: str, bonus: str, times: int = 1) -> list[TournamentEvent]:
+    player, bonuses = tournament.player(name), tournament.pack.bonuses
+    known = next((known for known in bonuses if fold(known) == fold(bonus)), None)
+    if known is None:
+        raise BadInput(f'the pack has no bonus "{bonus}".{did_you_mean(bonus, bonuses)}', tournament.label)
+    held = sum(
+        given.times for given in tournament.bonuses if (given.player, given.bonus) == (player.number, known)
+    )
+    if held + times < 0:
+        raise BadInput(
+            f'"{player.name}" has "{known}" {held} times, so it cannot be taken back', tournament.label
+        )
+    return [BonusAwarded(player.number, known, tournament.round, times)]

@@ -1,0 +1,144 @@
+"""Decisions about results. Each returns the events to append, or refuses."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import TypeVar
+
+from msgspec import Struct
+
+from battlelog_events.formats.results.rows import best_seats
+from battlelog_events.formats.text import fold, plain
+from battlelog_projections.tournament.fold import evolve, numbered
+from battlelog_projections.tournament.standings import Standing, standings
+from battlelog_projections.tournament.state import Player, Table, Tournament, winners_first
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import Ending, Result, ResultRecorded, ResultReported, TournamentEvent
+
+_Figure = TypeVar("_Figure", int, float)
+
+
+class ResultInput(Struct, frozen=True):
+    """A result as people say it: by name, with the winners' figures first.
+
+    An empty `winners` is a draw. With None, the scores decide.
+    """
+
+    winners: Sequence[str] | None = None
+    ending: Ending = "finished"
+    scores: Sequence[float] = ()
+    casualties: Sequence[int] = ()
+    first_priority: str | None = None
+
+    def at(self, table: Table) -> Result:
+        if table.bye:
+            raise BadInput("a bye has no result", table.title)
+        if self.ending != "finished" and self.winners:
+            raise BadInput(f"a game that is {self.ending} has no winner", table.title)
+        names = [self.winners] if isinstance(self.winners, str) else self.winners or ()
+        winners = tuple(sorted({_seat(table, name) for name in names}))
+        order = winners_first(winners, len(table.players))
+        scores, casualties = _by_seat(self.scores, order, table), _by_seat(self.casualties, order, table)
+        if self.winners is None and self.ending == "finished":
+            if not scores:
+                raise BadInput("say who won, or that it was a draw, or give the scores", table.title)
+            winners = best_seats(scores)
+        first = _seat(table, self.first_priority) if self.first_priority else None
+        return Result(winners, self.ending, scores, casualties, first)
+
+
+def _by_seat(figures: Sequence[_Figure], order: list[int], table: Table) -> tuple[_Figure, ...]:
+    if figures and len(figures) != len(order):
+        raise BadInput(f"give a figure for each of its {len(order)} players, or none", table.title)
+    return tuple(figures[order.index(seat)] for seat in range(len(figures)))
+
+
+def _seat(table: Table, name: str) -> int:
+    for seat, player in enumerate(table.players):
+        if fold(player.name) == fold(name):
+            return seat
+    seated = " and ".join(player.name for player in table.players)
+    raise BadInput(f'"{name}" is not at this table, which seats {seated}', table.title)
+
+
+def still(tournament: Tournament, seen: Table) -> Table:
+    """A table as it is now, provided that it still seats the players whom someone saw there."""
+    table = tournament.table(seen.round, seen.number)
+    if [player.number for player in table.players] != [player.number for player in seen.players]:
+        raise BadInput("its pairing has just changed. Look at it again.", table.title)
+    return table
+
+
+def report(table: Table, player: Player, result: Result) -> list[TournamentEvent]:
+    """A player's word. It replaces any earlier report, and waits for an opponent."""
+    _check_seated(table, player)
+    _check_open(table, result)
+    return [ResultReported(table.round, table.number, player.number, result)]
+
+
+def confirm(table: Table, player: Player, seen: Result) -> list[TournamentEvent]:
+    """`seen` is the report as the opponent saw it, so that nobody confirms one that changed meanwhile."""
+    _check_seated(table, player)
+    _check_open(table, seen)
+    if table.reported is None or table.reported.result != seen:
+        raise BadInput("the reported result has changed. Look at it again.", table.title)
+    if table.reported.player == player.number:
+        raise BadInput("an opponent confirms a result, not the player who reported it", table.title)
+    return [ResultRecorded(table.round, table.number, seen, confirmed_by=player.number)]
+
+
+def record(table: Table, result: Result) -> list[TournamentEvent]:
+    """The organiser's word, which needs no confirming."""
+    if table.result == result:
+        return []
+    _check_open(table, result)
+    return [ResultRecorded(table.round, table.number, result)]
+
+
+def correct(table: Table, result: Result, reason: str) -> list[TournamentEvent]:
+    if table.result is None:
+        raise BadInput("there is no result to correct yet", table.title)
+    if not plain(reason):
+        raise BadInput("a correction needs a reason", table.title)
+    if table.result == result:
+        raise BadInput("that is the result which already stands", table.title)
+    _check_decides_a_cut(table, result)
+    where = table.round, table.number
+    return [
+        ResultRecorded(*where, result, reason=plain(reason), replaces=table.result, game_events=table.logged)
+    ]
+
+
+def _check_seated(table: Table, player: Player) -> None:
+    if player not in table.players:
+        raise BadInput(f'"{player.name}" is not at this table', table.title)
+
+
+def _check_open(table: Table, result: Result) -> None:
+    if table.result is not None:
+        standing = table.describe(table.result)
+        raise BadInput(f"it already has a result ({standing}). The organiser can correct it.", table.title)
+    _check_decides_a_cut(table, result)
+
+
+def _check_decides_a_cut(table: Table, result: Result) -> None:
+    if table.cut and len(result.winners) != 1:
+        raise BadInput("a game in the cut needs one winner", table.title)
+
+
+class StandingChange(Struct, frozen=True):
+    """What a change does to one player's line in the standings."""
+
+    before: Standing
+    after: Standing
+
+
+def effect(tournament: Tournament, events: Sequence[TournamentEvent]) -> list[StandingChange]:
+    """Everyone whose rank, points or tie-breaks these events would change. Nothing is stored."""
+    changed = deepcopy(tournament)
+    for next_record in numbered(events, tournament.events):
+        evolve(changed, next_record)
+    before = {row.player: row for row in standings(tournament)}
+    shifts = [StandingChange(before[row.player], row) for row in standings(changed)]
+    return [
+        shift for shift in shifts if shift.before.figures(changed.pack) != shift.after.figures(changed.pack)
+    ]
