@@ -2,7 +2,7 @@
 back."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from msgspec.structs import replace
@@ -23,33 +23,6 @@ from battlelog_schemas import limits
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.forces import Model
-from battlelog_schemas.roster import RosterEntry
-
-
-class _Ruleset:
-    """A system with a club's catalogue, as the notation's reader wants it."""
-
-    def __init__(self, name: str, club: ClubFile | None) -> None:
-        self.ruleset = ruleset_named(name)
-        self.club = club
-        self.name, self.version, self.vocabulary = (
-            self.ruleset.name,
-            self.ruleset.version,
-            self.ruleset.vocabulary,
-        )
-
-    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
-        return self.ruleset.muster(gang, entry, self.club)
-
-    def gang_name(self, gang: str) -> str:
-        return self.ruleset.gang_name(gang, self.club)
-
-    def weapon_name(self, written: str) -> str | None:
-        return self.ruleset.weapon_name(written, self.club)
-
-    def known_names(self) -> Iterable[str]:
-        return self.ruleset.known_names(self.club)
 
 
 def no_files(path: str) -> NoReturn:
@@ -60,12 +33,12 @@ def no_files(path: str) -> NoReturn:
 
 
 def parse(text: str, source: str, club: ClubFile | None, read_file: ReadFile = no_files) -> Battle:
-    return read_battle(text, source, lambda name: _Ruleset(name, club), read_file)
+    return read_battle(text, source, lambda name: ruleset_named(name).with_club(club), read_file)
 
 
 def parse_step(text: str, opened: ev.GameOpened, seq: int = 0) -> Step:
     """One typed line of play, such as a proposed correction, with nothing derived yet."""
-    line = read_line(text, opened, _Ruleset(opened.rules, None))
+    line = read_line(text, opened, ruleset_named(opened.rules))
     return Step(seq, line.marker, line.rolls, line.choices, line.written, roll_seqs=[seq] * len(line.rolls))
 
 

@@ -25,6 +25,9 @@ def numbered(sides: int) -> Die:
 D3, D6 = numbered(3), numbered(6)
 
 
+RollRole = Literal["hit", "wound", "save", "injury", "priority"]
+
+
 class Purpose(Struct, frozen=True):
     """What a roll is for. `dice` lists how many dice may be added up in one such roll.
 
@@ -34,7 +37,7 @@ class Purpose(Struct, frozen=True):
     die: Die = D6
     dice: tuple[int, ...] = (1,)
     concerns_target: bool = False
-    role: Literal["hit", "wound", "save", "injury", "priority"] | None = None
+    role: RollRole | None = None
 
 
 class Verb(Struct, frozen=True):
@@ -79,19 +82,19 @@ class Vocabulary(Struct, frozen=True):
     Pages say `distances` for the unit of length, and `force` for what a player brings.
     """
 
-    verbs: dict[str, Verb]
-    purposes: dict[str, Purpose]
-    facts: dict[str, FactForm]
     statuses: tuple[str, ...]
     down: tuple[str, ...]
     lost: tuple[str, ...]
     gone: tuple[str, ...]
-    conditions: dict[str, Scope]
-    counters: dict[str, Scope]
     weapon_conditions: tuple[str, ...]
     phases: tuple[str, ...]
     characteristics: tuple[str, ...]
     rolled_against: tuple[str, ...] = ()
+    verbs: dict[str, Verb] = {}
+    purposes: dict[str, Purpose] = {}
+    facts: dict[str, FactForm] = {}
+    conditions: dict[str, Scope] = {}
+    counters: dict[str, Scope] = {}
     settings: dict[str, Setting] = {}
     synonyms: dict[str, str] = {}
     other_modifiers: tuple[str, ...] = ()

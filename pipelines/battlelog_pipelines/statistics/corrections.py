@@ -11,10 +11,10 @@ from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.disputes.cases import proceedings
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import Aim, Request, T
 from battlelog_projections.kernel.ruleset import S
 from battlelog_projections.kernel.seeded_game import IllegalPlay, SeededContext, SeededGame
-from battlelog_projections.kernel.target_numbers import Rule
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step

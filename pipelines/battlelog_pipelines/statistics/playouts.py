@@ -120,7 +120,7 @@ def of_rosters(
             name,
             gang=roster.gang,
             models=tuple(
-                ruleset.muster(roster.gang, e, read_club_file(folder))
+                ruleset.with_club(read_club_file(folder)).muster(roster.gang, e)
                 for e in roster.entries
                 if not e.recovering
             ),

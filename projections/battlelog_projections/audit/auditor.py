@@ -12,8 +12,8 @@ from battlelog_projections.audit import outcome_checks, step_validation
 from battlelog_projections.audit.report import Gap, Report, RollReport, StepReport, Violation
 from battlelog_projections.audit.search import Explanation, derive, explain, first_fault, touched
 from battlelog_projections.audit.trial import IN_DOUBT, Case, Trial
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
-from battlelog_projections.kernel.target_numbers import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from battlelog_projections.audit.report import Gap
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step

@@ -12,11 +12,11 @@ from msgspec import Struct
 
 from battlelog_projections.audit.report import Gap, RollReport, Tally, Violation
 from battlelog_projections.kernel import geometry
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import Aim, Request, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import (
     Reroll,
-    Rule,
     TargetNumber,
     TestResult,
     may_reroll,

@@ -1,181 +1,189 @@
-"""Traits, skills, gear and special rules as small named units. See docs/rules-engine.md.
+"""Traits, skills, gear and special rules, each as a name with hooks. See docs/rules-engine.md.
 
-Procedures name timing points and capabilities, never a unit.
+A procedure fires timing points and asks about capabilities. It never names an ability.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from importlib import import_module
-from pkgutil import walk_packages
-from typing import Any, Generic, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.coverage import Covered, status_of
-from battlelog_projections.kernel.target_numbers import Rule
 from battlelog_schemas.catalogue.names import key
 
 C = TypeVar("C")
-_PARAMETER = re.compile(r"(.*?)\s*\((.*)\)")
+
+_WITH_ARGUMENT = re.compile(r"(.*?)\s*\((.*)\)")
 
 
 class Timing(Generic[C]):
-    """A point in a procedure at which units may adjust a context of type C."""
+    """A point in a procedure at which abilities may adjust a context of type C."""
 
 
 class Capability(Enum):
-    """Something that a unit can switch on without a hook of its own."""
+    """Something that an ability can switch on without a hook of its own."""
 
     # Enum hashes a member's name in Python, and capabilities are looked up at every roll.
     __hash__ = object.__hash__
 
 
 class AbilityInstance(Struct, frozen=True):
-    """A unit as someone has it: `Rapid Fire (2)` has the `argument` "2"."""
+    """An ability as a model or weapon has it: `Rapid Fire (2)` has the `argument` "2"."""
 
-    unit: "Ability"
-    argument: str
+    definition: "Ability"
+    argument: str = ""
 
     @property
     def x(self) -> int:
+        """The number in its argument, or 1."""
         digits = re.search(r"\d{1,3}", self.argument)
         return int(digits[0]) if digits else 1
 
     @property
     def rule(self) -> Rule:
-        return self.unit.rule
+        return self.definition.rule
 
     @property
     def name(self) -> str:
-        return self.unit.name
+        return self.definition.name
 
 
 Hook = Callable[[C, AbilityInstance], None]
 
 
 class Ability:
-    """`given` names the facts that a log must declare for it to be enforced. `recorded` says why it is not
-    enforced at all, and `unsettles` that it could then change any step that its bearer takes part in."""
+    """The definition of one ability. It cannot be changed once it is part of a ruleset."""
 
     def __init__(self, kind: str, rule: Rule) -> None:
         self.kind = kind
         self.name = rule.name
+        self.key = kind, key(rule.name)
         self.rule = rule
-        self.hooks: list[tuple[Timing[Any], Hook[Any], int]] = []
+        self.hooks: tuple[tuple[Timing[Any], Hook[Any], bool], ...] = ()
         self.capabilities: dict[Enum, int | None] = {}
-        self.given = ""
-        self.recorded = ""
-        self.unsettles = False
+        self.brought: tuple[tuple[str, str], ...] = ()
+        self.facts_needed = ""
+        self.why_not_enforced = ""
+        self.may_change_anything = False
         self.notation = ""
-        self.brought: list[Ability] = []
+        self.frozen = False
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self.__dict__.get("frozen") and name != "frozen":
+            raise AttributeError(f"{self.name} is part of a ruleset. Declare it again in a derived one.")
+        super().__setattr__(name, value)
 
     def at(self, timing: Timing[C], *, late: bool = False) -> Callable[[Hook[C]], Hook[C]]:
-        """Hooks run in the order of their units' names, the `late` ones after the rest."""
+        """Decorates a hook. Hooks run in the order of their abilities' names, the `late` ones last."""
 
         def register(hook: Hook[C]) -> Hook[C]:
-            self.hooks.append((timing, hook, late))
+            self.hooks += ((timing, hook, late),)
             return hook
 
         return register
 
-    def grants(self, *capabilities: Enum, amount: int | None = None) -> "Ability":
-        """Without an `amount`, each is granted X times over, or once."""
-        self.capabilities |= dict.fromkeys(capabilities, amount)
+    def grants(self, *capabilities: Enum, amount: int | None = None) -> Self:
+        """Gives capabilities: each `amount` times, or else as often as the instance's X."""
+        self.capabilities = self.capabilities | dict.fromkeys(capabilities, amount)
         return self
 
-    def brings(self, *others: "Ability") -> "Ability":
-        """Whoever has this unit has those too, once however many bring them."""
-        self.brought += others
+    def brings(self, *others: "Ability") -> Self:
+        """Gives its bearer these abilities too."""
+        self.brought += tuple(other.key for other in others)
         return self
 
-    def needs(self, facts: str) -> "Ability":
-        self.given = facts
+    def needs(self, facts: str) -> Self:
+        """Names the facts that a log must declare for it to be enforced."""
+        self.facts_needed = facts
         return self
 
-    def written(self, hint: str) -> "Ability":
-        """How it appears in a log, for the coverage page. The notation's own words go in backticks."""
+    def written(self, hint: str) -> Self:
+        """Says how it appears in a log, for the coverage page. The notation's own words go in backticks."""
         self.notation = hint
         return self
 
-    def covered(self) -> Covered:
-        status, reason = status_of(self.given, self.recorded), self.recorded or self.given
-        return Covered(self.kind, self.name, self.rule.where, status, reason, self.notation)
-
-    def recorded_only(self, reason: str, *, unsettles: bool = False) -> "Ability":
-        self.recorded, self.unsettles = reason, unsettles
+    def recorded_only(self, reason: str, *, may_change_anything: bool = False) -> Self:
+        """Says why it is not enforced, and whether it could change any step that its bearer is part of."""
+        self.why_not_enforced, self.may_change_anything = reason, may_change_anything
         return self
+
+    def covered(self) -> Covered:
+        status = status_of(self.facts_needed, self.why_not_enforced)
+        reason = self.why_not_enforced or self.facts_needed
+        return Covered(self.kind, self.name, self.rule.where, status, reason, self.notation)
 
 
 class Abilities:
-    """The units of one model or weapon, indexed so that a roll visits only those present."""
+    """The abilities of one model or weapon, indexed so that a roll visits only those present.
 
-    def __init__(self, units: Iterable[AbilityInstance], unknown: Iterable[str] = ()) -> None:
-        own = list(units)
-        brought = dict.fromkeys(other for found in own for other in found.unit.brought)
-        own += [
-            AbilityInstance(other, "") for other in brought if all(found.unit is not other for found in own)
+    `unknown` names those that the rules cannot follow.
+    """
+
+    def __init__(
+        self, index: "AbilityIndex", instances: Iterable[AbilityInstance], unknown: Iterable[str] = ()
+    ) -> None:
+        own = list(instances)
+        present = {instance.definition.key for instance in own}
+        brought = dict.fromkeys(other for instance in own for other in instance.definition.brought)
+        own += [AbilityInstance(index.definitions[other]) for other in brought if other not in present]
+        self.index = index
+        self.instances = sorted(own, key=lambda instance: instance.name)
+        self.unknown = [
+            *unknown,
+            *(each.name for each in self.instances if each.definition.may_change_anything),
         ]
-        self.units = sorted(own, key=lambda found: found.name)
-        self.unknown = [*unknown, *(found.name for found in self.units if found.unit.unsettles)]
         self.hooks: dict[Timing[Any], list[tuple[Hook[Any], AbilityInstance]]] = {}
         self.capabilities: dict[Enum, int] = {}
         for late in (False, True):
-            for found in self.units:
-                for timing, hook, is_late in found.unit.hooks:
+            for instance in self.instances:
+                for timing, hook, is_late in instance.definition.hooks:
                     if is_late == late:
-                        self.hooks.setdefault(timing, []).append((hook, found))
-        for found in self.units:
-            for capability, amount in found.unit.capabilities.items():
-                self.capabilities[capability] = self.capabilities.get(capability, 0) + (amount or found.x)
+                        self.hooks.setdefault(timing, []).append((hook, instance))
+        for instance in self.instances:
+            for capability, amount in instance.definition.capabilities.items():
+                self.capabilities[capability] = self.can(capability) + (amount or instance.x)
 
     def fire(self, timing: Timing[C], context: C) -> None:
+        """Runs the hooks at a timing point."""
         if timing in self.hooks:
-            for hook, found in self.hooks[timing]:
-                hook(context, found)
+            for hook, instance in self.hooks[timing]:
+                hook(context, instance)
 
     def can(self, capability: Enum) -> int:
-        """How much of a capability it has: 1, or the X of `Rapid Fire (X)`, summed over its units."""
+        """How much of a capability they give in all: usually 0 or 1, or the X of `Rapid Fire (X)`."""
         return self.capabilities.get(capability, 0)
 
     def has(self, name: str) -> bool:
-        """For a unit that speaks of another by name."""
-        return any(found.name == name for found in self.units)
+        return any(instance.name == name for instance in self.instances)
 
 
-class Registry:
-    """One system's units. Every module under `package` is loaded, so a new one needs no list updated."""
+class AbilityIndex:
+    """Finds a ruleset's abilities by the names that rosters write."""
 
-    def __init__(self, package: str) -> None:
-        self._unloaded: str | None = package
-        self._units: dict[tuple[str, str], Ability] = {}
-        self._aliases: dict[tuple[str, str], Ability] = {}
+    def __init__(
+        self, definitions: Mapping[tuple[str, str], Ability], aliases: Mapping[tuple[str, str], str]
+    ) -> None:
+        for ability in definitions.values():
+            ability.frozen = True
+        self.definitions = definitions
+        self._aliases = aliases
+        self.named = lru_cache(maxsize=8192)(self._named)
 
-    def unit(self, kind: str, rule: Rule) -> Ability:
-        return self._units.setdefault((kind, key(rule.name)), Ability(kind, rule))
-
-    def alias(self, unit: Ability, *names: str) -> None:
-        """Other spellings that rosters use."""
-        self._aliases |= {(unit.kind, key(name)): unit for name in names}
-
-    def all(self) -> dict[tuple[str, str], Ability]:
-        if name := self._unloaded:
-            for module in walk_packages(import_module(name).__path__, f"{name}."):
-                import_module(module.name)
-            # Only now, so that another thread never sees half of the units.
-            self._unloaded = None
-        return self._units
-
-    def held(self, kinds: Iterable[str], written: str) -> AbilityInstance | None:
-        units = self.all()
-        parts = _PARAMETER.fullmatch(written)
+    def find(self, kinds: Iterable[str], written: str) -> AbilityInstance | None:
+        """The ability of the first of these kinds that has this name."""
+        name, parts = key(written), _WITH_ARGUMENT.fullmatch(written)
         for kind in kinds:
-            if found := units.get((kind, key(written))) or self._aliases.get((kind, key(written))):
-                return AbilityInstance(found, "")
-            if parts and (found := units.get((kind, key(parts[1])))):
+            meant = name if (kind, name) in self.definitions else self._aliases.get((kind, name))
+            if meant:
+                return AbilityInstance(self.definitions[kind, meant])
+            if parts and (found := self.definitions.get((kind, key(parts[1])))):
                 return AbilityInstance(found, parts[2])
         return None
 
-    def effects(self, kinds: tuple[str, ...], names: Iterable[str]) -> Abilities:
-        found = {name: self.held(kinds, name) for name in names}
-        return Abilities(filter(None, found.values()), (name for name, known in found.items() if not known))
+    def _named(self, kinds: tuple[str, ...], names: tuple[str, ...]) -> Abilities:
+        found = {name: self.find(kinds, name) for name in names}
+        return Abilities(self, filter(None, found.values()), (name for name in found if not found[name]))

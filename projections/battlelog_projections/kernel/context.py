@@ -12,13 +12,14 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
-from battlelog_projections.kernel.target_numbers import Reroll, Rule, TargetNumber, TestResult, total
+from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_schemas.events import Declared, Face, Marker, Outcome, WeaponUse
+from battlelog_schemas.events import Declared, Face, Fact, Marker, Outcome, Scope, WeaponUse
 
 T = TypeVar("T")
 Aim = Callable[[], Point]
@@ -88,6 +89,47 @@ class RulesContext(ABC, Generic[S]):
             and request.by in (action.actor, *self.state.members.get(action.actor or "", ()))
         )
         return None if at_target or request.about == self.usual_subject(request.purpose) else request.about
+
+    # Reading the state. An audit tries every value that one in doubt could have.
+
+    def read(self, path: StatePath) -> state_paths.Value:
+        self.resolve_uncertain(path)
+        return state_paths.read(self.state, path)
+
+    def status(self, model: str) -> str:
+        if self.doubts:
+            self.resolve_uncertain(state_paths.status(model))
+        return self.state.models[model].status
+
+    def wounds(self, model: str) -> int:
+        """The Wounds that a model has left."""
+        if self.doubts:
+            self.resolve_uncertain(state_paths.wounds(model))
+        return self.state.models[model].wounds
+
+    def has(self, subject: str, condition: str) -> bool:
+        scope = self._scope(subject, self.ruleset.vocabulary.conditions.get(condition))
+        if self.doubts:
+            self.resolve_uncertain(state_paths.condition(subject, condition, scope))
+        return condition in self.state.pieces(scope)[subject].conditions
+
+    def count(self, subject: str, counter: str) -> int:
+        scope = self._scope(subject, self.ruleset.vocabulary.counters.get(counter))
+        if self.doubts:
+            self.resolve_uncertain(state_paths.counter(subject, counter, scope))
+        return self.state.pieces(scope)[subject].counters.get(counter, 0)
+
+    def condition_path(self, subject: str, condition: str) -> StatePath:
+        scope = self._scope(subject, self.ruleset.vocabulary.conditions.get(condition))
+        return state_paths.condition(subject, condition, scope)
+
+    def _scope(self, subject: str, declared: Scope | None) -> Scope:
+        """A model outside any unit holds a unit's conditions and counters itself."""
+        return "side" if declared == "side" else "unit" if subject in self.state.units else "model"
+
+    def fact(self, name: str) -> Fact | None:
+        """A fact that this step declares, such as `full cover`."""
+        return self.marker.fact(name) if self.facts and isinstance(self.marker, Declared) else None
 
     # Dice
 
@@ -216,6 +258,9 @@ class RulesContext(ABC, Generic[S]):
         before = state_paths.read(self.state, path)
         if before != value:
             self.apply(state_paths.change(path, before, value), rule)
+
+    def set_condition(self, subject: str, condition: str, rule: Rule, *, on: bool = True) -> None:
+        self.set(self.condition_path(subject, condition), on, rule)
 
     @abstractmethod
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow, Request, RulesContext
 from battlelog_projections.kernel.ruleset import Ruleset, S
-from battlelog_projections.kernel.target_numbers import Reroll, Rule, TargetNumber, TestResult
+from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_schemas.events import Face

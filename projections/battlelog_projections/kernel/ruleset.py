@@ -1,10 +1,18 @@
-"""What a game system must provide. See docs/rules-engine.md."""
+"""One edition of one game as a value: its words, abilities, actions and procedures."""
 
+import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
+from msgspec.structs import replace
+
+from battlelog_projections.kernel import declarations
+from battlelog_projections.kernel.abilities import AbilityIndex
 from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.declarations import Declarations, K, Section, V
+from battlelog_projections.kernel.notes import RulesState
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_schemas.catalogue import ClubFile
@@ -16,32 +24,65 @@ from battlelog_schemas.vocabulary import Die, Vocabulary
 if TYPE_CHECKING:
     from battlelog_projections.kernel.context import RulesContext
 
-S = TypeVar("S")
+S = TypeVar("S", bound=RulesState)
 
 
 class Ruleset(ABC, Generic[S]):
-    """`M` is the system's memory: what its rules must know between steps and a replay need not, such as
-    whose turn it is. It is copied shallowly for every attempt at a step, so its fields hold immutable values.
+    """A game system subclasses this, and builds one instance from its modules' declarations.
 
     Raise `version` whenever the rules change what they derive or find.
     """
 
-    name: str
-    title: str
-    version: str
-    vocabulary: Vocabulary
+    def __init__(
+        self, name: str, title: str, version: str, vocabulary: Vocabulary, parts: Iterable[Declarations]
+    ) -> None:
+        """`vocabulary` gives the statuses, phases and characteristics; `parts` declare the other words."""
+        self.name, self.title, self.version = name, title, version
+        self.club: ClubFile | None = None
+        self._declared = Declarations(parts)
+        self.actions = self[declarations.ACTIONS]
+        self.procedures = self[declarations.PROCEDURES]
+        self.abilities = AbilityIndex(self[declarations.ABILITIES], self[declarations.ALIASES])
+        self.vocabulary = replace(
+            vocabulary,
+            verbs=dict(self[declarations.VERBS]),
+            purposes=dict(self[declarations.PURPOSES]),
+            facts=dict(self[declarations.FACTS]),
+            conditions=dict(self[declarations.CONDITIONS]),
+            counters=dict(self[declarations.COUNTERS]),
+            settings=dict(self[declarations.SETTINGS]),
+            synonyms=dict(self[declarations.SYNONYMS]),
+        )
+
+    def __getitem__(self, section: Section[K, V]) -> Mapping[K, V]:
+        return MappingProxyType(self._declared.sections.get(section, {}))
+
+    def derive(self, name: str, title: str, version: str, changes: Iterable[Declarations]) -> Self:
+        """Makes an edition. Each of the `changes` replaces the entry of its name, or is a new one."""
+        merged = Declarations([self._declared])
+        for section, entries in Declarations(changes).sections.items():
+            merged.sections.setdefault(section, {}).update(entries)
+        return type(self)(name, title, version, self.vocabulary, [merged])
+
+    def with_club(self, club: ClubFile | None) -> Self:
+        """The same rules, with a club's own entries laid over the catalogue."""
+        ruleset = copy.copy(self)
+        ruleset.club = club
+        return ruleset
+
+    # Play
 
     @abstractmethod
     def begin(self, state: GameState) -> S:
-        """The memory at the start of a game."""
+        """The rules' own state at the start of a game."""
 
     @abstractmethod
     def play(self, ctx: "RulesContext[S]", marker: Marker) -> None:
-        """Carry out one step. This is the only place where the rules are written."""
+        """Carries out one step. The audit, the recorder, the bots and the odds all come through here."""
 
     @abstractmethod
     def track_without_dice(self, ctx: "RulesContext[S]", action: Declared) -> None:
-        """Keep track of an action whose dice were not logged. It must not roll."""
+        """Keeps track of an action whose dice were not logged. It must not roll."""
 
     @abstractmethod
     def offers(self, state: GameState, rules_state: S) -> list[Marker]:
@@ -49,33 +90,14 @@ class Ruleset(ABC, Generic[S]):
 
     @abstractmethod
     def doubts(self, state: GameState, action: Declared | None) -> Iterable[StatePath]:
-        """What an action without dice, or with None any span of unlogged play, may have changed unseen."""
+        """The values that an action without dice may have changed. None stands for any unlogged play."""
 
     @abstractmethod
     def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
-        """The values that a slot in doubt could really have."""
-
-    @abstractmethod
-    def muster(self, gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
-        """Freeze a roster's entry into a model. `club` may hold a club's own catalogue."""
+        """The values that a path in doubt could really have."""
 
     def settle(self, state: GameState) -> Iterable[Outcome]:
-        """What follows without dice from outcomes that were taken as given."""
-        return ()
-
-    def coverage(self) -> Iterable[Covered]:
-        """Every named rule, with how far it is enforced. `battlelog coverage` makes a page of them."""
-        return ()
-
-    def gang_name(self, gang: str, club: ClubFile | None) -> str:
-        return gang
-
-    def weapon_name(self, written: str, club: ClubFile | None) -> str | None:
-        """The catalogue's name for a weapon, whether or not anyone carries it."""
-        return None
-
-    def known_names(self, club: ClubFile | None) -> Iterable[str]:
-        """The gangs, skills and kit that a typed name may be a slip for."""
+        """The outcomes that follow, without dice, from outcomes that were taken as written."""
         return ()
 
     def die(self, state: GameState, purpose: str) -> Die:
@@ -83,3 +105,25 @@ class Ruleset(ABC, Generic[S]):
 
     def setting(self, state: GameState, name: str) -> str:
         return state.opened.settings.get(name) or self.vocabulary.settings[name].values[0]
+
+    def coverage(self) -> Iterable[Covered]:
+        """Every named rule, with how far it is enforced. `battlelog coverage` makes a page of them."""
+        return (ability.covered() for ability in self.abilities.definitions.values())
+
+    # Rosters
+
+    @abstractmethod
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+        """Builds the model that a game stores for a roster's entry."""
+
+    def gang_name(self, gang: str) -> str:
+        """The catalogue's spelling of a gang's name."""
+        return gang
+
+    def weapon_name(self, written: str) -> str | None:
+        """The catalogue's name for a weapon, whether or not anyone carries it."""
+        return None
+
+    def known_names(self) -> Iterable[str]:
+        """The names of gangs, skills and kit, for suggestions after a typing mistake."""
+        return ()

@@ -4,16 +4,10 @@ from collections.abc import Collection
 from random import Random
 from typing import Generic
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import Aim, Request, RulesContext
 from battlelog_projections.kernel.ruleset import Ruleset, S
-from battlelog_projections.kernel.target_numbers import (
-    Reroll,
-    Rule,
-    TargetNumber,
-    TestResult,
-    may_reroll,
-    total,
-)
+from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.log_writer import LogWriter

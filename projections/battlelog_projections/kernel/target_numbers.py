@@ -1,4 +1,4 @@
-"""Rules as citations, and the arithmetic of a roll against a number."""
+"""The arithmetic of a roll against a target number."""
 
 from collections import Counter
 from fractions import Fraction
@@ -14,16 +14,6 @@ from battlelog_schemas.vocabulary import Die
 Modifier = tuple[str, int]
 Reroll = Literal["failed", "passed", "either", "ones"] | None
 """Which rolls may be made again. With "ones", every die must show a 1."""
-
-
-class Rule(Struct, frozen=True):
-    """`where` is the book and its page or section."""
-
-    name: str
-    where: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.where})" if self.where else self.name
 
 
 class TargetNumber(Struct, frozen=True):

@@ -10,16 +10,10 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import Request, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
-from battlelog_projections.kernel.target_numbers import (
-    Reroll,
-    Rule,
-    TargetNumber,
-    TestResult,
-    may_reroll,
-    totals,
-)
+from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll, totals
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath

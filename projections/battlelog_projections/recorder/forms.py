@@ -1,6 +1,7 @@
 """What stays the same all game: who is on the table, and the form of each thing that they can do."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -67,7 +68,7 @@ def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
     return [use for use, _ in Counter(uses).most_common()]
 
 
-def _suited(start: Auditor[object], actor: str, verb: str, uses: list[ev.WeaponUse]) -> list[ev.WeaponUse]:
+def _suited(start: Auditor[Any], actor: str, verb: str, uses: list[ev.WeaponUse]) -> list[ev.WeaponUse]:
     """The rules are asked: a weapon suits an action unless it draws more objections than another does."""
     sides = start.state.side_of
     enemy = next((name for name in sides if sides[name] != sides[actor]), None)
@@ -77,7 +78,7 @@ def _suited(start: Auditor[object], actor: str, verb: str, uses: list[ev.WeaponU
     return [use for use, count in zip(uses, objections, strict=True) if count == min(objections)]
 
 
-def _objections(start: Auditor[object], step: Step) -> int:
+def _objections(start: Auditor[Any], step: Step) -> int:
     """One roll is passed first, since a charge must arrive before its weapons are looked at."""
     prompter = Prompter(start, step)
     if isinstance(roll := prompter.question, RollWanted):

@@ -82,10 +82,10 @@ def new_lobby(
 
 def with_roster(lobby: Lobby, side: str, roster: Roster, folder: Path) -> Lobby:
     ruleset = ruleset_named(lobby.opened.rules)
-    gang = roster.gang and ruleset.gang_name(roster.gang, read_club_file(folder))
+    gang = roster.gang and ruleset.with_club(read_club_file(folder)).gang_name(roster.gang)
     names = unique_names([entry.name for entry in roster.entries])
     entries = [replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True)]
-    models = tuple(ruleset.muster(gang, entry, read_club_file(folder)) for entry in entries)
+    models = tuple(ruleset.with_club(read_club_file(folder)).muster(gang, entry) for entry in entries)
     mustered = replace(_seat(lobby, side).side, gang=gang, models=models, rating=roster.rating)
     return _seated(lobby, Seat(mustered, tuple(entry.name for entry in entries if entry.recovering)))
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
 from battlelog_projections.audit.auditor import Auditor
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import Request, RulesContext, T
 from battlelog_projections.kernel.target_numbers import (
     Reroll,
-    Rule,
     TargetNumber,
     TestResult,
     may_reroll,

@@ -5,8 +5,9 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow, RulesContext
-from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber, TestResult
+from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.inquisitor import vocabulary

@@ -1,7 +1,7 @@
 """The rules by name, with their sections in the summary sheets, and how far each is enforced."""
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.coverage import Covered, status_of
-from battlelog_projections.kernel.target_numbers import Rule
 
 COVERAGE: list[Covered] = []
 

@@ -6,8 +6,8 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor import citations, tables, vocabulary

@@ -6,8 +6,8 @@ from enum import Enum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, citations, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
@@ -78,7 +78,7 @@ def take(ctx: Context, declared: Declared) -> None:
         if fact.name in FACT_RULES:
             FACT_RULES[fact.name](act)
     for arms in () if act.stopped else act.arms:
-        arms.effects.fire(when.BEGINNING, act)
+        arms.abilities.fire(when.BEGINNING, act)
     if declared.target and not act.stopped:
         target = battle.fighter(ctx, declared.target)
         if not battle.on_table(ctx, target.name):
@@ -88,7 +88,7 @@ def take(ctx: Context, declared: Declared) -> None:
     if not act.stopped:
         known.carry_out(act)
         for arms in act.arms:
-            arms.effects.fire(when.ACTED, act)
+            arms.abilities.fire(when.ACTED, act)
         battle.fire(ctx, who, when.ACTED, act)
 
 
@@ -111,7 +111,7 @@ def declare(ctx: Context, declared: Declared) -> ActionContext:
     # Anything unknown about the fighter could explain the rest, but not acting out of turn.
     battle.take_part(ctx, who)
     for arms in act.arms:
-        arms.effects.fire(when.DECLARING, act)
+        arms.abilities.fire(when.DECLARING, act)
     battle.fire(ctx, who, when.DECLARING, act)
     _check_able(act, known)
     if not act.interrupts and ctx.rules_state.activation:

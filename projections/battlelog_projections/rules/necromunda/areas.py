@@ -3,7 +3,8 @@
 import math
 
 from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.target_numbers import Rule, TestResult
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda import battle, board, citations, hits, targeting, vocabulary
 from battlelog_projections.rules.necromunda.capabilities import Arm

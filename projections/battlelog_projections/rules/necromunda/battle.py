@@ -3,7 +3,8 @@
 from enum import Enum
 
 from battlelog_projections.kernel.abilities import C, Timing
-from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber, TestResult
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda import vocabulary
@@ -68,7 +69,7 @@ def declared_count(ctx: Context, name: str) -> int | None:
 
 
 def can(ctx: Context, who: Fighter, capability: Enum) -> int:
-    own, conditions = who.effects.capabilities.get(capability, 0), ctx.state.models[who.name].conditions
+    own, conditions = who.abilities.capabilities.get(capability, 0), ctx.state.models[who.name].conditions
     return own + effects_of(CONFERRED, conditions).can(capability) if conditions else own
 
 
@@ -84,37 +85,37 @@ def surroundings(ctx: Context, who: Fighter) -> tuple[str, ...]:
 
 def fire(ctx: Context, who: Fighter, timing: Timing[C], context: C) -> C:
     """Ask a fighter's own units, and those of its conditions."""
-    if timing in who.effects.hooks:
-        who.effects.fire(timing, context)
+    if timing in who.abilities.hooks:
+        who.abilities.fire(timing, context)
     if conditions := ctx.state.models[who.name].conditions:
         effects_of(CONFERRED, conditions).fire(timing, context)
     if (ctx.facts or ctx.state.effects) and (around := surroundings(ctx, who)):
         effects_of(("terrain",), around).fire(timing, context)
     for bearer in ctx.rules_state.witnesses.get(timing, ()):
-        if bearer is not who and (on_table(ctx, bearer.name) or bearer.effects.can(Can.ACT_FROM_AFAR)):
-            bearer.effects.fire(when.witnessed(timing), when.Nearby(bearer, context))
+        if bearer is not who and (on_table(ctx, bearer.name) or bearer.abilities.can(Can.ACT_FROM_AFAR)):
+            bearer.abilities.fire(when.witnessed(timing), when.Nearby(bearer, context))
     return context
 
 
 def fire_attacker(attack: when.Attack, timing: Timing[C], context: C) -> C:
     """A fall or a fire has a weapon, of sorts, but nobody's skills behind it."""
-    attack.arms.effects.fire(timing, context)
+    attack.arms.abilities.fire(timing, context)
     return context if attack.hazard else fire(attack.ctx, attack.fighter, timing, context)
 
 
 def fire_friends(ctx: Context, names: list[str], timing: Timing[when.Nearby[C]], context: C) -> None:
     for name in names:
         bearer = ctx.rules_state.fighters[name]
-        if timing in bearer.effects.hooks:
+        if timing in bearer.abilities.hooks:
             if isinstance(context, when.HookContext) and can(ctx, context.fighter, Can.SHUN_FRIENDS):
                 return
-            bearer.effects.fire(timing, when.Nearby(bearer, context))
+            bearer.abilities.fire(timing, when.Nearby(bearer, context))
 
 
 def take_part(ctx: Context, who: Fighter) -> None:
     """Whatever the rules do not know about a fighter could explain anything from here on."""
-    if who.effects.unknown:
-        ctx.unsupported(who.effects.unknown[0])
+    if who.abilities.unknown:
+        ctx.unsupported(who.abilities.unknown[0])
 
 
 def reading(ctx: Context, who: Fighter, key: str) -> when.Reading:

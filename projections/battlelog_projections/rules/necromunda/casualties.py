@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
@@ -21,7 +21,7 @@ def set_status(ctx: Context, name: str, status: str, rule: Rule) -> None:
     """Only Standing fighters are Engaged, so going Prone or leaving frees any opponents."""
     if not battle.on_table(ctx, name):
         return
-    if status in vocabulary.PRONE and battle.fighter(ctx, name).effects.can(Can.DRIVE):
+    if status in vocabulary.PRONE and battle.fighter(ctx, name).abilities.can(Can.DRIVE):
         return
     ctx.set(state_paths.status(name), status, rule)
     if status != vocabulary.ENGAGED:
@@ -64,11 +64,11 @@ def _worn_out(state: GameState, name: str) -> bool:
     if not (flesh_wounds := state.models[name].counters.get(vocabulary.FLESH_WOUND, 0)):
         return False
     who = Fighter(state.profiles[name], state.side_of[name])
-    return flesh_wounds >= who.base("T") + who.effects.can(Can.BEAR_FLESH_WOUNDS) > 0
+    return flesh_wounds >= who.base("T") + who.abilities.can(Can.BEAR_FLESH_WOUNDS) > 0
 
 
 def flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> None:
-    if who.effects.can(Can.DRIVE):
+    if who.abilities.can(Can.DRIVE):
         return
     so_far = battle.flesh_wounds(ctx, who.name)
     ctx.apply(CounterChanged(who.name, vocabulary.FLESH_WOUND, 1), rule)

@@ -5,7 +5,8 @@ import math
 from msgspec.structs import replace
 
 from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda import (

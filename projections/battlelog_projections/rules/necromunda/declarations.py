@@ -9,7 +9,7 @@ from battlelog_projections.kernel.abilities import AbilityInstance as AbilityIns
 from battlelog_projections.kernel.abilities import C as C
 from battlelog_projections.kernel.abilities import Registry
 from battlelog_projections.kernel.abilities import Timing as Timing
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.necromunda.citations import cite
 
 Kind = Literal[

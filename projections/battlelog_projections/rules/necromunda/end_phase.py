@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import battle, board, casualties, citations, turns, vocabulary
@@ -61,7 +62,7 @@ def due(state: GameState, rules_state: NecromundaState, test: str) -> list[str]:
         owing = [side for side in in_play if side not in bottled and _casualties(state, rules_state, side)]
     elif test == COOL:
         leaders_first = sorted(
-            present, key=lambda name: -rules_state.fighters[name].effects.can(Can.STEADY_FRIENDS)
+            present, key=lambda name: -rules_state.fighters[name].abilities.can(Can.STEADY_FRIENDS)
         )
         owing = [
             n for n in leaders_first if state.side_of[n] in bottled and not _steadied(state, rules_state, n)
@@ -81,16 +82,16 @@ def _counted(rules_state: NecromundaState, side: str) -> list[str]:
     return [
         name
         for name in rules_state.crews[side]
-        if not rules_state.fighters[name].effects.can(Can.FOLLOW_OWNER)
+        if not rules_state.fighters[name].abilities.can(Can.FOLLOW_OWNER)
     ]
 
 
 def _steadied(state: GameState, rules_state: NecromundaState, name: str) -> bool | None:
     """Whether a leader nearby has passed for this fighter. None if only positions could tell."""
-    if rules_state.fighters[name].effects.can(Can.IGNORE_LEADERS):
+    if rules_state.fighters[name].abilities.can(Can.IGNORE_LEADERS):
         return False
     near = [
-        board.within(state, leader, name, rules_state.fighters[leader].effects.can(Can.STEADY_FRIENDS))
+        board.within(state, leader, name, rules_state.fighters[leader].abilities.can(Can.STEADY_FRIENDS))
         for leader in rules_state.crews[state.side_of[name]]
         if leader != name and (_HELD, leader) in rules_state.tested
     ]
@@ -194,7 +195,7 @@ def _cool(ctx: Context, name: str) -> None:
             citations.FLEEING, f"{who.side} had not failed a Bottle test, so no check was due.", doubt=bottled
         )
     if battle.check(ctx, who, "Cl", citations.FLEEING).passed:
-        if who.effects.can(Can.STEADY_FRIENDS):
+        if who.abilities.can(Can.STEADY_FRIENDS):
             ctx.rules_state.tested |= {(_HELD, name)}
         return
     steadied = _steadied(ctx.state, ctx.rules_state, name)

@@ -37,7 +37,7 @@ class WieldedWeapon(Struct, frozen=True):
         return strength * by if found[1] == "x" else strength - by if found[1] == "-" else strength + by
 
     def can(self, capability: Arm) -> int:
-        return self.effects.can(capability)
+        return self.abilities.can(capability)
 
     @property
     def shoots(self) -> bool:
@@ -84,7 +84,7 @@ class Fighter:
         strange = [item.name for item, unit in gear if not unit and not item.stats]
         units = [*abilities.units, *dict.fromkeys(unit for _, unit in gear if unit)]
         units += effects_of(("setting",), settings).units
-        self.effects = Abilities(units, dict.fromkeys([*model.unknown, *abilities.unknown, *strange]))
+        self.abilities = Abilities(units, dict.fromkeys([*model.unknown, *abilities.unknown, *strange]))
 
     def base(self, key: str) -> int:
         """A characteristic as it is printed. A dash is 0."""
@@ -92,7 +92,7 @@ class Fighter:
         return int(value) if isinstance(value, int | float) else 0
 
     def carries(self, capability: Enum) -> bool:
-        return any(arms.effects.can(capability) for arms in self.every_arms())
+        return any(arms.abilities.can(capability) for arms in self.every_arms())
 
     def every_arms(self) -> list[WieldedWeapon]:
         return [arms for profiles in self.arms.values() for arms in profiles]

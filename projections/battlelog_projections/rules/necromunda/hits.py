@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber, TestResult
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
@@ -78,7 +79,7 @@ def _weather(landed: list[Hit]) -> None:
 
 
 def _has_after_effects(hit: Hit) -> bool:
-    return when.AFTER_HIT in hit.attack.arms.effects.hooks or when.AFTER_HIT in hit.attacker.effects.hooks
+    return when.AFTER_HIT in hit.attack.arms.abilities.hooks or when.AFTER_HIT in hit.attacker.abilities.hooks
 
 
 def checkpoint(ctx: Context, stage: str, *pending: list[Hit]) -> None:
@@ -188,7 +189,7 @@ def armour(hit: Hit) -> when.Save:
             (vocabulary.FULL_COVER if hit.cover == 2 else vocabulary.PARTIAL_COVER, hit.cover)
         )
     for arms in target.every_arms():
-        arms.effects.fire(when.GUARDING, save)
+        arms.abilities.fire(when.GUARDING, save)
     return save
 
 

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.kernel.target_numbers import Rule
 from battlelog_projections.rules.necromunda import battle, board, casualties, citations, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import action, end_activation

@@ -46,7 +46,7 @@ def strike(
         fight.bonuses["charging"] = 1
     _modifiers(fight)
     for arms in {arms.traits: arms for arms in act.arms}.values():
-        arms.effects.fire(when.FIGHTING, fight)
+        arms.abilities.fire(when.FIGHTING, fight)
     if battle.fire(ctx, who, when.FIGHTING, fight).stopped:
         return {}
 

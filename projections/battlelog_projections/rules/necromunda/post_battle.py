@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from battlelog_projections.audit.report import Report
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
@@ -144,9 +145,9 @@ def _lasting_injury(line: SheetLine, step: Step | None) -> LastingInjury | None:
         return None
     injury = lasting_injury(roll)
     line.lasting_injury, line.to_roll = injury.name, None
-    line.effects = [f"{key} one worse" for key in injury.worsens]
+    line.abilities = [f"{key} one worse" for key in injury.worsens]
     fates = {"in Recovery": injury.recovery, "dies unless treated": injury.critical, "dead": injury.dead}
-    line.effects += [fate for fate, applies in fates.items() if applies]
+    line.abilities += [fate for fate, applies in fates.items() if applies]
     if injury.gains_d3_xp and isinstance(lesson, int):
         _earn(line, lesson, injury.name)
     return injury

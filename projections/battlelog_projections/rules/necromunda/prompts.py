@@ -47,7 +47,7 @@ def _actions_of(state: GameState, rules_state: NecromundaState, name: str) -> li
 
 
 def verbs_open_to(state: GameState, rules_state: NecromundaState, name: str) -> list[str]:
-    piece, effects = state.models[name], rules_state.fighters[name].effects
+    piece, effects = state.models[name], rules_state.fighters[name].abilities
     broken = vocabulary.BROKEN in piece.conditions
     return [
         verb

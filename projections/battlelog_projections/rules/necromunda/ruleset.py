@@ -49,7 +49,7 @@ class Necromunda(Ruleset[NecromundaState]):
         crews = {side.name: tuple(model.name for model in side.models) for side in sides}
         witnesses: dict[object, list[Fighter]] = {}
         for who in fighters.values():
-            for timing in who.effects.hooks:
+            for timing in who.abilities.hooks:
                 if isinstance(timing, Witnessed):
                     witnesses.setdefault(timing.of, []).append(who)
         return NecromundaState(fighters, crews, witnesses=witnesses, after_gap=state.detail != "every roll")

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary

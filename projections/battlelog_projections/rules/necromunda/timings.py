@@ -7,7 +7,8 @@ from typing import Generic, Literal
 from msgspec import Struct
 
 from battlelog_projections.kernel.abilities import C, Timing
-from battlelog_projections.kernel.target_numbers import Modifier, Reroll, Rule, TestResult
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import Modifier, Reroll, TestResult
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon

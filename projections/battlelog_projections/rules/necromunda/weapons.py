@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber, total
+from battlelog_projections.kernel.target_numbers import TargetNumber, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
@@ -50,8 +51,8 @@ def one_of(ctx: Context, who: Fighter, options: list[WieldedWeapon], rule: Rule)
         options = list({(arms.name, arms.use.profile): arms for arms in reversed(ready_first)}.values())
         options.sort(key=ready_first.index)
     arms = ctx.unknown(rule, "the log does not say which weapon or profile was used", options, presume=True)
-    if arms.effects.unknown:
-        ctx.unsupported(arms.effects.unknown[0])
+    if arms.abilities.unknown:
+        ctx.unsupported(arms.abilities.unknown[0])
     return arms
 
 
@@ -139,7 +140,7 @@ def expend(attack: Attack) -> int:
 
 def check_ammo(ctx: Context, who: Fighter, arms: WieldedWeapon, *, reloading: bool = False) -> bool:
     ammo = when.Ammo(ctx, who, arms, reloading)
-    arms.effects.fire(when.CHECKING_AMMO, ammo)
+    arms.abilities.fire(when.CHECKING_AMMO, ammo)
     battle.fire(ctx, who, when.CHECKING_AMMO, ammo)
     battle.fire_friends(ctx, battle.friends(ctx, who), when.FRIEND_CHECKING_AMMO, ammo)
     rating = arms.number("ammo") or 1
@@ -147,7 +148,7 @@ def check_ammo(ctx: Context, who: Fighter, arms: WieldedWeapon, *, reloading: bo
     rule = citations.RELOAD if reloading else citations.AMMO
     rolls = [ctx.test(AMMO, rule, need, who.name, reroll=ammo.reroll) for _ in range(1 + ammo.twice)]
     ammo.result = min(rolls, key=lambda rolled: (rolled.passed, rolled.natural))
-    arms.effects.fire(when.AMMO_CHECKED, ammo)
+    arms.abilities.fire(when.AMMO_CHECKED, ammo)
     battle.fire(ctx, who, when.AMMO_CHECKED, ammo)
     return ammo.result.passed
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.rogue_trader import vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_schemas.events import Declared

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.rogue_trader import citations, vocabulary
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
@@ -56,7 +57,7 @@ class Band:
         foe = other.first
         army = next(side.gang for side in self.ctx.state.opened.sides if side.name == foe.side)
         names = {key(name or "") for name in (foe.model.type, other.name, foe.side, army)} - {""}
-        rules = self.first.effects.units
+        rules = self.first.abilities.instances
         return any(
             feeling in ability.unit.capabilities and key(ability.argument) in names for ability in rules
         )

@@ -1,7 +1,7 @@
 """The core rules by name, with their sections in the book, and how far each is enforced."""
 
 from battlelog_projections.kernel.abilities import Registry
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 
 REGISTRY = Registry(f"{__package__}.abilities")
 

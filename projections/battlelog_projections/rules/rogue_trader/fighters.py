@@ -70,9 +70,9 @@ class Arm:
     def __init__(self, use: WeaponUse, profile: WeaponProfile) -> None:
         self.use, self.name = use, use.weapon
         self.stats = figures(profile.stats)
-        self.effects = REGISTRY.effects(("trait",), profile.traits)
-        self.can = self.effects.can
-        self.unknown = [*self.effects.unknown, *(name for name in self.stats if name not in _KNOWN)]
+        self.abilities = REGISTRY.effects(("trait",), profile.traits)
+        self.can = self.abilities.can
+        self.unknown = [*self.abilities.unknown, *(name for name in self.stats if name not in _KNOWN)]
         self.ranged = self.stats.get("long") is not None
 
     def figure(self, name: str) -> float | None:
@@ -98,10 +98,10 @@ class Fighter:
         typed = [model.type] if REGISTRY.held(("special rule",), model.type) else []
         plain = (item.name for item in model.gear if not item.stats)
         names = (*typed, *model.rules, *model.skills, *plain, *(t for g in model.gear for t in g.traits))
-        self.effects = REGISTRY.effects(("special rule", "power", "mutation"), names)
-        self.can = self.effects.can
+        self.abilities = REGISTRY.effects(("special rule", "power", "mutation"), names)
+        self.can = self.abilities.can
         blank = (weapon.name for weapon in model.weapons if not weapon.profiles)
-        self.unknown = [*model.unknown, *self.effects.unknown, *blank]
+        self.unknown = [*model.unknown, *self.abilities.unknown, *blank]
         self.arms = [
             Arm(WeaponUse(name, profile.name or None), profile)
             for name, weapon in model.weapons_by_key().items()

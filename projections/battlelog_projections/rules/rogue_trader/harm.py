@@ -4,7 +4,8 @@ import re
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.rogue_trader import charts, citations, vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order

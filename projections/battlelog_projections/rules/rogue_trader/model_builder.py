@@ -94,7 +94,7 @@ def muster(entry: RosterEntry) -> Model:
         unknown=tuple(name for name in entry.items if key(name) not in WEAPONS and key(name) not in ARMOUR),
     )
     body = Body(dict(model.profile), list(model.weapons))
-    Fighter(model, "").effects.fire(GROWN, body)
+    Fighter(model, "").abilities.fire(GROWN, body)
     model = replace(model, profile=body.profile, weapons=tuple(body.weapons))
     worth = points.value(Fighter(model, "")) if model.cost is None else None
     return model if worth is None else replace(model, cost=ceil(worth))

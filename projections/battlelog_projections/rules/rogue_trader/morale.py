@@ -1,6 +1,7 @@
 """Rout, pursuit and rallying, and who has won a round of combat."""
 
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.rogue_trader import citations, harm, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band, every_band

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.rogue_trader import charts, citations, contacts, harm, morale, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band

@@ -1,7 +1,7 @@
 """Taking an action: whose turn and which phase it is, and whether the unit can act at all."""
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.rogue_trader import (
     charges,

@@ -111,7 +111,9 @@ def value(fighter: Fighter) -> float | None:
         return None
     free = any(weapon.name in HAND_WEAPONS and weapon.cost is None for weapon in model.weapons)
     powers = sum(
-        5 * 2 ** (LEVELS[ability.name] - 1) for ability in fighter.effects.units if ability.name in LEVELS
+        5 * 2 ** (LEVELS[ability.name] - 1)
+        for ability in fighter.abilities.instances
+        if ability.name in LEVELS
     )
     psyker = 10 * (fighter.printed("Mastery") or 0) + (fighter.printed("Psi") or 0) + powers
     return float(sum(filter(None, prices)) + psyker - 0.5 * free)

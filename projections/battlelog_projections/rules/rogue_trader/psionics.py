@@ -6,7 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.rogue_trader import citations, movement, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import action
@@ -92,13 +93,13 @@ def drain(ctx: Context, psyker: Fighter, points: int, rule: Rule) -> None:
 
 
 def _knower(band: Band, unit: Ability) -> Fighter | None:
-    return next((fighter for fighter in band.acting if fighter.effects.has(unit.name)), None)
+    return next((fighter for fighter in band.acting if fighter.abilities.has(unit.name)), None)
 
 
 def _check(band: Band, psyker: Fighter, power: Power, declared: Declared) -> None:
     ctx, name = band.ctx, psyker.name
-    powers = sum(ability.unit.kind == "power" for ability in psyker.effects.units)
-    if not psyker.effects.has(power.unit.name):
+    powers = sum(ability.unit.kind == "power" for ability in psyker.abilities.instances)
+    if not psyker.abilities.has(power.unit.name):
         ctx.fault(citations.PSIONICS, f"{name} does not have {power.unit.name}.")
     elif power.level > stat(ctx, psyker, "Mastery"):
         ctx.fault(citations.MASTERY, f"{power.unit.name} is of level {power.level}, above {name}'s mastery.")

@@ -1,6 +1,6 @@
 """Confusion, frenzy, fear and hatred. Each takes hold when a test against Cool is failed."""
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.rogue_trader import citations, morale, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import action
 from battlelog_projections.rules.rogue_trader.bands import Band
@@ -79,7 +79,7 @@ def _register(verb: str, rule: Rule, subject_to: str) -> None:
     def offered(band: Band) -> bool:
         ctx = band.ctx
         liable = (
-            band.first.effects.has(subject_to) and ctx.rules_state.side == band.side and not _is_numb(band)
+            band.first.abilities.has(subject_to) and ctx.rules_state.side == band.side and not _is_numb(band)
         )
         due = liable and not ctx.rules_state.phase if subject_to else done(ctx, MUDDLED, band.name)
         return bool(due) and not done(ctx, verb, band.name)

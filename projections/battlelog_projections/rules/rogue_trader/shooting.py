@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber
+from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
 from battlelog_projections.rules.rogue_trader import (
     charges,
     charts,

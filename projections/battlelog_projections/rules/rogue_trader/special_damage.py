@@ -77,7 +77,7 @@ def _checks(band: Band, declared: Declared) -> None:
 
 def _suffer(band: Band, fighter: Fighter, result: int, declared: Declared) -> None:
     ctx, vehicle = band.ctx, fighter.can(Can.VEHICLE)
-    if result <= 2 and (not vehicle or fighter.effects.has("Turret")):
+    if result <= 2 and (not vehicle or fighter.abilities.has("Turret")):
         _add(ctx, fighter, vocabulary.PART_LOST)
     elif result <= 4 and vehicle:
         skid(ctx, fighter)

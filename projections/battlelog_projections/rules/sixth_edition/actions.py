@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.sixth_edition import citations, vocabulary
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.squads import Squad, noted

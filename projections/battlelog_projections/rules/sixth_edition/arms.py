@@ -46,7 +46,7 @@ class Arm:
     unknown: tuple[str, ...]
 
     def can(self, capability: Can) -> int:
-        return self.effects.can(capability)
+        return self.abilities.can(capability)
 
     @property
     def is_area(self) -> bool:

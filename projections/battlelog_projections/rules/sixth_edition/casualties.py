@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.sixth_edition import citations, vocabulary

@@ -1,6 +1,6 @@
 """The core rules by name. The draft has no page numbers, so each is cited by its section."""
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 
 CORE: dict[Rule, tuple[str, str]] = {}
 """Each with the facts that it needs declared, and the reason why it is only recorded. Either may be empty."""

@@ -1,7 +1,8 @@
 """The draft's rolls. All go through here, so that an action without dice can be followed up to its first."""
 
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Reroll, Rule, TargetNumber, TestResult, may_reroll
+from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll
 from battlelog_projections.rules.sixth_edition import charts, vocabulary
 from battlelog_projections.rules.sixth_edition.squads import keep, unit_of
 from battlelog_projections.rules.sixth_edition.state import Context

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import citations, transports, vehicles, vocabulary
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind

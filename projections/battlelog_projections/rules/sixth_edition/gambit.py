@@ -1,6 +1,6 @@
 """Before the first turn: deployment zones, the bid, and stratagems."""
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import citations, dice, vocabulary
 from battlelog_projections.rules.sixth_edition.abilities.stratagems import (

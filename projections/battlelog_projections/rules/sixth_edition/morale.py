@@ -1,6 +1,7 @@
 """Morale checks and their consequences, and pulling a unit together again."""
 
-from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import casualties, citations, dice, locks, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import action

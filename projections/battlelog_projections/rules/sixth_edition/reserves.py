@@ -22,7 +22,7 @@ def _strikes_as(squad: Squad, style: str) -> bool:
     return all(
         any(
             Can.DEEP_STRIKE in ability.unit.capabilities and ability.argument.lower() == style
-            for ability in t.effects.units
+            for ability in t.abilities.instances
         )
         for t in squad.models
     )

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.rules.sixth_edition import charts, citations, vocabulary

@@ -55,13 +55,13 @@ class Trooper:
         gear += [trait for item in model.gear for trait in item.traits]
         rules = (*rules, *_TYPE_RULES.findall(written), *model.rules, *model.skills, *gear, *model.unknown)
         behemoth = effects_of(rules).can(Can.TANK) and self.armour("Front") == 14
-        self.effects = effects_of(rules + ("Behemoth",) * behemoth)
-        self.can = self.effects.can
+        self.abilities = effects_of(rules + ("Behemoth",) * behemoth)
+        self.can = self.abilities.can
         self.is_vehicle = bool(self.can(Can.VEHICLE))
 
         of_model = tuple(
             f"{ability.name} ({ability.argument})"
-            for ability in self.effects.units
+            for ability in self.abilities.instances
             if ability.unit.kind == WEAPON_RULE
         )
         self.arms = [
@@ -76,8 +76,8 @@ class Trooper:
         self.armour_save = _best(*_saves(model, "sv", "save"))
         self.ward = _best(*_saves(model, "inv", "invulnerable"), self.can(Can.SHIELD), self.can(Can.WARD))
         self.rigid_save = _best(*_saves(model, "rigid"), roll_of(self.can(Can.RIGID_SAVE)))
-        self.parries = any(arm.can(Can.PARRY) and len(arm.effects.units) == 1 for arm in self.arms)
-        self.unknown = (*self.effects.unknown, *self._lacking(model))
+        self.parries = any(arm.can(Can.PARRY) and len(arm.abilities.instances) == 1 for arm in self.arms)
+        self.unknown = (*self.abilities.unknown, *self._lacking(model))
         self.likeness = repr(replace(model, name="", cost=None))
 
     def _lacking(self, model: Model) -> Iterator[str]:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.target_numbers import Modifier, Rule
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import Modifier
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda import (
@@ -35,7 +36,7 @@ _OF_THE_FLESH = ("gunked", "insanity", "intoxicated", "webbed")
 
 
 def set_condition(ctx: Context, name: str, condition: str, rule: Rule, *, on: bool = True) -> None:
-    immune = on and condition in _OF_THE_FLESH and battle.fighter(ctx, name).effects.can(Can.DRIVE)
+    immune = on and condition in _OF_THE_FLESH and battle.fighter(ctx, name).abilities.can(Can.DRIVE)
     if battle.on_table(ctx, name) and not immune:
         ctx.set(state_paths.condition(name, condition), on, rule)
 
@@ -135,7 +136,7 @@ def claimed_by(owner: Ability, fact: str, form: FactForm = "flag") -> str:
     @when_declared(vocabulary.fact(fact, form))
     def require(act: ActionContext) -> None:
         conferred = effects_of(CONFERRED, act.ctx.state.models[act.fighter.name].conditions)
-        if not act.fighter.effects.has(owner.name) and not conferred.has(owner.name):
+        if not act.fighter.abilities.has(owner.name) and not conferred.has(owner.name):
             act.ctx.fault(owner.rule, f"{act.fighter.name} does not have {owner.name}.")
 
     return fact

@@ -1,7 +1,7 @@
 """Blind, Concussion, Gunked, Insanity, Intoxicated and Webbed (p. 22)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
 from battlelog_projections.rules.necromunda import timings as when

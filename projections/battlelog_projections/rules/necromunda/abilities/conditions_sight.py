@@ -3,7 +3,8 @@
 import sys
 
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule, TestResult
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, targeting, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
@@ -99,7 +100,7 @@ def give_oneself_away(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "shoots":
         shown = not all(arms.can(Arm.SILENT) for arms in act.arms)
     else:
-        shown = common.is_attack(act) and any(arms.effects.has("Power") for arms in act.arms)
+        shown = common.is_attack(act) and any(arms.abilities.has("Power") for arms in act.arms)
     if shown and (ability.unit is _HIDDEN or is_dark(act.ctx)):
         reveal(act.ctx, act.fighter.name, ability.rule)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.necromunda import (
     battle,
     board,
@@ -157,7 +157,7 @@ def give_trait(attack: Attack, name: str) -> None:
 
 
 def has_trait(hit: Hit, *names: str) -> bool:
-    return any(map(hit.attack.arms.effects.has, names))
+    return any(map(hit.attack.arms.abilities.has, names))
 
 
 def starts_activation(act: ActionContext) -> bool:
@@ -166,7 +166,7 @@ def starts_activation(act: ActionContext) -> bool:
 
 
 def is_rank(who: Fighter, rank: str) -> bool:
-    return any(found.name == "Gang Fighter" and found.argument == rank for found in who.effects.units)
+    return any(found.name == "Gang Fighter" and found.argument == rank for found in who.abilities.instances)
 
 
 def lend(nearby: Nearby[Check], ability: AbilityInstance, inches: float) -> None:

@@ -47,7 +47,7 @@ _NAMES = (
 def _followed(model: Model) -> bool:
     """Whether the rules know everything about a model, so that its games can be checked in full."""
     fighter = Fighter(model, "")
-    return not fighter.effects.unknown and not any(arms.effects.unknown for arms in fighter.every_arms())
+    return not fighter.abilities.unknown and not any(arms.abilities.unknown for arms in fighter.every_arms())
 
 
 @cache

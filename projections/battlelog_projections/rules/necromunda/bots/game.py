@@ -42,7 +42,7 @@ def _take_turn(match: SeededGame[NecromundaState], whim: Random) -> None:
     # Those who can do most, soonest, go first.
     first = min(ready, key=lambda name: _urgency(match, name) + whim.uniform(0, 8))
     group = [name for name in ready if name != first and board.within(match.state, first, name, 3)]
-    for name in (first, *group[: match.rules_state.fighters[first].effects.can(Can.GROUP_ACTIVATION)]):
+    for name in (first, *group[: match.rules_state.fighters[first].abilities.can(Can.GROUP_ACTIVATION)]):
         if _can_activate(match, name):
             _activate(match, name, whim)
     if _can_activate(match, first):

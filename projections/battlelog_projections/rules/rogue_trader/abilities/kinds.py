@@ -27,7 +27,9 @@ _rule("Causes Fear", "Psychology").grants(Can.FRIGHTEN)
 _rule("Fears", "Psychology").grants(Can.FEAR).written("`Fears (Orks)`: a type, unit, side or army")
 _rule("Hates", "Psychology", "Hatred").grants(Can.HATE).written("`Hates (Orks)`").needs("tests hatred")
 _rule("Frenzy", "Psychology", "Subject to Frenzy").needs("tests frenzy")
-_rule("Ejector Seat", "Hits on Vehicles").recorded_only("its save is in a lost chapter", unsettles=True)
+_rule("Ejector Seat", "Hits on Vehicles").recorded_only(
+    "its save is in a lost chapter", may_change_anything=True
+)
 
 _rule("Close", "Close Combat Weapons", "C", "Close Combat", kind="trait").grants(Can.CLOSE)
 _rule("Slow", "Slow Weapons", "S", kind="trait").grants(Can.SLOW)

@@ -193,4 +193,6 @@ for _name in re.split(r",\s", _COSMETIC):
 for _name in re.split(r",\s", _UNSEEN):
     mutation(_name).recorded_only("it bears on sight, scenery or lost equipment")
 for _name in re.split(r",\s", _UNFOLLOWED):
-    mutation(_name).recorded_only("it is not enforced, and its bearer's steps are unchecked", unsettles=True)
+    mutation(_name).recorded_only(
+        "it is not enforced, and its bearer's steps are unchecked", may_change_anything=True
+    )

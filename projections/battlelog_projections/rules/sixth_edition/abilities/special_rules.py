@@ -92,7 +92,7 @@ for _name in ("Assault Transport", "Dedicated Transport", "Rapid Insertion", "Se
 
 _LOST = "its text is lost, so its bearer's steps go unchecked"
 _SKILLED = ("Skilled Rider", "Skilled Ranger", "Skilled Driver", "Skilled Pilot")
-_in("Terrain", "Skilled", also=_SKILLED).recorded_only(_LOST, unsettles=True)
+_in("Terrain", "Skilled", also=_SKILLED).recorded_only(_LOST, may_change_anything=True)
 for _section, _name in (
     (_MORALE, "And They Shall Know No Fear"),
     (_TYPES, "Gargantuan"),
@@ -106,5 +106,5 @@ for _section, _name in (
     ("Flyers", "Gunship"),
 ):
     _in(_section, _name).recorded_only(
-        "it is not enforced, so its bearer's steps go unchecked", unsettles=True
+        "it is not enforced, so its bearer's steps go unchecked", may_change_anything=True
     )

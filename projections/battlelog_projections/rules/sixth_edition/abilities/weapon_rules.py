@@ -50,4 +50,4 @@ _rule("Directed Hits", also=("Directed",)).recorded_only("the audit accepts any 
 _rule("Indirect").recorded_only("sight is not logged; give the `cover` that the target really has")
 _rule("Grenade Launcher").recorded_only("it changes only the scrambled Weapon Skill of grenades")
 for _name in ("Rail", "Apocalyptic Barrage", "Bomb", "Inferno", "Gun battery"):
-    _rule(_name).recorded_only("what it hits depends on positions", unsettles=True)
+    _rule(_name).recorded_only("what it hits depends on positions", may_change_anything=True)

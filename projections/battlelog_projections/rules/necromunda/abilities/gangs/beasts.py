@@ -40,7 +40,9 @@ special_rule("Independent", 171).grants(Can.ROAM, amount=6)
 special_rule("Long Leash", 322).grants(Can.ROAM, amount=9)
 special_rule("Watchdog", 208).recorded_only(patterns.SENTRIES)
 special_rule("Nimble", 285).grants(Can.AVOID_STRAYS).written("It rolls no `stray`")
-special_rule("Tenacious", 359).recorded_only("it acts once more after it is Out of Action", unsettles=True)
+special_rule("Tenacious", 359).recorded_only(
+    "it acts once more after it is Out of Action", may_change_anything=True
+)
 patterns.fixed_save(special_rule("Preternatural Reflexes", 285), 4)
 _PRECOGNITION = patterns.fixed_save(special_rule("Precognition", 408), 3)
 _PRECOGNITION.written("Under a marker or template, `precognition 2` avoids the hit on a 1-3")
@@ -57,7 +59,7 @@ _BATE = special_rule("Bate", 284).written(
 
 
 def _owner(beast: Fighter) -> str | None:
-    return next((found.argument for found in beast.effects.units if found.unit is _OWNER), None)
+    return next((found.argument for found in beast.abilities.instances if found.unit is _OWNER), None)
 
 
 def _may_own(ctx: Context, who: Fighter, beast: Fighter) -> bool:
@@ -213,7 +215,7 @@ def glitchy(act: ActionContext, ability: AbilityInstance) -> None:
 
 def _command(act: ActionContext, rule: Ability) -> bool:
     ctx, bird = act.ctx, battle.fighter(act.ctx, act.action.target)
-    if not bird.effects.has(rule.name) or not _may_own(ctx, act.fighter, bird):
+    if not bird.abilities.has(rule.name) or not _may_own(ctx, act.fighter, bird):
         ctx.fault(rule.rule, f"{bird.name} is not {act.fighter.name}'s Sheen Bird.")
     return battle.check(ctx, act.fighter, "Wil", rule.rule).passed
 

@@ -20,7 +20,7 @@ patterns.rerolls_checks(special_rule("Intelligent Control", 286), "Ld", "Cl", "W
     "`cool 1+2>4+5`"
 )
 special_rule("Overcharge", 210).recorded_only(
-    "it is set up before the battle: write its dice as a declared effect", unsettles=True
+    "it is set up before the battle: write its dice as a declared effect", may_change_anything=True
 )
 special_rule("Mind in the Machine", 247).recorded_only("Pitch Black is a setting for the whole battle")
 _REGENERATION = special_rule("Regeneration", 173).written("`Khimerix regenerates: regenerate 4`")
@@ -79,5 +79,5 @@ def disturbingly_familiar(nearby: Nearby[Check], ability: AbilityInstance) -> No
         return
     if common.is_near(ctx, thrall, check.fighter, 6, ability.rule):
         gang = next(side.gang for side in ctx.state.opened.sides if side.name == check.fighter.side)
-        houses = [key(found.argument) for found in thrall.effects.units if found.unit is ability.unit]
+        houses = [key(found.argument) for found in thrall.abilities.instances if found.unit is ability.unit]
         check.modifiers.append((ability.name, -2 if gang and key(gang) in houses else -1))

@@ -93,7 +93,9 @@ def shoot_true(attack: Attack, bearer: Fighter, ability: AbilityInstance) -> Non
 
 
 special_rule("Bestial Senses", 401).grants(Can.ACT_ALONE)
-special_rule("Dark Madness", 401).recorded_only("its dice choose the fighter's first action", unsettles=True)
+special_rule("Dark Madness", 401).recorded_only(
+    "its dice choose the fighter's first action", may_change_anything=True
+)
 _TWISTED = special_rule("Twisted Flesh", 401).written("A Flesh Wound goes on each activation's first line")
 
 
@@ -105,7 +107,7 @@ def hungering_pride(nearby: Nearby[HookContext], ability: AbilityInstance) -> No
     if (
         waiting
         and able
-        and not who.effects.has(ability.name)
+        and not who.abilities.has(ability.name)
         and common.use_up(ctx, "round", ability, proud.name)
     ):
         ctx.fault(ability.rule, f"{proud.name} had to be the first of the gang to activate.")

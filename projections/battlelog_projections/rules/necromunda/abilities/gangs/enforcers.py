@@ -22,4 +22,4 @@ def broken_supply_lines(attack: Attack, _: AbilityInstance) -> None:
 @special_rule("Expendable", 355).written("Only other Scum roll `nerve` when one falls").at(when.SHAKING)
 def expendable(casualty: Casualty, ability: AbilityInstance) -> None:
     fighters = casualty.ctx.rules_state.fighters
-    casualty.onlookers = [name for name in casualty.onlookers if fighters[name].effects.has(ability.name)]
+    casualty.onlookers = [name for name in casualty.onlookers if fighters[name].abilities.has(ability.name)]

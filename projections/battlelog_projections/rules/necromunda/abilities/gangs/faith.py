@@ -5,8 +5,9 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
@@ -78,7 +79,7 @@ def article(
 
 def _paths(ctx: Context, side: str) -> list[Ability]:
     crew = [ctx.rules_state.fighters[name] for name in ctx.rules_state.crews[side]]
-    return [path for path in _PATHS if any(who.effects.has(path.name) for who in crew)]
+    return [path for path in _PATHS if any(who.abilities.has(path.name) for who in crew)]
 
 
 def _pool(ctx: Context, side: str) -> int:
@@ -93,19 +94,19 @@ def _dice_for(ctx: Context, who: Fighter, path: Ability | None) -> int:
     status = battle.status(ctx, who.name)
     if status in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE):
         return path is REDEEMER and status != vocabulary.FLED
-    if who.effects.has(_ROARING.name):
+    if who.abilities.has(_ROARING.name):
         return 3
     if battle.has(ctx, who.name, vocabulary.BROKEN):
         return 0
-    senior = who.effects.has("Gang Hierarchy (Leader)") or who.effects.has("Gang Hierarchy (Champion)")
+    senior = who.abilities.has("Gang Hierarchy (Leader)") or who.abilities.has("Gang Hierarchy (Champion)")
     favoured = (path is FAITHFUL and senior) or (path is FANATIC and status == vocabulary.ENGAGED)
     own = 3 if "impassioned" in ctx.state.models[who.name].conditions else 1
-    return own + favoured + who.effects.has(_FOCUS.name)
+    return own + favoured + who.abilities.has(_FOCUS.name)
 
 
 def _is_doomed(ctx: Context, crew: list[Fighter]) -> bool:
     leaderless = any(
-        who.effects.has("Gang Leader") and battle.status(ctx, who.name) == vocabulary.OUT_OF_ACTION
+        who.abilities.has("Gang Leader") and battle.status(ctx, who.name) == vocabulary.OUT_OF_ACTION
         for who in crew
     )
     return leaderless or vocabulary.BOTTLED in ctx.state.sides[crew[0].side].conditions
@@ -151,7 +152,7 @@ def give_sermon(act: ActionContext) -> None:
 def _threshold_test(act: ActionContext, rule: Rule) -> int:
     """The total of the dice committed, which leave the pool."""
     ctx, who = act.ctx, act.fighter
-    righteous = who.effects.has("Righteous Warrior") and not ctx.rules_state.noted(THRESHOLD, who.name)
+    righteous = who.abilities.has("Righteous Warrior") and not ctx.rules_state.noted(THRESHOLD, who.name)
     pool, need = _pool(ctx, who.side), TargetNumber(1, "a Faith die")
     count = ctx.dice_left(THRESHOLD) or ctx.choose("Faith dice to commit", range(1, max(pool, 1) + 1))
     if (

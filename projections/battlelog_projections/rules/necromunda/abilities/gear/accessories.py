@@ -54,7 +54,7 @@ def suspend(act: ActionContext, _: AbilityInstance) -> None:
 
 
 def see_through_cover(attack: Attack, ability: AbilityInstance) -> None:
-    if is_precise(attack.arms) and not attack.fighter.effects.has("Trick Shot"):
+    if is_precise(attack.arms) and not attack.fighter.abilities.has("Trick Shot"):
         patterns.worsen_cover(attack, ability)
 
 

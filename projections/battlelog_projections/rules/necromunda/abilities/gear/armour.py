@@ -35,7 +35,7 @@ gear("hazard suit", 215).grants(Can.RESIST_RADIATION, Can.NEVER_BURN).written(
 )
 gear("archaeo-carapace", None).recorded_only("its save counts; its bionics come from Lasting Injuries")
 gear("hexagrammatic fetish", 294).recorded_only(
-    "its power was rolled when it was bought: declare it as an effect", unsettles=True
+    "its power was rolled when it was bought: declare it as an effect", may_change_anything=True
 )
 
 _HEAVY = patterns.adjusts(gear("heavy carapace armour", 215), I=-1)

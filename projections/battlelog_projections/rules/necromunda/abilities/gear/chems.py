@@ -4,8 +4,9 @@ A chem at work is a condition of its own name. One that is carried may have been
 """
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Hook
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
@@ -65,7 +66,7 @@ _UNFOLLOWED = [_chem(name, None) for name in ("ghast", "icrotic slime", "obscura
 def _named(act: ActionContext, rule: Rule) -> list[tuple[Ability, Ability]]:
     named = [_CHEMS[fact.name] for fact in act.action.facts if fact.name in _CHEMS]
     for item, _ in named:
-        if not act.fighter.effects.has(item.name):
+        if not act.fighter.abilities.has(item.name):
             act.ctx.fault(rule, f"{act.fighter.name} does not carry {item.name}.")
     return named
 
@@ -217,7 +218,7 @@ for item, effect in _CHEMS.values():
     item.grants(Can.CARRY_CHEMS)
     item.hooks += [(timing, _if_taken_beforehand(effect, hook), late) for timing, hook, late in effect.hooks]
     if effect in _UNFOLLOWED:
-        item.recorded_only("the book does not print its rules", unsettles=True)
+        item.recorded_only("the book does not print its rules", may_change_anything=True)
         effect.at(when.READING)(lose_track)
 
 

@@ -34,7 +34,7 @@ def _ammo(kind: str, name: str, page: int, hint: str = "") -> Ability:
 
 def _loaded(attack: Attack, ability: AbilityInstance) -> bool:
     return accessories.is_fitted(
-        attack, attack.arms, ability, lambda arms: arms.effects.has(_KINDS[ability.name])
+        attack, attack.arms, ability, lambda arms: arms.abilities.has(_KINDS[ability.name])
     )
 
 

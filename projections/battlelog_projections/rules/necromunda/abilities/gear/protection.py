@@ -44,7 +44,7 @@ def filter_plugs(hit: Hit, ability: AbilityInstance) -> None:
 @gear("industrial respirator", None).written("Declare its air supply as an effect").at(when.STRUCK)
 def respirator(hit: Hit, ability: AbilityInstance) -> None:
     if patterns.has_trait(hit, "Gas"):
-        hit.toughness_bonus += (2 if ability.name == "respirator" else 3) + hit.target.effects.has(
+        hit.toughness_bonus += (2 if ability.name == "respirator" else 3) + hit.target.abilities.has(
             "hazard suit"
         )
 
@@ -162,7 +162,7 @@ def lho_sticks(nearby: Nearby[Check], ability: AbilityInstance) -> None:
 def blind_snake_pouch(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     if not hit.attack.hazard and not hit.negated and ctx.offered(DODGE, who.name):
-        need = TargetNumber(6 - who.effects.has("Dodge"), ability.name)
+        need = TargetNumber(6 - who.abilities.has("Dodge"), ability.name)
         dodged = ctx.test(DODGE, ability.rule, need, who.name).passed
         hit.negated = dodged and (
             not hit.attack.area or ctx.choose("dodge clear of the marker", (False, True))

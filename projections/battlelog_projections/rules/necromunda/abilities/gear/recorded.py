@@ -22,9 +22,9 @@ for name in ("ammo cache", "ash cloak", "chrono-crystal"):
         "a scenario or its weather says what it does, written as a declared effect"
     )
 for name in ("archaeotech device", "malefic artefact", "xenoculum"):
-    gear(name, None).recorded_only("what it does was rolled when it was bought", unsettles=True)
+    gear(name, None).recorded_only("what it does was rolled when it was bought", may_change_anything=True)
 for name in ("gun skull", "psi-grub", "rocket pack", "second best", "threadneedle worms", "wild snake"):
-    gear(name, None).recorded_only("the book does not print its rules", unsettles=True)
+    gear(name, None).recorded_only("the book does not print its rules", may_change_anything=True)
 special_rule("Burrowing", 322).recorded_only("a move is checked by its length, not by what it passes under")
 special_rule("Call the Storm", None).recorded_only("Visibility is taken as logged")
 special_rule("Sensor Suite", None).recorded_only("Visibility is taken as logged")

@@ -53,7 +53,7 @@ gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
 @_SYNTH.at(when.BEGINNING)
 def synthesise(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    armed = any(arms.effects.has(kind) for arms in act.arms for kind in patterns.POISONS)
+    armed = any(arms.abilities.has(kind) for arms in act.arms for kind in patterns.POISONS)
     if patterns.starts_activation(act) and ctx.offered(vocabulary.INTELLIGENCE, who.name, wise=armed):
         ctx.rules_state.note(
             "round", ability.name, who.name, value=battle.check(ctx, who, "Int", ability.rule).passed

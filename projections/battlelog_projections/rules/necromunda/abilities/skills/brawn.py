@@ -1,7 +1,8 @@
 """Brawn (pp. 87-88)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import (
     areas,
     battle,

@@ -66,7 +66,7 @@ def counter_attack(fight: Fight, ability: AbilityInstance) -> None:
 @skill("Disarm", 88).written("`-> Holt disarmed`").at(when.ARMING)
 def disarm(attack: Attack, ability: AbilityInstance) -> None:
     if common.is_blade(attack.arms):
-        better = "Disarm (5)" if attack.arms.effects.has(ability.name) else "Disarm"
+        better = "Disarm (5)" if attack.arms.abilities.has(ability.name) else "Disarm"
         attack.arms = attack.arms.changed(add=(better,), remove=(ability.name,))
 
 

@@ -77,7 +77,7 @@ for _skill in (OVERWATCH, GOT_YOUR_SIX, THREAT_RESPONSE):
 def backstab(attack: Attack, ability: AbilityInstance) -> None:
     contacts = attack.ctx.state.models[attack.fighter.name].contacts
     if common.is_blade(attack.arms) and (attack.target in contacts or not attack.arms.can(Arm.REACH)):
-        better = "Backstab (2)" if attack.arms.effects.has(ability.name) else "Backstab"
+        better = "Backstab (2)" if attack.arms.abilities.has(ability.name) else "Backstab"
         attack.arms = attack.arms.changed(add=(better,), remove=(ability.name,))
 
 

@@ -190,7 +190,7 @@ def better_spread(hit: Hit, ability: AbilityInstance) -> None:
     ctx, target = hit.ctx, hit.target.name
     if (
         _is_shotgun(hit.attack)
-        and hit.attack.arms.effects.has("Scattershot")
+        and hit.attack.arms.abilities.has("Scattershot")
         and ctx.offered(SCATTERSHOT, target)
     ):
         hit.wound_rolls = max(

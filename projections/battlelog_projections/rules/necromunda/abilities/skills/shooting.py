@@ -184,7 +184,7 @@ def _fit_a_gadget(attack: Attack, ability: AbilityInstance) -> None:
         return
     wanted = next((n for n, gadget in enumerate(_GADGETS, 1) if key(gadget) in map(key, fact.names)), 0)
     traded = "Rapid Fire" if wanted == len(_GADGETS) else "Plentiful"
-    if not wanted or not attack.arms.effects.has(traded):
+    if not wanted or not attack.arms.abilities.has(traded):
         ctx.fault(ability.rule, f'The {weapon} cannot be given "{"".join(fact.names)}".')
     elif common.use_up(ctx, "game", ability, name):
         ctx.rules_state.note("game", ability.name, name, weapon, value=wanted)
@@ -202,11 +202,11 @@ def overcharge(attack: Attack, _: AbilityInstance) -> None:
 
 @PHOTONIC_ENGINEER.at(when.CHECKING_AMMO)
 def spare_the_cell(ammo: Ammo, _: AbilityInstance) -> None:
-    if key(ammo.arms.name) in _LAS_WEAPONS and not ammo.arms.effects.has("Unstable"):
+    if key(ammo.arms.name) in _LAS_WEAPONS and not ammo.arms.abilities.has("Unstable"):
         ammo.reroll = "failed"
 
 
 @skill("Weaponsmith", 95).at(when.ARMING)
 def weaponsmith(attack: Attack, _: AbilityInstance) -> None:
-    gained = () if attack.arms.effects.has("Scarce") else ("Plentiful",)
+    gained = () if attack.arms.abilities.has("Scarce") else ("Plentiful",)
     attack.arms = attack.arms.changed(add=gained, remove=("Scarce", "Plentiful"))

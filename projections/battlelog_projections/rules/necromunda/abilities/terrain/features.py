@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.target_numbers import Modifier, Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
 from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
@@ -110,7 +111,7 @@ def on_the_last_line(owner: Ability) -> Callable[[Hook], Hook]:
 
 
 def short_of_breath(act: ActionContext, ability: AbilityInstance) -> None:
-    if not any("respirator" in found.name for found in act.fighter.effects.units):
+    if not any("respirator" in found.name for found in act.fighter.abilities.instances):
         patterns.move_is_basic(act, ability)
 
 

@@ -3,7 +3,7 @@
 import math
 
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.necromunda import battle, manoeuvres, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import patterns

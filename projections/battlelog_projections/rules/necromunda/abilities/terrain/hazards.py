@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import (
     areas,
     battle,
@@ -162,7 +163,7 @@ def _plasma(act: ActionContext, victim: Fighter, rule: Rule) -> None:
 def _jet(act: ActionContext, victim: Fighter, rule: Rule) -> None:
     if battle.check(act.ctx, victim, "I", rule).passed:
         return
-    if _weapon(act).effects.has("Blaze"):
+    if _weapon(act).abilities.has("Blaze"):
         features.strike(act.ctx, victim, "burning fuel", (4, -1, 1), "Blaze")
     else:
         conditions.blind(act.ctx, victim.name, rule)
@@ -260,10 +261,10 @@ def wade(act: ActionContext, ability: AbilityInstance) -> None:
 @_FUEL.at(when.ARMING)
 def tap_the_supply(attack: Attack, _: AbilityInstance) -> None:
     arms = attack.arms
-    if arms.effects.has("Blaze"):
+    if arms.abilities.has("Blaze"):
         attack.arms = (
             arms.changed(remove=("Scarce",))
-            if arms.effects.has("Scarce")
+            if arms.abilities.has("Scarce")
             else arms.changed(add=("Plentiful",))
         )
 
@@ -337,7 +338,8 @@ def impale(act: ActionContext, ability: AbilityInstance) -> None:
 @features.on_the_last_line(_FUNGUS)
 def choke(act: ActionContext, ability: AbilityInstance) -> None:
     if not any(
-        "respirator" in found.name or found.name == "filter plugs" for found in act.fighter.effects.units
+        "respirator" in found.name or found.name == "filter plugs"
+        for found in act.fighter.abilities.instances
     ):
         _fumes(act, act.fighter, ability.rule)
 

@@ -159,7 +159,7 @@ def starve_the_flames(hit: Hit, _: AbilityInstance) -> None:
 
 @_THINGS.at(when.TO_HIT)
 def thicken_the_shadows(attack: Attack, ability: AbilityInstance) -> None:
-    aided = battle.can(attack.ctx, attack.fighter, Can.SEE_IN_THE_DARK) or attack.fighter.effects.has(
+    aided = battle.can(attack.ctx, attack.fighter, Can.SEE_IN_THE_DARK) or attack.fighter.abilities.has(
         "infra-sight"
     )
     if not attack.melee and attack.band == "long" and not aided:
@@ -192,7 +192,7 @@ def rummage(ammo: Ammo, _: AbilityInstance) -> None:
 @_STATIC.at(when.ARMING)
 def crackle(attack: Attack, _: AbilityInstance) -> None:
     name = attack.arms.name.lower()
-    if attack.arms.effects.has("Unstable"):
+    if attack.arms.abilities.has("Unstable"):
         attack.ctx.unsupported("An Unstable weapon in a Static Storm")
     elif attack.arms.shoots and any(
         word.startswith(("las", "plasma")) or "melta" in word for word in name.split()

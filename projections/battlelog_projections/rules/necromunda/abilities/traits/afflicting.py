@@ -110,7 +110,7 @@ def rad_phage(hit: Hit, ability: AbilityInstance) -> None:
         ctx.test(RAD_PHAGE, ability.rule, TargetNumber(4, ability.name), hit.attacker.name, who.name).passed
         and present
     ):
-        (common.shed_flesh_wound if who.effects.has("Rad-Phaged") else casualties.flesh_wound)(
+        (common.shed_flesh_wound if who.abilities.has("Rad-Phaged") else casualties.flesh_wound)(
             ctx, who, ability.rule
         )
 

@@ -53,12 +53,12 @@ def beats_toughness(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
 def _poisons(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
     """The lower of two dice counts against a Rad-Phaged fighter."""
     first = beats_toughness(hit, purpose, ability)
-    twice = hit.target.effects.has("Rad-Phaged") and hit.ctx.offered(purpose, hit.target.name)
+    twice = hit.target.abilities.has("Rad-Phaged") and hit.ctx.offered(purpose, hit.target.name)
     return (not twice or beats_toughness(hit, purpose, ability)) and first
 
 
 def _is_psyker(who: Fighter) -> bool:
-    return who.effects.has("Psyker")
+    return who.abilities.has("Psyker")
 
 
 @trait("Backstab", 43).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.HIT)

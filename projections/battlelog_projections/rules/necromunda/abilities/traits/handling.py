@@ -94,7 +94,7 @@ def paired(fight: Fight, ability: AbilityInstance) -> None:
 @trait("Power Pack", 47).written("The extra attack is counted when the weapon is named").at(when.FIGHTING)
 def power_pack(fight: Fight, ability: AbilityInstance) -> None:
     fight.bonuses[ability.name] = sum(
-        bool(a.effects.has(ability.name) and a.can(Arm.MELEE)) for a in fight.arms
+        bool(a.abilities.has(ability.name) and a.can(Arm.MELEE)) for a in fight.arms
     )
 
 

@@ -1,7 +1,8 @@
 """Traits whose marker stays on the table, or strikes later."""
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule, TargetNumber
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import areas, battle, hits, manoeuvres, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions_sight

@@ -71,7 +71,9 @@ def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:
 @_DRAG.at(when.AFTER_HIT, late=True)
 def drag(hit: Hit, ability: AbilityInstance) -> None:
     ctx, by = hit.ctx, hit.attacker.name
-    who = battle.fighter(ctx, hit.attack.struck[-1]) if hit.attack.arms.effects.has("Impale") else hit.target
+    who = (
+        battle.fighter(ctx, hit.attack.struck[-1]) if hit.attack.arms.abilities.has("Impale") else hit.target
+    )
     free = battle.on_table(ctx, who.name) and not battle.can(ctx, who, Can.STAND_FIRM)
     wise = free and not ctx.state.models[who.name].contacts
     if not hit.first or not ctx.offered(DRAG, who.name, wise=wise):

@@ -1,7 +1,8 @@
 """Hits on vehicles, losing control and wrecks (pp. 112-116). A wreck is `out of action`."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import Modifier, Rule, TestResult
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.target_numbers import Modifier, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, casualties, citations, hits, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when

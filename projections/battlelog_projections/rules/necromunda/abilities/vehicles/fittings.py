@@ -42,12 +42,12 @@ for _name in (
     "pneumatic radials", "powered steering", "ram", "reinforced armour", "rockgrinder ram", "smoke vents",
     "speed fins", "turtle back", "weapons stash", "wheel scythes",
 ):  # fmt: skip
-    gear(_name, None).recorded_only(_UNPRINTED, unsettles=True)
+    gear(_name, None).recorded_only(_UNPRINTED, may_change_anything=True)
 for _name in ("transport bed", "transport cage"):
     gear(_name, None).recorded_only("who is aboard is not kept")
 gear("weapon hardpoint", 111).recorded_only("it only makes room for a weapon")
 special_rule("Transport Bed", None).recorded_only("who is aboard is not kept")
-special_rule("Ironhead Claw", None).recorded_only(_UNPRINTED, unsettles=True)
+special_rule("Ironhead Claw", None).recorded_only(_UNPRINTED, may_change_anything=True)
 skill("Slalom", 89).grants(Can.TURN_ONCE).needs(driving.TURNS).written(
     "`turns 2` on a move; their angles are not checked"
 )

@@ -120,7 +120,7 @@ def suppress(act: ActionContext, target: Fighter) -> None:
 
 
 def _require_psyker(act: ActionContext, target: Fighter) -> None:
-    if not target.effects.has(powers.PSYKER.name):
+    if not target.abilities.has(powers.PSYKER.name):
         battle.take_part(act.ctx, target)
         act.ctx.fault(_SUPPRESS.rule, f"{target.name} is not a psyker.")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Timing
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.necromunda import battle, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns

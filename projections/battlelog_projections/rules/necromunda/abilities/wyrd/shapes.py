@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.target_numbers import Rule
+from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.necromunda import (
     areas,
     battle,
@@ -51,7 +51,7 @@ def discipline(ability: str, page: int, hint: str, *members: Power | Ability) ->
 
 
 def is_adept(ctx: Context, who: Fighter, ability: AbilityInstance) -> bool:
-    known = [found.unit for found in who.effects.units if found.unit.kind == "power"]
+    known = [found.unit for found in who.abilities.instances if found.unit.kind == "power"]
     return all(each in _SCHOOLS[ability.name] for each in known) and not features.is_cultist(ctx, who)
 
 

@@ -81,7 +81,7 @@ shapes.chooses_weapon(
 def foresee(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, activation = act.ctx, act.ctx.rules_state.activation
     seer = battle.fighter(ctx, activation.fighter) if activation else act.fighter
-    adept = seer.effects.has(_FUTURE_SIGHT.name) and shapes.is_adept(ctx, seer, ability)
+    adept = seer.abilities.has(_FUTURE_SIGHT.name) and shapes.is_adept(ctx, seer, ability)
     if not adept or not common.use_up(ctx, "game", ability, seer.name):
         ctx.fault(ability.rule, f"{ability.name} is for a Diviner's own activation, once in a battle.")
 
@@ -89,7 +89,7 @@ def foresee(act: ActionContext, ability: AbilityInstance) -> None:
 @_ILL_FATED.at(when.BEGINNING)
 def tempt_fate(act: ActionContext, _: AbilityInstance) -> None:
     ctx = act.ctx
-    psykers = [who for who in ctx.rules_state.fighters.values() if who.effects.has(_MISFORTUNE.unit.name)]
+    psykers = [who for who in ctx.rules_state.fighters.values() if who.abilities.has(_MISFORTUNE.unit.name)]
     if psyker := next((who for who in psykers if _MISFORTUNE.is_up(ctx, who)), None):
         _MISFORTUNE.end(ctx, psyker)
     else:
@@ -155,7 +155,7 @@ def stoke(act: ActionContext, target: Fighter) -> None:
 @when_declared(_WALL.unit.given)
 def cross_the_wall(act: ActionContext) -> None:
     ctx = act.ctx
-    psykers = [who for who in ctx.rules_state.fighters.values() if who.effects.has(_WALL.unit.name)]
+    psykers = [who for who in ctx.rules_state.fighters.values() if who.abilities.has(_WALL.unit.name)]
     if not any(_WALL.is_up(ctx, who) for who in psykers):
         ctx.fault(_WALL.rule, "Nobody was maintaining a Wall of Flame.")
     features.strike(ctx, act.fighter, _WALL.word, (3, -1, 1), "Blaze")
