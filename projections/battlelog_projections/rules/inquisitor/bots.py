@@ -44,7 +44,7 @@ _WARBANDS = {
     "Example Cultists": "I",
     "Example Mutants": "T",
 }
-"""Each with the characteristic that it excels in."""
+"""Maps each warband to its best characteristic."""
 _NAMES = (
     "Abel",
     "Corvin",
@@ -102,9 +102,9 @@ class InquisitorBots(Bots[InquisitorState]):
                 match.play(step)
 
 
-def _character(name: str, forte: str, whim: Random, *, leader: bool) -> Model:
+def _character(name: str, best: str, whim: Random, *, leader: bool) -> Model:
     keys = [key for key in vocabulary.VOCABULARY.characteristics if key != "Speed"]
-    scores = {key: whim.randint(40, 65) + 12 * leader + 10 * (key == forte) for key in keys}
+    scores = {key: whim.randint(40, 65) + 12 * leader + 10 * (key == best) for key in keys}
     weapons = (whim.choice(_GUNS), whim.choice(_BLADES))[whim.random() < 0.25 :]
     gear = tuple(item for item in _ARMOUR if whim.random() < 0.5)
     kit: list[Weapon | Gear] = [*weapons, *gear]
@@ -126,32 +126,32 @@ def _result(match: SeededGame[InquisitorState], time_is_up: bool) -> GameEnded |
     )
 
 
-def _act(match: SeededGame[InquisitorState], offered: Declared, yards: float, whim: Random) -> float:
-    """Take an action, and return the ground that it gains for the warband as a whole."""
-    for idea in _ideas(match, offered, yards, whim):
-        if match.attempt(idea):
-            return (idea.distance or 0) / 3 if idea.verb in vocabulary.RATES else 0
+def _act(match: SeededGame[InquisitorState], prompt: Declared, yards: float, whim: Random) -> float:
+    """Takes an action, and returns the ground that it gains for the warband as a whole."""
+    for candidate in _candidates(match, prompt, yards, whim):
+        if match.attempt(candidate):
+            return (candidate.distance or 0) / 3 if candidate.verb in vocabulary.RATES else 0
     # Nothing was allowed, so the chance goes unused.
-    if match.rules_state.free:
-        match.rules_state.free = frozenset()
+    if match.rules_state.free_actions:
+        match.rules_state.free_actions = frozenset()
     else:
         match.rules_state.turn = None
     return 0
 
 
-def _ideas(
-    match: SeededGame[InquisitorState], offered: Declared, yards: float, whim: Random
+def _candidates(
+    match: SeededGame[InquisitorState], prompt: Declared, yards: float, whim: Random
 ) -> Iterator[Declared]:
-    state, name = match.state, offered.actor or ""
+    state, name = match.state, prompt.actor or ""
     weapons = characters.carried(state.profiles[name])
     gun = next((weapon for weapon in weapons if "range" in weapon.stats), None)
     blade = tuple(weapon.use for weapon in weapons if "reach" in weapon.stats)[:1]
     piece = state.models[name]
-    if offered.verb in ("steadies", "pauses"):
-        yield offered
+    if prompt.verb in ("steadies", "pauses"):
+        yield prompt
     elif piece.contacts:
         opponent = piece.contacts[0]
-        if offered.verb == "counters":
+        if prompt.verb == "counters":
             yield Declared("counters", name, opponent, blade)
             return
         if vocabulary.PRONE in piece.conditions:

@@ -1,4 +1,4 @@
-"""What the rules remember, and questions about a character as it stands."""
+"""The state that Inquisitor's rules keep, and a character's characteristics, weapons and tests."""
 
 import math
 
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow, RulesContext
+from battlelog_projections.kernel.notes import RulesState
 from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
@@ -16,12 +17,15 @@ from battlelog_schemas.forces import Model, Stat
 
 
 class Turn(Struct, frozen=True):
-    """A character's own turn. `left` is None if its Action roll is not known, and `plan` is the verbs
-    declared and still to come. It has moved `yards`, and up to `unmeasured` more, last at the pace
-    `gait`."""
+    """The turn that a character is taking.
+
+    `actions_left` is None if the Action roll is not known. `plan` holds the declared verbs still to come. It
+    has moved `yards`, plus up to `unmeasured` yards that the log does not give. `gait` is its last move's
+    verb.
+    """
 
     character: str
-    left: int | None
+    actions_left: int | None
     plan: tuple[str, ...] | None = None
     yards: float = 0
     unmeasured: float = 0
@@ -30,12 +34,16 @@ class Turn(Struct, frozen=True):
     must_pause: bool = False
 
 
-class InquisitorState(Struct):
-    """`ordered` is whether every step of this turn is in the log. `free` holds the character and verb of each
-    action granted out of turn. `parries` counts this turn's by character and weapon, and `worst` the worst
-    level of each location. The log leaves open the count of aims or parries of those who are `unsure`."""
+class InquisitorState(RulesState):
+    """What the rules remember between steps.
 
-    ordered: bool = False
+    `fully_logged` is whether every step of this turn is in the log. `free_actions` holds the character and
+    verb of each action granted out of turn. `parries` counts this turn's by character and weapon, and
+    `worst_levels` holds each location's worst injury. The `unsure_` sets name those whose count the log
+    leaves open.
+    """
+
+    fully_logged: bool = False
     ended: bool = False
     turn: Turn | None = None
     acted: frozenset[str] = frozenset()
@@ -44,11 +52,11 @@ class InquisitorState(Struct):
     aims: dict[str, int] = {}
     unsure_aims: frozenset[str] = frozenset()
     unsure_parries: frozenset[str] = frozenset()
-    free: frozenset[tuple[str, str]] = frozenset()
+    free_actions: frozenset[tuple[str, str]] = frozenset()
     watching: frozenset[str] = frozenset()
     parries: dict[tuple[str, str], int] = {}
     charged: frozenset[str] = frozenset()
-    worst: dict[tuple[str, str], int] = {}
+    worst_levels: dict[tuple[str, str], int] = {}
 
 
 Context = RulesContext[InquisitorState]
@@ -85,18 +93,8 @@ def stat(ctx: Context, name: str, key: str) -> int:
     return max(printed(model, key) + sum(by for _, by in ctx.declared(key, name)), 0)
 
 
-def count(ctx: Context, name: str, counter: str) -> int:
-    ctx.resolve_uncertain(state_paths.counter(name, counter))
-    return ctx.state.models[name].counters.get(counter, 0)
-
-
 def add(ctx: Context, name: str, counter: str, by: int, rule: Rule) -> None:
-    ctx.set(state_paths.counter(name, counter), max(count(ctx, name, counter) + by, 0), rule)
-
-
-def has(ctx: Context, name: str, condition: str) -> bool:
-    ctx.resolve_uncertain(state_paths.condition(name, condition))
-    return condition in ctx.state.models[name].conditions
+    ctx.set(state_paths.counter(name, counter), max(ctx.count(name, counter) + by, 0), rule)
 
 
 def is_gone(state: GameState, name: str) -> bool:
@@ -104,7 +102,7 @@ def is_gone(state: GameState, name: str) -> bool:
 
 
 def combat_in_doubt(ctx: Context, name: str) -> bool:
-    """Whether the log leaves it open if a character is in close combat."""
+    """Whether the log leaves it uncertain that a character is in close combat."""
     contacts = (state_paths.contact(name, other) for other in ctx.state.models if other != name)
     return any(map(ctx.doubted, (state_paths.condition(name, vocabulary.ARMS_LENGTH), *contacts)))
 
@@ -112,8 +110,10 @@ def combat_in_doubt(ctx: Context, name: str) -> bool:
 def percentile(
     base: int, label: str, *modifiers: Modifier, results: tuple[str, str] | None = None
 ) -> TargetNumber:
-    """With `results` it is a roll to hit or to parry, on which 01-05 always succeeds and 96-100 always
-    fails."""
+    """Builds a D100 target number.
+
+    Give `results` for a roll to hit or to parry, on which 01-05 always succeeds and 96-100 always fails.
+    """
     if results is None:
         return TargetNumber(base, label, modifiers, under=True)
     return TargetNumber(
@@ -123,9 +123,9 @@ def percentile(
 
 def check(ctx: Context, name: str, key: str, purpose: str, rule: Rule, *modifiers: Modifier) -> TestResult:
     value = stat(ctx, name, key)
-    need = percentile(value, f"{key} {value}", *modifiers)
+    needed = percentile(value, f"{key} {value}", *modifiers)
     # Only a failed Initiative test is read for its number.
-    return ctx.test(purpose, rule, replace(need, coarse=key != "I"), name)
+    return ctx.test(purpose, rule, replace(needed, coarse=key != "I"), name)
 
 
 def size_modifier(model: Model) -> Modifier:
@@ -133,8 +133,8 @@ def size_modifier(model: Model) -> Modifier:
     return "target size", 30 * (("large" in rules) - ("small" in rules))
 
 
-def take_part(ctx: Context, name: str) -> None:
-    """The summary has no abilities, so any that a character has could explain anything."""
+def flag_abilities(ctx: Context, name: str) -> None:
+    """Reports a character's first ability as unsupported, since the summary sheets describe none."""
     model = ctx.state.profiles[name]
     strange = [rule for rule in model.rules if rule.lower() not in ("small", "large", "stimm gland")]
     for what in (*model.unknown, *model.skills, *strange)[:1]:

@@ -1,61 +1,59 @@
-"""The rules by name, with their sections in the summary sheets, and how far each is enforced."""
+"""Inquisitor's rules by name, each with its section of the summary sheets and how far it is enforced."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.coverage import Covered, status_of
+from battlelog_projections.rules.inquisitor.declarations import Declarations
 
-COVERAGE: list[Covered] = []
-
-
-def cite(name: str, section: str, *, given: str = "", recorded: str = "") -> Rule:
-    where = f"Inquisitor summary, {section}"
-    COVERAGE.append(Covered("rule", name, where, status_of(given, recorded), recorded or given))
-    return Rule(name, where)
-
+declare = Declarations()
 
 _CLUB = (
     "the book lacks the table: a club may supply it, and otherwise the gamesmaster's call is taken as given"
 )
 
-ORDER = cite("Order by Speed", "The Turn Sequence")
-ACTION_ROLL = cite("Action roll", "Actions")
-DECLARED_ACTIONS = cite("Declared actions", "Actions", given="plan")
-MOVEMENT = cite("Movement rates", "Movement Rates")
-JUMPING = cite("Jumping", "Movement Rates")
-TERRAIN = cite("Terrain", "Terrain", given="difficult ground, uphill, high obstacle")
-RISKY = cite("Risky actions", "Movement Rates", recorded="the book does not say when one fails")
-COMBINED = cite("Combined actions", "Combined Actions with Movement", given="combined")
-SIGHT = cite("Line of sight", "Line of Sight", recorded="only the table can see it")
-TO_HIT = cite("Hitting the target", "To Hit Modifiers")
-RANGE = cite("Range modifiers", "To Hit Modifiers", given=_CLUB)
-AIMING = cite("Aiming", "To Hit Modifiers")
-OVERWATCH = cite(
+ORDER = declare.rule("Order by Speed", "The Turn Sequence")
+ACTION_ROLL = declare.rule("Action roll", "Actions")
+DECLARED_ACTIONS = declare.rule("Declared actions", "Actions", given="plan")
+MOVEMENT = declare.rule("Movement rates", "Movement Rates")
+JUMPING = declare.rule("Jumping", "Movement Rates")
+TERRAIN = declare.rule("Terrain", "Terrain", given="difficult ground, uphill, high obstacle")
+RISKY = declare.rule("Risky actions", "Movement Rates", recorded="the book does not say when one fails")
+COMBINED = declare.rule("Combined actions", "Combined Actions with Movement", given="combined")
+SIGHT = declare.rule("Line of sight", "Line of Sight", recorded="only the table can see it")
+TO_HIT = declare.rule("Hitting the target", "To Hit Modifiers")
+RANGE = declare.rule("Range modifiers", "To Hit Modifiers", given=_CLUB)
+AIMING = declare.rule("Aiming", "To Hit Modifiers")
+OVERWATCH = declare.rule(
     "Overwatch", "To Hit Modifiers", given="overwatch; the width of the area is lost from the book"
 )
-PLACED_SHOT = cite("Placed shots", "Placed Shots", given="a club's hit location table")
-PINNING = cite("Pinning", "Pinning")
-CHARGE = cite("Charging", "Initiating Close Combat")
-CHARGE_DISTANCE = cite("Charge distance", "Initiating Close Combat", recorded="the book gives no rate")
-COMBAT_ACTIONS = cite("Actions in combat", "Actions that can be performed in combat")
-BREAKING_OFF = cite("Breaking off", "Actions that can be performed in combat")
-ATTACK = cite("Close combat attacks", "Making Close Combat Attacks")
-CRITICAL = cite("Critical hits", "Critical hits")
-PARRY = cite("Parrying", "Parrying")
-DODGE = cite("Dodging", "Dodging")
-COUNTER = cite("Counter-attacks", "Counter-attacks")
-ENDING = cite("Ending a combat", "Ending a Combat")
-LOCATION = cite("Hit location", "Hit Location", given=_CLUB)
-DAMAGE = cite("Damage", "Damage Rolls")
-LEVELS = cite("Location injuries", "Effects of Injury")
-EFFECTS = cite("Effects of each injury level", "Effects of Injury", given=_CLUB)
-STUNNED = cite("Stunned", "Effects of Injury")
-SHOCK = cite("System shock", "Effects of Injury")
-CONSCIOUSNESS = cite("Consciousness", "Effects of Injury")
-DEATH = cite("Instant death", "Effects of Injury")
-RECOVERY = cite("Recovery", "Recovery")
-HELPING = cite("Helping a recovery", "Recovery", recorded="the book gives no bonus; declare it as an effect")
-UPKEEP = cite("Recovering between turns", "Between Turns")
-BLEEDING = cite("Bleeding", "Between Turns")
-BURNING = cite("Burning", "Between Turns")
-STIMMS = cite("Stimm glands", "Between Turns")
-PERSISTENT = cite("Persistent psychic abilities", "Between Turns")
-GAS = cite("Gas clouds", "Between Turns", recorded="the book does not say what a Resistance test needs")
+PLACED_SHOT = declare.rule("Placed shots", "Placed Shots", given="a club's hit location table")
+PINNING = declare.rule("Pinning", "Pinning")
+CHARGE = declare.rule("Charging", "Initiating Close Combat")
+CHARGE_DISTANCE = declare.rule(
+    "Charge distance", "Initiating Close Combat", recorded="the book gives no rate"
+)
+COMBAT_ACTIONS = declare.rule("Actions in combat", "Actions that can be performed in combat")
+BREAKING_OFF = declare.rule("Breaking off", "Actions that can be performed in combat")
+ATTACK = declare.rule("Close combat attacks", "Making Close Combat Attacks")
+CRITICAL = declare.rule("Critical hits", "Critical hits")
+PARRY = declare.rule("Parrying", "Parrying")
+DODGE = declare.rule("Dodging", "Dodging")
+COUNTER = declare.rule("Counter-attacks", "Counter-attacks")
+ENDING = declare.rule("Ending a combat", "Ending a Combat")
+LOCATION = declare.rule("Hit location", "Hit Location", given=_CLUB)
+DAMAGE = declare.rule("Damage", "Damage Rolls")
+LEVELS = declare.rule("Location injuries", "Effects of Injury")
+EFFECTS = declare.rule("Effects of each injury level", "Effects of Injury", given=_CLUB)
+STUNNED = declare.rule("Stunned", "Effects of Injury")
+SHOCK = declare.rule("System shock", "Effects of Injury")
+CONSCIOUSNESS = declare.rule("Consciousness", "Effects of Injury")
+DEATH = declare.rule("Instant death", "Effects of Injury")
+RECOVERY = declare.rule("Recovery", "Recovery")
+HELPING = declare.rule(
+    "Helping a recovery", "Recovery", recorded="the book gives no bonus; declare it as an effect"
+)
+UPKEEP = declare.rule("Recovering between turns", "Between Turns")
+BLEEDING = declare.rule("Bleeding", "Between Turns")
+BURNING = declare.rule("Burning", "Between Turns")
+STIMMS = declare.rule("Stimm glands", "Between Turns")
+PERSISTENT = declare.rule("Persistent psychic abilities", "Between Turns")
+GAS = declare.rule(
+    "Gas clouds", "Between Turns", recorded="the book does not say what a Resistance test needs"
+)

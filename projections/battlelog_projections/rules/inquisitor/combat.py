@@ -1,4 +1,4 @@
-"""Close combat: attacks, parries, dodges and counter-attacks."""
+"""Inquisitor's close combat: attacks, parries, dodges and counter-attacks."""
 
 from msgspec.structs import replace
 
@@ -7,10 +7,15 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor import citations, injuries, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, Wielded, nearest
+from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_projections.rules.inquisitor.shooting import HIT_OR_MISS, pin
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import Stat
+from battlelog_schemas.vocabulary import Verb
 
+declare = Declarations()
+
+_BLOW = Verb(target="required", weapon="with", facts=vocabulary.BLOW_FACTS, role="attack")
 LONG_REACH = 4
 UNARMED = Wielded(WeaponUse("unarmed"), {"reach": 0, "damage": "D3+1"})
 _IMPROVISED: dict[str, Stat] = {"reach": 1, "parry": -30, "damage": "D3+2"}
@@ -18,17 +23,17 @@ _SURPRISE = {"from the side": -20, "from behind": -40}
 
 
 def as_held(ctx: Context, name: str, weapon: Wielded | None) -> Wielded:
-    """What a weapon amounts to in close combat. A gun, or a long weapon at close quarters, is a club."""
+    """The profile that a weapon fights with. A gun, or a long weapon at close quarters, is improvised."""
     if weapon is None or ("reach" not in weapon.stats and "pistol" in weapon.traits):
         return UNARMED
     cramped = weapon.number("reach") >= LONG_REACH and name not in ctx.rules_state.charged
-    if "reach" not in weapon.stats or (cramped and not who.has(ctx, name, vocabulary.ARMS_LENGTH)):
+    if "reach" not in weapon.stats or (cramped and not ctx.has(name, vocabulary.ARMS_LENGTH)):
         return Wielded(weapon.use, dict(_IMPROVISED))
     return weapon
 
 
 def in_hands(ctx: Context, name: str) -> list[Wielded]:
-    """What a defender holds, the main hand first: its close combat weapons as listed, else its gun."""
+    """The weapons that a defender holds, main hand first: its close combat weapons, or else its gun."""
     weapons = who.carried(ctx.state.profiles[name])
     blades = [weapon for weapon in weapons if "reach" in weapon.stats]
     guns = [weapon for weapon in weapons if "pistol" not in weapon.traits]
@@ -37,7 +42,7 @@ def in_hands(ctx: Context, name: str) -> list[Wielded]:
 
 def _set_distance(ctx: Context, name: str, *, apart: bool) -> None:
     for one in (name, *ctx.state.models[name].contacts):
-        ctx.set(state_paths.condition(one, vocabulary.ARMS_LENGTH), apart, citations.COMBAT_ACTIONS)
+        ctx.set_condition(one, vocabulary.ARMS_LENGTH, citations.COMBAT_ACTIONS, on=apart)
 
 
 def _require_combat(ctx: Context, action: Declared) -> None:
@@ -51,13 +56,14 @@ def _require_combat(ctx: Context, action: Declared) -> None:
         ctx.set(state_paths.contact(name, target), True, citations.COMBAT_ACTIONS)
 
 
+@declare.action("charges", form=replace(_BLOW, distance="at", facts=(vocabulary.ARMS_LENGTH, *_BLOW.facts)))
 def charge(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target or ""
     weapon = who.wielded(ctx, action, citations.CHARGE)
     if action.distance is not None:
         ctx.unchecked(citations.CHARGE_DISTANCE, "the book gives no rate")
     ctx.set(state_paths.contact(name, target), True, citations.CHARGE)
-    ctx.set(state_paths.condition(name, vocabulary.PRONE), False, citations.CHARGE)
+    ctx.set_condition(name, vocabulary.PRONE, citations.CHARGE, on=False)
     ctx.rules_state.charged |= {name, target}
     _set_distance(ctx, name, apart=bool(action.fact(vocabulary.ARMS_LENGTH)))
     _blow(ctx, action, weapon, ("charging", 10))
@@ -65,10 +71,11 @@ def charge(ctx: Context, action: Declared) -> None:
         injuries.end_combat(ctx, target)
 
 
+@declare.action("attacks", "advances on", "counters", form=_BLOW)
 def attack(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     _require_combat(ctx, action)
-    if who.has(ctx, name, vocabulary.PRONE):
+    if ctx.has(name, vocabulary.PRONE):
         message = f"{name} is prone, and must spend an action standing before attacking."
         ctx.fault(citations.COMBAT_ACTIONS, message, doubt=state_paths.condition(name, vocabulary.PRONE))
     if action.verb == "advances on":
@@ -78,10 +85,11 @@ def attack(ctx: Context, action: Declared) -> None:
 
 
 def _require_arms_length(ctx: Context, name: str) -> None:
-    if not who.has(ctx, name, vocabulary.ARMS_LENGTH):
+    if not ctx.has(name, vocabulary.ARMS_LENGTH):
         ctx.fault(citations.COMBAT_ACTIONS, f"{name} is not at arm's length.")
 
 
+@declare.action("fires at", form=_BLOW)
 def fire_pistol(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     _require_combat(ctx, action)
@@ -98,7 +106,7 @@ def fire_pistol(ctx: Context, action: Declared) -> None:
 def _blow(ctx: Context, action: Declared, named: Wielded | None, *modifiers: Modifier) -> None:
     name = action.actor or ""
     weapon = as_held(ctx, name, named)
-    if who.has(ctx, name, vocabulary.ARMS_LENGTH) and weapon.number("reach") < LONG_REACH:
+    if ctx.has(name, vocabulary.ARMS_LENGTH) and weapon.number("reach") < LONG_REACH:
         ctx.fault(citations.COMBAT_ACTIONS, f"An attack at arm's length needs Reach {LONG_REACH} or more.")
     reach = weapon.number("reach") - in_hands(ctx, action.target or "")[0].number("reach")
     _resolve(ctx, action, weapon, [*modifiers, ("reach", 10 * reach)])
@@ -108,14 +116,14 @@ def _resolve(ctx: Context, action: Declared, weapon: Wielded, modifiers: list[Mo
     name, target, shot = action.actor or "", action.target or "", action.verb == "fires at"
     ctx.wielding = weapon.use
     skill, higher = who.stat(ctx, name, "WS"), bool(action.fact("higher"))
-    modifiers += [("defender prone", 20 * who.has(ctx, target, vocabulary.PRONE)), ("higher", 10 * higher)]
+    modifiers += [("defender prone", 20 * ctx.has(target, vocabulary.PRONE)), ("higher", 10 * higher)]
     modifiers += [(fact, -20) for fact in ("off-hand", "both hands") if action.fact(fact)]
     modifiers.append(who.size_modifier(ctx.state.profiles[target]))
-    need = who.percentile(skill, f"WS {skill}", *modifiers, results=HIT_OR_MISS)
-    rolled = ctx.test("hit", citations.ATTACK, need, name, target)
+    needed = who.percentile(skill, f"WS {skill}", *modifiers, results=HIT_OR_MISS)
+    rolled = ctx.test("hit", citations.ATTACK, needed, name, target)
     ctx.missed = not rolled.passed or _defends(ctx, action, weapon)
     if not ctx.missed:
-        critical = not shot and rolled.natural <= nearest(ctx.modified("hit", need, name).target / 10)
+        critical = not shot and rolled.natural <= nearest(ctx.modified("hit", needed, name).target / 10)
         bonus = 0 if shot else injuries.over_fifty(who.stat(ctx, name, "S"))
         blow = injuries.Blow(
             name, target, weapon.stats.get("damage"), bonus, 20 + 10 * higher, True, critical
@@ -136,49 +144,37 @@ def _defends(ctx: Context, action: Declared, against: Wielded) -> bool:
     elif defence in ("parry off-hand", "parry both") and len(hands) < 2:
         ctx.fault(citations.PARRY, f"{target} has no second weapon to parry with.")
     used = hands if defence == "parry both" else hands[-1:] if defence == "parry off-hand" else hands[:1]
-    need, stunned = (
-        _need_to_defend(ctx, action, against, defence, used),
-        who.count(ctx, target, vocabulary.STUNNED),
-    )
-    rolled = ctx.test(
-        defence,
-        citations.DODGE if defence == "dodge" else citations.PARRY,
-        replace(need, coarse=True),
-        target,
-    )
-    if rolled.passed and defence == "dodge" and not who.has(ctx, target, vocabulary.PRONE):
+    needed = _to_defend(ctx, action, against, defence, used)
+    stunned = ctx.count(target, vocabulary.STUNNED)
+    rule = citations.DODGE if defence == "dodge" else citations.PARRY
+    rolled = ctx.test(defence, rule, replace(needed, coarse=True), target)
+    if rolled.passed and defence == "dodge" and not ctx.has(target, vocabulary.PRONE):
         _set_distance(ctx, target, apart=True)
     elif rolled.passed and defence != "dodge" and not stunned:
-        margin = ctx.modified(defence, need, target).target - abs(used[0].number("parry"))
+        margin = ctx.modified(defence, needed, target).target - abs(used[0].number("parry"))
         if rolled.natural <= margin or ctx.guessing:
-            ctx.rules_state.free |= {(target, "counters")}
+            ctx.rules_state.free_actions |= {(target, "counters")}
     return rolled.passed
 
 
-def _need_to_defend(
+def _to_defend(
     ctx: Context, action: Declared, against: Wielded, defence: str, used: list[Wielded]
 ) -> TargetNumber:
-    """Each weapon counts its own parries, and each one halves the Weapon Skill for the next."""
+    """The target number of a parry or dodge. Each earlier parry with the weapon halves Weapon Skill."""
     target, rules_state = action.target or "", ctx.rules_state
     keys = [(target, weapon.use.weapon) for weapon in used]
     earlier = max(rules_state.parries.get(key, 0) for key in keys)
-    if (not rules_state.ordered and ctx.state.round) or target in rules_state.unsure_parries:
-        earlier = ctx.unknown(
-            citations.PARRY,
-            "earlier parries may not be in the log",
-            range(earlier, earlier + 3),
-            presume=True,
-        )
+    if (not rules_state.fully_logged and ctx.state.round) or target in rules_state.unsure_parries:
+        why = "earlier parries may not be in the log"
+        earlier = ctx.unknown(citations.PARRY, why, range(earlier, earlier + 3), presume=True)
     rules_state.parries = rules_state.parries | {key: rules_state.parries.get(key, 0) + 1 for key in keys}
-    skill, halvings = (
-        who.stat(ctx, target, "WS"),
-        earlier + bool(who.count(ctx, target, vocabulary.STUNNED)),
-    )
+    skill = who.stat(ctx, target, "WS")
+    halvings = earlier + bool(ctx.count(target, vocabulary.STUNNED))
     shot = action.verb == "fires at"
     modifiers = [
         ("dodging", 20) if defence == "dodge" else ("parry penalty", -abs(used[0].number("parry"))),
         ("reach", 0 if shot else 10 * (used[0].number("reach") - against.number("reach"))),
-        ("prone", -20 * who.has(ctx, target, vocabulary.PRONE)),
+        ("prone", -20 * ctx.has(target, vocabulary.PRONE)),
         ("higher", 10 * bool(action.fact("lower"))),
         ("both weapons", 20)
         if defence == "parry both"
@@ -191,24 +187,26 @@ def _need_to_defend(
     )
 
 
+@declare.action("circles", "steps back")
 def circle(ctx: Context, action: Declared) -> None:
     _require_combat(ctx, action)
     if action.verb == "steps back":
         name = action.actor or ""
         # Two yards on from arm's length is more than three yards apart.
-        if who.has(ctx, name, vocabulary.ARMS_LENGTH):
+        if ctx.has(name, vocabulary.ARMS_LENGTH):
             injuries.end_combat(ctx, name)
         else:
             _set_distance(ctx, name, apart=True)
 
 
+@declare.action("breaks off")
 def break_off(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     _require_combat(ctx, action)
-    room = ("at arm's length", 20 * who.has(ctx, name, vocabulary.ARMS_LENGTH))
+    room = ("at arm's length", 20 * ctx.has(name, vocabulary.ARMS_LENGTH))
     rolled = who.check(ctx, name, "I", "initiative", citations.BREAKING_OFF, room)
     highest = rolled.natural if rolled.faces else 100
     if highest > 2 * who.stat(ctx, name, "I") and not (rolled.passed and rolled.faces):
-        ctx.rules_state.free |= {(enemy, "") for enemy in ctx.state.models[name].contacts}
+        ctx.rules_state.free_actions |= {(enemy, "") for enemy in ctx.state.models[name].contacts}
     if rolled.passed:
         injuries.end_combat(ctx, name)

@@ -1,4 +1,4 @@
-"""Hit location, damage and its effects, and recovery."""
+"""Inquisitor's hit locations, damage, injuries and recovery."""
 
 import math
 import re
@@ -12,8 +12,12 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor import citations, tables, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, nearest
+from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_schemas.events import Declared
 from battlelog_schemas.forces import Stat
+from battlelog_schemas.vocabulary import Verb
+
+declare = Declarations()
 
 _DICE = re.compile(r"([1-6]?)D(3|6|10)([-+]\d{1,3})?", re.I)
 _NOT_NOTED = "not noted"
@@ -21,8 +25,7 @@ _CALLED = "the book lacks the figures, so the gamesmaster's call is taken as giv
 
 
 class Blow(Struct, frozen=True):
-    """One hit. `bonus` is added to its `dice`; `shift` to its location roll, which a `placed` shot may
-    adjust."""
+    """One hit. `bonus` is added to the damage `dice`, and `shift` to the location roll."""
 
     attacker: str
     target: str
@@ -37,7 +40,7 @@ class Blow(Struct, frozen=True):
 
 
 def over_fifty(value: int) -> int:
-    """A point for each full ten above 50."""
+    """The bonus for a high characteristic: a point for each full ten above 50."""
     return max(value - 50, 0) // 10
 
 
@@ -57,13 +60,12 @@ def strike(ctx: Context, blow: Blow) -> None:
     ctx.tally("unsaved", target)
     toughness = who.stat(ctx, target, "T")
     who.add(ctx, target, vocabulary.TOTAL, damage, citations.DAMAGE)
-    before = who.count(ctx, target, location)
+    before = ctx.count(target, location)
     level = before + math.ceil(damage / max(nearest(toughness / 10), 1))
     ctx.set(state_paths.counter(target, location), level, citations.LEVELS)
-    ctx.rules_state.worst = ctx.rules_state.worst | {
-        (target, location): max(level, ctx.rules_state.worst.get((target, location), 0))
-    }
-    weigh_total(ctx, target)
+    worst = ctx.rules_state.worst_levels
+    ctx.rules_state.worst_levels = worst | {(target, location): max(level, worst.get((target, location), 0))}
+    check_injury_total(ctx, target)
     _effects(ctx, target, location, range(before + 1, level + 1))
     # Once a character is out, system shock has nothing left to decide.
     due = not who.is_gone(ctx.state, target) or ctx.offered("shock", target, wise=False)
@@ -111,7 +113,7 @@ def _damage_roll(ctx: Context, blow: Blow) -> int:
 
 
 def _armour(ctx: Context, blow: Blow, location: str) -> int:
-    """A piece of gear gives its value for the location, else for arms or legs, else its plain `armour`."""
+    """Adds up the armour on a location. Gear gives a value for it, for "arms" or "legs", or as `armour`."""
     total = 0
     for item in ctx.state.profiles[blow.target].gear:
         keys = (location, f"{location.split()[-1]}s", "armour")
@@ -131,23 +133,23 @@ def _effects(ctx: Context, name: str, location: str, levels: range) -> None:
                 _suffer(ctx, name, effect)
         return
     ctx.unchecked(citations.EFFECTS, _CALLED)
-    take_called_effects(ctx, name, citations.EFFECTS)
+    accept_written_effects(ctx, name, citations.EFFECTS)
 
 
-def take_calls(ctx: Context, rule: Rule, *open_to_call: state_paths.StatePath) -> None:
-    """Where the book gives no figure, what the log says stands."""
-    for path in open_to_call:
+def accept_written(ctx: Context, rule: Rule, *paths: state_paths.StatePath) -> None:
+    """Accepts the values that the log gives these paths, where the book has no figure."""
+    for path in paths:
         if (called := ctx.stated(path)) not in (None, state_paths.read(ctx.state, path)):
             ctx.unchecked(rule, _CALLED)
             ctx.set(path, called, rule)
 
 
-def take_called_effects(ctx: Context, name: str, rule: Rule) -> None:
+def accept_written_effects(ctx: Context, name: str, rule: Rule) -> None:
     counters = (
         state_paths.counter(name, counter)
         for counter in (vocabulary.STUNNED, vocabulary.BLEEDING, vocabulary.BURNING)
     )
-    take_calls(ctx, rule, *counters, state_paths.condition(name, vocabulary.PRONE))
+    accept_written(ctx, rule, *counters, state_paths.condition(name, vocabulary.PRONE))
     if (status := ctx.stated(state_paths.status(name))) in vocabulary.GONE:
         ctx.unchecked(rule, _CALLED)
         take_out(ctx, name, str(status), rule)
@@ -157,16 +159,16 @@ def _suffer(ctx: Context, name: str, effect: tables.Effect) -> None:
     if effect.name in vocabulary.GONE:
         take_out(ctx, name, effect.name, citations.EFFECTS)
     elif effect.name == vocabulary.PRONE:
-        ctx.set(state_paths.condition(name, vocabulary.PRONE), True, citations.EFFECTS)
+        ctx.set_condition(name, vocabulary.PRONE, citations.EFFECTS)
     else:
         who.add(ctx, name, effect.name, effect.amount, citations.EFFECTS)
 
 
-def weigh_total(ctx: Context, name: str) -> None:
-    total, toughness = who.count(ctx, name, vocabulary.TOTAL), who.stat(ctx, name, "T")
+def check_injury_total(ctx: Context, name: str) -> None:
+    total, toughness = ctx.count(name, vocabulary.TOTAL), who.stat(ctx, name, "T")
     if total > toughness:
         take_out(ctx, name, vocabulary.DEAD, citations.DEATH)
-    elif total >= nearest(toughness / 2) + (ctx.setting("unconscious at") != "half"):
+    elif total >= nearest(toughness / 2) + (ctx.setting(vocabulary.UNCONSCIOUS_AT) != "half"):
         take_out(ctx, name, vocabulary.OUT_OF_ACTION, citations.CONSCIOUSNESS)
 
 
@@ -182,7 +184,7 @@ def end_combat(ctx: Context, name: str) -> None:
         ctx.set(state_paths.contact(name, other), False, citations.ENDING)
     for freed in (name, *opponents) if opponents else ():
         if not ctx.state.models[freed].contacts:
-            ctx.set(state_paths.condition(freed, vocabulary.ARMS_LENGTH), False, citations.ENDING)
+            ctx.set_condition(freed, vocabulary.ARMS_LENGTH, citations.ENDING, on=False)
             if ctx.rules_state.turn and ctx.rules_state.turn.character == freed:
                 ctx.rules_state.turn = replace(ctx.rules_state.turn, must_pause=True, plan=None)
 
@@ -195,18 +197,20 @@ def heal(ctx: Context, name: str, rule: Rule) -> bool:
     return True
 
 
-def assist(ctx: Context, action: Declared) -> None:
-    ctx.unchecked(citations.HELPING, "the book gives no bonus")
-    if ctx.dice_left("toughness") or ctx.dice_left("healing"):
-        ctx.unsupported("A recovery with help")
-
-
+@declare.action("recovers", form=Verb(facts=("location",)))
 def recover(ctx: Context, action: Declared) -> None:
     name, fact = action.actor or "", action.fact("location")
     location = fact.names[0].lower() if fact and fact.names else None
     if location is not None and location not in tables.LOCATIONS:
         ctx.unsupported(f'The location "{location}"')
     if heal(ctx, name, citations.RECOVERY) and location in tables.LOCATIONS:
-        level = who.count(ctx, name, location)
-        if level > ctx.rules_state.worst.get((name, location), level) - 2:
+        level = ctx.count(name, location)
+        if level > ctx.rules_state.worst_levels.get((name, location), level) - 2:
             who.add(ctx, name, location, -1, citations.RECOVERY)
+
+
+@declare.action("helps", form=Verb(target="required"))
+def assist(ctx: Context, action: Declared) -> None:
+    ctx.unchecked(citations.HELPING, "the book gives no bonus")
+    if ctx.dice_left("toughness") or ctx.dice_left("healing"):
+        ctx.unsupported("A recovery with help")

@@ -1,22 +1,25 @@
-"""Movement, and the other actions that are no attack."""
+"""Inquisitor's movement, changes of stance and characteristic tests."""
 
 import math
 
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.target_numbers import Modifier
-from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor import citations, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, nearest
+from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+
+declare = Declarations()
 
 STEADY_GAITS = ("sneaks", "walks", "runs")
 _RISKY = "whether it failed is the gamesmaster's call"
 
 
 def rate(action: Declared) -> float:
-    """Yards an action, over this ground."""
+    """The yards that one action covers over the declared ground."""
     yards: float = vocabulary.RATES[action.verb]
     if action.verb == "crawls":
         return yards
@@ -26,12 +29,13 @@ def rate(action: Declared) -> float:
 
 
 def actions_needed(action: Declared) -> int:
-    """One line may cover several actions' worth of ground."""
+    """The number of actions that a line costs. One line may cover several actions' worth of ground."""
     if action.verb in vocabulary.RATES:
         return max(math.ceil((action.distance or 0) / rate(action)), 1)
     return 2 if action.verb == "vaults" and action.fact("high obstacle") else 1
 
 
+@declare.action(*vocabulary.RATES, form=Verb(distance="direct", facts=vocabulary.GROUND_FACTS))
 def move(ctx: Context, action: Declared) -> None:
     name, verb = action.actor or "", action.verb
     if action.distance is None:
@@ -43,7 +47,7 @@ def move(ctx: Context, action: Declared) -> None:
         ctx.unchecked(citations.RISKY, _RISKY)
     # Changing stance is free.
     if verb != "swims":
-        ctx.set(state_paths.condition(name, vocabulary.PRONE), verb == "crawls", citations.MOVEMENT)
+        ctx.set_condition(name, vocabulary.PRONE, citations.MOVEMENT, on=verb == "crawls")
     note_move(ctx, action)
 
 
@@ -58,10 +62,11 @@ def note_move(ctx: Context, action: Declared) -> None:
         )
 
 
+@declare.action("jumps", form=Verb(distance="direct"))
 def jump(ctx: Context, action: Declared) -> None:
     name, turn = action.actor or "", ctx.rules_state.turn
     strength = who.stat(ctx, name, "S")
-    run_up = bool(turn and turn.gait == "sprints") or not ctx.rules_state.ordered
+    run_up = bool(turn and turn.gait == "sprints") or not ctx.rules_state.fully_logged
     most = nearest(nearest(strength / 20) * (1.5 if run_up else 1))
     ctx.unchecked(citations.RISKY, _RISKY)
     if action.distance is not None and action.distance > most:
@@ -72,13 +77,14 @@ def jump(ctx: Context, action: Declared) -> None:
     note_move(ctx, action)
 
 
+@declare.action("vaults", form=Verb(facts=("high obstacle",)))
 def vault(ctx: Context, action: Declared) -> None:
     ctx.unchecked(citations.RISKY, _RISKY)
     note_move(ctx, action)
 
 
 def while_moving(ctx: Context, action: Declared, chance: int, per_yard: int) -> list[Modifier]:
-    """What a combined action loses from its chance."""
+    """The penalty for combining an action with movement."""
     turn = ctx.rules_state.turn
     if not action.fact("combined"):
         return []
@@ -92,36 +98,36 @@ def while_moving(ctx: Context, action: Declared, chance: int, per_yard: int) -> 
     return [("halved for the movement", nearest(chance / 2) - chance)]
 
 
+@declare.action("stands", "drops prone")
+def stand(ctx: Context, action: Declared) -> None:
+    ctx.set_condition(
+        action.actor or "", vocabulary.PRONE, citations.MOVEMENT, on=action.verb == "drops prone"
+    )
+
+
+@declare.action("steadies")
+def steady(ctx: Context, action: Declared) -> None:
+    ctx.set_condition(action.actor or "", vocabulary.PINNED, citations.PINNING, on=False)
+
+
+@declare.action("pauses")
+def pause(ctx: Context, action: Declared) -> None:
+    """A pause for breath spends an action and changes nothing else."""
+
+
+@declare.action("attempts", form=Verb(facts=("characteristic", "combined")))
 def attempt(ctx: Context, action: Declared) -> None:
     name, fact = action.actor or "", action.fact("characteristic")
-    keys = {key.lower(): key for key in vocabulary.VOCABULARY.characteristics}
+    keys = {key.lower(): key for key in ctx.ruleset.vocabulary.characteristics}
     if key := keys.get(fact.names[0].lower() if fact and fact.names else ""):
-        who.check(
-            ctx,
-            name,
-            key,
-            "test",
-            citations.COMBINED,
-            *while_moving(ctx, action, who.stat(ctx, name, key), 2),
-        )
+        modifiers = while_moving(ctx, action, who.stat(ctx, name, key), 2)
+        who.check(ctx, name, key, "test", citations.COMBINED, *modifiers)
         leave_to_gamesmaster(ctx, "The result of a test")
     else:
         ctx.unsupported("An action that names no characteristic")
 
 
 def leave_to_gamesmaster(ctx: Context, what: str) -> None:
-    """The book does not say what comes of it, so any outcome that is written stands."""
+    """Accepts any written outcome, where the book does not say what the result is."""
     if ctx.named_in_log():
         ctx.unsupported(what)
-
-
-def stand(ctx: Context, action: Declared) -> None:
-    ctx.set(
-        state_paths.condition(action.actor or "", vocabulary.PRONE),
-        action.verb == "drops prone",
-        citations.MOVEMENT,
-    )
-
-
-def steady(ctx: Context, action: Declared) -> None:
-    ctx.set(state_paths.condition(action.actor or "", vocabulary.PINNED), False, citations.PINNING)

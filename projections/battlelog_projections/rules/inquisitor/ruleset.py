@@ -1,8 +1,9 @@
-"""Inquisitor, as the kernel sees it."""
+"""Inquisitor's `Ruleset`, which passes each step to the module that plays it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
@@ -18,56 +19,14 @@ from battlelog_projections.rules.inquisitor import (
     vocabulary,
 )
 from battlelog_projections.rules.inquisitor.characters import Context, InquisitorState
+from battlelog_projections.rules.inquisitor.declarations import CITED_RULES, Action
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
 
-Procedure = Callable[[Context, ev.Declared], object]
-
-
-def _resist(ctx: Context, action: ev.Declared) -> None:
-    ctx.number("resistance", citations.GAS, action.actor or "")
-    ctx.unchecked(citations.GAS, "the book does not say what the test needs")
-    movement.leave_to_gamesmaster(ctx, "The effect of a gas")
-
-
-def _maintain(ctx: Context, action: ev.Declared) -> None:
-    who.check(ctx, action.actor or "", "Wp", "willpower", citations.PERSISTENT)
-    movement.leave_to_gamesmaster(ctx, "The effect of a psychic ability")
-
-
-_UPKEEP: dict[str, Procedure] = {"declares": turns.declare, "delays": turns.delay, "endures": turns.endure}
-_ACTIONS: dict[str, Procedure] = {
-    **dict.fromkeys(vocabulary.RATES, movement.move),
-    "jumps": movement.jump,
-    "vaults": movement.vault,
-    **dict.fromkeys(("stands", "drops prone"), movement.stand),
-    "steadies": movement.steady,
-    "pauses": lambda *_: None,
-    "attempts": movement.attempt,
-    "aims": shooting.aim,
-    "watches": shooting.watch,
-    "shoots": shooting.shoot,
-    "charges": combat.charge,
-    **dict.fromkeys(("attacks", "advances on", "counters"), combat.attack),
-    "fires at": combat.fire_pistol,
-    **dict.fromkeys(("circles", "steps back"), combat.circle),
-    "breaks off": combat.break_off,
-    "recovers": injuries.recover,
-    "helps": injuries.assist,
-    "maintains": _maintain,
-    "resists": _resist,
-}
-
 
 class Inquisitor(Ruleset[InquisitorState]):
-    name = "inquisitor"
-    title = "Inquisitor"
-    version = "2"
-    vocabulary = vocabulary.VOCABULARY
-
     def begin(self, state: GameState) -> InquisitorState:
         return InquisitorState()
 
@@ -80,14 +39,14 @@ class Inquisitor(Ruleset[InquisitorState]):
             case ev.PhaseStarted():
                 turns.end(ctx)
             case ev.DetailChanged() if marker.detail != "every roll":
-                ctx.rules_state.ordered = False
+                ctx.rules_state.fully_logged = False
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         if action.verb == "declares":
             turns.take_turn(ctx, action.actor or "")
         elif action.verb == "endures":
             ctx.rules_state.endured |= {action.actor or ""}
-        elif action.verb in _ACTIONS:
+        elif not self.actions[action.verb].bookkeeping:
             turns.pay(ctx, action)
             _remember(ctx, action)
 
@@ -101,10 +60,10 @@ class Inquisitor(Ruleset[InquisitorState]):
             due: list[ev.Marker] = [ev.Declared("endures", name) for name in ailing if state.round]
             return due or [ev.RoundStarted(state.round + 1)]
         found: list[ev.Marker] = [
-            ev.Declared(verb or "attacks", name) for name, verb in sorted(rules_state.free)
+            ev.Declared(verb or "attacks", name) for name, verb in sorted(rules_state.free_actions)
         ]
-        if (turn := rules_state.turn) and turn.left != 0 and not who.is_gone(state, turn.character):
-            found += [ev.Declared(verb, turn.character) for verb in _open_to(state, turn)]
+        if (turn := rules_state.turn) and turn.actions_left != 0 and not who.is_gone(state, turn.character):
+            found += [ev.Declared(verb, turn.character) for verb in _verbs_allowed(self.actions, state, turn)]
         waiting = turns.waiting(state, rules_state)
         found += [ev.Declared(verb, name) for name in waiting[:1] for verb in ("declares", "delays")]
         return found if waiting else [*found, ev.PhaseStarted("end")]
@@ -119,22 +78,20 @@ class Inquisitor(Ruleset[InquisitorState]):
         for name in names:
             if name in state.models:
                 yield from (
-                    state_paths.condition(name, condition) for condition in vocabulary.VOCABULARY.conditions
+                    state_paths.condition(name, condition) for condition in self.vocabulary.conditions
                 )
                 if action is None or name == (action.target or action.actor):
-                    yield from (
-                        state_paths.counter(name, counter) for counter in vocabulary.VOCABULARY.counters
-                    )
+                    yield from (state_paths.counter(name, counter) for counter in self.vocabulary.counters)
 
     def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
         if path.aspect != "counter":
             return (False, True) if path.aspect == "condition" else ()
         if path.key != (vocabulary.TOTAL,):
             return range(4)
-        # Only the thresholds that a total is short of matter.
+        # Unhurt, hurt, and a point short of unconscious stand for every total.
         return 0, 1, max(who.nearest(who.printed(state.profiles[path.subject], "T") / 2) - 1, 0)
 
-    def muster(self, gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
         if not entry.profile:
             raise BadInput(
                 f'the book has no characters, so give the profile: "{entry.name} (WS 60, BS 55, ...)".'
@@ -143,11 +100,11 @@ class Inquisitor(Ruleset[InquisitorState]):
         return Model(entry.name, entry.type, entry.profile, *kit, cost=entry.cost)
 
     def coverage(self) -> Iterable[Covered]:
-        return citations.COVERAGE
+        return self[CITED_RULES].values()
 
 
 def _remember(ctx: Context, action: ev.Declared) -> None:
-    """What an action without dice may have left behind for later ones."""
+    """Notes what an action logged without dice may have changed for later ones, such as an aim."""
     name, rules_state = action.actor or "", ctx.rules_state
     if action.verb == "shoots":
         shooting.lose_aim(ctx, name)
@@ -158,15 +115,16 @@ def _remember(ctx: Context, action: ev.Declared) -> None:
     elif action.verb in (*vocabulary.RATES, "jumps", "vaults"):
         movement.note_move(ctx, action)
     elif action.verb == "breaks off":
-        rules_state.free |= {(enemy, "") for enemy in ctx.state.models[name].contacts}
+        rules_state.free_actions |= {(enemy, "") for enemy in ctx.state.models[name].contacts}
     elif action.target and action.verb != "helps":
-        rules_state.free |= {(action.target, "counters")}
+        rules_state.free_actions |= {(action.target, "counters")}
         rules_state.unsure_parries |= {action.target}
 
 
 def _act(ctx: Context, action: ev.Declared) -> None:
     name = action.actor or ""
-    if action.verb in _ACTIONS:
+    definition: Action = ctx.ruleset.actions[action.verb]
+    if not definition.bookkeeping:
         turns.pay(ctx, action)
     for involved in filter(None, (name, action.target)):
         # Nothing forbids finishing off the unconscious.
@@ -175,18 +133,21 @@ def _act(ctx: Context, action: ev.Declared) -> None:
         if status in barred and action.verb != "endures" and not ctx.doubted(path):
             ctx.fault(citations.CONSCIOUSNESS, f"{involved} is {status}.", doubt=path)
         if action.verb not in ("declares", "delays"):
-            who.take_part(ctx, involved)
-    (_ACTIONS | _UPKEEP)[action.verb](ctx, action)
+            who.flag_abilities(ctx, involved)
+    definition.play(ctx, action)
 
 
-def _open_to(state: GameState, turn: who.Turn) -> Sequence[str]:
+def _verbs_allowed(actions: Mapping[str, Action], state: GameState, turn: who.Turn) -> Sequence[str]:
     piece = state.models[turn.character]
     if vocabulary.PINNED in piece.conditions:
         return ["steadies"]
     if turn.must_pause:
         return ["pauses"]
-    elsewhere = [verb for verb in _ACTIONS if verb not in (*turns.IN_COMBAT[:-1], "counters", "steadies")]
+    barred = (*turns.IN_COMBAT[:-1], "counters", "steadies")
+    elsewhere = [verb for verb, action in actions.items() if not action.bookkeeping and verb not in barred]
     return turns.IN_COMBAT if piece.contacts else elsewhere
 
 
-RULESET = Inquisitor()
+# Actions are offered to a player in the order of these modules.
+_PARTS = declared_in(vocabulary, citations, movement, shooting, combat, injuries, turns)
+RULESET = Inquisitor("inquisitor", "Inquisitor", "2", vocabulary.VOCABULARY, _PARTS)

@@ -1,21 +1,28 @@
-"""Aiming, shooting and pinning."""
+"""Inquisitor's aiming, shooting and pinning."""
 
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
-from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor import citations, injuries, movement, tables, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, Wielded, nearest
+from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+
+declare = Declarations()
 
 HIT_OR_MISS = ("a hit", "a miss")
+_SHOT = Verb(
+    target="required", weapon="with", distance="at", facts=tuple(vocabulary.SHOT_FACTS), role="attack"
+)
 _MOST_SHOTS = 20
-_CALLS = (0, *range(-5, -55, -5), *range(5, 30, 5))
-_FLAT = {"rested": 10, "off-hand": -20, "both hands": -20}
+_LIKELY_RANGE_MODIFIERS = (0, *range(-5, -55, -5), *range(5, 30, 5))
+_FACT_MODIFIERS = {"rested": 10, "off-hand": -20, "both hands": -20}
 
 
+@declare.action("aims", form=Verb(facts=("closer enemies",)))
 def aim(ctx: Context, action: Declared) -> None:
     name, rules_state = action.actor or "", ctx.rules_state
     closer = int(action.number("closer enemies") or 0)
@@ -24,18 +31,18 @@ def aim(ctx: Context, action: Declared) -> None:
     if nerve and not nerve.faces:
         maybe_aim(ctx, name)
     elif nerve and not nerve.passed:
-        rules_state.free |= {(name, "shoots")}
+        rules_state.free_actions |= {(name, "shoots")}
         lose_aim(ctx, name)
     else:
         rules_state.aims = rules_state.aims | {name: rules_state.aims.get(name, 0) + 1}
 
 
 def maybe_aim(ctx: Context, name: str) -> None:
-    """The log does not say how the Nerve test went, so either the bonus or the snap shot may follow."""
+    """Allows both the aim bonus and a snap shot, when the log does not say how the Nerve test went."""
     rules_state = ctx.rules_state
     rules_state.aims = rules_state.aims | {name: rules_state.aims.get(name, 0) + 1}
     rules_state.unsure_aims |= {name}
-    rules_state.free |= {(name, "shoots")}
+    rules_state.free_actions |= {(name, "shoots")}
 
 
 def lose_aim(ctx: Context, name: str) -> None:
@@ -43,10 +50,12 @@ def lose_aim(ctx: Context, name: str) -> None:
     ctx.rules_state.unsure_aims -= {name}
 
 
+@declare.action("watches")
 def watch(ctx: Context, action: Declared) -> None:
     ctx.rules_state.watching |= {action.actor or ""}
 
 
+@declare.action("shoots", form=_SHOT)
 def shoot(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target or ""
     weapon = who.wielded(ctx, action, citations.TO_HIT) or _only_gun(ctx, name)
@@ -59,7 +68,7 @@ def shoot(ctx: Context, action: Declared) -> None:
             citations.TO_HIT, f"The {weapon.use.weapon} fires at most {most} shots an action, not {shots}."
         )
     aims = ctx.rules_state.aims.get(name, 0)
-    if not ctx.rules_state.ordered and ctx.state.round:
+    if not ctx.rules_state.fully_logged and ctx.state.round:
         aims = ctx.unknown(
             citations.AIMING, "earlier actions may not be in the log", range(aims, aims + 4), presume=True
         )
@@ -68,11 +77,11 @@ def shoot(ctx: Context, action: Declared) -> None:
             citations.AIMING, "the Nerve test was not noted", range(aims, -1, -1), presume=True
         )
     lose_aim(ctx, name)
-    need = _need(ctx, action, weapon, shots, aims)
+    to_hit = _to_hit(ctx, action, weapon, shots, aims)
     rolls = [
-        ctx.test("hit", citations.TO_HIT, replace(need, coarse=True), name, target) for _ in range(shots)
+        ctx.test("hit", citations.TO_HIT, replace(to_hit, coarse=True), name, target) for _ in range(shots)
     ]
-    needed = ctx.modified("hit", need, name).target
+    needed = ctx.modified("hit", to_hit, name).target
     strength = injuries.over_fifty(who.stat(ctx, name, "S")) if "thrown" in weapon.traits else 0
     blow = injuries.Blow(
         name, target, weapon.stats.get("damage"), strength, cover=int(action.number("cover") or 0)
@@ -93,7 +102,7 @@ def _only_gun(ctx: Context, name: str) -> Wielded:
     return ctx.unknown(citations.TO_HIT, "the log does not say which weapon was used", guns, presume=True)
 
 
-def _need(ctx: Context, action: Declared, weapon: Wielded, shots: int, aims: int) -> TargetNumber:
+def _to_hit(ctx: Context, action: Declared, weapon: Wielded, shots: int, aims: int) -> TargetNumber:
     name = action.actor or ""
     skill, weight = who.stat(ctx, name, "BS"), weapon.number("weight")
     modifiers: list[Modifier] = [
@@ -103,7 +112,7 @@ def _need(ctx: Context, action: Declared, weapon: Wielded, shots: int, aims: int
         who.size_modifier(ctx.state.profiles[action.target or ""]),
         (f"{shots} shots", -10 * shots * (shots > 1)),
         ("weight", min(who.stat(ctx, name, "S") - weight, 0) if weight else 0),
-        *((fact, by) for fact, by in _FLAT.items() if action.fact(fact)),
+        *((fact, by) for fact, by in _FACT_MODIFIERS.items() if action.fact(fact)),
     ]
     chance = skill + sum(by for _, by in modifiers)
     modifiers += movement.while_moving(ctx, action, chance, 10 if "heavy" in weapon.traits else 5)
@@ -121,7 +130,7 @@ def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
         return band[0]
     called = action.number("range modifier")
     if called is None and (action.distance is not None or not chart):
-        called = ctx.preferred("range modifier", _CALLS)
+        called = ctx.preferred("range modifier", _LIKELY_RANGE_MODIFIERS)
     if called is not None:
         ctx.unchecked(
             citations.RANGE, "the book lacks the chart, so the gamesmaster's call is taken as given"
@@ -132,7 +141,7 @@ def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
 
 
 def pin(ctx: Context, target: str) -> None:
-    if who.is_gone(ctx.state, target) or who.count(ctx, target, vocabulary.STUNNED):
+    if who.is_gone(ctx.state, target) or ctx.count(target, vocabulary.STUNNED):
         # The test may have been taken before the damage was worked out.
         if ctx.offered("nerve", target, wise=False):
             ctx.number("nerve", citations.PINNING, target)
@@ -142,4 +151,4 @@ def pin(ctx: Context, target: str) -> None:
         if ctx.offered("dive", target):
             ctx.number("dive", citations.PINNING, target)
         for condition in (vocabulary.PINNED, vocabulary.PRONE):
-            ctx.set(state_paths.condition(target, condition), True, citations.PINNING)
+            ctx.set_condition(target, condition, citations.PINNING)

@@ -1,4 +1,4 @@
-"""The three tables that the summary sheets lack. A club supplies them as settings, frozen with the game."""
+"""Parses the three charts that Inquisitor's summary sheets lack, which a club supplies as settings."""
 
 import re
 from collections.abc import Iterator
@@ -28,27 +28,27 @@ def _entries(text: str, pattern: str, example: str) -> Iterator[re.Match[str]]:
 
 @cache
 def hit_locations(text: str) -> dict[int, str]:
-    """The location of each roll from 1 to 100, or nothing if there is no table."""
-    ctx = {
+    """Maps each roll from 1 to 100 to a location. Empty if the club gave no chart."""
+    locations = {
         roll: found[3]
         for found in _entries(text, rf"(\d{{1,3}}) ?- ?(\d{{1,3}}) ({_LOCATION})", "1-15 right leg")
         for roll in range(int(found[1]), (int(found[2]) or 100) + 1)
     }
-    if gaps := [roll for roll in range(1, 101) if ctx and roll not in ctx]:
+    if gaps := [roll for roll in range(1, 101) if locations and roll not in locations]:
         raise BadInput(f"the table has no location for a roll of {gaps[0]}.")
-    return ctx
+    return locations
 
 
 @cache
 def range_modifiers(text: str) -> list[tuple[str, int, int]]:
-    """A range code, the yards up to which the entry holds, and its modifier."""
+    """Lists each entry's range code, greatest distance in yards, and modifier."""
     entries = _entries(text, r"(\w+) (\d{1,4}) ([-+]?\d{1,3})", "a 10 -10")
     return sorted((found[1], int(found[2]), int(found[3])) for found in entries)
 
 
 @cache
 def injury_effects(text: str) -> list[Effect]:
-    """ "Arm" and "leg" stand for both."""
+    """Lists the effects of each injury level. An entry for "arm" or "leg" applies to both sides."""
     pattern = (
         rf"({_LOCATION}|arm|leg) (\d{{1,2}}) (stunned|bleeding|prone|out of action|dead)(?: (\d{{1,2}}))?"
     )

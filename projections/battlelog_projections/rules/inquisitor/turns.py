@@ -1,4 +1,4 @@
-"""Whose turn it is, how many actions they have, and what happens between turns."""
+"""Inquisitor's turn: the order of characters, their actions, and the rolls between turns."""
 
 from msgspec.structs import replace
 
@@ -9,23 +9,26 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor import citations, injuries, movement, shooting, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, InquisitorState, Turn
+from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_projections.rules.inquisitor.tables import LOCATIONS
 from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+
+declare = Declarations()
 
 IN_COMBAT = ("attacks", "advances on", "fires at", "circles", "steps back", "breaks off", "stands")
 _NO_ACTION = ("drops prone", "maintains", "resists")
 _KEEP_AIM = ("aims", "shoots", "pauses", "watches")
-_SOME_TIME = 0
+_ANY_SPEED = 0
 """The Speed of a delay that names none: the character may then act at any point."""
-_QUARTER = TargetNumber(25, "a 25% chance", under=True, words=("it happens", "it does not"))
+_ONE_IN_FOUR = TargetNumber(25, "a 25% chance", under=True, words=("it happens", "it does not"))
 
 
 def start(ctx: Context) -> None:
     finish(ctx)
-    old = ctx.rules_state
-    ordered = ctx.state.detail == "every roll"
-    ctx.rules_state = InquisitorState(
-        ordered, aims=old.aims, unsure_aims=old.unsure_aims, watching=old.watching, worst=old.worst
+    old, new = ctx.rules_state, InquisitorState(fully_logged=ctx.state.detail == "every roll")
+    ctx.rules_state = replace(
+        new, aims=old.aims, unsure_aims=old.unsure_aims, watching=old.watching, worst_levels=old.worst_levels
     )
 
 
@@ -35,7 +38,7 @@ def rank(state: GameState, rules_state: InquisitorState, name: str) -> tuple[int
 
 
 def waiting(state: GameState, rules_state: InquisitorState) -> list[str]:
-    """Those still to act, the first in order first."""
+    """The characters still to act, in order."""
     able = (
         name
         for name, piece in state.models.items()
@@ -49,7 +52,7 @@ def waiting(state: GameState, rules_state: InquisitorState) -> list[str]:
 
 
 def _rank_now(ctx: Context, name: str) -> tuple[int, int]:
-    """With the gamesmaster's declared effects."""
+    """A character's Speed and Initiative, including declared effects."""
     speed, initiative = rank(ctx.state, ctx.rules_state, name)
     faster, quicker = (sum(by for _, by in ctx.declared(key, name)) for key in ("Speed", "I"))
     return speed + faster * (name not in ctx.rules_state.delayed), initiative + quicker
@@ -72,38 +75,36 @@ def _check_order(ctx: Context, name: str) -> None:
         for other in waiting(ctx.state, rules_state)
         if _surely_able(ctx, other) and _rank_now(ctx, other) > own
     ]
-    if ahead and rules_state.delayed.get(name) != _SOME_TIME:
+    if ahead and rules_state.delayed.get(name) != _ANY_SPEED:
         late, early = (
             "{} (Speed {}, Initiative {})".format(one, *_rank_now(ctx, one)) for one in (ahead[0], name)
         )
         ctx.fault(citations.ORDER, f"{early} acted before {late}, who had not delayed.")
-        # The table is playing it as a delay.
-        rules_state.delayed = rules_state.delayed | dict.fromkeys(ahead, _SOME_TIME)
+        # Carry on as the players did, as if the others had delayed.
+        rules_state.delayed = rules_state.delayed | dict.fromkeys(ahead, _ANY_SPEED)
 
 
 def take_turn(ctx: Context, name: str) -> None:
     rules_state = ctx.rules_state
-    if rules_state.ordered:
+    if rules_state.fully_logged:
         _check_order(ctx, name)
-    if who.count(ctx, name, vocabulary.STUNNED):
-        ctx.fault(
-            citations.STUNNED,
-            f"{name} is stunned and misses the turn.",
-            doubt=state_paths.counter(name, vocabulary.STUNNED),
-        )
+    if ctx.count(name, vocabulary.STUNNED):
+        doubt = state_paths.counter(name, vocabulary.STUNNED)
+        ctx.fault(citations.STUNNED, f"{name} is stunned and misses the turn.", doubt=doubt)
     rules_state.acted |= {name}
     rules_state.watching -= {name}
-    rules_state.free = frozenset()
+    rules_state.free_actions = frozenset()
     rules_state.turn = Turn(name, None)
 
 
-def declare(ctx: Context, action: Declared) -> None:
+@declare.action("declares", form=Verb(facts=("plan",)), bookkeeping=True)
+def roll_actions(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     take_turn(ctx, name)
     dice = who.speed(ctx.state.profiles[name]) + sum(by for _, by in ctx.declared("Speed", name))
-    need = TargetNumber(4, "an Action die", words=("an action", "no action"), coarse=True)
+    action_die = TargetNumber(4, "an Action die", words=("an action", "no action"), coarse=True)
     ctx.expect("action", citations.ACTION_ROLL, lambda: f"Speed {dice} rolls {dice} Action dice.")
-    rolls = [ctx.test("action", citations.ACTION_ROLL, need, name) for _ in range(min(dice, 20))]
+    rolls = [ctx.test("action", citations.ACTION_ROLL, action_die, name) for _ in range(min(dice, 20))]
     # A die that was not noted, or one too many, may have been played as an action.
     most = sum(roll.passed or not roll.faces for roll in rolls) + (ctx.dice_left("action") or 0)
     fact = action.fact("plan")
@@ -113,22 +114,23 @@ def declare(ctx: Context, action: Declared) -> None:
     ctx.rules_state.turn = Turn(name, most, plan)
 
 
+@declare.action("delays", form=Verb(facts=("speed",)), bookkeeping=True)
 def delay(ctx: Context, action: Declared) -> None:
     name, rules_state = action.actor or "", ctx.rules_state
-    now, until = _rank_now(ctx, name)[0], int(action.number("speed") or _SOME_TIME)
-    if until >= now > _SOME_TIME:
+    now, until = _rank_now(ctx, name)[0], int(action.number("speed") or _ANY_SPEED)
+    if until >= now > _ANY_SPEED:
         ctx.fault(citations.ORDER, f"{name} acts at Speed {now}, and can only delay to a lower one.")
     rules_state.delayed = rules_state.delayed | {name: until}
 
 
 def pay(ctx: Context, action: Declared) -> None:
-    """Check that a character may take an action now, and spend it."""
+    """Checks that a character may take an action now, and spends it."""
     name, verb, rules_state = action.actor or "", action.verb, ctx.rules_state
     fighting = bool(ctx.state.models[name].contacts)
     if _out_of_turn(ctx, action) or verb in _NO_ACTION or (verb == "stands" and not fighting):
         return
     if rules_state.turn is None or rules_state.turn.character != name:
-        if rules_state.ordered:
+        if rules_state.fully_logged:
             ctx.fault(
                 citations.ACTION_ROLL, f'{name} acted without an Action roll: "{name} declares" comes first.'
             )
@@ -136,10 +138,10 @@ def pay(ctx: Context, action: Declared) -> None:
     turn = rules_state.turn or Turn(name, None)
     _check_allowed(ctx, action, turn, fighting=fighting)
     combined = bool(action.fact("combined"))
-    if combined and rules_state.ordered and not turn.may_combine:
+    if combined and rules_state.fully_logged and not turn.may_combine:
         ctx.fault(citations.COMBINED, f"{name} had no movement action to combine this with.")
-    cost, left = 0 if combined else movement.actions_needed(action), turn.left
-    if left is not None and cost > left and rules_state.ordered:
+    cost, left = 0 if combined else movement.actions_needed(action), turn.actions_left
+    if left is not None and cost > left and rules_state.fully_logged:
         pace = f" at {movement.rate(action):g} yards each" if verb in vocabulary.RATES else ""
         ctx.fault(
             citations.MOVEMENT if pace else citations.ACTION_ROLL,
@@ -148,10 +150,11 @@ def pay(ctx: Context, action: Declared) -> None:
         left = None
     plan = turn.plan if combined or verb == "steadies" else _follow_plan(ctx, action, turn, fighting=fighting)
     gait = turn.gait if combined or verb == "jumps" else ""
+    left = left and max(left - cost, 0)
     rules_state.turn = replace(
-        turn, left=left and max(left - cost, 0), plan=plan, gait=gait, may_combine=False, must_pause=False
+        turn, actions_left=left, plan=plan, gait=gait, may_combine=False, must_pause=False
     )
-    rules_state.free = frozenset()
+    rules_state.free_actions = frozenset()
     if verb not in _KEEP_AIM:
         shooting.lose_aim(ctx, name)
 
@@ -159,12 +162,12 @@ def pay(ctx: Context, action: Declared) -> None:
 def _out_of_turn(ctx: Context, action: Declared) -> bool:
     name, rules_state = action.actor or "", ctx.rules_state
     if action.fact("overwatch"):
-        if name not in rules_state.watching and rules_state.ordered:
+        if name not in rules_state.watching and rules_state.fully_logged:
             ctx.fault(citations.OVERWATCH, f"{name} was not on overwatch.")
         rules_state.watching -= {name}
         return True
-    granted = rules_state.free & {(name, action.verb), (name, "")}
-    rules_state.free -= granted
+    granted = rules_state.free_actions & {(name, action.verb), (name, "")}
+    rules_state.free_actions -= granted
     if action.verb == "counters" and not granted and ctx.state.detail == "every roll":
         ctx.fault(citations.COUNTER, f"{name} had not just parried well enough to counter-attack.")
     return bool(granted) or action.verb == "counters"
@@ -174,16 +177,14 @@ def _check_allowed(ctx: Context, action: Declared, turn: Turn, *, fighting: bool
     name, verb = action.actor or "", action.verb
     if ctx.state.detail != "every roll":
         return
-    if verb != "steadies" and who.has(ctx, name, vocabulary.PINNED):
+    if verb != "steadies" and ctx.has(name, vocabulary.PINNED):
         message = f'{name} is pinned, and must spend the next action recovering: "{name} steadies".'
         ctx.fault(citations.PINNING, message, doubt=state_paths.condition(name, vocabulary.PINNED))
     elif who.combat_in_doubt(ctx, name):
         return
     elif turn.must_pause and verb != "pauses":
-        ctx.fault(
-            citations.ENDING,
-            f"{name}'s close combat has just ended, so the next action is a pause for breath.",
-        )
+        message = f"{name}'s close combat has just ended, so the next action is a pause for breath."
+        ctx.fault(citations.ENDING, message)
     elif fighting and verb not in (*IN_COMBAT, "steadies"):
         ctx.fault(
             citations.COMBAT_ACTIONS, f'{name} is in close combat, where "{verb}" is not one of the actions.'
@@ -191,7 +192,7 @@ def _check_allowed(ctx: Context, action: Declared, turn: Turn, *, fighting: bool
 
 
 def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) -> tuple[str, ...] | None:
-    """A pause for breath, or close combat, frees a character from what was declared."""
+    """Checks an action against the plan, and returns the rest. A pause or close combat ends the plan."""
     if turn.plan is None or fighting:
         return None
     if turn.plan[:1] != (action.verb,):
@@ -213,23 +214,20 @@ def needs_upkeep(state: GameState, name: str) -> bool:
 
 
 def end(ctx: Context) -> None:
-    """The stunned have now missed a turn, unless they had acted before they were stunned."""
+    """Ends the turn. A stunned character who did not act has one turn fewer to miss."""
     rules_state = ctx.rules_state
     if not rules_state.ended:
         for name, piece in ctx.state.models.items():
             if vocabulary.STUNNED in piece.counters and name not in rules_state.acted:
-                ctx.set(
-                    state_paths.counter(name, vocabulary.STUNNED),
-                    piece.counters[vocabulary.STUNNED] - 1,
-                    citations.STUNNED,
-                )
+                turns_left = piece.counters[vocabulary.STUNNED] - 1
+                ctx.set(state_paths.counter(name, vocabulary.STUNNED), turns_left, citations.STUNNED)
     rules_state.ended, rules_state.turn = True, None
 
 
 def finish(ctx: Context) -> None:
     if ctx.state.round > 1:
         end(ctx)
-    for name in ctx.state.models if ctx.rules_state.ordered else ():
+    for name in ctx.state.models if ctx.rules_state.fully_logged else ():
         sure = not any(
             map(ctx.doubted, (state_paths.counter(name, vocabulary.TOTAL), state_paths.status(name)))
         )
@@ -237,38 +235,47 @@ def finish(ctx: Context) -> None:
             ctx.overdue(citations.UPKEEP, f'{name}\'s rolls between turns ("{name} endures") were skipped.')
 
 
+@declare.action("endures", form=Verb(role="aftermath"), bookkeeping=True)
 def endure(ctx: Context, action: Declared) -> None:
     name, rules_state = action.actor or "", ctx.rules_state
-    if rules_state.ordered and (not rules_state.ended or name in rules_state.endured):
+    if rules_state.fully_logged and (not rules_state.ended or name in rules_state.endured):
         ctx.fault(citations.UPKEEP, f'{name} rolls for these once a turn, after "end phase".')
     rules_state.endured |= {name}
-    fires = min(who.count(ctx, name, vocabulary.BURNING), len(LOCATIONS))
+    fires = min(ctx.count(name, vocabulary.BURNING), len(LOCATIONS))
     _burn(ctx, name, fires)
-    if who.count(ctx, name, vocabulary.TOTAL):
+    if ctx.count(name, vocabulary.TOTAL):
         injuries.heal(ctx, name, citations.UPKEEP)
-    for _ in range(min(who.count(ctx, name, vocabulary.BLEEDING), 20)):
-        who.add(
-            ctx,
-            name,
-            vocabulary.TOTAL,
-            ctx.number("bleeding", citations.BLEEDING, name),
-            citations.BLEEDING,
-        )
+    for _ in range(min(ctx.count(name, vocabulary.BLEEDING), 20)):
+        bled = ctx.number("bleeding", citations.BLEEDING, name)
+        who.add(ctx, name, vocabulary.TOTAL, bled, citations.BLEEDING)
     if fires:
-        injuries.take_calls(ctx, citations.BURNING, state_paths.counter(name, vocabulary.TOTAL))
+        injuries.accept_written(ctx, citations.BURNING, state_paths.counter(name, vocabulary.TOTAL))
     has_gland = "stimm gland" in map(str.lower, ctx.state.profiles[name].rules)
     if has_gland and not who.check(ctx, name, "T", "stimm", citations.STIMMS).passed:
-        injuries.take_calls(ctx, citations.STIMMS, state_paths.counter(name, vocabulary.TOTAL))
-        injuries.take_called_effects(ctx, name, citations.STIMMS)
-    injuries.weigh_total(ctx, name)
+        injuries.accept_written(ctx, citations.STIMMS, state_paths.counter(name, vocabulary.TOTAL))
+        injuries.accept_written_effects(ctx, name, citations.STIMMS)
+    injuries.check_injury_total(ctx, name)
 
 
 def _burn(ctx: Context, name: str, fires: int) -> None:
-    """The book does not say whether a fire that goes out may still spread, so that roll may be left out."""
-    out = sum(ctx.test("flames", citations.BURNING, _QUARTER, name).passed for _ in range(fires))
+    """Rolls for fires. The book does not say if one that goes out may spread, so that roll is optional."""
+    out = sum(ctx.test("flames", citations.BURNING, _ONE_IN_FOUR, name).passed for _ in range(fires))
     spread = sum(
-        ctx.test("spread", citations.BURNING, _QUARTER, name).passed
+        ctx.test("spread", citations.BURNING, _ONE_IN_FOUR, name).passed
         for fire in range(fires)
         if fire < fires - out or ctx.offered("spread", name)
     )
     who.add(ctx, name, vocabulary.BURNING, spread - out, citations.BURNING)
+
+
+@declare.action("maintains")
+def maintain(ctx: Context, action: Declared) -> None:
+    who.check(ctx, action.actor or "", "Wp", "willpower", citations.PERSISTENT)
+    movement.leave_to_gamesmaster(ctx, "The effect of a psychic ability")
+
+
+@declare.action("resists")
+def resist(ctx: Context, action: Declared) -> None:
+    ctx.number("resistance", citations.GAS, action.actor or "")
+    ctx.unchecked(citations.GAS, "the book does not say what the test needs")
+    movement.leave_to_gamesmaster(ctx, "The effect of a gas")

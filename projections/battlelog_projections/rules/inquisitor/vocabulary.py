@@ -1,13 +1,17 @@
-"""The words of Inquisitor's notation."""
+"""The words of Inquisitor's notation, except the verbs, which are declared with their actions."""
 
+from battlelog_projections.kernel.declarations import SETTINGS, Declarations
 from battlelog_projections.rules.inquisitor import tables
-from battlelog_projections.rules.inquisitor.tables import LOCATIONS
-from battlelog_schemas.vocabulary import D3, D6, FactForm, Purpose, Setting, Verb, Vocabulary, numbered
+from battlelog_schemas.vocabulary import D3, FactForm, Setting, Vocabulary, numbered
+
+declare = Declarations()
 
 ACTIVE, OUT_OF_ACTION, DEAD = "active", "out of action", "dead"
 GONE = (OUT_OF_ACTION, DEAD)
-PRONE, PINNED, ARMS_LENGTH = "prone", "pinned", "at arm's length"
-TOTAL, STUNNED, BLEEDING, BURNING = "injury total", "stunned", "bleeding", "burning"
+PRONE, PINNED, ARMS_LENGTH = map(declare.condition, ("prone", "pinned", "at arm's length"))
+TOTAL = declare.counter("injury total")
+INJURY_LEVELS = tuple(map(declare.counter, tables.LOCATIONS))
+STUNNED, BLEEDING, BURNING = map(declare.counter, ("stunned", "bleeding", "burning"))
 
 D100 = numbered(100)
 DAMAGE_DICE = {3: "damage d3", 6: "damage", 10: "damage d10"}
@@ -24,9 +28,9 @@ RATES = {
     "wades": 2,
     "swims": 3,
 }
-"""Yards an action."""
+"""The yards that each kind of movement covers in one action."""
 
-_SHOT_FACTS: dict[str, FactForm] = {
+SHOT_FACTS: dict[str, FactForm] = {
     "range modifier": "number",
     "shots": "number",
     "cover": "number",
@@ -36,88 +40,63 @@ _SHOT_FACTS: dict[str, FactForm] = {
     "both hands": "flag",
     "overwatch": "flag",
 }
-_BLOW_FACTS = ("higher", "lower", "off-hand", "both hands", "from the side", "from behind")
-_GROUND = ("difficult ground", "uphill", "downhill")
-_BLOW = Verb(target="required", weapon="with", facts=_BLOW_FACTS, role="attack")
-_PERCENTILE = ("nerve", "initiative", "toughness", "shock", "willpower", "resistance", "stimm", "test")
+BLOW_FACTS = ("higher", "lower", "off-hand", "both hands", "from the side", "from behind")
+GROUND_FACTS = ("difficult ground", "uphill", "downhill")
+
+declare.roll("action")
+declare.roll("hit", D100, role="hit")
+for name in DEFENCES:
+    declare.roll(name, D100, concerns_target=True)
+declare.roll("location", D100)
+for sides, name in DAMAGE_DICE.items():
+    declare.roll(name, numbered(sides), (1, 2, 3, 4, 5, 6), role="injury")
+for name in ("nerve", "initiative", "toughness", "shock", "willpower", "resistance", "stimm", "test"):
+    declare.roll(name, D100)
+declare.roll("flames", D100)
+declare.roll("spread", D100)
+declare.roll("dive")
+declare.roll("healing", D3)
+declare.roll("bleeding", D3)
+
+_FACTS: dict[str, FactForm] = {
+    **dict.fromkeys((*BLOW_FACTS, *GROUND_FACTS, ARMS_LENGTH, "high obstacle"), "flag"),
+    **SHOT_FACTS,
+    **dict.fromkeys(("plan", "characteristic", "location"), "word"),
+    **dict.fromkeys(("speed", "closer enemies"), "number"),
+}
+for name, form in _FACTS.items():
+    declare.fact(name, form)
+
+UNCONSCIOUS_AT = declare.setting(
+    "unconscious at",
+    "The summary says half of Toughness, and the full rulebook more than half.",
+    "half",
+    "more than half",
+)
+for name, about, parse in (
+    (tables.HIT_LOCATIONS, "table, as `1-15 right leg, 16-30 left leg`", tables.hit_locations),
+    (tables.RANGE_MODIFIERS, "chart, as code, yards and modifier: `a 5 0, a 10 -10`", tables.range_modifiers),
+    (
+        tables.INJURY_EFFECTS,
+        "effects, as `head 1 stunned 1, leg 2 prone, chest 3 bleeding`",
+        tables.injury_effects,
+    ),
+):
+    declare.add(SETTINGS, name, Setting(("",), f"A club's {about}.", parse))
+
+declare.synonyms("S", "Str")
+declare.synonyms("stands", "stands up")
+declare.synonyms(DEAD, "dies")
+declare.synonyms(OUT_OF_ACTION, "unconscious")
 
 VOCABULARY = Vocabulary(
-    verbs={
-        "declares": Verb(facts=("plan",)),
-        "delays": Verb(facts=("speed",)),
-        **dict.fromkeys(RATES, Verb(distance="direct", facts=_GROUND)),
-        "jumps": Verb(distance="direct"),
-        "vaults": Verb(facts=("high obstacle",)),
-        "stands": Verb(),
-        "drops prone": Verb(),
-        "steadies": Verb(),
-        "pauses": Verb(),
-        "attempts": Verb(facts=("characteristic", "combined")),
-        "aims": Verb(facts=("closer enemies",)),
-        "watches": Verb(),
-        "shoots": Verb(
-            target="required", weapon="with", distance="at", facts=tuple(_SHOT_FACTS), role="attack"
-        ),
-        "charges": Verb(
-            target="required", weapon="with", distance="at", facts=(ARMS_LENGTH, *_BLOW_FACTS), role="attack"
-        ),
-        **dict.fromkeys(("attacks", "advances on", "counters", "fires at"), _BLOW),
-        "circles": Verb(),
-        "steps back": Verb(),
-        "breaks off": Verb(),
-        "recovers": Verb(facts=("location",)),
-        "helps": Verb(target="required"),
-        "maintains": Verb(),
-        "resists": Verb(),
-        "endures": Verb(role="aftermath"),
-    },
-    purposes={
-        "action": Purpose(D6),
-        "hit": Purpose(D100, role="hit"),
-        **dict.fromkeys(DEFENCES, Purpose(D100, concerns_target=True)),
-        "location": Purpose(D100),
-        **{
-            name: Purpose(numbered(sides), (1, 2, 3, 4, 5, 6), role="injury")
-            for sides, name in DAMAGE_DICE.items()
-        },
-        **dict.fromkeys((*_PERCENTILE, "flames", "spread"), Purpose(D100)),
-        "dive": Purpose(D6),
-        "healing": Purpose(D3),
-        "bleeding": Purpose(D3),
-    },
-    facts={
-        **dict.fromkeys((*_BLOW_FACTS, *_GROUND, ARMS_LENGTH, "high obstacle"), "flag"),
-        **_SHOT_FACTS,
-        **dict.fromkeys(("plan", "characteristic", "location"), "word"),
-        **dict.fromkeys(("speed", "closer enemies"), "number"),
-    },
     statuses=(ACTIVE, OUT_OF_ACTION, DEAD),
     down=(),
     lost=GONE,
     gone=GONE,
-    conditions=dict.fromkeys((PRONE, PINNED, ARMS_LENGTH), "model"),
-    counters=dict.fromkeys((TOTAL, *LOCATIONS, STUNNED, BLEEDING, BURNING), "model"),
     weapon_conditions=("out of ammo",),
     phases=("end",),
     distances="yards",
     force="warband",
     characteristics=("WS", "BS", "S", "T", "I", "Wp", "Sg", "Nv", "Ld", "Speed"),
-    settings={
-        "unconscious at": Setting(
-            ("half", "more than half"),
-            "The summary says half of Toughness, and the full rulebook more than half.",
-        ),
-        tables.HIT_LOCATIONS: Setting(
-            ("",), "A club's table, as `1-15 right leg, 16-30 left leg`.", tables.hit_locations
-        ),
-        tables.RANGE_MODIFIERS: Setting(
-            ("",), "A club's chart, as code, yards and modifier: `a 5 0, a 10 -10`.", tables.range_modifiers
-        ),
-        tables.INJURY_EFFECTS: Setting(
-            ("",),
-            "A club's effects, as `head 1 stunned 1, leg 2 prone, chest 3 bleeding`.",
-            tables.injury_effects,
-        ),
-    },
-    synonyms={"Str": "S", "stands up": "stands", "dies": DEAD, "unconscious": OUT_OF_ACTION},
 )
