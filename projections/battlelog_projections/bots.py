@@ -1,4 +1,4 @@
-"""A package of bots for each game system, named after it, with an instance of `Bots` called `BOTS`."""
+"""The interface of a game system's bots. Each system has an instance, `BOTS`, in its `bots` module."""
 
 from abc import ABC, abstractmethod
 from functools import cache
@@ -13,8 +13,7 @@ from battlelog_schemas.forces import Board, Side
 
 
 class Bots(ABC, Generic[S]):
-    """`whim` drives the bots' choices. It is separate from the match's dice, so neither disturbs the
-    other."""
+    """Plays simulated games. Its choices use a generator of their own, so they never disturb the dice."""
 
     @abstractmethod
     def forces(self) -> list[str]:
@@ -22,18 +21,18 @@ class Bots(ABC, Generic[S]):
 
     @abstractmethod
     def recruit(self, force: str, side: str, whim: Random) -> Side:
-        """A varied crew. Its models' names need not differ from those of other sides."""
+        """Builds a random crew. Its models' names may be the same as those of other sides."""
 
     @abstractmethod
     def board(self, whim: Random) -> Board | None: ...
 
     def settings(self) -> dict[str, str]:
-        """What simulated games are opened with."""
+        """The settings that simulated games are opened with."""
         return {}
 
     @abstractmethod
     def play_on(self, match: SeededGame[S], whim: Random) -> None:
-        """Play to a result from any point between steps, first placing models whose position is unknown."""
+        """Plays to a result from any point between steps, first placing models whose position is unknown."""
 
 
 @cache

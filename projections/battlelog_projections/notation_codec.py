@@ -1,5 +1,4 @@
-"""Between the battle notation and a log: filling in outcomes on the way in, leaving them out on the way
-back."""
+"""Converts between the battle notation and a log's records, filling in the outcomes that the rules give."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -37,19 +36,19 @@ def parse(text: str, source: str, club: ClubFile | None, read_file: ReadFile = n
 
 
 def parse_step(text: str, opened: ev.GameOpened, seq: int = 0) -> Step:
-    """One typed line of play, such as a proposed correction, with nothing derived yet."""
+    """Parses one line of play, such as a proposed correction, without deriving any outcome."""
     line = read_line(text, opened, ruleset_named(opened.rules))
     return Step(seq, line.marker, line.rolls, line.choices, line.written, roll_seqs=[seq] * len(line.rolls))
 
 
 def step_text(step: Step, opened: ev.GameOpened) -> str:
-    """A step as a line of the notation, with only the outcomes that were written."""
-    line = Line(step.seq, _settled_marker(step.marker), step.rolls, step.choices, step.written)
+    """Writes a step as a line of the notation, with only the outcomes that were written."""
+    line = Line(step.seq, _not_live(step.marker), step.rolls, step.choices, step.written)
     return Writer(opened, ruleset_named(opened.rules).vocabulary).line(line)
 
 
 def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list[GameRecord], dict[int, int]]:
-    """The log of a battle, and the line of each marker. `earlier` is a log of its first lines to build on."""
+    """Returns a battle's records, and each marker's line. `earlier` is a log of its first lines to extend."""
     ruleset = ruleset_named(battle.opened.rules)
     _check_bounds(battle)
     log = LogWriter(ruleset.version)
@@ -61,29 +60,29 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
     retracted = {
         line.refers[0] for line in battle.lines if line.refers and isinstance(line.marker, ev.Retracted)
     }
-    before: dict[int, Auditor[Any]] = {}
+    snapshots: dict[int, Auditor[Any]] = {}
     rewinds = 0
     for line in battle.lines[len(seqs) :]:
         seq = log.next_seq
         seqs.append(seq)
-        step = Step(seq, _referring(line, seqs), line.rolls, line.choices, line.written)
+        step = Step(seq, _resolve_reference(line, seqs), line.rolls, line.choices, line.written)
         step.roll_seqs = list(range(seq + 1, seq + 1 + len(line.rolls)))
         if isinstance(step.marker, ev.Retracted):
             log.add(step)
-            # A later snapshot holds play that has now been taken back.
-            while before and next(reversed(before)) > step.marker.since:
-                before.popitem()
-            rewound = before.get(step.marker.since)
+            # Drop the snapshots that hold play that has now been taken back.
+            while snapshots and next(reversed(snapshots)) > step.marker.since:
+                snapshots.popitem()
+            rewound = snapshots.get(step.marker.since)
             rewinds += rewound is None
             if rewinds > limits.REWINDS_IN_A_GAME:
                 cause = f"takes back play from before a ruling more than {limits.REWINDS_IN_A_GAME} times."
                 raise BadInput(cause, place=line.number)
             auditor = rewound.copy() if rewound else Auditor.after(ruleset, log.records)
         else:
-            # A ruling outlives a retraction, so no earlier snapshot holds once there is one.
-            before = {} if isinstance(step.marker, ev.Ruled) else before
+            # A ruling cannot be taken back, so a snapshot from before it must not be restored.
+            snapshots = {} if isinstance(step.marker, ev.Ruled) else snapshots
             if len(seqs) - 1 in retracted:
-                before[seq] = auditor.copy()
+                snapshots[seq] = auditor.copy()
             _fill_in(auditor, step, line, battle, last=line is battle.lines[-1])
             log.add(step)
         _check_events(len(log.records), line)
@@ -116,7 +115,7 @@ def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: Battle, *, l
     auditor.advance(step, judgement)
 
 
-def _referring(line: Line, seqs: list[int]) -> ev.Marker:
+def _resolve_reference(line: Line, seqs: list[int]) -> ev.Marker:
     if line.refers is None:
         return line.marker
     index, offset = line.refers
@@ -126,11 +125,11 @@ def _referring(line: Line, seqs: list[int]) -> ev.Marker:
 
 
 def to_text(records: Sequence[GameRecord]) -> str:
-    """Derived outcomes become comments, unless today's rules would derive something else."""
+    """Writes a log in the notation. Derived outcomes become comments, unless today's rules give others."""
     opened = opening(records)
     ruleset = ruleset_named(opened.rules)
     stands = {record.seq for record in standing(records)}
-    # A roll taken back from an action that still stands has no line of its own to retract.
+    # Drop rolls taken back from an action that still stands: they have no line of their own to retract.
     kept = [record for record in records if record.seq in stands or record.cause not in stands]
     steps = [step for step in grouped(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
     rederived = _rederived(ruleset, opened, [step for step in steps if step.seq in stands])
@@ -140,22 +139,22 @@ def to_text(records: Sequence[GameRecord]) -> str:
     seqs: list[int] = []
     comments: dict[int, str] = {}
     for step in steps:
-        marker = step.marker if step is last_play and not step.outcomes else _settled_marker(step.marker)
+        marker = step.marker if step is last_play and not step.outcomes else _not_live(step.marker)
         line = Line(step.seq, marker, step.rolls, step.choices, step.written, refers=_reference(step, seqs))
         if isinstance(marker, ev.Retracted | ev.Disputed) and line.refers is None:
             continue
         if rederived.get(step.seq, step.derived) != step.derived:
             line.derived = step.derived
-        elif told := [
+        elif described := [
             describe_event(outcome) for outcome in step.derived if not isinstance(outcome, ev.ContactChanged)
         ]:
-            comments[step.seq] = ", ".join(told)
+            comments[step.seq] = ", ".join(described)
         lines.append(line)
         seqs.append(step.seq)
     return Writer(opened, ruleset.vocabulary).battle(lines, comments)
 
 
-def _settled_marker(marker: ev.Marker) -> ev.Marker:
+def _not_live(marker: ev.Marker) -> ev.Marker:
     return replace(marker, live=False) if isinstance(marker, ev.Declared) else marker
 
 

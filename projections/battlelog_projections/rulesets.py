@@ -1,4 +1,4 @@
-"""The game systems, each loaded only when a game needs it."""
+"""Finds a ruleset by name, importing it only when a game needs it."""
 
 from functools import cache
 from importlib import import_module
@@ -17,12 +17,12 @@ RULESETS = {
 
 
 def title_of(rules: str) -> str:
-    """What to call a ruleset in print. Results files may name one that battlelog has no rules for."""
+    """A ruleset's title. A name that battlelog has no rules for, as in a results file, is its own title."""
     return ruleset_named(rules).title if rules in RULESETS else rules
 
 
 def vocabulary_of(rules: str) -> Vocabulary:
-    """The words to describe a ruleset in. One that battlelog has no rules for borrows the first system's."""
+    """A ruleset's vocabulary. A name that battlelog has no rules for gets the first system's."""
     return ruleset_named(rules if rules in RULESETS else next(iter(RULESETS))).vocabulary
 
 

@@ -1,4 +1,4 @@
-"""The words of one game system. The notation, the recorder and the warehouse are driven by this alone."""
+"""`Vocabulary`, the words of one game system, which drive the notation, the recorder and the warehouse."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -12,7 +12,7 @@ POSITIONS = "positions"
 
 
 class Die(Struct, frozen=True):
-    """A face is listed as often as it appears on the die."""
+    """A kind of die. A face is listed as often as it appears on the die."""
 
     name: str
     faces: tuple[Face, ...]
@@ -43,9 +43,8 @@ class Purpose(Struct, frozen=True):
 class Verb(Struct, frozen=True):
     """How an action is written. A `direct` weapon or distance follows the verb: `reloads lasgun`, `moves 5"`.
 
-    `facts` are those worth offering with it. `role` tells statistics what the action is: an attack, the
-    finishing of a casualty, a test that an earlier attack made necessary, or flight. Only one
-    that is `after_the_game` may follow a result.
+    `facts` are the facts to offer with it. `role` tells the statistics whether it is an attack, the finishing
+    of a casualty, a test caused by an earlier attack, or flight. `after_the_game` lets it follow a result.
     """
 
     actor: Literal["model", "side", "nobody"] = "model"
@@ -63,7 +62,7 @@ FactForm = Literal["flag", "number", "point", "models", "word"]
 class Setting(Struct, frozen=True):
     """A house rule or a disputed reading. The first of its `values` is the default.
 
-    One whose only value is empty takes any text that `check` does not refuse.
+    If its only value is the empty string, it takes any text that `check` accepts.
     """
 
     values: tuple[str, ...]
@@ -72,9 +71,10 @@ class Setting(Struct, frozen=True):
 
 
 class Vocabulary(Struct, frozen=True):
-    """`statuses` begins with `active`. `down` are those of a casualty still on the table, `lost` of one
-    removed by harm, and `gone` of any model no longer there. `rolled_against` are the characteristics
-    written with a plus sign. `synonyms` maps other spellings of any word here to the word itself.
+    """Every word that a game system's logs may use. `synonyms` maps other spellings to these words.
+
+    `statuses` begins with `active`. `down` lists the statuses of a casualty still on the board, `lost` of one
+    removed by harm, and `gone` of any model removed. `rolled_against` lists the characteristics written "3+".
 
     For statistics, `dry` are the weapon conditions that mean no ammunition, and `lingering` the conditions,
     such as fire, whose later harm is credited to the attack that caused them.

@@ -1,4 +1,4 @@
-"""The kernel's promises. The rules themselves are tested from the books, under tests/rules."""
+"""What the audit guarantees in every system. The rules are tested from the books, under tests/rules."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""Follows a game step by step, judging each and carrying on from what the table did."""
+"""Audits a game step by step, judging each step and then carrying on from what the players did."""
 
 import copy
 from collections.abc import Iterable, Sequence
@@ -10,8 +10,14 @@ from msgspec.structs import replace
 
 from battlelog_projections.audit import outcome_checks, step_validation
 from battlelog_projections.audit.report import Gap, Report, RollReport, StepReport, Violation
-from battlelog_projections.audit.search import Explanation, derive, explain, first_fault, touched
-from battlelog_projections.audit.trial import IN_DOUBT, Case, Trial
+from battlelog_projections.audit.search import (
+    Explanation,
+    derived_outcomes,
+    explain,
+    first_fault,
+    paths_touched,
+)
+from battlelog_projections.audit.trial import IN_DOUBT, StepInput, Trial
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.replay import state_paths
@@ -23,9 +29,9 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.vocabulary import POSITIONS
 
-# A few very open steps are searched at length; a file full of them must not take hours.
-_TRIALS_A_STEP, _ROLLS_TRIED, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 12_000, 25, 100
-_TURNING_POINTS = (ev.RoundStarted, ev.PhaseStarted, ev.GameEnded, ev.DetailChanged)
+# A few steps with many unknowns are searched at length, but a file full of them must not take hours.
+_TRIALS_PER_STEP, _ROLLS_PER_STEP, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 12_000, 25, 100
+_JUDGED_MARKERS = (ev.RoundStarted, ev.PhaseStarted, ev.GameEnded, ev.DetailChanged)
 
 NO_DICE = Gap(Rule("Actions"), "they were logged without their dice")
 UNFINISHED = Gap(Rule("Actions"), "the log stops in the middle of one")
@@ -39,7 +45,7 @@ ENGINE_FAULT = Rule("A fault in battlelog, not a player's")
 
 
 class Judgement(Struct, Generic[S]):
-    """A step's report, the outcomes that the rules fill in, and what the auditor would then know."""
+    """A step's report, the outcomes that the rules fill in, and the rules' state and doubts after it."""
 
     report: StepReport
     rules_state: S
@@ -55,12 +61,12 @@ class Auditor(Generic[S]):
         self.rules_state = ruleset.begin(self.state)
         self.doubts: frozenset[StatePath] = frozenset()
         self.long_searches = 0
-        self.overran = False
-        """Whether play has gone on after a result, which is one mistake however long it goes on."""
+        self.played_after_result = False
+        """Playing on after a result is reported once, however long it goes on."""
 
     @classmethod
     def after(cls, ruleset: Ruleset[S], records: Sequence[GameRecord]) -> "Auditor[S]":
-        """An auditor that has followed a log to its end."""
+        """Makes an auditor that has followed a log to its end."""
         auditor = cls(ruleset, opening(records))
         for step in steps(records):
             auditor.advance(step, auditor.judge(step))
@@ -72,23 +78,23 @@ class Auditor(Generic[S]):
         return twin
 
     def judge(self, step: Step, *, last: bool = False) -> Judgement[S]:
-        """Judge a step without moving on. A live action that is the `last` in its log may be unfinished."""
+        """Judges a step without moving on. A live action that is the `last` in its log may be unfinished."""
         try:
             judgement = self._judge(step, last)
         except Exception as error:  # noqa: BLE001 - our own bug must neither end an audit nor accuse anyone
-            judgement = self._as_given(step, Gap(ENGINE_FAULT, f"{type(error).__name__}: {error}"))
-        self._add_other_throws(step, judgement.report)
+            judgement = self._unjudged(step, Gap(ENGINE_FAULT, f"{type(error).__name__}: {error}"))
+        self._report_unused_rolls(step, judgement.report)
         return judgement
 
     def advance(self, step: Step, judgement: Judgement[S]) -> None:
-        """Move on by the step's own outcomes, whatever the judgement said of them."""
+        """Moves past a step, applying its logged outcomes whether or not they were legal."""
         was_logging = self.state.detail == "every roll"
         for event in (step.marker, *step.written, *step.derived):
             evolve(self.state, event)
         self.rules_state = judgement.rules_state
         self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
         if self.state.result:
-            self.overran |= self._overruns(step) or isinstance(step.marker, ev.Ruled)
+            self.played_after_result |= self._follows_result(step) or isinstance(step.marker, ev.Ruled)
         if judgement.report.diced and step.derived != judgement.derived:
             differing = [
                 o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
@@ -100,7 +106,7 @@ class Auditor(Generic[S]):
         if self.state.detail != "every roll" or not was_logging:
             self.doubts = frozenset(self.ruleset.doubts(self.state, None))
 
-    def _overruns(self, step: Step) -> bool:
+    def _follows_result(self, step: Step) -> bool:
         if self.state.result is None or not isinstance(step.marker, ev.Declared):
             return False
         verb = self.ruleset.vocabulary.verbs.get(step.marker.verb)
@@ -112,61 +118,61 @@ class Auditor(Generic[S]):
             return
         doubts = set(self.doubts)
         if explanation:
-            for path in touched(explanation):
+            for path in paths_touched(explanation):
                 values = {state_paths.read(trial.state, path) for trial in explanation.trials}
                 certain = explanation.complete and values == {state_paths.read(self.state, path)}
                 (doubts.discard if certain else doubts.add)(path)
         doubts.update(judgement.doubts)
-        # A value that someone wrote down is known; an amount added to a doubtful total is not.
-        stated = {
-            path
-            for path in outcome_checks.written_by_slot(step.written)
-            if path.aspect not in ("wounds", "counter")
-        }
-        self.doubts = frozenset(doubts - stated)
+        # A written value is no longer in doubt. A written amount added to a doubtful total still is.
+        written = outcome_checks.written_by_path(step.written)
+        self.doubts = frozenset(doubts - {p for p in written if p.aspect not in ("wounds", "counter")})
 
     def _judge(self, step: Step, last: bool) -> Judgement[S]:
         marker = step.marker
         if unreadable := step_validation.unreadable(self.ruleset.vocabulary, self.state, step):
-            return self._as_given(step, unreadable)
+            return self._unjudged(step, unreadable)
         is_action = isinstance(marker, ev.Declared) and marker.verb != POSITIONS
-        if not is_action and not isinstance(marker, _TURNING_POINTS):
-            return self._as_given(step)
+        if not is_action and not isinstance(marker, _JUDGED_MARKERS):
+            return self._unjudged(step)
 
         unfinished = isinstance(marker, ev.Declared) and marker.live and last and not step.outcomes
-        stated = bool(step.written) and any(not isinstance(outcome, ev.Moved) for outcome in step.written)
-        diceless = not step.rolls and (stated or self.state.detail != "every roll")
-        case = Case(
+        written = bool(step.written) and any(not isinstance(outcome, ev.Moved) for outcome in step.written)
+        diceless = not step.rolls and (written or self.state.detail != "every roll")
+        given = StepInput(
             self.ruleset, self.state, self.rules_state, self.doubts, step, needs_dice=diceless or unfinished
         )
-        patience = min(_TRIALS_A_STEP, _ROLLS_TRIED // max(len(step.rolls), 1))
-        explanation = explain(case, max(patience * (self.long_searches < _LONG_SEARCHES), _TRIALS_THEREAFTER))
-        if explanation is None or (diceless and stated and _finds_fault(explanation)):
-            return self._skimmed(case, UNFINISHED if unfinished else NO_DICE)
-        return self._explained(case, explanation)
+        most_trials = min(_TRIALS_PER_STEP, _ROLLS_PER_STEP // max(len(step.rolls), 1))
+        explanation = explain(
+            given, max(most_trials * (self.long_searches < _LONG_SEARCHES), _TRIALS_THEREAFTER)
+        )
+        if explanation is None or (diceless and written and _finds_fault(explanation)):
+            return self._without_dice(given, UNFINISHED if unfinished else NO_DICE)
+        return self._explained(given, explanation)
 
-    def _explained(self, case: Case[S], explanation: Explanation[S]) -> Judgement[S]:
-        step, trial = case.step, explanation.trials[0]
+    def _explained(self, given: StepInput[S], explanation: Explanation[S]) -> Judgement[S]:
+        step, trial = given.step, explanation.trials[0]
         is_action = isinstance(step.marker, ev.Declared)
         report = StepReport(
-            step, trial.state.round, trial.checked + is_action, trial.gaps, trial.late, trial.throws
+            step,
+            trial.state.round,
+            trial.checked + is_action,
+            trial.gaps,
+            trial.overdue_violations,
+            trial.roll_reports,
         )
         report.tallies, report.withdrawn, report.diced = trial.tallies, trial.withdrawn, True
-        judgement = Judgement(report, trial.rules_state, derive(case, explanation), explanation)
+        judgement = Judgement(report, trial.rules_state, derived_outcomes(given, explanation), explanation)
         if isinstance(step.marker, ev.RoundStarted) and self.state.detail != "every roll":
             report.gaps.append(UNLOGGED)
 
         fault = first_fault(trial)
-        blanket = (
-            step_validation.unexplained_effect(trial.state, step)
-            if explanation.proven or not fault
-            else TOO_OPEN
-        )
-        excuse = blanket or trial.excuse
-        if fault and not fault.excused and not blanket:
+        cut_short = fault and not explanation.proven
+        unjudgeable = TOO_OPEN if cut_short else step_validation.unexplained_effect(trial.state, step)
+        excuse = unjudgeable or trial.excuse
+        if fault and not fault.excused and not unjudgeable:
             either_way = " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)
             report.violations.append(Violation(step.seq, fault.rule, fault.message + either_way))
-        elif self._overruns(step) and not self.overran:
+        elif self._follows_result(step) and not self.played_after_result:
             report.violations.append(Violation(step.seq, trial.governing, "The game had already ended."))
         if excuse:
             report.gaps += [excuse] * max(report.checked, 1)
@@ -176,40 +182,44 @@ class Auditor(Generic[S]):
         if fault:
             judgement.doubts += [found.doubt for found in trial.faults if found.doubt]
         if not explanation.plain or trial.abandoned:
-            judgement.derived = self._settled(step, judgement.derived)
+            judgement.derived = self._with_implied(step, judgement.derived)
         return judgement
 
-    def _skimmed(self, case: Case[S], gap: Gap) -> Judgement[S]:
-        step, trial = case.step, Trial(replace(case, doubts=frozenset(), needs_dice=False))
+    def _without_dice(self, given: StepInput[S], gap: Gap) -> Judgement[S]:
+        step, trial = given.step, Trial(replace(given, doubts=frozenset(), needs_dice=False))
         if isinstance(step.marker, ev.Declared):
             self.ruleset.track_without_dice(trial, step.marker)
-        derived = [] if gap is UNFINISHED else self._settled(step, derive(case, Explanation([trial])))
+        derived = (
+            []
+            if gap is UNFINISHED
+            else self._with_implied(step, derived_outcomes(given, Explanation([trial])))
+        )
         report = StepReport(step, trial.state.round, gaps=[gap])
         return Judgement(report, trial.rules_state, derived, doubts=self._doubts_after(step))
 
-    def _as_given(self, step: Step, gap: Gap | None = None) -> Judgement[S]:
+    def _unjudged(self, step: Step, gap: Gap | None = None) -> Judgement[S]:
         report = StepReport(step, self.state.round, gaps=[gap] if gap else [])
         if gap:
             return Judgement(report, self.rules_state, doubts=list(self.ruleset.doubts(self.state, None)))
-        return Judgement(report, self.rules_state, self._settled(step, []) if step.written else [])
+        return Judgement(report, self.rules_state, self._with_implied(step, []) if step.written else [])
 
     def _doubts_after(self, step: Step) -> list[StatePath]:
         action = step.marker
         return list(self.ruleset.doubts(self.state, action)) if isinstance(action, ev.Declared) else []
 
-    def _settled(self, step: Step, derived: list[ev.Outcome]) -> list[ev.Outcome]:
-        """Add what must follow for the state to hang together, without overruling anything written."""
+    def _with_implied(self, step: Step, derived: list[ev.Outcome]) -> list[ev.Outcome]:
+        """Adds the outcomes that keep the state consistent, without overruling anything written."""
         state = self.state.fork()
         for outcome in (*step.written, *derived):
             evolve(state, outcome)
-        written = outcome_checks.written_by_slot(step.written)
+        written = outcome_checks.written_by_path(step.written)
         return derived + [o for o in self.ruleset.settle(state) if state_paths.path_of(o) not in written]
 
-    def _add_other_throws(self, step: Step, report: StepReport) -> None:
-        """Dice that the rules had no use for were still rolled."""
+    def _report_unused_rolls(self, step: Step, report: StepReport) -> None:
+        """Adds the rolls that the rules did not use to the report, since they were still rolled."""
         if len(report.throws) == len(step.rolls):
             return
-        used = {throw.seq for throw in report.throws}
+        used = {used_roll.seq for used_roll in report.throws}
         action = step.marker if isinstance(step.marker, ev.Declared) else ev.Declared("")
         for seq, roll in zip(step.roll_seqs, step.rolls, strict=True):
             if seq not in used:
@@ -219,11 +229,11 @@ class Auditor(Generic[S]):
 
 
 def _finds_fault(explanation: Explanation[S]) -> bool:
-    return bool(explanation.trials[0].faults or explanation.trials[0].late)
+    return bool(explanation.trials[0].faults or explanation.trials[0].overdue_violations)
 
 
 def audit(ruleset: Ruleset[S], records: Sequence[GameRecord], lines: dict[int, int] | None = None) -> Report:
-    """Judge a whole log. `lines` gives the line of a battle file that each marker came from."""
+    """Judges a whole log. `lines` maps each marker's event number to its line in a battle file."""
     auditor = Auditor(ruleset, opening(records))
     played = steps(records)
     last_action = next((step for step in reversed(played) if is_play(step)), None)
@@ -236,7 +246,7 @@ def audit(ruleset: Ruleset[S], records: Sequence[GameRecord], lines: dict[int, i
 
 
 def gathered(reports: list[StepReport], state: GameState, lines: dict[int, int] | None = None) -> Report:
-    """The reports that are given are left as they are, so that a recorder can gather them again."""
+    """Combines steps' reports into a game's. It changes none of them, so a recorder can call it again."""
     reports = list(reports)
     for index, report in enumerate(reports):
         for message in report.withdrawn:

@@ -1,4 +1,4 @@
-"""What an audit says."""
+"""The results of an audit: violations, checks that could not be made, and what each roll was for."""
 
 from collections import Counter
 
@@ -14,9 +14,9 @@ from battlelog_schemas.vocabulary import Die
 
 
 class RollReport(Struct, frozen=True):
-    """A logged roll and what it was for. `need` and `passed` are None unless it was against a known number.
+    """A logged roll and what it was for. `by` is the model or side that made it.
 
-    `by` is the model or side that rolled it. `passed` is what the dice said, however it was played.
+    `passed` is what the dice said, however it was played. It is None if no target number was known.
     """
 
     seq: int
@@ -30,7 +30,7 @@ class RollReport(Struct, frozen=True):
 
     @property
     def chance(self) -> float | None:
-        """Of passing, for the dice that stand: a re-roll is not counted in."""
+        """The chance of passing with one roll, ignoring any re-roll."""
         return float(self.need.chance(self.die)) if self.need and self.die else None
 
     def __str__(self) -> str:
@@ -66,7 +66,7 @@ class Gap(Struct, frozen=True):
 
 
 class StepReport(Struct):
-    """`diced` is whether the step was followed through its dice, not just taken as written."""
+    """One step's results. `followed_dice` is False if its outcomes were only taken as written."""
 
     step: Step
     round: int
@@ -98,7 +98,7 @@ class Report(Struct):
 
     @property
     def coverage(self) -> float:
-        """Checks made over checks due."""
+        """The share of the checks due that were made."""
         return self.checked / self.due if self.checked else 0.0
 
     @property

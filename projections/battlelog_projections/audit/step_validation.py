@@ -1,4 +1,4 @@
-"""Steps that the rules cannot be asked about. A log may come from anywhere, so rules see only sound ones."""
+"""Finds steps that the rules cannot judge, such as one naming a model that is not in the game."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -21,7 +21,7 @@ def unreadable(vocabulary: Vocabulary, state: GameState, step: Step) -> Gap | No
 
 
 def problems(vocabulary: Vocabulary, state: GameState, step: Step) -> Iterator[str]:
-    """Words, names and faces in a step that this game does not have."""
+    """Describes each word, name and die face in a step that this game does not have."""
     marker = step.marker
     if isinstance(marker, ev.Declared) and marker.verb != POSITIONS:
         yield from _action_problems(vocabulary, state, marker)
@@ -69,7 +69,7 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
 
 
 def unexplained_effect(state: GameState, step: Step) -> Gap | None:
-    """An effect that was declared without modifiers could do anything to those it names."""
+    """Finds an effect on this action that was declared without modifiers, and so could do anything."""
     action = step.marker
     if not state.effects or not isinstance(action, ev.Declared):
         return None

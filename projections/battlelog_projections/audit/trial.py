@@ -1,7 +1,8 @@
-"""One attempt to explain a logged step by the rules.
+"""One attempt to explain a logged step, by running the rules on its dice.
 
-Wherever the log leaves room (an unnoted die, an omitted range, a roll that may have been misread) the trial
-follows a script of picks and notes the other picks as forks. `explain` searches those.
+Wherever the log allows several readings (an unnoted die, an omitted range, a roll that may have been misread)
+a trial picks one. It follows its `script` of picks, then takes the first option each time and records a
+`Fork`. The search in search.py starts further trials from those forks.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -32,19 +33,19 @@ from battlelog_projections.replay.steps import Step
 from battlelog_schemas import limits
 from battlelog_schemas.events import UNNOTED, Declared, Face, Moved, Outcome, Rolled
 
-MISREAD_CHART = 1
-"""Cheaper than the wrong outcome that it accounts for, since it says more."""
+# What each fault adds to a trial's cost. The search reports the cheapest explanation.
+MISREAD_CHART = 1  # Below MISTAKE, since it explains more than the wrong outcome that it caused.
 MISTAKE = 2
-STRAY_ROLL = 3
-"""Dearer than a mistake, since a roll that follows a failure shows that it was played as a success."""
+STRAY_ROLL = 3  # Above MISTAKE, since a roll after a failure suggests that it was played as a success.
 
 NOT_NOTED = "the die was rolled but not noted"
 IN_DOUBT = Gap(Rule("Earlier play"), "unlogged play or an earlier mistake may have changed the state")
-Kind = Literal["choice", "presumption", "guess"]
+# Why a pick is made: a player chose, or the log omits a value (see `presume` in `RulesContext.unknown`).
+PickKind = Literal["choice", "presumption", "guess"]
 
 
-class Case(Struct, Generic[S]):
-    """A step, and everything known before it. With `needs_dice`, a missing roll ends the trial."""
+class StepInput(Struct, Generic[S]):
+    """A step to judge, and everything known before it. With `needs_dice`, a missing roll ends the trial."""
 
     ruleset: Ruleset[S]
     state: GameState
@@ -55,7 +56,7 @@ class Case(Struct, Generic[S]):
 
 
 class Fault(Struct):
-    """`order` is how far the step had got. An `excused` fault came after something unsupported took part."""
+    """A broken rule. `order` is its place in the step. It is `excused` after anything unsupported."""
 
     order: int
     rule: Rule
@@ -63,17 +64,23 @@ class Fault(Struct):
     doubt: StatePath | None = None
     excused: bool = False
     unexplained: bool = False
-    """A roll or an outcome that no misread die accounts for."""
+    """Whether it is a surplus roll or a wrong outcome that no misread die accounts for."""
     misread: int = 0
-    """By how much a roll that was played as a success had failed, plus one; -1 for the reverse."""
+    """For a failure played as a success, its margin plus one. For a success played as a failure, -1."""
 
 
-class Trail(Struct):
-    """The values that a slot went through, and the rule behind its last change."""
+class History(Struct):
+    """The values that a state path took in a trial, and the `order` and `rule` of its last change."""
 
     values: list[Value]
     order: int
     rule: Rule
+
+
+class Fork(Struct, gc=False):
+    least_cost: int
+    depth: int
+    options: int
 
 
 class OutOfDice(Exception):
@@ -81,86 +88,85 @@ class OutOfDice(Exception):
 
 
 class Trial(RulesContext[S]):
-    def __init__(self, case: Case[S], script: tuple[int, ...] = ()) -> None:
-        super().__init__(case.ruleset, case.state, case.rules_state, case.step.marker, case.step.seq)
-        self.case = case
-        self.doubts = case.doubts
+    def __init__(self, given: StepInput[S], script: tuple[int, ...] = ()) -> None:
+        super().__init__(given.ruleset, given.state, given.rules_state, given.step.marker, given.step.seq)
+        self.given = given
+        self.doubts = given.doubts
         self.script = script
-        self.path: list[int] = []
-        self.kinds: list[Kind] = []
-        self.forks: list[tuple[int, int, int]] = []
-        """Each is the least it could cost, how many picks come before it, and how many options it has."""
-        self.open = False
-        """Whether anything unknown was met, so that other trials may fit as well as this one."""
+        self.picked: list[int] = []
+        self.kinds: list[PickKind] = []
+        self.forks: list[Fork] = []
+        self.uncertain = False
+        """Whether it met anything unknown, in which case other trials may fit equally well."""
         self.abandoned = False
         self.cost = 0
         self.order = 0
         self.checked = 0
-        self.unused = list(range(len(case.step.rolls)))
-        self.unused_choices = list(case.step.choices)
-        self.unused_moves = [outcome for outcome in case.step.written if type(outcome) is Moved]
-        self.trails: dict[StatePath, Trail] = {}
+        self.unused_rolls = list(range(len(given.step.rolls)))
+        self.unused_choices = list(given.step.choices)
+        self.unused_moves = [outcome for outcome in given.step.written if type(outcome) is Moved]
+        self.histories: dict[StatePath, History] = {}
         self.faults: list[Fault] = []
-        self.late: list[Violation] = []
+        self.overdue_violations: list[Violation] = []
         self.expected: dict[str, tuple[Rule, Callable[[], str]]] = {}
         self.withdrawn: list[str] = []
         self.gaps: list[Gap] = []
         self.excuse: Gap | None = None
-        self.throws: list[RollReport] = []
+        self.roll_reports: list[RollReport] = []
         self.tallies: list[Tally] = []
         self.misreadings: list[tuple[str, int, int]] = []
 
-    def picks(self, kind: Kind) -> tuple[int, ...]:
-        return tuple(pick for pick, its_kind in zip(self.path, self.kinds, strict=True) if its_kind == kind)
+    def picks(self, kind: PickKind) -> tuple[int, ...]:
+        return tuple(pick for pick, its_kind in zip(self.picked, self.kinds, strict=True) if its_kind == kind)
 
-    def _pick(self, options: int, kind: Kind, price: int = 0) -> int:
-        """`price` is the least that any option but the first will add to the cost."""
+    def _pick(self, options: int, kind: PickKind, cost: int = 0) -> int:
+        """Picks an option's index. `cost` is the least that any option but the first adds to the cost."""
         if options < 2:
             return 0
-        depth = len(self.path)
+        depth = len(self.picked)
         if depth < len(self.script):
-            self.path.append(self.script[depth])
+            self.picked.append(self.script[depth])
         else:
-            self.path.append(0)
-            self.forks.append((self.cost + price, depth, options))
+            self.picked.append(0)
+            self.forks.append(Fork(self.cost + cost, depth, options))
         self.kinds.append(kind)
-        self.open |= kind != "choice" and not price
-        return self.path[-1]
+        self.uncertain |= kind != "choice" and not cost
+        return self.picked[-1]
 
     # Dice
 
-    def _find(self, purpose: str, about: str, by: str | None = None) -> int | None:
-        if not self.unused:
+    def _find_roll(self, purpose: str, about: str, by: str | None = None) -> int | None:
+        if not self.unused_rolls:
             return None
-        rolls = self.case.step.rolls
-        # The actor's roll at its target need not name it, so one that does may be a later roll of its own.
+        rolls = self.given.step.rolls
+        # The actor's roll at its target may be unnamed, and a later named one may be the target's own.
         action = self.marker
         at_target = type(action) is Declared and about == action.target and by == action.actor
         for names in ((about, None) if at_target else (about,), (None,), (by,)):
-            for index in self.unused:
+            for index in self.unused_rolls:
                 if rolls[index].purpose == purpose and rolls[index].about in names:
                     return index
         return None
 
-    def _take(
-        self, request: Request, dice: int, need: TargetNumber | None = None
+    def _take_roll(
+        self, request: Request, dice: int, target_number: TargetNumber | None = None
     ) -> tuple[int, Rolled] | None:
-        """The logged roll, unless it is absent or unreadable, in which case the caller must guess."""
+        """Uses up a logged roll. Returns None if it is missing or unreadable, so the caller must guess."""
         self.order += 1
-        index = self._find(request.purpose, request.about, request.by)
+        index = self._find_roll(request.purpose, request.about, request.by)
         if index is None:
-            if self.case.needs_dice or len(self.faults) > limits.DICE_IN_AN_ACTION:
+            if self.given.needs_dice or len(self.faults) > limits.DICE_IN_AN_ACTION:
                 raise OutOfDice
             whom = "" if request.about == request.by else f" against {request.about}"
-            due = f": it {need}" if need else ""
+            due = f": it {target_number}" if target_number else ""
             self.fault(
                 request.rule,
                 f"{request.by}'s {request.purpose} roll{whom} was due and is not in the log{due}."
                 + self.why_due(request.purpose, 1),
             )
             return None
-        self.unused.remove(index)
-        roll = self.case.step.rolls[index]
+        self.unused_rolls.remove(index)
+        roll = self.given.step.rolls[index]
         if UNNOTED in roll.faces:
             self.gaps.append(Gap(request.rule, NOT_NOTED))
         elif len(roll.faces) != dice:
@@ -168,63 +174,59 @@ class Trial(RulesContext[S]):
         else:
             self.checked += 1
             return index, roll
-        self._note(request, index)
+        self._report_roll(request, index)
         return None
 
-    def _note(
-        self, request: Request, index: int, need: TargetNumber | None = None, passed: bool | None = None
+    def _report_roll(
+        self,
+        request: Request,
+        index: int,
+        target_number: TargetNumber | None = None,
+        passed: bool | None = None,
     ) -> None:
-        step = self.case.step
+        seq, roll = self.given.step.roll_seqs[index], self.given.step.rolls[index]
         die = self.ruleset.die(self.state, request.purpose)
-        self.throws.append(
-            RollReport(
-                step.roll_seqs[index],
-                step.rolls[index],
-                die,
-                request.by,
-                request.about,
-                self.wielding,
-                need,
-                passed,
-            )
-        )
+        report = RollReport(seq, roll, die, request.by, request.about, self.wielding, target_number, passed)
+        self.roll_reports.append(report)
 
-    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
+    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult:
         faults = len(self.faults)
-        taken = self._take(request, need.dice, need)
+        taken = self._take_roll(request, target_number.dice, target_number)
         if taken is None:
-            naturals = _telling_totals(
-                need, list(totals(self.ruleset.die(self.state, request.purpose), need.dice))
-            )
+            die = self.ruleset.die(self.state, request.purpose)
+            naturals = _representative_totals(target_number, list(totals(die, target_number.dice)))
             naturals = naturals[:2] if len(self.faults) > faults else naturals
             natural = naturals[self._pick(len(naturals), "guess")]
-            return TestResult(need.passes(natural), natural)
+            return TestResult(target_number.passes(natural), natural)
         index, roll = taken
         natural = total(roll.faces)
-        passed = need.passes(natural)
+        passed = target_number.passes(natural)
         replaced = None
         if roll.first:
-            replaced = reroll == "passed" if UNNOTED in roll.first else need.passes(total(roll.first))
-            ones = total(roll.first) <= need.dice
+            first_passed = target_number.passes(total(roll.first))
+            replaced = reroll == "passed" if UNNOTED in roll.first else first_passed
+            ones = total(roll.first) <= target_number.dice
             self._check_reroll(request, roll, may_reroll(reroll, replaced, ones=ones))
-        self._note(request, index, need, passed)
-        reading = (request.purpose, need.target, natural)
+        self._report_roll(request, index, target_number, passed)
+        reading = (request.purpose, target_number.target, natural)
+        # The options: played correctly, this die misread, or every die that shows this face misread.
+        options = 3 if target_number.batch and self._has_unused_twin(roll) else 2
         if reading in self.misreadings:
             passed = not passed
-        elif misread := self._pick(3 if need.batch and self._alike_to_come(roll) else 2, "guess", MISTAKE):
+        elif misread := self._pick(options, "guess", MISTAKE):
             self.misreadings += [reading] * (misread == 2)
             passed = not passed
-            played = need.words[0 if passed else 1]
-            arithmetic = f"{need}, rolled {show(roll.faces)}, played as {played}"
+            played = target_number.words[0 if passed else 1]
+            arithmetic = f"{target_number}, rolled {show(roll.faces)}, played as {played}"
             self.fault(request.rule, f"{request.by}'s {request.purpose} roll {arithmetic}.")
-            self.faults[-1].misread = abs(need.target - natural) + 1 if passed else -1
+            self.faults[-1].misread = abs(target_number.target - natural) + 1 if passed else -1
         return TestResult(passed, natural, roll.faces, replaced)
 
-    def _alike_to_come(self, roll: Rolled) -> bool:
-        return any(self.case.step.rolls[index] == roll for index in self.unused)
+    def _has_unused_twin(self, roll: Rolled) -> bool:
+        return any(self.given.step.rolls[index] == roll for index in self.unused_rolls)
 
     def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
-        taken = self._take(request, dice)
+        taken = self._take_roll(request, dice)
         if taken is None:
             die = self.ruleset.die(self.state, request.purpose)
             options: list[Face] = list(dict.fromkeys(die.faces) if dice == 1 else totals(die, dice))
@@ -232,7 +234,7 @@ class Trial(RulesContext[S]):
         index, roll = taken
         if roll.first:
             self._check_reroll(request, roll, bool(reroll) and roll.first[0] in (*reroll, UNNOTED))
-        self._note(request, index)
+        self._report_roll(request, index)
         return roll.faces
 
     def _check_reroll(self, request: Request, roll: Rolled, allowed: bool) -> None:
@@ -241,24 +243,24 @@ class Trial(RulesContext[S]):
             self.fault(request.rule, f"{what} was rolled again, and no rule allows that re-roll.")
 
     def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
-        return self._find(purpose, about) is not None and not self._pick(2, "choice")
+        return self._find_roll(purpose, about) is not None and not self._pick(2, "choice")
 
     def rolled_for(self, purpose: str) -> list[str]:
-        rolls = (self.case.step.rolls[index] for index in self.unused)
+        rolls = (self.given.step.rolls[index] for index in self.unused_rolls)
         names = (roll.about or self.usual_subject(purpose) for roll in rolls if roll.purpose == purpose)
         return [name for name in dict.fromkeys(names) if name in self.state.models]
 
     def dice_left(self, purpose: str, about: str | None = None) -> int | None:
-        rolls = (self.case.step.rolls[index] for index in self.unused)
+        rolls = (self.given.step.rolls[index] for index in self.unused_rolls)
         count = sum(roll.purpose == purpose and about in (None, roll.about) for roll in rolls)
-        return None if self.case.needs_dice else count
+        return None if self.given.needs_dice else count
 
     @cached_property
     def _as_written(self) -> dict[StatePath, Value]:
-        state = self.case.state.fork()
-        for outcome in self.case.step.written:
+        state = self.given.state.fork()
+        for outcome in self.given.step.written:
             evolve(state, outcome)
-        named = filter(None, map(state_paths.path_of, self.case.step.written))
+        named = filter(None, map(state_paths.path_of, self.given.step.written))
         return {path: state_paths.read(state, path) for path in named}
 
     def stated(self, path: StatePath) -> Value:
@@ -268,33 +270,34 @@ class Trial(RulesContext[S]):
         options = list(dict.fromkeys([due, *written]))
         result = options[self._pick(len(options), "guess", MISREAD_CHART)]
         if result != due:
-            self.charge(Fault(self.order, rule, why(result)), MISREAD_CHART)
+            self.add_fault(Fault(self.order, rule, why(result)), MISREAD_CHART)
         return result
 
     def named_in_log(self) -> list[str]:
-        step = self.case.step
+        step = self.given.step
         written = (path.subject for outcome in step.written if (path := state_paths.path_of(outcome)))
         names = dict.fromkeys([*(roll.about for roll in step.rolls), *written])
         return [name for name in names if name in self.state.models]
 
     def forbid_roll(self, purpose: str, rule: Rule, why: str, by: str, about: str | None = None) -> bool:
-        index = self._find(purpose, about or by)
+        index = self._find_roll(purpose, about or by)
         outcome = 0 if index is None else self._pick(3, "guess", MISTAKE)
         if index is None or not outcome:
             return False
         self.order += 1
-        self.unused.remove(index)
-        self._note(Request(purpose, rule, by, about or by), index)
-        rolled = show(self.case.step.rolls[index].faces)
+        self.unused_rolls.remove(index)
+        self._report_roll(Request(purpose, rule, by, about or by), index)
+        rolled = show(self.given.step.rolls[index].faces)
         played = " and played as a success" if outcome == 2 else ""
         self.fault(rule, f"No {purpose} roll was allowed: {why}. One was made ({rolled}){played}.")
         return outcome == 2
 
-    def so_far(self, last: int = 4) -> str:
-        """The latest arithmetic, as the context of a finding."""
-        return f" Before that: {'; '.join(map(str, self.throws[-last:]))}." if self.throws else ""
+    def recent_rolls(self, last: int = 4) -> str:
+        """A sentence giving the arithmetic of the last few rolls, to add to a finding."""
+        recent = "; ".join(map(str, self.roll_reports[-last:]))
+        return f" Before that: {recent}." if recent else ""
 
-    # What the dice do not decide
+    # Choices, and what the log does not say
 
     def choose(self, topic: str, options: Sequence[T]) -> T:
         for choice in self.unused_choices if len(options) > 1 else ():
@@ -315,16 +318,16 @@ class Trial(RulesContext[S]):
 
     @property
     def guessing(self) -> bool:
-        return self.open
+        return self.uncertain
 
-    def resolve_uncertain(self, *needed: StatePath) -> None:
-        for path in needed:
-            if path in self.doubts and path not in self.trails:
+    def resolve_uncertain(self, *paths: StatePath) -> None:
+        for path in paths:
+            if path in self.doubts and path not in self.histories:
                 recorded = state_paths.read(self.state, path)
                 options = list(dict.fromkeys([recorded, *self.ruleset.possible(self.state, path)]))
                 value = self.unknown(IN_DOUBT.rule, IN_DOUBT.why, options, presume=True)
                 evolve(self.state, state_paths.change(path, recorded, value))
-                self.trails[path] = Trail([value], self.order, IN_DOUBT.rule)
+                self.histories[path] = History([value], self.order, IN_DOUBT.rule)
 
     def move(
         self, model: str, inches: float, rule: Rule, aim: Aim | None = None, *, may: bool = False
@@ -337,44 +340,42 @@ class Trial(RulesContext[S]):
         self.unused_moves.remove(moved)
         if start and moved.to:
             self.checked += 1
-            if (
-                gone := geometry.walk(start, moved.to, self.state.opened.board)
-            ) > inches + geometry.TOLERANCE:
-                self.fault(
-                    rule, f'{model} could move {inches:g}" and ended at least {gone:.1f}" of walking away.'
-                )
+            walked = geometry.walk(start, moved.to, self.state.opened.board)
+            if walked > inches + geometry.TOLERANCE:
+                message = f'{model} could move {inches:g}" and ended at least {walked:.1f}" of walking away.'
+                self.fault(rule, message)
         evolve(self.state, moved)
 
-    # What follows
+    # Changing the state, and reporting
 
     def apply(self, outcome: Outcome, rule: Rule) -> None:
         self.order += 1
         path = state_paths.path_of(outcome)
         if path is None:
             return
-        trail = self.trails.get(path) or Trail([state_paths.read(self.state, path)], self.order, rule)
+        history = self.histories.get(path) or History([state_paths.read(self.state, path)], self.order, rule)
         evolve(self.state, outcome)
-        trail.values.append(state_paths.read(self.state, path))
-        trail.order, trail.rule = self.order, rule
-        self.trails[path] = trail
+        history.values.append(state_paths.read(self.state, path))
+        history.order, history.rule = self.order, rule
+        self.histories[path] = history
 
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
-        self.charge(Fault(self.order, rule, message, doubt), MISTAKE)
+        self.add_fault(Fault(self.order, rule, message, doubt), MISTAKE)
 
-    def charge(self, fault: Fault, price: int) -> None:
+    def add_fault(self, fault: Fault, cost: int) -> None:
         fault.excused = self.excuse is not None
-        self.cost += price
+        self.cost += cost
         self.faults.append(fault)
 
     def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
-        self.late.append(Violation(seq or self.seq, rule, message))
+        self.overdue_violations.append(Violation(seq or self.seq, rule, message))
 
     def expect(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
         self.expected[purpose] = rule, why
 
-    def why_due(self, purpose: str, throws: int) -> str:
-        """What the rules said of the number of such rolls, or else the arithmetic that led here."""
-        return f" {self.expected[purpose][1]()}" if purpose in self.expected else self.so_far(throws)
+    def why_due(self, purpose: str, last: int) -> str:
+        """A sentence giving the number of such rolls that the rules expected, or else the last few rolls."""
+        return f" {self.expected[purpose][1]()}" if purpose in self.expected else self.recent_rolls(last)
 
     def withdraw(self, message: str) -> None:
         self.withdrawn.append(message)
@@ -390,9 +391,9 @@ class Trial(RulesContext[S]):
         self.tallies.append(Tally(what, target, self.wielding, count))
 
 
-def _telling_totals(need: TargetNumber, possible: list[int]) -> list[int]:
-    """A bare pass, a bare failure and the extremes stand for every total."""
-    best_last = possible[::-1] if need.under else possible
-    passing = [natural for natural in best_last if need.passes(natural)]
-    failing = [natural for natural in best_last if not need.passes(natural)]
+def _representative_totals(target_number: TargetNumber, possible: list[int]) -> list[int]:
+    """The totals worth trying for an unknown roll: the narrowest pass and failure, the best and the worst."""
+    best_last = possible[::-1] if target_number.under else possible
+    passing = [natural for natural in best_last if target_number.passes(natural)]
+    failing = [natural for natural in best_last if not target_number.passes(natural)]
     return list(dict.fromkeys(passing[:1] + failing[-1:] + passing[-1:] + failing[:1]))

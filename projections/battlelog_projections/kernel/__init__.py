@@ -1,1 +1,1 @@
-"""What every game system shares: the table that rules are played on, and the drivers of that table."""
+"""What every game system shares: rulesets, abilities, and the contexts that rules run in."""

@@ -1,7 +1,7 @@
-"""The table that rules are played on.
+"""`RulesContext`, through which a rule reads the state, rolls dice and reports what follows.
 
-A rule is a plain function of a Table. It asks the table for dice and tells it what follows, and never knows
-whether the dice come from a log, a random generator, a phone or an enumeration of every face.
+A rule is a plain function of a context. It never knows whether the dice come from a log, a random generator,
+a phone or an enumeration of every face: each of those is a subclass. See docs/rules-engine.md.
 """
 
 import copy
@@ -26,11 +26,11 @@ Aim = Callable[[], Point]
 
 
 class CannotFollow(Exception):
-    """Raised by a rule that can take a step no further, once it has said why."""
+    """Stops a step that the rules cannot take further. The rule reports why before raising it."""
 
 
 class Request(Struct, frozen=True):
-    """A roll that is due. `by` rolls it; `about` is whom it concerns, and the name it may be logged under."""
+    """A roll that is due. `by` makes it, and `about` is the model or side that it affects."""
 
     purpose: str
     rule: Rule
@@ -39,12 +39,12 @@ class Request(Struct, frozen=True):
 
 
 class RulesContext(ABC, Generic[S]):
-    """Works on its own copies of the state and the memory, so an attempt at a step can be thrown away."""
+    """One run of one step. It works on copies of the state and `rules_state`, so it can be discarded."""
 
     doubts: frozenset[StatePath] = frozenset()
-    """The values that unlogged play or an earlier mistake may have changed."""
+    """The paths whose values are in doubt: unlogged play or an earlier mistake may have changed them."""
     governing = Rule("Sequence of play")
-    """The rule cited for a roll or an outcome that has no place in this step."""
+    """The rule to cite for a surplus roll or outcome in this step."""
 
     def __init__(
         self, ruleset: Ruleset[S], state: GameState, rules_state: S, marker: Marker, seq: int = 0
@@ -56,13 +56,13 @@ class RulesContext(ABC, Generic[S]):
         self.facts = marker.facts if isinstance(marker, Declared) else ()
         self.seq = seq
         self.wielding: WeaponUse | None = None
-        """The weapon that the rolls and tallies from now on belong to."""
+        """The weapon to which later rolls and tallies are credited."""
         self.missed = False
         """Set when an attack hits nothing."""
         evolve(self.state, marker)
 
     def play(self) -> bool:
-        """Carry out the step. False if the rules could not follow it to its end."""
+        """Plays the step. Returns False if the rules could not follow it to its end."""
         try:
             self.ruleset.play(self, self.marker)
         except CannotFollow:
@@ -73,15 +73,14 @@ class RulesContext(ABC, Generic[S]):
         return self.ruleset.setting(self.state, name)
 
     def usual_subject(self, purpose: str) -> str | None:
-        """Whom a roll concerns if the log names nobody."""
+        """The model that a roll affects when the log names nobody."""
         if not isinstance(action := self.marker, Declared):
             return None
         concerns_target = self.ruleset.vocabulary.purposes[purpose].concerns_target
         return action.target if concerns_target and action.target else action.actor
 
     def name_to_log(self, request: Request) -> str | None:
-        """None where a roll needs no name: it concerns the usual subject, or is the actor's against the
-        target."""
+        """The name to log a roll under. None if it is the usual subject's, or the actor's at its target."""
         action = self.marker
         at_target = (
             isinstance(action, Declared)
@@ -124,7 +123,7 @@ class RulesContext(ABC, Generic[S]):
         return state_paths.condition(subject, condition, scope)
 
     def _scope(self, subject: str, declared: Scope | None) -> Scope:
-        """A model outside any unit holds a unit's conditions and counters itself."""
+        """Where a condition or counter is kept. A model outside any unit keeps a unit's itself."""
         return "side" if declared == "side" else "unit" if subject in self.state.units else "model"
 
     def fact(self, name: str) -> Fact | None:
@@ -137,21 +136,23 @@ class RulesContext(ABC, Generic[S]):
         self,
         purpose: str,
         rule: Rule,
-        need: TargetNumber,
+        target_number: TargetNumber,
         by: str,
         about: str | None = None,
         reroll: Reroll = None,
     ) -> TestResult:
-        """Roll against a number, and return how it stands: as the table played it, right or wrong."""
-        return self._test(Request(purpose, rule, by, about or by), self.modified(purpose, need, by), reroll)
+        """Rolls against a target number. An audit gets the result as it was played, right or wrong."""
+        request = Request(purpose, rule, by, about or by)
+        return self._test(request, self.modified(purpose, target_number, by), reroll)
 
-    def modified(self, purpose: str, need: TargetNumber, by: str) -> TargetNumber:
-        """A need with the declared effects that bear on it. `test` adds them itself."""
-        declared = self.declared(purpose, by)
-        return replace(need, modifiers=(*need.modifiers, *declared)) if declared else need
+    def modified(self, purpose: str, target_number: TargetNumber, by: str) -> TargetNumber:
+        """Adds the modifiers of declared effects to a target number. `test` does this itself."""
+        if added := self.declared(purpose, by):
+            return replace(target_number, modifiers=(*target_number.modifiers, *added))
+        return target_number
 
     def declared(self, key: str, subject: str) -> list[tuple[str, int]]:
-        """What tactics cards and scenario rules add to a purpose or a characteristic."""
+        """The modifiers that declared effects, such as tactics cards, give a roll or a characteristic."""
         if not self.state.effects:
             return []
         model = self.state.profiles.get(subject)
@@ -165,37 +166,37 @@ class RulesContext(ABC, Generic[S]):
     def face(
         self, purpose: str, rule: Rule, by: str, about: str | None = None, reroll: Collection[Face] = ()
     ) -> Face:
-        """Roll one die for what it shows. The faces in `reroll` may be rolled again."""
+        """Rolls one die and returns its face. The faces in `reroll` may be rolled again."""
         return self._roll(Request(purpose, rule, by, about or by), 1, reroll)[0]
 
     def number(self, purpose: str, rule: Rule, by: str, about: str | None = None, dice: int = 1) -> int:
-        """Roll dice for their total."""
+        """Rolls dice and returns their total."""
         return total(self._roll(Request(purpose, rule, by, about or by), dice, ()))
 
     @abstractmethod
-    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult: ...
+    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult: ...
 
     @abstractmethod
     def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]: ...
 
     def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
-        """Whether a roll that may be left out is made. `wise` is what a sensible player would do."""
+        """Whether the player makes an optional roll. Bots and the odds make it if it is `advisable`."""
         return wise
 
     def rolled_for(self, purpose: str) -> list[str]:
-        """Who the log says made such a roll, where only positions could tell the rules who had to."""
+        """The models that the log shows making this roll, for when only positions decide who must."""
         return []
 
     def dice_left(self, purpose: str, about: str | None = None) -> int | None:
-        """How many such rolls a finished log has yet to use. None where dice are still being rolled."""
+        """The number of such rolls in the log that are still unused. None while dice are being rolled."""
         return None
 
     def stated(self, path: StatePath) -> state_paths.Value:
-        """The value that the step's written outcomes give a slot, if any. It shows what a player chose."""
+        """The value that the step's written outcomes give a path, if any. It shows what a player chose."""
         return None
 
     def played_as(self, due: T, written: Sequence[T], rule: Rule, why: Callable[[T], str]) -> T:
-        """A result read off a chart. An audit may find it misread as one of those `written` in the log."""
+        """Returns the chart result that is `due`, or one of those `written` if an audit finds it misread."""
         return due
 
     def named_in_log(self) -> list[str]:
@@ -203,27 +204,27 @@ class RulesContext(ABC, Generic[S]):
         return []
 
     def ask_who(self, purpose: str, candidates: Sequence[str]) -> list[str]:
-        """Which of these made a roll that only positions could have demanded of them."""
+        """Which of the candidates make this roll, when only their positions decide who must."""
         return [name for name in self.rolled_for(purpose) if name in candidates]
 
     def forbid_roll(self, purpose: str, rule: Rule, why: str, by: str, about: str | None = None) -> bool:
-        """No such roll is allowed. True if the table made it all the same and played it as a success."""
+        """Reports a roll that is not allowed. True if the players made it and played it as a success."""
         return False
 
-    # What the dice do not decide
+    # Choices, and what the log does not say
 
     def choose(self, topic: str, options: Sequence[T]) -> T:
-        """A player's choice, the likeliest first. An audit accepts any that fits the log."""
+        """A player's choice among options, listed likeliest first. An audit accepts any that fits the log."""
         return options[0]
 
     def preferred(self, topic: str, options: Sequence[T]) -> T | None:
-        """A choice that the dice cannot show, so an audit tries none: None if the log does not state it."""
+        """Like `choose`, but an audit does not search: it returns None unless the log states the choice."""
         return self.choose(topic, options)
 
     def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
-        """Something that the log does not say. A step is wrong only if it is wrong under every option.
+        """Picks a value that the log omits. A step is a violation only if it is wrong under every option.
 
-        With `presume`, outcomes are filled in from the first option that fits, not just where all agree.
+        Outcomes are filled in where all options agree or, with `presume`, from the first option that fits.
         """
         return options[0]
 
@@ -235,21 +236,20 @@ class RulesContext(ABC, Generic[S]):
     def doubted(self, path: StatePath) -> bool:
         return path in self.doubts
 
-    def resolve_uncertain(self, *needed: StatePath) -> None:
-        """Call before relying on values that may be in doubt: an audit then tries each that they could
-        have."""
+    def resolve_uncertain(self, *paths: StatePath) -> None:
+        """Call before relying on values that may be in doubt. An audit then tries each possible value."""
 
     def move(
         self, model: str, inches: float, rule: Rule, aim: Aim | None = None, *, may: bool = False
     ) -> None:
-        """A model moves up to `inches`. `aim` says where to when the rules, not the player, decide that.
+        """Moves a model up to `inches`. `aim` gives the destination when the rules decide it.
 
-        Without positions nothing is kept. With `may`, a log that shows no move means the model stayed.
+        It does nothing in a game without positions. With `may`, a model with no logged move stays put.
         """
         if self.state.models[model].position is not None and not may:
             self.set(state_paths.position(model), aim() if aim else None, rule)
 
-    # What follows
+    # Changing the state
 
     def apply(self, outcome: Outcome, rule: Rule) -> None:
         evolve(self.state, outcome)
@@ -262,30 +262,30 @@ class RulesContext(ABC, Generic[S]):
     def set_condition(self, subject: str, condition: str, rule: Rule, *, on: bool = True) -> None:
         self.set(self.condition_path(subject, condition), on, rule)
 
+    # Reporting
+
     @abstractmethod
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
-        """The step breaks a rule; carry on as the table did. `doubt` stops one slip being blamed again."""
+        """Reports a broken rule; play goes on. `doubt` puts a path in doubt, so a slip is blamed once."""
 
     def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
-        """A mistake of its own that only shows now, such as a skipped test. `seq` is where, if not here."""
+        """Reports an earlier mistake that shows only now, such as a skipped test, at `seq` or this step."""
         self.fault(rule, message)
 
     def expect(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
-        """Say how many such rolls are due and why, for a finding that there were more or fewer."""
+        """Explains how many such rolls are due, for use in a finding that there were more or fewer."""
 
     def withdraw(self, message: str) -> None:
-        """A finding made with this message since the round began turns out to have been no mistake."""
+        """Withdraws this round's findings with this message, which later play has shown to be legal."""
 
     def unchecked(self, rule: Rule, why: str) -> None:
-        """A rule applies here that the log gives no means to check."""
+        """Reports a rule that applies here, but that the log gives no means to check."""
 
     def unsupported(self, what: str) -> None:
-        """Something unknown to the rules takes part, so whatever goes wrong from here on is no one's
-        fault."""
+        """Reports something that the rules do not implement. No later fault in the step is a violation."""
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
-        """Count `hits`, `wounds` or `unsaved` wounds for the statistics."""
+        """Counts `hits`, `wounds` or `unsaved` wounds for the statistics."""
 
     def checkpoint(self, key: Callable[[], Hashable]) -> None:
-        """Promise that the rest of the step depends only on the state and `key`, which lets odds merge
-        paths."""
+        """Lets the odds merge runs, by promising that what follows depends only on the state and `key`."""

@@ -8,10 +8,10 @@ Status = Literal["enforced", "enforced given a declared fact", "recorded only"]
 
 
 class Covered(Struct, frozen=True):
-    """`kind` is the system's own word, such as "trait". `page` is the book and its page or section.
+    """One row of a coverage page. `kind` is the system's own word, such as "trait".
 
-    `reason` names the facts that must be declared, or says why the rule is only recorded. `written` shows how
-    it appears in the notation, with the notation's own words in backticks.
+    `page` is the book and its page or section. `reason` names the facts that must be declared, or says why
+    the rule is only recorded. `written` shows how to log it, with the notation's own words in backticks.
     """
 
     kind: str
@@ -23,5 +23,5 @@ class Covered(Struct, frozen=True):
 
 
 def status_of(given: str, recorded: str) -> Status:
-    """From the facts that a rule needs, and the reason why it is only recorded. Either may be empty."""
+    """A rule's status, from the facts that it needs and the reason why it is only recorded, if any."""
     return "recorded only" if recorded else "enforced given a declared fact" if given else "enforced"

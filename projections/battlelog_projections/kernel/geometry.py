@@ -7,7 +7,7 @@ from battlelog_projections.replay.state import Point
 from battlelog_schemas.forces import Board, Terrain
 
 TOLERANCE = 0.25
-"""What a tape measure cannot be held to."""
+"""The error allowed to a tape measure, in inches."""
 
 distance = math.dist
 
@@ -62,7 +62,7 @@ def walls(board: Board | None) -> list[Terrain]:
 
 
 def walk(start: Point, end: Point, board: Board | None) -> float:
-    """The least that it can take to get from one point to another, going round any one wall between them."""
+    """A lower bound on the walking distance between two points: the longest detour round any one wall."""
     detours = (
         min(
             distance(start, corner) + distance(corner, end)

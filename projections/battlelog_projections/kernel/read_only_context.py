@@ -1,4 +1,4 @@
-"""A table for looking at a game between steps, as `System.offers` and bots do."""
+"""A context for reading a game between steps, as bots and prompts do."""
 
 from collections.abc import Collection
 
@@ -12,16 +12,16 @@ from battlelog_schemas.events import Face
 
 
 class ReadOnlyContext(RulesContext[S]):
-    """It has no dice."""
+    """Rolls no dice: asking for one raises `CannotFollow`."""
 
     def __init__(self, ruleset: Ruleset[S], state: GameState, rules_state: S) -> None:
         super().__init__(ruleset, state, rules_state, state.opened)
 
-    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
+    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult:
         raise CannotFollow
 
     def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
         raise CannotFollow
 
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
-        """Nothing is being judged."""
+        """Ignores the fault, since no step is being judged."""

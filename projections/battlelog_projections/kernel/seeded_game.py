@@ -1,4 +1,4 @@
-"""The table of a simulated game: seeded dice, and a log of what they did."""
+"""A simulated game, which plays the steps that bots choose with seeded dice and logs them."""
 
 from collections.abc import Collection
 from random import Random
@@ -24,13 +24,13 @@ class IllegalPlay(Exception):
 
 
 class SeededContext(RulesContext[S]):
-    """`places` says where the bot wants each model that it may move in this step."""
+    """Rolls seeded dice for one step. `places` gives the bot's destination for each model that may move."""
 
     def __init__(
-        self, match: "SeededGame[S]", marker: ev.Marker, places: dict[str, Point], *, strict: bool
+        self, game: "SeededGame[S]", marker: ev.Marker, places: dict[str, Point], *, strict: bool
     ) -> None:
-        super().__init__(match.ruleset, match.state, match.rules_state, marker, match.log.next_seq)
-        self.dice = match.dice
+        super().__init__(game.ruleset, game.state, game.rules_state, marker, game.log.next_seq)
+        self.dice = game.dice
         self.strict = strict
         self.places = dict(places)
         self.rolls: list[ev.Rolled] = []
@@ -39,7 +39,7 @@ class SeededContext(RulesContext[S]):
 
     def _throw(self, purpose: str, dice: int) -> tuple[ev.Face, ...]:
         faces = self.ruleset.die(self.state, purpose).faces
-        # random() alone is promised to give the same numbers in every Python version.
+        # Only random() is guaranteed to give the same numbers in every Python version.
         return tuple(faces[int(self.dice.random() * len(faces))] for _ in range(dice))
 
     def _log(self, request: Request, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
@@ -48,12 +48,12 @@ class SeededContext(RulesContext[S]):
         self.rolls.append(ev.Rolled(request.purpose, faces, about, first))
         return faces
 
-    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
-        faces = self._throw(request.purpose, need.dice)
-        passed = need.passes(total(faces))
-        again = may_reroll(reroll, passed, ones=total(faces) == need.dice)
+    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult:
+        faces = self._throw(request.purpose, target_number.dice)
+        passed = target_number.passes(total(faces))
+        again = may_reroll(reroll, passed, ones=total(faces) == target_number.dice)
         faces = self._log(request, faces, again)
-        return TestResult(need.passes(total(faces)), total(faces), faces, passed if again else None)
+        return TestResult(target_number.passes(total(faces)), total(faces), faces, passed if again else None)
 
     def _roll(self, request: Request, dice: int, reroll: Collection[ev.Face]) -> tuple[ev.Face, ...]:
         faces = self._throw(request.purpose, dice)
@@ -78,8 +78,7 @@ class SeededContext(RulesContext[S]):
             raise IllegalPlay(f"{rule}: {message}")
 
     def step(self) -> Step:
-        """Bots write down what their dice did, as careful players would, and leave the bookkeeping
-        derived."""
+        """The step to log. What the dice caused is written, as a player would; the rest is derived."""
         values = ((path, old, state_paths.read(self.state, path)) for path, old in self.before.items())
         changes = [state_paths.change(path, old, new) for path, old, new in values if old != new]
         written = [c for c in changes if self.rolls and not isinstance(c, ev.ContactChanged)]
@@ -89,9 +88,9 @@ class SeededContext(RulesContext[S]):
 
 
 class SeededGame(Generic[S]):
-    """A game being played with seeded dice, from its opening or on from some state and memory.
+    """A game played with seeded dice, from its opening or from a given state.
 
-    A game taken over from people may be in a state that no legal play leads to, so it is not `strict`.
+    A `strict` game raises `IllegalPlay`. One taken over from people is not strict: it may be illegal already.
     """
 
     def __init__(
@@ -117,7 +116,7 @@ class SeededGame(Generic[S]):
         self._keep(ctx)
 
     def attempt(self, marker: ev.Marker, places: dict[str, Point] | None = None) -> bool:
-        """Play a step if the rules allow it. One that they refuse leaves no trace."""
+        """Plays a step if the rules allow it. One that they refuse leaves no trace."""
         ctx = SeededContext(self, marker, places or {}, strict=True)
         try:
             followed = ctx.play()

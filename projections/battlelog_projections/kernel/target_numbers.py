@@ -17,10 +17,10 @@ Reroll = Literal["failed", "passed", "either", "ones"] | None
 
 
 class TargetNumber(Struct, frozen=True):
-    """A number to reach, or with `under` not to exceed. A positive modifier always helps.
+    """The number that a roll must reach or, with `under`, not exceed. A positive modifier always helps.
 
-    `label` explains the base, and `words` are what a pass and a failure are called. If it is `coarse`,
-    the rules tell only its highest natural roll from any other pass, which spares the odds much work.
+    `label` explains the base, and `words` name a pass and a failure. `coarse` speeds up the odds by promising
+    that the rules treat all failures alike, and all passes alike except the highest natural roll.
     """
 
     base: int
@@ -32,7 +32,7 @@ class TargetNumber(Struct, frozen=True):
     dice: int = 1
     words: tuple[str, str] = ("passed", "failed")
     batch: bool = False
-    """Rolled by the handful, so misreading every die that shows one face is a single mistake."""
+    """Many are rolled at once, so misreading every die that shows the same face is one mistake."""
     coarse: bool = False
 
     @property
@@ -65,7 +65,7 @@ class TargetNumber(Struct, frozen=True):
 
 
 class TestResult(Struct, frozen=True):
-    """How a roll against a Need stands. `natural` is the total before modifiers.
+    """The result of a roll against a target number. `natural` is the total before modifiers.
 
     After a re-roll, `replaced` is whether the first roll had passed.
     """
@@ -86,7 +86,7 @@ def may_reroll(reroll: Reroll, passed: bool, *, ones: bool = False) -> bool:
 
 @cache
 def totals(die: Die, dice: int) -> dict[int, int]:
-    """In how many ways each total can be rolled, lowest total first."""
+    """Counts the ways to roll each total, lowest total first."""
     ways = Counter({0: 1})
     for _ in range(dice):
         after: Counter[int] = Counter()

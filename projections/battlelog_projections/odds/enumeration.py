@@ -1,4 +1,4 @@
-"""Exact odds of a step: the rules are run on every face of every die, merging paths that meet."""
+"""Works out a step's exact odds by running the rules on every face of every die."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
@@ -33,8 +33,7 @@ class Ending(NamedTuple):
 
 
 class Odds(Struct):
-    """`expected` is the mean of each tally. `needs` are the rolls met on the way, and `faults` what would be
-    illegal about the step itself."""
+    """A step's endings, the mean of each tally, its target numbers in words, and anything illegal in it."""
 
     endings: dict[Ending, Fraction]
     expected: dict[str, Fraction]
@@ -54,22 +53,22 @@ class OddsContext(RulesContext[S]):
         self.search = search
         self.script = script
         self.to_pass = passed
-        self.path: list[int] = []
+        self.picked: list[int] = []
         self.weights: list[list[Fraction]] = []
         self.scored: set[str] = set()
         self.tallies: Counter[str] = Counter()
-        """Since the last checkpoint passed."""
+        """Counted since the last checkpoint that it passed."""
         self.paused_at: Hashable = None
 
     def _draw(self, options: dict[_Drawn, Fraction]) -> _Drawn:
-        depth = len(self.path)
-        self.path.append(self.script[depth] if depth < len(self.script) else 0)
+        depth = len(self.picked)
+        self.picked.append(self.script[depth] if depth < len(self.script) else 0)
         self.weights.append(list(options.values()))
-        return list(options)[self.path[-1]]
+        return list(options)[self.picked[-1]]
 
-    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
-        self.search.needs[request.purpose, need] = None
-        return self._draw(_results(self.ruleset.die(self.state, request.purpose), need, reroll))
+    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult:
+        self.search.needs[request.purpose, target_number] = None
+        return self._draw(_results(self.ruleset.die(self.state, request.purpose), target_number, reroll))
 
     def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
         return (self._draw(_faces(self.ruleset.die(self.state, request.purpose), dice, tuple(reroll))),)
@@ -92,18 +91,18 @@ class OddsContext(RulesContext[S]):
     def checkpoint(self, key: Callable[[], Hashable]) -> None:
         self.to_pass -= 1
         if self.to_pass < 0:
-            self.paused_at = (key(), self.ending(), self._learnt())
+            self.paused_at = (key(), self.ending(), self._rules_state_changes())
             raise _Paused
         self.tallies.clear()
 
-    def _learnt(self) -> str:
-        """What the system's memory has gained in this step, such as a skill used up."""
+    def _rules_state_changes(self) -> str:
+        """Describes what this step has changed in the rules' state, such as a skill used up."""
         before, now = self.search.rules_state, self.rules_state
-        names = now.__struct_fields__ if isinstance(now, Struct) else getattr(now, "__dict__", ())
+        names = now.__struct_fields__
         return repr([getattr(now, name) for name in names if getattr(now, name) is not getattr(before, name)])
 
     def ending(self) -> Ending:
-        """Of a model that has left the table, only that it has left matters."""
+        """What the step has changed so far. For a model that is gone, only its status and weapons count."""
         gone = {
             name for name, piece in self.state.models.items() if piece.status in self.ruleset.vocabulary.gone
         }
@@ -125,27 +124,29 @@ def _faces(die: Die, dice: int, reroll: tuple[Face, ...]) -> dict[Face, Fraction
 
 
 @cache
-def _results(die: Die, need: TargetNumber, reroll: Reroll) -> dict[TestResult, Fraction]:
-    ways = totals(die, need.dice)
+def _results(die: Die, target_number: TargetNumber, reroll: Reroll) -> dict[TestResult, Fraction]:
+    ways = totals(die, target_number.dice)
     once = {natural: Fraction(count, sum(ways.values())) for natural, count in ways.items()}
     results: dict[TestResult, Fraction] = defaultdict(Fraction)
-    if need.coarse and reroll != "ones":
-        once = _merged(once, need)
+    if target_number.coarse and reroll != "ones":
+        once = _merged(once, target_number)
     for first, chance in once.items():
-        if not may_reroll(reroll, need.passes(first), ones=first == need.dice):
-            results[TestResult(need.passes(first), first)] += chance
+        passed = target_number.passes(first)
+        if not may_reroll(reroll, passed, ones=first == target_number.dice):
+            results[TestResult(passed, first)] += chance
             continue
         for second, further in once.items():
-            results[TestResult(need.passes(second), second, replaced=need.passes(first))] += chance * further
+            results[TestResult(target_number.passes(second), second, replaced=passed)] += chance * further
     return results
 
 
-def _merged(chances: dict[int, Fraction], need: TargetNumber) -> dict[int, Fraction]:
-    """One failure and one ordinary pass stand for the rest."""
+def _merged(chances: dict[int, Fraction], target_number: TargetNumber) -> dict[int, Fraction]:
+    """Merges the totals that a `coarse` target number treats alike, so that each group is run once."""
     stand_ins: dict[tuple[bool, bool], int] = {}
     merged: dict[int, Fraction] = defaultdict(Fraction)
     for natural, chance in chances.items():
-        merged[stand_ins.setdefault((need.passes(natural), natural == max(chances)), natural)] += chance
+        group = target_number.passes(natural), natural == max(chances)
+        merged[stand_ins.setdefault(group, natural)] += chance
     return merged
 
 
@@ -158,25 +159,25 @@ class _Search(Generic[S]):
         self.runs, self.most_runs = 0, MOST_RUNS
 
     def endings(self) -> dict[Ending, Fraction]:
-        """Breadth first, a checkpoint at a time. One path stands for all that reach the same point."""
+        """Searches breadth first, a checkpoint at a time, merging the runs that reach the same point."""
         endings: dict[Ending, Fraction] = defaultdict(Fraction)
         frontier: list[tuple[tuple[int, ...], Fraction]] = [((), Fraction(1))]
         passed = 0
         while frontier:
             reached: dict[Hashable, tuple[tuple[int, ...], Fraction]] = {}
             for script, chance in frontier:
-                for ctx, further in self._onwards(script, passed):
+                for ctx, further in self._runs_from(script, passed):
                     for tally, count in ctx.tallies.items():
                         self.expected[tally] += chance * further * count
                     if ctx.paused_at is None:
                         endings[ctx.ending()] += chance * further
                     else:
-                        path, so_far = reached.get(ctx.paused_at, (tuple(ctx.path), Fraction()))
-                        reached[ctx.paused_at] = path, so_far + chance * further
+                        picks, so_far = reached.get(ctx.paused_at, (tuple(ctx.picked), Fraction()))
+                        reached[ctx.paused_at] = picks, so_far + chance * further
             frontier, passed = list(reached.values()), passed + 1
         return dict(endings)
 
-    def _onwards(self, start: tuple[int, ...], passed: int) -> Iterator[tuple[OddsContext[S], Fraction]]:
+    def _runs_from(self, start: tuple[int, ...], passed: int) -> Iterator[tuple[OddsContext[S], Fraction]]:
         scripts = [start]
         while scripts:
             self.runs += 1
@@ -186,18 +187,18 @@ class _Search(Generic[S]):
             ctx = OddsContext(self, script, passed)
             with suppress(_Paused):
                 ctx.play()
-            for depth in range(len(script), len(ctx.path)):
-                scripts += [(*ctx.path[:depth], pick) for pick in range(1, len(ctx.weights[depth]))]
-            picked = zip(ctx.weights[len(start) :], ctx.path[len(start) :], strict=True)
-            yield ctx, prod((weights[pick] for weights, pick in picked), start=Fraction(1))
+            for depth in range(len(script), len(ctx.picked)):
+                scripts += [(*ctx.picked[:depth], pick) for pick in range(1, len(ctx.weights[depth]))]
+            drawn = zip(ctx.weights[len(start) :], ctx.picked[len(start) :], strict=True)
+            yield ctx, prod((weights[pick] for weights, pick in drawn), start=Fraction(1))
 
 
 def odds(
     ruleset: Ruleset[S], state: GameState, rules_state: S, action: Declared, most_runs: int = MOST_RUNS
 ) -> Odds:
-    """Players are taken to use every re-roll and optional die that helps them."""
+    """Works out an action's odds, assuming that players use every re-roll and optional die that helps."""
     search = _Search(ruleset, state, rules_state, action)
     search.most_runs = most_runs
     endings = {ending: chance for ending, chance in search.endings().items() if chance}
-    needs = list(dict.fromkeys(f"{purpose}: {need}" for purpose, need in search.needs))
+    needs = list(dict.fromkeys(f"{purpose}: {target_number}" for purpose, target_number in search.needs))
     return Odds(endings, dict(search.expected), needs, list(search.faults))

@@ -1,4 +1,4 @@
-"""The odds of one action, asked for in the notation and answered in words."""
+"""Answers a request for the odds of one action, written in the notation, with chances in words."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -27,14 +27,14 @@ class Chance(Struct, frozen=True):
 
     @property
     def percent(self) -> str:
-        """Never rounded to a certainty that it is not."""
+        """The probability as a percentage, never rounded to 0% or 100%."""
         if 0.999 < self.probability < 1:
             return "over 99.9%"
         return "under 0.1%" if 0 < self.probability < 0.001 else f"{self.probability:.1%}"
 
 
 class Chances(Struct, frozen=True):
-    """`outcomes` overlap, each saying how likely one thing is; `endings` exclude each other and add up to 1.
+    """An action's odds. Its `outcomes` may overlap; its `endings` exclude each other and add up to 1.
 
     `expected` is the mean number of hits, wounds and unsaved wounds. `notes` say what is illegal or left out.
     """
@@ -58,7 +58,7 @@ def in_game(game: Game, line: str, at: int | None = None) -> Chances:
     return _in_words(step.marker, odds(auditor.ruleset, auditor.state, auditor.rules_state, step.marker))
 
 
-def _told(ending: Ending) -> list[str]:
+def _described(ending: Ending) -> list[str]:
     return [describe_event(o) for o in ending.outcomes if not isinstance(o, ev.ContactChanged | ev.Moved)]
 
 
@@ -71,8 +71,8 @@ def _in_words(action: ev.Declared, found: Odds) -> Chances:
     together: dict[str, Fraction] = defaultdict(Fraction)
     scored = {tally: Fraction() for tally in _TALLIES}
     for ending, chance in found.endings.items():
-        together[", ".join(_told(ending)) or "nothing changes"] += chance
-        for outcome in _told(ending):
+        together[", ".join(_described(ending)) or "nothing changes"] += chance
+        for outcome in _described(ending):
             each[outcome] += chance
         for tally in ending.scored & scored.keys():
             scored[tally] += chance

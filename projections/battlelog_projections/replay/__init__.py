@@ -1,1 +1,1 @@
-"""The rule-free fold from events to state. A change of rules can never change a replay."""
+"""Rebuilds a game's state from its events. It uses no rules, so a change of rules never alters a replay."""

@@ -1,4 +1,4 @@
-"""Events in plain words."""
+"""Describes events and steps in plain words."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,7 +9,7 @@ from battlelog_schemas.envelope import GameRecord
 
 
 def describe_step(step: Step, distances: str = "inches") -> str:
-    """One line: what was declared, the dice, and what came of it."""
+    """Describes a step in one line: what was declared, the dice, and the outcomes."""
     text = describe_event(step.marker, distances)
     if step.rolls:
         text += ": " + ", ".join(_rolls(step))

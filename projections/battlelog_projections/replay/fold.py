@@ -1,4 +1,4 @@
-"""Applies events to state. It never refuses one: an illegal step is still what the table did."""
+"""Applies events to a game's state. It refuses none: an illegal step is still what the players did."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ def replay(records: Sequence[GameRecord], at: int | None = None) -> GameState:
     """The state after event `at`, or after the last."""
     state = GameState.opening(opening(records))
     for record in standing(records if at is None else records[:at]):
-        # As `evolve`, without a call for each of the rolls, which change nothing.
+        # `evolve` is inlined, to save a call for each roll.
         if change := _CHANGES.get(type(record.event)):
             change(state, record.event)
     return state
@@ -94,7 +94,7 @@ def _effect(state: GameState, event: ev.EffectDeclared) -> None:
 
 
 def _action(state: GameState, _: ev.Declared) -> None:
-    """An effect that lasts one action covers the next one declared, and lapses at the one after."""
+    """Expires the effects that last one action, once the action that they covered is over."""
     if state.effects:
         state.effects = tuple(e for e in state.effects if e.lasts != "action" or e in state.unspent)
         state.unspent = ()

@@ -6,7 +6,7 @@ from battlelog_schemas.events import GameEnded, GameEvent, Ruled
 
 
 class LogWriter:
-    """`version` is the version of the rules, with which derived outcomes are stamped."""
+    """Builds a log in memory. Derived outcomes are stamped with `version`, the version of the rules."""
 
     def __init__(self, version: str) -> None:
         self.version = version

@@ -35,7 +35,7 @@ class Piece(Struct, frozen=True):
 
 
 class GameState(Struct):
-    """Pieces are immutable and replaced whole, which makes `fork` cheap."""
+    """The state of a whole game. Its pieces are immutable and replaced whole, which makes `fork` cheap."""
 
     opened: GameOpened
     profiles: dict[str, Model]
@@ -86,13 +86,13 @@ class GameState(Struct):
 
     @property
     def winner(self) -> str | None:
-        """The sole winner of a finished game that stands."""
+        """The sole winner of a finished game that is not void."""
         if self.result is None or self.void or len(self.result.winners) != 1:
             return None
         return self.result.winners[0]
 
 
 def starting_wounds(model: Model) -> int:
-    """Its Wounds, or a vehicle's Hull Points."""
+    """A model's Wounds, or a vehicle's Hull Points."""
     wounds = model.profile.get("W", model.profile.get("HP"))
     return max(wounds, 0) if isinstance(wounds, int) else 0

@@ -1,4 +1,4 @@
-"""Addresses of single values in the state, so that outcomes can be compared by what they change."""
+"""State paths, each the address of one value in a game's state, such as a model's wounds."""
 
 from collections.abc import Callable
 from typing import Any
@@ -46,7 +46,7 @@ def contact(one: str, other: str) -> StatePath:
     return StatePath("contact", min(one, other), (max(one, other),))
 
 
-_SLOTS: dict[type, Callable[[Any], StatePath]] = {
+_PATH_OF_OUTCOME: dict[type, Callable[[Any], StatePath]] = {
     ev.StatusChanged: lambda outcome: StatePath("status", outcome.model),
     ev.WoundsLost: lambda outcome: StatePath("wounds", outcome.model),
     ev.Moved: lambda outcome: StatePath("position", outcome.model),
@@ -58,7 +58,7 @@ _SLOTS: dict[type, Callable[[Any], StatePath]] = {
 
 
 def path_of(outcome: ev.Outcome) -> StatePath | None:
-    address = _SLOTS.get(type(outcome))
+    address = _PATH_OF_OUTCOME.get(type(outcome))
     return address(outcome) if address else None
 
 
@@ -81,7 +81,7 @@ def read(state: GameState, path: StatePath) -> Value:
 
 
 def change(path: StatePath, before: Value, after: Value) -> ev.Outcome:
-    """The outcome that takes a slot from one value to another."""
+    """The outcome that changes a path from one value to another."""
     rise = after - before if isinstance(after, int) and isinstance(before, int) else 0
     match path.aspect:
         case "status":
@@ -107,12 +107,12 @@ def difference(before: GameState, after: GameState) -> list[ev.Outcome]:
         for name, old in before.pieces(scope).items():
             new = after.pieces(scope)[name]
             if new is not old:
-                found |= dict.fromkeys(_slots_in(name, scope, old) + _slots_in(name, scope, new))
+                found |= dict.fromkeys(_paths_in(name, scope, old) + _paths_in(name, scope, new))
     values = ((path, read(before, path), read(after, path)) for path in found)
     return [change(path, old, new) for path, old, new in values if old != new]
 
 
-def _slots_in(name: str, scope: ev.Scope, piece: Piece) -> list[StatePath]:
+def _paths_in(name: str, scope: ev.Scope, piece: Piece) -> list[StatePath]:
     return [
         *([wounds(name), status(name), position(name)] if scope == "model" else []),
         *(counter(name, key, scope) for key in piece.counters),

@@ -1,4 +1,4 @@
-"""A log as the steps that still stand, each a marker with the events that it caused."""
+"""Groups a log's events into steps: each a marker, such as an action, with the events that it caused."""
 
 from collections.abc import Sequence
 from typing import cast, get_args
@@ -9,7 +9,7 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
 
-_BEYOND_RETRACTION = (ev.GameOpened, ev.Retracted, ev.Disputed, ev.Ruled, ev.Noted)
+_PERMANENT = (ev.GameOpened, ev.Retracted, ev.Disputed, ev.Ruled, ev.Noted)
 _MARKERS = frozenset(get_args(ev.Marker))
 
 
@@ -38,7 +38,7 @@ def opening(records: Sequence[GameRecord]) -> ev.GameOpened:
 
 
 def standing(records: Sequence[GameRecord]) -> Sequence[GameRecord]:
-    """The records that have not been taken back. Disputes, rulings and their effects cannot be."""
+    """The records that have not been taken back. Disputes, rulings and their effects never are."""
     if ev.Retracted not in {type(record.event) for record in records}:
         return records
     rulings = {record.seq for record in records if isinstance(record.event, ev.Ruled)}
@@ -48,7 +48,7 @@ def standing(records: Sequence[GameRecord]) -> Sequence[GameRecord]:
         if isinstance(record.event, ev.Retracted):
             while play and play[-1].seq >= record.event.since:
                 play.pop()
-        lasting = isinstance(record.event, _BEYOND_RETRACTION) or record.cause in rulings
+        lasting = isinstance(record.event, _PERMANENT) or record.cause in rulings
         (permanent if lasting else play).append(record)
     return sorted(permanent + play, key=lambda record: record.seq)
 
@@ -59,7 +59,7 @@ def steps(records: Sequence[GameRecord]) -> list[Step]:
 
 
 def grouped(records: Sequence[GameRecord]) -> list[Step]:
-    """Group records by cause, whether or not they were later taken back."""
+    """Groups records into steps, including any that were later taken back."""
     found: list[Step] = []
     by_seq: dict[int | None, Step] = {}
     for record in records:

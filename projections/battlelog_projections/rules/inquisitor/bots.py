@@ -45,22 +45,7 @@ _WARBANDS = {
     "Example Mutants": "T",
 }
 """Maps each warband to its best characteristic."""
-_NAMES = (
-    "Abel",
-    "Corvin",
-    "Dorn",
-    "Esk",
-    "Fenn",
-    "Hale",
-    "Isk",
-    "Jorn",
-    "Kade",
-    "Lorn",
-    "Morr",
-    "Nym",
-    "Orr",
-    "Pell",
-)
+_NAMES = "Abel Corvin Dorn Esk Fenn Hale Isk Jorn Kade Lorn Morr Nym Orr Pell"
 
 STAND_IN_TABLES = {
     tables.HIT_LOCATIONS: ", ".join(
@@ -82,7 +67,7 @@ class InquisitorBots(Bots[InquisitorState]):
     def recruit(self, force: str, side: str, whim: Random) -> Side:
         if force not in _WARBANDS:
             raise BadInput(f'bots cannot field "{force}".{did_you_mean(force, _WARBANDS)}')
-        names = whim.sample(_NAMES[len(side) % 2 :: 2], whim.randint(3, 4))
+        names = whim.sample(_NAMES.split()[len(side) % 2 :: 2], whim.randint(3, 4))
         models = tuple(_character(name, _WARBANDS[force], whim, leader=name == names[0]) for name in names)
         return Side(side, gang=force, models=models, rating=sum(model.cost or 0 for model in models))
 
@@ -162,11 +147,8 @@ def _candidates(
             yield Declared("breaks off", name)
         yield from (Declared(verb, name, opponent, blade) for verb in ("attacks", "advances on"))
     else:
-        enemies = [
-            n
-            for n in state.models
-            if state.side_of[n] != state.side_of[name] and not characters.is_gone(state, n)
-        ]
+        others = (other for other in state.models if state.side_of[other] != state.side_of[name])
+        enemies = [other for other in others if not characters.is_gone(state, other)]
         enemy, gap = whim.choice(enemies), float(round(yards + whim.uniform(-2, 4)))
         hurt = [location for location in tables.LOCATIONS if location in piece.counters]
         if hurt and whim.random() < 0.15:

@@ -123,9 +123,9 @@ def percentile(
 
 def check(ctx: Context, name: str, key: str, purpose: str, rule: Rule, *modifiers: Modifier) -> TestResult:
     value = stat(ctx, name, key)
-    needed = percentile(value, f"{key} {value}", *modifiers)
+    target_number = percentile(value, f"{key} {value}", *modifiers)
     # Only a failed Initiative test is read for its number.
-    return ctx.test(purpose, rule, replace(needed, coarse=key != "I"), name)
+    return ctx.test(purpose, rule, replace(target_number, coarse=key != "I"), name)
 
 
 def size_modifier(model: Model) -> Modifier:

@@ -119,11 +119,11 @@ def _resolve(ctx: Context, action: Declared, weapon: Wielded, modifiers: list[Mo
     modifiers += [("defender prone", 20 * ctx.has(target, vocabulary.PRONE)), ("higher", 10 * higher)]
     modifiers += [(fact, -20) for fact in ("off-hand", "both hands") if action.fact(fact)]
     modifiers.append(who.size_modifier(ctx.state.profiles[target]))
-    needed = who.percentile(skill, f"WS {skill}", *modifiers, results=HIT_OR_MISS)
-    rolled = ctx.test("hit", citations.ATTACK, needed, name, target)
+    to_hit = who.percentile(skill, f"WS {skill}", *modifiers, results=HIT_OR_MISS)
+    rolled = ctx.test("hit", citations.ATTACK, to_hit, name, target)
     ctx.missed = not rolled.passed or _defends(ctx, action, weapon)
     if not ctx.missed:
-        critical = not shot and rolled.natural <= nearest(ctx.modified("hit", needed, name).target / 10)
+        critical = not shot and rolled.natural <= nearest(ctx.modified("hit", to_hit, name).target / 10)
         bonus = 0 if shot else injuries.over_fifty(who.stat(ctx, name, "S"))
         blow = injuries.Blow(
             name, target, weapon.stats.get("damage"), bonus, 20 + 10 * higher, True, critical
@@ -144,20 +144,20 @@ def _defends(ctx: Context, action: Declared, against: Wielded) -> bool:
     elif defence in ("parry off-hand", "parry both") and len(hands) < 2:
         ctx.fault(citations.PARRY, f"{target} has no second weapon to parry with.")
     used = hands if defence == "parry both" else hands[-1:] if defence == "parry off-hand" else hands[:1]
-    needed = _to_defend(ctx, action, against, defence, used)
+    to_defend = _defence_number(ctx, action, against, defence, used)
     stunned = ctx.count(target, vocabulary.STUNNED)
     rule = citations.DODGE if defence == "dodge" else citations.PARRY
-    rolled = ctx.test(defence, rule, replace(needed, coarse=True), target)
+    rolled = ctx.test(defence, rule, replace(to_defend, coarse=True), target)
     if rolled.passed and defence == "dodge" and not ctx.has(target, vocabulary.PRONE):
         _set_distance(ctx, target, apart=True)
     elif rolled.passed and defence != "dodge" and not stunned:
-        margin = ctx.modified(defence, needed, target).target - abs(used[0].number("parry"))
+        margin = ctx.modified(defence, to_defend, target).target - abs(used[0].number("parry"))
         if rolled.natural <= margin or ctx.guessing:
             ctx.rules_state.free_actions |= {(target, "counters")}
     return rolled.passed
 
 
-def _to_defend(
+def _defence_number(
     ctx: Context, action: Declared, against: Wielded, defence: str, used: list[Wielded]
 ) -> TargetNumber:
     """The target number of a parry or dodge. Each earlier parry with the weapon halves Weapon Skill."""

@@ -69,11 +69,8 @@ def strike(ctx: Context, blow: Blow) -> None:
     _effects(ctx, target, location, range(before + 1, level + 1))
     # Once a character is out, system shock has nothing left to decide.
     due = not who.is_gone(ctx.state, target) or ctx.offered("shock", target, wise=False)
-    if (
-        damage >= nearest(toughness / 5)
-        and due
-        and not who.check(ctx, target, "T", "shock", citations.SHOCK).passed
-    ):
+    severe = damage >= nearest(toughness / 5)
+    if severe and due and not who.check(ctx, target, "T", "shock", citations.SHOCK).passed:
         take_out(ctx, target, vocabulary.OUT_OF_ACTION, citations.SHOCK)
 
 
@@ -107,9 +104,8 @@ def _damage_roll(ctx: Context, blow: Blow) -> int:
         ctx.unsupported(f'Damage "{blow.dice}"')
         raise CannotFollow
     purpose = vocabulary.DAMAGE_DICE[int(dice[2])]
-    return ctx.number(purpose, citations.DAMAGE, blow.attacker, blow.target, int(dice[1] or 1)) + int(
-        dice[3] or 0
-    )
+    rolled = ctx.number(purpose, citations.DAMAGE, blow.attacker, blow.target, int(dice[1] or 1))
+    return rolled + int(dice[3] or 0)
 
 
 def _armour(ctx: Context, blow: Blow, location: str) -> int:
@@ -145,11 +141,9 @@ def accept_written(ctx: Context, rule: Rule, *paths: state_paths.StatePath) -> N
 
 
 def accept_written_effects(ctx: Context, name: str, rule: Rule) -> None:
-    counters = (
-        state_paths.counter(name, counter)
-        for counter in (vocabulary.STUNNED, vocabulary.BLEEDING, vocabulary.BURNING)
-    )
-    accept_written(ctx, rule, *counters, state_paths.condition(name, vocabulary.PRONE))
+    counters = (vocabulary.STUNNED, vocabulary.BLEEDING, vocabulary.BURNING)
+    paths = (state_paths.counter(name, counter) for counter in counters)
+    accept_written(ctx, rule, *paths, state_paths.condition(name, vocabulary.PRONE))
     if (status := ctx.stated(state_paths.status(name))) in vocabulary.GONE:
         ctx.unchecked(rule, _CALLED)
         take_out(ctx, name, str(status), rule)

@@ -52,13 +52,9 @@ class Inquisitor(Ruleset[InquisitorState]):
 
     def offers(self, state: GameState, rules_state: InquisitorState) -> list[ev.Marker]:
         if not state.round or rules_state.ended:
-            ailing = [
-                name
-                for name in state.models
-                if turns.needs_upkeep(state, name) and name not in rules_state.endured
-            ]
-            due: list[ev.Marker] = [ev.Declared("endures", name) for name in ailing if state.round]
-            return due or [ev.RoundStarted(state.round + 1)]
+            ailing = (name for name in state.models if state.round and turns.needs_upkeep(state, name))
+            due = [ev.Declared("endures", name) for name in ailing if name not in rules_state.endured]
+            return [*due] or [ev.RoundStarted(state.round + 1)]
         found: list[ev.Marker] = [
             ev.Declared(verb or "attacks", name) for name, verb in sorted(rules_state.free_actions)
         ]
@@ -77,9 +73,7 @@ class Inquisitor(Ruleset[InquisitorState]):
         names = state.models if action is None else [action.actor, action.target]
         for name in names:
             if name in state.models:
-                yield from (
-                    state_paths.condition(name, condition) for condition in self.vocabulary.conditions
-                )
+                yield from (state_paths.condition(name, each) for each in self.vocabulary.conditions)
                 if action is None or name == (action.target or action.actor):
                     yield from (state_paths.counter(name, counter) for counter in self.vocabulary.counters)
 

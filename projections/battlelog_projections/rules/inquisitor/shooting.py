@@ -69,13 +69,11 @@ def shoot(ctx: Context, action: Declared) -> None:
         )
     aims = ctx.rules_state.aims.get(name, 0)
     if not ctx.rules_state.fully_logged and ctx.state.round:
-        aims = ctx.unknown(
-            citations.AIMING, "earlier actions may not be in the log", range(aims, aims + 4), presume=True
-        )
+        why = "earlier actions may not be in the log"
+        aims = ctx.unknown(citations.AIMING, why, range(aims, aims + 4), presume=True)
     elif name in ctx.rules_state.unsure_aims:
-        aims = ctx.unknown(
-            citations.AIMING, "the Nerve test was not noted", range(aims, -1, -1), presume=True
-        )
+        why = "the Nerve test was not noted"
+        aims = ctx.unknown(citations.AIMING, why, range(aims, -1, -1), presume=True)
     lose_aim(ctx, name)
     to_hit = _to_hit(ctx, action, weapon, shots, aims)
     rolls = [
@@ -121,11 +119,8 @@ def _to_hit(ctx: Context, action: Declared, weapon: Wielded, shots: int, aims: i
 
 def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
     code = str(weapon.stats.get("range")).lower()
-    chart = [
-        (yards, by)
-        for its_code, yards, by in tables.range_modifiers(ctx.setting(tables.RANGE_MODIFIERS))
-        if its_code == code
-    ]
+    entries = tables.range_modifiers(ctx.setting(tables.RANGE_MODIFIERS))
+    chart = [(yards, by) for its_code, yards, by in entries if its_code == code]
     if action.distance is not None and (band := [by for yards, by in chart if action.distance <= yards]):
         return band[0]
     called = action.number("range modifier")

@@ -205,12 +205,13 @@ def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) 
 
 
 def needs_upkeep(state: GameState, name: str) -> bool:
-    counters, rules = state.models[name].counters, [rule.lower() for rule in state.profiles[name].rules]
-    ailing = (
-        any(key in counters for key in (vocabulary.TOTAL, vocabulary.BLEEDING, vocabulary.BURNING))
-        or "stimm gland" in rules
-    )
-    return ailing and not who.is_gone(state, name)
+    counters = state.models[name].counters
+    ailing = any(key in counters for key in (vocabulary.TOTAL, vocabulary.BLEEDING, vocabulary.BURNING))
+    return (ailing or _has_stimm_gland(state, name)) and not who.is_gone(state, name)
+
+
+def _has_stimm_gland(state: GameState, name: str) -> bool:
+    return "stimm gland" in map(str.lower, state.profiles[name].rules)
 
 
 def end(ctx: Context) -> None:
@@ -250,8 +251,7 @@ def endure(ctx: Context, action: Declared) -> None:
         who.add(ctx, name, vocabulary.TOTAL, bled, citations.BLEEDING)
     if fires:
         injuries.accept_written(ctx, citations.BURNING, state_paths.counter(name, vocabulary.TOTAL))
-    has_gland = "stimm gland" in map(str.lower, ctx.state.profiles[name].rules)
-    if has_gland and not who.check(ctx, name, "T", "stimm", citations.STIMMS).passed:
+    if _has_stimm_gland(ctx.state, name) and not who.check(ctx, name, "T", "stimm", citations.STIMMS).passed:
         injuries.accept_written(ctx, citations.STIMMS, state_paths.counter(name, vocabulary.TOTAL))
         injuries.accept_written_effects(ctx, name, citations.STIMMS)
     injuries.check_injury_total(ctx, name)
