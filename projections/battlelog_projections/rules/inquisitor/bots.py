@@ -1,6 +1,6 @@
 """Bots that play Inquisitor without a board, keeping only the distance between the warbands.
 
-The book has no characters, weapons or tables. Everything below is invented, for the bots alone.
+The book has no characters, weapons or charts. Everything below is invented, for the bots alone.
 """
 
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from random import Random
 
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.inquisitor import characters, tables, vocabulary
+from battlelog_projections.rules.inquisitor import characters, charts, vocabulary
 from battlelog_projections.rules.inquisitor.characters import InquisitorState, Wielded
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import Declared, Fact, GameEnded, RoundStarted
@@ -47,13 +47,13 @@ _WARBANDS = {
 """Maps each warband to its best characteristic."""
 _NAMES = "Abel Corvin Dorn Esk Fenn Hale Isk Jorn Kade Lorn Morr Nym Orr Pell"
 
-STAND_IN_TABLES = {
-    tables.HIT_LOCATIONS: ", ".join(
+STAND_IN_CHARTS = {
+    charts.HIT_LOCATIONS: ", ".join(
         f"{100 * n // 8 + 1}-{100 * (n + 1) // 8} {location}"
-        for n, location in enumerate(reversed(tables.LOCATIONS))
+        for n, location in enumerate(reversed(charts.LOCATIONS))
     ),
-    tables.RANGE_MODIFIERS: "a 10 0, a 20 -20, a 999 -40, b 20 0, b 999 -20",
-    tables.INJURY_EFFECTS: "head 1 stunned 1, head 4 out of action, leg 2 prone, chest 3 bleeding",
+    charts.RANGE_MODIFIERS: "a 10 0, a 20 -20, a 999 -40, b 20 0, b 999 -20",
+    charts.INJURY_EFFECTS: "head 1 stunned 1, head 4 out of action, leg 2 prone, chest 3 bleeding",
 }
 
 
@@ -62,7 +62,7 @@ class InquisitorBots(Bots[InquisitorState]):
         return list(_WARBANDS)
 
     def settings(self) -> dict[str, str]:
-        return STAND_IN_TABLES
+        return STAND_IN_CHARTS
 
     def recruit(self, force: str, side: str, whim: Random) -> Side:
         if force not in _WARBANDS:
@@ -150,7 +150,7 @@ def _candidates(
         others = (other for other in state.models if state.side_of[other] != state.side_of[name])
         enemies = [other for other in others if not characters.is_gone(state, other)]
         enemy, gap = whim.choice(enemies), float(round(yards + whim.uniform(-2, 4)))
-        hurt = [location for location in tables.LOCATIONS if location in piece.counters]
+        hurt = [location for location in charts.LOCATIONS if location in piece.counters]
         if hurt and whim.random() < 0.15:
             yield Declared("recovers", name, facts=(Fact("location", names=(hurt[0],)),))
         if gap <= 6 and (gun is None or whim.random() < 0.5):

@@ -10,7 +10,7 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import citations, tables, vocabulary
+from battlelog_projections.rules.inquisitor import charts, citations, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, nearest
 from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_schemas.events import Declared
@@ -75,17 +75,17 @@ def strike(ctx: Context, blow: Blow) -> None:
 
 
 def _location(ctx: Context, blow: Blow) -> str:
-    chart = tables.hit_locations(ctx.setting(tables.HIT_LOCATIONS))
+    chart = charts.hit_locations(ctx.setting(charts.HIT_LOCATIONS))
     if not chart:
-        # With no table to read it on, the roll itself may go unnoted.
+        # With no chart to read it on, the roll itself may go unnoted.
         if ctx.offered("location", blow.target, wise=False):
             ctx.number("location", citations.LOCATION, blow.attacker, blow.target)
         ctx.unchecked(
             citations.LOCATION, "the book lacks the table, so the gamesmaster's call is taken as given"
         )
-        called = ctx.choose("location", (_NOT_NOTED, *tables.LOCATIONS))
+        called = ctx.choose("location", (_NOT_NOTED, *charts.LOCATIONS))
         return (
-            ctx.unknown(citations.LOCATION, "it was not noted", tables.LOCATIONS)
+            ctx.unknown(citations.LOCATION, "it was not noted", charts.LOCATIONS)
             if called == _NOT_NOTED
             else called
         )
@@ -123,7 +123,7 @@ def _armour(ctx: Context, blow: Blow, location: str) -> int:
 
 
 def _effects(ctx: Context, name: str, location: str, levels: range) -> None:
-    if chart := tables.injury_effects(ctx.setting(tables.INJURY_EFFECTS)):
+    if chart := charts.injury_effects(ctx.setting(charts.INJURY_EFFECTS)):
         for effect in chart:
             if effect.location == location and effect.level in levels:
                 _suffer(ctx, name, effect)
@@ -149,7 +149,7 @@ def accept_written_effects(ctx: Context, name: str, rule: Rule) -> None:
         take_out(ctx, name, str(status), rule)
 
 
-def _suffer(ctx: Context, name: str, effect: tables.Effect) -> None:
+def _suffer(ctx: Context, name: str, effect: charts.Effect) -> None:
     if effect.name in vocabulary.GONE:
         take_out(ctx, name, effect.name, citations.EFFECTS)
     elif effect.name == vocabulary.PRONE:
@@ -195,9 +195,9 @@ def heal(ctx: Context, name: str, rule: Rule) -> bool:
 def recover(ctx: Context, action: Declared) -> None:
     name, fact = action.actor or "", action.fact("location")
     location = fact.names[0].lower() if fact and fact.names else None
-    if location is not None and location not in tables.LOCATIONS:
+    if location is not None and location not in charts.LOCATIONS:
         ctx.unsupported(f'The location "{location}"')
-    if heal(ctx, name, citations.RECOVERY) and location in tables.LOCATIONS:
+    if heal(ctx, name, citations.RECOVERY) and location in charts.LOCATIONS:
         level = ctx.count(name, location)
         if level > ctx.rules_state.worst_levels.get((name, location), level) - 2:
             who.add(ctx, name, location, -1, citations.RECOVERY)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
 from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import citations, injuries, movement, tables, vocabulary
+from battlelog_projections.rules.inquisitor import charts, citations, injuries, movement, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, Wielded, nearest
 from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_schemas.events import Declared
@@ -119,7 +119,7 @@ def _to_hit(ctx: Context, action: Declared, weapon: Wielded, shots: int, aims: i
 
 def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
     code = str(weapon.stats.get("range")).lower()
-    entries = tables.range_modifiers(ctx.setting(tables.RANGE_MODIFIERS))
+    entries = charts.range_modifiers(ctx.setting(charts.RANGE_MODIFIERS))
     chart = [(yards, by) for its_code, yards, by in entries if its_code == code]
     if action.distance is not None and (band := [by for yards, by in chart if action.distance <= yards]):
         return band[0]

@@ -9,8 +9,8 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.inquisitor import characters as who
 from battlelog_projections.rules.inquisitor import citations, injuries, movement, shooting, vocabulary
 from battlelog_projections.rules.inquisitor.characters import Context, InquisitorState, Turn
+from battlelog_projections.rules.inquisitor.charts import LOCATIONS
 from battlelog_projections.rules.inquisitor.declarations import Declarations
-from battlelog_projections.rules.inquisitor.tables import LOCATIONS
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 

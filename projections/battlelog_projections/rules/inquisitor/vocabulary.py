@@ -1,7 +1,7 @@
 """The words of Inquisitor's notation, except the verbs, which are declared with their actions."""
 
 from battlelog_projections.kernel.declarations import SETTINGS, Declarations
-from battlelog_projections.rules.inquisitor import tables
+from battlelog_projections.rules.inquisitor import charts
 from battlelog_schemas.vocabulary import D3, FactForm, Setting, Vocabulary, numbered
 
 declare = Declarations()
@@ -10,7 +10,7 @@ ACTIVE, OUT_OF_ACTION, DEAD = "active", "out of action", "dead"
 GONE = (OUT_OF_ACTION, DEAD)
 PRONE, PINNED, ARMS_LENGTH = map(declare.condition, ("prone", "pinned", "at arm's length"))
 TOTAL = declare.counter("injury total")
-INJURY_LEVELS = tuple(map(declare.counter, tables.LOCATIONS))
+INJURY_LEVELS = tuple(map(declare.counter, charts.LOCATIONS))
 STUNNED, BLEEDING, BURNING = map(declare.counter, ("stunned", "bleeding", "burning"))
 
 D100 = numbered(100)
@@ -74,12 +74,12 @@ UNCONSCIOUS_AT = declare.setting(
     "more than half",
 )
 for name, about, parse in (
-    (tables.HIT_LOCATIONS, "table, as `1-15 right leg, 16-30 left leg`", tables.hit_locations),
-    (tables.RANGE_MODIFIERS, "chart, as code, yards and modifier: `a 5 0, a 10 -10`", tables.range_modifiers),
+    (charts.HIT_LOCATIONS, "table, as `1-15 right leg, 16-30 left leg`", charts.hit_locations),
+    (charts.RANGE_MODIFIERS, "chart, as code, yards and modifier: `a 5 0, a 10 -10`", charts.range_modifiers),
     (
-        tables.INJURY_EFFECTS,
+        charts.INJURY_EFFECTS,
         "effects, as `head 1 stunned 1, leg 2 prone, chest 3 bleeding`",
-        tables.injury_effects,
+        charts.injury_effects,
     ),
 ):
     declare.add(SETTINGS, name, Setting(("",), f"A club's {about}.", parse))
