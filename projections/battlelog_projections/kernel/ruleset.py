@@ -8,21 +8,28 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from msgspec.structs import replace
 
+from battlelog_events.formats import text
 from battlelog_projections.kernel import declarations
 from battlelog_projections.kernel.abilities import AbilityIndex
 from battlelog_projections.kernel.coverage import Covered
 from battlelog_projections.kernel.declarations import Declarations, K, Section, V
 from battlelog_projections.kernel.notes import RulesState
+from battlelog_projections.kernel.rosters import CheckedRoster, printed_model
+from battlelog_projections.odds.duel import Choices, Duel
+from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_schemas.catalogue import ClubFile
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared, Marker, Outcome
 from battlelog_schemas.forces import Model
-from battlelog_schemas.roster import RosterEntry
+from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Die, Vocabulary
 
 if TYPE_CHECKING:
+    from battlelog_projections.audit.report import Report
     from battlelog_projections.kernel.context import RulesContext
+    from battlelog_projections.odds.summary import Chances
 
 S = TypeVar("S", bound=RulesState)
 
@@ -112,9 +119,19 @@ class Ruleset(ABC, Generic[S]):
 
     # Rosters
 
-    @abstractmethod
     def muster(self, gang: str | None, entry: RosterEntry) -> Model:
         """Builds the model that a game stores for a roster's entry."""
+        return printed_model(entry, entry.name)
+
+    def check_roster(self, roster: Roster) -> CheckedRoster:
+        """Builds a whole roster's models, each with a name of its own, and says what is amiss with them."""
+        names = text.unique_names([entry.name for entry in roster.entries])
+        models = [printed_model(entry, name) for entry, name in zip(roster.entries, names, strict=True)]
+        return CheckedRoster(roster.gang, models, {}, list(self.roster_advice(models)))
+
+    def roster_advice(self, models: Sequence[Model]) -> Iterable[str]:
+        """Remarks on the models that the default `check_roster` builds."""
+        return ()
 
     def gang_name(self, gang: str) -> str:
         """The catalogue's spelling of a gang's name."""
@@ -127,3 +144,14 @@ class Ruleset(ABC, Generic[S]):
     def known_names(self) -> Iterable[str]:
         """The names of gangs, skills and kit, for suggestions after a typing mistake."""
         return ()
+
+    def post_battle_sheet(self, report: "Report") -> list[SheetLine]:
+        """Each fighter's experience and injuries after an audited game."""
+        raise BadInput(f"{self.title} has no post-battle sheet.")
+
+    def duel_choices(self) -> Choices:
+        """The fighters and kit that a duel can be set up with."""
+        raise BadInput(f"{self.title} has no odds outside a game.")
+
+    def duel_odds(self, duel: Duel) -> "Chances":
+        raise BadInput(f"{self.title} has no odds outside a game.")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battlelog_projections.rosters import check_roster
-from battlelog_projections.rules.necromunda.model_builder import gang_name, muster
+from battlelog_projections.rules.necromunda.ruleset import RULESET
 from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Weapon, WeaponProfile
@@ -13,7 +13,7 @@ STATLINE = dict.fromkeys(FIGHTER_KEYS, 4)
 
 
 def gunner(*items, **fields):
-    return muster("Orlock", RosterEntry("Holt", "Gunner", items=items, **fields), None)
+    return RULESET.muster("Orlock", RosterEntry("Holt", "Gunner", items=items, **fields))
 
 
 def arms(model):
@@ -32,7 +32,7 @@ def advice(gang, *fighters, budget=None):
     ("written", "name"), [("Cawdor (HoF)", "Cawdor"), ("house cawdor", "Cawdor"), ("Rats", "Rats")]
 )
 def test_gang_names(written, name):
-    assert gang_name(written, None) == name
+    assert RULESET.gang_name(written) == name
 
 
 def test_the_type_gives_profile_and_rules_and_stated_values_win():
@@ -43,21 +43,22 @@ def test_the_type_gives_profile_and_rules_and_stated_values_win():
 
 def test_kit_that_comes_with_a_type_is_free_but_must_be_listed():
     bare, listed = (
-        muster("Orlock", RosterEntry("Jo", "Wrecker", items=items), None) for items in [(), ("jump booster",)]
+        RULESET.muster("Orlock", RosterEntry("Jo", "Wrecker", items=items))
+        for items in [(), ("jump booster",)]
     )
     assert (len(bare.gear), len(listed.gear), listed.cost) == (0, 1, bare.cost)
 
 
 @pytest.mark.parametrize("kind", ["Leader", "Gang Leader", "Road Captain (Leader)"])
 def test_a_generic_type_takes_the_gangs_rules_and_keeps_its_statline(kind):
-    model = muster("Orlock", RosterEntry("Tony", kind, STATLINE), None)
+    model = RULESET.muster("Orlock", RosterEntry("Tony", kind, STATLINE))
     assert (model.profile, model.unknown) == (STATLINE, ())
     assert "Gang Leader" in model.rules
 
 
 def test_a_full_statline_needs_no_known_type():
-    assert muster("Orlock", RosterEntry("Tim", "Rat King", STATLINE), None).unknown == ("Rat King",)
-    assert muster(None, RosterEntry("Tim", "", STATLINE), None).unknown == ()
+    assert RULESET.muster("Orlock", RosterEntry("Tim", "Rat King", STATLINE)).unknown == ("Rat King",)
+    assert RULESET.muster(None, RosterEntry("Tim", "", STATLINE)).unknown == ()
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_full_statline_needs_no_known_type():
 )
 def test_no_type_and_no_statline_is_refused(gang, kind, message):
     with pytest.raises(BadInput, match=f"line 7: .*{message}"):
-        muster(gang, RosterEntry("Tim", kind, place="line 7"), None)
+        RULESET.muster(gang, RosterEntry("Tim", kind, place="line 7"))
 
 
 @pytest.mark.parametrize(

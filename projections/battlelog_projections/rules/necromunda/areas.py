@@ -4,19 +4,23 @@ import math
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import battle, board, citations, hits, targeting, vocabulary
+from battlelog_projections.rules.necromunda import battle, board, citations, hits, targeting
 from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Attack, Hit
 from battlelog_schemas.vocabulary import Die, numbered
 
-CATCHING = vocabulary.fact("catching", "models", "hitting")
-AIMED_AT = vocabulary.fact("aimed at", "point")
-SCATTER = vocabulary.purpose("scatter", Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
-DISTANCE, MISFIRE = vocabulary.purpose("distance"), vocabulary.purpose("misfire")
-DIRECTION = vocabulary.purpose("direction", numbered(12))
+declare = Declarations()
+
+CATCHING = declare.fact("catching", "models", "hitting")
+AIMED_AT = declare.fact("aimed at", "point")
+SCATTER = declare.roll("scatter", Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
+DISTANCE, MISFIRE = declare.roll("distance"), declare.roll("misfire")
+DIRECTION = declare.roll("direction", numbered(12))
 TEMPLATE_LENGTH = 8
 
 
@@ -28,7 +32,7 @@ def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
             citations.TEMPLATE,
             f'The template is {TEMPLATE_LENGTH}" long, and {attack.target} was {inches:g}" away.',
         )
-    if everyone and towards and name in everyone and not battle.declared_fact(ctx, CATCHING):
+    if everyone and towards and name in everyone and not ctx.fact(CATCHING):
         caught = board.under_template(ctx.state, everyone, name, towards)
         caught.sort(key=lambda other: geometry.distance(everyone[name], everyone[other]))
     else:
@@ -36,12 +40,13 @@ def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
     return _hits(attack, caught, ctx.state.models[name].position, count, 0)
 
 
+@Procedure
 def blast(attack: Attack, rolled: TestResult, count: int, *, falls_short: bool) -> list[Hit]:
     """A marker that `falls_short` was aimed beyond the weapon's range and has been drawn back."""
     ctx, name = attack.ctx, attack.fighter.name
     everyone, centre = board.places(ctx.state), _aim_point(attack)
     start = ctx.state.models[name].position
-    located = bool(everyone and centre and start and not battle.declared_fact(ctx, CATCHING))
+    located = bool(everyone and centre and start and not ctx.fact(CATCHING))
     if centre and start and falls_short:
         reach = (targeting.longest_range(attack) or 0) + board.BASE / 2
         centre = geometry.ahead(start, geometry.bearing(start, centre), reach)
@@ -76,7 +81,7 @@ def clock_direction(ctx: Context, by: str, rule: Rule) -> float:
 
 
 def _aim_point(attack: Attack) -> Point | None:
-    if fact := battle.declared_fact(attack.ctx, AIMED_AT):
+    if fact := attack.ctx.fact(AIMED_AT):
         return fact.numbers[0], fact.numbers[1]
     return attack.ctx.state.models[attack.target].position if attack.target else None
 
@@ -86,7 +91,7 @@ def _named(attack: Attack, rule: Rule, *, on_target: bool) -> list[str]:
     ctx, target = attack.ctx, attack.target
     ctx.unchecked(rule, citations.NEEDS_POSITIONS)
     aimed = [target] if target and on_target else []
-    if fact := battle.declared_fact(ctx, CATCHING):
+    if fact := ctx.fact(CATCHING):
         return list(dict.fromkeys([*aimed, *fact.names]))
     named = [name for name in ctx.named_in_log() if name not in (target, attack.fighter.name)]
     if target and not on_target and ctx.choose(f"{target} is still under the marker", (False, True)):

@@ -5,14 +5,11 @@ from enum import Enum
 from battlelog_projections.kernel.abilities import C, Timing
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber, TestResult
-from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda import vocabulary
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import CONFERRED, effects_of
-from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.fighters import CONFERRED, Fighter
 from battlelog_projections.rules.necromunda.state import Context
-from battlelog_schemas.events import Declared, Fact
 
 _PURPOSES = {
     "I": vocabulary.INITIATIVE,
@@ -29,23 +26,6 @@ def fighter(ctx: Context, name: str | None) -> Fighter:
     return ctx.rules_state.fighters[name or ""]
 
 
-def status(ctx: Context, name: str) -> str:
-    if ctx.doubts:
-        ctx.resolve_uncertain(state_paths.status(name))
-    return ctx.state.models[name].status
-
-
-def has(ctx: Context, name: str, condition: str) -> bool:
-    if ctx.doubts:
-        ctx.resolve_uncertain(state_paths.condition(name, condition))
-    return condition in ctx.state.models[name].conditions
-
-
-def flesh_wounds(ctx: Context, name: str) -> int:
-    ctx.resolve_uncertain(state_paths.counter(name, vocabulary.FLESH_WOUND))
-    return ctx.state.models[name].counters.get(vocabulary.FLESH_WOUND, 0)
-
-
 def on_table(ctx: Context, name: str) -> bool:
     return ctx.state.models[name].status not in vocabulary.GONE
 
@@ -59,18 +39,14 @@ def enemies(ctx: Context, of: Fighter) -> list[str]:
     return [name for crew in crews for name in crew if on_table(ctx, name)]
 
 
-def declared_fact(ctx: Context, name: str) -> Fact | None:
-    return ctx.marker.fact(name) if isinstance(ctx.marker, Declared) else None
-
-
 def declared_count(ctx: Context, name: str) -> int | None:
-    fact = declared_fact(ctx, name)
+    fact = ctx.fact(name)
     return min(max(int(fact.numbers[0]), 0), 20) if fact else None
 
 
 def can(ctx: Context, who: Fighter, capability: Enum) -> int:
     own, conditions = who.abilities.capabilities.get(capability, 0), ctx.state.models[who.name].conditions
-    return own + effects_of(CONFERRED, conditions).can(capability) if conditions else own
+    return own + ctx.ruleset.abilities.named(CONFERRED, conditions).can(capability) if conditions else own
 
 
 def surroundings(ctx: Context, who: Fighter) -> tuple[str, ...]:
@@ -88,9 +64,9 @@ def fire(ctx: Context, who: Fighter, timing: Timing[C], context: C) -> C:
     if timing in who.abilities.hooks:
         who.abilities.fire(timing, context)
     if conditions := ctx.state.models[who.name].conditions:
-        effects_of(CONFERRED, conditions).fire(timing, context)
+        ctx.ruleset.abilities.named(CONFERRED, conditions).fire(timing, context)
     if (ctx.facts or ctx.state.effects) and (around := surroundings(ctx, who)):
-        effects_of(("terrain",), around).fire(timing, context)
+        ctx.ruleset.abilities.named(("terrain",), around).fire(timing, context)
     for bearer in ctx.rules_state.witnesses.get(timing, ()):
         if bearer is not who and (on_table(ctx, bearer.name) or bearer.abilities.can(Can.ACT_FROM_AFAR)):
             bearer.abilities.fire(when.witnessed(timing), when.Nearby(bearer, context))
@@ -131,7 +107,7 @@ def value(ctx: Context, who: Fighter, key: str) -> int:
 
 
 def toughness(ctx: Context, who: Fighter) -> int:
-    lost = 0 if can(ctx, who, Can.KEEP_TOUGHNESS) else flesh_wounds(ctx, who.name)
+    lost = 0 if can(ctx, who, Can.KEEP_TOUGHNESS) else ctx.count(who.name, vocabulary.FLESH_WOUND)
     return max(value(ctx, who, "T") - lost, 1)
 
 

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator
 
+from battlelog_projections.kernel.abilities import AbilityIndex
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_schemas.events import ContactChanged, CounterChanged, Face, Outcome, StatusChanged
 
-RUN = vocabulary.purpose("run", dice=(2,))
-RUN_OWED = "a free run for cover, which may be logged on a line of its own"
+declare = Declarations()
+
+RUN = declare.roll("run", dice=(2,))
+RUN_OWED = Flag("activation")
+"""A free run for cover, which may be logged on a line of its own."""
 SEVERITY: dict[Face, int] = {"flesh": 0, "serious": 1, "out": 2}
 
 
@@ -46,11 +53,11 @@ def part(ctx: Context, one: str, other: str, rule: Rule) -> None:
             ctx.set(state_paths.status(name), vocabulary.ACTIVE, rule)
 
 
-def settle(state: GameState) -> Iterator[Outcome]:
+def settle(index: AbilityIndex, state: GameState) -> Iterator[Outcome]:
     """The same consequences, for outcomes that were taken as given."""
     statuses = {name: piece.status for name, piece in state.models.items()}
     for name, piece in state.models.items():
-        if piece.status not in vocabulary.GONE and _worn_out(state, name):
+        if piece.status not in vocabulary.GONE and _worn_out(index, state, name):
             statuses[name] = vocabulary.OUT_OF_ACTION
             yield StatusChanged(name, vocabulary.OUT_OF_ACTION)
     for name, piece in state.models.items():
@@ -60,22 +67,23 @@ def settle(state: GameState) -> Iterator[Outcome]:
             yield StatusChanged(name, vocabulary.ACTIVE)
 
 
-def _worn_out(state: GameState, name: str) -> bool:
+def _worn_out(index: AbilityIndex, state: GameState, name: str) -> bool:
     if not (flesh_wounds := state.models[name].counters.get(vocabulary.FLESH_WOUND, 0)):
         return False
-    who = Fighter(state.profiles[name], state.side_of[name])
+    who = Fighter(index, state.profiles[name], state.side_of[name])
     return flesh_wounds >= who.base("T") + who.abilities.can(Can.BEAR_FLESH_WOUNDS) > 0
 
 
 def flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> None:
     if who.abilities.can(Can.DRIVE):
         return
-    so_far = battle.flesh_wounds(ctx, who.name)
+    so_far = ctx.count(who.name, vocabulary.FLESH_WOUND)
     ctx.apply(CounterChanged(who.name, vocabulary.FLESH_WOUND, 1), rule)
     if so_far + 1 >= battle.value(ctx, who, "T") + battle.can(ctx, who, Can.BEAR_FLESH_WOUNDS):
         set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
 
 
+@Procedure
 def injure(injury: when.Injury, by: str) -> None:
     ctx, who, hit = injury.ctx, injury.fighter, injury.hit
     if hit:
@@ -135,6 +143,7 @@ def shake(ctx: Context, victim: Fighter) -> None:
             check_nerve(ctx, battle.fighter(ctx, name), ctx.state.models[victim.name].position)
 
 
+@Procedure
 def check_nerve(
     ctx: Context, who: Fighter, danger: Point | None, *modifiers: tuple[str, int], even_prone: bool = False
 ) -> None:
@@ -152,7 +161,7 @@ def check_nerve(
     if passed:
         return
     # Page 32 has Prone fighters running for cover, so a table may read it that way.
-    standing = battle.status(ctx, who.name) in vocabulary.STANDING
+    standing = ctx.status(who.name) in vocabulary.STANDING
     if standing or even_prone or ctx.choose("a Prone fighter breaks", (False, True)):
         break_and_run(ctx, who, danger)
 
@@ -171,13 +180,13 @@ def break_and_run(ctx: Context, who: Fighter, danger: Point | None) -> None:
     ctx.set(state_paths.condition(who.name, vocabulary.BROKEN), True, citations.NERVE)
     ctx.rules_state.ready -= {who.name}
     if run_for_cover(ctx, who, danger) is None:
-        ctx.rules_state.note("activation", RUN_OWED, who.name)
+        RUN_OWED.mark(ctx, who.name)
 
 
 def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> float | None:
     """How far the fighter may flee. The dice only matter, and are only demanded, where positions are kept."""
     located = ctx.state.models[who.name].position is not None
-    status = battle.status(ctx, who.name)
+    status = ctx.status(who.name)
     if status == vocabulary.ENGAGED:
         if not located and not ctx.offered(vocabulary.INITIATIVE, who.name):
             return None
@@ -191,10 +200,7 @@ def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> fl
     else:
         return None
     ctx.move(
-        who.name,
-        inches,
-        citations.RUNNING_FOR_COVER,
-        lambda: board.away(ctx.state, who.name, danger, inches),
+        who.name, inches, citations.RUNNING_FOR_COVER, lambda: board.away(ctx.state, who.name, danger, inches)
     )
     return inches
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
@@ -18,17 +19,21 @@ from battlelog_projections.rules.necromunda import (
     targeting,
     vocabulary,
 )
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.manoeuvres import allowance, travel
 from battlelog_projections.rules.necromunda.state import Context, Melee
 from battlelog_projections.rules.necromunda.timings import ActionContext, Movement
 from battlelog_schemas.vocabulary import D3, Verb
 
-CHARGE, RETREAT = vocabulary.purpose("charge", D3), vocabulary.purpose("retreat")
-INTERRUPTED = vocabulary.fact("interrupted")
-ALSO_ENGAGING = vocabulary.fact("also engaging", "models")
+declare = Declarations()
+
+CHARGE_INTERRUPTED = Flag("round")
+
+CHARGE, RETREAT = declare.roll("charge", D3), declare.roll("retreat")
+INTERRUPTED = declare.fact("interrupted")
+ALSO_ENGAGING = declare.fact("also engaging", "models")
 BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS, role="attack")
 
 
@@ -38,7 +43,7 @@ def reach(arms: list[WieldedWeapon]) -> int:
 
 def in_contact(ctx: Context, one: str, other: str) -> bool:
     """Statuses that were written down, or are in doubt, do not say who is Engaged with whom."""
-    if {battle.status(ctx, one), battle.status(ctx, other)} != {vocabulary.ENGAGED}:
+    if {ctx.status(one), ctx.status(other)} != {vocabulary.ENGAGED}:
         return False
     mine, theirs = ctx.state.models[one].contacts, ctx.state.models[other].contacts
     unsure = ctx.doubted(state_paths.status(one)) or ctx.doubted(state_paths.status(other))
@@ -69,10 +74,10 @@ def _pick_for_charge(act: ActionContext) -> None:
     """A charge that is `interrupted` keeps its free Fight for a later line."""
     melee.pick_weapons(act)
     if act.action.fact(INTERRUPTED):
-        act.ctx.rules_state.note("round", INTERRUPTED, act.fighter.name)
+        CHARGE_INTERRUPTED.mark(act.ctx, act.fighter.name)
 
 
-@action("charges", BLOWS, citations.CHARGE, "double", prepare=_pick_for_charge)
+@declare.action("charges", BLOWS, citations.CHARGE, "double", prepare=_pick_for_charge)
 def charge(act: ActionContext) -> None:
     ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
     gap = targeting.distance_to_target(act, citations.CHARGE)
@@ -88,7 +93,7 @@ def charge(act: ActionContext) -> None:
             _fight(act, charging=True, at_reach=True)
         else:
             ctx.missed = True
-    elif battle.status(ctx, target) == vocabulary.SERIOUSLY_INJURED:
+    elif ctx.status(target) == vocabulary.SERIOUSLY_INJURED:
         ctx.rules_state.melee = Melee(name, ())
         if ctx.choose("coup de grace as part of the charge", (False, True)):
             _finish_off(ctx, target)
@@ -142,7 +147,7 @@ def _end_of_charge(ctx: Context, name: str, target: str, inches: float, made_con
 
 def _pick_for_fight(act: ActionContext) -> None:
     melee.pick_weapons(act)
-    if act.ctx.rules_state.noted(INTERRUPTED, act.fighter.name):
+    if CHARGE_INTERRUPTED.get(act.ctx, act.fighter.name):
         act.cost = "free"
     if reach(act.arms):
         act.statuses = vocabulary.STANDING
@@ -159,22 +164,21 @@ def _within_reach(act: ActionContext, inches: int, rule: Rule) -> None:
         ctx.fault(rule, f'{target} was {gap:g}" away, beyond {name}\'s reach of {inches}".')
 
 
-@action("fights", BLOWS, citations.CLOSE_COMBAT, "basic", (vocabulary.ENGAGED,), prepare=_pick_for_fight)
+@declare.action(
+    "fights", BLOWS, citations.CLOSE_COMBAT, "basic", (vocabulary.ENGAGED,), prepare=_pick_for_fight
+)
 def fight(act: ActionContext) -> None:
     ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
     touching = in_contact(ctx, name, target)
     if not touching and not act.touching:
         _within_reach(act, reach(act.arms), citations.CLOSE_COMBAT)
         # With nothing to reach with, the table was playing them as Engaged.
-        touching = not reach(act.arms) and battle.status(ctx, target) in (
-            *vocabulary.STANDING,
-            vocabulary.PINNED,
-        )
+        touching = not reach(act.arms) and ctx.status(target) in (*vocabulary.STANDING, vocabulary.PINNED)
     if touching:
         casualties.engage(ctx, name, target, citations.CLOSE_COMBAT)
-    charging = bool(ctx.rules_state.noted(INTERRUPTED, name))
+    charging = bool(CHARGE_INTERRUPTED.get(ctx, name))
     if charging:
-        ctx.rules_state.note("round", INTERRUPTED, name, value=0)
+        CHARGE_INTERRUPTED.set(ctx, name, to=False)
     _fight(act, charging=charging, at_reach=not touching and bool(reach(act.arms)))
 
 
@@ -183,7 +187,7 @@ def _pick_for_reaction(act: ActionContext) -> None:
     melee.pick_weapons(act)
 
 
-@action(
+@declare.action(
     "reacts against", BLOWS, citations.REACTION, "free", vocabulary.STANDING,
     also=("reacts to",), prepare=_pick_for_reaction, when_broken=True,
 )  # fmt: skip
@@ -205,27 +209,27 @@ def react(act: ActionContext) -> None:
         )
 
 
-def _free_after_a_fight(act: ActionContext) -> None:
+def free_after_a_fight(act: ActionContext) -> None:
     last = act.ctx.rules_state.melee
     if last and last.attacker == act.fighter.name and last.may_finish:
         act.cost, act.interrupts = "free", True
         act.ctx.rules_state.melee = replace(last, may_finish=False)
 
 
-_FINISH = Verb(target="required", distance="at", role="finish")
+FINISHING = Verb(target="required", distance="at", role="finish")
 
 
-@action(
+@declare.action(
     "finishes",
-    _FINISH,
+    FINISHING,
     citations.COUP_DE_GRACE,
     "simple",
     also=("finishes off",),
-    prepare=_free_after_a_fight,
+    prepare=free_after_a_fight,
 )
 def finish(act: ActionContext) -> None:
     ctx, target = act.ctx, _check_enemy(act)
-    if (status := battle.status(ctx, target)) != vocabulary.SERIOUSLY_INJURED:
+    if (status := ctx.status(target)) != vocabulary.SERIOUSLY_INJURED:
         ctx.fault(citations.COUP_DE_GRACE, f"{target} is {status}, not Seriously Injured.")
     gap = targeting.distance_to_target(act, citations.COUP_DE_GRACE)
     if gap is not None and gap > 1 + geometry.TOLERANCE:
@@ -242,7 +246,9 @@ def _finish_off(ctx: Context, target: str) -> None:
     casualties.shake(ctx, battle.fighter(ctx, target))
 
 
-@action("consolidates", Verb(distance="direct"), citations.CONSOLIDATE, "free", prepare=_free_after_a_fight)
+@declare.action(
+    "consolidates", Verb(distance="direct"), citations.CONSOLIDATE, "free", prepare=free_after_a_fight
+)
 def consolidate(act: ActionContext) -> None:
     if not act.interrupts:
         act.ctx.fault(
@@ -254,7 +260,7 @@ def consolidate(act: ActionContext) -> None:
     travel(act, movement, citations.CONSOLIDATE)
 
 
-@action("retreats", Verb(distance="direct"), citations.RETREAT, "basic", (vocabulary.ENGAGED,))
+@declare.action("retreats", Verb(distance="direct"), citations.RETREAT, "basic", (vocabulary.ENGAGED,))
 def retreat(act: ActionContext) -> None:
     """The enemies' reactions come first in the book, and on the lines that follow in a log."""
     ctx, who = act.ctx, act.fighter

@@ -1,56 +1,84 @@
-"""Necromunda's traits, skills, gear, special rules and conditions, as the kernel's small named units."""
+"""Collects the traits, skills, gear, special rules and actions that one module adds to Necromunda."""
 
-from functools import cache
-from typing import Literal
+from collections.abc import Callable
+from enum import Enum
 
-from battlelog_projections.kernel.abilities import Abilities as Abilities
-from battlelog_projections.kernel.abilities import Ability as Ability
-from battlelog_projections.kernel.abilities import AbilityInstance as AbilityInstance
-from battlelog_projections.kernel.abilities import C as C
-from battlelog_projections.kernel.abilities import Registry
-from battlelog_projections.kernel.abilities import Timing as Timing
+from msgspec import Struct
+
+from battlelog_projections.kernel import declarations
+from battlelog_projections.kernel.abilities import Ability
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.declarations import Section
+from battlelog_projections.rules.necromunda import vocabulary
 from battlelog_projections.rules.necromunda.citations import cite
+from battlelog_projections.rules.necromunda.fighters import Kind
+from battlelog_projections.rules.necromunda.timings import ActionContext, Cost
+from battlelog_schemas.vocabulary import Verb
 
-Kind = Literal[
-    "trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting", "terrain"
-]
-_REGISTRY = Registry(f"{__package__}.abilities")
-all_units, ability, alias = _REGISTRY.all, _REGISTRY.held, _REGISTRY.alias
+Handler = Callable[[ActionContext], None]
 
-
-def unit(kind: Kind, name: str, page: int | None) -> Ability:
-    return _REGISTRY.unit(kind, cite(name, page) if page else Rule(name, "outside reference"))
+FACT_RULES = Section[str, Handler]("rule for the fact")
+"""What follows from declaring a fact, whoever declares it."""
 
 
-def trait(name: str, page: int | None) -> Ability:
-    return unit("trait", name, page)
+class Action(Struct, frozen=True):
+    """`prepare` picks the weapons and adjusts the action before abilities are asked. `needs` is a capability
+    without which a fighter does not have the action. `when_broken` is whether a Broken fighter may take it.
+    """
+
+    rule: Rule
+    cost: Cost
+    statuses: tuple[str, ...]
+    carry_out: Handler
+    prepare: Handler | None = None
+    needs: Enum | None = None
+    when_broken: bool = False
+    prompted: bool = True
+    """False if it needs terrain that the rules cannot see, so that a recorder does not suggest it."""
 
 
-def skill(name: str, page: int | None) -> Ability:
-    return unit("skill", name, page)
+class Declarations(declarations.Declarations):
+    """A `page` of None cites the outside reference. `aliases` are other spellings that rosters use."""
 
+    def cited(self, kind: Kind, name: str, page: int | None, *aliases: str) -> Ability:
+        """Declares an ability of any kind."""
+        return self.ability(kind, cite(name, page) if page else Rule(name, "outside reference"), *aliases)
 
-def gear(name: str, page: int | None) -> Ability:
-    return unit("gear", name, page)
+    def trait(self, name: str, page: int | None, *aliases: str) -> Ability:
+        return self.cited("trait", name, page, *aliases)
 
+    def skill(self, name: str, page: int | None, *aliases: str) -> Ability:
+        return self.cited("skill", name, page, *aliases)
 
-def special_rule(name: str, page: int | None) -> Ability:
-    return unit("rule", name, page)
+    def gear(self, name: str, page: int | None, *aliases: str) -> Ability:
+        return self.cited("gear", name, page, *aliases)
 
+    def special_rule(self, name: str, page: int | None, *aliases: str) -> Ability:
+        return self.cited("rule", name, page, *aliases)
 
-LEARNT: tuple[Kind, ...] = ("skill", "power", "rule")
-"""What a roster may list among a fighter's skills."""
+    def action(
+        self,
+        name: str,
+        form: Verb,
+        rule: Rule,
+        cost: Cost,
+        statuses: tuple[str, ...] = (vocabulary.ACTIVE,),
+        *,
+        also: tuple[str, ...] = (),
+        prepare: Handler | None = None,
+        needs: Enum | None = None,
+        when_broken: bool = False,
+        prompted: bool = True,
+    ) -> Callable[[Handler], Handler]:
+        """Decorates the function that carries out a verb."""
 
+        def register(carry_out: Handler) -> Handler:
+            action = Action(rule, cost, statuses, carry_out, prepare, needs, when_broken, prompted)
+            self.add_action(name, form, action, *also)
+            return carry_out
 
-CONFERRED: tuple[Kind, ...] = ("condition", "article", "dose")
-"""What a condition on a fighter may stand for. A dose is an item or rule at work on it, and is not listed."""
+        return register
 
-
-def is_known(name: str) -> bool:
-    return ability(LEARNT, name) is not None
-
-
-@cache
-def effects_of(kinds: tuple[Kind, ...], names: tuple[str, ...]) -> Abilities:
-    return _REGISTRY.effects(kinds, names)
+    def when_declared(self, fact: str) -> Callable[[Handler], Handler]:
+        """Decorates the function that runs on any action with this fact."""
+        return lambda handler: self.add(FACT_RULES, fact, handler)

@@ -1,43 +1,22 @@
 """The odds of a Necromunda attack between two fighters who are in no game."""
 
-from msgspec import Struct
+from collections.abc import Iterable
 
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, game_from_bytes
+from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.odds.duel import Choices, Duel
 from battlelog_projections.odds.summary import Chances, in_game
 from battlelog_projections.rules.necromunda.kit import known_names
-from battlelog_projections.rulesets import ruleset_named
+from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue import ClubFile
-from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.catalogue.necromunda import Catalogue
 from battlelog_schemas.errors import BadInput, did_you_mean
 
 
-class Duel(Struct, frozen=True):
-    """A Necromunda attack with no game around it. A fighter is written as in a battle file, without a name:
-    `Gang Sister, BS 3+: flak armour; skills: Evade`. The attacker is given the `weapons`."""
-
-    attacker: str
-    target: str
-    weapons: tuple[str, ...] = ()
-    inches: float | None = None
-    facts: tuple[str, ...] = ()
-    aimed: bool = False
-    charging: bool = False
-
-
-class Choices(Struct, frozen=True):
-    """What the catalogue offers a duel. A weapon is listed once for each of its profiles."""
-
-    fighters: list[str]
-    weapons: list[str]
-    gear: list[str]
-    skills: list[str]
-
-
-def choices(club: ClubFile | None) -> Choices:
-    catalogue = load(club)
+def choices(catalogue: Catalogue, covered: Iterable[Covered]) -> Choices:
     weapons = [
         f"{weapon.name} ({profile.name})" if profile.name else weapon.name
         for weapon in catalogue.weapons()
@@ -45,7 +24,6 @@ def choices(club: ClubFile | None) -> Choices:
         if profile.standard
     ]
     types = [fighter.type for fighter in catalogue.fighters() if "WS" in fighter.profile]
-    covered = ruleset_named("necromunda").coverage()
     return Choices(
         sorted(name for name in types if catalogue.fighter(None, name)),
         sorted(set(weapons)),
@@ -56,21 +34,21 @@ def choices(club: ClubFile | None) -> Choices:
     )
 
 
-def in_duel(duel: Duel, club: ClubFile | None = None) -> Chances:
+def in_duel(duel: Duel, ruleset: Ruleset[NecromundaState], catalogue: Catalogue) -> Chances:
     # A combi-weapon's name has brackets of its own.
     weapons = [
-        name if load(club).weapon(name) else name.rpartition("(")[0].strip() or name for name in duel.weapons
+        name if catalogue.weapon(name) else name.rpartition("(")[0].strip() or name for name in duel.weapons
     ]
-    header = f"rules: necromunda\nside A\n{_fighter('Attacker', duel.attacker, weapons)}\n"
+    header = f"rules: {ruleset.name}\nside A\n{_fighter('Attacker', duel.attacker, weapons)}\n"
     header += f"side B\n{_fighter('Target', duel.target, [])}\n"
     used = f" with {' and '.join(duel.weapons)}" if duel.weapons else ""
     try:
-        game = game_from_bytes(header.encode(), "the fighters", club)
+        game = game_from_bytes(header.encode(), "the fighters", ruleset.club)
         uses = notation_codec.parse_step(f"Attacker fights Target{used}", game.opened).marker
     except BadInput as error:
         raise BadInput(error.cause) from error
     if unknown := [item for side in game.opened.sides for model in side.models for item in model.unknown]:
-        hint = did_you_mean(unknown[0], known_names(load(club)))
+        hint = did_you_mean(unknown[0], known_names(catalogue))
         raise BadInput(f'the catalogue has no "{unknown[0]}".{hint}')
     inches: float | None
     if duel.charging:
@@ -82,7 +60,7 @@ def in_duel(duel: Duel, club: ClubFile | None = None) -> Chances:
         set_up = "" if inches else "positions -> Attacker engaged, Target engaged"
     distance = f' at {inches:g}"' if inches is not None else ""
     line = ", ".join([f"Attacker {verb} Target{used}{distance}", *duel.facts])
-    return in_game(game_from_bytes((header + set_up).encode(), "the fighters", club), line)
+    return in_game(game_from_bytes((header + set_up).encode(), "the fighters", ruleset.club), line)
 
 
 def _fighter(name: str, written: str, weapons: list[str]) -> str:

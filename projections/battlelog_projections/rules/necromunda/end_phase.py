@@ -4,21 +4,26 @@ from collections.abc import Callable
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.geometry import TOLERANCE
+from battlelog_projections.kernel.notes import Flag
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import battle, board, casualties, citations, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.state import Context, NecromundaState
+from battlelog_projections.rules.necromunda.declarations import Declarations
+from battlelog_projections.rules.necromunda.state import Context, NecromundaState, VariableScopeNote
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-BOTTLE_ROLL = vocabulary.purpose("bottle")
-BOTTLE = vocabulary.verb("tests bottle", Verb(actor="side", role="flight"))
-COOL = vocabulary.verb("tests cool", Verb(role="flight"))
-RECOVER = vocabulary.verb("recovers", Verb(facts=(vocabulary.ASSISTS,), role="aftermath"))
-RALLY = vocabulary.verb("rallies", Verb(facts=(vocabulary.ASSISTS,)))
+declare = Declarations()
+
+BOTTLE_ROLL = declare.roll("bottle")
+BOTTLE = declare.verb("tests bottle", Verb(actor="side", role="flight"))
+COOL = declare.verb("tests cool", Verb(role="flight"))
+RECOVER = declare.verb("recovers", Verb(facts=(vocabulary.ASSISTS,), role="aftermath"))
+RALLY = declare.verb("rallies", Verb(facts=(vocabulary.ASSISTS,)))
 TESTS = (BOTTLE, COOL, RECOVER, RALLY)
 
 _RULES = {
@@ -29,9 +34,9 @@ _RULES = {
 }
 _CASUALTY = (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
 _HELD = "held its nerve"
-EXCUSED = "excused"
+EXCUSED = Flag("round")
 """Noted with a test and a fighter: the test may be left out in this round."""
-DREAD = "dread"
+DREAD = VariableScopeNote()
 """Noted against a side: a penalty to its next Bottle test."""
 
 
@@ -124,7 +129,7 @@ def _excuse_if_harmless(ctx: Context, test: str, name: str) -> None:
 
 
 def _may_not_be_due(ctx: Context, test: str, name: str) -> bool:
-    if ctx.rules_state.noted(EXCUSED, test, name):
+    if EXCUSED.get(ctx, test, name):
         return True
     if test == RECOVER:
         return ctx.doubted(state_paths.status(name))
@@ -135,7 +140,7 @@ def _may_not_be_due(ctx: Context, test: str, name: str) -> bool:
     return all(ctx.doubted(state_paths.status(n)) and battle.on_table(ctx, n) for n in concerned)
 
 
-def declare(ctx: Context, action: Declared) -> None:
+def announce(ctx: Context, action: Declared) -> None:
     rules_state, name, rule = ctx.rules_state, action.actor or "", _RULES[action.verb]
     ctx.governing = rule
     if rules_state.stage == "end":
@@ -150,11 +155,12 @@ def declare(ctx: Context, action: Declared) -> None:
 
 
 def take(ctx: Context, action: Declared) -> None:
-    declare(ctx, action)
+    announce(ctx, action)
     _PROCEDURES[action.verb](ctx, action.actor or "")
 
 
-def _bottle(ctx: Context, side: str) -> None:
+@Procedure
+def test_bottle(ctx: Context, side: str) -> None:
     state, rules_state = ctx.state, ctx.rules_state
     crew, down = _counted(rules_state, side), _casualties(state, rules_state, side)
     unsure = [name for name in crew if ctx.doubted(state_paths.status(name)) and battle.on_table(ctx, name)]
@@ -170,9 +176,9 @@ def _bottle(ctx: Context, side: str) -> None:
     present = [name for name in crew if battle.on_table(ctx, name)]
     for name in present:
         battle.take_part(ctx, rules_state.fighters[name])
-    bottling = when.Bottling(ctx, side, [("casualties", -count), (DREAD, -rules_state.noted(DREAD, side))])
-    hopeless = rules_state.noted(DREAD, side) > len(crew)
-    rules_state.note("game", DREAD, side, value=0)
+    bottling = when.Bottling(ctx, side, [("casualties", -count), ("dread", -DREAD.get(ctx, side))])
+    hopeless = DREAD.get(ctx, side) > len(crew)
+    DREAD.set(ctx, side, to=0, scope="game")
     battle.fire_friends(ctx, present, when.BOTTLING, bottling)
     need = TargetNumber(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
     unrolled = hopeless and not ctx.offered(BOTTLE_ROLL, side)
@@ -185,7 +191,8 @@ def _require_present(ctx: Context, name: str, rule: Rule) -> None:
         ctx.fault(rule, f"{name} is {ctx.state.models[name].status} and no longer on the battlefield.")
 
 
-def _cool(ctx: Context, name: str) -> None:
+@Procedure
+def test_cool(ctx: Context, name: str) -> None:
     who = battle.fighter(ctx, name)
     bottled = state_paths.condition(who.side, vocabulary.BOTTLED, "side")
     ctx.resolve_uncertain(bottled)
@@ -205,10 +212,11 @@ def _cool(ctx: Context, name: str) -> None:
         casualties.set_status(ctx, name, vocabulary.FLED, citations.FLEEING)
 
 
-def _recover(ctx: Context, name: str) -> None:
+@Procedure
+def test_recovery(ctx: Context, name: str) -> None:
     who = battle.fighter(ctx, name)
     battle.take_part(ctx, who)
-    if (status := battle.status(ctx, name)) != vocabulary.SERIOUSLY_INJURED:
+    if (status := ctx.status(name)) != vocabulary.SERIOUSLY_INJURED:
         ctx.fault(citations.RECOVERY, f"{name} is {status}, not Seriously Injured.")
     helpers = battle.declared_count(ctx, vocabulary.ASSISTS) or 0
     able = [
@@ -242,10 +250,11 @@ def _recover(ctx: Context, name: str) -> None:
         casualties.check_nerve(ctx, battle.fighter(ctx, friend), ctx.state.models[name].position)
 
 
-def _rally(ctx: Context, name: str) -> None:
+@Procedure
+def test_rally(ctx: Context, name: str) -> None:
     who = battle.fighter(ctx, name)
     _require_present(ctx, name, citations.RALLY)
-    if not battle.has(ctx, name, vocabulary.BROKEN):
+    if not ctx.has(name, vocabulary.BROKEN):
         ctx.fault(citations.RALLY, f"{name} is not Broken.")
     support = battle.declared_count(ctx, vocabulary.ASSISTS)
     if support is None:
@@ -258,8 +267,8 @@ def _rally(ctx: Context, name: str) -> None:
 
 
 _PROCEDURES: dict[str, Callable[[Context, str], None]] = {
-    BOTTLE: _bottle,
-    COOL: _cool,
-    RECOVER: _recover,
-    RALLY: _rally,
+    BOTTLE: test_bottle,
+    COOL: test_cool,
+    RECOVER: test_recovery,
+    RALLY: test_rally,
 }

@@ -2,15 +2,23 @@
 
 import re
 from enum import Enum
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import Abilities
+from battlelog_projections.kernel.abilities import Abilities, AbilityIndex
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.declarations import LEARNT, ability, effects_of
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Model, Stat, WeaponProfile
+
+Kind = Literal[
+    "trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting", "terrain"
+]
+LEARNT: tuple[Kind, ...] = ("skill", "power", "rule")
+"""What a roster may list among a fighter's skills."""
+CONFERRED: tuple[Kind, ...] = ("condition", "article", "dose")
+"""What a condition on a fighter may stand for. A dose is an item or rule at work on it, and is not listed."""
 
 _OF_STRENGTH = re.compile(r"S(?:([+x-])(\d+))?")
 
@@ -22,7 +30,7 @@ class WieldedWeapon(Struct, frozen=True):
     name: str
     stats: dict[str, Stat]
     traits: tuple[str, ...]
-    effects: Abilities
+    abilities: Abilities
 
     def number(self, stat: str) -> int | None:
         value = self.stats.get(stat)
@@ -52,39 +60,42 @@ class WieldedWeapon(Struct, frozen=True):
     ) -> "WieldedWeapon":
         """The same weapon with traits added or removed by name, and cells replaced."""
         traits = (*(trait for trait in self.traits if trait.split(" (")[0] not in remove), *add)
-        return replace(self, stats=self.stats | stats, traits=traits, effects=effects_of(("trait",), traits))
+        abilities = self.abilities.index.named(("trait",), traits)
+        return replace(self, stats=self.stats | stats, traits=traits, abilities=abilities)
 
 
-def arms_of(key: str, name: str, profile: WeaponProfile) -> WieldedWeapon:
+def arms_of(index: AbilityIndex, key: str, name: str, profile: WeaponProfile) -> WieldedWeapon:
     use = WeaponUse(key, profile.name or None)
-    return WieldedWeapon(use, name, profile.stats, profile.traits, effects_of(("trait",), profile.traits))
+    return WieldedWeapon(use, name, profile.stats, profile.traits, index.named(("trait",), profile.traits))
 
 
-def unarmed() -> WieldedWeapon:
-    return arms_of("unarmed", "unarmed", WeaponProfile("", {"strength": "S", "damage": 1}, ("Melee",)))
+def unarmed(index: AbilityIndex) -> WieldedWeapon:
+    return arms_of(index, "unarmed", "unarmed", WeaponProfile("", {"strength": "S", "damage": 1}, ("Melee",)))
 
 
 class Fighter:
-    def __init__(self, model: Model, side: str, settings: tuple[str, ...] = ()) -> None:
-        """Of the `settings` that are on, some are units that everyone has."""
+    def __init__(self, index: AbilityIndex, model: Model, side: str, settings: tuple[str, ...] = ()) -> None:
+        """Of the `settings` that are on, some are abilities that everyone has."""
         self.model = model
         self.name = model.name
         self.side = side
         self.arms = {
-            key: [arms_of(key, weapon.name, profile) for profile in weapon.profiles]
+            key: [arms_of(index, key, weapon.name, profile) for profile in weapon.profiles]
             for key, weapon in model.weapons_by_key().items()
         }
         # A fighter type's rule may share its name with a wyrd power, as Precognition does.
-        inborn = tuple(name for name in model.rules if ability(("rule",), name))
+        inborn = tuple(name for name in model.rules if index.find(("rule",), name))
         learnt = tuple(name for name in model.skills + model.rules if name not in inborn)
-        parts = effects_of(LEARNT, learnt), effects_of(("rule",), inborn)
-        abilities = Abilities(dict.fromkeys(parts[0].units + parts[1].units), parts[0].unknown)
-        gear = [(item, ability(("gear",), item.name)) for item in model.gear]
-        # Armour that is only a save needs no unit.
-        strange = [item.name for item, unit in gear if not unit and not item.stats]
-        units = [*abilities.units, *dict.fromkeys(unit for _, unit in gear if unit)]
-        units += effects_of(("setting",), settings).units
-        self.abilities = Abilities(units, dict.fromkeys([*model.unknown, *abilities.unknown, *strange]))
+        parts = index.named(LEARNT, learnt), index.named(("rule",), inborn)
+        abilities = Abilities(index, dict.fromkeys(parts[0].instances + parts[1].instances), parts[0].unknown)
+        gear = [(item, index.find(("gear",), item.name)) for item in model.gear]
+        # Armour that is only a save needs no ability.
+        strange = [item.name for item, found in gear if not found and not item.stats]
+        instances = [*abilities.instances, *dict.fromkeys(found for _, found in gear if found)]
+        instances += index.named(("setting",), settings).instances
+        self.abilities = Abilities(
+            index, instances, dict.fromkeys([*model.unknown, *abilities.unknown, *strange])
+        )
 
     def base(self, key: str) -> int:
         """A characteristic as it is printed. A dash is 0."""

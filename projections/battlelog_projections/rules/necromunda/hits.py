@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
@@ -15,8 +17,9 @@ from battlelog_projections.rules.necromunda.timings import Attack, Hit
 from battlelog_schemas.events import WoundsLost
 from battlelog_schemas.forces import Stat, WeaponProfile
 
+_WOUND_REROLLED = Flag("round")
+
 NO_ARMOUR = 7
-_REROLLED = "wound re-rolled"
 _DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 
 
@@ -26,20 +29,26 @@ def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover
     strength = strength and strength + attack.strength_bonus
     victim = battle.fighter(ctx, target)
     ap, damage = arms.number("ap") or 0, arms.number("damage")
-    stood = battle.status(ctx, target) in vocabulary.STANDING
+    stood = ctx.status(target) in vocabulary.STANDING
     return [Hit(attack, victim, strength, ap, damage, natural, not n, cover, stood) for n in range(count)]
 
 
 def suffer(ctx: Context, who: Fighter, cause: str, strength: int, ap: int, damage: int) -> None:
     """A hit from a fall, a fire or the like."""
     stats: dict[str, Stat] = {"strength": strength, "ap": ap, "damage": damage}
-    attack = Attack(ctx, who, arms_of(cause, cause, WeaponProfile("", stats)), who.name, hazard=True)
+    attack = Attack(
+        ctx,
+        who,
+        arms_of(ctx.ruleset.abilities, cause, cause, WeaponProfile("", stats)),
+        who.name,
+        hazard=True,
+    )
     resolve(ctx, hits_on(attack, who.name))
 
 
 def resolve(ctx: Context, hits: list[Hit]) -> None:
     victims = {hit.target.name: hit.target for hit in hits}
-    before = {name: battle.status(ctx, name) for name in victims}
+    before = {name: ctx.status(name) for name in victims}
     for victim in victims.values():
         battle.take_part(ctx, victim)
     landed = [hit for hit in hits if _lands(hit)]
@@ -115,7 +124,7 @@ def _lands(hit: Hit) -> bool:
 
 def _pin(attack: Attack, target: Fighter) -> None:
     ctx = attack.ctx
-    if battle.status(ctx, target.name) != vocabulary.ACTIVE or attack.arms.can(Arm.NO_PINNING):
+    if ctx.status(target.name) != vocabulary.ACTIVE or attack.arms.can(Arm.NO_PINNING):
         return
     pinning = when.Pinning(ctx, target, attack)
     if attack.arms.can(Arm.ALWAYS_PINS) or battle.fire(ctx, target, when.PINNING, pinning).pinned:
@@ -134,6 +143,7 @@ def toughness_against(hit: Hit) -> int:
     return max(battle.toughness(hit.ctx, hit.target) + hit.toughness_bonus, 1)
 
 
+@Procedure
 def roll_to_wound(hit: Hit) -> bool:
     strength, toughness = hit.strength or 0, toughness_against(hit)
     label = f"Strength {strength} against Toughness {toughness}"
@@ -149,10 +159,10 @@ def test_against_target(hit: Hit, purpose: str, rule: Rule, need: TargetNumber) 
     """A wound roll, or one in its place, with the re-roll that the hit allows or demands."""
     ctx, name, line = hit.ctx, hit.attacker.name, str(hit.ctx.seq)
     single = hit.single_reroll and hit.wound_reroll == "failed"
-    reroll = None if single and ctx.rules_state.noted(_REROLLED, line) else hit.wound_reroll
+    reroll = None if single and _WOUND_REROLLED.get(ctx, line) else hit.wound_reroll
     rolled = ctx.test(purpose, rule, need, name, hit.target.name, reroll)
     if single and rolled.replaced is not None:
-        ctx.rules_state.note("round", _REROLLED, line)
+        _WOUND_REROLLED.mark(ctx, line)
     if reroll == "passed" and rolled.faces and rolled.passed and rolled.replaced is None:
         ctx.fault(rule, f"{name}'s {purpose} roll against {hit.target.name} had to be rolled again.")
     return rolled
@@ -171,6 +181,7 @@ def _wounds(hit: Hit) -> bool:
     return not hit.negated
 
 
+@Procedure
 def armour(hit: Hit) -> when.Save:
     """The best armour that the target wears against this hit."""
     ctx, target = hit.ctx, hit.target
@@ -199,7 +210,7 @@ def faces_attack(hit: Hit) -> bool:
 
 
 def from_behind(hit: Hit) -> bool:
-    declared = battle.declared_fact(hit.ctx, vocabulary.FROM_BEHIND)
+    declared = hit.ctx.fact(vocabulary.FROM_BEHIND)
     return declared is not None and not battle.can(hit.ctx, hit.target, Can.SEE_ALL_ROUND)
 
 

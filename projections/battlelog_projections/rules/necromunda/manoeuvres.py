@@ -7,21 +7,22 @@ from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.rules.necromunda import battle, board, casualties, citations, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import action, end_activation
+from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
 from battlelog_schemas.vocabulary import Verb
 
+declare = Declarations()
+
 LONGEST_RUN = 12
-NO_ONE_INCH_RULE = vocabulary.setting(
+NO_ONE_INCH_RULE = declare.setting(
     "no one inch rule",
     "House rule, p. 33: any move into base contact Engages, but only a charge gives a Fight.",
 )
-QUICK_CRAWL = vocabulary.setting(
-    "quick crawl", "House rule, p. 32: a Pinned fighter's Crawl is a Basic action."
-)
+QUICK_CRAWL = declare.setting("quick crawl", "House rule, p. 32: a Pinned fighter's Crawl is a Basic action.")
 _MOVEMENT = Verb(distance="direct")
 
 
@@ -67,40 +68,37 @@ def _halved(act: ActionContext) -> when.Movement:
 
 
 def _free_if_just_broken(act: ActionContext) -> None:
-    owed = (casualties.RUN_OWED, act.fighter.name)
-    if act.ctx.rules_state.noted(*owed):
-        act.ctx.rules_state.note("activation", *owed, value=0)
+    if casualties.RUN_OWED.get(act.ctx, act.fighter.name):
+        casualties.RUN_OWED.set(act.ctx, act.fighter.name, to=False)
         act.cost, act.interrupts = "free", True
 
 
 def _how_it_moves(act: ActionContext) -> None:
     """ "Moves" is also how people write a crawl, and a Broken fighter's run."""
-    if battle.has(act.ctx, act.fighter.name, vocabulary.BROKEN):
+    if act.ctx.has(act.fighter.name, vocabulary.BROKEN):
         act.cost, act.statuses = "double", vocabulary.ON_THE_TABLE
         _free_if_just_broken(act)
-    elif battle.status(act.ctx, act.fighter.name) in vocabulary.PRONE:
+    elif act.ctx.status(act.fighter.name) in vocabulary.PRONE:
         _how_it_crawls(act)
 
 
 def _how_it_crawls(act: ActionContext) -> None:
-    quick = (
-        act.ctx.setting(QUICK_CRAWL) == "on" and battle.status(act.ctx, act.fighter.name) == vocabulary.PINNED
-    )
+    quick = act.ctx.setting(QUICK_CRAWL) == "on" and act.ctx.status(act.fighter.name) == vocabulary.PINNED
     act.cost, act.statuses = "basic" if quick else "double", vocabulary.PRONE
 
 
-@action("moves", _MOVEMENT, citations.MOVE, "simple", prepare=_how_it_moves, when_broken=True)
+@declare.action("moves", _MOVEMENT, citations.MOVE, "simple", prepare=_how_it_moves, when_broken=True)
 def move(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    if battle.has(ctx, who.name, vocabulary.BROKEN):
+    if ctx.has(who.name, vocabulary.BROKEN):
         run_for_cover(act)
-    elif battle.status(ctx, who.name) in vocabulary.PRONE:
+    elif ctx.status(who.name) in vocabulary.PRONE:
         crawl(act)
     else:
         travel(act, allowance(ctx, who, "moves"), citations.MOVE)
 
 
-@action(
+@declare.action(
     "crawls", _MOVEMENT, citations.CRAWL, "double", vocabulary.PRONE, prepare=_how_it_crawls, when_broken=True
 )
 def crawl(act: ActionContext) -> None:
@@ -109,7 +107,7 @@ def crawl(act: ActionContext) -> None:
     travel(act, movement, citations.CRAWL)
 
 
-@action(
+@declare.action(
     "runs for cover",
     _MOVEMENT,
     citations.RUNNING_FOR_COVER,
@@ -120,7 +118,7 @@ def crawl(act: ActionContext) -> None:
 )
 def run_for_cover(act: ActionContext) -> None:
     ctx, who, gone = act.ctx, act.fighter, act.action.distance
-    if not battle.has(ctx, who.name, vocabulary.BROKEN):
+    if not ctx.has(who.name, vocabulary.BROKEN):
         ctx.fault(citations.RUNNING_FOR_COVER, f"{who.name} is not Broken.")
     threats = [(board.gap(ctx.state, who.name, name) or 0, name) for name in battle.enemies(ctx, who)]
     inches = casualties.run_for_cover(
@@ -135,7 +133,7 @@ def run_for_cover(act: ActionContext) -> None:
         )
 
 
-@action("takes cover", _MOVEMENT, citations.TAKE_COVER, "basic")
+@declare.action("takes cover", _MOVEMENT, citations.TAKE_COVER, "basic")
 def take_cover(act: ActionContext) -> None:
     if act.action.distance is None:
         act.ctx.move(act.fighter.name, _halved(act).inches, citations.TAKE_COVER, may=True)
@@ -144,20 +142,20 @@ def take_cover(act: ActionContext) -> None:
     casualties.set_status(act.ctx, act.fighter.name, vocabulary.PINNED, citations.TAKE_COVER)
 
 
-@action("stands up", Verb(), citations.STAND_UP, "basic", (vocabulary.PINNED,), also=("stands",))
+@declare.action("stands up", Verb(), citations.STAND_UP, "basic", (vocabulary.PINNED,), also=("stands",))
 def stand_up(act: ActionContext) -> None:
     if act.ctx.state.models[act.fighter.name].status in vocabulary.PRONE:
         casualties.set_status(act.ctx, act.fighter.name, vocabulary.ACTIVE, citations.STAND_UP)
 
 
-@action("aims", Verb(), citations.AIM, "basic")
+@declare.action("aims", Verb(), citations.AIM, "basic")
 def aim(act: ActionContext) -> None:
     rules_state = act.ctx.rules_state
     if rules_state.activation:
         rules_state.activation = replace(rules_state.activation, aim=1)
 
 
-@action("passes", Verb(), citations.ACTIVATION, "free", vocabulary.ON_THE_TABLE, when_broken=True)
+@declare.action("passes", Verb(), citations.ACTIVATION, "free", vocabulary.ON_THE_TABLE, when_broken=True)
 def pass_turn(act: ActionContext) -> None:
     end_activation(act.ctx)
 
@@ -177,7 +175,7 @@ def _weapon_to_reload(act: ActionContext) -> None:
     act.arms = [weapons.armed(Attack(ctx, who, arms)).arms for arms in of_profile or carried]
 
 
-@action(
+@declare.action(
     "reloads",
     Verb(weapon="direct"),
     citations.RELOAD,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import Reroll
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
@@ -16,12 +17,15 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Fight, Hit
 
-TURNING = vocabulary.fact("turning")
-INTERFERENCE = vocabulary.fact("interference", "number")
+declare = Declarations()
+
+TURNING = declare.fact("turning")
+INTERFERENCE = declare.fact("interference", "number")
 FACTS = (vocabulary.ASSISTS, INTERFERENCE, vocabulary.FROM_BEHIND, TURNING)
 
 
@@ -119,9 +123,9 @@ def _modifiers(fight: Fight) -> None:
             )
         add((fact, sign * count))
     last = ctx.rules_state.melee
-    if battle.declared_fact(ctx, TURNING) or (fight.reaction and last and last.from_behind == name):
+    if ctx.fact(TURNING) or (fight.reaction and last and last.from_behind == name):
         add((TURNING, -1))
-    if fight.reaction and battle.has(ctx, name, vocabulary.BROKEN):
+    if fight.reaction and ctx.has(name, vocabulary.BROKEN):
         add((vocabulary.BROKEN, -2))
 
 
@@ -131,6 +135,7 @@ def _count_of_attacks(fight: Fight, count: int) -> str:
     return f"{fight.fighter.name} had {plural(count, 'attack')}{arithmetic}."
 
 
+@Procedure
 def attack_dice(fight: Fight) -> list[WieldedWeapon]:
     """The weapon of each attack die. They alternate, a Sidearm takes only one, and bare hands take the
     rest."""
@@ -138,7 +143,7 @@ def attack_dice(fight: Fight) -> list[WieldedWeapon]:
     in_hand = list(fight.arms)
     dice: list[WieldedWeapon] = []
     while len(dice) < count:
-        dice += in_hand or [unarmed()]
+        dice += in_hand or [unarmed(fight.ruleset.abilities)]
         in_hand = [arms for arms in in_hand if not arms.shoots]
     return dice[:count] + fight.extras
 

@@ -1,17 +1,18 @@
 """From a roster's entry, or a fighter's line in a battle, to the model that is frozen into a game."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from battlelog_events.formats import text
-from battlelog_projections.rules.necromunda.declarations import is_known
-from battlelog_projections.rules.necromunda.kit import Kit, sort_kit
-from battlelog_schemas.catalogue import ClubFile
+from battlelog_projections.kernel.abilities import AbilityIndex
+from battlelog_projections.rules.necromunda.fighters import LEARNT
+from battlelog_projections.rules.necromunda.kit import Kit, known_names, sort_kit
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, Catalogue, FighterEntry, load
-from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, Catalogue, FighterEntry
+from battlelog_schemas.errors import BadInput, did_you_mean, nearest
 from battlelog_schemas.forces import Model, Stat
 from battlelog_schemas.roster import Roster, RosterEntry
 
@@ -26,35 +27,43 @@ class Recruit:
     kit: Kit
 
 
-def gang_name(gang: str, club: ClubFile | None) -> str:
-    """The catalogue's name for a gang. One that it does not know stays as written."""
-    known = load(club).gang(gang)
-    return known.name if known else gang
-
-
-def muster(gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
-    """The type gives the profile and special rules. Stated values override; the kit is only that listed."""
-    return _recruit(gang, entry, load(club)).model
-
-
-def recruits(roster: Roster, club: ClubFile | None) -> list[Recruit]:
+def recruits(roster: Roster, gang: str | None, catalogue: Catalogue, index: AbilityIndex) -> list[Recruit]:
     """A whole roster, with a name of its own for each fighter."""
-    catalogue = load(club)
     names = text.unique_names([entry.name for entry in roster.entries])
-    gang = roster.gang or gang_of_types(roster, club)
     named = (replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True))
-    return [_recruit(gang, entry, catalogue) for entry in named]
+    return [recruit(gang, entry, catalogue, index) for entry in named]
 
 
-def gang_of_types(roster: Roster, club: ClubFile | None) -> str | None:
+def with_unknown_skills(model: Model, index: AbilityIndex) -> Model:
+    skills = (skill for skill in model.skills if not index.find(LEARNT, skill))
+    return replace(model, unknown=(*model.unknown, *skills))
+
+
+def suggestions(
+    models: Sequence[Model], gang: str | None, catalogue: Catalogue, index: AbilityIndex
+) -> dict[str, str | None]:
+    """Each unknown name's nearest match among things of its own kind."""
+    unknown = {name: model for model in models for name in model.unknown}
+    if not unknown:
+        return {}
+    types = [fighter.type for fighter in catalogue.fighters(gang) or catalogue.fighters()]
+    skills = [ability.name for ability in index.definitions.values() if ability.kind in LEARNT]
+    items = list(known_names(catalogue))
+    return {
+        name: nearest(name, types if name == model.type else skills if name in model.skills else items)
+        for name, model in unknown.items()
+    }
+
+
+def gang_of_types(roster: Roster, catalogue: Catalogue) -> str | None:
     """For a roster that names no gang: the one gang that its fighter types belong to."""
-    catalogue = load(club)
     fighters = (catalogue.fighter(None, kind) for kind in {entry.type for entry in roster.entries} if kind)
     gangs = {fighter.gang for fighter in fighters if fighter}
     return gangs.pop() if len(gangs) == 1 else None
 
 
-def _recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue) -> Recruit:
+def recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue, index: AbilityIndex) -> Recruit:
+    """The type gives the profile and special rules. Stated values override; the kit is only that listed."""
     fighter = _fighter(gang, entry.type, catalogue)
     try:
         profile = _profile(gang, entry, fighter, catalogue)
@@ -63,7 +72,7 @@ def _recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue) -> Recr
         raise error.at(None, entry.place) from None
     unknown_type = (entry.type,) if entry.type and not fighter else ()
     # Roster builders sell upgrades such as gene-smithing as equipment.
-    skills = (*entry.skills, *filter(is_known, kit.unknown))
+    skills = (*entry.skills, *(item for item in kit.unknown if index.find(LEARNT, item)))
     model = Model(
         name=entry.name,
         type=fighter.type if fighter and key(fighter.type) == key(entry.type) else entry.type,

@@ -3,42 +3,45 @@ reference's."""
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from battlelog_projections.audit.report import Report
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
-from battlelog_projections.rules.necromunda import battle, vocabulary
+from battlelog_projections.rules.necromunda import vocabulary
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.end_phase import RALLY
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.catalogue.necromunda import Catalogue
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury, lasting_injury
 from battlelog_schemas.vocabulary import D3, Die, Verb
 
-CONVALESCES = vocabulary.verb("convalesces", Verb(after_the_game=True))
+declare = Declarations()
+
+_CONVALESCED = Flag("game")
+
+CONVALESCES = declare.verb("convalesces", Verb(after_the_game=True))
 D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
-SUCCUMB, LASTING, LESSON = (
-    vocabulary.purpose("succumb"),
-    vocabulary.purpose("lasting", D66),
-    vocabulary.purpose("lesson", D3),
-)
+SUCCUMB, LASTING, LESSON = (declare.roll("succumb"), declare.roll("lasting", D66), declare.roll("lesson", D3))
 LASTING_INJURIES = Rule("Lasting Injuries", "outside reference")
 _PULLS_THROUGH = TargetNumber(3, "not to succumb", words=("pulling through", "succumbing"))
 
 
+@Procedure
 def convalesce(ctx: Context, name: str) -> None:
     """Those who are out roll at once; the Seriously Injured only if they succumb."""
     ctx.governing = LASTING_INJURIES
-    status = battle.status(ctx, name)
-    if ctx.rules_state.noted(CONVALESCES, name):
+    status = ctx.status(name)
+    if _CONVALESCED.get(ctx, name):
         ctx.fault(LASTING_INJURIES, f"{name} had already rolled for a Lasting Injury.")
     elif status not in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE):
         ctx.fault(LASTING_INJURIES, f"{name} is {status}, and so risks no Lasting Injury.")
-    ctx.rules_state.note("game", CONVALESCES, name)
+    _CONVALESCED.mark(ctx, name)
     if (
         status != vocabulary.OUT_OF_ACTION
         and ctx.test(SUCCUMB, LASTING_INJURIES, _PULLS_THROUGH, name).passed
@@ -52,25 +55,12 @@ def convalesce(ctx: Context, name: str) -> None:
         ctx.number(LESSON, LASTING_INJURIES, name)
 
 
-class SheetLine(Struct):
-    """`earned` gives the reason for each XP. `to_roll` is what the log still lacks for this fighter."""
-
-    side: str
-    name: str
-    status: str
-    xp: int = 0
-    earned: list[str] = []
-    lasting_injury: str | None = None
-    effects: list[str] = []
-    to_roll: str | None = None
-
-
 def _earn(line: SheetLine, xp: int, why: str) -> None:
     line.xp += xp
     line.earned.append(f"{xp} for {why}")
 
 
-def sheet(report: Report) -> list[SheetLine]:
+def sheet(report: Report, catalogue: Catalogue) -> list[SheetLine]:
     """XP for taking part or for a scenario's goals is the scenario's to give, and is left out."""
     final, state = report.state, GameState.opening(report.state.opened)
     lines = {name: SheetLine(final.side_of[name], name, piece.status) for name, piece in final.models.items()}
@@ -94,7 +84,7 @@ def sheet(report: Report) -> list[SheetLine]:
         if name in taken_out_by and line.status == vocabulary.OUT_OF_ACTION:
             _reward(lines[taken_out_by[name]], final, name, injury)
     for line in lines.values():
-        if _category(final, line.name) == "Hanger-on":
+        if _category(catalogue, final, line.name) == "Hanger-on":
             line.xp, line.earned = 0, []
     return list(lines.values())
 
@@ -119,9 +109,9 @@ def _note_rallies(lines: dict[str, SheetLine], step: Step) -> None:
             _earn(lines[outcome.subject], 1, "rallying")
 
 
-def _category(state: GameState, name: str) -> str | None:
+def _category(catalogue: Catalogue, state: GameState, name: str) -> str | None:
     gang = next(side.gang for side in state.opened.sides if side.name == state.side_of[name])
-    entry = load().fighter(gang, state.profiles[name].type)
+    entry = catalogue.fighter(gang, state.profiles[name].type)
     return entry.category if entry else None
 
 
@@ -145,9 +135,9 @@ def _lasting_injury(line: SheetLine, step: Step | None) -> LastingInjury | None:
         return None
     injury = lasting_injury(roll)
     line.lasting_injury, line.to_roll = injury.name, None
-    line.abilities = [f"{key} one worse" for key in injury.worsens]
+    line.effects = [f"{key} one worse" for key in injury.worsens]
     fates = {"in Recovery": injury.recovery, "dies unless treated": injury.critical, "dead": injury.dead}
-    line.abilities += [fate for fate, applies in fates.items() if applies]
+    line.effects += [fate for fate, applies in fates.items() if applies]
     if injury.gains_d3_xp and isinstance(lesson, int):
         _earn(line, lesson, injury.name)
     return injury

@@ -1,17 +1,17 @@
 """What the rules expect next, for a recorder to offer and a bot to choose from."""
 
+from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import end_phase, turns, vocabulary
-from battlelog_projections.rules.necromunda.actions import ACTIONS
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.declarations import CONFERRED, effects_of
+from battlelog_projections.rules.necromunda.fighters import CONFERRED
 from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 _AFTER_A_FIGHT = ("reacts against", "consolidates")
 
 
-def offers(state: GameState, rules_state: NecromundaState) -> list[Marker]:
+def offers(ruleset: Ruleset[NecromundaState], state: GameState, rules_state: NecromundaState) -> list[Marker]:
     if rules_state.stage == "opening":
         return [RoundStarted(state.round + 1)]
     if rules_state.stage == "priority":
@@ -23,11 +23,11 @@ def offers(state: GameState, rules_state: NecromundaState) -> list[Marker]:
         return [RoundStarted(state.round + 1)]
     found = _after_a_fight(state, rules_state)
     if rules_state.activation and rules_state.activation.left:
-        found += _actions_of(state, rules_state, rules_state.activation.fighter)
+        found += _actions_of(ruleset, state, rules_state, rules_state.activation.fighter)
     side = turns.next_side(state, rules_state)
     for name in rules_state.crews[side] if side else ():
         if name in rules_state.ready:
-            found += _actions_of(state, rules_state, name)
+            found += _actions_of(ruleset, state, rules_state, name)
     return found if side else [*found, PhaseStarted("end")]
 
 
@@ -42,24 +42,28 @@ def _after_a_fight(state: GameState, rules_state: NecromundaState) -> list[Marke
     return found
 
 
-def _actions_of(state: GameState, rules_state: NecromundaState, name: str) -> list[Marker]:
-    return [Declared(verb, name) for verb in verbs_open_to(state, rules_state, name)]
+def _actions_of(
+    ruleset: Ruleset[NecromundaState], state: GameState, rules_state: NecromundaState, name: str
+) -> list[Marker]:
+    return [Declared(verb, name) for verb in verbs_open_to(ruleset, state, rules_state, name)]
 
 
-def verbs_open_to(state: GameState, rules_state: NecromundaState, name: str) -> list[str]:
-    piece, effects = state.models[name], rules_state.fighters[name].abilities
+def verbs_open_to(
+    ruleset: Ruleset[NecromundaState], state: GameState, rules_state: NecromundaState, name: str
+) -> list[str]:
+    piece, abilities = state.models[name], rules_state.fighters[name].abilities
     broken = vocabulary.BROKEN in piece.conditions
     return [
         verb
-        for verb, action in ACTIONS.items()
+        for verb, action in ruleset.actions.items()
         if (piece.status in action.statuses or (verb, piece.status) == ("shoots", vocabulary.PINNED))
         and verb not in _AFTER_A_FIGHT
         and action.prompted
         and (action.when_broken if broken else verb != "runs for cover")
         and (
             action.needs is None
-            or effects.can(action.needs)
+            or abilities.can(action.needs)
             or (isinstance(action.needs, Arm) and rules_state.fighters[name].carries(action.needs))
-            or effects_of(CONFERRED, piece.conditions).can(action.needs)
+            or ruleset.abilities.named(CONFERRED, piece.conditions).can(action.needs)
         )
     ]

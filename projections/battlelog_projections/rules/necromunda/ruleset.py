@@ -3,49 +3,64 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
+from battlelog_projections.audit.report import Report
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.declarations import declared_in
+from battlelog_projections.kernel.rosters import CheckedRoster
 from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.odds.duel import Choices, Duel
+from battlelog_projections.odds.summary import Chances
+from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_projections.rules.necromunda import (
+    abilities,
     actions,
+    areas,
     casualties,
     close_combat,
+    duels,
     end_phase,
+    hits,
+    manoeuvres,
+    melee,
     model_builder,
     post_battle,
     prompts,
+    shooting,
+    targeting,
     turns,
     vocabulary,
+    weapons,
 )
-from battlelog_projections.rules.necromunda.declarations import all_units
+from battlelog_projections.rules.necromunda.advice import advice
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.kit import known_names
 from battlelog_projections.rules.necromunda.state import Context, NecromundaState
 from battlelog_projections.rules.necromunda.timings import Witnessed
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue import ClubFile
-from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.catalogue.necromunda import Catalogue, load
 from battlelog_schemas.forces import Model
-from battlelog_schemas.roster import RosterEntry
+from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Die
-
-# Units add their own words to the vocabulary as they load.
-all_units()
 
 
 class Necromunda(Ruleset[NecromundaState]):
-    name = "necromunda"
-    title = "Necromunda"
-    version = "1"
-    vocabulary = vocabulary.VOCABULARY
+    @property
+    def catalogue(self) -> Catalogue:
+        """The fighter types, weapons and gear. An edition with its own overrides this."""
+        return load(self.club)
 
     def begin(self, state: GameState) -> NecromundaState:
         sides = state.opened.sides
         on = tuple(name for name, value in state.opened.settings.items() if value == "on")
-        fighters = {model.name: Fighter(model, side.name, on) for side in sides for model in side.models}
+        fighters = {
+            model.name: Fighter(self.abilities, model, side.name, on)
+            for side in sides
+            for model in side.models
+        }
         crews = {side.name: tuple(model.name for model in side.models) for side in sides}
         witnesses: dict[object, list[Fighter]] = {}
         for who in fighters.values():
@@ -80,19 +95,19 @@ class Necromunda(Ruleset[NecromundaState]):
         if action.verb == turns.PRIORITY:
             rules_state.stage, rules_state.ranking, rules_state.had_priority = "action", (), None
         elif action.verb in end_phase.TESTS:
-            end_phase.declare(ctx, action)
-        elif action.verb in actions.ACTIONS:
+            end_phase.announce(ctx, action)
+        elif action.verb in self.actions:
             rules_state.unsure_who_is_ready = True
             with contextlib.suppress(CannotFollow):
-                act = actions.declare(ctx, action)
+                act = actions.announce(ctx, action)
                 if action.verb in ("charges", "fights"):
                     close_combat.open_reactions(act, {})
 
     def offers(self, state: GameState, rules_state: NecromundaState) -> list[ev.Marker]:
-        return prompts.offers(state, rules_state)
+        return prompts.offers(self, state, rules_state)
 
     def settle(self, state: GameState) -> Iterable[ev.Outcome]:
-        return casualties.settle(state)
+        return casualties.settle(self.abilities, state)
 
     def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         if action is None or action.verb == end_phase.BOTTLE:
@@ -124,24 +139,42 @@ class Necromunda(Ruleset[NecromundaState]):
         return super().die(state, purpose)
 
     def coverage(self) -> Iterable[Covered]:
-        return (unit.covered() for unit in all_units().values() if unit.kind != "dose")
+        return (covered for covered in super().coverage() if covered.kind != "dose")
 
-    def muster(self, gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
-        return model_builder.muster(gang, entry, club)
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+        return model_builder.recruit(gang, entry, self.catalogue, self.abilities).model
 
-    def gang_name(self, gang: str, club: ClubFile | None) -> str:
-        return model_builder.gang_name(gang, club)
+    def check_roster(self, roster: Roster) -> CheckedRoster:
+        catalogue, index = self.catalogue, self.abilities
+        gang = self.gang_name(roster.gang) if roster.gang else model_builder.gang_of_types(roster, catalogue)
+        recruits = model_builder.recruits(roster, roster.gang or gang, catalogue, index)
+        models = [model_builder.with_unknown_skills(recruit.model, index) for recruit in recruits]
+        unknown = model_builder.suggestions(models, gang, catalogue, index)
+        return CheckedRoster(gang, models, unknown, list(advice(recruits, catalogue.gang(gang or ""))))
 
-    def known_names(self, club: ClubFile | None) -> Iterator[str]:
-        yield from (gang.name for gang in load(club).gangs())
-        yield from (unit.name for unit in all_units().values())
-        yield from known_names(load(club))
+    def gang_name(self, gang: str) -> str:
+        known = self.catalogue.gang(gang)
+        return known.name if known else gang
 
-    def weapon_name(self, written: str, club: ClubFile | None) -> str | None:
+    def known_names(self) -> Iterator[str]:
+        yield from (gang.name for gang in self.catalogue.gangs())
+        yield from (ability.name for ability in self.abilities.definitions.values())
+        yield from known_names(self.catalogue)
+
+    def weapon_name(self, written: str) -> str | None:
         if written.lower() in ("unarmed", "fists", "bare hands"):
             return "unarmed"
-        found = load(club).weapon(written)
+        found = self.catalogue.weapon(written)
         return found.name if found else None
+
+    def post_battle_sheet(self, report: Report) -> list[SheetLine]:
+        return post_battle.sheet(report, self.catalogue)
+
+    def duel_choices(self) -> Choices:
+        return duels.choices(self.catalogue, self.coverage())
+
+    def duel_odds(self, duel: Duel) -> Chances:
+        return duels.in_duel(duel, self, self.catalogue)
 
 
 def _end_game(ctx: Context) -> None:
@@ -169,4 +202,20 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
     ]
 
 
-RULESET = Necromunda()
+# Actions are offered in the order of their modules.
+_CORE = (
+    vocabulary,
+    turns,
+    casualties,
+    hits,
+    weapons,
+    targeting,
+    areas,
+    shooting,
+    manoeuvres,
+    melee,
+    close_combat,
+)
+RULESET = Necromunda(
+    "necromunda", "Necromunda", "1", vocabulary.BASE, declared_in(*_CORE, end_phase, post_battle, abilities)
+)

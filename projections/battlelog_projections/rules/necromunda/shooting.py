@@ -15,15 +15,17 @@ from battlelog_projections.rules.necromunda import (
     weapons,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit
 from battlelog_schemas.vocabulary import Verb
 
-BLIND_FIRE = vocabulary.fact("blind fire")
-ALSO_HITTING = vocabulary.fact("also hitting", "models")
-IMPROBABLE, STRAY = vocabulary.purpose("improbable"), vocabulary.purpose("stray")
-QUICK_BLIND_FIRE = vocabulary.setting("quick blind fire", "House rule, p. 32: Blind Fire is a Basic action.")
+declare = Declarations()
+
+BLIND_FIRE = declare.fact("blind fire")
+ALSO_HITTING = declare.fact("also hitting", "models")
+IMPROBABLE, STRAY = declare.roll("improbable"), declare.roll("stray")
+QUICK_BLIND_FIRE = declare.setting("quick blind fire", "House rule, p. 32: Blind Fire is a Basic action.")
 
 _HIT_OR_MISS = ("a hit", "a miss")
 _FACTS = (
@@ -52,7 +54,9 @@ def pick_guns(act: ActionContext) -> None:
         act.statuses = (vocabulary.PINNED,)
 
 
-@action("shoots", SHOT, citations.SHOOTING, "basic", also=("shoots at", "fires at"), prepare=pick_guns)
+@declare.action(
+    "shoots", SHOT, citations.SHOOTING, "basic", also=("shoots at", "fires at"), prepare=pick_guns
+)
 def shoot(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
     in_hand = [arms for arms in act.arms if not arms.can(Arm.HANDS_FREE)]
@@ -118,7 +122,7 @@ def _modifiers(attack: Attack) -> None:
     if attack.aim:
         add(("aimed", attack.aim))
     add((f"{attack.band} range", attack.arms.number(f"acc_{attack.band}") or 0))
-    if battle.declared_fact(ctx, BLIND_FIRE):
+    if ctx.fact(BLIND_FIRE):
         add((BLIND_FIRE, -2))
     if attack.twin:
         add(("twin guns", -1))
@@ -126,7 +130,7 @@ def _modifiers(attack: Attack) -> None:
         return
     if attack.cover:
         add((vocabulary.FULL_COVER if attack.cover == 2 else vocabulary.PARTIAL_COVER, -attack.cover))
-    status = battle.status(ctx, attack.target)
+    status = ctx.status(attack.target)
     if status == vocabulary.ENGAGED:
         add(("target engaged", -1))
     if status in vocabulary.PRONE and attack.band == "long":
@@ -174,7 +178,7 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
     if attack.shield and (moved := ctx.choose(f"hits taken by {attack.shield}", range(count, -1, -1))):
         taken = hits.hits_on(attack, attack.shield, moved, natural)
         return taken + hits.hits_on(attack, target, count - moved, natural)
-    fact = battle.declared_fact(ctx, ALSO_HITTING)
+    fact = ctx.fact(ALSO_HITTING)
     others = list(fact.names) if fact else []
     if not fact and count > 1:
         for name in ctx.rolled_for(vocabulary.WOUND):

@@ -1,14 +1,15 @@
 """What the rules remember between steps. None of it is in a replay."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from battlelog_projections.kernel.context import RulesContext
+from battlelog_projections.kernel.notes import Note, RulesState
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda.fighters import Fighter
 
-Span = Literal["activation", "round", "game"]
+Scope = Literal["activation", "round", "game"]
 
 
 class Activation(Struct, frozen=True):
@@ -43,7 +44,7 @@ class Melee(Struct, frozen=True):
     parting: bool = False
 
 
-class NecromundaState(Struct):
+class NecromundaState(RulesState):
     """`ordered` is whether turn order is being audited, which needs every step since the round began.
     `after_gap` is whether unlogged play comes straight before. `ranking` holds the sides by Priority, those
     still tied together; `owed` those whose turn was jumped; `tested` the End phase's tests so far."""
@@ -66,19 +67,20 @@ class NecromundaState(Struct):
     contested: bool = True
     witnesses: dict[object, list[Fighter]] = {}
     """Who witnesses each timing point."""
-    notes: dict[tuple[str, ...], tuple[Span, int]] = {}
 
-    def note(self, span: Span, *key: str, value: int = 1) -> None:
-        """Remember a number for a unit, such as that it has been used this round."""
-        self.notes = self.notes | {key: (span, value)}
 
-    def noted(self, *key: str) -> int:
-        found = self.notes.get(key)
-        return found[1] if found else 0
+class VariableScopeNote:
+    """A noted number whose scope is chosen each time that it is set."""
 
-    def forget(self, *spans: Span) -> None:
-        if self.notes:
-            self.notes = {key: note for key, note in self.notes.items() if note[0] not in spans}
+    def __init__(self) -> None:
+        self._notes = [Note(scope, 0) for scope in get_args(Scope)]
+
+    def get(self, ctx: "Context", *subjects: str) -> int:
+        return sum(note.get(ctx, *subjects) for note in self._notes)
+
+    def set(self, ctx: "Context", *subjects: str, to: int, scope: Scope) -> None:
+        for note in self._notes:
+            note.set(ctx, *subjects, to=to if note.scope == scope else 0)
 
 
 Context = RulesContext[NecromundaState]

@@ -4,6 +4,7 @@ from typing import Literal
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
@@ -17,9 +18,9 @@ _SLACK = 2 * geometry.TOLERANCE
 
 
 def declared_cover(ctx: Context) -> int:
-    if battle.declared_fact(ctx, vocabulary.FULL_COVER):
+    if ctx.fact(vocabulary.FULL_COVER):
         return 2
-    return 1 if battle.declared_fact(ctx, vocabulary.PARTIAL_COVER) else 0
+    return 1 if ctx.fact(vocabulary.PARTIAL_COVER) else 0
 
 
 def distance_to_target(act: ActionContext, rule: Rule) -> float | None:
@@ -52,12 +53,13 @@ def band(attack: Attack, inches: float | None) -> Band | None:
     return "long" if longest and inches <= longest else None
 
 
+@Procedure
 def check_target(act: ActionContext, target: Fighter) -> None:
     """For a shot at a fighter; Blast markers and templates target a point instead."""
     ctx, who = act.ctx, act.fighter
     if target.side == who.side and not act.any_side and not battle.can(ctx, who, Can.ATTACK_FRIENDS):
         ctx.fault(citations.SHOOTING, f"{target.name} is not an enemy of {who.name}.")
-    if declared_cover(ctx) and battle.status(ctx, target.name) in vocabulary.PRONE:
+    if declared_cover(ctx) and ctx.status(target.name) in vocabulary.PRONE:
         message = f"{target.name} was Prone and in cover, and so could not be targeted."
         ctx.fault(citations.HIDING, message, doubt=state_paths.status(target.name))
     everyone = board.places(ctx.state)

@@ -8,11 +8,12 @@ from msgspec import Struct
 
 from battlelog_projections.kernel.abilities import C, Timing
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.kernel.target_numbers import Modifier, Reroll, TestResult
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
-from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.state import Context, NecromundaState
 from battlelog_schemas.events import Declared, Face
 
 Cost = Literal["simple", "basic", "double", "free"]
@@ -23,6 +24,10 @@ class HookContext(Struct):
 
     ctx: Context
     fighter: Fighter
+
+    @property
+    def ruleset(self) -> Ruleset[NecromundaState]:
+        return self.ctx.ruleset
 
 
 class Reading(HookContext):
@@ -183,6 +188,10 @@ class Hit(Struct):
     @property
     def ctx(self) -> Context:
         return self.attack.ctx
+
+    @property
+    def ruleset(self) -> Ruleset[NecromundaState]:
+        return self.ctx.ruleset
 
     @property
     def attacker(self) -> Fighter:

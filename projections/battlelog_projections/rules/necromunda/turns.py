@@ -6,17 +6,24 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import Timing
 from battlelog_projections.kernel.geometry import TOLERANCE
+from battlelog_projections.kernel.notes import Flag
+from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Activation, Context, NecromundaState, Run
 from battlelog_schemas.vocabulary import Verb
 
-PRIORITY = vocabulary.verb(vocabulary.purpose("priority", dice=(1, 2), role="priority"), Verb(actor="nobody"))
-FIT_TO_LEAD = vocabulary.setting(
+declare = Declarations()
+
+_FREE_ACTIVATION = Flag("round")
+
+PRIORITY = declare.verb(declare.roll("priority", dice=(1, 2), role="priority"), Verb(actor="nobody"))
+FIT_TO_LEAD = declare.setting(
     "fit to lead",
     "House rule, p. 29: no Group Activation by one who is Seriously Injured, or under a Chem or a Falsehood.",
 )
@@ -48,6 +55,7 @@ def sides_in_play(state: GameState, rules_state: NecromundaState) -> list[str]:
     ]
 
 
+@Procedure
 def roll_priority(ctx: Context) -> None:
     rules_state = ctx.rules_state
     ctx.governing = citations.PRIORITY
@@ -106,8 +114,8 @@ def activate(ctx: Context, who: Fighter) -> None:
         return
     close_activation(ctx)
     leave_priority_phase(ctx)
-    if rules_state.noted("free activation", who.name):
-        rules_state.note("round", "free activation", who.name, value=0)
+    if _FREE_ACTIVATION.get(ctx, who.name):
+        _FREE_ACTIVATION.set(ctx, who.name, to=False)
     else:
         if rules_state.ordered and battle.on_table(ctx, who.name):
             _check_turn(ctx, who)
@@ -121,7 +129,7 @@ def activate(ctx: Context, who: Fighter) -> None:
 def grant_activation(ctx: Context, name: str) -> None:
     """The fighter's next activation this round is outside the turn order and does not use its Ready
     marker."""
-    ctx.rules_state.note("round", "free activation", name)
+    _FREE_ACTIVATION.mark(ctx, name)
 
 
 def close_activation(ctx: Context) -> None:

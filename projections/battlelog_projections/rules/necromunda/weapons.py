@@ -11,12 +11,15 @@ from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.rules.necromunda import battle, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Attack
 from battlelog_schemas.events import WeaponUse
 
-AMMO = vocabulary.purpose("ammo")
+declare = Declarations()
+
+AMMO = declare.roll("ammo")
 Suits = Callable[[WieldedWeapon], bool]
 
 
@@ -84,8 +87,8 @@ def _barring(who: Fighter, arms: WieldedWeapon) -> list[StatePath]:
 
 
 def is_loaded(state: GameState, who: Fighter, arms: WieldedWeapon) -> bool:
-    ability = state.models[who.name].weapons
-    return not ability or not any(path.key in ability for path in _barring(who, arms))
+    marked = state.models[who.name].weapons
+    return not marked or not any(path.key in marked for path in _barring(who, arms))
 
 
 def seems_loaded(ctx: Context, who: Fighter, arms: WieldedWeapon) -> bool:

@@ -4,7 +4,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from battlelog_projections.rosters import printed_model
+from battlelog_projections.kernel.rosters import printed_model
 from battlelog_projections.rules.rogue_trader import points, vocabulary
 from battlelog_projections.rules.rogue_trader.abilities.mutations import GROWN, Body
 from battlelog_projections.rules.rogue_trader.fighters import LOST, Fighter

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.coverage import Covered
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
+from battlelog_projections.kernel.rosters import printed_model
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
-from battlelog_projections.rosters import printed_model
 from battlelog_projections.rules.sixth_edition import (
     armoury,
     casualties,

@@ -7,23 +7,29 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import areas, battle, casualties, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import conditions
-from battlelog_projections.rules.necromunda.actions import action, end_activation
+from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import trait, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Hit
 from battlelog_schemas.vocabulary import Verb
 
-BLAZE = vocabulary.condition(vocabulary.purpose("blaze"), "on fire", "ablaze", ended=("extinguished",))
-EXTINGUISH = vocabulary.purpose("extinguish")
+declare = Declarations()
+
+BLAZE = declare.condition(declare.roll("blaze"), "on fire", "ablaze", ended=("extinguished",))
+EXTINGUISH = declare.roll("extinguish")
 BURNS = "burns"
-BURNING = unit("condition", "Blaze", 21).grants(Can.BURN)
+BURNING = declare.cited("condition", "Blaze", 21).grants(Can.BURN)
 BURNING.written(
     "`-> Holt on fire`. The activation begins `Holt burns: wound 3, save 2, injury flesh, extinguish 6`;"
     " `assists N` are the Active friends within an inch"
 )
 
 
-@trait("Blaze", 43).written("`blaze 4` for each hit, until one sets the target `on fire`").at(when.AFTER_HIT)
+@(
+    declare.trait("Blaze", 43)
+    .written("`blaze 4` for each hit, until one sets the target `on fire`")
+    .at(when.AFTER_HIT)
+)
 def ignite(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     idle = not battle.on_table(ctx, name) or BLAZE in ctx.state.models[name].conditions
@@ -45,12 +51,7 @@ def ignite(hit: Hit, ability: AbilityInstance) -> None:
 def must_burn_first(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name, activation = act.ctx, act.fighter.name, act.ctx.rules_state.activation
     starting = activation is not None and not act.interrupts and not activation.taken
-    if (
-        starting
-        and act.action.verb != BURNS
-        and ctx.state.detail == "every roll"
-        and battle.has(ctx, name, BLAZE)
-    ):
+    if starting and act.action.verb != BURNS and ctx.state.detail == "every roll" and ctx.has(name, BLAZE):
         message = f'{name} is on fire, so the activation begins with "{name} {BURNS}".'
         ctx.fault(ability.rule, message, doubt=state_paths.condition(name, BLAZE))
 
@@ -58,7 +59,7 @@ def must_burn_first(act: ActionContext, ability: AbilityInstance) -> None:
 _FORM = Verb(facts=(vocabulary.ASSISTS,), role="aftermath")
 
 
-@action(BURNS, _FORM, BURNING.rule, "free", vocabulary.ON_THE_TABLE, needs=Can.BURN, when_broken=True)
+@declare.action(BURNS, _FORM, BURNING.rule, "free", vocabulary.ON_THE_TABLE, needs=Can.BURN, when_broken=True)
 def burn(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     hits.suffer(ctx, who, "fire", strength=3, ap=-1, damage=1)
@@ -67,14 +68,14 @@ def burn(act: ActionContext) -> None:
     end_activation(ctx)
     if not battle.on_table(ctx, who.name):
         return
-    if battle.status(ctx, who.name) in (vocabulary.ACTIVE, vocabulary.PINNED):
+    if ctx.status(who.name) in (vocabulary.ACTIVE, vocabulary.PINNED):
         casualties.set_status(ctx, who.name, vocabulary.ACTIVE, BURNING.rule)
         _run_blindly(act)
         if not ctx.offered(EXTINGUISH, who.name):
             return
         casualties.set_status(ctx, who.name, vocabulary.PINNED, BURNING.rule)
     helpers = ('friends within 1"', battle.declared_count(ctx, vocabulary.ASSISTS) or 0)
-    prone = ("prone", 2 * (battle.status(ctx, who.name) in vocabulary.PRONE))
+    prone = ("prone", 2 * (ctx.status(who.name) in vocabulary.PRONE))
     kit = ("fireproof kit", battle.can(ctx, who, Can.SMOTHER_FLAMES))
     if ctx.test(
         EXTINGUISH, BURNING.rule, TargetNumber(6, "to put out the flames", (helpers, prone, kit)), who.name

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import Modifier
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
@@ -17,17 +18,19 @@ from battlelog_projections.rules.necromunda import (
     vocabulary,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import (
-    when_declared,
-)
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import CONFERRED, effects_of
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, arms_of
-from battlelog_projections.rules.necromunda.state import Context, Span
+from battlelog_projections.rules.necromunda.declarations import Declarations
+from battlelog_projections.rules.necromunda.fighters import CONFERRED, Fighter, WieldedWeapon, arms_of
+from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, HookContext
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.forces import Stat, WeaponProfile
 from battlelog_schemas.vocabulary import FactForm
+
+USED_THIS_ACTIVATION = Flag("activation")
+USED_THIS_ROUND = Flag("round")
+USED_THIS_GAME = Flag("game")
+_ACTIVATION_ENDED = Flag("activation")
 
 MOVING_VERBS = ("moves", "crawls", "charges", "takes cover", "runs for cover", "retreats", "consolidates")
 REACTS = "reacts against"
@@ -53,7 +56,7 @@ def once_an_activation_ends(owner: Ability, hook: Callable[[HookContext, Ability
 
     @owner.at(when.ACTIVATION_ENDED)
     def once(moment: HookContext, ability: AbilityInstance) -> None:
-        if use_up(moment.ctx, "activation", ability, "ended"):
+        if _ACTIVATION_ENDED.use(moment.ctx, ability.name):
             hook(moment, ability)
 
     @owner.at(when.ACTED, late=True)
@@ -75,11 +78,11 @@ def is_last(act: ActionContext) -> bool:
 
 
 def is_attack(act: ActionContext) -> bool:
-    return vocabulary.VOCABULARY.verbs[act.action.verb].role == "attack"
+    return act.ruleset.vocabulary.verbs[act.action.verb].role == "attack"
 
 
 def is_active(ctx: Context, who: Fighter) -> bool:
-    return battle.status(ctx, who.name) == vocabulary.ACTIVE
+    return ctx.status(who.name) == vocabulary.ACTIVE
 
 
 def is_mounted(ctx: Context, who: Fighter) -> bool:
@@ -130,23 +133,18 @@ def chosen_target(act: ActionContext, rule: Rule, inches: float | None, *, frien
     return target
 
 
-def claimed_by(owner: Ability, fact: str, form: FactForm = "flag") -> str:
+def claimed_by(declare: Declarations, owner: Ability, fact: str, form: FactForm = "flag") -> str:
     """A fact that announces the use of a skill, and so is a mistake from anyone without it."""
 
-    @when_declared(vocabulary.fact(fact, form))
+    @declare.when_declared(declare.fact(fact, form))
     def require(act: ActionContext) -> None:
-        conferred = effects_of(CONFERRED, act.ctx.state.models[act.fighter.name].conditions)
+        conferred = act.ctx.ruleset.abilities.named(
+            CONFERRED, act.ctx.state.models[act.fighter.name].conditions
+        )
         if not act.fighter.abilities.has(owner.name) and not conferred.has(owner.name):
             act.ctx.fault(owner.rule, f"{act.fighter.name} does not have {owner.name}.")
 
     return fact
-
-
-def use_up(ctx: Context, span: Span, ability: AbilityInstance, *whose: str) -> bool:
-    """Whether something allowed once in a span was still available. Afterwards it is not."""
-    available = not ctx.rules_state.noted(ability.name, *whose)
-    ctx.rules_state.note(span, ability.name, *whose)
-    return available
 
 
 def without(modifiers: list[Modifier], *names: str) -> list[Modifier]:
@@ -154,7 +152,7 @@ def without(modifiers: list[Modifier], *names: str) -> list[Modifier]:
 
 
 def shed_flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> bool:
-    had_one = battle.flesh_wounds(ctx, who.name) > 0
+    had_one = ctx.count(who.name, vocabulary.FLESH_WOUND) > 0
     if had_one:
         ctx.apply(CounterChanged(who.name, vocabulary.FLESH_WOUND, -1), rule)
     return had_one
@@ -173,6 +171,11 @@ def _pushed(ctx: Context, name: str, source: Point | None, inches: float) -> Poi
     return geometry.travel(start, geometry.bearing(start, source), min(-inches, room), ctx.state.opened.board)
 
 
-def improvised(name: str, strength: Stat, ap: int, damage: int) -> WieldedWeapon:
+def improvised(ctx: Context, name: str, strength: Stat, ap: int, damage: int) -> WieldedWeapon:
     """A blow that comes from a skill instead of a weapon."""
-    return arms_of(name, name, WeaponProfile("", {"strength": strength, "ap": ap, "damage": damage}))
+    return arms_of(
+        ctx.ruleset.abilities,
+        name,
+        name,
+        WeaponProfile("", {"strength": strength, "ap": ap, "damage": damage}),
+    )

@@ -2,13 +2,14 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -20,30 +21,38 @@ from battlelog_projections.rules.necromunda.timings import (
     Reading,
 )
 
-BLIND = vocabulary.condition("blind", "blinded")
-CONCUSSION = vocabulary.condition("concussion", "concussed")
-GUNKED = vocabulary.condition("gunked")
-INSANITY = vocabulary.condition(vocabulary.purpose("insanity"), "insane")
-CONTROLLED = vocabulary.condition("controlled")
-WEBBED = vocabulary.condition("webbed")
-vocabulary.condition("intoxicated")
+declare = Declarations()
 
-_BLIND = unit("condition", "Blind", 22).written(
+_BLIND_NOW = Flag("round")
+_BLIND_NEXT_ROUND = Flag("game")
+_LUCID = Flag("activation")
+
+BLIND = declare.condition("blind", "blinded")
+CONCUSSION = declare.condition("concussion", "concussed")
+GUNKED = declare.condition("gunked")
+INSANITY = declare.condition(declare.roll("insanity"), "insane")
+CONTROLLED = declare.condition("controlled")
+WEBBED = declare.condition("webbed")
+declare.condition("intoxicated")
+
+_BLIND = declare.cited("condition", "Blind", 22).written(
     "`-> Holt blind`. It costs the next activation, and ends when the fighter activates after that"
 )
-_CONCUSSION = unit("condition", "Concussion", 22).written("`-> Holt concussed`")
-_GUNKED = unit("condition", "Gunked", 22).written("`-> Holt gunked`. A charge then has no `charge` roll")
-_INSANITY = unit("condition", "Insanity", 22).written(
+_CONCUSSION = declare.cited("condition", "Concussion", 22).written("`-> Holt concussed`")
+_GUNKED = declare.cited("condition", "Gunked", 22).written(
+    "`-> Holt gunked`. A charge then has no `charge` roll"
+)
+_INSANITY = declare.cited("condition", "Insanity", 22).written(
     "`-> Holt insane`. `insanity 5` on each activation's first line; after a 1-2 that line is"
     " `Holt runs for cover: insanity 1`. After a 5-6, `willpower 4+4` on its last line"
 )
-_WEBBED = unit("condition", "Webbed", 22).written(
+_WEBBED = declare.cited("condition", "Webbed", 22).written(
     "`-> Holt webbed`, who is then also `seriously injured`. A Flesh Wound in Recovery ends it"
 )
-unit("condition", "Intoxicated", 22).recorded_only(
+declare.cited("condition", "Intoxicated", 22).recorded_only(
     "each scenario says what it does, so its modifiers are written as a declared effect"
 ).written("`-> Holt intoxicated`")
-_CONTROLLED = unit("condition", "Controlled", 22).grants(Can.ATTACK_FRIENDS)
+_CONTROLLED = declare.cited("condition", "Controlled", 22).grants(Can.ATTACK_FRIENDS)
 _CONTROLLED.written(
     "Follows `insanity 3` or `insanity 4`: for this activation the fighter may attack its own gang"
 )
@@ -54,25 +63,25 @@ common.ends_with_the_round(_GUNKED, GUNKED)
 def blind(ctx: Context, name: str, rule: Rule) -> None:
     rules_state = ctx.rules_state
     common.set_condition(ctx, name, BLIND, rule)
-    if name not in rules_state.ready and not rules_state.noted("blind now", name):
-        rules_state.note("game", "blind next round", name)
-    rules_state.note("round", "blind now", name)
+    if name not in rules_state.ready and not _BLIND_NOW.get(ctx, name):
+        _BLIND_NEXT_ROUND.mark(ctx, name)
+    _BLIND_NOW.mark(ctx, name)
     rules_state.ready -= {name}
 
 
 @_BLIND.at(when.ROUND_STARTED)
 def stay_unready(moment: HookContext, _: AbilityInstance) -> None:
     rules_state, name = moment.ctx.rules_state, moment.fighter.name
-    if rules_state.noted("blind next round", name):
-        rules_state.note("game", "blind next round", name, value=0)
-        rules_state.note("round", "blind now", name)
+    if _BLIND_NEXT_ROUND.get(moment.ctx, name):
+        _BLIND_NEXT_ROUND.set(moment.ctx, name, to=False)
+        _BLIND_NOW.mark(moment.ctx, name)
         rules_state.ready -= {name}
 
 
 @_BLIND.at(when.ACTIVATED)
 def see_again(moment: HookContext, ability: AbilityInstance) -> None:
     ctx, name = moment.ctx, moment.fighter.name
-    if not ctx.rules_state.noted("blind now", name):
+    if not _BLIND_NOW.get(ctx, name):
         common.set_condition(ctx, name, BLIND, ability.rule, on=False)
 
 
@@ -127,13 +136,13 @@ def rave(act: ActionContext, ability: AbilityInstance) -> None:
         return
     rolled = ctx.number(INSANITY, ability.rule, who.name)
     if rolled >= 5:
-        ctx.rules_state.note("activation", "lucid", who.name)
+        _LUCID.mark(ctx, who.name)
     elif rolled >= 3:
         common.set_condition(ctx, who.name, CONTROLLED, ability.rule)
     else:
         act.stopped = True
         end_activation(ctx)
-        if battle.has(ctx, who.name, vocabulary.BROKEN):
+        if ctx.has(who.name, vocabulary.BROKEN):
             casualties.set_status(ctx, who.name, vocabulary.FLED, ability.rule)
         else:
             casualties.break_and_run(ctx, who, None)
@@ -142,10 +151,10 @@ def rave(act: ActionContext, ability: AbilityInstance) -> None:
 @_INSANITY.at(when.ACTED, late=True)
 def come_to_senses(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    lucid = not act.interrupts and ctx.rules_state.noted("lucid", who.name) and battle.on_table(ctx, who.name)
+    lucid = not act.interrupts and _LUCID.get(ctx, who.name) and battle.on_table(ctx, who.name)
     if lucid and ctx.offered(vocabulary.WILLPOWER, who.name, wise=common.is_last(act)):
         end_activation(ctx)
-        ctx.rules_state.note("activation", "lucid", who.name, value=0)
+        _LUCID.set(ctx, who.name, to=False)
         if battle.check(ctx, who, "Wil", ability.rule).passed:
             common.set_condition(ctx, who.name, INSANITY, ability.rule, on=False)
 
@@ -169,8 +178,8 @@ def web(ctx: Context, name: str, rule: Rule) -> None:
 @_WEBBED.at(when.DECLARING)
 def held_fast(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
-    involuntary = verb == "passes" or vocabulary.VOCABULARY.verbs[verb].role == "aftermath"
-    if not involuntary and battle.status(ctx, name) == vocabulary.SERIOUSLY_INJURED:
+    involuntary = verb == "passes" or act.ruleset.vocabulary.verbs[verb].role == "aftermath"
+    if not involuntary and ctx.status(name) == vocabulary.SERIOUSLY_INJURED:
         ctx.fault(ability.rule, f"{name} is Webbed and can neither move nor act.")
 
 

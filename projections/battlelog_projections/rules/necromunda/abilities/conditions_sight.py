@@ -4,40 +4,44 @@ import sys
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, targeting, vocabulary
+from battlelog_projections.rules.necromunda import battle, targeting
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, HookContext
 
-HIDDEN, REVEALED = vocabulary.condition("hidden"), vocabulary.condition("revealed")
-IN_FLARE_LIGHT = vocabulary.fact("in flare light")
-PITCH_BLACK = vocabulary.setting("pitch black", "Scenario rule, p. 22: everyone is Hidden unless Revealed.")
-BLIND_BLASTS = vocabulary.setting(
+declare = Declarations()
+
+LIGHTS_SWITCHED = Flag("game")
+_FIRED_BLIND = Flag("activation")
+
+HIDDEN, REVEALED = declare.condition("hidden"), declare.condition("revealed")
+IN_FLARE_LIGHT = declare.fact("in flare light")
+PITCH_BLACK = declare.setting("pitch black", "Scenario rule, p. 22: everyone is Hidden unless Revealed.")
+BLIND_BLASTS = declare.setting(
     "blind blasts",
     "House rule, p. 39: a Blast may be fired into smoke or darkness. It has no hit roll, and scatters.",
 )
-_FIRED_BLIND = "fired blind"
-LIGHTS_SWITCHED = "lights switched"
 """Noted while the lights are not as the setting left them."""
 
-_HIDDEN = unit("condition", "Hidden", 22).written(
+_HIDDEN = declare.cited("condition", "Hidden", 22).written(
     '`effect "Ambush" on Holt, for the action: actions +0 -> Holt hidden`. A shot at Holt gives its range'
 )
-_REVEALED = unit("condition", "Revealed", 22).written("`-> Holt revealed`")
-_DARKNESS = unit("setting", "Pitch Black", 22).written("`setting: pitch black = on`")
-_BLIND_BLASTS = unit("setting", "Blind Blasts", 39).written(
+_REVEALED = declare.cited("condition", "Revealed", 22).written("`-> Holt revealed`")
+DARKNESS = declare.cited("setting", "Pitch Black", 22).written("`setting: pitch black = on`")
+_BLIND_BLASTS = declare.cited("setting", "Blind Blasts", 39).written(
     "`setting: blind blasts = on`. The shot rolls `scatter` and `distance`, and no `hit`"
 )
 
 
 def is_dark(ctx: Context) -> bool:
-    return (ctx.setting(PITCH_BLACK) == "on") != bool(ctx.rules_state.noted(LIGHTS_SWITCHED))
+    return (ctx.setting(PITCH_BLACK) == "on") != bool(LIGHTS_SWITCHED.get(ctx))
 
 
 def is_hidden(ctx: Context, who: Fighter) -> bool:
@@ -45,7 +49,7 @@ def is_hidden(ctx: Context, who: Fighter) -> bool:
     if not is_dark(ctx):
         return HIDDEN in conditions
     lit = REVEALED in conditions or "blaze" in conditions or battle.can(ctx, who, Can.GLOW)
-    return not lit and not battle.declared_fact(ctx, IN_FLARE_LIGHT)
+    return not lit and not ctx.fact(IN_FLARE_LIGHT)
 
 
 def reveal(ctx: Context, name: str, rule: Rule) -> None:
@@ -57,16 +61,16 @@ def shoot_unseen(act: ActionContext, rule: Rule, why: str) -> None:
     """The shot is at something that the fighter cannot see."""
     ctx = act.ctx
     if ctx.setting(BLIND_BLASTS) == "on" and all(arms.can(Arm.BLAST) for arms in act.arms):
-        ctx.rules_state.note("activation", _FIRED_BLIND, act.fighter.name)
+        _FIRED_BLIND.mark(ctx, act.fighter.name)
     else:
         ctx.fault(rule, why)
 
 
 @_BLIND_BLASTS.at(when.TO_HIT)
 def scatter_at_once(attack: Attack, _: AbilityInstance) -> None:
-    rules_state, name = attack.ctx.rules_state, attack.fighter.name
-    if rules_state.noted(_FIRED_BLIND, name):
-        rules_state.note("activation", _FIRED_BLIND, name, value=0)
+    name = attack.fighter.name
+    if _FIRED_BLIND.get(attack.ctx, name):
+        _FIRED_BLIND.set(attack.ctx, name, to=False)
         attack.result = TestResult(False, 0)
 
 
@@ -79,11 +83,11 @@ def _sight(ctx: Context, who: Fighter) -> int:
 
 
 @_HIDDEN.at(when.TARGETED)
-@_DARKNESS.at(when.TARGETED)
+@DARKNESS.at(when.TARGETED)
 def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, target = act.ctx, battle.fighter(act.ctx, act.action.target)
     aimed = act.action.verb == "shoots" and not all(arms.can(Arm.TEMPLATE) for arms in act.arms)
-    if not aimed or not is_hidden(ctx, target) or is_dark(ctx) != (ability.unit is _DARKNESS):
+    if not aimed or not is_hidden(ctx, target) or is_dark(ctx) != (ability.definition is DARKNESS):
         return
     gap, sight = targeting.distance_to_target(act, ability.rule), _sight(ctx, act.fighter)
     # Unlogged play may have Revealed the target.
@@ -95,13 +99,13 @@ def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_HIDDEN.at(when.DECLARING, late=True)
-@_DARKNESS.at(when.DECLARING, late=True)
+@DARKNESS.at(when.DECLARING, late=True)
 def give_oneself_away(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "shoots":
         shown = not all(arms.can(Arm.SILENT) for arms in act.arms)
     else:
         shown = common.is_attack(act) and any(arms.abilities.has("Power") for arms in act.arms)
-    if shown and (ability.unit is _HIDDEN or is_dark(act.ctx)):
+    if shown and (ability.definition is _HIDDEN or is_dark(act.ctx)):
         reveal(act.ctx, act.fighter.name, ability.rule)
 
 

@@ -3,13 +3,14 @@
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import when_declared
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.manoeuvres import NO_ONE_INCH_RULE
 from battlelog_projections.rules.necromunda.timings import ActionContext
 
-TOUCHING = vocabulary.fact("touching", "models")
-_FREE_CONTACT = unit("setting", "No One Inch Rule", 33).needs(TOUCHING)
+declare = Declarations()
+
+TOUCHING = declare.fact("touching", "models")
+_FREE_CONTACT = declare.cited("setting", "No One Inch Rule", 33).needs(TOUCHING)
 _FREE_CONTACT.written('`setting: no one inch rule = on`, then `Vex moves 4", touching Holt -> Vex engaged`')
 
 
@@ -18,10 +19,10 @@ def _touched(act: ActionContext) -> list[str]:
     ctx, fact = act.ctx, act.action.fact(TOUCHING)
     named = fact.names if fact and act.action.verb != "charges" else ()
     enemies = [name for name in battle.enemies(ctx, act.fighter) if name in named]
-    return [name for name in enemies if battle.status(ctx, name) != vocabulary.SERIOUSLY_INJURED]
+    return [name for name in enemies if ctx.status(name) != vocabulary.SERIOUSLY_INJURED]
 
 
-@when_declared(TOUCHING)
+@declare.when_declared(TOUCHING)
 def keep_an_inch_away(act: ActionContext) -> None:
     if act.ctx.setting(NO_ONE_INCH_RULE) != "on" and (touched := _touched(act)):
         message = f'Only a charge may bring {act.fighter.name} within 1" of {touched[0]}.'

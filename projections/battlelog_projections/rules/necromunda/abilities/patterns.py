@@ -5,6 +5,7 @@ from enum import Enum
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import (
     battle,
     board,
@@ -16,9 +17,9 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.actions import action, end_activation, refund
+from battlelog_projections.rules.necromunda.actions import end_activation, refund
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations, Handler
 from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -38,6 +39,12 @@ from battlelog_projections.rules.necromunda.timings import (
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
 
+declare = Declarations()
+
+_ROLL_OWED = Flag("game")
+ROLLED_THIS_ROUND = Flag("round")
+_DECISION = Note[bool | None]("activation", None)
+
 OUTSIDE_BATTLE = "it does not act during a battle"
 IN_THE_STATLINE = "it changes characteristics for good, so the fighter's statline must already show it"
 SENTRIES = "it acts only for Sentries, a scenario rule that is written as a declared effect"
@@ -55,17 +62,13 @@ def adjusts(owner: Ability, **by: int) -> Ability:
     return owner
 
 
-def adjusts_once_noted(owner: Ability, *keys: str) -> None:
-    """By whatever number the memory holds under the names of the unit and the fighter."""
+def adjusts_by_note(owner: Ability, note: Note[int], *keys: str) -> None:
+    """Characteristics change by the number that `note` holds for the fighter."""
 
     @owner.at(when.READING)
     def adjust(reading: Reading, ability: AbilityInstance) -> None:
-        if reading.key in keys and (by := noted(reading, ability)):
+        if reading.key in keys and (by := note.get(reading.ctx, reading.fighter.name)):
             reading.modifiers.append((ability.name, by))
-
-
-def noted(moment: HookContext, ability: AbilityInstance) -> int:
-    return moment.ctx.rules_state.noted(ability.name, moment.fighter.name)
 
 
 def rerolls_checks(owner: Ability, *keys: str) -> Ability:
@@ -142,8 +145,8 @@ def extra_recovery_die(owner: Ability) -> Ability:
     return owner.written("One more `injury` die in `recovers`")
 
 
-def charges_a_d6(owner: Ability) -> Ability:
-    die = vocabulary.purpose(owner.name.lower())
+def charges_a_d6(declare: Declarations, owner: Ability) -> Ability:
+    die = declare.roll(owner.name.lower())
 
     @owner.at(when.MOVING)
     def roll_a_d6(movement: Movement, _: AbilityInstance) -> None:
@@ -182,16 +185,16 @@ def lend(nearby: Nearby[Check], ability: AbilityInstance, inches: float) -> None
 
 def roll_injury(ctx: Context, who: Fighter, dice: int = 1) -> None:
     """Injury dice that come from no attack."""
-    before = battle.status(ctx, who.name)
+    before = ctx.status(who.name)
     casualties.injure(Injury(ctx, who, dice), who.name)
-    now = battle.status(ctx, who.name)
+    now = ctx.status(who.name)
     if now != before and now in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
         casualties.shake(ctx, who)
 
 
 def poison(ctx: Context, source: Fighter, victim: str, kind: str) -> None:
     """A hit from a nameless weapon with the Gas or Toxin trait."""
-    arms = arms_of(kind.lower(), kind.lower(), WeaponProfile("", {}, (kind,)))
+    arms = arms_of(ctx.ruleset.abilities, kind.lower(), kind.lower(), WeaponProfile("", {}, (kind,)))
     hits.resolve(ctx, hits.hits_on(Attack(ctx, source, arms, victim, hazard=True), victim))
 
 
@@ -206,47 +209,50 @@ def _privilege(owner: Ability) -> Enum:
 
 
 def unit_action(
+    declare: Declarations,
     owner: Ability,
     verb: str,
     cost: when.Cost,
     form: Verb | None = None,
     statuses: tuple[str, ...] = (vocabulary.ACTIVE,),
-) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
+) -> Callable[[Handler], Handler]:
     """An action that only the unit's bearer has."""
-    return action(verb, form or Verb(), owner.rule, cost, statuses, needs=_privilege(owner))
+    return declare.action(verb, form or Verb(), owner.rule, cost, statuses, needs=_privilege(owner))
 
 
 def free_action(
-    owner: Ability, verb: str, form: Verb, statuses: tuple[str, ...] = vocabulary.VOCABULARY.statuses
-) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
+    declare: Declarations,
+    owner: Ability,
+    verb: str,
+    form: Verb,
+    statuses: tuple[str, ...] = vocabulary.STATUSES,
+) -> Callable[[Handler], Handler]:
     """A line for the unit's bearer that costs nothing and starts no activation."""
     needs = _privilege(owner)
-    return action(
+    return declare.action(
         verb, form, owner.rule, "free", statuses, prepare=common.make_free, needs=needs, when_broken=True
     )
 
 
-def end_phase_roll(
-    owner: Ability, verb: str
-) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
+def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable[[Handler], Handler]:
     """A line of its own in the End phase, once a round. It is due if the fighter `owes` it."""
 
     @owner.at(when.ROUND_STARTED)
     def collect(moment: HookContext, _: AbilityInstance) -> None:
         rules_state, name = moment.ctx.rules_state, moment.fighter.name
-        if rules_state.noted("owes", owner.name, name) and rules_state.ordered:
+        if _ROLL_OWED.get(moment.ctx, owner.name, name) and rules_state.ordered:
             moment.ctx.overdue(owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.')
-        rules_state.note("game", "owes", owner.name, name, value=0)
+        _ROLL_OWED.set(moment.ctx, owner.name, name, to=False)
 
     def prepare(act: ActionContext) -> None:
         common.make_free(act)
         rules_state, name = act.ctx.rules_state, act.fighter.name
-        if rules_state.ordered and (rules_state.stage != "end" or rules_state.noted(verb, name)):
+        if rules_state.ordered and (rules_state.stage != "end" or ROLLED_THIS_ROUND.get(act.ctx, verb, name)):
             act.ctx.fault(owner.rule, f'"{verb}" belongs in the End phase, once a round.')
-        rules_state.note("round", verb, name)
-        rules_state.note("game", "owes", owner.name, name, value=0)
+        ROLLED_THIS_ROUND.mark(act.ctx, verb, name)
+        _ROLL_OWED.set(act.ctx, owner.name, name, to=False)
 
-    return action(
+    return declare.action(
         verb, Verb(), owner.rule, "free", vocabulary.ON_THE_TABLE,
         prepare=prepare, needs=_privilege(owner), when_broken=True,
     )  # fmt: skip
@@ -254,12 +260,12 @@ def end_phase_roll(
 
 def owes(moment: HookContext, ability: AbilityInstance) -> None:
     rules_state = moment.ctx.rules_state
-    rules_state.note("game", "owes", ability.name, moment.fighter.name, value=rules_state.ordered)
+    _ROLL_OWED.set(moment.ctx, ability.name, moment.fighter.name, to=rules_state.ordered)
 
 
-def mark(name: str, rule: Rule, *, for_the_round: bool = False) -> Ability:
+def mark(declare: Declarations, name: str, rule: Rule, *, for_the_round: bool = False) -> Ability:
     """A condition that an item or a rule leaves on a fighter. Its findings cite the page of `rule`."""
-    found = unit("dose", vocabulary.condition(name), None)
+    found = declare.cited("dose", declare.condition(name), None)
     found.rule = rule
     if for_the_round:
         common.ends_with_the_round(found, name)
@@ -270,15 +276,15 @@ def confer(ctx: Context, name: str, condition: Ability, *, on: bool = True) -> N
     common.set_condition(ctx, name, condition.name.lower(), condition.rule, on=on)
 
 
-ALOOF = mark("aloof", citations.GROUP_ACTIVATION, for_the_round=True).grants(Can.ACT_ALONE)
+ALOOF = mark(declare, "aloof", citations.GROUP_ACTIVATION, for_the_round=True).grants(Can.ACT_ALONE)
 
 
 def decided(ctx: Context, topic: str, *, likely: bool) -> bool:
     """A player's choice, asked only once in a step."""
-    asked = (topic, str(ctx.seq))
-    if not ctx.rules_state.noted(*asked):
-        ctx.rules_state.note("activation", *asked, value=1 + ctx.choose(topic, (likely, not likely)))
-    return ctx.rules_state.noted(*asked) == 2
+    if (choice := _DECISION.get(ctx, topic, str(ctx.seq))) is None:
+        choice = ctx.choose(topic, (likely, not likely))
+        _DECISION.set(ctx, topic, str(ctx.seq), to=choice)
+    return choice
 
 
 def around(ctx: Context, centre: str, inches: float, rule: Rule, among: list[str]) -> list[str]:
@@ -300,7 +306,7 @@ def bystanders(ctx: Context, who: Fighter) -> list[str]:
 
 def unnerve(ctx: Context, source: Fighter, names: list[str]) -> None:
     for name in names:
-        if battle.status(ctx, name) in vocabulary.STANDING or ctx.offered(vocabulary.NERVE, name, wise=False):
+        if ctx.status(name) in vocabulary.STANDING or ctx.offered(vocabulary.NERVE, name, wise=False):
             casualties.check_nerve(ctx, battle.fighter(ctx, name), ctx.state.models[source.name].position)
 
 

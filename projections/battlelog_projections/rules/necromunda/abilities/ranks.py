@@ -4,14 +4,16 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import patterns
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import Casualty
 
-special_rule("Group Activation", 29).grants(Can.GROUP_ACTIVATION)
-special_rule("Gang Hierarchy (Leader)", 123).grants(Can.STEADY_FRIENDS, amount=12)
-special_rule("Gang Hierarchy (Champion)", 125).grants(Can.STEADY_FRIENDS, amount=6)
+declare = Declarations()
+
+declare.special_rule("Group Activation", 29).grants(Can.GROUP_ACTIVATION)
+declare.special_rule("Gang Hierarchy (Leader)", 123).grants(Can.STEADY_FRIENDS, amount=12)
+declare.special_rule("Gang Hierarchy (Champion)", 125).grants(Can.STEADY_FRIENDS, amount=6)
 for name in ("Gang Leader", "Gang Fighter", "Tools of the Trade", "Promotion", "Fast Learner", "Specialist"):
-    special_rule(name, 119).recorded_only(patterns.OUTSIDE_BATTLE)
+    declare.special_rule(name, 119).recorded_only(patterns.OUTSIDE_BATTLE)
 for name, page in (
     ("Combat Ready", 138),
     ("Experimental Elixirs", 174),
@@ -36,16 +38,16 @@ for name, page in (
     ("Avoiding Discovery", 448),
     ("Hard to Kill", None),
 ):
-    special_rule(name, page).recorded_only(patterns.OUTSIDE_BATTLE)
-special_rule("From the Shadows", 311).recorded_only("it acts at deployment, which is taken as logged")
-special_rule("Hostile Environment", 247).recorded_only(
+    declare.special_rule(name, page).recorded_only(patterns.OUTSIDE_BATTLE)
+declare.special_rule("From the Shadows", 311).recorded_only("it acts at deployment, which is taken as logged")
+declare.special_rule("Hostile Environment", 247).recorded_only(
     "it places traps at deployment, which is taken as logged"
 )
-special_rule("Guard Exosuit", None).recorded_only(patterns.SENTRIES)
+declare.special_rule("Guard Exosuit", None).recorded_only(patterns.SENTRIES)
 
 
 @(
-    special_rule("Hot-Headed", 129)
+    declare.special_rule("Hot-Headed", 129)
     .written("Only Prospects roll `nerve` when this fighter falls")
     .at(when.SHAKING)
 )

@@ -5,16 +5,20 @@ from random import Random
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.rules.necromunda.bots import crews, game, ground
+from battlelog_projections.rules.necromunda.ruleset import RULESET, Necromunda
 from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.forces import Board, Side
 
 
 class NecromundaBots(Bots[NecromundaState]):
+    def __init__(self, ruleset: Necromunda) -> None:
+        self.ruleset = ruleset
+
     def forces(self) -> list[str]:
-        return crews.gangs()
+        return crews.gangs(self.ruleset)
 
     def recruit(self, force: str, side: str, whim: Random) -> Side:
-        return crews.recruit(force, side, whim)
+        return crews.recruit(self.ruleset, force, side, whim)
 
     def board(self, whim: Random) -> Board:
         return ground.board(whim)
@@ -23,4 +27,4 @@ class NecromundaBots(Bots[NecromundaState]):
         game.play_on(match, whim)
 
 
-BOTS = NecromundaBots()
+BOTS = NecromundaBots(RULESET)

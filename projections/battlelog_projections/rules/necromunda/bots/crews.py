@@ -3,10 +3,8 @@
 from functools import cache
 from random import Random
 
-from battlelog_projections.rules.necromunda.declarations import all_units
 from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.model_builder import muster
-from battlelog_schemas.catalogue.necromunda import load
+from battlelog_projections.rules.necromunda.ruleset import Necromunda
 from battlelog_schemas.catalogue.necromunda.entries import FIGHTER_KEYS, FighterEntry
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.forces import Model, Side
@@ -44,55 +42,62 @@ _NAMES = (
 )
 
 
-def _followed(model: Model) -> bool:
+def _followed(ruleset: Necromunda, model: Model) -> bool:
     """Whether the rules know everything about a model, so that its games can be checked in full."""
-    fighter = Fighter(model, "")
+    fighter = Fighter(ruleset.abilities, model, "")
     return not fighter.abilities.unknown and not any(arms.abilities.unknown for arms in fighter.every_arms())
 
 
 @cache
-def _types(gang: str) -> dict[str, list[FighterEntry]]:
+def _types(ruleset: Necromunda, gang: str) -> dict[str, list[FighterEntry]]:
     by_rank: dict[str, list[FighterEntry]] = {}
-    for entry in load().fighters():
+    for entry in ruleset.catalogue.fighters():
         rank = "Juve" if entry.category == "Prospect" else entry.category
         complete = all(isinstance(entry.profile.get(key), int) for key in FIGHTER_KEYS)
-        if entry.gang == gang and rank in _LOADOUTS and complete and _followed(entry.freeze("")):
+        if entry.gang == gang and rank in _LOADOUTS and complete and _followed(ruleset, entry.freeze("")):
             by_rank.setdefault(rank, []).append(entry)
     return by_rank
 
 
 @cache
-def gangs() -> list[str]:
-    return [gang.name for gang in load().gangs() if {"Leader", "Ganger"} <= _types(gang.name).keys()]
-
-
-@cache
-def _armoury(weapon_class: str, *, everyday: bool) -> list[str]:
+def gangs(ruleset: Necromunda) -> list[str]:
     return [
-        weapon.name
-        for weapon in load().weapons()
-        if weapon.weapon_class == weapon_class
-        and weapon.source == "book"
-        and weapon.cost
-        and (weapon.name in _EVERYDAY[weapon_class] or not everyday)
-        and _followed(Model("", weapons=(weapon.freeze(),)))
+        gang.name
+        for gang in ruleset.catalogue.gangs()
+        if {"Leader", "Ganger"} <= _types(ruleset, gang.name).keys()
     ]
 
 
 @cache
-def _enforced(kind: str) -> list[str]:
-    names = [unit.name for unit in all_units().values() if unit.kind == kind and not unit.recorded]
+def _armoury(ruleset: Necromunda, weapon_class: str, *, everyday: bool) -> list[str]:
+    return [
+        weapon.name
+        for weapon in ruleset.catalogue.weapons()
+        if weapon.weapon_class == weapon_class
+        and weapon.source == "book"
+        and weapon.cost
+        and (weapon.name in _EVERYDAY[weapon_class] or not everyday)
+        and _followed(ruleset, Model("", weapons=(weapon.freeze(),)))
+    ]
+
+
+@cache
+def _enforced(ruleset: Necromunda, kind: str) -> list[str]:
+    abilities = ruleset.abilities.definitions.values()
+    names = [each.name for each in abilities if each.kind == kind and not each.why_not_enforced]
     if kind == "gear":
         names = [
-            name for name in names if (item := load().gear(name)) and item.kind in ("wargear", "field armour")
+            name
+            for name in names
+            if (item := ruleset.catalogue.gear(name)) and item.kind in ("wargear", "field armour")
         ]
     return sorted(names)
 
 
-def recruit(gang: str, side: str, whim: Random) -> Side:
-    if gang not in gangs():
-        raise BadInput(f'bots cannot field "{gang}".{did_you_mean(gang, gangs())}')
-    types, budget = _types(gang), whim.randint(*_BUDGET)
+def recruit(ruleset: Necromunda, gang: str, side: str, whim: Random) -> Side:
+    if gang not in gangs(ruleset):
+        raise BadInput(f'bots cannot field "{gang}".{did_you_mean(gang, gangs(ruleset))}')
+    types, budget = _types(ruleset, gang), whim.randint(*_BUDGET)
     ranks = ["Leader", "Ganger", "Champion", "Ganger", "Ganger", "Champion"]
     ranks += whim.choices(("Ganger", "Juve"), (2, 1), k=_MOST_FIGHTERS - len(ranks))
     # Each side takes alternate names, so that two crews rarely share one.
@@ -100,25 +105,25 @@ def recruit(gang: str, side: str, whim: Random) -> Side:
     models: list[Model] = []
     for rank, name in zip(ranks, names, strict=True):
         rank = rank if rank in types else "Ganger"
-        model = _equipped(whim.choice(types[rank]), rank, name, whim)
+        model = _equipped(ruleset, whim.choice(types[rank]), rank, name, whim)
         if len(models) < 5 or sum(m.cost or 0 for m in (*models, model)) <= budget:
             models.append(model)
     return Side(side, gang=gang, models=tuple(models), rating=sum(model.cost or 0 for model in models))
 
 
-def _equipped(entry: FighterEntry, rank: str, name: str, whim: Random) -> Model:
+def _equipped(ruleset: Necromunda, entry: FighterEntry, rank: str, name: str, whim: Random) -> Model:
     allowed = [
         kit for kit in _LOADOUTS[rank] if entry.classes is None or set(kit) <= {*entry.classes, "grenade"}
     ]
     kit = whim.choice(allowed or [("close combat",)])
-    items = [whim.choice(_armoury(kind, everyday=whim.random() > _RARITY)) for kind in kit]
+    items = [whim.choice(_armoury(ruleset, kind, everyday=whim.random() > _RARITY)) for kind in kit]
     senior = rank in ("Leader", "Champion")
     if senior or whim.random() < 0.6:
         items.append("mesh armour" if senior else whim.choice(_ARMOUR))
     if whim.random() < _RARITY / 2:
-        items.append(whim.choice(_enforced("gear")))
-    skills: tuple[str, ...] = (whim.choice(_enforced("skill")),) if senior else ()
+        items.append(whim.choice(_enforced(ruleset, "gear")))
+    skills: tuple[str, ...] = (whim.choice(_enforced(ruleset, "skill")),) if senior else ()
     if "Unsanctioned Psyker" in entry.rules:
-        skills += (whim.choice(_enforced("power")),)
-    model = muster(entry.gang, RosterEntry(name, entry.type, items=tuple(items), skills=skills), None)
-    return model if _followed(model) else _equipped(entry, rank, name, whim)
+        skills += (whim.choice(_enforced(ruleset, "power")),)
+    model = ruleset.muster(entry.gang, RosterEntry(name, entry.type, items=tuple(items), skills=skills))
+    return model if _followed(ruleset, model) else _equipped(ruleset, entry, rank, name, whim)

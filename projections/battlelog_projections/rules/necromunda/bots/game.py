@@ -5,7 +5,6 @@ from random import Random
 
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.rules.necromunda import board, prompts, turns, vocabulary
-from battlelog_projections.rules.necromunda.actions import ACTIONS
 from battlelog_projections.rules.necromunda.bots import ground
 from battlelog_projections.rules.necromunda.bots.tactics import Idea, Tactics
 from battlelog_projections.rules.necromunda.capabilities import Can
@@ -93,9 +92,9 @@ def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) ->
 
 
 def _special_actions(match: SeededGame[NecromundaState], tactics: Tactics) -> Iterator[Idea]:
-    for verb in prompts.verbs_open_to(match.state, match.rules_state, tactics.name):
-        form = vocabulary.VOCABULARY.verbs[verb]
-        if ACTIONS[verb].needs is None or form.distance == "direct" or form.weapon != "none":
+    for verb in prompts.verbs_open_to(match.ruleset, match.state, match.rules_state, tactics.name):
+        form = match.ruleset.vocabulary.verbs[verb]
+        if match.ruleset.actions[verb].needs is None or form.distance == "direct" or form.weapon != "none":
             continue
         nearest = sorted((name for name in tactics.everyone if name != tactics.name), key=tactics.gap)
         for target in nearest[:3] if form.target == "required" else [None]:

@@ -28,6 +28,7 @@ from battlelog_projections.rules.necromunda.abilities.gangs.faith import (
 )
 from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -41,11 +42,16 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.vocabulary import Verb
 
+declare = Declarations()
+
 _RULE = citations.cite("Articles of Faith", 279)
-_DOUBTING = patterns.adjusts(patterns.mark("doubting", _RULE), Wil=-1)
-_CLUMSY, _HUMBLED = patterns.mark("clumsy", _RULE), patterns.mark("humbled", _RULE)
-_AGONISED, _JUDGED = patterns.mark("agonised", _RULE, for_the_round=True), patterns.mark("judged", _RULE)
-_DESPISING = patterns.mark("despising", _RULE, for_the_round=True)
+_DOUBTING = patterns.adjusts(patterns.mark(declare, "doubting", _RULE), Wil=-1)
+_CLUMSY, _HUMBLED = patterns.mark(declare, "clumsy", _RULE), patterns.mark(declare, "humbled", _RULE)
+_AGONISED, _JUDGED = (
+    patterns.mark(declare, "agonised", _RULE, for_the_round=True),
+    patterns.mark(declare, "judged", _RULE),
+)
+_DESPISING = patterns.mark(declare, "despising", _RULE, for_the_round=True)
 
 
 def _becomes(condition: Ability) -> Effect:
@@ -76,7 +82,9 @@ def _frees(condition: Ability, verb: str) -> Ability:
 
     @condition.at(when.DECLARING, late=True)
     def free(act: ActionContext, ability: AbilityInstance) -> None:
-        if act.action.verb == verb and common.use_up(act.ctx, "activation", ability, act.fighter.name):
+        if act.action.verb == verb and common.USED_THIS_ACTIVATION.use(
+            act.ctx, ability.name, act.fighter.name
+        ):
             act.cost = "free"
 
     return condition
@@ -97,15 +105,15 @@ def _rouse(act: ActionContext) -> None:
 
 def _dread(act: ActionContext) -> None:
     ctx, side = act.ctx, act.fighter.side
-    fallen = sum(battle.status(ctx, name) == vocabulary.OUT_OF_ACTION for name in ctx.rules_state.crews[side])
+    fallen = sum(ctx.status(name) == vocabulary.OUT_OF_ACTION for name in ctx.rules_state.crews[side])
     for enemy in ctx.rules_state.crews:
         if enemy != side:
-            ctx.rules_state.note("round", end_phase.DREAD, enemy, value=fallen)
+            end_phase.DREAD.set(ctx, enemy, to=fallen, scope="round")
 
 
 def _agonise(act: ActionContext) -> None:
     for name in _enemies_near(act, 6):
-        if battle.flesh_wounds(act.ctx, name):
+        if act.ctx.count(name, vocabulary.FLESH_WOUND):
             patterns.confer(act.ctx, name, _AGONISED)
 
 
@@ -121,66 +129,90 @@ def _stop(act: ActionContext) -> None:
 
 
 def _slow(act: ActionContext) -> None:
-    lose_an_action(act, AbilityInstance(_AGONISED, ""))
+    lose_an_action(act, AbilityInstance(_AGONISED))
 
 
 def _ignite(act: ActionContext) -> None:
     common.set_condition(act.ctx, act.fighter.name, blaze.BLAZE, _RULE)
 
 
-article(FAITHFUL, "Contempt", 279, 4, failed=_becomes(_DOUBTING)).recorded_only(
+article(declare, FAITHFUL, "Contempt", 279, 4, failed=_becomes(_DOUBTING)).recorded_only(
     "its test and its price are checked; that wyrd powers cannot touch those near is not"
 )
-_GAZE = article(FAITHFUL, "Illuminate", 279, 3).grants(Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS)
+_GAZE = article(declare, FAITHFUL, "Illuminate", 279, 3).grants(Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS)
 article(
-    FAITHFUL, "Word Fell", 279, 5, "Then `nerve Holt 2+3` for each enemy near",
+    declare, FAITHFUL, "Word Fell", 279, 5, "Then `nerve Holt 2+3` for each enemy near",
     passed=lambda act: patterns.unnerve(act.ctx, act.fighter, _enemies_near(act, 9)),
     failed=lambda act: patterns.unnerve(act.ctx, act.fighter, [act.fighter.name]),
 )  # fmt: skip
 article(
+    declare,
     FAITHFUL,
     "Their Works",
     279,
     5,
     passed=lambda act: act.ctx.unsupported("The Perils that an Article causes"),
 ).recorded_only("its test is checked; the psyker's check and Perils are taken as written")
-article(FAITHFUL, "Cowed", 280, 8, "`invokes Holt`, with `intelligence Holt 2+3`", passed=_cow, failed=_stop)
-article(FAITHFUL, "Despised", 280, 7, "A friend's `hit 2>5` is `against monster`", passed=_rouse).needs(
-    "against monster"
+article(
+    declare,
+    FAITHFUL,
+    "Cowed",
+    280,
+    8,
+    "`invokes Holt`, with `intelligence Holt 2+3`",
+    passed=_cow,
+    failed=_stop,
 )
-AGAINST_MONSTER = vocabulary.fact("against monster")
+article(
+    declare, FAITHFUL, "Despised", 280, 7, "A friend's `hit 2>5` is `against monster`", passed=_rouse
+).needs("against monster")
+AGAINST_MONSTER = declare.fact("against monster")
 
-_WINGS = article(FANATIC, "Wings", 280, 5, "The move rolls `wings 2+3+4`")
-WINGS = vocabulary.purpose("wings", dice=(3,))
-patterns.adjusts(article(FANATIC, "Our Pain", 280, 3, failed=_bleed, expires=_bleed), T=3)
+_WINGS = article(declare, FANATIC, "Wings", 280, 5, "The move rolls `wings 2+3+4`")
+WINGS = declare.roll("wings", dice=(3,))
+patterns.adjusts(article(declare, FANATIC, "Our Pain", 280, 3, failed=_bleed, expires=_bleed), T=3)
 _SMOTE = _frees(
-    article(FANATIC, "Smote", 280, 6, "The charge is the next line", failed=_becomes(_CLUMSY)), "charges"
+    article(declare, FANATIC, "Smote", 280, 6, "The charge is the next line", failed=_becomes(_CLUMSY)),
+    "charges",
 )
 _frees(
-    article(FANATIC, "The Fray", 280, 2, "The move is the next line", passed=_bleed, failed=_bleed), "moves"
+    article(declare, FANATIC, "The Fray", 280, 2, "The move is the next line", passed=_bleed, failed=_bleed),
+    "moves",
 )
-_DEFIANT = patterns.never_pinned(article(FANATIC, "Defiant", 281, 5))
-_MERCY = article(FANATIC, "Mercy", 281, 5, "It comes in place of the coup de grace; then `Tim fights Holt`")
+_DEFIANT = patterns.never_pinned(article(declare, FANATIC, "Defiant", 281, 5))
+_MERCY = article(
+    declare, FANATIC, "Mercy", 281, 5, "It comes in place of the coup de grace; then `Tim fights Holt`"
+)
 
-article(DOOMED, "Multitudes", 281, 8, passed=_stop).recorded_only(
+article(declare, DOOMED, "Multitudes", 281, 8, passed=_stop).recorded_only(
     "its test and lost actions are checked; list the newcomers with the crew"
 )
 _MARTYR = _frees(
-    article(DOOMED, "His Death", 281, 5, "Then a free move, and `Tim explodes, catching Holt: wound Holt 4`"),
+    article(
+        declare,
+        DOOMED,
+        "His Death",
+        281,
+        5,
+        "Then a free move, and `Tim explodes, catching Holt: wound Holt 4`",
+    ),
     "moves",
 )
-_DEFIED = article(DOOMED, "Death Defied", 281, 8, expires=_fall)
-_BLINDING = article(DOOMED, "Struck Blind", 281, 5, "It is checked for the fighter, not for those near")
-article(DOOMED, "River of Blood", 282, 11, "Those Out of Action are counted at once", passed=_dread)
-_FORTRESS = article(DOOMED, "Fortress of Bone", 282, 6, failed=_becomes(_HUMBLED))
+_DEFIED = article(declare, DOOMED, "Death Defied", 281, 8, expires=_fall)
+_BLINDING = article(
+    declare, DOOMED, "Struck Blind", 281, 5, "It is checked for the fighter, not for those near"
+)
+article(declare, DOOMED, "River of Blood", 282, 11, "Those Out of Action are counted at once", passed=_dread)
+_FORTRESS = article(declare, DOOMED, "Fortress of Bone", 282, 6, failed=_becomes(_HUMBLED))
 
-_BARBS = article(REDEEMER, "Each Blow", 282, 5, "An attacker then rolls `willpower 4+4`")
-article(REDEEMER, "Flame", 282, 3, failed=_ignite).at(when.ARMING)(
+_BARBS = article(declare, REDEEMER, "Each Blow", 282, 5, "An attacker then rolls `willpower 4+4`")
+article(declare, REDEEMER, "Flame", 282, 3, failed=_ignite).at(when.ARMING)(
     lambda attack, _: patterns.give_trait(attack, "Blaze") if common.is_blade(attack.arms) else None
 )
-_TEETH = article(REDEEMER, "Iron Teeth", 282, 5, "`wound 1>5`")
-article(REDEEMER, "Agony", 282, 7, "`-> Holt agonised`", passed=_agonise, failed=_slow)
+_TEETH = article(declare, REDEEMER, "Iron Teeth", 282, 5, "`wound 1>5`")
+article(declare, REDEEMER, "Agony", 282, 7, "`-> Holt agonised`", passed=_agonise, failed=_slow)
 article(
+    declare,
     REDEEMER,
     "Found Wanting",
     282,
@@ -188,7 +220,9 @@ article(
     "`invokes Holt`, with `willpower Holt 2+3 -> Holt judged`",
     passed=_judge,
 )
-_WRATH = article(REDEEMER, "Righteous Wrath", 283, 7, 'Once Out of Action, `Tim smites Holt at 5": wound 4`')
+_WRATH = article(
+    declare, REDEEMER, "Righteous Wrath", 283, 7, 'Once Out of Action, `Tim smites Holt at 5": wound 4`'
+)
 
 
 @_GAZE.at(when.CHECKING)
@@ -198,7 +232,7 @@ def stare_into_the_light(check: Check, ability: AbilityInstance) -> None:
 
 @_DESPISING.at(when.TO_HIT)
 def despise(attack: Attack, _: AbilityInstance) -> None:
-    if battle.declared_fact(attack.ctx, AGAINST_MONSTER):
+    if attack.ctx.fact(AGAINST_MONSTER):
         attack.reroll, attack.free_reroll = "failed", True
 
 
@@ -239,7 +273,12 @@ def _strike(act: ActionContext, arms: WieldedWeapon, names: list[str]) -> None:
 
 
 @patterns.unit_action(
-    _MARTYR, "explodes", "free", Verb(facts=(areas.CATCHING,), role="attack"), vocabulary.ON_THE_TABLE
+    declare,
+    _MARTYR,
+    "explodes",
+    "free",
+    Verb(facts=(areas.CATCHING,), role="attack"),
+    vocabulary.ON_THE_TABLE,
 )
 def explode(act: ActionContext) -> None:
     ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
@@ -248,15 +287,19 @@ def explode(act: ActionContext) -> None:
         if caught
         else patterns.around(ctx, who.name, 2, _RULE, patterns.bystanders(ctx, who))
     )
-    _strike(act, common.improvised(_MARTYR.name, 3, 0, 1), names)
+    _strike(act, common.improvised(ctx, _MARTYR.name, 3, 0, 1), names)
     _fall(act)
 
 
 @patterns.free_action(
-    _WRATH, "smites", Verb(target="required", distance="at", role="attack"), (vocabulary.OUT_OF_ACTION,)
+    declare,
+    _WRATH,
+    "smites",
+    Verb(target="required", distance="at", role="attack"),
+    (vocabulary.OUT_OF_ACTION,),
 )
 def smite(act: ActionContext) -> None:
-    _strike(act, common.improvised(_WRATH.name, 5, -1, 2), [_target(act, 6).name])
+    _strike(act, common.improvised(act.ctx, _WRATH.name, 5, -1, 2), [_target(act, 6).name])
     act.ctx.set(state_paths.condition(act.fighter.name, _WRATH.name.lower()), False, _WRATH.rule)
 
 
@@ -288,7 +331,7 @@ def build_on_bone(reading: Reading, ability: AbilityInstance) -> None:
             if patterns.is_rank(ctx.rules_state.fighters[n], "Ganger")
         ]
         reading.modifiers.append(
-            (ability.name, min(sum(battle.status(ctx, n) == vocabulary.OUT_OF_ACTION for n in gangers), 3))
+            (ability.name, min(sum(ctx.status(n) == vocabulary.OUT_OF_ACTION for n in gangers), 3))
         )
 
 
@@ -316,5 +359,5 @@ def devour(hit: Hit, _: AbilityInstance) -> None:
 def lose_an_action(moment: HookContext, ability: AbilityInstance) -> None:
     rules_state = moment.ctx.rules_state
     if rules_state.activation:
-        rules_state.activation = replace(rules_state.activation, left=int(ability.unit is _AGONISED))
-    patterns.confer(moment.ctx, moment.fighter.name, ability.unit, on=False)
+        rules_state.activation = replace(rules_state.activation, left=int(ability.definition is _AGONISED))
+    patterns.confer(moment.ctx, moment.fighter.name, ability.definition, on=False)

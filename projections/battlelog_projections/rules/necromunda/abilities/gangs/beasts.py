@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, board, casualties, close_combat, turns, vocabulary
@@ -10,9 +11,8 @@ from battlelog_projections.rules.necromunda.abilities import common, conditions,
 from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome
 from battlelog_projections.rules.necromunda.abilities.traits.damage import toxin
 from battlelog_projections.rules.necromunda.abilities.traits.handling import at_anyone
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -26,40 +26,48 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.vocabulary import Verb
 
-GLITCHY, PRECOGNITION = vocabulary.purpose("glitchy"), vocabulary.purpose("precognition")
-_OWNER = special_rule("Owner", 136).written(
+declare = Declarations()
+
+_OMEN_USED = Flag("round")
+_BATING = Flag("round")
+_RECALLED = Flag("activation")
+
+GLITCHY, PRECOGNITION = declare.roll("glitchy"), declare.roll("precognition")
+_OWNER = declare.special_rule("Owner", 136).written(
     "`skills: Owner (Vex)` on a beast. Without it, any friend may be the owner, and nothing is demanded"
 )
-_BEAST = special_rule("Exotic Beast", 136).grants(Can.FOLLOW_OWNER).needs("Owner, and positions")
+_BEAST = declare.special_rule("Exotic Beast", 136).grants(Can.FOLLOW_OWNER).needs("Owner, and positions")
 _BEAST.written(
     "It is no part of a Bottle test, and activates once a round outside the turn order. That this is"
     " beside its owner's activation is not checked. Too far away, it rolls `nerve 3+3` on its last line."
     " It has `fled` once its owner is Out of Action"
 )
-special_rule("Independent", 171).grants(Can.ROAM, amount=6)
-special_rule("Long Leash", 322).grants(Can.ROAM, amount=9)
-special_rule("Watchdog", 208).recorded_only(patterns.SENTRIES)
-special_rule("Nimble", 285).grants(Can.AVOID_STRAYS).written("It rolls no `stray`")
-special_rule("Tenacious", 359).recorded_only(
+declare.special_rule("Independent", 171).grants(Can.ROAM, amount=6)
+declare.special_rule("Long Leash", 322).grants(Can.ROAM, amount=9)
+declare.special_rule("Watchdog", 208).recorded_only(patterns.SENTRIES)
+declare.special_rule("Nimble", 285).grants(Can.AVOID_STRAYS).written("It rolls no `stray`")
+declare.special_rule("Tenacious", 359).recorded_only(
     "it acts once more after it is Out of Action", may_change_anything=True
 )
-patterns.fixed_save(special_rule("Preternatural Reflexes", 285), 4)
-_PRECOGNITION = patterns.fixed_save(special_rule("Precognition", 408), 3)
+patterns.fixed_save(declare.special_rule("Preternatural Reflexes", 285), 4)
+_PRECOGNITION = patterns.fixed_save(declare.special_rule("Precognition", 408), 3)
 _PRECOGNITION.written("Under a marker or template, `precognition 2` avoids the hit on a 1-3")
-_COUNTER = special_rule("Counter-Charge", 136).needs(close_combat.INTERRUPTED)
+_COUNTER = declare.special_rule("Counter-Charge", 136).needs(close_combat.INTERRUPTED)
 _COUNTER.written(
     '`Vex charges Brak at 5", interrupted: charge 2`, then `Kroc charges Vex`, then `Vex fights Brak`'
 )
-_RAKE = special_rule("Rake Away", 284).written(
+_RAKE = declare.special_rule("Rake Away", 284).written(
     "`Tim recalls Bird: willpower 4+4`; a pass makes the bird's next `moves` or `retreats` free"
 )
-_BATE = special_rule("Bate", 284).written(
+_BATE = declare.special_rule("Bate", 284).written(
     "`Tim calms Bird: willpower 4+4`; after a failure the bird must charge"
 )
 
 
 def _owner(beast: Fighter) -> str | None:
-    return next((found.argument for found in beast.abilities.instances if found.unit is _OWNER), None)
+    return next(
+        (found.argument for found in beast.abilities.instances if found.definition.key == _OWNER.key), None
+    )
 
 
 def _may_own(ctx: Context, who: Fighter, beast: Fighter) -> bool:
@@ -107,36 +115,44 @@ def leave_too(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
 @_COUNTER.at(when.INTERRUPTING)
 def counter_charge(act: ActionContext, ability: AbilityInstance) -> None:
     ctx = act.ctx
-    provoked = act.action.verb == "charges" and ctx.rules_state.noted(
-        close_combat.INTERRUPTED, act.action.target or ""
+    provoked = act.action.verb == "charges" and close_combat.CHARGE_INTERRUPTED.get(
+        ctx, act.action.target or ""
     )
-    if provoked and common.use_up(ctx, "round", ability, act.fighter.name):
+    if provoked and common.USED_THIS_ROUND.use(ctx, ability.name, act.fighter.name):
         common.make_free(act)
 
 
-@special_rule("Scaly Hide", 136).at(when.SAVING)
+@declare.special_rule("Scaly Hide", 136).at(when.SAVING)
 def scaly_hide(save: Save, ability: AbilityInstance) -> None:
     if save.base > 5 and not save.hit.attack.arms.can(Arm.IGNORES_ARMOUR):
         save.base, save.armour = 5, ability.name
 
 
-@special_rule("Venomous Bite", 172).written("`toxin 5` in place of `wound` after a natural 6").at(when.HIT)
+@(
+    declare.special_rule("Venomous Bite", 172)
+    .written("`toxin 5` in place of `wound` after a natural 6")
+    .at(when.HIT)
+)
 def venomous_bite(hit: Hit, ability: AbilityInstance) -> None:
     if hit.natural == 6:
         toxin(hit, ability)
 
 
-@special_rule("Untamed", 172).written("As for Reckless").at(when.DECLARING)
+@declare.special_rule("Untamed", 172).written("As for Reckless").at(when.DECLARING)
 def untamed(act: ActionContext, ability: AbilityInstance) -> None:
     if common.is_attack(act):
         at_anyone(act, ability)
 
 
-@special_rule("Loyal Protector", 208).needs("Owner, and positions").at(when.witnessed(when.TARGETED))
-@special_rule("Faithful Protector", 359).needs("Owner, and positions").at(when.witnessed(when.TARGETED))
+@declare.special_rule("Loyal Protector", 208).needs("Owner, and positions").at(when.witnessed(when.TARGETED))
+@(
+    declare.special_rule("Faithful Protector", 359)
+    .needs("Owner, and positions")
+    .at(when.witnessed(when.TARGETED))
+)
 def protect(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     act, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    if act.action.verb != "finishes" or battle.status(ctx, beast.name) not in vocabulary.STANDING:
+    if act.action.verb != "finishes" or ctx.status(beast.name) not in vocabulary.STANDING:
         return
     guarded = _at_heel(ctx, beast, battle.fighter(ctx, act.action.target), 3)
     if guarded:
@@ -145,7 +161,11 @@ def protect(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
         ctx.unchecked(ability.rule, "the log does not show whether the beast's owner was near")
 
 
-@special_rule("Fear Inducing", 245).written("The charger's `willpower 4+4`").at(when.witnessed(when.TARGETED))
+@(
+    declare.special_rule("Fear Inducing", 245)
+    .written("The charger's `willpower 4+4`")
+    .at(when.witnessed(when.TARGETED))
+)
 def fear_inducing(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     act, ctx = nearby.of, nearby.of.ctx
     near = not act.stopped and _at_heel(ctx, nearby.bearer, battle.fighter(ctx, act.action.target), 3)
@@ -153,15 +173,15 @@ def fear_inducing(nearby: Nearby[ActionContext], ability: AbilityInstance) -> No
         fearsome(act, ability)
 
 
-special_rule("Small Target", 285).at(when.ATTACKED)(patterns.hinder_shot)
+declare.special_rule("Small Target", 285).at(when.ATTACKED)(patterns.hinder_shot)
 
 
 @(
-    special_rule("Bodyguard", 285)
+    declare.special_rule("Bodyguard", 285)
     .written("`wound Cherub 4` for a hit on its owner")
     .at(when.witnessed(when.AIMING))
 )
-def bodyguard(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def bodyguard(nearby: Nearby[Attack], _: AbilityInstance) -> None:
     attack, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     near = attack.target and _at_heel(ctx, beast, battle.fighter(ctx, attack.target), 2 + geometry.TOLERANCE)
     if near is not False and attack.target and beast.name in ctx.named_in_log():
@@ -169,7 +189,7 @@ def bodyguard(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
 
 
 @(
-    special_rule("Sensor Array", 321)
+    declare.special_rule("Sensor Array", 321)
     .written("Write the two dice kept, or `intelligence 1+2>2+6`")
     .at(when.FRIEND_CHECKING)
 )
@@ -180,19 +200,19 @@ def sensor_array(nearby: Nearby[Check], _: AbilityInstance) -> None:
 
 
 @(
-    special_rule("Omen of Fortune", 408)
+    declare.special_rule("Omen of Fortune", 408)
     .written("`willpower Vex 4+4` before `wound`")
     .at(when.witnessed(when.STRUCK))
 )
 def omen_of_fortune(nearby: Nearby[Hit], ability: AbilityInstance) -> None:
     hit, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    able = not hit.negated and not hit.attack.hazard and not ctx.rules_state.noted(ability.name, beast.name)
+    able = not hit.negated and not hit.attack.hazard and not _OMEN_USED.get(ctx, beast.name)
     if (
         able
         and _at_heel(ctx, beast, hit.target, 3) is not False
         and ctx.offered(vocabulary.WILLPOWER, hit.target.name)
     ):
-        ctx.rules_state.note("round", ability.name, beast.name)
+        _OMEN_USED.mark(ctx, beast.name)
         if battle.check(ctx, hit.target, "Wil", ability.rule).passed:
             patterns.shrug_off(hit)
 
@@ -205,7 +225,11 @@ def foresee(hit: Hit, ability: AbilityInstance) -> None:
         patterns.shrug_off(hit)
 
 
-@special_rule("Glitchy", 360).written("`glitchy 3` on each activation's first line").at(when.BEGINNING)
+@(
+    declare.special_rule("Glitchy", 360)
+    .written("`glitchy 3` on each activation's first line")
+    .at(when.BEGINNING)
+)
 def glitchy(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     due = patterns.starts_activation(act) and (ctx.rules_state.ordered or ctx.offered(GLITCHY, who.name))
@@ -223,22 +247,26 @@ def _command(act: ActionContext, rule: Ability) -> bool:
 _AT_A_BIRD = Verb(target="required")
 
 
-@action(
+@declare.action(
     "calms", _AT_A_BIRD, _BATE.rule, "free", vocabulary.ON_THE_TABLE, prepare=common.make_free, needs=Can.PRAY
 )
 def calm(act: ActionContext) -> None:
-    act.ctx.rules_state.note("round", _BATE.name, act.action.target or "", value=not _command(act, _BATE))
+    _BATING.set(act.ctx, act.action.target or "", to=not _command(act, _BATE))
 
 
 @_BATE.at(when.DECLARING)
 def swoop(act: ActionContext, ability: AbilityInstance) -> None:
-    if patterns.noted(act, ability) and not act.interrupts and common.is_active(act.ctx, act.fighter):
-        act.ctx.rules_state.note("round", ability.name, act.fighter.name, value=0)
+    if (
+        _BATING.get(act.ctx, act.fighter.name)
+        and not act.interrupts
+        and common.is_active(act.ctx, act.fighter)
+    ):
+        _BATING.set(act.ctx, act.fighter.name, to=False)
         if act.action.verb != "charges":
             act.ctx.fault(ability.rule, f"{act.fighter.name} had not been calmed, and had to charge.")
 
 
-@action(
+@declare.action(
     "recalls",
     _AT_A_BIRD,
     _RAKE.rule,
@@ -248,11 +276,11 @@ def swoop(act: ActionContext, ability: AbilityInstance) -> None:
     needs=Can.PRAY,
 )
 def recall(act: ActionContext) -> None:
-    act.ctx.rules_state.note("activation", _RAKE.name, act.action.target or "", value=_command(act, _RAKE))
+    _RECALLED.set(act.ctx, act.action.target or "", to=_command(act, _RAKE))
 
 
 @_RAKE.at(when.INTERRUPTING)
-def fly_home(act: ActionContext, ability: AbilityInstance) -> None:
-    if patterns.noted(act, ability) and act.action.verb in ("moves", "retreats"):
-        act.ctx.rules_state.note("activation", ability.name, act.fighter.name, value=0)
+def fly_home(act: ActionContext, _: AbilityInstance) -> None:
+    if _RECALLED.get(act.ctx, act.fighter.name) and act.action.verb in ("moves", "retreats"):
+        _RECALLED.set(act.ctx, act.fighter.name, to=False)
         common.make_free(act)

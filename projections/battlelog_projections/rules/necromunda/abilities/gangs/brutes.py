@@ -1,71 +1,80 @@
 """Brutes and Hangers-on."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda import vocabulary
 from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
 from battlelog_projections.rules.necromunda.abilities.skills.shooting import fast_shot
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Check, Nearby
 from battlelog_schemas.catalogue.names import key
 
-REGENERATE = vocabulary.purpose("regenerate")
+declare = Declarations()
 
-special_rule("Protective Gear", 246).grants(Can.RESIST_RADIATION).written("No `rad-phage` roll is needed")
-special_rule("Superior Weapons Array", 246).at(when.DECLARING)(fast_shot)
-patterns.rerolls_checks(special_rule("Intelligent Control", 286), "Ld", "Cl", "Wil", "Int").written(
+_HURRIED = Flag("activation")
+
+REGENERATE = declare.roll("regenerate")
+
+declare.special_rule("Protective Gear", 246).grants(Can.RESIST_RADIATION).written(
+    "No `rad-phage` roll is needed"
+)
+declare.special_rule("Superior Weapons Array", 246).at(when.DECLARING)(fast_shot)
+patterns.rerolls_checks(declare.special_rule("Intelligent Control", 286), "Ld", "Cl", "Wil", "Int").written(
     "`cool 1+2>4+5`"
 )
-special_rule("Overcharge", 210).recorded_only(
+declare.special_rule("Overcharge", 210).recorded_only(
     "it is set up before the battle: write its dice as a declared effect", may_change_anything=True
 )
-special_rule("Mind in the Machine", 247).recorded_only("Pitch Black is a setting for the whole battle")
-_REGENERATION = special_rule("Regeneration", 173).written("`Khimerix regenerates: regenerate 4`")
-_MOVE_AND_SHOOT = special_rule("Move and Shoot", 286).written(
+declare.special_rule("Mind in the Machine", 247).recorded_only(
+    "Pitch Black is a setting for the whole battle"
+)
+_REGENERATION = declare.special_rule("Regeneration", 173).written("`Khimerix regenerates: regenerate 4`")
+_MOVE_AND_SHOOT = declare.special_rule("Move and Shoot", 286).written(
     "Implied when the shot is the second action; otherwise `on the move`"
 )
-ON_THE_MOVE = common.claimed_by(_MOVE_AND_SHOOT, "on the move")
+ON_THE_MOVE = common.claimed_by(declare, _MOVE_AND_SHOOT, "on the move")
 
 
-@patterns.unit_action(_REGENERATION, "regenerates", "simple", statuses=vocabulary.ON_THE_TABLE)
+@patterns.unit_action(declare, _REGENERATION, "regenerates", "simple", statuses=vocabulary.ON_THE_TABLE)
 def regenerate(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _REGENERATION.rule
-    if battle.has(ctx, who.name, blaze.BLAZE):
+    if ctx.has(who.name, blaze.BLAZE):
         ctx.fault(rule, f"{who.name} is on fire and cannot regenerate.")
     ctx.resolve_uncertain(state_paths.wounds(who.name))
     if ctx.test(REGENERATE, rule, TargetNumber(4, rule.name), who.name).passed:
         ctx.set(state_paths.wounds(who.name), min(ctx.state.models[who.name].wounds + 1, who.base("W")), rule)
 
 
-@special_rule("Weapons Platform", 209).at(when.ARMING)
+@declare.special_rule("Weapons Platform", 209).at(when.ARMING)
 def weapons_platform(attack: Attack, _: AbilityInstance) -> None:
     attack.arms = attack.arms.changed(remove=("Unwieldy",))
 
 
-@special_rule("Ammo Hoppers", 209).written("`ammo 1>5`").at(when.CHECKING_AMMO)
+@declare.special_rule("Ammo Hoppers", 209).written("`ammo 1>5`").at(when.CHECKING_AMMO)
 def ammo_hoppers(ammo: Ammo, _: AbilityInstance) -> None:
     ammo.reroll = ammo.reroll or "ones"
 
 
 @_MOVE_AND_SHOOT.at(when.DECLARING)
-def shoot_on_the_move(act: ActionContext, ability: AbilityInstance) -> None:
+def shoot_on_the_move(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "shoots" and any(arms.can(Arm.TWO_HANDED) for arms in act.arms):
         hurried = bool(common.taken(act) or act.action.fact(ON_THE_MOVE))
-        act.ctx.rules_state.note("activation", ability.name, act.fighter.name, value=hurried)
+        _HURRIED.set(act.ctx, act.fighter.name, to=hurried)
         act.cost = "basic" if hurried else act.cost
 
 
 @_MOVE_AND_SHOOT.at(when.TO_HIT)
 def sway(attack: Attack, ability: AbilityInstance) -> None:
     if not attack.melee:
-        attack.modifiers.append((ability.name, -patterns.noted(attack, ability)))
+        attack.modifiers.append((ability.name, -_HURRIED.get(attack.ctx, attack.fighter.name)))
 
 
 @(
-    special_rule("Disturbingly Familiar", 324)
+    declare.special_rule("Disturbingly Familiar", 324)
     .written("`skills: Disturbingly Familiar (Escher)` gives its House")
     .at(when.witnessed(when.CHECKING))
 )
@@ -79,5 +88,9 @@ def disturbingly_familiar(nearby: Nearby[Check], ability: AbilityInstance) -> No
         return
     if common.is_near(ctx, thrall, check.fighter, 6, ability.rule):
         gang = next(side.gang for side in ctx.state.opened.sides if side.name == check.fighter.side)
-        houses = [key(found.argument) for found in thrall.abilities.instances if found.unit is ability.unit]
+        houses = [
+            key(found.argument)
+            for found in thrall.abilities.instances
+            if found.definition is ability.definition
+        ]
         check.modifiers.append((ability.name, -2 if gang and key(gang) in houses else -1))

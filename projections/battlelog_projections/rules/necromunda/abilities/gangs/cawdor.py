@@ -5,24 +5,28 @@ from battlelog_projections.rules.necromunda import battle, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import Check, Fight
 
-PIOUS = special_rule("Pious", 263).grants(Can.PRAY).written("`Tim rallies: cool 1+1>4+5`")
-FANATICAL = special_rule("Fanatical", 263).grants(Can.PRAY).written("`nerve Tim 1+1>4+5`")
-special_rule("The Path We Follow", 264).recorded_only(
+declare = Declarations()
+
+PIOUS = declare.special_rule("Pious", 263).grants(Can.PRAY).written("`Tim rallies: cool 1+1>4+5`")
+FANATICAL = declare.special_rule("Fanatical", 263).grants(Can.PRAY).written("`nerve Tim 1+1>4+5`")
+declare.special_rule("The Path We Follow", 264).recorded_only(
     "the Path is chosen when the gang is founded, and listed among the leader's skills"
 )
-special_rule("Righteous Warrior", 268).written("`threshold 1>4 2>3`: every die again, once a battle")
-_FERVOUR = special_rule("Fanatical Fervour", 270).needs("fervour")
+declare.special_rule("Righteous Warrior", 268).written("`threshold 1>4 2>3`: every die again, once a battle")
+_FERVOUR = declare.special_rule("Fanatical Fervour", 270).needs("fervour")
 _FERVOUR.written('`Tim charges Holt with axe at 6", fervour`')
-FERVOUR = common.claimed_by(_FERVOUR, "fervour")
+FERVOUR = common.claimed_by(declare, _FERVOUR, "fervour")
 
 
 @PIOUS.at(when.CHECKING)
 @FANATICAL.at(when.CHECKING)
 def keep_the_faith(check: Check, ability: AbilityInstance) -> None:
-    concerned = check.rule == citations.RALLY if ability.unit is PIOUS else check.purpose == vocabulary.NERVE
+    concerned = (
+        check.rule == citations.RALLY if ability.definition is PIOUS else check.purpose == vocabulary.NERVE
+    )
     if concerned:
         check.reroll = check.reroll or "ones"
 
@@ -30,9 +34,9 @@ def keep_the_faith(check: Check, ability: AbilityInstance) -> None:
 @_FERVOUR.at(when.FIGHTING)
 def fanatical_fervour(fight: Fight, ability: AbilityInstance) -> None:
     ctx, who = fight.ctx, fight.fighter
-    if not battle.declared_fact(ctx, FERVOUR):
+    if not ctx.fact(FERVOUR):
         return
-    if not fight.charging or not common.use_up(ctx, "game", ability, who.name):
+    if not fight.charging or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         ctx.fault(ability.rule, f"{ability.name} is for one charge in a battle.")
     fight.bonuses[ability.name] = battle.value(ctx, who, "A")
     fight.modifiers.append((ability.name, -1))

@@ -7,7 +7,7 @@ from battlelog_projections.rules.necromunda import battle, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -20,9 +20,11 @@ from battlelog_projections.rules.necromunda.timings import (
     Nearby,
 )
 
+declare = Declarations()
+
 
 def _favour(god: str, hint: str) -> Ability:
-    favour = special_rule(f"Favour of the {god}", 401).grants(Can.ACT_FROM_AFAR)
+    favour = declare.special_rule(f"Favour of the {god}", 401).grants(Can.ACT_FROM_AFAR)
     return favour.written(
         f"Listed among the leader's skills; its gifts go in the statline. Once a round, {hint}"
     )
@@ -46,18 +48,18 @@ def _subject(context: object) -> Fighter:
 
 
 def _is_claimed(ctx: Context, who: Fighter, bearer: Fighter, ability: AbilityInstance, fact: str) -> bool:
-    if who.side != bearer.side or not battle.declared_fact(ctx, fact):
+    if who.side != bearer.side or not ctx.fact(fact):
         return False
     line = str(ctx.seq)
-    if common.use_up(ctx, "round", ability, who.side, line) and not common.use_up(
-        ctx, "round", ability, who.side
+    if common.USED_THIS_ROUND.use(ctx, ability.name, who.side, line) and not common.USED_THIS_ROUND.use(
+        ctx, ability.name, who.side
     ):
         ctx.fault(ability.rule, f"The {ability.name} had already been used in this round.")
     return True
 
 
-BLOOD_GOD, PLAGUE_LORD = vocabulary.fact("blood god"), vocabulary.fact("plague lord")
-DARK_PRINCE, ARCHITECT = vocabulary.fact("dark prince"), vocabulary.fact("architect of fate")
+BLOOD_GOD, PLAGUE_LORD = declare.fact("blood god"), declare.fact("plague lord")
+DARK_PRINCE, ARCHITECT = declare.fact("dark prince"), declare.fact("architect of fate")
 
 
 @_for_the_gang(_favour("Blood God", "`blood god` allows `wound 1>5`").needs(BLOOD_GOD), when.HIT)
@@ -92,14 +94,16 @@ def shoot_true(attack: Attack, bearer: Fighter, ability: AbilityInstance) -> Non
         attack.modifiers = [modifier for modifier in attack.modifiers if modifier[1] > 0]
 
 
-special_rule("Bestial Senses", 401).grants(Can.ACT_ALONE)
-special_rule("Dark Madness", 401).recorded_only(
+declare.special_rule("Bestial Senses", 401).grants(Can.ACT_ALONE)
+declare.special_rule("Dark Madness", 401).recorded_only(
     "its dice choose the fighter's first action", may_change_anything=True
 )
-_TWISTED = special_rule("Twisted Flesh", 401).written("A Flesh Wound goes on each activation's first line")
+_TWISTED = declare.special_rule("Twisted Flesh", 401).written(
+    "A Flesh Wound goes on each activation's first line"
+)
 
 
-@special_rule("Hungering Pride", 401).at(when.witnessed(when.ACTIVATED))
+@declare.special_rule("Hungering Pride", 401).at(when.witnessed(when.ACTIVATED))
 def hungering_pride(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
     ctx, who, proud = nearby.of.ctx, nearby.of.fighter, nearby.bearer
     waiting = ctx.rules_state.ordered and proud.name in ctx.rules_state.ready and who.side == proud.side
@@ -108,18 +112,22 @@ def hungering_pride(nearby: Nearby[HookContext], ability: AbilityInstance) -> No
         waiting
         and able
         and not who.abilities.has(ability.name)
-        and common.use_up(ctx, "round", ability, proud.name)
+        and common.USED_THIS_ROUND.use(ctx, ability.name, proud.name)
     ):
         ctx.fault(ability.rule, f"{proud.name} had to be the first of the gang to activate.")
 
 
-@special_rule("Disturbing Appendage", 401).written("List its fighting knife as a weapon").at(when.TO_HIT)
+@(
+    declare.special_rule("Disturbing Appendage", 401)
+    .written("List its fighting knife as a weapon")
+    .at(when.TO_HIT)
+)
 def disturbing_appendage(attack: Attack, ability: AbilityInstance) -> None:
     attack.modifiers.append((ability.name, -attack.arms.can(Arm.TWO_HANDED)))
 
 
 @(
-    special_rule("Warped Limbs", 401)
+    declare.special_rule("Warped Limbs", 401)
     .written("Write the highest `charge` die. Its Movement is in the statline")
     .at(when.MOVING)
 )
@@ -127,7 +135,7 @@ def warped_limbs(movement: Movement, _: AbilityInstance) -> None:
     movement.reroll = "either"
 
 
-@special_rule("Crooked Body", 401).at(when.ATTACKED)
+@declare.special_rule("Crooked Body", 401).at(when.ATTACKED)
 def crooked_body(attack: Attack, ability: AbilityInstance) -> None:
     if not attack.melee and attack.band == "long":
         attack.modifiers.append((ability.name, -1))

@@ -2,45 +2,49 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import casualties, melee, vocabulary
+from battlelog_projections.rules.necromunda import casualties, melee
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import gear, special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import unarmed
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Fight, Injury, Nearby
 
-INSTABILITY = vocabulary.purpose("instability", dice=(2,))
+declare = Declarations()
+
+INSTABILITY = declare.roll("instability", dice=(2,))
 _COWED = "The attacker's `willpower 4+4` in a `shoots` or `fights` line. A failure ends the line"
 _MINDLESS_VERBS = ("moves", "charges", "fights", "finishes", "consolidates", "passes", "burns", common.REACTS)
 
-special_rule("Inured to Insanity", 402).grants(Can.KEEP_SANE)
-patterns.charges_a_d6(special_rule("First to the Fray", 426))
-patterns.terrifies(special_rule("Terrifying", 409), ends_activation=False).written(_COWED)
-patterns.lessens_damage(gear("undulating skin", 409), least=1)
-patterns.fixed_save(patterns.terrifies(gear("butcher's mask", 426), ends_activation=True), 6).written(_COWED)
-patterns.terrifies(gear("cutter's mask", 427), ends_activation=True).written(_COWED)
-gear("skinner's mask", 428).written("The charger's `willpower 4+4`").at(when.TARGETED)(fearsome)
-gear("initiate's mask", 429)
+declare.special_rule("Inured to Insanity", 402).grants(Can.KEEP_SANE)
+patterns.charges_a_d6(declare, declare.special_rule("First to the Fray", 426))
+patterns.terrifies(declare.special_rule("Terrifying", 409), ends_activation=False).written(_COWED)
+patterns.lessens_damage(declare.gear("undulating skin", 409), least=1)
+patterns.fixed_save(patterns.terrifies(declare.gear("butcher's mask", 426), ends_activation=True), 6).written(
+    _COWED
+)
+patterns.terrifies(declare.gear("cutter's mask", 427), ends_activation=True).written(_COWED)
+declare.gear("skinner's mask", 428).written("The charger's `willpower 4+4`").at(when.TARGETED)(fearsome)
+declare.gear("initiate's mask", 429)
 
-_MONSTROSITY = special_rule("Warped Monstrosity", 406).grants(Can.NEVER_BREAK, Can.KEEP_SANE)
+_MONSTROSITY = declare.special_rule("Warped Monstrosity", 406).grants(Can.NEVER_BREAK, Can.KEEP_SANE)
 patterns.never_pinned(_MONSTROSITY).written("It rolls no `cool`, `nerve` or other mental check")
-_INSTABILITY = special_rule("Instability", 409).written(
+_INSTABILITY = declare.special_rule("Instability", 409).written(
     "End phase: `Horror tests instability: instability 1+2`"
 )
 _INSTABILITY.at(when.END_PHASE)(patterns.owes)
-_ARMS = (special_rule("Third Arm", 449), gear("third arm", 450))
+_ARMS = (declare.special_rule("Third Arm", 449), declare.gear("third arm", 450))
 
 
-@special_rule("Devotion", 402).at(when.FRIEND_CHECKING)
+@declare.special_rule("Devotion", 402).at(when.FRIEND_CHECKING)
 def devotion(nearby: Nearby[Check], ability: AbilityInstance) -> None:
     check = nearby.of
     if check.key in ("Cl", "Wil") and common.in_sight(check.ctx, nearby.bearer.name, check.fighter.name):
         patterns.lend(nearby, ability, 9)
 
 
-@special_rule("Mindless Beast", 406).at(when.DECLARING)
+@declare.special_rule("Mindless Beast", 406).at(when.DECLARING)
 def mindless(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb not in _MINDLESS_VERBS:
         act.ctx.fault(ability.rule, f"{act.fighter.name} can only move, charge, fight and finish off.")
@@ -62,7 +66,7 @@ def feel_nothing(injury: Injury, _: AbilityInstance) -> None:
     injury.results = [result for result in injury.results if result == "out"]
 
 
-@patterns.end_phase_roll(_INSTABILITY, "tests instability")
+@patterns.end_phase_roll(declare, _INSTABILITY, "tests instability")
 def waver(act: ActionContext) -> None:
     ctx = act.ctx
     need = TargetNumber(ctx.state.round + 1, f"more than round {ctx.state.round}", dice=2)
@@ -70,7 +74,12 @@ def waver(act: ActionContext) -> None:
         casualties.flesh_wound(ctx, act.fighter, _INSTABILITY.rule)
 
 
-@special_rule("Dervish", 427).needs(melee.TURNING).written("`turning` costs nothing").at(when.FIGHTING)
+@(
+    declare.special_rule("Dervish", 427)
+    .needs(melee.TURNING)
+    .written("`turning` costs nothing")
+    .at(when.FIGHTING)
+)
 def dervish(fight: Fight, _: AbilityInstance) -> None:
     if not fight.reaction and any(arms.can(Arm.REACH) for arms in fight.arms):
         fight.modifiers = common.without(fight.modifiers, melee.TURNING)
@@ -85,7 +94,7 @@ def strike_thrice(fight: Fight, ability: AbilityInstance) -> None:
     if len(fight.arms) > 2:
         fight.bonuses[ability.name] = 1
     elif not fight.arms and not fight.only:
-        fight.extras.append(unarmed().changed(add=("Rending",)))
+        fight.extras.append(unarmed(fight.ruleset.abilities).changed(add=("Rending",)))
 
 
 for arm in _ARMS:

@@ -3,11 +3,13 @@
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import patterns
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import Hit
 
+declare = Declarations()
 
-@special_rule("Poison Blood", 160).written("`toxin 1>5`").at(when.HIT)
+
+@declare.special_rule("Poison Blood", 160).written("`toxin 1>5`").at(when.HIT)
 def poison_blood(hit: Hit, _: AbilityInstance) -> None:
     if patterns.has_trait(hit, "Toxin"):
         hit.wound_reroll = "either" if hit.wound_reroll else "ones"

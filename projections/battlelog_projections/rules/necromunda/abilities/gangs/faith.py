@@ -7,40 +7,44 @@ from msgspec import Struct
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.declarations import Section
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, HookContext
 from battlelog_schemas.vocabulary import Verb
 
-FAITH, THRESHOLD, SERMON = (
-    vocabulary.purpose("faith"),
-    vocabulary.purpose("threshold"),
-    vocabulary.purpose("sermon"),
-)
-POOL = "faith dice"
-vocabulary.VOCABULARY.counters[POOL] = "side"
+declare = Declarations()
+
+_GATHERED_THIS_ROUND = Flag("round")
+_EVER_GATHERED = Flag("game")
+_THRESHOLD_REROLLED = Flag("game")
+
+FAITH, THRESHOLD, SERMON = (declare.roll("faith"), declare.roll("threshold"), declare.roll("sermon"))
+POOL = declare.counter("faith dice", "side")
 _GATHERING = "`Tim gathers faith: faith 5 2 6 -> Ash faith dice +2`, once for the gang in the End phase"
 
 FAITHFUL, FANATIC, DOOMED, REDEEMER = _PATHS = tuple(
-    special_rule(f"Path of the {name}", page).written(f"Listed among the leader's skills. {_GATHERING}")
+    declare.special_rule(f"Path of the {name}", page).written(
+        f"Listed among the leader's skills. {_GATHERING}"
+    )
     for name, page in (("Faithful", 279), ("Fanatic", 280), ("Doomed", 281), ("Redeemer", 282))
 )
 _RULE = citations.cite("Faith dice", 278)
-_IMPASSIONED = unit("condition", "Impassioned", 278).written(
+_IMPASSIONED = declare.cited("condition", "Impassioned", 278).written(
     "`Tim beseeches -> Tim impassioned`: three `faith` dice"
 )
-vocabulary.condition("impassioned")
-_FOCUS = special_rule("Focus of Faith", 285).written("One more `faith` die")
-_ROARING = special_rule("Roaring Faith", 287).written("Three `faith` dice")
-_SERMON = special_rule("Sermon", 287).written(
+declare.condition("impassioned")
+_FOCUS = declare.special_rule("Focus of Faith", 285).written("One more `faith` die")
+_ROARING = declare.special_rule("Roaring Faith", 287).written("Three `faith` dice")
+_SERMON = declare.special_rule("Sermon", 287).written(
     "`Tim gives sermon: sermon 4 -> Ash faith dice +4`, before round 1"
 )
 Effect = Callable[[ActionContext], None]
@@ -54,17 +58,17 @@ class Article(Struct, frozen=True):
     failed: Effect | None
 
 
-_ARTICLES: dict[str, Article] = {}
+ARTICLES = Section[str, Article]("Article of Faith")
 
 
 def article(
-    path: Ability, name: str, page: int, threshold: int, hint: str = "", *,
+    declare: Declarations, path: Ability, name: str, page: int, threshold: int, hint: str = "", *,
     passed: Effect | None = None, failed: Effect | None = None,
     expires: Callable[[HookContext], None] | None = None,
 ) -> Ability:  # fmt: skip
     """An Article is a condition on the fighter who invoked it, until that fighter next activates."""
-    word, condition = vocabulary.fact(vocabulary.condition(name.lower())), unit("article", name, page)
-    _ARTICLES[word] = Article(path, threshold, condition, passed, failed)
+    word, condition = declare.fact(declare.condition(name.lower())), declare.cited("article", name, page)
+    declare.add(ARTICLES, word, Article(path, threshold, condition, passed, failed))
 
     @condition.at(when.ACTIVATED)
     def expire(moment: HookContext, _: AbilityInstance) -> None:
@@ -91,12 +95,12 @@ def _set_pool(ctx: Context, side: str, dice: int) -> None:
 
 
 def _dice_for(ctx: Context, who: Fighter, path: Ability | None) -> int:
-    status = battle.status(ctx, who.name)
+    status = ctx.status(who.name)
     if status in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE):
         return path is REDEEMER and status != vocabulary.FLED
     if who.abilities.has(_ROARING.name):
         return 3
-    if battle.has(ctx, who.name, vocabulary.BROKEN):
+    if ctx.has(who.name, vocabulary.BROKEN):
         return 0
     senior = who.abilities.has("Gang Hierarchy (Leader)") or who.abilities.has("Gang Hierarchy (Champion)")
     favoured = (path is FAITHFUL and senior) or (path is FANATIC and status == vocabulary.ENGAGED)
@@ -106,22 +110,21 @@ def _dice_for(ctx: Context, who: Fighter, path: Ability | None) -> int:
 
 def _is_doomed(ctx: Context, crew: list[Fighter]) -> bool:
     leaderless = any(
-        who.abilities.has("Gang Leader") and battle.status(ctx, who.name) == vocabulary.OUT_OF_ACTION
-        for who in crew
+        who.abilities.has("Gang Leader") and ctx.status(who.name) == vocabulary.OUT_OF_ACTION for who in crew
     )
     return leaderless or vocabulary.BOTTLED in ctx.state.sides[crew[0].side].conditions
 
 
-@action(
+@declare.action(
     "gathers faith", Verb(), _RULE, "free", vocabulary.ON_THE_TABLE,
     prepare=common.make_free, needs=Can.PRAY, when_broken=True,
 )  # fmt: skip
 def gather(act: ActionContext) -> None:
     ctx, name, side, rules_state = act.ctx, act.fighter.name, act.fighter.side, act.ctx.rules_state
-    if rules_state.ordered and (rules_state.stage != "end" or rules_state.noted(FAITH, side)):
+    if rules_state.ordered and (rules_state.stage != "end" or _GATHERED_THIS_ROUND.get(act.ctx, side)):
         ctx.fault(_RULE, "Faith dice are gathered in the End phase, once a round.")
-    rules_state.note("round", FAITH, side)
-    rules_state.note("game", POOL, side)
+    _GATHERED_THIS_ROUND.mark(act.ctx, side)
+    _EVER_GATHERED.mark(act.ctx, side)
     paths: list[Ability | None] = [*_paths(ctx, side)] or [None, *_PATHS]
     path = ctx.unknown(_RULE, "the log does not give the gang's Path", paths, presume=True)
     crew = [rules_state.fighters[each] for each in rules_state.crews[side]]
@@ -131,7 +134,7 @@ def gather(act: ActionContext) -> None:
     _set_pool(ctx, side, min(_pool(ctx, side) + gained, 1 + len(battle.friends(ctx, act.fighter))))
 
 
-@action("beseeches", Verb(), _IMPASSIONED.rule, "double", needs=Can.PRAY)
+@declare.action("beseeches", Verb(), _IMPASSIONED.rule, "double", needs=Can.PRAY)
 def beseech(act: ActionContext) -> None:
     patterns.confer(act.ctx, act.fighter.name, _IMPASSIONED)
 
@@ -141,10 +144,10 @@ def cool_off(moment: HookContext, _: AbilityInstance) -> None:
     patterns.confer(moment.ctx, moment.fighter.name, _IMPASSIONED, on=False)
 
 
-@patterns.free_action(_SERMON, "gives sermon", Verb())
+@patterns.free_action(declare, _SERMON, "gives sermon", Verb())
 def give_sermon(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    if not common.use_up(ctx, "game", AbilityInstance(_SERMON, ""), who.name):
+    if not common.USED_THIS_GAME.use(ctx, _SERMON.name, who.name):
         ctx.fault(_SERMON.rule, "The sermon is given once, before the battle.")
     _set_pool(ctx, who.side, _pool(ctx, who.side) + ctx.number(SERMON, _SERMON.rule, who.name))
 
@@ -152,13 +155,13 @@ def give_sermon(act: ActionContext) -> None:
 def _threshold_test(act: ActionContext, rule: Rule) -> int:
     """The total of the dice committed, which leave the pool."""
     ctx, who = act.ctx, act.fighter
-    righteous = who.abilities.has("Righteous Warrior") and not ctx.rules_state.noted(THRESHOLD, who.name)
+    righteous = who.abilities.has("Righteous Warrior") and not _THRESHOLD_REROLLED.get(ctx, who.name)
     pool, need = _pool(ctx, who.side), TargetNumber(1, "a Faith die")
     count = ctx.dice_left(THRESHOLD) or ctx.choose("Faith dice to commit", range(1, max(pool, 1) + 1))
     if (
         count > pool
         and ctx.rules_state.ordered
-        and (ctx.rules_state.noted(POOL, who.side) or ctx.state.round < 2)
+        and (_EVER_GATHERED.get(ctx, who.side) or ctx.state.round < 2)
     ):
         ctx.fault(rule, f"{who.name} committed {count} Faith dice, and the pool held {pool}.")
     elif count > pool:
@@ -168,7 +171,7 @@ def _threshold_test(act: ActionContext, rule: Rule) -> int:
         for _ in range(count)
     ]
     if again := sum(rolled.replaced is not None for rolled in rolls):
-        ctx.rules_state.note("game", THRESHOLD, who.name)
+        _THRESHOLD_REROLLED.mark(ctx, who.name)
         if again < count:
             ctx.fault(rule, "A Righteous Warrior re-rolls all the Faith dice or none.")
     _set_pool(ctx, who.side, pool - count)
@@ -180,13 +183,14 @@ def _pick_the_moment(act: ActionContext) -> None:
     act.interrupts = bool(act.action.fact("mercy"))
 
 
-@action(
+@declare.action(
     "invokes", Verb(target="optional", distance="at"), citations.cite("Articles of Faith", 279), "free",
     vocabulary.ON_THE_TABLE, prepare=_pick_the_moment, needs=Can.PRAY,
 )  # fmt: skip
 def invoke(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    chosen = next((_ARTICLES[fact.name] for fact in act.action.facts if fact.name in _ARTICLES), None)
+    articles = ctx.ruleset[ARTICLES]
+    chosen = next((articles[fact.name] for fact in act.action.facts if fact.name in articles), None)
     if chosen is None:
         ctx.unsupported("An Article that the line does not name")
         raise CannotFollow

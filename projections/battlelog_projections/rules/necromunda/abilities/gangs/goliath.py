@@ -1,17 +1,23 @@
 """Goliath's combat chems (p. 127) and gene-smithing (pp. 132-135)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import alias, special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Hit, Injury
 from battlelog_schemas.vocabulary import D3
 
-CHEMS = vocabulary.purpose("combat chem stash", D3, also=("combat chems",))
-STIMM_IMPLANT = vocabulary.purpose("stimm implant")
+declare = Declarations()
+
+_EXTRA_ATTACKS = Note("round", 0)
+_EXTRA_STRENGTH = Note("round", 0)
+
+CHEMS = declare.roll("combat chem stash", D3, also=("combat chems",))
+STIMM_IMPLANT = declare.roll("stimm implant")
 
 for name, page in (
     ("Vatborn", 122),
@@ -26,13 +32,12 @@ for name, page in (
     ("Overdeveloped Musculature", 133),
     ("Iron Flesh", 133),
     ("Prime Specimen", 133),
-    ("The Tyrant's Own", 134),
     ("Doc's Experiment", 134),
     ("Doc's Failure", 134),
     ("Malformed", 134),
     ("Proto-Goliath", 134),
 ):
-    special_rule(name, page).recorded_only(patterns.IN_THE_STATLINE)
+    declare.special_rule(name, page).recorded_only(patterns.IN_THE_STATLINE)
 for name, page in (
     ("Terminal Biology", 133),
     ("Adaptive Mind", 133),
@@ -42,27 +47,27 @@ for name, page in (
     ("Tyrant's Pride", 134),
     ("Two Lives", 135),
 ):
-    special_rule(name, page).recorded_only(patterns.OUTSIDE_BATTLE)
-alias(special_rule("The Tyrant's Own", 134), "Tyrant's Own")
+    declare.special_rule(name, page).recorded_only(patterns.OUTSIDE_BATTLE)
+declare.special_rule("The Tyrant's Own", 134, "Tyrant's Own").recorded_only(patterns.IN_THE_STATLINE)
 
-special_rule("Alpha's Lineage", 133).grants(Can.GROUP_ACTIVATION, amount=1)
-special_rule("Genetic Outsider", 134).grants(Can.GROUP_ACTIVATION, amount=-9)
-patterns.extra_recovery_die(special_rule("Hyper Healing", 133))
-patterns.lessens_damage(special_rule("Scar Tissue", 135), least=1)
+declare.special_rule("Alpha's Lineage", 133).grants(Can.GROUP_ACTIVATION, amount=1)
+declare.special_rule("Genetic Outsider", 134).grants(Can.GROUP_ACTIVATION, amount=-9)
+patterns.extra_recovery_die(declare.special_rule("Hyper Healing", 133))
+patterns.lessens_damage(declare.special_rule("Scar Tissue", 135), least=1)
 
-_STASH = special_rule("Combat Chem Stash", 127).written(
+_STASH = declare.special_rule("Combat Chem Stash", 127).written(
     "`combat chems 2` (a D3) on the activation's first line"
 )
-patterns.adjusts_once_noted(_STASH, "A")
-_ADAPTIVE = patterns.rerolls_checks(special_rule("Adaptive Biology", 133), "S", "T")
+patterns.adjusts_by_note(_STASH, _EXTRA_ATTACKS, "A")
+_ADAPTIVE = patterns.rerolls_checks(declare.special_rule("Adaptive Biology", 133), "S", "T")
 _ADAPTIVE.written("`toughness 6>2`; the attacker's `toxin 6>2`")
-_OVERLAY = special_rule("Data-Slug Overlay", 134).written(
+_OVERLAY = declare.special_rule("Data-Slug Overlay", 134).written(
     "`intelligence 4+4` on its first line of the battle"
 )
-_IMPLANT = special_rule("Stimm Implant", 135).needs("implant")
+_IMPLANT = declare.special_rule("Stimm Implant", 135).needs("implant")
 _IMPLANT.written("`implant` on the first line. End phase: `Brak tests implant: stimm implant 4`")
-patterns.adjusts_once_noted(_IMPLANT, "S")
-IMPLANT = common.claimed_by(_IMPLANT, "implant")
+patterns.adjusts_by_note(_IMPLANT, _EXTRA_STRENGTH, "S")
+IMPLANT = common.claimed_by(declare, _IMPLANT, "implant")
 
 
 @_STASH.at(when.BEGINNING)
@@ -71,12 +76,10 @@ def take_combat_chems(act: ActionContext, ability: AbilityInstance) -> None:
     engaged = act.action.verb in ("charges", "fights")
     if patterns.starts_activation(act) and ctx.offered(CHEMS, who.name, wise=engaged):
         rolled = ctx.number(CHEMS, ability.rule, who.name)
-        ctx.rules_state.note(
-            "round", ability.name, who.name, value=rolled if rolled > 1 else 1 - who.base("A")
-        )
+        _EXTRA_ATTACKS.set(ctx, who.name, to=rolled if rolled > 1 else 1 - who.base("A"))
 
 
-@special_rule("Hardened Immune System", 132).at(when.STRUCK)
+@declare.special_rule("Hardened Immune System", 132).at(when.STRUCK)
 def hardened_immune_system(hit: Hit, _: AbilityInstance) -> None:
     if patterns.has_trait(hit, *patterns.POISONS):
         hit.poison_bonus -= 9
@@ -91,7 +94,7 @@ def adapt(hit: Hit, _: AbilityInstance) -> None:
 @_OVERLAY.at(when.BEGINNING)
 def have_flashbacks(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if not patterns.starts_activation(act) or not common.use_up(ctx, "game", ability, who.name):
+    if not patterns.starts_activation(act) or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         return
     due = ctx.rules_state.ordered and ctx.state.round == 1
     rolled = due or ctx.offered(vocabulary.INTELLIGENCE, who.name)
@@ -99,7 +102,7 @@ def have_flashbacks(act: ActionContext, ability: AbilityInstance) -> None:
         conditions.madden(ctx, who, ability.rule)
 
 
-@special_rule("Survivor", 135).written("`Brak recovers: injury out>flesh`").at(when.RECOVERING)
+@declare.special_rule("Survivor", 135).written("`Brak recovers: injury out>flesh`").at(when.RECOVERING)
 def survivor(injury: Injury, ability: AbilityInstance) -> None:
     injury.single_reroll = not injury.reroll
     injury.reroll = injury.ctx.choose(ability.name, (("out",), ("out", "serious", "flesh")))
@@ -108,11 +111,11 @@ def survivor(injury: Injury, ability: AbilityInstance) -> None:
 @_IMPLANT.at(when.DECLARING)
 def open_the_implant(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.fact(IMPLANT):
-        act.ctx.rules_state.note("round", ability.name, act.fighter.name, value=2)
+        _EXTRA_STRENGTH.set(act.ctx, act.fighter.name, to=2)
         patterns.owes(act, ability)
 
 
-@patterns.end_phase_roll(_IMPLANT, "tests implant")
+@patterns.end_phase_roll(declare, _IMPLANT, "tests implant")
 def pay_for_the_implant(act: ActionContext) -> None:
     need = TargetNumber(4, _IMPLANT.name, words=("a Flesh Wound", "no harm"))
     if act.ctx.test(STIMM_IMPLANT, _IMPLANT.rule, need, act.fighter.name).passed:

@@ -1,14 +1,15 @@
 """Orlock's Legendary Names (pp. 204-206), each with its drawback."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.rules.necromunda import battle, citations, end_phase, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
-from battlelog_projections.rules.necromunda.abilities.traits.afflicting import DISARMED
+from battlelog_projections.rules.necromunda.abilities.traits.afflicting import DISARMED, HINDERED
 from battlelog_projections.rules.necromunda.actions import refund
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import unarmed
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -23,90 +24,103 @@ from battlelog_projections.rules.necromunda.timings import (
     Save,
 )
 
-BLADE_BREAKER = vocabulary.purpose("blade breaker")
+declare = Declarations()
 
-special_rule("Slippery Scummer", 205).recorded_only("it changes who is captured, after a battle")
-special_rule("Too Pretty for Primus", 205).recorded_only("it earns credits, after a battle")
-special_rule("Lucky", 205).recorded_only("write the die as the 6 that it became")
+_DODGED_ON_LINE = Note("game", 0)
+_SHAKEN = Flag("game")
+_BLADE_BROKEN = Flag("activation")
+_HOLDING_THE_LINE = Flag("round")
+
+BLADE_BREAKER = declare.roll("blade breaker")
+
+declare.special_rule("Slippery Scummer", 205).recorded_only("it changes who is captured, after a battle")
+declare.special_rule("Too Pretty for Primus", 205).recorded_only("it earns credits, after a battle")
+declare.special_rule("Lucky", 205).recorded_only("write the die as the 6 that it became")
 for name in ("Chancer", "Headshot"):
-    special_rule(name, 206).recorded_only("it only earns XP")
-special_rule("Impressive Scars", 205).grants(Can.STEADY_FRIENDS, amount=999).grants(
+    declare.special_rule(name, 206).recorded_only("it only earns XP")
+declare.special_rule("Impressive Scars", 205).grants(Can.STEADY_FRIENDS, amount=999).grants(
     Can.GROUP_ACTIVATION, amount=-1
 )
-special_rule("Promethium-Proof Killer", 205).grants(Can.NEVER_BURN, Can.IGNORE_LEADERS).grants(
+declare.special_rule("Promethium-Proof Killer", 205).grants(Can.NEVER_BURN, Can.IGNORE_LEADERS).grants(
     Can.STEADY_FRIENDS, amount=-9999
 ).written("No `blaze` roll is needed")
-special_rule("Big Man", 205).grants(Can.CALL_FURTHER, amount=3).at(when.ATTACKED)(patterns.worsen_cover)
+declare.special_rule("Big Man", 205).grants(Can.CALL_FURTHER, amount=3).at(when.ATTACKED)(
+    patterns.worsen_cover
+)
 
-_IRON_HARD = special_rule("Iron Hard", 204).written(
+_IRON_HARD = declare.special_rule("Iron Hard", 204).written(
     "Write the die as rolled. A certain `tests bottle` needs no die"
 )
-_DODGER = special_rule("Bullet Dodger", 204).written("The attacker's `hit 5>2`")
-_BADZONE = patterns.fixed_save(special_rule("Badzone Legend", 205), 3, lambda hit: hit.attack.hazard)
+_DODGER = declare.special_rule("Bullet Dodger", 204).written("The attacker's `hit 5>2`")
+_BADZONE = patterns.fixed_save(declare.special_rule("Badzone Legend", 205), 3, lambda hit: hit.attack.hazard)
 _BADZONE.written("`save 3` against a fall, a fire or the like, which leaves the fighter `aloof` from groups")
-_BREAKER = special_rule("Blade Breaker", 205).written("`blade breaker 6` for a hit `-> Vex disarmed`")
-_STARE = special_rule("Iron Stare", 205).grants(Can.NEVER_CLOSEST).needs(vocabulary.FROM_BEHIND)
+_BREAKER = declare.special_rule("Blade Breaker", 205).written("`blade breaker 6` for a hit `-> Vex disarmed`")
+_STARE = declare.special_rule("Iron Stare", 205).grants(Can.NEVER_CLOSEST).needs(vocabulary.FROM_BEHIND)
 _STARE.written("The shooter's `cool 4+4`, unless `from behind`. A failure ends the line, and costs nothing")
-_ROCK_STEADY = special_rule("Rock Steady", 205).written(
+_ROCK_STEADY = declare.special_rule("Rock Steady", 205).written(
     "`bottle 6>2`; a Cool check that passes is `cool 4+4 3+2`"
 )
-_ONE_PUNCH = special_rule("One Punch", 206).needs("one punch").written("`Joe fights Holt, one punch: hit 4`")
-_BULLET_LORD = special_rule("Bullet Lord", 206).needs("bullet lord")
+_ONE_PUNCH = (
+    declare.special_rule("One Punch", 206).needs("one punch").written("`Joe fights Holt, one punch: hit 4`")
+)
+_BULLET_LORD = declare.special_rule("Bullet Lord", 206).needs("bullet lord")
 _BULLET_LORD.written("`bullet lord` on the shot: three hits, no `firepower`, and the weapon is `out of ammo`")
-_TWO_GUNS = special_rule("Two-Guns", 206).written("`nerve Holt 2+3` for the target and enemies near it")
-_ONE_SHOT = special_rule("One Shot", 206).needs("one shot")
+_TWO_GUNS = declare.special_rule("Two-Guns", 206).written(
+    "`nerve Holt 2+3` for the target and enemies near it"
+)
+_ONE_SHOT = declare.special_rule("One Shot", 206).needs("one shot")
 _ONE_SHOT.written(
     "`one shot` on the shot, with no `hit`. That the fighter must shoot when able is not checked"
 )
-ONE_PUNCH = common.claimed_by(_ONE_PUNCH, "one punch")
-BULLET_LORD = common.claimed_by(_BULLET_LORD, "bullet lord")
-ONE_SHOT = common.claimed_by(_ONE_SHOT, "one shot")
+ONE_PUNCH = common.claimed_by(declare, _ONE_PUNCH, "one punch")
+BULLET_LORD = common.claimed_by(declare, _BULLET_LORD, "bullet lord")
+ONE_SHOT = common.claimed_by(declare, _ONE_SHOT, "one shot")
 
 
 @_IRON_HARD.at(when.FACING_INJURY)
 def roll_on(injury: Injury, ability: AbilityInstance) -> None:
-    injury.discards |= not patterns.noted(injury, ability)
+    injury.discards |= not common.USED_THIS_GAME.get(injury.ctx, ability.name, injury.fighter.name)
 
 
 @_IRON_HARD.at(when.INJURY_TAKEN, late=True)
 def shrug_it_off(injury: Injury, ability: AbilityInstance) -> None:
     grave = sorted({"serious", "out"} & set(injury.results), key=injury.results.index)
-    if grave and common.use_up(injury.ctx, "game", ability, injury.fighter.name):
+    if grave and common.USED_THIS_GAME.use(injury.ctx, ability.name, injury.fighter.name):
         injury.results[injury.results.index(injury.ctx.choose("the first grave result", grave))] = "flesh"
 
 
 @_IRON_HARD.at(when.TAKEN_OUT)
 def dismay_the_gang(moment: HookContext, _: AbilityInstance) -> None:
     rules_state, side = moment.ctx.rules_state, moment.fighter.side
-    rules_state.note("game", end_phase.DREAD, side, value=len(rules_state.crews[side]) + 1)
+    end_phase.DREAD.set(moment.ctx, side, to=len(rules_state.crews[side]) + 1, scope="game")
 
 
 @_DODGER.at(when.ATTACKED)
-def force_a_reroll(attack: Attack, ability: AbilityInstance) -> None:
-    used_on = attack.ctx.rules_state.noted(ability.name, attack.target or "")
+def force_a_reroll(attack: Attack, _: AbilityInstance) -> None:
+    used_on = _DODGED_ON_LINE.get(attack.ctx, attack.target or "")
     if not attack.melee and used_on in (0, attack.ctx.seq):
         attack.reroll = "either" if attack.reroll else "passed"
 
 
 @_DODGER.at(when.witnessed(when.HIT_ROLLED))
-def spend_the_dodge(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def spend_the_dodge(nearby: Nearby[Attack], _: AbilityInstance) -> None:
     attack, name = nearby.of, nearby.bearer.name
     if attack.target == name and not attack.melee and attack.result and attack.result.replaced:
-        attack.ctx.rules_state.note("game", ability.name, name, value=attack.ctx.seq or -1)
-        attack.ctx.rules_state.note("game", ability.name, name, "shaken")
+        _DODGED_ON_LINE.set(attack.ctx, name, to=attack.ctx.seq or -1)
+        _SHAKEN.mark(attack.ctx, name)
 
 
 @_DODGER.at(when.DECLARING)
 def only_move(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
-    shaken = ctx.rules_state.ordered and ctx.rules_state.noted(ability.name, name, "shaken")
+    shaken = ctx.rules_state.ordered and _SHAKEN.get(ctx, name)
     if shaken and act.cost != "free" and act.action.verb != "moves":
         ctx.fault(ability.rule, f"{name} had dodged a bullet, and could only move in the next activation.")
 
 
 @_DODGER.at(when.ACTIVATION_ENDED)
-def calm_down(moment: HookContext, ability: AbilityInstance) -> None:
-    moment.ctx.rules_state.note("game", ability.name, moment.fighter.name, "shaken", value=0)
+def calm_down(moment: HookContext, _: AbilityInstance) -> None:
+    _SHAKEN.set(moment.ctx, moment.fighter.name, to=False)
 
 
 @_BADZONE.at(when.SAVING, late=True)
@@ -121,16 +135,16 @@ def blade_breaker(hit: Hit, ability: AbilityInstance) -> None:
     tries = hit.attack.melee and common.is_blade(hit.attack.arms) and ctx.offered(BLADE_BREAKER, name)
     if tries and ctx.test(BLADE_BREAKER, ability.rule, TargetNumber(6, ability.name), name).passed:
         hit.negated = True
-        ctx.rules_state.note("round", DISARMED, attacker)
-        ctx.rules_state.note("activation", ability.name, attacker)
+        HINDERED.set(ctx, DISARMED, attacker, to=True, scope="round")
+        _BLADE_BROKEN.mark(ctx, attacker)
 
 
 @_BREAKER.at(when.witnessed(when.ACTED))
 def leave_disarmed(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     """Only now, since the condition ends with its bearer's action."""
     act = nearby.of
-    if patterns.noted(act, ability):
-        act.ctx.rules_state.note("activation", ability.name, act.fighter.name, value=0)
+    if _BLADE_BROKEN.get(act.ctx, act.fighter.name):
+        _BLADE_BROKEN.set(act.ctx, act.fighter.name, to=False)
         common.set_condition(act.ctx, act.fighter.name, DISARMED, ability.rule)
 
 
@@ -139,18 +153,18 @@ def stare_down(act: ActionContext, ability: AbilityInstance) -> None:
     ctx = act.ctx
     if act.action.verb != "shoots" or act.action.fact(vocabulary.FROM_BEHIND):
         return
-    watching = battle.status(ctx, act.action.target or "") in vocabulary.STANDING
+    watching = ctx.status(act.action.target or "") in vocabulary.STANDING
     if watching and not battle.check(ctx, act.fighter, "Cl", ability.rule).passed:
         act.stopped = True
         refund(act)
 
 
 @_ROCK_STEADY.at(when.BOTTLING)
-def hold_the_line(nearby: Nearby[Bottling], ability: AbilityInstance) -> None:
+def hold_the_line(nearby: Nearby[Bottling], _: AbilityInstance) -> None:
     ctx, side = nearby.of.ctx, nearby.of.side
-    if battle.status(ctx, nearby.bearer.name) in vocabulary.STANDING:
+    if ctx.status(nearby.bearer.name) in vocabulary.STANDING:
         nearby.of.reroll = "either" if ctx.choose("both Bottle dice are written", (False, True)) else "failed"
-        ctx.rules_state.note("round", ability.name, side)
+        _HOLDING_THE_LINE.mark(ctx, side)
 
 
 @_ROCK_STEADY.at(when.CHECKED)
@@ -160,7 +174,7 @@ def think_again(check: Check, ability: AbilityInstance) -> None:
         check.rule == citations.FLEEING
         and check.result
         and check.result.passed
-        and ctx.rules_state.noted(ability.name, who.side)
+        and _HOLDING_THE_LINE.get(ctx, who.side)
     ):
         need = battle.need_for(
             ctx, battle.fighter(ctx, check.stand_in or who.name), check.key, check.modifiers
@@ -175,22 +189,26 @@ def make_friends_think_again(nearby: Nearby[Check], ability: AbilityInstance) ->
 
 @_ONE_PUNCH.at(when.FIGHTING)
 def wind_up(fight: Fight, _: AbilityInstance) -> None:
-    if battle.declared_fact(fight.ctx, ONE_PUNCH):
-        fight.only, fight.arms, fight.extras = 1, [unarmed().changed(strength=8, damage=2)], []
+    if fight.ctx.fact(ONE_PUNCH):
+        fight.only, fight.arms, fight.extras = (
+            1,
+            [unarmed(fight.ruleset.abilities).changed(strength=8, damage=2)],
+            [],
+        )
 
 
 @_ONE_PUNCH.at(when.HIT)
 def punch_through(hit: Hit, ability: AbilityInstance) -> None:
-    if battle.declared_fact(hit.ctx, ONE_PUNCH):
+    if hit.ctx.fact(ONE_PUNCH):
         hit.no_save = f"{ability.name} allows none"
 
 
 @_BULLET_LORD.at(when.FIRING)
 def empty_the_clip(attack: Attack, ability: AbilityInstance) -> None:
     ctx, who = attack.ctx, attack.fighter
-    if not battle.declared_fact(ctx, BULLET_LORD):
+    if not ctx.fact(BULLET_LORD):
         return
-    if not common.use_up(ctx, "game", ability, who.name):
+    if not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         ctx.fault(ability.rule, f"{ability.name} is for one shot in a battle.")
     attack.chosen_hits = 3 if attack.arms.can(Arm.EXTRA_HITS) else 1
     ctx.set(weapons.empty_slot(who, attack.arms), True, ability.rule)
@@ -207,9 +225,9 @@ def blaze_away(act: ActionContext, ability: AbilityInstance) -> None:
 @_ONE_SHOT.at(when.TO_HIT)
 def never_miss(attack: Attack, ability: AbilityInstance) -> None:
     ctx = attack.ctx
-    if not battle.declared_fact(ctx, ONE_SHOT):
+    if not ctx.fact(ONE_SHOT):
         return
     unfit = attack.melee or attack.area or attack.arms.can(Arm.EXTRA_HITS)
-    if unfit or not common.use_up(ctx, "game", ability, attack.fighter.name):
+    if unfit or not common.USED_THIS_GAME.use(ctx, ability.name, attack.fighter.name):
         ctx.fault(ability.rule, f"{ability.name} is for one shot in a battle, without Rapid Fire or Blast.")
     attack.result = TestResult(True, 0)

@@ -5,12 +5,14 @@ from battlelog_projections.rules.necromunda import melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import patterns
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import Attack, Nearby
 
-special_rule("Slow-Witted", 377).grants(Can.ACT_ALONE)
-patterns.never_pinned(special_rule("Lobotomised", 377))
-_LOYAL = special_rule("Loyal", 376).written("`assists 1` counts the Ogryn once, and gives +2")
+declare = Declarations()
+
+declare.special_rule("Slow-Witted", 377).grants(Can.ACT_ALONE)
+patterns.never_pinned(declare.special_rule("Lobotomised", 377))
+_LOYAL = declare.special_rule("Loyal", 376).written("`assists 1` counts the Ogryn once, and gives +2")
 
 
 @_LOYAL.at(when.FRIEND_TO_HIT)

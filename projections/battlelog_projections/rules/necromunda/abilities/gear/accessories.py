@@ -8,10 +8,12 @@ from battlelog_projections.rules.necromunda import vocabulary
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.traits.damage import force
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, HookContext
 from battlelog_schemas.catalogue.names import key
+
+declare = Declarations()
 
 Fits = Callable[[WieldedWeapon], bool]
 _HOTSHOT = frozenset(map(key, ("lasgun", "laspistol")))
@@ -63,57 +65,57 @@ def aim_better(attack: Attack, ability: AbilityInstance) -> None:
         attack.modifiers.append((ability.name, 1))
 
 
-@gear("suspensor", 179).at(when.DECLARING)
+@declare.gear("suspensor", 179).at(when.DECLARING)
 def suspensor(act: ActionContext, ability: AbilityInstance) -> None:
     if any(is_fitted(act, arms, ability, is_heavy) for arms in act.arms):
         suspend(act, ability)
 
 
-@gear("infra-sight", 251).grants(Can.SEE_IN_THE_DARK).at(when.TO_HIT)
+@declare.gear("infra-sight", 251).grants(Can.SEE_IN_THE_DARK).at(when.TO_HIT)
 def infra_sight(attack: Attack, ability: AbilityInstance) -> None:
     if attack.cover and is_fitted(attack, attack.arms, ability, is_precise):
         see_through_cover(attack, ability)
 
 
-@gear("mono-sight", 215).at(when.TO_HIT)
+@declare.gear("mono-sight", 215).at(when.TO_HIT)
 def mono_sight(attack: Attack, ability: AbilityInstance) -> None:
     if attack.aim and is_fitted(attack, attack.arms, ability, is_long):
         aim_better(attack, ability)
 
 
-@gear("telescopic sight", 179).at(when.TO_HIT)
+@declare.gear("telescopic sight", 179).at(when.TO_HIT)
 def telescopic_sight(attack: Attack, ability: AbilityInstance) -> None:
     if attack.aim and attack.band == "long" and is_fitted(attack, attack.arms, ability, is_light):
         accuracy = (ability.name, attack.arms.number("acc_short") or 0)
         attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
 
 
-@gear("las-projector", 179).at(when.ARMING)
+@declare.gear("las-projector", 179).at(when.ARMING)
 def las_projector(attack: Attack, ability: AbilityInstance) -> None:
     if is_fitted(attack, attack.arms, ability, is_light):
         attack.arms = attack.arms.changed(acc_short=(attack.arms.number("acc_short") or 0) + 1)
 
 
-@gear("gunshroud", 179).written("A Hidden shooter is not `revealed`").at(when.ARMING)
+@declare.gear("gunshroud", 179).written("A Hidden shooter is not `revealed`").at(when.ARMING)
 def gunshroud(attack: Attack, ability: AbilityInstance) -> None:
     if is_fitted(attack, attack.arms, ability, is_light):
         patterns.give_trait(attack, "Silent")
 
 
-@gear("hotshot las pack", 179).at(when.ARMING)
+@declare.gear("hotshot las pack", 179).at(when.ARMING)
 def hotshot_las_pack(attack: Attack, ability: AbilityInstance) -> None:
     if is_fitted(attack, attack.arms, ability, lambda arms: key(arms.name) in _HOTSHOT):
         attack.arms = attack.arms.changed(remove=("Plentiful",), strength=4, ap=-1, ammo=4)
 
 
-@gear("focusing crystal", 251).at(when.ARMING, late=True)
+@declare.gear("focusing crystal", 251).at(when.ARMING, late=True)
 def focusing_crystal(attack: Attack, ability: AbilityInstance) -> None:
     if is_fitted(attack, attack.arms, ability, lambda arms: key(arms.name) in _FOCUSED):
         attack.arms = attack.arms.changed(ap=(attack.arms.number("ap") or 0) - 2)
         patterns.give_trait(attack, "Unstable")
 
 
-@gear("psi-amplifier", None).at(when.ARMING)
+@declare.gear("psi-amplifier", None).at(when.ARMING)
 def psi_amplifier(attack: Attack, ability: AbilityInstance) -> None:
     if is_fitted(attack, attack.arms, ability, common.is_blade):
         force(attack, ability)

@@ -2,19 +2,23 @@
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import areas, battle, casualties, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Injury, Movement, Save
 
-BURNOUT, HAUBERK = (
-    vocabulary.purpose("burnout"),
-    vocabulary.purpose("incombustible hauberk", also=("hauberk",)),
-)
-HOLOCHROMATIC = vocabulary.purpose("holochromatic field")
+declare = Declarations()
+
+_OVERLAY_SAVES = Note("game", 0)
+_DRAINED = Flag("game")
+_BURNT_OUT = Flag("game")
+
+BURNOUT, HAUBERK = (declare.roll("burnout"), declare.roll("incombustible hauberk", also=("hauberk",)))
+HOLOCHROMATIC = declare.roll("holochromatic field")
 _REFLECTED = ("las", "plasma", "melta")
 
 for name, page in (
@@ -24,27 +28,27 @@ for name, page in (
     ("light carapace armour", 179),
     ("armoured undersuit", 179),
 ):
-    gear(name, page)
-for name, page in (("furnace plates", 215), ("plate mail", 435), ("heavy carapace armour", 215)):
-    gear(name, page).needs(vocabulary.FROM_BEHIND).written(
-        "The better save is lost when Prone or hit `from behind`"
-    )
-gear("armoured bodyglove", 251).grants(Can.RESIST_RADIATION).written("No `rad-phage` roll is needed")
-gear("hazard suit", 215).grants(Can.RESIST_RADIATION, Can.NEVER_BURN).written(
+    declare.gear(name, page)
+_HEAVY = patterns.adjusts(declare.gear("heavy carapace armour", 215), I=-1)
+for plates in (declare.gear("furnace plates", 215), declare.gear("plate mail", 435), _HEAVY):
+    plates.needs(vocabulary.FROM_BEHIND).written("The better save is lost when Prone or hit `from behind`")
+declare.gear("armoured bodyglove", 251).grants(Can.RESIST_RADIATION).written("No `rad-phage` roll is needed")
+declare.gear("hazard suit", 215).grants(Can.RESIST_RADIATION, Can.NEVER_BURN).written(
     "No `blaze` or `rad-phage` roll is needed"
 )
-gear("archaeo-carapace", None).recorded_only("its save counts; its bionics come from Lasting Injuries")
-gear("hexagrammatic fetish", 294).recorded_only(
+declare.gear("archaeo-carapace", None).recorded_only(
+    "its save counts; its bionics come from Lasting Injuries"
+)
+declare.gear("hexagrammatic fetish", 294).recorded_only(
     "its power was rolled when it was bought: declare it as an effect", may_change_anything=True
 )
 
-_HEAVY = patterns.adjusts(gear("heavy carapace armour", 215), I=-1)
-_HAUBERK = gear("incombustible hauberk", 293).grants(Can.SMOTHER_FLAMES)
+_HAUBERK = declare.gear("incombustible hauberk", 293).grants(Can.SMOTHER_FLAMES)
 _HAUBERK.written("`hauberk 5` spares that hit its `blaze` roll")
-_MANTLE = gear("mantle malifica", None).written("End phase: `Vex tests mantle: willpower 4+4`")
+_MANTLE = declare.gear("mantle malifica", None).written("End phase: `Vex tests mantle: willpower 4+4`")
 _MANTLE.at(when.END_PHASE)(patterns.owes)
-_CERAMITE = gear("ceramite shield", None).needs(vocabulary.FROM_BEHIND)
-_HOLOCHROMATIC = gear("holochromatic field", None).grants(Can.GLOW)
+_CERAMITE = declare.gear("ceramite shield", None).needs(vocabulary.FROM_BEHIND)
+_HOLOCHROMATIC = declare.gear("holochromatic field", None).grants(Can.GLOW)
 _HOLOCHROMATIC.written("`holochromatic field Holt 3` in each attack on its wearer. A 1 drains it at once")
 
 
@@ -55,27 +59,27 @@ def lumber(movement: Movement, ability: AbilityInstance) -> None:
         movement.notes.append(f'less 1" for {ability.name}')
 
 
-@gear("armourweave", 179).at(when.SAVING, late=True)
+@declare.gear("armourweave", 179).at(when.SAVING, late=True)
 def armourweave(save: Save, ability: AbilityInstance) -> None:
     if save.armour == ability.name:
         save.modifiers.append(("never worse than 6+", max(patterns.save_needed(save) - 6, 0)))
 
 
-@gear("hardened flak armour", 363).at(when.SAVING)
-@gear("hardened layered flak armour", 363).at(when.SAVING)
+@declare.gear("hardened flak armour", 363).at(when.SAVING)
+@declare.gear("hardened layered flak armour", 363).at(when.SAVING)
 def hardened(save: Save, _: AbilityInstance) -> None:
     attack = save.hit.attack
     if save.hit.ap < -1 and not attack.melee and not attack.hazard:
         save.modifiers.append(("hardened", 1))
 
 
-@gear("gutterforged cloak", 293).written("5+ against any harm that no fighter dealt").at(when.SAVING)
+@declare.gear("gutterforged cloak", 293).written("5+ against any harm that no fighter dealt").at(when.SAVING)
 def gutterforged_cloak(save: Save, ability: AbilityInstance) -> None:
     if save.hit.attack.hazard and save.base > 5 and save.ctx.choose("an environmental effect", (True, False)):
         save.base, save.armour = 5, ability.name
 
 
-@gear("scrap shield", 293).at(when.SAVING)
+@declare.gear("scrap shield", 293).at(when.SAVING)
 def scrap_shield(save: Save, ability: AbilityInstance) -> None:
     save.modifiers.append((ability.name, save.hit.attack.reaction))
 
@@ -87,21 +91,21 @@ def quench(hit: Hit, ability: AbilityInstance) -> None:
         hit.quenched = ctx.test(HAUBERK, ability.rule, TargetNumber(5, ability.name), name).passed
 
 
-@gear("ablative overlay", None).written("+2 to the first save, +1 to the second").at(when.SAVING)
+@declare.gear("ablative overlay", None).written("+2 to the first save, +1 to the second").at(when.SAVING)
 def ablative_overlay(save: Save, ability: AbilityInstance) -> None:
-    used = patterns.noted(save, ability)
-    save.ctx.rules_state.note("game", ability.name, save.fighter.name, value=used + 1)
+    used = _OVERLAY_SAVES.get(save.ctx, save.fighter.name)
+    _OVERLAY_SAVES.set(save.ctx, save.fighter.name, to=used + 1)
     save.modifiers.append((ability.name, max(2 - used, 0)))
 
 
-@gear("reflec shroud", None).written("The weapon is known by its name").at(when.SAVING)
+@declare.gear("reflec shroud", None).written("The weapon is known by its name").at(when.SAVING)
 def reflec_shroud(save: Save, ability: AbilityInstance) -> None:
     name = save.hit.attack.arms.name.replace("blast", "").replace("lash", "")
     if any(kind in name for kind in _REFLECTED):
         save.modifiers.append((ability.name, -save.hit.ap))
 
 
-@patterns.end_phase_roll(_MANTLE, "tests mantle")
+@patterns.end_phase_roll(declare, _MANTLE, "tests mantle")
 def hear_whispers(act: ActionContext) -> None:
     if not battle.check(act.ctx, act.fighter, "Wil", _MANTLE.rule).passed:
         conditions.madden(act.ctx, act.fighter, _MANTLE.rule)
@@ -124,19 +128,21 @@ _CERAMITE.at(when.DECLARING)(patterns.move_is_basic)
 @_HOLOCHROMATIC.at(when.TARGETED)
 def drain(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.action.target or ""
-    working = common.is_attack(act) and not ctx.rules_state.noted(ability.name, name)
+    working = common.is_attack(act) and not _DRAINED.get(ctx, name)
     if working and ctx.number(HOLOCHROMATIC, ability.rule, name) == 1:
-        ctx.rules_state.note("game", ability.name, name)
+        _DRAINED.mark(ctx, name)
 
 
 @_HOLOCHROMATIC.at(when.ATTACKED)
 def dazzle(attack: Attack, ability: AbilityInstance) -> None:
-    if not attack.ctx.rules_state.noted(ability.name, attack.target or ""):
+    if not _DRAINED.get(attack.ctx, attack.target or ""):
         attack.modifiers.append((ability.name, -1 if attack.melee else -2))
 
 
 def _field(name: str, hint: str) -> Ability:
-    return gear(vocabulary.purpose(name), 216).written(f"`{name} 5` for each hit, before its `wound`. {hint}")
+    return declare.gear(declare.roll(name), 216).written(
+        f"`{name} 5` for each hit, before its `wound`. {hint}"
+    )
 
 
 def _deflects(hit: Hit, ability: AbilityInstance, needed: int) -> bool:
@@ -184,6 +190,6 @@ def displacer_field(hit: Hit, ability: AbilityInstance) -> None:
 @_field("refractor field", "A save is followed by `burnout 3`").at(when.STRUCK)
 def refractor_field(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    working = not ctx.rules_state.noted(ability.name, name)
+    working = not _BURNT_OUT.get(ctx, name)
     if working and _deflects(hit, ability, 5) and ctx.number(BURNOUT, ability.rule, name) == 1:
-        ctx.rules_state.note("game", ability.name, name)
+        _BURNT_OUT.mark(ctx, name)

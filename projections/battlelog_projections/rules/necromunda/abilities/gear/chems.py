@@ -6,14 +6,15 @@ A chem at work is a condition of its own name. One that is carried may have been
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Hook
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.declarations import Section
+from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.skills import ferocity
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import gear, skill, trait
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -27,44 +28,53 @@ from battlelog_projections.rules.necromunda.timings import (
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
 
-CHEM_DELIVERY, KALMA = vocabulary.purpose("chem delivery"), vocabulary.purpose("kalma", dice=(2,))
-MIXING, SPUR = vocabulary.purpose("mixing"), vocabulary.purpose("spur", dice=(2,))
-_CHEMS: dict[str, tuple[Ability, Ability]] = {}
+declare = Declarations()
+
+_TAKEN_IN_ROUND = Note("game", 0)
+_DOSES_USED = Note("game", 0)
+
+CHEM_DELIVERY, KALMA = declare.roll("chem delivery"), declare.roll("kalma", dice=(2,))
+MIXING, SPUR = declare.roll("mixing"), declare.roll("spur", dice=(2,))
+CHEMS = Section[str, tuple[Ability, Ability]]("chem")
 """By the word for each: the item, and its effect."""
 
-_DELIVERY = trait("Chem Delivery", 44).needs("the chem")
+_DELIVERY = declare.trait("Chem Delivery", 44).needs("the chem")
 _DELIVERY.written("`Vex fights Holt with desire's needle, kalma: hit 4, chem delivery 4 -> Holt kalma`")
 _USE_CHEM = citations.cite("Use Chem", 31)
 
 
 def _chem(name: str, page: int | None, hint: str = "") -> Ability:
-    item, word = gear(name, page), vocabulary.fact(name.strip("'"))
+    item, word = declare.gear(name, page), declare.fact(name.strip("'"))
     verb = "administers dose" if page else "uses chem"
     item.written(f"`Vex {verb}, {word}`, or `Vex starts dosed, {word}`. {hint}".strip())
-    _CHEMS[word] = item, patterns.mark(word, item.rule).grants(Can.GIVE_NO_ORDERS)
-    return _CHEMS[word][1]
+    effect = patterns.mark(declare, word, item.rule).grants(Can.GIVE_NO_ORDERS)
+    declare.add(CHEMS, word, (item, effect))
+    return effect
 
 
 _BAD_BLOOD = _chem("bad blood", 167, "Those Engaged roll `initiative Holt 2`, then `toxin Holt 5`")
 _BLOOD_RUSH = _chem("blood rush", 167, "A friend's dose is `Vex administers dose Lyra, blood rush`")
 _chem("dreamland", 168).grants(Can.KEEP_SANE)
-_HYPER = patterns.charges_a_d6(patterns.adjusts(_chem("hyper", 168, "`hyper 5` replaces `charge`"), M=2))
+_HYPER = patterns.charges_a_d6(
+    declare, patterns.adjusts(_chem("hyper", 168, "`hyper 5` replaces `charge`"), M=2)
+)
 patterns.adjusts(_chem("ice cold", 168), Cl=2)
 _JOLT, _PUKE = _chem("jolt", 168), _chem("puke", 168)
 _chem("wide-eye", 168).grants(Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS)
 _chem("night night", 168)
-gear("night night", 168).recorded_only("it changes Lasting Injuries, after a battle")
+declare.sections[CHEMS]["night night"][0].recorded_only("it changes Lasting Injuries, after a battle")
 _chem("brain lock", 167, "Its user may roll `disrupt`").grants(Can.DISRUPT)
 _SLAUGHT = patterns.adjusts(_chem("'slaught", None), A=1)
 _SPUR = patterns.adjusts(_chem("spur", None, "End phase: `Vex tests spur: spur 3+4`"), M=2)
 _KALMA = _chem("kalma", None, "Each action then rolls `kalma 4+4`, and a failure ends the line")
 _FRENZON = _chem("frenzon", None, "Where its user must move is not checked")
-_COLLAR = gear("frenzon collar", None).written("As frenzon, with nothing to declare")
+_COLLAR = declare.gear("frenzon collar", None).written("As frenzon, with nothing to declare")
 _UNFOLLOWED = [_chem(name, None) for name in ("ghast", "icrotic slime", "obscura")]
 
 
 def _named(act: ActionContext, rule: Rule) -> list[tuple[Ability, Ability]]:
-    named = [_CHEMS[fact.name] for fact in act.action.facts if fact.name in _CHEMS]
+    chems = act.ruleset[CHEMS]
+    named = [chems[fact.name] for fact in act.action.facts if fact.name in chems]
     for item, _ in named:
         if not act.fighter.abilities.has(item.name):
             act.ctx.fault(rule, f"{act.fighter.name} does not carry {item.name}.")
@@ -73,16 +83,17 @@ def _named(act: ActionContext, rule: Rule) -> list[tuple[Ability, Ability]]:
 
 def _take_effect(ctx: Context, who: Fighter, dose: Ability) -> None:
     patterns.confer(ctx, who.name, dose)
-    ctx.rules_state.note("game", dose.name, who.name, "in round", value=max(ctx.state.round, 1))
-    if dose is _BLOOD_RUSH and battle.status(ctx, who.name) == vocabulary.SERIOUSLY_INJURED:
+    _TAKEN_IN_ROUND.set(ctx, dose.name, who.name, to=max(ctx.state.round, 1))
+    if dose is _BLOOD_RUSH and ctx.status(who.name) == vocabulary.SERIOUSLY_INJURED:
         casualties.set_status(ctx, who.name, vocabulary.PINNED, dose.rule)
     elif dose is _BLOOD_RUSH:
         common.shed_flesh_wound(ctx, who, dose.rule)
 
 
 def _risk_mixing(ctx: Context, who: Fighter) -> None:
-    taken = [word for word in ctx.state.models[who.name].conditions if word in _CHEMS]
-    count = sum(_CHEMS[word][0].rule.where == _COLLAR.rule.where for word in taken)
+    chems = ctx.ruleset[CHEMS]
+    taken = [word for word in ctx.state.models[who.name].conditions if word in chems]
+    count = sum(chems[word][0].rule.where == _COLLAR.rule.where for word in taken)
     need = TargetNumber(count + 1, f"more than {count} chems")
     if count > 1 and not ctx.test(MIXING, _USE_CHEM, need, who.name).passed:
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, _USE_CHEM)
@@ -91,8 +102,8 @@ def _risk_mixing(ctx: Context, who: Fighter) -> None:
 _DOSING = Verb(target="optional")
 
 
-@action("uses chem", _DOSING, _USE_CHEM, "simple", also=("administers dose",), needs=Can.CARRY_CHEMS)
-@action(
+@declare.action("uses chem", _DOSING, _USE_CHEM, "simple", also=("administers dose",), needs=Can.CARRY_CHEMS)
+@declare.action(
     "starts dosed",
     Verb(),
     _USE_CHEM,
@@ -109,10 +120,10 @@ def use_chem(act: ActionContext) -> None:
         ctx.unsupported("A chem that the line does not name")
         raise CannotFollow
     for item, dose in named:
-        used = ctx.rules_state.noted(dose.name, act.fighter.name, "used")
+        used = _DOSES_USED.get(ctx, dose.name, act.fighter.name)
         if used >= sum(key(each.name) == key(item.name) for each in act.fighter.model.gear) > 0:
             ctx.fault(item.rule, f"{act.fighter.name} had no dose of {item.name} left.")
-        ctx.rules_state.note("game", dose.name, act.fighter.name, "used", value=used + 1)
+        _DOSES_USED.set(ctx, dose.name, act.fighter.name, to=used + 1)
         _take_effect(ctx, who, dose)
     _risk_mixing(ctx, who)
 
@@ -125,7 +136,7 @@ def load_the_chem(act: ActionContext, ability: AbilityInstance) -> None:
 @_DELIVERY.at(when.AFTER_HIT)
 def deliver(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    doses = [dose for word, (_, dose) in _CHEMS.items() if battle.declared_fact(ctx, word)]
+    doses = [dose for word, (_, dose) in ctx.ruleset[CHEMS].items() if ctx.fact(word)]
     if not doses or not battle.on_table(ctx, who.name):
         return
     toughness = battle.toughness(ctx, who)
@@ -150,7 +161,7 @@ def twitch(attack: Attack, ability: AbilityInstance) -> None:
 @_JOLT.at(when.INJURY_TAKEN)
 def feel_no_pain(injury: Injury, ability: AbilityInstance) -> None:
     ctx = injury.ctx
-    if ctx.state.round <= (ctx.rules_state.noted(ability.name, injury.fighter.name, "in round") or 1):
+    if ctx.state.round <= (_TAKEN_IN_ROUND.get(ctx, ability.name, injury.fighter.name) or 1):
         injury.results = ["flesh" if result == "serious" else result for result in injury.results]
 
 
@@ -163,7 +174,7 @@ def purge(hit: Hit, _: AbilityInstance) -> None:
 @_SLAUGHT.at(when.READING)
 @_SPUR.at(when.READING)
 def quicken(reading: Reading, ability: AbilityInstance) -> None:
-    if reading.key == "I" or (reading.key == "WS" and ability.unit is _SLAUGHT):
+    if reading.key == "I" or (reading.key == "WS" and ability.definition is _SLAUGHT):
         reading.modifiers.append((ability.name, max(reading.base - 2, 0)))
 
 
@@ -197,31 +208,26 @@ def _if_taken_beforehand(dose: Ability, hook: Hook[C]) -> Hook[C]:
         assert isinstance(context, Hit | HookContext)
         ctx = context.ctx
         name = (context.target if isinstance(context, Hit) else context.fighter).name
-        logged = (
-            ctx.rules_state.noted(dose.name, name, "used") or dose.name in ctx.state.models[name].conditions
-        )
+        logged = _DOSES_USED.get(ctx, dose.name, name) or dose.name in ctx.state.models[name].conditions
         if not logged and patterns.decided(ctx, f"{name} took {dose.name} before the battle", likely=False):
-            hook(context, AbilityInstance(dose, ""))
+            hook(context, AbilityInstance(dose))
 
     return guarded
 
 
-for gained in (
-    skill("Nerves of Steel", 90),
-    ferocity.TRUE_GRIT,
-    skill("Unstoppable", 90),
-    skill("Berserker", 90),
-):
+for gained in (ferocity.NERVES_OF_STEEL, ferocity.TRUE_GRIT, ferocity.UNSTOPPABLE, ferocity.BERSERKER):
     _FRENZON.hooks += gained.hooks
 _COLLAR.hooks += _FRENZON.hooks
-for item, effect in _CHEMS.values():
+for item, effect in declare.sections[CHEMS].values():
     item.grants(Can.CARRY_CHEMS)
-    item.hooks += [(timing, _if_taken_beforehand(effect, hook), late) for timing, hook, late in effect.hooks]
+    item.hooks += tuple(
+        (timing, _if_taken_beforehand(effect, hook), late) for timing, hook, late in effect.hooks
+    )
     if effect in _UNFOLLOWED:
         item.recorded_only("the book does not print its rules", may_change_anything=True)
         effect.at(when.READING)(lose_track)
 
 
-@patterns.end_phase_roll(_SPUR, "tests spur")
+@patterns.end_phase_roll(declare, _SPUR, "tests spur")
 def slow_down(act: ActionContext) -> None:
     _wears_off(act, _SPUR, SPUR, 10)

@@ -6,14 +6,21 @@ from battlelog_projections.rules.necromunda import vocabulary
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.gear import accessories, protection
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import Attack, Hit, HookContext
 
+declare = Declarations()
+
 _TIERS = ("alpha", "gamma", "omega")
+_PAGES = {"cranial": 243, "sindextrous": 243, "ocular": 244, "torsonic": 244, "vascular": 245}
+_IMPLANTS = {
+    kind: [declare.gear(f"{kind} cyberteknika ({tier})", page) for tier in _TIERS]
+    for kind, page in _PAGES.items()
+}
 
 
-def _from_tier(lowest: str, kind: str, page: int) -> list[Ability]:
-    return [gear(f"{kind} cyberteknika ({tier})", page) for tier in _TIERS[_TIERS.index(lowest) :]]
+def _from_tier(lowest: str, kind: str) -> list[Ability]:
+    return _IMPLANTS[kind][_TIERS.index(lowest) :]
 
 
 def keep_hold(hit: Hit, _: AbilityInstance) -> None:
@@ -36,31 +43,31 @@ def mend(moment: HookContext, ability: AbilityInstance) -> None:
         common.shed_flesh_wound(ctx, who, ability.rule)
 
 
-for implant in _from_tier("alpha", "cranial", 243):
+for implant in _from_tier("alpha", "cranial"):
     implant.grants(Can.KEEP_SANE)
-for implant in _from_tier("omega", "cranial", 243):
+for implant in _from_tier("omega", "cranial"):
     implant.grants(Can.NEVER_BREAK)
-for implant in _from_tier("alpha", "sindextrous", 243):
+for implant in _from_tier("alpha", "sindextrous"):
     implant.at(when.STRUCK)(keep_hold)
-for implant in _from_tier("gamma", "sindextrous", 243):
+for implant in _from_tier("gamma", "sindextrous"):
     implant.at(when.FIGHTING)(patterns.turn_freely)
-for implant in _from_tier("omega", "sindextrous", 243):
+for implant in _from_tier("omega", "sindextrous"):
     implant.grants(Can.FOIL_PARRIES)
-for implant in _from_tier("alpha", "ocular", 244):
+for implant in _from_tier("alpha", "ocular"):
     implant.grants(Can.SEE_IN_THE_DARK).at(when.TO_HIT)(accessories.see_through_cover)
-for implant in _from_tier("gamma", "ocular", 244):
+for implant in _from_tier("gamma", "ocular"):
     implant.at(when.TO_HIT)(accessories.aim_better)
-for implant in _from_tier("omega", "ocular", 244):
+for implant in _from_tier("omega", "ocular"):
     implant.at(when.CHECKING)(protection.squint)
-for implant in _from_tier("alpha", "torsonic", 244):
+for implant in _from_tier("alpha", "torsonic"):
     implant.at(when.ARMING)(punch)
-for implant in _from_tier("gamma", "torsonic", 244):
+for implant in _from_tier("gamma", "torsonic"):
     implant.at(when.ARMING)(swing_harder)
-for implant in _from_tier("omega", "torsonic", 244):
+for implant in _from_tier("omega", "torsonic"):
     implant.at(when.DECLARING)(accessories.suspend)
-for implant in _from_tier("alpha", "vascular", 245):
+for implant in _from_tier("alpha", "vascular"):
     implant.grants(Can.BEAR_FLESH_WOUNDS)
-for implant in _from_tier("gamma", "vascular", 245):
+for implant in _from_tier("gamma", "vascular"):
     patterns.rerolls_checks(implant, "T").written("`toughness 6>2`")
-for implant in _from_tier("omega", "vascular", 245):
+for implant in _from_tier("omega", "vascular"):
     implant.written("`toughness 6>2`. A Flesh Wound goes as the `end phase` opens").at(when.END_PHASE)(mend)

@@ -1,46 +1,53 @@
 """Wargear that moves its owner."""
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import battle, casualties, hits, manoeuvres, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Movement
 from battlelog_schemas.vocabulary import D3, Verb
 
-BOOSTING, OVERCHARGE = "boosting", vocabulary.purpose("jump booster", D3)
+declare = Declarations()
+
+_BOOST = Note("round", 0)
+_BOOSTED_CHARGE = Flag("activation")
+_BOOSTED_MOVE = Flag("round")
+
+BOOSTING, OVERCHARGE = "boosting", declare.roll("jump booster", D3)
 _TRAVEL = Verb(distance="direct")
 
-_DROP_RIG = gear("drop rig", 179).written('`Vex descends 3"`, giving the horizontal distance')
-_GRAPNEL = gear("grapnel launcher", 330).written('`Vex grapnels 12"`')
-_BOOSTER = gear("jump booster", 217).needs(BOOSTING)
+_DROP_RIG = declare.gear("drop rig", 179).written('`Vex descends 3"`, giving the horizontal distance')
+_GRAPNEL = declare.gear("grapnel launcher", 330).written('`Vex grapnels 12"`')
+_BOOSTER = declare.gear("jump booster", 217).needs(BOOSTING)
 _BOOSTER.written("`boosting` on a move or a charge, with `jump booster 2` (a D3) if it is overcharged")
-common.claimed_by(_BOOSTER, BOOSTING)
-patterns.adjusts_once_noted(_BOOSTER, "M")
-_CUTTER = patterns.never_pinned(patterns.adjusts(gear("grav-cutter", 253), M=2)).grants(
+common.claimed_by(declare, _BOOSTER, BOOSTING)
+patterns.adjusts_by_note(_BOOSTER, _BOOST, "M")
+_CUTTER = patterns.never_pinned(patterns.adjusts(declare.gear("grav-cutter", 253), M=2)).grants(
     Can.SLIP_PAST, Can.FLY
 )
 _CUTTER.written('Its Hit and Run is `Vex sweeps Holt at 7": hit 4, wound 4`, where 7" is the move')
 _CUTTER.at(when.ATTACKED)(patterns.worsen_cover)
-patterns.adjusts(gear("psychomancer's harness", 330), M=2).written("List its claws among the weapons")
-patterns.adjusts(gear("servo harness (partial)", 217), S=2, T=1, M=-1, I=-1).at(when.DECLARING)(
+patterns.adjusts(declare.gear("psychomancer's harness", 330), M=2).written("List its claws among the weapons")
+patterns.adjusts(declare.gear("servo harness (partial)", 217), S=2, T=1, M=-1, I=-1).at(when.DECLARING)(
     accessories.suspend
 )
-patterns.adjusts(gear("servo harness (full)", 217), S=2, T=1).at(when.DECLARING)(accessories.suspend)
+patterns.adjusts(declare.gear("servo harness (full)", 217), S=2, T=1).at(when.DECLARING)(accessories.suspend)
 
 
 def _go(act: ActionContext, owner: Ability, inches: int) -> None:
     manoeuvres.travel(act, Movement(act.ctx, act.fighter, act.action.verb, inches, [owner.name]), owner.rule)
 
 
-@patterns.unit_action(_DROP_RIG, "descends", "basic", _TRAVEL)
+@patterns.unit_action(declare, _DROP_RIG, "descends", "basic", _TRAVEL)
 def descend(act: ActionContext) -> None:
     _go(act, _DROP_RIG, 3)
 
 
-@patterns.unit_action(_GRAPNEL, "grapnels", "double", _TRAVEL)
+@patterns.unit_action(declare, _GRAPNEL, "grapnels", "double", _TRAVEL)
 def grapnel(act: ActionContext) -> None:
     _go(act, _GRAPNEL, 12)
 
@@ -50,24 +57,24 @@ def boost(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
     if not act.action.fact(BOOSTING):
         return
-    if verb not in ("moves", "charges") or not common.use_up(ctx, "activation", ability, name, "fired"):
+    if verb not in ("moves", "charges") or not common.USED_THIS_ACTIVATION.use(ctx, ability.name, name):
         ctx.fault(ability.rule, "A jump booster is for one Move or Charge in an activation.")
     extra = ctx.number(OVERCHARGE, ability.rule, name) if ctx.offered(OVERCHARGE, name, wise=False) else 0
     if extra == 1:
         act.stopped = True
         casualties.set_status(ctx, name, vocabulary.PINNED, ability.rule)
     else:
-        ctx.rules_state.note("round", ability.name, name, value=3 + extra)
-        ctx.rules_state.note("round" if verb == "moves" else "activation", ability.name, name, verb)
+        _BOOST.set(ctx, name, to=3 + extra)
+        (_BOOSTED_MOVE if verb == "moves" else _BOOSTED_CHARGE).mark(ctx, name)
 
 
 @_BOOSTER.at(when.ARMING)
 def land_hard(attack: Attack, ability: AbilityInstance) -> None:
-    rules_state, name, arms = attack.ctx.rules_state, attack.fighter.name, attack.arms
-    if attack.charging and rules_state.noted(ability.name, name, "charges"):
+    name, arms = attack.fighter.name, attack.arms
+    if attack.charging and _BOOSTED_CHARGE.get(attack.ctx, name):
         attack.modifiers.append((ability.name, 1))
         attack.strength_bonus += str(arms.stats.get("strength")).startswith("S")
-    if rules_state.noted(ability.name, name, "moves") and (arms.can(Arm.THROWN) or arms.can(Arm.TEMPLATE)):
+    if _BOOSTED_MOVE.get(attack.ctx, name) and (arms.can(Arm.THROWN) or arms.can(Arm.TEMPLATE)):
         patterns.give_trait(attack, "Unstable")
 
 
@@ -77,12 +84,14 @@ def remount(act: ActionContext, _: AbilityInstance) -> None:
         act.cost = "double"
 
 
-@patterns.unit_action(_CUTTER, "sweeps", "basic", Verb(target="required", distance="at", role="attack"))
+@patterns.unit_action(
+    declare, _CUTTER, "sweeps", "basic", Verb(target="required", distance="at", role="attack")
+)
 def sweep(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     enemy = common.chosen_target(act, _CUTTER.rule, None, friendly=False)
     manoeuvres.travel(act, manoeuvres.allowance(ctx, who, act.action.verb), _CUTTER.rule)
-    arms = common.improvised(_CUTTER.name, 4, 0, 1).changed(add=("Concussion", "Knockback", "Melee"))
+    arms = common.improvised(ctx, _CUTTER.name, 4, 0, 1).changed(add=("Concussion", "Knockback", "Melee"))
     rolled = ctx.test(vocabulary.HIT, _CUTTER.rule, battle.need_for(ctx, who, "WS", []), who.name, enemy.name)
     ctx.missed = not rolled.passed
     if rolled.passed:

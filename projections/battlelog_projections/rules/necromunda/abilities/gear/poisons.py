@@ -1,15 +1,16 @@
 """Escher's Gas and Toxic Ammo (pp. 168-170). Like an accessory, each may be on any weapon that it fits."""
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.rules.necromunda import areas, battle, board, casualties, vocabulary
+from battlelog_projections.kernel.notes import Flag, Note
+from battlelog_projections.rules.necromunda import areas, battle, board, casualties
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
 from battlelog_projections.rules.necromunda.abilities.traits.afflicting import cursed
-from battlelog_projections.rules.necromunda.actions import when_declared
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -22,19 +23,27 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.events import Face
 
-PATHOGENIC = vocabulary.purpose("pathogenic")
-THROUGH_GAS = vocabulary.fact("through leaden gas", "models")
-_KINDS: dict[str, str] = {}
+declare = Declarations()
+
+_MARKERS = Note("game", 0)
+_FIRED_LEADEN = Flag("round")
+
+PATHOGENIC = declare.roll("pathogenic")
+THROUGH_GAS = declare.fact("through leaden gas", "models")
+AMMO_TRAITS = Section[str, str]("trait needed by the ammo")
 
 
 def _ammo(kind: str, name: str, page: int, hint: str = "") -> Ability:
-    _KINDS[name] = kind
-    return gear(name, page).written(hint)
+    declare.add(AMMO_TRAITS, name, kind)
+    return declare.gear(name, page).written(hint)
 
 
 def _loaded(attack: Attack, ability: AbilityInstance) -> bool:
     return accessories.is_fitted(
-        attack, attack.arms, ability, lambda arms: arms.abilities.has(_KINDS[ability.name])
+        attack,
+        attack.arms,
+        ability,
+        lambda arms: arms.abilities.has(attack.ruleset[AMMO_TRAITS][ability.name]),
     )
 
 
@@ -56,7 +65,7 @@ def _injured(hit: Hit, ability: AbilityInstance) -> bool:
 
 def _marks(item: Ability, word: str, *, for_the_round: bool = False) -> Ability:
     """Each injury adds a marker, and the condition shows that there is one."""
-    condition = patterns.mark(word, item.rule, for_the_round=for_the_round)
+    condition = patterns.mark(declare, word, item.rule, for_the_round=for_the_round)
 
     @item.written(f"`-> Holt {word}` after an injury").at(when.AFTER_HIT)
     def add_a_marker(hit: Hit, ability: AbilityInstance) -> None:
@@ -67,8 +76,8 @@ def _marks(item: Ability, word: str, *, for_the_round: bool = False) -> Ability:
 
 
 def _add_marker(ctx: Context, name: str, condition: Ability, by: int = 1) -> None:
-    count = ctx.rules_state.noted(condition.name, name) + by
-    ctx.rules_state.note("game", condition.name, name, value=max(count, 0))
+    count = _MARKERS.get(ctx, condition.name, name) + by
+    _MARKERS.set(ctx, condition.name, name, to=max(count, 0))
     patterns.confer(ctx, name, condition, on=count > 0)
 
 
@@ -81,13 +90,13 @@ _LEADEN = _ammo("Gas", "leaden", 169, '`Holt moves 5", through leaden gas Vex: g
 _PATHOGENIC = _ammo(
     "Gas", "pathogenic", 169, "`-> Holt infected`; `pathogenic 2, gas 5` on Holt's next first line"
 )
-_INFECTED = patterns.mark("infected", _PATHOGENIC.rule)
+_INFECTED = patterns.mark(declare, "infected", _PATHOGENIC.rule)
 _BLEEDING = _marks(_ammo("Toxin", "bleeding", 170), "bleeding")
 _DEBILITATED = _marks(_ammo("Toxin", "debilitating", 170), "debilitated")
 _DECAYING = _marks(_ammo("Toxin", "decaying", 170), "decaying")
 _MADDENED = _marks(_ammo("Toxin", "maddening", 170), "maddened")
 _marks(_ammo("Toxin", "silencing", 170), "silenced", for_the_round=True).grants(Can.ACT_ALONE)
-gear("maiming", 170).recorded_only("it changes Lasting Injuries, after a battle")
+declare.gear("maiming", 170).recorded_only("it changes Lasting Injuries, after a battle")
 
 
 @_ACIDIC.at(when.HIT)
@@ -99,7 +108,7 @@ def corrode(hit: Hit, ability: AbilityInstance) -> None:
 @_ACIDIC.at(when.INJURED)
 @_BLACKOUT.at(when.INJURED)
 def change_the_injury(injury: Injury, ability: AbilityInstance) -> None:
-    rolled, counted = ("out", "serious") if ability.unit is _ACIDIC else ("serious", "out")
+    rolled, counted = ("out", "serious") if ability.definition is _ACIDIC else ("serious", "out")
     if rolled in _results(injury, ability):
         injury.results = [counted if result == rolled else result for result in injury.results]
 
@@ -120,8 +129,8 @@ def blinding(injury: Injury, ability: AbilityInstance) -> None:
 @_LIFTIN.at(when.AIMING)
 def spread(attack: Attack, ability: AbilityInstance) -> None:
     if attack.area and _loaded(attack, ability):
-        attack.template_lead += 6 * (ability.unit is _LIFTIN)
-        if not battle.declared_fact(attack.ctx, areas.CATCHING) and board.places(attack.ctx.state):
+        attack.template_lead += 6 * (ability.definition is _LIFTIN)
+        if not attack.ctx.fact(areas.CATCHING) and board.places(attack.ctx.state):
             attack.ctx.unsupported(f"Where the {ability.name} gas was placed")
 
 
@@ -143,14 +152,14 @@ def hallucinogen(hit: Hit, ability: AbilityInstance) -> None:
 @_LEADEN.at(when.AIMING)
 def settle(attack: Attack, ability: AbilityInstance) -> None:
     if _loaded(attack, ability):
-        attack.ctx.rules_state.note("round", ability.name, attack.fighter.name)
+        _FIRED_LEADEN.mark(attack.ctx, attack.fighter.name)
 
 
-@when_declared(THROUGH_GAS)
+@declare.when_declared(THROUGH_GAS)
 def wade_through(act: ActionContext) -> None:
     ctx, fact = act.ctx, act.action.fact(THROUGH_GAS)
     for name in fact.names if fact else ():
-        if ctx.rules_state.ordered and not ctx.rules_state.noted(_LEADEN.name, name):
+        if ctx.rules_state.ordered and not _FIRED_LEADEN.get(ctx, name):
             ctx.fault(_LEADEN.rule, f"{name} had fired no Leaden gas in this round.")
         patterns.poison(ctx, battle.fighter(ctx, name), act.fighter.name, "Gas")
 
@@ -170,7 +179,7 @@ def sicken(act: ActionContext, ability: AbilityInstance) -> None:
     due = ctx.rules_state.ordered or ctx.offered(PATHOGENIC, who.name)
     if due and ctx.number(PATHOGENIC, ability.rule, who.name) <= 2:
         patterns.poison(ctx, who, who.name, "Gas")
-        act.stopped |= battle.status(ctx, who.name) not in act.statuses
+        act.stopped |= ctx.status(who.name) not in act.statuses
 
 
 @_ammo("Gas", "pyrophoric", 169, "`blaze 4` for each hit").at(when.ARMING)
@@ -187,12 +196,12 @@ def bleed(moment: HookContext, ability: AbilityInstance) -> None:
 
 @_ammo("Toxin", "concentrated", 170).at(when.HIT)
 def concentrated(hit: Hit, ability: AbilityInstance) -> None:
-    if _loaded(hit.attack, ability) and common.use_up(hit.ctx, "game", ability, hit.attacker.name):
+    if _loaded(hit.attack, ability) and common.USED_THIS_GAME.use(hit.ctx, ability.name, hit.attacker.name):
         hit.poison_bonus += 2
 
 
 def weaken(roll: Check | Save, ability: AbilityInstance) -> None:
-    roll.modifiers.append((ability.name, -max(patterns.noted(roll, ability), 1)))
+    roll.modifiers.append((ability.name, -max(_MARKERS.get(roll.ctx, ability.name, roll.fighter.name), 1)))
 
 
 _DEBILITATED.at(when.CHECKING)(weaken)

@@ -1,13 +1,14 @@
 """Wargear that keeps its owner alive, or the owner's friends."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import battle, casualties, close_combat, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.abilities.skills.agility import DODGE
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
     Attack,
@@ -18,30 +19,38 @@ from battlelog_projections.rules.necromunda.timings import (
     Nearby,
 )
 
-STIMM_SLUG = vocabulary.purpose("stimm-slug", also=("stimm slug",))
-_SLUG = gear("stimm-slug stash", 143).needs(STIMM_SLUG)
+declare = Declarations()
+
+_KEEPS_ONE_DIE = Flag("activation")
+_SLUG_BONUS = Note("round", 0)
+_KEPT_STILL = Flag("game")
+_UNMASKED = Flag("game")
+_DECOYED = Flag("round")
+
+STIMM_SLUG = declare.roll("stimm-slug", also=("stimm slug",))
+_SLUG = declare.gear("stimm-slug stash", 143).needs(STIMM_SLUG)
 _SLUG.written("`stimm-slug` as a fact on the first line. End phase: `Brak tests stimm-slug: stimm-slug 3`")
-patterns.adjusts_once_noted(_SLUG, "M", "S", "T")
-common.claimed_by(_SLUG, STIMM_SLUG)
-_BOOSTER = gear("bio-booster", 216).written(
+patterns.adjusts_by_note(_SLUG, _SLUG_BONUS, "M", "S", "T")
+common.claimed_by(declare, _SLUG, STIMM_SLUG)
+_BOOSTER = declare.gear("bio-booster", 216).written(
     "One `injury` die fewer the first time, or `injury out flesh` for one"
 )
-_CLOAK = gear("cameleoline cloak", 329).written("It works after an activation without a move")
-_FALSEHOOD = gear("falsehood", None).written("An attack on its wearer is a mistake while it lasts")
-GOGGLES = gear("photo-goggles", 180).grants(Can.SEE_IN_THE_DARK)
+_CLOAK = declare.gear("cameleoline cloak", 329).written("It works after an activation without a move")
+_FALSEHOOD = declare.gear("falsehood", None).written("An attack on its wearer is a mistake while it lasts")
+GOGGLES = declare.gear("photo-goggles", 180).grants(Can.SEE_IN_THE_DARK)
 GOGGLES.written("Against Flash, the book's -1 and the usual +1 are both accepted")
-gear("photo-lumens", 364).grants(Can.SEE_IN_THE_DARK, Can.GLOW)
-patterns.extra_recovery_die(gear("medi-skull", None))
+declare.gear("photo-lumens", 364).grants(Can.SEE_IN_THE_DARK, Can.GLOW)
+patterns.extra_recovery_die(declare.gear("medi-skull", None))
 
 
-@gear("filter plugs", 180).at(when.STRUCK)
+@declare.gear("filter plugs", 180).at(when.STRUCK)
 def filter_plugs(hit: Hit, ability: AbilityInstance) -> None:
-    if patterns.has_trait(hit, "Gas") and common.use_up(hit.ctx, "game", ability, hit.target.name):
+    if patterns.has_trait(hit, "Gas") and common.USED_THIS_GAME.use(hit.ctx, ability.name, hit.target.name):
         hit.toughness_bonus += 1
 
 
-@gear("respirator", 180).at(when.STRUCK)
-@gear("industrial respirator", None).written("Declare its air supply as an effect").at(when.STRUCK)
+@declare.gear("respirator", 180).at(when.STRUCK)
+@declare.gear("industrial respirator", None).written("Declare its air supply as an effect").at(when.STRUCK)
 def respirator(hit: Hit, ability: AbilityInstance) -> None:
     if patterns.has_trait(hit, "Gas"):
         hit.toughness_bonus += (2 if ability.name == "respirator" else 3) + hit.target.abilities.has(
@@ -58,20 +67,20 @@ def squint(check: Check, ability: AbilityInstance) -> None:
 @_BOOSTER.at(when.FACING_INJURY)
 def boost(injury: Injury, ability: AbilityInstance) -> None:
     ctx, name = injury.ctx, injury.fighter.name
-    if injury.fatal or not injury.dice or not common.use_up(ctx, "game", ability, name):
+    if injury.fatal or not injury.dice or not common.USED_THIS_GAME.use(ctx, ability.name, name):
         return
     if injury.dice > 1:
         injury.dice -= 1
     elif ctx.dice_left(vocabulary.INJURY) != 1:
         injury.dice, injury.discards = 2, True
-        ctx.rules_state.note("activation", ability.name, name, "chooses")
+        _KEEPS_ONE_DIE.mark(ctx, name)
 
 
 @_BOOSTER.at(when.INJURY_TAKEN)
-def keep_one_die(injury: Injury, ability: AbilityInstance) -> None:
-    ctx, choosing = injury.ctx, (ability.name, injury.fighter.name, "chooses")
-    if ctx.rules_state.noted(*choosing) and injury.results:
-        ctx.rules_state.note("activation", *choosing, value=0)
+def keep_one_die(injury: Injury, _: AbilityInstance) -> None:
+    ctx, name = injury.ctx, injury.fighter.name
+    if _KEEPS_ONE_DIE.get(ctx, name) and injury.results:
+        _KEEPS_ONE_DIE.set(ctx, name, to=False)
         mildest_first = sorted(dict.fromkeys(injury.results), key=casualties.SEVERITY.__getitem__)
         injury.results = [ctx.choose("the Injury die to keep", mildest_first)]
 
@@ -85,7 +94,7 @@ def _assist(nearby: Nearby[Injury], ability: AbilityInstance, dice: int) -> None
 
 
 @(
-    gear("medicae kit", 180)
+    declare.gear("medicae kit", 180)
     .needs(vocabulary.ASSISTS)
     .written("`Holt recovers, assists 1` with three `injury` dice")
     .at(when.FRIEND_RECOVERING)
@@ -94,19 +103,19 @@ def medicae_kit(nearby: Nearby[Injury], ability: AbilityInstance) -> None:
     _assist(nearby, ability, 1)
 
 
-_SOLVENT = gear("web solvent", None).written("One more `injury` die in a Webbed fighter's `recovers`")
+_SOLVENT = declare.gear("web solvent", None).written("One more `injury` die in a Webbed fighter's `recovers`")
 
 
 @_SOLVENT.at(when.RECOVERING)
 def dissolve_own_web(injury: Injury, _: AbilityInstance) -> None:
     left = injury.ctx.dice_left(vocabulary.INJURY)
-    if battle.has(injury.ctx, injury.fighter.name, conditions.WEBBED):
+    if injury.ctx.has(injury.fighter.name, conditions.WEBBED):
         injury.dice += left is None or left > injury.dice
 
 
 @_SOLVENT.at(when.FRIEND_RECOVERING)
 def dissolve_a_web(nearby: Nearby[Injury], ability: AbilityInstance) -> None:
-    if battle.has(nearby.of.ctx, nearby.of.fighter.name, conditions.WEBBED):
+    if nearby.of.ctx.has(nearby.of.fighter.name, conditions.WEBBED):
         _assist(nearby, ability, 1)
 
 
@@ -115,24 +124,24 @@ def take_a_slug(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if not act.action.fact(STIMM_SLUG):
         return
-    if common.taken(act) or not common.use_up(ctx, "game", ability, who.name, "taken"):
+    if common.taken(act) or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         ctx.fault(ability.rule, "A stimm-slug is taken once a battle, before the activation's actions.")
     common.shed_flesh_wound(ctx, who, ability.rule)
-    ctx.rules_state.note("round", ability.name, who.name, value=2)
+    _SLUG_BONUS.set(ctx, who.name, to=2)
     patterns.owes(act, ability)
 
 
-@patterns.end_phase_roll(_SLUG, "tests stimm-slug")
+@patterns.end_phase_roll(declare, _SLUG, "tests stimm-slug")
 def come_down(act: ActionContext) -> None:
     if act.ctx.number(STIMM_SLUG, _SLUG.rule, act.fighter.name) == 1:
         patterns.roll_injury(act.ctx, act.fighter)
 
 
 @_CLOAK.at(when.DECLARING)
-def keep_still(act: ActionContext, ability: AbilityInstance) -> None:
+def keep_still(act: ActionContext, _: AbilityInstance) -> None:
     if not act.interrupts:
         still = not any(verb in common.MOVING_VERBS for verb in (*common.taken(act), act.action.verb))
-        act.ctx.rules_state.note("game", ability.name, act.fighter.name, value=still)
+        _KEPT_STILL.set(act.ctx, act.fighter.name, to=still)
 
 
 @_CLOAK.at(when.ATTACKED)
@@ -140,7 +149,7 @@ def blend_in(attack: Attack, ability: AbilityInstance) -> None:
     ctx = attack.ctx
     if attack.melee:
         return
-    still = bool(ctx.rules_state.noted(ability.name, attack.target or ""))
+    still = bool(_KEPT_STILL.get(ctx, attack.target or ""))
     if not ctx.rules_state.ordered:
         still = ctx.unknown(
             ability.rule, "the target's last activation may not be logged", (still, not still), presume=True
@@ -148,14 +157,14 @@ def blend_in(attack: Attack, ability: AbilityInstance) -> None:
     attack.modifiers.append((ability.name, -2 * still))
 
 
-@gear("lho-sticks", 217).at(when.FRIEND_CHECKING)
+@declare.gear("lho-sticks", 217).at(when.FRIEND_CHECKING)
 def lho_sticks(nearby: Nearby[Check], ability: AbilityInstance) -> None:
     if nearby.of.key == "Cl" and nearby.of.fighter.base("Int") >= 8:
         patterns.lend(nearby, ability, 6)
 
 
 @(
-    gear("blind snake pouch", None)
+    declare.gear("blind snake pouch", None)
     .written("`dodge 6`, as for the skill, which it makes a 5+")
     .at(when.WOUND_TAKEN)
 )
@@ -170,22 +179,20 @@ def blind_snake_pouch(hit: Hit, ability: AbilityInstance) -> None:
 
 
 @_FALSEHOOD.at(when.DECLARING)
-def drop_the_disguise(act: ActionContext, ability: AbilityInstance) -> None:
+def drop_the_disguise(act: ActionContext, _: AbilityInstance) -> None:
     if common.is_attack(act):
-        act.ctx.rules_state.note("game", ability.name, act.fighter.name)
+        _UNMASKED.mark(act.ctx, act.fighter.name)
 
 
 @_FALSEHOOD.at(when.TARGETED)
 def pass_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.action.target or ""
-    disguised = (
-        ctx.rules_state.ordered and ctx.state.round <= 2 and not ctx.rules_state.noted(ability.name, name)
-    )
+    disguised = ctx.rules_state.ordered and ctx.state.round <= 2 and not _UNMASKED.get(ctx, name)
     if disguised and common.is_attack(act):
         ctx.fault(ability.rule, f"{name} was disguised by a Falsehood and could not be targeted.")
 
 
-_HARRIERS = gear("harrier-skulls", None).written("An attacking beast's `intelligence 4+4`")
+_HARRIERS = declare.gear("harrier-skulls", None).written("An attacking beast's `intelligence 4+4`")
 
 
 @_HARRIERS.at(when.TARGETED)
@@ -195,7 +202,7 @@ def decoy(act: ActionContext, ability: AbilityInstance) -> None:
     if not common.is_attack(act) or not battle.can(ctx, beast, Can.FOLLOW_OWNER):
         return
     if act.action.verb == "charges" and ctx.offered(close_combat.CHARGE, beast.name):
-        ctx.rules_state.note("round", ability.name, beast.name, act.action.target or "")
+        _DECOYED.mark(ctx, beast.name, act.action.target or "")
     else:
         act.stopped |= not battle.check(ctx, beast, "Int", ability.rule).passed
 
@@ -204,6 +211,6 @@ def decoy(act: ActionContext, ability: AbilityInstance) -> None:
 def decoy_on_arrival(nearby: Nearby[Fight], ability: AbilityInstance) -> None:
     fight, ctx = nearby.of, nearby.of.ctx
     pair = fight.fighter.name, nearby.bearer.name
-    if fight.charging and ctx.rules_state.noted(ability.name, *pair):
-        ctx.rules_state.note("round", ability.name, *pair, value=0)
+    if fight.charging and _DECOYED.get(ctx, *pair):
+        _DECOYED.set(ctx, *pair, to=False)
         fight.stopped |= not battle.check(ctx, fight.fighter, "Int", ability.rule).passed

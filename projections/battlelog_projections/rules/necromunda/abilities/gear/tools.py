@@ -5,13 +5,14 @@ from msgspec.structs import replace
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import areas, battle, close_combat, hits, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions_sight, patterns
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import gear
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -25,29 +26,40 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.vocabulary import D3, Verb
 
-ENRAGE, BOMB_RAT = vocabulary.purpose("enrage", D3), vocabulary.purpose("bomb rat")
-BONDS = vocabulary.purpose("bonds", dice=(2,))
+declare = Declarations()
 
-_SYNTH = gear("chem-synth", 179).written("`intelligence 4+4` on the activation's first line")
-_ICON = gear("cult icon", 295).grants(Can.GROUP_ACTIVATION, amount=1)
+_SYNTHESISED = Flag("round")
+_RAGE_INCHES = Note("round", 0)
+_PREACHED = Flag("round")
+_WRATHFUL = Flag("activation")
+_RATS_PRIMED = Note("game", 0)
+_TARNISHED = Flag("game")
+
+ENRAGE, BOMB_RAT = declare.roll("enrage", D3), declare.roll("bomb rat")
+BONDS = declare.roll("bonds", dice=(2,))
+
+_SYNTH = declare.gear("chem-synth", 179).written("`intelligence 4+4` on the activation's first line")
+_ICON = declare.gear("cult icon", 295).grants(Can.GROUP_ACTIVATION, amount=1)
 _ICON.written("The Corpse Grinders' (p. 435) is `Gore enrages: enrage 2` (a D3) `-> Tim enraged`")
-_ENRAGED = patterns.mark("enraged", _ICON.rule, for_the_round=True)
-patterns.adjusts_once_noted(_ENRAGED, "M")
-_BOOK = gear("book of the redemption", 294).written(
+_ENRAGED = patterns.mark(declare, "enraged", _ICON.rule, for_the_round=True)
+patterns.adjusts_by_note(_ENRAGED, _RAGE_INCHES, "M")
+_BOOK = declare.gear("book of the redemption", 294).written(
     "`Tim preaches`; then a friend's `charge 1>3` or `hit 1>4`"
 )
-_RATS = gear("bomb delivery rats", 294).needs(areas.CATCHING)
+_RATS = declare.gear("bomb delivery rats", 294).needs(areas.CATCHING)
 _RATS.written(
     "`Tim primes frag grenade: ammo 4, intelligence 4+4`; `Tim steers rat: intelligence 4+4`;"
     " `Tim sets off frag grenade, catching Holt: bomb rat 3, wound Holt 4`. The rat's place is not followed"
 )
-_MAGNACLES = gear("magnacles", None).written(
+_MAGNACLES = declare.gear("magnacles", None).written(
     "`Vex shackles Holt: initiative Holt 2 -> Holt shackled`; `Holt breaks bonds, assists 1: bonds 1+2`"
 )
-_SHACKLED = patterns.mark("shackled", _MAGNACLES.rule)
-_GOLD = gear("gold-plated gun", None).written("`ammo 1>5`, once a battle. Its Leadership is in the statline")
-_SKY_MANTLE = gear("sky mantle", None).written("`Vex lies low -> Vex hidden`")
-gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
+_SHACKLED = patterns.mark(declare, "shackled", _MAGNACLES.rule)
+_GOLD = declare.gear("gold-plated gun", None).written(
+    "`ammo 1>5`, once a battle. Its Leadership is in the statline"
+)
+_SKY_MANTLE = declare.gear("sky mantle", None).written("`Vex lies low -> Vex hidden`")
+declare.gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
 
 
 @_SYNTH.at(when.BEGINNING)
@@ -55,67 +67,65 @@ def synthesise(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     armed = any(arms.abilities.has(kind) for arms in act.arms for kind in patterns.POISONS)
     if patterns.starts_activation(act) and ctx.offered(vocabulary.INTELLIGENCE, who.name, wise=armed):
-        ctx.rules_state.note(
-            "round", ability.name, who.name, value=battle.check(ctx, who, "Int", ability.rule).passed
-        )
+        _SYNTHESISED.set(ctx, who.name, to=battle.check(ctx, who, "Int", ability.rule).passed)
 
 
 @_SYNTH.at(when.HIT)
-def poison_better(hit: Hit, ability: AbilityInstance) -> None:
+def poison_better(hit: Hit, _: AbilityInstance) -> None:
     if patterns.has_trait(hit, *patterns.POISONS):
-        hit.toughness_bonus -= patterns.noted(hit.attack, ability)
+        hit.toughness_bonus -= _SYNTHESISED.get(hit.attack.ctx, hit.attack.fighter.name)
 
 
-@gear("pyromantic mantle", 295).written("`blaze 4` for each of the wearer's hits").at(when.ARMING)
+@declare.gear("pyromantic mantle", 295).written("`blaze 4` for each of the wearer's hits").at(when.ARMING)
 def pyromantic_mantle(attack: Attack, _: AbilityInstance) -> None:
     if attack.melee and not attack.reaction and common.is_blade(attack.arms):
         patterns.give_trait(attack, "Blaze")
 
 
-@patterns.unit_action(_ICON, "enrages", "simple")
+@patterns.unit_action(declare, _ICON, "enrages", "simple")
 def enrage(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     inches = ctx.number(ENRAGE, _ICON.rule, who.name)
     able = [
         n
         for n in battle.friends(ctx, who)
-        if n in ctx.rules_state.ready and battle.status(ctx, n) == vocabulary.ACTIVE
+        if n in ctx.rules_state.ready and ctx.status(n) == vocabulary.ACTIVE
     ]
     for name in (who.name, *patterns.around(ctx, who.name, 6, _ICON.rule, able)):
         patterns.confer(ctx, name, _ENRAGED)
-        ctx.rules_state.note("round", _ENRAGED.name, name, value=inches)
+        _RAGE_INCHES.set(ctx, name, to=inches)
 
 
-@patterns.unit_action(_BOOK, "preaches", "basic")
+@patterns.unit_action(declare, _BOOK, "preaches", "basic")
 def preach(act: ActionContext) -> None:
-    act.ctx.rules_state.note("round", _BOOK.name, act.fighter.name, "read")
+    _PREACHED.mark(act.ctx, act.fighter.name)
 
 
 @_BOOK.at(when.witnessed(when.ACTIVATED))
 def hear_the_words(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
     ctx, who, reader = nearby.of.ctx, nearby.of.fighter, nearby.bearer
-    read = ctx.rules_state.noted(ability.name, reader.name, "read") and who.side == reader.side
+    read = _PREACHED.get(ctx, reader.name) and who.side == reader.side
     if read and common.may_be_near(ctx, reader, who, 6, ability.rule):
-        ctx.rules_state.note("activation", ability.name, who.name)
+        _WRATHFUL.mark(ctx, who.name)
 
 
 @_BOOK.at(when.witnessed(when.MOVING))
-def charge_in_wrath(nearby: Nearby[Movement], ability: AbilityInstance) -> None:
-    if patterns.noted(nearby.of, ability):
+def charge_in_wrath(nearby: Nearby[Movement], _: AbilityInstance) -> None:
+    if _WRATHFUL.get(nearby.of.ctx, nearby.of.fighter.name):
         nearby.of.reroll = "either"
 
 
 @_BOOK.at(when.FRIEND_TO_HIT)
-def strike_in_wrath(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
-    if patterns.noted(nearby.of, ability):
+def strike_in_wrath(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+    if _WRATHFUL.get(nearby.of.ctx, nearby.of.fighter.name):
         nearby.of.reroll = nearby.of.reroll or "ones"
 
 
 @_BOOK.at(when.witnessed(when.HIT_ROLLED))
-def spend_the_wrath(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def spend_the_wrath(nearby: Nearby[Attack], _: AbilityInstance) -> None:
     attack = nearby.of
     if attack.reroll == "ones" and attack.result and attack.result.replaced is False:
-        attack.ctx.rules_state.note("activation", ability.name, attack.fighter.name, value=0)
+        _WRATHFUL.set(attack.ctx, attack.fighter.name, to=False)
 
 
 def _grenade(act: ActionContext) -> WieldedWeapon:
@@ -127,38 +137,42 @@ def _grenade(act: ActionContext) -> WieldedWeapon:
     return named[0]
 
 
-@patterns.unit_action(_RATS, "primes", "basic", Verb(weapon="direct"))
+@patterns.unit_action(declare, _RATS, "primes", "basic", Verb(weapon="direct"))
 def prime(act: ActionContext) -> None:
     ctx, who, grenade = act.ctx, act.fighter, _grenade(act)
     weapons.require_loaded(ctx, who, grenade)
     weapons.expend(Attack(ctx, who, grenade))
-    ctx.rules_state.note("game", _RATS.name, who.name, value=ctx.rules_state.noted(_RATS.name, who.name) + 1)
+    _RATS_PRIMED.add(ctx, who.name)
     battle.check(ctx, who, "Int", _RATS.rule)
 
 
 def _require_a_rat(act: ActionContext) -> int:
-    rats = act.ctx.rules_state.noted(_RATS.name, act.fighter.name)
+    rats = _RATS_PRIMED.get(act.ctx, act.fighter.name)
     if not rats and act.ctx.rules_state.ordered:
         act.ctx.fault(_RATS.rule, f"{act.fighter.name} had no bomb rat on the table.")
     return rats
 
 
-@patterns.free_action(_RATS, "steers rat", Verb(), (vocabulary.ACTIVE,))
+@patterns.free_action(declare, _RATS, "steers rat", Verb(), (vocabulary.ACTIVE,))
 def steer(act: ActionContext) -> None:
     _require_a_rat(act)
     battle.check(act.ctx, act.fighter, "Int", _RATS.rule)
 
 
-@patterns.free_action(_RATS, "sets off", Verb(weapon="direct", facts=(areas.CATCHING,), role="aftermath"))
+@patterns.free_action(
+    declare, _RATS, "sets off", Verb(weapon="direct", facts=(areas.CATCHING,), role="aftermath")
+)
 def set_off(act: ActionContext) -> None:
     ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
-    ctx.rules_state.note("game", _RATS.name, who.name, value=max(_require_a_rat(act) - 1, 0))
+    _RATS_PRIMED.set(ctx, who.name, to=max(_require_a_rat(act) - 1, 0))
     attack = Attack(ctx, who, _grenade(act))
     if ctx.test(BOMB_RAT, _RATS.rule, TargetNumber(2, "to go off"), who.name).passed and caught:
         hits.resolve(ctx, [hit for name in dict.fromkeys(caught.names) for hit in hits.hits_on(attack, name)])
 
 
-@patterns.unit_action(_MAGNACLES, "shackles", "basic", Verb(target="required"), (vocabulary.ENGAGED,))
+@patterns.unit_action(
+    declare, _MAGNACLES, "shackles", "basic", Verb(target="required"), (vocabulary.ENGAGED,)
+)
 def shackle(act: ActionContext) -> None:
     ctx, enemy = act.ctx, common.chosen_target(act, _MAGNACLES.rule, None, friendly=False)
     if not close_combat.in_contact(ctx, act.fighter.name, enemy.name):
@@ -179,7 +193,7 @@ def fight_in_chains(fight: Fight, ability: AbilityInstance) -> None:
 
 
 @patterns.unit_action(
-    _SHACKLED, "breaks bonds", "double", Verb(facts=(vocabulary.ASSISTS,)), vocabulary.ON_THE_TABLE
+    declare, _SHACKLED, "breaks bonds", "double", Verb(facts=(vocabulary.ASSISTS,)), vocabulary.ON_THE_TABLE
 )
 def break_bonds(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
@@ -191,18 +205,18 @@ def break_bonds(act: ActionContext) -> None:
 
 
 @_GOLD.at(when.CHECKING_AMMO, late=True)
-def gleam(ammo: Ammo, ability: AbilityInstance) -> None:
-    if not ammo.reroll and not patterns.noted(ammo, ability):
+def gleam(ammo: Ammo, _: AbilityInstance) -> None:
+    if not ammo.reroll and not _TARNISHED.get(ammo.ctx, ammo.fighter.name):
         ammo.reroll = "failed"
 
 
 @_GOLD.at(when.AMMO_CHECKED)
-def tarnish(ammo: Ammo, ability: AbilityInstance) -> None:
+def tarnish(ammo: Ammo, _: AbilityInstance) -> None:
     if ammo.result and ammo.result.replaced is False:
-        ammo.ctx.rules_state.note("game", ability.name, ammo.fighter.name)
+        _TARNISHED.mark(ammo.ctx, ammo.fighter.name)
 
 
-@patterns.unit_action(_SKY_MANTLE, "lies low", "double")
+@patterns.unit_action(declare, _SKY_MANTLE, "lies low", "double")
 def lie_low(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     if patterns.around(ctx, who.name, 12 - geometry.TOLERANCE, _SKY_MANTLE.rule, battle.enemies(ctx, who)):

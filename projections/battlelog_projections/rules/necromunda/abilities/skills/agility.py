@@ -7,15 +7,16 @@ from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import battle, close_combat, manoeuvres, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.actions import action, when_declared
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import skill
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Hit, Movement, Reading
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
 
-DODGE = vocabulary.purpose("dodge")
-THROUGH_ENEMIES = vocabulary.fact("through enemies")
+declare = Declarations()
+
+DODGE = declare.roll("dodge")
+THROUGH_ENEMIES = declare.fact("through enemies")
 _VIRTUOSO_BLADES = frozenset(
     map(
         key,
@@ -23,28 +24,28 @@ _VIRTUOSO_BLADES = frozenset(
     )
 )
 
-skill("Catfall", 87).grants(Can.CATFALL).needs("the fall").written(
+declare.skill("Catfall", 87).grants(Can.CATFALL).needs("the fall").written(
     '`Vex falls 8": wound 2, initiative 5` is a fall of 4", after which she stays Standing'
 )
-skill("Clamber", 87).grants(Can.CLAMBER).needs("climbing").written('`Vex moves 5", climbing 3`')
-skill("Mighty Leap", 87).grants(Can.LEAP, amount=2).needs("leaping").written(
+declare.skill("Clamber", 87).grants(Can.CLAMBER).needs("climbing").written('`Vex moves 5", climbing 3`')
+declare.skill("Mighty Leap", 87).grants(Can.LEAP, amount=2).needs("leaping").written(
     '`Vex moves 7", leaping 2` has no roll, and the first 2" of the gap cost no Movement'
 )
-ACROBATIC = skill("Acrobatic", 92).grants(Can.SLIP_PAST).needs(THROUGH_ENEMIES)
+ACROBATIC = declare.skill("Acrobatic", 92).grants(Can.SLIP_PAST).needs(THROUGH_ENEMIES)
 ACROBATIC.written("A move or a charge is `through enemies`, which is a mistake from anyone else")
-HIT_AND_RUN = skill("Hit and Run", 92).written("`Vex retreats`, on the line after her charge")
+HIT_AND_RUN = declare.skill("Hit and Run", 92).written("`Vex retreats`, on the line after her charge")
 LIGHTNING_REFLEXES = (
-    skill("Lightning Reflexes", 92)
+    declare.skill("Lightning Reflexes", 92)
     .needs(close_combat.INTERRUPTED)
     .written(
         '`Holt charges Vex at 5", interrupted: charge 2`, then `Vex retreats`, then if still'
         " Engaged `Holt fights Vex`"
     )
 )
-SOMERSAULT = skill("Somersault", 92).grants(Can.SOMERSAULT).written('`Vex somersaults 6"`')
+SOMERSAULT = declare.skill("Somersault", 92).grants(Can.SOMERSAULT).written('`Vex somersaults 6"`')
 
 
-@skill("Dodge", 87).written("`dodge 6` after each `wound` that succeeds").at(when.WOUND_TAKEN)
+@declare.skill("Dodge", 87).written("`dodge 6` after each `wound` that succeeds").at(when.WOUND_TAKEN)
 def dodge(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     if hit.attack.hazard or not ctx.offered(DODGE, name):
@@ -57,7 +58,7 @@ def dodge(hit: Hit, ability: AbilityInstance) -> None:
 
 
 @(
-    skill("Spring Up", 87)
+    declare.skill("Spring Up", 87)
     .written("`Vex stands up: initiative 4` as the first line; a pass makes it free")
     .at(when.DECLARING)
 )
@@ -72,7 +73,7 @@ def spring_up(act: ActionContext, ability: AbilityInstance) -> None:
         act.cost = "free"
 
 
-@skill("Sprint", 87).at(when.MOVING)
+@declare.skill("Sprint", 87).at(when.MOVING)
 def sprint(movement: Movement, ability: AbilityInstance) -> None:
     ctx, activation = movement.ctx, movement.ctx.rules_state.activation
     if movement.verb != "moves" or not activation or not common.is_active(ctx, movement.fighter):
@@ -83,24 +84,21 @@ def sprint(movement: Movement, ability: AbilityInstance) -> None:
         movement.notes.append(f"doubled by {ability.name}")
 
 
-@when_declared(THROUGH_ENEMIES)
+@declare.when_declared(THROUGH_ENEMIES)
 def slip_past(act: ActionContext) -> None:
-    if not battle.can(act.ctx, act.fighter, Can.SLIP_PAST) or act.action.verb not in (
-        "moves",
-        "charges",
-    ):
+    if not battle.can(act.ctx, act.fighter, Can.SLIP_PAST) or act.action.verb not in ("moves", "charges"):
         act.ctx.fault(ACROBATIC.rule, "Only an Acrobatic fighter's move or charge may pass through enemies.")
 
 
-@skill("Combat Focus", 92).at(when.READING)
+@declare.skill("Combat Focus", 92).at(when.READING)
 def combat_focus(reading: Reading, ability: AbilityInstance) -> None:
     if reading.key in ("Wil", "Cl"):
         ctx, down = reading.ctx, (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
         enemies = [name for name, who in ctx.rules_state.fighters.items() if who.side != reading.fighter.side]
-        reading.modifiers.append((ability.name, sum(battle.status(ctx, name) in down for name in enemies)))
+        reading.modifiers.append((ability.name, sum(ctx.status(name) in down for name in enemies)))
 
 
-@skill("Combat Virtuoso", 92).written('`Vex fights Holt with chainsword at 3"`').at(when.DECLARING)
+@declare.skill("Combat Virtuoso", 92).written('`Vex fights Holt with chainsword at 3"`').at(when.DECLARING)
 def combat_virtuoso(act: ActionContext, _: AbilityInstance) -> None:
     for index, arms in enumerate(act.arms):
         if key(arms.name) in _VIRTUOSO_BLADES:
@@ -118,7 +116,12 @@ def run_after_hitting(act: ActionContext, ability: AbilityInstance) -> None:
     unanswered = (
         last and last.attacker == name and set(ctx.state.models[name].contacts) <= set(last.may_react)
     )
-    if act.action.verb == "retreats" and charged and unanswered and common.use_up(ctx, "activation", ability):
+    if (
+        act.action.verb == "retreats"
+        and charged
+        and unanswered
+        and common.USED_THIS_ACTIVATION.use(ctx, ability.name)
+    ):
         common.make_free(act)
 
 
@@ -133,13 +136,13 @@ def face_the_reactions(act: ActionContext, _: AbilityInstance) -> None:
 def slip_away(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
     charged = any(
-        ctx.rules_state.noted(close_combat.INTERRUPTED, other) for other in ctx.state.models[name].contacts
+        close_combat.CHARGE_INTERRUPTED.get(ctx, other) for other in ctx.state.models[name].contacts
     )
-    if act.action.verb == "retreats" and charged and common.use_up(ctx, "round", ability, name):
+    if act.action.verb == "retreats" and charged and common.USED_THIS_ROUND.use(ctx, ability.name, name):
         common.make_free(act)
 
 
-@action("somersaults", Verb(distance="direct"), SOMERSAULT.rule, "basic", needs=Can.SOMERSAULT)
+@declare.action("somersaults", Verb(distance="direct"), SOMERSAULT.rule, "basic", needs=Can.SOMERSAULT)
 def somersault(act: ActionContext) -> None:
     manoeuvres.travel(
         act, Movement(act.ctx, act.fighter, act.action.verb, 6, ["a Somersault"]), SOMERSAULT.rule

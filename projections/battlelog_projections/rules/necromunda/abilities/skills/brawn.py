@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import (
     areas,
@@ -16,43 +17,50 @@ from battlelog_projections.rules.necromunda import (
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.abilities.traits.pushing import INTO_TERRAIN
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import skill
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Fight, Hit, Injury, Reading
 from battlelog_schemas.vocabulary import D3, Verb
 
-HEADBUTT_ROLL, HURL_ROLL = vocabulary.purpose("headbutt"), vocabulary.purpose("hurl", D3)
-IRON_JAW_ROLL = vocabulary.purpose("iron jaw")
-STRONGER_BICEPS = vocabulary.setting(
+declare = Declarations()
+
+_NOMINATED_DIE = Note("activation", 0)
+
+HEADBUTT_ROLL, HURL_ROLL = declare.roll("headbutt"), declare.roll("hurl", D3)
+IRON_JAW_ROLL = declare.roll("iron jaw")
+STRONGER_BICEPS = declare.setting(
     "alternative bulging biceps",
     "Alternative wording, p. 87: also +1 Strength, and an Unwieldy gun fires as a Basic action at -1 to hit.",
 )
-OTHER_JAW = vocabulary.setting(
+OTHER_JAW = declare.setting(
     "alternative iron jaw",
     "Alternative wording, p. 88: instead, D6 + Toughness of 7+ turns a Serious Injury in close combat to a"
     " Flesh Wound.",
 )
 
-BULGING_BICEPS = skill("Bulging Biceps", 87).grants(Can.DUAL_WIELD_ANYTHING)
-CRUSHING_BLOW = skill("Crushing Blow", 87).written(
+BULGING_BICEPS = declare.skill("Bulging Biceps", 87).grants(Can.DUAL_WIELD_ANYTHING)
+CRUSHING_BLOW = declare.skill("Crushing Blow", 87).written(
     "Any one die is accepted, unless the rolls include `choosing crushing blow = 2` for the second"
 )
-HEADBUTT = skill("Headbutt", 87).grants(Can.HEADBUTT).written("`Vex headbutts Holt: headbutt 4 2, wound 3`")
+HEADBUTT = (
+    declare.skill("Headbutt", 87).grants(Can.HEADBUTT).written("`Vex headbutts Holt: headbutt 4 2, wound 3`")
+)
 HURL = (
-    skill("Hurl", 88)
+    declare.skill("Hurl", 88)
     .grants(Can.HURL)
     .written(
         "`Vex hurls Holt: initiative Holt 2, hurl 3 -> Holt pinned`; `knocked into terrain`, or"
         " `catching Dace`"
     )
 )
-IRON_JAW = skill("Iron Jaw", 88).written("With the alternative wording, `iron jaw 4` after `injury serious`")
+IRON_JAW = declare.skill("Iron Jaw", 88).written(
+    "With the alternative wording, `iron jaw 4` after `injury serious`"
+)
 
 
-@skill("Bull Charge", 87).at(when.ARMING)
+@declare.skill("Bull Charge", 87).at(when.ARMING)
 def bull_charge(attack: Attack, _: AbilityInstance) -> None:
     if attack.charging and common.is_blade(attack.arms):
         attack.arms = attack.arms.changed(add=("Knockback",), remove=("Knockback",))
@@ -83,21 +91,17 @@ def waver(attack: Attack, ability: AbilityInstance) -> None:
 
 
 @CRUSHING_BLOW.at(when.FIGHTING, late=True)
-def nominate_a_die(fight: Fight, ability: AbilityInstance) -> None:
+def nominate_a_die(fight: Fight, _: AbilityInstance) -> None:
     dice = [] if fight.reaction else melee.attack_dice(fight)
     eligible = [number for number, arms in enumerate(dice, 1) if not arms.can(Arm.SIDEARM)]
     chosen = fight.ctx.choose("crushing blow", (*eligible, 0))
-    fight.ctx.rules_state.note("activation", ability.name, fight.fighter.name, value=chosen)
+    _NOMINATED_DIE.set(fight.ctx, fight.fighter.name, to=chosen)
 
 
 @CRUSHING_BLOW.at(when.HIT)
-def crush(hit: Hit, ability: AbilityInstance) -> None:
+def crush(hit: Hit, _: AbilityInstance) -> None:
     attack = hit.attack
-    if (
-        attack.melee
-        and attack.result
-        and attack.die + 1 == hit.ctx.rules_state.noted(ability.name, hit.attacker.name)
-    ):
+    if attack.melee and attack.result and attack.die + 1 == _NOMINATED_DIE.get(hit.ctx, hit.attacker.name):
         hit.strength = hit.strength and hit.strength + 1
         hit.add_damage(1)
 
@@ -112,14 +116,16 @@ def _opponent(act: ActionContext, rule: Rule) -> Fighter:
 _AT_AN_OPPONENT = Verb(target="required", role="attack")
 
 
-@action("headbutts", _AT_AN_OPPONENT, HEADBUTT.rule, "basic", (vocabulary.ENGAGED,), needs=Can.HEADBUTT)
+@declare.action(
+    "headbutts", _AT_AN_OPPONENT, HEADBUTT.rule, "basic", (vocabulary.ENGAGED,), needs=Can.HEADBUTT
+)
 def headbutt(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, _opponent(act, HEADBUTT.rule)
     toughness = battle.toughness(ctx, target)
     need = TargetNumber(toughness, f"Toughness {toughness}")
     passes = [ctx.test(HEADBUTT_ROLL, HEADBUTT.rule, need, who.name, target.name).passed for _ in range(2)]
     if any(passes):
-        blow = Attack(ctx, who, common.improvised("headbutt", "S+2", 0, 2), target.name, melee=True)
+        blow = Attack(ctx, who, common.improvised(ctx, "headbutt", "S+2", 0, 2), target.name, melee=True)
         hits.resolve(ctx, hits.hits_on(blow, target.name))
     else:
         hits.suffer(ctx, who, "headbutt", battle.value(ctx, who, "S"), ap=0, damage=1)
@@ -128,10 +134,10 @@ def headbutt(act: ActionContext) -> None:
 _THROW = Verb(target="required", distance="at", facts=(INTO_TERRAIN, areas.CATCHING), role="attack")
 
 
-@action("hurls", _THROW, HURL.rule, "basic", vocabulary.STANDING, needs=Can.HURL)
+@declare.action("hurls", _THROW, HURL.rule, "basic", vocabulary.STANDING, needs=Can.HURL)
 def hurl(act: ActionContext) -> None:
     ctx, name, rule = act.ctx, act.fighter.name, HURL.rule
-    helpless = battle.status(ctx, act.action.target or "") == vocabulary.SERIOUSLY_INJURED
+    helpless = ctx.status(act.action.target or "") == vocabulary.SERIOUSLY_INJURED
     target = common.chosen_target(act, rule, 1, friendly=False) if helpless else _opponent(act, rule)
     if battle.check(ctx, target, "I", rule).passed or battle.can(ctx, target, Can.STAND_FIRM):
         return
@@ -140,7 +146,7 @@ def hurl(act: ActionContext) -> None:
         common.push(ctx, target.name, ctx.state.models[name].position, inches, rule)
     into = act.action.fact(areas.CATCHING)
     for victim in dict.fromkeys([target.name, *(into.names if into else ())]):
-        if battle.status(ctx, victim) in vocabulary.STANDING:
+        if ctx.status(victim) in vocabulary.STANDING:
             casualties.set_status(ctx, victim, vocabulary.PINNED, rule)
         if into or act.action.fact(INTO_TERRAIN):
             hits.suffer(ctx, battle.fighter(ctx, victim), "hurl", strength=3, ap=0, damage=1)

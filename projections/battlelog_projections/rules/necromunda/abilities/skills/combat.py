@@ -1,13 +1,13 @@
 """Combat (p. 88) and Savagery (p. 95)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.rules.necromunda import battle, melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import skill
-from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
     Attack,
@@ -19,22 +19,33 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.vocabulary import D3
 
-FRENZY_ROLL = vocabulary.purpose("frenzy", D3)
-FRENZY_PENALTY = vocabulary.setting(
+declare = Declarations()
+
+_STEPPED_ASIDE = Flag("round")
+_JUST_KILLED = Flag("activation")
+_FIRST_WILD_DIE = Note("activation", 0)
+_UNSAVED_WOUNDS = Note("game", 0)
+_UNSEEN_FIGHTS = Note("game", 0)
+
+FRENZY_ROLL = declare.roll("frenzy", D3)
+FRENZY_PENALTY = declare.setting(
     "frenzy penalty",
     "Page 95 puts Frenzy's -1 on the extra attacks, which are the last dice; it can be read as all of them.",
-    ("extra attacks", "all attacks"),
+    "extra attacks",
+    "all attacks",
 )
 
-skill("Parry", 88).grants(Can.PARRY).written("The attacker's die is re-rolled: `hit 5>2`")
-COMBAT_MASTER = skill("Combat Master", 88).written("`interference 1` costs this fighter nothing")
-BLOODLUST = skill("Bloodlust", 95).written('`Vex consolidates 2"` on the line after `Vex finishes Holt`')
-CRIMSON_HAZE = skill("Crimson Haze", 95).written("No `nerve` roll is needed while Engaged")
-FRENZY = skill("Frenzy", 95).written("`frenzy 2` (a D3) in a charge that makes contact")
-KILLING_BLOW = skill("Killing Blow", 95).needs("killing blow")
+declare.skill("Parry", 88).grants(Can.PARRY).written("The attacker's die is re-rolled: `hit 5>2`")
+COMBAT_MASTER = declare.skill("Combat Master", 88).written("`interference 1` costs this fighter nothing")
+BLOODLUST = declare.skill("Bloodlust", 95).written(
+    '`Vex consolidates 2"` on the line after `Vex finishes Holt`'
+)
+CRIMSON_HAZE = declare.skill("Crimson Haze", 95).written("No `nerve` roll is needed while Engaged")
+FRENZY = declare.skill("Frenzy", 95).written("`frenzy 2` (a D3) in a charge that makes contact")
+KILLING_BLOW = declare.skill("Killing Blow", 95).needs("killing blow")
 KILLING_BLOW.written("`Vex fights Holt with axe, killing blow: hit 4`, with one die")
-SLAUGHTERBORN = skill("Slaughterborn", 95)
-_KILLING_BLOW = common.claimed_by(KILLING_BLOW, "killing blow")
+SLAUGHTERBORN = declare.skill("Slaughterborn", 95)
+_KILLING_BLOW = common.claimed_by(declare, KILLING_BLOW, "killing blow")
 
 
 @COMBAT_MASTER.at(when.FIGHTING)
@@ -47,12 +58,12 @@ def assist_regardless(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
     """Declared assists already count this fighter, and so do contacts if it has only the one opponent."""
     attack = nearby.of
     contacts = attack.ctx.state.models[nearby.bearer.name].contacts
-    uncounted = len(contacts) > 1 and not battle.declared_fact(attack.ctx, vocabulary.ASSISTS)
+    uncounted = len(contacts) > 1 and not attack.ctx.fact(vocabulary.ASSISTS)
     if attack.melee and attack.target in contacts and uncounted:
         attack.modifiers.append((f"{nearby.bearer.name}'s {ability.name}", 1))
 
 
-@skill("Counter-Attack", 88).at(when.FIGHTING)
+@declare.skill("Counter-Attack", 88).at(when.FIGHTING)
 def counter_attack(fight: Fight, ability: AbilityInstance) -> None:
     last = fight.ctx.rules_state.melee
     if fight.reaction and last and (last.misses or last.parting):
@@ -63,52 +74,50 @@ def counter_attack(fight: Fight, ability: AbilityInstance) -> None:
         )
 
 
-@skill("Disarm", 88).written("`-> Holt disarmed`").at(when.ARMING)
+@declare.skill("Disarm", 88).written("`-> Holt disarmed`").at(when.ARMING)
 def disarm(attack: Attack, ability: AbilityInstance) -> None:
     if common.is_blade(attack.arms):
         better = "Disarm (5)" if attack.arms.abilities.has(ability.name) else "Disarm"
         attack.arms = attack.arms.changed(add=(better,), remove=(ability.name,))
 
 
-@skill("Rain of Blows", 88).at(when.DECLARING)
+@declare.skill("Rain of Blows", 88).at(when.DECLARING)
 def rain_of_blows(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "fights" and act.cost == "basic":
         act.cost = "simple"
 
 
-@skill("Step Aside", 88).written("`initiative Holt 4` in the attacker's line").at(when.STRUCK)
+@declare.skill("Step Aside", 88).written("`initiative Holt 4` in the attacker's line").at(when.STRUCK)
 def step_aside(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    use = (ability.name, who.name, hit.attacker.name)
-    if hit.attack.melee and not ctx.rules_state.noted(*use) and ctx.offered(vocabulary.INITIATIVE, who.name):
-        ctx.rules_state.note("round", *use)
+    if (
+        hit.attack.melee
+        and not _STEPPED_ASIDE.get(ctx, who.name, hit.attacker.name)
+        and ctx.offered(vocabulary.INITIATIVE, who.name)
+    ):
+        _STEPPED_ASIDE.mark(ctx, who.name, hit.attacker.name)
         hit.negated |= battle.check(ctx, who, "I", ability.rule).passed
 
 
-@skill("Avatar of Blood", 95).written("`-> Vex flesh wound -1`").at(when.UNSAVED)
+@declare.skill("Avatar of Blood", 95).written("`-> Vex flesh wound -1`").at(when.UNSAVED)
 def avatar_of_blood(hit: Hit, ability: AbilityInstance) -> None:
     if common.is_blade(hit.attack.arms):
         common.shed_flesh_wound(hit.ctx, hit.attacker, ability.rule)
 
 
 @BLOODLUST.at(when.INTERRUPTING)
-def move_on(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.verb == "consolidates" and act.ctx.rules_state.noted(ability.name, act.fighter.name):
+def move_on(act: ActionContext, _: AbilityInstance) -> None:
+    if act.action.verb == "consolidates" and _JUST_KILLED.get(act.ctx, act.fighter.name):
         common.make_free(act)
 
 
 @BLOODLUST.at(when.DECLARING)
-def note_the_kill(act: ActionContext, ability: AbilityInstance) -> None:
-    act.ctx.rules_state.note(
-        "activation", ability.name, act.fighter.name, value=act.action.verb == "finishes"
-    )
+def note_the_kill(act: ActionContext, _: AbilityInstance) -> None:
+    _JUST_KILLED.set(act.ctx, act.fighter.name, to=act.action.verb == "finishes")
 
 
 def _in_a_haze(check: Check) -> bool:
-    return (
-        check.purpose == vocabulary.NERVE
-        and battle.status(check.ctx, check.fighter.name) == vocabulary.ENGAGED
-    )
+    return check.purpose == vocabulary.NERVE and check.ctx.status(check.fighter.name) == vocabulary.ENGAGED
 
 
 @CRIMSON_HAZE.at(when.CHECKING)
@@ -131,21 +140,18 @@ def frenzy(fight: Fight, ability: AbilityInstance) -> None:
         fight.bonuses[ability.name] = extra - 1
         steady = len(melee.attack_dice(fight)) - len(fight.extras) - extra
         wild_from = 1 if ctx.setting(FRENZY_PENALTY) == "all attacks" else steady + 1
-        ctx.rules_state.note("activation", ability.name, name, value=wild_from)
+        _FIRST_WILD_DIE.set(ctx, name, to=wild_from)
 
 
 @FRENZY.at(when.TO_HIT)
 def swing_wildly(attack: Attack, ability: AbilityInstance) -> None:
-    if (
-        attack.charging
-        and 0 < attack.ctx.rules_state.noted(ability.name, attack.fighter.name) <= attack.die + 1
-    ):
+    if attack.charging and 0 < _FIRST_WILD_DIE.get(attack.ctx, attack.fighter.name) <= attack.die + 1:
         attack.modifiers.append((ability.name, -1))
 
 
 @KILLING_BLOW.at(when.FIGHTING)
 def strike_once(fight: Fight, ability: AbilityInstance) -> None:
-    if battle.declared_fact(fight.ctx, _KILLING_BLOW):
+    if fight.ctx.fact(_KILLING_BLOW):
         able = [arms for arms in fight.arms if not arms.can(Arm.SIDEARM)]
         if fight.arms and not able:
             fight.ctx.fault(ability.rule, "A Sidearm cannot deliver a Killing Blow.")
@@ -154,41 +160,37 @@ def strike_once(fight: Fight, ability: AbilityInstance) -> None:
 
 @KILLING_BLOW.at(when.HIT)
 def kill(hit: Hit, _: AbilityInstance) -> None:
-    if hit.attack.melee and battle.declared_fact(hit.ctx, _KILLING_BLOW):
+    if hit.attack.melee and hit.ctx.fact(_KILLING_BLOW):
         hit.strength = hit.strength and 2 * hit.strength
         hit.add_damage(hit.damage or 0)
         hit.no_save = "a Killing Blow allows none"
 
 
-def _count(ctx: Context, by: int, *what: str) -> None:
-    ctx.rules_state.note("game", *what, value=ctx.rules_state.noted(*what) + by)
-
-
 @SLAUGHTERBORN.at(when.UNSAVED)
-def quicken(hit: Hit, ability: AbilityInstance) -> None:
+def quicken(hit: Hit, _: AbilityInstance) -> None:
     if common.is_blade(hit.attack.arms):
-        _count(hit.ctx, 1, ability.name, hit.attacker.name)
+        _UNSAVED_WOUNDS.add(hit.ctx, hit.attacker.name)
 
 
 @SLAUGHTERBORN.at(when.DECLARING)
-def open_a_fight(act: ActionContext, ability: AbilityInstance) -> None:
+def open_a_fight(act: ActionContext, _: AbilityInstance) -> None:
     """A fight that is declared and never closed was logged without its dice."""
     if any(map(common.is_blade, act.arms)):
-        _count(act.ctx, 1, ability.name, act.fighter.name, "unseen")
+        _UNSEEN_FIGHTS.add(act.ctx, act.fighter.name)
 
 
 @SLAUGHTERBORN.at(when.BEGINNING)
-def close_a_fight(act: ActionContext, ability: AbilityInstance) -> None:
+def close_a_fight(act: ActionContext, _: AbilityInstance) -> None:
     if any(map(common.is_blade, act.arms)):
-        _count(act.ctx, -1, ability.name, act.fighter.name, "unseen")
+        _UNSEEN_FIGHTS.add(act.ctx, act.fighter.name, by=-1)
 
 
 @SLAUGHTERBORN.at(when.READING)
 def run_faster(reading: Reading, ability: AbilityInstance) -> None:
     ctx, name = reading.ctx, reading.fighter.name
     if reading.key == "M":
-        seen = ctx.rules_state.noted(ability.name, name)
-        unseen = ctx.rules_state.noted(ability.name, name, "unseen") or ctx.state.detail != "every roll"
+        seen = _UNSAVED_WOUNDS.get(ctx, name)
+        unseen = _UNSEEN_FIGHTS.get(ctx, name) or ctx.state.detail != "every roll"
         options = range(seen, seen + (8 if unseen else 1))
         reading.modifiers.append(
             (ability.name, ctx.unknown(ability.rule, "not every fight's dice were logged", options))

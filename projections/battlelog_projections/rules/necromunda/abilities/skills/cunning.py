@@ -2,29 +2,28 @@
 
 import math
 
-from msgspec.structs import replace
-
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.rules.necromunda import battle, board, citations, turns, vocabulary
+from battlelog_projections.kernel.notes import Flag
+from battlelog_projections.rules.necromunda import battle, board, citations, close_combat, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
-from battlelog_projections.rules.necromunda.actions import (
-    ACTIONS,
-    action,
-    end_activation,
-    refund,
-)
+from battlelog_projections.rules.necromunda.actions import end_activation, refund
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import skill, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-IN_SIGHT = vocabulary.fact("in sight")
-WATCHFUL = vocabulary.condition("watchful")
+declare = Declarations()
+
+_FACE_SHOWN = Flag("round")
+_OVERLOOKED = Flag("activation")
+
+IN_SIGHT = declare.fact("in sight")
+WATCHFUL = declare.condition("watchful")
 
 INFILTRATE = (
-    skill("Infiltrate", 89)
+    declare.skill("Infiltrate", 89)
     .grants(Can.INFILTRATE)
     .written(
         'Before `round 1`: `Vex infiltrates at 7"`, the distance to the nearest enemy. `in sight`'
@@ -32,33 +31,37 @@ INFILTRATE = (
     )
 )
 OVERWATCH = (
-    skill("Overwatch", 89)
+    declare.skill("Overwatch", 89)
     .needs("overwatch")
     .written(
         '`Vex shoots Holt with lasgun at 8", overwatch: ...`, on the line before the action that'
         " it interrupts"
     )
 )
-skill("Psi-Touched", 93).grants(Can.REROLL_POWERS).written("`willpower 1+3>4+4` or `disrupt Vex 2+2>6+5`")
-FACELESS = skill("Faceless", 93).written(
+declare.skill("Psi-Touched", 93).grants(Can.REROLL_POWERS).written(
+    "`willpower 1+3>4+4` or `disrupt Vex 2+2>6+5`"
+)
+FACELESS = declare.skill("Faceless", 93).written(
     "The shooter's `willpower 4+4`. A failure ends the line, and another target may be shot on the next"
 )
 GOT_YOUR_SIX = (
-    skill("Got Your Six", 94)
+    declare.skill("Got Your Six", 94)
     .needs("got your six")
     .written("`Vex shoots Holt with lasgun at 6\", got your six: ...`, on the line before Holt's charge")
 )
 COMMS = (
-    skill("Non-Verbal Communication", 94)
+    declare.skill("Non-Verbal Communication", 94)
     .grants(Can.SIGNAL)
     .written('`Vex signals Lyra at 5": cool Lyra 4+4 -> Lyra watchful`')
 )
 RESTRAINT = (
-    skill("Restraint Protocols", 94).grants(Can.RESTRAIN).written("`Vex restrains Holt`, as `finishes`")
+    declare.skill("Restraint Protocols", 94)
+    .grants(Can.RESTRAIN)
+    .written("`Vex restrains Holt`, as `finishes`")
 )
-skill("Teamwork", 94).grants(Can.GROUP_ACTIVATION, amount=1)
+declare.skill("Teamwork", 94).grants(Can.GROUP_ACTIVATION, amount=1)
 THREAT_RESPONSE = (
-    skill("Threat Response", 94)
+    declare.skill("Threat Response", 94)
     .needs("threat response, interrupted")
     .written(
         '`Holt charges Lyra at 5", interrupted: charge 2`, then `Vex charges Holt at 4", threat'
@@ -66,14 +69,14 @@ THREAT_RESPONSE = (
         " then `Holt fights Lyra`, which is still the charge's free Fight"
     )
 )
-_WATCHFUL = unit("condition", "Watchful", 94).grants(Can.SEE_ALL_ROUND)
+_WATCHFUL = declare.cited("condition", "Watchful", 94).grants(Can.SEE_ALL_ROUND)
 _WATCHFUL.written("`-> Lyra watchful`: until the End phase, `from behind` gains an attacker nothing")
 common.ends_with_the_round(_WATCHFUL, WATCHFUL)
 for _skill in (OVERWATCH, GOT_YOUR_SIX, THREAT_RESPONSE):
-    common.claimed_by(_skill, _skill.name.lower())
+    common.claimed_by(declare, _skill, _skill.name.lower())
 
 
-@skill("Backstab", 89).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.ARMING)
+@declare.skill("Backstab", 89).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.ARMING)
 def backstab(attack: Attack, ability: AbilityInstance) -> None:
     contacts = attack.ctx.state.models[attack.fighter.name].contacts
     if common.is_blade(attack.arms) and (attack.target in contacts or not attack.arms.can(Arm.REACH)):
@@ -81,7 +84,7 @@ def backstab(attack: Attack, ability: AbilityInstance) -> None:
         attack.arms = attack.arms.changed(add=(better,), remove=(ability.name,))
 
 
-@skill("Escape Artist", 89).at(when.CHECKING)
+@declare.skill("Escape Artist", 89).at(when.CHECKING)
 def escape_artist(check: Check, ability: AbilityInstance) -> None:
     marker = check.ctx.marker
     if (
@@ -92,17 +95,19 @@ def escape_artist(check: Check, ability: AbilityInstance) -> None:
         check.modifiers.append((ability.name, 2))
 
 
-@skill("Evade", 89).at(when.ATTACKED)
+@declare.skill("Evade", 89).at(when.ATTACKED)
 def evade(attack: Attack, ability: AbilityInstance) -> None:
     exposed = not attack.melee and not attack.cover and attack.target
-    if exposed and battle.status(attack.ctx, exposed) in (vocabulary.ACTIVE, vocabulary.PINNED):
+    if exposed and attack.ctx.status(exposed) in (vocabulary.ACTIVE, vocabulary.PINNED):
         attack.modifiers.append((ability.name, -1 if attack.band == "short" else -2))
 
 
 _DEPLOYING = Verb(distance="at", facts=(IN_SIGHT,))
 
 
-@action("infiltrates", _DEPLOYING, INFILTRATE.rule, "free", prepare=common.make_free, needs=Can.INFILTRATE)
+@declare.action(
+    "infiltrates", _DEPLOYING, INFILTRATE.rule, "free", prepare=common.make_free, needs=Can.INFILTRATE
+)
 def infiltrate(act: ActionContext) -> None:
     ctx, name, rule = act.ctx, act.fighter.name, INFILTRATE.rule
     if ctx.state.round > 1 or ctx.rules_state.stage not in ("opening", "priority"):
@@ -119,12 +124,12 @@ def infiltrate(act: ActionContext) -> None:
         ctx.fault(rule, f'{name} was deployed {nearest:.3g}" from an enemy, and must be more than 6" away.')
 
 
-@skill("Lie Low", 89).at(when.ATTACKED)
+@declare.skill("Lie Low", 89).at(when.ATTACKED)
 def lie_low(attack: Attack, ability: AbilityInstance) -> None:
     beyond = (
         not attack.melee and attack.band == "long" and attack.arms.number("range_short") and attack.target
     )
-    if beyond and battle.status(attack.ctx, beyond) in vocabulary.PRONE:
+    if beyond and attack.ctx.status(beyond) in vocabulary.PRONE:
         attack.ctx.fault(ability.rule, f"{beyond} was Prone, and could be targeted only within Short range.")
 
 
@@ -159,7 +164,7 @@ def overwatch(act: ActionContext, ability: AbilityInstance) -> None:
 @GOT_YOUR_SIX.at(when.INTERRUPTING)
 def got_your_six(act: ActionContext, ability: AbilityInstance) -> None:
     if _claims(act, ability, "shoots"):
-        if not common.use_up(act.ctx, "round", ability, act.fighter.name):
+        if not common.USED_THIS_ROUND.use(act.ctx, ability.name, act.fighter.name):
             act.ctx.fault(ability.rule, f"{act.fighter.name} had already used {ability.name} in this round.")
         _interrupt_with_a_shot(act, ability, 2)
 
@@ -167,10 +172,7 @@ def got_your_six(act: ActionContext, ability: AbilityInstance) -> None:
 @OVERWATCH.at(when.ACTED)
 @GOT_YOUR_SIX.at(when.ACTED)
 def stop_them_short(act: ActionContext, ability: AbilityInstance) -> None:
-    if (
-        _claims(act, ability, "shoots")
-        and battle.status(act.ctx, act.action.target or "") not in vocabulary.STANDING
-    ):
+    if _claims(act, ability, "shoots") and act.ctx.status(act.action.target or "") not in vocabulary.STANDING:
         end_activation(act.ctx)
 
 
@@ -187,29 +189,29 @@ def threat_response(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @FACELESS.at(when.ACTIVATED)
-def show_a_face(moment: HookContext, ability: AbilityInstance) -> None:
-    moment.ctx.rules_state.note("round", ability.name, moment.fighter.name)
+def show_a_face(moment: HookContext, _: AbilityInstance) -> None:
+    _FACE_SHOWN.mark(moment.ctx, moment.fighter.name)
 
 
 @FACELESS.at(when.TARGETED)
 def go_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target or ""
     aimed = act.action.verb == "shoots" and not all(arms.can(Arm.TEMPLATE) for arms in act.arms)
-    if not aimed or ctx.rules_state.noted(ability.name, target):
+    if not aimed or _FACE_SHOWN.get(ctx, target):
         return
-    if ctx.rules_state.noted(ability.name, target, who.name):
+    if _OVERLOOKED.get(ctx, target, who.name):
         ctx.fault(ability.rule, f"{who.name} had failed to pick out {target}, and must shoot someone else.")
     due = ctx.rules_state.ordered or ctx.offered(vocabulary.WILLPOWER, who.name)
     if due and not battle.check(ctx, who, "Wil", ability.rule).passed:
         act.stopped = True
-        ctx.rules_state.note("activation", ability.name, target, who.name)
+        _OVERLOOKED.mark(ctx, target, who.name)
         refund(act)
 
 
 _TO_A_FRIEND = Verb(target="required", distance="at")
 
 
-@action("signals", _TO_A_FRIEND, COMMS.rule, "double", needs=Can.SIGNAL)
+@declare.action("signals", _TO_A_FRIEND, COMMS.rule, "double", needs=Can.SIGNAL)
 def signal(act: ActionContext) -> None:
     friend = common.chosen_target(act, COMMS.rule, 6, friendly=True)
     if battle.check(act.ctx, friend, "Cl", COMMS.rule).passed:
@@ -219,6 +221,11 @@ def signal(act: ActionContext) -> None:
 _WATCHFUL.at(when.FIGHTING)(patterns.turn_freely)
 
 
-ACTIONS[vocabulary.verb("restrains", vocabulary.VOCABULARY.verbs["finishes"])] = replace(
-    ACTIONS["finishes"], rule=RESTRAINT.rule, needs=Can.RESTRAIN
-)
+declare.action(
+    "restrains",
+    close_combat.FINISHING,
+    RESTRAINT.rule,
+    "simple",
+    prepare=close_combat.free_after_a_fight,
+    needs=Can.RESTRAIN,
+)(close_combat.finish)

@@ -3,14 +3,15 @@
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.actions import action, end_activation
+from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import alias, skill, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
     Attack,
@@ -23,31 +24,45 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.vocabulary import D3, Verb
 
-UNSTOPPABLE_ROLL, FLEX_ROLL = vocabulary.purpose("unstoppable"), vocabulary.purpose("flex", D3)
-NAAARGH_ROLL = vocabulary.purpose("naaargh", also=("naaaargh", "naargh"))
-TANKING = vocabulary.condition("tanking")
+declare = Declarations()
 
-TRUE_GRIT = skill("True Grit", 90).written("Write every die rolled: `injury out flesh`. One is discarded")
-skill("Iron Man", 93).grants(Can.KEEP_TOUGHNESS)
-IMMOVABLE_STANCE = skill("Immovable Stance", 93).grants(Can.TANK).written("`Vex tanks -> Vex tanking`")
-NAAARGH = skill("Naaargh!", 93).written(
+_STRAINED = Flag("activation")
+
+UNSTOPPABLE_ROLL, FLEX_ROLL = declare.roll("unstoppable"), declare.roll("flex", D3)
+NAAARGH_ROLL = declare.roll("naaargh", also=("naaaargh", "naargh"))
+TANKING = declare.condition("tanking")
+
+TRUE_GRIT = declare.skill("True Grit", 90).written(
+    "Write every die rolled: `injury out flesh`. One is discarded"
+)
+declare.skill("Iron Man", 93).grants(Can.KEEP_TOUGHNESS)
+IMMOVABLE_STANCE = (
+    declare.skill("Immovable Stance", 93).grants(Can.TANK).written("`Vex tanks -> Vex tanking`")
+)
+NAAARGH = declare.skill("Naaargh!", 93, "Naaaargh", "Naargh", "Naargah", "Naaargah").written(
     "`naaargh 3` on the activation's first line. After a failure that line is `Vex passes: naaargh 6`"
 )
-UNLEASH_THE_BEAST = skill("Unleash the Beast", 93).grants(Can.FLEX)
+UNLEASH_THE_BEAST = declare.skill("Unleash the Beast", 93).grants(Can.FLEX)
 UNLEASH_THE_BEAST.written(
     "`Vex flexes: strength Holt 5, flex Holt 2` (the D3), after which both are `active`"
 )
-_TANKING = unit("condition", "Tanking", 93).grants(Can.STAND_FIRM).written("Follows `Vex tanks`")
-alias(NAAARGH, "Naaaargh", "Naargh", "Naargah", "Naaargah")
+_TANKING = declare.cited("condition", "Tanking", 93).grants(Can.STAND_FIRM).written("Follows `Vex tanks`")
+NERVES_OF_STEEL = declare.skill("Nerves of Steel", 90).written("`cool Holt 4+4` in the shot's line")
+UNSTOPPABLE = declare.skill("Unstoppable", 90).written("`Holt recovers: unstoppable 4, injury serious`")
+BERSERKER = declare.skill("Berserker", 90)
 
 
-@skill("Berserker", 90).at(when.FIGHTING)
+@BERSERKER.at(when.FIGHTING)
 def berserker(fight: Fight, ability: AbilityInstance) -> None:
     if fight.charging:
         fight.bonuses[ability.name] = 1
 
 
-@skill("Fearsome", 90).written("The charger's `willpower 4+4`. A failure ends the line").at(when.TARGETED)
+@(
+    declare.skill("Fearsome", 90)
+    .written("The charger's `willpower 4+4`. A failure ends the line")
+    .at(when.TARGETED)
+)
 def fearsome(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "charges" and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
         act.stopped = True
@@ -55,14 +70,14 @@ def fearsome(act: ActionContext, ability: AbilityInstance) -> None:
             end_activation(act.ctx)
 
 
-@skill("Impetuous", 90).written('`Vex consolidates 4"`').at(when.MOVING)
+@declare.skill("Impetuous", 90).written('`Vex consolidates 4"`').at(when.MOVING)
 def impetuous(movement: Movement, ability: AbilityInstance) -> None:
     if movement.verb == "consolidates":
         movement.inches = 4
         movement.notes.append(ability.name)
 
 
-@skill("Nerves of Steel", 90).written("`cool Holt 4+4` in the shot's line").at(when.PINNING)
+@NERVES_OF_STEEL.at(when.PINNING)
 def nerves_of_steel(pinning: Pinning, ability: AbilityInstance) -> None:
     ctx, who = pinning.ctx, pinning.fighter
     if ctx.offered(vocabulary.COOL, who.name) and battle.check(ctx, who, "Cl", ability.rule).passed:
@@ -85,7 +100,7 @@ def discard_one(injury: Injury, ability: AbilityInstance) -> None:
         results.remove(ctx.choose("the Injury die to discard", worst_first))
 
 
-@skill("Unstoppable", 90).written("`Holt recovers: unstoppable 4, injury serious`").at(when.RECOVERING)
+@UNSTOPPABLE.at(when.RECOVERING)
 def unstoppable(injury: Injury, ability: AbilityInstance) -> None:
     ctx, who = injury.ctx, injury.fighter
     if not ctx.offered(UNSTOPPABLE_ROLL, who.name):
@@ -94,13 +109,13 @@ def unstoppable(injury: Injury, ability: AbilityInstance) -> None:
         injury.dice += not common.shed_flesh_wound(ctx, who, ability.rule)
 
 
-@skill("Fists of Steel", 93).at(when.ARMING)
+@declare.skill("Fists of Steel", 93).at(when.ARMING)
 def fists_of_steel(attack: Attack, _: AbilityInstance) -> None:
     if attack.arms.name == "unarmed":
         attack.arms = attack.arms.changed(strength="S+2", damage=2)
 
 
-@action("tanks", Verb(), IMMOVABLE_STANCE.rule, "double", vocabulary.STANDING, needs=Can.TANK)
+@declare.action("tanks", Verb(), IMMOVABLE_STANCE.rule, "double", vocabulary.STANDING, needs=Can.TANK)
 def tank(act: ActionContext) -> None:
     common.set_condition(act.ctx, act.fighter.name, TANKING, IMMOVABLE_STANCE.rule)
 
@@ -126,7 +141,7 @@ def strain(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     if not activation or len(common.taken(act)) != 1 or not ctx.offered(NAAARGH_ROLL, who.name, wise=False):
         return
-    ctx.rules_state.note("activation", ability.name, who.name)
+    _STRAINED.mark(ctx, who.name)
     if battle.check(ctx, who, "T", ability.rule, purpose=NAAARGH_ROLL).passed:
         ctx.rules_state.activation = replace(activation, left=activation.left + 1)
     else:
@@ -138,7 +153,7 @@ def strain(act: ActionContext, ability: AbilityInstance) -> None:
 def collapse(moment: HookContext, ability: AbilityInstance) -> None:
     """An Engaged fighter who is Pinned stands again at once (p. 20), so either is accepted."""
     ctx, name = moment.ctx, moment.fighter.name
-    status = battle.status(ctx, name) if ctx.rules_state.noted(ability.name, name) else None
+    status = ctx.status(name) if _STRAINED.get(ctx, name) else None
     if status == vocabulary.ACTIVE or (
         status == vocabulary.ENGAGED and ctx.choose("Pinned while Engaged", (False, True))
     ):
@@ -148,7 +163,7 @@ def collapse(moment: HookContext, ability: AbilityInstance) -> None:
 common.once_an_activation_ends(NAAARGH, collapse)
 
 
-@action("flexes", Verb(), UNLEASH_THE_BEAST.rule, "simple", (vocabulary.ENGAGED,), needs=Can.FLEX)
+@declare.action("flexes", Verb(), UNLEASH_THE_BEAST.rule, "simple", (vocabulary.ENGAGED,), needs=Can.FLEX)
 def flex(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, UNLEASH_THE_BEAST.rule
     piece = ctx.state.models[who.name]
@@ -162,7 +177,7 @@ def flex(act: ActionContext) -> None:
             common.push(ctx, name, piece.position, ctx.number(FLEX_ROLL, rule, who.name, name), rule)
 
 
-_WALK_IT_OFF = skill("Walk it Off", 93).written(
+_WALK_IT_OFF = declare.skill("Walk it Off", 93).written(
     "`toughness 3` on the second move's line, then `-> Vex regains 1 wound` or `Vex flesh wound -1`"
 )
 
@@ -174,7 +189,7 @@ def walk_it_off(act: ActionContext, ability: AbilityInstance) -> None:
         return
     ctx.resolve_uncertain(state_paths.wounds(who.name))
     wounds = ctx.state.models[who.name].wounds
-    hurts = {"a Flesh Wound": battle.flesh_wounds(ctx, who.name), "a Wound": wounds < who.base("W")}
+    hurts = {"a Flesh Wound": ctx.count(who.name, vocabulary.FLESH_WOUND), "a Wound": wounds < who.base("W")}
     mendable = [hurt for hurt, suffered in hurts.items() if suffered]
     if not ctx.offered(vocabulary.TOUGHNESS, who.name, wise=bool(mendable)):
         return

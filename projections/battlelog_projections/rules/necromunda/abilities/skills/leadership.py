@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import (
     battle,
     board,
@@ -16,9 +17,9 @@ from battlelog_projections.rules.necromunda import (
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.abilities.traits.damage import SCATTERSHOT
-from battlelog_projections.rules.necromunda.actions import action, end_activation, refund
+from battlelog_projections.rules.necromunda.actions import end_activation, refund
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import skill, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import unarmed
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -35,46 +36,59 @@ from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import D3, Verb
 
-DEVOTION_ROLL, FLOCK_ROLL = vocabulary.purpose("devotional frenzy", D3), vocabulary.purpose("flock", D3)
-CHALLENGED = vocabulary.condition("challenged")
-BONUS_XP = "bonus xp"
-vocabulary.VOCABULARY.counters[BONUS_XP] = "model"
+declare = Declarations()
+
+_CHALLENGED_BY = Flag("round")
+_FRENZIED = Flag("activation")
+_FRENZY_BONUS = Note("game", 0)
+
+DEVOTION_ROLL, FLOCK_ROLL = declare.roll("devotional frenzy", D3), declare.roll("flock", D3)
+CHALLENGED = declare.condition("challenged")
+BONUS_XP = declare.counter("bonus xp")
 _DEVOTED = ("WS", "Cl", "Ld", "Wil")
 _AT_SOMEONE = Verb(target="required", distance="at")
 
-skill("Commanding Presence", 90).grants(Can.GROUP_ACTIVATION, amount=1)
+declare.skill("Commanding Presence", 90).grants(Can.GROUP_ACTIVATION, amount=1)
 MENTOR = (
-    skill("Mentor", 90)
+    declare.skill("Mentor", 90)
     .grants(Can.MENTOR)
     .written('When a friend gains XP: `Vex mentors Lyra at 5": leadership 4+4 -> Lyra bonus xp`. It is free')
 )
 OVERSEER = (
-    skill("Overseer", 90).grants(Can.ORDER).written("`Vex orders Lyra at 5\"`, then Lyra's two actions")
+    declare.skill("Overseer", 90)
+    .grants(Can.ORDER)
+    .written("`Vex orders Lyra at 5\"`, then Lyra's two actions")
 )
-REGROUP = skill("Regroup", 90).written("`leadership 4+4` on the activation's last line, `-> Lyra rallied`")
-BRING_IT_ON = skill("Bring it On!", 92).grants(Can.CHALLENGE).written('`Vex challenges Holt at 10"`')
-KING_HIT = skill("King Hit", 92).needs("king hit").written("`Vex fights Holt, king hit: hit 4`, with one die")
-SHOTGUN_SAVANT = skill("Shotgun Savant", 92).written("`scattershot 2 5`")
-skill("Blazing Faith", 94).grants(Can.ACT_WHILE_BURNING, Can.KEEP_SANE).written(
+REGROUP = declare.skill("Regroup", 90).written(
+    "`leadership 4+4` on the activation's last line, `-> Lyra rallied`"
+)
+BRING_IT_ON = declare.skill("Bring it On!", 92).grants(Can.CHALLENGE).written('`Vex challenges Holt at 10"`')
+KING_HIT = (
+    declare.skill("King Hit", 92)
+    .needs("king hit")
+    .written("`Vex fights Holt, king hit: hit 4`, with one die")
+)
+SHOTGUN_SAVANT = declare.skill("Shotgun Savant", 92).written("`scattershot 2 5`")
+declare.skill("Blazing Faith", 94).grants(Can.ACT_WHILE_BURNING, Can.KEEP_SANE).written(
     "`Vex burns: wound 2`, with no `extinguish`, and then two actions"
 )
-DEVOTIONAL_FRENZY = skill("Devotional Frenzy", 94).written(
+DEVOTIONAL_FRENZY = declare.skill("Devotional Frenzy", 94).written(
     "`devotional frenzy 2 1 3 1` (D3s for WS, Cl, Ld and Wil) on the activation's first line,"
     " lasting until the"
     " next. The Wound is lost, and any `injury` rolled, on its last line, which may be `Vex passes`"
 )
-CONVICTION = skill("Unshakeable Conviction", 94).grants(Can.SURVIVE_COUP, Can.FLOCK)
+CONVICTION = declare.skill("Unshakeable Conviction", 94).grants(Can.SURVIVE_COUP, Can.FLOCK)
 CONVICTION.written('`Vex flocks 6": flock 2` (a D3), and `Vex reacts against Holt` while Seriously Injured')
-_CHALLENGED = unit("condition", "Challenged", 92).written(
+_CHALLENGED = declare.cited("condition", "Challenged", 92).written(
     "Follows `Vex challenges Holt`: an attack on anyone else needs `willpower 4+4`, and a"
     " failure ends the line"
 )
 common.ends_with_the_round(_CHALLENGED, CHALLENGED)
-_KING_HIT = common.claimed_by(KING_HIT, "king hit")
+_KING_HIT = common.claimed_by(declare, KING_HIT, "king hit")
 
 
 @(
-    skill("Inspirational", 90)
+    declare.skill("Inspirational", 90)
     .written("`leadership Vex 4+4` in the line of the failed check")
     .at(when.FRIEND_CHECKED)
 )
@@ -88,13 +102,13 @@ def inspirational(nearby: Nearby[Check], ability: AbilityInstance) -> None:
         check.result = replace(check.result, passed=battle.check(ctx, bearer, "Ld", ability.rule).passed)
 
 
-@skill("Iron Will", 90).at(when.BOTTLING)
+@declare.skill("Iron Will", 90).at(when.BOTTLING)
 def iron_will(nearby: Nearby[when.Bottling], ability: AbilityInstance) -> None:
-    if battle.status(nearby.of.ctx, nearby.bearer.name) != vocabulary.SERIOUSLY_INJURED:
+    if nearby.of.ctx.status(nearby.bearer.name) != vocabulary.SERIOUSLY_INJURED:
         nearby.of.modifiers.append((ability.name, 1))
 
 
-@action(
+@declare.action(
     "mentors",
     _AT_SOMEONE,
     MENTOR.rule,
@@ -109,7 +123,7 @@ def mentor(act: ActionContext) -> None:
         act.ctx.apply(CounterChanged(friend.name, BONUS_XP, 1), MENTOR.rule)
 
 
-@action("orders", _AT_SOMEONE, OVERSEER.rule, "double", needs=Can.ORDER)
+@declare.action("orders", _AT_SOMEONE, OVERSEER.rule, "double", needs=Can.ORDER)
 def order(act: ActionContext) -> None:
     turns.grant_activation(act.ctx, common.chosen_target(act, OVERSEER.rule, 6, friendly=True).name)
 
@@ -130,7 +144,7 @@ def regroup(act: ActionContext, ability: AbilityInstance) -> None:
             common.set_condition(ctx, name, vocabulary.BROKEN, ability.rule, on=False)
 
 
-@skill("Big Brother", 92).at(when.FRIEND_CHECKING)
+@declare.skill("Big Brother", 92).at(when.FRIEND_CHECKING)
 def big_brother(nearby: Nearby[Check], ability: AbilityInstance) -> None:
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     steadier = 0 < bearer.base("Cl") < battle.fighter(ctx, check.stand_in or check.fighter.name).base("Cl")
@@ -142,11 +156,13 @@ def big_brother(nearby: Nearby[Check], ability: AbilityInstance) -> None:
         check.stand_in = bearer.name
 
 
-@action("challenges", _AT_SOMEONE, BRING_IT_ON.rule, "basic", vocabulary.STANDING, needs=Can.CHALLENGE)
+@declare.action(
+    "challenges", _AT_SOMEONE, BRING_IT_ON.rule, "basic", vocabulary.STANDING, needs=Can.CHALLENGE
+)
 def challenge(act: ActionContext) -> None:
     enemy = common.chosen_target(act, BRING_IT_ON.rule, 12, friendly=False)
     common.set_condition(act.ctx, enemy.name, CHALLENGED, BRING_IT_ON.rule)
-    act.ctx.rules_state.note("round", CHALLENGED, enemy.name, act.fighter.name)
+    _CHALLENGED_BY.mark(act.ctx, enemy.name, act.fighter.name)
 
 
 @_CHALLENGED.at(when.BEGINNING)
@@ -154,7 +170,7 @@ def answer_the_challenge(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
     if not target or not common.is_attack(act) or act.action.verb == common.REACTS:
         return
-    if ctx.rules_state.noted(CHALLENGED, who.name, target):
+    if _CHALLENGED_BY.get(ctx, who.name, target):
         act.any_target = True
     elif not battle.check(ctx, who, "Wil", ability.rule).passed:
         act.stopped = True
@@ -169,8 +185,8 @@ def be_distracted(act: ActionContext, ability: AbilityInstance) -> None:
 
 @KING_HIT.at(when.FIGHTING)
 def throw_one_punch(fight: Fight, _: AbilityInstance) -> None:
-    if battle.declared_fact(fight.ctx, _KING_HIT):
-        fist = unarmed().changed(add=("Knockback", "Shock", "Pulverise", "Concussion"))
+    if fight.ctx.fact(_KING_HIT):
+        fist = unarmed(fight.ruleset.abilities).changed(add=("Knockback", "Shock", "Pulverise", "Concussion"))
         fight.only, fight.arms, fight.extras = 1, [fist], []
 
 
@@ -198,7 +214,11 @@ def better_spread(hit: Hit, ability: AbilityInstance) -> None:
         )
 
 
-@skill("Steady Hands", 92).written("`reloads` as the activation's first line is free").at(when.DECLARING)
+@(
+    declare.skill("Steady Hands", 92)
+    .written("`reloads` as the activation's first line is free")
+    .at(when.DECLARING)
+)
 def steady_hands(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "reloads" and not common.taken(act):
         act.cost = "free"
@@ -208,27 +228,27 @@ def steady_hands(act: ActionContext, _: AbilityInstance) -> None:
 def work_up_a_frenzy(moment: HookContext, ability: AbilityInstance) -> None:
     ctx, name = moment.ctx, moment.fighter.name
     frenzied = ctx.offered(DEVOTION_ROLL, name, wise=False)
-    ctx.rules_state.note("activation", ability.name, name, value=frenzied)
+    _FRENZIED.set(ctx, name, to=frenzied)
     for characteristic in _DEVOTED:
         bonus = ctx.number(DEVOTION_ROLL, ability.rule, name) if frenzied else 0
-        ctx.rules_state.note("game", ability.name, name, characteristic, value=bonus)
+        _FRENZY_BONUS.set(ctx, name, characteristic, to=bonus)
 
 
 @DEVOTIONAL_FRENZY.at(when.READING)
 def be_inspired(reading: Reading, ability: AbilityInstance) -> None:
     reading.modifiers.append(
-        (ability.name, reading.ctx.rules_state.noted(ability.name, reading.fighter.name, reading.key))
+        (ability.name, _FRENZY_BONUS.get(reading.ctx, reading.fighter.name, reading.key))
     )
 
 
 def pay_for_the_frenzy(moment: HookContext, ability: AbilityInstance) -> None:
     ctx, who = moment.ctx, moment.fighter
-    if not ctx.rules_state.noted(ability.name, who.name) or not battle.on_table(ctx, who.name):
+    if not _FRENZIED.get(ctx, who.name) or not battle.on_table(ctx, who.name):
         return
     dice = hits.lose_wounds(ctx, who, 1)
     if dice and isinstance(moment, ActionContext):
         casualties.injure(Injury(ctx, who, dice), who.name)
-        if battle.status(ctx, who.name) in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
+        if ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
             casualties.shake(ctx, who)
     elif dice:
         ctx.unchecked(
@@ -239,7 +259,11 @@ def pay_for_the_frenzy(moment: HookContext, ability: AbilityInstance) -> None:
 common.once_an_activation_ends(DEVOTIONAL_FRENZY, pay_for_the_frenzy)
 
 
-@skill("Lord of Rats", 94).written("Juves and Prospects are known by their type").at(when.FRIEND_CHECKING)
+@(
+    declare.skill("Lord of Rats", 94)
+    .written("Juves and Prospects are known by their type")
+    .at(when.FRIEND_CHECKING)
+)
 def lord_of_rats(nearby: Nearby[Check], ability: AbilityInstance) -> None:
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     ranks = key(" ".join((*check.fighter.model.rules, check.fighter.model.type)))
@@ -252,14 +276,11 @@ def lord_of_rats(nearby: Nearby[Check], ability: AbilityInstance) -> None:
 
 @CONVICTION.at(when.DECLARING)
 def react_from_the_ground(act: ActionContext, _: AbilityInstance) -> None:
-    if (
-        act.action.verb == common.REACTS
-        and battle.status(act.ctx, act.fighter.name) == vocabulary.SERIOUSLY_INJURED
-    ):
+    if act.action.verb == common.REACTS and act.ctx.status(act.fighter.name) == vocabulary.SERIOUSLY_INJURED:
         act.statuses, act.touching = (vocabulary.SERIOUSLY_INJURED,), True
 
 
-@action(
+@declare.action(
     "flocks", Verb(distance="direct"), CONVICTION.rule, "double", (vocabulary.SERIOUSLY_INJURED,),
     also=("flocks together",), needs=Can.FLOCK,
 )  # fmt: skip

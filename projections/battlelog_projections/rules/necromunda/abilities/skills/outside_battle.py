@@ -1,6 +1,9 @@
 """Skills that act only before or after a battle."""
 
-from battlelog_projections.rules.necromunda.declarations import alias, skill
+from battlelog_projections.rules.necromunda.declarations import Declarations
+
+declare = Declarations()
+
 
 _TRADING = "it acts when trading or hiring, between battles"
 _INCOME = "it changes the credits earned after a battle"
@@ -24,7 +27,6 @@ OUTSIDE_BATTLE = (
     ("Rumourmonger", 93, "it is a post-battle action"),
     ("Restless Faith", 94, "it acts before the battle; write its Flesh Wound as a declared effect"),
 )
+_ALIASES = {"Where There's Scrap": ("Where There's Scrap, There's Creds",), "Rumourmonger": ("Rumormonger",)}
 for name, page, reason in OUTSIDE_BATTLE:
-    skill(name, page).recorded_only(reason)
-alias(skill("Where There's Scrap", 96), "Where There's Scrap, There's Creds")
-alias(skill("Rumourmonger", 93), "Rumormonger")
+    declare.skill(name, page, *_ALIASES.get(name, ())).recorded_only(reason)

@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import battle, board, citations, manoeuvres, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import skill
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
     Ammo,
@@ -19,37 +20,42 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.catalogue.names import key
 
+declare = Declarations()
+
+_CALCULATED = Flag("round")
+_FITTED_GADGET = Note("game", 0)
+
 _LAS_WEAPONS = frozenset(
     map(key, ("laspistol", "lasgun", "long las", "las carbine", "las sub-carbine", "suppression laser"))
 )
 _GADGETS = ("Knockback", "Pulverise", "Rending", "Shock", "Rapid Fire")
 
-MUNITIONEER = skill("Munitioneer", 91).written("`ammo 2>5`")
-GUNFIGHTER = skill("Gunfighter", 91).written(
+MUNITIONEER = declare.skill("Munitioneer", 91).written("`ammo 2>5`")
+GUNFIGHTER = declare.skill("Gunfighter", 91).written(
     "`second target Dace` aims the second Sidearm elsewhere, and its dice are `hit Dace 4` and so on"
 )
-HIP_SHOOTING = skill("Hip Shooting", 91).needs("run and gun")
+HIP_SHOOTING = declare.skill("Hip Shooting", 91).needs("run and gun")
 HIP_SHOOTING.written('`Vex shoots Holt with lasgun at 8", run and gun 9"`, where 9" is the move')
 GADGETEER = (
-    skill("Gadgeteer", 95)
+    declare.skill("Gadgeteer", 95)
     .needs("gadget")
     .written("`gadget Shock` or `gadget Rapid Fire` on the weapon's first shot. It then lasts the battle")
 )
-skill("Mental Mastery", 95).grants(Can.KEEP_SANE, Can.DISRUPT_WHEN_TARGETED).written(
+declare.skill("Mental Mastery", 95).grants(Can.KEEP_SANE, Can.DISRUPT_WHEN_TARGETED).written(
     "`disrupt Vex 5+5` on the line of a power cast on her"
 )
-PHOTONIC_ENGINEER = skill("Photonic Engineer", 95).needs("overcharged")
+PHOTONIC_ENGINEER = declare.skill("Photonic Engineer", 95).needs("overcharged")
 PHOTONIC_ENGINEER.written("`overcharged` on each such shot; otherwise `ammo 1>4`")
-skill("Rad-Phaged", 95).grants(Can.GLOW).written(
+declare.skill("Rad-Phaged", 95).grants(Can.GLOW).written(
     "`toxin 5 2` or `gas 5 2`; `rad-phage 4 -> Holt flesh wound -1`"
 )
-SECOND_TARGET = common.claimed_by(GUNFIGHTER, "second target", "models")
-RUN_AND_GUN = common.claimed_by(HIP_SHOOTING, "run and gun", "number")
-GADGET = common.claimed_by(GADGETEER, "gadget", "word")
-OVERCHARGED = common.claimed_by(PHOTONIC_ENGINEER, "overcharged")
+SECOND_TARGET = common.claimed_by(declare, GUNFIGHTER, "second target", "models")
+RUN_AND_GUN = common.claimed_by(declare, HIP_SHOOTING, "run and gun", "number")
+GADGET = common.claimed_by(declare, GADGETEER, "gadget", "word")
+OVERCHARGED = common.claimed_by(declare, PHOTONIC_ENGINEER, "overcharged")
 
 
-@skill("Ballistics Expert", 91).written("`Vex aims: intelligence 4+4`").at(when.ACTED)
+@declare.skill("Ballistics Expert", 91).written("`Vex aims: intelligence 4+4`").at(when.ACTED)
 def ballistics_expert(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     tries = act.action.verb == "aims" and ctx.offered(vocabulary.INTELLIGENCE, who.name)
@@ -58,7 +64,7 @@ def ballistics_expert(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @(
-    skill("Medicae", 91)
+    declare.skill("Medicae", 91)
     .needs(vocabulary.ASSISTS)
     .written("`Holt recovers, assists 1: injury out>flesh serious`")
     .at(when.FRIEND_RECOVERING)
@@ -81,7 +87,7 @@ def keep_friends_firing(nearby: Nearby[Ammo], ability: AbilityInstance) -> None:
         nearby.of.reroll = "failed"
 
 
-@skill("Fast Shot", 91).at(when.DECLARING)
+@declare.skill("Fast Shot", 91).at(when.DECLARING)
 def fast_shot(act: ActionContext, _: AbilityInstance) -> None:
     if (
         act.action.verb == "shoots"
@@ -98,8 +104,13 @@ def fire_both_steadily(attack: Attack, _: AbilityInstance) -> None:
 
 @GUNFIGHTER.at(when.AIMING)
 def split_fire(attack: Attack, ability: AbilityInstance) -> None:
-    ctx, fact = attack.ctx, battle.declared_fact(attack.ctx, SECOND_TARGET)
-    if fact and fact.names and attack.twin and not common.use_up(ctx, "activation", ability, str(ctx.seq)):
+    ctx, fact = attack.ctx, attack.ctx.fact(SECOND_TARGET)
+    if (
+        fact
+        and fact.names
+        and attack.twin
+        and not common.USED_THIS_ACTIVATION.use(ctx, ability.name, str(ctx.seq))
+    ):
         attack.target = fact.names[0]
         start, end = (ctx.state.models[name].position for name in (attack.fighter.name, fact.names[0]))
         if start and end:
@@ -126,19 +137,19 @@ def _is_perfect_shot(hit: Hit) -> bool:
     return hit.natural == 6 and not hit.attack.melee and not hit.attack.area
 
 
-@skill("Marksman", 91).grants(Can.IGNORE_TARGET_PRIORITY).at(when.HIT)
+@declare.skill("Marksman", 91).grants(Can.IGNORE_TARGET_PRIORITY).at(when.HIT)
 def marksman(hit: Hit, _: AbilityInstance) -> None:
     if _is_perfect_shot(hit) and hit.first and hit.target.name == hit.attack.target:
         hit.add_damage(hit.damage or 0)
 
 
-@skill("Precision Shot", 91).at(when.HIT)
+@declare.skill("Precision Shot", 91).at(when.HIT)
 def precision_shot(hit: Hit, _: AbilityInstance) -> None:
     if _is_perfect_shot(hit):
         hit.no_save = "a Precision Shot hit on a natural 6"
 
 
-@skill("Trick Shot", 91).at(when.TO_HIT)
+@declare.skill("Trick Shot", 91).at(when.TO_HIT)
 def trick_shot(attack: Attack, ability: AbilityInstance) -> None:
     if not attack.melee and not attack.area:
         attack.modifiers = [
@@ -147,29 +158,29 @@ def trick_shot(attack: Attack, ability: AbilityInstance) -> None:
         ]
 
 
-_COLD = skill("Cold and Calculating", 95).written(
+_COLD = declare.skill("Cold and Calculating", 95).written(
     "`intelligence 4+4` in place of the check. Keep the word `nerve` for a Nerve check, and `cool` in a shot"
 )
 
 
 @_COLD.at(when.CHECKING)
-def cold_and_calculating(check: Check, ability: AbilityInstance) -> None:
+def cold_and_calculating(check: Check, _: AbilityInstance) -> None:
     ctx, who = check.ctx, check.fighter
-    if check.key not in ("Cl", "Wil") or ctx.rules_state.noted(ability.name, who.name):
+    if check.key not in ("Cl", "Wil") or _CALCULATED.get(ctx, who.name):
         return
     if ctx.offered(vocabulary.INTELLIGENCE, who.name, wise=0 < who.base("Int") < who.base(check.key)):
         check.purpose = vocabulary.INTELLIGENCE
     elif not ctx.choose("check Intelligence instead", (False, True)):
         return
     check.key = "Int"
-    ctx.rules_state.note("round", ability.name, who.name)
+    _CALCULATED.mark(ctx, who.name)
 
 
 @GADGETEER.at(when.ARMING)
 def gadgeteer(attack: Attack, ability: AbilityInstance) -> None:
     arms = attack.arms
     _fit_a_gadget(attack, ability)
-    if fitted := attack.ctx.rules_state.noted(ability.name, attack.fighter.name, arms.use.weapon):
+    if fitted := _FITTED_GADGET.get(attack.ctx, attack.fighter.name, arms.use.weapon):
         if (gadget := _GADGETS[fitted - 1]) != "Rapid Fire":
             attack.arms = arms.changed(add=(gadget,), remove=(gadget, "Plentiful"))
         elif dice := arms.can(Arm.EXTRA_HITS):
@@ -179,23 +190,23 @@ def gadgeteer(attack: Attack, ability: AbilityInstance) -> None:
 def _fit_a_gadget(attack: Attack, ability: AbilityInstance) -> None:
     """It is declared for the first weapon that the line names."""
     ctx, name, weapon = attack.ctx, attack.fighter.name, attack.arms.use.weapon
-    fact = battle.declared_fact(ctx, GADGET)
-    if not fact or not common.use_up(ctx, "round", ability, name, "on line", str(ctx.seq)):
+    fact = ctx.fact(GADGET)
+    if not fact or not common.USED_THIS_ROUND.use(ctx, ability.name, name, str(ctx.seq)):
         return
     wanted = next((n for n, gadget in enumerate(_GADGETS, 1) if key(gadget) in map(key, fact.names)), 0)
     traded = "Rapid Fire" if wanted == len(_GADGETS) else "Plentiful"
     if not wanted or not attack.arms.abilities.has(traded):
         ctx.fault(ability.rule, f'The {weapon} cannot be given "{"".join(fact.names)}".')
-    elif common.use_up(ctx, "game", ability, name):
-        ctx.rules_state.note("game", ability.name, name, weapon, value=wanted)
-    elif ctx.rules_state.noted(ability.name, name, weapon) != wanted:
+    elif common.USED_THIS_GAME.use(ctx, ability.name, name):
+        _FITTED_GADGET.set(ctx, name, weapon, to=wanted)
+    elif _FITTED_GADGET.get(ctx, name, weapon) != wanted:
         ctx.fault(ability.rule, f"{name} had already made a different change for this battle.")
 
 
 @PHOTONIC_ENGINEER.at(when.ARMING)
 def overcharge(attack: Attack, _: AbilityInstance) -> None:
     arms = attack.arms
-    if battle.declared_fact(attack.ctx, OVERCHARGED) and key(arms.name) in _LAS_WEAPONS:
+    if attack.ctx.fact(OVERCHARGED) and key(arms.name) in _LAS_WEAPONS:
         strength = (arms.number("strength") or 0) + 1
         attack.arms = arms.changed(add=("Unstable",), remove=("Unstable",), strength=strength)
 
@@ -206,7 +217,7 @@ def spare_the_cell(ammo: Ammo, _: AbilityInstance) -> None:
         ammo.reroll = "failed"
 
 
-@skill("Weaponsmith", 95).at(when.ARMING)
+@declare.skill("Weaponsmith", 95).at(when.ARMING)
 def weaponsmith(attack: Attack, _: AbilityInstance) -> None:
     gained = () if attack.arms.abilities.has("Scarce") else ("Plentiful",)
     attack.arms = attack.arms.changed(add=gained, remove=("Scarce", "Plentiful"))

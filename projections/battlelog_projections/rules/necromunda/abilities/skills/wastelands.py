@@ -2,12 +2,12 @@
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import battle, board, citations, melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions_sight
-from battlelog_projections.rules.necromunda.actions import action
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import skill, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
     Ammo,
@@ -18,38 +18,42 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.vocabulary import Verb
 
-ON_THE_SURFACE, ON_THE_LOWEST_LEVEL = (
-    vocabulary.fact("on the surface"),
-    vocabulary.fact("on the lowest level"),
-)
-MARKED = vocabulary.condition("marked")
-STORMWALKER_INDOORS = vocabulary.setting(
+declare = Declarations()
+
+_HID = Flag("game")
+_STORM_INCHES = Note("activation", 0)
+_FELL = Flag("game")
+_FALLING = Flag("activation")
+
+ON_THE_SURFACE, ON_THE_LOWEST_LEVEL = (declare.fact("on the surface"), declare.fact("on the lowest level"))
+MARKED = declare.condition("marked")
+STORMWALKER_INDOORS = declare.setting(
     "stormwalker indoors",
     "House rule, p. 96: with no Battlefield Surface, Stormwalker works on the lowest level.",
 )
 
-BORN_TO_THE_WASTES = skill("Born to the Wastes", 96).grants(Can.HIDE)
+BORN_TO_THE_WASTES = declare.skill("Born to the Wastes", 96).grants(Can.HIDE)
 BORN_TO_THE_WASTES.written('`Vex hides at 14"`, the distance to the nearest enemy. She is then `hidden`')
 STORMWALKER = (
-    skill("Stormwalker", 96)
+    declare.skill("Stormwalker", 96)
     .needs(ON_THE_SURFACE)
     .written("`on the surface` on a line of the activation; with the house rule, `on the lowest level`")
 )
-skill("Eyes of the Wasteland", 96).grants(Can.SEE_FURTHER).written("With `setting: pitch black = on`")
-BRING_IT_DOWN = skill("Bring it Down", 96).grants(Can.MARK).written("`Vex marks Holt`")
-skill("Nobody Pushes Kin Around", 96).grants(Can.STAND_FIRM)
-skill("Chemical Bonds Never Break", 96).recorded_only("doses of Chems are not yet audited")
-DEPENDABLE = skill("Dependable Like Kin", 96).written("`ammo 2>5`")
-STUBBORN = skill("Stubborn to the Last", 96).written(
+declare.skill("Eyes of the Wasteland", 96).grants(Can.SEE_FURTHER).written("With `setting: pitch black = on`")
+BRING_IT_DOWN = declare.skill("Bring it Down", 96).grants(Can.MARK).written("`Vex marks Holt`")
+declare.skill("Nobody Pushes Kin Around", 96).grants(Can.STAND_FIRM)
+declare.skill("Chemical Bonds Never Break", 96).recorded_only("doses of Chems are not yet audited")
+DEPENDABLE = declare.skill("Dependable Like Kin", 96).written("`ammo 2>5`")
+STUBBORN = declare.skill("Stubborn to the Last", 96).written(
     "One `shoots` or `fights` line by the fighter, straight after the line that took it Out of Action"
 )
-_MARKED = unit("condition", "Marked", 96).written(
+_MARKED = declare.cited("condition", "Marked", 96).written(
     "Follows `Vex marks Holt`: her gang's shots may be `hit 2>5`"
 )
 common.ends_with_the_round(_MARKED, MARKED)
 
 
-@action("hides", Verb(distance="at"), BORN_TO_THE_WASTES.rule, "double", needs=Can.HIDE)
+@declare.action("hides", Verb(distance="at"), BORN_TO_THE_WASTES.rule, "double", needs=Can.HIDE)
 def hide(act: ActionContext) -> None:
     ctx, name, rule = act.ctx, act.fighter.name, BORN_TO_THE_WASTES.rule
     gaps = [board.gap(ctx.state, name, other) for other in battle.enemies(ctx, act.fighter)]
@@ -60,46 +64,48 @@ def hide(act: ActionContext) -> None:
         ctx.fault(rule, f'{name} was {nearest:.3g}" from an enemy, and can hide only at 12" or more.')
     common.set_condition(ctx, name, conditions_sight.REVEALED, rule, on=False)
     common.set_condition(ctx, name, conditions_sight.HIDDEN, rule)
-    ctx.rules_state.note("game", BORN_TO_THE_WASTES.name, name)
+    _HID.mark(ctx, name)
 
 
 @BORN_TO_THE_WASTES.at(when.DECLARING)
 def break_cover(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
-    hiding = ctx.rules_state.noted(ability.name, name) and battle.has(ctx, name, conditions_sight.HIDDEN)
+    hiding = _HID.get(ctx, name) and ctx.has(name, conditions_sight.HIDDEN)
     if hiding and act.action.verb in common.MOVING_VERBS:
         conditions_sight.reveal(ctx, name, ability.rule)
 
 
 @STORMWALKER.at(when.DECLARING)
-def find_the_ground(act: ActionContext, ability: AbilityInstance) -> None:
+def find_the_ground(act: ActionContext, _: AbilityInstance) -> None:
     indoors = act.action.fact(ON_THE_LOWEST_LEVEL) and act.ctx.setting(STORMWALKER_INDOORS) == "on"
     if indoors or act.action.fact(ON_THE_SURFACE):
-        act.ctx.rules_state.note("activation", ability.name, act.fighter.name, value=2)
+        _STORM_INCHES.set(act.ctx, act.fighter.name, to=2)
 
 
 @STORMWALKER.at(when.READING)
 def stride(reading: Reading, ability: AbilityInstance) -> None:
     if reading.key == "M":
-        reading.modifiers.append(
-            (ability.name, reading.ctx.rules_state.noted(ability.name, reading.fighter.name))
-        )
+        reading.modifiers.append((ability.name, _STORM_INCHES.get(reading.ctx, reading.fighter.name)))
 
 
-@skill("Beast Handler", 96).written("A Mounted fighter's last `hit` die is the mount's").at(when.FIGHTING)
+@(
+    declare.skill("Beast Handler", 96)
+    .written("A Mounted fighter's last `hit` die is the mount's")
+    .at(when.FIGHTING)
+)
 def beast_handler(fight: Fight, _: AbilityInstance) -> None:
     if not fight.only and common.is_mounted(fight.ctx, fight.fighter):
-        fight.extras.append(common.improvised("mount", 3, -1, 1).changed(add=("Melee",)))
+        fight.extras.append(common.improvised(fight.ctx, "mount", 3, -1, 1).changed(add=("Melee",)))
 
 
-@skill("Ever Vigilant", 96).at(when.FIGHTING)
+@declare.skill("Ever Vigilant", 96).at(when.FIGHTING)
 def ever_vigilant(fight: Fight, ability: AbilityInstance) -> None:
     if fight.reaction:
         fight.bonuses[ability.name] = 1
         fight.modifiers = common.without(fight.modifiers, melee.TURNING)
 
 
-@action("marks", Verb(target="required"), BRING_IT_DOWN.rule, "basic", needs=Can.MARK)
+@declare.action("marks", Verb(target="required"), BRING_IT_DOWN.rule, "basic", needs=Can.MARK)
 def mark(act: ActionContext) -> None:
     ctx, rule = act.ctx, BRING_IT_DOWN.rule
     enemy = common.chosen_target(act, rule, None, friendly=False)
@@ -130,22 +136,22 @@ def keep_firing(ammo: Ammo, _: AbilityInstance) -> None:
 
 
 @STUBBORN.at(when.TAKEN_OUT)
-def fall_fighting(moment: HookContext, ability: AbilityInstance) -> None:
-    moment.ctx.rules_state.note("game", ability.name, moment.fighter.name, "fell")
-    moment.ctx.rules_state.note("activation", ability.name, moment.fighter.name, "falling")
+def fall_fighting(moment: HookContext, _: AbilityInstance) -> None:
+    _FELL.mark(moment.ctx, moment.fighter.name)
+    _FALLING.mark(moment.ctx, moment.fighter.name)
 
 
 @STUBBORN.at(when.INTERRUPTING)
 def strike_a_last_blow(act: ActionContext, ability: AbilityInstance) -> None:
     """A fighter who fell in unlogged play may have only just done so."""
-    ctx, name, noted = act.ctx, act.fighter.name, act.ctx.rules_state.noted
+    ctx, name = act.ctx, act.fighter.name
     out = ctx.state.models[name].status == vocabulary.OUT_OF_ACTION
-    in_time = noted(ability.name, name, "falling") or not noted(ability.name, name, "fell")
+    in_time = _FALLING.get(ctx, name) or not _FELL.get(ctx, name)
     if (
         out
         and in_time
         and act.action.verb in ("shoots", "fights")
-        and common.use_up(ctx, "game", ability, name)
+        and common.USED_THIS_GAME.use(ctx, ability.name, name)
     ):
         common.make_free(act)
         act.statuses, act.touching, act.when_broken = (vocabulary.OUT_OF_ACTION,), True, True

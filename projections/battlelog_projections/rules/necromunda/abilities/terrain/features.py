@@ -1,7 +1,6 @@
 """What terrain units share. One is in play on a line that has its name as a fact (`battle.surroundings`)."""
 
 from collections.abc import Callable
-from functools import partial
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
@@ -9,31 +8,32 @@ from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
 from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
-from battlelog_projections.rules.necromunda.actions import action, end_activation
-from battlelog_projections.rules.necromunda.declarations import alias, unit
+from battlelog_projections.rules.necromunda.actions import end_activation
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import D3, FactForm
 
+declare = Declarations()
+
 Hook = Callable[[ActionContext, AbilityInstance], None]
-PUSH = vocabulary.purpose("push", D3)
+PUSH = declare.roll("push", D3)
 AS_AN_EFFECT = "it needs markers or state that a log does not keep: write it as a declared effect"
 _IMPACTS = ((10, (9, -3, 3)), (8, (7, -2, 2)), (6, (5, -1, 1)), (3, (3, 0, 1)))
 
-terrain_action = partial(action, prompted=False)
 
-
-def feature(name: str, page: int, hint: str, fact: str = "", form: FactForm = "flag") -> Ability:
+def feature(
+    declare: Declarations, name: str, page: int, hint: str, fact: str = "", form: FactForm = "flag"
+) -> Ability:
     """Terrain that a line declares, by its name unless `fact` is another word for it."""
-    found = unit("terrain", name, page).needs(vocabulary.fact(fact or name.lower(), form)).written(hint)
-    alias(found, found.given)
-    return found
+    word = declare.fact(fact or name.lower(), form)
+    return declare.cited("terrain", name, page, word).needs(word).written(hint)
 
 
 def inches(ctx: Context, fact: str) -> float:
-    found = battle.declared_fact(ctx, fact)
+    found = ctx.fact(fact)
     return max(found.numbers[0], 0) if found else 0
 
 
@@ -53,7 +53,7 @@ def stop(ctx: Context, who: Fighter) -> None:
 
 
 def pin(ctx: Context, name: str, rule: Rule) -> None:
-    if battle.status(ctx, name) in vocabulary.STANDING:
+    if ctx.status(name) in vocabulary.STANDING:
         casualties.set_status(ctx, name, vocabulary.PINNED, rule)
 
 
@@ -68,7 +68,7 @@ def strike(
 ) -> None:
     """Automatic hits of a Strength, AP and Damage, from nobody."""
     if battle.on_table(ctx, who.name):
-        arms = common.improvised(cause, *profile).changed(add=traits)
+        arms = common.improvised(ctx, cause, *profile).changed(add=traits)
         hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name, count))
 
 
@@ -101,7 +101,9 @@ def on_the_last_line(owner: Ability) -> Callable[[Hook], Hook]:
         @owner.at(when.ACTED, late=True)
         def at_the_end(act: ActionContext, ability: AbilityInstance) -> None:
             ctx, who = act.ctx, act.fighter
-            if (act.action.fact(owner.given) or ends_activation(act)) and battle.on_table(ctx, who.name):
+            if (act.action.fact(owner.facts_needed) or ends_activation(act)) and battle.on_table(
+                ctx, who.name
+            ):
                 stop(ctx, who)
                 hook(act, ability)
 

@@ -10,26 +10,28 @@ from battlelog_projections.rules.necromunda.abilities import patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
 from battlelog_schemas.vocabulary import Verb
 
-FORCE, SMASH, LOOT = vocabulary.purpose("force"), vocabulary.purpose("smash"), vocabulary.purpose("loot")
-OPENED, STAYS_SHUT = vocabulary.fact("opened"), vocabulary.fact("stays shut")
-LOCKED, ACCESS_CODES = vocabulary.fact("locked"), vocabulary.fact("access codes")
-QUICK_DUCTWAYS = vocabulary.setting(
+declare = Declarations()
+
+FORCE, SMASH, LOOT = declare.roll("force"), declare.roll("smash"), declare.roll("loot")
+OPENED, STAYS_SHUT = declare.fact("opened"), declare.fact("stays shut")
+LOCKED, ACCESS_CODES = declare.fact("locked"), declare.fact("access codes")
+QUICK_DUCTWAYS = declare.setting(
     "quick ductways",
     "House rule, p. 30: a ductway is a Basic action; Double at Strength or Toughness 4, and barred at 5.",
 )
-DUCTWAY_BLASTS = vocabulary.setting(
+DUCTWAY_BLASTS = declare.setting(
     "ductway blasts", "House rule, p. 30: a Blast may be fired through a ductway, and lands on a 5+."
 )
 _RESULT = (OPENED, STAYS_SHUT)
 
 
 def _fixture(name: str, page: int, hint: str) -> Rule:
-    return unit("terrain", name, page).needs("that it is within reach").written(hint).rule
+    return declare.cited("terrain", name, page).needs("that it is within reach").written(hint).rule
 
 
 _DOOR = _fixture("Operate Door", 31, "`Vex operates door`. If it is `locked`, she needs `access codes`")
@@ -52,21 +54,28 @@ _CLOSING = _fixture(
 _HATCH = _fixture(
     "Floor Hatches", 26, "`Vex leaves hatch: intelligence 4+4`. Where she comes out is taken as logged"
 )
-_PANEL = feature("Control Panels", 26, "`control panel` on `accesses terminal`", "control panel")
-_VAULT = feature("Secure Vault", 63, "`secure vault` on `accesses terminal` or `forces door`")
-_TREASURE = feature("Treasure Casket", 57, "`treasure casket` on opening one: `loot 2, injury flesh`")
+_PANEL = feature(declare, "Control Panels", 26, "`control panel` on `accesses terminal`", "control panel")
+_VAULT = feature(declare, "Secure Vault", 63, "`secure vault` on `accesses terminal` or `forces door`")
+_TREASURE = feature(
+    declare, "Treasure Casket", 57, "`treasure casket` on opening one: `loot 2, injury flesh`"
+)
 _FIRE_THROUGH = feature(
+    declare,
     "Fire Through Ductway",
     30,
     "`through ductway` on a shot; a template's victims are `catching`",
     "through ductway",
 )
-_QUICK = unit("setting", "Quick Ductways", 30).written("`setting: quick ductways = on`")
-unit("setting", "Ductway Blasts", 30).needs(_FIRE_THROUGH.given).written(
+_QUICK = declare.cited("setting", "Quick Ductways", 30).written("`setting: quick ductways = on`")
+declare.cited("setting", "Ductway Blasts", 30).needs(_FIRE_THROUGH.facts_needed).written(
     "`setting: ductway blasts = on`. The D6 is logged as `hit`"
 )
-unit("terrain", "Attacking Doors", 25).recorded_only("a door is not a model, so its Wounds are not kept")
-unit("terrain", "Cannibalise", 31).recorded_only("Starving and Lasting Injuries belong to a campaign")
+declare.cited("terrain", "Attacking Doors", 25).recorded_only(
+    "a door is not a model, so its Wounds are not kept"
+)
+declare.cited("terrain", "Cannibalise", 31).recorded_only(
+    "Starving and Lasting Injuries belong to a campaign"
+)
 
 
 def _as_declared(act: ActionContext, rule: Rule, opens: bool) -> bool:
@@ -76,50 +85,61 @@ def _as_declared(act: ActionContext, rule: Rule, opens: bool) -> bool:
     return opens
 
 
-@features.terrain_action(
-    "operates door", Verb(facts=(LOCKED, ACCESS_CODES)), _DOOR, "simple", also=("opens door", "closes door")
+@declare.action(
+    "operates door",
+    Verb(facts=(LOCKED, ACCESS_CODES)),
+    _DOOR,
+    "simple",
+    also=("opens door", "closes door"),
+    prompted=False,
 )
 def operate_door(act: ActionContext) -> None:
     if act.action.fact(LOCKED) and not act.action.fact(ACCESS_CODES):
         act.ctx.fault(_DOOR, "A locked door opens only by its terminal or by force.")
 
 
-@features.terrain_action("forces door", Verb(facts=(vocabulary.ASSISTS, *_RESULT)), _FORCE, "basic")
+@declare.action("forces door", Verb(facts=(vocabulary.ASSISTS, *_RESULT)), _FORCE, "basic", prompted=False)
 def force_door(act: ActionContext) -> None:
     helpers = ("friends at the door", 2 * (battle.declared_count(act.ctx, vocabulary.ASSISTS) or 0))
-    total = 11 if act.action.fact(_VAULT.given) else 9
+    total = 11 if act.action.fact(_VAULT.facts_needed) else 9
     _as_declared(act, _FORCE, features.roll_plus_strength(act, FORCE, _FORCE, total, helpers))
 
 
-@features.terrain_action("accesses terminal", Verb(facts=(_PANEL.given, *_RESULT)), _TERMINAL, "basic")
+@declare.action(
+    "accesses terminal", Verb(facts=(_PANEL.facts_needed, *_RESULT)), _TERMINAL, "basic", prompted=False
+)
 def access_terminal(act: ActionContext) -> None:
-    harder = ((found.given, by) for found, by in ((_VAULT, -4), (_PANEL, -2)) if act.action.fact(found.given))
+    harder = (
+        (found.facts_needed, by)
+        for found, by in ((_VAULT, -4), (_PANEL, -2))
+        if act.action.fact(found.facts_needed)
+    )
     modifier = next(harder, ("door terminal", -1))
     _as_declared(act, _TERMINAL, battle.check(act.ctx, act.fighter, "Int", _TERMINAL, modifier).passed)
 
 
 def _loot(act: ActionContext, rule: Rule, less: int) -> None:
     """What an ordinary casket holds is for the scenario to say."""
-    ctx, who, treasure = act.ctx, act.fighter, act.action.fact(_TREASURE.given)
+    ctx, who, treasure = act.ctx, act.fighter, act.action.fact(_TREASURE.facts_needed)
     if treasure or ctx.offered(LOOT, who.name):
         found = ctx.number(LOOT, rule, who.name) - less
         if treasure and found <= 2:
             patterns.roll_injury(ctx, who)
 
 
-@features.terrain_action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic")
+@declare.action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic", prompted=False)
 def bypass_lock(act: ActionContext) -> None:
     if _as_declared(act, _BYPASS, battle.check(act.ctx, act.fighter, "Int", _BYPASS).passed):
         _loot(act, _BYPASS, 0)
 
 
-@features.terrain_action("smashes casket", Verb(facts=_RESULT), _SMASH, "basic")
+@declare.action("smashes casket", Verb(facts=_RESULT), _SMASH, "basic", prompted=False)
 def smash_casket(act: ActionContext) -> None:
     if _as_declared(act, _SMASH, features.roll_plus_strength(act, SMASH, _SMASH, 6)):
         _loot(act, _SMASH, 1)
 
 
-@features.terrain_action("carries", Verb(distance="direct"), _CARRY, "simple")
+@declare.action("carries", Verb(distance="direct"), _CARRY, "simple", prompted=False)
 def carry(act: ActionContext) -> None:
     manoeuvres.travel(act, manoeuvres.allowance(act.ctx, act.fighter, act.action.verb), _CARRY)
 
@@ -129,7 +149,7 @@ def reappear(ctx: Context, name: str, rule: Rule) -> None:
     ctx.move(name, math.inf, rule)
 
 
-@features.terrain_action("crawls through ductway", Verb(), _CRAWL, "double")
+@declare.action("crawls through ductway", Verb(), _CRAWL, "double", prompted=False)
 def crawl_through(act: ActionContext) -> None:
     reappear(act.ctx, act.fighter.name, _CRAWL)
 
@@ -155,14 +175,14 @@ def hit_only_on_five(attack: Attack, _: AbilityInstance) -> None:
     attack.only_on = max(attack.only_on, 5)
 
 
-@features.terrain_action("rides lift", Verb(distance="direct"), _LIFT, "free")
+@declare.action("rides lift", Verb(distance="direct"), _LIFT, "free", prompted=False)
 def ride_lift(act: ActionContext) -> None:
     if (act.action.distance or 0) > 4:
         act.ctx.fault(_LIFT, f'A lift moves at most 4", not {act.action.distance:g}".')
 
 
-@ground.mishap("dodges door", Verb(), _CLOSING)
-@ground.mishap("dodges lift", Verb(), _LIFT)
+@ground.mishap(declare, "dodges door", Verb(), _CLOSING)
+@ground.mishap(declare, "dodges lift", Verb(), _LIFT)
 def dodge_machinery(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
     ctx.move(who.name, 2, rule, may=True)
@@ -170,7 +190,7 @@ def dodge_machinery(act: ActionContext) -> None:
         features.wound_outright(ctx, who, 3)
 
 
-@ground.mishap("leaves hatch", Verb(), _HATCH)
+@ground.mishap(declare, "leaves hatch", Verb(), _HATCH)
 def leave_hatch(act: ActionContext) -> None:
     battle.check(act.ctx, act.fighter, "Int", _HATCH)
     reappear(act.ctx, act.fighter.name, _HATCH)

@@ -7,80 +7,97 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext
 from battlelog_schemas.vocabulary import Verb
 
-DROP, LANDING_ON = vocabulary.fact("drop", "number"), vocabulary.fact("landing on", "models")
-RAILING = vocabulary.fact("railing")
+declare = Declarations()
 
-CLIMBING = feature("Climbing", 34, '`Vex moves 3", climbing 2`: 2 of the 3" were climbed', form="number")
+_ENTERED_DANGER = Flag("game")
+
+DROP, LANDING_ON = declare.fact("drop", "number"), declare.fact("landing on", "models")
+RAILING = declare.fact("railing")
+
+CLIMBING = feature(
+    declare, "Climbing", 34, '`Vex moves 3", climbing 2`: 2 of the 3" were climbed', form="number"
+)
 DIFFICULT = feature(
-    "Difficult Terrain", 34, '`Vex moves 3", difficult terrain 2`: 2 of the 3" were in it', form="number"
+    declare,
+    "Difficult Terrain",
+    34,
+    '`Vex moves 3", difficult terrain 2`: 2 of the 3" were in it',
+    form="number",
 )
 DANGEROUS = feature(
-    "Dangerous Terrain", 34, '`Vex moves 3", dangerous terrain 2: initiative 4`', form="number"
+    declare, "Dangerous Terrain", 34, '`Vex moves 3", dangerous terrain 2: initiative 4`', form="number"
 )
-_OBSTACLE = feature("Obstacles", 34, '`Vex moves 4", obstacle 1` gives its height', "obstacle", "number")
+_OBSTACLE = feature(
+    declare, "Obstacles", 34, '`Vex moves 4", obstacle 1` gives its height', "obstacle", "number"
+)
 _LEAP = feature(
-    "Leaping Gaps", 34,
+    declare, "Leaping Gaps", 34,
     '`Vex moves 5", leaping 2, drop 4: initiative 1, wound 4`. The gap is part of the move, and `drop` is the'
     " fall if she fails",
     "leaping", "number",
 )  # fmt: skip
 _JUMP = feature(
-    "Jumping Down", 34,
+    declare, "Jumping Down", 34,
     '`Vex moves 3", jumping down 4: initiative 5`. The height costs no Movement; a failure falls it',
     form="number",
 )  # fmt: skip
-_PITFALL = feature("Pitfall", 26, "`pitfall` in place of `drop`, on a leap or on `tests footing`")
-_STAIRS = feature("Stairs", 25, "`Holt tests footing, on stairs, drop 4: initiative 1, wound 4`", "on stairs")
-_VAT = feature("Sludge Vats", 57, "`sludge vat` in place of `drop`: a fall only pins", "sludge vat")
-FALLING = unit("terrain", "Falling", 35).needs("the fall")
+_PITFALL = feature(declare, "Pitfall", 26, "`pitfall` in place of `drop`, on a leap or on `tests footing`")
+_STAIRS = feature(
+    declare, "Stairs", 25, "`Holt tests footing, on stairs, drop 4: initiative 1, wound 4`", "on stairs"
+)
+_VAT = feature(declare, "Sludge Vats", 57, "`sludge vat` in place of `drop`: a fall only pins", "sludge vat")
+FALLING = declare.cited("terrain", "Falling", 35).needs("the fall")
 FALLING.written(
     '`Holt falls 6": wound 4, save 2` is a line of its own. With `landing on Dace`, `wound Dace 4` and so on'
 )
-EDGES = unit("terrain", "Falling Hazards", 35).needs("who is at an edge")
+EDGES = declare.cited("terrain", "Falling Hazards", 35).needs("who is at an edge")
 EDGES.written(
     "After the line that made him Prone, `Holt tests footing, drop 4, railing: initiative 2, wound 4`"
 )
-special_rule("Flight", 284).grants(Can.FLY).written("No fact about the ground slows it, and it never falls")
+declare.special_rule("Flight", 284).grants(Can.FLY).written(
+    "No fact about the ground slows it, and it never falls"
+)
 
 
 def fall(ctx: Context, who: Fighter, height: float | None) -> None:
     if battle.can(ctx, who, Can.FLY):
         return
     features.stop(ctx, who)
-    if battle.declared_fact(ctx, _PITFALL.given):
+    if ctx.fact(_PITFALL.facts_needed):
         features.take_out(ctx, who, _PITFALL.rule)
         return
     nimble = battle.can(ctx, who, Can.CATFALL)
-    beneath = fact.names if (fact := battle.declared_fact(ctx, LANDING_ON)) else ()
+    beneath = fact.names if (fact := ctx.fact(LANDING_ON)) else ()
     for name in beneath:
         features.pin(ctx, name, FALLING.rule)
     if hit := _landing(ctx, height, halved=bool(nimble)):
         for name in (who.name, *beneath):
             features.strike(ctx, battle.fighter(ctx, name), "fall", hit)
-    standing = battle.status(ctx, who.name) in vocabulary.STANDING
+    standing = ctx.status(who.name) in vocabulary.STANDING
     tries = nimble and standing and ctx.offered(vocabulary.INITIATIVE, who.name)
     if not (tries and battle.check(ctx, who, "I", citations.cite("Catfall", 87)).passed):
         features.pin(ctx, who.name, FALLING.rule)
 
 
 def _landing(ctx: Context, height: float | None, *, halved: bool) -> tuple[int, int, int] | None:
-    if battle.declared_fact(ctx, _VAT.given):
+    if ctx.fact(_VAT.facts_needed):
         return None
     if height is None:
         height = ctx.unknown(FALLING.rule, "the log does not give the drop", (0, 3, 6, 8, 10, 12, 16, 20))
-    if battle.declared_fact(ctx, _STAIRS.given):
+    if ctx.fact(_STAIRS.facts_needed):
         return features.impact(3) if height > 3 else None
     # The table has whole inches, and does not say which way a part of one goes.
     height = math.ceil(height / 2) if halved else height
@@ -89,7 +106,7 @@ def _landing(ctx: Context, height: float | None, *, halved: bool) -> tuple[int, 
 
 
 def _drop(ctx: Context) -> float | None:
-    return features.inches(ctx, DROP) if battle.declared_fact(ctx, DROP) else None
+    return features.inches(ctx, DROP) if ctx.fact(DROP) else None
 
 
 def _walks(act: ActionContext) -> bool:
@@ -112,7 +129,7 @@ def climb(act: ActionContext, ability: AbilityInstance) -> None:
     if battle.can(ctx, who, Can.RIDE) or battle.can(ctx, who, Can.DRIVE):
         ctx.fault(citations.cite("Mounted", 23), f"{who.name} is riding, and cannot climb.")
     elif _walks(act) and not battle.can(ctx, who, Can.CLAMBER):
-        act.extra_inches += features.inches(ctx, ability.unit.given)
+        act.extra_inches += features.inches(ctx, ability.definition.facts_needed)
 
 
 @DIFFICULT.at(when.BEGINNING)
@@ -120,15 +137,15 @@ def climb(act: ActionContext, ability: AbilityInstance) -> None:
 @_OBSTACLE.at(when.BEGINNING)
 def slow_down(act: ActionContext, ability: AbilityInstance) -> None:
     if _walks(act):
-        act.extra_inches += features.inches(act.ctx, ability.unit.given)
+        act.extra_inches += features.inches(act.ctx, ability.definition.facts_needed)
 
 
 @DANGEROUS.at(when.BEGINNING)
 def risk_it(act: ActionContext, ability: AbilityInstance) -> None:
     """The check is made on entering, so a fighter's second move in a row may be without one."""
     ctx, who = act.ctx, act.fighter
-    inside = ctx.rules_state.noted(ability.name, who.name)
-    ctx.rules_state.note("game", ability.name, who.name)
+    inside = _ENTERED_DANGER.get(ctx, who.name)
+    _ENTERED_DANGER.mark(ctx, who.name)
     due = _walks(act) and (not inside or ctx.offered(vocabulary.INITIATIVE, who.name))
     if due and not battle.check(ctx, who, "I", ability.rule).passed:
         act.stopped = True
@@ -138,7 +155,7 @@ def risk_it(act: ActionContext, ability: AbilityInstance) -> None:
 
 @_LEAP.at(when.BEGINNING)
 def leap(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, who, gap = act.ctx, act.fighter, features.inches(act.ctx, ability.unit.given)
+    ctx, who, gap = act.ctx, act.fighter, features.inches(act.ctx, ability.definition.facts_needed)
     ignored = battle.can(ctx, who, Can.LEAP)
     act.extra_inches -= min(gap, ignored)
     due = _walks(act) and gap > ignored and gap >= board.BASE
@@ -148,7 +165,7 @@ def leap(act: ActionContext, ability: AbilityInstance) -> None:
 
 @_JUMP.at(when.BEGINNING)
 def jump(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, height = act.ctx, features.inches(act.ctx, ability.unit.given)
+    ctx, height = act.ctx, features.inches(act.ctx, ability.definition.facts_needed)
     penalty = (f'a drop of {height:g}"', -max(math.ceil((height - 2) / 2), 0))
     due = _walks(act) and height > 0.5
     if due and not battle.check(ctx, act.fighter, "I", ability.rule, penalty).passed:
@@ -156,27 +173,39 @@ def jump(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 def mishap(
-    verb: str, form: Verb, rule: Rule
+    declare: Declarations, verb: str, form: Verb, rule: Rule
 ) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
     """A line for something that happens to a fighter, in anyone's turn."""
     form = replace(form, role="aftermath")
-    return features.terrain_action(
-        verb, form, rule, "free", vocabulary.ON_THE_TABLE, prepare=common.make_free, when_broken=True
+    return declare.action(
+        verb,
+        form,
+        rule,
+        "free",
+        vocabulary.ON_THE_TABLE,
+        prepare=common.make_free,
+        when_broken=True,
+        prompted=False,
     )
 
 
-@mishap("falls", Verb(distance="direct", facts=(LANDING_ON, _PITFALL.given)), FALLING.rule)
+@mishap(declare, "falls", Verb(distance="direct", facts=(LANDING_ON, _PITFALL.facts_needed)), FALLING.rule)
 def falls(act: ActionContext) -> None:
     if battle.can(act.ctx, act.fighter, Can.FLY):
         act.ctx.fault(FALLING.rule, f"{act.fighter.name} flies, and cannot fall.")
     _slip(act, act.action.distance)
 
 
-@mishap("tests footing", Verb(facts=(DROP, RAILING, _PITFALL.given, _STAIRS.given)), EDGES.rule)
+@mishap(
+    declare,
+    "tests footing",
+    Verb(facts=(DROP, RAILING, _PITFALL.facts_needed, _STAIRS.facts_needed)),
+    EDGES.rule,
+)
 def keep_footing(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     rolled = battle.check(ctx, who, "I", EDGES.rule, (RAILING, bool(act.action.fact(RAILING))))
     if not rolled.passed or rolled.natural == 1:
         _slip(act, _drop(ctx))
-    elif act.action.fact(_PITFALL.given):
+    elif act.action.fact(_PITFALL.facts_needed):
         features.pin(ctx, who.name, _PITFALL.rule)

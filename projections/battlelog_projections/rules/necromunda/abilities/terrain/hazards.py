@@ -18,72 +18,92 @@ from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Cost, Hit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import D3, Verb
 
-HITS, EXPLOSION = vocabulary.purpose("hits"), vocabulary.purpose("explosion")
-FEW_HITS, FOOTING = vocabulary.purpose("few hits", D3), vocabulary.purpose("footing")
-SLUDGE, SPORES, HATCHLINGS = (
-    vocabulary.purpose("sludge"),
-    vocabulary.purpose("spores"),
-    vocabulary.purpose("hatchlings"),
-)
+declare = Declarations()
+
+HITS, EXPLOSION = declare.roll("hits"), declare.roll("explosion")
+FEW_HITS, FOOTING = declare.roll("few hits", D3), declare.roll("footing")
+SLUDGE, SPORES, HATCHLINGS = (declare.roll("sludge"), declare.roll("spores"), declare.roll("hatchlings"))
 TARGET_IN_SLUDGE = "target in toxic sludge"
 
 _SLUDGE = feature(
+    declare,
     "Toxic Sludge",
     26,
     f"`{TARGET_IN_SLUDGE}` on an attack. End phase: `Holt tests sludge: sludge 1`",
     TARGET_IN_SLUDGE,
 )
 _FURNACE = feature(
-    "Furnace Floor", 53, "`across furnace` on a shot; a fall is into a `pitfall`", "across furnace"
+    declare, "Furnace Floor", 53, "`across furnace` on a shot; a fall is into a `pitfall`", "across furnace"
 )
-_IMPERIALIS = feature("Holy Imperialis", 53, "`holy imperialis` on a line with the actor's `willpower`")
+_IMPERIALIS = feature(
+    declare, "Holy Imperialis", 53, "`holy imperialis` on a line with the actor's `willpower`"
+)
 _GENERATORS = feature(
+    declare,
     "Malfunctioning Generatoria",
     54,
     "`between generators`: `few hits 2` (a D3), `wound 4 4`",
     "between generators",
 )
-_SEWER = feature("Open Sewer", 54, "`open sewer` on a move or a first line: `footing 3`")
-_FUEL = feature("Free Fuel", 55, "`free fuel` on a shot or a reload near promethium or a Gunk Tank")
-_SLICK = feature("Fuel Slick", 55, "`fuel slick` on a move: `initiative 2`")
-_BURNING = feature("Still Burning", 53, "`still burning` on a move into the fire: `wound 4, blaze 2`")
-_SMOKESTACK = feature("Smokestacks", 57, "`smokestack` on the actor's line makes a move Basic", "smokestack")
-_FUMES = feature("Flammable Fumes", 57, "`flammable fumes` on an attack at someone near an active smokestack")
+_SEWER = feature(declare, "Open Sewer", 54, "`open sewer` on a move or a first line: `footing 3`")
+_FUEL = feature(declare, "Free Fuel", 55, "`free fuel` on a shot or a reload near promethium or a Gunk Tank")
+_SLICK = feature(declare, "Fuel Slick", 55, "`fuel slick` on a move: `initiative 2`")
+_BURNING = feature(
+    declare, "Still Burning", 53, "`still burning` on a move into the fire: `wound 4, blaze 2`"
+)
+_SMOKESTACK = feature(
+    declare, "Smokestacks", 57, "`smokestack` on the actor's line makes a move Basic", "smokestack"
+)
+_FUMES = feature(
+    declare, "Flammable Fumes", 57, "`flammable fumes` on an attack at someone near an active smokestack"
+)
 _TURBINE = feature(
-    "Ventilation Turbine", 58, "`ventilation turbine` on the last line: `footing 3`, and perhaps `push 2`"
+    declare,
+    "Ventilation Turbine",
+    58,
+    "`ventilation turbine` on the last line: `footing 3`, and perhaps `push 2`",
 )
 _VENOMGORSE = feature(
+    declare,
     "Barbed Venomgorse",
     60,
     "`barbed venomgorse` on a move: `initiative 2, wound 4`. Its Wasting Toxin is not followed",
 )
 _SPINES = feature(
-    "Shardwrack Spines", 61, "`shardwrack spines` on a move: `initiative 2, wound 5`. Its shots are an effect"
+    declare,
+    "Shardwrack Spines",
+    61,
+    "`shardwrack spines` on a move: `initiative 2, wound 5`. Its shots are an effect",
 )
-_FUNGUS = feature("Fungus Sprawl", 61, "`fungus sprawl` on the last line: `spores 4, injury flesh`")
+_FUNGUS = feature(declare, "Fungus Sprawl", 61, "`fungus sprawl` on the last line: `spores 4, injury flesh`")
 _RITUAL = feature(
-    "Cult Ritual Chamber", 62, "`ritual circle` on the last line: `willpower 3+3`", "ritual circle"
+    declare, "Cult Ritual Chamber", 62, "`ritual circle` on the last line: `willpower 3+3`", "ritual circle"
 )
 _FLOOD = feature(
+    declare,
     "Flooded Passage",
     62,
     "`flooded passage` on a move: `footing 4`. End phase, if Prone: `Holt tests sludge`",
 )
 _NEST = feature(
-    "Xenos Nesting Chamber", 64, "`egg sac` on the last line: `hatchlings 2, hits 3, wound 6 1 2`", "egg sac"
+    declare,
+    "Xenos Nesting Chamber",
+    64,
+    "`egg sac` on the last line: `hatchlings 2, hits 3, wound 6 1 2`",
+    "egg sac",
 )
 
 for _name, _page in (
     ("High Value Targets", 51), ("Mechanicus Arcanae", 54), ("Munitorum Containers", 54),
     ("Underhive Market", 57), ("Gang Strongholds", 83),
 ):  # fmt: skip
-    unit("terrain", _name, _page).recorded_only(
+    declare.cited("terrain", _name, _page).recorded_only(
         "its rewards come after the battle; write any harm as an effect"
     )
 for _name, _page in (
@@ -91,16 +111,18 @@ for _name, _page in (
     ("Vox Relay", 58), ("Waste Compactor", 59), ("Grapple Weed", 60), ("Unlit Corridors", 63),
     ("Stronghold Gates", 84), ("Watchtower", 84),
 ):  # fmt: skip
-    unit("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
-unit("terrain", "Collapsed Sections", 62).recorded_only("they are Pitfalls, and are written as those")
+    declare.cited("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
+declare.cited("terrain", "Collapsed Sections", 62).recorded_only(
+    "they are Pitfalls, and are written as those"
+)
 
 
 def _console(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> None:
     """A device that an Intelligence check works. What it then does is taken as logged."""
-    found = unit("terrain", name, page).needs("that it is within reach")
+    found = declare.cited("terrain", name, page).needs("that it is within reach")
     found.written(f"`Vex {verb}: intelligence 4+4`. What follows is written as an effect")
 
-    @features.terrain_action(verb, Verb(), found.rule, cost)
+    @declare.action(verb, Verb(), found.rule, cost, prompted=False)
     def work(act: ActionContext) -> None:
         battle.check(act.ctx, act.fighter, "Int", found.rule, (name, modifier))
 
@@ -119,18 +141,19 @@ def _volatile(
     hint: str,
 ) -> None:
     """Terrain that may burst when it is hit. The burst is a line of its own, by whoever hit it."""
-    found = unit("terrain", name, page).needs("who is caught")
+    found = declare.cited("terrain", name, page).needs("who is caught")
     verb = f"ruptures {word}"
     found.written(f"After the attack, `Vex {verb} with boltgun, catching Holt: explosion 5`, then {hint}")
 
-    @features.terrain_action(
+    @declare.action(
         verb,
         Verb(weapon="with", facts=(areas.CATCHING,)),
         found.rule,
         "free",
-        vocabulary.VOCABULARY.statuses,
+        vocabulary.STATUSES,
         prepare=common.make_free,
         when_broken=True,
+        prompted=False,
     )
     def burst(act: ActionContext) -> None:
         ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
@@ -147,7 +170,11 @@ def _volatile(
 def _weapon(act: ActionContext) -> WieldedWeapon:
     ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
     named = weapons.named(ctx, who, act.action.weapons[:1], lambda _: True, rule)
-    return named[0] if named else weapons.one_of(ctx, who, [*who.every_arms(), unarmed()], rule)
+    return (
+        named[0]
+        if named
+        else weapons.one_of(ctx, who, [*who.every_arms(), unarmed(ctx.ruleset.abilities)], rule)
+    )
 
 
 def _fireball(act: ActionContext, victim: Fighter, rule: Rule) -> None:
@@ -184,24 +211,26 @@ _volatile("Plasma Generators & Pipes", 55, "plasma pipe", 9, _plasma, "`initiati
 _volatile("Promethium Pipes & Reservoirs", 56, "fuel pipe", 9, _jet, "`initiative Holt 2`")
 _volatile("Gunk Tank", 84, "gunk tank", 9, _jet, "`initiative Holt 2`")
 
-_CLAW = unit("terrain", "Industrial Claws & Hooks", 53).needs("that it is within reach")
+_CLAW = declare.cited("terrain", "Industrial Claws & Hooks", 53).needs("that it is within reach")
 _CLAW.written("`Vex triggers claw on Holt: initiative Holt 2, wound 4`")
-_MEDICAE = unit("terrain", "Medicae Station", 54).needs("that it is within reach")
+_MEDICAE = declare.cited("terrain", "Medicae Station", 54).needs("that it is within reach")
 _MEDICAE.written("`Holt uses medicae station: intelligence 4+4`, in place of `recovers`")
 
 
-@features.terrain_action("triggers claw on", Verb(target="required", role="attack"), _CLAW.rule, "basic")
+@declare.action(
+    "triggers claw on", Verb(target="required", role="attack"), _CLAW.rule, "basic", prompted=False
+)
 def trigger_claw(act: ActionContext) -> None:
     victim = common.chosen_target(act, _CLAW.rule, None, friendly=False)
     if not battle.check(act.ctx, victim, "I", _CLAW.rule).passed:
         features.strike(act.ctx, victim, "claw", (5, 0, 1))
 
 
-@ground.mishap("uses medicae station", Verb(), _MEDICAE.rule)
+@ground.mishap(declare, "uses medicae station", Verb(), _MEDICAE.rule)
 def use_medicae_station(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _MEDICAE.rule
-    end_phase.declare(ctx, Declared(end_phase.RECOVER, who.name))
-    if (status := battle.status(ctx, who.name)) != vocabulary.SERIOUSLY_INJURED:
+    end_phase.announce(ctx, Declared(end_phase.RECOVER, who.name))
+    if (status := ctx.status(who.name)) != vocabulary.SERIOUSLY_INJURED:
         ctx.fault(rule, f"{who.name} is {status}, not Seriously Injured.")
     passed = battle.check(ctx, who, "Int", rule).passed
     casualties.set_status(ctx, who.name, vocabulary.PINNED if passed else vocabulary.OUT_OF_ACTION, rule)
@@ -209,7 +238,7 @@ def use_medicae_station(act: ActionContext) -> None:
         casualties.flesh_wound(ctx, who, rule)
 
 
-@ground.mishap("tests sludge", Verb(), _SLUDGE.rule)
+@ground.mishap(declare, "tests sludge", Verb(), _SLUDGE.rule)
 def sink(act: ActionContext) -> None:
     if not act.ctx.test(SLUDGE, _SLUDGE.rule, TargetNumber(2, "to survive it"), act.fighter.name).passed:
         casualties.set_status(act.ctx, act.fighter.name, vocabulary.OUT_OF_ACTION, _SLUDGE.rule)
@@ -241,7 +270,7 @@ def arc_across(act: ActionContext, ability: AbilityInstance) -> None:
 @_SEWER.at(when.BEGINNING)
 def sweep_away(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if battle.status(ctx, who.name) == vocabulary.PINNED and patterns.starts_activation(act):
+    if ctx.status(who.name) == vocabulary.PINNED and patterns.starts_activation(act):
         act.stopped = True
         features.take_out(ctx, who, ability.rule)
     elif not features.roll_plus_strength(act, FOOTING, ability.rule, 7):
@@ -323,7 +352,11 @@ def snare(act: ActionContext, ability: AbilityInstance) -> None:
     if _stumbles(act, ability):
         ctx, who = act.ctx, act.fighter
         snared = Hit(
-            Attack(ctx, who, common.improvised(ability.name, 3, 0, 1), who.name, hazard=True), who, 3, 0, 1
+            Attack(ctx, who, common.improvised(ctx, ability.name, 3, 0, 1), who.name, hazard=True),
+            who,
+            3,
+            0,
+            1,
         )
         snared.harm = lambda _: conditions.web(ctx, who.name, ability.rule)
         hits.resolve(ctx, [snared])

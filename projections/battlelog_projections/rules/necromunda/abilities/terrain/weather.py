@@ -6,6 +6,7 @@ Each is in play while a declared effect of its name, which modifies nothing, is.
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
+from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.rules.necromunda import battle, casualties, targeting, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
@@ -14,19 +15,19 @@ from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
 from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Check, Hit, Save
 
-HORRORS, WIND, THUNDER = (
-    vocabulary.purpose("horrors"),
-    vocabulary.purpose("wind"),
-    vocabulary.purpose("thunder"),
-)
-SHELTERED = vocabulary.fact("sheltered")
+declare = Declarations()
+
+_DISPERSED = Note[bool | None]("activation", None)
+
+HORRORS, WIND, THUNDER = (declare.roll("horrors"), declare.roll("wind"), declare.roll("thunder"))
+SHELTERED = declare.fact("sheltered")
 
 
-def weather(name: str, page: int, hint: str = "") -> Ability:
-    found = unit("terrain", name, page).needs("its effect")
+def weather(declare: Declarations, name: str, page: int, hint: str = "") -> Ability:
+    found = declare.cited("terrain", name, page).needs("its effect")
     return found.written(f'`effect "{name}", for the round: actions +0`. {hint}'.strip().rstrip("."))
 
 
@@ -53,7 +54,7 @@ def _limits_sight(owner: Ability, inches: int) -> Ability:
             ctx.fault(ability.rule, f'{act.action.target} was {gap:.3g}" away, and Visibility is {inches}".')
 
     @owner.at(when.TO_HIT)
-    def use_long_accuracy(attack: Attack, ability: AbilityInstance) -> None:
+    def use_long_accuracy(attack: Attack, _: AbilityInstance) -> None:
         if not attack.melee and attack.band == "short":
             attack.modifiers = common.without(attack.modifiers, "short range", "poor visibility")
             attack.modifiers.append(("poor visibility", attack.arms.number("acc_long") or 0))
@@ -71,38 +72,46 @@ def _always_scatters(owner: Ability) -> None:
             attack.result = TestResult(False, 0)
 
 
-_hinders_shots(weather("Dome Jungle", 66, "Only its -1 at Long range is enforced"), 0, 1)
-_WARP = weather("Warp-Tainted", 66)
+_hinders_shots(weather(declare, "Dome Jungle", 66, "Only its -1 at Long range is enforced"), 0, 1)
+_WARP = weather(declare, "Warp-Tainted", 66)
 _WINDS = _hinders_shots(
-    weather("Howling Winds", 69, "A Blast always scatters, and a Gas attack rolls `wind 4`"), 0, 1
+    weather(declare, "Howling Winds", 69, "A Blast always scatters, and a Gas attack rolls `wind 4`"), 0, 1
 )
 _always_scatters(_WINDS)
-_always_scatters(_hinders_shots(weather("Choking Clouds", 69, "A Blast always scatters"), 1, 2))
-_CHEM_RAIN, _COOLANT = weather("Chem Rain", 70), weather("Irradiated Coolant", 70)
-_BAD_AIR = weather("Bad Air", 72)
-_THINGS = weather("Things in the Dark", 74, "A lone fighter's first line is `alone`")
-_ALONE = feature("Horrors in the Dark", 74, "`alone` on an activation's first line: `horrors 4`", "alone")
-_OLD_CACHE = weather("Old Cache", 75, "Only its `ammo 1>4` is enforced")
-_STATIC = weather("Static Storm", 76, "Only that las, plasma and melta weapons are Unstable is enforced")
-_BAD_FEELING = weather("I've Got a Bad Feeling About This", 76)
-_BURNING_WASTES = weather("Burning Wastes", 80, "Each shot rolls `blaze`")
-_ACID = weather("Acid Plains", 80, "`wound 4` on each activation's last line, unless it is `sheltered`")
-_THUNDER = _limits_sight(weather("Thermal Thunder", 81, "`thunder 3` on each activation's first line"), 18)
+_always_scatters(_hinders_shots(weather(declare, "Choking Clouds", 69, "A Blast always scatters"), 1, 2))
+_CHEM_RAIN, _COOLANT = weather(declare, "Chem Rain", 70), weather(declare, "Irradiated Coolant", 70)
+_BAD_AIR = weather(declare, "Bad Air", 72)
+_THINGS = weather(declare, "Things in the Dark", 74, "A lone fighter's first line is `alone`")
+_ALONE = feature(
+    declare, "Horrors in the Dark", 74, "`alone` on an activation's first line: `horrors 4`", "alone"
+)
+_OLD_CACHE = weather(declare, "Old Cache", 75, "Only its `ammo 1>4` is enforced")
+_STATIC = weather(
+    declare, "Static Storm", 76, "Only that las, plasma and melta weapons are Unstable is enforced"
+)
+_BAD_FEELING = weather(declare, "I've Got a Bad Feeling About This", 76)
+_BURNING_WASTES = weather(declare, "Burning Wastes", 80, "Each shot rolls `blaze`")
+_ACID = weather(
+    declare, "Acid Plains", 80, "`wound 4` on each activation's last line, unless it is `sheltered`"
+)
+_THUNDER = _limits_sight(
+    weather(declare, "Thermal Thunder", 81, "`thunder 3` on each activation's first line"), 18
+)
 _BOILING = _limits_sight(
-    weather("Boiling Wind", 81, "`wound 5` on the last line of one with poor armour"), 24
+    weather(declare, "Boiling Wind", 81, "`wound 5` on the last line of one with poor armour"), 24
 )
 _RUST = _limits_sight(
-    weather("Rust Storm", 82, "`initiative` on the last line, unless it is `sheltered`"), 18
+    weather(declare, "Rust Storm", 82, "`initiative` on the last line, unless it is `sheltered`"), 18
 )
-_RAYS = weather("Blinding Rays", 82, "`initiative` on the last line, unless it is `sheltered`")
-_CAUSTIC = _limits_sight(weather("Caustic Downpour", 82), 12)
-_limits_sight(weather("Ash Clouds", 82), 18)
+_RAYS = weather(declare, "Blinding Rays", 82, "`initiative` on the last line, unless it is `sheltered`")
+_CAUSTIC = _limits_sight(weather(declare, "Caustic Downpour", 82), 12)
+_limits_sight(weather(declare, "Ash Clouds", 82), 18)
 for _inches in (6, 9, 12, 18, 24):
-    _limits_sight(weather(f"Visibility {_inches}", 78), _inches)
+    _limits_sight(weather(declare, f"Visibility {_inches}", 78), _inches)
 for _stifling in (
     _BAD_AIR,
-    _limits_sight(weather("Soaring Temperatures", 81), 24),
-    _limits_sight(weather("Choking Gloom", 82), 12),
+    _limits_sight(weather(declare, "Soaring Temperatures", 81), 24),
+    _limits_sight(weather(declare, "Choking Gloom", 82), 12),
 ):
     _stifling.at(when.DECLARING)(features.short_of_breath)
 
@@ -116,11 +125,11 @@ for _name, _page in (
     ("Sea of Glass", 80), ("Firestorm Season", 81), ("Wild Weather", 81), ("A Year in a Day", 82),
     ("Rad Storm", 82), ("Ash Cyclone", 82), ("Great Storm", 82),
 ):  # fmt: skip
-    unit("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
+    declare.cited("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
 for _name, _page in (("Broken Ground", 79), ("Toxic River", 80), ("Dead Seabed", 80)):
-    unit("terrain", _name, _page).recorded_only("it is written as difficult or dangerous terrain")
+    declare.cited("terrain", _name, _page).recorded_only("it is written as difficult or dangerous terrain")
 for _name, _page in (("Shutdown", 68), ("Perpetual Dark", 82)):
-    unit("terrain", _name, _page).recorded_only("its darkness is the setting pitch black")
+    declare.cited("terrain", _name, _page).recorded_only("its darkness is the setting pitch black")
 
 
 @_WARP.at(when.CHECKED)
@@ -131,12 +140,12 @@ def taint(check: Check, ability: AbilityInstance) -> None:
 
 @_WINDS.at(when.HIT)
 def disperse(hit: Hit, ability: AbilityInstance) -> None:
-    ctx, asked = hit.ctx, (ability.name, str(hit.ctx.seq))
+    ctx, line = hit.ctx, str(hit.ctx.seq)
     if patterns.has_trait(hit, "Gas"):
-        if not ctx.rules_state.noted(*asked):
+        if _DISPERSED.get(ctx, line) is None:
             cancelled = ctx.test(WIND, ability.rule, TargetNumber(4, ability.name), hit.attacker.name).passed
-            ctx.rules_state.note("activation", *asked, value=1 + cancelled)
-        hit.negated |= ctx.rules_state.noted(*asked) == 2
+            _DISPERSED.set(ctx, line, to=cancelled)
+        hit.negated |= bool(_DISPERSED.get(ctx, line))
 
 
 @_CHEM_RAIN.at(when.SAVING)
@@ -172,7 +181,7 @@ def stalk(act: ActionContext, ability: AbilityInstance) -> None:
     rolled = ctx.number(HORRORS, ability.rule, who.name)
     if rolled == 1:
         features.strike(ctx, who, "horrors", (6, -1, 2))
-        if battle.status(ctx, who.name) == vocabulary.SERIOUSLY_INJURED:
+        if ctx.status(who.name) == vocabulary.SERIOUSLY_INJURED:
             casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, ability.rule)
         act.stopped |= not battle.on_table(ctx, who.name)
     elif rolled <= 3:
@@ -225,7 +234,7 @@ def strike_lightning(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if patterns.starts_activation(act) and ctx.number(THUNDER, ability.rule, who.name) == 1:
         features.strike(ctx, who, "lightning", (5, 0, 1))
-        act.stopped |= battle.status(ctx, who.name) in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
+        act.stopped |= ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
 
 
 def _exposed(act: ActionContext) -> bool:

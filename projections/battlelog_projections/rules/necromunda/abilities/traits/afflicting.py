@@ -6,25 +6,32 @@ from battlelog_projections.rules.necromunda import battle, casualties, hits, voc
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import trait, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
+from battlelog_projections.rules.necromunda.state import VariableScopeNote
 from battlelog_projections.rules.necromunda.timings import ActionContext, Fight, Hit, HookContext, Injury
 
-RAD_PHAGE = vocabulary.purpose("rad-phage", also=("rad phage", "radphage"))
-DISARMED, ENTANGLED = vocabulary.condition("disarmed"), vocabulary.condition("entangled")
-_DISARMED = unit("condition", "Disarmed", 44).written(
+declare = Declarations()
+
+HINDERED = VariableScopeNote()
+
+RAD_PHAGE = declare.roll("rad-phage", also=("rad phage", "radphage"))
+DISARMED, ENTANGLED = declare.condition("disarmed"), declare.condition("entangled")
+_DISARMED = declare.cited("condition", "Disarmed", 44).written(
     "`-> Holt disarmed`: Holt `reacts against` with no weapon"
 )
-_ENTANGLED = unit("condition", "Entangled", 44).written("`-> Holt entangled`: Holt's reaction is at -2")
+_ENTANGLED = declare.cited("condition", "Entangled", 44).written(
+    "`-> Holt entangled`: Holt's reaction is at -2"
+)
 common.ends_with_the_round(_DISARMED, DISARMED)
 common.ends_with_the_round(_ENTANGLED, ENTANGLED)
 
 
-@trait("Concussion", 44).written("`-> Holt concussed`").at(when.AFTER_HIT)
+@declare.trait("Concussion", 44).written("`-> Holt concussed`").at(when.AFTER_HIT)
 def concussion(hit: Hit, ability: AbilityInstance) -> None:
     common.set_condition(hit.ctx, hit.target.name, conditions.CONCUSSION, ability.rule)
 
 
-@trait("Cursed", 44).written("`willpower Holt 2+3 -> Holt insane`").at(when.AFTER_HIT)
+@declare.trait("Cursed", 44).written("`willpower Holt 2+3 -> Holt insane`").at(when.AFTER_HIT)
 def cursed(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     sane = conditions.INSANITY not in ctx.state.models[who.name].conditions
@@ -37,15 +44,15 @@ def cursed(hit: Hit, ability: AbilityInstance) -> None:
 def _hinder_reaction(hit: Hit, condition: str, ability: AbilityInstance) -> None:
     if hit.attack.melee and not hit.attack.reaction:
         common.set_condition(hit.ctx, hit.target.name, condition, ability.rule)
-        hit.ctx.rules_state.note("activation", condition, hit.target.name)
+        HINDERED.set(hit.ctx, condition, hit.target.name, to=True, scope="activation")
 
 
 def _still(moment: HookContext, condition: str) -> bool:
     """It hinders only the reaction to the attacks that caused it."""
-    return bool(moment.ctx.rules_state.noted(condition, moment.fighter.name))
+    return bool(HINDERED.get(moment.ctx, condition, moment.fighter.name))
 
 
-@trait("Disarm", 44).written("`-> Holt disarmed`").at(when.HIT)
+@declare.trait("Disarm", 44).written("`-> Holt disarmed`").at(when.HIT)
 def disarm(hit: Hit, ability: AbilityInstance) -> None:
     if hit.natural >= (ability.x if ability.argument else 6):
         _hinder_reaction(hit, DISARMED, ability)
@@ -57,7 +64,7 @@ def fight_bare_handed(act: ActionContext, ability: AbilityInstance) -> None:
         act.ctx.fault(ability.rule, f"{act.fighter.name} was disarmed and could only react unarmed.")
 
 
-@trait("Entangle", 44).grants(Arm.NEVER_PARRIED).written("`-> Holt entangled`").at(when.HIT)
+@declare.trait("Entangle", 44).grants(Arm.NEVER_PARRIED).written("`-> Holt entangled`").at(when.HIT)
 def entangle(hit: Hit, ability: AbilityInstance) -> None:
     if hit.natural == 6:
         _hinder_reaction(hit, ENTANGLED, ability)
@@ -75,7 +82,7 @@ def recover_poise(act: ActionContext, ability: AbilityInstance) -> None:
     common.set_condition(act.ctx, act.fighter.name, ability.name.lower(), ability.rule, on=False)
 
 
-@trait("Fear", 44).written("`nerve Holt 2+3 -> Holt broken` in place of `injury`").at(when.INJURING)
+@declare.trait("Fear", 44).written("`nerve Holt 2+3 -> Holt broken` in place of `injury`").at(when.INJURING)
 def fear(injury: Injury, ability: AbilityInstance) -> None:
     ctx, who, hit = injury.ctx, injury.fighter, injury.hit
     injury.dice = 0
@@ -84,7 +91,7 @@ def fear(injury: Injury, ability: AbilityInstance) -> None:
         casualties.check_nerve(ctx, who, danger, (ability.name, -2), even_prone=True)
 
 
-@trait("Flash", 45).written("`initiative Holt 2 -> Holt blind` in place of `wound`").at(when.HIT)
+@declare.trait("Flash", 45).written("`initiative Holt 2 -> Holt blind` in place of `wound`").at(when.HIT)
 def flash(hit: Hit, ability: AbilityInstance) -> None:
     def dazzle(hit: Hit) -> bool:
         reflexes = "Hnd" if hit.target.base("Hnd") else "I"
@@ -95,12 +102,12 @@ def flash(hit: Hit, ability: AbilityInstance) -> None:
     hit.wounding = dazzle
 
 
-@trait("Gunk", 45).written("`-> Holt gunked`").at(when.AFTER_HIT)
+@declare.trait("Gunk", 45).written("`-> Holt gunked`").at(when.AFTER_HIT)
 def gunk(hit: Hit, ability: AbilityInstance) -> None:
     common.set_condition(hit.ctx, hit.target.name, conditions.GUNKED, ability.rule)
 
 
-@trait("Rad-Phage", 47).written("`rad-phage 4` for each hit").at(when.AFTER_HIT)
+@declare.trait("Rad-Phage", 47).written("`rad-phage 4` for each hit").at(when.AFTER_HIT)
 def rad_phage(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     present = battle.on_table(ctx, who.name) and not battle.can(ctx, who, Can.RESIST_RADIATION)
@@ -115,7 +122,7 @@ def rad_phage(hit: Hit, ability: AbilityInstance) -> None:
         )
 
 
-@trait("Web", 49).written("`wound 4 -> Holt webbed`, with no `save` or `injury`").at(when.HIT)
+@declare.trait("Web", 49).written("`wound 4 -> Holt webbed`, with no `save` or `injury`").at(when.HIT)
 def web(hit: Hit, ability: AbilityInstance) -> None:
     hit.wounding = hit.wounding or hits.roll_to_wound
     hit.no_save = "a Web weapon allows none"

@@ -6,36 +6,35 @@ from battlelog_projections.rules.necromunda import battle, casualties, hits, voc
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.declarations import ability as unit_named
-from battlelog_projections.rules.necromunda.declarations import trait
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Injury, Save
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import D3
 
-BEATING_TOUGHNESS = vocabulary.setting(
+declare = Declarations()
+
+BEATING_TOUGHNESS = declare.setting(
     "toxin roll",
     "Toxin, Gas and Pulverise need a die higher than Toughness in this book, and equal or higher in others.",
-    ("higher", "equal or higher"),
+    "higher",
+    "equal or higher",
 )
-HEX_DAEMONS = vocabulary.setting(
+HEX_DAEMONS = declare.setting(
     "hexagrammatic daemons", "House rule, p. 45: Hexagrammatic also doubles Damage against the possessed."
 )
-TOXIN, GAS = vocabulary.purpose("toxin", role="wound"), vocabulary.purpose("gas", role="wound")
-PULVERISE, SCATTERSHOT = (
-    vocabulary.purpose("pulverise", also=("pulverize",)),
-    vocabulary.purpose("scattershot"),
-)
-DEFOLIATE = vocabulary.purpose("defoliate", D3)
-PLANTS, POSSESSED = vocabulary.fact("carnivorous plants", "number"), vocabulary.fact("target possessed")
+TOXIN, GAS = declare.roll("toxin", role="wound"), declare.roll("gas", role="wound")
+PULVERISE, SCATTERSHOT = (declare.roll("pulverise", also=("pulverize",)), declare.roll("scattershot"))
+DEFOLIATE = declare.roll("defoliate", D3)
+PLANTS, POSSESSED = declare.fact("carnivorous plants", "number"), declare.fact("target possessed")
 
-DEFOLIATING = trait("Defoliate", 44).needs(PLANTS)
+DEFOLIATING = declare.trait("Defoliate", 44).needs(PLANTS)
 DEFOLIATING.written("`carnivorous plants 2` were hit, so `defoliate 3 1` (a D3 of Damage tokens each)")
-HEXAGRAMMATIC = trait("Hexagrammatic", 45).written(
+HEXAGRAMMATIC = declare.trait("Hexagrammatic", 45).written(
     "A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`. The house rule needs"
     " `target possessed`"
 )
-SHIELD = trait("Shield", 48).written("It counts while carried, unless the attack is `from behind`")
+SHIELD = declare.trait("Shield", 48).written("It counts while carried, unless the attack is `from behind`")
 
 
 def beats_toughness(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
@@ -61,7 +60,7 @@ def _is_psyker(who: Fighter) -> bool:
     return who.abilities.has("Psyker")
 
 
-@trait("Backstab", 43).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.HIT)
+@declare.trait("Backstab", 43).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.HIT)
 def backstab(hit: Hit, ability: AbilityInstance) -> None:
     if hit.strength is not None and hits.from_behind(hit):
         hit.strength += ability.x
@@ -80,7 +79,7 @@ def destroy_zombies(injury: Injury, ability: AbilityInstance) -> None:
 
 
 @(
-    trait("Force", 45)
+    declare.trait("Force", 45)
     .written("A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`")
     .at(when.ARMING)
 )
@@ -89,7 +88,7 @@ def force(attack: Attack, _: AbilityInstance) -> None:
         attack.arms = attack.arms.changed(add=("Power", "Sever"), remove=("Power", "Sever"))
 
 
-@trait("Gas", 45).grants(Arm.NO_PINNING).written("`gas 5` in place of `wound`").at(when.HIT)
+@declare.trait("Gas", 45).grants(Arm.NO_PINNING).written("`gas 5` in place of `wound`").at(when.HIT)
 def gas(hit: Hit, ability: AbilityInstance) -> None:
     hit.wounding = lambda hit: _poisons(hit, GAS, ability)
     hit.damage, hit.no_save = None, "Gas allows none"
@@ -97,39 +96,40 @@ def gas(hit: Hit, ability: AbilityInstance) -> None:
 
 @HEXAGRAMMATIC.at(when.HIT, late=True)
 def hex_psykers(hit: Hit, _: AbilityInstance) -> None:
-    possessed = battle.declared_fact(hit.ctx, POSSESSED) and hit.ctx.setting(HEX_DAEMONS) == "on"
+    possessed = hit.ctx.fact(POSSESSED) and hit.ctx.setting(HEX_DAEMONS) == "on"
     if possessed or _is_psyker(hit.target):
         hit.add_damage(hit.damage or 0)
 
 
 @HEXAGRAMMATIC.at(when.PIERCING)
 def ignore_wyrd_saves(save: Save, _: AbilityInstance) -> None:
-    save.modifiers = [(name, by) for name, by in save.modifiers if not unit_named(("power",), name)]
-    if unit_named(("power",), save.armour):
+    find = save.ruleset.abilities.find
+    save.modifiers = [(name, by) for name, by in save.modifiers if not find(("power",), name)]
+    if find(("power",), save.armour):
         worn = hits.armour(save.hit)
         save.base, save.armour = worn.base, worn.armour
 
 
-@trait("Melta", 46).written("No `injury` roll at Short range").at(when.INJURING)
+@declare.trait("Melta", 46).written("No `injury` roll at Short range").at(when.INJURING)
 def melta(injury: Injury, ability: AbilityInstance) -> None:
     if injury.hit and injury.hit.attack.band == "short" and injury.hit.damage is not None:
         injury.fatal = ability.rule
 
 
-@trait("Phase", 46).grants(Arm.IGNORES_ARMOUR).at(when.PIERCING)
+@declare.trait("Phase", 46).grants(Arm.IGNORES_ARMOUR).at(when.PIERCING)
 def phase(save: Save, _: AbilityInstance) -> None:
     if save.base == hits.NO_ARMOUR:
         save.hit.no_save = "a Phase weapon ignores armour"
 
 
-@trait("Power", 47).grants(Arm.BEATS_PARRY).at(when.HIT)
+@declare.trait("Power", 47).grants(Arm.BEATS_PARRY).at(when.HIT)
 def power(hit: Hit, _: AbilityInstance) -> None:
     if hit.natural == 6:
         hit.add_damage(1)
         hit.no_save = "a Power weapon hit on a natural 6"
 
 
-@trait("Pulverise", 47).written("`pulverise 5`, due if an Injury die shows `flesh`").at(when.INJURED)
+@declare.trait("Pulverise", 47).written("`pulverise 5`, due if an Injury die shows `flesh`").at(when.INJURED)
 def pulverise(injury: Injury, ability: AbilityInstance) -> None:
     # With no Flesh Wound to change the die decides nothing, so it may be left unrolled.
     matters = "flesh" in injury.results and "out" not in injury.results
@@ -143,24 +143,24 @@ def pulverise(injury: Injury, ability: AbilityInstance) -> None:
         injury.results[injury.results.index("flesh")] = "serious"
 
 
-@trait("Rending", 48).at(when.WOUNDED)
+@declare.trait("Rending", 48).at(when.WOUNDED)
 def rending(hit: Hit, _: AbilityInstance) -> None:
     if hit.wound_roll == 6:
         hit.add_damage(1)
 
 
-@trait("Scattershot", 48).written("`scattershot 3`, then that many `wound` dice").at(when.HIT)
+@declare.trait("Scattershot", 48).written("`scattershot 3`, then that many `wound` dice").at(when.HIT)
 def scattershot(hit: Hit, ability: AbilityInstance) -> None:
     hit.wound_rolls = hit.ctx.number(SCATTERSHOT, ability.rule, hit.attacker.name, hit.target.name)
 
 
-@trait("Seismic", 48).grants(Arm.ALWAYS_PINS).at(when.WOUNDED)
+@declare.trait("Seismic", 48).grants(Arm.ALWAYS_PINS).at(when.WOUNDED)
 def seismic(hit: Hit, _: AbilityInstance) -> None:
     if hit.wound_roll == 6:
         hit.no_save = "a Seismic weapon wounded on a natural 6"
 
 
-@trait("Sever", 48).written("No `injury` roll").at(when.INJURING)
+@declare.trait("Sever", 48).written("No `injury` roll").at(when.INJURING)
 def sever(injury: Injury, ability: AbilityInstance) -> None:
     if injury.hit and injury.hit.damage is not None:
         injury.fatal = ability.rule
@@ -175,24 +175,24 @@ def shield(save: Save, ability: AbilityInstance) -> None:
         ]
 
 
-@trait("Shield Breaker", 48).grants(Arm.BREAKS_SHIELDS).at(when.PIERCING)
+@declare.trait("Shield Breaker", 48).grants(Arm.BREAKS_SHIELDS).at(when.PIERCING)
 def shield_breaker(save: Save, _: AbilityInstance) -> None:
     save.modifiers = common.without(save.modifiers, SHIELD.name)
 
 
-@trait("Shock", 48).written("No `wound` roll for a natural 6 to hit").at(when.HIT)
+@declare.trait("Shock", 48).written("No `wound` roll for a natural 6 to hit").at(when.HIT)
 def shock(hit: Hit, _: AbilityInstance) -> None:
     if hit.natural == 6:
         hit.wounding = lambda _: True
 
 
-@trait("Shred", 48).at(when.WOUNDED)
+@declare.trait("Shred", 48).at(when.WOUNDED)
 def shred(hit: Hit, _: AbilityInstance) -> None:
     if hit.wound_roll == 6:
         hit.ap *= 2
 
 
-@trait("Toxin", 49).written("`toxin 5` in place of `wound`").at(when.HIT)
+@declare.trait("Toxin", 49).written("`toxin 5` in place of `wound`").at(when.HIT)
 def toxin(hit: Hit, ability: AbilityInstance) -> None:
     hit.wounding = lambda hit: _poisons(hit, TOXIN, ability)
     hit.damage = None

@@ -1,78 +1,89 @@
 """Traits that govern how a weapon is used, fired and reloaded."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import trait
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Fight, Hit
 
-AMONG = vocabulary.fact("among", "models")
+declare = Declarations()
+
+_REROLL_SPENT = Flag("game")
+
+AMONG = declare.fact("among", "models")
 _CAUGHT = "catching, or positions"
 
-trait("Blast", 43).grants(Arm.BLAST).needs(_CAUGHT).written(
+declare.trait("Blast", 43).grants(Arm.BLAST).needs(_CAUGHT).written(
     "`catching Dace and Tim`. A miss rolls `scatter arrow, distance 3`"
 )
-trait("Digi", 44).grants(Arm.HANDS_FREE).written(
+declare.trait("Digi", 44).grants(Arm.HANDS_FREE).written(
     "Name it last: `with axe and digi laser`. Its `hit` die comes last"
 )
-trait("Firestorm", 45).grants(Arm.EXTRA_HITS).written("`firepower 2 3`. The target is the closest one struck")
-trait("Grenade", 45).grants(Arm.THROWN, Arm.NEVER_RELOADS).written(
+declare.trait("Firestorm", 45).grants(Arm.EXTRA_HITS).written(
+    "`firepower 2 3`. The target is the closest one struck"
+)
+declare.trait("Grenade", 45).grants(Arm.THROWN, Arm.NEVER_RELOADS).written(
     "`shoots`, with `ammo 4` and no `firepower`"
 )
-trait("Limited", 46).grants(Arm.NEVER_RELOADS).written("The profile is `out of ammo` and `spent`")
-trait("Melee", 46).grants(Arm.MELEE)
-trait("Parry", 46).grants(Arm.PARRIES).written("The attacker's die is re-rolled: `hit 5>2`")
-trait("Plentiful", 47).grants(Arm.RELOADS_FREELY).written("`Vex reloads lasgun`, with no roll")
-trait("Rapid Fire", 47).grants(Arm.EXTRA_HITS).written("`firepower 2 3`, and perhaps `also hitting Dace`")
-trait("Scarce", 48).grants(Arm.NEVER_RELOADS).written("The profile is `out of ammo` and `spent`")
-trait("Sidearm", 48).grants(Arm.SIDEARM)
-trait("Silent", 48).grants(Arm.SILENT).written("A Hidden shooter is not `revealed`")
-trait("Single Shot", 48).grants(Arm.ONCE).written("The weapon is then `spent`")
-trait("Template", 49).grants(Arm.TEMPLATE).needs(_CAUGHT).written("No `hit` roll; `catching Dace and Tim`")
-trait("Versatile", 49).grants(Arm.REACH).written('`Vex fights Holt with whip at 2"`')
-MASTER_CRAFTED = trait("Master-Crafted", None).written("`hit 2>5`, once a battle")
-PAIRED = trait("Paired", 46).written("Name the pair once: `with paired spud-jackers`")
-RECKLESS = trait("Reckless", 47).grants(Arm.INDISCRIMINATE).needs(AMONG)
+declare.trait("Limited", 46).grants(Arm.NEVER_RELOADS).written("The profile is `out of ammo` and `spent`")
+declare.trait("Melee", 46).grants(Arm.MELEE)
+declare.trait("Parry", 46).grants(Arm.PARRIES).written("The attacker's die is re-rolled: `hit 5>2`")
+declare.trait("Plentiful", 47).grants(Arm.RELOADS_FREELY).written("`Vex reloads lasgun`, with no roll")
+declare.trait("Rapid Fire", 47).grants(Arm.EXTRA_HITS).written(
+    "`firepower 2 3`, and perhaps `also hitting Dace`"
+)
+declare.trait("Scarce", 48).grants(Arm.NEVER_RELOADS).written("The profile is `out of ammo` and `spent`")
+declare.trait("Sidearm", 48).grants(Arm.SIDEARM)
+declare.trait("Silent", 48).grants(Arm.SILENT).written("A Hidden shooter is not `revealed`")
+declare.trait("Single Shot", 48).grants(Arm.ONCE).written("The weapon is then `spent`")
+declare.trait("Template", 49).grants(Arm.TEMPLATE).needs(_CAUGHT).written(
+    "No `hit` roll; `catching Dace and Tim`"
+)
+declare.trait("Versatile", 49).grants(Arm.REACH).written('`Vex fights Holt with whip at 2"`')
+MASTER_CRAFTED = declare.trait("Master-Crafted", None).written("`hit 2>5`, once a battle")
+PAIRED = declare.trait("Paired", 46).written("Name the pair once: `with paired spud-jackers`")
+RECKLESS = declare.trait("Reckless", 47).grants(Arm.INDISCRIMINATE).needs(AMONG)
 RECKLESS.written(
     "The target, friend or foe, is the one picked at random; `among Holt and Dace` lists all who could have"
     " been. Further hits are `also hitting Dace`"
 )
-NO_THIRD_ARM = vocabulary.setting(
+NO_THIRD_ARM = declare.setting(
     "paired without third arm", "House rule, p. 46: no third arm with a Paired weapon."
 )
 
 
-@trait("Combi", 44).grants(Arm.AMMO_APART).written("`ammo 5 2`").at(when.CHECKING_AMMO)
+@declare.trait("Combi", 44).grants(Arm.AMMO_APART).written("`ammo 5 2`").at(when.CHECKING_AMMO)
 def combi(ammo: Ammo, _: AbilityInstance) -> None:
     ammo.twice = True
 
 
-@trait("Esoteric", None).written("It cannot be Master-Crafted, so `hit 2>5` is a mistake").at(when.ARMING)
+@(
+    declare.trait("Esoteric", None)
+    .written("It cannot be Master-Crafted, so `hit 2>5` is a mistake")
+    .at(when.ARMING)
+)
 def esoteric(attack: Attack, _: AbilityInstance) -> None:
     attack.arms = attack.arms.changed(remove=(MASTER_CRAFTED.name,))
 
 
-@trait("Hunting", 46).at(when.TO_HIT)
+@declare.trait("Hunting", 46).at(when.TO_HIT)
 def hunting(attack: Attack, ability: AbilityInstance) -> None:
     if attack.aim:
         attack.modifiers.append((ability.name, 1))
 
 
-def _reroll_key(attack: Attack) -> tuple[str, ...]:
-    return MASTER_CRAFTED.name, attack.fighter.name, attack.arms.use.weapon
-
-
 @MASTER_CRAFTED.at(when.TO_HIT)
 def offer_the_reroll(attack: Attack, _: AbilityInstance) -> None:
-    if not attack.ctx.rules_state.noted(*_reroll_key(attack)):
+    if not _REROLL_SPENT.get(attack.ctx, attack.fighter.name, attack.arms.use.weapon):
         attack.reroll = "failed"
 
 
 @MASTER_CRAFTED.at(when.HIT_ROLLED)
 def spend_the_reroll(attack: Attack, _: AbilityInstance) -> None:
     if attack.result and attack.result.replaced is False and not attack.free_reroll:
-        attack.ctx.rules_state.note("game", *_reroll_key(attack))
+        _REROLL_SPENT.mark(attack.ctx, attack.fighter.name, attack.arms.use.weapon)
 
 
 @PAIRED.at(when.FIGHTING)
@@ -91,14 +102,18 @@ def paired(fight: Fight, ability: AbilityInstance) -> None:
         fight.bonuses["third arm"] = 1
 
 
-@trait("Power Pack", 47).written("The extra attack is counted when the weapon is named").at(when.FIGHTING)
+@(
+    declare.trait("Power Pack", 47)
+    .written("The extra attack is counted when the weapon is named")
+    .at(when.FIGHTING)
+)
 def power_pack(fight: Fight, ability: AbilityInstance) -> None:
     fight.bonuses[ability.name] = sum(
         bool(a.abilities.has(ability.name) and a.can(Arm.MELEE)) for a in fight.arms
     )
 
 
-@trait("Primitive", 47).at(when.DECLARING)
+@declare.trait("Primitive", 47).at(when.DECLARING)
 def primitive(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "reloads":
         act.cost = "double"
@@ -117,23 +132,27 @@ def at_anyone(act: ActionContext, ability: AbilityInstance) -> None:
 
 @RECKLESS.at(when.AFTER_HIT)
 def spread_the_hits(hit: Hit, ability: AbilityInstance) -> None:
-    among, struck = battle.declared_fact(hit.ctx, AMONG), hit.attack.struck
+    among, struck = hit.ctx.fact(AMONG), hit.attack.struck
     if among and not hit.attack.area and len(set(struck)) < min(len(struck), len(set(among.names))):
         hit.ctx.fault(ability.rule, "Each further hit must go to a different fighter while there is one.")
 
 
-@trait("Twin-Linked", 49).written("`firepower ammo>2`; any Firepower die may be re-rolled").at(when.FIRING)
+@(
+    declare.trait("Twin-Linked", 49)
+    .written("`firepower ammo>2`; any Firepower die may be re-rolled")
+    .at(when.FIRING)
+)
 def twin_linked(attack: Attack, _: AbilityInstance) -> None:
     attack.firepower_reroll = attack.ctx.choose("Firepower faces to re-roll", (("ammo",), ("ammo", 1, 2, 3)))
 
 
-@trait("Unstable", 49).grants(Arm.RISKY_IN_MELEE).at(when.AMMO_CHECKED)
+@declare.trait("Unstable", 49).grants(Arm.RISKY_IN_MELEE).at(when.AMMO_CHECKED)
 def unstable(ammo: Ammo, ability: AbilityInstance) -> None:
     if ammo.result and ammo.result.natural <= 3:
         casualties.set_status(ammo.ctx, ammo.fighter.name, vocabulary.OUT_OF_ACTION, ability.rule)
 
 
-@trait("Unwieldy", 49).grants(Arm.TWO_HANDED).at(when.DECLARING)
+@declare.trait("Unwieldy", 49).grants(Arm.TWO_HANDED).at(when.DECLARING)
 def unwieldy(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "shoots":
         act.cost = "double"

@@ -2,50 +2,51 @@
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import areas, battle, hits, manoeuvres, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions_sight
-from battlelog_projections.rules.necromunda.actions import action, when_declared
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import trait
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Movement
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import Verb
 
-THROUGH_SMOKE, THROUGH_GRAVITON = (
-    vocabulary.fact("through smoke"),
-    vocabulary.fact("through graviton", "number"),
-)
-INDIRECT = vocabulary.fact("indirect")
-GRAVITON = vocabulary.purpose("graviton pulse", role="wound", also=("graviton",))
-BURROWING, DEMOLITIONS = vocabulary.purpose("burrowing", dice=(2,)), vocabulary.purpose("demolitions")
-_ANY_STATUS = vocabulary.VOCABULARY.statuses
+declare = Declarations()
 
-_SMOKE = trait("Smoke", 48).grants(Arm.NO_PINNING, Arm.LEAVES_SMOKE).needs(THROUGH_SMOKE)
+_SHELL_BURROWED = Flag("round")
+
+THROUGH_SMOKE, THROUGH_GRAVITON = (declare.fact("through smoke"), declare.fact("through graviton", "number"))
+INDIRECT = declare.fact("indirect")
+GRAVITON = declare.roll("graviton pulse", role="wound", also=("graviton",))
+BURROWING, DEMOLITIONS = declare.roll("burrowing", dice=(2,)), declare.roll("demolitions")
+_ANY_STATUS = vocabulary.STATUSES
+
+_SMOKE = declare.trait("Smoke", 48).grants(Arm.NO_PINNING, Arm.LEAVES_SMOKE).needs(THROUGH_SMOKE)
 _SMOKE.written(
     "The shot needs no target, and leaves `Vex smoke cloud`. An attack `through smoke` is a mistake."
     " End phase: `Vex tests smoke: smoke 4 -> Vex smoke cloud -1`"
 )
-_FLARE = trait("Flare", 45).grants(Arm.LEAVES_FLARE).needs(conditions_sight.IN_FLARE_LIGHT)
+_FLARE = declare.trait("Flare", 45).grants(Arm.LEAVES_FLARE).needs(conditions_sight.IN_FLARE_LIGHT)
 _FLARE.written(
     "In Pitch Black, `-> Holt revealed`. A Blast leaves `Vex flare marker`, and a target on it is"
     " `in flare light`. End phase: `Vex tests flare: flare 4 -> Vex flare marker -1`"
 )
-_GRAVITON = trait("Graviton Pulse", 45).needs(THROUGH_GRAVITON)
+_GRAVITON = declare.trait("Graviton Pulse", 45).needs(THROUGH_GRAVITON)
 _GRAVITON.written(
     "`graviton 5` in place of `wound`, with no `save`; a 6 always costs the Wound."
     ' A move gives the inches spent under the marker: `Holt moves 3", through graviton 2"`'
 )
-_BURROWING = trait("Burrowing", 43).grants(Arm.BURROWS).needs(f"{INDIRECT}, {areas.CATCHING}")
+_BURROWING = declare.trait("Burrowing", 43).grants(Arm.BURROWS).needs(f"{INDIRECT}, {areas.CATCHING}")
 _BURROWING.written(
     "`Vex shoots with mole launcher, indirect: scatter arrow, burrowing 3+4, firepower 1`."
     " End phase: `Vex detonates mole launcher, catching Holt: wound Holt 4`"
 )
 _DEMOLITIONS = (
-    trait("Demolitions", 44)
+    declare.trait("Demolitions", 44)
     .grants(Arm.DEMOLISHES)
     .written(
         '`Vex plants demo charge 3": demolitions 4, ammo 5`, where 3" is how far Vex then runs;'
@@ -56,15 +57,15 @@ _DEMOLITIONS = (
 
 def _lingering(owner: Ability, counter: str, capability: Arm) -> None:
     """A marker counted against whoever fired it, which goes on a 4+ in each End phase."""
-    roll = vocabulary.purpose(owner.name.lower())
-    vocabulary.VOCABULARY.counters[counter] = "model"
+    roll = declare.roll(owner.name.lower())
+    declare.counter(counter)
 
     @owner.at(when.DECLARING)
     def leave(act: ActionContext, ability: AbilityInstance) -> None:
         if act.action.verb == "shoots" and any(arms.can(Arm.BLAST) for arms in act.arms):
             act.ctx.apply(CounterChanged(act.fighter.name, counter, 1), ability.rule)
 
-    @action(
+    @declare.action(
         f"tests {roll}", Verb(), owner.rule, "free", _ANY_STATUS,
         prepare=common.make_free, needs=capability, when_broken=True,
     )  # fmt: skip
@@ -96,7 +97,7 @@ def do_no_harm(hit: Hit, _: AbilityInstance) -> None:
     hit.negated = True
 
 
-@when_declared(THROUGH_SMOKE)
+@declare.when_declared(THROUGH_SMOKE)
 def block_sight(act: ActionContext) -> None:
     if act.action.verb == "shoots" and not battle.can(act.ctx, act.fighter, Can.SEE_IN_THE_DARK):
         conditions_sight.shoot_unseen(
@@ -120,15 +121,15 @@ def crush(hit: Hit, ability: AbilityInstance) -> None:
     hit.wounding, hit.damage, hit.no_save = overcomes, 1, "a Graviton Pulse takes the Wound outright"
 
 
-@when_declared(THROUGH_GRAVITON)
+@declare.when_declared(THROUGH_GRAVITON)
 def weigh_down(act: ActionContext) -> None:
     act.extra_inches += battle.declared_count(act.ctx, THROUGH_GRAVITON) or 0
 
 
 @_BURROWING.at(when.DECLARING)
-def note_the_shell(act: ActionContext, ability: AbilityInstance) -> None:
+def note_the_shell(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.fact(INDIRECT):
-        act.ctx.rules_state.note("round", ability.name, act.fighter.name)
+        _SHELL_BURROWED.mark(act.ctx, act.fighter.name)
 
 
 @_BURROWING.at(when.BEGINNING)
@@ -142,7 +143,7 @@ def fire_underground(act: ActionContext, ability: AbilityInstance) -> None:
         weapons.expend(Attack(ctx, who, arms))
 
 
-@when_declared(INDIRECT)
+@declare.when_declared(INDIRECT)
 def require_burrowing(act: ActionContext) -> None:
     if not any(arms.can(Arm.BURROWS) for arms in act.arms):
         act.ctx.fault(_BURROWING.rule, "Only a Burrowing weapon can make an indirect attack.")
@@ -170,16 +171,16 @@ def _pick_the_shell(act: ActionContext) -> None:
     _pick(act, Arm.BURROWS, _BURROWING.rule)
 
 
-@action(
+@declare.action(
     "detonates", Verb(weapon="direct", facts=(areas.CATCHING,), role="aftermath"), _BURROWING.rule, "free",
     _ANY_STATUS, prepare=_pick_the_shell, needs=Arm.BURROWS, when_broken=True,
 )  # fmt: skip
 def detonate(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
     _require_end_phase(ctx, _BURROWING.rule)
-    if not ctx.rules_state.noted(_BURROWING.name, name) and not ctx.rules_state.after_gap:
+    if not _SHELL_BURROWED.get(ctx, name) and not ctx.rules_state.after_gap:
         ctx.fault(_BURROWING.rule, f"{name} had no indirect attack to resolve in this round.")
-    ctx.rules_state.note("round", _BURROWING.name, name, value=0)
+    _SHELL_BURROWED.set(ctx, name, to=False)
     _explode(act)
 
 
@@ -190,7 +191,9 @@ def _pick_the_charge(act: ActionContext) -> None:
 _PLANTING = Verb(weapon="direct", distance="direct", facts=(areas.CATCHING,), role="attack")
 
 
-@action("plants", _PLANTING, _DEMOLITIONS.rule, "basic", prepare=_pick_the_charge, needs=Arm.DEMOLISHES)
+@declare.action(
+    "plants", _PLANTING, _DEMOLITIONS.rule, "basic", prepare=_pick_the_charge, needs=Arm.DEMOLISHES
+)
 def plant(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _DEMOLITIONS.rule
     inches = ctx.number(DEMOLITIONS, rule, who.name)

@@ -18,21 +18,23 @@ from battlelog_projections.rules.necromunda import (
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import trait
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import Hit
 from battlelog_schemas.vocabulary import D3
 
-KNOCKBACK, IMPALE = vocabulary.purpose("knockback"), vocabulary.purpose("impale")
-DRAG, DRAG_DISTANCE = vocabulary.purpose("drag"), vocabulary.purpose("drag distance", D3)
-INTO_TERRAIN = vocabulary.fact("knocked into terrain")
+declare = Declarations()
 
-_KNOCKBACK = trait("Knockback", 46).needs(f"{INTO_TERRAIN}, or positions")
+KNOCKBACK, IMPALE = declare.roll("knockback"), declare.roll("impale")
+DRAG, DRAG_DISTANCE = declare.roll("drag"), declare.roll("drag distance", D3)
+INTO_TERRAIN = declare.fact("knocked into terrain")
+
+_KNOCKBACK = declare.trait("Knockback", 46).needs(f"{INTO_TERRAIN}, or positions")
 _KNOCKBACK.written(
     "`knocked into terrain` adds the Damage. A Blast or template rolls `knockback 4` for each fighter."
     " In a fight, `-> Holt pinned` says that the attacker did not follow up"
 )
-_DRAG = trait("Drag", 44).written("`drag 4`, and if it succeeds `drag distance 2` (a D3)")
-_IMPALE = trait("Impale", 46).needs("who is in line, or positions")
+_DRAG = declare.trait("Drag", 44).written("`drag 4`, and if it succeeds `drag distance 2` (a D3)")
+_IMPALE = declare.trait("Impale", 46).needs("who is in line, or positions")
 _IMPALE.written("`impale Dace 3` for each fighter in line, then `wound Dace 4` and so on")
 
 
@@ -47,12 +49,12 @@ def knockback(hit: Hit, ability: AbilityInstance) -> None:
         return
     start, source = ctx.state.models[name].position, _source(hit)
     walled = start and source and geometry.distance(start, board.away(ctx.state, name, source, 1)) < 0.8
-    if battle.declared_fact(ctx, INTO_TERRAIN) or (walled and not attack.melee):
+    if ctx.fact(INTO_TERRAIN) or (walled and not attack.melee):
         hit.add_damage(1)
     if attack.melee and ctx.choose("follow up", (True, False)):
         return
     common.push(ctx, name, source, 1, ability.rule)
-    if battle.status(ctx, name) in vocabulary.STANDING:
+    if ctx.status(name) in vocabulary.STANDING:
         casualties.set_status(ctx, name, vocabulary.PINNED, ability.rule)
 
 
@@ -61,7 +63,7 @@ def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:
     if not hit.attack.area:
         return hit.natural >= strength
     # Without positions, a push that changes nothing else may go unrolled.
-    matters = ctx.state.models[hit.target.name].position or battle.declared_fact(ctx, INTO_TERRAIN)
+    matters = ctx.state.models[hit.target.name].position or ctx.fact(INTO_TERRAIN)
     if not matters and not ctx.offered(KNOCKBACK, hit.target.name):
         return False
     need = TargetNumber(strength, f"Strength {strength}")

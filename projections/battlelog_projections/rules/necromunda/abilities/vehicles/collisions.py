@@ -5,23 +5,23 @@ import math
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.vehicles import damage
-from battlelog_projections.rules.necromunda.abilities.vehicles.damage import STALLED, VEHICLE
-from battlelog_projections.rules.necromunda.actions import action
+from battlelog_projections.rules.necromunda.abilities.vehicles.damage import STALLED
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import skill, special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext
 from battlelog_schemas.vocabulary import D3, Verb
 
-SIDE_ON, FLIMSY = vocabulary.fact("side-on"), vocabulary.fact("flimsy")
-T_BONE = vocabulary.purpose("t-bone", D3)
+declare = Declarations()
 
-_COLLISIONS = special_rule("Collisions", 110).needs("what it ran into")
+SIDE_ON, FLIMSY = declare.fact("side-on"), declare.fact("flimsy")
+T_BONE = declare.roll("t-bone", D3)
+
+_COLLISIONS = declare.special_rule("Collisions", 110).needs("what it ran into")
 _COLLISIONS.written(
     "After the move, `Rig collides with Holt: initiative Holt 2, wound 4`. Against a vehicle, give"
     " its facing and"
@@ -29,17 +29,17 @@ _COLLISIONS.written(
     " perhaps `flimsy`"
 )
 _RULE = _COLLISIONS.rule
-_FALLING = special_rule("Falling Vehicles", 109).written(
+_FALLING = declare.special_rule("Falling Vehicles", 109).written(
     '`Rig falls 4": handling 3+3, wound 4, save 2, damage glancing`'
 )
-special_rule("Riding on Vehicles", 109).recorded_only(
+declare.special_rule("Riding on Vehicles", 109).recorded_only(
     "who is aboard is not kept; write each check as `tests footing`, with its `drop`"
 )
-_T_BONE = skill("T-Bone", 89).grants(Can.T_BONE).written("`t-bone 2` (a D3) in a head-on collision")
+_T_BONE = declare.skill("T-Bone", 89).grants(Can.T_BONE).written("`t-bone 2` (a D3) in a head-on collision")
 
 
 def _force(ctx: Context, who: Fighter) -> tuple[int, int, int]:
-    speed = 3 if battle.has(ctx, who.name, STALLED) else battle.value(ctx, who, "M")
+    speed = 3 if ctx.has(who.name, STALLED) else battle.value(ctx, who, "M")
     return features.impact(max(speed, 3)) or (0, 0, 0)
 
 
@@ -67,7 +67,9 @@ def _crunch(ctx: Context, who: Fighter, force: tuple[int, int, int], toughness: 
 _CONTACT = Verb(target="required", facts=(SIDE_ON, *damage.FACINGS), role="attack")
 
 
-@action("collides with", _CONTACT, _RULE, "free", prepare=common.make_free, needs=Can.DRIVE, when_broken=True)
+@declare.action(
+    "collides with", _CONTACT, _RULE, "free", prepare=common.make_free, needs=Can.DRIVE, when_broken=True
+)
 def collide(act: ActionContext) -> None:
     ctx, who, other = act.ctx, act.fighter, battle.fighter(act.ctx, act.action.target)
     force = _force(ctx, who)
@@ -83,7 +85,7 @@ def collide(act: ActionContext) -> None:
 
 
 def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> None:
-    status = battle.status(ctx, victim.name)
+    status = ctx.status(victim.name)
     ctx.move(victim.name, 6, _RULE, may=True)
     if status == vocabulary.SERIOUSLY_INJURED:
         clear = ctx.test(
@@ -96,7 +98,7 @@ def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> Non
         features.strike(ctx, victim, "collision", force)
 
 
-@action(
+@declare.action(
     "crashes",
     Verb(facts=(FLIMSY,)),
     _RULE,
@@ -109,7 +111,6 @@ def crash(act: ActionContext) -> None:
     _crunch(act.ctx, act.fighter, _own_force(act), _own_toughness(act), weaker=not act.action.fact(FLIMSY))
 
 
-@VEHICLE.at(when.BEGINNING)
 def plunge(act: ActionContext, _: AbilityInstance) -> None:
     ctx, who, height = act.ctx, act.fighter, act.action.distance
     if act.action.verb != "falls":

@@ -2,14 +2,14 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import Modifier, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, casualties, citations, hits, vocabulary, weapons
-from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Check, Hit, HookContext, Reading, Save
@@ -17,37 +17,31 @@ from battlelog_schemas.catalogue.necromunda import tables
 from battlelog_schemas.events import CounterChanged, Face, WoundsLost
 from battlelog_schemas.vocabulary import Die
 
-LOCATION = vocabulary.purpose("location", Die("Location", ("body",) * 3 + ("engine", "drive", "crew")))
-DAMAGE = vocabulary.purpose(
-    "damage", Die("Damage", ("glancing",) * 3 + ("penetrating",) * 2 + ("catastrophic",))
-)
-CONTROL = vocabulary.purpose("control", Die("Control", ("swerve",) * 3 + ("jackknife",) * 2 + ("roll",)))
-HANDLING, SWERVE = vocabulary.purpose("handling", dice=(2,)), vocabulary.purpose("swerve")
-FACINGS = {vocabulary.fact(f"{side.lower()} arc"): side for side in ("Front", "Side", "Rear")}
-STALLED, UNCONSCIOUS = (
-    vocabulary.condition("stalled", ended=("restarted",)),
-    vocabulary.condition("unconscious"),
-)
-LIMPING, DRIVER_WOUNDED = vocabulary.condition("underpowered"), "driver wound"
-vocabulary.VOCABULARY.counters[DRIVER_WOUNDED] = "model"
-vocabulary.VOCABULARY.synonyms["wrecked"] = vocabulary.OUT_OF_ACTION
-_HANDLING_LOST = "handling lost"
+declare = Declarations()
+
+_FACING_TOUGHNESS = Note("activation", 0)
+_HIT_TOUGHNESS = Note("activation", 0)
+_HIT_LOCATION = Note[tables.Location | None]("activation", None)
+_HANDLING_LOST = Note("game", 0)
+_SPARE_DRIVE_USED = Flag("game")
+
+LOCATION = declare.roll("location", Die("Location", ("body",) * 3 + ("engine", "drive", "crew")))
+DAMAGE = declare.roll("damage", Die("Damage", ("glancing",) * 3 + ("penetrating",) * 2 + ("catastrophic",)))
+CONTROL = declare.roll("control", Die("Control", ("swerve",) * 3 + ("jackknife",) * 2 + ("roll",)))
+HANDLING, SWERVE = declare.roll("handling", dice=(2,)), declare.roll("swerve")
+FACINGS = {declare.fact(f"{side.lower()} arc"): side for side in ("Front", "Side", "Rear")}
+STALLED, UNCONSCIOUS = (declare.condition("stalled", ended=("restarted",)), declare.condition("unconscious"))
+LIMPING, DRIVER_WOUNDED = declare.condition("underpowered"), declare.counter("driver wound")
+declare.synonyms(vocabulary.OUT_OF_ACTION, "wrecked")
 LOCATIONS: tuple[tables.Location, ...] = ("engine", "drive", "crew", "body")
 _SEVERITIES: tuple[tables.Severity, ...] = ("catastrophic", "penetrating", "glancing")
 
-VEHICLE = special_rule("Locomotion", 109).grants(
-    Can.DRIVE, Can.PASS_CLOSE, Can.ACT_WHILE_BURNING, Can.KEEP_SANE
-)
-VEHICLE.written(
-    "It makes a model a vehicle: `Rig (Outrider Quad, BS 5+, Ld 7+, Cl 8+, Wil 8+, Int 8+): heavy bolter`."
-    " See [necromunda-vehicles.md](necromunda-vehicles.md)"
-)
-HITS = special_rule("Hits on Vehicles", 112).needs("the facing")
+HITS = declare.special_rule("Hits on Vehicles", 112).needs("the facing")
 HITS.written("`front arc`, `side arc` or `rear arc`; after the `save`, `location body, damage glancing`")
-TABLES = special_rule("Vehicle Damage Tables", None).written(
+TABLES = declare.special_rule("Vehicle Damage Tables", None).written(
     "The result's `handling 3+4`, if it asks for one"
 )
-LOSS_OF_CONTROL = special_rule("Loss of Control", 115)
+LOSS_OF_CONTROL = declare.special_rule("Loss of Control", 115)
 LOSS_OF_CONTROL.written(
     "A failed `handling`, then `control swerve` (`jackknife`, `roll`) and perhaps `swerve 4`"
 )
@@ -70,7 +64,7 @@ def lose_control(ctx: Context, who: Fighter) -> None:
     result = ctx.face(CONTROL, rule, who.name)
     if ctx.offered(SWERVE, who.name):
         ctx.number(SWERVE, rule, who.name)
-    if not battle.has(ctx, who.name, STALLED):
+    if not ctx.has(who.name, STALLED):
         ctx.move(who.name, max(casualties.half(battle.value(ctx, who, "M")), 6), rule, may=True)
     if result == "roll":
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
@@ -78,15 +72,15 @@ def lose_control(ctx: Context, who: Fighter) -> None:
 
 def facing(ctx: Context, who: Fighter) -> int:
     """The Toughness of the side that the line declares."""
-    declared = [side for fact, side in FACINGS.items() if battle.declared_fact(ctx, fact)]
-    if declared or battle.declared_fact(ctx, vocabulary.FROM_BEHIND):
+    declared = [side for fact, side in FACINGS.items() if ctx.fact(fact)]
+    if declared or ctx.fact(vocabulary.FROM_BEHIND):
         return who.base(declared[0] if declared else "Rear")
     options = list(dict.fromkeys(map(who.base, FACINGS.values())))
-    asked = ("facing", who.name, str(ctx.seq))
-    if not ctx.rules_state.noted(*asked):
+    asked = who.name, str(ctx.seq)
+    if not _FACING_TOUGHNESS.get(ctx, *asked):
         found = ctx.unknown(HITS.rule, "the log does not give the facing", options, presume=True)
-        ctx.rules_state.note("activation", *asked, value=found)
-    return ctx.rules_state.noted(*asked)
+        _FACING_TOUGHNESS.set(ctx, *asked, to=found)
+    return _FACING_TOUGHNESS.get(ctx, *asked)
 
 
 def suffer(
@@ -98,13 +92,12 @@ def suffer(
     at: tables.Location | None = None,
 ) -> None:
     """An automatic hit against a given Toughness, and perhaps a given location."""
-    ctx.rules_state.note("activation", cause, who.name, value=toughness)
-    ctx.rules_state.note("activation", cause, who.name, "at", value=LOCATIONS.index(at) + 1 if at else 0)
+    _HIT_TOUGHNESS.set(ctx, cause, who.name, to=toughness)
+    _HIT_LOCATION.set(ctx, cause, who.name, to=at)
     features.strike(ctx, who, cause, profile)
 
 
-@VEHICLE.at(when.READING)
-def as_damaged(reading: Reading, ability: AbilityInstance) -> None:
+def as_damaged(reading: Reading, _: AbilityInstance) -> None:
     ctx, name = reading.ctx, reading.fighter.name
     if reading.key in ("BS", "Ld", "Cl", "Wil", "Int") and not reading.base:
         ctx.unsupported(f"The {reading.key} of {name}'s crew")
@@ -113,11 +106,10 @@ def as_damaged(reading: Reading, ability: AbilityInstance) -> None:
     if reading.key == "Hnd":
         if ctx.state.detail != "every roll":
             ctx.unsupported("Earlier damage to a vehicle")
-        reading.modifiers.append(("damage", -ctx.rules_state.noted(_HANDLING_LOST, name)))
-        reading.modifiers.append((conditions.CONCUSSION, -2 * battle.has(ctx, name, conditions.CONCUSSION)))
+        reading.modifiers.append(("damage", -_HANDLING_LOST.get(ctx, name)))
+        reading.modifiers.append((conditions.CONCUSSION, -2 * ctx.has(name, conditions.CONCUSSION)))
 
 
-@VEHICLE.at(when.CHECKING)
 def have_no_body(check: Check, _: AbilityInstance) -> None:
     if check.key in ("I", "S", "T"):
         check.ctx.unsupported(f"A vehicle's {check.purpose} check")
@@ -125,7 +117,6 @@ def have_no_body(check: Check, _: AbilityInstance) -> None:
             check.result = TestResult(False, 0)
 
 
-@VEHICLE.at(when.STRUCK)
 def take_on_the_hull(hit: Hit, _: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     if hit.damage is None or patterns.has_trait(
@@ -133,18 +124,16 @@ def take_on_the_hull(hit: Hit, _: AbilityInstance) -> None:
     ):
         ctx.unsupported(f"A {hit.attack.arms.name} against a vehicle")
     if hit.attack.hazard:
-        toughness = ctx.rules_state.noted(hit.attack.arms.name, who.name) or who.base("Rear")
+        toughness = _HIT_TOUGHNESS.get(ctx, hit.attack.arms.name, who.name) or who.base("Rear")
     else:
         toughness = facing(ctx, who)
     hit.toughness_bonus += toughness - battle.toughness(ctx, who)
 
 
-@VEHICLE.at(when.SAVING)
 def armour_plate(save: Save, _: AbilityInstance) -> None:
     save.base, save.armour = save.fighter.base("Sv") or hits.NO_ARMOUR, "the vehicle's save"
 
 
-@VEHICLE.at(when.SAVE_FAILED, late=True)
 def harm_the_machine(hit: Hit, _: AbilityInstance) -> None:
     hit.harm = _roll_damage
 
@@ -153,8 +142,8 @@ def _roll_damage(hit: Hit) -> None:
     ctx, who, by = hit.ctx, hit.target, hit.attacker.name
     if not battle.on_table(ctx, who.name) and not ctx.offered(DAMAGE, who.name, wise=False):
         return
-    fixed = ctx.rules_state.noted(hit.attack.arms.name, who.name, "at") if hit.attack.hazard else 0
-    places: list[Face] = [LOCATIONS[fixed - 1]] if fixed else []
+    fixed = _HIT_LOCATION.get(ctx, hit.attack.arms.name, who.name) if hit.attack.hazard else None
+    places: list[Face] = [fixed] if fixed else []
     # A location that cannot be hit from this facing is rolled again.
     places += [
         ctx.face(LOCATION, HITS.rule, by, who.name, _reroll(ctx))
@@ -173,15 +162,15 @@ def _reroll(ctx: Context) -> tuple[Face, ...]:
 def inflict(ctx: Context, who: Fighter, location: tables.Location, severity: tables.Severity) -> None:
     name, rule = who.name, TABLES.rule
     spare = location == "drive" and severity != "glancing" and battle.can(ctx, who, Can.SPARE_DRIVE)
-    if spare and not ctx.rules_state.noted("spare drive", name):
-        ctx.rules_state.note("game", "spare drive", name)
+    if spare and not _SPARE_DRIVE_USED.get(ctx, name):
+        _SPARE_DRIVE_USED.mark(ctx, name)
         severity = "glancing"
     result = tables.vehicle_damage(location, severity)
     _lose_hull(ctx, who, result.hull_points + (result.destroys_weapon and not _destroy_weapon(ctx, who)))
     if not battle.on_table(ctx, name):
         return
-    lost = ctx.rules_state.noted(_HANDLING_LOST, name) - result.handling_modifier
-    ctx.rules_state.note("game", _HANDLING_LOST, name, value=lost)
+    lost = _HANDLING_LOST.get(ctx, name) - result.handling_modifier
+    _HANDLING_LOST.set(ctx, name, to=lost)
     for condition, suffered in ((conditions.CONCUSSION, result.concussion), (LIMPING, result.limits_move)):
         if suffered:
             common.set_condition(ctx, name, condition, rule)
@@ -223,7 +212,6 @@ def _lose_hull(ctx: Context, who: Fighter, points: int) -> None:
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, citations.cite("Wrecked", 115))
 
 
-@VEHICLE.at(when.ROUND_STARTED)
 def stay_unready(moment: HookContext, _: AbilityInstance) -> None:
     if UNCONSCIOUS in moment.ctx.state.models[moment.fighter.name].conditions:
         moment.ctx.rules_state.ready -= {moment.fighter.name}

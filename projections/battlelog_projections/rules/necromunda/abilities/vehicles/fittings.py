@@ -3,36 +3,44 @@
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, vocabulary
+from battlelog_projections.rules.necromunda import battle
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.vehicles import damage, driving
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import gear, skill, special_rule, trait
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Check, Hit
 from battlelog_schemas.vocabulary import D3
 
-JINK, HEAVY_FOOT = vocabulary.purpose("jink"), vocabulary.purpose("heavy foot", D3)
-_DIRECTIONS = {vocabulary.fact(f"firing {side}"): side for side in ("front", "left", "right", "rear")}
+declare = Declarations()
+
+_JINKED = Flag("round")
+_INJECTED_INCHES = Note("activation", 0)
+
+JINK, HEAVY_FOOT = declare.roll("jink"), declare.roll("heavy foot", D3)
+_DIRECTIONS = {declare.fact(f"firing {side}"): side for side in ("front", "left", "right", "rear")}
 
 _GLYS = (
-    gear("glys injector", None)
+    declare.gear("glys injector", None)
     .needs("glys injector")
     .written("`glys injector` on an activation's first line")
 )
-common.claimed_by(_GLYS, _GLYS.name)
-patterns.adjusts(gear("all-wheel steering", None), Hnd=1)
-patterns.adjusts(gear("tyre claws", None), Hnd=1)
-patterns.adjusts(gear("nitro burner", None), M=1)
-gear("redundant drive system", None).grants(Can.SPARE_DRIVE).written(
+common.claimed_by(declare, _GLYS, _GLYS.name)
+patterns.adjusts(declare.gear("all-wheel steering", None), Hnd=1)
+patterns.adjusts(declare.gear("tyre claws", None), Hnd=1)
+patterns.adjusts(declare.gear("nitro burner", None), M=1)
+declare.gear("redundant drive system", None).grants(Can.SPARE_DRIVE).written(
     "The first worse `damage` to the `drive` is glancing"
 )
-gear("headlights", None).recorded_only(
+declare.gear("headlights", None).recorded_only(
     "what they light up needs a facing: write `-> Holt revealed` as an effect"
 )
-gear("smoke launchers", None).recorded_only("their markers are not placed; declare `through smoke` on a shot")
+declare.gear("smoke launchers", None).recorded_only(
+    "their markers are not placed; declare `through smoke` on a shot"
+)
 _UNPRINTED = "the book does not print its rules"
 for _name in (
     "ablative armour", "antigrav generators", "archaeotech automantic reactor", "boarding ramp",
@@ -42,35 +50,39 @@ for _name in (
     "pneumatic radials", "powered steering", "ram", "reinforced armour", "rockgrinder ram", "smoke vents",
     "speed fins", "turtle back", "weapons stash", "wheel scythes",
 ):  # fmt: skip
-    gear(_name, None).recorded_only(_UNPRINTED, may_change_anything=True)
+    declare.gear(_name, None).recorded_only(_UNPRINTED, may_change_anything=True)
 for _name in ("transport bed", "transport cage"):
-    gear(_name, None).recorded_only("who is aboard is not kept")
-gear("weapon hardpoint", 111).recorded_only("it only makes room for a weapon")
-special_rule("Transport Bed", None).recorded_only("who is aboard is not kept")
-special_rule("Ironhead Claw", None).recorded_only(_UNPRINTED, may_change_anything=True)
-skill("Slalom", 89).grants(Can.TURN_ONCE).needs(driving.TURNS).written(
+    declare.gear(_name, None).recorded_only("who is aboard is not kept")
+declare.gear("weapon hardpoint", 111).recorded_only("it only makes room for a weapon")
+declare.special_rule("Transport Bed", None).recorded_only("who is aboard is not kept")
+declare.special_rule("Ironhead Claw", None).recorded_only(_UNPRINTED, may_change_anything=True)
+declare.skill("Slalom", 89).grants(Can.TURN_ONCE).needs(driving.TURNS).written(
     "`turns 2` on a move; their angles are not checked"
 )
 
 
-@skill("Jink", 89).written("`jink 6` after a hit, once a round, in place of the `save`").at(when.STRUCK)
+@(
+    declare.skill("Jink", 89)
+    .written("`jink 6` after a hit, once a round, in place of the `save`")
+    .at(when.STRUCK)
+)
 def jink(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     able = battle.can(ctx, hit.target, Can.DRIVE) and not hit.attack.hazard
-    if able and not ctx.rules_state.noted(ability.name, name) and ctx.offered(JINK, name, wise=False):
-        ctx.rules_state.note("round", ability.name, name)
+    if able and not _JINKED.get(ctx, name) and ctx.offered(JINK, name, wise=False):
+        _JINKED.mark(ctx, name)
         hit.negated = ctx.test(JINK, ability.rule, TargetNumber(6, ability.name), name).passed
         hit.no_save = "a model takes one save, and it jinked"
 
 
-@skill("Expert Driver", 89).written("+1 to `handling` in a Loss of Control test").at(when.CHECKING)
+@declare.skill("Expert Driver", 89).written("+1 to `handling` in a Loss of Control test").at(when.CHECKING)
 def expert_driver(check: Check, ability: AbilityInstance) -> None:
     if check.rule == damage.LOSS_OF_CONTROL.rule:
         check.modifiers.append((ability.name, 1))
 
 
 @(
-    skill("Heavy Foot", 89)
+    declare.skill("Heavy Foot", 89)
     .written("`heavy foot 2` (a D3) on `moves` or `rams`. A 1 adds a `location`")
     .at(when.BEGINNING)
 )
@@ -80,17 +92,17 @@ def heavy_foot(act: ActionContext, ability: AbilityInstance) -> None:
     if (
         able
         and ctx.offered(HEAVY_FOOT, who.name, wise=False)
-        and common.use_up(ctx, "round", ability, who.name)
+        and common.USED_THIS_ROUND.use(ctx, ability.name, who.name)
     ):
         extra = ctx.number(HEAVY_FOOT, ability.rule, who.name)
-        ctx.rules_state.note("activation", driving.EXTRA_INCHES, who.name, str(ctx.seq), value=extra)
+        driving.EXTRA_INCHES.set(ctx, who.name, str(ctx.seq), to=extra)
         if extra == 1:
             rolled = ctx.face(damage.LOCATION, ability.rule, who.name)
             damage.inflict(ctx, who, next(each for each in damage.LOCATIONS if each == rolled), "glancing")
 
 
 @(
-    skill("Running Repairs", 89)
+    declare.skill("Running Repairs", 89)
     .written("A 6 on either die of a restart's `handling` regains a Hull Point")
     .at(when.CHECKED)
 )
@@ -105,7 +117,7 @@ def running_repairs(check: Check, ability: AbilityInstance) -> None:
         )
 
 
-@gear("easy turnover", None).written("+1 to a restart's `handling`").at(when.CHECKING)
+@declare.gear("easy turnover", None).written("+1 to a restart's `handling`").at(when.CHECKING)
 def easy_turnover(check: Check, ability: AbilityInstance) -> None:
     if check.rule == driving.RESTART:
         check.modifiers.append((ability.name, 1))
@@ -114,17 +126,17 @@ def easy_turnover(check: Check, ability: AbilityInstance) -> None:
 @_GLYS.at(when.DECLARING)
 def inject(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
-    if act.action.fact(ability.name) and not patterns.noted(act, ability):
-        if not common.use_up(ctx, "game", ability, name, "used"):
+    if act.action.fact(ability.name) and not _INJECTED_INCHES.get(act.ctx, act.fighter.name):
+        if not common.USED_THIS_GAME.use(ctx, ability.name, name):
             ctx.fault(ability.rule, f"{name}'s {ability.name} works once in a battle.")
-        ctx.rules_state.note("activation", ability.name, name, value=4)
+        _INJECTED_INCHES.set(ctx, name, to=4)
 
 
-patterns.adjusts_once_noted(_GLYS, "M")
+patterns.adjusts_by_note(_GLYS, _INJECTED_INCHES, "M")
 
 
 @(
-    trait("Arc", 43)
+    declare.trait("Arc", 43)
     .needs("where the target is")
     .written("`firing front`, `firing left`, `firing right` or `firing rear` on the shot")
     .at(when.DECLARING)
@@ -141,7 +153,7 @@ def arc(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @(
-    trait("Crew Operated", 44)
+    declare.trait("Crew Operated", 44)
     .written("Only a vehicle fires it, and it is never Unwieldy")
     .at(when.DECLARING, late=True)
 )

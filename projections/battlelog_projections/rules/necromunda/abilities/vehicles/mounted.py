@@ -4,13 +4,13 @@ import math
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import battle, citations, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.actions import when_declared
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.declarations import gear, special_rule, trait, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -24,19 +24,26 @@ from battlelog_projections.rules.necromunda.timings import (
     Reading,
 )
 
-RIDE_BY = vocabulary.fact("ride by", "number")
-_MOVED, _UNMEASURED, _THROWN = "tenths of an inch moved", "moved some way", "knocked down"
+declare = Declarations()
+
+_MOVE_UNMEASURED = Flag("game")
+_TENTHS_MOVED = Note("game", 0)
+_UNSEATED = Flag("game")
+_RIDE_BY_SPEED = Note("activation", 0)
+
+RIDE_BY = declare.fact("ride by", "number")
+_THROWN = "knocked down"
 _KNOCKS = ((3, 0, 1), (5, -1, 1), (7, -2, 2))
 
-MOUNTED = unit("condition", "Mounted", 23).grants(Can.RIDE, Can.PASS_CLOSE)
+MOUNTED = declare.cited("condition", "Mounted", 23).grants(Can.RIDE, Can.PASS_CLOSE)
 MOUNTED.written(
     "Comes with a mount, or `skills: Mounted`. After a ranged hit, `initiative Holt 2`; a failure adds a"
     " `wound` and pins, and `stands up` then rolls `initiative`. A Ride By is `Vex fights Holt with axe,"
     " ride by 6`, with the inches moved so far, on the line after her `moves`"
 )
-special_rule("Mounted", 23).brings(MOUNTED).written("The condition, as a roster lists it")
-_DIRTBIKE = gear("waster's dirtbike", 105).brings(MOUNTED).written('Mounted, with Movement 8"')
-_HELAMITE = gear("dustback helamite", None).brings(MOUNTED).grants(Can.LEAP, amount=2)
+declare.special_rule("Mounted", 23).brings(MOUNTED).written("The condition, as a roster lists it")
+_DIRTBIKE = declare.gear("waster's dirtbike", 105).brings(MOUNTED).written('Mounted, with Movement 8"')
+_HELAMITE = declare.gear("dustback helamite", None).brings(MOUNTED).grants(Can.LEAP, amount=2)
 _HELAMITE.written('Mounted, with Movement 8" and Mighty Leap')
 
 
@@ -49,19 +56,19 @@ def ride(reading: Reading, _: AbilityInstance) -> None:
 
 @MOUNTED.at(when.ACTIVATED)
 def set_out(moment: HookContext, _: AbilityInstance) -> None:
-    for note in (_MOVED, _UNMEASURED):
-        moment.ctx.rules_state.note("game", note, moment.fighter.name, value=0)
+    _TENTHS_MOVED.clear(moment.ctx, moment.fighter.name)
+    _MOVE_UNMEASURED.clear(moment.ctx, moment.fighter.name)
 
 
 @MOUNTED.at(when.DECLARING)
 def count_the_inches(act: ActionContext, _: AbilityInstance) -> None:
-    rules_state, name, gone = act.ctx.rules_state, act.fighter.name, act.action.distance
+    name, gone = act.fighter.name, act.action.distance
     if act.action.verb not in common.MOVING_VERBS:
         return
     if gone is None or act.action.verb == "charges":
-        rules_state.note("game", _UNMEASURED, name)
+        _MOVE_UNMEASURED.mark(act.ctx, name)
     else:
-        rules_state.note("game", _MOVED, name, value=rules_state.noted(_MOVED, name) + round(gone * 10))
+        _TENTHS_MOVED.add(act.ctx, name, by=round(gone * 10))
 
 
 @MOUNTED.at(when.PINNING)
@@ -77,13 +84,13 @@ def knock_down(hit: Hit, ability: AbilityInstance) -> None:
     jolt = ("Blast or Knockback", -patterns.has_trait(hit, "Blast", "Knockback"))
     if not battle.check(ctx, who, "I", ability.rule, jolt).passed:
         features.pin(ctx, who.name, ability.rule)
-        ctx.rules_state.note("game", _THROWN, who.name)
-        arms = common.improvised(_THROWN, *_knock(ctx, who.name, ability.rule))
+        _UNSEATED.mark(ctx, who.name)
+        arms = common.improvised(ctx, _THROWN, *_knock(ctx, who.name, ability.rule))
         hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name))
 
 
 def _knock(ctx: Context, name: str, rule: Rule) -> tuple[int, int, int]:
-    inches = math.ceil(ctx.rules_state.noted(_MOVED, name) / 10)
+    inches = math.ceil(_TENTHS_MOVED.get(ctx, name) / 10)
     row = (inches > 5) + (inches > 9)
     if ctx.state.detail != "every roll" or not ctx.state.round:
         return ctx.unknown(
@@ -92,7 +99,7 @@ def _knock(ctx: Context, name: str, rule: Rule) -> tuple[int, int, int]:
     # A charge's path is the player's own, and at least as long as the log shows.
     return (
         ctx.choose("how fast the rider was going", _KNOCKS[row:])
-        if ctx.rules_state.noted(_UNMEASURED, name)
+        if _MOVE_UNMEASURED.get(ctx, name)
         else _KNOCKS[row]
     )
 
@@ -100,9 +107,9 @@ def _knock(ctx: Context, name: str, rule: Rule) -> tuple[int, int, int]:
 @MOUNTED.at(when.BEGINNING)
 def remount(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if act.action.verb == "stands up" and ctx.rules_state.noted(_THROWN, who.name):
+    if act.action.verb == "stands up" and _UNSEATED.get(ctx, who.name):
         act.stopped = not battle.check(ctx, who, "I", ability.rule).passed
-        ctx.rules_state.note("game", _THROWN, who.name, value=act.stopped)
+        _UNSEATED.set(ctx, who.name, to=act.stopped)
 
 
 @MOUNTED.at(when.CHECKING)
@@ -123,16 +130,16 @@ def ride_by(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb != "fights" or not act.action.fact(RIDE_BY):
         return
     moves = activation.taken.count("moves") if activation and activation.fighter == name else 0
-    unused = moves and common.use_up(ctx, "activation", ability, RIDE_BY, str(moves))
+    unused = moves and common.USED_THIS_ACTIVATION.use(ctx, ability.name, RIDE_BY, str(moves))
     if not unused and ctx.state.detail == "every roll":
         ctx.fault(ability.rule, "A Ride By is one attack in a move, on the line after it.")
     common.make_free(act)
     act.statuses, act.touching, act.single_attack = (vocabulary.ACTIVE,), True, True
     speed = math.ceil(features.inches(ctx, RIDE_BY))
-    ctx.rules_state.note("activation", RIDE_BY, name, act.action.target or "", value=speed)
+    _RIDE_BY_SPEED.set(ctx, name, act.action.target or "", to=speed)
 
 
-@when_declared(RIDE_BY)
+@declare.when_declared(RIDE_BY)
 def require_a_mount(act: ActionContext) -> None:
     if not battle.can(act.ctx, act.fighter, Can.RIDE):
         act.ctx.fault(MOUNTED.rule, f"{act.fighter.name} is not Mounted.")
@@ -142,19 +149,19 @@ def require_a_mount(act: ActionContext) -> None:
 def answer_a_ride_by(nearby: Nearby[ActionContext], _: AbilityInstance) -> None:
     act = nearby.of
     answers = act.action.verb == common.REACTS and act.action.target == nearby.bearer.name
-    if answers and act.ctx.rules_state.noted(RIDE_BY, nearby.bearer.name, act.fighter.name):
+    if answers and _RIDE_BY_SPEED.get(act.ctx, nearby.bearer.name, act.fighter.name):
         act.touching = act.single_attack = True
 
 
 @MOUNTED.at(when.STRUCK)
 def ride_into_the_blow(hit: Hit, _: AbilityInstance) -> None:
-    speed = hit.ctx.rules_state.noted(RIDE_BY, hit.target.name, hit.attacker.name)
+    speed = _RIDE_BY_SPEED.get(hit.ctx, hit.target.name, hit.attacker.name)
     if hit.attack.reaction and speed and hit.strength is not None:
         hit.strength = speed
 
 
-@trait("Lance", 46).written("+1 Strength for a Mounted fighter's charge or `ride by`").at(when.HIT)
+@declare.trait("Lance", 46).written("+1 Strength for a Mounted fighter's charge or `ride by`").at(when.HIT)
 def lance(hit: Hit, _: AbilityInstance) -> None:
-    at_speed = hit.attack.charging or battle.declared_fact(hit.ctx, RIDE_BY)
+    at_speed = hit.attack.charging or hit.ctx.fact(RIDE_BY)
     if at_speed and hit.strength is not None and battle.can(hit.ctx, hit.attacker, Can.RIDE):
         hit.strength += 1

@@ -4,15 +4,17 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features, fixtures
-from battlelog_projections.rules.necromunda.abilities.wyrd import casting, powers, shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd import casting, shapes
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -25,34 +27,49 @@ from battlelog_projections.rules.necromunda.timings import (
 )
 from battlelog_schemas.catalogue.names import key
 
-IRON_ARM = vocabulary.purpose("iron arm")
-SUPPRESSING, FLICKER = vocabulary.fact("suppressing", "word"), vocabulary.fact("flicker")
+declare = Declarations()
 
-_ARACHNOSIS = power("Arachnosis", 100, "basic", lasts="maintained")
-patterns.mark(_ARACHNOSIS.word, _ARACHNOSIS.rule).grants(Can.CLAMBER, Can.CATFALL).grants(Can.LEAP, amount=2)
-_CHAMELEON = power("Chameleon", 100, "basic", lasts="maintained")
-_CAUSE_PAIN = power("Cause Pain", 100, "basic", "Then `injury`", target="enemy", inches=18, sight=True)
-_STOP_BLEEDING = power("Stop Bleeding", 100, "basic", target="friend", inches=18, sight=True)
-_QUICKENING = shapes.adjusts(power("Quickening", 100, "basic", lasts="maintained"), M=3, WS=1, BS=1, I=1)
-_IRON_ARM = power("Iron Arm", 100, "basic", "`iron arm 5` after a failed save", lasts="maintained")
+_LUCK_SPENT = Flag("round")
+
+IRON_ARM = declare.roll("iron arm")
+SUPPRESSING, FLICKER = declare.fact("suppressing", "word"), "flicker"
+
+_ARACHNOSIS = power(declare, "Arachnosis", 100, "basic", lasts="maintained")
+_ARACHNOSIS.grants(Can.CLAMBER, Can.CATFALL).grants(Can.LEAP, amount=2)
+_CHAMELEON = power(declare, "Chameleon", 100, "basic", lasts="maintained")
+_CAUSE_PAIN = power(
+    declare, "Cause Pain", 100, "basic", "Then `injury`", target="enemy", inches=18, sight=True
+)
+_STOP_BLEEDING = power(declare, "Stop Bleeding", 100, "basic", target="friend", inches=18, sight=True)
+_QUICKENING = shapes.adjusts(
+    power(declare, "Quickening", 100, "basic", lasts="maintained"), M=3, WS=1, BS=1, I=1
+)
+_IRON_ARM = power(declare, "Iron Arm", 100, "basic", "`iron arm 5` after a failed save", lasts="maintained")
 _FAST_HEALING = shapes.discipline(
-    "Fast Healing", 100, "One more `injury` die in `recovers`",
+    declare, "Fast Healing", 100, "One more `injury` die in `recovers`",
     _ARACHNOSIS, _CHAMELEON, _CAUSE_PAIN, _STOP_BLEEDING, _QUICKENING, _IRON_ARM,
 )  # fmt: skip
 
-_FREEZE_TIME = power("Freeze Time", 100, "double", "Needs positions", lasts="round", inches=12)
+_FREEZE_TIME = power(declare, "Freeze Time", 100, "double", "Needs positions", lasts="round", inches=12)
 _SUPPRESS = power(
-    "Suppress Power", 100, "basic", "Add `suppressing terrify`", target="enemy", inches=18, sight=True
+    declare,
+    "Suppress Power",
+    100,
+    "basic",
+    "Add `suppressing terrify`",
+    target="enemy",
+    inches=18,
+    sight=True,
 )
-_ZEN = power("Zen Shootist", 100, "basic", lasts="maintained")
-_WALK = power("Walk Through Walls", 100, "double", "Needs positions", inches=8)
-_MIRROR = power("Mirror Image", 100, "basic", "Taken to last for the round", lasts="round")
-_LUCKY = power("Lucky Aura", 100, "basic", "The enemy's `hit 5>2`", lasts="maintained")
+_ZEN = power(declare, "Zen Shootist", 100, "basic", lasts="maintained")
+_WALK = power(declare, "Walk Through Walls", 100, "double", "Needs positions", inches=8)
+_MIRROR = power(declare, "Mirror Image", 100, "basic", "Taken to last for the round", lasts="round")
+_LUCKY = power(declare, "Lucky Aura", 100, "basic", "The enemy's `hit 5>2`", lasts="maintained")
 _FLICKER = shapes.discipline(
-    "Flicker", 100, "`flicker` on any line of the activation that has three actions",
+    declare, "Flicker", 100, "`flicker` on any line of the activation that has three actions",
     _FREEZE_TIME, _SUPPRESS, _ZEN, _WALK, _MIRROR, _LUCKY,
 ).needs(FLICKER)  # fmt: skip
-common.claimed_by(_FLICKER, FLICKER)
+common.claimed_by(declare, _FLICKER, FLICKER)
 
 
 @_CHAMELEON.during(when.ATTACKED)
@@ -70,7 +87,7 @@ def break_cover(act: ActionContext, _: AbilityInstance) -> None:
 def _require_hurt(act: ActionContext, target: Fighter) -> None:
     ctx, name = act.ctx, target.name
     ctx.resolve_uncertain(state_paths.wounds(name))
-    hurt = ctx.state.models[name].wounds < target.base("W") or battle.flesh_wounds(ctx, name)
+    hurt = ctx.state.models[name].wounds < target.base("W") or ctx.count(name, vocabulary.FLESH_WOUND)
     if not hurt and name == act.action.target:
         ctx.fault(ctx.governing, f"{name} had lost no Wound and had no Flesh Wound.")
 
@@ -85,7 +102,7 @@ def cause_pain(act: ActionContext, target: Fighter) -> None:
 
 @_STOP_BLEEDING.does
 def stop_bleeding(act: ActionContext, target: Fighter) -> None:
-    for _ in range(battle.flesh_wounds(act.ctx, target.name)):
+    for _ in range(act.ctx.count(target.name, vocabulary.FLESH_WOUND)):
         common.shed_flesh_wound(act.ctx, target, _STOP_BLEEDING.rule)
 
 
@@ -116,17 +133,17 @@ def freeze(nearby: Nearby[HookContext], _: AbilityInstance) -> None:
 @_SUPPRESS.does
 def suppress(act: ActionContext, target: Fighter) -> None:
     if fact := act.action.fact(SUPPRESSING):
-        act.ctx.rules_state.note("round", casting.SUPPRESSED, target.name, key(fact.names[0]))
+        casting.SUPPRESSED.mark(act.ctx, target.name, key(fact.names[0]))
 
 
 def _require_psyker(act: ActionContext, target: Fighter) -> None:
-    if not target.abilities.has(powers.PSYKER.name):
+    if not target.abilities.has(casting.PSYKER.name):
         battle.take_part(act.ctx, target)
         act.ctx.fault(_SUPPRESS.rule, f"{target.name} is not a psyker.")
 
 
 _SUPPRESS.checks = _require_psyker
-_SUPPRESS.unit.needs(SUPPRESSING)
+_SUPPRESS.ability.needs(SUPPRESSING)
 
 
 @_ZEN.during(when.TO_HIT)
@@ -160,23 +177,25 @@ def slip_off(nearby: Nearby[Check], _: AbilityInstance) -> None:
 
 
 @_LUCKY.during(when.ATTACKED)
-def be_lucky(attack: Attack, ability: AbilityInstance) -> None:
-    if not attack.ctx.rules_state.noted(ability.name, attack.target or ""):
+def be_lucky(attack: Attack, _: AbilityInstance) -> None:
+    if not _LUCK_SPENT.get(attack.ctx, attack.target or ""):
         attack.reroll = "either" if attack.reroll else "passed"
 
 
 @_LUCKY.during(when.witnessed(when.HIT_ROLLED))
-def spend_luck(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def spend_luck(nearby: Nearby[Attack], _: AbilityInstance) -> None:
     attack, name = nearby.of, nearby.bearer.name
     parried = attack.melee and nearby.bearer.carries(Arm.PARRIES)
     if attack.target == name and attack.result and attack.result.replaced and not parried:
-        attack.ctx.rules_state.note("round", ability.name, name)
+        _LUCK_SPENT.mark(attack.ctx, name)
 
 
 @_FLICKER.at(when.DECLARING)
 def flicker(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
-    if act.action.fact(FLICKER) and activation and common.use_up(ctx, "activation", ability, "now"):
-        if not shapes.is_adept(ctx, who, ability) or not common.use_up(ctx, "game", ability, who.name):
+    if act.action.fact(FLICKER) and activation and common.USED_THIS_ACTIVATION.use(ctx, ability.name):
+        if not shapes.is_adept(ctx, who, ability) or not common.USED_THIS_GAME.use(
+            ctx, ability.name, who.name
+        ):
             ctx.fault(ability.rule, f"{ability.name} is for a Chronomancer, once in a battle.")
         ctx.rules_state.activation = replace(activation, left=activation.left + 1)

@@ -4,15 +4,16 @@ from typing import Literal
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.rules.necromunda import battle, board, casualties, citations, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.wyrd import powers
-from battlelog_projections.rules.necromunda.abilities.wyrd.powers import POWERS, PSYKER, Lasts, Power
+from battlelog_projections.rules.necromunda.abilities.wyrd.powers import POWERS, Lasts, Power
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -27,18 +28,26 @@ from battlelog_projections.rules.necromunda.timings import (
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
 
-DISRUPT, PERILS = vocabulary.purpose("disrupt", dice=(2,)), vocabulary.purpose("perils", dice=(2,))
-CHOIR = vocabulary.fact("choir", "number")
-SUPPRESSED, _SURGE = "suppressed", "warp surge"
+declare = Declarations()
+
+SUPPRESSED = Flag("round")
+_SURGE = Flag("activation")
+_CONCENTRATED = Flag("activation")
+_REROLL_OFFERED = Flag("game")
+_REROLL_SPENT = Flag("game")
+
+DISRUPT, PERILS = declare.roll("disrupt", dice=(2,)), declare.roll("perils", dice=(2,))
+CHOIR = declare.fact("choir", "number")
 _DOUBLES = (2, 12)
 
+PSYKER = declare.special_rule("Psyker", 98).grants(Can.DISRUPT)
 PSYKER.written(
     "Anyone with a power among their `skills`. `Vex concentrates: willpower 4+4`; `Vex maintains control:"
     " willpower 3+2` as the first action"
 )
-_DISRUPTING = special_rule("Disruption", 99).written("`disrupt Holt 5+5` on the caster's line").rule
+_DISRUPTING = declare.special_rule("Disruption", 99).written("`disrupt Holt 5+5` on the caster's line").rule
 _PERILS = (
-    special_rule("Perils of the Warp", 99)
+    declare.special_rule("Perils of the Warp", 99)
     .written(
         "`perils 3+4` (`perils Holt 3+4` for a disrupter), then its `wound` and `injury`, or"
         " `willpower Dace 3+3`."
@@ -46,17 +55,22 @@ _PERILS = (
     )
     .rule
 )
-_SANCTIONED = special_rule("Sanctioned Psyker", 98).brings(PSYKER).written("`willpower 1+3>4+4`, once")
-special_rule("Unsanctioned Psyker", 98).brings(PSYKER).written(
+_SANCTIONED = (
+    declare.special_rule("Sanctioned Psyker", 98).brings(PSYKER).written("`willpower 1+3>4+4`, once")
+)
+declare.special_rule("Unsanctioned Psyker", 98).brings(PSYKER).written(
     "A psyker. Its bounty is paid after the battle"
 )
-special_rule("Psychoteric Mastery", 311).brings(PSYKER).written("A psyker; list its powers under `skills`")
-_CHOIR = special_rule("Psychoteric Choir", 306).needs(CHOIR)
+declare.special_rule("Psychoteric Mastery", 311).brings(PSYKER).written(
+    "A psyker; list its powers under `skills`"
+)
+_CHOIR = declare.special_rule("Psychoteric Choir", 306).needs(CHOIR)
 _CHOIR.written('`choir 2` on a Whisper: the Active friends within 3", each worth 1" and -1 Intelligence')
-_POSSESSED = patterns.adjusts(patterns.mark("possessed", _PERILS), M=3, S=3, T=3, A=3)
+_POSSESSED = patterns.adjusts(patterns.mark(declare, "possessed", _PERILS), M=3, S=3, T=3, A=3)
 
 
 def power(
+    declare: Declarations,
     name: str,
     page: int,
     cost: Cost,
@@ -68,17 +82,21 @@ def power(
     sight: bool = False,
     arms: bool = False,
 ) -> Power:
-    """Register a power and the action that manifests it. With `arms` it may name one of the psyker's
+    """Declares a power and the action that manifests it. With `arms` it may name one of the psyker's
     weapons."""
-    found, word = unit("power", name, page).brings(PSYKER), name.lower()
-    mark = None if lasts == "no time" else patterns.mark(word, found.rule, for_the_round=lasts == "round")
-    made = POWERS[word] = Power(found, cost, lasts, target, inches, sight, mark)
+    found, word = declare.cited("power", name, page).brings(PSYKER), name.lower()
+    mark = (
+        None
+        if lasts == "no time"
+        else patterns.mark(declare, word, found.rule, for_the_round=lasts == "round")
+    )
+    made = declare.add(POWERS, word, Power(found, cost, lasts, target, inches, sight, mark))
     verb = f"casts {word}{' on' if target else ''}"
     form = Verb(
         "model", "required" if target else "none", "with" if arms else "none", "at" if target else "none"
     )
-    patterns.unit_action(found, verb, cost, form)(lambda act: _cast(act, made))
-    vocabulary.VOCABULARY.synonyms[verb.replace("casts", "manifests")] = verb
+    patterns.unit_action(declare, found, verb, cost, form)(lambda act: _cast(act, made))
+    declare.synonyms(verb, verb.replace("casts", "manifests"))
     whom = f' {"Holt" if target == "enemy" else "Lyra"} at {min(inches, 3)}"' if target else ""
     outcome = f" -> Vex {word}" if mark else ""
     found.written(f"`Vex {verb}{whom}: willpower 4+5{outcome}`. {hint}".strip().rstrip("."))
@@ -87,9 +105,12 @@ def power(
 
 def _cast(act: ActionContext, power: Power) -> None:
     ctx, who = act.ctx, act.fighter
-    if ctx.rules_state.noted(SUPPRESSED, who.name, key(power.word)):
-        ctx.fault(POWERS["suppress power"].rule, f"{who.name}'s {power.unit.name} is suppressed this round.")
-    ctx.rules_state.note("game", CHOIR, who.name, value=_choir(act, power))
+    if SUPPRESSED.get(ctx, who.name, key(power.word)):
+        ctx.fault(
+            ctx.ruleset[POWERS]["suppress power"].rule,
+            f"{who.name}'s {power.ability.name} is suppressed this round.",
+        )
+    powers.CHOIR_VOICES.set(ctx, who.name, to=_choir(act, power))
     target = _target(act, power)
     power.checks(act, target)
     rolled = battle.check(ctx, who, "Wil", power.rule)
@@ -99,18 +120,18 @@ def _cast(act: ActionContext, power: Power) -> None:
     # The book does not say whether a power outlives the psyker that its Perils felled.
     if works and (battle.on_table(ctx, who.name) or ctx.choose("the power still works", (False, True))):
         power.effect(act, target)
-        if battle.status(ctx, who.name) != vocabulary.SERIOUSLY_INJURED:
+        if ctx.status(who.name) != vocabulary.SERIOUSLY_INJURED:
             power.begin(ctx, who, target)
 
 
 def _choir(act: ActionContext, power: Power) -> int:
     ctx, who, voices = act.ctx, act.fighter, battle.declared_count(act.ctx, CHOIR) or 0
-    active = [name for name in battle.friends(ctx, who) if battle.status(ctx, name) == vocabulary.ACTIVE]
+    active = [name for name in battle.friends(ctx, who) if ctx.status(name) == vocabulary.ACTIVE]
     able = sum(
         board.within(ctx.state, who.name, name, 3 + geometry.TOLERANCE) is not False for name in active
     )
     if voices and not power.rule.where.endswith(("319", "320")):
-        ctx.fault(_CHOIR.rule, f"{power.unit.name} is not a Psychoteric Whisper.")
+        ctx.fault(_CHOIR.rule, f"{power.ability.name} is not a Psychoteric Whisper.")
     elif voices > able:
         ctx.fault(_CHOIR.rule, f'{who.name} had at most {able} Active friends within 3", not {voices}.')
     return min(voices, 3)
@@ -121,7 +142,7 @@ def _target(act: ActionContext, power: Power) -> Fighter:
     if power.target is None or (power.target != "enemy" and act.action.target == who.name):
         return who
     ally = battle.fighter(ctx, act.action.target).side == who.side
-    reach = power.inches + ctx.rules_state.noted(CHOIR, who.name)
+    reach = power.inches + powers.CHOIR_VOICES.get(ctx, who.name)
     friendly = ally if power.target == "anyone" else power.target == "friend"
     target = common.chosen_target(act, power.rule, reach, friendly=friendly)
     if power.sight and not common.in_sight(ctx, who.name, target.name):
@@ -134,7 +155,7 @@ def _why_not_disrupt(act: ActionContext, enemy: Fighter) -> str:
     targeted = act.action.target == enemy.name and battle.can(ctx, enemy, Can.DISRUPT_WHEN_TARGETED)
     if not targeted and not battle.can(ctx, enemy, Can.DISRUPT):
         return "is not a psyker"
-    if (status := battle.status(ctx, enemy.name)) not in (vocabulary.ACTIVE, vocabulary.PINNED):
+    if (status := ctx.status(enemy.name)) not in (vocabulary.ACTIVE, vocabulary.PINNED):
         return f"is {status}"
     near = board.within(ctx.state, act.fighter.name, enemy.name, 18 + geometry.TOLERANCE)
     far = near is False or (act.action.target == enemy.name and (act.action.distance or 0) > 18)
@@ -176,9 +197,9 @@ def _perils(ctx: Context, who: Fighter, power: Power | None) -> bool:
     elif rolled <= 8:
         conditions.madden(ctx, who, _PERILS)
     elif rolled <= 10:
-        ctx.rules_state.note("activation", _SURGE, who.name, power.word if power else "any")
+        _SURGE.mark(ctx, who.name, power.word if power else "any")
         _backlash(ctx, who, 4, 1)
-    elif battle.has(ctx, who.name, _POSSESSED.name):
+    elif ctx.has(who.name, _POSSESSED.name):
         features.take_out(ctx, who, _PERILS)
     else:
         patterns.confer(ctx, who.name, _POSSESSED)
@@ -196,7 +217,7 @@ def _tear_reality(ctx: Context, who: Fighter) -> None:
 
 def _backlash(ctx: Context, who: Fighter, strength: int, damage: int) -> None:
     features.pin(ctx, who.name, _PERILS)
-    arms = common.improvised("the Warp", strength, 0, damage)
+    arms = common.improvised(ctx, "the Warp", strength, 0, damage)
     struck = hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name)
     struck[0].no_save = "Perils of the Warp ignore armour"
     hits.resolve(ctx, struck)
@@ -221,25 +242,25 @@ def burn_out(moment: HookContext, ability: AbilityInstance) -> None:
 
 @PSYKER.at(when.INTERRUPTING)
 def surge(act: ActionContext, _: AbilityInstance) -> None:
-    rules_state, name, verb = act.ctx.rules_state, act.fighter.name, act.action.verb
+    name, verb = act.fighter.name, act.action.verb
     for allowed in (
         (verb.removeprefix("casts ").removesuffix(" on"), "any") if verb.startswith("casts ") else ()
     ):
-        if rules_state.noted(_SURGE, name, allowed):
-            rules_state.note("activation", _SURGE, name, allowed, value=0)
+        if _SURGE.get(act.ctx, name, allowed):
+            _SURGE.set(act.ctx, name, allowed, to=False)
             common.make_free(act)
             # In the book it comes before the hit that the last line has already resolved.
-            act.statuses = vocabulary.VOCABULARY.statuses
+            act.statuses = vocabulary.STATUSES
 
 
-@patterns.unit_action(PSYKER, "concentrates", "basic")
+@patterns.unit_action(declare, PSYKER, "concentrates", "basic")
 def concentrate(act: ActionContext) -> None:
     if battle.check(act.ctx, act.fighter, "Wil", PSYKER.rule).passed:
-        act.ctx.rules_state.note("activation", "concentrated", act.fighter.name)
+        _CONCENTRATED.mark(act.ctx, act.fighter.name)
 
 
 @patterns.unit_action(
-    PSYKER, "maintains control", "simple", statuses=(*vocabulary.STANDING, vocabulary.PINNED)
+    declare, PSYKER, "maintains control", "simple", statuses=(*vocabulary.STANDING, vocabulary.PINNED)
 )
 def maintain_control(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
@@ -274,23 +295,24 @@ def focus(check: Check, _: AbilityInstance) -> None:
     ctx, who = check.ctx, check.fighter
     if check.key != "Wil":
         return
-    if ctx.rules_state.noted("concentrated", who.name):
-        ctx.rules_state.note("activation", "concentrated", who.name, value=0)
+    if _CONCENTRATED.get(ctx, who.name):
+        _CONCENTRATED.set(ctx, who.name, to=False)
         check.modifiers.append(("concentrating", 1))
-    casting = features.is_actor(ctx, who) and check.rule.name.lower() in POWERS
+    casting = features.is_actor(ctx, who) and check.rule.name.lower() in ctx.ruleset[POWERS]
     if casting and battle.can(ctx, who, Can.REROLL_POWERS):
         check.reroll = "failed"
 
 
 @_SANCTIONED.at(when.CHECKING, late=True)
-def trust_the_training(check: Check, ability: AbilityInstance) -> None:
-    if check.key == "Wil" and not check.reroll and patterns.noted(check, ability) < 2:
+def trust_the_training(check: Check, _: AbilityInstance) -> None:
+    if check.key == "Wil" and not check.reroll and not _REROLL_SPENT.get(check.ctx, check.fighter.name):
         check.reroll = "failed"
-        check.ctx.rules_state.note("game", ability.name, check.fighter.name)
+        _REROLL_OFFERED.mark(check.ctx, check.fighter.name)
 
 
 @_SANCTIONED.at(when.CHECKED)
-def spend_the_reroll(check: Check, ability: AbilityInstance) -> None:
-    if patterns.noted(check, ability) == 1:
+def spend_the_reroll(check: Check, _: AbilityInstance) -> None:
+    if _REROLL_OFFERED.get(check.ctx, check.fighter.name):
         used = check.result is not None and check.result.replaced is not None
-        check.ctx.rules_state.note("game", ability.name, check.fighter.name, value=2 * used)
+        _REROLL_OFFERED.clear(check.ctx, check.fighter.name)
+        _REROLL_SPENT.set(check.ctx, check.fighter.name, to=used)

@@ -4,7 +4,7 @@ import dataclasses
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.necromunda import areas, battle, vocabulary, weapons
+from battlelog_projections.rules.necromunda import areas, battle, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions_sight, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features
@@ -12,49 +12,55 @@ from battlelog_projections.rules.necromunda.abilities.traits.pushing import INTO
 from battlelog_projections.rules.necromunda.abilities.wyrd import shapes
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Pinning
 
-WIDE_FORCE_BLAST = vocabulary.setting(
+declare = Declarations()
+
+WIDE_FORCE_BLAST = declare.setting(
     "wide force blast", "House rule, p. 454: a Genestealer Cult's Force Blast pushes everyone within 6\"."
 )
-unit("setting", "Wide Force Blast", 454).written("`setting: wide force blast = on`")
+declare.cited("setting", "Wide Force Blast", 454).written("`setting: wide force blast = on`")
 
-_JINX = power("Weapon Jinx", 102, "simple", "Then the target's `ammo`", target="enemy", inches=18)
+_JINX = power(declare, "Weapon Jinx", 102, "simple", "Then the target's `ammo`", target="enemy", inches=18)
 _OVERCHARGE = power(
-    "Overcharge", 102, "basic", "Name the weapon: `with lasgun`", lasts="maintained", arms=True
+    declare, "Overcharge", 102, "basic", "Name the weapon: `with lasgun`", lasts="maintained", arms=True
 )
-_HARDENING = shapes.adjusts(power("Hardening", 102, "basic", lasts="maintained"), M=-1)
-_DOOR = power("Manipulate Door", 102, "simple", "The casting is checked; doors are not tracked")
-_LUMENS = power("Manipulate Lumens", 102, "double", "It turns `pitch black` on or off")
-_CRACK_LOCK = power("Crack Lock", 102, "basic", "The casting is checked; locks are not tracked")
+_HARDENING = shapes.adjusts(power(declare, "Hardening", 102, "basic", lasts="maintained"), M=-1)
+_DOOR = power(declare, "Manipulate Door", 102, "simple", "The casting is checked; doors are not tracked")
+_LUMENS = power(declare, "Manipulate Lumens", 102, "double", "It turns `pitch black` on or off")
+_CRACK_LOCK = power(declare, "Crack Lock", 102, "basic", "The casting is checked; locks are not tracked")
 _AFFINITY = shapes.discipline(
-    "Techno-Affinity", 102, "`ammo 1>5`",
+    declare, "Techno-Affinity", 102, "`ammo 1>5`",
     _JINX, _OVERCHARGE, _HARDENING, _DOOR, _LUMENS, _CRACK_LOCK,
 )  # fmt: skip
 shapes.chooses_weapon(_OVERCHARGE, lambda arms: arms.shoots, "a ranged weapon")
 _HARDENING.during(when.SAVING)(lambda save, ability: shapes.improve_save(save, ability, 2))
 
 _ASSAIL = power(
-    "Assail", 102, "basic",
+    declare, "Assail", 102, "basic",
     "Then `hit` and `push 2` (a D3). `knocked into terrain` or `catching Dace` adds a `wound`. A"
     " cult's always pins",
     target="enemy", inches=12, sight=True,
 )  # fmt: skip
-_CRUSH = power("Crush", 102, "basic", "Then `hit`, `save`, `injury`", target="enemy", inches=12, sight=True)
-_FORCE_FIELD = power("Force Field", 102, "basic", lasts="maintained", inches=3)
-_HAILSTORM = power("Hailstorm", 102, "basic", "`hit Holt 4, wound Holt 6` for each fighter near", inches=12)
+_CRUSH = power(
+    declare, "Crush", 102, "basic", "Then `hit`, `save`, `injury`", target="enemy", inches=12, sight=True
+)
+_FORCE_FIELD = power(declare, "Force Field", 102, "basic", lasts="maintained", inches=3)
+_HAILSTORM = power(
+    declare, "Hailstorm", 102, "basic", "`hit Holt 4, wound Holt 6` for each fighter near", inches=12
+)
 _FORCE_BLAST = power(
-    "Force Blast", 102, "basic",
+    declare, "Force Blast", 102, "basic",
     "`catching Holt`, and `push Holt 2` (a D3; a Genestealer Cult adds 1). `knocked into terrain`"
     " adds a `wound`",
     inches=3,
 )  # fmt: skip
-_LEVITATION = shapes.adjusts(power("Levitation", 102, "basic", lasts="maintained"), M=3)
-patterns.mark(_LEVITATION.word, _LEVITATION.rule).grants(Can.FLY)
+_LEVITATION = shapes.adjusts(power(declare, "Levitation", 102, "basic", lasts="maintained"), M=3)
+_LEVITATION.grants(Can.FLY)
 _FISTS = shapes.discipline(
-    "Fists of Fury", 102, "",
+    declare, "Fists of Fury", 102, "",
     _ASSAIL, _CRUSH, _FORCE_FIELD, _HAILSTORM, _FORCE_BLAST, _LEVITATION,
 )  # fmt: skip
 shapes.shields_friends(_FORCE_FIELD)
@@ -86,25 +92,20 @@ def overcharge(attack: Attack, ability: AbilityInstance) -> None:
 
 @_LUMENS.does
 def flick_the_lights(act: ActionContext, _: Fighter) -> None:
-    rules_state = act.ctx.rules_state
-    rules_state.note(
-        "game",
-        conditions_sight.LIGHTS_SWITCHED,
-        value=not rules_state.noted(conditions_sight.LIGHTS_SWITCHED),
-    )
+    conditions_sight.LIGHTS_SWITCHED.set(act.ctx, to=not conditions_sight.LIGHTS_SWITCHED.get(act.ctx))
 
 
-@_LUMENS.unit.at(when.BEGINNING)
+@_LUMENS.ability.at(when.BEGINNING)
 def keep_dark(act: ActionContext, _: AbilityInstance) -> None:
     """Without the setting, nobody holds the unit that enforces the dark."""
-    ctx, darkness = act.ctx, AbilityInstance(unit("setting", "Pitch Black", 22), "")
+    ctx, darkness = act.ctx, AbilityInstance(conditions_sight.DARKNESS)
     if conditions_sight.is_dark(ctx) and ctx.setting(conditions_sight.PITCH_BLACK) != "on":
         if act.action.target:
             conditions_sight.too_far_to_see(act, darkness)
         conditions_sight.give_oneself_away(act, darkness)
 
 
-_LUMENS.unit.at(when.witnessed(when.BEGINNING))(lambda nearby, ability: keep_dark(nearby.of, ability))
+_LUMENS.ability.at(when.witnessed(when.BEGINNING))(lambda nearby, ability: keep_dark(nearby.of, ability))
 
 
 @_AFFINITY.at(when.CHECKING_AMMO)
@@ -141,13 +142,13 @@ def assail(act: ActionContext, target: Fighter) -> None:
         features.pin(ctx, target.name, _ASSAIL.rule)
     for name in (target.name, *(fact.names if fact else ())) if fact or act.action.fact(INTO_TERRAIN) else ():
         features.pin(ctx, name, _ASSAIL.rule)
-        shapes.smite(act, battle.fighter(ctx, name), common.improvised(_ASSAIL.word, 3, 0, 1))
+        shapes.smite(act, battle.fighter(ctx, name), common.improvised(ctx, _ASSAIL.word, 3, 0, 1))
 
 
 @_CRUSH.does
 def crush(act: ActionContext, target: Fighter) -> None:
     if shapes.hits_with_bs(act, target, _CRUSH.rule):
-        shapes.smite(act, target, common.improvised(_CRUSH.word, 0, 0, 0).changed(damage=None))
+        shapes.smite(act, target, common.improvised(act.ctx, _CRUSH.word, 0, 0, 0).changed(damage=None))
 
 
 @_HAILSTORM.does
@@ -156,7 +157,7 @@ def hail(act: ActionContext, _: Fighter) -> None:
     for name in shapes.nearby(act, _HAILSTORM, patterns.bystanders(ctx, act.fighter)):
         target = battle.fighter(ctx, name)
         if battle.on_table(ctx, name) and shapes.hits_with_bs(act, target, _HAILSTORM.rule):
-            shapes.smite(act, target, common.improvised(_HAILSTORM.word, 1, 0, 1))
+            shapes.smite(act, target, common.improvised(ctx, _HAILSTORM.word, 1, 0, 1))
 
 
 @_FORCE_BLAST.does
@@ -177,7 +178,9 @@ def force_blast(act: ActionContext, _: Fighter) -> None:
         if stopped:
             features.pin(ctx, name, rule)
             strength = ctx.choose("how far it was pushed", range(inches, 0, -1))
-            shapes.smite(act, battle.fighter(ctx, name), common.improvised(_FORCE_BLAST.word, strength, 0, 1))
+            shapes.smite(
+                act, battle.fighter(ctx, name), common.improvised(ctx, _FORCE_BLAST.word, strength, 0, 1)
+            )
 
 
 @_LEVITATION.during(when.PINNING)

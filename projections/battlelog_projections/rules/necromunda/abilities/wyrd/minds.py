@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
@@ -10,30 +11,37 @@ from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.wyrd import powers, shapes
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Hit, Nearby
 
+declare = Declarations()
+
+_COMPELLED = Flag("activation")
+_ZEAL_SPENT_ON_LINE = Note("round", 0)
+
 _MIND_CONTROL = power(
-    "Mind Control", 103, "basic", "Holt's free `shoots` is the next line, and may be at his own gang",
-    target="enemy", inches=9,
+    declare, "Mind Control", 103, "basic",
+    "Holt's free `shoots` is the next line, and may be at his own gang", target="enemy", inches=9,
 )  # fmt: skip
-_TERRIFY = power("Terrify", 103, "double", "Then `nerve Holt 3+3`", target="enemy", inches=18)
-_INVISIBILITY = power("Invisibility", 103, "double", lasts="maintained")
+_TERRIFY = power(declare, "Terrify", 103, "double", "Then `nerve Holt 3+3`", target="enemy", inches=18)
+_INVISIBILITY = power(declare, "Invisibility", 103, "double", lasts="maintained")
 _ASSAULT = power(
-    "Mental Assault", 103, "basic", "Then a second `willpower`, and `willpower Holt 3+3`",
+    declare, "Mental Assault", 103, "basic", "Then a second `willpower`, and `willpower Holt 3+3`",
     target="enemy", inches=12, sight=True,
 )  # fmt: skip
-_HALLUCINATIONS = power("Hallucinations", 103, "basic", target="enemy", inches=12)
-_UNBREAKABLE = power("Unbreakable Will", 103, "basic", lasts="maintained", inches=9)
+_HALLUCINATIONS = power(declare, "Hallucinations", 103, "basic", target="enemy", inches=12)
+_UNBREAKABLE = power(declare, "Unbreakable Will", 103, "basic", lasts="maintained", inches=9)
 _FEARFUL_AURA = shapes.discipline(
-    "Fearful Aura", 103, "The charger's `willpower 4+4`; a failure ends the line",
+    declare, "Fearful Aura", 103, "The charger's `willpower 4+4`; a failure ends the line",
     _MIND_CONTROL, _TERRIFY, _INVISIBILITY, _ASSAULT, _HALLUCINATIONS, _UNBREAKABLE,
 )  # fmt: skip
 
-_WARP_STRENGTH = power("Warp Strength", 407, "simple", lasts="maintained")
-shapes.shields_friends(power("Dark Shield", 407, "simple", lasts="round", inches=6))
+_WARP_STRENGTH = power(declare, "Warp Strength", 407, "simple", lasts="maintained")
+shapes.shields_friends(power(declare, "Dark Shield", 407, "simple", lasts="round", inches=6))
 _MADDENING = power(
+    declare,
     "Maddening Visions",
     407,
     "basic",
@@ -41,11 +49,19 @@ _MADDENING = power(
     lasts="round",
     inches=3,
 )
-_HYPNOSIS = power("Hypnosis", 454, "basic", "`-> Holt hypnotised`", target="enemy", inches=9, sight=True)
-_HYPNOTISED = patterns.mark("hypnotised", _HYPNOSIS.rule, for_the_round=True)
+_HYPNOSIS = power(
+    declare, "Hypnosis", 454, "basic", "`-> Holt hypnotised`", target="enemy", inches=9, sight=True
+)
+_HYPNOTISED = patterns.mark(declare, "hypnotised", _HYPNOSIS.rule, for_the_round=True)
 _HYPNOTISED.at(when.DECLARING)(patterns.move_is_basic)
 _ZEALOT = power(
-    "Zealot", 454, "double", "A friend's `hit 1>4`, in one fight a round", lasts="maintained", inches=9
+    declare,
+    "Zealot",
+    454,
+    "double",
+    "A friend's `hit 1>4`, in one fight a round",
+    lasts="maintained",
+    inches=9,
 )
 
 
@@ -61,15 +77,15 @@ _HYPNOSIS.checks = require_ready
 def compels(power: powers.Power, verb: str) -> Callable[[Context, Fighter], None]:
     """The power's victim takes one free action, on the next line. Returns what sets that up."""
 
-    @power.unit.at(when.witnessed(when.INTERRUPTING))
+    @power.ability.at(when.witnessed(when.INTERRUPTING))
     def obey(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
         act, name = nearby.of, nearby.of.fighter.name
-        if act.action.verb == verb and act.ctx.rules_state.noted(ability.name, name):
-            act.ctx.rules_state.note("activation", ability.name, name, value=0)
+        if act.action.verb == verb and _COMPELLED.get(act.ctx, ability.name, name):
+            _COMPELLED.set(act.ctx, ability.name, name, to=False)
             common.make_free(act)
             act.any_side = act.any_target = act.when_broken = True
 
-    return lambda ctx, victim: ctx.rules_state.note("activation", power.unit.name, victim.name)
+    return lambda ctx, victim: _COMPELLED.mark(ctx, power.ability.name, victim.name)
 
 
 _take_over = compels(_MIND_CONTROL, "shoots")
@@ -81,7 +97,7 @@ _HYPNOSIS.does(lambda act, target: patterns.confer(act.ctx, target.name, _HYPNOT
 @_TERRIFY.does
 def terrify(act: ActionContext, target: Fighter) -> None:
     danger = act.ctx.state.models[act.fighter.name].position
-    casualties.check_nerve(act.ctx, target, danger, (_TERRIFY.unit.name, -3), even_prone=True)
+    casualties.check_nerve(act.ctx, target, danger, (_TERRIFY.ability.name, -3), even_prone=True)
 
 
 @_INVISIBILITY.during(when.TARGETED)
@@ -137,7 +153,7 @@ def madden(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
 @_ZEALOT.during(when.FRIEND_TO_HIT)
 def inflame(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
     attack, ctx = nearby.of, nearby.of.ctx
-    unused = ctx.rules_state.noted(ability.name, nearby.bearer.name) in (0, ctx.seq)
+    unused = _ZEAL_SPENT_ON_LINE.get(ctx, nearby.bearer.name) in (0, ctx.seq)
     fighting = attack.melee and not attack.reaction and not attack.reroll
     if (
         fighting
@@ -148,7 +164,7 @@ def inflame(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
 
 
 @_ZEALOT.during(when.witnessed(when.HIT_ROLLED))
-def spend_zeal(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def spend_zeal(nearby: Nearby[Attack], _: AbilityInstance) -> None:
     attack = nearby.of
     if attack.reroll == "ones" and attack.result and attack.result.replaced is False:
-        attack.ctx.rules_state.note("round", ability.name, nearby.bearer.name, value=attack.ctx.seq)
+        _ZEAL_SPENT_ON_LINE.set(attack.ctx, nearby.bearer.name, to=attack.ctx.seq)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from enum import Enum
+from typing import Literal, Self
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Timing
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.declarations import Section
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import battle, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import special_rule
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -22,10 +23,12 @@ from battlelog_projections.rules.necromunda.timings import (
     Nearby,
 )
 
+CHOIR_VOICES = Note("game", 0)
+_TRACE_LEFT = Flag("game")
+
 Effect = Callable[[ActionContext, Fighter], None]
 Lasts = Literal["no time", "round", "maintained"]
 
-PSYKER = special_rule("Psyker", 98).grants(Can.DISRUPT)
 _DOWN = (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
 
 
@@ -41,7 +44,7 @@ class Power:
     psyker. `checks` vets the target before the dice, and `effect` is what happens at once.
     """
 
-    unit: Ability
+    ability: Ability
     cost: Cost
     lasts: Lasts
     target: Literal["enemy", "friend", "anyone", None]
@@ -54,21 +57,27 @@ class Power:
 
     @property
     def word(self) -> str:
-        return self.unit.name.lower()
+        return self.ability.name.lower()
 
     @property
     def rule(self) -> Rule:
-        return self.unit.rule
+        return self.ability.rule
 
     def does(self, effect: Effect) -> Effect:
         self.effect = effect
         return effect
 
+    def grants(self, *capabilities: Enum, amount: int | None = None) -> Self:
+        """Gives the psyker capabilities while the power lasts."""
+        assert self.mark, "only a power that lasts can grant anything"
+        self.mark.grants(*capabilities, amount=amount)
+        return self
+
     def is_up(self, ctx: Context, psyker: Fighter) -> bool:
         piece = ctx.state.models[psyker.name]
         if ctx.state.detail != "every roll":
             # It may have been cast, or dropped, in play that was not logged.
-            ctx.unsupported(self.unit.name)
+            ctx.unsupported(self.ability.name)
         return self.word in piece.conditions and (self.lasts == "round" or piece.status not in _DOWN)
 
     def during(
@@ -77,7 +86,7 @@ class Power:
         """A hook that runs while the power is in play: the psyker's own, or a `Nearby` one."""
 
         def register(hook: Callable[[C, AbilityInstance], None]) -> Callable[[C, AbilityInstance], None]:
-            @self.unit.at(timing, late=late)
+            @self.ability.at(timing, late=late)
             def if_in_play(context: C, ability: AbilityInstance) -> None:
                 if self.is_up(*_bearer(context, timing)):
                     hook(context, ability)
@@ -88,7 +97,7 @@ class Power:
 
     def reaches(self, ctx: Context, psyker: Fighter, other: Fighter) -> bool:
         """Whether someone is within the inches of a power that has no target."""
-        extra = ctx.rules_state.noted("choir", psyker.name)
+        extra = CHOIR_VOICES.get(ctx, psyker.name)
         near = common.is_near(ctx, psyker, other, self.inches + extra, self.rule)
         return near and (not self.sight or common.in_sight(ctx, psyker.name, other.name))
 
@@ -99,18 +108,18 @@ class Power:
             patterns.confer(ctx, psyker.name, self.mark)
         if self.trace:
             patterns.confer(ctx, target.name, self.trace)
-            ctx.rules_state.note("game", self.word, psyker.name, target.name)
+            _TRACE_LEFT.mark(ctx, self.word, psyker.name, target.name)
 
     def end(self, ctx: Context, psyker: Fighter) -> None:
         if self.mark:
             patterns.confer(ctx, psyker.name, self.mark, on=False)
         for name in ctx.rules_state.fighters:
-            if self.trace and ctx.rules_state.noted(self.word, psyker.name, name):
+            if self.trace and _TRACE_LEFT.get(ctx, self.word, psyker.name, name):
                 patterns.confer(ctx, name, self.trace, on=False)
-                ctx.rules_state.note("game", self.word, psyker.name, name, value=0)
+                _TRACE_LEFT.set(ctx, self.word, psyker.name, name, to=False)
 
 
-POWERS: dict[str, Power] = {}
+POWERS = Section[str, Power]("wyrd power")
 """By their words."""
 _OF_THE_ATTACKER = (when.HIT, when.WOUNDED)
 
@@ -131,8 +140,8 @@ def _bearer(context: object, timing: object) -> tuple[Context, Fighter]:
 
 
 def maintained(ctx: Context, psyker: Fighter) -> list[Power]:
-    conditions = ctx.state.models[psyker.name].conditions
-    return [POWERS[word] for word in conditions if word in POWERS and POWERS[word].lasts == "maintained"]
+    conditions, known = ctx.state.models[psyker.name].conditions, ctx.ruleset[POWERS]
+    return [known[word] for word in conditions if word in known and known[word].lasts == "maintained"]
 
 
 def drop(ctx: Context, psyker: Fighter) -> None:

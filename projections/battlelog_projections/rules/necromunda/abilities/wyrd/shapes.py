@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import (
     areas,
     battle,
@@ -18,8 +19,8 @@ from battlelog_projections.rules.necromunda import (
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd.powers import Power
-from battlelog_projections.rules.necromunda.declarations import special_rule
+from battlelog_projections.rules.necromunda.abilities.wyrd.powers import CHOIR_VOICES, Power
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -36,23 +37,26 @@ from battlelog_projections.rules.necromunda.timings import (
     Save,
 )
 
-_SCHOOLS: dict[str, list[Ability]] = {}
+_CHOSEN_WEAPON = Note[str | None]("game", None)
+_SOLE_REROLL = Flag("round")
+_REROLL_SPENT = Flag("round")
 
 
-def discipline(ability: str, page: int, hint: str, *members: Power | Ability) -> Ability:
+def discipline(
+    declare: Declarations, ability: str, page: int, hint: str, *members: Power | Ability
+) -> Ability:
     """The ability of a psyker whose powers are all among `members`. Its hooks ask `is_adept`."""
-    found = special_rule(ability, page).written(
+    found = declare.special_rule(ability, page).written(
         f"For a psyker with powers of this discipline alone. {hint}".strip()
     )
-    _SCHOOLS[found.name] = [member.unit if isinstance(member, Power) else member for member in members]
-    for member in _SCHOOLS[found.name]:
-        member.brings(found)
+    for member in members:
+        (member.ability if isinstance(member, Power) else member).brings(found)
     return found
 
 
 def is_adept(ctx: Context, who: Fighter, ability: AbilityInstance) -> bool:
-    known = [found.unit for found in who.abilities.instances if found.unit.kind == "power"]
-    return all(each in _SCHOOLS[ability.name] for each in known) and not features.is_cultist(ctx, who)
+    known = [found.definition for found in who.abilities.instances if found.definition.kind == "power"]
+    return all(ability.definition.key in each.brought for each in known) and not features.is_cultist(ctx, who)
 
 
 def adjusts(power: Power, **by: int) -> Power:
@@ -94,16 +98,14 @@ def hits_with_bs(act: ActionContext, target: Fighter, rule: Rule) -> bool:
 def smite(act: ActionContext, target: Fighter, arms: WieldedWeapon) -> None:
     """The book does not say whether a power's hit pins as a shot does, so either is accepted."""
     ctx = act.ctx
-    if battle.status(ctx, target.name) == vocabulary.ACTIVE and ctx.choose(
-        "Pinned by a power", (False, True)
-    ):
+    if ctx.status(target.name) == vocabulary.ACTIVE and ctx.choose("Pinned by a power", (False, True)):
         features.pin(ctx, target.name, citations.PINNING)
     hits.resolve(ctx, hits.hits_on(Attack(ctx, act.fighter, arms, target.name, hazard=True), target.name))
 
 
 def set_alight(ctx: Context, by: Fighter, name: str, ability: AbilityInstance) -> None:
     """The test of a hit with the Blaze trait, without the hit."""
-    attack = Attack(ctx, by, common.improvised(ability.name, 0, 0, 0), name, hazard=True)
+    attack = Attack(ctx, by, common.improvised(ctx, ability.name, 0, 0, 0), name, hazard=True)
     hit = battle.fire(ctx, battle.fighter(ctx, name), when.STRUCK, hits.hits_on(attack, name)[0])
     hit.quenched |= hit.negated
     blaze.ignite(hit, ability)
@@ -114,14 +116,14 @@ def nearby(act: ActionContext, power: Power, among: list[str]) -> list[str]:
     ctx, name = act.ctx, act.fighter.name
     if fact := act.action.fact(areas.CATCHING):
         return [other for other in fact.names if other in among]
-    return patterns.around(ctx, name, power.inches + ctx.rules_state.noted("choir", name), power.rule, among)
+    return patterns.around(ctx, name, power.inches + CHOIR_VOICES.get(ctx, name), power.rule, among)
 
 
 def is_chosen(attack: Attack, ability: AbilityInstance) -> bool:
     """Whether this is the weapon named when the power was cast. If none was, it may be any."""
     ctx, name = attack.ctx, attack.fighter.name
-    if chosen := ctx.rules_state.noted(ability.name, name):
-        return list(attack.fighter.arms)[chosen - 1] == attack.arms.use.weapon
+    if chosen := _CHOSEN_WEAPON.get(ctx, ability.name, name):
+        return chosen == attack.arms.use.weapon
     return patterns.decided(ctx, f"{ability.name} is on the {attack.arms.use.weapon}", likely=True)
 
 
@@ -132,31 +134,31 @@ def chooses_weapon(power: Power, suits: Callable[[WieldedWeapon], bool], what: s
         named = weapons.named(ctx, who, act.action.weapons[:1], suits, power.rule)
         if named and not suits(named[0]):
             ctx.fault(power.rule, f"The {named[0].name} is not {what}.")
-        chosen = list(who.arms).index(named[0].use.weapon) + 1 if named else 0
-        ctx.rules_state.note("game", power.unit.name, who.name, value=chosen)
+        chosen = named[0].use.weapon if named else None
+        _CHOSEN_WEAPON.set(ctx, power.ability.name, who.name, to=chosen)
 
 
 def _rerolls_attacks(owner: Ability, once: bool) -> None:
     @owner.at(when.FIRING)
     def of_firepower(attack: Attack, _: AbilityInstance) -> None:
-        attack.firepower_reroll = vocabulary.VOCABULARY.purposes[vocabulary.FIREPOWER].die.faces
+        attack.firepower_reroll = attack.ruleset.vocabulary.purposes[vocabulary.FIREPOWER].die.faces
 
     @owner.at(when.TO_HIT, late=True)
     def of_an_attack(attack: Attack, _: AbilityInstance) -> None:
         # A parry, or another rule's re-roll, could explain the second die instead.
         if once and not attack.reroll and not attack.melee:
-            attack.ctx.rules_state.note("round", owner.name, "sole", str(attack.ctx.seq))
+            _SOLE_REROLL.mark(attack.ctx, owner.name, str(attack.ctx.seq))
         attack.reroll, attack.free_reroll = "either", True
 
     @owner.at(when.HIT_ROLLED)
     def spend(attack: Attack, _: AbilityInstance) -> None:
-        rules_state, line = attack.ctx.rules_state, str(attack.ctx.seq)
+        line = str(attack.ctx.seq)
         if (
             attack.result
             and attack.result.replaced is not None
-            and rules_state.noted(owner.name, "sole", line)
+            and _SOLE_REROLL.get(attack.ctx, owner.name, line)
         ):
-            rules_state.note("round", owner.name, "spent", line)
+            _REROLL_SPENT.mark(attack.ctx, owner.name, line)
 
 
 def allows_rerolls(owner: Ability, *, once: bool = False) -> None:
@@ -164,7 +166,7 @@ def allows_rerolls(owner: Ability, *, once: bool = False) -> None:
     _rerolls_attacks(owner, once)
 
     def unspent(ctx: Context) -> bool:
-        return not ctx.rules_state.noted(owner.name, "spent", str(ctx.seq))
+        return not _REROLL_SPENT.get(ctx, owner.name, str(ctx.seq))
 
     @owner.at(when.HIT)
     def of_a_wound(hit: Hit, _: AbilityInstance) -> None:

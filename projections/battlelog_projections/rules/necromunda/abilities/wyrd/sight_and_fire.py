@@ -5,29 +5,32 @@ from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import areas, battle, hits, targeting, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
+from battlelog_projections.rules.necromunda.abilities.skills import cunning
 from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd import powers, shapes
-from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
-from battlelog_projections.rules.necromunda.actions import when_declared
+from battlelog_projections.rules.necromunda.abilities.wyrd import shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd.casting import PSYKER, power
 from battlelog_projections.rules.necromunda.capabilities import Arm
-from battlelog_projections.rules.necromunda.declarations import skill, unit
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Nearby
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-FOREWARNING = vocabulary.purpose("forewarning")
+declare = Declarations()
+
+FOREWARNING = declare.roll("forewarning")
 
 _BEFORE_BATTLE = "it acts while the scenario and the crews are chosen"
-_PRECOGNITION = unit("power", "Precognition", 101).brings(powers.PSYKER).recorded_only(_BEFORE_BATTLE)
-_WHISPERS = unit("power", "Warp Whispers", 101).brings(powers.PSYKER).recorded_only(_BEFORE_BATTLE)
+_PRECOGNITION = declare.cited("power", "Precognition", 101).brings(PSYKER).recorded_only(_BEFORE_BATTLE)
+_WHISPERS = declare.cited("power", "Warp Whispers", 101).brings(PSYKER).recorded_only(_BEFORE_BATTLE)
 _FOREBODING = power(
-    "Foreboding", 101, "double", "She may name herself. The target is `watching`, and may shoot with"
+    declare, "Foreboding", 101, "double", "She may name herself. The target is `watching`, and may shoot with"
     " `overwatch`",
     lasts="maintained", target="anyone", inches=12, sight=True,
 )  # fmt: skip
-_FOREBODING.trace = patterns.mark("watching", _FOREBODING.rule).brings(skill("Overwatch", 89))
+_FOREBODING.trace = patterns.mark(declare, "watching", _FOREBODING.rule).brings(cunning.OVERWATCH)
 _MISFORTUNE = power(
+    declare,
     "Misfortune",
     101,
     "basic",
@@ -36,42 +39,62 @@ _MISFORTUNE = power(
     inches=12,
     sight=True,
 )
-_FOREWARNING = power("Forewarning", 101, "basic", "`forewarning 2` at the next hit", lasts="round")
-_VISIONS = power("Visions", 101, "double", "It helps the psyker's own shots", lasts="maintained", inches=18)
+_FOREWARNING = power(declare, "Forewarning", 101, "basic", "`forewarning 2` at the next hit", lasts="round")
+_VISIONS = power(
+    declare, "Visions", 101, "double", "It helps the psyker's own shots", lasts="maintained", inches=18
+)
 _FUTURE_SIGHT = shapes.discipline(
-    "Future Sight", 101, "`future sight` on the line with the re-rolls",
+    declare, "Future Sight", 101, "`future sight` on the line with the re-rolls",
     _PRECOGNITION, _WHISPERS, _FOREBODING, _MISFORTUNE, _FOREWARNING, _VISIONS,
 ).needs("future sight")  # fmt: skip
-_FORESEEN = features.feature("Future Sight", 101, "The re-rolls of the special rule")
-_ILL_FATED = features.feature("Ill-Fated", 101, "The re-roll that Misfortune forces")
+_FORESEEN = features.feature(declare, "Future Sight", 101, "The re-rolls of the special rule")
+_ILL_FATED = features.feature(declare, "Ill-Fated", 101, "The re-roll that Misfortune forces")
 shapes.allows_rerolls(_FORESEEN)
 shapes.allows_rerolls(_ILL_FATED, once=True)
-_MISFORTUNE.unit.needs(_ILL_FATED.given)
+_MISFORTUNE.ability.needs(_ILL_FATED.facts_needed)
 
 _BODY = power(
-    "Body of Flame", 101, "basic", "`blaze 4` on a neighbour's last line", lasts="maintained", inches=1
+    declare,
+    "Body of Flame",
+    101,
+    "basic",
+    "`blaze 4` on a neighbour's last line",
+    lasts="maintained",
+    inches=1,
 )
 _STOKE = power(
-    "Stoke Flames", 101, "basic", "`blaze Dace 4` for each one caught", target="enemy", inches=18, sight=True
+    declare,
+    "Stoke Flames",
+    101,
+    "basic",
+    "`blaze Dace 4` for each one caught",
+    target="enemy",
+    inches=18,
+    sight=True,
 )
 _WALL = power(
-    "Wall of Flame", 101, "basic", "A move `through wall of flame` has `wound`, `blaze`", lasts="maintained"
+    declare,
+    "Wall of Flame",
+    101,
+    "basic",
+    "A move `through wall of flame` has `wound`, `blaze`",
+    lasts="maintained",
 )
 _FLAME_BLAST = power(
-    "Flame Blast", 101, "basic", "Name the weapon: `with axe`", lasts="maintained", arms=True
+    declare, "Flame Blast", 101, "basic", "Name the weapon: `with axe`", lasts="maintained", arms=True
 )
 _BOLT = power(
-    "Molten Bolt", 101, "basic", "Then `hit`, `wound`, `save`", target="enemy", inches=6, sight=True
+    declare, "Molten Bolt", 101, "basic", "Then `hit`, `wound`, `save`", target="enemy", inches=6, sight=True
 )
 _SCOURING = power(
-    "Scouring", 101, "basic", '`Vex scours Holt at 5": wound 5, blaze 4`. A Helot\'s has AP -2 (p. 407)',
-    lasts="maintained",
+    declare, "Scouring", 101, "basic",
+    '`Vex scours Holt at 5": wound 5, blaze 4`. A Helot\'s has AP -2 (p. 407)', lasts="maintained",
 )  # fmt: skip
 _FIRE_SHIELD = shapes.discipline(
-    "Fire Shield", 101, "No `blaze` roll",
+    declare, "Fire Shield", 101, "No `blaze` roll",
     _BODY, _STOKE, _WALL, _FLAME_BLAST, _BOLT, _SCOURING,
 )  # fmt: skip
-_WALL.unit.needs(vocabulary.fact("through wall of flame"))
+_WALL.ability.needs(declare.fact("through wall of flame"))
 shapes.chooses_weapon(
     _FLAME_BLAST, lambda arms: bool(arms.can(Arm.MELEE) or arms.can(Arm.REACH)), "for melee"
 )
@@ -81,15 +104,19 @@ shapes.chooses_weapon(
 def foresee(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, activation = act.ctx, act.ctx.rules_state.activation
     seer = battle.fighter(ctx, activation.fighter) if activation else act.fighter
-    adept = seer.abilities.has(_FUTURE_SIGHT.name) and shapes.is_adept(ctx, seer, ability)
-    if not adept or not common.use_up(ctx, "game", ability, seer.name):
+    adept = seer.abilities.has(_FUTURE_SIGHT.name) and shapes.is_adept(
+        ctx, seer, AbilityInstance(_FUTURE_SIGHT)
+    )
+    if not adept or not common.USED_THIS_GAME.use(ctx, ability.name, seer.name):
         ctx.fault(ability.rule, f"{ability.name} is for a Diviner's own activation, once in a battle.")
 
 
 @_ILL_FATED.at(when.BEGINNING)
 def tempt_fate(act: ActionContext, _: AbilityInstance) -> None:
     ctx = act.ctx
-    psykers = [who for who in ctx.rules_state.fighters.values() if who.abilities.has(_MISFORTUNE.unit.name)]
+    psykers = [
+        who for who in ctx.rules_state.fighters.values() if who.abilities.has(_MISFORTUNE.ability.name)
+    ]
     if psyker := next((who for who in psykers if _MISFORTUNE.is_up(ctx, who)), None):
         _MISFORTUNE.end(ctx, psyker)
     else:
@@ -138,7 +165,7 @@ def scorch(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
 
 
 def _require_burning(act: ActionContext, target: Fighter) -> None:
-    if not battle.has(act.ctx, target.name, blaze.BLAZE):
+    if not act.ctx.has(target.name, blaze.BLAZE):
         act.ctx.fault(_STOKE.rule, f"{target.name} was not on fire.")
 
 
@@ -149,20 +176,17 @@ _STOKE.checks = _require_burning
 def stoke(act: ActionContext, target: Fighter) -> None:
     ctx = act.ctx
     for name in patterns.around(ctx, target.name, 2, _STOKE.rule, patterns.bystanders(ctx, target)):
-        shapes.set_alight(ctx, act.fighter, name, AbilityInstance(_STOKE.unit, ""))
+        shapes.set_alight(ctx, act.fighter, name, AbilityInstance(_STOKE.ability))
 
 
-@when_declared(_WALL.unit.given)
+@declare.when_declared(_WALL.ability.facts_needed)
 def cross_the_wall(act: ActionContext) -> None:
     ctx = act.ctx
-    psykers = [who for who in ctx.rules_state.fighters.values() if who.abilities.has(_WALL.unit.name)]
+    psykers = [who for who in ctx.rules_state.fighters.values() if who.abilities.has(_WALL.ability.name)]
     if not any(_WALL.is_up(ctx, who) for who in psykers):
         ctx.fault(_WALL.rule, "Nobody was maintaining a Wall of Flame.")
     features.strike(ctx, act.fighter, _WALL.word, (3, -1, 1), "Blaze")
-    act.stopped |= battle.status(ctx, act.fighter.name) in (
-        vocabulary.SERIOUSLY_INJURED,
-        *vocabulary.GONE,
-    )
+    act.stopped |= ctx.status(act.fighter.name) in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
 
 
 @_FLAME_BLAST.during(when.ARMING)
@@ -174,18 +198,18 @@ def flame_the_blade(attack: Attack, ability: AbilityInstance) -> None:
 @_BOLT.does
 def molten_bolt(act: ActionContext, target: Fighter) -> None:
     if shapes.hits_with_bs(act, target, _BOLT.rule):
-        shapes.smite(act, target, common.improvised(_BOLT.word, 8, -3, 3).changed(add=("Melta",)))
+        shapes.smite(act, target, common.improvised(act.ctx, _BOLT.word, 8, -3, 3).changed(add=("Melta",)))
 
 
 _FLAMES = Verb(target="required", distance="at", facts=(areas.CATCHING,), role="attack")
 
 
-@patterns.unit_action(_SCOURING.unit, "scours", "basic", _FLAMES)
+@patterns.unit_action(declare, _SCOURING.ability, "scours", "basic", _FLAMES)
 def scour(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     if not _SCOURING.is_up(ctx, who):
         ctx.fault(_SCOURING.rule, f"{who.name} was not maintaining Scouring.")
     ap = -2 if features.is_cultist(ctx, who, "helot") else 0
-    arms = common.improvised(_SCOURING.word, 2, ap, 1).changed(add=("Blaze", "Template"))
+    arms = common.improvised(ctx, _SCOURING.word, 2, ap, 1).changed(add=("Blaze", "Template"))
     attack = Attack(ctx, who, arms, act.action.target, cover=targeting.declared_cover(ctx))
     hits.resolve(ctx, areas.template(attack, targeting.distance_to_target(act, _SCOURING.rule), 1))

@@ -1,6 +1,7 @@
 """House Delaque's Psychoteric Whispers (pp. 319-320)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
+from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.rules.necromunda import (
     areas,
@@ -19,13 +20,20 @@ from battlelog_projections.rules.necromunda.abilities.terrain import features, f
 from battlelog_projections.rules.necromunda.abilities.wyrd import casting, minds, powers, shapes
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Can
+from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, unarmed
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext, Nearby
 from battlelog_schemas.events import Declared
 
+declare = Declarations()
+
+_LURED = Flag("round")
+_BEWILDERED = Flag("activation")
+
 _RESISTED = "Then `intelligence Holt 3+3`"
 
 _BARRAGE = power(
+    declare,
     "Existential Barrage",
     319,
     "simple",
@@ -33,28 +41,43 @@ _BARRAGE = power(
     target="enemy",
     inches=1,
 )
-_TRUTHS = power("Terrible Truths", 319, "basic", _RESISTED, target="enemy", inches=3)
+_TRUTHS = power(declare, "Terrible Truths", 319, "basic", _RESISTED, target="enemy", inches=3)
 _LURE = power(
-    "Psychoteric Lure", 319, "basic", "Holt must be the next of his gang to act", target="enemy", inches=3
+    declare,
+    "Psychoteric Lure",
+    319,
+    "basic",
+    "Holt must be the next of his gang to act",
+    target="enemy",
+    inches=3,
 )
-_GAZE = power("Cyclopean Gaze", 319, "double", target="enemy", inches=1)
-_HOWL = power("Craven Howl", 319, "basic", "Needs positions", lasts="maintained", inches=5)
-_UTTERANCE = power("Unrememberable Utterance", 319, "simple", "Needs positions", lasts="maintained", inches=3)
+_GAZE = power(declare, "Cyclopean Gaze", 319, "double", target="enemy", inches=1)
+_HOWL = power(declare, "Craven Howl", 319, "basic", "Needs positions", lasts="maintained", inches=5)
+_UTTERANCE = power(
+    declare, "Unrememberable Utterance", 319, "simple", "Needs positions", lasts="maintained", inches=3
+)
 _LURE.checks = _GAZE.checks = minds.require_ready
 
-_PSYCHOSIS = power("Spatial Psychosis", 320, "simple", target="enemy", inches=12)
+_PSYCHOSIS = power(declare, "Spatial Psychosis", 320, "simple", target="enemy", inches=12)
 _UNSEEN = power(
-    "Seen Unseen", 320, "basic", "Holt is `friendless`: he may attack his gang, and its units do not"
+    declare, "Seen Unseen", 320, "basic", "Holt is `friendless`: he may attack his gang, and its units do not"
     " help him",
     lasts="maintained", target="enemy", inches=3,
 )  # fmt: skip
-_UNSEEN.trace = patterns.mark("friendless", _UNSEEN.rule).grants(
+_UNSEEN.trace = patterns.mark(declare, "friendless", _UNSEEN.rule).grants(
     Can.ATTACK_FRIENDS, Can.ACT_ALONE, Can.SHUN_FRIENDS
 )
 _GHOST = power(
-    "Ghost and Shadow", 320, "basic", "Facing is declared by `from behind`", target="enemy", inches=10
+    declare,
+    "Ghost and Shadow",
+    320,
+    "basic",
+    "Facing is declared by `from behind`",
+    target="enemy",
+    inches=10,
 )
 _DECEIT = power(
+    declare,
     "Deceitful Thoughts",
     320,
     "double",
@@ -62,20 +85,31 @@ _DECEIT = power(
     target="enemy",
     inches=5,
 )
-_EMBRACE = power("Suicidal Embrace", 320, "basic", f"{_RESISTED}, `wound`, `save`", target="enemy", inches=3)
-_CURSE = power("Opprobrious Curse", 320, "simple", "Then `toughness Holt 5`", target="enemy", inches=3)
+_EMBRACE = power(
+    declare, "Suicidal Embrace", 320, "basic", f"{_RESISTED}, `wound`, `save`", target="enemy", inches=3
+)
+_CURSE = power(
+    declare, "Opprobrious Curse", 320, "simple", "Then `toughness Holt 5`", target="enemy", inches=3
+)
 
 _CACOPHONY = power(
-    "Cacophony of Silence", 320, "double", "A near enemy's `hit 5>3`", lasts="maintained", inches=5
+    declare, "Cacophony of Silence", 320, "double", "A near enemy's `hit 5>3`", lasts="maintained", inches=5
 )
 _PENUMBRAL = power(
-    "Penumbral Mirror", 320, "basic", "`catching Lyra` names the friend moved", target="enemy", inches=5
+    declare,
+    "Penumbral Mirror",
+    320,
+    "basic",
+    "`catching Lyra` names the friend moved",
+    target="enemy",
+    inches=5,
 )
-_VOID = power("A Perfect Void", 320, "basic", lasts="maintained", inches=10)
-_SLUMBER = power("Eternal Slumber", 320, "double", "`catching Holt` names those near", inches=3)
-_CLOAK = power("Cloak of Whispers", 320, "basic", lasts="maintained", inches=3)
-_CLOAK.unit.recorded_only("its casting is checked, but tactics cards are taken as given")
+_VOID = power(declare, "A Perfect Void", 320, "basic", lasts="maintained", inches=10)
+_SLUMBER = power(declare, "Eternal Slumber", 320, "double", "`catching Holt` names those near", inches=3)
+_CLOAK = power(declare, "Cloak of Whispers", 320, "basic", lasts="maintained", inches=3)
+_CLOAK.ability.recorded_only("its casting is checked, but tactics cards are taken as given")
 _BLIGHT = power(
+    declare,
     "Sight Blight",
     320,
     "simple",
@@ -87,7 +121,7 @@ _BLIGHT = power(
 
 def _succumbs(act: ActionContext, target: Fighter) -> bool:
     ctx = act.ctx
-    choir = (casting.CHOIR, -ctx.rules_state.noted(casting.CHOIR, act.fighter.name))
+    choir = (casting.CHOIR, -powers.CHOIR_VOICES.get(ctx, act.fighter.name))
     return not battle.check(ctx, target, "Int", ctx.governing, choir).passed
 
 
@@ -108,21 +142,17 @@ def tell_truths(act: ActionContext, target: Fighter) -> None:
 
 @_LURE.does
 def lure(act: ActionContext, target: Fighter) -> None:
-    act.ctx.rules_state.note("round", _LURE.word, target.name)
+    _LURED.mark(act.ctx, target.name)
     patterns.confer(act.ctx, target.name, patterns.ALOOF)
 
 
-@_LURE.unit.at(when.witnessed(when.ACTIVATED))
+@_LURE.ability.at(when.witnessed(when.ACTIVATED))
 def come_first(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
     ctx, who = nearby.of.ctx, nearby.of.fighter
-    ctx.rules_state.note("round", _LURE.word, who.name, value=0)
+    _LURED.set(ctx, who.name, to=False)
     for name in battle.friends(ctx, who):
-        if (
-            ctx.rules_state.noted(_LURE.word, name)
-            and name in ctx.rules_state.ready
-            and ctx.rules_state.ordered
-        ):
-            ctx.rules_state.note("round", _LURE.word, name, value=0)
+        if _LURED.get(ctx, name) and name in ctx.rules_state.ready and ctx.rules_state.ordered:
+            _LURED.set(ctx, name, to=False)
             ctx.fault(ability.rule, f"{name} had been lured, and had to activate before {who.name}.")
 
 
@@ -147,18 +177,18 @@ def excuse_the_rally(moment: HookContext, _: AbilityInstance) -> None:
     ctx, name = moment.ctx, moment.fighter.name
     for enemy in battle.enemies(ctx, moment.fighter):
         if (
-            board.within(ctx.state, name, enemy, _HOWL.inches + ctx.rules_state.noted(casting.CHOIR, name))
+            board.within(ctx.state, name, enemy, _HOWL.inches + powers.CHOIR_VOICES.get(ctx, name))
             is not False
         ):
-            ctx.rules_state.note("round", end_phase.EXCUSED, end_phase.RALLY, enemy)
+            end_phase.EXCUSED.mark(ctx, end_phase.RALLY, enemy)
 
 
 @_UTTERANCE.during(when.witnessed(when.DECLARING))
-def bewilder(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
-    act, rules_state = nearby.of, nearby.of.ctx.rules_state
+def bewilder(nearby: Nearby[ActionContext], _: AbilityInstance) -> None:
+    act = nearby.of
     if not act.interrupts and not common.taken(act) and shapes.affects_enemy(_UTTERANCE, nearby.bearer, act):
-        rules_state.note("activation", ability.name, act.fighter.name)
-    if act.cost != "free" and rules_state.noted(ability.name, act.fighter.name):
+        _BEWILDERED.mark(nearby.of.ctx, act.fighter.name)
+    if act.cost != "free" and _BEWILDERED.get(nearby.of.ctx, act.fighter.name):
         act.cost = "double"
 
 
@@ -182,7 +212,7 @@ def deceive(act: ActionContext, target: Fighter) -> None:
 def embrace(act: ActionContext, target: Fighter) -> None:
     if _succumbs(act, target):
         blades = {arms.name: arms for arms in target.every_arms() if common.is_blade(arms)} or {
-            "fists": unarmed()
+            "fists": unarmed(act.ruleset.abilities)
         }
         arms = blades[act.ctx.choose("the weapon drawn at random", list(blades))]
         attack = Attack(act.ctx, target, arms, target.name, melee=True, hazard=True)
@@ -199,7 +229,7 @@ def _is_near(power: powers.Power, psyker: Fighter, moment: HookContext) -> bool:
     """For an attacker, whose line gives its distance from the psyker if that is the target."""
     ctx, marker = moment.ctx, moment.ctx.marker
     if isinstance(marker, Declared) and marker.target == psyker.name and marker.distance is not None:
-        reach = power.inches + ctx.rules_state.noted(casting.CHOIR, psyker.name)
+        reach = power.inches + powers.CHOIR_VOICES.get(ctx, psyker.name)
         return moment.fighter.side != psyker.side and marker.distance <= reach
     return shapes.affects_enemy(power, psyker, moment)
 
@@ -245,9 +275,7 @@ def hide_in_the_void(attack: Attack, ability: AbilityInstance) -> None:
 @_SLUMBER.does
 def slumber(act: ActionContext, _: Fighter) -> None:
     ctx = act.ctx
-    down = [
-        n for n in battle.enemies(ctx, act.fighter) if battle.status(ctx, n) == vocabulary.SERIOUSLY_INJURED
-    ]
+    down = [n for n in battle.enemies(ctx, act.fighter) if ctx.status(n) == vocabulary.SERIOUSLY_INJURED]
     for name in shapes.nearby(act, _SLUMBER, down):
         features.take_out(ctx, battle.fighter(ctx, name), _SLUMBER.rule)
 

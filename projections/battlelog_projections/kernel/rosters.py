@@ -1,0 +1,25 @@
+"""What a ruleset makes of a roster."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from battlelog_schemas.forces import Model
+from battlelog_schemas.roster import RosterEntry
+
+
+class CheckedRoster(Struct, frozen=True):
+    """There is one model for each entry. `unknown` maps each unknown name to its nearest match."""
+
+    gang: str | None
+    models: Sequence[Model]
+    unknown: dict[str, str | None]
+    advice: Sequence[str]
+
+
+def printed_model(entry: RosterEntry, name: str) -> Model:
+    """A model straight from its roster's own profiles, for a system with no catalogue to consult."""
+    return Model(
+        name, entry.type, entry.profile, entry.weapons, entry.gear, entry.skills, entry.rules,
+        unknown=entry.items, unit=entry.unit, cost=entry.cost,
+    )  # fmt: skip
