@@ -213,7 +213,7 @@ def test_points_values(entry, cost):
     ("kind", "worth"), [("Squat", 7.5), ("Human, Sv 5+", 5 + 1), ("Human, Sv 6+", 5 + 0.5)]
 )
 def test_the_books_points_values_before_rounding(kind, worth):
-    assert points.value(Fighter(model(f"X ({kind})"), "")) == worth
+    assert points.value(RULESET, Fighter(RULESET.abilities, model(f"X ({kind})"), "")) == worth
 
 
 @pytest.mark.parametrize(
@@ -238,7 +238,7 @@ def test_a_rolled_mutation_must_say_what_was_rolled():
 
 
 def test_there_are_39_powers():
-    assert len(psionics.LEVELS) == 39
+    assert len(RULESET[psionics.LEVELS]) == 39
 
 
 @pytest.mark.parametrize(

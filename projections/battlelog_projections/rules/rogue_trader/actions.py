@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from battlelog_projections.kernel import declarations
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader import vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
@@ -25,21 +25,21 @@ class Action(Struct, frozen=True):
     forced: bool
 
 
-ACTIONS: dict[str, Action] = {}
+class Declarations(declarations.Declarations):
+    def action(
+        self,
+        verb: str,
+        form: Verb,
+        rule: Rule,
+        *phases: str,
+        offered: Callable[[Band], object],
+        reaction: bool = False,
+        forced: bool = False,
+    ) -> Callable[[Procedure], Procedure]:
+        """Decorates the function that carries out an action."""
 
+        def register(run: Procedure) -> Procedure:
+            self.add_action(verb, form, Action(run, rule, phases, offered, reaction, forced))
+            return run
 
-def action(
-    name: str,
-    verb: Verb,
-    rule: Rule,
-    *phases: str,
-    offered: Callable[[Band], object],
-    reaction: bool = False,
-    forced: bool = False,
-) -> Callable[[Procedure], Procedure]:
-    def register(run: Procedure) -> Procedure:
-        vocabulary.VOCABULARY.verbs[name] = verb
-        ACTIONS[name] = Action(run, rule, phases, offered, reaction, forced)
-        return run
-
-    return register
+        return register

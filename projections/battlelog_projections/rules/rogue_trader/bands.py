@@ -6,9 +6,9 @@ from typing import TypeVar
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, vocabulary
+from battlelog_projections.rules.rogue_trader import citations, notes, vocabulary
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import Context, condition, done, has, note, stat
+from battlelog_projections.rules.rogue_trader.state import Context, stat
 from battlelog_schemas.catalogue.names import key
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ class Band:
         names = {key(name or "") for name in (foe.model.type, other.name, foe.side, army)} - {""}
         rules = self.first.abilities.instances
         return any(
-            feeling in ability.unit.capabilities and key(ability.argument) in names for ability in rules
+            feeling in ability.definition.capabilities and key(ability.argument) in names for ability in rules
         )
 
     def can(self, capability: Can) -> int:
@@ -67,18 +67,18 @@ class Band:
 
     def shows(self, what: str) -> bool:
         """As recorded, whatever doubt there is."""
-        return bool(state_paths.read(self.ctx.state, condition(self.ctx, self.name, what)))
+        return bool(state_paths.read(self.ctx.state, self.ctx.condition_path(self.name, what)))
 
     def has(self, what: str) -> bool:
-        alone = self.called != self.name and has(self.ctx, self.called, what)
-        return alone or has(self.ctx, self.name, what)
+        alone = self.called != self.name and self.ctx.has(self.called, what)
+        return alone or self.ctx.has(self.name, what)
 
     def gain(self, what: str, rule: Rule) -> None:
-        self.ctx.set(condition(self.ctx, self.name, what), True, rule)
+        self.ctx.set_condition(self.name, what, rule)
 
     def lose(self, what: str, rule: Rule) -> None:
         for name in dict.fromkeys((self.name, *(fighter.name for fighter in self.acting))):
-            self.ctx.set(condition(self.ctx, name, what), False, rule)
+            self.ctx.set_condition(name, what, rule, on=False)
 
     def admit_unknowns(self) -> None:
         for name in (name for fighter in self.acting for name in fighter.unknown):
@@ -126,21 +126,21 @@ class Band:
 
     def unspent(self, fighter: Fighter, what: str, allowed: int) -> int:
         """A unit's line does not say which of its like models acted, so one named later swaps with a mate."""
-        ctx, used = self.ctx, done(self.ctx, what, fighter.name)
-        if self.one and used and done(ctx, what, fighter.name, "perhaps"):
+        ctx, used = self.ctx, notes.ATTACKS_USED.get(self.ctx, what, fighter.name)
+        if self.one and used and notes.ATTACKS_PRESUMED.get(ctx, what, fighter.name):
             kit = fighter.model.weapons
-            mates = (f for f in self.alive if f.model.weapons == kit and not done(ctx, what, f.name))
-            if mate := next(mates, None):
+            idle = (f for f in self.alive if not notes.ATTACKS_USED.get(ctx, what, f.name))
+            if mate := next((f for f in idle if f.model.weapons == kit), None):
                 for name, sign in ((mate.name, 1), (fighter.name, -1)):
-                    note(ctx, what, name, by=sign * used)
-                    note(ctx, what, name, "perhaps", by=sign * used)
+                    notes.ATTACKS_USED.add(ctx, what, name, by=sign * used)
+                    notes.ATTACKS_PRESUMED.add(ctx, what, name, by=sign * used)
                 return allowed
-        return max(allowed - int(used), 0)
+        return max(allowed - used, 0)
 
     def spend(self, fighter: Fighter, what: str) -> None:
-        note(self.ctx, what, fighter.name)
+        notes.ATTACKS_USED.add(self.ctx, what, fighter.name)
         if not self.one:
-            note(self.ctx, what, fighter.name, "perhaps")
+            notes.ATTACKS_PRESUMED.add(self.ctx, what, fighter.name)
 
     def perhaps_alive(self) -> list[Fighter]:
         """Casualties that the log did not name, who may be the ones that a finished line shows acting."""

@@ -1,9 +1,9 @@
 """The core rules by name, with their sections in the book, and how far each is enforced."""
 
-from battlelog_projections.kernel.abilities import Registry
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.declarations import Declarations
 
-REGISTRY = Registry(f"{__package__}.abilities")
+declare = Declarations()
 
 
 def cite(name: str, section: str) -> Rule:
@@ -11,7 +11,7 @@ def cite(name: str, section: str) -> Rule:
 
 
 def _core(name: str, section: str = "", given: str = "", *, recorded: str = "") -> Rule:
-    return REGISTRY.unit("core rule", cite(name, section or name)).needs(given).recorded_only(recorded).rule
+    return declare.ability("core rule", cite(name, section or name)).needs(given).recorded_only(recorded).rule
 
 
 _UNSEEN = "only the table can see it"

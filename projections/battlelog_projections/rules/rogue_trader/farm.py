@@ -2,15 +2,17 @@
 
 from math import ceil, floor
 
-from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, movement, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.state import Context, done, keep, kept, note
+from battlelog_projections.rules.rogue_trader.state import Context
 from battlelog_schemas.events import Declared, GameEnded
 from battlelog_schemas.vocabulary import Verb
 
-LOOTS, RELIEF = "loots", vocabulary.roll("relief")
+declare = Declarations()
+
+
+LOOTS, RELIEF = "loots", declare.roll("relief")
 _LOOTERS = ("thrugg", "hruk")
 
 
@@ -32,7 +34,9 @@ def _shows(ctx: Context, side: str, what: str) -> bool:
     return what in ctx.state.sides[side].conditions
 
 
-@action(LOOTS, Verb(), citations.FARM, offered=lambda band: _looters(band) and movement.may_move(band))
+@declare.action(
+    LOOTS, Verb(), citations.FARM, offered=lambda band: _looters(band) and movement.may_move(band)
+)
 def _loots(band: Band, _: Declared) -> None:
     """It takes the pair one whole turn, or either of them two."""
     ctx, looters = band.ctx, _looters(band)
@@ -40,33 +44,39 @@ def _loots(band: Band, _: Declared) -> None:
         ctx.unsupported("Looting outside The Battle at the Farm")
     elif not looters:
         ctx.fault(citations.FARM, "Only Thrugg and Hruk know of the treasure.")
-    elif any(done(ctx, what, name) for name in looters for what in (LOOTS, movement.STIRRED, movement.SHOT)):
+    elif any(
+        notes.ACTED.get(ctx, LOOTS, name) or notes.MOVED.get(ctx, name) or notes.has_shot(ctx, name)
+        for name in looters
+    ):
         ctx.fault(citations.FARM, f"Looting takes the whole turn, and {band.called} has already acted.")
-    elif ctx.rules_state.round > (kept(ctx, RELIEF) or ctx.rules_state.round):
+    elif ctx.rules_state.round > (notes.RELIEF_ROUND.get(ctx) or ctx.rules_state.round):
         ctx.fault(citations.FARM, "The relief force has come, and the treasure is lost.")
     for name in looters:
-        note(ctx, LOOTS, name)
+        notes.ACTED.mark(ctx, LOOTS, name)
     movement.stop(band, [ctx.rules_state.fighters[name] for name in looters])
-    keep(ctx, LOOTS, value=(kept(ctx, LOOTS) or 0) + len(looters))
-    if (kept(ctx, LOOTS) or 0) >= 2:
-        ctx.set(state_paths.condition(band.side, vocabulary.TREASURE, "side"), True, citations.FARM)
+    notes.TURNS_LOOTING.add(ctx, by=len(looters))
+    if notes.TURNS_LOOTING.get(ctx) >= 2:
+        ctx.set_condition(band.side, vocabulary.TREASURE, citations.FARM)
 
 
-@action(
-    "calls base", Verb(), citations.FARM, offered=lambda band: _looters(band) and not kept(band.ctx, RELIEF)
+@declare.action(
+    "calls base",
+    Verb(),
+    citations.FARM,
+    offered=lambda band: _looters(band) and not notes.RELIEF_ROUND.get(band.ctx),
 )
 def _calls(band: Band, _: Declared) -> None:
     ctx = band.ctx
     turns = 4 + ctx.number(RELIEF, citations.FARM, band.first.name, band.called)
-    keep(ctx, RELIEF, value=ctx.rules_state.round + turns)
-    ctx.set(state_paths.condition(band.side, vocabulary.CALLED, "side"), True, citations.FARM)
+    notes.RELIEF_ROUND.set(ctx, to=ctx.rules_state.round + turns)
+    ctx.set_condition(band.side, vocabulary.CALLED, citations.FARM)
 
 
 def standing(ctx: Context, cast: dict[str, str]) -> tuple[dict[str, float], list[str]]:
     """Each side's victory points, and the sides that have met their conditions."""
     state = ctx.state
     marines, orks = state.side_of[cast["cantor"]], state.side_of[cast["thrugg"]]
-    late = ctx.rules_state.round > (kept(ctx, RELIEF) or ctx.rules_state.round)
+    late = ctx.rules_state.round > (notes.RELIEF_ROUND.get(ctx) or ctx.rules_state.round)
     fighters = [f for f in ctx.rules_state.fighters.values() if not f.lifeless]
     fates = {f.name: state.models[f.name].status for f in fighters}
     fates |= {

@@ -3,8 +3,7 @@
 import re
 from enum import auto
 
-from battlelog_projections.kernel.abilities import Capability
-from battlelog_projections.rules.rogue_trader.citations import REGISTRY
+from battlelog_projections.kernel.abilities import AbilityIndex, Capability
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Model, Stat, WeaponProfile
@@ -67,10 +66,10 @@ def figures(stats: dict[str, Stat]) -> dict[str, Stat]:
 class Arm:
     """One profile of a weapon."""
 
-    def __init__(self, use: WeaponUse, profile: WeaponProfile) -> None:
+    def __init__(self, index: AbilityIndex, use: WeaponUse, profile: WeaponProfile) -> None:
         self.use, self.name = use, use.weapon
         self.stats = figures(profile.stats)
-        self.abilities = REGISTRY.effects(("trait",), profile.traits)
+        self.abilities = index.named(("trait",), profile.traits)
         self.can = self.abilities.can
         self.unknown = [*self.abilities.unknown, *(name for name in self.stats if name not in _KNOWN)]
         self.ranged = self.stats.get("long") is not None
@@ -92,18 +91,18 @@ class Arm:
 class Fighter:
     """`save` is its armour's score, 7 for none, and None where the book does not say how pieces combine."""
 
-    def __init__(self, model: Model, side: str) -> None:
+    def __init__(self, index: AbilityIndex, model: Model, side: str) -> None:
         self.model, self.name, self.side = model, model.name, side
         self.unit = model.unit or model.name
-        typed = [model.type] if REGISTRY.held(("special rule",), model.type) else []
+        typed = [model.type] if index.find(("special rule",), model.type) else []
         plain = (item.name for item in model.gear if not item.stats)
         names = (*typed, *model.rules, *model.skills, *plain, *(t for g in model.gear for t in g.traits))
-        self.abilities = REGISTRY.effects(("special rule", "power", "mutation"), names)
+        self.abilities = index.named(("special rule", "power", "mutation"), names)
         self.can = self.abilities.can
         blank = (weapon.name for weapon in model.weapons if not weapon.profiles)
         self.unknown = [*model.unknown, *self.abilities.unknown, *blank]
         self.arms = [
-            Arm(WeaponUse(name, profile.name or None), profile)
+            Arm(index, WeaponUse(name, profile.name or None), profile)
             for name, weapon in model.weapons_by_key().items()
             for profile in weapon.profiles
         ]

@@ -7,14 +7,13 @@ from msgspec import Struct
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import charts, citations, vocabulary
+from battlelog_projections.rules.rogue_trader import charts, citations, notes, vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import Context, count, done, give_up, note, stat
+from battlelog_projections.rules.rogue_trader.state import Context, give_up, stat
 from battlelog_schemas.forces import Stat
 
 _DICE = re.compile(rf"(\d?)D({'|'.join(map(str, vocabulary.DAMAGE))})(?:\+(\d\d?))?", re.I)
-SHOT_DOWN, DAMAGED, STOOD = "shot down", "damaged", "stood"
 
 
 class Hit(Struct, frozen=True):
@@ -129,7 +128,7 @@ def is_saved(ctx: Context, modifier: int | None, victim: Fighter, about: str) ->
         )
     if victim.save is None:
         give_up(ctx, f"{victim.name}'s combination of armour")
-    terms = (("weapon", modifier), ("aura", count(ctx, victim.name, vocabulary.AURA)))
+    terms = (("weapon", modifier), ("aura", ctx.count(victim.name, vocabulary.AURA)))
     label = f"save {victim.save}+" if victim.save < 7 else "no armour"
     terms_in_all = (*terms, ("mutation", victim.can(Can.SAVE)))
     need = TargetNumber(victim.save, label, terms_in_all, words=("saved", "failed"), batch=True, coarse=True)
@@ -147,8 +146,7 @@ def roll_damage(ctx: Context, hit: Hit, victim: Fighter, about: str, *, moot: bo
             amount += part if isinstance(part, int) else give_up(ctx, f"Damage of {part}")
             continue
         purpose = vocabulary.DAMAGE[int(dice[2])]
-        ctx.resolve_uncertain(state_paths.wounds(victim.name))
-        optional = moot or ctx.state.models[victim.name].wounds <= 1
+        optional = ctx.wounds(victim.name) <= 1 or moot
         rolled = not optional or ctx.offered(purpose, about, wise=False)
         for _ in range(int(dice[1] or 1)):
             amount += ctx.number(purpose, citations.WOUNDING, hit.by, about) if rolled else 1
@@ -159,18 +157,17 @@ def roll_damage(ctx: Context, hit: Hit, victim: Fighter, about: str, *, moot: bo
 def injure(ctx: Context, victim: Fighter, amount: int, rule: Rule, *, shot: bool = False) -> int:
     """Returns the wounds that it really lost."""
     stat(ctx, victim, "W")
-    ctx.resolve_uncertain(state_paths.wounds(victim.name))
-    had = ctx.state.models[victim.name].wounds
+    had = ctx.wounds(victim.name)
     lost = min(max(amount, 0), had)
     ctx.set(state_paths.wounds(victim.name), had - lost, rule)
     if lost:
-        ctx.set(state_paths.condition(victim.name, vocabulary.HAMMERHAND), False, rule)
+        ctx.set_condition(victim.name, vocabulary.HAMMERHAND, rule, on=False)
     if lost and victim.machine:
-        note(ctx, DAMAGED, victim.name, by=lost)
+        notes.DAMAGE_TAKEN.add(ctx, victim.name, by=lost)
     if amount >= max(had, 1):
-        if shot and not done(ctx, STOOD, victim.unit):
-            note(ctx, STOOD, victim.unit, by=len(Band(ctx, victim.unit).alive))
-        note(ctx, SHOT_DOWN, victim.unit, by=shot)
+        if shot and not notes.SIZE_WHEN_SHOT.get(ctx, victim.unit):
+            notes.SIZE_WHEN_SHOT.add(ctx, victim.unit, by=len(Band(ctx, victim.unit).alive))
+        notes.SHOT_DOWN.add(ctx, victim.unit, by=shot)
         remove(ctx, victim, rule)
     return lost
 

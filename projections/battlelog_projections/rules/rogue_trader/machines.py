@@ -3,88 +3,79 @@
 from math import ceil
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, harm, movement, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader import citations, harm, movement, notes, vocabulary
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import (
-    Context,
-    count,
-    done,
-    give_up,
-    has,
-    keep,
-    kept,
-    measure,
-    note,
-    stat,
-)
+from battlelog_projections.rules.rogue_trader.state import Context, give_up, measure, stat
 from battlelog_schemas.events import Declared, WeaponUse
-from battlelog_schemas.vocabulary import Purpose, Verb, numbered
+from battlelog_schemas.vocabulary import Verb, numbered
+
+declare = Declarations()
+
 
 DRIVES, FLIES, CAREERS = "drives", "flies", "careers"
-SPEED, TURNING = vocabulary.fact("speed", "number"), vocabulary.fact("turning")
-CONTROL, STEER = vocabulary.roll("control"), vocabulary.roll("steer")
-FASTER, SLOWER = (vocabulary.roll(name, Purpose(numbered(10))) for name in ("faster", "slower"))
-CRASH = vocabulary.roll("crash", Purpose(numbered(4)))
-WILD_TURNS, _SAFE_SPEED = "turns out of control", 10
-
-
-def mark(ctx: Context, fighter: Fighter, what: str, *, on: bool = True) -> None:
-    ctx.set(state_paths.condition(fighter.name, what), on, citations.SPECIAL)
+SPEED, TURNING = declare.fact("speed", "number"), declare.fact("turning")
+CONTROL, STEER = declare.roll("control"), declare.roll("steer")
+FASTER, SLOWER = declare.roll("faster", numbered(10)), declare.roll("slower", numbered(10))
+CRASH = declare.roll("crash", numbered(4))
+_SAFE_SPEED = 10
 
 
 def skid(ctx: Context, fighter: Fighter) -> None:
     """Out of control for its next turn only."""
-    if not has(ctx, fighter.name, vocabulary.WILD) or kept(ctx, WILD_TURNS, fighter.name):
-        keep(ctx, WILD_TURNS, fighter.name, value=1 + (ctx.rules_state.side == Band(ctx, fighter.name).side))
-    mark(ctx, fighter, vocabulary.WILD)
+    if not ctx.has(fighter.name, vocabulary.WILD) or notes.SKID_TURNS.get(ctx, fighter.name):
+        notes.SKID_TURNS.set(ctx, fighter.name, to=1 + (ctx.rules_state.side == Band(ctx, fighter.name).side))
+    ctx.set_condition(fighter.name, vocabulary.WILD, citations.SPECIAL)
 
 
 def end_turn(ctx: Context, fighter: Fighter) -> None:
     name = fighter.name
-    keep(ctx, "was wild", name, value=done(ctx, CAREERS, name) or None)
-    if not done(ctx, movement.MOVES, name):
-        keep(ctx, SPEED, name, value=None)
-    if left := kept(ctx, WILD_TURNS, name):
-        keep(ctx, WILD_TURNS, name, value=left - 1)
-        mark(ctx, fighter, vocabulary.WILD, on=left > 1)
+    notes.CAREERED_LAST_TURN.set(ctx, name, to=notes.ACTED.get(ctx, CAREERS, name))
+    if not notes.ACTED.get(ctx, movement.MOVES, name):
+        notes.SPEED.clear(ctx, name)
+    if left := notes.SKID_TURNS.get(ctx, name):
+        notes.SKID_TURNS.set(ctx, name, to=left - 1)
+        ctx.set_condition(fighter.name, vocabulary.WILD, citations.SPECIAL, on=left > 1)
 
 
 def _set_off(band: Band, inches: float) -> None:
     ctx, fighter = band.ctx, band.first
-    if done(ctx, movement.MOVES, fighter.name):
+    if notes.ACTED.get(ctx, movement.MOVES, fighter.name):
         ctx.fault(citations.VEHICLES, f"{fighter.name} has already moved in this phase.")
-    note(ctx, movement.MOVES, fighter.name)
-    keep(ctx, SPEED, fighter.name, value=inches)
+    notes.ACTED.mark(ctx, movement.MOVES, fighter.name)
+    notes.SPEED.set(ctx, fighter.name, to=inches)
     movement.travel(band, [fighter], inches, citations.VEHICLES)
 
 
 def _may_go(band: Band, speed: str, *, wild: bool = False) -> bool:
     conditions = band.ctx.state.models[band.first.name].conditions
-    able = band.first.printed(speed) and not done(band.ctx, movement.MOVES, band.first.name)
+    able = band.first.printed(speed) and not notes.ACTED.get(band.ctx, movement.MOVES, band.first.name)
     return bool(able) and (vocabulary.WILD in conditions) == wild
 
 
 _DRIVE = Verb(distance="direct", facts=(TURNING,))
 
 
-@action(DRIVES, _DRIVE, citations.VEHICLES, vocabulary.MOVEMENT, offered=lambda band: _may_go(band, "Speed"))
-@action(FLIES, _DRIVE, citations.FLIGHT, vocabulary.MOVEMENT, offered=lambda band: _may_go(band, "Air"))
+@declare.action(
+    DRIVES, _DRIVE, citations.VEHICLES, vocabulary.MOVEMENT, offered=lambda band: _may_go(band, "Speed")
+)
+@declare.action(
+    FLIES, _DRIVE, citations.FLIGHT, vocabulary.MOVEMENT, offered=lambda band: _may_go(band, "Air")
+)
 def _drives(band: Band, declared: Declared) -> None:
     ctx, fighter, speed, aloft = band.ctx, band.first, declared.distance, declared.verb == FLIES
     name, rule = fighter.name, ctx.governing
     if speed is None:
-        note(ctx, movement.MOVES, name)
-        keep(ctx, SPEED, name, value=None)
+        notes.ACTED.mark(ctx, movement.MOVES, name)
+        notes.SPEED.clear(ctx, name)
         give_up(ctx, "A speed that was not noted")
-    power = 0.5 ** count(ctx, name, vocabulary.POWER_LOSS)
+    power = 0.5 ** ctx.count(name, vocabulary.POWER_LOSS)
     top, step = (
         measure(ctx, fighter, key) * power for key in (("Air", "AirAcc") if aloft else ("Speed", "Acc"))
     )
-    before = kept(ctx, SPEED, name)
-    if has(ctx, name, vocabulary.WILD):
+    before = notes.SPEED.get(ctx, name)
+    if ctx.has(name, vocabulary.WILD):
         ctx.fault(citations.CONTROL, f"{name} is out of control, and its player cannot steer it.")
     elif speed > (most := top * (2 if fighter.can(Can.VEHICLE) else 1)):
         ctx.fault(rule, f'{name} can go {most:g}" at most, not {speed:g}".')
@@ -100,7 +91,7 @@ def _drives(band: Band, declared: Declared) -> None:
     if aloft and speed < (fighter.printed("Min") or 0):
         give_up(ctx, "A crash from the air")
     if speed > top and fighter.can(Can.VEHICLE):
-        score = 4 if kept(ctx, "was wild", name) else 5 if declared.fact(TURNING) else 6
+        score = 4 if notes.CAREERED_LAST_TURN.get(ctx, name) else 5 if declared.fact(TURNING) else 6
         need = TargetNumber(
             score, "over maximum speed", words=("out of control", "under control"), coarse=True
         )
@@ -108,7 +99,7 @@ def _drives(band: Band, declared: Declared) -> None:
             skid(ctx, fighter)
 
 
-@action(
+@declare.action(
     CAREERS,
     Verb(distance="direct"),
     citations.CONTROL,
@@ -118,9 +109,9 @@ def _drives(band: Band, declared: Declared) -> None:
 )
 def _careers(band: Band, declared: Declared) -> None:
     ctx, name = band.ctx, band.first.name
-    if not has(ctx, name, vocabulary.WILD):
+    if not ctx.has(name, vocabulary.WILD):
         ctx.fault(citations.CONTROL, f"{name} is not out of control.")
-    before, speed = kept(ctx, SPEED, name), 0.0
+    before, speed = notes.SPEED.get(ctx, name), 0.0
     if before != 0 or ctx.dice_left(FASTER):
         change = ctx.number(FASTER, citations.CONTROL, name) - ctx.number(SLOWER, citations.CONTROL, name)
         speed = (declared.distance or 0) if before is None else max(before + change, 0) if before else 0
@@ -130,15 +121,15 @@ def _careers(band: Band, declared: Declared) -> None:
         ctx.unchecked(citations.CONTROL, "its speed in the turn before was not logged")
     elif declared.distance not in (None, speed):
         ctx.fault(citations.CONTROL, f'The dice take {name} from {before:g}" to {speed:g}".')
-    note(ctx, CAREERS, name)
+    notes.ACTED.mark(ctx, CAREERS, name)
     _set_off(band, speed if declared.distance is None else declared.distance)
     if before is None and declared.distance is None:
-        keep(ctx, SPEED, name, value=None)
-    elif ctx.rules_state.ordered:
+        notes.SPEED.clear(ctx, name)
+    elif ctx.rules_state.fully_logged:
         ctx.rules_state.unmeasured -= {band.name}
 
 
-@action(
+@declare.action(
     "collides with",
     Verb(target="required", facts=(SPEED,)),
     citations.COLLISION,
@@ -146,7 +137,7 @@ def _careers(band: Band, declared: Declared) -> None:
     offered=lambda band: band.can(Can.VEHICLE) and band.ctx.rules_state.moved.get(band.first.name),
     forced=True,
 )
-@action(
+@declare.action(
     "crashes",
     Verb(facts=(SPEED, vocabulary.TOUGHNESS)),
     citations.COLLISION,
@@ -195,8 +186,8 @@ def _may_board(band: Band) -> bool:
     return free and not band.ctx.rules_state.phase and any(carriers)
 
 
-@action("boards", Verb(target="required"), citations.BOARDING, offered=_may_board)
-@action("occupies", Verb(target="required"), citations.BUILDINGS, offered=lambda _: False)
+@declare.action("boards", Verb(target="required"), citations.BOARDING, offered=_may_board)
+@declare.action("occupies", Verb(target="required"), citations.BUILDINGS, offered=lambda _: False)
 def _boards(band: Band, declared: Declared) -> None:
     ctx, carrier = band.ctx, Band(band.ctx, declared.target).first
     if not carrier.can(Can.VEHICLE) and not carrier.can(Can.BUILDING):
@@ -205,11 +196,11 @@ def _boards(band: Band, declared: Declared) -> None:
     _risk_fall(band, carrier)
     ctx.rules_state.aboard = ctx.rules_state.aboard | {fighter.name: carrier.name for fighter in band.acting}
     room, inside = carrier.printed("Cp"), len(harm.occupants(ctx, carrier.name))
-    if room is not None and inside > room and ctx.rules_state.ordered:
+    if room is not None and inside > room and ctx.rules_state.fully_logged:
         ctx.fault(citations.BOARDING, f"{carrier.name} carries {room:g}, not {inside}.")
 
 
-@action(
+@declare.action(
     "gets out",
     Verb(),
     citations.BOARDING,

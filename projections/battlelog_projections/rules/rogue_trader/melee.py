@@ -15,22 +15,25 @@ from battlelog_projections.rules.rogue_trader import (
     harm,
     morale,
     movement,
+    notes,
     shooting,
     vocabulary,
 )
-from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
-from battlelog_projections.rules.rogue_trader.contacts import FELLED, FOLLOWS
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import Context, count, done, has, kept, note, stat
+from battlelog_projections.rules.rogue_trader.state import Context, stat
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
 
+declare = Declarations()
+
+
 FIGHTS, STRIKES, BREAKS_OFF = "fights", "strikes at", "breaks off"
-UNSURE = "result unknown in"
-UPHILL, OBSTACLE = vocabulary.fact("uphill"), vocabulary.fact("defended obstacle")
-WRONG_HAND, HELPLESS = vocabulary.fact("wrong hand"), vocabulary.fact("helpless")
+
+UPHILL, OBSTACLE = declare.fact("uphill"), declare.fact("defended obstacle")
+WRONG_HAND, HELPLESS = declare.fact("wrong hand"), declare.fact("helpless")
 _FACTS = (vocabulary.MODELS, UPHILL, OBSTACLE, WRONG_HAND, HELPLESS, vocabulary.IMPROVISED)
 _VERB = Verb(target="required", weapon="with", facts=_FACTS, role="attack")
 _MOST_ATTACKS = 100
@@ -47,7 +50,7 @@ class Blow(Struct, frozen=True):
 
 def rank(ctx: Context, fighter: Fighter) -> float:
     """Higher strikes first. Chargers win ties."""
-    slowed = count(ctx, fighter.name, vocabulary.SLOWED) if fighter.machine else 0
+    slowed = ctx.count(fighter.name, vocabulary.SLOWED) if fighter.machine else 0
     return max(stat(ctx, fighter, "I") - slowed, 1) + 0.5 * all(contacts.may_have_charged(ctx, fighter))
 
 
@@ -57,7 +60,7 @@ def strikers(band: Band) -> list[Fighter]:
     return [
         fighter
         for fighter in ([band.one] if band.one else band.members)
-        if fighter in alive or 0 < done(ctx, FELLED, fighter.name) <= rank(ctx, fighter)
+        if fighter in alive or 0 < notes.SLAIN_AT_RANK.get(ctx, fighter.name) <= rank(ctx, fighter)
     ]
 
 
@@ -66,7 +69,10 @@ def _held(fighter: Fighter, declared: Declared) -> list[Arm]:
     if declared.weapons:
         named = [arm for use in declared.weapons if (arm := fighter.arm(use))]
         butt = WeaponProfile(traits=("Close", "Improvised"))
-        return [Arm(arm.use, butt) if declared.fact(vocabulary.IMPROVISED) else arm for arm in named]
+        return [
+            Arm(fighter.abilities.index, arm.use, butt) if declared.fact(vocabulary.IMPROVISED) else arm
+            for arm in named
+        ]
     natural = [arm for arm in fighter.arms if arm.can(Can.NATURAL)]
     close = [arm for arm in fighter.arms if arm.can(Can.CLOSE) and not declared.fact(vocabulary.IMPROVISED)][
         :1
@@ -74,7 +80,7 @@ def _held(fighter: Fighter, declared: Declared) -> list[Arm]:
     if close or (natural and fighter.can(Can.CLAW)):
         return close + natural
     bare = WeaponProfile(traits=("Close",) if fighter.can(Can.CLAW) else ("Close", "Improvised"))
-    return [Arm(WeaponUse("unarmed"), bare), *natural]
+    return [Arm(fighter.abilities.index, WeaponUse("unarmed"), bare), *natural]
 
 
 def _blows_of(band: Band, fighter: Fighter, declared: Declared) -> Iterator[Blow]:
@@ -82,7 +88,7 @@ def _blows_of(band: Band, fighter: Fighter, declared: Declared) -> Iterator[Blow
     in_hand = [arm for arm in arms if not arm.can(Can.NATURAL)]
     if len(in_hand) > 2 and not (fighter.can(Can.JUGGLE) or fighter.machine):
         ctx.fault(citations.WEAPONS, f"{fighter.name} has two hands, and cannot use {len(in_hand)} weapons.")
-    attacks = stat(ctx, fighter, "A") * (1 + has(ctx, fighter.name, vocabulary.HAMMERHAND))
+    attacks = stat(ctx, fighter, "A") * (1 + ctx.has(fighter.name, vocabulary.HAMMERHAND))
     hands = iter(range(len(arms)))
     for arm in arms:
         natural = arm.can(Can.NATURAL)
@@ -133,19 +139,19 @@ def _blows(band: Band, declared: Declared) -> list[Blow]:
 def _follows_up(band: Band) -> bool:
     """Whether it pushed its foe back in the turn before."""
     ctx, turn = band.ctx, band.ctx.rules_state.turn
-    if kept(ctx, UNSURE) == turn and not done(ctx, vocabulary.CHARGED, band.name):
+    if notes.RESULTS_UNKNOWN_IN.get(ctx) == turn and not notes.CHARGED.get(ctx, band.name):
         return ctx.unknown(citations.RESULTS, "the last round's result was not logged", (False, True))
-    if kept(ctx, FOLLOWS, band.name) != turn:
+    if notes.FOLLOWS_UP_IN.get(ctx, band.name) != turn:
         return False
     # A model whose opponent fell does not follow up, and the book does not call a rout a push-back.
-    doubtful = band.shows(vocabulary.PURSUING) or kept(ctx, contacts.THINNED, band.name)
+    doubtful = band.shows(vocabulary.PURSUING) or notes.MAY_HAVE_LOST_CONTACT.get(ctx, band.name)
     return ctx.choose("following up", (True, False) if doubtful else (True,))
 
 
 def _need(band: Band, blow: Blow, victim: Fighter, declared: Declared, *, following: bool) -> TargetNumber:
     ctx = band.ctx
-    stricken = any(has(ctx, victim.name, what) for what in (vocabulary.MINDLESS, vocabulary.HALTED))
-    turned = declared.verb == STRIKES or declared.fact(HELPLESS) or has(ctx, victim.unit, vocabulary.ROUTING)
+    stricken = any(ctx.has(victim.name, what) for what in (vocabulary.MINDLESS, vocabulary.HALTED))
+    turned = declared.verb == STRIKES or declared.fact(HELPLESS) or ctx.has(victim.unit, vocabulary.ROUTING)
     defence = 1 if stricken or turned or victim.can(Can.VEHICLE) else stat(ctx, victim, "WS")
     answers = contacts.may_have_charged(ctx, blow.striker, named=bool(band.one))
     charging = ctx.choose("a charger's blow", answers) if len(answers) > 1 else answers[0]
@@ -167,7 +173,7 @@ def _need(band: Band, blow: Blow, victim: Fighter, declared: Declared, *, follow
 
 
 def _hit(ctx: Context, blow: Blow) -> harm.Hit:
-    bonus = 2 * has(ctx, blow.striker.name, vocabulary.HAMMERHAND) + 4 * blow.striker.can(Can.CORRODE)
+    bonus = 2 * ctx.has(blow.striker.name, vocabulary.HAMMERHAND) + 4 * blow.striker.can(Can.CORRODE)
     hit = harm.hit_by(ctx, blow.striker, blow.arm, close=True, bonus=bonus)
     if blow.striker.can(Can.CORRODE):
         return replace(hit, damage=("D6",) if hit.damage == (1,) else (*hit.damage, "D6"))
@@ -177,42 +183,41 @@ def _hit(ctx: Context, blow: Blow) -> harm.Hit:
 def _check_contact(band: Band, target: Band, declared: Declared, blows: list[Blow]) -> None:
     ctx, rules_state = band.ctx, band.ctx.rules_state
     if declared.verb == STRIKES:
-        if rules_state.ordered and not done(ctx, BREAKS_OFF, target.name, band.name):
+        if rules_state.fully_logged and not notes.ACTED.get(ctx, BREAKS_OFF, target.name, band.name):
             ctx.fault(citations.BREAKING_OFF, f"{target.name} has not broken off from {band.name}.")
         return
-    quickest = done(ctx, "struck at", target.name, band.name)
-    if not quickest and not done(ctx, "struck at", band.name, target.name):
-        met = done(ctx, "in contact", band.name, target.name) or target.name in [f.name for f in band.foes]
-        if rules_state.ordered and band.name not in rules_state.loose and not met:
+    quickest = notes.STRUCK_AT_RANK.get(ctx, target.name, band.name)
+    if not quickest and not notes.STRUCK_AT_RANK.get(ctx, band.name, target.name):
+        met = notes.WAS_IN_CONTACT.get(ctx, band.name, target.name) or target.name in [
+            f.name for f in band.foes
+        ]
+        if rules_state.fully_logged and band.name not in rules_state.loose and not met:
             ctx.fault(citations.CHARGE, f"{band.name} and {target.name} are not in combat: neither charged.")
         if band.alive and target.alive:
             band.engage(target, citations.CHARGE)
     ranks = [rank(ctx, blow.striker) for blow in blows]
-    if rules_state.ordered and 0 < quickest < min(ranks):
+    if rules_state.fully_logged and 0 < quickest < min(ranks):
         ctx.fault(citations.ORDER, f"{band.called} has the higher Initiative or charged, and strikes first.")
-    note(
-        ctx,
-        "struck at",
-        band.name,
-        target.name,
-        by=max(max(ranks) - done(ctx, "struck at", band.name, target.name), 0),
-    )
+    earlier = notes.STRUCK_AT_RANK.get(ctx, band.name, target.name)
+    notes.STRUCK_AT_RANK.set(ctx, band.name, target.name, to=max(*ranks, earlier))
 
 
 def may_fight(band: Band) -> bool:
     ctx = band.ctx
-    fought = any(done(ctx, "in contact", band.name, other) for other in ctx.rules_state.units)
+    fought = any(notes.WAS_IN_CONTACT.get(ctx, band.name, other) for other in ctx.rules_state.units)
     armed = (f for f in strikers(band) if f.printed("A") and f.printed("WS"))
     return bool(band.foes or fought) and any(next(_blows_of(band, f, Declared(FIGHTS)), None) for f in armed)
 
 
 def _may_strike(band: Band) -> bool:
-    left = done(band.ctx, "left behind", band.name)
+    left = notes.LEFT_BEHIND.get(band.ctx, band.name)
     return bool(left) and any(next(_blows_of(band, f, Declared(STRIKES)), None) for f in band.alive)
 
 
-@action(FIGHTS, _VERB, citations.COMBAT, vocabulary.COMBAT, offered=may_fight, reaction=True)
-@action(STRIKES, _VERB, citations.BREAKING_OFF, vocabulary.MOVEMENT, offered=_may_strike, reaction=True)
+@declare.action(FIGHTS, _VERB, citations.COMBAT, vocabulary.COMBAT, offered=may_fight, reaction=True)
+@declare.action(
+    STRIKES, _VERB, citations.BREAKING_OFF, vocabulary.MOVEMENT, offered=_may_strike, reaction=True
+)
 def _fights(band: Band, declared: Declared) -> None:
     """Unless the line counts its models, as many strike as it has dice for."""
     ctx, target = band.ctx, Band(band.ctx, declared.target)
@@ -220,7 +225,7 @@ def _fights(band: Band, declared: Declared) -> None:
     if not solid:
         _check_contact(band, target, declared, blows)
     for foe in target.foes:
-        note(ctx, "in contact", target.name, foe.name)
+        notes.WAS_IN_CONTACT.mark(ctx, target.name, foe.name)
     ctx.missed, following = True, _follows_up(band)
     for index, blow in enumerate(blows):
         dice = ctx.dice_left(vocabulary.WOUND if solid else vocabulary.HIT)
@@ -228,7 +233,7 @@ def _fights(band: Band, declared: Declared) -> None:
             break
         _wield(band, blow)
         if declared.verb == FIGHTS and not solid:
-            note(ctx, contacts.STRUCK, blow.striker.name)
+            notes.STRUCK.mark(ctx, blow.striker.name)
         victim = victims.next
         need = None if solid else _need(band, blow, victim, declared, following=following)
         if need is None or harm.scores_hit(ctx, citations.BLOWS, need, blow.striker.name, target.called):
@@ -258,17 +263,17 @@ def _wield(band: Band, blow: Blow) -> None:
 def _score(band: Band, blow: Blow, victim: Fighter, wounds: int) -> None:
     ctx = band.ctx
     if wounds:
-        note(ctx, morale.DEALT, band.name, victim.unit, by=wounds)
-        ctx.rules_state.done = ctx.rules_state.done | {(morale.DEALT,): 1}
+        notes.WOUNDS_DEALT.add(ctx, band.name, victim.unit, by=wounds)
+        notes.ANY_WOUNDS_DEALT.mark(ctx)
     if ctx.state.models[victim.name].status != vocabulary.ACTIVE:
-        note(ctx, FELLED, victim.name, by=rank(ctx, blow.striker))
+        notes.SLAIN_AT_RANK.add(ctx, victim.name, by=rank(ctx, blow.striker))
 
 
 def _may_break_off(band: Band) -> bool:
-    return bool(band.foes) and not done(band.ctx, movement.MOVES, band.first.name)
+    return bool(band.foes) and not notes.ACTED.get(band.ctx, movement.MOVES, band.first.name)
 
 
-@action(
+@declare.action(
     BREAKS_OFF,
     Verb(distance="direct", facts=movement.GROUND),
     citations.BREAKING_OFF,
@@ -279,18 +284,18 @@ def _breaks_off(band: Band, declared: Declared) -> None:
     ctx, foes = band.ctx, band.foes
     if not foes and band.name not in ctx.rules_state.loose:
         ctx.fault(citations.BREAKING_OFF, f"{band.name} is not in hand-to-hand combat.")
-    elif done(ctx, movement.MOVES, band.first.name):
+    elif notes.ACTED.get(ctx, movement.MOVES, band.first.name):
         ctx.fault(citations.BREAKING_OFF, f"{band.name} has already moved in this phase.")
     for foe in foes:
-        note(ctx, BREAKS_OFF, band.name, foe.name)
-        note(ctx, "left behind", foe.name)
+        notes.ACTED.mark(ctx, BREAKS_OFF, band.name, foe.name)
+        notes.LEFT_BEHIND.mark(ctx, foe.name)
     movement.stop(band, band.alive)
     if (morale.unshakeable(band) and not ctx.dice_left(vocabulary.ROUT)) or morale.take_test(band):
         band.part(citations.BREAKING_OFF)
         movement.go(band, declared, citations.BREAKING_OFF, 2)
 
 
-@action(
+@declare.action(
     "hacks",
     Verb(weapon="with", facts=(vocabulary.TOUGHNESS,)),
     citations.HACKING,

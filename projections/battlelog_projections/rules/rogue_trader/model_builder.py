@@ -4,10 +4,11 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.rosters import printed_model
+from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.rules.rogue_trader import points, vocabulary
 from battlelog_projections.rules.rogue_trader.abilities.mutations import GROWN, Body
 from battlelog_projections.rules.rogue_trader.fighters import LOST, Fighter
+from battlelog_projections.rules.rogue_trader.state import RogueTraderState
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.forces import Gear, Model, Stat, Weapon, WeaponProfile
 from battlelog_schemas.roster import RosterEntry
@@ -77,7 +78,8 @@ ARMOUR = {key(name): gear for gear in _ARMOUR for name in (gear.name, gear.name.
 _TYPES = {key(name): found for name, found in TYPES.items()}
 
 
-def muster(entry: RosterEntry) -> Model:
+def completed(ruleset: Ruleset[RogueTraderState], entry: RosterEntry, printed: Model) -> Model:
+    """Adds to a model as `printed` the book's profile and kit, its mutations, and its points value."""
     base, rules = _TYPES.get(key(entry.type), ({}, ()))
     stated = dict(entry.profile)
     if "D" in stated:
@@ -86,7 +88,7 @@ def muster(entry: RosterEntry) -> Model:
         stated["W"] = stated.pop("D")
     items = [key(name) for name in entry.items]
     model = replace(
-        printed_model(entry, entry.name),
+        printed,
         profile=base | stated,
         weapons=(*entry.weapons, *(WEAPONS[name] for name in items if name in WEAPONS)),
         gear=(*entry.gear, *(ARMOUR[name] for name in items if name in ARMOUR)),
@@ -94,7 +96,7 @@ def muster(entry: RosterEntry) -> Model:
         unknown=tuple(name for name in entry.items if key(name) not in WEAPONS and key(name) not in ARMOUR),
     )
     body = Body(dict(model.profile), list(model.weapons))
-    Fighter(model, "").abilities.fire(GROWN, body)
+    Fighter(ruleset.abilities, model, "").abilities.fire(GROWN, body)
     model = replace(model, profile=body.profile, weapons=tuple(body.weapons))
-    worth = points.value(Fighter(model, "")) if model.cost is None else None
+    worth = points.value(ruleset, Fighter(ruleset.abilities, model, "")) if model.cost is None else None
     return model if worth is None else replace(model, cost=ceil(worth))

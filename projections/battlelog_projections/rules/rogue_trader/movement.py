@@ -3,51 +3,41 @@
 from collections.abc import Sequence
 
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader import charts, citations, contacts, harm, morale, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader import charts, citations, contacts, harm, notes, vocabulary
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import (
-    Context,
-    condition,
-    count,
-    done,
-    has,
-    kept,
-    measure,
-    note,
-)
+from battlelog_projections.rules.rogue_trader.state import Context, measure
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
+declare = Declarations()
+
+
 MOVES, DASHES, FLEES = "moves", "reserve moves", "flees"
-STIRRED, SHOT, IDLE, HALVED = "stirred", "shot", "may do nothing more", "half move spent"
-DIFFICULT, VERY = vocabulary.fact("difficult", "number"), vocabulary.fact("very difficult", "number")
-OBSTACLES, TURNS = vocabulary.fact("obstacles", "number"), vocabulary.fact("turns", "number")
-DOOR, EXCEPT, IN_COVER = (
-    vocabulary.fact("door"),
-    vocabulary.fact("except", "models"),
-    vocabulary.fact("in cover"),
-)
-ROUTERS = vocabulary.fact("routers", "number")
-PACE = vocabulary.roll("pace")
+
+DIFFICULT, VERY = declare.fact("difficult", "number"), declare.fact("very difficult", "number")
+OBSTACLES, TURNS = declare.fact("obstacles", "number"), declare.fact("turns", "number")
+DOOR, EXCEPT, IN_COVER = (declare.fact("door"), declare.fact("except", "models"), declare.fact("in cover"))
+ROUTERS = declare.fact("routers", "number")
+PACE = declare.roll("pace")
 GROUND = (DIFFICULT, VERY, OBSTACLES, TURNS, DOOR)
 _CLEARANCE = 4
 
 
 def allowance(ctx: Context, fighter: Fighter) -> float:
     inches = max(measure(ctx, fighter, "M") - fighter.burden, 0)
-    if fighter.machine and has(ctx, fighter.name, vocabulary.CLUMSY):
+    if fighter.machine and ctx.has(fighter.name, vocabulary.CLUMSY):
         inches = ctx.number(PACE, citations.SPECIAL, fighter.name)
-    halvings = has(ctx, fighter.unit, vocabulary.CONFUSED) + has(ctx, fighter.name, vocabulary.MINDLESS)
-    return inches * 0.5 ** (halvings + (fighter.machine and count(ctx, fighter.name, vocabulary.POWER_LOSS)))
+    halvings = ctx.has(fighter.unit, vocabulary.CONFUSED) + ctx.has(fighter.name, vocabulary.MINDLESS)
+    return inches * 0.5 ** (halvings + (fighter.machine and ctx.count(fighter.name, vocabulary.POWER_LOSS)))
 
 
 def reach(ctx: Context, fighter: Fighter, declared: Declared, pace: int = 1) -> float:
     """How far it could have gone over the ground that the line declares."""
     full, ground = allowance(ctx, fighter), [max(declared.number(name) or 0, 0) for name in GROUND]
     difficult, very, obstacles, turns, _ = ground
-    halves = obstacles + bool(declared.fact(DOOR)) + done(ctx, HALVED, fighter.name)
+    halves = obstacles + bool(declared.fact(DOOR)) + notes.HALF_MOVES.get(ctx, fighter.name)
     left = full * pace - halves * full / 2 - max(turns - 1, 0) / 2
     rates = (1.5, 2.5) if fighter.can(Can.STRIDE) else (4, 8) if fighter.can(Can.STUMBLE) else (2, 4)
     spare = left - difficult * rates[0] - very * rates[1]
@@ -67,7 +57,8 @@ def travel(band: Band, models: Sequence[Fighter], inches: float, rule: Rule) -> 
     ctx = band.ctx
     moved = ctx.rules_state.moved
     ctx.rules_state.moved = moved | {f.name: moved.get(f.name, 0) + inches for f in models}
-    ctx.rules_state.done = ctx.rules_state.done | {(STIRRED, fighter.name): 1 for fighter in models}
+    for fighter in models:
+        notes.MOVED.mark(ctx, fighter.name)
     band.lose(vocabulary.HIDING, rule)
     band.lose(vocabulary.PRONE, rule)
 
@@ -91,32 +82,38 @@ def held_by(band: Band, *, unengaged: bool = False) -> tuple[Rule, str] | None:
         return citations.BREAKING_OFF, "is in hand-to-hand combat"
     if band.has(vocabulary.RALLIED):
         return citations.RALLY, "must spend the turn after it rallies stationary"
-    if done(ctx, morale.STILL, band.name) or kept(ctx, morale.STAYS, band.name) == ctx.rules_state.turn:
+    if (
+        notes.HELD_POSITION.get(ctx, band.name)
+        or notes.STATIONARY_IN.get(ctx, band.name) == ctx.rules_state.turn
+    ):
         return citations.PURSUIT, "must stay where it is this turn"
     return None
 
 
-def use_move(band: Band, declared: Declared, rule: Rule, what: str = MOVES) -> None:
+def use_move(band: Band, declared: Declared, rule: Rule, verb: str = MOVES) -> None:
     """Models that have moved on a line of their own are left out of their unit's."""
     ctx, models = band.ctx, movers(band, declared)
-    ability = held_by(band, unengaged=bool(declared.fact(vocabulary.UNENGAGED)))
-    if ability and (declared.distance != 0 or declared.verb != MOVES):
-        ctx.fault(ability[0], f"{band.called} {ability[1]}.")
-    elif all(done(ctx, what, fighter.name) for fighter in models):
+    barred = held_by(band, unengaged=bool(declared.fact(vocabulary.UNENGAGED)))
+    if barred and (declared.distance != 0 or declared.verb != MOVES):
+        ctx.fault(barred[0], f"{band.called} {barred[1]}.")
+    elif all(notes.ACTED.get(ctx, verb, fighter.name) for fighter in models):
         ctx.fault(rule, f"{band.called} has already moved in this phase.")
     elif models == band.alive and declared.distance != 0 and not declared.fact(vocabulary.UNENGAGED):
         contacts.walk_away(band)
-    ctx.rules_state.done = ctx.rules_state.done | {(what, fighter.name): 1 for fighter in models}
+    for fighter in models:
+        notes.ACTED.mark(ctx, verb, fighter.name)
     ctx.rules_state.aboard = {
         k: v for k, v in ctx.rules_state.aboard.items() if ctx.rules_state.fighters[k] not in models
     }
 
 
 def may_move(band: Band) -> bool:
-    return not held_by(band) and not all(done(band.ctx, MOVES, fighter.name) for fighter in band.alive)
+    return not held_by(band) and not all(
+        notes.ACTED.get(band.ctx, MOVES, fighter.name) for fighter in band.alive
+    )
 
 
-@action(
+@declare.action(
     MOVES,
     Verb(distance="direct", facts=(*GROUND, EXCEPT)),
     citations.MOVEMENT,
@@ -133,8 +130,8 @@ def _committed(band: Band, declared: Declared) -> str | None:
     near = (declared.number(name) for name in (vocabulary.ENEMY, ROUTERS))
     reasons = {
         "this game has no reserve moves": ctx.setting(vocabulary.RESERVE_MOVES) == "off",
-        "it shot this turn": any(done(ctx, SHOT, fighter.name) for fighter in models),
-        "it fought this turn": not band.foes and all(done(ctx, contacts.STRUCK, f.name) for f in models),
+        "it shot this turn": any(notes.has_shot(ctx, fighter.name) for fighter in models),
+        "it fought this turn": not band.foes and all(notes.STRUCK.get(ctx, f.name) for f in models),
         "it is hiding": band.has(vocabulary.HIDING),
         "it is in cover": declared.fact(IN_COVER) or band.first.name in ctx.rules_state.aboard,
         'enemies or routers are within 4"': any(gap is not None and gap < _CLEARANCE for gap in near),
@@ -144,11 +141,13 @@ def _committed(band: Band, declared: Declared) -> str | None:
 
 def _may_dash(band: Band) -> bool:
     return not (
-        held_by(band) or _committed(band, Declared(DASHES)) or done(band.ctx, DASHES, band.first.name)
+        held_by(band)
+        or _committed(band, Declared(DASHES))
+        or notes.ACTED.get(band.ctx, DASHES, band.first.name)
     )
 
 
-@action(
+@declare.action(
     DASHES,
     Verb(distance="direct", facts=(*GROUND, EXCEPT, vocabulary.ENEMY, ROUTERS, IN_COVER)),
     citations.RESERVES,
@@ -160,7 +159,7 @@ def _dashes(band: Band, declared: Declared) -> None:
     if why := _committed(band, declared):
         ctx.fault(citations.RESERVES, f"{band.called} cannot make a reserve move: {why}.")
     use_move(band, declared, citations.RESERVES, DASHES)
-    ctx.rules_state.done = {what: n for what, n in ctx.rules_state.done.items() if what[0] != HALVED}
+    notes.HALF_MOVES.clear(ctx)
     go(band, declared, citations.RESERVES, 2 if band.has(vocabulary.FRENZIED) else 1)
 
 
@@ -168,28 +167,30 @@ def _may_hide(band: Band) -> bool:
     return not band.ctx.rules_state.phase and may_move(band) and not band.shows(vocabulary.HIDING)
 
 
-@action("hides", Verb(), citations.HIDING, offered=_may_hide)
+@declare.action("hides", Verb(), citations.HIDING, offered=_may_hide)
 def _hides(band: Band, _: Declared) -> None:
     ctx = band.ctx
-    for what, told in ((SHOT, "fired"), (DASHES, "made a reserve move")):
-        if ctx.rules_state.side == band.side and any(done(ctx, what, f.name) for f in band.acting):
-            ctx.fault(citations.HIDING, f"{band.called} {told} this turn, and cannot hide.")
-    ctx.set(condition(ctx, band.called, vocabulary.HIDING), True, citations.HIDING)
+    if ctx.rules_state.side == band.side:
+        if any(notes.has_shot(ctx, f.name) for f in band.acting):
+            ctx.fault(citations.HIDING, f"{band.called} fired this turn, and cannot hide.")
+        if any(notes.ACTED.get(ctx, DASHES, f.name) for f in band.acting):
+            ctx.fault(citations.HIDING, f"{band.called} made a reserve move this turn, and cannot hide.")
+    ctx.set_condition(band.called, vocabulary.HIDING, citations.HIDING)
 
 
 def spend_half(band: Band, rule: Rule) -> None:
     ctx = band.ctx
     for fighter in band.acting if ctx.rules_state.round else ():
-        note(ctx, HALVED, fighter.name)
-        note(ctx, STIRRED, fighter.name)
+        notes.HALF_MOVES.add(ctx, fighter.name)
+        notes.MOVED.mark(ctx, fighter.name)
     first = band.first
     if ctx.rules_state.round and not first.lifeless:
-        left = allowance(ctx, first) * (1 - done(ctx, HALVED, first.name) / 2)
+        left = allowance(ctx, first) * (1 - notes.HALF_MOVES.get(ctx, first.name) / 2)
         if min(ctx.rules_state.moved.get(f.name, 0) for f in band.acting) > charts.up_to_half(left):
             ctx.fault(rule, f"That takes half a move, which {band.called} does not have left.")
 
 
-@action(
+@declare.action(
     "drops prone",
     Verb(),
     citations.MOVEMENT,
@@ -198,10 +199,10 @@ def spend_half(band: Band, rule: Rule) -> None:
 )
 def _drops(band: Band, _: Declared) -> None:
     spend_half(band, citations.MOVEMENT)
-    band.ctx.set(condition(band.ctx, band.called, vocabulary.PRONE), True, citations.MOVEMENT)
+    band.ctx.set_condition(band.called, vocabulary.PRONE, citations.MOVEMENT)
 
 
-@action(
+@declare.action(
     "gets up",
     Verb(),
     citations.MOVEMENT,
@@ -213,7 +214,7 @@ def _gets_up(band: Band, _: Declared) -> None:
     band.lose(vocabulary.PRONE, citations.MOVEMENT)
 
 
-@action(
+@declare.action(
     "splits",
     Verb(),
     citations.SPLITTING,
@@ -225,18 +226,19 @@ def _splits(band: Band, declared: Declared) -> None:
         band.ctx.fault(citations.CONFUSION, f"{band.name} is confused, and cannot be split.")
     use_move(band, declared, citations.SPLITTING)
     stop(band, band.alive)
-    note(band.ctx, vocabulary.SPLIT, band.name)
+    notes.SPLITTING.mark(band.ctx, band.name)
 
 
 def stop(band: Band, models: Sequence[Fighter]) -> None:
-    band.ctx.rules_state.done = band.ctx.rules_state.done | {(IDLE, fighter.name): 1 for fighter in models}
+    for fighter in models:
+        notes.FINISHED.mark(band.ctx, fighter.name)
 
 
 def _must_flee(band: Band) -> bool:
-    return band.shows(vocabulary.ROUTING) and not done(band.ctx, FLEES, band.name)
+    return band.shows(vocabulary.ROUTING) and not notes.ACTED.get(band.ctx, FLEES, band.name)
 
 
-@action(
+@declare.action(
     FLEES,
     Verb(distance="direct", facts=(*GROUND, vocabulary.LEAVING), role="flight"),
     citations.ROUTING,
@@ -249,11 +251,11 @@ def _flees(band: Band, declared: Declared) -> None:
     ctx, pursuers = band.ctx, band.foes
     if not band.has(vocabulary.ROUTING):
         ctx.fault(citations.ROUTING, f"{band.name} is not routing.")
-    panic = kept(ctx, "routed in", band.name) == ctx.rules_state.turn
+    panic = notes.ROUTED_IN.get(ctx, band.name) == ctx.rules_state.turn
     if not panic:
-        if done(ctx, FLEES, band.called) and ctx.rules_state.ordered:
+        if notes.ACTED.get(ctx, FLEES, band.called) and ctx.rules_state.fully_logged:
             ctx.fault(citations.ROUTING, f"{band.called} has already fled this turn.")
-        note(ctx, FLEES, band.called)
+        notes.ACTED.mark(ctx, FLEES, band.called)
         if band.can(Can.VEHICLE):
             ctx.unchecked(citations.ROUTING, "the book gives routing vehicles no speed")
         else:
@@ -271,7 +273,9 @@ def _flees(band: Band, declared: Declared) -> None:
         harm.remove(ctx, fighter, citations.ROUTING, vocabulary.FLED)
 
 
-@action("withdraws", Verb(), citations.MOVEMENT, vocabulary.MOVEMENT, vocabulary.RESERVES, offered=may_move)
+@declare.action(
+    "withdraws", Verb(), citations.MOVEMENT, vocabulary.MOVEMENT, vocabulary.RESERVES, offered=may_move
+)
 def _withdraws(band: Band, _: Declared) -> None:
     for fighter in band.acting:
         harm.remove(band.ctx, fighter, citations.MOVEMENT, vocabulary.WITHDRAWN)

@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.rogue_trader import (
     charges,
@@ -11,16 +12,16 @@ from battlelog_projections.rules.rogue_trader import (
     melee,
     morale,
     movement,
-    psionics,
+    notes,
     psychology,
     special_damage,
     turns,
     vocabulary,
 )
-from battlelog_projections.rules.rogue_trader.actions import ACTIONS, Action
+from battlelog_projections.rules.rogue_trader.actions import Action
 from battlelog_projections.rules.rogue_trader.bands import Band, every_band
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import BLIND, Context, condition, done, has, kept, note
+from battlelog_projections.rules.rogue_trader.state import Context
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 _BLOWS = (melee.FIGHTS, melee.STRIKES)
@@ -38,10 +39,10 @@ _INERT = (
 
 
 def take(ctx: Context, declared: Declared) -> None:
-    action, band = ACTIONS[declared.verb], Band(ctx, declared.actor)
+    action, band = ctx.ruleset.actions[declared.verb], Band(ctx, declared.actor)
     ctx.governing = action.rule
     _keep_time(band, declared, action)
-    if done(ctx, psionics.DISTORTED):
+    if notes.TEMPORAL_DISTORT.get(ctx):
         ctx.unsupported("Temporal Distort")
     band.admit_unknowns()
     if declared.target:
@@ -52,9 +53,11 @@ def take(ctx: Context, declared: Declared) -> None:
         _check_present(band)
     if declared.verb == movement.MOVES and band.shows(vocabulary.ROUTING):
         # The log does not show which way it went, so this is taken for its flight.
-        action = ACTIONS[movement.FLEES]
+        action = ctx.ruleset.actions[movement.FLEES]
     if not action.forced and (bar := unable(band, declared.verb)):
-        overlooked = condition(ctx, band.name, vocabulary.ROUTING) if bar[0] == citations.ROUTING else None
+        overlooked = (
+            ctx.condition_path(band.name, vocabulary.ROUTING) if bar[0] == citations.ROUTING else None
+        )
         ctx.fault(bar[0], f"{band.called} {bar[1]}.", doubt=overlooked)
     if declared.distance is None and declared.verb in _TRAVELS:
         ctx.rules_state.unmeasured |= {band.name}
@@ -75,19 +78,19 @@ def _check_mounts(ctx: Context, machine: Fighter) -> None:
 def track_without_dice(ctx: Context, declared: Declared) -> None:
     """Without dice, what an action led to is unknown beyond its written outcomes."""
     band = Band(ctx, declared.actor)
-    _keep_time(band, declared, ACTIONS[declared.verb])
+    _keep_time(band, declared, ctx.ruleset.actions[declared.verb])
     for name in dict.fromkeys((band.name, band.called, band.first.name)):
-        note(ctx, declared.verb, name)
-    note(ctx, BLIND)
+        notes.ACTED.mark(ctx, declared.verb, name)
+    notes.DICE_MISSING.mark(ctx)
     ctx.rules_state.unmeasured |= {band.name} if declared.verb in _TRAVELS else set()
     for why in morale.tests_owed(band) if declared.verb == morale.TESTS_ROUT else ():
-        note(ctx, why, band.name)
+        notes.ROUT_TESTED.mark(ctx, why, band.name)
     ctx.rules_state.loose |= {band.name, *(foe.name for foe in band.foes)}
     if declared.target and declared.verb in (charges.CHARGES, melee.FIGHTS):
         target = Band(ctx, declared.target)
         ctx.rules_state.loose |= {target.name}
         if declared.verb == charges.CHARGES:
-            note(ctx, charges.CHARGES, band.name, target.name)
+            notes.ACTED.mark(ctx, charges.CHARGES, band.name, target.name)
             contacts.note_charge(band)
 
 
@@ -97,7 +100,7 @@ def _check_present(band: Band, *, fallen_count: bool = False) -> None:
         return
     if band.called in ctx.rules_state.presumed and band.alive:
         ctx.unsupported("A casualty that the log did not name")
-    elif not (fallen_count and any(done(ctx, contacts.FELLED, f.name) for f in band.members)):
+    elif not (fallen_count and any(notes.SLAIN_AT_RANK.get(ctx, f.name) for f in band.members)):
         ctx.fault(citations.WOUNDING, f"{band.called} is no longer on the table.")
         raise CannotFollow
 
@@ -110,12 +113,12 @@ def unable(band: Band, verb: str) -> tuple[Rule, str] | None:
         return citations.PURSUIT, "is off the table"
     for what, rule in _INERT:
         shambles = what == vocabulary.MINDLESS and verb in (movement.MOVES, movement.DASHES)
-        if acting and not shambles and all(has(ctx, fighter.name, what) for fighter in acting):
-            if what != vocabulary.MINDLESS or kept(ctx, psionics.STOLEN, acting[0].name):
+        if acting and not shambles and all(ctx.has(fighter.name, what) for fighter in acting):
+            if what != vocabulary.MINDLESS or notes.MINDLESS_TURNS.get(ctx, acting[0].name):
                 return rule, f"is {what}, and can do nothing"
             ctx.unchecked(rule, "how long its mind was stolen for was not logged")
-    again = verb == charges.CHARGES and done(ctx, "outrun", band.name)
-    if acting and not again and verb not in _BLOWS and all(done(ctx, movement.IDLE, f.name) for f in acting):
+    again = verb == charges.CHARGES and notes.OUTRUN.get(ctx, band.name)
+    if acting and not again and verb not in _BLOWS and all(notes.FINISHED.get(ctx, f.name) for f in acting):
         return citations.SEQUENCE, "may do nothing more this turn"
     return None
 
@@ -124,23 +127,14 @@ def _keep_time(band: Band, declared: Declared, action: Action) -> None:
     ctx, rules_state = band.ctx, band.ctx.rules_state
     if ctx.state.phase is None and (action.phases or rules_state.round):
         _imply_phase(band, declared, action)
-    if not rules_state.ordered or rules_state.side is None or done(ctx, psionics.DISTORTED):
-        return
-    now = vocabulary.PHASES[rules_state.phase]
-    if action.phases and now not in action.phases:
-        ctx.fault(
-            citations.SEQUENCE,
-            f'"{declared.verb}" belongs in the {action.phases[0]} phase, not the {now} phase.',
-        )
-    elif not action.reaction and rules_state.side != band.side:
-        ctx.fault(citations.SEQUENCE, f"It is {rules_state.side}'s turn, not {band.side}'s.")
+    turns.SEQUENCE.check_action(ctx, declared.verb, action.phases, None if action.reaction else band.side)
 
 
 def _imply_phase(band: Band, declared: Declared, action: Action) -> None:
     """With no phase lines in this round, each action implies its own."""
     ctx, rules_state = band.ctx, band.ctx.rules_state
-    upcoming, side = turns.waiting(ctx), rules_state.side
-    opening = declared.verb == movement.FLEES and kept(ctx, "routed in", band.name) != rules_state.turn
+    upcoming, side = waiting_sides(ctx), rules_state.side
+    opening = declared.verb == movement.FLEES and notes.ROUTED_IN.get(ctx, band.name) != rules_state.turn
     if declared.verb in _OPENERS and band.side in upcoming:
         retest = declared.verb == psychology.TESTS_CONFUSION and band.shows(vocabulary.CONFUSED)
         opening = retest or declared.verb == special_damage.SMOULDERS
@@ -149,14 +143,14 @@ def _imply_phase(band: Band, declared: Declared, action: Action) -> None:
     elif side is None:
         side = upcoming[0] if rules_state.order and upcoming else band.side
     elif declared.verb == melee.FIGHTS and upcoming:
-        struck = done(ctx, "struck at", band.name, Band(ctx, declared.target).name)
+        struck = notes.STRUCK_AT_RANK.get(ctx, band.name, Band(ctx, declared.target).name)
         if rules_state.phase > vocabulary.PHASES.index(vocabulary.COMBAT) or (
             struck and not melee.may_fight(band)
         ):
             side = upcoming[0]
     phases = [vocabulary.PHASES.index(phase) for phase in action.phases]
     reached = rules_state.phase if side == rules_state.side else 0
-    turns.enter(
+    turns.SEQUENCE.enter(
         ctx, side or band.side, next((p for p in phases if p >= reached), phases[0] if phases else reached)
     )
 
@@ -166,7 +160,7 @@ def offers(ctx: Context) -> list[Marker]:
     rules_state = ctx.rules_state
     if not rules_state.round:
         return [RoundStarted(1)]
-    upcoming = turns.waiting(ctx)
+    upcoming = waiting_sides(ctx)
     first = upcoming[: None if not rules_state.order and not rules_state.played else 1]
     onwards: list[Marker] = [PhaseStarted(vocabulary.MOVEMENT, side) for side in first]
     onwards = onwards or [RoundStarted(rules_state.round + 1)]
@@ -181,10 +175,10 @@ def offers(ctx: Context) -> list[Marker]:
 
 def open_to(band: Band) -> list[str]:
     rules_state = band.ctx.rules_state
-    phase, own = vocabulary.PHASES[rules_state.phase], rules_state.side == band.side
+    phase, own = current_phase(band.ctx), rules_state.side == band.side
     return [
         verb
-        for verb, action in ACTIONS.items()
+        for verb, action in band.ctx.ruleset.actions.items()
         if phase in (action.phases or vocabulary.PHASES)
         and (own or action.reaction)
         and (band.alive or verb == melee.FIGHTS)

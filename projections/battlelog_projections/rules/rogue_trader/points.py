@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from math import ceil, floor
 
+from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
 from battlelog_projections.rules.rogue_trader.psionics import LEVELS
+from battlelog_projections.rules.rogue_trader.state import RogueTraderState
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.forces import Gear, Weapon
 
@@ -66,8 +68,7 @@ PRICES = {
     for kind in (_WEAPONS, _GEAR)
     for price, names in kind.items()
     for name in names.split(", ")
-}
-PRICES |= dict.fromkeys(map(key, HAND_WEAPONS), 0.5)
+} | dict.fromkeys(map(key, HAND_WEAPONS), 0.5)
 
 
 def formula(profile: Mapping[str, float], pips: int = 0) -> float:
@@ -102,7 +103,7 @@ def _price(item: Weapon | Gear) -> float | None:
     return item.cost if item.cost is not None else 0 if natural else PRICES.get(key(item.name))
 
 
-def value(fighter: Fighter) -> float | None:
+def value(ruleset: Ruleset[RogueTraderState], fighter: Fighter) -> float | None:
     """None if some part of it has no price. One plain hand weapon comes free."""
     model = fighter.model
     kit: list[Weapon | Gear] = [*model.weapons, *model.gear]
@@ -110,10 +111,9 @@ def value(fighter: Fighter) -> float | None:
     if None in prices:
         return None
     free = any(weapon.name in HAND_WEAPONS and weapon.cost is None for weapon in model.weapons)
+    levels = ruleset[LEVELS]
     powers = sum(
-        5 * 2 ** (LEVELS[ability.name] - 1)
-        for ability in fighter.abilities.instances
-        if ability.name in LEVELS
+        5 * 2 ** (levels[each.name] - 1) for each in fighter.abilities.instances if each.name in levels
     )
     psyker = 10 * (fighter.printed("Mastery") or 0) + (fighter.printed("Psi") or 0) + powers
     return float(sum(filter(None, prices)) + psyker - 0.5 * free)

@@ -1,38 +1,33 @@
 """Using a psionic power, and saving against one. The powers themselves are in `units/powers.py`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
 
 from battlelog_projections.kernel.abilities import Ability
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, movement, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import (
-    Context,
-    count,
-    done,
-    keep,
-    kept,
-    note,
-    stat,
-    wounds_lost,
-)
+from battlelog_projections.rules.rogue_trader.state import Context, stat, wounds_lost
 from battlelog_schemas.events import Declared, WeaponUse
-from battlelog_schemas.vocabulary import Purpose, Verb
+from battlelog_schemas.vocabulary import Verb
 
-PSI = vocabulary.roll("psi", vocabulary.TWO_DICE)
-WILL = vocabulary.roll("will", Purpose(dice=(2,), concerns_target=True))
-ENHANCED, AUGMENTED = vocabulary.fact("enhanced", "number"), vocabulary.fact("augmented", "number")
-WOUNDS = vocabulary.fact("wounds", "number")
-CAST, DISTORTED, STOLEN = "cast", "time distorted", "mind stolen for"
+declare = Declarations()
+
+
+PSI = declare.roll("psi", dice=(2,))
+WILL = declare.roll("will", dice=(2,), concerns_target=True)
+ENHANCED, AUGMENTED = declare.fact("enhanced", "number"), declare.fact("augmented", "number")
+WOUNDS = declare.fact("wounds", "number")
 SURE = 12
-LEVELS: dict[str, int] = {}
+LEVELS = Section[str, int]("power level")
 
 
 class Casting(Struct, frozen=True):
@@ -68,7 +63,7 @@ Effect = Callable[[Casting], None]
 class Power(Struct, frozen=True):
     """`cost` is paid for each wound where the line counts `wounds`. `backfire` follows a failure."""
 
-    unit: Ability
+    rule: Rule
     level: int
     cost: int
     inches: int | None
@@ -77,7 +72,7 @@ class Power(Struct, frozen=True):
 
 
 def points_left(ctx: Context, psyker: Fighter) -> int:
-    return stat(ctx, psyker, "Psi") - count(ctx, psyker.name, vocabulary.PSI_USED)
+    return stat(ctx, psyker, "Psi") - ctx.count(psyker.name, vocabulary.PSI_USED)
 
 
 def _pay(ctx: Context, psyker: Fighter, cost: int, rule: Rule) -> None:
@@ -88,54 +83,55 @@ def _pay(ctx: Context, psyker: Fighter, cost: int, rule: Rule) -> None:
 
 
 def drain(ctx: Context, psyker: Fighter, points: int, rule: Rule) -> None:
-    used = count(ctx, psyker.name, vocabulary.PSI_USED) + min(points, max(points_left(ctx, psyker), 0))
+    used = ctx.count(psyker.name, vocabulary.PSI_USED) + min(points, max(points_left(ctx, psyker), 0))
     ctx.set(state_paths.counter(psyker.name, vocabulary.PSI_USED), max(used, 0), rule)
 
 
-def _knower(band: Band, unit: Ability) -> Fighter | None:
-    return next((fighter for fighter in band.acting if fighter.abilities.has(unit.name)), None)
+def _knower(band: Band, power: str) -> Fighter | None:
+    return next((fighter for fighter in band.acting if fighter.abilities.has(power)), None)
 
 
 def _check(band: Band, psyker: Fighter, power: Power, declared: Declared) -> None:
     ctx, name = band.ctx, psyker.name
-    powers = sum(ability.unit.kind == "power" for ability in psyker.abilities.instances)
-    if not psyker.abilities.has(power.unit.name):
-        ctx.fault(citations.PSIONICS, f"{name} does not have {power.unit.name}.")
+    powers = sum(ability.definition.kind == "power" for ability in psyker.abilities.instances)
+    if not psyker.abilities.has(power.rule.name):
+        ctx.fault(citations.PSIONICS, f"{name} does not have {power.rule.name}.")
     elif power.level > stat(ctx, psyker, "Mastery"):
-        ctx.fault(citations.MASTERY, f"{power.unit.name} is of level {power.level}, above {name}'s mastery.")
-    elif powers > stat(ctx, psyker, "Int") and not kept(ctx, citations.MASTERY.name, name):
-        keep(ctx, citations.MASTERY.name, name, value=1)
+        ctx.fault(citations.MASTERY, f"{power.rule.name} is of level {power.level}, above {name}'s mastery.")
+    elif powers > stat(ctx, psyker, "Int") and not notes.MASTERY_REPORTED.get(ctx, name):
+        notes.MASTERY_REPORTED.mark(ctx, name)
         ctx.fault(citations.MASTERY, f"{name} has {powers} abilities, more than its Intelligence.")
     elif band.has(vocabulary.CONFUSED):
         ctx.fault(citations.CONFUSION, f"{name} is confused, and can use no powers.")
-    elif done(ctx, CAST, name) and ctx.setting(vocabulary.POWERS) == "one":
+    elif notes.USED_POWER.get(ctx, name) and ctx.setting(vocabulary.POWERS) == "one":
         ctx.fault(citations.PSIONICS, f"{name} has already used a power this turn.")
     elif power.inches and declared.distance is None and declared.target not in (None, name):
-        ctx.unchecked(power.unit.rule, "no range was given")
+        ctx.unchecked(power.rule, "no range was given")
     elif power.inches and (declared.distance or 0) > power.inches:
-        ctx.fault(power.unit.rule, f'{power.unit.name} reaches {power.inches}", not {declared.distance:g}".')
+        ctx.fault(power.rule, f'{power.rule.name} reaches {power.inches}", not {declared.distance:g}".')
 
 
 def _cast(power: Power, band: Band, declared: Declared) -> None:
     """The test is against the points held before paying, and a failure is paid for too."""
-    ctx, psyker = band.ctx, _knower(band, power.unit) or band.first
+    ctx, psyker = band.ctx, _knower(band, power.rule.name) or band.first
     _check(band, psyker, power, declared)
-    note(ctx, CAST, psyker.name)
-    ctx.wielding, ability = WeaponUse(power.unit.name), points_left(ctx, psyker)
+    notes.USED_POWER.mark(ctx, psyker.name)
+    ctx.wielding, points = WeaponUse(power.rule.name), points_left(ctx, psyker)
     cost = power.cost * max(int(declared.number(WOUNDS) or 1), 1) + max(
         int(declared.number(ENHANCED) or 0), 0
     )
     _pay(ctx, psyker, cost, citations.PSIONICS)
-    need = TargetNumber(ability, f"{ability} psi-points", under=True, dice=2, coarse=True)
-    sure = ability >= SURE and not ctx.dice_left(PSI)
+    need = TargetNumber(points, f"{points} psi-points", under=True, dice=2, coarse=True)
+    sure = points >= SURE and not ctx.dice_left(PSI)
     works = sure or ctx.test(PSI, citations.PSIONICS, need, psyker.name, band.called).passed
     if effect := power.effect if works else power.backfire:
-        effect(Casting(ctx, psyker, Band(ctx, declared.target or psyker.name), declared, power.unit.rule))
+        effect(Casting(ctx, psyker, Band(ctx, declared.target or psyker.name), declared, power.rule))
     elif works:
-        ctx.unchecked(power.unit.rule, "what it does is for the table to see")
+        ctx.unchecked(power.rule, "what it does is for the table to see")
 
 
-def power(
+def declare_power(
+    declare: Declarations,
     name: str,
     level: int,
     cost: int,
@@ -146,39 +142,47 @@ def power(
     facts: tuple[str, ...] = (),
     backfire: Effect | None = None,
     early: bool = False,
+    also_untargeted: bool = False,
 ) -> Ability:
-    """One used `on` a victim is an attack, and an `early` one may be used before shooting."""
-    unit = citations.REGISTRY.unit("power", citations.cite(name, f"Level {level} Abilities"))
-    made, verb = Power(unit, level, cost, inches, effect, backfire), f"casts {name.lower()}{' on' * bool(on)}"
-    LEVELS[name] = level
+    """Declares a power and its verb.
+
+    One used `on` a victim is an attack. An `early` one may be used before shooting. One that is
+    `also_untargeted` has a second verb, with no target and no effect that the rules follow.
+    """
+    rule = citations.cite(name, f"Level {level} Abilities")
+    declare.add(LEVELS, name, level)
 
     def offered(band: Band) -> bool:
-        psyker = _knower(band, unit)
+        psyker = _knower(band, name)
         return bool(psyker and not band.shows(vocabulary.CONFUSED) and points_left(band.ctx, psyker) >= cost)
 
-    form = Verb(
-        target="required" if on else "none",
-        distance="at" if inches or on else "none",
-        facts=(*facts, *((ENHANCED, AUGMENTED) if on == "victim" else ())),
-        role="attack" if on == "victim" and inches else None,
-    )
-    register = action(verb, form, unit.rule, *(() if early else (vocabulary.PSIONICS,)), offered=offered)
-    register(lambda band, declared: _cast(made, band, declared))
+    for target, result in [(None, None), (on, effect)] if also_untargeted else [(on, effect)]:
+        verb = f"casts {name.lower()}{' on' * bool(target)}"
+        form = Verb(
+            target="required" if target else "none",
+            distance="at" if inches or target else "none",
+            facts=(*facts, *((ENHANCED, AUGMENTED) if target == "victim" else ())),
+            role="attack" if target == "victim" and inches else None,
+        )
+        register = declare.action(
+            verb, form, rule, *(() if early else (vocabulary.PSIONICS,)), offered=offered
+        )
+        register(partial(_cast, Power(rule, level, cost, inches, result, backfire)))
     reach = f', {inches}"' if inches else ""
-    return unit.written(f"`{verb}`: level {level}, {cost} psi-points{reach}")
+    return declare.ability("power", rule).written(f"`{verb}`: level {level}, {cost} psi-points{reach}")
 
 
 def _may_rest(band: Band) -> bool:
     ctx, psyker = band.ctx, band.first
-    return bool(count(ctx, psyker.name, vocabulary.PSI_USED)) and not _stirred(band, psyker)
+    return bool(ctx.count(psyker.name, vocabulary.PSI_USED)) and not _stirred(band, psyker)
 
 
 def _stirred(band: Band, psyker: Fighter) -> bool:
-    doings = (movement.STIRRED, movement.SHOT, movement.IDLE, CAST)
-    return band.surely_engaged or any(done(band.ctx, what, psyker.name) for what in doings)
+    acted = any(note.get(band.ctx, psyker.name) for note in (notes.MOVED, notes.FINISHED, notes.USED_POWER))
+    return band.surely_engaged or acted or notes.has_shot(band.ctx, psyker.name)
 
 
-@action("rests", Verb(), citations.RESTING, offered=_may_rest)
+@declare.action("rests", Verb(), citations.RESTING, offered=_may_rest)
 def _rests(band: Band, _: Declared) -> None:
     ctx, psyker = band.ctx, band.first
     if _stirred(band, psyker):
@@ -189,9 +193,9 @@ def _rests(band: Band, _: Declared) -> None:
 
 def end_effects(ctx: Context, fighter: Fighter) -> None:
     """What happens to a model as its own turn ends."""
-    if left := kept(ctx, STOLEN, fighter.name):
-        keep(ctx, STOLEN, fighter.name, value=left - 1)
-        ctx.set(state_paths.condition(fighter.name, vocabulary.MINDLESS), left > 1, citations.PSIONICS)
+    if left := notes.MINDLESS_TURNS.get(ctx, fighter.name):
+        notes.MINDLESS_TURNS.set(ctx, fighter.name, to=left - 1)
+        ctx.set_condition(fighter.name, vocabulary.MINDLESS, citations.PSIONICS, on=left > 1)
     if fighter.can(Can.MEND) and wounds_lost(ctx, fighter):
         heal(ctx, fighter, 1, citations.cite("Rapid Regeneration", "Mutants"))
 

@@ -1,17 +1,18 @@
 """Confusion, frenzy, fear and hatred. Each takes hold when a test against Cool is failed."""
 
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader import citations, morale, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader import citations, morale, notes, vocabulary
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Can
-from battlelog_projections.rules.rogue_trader.state import done, keep, kept, note
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-COOL, FEAR = vocabulary.roll("cool", vocabulary.TWO_DICE), vocabulary.roll("fear", vocabulary.TWO_DICE)
-TESTS_CONFUSION, MUDDLED = "tests confusion", "began confused"
-_ROUSED = "roused in"
+declare = Declarations()
+
+
+COOL, FEAR = declare.roll("cool", dice=(2,)), declare.roll("fear", dice=(2,))
+TESTS_CONFUSION = "tests confusion"
 _STATES = {
     TESTS_CONFUSION: (vocabulary.CONFUSED, citations.CONFUSION, ""),
     "tests frenzy": (vocabulary.FRENZIED, citations.FRENZY, "Frenzy"),
@@ -45,14 +46,14 @@ def _subside(band: Band, state: str, rule: Rule) -> None:
 def calm_down(band: Band) -> None:
     """As its turn begins. With no phase lines, a test just before that may have been the turn's own."""
     for state, rule in ((vocabulary.FRENZIED, citations.FRENZY), (vocabulary.HATING, citations.HATRED)):
-        if kept(band.ctx, _ROUSED, state, band.name) != band.ctx.rules_state.turn - 1:
+        if notes.ROUSED_IN.get(band.ctx, state, band.name) != band.ctx.rules_state.turn - 1:
             _subside(band, state, rule)
 
 
 def _tests(band: Band, declared: Declared) -> None:
     ctx, (state, rule, _) = band.ctx, _STATES[declared.verb]
-    retest = state == vocabulary.CONFUSED and done(ctx, MUDDLED, band.name)
-    if retest and done(ctx, declared.verb, band.name) and band.has(state):
+    retest = state == vocabulary.CONFUSED and notes.BEGAN_CONFUSED.get(ctx, band.name)
+    if retest and notes.ACTED.get(ctx, declared.verb, band.name) and band.has(state):
         ctx.fault(rule, f"{band.name} has already tested for confusion this turn.")
     elif band.can(Can.UNFEELING) or (
         state not in (vocabulary.CONFUSED, vocabulary.FRENZIED) and _is_numb(band)
@@ -60,7 +61,7 @@ def _tests(band: Band, declared: Declared) -> None:
         ctx.fault(rule, f"{band.name} ignores further psychology.")
     elif state == vocabulary.FRENZIED and band.has(vocabulary.CONFUSED):
         ctx.fault(citations.CONFUSION, f"{band.name} is confused, and ignores further psychology.")
-    note(ctx, declared.verb, band.name)
+    notes.ACTED.mark(ctx, declared.verb, band.name)
     if band.passes(COOL, rule, "Cl"):
         if state == vocabulary.CONFUSED:
             band.lose(state, rule)
@@ -69,9 +70,9 @@ def _tests(band: Band, declared: Declared) -> None:
     elif state:
         band.gain(state, rule)
         if ctx.state.phase is None and ctx.rules_state.side != band.side:
-            keep(ctx, _ROUSED, state, band.name, value=ctx.rules_state.turn)
+            notes.ROUSED_IN.set(ctx, state, band.name, to=ctx.rules_state.turn)
     else:
-        note(ctx, morale.SCARED, band.name)
+        notes.FAILED_FEAR_TEST.mark(ctx, band.name)
         morale.test_if_logged(band)
 
 
@@ -81,10 +82,10 @@ def _register(verb: str, rule: Rule, subject_to: str) -> None:
         liable = (
             band.first.abilities.has(subject_to) and ctx.rules_state.side == band.side and not _is_numb(band)
         )
-        due = liable and not ctx.rules_state.phase if subject_to else done(ctx, MUDDLED, band.name)
-        return bool(due) and not done(ctx, verb, band.name)
+        due = liable and not ctx.rules_state.phase if subject_to else notes.BEGAN_CONFUSED.get(ctx, band.name)
+        return bool(due) and not notes.ACTED.get(ctx, verb, band.name)
 
-    action(verb, Verb(), rule, offered=offered, reaction=True, forced=True)(_tests)
+    declare.action(verb, Verb(), rule, offered=offered, reaction=True, forced=True)(_tests)
 
 
 for _verb, (_, _rule, _subject_to) in _STATES.items():

@@ -3,23 +3,34 @@
 from collections.abc import Iterator, Sequence
 
 from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, starting_wounds
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_projections.rules.rogue_trader import (
+    abilities,
+    charges,
     citations,
     farm,
+    machines,
+    melee,
     model_builder,
+    morale,
+    movement,
     playing,
+    psionics,
+    psychology,
+    shooting,
+    special_damage,
     turns,
     vocabulary,
+    volleys,
 )
 from battlelog_projections.rules.rogue_trader.fighters import Fighter
 from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
@@ -33,36 +44,34 @@ _OF_UNITS = (
     vocabulary.RALLIED,
 )
 _OF_MACHINES = (vocabulary.WILD, vocabulary.HALTED, vocabulary.BURNING, vocabulary.CLUMSY)
-# The powers add their verbs to the vocabulary as they load.
-citations.REGISTRY.all()
 
 
 class RogueTrader(Ruleset[RogueTraderState]):
-    name = "rogue-trader"
-    title = "Rogue Trader (1987)"
-    version = "1"
-    vocabulary = vocabulary.VOCABULARY
-
     def begin(self, state: GameState) -> RogueTraderState:
-        fighters = {name: Fighter(model, state.side_of[name]) for name, model in state.profiles.items()}
+        fighters = {
+            name: Fighter(self.abilities, model, state.side_of[name])
+            for name, model in state.profiles.items()
+        }
         units = {
             f.unit: tuple(fighters[name] for name in state.members.get(f.unit, (f.name,)))
             for f in fighters.values()
         }
         logged = state.detail == "every roll"
-        return RogueTraderState(fighters, units, ordered=logged, loose=frozenset(() if logged else units))
+        return RogueTraderState(
+            fighters, units, fully_logged=logged, loose=frozenset(() if logged else units)
+        )
 
     def play(self, ctx: Context, marker: ev.Marker) -> None:
         if isinstance(marker, ev.Declared):
             playing.take(ctx, marker)
         elif isinstance(marker, ev.PhaseStarted):
-            turns.start_phase(ctx, marker.phase, marker.side)
+            turns.SEQUENCE.start_phase(ctx, marker.phase, marker.side)
         elif isinstance(marker, ev.RoundStarted):
-            turns.start_round(ctx, marker.number)
+            turns.SEQUENCE.start_round(ctx, marker.number)
         elif isinstance(marker, ev.GameEnded):
             farm.check_result(ctx, marker)
         elif isinstance(marker, ev.DetailChanged) and marker.detail != "every roll":
-            turns.lose_track(ctx)
+            turns.SEQUENCE.lose_track(ctx)
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         playing.track_without_dice(ctx, action)
@@ -98,7 +107,7 @@ class RogueTrader(Ruleset[RogueTraderState]):
             )
             if starting_wounds(model) > 1:
                 yield state_paths.wounds(name)
-            if (action is None or not action.target) and Fighter(model, "").machine:
+            if (action is None or not action.target) and Fighter(self.abilities, model, "").machine:
                 yield from (state_paths.condition(name, each) for each in _OF_MACHINES)
                 yield state_paths.counter(name, vocabulary.POWER_LOSS)
 
@@ -112,19 +121,24 @@ class RogueTrader(Ruleset[RogueTraderState]):
             min(points, 100) + 1 if path.key == (vocabulary.PSI_USED,) and isinstance(points, int) else 5
         )
 
-    def muster(self, gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
-        return model_builder.muster(entry)
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+        return model_builder.completed(self, entry, super().muster(gang, entry))
 
-    def weapon_name(self, written: str, club: ClubFile | None) -> str | None:
+    def weapon_name(self, written: str) -> str | None:
         return weapon.name if (weapon := model_builder.WEAPONS.get(key(written))) else None
 
     def coverage(self) -> Iterator[Covered]:
-        units = citations.REGISTRY.all().values()
-        kinds = ("core rule", "special rule", "trait", "power", "mutation")
-        yield from (unit.covered() for kind in kinds for unit in units if unit.kind == kind)
-        for name, setting in vocabulary.VOCABULARY.settings.items():
+        yield from super().coverage()
+        for name, setting in self.vocabulary.settings.items():
             choices = " or ".join(f"`{value}`" for value in setting.values)
             yield Covered("setting", name, "Rogue Trader", written=f"{choices}. {setting.about}")
 
 
-RULESET = RogueTrader()
+# Actions are offered in the order of their modules here.
+_MODULES = (
+    vocabulary, citations, morale, movement, farm, psionics, psychology, charges, machines, volleys,
+    shooting, melee, special_damage, abilities,
+)  # fmt: skip
+RULESET = RogueTrader(
+    "rogue-trader", "Rogue Trader (1987)", "1", vocabulary.VOCABULARY, declared_in(*_MODULES)
+)

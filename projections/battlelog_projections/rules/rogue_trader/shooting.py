@@ -10,38 +10,25 @@ from battlelog_projections.rules.rogue_trader import (
     charts,
     citations,
     morale,
-    movement,
+    notes,
     vocabulary,
     volleys,
 )
-from battlelog_projections.rules.rogue_trader.actions import action
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
-from battlelog_projections.rules.rogue_trader.movement import SHOT
-from battlelog_projections.rules.rogue_trader.state import (
-    BLIND,
-    Context,
-    count,
-    done,
-    give_up,
-    has,
-    kept,
-    note,
-    stat,
-    wounds_lost,
-)
+from battlelog_projections.rules.rogue_trader.state import Context, give_up, stat, wounds_lost
 from battlelog_projections.rules.rogue_trader.volleys import INTO_COMBAT, Shot
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-SHOOTS, STANDS, SENSED = "shoots", "stands and fires at", "senses"
-SOFT, HARD, SPOTTED = vocabulary.fact("soft cover"), vocabulary.fact("hard cover"), vocabulary.fact("spotted")
-PLATFORM, DRIVING = vocabulary.fact("moving platform"), vocabulary.fact("driving")
-SPEED, LARGE, SMALL = (
-    vocabulary.fact("target moved", "number"),
-    vocabulary.fact("large"),
-    vocabulary.fact("small"),
-)
+declare = Declarations()
+
+
+SHOOTS, STANDS = "shoots", "stands and fires at"
+SOFT, HARD, SPOTTED = declare.fact("soft cover"), declare.fact("hard cover"), declare.fact("spotted")
+PLATFORM, DRIVING = declare.fact("moving platform"), declare.fact("driving")
+SPEED, LARGE, SMALL = (declare.fact("target moved", "number"), declare.fact("large"), declare.fact("small"))
 _FACTS = (
     SOFT,
     HARD,
@@ -58,7 +45,7 @@ _VERB = Verb(target="required", weapon="with", distance="at", facts=_FACTS, role
 
 def trigger(fighter: Fighter, arm: Arm) -> str:
     """What a shot uses up: a creature's one shot, a machine's weapon, or all those on a robot's limb."""
-    return f"{SHOT} {arm.stats.get('limb') or arm.name}" if fighter.machine else SHOT
+    return f"{notes.SHOT} {arm.stats.get('limb') or arm.name}" if fighter.machine else notes.SHOT
 
 
 def barred(band: Band, fighter: Fighter, arm: Arm, *, charged: bool = False) -> tuple[Rule, str] | None:
@@ -67,7 +54,7 @@ def barred(band: Band, fighter: Fighter, arm: Arm, *, charged: bool = False) -> 
         return citations.RANGE, f"cannot shoot with the {arm.name}, which has no range"
     if fighter.printed("BS") == 0:
         return citations.PROFILES, "has BS 0, and cannot shoot"
-    if done(ctx, movement.IDLE, fighter.name):
+    if notes.FINISHED.get(ctx, fighter.name):
         return citations.CHARGE, "may do nothing more this turn"
     if not band.unspent(fighter, trigger(fighter, arm), 1):
         return citations.SHOOTING, "has already fired this turn"
@@ -77,7 +64,7 @@ def barred(band: Band, fighter: Fighter, arm: Arm, *, charged: bool = False) -> 
                 citations.SLOW,
                 f"cannot fire the slow {arm.name} when {'charged' if charged else 'regrouping'}",
             )
-        if done(ctx, movement.STIRRED, fighter.name) and not fighter.can(Can.VEHICLE):
+        if notes.MOVED.get(ctx, fighter.name) and not fighter.can(Can.VEHICLE):
             return citations.SLOW, f"moved this turn, and the {arm.name} is slow"
     return None
 
@@ -110,19 +97,22 @@ def _firers(band: Band, declared: Declared) -> list[tuple[Fighter, Arm]]:
         ctx.fault(bars[0][0], f"{armed[0][0].name} {bars[0][1]}.")
     firers = list(able.values()) or armed
     if not band.first.machine:
-        fired = sum(done(ctx, SHOT, fighter.name) > 0 for fighter in band.members) if able else 0
+        fired = sum(notes.has_shot(ctx, fighter.name) for fighter in band.members) if able else 0
         firers = firers[: max(len(band.alive) - fired, 1)]
     return in_some_order(ctx, "first firer", firers, lambda pair: (pair[0].printed("BS"), pair[1].name))
 
 
 def _following(band: Band, armed: list[tuple[Fighter, Arm]]) -> list[tuple[Fighter, Arm]]:
     """A burst carried on to another target. Any of a unit's firers who wounded last may have earned it."""
-    ctx, what = band.ctx, (volleys.EARNED, band.name, armed[0][1].name)
-    if not done(ctx, *what) and not done(ctx, BLIND) and len(armed) == 1 and len(band.members) == 1:
+    ctx, gun = band.ctx, armed[0][1].name
+    earned = notes.FOLLOWING_FIRE.get(ctx, band.name, gun)
+    if not earned and not notes.DICE_MISSING.get(ctx) and len(armed) == 1 and len(band.members) == 1:
         ctx.fault(citations.SHOOTING, f"{band.called}'s last shot earned no following fire.")
-    elif not armed[0][1].can(Can.FOLLOW) or not (done(ctx, SHOT, armed[0][0].name) or done(ctx, BLIND)):
+    elif not armed[0][1].can(Can.FOLLOW) or not (
+        notes.has_shot(ctx, armed[0][0].name) or notes.DICE_MISSING.get(ctx)
+    ):
         ctx.fault(citations.SHOOTING, f"{band.called} has no burst of following fire to carry on.")
-    note(ctx, *what, by=-done(ctx, *what))
+    notes.FOLLOWING_FIRE.clear(ctx, band.name, gun)
     return armed
 
 
@@ -161,7 +151,7 @@ def _target_modifiers(target: Band, declared: Declared) -> Iterator[Modifier]:
     elif declared.fact(SOFT):
         yield SOFT, -1
     elif target.has(vocabulary.PRONE):
-        told = declared.distance is not None and not kept(ctx, vocabulary.BLOWN, target.name)
+        told = declared.distance is not None and not notes.BLOWN_DOWN.get(ctx, target.name)
         beyond = [(declared.distance or 0) > 4] if told else [True, False]
         yield (
             "prone target",
@@ -171,10 +161,10 @@ def _target_modifiers(target: Band, declared: Declared) -> Iterator[Modifier]:
 
 def impairments(ctx: Context, fighter: Fighter) -> Iterator[Modifier]:
     """They apply to shots and to blows."""
-    yield vocabulary.CONFUSED, -has(ctx, fighter.unit, vocabulary.CONFUSED)
+    yield vocabulary.CONFUSED, -ctx.has(fighter.unit, vocabulary.CONFUSED)
     if fighter.machine and not fighter.can(Can.VEHICLE):
-        yield vocabulary.CLUMSY, -has(ctx, fighter.name, vocabulary.CLUMSY)
-        yield vocabulary.POWER_LOSS, -count(ctx, fighter.name, vocabulary.POWER_LOSS)
+        yield vocabulary.CLUMSY, -ctx.has(fighter.name, vocabulary.CLUMSY)
+        yield vocabulary.POWER_LOSS, -ctx.count(fighter.name, vocabulary.POWER_LOSS)
 
 
 def _firer_modifiers(
@@ -203,7 +193,7 @@ def check_target(band: Band, target: Band, declared: Declared, *, area: bool = F
     ctx = band.ctx
     if not area and not declared.fact(SPOTTED) and target.has(vocabulary.HIDING):
         sight = max(stat(ctx, fighter, "I") for fighter in band.acting or band.members)
-        sight = max(sight, 12) if done(ctx, SENSED, band.first.name) else sight
+        sight = max(sight, 12) if notes.SENSE_PRESENCE.get(ctx, band.first.name) else sight
         if declared.distance is None:
             ctx.unchecked(citations.HIDING, "no range was given")
         elif declared.distance > sight:
@@ -225,13 +215,13 @@ def _may_stand(band: Band) -> bool:
     return bool(charges.chargers(band)) and any(able)
 
 
-@action(SHOOTS, _VERB, citations.SHOOTING, vocabulary.SHOOTING, offered=may_shoot)
-@action(STANDS, _VERB, citations.CHARGED, vocabulary.MOVEMENT, offered=_may_stand, reaction=True)
+@declare.action(SHOOTS, _VERB, citations.SHOOTING, vocabulary.SHOOTING, offered=may_shoot)
+@declare.action(STANDS, _VERB, citations.CHARGED, vocabulary.MOVEMENT, offered=_may_stand, reaction=True)
 def _shoots(band: Band, declared: Declared) -> None:
     ctx, target = band.ctx, Band(band.ctx, declared.target)
     if declared.verb == STANDS:
         charges.check_reaction(band, target, declared)
-        if done(ctx, charges.RUNS, band.name):
+        if notes.ACTED.get(ctx, charges.RUNS, band.name):
             ctx.fault(citations.CHARGED, f"{band.called} cannot both run away and stand and fire.")
     elif band.surely_engaged and not declared.fact(vocabulary.UNENGAGED):
         ctx.fault(citations.INTO_COMBAT, f"{band.called} is in hand-to-hand combat, and cannot shoot.")
@@ -247,7 +237,7 @@ def _shoots(band: Band, declared: Declared) -> None:
         ctx.wielding = shot.arm.use
         band.spend(shot.firer, trigger(shot.firer, shot.arm))
         if shot.firer.machine:
-            note(ctx, SHOT, shot.firer.name)
+            notes.ATTACKS_USED.add(ctx, notes.SHOT, shot.firer.name)
 
     (volleys.burst if area else volleys.volley)(target, declared, shots, fire)
     morale.test_if_logged(target)

@@ -5,26 +5,26 @@ from functools import partial
 
 from msgspec import Struct
 
+from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.rogue_trader import charts, citations, harm, vocabulary
+from battlelog_projections.rules.rogue_trader import charts, citations, harm, notes, vocabulary
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
 from battlelog_projections.rules.rogue_trader.harm import Victims
-from battlelog_projections.rules.rogue_trader.state import Context, note
+from battlelog_projections.rules.rogue_trader.state import Context
 from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import Purpose, numbered
+from battlelog_schemas.vocabulary import numbered
 
-INTO_COMBAT, FOLLOWING = vocabulary.fact("into combat"), vocabulary.fact("following")
-EARNED = "earned another shot"
-COVERING, STRAYS = vocabulary.fact("covering", "number"), vocabulary.fact("strays", "number")
-ENCLOSED, OPENING = vocabulary.fact("enclosed"), vocabulary.fact("through opening")
+declare = Declarations()
+
+
+INTO_COMBAT, FOLLOWING = declare.fact("into combat"), declare.fact("following")
+
+COVERING, STRAYS = declare.fact("covering", "number"), declare.fact("strays", "number")
+ENCLOSED, OPENING = declare.fact("enclosed"), declare.fact("through opening")
 AREA_FACTS = (COVERING, vocabulary.CATCHING, ENCLOSED, OPENING)
-VICTIM, DEVIATION, DISTANCE = (
-    vocabulary.roll("victim"),
-    vocabulary.roll("deviation"),
-    vocabulary.roll("distance"),
-)
-DIRECTION = vocabulary.roll("direction", Purpose(numbered(12)))
+VICTIM, DEVIATION, DISTANCE = (declare.roll("victim"), declare.roll("deviation"), declare.roll("distance"))
+DIRECTION = declare.roll("direction", numbered(12))
 LONGEST_BURST = 12
 """Where no log says when to stop, as in odds and bots' games, a firer stops following after so many shots."""
 
@@ -78,7 +78,7 @@ def volley(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callab
                 wounded and shot.arm.can(Can.FOLLOW) and (fired < LONGEST_BURST if left is None else left)
             ):
                 if wounded and shot.arm.can(Can.FOLLOW) and left == 0:
-                    note(ctx, EARNED, shot.firer.unit, shot.arm.name)
+                    notes.FOLLOWING_FIRE.mark(ctx, shot.firer.unit, shot.arm.name)
                 break
             ctx.checkpoint(partial(tuple, (index, fired)))
         ctx.checkpoint(partial(tuple, (index,)))

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
+from battlelog_projections.kernel import declarations
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.sixth_edition import citations, vocabulary
+from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -49,28 +51,28 @@ class Action(Struct, frozen=True):
     open_to: Callable[[Squad], object] | None
 
 
-ACTIONS: dict[str, Action] = {}
+class Declarations(declarations.Declarations):
+    def action(
+        self,
+        verb: str,
+        form: Verb,
+        rule: Rule,
+        *phases: str,
+        types: tuple[str, ...] = (),
+        own_turn: bool = True,
+        once: bool = False,
+        needs: Can | None = None,
+        open_to: Callable[[Squad], object] | None = None,
+        also: tuple[str, ...] = (),
+    ) -> Callable[[Procedure], Procedure]:
+        """Decorates the function that carries out an action. `also` are other words for its verb."""
 
+        def register(run: Procedure) -> Procedure:
+            action = Action(run, rule, phases, frozenset(types), own_turn, once, needs, open_to)
+            self.add_action(verb, form, action, *also)
+            return run
 
-def action(
-    verb: str,
-    form: Verb,
-    rule: Rule,
-    *phases: str,
-    types: tuple[str, ...] = (),
-    own_turn: bool = True,
-    once: bool = False,
-    needs: Can | None = None,
-    open_to: Callable[[Squad], object] | None = None,
-    also: tuple[str, ...] = (),
-) -> Callable[[Procedure], Procedure]:
-    def register(run: Procedure) -> Procedure:
-        ACTIONS[verb] = Action(run, rule, phases, frozenset(types), own_turn, once, needs, open_to)
-        vocabulary.VOCABULARY.verbs[verb] = form
-        vocabulary.VOCABULARY.synonyms.update(dict.fromkeys(also, verb))
-        return run
-
-    return register
+        return register
 
 
 def bars(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
@@ -89,9 +91,9 @@ def bars(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
         yield citations.ATTACKS, "is intractable, and can neither assault nor attack"
     if types & BARRED_BY_LOCK and squad.foes:
         yield citations.LOCKED, f"is locked in combat with {squad.foes[0].name}"
-    if SHOOTING in types and noted(ctx, "launches smoke", squad.name):
+    if SHOOTING in types and notes.ACTED.get(ctx, "launches smoke", squad.name):
         yield citations.SHOOTING, "has launched smoke, which bars Shooting actions"
-    if MOVE not in types and ctx.rules_state.turn.side == squad.side:
+    if MOVE not in types and ctx.rules_state.side == squad.side:
         yield from _bars_of_move(squad, types)
 
 
@@ -119,6 +121,8 @@ def names_in(declared: Declared, fact: str) -> list[str]:
     return [name for given in declared.facts if given.name == fact for name in given.names]
 
 
-def admit(ctx: Context, rule: Rule) -> None:
-    """A rule that is only recorded has a hand in this step."""
-    ctx.unsupported(rule.name)
+def leave_unchecked(ctx: Context, rule: Rule) -> None:
+    """Reports that a core rule that is only recorded applies here, with the reason why it is."""
+    ctx.unchecked(
+        rule, ctx.ruleset.abilities.definitions[citations.CORE_RULE, key(rule.name)].why_not_enforced
+    )

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 from math import inf
+from typing import Any
 
 from battlelog_projections.kernel.abilities import Abilities
-from battlelog_projections.rules.sixth_edition.effects import Can, effects_of
+from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.rules.sixth_edition.effects import Can, abilities_of
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Stat, WeaponProfile
 
@@ -42,7 +44,7 @@ class Arm:
     times: int
     plus: int
     ap: int | None
-    effects: Abilities
+    abilities: Abilities
     unknown: tuple[str, ...]
 
     def can(self, capability: Can) -> int:
@@ -61,7 +63,7 @@ class Arm:
         return max(min(self.times * wielder + self.plus, 10), 0)
 
 
-def read_arm(key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Arm:
+def read_arm(ruleset: Ruleset[Any], key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Arm:
     """`of_model` are the weapon rules that its bearer has."""
     stats = {_COLUMNS.get(name.lower(), name.lower()): value for name, value in profile.stats.items()}
     kind, shots, traits = _type_and_rules(profile.traits)
@@ -69,10 +71,10 @@ def read_arm(key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Arm
         str(stats.get(name)).lower().replace(" ", "") for name in ("range", "strength")
     )
     traits += ["Template"] * (written_range in ("template", "hellstorm")) + ["Destroyer"] * (strength == "d")
-    effects = effects_of((*traits, *of_model))
+    abilities = abilities_of(ruleset, (*traits, *of_model))
     ranges, scale, ap = (
-        _ranges(written_range, effects),
-        _scale(stats.get("strength"), effects),
+        _ranges(written_range, abilities),
+        _scale(stats.get("strength"), abilities),
         stats.get("ap"),
     )
     if kind is None and stats.get("range") is None and "strength" in stats:
@@ -89,8 +91,8 @@ def read_arm(key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Arm
         times,
         plus,
         ap if isinstance(ap, int) and ap else None,
-        effects,
-        (*effects.unknown, *([] if sound else [f"The profile of the {key}"])),
+        abilities,
+        (*abilities.unknown, *([] if sound else [f"The profile of the {key}"])),
     )
 
 
@@ -105,18 +107,18 @@ def _type_and_rules(written: tuple[str, ...]) -> tuple[Kind | None, int, list[st
     return kind, shots, traits + ["Coarse"] * any(trait.lower().startswith("pistol") for trait in written)
 
 
-def _ranges(written: str, effects: Abilities) -> tuple[float, float] | None:
+def _ranges(written: str, abilities: Abilities) -> tuple[float, float] | None:
     found = _RANGE.fullmatch(written)
-    if effects.can(Can.TEMPLATE):
+    if abilities.can(Can.TEMPLATE):
         return 0, TEMPLATE_REACH + (int(found[2]) if found else 0)
     return (int(found[1] or 0), int(found[2])) if found else None
 
 
-def _scale(strength: Stat, effects: Abilities) -> tuple[int, int] | None:
+def _scale(strength: Stat, abilities: Abilities) -> tuple[int, int] | None:
     if isinstance(strength, int):
         return 0, strength
     if strength and (found := _STRENGTH.fullmatch(str(strength).lower().replace(" ", ""))):
         return 2 if found[1] or found[2] else 1, int(found[3] or 0)
-    if effects.can(Can.SNIPE):
+    if abilities.can(Can.SNIPE):
         return 0, 3
-    return (0, 0) if any(map(effects.can, (Can.POISON, Can.HAYWIRE, Can.DESTROY))) else None
+    return (0, 0) if any(map(abilities.can, (Can.POISON, Can.HAYWIRE, Can.DESTROY))) else None

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.sixth_edition import citations, vocabulary
+from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.allocation import Group
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import Hit, wounds_cost
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, keep
+from battlelog_projections.rules.sixth_edition.squads import Squad, add
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas import events as ev
@@ -26,7 +26,7 @@ def remove(ctx: Context, trooper: Trooper, rule: Rule, status: str = vocabulary.
     if trooper.unit in ctx.state.units:
         add(ctx, state_paths.counter(trooper.unit, vocabulary.KILLED, "unit"), 1, rule)
         if not Squad(ctx, trooper.unit, apart=True).alive:
-            ctx.set(state_paths.condition(trooper.unit, vocabulary.DESTROYED, "unit"), True, rule)
+            ctx.set_condition(trooper.unit, vocabulary.DESTROYED, rule)
 
 
 def remove_all(squad: Squad, rule: Rule, status: str = vocabulary.REMOVED) -> None:
@@ -86,7 +86,7 @@ def suffer(ctx: Context, group: Group, wounds: list[Hit]) -> None:
         if not left:
             remove(ctx, victim, citations.CASUALTIES)
         elif hit.can(Can.STUN):
-            keep(ctx, "reeling", victim.name, str(ctx.rules_state.game("turns") + 1))
+            notes.STRIKES_LAST.mark(ctx, victim.name, str(ctx.rules_state.turn + 1))
 
 
 def settle(state: GameState) -> Iterator[ev.Outcome]:

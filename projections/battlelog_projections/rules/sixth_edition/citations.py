@@ -1,9 +1,10 @@
 """The core rules by name. The draft has no page numbers, so each is cited by its section."""
 
 from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.declarations import Declarations
 
-CORE: dict[Rule, tuple[str, str]] = {}
-"""Each with the facts that it needs declared, and the reason why it is only recorded. Either may be empty."""
+declare = Declarations()
+CORE_RULE = "core rule"
 
 
 def cite(name: str, section: str) -> Rule:
@@ -11,8 +12,7 @@ def cite(name: str, section: str) -> Rule:
 
 
 def _core(name: str, section: str, needs: str = "", recorded: str = "") -> Rule:
-    CORE[cite(name, section)] = needs, recorded
-    return cite(name, section)
+    return declare.ability(CORE_RULE, cite(name, section)).needs(needs).recorded_only(recorded).rule
 
 
 _POSITIONS = "it needs positions, which the log does not have"

@@ -8,6 +8,7 @@ from battlelog_projections.rules.sixth_edition import (
     charts,
     citations,
     dice,
+    notes,
     vehicles,
     vocabulary,
 )
@@ -20,7 +21,7 @@ from battlelog_projections.rules.sixth_edition.hits import (
     is_saved,
     toughness,
 )
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, note
+from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 
@@ -102,7 +103,7 @@ def _wreck(ctx: Context, vehicle: Trooper, *, exploded: bool) -> None:
     if exploded:
         _explode(ctx, vehicle, passengers)
     for squad in passengers:
-        note(ctx, "exposed", squad.name)
+        notes.LEFT_WRECK.mark(ctx, squad.name)
         squad.lose(vocabulary.EMBARKED, citations.TRANSPORTS)
         if rules_state.moves.get(vehicle.unit) == "goes supersonic" and not squad.all_can(Can.JUMP):
             casualties.remove_all(squad, citations.TRANSPORTS)
@@ -129,4 +130,4 @@ def _explode(ctx: Context, vehicle: Trooper, passengers: list[Squad]) -> None:
             if not squad.is_vehicle and (squad.name in inside or _in_reach(squad))
         ]
         if inflict(squad, critical(vehicle.name, sum(struck))):
-            note(ctx, "result unknown", squad.name)
+            notes.LOSSES_UNKNOWN.mark(ctx, squad.name)

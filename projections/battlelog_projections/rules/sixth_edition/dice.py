@@ -3,8 +3,8 @@
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll
-from battlelog_projections.rules.sixth_edition import charts, vocabulary
-from battlelog_projections.rules.sixth_edition.squads import keep, unit_of
+from battlelog_projections.rules.sixth_edition import charts, notes, vocabulary
+from battlelog_projections.rules.sixth_edition.squads import unit_of
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared, Face
 
@@ -25,7 +25,7 @@ _FATEFUL = (
 
 def _may_tempt_fate(ctx: Context, purpose: str, by: str) -> bool:
     """Only a log says when a player spends a Battle Fate re-roll."""
-    left = ctx.rules_state.game(FATE, ctx.state.side_of.get(by, by))
+    left = notes.FATE_REROLLS.get(ctx, ctx.state.side_of.get(by, by))
     return left > 0 and purpose in _FATEFUL and ctx.dice_left(purpose) is not None
 
 
@@ -53,7 +53,7 @@ def test(
         return ctx.test(purpose, rule, need, by, about, reroll)
     tested = ctx.test(purpose, rule, need, by, about, "either")
     if tested.replaced is not None and not may_reroll(reroll, tested.replaced):
-        keep(ctx, FATE, ctx.state.side_of.get(by, by), by=-1)
+        notes.FATE_REROLLS.add(ctx, ctx.state.side_of.get(by, by), by=-1)
     return tested
 
 

@@ -2,10 +2,18 @@
 
 from enum import auto
 from functools import lru_cache
+from typing import Any
 
-from battlelog_projections.kernel.abilities import Abilities, Ability, AbilityInstance, Capability, Registry
+from battlelog_projections.kernel.abilities import (
+    Abilities,
+    Ability,
+    AbilityIndex,
+    AbilityInstance,
+    Capability,
+)
+from battlelog_projections.kernel.declarations import Declarations, Section
+from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.rules.sixth_edition.citations import cite
-from battlelog_schemas.catalogue.names import key
 
 
 class Can(Capability):
@@ -118,42 +126,40 @@ class Can(Capability):
     WARD = auto()
 
 
-REGISTRY = Registry(f"{__package__}.abilities")
-WEAPON_RULE, SPECIAL_RULE, STRATAGEM = "weapon rule", "special rule", "stratagem"
-_INCLUDES: dict[str, tuple[str, ...]] = {}
-_ALIASES: dict[str, str] = {}
+WEAPON_RULE, SPECIAL_RULE, STRATAGEM = _KINDS = "weapon rule", "special rule", "stratagem"
+INCLUDES = Section[str, tuple[str, ...]]("list of included rules")
+"""The rules that each rule brings with it, as a roster would write them: `Fearless (2)`."""
 
 
-def unit(
-    kind: str, name: str, section: str, includes: tuple[str, ...] = (), also: tuple[str, ...] = ()
+def declare_rule(
+    declare: Declarations, kind: str, section: str, name: str, *includes: str, also: tuple[str, ...] = ()
 ) -> Ability:
-    """`includes` are the rules that it brings with it, and `also` its other names."""
-    _INCLUDES[name] = includes
-    _ALIASES.update({key(other): name for other in also})
-    return REGISTRY.unit(kind, cite(name, section))
+    """Declares a named rule, the rules that it `includes`, and the other names that it `also` goes by."""
+    declare.add(INCLUDES, name, includes)
+    return declare.ability(kind, cite(name, section), *also)
 
 
-def _held(written: str) -> AbilityInstance | None:
-    REGISTRY.all()
+def _find(index: AbilityIndex, written: str) -> AbilityInstance | None:
+    """Like `index.find`, but an alias too may have a level: `Mastery Level (2)`."""
     name, bracket, rest = written.partition("(")
-    spelt = _ALIASES.get(key(name), name) + bracket + rest
-    return REGISTRY.held((WEAPON_RULE, SPECIAL_RULE, STRATAGEM), spelt)
+    found = index.find(_KINDS, name)
+    return index.find(_KINDS, found.name + bracket + rest if found else written)
 
 
 @lru_cache(maxsize=4096)
-def effects_of(names: tuple[str, ...]) -> Abilities:
-    """A model cannot have a rule twice, so only its highest level counts."""
+def abilities_of(ruleset: Ruleset[Any], names: tuple[str, ...]) -> Abilities:
+    """The named rules and those that they include. Of a rule given twice, the highest level counts."""
     best: dict[str, AbilityInstance] = {}
     unknown: list[str] = []
     waiting = list(names)
     while waiting:
         name = waiting.pop(0)
-        if (found := _held(name)) is None:
+        if (found := _find(ruleset.abilities, name)) is None:
             unknown.append(name)
         elif found.name not in best or found.x > best[found.name].x:
             best[found.name] = found
-            waiting += _INCLUDES[found.name]
-    return Abilities(best.values(), unknown)
+            waiting += ruleset[INCLUDES].get(found.name, ())
+    return Abilities(ruleset.abilities, best.values(), unknown)
 
 
 def roll_of(level: int) -> int:

@@ -5,11 +5,11 @@ from itertools import combinations, islice
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import citations, transports, vehicles, vocabulary
+from battlelog_projections.rules.sixth_edition import citations, notes, transports, vehicles, vocabulary
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.line_ups import Part
-from battlelog_projections.rules.sixth_edition.squads import Squad, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import WeaponUse
 
@@ -39,19 +39,23 @@ class Stance:
             most = int(level >= 0)
         else:
             most = level * (2 if self.is_steady else 1)
-        return most if self.defensive else most - self.dividing - noted(self.ctx, "actions", trooper.name)
+        return (
+            most
+            if self.defensive
+            else most - self.dividing - notes.SHOOTING_ACTIONS.get(self.ctx, trooper.name)
+        )
 
     def objections(self, trooper: Trooper, arm: Arm) -> Iterator[tuple[Rule, str]]:
         ctx, weapon = self.ctx, arm.use.weapon
         if arm.kind in (Kind.HEAVY, Kind.ORDNANCE) and not self.is_relentless(trooper) and not self.is_steady:
             yield citations.SHOOTING, f"The {weapon} is a heavy weapon, and {self.squad.name} has moved"
-        if not self.defensive and noted(ctx, "fired", trooper.name, weapon):
+        if not self.defensive and notes.FIRED.get(ctx, trooper.name, weapon):
             yield citations.SHOOTING, f"The {weapon} has already fired in this phase"
         if arm.can(Can.ONE_SHOT) and state_paths.read(
             ctx.state, state_paths.weapon(trooper.name, weapon, vocabulary.SPENT)
         ):
             yield citations.SHOOTING, f"The {weapon} has used its one shot"
-        if arm.can(Can.PSYCHIC_SHOT) and not noted(ctx, "power", trooper.name, weapon, "cast"):
+        if arm.can(Can.PSYCHIC_SHOT) and not notes.WEAPON_EMPOWERED.get(ctx, trooper.name, weapon):
             yield citations.PSYCHIC, f"The {weapon} needs a passed Psychic test first"
 
     def guns(self, trooper: Trooper, named: Sequence[WeaponUse]) -> list[Arm]:

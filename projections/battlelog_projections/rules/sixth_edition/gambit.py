@@ -2,28 +2,38 @@
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import citations, dice, vocabulary
+from battlelog_projections.rules.sixth_edition import citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.abilities.stratagems import (
     FOR_CHOSEN_UNITS,
+    NAMES,
     PRICES,
     TRAININGS,
     UNITS_PER_THOUSAND,
 )
-from battlelog_projections.rules.sixth_edition.actions import SET_UP, action, count_of, names_in
+from battlelog_projections.rules.sixth_edition.actions import (
+    SET_UP,
+    Declarations,
+    count_of,
+    leave_unchecked,
+    names_in,
+)
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, granted, keep
+from battlelog_projections.rules.sixth_edition.squads import Squad, add, granted
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-DEPLOYMENT, SEIZE = vocabulary.purpose("deployment"), vocabulary.purpose("seize")
-STAKE, FOR = vocabulary.fact("stake", "number"), vocabulary.fact("for", "models")
-ARMY_SIZE = vocabulary.fact("army size", "number")
+declare = Declarations()
+
+
+DEPLOYMENT, SEIZE = declare.roll("deployment"), declare.roll("seize")
+STAKE, FOR = declare.fact("stake", "number"), declare.fact("for", "models")
+ARMY_SIZE = declare.fact("army size", "number")
 _BY_A_SIDE = Verb(actor="side")
 _TWO_SIDES = "Bidding among other than two sides"
 
 
-@action(DEPLOYMENT, Verb(actor="nobody"), citations.BID, SET_UP, once=True)
+@declare.action(DEPLOYMENT, Verb(actor="nobody"), citations.BID, SET_UP, once=True)
 def rolls_off(ctx: Context, _: Declared) -> None:
     """Those tied for the lead roll again and add."""
     scores = dict.fromkeys(ctx.state.sides, 0)
@@ -32,24 +42,22 @@ def rolls_off(ctx: Context, _: Declared) -> None:
         for side in leading:
             scores[side] += dice.number(ctx, DEPLOYMENT, citations.BID, side)
         leading = [side for side in leading if scores[side] == max(scores.values())]
-    keep(ctx, "bids first", *leading[:1])
+    notes.BIDS_FIRST.mark(ctx, *leading[:1])
 
 
 def _check_turn(ctx: Context, side: str) -> None:
     rules_state, rule = ctx.rules_state, citations.BID
     if len(ctx.state.sides) != 2:
         ctx.unsupported(_TWO_SIDES)
-    if rules_state.game("bid over"):
+    if notes.BID_OVER.get(ctx):
         ctx.fault(rule, "The bidding is already over.")
     elif rules_state.bids and rules_state.bids[-1][0] == side:
         ctx.fault(rule, f"The last bid was {side}'s own.")
-    elif not rules_state.bids and any(
-        rules_state.game("bids first", s) for s in ctx.state.sides if s != side
-    ):
+    elif not rules_state.bids and any(notes.BIDS_FIRST.get(ctx, s) for s in ctx.state.sides if s != side):
         ctx.fault(rule, f"{side} lost the roll-off, and does not open the bidding.")
 
 
-@action("bids", Verb(actor="side", facts=(STAKE,)), citations.BID, SET_UP)
+@declare.action("bids", Verb(actor="side", facts=(STAKE,)), citations.BID, SET_UP)
 def bids(ctx: Context, declared: Declared) -> None:
     side, rules_state = declared.actor or "", ctx.rules_state
     least = rules_state.bids[-1][1] + 1 if rules_state.bids else 0
@@ -57,18 +65,18 @@ def bids(ctx: Context, declared: Declared) -> None:
     _check_turn(ctx, side)
     if stake is None:
         ctx.unchecked(citations.BID, "a bid has no stake")
-        keep(ctx, "stake unknown")
+        notes.STAKE_UNKNOWN.mark(ctx)
     elif stake < least:
         ctx.fault(citations.BID, f"A raise must be higher than the last bid of {least - 1}.")
     rules_state.bids += ((side, least if stake is None else stake),)
 
 
-@action("bails out", _BY_A_SIDE, citations.BID, SET_UP)
+@declare.action("bails out", _BY_A_SIDE, citations.BID, SET_UP)
 def bails_out(ctx: Context, declared: Declared) -> None:
     side, rules_state = declared.actor or "", ctx.rules_state
     _check_turn(ctx, side)
-    keep(ctx, "bid over")
-    keep(ctx, "bid over", side)
+    notes.BID_OVER.mark(ctx)
+
     if ctx.setting(vocabulary.LOSERS_POINTS) == "winning bid":
         points = max((stake for bidder, stake in rules_state.bids if bidder != side), default=0)
     else:
@@ -76,25 +84,23 @@ def bails_out(ctx: Context, declared: Declared) -> None:
     add(ctx, state_paths.counter(side, vocabulary.STRATEGY_POINT, "side"), points, citations.BID)
 
 
-@action("goes first", _BY_A_SIDE, citations.BID, SET_UP)
+@declare.action("goes first", _BY_A_SIDE, citations.BID, SET_UP)
 def goes_first(ctx: Context, declared: Declared) -> None:
     """The winner of the bid decides, and may choose either side."""
     others = [side for side in ctx.state.sides if side != declared.actor]
     ctx.rules_state.order = (declared.actor or "", *others) if len(others) == 1 else ()
 
 
-@action("tries to seize", _BY_A_SIDE, citations.SEIZING, SET_UP, once=True)
+@declare.action("tries to seize", _BY_A_SIDE, citations.SEIZING, SET_UP, once=True)
 def tries_to_seize(ctx: Context, declared: Declared) -> None:
-    ctx.unchecked(citations.SEIZING, citations.CORE[citations.SEIZING][1])
+    leave_unchecked(ctx, citations.SEIZING)
     if ctx.rules_state.dry or dice.number(ctx, SEIZE, citations.SEIZING, declared.actor or "") == 6:
         ctx.rules_state.order = ()
 
 
-@action(
+@declare.action(
     "buys",
-    Verb(
-        actor="side", facts=(*map(vocabulary.fact, PRICES), FOR, ARMY_SIZE, *map(vocabulary.fact, TRAININGS))
-    ),
+    Verb(actor="side", facts=(*NAMES, FOR, ARMY_SIZE, *map(declare.fact, TRAININGS))),
     citations.STRATAGEMS,
     SET_UP,
 )
@@ -102,7 +108,7 @@ def buys(ctx: Context, declared: Declared) -> None:
     side, rule = declared.actor or "", citations.STRATAGEMS
     chosen = [Squad(ctx, name).name for name in names_in(declared, FOR)]
     trainings = tuple(fact.name for fact in declared.facts if fact.name in TRAININGS)
-    bought = [fact.name for fact in declared.facts if fact.name in PRICES]
+    bought = [fact.name for fact in declared.facts if fact.name in ctx.ruleset[PRICES]]
     if not bought:
         ctx.unchecked(rule, "no stratagem is named")
     for name in bought:
@@ -112,7 +118,7 @@ def buys(ctx: Context, declared: Declared) -> None:
         for owner in chosen if name in FOR_CHOSEN_UNITS else [side]:
             rules = ctx.rules_state.granted
             ctx.rules_state.granted = rules | {owner: (*rules.get(owner, ()), *gains)}
-    keep(ctx, dice.FATE, side, by=bought.count(dice.FATE) * granted(ctx, side, Can.TEMPT_FATE))
+    notes.FATE_REROLLS.add(ctx, side, by=bought.count(dice.FATE) * granted(ctx, side, Can.TEMPT_FATE))
 
 
 def _check_chosen(ctx: Context, name: str, chosen: int, army_size: float | None) -> None:
@@ -127,13 +133,14 @@ def _check_chosen(ctx: Context, name: str, chosen: int, army_size: float | None)
 
 
 def _pay(ctx: Context, side: str, name: str, times: int, rule: Rule) -> None:
-    game, price = ctx.rules_state.game, PRICES[name] * times
+    each = ctx.ruleset[PRICES][name]
+    price = each * times
     purse = ctx.state.sides[side].counters.get(vocabulary.STRATEGY_POINT, 0)
-    if PRICES[name] > 1 and any(game("bought", anyone, name) for anyone in ctx.state.sides):
+    if each > 1 and any(notes.BOUGHT.get(ctx, anyone, name) for anyone in ctx.state.sides):
         ctx.fault(rule, f"{name} can be chosen only once.")
-    if not game("bid over") or game("stake unknown"):
+    if not notes.BID_OVER.get(ctx) or notes.STAKE_UNKNOWN.get(ctx):
         ctx.unchecked(rule, "the bid was not logged in full")
     elif price > purse:
         ctx.fault(rule, f"{name} costs {price} SP, and {side} has {purse}.")
     add(ctx, state_paths.counter(side, vocabulary.STRATEGY_POINT, "side"), -min(price, purse), rule)
-    keep(ctx, "bought", side, name)
+    notes.BOUGHT.add(ctx, side, name)

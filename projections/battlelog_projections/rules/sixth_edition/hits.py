@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from battlelog_projections.rules.sixth_edition import charts, citations, dice, vocabulary
+from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.arms import Arm
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import noted, stat
+from battlelog_projections.rules.sixth_edition.squads import stat
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import WeaponUse
@@ -85,8 +85,7 @@ def is_saved(ctx: Context, hit: Hit, trooper: Trooper, name: str) -> bool:
         armour, ward, cover, rigid = 0, ward if allowed == "invulnerable" else 0, 0, 0
     saves = {"armour save": armour if armour < hit.ap else 0, "invulnerable save": ward, "cover save": cover}
     best = min((kind for kind in saves if saves[kind]), key=saves.__getitem__, default=None)
-    game = ctx.rules_state.game
-    deflects = ward and game("deflecting", trooper.name, str(game("turns", trooper.side)))
+    deflects = ward and notes.REROLLS_INVULNERABLE.get(ctx, trooper.name, notes.own_turn(ctx, trooper.side))
     if deflects and (best is None or ctx.choose("take the invulnerable save", (True, False))):
         best = "invulnerable save"
     if best:
@@ -117,4 +116,4 @@ def _rigid_save(ctx: Context, hit: Hit, trooper: Trooper, rigid: int, name: str)
 
 def channelled(ctx: Context, trooper: Trooper, arm: Arm) -> int:
     """The level of Instant Death that a psyker has woken in a weapon."""
-    return 2 if arm.can(Can.CHANNEL) and noted(ctx, "power", trooper.name, arm.use.weapon, "cast") else 0
+    return 2 if arm.can(Can.CHANNEL) and notes.WEAPON_EMPOWERED.get(ctx, trooper.name, arm.use.weapon) else 0

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.rules.sixth_edition import citations, vocabulary
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, note
+from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
+from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad
 from battlelog_projections.rules.sixth_edition.state import Context
 
 
@@ -14,7 +14,7 @@ def lock(one: Squad, other: Squad) -> None:
     ctx.rules_state.loose -= set(pair)
     for squad in (one, other):
         if not squad.shows(vocabulary.LOCKED):
-            note(ctx, "newly locked", squad.host)
+            notes.NEWLY_LOCKED.mark(ctx, squad.host)
             squad.gain(vocabulary.LOCKED, citations.LOCKED)
 
 

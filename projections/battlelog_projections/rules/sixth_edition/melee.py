@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.rules.sixth_edition import (
     charts,
@@ -12,53 +10,58 @@ from battlelog_projections.rules.sixth_edition import (
     dice,
     locks,
     morale,
+    notes,
     targeting,
     vocabulary,
 )
-from battlelog_projections.rules.sixth_edition.actions import COMBAT, action, admit, count_of
+from battlelog_projections.rules.sixth_edition.actions import COMBAT, Declarations, count_of
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind, read_arm
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit, channelled, checkpoint
 from battlelog_projections.rules.sixth_edition.line_ups import Call, Part, line_up, unused
 from battlelog_projections.rules.sixth_edition.movement import enemy_target
-from battlelog_projections.rules.sixth_edition.squads import Squad, note, noted, stat
-from battlelog_projections.rules.sixth_edition.state import Blows, Context
+from battlelog_projections.rules.sixth_edition.squads import Squad, stat
+from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.strikers import FIRST, Strikers, step_name
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import Declared
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
 
+declare = Declarations()
+
+
 ATTACKERS, DRILL, SPLITTING = (
-    vocabulary.fact("attackers", "number"),
-    vocabulary.fact("combat drill"),
-    vocabulary.fact("splitting"),
+    declare.fact("attackers", "number"),
+    declare.fact("combat drill"),
+    declare.fact("splitting"),
 )
-SWEEP = vocabulary.purpose("sweep")
+SWEEP = declare.roll("sweep")
 _FACTS = (ATTACKERS, DRILL, SPLITTING, targeting.PREFERRED, *vocabulary.FACINGS)
 _SMASH = WeaponProfile("", {"strength": "S", "ap": 2}, ("Combat", "Poison (4+)"))
 
 
 def fallen_at(squad: Squad, step: int) -> list[Trooper]:
     """Its models that were killed no earlier than this step, and so still strike in it."""
-    stood = {
-        name for blows in squad.ctx.rules_state.turn.blows if blows.step <= step for name in blows.standing
-    }
+    stood = {name for blows in notes.BLOWS.get(squad.ctx) if blows.step <= step for name in blows.standing}
     alive = squad.alive
     return [trooper for trooper in squad.troopers if trooper.name in stood and trooper not in alive]
 
 
 def has_blows_left(squad: Squad) -> bool:
-    turn = squad.ctx.rules_state.turn
-    steps = [blows.step for blows in turn.blows if blows.unit in locks.combat_of(squad.ctx, squad.host)]
+    steps = [
+        blows.step
+        for blows in notes.BLOWS.get(squad.ctx)
+        if blows.unit in locks.combat_of(squad.ctx, squad.host)
+    ]
     models = squad.alive + (fallen_at(squad, min(steps)) if steps else [])
-    in_combat = (
-        any(squad.host in pair for pair in squad.ctx.rules_state.locks) and squad.host not in turn.margins
-    )
-    return in_combat and any(not noted(squad.ctx, "struck", trooper.name) for trooper in models)
+    in_combat = any(
+        squad.host in pair for pair in squad.ctx.rules_state.locks
+    ) and squad.host not in notes.LOST_BY.get(squad.ctx)
+    return in_combat and any(not notes.STRUCK.get(squad.ctx, trooper.name) for trooper in models)
 
 
-@action(
+@declare.action(
     "fights",
     Verb(target="required", weapon="with", facts=_FACTS, role="attack"),
     citations.ATTACKS,
@@ -71,13 +74,13 @@ def has_blows_left(squad: Squad) -> bool:
 def fights(ctx: Context, declared: Declared) -> None:
     squad, target = _meet(ctx, declared)
     if declared.fact(SPLITTING):
-        admit(ctx, citations.SPLITTING)
+        ctx.unsupported(citations.SPLITTING.name)
     _counter_attack(squad)
     strikers = Strikers(squad, target)
     step, choices = _step(strikers, declared)
     _strike_at(squad, target, step)
     for parts in choices if not declared.fact(SPLITTING) else ():
-        note(ctx, "struck", parts[0].trooper.name)
+        notes.STRUCK.mark(ctx, parts[0].trooper.name)
     hits = _hits(strikers, declared, _attackers(strikers, declared, choices))
     ctx.missed = not hits
     damage.inflict(target, hits)
@@ -88,7 +91,7 @@ def _meet(ctx: Context, declared: Declared) -> tuple[Squad, Squad]:
     rules_state = ctx.rules_state
     squad.admit_unknowns()
     target.admit_unknowns()
-    if not rules_state.turn.ordered:
+    if not rules_state.fully_logged:
         ctx.unsupported("A close combat whose assault moves may not have been logged")
     if (
         declared.actor in rules_state.presumed
@@ -100,27 +103,27 @@ def _meet(ctx: Context, declared: Declared) -> tuple[Squad, Squad]:
             ctx.fault(citations.LOCKED, f"{squad.name} is not locked in combat with {target.name}.")
         locks.lock(squad, target)
     rules_state.loose -= {squad.host, target.host}
-    if squad.host in rules_state.turn.margins:
+    if squad.host in notes.LOST_BY.get(ctx):
         ctx.fault(citations.COMBAT_RESULT, "This combat's result has already been decided.")
     if rules_state.dry:
-        note(ctx, "result unknown", squad.host)
+        notes.LOSSES_UNKNOWN.mark(ctx, squad.host)
     for unit in locks.combat_of(ctx, squad.host):
         pieces = ctx.state.models
         wounds = {trooper.name: pieces[trooper.name].wounds for trooper in Squad(ctx, unit).alive}
-        rules_state.turn = replace(rules_state.turn, wounds=wounds | rules_state.turn.wounds)
+        notes.WOUNDS_BEFORE_COMBAT.set(ctx, to=wounds | notes.WOUNDS_BEFORE_COMBAT.get(ctx))
     return squad, target
 
 
 def _counter_attack(squad: Squad) -> None:
     ctx, host = squad.ctx, Squad(squad.ctx, squad.host)
-    if not host.can(Can.COUNTER_ATTACK) or not noted(ctx, "was assaulted", host.name):
+    if not host.can(Can.COUNTER_ATTACK) or not notes.WAS_ASSAULTED.get(ctx, host.name):
         return
-    if ctx.rules_state.dry or noted(ctx, "braced", host.name):
+    if ctx.rules_state.dry or notes.COUNTER_ATTACK_TESTED.get(ctx, host.name):
         return
-    note(ctx, "braced", host.name)
+    notes.COUNTER_ATTACK_TESTED.mark(ctx, host.name)
     untested = ctx.setting(vocabulary.COUNTER_TEST) == "no test"
     if untested or morale.holds(host, vocabulary.LEADERSHIP, citations.ATTACKS):
-        note(ctx, "counter-attack", host.name)
+        notes.COUNTER_ATTACKS.mark(ctx, host.name)
 
 
 def _step(strikers: Strikers, declared: Declared) -> tuple[int, list[list[Part]]]:
@@ -164,15 +167,15 @@ def _idle(weapons: Sequence[str], parts: Sequence[Part]) -> list[str]:
 
 
 def _strike_at(squad: Squad, target: Squad, step: int) -> None:
-    ctx, turn = squad.ctx, squad.ctx.rules_state.turn
+    ctx, earlier = squad.ctx, notes.BLOWS.get(squad.ctx)
     combat = locks.combat_of(ctx, squad.host)
-    early = [blows for blows in turn.blows if blows.unit in combat and blows.step < step]
-    if early and not noted(ctx, "out of order", early[0].unit):
+    early = [blows for blows in earlier if blows.unit in combat and blows.step < step]
+    if early and not notes.STRUCK_TOO_EARLY.get(ctx, early[0].unit):
         theirs = f"{early[0].unit} struck {step_name(early[0].step)}"
         ctx.fault(citations.STRIKE_ORDER, f"{squad.name} strikes {step_name(step)}, and so before {theirs}.")
-        note(ctx, "out of order", early[0].unit)
-    blows = Blows(squad.host, step, tuple(trooper.name for trooper in target.alive))
-    ctx.rules_state.turn = replace(ctx.rules_state.turn, blows=(*turn.blows, blows))
+        notes.STRUCK_TOO_EARLY.mark(ctx, early[0].unit)
+    blows = notes.Blows(squad.host, step, tuple(trooper.name for trooper in target.alive))
+    notes.BLOWS.set(ctx, to=(*earlier, blows))
 
 
 def _attackers(strikers: Strikers, declared: Declared, choices: list[list[Part]]) -> list[Part]:
@@ -255,9 +258,9 @@ def _admit_weapon(ctx: Context, arm: Arm, defence: int) -> None:
     for what in arm.unknown:
         ctx.unsupported(what)
     if arm.kind is Kind.PISTOL and not arm.can(Can.TEMPLATE):
-        admit(ctx, citations.PISTOLS)
+        ctx.unsupported(citations.PISTOLS.name)
     if arm.can(Can.GRENADE) and defence:
-        admit(ctx, citations.GRENADES)
+        ctx.unsupported(citations.GRENADES.name)
 
 
 def _blows(target: Squad, hit: Hit, attacks: int, defence: int, *, hated: bool) -> Iterator[int]:
@@ -282,7 +285,7 @@ def _blows(target: Squad, hit: Hit, attacks: int, defence: int, *, hated: bool) 
         yield tested.passed * (3 if tested.natural == 6 and hit.can(Can.ARC) else 1)
 
 
-@action(
+@declare.action(
     "smashes",
     Verb(target="required", facts=(vocabulary.COVERING,), role="attack"),
     citations.ATTACKS,
@@ -306,7 +309,7 @@ def smashes(ctx: Context, declared: Declared) -> None:
         ctx.fault(
             citations.ATTACKS, f"A Cleansing Smash could hit {most} models of {target.name}, not {count}."
         )
-    hit = Hit(squad.models[0].name, STRUCK, read_arm("Cleansing Smash", _SMASH, ()))
+    hit = Hit(squad.models[0].name, STRUCK, read_arm(ctx.ruleset, "Cleansing Smash", _SMASH, ()))
     ctx.wielding = hit.use
     ctx.tally("hits", target.name, count)
     damage.inflict(target, [hit] * count)

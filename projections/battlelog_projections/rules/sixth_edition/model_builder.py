@@ -1,21 +1,23 @@
 """Fitting a typed model or a roster's to the draft, and saying what a roster lacks for it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.rules.sixth_edition import armoury
-from battlelog_projections.rules.sixth_edition.effects import Can, effects_of
+from battlelog_projections.rules.sixth_edition.effects import Can, abilities_of
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.forces import Gear, Model
 
 
-def equipped(model: Model) -> Model:
+def equipped(ruleset: Ruleset[Any], model: Model) -> Model:
     """An item that came without a profile may be one of the draft's own weapons, or its wargear."""
     bare = [item.name for item in model.gear if not item.stats and not item.traits]
     weapons = {name: found for name in (*model.unknown, *bare) if (found := armoury.weapon_named(name))}
     others = [name for name in model.unknown if name not in weapons]
-    unknown = [name for name in others if name in effects_of((name,)).unknown]
+    unknown = [name for name in others if name in abilities_of(ruleset, (name,)).unknown]
     return replace(
         model,
         weapons=(*model.weapons, *(weapons[name] for name in (*model.unknown, *bare) if name in weapons)),
@@ -27,13 +29,13 @@ def equipped(model: Model) -> Model:
     )
 
 
-def lacking(models: Sequence[Model]) -> Iterator[str]:
+def lacking(ruleset: Ruleset[Any], models: Sequence[Model]) -> Iterator[str]:
     """What the draft needs, and a list for a published edition does not give."""
     yield (
         "For the sixth-edition draft of January 2012 (not the published game), this roster lacks Move and "
         "Evasion values, which are worked out from each model's unit type."
     )
-    troopers = [Trooper(equipped(model), "") for model in models]
+    troopers = [Trooper(ruleset, equipped(ruleset, model), "") for model in models]
     arms = [arm for trooper in troopers for arm in trooper.arms]
     with_roles = {trooper.unit for trooper in troopers if trooper.can(Can.ROLE)}
     lists = {

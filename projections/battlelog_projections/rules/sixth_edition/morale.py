@@ -3,14 +3,17 @@
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import casualties, citations, dice, locks, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import action
+from battlelog_projections.rules.sixth_edition import casualties, citations, dice, locks, notes, vocabulary
+from battlelog_projections.rules.sixth_edition.actions import Declarations
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, note, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+
+declare = Declarations()
+
 
 _FEARLESS_AGAINST = {vocabulary.MORALE: 1, vocabulary.PINNING: 2, vocabulary.LEADERSHIP: 3}
 
@@ -70,10 +73,10 @@ def after_shooting(target: Squad, before: int, pinning_wounds: int) -> None:
         if not holds(target, vocabulary.PINNING, rule, penalty):
             (rout if target.has(vocabulary.SHAKEN) else shake)(target, rule)
     lost, rule = before - len(target.alive), citations.HEAVY_CASUALTIES
-    if 4 * lost < before or target.has(vocabulary.BROKEN) or noted(ctx, "tested", target.name):
+    if 4 * lost < before or target.has(vocabulary.BROKEN) or notes.CASUALTIES_TESTED.get(ctx, target.name):
         return
-    note(ctx, "tested", target.name)
-    if noted(ctx, "result unknown", target.name) or not ctx.rules_state.turn.ordered:
+    notes.CASUALTIES_TESTED.mark(ctx, target.name)
+    if notes.LOSSES_UNKNOWN.get(ctx, target.name) or not ctx.rules_state.fully_logged:
         why = "the unit may have taken its one test of the turn unlogged"
         if ctx.unknown(rule, why, (False, True), presume=True):
             return
@@ -90,7 +93,7 @@ def flee(squad: Squad) -> None:
 
 def _fall_back(squad: Squad) -> None:
     ctx = squad.ctx
-    note(ctx, "falls back", squad.name)
+    notes.ACTED.mark(ctx, "falls back", squad.name)
     inches = move_value(squad) + dice.number(ctx, vocabulary.FALL_BACK, citations.FALL_BACK, squad.name)
     edge = ctx.marker.number(vocabulary.EDGE) if isinstance(ctx.marker, Declared) else None
     written_off = any(ctx.stated(state_paths.status(t.name)) == vocabulary.WITHDRAWN for t in squad.alive)
@@ -114,7 +117,7 @@ def must_fall_back(squad: Squad) -> bool:
     return (
         squad.shows(vocabulary.BROKEN)
         and ctx.setting(vocabulary.FALLS_BACK) != "on breaking"
-        and not (noted(ctx, "falls back", squad.name) or squad.foes or fearlessness(squad))
+        and not (notes.ACTED.get(ctx, "falls back", squad.name) or squad.foes or fearlessness(squad))
     )
 
 
@@ -129,7 +132,7 @@ def _broken_actor(ctx: Context, declared: Declared, rule: Rule) -> Squad:
     return squad
 
 
-@action(
+@declare.action(
     "falls back",
     Verb(facts=(vocabulary.EDGE,)),
     citations.FALL_BACK,
@@ -141,14 +144,16 @@ def falls_back(ctx: Context, declared: Declared) -> None:
     _fall_back(_broken_actor(ctx, declared, citations.FALL_BACK))
 
 
-@action("leaves the table", Verb(role="flight"), citations.FALL_BACK, own_turn=False, open_to=_is_broken)
+@declare.action(
+    "leaves the table", Verb(role="flight"), citations.FALL_BACK, own_turn=False, open_to=_is_broken
+)
 def leaves_the_table(ctx: Context, declared: Declared) -> None:
     casualties.remove_all(
         _broken_actor(ctx, declared, citations.FALL_BACK), citations.FALL_BACK, vocabulary.WITHDRAWN
     )
 
 
-@action(
+@declare.action(
     "is surrounded by",
     Verb(target="required", distance="at", role="aftermath"),
     citations.SURROUNDED,
@@ -170,7 +175,7 @@ def may_regroup(squad: Squad) -> bool:
     )
 
 
-@action(
+@declare.action(
     "regroups",
     Verb(distance="at"),
     citations.REGROUP,
@@ -202,7 +207,7 @@ def injured(squad: Squad) -> list[Trooper]:
     return sorted(hurt, key=lambda trooper: pieces[trooper.name].wounds)
 
 
-@action(
+@declare.action(
     "patches up",
     Verb(),
     citations.PATCH_UP,

@@ -7,6 +7,7 @@ from battlelog_projections.rules.sixth_edition import (
     dice,
     locks,
     morale,
+    notes,
     transports,
     vocabulary,
 )
@@ -18,24 +19,24 @@ from battlelog_projections.rules.sixth_edition.actions import (
     MOVE,
     SHOOTING,
     SUPPORT,
-    action,
+    Declarations,
     check_distance,
     count_of,
     names_in,
 )
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.squads import Squad, granted, note, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad, granted
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-DANGER = vocabulary.purpose("danger")
-MINEFIELD, SHORT = vocabulary.fact("Minefield"), vocabulary.fact("falling short")
-IN_TERRAIN, ALSO = (
-    vocabulary.fact("defenders in terrain", "number"),
-    vocabulary.fact("also reaching", "models"),
-)
+declare = Declarations()
+
+
+DANGER = declare.roll("danger")
+MINEFIELD, SHORT = "Minefield", declare.fact("falling short")
+IN_TERRAIN, ALSO = (declare.fact("defenders in terrain", "number"), declare.fact("also reaching", "models"))
 _TERRAIN = (vocabulary.DIFFICULT, vocabulary.DANGEROUS, MINEFIELD)
 _FREE_MOVE = Verb(distance="direct", facts=_TERRAIN)
 _ASSAULT_MOVE = Verb(target="required", distance="at", facts=(*_TERRAIN, IN_TERRAIN, ALSO, SHORT))
@@ -46,9 +47,9 @@ def begin_move(ctx: Context, declared: Declared) -> Squad:
     """A unit has one Move action a turn."""
     squad, rules_state = Squad(ctx, declared.actor), ctx.rules_state
     squad.admit_unknowns()
-    if rules_state.turn.ordered and squad.name in rules_state.moves:
+    if rules_state.fully_logged and squad.name in rules_state.moves:
         ctx.fault(citations.MOVE, f"{squad.name} has already taken its one Move action this turn.")
-    if noted(ctx, "deep strikes", squad.name) and declared.verb not in _AFTER_DEEP_STRIKE:
+    if notes.ACTED.get(ctx, "deep strikes", squad.name) and declared.verb not in _AFTER_DEEP_STRIKE:
         ctx.fault(citations.DEEP_STRIKE, "A unit that has just landed may only turn, move or engage.")
     if declared.verb in ("goes flat out", "rams") and squad.has(vocabulary.BROKEN):
         ctx.fault(citations.CONDITIONS, f"{squad.name} is broken, which bars this move.")
@@ -59,14 +60,13 @@ def begin_move(ctx: Context, declared: Declared) -> Squad:
 
 
 def _entangled(squad: Squad) -> bool:
-    game = squad.ctx.rules_state.game
-    return bool(game("entangled", squad.name, str(game("turns", squad.side))))
+    return notes.ENTANGLED.get(squad.ctx, squad.name, notes.own_turn(squad.ctx, squad.side))
 
 
 def _is_hindered(squad: Squad, declared: Declared) -> bool:
     ctx = squad.ctx
     enemies = (side for side in ctx.state.sides if side != squad.side)
-    trapped = ctx.rules_state.cycle == 1 and any(granted(ctx, side, Can.BOG_DOWN) for side in enemies)
+    trapped = ctx.rules_state.round == 1 and any(granted(ctx, side, Can.BOG_DOWN) for side in enemies)
     return bool(declared.fact(vocabulary.DIFFICULT)) or trapped or _entangled(squad)
 
 
@@ -108,17 +108,17 @@ def _brave_dangers(squad: Squad, declared: Declared) -> None:
     damage.inflict(squad, critical(squad.name, failed, (("ramming", -1),) if ramming else ()))
 
 
-@action("turns", Verb(), citations.MOVE, vocabulary.MOVEMENT, types=(MOVE, DISEMBARKED))
+@declare.action("turns", Verb(), citations.MOVE, vocabulary.MOVEMENT, types=(MOVE, DISEMBARKED))
 def turns(ctx: Context, declared: Declared) -> None:
     begin_move(ctx, declared)
 
 
-@action("moves", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,))
+@declare.action("moves", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,))
 def moves(ctx: Context, declared: Declared) -> None:
     go(begin_move(ctx, declared), declared, 1)
 
 
-@action("runs", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), also=("cruises",))
+@declare.action("runs", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), also=("cruises",))
 def runs(ctx: Context, declared: Declared) -> None:
     squad = begin_move(ctx, declared)
     if squad.can(Can.LUMBER):
@@ -130,7 +130,9 @@ def runs(ctx: Context, declared: Declared) -> None:
     go(squad, declared, 2)
 
 
-@action("goes flat out", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), needs=Can.FAST)
+@declare.action(
+    "goes flat out", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), needs=Can.FAST
+)
 def goes_flat_out(ctx: Context, declared: Declared) -> None:
     squad = begin_move(ctx, declared)
     if not squad.all_can(Can.FAST) or squad.can(Can.LUMBER):
@@ -140,7 +142,7 @@ def goes_flat_out(ctx: Context, declared: Declared) -> None:
     go(squad, declared, 3)
 
 
-@action(
+@declare.action(
     "teleports",
     Verb(distance="direct"),
     citations.MOVE,
@@ -153,7 +155,7 @@ def teleports(ctx: Context, declared: Declared) -> None:
     ctx.unchecked(citations.MOVE, "who may teleport, and how far, is left to a Codex")
 
 
-@action(
+@declare.action(
     "goes supersonic",
     Verb(distance="direct"),
     citations.MOVE,
@@ -181,8 +183,10 @@ def enemy_target(ctx: Context, declared: Declared, name: str | None = None, *, a
     return target
 
 
-@action("engages", _ASSAULT_MOVE, citations.ASSAULT_MOVE, vocabulary.MOVEMENT, types=(MOVE, ASSAULT))
-@action("charges", _ASSAULT_MOVE, citations.ASSAULT_MOVE, vocabulary.MOVEMENT, types=(MOVE, ASSAULT, COMBAT))
+@declare.action("engages", _ASSAULT_MOVE, citations.ASSAULT_MOVE, vocabulary.MOVEMENT, types=(MOVE, ASSAULT))
+@declare.action(
+    "charges", _ASSAULT_MOVE, citations.ASSAULT_MOVE, vocabulary.MOVEMENT, types=(MOVE, ASSAULT, COMBAT)
+)
 def assaults(ctx: Context, declared: Declared) -> None:
     """One that falls short is not made, and leaves the unit free to move otherwise."""
     if declared.fact(SHORT):
@@ -207,44 +211,44 @@ def assaults(ctx: Context, declared: Declared) -> None:
 
 def _note_assault(squad: Squad, targets: list[Squad], declared: Declared) -> None:
     ctx = squad.ctx
-    busy = [bool(target.foes) and not noted(ctx, "newly locked", target.name) for target in targets]
-    note(ctx, "assaulted", squad.name)
+    busy = [bool(target.foes) and not notes.NEWLY_LOCKED.get(ctx, target.name) for target in targets]
+    notes.ASSAULTED.mark(ctx, squad.name)
     if all(busy):
-        note(ctx, "alpha strike", squad.name)
+        notes.ALPHA_STRIKE.mark(ctx, squad.name)
     for target, was_busy in zip(targets, busy, strict=True):
         if not was_busy:
-            note(ctx, "was assaulted", target.name)
+            notes.WAS_ASSAULTED.mark(ctx, target.name)
         locks.lock(squad, target)
     dug_in = 2 * (count_of(declared, IN_TERRAIN) or 0) >= len(targets[0].models)
     if dug_in and not busy[0]:
-        note(ctx, "alpha strike", targets[0].name)
+        notes.ALPHA_STRIKE.mark(ctx, targets[0].name)
     grenades = squad.can(Can.FRAG) or any(trooper.has_assault_grenades for trooper in squad.models)
     for target in targets if grenades or _ignores_terrain(squad, declared) else ():
-        note(ctx, "no alpha strike", target.name)
+        notes.ALPHA_STRIKE_DENIED.mark(ctx, target.name)
 
 
-@action(
+@declare.action(
     "charges by chance",
     Verb(target="required", distance="at"),
     citations.CHANCE,
     types=(SUPPORT, ASSAULT, COMBAT, DISENGAGED),
     own_turn=False,
-    open_to=lambda squad: noted(squad.ctx, "rammed", squad.name),
+    open_to=lambda squad: notes.RAMMED.get(squad.ctx, squad.name),
 )
 def charges_by_chance(ctx: Context, declared: Declared) -> None:
     squad, target = Squad(ctx, declared.actor), enemy_target(ctx, declared)
-    provoked = noted(ctx, "rammed", squad.name, target.name) or noted(ctx, "exposed", target.name)
-    if ctx.rules_state.turn.ordered and not provoked:
+    provoked = notes.RAMMED.get(ctx, squad.name, target.name) or notes.LEFT_WRECK.get(ctx, target.name)
+    if ctx.rules_state.fully_logged and not provoked:
         ctx.fault(
             citations.CHANCE, f"{target.name} neither rammed {squad.name} nor fled a wrecked transport."
         )
     check_distance(ctx, citations.CHANCE, declared.distance, 6, "A Charge by Chance reaches")
     locks.lock(squad, target)
     for side in (squad, target):
-        note(ctx, "newly locked", side.name, by=-noted(ctx, "newly locked", side.name))
+        notes.NEWLY_LOCKED.clear(ctx, side.name)
 
 
-@action(
+@declare.action(
     "draws back",
     Verb(distance="direct"),
     citations.MOVE,

@@ -1,17 +1,11 @@
 """Taking an action: whose turn and which phase it is, and whether the unit may act at all."""
 
-from importlib import import_module
-
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.rules.sixth_edition import citations, locks, reserves, turns, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import ACTIONS, BARRED_BY_LOCK, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.squads import Squad, keep, note, noted
+from battlelog_projections.rules.sixth_edition import citations, locks, notes, reserves, turns, vocabulary
+from battlelog_projections.rules.sixth_edition.actions import BARRED_BY_LOCK, SET_UP, Action, bars
+from battlelog_projections.rules.sixth_edition.squads import Squad
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
-
-# Each adds its actions to the vocabulary as it loads.
-for _module in ("movement", "melee", "shooting", "vehicle_actions", "psykers", "gambit", "scoring"):
-    import_module(f"{__package__}.{_module}")
 
 _FIXED = set(vocabulary.VOCABULARY.characteristics) - {"WS", "BS", "S", "T", "I", "A", "Ld", "M"}
 """The characteristics that the rules cannot follow a declared effect on."""
@@ -22,7 +16,7 @@ def admit_mission(ctx: Context) -> None:
     scenario = ctx.state.opened.scenario or ""
     if scenario.casefold() in _UNRULY_MISSIONS:
         ctx.unsupported(f"The {scenario} mission")
-        turns.lose_track(ctx)
+        turns.SEQUENCE.lose_track(ctx)
 
 
 def _admit_effects(ctx: Context) -> None:
@@ -32,19 +26,19 @@ def _admit_effects(ctx: Context) -> None:
 
 
 def take(ctx: Context, declared: Declared) -> None:
-    action = ACTIONS[declared.verb]
+    action = ctx.ruleset.actions[declared.verb]
     ctx.governing = action.rule
     _admit_effects(ctx)
-    by_a_unit = vocabulary.VOCABULARY.verbs[declared.verb].actor == "model"
+    by_a_unit = ctx.ruleset.vocabulary.verbs[declared.verb].actor == "model"
     side = ctx.state.side_of.get(declared.actor or "") if by_a_unit else None
     _check_timing(ctx, declared, action, side)
     name = Squad(ctx, declared.actor).name if by_a_unit else declared.actor or ""
-    if action.once and noted(ctx, declared.verb, name):
+    if action.once and notes.ACTED.get(ctx, declared.verb, name):
         ctx.fault(action.rule, f'"{declared.verb}" was already done{name and f" by {name}"}.')
     if by_a_unit:
         _check_actor(Squad(ctx, declared.actor), declared, action)
     if action.once or declared.verb == "launches smoke":
-        note(ctx, declared.verb, name)
+        notes.ACTED.mark(ctx, declared.verb, name)
     try:
         action.run(ctx, declared)
     finally:
@@ -59,31 +53,21 @@ def take(ctx: Context, declared: Declared) -> None:
 def _check_timing(ctx: Context, declared: Declared, action: Action, side: str | None) -> None:
     rules_state = ctx.rules_state
     phases = [phase for phase in action.phases if phase != SET_UP]
-    if not action.phases or (SET_UP in action.phases and not rules_state.cycle):
+    if not action.phases or (SET_UP in action.phases and not rules_state.round):
         return
     if not phases or side is None:
         # People write the set-up under "round 1" as often as above it.
-        if rules_state.cycle > 1 or rules_state.played:
+        if rules_state.round > 1 or rules_state.played:
             ctx.fault(action.rule, f'"{declared.verb}" belongs before the first turn.')
         return
-    if SET_UP in action.phases and rules_state.cycle == 1 and not rules_state.played:
+    if SET_UP in action.phases and rules_state.round == 1 and not rules_state.played:
         return
     if ctx.state.phase is None:
         # With no phase lines in this game cycle, each action implies its own.
-        turns.enter(
-            ctx,
-            side if action.own_turn else rules_state.turn.side or side,
-            vocabulary.PHASES.index(phases[0]),
+        turns.SEQUENCE.enter(
+            ctx, side if action.own_turn else rules_state.side or side, vocabulary.PHASES.index(phases[0])
         )
-    turn = rules_state.turn
-    if turn.ordered and vocabulary.PHASES[turn.phase] not in phases:
-        now = vocabulary.PHASES[turn.phase].title()
-        ctx.fault(
-            citations.SEQUENCE,
-            f'"{declared.verb}" belongs in the {phases[0].title()} phase, not the {now} phase.',
-        )
-    elif turn.ordered and action.own_turn and turn.side != side:
-        ctx.fault(citations.SEQUENCE, f"It is {turn.side}'s turn, not {side}'s.")
+    turns.SEQUENCE.check_action(ctx, declared.verb, phases, side if action.own_turn else None)
 
 
 def _check_actor(squad: Squad, declared: Declared, action: Action) -> None:
@@ -94,9 +78,9 @@ def _check_actor(squad: Squad, declared: Declared, action: Action) -> None:
     )
     # Whether the fallen may still strike is for the order of blows to say.
     if gone and declared.verb != "fights":
-        if ctx.rules_state.game("played on", squad.name):
+        if notes.ACTED_AS_CASUALTY.get(ctx, squad.name):
             ctx.unsupported("A casualty that the table has kept in play")
-        keep(ctx, "played on", squad.name)
+        notes.ACTED_AS_CASUALTY.mark(ctx, squad.name)
         ctx.fault(citations.CASUALTIES, f"{declared.actor} is no longer on the table.")
         raise CannotFollow
     if action.needs or action.types:

@@ -1,45 +1,46 @@
 """What the rules expect next, for a recorder to offer and a bot to choose from."""
 
-from battlelog_projections.rules.sixth_edition import gambit, reserves, scoring, turns, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import ACTIONS, MOVE, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, noted
+from battlelog_projections.kernel.turn_sequence import waiting_sides
+from battlelog_projections.rules.sixth_edition import gambit, notes, reserves, scoring, vocabulary
+from battlelog_projections.rules.sixth_edition.actions import MOVE, SET_UP, Action, bars
+from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 
 def offers(ctx: Context) -> list[Marker]:
     rules_state = ctx.rules_state
-    if not rules_state.cycle:
+    if not rules_state.round:
         return [*_set_up(ctx), *_unit_actions(ctx, SET_UP), RoundStarted(1)]
-    if rules_state.turn.side is None:
+    if rules_state.side is None:
         return _next_turn(ctx)
-    phase = rules_state.turn.phase
-    onwards = [PhaseStarted(name, rules_state.turn.side) for name in vocabulary.PHASES[phase + 1 : phase + 2]]
+    phase = rules_state.phase
+    onwards = [PhaseStarted(name, rules_state.side) for name in vocabulary.PHASES[phase + 1 : phase + 2]]
     return [*_unit_actions(ctx, vocabulary.PHASES[phase]), *(onwards or _next_turn(ctx))]
 
 
 def _next_turn(ctx: Context) -> list[Marker]:
     rules_state = ctx.rules_state
-    if side := turns.next_side(ctx):
+    if waiting := waiting_sides(ctx):
         undecided = not rules_state.order and not rules_state.played
-        return [
-            PhaseStarted(vocabulary.MOVEMENT, each) for each in (ctx.state.sides if undecided else [side])
-        ]
+        return [PhaseStarted(vocabulary.MOVEMENT, side) for side in (waiting if undecided else waiting[:1])]
     if scoring.is_over(ctx):
         return []
-    due = ctx.setting(vocabulary.LENGTH) == "random" and rules_state.cycle > 4
-    if due and not rules_state.game(scoring.LENGTH, str(rules_state.cycle)):
+    due = ctx.setting(vocabulary.LENGTH) == "random" and rules_state.round > 4
+    if due and not notes.LENGTH_ROLLED.get(ctx, str(rules_state.round)):
         return [Declared(scoring.LENGTH)]
-    return [RoundStarted(rules_state.cycle + 1)]
+    return [RoundStarted(rules_state.round + 1)]
 
 
 def _set_up(ctx: Context) -> list[Marker]:
     rules_state, sides = ctx.rules_state, ctx.state.sides
     found: list[Marker] = (
-        [] if rules_state.bids or noted(ctx, gambit.DEPLOYMENT, "") else [Declared(gambit.DEPLOYMENT)]
+        []
+        if rules_state.bids or notes.ACTED.get(ctx, gambit.DEPLOYMENT, "")
+        else [Declared(gambit.DEPLOYMENT)]
     )
-    if not rules_state.game("bid over"):
-        openers = [side for side in sides if rules_state.game("bids first", side)] or list(sides)
+    if not notes.BID_OVER.get(ctx):
+        openers = [side for side in sides if notes.BIDS_FIRST.get(ctx, side)] or list(sides)
         bidders = [side for side in sides if side != rules_state.bids[-1][0]] if rules_state.bids else openers
         found += [
             Declared(verb, side)
@@ -52,14 +53,14 @@ def _set_up(ctx: Context) -> list[Marker]:
         if piece.counters.get(vocabulary.STRATEGY_POINT)
     ]
     found += [] if rules_state.order else [Declared("goes first", side) for side in sides]
-    return found if rules_state.game(scoring.KILL_POINTS) else [*found, Declared(scoring.KILL_POINTS)]
+    return found if notes.KILL_POINTS_ROLL.get(ctx) else [*found, Declared(scoring.KILL_POINTS)]
 
 
 def _unit_actions(ctx: Context, phase: str) -> list[Marker]:
     fitting = {
         verb: action
-        for verb, action in ACTIONS.items()
-        if vocabulary.VOCABULARY.verbs[verb].actor == "model"
+        for verb, action in ctx.ruleset.actions.items()
+        if ctx.ruleset.vocabulary.verbs[verb].actor == "model"
         and phase in (action.phases or vocabulary.PHASES)
     }
     found: list[Marker] = []
@@ -82,12 +83,12 @@ def _fighting(ctx: Context) -> list[Squad]:
 def is_open(squad: Squad, verb: str, action: Action) -> bool:
     ctx = squad.ctx
     return not (
-        (action.own_turn and ctx.rules_state.cycle and ctx.rules_state.turn.side != squad.side)
+        (action.own_turn and ctx.rules_state.round and ctx.rules_state.side != squad.side)
         or (not squad.alive and verb != "fights")
-        or (ctx.rules_state.cycle and squad.shows(vocabulary.IN_RESERVE) and verb != reserves.ROLLS)
-        or (action.once and noted(ctx, verb, squad.name))
+        or (ctx.rules_state.round and squad.shows(vocabulary.IN_RESERVE) and verb != reserves.ROLLS)
+        or (action.once and notes.ACTED.get(ctx, verb, squad.name))
         or (MOVE in action.types and squad.name in ctx.rules_state.moves)
         or (action.needs and not squad.can(action.needs))
         or (action.open_to and not action.open_to(squad))
-        or next(bars(squad, action.types), None)
+        or any(bars(squad, action.types))
     )

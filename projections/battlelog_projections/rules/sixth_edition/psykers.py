@@ -2,23 +2,36 @@
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import citations, damage, dice, morale, turns, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import PSYCHIC, action, bars, names_in
+from battlelog_projections.rules.sixth_edition import (
+    citations,
+    damage,
+    dice,
+    morale,
+    notes,
+    turns,
+    vocabulary,
+)
+from battlelog_projections.rules.sixth_edition.actions import (
+    PSYCHIC,
+    Declarations,
+    bars,
+    leave_unchecked,
+    names_in,
+)
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, keep, note, noted, stat
+from battlelog_projections.rules.sixth_edition.squads import Squad, add, stat
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-POWER = vocabulary.fact("power", "word")
-COUNTERED, HOODED = vocabulary.fact("countered by", "models"), vocabulary.fact("hooded by", "models")
-TEST, COUNTER, HOOD = (
-    vocabulary.purpose("psychic", (2,)),
-    vocabulary.purpose("counter"),
-    vocabulary.purpose("hood"),
-)
+declare = Declarations()
+
+
+POWER = declare.fact("power", "word")
+COUNTERED, HOODED = declare.fact("countered by", "models"), declare.fact("hooded by", "models")
+TEST, COUNTER, HOOD = (declare.roll("psychic", dice=(2,)), declare.roll("counter"), declare.roll("hood"))
 
 
 def _psyker(ctx: Context, name: str | None) -> Trooper:
@@ -27,7 +40,7 @@ def _psyker(ctx: Context, name: str | None) -> Trooper:
     return named or max(Squad(ctx, name).models, key=lambda trooper: trooper.can(Can.MASTERY))
 
 
-@action(
+@declare.action(
     "casts",
     Verb(weapon="with", distance="at", facts=(POWER, COUNTERED, HOODED)),
     citations.PSYCHIC,
@@ -38,7 +51,7 @@ def _psyker(ctx: Context, name: str | None) -> Trooper:
 def casts(ctx: Context, declared: Declared) -> None:
     psyker, squad = _psyker(ctx, declared.actor), Squad(ctx, declared.actor)
     if ctx.state.phase is None and squad.side not in ctx.rules_state.played and not squad.foes:
-        turns.enter(ctx, squad.side, 0)
+        turns.SEQUENCE.enter(ctx, squad.side, 0)
     weapon = next((use.weapon for use in declared.weapons), None)
     _spend(ctx, psyker, weapon or " ".join(names_in(declared, POWER)).casefold())
     if ctx.rules_state.dry or _succeeds(squad, psyker, declared):
@@ -49,25 +62,25 @@ def casts(ctx: Context, declared: Declared) -> None:
             citations.PSYCHIC,
         )
         for trooper in Squad(ctx, psyker.name, apart=True).models if weapon else ():
-            note(ctx, "power", trooper.name, weapon or "", "cast")
+            notes.WEAPON_EMPOWERED.mark(ctx, trooper.name, weapon or "")
         if any(arm.can(Can.DEFLECT) for use in declared.weapons for arm in psyker.arms_named(use)):
-            keep(ctx, "deflecting", psyker.name, str(ctx.rules_state.game("turns", psyker.side)))
+            notes.REROLLS_INVULNERABLE.mark(ctx, psyker.name, notes.own_turn(ctx, psyker.side))
     else:
         ctx.missed = True
     if not weapon:
-        ctx.unchecked(citations.POWERS, citations.CORE[citations.POWERS][1])
+        leave_unchecked(ctx, citations.POWERS)
 
 
 def _spend(ctx: Context, psyker: Trooper, power: str) -> None:
     level = psyker.can(Can.MASTERY)
-    if ctx.rules_state.turn.ordered and noted(ctx, "powers", psyker.name) >= level:
+    if ctx.rules_state.fully_logged and notes.POWERS_USED.get(ctx, psyker.name) >= level:
         ctx.fault(
             citations.PSYCHIC, f"{psyker.name} has Mastery Level {level}, and so that many powers a turn."
         )
-    elif power and noted(ctx, "power", psyker.name, power):
+    elif power and notes.POWER_TRIED.get(ctx, psyker.name, power):
         ctx.fault(citations.PSYCHIC, f"{psyker.name} has already used that power this turn.")
-    note(ctx, "powers", psyker.name)
-    note(ctx, "power", psyker.name, power)
+    notes.POWERS_USED.add(ctx, psyker.name)
+    notes.POWER_TRIED.mark(ctx, psyker.name, power)
 
 
 def _succeeds(squad: Squad, psyker: Trooper, declared: Declared) -> bool:

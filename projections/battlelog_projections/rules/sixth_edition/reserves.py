@@ -1,18 +1,21 @@
 """Reserves, strike forces and deep strikes."""
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import citations, dice, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import SET_UP, action, names_in
+from battlelog_projections.rules.sixth_edition import citations, dice, notes, vocabulary
+from battlelog_projections.rules.sixth_edition.actions import SET_UP, Declarations, names_in
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, granted, keep, note, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, granted
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Die, Verb
 
-ALONGSIDE, OUTFLANKING = vocabulary.fact("alongside", "models"), vocabulary.fact("outflanking")
-BEACON = vocabulary.fact("by a beacon")
-RESERVE = vocabulary.purpose("reserve")
-SCATTER = vocabulary.purpose("scatter", die=Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
+declare = Declarations()
+
+
+ALONGSIDE, OUTFLANKING = declare.fact("alongside", "models"), declare.fact("outflanking")
+BEACON = declare.fact("by a beacon")
+RESERVE = declare.roll("reserve")
+SCATTER = declare.roll("scatter", die=Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
 ROLLS, WAITS = "rolls for reserves", "waits in reserve"
 CRITICAL_RANGE = 18
 
@@ -21,14 +24,14 @@ def _strikes_as(squad: Squad, style: str) -> bool:
     """Whether every model has Deep Strike (Heroic), or (Ambush)."""
     return all(
         any(
-            Can.DEEP_STRIKE in ability.unit.capabilities and ability.argument.lower() == style
+            Can.DEEP_STRIKE in ability.definition.capabilities and ability.argument.lower() == style
             for ability in t.abilities.instances
         )
         for t in squad.models
     )
 
 
-@action(WAITS, Verb(facts=(ALONGSIDE, OUTFLANKING)), citations.RESERVES, SET_UP, once=True)
+@declare.action(WAITS, Verb(facts=(ALONGSIDE, OUTFLANKING)), citations.RESERVES, SET_UP, once=True)
 def waits(ctx: Context, declared: Declared) -> None:
     """Units `alongside` it make a strike force with it."""
     force = [Squad(ctx, name) for name in (declared.actor, *names_in(declared, ALONGSIDE))]
@@ -40,7 +43,8 @@ def waits(ctx: Context, declared: Declared) -> None:
             ctx.fault(citations.RESERVES, f"Not every model of {squad.name} can outflank.")
         squad.gain(vocabulary.IN_RESERVE, citations.RESERVES)
         ctx.rules_state.strike_forces = ctx.rules_state.strike_forces | {squad.name: force[0].name}
-    keep(ctx, OUTFLANKING, force[0].name, by=bool(declared.fact(OUTFLANKING)))
+    if declared.fact(OUTFLANKING):
+        notes.OUTFLANKING.mark(ctx, force[0].name)
 
 
 def _waiting(ctx: Context, side: str) -> dict[str, list[Squad]]:
@@ -54,55 +58,55 @@ def _waiting(ctx: Context, side: str) -> dict[str, list[Squad]]:
 
 def _arrive(force: list[Squad]) -> None:
     for squad in force:
-        note(squad.ctx, "arrived", squad.name)
+        notes.ARRIVED.mark(squad.ctx, squad.name)
         squad.lose(vocabulary.IN_RESERVE, citations.RESERVES)
 
 
 def arrive_unbidden(ctx: Context, side: str) -> None:
     """At the start of a turn: those that need no roll. The rest make the pool of dice."""
-    cycle = ctx.rules_state.cycle
+    cycle = ctx.rules_state.round
     for force in _waiting(ctx, side).values():
         timed = bool(force[0].can(Can.ARRIVE_ON_TIME))
         if cycle >= (3 if timed else 4) or all(_strikes_as(squad, "ambush") for squad in force):
             _arrive(force)
         elif not timed:
-            note(ctx, "reserve dice")
-    if links := ctx.rules_state.game("bought", side, "Comm link") * granted(ctx, side, Can.CALL_RESERVES):
-        note(ctx, "reserve dice", by=links)
+            notes.RESERVE_DICE.add(ctx)
+    if links := notes.BOUGHT.get(ctx, side, "Comm link") * granted(ctx, side, Can.CALL_RESERVES):
+        notes.RESERVE_DICE.add(ctx, by=links)
 
 
 def may_roll(squad: Squad) -> bool:
     ctx = squad.ctx
     leader = ctx.rules_state.strike_forces.get(squad.name, squad.name)
-    waiting = squad.shows(vocabulary.IN_RESERVE) and not noted(ctx, "called", leader)
-    return waiting and ctx.rules_state.cycle > 1 and noted(ctx, "reserve dice") > 0
+    waiting = squad.shows(vocabulary.IN_RESERVE) and not notes.RESERVES_ROLLED.get(ctx, leader)
+    return waiting and ctx.rules_state.round > 1 and notes.RESERVE_DICE.get(ctx) > 0
 
 
-@action(ROLLS, Verb(), citations.RESERVES, vocabulary.MOVEMENT, open_to=may_roll)
+@declare.action(ROLLS, Verb(), citations.RESERVES, vocabulary.MOVEMENT, open_to=may_roll)
 def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
     squad, rules_state, rule = Squad(ctx, declared.actor), ctx.rules_state, citations.RESERVES
     leader = rules_state.strike_forces.get(squad.name, squad.name)
     force = _waiting(ctx, squad.side).get(leader, [])
-    if not rules_state.turn.ordered or (rules_state.had_gap and not force):
+    if not rules_state.fully_logged or (rules_state.had_gap and not force):
         ctx.unsupported("Reserves whose holding back may not have been logged")
     harried = any(granted(ctx, side, Can.HARRY) for side in ctx.state.sides if side != squad.side)
-    most = min(1 if harried else 3, noted(ctx, "reserve dice"))
+    most = min(1 if harried else 3, notes.RESERVE_DICE.get(ctx))
     count = ctx.dice_left(RESERVE) or ctx.choose("reserve dice", range(1, max(most, 1) + 1))
-    if not force or noted(ctx, "called", leader):
+    if not force or notes.RESERVES_ROLLED.get(ctx, leader):
         ctx.fault(rule, f"{squad.name} is not in reserve, or has been rolled for this turn.")
-    elif rules_state.cycle < 2:
+    elif rules_state.round < 2:
         ctx.fault(rule, "No reserves arrive in the first game cycle.")
     elif count > most:
         ctx.fault(rule, f"{squad.name} could be given {most} of the pool's Reserve dice, not {count}.")
-    note(ctx, "called", leader)
-    note(ctx, "reserve dice", by=-min(count, most))
+    notes.RESERVES_ROLLED.mark(ctx, leader)
+    notes.RESERVE_DICE.add(ctx, by=-min(count, most))
     modifiers = (
         ("strike force", -(len(force) > 1)),
-        (OUTFLANKING, -bool(rules_state.game(OUTFLANKING, leader))),
+        (OUTFLANKING, -bool(notes.OUTFLANKING.get(ctx, leader))),
     )
     need = TargetNumber(
-        4 if rules_state.cycle <= 2 else 3,
-        f"game cycle {rules_state.cycle}",
+        4 if rules_state.round <= 2 else 3,
+        f"game cycle {rules_state.round}",
         modifiers,
         words=("arrives", "stays"),
     )
@@ -110,24 +114,25 @@ def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
         _arrive(force)
 
 
-@action(
+@declare.action(
     "deep strikes",
     Verb(distance="at", facts=(BEACON,)),
     citations.DEEP_STRIKE,
     vocabulary.MOVEMENT,
     once=True,
     needs=Can.DEEP_STRIKE,
-    open_to=lambda squad: noted(squad.ctx, "arrived", squad.name),
+    open_to=lambda squad: notes.ARRIVED.get(squad.ctx, squad.name),
 )
 def deep_strikes(ctx: Context, declared: Declared) -> None:
     """Beyond critical range it lands exactly. Within, it scatters and is stunned."""
     squad, rule = Squad(ctx, declared.actor), citations.DEEP_STRIKE
     if not squad.all_can(Can.DEEP_STRIKE):
         ctx.fault(rule, f"Not every model of {squad.name} can deep strike.")
-    if not ctx.rules_state.had_gap and not noted(ctx, "arrived", squad.name):
+    if not ctx.rules_state.had_gap and not notes.ARRIVED.get(ctx, squad.name):
         ctx.fault(rule, f"{squad.name} did not arrive from reserve this turn.")
     heroic = _strikes_as(squad, "heroic")
-    note(ctx, "open to fire", squad.name, by=not heroic)
+    if not heroic:
+        notes.LANDED_IN_THE_OPEN.mark(ctx, squad.name)
     inches = declared.distance
     if inches is None:
         why = "the distance to the nearest enemy was not logged"

@@ -1,7 +1,5 @@
 """Who won a close combat, and what becomes of the losers."""
 
-from msgspec.structs import replace
-
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.sixth_edition import (
@@ -11,17 +9,21 @@ from battlelog_projections.rules.sixth_edition import (
     dice,
     locks,
     morale,
+    notes,
     vocabulary,
 )
-from battlelog_projections.rules.sixth_edition.actions import COMBAT, action, bars
+from battlelog_projections.rules.sixth_edition.actions import COMBAT, Declarations, bars
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.squads import Squad, note, noted, stat
+from battlelog_projections.rules.sixth_edition.squads import Squad, stat
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-INITIATIVE = vocabulary.purpose("initiative")
+declare = Declarations()
+
+
+INITIATIVE = declare.roll("initiative")
 TESTS_MORALE = "tests morale"
 
 
@@ -29,16 +31,16 @@ def _lost(squad: Squad) -> int:
     """The Wounds that it has lost in this combat. Each unsaved hit on a vehicle counts as one."""
     ctx = squad.ctx
     if squad.is_vehicle:
-        return noted(ctx, "hits on armour", squad.name)
-    before, alive = ctx.rules_state.turn.wounds, squad.alive
+        return notes.HITS_ON_ARMOUR.get(ctx, squad.name)
+    before, alive = notes.WOUNDS_BEFORE_COMBAT.get(ctx), squad.alive
     left = {trooper.name: ctx.state.models[trooper.name].wounds for trooper in alive}
     return sum(before[t.name] - left.get(t.name, 0) for t in squad.troopers if t.name in before)
 
 
 def margins(ctx: Context, unit: str) -> dict[str, int]:
     """By how much each unit in a combat has lost it. A side with no foe left has won."""
-    if unit in ctx.rules_state.turn.margins:
-        return ctx.rules_state.turn.margins
+    if unit in notes.LOST_BY.get(ctx):
+        return notes.LOST_BY.get(ctx)
     squads = [Squad(ctx, name) for name in locks.combat_of(ctx, unit)]
     losses = {
         squad.side: sum(_lost(other) for other in squads if other.side == squad.side) for squad in squads
@@ -51,28 +53,27 @@ def margins(ctx: Context, unit: str) -> dict[str, int]:
 def must_test(squad: Squad) -> bool:
     ctx = squad.ctx
     return (
-        bool(squad.alive and (squad.foes or squad.name in ctx.rules_state.turn.margins))
-        and not noted(ctx, TESTS_MORALE, squad.name)
+        bool(squad.alive and (squad.foes or squad.name in notes.LOST_BY.get(ctx)))
+        and not notes.ACTED.get(ctx, TESTS_MORALE, squad.name)
         and not squad.any_can(Can.INTRACTABLE)
         and margins(ctx, squad.name)[squad.name] > 0
     )
 
 
 def _decide(ctx: Context, unit: str) -> None:
-    turn = ctx.rules_state.turn
-    ctx.rules_state.turn = replace(turn, margins=margins(ctx, unit) | turn.margins)
+    notes.LOST_BY.set(ctx, to=margins(ctx, unit) | notes.LOST_BY.get(ctx))
 
 
 def _is_hazy(ctx: Context, combat: list[str]) -> bool:
     """Whether the log leaves the result in doubt."""
     squads = [Squad(ctx, name) for name in combat]
-    return not ctx.rules_state.turn.ordered or any(
-        noted(ctx, "result unknown", squad.name) or squad.has_doubtful_losses or squad.unknowns
+    return not ctx.rules_state.fully_logged or any(
+        notes.LOSSES_UNKNOWN.get(ctx, squad.name) or squad.has_doubtful_losses or squad.unknowns
         for squad in squads
     )
 
 
-@action(
+@declare.action(
     TESTS_MORALE,
     Verb(facts=(vocabulary.EDGE,), role="aftermath"),
     citations.COMBAT_RESULT,
@@ -88,9 +89,9 @@ def tests_morale(ctx: Context, declared: Declared) -> None:
     if _is_hazy(ctx, combat):
         ctx.unsupported("A combat result that the log leaves in doubt")
     _decide(ctx, squad.name)
-    margin, foes = ctx.rules_state.turn.margins[squad.name], squad.foes
+    margin, foes = notes.LOST_BY.get(ctx)[squad.name], squad.foes
     if ctx.rules_state.dry and squad.stated(vocabulary.BROKEN):
-        note(ctx, "falls back", squad.name)
+        notes.ACTED.mark(ctx, "falls back", squad.name)
         locks.release(ctx, lambda other: other.name == squad.name)
     if not margin or squad.any_can(Can.INTRACTABLE):
         ctx.fault(
@@ -115,11 +116,13 @@ def _no_retreat(squad: Squad, margin: int, combat: list[Squad]) -> None:
     others = [
         o for o in combat if o.side == squad.side and must_test(o) and morale.is_immune(o, vocabulary.MORALE)
     ]
-    left = margin - sum(noted(ctx, "no retreat", other.name) for other in combat if other.side == squad.side)
+    left = margin - sum(
+        notes.NO_RETREAT_HITS.get(ctx, other.name) for other in combat if other.side == squad.side
+    )
     most = max(min(left, len(squad.alive)), 0)
     least = min(max(left - sum(len(other.alive) for other in others), 0), most)
     count = ctx.choose("no retreat", range(most, least - 1, -1))
-    note(ctx, "no retreat", squad.name, by=count)
+    notes.NO_RETREAT_HITS.add(ctx, squad.name, by=count)
     ctx.governing = citations.NO_RETREAT
     damage.inflict(squad, critical(squad.name, count))
 
@@ -127,7 +130,7 @@ def _no_retreat(squad: Squad, margin: int, combat: list[Squad]) -> None:
 def _is_caught(squad: Squad, foes: list[Squad]) -> bool:
     """The winners need not pursue, and a log with no escape roll says that they did not."""
     ctx = squad.ctx
-    fought = [blows.unit for blows in ctx.rules_state.turn.blows]
+    fought = [blows.unit for blows in notes.BLOWS.get(ctx)]
     pursuers = [
         foe
         for foe in foes
@@ -144,7 +147,7 @@ def _is_caught(squad: Squad, foes: list[Squad]) -> bool:
     return not dice.test(ctx, vocabulary.ESCAPE, citations.SWEEPING, need, squad.name).passed
 
 
-@action(
+@declare.action(
     "breaks off",
     Verb(),
     citations.LOCKED,
@@ -155,7 +158,7 @@ def _is_caught(squad: Squad, foes: list[Squad]) -> bool:
 )
 def breaks_off(ctx: Context, declared: Declared) -> None:
     squad = Squad(ctx, declared.actor)
-    if ctx.rules_state.turn.ordered and (not squad.foes or must_test(squad)):
+    if ctx.rules_state.fully_logged and (not squad.foes or must_test(squad)):
         ctx.fault(citations.LOCKED, f"{squad.name} can break off only from a combat, after any Morale check.")
     _decide(ctx, squad.name)
     value = squad.of_leader("I")
@@ -183,19 +186,19 @@ def _had_to_fight(combat: list[Squad]) -> bool:
 
 def finish_assault(ctx: Context) -> None:
     """Every combat had to be fought, and its losers had to test."""
-    fought = [blows.unit for blows in ctx.rules_state.turn.blows]
+    fought = [blows.unit for blows in notes.BLOWS.get(ctx)]
     for combat in locks.combats(ctx):
         squads = [Squad(ctx, name) for name in combat]
         if _is_hazy(ctx, combat) or (ctx.rules_state.had_gap and not set(combat) & set(fought)):
             ctx.unchecked(citations.COMBAT_RESULT, "the log leaves a combat's result in doubt")
-            if not any(noted(ctx, TESTS_MORALE, name) for name in combat):
+            if not any(notes.ACTED.get(ctx, TESTS_MORALE, name) for name in combat):
                 locks.loosen(ctx, combat[0])
         elif not set(combat) & (set(fought) | ctx.rules_state.loose) and _had_to_fight(squads):
-            if not ctx.rules_state.game("unfought", combat[0]):
+            if not notes.DID_NOT_FIGHT.get(ctx, combat[0]):
                 ctx.overdue(
                     citations.ATTACKS, f"{' and '.join(combat)} are locked in combat, and did not fight."
                 )
-            ctx.rules_state.game = ctx.rules_state.game.plus("unfought", combat[0])
+            notes.DID_NOT_FIGHT.mark(ctx, combat[0])
         elif loser := next(filter(_owes_a_test, squads), None):
             margin = margins(ctx, loser.name)[loser.name]
             ctx.overdue(

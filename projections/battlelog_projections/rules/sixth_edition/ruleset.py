@@ -4,7 +4,8 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.coverage import Covered, status_of
+from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.rosters import printed_model
 from battlelog_projections.kernel.ruleset import Ruleset
@@ -12,20 +13,33 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_projections.rules.sixth_edition import (
+    abilities,
     armoury,
     casualties,
-    listing,
+    citations,
+    gambit,
+    melee,
     model_builder,
+    morale,
+    movement,
     playing,
     prompts,
+    psykers,
+    reserves,
+    results,
     scoring,
+    shooting,
+    targeting,
+    transports,
     turns,
+    vehicle_actions,
+    vehicles,
     vocabulary,
+    volleys,
 )
 from battlelog_projections.rules.sixth_edition.state import Context, DraftState
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.troopers import UNIT_TYPES, Trooper
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
 
@@ -33,13 +47,8 @@ _MORALE = (vocabulary.SHAKEN, vocabulary.BROKEN, vocabulary.STUNNED)
 
 
 class SixthEditionDraft(Ruleset[DraftState]):
-    name = "sixth-edition"
-    title = "Sixth-edition draft (January 2012, not the published game)"
-    version = "1"
-    vocabulary = vocabulary.VOCABULARY
-
     def begin(self, state: GameState) -> DraftState:
-        troopers = {m.name: Trooper(m, side.name) for side in state.opened.sides for m in side.models}
+        troopers = {m.name: Trooper(self, m, side.name) for side in state.opened.sides for m in side.models}
         units: dict[str, tuple[Trooper, ...]] = {}
         for trooper in troopers.values():
             units[trooper.unit] = (*units.get(trooper.unit, ()), trooper)
@@ -54,11 +63,11 @@ class SixthEditionDraft(Ruleset[DraftState]):
                 playing.take(ctx, marker)
                 scoring.note_finisher(ctx, marker)
             case ev.RoundStarted():
-                turns.start_cycle(ctx, marker.number)
+                turns.SEQUENCE.start_round(ctx, marker.number)
             case ev.PhaseStarted():
-                turns.start_phase(ctx, marker.phase, marker.side)
+                turns.SEQUENCE.start_phase(ctx, marker.phase, marker.side)
             case ev.DetailChanged() if marker.detail != "every roll" or ctx.rules_state.in_gap:
-                turns.lose_track(ctx)
+                turns.SEQUENCE.lose_track(ctx)
                 ctx.rules_state.uncounted |= marker.detail == "result"
             case ev.GameEnded():
                 scoring.end_game(ctx, marker)
@@ -100,15 +109,31 @@ class SixthEditionDraft(Ruleset[DraftState]):
             return False, True
         return range(recorded, 5) if isinstance(recorded, int) and path.aspect == "counter" else ()
 
-    def muster(self, gang: str | None, entry: RosterEntry, club: ClubFile | None) -> Model:
-        return model_builder.equipped(printed_model(entry, entry.name))
+    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+        return model_builder.equipped(self, super().muster(gang, entry))
 
-    def weapon_name(self, written: str, club: ClubFile | None) -> str | None:
+    def roster_advice(self, models: Sequence[Model]) -> Iterable[str]:
+        return model_builder.lacking(self, models)
+
+    def weapon_name(self, written: str) -> str | None:
         found = armoury.weapon_named(written)
         return found.name if found else None
 
     def coverage(self) -> Iterable[Covered]:
-        return listing.coverage()
+        yield from super().coverage()
+        for name, (_, move, rules) in UNIT_TYPES.items():
+            recorded = "its Gargantuan rule is not enforced" if "Gargantuan" in rules else ""
+            where, written = citations.cite(name, "Unit Types").where, ", ".join([f"Move {move}", *rules])
+            yield Covered("unit type", name, where, status_of("", recorded), recorded, written)
+        for name, setting in self.vocabulary.settings.items():
+            values = ", ".join(f"`{value}`" for value in setting.values)
+            yield Covered("setting", name, "January 2012 draft", written=f"{values}. {setting.about}")
 
 
-RULESET = SixthEditionDraft()
+# Actions are offered in the order of their modules here.
+_MODULES = (
+    vocabulary, citations, vehicles, morale, reserves, results, transports, movement, targeting, melee,
+    volleys, shooting, vehicle_actions, psykers, gambit, scoring, abilities,
+)  # fmt: skip
+_TITLE = "Sixth-edition draft (January 2012, not the published game)"
+RULESET = SixthEditionDraft("sixth-edition", _TITLE, "1", vocabulary.VOCABULARY, declared_in(*_MODULES))

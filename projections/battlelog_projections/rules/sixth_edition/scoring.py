@@ -2,23 +2,28 @@
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import charts, citations, dice, turns, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import SET_UP, action, check_distance, count_of
+from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, turns, vocabulary
+from battlelog_projections.rules.sixth_edition.actions import SET_UP, Declarations, check_distance, count_of
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, keep, note, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad, add
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared, GameEnded
 from battlelog_schemas.vocabulary import Verb
 
-KILL_POINTS, LENGTH = vocabulary.purpose("kill points"), vocabulary.purpose("game length")
-SCORING, AT_THE_END = vocabulary.fact("scoring", "number"), vocabulary.fact("after the last turn")
-FINISHED = "finished off by"
+declare = Declarations()
+
+
+KILL_POINTS, LENGTH = declare.roll("kill points"), declare.roll("game length")
+SCORING, AT_THE_END = declare.fact("scoring", "number"), declare.fact("after the last turn")
+
 HOLDS = "holds objective"
 
 
-@action(KILL_POINTS, Verb(actor="nobody"), citations.VICTORY, SET_UP, once=True)
+@declare.action(KILL_POINTS, Verb(actor="nobody"), citations.VICTORY, SET_UP, once=True)
 def sets_kill_points(ctx: Context, _: Declared) -> None:
-    keep(ctx, KILL_POINTS, by=dice.number(ctx, KILL_POINTS, citations.VICTORY, _roller(ctx, KILL_POINTS)))
+    notes.KILL_POINTS_ROLL.add(
+        ctx, by=dice.number(ctx, KILL_POINTS, citations.VICTORY, _roller(ctx, KILL_POINTS))
+    )
 
 
 def _roller(ctx: Context, purpose: str) -> str:
@@ -26,19 +31,19 @@ def _roller(ctx: Context, purpose: str) -> str:
     return next((side for side in sides if ctx.dice_left(purpose, side)), sides[0])
 
 
-@action(LENGTH, Verb(actor="nobody"), citations.GAME_LENGTH)
+@declare.action(LENGTH, Verb(actor="nobody"), citations.GAME_LENGTH)
 def rolls_for_length(ctx: Context, _: Declared) -> None:
-    cycle, rule = ctx.rules_state.cycle, citations.GAME_LENGTH
+    cycle, rule = ctx.rules_state.round, citations.GAME_LENGTH
     if (
         ctx.setting(vocabulary.LENGTH) != "random"
         or cycle not in (5, 6)
-        or ctx.rules_state.game(LENGTH, str(cycle))
+        or notes.LENGTH_ROLLED.get(ctx, str(cycle))
     ):
         ctx.fault(rule, "The roll is made once after cycles 5 and 6, and only with Random Game Length.")
-    keep(ctx, LENGTH, str(cycle))
+    notes.LENGTH_ROLLED.mark(ctx, str(cycle))
     need = TargetNumber(3 if cycle <= 5 else 4, f"after game cycle {cycle}", words=("play on", "the end"))
     if not dice.test(ctx, LENGTH, rule, need, _roller(ctx, LENGTH)).passed:
-        keep(ctx, "last cycle", by=cycle - ctx.rules_state.game("last cycle"))
+        notes.LAST_CYCLE.set(ctx, to=cycle)
 
 
 def why_it_cannot_hold(squad: Squad) -> str | None:
@@ -52,12 +57,12 @@ def why_it_cannot_hold(squad: Squad) -> str | None:
 
 def _may_hold(squad: Squad) -> bool:
     ctx = squad.ctx
-    moving = ctx.rules_state.turn.side == squad.side and ctx.state.phase == vocabulary.MOVEMENT
-    fresh = moving and ctx.rules_state.cycle > 1 and not noted(ctx, HOLDS, squad.name, "claimed")
+    moving = ctx.rules_state.side == squad.side and ctx.state.phase == vocabulary.MOVEMENT
+    fresh = moving and ctx.rules_state.round > 1 and not notes.CLAIMED_OBJECTIVE.get(ctx, squad.name)
     ending = (
         ctx.state.phase == vocabulary.CONSOLIDATION
         and is_over(ctx)
-        and not ctx.rules_state.game(HOLDS, squad.name)
+        and not notes.CLAIMED_AT_END.get(ctx, squad.name)
     )
     return (fresh or ending) and why_it_cannot_hold(squad) is None
 
@@ -65,10 +70,10 @@ def _may_hold(squad: Squad) -> bool:
 def is_over(ctx: Context) -> bool:
     """Whether the last turn of the game has at least begun."""
     rules_state = ctx.rules_state
-    return rules_state.cycle == turns.last_cycle(ctx) and len(rules_state.played) == len(ctx.state.sides)
+    return rules_state.round == turns.last_cycle(ctx) and len(rules_state.played) == len(ctx.state.sides)
 
 
-@action(
+@declare.action(
     HOLDS,
     Verb(distance="at", facts=(SCORING, AT_THE_END)),
     citations.OBJECTIVES,
@@ -80,7 +85,7 @@ def holds_objective(ctx: Context, declared: Declared) -> None:
     """`scoring` is what the table gave for it."""
     rule, final = citations.OBJECTIVES, bool(declared.fact(AT_THE_END))
     if final:
-        turns.finish_cycle(ctx)
+        turns.SEQUENCE.finish_round(ctx)
     squad, claimed = Squad(ctx, declared.actor), count_of(declared, SCORING)
     (_check_final_claim if final else _check_claim)(squad)
     if why := why_it_cannot_hold(squad):
@@ -88,7 +93,7 @@ def holds_objective(ctx: Context, declared: Declared) -> None:
     check_distance(ctx, rule, declared.distance, 3, "An objective is held from")
     worth: tuple[int, ...] = (3,) if squad.any_can(Can.SCORE) else (1,) if squad.any_can(Can.ROLE) else (1, 3)
     if len(worth) > 1 and claimed is None:
-        keep(ctx, "score unknown")
+        notes.SCORE_UNKNOWN.mark(ctx)
     why = "the unit's role, such as Troops, is not given"
     points = ctx.unknown(rule, why, worth, presume=True) * (1 + final)
     if claimed not in (None, points):
@@ -104,36 +109,38 @@ def holds_objective(ctx: Context, declared: Declared) -> None:
 def _check_claim(squad: Squad) -> None:
     ctx, rule = squad.ctx, citations.OBJECTIVES
     if ctx.state.phase is None:
-        turns.enter(ctx, squad.side, 0)
-    turn = ctx.rules_state.turn
-    if ctx.rules_state.cycle < 2:
+        turns.SEQUENCE.enter(ctx, squad.side, 0)
+    rules_state = ctx.rules_state
+    if ctx.rules_state.round < 2:
         ctx.fault(rule, "Objectives score from the second game cycle.")
-    elif turn.ordered and (turn.side != squad.side or turn.phase or squad.name in ctx.rules_state.moves):
+    elif rules_state.fully_logged and (
+        rules_state.side != squad.side or rules_state.phase or squad.name in rules_state.moves
+    ):
         ctx.fault(rule, "An objective is scored at the start of the unit's own Movement phase.")
-    elif noted(ctx, HOLDS, squad.name, "claimed") or noted(ctx, "arrived", squad.name):
+    elif notes.CLAIMED_OBJECTIVE.get(ctx, squad.name) or notes.ARRIVED.get(ctx, squad.name):
         ctx.fault(rule, f"{squad.name} has already claimed an objective this turn, or has only just arrived.")
-    note(ctx, HOLDS, squad.name, "claimed")
+    notes.CLAIMED_OBJECTIVE.mark(ctx, squad.name)
 
 
 def _check_final_claim(squad: Squad) -> None:
     ctx = squad.ctx
-    if ctx.rules_state.game(HOLDS, squad.name):
+    if notes.CLAIMED_AT_END.get(ctx, squad.name):
         ctx.fault(citations.OBJECTIVES, f"{squad.name} can hold only one objective.")
-    keep(ctx, HOLDS, squad.name)
+    notes.CLAIMED_AT_END.mark(ctx, squad.name)
 
 
 def note_finisher(ctx: Context, declared: Declared) -> None:
     """Among three or more sides, a unit's kill points go to whoever's attack left it destroyed."""
-    attack = vocabulary.VOCABULARY.verbs[declared.verb].role == "attack"
+    attack = ctx.ruleset.vocabulary.verbs[declared.verb].role == "attack"
     if len(ctx.state.sides) > 2 and attack and declared.actor and declared.target:
         target = Squad(ctx, declared.target, apart=True)
         if not target.alive:
-            keep(ctx, FINISHED, target.name, ctx.state.side_of[declared.actor])
+            notes.DESTROYED_BY.mark(ctx, target.name, ctx.state.side_of[declared.actor])
 
 
 def kill_points(ctx: Context) -> dict[str, int] | None:
     """None if the log lacks what they need. A broken unit counts as destroyed, a withdrawn one not."""
-    roll, earned = ctx.rules_state.game(KILL_POINTS), dict.fromkeys(ctx.state.sides, 0)
+    roll, earned = notes.KILL_POINTS_ROLL.get(ctx), dict.fromkeys(ctx.state.sides, 0)
     if not 1 <= roll <= 6 or len(earned) < 2:
         return None
     for name in ctx.rules_state.units:
@@ -146,7 +153,7 @@ def kill_points(ctx: Context) -> dict[str, int] | None:
                 return None
             enemies = [side for side in earned if side != squad.side]
             scorers = [
-                side for side in enemies if len(enemies) == 1 or ctx.rules_state.game(FINISHED, name, side)
+                side for side in enemies if len(enemies) == 1 or notes.DESTROYED_BY.get(ctx, name, side)
             ]
             if not scorers:
                 return None
@@ -168,11 +175,11 @@ def end_game(ctx: Context, result: GameEnded) -> None:
     kills, rule = kill_points(ctx), citations.VICTORY
     for side, points in (kills or {}).items():
         ctx.set(state_paths.counter(side, vocabulary.KILL_POINT, "side"), points, rule)
-    if not is_over(ctx) or ctx.rules_state.game("results"):
+    if not is_over(ctx) or notes.RESULT_CHECKED.get(ctx):
         return
-    keep(ctx, "results")
+    notes.RESULT_CHECKED.mark(ctx)
     scores = totals(ctx)
-    if kills is None or ctx.rules_state.had_gap or ctx.rules_state.game("score unknown"):
+    if kills is None or ctx.rules_state.had_gap or notes.SCORE_UNKNOWN.get(ctx):
         ctx.unchecked(rule, "it needs the kill points roll, each unit's cost and role, and every objective")
     elif result.scores and result.scores != scores:
         due = ", ".join(f"{side} {points}" for side, points in scores.items())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel.turn_sequence import current_phase
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import (
     citations,
@@ -10,27 +11,31 @@ from battlelog_projections.rules.sixth_edition import (
     dice,
     locks,
     morale,
+    notes,
     targeting,
     transports,
     vocabulary,
 )
-from battlelog_projections.rules.sixth_edition.actions import SHOOTING, SUPPORT, action, admit, count_of
+from battlelog_projections.rules.sixth_edition.actions import SHOOTING, SUPPORT, Declarations, count_of
 from battlelog_projections.rules.sixth_edition.arms import Kind
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.firers import Stance
 from battlelog_projections.rules.sixth_edition.hits import Hit
 from battlelog_projections.rules.sixth_edition.line_ups import Call, Part, line_up, unused
 from battlelog_projections.rules.sixth_edition.movement import enemy_target, is_flying
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, note, noted, unit_of
+from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, unit_of
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_projections.rules.sixth_edition.volleys import FIRERS, NEAREST, OFF_CENTRE, Volley
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-DIVIDING, GLORY = vocabulary.fact("dividing fire"), vocabulary.fact("death or glory")
-SCREENED, CATCHING = vocabulary.fact("screened by", "models"), vocabulary.fact("catching", "models")
-FIRE_POINT = vocabulary.fact("over a fire point")
+declare = Declarations()
+
+
+DIVIDING, GLORY = declare.fact("dividing fire"), declare.fact("death or glory")
+SCREENED, CATCHING = declare.fact("screened by", "models"), declare.fact("catching", "models")
+FIRE_POINT = declare.fact("over a fire point")
 _AIMING = (targeting.COVER, targeting.GROUND, FIRERS, NEAREST, *vocabulary.FACINGS, targeting.PREFERRED)
 _AREAS = (vocabulary.COVERING, OFF_CENTRE, CATCHING, FIRE_POINT)
 
@@ -41,11 +46,11 @@ def _form(*facts: str) -> Verb:
 
 def has_guns(squad: Squad) -> bool:
     ctx, stance = squad.ctx, Stance(squad)
-    done = noted(ctx, "shot", squad.name) and not noted(ctx, "divided", squad.name)
+    done = notes.SHOT.get(ctx, squad.name) and not notes.DIVIDED_FIRE.get(ctx, squad.name)
     return not done and any(stance.choices(trooper, ()) for trooper in squad.alive)
 
 
-@action(
+@declare.action(
     "shoots",
     _form(*_AREAS, DIVIDING, SCREENED, vocabulary.EDGE),
     citations.SHOOTING,
@@ -56,21 +61,22 @@ def has_guns(squad: Squad) -> bool:
 )
 def shoots(ctx: Context, declared: Declared) -> None:
     squad, target = Squad(ctx, declared.actor), enemy_target(ctx, declared)
-    divided = noted(ctx, "divided", squad.name)
+    divided = notes.DIVIDED_FIRE.get(ctx, squad.name)
     stance = Stance(squad, dividing=bool(declared.fact(DIVIDING)) and not divided)
-    if noted(ctx, "shot", squad.name) and not divided:
+    if notes.SHOT.get(ctx, squad.name) and not divided:
         ctx.fault(
             citations.SHOOTING, f"{squad.name} has already shot this turn. All its fire goes on one line."
         )
     if stance.dividing and not stance.is_steady:
         ctx.fault(citations.SHOOTING, f"{squad.name} has moved, and cannot divide its fire.")
-    note(ctx, "shot", squad.name)
-    note(ctx, "divided", squad.name, by=stance.dividing)
+    notes.SHOT.mark(ctx, squad.name)
+    if stance.dividing:
+        notes.DIVIDED_FIRE.mark(ctx, squad.name)
     locks.part_if_loose(target)
     if target.foes:
         ctx.fault(citations.LOCKED, f"{target.name} is locked in combat, and cannot be shot at.")
     if ctx.rules_state.dry:
-        note(ctx, "result unknown", target.name)
+        notes.LOSSES_UNKNOWN.mark(ctx, target.name)
     grounded, before = targeting.goes_to_ground(target, declared), len(target.alive)
     unsaved = _open_fire(stance, target, declared)
     if unsaved:
@@ -79,41 +85,34 @@ def shoots(ctx: Context, declared: Declared) -> None:
         morale.shake(target, citations.GROUND)
 
 
-@action(
+@declare.action(
     "fires defensively at",
     _form(GLORY),
     citations.DEFENSIVE_FIRE,
     types=(SUPPORT,),
     own_turn=False,
-    open_to=lambda squad: squad.ctx.rules_state.turn.side != squad.side and squad.can(Can.OVERWATCH),
+    open_to=lambda squad: squad.ctx.rules_state.side != squad.side and squad.can(Can.OVERWATCH),
 )
 def fires_defensively(ctx: Context, declared: Declared) -> None:
-    squad, target, rule = (
-        Squad(ctx, declared.actor),
-        enemy_target(ctx, declared),
-        citations.DEFENSIVE_FIRE,
-    )
+    squad, target, rule = (Squad(ctx, declared.actor), enemy_target(ctx, declared), citations.DEFENSIVE_FIRE)
     squad.admit_unknowns()
-    if ctx.rules_state.turn.ordered:
+    if ctx.rules_state.fully_logged:
         _check_provocation(squad, target, declared)
-    if squad.foes and not noted(ctx, "newly locked", squad.name):
+    if squad.foes and not notes.NEWLY_LOCKED.get(ctx, squad.name):
         ctx.fault(rule, f"{squad.name} was already locked in combat.")
-    if noted(ctx, "answered", squad.name, target.name):
+    if notes.FIRED_DEFENSIVELY.get(ctx, squad.name, target.name):
         ctx.fault(rule, f"{squad.name} has already fired at {target.name} for that move.")
-    note(ctx, "answered", squad.name, target.name)
+    notes.FIRED_DEFENSIVELY.mark(ctx, squad.name, target.name)
     _open_fire(Stance(squad, defensive=True), target, declared)
 
 
 def _check_provocation(squad: Squad, target: Squad, declared: Declared) -> None:
     ctx, inches = squad.ctx, declared.distance or 0
-    landed = noted(ctx, "open to fire", target.name) and inches <= (18 if squad.can(Can.SCAN) else 12)
+    landed = notes.LANDED_IN_THE_OPEN.get(ctx, target.name) and inches <= (18 if squad.can(Can.SCAN) else 12)
     watched = squad.can(Can.OVERWATCH) and target.name in ctx.rules_state.moves and inches <= 12
     rammed = declared.fact(GLORY) and target.any_can(Can.RAM)
-    moving = (
-        ctx.rules_state.turn.side == target.side
-        and vocabulary.PHASES[ctx.rules_state.turn.phase] == vocabulary.MOVEMENT
-    )
-    if not (noted(ctx, "exposed", target.name) or (moving and (landed or watched or rammed))):
+    moving = ctx.rules_state.side == target.side and current_phase(ctx) == vocabulary.MOVEMENT
+    if not (notes.LEFT_WRECK.get(ctx, target.name) or (moving and (landed or watched or rammed))):
         causes = 'Overwatch on a move, or a deep strike, within 12"; a ram; or a wrecked transport'
         ctx.fault(
             citations.DEFENSIVE_FIRE, f"Nothing allowed {squad.name} Defensive Fire. It takes {causes}."
@@ -131,7 +130,7 @@ def _open_fire(stance: Stance, target: Squad, declared: Declared) -> list[Hit]:
         (citations.FLIGHT, is_flying(squad)),
     ):
         if applies:
-            admit(ctx, rule)
+            ctx.unsupported(rule.name)
     if not target.alive:
         ctx.fault(ctx.governing, f"{target.name} is no longer on the table.")
         raise CannotFollow
@@ -210,10 +209,12 @@ def _spend(volley: Volley, parts: Sequence[Part]) -> None:
                 ctx.fault(citations.RANGE, f'The {weapon} cannot fire within {arm.least_range:g}".')
             if arm.can(Can.ONE_SHOT):
                 ctx.set(state_paths.weapon(trooper.name, weapon, vocabulary.SPENT), True, citations.SHOOTING)
-            if noted(ctx, "divided", stance.squad.name):
-                note(ctx, "fired", trooper.name, weapon)
-        if noted(ctx, "divided", stance.squad.name):
-            note(ctx, "actions", trooper.name, by=sum(arm.actions for arm in arms) + stance.dividing)
+            if notes.DIVIDED_FIRE.get(ctx, stance.squad.name):
+                notes.FIRED.mark(ctx, trooper.name, weapon)
+        if notes.DIVIDED_FIRE.get(ctx, stance.squad.name):
+            notes.SHOOTING_ACTIONS.add(
+                ctx, trooper.name, by=sum(arm.actions for arm in arms) + stance.dividing
+            )
     if stance.ride:
         actions = sum(arm.actions for part in parts for arm in part.arms)
         transports.check_passengers(stance.squad, stance.ride, actions, volley.declared.distance)
@@ -240,7 +241,7 @@ def _burn_passengers(transport: Squad, hits: Sequence[Hit]) -> None:
             return
 
 
-@action(
+@declare.action(
     "bombs",
     Verb(target="required", weapon="with", role="attack"),
     citations.FLIGHT,
@@ -248,5 +249,5 @@ def _burn_passengers(transport: Squad, hits: Sequence[Hit]) -> None:
     open_to=is_flying,
 )
 def bombs(ctx: Context, _: Declared) -> None:
-    admit(ctx, citations.FLIGHT)
+    ctx.unsupported(citations.FLIGHT.name)
     raise CannotFollow

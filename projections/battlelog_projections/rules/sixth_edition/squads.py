@@ -1,30 +1,12 @@
 """A unit as it stands on the table, with any characters that have joined it."""
 
-from msgspec.structs import replace
-
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.rules.sixth_edition import charts, citations, vocabulary
-from battlelog_projections.rules.sixth_edition.effects import Can, effects_of
+from battlelog_projections.rules.sixth_edition.effects import Can, abilities_of
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
-from battlelog_schemas.events import Scope
-
-
-def note(ctx: Context, *key: str, by: int = 1) -> None:
-    """Remember something until the end of the turn."""
-    turn = ctx.rules_state.turn
-    ctx.rules_state.turn = replace(turn, notes=turn.notes.plus(*key, by=by))
-
-
-def noted(ctx: Context, *key: str) -> int:
-    return ctx.rules_state.turn.notes(*key)
-
-
-def keep(ctx: Context, *key: str, by: int = 1) -> None:
-    """Remember something for the rest of the game."""
-    ctx.rules_state.game = ctx.rules_state.game.plus(*key, by=by)
 
 
 def add(ctx: Context, path: StatePath, by: int, rule: Rule) -> None:
@@ -35,7 +17,7 @@ def add(ctx: Context, path: StatePath, by: int, rule: Rule) -> None:
 def granted(ctx: Context, name: str, capability: Can) -> int:
     """What stratagems have given a side or a unit."""
     names = ctx.rules_state.granted.get(name)
-    return effects_of(names).can(capability) if names else 0
+    return abilities_of(ctx.ruleset, names).can(capability) if names else 0
 
 
 def stat(ctx: Context, trooper: Trooper, key: str) -> int:
@@ -132,7 +114,7 @@ class Squad:
     def _slots(self, condition: str) -> list[StatePath]:
         """The condition of a unit of one may be written under either name."""
         troopers = self.ctx.rules_state.units[self.host]
-        own = state_paths.condition(self.host, condition, scope_of(self.ctx, self.host))
+        own = self.ctx.condition_path(self.host, condition)
         alone = len(troopers) == 1 and troopers[0].name != self.host
         return [own, state_paths.condition(troopers[0].name, condition)] if alone else [own]
 
@@ -212,10 +194,6 @@ class Squad:
             return ctx.choose(f"leader's {key}", sorted(values, reverse=True))
         options = list(dict.fromkeys(stat(ctx, trooper, key) for trooper in leaders))
         return ctx.unknown(citations.LEADER, "the log does not say who leads the unit", options, presume=True)
-
-
-def scope_of(ctx: Context, unit: str) -> Scope:
-    return "unit" if unit in ctx.state.units else "model"
 
 
 def _rank(trooper: Trooper) -> tuple[int, ...]:

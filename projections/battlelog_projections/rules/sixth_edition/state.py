@@ -1,77 +1,41 @@
 """What the rules remember between steps. None of it is in a replay."""
 
-from msgspec import Struct
-
 from battlelog_projections.kernel.context import RulesContext
+from battlelog_projections.kernel.turn_sequence import TurnState
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 
 
-class Notes(Struct, frozen=True):
-    """Numbers under keys such as ("shot", unit). An absent one is 0."""
-
-    values: dict[tuple[str, ...], int] = {}
-
-    def __call__(self, *key: str) -> int:
-        return self.values.get(key, 0)
-
-    def plus(self, *key: str, by: int = 1) -> "Notes":
-        return Notes(self.values | {key: self(*key) + by})
-
-
-class Blows(Struct, frozen=True):
-    """One line of close combat: its Initiative step, and the enemies that stood before it."""
-
-    unit: str
-    step: int
-    standing: tuple[str, ...]
-
-
-class Turn(Struct, frozen=True):
-    """One side's turn. It is `ordered` if every step of it was logged.
-
-    `wounds` are what each model had when its combat began, and `margins` what each unit lost that combat by.
-    """
-
-    side: str | None = None
-    phase: int = 0
-    ordered: bool = False
-    notes: Notes = Notes()
-    blows: tuple[Blows, ...] = ()
-    wounds: dict[str, int] = {}
-    margins: dict[str, int] = {}
-
-
-class DraftState(Struct):
-    """`order` holds the sides by turn, as far as known, and `played` those that have begun theirs this cycle.
-
-    `moves` are the last Move actions, which for `unseen` units were not logged. `presumed` are the models
-    that the audit picked as casualties because the log named none. `granted` are rules from stratagems.
-    """
+class DraftState(TurnState):
+    """The draft calls a round a game cycle."""
 
     troopers: dict[str, Trooper]
     units: dict[str, tuple[Trooper, ...]]
-    cycle: int = 0
-    order: tuple[str, ...] = ()
-    played: tuple[str, ...] = ()
-    turn: Turn = Turn()
-    game: Notes = Notes()
     moves: dict[str, str] = {}
+    """Each unit's last Move action."""
     unseen: frozenset[str] = frozenset()
+    """Units whose last Move action was not logged."""
     locks: tuple[tuple[str, str], ...] = ()
+    """The pairs of units that are locked in combat."""
     loose: frozenset[str] = frozenset()
-    """The units of which the log leaves it open whether they are still locked."""
+    """Units that may or may not still be locked in combat."""
     joined: dict[str, str] = {}
+    """The unit that each character has joined."""
     aboard: dict[str, str] = {}
+    """The transport that each unit is in."""
     strike_forces: dict[str, str] = {}
+    """For each unit in reserve, the first unit of its strike force."""
     presumed: frozenset[str] = frozenset()
+    """Models that the audit took as casualties because the log named none."""
     granted: dict[str, tuple[str, ...]] = {}
+    """The rules that stratagems have given each side or unit."""
     bids: tuple[tuple[str, int], ...] = ()
     had_gap: bool = False
+    """Whether any play went unlogged."""
     in_gap: bool = False
     uncounted: bool = False
     """Whether even casualties went unlogged for a time."""
     dry: bool = False
-    """Whether this step is being followed only up to its first die."""
+    """Whether this step has no dice, and so is followed only up to its first roll."""
 
 
 Context = RulesContext[DraftState]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from battlelog_projections.rules.sixth_edition import vehicles
+from battlelog_projections.rules.sixth_edition import notes, vehicles
 from battlelog_projections.rules.sixth_edition.actions import COMBAT, SUPPORT, bars
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, noted, stat
+from battlelog_projections.rules.sixth_edition.squads import Squad, stat
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import WeaponUse
 
@@ -23,16 +23,16 @@ class Strikers:
 
     def __init__(self, squad: Squad, target: Squad) -> None:
         self.squad, self.target, self.ctx = squad, target, squad.ctx
-        self.assaulted = bool(noted(self.ctx, "assaulted", squad.host))
+        self.assaulted = bool(notes.ASSAULTED.get(self.ctx, squad.host))
         self.furious = self.assaulted and bool(Squad(self.ctx, squad.host).can(Can.FURY))
 
     def waiting(self, models: Sequence[Trooper]) -> list[Trooper]:
-        return [trooper for trooper in models if not noted(self.ctx, "struck", trooper.name)]
+        return [trooper for trooper in models if not notes.STRUCK.get(self.ctx, trooper.name)]
 
     @property
     def may_alpha_strike(self) -> bool:
         ctx, host = self.ctx, self.squad.host
-        earned = noted(ctx, "alpha strike", host) and not noted(ctx, "no alpha strike", host)
+        earned = notes.ALPHA_STRIKE.get(ctx, host) and not notes.ALPHA_STRIKE_DENIED.get(ctx, host)
         return bool(earned) and next(bars(self.squad, frozenset({COMBAT, SUPPORT})), None) is None
 
     def objection(self, trooper: Trooper, arm: Arm) -> str | None:
@@ -68,8 +68,8 @@ class Strikers:
         )
 
     def step(self, trooper: Trooper, arm: Arm, *, alpha: bool) -> int:
-        game = self.ctx.rules_state.game
-        last = bool(arm.can(Can.STRIKE_LAST) or game("reeling", trooper.name, str(game("turns"))))
+        stunned = notes.STRIKES_LAST.get(self.ctx, trooper.name, str(self.ctx.rules_state.turn))
+        last = bool(arm.can(Can.STRIKE_LAST) or stunned)
         if bool(arm.can(Can.STRIKE_FIRST)) != last:
             return LAST if last else FIRST
         return 10 if alpha else min(stat(self.ctx, trooper, "I") + self.furious, 10)
@@ -78,10 +78,10 @@ class Strikers:
         ctx, own = self.ctx, stat(self.ctx, trooper, "A")
         if arm.can(Can.GRENADE) or not own:
             return min(own, 1)
-        blinded = noted(ctx, "was assaulted", self.target.host) and any(
+        blinded = notes.WAS_ASSAULTED.get(ctx, self.target.host) and any(
             foe.has_defensive_grenades for foe in Squad(ctx, self.target.host).troopers
         )
-        charging = (self.assaulted and not blinded) or noted(ctx, "counter-attack", self.squad.host)
+        charging = (self.assaulted and not blinded) or notes.COUNTER_ATTACKS.get(ctx, self.squad.host)
         return own + bool(charging) + self._has_second_weapon(trooper, arm)
 
     def _has_second_weapon(self, trooper: Trooper, primary: Arm) -> bool:

@@ -2,8 +2,9 @@
 
 from math import ceil
 
+from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import charts, citations, dice, vocabulary
+from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import SUPPORT, bars
 from battlelog_projections.rules.sixth_edition.arms import Arm
 from battlelog_projections.rules.sixth_edition.effects import Can
@@ -11,9 +12,12 @@ from battlelog_projections.rules.sixth_edition.movement import is_flying
 from battlelog_projections.rules.sixth_edition.squads import Squad, granted
 from battlelog_schemas.events import Declared
 
-COVER, GROUND = vocabulary.fact("cover", "number"), vocabulary.fact("going to ground")
-PREFERRED = vocabulary.fact("preferred enemy")
-SPOTTING = vocabulary.purpose("spotting", (2,))
+declare = Declarations()
+
+
+COVER, GROUND = declare.fact("cover", "number"), declare.fact("going to ground")
+PREFERRED = declare.fact("preferred enemy")
+SPOTTING = declare.roll("spotting", dice=(2,))
 POINT_BLANK = 12
 
 
@@ -62,8 +66,7 @@ def goes_to_ground(target: Squad, declared: Declared) -> bool:
 
 def cover_save(squad: Squad, target: Squad, declared: Declared) -> int:
     """0 for none."""
-    game = target.ctx.rules_state.game
-    smoke = game("smoke", target.name, str(game("turns", target.side)))
+    smoke = notes.SMOKE.get(target.ctx, target.name, notes.own_turn(target.ctx, target.side))
     stated = (int(save) for fact in declared.facts if fact.name == COVER for save in fact.numbers)
     saves = (*stated, 6 * bool(declared.fact(GROUND)), 5 * bool(smoke))
     best = min((save for save in saves if 0 < save <= 6), default=0)
@@ -73,10 +76,10 @@ def cover_save(squad: Squad, target: Squad, declared: Declared) -> int:
 def _veil(target: Squad) -> int:
     ctx = target.ctx
     night = ctx.setting(vocabulary.NIGHT) == "on" or any(
-        granted(ctx, side, Can.NIGHT) or (ctx.rules_state.cycle == 1 and granted(ctx, side, Can.DAWN))
+        granted(ctx, side, Can.NIGHT) or (ctx.rules_state.round == 1 and granted(ctx, side, Can.DAWN))
         for side in ctx.state.sides
     )
-    hidden = target.can(Can.HIDE) and not ctx.rules_state.game("turns", target.side)
+    hidden = target.can(Can.HIDE) and not notes.TURNS_BEGUN.get(ctx, target.side)
     return max(target.can(Can.VEILED), night, 2 * hidden)
 
 

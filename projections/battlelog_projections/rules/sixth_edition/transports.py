@@ -1,21 +1,25 @@
 """Embarking, passengers, and characters who join and leave units."""
 
-from battlelog_projections.rules.sixth_edition import citations, vehicles, vocabulary
+from battlelog_projections.rules.sixth_edition import citations, notes, vehicles, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import (
     DISEMBARKED,
     DISENGAGED,
     SET_UP,
     SHOOTING,
-    action,
+    Declarations,
     bars,
     check_distance,
+    leave_unchecked,
 )
 from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, note, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import INFANTRY, Trooper
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+
+declare = Declarations()
+
 
 _SHARED = (
     vocabulary.SHAKEN,
@@ -41,7 +45,7 @@ def _has_a_transport(squad: Squad) -> bool:
     return not squad.is_vehicle and any(is_transport(friend.troopers[0]) for friend in friends)
 
 
-@action(
+@declare.action(
     "embarks on",
     Verb(target="required", distance="at"),
     citations.TRANSPORTS,
@@ -93,7 +97,7 @@ def disembark(squad: Squad) -> None:
             unit: its for unit, its in ctx.rules_state.aboard.items() if unit != squad.name
         }
         if ride.unit in ctx.rules_state.moves:
-            ctx.unchecked(citations.DISEMBARKING, citations.CORE[citations.DISEMBARKING][1])
+            leave_unchecked(ctx, citations.DISEMBARKING)
     squad.lose(vocabulary.EMBARKED, citations.TRANSPORTS)
 
 
@@ -119,7 +123,7 @@ def check_passengers(squad: Squad, ride: Trooper, actions: int, inches: float | 
         ctx.fault(rule, f"{ride.name} has {ride.stats['Fire points']} fire points, and this takes {actions}.")
 
 
-@action(
+@declare.action(
     "joins",
     Verb(target="required"),
     citations.JOINING,
@@ -139,7 +143,7 @@ def joins(ctx: Context, declared: Declared) -> None:
         ctx.fault(
             citations.JOINING, f"{host.name} is an enemy, a vehicle, a monster, locked in combat or gone."
         )
-    if noted(ctx, "left", guest.name, host.name):
+    if notes.LEFT_UNIT.get(ctx, guest.name, host.name):
         ctx.fault(citations.JOINING, f"{guest.name} left {host.name} this turn, and cannot rejoin it.")
     for condition in _SHARED:
         if guest.shows(condition):
@@ -151,7 +155,7 @@ def joins(ctx: Context, declared: Declared) -> None:
     rules_state.aboard = {unit: ride for unit, ride in rules_state.aboard.items() if unit != guest.name}
 
 
-@action(
+@declare.action(
     "leaves",
     Verb(target="optional"),
     citations.JOINING,
@@ -166,7 +170,7 @@ def leaves(ctx: Context, declared: Declared) -> None:
         ctx.fault(citations.JOINING, f"{name} has not joined a unit.")
         return
     rules_state.joined = {guest: its for guest, its in rules_state.joined.items() if guest != name}
-    note(ctx, "left", name, host.name)
+    notes.LEFT_UNIT.mark(ctx, name, host.name)
     if host.name in rules_state.aboard:
         rules_state.aboard = rules_state.aboard | {name: rules_state.aboard[host.name]}
     for condition in _SHARED:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
+from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.rules.sixth_edition import armoury
 from battlelog_projections.rules.sixth_edition.arms import Arm, read_arm
-from battlelog_projections.rules.sixth_edition.effects import WEAPON_RULE, Can, effects_of, roll_of
+from battlelog_projections.rules.sixth_edition.effects import WEAPON_RULE, Can, abilities_of, roll_of
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Model, WeaponProfile
 
@@ -44,7 +46,7 @@ _TYPE_RULES = re.compile(
 class Trooper:
     """One model of any unit type. `unit` is its own name if it belongs to none."""
 
-    def __init__(self, model: Model, side: str) -> None:
+    def __init__(self, ruleset: Ruleset[Any], model: Model, side: str) -> None:
         self.name, self.unit, self.side, self.cost = model.name, model.unit or model.name, side, model.cost
         self.stats = {key: value for key, value in model.profile.items() if isinstance(value, int)}
         written = str(model.profile.get("Type") or model.type).lower()
@@ -54,22 +56,24 @@ class Trooper:
         gear = [item.name for item in model.gear if not item.stats and not item.traits]
         gear += [trait for item in model.gear for trait in item.traits]
         rules = (*rules, *_TYPE_RULES.findall(written), *model.rules, *model.skills, *gear, *model.unknown)
-        behemoth = effects_of(rules).can(Can.TANK) and self.armour("Front") == 14
-        self.abilities = effects_of(rules + ("Behemoth",) * behemoth)
+        behemoth = abilities_of(ruleset, rules).can(Can.TANK) and self.armour("Front") == 14
+        self.abilities = abilities_of(ruleset, rules + ("Behemoth",) * behemoth)
         self.can = self.abilities.can
         self.is_vehicle = bool(self.can(Can.VEHICLE))
 
         of_model = tuple(
             f"{ability.name} ({ability.argument})"
             for ability in self.abilities.instances
-            if ability.unit.kind == WEAPON_RULE
+            if ability.definition.kind == WEAPON_RULE
         )
         self.arms = [
-            read_arm(key, profile, of_model)
+            read_arm(ruleset, key, profile, of_model)
             for key, weapon in model.weapons_by_key().items()
             for profile in weapon.profiles or (WeaponProfile(),)
         ]
-        self.bare_hands = read_arm(armoury.BASIC_ATTACK.name, armoury.BASIC_ATTACK.profiles[0], of_model)
+        self.bare_hands = read_arm(
+            ruleset, armoury.BASIC_ATTACK.name, armoury.BASIC_ATTACK.profiles[0], of_model
+        )
         kit = [armoury.weapon_named(item.name) for item in model.weapons]
         self.has_assault_grenades = armoury.ASSAULT_GRENADES in kit
         self.has_defensive_grenades = armoury.DEFENSIVE_GRENADES in kit

@@ -8,27 +8,31 @@ from battlelog_projections.rules.sixth_edition import (
     dice,
     morale,
     movement,
+    notes,
     vehicles,
     vocabulary,
 )
-from battlelog_projections.rules.sixth_edition.actions import MOVE, SHOOTING, SUPPORT, action, count_of
+from battlelog_projections.rules.sixth_edition.actions import MOVE, SHOOTING, SUPPORT, Declarations, count_of
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import Modifiers, critical
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, keep, note, noted
+from battlelog_projections.rules.sixth_edition.squads import Squad, add
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-DODGING = vocabulary.fact("dodging")
+declare = Declarations()
+
+
+DODGING = declare.fact("dodging")
 DODGE, REPAIR, DISCIPLINE = (
-    vocabulary.purpose("dodge", of_target=True),
-    vocabulary.purpose("repair"),
-    vocabulary.purpose("discipline"),
+    declare.roll("dodge", concerns_target=True),
+    declare.roll("repair"),
+    declare.roll("discipline"),
 )
 _RAM_FACTS = (DODGING, vocabulary.COVERING, *vocabulary.FACINGS, vocabulary.DIFFICULT, vocabulary.DANGEROUS)
 
 
-@action(
+@declare.action(
     "rams",
     Verb(target="required", distance="at", facts=_RAM_FACTS, role="attack"),
     citations.RAMMING,
@@ -40,8 +44,8 @@ def rams(ctx: Context, declared: Declared) -> None:
     squad, target = movement.begin_move(ctx, declared), movement.enemy_target(ctx, declared)
     if target.foes or not target.alive:
         ctx.fault(citations.RAMMING, f"{target.name} is locked in combat or gone, and cannot be rammed.")
-    note(ctx, "rammed", target.name)
-    note(ctx, "rammed", target.name, squad.name)
+    notes.RAMMED.mark(ctx, target.name)
+    notes.RAMMED.mark(ctx, target.name, squad.name)
     movement.go(squad, declared, 2)
     if not squad.alive or squad.has(vocabulary.STUNNED) or squad.is_immobile:
         return
@@ -58,7 +62,7 @@ def _dodges(squad: Squad, target: Squad) -> bool:
         grounded
         or target.has(vocabulary.STUNNED)
         or target.is_immobile
-        or noted(ctx, "answered", target.name, squad.name)
+        or notes.FIRED_DEFENSIVELY.get(ctx, target.name, squad.name)
     ):
         ctx.fault(
             citations.RAMMING,
@@ -97,20 +101,20 @@ def _collide(squad: Squad, target: Squad, declared: Declared) -> None:
         damage.inflict(squad, critical(target.name, 1, _shifts(own, its)))
 
 
-@action(
+@declare.action(
     "launches smoke",
     Verb(),
     citations.COVER,
     vocabulary.MOVEMENT,
     needs=Can.SMOKE,
-    open_to=lambda squad: not squad.ctx.rules_state.game("smoke", squad.name),
+    open_to=lambda squad: not notes.SMOKE.get(squad.ctx, squad.name),
 )
 def launches_smoke(ctx: Context, declared: Declared) -> None:
     squad = Squad(ctx, declared.actor)
-    if ctx.rules_state.game("smoke", squad.name):
+    if notes.SMOKE.get(ctx, squad.name):
         ctx.fault(citations.COVER, f"{squad.name} has already used its smoke launchers in this game.")
-    keep(ctx, "smoke", squad.name)
-    keep(ctx, "smoke", squad.name, str(ctx.rules_state.game("turns", squad.side)))
+    notes.SMOKE.mark(ctx, squad.name)
+    notes.SMOKE.mark(ctx, squad.name, notes.own_turn(ctx, squad.side))
 
 
 def _troubles(squad: Squad) -> list[str]:
@@ -127,12 +131,12 @@ def _mend(squad: Squad, trouble: str) -> None:
         add(ctx, state_paths.counter(squad.models[0].name, vocabulary.WEAPON_DAMAGE), -1, rule)
     elif trouble == vocabulary.IMMOBILISED:
         for trooper in squad.alive:
-            ctx.set(state_paths.condition(trooper.name, vocabulary.IMMOBILISED), False, rule)
+            ctx.set_condition(trooper.name, vocabulary.IMMOBILISED, rule, on=False)
     else:
         squad.lose(trouble, rule)
 
 
-@action(
+@declare.action(
     "repairs",
     Verb(target="required"),
     citations.VEHICLE_DAMAGE,
@@ -154,7 +158,7 @@ def repairs(ctx: Context, declared: Declared) -> None:
         _mend(target, ctx.choose("repair", [*_troubles(target), vocabulary.WEAPON_DAMAGE]))
 
 
-@action(
+@declare.action(
     "tests discipline",
     Verb(),
     citations.DISCIPLINE,

@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator
 
+from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel.turn_sequence import current_phase
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import casualties, charts, citations, dice, vocabulary
+from battlelog_projections.rules.sixth_edition import casualties, charts, citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.allocation import Group
 from battlelog_projections.rules.sixth_edition.effects import Can
 from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, note
+from battlelog_projections.rules.sixth_edition.squads import Squad, add
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
-from battlelog_schemas.events import Declared
 
-HAYWIRE = vocabulary.purpose("haywire", role="wound")
+declare = Declarations()
+
+
+HAYWIRE = declare.roll("haywire", role="wound")
 _GLANCING = ("glancing", -1)
 
 
 def declared_facing(ctx: Context) -> str | None:
-    facts = ctx.marker.facts if isinstance(ctx.marker, Declared) else ()
-    return next((vocabulary.FACINGS[fact.name] for fact in facts if fact.name in vocabulary.FACINGS), None)
+    return next(
+        (vocabulary.FACINGS[fact.name] for fact in ctx.facts if fact.name in vocabulary.FACINGS), None
+    )
 
 
 def armour_facing(target: Squad, source: str) -> int:
@@ -83,22 +88,17 @@ def _penetration(target: Squad, hit: Hit, armour: int) -> int:
     return max(margin, 0) if roll == 6 and hit.can(Can.GLANCE_ON_SIX) else margin
 
 
-def counted(ctx: Context, vehicle: Trooper, counter: str) -> int:
-    ctx.resolve_uncertain(state_paths.counter(vehicle.name, counter))
-    return ctx.state.models[vehicle.name].counters.get(counter, 0)
-
-
 def multi_targeting(ctx: Context, trooper: Trooper) -> int:
     """Below 0, it can no longer shoot at all."""
-    lost = counted(ctx, trooper, vocabulary.WEAPON_DAMAGE) if trooper.is_vehicle else 0
+    lost = ctx.count(trooper.name, vocabulary.WEAPON_DAMAGE) if trooper.is_vehicle else 0
     return trooper.can(Can.MULTI_TARGET) - lost
 
 
 def _breaches(ctx: Context, vehicle: Trooper) -> list[int]:
     """The results that it has no more room for."""
-    ctx.resolve_uncertain(crippled := state_paths.condition(vehicle.name, vocabulary.IMMOBILISED))
+    immobilised = ctx.has(vehicle.name, vocabulary.IMMOBILISED)
     breaches = [charts.WEAPONS] * (multi_targeting(ctx, vehicle) < 0)
-    return breaches + [charts.IMMOBILISED] * bool(state_paths.read(ctx.state, crippled))
+    return breaches + [charts.IMMOBILISED] * immobilised
 
 
 def suffer(target: Squad, group: Group, hits: list[Hit]) -> Iterator[tuple[Trooper, int]]:
@@ -106,12 +106,8 @@ def suffer(target: Squad, group: Group, hits: list[Hit]) -> Iterator[tuple[Troop
     ctx = target.ctx
     if not hits:
         return
-    note(
-        ctx,
-        "hits on armour",
-        target.name,
-        by=len(hits) * (vocabulary.PHASES[ctx.rules_state.turn.phase] == vocabulary.ASSAULT),
-    )
+    if current_phase(ctx) == vocabulary.ASSAULT:
+        notes.HITS_ON_ARMOUR.add(ctx, target.name, by=len(hits))
     breach = ctx.setting(vocabulary.HULL_BREACH) == "on"
     breaches = {vehicle.name: _breaches(ctx, vehicle) if breach else [] for vehicle in group}
     worst: dict[str, int] = {}
@@ -144,7 +140,7 @@ def _struck(ctx: Context, whole: Group, group: Group) -> Trooper:
 
 def _on_the_crew(ctx: Context, vehicle: Trooper) -> int:
     battery = ctx.rules_state.units[vehicle.unit]
-    if sum(gun.stats.get("Crew", 0) - counted(ctx, gun, vocabulary.CREW_LOST) for gun in battery) <= 0:
+    if sum(gun.stats.get("Crew", 0) - ctx.count(gun.name, vocabulary.CREW_LOST) for gun in battery) <= 0:
         return charts.WRECKED
     add(ctx, state_paths.counter(vehicle.name, vocabulary.CREW_LOST), 1, citations.VEHICLE_DAMAGE)
     return 0

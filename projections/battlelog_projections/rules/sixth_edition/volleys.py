@@ -5,7 +5,16 @@ from math import inf
 from typing import NamedTuple
 
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.rules.sixth_edition import charts, citations, damage, dice, targeting, vocabulary
+from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.rules.sixth_edition import (
+    charts,
+    citations,
+    damage,
+    dice,
+    notes,
+    targeting,
+    vocabulary,
+)
 from battlelog_projections.rules.sixth_edition.actions import count_of
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind
 from battlelog_projections.rules.sixth_edition.effects import Can
@@ -13,13 +22,16 @@ from battlelog_projections.rules.sixth_edition.firers import Stance
 from battlelog_projections.rules.sixth_edition.hits import HAZARD, SHOT, Hit, checkpoint
 from battlelog_projections.rules.sixth_edition.line_ups import Part
 from battlelog_projections.rules.sixth_edition.movement import is_flying
-from battlelog_projections.rules.sixth_edition.squads import Squad, keep, stat
+from battlelog_projections.rules.sixth_edition.squads import Squad, stat
 from battlelog_projections.rules.sixth_edition.troopers import Trooper
 from battlelog_schemas.events import Declared
 
-FIRERS, NEAREST = vocabulary.fact("firers", "number"), vocabulary.fact("nearest", "number")
-OFF_CENTRE = vocabulary.fact("off centre")
-OVERHEAT = vocabulary.purpose("overheat")
+declare = Declarations()
+
+
+FIRERS, NEAREST = declare.fact("firers", "number"), declare.fact("nearest", "number")
+OFF_CENTRE = declare.fact("off centre")
+OVERHEAT = declare.roll("overheat")
 
 
 class Burst(NamedTuple):
@@ -214,4 +226,4 @@ class Volley:
         if arm.can(Can.GUIDE):
             self.guided.append(trooper)
         if arm.can(Can.ENTANGLE):
-            keep(ctx, "entangled", self.target.name, str(ctx.rules_state.game("turns", self.target.side) + 1))
+            notes.ENTANGLED.mark(ctx, self.target.name, notes.own_turn(ctx, self.target.side, later=1))

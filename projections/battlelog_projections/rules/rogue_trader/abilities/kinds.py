@@ -1,14 +1,15 @@
 """Kinds of model, racial psychology and kinds of weapon."""
 
 from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.rules.rogue_trader.citations import REGISTRY, cite
+from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.rules.rogue_trader.citations import cite
 from battlelog_projections.rules.rogue_trader.fighters import Can
+
+declare = Declarations()
 
 
 def _rule(name: str, section: str, *aliases: str, kind: str = "special rule") -> Ability:
-    unit = REGISTRY.unit(kind, cite(name, section))
-    REGISTRY.alias(unit, *aliases)
-    return unit
+    return declare.ability(kind, cite(name, section), *aliases)
 
 
 _rule("Vehicle", "Vehicles").grants(Can.VEHICLE)

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, Timing
-from battlelog_projections.rules.rogue_trader.citations import REGISTRY, cite
+from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.rules.rogue_trader.citations import cite
 from battlelog_projections.rules.rogue_trader.fighters import Can, number
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
+
+declare = Declarations()
 
 
 class Body(Struct):
@@ -34,15 +37,14 @@ class Body(Struct):
 GROWN = Timing[Body]()
 
 
-def mutation(name: str, *aliases: str) -> Ability:
-    unit = REGISTRY.unit("mutation", cite(name, "Mutants"))
-    REGISTRY.alias(unit, *aliases)
-    return unit
+def mutation(name: str) -> Ability:
+    return declare.ability("mutation", cite(name, "Mutants"))
 
 
 def _adding(name: str, **amounts: int) -> Ability:
-    mutation(name).at(GROWN)(lambda body, _: body.add(**amounts))
-    return mutation(name).written(", ".join(f"{key} {by:+}" for key, by in amounts.items()))
+    ability = mutation(name)
+    ability.at(GROWN)(lambda body, _: body.add(**amounts))
+    return ability.written(", ".join(f"{key} {by:+}" for key, by in amounts.items()))
 
 
 def _attacking(name: str, **stats: Stat) -> None:

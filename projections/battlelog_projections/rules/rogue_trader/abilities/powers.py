@@ -3,31 +3,31 @@
 from functools import partial
 
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, harm, morale, shooting, vocabulary
+from battlelog_projections.rules.rogue_trader import citations, harm, morale, notes, shooting, vocabulary
+from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.fighters import Fighter
 from battlelog_projections.rules.rogue_trader.psionics import (
-    DISTORTED,
-    STOLEN,
     WILL,
     WOUNDS,
     Casting,
+    declare_power,
     drain,
     heal,
-    power,
 )
-from battlelog_projections.rules.rogue_trader.state import condition, count, keep, kept, note, wounds_lost
+from battlelog_projections.rules.rogue_trader.state import wounds_lost
 from battlelog_projections.rules.rogue_trader.volleys import COVERING
 
-DURATION, DRAIN = vocabulary.roll("duration"), vocabulary.roll("drain")
-RAISING = vocabulary.fact("raising", "word")
+declare = Declarations()
+
+
+power = partial(declare_power, declare)
+
+DURATION, DRAIN = declare.roll("duration"), declare.roll("drain")
+RAISING = declare.fact("raising", "word")
 _PERSONAL = ("Ld", "Int", "Cl", "WP")
 _COSTED = "its cost, test and range are enforced; "
 _OFF_TABLE = f"{_COSTED}what it does is for the table to see"
-
-
-def _mark(cast: Casting, fighter: Fighter, what: str, *, on: bool = True) -> None:
-    cast.ctx.set(state_paths.condition(fighter.name, what), on, cast.rule)
 
 
 def _aura(level: int, cast: Casting, bearer: Fighter | None = None) -> None:
@@ -41,12 +41,12 @@ power("Aura of Invulnerability", 4, 8, partial(_aura, 4))
 
 
 def _destroy_aura(cast: Casting) -> None:
-    if count(cast.ctx, cast.target.first.name, vocabulary.AURA) <= 2:
+    if cast.ctx.count(cast.target.first.name, vocabulary.AURA) <= 2:
         _aura(0, cast, cast.target.first)
 
 
 def _transfer_aura(cast: Casting) -> None:
-    level = count(cast.ctx, cast.psyker.name, vocabulary.AURA)
+    level = cast.ctx.count(cast.psyker.name, vocabulary.AURA)
     if not level:
         cast.ctx.fault(cast.rule, f"{cast.psyker.name} bears no aura to transfer.")
     _aura(0, cast)
@@ -99,20 +99,10 @@ def _smash(cast: Casting) -> None:
 
 power("Smash", 2, 3, _smash, on="victim")
 power("Telekinesis 1", 1, 1, inches=12).recorded_only(_OFF_TABLE)
-for _level, _cost, _inches, _strength, _damage in (
-    (2, 3, 12, 3, "D4"),
-    (3, 6, 24, 5, "D6"),
-    (4, 9, 24, 7, "D10"),
-):
-    power(f"Telekinesis {_level}", _level, _cost, inches=_inches)
-    power(
-        f"Telekinesis {_level}",
-        _level,
-        _cost,
-        partial(_hurl, _strength, _damage),
-        inches=_inches,
-        on="victim",
-    )
+_telekinesis = partial(power, on="victim", also_untargeted=True)
+_telekinesis("Telekinesis 2", 2, 3, partial(_hurl, 3, "D4"), inches=12)
+_telekinesis("Telekinesis 3", 3, 6, partial(_hurl, 5, "D6"), inches=24)
+_telekinesis("Telekinesis 4", 4, 9, partial(_hurl, 7, "D10"), inches=24)
 
 
 def _cure_injury(cast: Casting) -> None:
@@ -130,12 +120,17 @@ def _cure_wounds(cast: Casting) -> None:
 
 power("Cure Injury", 1, 3, _cure_injury, on="target", backfire=_botch)
 power("Cure Wounds", 4, 10, _cure_wounds, on="target", facts=(WOUNDS,))
-power("Hammerhand", 1, 2, lambda cast: _mark(cast, cast.psyker, vocabulary.HAMMERHAND))
+power(
+    "Hammerhand",
+    1,
+    2,
+    lambda cast: cast.ctx.set_condition(cast.psyker.name, vocabulary.HAMMERHAND, cast.rule),
+)
 power(
     "Immunity from Poison",
     1,
     2,
-    lambda cast: _mark(cast, cast.target.first, vocabulary.IMMUNE),
+    lambda cast: cast.ctx.set_condition(cast.target.first.name, vocabulary.IMMUNE, cast.rule),
     inches=3,
     on="target",
 ).recorded_only(f"{_COSTED}the poisons are in a lost chapter")
@@ -144,10 +139,10 @@ power(
 def _steal_mind(cast: Casting) -> None:
     ctx, victim = cast.ctx, harm.Victims(cast.target).next
     if not cast.resisted(victim):
-        _mark(cast, victim, vocabulary.MINDLESS)
+        cast.ctx.set_condition(victim.name, vocabulary.MINDLESS, cast.rule)
         secret = ctx.dice_left(DURATION) == 0
         turns = None if secret else ctx.number(DURATION, cast.rule, cast.psyker.name)
-        keep(ctx, STOLEN, victim.name, value=turns)
+        notes.MINDLESS_TURNS.set(ctx, victim.name, to=turns)
 
 
 def _under_marker(cast: Casting) -> list[Fighter]:
@@ -162,14 +157,14 @@ def _stasis(cast: Casting) -> None:
     models = _under_marker(cast)
     failures = sum(not cast.resisted(fighter) for fighter in models)
     for fighter in models[:failures]:
-        _mark(cast, fighter, vocabulary.IN_STASIS)
+        cast.ctx.set_condition(fighter.name, vocabulary.IN_STASIS, cast.rule)
 
 
 def _wind_blast(cast: Casting) -> None:
     sheltered = cast.declared.fact(shooting.SOFT) or cast.declared.fact(shooting.HARD)
     if not sheltered and not (cast.ctx.dice_left(WILL) and cast.resisted()):
         cast.target.gain(vocabulary.PRONE, cast.rule)
-        keep(cast.ctx, vocabulary.BLOWN, cast.target.name, value=1)
+        notes.BLOWN_DOWN.mark(cast.ctx, cast.target.name)
 
 
 power("Steal Mind", 1, 4, _steal_mind, inches=12, on="victim")
@@ -206,8 +201,8 @@ def _change_allegiance(cast: Casting) -> None:
 
 
 def _rally(cast: Casting) -> None:
-    note(cast.ctx, morale.STEADIED, cast.target.name)
-    if cast.ctx.stated(condition(cast.ctx, cast.target.name, vocabulary.ROUTING)) is False:
+    notes.RALLIED_BY_POWER.mark(cast.ctx, cast.target.name)
+    if cast.ctx.stated(cast.ctx.condition_path(cast.target.name, vocabulary.ROUTING)) is False:
         morale.regroup(cast.target)
 
 
@@ -221,7 +216,7 @@ power("Rally", 2, 4, _rally, on="target")
 def _jinx(cast: Casting) -> None:
     fighter = cast.target.first
     on = vocabulary.JINXED not in cast.ctx.state.models[fighter.name].conditions
-    _mark(cast, fighter, vocabulary.JINXED, on=on)
+    cast.ctx.set_condition(fighter.name, vocabulary.JINXED, cast.rule, on=on)
     cast.ctx.unsupported("Jinx")
 
 
@@ -239,12 +234,12 @@ def _strength_of_mind(cast: Casting) -> None:
     value = next((each for each in _PERSONAL if each.casefold() == wanted), None)
     if value is None:
         ctx.fault(cast.rule, f"Only {', '.join(_PERSONAL)} can be raised.")
-    elif not any(kept(ctx, "raised", name, each) for each in _PERSONAL):
-        keep(ctx, "raised", name, value, value=1)
+    elif not any(notes.STRENGTH_OF_MIND.get(ctx, name, each) for each in _PERSONAL):
+        notes.STRENGTH_OF_MIND.mark(ctx, name, value)
 
 
 def _distort(cast: Casting) -> None:
-    note(cast.ctx, DISTORTED)
+    notes.TEMPORAL_DISTORT.mark(cast.ctx)
 
 
 def _mist(cast: Casting) -> None:
@@ -263,13 +258,13 @@ power("Jinx", 2, 4, _jinx, inches=24, on="target").recorded_only(
 power("Limbo", 4, 8, _limbo)
 power("Strength of Mind", 4, 6, _strength_of_mind, facts=(RAISING,))
 power("Temporal Distort", 4, 12, _distort).recorded_only(f"{_COSTED}the rest of that turn is unchecked")
-power("Sense Presence", 2, 3, lambda cast: note(cast.ctx, shooting.SENSED, cast.psyker.name), early=True)
+power("Sense Presence", 2, 3, lambda cast: notes.SENSE_PRESENCE.mark(cast.ctx, cast.psyker.name), early=True)
 power("Ectoplasmic Mist", 2, 4, _mist).recorded_only(f"{_COSTED}the book does not give its size")
 power("Teleport 1", 1, 3, _teleport, inches=24)
 power("Teleport 2", 2, 6, _teleport)
 power("Animate Weapon", 3, 6).recorded_only(f"{_COSTED}declare the weapon's doings and its upkeep as effects")
 for _level, _cost in ((1, 1), (3, 6), (4, 8)):
     power(f"Telepathy {_level}", _level, _cost, inches=24).recorded_only(_OFF_TABLE)
-citations.REGISTRY.unit("power", citations.cite("Telepathy 2", "Random Ability Charts")).recorded_only(
+declare.ability("power", citations.cite("Telepathy 2", "Random Ability Charts")).recorded_only(
     "its description is missing from the book"
 )

@@ -7,12 +7,14 @@ from random import Random
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.seeded_game import SeededGame
+from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
 from battlelog_projections.rules.rogue_trader import (
     charges,
     machines,
     melee,
     morale,
     movement,
+    notes,
     playing,
     shooting,
     turns,
@@ -20,7 +22,7 @@ from battlelog_projections.rules.rogue_trader import (
 )
 from battlelog_projections.rules.rogue_trader.bands import Band, every_band
 from battlelog_projections.rules.rogue_trader.fighters import Can
-from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState, count, done, kept
+from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState
 from battlelog_schemas.events import Declared, Fact, GameEnded, PhaseStarted, RoundStarted
 
 ROUNDS, DEPTH = 6, 36
@@ -57,7 +59,7 @@ class Commander:
             rules_state = self.ctx.rules_state
             if rules_state.side:
                 self._finish_turn(rules_state.side)
-            upcoming = turns.waiting(self.ctx) if rules_state.round else []
+            upcoming = waiting_sides(self.ctx) if rules_state.round else []
             if len(self._worth()) < 2 or (not upcoming and rules_state.round >= last):
                 break
             if upcoming:
@@ -84,7 +86,7 @@ class Commander:
 
     def _finish_turn(self, side: str) -> None:
         for phase in vocabulary.PHASES[self.ctx.rules_state.phase :]:
-            if phase != vocabulary.PHASES[self.ctx.rules_state.phase]:
+            if phase != current_phase(self.ctx):
                 self._do(PhaseStarted(phase, side))
             if phase == vocabulary.COMBAT:
                 self._fight()
@@ -131,7 +133,7 @@ class Commander:
         if (
             verb in (morale.RALLIES, morale.RETURNS, machines.CAREERS, "tests confusion")
             or (verb == "tests frenzy" and gap <= 15)
-            or (verb.startswith("casts aura") and not count(self.ctx, band.first.name, vocabulary.AURA))
+            or (verb.startswith("casts aura") and not self.ctx.count(band.first.name, vocabulary.AURA))
         ):
             yield Declared(verb, name)
         elif verb.startswith(_SPELLS) and self.whim.random() < 0.5 and nearest.first.printed("WP"):
@@ -139,7 +141,7 @@ class Commander:
         elif verb in (shooting.SHOOTS, shooting.STANDS):
             yield from self._shots(band, verb, foes)
         elif verb == machines.DRIVES:
-            speed = min((kept(self.ctx, machines.SPEED, name) or 0) + 2, band.first.printed("Speed") or 0)
+            speed = min((notes.SPEED.get(self.ctx, name) or 0) + 2, band.first.printed("Speed") or 0)
             yield Declared(verb, name, distance=float(speed))
         elif verb in (movement.MOVES, movement.DASHES, movement.FLEES):
             yield from self._moves(band, verb, gap, nearest)
@@ -147,7 +149,7 @@ class Commander:
     def _moves(self, band: Band, verb: str, gap: int, nearest: Band) -> Iterator[Declared]:
         name, pace = band.name, max(band.pace, 0)
         pace /= 2 ** (
-            band.shows(vocabulary.CONFUSED) + count(self.ctx, band.first.name, vocabulary.POWER_LOSS)
+            band.shows(vocabulary.CONFUSED) + self.ctx.count(band.first.name, vocabulary.POWER_LOSS)
         )
         ranges = [arm.figure("long") or 0 for arm in band.first.arms]
         eager = max(ranges, default=0) < 20 or band.shows(vocabulary.FRENZIED)
@@ -155,7 +157,7 @@ class Commander:
             home = abs(self.places[name][1] - self.edges[band.side]) <= 2 * pace
             if (
                 not self.ctx.rules_state.phase
-                and kept(self.ctx, "routed in", name) != self.ctx.rules_state.turn
+                and notes.ROUTED_IN.get(self.ctx, name) != self.ctx.rules_state.turn
             ):
                 yield Declared(verb, name, distance=2 * pace, facts=(Fact(vocabulary.LEAVING),) * home)
         elif verb == movement.DASHES:
@@ -206,7 +208,7 @@ class Commander:
         engaged.sort(key=lambda band: -max(melee.rank(self.ctx, f) for f in band.alive if f.printed("I")))
         for band in engaged:
             foes = Band(self.ctx, band.name).foes or band.foes
-            if not done(self.ctx, "struck at", band.name, foes[0].name) and melee.may_fight(
+            if not notes.STRUCK_AT_RANK.get(self.ctx, band.name, foes[0].name) and melee.may_fight(
                 Band(self.ctx, band.name)
             ):
                 self._do(Declared(melee.FIGHTS, band.name, foes[0].name))

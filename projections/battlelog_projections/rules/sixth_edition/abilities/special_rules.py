@@ -1,11 +1,14 @@
 """The special rules of models and units, their wargear, and their roles in an army."""
 
-from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.rules.sixth_edition.effects import SPECIAL_RULE, Can, unit
+from functools import partial
+
+from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.rules.sixth_edition.effects import SPECIAL_RULE, Can, declare_rule
+
+declare = Declarations()
 
 
-def _in(section: str, name: str, *includes: str, also: tuple[str, ...] = ()) -> Ability:
-    return unit(SPECIAL_RULE, name, section, includes, also)
+_in = partial(declare_rule, declare, SPECIAL_RULE)
 
 
 _DAMAGE, _MORALE, _MOVING, _MELEE = "Damage", "Morale and Conditions", "Movement Phase", "Assault Phase"

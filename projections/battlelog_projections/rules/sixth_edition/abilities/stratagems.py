@@ -1,17 +1,21 @@
 """Stratagems, with their prices in Strategy Points. What one grants, its buyer's whole army has."""
 
 from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.rules.sixth_edition.effects import STRATAGEM, Can, unit
+from battlelog_projections.kernel.declarations import Declarations, Section
+from battlelog_projections.rules.sixth_edition.effects import STRATAGEM, Can, declare_rule
 
-PRICES: dict[str, int] = {}
+declare = Declarations()
+
+
+PRICES = Section[str, int]("stratagem price")
 FOR_CHOSEN_UNITS = ("Special Training", "Air defences", "Perfect timing", "Call to duty", "Propaganda")
 UNITS_PER_THOUSAND = {"Air defences": 1, "Perfect timing": 2, "Call to duty": 1}
 TRAININGS = ("Tank Hunter", "Shielded", "Stubborn")
 
 
 def _stratagem(name: str, price: int, *includes: str) -> Ability:
-    PRICES[name] = price
-    made = unit(STRATAGEM, name, "Stratagems", includes)
+    declare.add(PRICES, declare.fact(name), price)
+    made = declare_rule(declare, STRATAGEM, "Stratagems", name, *includes)
     if name in UNITS_PER_THOUSAND:
         return made.needs("`for` the chosen units, and `army size` to count them")
     return made.needs("`for` the chosen units") if name in FOR_CHOSEN_UNITS else made
@@ -49,3 +53,6 @@ _stratagem("Minefield", 2).needs("`minefield` on a move through it")
 _stratagem("Weathered Bastion", 1).recorded_only("the bastion's prices are lost")
 _stratagem("It's a trap!", 1).recorded_only("it needs Infiltration, which is lost")
 _stratagem("Surprise attack", 6).recorded_only("its text is scrambled")
+
+
+NAMES = tuple(declare.sections[PRICES])

@@ -1,11 +1,14 @@
 """Weapon rules. One that is listed on a model applies to all of its attacks."""
 
-from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.rules.sixth_edition.effects import WEAPON_RULE, Can, unit
+from functools import partial
+
+from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.rules.sixth_edition.effects import WEAPON_RULE, Can, declare_rule
+
+declare = Declarations()
 
 
-def _rule(name: str, *includes: str, also: tuple[str, ...] = ()) -> Ability:
-    return unit(WEAPON_RULE, name, "Wargear", includes, also)
+_rule = partial(declare_rule, declare, WEAPON_RULE, "Wargear")
 
 
 _rule("Always Strike First").grants(Can.STRIKE_FIRST)

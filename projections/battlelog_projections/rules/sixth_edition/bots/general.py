@@ -5,9 +5,11 @@ from random import Random
 
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.seeded_game import SeededGame
+from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
 from battlelog_projections.rules.sixth_edition import (
     gambit,
     locks,
+    notes,
     reserves,
     results,
     scoring,
@@ -15,7 +17,6 @@ from battlelog_projections.rules.sixth_edition import (
     vocabulary,
 )
 from battlelog_projections.rules.sixth_edition.abilities.stratagems import PRICES
-from battlelog_projections.rules.sixth_edition.actions import ACTIONS
 from battlelog_projections.rules.sixth_edition.bots import orders
 from battlelog_projections.rules.sixth_edition.bots.field import Field
 from battlelog_projections.rules.sixth_edition.bots.orders import counted
@@ -52,7 +53,7 @@ class General:
         """Each as it stands when its time comes, and only if `verb` is open to it then."""
         for name in [squad.name for squad in every_squad(self.ctx, side)]:
             squad = Squad(self.ctx, name)
-            if squad.alive and (verb is None or is_open(squad, verb, ACTIONS[verb])):
+            if squad.alive and (verb is None or is_open(squad, verb, self.ctx.ruleset.actions[verb])):
                 yield squad
 
     def first_legal(self, ideas: Iterable[Declared]) -> bool:
@@ -60,12 +61,12 @@ class General:
 
     def play_on(self) -> None:
         match = self.match
-        if not match.rules_state.cycle:
+        if not match.rules_state.round:
             self._set_up()
         phases = (self._movement, self._assault, self._shooting, self._consolidation)
         while True:
-            if (side := match.rules_state.turn.side) is not None:
-                phases[match.rules_state.turn.phase](side)
+            if (side := match.rules_state.side) is not None:
+                phases[match.rules_state.phase](side)
             if not self._next_phase():
                 break
         for squad in self.squads():
@@ -74,13 +75,13 @@ class General:
         match.play(GameEnded(scoring.winners(scores), scores))
 
     def _next_phase(self) -> bool:
-        match, turn = self.match, self.match.rules_state.turn
-        if turn.side and vocabulary.PHASES[turn.phase] != vocabulary.CONSOLIDATION:
-            match.play(PhaseStarted(vocabulary.PHASES[turn.phase + 1], turn.side))
-        elif match.rules_state.cycle and (side := turns.next_side(self.ctx)):
-            match.play(PhaseStarted(vocabulary.MOVEMENT, side))
-        elif match.rules_state.cycle < (turns.last_cycle(self.ctx) or _CYCLES):
-            match.play(RoundStarted(match.rules_state.cycle + 1))
+        match, rules_state = self.match, self.match.rules_state
+        if rules_state.side and current_phase(self.ctx) != vocabulary.CONSOLIDATION:
+            match.play(PhaseStarted(vocabulary.PHASES[rules_state.phase + 1], rules_state.side))
+        elif match.rules_state.round and (waiting := waiting_sides(self.ctx)):
+            match.play(PhaseStarted(vocabulary.MOVEMENT, waiting[0]))
+        elif match.rules_state.round < (turns.last_cycle(self.ctx) or _CYCLES):
+            match.play(RoundStarted(match.rules_state.round + 1))
         else:
             return False
         return True
@@ -102,7 +103,7 @@ class General:
 
     def _bid(self) -> None:
         match, whim = self.match, self.whim
-        winner, loser = sorted(self.sides, key=lambda side: -match.rules_state.game("bids first", side))
+        winner, loser = sorted(self.sides, key=lambda side: not notes.BIDS_FIRST.get(match, side))
         stake = whim.randint(0, 2)
         match.play(Declared("bids", winner, facts=(counted(gambit.STAKE, stake),)))
         while whim.random() < 0.55:
@@ -111,7 +112,9 @@ class General:
         match.play(Declared("bails out", loser))
         match.play(Declared("goes first", winner))
         for name in whim.sample(_FAVOURITES, len(_FAVOURITES)):
-            if PRICES[name] <= match.state.sides[loser].counters.get(vocabulary.STRATEGY_POINT, 0):
+            if match.ruleset[PRICES][name] <= match.state.sides[loser].counters.get(
+                vocabulary.STRATEGY_POINT, 0
+            ):
                 match.play(Declared("buys", loser, facts=(Fact(name),)))
 
     def _hold(self, squad: Squad, *facts: Fact) -> None:

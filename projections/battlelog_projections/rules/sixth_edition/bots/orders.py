@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from random import Random
 
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.sixth_edition import melee, morale, movement, targeting, vocabulary, volleys
+from battlelog_projections.rules.sixth_edition import (
+    melee,
+    morale,
+    movement,
+    notes,
+    targeting,
+    vocabulary,
+    volleys,
+)
 from battlelog_projections.rules.sixth_edition.arms import Arm, Kind
 from battlelog_projections.rules.sixth_edition.bots.field import Field
 from battlelog_projections.rules.sixth_edition.effects import Can
@@ -75,7 +83,7 @@ def shots(squad: Squad, field: Field, whim: Random) -> Iterator[Declared]:
 
 def next_blows(squad: Squad, target: Squad) -> tuple[int, Declared] | None:
     """The unit's attacks at its highest Initiative step still to come."""
-    strikers, blows = Strikers(squad, target), squad.ctx.rules_state.turn.blows
+    strikers, blows = Strikers(squad, target), notes.BLOWS.get(squad.ctx)
     alpha = strikers.may_alpha_strike
     timed: list[tuple[int, WeaponUse]] = []
     for trooper in strikers.waiting(squad.troopers) if blows else squad.alive:
