@@ -14,7 +14,7 @@ from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import audit_records, game_from_bytes
 from battlelog_projections.odds.enumeration import odds
 from battlelog_projections.rules.rogue_trader import charts, points, psionics
-from battlelog_projections.rules.rogue_trader.fighters import Fighter
+from battlelog_projections.rules.rogue_trader.models import Model
 from battlelog_projections.rules.rogue_trader.ruleset import RULESET
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared
@@ -213,7 +213,7 @@ def test_points_values(entry, cost):
     ("kind", "worth"), [("Squat", 7.5), ("Human, Sv 5+", 5 + 1), ("Human, Sv 6+", 5 + 0.5)]
 )
 def test_the_books_points_values_before_rounding(kind, worth):
-    assert points.value(RULESET, Fighter(RULESET.abilities, model(f"X ({kind})"), "")) == worth
+    assert points.value(RULESET, Model(RULESET.abilities, model(f"X ({kind})"), "")) == worth
 
 
 @pytest.mark.parametrize(

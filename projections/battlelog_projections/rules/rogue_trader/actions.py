@@ -1,4 +1,4 @@
-"""The register of actions. Each is declared beside its procedure."""
+"""The description of an action, and the decorator that declares one."""
 
 from collections.abc import Callable
 
@@ -6,21 +6,24 @@ from msgspec import Struct
 
 from battlelog_projections.kernel import declarations
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader.bands import Band
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
-Procedure = Callable[[Band, Declared], None]
+Procedure = Callable[[Unit, Declared], None]
 
 
 class Action(Struct, frozen=True):
-    """One with no `phases` may come at any time. A `reaction` may be made in either side's turn, and a
-    `forced` one by those who can do nothing of their own will. `offered` says who is likely to want it."""
+    """An action with no `phases` may come at any time.
+
+    A `reaction` may be made in either side's turn. A `forced` one is open even to a unit that cannot act of
+    its own will, such as a routing one. `offered` says whether to suggest it for a unit.
+    """
 
     run: Procedure
     rule: Rule
     phases: tuple[str, ...]
-    offered: Callable[[Band], object]
+    offered: Callable[[Unit], object]
     reaction: bool
     forced: bool
 
@@ -32,7 +35,7 @@ class Declarations(declarations.Declarations):
         form: Verb,
         rule: Rule,
         *phases: str,
-        offered: Callable[[Band], object],
+        offered: Callable[[Unit], object],
         reaction: bool = False,
         forced: bool = False,
     ) -> Callable[[Procedure], Procedure]:

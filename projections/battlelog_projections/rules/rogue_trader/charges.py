@@ -1,4 +1,4 @@
-"""Charging, and running from a charge."""
+"""Charging, and running away from a charge."""
 
 from battlelog_projections.rules.rogue_trader import (
     citations,
@@ -9,8 +9,7 @@ from battlelog_projections.rules.rogue_trader import (
     vocabulary,
 )
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Can
+from battlelog_projections.rules.rogue_trader.models import Can
 from battlelog_projections.rules.rogue_trader.movement import (
     EXCEPT,
     GROUND,
@@ -22,6 +21,7 @@ from battlelog_projections.rules.rogue_trader.movement import (
     travel,
     use_move,
 )
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -32,8 +32,8 @@ CHARGES, RUNS = "charges", "runs from"
 SHORT, CAUGHT = declare.fact("falls short"), declare.fact("caught")
 
 
-def _may_charge(band: Band) -> bool:
-    return may_move(band) and not band.can(Can.COWER)
+def _may_charge(unit: Unit) -> bool:
+    return may_move(unit) and not unit.can(Can.COWARDICE)
 
 
 @declare.action(
@@ -43,70 +43,70 @@ def _may_charge(band: Band) -> bool:
     vocabulary.MOVEMENT,
     offered=_may_charge,
 )
-def _charges(band: Band, declared: Declared) -> None:
-    ctx, target = band.ctx, Band(band.ctx, declared.target)
-    if target.side == band.side:
-        ctx.fault(citations.CHARGE, f"{target.called} is not an enemy of {band.called}.")
-    elif band.can(Can.COWER):
-        ctx.fault(citations.CHARGE, f"{band.called} is a coward, and will not enter combat.")
-    models = movers(band, declared)
-    if notes.OUTRUN.get(ctx, band.name):
+def _charges(unit: Unit, declared: Declared) -> None:
+    ctx, target = unit.ctx, Unit(unit.ctx, declared.target)
+    if target.side == unit.side:
+        ctx.fault(citations.CHARGE, f"{target.logged_name} is not an enemy of {unit.logged_name}.")
+    elif unit.can(Can.COWARDICE):
+        ctx.fault(citations.CHARGE, f"{unit.logged_name} is a coward, and will not enter combat.")
+    models = movers(unit, declared)
+    if notes.OUTRUN.get(ctx, unit.name):
         # A charger whose target ran away may go for another.
-        notes.OUTRUN.add(ctx, band.name, by=-1)
-        for fighter in models:
-            notes.FINISHED.clear(ctx, fighter.name)
-    elif not band.has(vocabulary.PURSUING):
-        use_move(band, declared, citations.CHARGE)
-    if psychology.loses_nerve(band, target):
+        notes.OUTRUN.add(ctx, unit.name, by=-1)
+        for model in models:
+            notes.FINISHED.clear(ctx, model.name)
+    elif not unit.has(vocabulary.PURSUING):
+        use_move(unit, declared, citations.CHARGE)
+    if psychology.loses_nerve(unit, target):
         return
-    most, gap = max(reach(ctx, fighter, declared, 2) for fighter in models), declared.distance
+    most, gap = max(reach(ctx, model, declared, 2) for model in models), declared.distance
     if gap is None:
         ctx.unchecked(citations.CHARGE, "no distance was given")
     else:
-        spare = notes.SPARE_CHARGE.get(ctx, band.name, target.name) or 0
-        notes.SPARE_CHARGE.set(ctx, band.name, target.name, to=spare + (most - gap + 1))
-    travel(band, models, min(gap or 0, max(most, 0)), citations.CHARGE)
-    notes.ACTED.mark(ctx, CHARGES, band.name, target.name)
+        spare = notes.SPARE_CHARGE.get(ctx, unit.name, target.name) or 0
+        notes.SPARE_CHARGE.set(ctx, unit.name, target.name, to=spare + (most - gap + 1))
+    travel(unit, models, min(gap or 0, max(most, 0)), citations.CHARGE)
+    notes.ACTED.mark(ctx, CHARGES, unit.name, target.name)
     if declared.fact(SHORT) or (gap or 0) > most:
-        stop(band, models)
+        stop(unit, models)
     else:
-        _arrive(band, target)
-        if len(models) < len(band.alive):
+        _arrive(unit, target)
+        if len(models) < len(unit.alive):
             # Those who stayed behind are free to move and shoot.
-            ctx.rules_state.loose |= {band.name}
+            ctx.rules_state.combat_in_doubt |= {unit.name}
 
 
-def _arrive(band: Band, target: Band) -> None:
-    ctx = band.ctx
+def _arrive(unit: Unit, target: Unit) -> None:
+    ctx = unit.ctx
     if target.surely_engaged:
         notes.WAS_ENGAGED.mark(ctx, target.name)
-    contacts.note_charge(band)
-    band.engage(target, citations.CHARGE)
-    ctx.rules_state.loose -= {
-        each.name for each in (band, target) if not notes.MAY_HAVE_LOST_CONTACT.get(ctx, each.name)
+    contacts.note_charge(unit)
+    unit.engage(target, citations.CHARGE)
+    ctx.rules_state.combat_in_doubt -= {
+        each.name for each in (unit, target) if not notes.MAY_HAVE_LOST_CONTACT.get(ctx, each.name)
     }
-    for each in (band, target):
+    for each in (unit, target):
         each.lose(vocabulary.HIDING, citations.CHARGE)
         each.lose(vocabulary.PRONE, citations.CHARGE)
-    if not target.has(vocabulary.ROUTING) and psychology.loses_nerve(target, band):
+    if not target.has(vocabulary.ROUTING) and psychology.loses_nerve(target, unit):
         morale.rout(target, citations.FEAR)
 
 
-def chargers(band: Band) -> list[str]:
-    """Those whose charge it may still answer."""
-    ctx = band.ctx
-    busy = notes.WAS_ENGAGED.get(ctx, band.name) or notes.ACTED.get(ctx, RUNS, band.name)
+def chargers(unit: Unit) -> list[str]:
+    """The units whose charge it may still react to."""
+    ctx = unit.ctx
+    busy = notes.WAS_ENGAGED.get(ctx, unit.name) or notes.ACTED.get(ctx, RUNS, unit.name)
     return [
-        name for name in ctx.rules_state.units if notes.ACTED.get(ctx, CHARGES, name, band.name) and not busy
+        name for name in ctx.rules_state.units if notes.ACTED.get(ctx, CHARGES, name, unit.name) and not busy
     ]
 
 
-def check_reaction(band: Band, charger: Band, declared: Declared) -> None:
-    ctx = band.ctx
-    if ctx.rules_state.fully_logged and not notes.ACTED.get(ctx, CHARGES, charger.name, band.name):
-        ctx.fault(citations.CHARGED, f"{charger.name} has not charged {band.name} in this phase.")
-    elif notes.WAS_ENGAGED.get(ctx, band.name) and not declared.fact(vocabulary.UNENGAGED):
-        ctx.fault(citations.CHARGED, f"{band.name} was already in hand-to-hand combat.")
+def check_reaction(unit: Unit, charger: Unit, declared: Declared) -> None:
+    ctx = unit.ctx
+    if ctx.rules_state.fully_logged and not notes.ACTED.get(ctx, CHARGES, charger.name, unit.name):
+        ctx.fault(citations.CHARGED, f"{charger.name} has not charged {unit.name} in this phase.")
+    elif notes.WAS_ENGAGED.get(ctx, unit.name) and not declared.fact(vocabulary.UNENGAGED):
+        ctx.fault(citations.CHARGED, f"{unit.name} was already in hand-to-hand combat.")
 
 
 @declare.action(
@@ -114,24 +114,24 @@ def check_reaction(band: Band, charger: Band, declared: Declared) -> None:
     Verb(target="required", distance="direct", facts=(*GROUND, CAUGHT)),
     citations.CHARGED,
     vocabulary.MOVEMENT,
-    offered=lambda band: chargers(band) and not notes.has_shot(band.ctx, band.first.name),
+    offered=lambda unit: chargers(unit) and not notes.has_shot(unit.ctx, unit.first.name),
     reaction=True,
 )
-def _runs(band: Band, declared: Declared) -> None:
-    ctx, charger = band.ctx, Band(band.ctx, declared.target)
-    check_reaction(band, charger, declared)
-    if all(notes.has_shot(ctx, fighter.name) for fighter in band.acting):
-        ctx.fault(citations.CHARGED, f"{band.called} cannot both stand and fire and run away.")
-    go(band, declared, citations.CHARGED, 2)
-    if band.one and len(band.alive) > 1:
-        ctx.rules_state.loose |= {band.name, charger.name}
+def _runs(unit: Unit, declared: Declared) -> None:
+    ctx, charger = unit.ctx, Unit(unit.ctx, declared.target)
+    check_reaction(unit, charger, declared)
+    if all(notes.has_shot(ctx, model.name) for model in unit.acting):
+        ctx.fault(citations.CHARGED, f"{unit.logged_name} cannot both stand and fire and run away.")
+    go(unit, declared, citations.CHARGED, 2)
+    if unit.named_model and len(unit.alive) > 1:
+        ctx.rules_state.combat_in_doubt |= {unit.name, charger.name}
         return
-    notes.ACTED.mark(ctx, RUNS, band.name)
-    spare = notes.SPARE_CHARGE.get(ctx, charger.name, band.name)
+    notes.ACTED.mark(ctx, RUNS, unit.name)
+    spare = notes.SPARE_CHARGE.get(ctx, charger.name, unit.name)
     known = spare is not None and declared.distance is not None
     if declared.fact(CAUGHT) or (known and (declared.distance or 0) <= (spare or 0) - 1):
-        morale.rout(band, citations.CHARGED)
+        morale.rout(unit, citations.CHARGED)
     else:
-        band.part(citations.CHARGED, charger)
+        unit.disengage(citations.CHARGED, charger)
         notes.OUTRUN.add(ctx, charger.name)
         stop(charger, [] if charger.foes else charger.alive)

@@ -1,4 +1,4 @@
-"""The book's charts, each as the formula that fits all its cells."""
+"""The charts to hit and to wound, each as a formula that fits all its cells."""
 
 from math import ceil
 
@@ -19,8 +19,10 @@ def to_wound(strength: int, toughness: int) -> int | None:
 
 
 def after_a_six(needed: int) -> int:
+    """The score needed on a second die, after a 6, for a hit that needs more than 6."""
     return needed - 3
 
 
-def up_to_half(inches: float) -> float:
+def round_up_to_half(inches: float) -> float:
+    """Rounds up to the next half inch."""
     return ceil(round(inches * 2, 6)) / 2

@@ -1,49 +1,52 @@
-"""Which models of a unit are in a combat. A log names units, so this is often in doubt."""
+"""Which models of a unit are in hand-to-hand combat. A log names only units, so this is often in doubt."""
 
 from battlelog_projections.rules.rogue_trader import citations, notes
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Fighter
+from battlelog_projections.rules.rogue_trader.models import Model
 from battlelog_projections.rules.rogue_trader.state import Context
+from battlelog_projections.rules.rogue_trader.units import Unit
 
 
-def note_charge(band: Band) -> None:
-    """Call before contact is made, as models that were fighting already have not charged."""
-    ctx = band.ctx
-    if notes.JOINED_COMBAT.get(ctx, band.name) or (band.foes and not notes.CHARGED.get(ctx, band.name)):
-        notes.JOINED_COMBAT.mark(ctx, band.name)
-        notes.JOINED_COMBAT.mark(ctx, band.name, band.called)
-    notes.CHARGED.mark(ctx, band.name)
+def note_charge(unit: Unit) -> None:
+    """Notes who has charged. Call it before contact is made: models already fighting have not charged."""
+    ctx = unit.ctx
+    if notes.JOINED_COMBAT.get(ctx, unit.name) or (unit.foes and not notes.CHARGED.get(ctx, unit.name)):
+        notes.JOINED_COMBAT.mark(ctx, unit.name)
+        notes.JOINED_COMBAT.mark(ctx, unit.name, unit.logged_name)
+    notes.CHARGED.mark(ctx, unit.name)
 
 
-def may_have_charged(ctx: Context, fighter: Fighter, *, named: bool = True) -> tuple[bool, ...]:
-    """Both answers where the log leaves it open. On a unit's line a die is not tied to a `named` model."""
-    unit = fighter.unit
+def may_have_charged(ctx: Context, model: Model, *, named: bool = True) -> tuple[bool, ...]:
+    """Whether a model charged this turn, or both answers if the log leaves it open.
+
+    `named` is false on a whole unit's line, where no die belongs to a particular model.
+    """
+    unit = model.unit
     if not notes.JOINED_COMBAT.get(ctx, unit):
         return (bool(notes.CHARGED.get(ctx, unit)),)
     if not named or notes.JOINED_COMBAT.get(ctx, unit, unit):
         return True, False
-    return (bool(notes.JOINED_COMBAT.get(ctx, unit, fighter.name)),)
+    return (bool(notes.JOINED_COMBAT.get(ctx, unit, model.name)),)
 
 
-def end_round(band: Band) -> None:
-    """Nobody follows up a slain foe, so casualties may end a combat unless more than those fought in it."""
-    ctx, parties = band.ctx, [band, *band.foes]
-    struck = [sum(bool(notes.STRUCK.get(ctx, f.name)) for f in each.members) for each in parties]
-    fallen = sum(bool(notes.SLAIN_AT_RANK.get(ctx, f.name)) for each in parties for f in each.members)
-    if band.foes and fallen >= max(min(struck), 1):
-        notes.MAY_HAVE_LOST_CONTACT.mark(ctx, band.name)
-        ctx.rules_state.loose |= {band.name}
-    elif all(struck) and notes.MAY_HAVE_LOST_CONTACT.get(ctx, band.name):
-        notes.MAY_HAVE_LOST_CONTACT.clear(ctx, band.name)
-        ctx.rules_state.loose -= {band.name}
+def end_round(unit: Unit) -> None:
+    """Notes whether casualties may have ended a unit's combat, since nobody follows up a slain enemy."""
+    ctx, parties = unit.ctx, [unit, *unit.foes]
+    struck = [sum(bool(notes.STRUCK.get(ctx, m.name)) for m in each.members) for each in parties]
+    fallen = sum(bool(notes.SLAIN_AT_RANK.get(ctx, m.name)) for each in parties for m in each.members)
+    if unit.foes and fallen >= max(min(struck), 1):
+        notes.MAY_HAVE_LOST_CONTACT.mark(ctx, unit.name)
+        ctx.rules_state.combat_in_doubt |= {unit.name}
+    elif all(struck) and notes.MAY_HAVE_LOST_CONTACT.get(ctx, unit.name):
+        notes.MAY_HAVE_LOST_CONTACT.clear(ctx, unit.name)
+        ctx.rules_state.combat_in_doubt -= {unit.name}
 
 
-def walk_away(band: Band) -> None:
-    """A whole unit's move shows that casualties did end its combat."""
-    ctx = band.ctx
-    if notes.MAY_HAVE_LOST_CONTACT.get(ctx, band.name) and band.name in ctx.rules_state.loose:
-        parties = [band, *band.foes]
-        band.part(citations.RESULTS)
+def walk_away(unit: Unit) -> None:
+    """Ends a combat that was in doubt, now that the whole unit has moved."""
+    ctx = unit.ctx
+    if notes.MAY_HAVE_LOST_CONTACT.get(ctx, unit.name) and unit.name in ctx.rules_state.combat_in_doubt:
+        parties = [unit, *unit.foes]
+        unit.disengage(citations.RESULTS)
         for each in parties:
             if not each.foes:
                 notes.MAY_HAVE_LOST_CONTACT.clear(ctx, each.name)

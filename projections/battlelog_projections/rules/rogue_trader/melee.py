@@ -12,17 +12,17 @@ from battlelog_projections.rules.rogue_trader import (
     charts,
     citations,
     contacts,
-    harm,
     morale,
     movement,
     notes,
     shooting,
     vocabulary,
+    wounding,
 )
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
-from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
+from battlelog_projections.rules.rogue_trader.models import Can, Model, Weapon
 from battlelog_projections.rules.rogue_trader.state import Context, stat
+from battlelog_projections.rules.rogue_trader.units import Unit, in_some_order
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
@@ -36,98 +36,108 @@ UPHILL, OBSTACLE = declare.fact("uphill"), declare.fact("defended obstacle")
 WRONG_HAND, HELPLESS = declare.fact("wrong hand"), declare.fact("helpless")
 _FACTS = (vocabulary.MODELS, UPHILL, OBSTACLE, WRONG_HAND, HELPLESS, vocabulary.IMPROVISED)
 _VERB = Verb(target="required", weapon="with", facts=_FACTS, role="attack")
-_MOST_ATTACKS = 100
+_MAX_ATTACKS = 100
 
 
 class Blow(Struct, frozen=True):
-    """`hand` is what the blow uses up, and `penalties` come from how the weapon is held."""
+    """One attack. `hand` is what it uses up, and `penalties` come from how the weapon is held."""
 
-    striker: Fighter
-    arm: Arm
+    striker: Model
+    weapon: Weapon
     hand: str
     penalties: tuple[Modifier, ...]
 
 
-def rank(ctx: Context, fighter: Fighter) -> float:
-    """Higher strikes first. Chargers win ties."""
-    slowed = ctx.count(fighter.name, vocabulary.SLOWED) if fighter.machine else 0
-    return max(stat(ctx, fighter, "I") - slowed, 1) + 0.5 * all(contacts.may_have_charged(ctx, fighter))
+def rank(ctx: Context, model: Model) -> float:
+    """A model's place in the order of attack: its Initiative, plus a half if it charged. Higher is first."""
+    slowed = ctx.count(model.name, vocabulary.SLOWED) if model.machine else 0
+    return max(stat(ctx, model, "I") - slowed, 1) + 0.5 * all(contacts.may_have_charged(ctx, model))
 
 
-def strikers(band: Band) -> list[Fighter]:
-    """The living, and those who fell this round to a blow no quicker than their own."""
-    ctx, alive = band.ctx, band.alive
+def strikers(unit: Unit) -> list[Model]:
+    """The models that may strike: the living, and those slain by a blow no quicker than their own."""
+    ctx, alive = unit.ctx, unit.alive
     return [
-        fighter
-        for fighter in ([band.one] if band.one else band.members)
-        if fighter in alive or 0 < notes.SLAIN_AT_RANK.get(ctx, fighter.name) <= rank(ctx, fighter)
+        model
+        for model in ([unit.named_model] if unit.named_model else unit.members)
+        if model in alive or 0 < notes.SLAIN_AT_RANK.get(ctx, model.name) <= rank(ctx, model)
     ]
 
 
-def _held(fighter: Fighter, declared: Declared) -> list[Arm]:
-    """With no weapon named: its first close combat weapon and all its natural ones."""
+def _held(model: Model, declared: Declared) -> list[Weapon]:
+    """The weapons that a model uses: those named, or its first close combat one and all natural ones."""
     if declared.weapons:
-        named = [arm for use in declared.weapons if (arm := fighter.arm(use))]
+        named = [weapon for use in declared.weapons if (weapon := model.weapon(use))]
         butt = WeaponProfile(traits=("Close", "Improvised"))
         return [
-            Arm(fighter.abilities.index, arm.use, butt) if declared.fact(vocabulary.IMPROVISED) else arm
-            for arm in named
+            Weapon(model.abilities.index, weapon.use, butt)
+            if declared.fact(vocabulary.IMPROVISED)
+            else weapon
+            for weapon in named
         ]
-    natural = [arm for arm in fighter.arms if arm.can(Can.NATURAL)]
-    close = [arm for arm in fighter.arms if arm.can(Can.CLOSE) and not declared.fact(vocabulary.IMPROVISED)][
-        :1
-    ]
-    if close or (natural and fighter.can(Can.CLAW)):
+    natural = [weapon for weapon in model.weapons if weapon.can(Can.NATURAL)]
+    close = [
+        weapon
+        for weapon in model.weapons
+        if weapon.can(Can.CLOSE) and not declared.fact(vocabulary.IMPROVISED)
+    ][:1]
+    if close or (natural and model.can(Can.NATURAL_WEAPONS)):
         return close + natural
-    bare = WeaponProfile(traits=("Close",) if fighter.can(Can.CLAW) else ("Close", "Improvised"))
-    return [Arm(fighter.abilities.index, WeaponUse("unarmed"), bare), *natural]
+    bare = WeaponProfile(traits=("Close",) if model.can(Can.NATURAL_WEAPONS) else ("Close", "Improvised"))
+    return [Weapon(model.abilities.index, WeaponUse("unarmed"), bare), *natural]
 
 
-def _blows_of(band: Band, fighter: Fighter, declared: Declared) -> Iterator[Blow]:
-    ctx, arms = band.ctx, _held(fighter, declared)
-    in_hand = [arm for arm in arms if not arm.can(Can.NATURAL)]
-    if len(in_hand) > 2 and not (fighter.can(Can.JUGGLE) or fighter.machine):
-        ctx.fault(citations.WEAPONS, f"{fighter.name} has two hands, and cannot use {len(in_hand)} weapons.")
-    attacks = stat(ctx, fighter, "A") * (1 + ctx.has(fighter.name, vocabulary.HAMMERHAND))
-    hands = iter(range(len(arms)))
-    for arm in arms:
-        natural = arm.can(Can.NATURAL)
+def _blows_of(unit: Unit, model: Model, declared: Declared) -> Iterator[Blow]:
+    ctx, weapons = unit.ctx, _held(model, declared)
+    in_hand = [weapon for weapon in weapons if not weapon.can(Can.NATURAL)]
+    if len(in_hand) > 2 and not (model.can(Can.EXTRA_HANDS) or model.machine):
+        ctx.fault(citations.WEAPONS, f"{model.name} has two hands, and cannot use {len(in_hand)} weapons.")
+    attacks = stat(ctx, model, "A") * (1 + ctx.has(model.name, vocabulary.HAMMERHAND))
+    hands = iter(range(len(weapons)))
+    for weapon in weapons:
+        natural = weapon.can(Can.NATURAL)
         hand = 0 if natural else next(hands)
         penalties = (
             ("two weapons", -(not natural and len(in_hand) > 1)),
             (WRONG_HAND, -bool(not natural and (hand or (declared.fact(WRONG_HAND) and len(in_hand) == 1)))),
             (
                 vocabulary.IMPROVISED,
-                -2 * bool(arm.can(Can.IMPROVISED) or declared.fact(vocabulary.IMPROVISED)),
+                -2 * bool(weapon.can(Can.IMPROVISED) or declared.fact(vocabulary.IMPROVISED)),
             ),
         )
-        used = f"{declared.verb} {arm.name if natural else hand}"
-        allowed = 1 if declared.verb == STRIKES else int(arm.figure("attacks") or 1) if natural else attacks
-        yield from [Blow(fighter, arm, used, penalties)] * band.unspent(
-            fighter, used, min(allowed, _MOST_ATTACKS)
+        used = f"{declared.verb} {weapon.name if natural else hand}"
+        allowed = (
+            1 if declared.verb == STRIKES else int(weapon.figure("attacks") or 1) if natural else attacks
+        )
+        yield from [Blow(model, weapon, used, penalties)] * unit.unspent(
+            model, used, min(allowed, _MAX_ATTACKS)
         )
         if declared.verb == STRIKES:
             return
 
 
-def _blows(band: Band, declared: Declared) -> list[Blow]:
-    """Hand by hand, and model by model as listed."""
-    ctx, able = band.ctx, strikers(band)
-    if not able and band.called not in ctx.rules_state.presumed:
-        ctx.fault(citations.ORDER, f"{band.called} was slain before it could strike.")
-    able = able or [band.first]
-    armed = [f for f in dict.fromkeys((*able, *band.perhaps_alive())) if _held(f, declared)][: len(able)]
+def _blows(unit: Unit, declared: Declared) -> list[Blow]:
+    """A line's attacks in the order of their dice: hand by hand, and model by model as listed."""
+    ctx, able = unit.ctx, strikers(unit)
+    if not able and unit.logged_name not in ctx.rules_state.presumed_casualties:
+        ctx.fault(citations.ORDER, f"{unit.logged_name} was slain before it could strike.")
+    able = able or [unit.first]
+    armed = [m for m in dict.fromkeys((*able, *unit.presumed_casualties())) if _held(m, declared)][
+        : len(able)
+    ]
     if not armed:
-        ctx.fault(citations.WEAPONS, f"{band.called} has no {declared.weapons[0].weapon}.")
+        ctx.fault(citations.WEAPONS, f"{unit.logged_name} has no {declared.weapons[0].weapon}.")
         raise CannotFollow
-    armed = in_some_order(ctx, "first striker", armed, lambda f: (f.model.profile, f.model.weapons))
-    each = [blows for fighter in armed if (blows := list(_blows_of(band, fighter, declared)))]
+    armed = in_some_order(ctx, "first striker", armed, lambda m: (m.stored.profile, m.stored.weapons))
+    each = [blows for model in armed if (blows := list(_blows_of(unit, model, declared)))]
     if not each:
-        ctx.fault(citations.COMBAT, f"{band.called} has no attacks left this round.")
+        ctx.fault(citations.COMBAT, f"{unit.logged_name} has no attacks left this round.")
         raise CannotFollow
     if (stated := declared.number(vocabulary.MODELS)) is not None:
         if stated > len(each):
-            ctx.fault(citations.COMBAT, f"Only {len(each)} of {band.called} could strike, not {stated:g}.")
+            ctx.fault(
+                citations.COMBAT, f"Only {len(each)} of {unit.logged_name} could strike, not {stated:g}."
+            )
         each = each[: max(int(stated), 1)]
     elif len(declared.weapons) > 1 and ctx.dice_left(vocabulary.HIT) is not None:
         each = each[: ctx.choose(vocabulary.MODELS, range(len(each), 0, -1))]
@@ -136,33 +146,33 @@ def _blows(band: Band, declared: Declared) -> list[Blow]:
     return sorted(blows, key=lambda blow: hands.index(blow.hand))
 
 
-def _follows_up(band: Band) -> bool:
+def _follows_up(unit: Unit) -> bool:
     """Whether it pushed its foe back in the turn before."""
-    ctx, turn = band.ctx, band.ctx.rules_state.turn
-    if notes.RESULTS_UNKNOWN_IN.get(ctx) == turn and not notes.CHARGED.get(ctx, band.name):
+    ctx, turn = unit.ctx, unit.ctx.rules_state.turn
+    if notes.RESULTS_UNKNOWN_IN.get(ctx) == turn and not notes.CHARGED.get(ctx, unit.name):
         return ctx.unknown(citations.RESULTS, "the last round's result was not logged", (False, True))
-    if notes.FOLLOWS_UP_IN.get(ctx, band.name) != turn:
+    if notes.FOLLOWS_UP_IN.get(ctx, unit.name) != turn:
         return False
     # A model whose opponent fell does not follow up, and the book does not call a rout a push-back.
-    doubtful = band.shows(vocabulary.PURSUING) or notes.MAY_HAVE_LOST_CONTACT.get(ctx, band.name)
+    doubtful = unit.shows(vocabulary.PURSUING) or notes.MAY_HAVE_LOST_CONTACT.get(ctx, unit.name)
     return ctx.choose("following up", (True, False) if doubtful else (True,))
 
 
-def _need(band: Band, blow: Blow, victim: Fighter, declared: Declared, *, following: bool) -> TargetNumber:
-    ctx = band.ctx
+def _need(unit: Unit, blow: Blow, victim: Model, declared: Declared, *, following: bool) -> TargetNumber:
+    ctx = unit.ctx
     stricken = any(ctx.has(victim.name, what) for what in (vocabulary.MINDLESS, vocabulary.HALTED))
     turned = declared.verb == STRIKES or declared.fact(HELPLESS) or ctx.has(victim.unit, vocabulary.ROUTING)
     defence = 1 if stricken or turned or victim.can(Can.VEHICLE) else stat(ctx, victim, "WS")
-    answers = contacts.may_have_charged(ctx, blow.striker, named=bool(band.one))
+    answers = contacts.may_have_charged(ctx, blow.striker, named=bool(unit.named_model))
     charging = ctx.choose("a charger's blow", answers) if len(answers) > 1 else answers[0]
     skill = stat(ctx, blow.striker, "WS")
     terms = (
-        (vocabulary.FRENZIED, 2 * band.has(vocabulary.FRENZIED)),
+        (vocabulary.FRENZIED, 2 * unit.has(vocabulary.FRENZIED)),
         ("charging", charging),
         (UPHILL, bool(declared.fact(UPHILL))),
         ("following up", following and not charging),
         (OBSTACLE, -bool(declared.fact(OBSTACLE))),
-        ("mutation", -victim.can(Can.REPEL)),
+        ("mutation", -victim.can(Can.HARD_TO_HIT)),
         *blow.penalties,
         *shooting.impairments(ctx, blow.striker),
     )
@@ -172,105 +182,110 @@ def _need(band: Band, blow: Blow, victim: Fighter, declared: Declared, *, follow
     )
 
 
-def _hit(ctx: Context, blow: Blow) -> harm.Hit:
-    bonus = 2 * ctx.has(blow.striker.name, vocabulary.HAMMERHAND) + 4 * blow.striker.can(Can.CORRODE)
-    hit = harm.hit_by(ctx, blow.striker, blow.arm, close=True, bonus=bonus)
-    if blow.striker.can(Can.CORRODE):
+def _hit(ctx: Context, blow: Blow) -> wounding.Hit:
+    bonus = 2 * ctx.has(blow.striker.name, vocabulary.HAMMERHAND) + 4 * blow.striker.can(Can.ACID)
+    hit = wounding.hit_by(ctx, blow.striker, blow.weapon, close=True, bonus=bonus)
+    if blow.striker.can(Can.ACID):
         return replace(hit, damage=("D6",) if hit.damage == (1,) else (*hit.damage, "D6"))
     return hit
 
 
-def _check_contact(band: Band, target: Band, declared: Declared, blows: list[Blow]) -> None:
-    ctx, rules_state = band.ctx, band.ctx.rules_state
+def _check_contact(unit: Unit, target: Unit, declared: Declared, blows: list[Blow]) -> None:
+    ctx, rules_state = unit.ctx, unit.ctx.rules_state
     if declared.verb == STRIKES:
-        if rules_state.fully_logged and not notes.ACTED.get(ctx, BREAKS_OFF, target.name, band.name):
-            ctx.fault(citations.BREAKING_OFF, f"{target.name} has not broken off from {band.name}.")
+        if rules_state.fully_logged and not notes.ACTED.get(ctx, BREAKS_OFF, target.name, unit.name):
+            ctx.fault(citations.BREAKING_OFF, f"{target.name} has not broken off from {unit.name}.")
         return
-    quickest = notes.STRUCK_AT_RANK.get(ctx, target.name, band.name)
-    if not quickest and not notes.STRUCK_AT_RANK.get(ctx, band.name, target.name):
-        met = notes.WAS_IN_CONTACT.get(ctx, band.name, target.name) or target.name in [
-            f.name for f in band.foes
+    quickest = notes.STRUCK_AT_RANK.get(ctx, target.name, unit.name)
+    if not quickest and not notes.STRUCK_AT_RANK.get(ctx, unit.name, target.name):
+        met = notes.WAS_IN_CONTACT.get(ctx, unit.name, target.name) or target.name in [
+            m.name for m in unit.foes
         ]
-        if rules_state.fully_logged and band.name not in rules_state.loose and not met:
-            ctx.fault(citations.CHARGE, f"{band.name} and {target.name} are not in combat: neither charged.")
-        if band.alive and target.alive:
-            band.engage(target, citations.CHARGE)
+        if rules_state.fully_logged and unit.name not in rules_state.combat_in_doubt and not met:
+            ctx.fault(citations.CHARGE, f"{unit.name} and {target.name} are not in combat: neither charged.")
+        if unit.alive and target.alive:
+            unit.engage(target, citations.CHARGE)
     ranks = [rank(ctx, blow.striker) for blow in blows]
     if rules_state.fully_logged and 0 < quickest < min(ranks):
-        ctx.fault(citations.ORDER, f"{band.called} has the higher Initiative or charged, and strikes first.")
-    earlier = notes.STRUCK_AT_RANK.get(ctx, band.name, target.name)
-    notes.STRUCK_AT_RANK.set(ctx, band.name, target.name, to=max(*ranks, earlier))
+        ctx.fault(
+            citations.ORDER, f"{unit.logged_name} has the higher Initiative or charged, and strikes first."
+        )
+    earlier = notes.STRUCK_AT_RANK.get(ctx, unit.name, target.name)
+    notes.STRUCK_AT_RANK.set(ctx, unit.name, target.name, to=max(*ranks, earlier))
 
 
-def may_fight(band: Band) -> bool:
-    ctx = band.ctx
-    fought = any(notes.WAS_IN_CONTACT.get(ctx, band.name, other) for other in ctx.rules_state.units)
-    armed = (f for f in strikers(band) if f.printed("A") and f.printed("WS"))
-    return bool(band.foes or fought) and any(next(_blows_of(band, f, Declared(FIGHTS)), None) for f in armed)
+def may_fight(unit: Unit) -> bool:
+    ctx = unit.ctx
+    fought = any(notes.WAS_IN_CONTACT.get(ctx, unit.name, other) for other in ctx.rules_state.units)
+    armed = (m for m in strikers(unit) if m.printed("A") and m.printed("WS"))
+    return bool(unit.foes or fought) and any(next(_blows_of(unit, m, Declared(FIGHTS)), None) for m in armed)
 
 
-def _may_strike(band: Band) -> bool:
-    left = notes.LEFT_BEHIND.get(band.ctx, band.name)
-    return bool(left) and any(next(_blows_of(band, f, Declared(STRIKES)), None) for f in band.alive)
+def _may_strike(unit: Unit) -> bool:
+    left = notes.LEFT_BEHIND.get(unit.ctx, unit.name)
+    return bool(left) and any(next(_blows_of(unit, m, Declared(STRIKES)), None) for m in unit.alive)
 
 
 @declare.action(FIGHTS, _VERB, citations.COMBAT, vocabulary.COMBAT, offered=may_fight, reaction=True)
 @declare.action(
     STRIKES, _VERB, citations.BREAKING_OFF, vocabulary.MOVEMENT, offered=_may_strike, reaction=True
 )
-def _fights(band: Band, declared: Declared) -> None:
+def _fights(unit: Unit, declared: Declared) -> None:
     """Unless the line counts its models, as many strike as it has dice for."""
-    ctx, target = band.ctx, Band(band.ctx, declared.target)
-    blows, victims, solid = _blows(band, declared), harm.Victims(target), target.can(Can.BUILDING)
+    ctx, target = unit.ctx, Unit(unit.ctx, declared.target)
+    blows, victims, solid = _blows(unit, declared), wounding.Victims(target), target.can(Can.BUILDING)
     if not solid:
-        _check_contact(band, target, declared, blows)
+        _check_contact(unit, target, declared, blows)
     for foe in target.foes:
         notes.WAS_IN_CONTACT.mark(ctx, target.name, foe.name)
-    ctx.missed, following = True, _follows_up(band)
+    ctx.missed, following = True, _follows_up(unit)
     for index, blow in enumerate(blows):
         dice = ctx.dice_left(vocabulary.WOUND if solid else vocabulary.HIT)
         if index and dice == 0 and not declared.fact(vocabulary.MODELS):
             break
-        _wield(band, blow)
+        _wield(unit, blow)
         if declared.verb == FIGHTS and not solid:
             notes.STRUCK.mark(ctx, blow.striker.name)
         victim = victims.next
-        need = None if solid else _need(band, blow, victim, declared, following=following)
-        if need is None or harm.scores_hit(ctx, citations.BLOWS, need, blow.striker.name, target.called):
+        need = None if solid else _need(unit, blow, victim, declared, following=following)
+        if need is None or wounding.scores_hit(
+            ctx, citations.BLOWS, need, blow.striker.name, target.logged_name
+        ):
             ctx.missed, spent = False, victims.spent
             wounded, lost = victims.strike(_hit(ctx, blow))
             if declared.verb == FIGHTS and not solid and not spent:
                 _score(
-                    band,
+                    unit,
                     blow,
                     victim,
-                    max(lost, wounded and ctx.setting(vocabulary.COUNTED) == "before saves"),
+                    max(lost, wounded and ctx.setting(vocabulary.COMBAT_WOUNDS) == "before saves"),
                 )
         ctx.checkpoint(partial(tuple, (index,)))
-    morale.test_if_logged(band if morale.margin(band) < 0 else target)
+    morale.test_if_logged(unit if morale.margin(unit) < 0 else target)
 
 
-def _wield(band: Band, blow: Blow) -> None:
-    ctx, arm = band.ctx, blow.arm
-    ctx.wielding = arm.use
-    band.spend(blow.striker, blow.hand)
-    for name in arm.unknown:
+def _wield(unit: Unit, blow: Blow) -> None:
+    ctx, weapon = unit.ctx, blow.weapon
+    ctx.wielding = weapon.use
+    unit.spend(blow.striker, blow.hand)
+    for name in weapon.unknown:
         ctx.unsupported(name)
-    if not arm.can(Can.CLOSE) and not arm.can(Can.NATURAL):
-        ctx.fault(citations.WEAPONS, f"The {arm.name} is not a close combat weapon.")
+    if not weapon.can(Can.CLOSE) and not weapon.can(Can.NATURAL):
+        ctx.fault(citations.WEAPONS, f"The {weapon.name} is not a close combat weapon.")
 
 
-def _score(band: Band, blow: Blow, victim: Fighter, wounds: int) -> None:
-    ctx = band.ctx
+def _score(unit: Unit, blow: Blow, victim: Model, wounds: int) -> None:
+    """Counts a blow's wounds towards the result of the round."""
+    ctx = unit.ctx
     if wounds:
-        notes.WOUNDS_DEALT.add(ctx, band.name, victim.unit, by=wounds)
+        notes.WOUNDS_DEALT.add(ctx, unit.name, victim.unit, by=wounds)
         notes.ANY_WOUNDS_DEALT.mark(ctx)
     if ctx.state.models[victim.name].status != vocabulary.ACTIVE:
         notes.SLAIN_AT_RANK.add(ctx, victim.name, by=rank(ctx, blow.striker))
 
 
-def _may_break_off(band: Band) -> bool:
-    return bool(band.foes) and not notes.ACTED.get(band.ctx, movement.MOVES, band.first.name)
+def _may_break_off(unit: Unit) -> bool:
+    return bool(unit.foes) and not notes.ACTED.get(unit.ctx, movement.MOVES, unit.first.name)
 
 
 @declare.action(
@@ -280,19 +295,19 @@ def _may_break_off(band: Band) -> bool:
     vocabulary.MOVEMENT,
     offered=_may_break_off,
 )
-def _breaks_off(band: Band, declared: Declared) -> None:
-    ctx, foes = band.ctx, band.foes
-    if not foes and band.name not in ctx.rules_state.loose:
-        ctx.fault(citations.BREAKING_OFF, f"{band.name} is not in hand-to-hand combat.")
-    elif notes.ACTED.get(ctx, movement.MOVES, band.first.name):
-        ctx.fault(citations.BREAKING_OFF, f"{band.name} has already moved in this phase.")
+def _breaks_off(unit: Unit, declared: Declared) -> None:
+    ctx, foes = unit.ctx, unit.foes
+    if not foes and unit.name not in ctx.rules_state.combat_in_doubt:
+        ctx.fault(citations.BREAKING_OFF, f"{unit.name} is not in hand-to-hand combat.")
+    elif notes.ACTED.get(ctx, movement.MOVES, unit.first.name):
+        ctx.fault(citations.BREAKING_OFF, f"{unit.name} has already moved in this phase.")
     for foe in foes:
-        notes.ACTED.mark(ctx, BREAKS_OFF, band.name, foe.name)
+        notes.ACTED.mark(ctx, BREAKS_OFF, unit.name, foe.name)
         notes.LEFT_BEHIND.mark(ctx, foe.name)
-    movement.stop(band, band.alive)
-    if (morale.unshakeable(band) and not ctx.dice_left(vocabulary.ROUT)) or morale.take_test(band):
-        band.part(citations.BREAKING_OFF)
-        movement.go(band, declared, citations.BREAKING_OFF, 2)
+    movement.stop(unit, unit.alive)
+    if (morale.unshakeable(unit) and not ctx.dice_left(vocabulary.ROUT)) or morale.take_test(unit):
+        unit.disengage(citations.BREAKING_OFF)
+        movement.go(unit, declared, citations.BREAKING_OFF, 2)
 
 
 @declare.action(
@@ -302,14 +317,14 @@ def _breaks_off(band: Band, declared: Declared) -> None:
     vocabulary.COMBAT,
     offered=lambda _: False,
 )
-def _hacks(band: Band, declared: Declared) -> None:
+def _hacks(unit: Unit, declared: Declared) -> None:
     """Blows at a wall hit automatically, and any that wounds makes a hole."""
-    ctx, toughness = band.ctx, int(declared.number(vocabulary.TOUGHNESS) or 0)
+    ctx, toughness = unit.ctx, int(declared.number(vocabulary.TOUGHNESS) or 0)
     if toughness < 1:
         ctx.unsupported("A wall of no stated toughness")
         raise CannotFollow
-    for index, blow in enumerate(_blows(band, replace(declared, verb=FIGHTS))):
+    for index, blow in enumerate(_blows(unit, replace(declared, verb=FIGHTS))):
         if index and not ctx.dice_left(vocabulary.WOUND):
             break
-        _wield(band, blow)
-        harm.wounds(ctx, _hit(ctx, blow), blow.striker, band.called, toughness)
+        _wield(unit, blow)
+        wounding.wounds(ctx, _hit(ctx, blow), blow.striker, unit.logged_name, toughness)

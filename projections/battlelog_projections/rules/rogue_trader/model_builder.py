@@ -1,4 +1,4 @@
-"""Freezing a model. The book's few profiles and scraps of weapons fill in what an entry leaves out."""
+"""Builds a game's model from a roster entry, with the few profiles and weapons that the book gives."""
 
 from math import ceil
 
@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.rules.rogue_trader import points, vocabulary
-from battlelog_projections.rules.rogue_trader.abilities.mutations import GROWN, Body
-from battlelog_projections.rules.rogue_trader.fighters import LOST, Fighter
+from battlelog_projections.rules.rogue_trader.abilities.mutations import MUTATING, Body
+from battlelog_projections.rules.rogue_trader.models import LOST, Model
 from battlelog_projections.rules.rogue_trader.state import RogueTraderState
+from battlelog_schemas import forces
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.forces import Gear, Model, Stat, Weapon, WeaponProfile
+from battlelog_schemas.forces import Gear, Stat, Weapon, WeaponProfile
 from battlelog_schemas.roster import RosterEntry
 
 Type = tuple[dict[str, Stat], tuple[str, ...]]
@@ -52,19 +53,20 @@ TYPES: dict[str, Type] = {
 }
 
 
-def _scrap(name: str, known: dict[str, Stat], *traits: str) -> Weapon:
+def _partly_known(name: str, known: dict[str, Stat], *traits: str) -> Weapon:
+    """A weapon of which the book gives only some figures."""
     lost = dict.fromkeys(("short", "long", "short hit", "long hit", "strength", "save"), LOST)
     return Weapon(name, (WeaponProfile("", {**lost, **known}, traits),))
 
 
 _WEAPONS = [
-    _scrap("bolt pistol", {"short": 8, "long": 16, "short hit": 2, "long hit": 0}, "Close"),
-    _scrap("plasma pistol", {"short": 6, "long": 18}, "Close"),
-    _scrap("laspistol", {"short hit": 2, "long hit": -1}, "Close"),
-    _scrap("lasgun", {"short": 12, "long": 18}),
-    _scrap("bolt gun", {"short hit": 1, "long hit": 0, "save": -1}),
-    _scrap("las-cannon", {"save": -6}),
-    _scrap("needler", {"save": 1}),
+    _partly_known("bolt pistol", {"short": 8, "long": 16, "short hit": 2, "long hit": 0}, "Close"),
+    _partly_known("plasma pistol", {"short": 6, "long": 18}, "Close"),
+    _partly_known("laspistol", {"short hit": 2, "long hit": -1}, "Close"),
+    _partly_known("lasgun", {"short": 12, "long": 18}),
+    _partly_known("bolt gun", {"short hit": 1, "long hit": 0, "save": -1}),
+    _partly_known("las-cannon", {"save": -6}),
+    _partly_known("needler", {"save": 1}),
     Weapon("power sword", (WeaponProfile("", {"strength": 5, "save": LOST}, ("Close",)),)),
     *(Weapon(name, (WeaponProfile("", {}, ("Close",)),)) for name in points.HAND_WEAPONS),
 ]
@@ -78,7 +80,7 @@ ARMOUR = {key(name): gear for gear in _ARMOUR for name in (gear.name, gear.name.
 _TYPES = {key(name): found for name, found in TYPES.items()}
 
 
-def completed(ruleset: Ruleset[RogueTraderState], entry: RosterEntry, printed: Model) -> Model:
+def completed(ruleset: Ruleset[RogueTraderState], entry: RosterEntry, printed: forces.Model) -> forces.Model:
     """Adds to a model as `printed` the book's profile and kit, its mutations, and its points value."""
     base, rules = _TYPES.get(key(entry.type), ({}, ()))
     stated = dict(entry.profile)
@@ -87,7 +89,7 @@ def completed(ruleset: Ruleset[RogueTraderState], entry: RosterEntry, printed: M
         stated |= {"Mounts": stated["W"]} if "W" in stated else {}
         stated["W"] = stated.pop("D")
     items = [key(name) for name in entry.items]
-    model = replace(
+    stored = replace(
         printed,
         profile=base | stated,
         weapons=(*entry.weapons, *(WEAPONS[name] for name in items if name in WEAPONS)),
@@ -95,8 +97,8 @@ def completed(ruleset: Ruleset[RogueTraderState], entry: RosterEntry, printed: M
         rules=tuple(dict.fromkeys((*rules, *entry.rules))),
         unknown=tuple(name for name in entry.items if key(name) not in WEAPONS and key(name) not in ARMOUR),
     )
-    body = Body(dict(model.profile), list(model.weapons))
-    Fighter(ruleset.abilities, model, "").abilities.fire(GROWN, body)
-    model = replace(model, profile=body.profile, weapons=tuple(body.weapons))
-    worth = points.value(ruleset, Fighter(ruleset.abilities, model, "")) if model.cost is None else None
-    return model if worth is None else replace(model, cost=ceil(worth))
+    body = Body(dict(stored.profile), list(stored.weapons))
+    Model(ruleset.abilities, stored, "").abilities.fire(MUTATING, body)
+    stored = replace(stored, profile=body.profile, weapons=tuple(body.weapons))
+    worth = points.value(ruleset, Model(ruleset.abilities, stored, "")) if stored.cost is None else None
+    return stored if worth is None else replace(stored, cost=ceil(worth))

@@ -1,115 +1,115 @@
-"""Moving on foot: ordinary and reserve moves, hiding, and the flight of routers."""
+"""Movement on foot: ordinary and reserve moves, hiding, and the flight of routing units."""
 
 from collections.abc import Sequence
 
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader import charts, citations, contacts, harm, notes, vocabulary
+from battlelog_projections.rules.rogue_trader import charts, citations, contacts, notes, vocabulary, wounding
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import Context, measure
+from battlelog_projections.rules.rogue_trader.models import Can, Model
+from battlelog_projections.rules.rogue_trader.state import Context, characteristic
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
 declare = Declarations()
 
 
-MOVES, DASHES, FLEES = "moves", "reserve moves", "flees"
+MOVES, RESERVE_MOVES, FLEES = "moves", "reserve moves", "flees"
 
-DIFFICULT, VERY = declare.fact("difficult", "number"), declare.fact("very difficult", "number")
+DIFFICULT, VERY_DIFFICULT = declare.fact("difficult", "number"), declare.fact("very difficult", "number")
 OBSTACLES, TURNS = declare.fact("obstacles", "number"), declare.fact("turns", "number")
 DOOR, EXCEPT, IN_COVER = (declare.fact("door"), declare.fact("except", "models"), declare.fact("in cover"))
 ROUTERS = declare.fact("routers", "number")
 PACE = declare.roll("pace")
-GROUND = (DIFFICULT, VERY, OBSTACLES, TURNS, DOOR)
+GROUND = (DIFFICULT, VERY_DIFFICULT, OBSTACLES, TURNS, DOOR)
 _CLEARANCE = 4
 
 
-def allowance(ctx: Context, fighter: Fighter) -> float:
-    inches = max(measure(ctx, fighter, "M") - fighter.burden, 0)
-    if fighter.machine and ctx.has(fighter.name, vocabulary.CLUMSY):
-        inches = ctx.number(PACE, citations.SPECIAL, fighter.name)
-    halvings = ctx.has(fighter.unit, vocabulary.CONFUSED) + ctx.has(fighter.name, vocabulary.MINDLESS)
-    return inches * 0.5 ** (halvings + (fighter.machine and ctx.count(fighter.name, vocabulary.POWER_LOSS)))
+def allowance(ctx: Context, model: Model) -> float:
+    inches = max(characteristic(ctx, model, "M") - model.burden, 0)
+    if model.machine and ctx.has(model.name, vocabulary.UNCOORDINATED):
+        inches = ctx.number(PACE, citations.SPECIAL, model.name)
+    halvings = ctx.has(model.unit, vocabulary.CONFUSED) + ctx.has(model.name, vocabulary.MINDLESS)
+    return inches * 0.5 ** (halvings + (model.machine and ctx.count(model.name, vocabulary.POWER_LOSS)))
 
 
-def reach(ctx: Context, fighter: Fighter, declared: Declared, pace: int = 1) -> float:
+def reach(ctx: Context, model: Model, declared: Declared, pace: int = 1) -> float:
     """How far it could have gone over the ground that the line declares."""
-    full, ground = allowance(ctx, fighter), [max(declared.number(name) or 0, 0) for name in GROUND]
+    full, ground = allowance(ctx, model), [max(declared.number(name) or 0, 0) for name in GROUND]
     difficult, very, obstacles, turns, _ = ground
-    halves = obstacles + bool(declared.fact(DOOR)) + notes.HALF_MOVES.get(ctx, fighter.name)
+    halves = obstacles + bool(declared.fact(DOOR)) + notes.HALF_MOVES.get(ctx, model.name)
     left = full * pace - halves * full / 2 - max(turns - 1, 0) / 2
-    rates = (1.5, 2.5) if fighter.can(Can.STRIDE) else (4, 8) if fighter.can(Can.STUMBLE) else (2, 4)
+    rates = (1.5, 2.5) if model.can(Can.LONG_LEGS) else (4, 8) if model.can(Can.SHORT_LEGS) else (2, 4)
     spare = left - difficult * rates[0] - very * rates[1]
     open_ground = max((declared.distance or 0) - difficult - very, 0)
     if spare >= open_ground or not (difficult or very):
-        return charts.up_to_half(difficult + very + spare)
+        return charts.round_up_to_half(difficult + very + spare)
     # Rounding up is worth most on the worst ground.
-    return charts.up_to_half(difficult + very + open_ground + (spare - open_ground) / rates[bool(very)])
+    return charts.round_up_to_half(difficult + very + open_ground + (spare - open_ground) / rates[bool(very)])
 
 
-def movers(band: Band, declared: Declared) -> list[Fighter]:
+def movers(unit: Unit, declared: Declared) -> list[Model]:
     staying = fact.names if (fact := declared.fact(EXCEPT)) else ()
-    return [fighter for fighter in band.acting if fighter.name not in staying] or [band.first]
+    return [model for model in unit.acting if model.name not in staying] or [unit.first]
 
 
-def travel(band: Band, models: Sequence[Fighter], inches: float, rule: Rule) -> None:
-    ctx = band.ctx
+def travel(unit: Unit, models: Sequence[Model], inches: float, rule: Rule) -> None:
+    ctx = unit.ctx
     moved = ctx.rules_state.moved
-    ctx.rules_state.moved = moved | {f.name: moved.get(f.name, 0) + inches for f in models}
-    for fighter in models:
-        notes.MOVED.mark(ctx, fighter.name)
-    band.lose(vocabulary.HIDING, rule)
-    band.lose(vocabulary.PRONE, rule)
+    ctx.rules_state.moved = moved | {m.name: moved.get(m.name, 0) + inches for m in models}
+    for model in models:
+        notes.MOVED.mark(ctx, model.name)
+    unit.lose(vocabulary.HIDING, rule)
+    unit.lose(vocabulary.PRONE, rule)
 
 
-def go(band: Band, declared: Declared, rule: Rule, pace: int = 1) -> None:
-    """A unit's distance is that of its furthest model."""
-    ctx, models = band.ctx, movers(band, declared)
+def go(unit: Unit, declared: Declared, rule: Rule, pace: int = 1) -> None:
+    """Checks and records a move. A unit's distance is that of its furthest model."""
+    ctx, models = unit.ctx, movers(unit, declared)
     if declared.distance is None:
         ctx.unchecked(rule, "no distance was given")
-    elif declared.distance > (most := max(reach(ctx, f, declared, pace) for f in models)):
-        ctx.fault(rule, f'{band.called} could move {max(most, 0):g}", not {declared.distance:g}".')
-    travel(band, models, declared.distance or 0, rule)
+    elif declared.distance > (most := max(reach(ctx, m, declared, pace) for m in models)):
+        ctx.fault(rule, f'{unit.logged_name} could move {max(most, 0):g}", not {declared.distance:g}".')
+    travel(unit, models, declared.distance or 0, rule)
 
 
-def held_by(band: Band, *, unengaged: bool = False) -> tuple[Rule, str] | None:
-    """What keeps it from moving of its own will."""
-    ctx = band.ctx
-    if band.can(Can.VEHICLE) or band.can(Can.BUILDING):
+def why_cannot_move(unit: Unit, *, unengaged: bool = False) -> tuple[Rule, str] | None:
+    """The rule that stops it from moving of its own will, if any, with the reason."""
+    ctx = unit.ctx
+    if unit.can(Can.VEHICLE) or unit.can(Can.BUILDING):
         return citations.VEHICLES, "does not go on foot"
-    if band.surely_engaged and not unengaged:
+    if unit.surely_engaged and not unengaged:
         return citations.BREAKING_OFF, "is in hand-to-hand combat"
-    if band.has(vocabulary.RALLIED):
+    if unit.has(vocabulary.REGROUPING):
         return citations.RALLY, "must spend the turn after it rallies stationary"
     if (
-        notes.HELD_POSITION.get(ctx, band.name)
-        or notes.STATIONARY_IN.get(ctx, band.name) == ctx.rules_state.turn
+        notes.HELD_POSITION.get(ctx, unit.name)
+        or notes.STATIONARY_IN.get(ctx, unit.name) == ctx.rules_state.turn
     ):
         return citations.PURSUIT, "must stay where it is this turn"
     return None
 
 
-def use_move(band: Band, declared: Declared, rule: Rule, verb: str = MOVES) -> None:
-    """Models that have moved on a line of their own are left out of their unit's."""
-    ctx, models = band.ctx, movers(band, declared)
-    barred = held_by(band, unengaged=bool(declared.fact(vocabulary.UNENGAGED)))
+def use_move(unit: Unit, declared: Declared, rule: Rule, verb: str = MOVES) -> None:
+    """Uses up the move of the models on this line. Those that moved on a line of their own are left out."""
+    ctx, models = unit.ctx, movers(unit, declared)
+    barred = why_cannot_move(unit, unengaged=bool(declared.fact(vocabulary.UNENGAGED)))
     if barred and (declared.distance != 0 or declared.verb != MOVES):
-        ctx.fault(barred[0], f"{band.called} {barred[1]}.")
-    elif all(notes.ACTED.get(ctx, verb, fighter.name) for fighter in models):
-        ctx.fault(rule, f"{band.called} has already moved in this phase.")
-    elif models == band.alive and declared.distance != 0 and not declared.fact(vocabulary.UNENGAGED):
-        contacts.walk_away(band)
-    for fighter in models:
-        notes.ACTED.mark(ctx, verb, fighter.name)
+        ctx.fault(barred[0], f"{unit.logged_name} {barred[1]}.")
+    elif all(notes.ACTED.get(ctx, verb, model.name) for model in models):
+        ctx.fault(rule, f"{unit.logged_name} has already moved in this phase.")
+    elif models == unit.alive and declared.distance != 0 and not declared.fact(vocabulary.UNENGAGED):
+        contacts.walk_away(unit)
+    for model in models:
+        notes.ACTED.mark(ctx, verb, model.name)
     ctx.rules_state.aboard = {
-        k: v for k, v in ctx.rules_state.aboard.items() if ctx.rules_state.fighters[k] not in models
+        k: v for k, v in ctx.rules_state.aboard.items() if ctx.rules_state.models[k] not in models
     }
 
 
-def may_move(band: Band) -> bool:
-    return not held_by(band) and not all(
-        notes.ACTED.get(band.ctx, MOVES, fighter.name) for fighter in band.alive
+def may_move(unit: Unit) -> bool:
+    return not why_cannot_move(unit) and not all(
+        notes.ACTED.get(unit.ctx, MOVES, model.name) for model in unit.alive
     )
 
 
@@ -120,74 +120,75 @@ def may_move(band: Band) -> bool:
     vocabulary.MOVEMENT,
     offered=may_move,
 )
-def _moves(band: Band, declared: Declared) -> None:
-    use_move(band, declared, citations.MOVEMENT)
-    go(band, declared, citations.MOVEMENT, 2 if band.has(vocabulary.FRENZIED) else 1)
+def _moves(unit: Unit, declared: Declared) -> None:
+    use_move(unit, declared, citations.MOVEMENT)
+    go(unit, declared, citations.MOVEMENT, 2 if unit.has(vocabulary.FRENZIED) else 1)
 
 
-def _committed(band: Band, declared: Declared) -> str | None:
-    ctx, models = band.ctx, movers(band, declared)
+def _why_no_reserve_move(unit: Unit, declared: Declared) -> str | None:
+    """Why it cannot make a reserve move, if it cannot."""
+    ctx, models = unit.ctx, movers(unit, declared)
     near = (declared.number(name) for name in (vocabulary.ENEMY, ROUTERS))
     reasons = {
-        "this game has no reserve moves": ctx.setting(vocabulary.RESERVE_MOVES) == "off",
-        "it shot this turn": any(notes.has_shot(ctx, fighter.name) for fighter in models),
-        "it fought this turn": not band.foes and all(notes.STRUCK.get(ctx, f.name) for f in models),
-        "it is hiding": band.has(vocabulary.HIDING),
-        "it is in cover": declared.fact(IN_COVER) or band.first.name in ctx.rules_state.aboard,
+        "this game has no reserve moves": ctx.setting(vocabulary.RESERVES_ALLOWED) == "off",
+        "it shot this turn": any(notes.has_shot(ctx, model.name) for model in models),
+        "it fought this turn": not unit.foes and all(notes.STRUCK.get(ctx, m.name) for m in models),
+        "it is hiding": unit.has(vocabulary.HIDING),
+        "it is in cover": declared.fact(IN_COVER) or unit.first.name in ctx.rules_state.aboard,
         'enemies or routers are within 4"': any(gap is not None and gap < _CLEARANCE for gap in near),
     }
     return next((why for why, holds in reasons.items() if holds), None)
 
 
-def _may_dash(band: Band) -> bool:
+def _may_reserve_move(unit: Unit) -> bool:
     return not (
-        held_by(band)
-        or _committed(band, Declared(DASHES))
-        or notes.ACTED.get(band.ctx, DASHES, band.first.name)
+        why_cannot_move(unit)
+        or _why_no_reserve_move(unit, Declared(RESERVE_MOVES))
+        or notes.ACTED.get(unit.ctx, RESERVE_MOVES, unit.first.name)
     )
 
 
 @declare.action(
-    DASHES,
+    RESERVE_MOVES,
     Verb(distance="direct", facts=(*GROUND, EXCEPT, vocabulary.ENEMY, ROUTERS, IN_COVER)),
     citations.RESERVES,
     vocabulary.RESERVES,
-    offered=_may_dash,
+    offered=_may_reserve_move,
 )
-def _dashes(band: Band, declared: Declared) -> None:
-    ctx = band.ctx
-    if why := _committed(band, declared):
-        ctx.fault(citations.RESERVES, f"{band.called} cannot make a reserve move: {why}.")
-    use_move(band, declared, citations.RESERVES, DASHES)
+def _reserve_moves(unit: Unit, declared: Declared) -> None:
+    ctx = unit.ctx
+    if why := _why_no_reserve_move(unit, declared):
+        ctx.fault(citations.RESERVES, f"{unit.logged_name} cannot make a reserve move: {why}.")
+    use_move(unit, declared, citations.RESERVES, RESERVE_MOVES)
     notes.HALF_MOVES.clear(ctx)
-    go(band, declared, citations.RESERVES, 2 if band.has(vocabulary.FRENZIED) else 1)
+    go(unit, declared, citations.RESERVES, 2 if unit.has(vocabulary.FRENZIED) else 1)
 
 
-def _may_hide(band: Band) -> bool:
-    return not band.ctx.rules_state.phase and may_move(band) and not band.shows(vocabulary.HIDING)
+def _may_hide(unit: Unit) -> bool:
+    return not unit.ctx.rules_state.phase and may_move(unit) and not unit.shows(vocabulary.HIDING)
 
 
 @declare.action("hides", Verb(), citations.HIDING, offered=_may_hide)
-def _hides(band: Band, _: Declared) -> None:
-    ctx = band.ctx
-    if ctx.rules_state.side == band.side:
-        if any(notes.has_shot(ctx, f.name) for f in band.acting):
-            ctx.fault(citations.HIDING, f"{band.called} fired this turn, and cannot hide.")
-        if any(notes.ACTED.get(ctx, DASHES, f.name) for f in band.acting):
-            ctx.fault(citations.HIDING, f"{band.called} made a reserve move this turn, and cannot hide.")
-    ctx.set_condition(band.called, vocabulary.HIDING, citations.HIDING)
+def _hides(unit: Unit, _: Declared) -> None:
+    ctx = unit.ctx
+    if ctx.rules_state.side == unit.side:
+        if any(notes.has_shot(ctx, m.name) for m in unit.acting):
+            ctx.fault(citations.HIDING, f"{unit.logged_name} fired this turn, and cannot hide.")
+        if any(notes.ACTED.get(ctx, RESERVE_MOVES, m.name) for m in unit.acting):
+            ctx.fault(citations.HIDING, f"{unit.logged_name} made a reserve move this turn, and cannot hide.")
+    ctx.set_condition(unit.logged_name, vocabulary.HIDING, citations.HIDING)
 
 
-def spend_half(band: Band, rule: Rule) -> None:
-    ctx = band.ctx
-    for fighter in band.acting if ctx.rules_state.round else ():
-        notes.HALF_MOVES.add(ctx, fighter.name)
-        notes.MOVED.mark(ctx, fighter.name)
-    first = band.first
+def spend_half(unit: Unit, rule: Rule) -> None:
+    ctx = unit.ctx
+    for model in unit.acting if ctx.rules_state.round else ():
+        notes.HALF_MOVES.add(ctx, model.name)
+        notes.MOVED.mark(ctx, model.name)
+    first = unit.first
     if ctx.rules_state.round and not first.lifeless:
         left = allowance(ctx, first) * (1 - notes.HALF_MOVES.get(ctx, first.name) / 2)
-        if min(ctx.rules_state.moved.get(f.name, 0) for f in band.acting) > charts.up_to_half(left):
-            ctx.fault(rule, f"That takes half a move, which {band.called} does not have left.")
+        if min(ctx.rules_state.moved.get(m.name, 0) for m in unit.acting) > charts.round_up_to_half(left):
+            ctx.fault(rule, f"That takes half a move, which {unit.logged_name} does not have left.")
 
 
 @declare.action(
@@ -195,11 +196,11 @@ def spend_half(band: Band, rule: Rule) -> None:
     Verb(),
     citations.MOVEMENT,
     vocabulary.MOVEMENT,
-    offered=lambda b: _may_hide(b) and not b.shows(vocabulary.PRONE),
+    offered=lambda u: _may_hide(u) and not u.shows(vocabulary.PRONE),
 )
-def _drops(band: Band, _: Declared) -> None:
-    spend_half(band, citations.MOVEMENT)
-    band.ctx.set_condition(band.called, vocabulary.PRONE, citations.MOVEMENT)
+def _drops(unit: Unit, _: Declared) -> None:
+    spend_half(unit, citations.MOVEMENT)
+    unit.ctx.set_condition(unit.logged_name, vocabulary.PRONE, citations.MOVEMENT)
 
 
 @declare.action(
@@ -207,11 +208,11 @@ def _drops(band: Band, _: Declared) -> None:
     Verb(),
     citations.MOVEMENT,
     vocabulary.MOVEMENT,
-    offered=lambda band: band.shows(vocabulary.PRONE),
+    offered=lambda unit: unit.shows(vocabulary.PRONE),
 )
-def _gets_up(band: Band, _: Declared) -> None:
-    spend_half(band, citations.MOVEMENT)
-    band.lose(vocabulary.PRONE, citations.MOVEMENT)
+def _gets_up(unit: Unit, _: Declared) -> None:
+    spend_half(unit, citations.MOVEMENT)
+    unit.lose(vocabulary.PRONE, citations.MOVEMENT)
 
 
 @declare.action(
@@ -219,63 +220,64 @@ def _gets_up(band: Band, _: Declared) -> None:
     Verb(),
     citations.SPLITTING,
     vocabulary.MOVEMENT,
-    offered=lambda b: may_move(b) and len(b.alive) > 1,
+    offered=lambda u: may_move(u) and len(u.alive) > 1,
 )
-def _splits(band: Band, declared: Declared) -> None:
-    if band.has(vocabulary.CONFUSED):
-        band.ctx.fault(citations.CONFUSION, f"{band.name} is confused, and cannot be split.")
-    use_move(band, declared, citations.SPLITTING)
-    stop(band, band.alive)
-    notes.SPLITTING.mark(band.ctx, band.name)
+def _splits(unit: Unit, declared: Declared) -> None:
+    if unit.has(vocabulary.CONFUSED):
+        unit.ctx.fault(citations.CONFUSION, f"{unit.name} is confused, and cannot be split.")
+    use_move(unit, declared, citations.SPLITTING)
+    stop(unit, unit.alive)
+    notes.SPLITTING.mark(unit.ctx, unit.name)
 
 
-def stop(band: Band, models: Sequence[Fighter]) -> None:
-    for fighter in models:
-        notes.FINISHED.mark(band.ctx, fighter.name)
+def stop(unit: Unit, models: Sequence[Model]) -> None:
+    """Bars the models from doing anything more this turn."""
+    for model in models:
+        notes.FINISHED.mark(unit.ctx, model.name)
 
 
-def _must_flee(band: Band) -> bool:
-    return band.shows(vocabulary.ROUTING) and not notes.ACTED.get(band.ctx, FLEES, band.name)
+def _must_flee(unit: Unit) -> bool:
+    return unit.shows(vocabulary.ROUTING) and not notes.ACTED.get(unit.ctx, FLEES, unit.name)
 
 
 @declare.action(
     FLEES,
     Verb(distance="direct", facts=(*GROUND, vocabulary.LEAVING), role="flight"),
     citations.ROUTING,
-    offered=lambda band: _must_flee(band) and band.ctx.rules_state.side == band.side,
+    offered=lambda unit: _must_flee(unit) and unit.ctx.rules_state.side == unit.side,
     reaction=True,
     forced=True,
 )
-def _flees(band: Band, declared: Declared) -> None:
+def _flees(unit: Unit, declared: Declared) -> None:
     """The 4 inches at the moment of routing need a line only if they reach the table's edge."""
-    ctx, pursuers = band.ctx, band.foes
-    if not band.has(vocabulary.ROUTING):
-        ctx.fault(citations.ROUTING, f"{band.name} is not routing.")
-    panic = notes.ROUTED_IN.get(ctx, band.name) == ctx.rules_state.turn
+    ctx, pursuers = unit.ctx, unit.foes
+    if not unit.has(vocabulary.ROUTING):
+        ctx.fault(citations.ROUTING, f"{unit.name} is not routing.")
+    panic = notes.ROUTED_IN.get(ctx, unit.name) == ctx.rules_state.turn
     if not panic:
-        if notes.ACTED.get(ctx, FLEES, band.called) and ctx.rules_state.fully_logged:
-            ctx.fault(citations.ROUTING, f"{band.called} has already fled this turn.")
-        notes.ACTED.mark(ctx, FLEES, band.called)
-        if band.can(Can.VEHICLE):
+        if notes.ACTED.get(ctx, FLEES, unit.logged_name) and ctx.rules_state.fully_logged:
+            ctx.fault(citations.ROUTING, f"{unit.logged_name} has already fled this turn.")
+        notes.ACTED.mark(ctx, FLEES, unit.logged_name)
+        if unit.can(Can.VEHICLE):
             ctx.unchecked(citations.ROUTING, "the book gives routing vehicles no speed")
         else:
-            go(band, declared, citations.ROUTING, 2)
+            go(unit, declared, citations.ROUTING, 2)
     for foe in pursuers:
         if not panic and declared.distance is None:
-            ctx.rules_state.loose |= {band.name, foe.name}
+            ctx.rules_state.combat_in_doubt |= {unit.name, foe.name}
         elif not panic and (declared.distance or 0) > 2 * allowance(ctx, foe.first):
-            band.part(citations.PURSUIT, foe)
+            unit.disengage(citations.PURSUIT, foe)
         elif (
-            declared.fact(vocabulary.LEAVING) and band.acting == band.alive and foe.shows(vocabulary.PURSUING)
+            declared.fact(vocabulary.LEAVING) and unit.acting == unit.alive and foe.shows(vocabulary.PURSUING)
         ):
-            foe.gain(vocabulary.AWAY, citations.PURSUIT)
-    for fighter in band.acting if declared.fact(vocabulary.LEAVING) else ():
-        harm.remove(ctx, fighter, citations.ROUTING, vocabulary.FLED)
+            foe.gain(vocabulary.OFF_TABLE, citations.PURSUIT)
+    for model in unit.acting if declared.fact(vocabulary.LEAVING) else ():
+        wounding.remove(ctx, model, citations.ROUTING, vocabulary.FLED)
 
 
 @declare.action(
     "withdraws", Verb(), citations.MOVEMENT, vocabulary.MOVEMENT, vocabulary.RESERVES, offered=may_move
 )
-def _withdraws(band: Band, _: Declared) -> None:
-    for fighter in band.acting:
-        harm.remove(band.ctx, fighter, citations.MOVEMENT, vocabulary.WITHDRAWN)
+def _withdraws(unit: Unit, _: Declared) -> None:
+    for model in unit.acting:
+        wounding.remove(unit.ctx, model, citations.MOVEMENT, vocabulary.WITHDRAWN)

@@ -1,10 +1,10 @@
-"""Points values, from the book's chapter of that name."""
+"""Points values of creatures, vehicles, weapons and equipment."""
 
 from collections.abc import Mapping
 from math import ceil, floor
 
 from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
+from battlelog_projections.rules.rogue_trader.models import Can, Model
 from battlelog_projections.rules.rogue_trader.psionics import LEVELS
 from battlelog_projections.rules.rogue_trader.state import RogueTraderState
 from battlelog_schemas.catalogue.names import key
@@ -86,16 +86,16 @@ def creature(profile: Mapping[str, float], pips: int = 0) -> float:
     return score if score <= 10 else ceil(score) * multiplier(ceil(score))
 
 
-def _body(fighter: Fighter) -> float | None:
-    pips = 7 - int(fighter.printed("Sv") or 7)
-    if fighter.can(Can.VEHICLE):
-        parts = sum((fighter.printed(name) or 0) * price for name, price in _VEHICLE.items())
-        return parts + _TURNING.get(fighter.printed("TRR") or 0, 0) + 10 * pips
-    profile = {name: value for name in HUMAN if (value := fighter.printed(name)) is not None}
+def _body(model: Model) -> float | None:
+    pips = 7 - int(model.printed("Sv") or 7)
+    if model.can(Can.VEHICLE):
+        parts = sum((model.printed(name) or 0) * price for name, price in _VEHICLE.items())
+        return parts + _TURNING.get(model.printed("TRR") or 0, 0) + 10 * pips
+    profile = {name: value for name in HUMAN if (value := model.printed(name)) is not None}
     if len(profile) < len(HUMAN):
         return None
-    cost = creature(profile, pips) + 25 * fighter.can(Can.DREADNOUGHT)
-    return cost + (max(5, floor(cost / 10)) if fighter.can(Can.FLY) else 0)
+    cost = creature(profile, pips) + 25 * model.can(Can.DREADNOUGHT)
+    return cost + (max(5, floor(cost / 10)) if model.can(Can.FLYING) else 0)
 
 
 def _price(item: Weapon | Gear) -> float | None:
@@ -103,17 +103,17 @@ def _price(item: Weapon | Gear) -> float | None:
     return item.cost if item.cost is not None else 0 if natural else PRICES.get(key(item.name))
 
 
-def value(ruleset: Ruleset[RogueTraderState], fighter: Fighter) -> float | None:
-    """None if some part of it has no price. One plain hand weapon comes free."""
-    model = fighter.model
-    kit: list[Weapon | Gear] = [*model.weapons, *model.gear]
-    prices = [_body(fighter), *map(_price, kit), *(PRICES.get(key(name)) for name in model.unknown)]
+def value(ruleset: Ruleset[RogueTraderState], model: Model) -> float | None:
+    """A model's points, or None if some part of it has no price. One plain hand weapon comes free."""
+    stored = model.stored
+    kit: list[Weapon | Gear] = [*stored.weapons, *stored.gear]
+    prices = [_body(model), *map(_price, kit), *(PRICES.get(key(name)) for name in stored.unknown)]
     if None in prices:
         return None
-    free = any(weapon.name in HAND_WEAPONS and weapon.cost is None for weapon in model.weapons)
+    free = any(weapon.name in HAND_WEAPONS and weapon.cost is None for weapon in stored.weapons)
     levels = ruleset[LEVELS]
     powers = sum(
-        5 * 2 ** (levels[each.name] - 1) for each in fighter.abilities.instances if each.name in levels
+        5 * 2 ** (levels[each.name] - 1) for each in model.abilities.instances if each.name in levels
     )
-    psyker = 10 * (fighter.printed("Mastery") or 0) + (fighter.printed("Psi") or 0) + powers
+    psyker = 10 * (model.printed("Mastery") or 0) + (model.printed("Psi") or 0) + powers
     return float(sum(filter(None, prices)) + psyker - 0.5 * free)

@@ -1,4 +1,4 @@
-"""Using a psionic power, and saving against one. The powers themselves are in `units/powers.py`."""
+"""Using a psionic power, and saving against one. The powers themselves are in `abilities/powers.py`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,9 +13,9 @@ from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
+from battlelog_projections.rules.rogue_trader.models import Can, Model
 from battlelog_projections.rules.rogue_trader.state import Context, stat, wounds_lost
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.vocabulary import Verb
 
@@ -31,18 +31,18 @@ LEVELS = Section[str, int]("power level")
 
 
 class Casting(Struct, frozen=True):
-    """`target` is the psyker's own band where the power has none."""
+    """One use of a power. `target` is the psyker itself if the power has none."""
 
     ctx: Context
-    psyker: Fighter
-    target: Band
+    psyker: Model
+    target: Unit
     declared: Declared
     rule: Rule
 
-    def resisted(self, victim: Fighter | None = None) -> bool:
-        """A unit saves as one, on its leader's Will Power."""
+    def resisted(self, victim: Model | None = None) -> bool:
+        """Rolls the psychic save. A unit saves as one, on its leader's Will Power."""
         ctx = self.ctx
-        victim = victim or self.target.one or self.target.leader or self.target.first
+        victim = victim or self.target.named_model or self.target.leader or self.target.first
         boost, drain = (max(int(self.declared.number(name) or 0), 0) for name in (AUGMENTED, ENHANCED))
         if boost and victim.printed("Psi"):
             _pay(ctx, victim, boost, citations.PSYCHIC_SAVE)
@@ -53,7 +53,7 @@ class Casting(Struct, frozen=True):
         need = TargetNumber(
             will, f"WP {will}", terms, under=True, dice=2, words=("saved", "failed"), coarse=True
         )
-        about = self.target.called if victim.unit == self.target.name else victim.name
+        about = self.target.logged_name if victim.unit == self.target.name else victim.name
         return ctx.test(WILL, citations.PSYCHIC_SAVE, need, victim.name, about).passed
 
 
@@ -71,28 +71,28 @@ class Power(Struct, frozen=True):
     backfire: Effect | None
 
 
-def points_left(ctx: Context, psyker: Fighter) -> int:
+def points_left(ctx: Context, psyker: Model) -> int:
     return stat(ctx, psyker, "Psi") - ctx.count(psyker.name, vocabulary.PSI_USED)
 
 
-def _pay(ctx: Context, psyker: Fighter, cost: int, rule: Rule) -> None:
+def _pay(ctx: Context, psyker: Model, cost: int, rule: Rule) -> None:
     left = points_left(ctx, psyker)
     if cost > left and not ctx.doubted(state_paths.counter(psyker.name, vocabulary.PSI_USED)):
         ctx.fault(rule, f"{psyker.name} has {left} psi-points left, and that takes {cost}.")
     drain(ctx, psyker, cost, rule)
 
 
-def drain(ctx: Context, psyker: Fighter, points: int, rule: Rule) -> None:
+def drain(ctx: Context, psyker: Model, points: int, rule: Rule) -> None:
     used = ctx.count(psyker.name, vocabulary.PSI_USED) + min(points, max(points_left(ctx, psyker), 0))
     ctx.set(state_paths.counter(psyker.name, vocabulary.PSI_USED), max(used, 0), rule)
 
 
-def _knower(band: Band, power: str) -> Fighter | None:
-    return next((fighter for fighter in band.acting if fighter.abilities.has(power)), None)
+def _psyker_with(unit: Unit, power: str) -> Model | None:
+    return next((model for model in unit.acting if model.abilities.has(power)), None)
 
 
-def _check(band: Band, psyker: Fighter, power: Power, declared: Declared) -> None:
-    ctx, name = band.ctx, psyker.name
+def _check(unit: Unit, psyker: Model, power: Power, declared: Declared) -> None:
+    ctx, name = unit.ctx, psyker.name
     powers = sum(ability.definition.kind == "power" for ability in psyker.abilities.instances)
     if not psyker.abilities.has(power.rule.name):
         ctx.fault(citations.PSIONICS, f"{name} does not have {power.rule.name}.")
@@ -101,9 +101,9 @@ def _check(band: Band, psyker: Fighter, power: Power, declared: Declared) -> Non
     elif powers > stat(ctx, psyker, "Int") and not notes.MASTERY_REPORTED.get(ctx, name):
         notes.MASTERY_REPORTED.mark(ctx, name)
         ctx.fault(citations.MASTERY, f"{name} has {powers} abilities, more than its Intelligence.")
-    elif band.has(vocabulary.CONFUSED):
+    elif unit.has(vocabulary.CONFUSED):
         ctx.fault(citations.CONFUSION, f"{name} is confused, and can use no powers.")
-    elif notes.USED_POWER.get(ctx, name) and ctx.setting(vocabulary.POWERS) == "one":
+    elif notes.USED_POWER.get(ctx, name) and ctx.setting(vocabulary.POWERS_A_TURN) == "one":
         ctx.fault(citations.PSIONICS, f"{name} has already used a power this turn.")
     elif power.inches and declared.distance is None and declared.target not in (None, name):
         ctx.unchecked(power.rule, "no range was given")
@@ -111,10 +111,10 @@ def _check(band: Band, psyker: Fighter, power: Power, declared: Declared) -> Non
         ctx.fault(power.rule, f'{power.rule.name} reaches {power.inches}", not {declared.distance:g}".')
 
 
-def _cast(power: Power, band: Band, declared: Declared) -> None:
-    """The test is against the points held before paying, and a failure is paid for too."""
-    ctx, psyker = band.ctx, _knower(band, power.rule.name) or band.first
-    _check(band, psyker, power, declared)
+def _cast(power: Power, unit: Unit, declared: Declared) -> None:
+    """Uses a power. The test is against the points held before paying, and a failure is paid for too."""
+    ctx, psyker = unit.ctx, _psyker_with(unit, power.rule.name) or unit.first
+    _check(unit, psyker, power, declared)
     notes.USED_POWER.mark(ctx, psyker.name)
     ctx.wielding, points = WeaponUse(power.rule.name), points_left(ctx, psyker)
     cost = power.cost * max(int(declared.number(WOUNDS) or 1), 1) + max(
@@ -123,9 +123,9 @@ def _cast(power: Power, band: Band, declared: Declared) -> None:
     _pay(ctx, psyker, cost, citations.PSIONICS)
     need = TargetNumber(points, f"{points} psi-points", under=True, dice=2, coarse=True)
     sure = points >= SURE and not ctx.dice_left(PSI)
-    works = sure or ctx.test(PSI, citations.PSIONICS, need, psyker.name, band.called).passed
+    works = sure or ctx.test(PSI, citations.PSIONICS, need, psyker.name, unit.logged_name).passed
     if effect := power.effect if works else power.backfire:
-        effect(Casting(ctx, psyker, Band(ctx, declared.target or psyker.name), declared, power.rule))
+        effect(Casting(ctx, psyker, Unit(ctx, declared.target or psyker.name), declared, power.rule))
     elif works:
         ctx.unchecked(power.rule, "what it does is for the table to see")
 
@@ -152,9 +152,9 @@ def declare_power(
     rule = citations.cite(name, f"Level {level} Abilities")
     declare.add(LEVELS, name, level)
 
-    def offered(band: Band) -> bool:
-        psyker = _knower(band, name)
-        return bool(psyker and not band.shows(vocabulary.CONFUSED) and points_left(band.ctx, psyker) >= cost)
+    def offered(unit: Unit) -> bool:
+        psyker = _psyker_with(unit, name)
+        return bool(psyker and not unit.shows(vocabulary.CONFUSED) and points_left(unit.ctx, psyker) >= cost)
 
     for target, result in [(None, None), (on, effect)] if also_untargeted else [(on, effect)]:
         verb = f"casts {name.lower()}{' on' * bool(target)}"
@@ -172,34 +172,34 @@ def declare_power(
     return declare.ability("power", rule).written(f"`{verb}`: level {level}, {cost} psi-points{reach}")
 
 
-def _may_rest(band: Band) -> bool:
-    ctx, psyker = band.ctx, band.first
-    return bool(ctx.count(psyker.name, vocabulary.PSI_USED)) and not _stirred(band, psyker)
+def _may_rest(unit: Unit) -> bool:
+    ctx, psyker = unit.ctx, unit.first
+    return bool(ctx.count(psyker.name, vocabulary.PSI_USED)) and not _has_acted(unit, psyker)
 
 
-def _stirred(band: Band, psyker: Fighter) -> bool:
-    acted = any(note.get(band.ctx, psyker.name) for note in (notes.MOVED, notes.FINISHED, notes.USED_POWER))
-    return band.surely_engaged or acted or notes.has_shot(band.ctx, psyker.name)
+def _has_acted(unit: Unit, psyker: Model) -> bool:
+    acted = any(note.get(unit.ctx, psyker.name) for note in (notes.MOVED, notes.FINISHED, notes.USED_POWER))
+    return unit.surely_engaged or acted or notes.has_shot(unit.ctx, psyker.name)
 
 
 @declare.action("rests", Verb(), citations.RESTING, offered=_may_rest)
-def _rests(band: Band, _: Declared) -> None:
-    ctx, psyker = band.ctx, band.first
-    if _stirred(band, psyker):
+def _rests(unit: Unit, _: Declared) -> None:
+    ctx, psyker = unit.ctx, unit.first
+    if _has_acted(unit, psyker):
         ctx.fault(citations.RESTING, f"{psyker.name} has not been idle all this turn.")
-    movement.stop(band, [psyker])
+    movement.stop(unit, [psyker])
     drain(ctx, psyker, -1, citations.RESTING)
 
 
-def end_effects(ctx: Context, fighter: Fighter) -> None:
-    """What happens to a model as its own turn ends."""
-    if left := notes.MINDLESS_TURNS.get(ctx, fighter.name):
-        notes.MINDLESS_TURNS.set(ctx, fighter.name, to=left - 1)
-        ctx.set_condition(fighter.name, vocabulary.MINDLESS, citations.PSIONICS, on=left > 1)
-    if fighter.can(Can.MEND) and wounds_lost(ctx, fighter):
-        heal(ctx, fighter, 1, citations.cite("Rapid Regeneration", "Mutants"))
+def end_effects(ctx: Context, model: Model) -> None:
+    """Counts down Steal Mind and applies regeneration, as a model's own turn ends."""
+    if left := notes.MINDLESS_TURNS.get(ctx, model.name):
+        notes.MINDLESS_TURNS.set(ctx, model.name, to=left - 1)
+        ctx.set_condition(model.name, vocabulary.MINDLESS, citations.PSIONICS, on=left > 1)
+    if model.can(Can.REGENERATION) and wounds_lost(ctx, model):
+        heal(ctx, model, 1, citations.cite("Rapid Regeneration", "Mutants"))
 
 
-def heal(ctx: Context, fighter: Fighter, wounds: int, rule: Rule) -> None:
-    restored = min(wounds, wounds_lost(ctx, fighter))
-    ctx.set(state_paths.wounds(fighter.name), ctx.state.models[fighter.name].wounds + restored, rule)
+def heal(ctx: Context, model: Model, wounds: int, rule: Rule) -> None:
+    restored = min(wounds, wounds_lost(ctx, model))
+    ctx.set(state_paths.wounds(model.name), ctx.state.models[model.name].wounds + restored, rule)

@@ -3,8 +3,8 @@
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.rogue_trader import citations, morale, notes, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Can
+from battlelog_projections.rules.rogue_trader.models import Can
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -21,69 +21,78 @@ _STATES = {
 }
 
 
-def _is_numb(band: Band) -> bool:
-    return bool(band.can(Can.UNFEELING)) or band.has(vocabulary.CONFUSED) or band.has(vocabulary.FRENZIED)
+def _ignores_psychology(unit: Unit) -> bool:
+    return (
+        bool(unit.can(Can.IGNORES_PSYCHOLOGY))
+        or unit.has(vocabulary.CONFUSED)
+        or unit.has(vocabulary.FRENZIED)
+    )
 
 
-def fears(band: Band, other: Band) -> bool:
-    ctx, dreads = band.ctx, band.singles_out(other, Can.FEAR)
-    wits = band.first.printed("Int") or 0
-    daunted = other.can(Can.FRIGHTEN) and wits >= other.can(Can.FRIGHTEN)
-    afraid = dreads or daunted or band.has(vocabulary.AFRAID)
-    return bool(afraid) and ctx.setting(vocabulary.PSYCHOLOGY) == "on" and not _is_numb(band)
+def fears(unit: Unit, other: Unit) -> bool:
+    ctx, dreads = unit.ctx, unit.feels_towards(other, Can.FEARS)
+    wits = unit.first.printed("Int") or 0
+    daunted = other.can(Can.CAUSES_FEAR) and wits >= other.can(Can.CAUSES_FEAR)
+    afraid = dreads or daunted or unit.has(vocabulary.AFRAID)
+    return bool(afraid) and ctx.setting(vocabulary.PSYCHOLOGY) == "on" and not _ignores_psychology(unit)
 
 
-def loses_nerve(band: Band, other: Band) -> bool:
-    """On charging what it fears, or being charged by it."""
-    return fears(band, other) and not band.passes(FEAR, citations.FEAR, "Cl")
+def loses_nerve(unit: Unit, other: Unit) -> bool:
+    """Whether it fails a fear test, on charging what it fears or being charged by it."""
+    return fears(unit, other) and not unit.passes(FEAR, citations.FEAR, "Cl")
 
 
-def _subside(band: Band, state: str, rule: Rule) -> None:
-    if band.shows(state) and not (state == vocabulary.FRENZIED and band.foes):
-        band.lose(state, rule)
+def _subside(unit: Unit, state: str, rule: Rule) -> None:
+    if unit.shows(state) and not (state == vocabulary.FRENZIED and unit.foes):
+        unit.lose(state, rule)
 
 
-def calm_down(band: Band) -> None:
-    """As its turn begins. With no phase lines, a test just before that may have been the turn's own."""
+def calm_down(unit: Unit) -> None:
+    """Ends frenzy and hatred as a unit's turn begins.
+
+    In a log without phase lines, a test just before the turn may belong to it, so its result is kept.
+    """
     for state, rule in ((vocabulary.FRENZIED, citations.FRENZY), (vocabulary.HATING, citations.HATRED)):
-        if notes.ROUSED_IN.get(band.ctx, state, band.name) != band.ctx.rules_state.turn - 1:
-            _subside(band, state, rule)
+        if notes.ROUSED_IN.get(unit.ctx, state, unit.name) != unit.ctx.rules_state.turn - 1:
+            _subside(unit, state, rule)
 
 
-def _tests(band: Band, declared: Declared) -> None:
-    ctx, (state, rule, _) = band.ctx, _STATES[declared.verb]
-    retest = state == vocabulary.CONFUSED and notes.BEGAN_CONFUSED.get(ctx, band.name)
-    if retest and notes.ACTED.get(ctx, declared.verb, band.name) and band.has(state):
-        ctx.fault(rule, f"{band.name} has already tested for confusion this turn.")
-    elif band.can(Can.UNFEELING) or (
-        state not in (vocabulary.CONFUSED, vocabulary.FRENZIED) and _is_numb(band)
+def _tests(unit: Unit, declared: Declared) -> None:
+    ctx, (state, rule, _) = unit.ctx, _STATES[declared.verb]
+    retest = state == vocabulary.CONFUSED and notes.BEGAN_CONFUSED.get(ctx, unit.name)
+    if retest and notes.ACTED.get(ctx, declared.verb, unit.name) and unit.has(state):
+        ctx.fault(rule, f"{unit.name} has already tested for confusion this turn.")
+    elif unit.can(Can.IGNORES_PSYCHOLOGY) or (
+        state not in (vocabulary.CONFUSED, vocabulary.FRENZIED) and _ignores_psychology(unit)
     ):
-        ctx.fault(rule, f"{band.name} ignores further psychology.")
-    elif state == vocabulary.FRENZIED and band.has(vocabulary.CONFUSED):
-        ctx.fault(citations.CONFUSION, f"{band.name} is confused, and ignores further psychology.")
-    notes.ACTED.mark(ctx, declared.verb, band.name)
-    if band.passes(COOL, rule, "Cl"):
+        ctx.fault(rule, f"{unit.name} ignores further psychology.")
+    elif state == vocabulary.FRENZIED and unit.has(vocabulary.CONFUSED):
+        ctx.fault(citations.CONFUSION, f"{unit.name} is confused, and ignores further psychology.")
+    notes.ACTED.mark(ctx, declared.verb, unit.name)
+    if unit.passes(COOL, rule, "Cl"):
         if state == vocabulary.CONFUSED:
-            band.lose(state, rule)
+            unit.lose(state, rule)
         elif state and ctx.state.phase is None:
-            _subside(band, state, rule)
+            _subside(unit, state, rule)
     elif state:
-        band.gain(state, rule)
-        if ctx.state.phase is None and ctx.rules_state.side != band.side:
-            notes.ROUSED_IN.set(ctx, state, band.name, to=ctx.rules_state.turn)
+        unit.gain(state, rule)
+        if ctx.state.phase is None and ctx.rules_state.side != unit.side:
+            notes.ROUSED_IN.set(ctx, state, unit.name, to=ctx.rules_state.turn)
     else:
-        notes.FAILED_FEAR_TEST.mark(ctx, band.name)
-        morale.test_if_logged(band)
+        notes.FAILED_FEAR_TEST.mark(ctx, unit.name)
+        morale.test_if_logged(unit)
 
 
 def _register(verb: str, rule: Rule, subject_to: str) -> None:
-    def offered(band: Band) -> bool:
-        ctx = band.ctx
+    def offered(unit: Unit) -> bool:
+        ctx = unit.ctx
         liable = (
-            band.first.abilities.has(subject_to) and ctx.rules_state.side == band.side and not _is_numb(band)
+            unit.first.abilities.has(subject_to)
+            and ctx.rules_state.side == unit.side
+            and not _ignores_psychology(unit)
         )
-        due = liable and not ctx.rules_state.phase if subject_to else notes.BEGAN_CONFUSED.get(ctx, band.name)
-        return bool(due) and not notes.ACTED.get(ctx, verb, band.name)
+        due = liable and not ctx.rules_state.phase if subject_to else notes.BEGAN_CONFUSED.get(ctx, unit.name)
+        return bool(due) and not notes.ACTED.get(ctx, verb, unit.name)
 
     declare.action(verb, Verb(), rule, offered=offered, reaction=True, forced=True)(_tests)
 

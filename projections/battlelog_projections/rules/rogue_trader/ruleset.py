@@ -1,4 +1,4 @@
-"""Rogue Trader, as the kernel sees it."""
+"""The Rogue Trader ruleset, built from the declarations of this package's modules."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,26 +13,26 @@ from battlelog_projections.rules.rogue_trader import (
     abilities,
     charges,
     citations,
-    farm,
-    machines,
+    dispatch,
+    farm_scenario,
     melee,
     model_builder,
     morale,
     movement,
-    playing,
     psionics,
     psychology,
     shooting,
     special_damage,
     turns,
+    vehicles,
     vocabulary,
     volleys,
 )
-from battlelog_projections.rules.rogue_trader.fighters import Fighter
+from battlelog_projections.rules.rogue_trader.models import Model
 from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState
 from battlelog_schemas import events as ev
+from battlelog_schemas import forces
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
 
 _OF_UNITS = (
@@ -41,43 +41,42 @@ _OF_UNITS = (
     vocabulary.FRENZIED,
     vocabulary.HIDING,
     vocabulary.PRONE,
-    vocabulary.RALLIED,
+    vocabulary.REGROUPING,
 )
-_OF_MACHINES = (vocabulary.WILD, vocabulary.HALTED, vocabulary.BURNING, vocabulary.CLUMSY)
+_OF_MACHINES = (vocabulary.OUT_OF_CONTROL, vocabulary.HALTED, vocabulary.BURNING, vocabulary.UNCOORDINATED)
 
 
 class RogueTrader(Ruleset[RogueTraderState]):
     def begin(self, state: GameState) -> RogueTraderState:
-        fighters = {
-            name: Fighter(self.abilities, model, state.side_of[name])
-            for name, model in state.profiles.items()
+        models = {
+            name: Model(self.abilities, model, state.side_of[name]) for name, model in state.profiles.items()
         }
         units = {
-            f.unit: tuple(fighters[name] for name in state.members.get(f.unit, (f.name,)))
-            for f in fighters.values()
+            m.unit: tuple(models[name] for name in state.members.get(m.unit, (m.name,)))
+            for m in models.values()
         }
         logged = state.detail == "every roll"
         return RogueTraderState(
-            fighters, units, fully_logged=logged, loose=frozenset(() if logged else units)
+            models, units, fully_logged=logged, combat_in_doubt=frozenset(() if logged else units)
         )
 
     def play(self, ctx: Context, marker: ev.Marker) -> None:
         if isinstance(marker, ev.Declared):
-            playing.take(ctx, marker)
+            dispatch.take(ctx, marker)
         elif isinstance(marker, ev.PhaseStarted):
             turns.SEQUENCE.start_phase(ctx, marker.phase, marker.side)
         elif isinstance(marker, ev.RoundStarted):
             turns.SEQUENCE.start_round(ctx, marker.number)
         elif isinstance(marker, ev.GameEnded):
-            farm.check_result(ctx, marker)
+            farm_scenario.check_result(ctx, marker)
         elif isinstance(marker, ev.DetailChanged) and marker.detail != "every roll":
             turns.SEQUENCE.lose_track(ctx)
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
-        playing.track_without_dice(ctx, action)
+        dispatch.track_without_dice(ctx, action)
 
     def offers(self, state: GameState, rules_state: RogueTraderState) -> list[ev.Marker]:
-        return playing.offers(ReadOnlyContext(self, state, rules_state))
+        return dispatch.offers(ReadOnlyContext(self, state, rules_state))
 
     def settle(self, state: GameState) -> Iterator[ev.Outcome]:
         for name, piece in state.models.items():
@@ -107,7 +106,7 @@ class RogueTrader(Ruleset[RogueTraderState]):
             )
             if starting_wounds(model) > 1:
                 yield state_paths.wounds(name)
-            if (action is None or not action.target) and Fighter(self.abilities, model, "").machine:
+            if (action is None or not action.target) and Model(self.abilities, model, "").machine:
                 yield from (state_paths.condition(name, each) for each in _OF_MACHINES)
                 yield state_paths.counter(name, vocabulary.POWER_LOSS)
 
@@ -121,7 +120,7 @@ class RogueTrader(Ruleset[RogueTraderState]):
             min(points, 100) + 1 if path.key == (vocabulary.PSI_USED,) and isinstance(points, int) else 5
         )
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+    def muster(self, gang: str | None, entry: RosterEntry) -> forces.Model:
         return model_builder.completed(self, entry, super().muster(gang, entry))
 
     def weapon_name(self, written: str) -> str | None:
@@ -136,8 +135,8 @@ class RogueTrader(Ruleset[RogueTraderState]):
 
 # Actions are offered in the order of their modules here.
 _MODULES = (
-    vocabulary, citations, morale, movement, farm, psionics, psychology, charges, machines, volleys,
-    shooting, melee, special_damage, abilities,
+    vocabulary, citations, morale, movement, farm_scenario, psionics, psychology, charges, vehicles,
+    volleys, shooting, melee, special_damage, abilities,
 )  # fmt: skip
 RULESET = RogueTrader(
     "rogue-trader", "Rogue Trader (1987)", "1", vocabulary.VOCABULARY, declared_in(*_MODULES)

@@ -1,27 +1,27 @@
-"""What the rules keep between steps, and the small readings of a model that every procedure needs."""
+"""The rules' own state between steps, and readers of a model's current characteristics."""
 
 from typing import NoReturn
 
 from battlelog_projections.kernel.context import CannotFollow, RulesContext
 from battlelog_projections.kernel.turn_sequence import TurnState
 from battlelog_projections.rules.rogue_trader import notes
-from battlelog_projections.rules.rogue_trader.fighters import Fighter
+from battlelog_projections.rules.rogue_trader.models import Model
 
 
 class RogueTraderState(TurnState):
-    fighters: dict[str, Fighter]
-    units: dict[str, tuple[Fighter, ...]]
+    models: dict[str, Model]
+    units: dict[str, tuple[Model, ...]]
     moved: dict[str, float] = {}
     """Each model's inches in its latest turn."""
-    unmeasured: frozenset[str] = frozenset()
+    distance_unknown: frozenset[str] = frozenset()
     """Units that may have gone further in their latest turn than the log says."""
-    locks: tuple[tuple[str, str], ...] = ()
+    combats: tuple[tuple[str, str], ...] = ()
     """The pairs of units in hand-to-hand combat."""
-    loose: frozenset[str] = frozenset()
+    combat_in_doubt: frozenset[str] = frozenset()
     """Units that may or may not be in hand-to-hand combat."""
     aboard: dict[str, str] = {}
     """The vehicle or building that each model is in."""
-    presumed: frozenset[str] = frozenset()
+    presumed_casualties: frozenset[str] = frozenset()
     """Models that the audit took as casualties because the log named none."""
 
 
@@ -29,23 +29,24 @@ Context = RulesContext[RogueTraderState]
 
 
 def give_up(ctx: Context, what: str) -> NoReturn:
-    """The rest of the step needs a figure that neither the book nor the log gives."""
+    """Abandons the step as unchecked, because it needs a figure that neither the book nor the log gives."""
     ctx.unsupported(what)
     notes.DICE_MISSING.mark(ctx)
     raise CannotFollow
 
 
-def measure(ctx: Context, fighter: Fighter, name: str) -> float:
-    printed = fighter.printed(name)
+def characteristic(ctx: Context, model: Model, name: str) -> float:
+    """A characteristic with its modifiers. Move may have a half."""
+    printed = model.printed(name)
     if printed is None:
-        give_up(ctx, f"{fighter.name}'s {name}")
-    raised = notes.STRENGTH_OF_MIND.get(ctx, fighter.name, name)
-    return max(printed + raised + sum(by for _, by in ctx.declared(name, fighter.name)), 0)
+        give_up(ctx, f"{model.name}'s {name}")
+    raised = notes.STRENGTH_OF_MIND.get(ctx, model.name, name)
+    return max(printed + raised + sum(by for _, by in ctx.declared(name, model.name)), 0)
 
 
-def stat(ctx: Context, fighter: Fighter, name: str) -> int:
-    return int(measure(ctx, fighter, name))
+def stat(ctx: Context, model: Model, name: str) -> int:
+    return int(characteristic(ctx, model, name))
 
 
-def wounds_lost(ctx: Context, fighter: Fighter) -> int:
-    return max(int(fighter.printed("W") or 0) - ctx.wounds(fighter.name), 0)
+def wounds_lost(ctx: Context, model: Model) -> int:
+    return max(int(model.printed("W") or 0) - ctx.wounds(model.name), 0)

@@ -1,4 +1,4 @@
-"""The words of Rogue Trader's notation. Verbs are added by `actions.action`, beside their rules."""
+"""The statuses, conditions, rolls, facts and settings that several Rogue Trader modules share."""
 
 from functools import partial
 
@@ -16,17 +16,19 @@ declare.synonyms(REMOVED, "killed", "slain", "dead", "destroyed", "collapses", "
 
 _of_unit = partial(declare.condition, scope="unit")
 ENGAGED, ROUTING = _of_unit("engaged"), _of_unit("routing", ended=("rallied",))
-RALLIED, PURSUING, AWAY = map(_of_unit, ("regrouping", "pursuing", "off table"))
-HIDING, PRONE, SPLIT, TURNED = map(_of_unit, ("hiding", "prone", "split", "changed sides"))
+REGROUPING, PURSUING, OFF_TABLE = map(_of_unit, ("regrouping", "pursuing", "off table"))
+HIDING, PRONE, SPLIT, CHANGED_SIDES = map(_of_unit, ("hiding", "prone", "split", "changed sides"))
 CONFUSED, FRENZIED, HATING, AFRAID = map(_of_unit, ("confused", "frenzied", "hating", "afraid"))
 declare.synonyms(ROUTING, "routs", "routed")
 declare.synonyms(HIDING, "hidden")
 MINDLESS, IN_STASIS, HAMMERHAND = map(declare.condition, ("mindless", "in stasis", "hammerhand"))
-IMMUNE, JINXED, WILD, HALTED = map(declare.condition, ("immune", "jinxed", "out of control", "halted"))
-BURNING, JAMMED, CLUMSY = map(declare.condition, ("burning", "jammed", "uncoordinated"))
-TREASURE, CALLED = (declare.condition(name, scope="side") for name in ("has treasure", "called base"))
+IMMUNE, JINXED, OUT_OF_CONTROL, HALTED = map(
+    declare.condition, ("immune", "jinxed", "out of control", "halted")
+)
+BURNING, JAMMED, UNCOORDINATED = map(declare.condition, ("burning", "jammed", "uncoordinated"))
+TREASURE, CALLED_BASE = (declare.condition(name, scope="side") for name in ("has treasure", "called base"))
 PSI_USED, AURA, POWER_LOSS = map(declare.counter, ("psi used", "aura", "power loss"))
-PART_LOST, SLOWED = map(declare.counter, ("system lost", "slowed"))
+SYSTEM_LOST, SLOWED = map(declare.counter, ("system lost", "slowed"))
 
 PROFILE = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Int", "Cl", "WP")
 VOCABULARY = Vocabulary(
@@ -69,16 +71,22 @@ TOUGHNESS = declare.fact("toughness", "number")
 OVER_SIX = declare.setting(
     "shots needing 7 to 9", "The book leaves them to the gamesmaster.", "allowed", "ignored"
 )
-BOUNDARY = declare.setting("range boundary", "Short and long range share an end point.", "short", "long")
-COUNTED = declare.setting(
+RANGE_BOUNDARY = declare.setting(
+    "range boundary", "Short and long range share an end point.", "short", "long"
+)
+COMBAT_WOUNDS = declare.setting(
     "combat wounds", "Which wounds decide a round of combat.", "after saves", "before saves"
 )
-STRENGTH = declare.setting(
+CURRENT_STRENGTH = declare.setting(
     "current strength", "The size of which a third brings a rout test.", "start of turn", "survivors"
 )
-PENALTIES = declare.setting("rally penalties", "A lone straggler has two of them.", "worst", "both")
-MOUNTED = declare.setting("mounted weapons", "Do they take the -1 for a moving vehicle?", "stabilised", "-1")
-DENTED = declare.setting("damaged machines", "Do they take the -1 for a wounded firer?", "no penalty", "-1")
-POWERS = declare.setting("powers a turn", "The book sets no clear limit for a psyker.", "any", "one")
+RALLY_PENALTIES = declare.setting("rally penalties", "A lone straggler has two of them.", "worst", "both")
+MOUNTED_WEAPONS = declare.setting(
+    "mounted weapons", "Do they take the -1 for a moving vehicle?", "stabilised", "-1"
+)
+DAMAGED_MACHINES = declare.setting(
+    "damaged machines", "Do they take the -1 for a wounded firer?", "no penalty", "-1"
+)
+POWERS_A_TURN = declare.setting("powers a turn", "The book sets no clear limit for a psyker.", "any", "one")
 PSYCHOLOGY = declare.setting("psychology", "The gamesmaster may do without it.", "on", "off")
-RESERVE_MOVES = declare.setting("reserves", "The gamesmaster may do without them.", "on", "off")
+RESERVES_ALLOWED = declare.setting("reserves", "The gamesmaster may do without them.", "on", "off")

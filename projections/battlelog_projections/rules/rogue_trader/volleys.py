@@ -1,4 +1,4 @@
-"""Rolling a line's shots: following fire, hits that stray among crews and combats, and area weapons."""
+"""The hit rolls of a unit's shooting, with following fire, stray hits and area weapons."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.rogue_trader import charts, citations, harm, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
-from battlelog_projections.rules.rogue_trader.harm import Victims
+from battlelog_projections.rules.rogue_trader import charts, citations, notes, vocabulary, wounding
+from battlelog_projections.rules.rogue_trader.models import Can, Model, Weapon
 from battlelog_projections.rules.rogue_trader.state import Context
+from battlelog_projections.rules.rogue_trader.units import Unit
+from battlelog_projections.rules.rogue_trader.wounding import Victims
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import numbered
 
@@ -30,36 +30,36 @@ LONGEST_BURST = 12
 
 
 class Shot(Struct, frozen=True):
-    firer: Fighter
-    arm: Arm
+    firer: Model
+    weapon: Weapon
     need: TargetNumber
     long: bool
 
 
 def _hits(ctx: Context, shot: Shot, about: str) -> bool:
     most = charts.LONGEST_SHOT if ctx.setting(vocabulary.OVER_SIX) == "allowed" else 6
-    return harm.scores_hit(ctx, citations.TO_HIT, shot.need, shot.firer.name, about, most)
+    return wounding.scores_hit(ctx, citations.TO_HIT, shot.need, shot.firer.name, about, most)
 
 
-def _strays_onto(victims: Victims, shot: Shot, declared: Declared) -> Fighter | None:
+def _strays_onto(victims: Victims, shot: Shot, declared: Declared) -> Model | None:
     """Who is hit in place of the target: one of the firer's friends, a crewman, or the vehicle."""
-    ctx, target = victims.ctx, victims.band
-    carrier = ctx.rules_state.fighters.get(ctx.rules_state.aboard.get(target.first.name, "")) or target.first
-    crew = harm.occupants(ctx, carrier.name) if shot.long and carrier.can(Can.OPEN) else []
-    friends = [fighter for foe in target.foes for fighter in foe.alive[::-1]]
+    ctx, target = victims.ctx, victims.unit
+    carrier = ctx.rules_state.models.get(ctx.rules_state.aboard.get(target.first.name, "")) or target.first
+    crew = wounding.occupants(ctx, carrier.name) if shot.long and carrier.can(Can.OPEN_TOPPED) else []
+    friends = [model for foe in target.foes for model in foe.alive[::-1]]
     if declared.fact(INTO_COMBAT) and friends:
         rule, low, high = citations.INTO_COMBAT, [], friends
     elif crew:
         rule, low, high = citations.RIDERS, crew, [carrier]
     else:
         return None
-    among = low if ctx.number(VICTIM, rule, shot.firer.name, victims.called) <= 3 else high
+    among = low if ctx.number(VICTIM, rule, shot.firer.name, victims.logged_name) <= 3 else high
     named = ctx.named_in_log()
-    return next((fighter for fighter in among if fighter.name in named), among[0] if among else None)
+    return next((model for model in among if model.name in named), among[0] if among else None)
 
 
-def volley(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callable[[Shot], None]) -> None:
-    """Unless the line counts its models, as many fire as it has dice for."""
+def volley(target: Unit, declared: Declared, shots: Sequence[Shot], fire: Callable[[Shot], None]) -> None:
+    """Fires direct shots. Unless the line counts its models, as many fire as it has dice for."""
     ctx, victims = target.ctx, Victims(target)
     missed = True
     for index, shot in enumerate(shots):
@@ -70,15 +70,17 @@ def volley(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callab
         while True:
             fired += 1
             wounded = False
-            if _hits(ctx, shot, victims.called):
-                missed, hit = False, harm.hit_by(ctx, shot.firer, shot.arm, close=False)
+            if _hits(ctx, shot, victims.logged_name):
+                missed, hit = False, wounding.hit_by(ctx, shot.firer, shot.weapon, close=False)
                 wounded, _ = victims.strike(hit, _strays_onto(victims, shot, declared))
             left = ctx.dice_left(vocabulary.HIT)
             if not (
-                wounded and shot.arm.can(Can.FOLLOW) and (fired < LONGEST_BURST if left is None else left)
+                wounded
+                and shot.weapon.can(Can.FOLLOWING_FIRE)
+                and (fired < LONGEST_BURST if left is None else left)
             ):
-                if wounded and shot.arm.can(Can.FOLLOW) and left == 0:
-                    notes.FOLLOWING_FIRE.mark(ctx, shot.firer.unit, shot.arm.name)
+                if wounded and shot.weapon.can(Can.FOLLOWING_FIRE) and left == 0:
+                    notes.FOLLOWING_FIRE.mark(ctx, shot.firer.unit, shot.weapon.name)
                 break
             ctx.checkpoint(partial(tuple, (index, fired)))
         ctx.checkpoint(partial(tuple, (index,)))
@@ -86,7 +88,7 @@ def volley(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callab
 
 
 def _deviates(ctx: Context, shot: Shot, declared: Declared) -> bool:
-    by, score = shot.firer.name, shot.arm.figure("deviates")
+    by, score = shot.firer.name, shot.weapon.figure("deviates")
     if score:
         need = TargetNumber(int(score), "to deviate", words=("a deviation", "on target"), coarse=True)
         strayed = ctx.test(DEVIATION, citations.DEVIATION, need, by).passed
@@ -100,18 +102,18 @@ def _deviates(ctx: Context, shot: Shot, declared: Declared) -> bool:
         ctx.checkpoint(lambda: DEVIATION)
         if declared.distance is not None and (stated := declared.number(STRAYS)) is not None:
             inches = min(inches, declared.distance / 2)
-            if stated not in (inches, charts.up_to_half(inches)):
+            if stated not in (inches, charts.round_up_to_half(inches)):
                 ctx.fault(citations.DEVIATION, f'The shot deviates {inches:g}", not {stated:g}".')
     return strayed
 
 
-def burst(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callable[[Shot], None]) -> None:
-    """One marker. Each model under it is rolled for, and in a closed room all are hit."""
+def burst(target: Unit, declared: Declared, shots: Sequence[Shot], fire: Callable[[Shot], None]) -> None:
+    """Fires one area weapon. Each model under the marker is rolled for, and in a closed room all are hit."""
     ctx, shot, victims = target.ctx, shots[0], Victims(target)
     fire(shot)
     indoors = declared.fact(ENCLOSED) or declared.fact(OPENING)
     strayed = not declared.fact(ENCLOSED) and _deviates(ctx, shot, declared)
-    through = not declared.fact(OPENING) or (not strayed and _hits(ctx, shot, victims.called))
+    through = not declared.fact(OPENING) or (not strayed and _hits(ctx, shot, victims.logged_name))
     present = list(dict.fromkeys([*victims.order, *target.alive[::-1]]))
     stated = declared.number(COVERING)
     if stated is not None and (not strayed or ctx.dice_left(vocabulary.HIT) is not None):
@@ -120,19 +122,19 @@ def burst(target: Band, declared: Declared, shots: Sequence[Shot], fire: Callabl
         counts = [len(present)] if indoors else list(range(0 if strayed else 1, len(present) + 1))
     covered = present[: ctx.choose("models covered", counts)] if through else []
     others = fact.names if through and (fact := declared.fact(vocabulary.CATCHING)) else ()
-    covered += [fighter for name in others for fighter in Band(ctx, name).acting if fighter not in covered]
+    covered += [model for name in others for model in Unit(ctx, name).acting if model not in covered]
     ctx.missed = True
     for index in range(len(covered)):
-        if indoors or _hits(ctx, shot, victims.called):
+        if indoors or _hits(ctx, shot, victims.logged_name):
             ctx.missed = False
             victims.strike(
-                harm.hit_by(ctx, shot.firer, shot.arm, close=False), _next(victims, covered, index)
+                wounding.hit_by(ctx, shot.firer, shot.weapon, close=False), _next(victims, covered, index)
             )
-        ctx.checkpoint(partial(tuple, (index, len(covered), *(fighter.name for fighter in covered))))
+        ctx.checkpoint(partial(tuple, (index, len(covered), *(model.name for model in covered))))
 
 
-def _next(victims: Victims, covered: list[Fighter], index: int) -> Fighter:
+def _next(victims: Victims, covered: list[Model], index: int) -> Model:
     """A log does not say which die was whose, so among like one-wound models the named fall first."""
     victim, first = covered[index], victims.next
-    alike = victim.unit == first.unit and harm.resistance(victim) == harm.resistance(first)
+    alike = victim.unit == first.unit and wounding.resistance(victim) == wounding.resistance(first)
     return first if alike and victim.printed("W") == 1 else victim

@@ -1,4 +1,4 @@
-"""What every action has in common: its verb, its phase, and the action types that conditions bar."""
+"""The description of an action, the decorator that declares one, and what bars each type of action."""
 
 from collections.abc import Callable, Iterator
 
@@ -7,9 +7,9 @@ from msgspec import Struct
 from battlelog_projections.kernel import declarations
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
@@ -36,9 +36,9 @@ _BARRED_BY_MOVE = {
 
 
 class Action(Struct, frozen=True):
-    """It is taken in its actor's `own_turn`, or in anyone's. With `once`, no more often in a turn.
+    """An action is taken in its actor's `own_turn`, or else in anyone's. With `once`, only once a turn.
 
-    `needs` is the rule that it takes, and `open_to` whether it is worth offering to a unit just now.
+    `needs` is the special rule that it requires. `offered` says whether to suggest it for a unit.
     """
 
     run: Procedure
@@ -48,7 +48,7 @@ class Action(Struct, frozen=True):
     own_turn: bool
     once: bool
     needs: Can | None
-    open_to: Callable[[Squad], object] | None
+    offered: Callable[[Unit], object] | None
 
 
 class Declarations(declarations.Declarations):
@@ -62,50 +62,50 @@ class Declarations(declarations.Declarations):
         own_turn: bool = True,
         once: bool = False,
         needs: Can | None = None,
-        open_to: Callable[[Squad], object] | None = None,
+        offered: Callable[[Unit], object] | None = None,
         also: tuple[str, ...] = (),
     ) -> Callable[[Procedure], Procedure]:
         """Decorates the function that carries out an action. `also` are other words for its verb."""
 
         def register(run: Procedure) -> Procedure:
-            action = Action(run, rule, phases, frozenset(types), own_turn, once, needs, open_to)
+            action = Action(run, rule, phases, frozenset(types), own_turn, once, needs, offered)
             self.add_action(verb, form, action, *also)
             return run
 
         return register
 
 
-def bars(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
+def bars(unit: Unit, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
     """Why a unit cannot take an action of these types."""
-    ctx = squad.ctx
+    ctx = unit.ctx
     for condition, barred in _BARRED_BY_CONDITION.items():
         halted = condition == vocabulary.STUNNED and ctx.setting(vocabulary.STUNNED_MOVES) == "cannot move"
         found = types & (barred | {MOVE} if halted else barred)
         # A Move action takes a unit out of its transport first.
         leaving = condition == vocabulary.EMBARKED and MOVE in types and DISEMBARKED not in types
-        if found and not leaving and squad.has(condition):
+        if found and not leaving and unit.has(condition):
             yield citations.CONDITIONS, f"is {condition}, which bars {min(found)} actions"
-    if (found := types & {MOVE, SUPPORT}) and squad.is_immobile:
+    if (found := types & {MOVE, SUPPORT}) and unit.is_immobile:
         yield citations.CONDITIONS, f"is immobile, which bars {min(found)} actions"
-    if types & {COMBAT, ASSAULT} and squad.any_can(Can.INTRACTABLE):
+    if types & {COMBAT, ASSAULT} and unit.any_can(Can.INTRACTABLE):
         yield citations.ATTACKS, "is intractable, and can neither assault nor attack"
-    if types & BARRED_BY_LOCK and squad.foes:
-        yield citations.LOCKED, f"is locked in combat with {squad.foes[0].name}"
-    if SHOOTING in types and notes.ACTED.get(ctx, "launches smoke", squad.name):
+    if types & BARRED_BY_LOCK and unit.foes:
+        yield citations.LOCKED, f"is locked in combat with {unit.foes[0].name}"
+    if SHOOTING in types and notes.ACTED.get(ctx, "launches smoke", unit.name):
         yield citations.SHOOTING, "has launched smoke, which bars Shooting actions"
-    if MOVE not in types and ctx.rules_state.side == squad.side:
-        yield from _bars_of_move(squad, types)
+    if MOVE not in types and ctx.rules_state.side == unit.side:
+        yield from _bars_of_move(unit, types)
 
 
-def _bars_of_move(squad: Squad, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
-    move = squad.ctx.rules_state.moves.get(squad.host, "")
+def _bars_of_move(unit: Unit, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
+    move = unit.ctx.rules_state.moves.get(unit.host, "")
     found = types.intersection(_BARRED_BY_MOVE.get(move, ()))
-    if found and not (move in ("runs", "charges") and squad.all_can(Can.FAST)):
+    if found and not (move in ("runs", "charges") and unit.all_can(Can.FAST)):
         yield citations.MOVE, f'took the Move action "{move}" this turn, which bars {min(found)} actions'
 
 
 def check_distance(ctx: Context, rule: Rule, inches: float | None, most: float, what: str) -> None:
-    """`what` goes before the two distances in a finding."""
+    """Reports a distance over the limit. `what` begins the finding."""
     if inches is None:
         ctx.unchecked(rule, "the distance was not logged")
     elif inches > most:
@@ -113,6 +113,7 @@ def check_distance(ctx: Context, rule: Rule, inches: float | None, most: float, 
 
 
 def count_of(declared: Declared, fact: str) -> int | None:
+    """A declared number as a count from 0 to 1,000."""
     number = declared.number(fact)
     return None if number is None else max(min(int(number), 1000), 0)
 

@@ -1,4 +1,4 @@
-"""Dealing wounds to armour groups, and each group's saves."""
+"""Allocating wounds to a unit's armour groups, and rolling each group's saves."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,19 +6,19 @@ from itertools import islice, permutations, product
 
 from battlelog_projections.rules.sixth_edition import vocabulary
 from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit, checkpoint, is_saved
-from battlelog_projections.rules.sixth_edition.squads import Squad
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.units import Unit
 
-Group = list[Trooper]
-_MOST_DEALS = 40
+Group = list[Model]
+_MAX_ALLOCATIONS = 40
 
 
-def armour_groups(models: Sequence[Trooper], *, melee: bool) -> list[Group]:
-    """The largest first."""
+def armour_groups(models: Sequence[Model], *, melee: bool) -> list[Group]:
+    """Groups the models that have the same saves, the largest group first."""
     groups: dict[tuple[int, int, int], Group] = {}
-    for trooper in models:
-        groups.setdefault(trooper.saves(melee=melee), []).append(trooper)
+    for model in models:
+        groups.setdefault(model.saves(melee=melee), []).append(model)
     return sorted(groups.values(), key=lambda group: -len(group))
 
 
@@ -35,8 +35,8 @@ def shares(wounds: int, sizes: Sequence[int]) -> list[tuple[int, ...]]:
     return list(found)
 
 
-def _deals(wounds: list[Hit], counts: Sequence[int]) -> Iterator[list[list[Hit]]]:
-    """Every way to give each group its count, telling wounds apart only by their sort."""
+def _allocations(wounds: list[Hit], counts: Sequence[int]) -> Iterator[list[list[Hit]]]:
+    """Every way to give each group its count of wounds. Wounds of one `sort` are interchangeable."""
     if len(counts) == 1:
         yield [wounds]
         return
@@ -48,23 +48,27 @@ def _deals(wounds: list[Hit], counts: Sequence[int]) -> Iterator[list[list[Hit]]
             for hit in wounds:
                 quota[hit.sort] -= 1
                 split[quota[hit.sort] < 0].append(hit)
-            yield from ([split[0], *others] for others in _deals(split[1], counts[1:]))
+            yield from ([split[0], *others] for others in _allocations(split[1], counts[1:]))
 
 
-def _dealt(ctx: Context, wounds: list[Hit], groups: list[Group]) -> list[list[Hit]]:
+def _allocate(ctx: Context, wounds: list[Hit], groups: list[Group]) -> list[list[Hit]]:
     if len(groups) == 1:
         return [wounds]
     every = (
-        deal for counts in shares(len(wounds), list(map(len, groups))) for deal in _deals(wounds, counts)
+        deal
+        for counts in shares(len(wounds), list(map(len, groups)))
+        for deal in _allocations(wounds, counts)
     )
-    deals = list(islice(every, _MOST_DEALS + 1))
-    if len(deals) > _MOST_DEALS:
+    deals = list(islice(every, _MAX_ALLOCATIONS + 1))
+    if len(deals) > _MAX_ALLOCATIONS:
         ctx.unsupported("Wounds that could be dealt to armour groups in too many ways")
-    told = {_told(deal, groups): deal for deal in deals}
+    told = {_describe(deal, groups): deal for deal in deals}
     return told[ctx.choose("how the wounds are dealt", list(told))]
 
 
-def _told(deal: list[list[Hit]], groups: list[Group]) -> str:
+def _describe(deal: list[list[Hit]], groups: list[Group]) -> str:
+    """Describes an allocation, as an option for a player to choose."""
+
     def of(hits: list[Hit]) -> str:
         counts = Counter(f"S{hit.strength} {hit.use.weapon}" if hit.use else hit.source for hit in hits)
         return " + ".join(f"{count} x {name}" for name, count in counts.items())
@@ -74,7 +78,7 @@ def _told(deal: list[list[Hit]], groups: list[Group]) -> str:
     )
 
 
-def unsaved(target: Squad, wounds: list[Hit], models: Sequence[Trooper]) -> list[tuple[Group, list[Hit]]]:
+def unsaved(target: Unit, wounds: list[Hit], models: Sequence[Model]) -> list[tuple[Group, list[Hit]]]:
     """What each armour group fails to save. A save is logged under the unit, or any model of its group."""
     ctx = target.ctx
     if not wounds or not models:
@@ -84,9 +88,9 @@ def unsaved(target: Squad, wounds: list[Hit], models: Sequence[Trooper]) -> list
         name for p in (vocabulary.SAVE, vocabulary.RIGID) if ctx.dice_left(p) for name in ctx.rolled_for(p)
     ]
     failed: list[tuple[Group, list[Hit]]] = []
-    for group, dealt in zip(groups, _dealt(ctx, wounds, groups), strict=True):
+    for group, dealt in zip(groups, _allocate(ctx, wounds, groups), strict=True):
         usual = target.name if group is groups[0] and len(models) == len(target.alive) else group[0].name
-        own = [trooper.name for trooper in group if trooper.name in named]
+        own = [model.name for model in group if model.name in named]
         failed.append((group, []))
         for hit in dealt:
             left = (

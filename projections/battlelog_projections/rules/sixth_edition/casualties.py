@@ -1,4 +1,4 @@
-"""Taking Wounds off models, and models off the table."""
+"""Taking Wounds off models, and removing casualties."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,76 +8,76 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.allocation import Group
-from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import Hit, wounds_cost
-from battlelog_projections.rules.sixth_edition.squads import Squad, add
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.units import Unit, add
 from battlelog_schemas import events as ev
 
 
-def remove(ctx: Context, trooper: Trooper, rule: Rule, status: str = vocabulary.REMOVED) -> None:
+def remove(ctx: Context, model: Model, rule: Rule, status: str = vocabulary.REMOVED) -> None:
     # People write "destroyed" for a vehicle without saying how.
-    loosely = trooper.is_vehicle and ctx.stated(state_paths.status(trooper.name)) == vocabulary.REMOVED
-    ctx.set(state_paths.status(trooper.name), vocabulary.REMOVED if loosely else status, rule)
+    loosely = model.is_vehicle and ctx.stated(state_paths.status(model.name)) == vocabulary.REMOVED
+    ctx.set(state_paths.status(model.name), vocabulary.REMOVED if loosely else status, rule)
     if status == vocabulary.WITHDRAWN:
         return
-    ctx.set(state_paths.wounds(trooper.name), 0, rule)
-    if trooper.unit in ctx.state.units:
-        add(ctx, state_paths.counter(trooper.unit, vocabulary.KILLED, "unit"), 1, rule)
-        if not Squad(ctx, trooper.unit, apart=True).alive:
-            ctx.set_condition(trooper.unit, vocabulary.DESTROYED, rule)
+    ctx.set(state_paths.wounds(model.name), 0, rule)
+    if model.unit in ctx.state.units:
+        add(ctx, state_paths.counter(model.unit, vocabulary.KILLED, "unit"), 1, rule)
+        if not Unit(ctx, model.unit, apart=True).alive:
+            ctx.set_condition(model.unit, vocabulary.DESTROYED, rule)
 
 
-def remove_all(squad: Squad, rule: Rule, status: str = vocabulary.REMOVED) -> None:
-    for trooper in squad.alive:
-        remove(squad.ctx, trooper, rule, status)
+def remove_all(unit: Unit, rule: Rule, status: str = vocabulary.REMOVED) -> None:
+    for model in unit.alive:
+        remove(unit.ctx, model, rule, status)
 
 
-def _still_owed(ctx: Context, trooper: Trooper) -> int:
+def _still_owed(ctx: Context, model: Model) -> int:
     """How many more Wounds the log has this model lose."""
-    left = ctx.state.models[trooper.name].wounds
-    if ctx.stated(state_paths.status(trooper.name)) in vocabulary.LOST:
+    left = ctx.state.models[model.name].wounds
+    if ctx.stated(state_paths.status(model.name)) in vocabulary.LOST:
         return max(left, 1)
-    stated = ctx.stated(state_paths.wounds(trooper.name))
+    stated = ctx.stated(state_paths.wounds(model.name))
     return left - stated if isinstance(stated, int) else 0
 
 
-def _victim(ctx: Context, group: Group, hit: Hit) -> Trooper | None:
-    """The owner chooses. Where the log does not say, take the wounded first and then the plainest."""
+def _victim(ctx: Context, group: Group, hit: Hit) -> Model | None:
+    """The model that takes a wound. If the log names none: the wounded first, then the most ordinary."""
     pieces = ctx.state.models
-    alive = [trooper for trooper in group if pieces[trooper.name].status == vocabulary.ACTIVE]
+    alive = [model for model in group if pieces[model.name].status == vocabulary.ACTIVE]
     if not alive:
         return None
-    owed = {trooper.name: _still_owed(ctx, trooper) for trooper in alive}
+    owed = {model.name: _still_owed(ctx, model) for model in alive}
     if named := sorted((name for name in owed if owed[name] > 0), key=lambda name: -owed[name]):
-        if ctx.rules_state.presumed.intersection(trooper.name for trooper in alive):
+        if ctx.rules_state.presumed_casualties.intersection(model.name for model in alive):
             ctx.unsupported("Earlier wounds whose bearers the log did not name")
         # A wound that costs several may have been spent on a model with fewer left.
         kinds = {(owed[name], pieces[name].wounds): name for name in reversed(named)}
         options = list(reversed(kinds.values())) if wounds_cost(ctx, hit, group[0]) > 1 else named[:1]
-        return ctx.rules_state.troopers[ctx.choose("who takes the heavy wound", options)]
-    alike = Counter(trooper.likeness for trooper in alive)
+        return ctx.rules_state.models[ctx.choose("who takes the heavy wound", options)]
+    alike = Counter(model.profile_key for model in alive)
     last_first = alive[::-1]
     ranked = sorted(
         last_first,
-        key=lambda trooper: (
-            pieces[trooper.name].wounds >= trooper.stats.get("W", 0),
-            trooper.can(Can.CHARACTER) + trooper.can(Can.LEAD),
-            -alike[trooper.likeness],
+        key=lambda model: (
+            pieces[model.name].wounds >= model.stats.get("W", 0),
+            model.can(Can.CHARACTER) + model.can(Can.SQUAD_LEADER),
+            -alike[model.profile_key],
         ),
     )
     distinct: dict[tuple[str, int], str] = {}
-    for trooper in ranked:
-        distinct.setdefault((trooper.likeness, pieces[trooper.name].wounds), trooper.name)
+    for model in ranked:
+        distinct.setdefault((model.profile_key, pieces[model.name].wounds), model.name)
     chosen = ctx.preferred("who takes the wound", list(distinct.values()))
     if chosen is None and (len(distinct) > 1 or (len(alive) > 1 and ranked[0].stats.get("W", 0) > 1)):
-        ctx.rules_state.presumed |= {ranked[0].name}
-    return ctx.rules_state.troopers[chosen] if chosen else ranked[0]
+        ctx.rules_state.presumed_casualties |= {ranked[0].name}
+    return ctx.rules_state.models[chosen] if chosen else ranked[0]
 
 
 def suffer(ctx: Context, group: Group, wounds: list[Hit]) -> None:
-    """Surplus wounds are lost, and pass neither to another model nor to another group."""
+    """Applies unsaved wounds to an armour group. Any surplus is lost, and passes to no other model."""
     for hit in sorted(wounds, key=lambda hit: -wounds_cost(ctx, hit, group[0])):
         if (victim := _victim(ctx, group, hit)) is None:
             return

@@ -1,4 +1,4 @@
-"""The draft's charts. Each formula gives every surviving cell; the last row of each is cut short."""
+"""The draft's charts, each as a formula that gives all its surviving cells."""
 
 NEVER, ALWAYS = 7, 1
 SHAKEN, STUNNED, WEAPONS, IMMOBILISED, WRECKED, EXPLODES = DAMAGE_RESULTS = range(1, 7)

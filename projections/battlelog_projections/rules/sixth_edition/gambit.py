@@ -1,4 +1,4 @@
-"""Before the first turn: deployment zones, the bid, and stratagems."""
+"""The set-up of a game: deployment zones, the Tactical Gambit bid, and buying stratagems."""
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
@@ -17,9 +17,9 @@ from battlelog_projections.rules.sixth_edition.actions import (
     leave_unchecked,
     names_in,
 )
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, granted
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit, add, granted
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -94,7 +94,7 @@ def goes_first(ctx: Context, declared: Declared) -> None:
 @declare.action("tries to seize", _BY_A_SIDE, citations.SEIZING, SET_UP, once=True)
 def tries_to_seize(ctx: Context, declared: Declared) -> None:
     leave_unchecked(ctx, citations.SEIZING)
-    if ctx.rules_state.dry or dice.number(ctx, SEIZE, citations.SEIZING, declared.actor or "") == 6:
+    if ctx.rules_state.without_dice or dice.number(ctx, SEIZE, citations.SEIZING, declared.actor or "") == 6:
         ctx.rules_state.order = ()
 
 
@@ -106,7 +106,7 @@ def tries_to_seize(ctx: Context, declared: Declared) -> None:
 )
 def buys(ctx: Context, declared: Declared) -> None:
     side, rule = declared.actor or "", citations.STRATAGEMS
-    chosen = [Squad(ctx, name).name for name in names_in(declared, FOR)]
+    chosen = [Unit(ctx, name).name for name in names_in(declared, FOR)]
     trainings = tuple(fact.name for fact in declared.facts if fact.name in TRAININGS)
     bought = [fact.name for fact in declared.facts if fact.name in ctx.ruleset[PRICES]]
     if not bought:
@@ -118,7 +118,7 @@ def buys(ctx: Context, declared: Declared) -> None:
         for owner in chosen if name in FOR_CHOSEN_UNITS else [side]:
             rules = ctx.rules_state.granted
             ctx.rules_state.granted = rules | {owner: (*rules.get(owner, ()), *gains)}
-    notes.FATE_REROLLS.add(ctx, side, by=bought.count(dice.FATE) * granted(ctx, side, Can.TEMPT_FATE))
+    notes.FATE_REROLLS.add(ctx, side, by=bought.count(dice.FATE) * granted(ctx, side, Can.BATTLE_FATE))
 
 
 def _check_chosen(ctx: Context, name: str, chosen: int, army_size: float | None) -> None:

@@ -1,14 +1,14 @@
-"""A hit, and the saving throws against it."""
+"""A hit, Instant Death, and the saving throws against a hit."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
 from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.arms import Arm
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import stat
+from battlelog_projections.rules.sixth_edition.capabilities import Can
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.units import stat
+from battlelog_projections.rules.sixth_edition.weapons import Weapon
 from battlelog_schemas.events import WeaponUse
 
 SHOT, STRUCK, HAZARD, CRITICAL = "shot", "struck", "hazard", "critical"
@@ -16,14 +16,14 @@ Modifiers = tuple[tuple[str, int], ...]
 
 
 class Hit(NamedTuple):
-    """`source` is one of the four above. `cover` is the cover save against it, or 0.
+    """`source` is SHOT, STRUCK, HAZARD or CRITICAL. `cover` is the cover save against it, or 0.
 
     Against a vehicle, `close` is within half range, and `shifts` modify the roll on the damage table.
     """
 
     by: str
     source: str
-    arm: Arm | None = None
+    weapon: Weapon | None = None
     strength: int = 0
     cover: int = 0
     instant_death: int = 0
@@ -31,16 +31,16 @@ class Hit(NamedTuple):
     shifts: Modifiers = ()
 
     def can(self, capability: Can) -> int:
-        return self.arm.can(capability) if self.arm else 0
+        return self.weapon.can(capability) if self.weapon else 0
 
     @property
     def use(self) -> WeaponUse | None:
-        return self.arm.use if self.arm else None
+        return self.weapon.use if self.weapon else None
 
     @property
     def ap(self) -> int:
         """7 stands for none."""
-        return (self.arm and self.arm.ap) or 7
+        return (self.weapon and self.weapon.ap) or 7
 
     @property
     def sort(self) -> tuple[object, ...]:
@@ -53,43 +53,54 @@ def critical(by: str, count: int = 1, shifts: Modifiers = ()) -> list[Hit]:
 
 
 def checkpoint(ctx: Context, *batches: list[Hit], since: Hashable = None) -> None:
-    """The rest of an attack depends on the sorts of its hits, not on which dice scored them."""
+    """Tells the odds that the rest of an attack depends only on the sorts of its hits."""
     ctx.checkpoint(lambda: (since, *(tuple(hit.sort for hit in hits) for hits in batches)))
 
 
-def toughness(ctx: Context, trooper: Trooper, source: str) -> int:
-    return min(stat(ctx, trooper, "T") + (source == SHOT and bool(trooper.can(Can.ARMOURED_RIDE))), 10)
+def toughness(ctx: Context, model: Model, source: str) -> int:
+    return min(stat(ctx, model, "T") + (source == SHOT and bool(model.can(Can.FLESH_AND_STEEL))), 10)
 
 
-def _instant_death(ctx: Context, hit: Hit, trooper: Trooper) -> list[tuple[int, int]]:
+def _instant_death(ctx: Context, hit: Hit, model: Model) -> list[tuple[int, int]]:
     """Each way in which the hit causes Instant Death: its level, and the Wounds that it costs."""
-    area = hit.arm is not None and hit.arm.is_area and hit.source == SHOT and trooper.can(Can.VULNERABLE)
+    area = (
+        hit.weapon is not None
+        and hit.weapon.is_area
+        and hit.source == SHOT
+        and model.can(Can.VULNERABLE_TO_BLASTS)
+    )
     level = max(hit.instant_death, hit.can(Can.INSTANT_DEATH), 2 if area else 0)
-    cost = charts.wounds_by_strength(hit.strength, toughness(ctx, trooper, hit.source))
+    cost = charts.wounds_by_strength(hit.strength, toughness(ctx, model, hit.source))
     return [(level, 2)] * bool(level) + [(1, cost)] * (cost > 1)
 
 
-def wounds_cost(ctx: Context, hit: Hit, trooper: Trooper) -> int:
-    eternal = trooper.can(Can.ETERNAL)
+def wounds_cost(ctx: Context, hit: Hit, model: Model) -> int:
+    eternal = model.can(Can.ETERNAL_WARRIOR)
     if eternal and ctx.setting(vocabulary.ETERNAL) == "total":
         return 1
-    return max((cost for level, cost in _instant_death(ctx, hit, trooper) if level > eternal), default=1)
+    return max((cost for level, cost in _instant_death(ctx, hit, model) if level > eternal), default=1)
 
 
-def is_saved(ctx: Context, hit: Hit, trooper: Trooper, name: str) -> bool:
-    """The best single save, then any rigid save. `name` is whom the log has roll them."""
+def is_saved(ctx: Context, hit: Hit, model: Model, name: str) -> bool:
+    """Rolls the best single save, then any rigid save. `name` is whom the log has roll them."""
     ctx.wielding = hit.use
-    armour, ward, rigid = trooper.saves(melee=hit.source == STRUCK)
+    armour, invulnerable, rigid = model.saves(melee=hit.source == STRUCK)
     cover = hit.cover
     if hit.source == CRITICAL and (allowed := ctx.setting(vocabulary.CRITICAL_SAVES)) != "any":
-        armour, ward, cover, rigid = 0, ward if allowed == "invulnerable" else 0, 0, 0
-    saves = {"armour save": armour if armour < hit.ap else 0, "invulnerable save": ward, "cover save": cover}
+        armour, invulnerable, cover, rigid = 0, invulnerable if allowed == "invulnerable" else 0, 0, 0
+    saves = {
+        "armour save": armour if armour < hit.ap else 0,
+        "invulnerable save": invulnerable,
+        "cover save": cover,
+    }
     best = min((kind for kind in saves if saves[kind]), key=saves.__getitem__, default=None)
-    deflects = ward and notes.REROLLS_INVULNERABLE.get(ctx, trooper.name, notes.own_turn(ctx, trooper.side))
+    deflects = invulnerable and notes.REROLLS_INVULNERABLE.get(
+        ctx, model.name, notes.own_turn(ctx, model.side)
+    )
     if deflects and (best is None or ctx.choose("take the invulnerable save", (True, False))):
         best = "invulnerable save"
     if best:
-        need = dice.handful(saves[best], f"{best} {saves[best]}+", "saved", "failed")
+        need = dice.batch_target(saves[best], f"{best} {saves[best]}+", "saved", "failed")
         reroll = deflects and best == "invulnerable save"
         if dice.test(
             ctx, vocabulary.SAVE, citations.SAVE, need, name, None, "failed" if reroll else None
@@ -97,7 +108,7 @@ def is_saved(ctx: Context, hit: Hit, trooper: Trooper, name: str) -> bool:
             return True
     elif ctx.forbid_roll(vocabulary.SAVE, citations.SAVE, _why_no_save(hit, armour), name):
         return True
-    return bool(rigid) and _rigid_save(ctx, hit, trooper, rigid, name)
+    return bool(rigid) and _rigid_save(ctx, hit, model, rigid, name)
 
 
 def _why_no_save(hit: Hit, armour: int) -> str:
@@ -106,14 +117,16 @@ def _why_no_save(hit: Hit, armour: int) -> str:
     return f"AP {hit.ap} pierces a {armour}+ save" if armour else "the model has no save against it"
 
 
-def _rigid_save(ctx: Context, hit: Hit, trooper: Trooper, rigid: int, name: str) -> bool:
-    if hit.ap <= 3 or (not trooper.is_vehicle and _instant_death(ctx, hit, trooper)):
+def _rigid_save(ctx: Context, hit: Hit, model: Model, rigid: int, name: str) -> bool:
+    if hit.ap <= 3 or (not model.is_vehicle and _instant_death(ctx, hit, model)):
         why = f"AP {hit.ap} denies it" if hit.ap <= 3 else "Instant Death denies it"
         return ctx.forbid_roll(vocabulary.RIGID, citations.RIGID, why, name)
-    need = dice.handful(rigid, f"rigid save {rigid}+", "saved", "failed")
+    need = dice.batch_target(rigid, f"rigid save {rigid}+", "saved", "failed")
     return dice.test(ctx, vocabulary.RIGID, citations.RIGID, need, name).passed
 
 
-def channelled(ctx: Context, trooper: Trooper, arm: Arm) -> int:
-    """The level of Instant Death that a psyker has woken in a weapon."""
-    return 2 if arm.can(Can.CHANNEL) and notes.WEAPON_EMPOWERED.get(ctx, trooper.name, arm.use.weapon) else 0
+def channelled(ctx: Context, model: Model, weapon: Weapon) -> int:
+    """The level of Instant Death that a passed Psychic test has given a weapon."""
+    return (
+        2 if weapon.can(Can.CHANNEL) and notes.WEAPON_EMPOWERED.get(ctx, model.name, weapon.use.weapon) else 0
+    )

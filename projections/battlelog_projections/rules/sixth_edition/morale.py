@@ -1,14 +1,14 @@
-"""Morale checks and their consequences, and pulling a unit together again."""
+"""Morale checks, falling back, regrouping and Patch Up."""
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import casualties, citations, dice, locks, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import Declarations
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad
+from battlelog_projections.rules.sixth_edition.capabilities import Can
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.units import Unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -24,44 +24,46 @@ def leadership_need(leadership: int, *modifiers: Modifier) -> TargetNumber:
     return TargetNumber(leadership, f"Ld {leadership}", modifiers, under=True, always_passes=heroism, dice=2)
 
 
-def fearlessness(squad: Squad) -> int:
-    return max(squad.can(Can.FEARLESS), 2 * all("Ld" not in trooper.stats for trooper in squad.models))
+def fearlessness(unit: Unit) -> int:
+    return max(unit.can(Can.FEARLESS), 2 * all("Ld" not in model.stats for model in unit.models))
 
 
-def is_immune(squad: Squad, purpose: str) -> bool:
-    stunned = purpose != vocabulary.LEADERSHIP and squad.has(vocabulary.STUNNED)
-    return stunned or fearlessness(squad) >= _FEARLESS_AGAINST[purpose]
+def is_immune(unit: Unit, purpose: str) -> bool:
+    stunned = purpose != vocabulary.LEADERSHIP and unit.has(vocabulary.STUNNED)
+    return stunned or fearlessness(unit) >= _FEARLESS_AGAINST[purpose]
 
 
-def holds(squad: Squad, purpose: str, rule: Rule, *penalties: Modifier) -> bool:
-    """Take a Morale check."""
-    ctx = squad.ctx
-    squad.admit_unknowns()
-    if is_immune(squad, purpose):
+def holds(unit: Unit, purpose: str, rule: Rule, *penalties: Modifier) -> bool:
+    """Takes a Morale check, and returns whether it is passed."""
+    ctx = unit.ctx
+    unit.report_unknowns()
+    if is_immune(unit, purpose):
         return True
-    if purpose != vocabulary.LEADERSHIP and squad.can(Can.COLD_BLOODED) and not ctx.dice_left(purpose):
+    if purpose != vocabulary.LEADERSHIP and unit.can(Can.COLD_BLOODED) and not ctx.dice_left(purpose):
         return ctx.choose("cold-blooded", ("pass", "fail")) == "pass"
-    leadership = 10 if purpose == vocabulary.PINNING and squad.can(Can.STEADY) else squad.of_leader("Ld")
-    unmoved = squad.can(Can.STUBBORN) or squad.can(Can.FEARLESS)
+    leadership = (
+        10 if purpose == vocabulary.PINNING and unit.can(Can.BATTLE_ADDRESS) else unit.of_leader("Ld")
+    )
+    unmoved = unit.can(Can.STUBBORN) or unit.can(Can.FEARLESS)
     need = leadership_need(leadership, *(() if unmoved else penalties))
-    return dice.test(ctx, purpose, rule, need, squad.name).passed
+    return dice.test(ctx, purpose, rule, need, unit.name).passed
 
 
-def shake(squad: Squad, rule: Rule) -> None:
-    if not squad.has(vocabulary.BROKEN):
-        squad.gain(vocabulary.SHAKEN, rule)
+def shake(unit: Unit, rule: Rule) -> None:
+    if not unit.has(vocabulary.BROKEN):
+        unit.gain(vocabulary.SHAKEN, rule)
 
 
-def rout(squad: Squad, rule: Rule) -> None:
-    if fearlessness(squad):
-        shake(squad, rule)
+def rout(unit: Unit, rule: Rule) -> None:
+    if fearlessness(unit):
+        shake(unit, rule)
     else:
-        squad.lose(vocabulary.SHAKEN, rule)
-        squad.gain(vocabulary.BROKEN, rule)
+        unit.lose(vocabulary.SHAKEN, rule)
+        unit.gain(vocabulary.BROKEN, rule)
 
 
-def after_shooting(target: Squad, before: int, pinning_wounds: int) -> None:
-    """`before` is how many models it had."""
+def after_shooting(target: Unit, before: int, pinning_wounds: int) -> None:
+    """Takes the tests for Pinning and heavy casualties. `before` is how many models the unit had."""
     ctx, rule = target.ctx, citations.PINNING
     if not target.alive or target.is_vehicle or target.foes:
         return
@@ -85,51 +87,51 @@ def after_shooting(target: Squad, before: int, pinning_wounds: int) -> None:
         flee(target)
 
 
-def flee(squad: Squad) -> None:
+def flee(unit: Unit) -> None:
     """The Fall Back move of a unit that has just broken."""
-    if squad.ctx.setting(vocabulary.FALLS_BACK) != "consolidation":
-        _fall_back(squad)
+    if unit.ctx.setting(vocabulary.FALLS_BACK) != "consolidation":
+        _fall_back(unit)
 
 
-def _fall_back(squad: Squad) -> None:
-    ctx = squad.ctx
-    notes.ACTED.mark(ctx, "falls back", squad.name)
-    inches = move_value(squad) + dice.number(ctx, vocabulary.FALL_BACK, citations.FALL_BACK, squad.name)
+def _fall_back(unit: Unit) -> None:
+    ctx = unit.ctx
+    notes.ACTED.mark(ctx, "falls back", unit.name)
+    inches = move_value(unit) + dice.number(ctx, vocabulary.FALL_BACK, citations.FALL_BACK, unit.name)
     edge = ctx.marker.number(vocabulary.EDGE) if isinstance(ctx.marker, Declared) else None
-    written_off = any(ctx.stated(state_paths.status(t.name)) == vocabulary.WITHDRAWN for t in squad.alive)
+    written_off = any(ctx.stated(state_paths.status(m.name)) == vocabulary.WITHDRAWN for m in unit.alive)
     if written_off if edge is None else edge <= inches:
-        casualties.remove_all(squad, citations.FALL_BACK, vocabulary.WITHDRAWN)
+        casualties.remove_all(unit, citations.FALL_BACK, vocabulary.WITHDRAWN)
 
 
-def move_value(squad: Squad) -> int:
-    """That of its slowest model."""
-    ctx, fleet = squad.ctx, not squad.can(Can.LUMBER)
+def move_value(unit: Unit) -> int:
+    """The Move of its slowest model."""
+    ctx, fleet = unit.ctx, not unit.can(Can.LUMBERING)
     return min(
-        trooper.move
-        + 2 * bool(fleet and trooper.can(Can.FLEET))
-        + sum(by for _, by in ctx.declared("M", trooper.name))
-        for trooper in squad.models
+        model.move
+        + 2 * bool(fleet and model.can(Can.FLEET))
+        + sum(by for _, by in ctx.declared("M", model.name))
+        for model in unit.models
     )
 
 
-def must_fall_back(squad: Squad) -> bool:
-    ctx = squad.ctx
+def must_fall_back(unit: Unit) -> bool:
+    ctx = unit.ctx
     return (
-        squad.shows(vocabulary.BROKEN)
+        unit.shows(vocabulary.BROKEN)
         and ctx.setting(vocabulary.FALLS_BACK) != "on breaking"
-        and not (notes.ACTED.get(ctx, "falls back", squad.name) or squad.foes or fearlessness(squad))
+        and not (notes.ACTED.get(ctx, "falls back", unit.name) or unit.foes or fearlessness(unit))
     )
 
 
-def _is_broken(squad: Squad) -> bool:
-    return squad.shows(vocabulary.BROKEN)
+def _is_broken(unit: Unit) -> bool:
+    return unit.shows(vocabulary.BROKEN)
 
 
-def _broken_actor(ctx: Context, declared: Declared, rule: Rule) -> Squad:
-    squad = Squad(ctx, declared.actor)
-    if not squad.has(vocabulary.BROKEN):
-        ctx.fault(rule, f"{squad.name} is not broken.")
-    return squad
+def _broken_actor(ctx: Context, declared: Declared, rule: Rule) -> Unit:
+    unit = Unit(ctx, declared.actor)
+    if not unit.has(vocabulary.BROKEN):
+        ctx.fault(rule, f"{unit.name} is not broken.")
+    return unit
 
 
 @declare.action(
@@ -138,14 +140,14 @@ def _broken_actor(ctx: Context, declared: Declared, rule: Rule) -> Squad:
     citations.FALL_BACK,
     vocabulary.CONSOLIDATION,
     once=True,
-    open_to=must_fall_back,
+    offered=must_fall_back,
 )
 def falls_back(ctx: Context, declared: Declared) -> None:
     _fall_back(_broken_actor(ctx, declared, citations.FALL_BACK))
 
 
 @declare.action(
-    "leaves the table", Verb(role="flight"), citations.FALL_BACK, own_turn=False, open_to=_is_broken
+    "leaves the table", Verb(role="flight"), citations.FALL_BACK, own_turn=False, offered=_is_broken
 )
 def leaves_the_table(ctx: Context, declared: Declared) -> None:
     casualties.remove_all(
@@ -158,21 +160,19 @@ def leaves_the_table(ctx: Context, declared: Declared) -> None:
     Verb(target="required", distance="at", role="aftermath"),
     citations.SURROUNDED,
     vocabulary.MOVEMENT,
-    open_to=_is_broken,
+    offered=_is_broken,
 )
 def is_surrounded(ctx: Context, declared: Declared) -> None:
-    squad, enemy = _broken_actor(ctx, declared, citations.SURROUNDED), Squad(ctx, declared.target)
-    if enemy.foes or enemy.side == squad.side or (declared.distance or 0) > 12:
+    unit, enemy = _broken_actor(ctx, declared, citations.SURROUNDED), Unit(ctx, declared.target)
+    if enemy.foes or enemy.side == unit.side or (declared.distance or 0) > 12:
         ctx.fault(citations.SURROUNDED, 'Only an enemy within 12" that is not locked in combat destroys it.')
-    casualties.remove_all(squad, citations.SURROUNDED)
+    casualties.remove_all(unit, citations.SURROUNDED)
     locks.release(ctx, lambda _: False)
 
 
-def may_regroup(squad: Squad) -> bool:
-    any_leader = squad.ctx.setting(vocabulary.LEADERS) == "characters"
-    return (
-        any_leader or squad.any_can(Can.CHARACTER) or bool(squad.can(Can.COLD_BLOODED) or fearlessness(squad))
-    )
+def may_regroup(unit: Unit) -> bool:
+    any_leader = unit.ctx.setting(vocabulary.LEADERS) == "characters"
+    return any_leader or unit.any_can(Can.CHARACTER) or bool(unit.can(Can.COLD_BLOODED) or fearlessness(unit))
 
 
 @declare.action(
@@ -181,30 +181,30 @@ def may_regroup(squad: Squad) -> bool:
     citations.REGROUP,
     vocabulary.CONSOLIDATION,
     once=True,
-    open_to=lambda squad: _is_broken(squad) and may_regroup(squad),
+    offered=lambda unit: _is_broken(unit) and may_regroup(unit),
     also=("rallies",),
 )
 def regroups(ctx: Context, declared: Declared) -> None:
-    squad, rule = _broken_actor(ctx, declared, citations.REGROUP), citations.REGROUP
-    squad.admit_unknowns()
-    if not may_regroup(squad):
-        ctx.fault(rule, f"{squad.name} has no character to regroup it.")
-    if squad.foes or (declared.distance is not None and declared.distance <= 12):
-        ctx.fault(rule, f'{squad.name} cannot regroup with an enemy within 12".')
+    unit, rule = _broken_actor(ctx, declared, citations.REGROUP), citations.REGROUP
+    unit.report_unknowns()
+    if not may_regroup(unit):
+        ctx.fault(rule, f"{unit.name} has no character to regroup it.")
+    if unit.foes or (declared.distance is not None and declared.distance <= 12):
+        ctx.fault(rule, f'{unit.name} cannot regroup with an enemy within 12".')
     elif declared.distance is None:
         ctx.unchecked(rule, "the distance to the nearest enemy was not logged")
     if (
-        fearlessness(squad)
-        or dice.test(ctx, vocabulary.MORALE, rule, leadership_need(squad.of_leader("Ld")), squad.name).passed
+        fearlessness(unit)
+        or dice.test(ctx, vocabulary.MORALE, rule, leadership_need(unit.of_leader("Ld")), unit.name).passed
     ):
-        squad.lose(vocabulary.BROKEN, rule)
+        unit.lose(vocabulary.BROKEN, rule)
 
 
-def injured(squad: Squad) -> list[Trooper]:
+def injured(unit: Unit) -> list[Model]:
     """Its wounded models, the worst hurt first."""
-    pieces = squad.ctx.state.models
-    hurt = (trooper for trooper in squad.alive if pieces[trooper.name].wounds < trooper.stats.get("W", 0))
-    return sorted(hurt, key=lambda trooper: pieces[trooper.name].wounds)
+    pieces = unit.ctx.state.models
+    hurt = (model for model in unit.alive if pieces[model.name].wounds < model.stats.get("W", 0))
+    return sorted(hurt, key=lambda model: pieces[model.name].wounds)
 
 
 @declare.action(
@@ -213,17 +213,17 @@ def injured(squad: Squad) -> list[Trooper]:
     citations.PATCH_UP,
     vocabulary.CONSOLIDATION,
     once=True,
-    open_to=lambda squad: injured(squad)[1:],
+    offered=lambda unit: injured(unit)[1:],
 )
 def patches_up(ctx: Context, declared: Declared) -> None:
     """Each Wound taken from one model heals one on another."""
-    squad, pieces = Squad(ctx, declared.actor), ctx.state.models
-    if ctx.rules_state.dry:
+    unit, pieces = Unit(ctx, declared.actor), ctx.state.models
+    if ctx.rules_state.without_dice:
         return
-    if len(injured(squad)) < 2:
-        squad.admit_doubtful_losses()
-        ctx.fault(citations.PATCH_UP, f"{squad.name} has fewer than two wounded models.")
-    while len(hurt := injured(squad)) > 1:
+    if len(injured(unit)) < 2:
+        unit.report_doubtful_losses()
+        ctx.fault(citations.PATCH_UP, f"{unit.name} has fewer than two wounded models.")
+    while len(hurt := injured(unit)) > 1:
         ctx.set(state_paths.wounds(hurt[-1].name), pieces[hurt[-1].name].wounds + 1, citations.PATCH_UP)
         ctx.set(state_paths.wounds(hurt[0].name), pieces[hurt[0].name].wounds - 1, citations.PATCH_UP)
         if not pieces[hurt[0].name].wounds:

@@ -24,10 +24,10 @@ from battlelog_projections.rules.sixth_edition.actions import (
     count_of,
     names_in,
 )
-from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.squads import Squad, granted
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit, granted
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -43,69 +43,69 @@ _ASSAULT_MOVE = Verb(target="required", distance="at", facts=(*_TERRAIN, IN_TERR
 _AFTER_DEEP_STRIKE = ("turns", "moves", "engages")
 
 
-def begin_move(ctx: Context, declared: Declared) -> Squad:
-    """A unit has one Move action a turn."""
-    squad, rules_state = Squad(ctx, declared.actor), ctx.rules_state
-    squad.admit_unknowns()
-    if rules_state.fully_logged and squad.name in rules_state.moves:
-        ctx.fault(citations.MOVE, f"{squad.name} has already taken its one Move action this turn.")
-    if notes.ACTED.get(ctx, "deep strikes", squad.name) and declared.verb not in _AFTER_DEEP_STRIKE:
+def begin_move(ctx: Context, declared: Declared) -> Unit:
+    """Uses up a unit's one Move action of the turn."""
+    unit, rules_state = Unit(ctx, declared.actor), ctx.rules_state
+    unit.report_unknowns()
+    if rules_state.fully_logged and unit.name in rules_state.moves:
+        ctx.fault(citations.MOVE, f"{unit.name} has already taken its one Move action this turn.")
+    if notes.ACTED.get(ctx, "deep strikes", unit.name) and declared.verb not in _AFTER_DEEP_STRIKE:
         ctx.fault(citations.DEEP_STRIKE, "A unit that has just landed may only turn, move or engage.")
-    if declared.verb in ("goes flat out", "rams") and squad.has(vocabulary.BROKEN):
-        ctx.fault(citations.CONDITIONS, f"{squad.name} is broken, which bars this move.")
-    rules_state.moves = rules_state.moves | dict.fromkeys(squad.parts, declared.verb)
-    rules_state.unseen = rules_state.unseen.difference(squad.parts)
-    transports.disembark(squad)
-    return squad
+    if declared.verb in ("goes flat out", "rams") and unit.has(vocabulary.BROKEN):
+        ctx.fault(citations.CONDITIONS, f"{unit.name} is broken, which bars this move.")
+    rules_state.moves = rules_state.moves | dict.fromkeys(unit.parts, declared.verb)
+    rules_state.move_unknown = rules_state.move_unknown.difference(unit.parts)
+    transports.disembark(unit)
+    return unit
 
 
-def _entangled(squad: Squad) -> bool:
-    return notes.ENTANGLED.get(squad.ctx, squad.name, notes.own_turn(squad.ctx, squad.side))
+def _entangled(unit: Unit) -> bool:
+    return notes.ENTANGLED.get(unit.ctx, unit.name, notes.own_turn(unit.ctx, unit.side))
 
 
-def _is_hindered(squad: Squad, declared: Declared) -> bool:
-    ctx = squad.ctx
-    enemies = (side for side in ctx.state.sides if side != squad.side)
-    trapped = ctx.rules_state.round == 1 and any(granted(ctx, side, Can.BOG_DOWN) for side in enemies)
-    return bool(declared.fact(vocabulary.DIFFICULT)) or trapped or _entangled(squad)
+def _is_hindered(unit: Unit, declared: Declared) -> bool:
+    ctx = unit.ctx
+    enemies = (side for side in ctx.state.sides if side != unit.side)
+    trapped = ctx.rules_state.round == 1 and any(granted(ctx, side, Can.GRAVITY_TRAPS) for side in enemies)
+    return bool(declared.fact(vocabulary.DIFFICULT)) or trapped or _entangled(unit)
 
 
-def _ignores_terrain(squad: Squad, declared: Declared) -> bool:
-    return squad.all_can(Can.FLY) and declared.verb not in ("charges", "goes flat out", "rams")
+def _ignores_terrain(unit: Unit, declared: Declared) -> bool:
+    return unit.all_can(Can.AIRBORNE) and declared.verb not in ("charges", "goes flat out", "rams")
 
 
-def go(squad: Squad, declared: Declared, times: int) -> None:
+def go(unit: Unit, declared: Declared, times: int) -> None:
     """Move up to a multiple of the Move value."""
-    ctx = squad.ctx
-    if squad.any_can(Can.WANDER):
-        value = dice.number(ctx, vocabulary.DISTANCE, citations.MOVE, squad.name, dice=2)
+    ctx = unit.ctx
+    if unit.any_can(Can.RANDOM_MOVEMENT):
+        value = dice.number(ctx, vocabulary.DISTANCE, citations.MOVE, unit.name, dice=2)
     else:
-        value = morale.move_value(squad)
+        value = morale.move_value(unit)
     rule = citations.ASSAULT_MOVE if declared.target else citations.MOVE
-    what = f"{squad.name} {declared.verb} at {times} × Move {value}, so"
+    what = f"{unit.name} {declared.verb} at {times} × Move {value}, so"
     check_distance(ctx, rule, declared.distance, times * value, what)
-    _brave_dangers(squad, declared)
+    _test_dangerous_terrain(unit, declared)
 
 
-def _brave_dangers(squad: Squad, declared: Declared) -> None:
-    ctx, ramming = squad.ctx, declared.verb == "rams"
+def _test_dangerous_terrain(unit: Unit, declared: Declared) -> None:
+    ctx, ramming = unit.ctx, declared.verb == "rams"
     harsh = declared.fact(MINEFIELD) or (ramming and any(map(declared.fact, _TERRAIN)))
-    if not (harsh or declared.fact(vocabulary.DANGEROUS) or _entangled(squad)):
+    if not (harsh or declared.fact(vocabulary.DANGEROUS) or _entangled(unit)):
         return
-    if squad.can(Can.CROSS_TERRAIN) or _ignores_terrain(squad, declared):
+    if unit.can(Can.MOVE_THROUGH_COVER) or _ignores_terrain(unit, declared):
         return
     told = ("safe", "a critical hit")
     if harsh or ctx.setting(vocabulary.DANGER_ON) == "1":
-        need = dice.handful(3 if harsh else 2, "dangerous terrain", *told)
+        need = dice.batch_target(3 if harsh else 2, "dangerous terrain", *told)
     else:
         need = TargetNumber(5, "dangerous terrain", under=True, words=told, batch=True)
-    squad.admit_doubtful_losses()
+    unit.report_doubtful_losses()
     # A vehicle tests once for each piece of terrain that it enters.
-    tests = max(len(squad.alive), ctx.dice_left(DANGER) or 0) if squad.is_vehicle else len(squad.alive)
+    tests = max(len(unit.alive), ctx.dice_left(DANGER) or 0) if unit.is_vehicle else len(unit.alive)
     failed = sum(
-        not dice.test(ctx, DANGER, citations.DANGEROUS, need, squad.name).passed for _ in range(tests)
+        not dice.test(ctx, DANGER, citations.DANGEROUS, need, unit.name).passed for _ in range(tests)
     )
-    damage.inflict(squad, critical(squad.name, failed, (("ramming", -1),) if ramming else ()))
+    damage.inflict(unit, critical(unit.name, failed, (("ramming", -1),) if ramming else ()))
 
 
 @declare.action("turns", Verb(), citations.MOVE, vocabulary.MOVEMENT, types=(MOVE, DISEMBARKED))
@@ -120,26 +120,26 @@ def moves(ctx: Context, declared: Declared) -> None:
 
 @declare.action("runs", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), also=("cruises",))
 def runs(ctx: Context, declared: Declared) -> None:
-    squad = begin_move(ctx, declared)
-    if squad.can(Can.LUMBER):
-        ctx.fault(citations.MOVE, f"{squad.name} is lumbering, and cannot run or cruise.")
-    if _is_hindered(squad, declared) and not (
-        squad.can(Can.CROSS_TERRAIN) or _ignores_terrain(squad, declared)
+    unit = begin_move(ctx, declared)
+    if unit.can(Can.LUMBERING):
+        ctx.fault(citations.MOVE, f"{unit.name} is lumbering, and cannot run or cruise.")
+    if _is_hindered(unit, declared) and not (
+        unit.can(Can.MOVE_THROUGH_COVER) or _ignores_terrain(unit, declared)
     ):
-        ctx.fault(citations.DIFFICULT, f"{squad.name} cannot run or cruise through difficult terrain.")
-    go(squad, declared, 2)
+        ctx.fault(citations.DIFFICULT, f"{unit.name} cannot run or cruise through difficult terrain.")
+    go(unit, declared, 2)
 
 
 @declare.action(
     "goes flat out", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), needs=Can.FAST
 )
 def goes_flat_out(ctx: Context, declared: Declared) -> None:
-    squad = begin_move(ctx, declared)
-    if not squad.all_can(Can.FAST) or squad.can(Can.LUMBER):
-        ctx.fault(citations.MOVE, f"Not every model of {squad.name} is fast.")
-    if _is_hindered(squad, declared):
-        ctx.fault(citations.DIFFICULT, f"{squad.name} cannot go flat out through difficult terrain.")
-    go(squad, declared, 3)
+    unit = begin_move(ctx, declared)
+    if not unit.all_can(Can.FAST) or unit.can(Can.LUMBERING):
+        ctx.fault(citations.MOVE, f"Not every model of {unit.name} is fast.")
+    if _is_hindered(unit, declared):
+        ctx.fault(citations.DIFFICULT, f"{unit.name} cannot go flat out through difficult terrain.")
+    go(unit, declared, 3)
 
 
 @declare.action(
@@ -148,7 +148,7 @@ def goes_flat_out(ctx: Context, declared: Declared) -> None:
     citations.MOVE,
     vocabulary.MOVEMENT,
     types=(MOVE,),
-    open_to=lambda _: False,
+    offered=lambda _: False,
 )
 def teleports(ctx: Context, declared: Declared) -> None:
     begin_move(ctx, declared)
@@ -169,12 +169,12 @@ def goes_supersonic(ctx: Context, declared: Declared) -> None:
         ctx.fault(citations.MOVE, 'A supersonic move is at least 12".')
 
 
-def is_flying(squad: Squad) -> bool:
-    return squad.ctx.rules_state.moves.get(squad.host) == "goes supersonic"
+def is_flying(unit: Unit) -> bool:
+    return unit.ctx.rules_state.moves.get(unit.host) == "goes supersonic"
 
 
-def enemy_target(ctx: Context, declared: Declared, name: str | None = None, *, apart: bool = False) -> Squad:
-    target = Squad(ctx, name or declared.target, apart=apart)
+def enemy_target(ctx: Context, declared: Declared, name: str | None = None, *, apart: bool = False) -> Unit:
+    target = Unit(ctx, name or declared.target, apart=apart)
     if target.side == ctx.state.side_of[declared.actor or ""]:
         ctx.fault(ctx.governing, f"{target.name} is not an enemy.")
     for condition in (vocabulary.EMBARKED, vocabulary.IN_RESERVE):
@@ -188,42 +188,42 @@ def enemy_target(ctx: Context, declared: Declared, name: str | None = None, *, a
     "charges", _ASSAULT_MOVE, citations.ASSAULT_MOVE, vocabulary.MOVEMENT, types=(MOVE, ASSAULT, COMBAT)
 )
 def assaults(ctx: Context, declared: Declared) -> None:
-    """One that falls short is not made, and leaves the unit free to move otherwise."""
+    """An assault move that falls short is not made, and leaves the unit free to move otherwise."""
     if declared.fact(SHORT):
         return
-    squad = begin_move(ctx, declared)
+    unit = begin_move(ctx, declared)
     targets = [enemy_target(ctx, declared, name) for name in (declared.target, *names_in(declared, ALSO))]
     for target in targets:
         if not target.alive:
             ctx.fault(citations.ASSAULT_MOVE, f"{target.name} is no longer on the table.")
-        if is_flying(target) and not squad.all_can(Can.JUMP):
+        if is_flying(target) and not unit.all_can(Can.JUMP):
             ctx.fault(citations.ASSAULT_MOVE, "Only jumping or airborne units can assault a flyer.")
-    _note_assault(squad, targets, declared)
-    gallops = squad.all_can(Can.GALLOP) and (squad.all_can(Can.JUMP) or not _is_hindered(squad, declared))
+    _note_assault(unit, targets, declared)
+    gallops = unit.all_can(Can.GALLOP) and (unit.all_can(Can.JUMP) or not _is_hindered(unit, declared))
     go(
-        squad,
+        unit,
         declared,
-        1 if declared.verb == "engages" else 3 if gallops and not squad.can(Can.LUMBER) else 2,
+        1 if declared.verb == "engages" else 3 if gallops and not unit.can(Can.LUMBERING) else 2,
     )
-    if not squad.alive:
+    if not unit.alive:
         locks.release(ctx, lambda _: False)
 
 
-def _note_assault(squad: Squad, targets: list[Squad], declared: Declared) -> None:
-    ctx = squad.ctx
+def _note_assault(unit: Unit, targets: list[Unit], declared: Declared) -> None:
+    ctx = unit.ctx
     busy = [bool(target.foes) and not notes.NEWLY_LOCKED.get(ctx, target.name) for target in targets]
-    notes.ASSAULTED.mark(ctx, squad.name)
+    notes.ASSAULTED.mark(ctx, unit.name)
     if all(busy):
-        notes.ALPHA_STRIKE.mark(ctx, squad.name)
+        notes.ALPHA_STRIKE.mark(ctx, unit.name)
     for target, was_busy in zip(targets, busy, strict=True):
         if not was_busy:
             notes.WAS_ASSAULTED.mark(ctx, target.name)
-        locks.lock(squad, target)
+        locks.lock(unit, target)
     dug_in = 2 * (count_of(declared, IN_TERRAIN) or 0) >= len(targets[0].models)
     if dug_in and not busy[0]:
         notes.ALPHA_STRIKE.mark(ctx, targets[0].name)
-    grenades = squad.can(Can.FRAG) or any(trooper.has_assault_grenades for trooper in squad.models)
-    for target in targets if grenades or _ignores_terrain(squad, declared) else ():
+    grenades = unit.can(Can.FRONTAL_ASSAULT) or any(model.has_assault_grenades for model in unit.models)
+    for target in targets if grenades or _ignores_terrain(unit, declared) else ():
         notes.ALPHA_STRIKE_DENIED.mark(ctx, target.name)
 
 
@@ -233,18 +233,16 @@ def _note_assault(squad: Squad, targets: list[Squad], declared: Declared) -> Non
     citations.CHANCE,
     types=(SUPPORT, ASSAULT, COMBAT, DISENGAGED),
     own_turn=False,
-    open_to=lambda squad: notes.RAMMED.get(squad.ctx, squad.name),
+    offered=lambda unit: notes.RAMMED.get(unit.ctx, unit.name),
 )
 def charges_by_chance(ctx: Context, declared: Declared) -> None:
-    squad, target = Squad(ctx, declared.actor), enemy_target(ctx, declared)
-    provoked = notes.RAMMED.get(ctx, squad.name, target.name) or notes.LEFT_WRECK.get(ctx, target.name)
+    unit, target = Unit(ctx, declared.actor), enemy_target(ctx, declared)
+    provoked = notes.RAMMED.get(ctx, unit.name, target.name) or notes.LEFT_WRECK.get(ctx, target.name)
     if ctx.rules_state.fully_logged and not provoked:
-        ctx.fault(
-            citations.CHANCE, f"{target.name} neither rammed {squad.name} nor fled a wrecked transport."
-        )
+        ctx.fault(citations.CHANCE, f"{target.name} neither rammed {unit.name} nor fled a wrecked transport.")
     check_distance(ctx, citations.CHANCE, declared.distance, 6, "A Charge by Chance reaches")
-    locks.lock(squad, target)
-    for side in (squad, target):
+    locks.lock(unit, target)
+    for side in (unit, target):
         notes.NEWLY_LOCKED.clear(ctx, side.name)
 
 
@@ -258,6 +256,6 @@ def charges_by_chance(ctx: Context, declared: Declared) -> None:
     needs=Can.DRAW_BACK,
 )
 def draws_back(ctx: Context, declared: Declared) -> None:
-    squad = Squad(ctx, declared.actor)
-    inches = dice.number(ctx, vocabulary.DISTANCE, citations.MOVE, squad.name, dice=2)
-    check_distance(ctx, citations.MOVE, declared.distance, inches, f"{squad.name} may draw back")
+    unit = Unit(ctx, declared.actor)
+    inches = dice.number(ctx, vocabulary.DISTANCE, citations.MOVE, unit.name, dice=2)
+    check_distance(ctx, citations.MOVE, declared.distance, inches, f"{unit.name} may draw back")

@@ -18,11 +18,11 @@ from battlelog_projections.rules.sixth_edition.actions import (
     leave_unchecked,
     names_in,
 )
-from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.squads import Squad, add, stat
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.units import Unit, add, stat
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -34,10 +34,10 @@ COUNTERED, HOODED = declare.fact("countered by", "models"), declare.fact("hooded
 TEST, COUNTER, HOOD = (declare.roll("psychic", dice=(2,)), declare.roll("counter"), declare.roll("hood"))
 
 
-def _psyker(ctx: Context, name: str | None) -> Trooper:
+def _psyker(ctx: Context, name: str | None) -> Model:
     """The model named, or the best psyker of the unit named."""
-    named = ctx.rules_state.troopers.get(name or "")
-    return named or max(Squad(ctx, name).models, key=lambda trooper: trooper.can(Can.MASTERY))
+    named = ctx.rules_state.models.get(name or "")
+    return named or max(Unit(ctx, name).models, key=lambda model: model.can(Can.MASTERY))
 
 
 @declare.action(
@@ -49,29 +49,31 @@ def _psyker(ctx: Context, name: str | None) -> Trooper:
     needs=Can.MASTERY,
 )
 def casts(ctx: Context, declared: Declared) -> None:
-    psyker, squad = _psyker(ctx, declared.actor), Squad(ctx, declared.actor)
-    if ctx.state.phase is None and squad.side not in ctx.rules_state.played and not squad.foes:
-        turns.SEQUENCE.enter(ctx, squad.side, 0)
-    weapon = next((use.weapon for use in declared.weapons), None)
-    _spend(ctx, psyker, weapon or " ".join(names_in(declared, POWER)).casefold())
-    if ctx.rules_state.dry or _succeeds(squad, psyker, declared):
+    psyker, unit = _psyker(ctx, declared.actor), Unit(ctx, declared.actor)
+    if ctx.state.phase is None and unit.side not in ctx.rules_state.played and not unit.foes:
+        turns.SEQUENCE.enter(ctx, unit.side, 0)
+    weapon_name = next((use.weapon for use in declared.weapons), None)
+    _spend(ctx, psyker, weapon_name or " ".join(names_in(declared, POWER)).casefold())
+    if ctx.rules_state.without_dice or _succeeds(unit, psyker, declared):
         add(
             ctx,
             state_paths.counter(psyker.name, vocabulary.POWER_CAST),
-            not ctx.rules_state.dry,
+            not ctx.rules_state.without_dice,
             citations.PSYCHIC,
         )
-        for trooper in Squad(ctx, psyker.name, apart=True).models if weapon else ():
-            notes.WEAPON_EMPOWERED.mark(ctx, trooper.name, weapon or "")
-        if any(arm.can(Can.DEFLECT) for use in declared.weapons for arm in psyker.arms_named(use)):
+        for model in Unit(ctx, psyker.name, apart=True).models if weapon_name else ():
+            notes.WEAPON_EMPOWERED.mark(ctx, model.name, weapon_name or "")
+        if any(
+            weapon.can(Can.WITCHBLADE) for use in declared.weapons for weapon in psyker.weapons_named(use)
+        ):
             notes.REROLLS_INVULNERABLE.mark(ctx, psyker.name, notes.own_turn(ctx, psyker.side))
     else:
         ctx.missed = True
-    if not weapon:
+    if not weapon_name:
         leave_unchecked(ctx, citations.POWERS)
 
 
-def _spend(ctx: Context, psyker: Trooper, power: str) -> None:
+def _spend(ctx: Context, psyker: Model, power: str) -> None:
     level = psyker.can(Can.MASTERY)
     if ctx.rules_state.fully_logged and notes.POWERS_USED.get(ctx, psyker.name) >= level:
         ctx.fault(
@@ -83,13 +85,13 @@ def _spend(ctx: Context, psyker: Trooper, power: str) -> None:
     notes.POWER_TRIED.mark(ctx, psyker.name, power)
 
 
-def _succeeds(squad: Squad, psyker: Trooper, declared: Declared) -> bool:
-    ctx = squad.ctx
+def _succeeds(unit: Unit, psyker: Model, declared: Declared) -> bool:
+    ctx = unit.ctx
     if psyker.can(Can.FEARLESS) < 3:
         need = morale.leadership_need(10 if psyker.is_vehicle else stat(ctx, psyker, "Ld"))
         tested = dice.test(ctx, TEST, citations.PSYCHIC, need, psyker.name, declared.actor)
         if tested.natural in (2, 12):
-            damage.inflict(squad, critical(psyker.name), only=psyker)
+            damage.inflict(unit, critical(psyker.name), only=psyker)
         if not tested.passed:
             return False
     hooded = names_in(declared, HOODED)
@@ -99,11 +101,13 @@ def _succeeds(squad: Squad, psyker: Trooper, declared: Declared) -> bool:
     return not rivals or not _stops(ctx, _psyker(ctx, rivals[0]), psyker, declared, hooded=bool(hooded))
 
 
-def _stops(ctx: Context, rival: Trooper, psyker: Trooper, declared: Declared, *, hooded: bool) -> bool:
-    theirs, rule = Squad(ctx, rival.name), citations.COUNTER
-    theirs.admit_unknowns()
+def _stops(ctx: Context, rival: Model, psyker: Model, declared: Declared, *, hooded: bool) -> bool:
+    theirs, rule = Unit(ctx, rival.name), citations.COUNTER
+    theirs.report_unknowns()
     able = (
-        rival in theirs.alive and rival.side != psyker.side and rival.can(Can.HOOD if hooded else Can.MASTERY)
+        rival in theirs.alive
+        and rival.side != psyker.side
+        and rival.can(Can.PSYCHIC_HOOD if hooded else Can.MASTERY)
     )
     if not able or theirs.has(vocabulary.EMBARKED) or next(bars(theirs, frozenset({PSYCHIC})), None):
         ctx.fault(rule, f"{rival.name} is no enemy psyker{' with a hood' * hooded} that is free to act.")
@@ -111,8 +115,8 @@ def _stops(ctx: Context, rival: Trooper, psyker: Trooper, declared: Declared, *,
         ctx.fault(rule, f'A power can be stopped from 24" at most, not from {declared.distance:g}".')
     if not hooded:
         need = TargetNumber(
-            4 if theirs.can(Can.CALM_THE_WARP) else 5, "Psychic Counter", words=("nullified", "failed")
+            4 if theirs.can(Can.WARP_CALM) else 5, "Psychic Counter", words=("nullified", "failed")
         )
         return dice.test(ctx, COUNTER, rule, need, rival.name).passed
-    scores = [dice.number(ctx, HOOD, rule, t.name) + t.can(Can.MASTERY) for t in (rival, psyker)]
+    scores = [dice.number(ctx, HOOD, rule, m.name) + m.can(Can.MASTERY) for m in (rival, psyker)]
     return scores[0] > scores[1]

@@ -3,9 +3,9 @@
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.sixth_edition import citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import SET_UP, Declarations, names_in
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, granted
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit, every_unit, granted
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Die, Verb
 
@@ -20,84 +20,84 @@ ROLLS, WAITS = "rolls for reserves", "waits in reserve"
 CRITICAL_RANGE = 18
 
 
-def _strikes_as(squad: Squad, style: str) -> bool:
+def _strikes_as(unit: Unit, style: str) -> bool:
     """Whether every model has Deep Strike (Heroic), or (Ambush)."""
     return all(
         any(
             Can.DEEP_STRIKE in ability.definition.capabilities and ability.argument.lower() == style
-            for ability in t.abilities.instances
+            for ability in m.abilities.instances
         )
-        for t in squad.models
+        for m in unit.models
     )
 
 
 @declare.action(WAITS, Verb(facts=(ALONGSIDE, OUTFLANKING)), citations.RESERVES, SET_UP, once=True)
 def waits(ctx: Context, declared: Declared) -> None:
     """Units `alongside` it make a strike force with it."""
-    force = [Squad(ctx, name) for name in (declared.actor, *names_in(declared, ALONGSIDE))]
-    for squad in force:
-        squad.admit_unknowns()
-        if squad.side != force[0].side:
-            ctx.fault(citations.RESERVES, f"{squad.name} is not of the same side.")
-        if declared.fact(OUTFLANKING) and not (squad.all_can(Can.OUTFLANK) or _strikes_as(squad, "heroic")):
-            ctx.fault(citations.RESERVES, f"Not every model of {squad.name} can outflank.")
-        squad.gain(vocabulary.IN_RESERVE, citations.RESERVES)
-        ctx.rules_state.strike_forces = ctx.rules_state.strike_forces | {squad.name: force[0].name}
+    force = [Unit(ctx, name) for name in (declared.actor, *names_in(declared, ALONGSIDE))]
+    for unit in force:
+        unit.report_unknowns()
+        if unit.side != force[0].side:
+            ctx.fault(citations.RESERVES, f"{unit.name} is not of the same side.")
+        if declared.fact(OUTFLANKING) and not (unit.all_can(Can.OUTFLANKING) or _strikes_as(unit, "heroic")):
+            ctx.fault(citations.RESERVES, f"Not every model of {unit.name} can outflank.")
+        unit.gain(vocabulary.IN_RESERVE, citations.RESERVES)
+        ctx.rules_state.strike_forces = ctx.rules_state.strike_forces | {unit.name: force[0].name}
     if declared.fact(OUTFLANKING):
         notes.OUTFLANKING.mark(ctx, force[0].name)
 
 
-def _waiting(ctx: Context, side: str) -> dict[str, list[Squad]]:
+def _waiting(ctx: Context, side: str) -> dict[str, list[Unit]]:
     """The units and strike forces in reserve."""
-    forces: dict[str, list[Squad]] = {}
-    for squad in every_squad(ctx, side) if ctx.rules_state.strike_forces else ():
-        if squad.shows(vocabulary.IN_RESERVE):
-            forces.setdefault(ctx.rules_state.strike_forces.get(squad.name, squad.name), []).append(squad)
+    forces: dict[str, list[Unit]] = {}
+    for unit in every_unit(ctx, side) if ctx.rules_state.strike_forces else ():
+        if unit.shows(vocabulary.IN_RESERVE):
+            forces.setdefault(ctx.rules_state.strike_forces.get(unit.name, unit.name), []).append(unit)
     return forces
 
 
-def _arrive(force: list[Squad]) -> None:
-    for squad in force:
-        notes.ARRIVED.mark(squad.ctx, squad.name)
-        squad.lose(vocabulary.IN_RESERVE, citations.RESERVES)
+def _arrive(force: list[Unit]) -> None:
+    for unit in force:
+        notes.ARRIVED.mark(unit.ctx, unit.name)
+        unit.lose(vocabulary.IN_RESERVE, citations.RESERVES)
 
 
-def arrive_unbidden(ctx: Context, side: str) -> None:
-    """At the start of a turn: those that need no roll. The rest make the pool of dice."""
+def start_turn(ctx: Context, side: str) -> None:
+    """Brings on the reserves that need no roll, and fills the turn's pool of Reserve dice."""
     cycle = ctx.rules_state.round
     for force in _waiting(ctx, side).values():
-        timed = bool(force[0].can(Can.ARRIVE_ON_TIME))
-        if cycle >= (3 if timed else 4) or all(_strikes_as(squad, "ambush") for squad in force):
+        timed = bool(force[0].can(Can.PERFECT_TIMING))
+        if cycle >= (3 if timed else 4) or all(_strikes_as(unit, "ambush") for unit in force):
             _arrive(force)
         elif not timed:
             notes.RESERVE_DICE.add(ctx)
-    if links := notes.BOUGHT.get(ctx, side, "Comm link") * granted(ctx, side, Can.CALL_RESERVES):
+    if links := notes.BOUGHT.get(ctx, side, "Comm link") * granted(ctx, side, Can.COMM_LINK):
         notes.RESERVE_DICE.add(ctx, by=links)
 
 
-def may_roll(squad: Squad) -> bool:
-    ctx = squad.ctx
-    leader = ctx.rules_state.strike_forces.get(squad.name, squad.name)
-    waiting = squad.shows(vocabulary.IN_RESERVE) and not notes.RESERVES_ROLLED.get(ctx, leader)
+def may_roll(unit: Unit) -> bool:
+    ctx = unit.ctx
+    leader = ctx.rules_state.strike_forces.get(unit.name, unit.name)
+    waiting = unit.shows(vocabulary.IN_RESERVE) and not notes.RESERVES_ROLLED.get(ctx, leader)
     return waiting and ctx.rules_state.round > 1 and notes.RESERVE_DICE.get(ctx) > 0
 
 
-@declare.action(ROLLS, Verb(), citations.RESERVES, vocabulary.MOVEMENT, open_to=may_roll)
+@declare.action(ROLLS, Verb(), citations.RESERVES, vocabulary.MOVEMENT, offered=may_roll)
 def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
-    squad, rules_state, rule = Squad(ctx, declared.actor), ctx.rules_state, citations.RESERVES
-    leader = rules_state.strike_forces.get(squad.name, squad.name)
-    force = _waiting(ctx, squad.side).get(leader, [])
+    unit, rules_state, rule = Unit(ctx, declared.actor), ctx.rules_state, citations.RESERVES
+    leader = rules_state.strike_forces.get(unit.name, unit.name)
+    force = _waiting(ctx, unit.side).get(leader, [])
     if not rules_state.fully_logged or (rules_state.had_gap and not force):
         ctx.unsupported("Reserves whose holding back may not have been logged")
-    harried = any(granted(ctx, side, Can.HARRY) for side in ctx.state.sides if side != squad.side)
+    harried = any(granted(ctx, side, Can.HARRYING_THE_REAR) for side in ctx.state.sides if side != unit.side)
     most = min(1 if harried else 3, notes.RESERVE_DICE.get(ctx))
     count = ctx.dice_left(RESERVE) or ctx.choose("reserve dice", range(1, max(most, 1) + 1))
     if not force or notes.RESERVES_ROLLED.get(ctx, leader):
-        ctx.fault(rule, f"{squad.name} is not in reserve, or has been rolled for this turn.")
+        ctx.fault(rule, f"{unit.name} is not in reserve, or has been rolled for this turn.")
     elif rules_state.round < 2:
         ctx.fault(rule, "No reserves arrive in the first game cycle.")
     elif count > most:
-        ctx.fault(rule, f"{squad.name} could be given {most} of the pool's Reserve dice, not {count}.")
+        ctx.fault(rule, f"{unit.name} could be given {most} of the pool's Reserve dice, not {count}.")
     notes.RESERVES_ROLLED.mark(ctx, leader)
     notes.RESERVE_DICE.add(ctx, by=-min(count, most))
     modifiers = (
@@ -110,7 +110,7 @@ def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
         modifiers,
         words=("arrives", "stays"),
     )
-    if any([dice.test(ctx, RESERVE, rule, need, squad.name).passed for _ in range(count)]):  # noqa: C419
+    if any([dice.test(ctx, RESERVE, rule, need, unit.name).passed for _ in range(count)]):  # noqa: C419
         _arrive(force)
 
 
@@ -121,26 +121,26 @@ def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
     vocabulary.MOVEMENT,
     once=True,
     needs=Can.DEEP_STRIKE,
-    open_to=lambda squad: notes.ARRIVED.get(squad.ctx, squad.name),
+    offered=lambda unit: notes.ARRIVED.get(unit.ctx, unit.name),
 )
 def deep_strikes(ctx: Context, declared: Declared) -> None:
-    """Beyond critical range it lands exactly. Within, it scatters and is stunned."""
-    squad, rule = Squad(ctx, declared.actor), citations.DEEP_STRIKE
-    if not squad.all_can(Can.DEEP_STRIKE):
-        ctx.fault(rule, f"Not every model of {squad.name} can deep strike.")
-    if not ctx.rules_state.had_gap and not notes.ARRIVED.get(ctx, squad.name):
-        ctx.fault(rule, f"{squad.name} did not arrive from reserve this turn.")
-    heroic = _strikes_as(squad, "heroic")
+    """Beyond critical range a unit lands exactly. Within it, the unit scatters and is stunned."""
+    unit, rule = Unit(ctx, declared.actor), citations.DEEP_STRIKE
+    if not unit.all_can(Can.DEEP_STRIKE):
+        ctx.fault(rule, f"Not every model of {unit.name} can deep strike.")
+    if not ctx.rules_state.had_gap and not notes.ARRIVED.get(ctx, unit.name):
+        ctx.fault(rule, f"{unit.name} did not arrive from reserve this turn.")
+    heroic = _strikes_as(unit, "heroic")
     if not heroic:
-        notes.LANDED_IN_THE_OPEN.mark(ctx, squad.name)
+        notes.LANDED_IN_THE_OPEN.mark(ctx, unit.name)
     inches = declared.distance
     if inches is None:
         why = "the distance to the nearest enemy was not logged"
         inches = ctx.unknown(rule, why, (CRITICAL_RANGE + 1, CRITICAL_RANGE), presume=True)
     if inches > CRITICAL_RANGE or declared.fact(BEACON):
         return
-    squad.gain(vocabulary.STUNNED, rule)
+    unit.gain(vocabulary.STUNNED, rule)
     if not heroic and (
-        dice.face(ctx, SCATTER, rule, squad.name) == "arrow" or ctx.dice_left(vocabulary.DISTANCE)
+        dice.face(ctx, SCATTER, rule, unit.name) == "arrow" or ctx.dice_left(vocabulary.DISTANCE)
     ):
-        dice.number(ctx, vocabulary.DISTANCE, rule, squad.name, dice=2)
+        dice.number(ctx, vocabulary.DISTANCE, rule, unit.name, dice=2)

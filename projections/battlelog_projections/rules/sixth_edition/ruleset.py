@@ -1,4 +1,4 @@
-"""The sixth-edition draft of January 2012, as the kernel sees it. It is not the published game."""
+"""The ruleset of the January 2012 draft, built from the declarations of this package's modules."""
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,6 @@ from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.coverage import Covered, status_of
 from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
-from battlelog_projections.kernel.rosters import printed_model
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
@@ -17,16 +16,16 @@ from battlelog_projections.rules.sixth_edition import (
     armoury,
     casualties,
     citations,
+    combat_results,
+    dispatch,
     gambit,
     melee,
     model_builder,
     morale,
     movement,
-    playing,
-    prompts,
+    next_steps,
     psykers,
     reserves,
-    results,
     scoring,
     shooting,
     targeting,
@@ -37,10 +36,10 @@ from battlelog_projections.rules.sixth_edition import (
     vocabulary,
     volleys,
 )
+from battlelog_projections.rules.sixth_edition.models import UNIT_TYPES, Model
 from battlelog_projections.rules.sixth_edition.state import Context, DraftState
-from battlelog_projections.rules.sixth_edition.troopers import UNIT_TYPES, Trooper
 from battlelog_schemas import events as ev
-from battlelog_schemas.forces import Model
+from battlelog_schemas import forces
 from battlelog_schemas.roster import RosterEntry
 
 _MORALE = (vocabulary.SHAKEN, vocabulary.BROKEN, vocabulary.STUNNED)
@@ -48,19 +47,21 @@ _MORALE = (vocabulary.SHAKEN, vocabulary.BROKEN, vocabulary.STUNNED)
 
 class SixthEditionDraft(Ruleset[DraftState]):
     def begin(self, state: GameState) -> DraftState:
-        troopers = {m.name: Trooper(self, m, side.name) for side in state.opened.sides for m in side.models}
-        units: dict[str, tuple[Trooper, ...]] = {}
-        for trooper in troopers.values():
-            units[trooper.unit] = (*units.get(trooper.unit, ()), trooper)
+        models = {m.name: Model(self, m, side.name) for side in state.opened.sides for m in side.models}
+        units: dict[str, tuple[Model, ...]] = {}
+        for model in models.values():
+            units[model.unit] = (*units.get(model.unit, ()), model)
         gap = state.detail != "every roll"
-        unseen = frozenset(units if gap else ())
-        return DraftState(troopers, units, unseen=unseen, had_gap=gap, uncounted=state.detail == "result")
+        move_unknown = frozenset(units if gap else ())
+        return DraftState(
+            models, units, move_unknown=move_unknown, had_gap=gap, casualties_unknown=state.detail == "result"
+        )
 
     def play(self, ctx: Context, marker: ev.Marker) -> None:
-        playing.admit_mission(ctx)
+        dispatch.report_unsupported_mission(ctx)
         match marker:
             case ev.Declared():
-                playing.take(ctx, marker)
+                dispatch.take(ctx, marker)
                 scoring.note_finisher(ctx, marker)
             case ev.RoundStarted():
                 turns.SEQUENCE.start_round(ctx, marker.number)
@@ -68,19 +69,19 @@ class SixthEditionDraft(Ruleset[DraftState]):
                 turns.SEQUENCE.start_phase(ctx, marker.phase, marker.side)
             case ev.DetailChanged() if marker.detail != "every roll" or ctx.rules_state.in_gap:
                 turns.SEQUENCE.lose_track(ctx)
-                ctx.rules_state.uncounted |= marker.detail == "result"
+                ctx.rules_state.casualties_unknown |= marker.detail == "result"
             case ev.GameEnded():
                 scoring.end_game(ctx, marker)
         ctx.rules_state.in_gap = ctx.state.detail != "every roll"
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
-        ctx.rules_state.dry = True
+        ctx.rules_state.without_dice = True
         with contextlib.suppress(CannotFollow):
-            playing.take(ctx, action)
-        ctx.rules_state.dry = False
+            dispatch.take(ctx, action)
+        ctx.rules_state.without_dice = False
 
     def offers(self, state: GameState, rules_state: DraftState) -> list[ev.Marker]:
-        return prompts.offers(ReadOnlyContext(self, state, rules_state))
+        return next_steps.offers(ReadOnlyContext(self, state, rules_state))
 
     def settle(self, state: GameState) -> Iterable[ev.Outcome]:
         return casualties.settle(state)
@@ -109,10 +110,10 @@ class SixthEditionDraft(Ruleset[DraftState]):
             return False, True
         return range(recorded, 5) if isinstance(recorded, int) and path.aspect == "counter" else ()
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+    def muster(self, gang: str | None, entry: RosterEntry) -> forces.Model:
         return model_builder.equipped(self, super().muster(gang, entry))
 
-    def roster_advice(self, models: Sequence[Model]) -> Iterable[str]:
+    def roster_advice(self, models: Sequence[forces.Model]) -> Iterable[str]:
         return model_builder.lacking(self, models)
 
     def weapon_name(self, written: str) -> str | None:
@@ -132,8 +133,8 @@ class SixthEditionDraft(Ruleset[DraftState]):
 
 # Actions are offered in the order of their modules here.
 _MODULES = (
-    vocabulary, citations, vehicles, morale, reserves, results, transports, movement, targeting, melee,
-    volleys, shooting, vehicle_actions, psykers, gambit, scoring, abilities,
+    vocabulary, citations, vehicles, morale, reserves, combat_results, transports, movement, targeting,
+    melee, volleys, shooting, vehicle_actions, psykers, gambit, scoring, abilities,
 )  # fmt: skip
 _TITLE = "Sixth-edition draft (January 2012, not the published game)"
 RULESET = SixthEditionDraft("sixth-edition", _TITLE, "1", vocabulary.VOCABULARY, declared_in(*_MODULES))

@@ -1,12 +1,12 @@
-"""Objectives, kill points and who won."""
+"""Objectives, kill points, the length of the game and who won."""
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, turns, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import SET_UP, Declarations, check_distance, count_of
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, add
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit, add
 from battlelog_schemas.events import Declared, GameEnded
 from battlelog_schemas.vocabulary import Verb
 
@@ -46,25 +46,25 @@ def rolls_for_length(ctx: Context, _: Declared) -> None:
         notes.LAST_CYCLE.set(ctx, to=cycle)
 
 
-def why_it_cannot_hold(squad: Squad) -> str | None:
-    if squad.is_vehicle and not squad.can(Can.HOLD_GROUND):
+def why_it_cannot_hold(unit: Unit) -> str | None:
+    if unit.is_vehicle and not unit.can(Can.CALL_TO_DUTY):
         return "a vehicle"
     return next(
-        (state for state in (vocabulary.BROKEN, vocabulary.STUNNED, vocabulary.EMBARKED) if squad.has(state)),
+        (state for state in (vocabulary.BROKEN, vocabulary.STUNNED, vocabulary.EMBARKED) if unit.has(state)),
         None,
     )
 
 
-def _may_hold(squad: Squad) -> bool:
-    ctx = squad.ctx
-    moving = ctx.rules_state.side == squad.side and ctx.state.phase == vocabulary.MOVEMENT
-    fresh = moving and ctx.rules_state.round > 1 and not notes.CLAIMED_OBJECTIVE.get(ctx, squad.name)
+def _may_hold(unit: Unit) -> bool:
+    ctx = unit.ctx
+    moving = ctx.rules_state.side == unit.side and ctx.state.phase == vocabulary.MOVEMENT
+    fresh = moving and ctx.rules_state.round > 1 and not notes.CLAIMED_OBJECTIVE.get(ctx, unit.name)
     ending = (
         ctx.state.phase == vocabulary.CONSOLIDATION
         and is_over(ctx)
-        and not notes.CLAIMED_AT_END.get(ctx, squad.name)
+        and not notes.CLAIMED_AT_END.get(ctx, unit.name)
     )
-    return (fresh or ending) and why_it_cannot_hold(squad) is None
+    return (fresh or ending) and why_it_cannot_hold(unit) is None
 
 
 def is_over(ctx: Context) -> bool:
@@ -78,87 +78,90 @@ def is_over(ctx: Context) -> bool:
     Verb(distance="at", facts=(SCORING, AT_THE_END)),
     citations.OBJECTIVES,
     own_turn=False,
-    open_to=_may_hold,
+    offered=_may_hold,
     also=("holds an objective",),
 )
 def holds_objective(ctx: Context, declared: Declared) -> None:
-    """`scoring` is what the table gave for it."""
+    """Scores an objective. The fact `scoring` is the points that the players gave for it."""
     rule, final = citations.OBJECTIVES, bool(declared.fact(AT_THE_END))
     if final:
         turns.SEQUENCE.finish_round(ctx)
-    squad, claimed = Squad(ctx, declared.actor), count_of(declared, SCORING)
-    (_check_final_claim if final else _check_claim)(squad)
-    if why := why_it_cannot_hold(squad):
-        ctx.fault(rule, f"{squad.name} is {why}, and cannot hold an objective.")
+    unit, claimed = Unit(ctx, declared.actor), count_of(declared, SCORING)
+    (_check_final_claim if final else _check_claim)(unit)
+    if why := why_it_cannot_hold(unit):
+        ctx.fault(rule, f"{unit.name} is {why}, and cannot hold an objective.")
     check_distance(ctx, rule, declared.distance, 3, "An objective is held from")
-    worth: tuple[int, ...] = (3,) if squad.any_can(Can.SCORE) else (1,) if squad.any_can(Can.ROLE) else (1, 3)
+    worth: tuple[int, ...] = (3,) if unit.any_can(Can.SCORING) else (1,) if unit.any_can(Can.ROLE) else (1, 3)
     if len(worth) > 1 and claimed is None:
         notes.SCORE_UNKNOWN.mark(ctx)
     why = "the unit's role, such as Troops, is not given"
     points = ctx.unknown(rule, why, worth, presume=True) * (1 + final)
     if claimed not in (None, points):
-        ctx.fault(rule, f"The objective is worth {points} to {squad.name}, not {claimed}.")
+        ctx.fault(rule, f"The objective is worth {points} to {unit.name}, not {claimed}.")
     add(
         ctx,
-        state_paths.counter(squad.side, vocabulary.VICTORY_POINT, "side"),
+        state_paths.counter(unit.side, vocabulary.VICTORY_POINT, "side"),
         points if claimed is None else claimed,
         rule,
     )
 
 
-def _check_claim(squad: Squad) -> None:
-    ctx, rule = squad.ctx, citations.OBJECTIVES
+def _check_claim(unit: Unit) -> None:
+    ctx, rule = unit.ctx, citations.OBJECTIVES
     if ctx.state.phase is None:
-        turns.SEQUENCE.enter(ctx, squad.side, 0)
+        turns.SEQUENCE.enter(ctx, unit.side, 0)
     rules_state = ctx.rules_state
     if ctx.rules_state.round < 2:
         ctx.fault(rule, "Objectives score from the second game cycle.")
     elif rules_state.fully_logged and (
-        rules_state.side != squad.side or rules_state.phase or squad.name in rules_state.moves
+        rules_state.side != unit.side or rules_state.phase or unit.name in rules_state.moves
     ):
         ctx.fault(rule, "An objective is scored at the start of the unit's own Movement phase.")
-    elif notes.CLAIMED_OBJECTIVE.get(ctx, squad.name) or notes.ARRIVED.get(ctx, squad.name):
-        ctx.fault(rule, f"{squad.name} has already claimed an objective this turn, or has only just arrived.")
-    notes.CLAIMED_OBJECTIVE.mark(ctx, squad.name)
+    elif notes.CLAIMED_OBJECTIVE.get(ctx, unit.name) or notes.ARRIVED.get(ctx, unit.name):
+        ctx.fault(rule, f"{unit.name} has already claimed an objective this turn, or has only just arrived.")
+    notes.CLAIMED_OBJECTIVE.mark(ctx, unit.name)
 
 
-def _check_final_claim(squad: Squad) -> None:
-    ctx = squad.ctx
-    if notes.CLAIMED_AT_END.get(ctx, squad.name):
-        ctx.fault(citations.OBJECTIVES, f"{squad.name} can hold only one objective.")
-    notes.CLAIMED_AT_END.mark(ctx, squad.name)
+def _check_final_claim(unit: Unit) -> None:
+    ctx = unit.ctx
+    if notes.CLAIMED_AT_END.get(ctx, unit.name):
+        ctx.fault(citations.OBJECTIVES, f"{unit.name} can hold only one objective.")
+    notes.CLAIMED_AT_END.mark(ctx, unit.name)
 
 
 def note_finisher(ctx: Context, declared: Declared) -> None:
     """Among three or more sides, a unit's kill points go to whoever's attack left it destroyed."""
     attack = ctx.ruleset.vocabulary.verbs[declared.verb].role == "attack"
     if len(ctx.state.sides) > 2 and attack and declared.actor and declared.target:
-        target = Squad(ctx, declared.target, apart=True)
+        target = Unit(ctx, declared.target, apart=True)
         if not target.alive:
             notes.DESTROYED_BY.mark(ctx, target.name, ctx.state.side_of[declared.actor])
 
 
 def kill_points(ctx: Context) -> dict[str, int] | None:
-    """None if the log lacks what they need. A broken unit counts as destroyed, a withdrawn one not."""
+    """Each side's kill points, or None if the log lacks what they need.
+
+    A broken unit counts as destroyed, and a withdrawn one does not.
+    """
     roll, earned = notes.KILL_POINTS_ROLL.get(ctx), dict.fromkeys(ctx.state.sides, 0)
     if not 1 <= roll <= 6 or len(earned) < 2:
         return None
     for name in ctx.rules_state.units:
-        squad = Squad(ctx, name, apart=True)
-        statuses = [ctx.state.models[trooper.name].status for trooper in squad.troopers]
-        if squad.has_doubtful_losses or squad.doubted(vocabulary.BROKEN):
+        unit = Unit(ctx, name, apart=True)
+        statuses = [ctx.state.models[model.name].status for model in unit.members]
+        if unit.has_doubtful_losses or unit.doubted(vocabulary.BROKEN):
             return None
-        if squad.shows(vocabulary.BROKEN) if squad.alive else vocabulary.WITHDRAWN not in statuses:
-            if all(trooper.cost is None for trooper in squad.troopers):
+        if unit.shows(vocabulary.BROKEN) if unit.alive else vocabulary.WITHDRAWN not in statuses:
+            if all(model.cost is None for model in unit.members):
                 return None
-            enemies = [side for side in earned if side != squad.side]
+            enemies = [side for side in earned if side != unit.side]
             scorers = [
                 side for side in enemies if len(enemies) == 1 or notes.DESTROYED_BY.get(ctx, name, side)
             ]
             if not scorers:
                 return None
             for side in scorers:
-                earned[side] += charts.kill_points(sum(trooper.cost or 0 for trooper in squad.troopers), roll)
+                earned[side] += charts.kill_points(sum(model.cost or 0 for model in unit.members), roll)
     return earned
 
 
@@ -171,7 +174,7 @@ def totals(ctx: Context) -> dict[str, int]:
 
 
 def end_game(ctx: Context, result: GameEnded) -> None:
-    """A game may be conceded at any point, so only one that ran its course must go by the score."""
+    """Checks the result against the score, unless the game ended early and so may have been conceded."""
     kills, rule = kill_points(ctx), citations.VICTORY
     for side, points in (kills or {}).items():
         ctx.set(state_paths.counter(side, vocabulary.KILL_POINT, "side"), points, rule)

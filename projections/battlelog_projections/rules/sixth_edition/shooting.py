@@ -17,16 +17,16 @@ from battlelog_projections.rules.sixth_edition import (
     vocabulary,
 )
 from battlelog_projections.rules.sixth_edition.actions import SHOOTING, SUPPORT, Declarations, count_of
-from battlelog_projections.rules.sixth_edition.arms import Kind
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.firers import Stance
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import Hit
-from battlelog_projections.rules.sixth_edition.line_ups import Call, Part, line_up, unused
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.movement import enemy_target, is_flying
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad, unit_of
+from battlelog_projections.rules.sixth_edition.participants import Candidates, Participant, line_up, unused
+from battlelog_projections.rules.sixth_edition.shooting_actions import ShootingActions
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.units import Unit, every_unit, unit_of
 from battlelog_projections.rules.sixth_edition.volleys import FIRERS, NEAREST, OFF_CENTRE, Volley
+from battlelog_projections.rules.sixth_edition.weapons import WeaponType
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -44,10 +44,10 @@ def _form(*facts: str) -> Verb:
     return Verb(target="required", weapon="with", distance="at", facts=(*_AIMING, *facts), role="attack")
 
 
-def has_guns(squad: Squad) -> bool:
-    ctx, stance = squad.ctx, Stance(squad)
-    done = notes.SHOT.get(ctx, squad.name) and not notes.DIVIDED_FIRE.get(ctx, squad.name)
-    return not done and any(stance.choices(trooper, ()) for trooper in squad.alive)
+def has_guns(unit: Unit) -> bool:
+    ctx, allowance = unit.ctx, ShootingActions(unit)
+    done = notes.SHOT.get(ctx, unit.name) and not notes.DIVIDED_FIRE.get(ctx, unit.name)
+    return not done and any(allowance.choices(model, ()) for model in unit.alive)
 
 
 @declare.action(
@@ -56,31 +56,31 @@ def has_guns(squad: Squad) -> bool:
     citations.SHOOTING,
     vocabulary.SHOOTING,
     types=(SHOOTING,),
-    open_to=has_guns,
+    offered=has_guns,
     also=("shoots at", "fires at"),
 )
 def shoots(ctx: Context, declared: Declared) -> None:
-    squad, target = Squad(ctx, declared.actor), enemy_target(ctx, declared)
-    divided = notes.DIVIDED_FIRE.get(ctx, squad.name)
-    stance = Stance(squad, dividing=bool(declared.fact(DIVIDING)) and not divided)
-    if notes.SHOT.get(ctx, squad.name) and not divided:
+    unit, target = Unit(ctx, declared.actor), enemy_target(ctx, declared)
+    divided = notes.DIVIDED_FIRE.get(ctx, unit.name)
+    allowance = ShootingActions(unit, dividing=bool(declared.fact(DIVIDING)) and not divided)
+    if notes.SHOT.get(ctx, unit.name) and not divided:
         ctx.fault(
-            citations.SHOOTING, f"{squad.name} has already shot this turn. All its fire goes on one line."
+            citations.SHOOTING, f"{unit.name} has already shot this turn. All its fire goes on one line."
         )
-    if stance.dividing and not stance.is_steady:
-        ctx.fault(citations.SHOOTING, f"{squad.name} has moved, and cannot divide its fire.")
-    notes.SHOT.mark(ctx, squad.name)
-    if stance.dividing:
-        notes.DIVIDED_FIRE.mark(ctx, squad.name)
-    locks.part_if_loose(target)
+    if allowance.dividing and not allowance.is_steady:
+        ctx.fault(citations.SHOOTING, f"{unit.name} has moved, and cannot divide its fire.")
+    notes.SHOT.mark(ctx, unit.name)
+    if allowance.dividing:
+        notes.DIVIDED_FIRE.mark(ctx, unit.name)
+    locks.end_if_in_doubt(target)
     if target.foes:
         ctx.fault(citations.LOCKED, f"{target.name} is locked in combat, and cannot be shot at.")
-    if ctx.rules_state.dry:
+    if ctx.rules_state.without_dice:
         notes.LOSSES_UNKNOWN.mark(ctx, target.name)
     grounded, before = targeting.goes_to_ground(target, declared), len(target.alive)
-    unsaved = _open_fire(stance, target, declared)
+    unsaved = _open_fire(allowance, target, declared)
     if unsaved:
-        morale.after_shooting(target, before, sum(bool(hit.can(Can.PIN)) for hit in unsaved))
+        morale.after_shooting(target, before, sum(bool(hit.can(Can.PINNING)) for hit in unsaved))
     if grounded and target.alive:
         morale.shake(target, citations.GROUND)
 
@@ -91,43 +91,43 @@ def shoots(ctx: Context, declared: Declared) -> None:
     citations.DEFENSIVE_FIRE,
     types=(SUPPORT,),
     own_turn=False,
-    open_to=lambda squad: squad.ctx.rules_state.side != squad.side and squad.can(Can.OVERWATCH),
+    offered=lambda unit: unit.ctx.rules_state.side != unit.side and unit.can(Can.OVERWATCH),
 )
 def fires_defensively(ctx: Context, declared: Declared) -> None:
-    squad, target, rule = (Squad(ctx, declared.actor), enemy_target(ctx, declared), citations.DEFENSIVE_FIRE)
-    squad.admit_unknowns()
+    unit, target, rule = (Unit(ctx, declared.actor), enemy_target(ctx, declared), citations.DEFENSIVE_FIRE)
+    unit.report_unknowns()
     if ctx.rules_state.fully_logged:
-        _check_provocation(squad, target, declared)
-    if squad.foes and not notes.NEWLY_LOCKED.get(ctx, squad.name):
-        ctx.fault(rule, f"{squad.name} was already locked in combat.")
-    if notes.FIRED_DEFENSIVELY.get(ctx, squad.name, target.name):
-        ctx.fault(rule, f"{squad.name} has already fired at {target.name} for that move.")
-    notes.FIRED_DEFENSIVELY.mark(ctx, squad.name, target.name)
-    _open_fire(Stance(squad, defensive=True), target, declared)
+        _check_provocation(unit, target, declared)
+    if unit.foes and not notes.NEWLY_LOCKED.get(ctx, unit.name):
+        ctx.fault(rule, f"{unit.name} was already locked in combat.")
+    if notes.FIRED_DEFENSIVELY.get(ctx, unit.name, target.name):
+        ctx.fault(rule, f"{unit.name} has already fired at {target.name} for that move.")
+    notes.FIRED_DEFENSIVELY.mark(ctx, unit.name, target.name)
+    _open_fire(ShootingActions(unit, defensive=True), target, declared)
 
 
-def _check_provocation(squad: Squad, target: Squad, declared: Declared) -> None:
-    ctx, inches = squad.ctx, declared.distance or 0
-    landed = notes.LANDED_IN_THE_OPEN.get(ctx, target.name) and inches <= (18 if squad.can(Can.SCAN) else 12)
-    watched = squad.can(Can.OVERWATCH) and target.name in ctx.rules_state.moves and inches <= 12
+def _check_provocation(unit: Unit, target: Unit, declared: Declared) -> None:
+    ctx, inches = unit.ctx, declared.distance or 0
+    landed = notes.LANDED_IN_THE_OPEN.get(ctx, target.name) and inches <= (
+        18 if unit.can(Can.SHORT_RANGE_SCANNERS) else 12
+    )
+    watched = unit.can(Can.OVERWATCH) and target.name in ctx.rules_state.moves and inches <= 12
     rammed = declared.fact(GLORY) and target.any_can(Can.RAM)
     moving = ctx.rules_state.side == target.side and current_phase(ctx) == vocabulary.MOVEMENT
     if not (notes.LEFT_WRECK.get(ctx, target.name) or (moving and (landed or watched or rammed))):
         causes = 'Overwatch on a move, or a deep strike, within 12"; a ram; or a wrecked transport'
-        ctx.fault(
-            citations.DEFENSIVE_FIRE, f"Nothing allowed {squad.name} Defensive Fire. It takes {causes}."
-        )
+        ctx.fault(citations.DEFENSIVE_FIRE, f"Nothing allowed {unit.name} Defensive Fire. It takes {causes}.")
 
 
-def _open_fire(stance: Stance, target: Squad, declared: Declared) -> list[Hit]:
+def _open_fire(allowance: ShootingActions, target: Unit, declared: Declared) -> list[Hit]:
     """Returns the unsaved wounds."""
-    ctx, squad = stance.ctx, stance.squad
-    squad.admit_unknowns()
-    target.admit_unknowns()
+    ctx, unit = allowance.ctx, allowance.unit
+    unit.report_unknowns()
+    target.report_unknowns()
     for rule, applies in (
         (citations.SCREENING, declared.fact(SCREENED)),
         (citations.STRAYS, declared.fact(CATCHING)),
-        (citations.FLIGHT, is_flying(squad)),
+        (citations.FLIGHT, is_flying(unit)),
     ):
         if applies:
             ctx.unsupported(rule.name)
@@ -136,11 +136,11 @@ def _open_fire(stance: Stance, target: Squad, declared: Declared) -> list[Hit]:
         raise CannotFollow
     if unit_of(ctx, declared.target) != target.name:
         ctx.fault(citations.JOINING, f"{declared.target} has joined {target.name}, and cannot be picked out.")
-    models = taking_part(squad, declared)
-    volley = Volley(stance, target, declared, _distance(ctx, declared, models))
+    models = taking_part(unit, declared)
+    volley = Volley(allowance, target, declared, _distance(ctx, declared, models))
     parts = _firers(volley, models)
     _spend(volley, parts)
-    if not targeting.is_spotted(squad, target, volley.nearest):
+    if not targeting.is_spotted(unit, target, volley.nearest):
         ctx.missed = True
         return []
     hits = volley.fire(parts)
@@ -149,86 +149,102 @@ def _open_fire(stance: Stance, target: Squad, declared: Declared) -> list[Hit]:
     return damage.inflict(target, hits)
 
 
-def taking_part(squad: Squad, declared: Declared) -> list[Trooper]:
+def taking_part(unit: Unit, declared: Declared) -> list[Model]:
     """A line that names one model of a unit is about that model alone."""
-    return [trooper for trooper in squad.troopers if trooper.name == declared.actor] or squad.models
+    return [model for model in unit.members if model.name == declared.actor] or unit.models
 
 
-def _distance(ctx: Context, declared: Declared, models: Sequence[Trooper]) -> float:
+def _distance(ctx: Context, declared: Declared, models: Sequence[Model]) -> float:
     if declared.distance is not None:
         return declared.distance
     named = [use.weapon for use in declared.weapons]
-    arms = [
-        a
-        for t in models
-        for a in t.arms
-        if a.kind is not Kind.COMBAT and (not named or a.use.weapon in named)
+    weapons = [
+        w
+        for m in models
+        for w in m.weapons
+        if w.kind is not WeaponType.COMBAT and (not named or w.use.weapon in named)
     ]
-    bounds = {6.0, 12.0, 18.0, *(arm.reach for arm in arms), *(a.reach / 2 for a in arms if a.can(Can.MELTA))}
-    furthest = min(max((arm.reach for arm in arms), default=6), 1000)
+    bounds = {
+        6.0,
+        12.0,
+        18.0,
+        *(weapon.reach for weapon in weapons),
+        *(w.reach / 2 for w in weapons if w.can(Can.MELTA)),
+    }
+    furthest = min(max((weapon.reach for weapon in weapons), default=6), 1000)
     options = [*sorted((inches for inches in bounds if inches <= furthest), reverse=True), furthest + 1]
     return ctx.unknown(citations.RANGE, "the distance was not logged", options, presume=True)
 
 
-def _firers(volley: Volley, models: Sequence[Trooper]) -> list[Part]:
-    ctx, stance, squad, named = volley.ctx, volley.stance, volley.squad, volley.declared.weapons
+def _firers(volley: Volley, models: Sequence[Model]) -> list[Participant]:
+    ctx, allowance, unit, named = volley.ctx, volley.allowance, volley.unit, volley.declared.weapons
     presumed = [
-        t for t in squad.troopers if t.name in ctx.rules_state.presumed and t not in models and models[1:]
+        m
+        for m in unit.members
+        if m.name in ctx.rules_state.presumed_casualties and m not in models and models[1:]
     ]
-    call = Call(
-        [parts for trooper in models if (parts := stance.choices(trooper, named))],
-        [parts for trooper in presumed if (parts := stance.choices(trooper, named))],
+    candidates = Candidates(
+        [parts for model in models if (parts := allowance.choices(model, named))],
+        [parts for model in presumed if (parts := allowance.choices(model, named))],
         [use.weapon for use in named],
         count_of(volley.declared, FIRERS),
         volley.hit_dice,
     )
-    parts = line_up(ctx, call, len(models))
-    idle = [use for use in named if use.weapon in unused(call.weapons, parts)]
+    parts = line_up(ctx, candidates, len(models))
+    idle = [use for use in named if use.weapon in unused(candidates.weapon_names, parts)]
     for use in idle:
-        rule, why = stance.why_not(models, use)
+        rule, why = allowance.why_not(models, use)
         ctx.fault(rule, f"{why}.")
-        bearers = [(trooper, arm) for trooper in models for arm in trooper.arms_named(use)[:1]]
-        parts += [Part(trooper, (arm,)) for trooper, arm in bearers if arm.kind is not Kind.COMBAT]
-    if not parts or (call.models or 0) > len(parts):
-        ctx.fault(citations.SHOOTING, f"Only {len(parts)} of the models in {squad.name} could fire.")
+        bearers = [(model, weapon) for model in models for weapon in model.weapons_named(use)[:1]]
+        parts += [
+            Participant(model, (weapon,)) for model, weapon in bearers if weapon.kind is not WeaponType.COMBAT
+        ]
+    if not parts or (candidates.models or 0) > len(parts):
+        ctx.fault(citations.SHOOTING, f"Only {len(parts)} of the models in {unit.name} could fire.")
     if not parts:
         raise CannotFollow
     return parts
 
 
-def _spend(volley: Volley, parts: Sequence[Part]) -> None:
-    ctx, stance = volley.ctx, volley.stance
-    for trooper, arms in parts:
-        for arm in arms:
-            weapon = arm.use.weapon
-            for what in arm.unknown:
+def _spend(volley: Volley, parts: Sequence[Participant]) -> None:
+    ctx, allowance = volley.ctx, volley.allowance
+    for model, weapons in parts:
+        for weapon in weapons:
+            weapon_name = weapon.use.weapon
+            for what in weapon.unknown:
                 ctx.unsupported(what)
-            if _names_no_profile(volley.declared, trooper, weapon):
-                ctx.unsupported(f"The {weapon}, whose profile the log does not name")
-            if volley.inches < arm.least_range:
-                ctx.fault(citations.RANGE, f'The {weapon} cannot fire within {arm.least_range:g}".')
-            if arm.can(Can.ONE_SHOT):
-                ctx.set(state_paths.weapon(trooper.name, weapon, vocabulary.SPENT), True, citations.SHOOTING)
-            if notes.DIVIDED_FIRE.get(ctx, stance.squad.name):
-                notes.FIRED.mark(ctx, trooper.name, weapon)
-        if notes.DIVIDED_FIRE.get(ctx, stance.squad.name):
+            if _names_no_profile(volley.declared, model, weapon_name):
+                ctx.unsupported(f"The {weapon_name}, whose profile the log does not name")
+            if volley.inches < weapon.least_range:
+                ctx.fault(citations.RANGE, f'The {weapon_name} cannot fire within {weapon.least_range:g}".')
+            if weapon.can(Can.ONE_SHOT):
+                ctx.set(
+                    state_paths.weapon(model.name, weapon_name, vocabulary.SPENT), True, citations.SHOOTING
+                )
+            if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
+                notes.FIRED.mark(ctx, model.name, weapon_name)
+        if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
             notes.SHOOTING_ACTIONS.add(
-                ctx, trooper.name, by=sum(arm.actions for arm in arms) + stance.dividing
+                ctx, model.name, by=sum(weapon.actions for weapon in weapons) + allowance.dividing
             )
-    if stance.ride:
-        actions = sum(arm.actions for part in parts for arm in part.arms)
-        transports.check_passengers(stance.squad, stance.ride, actions, volley.declared.distance)
+    if allowance.transport:
+        actions = sum(weapon.actions for part in parts for weapon in part.weapons)
+        transports.check_passengers(allowance.unit, allowance.transport, actions, volley.declared.distance)
 
 
-def _names_no_profile(declared: Declared, trooper: Trooper, weapon: str) -> bool:
-    modes = [arm for arm in trooper.arms if arm.use.weapon == weapon and arm.kind is not Kind.COMBAT]
-    return len(modes) > 1 and not any(use.weapon == weapon and use.profile for use in declared.weapons)
+def _names_no_profile(declared: Declared, model: Model, weapon_name: str) -> bool:
+    modes = [
+        weapon
+        for weapon in model.weapons
+        if weapon.use.weapon == weapon_name and weapon.kind is not WeaponType.COMBAT
+    ]
+    return len(modes) > 1 and not any(use.weapon == weapon_name and use.profile for use in declared.weapons)
 
 
-def _burn_passengers(transport: Squad, hits: Sequence[Hit]) -> None:
+def _burn_passengers(transport: Unit, hits: Sequence[Hit]) -> None:
     ctx = transport.ctx
-    for squad in every_squad(ctx, transport.side):
-        if transports.ride_of(squad) in transport.troopers:
+    for unit in every_unit(ctx, transport.side):
+        if transports.transport_of(unit) in transport.members:
             burns = [
                 hit
                 for hit in hits
@@ -237,7 +253,7 @@ def _burn_passengers(transport: Squad, hits: Sequence[Hit]) -> None:
                     dice.number(ctx, vocabulary.PASSENGER_HITS, citations.AREA, hit.by, transport.name)
                 )
             ]
-            damage.inflict(squad, burns)
+            damage.inflict(unit, burns)
             return
 
 
@@ -246,7 +262,7 @@ def _burn_passengers(transport: Squad, hits: Sequence[Hit]) -> None:
     Verb(target="required", weapon="with", role="attack"),
     citations.FLIGHT,
     vocabulary.MOVEMENT,
-    open_to=is_flying,
+    offered=is_flying,
 )
 def bombs(ctx: Context, _: Declared) -> None:
     ctx.unsupported(citations.FLIGHT.name)

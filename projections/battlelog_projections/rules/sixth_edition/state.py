@@ -1,22 +1,22 @@
-"""What the rules remember between steps. None of it is in a replay."""
+"""The rules' own state between steps. None of it is in a replay."""
 
 from battlelog_projections.kernel.context import RulesContext
 from battlelog_projections.kernel.turn_sequence import TurnState
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.models import Model
 
 
 class DraftState(TurnState):
     """The draft calls a round a game cycle."""
 
-    troopers: dict[str, Trooper]
-    units: dict[str, tuple[Trooper, ...]]
+    models: dict[str, Model]
+    units: dict[str, tuple[Model, ...]]
     moves: dict[str, str] = {}
     """Each unit's last Move action."""
-    unseen: frozenset[str] = frozenset()
+    move_unknown: frozenset[str] = frozenset()
     """Units whose last Move action was not logged."""
     locks: tuple[tuple[str, str], ...] = ()
     """The pairs of units that are locked in combat."""
-    loose: frozenset[str] = frozenset()
+    combat_in_doubt: frozenset[str] = frozenset()
     """Units that may or may not still be locked in combat."""
     joined: dict[str, str] = {}
     """The unit that each character has joined."""
@@ -24,7 +24,7 @@ class DraftState(TurnState):
     """The transport that each unit is in."""
     strike_forces: dict[str, str] = {}
     """For each unit in reserve, the first unit of its strike force."""
-    presumed: frozenset[str] = frozenset()
+    presumed_casualties: frozenset[str] = frozenset()
     """Models that the audit took as casualties because the log named none."""
     granted: dict[str, tuple[str, ...]] = {}
     """The rules that stratagems have given each side or unit."""
@@ -32,9 +32,9 @@ class DraftState(TurnState):
     had_gap: bool = False
     """Whether any play went unlogged."""
     in_gap: bool = False
-    uncounted: bool = False
+    casualties_unknown: bool = False
     """Whether even casualties went unlogged for a time."""
-    dry: bool = False
+    without_dice: bool = False
     """Whether this step has no dice, and so is followed only up to its first roll."""
 
 

@@ -1,4 +1,4 @@
-"""How hard a unit is to shoot: its Evasion, its cover, and whether it can be made out at all."""
+"""How hard a unit is to shoot: its Evasion, its cover, and whether it is spotted."""
 
 from math import ceil
 
@@ -6,10 +6,10 @@ from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import SUPPORT, bars
-from battlelog_projections.rules.sixth_edition.arms import Arm
-from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.movement import is_flying
-from battlelog_projections.rules.sixth_edition.squads import Squad, granted
+from battlelog_projections.rules.sixth_edition.units import Unit, granted
+from battlelog_projections.rules.sixth_edition.weapons import Weapon
 from battlelog_schemas.events import Declared
 
 declare = Declarations()
@@ -21,15 +21,15 @@ SPOTTING = declare.roll("spotting", dice=(2,))
 POINT_BLANK = 12
 
 
-def evasion(squad: Squad, target: Squad, arm: Arm, inches: float) -> tuple[int, str]:
-    """The value, and how it came about."""
+def evasion(unit: Unit, target: Unit, weapon: Weapon, inches: float) -> tuple[int, str]:
+    """The target's Evasion, and how it is made up."""
     if is_flying(target):
         return (
             (3, "flyer, Anti-Aircraft")
-            if arm.can(Can.HIT_FLYERS) or squad.can(Can.HIT_FLYERS)
+            if weapon.can(Can.ANTI_AIRCRAFT) or unit.can(Can.ANTI_AIRCRAFT)
             else (6, "flyer")
         )
-    still = bool(arm.can(Can.TRACK)) or target.is_sitting_target
+    still = bool(weapon.can(Can.TARGETER)) or target.is_sitting_target
     terms = {
         "massive": -target.any_can(Can.MASSIVE),
         "swarm": int(target.all_can(Can.SWARM)),
@@ -41,56 +41,55 @@ def evasion(squad: Squad, target: Squad, arm: Arm, inches: float) -> tuple[int, 
     return (3, f"{told}, at most 3 at point blank") if value > 3 and inches <= POINT_BLANK else (value, told)
 
 
-def hates(squad: Squad, target: Squad, declared: Declared) -> bool:
+def hates(unit: Unit, target: Unit, declared: Declared) -> bool:
     """Whether the target is its Preferred Enemy."""
-    ctx = squad.ctx
-    if granted(ctx, target.name, Can.BE_HATED):
+    ctx = unit.ctx
+    if granted(ctx, target.name, Can.PROPAGANDA):
         return True
-    if declared.fact(PREFERRED) and not squad.can(Can.HATE):
-        ctx.fault(ctx.governing, f"{squad.name} has no Preferred Enemy.")
+    if declared.fact(PREFERRED) and not unit.can(Can.PREFERRED_ENEMY):
+        ctx.fault(ctx.governing, f"{unit.name} has no Preferred Enemy.")
     return bool(declared.fact(PREFERRED))
 
 
-def goes_to_ground(target: Squad, declared: Declared) -> bool:
+def goes_to_ground(target: Unit, declared: Declared) -> bool:
     ctx = target.ctx
     if not declared.fact(GROUND):
         return False
     if barred := next(bars(target, frozenset({SUPPORT})), None):
         ctx.fault(citations.GROUND, f"{target.name} cannot go to ground: it {barred[1]}.")
-    elif target.is_vehicle and target.troopers[0].type != "Walker":
+    elif target.is_vehicle and target.members[0].type != "Walker":
         ctx.fault(citations.GROUND, "No vehicle but a walker can go to ground.")
     if declared.fact(COVER):
         ctx.unsupported("Going to Ground when already in cover, which is lost from the draft")
     return True
 
 
-def cover_save(squad: Squad, target: Squad, declared: Declared) -> int:
-    """0 for none."""
+def cover_save(unit: Unit, target: Unit, declared: Declared) -> int:
+    """The target's cover save, or 0 for none."""
     smoke = notes.SMOKE.get(target.ctx, target.name, notes.own_turn(target.ctx, target.side))
     stated = (int(save) for fact in declared.facts if fact.name == COVER for save in fact.numbers)
     saves = (*stated, 6 * bool(declared.fact(GROUND)), 5 * bool(smoke))
     best = min((save for save in saves if 0 < save <= 6), default=0)
-    return best and max(best - target.can(Can.STEALTH), 5 if squad.can(Can.EXPOSE) else 2)
+    return best and max(best - target.can(Can.STEALTH), 5 if unit.can(Can.BATTLEFIELD_ANALYSIS) else 2)
 
 
-def _veil(target: Squad) -> int:
+def _veil(target: Unit) -> int:
     ctx = target.ctx
     night = ctx.setting(vocabulary.NIGHT) == "on" or any(
-        granted(ctx, side, Can.NIGHT) or (ctx.rules_state.round == 1 and granted(ctx, side, Can.DAWN))
+        granted(ctx, side, Can.NIGHT_RAID)
+        or (ctx.rules_state.round == 1 and granted(ctx, side, Can.COUNTER_OFFENSIVE))
         for side in ctx.state.sides
     )
-    hidden = target.can(Can.HIDE) and not notes.TURNS_BEGUN.get(ctx, target.side)
+    hidden = target.can(Can.CAMOUFLAGE) and not notes.TURNS_BEGUN.get(ctx, target.side)
     return max(target.can(Can.VEILED), night, 2 * hidden)
 
 
-def is_spotted(squad: Squad, target: Squad, inches: float) -> bool:
+def is_spotted(unit: Unit, target: Unit, inches: float) -> bool:
     if not (veil := _veil(target)):
         return True
     times = (3, 2, 1.5)[charts.within(veil, 1, 3) - 1]
     label = f'Veiled ({veil}): 2D6 × {times:g}" to reach {inches:g}"'
     need = TargetNumber(ceil(inches / times), label, dice=2, words=("spotted", "not spotted"))
-    keen = squad.can(Can.SEE_IN_THE_DARK) >= veil
-    tested = dice.test(
-        squad.ctx, SPOTTING, citations.RANGE, need, squad.name, None, "failed" if keen else None
-    )
+    keen = unit.can(Can.NIGHT_VISION) >= veil
+    tested = dice.test(unit.ctx, SPOTTING, citations.RANGE, need, unit.name, None, "failed" if keen else None)
     return tested.passed

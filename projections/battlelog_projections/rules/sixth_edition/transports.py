@@ -11,10 +11,10 @@ from battlelog_projections.rules.sixth_edition.actions import (
     check_distance,
     leave_unchecked,
 )
-from battlelog_projections.rules.sixth_edition.effects import Can
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad
+from battlelog_projections.rules.sixth_edition.capabilities import Can
+from battlelog_projections.rules.sixth_edition.models import INFANTRY, Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import INFANTRY, Trooper
+from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -31,18 +31,18 @@ _SHARED = (
 )
 
 
-def ride_of(squad: Squad) -> Trooper | None:
-    rules_state = squad.ctx.rules_state
-    return rules_state.troopers.get(rules_state.aboard.get(squad.host, ""))
+def transport_of(unit: Unit) -> Model | None:
+    rules_state = unit.ctx.rules_state
+    return rules_state.models.get(rules_state.aboard.get(unit.host, ""))
 
 
-def is_transport(trooper: Trooper) -> bool:
-    return "Capacity" in trooper.stats or bool(trooper.can(Can.CARRY))
+def is_transport(model: Model) -> bool:
+    return "Capacity" in model.stats or bool(model.can(Can.TRANSPORT))
 
 
-def _has_a_transport(squad: Squad) -> bool:
-    friends = every_squad(squad.ctx, squad.side)
-    return not squad.is_vehicle and any(is_transport(friend.troopers[0]) for friend in friends)
+def _has_a_transport(unit: Unit) -> bool:
+    friends = every_unit(unit.ctx, unit.side)
+    return not unit.is_vehicle and any(is_transport(friend.members[0]) for friend in friends)
 
 
 @declare.action(
@@ -52,75 +52,80 @@ def _has_a_transport(squad: Squad) -> bool:
     vocabulary.CONSOLIDATION,
     SET_UP,
     types=(DISEMBARKED, DISENGAGED),
-    open_to=_has_a_transport,
+    offered=_has_a_transport,
     also=("embarks in", "embarks"),
 )
 def embarks(ctx: Context, declared: Declared) -> None:
-    squad, rules_state, rule = Squad(ctx, declared.actor), ctx.rules_state, citations.TRANSPORTS
-    ride = rules_state.troopers.get(declared.target or "") or Squad(ctx, declared.target).models[0]
-    squad.admit_unknowns()
-    Squad(ctx, ride.name).admit_unknowns()
+    unit, rules_state, rule = Unit(ctx, declared.actor), ctx.rules_state, citations.TRANSPORTS
+    transport = rules_state.models.get(declared.target or "") or Unit(ctx, declared.target).models[0]
+    unit.report_unknowns()
+    Unit(ctx, transport.name).report_unknowns()
     if (
-        ride.side != squad.side
-        or not is_transport(ride)
-        or ctx.state.models[ride.name].status != vocabulary.ACTIVE
+        transport.side != unit.side
+        or not is_transport(transport)
+        or ctx.state.models[transport.name].status != vocabulary.ACTIVE
     ):
-        ctx.fault(rule, f"{ride.name} is not a friendly transport in play.")
-    if any(trooper.type != INFANTRY for trooper in squad.models):
-        ctx.fault(rule, f"Only infantry may embark, and {squad.name} is not.")
+        ctx.fault(rule, f"{transport.name} is not a friendly transport in play.")
+    if any(model.type != INFANTRY for model in unit.models):
+        ctx.fault(rule, f"Only infantry may embark, and {unit.name} is not.")
     if rules_state.played or declared.distance is not None:
         check_distance(ctx, rule, declared.distance, 3, "A unit embarks from")
-    _check_room(squad, ride)
-    rules_state.aboard = rules_state.aboard | {squad.name: ride.name}
-    squad.gain(vocabulary.EMBARKED, rule)
+    _check_room(unit, transport)
+    rules_state.aboard = rules_state.aboard | {unit.name: transport.name}
+    unit.gain(vocabulary.EMBARKED, rule)
     for condition in (vocabulary.SHAKEN, vocabulary.BROKEN, vocabulary.STUNNED):
-        squad.lose(condition, rule)
+        unit.lose(condition, rule)
 
 
-def _check_room(squad: Squad, ride: Trooper) -> None:
-    ctx = squad.ctx
-    inside = [squad, *(other for other in every_squad(ctx, squad.side) if ride_of(other) is ride)]
-    if len({other.name for other in inside if not other.all_can(Can.JOIN)}) > 1:
-        ctx.fault(citations.TRANSPORTS, f"{ride.name} already carries a unit.")
-    taken = sum(trooper.stats.get("Size", 1) for other in inside for trooper in other.alive)
-    if "Capacity" not in ride.stats:
+def _check_room(unit: Unit, transport: Model) -> None:
+    ctx = unit.ctx
+    inside = [unit, *(other for other in every_unit(ctx, unit.side) if transport_of(other) is transport)]
+    if len({other.name for other in inside if not other.all_can(Can.INDEPENDENT_CHARACTER)}) > 1:
+        ctx.fault(citations.TRANSPORTS, f"{transport.name} already carries a unit.")
+    taken = sum(model.stats.get("Size", 1) for other in inside for model in other.alive)
+    if "Capacity" not in transport.stats:
         ctx.unchecked(citations.TRANSPORTS, "the transport's profile has no Capacity")
-    elif taken > ride.stats["Capacity"]:
-        squad.admit_doubtful_losses()
-        ctx.fault(citations.TRANSPORTS, f"{ride.name} has room for {ride.stats['Capacity']}, not {taken}.")
+    elif taken > transport.stats["Capacity"]:
+        unit.report_doubtful_losses()
+        ctx.fault(
+            citations.TRANSPORTS, f"{transport.name} has room for {transport.stats['Capacity']}, not {taken}."
+        )
 
 
-def disembark(squad: Squad) -> None:
-    ctx = squad.ctx
-    if ride := ride_of(squad):
+def disembark(unit: Unit) -> None:
+    ctx = unit.ctx
+    if transport := transport_of(unit):
         ctx.rules_state.aboard = {
-            unit: its for unit, its in ctx.rules_state.aboard.items() if unit != squad.name
+            name: its for name, its in ctx.rules_state.aboard.items() if name != unit.name
         }
-        if ride.unit in ctx.rules_state.moves:
+        if transport.unit in ctx.rules_state.moves:
             leave_unchecked(ctx, citations.DISEMBARKING)
-    squad.lose(vocabulary.EMBARKED, citations.TRANSPORTS)
+    unit.lose(vocabulary.EMBARKED, citations.TRANSPORTS)
 
 
-def check_passengers(squad: Squad, ride: Trooper, actions: int, inches: float | None) -> None:
-    """`actions` are the Shooting actions that they take between them."""
-    ctx, rule, carrier = squad.ctx, citations.TRANSPORTS, Squad(squad.ctx, ride.name)
+def check_passengers(unit: Unit, transport: Model, actions: int, inches: float | None) -> None:
+    """Checks shooting from a transport. `actions` are the passengers' Shooting actions in all."""
+    ctx, rule, carrier = unit.ctx, citations.TRANSPORTS, Unit(unit.ctx, transport.name)
     barred = next(bars(carrier, frozenset({SHOOTING})), None)
-    if barred or vehicles.multi_targeting(ctx, ride) < 0:
-        ctx.fault(rule, f"{ride.name} cannot shoot, so neither can its passengers.")
-    if inches is not None and inches > 18 and not ride.can(Can.RELAY):
+    if barred or vehicles.multi_targeting(ctx, transport) < 0:
+        ctx.fault(rule, f"{transport.name} cannot shoot, so neither can its passengers.")
+    if inches is not None and inches > 18 and not transport.can(Can.COMM_STATION):
         ctx.fault(rule, f'Passengers may only target units within 18", not at {inches:g}".')
-    steady = not carrier.has_moved or (ride.can(Can.FAST) and carrier.last_move == "moves")
-    if not steady or carrier.has(vocabulary.SHAKEN) or vehicles.multi_targeting(ctx, ride) < 1:
+    steady = not carrier.has_moved or (transport.can(Can.FAST) and carrier.last_move == "moves")
+    if not steady or carrier.has(vocabulary.SHAKEN) or vehicles.multi_targeting(ctx, transport) < 1:
         if actions > 1:
             ctx.fault(
-                rule, f"Only one passenger may fire, as {ride.name} has moved, or is shaken or damaged."
+                rule, f"Only one passenger may fire, as {transport.name} has moved, or is shaken or damaged."
             )
-    elif ride.can(Can.OPEN_TOPPED):
+    elif transport.can(Can.OPEN_TOPPED):
         return
-    elif "Fire points" not in ride.stats:
+    elif "Fire points" not in transport.stats:
         ctx.unchecked(rule, "the transport's profile has no Fire points")
-    elif actions > ride.stats["Fire points"]:
-        ctx.fault(rule, f"{ride.name} has {ride.stats['Fire points']} fire points, and this takes {actions}.")
+    elif actions > transport.stats["Fire points"]:
+        ctx.fault(
+            rule,
+            f"{transport.name} has {transport.stats['Fire points']} fire points, and this takes {actions}.",
+        )
 
 
 @declare.action(
@@ -130,12 +135,12 @@ def check_passengers(squad: Squad, ride: Trooper, actions: int, inches: float | 
     vocabulary.CONSOLIDATION,
     SET_UP,
     types=(DISENGAGED,),
-    needs=Can.JOIN,
-    open_to=lambda squad: squad.all_can(Can.JOIN),
+    needs=Can.INDEPENDENT_CHARACTER,
+    offered=lambda unit: unit.all_can(Can.INDEPENDENT_CHARACTER),
 )
 def joins(ctx: Context, declared: Declared) -> None:
-    guest, host, rules_state = Squad(ctx, declared.actor), Squad(ctx, declared.target), ctx.rules_state
-    if guest.name == host.name or not guest.all_can(Can.JOIN):
+    guest, host, rules_state = Unit(ctx, declared.actor), Unit(ctx, declared.target), ctx.rules_state
+    if guest.name == host.name or not guest.all_can(Can.INDEPENDENT_CHARACTER):
         ctx.fault(citations.JOINING, f"{declared.actor} is not an independent character on its own.")
         return
     too_big = host.any_can(Can.MASSIVE) and not guest.all_can(Can.MASSIVE)
@@ -152,7 +157,9 @@ def joins(ctx: Context, declared: Declared) -> None:
     if guest.name in rules_state.moves and host.name not in rules_state.moves:
         rules_state.moves = rules_state.moves | {host.name: rules_state.moves[guest.name]}
     rules_state.joined = rules_state.joined | dict.fromkeys(guest.parts, host.name)
-    rules_state.aboard = {unit: ride for unit, ride in rules_state.aboard.items() if unit != guest.name}
+    rules_state.aboard = {
+        name: transport for name, transport in rules_state.aboard.items() if name != guest.name
+    }
 
 
 @declare.action(
@@ -161,11 +168,11 @@ def joins(ctx: Context, declared: Declared) -> None:
     citations.JOINING,
     vocabulary.CONSOLIDATION,
     types=(DISENGAGED,),
-    open_to=lambda squad: squad.parts[1:],
+    offered=lambda unit: unit.parts[1:],
 )
 def leaves(ctx: Context, declared: Declared) -> None:
-    rules_state, host = ctx.rules_state, Squad(ctx, declared.actor)
-    name = Squad(ctx, declared.actor, apart=True).name
+    rules_state, host = ctx.rules_state, Unit(ctx, declared.actor)
+    name = Unit(ctx, declared.actor, apart=True).name
     if name == host.name:
         ctx.fault(citations.JOINING, f"{name} has not joined a unit.")
         return
@@ -175,4 +182,4 @@ def leaves(ctx: Context, declared: Declared) -> None:
         rules_state.aboard = rules_state.aboard | {name: rules_state.aboard[host.name]}
     for condition in _SHARED:
         if host.shows(condition):
-            Squad(ctx, name).gain(condition, citations.JOINING)
+            Unit(ctx, name).gain(condition, citations.JOINING)

@@ -1,15 +1,22 @@
-"""Game cycles, turns and phases. A phase or a turn with nothing in it may be left out of a log."""
+"""What happens as a turn or a phase begins and ends, and when the game is over."""
 
 from battlelog_projections.kernel.turn_sequence import TurnSequence
-from battlelog_projections.rules.sixth_edition import citations, morale, notes, reserves, results, vocabulary
-from battlelog_projections.rules.sixth_edition.squads import every_squad
+from battlelog_projections.rules.sixth_edition import (
+    citations,
+    combat_results,
+    morale,
+    notes,
+    reserves,
+    vocabulary,
+)
 from battlelog_projections.rules.sixth_edition.state import Context, DraftState
+from battlelog_projections.rules.sixth_edition.units import every_unit
 
 _LAPSING = (vocabulary.SHAKEN, vocabulary.STUNNED, vocabulary.IMMOBILE)
 
 
 def last_cycle(ctx: Context) -> int | None:
-    """None while nothing sets one."""
+    """The game's last cycle, or None if the players agree on it."""
     length = ctx.setting(vocabulary.LENGTH)
     return 6 if length == "six" else notes.LAST_CYCLE.get(ctx) or 7 if length == "random" else None
 
@@ -31,40 +38,38 @@ class Turns(TurnSequence[DraftState]):
     def lose_track(self, ctx: Context) -> None:
         rules_state = ctx.rules_state
         rules_state.had_gap, rules_state.fully_logged = True, False
-        rules_state.unseen, rules_state.moves, rules_state.locks = frozenset(rules_state.units), {}, ()
+        rules_state.move_unknown, rules_state.moves, rules_state.locks = frozenset(rules_state.units), {}, ()
 
     def on_turn_start(self, ctx: Context, side: str) -> None:
         rules_state = ctx.rules_state
         own = frozenset(name for name, members in rules_state.units.items() if members[0].side == side)
         rules_state.moves = {name: move for name, move in rules_state.moves.items() if name not in own}
-        rules_state.unseen = (
-            rules_state.unseen - own if rules_state.fully_logged else rules_state.unseen | own
+        rules_state.move_unknown = (
+            rules_state.move_unknown - own if rules_state.fully_logged else rules_state.move_unknown | own
         )
         notes.TURNS_BEGUN.add(ctx, side)
-        reserves.arrive_unbidden(ctx, side)
+        reserves.start_turn(ctx, side)
 
     def on_phase_start(self, ctx: Context, phase: str) -> None:
         """Conditions end with the Consolidation phase, but people write that on its first line."""
-        for squad in every_squad(ctx, ctx.rules_state.side) if phase == vocabulary.CONSOLIDATION else ():
+        for unit in every_unit(ctx, ctx.rules_state.side) if phase == vocabulary.CONSOLIDATION else ():
             for condition in _LAPSING:
-                if squad.stated(condition) is False:
-                    squad.lose(condition, citations.READINESS)
+                if unit.stated(condition) is False:
+                    unit.lose(condition, citations.READINESS)
 
     def on_phase_end(self, ctx: Context, phase: str) -> None:
         if phase == vocabulary.ASSAULT:
-            results.finish_assault(ctx)
+            combat_results.finish_assault(ctx)
 
     def on_turn_end(self, ctx: Context, side: str) -> None:
         logged = ctx.rules_state.fully_logged
-        for squad in every_squad(ctx, side):
-            if logged and morale.must_fall_back(squad) and not squad.doubted(vocabulary.BROKEN):
-                ctx.overdue(
-                    citations.FALL_BACK, f"{squad.name} is broken, and did not fall back in its turn."
-                )
-            if len(morale.injured(squad)) > 1 and not notes.ACTED.get(ctx, "patches up", squad.name):
+        for unit in every_unit(ctx, side):
+            if logged and morale.must_fall_back(unit) and not unit.doubted(vocabulary.BROKEN):
+                ctx.overdue(citations.FALL_BACK, f"{unit.name} is broken, and did not fall back in its turn.")
+            if len(morale.injured(unit)) > 1 and not notes.ACTED.get(ctx, "patches up", unit.name):
                 ctx.unchecked(citations.PATCH_UP, "a unit with several wounded models logged no Patch Up")
             for condition in _LAPSING:
-                squad.lose(condition, citations.READINESS)
+                unit.lose(condition, citations.READINESS)
         # No step between turns is held to the order of play.
         ctx.rules_state.fully_logged = False
 

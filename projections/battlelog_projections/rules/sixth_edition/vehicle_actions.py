@@ -1,4 +1,4 @@
-"""What only vehicles and their crews do: ramming, smoke, repairs and squadron discipline."""
+"""Ramming, smoke launchers, repairs and Squadron Discipline."""
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
@@ -13,10 +13,10 @@ from battlelog_projections.rules.sixth_edition import (
     vocabulary,
 )
 from battlelog_projections.rules.sixth_edition.actions import MOVE, SHOOTING, SUPPORT, Declarations, count_of
-from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import Modifiers, critical
-from battlelog_projections.rules.sixth_edition.squads import Squad, add
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit, add
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -41,28 +41,28 @@ _RAM_FACTS = (DODGING, vocabulary.COVERING, *vocabulary.FACINGS, vocabulary.DIFF
     needs=Can.RAM,
 )
 def rams(ctx: Context, declared: Declared) -> None:
-    squad, target = movement.begin_move(ctx, declared), movement.enemy_target(ctx, declared)
+    unit, target = movement.begin_move(ctx, declared), movement.enemy_target(ctx, declared)
     if target.foes or not target.alive:
         ctx.fault(citations.RAMMING, f"{target.name} is locked in combat or gone, and cannot be rammed.")
     notes.RAMMED.mark(ctx, target.name)
-    notes.RAMMED.mark(ctx, target.name, squad.name)
-    movement.go(squad, declared, 2)
-    if not squad.alive or squad.has(vocabulary.STUNNED) or squad.is_immobile:
+    notes.RAMMED.mark(ctx, target.name, unit.name)
+    movement.go(unit, declared, 2)
+    if not unit.alive or unit.has(vocabulary.STUNNED) or unit.is_immobile:
         return
     if not morale.holds(target, vocabulary.PINNING, citations.RAMMING):
         morale.shake(target, citations.RAMMING)
-    if not (declared.fact(DODGING) and _dodges(squad, target)):
-        _collide(squad, target, declared)
+    if not (declared.fact(DODGING) and _dodges(unit, target)):
+        _collide(unit, target, declared)
 
 
-def _dodges(squad: Squad, target: Squad) -> bool:
+def _dodges(unit: Unit, target: Unit) -> bool:
     ctx, massive = target.ctx, target.any_can(Can.MASSIVE)
     grounded = massive and not target.all_can(Can.JUMP)
     if (
         grounded
         or target.has(vocabulary.STUNNED)
         or target.is_immobile
-        or notes.FIRED_DEFENSIVELY.get(ctx, target.name, squad.name)
+        or notes.FIRED_DEFENSIVELY.get(ctx, target.name, unit.name)
     ):
         ctx.fault(
             citations.RAMMING,
@@ -79,11 +79,11 @@ def _shifts(own: int, other: int) -> Modifiers:
     return ("ramming", -1), ("better armour", -max(own - other, 0) if other else 0)
 
 
-def _collide(squad: Squad, target: Squad, declared: Declared) -> None:
-    ctx = squad.ctx
-    size, its_size = (unit.is_vehicle or unit.any_can(Can.MASSIVE) for unit in (squad, target))
+def _collide(unit: Unit, target: Unit, declared: Declared) -> None:
+    ctx = unit.ctx
+    size, its_size = (each.is_vehicle or each.any_can(Can.MASSIVE) for each in (unit, target))
     own, its = (
-        squad.models[0].armour("Front"),
+        unit.models[0].armour("Front"),
         target.models[0].armour(vehicles.declared_facing(ctx) or "Front"),
     )
     count, most = count_of(declared, vocabulary.COVERING), len(target.alive)
@@ -96,9 +96,9 @@ def _collide(squad: Squad, target: Squad, declared: Declared) -> None:
         ctx.fault(citations.RAMMING, f"{target.name} has {most} models to run over, not {count}.")
     if count:
         ctx.tally("hits", target.name, count)
-    damage.inflict(target, critical(squad.name, count, _shifts(its, own)))
+    damage.inflict(target, critical(unit.name, count, _shifts(its, own)))
     if its_size >= size:
-        damage.inflict(squad, critical(target.name, 1, _shifts(own, its)))
+        damage.inflict(unit, critical(target.name, 1, _shifts(own, its)))
 
 
 @declare.action(
@@ -106,34 +106,32 @@ def _collide(squad: Squad, target: Squad, declared: Declared) -> None:
     Verb(),
     citations.COVER,
     vocabulary.MOVEMENT,
-    needs=Can.SMOKE,
-    open_to=lambda squad: not notes.SMOKE.get(squad.ctx, squad.name),
+    needs=Can.SMOKE_LAUNCHERS,
+    offered=lambda unit: not notes.SMOKE.get(unit.ctx, unit.name),
 )
 def launches_smoke(ctx: Context, declared: Declared) -> None:
-    squad = Squad(ctx, declared.actor)
-    if notes.SMOKE.get(ctx, squad.name):
-        ctx.fault(citations.COVER, f"{squad.name} has already used its smoke launchers in this game.")
-    notes.SMOKE.mark(ctx, squad.name)
-    notes.SMOKE.mark(ctx, squad.name, notes.own_turn(ctx, squad.side))
+    unit = Unit(ctx, declared.actor)
+    if notes.SMOKE.get(ctx, unit.name):
+        ctx.fault(citations.COVER, f"{unit.name} has already used its smoke launchers in this game.")
+    notes.SMOKE.mark(ctx, unit.name)
+    notes.SMOKE.mark(ctx, unit.name, notes.own_turn(ctx, unit.side))
 
 
-def _troubles(squad: Squad) -> list[str]:
-    pieces = [squad.ctx.state.models[trooper.name] for trooper in squad.alive]
+def _repairable(unit: Unit) -> list[str]:
+    pieces = [unit.ctx.state.models[model.name] for model in unit.alive]
     found = [vocabulary.IMMOBILISED] * any(vocabulary.IMMOBILISED in piece.conditions for piece in pieces)
-    return found + [
-        condition for condition in (vocabulary.STUNNED, vocabulary.SHAKEN) if squad.has(condition)
-    ]
+    return found + [condition for condition in (vocabulary.STUNNED, vocabulary.SHAKEN) if unit.has(condition)]
 
 
-def _mend(squad: Squad, trouble: str) -> None:
-    ctx, rule = squad.ctx, citations.VEHICLE_DAMAGE
+def _repair(unit: Unit, trouble: str) -> None:
+    ctx, rule = unit.ctx, citations.VEHICLE_DAMAGE
     if trouble == vocabulary.WEAPON_DAMAGE:
-        add(ctx, state_paths.counter(squad.models[0].name, vocabulary.WEAPON_DAMAGE), -1, rule)
+        add(ctx, state_paths.counter(unit.models[0].name, vocabulary.WEAPON_DAMAGE), -1, rule)
     elif trouble == vocabulary.IMMOBILISED:
-        for trooper in squad.alive:
-            ctx.set_condition(trooper.name, vocabulary.IMMOBILISED, rule, on=False)
+        for model in unit.alive:
+            ctx.set_condition(model.name, vocabulary.IMMOBILISED, rule, on=False)
     else:
-        squad.lose(trouble, rule)
+        unit.lose(trouble, rule)
 
 
 @declare.action(
@@ -146,8 +144,8 @@ def _mend(squad: Squad, trouble: str) -> None:
     needs=Can.REPAIR,
 )
 def repairs(ctx: Context, declared: Declared) -> None:
-    """With nothing to mend, it bolsters the weapons: their damage goes below zero."""
-    target = Squad(ctx, declared.target)
+    """Repairs a vehicle. With nothing to repair it improves the weapons: their damage goes below zero."""
+    target = Unit(ctx, declared.target)
     if not target.is_vehicle or not target.alive:
         ctx.fault(citations.VEHICLE_DAMAGE, f"{target.name} is not a vehicle in play.")
     elif len(target.alive) > 1:
@@ -155,7 +153,7 @@ def repairs(ctx: Context, declared: Declared) -> None:
     if dice.test(
         ctx, REPAIR, citations.VEHICLE_DAMAGE, TargetNumber(5, "Repair test"), declared.actor or ""
     ).passed:
-        _mend(target, ctx.choose("repair", [*_troubles(target), vocabulary.WEAPON_DAMAGE]))
+        _repair(target, ctx.choose("repair", [*_repairable(target), vocabulary.WEAPON_DAMAGE]))
 
 
 @declare.action(
@@ -163,15 +161,15 @@ def repairs(ctx: Context, declared: Declared) -> None:
     Verb(),
     citations.DISCIPLINE,
     own_turn=False,
-    open_to=lambda squad: squad.is_vehicle and squad.alive[1:] and _troubles(squad),
+    offered=lambda unit: unit.is_vehicle and unit.alive[1:] and _repairable(unit),
 )
 def tests_discipline(ctx: Context, declared: Declared) -> None:
-    squad = Squad(ctx, declared.actor)
-    if not squad.is_vehicle or len(squad.alive) < 2:
-        ctx.fault(citations.DISCIPLINE, f"{squad.name} is not a squadron of two or more vehicles.")
+    unit = Unit(ctx, declared.actor)
+    if not unit.is_vehicle or len(unit.alive) < 2:
+        ctx.fault(citations.DISCIPLINE, f"{unit.name} is not a squadron of two or more vehicles.")
     need = TargetNumber(
-        5, "Squadron Discipline", (("other vehicles", len(squad.alive) - 1),), always_fails=(1,)
+        5, "Squadron Discipline", (("other vehicles", len(unit.alive) - 1),), always_fails=(1,)
     )
-    if dice.test(ctx, DISCIPLINE, citations.DISCIPLINE, need, squad.name).passed:
-        for trouble in _troubles(squad):
-            _mend(squad, trouble)
+    if dice.test(ctx, DISCIPLINE, citations.DISCIPLINE, need, unit.name).passed:
+        for trouble in _repairable(unit):
+            _repair(unit, trouble)

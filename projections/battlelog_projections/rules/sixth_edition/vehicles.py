@@ -8,11 +8,11 @@ from battlelog_projections.kernel.turn_sequence import current_phase
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import casualties, charts, citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.allocation import Group
-from battlelog_projections.rules.sixth_edition.effects import Can
+from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit
-from battlelog_projections.rules.sixth_edition.squads import Squad, add
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
+from battlelog_projections.rules.sixth_edition.units import Unit, add
 
 declare = Declarations()
 
@@ -27,7 +27,7 @@ def declared_facing(ctx: Context) -> str | None:
     )
 
 
-def armour_facing(target: Squad, source: str) -> int:
+def armour_facing(target: Unit, source: str) -> int:
     """The Armour Value that an attack meets."""
     ctx, facing = target.ctx, declared_facing(target.ctx)
     if source != STRUCK:
@@ -38,17 +38,17 @@ def armour_facing(target: Squad, source: str) -> int:
         why = "the facing of a tank in close combat is lost from the draft, and the log gives none"
         facing = ctx.unknown(citations.PENETRATION, why, ("Rear", "Side", "Front"), presume=True)
     return ctx.choose(
-        "majority Armour Value", charts.majorities([trooper.armour(facing) for trooper in target.alive])
+        "majority Armour Value", charts.majorities([model.armour(facing) for model in target.alive])
     )
 
 
-def penetrate(target: Squad, hit: Hit, armour: int) -> Hit | None:
-    """The hit as it goes on to the damage table, if it does."""
+def penetrate(target: Unit, hit: Hit, armour: int) -> Hit | None:
+    """Rolls to penetrate. Returns the hit that goes on to the damage table, if any."""
     ctx = target.ctx
     if hit.can(Can.STUN):
         target.gain(vocabulary.SHAKEN, citations.VEHICLE_DAMAGE)
     if hit.can(Can.HAYWIRE):
-        need = dice.handful(2, "Haywire", "glancing or better", "no effect")
+        need = dice.batch_target(2, "Haywire", "glancing or better", "no effect")
         tested = dice.test(ctx, HAYWIRE, citations.PENETRATION, need, hit.by, target.name)
         margin = int(tested.natural == 6) if tested.passed else -1
     else:
@@ -56,15 +56,15 @@ def penetrate(target: Squad, hit: Hit, armour: int) -> Hit | None:
     return None if margin < 0 else hit if margin else hit._replace(shifts=(*hit.shifts, _GLANCING))
 
 
-def _penetration(target: Squad, hit: Hit, armour: int) -> int:
+def _penetration(target: Unit, hit: Hit, armour: int) -> int:
     """By how much the roll beats the armour."""
     ctx, rule = target.ctx, citations.PENETRATION
-    hunts = target.any_can(Can.TANK) and bool(Squad(ctx, hit.by).can(Can.HUNT_TANKS))
+    hunts = target.any_can(Can.TANK) and bool(Unit(ctx, hit.by).can(Can.TANK_HUNTER))
     needed = armour - hit.strength - hunts
     melta = ctx.setting(vocabulary.MELTA_DICE) if hit.can(Can.MELTA) and hit.close else None
     added = 2 if hit.can(Can.CLEAVE) or melta == "added" else 1
-    separate = 1 + (melta == "higher") + bool(hit.arm and hit.arm.actions > 1)
-    six_matters = hit.can(Can.REND) or hit.can(Can.GLANCE_ON_SIX)
+    separate = 1 + (melta == "higher") + bool(hit.weapon and hit.weapon.actions > 1)
+    six_matters = hit.can(Can.RENDING) or hit.can(Can.GAUSS)
     if (
         needed > 6 * added
         and not six_matters
@@ -83,25 +83,25 @@ def _penetration(target: Squad, hit: Hit, armour: int) -> int:
         dice.number(ctx, vocabulary.PENETRATION, rule, hit.by, target.name, added) for _ in range(separate)
     )
     margin = roll - needed + sum(by for _, by in ctx.declared(vocabulary.PENETRATION, hit.by))
-    if roll == 6 and hit.can(Can.REND):
+    if roll == 6 and hit.can(Can.RENDING):
         margin += dice.number(ctx, vocabulary.RENDING, rule, hit.by, target.name)
-    return max(margin, 0) if roll == 6 and hit.can(Can.GLANCE_ON_SIX) else margin
+    return max(margin, 0) if roll == 6 and hit.can(Can.GAUSS) else margin
 
 
-def multi_targeting(ctx: Context, trooper: Trooper) -> int:
-    """Below 0, it can no longer shoot at all."""
-    lost = ctx.count(trooper.name, vocabulary.WEAPON_DAMAGE) if trooper.is_vehicle else 0
-    return trooper.can(Can.MULTI_TARGET) - lost
+def multi_targeting(ctx: Context, model: Model) -> int:
+    """A model's level of Multi-targeting after damage. Below 0, it cannot shoot at all."""
+    lost = ctx.count(model.name, vocabulary.WEAPON_DAMAGE) if model.is_vehicle else 0
+    return model.can(Can.MULTI_TARGETING) - lost
 
 
-def _breaches(ctx: Context, vehicle: Trooper) -> list[int]:
-    """The results that it has no more room for."""
+def _breaches(ctx: Context, vehicle: Model) -> list[int]:
+    """The damage results that Hull Breach moves up, because the vehicle cannot suffer them again."""
     immobilised = ctx.has(vehicle.name, vocabulary.IMMOBILISED)
     breaches = [charts.WEAPONS] * (multi_targeting(ctx, vehicle) < 0)
     return breaches + [charts.IMMOBILISED] * immobilised
 
 
-def suffer(target: Squad, group: Group, hits: list[Hit]) -> Iterator[tuple[Trooper, int]]:
+def suffer(target: Unit, group: Group, hits: list[Hit]) -> Iterator[tuple[Model, int]]:
     """Roll for damage, and yield each vehicle that is destroyed with the result that did it."""
     ctx = target.ctx
     if not hits:
@@ -114,10 +114,10 @@ def suffer(target: Squad, group: Group, hits: list[Hit]) -> Iterator[tuple[Troop
     for hit in hits:
         whole = [vehicle for vehicle in group if worst.get(vehicle.name, 0) < charts.WRECKED]
         vehicle = _struck(ctx, whole, group)
-        if vehicle.can(Can.CREWED):
+        if vehicle.can(Can.CREW):
             result = _on_the_crew(ctx, vehicle)
         else:
-            name = target.name if len(target.troopers) == 1 else vehicle.name
+            name = target.name if len(target.members) == 1 else vehicle.name
             result = _result(ctx, hit, vehicle, name, breaches[vehicle.name])
         worst[vehicle.name] = max(worst.get(vehicle.name, 0), result)
         _damage(target, vehicle, result)
@@ -128,8 +128,8 @@ def suffer(target: Squad, group: Group, hits: list[Hit]) -> Iterator[tuple[Troop
             yield vehicle, result
 
 
-def _struck(ctx: Context, whole: Group, group: Group) -> Trooper:
-    """In a squadron the owner chooses, and a damage roll may name the vehicle."""
+def _struck(ctx: Context, whole: Group, group: Group) -> Model:
+    """The vehicle that takes a hit. In a squadron the owner chooses, and a damage roll may name it."""
     for vehicle in group if len(group) > 1 else ():
         if ctx.dice_left(vocabulary.DAMAGE, vehicle.name):
             return vehicle
@@ -138,7 +138,7 @@ def _struck(ctx: Context, whole: Group, group: Group) -> Trooper:
     return next(vehicle for vehicle in options if vehicle.name == name)
 
 
-def _on_the_crew(ctx: Context, vehicle: Trooper) -> int:
+def _on_the_crew(ctx: Context, vehicle: Model) -> int:
     battery = ctx.rules_state.units[vehicle.unit]
     if sum(gun.stats.get("Crew", 0) - ctx.count(gun.name, vocabulary.CREW_LOST) for gun in battery) <= 0:
         return charts.WRECKED
@@ -146,12 +146,12 @@ def _on_the_crew(ctx: Context, vehicle: Trooper) -> int:
     return 0
 
 
-def _result(ctx: Context, hit: Hit, vehicle: Trooper, name: str, breaches: list[int]) -> int:
+def _result(ctx: Context, hit: Hit, vehicle: Model, name: str, breaches: list[int]) -> int:
     ctx.wielding = hit.use
     open_topped = vehicle.can(Can.OPEN_TOPPED)
     shifts = [*hit.shifts, *ctx.declared(vocabulary.DAMAGE, hit.by)]
     shifts += [("tank", -1)] * bool(vehicle.can(Can.TANK) and not open_topped and hit.ap != 1)
-    shifts += [("Gracing Hit", -1)] * bool(hit.can(Can.GRAZE) and not open_topped)
+    shifts += [("Gracing Hit", -1)] * bool(hit.can(Can.GRACING_HIT) and not open_topped)
     roll = dice.number(ctx, vocabulary.DAMAGE, citations.VEHICLE_DAMAGE, name)
     due = charts.within(roll + sum(by for _, by in shifts), charts.SHAKEN, charts.EXPLODES)
     if breaches and due == charts.STUNNED:
@@ -170,11 +170,11 @@ def _result(ctx: Context, hit: Hit, vehicle: Trooper, name: str, breaches: list[
     )
 
 
-def _written_results(ctx: Context, vehicle: Trooper) -> list[int]:
-    squad, status = Squad(ctx, vehicle.name), ctx.stated(state_paths.status(vehicle.name))
+def _written_results(ctx: Context, vehicle: Model) -> list[int]:
+    unit, status = Unit(ctx, vehicle.name), ctx.stated(state_paths.status(vehicle.name))
     written = {
-        charts.SHAKEN: squad.stated(vocabulary.SHAKEN),
-        charts.STUNNED: squad.stated(vocabulary.STUNNED),
+        charts.SHAKEN: unit.stated(vocabulary.SHAKEN),
+        charts.STUNNED: unit.stated(vocabulary.STUNNED),
         charts.WEAPONS: ctx.stated(state_paths.counter(vehicle.name, vocabulary.WEAPON_DAMAGE)),
         charts.IMMOBILISED: ctx.stated(state_paths.condition(vehicle.name, vocabulary.IMMOBILISED)),
         charts.WRECKED: status in (vocabulary.WRECKED, vocabulary.REMOVED),
@@ -183,7 +183,7 @@ def _written_results(ctx: Context, vehicle: Trooper) -> list[int]:
     return [result for result, said in written.items() if said]
 
 
-def _damage(target: Squad, vehicle: Trooper, result: int) -> None:
+def _damage(target: Unit, vehicle: Model, result: int) -> None:
     ctx, rule = target.ctx, citations.VEHICLE_DAMAGE
     if result in (charts.SHAKEN, charts.STUNNED):
         target.gain(vocabulary.SHAKEN if result == charts.SHAKEN else vocabulary.STUNNED, rule)

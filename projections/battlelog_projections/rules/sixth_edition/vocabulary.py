@@ -1,4 +1,4 @@
-"""The words of the draft's notation. Verbs are added by `actions.action`, beside their rules."""
+"""The statuses, conditions, rolls, facts and settings that several of the draft's modules share."""
 
 from functools import partial
 

@@ -1,1 +1,1 @@
-"""Named rules: kinds of model, weapon traits, psionic powers and mutations."""
+"""The named rules of models and weapons, psionic powers and mutations."""

@@ -1,4 +1,4 @@
-"""Mutations. Those that change a profile do so once, as the model is frozen into a game."""
+"""Mutations. Those that change a profile do so once, when the model is built for a game."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from msgspec import Struct
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, Timing
 from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.rules.rogue_trader.citations import cite
-from battlelog_projections.rules.rogue_trader.fighters import Can, number
+from battlelog_projections.rules.rogue_trader.models import Can, number
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
 
@@ -16,6 +16,8 @@ declare = Declarations()
 
 
 class Body(Struct):
+    """The parts of a model that a mutation may change."""
+
     profile: dict[str, Stat]
     weapons: list[Weapon]
 
@@ -34,7 +36,7 @@ class Body(Struct):
             self.change(name, float(factor).__mul__)
 
 
-GROWN = Timing[Body]()
+MUTATING = Timing[Body]()
 
 
 def mutation(name: str) -> Ability:
@@ -42,19 +44,22 @@ def mutation(name: str) -> Ability:
 
 
 def _adding(name: str, **amounts: int) -> Ability:
+    """Declares a mutation that adds to characteristics."""
     ability = mutation(name)
-    ability.at(GROWN)(lambda body, _: body.add(**amounts))
+    ability.at(MUTATING)(lambda body, _: body.add(**amounts))
     return ability.written(", ".join(f"{key} {by:+}" for key, by in amounts.items()))
 
 
 def _attacking(name: str, **stats: Stat) -> None:
+    """Declares a mutation that gives a natural weapon."""
     natural = Weapon(name.lower(), (WeaponProfile("", stats, ("Natural",)),))
-    mutation(name).written(f"the weapon `{natural.name}`").at(GROWN)(
+    mutation(name).written(f"the weapon `{natural.name}`").at(MUTATING)(
         lambda body, _: body.weapons.append(natural)
     )
 
 
 def _rolled(ability: AbilityInstance, options: range) -> int:
+    """The number at the end of a mutation's argument, as in `Growth (3)`."""
     found = re.search(r"\d\d?$", ability.argument)
     if not found or int(found[0]) not in options:
         raise BadInput(
@@ -77,35 +82,35 @@ _attacking("Scorpion Tail", strength="S+1")
 _attacking("Spits Acid", strength="S+2", save=-2)
 
 
-@mutation("Breathes Fire").written("the weapon `fire breath`").at(GROWN)
+@mutation("Breathes Fire").written("the weapon `fire breath`").at(MUTATING)
 def breathes_fire(body: Body, _: AbilityInstance) -> None:
     body.weapons.append(Weapon("fire breath", (WeaponProfile("", {"long": 8, "strength": "S"}, ("Close",)),)))
 
 
-@mutation("Crystalline Body").grants(Can.SAVE, amount=-1).at(GROWN, late=True)
+@mutation("Crystalline Body").grants(Can.SAVE, amount=-1).at(MUTATING, late=True)
 def crystalline_body(body: Body, _: AbilityInstance) -> None:
     body.add(T=1)
     body.profile["W"] = 1
 
 
-@mutation("Growth").written("`Growth (3)`: 2 to 4 times the size").at(GROWN)
+@mutation("Growth").written("`Growth (3)`: 2 to 4 times the size").at(MUTATING)
 def growth(body: Body, ability: AbilityInstance) -> None:
     size = _rolled(ability, range(2, 5))
     body.scale(M=(size + 1) / 2, W=(size + 1) / 2)
     body.add(WS=2 - size, S=size, T=size - 1, I=3 - 2 * size)
 
 
-@mutation("Massive Intellect").at(GROWN, late=True)
+@mutation("Massive Intellect").at(MUTATING, late=True)
 def massive_intellect(body: Body, _: AbilityInstance) -> None:
     body.profile["Int"] = 10
 
 
-@mutation("Mindless").grants(Can.UNFEELING).at(GROWN, late=True)
+@mutation("Mindless").grants(Can.IGNORES_PSYCHOLOGY).at(MUTATING, late=True)
 def mindless(body: Body, _: AbilityInstance) -> None:
     body.profile["Int"] = 0
 
 
-@mutation("Scaly Skin").written("`Scaly Skin (5)`: its D6").at(GROWN)
+@mutation("Scaly Skin").written("`Scaly Skin (5)`: its D6").at(MUTATING)
 def scaly_skin(body: Body, ability: AbilityInstance) -> None:
     body.add(T=_rolled(ability, range(1, 7)) >= 4)
 
@@ -114,19 +119,19 @@ def scaly_skin(body: Body, ability: AbilityInstance) -> None:
     mutation("Shrink")
     .written("`Shrink (3)`: a third")
     .needs("for 2 and 4, whose rows are broken, the profile")
-    .at(GROWN)
+    .at(MUTATING)
 )
 def shrink(body: Body, ability: AbilityInstance) -> None:
     if _rolled(ability, range(2, 5)) == 3:
         body.add(M=-1, S=-1, T=-1, W=-1, I=2)
 
 
-@mutation("Very Fast").written("M and A times 4").at(GROWN, late=True)
+@mutation("Very Fast").written("M and A times 4").at(MUTATING, late=True)
 def very_fast(body: Body, _: AbilityInstance) -> None:
     body.scale(M=4, A=4)
 
 
-@mutation("Very Strong").written("`Very Strong (3)`: its D4").at(GROWN)
+@mutation("Very Strong").written("`Very Strong (3)`: its D4").at(MUTATING)
 def very_strong(body: Body, ability: AbilityInstance) -> None:
     gain = _rolled(ability, range(1, 5))
     body.add(S=gain, T=gain >= 3)
@@ -146,7 +151,7 @@ _OVERGROWN: dict[str, tuple[dict[str, float], ...]] = {
 }
 
 
-@mutation("Overgrown Body Part").written("`Overgrown Body Part (arms 3)`: 2 to 4 times the size").at(GROWN)
+@mutation("Overgrown Body Part").written("`Overgrown Body Part (arms 3)`: 2 to 4 times the size").at(MUTATING)
 def overgrown(body: Body, ability: AbilityInstance) -> None:
     sizes = _OVERGROWN.get(ability.argument.partition(" ")[0].casefold())
     if sizes is None:
@@ -156,30 +161,30 @@ def overgrown(body: Body, ability: AbilityInstance) -> None:
     body.add(**changes)
 
 
-@mutation("Atrophied Limbs").written("`Atrophied Limbs (arm leg)`: each part").at(GROWN)
+@mutation("Atrophied Limbs").written("`Atrophied Limbs (arm leg)`: each part").at(MUTATING)
 def atrophied(body: Body, ability: AbilityInstance) -> None:
     arms, legs = (ability.argument.casefold().split().count(part) for part in ("arm", "leg"))
     body.scale(M=max(1 - legs / 2, 0))
     body.add(I=-arms - legs, T=-((arms + legs) // 2))
 
 
-mutation("Acid Excretion").grants(Can.CORRODE)
+mutation("Acid Excretion").grants(Can.ACID)
 mutation("Iron Hard Skin").grants(Can.SAVE, amount=2)
-mutation("Cloud of Flies").grants(Can.REPEL)
-mutation("Long Spines").grants(Can.REPEL)
-mutation("Cowardice").grants(Can.COWER)
-mutation("Hideous Appearance").grants(Can.FRIGHTEN, amount=5)
-mutation("Irrational Fear").grants(Can.FEAR).written("`Irrational Fear (Orks)`, as `Fears`")
-mutation("Irrational Hatred").grants(Can.HATE).needs("tests hatred")
-mutation("Long Legs").grants(Can.STRIDE)
-mutation("Short Legs").grants(Can.STUMBLE)
-mutation("One Eye").grants(Can.SQUINT)
-mutation("Rapid Regeneration").grants(Can.MEND)
-mutation("Wings").grants(Can.FLY).needs("Air and AirAcc in the profile")
+mutation("Cloud of Flies").grants(Can.HARD_TO_HIT)
+mutation("Long Spines").grants(Can.HARD_TO_HIT)
+mutation("Cowardice").grants(Can.COWARDICE)
+mutation("Hideous Appearance").grants(Can.CAUSES_FEAR, amount=5)
+mutation("Irrational Fear").grants(Can.FEARS).written("`Irrational Fear (Orks)`, as `Fears`")
+mutation("Irrational Hatred").grants(Can.HATES).needs("tests hatred")
+mutation("Long Legs").grants(Can.LONG_LEGS)
+mutation("Short Legs").grants(Can.SHORT_LEGS)
+mutation("One Eye").grants(Can.ONE_EYE)
+mutation("Rapid Regeneration").grants(Can.REGENERATION)
+mutation("Wings").grants(Can.FLYING).needs("Air and AirAcc in the profile")
 for _name in ("Beweaponed Extremities", "Great Fangs", "Great Horns", "Razor Sharp Claws"):
-    mutation(_name).grants(Can.CLAW)
+    mutation(_name).grants(Can.NATURAL_WEAPONS)
 for _name in ("Multiple Arms", "Prehensile Tail"):
-    mutation(_name).grants(Can.JUGGLE)
+    mutation(_name).grants(Can.EXTRA_HANDS)
 
 _COSMETIC = """Bestial Face, Bird Feet, Brightly Patterned Skin, Cloven Feet, Crest,
 Enormous Leonine Mane of Hair, Extra Joints, Feathered Hide, Furry, Headless, Hunchback, Limb Transference,

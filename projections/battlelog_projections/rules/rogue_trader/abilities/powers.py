@@ -1,12 +1,11 @@
-"""The 39 psionic powers that the book describes. Telepathy 2 is only named there."""
+"""The 39 psionic powers that the book describes, and what each does."""
 
 from functools import partial
 
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, harm, morale, notes, shooting, vocabulary
+from battlelog_projections.rules.rogue_trader import citations, morale, notes, shooting, vocabulary, wounding
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Fighter
+from battlelog_projections.rules.rogue_trader.models import Model
 from battlelog_projections.rules.rogue_trader.psionics import (
     WILL,
     WOUNDS,
@@ -16,6 +15,7 @@ from battlelog_projections.rules.rogue_trader.psionics import (
     heal,
 )
 from battlelog_projections.rules.rogue_trader.state import wounds_lost
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_projections.rules.rogue_trader.volleys import COVERING
 
 declare = Declarations()
@@ -30,7 +30,7 @@ _COSTED = "its cost, test and range are enforced; "
 _OFF_TABLE = f"{_COSTED}what it does is for the table to see"
 
 
-def _aura(level: int, cast: Casting, bearer: Fighter | None = None) -> None:
+def _aura(level: int, cast: Casting, bearer: Model | None = None) -> None:
     cast.ctx.set(state_paths.counter((bearer or cast.psyker).name, vocabulary.AURA), level, cast.rule)
 
 
@@ -59,18 +59,18 @@ power("Transfer Aura", 3, 5, _transfer_aura, inches=2, on="target")
 
 def _mental_attack(strength: int, damage: str, cast: Casting) -> None:
     """The book does not say whether the psychic save comes before the roll to wound or after it."""
-    ctx, victims = cast.ctx, harm.Victims(cast.target)
-    shooting.check_target(Band(ctx, cast.psyker.name), cast.target, cast.declared)
-    hit = harm.Hit(cast.psyker.name, strength, (damage,), save=None)
-    victim, about = victims.next, victims.called
+    ctx, victims = cast.ctx, wounding.Victims(cast.target)
+    shooting.check_target(Unit(ctx, cast.psyker.name), cast.target, cast.declared)
+    hit = wounding.Hit(cast.psyker.name, strength, (damage,), save=None)
+    victim, about = victims.next, victims.logged_name
     wound_first = ctx.dice_left(vocabulary.WOUND) and ctx.choose("wound first", (False, True))
     ctx.tally("hits", about)
-    if (not wound_first and cast.resisted(victim)) or not harm.wounds(ctx, hit, victim, about):
+    if (not wound_first and cast.resisted(victim)) or not wounding.wounds(ctx, hit, victim, about):
         return
     ctx.tally("wounds", about)
-    if not (wound_first and cast.resisted(victim)) and not harm.is_saved(ctx, None, victim, about):
+    if not (wound_first and cast.resisted(victim)) and not wounding.is_saved(ctx, None, victim, about):
         ctx.tally("unsaved", about)
-        harm.injure(ctx, victim, harm.roll_damage(ctx, hit, victim, about), cast.rule, shot=True)
+        wounding.injure(ctx, victim, wounding.roll_damage(ctx, hit, victim, about), cast.rule, shot=True)
         morale.test_if_logged(cast.target)
 
 
@@ -80,21 +80,23 @@ power("Mental Blitz", 3, 6, partial(_mental_attack, 6, "D6"), inches=24, on="vic
 power("Mental Blast", 4, 10, partial(_mental_attack, 8, "D6"), inches=24, on="victim")
 
 
-def _batter(strength: int, damage: str, cast: Casting) -> None:
-    harm.Victims(cast.target).strike(harm.Hit(cast.psyker.name, strength, (damage,)))
+def _hit_target(strength: int, damage: str, cast: Casting) -> None:
+    wounding.Victims(cast.target).strike(wounding.Hit(cast.psyker.name, strength, (damage,)))
     morale.test_if_logged(cast.target)
 
 
 def _hurl(strength: int, damage: str, cast: Casting) -> None:
-    """Loose objects. The book does not say whether the mind can resist them."""
+    """Throws loose objects. The book does not say whether a psychic save applies, so it is optional."""
     if not cast.ctx.dice_left(WILL) or not cast.resisted():
-        _batter(strength, damage, cast)
+        _hit_target(strength, damage, cast)
 
 
 def _smash(cast: Casting) -> None:
     if not cast.target.first.lifeless:
-        cast.ctx.fault(cast.rule, f"Smash does not work on a living creature such as {cast.target.called}.")
-    _batter(10, "D4", cast)
+        cast.ctx.fault(
+            cast.rule, f"Smash does not work on a living creature such as {cast.target.logged_name}."
+        )
+    _hit_target(10, "D4", cast)
 
 
 power("Smash", 2, 3, _smash, on="victim")
@@ -110,15 +112,15 @@ def _cure_injury(cast: Casting) -> None:
         heal(cast.ctx, cast.target.first, 1, cast.rule)
 
 
-def _botch(cast: Casting) -> None:
-    harm.injure(cast.ctx, cast.target.first, 1, cast.rule)
+def _wound_patient(cast: Casting) -> None:
+    wounding.injure(cast.ctx, cast.target.first, 1, cast.rule)
 
 
 def _cure_wounds(cast: Casting) -> None:
     heal(cast.ctx, cast.target.first, max(int(cast.declared.number(WOUNDS) or 1), 1), cast.rule)
 
 
-power("Cure Injury", 1, 3, _cure_injury, on="target", backfire=_botch)
+power("Cure Injury", 1, 3, _cure_injury, on="target", backfire=_wound_patient)
 power("Cure Wounds", 4, 10, _cure_wounds, on="target", facts=(WOUNDS,))
 power(
     "Hammerhand",
@@ -137,7 +139,7 @@ power(
 
 
 def _steal_mind(cast: Casting) -> None:
-    ctx, victim = cast.ctx, harm.Victims(cast.target).next
+    ctx, victim = cast.ctx, wounding.Victims(cast.target).next
     if not cast.resisted(victim):
         cast.ctx.set_condition(victim.name, vocabulary.MINDLESS, cast.rule)
         secret = ctx.dice_left(DURATION) == 0
@@ -145,19 +147,19 @@ def _steal_mind(cast: Casting) -> None:
         notes.MINDLESS_TURNS.set(ctx, victim.name, to=turns)
 
 
-def _under_marker(cast: Casting) -> list[Fighter]:
+def _under_marker(cast: Casting) -> list[Model]:
     stated = cast.declared.number(COVERING)
     named = cast.ctx.named_in_log()
-    models = sorted(cast.target.acting, key=lambda fighter: fighter.name not in named)
+    models = sorted(cast.target.acting, key=lambda model: model.name not in named)
     return models[: None if stated is None else max(int(stated), 0)]
 
 
 def _stasis(cast: Casting) -> None:
     """The dice are not told apart, so the models that the outcomes name are taken to be those that failed."""
     models = _under_marker(cast)
-    failures = sum(not cast.resisted(fighter) for fighter in models)
-    for fighter in models[:failures]:
-        cast.ctx.set_condition(fighter.name, vocabulary.IN_STASIS, cast.rule)
+    failures = sum(not cast.resisted(model) for model in models)
+    for model in models[:failures]:
+        cast.ctx.set_condition(model.name, vocabulary.IN_STASIS, cast.rule)
 
 
 def _wind_blast(cast: Casting) -> None:
@@ -180,23 +182,23 @@ def _afflict(what: str, cast: Casting) -> None:
 
 
 def _confuse(cast: Casting) -> None:
-    """It is told as instant, so a save is taken if the log has one and is not demanded."""
+    """The book describes the effect as instant, so a psychic save is accepted but not demanded."""
     if not (cast.ctx.dice_left(WILL) and cast.resisted()):
         cast.target.gain(vocabulary.CONFUSED, cast.rule)
 
 
 def _rout(cast: Casting) -> None:
-    """It affects no other unit, so nobody pursues."""
+    """Routs the target. The power affects no other unit, so nobody pursues."""
     if not cast.resisted() and not morale.unshakeable(cast.target):
-        cast.target.part(cast.rule)
+        cast.target.disengage(cast.rule)
         morale.rout(cast.target, cast.rule)
 
 
 def _change_allegiance(cast: Casting) -> None:
     if not cast.resisted():
-        cast.target.part(cast.rule)
-        (cast.target.lose if cast.target.shows(vocabulary.TURNED) else cast.target.gain)(
-            vocabulary.TURNED, cast.rule
+        cast.target.disengage(cast.rule)
+        (cast.target.lose if cast.target.shows(vocabulary.CHANGED_SIDES) else cast.target.gain)(
+            vocabulary.CHANGED_SIDES, cast.rule
         )
 
 
@@ -214,9 +216,9 @@ power("Rally", 2, 4, _rally, on="target")
 
 
 def _jinx(cast: Casting) -> None:
-    fighter = cast.target.first
-    on = vocabulary.JINXED not in cast.ctx.state.models[fighter.name].conditions
-    cast.ctx.set_condition(fighter.name, vocabulary.JINXED, cast.rule, on=on)
+    model = cast.target.first
+    on = vocabulary.JINXED not in cast.ctx.state.models[model.name].conditions
+    cast.ctx.set_condition(model.name, vocabulary.JINXED, cast.rule, on=on)
     cast.ctx.unsupported("Jinx")
 
 
@@ -225,7 +227,7 @@ def _limbo(cast: Casting) -> None:
     if ctx.dice_left(DURATION):
         ctx.number(DURATION, cast.rule, name)
     drain(ctx, cast.psyker, ctx.number(DRAIN, cast.rule, name), cast.rule)
-    harm.remove(ctx, cast.psyker, cast.rule, vocabulary.WITHDRAWN)
+    wounding.remove(ctx, cast.psyker, cast.rule, vocabulary.WITHDRAWN)
 
 
 def _strength_of_mind(cast: Casting) -> None:
@@ -249,7 +251,7 @@ def _mist(cast: Casting) -> None:
 
 def _teleport(cast: Casting) -> None:
     if len(cast.target.alive) == 1:
-        cast.target.part(cast.rule)
+        cast.target.disengage(cast.rule)
 
 
 power("Jinx", 2, 4, _jinx, inches=24, on="target").recorded_only(

@@ -7,7 +7,7 @@ from random import Random
 from battlelog_projections import notation_codec
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.rogue_trader.bots.commander import Commander
+from battlelog_projections.rules.rogue_trader.bots.player import Player
 from battlelog_projections.rules.rogue_trader.state import RogueTraderState
 from battlelog_schemas.forces import Board, Model, Side
 
@@ -26,18 +26,18 @@ class RogueTraderBots(Bots[RogueTraderState]):
     def forces(self) -> list[str]:
         return list(_units())
 
-    def recruit(self, force: str, side: str, whim: Random) -> Side:
+    def recruit(self, force: str, side: str, rng: Random) -> Side:
         """Its first two units, and two of the rest."""
         first, second, *rest = _units()[force]
-        models = tuple(model for unit in (first, second, *whim.sample(rest, 2)) for model in unit)
+        models = tuple(model for unit in (first, second, *rng.sample(rest, 2)) for model in unit)
         return Side(side, gang=force, models=models, rating=sum(model.cost or 0 for model in models))
 
-    def board(self, whim: Random) -> Board | None:
+    def board(self, rng: Random) -> Board | None:
         """Only distances are logged."""
         return None
 
-    def play_on(self, match: SeededGame[RogueTraderState], whim: Random) -> None:
-        Commander(match, whim).play_on()
+    def play_on(self, game: SeededGame[RogueTraderState], rng: Random) -> None:
+        Player(game, rng).play_on()
 
 
 BOTS = RogueTraderBots()

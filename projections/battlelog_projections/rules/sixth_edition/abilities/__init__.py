@@ -1,1 +1,1 @@
-"""Special rules, weapon rules and stratagems, each a small named unit."""
+"""The draft's special rules, weapon rules and stratagems."""

@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel.abilities import Ability
 from battlelog_projections.kernel.declarations import Declarations, Section
-from battlelog_projections.rules.sixth_edition.effects import STRATAGEM, Can, declare_rule
+from battlelog_projections.rules.sixth_edition.capabilities import STRATAGEM, Can, declare_rule
 
 declare = Declarations()
 
@@ -21,25 +21,25 @@ def _stratagem(name: str, price: int, *includes: str) -> Ability:
     return made.needs("`for` the chosen units") if name in FOR_CHOSEN_UNITS else made
 
 
-_stratagem("Battle Fate", 1).grants(Can.TEMPT_FATE)
+_stratagem("Battle Fate", 1).grants(Can.BATTLE_FATE)
 _stratagem("Special Training", 1)
-_stratagem("Comm link", 1).grants(Can.CALL_RESERVES)
+_stratagem("Comm link", 1).grants(Can.COMM_LINK)
 _stratagem("Fire at will", 2, "Overwatch").written("taken as near an objective")
-_stratagem("Battle address", 2).grants(Can.STEADY)
-_stratagem("Warp calm", 2).grants(Can.CALM_THE_WARP)
+_stratagem("Battle address", 2).grants(Can.BATTLE_ADDRESS)
+_stratagem("Warp calm", 2).grants(Can.WARP_CALM)
 _stratagem("Air defences", 2, "Anti-Aircraft")
-_stratagem("Perfect timing", 2).grants(Can.ARRIVE_ON_TIME)
-_stratagem("Call to duty", 3).grants(Can.HOLD_GROUND)
-_stratagem("Counter offensive", 3).grants(Can.DAWN)
-_stratagem("Frontal assault", 4).grants(Can.FRAG)
-_stratagem("Gravity Traps", 4).grants(Can.BOG_DOWN)
-_stratagem("Propaganda", 4).grants(Can.BE_HATED)
-_stratagem("Short range scanners", 4).grants(Can.SCAN)
-_stratagem("Camouflage", 6).grants(Can.HIDE)
-_stratagem("Harrying the rear", 6).grants(Can.HARRY)
-_stratagem("Night raid", 12).grants(Can.NIGHT)
-_stratagem("Rich supplies", 12).grants(Can.SPARE_AMMO)
-_stratagem("Battlefield analysis", 12).grants(Can.EXPOSE)
+_stratagem("Perfect timing", 2).grants(Can.PERFECT_TIMING)
+_stratagem("Call to duty", 3).grants(Can.CALL_TO_DUTY)
+_stratagem("Counter offensive", 3).grants(Can.COUNTER_OFFENSIVE)
+_stratagem("Frontal assault", 4).grants(Can.FRONTAL_ASSAULT)
+_stratagem("Gravity Traps", 4).grants(Can.GRAVITY_TRAPS)
+_stratagem("Propaganda", 4).grants(Can.PROPAGANDA)
+_stratagem("Short range scanners", 4).grants(Can.SHORT_RANGE_SCANNERS)
+_stratagem("Camouflage", 6).grants(Can.CAMOUFLAGE)
+_stratagem("Harrying the rear", 6).grants(Can.HARRYING_THE_REAR)
+_stratagem("Night raid", 12).grants(Can.NIGHT_RAID)
+_stratagem("Rich supplies", 12).grants(Can.RICH_SUPPLIES)
+_stratagem("Battlefield analysis", 12).grants(Can.BATTLEFIELD_ANALYSIS)
 
 for _name, _price in {
     "Defensive line": 1,

@@ -7,7 +7,7 @@ from random import Random
 from battlelog_projections import notation_codec
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.sixth_edition.bots.general import General
+from battlelog_projections.rules.sixth_edition.bots.player import Player
 from battlelog_projections.rules.sixth_edition.state import DraftState
 from battlelog_schemas.forces import Board, Side
 
@@ -24,20 +24,20 @@ class DraftBots(Bots[DraftState]):
     def forces(self) -> list[str]:
         return list(_armies())
 
-    def recruit(self, force: str, side: str, whim: Random) -> Side:
+    def recruit(self, force: str, side: str, rng: Random) -> Side:
         """An HQ, two units of Troops, and two others."""
         models = _armies()[force].models
         units = list(dict.fromkeys(model.unit for model in models))
-        chosen = units[:_COMPULSORY] + whim.sample(units[_COMPULSORY:], _OPTIONAL)
+        chosen = units[:_COMPULSORY] + rng.sample(units[_COMPULSORY:], _OPTIONAL)
         fielded = tuple(model for model in models if model.unit in chosen)
         return Side(side, gang=force, models=fielded, rating=sum(model.cost or 0 for model in fielded))
 
-    def board(self, whim: Random) -> Board | None:
+    def board(self, rng: Random) -> Board | None:
         """The bots keep rough places in their heads, and log only distances."""
         return None
 
-    def play_on(self, match: SeededGame[DraftState], whim: Random) -> None:
-        General(match, whim).play_on()
+    def play_on(self, game: SeededGame[DraftState], rng: Random) -> None:
+        Player(game, rng).play_on()
 
 
 BOTS = DraftBots()

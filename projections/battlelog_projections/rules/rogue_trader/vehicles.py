@@ -3,11 +3,11 @@
 from math import ceil
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.rogue_trader import citations, harm, movement, notes, vocabulary
+from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary, wounding
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band
-from battlelog_projections.rules.rogue_trader.fighters import Can, Fighter
-from battlelog_projections.rules.rogue_trader.state import Context, give_up, measure, stat
+from battlelog_projections.rules.rogue_trader.models import Can, Model
+from battlelog_projections.rules.rogue_trader.state import Context, characteristic, give_up, stat
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.vocabulary import Verb, numbered
 
@@ -22,62 +22,62 @@ CRASH = declare.roll("crash", numbered(4))
 _SAFE_SPEED = 10
 
 
-def skid(ctx: Context, fighter: Fighter) -> None:
-    """Out of control for its next turn only."""
-    if not ctx.has(fighter.name, vocabulary.WILD) or notes.SKID_TURNS.get(ctx, fighter.name):
-        notes.SKID_TURNS.set(ctx, fighter.name, to=1 + (ctx.rules_state.side == Band(ctx, fighter.name).side))
-    ctx.set_condition(fighter.name, vocabulary.WILD, citations.SPECIAL)
+def skid(ctx: Context, model: Model) -> None:
+    """Puts a vehicle out of control for its next turn only."""
+    if not ctx.has(model.name, vocabulary.OUT_OF_CONTROL) or notes.SKID_TURNS.get(ctx, model.name):
+        notes.SKID_TURNS.set(ctx, model.name, to=1 + (ctx.rules_state.side == Unit(ctx, model.name).side))
+    ctx.set_condition(model.name, vocabulary.OUT_OF_CONTROL, citations.SPECIAL)
 
 
-def end_turn(ctx: Context, fighter: Fighter) -> None:
-    name = fighter.name
+def end_turn(ctx: Context, model: Model) -> None:
+    name = model.name
     notes.CAREERED_LAST_TURN.set(ctx, name, to=notes.ACTED.get(ctx, CAREERS, name))
     if not notes.ACTED.get(ctx, movement.MOVES, name):
         notes.SPEED.clear(ctx, name)
     if left := notes.SKID_TURNS.get(ctx, name):
         notes.SKID_TURNS.set(ctx, name, to=left - 1)
-        ctx.set_condition(fighter.name, vocabulary.WILD, citations.SPECIAL, on=left > 1)
+        ctx.set_condition(model.name, vocabulary.OUT_OF_CONTROL, citations.SPECIAL, on=left > 1)
 
 
-def _set_off(band: Band, inches: float) -> None:
-    ctx, fighter = band.ctx, band.first
-    if notes.ACTED.get(ctx, movement.MOVES, fighter.name):
-        ctx.fault(citations.VEHICLES, f"{fighter.name} has already moved in this phase.")
-    notes.ACTED.mark(ctx, movement.MOVES, fighter.name)
-    notes.SPEED.set(ctx, fighter.name, to=inches)
-    movement.travel(band, [fighter], inches, citations.VEHICLES)
+def _set_off(unit: Unit, inches: float) -> None:
+    ctx, model = unit.ctx, unit.first
+    if notes.ACTED.get(ctx, movement.MOVES, model.name):
+        ctx.fault(citations.VEHICLES, f"{model.name} has already moved in this phase.")
+    notes.ACTED.mark(ctx, movement.MOVES, model.name)
+    notes.SPEED.set(ctx, model.name, to=inches)
+    movement.travel(unit, [model], inches, citations.VEHICLES)
 
 
-def _may_go(band: Band, speed: str, *, wild: bool = False) -> bool:
-    conditions = band.ctx.state.models[band.first.name].conditions
-    able = band.first.printed(speed) and not notes.ACTED.get(band.ctx, movement.MOVES, band.first.name)
-    return bool(able) and (vocabulary.WILD in conditions) == wild
+def _may_go(unit: Unit, speed: str, *, out_of_control: bool = False) -> bool:
+    conditions = unit.ctx.state.models[unit.first.name].conditions
+    able = unit.first.printed(speed) and not notes.ACTED.get(unit.ctx, movement.MOVES, unit.first.name)
+    return bool(able) and (vocabulary.OUT_OF_CONTROL in conditions) == out_of_control
 
 
 _DRIVE = Verb(distance="direct", facts=(TURNING,))
 
 
 @declare.action(
-    DRIVES, _DRIVE, citations.VEHICLES, vocabulary.MOVEMENT, offered=lambda band: _may_go(band, "Speed")
+    DRIVES, _DRIVE, citations.VEHICLES, vocabulary.MOVEMENT, offered=lambda unit: _may_go(unit, "Speed")
 )
 @declare.action(
-    FLIES, _DRIVE, citations.FLIGHT, vocabulary.MOVEMENT, offered=lambda band: _may_go(band, "Air")
+    FLIES, _DRIVE, citations.FLIGHT, vocabulary.MOVEMENT, offered=lambda unit: _may_go(unit, "Air")
 )
-def _drives(band: Band, declared: Declared) -> None:
-    ctx, fighter, speed, aloft = band.ctx, band.first, declared.distance, declared.verb == FLIES
-    name, rule = fighter.name, ctx.governing
+def _drives(unit: Unit, declared: Declared) -> None:
+    ctx, model, speed, aloft = unit.ctx, unit.first, declared.distance, declared.verb == FLIES
+    name, rule = model.name, ctx.governing
     if speed is None:
         notes.ACTED.mark(ctx, movement.MOVES, name)
         notes.SPEED.clear(ctx, name)
         give_up(ctx, "A speed that was not noted")
     power = 0.5 ** ctx.count(name, vocabulary.POWER_LOSS)
     top, step = (
-        measure(ctx, fighter, key) * power for key in (("Air", "AirAcc") if aloft else ("Speed", "Acc"))
+        characteristic(ctx, model, key) * power for key in (("Air", "AirAcc") if aloft else ("Speed", "Acc"))
     )
     before = notes.SPEED.get(ctx, name)
-    if ctx.has(name, vocabulary.WILD):
+    if ctx.has(name, vocabulary.OUT_OF_CONTROL):
         ctx.fault(citations.CONTROL, f"{name} is out of control, and its player cannot steer it.")
-    elif speed > (most := top * (2 if fighter.can(Can.VEHICLE) else 1)):
+    elif speed > (most := top * (2 if model.can(Can.VEHICLE) else 1)):
         ctx.fault(rule, f'{name} can go {most:g}" at most, not {speed:g}".')
     elif before is None and ctx.rules_state.round > 1:
         ctx.unchecked(rule, "its speed in the turn before was not logged")
@@ -87,16 +87,16 @@ def _drives(band: Band, declared: Declared) -> None:
         ctx.fault(
             rule, f'From {before:g}" {name} can gain {step:g}" or lose {2 * step:g}", and went {speed:g}".'
         )
-    _set_off(band, speed)
-    if aloft and speed < (fighter.printed("Min") or 0):
+    _set_off(unit, speed)
+    if aloft and speed < (model.printed("Min") or 0):
         give_up(ctx, "A crash from the air")
-    if speed > top and fighter.can(Can.VEHICLE):
+    if speed > top and model.can(Can.VEHICLE):
         score = 4 if notes.CAREERED_LAST_TURN.get(ctx, name) else 5 if declared.fact(TURNING) else 6
         need = TargetNumber(
             score, "over maximum speed", words=("out of control", "under control"), coarse=True
         )
         if ctx.test(CONTROL, citations.CONTROL, need, name).passed:
-            skid(ctx, fighter)
+            skid(ctx, model)
 
 
 @declare.action(
@@ -104,12 +104,12 @@ def _drives(band: Band, declared: Declared) -> None:
     Verb(distance="direct"),
     citations.CONTROL,
     vocabulary.MOVEMENT,
-    offered=lambda band: _may_go(band, "Speed", wild=True),
+    offered=lambda unit: _may_go(unit, "Speed", out_of_control=True),
     forced=True,
 )
-def _careers(band: Band, declared: Declared) -> None:
-    ctx, name = band.ctx, band.first.name
-    if not ctx.has(name, vocabulary.WILD):
+def _careers(unit: Unit, declared: Declared) -> None:
+    ctx, name = unit.ctx, unit.first.name
+    if not ctx.has(name, vocabulary.OUT_OF_CONTROL):
         ctx.fault(citations.CONTROL, f"{name} is not out of control.")
     before, speed = notes.SPEED.get(ctx, name), 0.0
     if before != 0 or ctx.dice_left(FASTER):
@@ -122,11 +122,11 @@ def _careers(band: Band, declared: Declared) -> None:
     elif declared.distance not in (None, speed):
         ctx.fault(citations.CONTROL, f'The dice take {name} from {before:g}" to {speed:g}".')
     notes.ACTED.mark(ctx, CAREERS, name)
-    _set_off(band, speed if declared.distance is None else declared.distance)
+    _set_off(unit, speed if declared.distance is None else declared.distance)
     if before is None and declared.distance is None:
         notes.SPEED.clear(ctx, name)
     elif ctx.rules_state.fully_logged:
-        ctx.rules_state.unmeasured -= {band.name}
+        ctx.rules_state.distance_unknown -= {unit.name}
 
 
 @declare.action(
@@ -134,7 +134,7 @@ def _careers(band: Band, declared: Declared) -> None:
     Verb(target="required", facts=(SPEED,)),
     citations.COLLISION,
     vocabulary.MOVEMENT,
-    offered=lambda band: band.can(Can.VEHICLE) and band.ctx.rules_state.moved.get(band.first.name),
+    offered=lambda unit: unit.can(Can.VEHICLE) and unit.ctx.rules_state.moved.get(unit.first.name),
     forced=True,
 )
 @declare.action(
@@ -144,14 +144,14 @@ def _careers(band: Band, declared: Declared) -> None:
     offered=lambda _: False,
     forced=True,
 )
-def _collides(band: Band, declared: Declared) -> None:
+def _collides(unit: Unit, declared: Declared) -> None:
     """Each party rolls a D4 for every 5 inches begun. Rock has Toughness 10."""
-    ctx, vehicle = band.ctx, band.first
-    other = harm.Victims(Band(ctx, declared.target)).next if declared.target else None
+    ctx, vehicle = unit.ctx, unit.first
+    other = wounding.Victims(Unit(ctx, declared.target)).next if declared.target else None
     speed = declared.number(SPEED)
     if speed is None:
         speed = sum(
-            ctx.rules_state.moved.get(f.name, 0) for f in (vehicle, other) if f and f.can(Can.VEHICLE)
+            ctx.rules_state.moved.get(m.name, 0) for m in (vehicle, other) if m and m.can(Can.VEHICLE)
         )
     if not 0 < speed <= 500:
         give_up(ctx, "A collision at no stated speed")
@@ -160,7 +160,7 @@ def _collides(band: Band, declared: Declared) -> None:
     for party, sign in ((vehicle, 1), (other, -1)):
         if party:
             rolled = sum(ctx.number(CRASH, citations.COLLISION, party.name) for _ in range(ceil(speed / 5)))
-            harm.injure(ctx, party, rolled + sign * edge, citations.COLLISION)
+            wounding.injure(ctx, party, rolled + sign * edge, citations.COLLISION)
             if (
                 party.can(Can.VEHICLE)
                 and (not other or other.lifeless)
@@ -169,33 +169,33 @@ def _collides(band: Band, declared: Declared) -> None:
                 skid(ctx, party)
 
 
-def _risk_fall(band: Band, carrier: Fighter) -> None:
-    ctx = band.ctx
+def _risk_fall(unit: Unit, carrier: Model) -> None:
+    ctx = unit.ctx
     if carrier.can(Can.VEHICLE):
-        movement.spend_half(band, citations.BOARDING)
+        movement.spend_half(unit, citations.BOARDING)
     excess = int(ctx.rules_state.moved.get(carrier.name, 0)) - _SAFE_SPEED
-    if excess > 0 and ctx.rules_state.side == band.side:
-        ctx.wielding, victims = WeaponUse("fall"), harm.Victims(band)
-        for fighter in band.acting:
-            victims.strike(harm.Hit(fighter.name, excess, save=None, close=True), fighter)
+    if excess > 0 and ctx.rules_state.side == unit.side:
+        ctx.wielding, victims = WeaponUse("fall"), wounding.Victims(unit)
+        for model in unit.acting:
+            victims.strike(wounding.Hit(model.name, excess, save=None, close=True), model)
 
 
-def _may_board(band: Band) -> bool:
-    carriers = (f for f in band.ctx.rules_state.fighters.values() if f.can(Can.BUILDING) or f.printed("Cp"))
-    free = band.first.name not in band.ctx.rules_state.aboard and not band.first.lifeless
-    return free and not band.ctx.rules_state.phase and any(carriers)
+def _may_board(unit: Unit) -> bool:
+    carriers = (m for m in unit.ctx.rules_state.models.values() if m.can(Can.BUILDING) or m.printed("Cp"))
+    free = unit.first.name not in unit.ctx.rules_state.aboard and not unit.first.lifeless
+    return free and not unit.ctx.rules_state.phase and any(carriers)
 
 
 @declare.action("boards", Verb(target="required"), citations.BOARDING, offered=_may_board)
 @declare.action("occupies", Verb(target="required"), citations.BUILDINGS, offered=lambda _: False)
-def _boards(band: Band, declared: Declared) -> None:
-    ctx, carrier = band.ctx, Band(band.ctx, declared.target).first
+def _boards(unit: Unit, declared: Declared) -> None:
+    ctx, carrier = unit.ctx, Unit(unit.ctx, declared.target).first
     if not carrier.can(Can.VEHICLE) and not carrier.can(Can.BUILDING):
         ctx.fault(citations.BOARDING, f"{carrier.name} is neither a vehicle nor a building.")
         return
-    _risk_fall(band, carrier)
-    ctx.rules_state.aboard = ctx.rules_state.aboard | {fighter.name: carrier.name for fighter in band.acting}
-    room, inside = carrier.printed("Cp"), len(harm.occupants(ctx, carrier.name))
+    _risk_fall(unit, carrier)
+    ctx.rules_state.aboard = ctx.rules_state.aboard | {model.name: carrier.name for model in unit.acting}
+    room, inside = carrier.printed("Cp"), len(wounding.occupants(ctx, carrier.name))
     if room is not None and inside > room and ctx.rules_state.fully_logged:
         ctx.fault(citations.BOARDING, f"{carrier.name} carries {room:g}, not {inside}.")
 
@@ -204,12 +204,12 @@ def _boards(band: Band, declared: Declared) -> None:
     "gets out",
     Verb(),
     citations.BOARDING,
-    offered=lambda b: not b.ctx.rules_state.phase and b.first.name in b.ctx.rules_state.aboard,
+    offered=lambda u: not u.ctx.rules_state.phase and u.first.name in u.ctx.rules_state.aboard,
 )
-def _gets_out(band: Band, _: Declared) -> None:
-    rules_state, leaving = band.ctx.rules_state, [fighter.name for fighter in band.acting]
-    if carrier := rules_state.fighters.get(rules_state.aboard.get(band.first.name, "")):
-        _risk_fall(band, carrier)
+def _gets_out(unit: Unit, _: Declared) -> None:
+    rules_state, leaving = unit.ctx.rules_state, [model.name for model in unit.acting]
+    if carrier := rules_state.models.get(rules_state.aboard.get(unit.first.name, "")):
+        _risk_fall(unit, carrier)
     rules_state.aboard = {
         name: carrier for name, carrier in rules_state.aboard.items() if name not in leaving
     }

@@ -1,4 +1,4 @@
-"""A frozen model, read into what the rules need: its unit type, its rules, its weapons and its saves."""
+"""A model as the rules read it: its unit type, special rules, weapons and saves."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.rules.sixth_edition import armoury
-from battlelog_projections.rules.sixth_edition.arms import Arm, read_arm
-from battlelog_projections.rules.sixth_edition.effects import WEAPON_RULE, Can, abilities_of, roll_of
+from battlelog_projections.rules.sixth_edition.capabilities import WEAPON_RULE, Can, abilities_of, roll_of
+from battlelog_projections.rules.sixth_edition.weapons import Weapon, read_weapon
+from battlelog_schemas import forces
 from battlelog_schemas.events import WeaponUse
-from battlelog_schemas.forces import Model, WeaponProfile
+from battlelog_schemas.forces import WeaponProfile
 
 _BIKE = ("Fast", "Flesh & Steel", "Jink", "Multi-targeting (1)")
 _WALKER = ("Vehicle", "Massive", "Multi-targeting (1)", "Relentless")
@@ -43,19 +44,24 @@ _TYPE_RULES = re.compile(
 )
 
 
-class Trooper:
+class Model:
     """One model of any unit type. `unit` is its own name if it belongs to none."""
 
-    def __init__(self, ruleset: Ruleset[Any], model: Model, side: str) -> None:
-        self.name, self.unit, self.side, self.cost = model.name, model.unit or model.name, side, model.cost
-        self.stats = {key: value for key, value in model.profile.items() if isinstance(value, int)}
-        written = str(model.profile.get("Type") or model.type).lower()
+    def __init__(self, ruleset: Ruleset[Any], stored: forces.Model, side: str) -> None:
+        self.name, self.unit, self.side, self.cost = (
+            stored.name,
+            stored.unit or stored.name,
+            side,
+            stored.cost,
+        )
+        self.stats = {key: value for key, value in stored.profile.items() if isinstance(value, int)}
+        written = str(stored.profile.get("Type") or stored.type).lower()
         self.type = _unit_type(written, armoured="Front" in self.stats or "AV" in self.stats)
         _, move, rules = UNIT_TYPES[self.type]
         self.move = self.stats.get("M", move)
-        gear = [item.name for item in model.gear if not item.stats and not item.traits]
-        gear += [trait for item in model.gear for trait in item.traits]
-        rules = (*rules, *_TYPE_RULES.findall(written), *model.rules, *model.skills, *gear, *model.unknown)
+        gear = [item.name for item in stored.gear if not item.stats and not item.traits]
+        gear += [trait for item in stored.gear for trait in item.traits]
+        rules = (*rules, *_TYPE_RULES.findall(written), *stored.rules, *stored.skills, *gear, *stored.unknown)
         behemoth = abilities_of(ruleset, rules).can(Can.TANK) and self.armour("Front") == 14
         self.abilities = abilities_of(ruleset, rules + ("Behemoth",) * behemoth)
         self.can = self.abilities.can
@@ -66,29 +72,35 @@ class Trooper:
             for ability in self.abilities.instances
             if ability.definition.kind == WEAPON_RULE
         )
-        self.arms = [
-            read_arm(ruleset, key, profile, of_model)
-            for key, weapon in model.weapons_by_key().items()
+        self.weapons = [
+            read_weapon(ruleset, key, profile, of_model)
+            for key, weapon in stored.weapons_by_key().items()
             for profile in weapon.profiles or (WeaponProfile(),)
         ]
-        self.bare_hands = read_arm(
+        self.basic_attack = read_weapon(
             ruleset, armoury.BASIC_ATTACK.name, armoury.BASIC_ATTACK.profiles[0], of_model
         )
-        kit = [armoury.weapon_named(item.name) for item in model.weapons]
+        kit = [armoury.weapon_named(item.name) for item in stored.weapons]
         self.has_assault_grenades = armoury.ASSAULT_GRENADES in kit
         self.has_defensive_grenades = armoury.DEFENSIVE_GRENADES in kit
-        self.armour_save = _best(*_saves(model, "sv", "save"))
-        self.ward = _best(*_saves(model, "inv", "invulnerable"), self.can(Can.SHIELD), self.can(Can.WARD))
-        self.rigid_save = _best(*_saves(model, "rigid"), roll_of(self.can(Can.RIGID_SAVE)))
-        self.parries = any(arm.can(Can.PARRY) and len(arm.abilities.instances) == 1 for arm in self.arms)
-        self.unknown = (*self.abilities.unknown, *self._lacking(model))
-        self.likeness = repr(replace(model, name="", cost=None))
+        self.armour_save = _best(*_saves(stored, "sv", "save"))
+        self.invulnerable = _best(
+            *_saves(stored, "inv", "invulnerable"),
+            self.can(Can.STORM_SHIELD),
+            self.can(Can.INVULNERABLE_SAVE),
+        )
+        self.rigid_save = _best(*_saves(stored, "rigid"), roll_of(self.can(Can.FEEL_NO_PAIN)))
+        self.parries = any(
+            weapon.can(Can.PARRY) and len(weapon.abilities.instances) == 1 for weapon in self.weapons
+        )
+        self.unknown = (*self.abilities.unknown, *self._lacking(stored))
+        self.profile_key = repr(replace(stored, name="", cost=None))
 
-    def _lacking(self, model: Model) -> Iterator[str]:
-        garbled = [key for key, value in model.profile.items() if key != "Type" and isinstance(value, str)]
+    def _lacking(self, stored: forces.Model) -> Iterator[str]:
+        garbled = [key for key, value in stored.profile.items() if key != "Type" and isinstance(value, str)]
         if garbled or not (self.armour("Front") if self.is_vehicle else {"T", "W"} <= self.stats.keys()):
             yield f"The profile of {self.name}"
-        unsaid = (item for item in model.gear if item.stats.keys() - {"save", "invulnerable", "rigid"})
+        unsaid = (item for item in stored.gear if item.stats.keys() - {"save", "invulnerable", "rigid"})
         yield from (item.name for item in unsaid)
 
     def armour(self, facing: str) -> int:
@@ -96,11 +108,13 @@ class Trooper:
 
     def saves(self, *, melee: bool) -> tuple[int, int, int]:
         """Armour, invulnerable and rigid, with 0 for none."""
-        ward = _best(self.ward, 5) if melee and self.parries else self.ward
-        return 0 if self.is_vehicle else self.armour_save, ward, self.rigid_save
+        invulnerable = _best(self.invulnerable, 5) if melee and self.parries else self.invulnerable
+        return 0 if self.is_vehicle else self.armour_save, invulnerable, self.rigid_save
 
-    def arms_named(self, use: WeaponUse) -> list[Arm]:
-        return [a for a in self.arms if a.use.weapon == use.weapon and use.profile in (None, a.use.profile)]
+    def weapons_named(self, use: WeaponUse) -> list[Weapon]:
+        return [
+            w for w in self.weapons if w.use.weapon == use.weapon and use.profile in (None, w.use.profile)
+        ]
 
 
 def _unit_type(written: str, *, armoured: bool) -> str:
@@ -110,8 +124,8 @@ def _unit_type(written: str, *, armoured: bool) -> str:
     return GROUND_VEHICLE if armoured else INFANTRY
 
 
-def _saves(model: Model, *keys: str) -> Iterator[int]:
-    for stats in (model.profile, *(item.stats for item in model.gear)):
+def _saves(stored: forces.Model, *keys: str) -> Iterator[int]:
+    for stats in (stored.profile, *(item.stats for item in stored.gear)):
         yield from (value for key, value in stats.items() if key.lower() in keys and isinstance(value, int))
 
 

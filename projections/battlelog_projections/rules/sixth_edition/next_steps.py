@@ -1,10 +1,10 @@
-"""What the rules expect next, for a recorder to offer and a bot to choose from."""
+"""The steps open next, for the recorder to offer and a bot to choose from."""
 
 from battlelog_projections.kernel.turn_sequence import waiting_sides
 from battlelog_projections.rules.sixth_edition import gambit, notes, reserves, scoring, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import MOVE, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.squads import Squad, every_squad
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 
 
@@ -64,31 +64,29 @@ def _unit_actions(ctx: Context, phase: str) -> list[Marker]:
         and phase in (action.phases or vocabulary.PHASES)
     }
     found: list[Marker] = []
-    for squad in every_squad(ctx) if phase != vocabulary.ASSAULT else _fighting(ctx):
-        for verb in (verb for verb, action in fitting.items() if is_open(squad, verb, action)):
-            actors = (
-                squad.parts if verb == "fights" else squad.parts[1:] if verb == "leaves" else [squad.name]
-            )
+    for unit in every_unit(ctx) if phase != vocabulary.ASSAULT else _alive_or_locked(ctx):
+        for verb in (verb for verb, action in fitting.items() if is_open(unit, verb, action)):
+            actors = unit.parts if verb == "fights" else unit.parts[1:] if verb == "leaves" else [unit.name]
             found += [Declared(verb, actor) for actor in actors]
     return found
 
 
-def _fighting(ctx: Context) -> list[Squad]:
-    """A unit that was just wiped out may still have blows to strike."""
+def _alive_or_locked(ctx: Context) -> list[Unit]:
+    """The units alive or locked in combat. One that was just wiped out may still have blows to strike."""
     locked = {name for pair in ctx.rules_state.locks for name in pair}
-    squads = (Squad(ctx, name) for name in ctx.rules_state.units if name not in ctx.rules_state.joined)
-    return [squad for squad in squads if squad.alive or squad.name in locked]
+    units = (Unit(ctx, name) for name in ctx.rules_state.units if name not in ctx.rules_state.joined)
+    return [unit for unit in units if unit.alive or unit.name in locked]
 
 
-def is_open(squad: Squad, verb: str, action: Action) -> bool:
-    ctx = squad.ctx
+def is_open(unit: Unit, verb: str, action: Action) -> bool:
+    ctx = unit.ctx
     return not (
-        (action.own_turn and ctx.rules_state.round and ctx.rules_state.side != squad.side)
-        or (not squad.alive and verb != "fights")
-        or (ctx.rules_state.round and squad.shows(vocabulary.IN_RESERVE) and verb != reserves.ROLLS)
-        or (action.once and notes.ACTED.get(ctx, verb, squad.name))
-        or (MOVE in action.types and squad.name in ctx.rules_state.moves)
-        or (action.needs and not squad.can(action.needs))
-        or (action.open_to and not action.open_to(squad))
-        or any(bars(squad, action.types))
+        (action.own_turn and ctx.rules_state.round and ctx.rules_state.side != unit.side)
+        or (not unit.alive and verb != "fights")
+        or (ctx.rules_state.round and unit.shows(vocabulary.IN_RESERVE) and verb != reserves.ROLLS)
+        or (action.once and notes.ACTED.get(ctx, verb, unit.name))
+        or (MOVE in action.types and unit.name in ctx.rules_state.moves)
+        or (action.needs and not unit.can(action.needs))
+        or (action.offered and not action.offered(unit))
+        or any(bars(unit, action.types))
     )

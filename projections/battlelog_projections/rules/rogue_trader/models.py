@@ -1,12 +1,13 @@
-"""A model and its weapons, read once from what was frozen with the game."""
+"""A model and its weapons as the rules read them, and the capabilities that abilities can give them."""
 
 import re
 from enum import auto
 
 from battlelog_projections.kernel.abilities import AbilityIndex, Capability
+from battlelog_schemas import forces
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import WeaponUse
-from battlelog_schemas.forces import Model, Stat, WeaponProfile
+from battlelog_schemas.forces import Stat, WeaponProfile
 
 LOST = "?"
 """A figure that the book does not give."""
@@ -25,45 +26,46 @@ class Can(Capability):
     DREADNOUGHT = auto()
     ROBOT = auto()
     BUILDING = auto()
-    OPEN = auto()
+    OPEN_TOPPED = auto()
     LARGE = auto()
     SMALL = auto()
-    LEAD = auto()
+    LEADER = auto()
     LEADERLESS = auto()
-    FLY = auto()
-    FRIGHTEN = auto()
-    FEAR = auto()
-    HATE = auto()
-    UNFEELING = auto()
-    COWER = auto()
-    CLAW = auto()
+    FLYING = auto()
+    CAUSES_FEAR = auto()
+    FEARS = auto()
+    HATES = auto()
+    IGNORES_PSYCHOLOGY = auto()
+    COWARDICE = auto()
+    NATURAL_WEAPONS = auto()
     SAVE = auto()
-    REPEL = auto()
-    SQUINT = auto()
-    STRIDE = auto()
-    STUMBLE = auto()
-    CORRODE = auto()
-    MEND = auto()
-    JUGGLE = auto()
+    HARD_TO_HIT = auto()
+    ONE_EYE = auto()
+    LONG_LEGS = auto()
+    SHORT_LEGS = auto()
+    ACID = auto()
+    REGENERATION = auto()
+    EXTRA_HANDS = auto()
     CLOSE = auto()
     SLOW = auto()
-    FOLLOW = auto()
+    FOLLOWING_FIRE = auto()
     NATURAL = auto()
     IMPROVISED = auto()
 
 
 def number(value: Stat) -> float | None:
-    """Halves may be written as the book does."""
+    """A characteristic as a number, or None if it is not one. Accepts halves such as `3½`."""
     if isinstance(value, str) and (half := re.fullmatch(r'([-+]?)(\d{0,3})(?:½|1/2)"?', value)):
         return float(f"{half[1]}{half[2] or 0}.5")
     return None if value is None or isinstance(value, str) else value
 
 
 def figures(stats: dict[str, Stat]) -> dict[str, Stat]:
+    """A weapon's or an item's figures under their usual names."""
     return {_SAME.get(key(name), key(name)): value for name, value in stats.items()}
 
 
-class Arm:
+class Weapon:
     """One profile of a weapon."""
 
     def __init__(self, index: AbilityIndex, use: WeaponUse, profile: WeaponProfile) -> None:
@@ -75,7 +77,7 @@ class Arm:
         self.ranged = self.stats.get("long") is not None
 
     def figure(self, name: str) -> float | None:
-        """Nought if left out, and None if it is lost or unreadable."""
+        """One of its figures: 0 if left out, and None if it is lost from the book or unreadable."""
         value = self.stats.get(key(name))
         return 0 if value is None else number(value)
 
@@ -88,37 +90,38 @@ class Arm:
         return max(int(value), wielder) if close and not self.can(Can.NATURAL) else int(value)
 
 
-class Fighter:
-    """`save` is its armour's score, 7 for none, and None where the book does not say how pieces combine."""
+class Model:
+    """`save` is its armour's score: 7 for none, and None if the book does not say how pieces add up."""
 
-    def __init__(self, index: AbilityIndex, model: Model, side: str) -> None:
-        self.model, self.name, self.side = model, model.name, side
-        self.unit = model.unit or model.name
-        typed = [model.type] if index.find(("special rule",), model.type) else []
-        plain = (item.name for item in model.gear if not item.stats)
-        names = (*typed, *model.rules, *model.skills, *plain, *(t for g in model.gear for t in g.traits))
+    def __init__(self, index: AbilityIndex, stored: forces.Model, side: str) -> None:
+        self.stored, self.name, self.side = stored, stored.name, side
+        self.unit = stored.unit or stored.name
+        typed = [stored.type] if index.find(("special rule",), stored.type) else []
+        plain = (item.name for item in stored.gear if not item.stats)
+        names = (*typed, *stored.rules, *stored.skills, *plain, *(t for g in stored.gear for t in g.traits))
         self.abilities = index.named(("special rule", "power", "mutation"), names)
         self.can = self.abilities.can
-        blank = (weapon.name for weapon in model.weapons if not weapon.profiles)
-        self.unknown = [*model.unknown, *self.abilities.unknown, *blank]
-        self.arms = [
-            Arm(index, WeaponUse(name, profile.name or None), profile)
-            for name, weapon in model.weapons_by_key().items()
+        blank = (weapon.name for weapon in stored.weapons if not weapon.profiles)
+        self.unknown = [*stored.unknown, *self.abilities.unknown, *blank]
+        self.weapons = [
+            Weapon(index, WeaponUse(name, profile.name or None), profile)
+            for name, weapon in stored.weapons_by_key().items()
             for profile in weapon.profiles
         ]
         self.machine = any(map(self.can, (Can.VEHICLE, Can.DREADNOUGHT, Can.ROBOT)))
         self.lifeless = self.machine or bool(self.can(Can.BUILDING))
-        worn = [figures(item.stats) for item in model.gear]
-        carried = {arm.name: arm.stats for arm in self.arms if not self.machine}.values()
+        worn = [figures(item.stats) for item in stored.gear]
+        carried = {weapon.name: weapon.stats for weapon in self.weapons if not self.machine}.values()
         self.burden = sum(abs(number(item.get("move")) or 0) for item in (*worn, *carried))
-        saves = [model.profile["Sv"]] if "Sv" in model.profile else [g["save"] for g in worn if "save" in g]
+        saves = [stored.profile["Sv"]] if "Sv" in stored.profile else [g["save"] for g in worn if "save" in g]
         save = (number(saves[0] or 7) if len(saves) == 1 else None) if saves else 7
         self.save = None if save is None else int(save)
 
     def printed(self, name: str) -> float | None:
-        value = self.model.profile.get(name, LOST)
+        """A characteristic from its profile, with no modifiers. None if it has no such figure."""
+        value = self.stored.profile.get(name, LOST)
         return 0 if value is None else number(value)
 
-    def arm(self, use: WeaponUse) -> Arm | None:
-        fitting = (a for a in self.arms if a.name == use.weapon and use.profile in (None, a.use.profile))
+    def weapon(self, use: WeaponUse) -> Weapon | None:
+        fitting = (w for w in self.weapons if w.name == use.weapon and use.profile in (None, w.use.profile))
         return next(fitting, None)

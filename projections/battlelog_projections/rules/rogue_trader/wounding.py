@@ -1,4 +1,4 @@
-"""From the roll to hit to the casualty: shared by shots, blows, psionics and crashes."""
+"""Rolls to hit, to wound and to save, and casualties, for shots, blows, psionics and crashes alike."""
 
 import re
 
@@ -8,16 +8,16 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.rogue_trader import charts, citations, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.bands import Band, in_some_order
-from battlelog_projections.rules.rogue_trader.fighters import Arm, Can, Fighter
+from battlelog_projections.rules.rogue_trader.models import Can, Model, Weapon
 from battlelog_projections.rules.rogue_trader.state import Context, give_up, stat
+from battlelog_projections.rules.rogue_trader.units import Unit, in_some_order
 from battlelog_schemas.forces import Stat
 
 _DICE = re.compile(rf"(\d?)D({'|'.join(map(str, vocabulary.DAMAGE))})(?:\+(\d\d?))?", re.I)
 
 
 class Hit(Struct, frozen=True):
-    """`damage` is added up. `save` modifies the armour's die, and None allows it none."""
+    """The parts of `damage` are added up. `save` modifies the armour's die, and None allows no save."""
 
     by: str
     strength: int
@@ -26,29 +26,29 @@ class Hit(Struct, frozen=True):
     close: bool = False
 
 
-def hit_by(ctx: Context, fighter: Fighter, arm: Arm, *, close: bool, bonus: int = 0) -> Hit:
-    own = stat(ctx, fighter, "S") if close or isinstance(arm.stats.get("strength"), str) else 0
-    strength, save = arm.strength(own, close=close), arm.figure("save")
+def hit_by(ctx: Context, model: Model, weapon: Weapon, *, close: bool, bonus: int = 0) -> Hit:
+    own = stat(ctx, model, "S") if close or isinstance(weapon.stats.get("strength"), str) else 0
+    strength, save = weapon.strength(own, close=close), weapon.figure("save")
     if strength is None or save is None:
-        give_up(ctx, f"The {arm.name}'s {'strength' if strength is None else 'save modifier'}")
-    return Hit(fighter.name, strength + bonus, (arm.stats.get("damage") or 1,), int(save), close)
+        give_up(ctx, f"The {weapon.name}'s {'strength' if strength is None else 'save modifier'}")
+    return Hit(model.name, strength + bonus, (weapon.stats.get("damage") or 1,), int(save), close)
 
 
 class Victims:
-    """Whom the hits on a target fall on: those that its outcomes name, the wounded, then the last listed."""
+    """Who takes the hits on a target: first those named in the log, the wounded, then the last listed."""
 
-    def __init__(self, target: Band) -> None:
+    def __init__(self, target: Unit) -> None:
         self.ctx = ctx = target.ctx
-        self.band, self.called = target, target.called
-        rest = [] if target.one else target.alive[::-1]
-        rest.sort(key=lambda f: ctx.state.models[f.name].wounds >= (f.printed("W") or 0))
-        fallen = [f for f in target.alive if ctx.stated(state_paths.status(f.name)) == vocabulary.REMOVED]
-        hurt = [f for f in target.alive if ctx.stated(state_paths.wounds(f.name)) is not None]
+        self.unit, self.logged_name = target, target.logged_name
+        rest = [] if target.named_model else target.alive[::-1]
+        rest.sort(key=lambda m: ctx.state.models[m.name].wounds >= (m.printed("W") or 0))
+        fallen = [m for m in target.alive if ctx.stated(state_paths.status(m.name)) == vocabulary.REMOVED]
+        hurt = [m for m in target.alive if ctx.stated(state_paths.wounds(m.name)) is not None]
         named = list(dict.fromkeys(fallen[::-1] + hurt))
-        if not target.one:
+        if not target.named_model:
             named = in_some_order(ctx, "first casualty", named, resistance)
             rest = rest if named else in_some_order(ctx, "model aimed at", rest, resistance)
-        self.named = [*([target.one] if target.one else []), *named]
+        self.named = [*([target.named_model] if target.named_model else []), *named]
         self.order = list(dict.fromkeys([*self.named, *rest])) or [target.members[-1]]
 
     @property
@@ -56,14 +56,16 @@ class Victims:
         return not _stands(self.ctx, self.next)
 
     @property
-    def next(self) -> Fighter:
-        return next((fighter for fighter in self.order if _stands(self.ctx, fighter)), self.order[-1])
+    def next(self) -> Model:
+        return next((model for model in self.order if _stands(self.ctx, model)), self.order[-1])
 
-    def strike(self, hit: Hit, victim: Fighter | None = None) -> tuple[bool, int]:
-        """Whether it wounded, saved or not, and the wounds lost. Dice rolled by the handful may outnumber
-        the models, and those left over need not be rolled."""
+    def strike(self, hit: Hit, victim: Model | None = None) -> tuple[bool, int]:
+        """Resolves one hit. Returns whether it wounded, saved or not, and the Wounds lost.
+
+        Hits may outnumber the models, and the dice for those left over need not be rolled.
+        """
         ctx, victim = self.ctx, victim or self.next
-        about = self.called if victim.unit == self.band.name else victim.name
+        about = self.logged_name if victim.unit == self.unit.name else victim.name
         idle = not _stands(ctx, victim)
         ctx.tally("hits", about)
         if (idle and ctx.dice_left(vocabulary.WOUND) == 0) or not wounds(ctx, hit, victim, about):
@@ -80,22 +82,23 @@ class Victims:
             and not _stands(ctx, victim)
             and ctx.dice_left(vocabulary.HIT) is not None
         ):
-            ctx.rules_state.presumed |= {victim.name} if Band(ctx, victim.unit).alive else set()
+            ctx.rules_state.presumed_casualties |= {victim.name} if Unit(ctx, victim.unit).alive else set()
         return True, lost
 
 
-def resistance(fighter: Fighter) -> tuple[object, ...]:
-    return fighter.save, *map(fighter.printed, ("T", "W", "WS"))
+def resistance(model: Model) -> tuple[object, ...]:
+    """The figures that decide how hard a model is to kill."""
+    return model.save, *map(model.printed, ("T", "W", "WS"))
 
 
-def _stands(ctx: Context, fighter: Fighter) -> bool:
-    return ctx.state.models[fighter.name].status == vocabulary.ACTIVE
+def _stands(ctx: Context, model: Model) -> bool:
+    return ctx.state.models[model.name].status == vocabulary.ACTIVE
 
 
 def scores_hit(
     ctx: Context, rule: Rule, need: TargetNumber, by: str, about: str, most: int = charts.LONGEST_SHOT
 ) -> bool:
-    """A 1 always misses. Up to `most`, a score over 6 takes a 6 and then a second die."""
+    """Rolls to hit. A 1 always misses. Up to `most`, a score over 6 takes a 6 and then a second die."""
     needed = ctx.modified(vocabulary.HIT, need, by).target
     if needed > most and not ctx.dice_left(vocabulary.HIT):
         return False
@@ -111,7 +114,7 @@ def scores_hit(
     return ctx.test(vocabulary.CONFIRM, citations.OVER_SIX, second, by, about).passed
 
 
-def wounds(ctx: Context, hit: Hit, victim: Fighter, about: str, toughness: int | None = None) -> bool:
+def wounds(ctx: Context, hit: Hit, victim: Model, about: str, toughness: int | None = None) -> bool:
     toughness = toughness or stat(ctx, victim, "T")
     label, needed = f"S {hit.strength} against T {toughness}", charts.to_wound(hit.strength, toughness)
     if needed is None:
@@ -120,8 +123,8 @@ def wounds(ctx: Context, hit: Hit, victim: Fighter, about: str, toughness: int |
     return ctx.test(vocabulary.WOUND, citations.WOUNDING, need, hit.by, about).passed
 
 
-def is_saved(ctx: Context, modifier: int | None, victim: Fighter, about: str) -> bool:
-    """No rule makes a 1 fail, and a bonus gives even the unarmoured a save."""
+def is_saved(ctx: Context, modifier: int | None, victim: Model, about: str) -> bool:
+    """Rolls an armour save. No rule makes a 1 fail, and a bonus gives even the unarmoured a save."""
     if modifier is None:
         return ctx.forbid_roll(
             vocabulary.SAVE, citations.SAVES, "armour is no help against this", victim.name, about
@@ -137,8 +140,8 @@ def is_saved(ctx: Context, modifier: int | None, victim: Fighter, about: str) ->
     return ctx.test(vocabulary.SAVE, citations.SAVES, need, victim.name, about).passed
 
 
-def roll_damage(ctx: Context, hit: Hit, victim: Fighter, about: str, *, moot: bool = False) -> int:
-    """Dice that can change nothing may be left out."""
+def roll_damage(ctx: Context, hit: Hit, victim: Model, about: str, *, moot: bool = False) -> int:
+    """Rolls a hit's damage. Dice that can change nothing may be left out."""
     amount = 0
     for part in hit.damage:
         dice = _DICE.fullmatch(part) if isinstance(part, str) else None
@@ -154,8 +157,8 @@ def roll_damage(ctx: Context, hit: Hit, victim: Fighter, about: str, *, moot: bo
     return amount
 
 
-def injure(ctx: Context, victim: Fighter, amount: int, rule: Rule, *, shot: bool = False) -> int:
-    """Returns the wounds that it really lost."""
+def injure(ctx: Context, victim: Model, amount: int, rule: Rule, *, shot: bool = False) -> int:
+    """Takes Wounds off a model, removes it if none are left, and returns how many it lost."""
     stat(ctx, victim, "W")
     had = ctx.wounds(victim.name)
     lost = min(max(amount, 0), had)
@@ -166,25 +169,23 @@ def injure(ctx: Context, victim: Fighter, amount: int, rule: Rule, *, shot: bool
         notes.DAMAGE_TAKEN.add(ctx, victim.name, by=lost)
     if amount >= max(had, 1):
         if shot and not notes.SIZE_WHEN_SHOT.get(ctx, victim.unit):
-            notes.SIZE_WHEN_SHOT.add(ctx, victim.unit, by=len(Band(ctx, victim.unit).alive))
+            notes.SIZE_WHEN_SHOT.add(ctx, victim.unit, by=len(Unit(ctx, victim.unit).alive))
         notes.SHOT_DOWN.add(ctx, victim.unit, by=shot)
         remove(ctx, victim, rule)
     return lost
 
 
-def remove(ctx: Context, fighter: Fighter, rule: Rule, status: str = vocabulary.REMOVED) -> None:
-    """Those inside a wreck or a ruin die unless they make their basic save."""
-    ctx.set(state_paths.status(fighter.name), status, rule)
-    if not (band := Band(ctx, fighter.unit)).alive:
-        band.part(rule)
-    for inside in occupants(ctx, fighter.name):
+def remove(ctx: Context, model: Model, rule: Rule, status: str = vocabulary.REMOVED) -> None:
+    """Takes a model off the table. Those inside a wreck or a ruin die unless they make their basic save."""
+    ctx.set(state_paths.status(model.name), status, rule)
+    if not (unit := Unit(ctx, model.unit)).alive:
+        unit.disengage(rule)
+    for inside in occupants(ctx, model.name):
         ctx.rules_state.aboard = {k: v for k, v in ctx.rules_state.aboard.items() if k != inside.name}
         if status != vocabulary.REMOVED or not is_saved(ctx, 0, inside, inside.name):
-            remove(ctx, inside, citations.COLLAPSE if fighter.can(Can.BUILDING) else citations.CREW, status)
+            remove(ctx, inside, citations.COLLAPSE if model.can(Can.BUILDING) else citations.CREW, status)
 
 
-def occupants(ctx: Context, carrier: str) -> list[Fighter]:
-    inside = (
-        ctx.rules_state.fighters[name] for name, its in ctx.rules_state.aboard.items() if its == carrier
-    )
-    return [fighter for fighter in inside if _stands(ctx, fighter)]
+def occupants(ctx: Context, carrier: str) -> list[Model]:
+    inside = (ctx.rules_state.models[name] for name, its in ctx.rules_state.aboard.items() if its == carrier)
+    return [model for model in inside if _stands(ctx, model)]

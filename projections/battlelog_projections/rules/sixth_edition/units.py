@@ -1,15 +1,16 @@
-"""A unit as it stands on the table, with any characters that have joined it."""
+"""A unit during a step: its models, any characters that have joined it, its conditions and its combats."""
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.rules.sixth_edition import charts, citations, vocabulary
-from battlelog_projections.rules.sixth_edition.effects import Can, abilities_of
+from battlelog_projections.rules.sixth_edition.capabilities import Can, abilities_of
+from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.troopers import Trooper
 
 
 def add(ctx: Context, path: StatePath, by: int, rule: Rule) -> None:
+    """Changes a counter."""
     if by:
         ctx.apply(state_paths.change(path, 0, by), rule)
 
@@ -20,32 +21,32 @@ def granted(ctx: Context, name: str, capability: Can) -> int:
     return abilities_of(ctx.ruleset, names).can(capability) if names else 0
 
 
-def stat(ctx: Context, trooper: Trooper, key: str) -> int:
+def stat(ctx: Context, model: Model, key: str) -> int:
     """A characteristic, with any declared effects."""
-    value = trooper.stats.get(key, 0)
+    value = model.stats.get(key, 0)
     if ctx.state.effects:
-        value += sum(by for _, by in ctx.declared(key, trooper.name))
+        value += sum(by for _, by in ctx.declared(key, model.name))
     return charts.within(value, 0, 10)
 
 
 def unit_of(ctx: Context, name: str | None) -> str:
-    trooper = ctx.rules_state.troopers.get(name or "")
-    return trooper.unit if trooper else name or ""
+    model = ctx.rules_state.models.get(name or "")
+    return model.unit if model else name or ""
 
 
-def every_squad(ctx: Context, side: str | None = None) -> list["Squad"]:
+def every_unit(ctx: Context, side: str | None = None) -> list["Unit"]:
     """The units that still have a model in play."""
     rules_state = ctx.rules_state
     names = (
         n
-        for n, unit in rules_state.units.items()
-        if side in (None, unit[0].side) and n not in rules_state.joined
+        for n, members in rules_state.units.items()
+        if side in (None, members[0].side) and n not in rules_state.joined
     )
-    return [squad for name in names if (squad := Squad(ctx, name)).alive]
+    return [unit for name in names if (unit := Unit(ctx, name)).alive]
 
 
-class Squad:
-    """It may be named by any of its models. In close combat a joined character stands `apart`."""
+class Unit:
+    """A view of the unit of this name or model. With `apart`, a joined character is a unit of its own."""
 
     def __init__(self, ctx: Context, name: str | None, *, apart: bool = False) -> None:
         rules_state, own = ctx.rules_state, unit_of(ctx, name)
@@ -56,26 +57,26 @@ class Squad:
         self.parts += (
             [] if apart else [guest for guest, host in rules_state.joined.items() if host == self.name]
         )
-        self.troopers = [trooper for part in self.parts for trooper in rules_state.units[part]]
-        self.side = self.troopers[0].side
+        self.members = [model for part in self.parts for model in rules_state.units[part]]
+        self.side = self.members[0].side
 
     @property
-    def alive(self) -> list[Trooper]:
+    def alive(self) -> list[Model]:
         pieces = self.ctx.state.models
-        return [trooper for trooper in self.troopers if pieces[trooper.name].status == vocabulary.ACTIVE]
+        return [model for model in self.members if pieces[model.name].status == vocabulary.ACTIVE]
 
     @property
-    def models(self) -> list[Trooper]:
-        """Those alive, or all of a unit that is played on after its end."""
-        return self.alive or self.troopers
+    def models(self) -> list[Model]:
+        """Its living models. If there are none, all of them, since a log may wrongly play on with it."""
+        return self.alive or self.members
 
     @property
     def is_vehicle(self) -> bool:
-        return self.troopers[0].is_vehicle
+        return self.members[0].is_vehicle
 
     def can(self, capability: Can) -> int:
         """Its level of a universal rule."""
-        ctx, levels = self.ctx, [trooper.can(capability) for trooper in self.models]
+        ctx, levels = self.ctx, [model.can(capability) for model in self.models]
         level = max(levels)
         if level and ctx.setting(vocabulary.UNIVERSAL) == "all models":
             level = min(levels)
@@ -84,75 +85,75 @@ class Squad:
         return level
 
     def all_can(self, capability: Can) -> bool:
-        return all(trooper.can(capability) for trooper in self.models)
+        return all(model.can(capability) for model in self.models)
 
     def any_can(self, capability: Can) -> bool:
-        return any(trooper.can(capability) for trooper in self.models)
+        return any(model.can(capability) for model in self.models)
 
     @property
     def unknowns(self) -> list[str]:
-        return [what for trooper in self.models for what in trooper.unknown]
+        return [what for model in self.models for what in model.unknown]
 
-    def admit_unknowns(self) -> None:
+    def report_unknowns(self) -> None:
         for what in self.unknowns[:1]:
             self.ctx.unsupported(what)
 
     @property
     def has_doubtful_losses(self) -> bool:
         ctx, aspects = self.ctx, (state_paths.status, state_paths.wounds)
-        return ctx.rules_state.uncounted or any(
-            ctx.doubted(of(t.name)) for t in self.troopers for of in aspects
+        return ctx.rules_state.casualties_unknown or any(
+            ctx.doubted(of(m.name)) for m in self.members for of in aspects
         )
 
-    def admit_doubtful_losses(self) -> None:
-        """Call before relying on how many models and Wounds it has left."""
+    def report_doubtful_losses(self) -> None:
+        """Leaves the step unchecked if its casualties are in doubt. Call it before relying on them."""
         if self.has_doubtful_losses:
             self.ctx.unsupported("Earlier casualties that the log leaves in doubt")
 
     # Conditions
 
-    def _slots(self, condition: str) -> list[StatePath]:
-        """The condition of a unit of one may be written under either name."""
-        troopers = self.ctx.rules_state.units[self.host]
+    def _paths(self, condition: str) -> list[StatePath]:
+        """The paths of a condition. For a unit of one model it may be written under either name."""
+        models = self.ctx.rules_state.units[self.host]
         own = self.ctx.condition_path(self.host, condition)
-        alone = len(troopers) == 1 and troopers[0].name != self.host
-        return [own, state_paths.condition(troopers[0].name, condition)] if alone else [own]
+        alone = len(models) == 1 and models[0].name != self.host
+        return [own, state_paths.condition(models[0].name, condition)] if alone else [own]
 
     def shows(self, condition: str) -> bool:
-        """Whether the record has the condition, in doubt or not."""
+        """Whether the log shows the condition. Unlike `has`, this ignores any doubt about it."""
         pieces = self.ctx.state.pieces
         return any(
-            condition in pieces(path.scope)[path.subject].conditions for path in self._slots(condition)
+            condition in pieces(path.scope)[path.subject].conditions for path in self._paths(condition)
         )
 
     def has(self, condition: str) -> bool:
-        self.ctx.resolve_uncertain(self._slots(condition)[0])
+        self.ctx.resolve_uncertain(self._paths(condition)[0])
         return self.shows(condition)
 
     def doubted(self, condition: str) -> bool:
-        return self.ctx.doubted(self._slots(condition)[0])
+        return self.ctx.doubted(self._paths(condition)[0])
 
     def stated(self, condition: str) -> bool | None:
-        said = (self.ctx.stated(path) for path in self._slots(condition))
+        said = (self.ctx.stated(path) for path in self._paths(condition))
         return next((bool(value) for value in said if value is not None), None)
 
     def gain(self, condition: str, rule: Rule) -> None:
-        choices = self._slots(condition)
+        choices = self._paths(condition)
         path = next((path for path in choices if self.ctx.stated(path)), choices[0])
         self.ctx.apply(state_paths.change(path, False, True), rule)
 
     def lose(self, condition: str, rule: Rule) -> None:
-        for path in self._slots(condition):
+        for path in self._paths(condition):
             if state_paths.read(self.ctx.state, path) or self.ctx.doubted(path):
                 self.ctx.apply(state_paths.change(path, True, False), rule)
 
     @property
     def is_immobile(self) -> bool:
-        if self.any_can(Can.NEVER_MOVE) or self.has(vocabulary.IMMOBILE):
+        if self.any_can(Can.IMMOBILE) or self.has(vocabulary.IMMOBILE):
             return True
         if not self.is_vehicle:
             return False
-        crippled = [state_paths.condition(trooper.name, vocabulary.IMMOBILISED) for trooper in self.models]
+        crippled = [state_paths.condition(model.name, vocabulary.IMMOBILISED) for model in self.models]
         self.ctx.resolve_uncertain(*crippled)
         return any(state_paths.read(self.ctx.state, path) for path in crippled)
 
@@ -160,7 +161,7 @@ class Squad:
     def last_move(self) -> str | None:
         """The Move action of its last Movement phase."""
         rules_state = self.ctx.rules_state
-        if self.host in rules_state.moves or self.host not in rules_state.unseen:
+        if self.host in rules_state.moves or self.host not in rules_state.move_unknown:
             return rules_state.moves.get(self.host)
         guess = self.ctx.unknown(citations.MOVE, "the unit's last move was not logged", ("turns", "moves"))
         rules_state.moves = rules_state.moves | {self.host: guess}
@@ -175,10 +176,10 @@ class Squad:
         return not self.has_moved or self.has(vocabulary.STUNNED) or self.is_immobile
 
     @property
-    def foes(self) -> list["Squad"]:
+    def foes(self) -> list["Unit"]:
         """The units that it is locked with."""
         pairs = (pair for pair in self.ctx.rules_state.locks if self.host in pair)
-        others = (Squad(self.ctx, pair[pair[0] == self.host]) for pair in pairs)
+        others = (Unit(self.ctx, pair[pair[0] == self.host]) for pair in pairs)
         return [other for other in others if other.alive]
 
     def of_leader(self, key: str) -> int:
@@ -186,15 +187,17 @@ class Squad:
         ctx, models = self.ctx, self.models
         first = max(ctx.rules_state.units[self.name], key=_rank)
         leaders = [first] if first in models else []
-        if not leaders or ctx.rules_state.presumed.intersection(trooper.name for trooper in self.troopers):
+        if not leaders or ctx.rules_state.presumed_casualties.intersection(
+            model.name for model in self.members
+        ):
             leaders += sorted(models, key=_rank)
-        guests = [trooper for trooper in models if trooper.unit != self.name]
+        guests = [model for model in models if model.unit != self.name]
         if guests:
-            values = {stat(ctx, trooper, key) for trooper in guests + leaders}
+            values = {stat(ctx, model, key) for model in guests + leaders}
             return ctx.choose(f"leader's {key}", sorted(values, reverse=True))
-        options = list(dict.fromkeys(stat(ctx, trooper, key) for trooper in leaders))
+        options = list(dict.fromkeys(stat(ctx, model, key) for model in leaders))
         return ctx.unknown(citations.LEADER, "the log does not say who leads the unit", options, presume=True)
 
 
-def _rank(trooper: Trooper) -> tuple[int, ...]:
-    return trooper.can(Can.LEAD), trooper.can(Can.CHARACTER), trooper.stats.get("Ld", 0)
+def _rank(model: Model) -> tuple[int, ...]:
+    return model.can(Can.SQUAD_LEADER), model.can(Can.CHARACTER), model.stats.get("Ld", 0)

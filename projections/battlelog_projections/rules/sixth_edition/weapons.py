@@ -1,4 +1,4 @@
-"""A weapon's frozen profile, read into what the rules need."""
+"""A weapon profile as the rules read it: its type, range, Strength, AP and rules."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 
 from battlelog_projections.kernel.abilities import Abilities
 from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.sixth_edition.effects import Can, abilities_of
+from battlelog_projections.rules.sixth_edition.capabilities import Can, abilities_of
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Stat, WeaponProfile
 
@@ -23,7 +23,7 @@ TEMPLATE_REACH = 20
 """The draft gives no length for a template, so only a distance beyond any doubt is out of its range."""
 
 
-class Kind(Enum):
+class WeaponType(Enum):
     RAPID_FIRE = "rapid fire"
     ASSAULT = "assault"
     HEAVY = "heavy"
@@ -33,11 +33,14 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Arm:
-    """Its Strength is `times` the wielder's, and `plus`. `unknown` is whatever in it the rules cannot use."""
+class Weapon:
+    """Its Strength is the wielder's multiplied by `times`, with `plus` added.
+
+    `unknown` lists whatever in its profile the rules cannot follow.
+    """
 
     use: WeaponUse
-    kind: Kind
+    kind: WeaponType
     shots: int
     least_range: float
     reach: float
@@ -57,14 +60,14 @@ class Arm:
     @property
     def actions(self) -> int:
         """The Shooting actions that it takes to fire."""
-        return 1 if self.kind is not Kind.ORDNANCE else 4 if self.can(Can.BARRAGE) else 2
+        return 1 if self.kind is not WeaponType.ORDNANCE else 4 if self.can(Can.BARRAGE) else 2
 
     def strength(self, wielder: int) -> int:
         return max(min(self.times * wielder + self.plus, 10), 0)
 
 
-def read_arm(ruleset: Ruleset[Any], key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Arm:
-    """`of_model` are the weapon rules that its bearer has."""
+def read_weapon(ruleset: Ruleset[Any], key: str, profile: WeaponProfile, of_model: tuple[str, ...]) -> Weapon:
+    """Reads a profile. `of_model` are the weapon rules that its bearer has."""
     stats = {_COLUMNS.get(name.lower(), name.lower()): value for name, value in profile.stats.items()}
     kind, shots, traits = _type_and_rules(profile.traits)
     written_range, strength = (
@@ -78,13 +81,13 @@ def read_arm(ruleset: Ruleset[Any], key: str, profile: WeaponProfile, of_model: 
         stats.get("ap"),
     )
     if kind is None and stats.get("range") is None and "strength" in stats:
-        kind = Kind.COMBAT
-    sound = kind and scale and (ranges or kind is Kind.COMBAT) and isinstance(ap, int | None)
+        kind = WeaponType.COMBAT
+    sound = kind and scale and (ranges or kind is WeaponType.COMBAT) and isinstance(ap, int | None)
     least_range, reach = ranges or (0, inf)
     times, plus = scale or (0, 0)
-    return Arm(
+    return Weapon(
         WeaponUse(key, profile.name or None),
-        kind or Kind.ASSAULT,
+        kind or WeaponType.ASSAULT,
         shots,
         least_range,
         reach,
@@ -96,13 +99,13 @@ def read_arm(ruleset: Ruleset[Any], key: str, profile: WeaponProfile, of_model: 
     )
 
 
-def _type_and_rules(written: tuple[str, ...]) -> tuple[Kind | None, int, list[str]]:
+def _type_and_rules(written: tuple[str, ...]) -> tuple[WeaponType | None, int, list[str]]:
     kind, shots, traits = None, 1, []
     for trait in written:
         if not (found := _TYPE.fullmatch(trait)):
             traits.append(trait)
-        elif kind is not Kind.COMBAT:
-            kind, shots = Kind(_SPELLINGS.get(found[1].lower(), found[1].lower())), int(found[2] or 1)
+        elif kind is not WeaponType.COMBAT:
+            kind, shots = WeaponType(_SPELLINGS.get(found[1].lower(), found[1].lower())), int(found[2] or 1)
             traits += ["Barrage"] * bool(found[3])
     return kind, shots, traits + ["Coarse"] * any(trait.lower().startswith("pistol") for trait in written)
 
@@ -119,6 +122,6 @@ def _scale(strength: Stat, abilities: Abilities) -> tuple[int, int] | None:
         return 0, strength
     if strength and (found := _STRENGTH.fullmatch(str(strength).lower().replace(" ", ""))):
         return 2 if found[1] or found[2] else 1, int(found[3] or 0)
-    if abilities.can(Can.SNIPE):
+    if abilities.can(Can.SNIPER):
         return 0, 3
-    return (0, 0) if any(map(abilities.can, (Can.POISON, Can.HAYWIRE, Can.DESTROY))) else None
+    return (0, 0) if any(map(abilities.can, (Can.POISON, Can.HAYWIRE, Can.DESTROYER))) else None

@@ -1,11 +1,11 @@
-"""The Battle at the Farm: its treasure, its call for help, and who wins."""
+"""The Battle at the Farm scenario: its treasure, its call for help, and who wins."""
 
 from math import ceil, floor
 
 from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.bands import Band
 from battlelog_projections.rules.rogue_trader.state import Context
+from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared, GameEnded
 from battlelog_schemas.vocabulary import Verb
 
@@ -16,7 +16,7 @@ LOOTS, RELIEF = "loots", declare.roll("relief")
 _LOOTERS = ("thrugg", "hruk")
 
 
-def _cast(ctx: Context) -> dict[str, str]:
+def _characters(ctx: Context) -> dict[str, str]:
     """The models who play Cantor, Thrugg and Hruk, or nothing in any other game."""
     if "farm" not in (ctx.state.opened.scenario or "").casefold():
         return {}
@@ -25,9 +25,9 @@ def _cast(ctx: Context) -> dict[str, str]:
     return found if len(found) == len(parts) else {}
 
 
-def _looters(band: Band) -> list[str]:
-    cast = _cast(band.ctx)
-    return [f.name for f in band.acting if f.name in (cast.get(part) for part in _LOOTERS)]
+def _looters(unit: Unit) -> list[str]:
+    characters = _characters(unit.ctx)
+    return [m.name for m in unit.acting if m.name in (characters.get(part) for part in _LOOTERS)]
 
 
 def _shows(ctx: Context, side: str, what: str) -> bool:
@@ -35,12 +35,12 @@ def _shows(ctx: Context, side: str, what: str) -> bool:
 
 
 @declare.action(
-    LOOTS, Verb(), citations.FARM, offered=lambda band: _looters(band) and movement.may_move(band)
+    LOOTS, Verb(), citations.FARM, offered=lambda unit: _looters(unit) and movement.may_move(unit)
 )
-def _loots(band: Band, _: Declared) -> None:
-    """It takes the pair one whole turn, or either of them two."""
-    ctx, looters = band.ctx, _looters(band)
-    if not _cast(ctx):
+def _loots(unit: Unit, _: Declared) -> None:
+    """Looting takes Thrugg and Hruk one whole turn together, or either of them two."""
+    ctx, looters = unit.ctx, _looters(unit)
+    if not _characters(ctx):
         ctx.unsupported("Looting outside The Battle at the Farm")
     elif not looters:
         ctx.fault(citations.FARM, "Only Thrugg and Hruk know of the treasure.")
@@ -48,52 +48,52 @@ def _loots(band: Band, _: Declared) -> None:
         notes.ACTED.get(ctx, LOOTS, name) or notes.MOVED.get(ctx, name) or notes.has_shot(ctx, name)
         for name in looters
     ):
-        ctx.fault(citations.FARM, f"Looting takes the whole turn, and {band.called} has already acted.")
+        ctx.fault(citations.FARM, f"Looting takes the whole turn, and {unit.logged_name} has already acted.")
     elif ctx.rules_state.round > (notes.RELIEF_ROUND.get(ctx) or ctx.rules_state.round):
         ctx.fault(citations.FARM, "The relief force has come, and the treasure is lost.")
     for name in looters:
         notes.ACTED.mark(ctx, LOOTS, name)
-    movement.stop(band, [ctx.rules_state.fighters[name] for name in looters])
+    movement.stop(unit, [ctx.rules_state.models[name] for name in looters])
     notes.TURNS_LOOTING.add(ctx, by=len(looters))
     if notes.TURNS_LOOTING.get(ctx) >= 2:
-        ctx.set_condition(band.side, vocabulary.TREASURE, citations.FARM)
+        ctx.set_condition(unit.side, vocabulary.TREASURE, citations.FARM)
 
 
 @declare.action(
     "calls base",
     Verb(),
     citations.FARM,
-    offered=lambda band: _looters(band) and not notes.RELIEF_ROUND.get(band.ctx),
+    offered=lambda unit: _looters(unit) and not notes.RELIEF_ROUND.get(unit.ctx),
 )
-def _calls(band: Band, _: Declared) -> None:
-    ctx = band.ctx
-    turns = 4 + ctx.number(RELIEF, citations.FARM, band.first.name, band.called)
+def _calls(unit: Unit, _: Declared) -> None:
+    ctx = unit.ctx
+    turns = 4 + ctx.number(RELIEF, citations.FARM, unit.first.name, unit.logged_name)
     notes.RELIEF_ROUND.set(ctx, to=ctx.rules_state.round + turns)
-    ctx.set_condition(band.side, vocabulary.CALLED, citations.FARM)
+    ctx.set_condition(unit.side, vocabulary.CALLED_BASE, citations.FARM)
 
 
-def standing(ctx: Context, cast: dict[str, str]) -> tuple[dict[str, float], list[str]]:
+def victory_points(ctx: Context, characters: dict[str, str]) -> tuple[dict[str, float], list[str]]:
     """Each side's victory points, and the sides that have met their conditions."""
     state = ctx.state
-    marines, orks = state.side_of[cast["cantor"]], state.side_of[cast["thrugg"]]
+    marines, orks = state.side_of[characters["cantor"]], state.side_of[characters["thrugg"]]
     late = ctx.rules_state.round > (notes.RELIEF_ROUND.get(ctx) or ctx.rules_state.round)
-    fighters = [f for f in ctx.rules_state.fighters.values() if not f.lifeless]
-    fates = {f.name: state.models[f.name].status for f in fighters}
+    models = [m for m in ctx.rules_state.models.values() if not m.lifeless]
+    fates = {m.name: state.models[m.name].status for m in models}
     fates |= {
-        f.name: vocabulary.REMOVED
-        for f in fighters
-        if late and f.side == marines and fates[f.name] == vocabulary.ACTIVE
+        m.name: vocabulary.REMOVED
+        for m in models
+        if late and m.side == marines and fates[m.name] == vocabulary.ACTIVE
     }
     lives = {name: fate in (vocabulary.ACTIVE, vocabulary.WITHDRAWN) for name, fate in fates.items()}
-    left = {side: sum(lives[f.name] for f in fighters if f.side == side) for side in (marines, orks)}
-    holding = {f.side for f in fighters if lives[f.name] and not Band(ctx, f.name).shows(vocabulary.ROUTING)}
-    slain = all(fates[f.name] == vocabulary.REMOVED for f in fighters if f.side == orks)
-    cantor, thrugg, hruk = (lives.get(cast[part], False) for part in ("cantor", *_LOOTERS))
+    left = {side: sum(lives[m.name] for m in models if m.side == side) for side in (marines, orks)}
+    holding = {m.side for m in models if lives[m.name] and not Unit(ctx, m.name).shows(vocabulary.ROUTING)}
+    slain = all(fates[m.name] == vocabulary.REMOVED for m in models if m.side == orks)
+    cantor, thrugg, hruk = (lives.get(characters[part], False) for part in ("cantor", *_LOOTERS))
     rich = _shows(ctx, orks, vocabulary.TREASURE)
     scores = {
         marines: left[marines] + 5.0 * cantor + (5 if slain else 3 * (orks not in holding)),
         orks: left[orks] / 2 + 2 * hruk + 3 * thrugg + 5 * rich + 3 * (marines not in holding)
-        + _shows(ctx, orks, vocabulary.CALLED),
+        + _shows(ctx, orks, vocabulary.CALLED_BASE),
     }  # fmt: skip
     met = {marines: not left[orks] and not late, orks: rich and (thrugg or hruk)}
     return scores, [side for side, won in met.items() if won]
@@ -101,10 +101,10 @@ def standing(ctx: Context, cast: dict[str, str]) -> tuple[dict[str, float], list
 
 def check_result(ctx: Context, result: GameEnded) -> None:
     """Victory points are optional, and a game may be conceded. Half a point may be rounded either way."""
-    cast = _cast(ctx)
-    if not cast or ctx.state.detail == "result":
+    characters = _characters(ctx)
+    if not characters or ctx.state.detail == "result":
         return
-    scores, met = standing(ctx, cast)
+    scores, met = victory_points(ctx, characters)
     if any(
         points not in (floor(scores[side]), ceil(scores[side]))
         for side, points in result.scores.items()

@@ -1,25 +1,25 @@
-"""Taking an action: whose turn and which phase it is, and whether the unit may act at all."""
+"""Checks that an action is in turn and that its unit can act, then runs it."""
 
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.rules.sixth_edition import citations, locks, notes, reserves, turns, vocabulary
 from battlelog_projections.rules.sixth_edition.actions import BARRED_BY_LOCK, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.squads import Squad
 from battlelog_projections.rules.sixth_edition.state import Context
+from battlelog_projections.rules.sixth_edition.units import Unit
 from battlelog_schemas.events import Declared
 
 _FIXED = set(vocabulary.VOCABULARY.characteristics) - {"WS", "BS", "S", "T", "I", "A", "Ld", "M"}
 """The characteristics that the rules cannot follow a declared effect on."""
-_UNRULY_MISSIONS = ("massive attack", "eye of the storm")
+_UNSUPPORTED_MISSIONS = ("massive attack", "eye of the storm")
 
 
-def admit_mission(ctx: Context) -> None:
+def report_unsupported_mission(ctx: Context) -> None:
     scenario = ctx.state.opened.scenario or ""
-    if scenario.casefold() in _UNRULY_MISSIONS:
+    if scenario.casefold() in _UNSUPPORTED_MISSIONS:
         ctx.unsupported(f"The {scenario} mission")
         turns.SEQUENCE.lose_track(ctx)
 
 
-def _admit_effects(ctx: Context) -> None:
+def _report_unsupported_effects(ctx: Context) -> None:
     for effect in ctx.state.effects:
         if _FIXED.intersection(effect.modifiers):
             ctx.unsupported(effect.name)
@@ -28,15 +28,15 @@ def _admit_effects(ctx: Context) -> None:
 def take(ctx: Context, declared: Declared) -> None:
     action = ctx.ruleset.actions[declared.verb]
     ctx.governing = action.rule
-    _admit_effects(ctx)
+    _report_unsupported_effects(ctx)
     by_a_unit = ctx.ruleset.vocabulary.verbs[declared.verb].actor == "model"
     side = ctx.state.side_of.get(declared.actor or "") if by_a_unit else None
     _check_timing(ctx, declared, action, side)
-    name = Squad(ctx, declared.actor).name if by_a_unit else declared.actor or ""
+    name = Unit(ctx, declared.actor).name if by_a_unit else declared.actor or ""
     if action.once and notes.ACTED.get(ctx, declared.verb, name):
         ctx.fault(action.rule, f'"{declared.verb}" was already done{name and f" by {name}"}.')
     if by_a_unit:
-        _check_actor(Squad(ctx, declared.actor), declared, action)
+        _check_actor(Unit(ctx, declared.actor), declared, action)
     if action.once or declared.verb == "launches smoke":
         notes.ACTED.mark(ctx, declared.verb, name)
     try:
@@ -44,9 +44,9 @@ def take(ctx: Context, declared: Declared) -> None:
     finally:
         # What was only guessed of a unit's last move must not outlive the step.
         rules_state = ctx.rules_state
-        if rules_state.unseen:
+        if rules_state.move_unknown:
             rules_state.moves = {
-                unit: move for unit, move in rules_state.moves.items() if unit not in rules_state.unseen
+                name: move for name, move in rules_state.moves.items() if name not in rules_state.move_unknown
             }
 
 
@@ -70,30 +70,32 @@ def _check_timing(ctx: Context, declared: Declared, action: Action, side: str | 
     turns.SEQUENCE.check_action(ctx, declared.verb, phases, side if action.own_turn else None)
 
 
-def _check_actor(squad: Squad, declared: Declared, action: Action) -> None:
-    ctx = squad.ctx
+def _check_actor(unit: Unit, declared: Declared, action: Action) -> None:
+    ctx = unit.ctx
     named = ctx.state.models.get(declared.actor or "")
-    gone = not squad.alive or (
-        named and named.status != vocabulary.ACTIVE and declared.actor not in ctx.rules_state.presumed
+    gone = not unit.alive or (
+        named
+        and named.status != vocabulary.ACTIVE
+        and declared.actor not in ctx.rules_state.presumed_casualties
     )
     # Whether the fallen may still strike is for the order of blows to say.
     if gone and declared.verb != "fights":
-        if notes.ACTED_AS_CASUALTY.get(ctx, squad.name):
+        if notes.ACTED_AS_CASUALTY.get(ctx, unit.name):
             ctx.unsupported("A casualty that the table has kept in play")
-        notes.ACTED_AS_CASUALTY.mark(ctx, squad.name)
+        notes.ACTED_AS_CASUALTY.mark(ctx, unit.name)
         ctx.fault(citations.CASUALTIES, f"{declared.actor} is no longer on the table.")
         raise CannotFollow
     if action.needs or action.types:
-        squad.admit_unknowns()
-    if ctx.rules_state.played and declared.verb != reserves.ROLLS and squad.has(vocabulary.IN_RESERVE):
-        ctx.fault(citations.RESERVES, f"{squad.name} is still in reserve.")
-        squad.lose(vocabulary.IN_RESERVE, citations.RESERVES)
-    if action.needs and not squad.can(action.needs):
-        ctx.fault(action.rule, f'{squad.name} lacks the special rule that "{declared.verb}" takes.')
+        unit.report_unknowns()
+    if ctx.rules_state.played and declared.verb != reserves.ROLLS and unit.has(vocabulary.IN_RESERVE):
+        ctx.fault(citations.RESERVES, f"{unit.name} is still in reserve.")
+        unit.lose(vocabulary.IN_RESERVE, citations.RESERVES)
+    if action.needs and not unit.can(action.needs):
+        ctx.fault(action.rule, f'{unit.name} lacks the special rule that "{declared.verb}" takes.')
     if action.types & BARRED_BY_LOCK:
-        locks.part_if_loose(squad)
-    for rule, why in bars(squad, action.types):
-        ctx.fault(rule, f"{squad.name} {why}.")
+        locks.end_if_in_doubt(unit)
+    for rule, why in bars(unit, action.types):
+        ctx.fault(rule, f"{unit.name} {why}.")
         if rule == citations.LOCKED:
-            locks.loosen(ctx, squad.host)
+            locks.put_in_doubt(ctx, unit.host)
         return
