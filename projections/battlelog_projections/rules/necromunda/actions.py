@@ -1,4 +1,4 @@
-"""What every fighter's action has in common: who may take it, what it costs, and whose turn it is."""
+"""Runs a fighter's action: checks who may take it and whose turn it is, and spends its cost."""
 
 from msgspec.structs import replace
 
@@ -15,15 +15,15 @@ _ACTIONS_SPENT: dict[Cost, int] = {"free": 0, "simple": 1, "basic": 1, "double":
 
 
 def take(ctx: Context, declared: Declared) -> None:
-    known = ctx.ruleset.actions[declared.verb]
+    action = ctx.ruleset.actions[declared.verb]
     act = announce(ctx, declared)
     who = act.fighter
     battle.fire(ctx, who, when.BEGINNING, act)
     for fact in declared.facts:
         if follows := ctx.ruleset[FACT_RULES].get(fact.name):
             follows(act)
-    for arms in () if act.stopped else act.arms:
-        arms.abilities.fire(when.BEGINNING, act)
+    for weapon in () if act.stopped else act.arms:
+        weapon.abilities.fire(when.BEGINNING, act)
     if declared.target and not act.stopped:
         target = battle.fighter(ctx, declared.target)
         if not battle.on_table(ctx, target.name):
@@ -31,20 +31,20 @@ def take(ctx: Context, declared: Declared) -> None:
             ctx.fault(citations.STATUS, f"{target.name} is {gone} and no longer on the battlefield.")
         battle.fire(ctx, target, when.TARGETED, act)
     if not act.stopped:
-        known.carry_out(act)
-        for arms in act.arms:
-            arms.abilities.fire(when.ACTED, act)
+        action.carry_out(act)
+        for weapon in act.arms:
+            weapon.abilities.fire(when.ACTED, act)
         battle.fire(ctx, who, when.ACTED, act)
 
 
 def announce(ctx: Context, declared: Declared) -> ActionContext:
-    """Everything about an action but its dice."""
-    known, who = ctx.ruleset.actions[declared.verb], battle.fighter(ctx, declared.actor)
-    ctx.governing = known.rule
-    act = ActionContext(ctx, who, declared, known.cost, known.statuses, when_broken=known.when_broken)
+    """Checks and pays for an action, without rolling its dice."""
+    action, who = ctx.ruleset.actions[declared.verb], battle.fighter(ctx, declared.actor)
+    ctx.governing = action.rule
+    act = ActionContext(ctx, who, declared, action.cost, action.statuses, when_broken=action.when_broken)
     try:
-        if known.prepare:
-            known.prepare(act)
+        if action.prepare:
+            action.prepare(act)
     except CannotFollow:
         turns.activate(ctx, who)
         raise
@@ -55,23 +55,23 @@ def announce(ctx: Context, declared: Declared) -> ActionContext:
         ctx.rules_state.melee = None
     # Anything unknown about the fighter could explain the rest, but not acting out of turn.
     battle.take_part(ctx, who)
-    for arms in act.arms:
-        arms.abilities.fire(when.DECLARING, act)
+    for weapon in act.arms:
+        weapon.abilities.fire(when.DECLARING, act)
     battle.fire(ctx, who, when.DECLARING, act)
-    _check_able(act, known)
+    _check_able(act, action)
     if not act.interrupts and ctx.rules_state.activation:
         _pay(act, ctx.rules_state.activation)
     return act
 
 
-def _check_able(act: ActionContext, known: Action) -> None:
+def _check_able(act: ActionContext, action: Action) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
-    if known.needs and not (battle.can(ctx, act.fighter, known.needs) or act.fighter.carries(known.needs)):
-        ctx.fault(known.rule, f'{name} has nothing that gives the action "{verb}".')
+    if action.needs and not (battle.can(ctx, act.fighter, action.needs) or act.fighter.carries(action.needs)):
+        ctx.fault(action.rule, f'{name} has nothing that gives the action "{verb}".')
     status = ctx.status(name)
     if status not in act.statuses:
         able = " or ".join(act.statuses)
-        rule = citations.STATUS if status in vocabulary.GONE else known.rule
+        rule = citations.STATUS if status in vocabulary.GONE else action.rule
         ctx.fault(
             rule,
             f'{name} is {status}, and "{verb}" is for a fighter who is {able}.',
@@ -90,7 +90,7 @@ def _pay(act: ActionContext, activation: Activation) -> None:
             cost = "a Double action" if spent == 2 else "an action"
             so_far = f" after {' and '.join(taken)}" if taken else ""
             ctx.fault(citations.ACTION_TYPES, f'"{verb}" is {cost}, and {name} had {left} left{so_far}.')
-            # The table is playing a further activation, which is one mistake, not two.
+            # The players are playing a further activation, which is one mistake, not two.
             left, taken = 2, ()
         elif act.cost == "basic" and verb in taken:
             ctx.fault(citations.ACTION_TYPES, f'"{verb}" is a Basic action, and {name} had already taken it.')
@@ -99,7 +99,7 @@ def _pay(act: ActionContext, activation: Activation) -> None:
 
 
 def refund(act: ActionContext) -> None:
-    """The action was not taken after all, and may be spent on something else."""
+    """Gives back the cost of an action that was not taken after all."""
     activation = act.ctx.rules_state.activation
     if activation and not act.interrupts:
         left = activation.left + _ACTIONS_SPENT[act.cost]
@@ -109,6 +109,6 @@ def refund(act: ActionContext) -> None:
 
 
 def end_activation(ctx: Context) -> None:
-    """The fighter's remaining actions are lost."""
+    """Takes away the fighter's remaining actions."""
     if ctx.rules_state.activation:
         ctx.rules_state.activation = replace(ctx.rules_state.activation, left=0)

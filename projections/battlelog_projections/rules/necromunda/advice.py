@@ -1,4 +1,4 @@
-"""Whether a gang could be hired as it stands. Only ever advice: a crew need not be a legal gang."""
+"""Warns where a roster breaks the rules for founding a gang. A crew need not be a legal gang."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

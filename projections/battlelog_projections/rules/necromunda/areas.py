@@ -1,4 +1,4 @@
-"""Blast markers and Flame templates (p. 39). Who is under one comes from a fact, or else from positions."""
+"""Finds who is hit by a Blast marker or a Flame template (p. 39), from the log or from positions."""
 
 import math
 
@@ -21,16 +21,15 @@ AIMED_AT = declare.fact("aimed at", "point")
 SCATTER = declare.roll("scatter", Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
 DISTANCE, MISFIRE = declare.roll("distance"), declare.roll("misfire")
 DIRECTION = declare.roll("direction", numbered(12))
-TEMPLATE_LENGTH = 8
 
 
 def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
     ctx, name = attack.ctx, attack.fighter.name
     everyone, towards = board.places(ctx.state, name), _aim_point(attack)
-    if inches is not None and inches > TEMPLATE_LENGTH + attack.template_lead:
+    if inches is not None and inches > board.TEMPLATE_LENGTH + attack.template_lead:
         ctx.fault(
             citations.TEMPLATE,
-            f'The template is {TEMPLATE_LENGTH}" long, and {attack.target} was {inches:g}" away.',
+            f'The template is {board.TEMPLATE_LENGTH}" long, and {attack.target} was {inches:g}" away.',
         )
     if everyone and towards and name in everyone and not ctx.fact(CATCHING):
         caught = board.under_template(ctx.state, everyone, name, towards)
@@ -100,7 +99,7 @@ def _named(attack: Attack, rule: Rule, *, on_target: bool) -> list[str]:
 
 
 def _hits(attack: Attack, caught: list[str], source: Point | None, count: int, natural: int) -> list[Hit]:
-    """Cover improves the save instead of hindering the hit roll."""
+    """Makes the hits on those caught. Cover improves their saves, and does not modify the hit roll."""
     ctx = attack.ctx
     scored: list[Hit] = []
     for name in caught:

@@ -1,4 +1,4 @@
-"""Questions about a fighter as it stands, and the checks that it makes."""
+"""Basics that every rule uses: finding fighters, running ability hooks, and characteristic checks."""
 
 from enum import Enum
 
@@ -50,7 +50,7 @@ def can(ctx: Context, who: Fighter, capability: Enum) -> int:
 
 
 def surroundings(ctx: Context, who: Fighter) -> tuple[str, ...]:
-    """What may name terrain or weather: the line's facts, and the declared effects that modify nothing."""
+    """Lists the names that may be terrain or weather: facts, and declared effects without modifiers."""
     names = [fact.name for fact in ctx.facts]
     for effect in ctx.state.effects:
         concerned = not effect.subjects or who.name in effect.subjects or who.side in effect.subjects
@@ -60,7 +60,7 @@ def surroundings(ctx: Context, who: Fighter) -> tuple[str, ...]:
 
 
 def fire(ctx: Context, who: Fighter, timing: Timing[C], context: C) -> C:
-    """Ask a fighter's own units, and those of its conditions."""
+    """Runs the hooks of a fighter's abilities, conditions and terrain, then those of witnesses."""
     if timing in who.abilities.hooks:
         who.abilities.fire(timing, context)
     if conditions := ctx.state.models[who.name].conditions:
@@ -74,7 +74,7 @@ def fire(ctx: Context, who: Fighter, timing: Timing[C], context: C) -> C:
 
 
 def fire_attacker(attack: when.Attack, timing: Timing[C], context: C) -> C:
-    """A fall or a fire has a weapon, of sorts, but nobody's skills behind it."""
+    """Runs the weapon's hooks, then the attacker's. A hazard such as a fall has no attacker."""
     attack.arms.abilities.fire(timing, context)
     return context if attack.hazard else fire(attack.ctx, attack.fighter, timing, context)
 
@@ -89,7 +89,7 @@ def fire_friends(ctx: Context, names: list[str], timing: Timing[when.Nearby[C]],
 
 
 def take_part(ctx: Context, who: Fighter) -> None:
-    """Whatever the rules do not know about a fighter could explain anything from here on."""
+    """Marks the rest of the step as unsupported if the fighter has an unknown ability."""
     if who.abilities.unknown:
         ctx.unsupported(who.abilities.unknown[0])
 
@@ -112,7 +112,7 @@ def toughness(ctx: Context, who: Fighter) -> int:
 
 
 def need_for(ctx: Context, who: Fighter, key: str, modifiers: list[Modifier]) -> TargetNumber:
-    """The roll for a characteristic (p. 13)."""
+    """The target number for a roll against a characteristic (p. 13)."""
     if key in ("S", "T"):
         base = toughness(ctx, who) if key == "T" else value(ctx, who, key)
         return TargetNumber(base, f"{key} {base}", tuple(modifiers), under=True)
@@ -134,8 +134,8 @@ def check(
     fire(ctx, who, when.CHECKING, checking)
     fire_friends(ctx, others, when.FRIEND_CHECKING, checking)
     if checking.result is None:
-        need = need_for(ctx, fighter(ctx, checking.stand_in or who.name), checking.key, checking.modifiers)
-        checking.result = ctx.test(checking.purpose, rule, need, who.name, reroll=checking.reroll)
+        needed = need_for(ctx, fighter(ctx, checking.stand_in or who.name), checking.key, checking.modifiers)
+        checking.result = ctx.test(checking.purpose, rule, needed, who.name, reroll=checking.reroll)
     fire(ctx, who, when.CHECKED, checking)
     fire_friends(ctx, others, when.FRIEND_CHECKED, checking)
     return checking.result

@@ -1,4 +1,4 @@
-"""What positions tell the rules, on the flat board of p. 18. Every base is taken to be an inch across."""
+"""Distance, line of sight and cover on a flat board (p. 18). Every base is taken to be 1" across."""
 
 import math
 
@@ -9,13 +9,13 @@ from battlelog_schemas.forces import Terrain
 
 BASE = 1.0
 _ACROSS_A_BASE = (0.0, -0.5, 0.5, -0.25, 0.25)
-_TEMPLATE_LENGTH = 8
+TEMPLATE_LENGTH = 8
 # The book gives only the template's length. Its width is our estimate, so a log can overrule it with a fact.
 _TEMPLATE_HALF_WIDTH = 1.25
 
 
 def places(state: GameState, also: str | None = None) -> dict[str, Point] | None:
-    """Where everyone on the table is, or None unless that is known of them all.
+    """Where everyone on the battlefield is, or None unless that is known of them all.
 
     `also` counts even if it has just left: a weapon that overheats still fires.
     """
@@ -37,7 +37,7 @@ def gap(state: GameState, one: str, other: str) -> float | None:
 
 
 def within(state: GameState, one: str, other: str, inches: float) -> bool | None:
-    """None if positions do not tell. Nothing is measured through a wall (p. 19)."""
+    """Whether two fighters are this close with no wall between (p. 19). None without positions."""
     return near(state, state.models[one].position, state.models[other].position, inches)
 
 
@@ -116,8 +116,8 @@ def under_template(state: GameState, everyone: dict[str, Point], attacker: str, 
     caught = []
     for name, place in everyone.items():
         along, aside = geometry.along(start, towards, place)
-        half_width = _TEMPLATE_HALF_WIDTH * along / _TEMPLATE_LENGTH
-        under = 0 < along <= _TEMPLATE_LENGTH + BASE and aside <= half_width + BASE / 2
+        half_width = _TEMPLATE_HALF_WIDTH * along / TEMPLATE_LENGTH
+        under = 0 < along <= TEMPLATE_LENGTH + BASE and aside <= half_width + BASE / 2
         if under and name != attacker and not walled_off(state, start, place):
             caught.append(name)
     return caught

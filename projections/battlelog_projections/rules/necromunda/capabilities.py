@@ -1,4 +1,4 @@
-"""What a unit can switch on without a hook of its own."""
+"""Flags and numbers that an ability grants to a weapon or a fighter, and that the core rules read."""
 
 from enum import auto
 
@@ -6,7 +6,7 @@ from battlelog_projections.kernel.abilities import Capability
 
 
 class Arm(Capability):
-    """Of a weapon."""
+    """A capability of a weapon."""
 
     MELEE = auto()
     SIDEARM = auto()
@@ -40,7 +40,7 @@ class Arm(Capability):
 
 
 class Can(Capability):
-    """Of a fighter."""
+    """A capability of a fighter."""
 
     GROUP_ACTIVATION = auto()
     IGNORE_TARGET_PRIORITY = auto()
@@ -92,7 +92,7 @@ class Can(Capability):
     FOLLOW_OWNER = auto()
     """It does not count towards its crew."""
     ACT_FROM_AFAR = auto()
-    """Its units still witness the battle once it has left."""
+    """Its abilities still act once it has left the battlefield."""
     ROAM = auto()
     """Inches added to how far it may stray from its owner."""
     PRAY = auto()
@@ -119,4 +119,4 @@ class Can(Capability):
     SPARE_DRIVE = auto()
     T_BONE = auto()
     SHUN_FRIENDS = auto()
-    """No friend's unit helps it."""
+    """No friend's ability helps it."""

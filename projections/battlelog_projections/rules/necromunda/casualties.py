@@ -54,7 +54,7 @@ def part(ctx: Context, one: str, other: str, rule: Rule) -> None:
 
 
 def settle(index: AbilityIndex, state: GameState) -> Iterator[Outcome]:
-    """The same consequences, for outcomes that were taken as given."""
+    """Yields what follows from written outcomes: Out of Action by Flesh Wounds, and ended combats."""
     statuses = {name: piece.status for name, piece in state.models.items()}
     for name, piece in state.models.items():
         if piece.status not in vocabulary.GONE and _worn_out(index, state, name):
@@ -120,7 +120,7 @@ def _already_out(injury: when.Injury) -> bool:
 
 
 def shake(ctx: Context, victim: Fighter) -> None:
-    """Friends within 3" of a new casualty check Nerve."""
+    """Makes the friends within 3" of a new casualty check Nerve."""
     steady = [
         name
         for name in battle.friends(ctx, victim)
@@ -137,7 +137,7 @@ def shake(ctx: Context, victim: Fighter) -> None:
         shaken = ctx.ask_who(vocabulary.NERVE, steady)
     for name in shaken:
         piece = ctx.state.models[name]
-        # Only a Standing fighter can become Broken (p. 21), so for anyone else the check is idle.
+        # Only a Standing fighter can become Broken (p. 21), so for anyone else the check changes nothing.
         idle = vocabulary.BROKEN in piece.conditions or piece.status not in vocabulary.STANDING
         if not (idle and located) or ctx.offered(vocabulary.NERVE, name, wise=False):
             check_nerve(ctx, battle.fighter(ctx, name), ctx.state.models[victim.name].position)
@@ -184,7 +184,7 @@ def break_and_run(ctx: Context, who: Fighter, danger: Point | None) -> None:
 
 
 def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> float | None:
-    """How far the fighter may flee. The dice only matter, and are only demanded, where positions are kept."""
+    """Moves a Broken fighter, and returns how far it may go. The dice are optional without positions."""
     located = ctx.state.models[who.name].position is not None
     status = ctx.status(who.name)
     if status == vocabulary.ENGAGED:

@@ -37,12 +37,12 @@ ALSO_ENGAGING = declare.fact("also engaging", "models")
 BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS, role="attack")
 
 
-def reach(arms: list[WieldedWeapon]) -> int:
-    return max((weapon.number("range_long") or 0 for weapon in arms if weapon.can(Arm.REACH)), default=0)
+def reach(in_hand: list[WieldedWeapon]) -> int:
+    return max((weapon.number("range_long") or 0 for weapon in in_hand if weapon.can(Arm.REACH)), default=0)
 
 
 def in_contact(ctx: Context, one: str, other: str) -> bool:
-    """Statuses that were written down, or are in doubt, do not say who is Engaged with whom."""
+    """Whether two fighters are Engaged with each other. Statuses decide if contacts are unknown."""
     if {ctx.status(one), ctx.status(other)} != {vocabulary.ENGAGED}:
         return False
     mine, theirs = ctx.state.models[one].contacts, ctx.state.models[other].contacts
@@ -105,7 +105,7 @@ def charge(act: ActionContext) -> None:
 
 
 def _also_engaged(act: ActionContext) -> list[str]:
-    """A charger may touch several enemies, whom the line then names."""
+    """The other enemies that a charger Engages, as named in the log."""
     ctx, who = act.ctx, act.fighter
     able = [
         name
@@ -129,10 +129,10 @@ def _close_in(act: ActionContext, movement: Movement, gap: float | None) -> tupl
     if not movement.rolls:
         return gap <= movement.inches, movement.inches
     label = f'{gap:g}" to cover, {", ".join(movement.notes)}'
-    need = TargetNumber(
+    needed = TargetNumber(
         max(math.ceil(gap - movement.inches), 1), label, words=("reaching the target", "falling short")
     )
-    rolled = ctx.test(movement.die or CHARGE, citations.CHARGE, need, name, reroll=movement.reroll)
+    rolled = ctx.test(movement.die or CHARGE, citations.CHARGE, needed, name, reroll=movement.reroll)
     covered = movement.inches + rolled.natural + sum(by for _, by in ctx.declared(CHARGE, name))
     return rolled.passed, covered
 
@@ -197,7 +197,7 @@ def react(act: ActionContext) -> None:
     if not ctx.rules_state.after_gap and not (last and last.attacker == attacker and name in last.may_react):
         ctx.fault(citations.REACTION, f"{name} had no reaction to make: it follows {attacker}'s fight, once.")
     touching = in_contact(ctx, name, attacker) or bool(last and last.parting) or act.touching
-    sidearm = next((arms for arms in act.arms if arms.shoots), None)
+    sidearm = next((weapon for weapon in act.arms if weapon.shoots), None)
     if not touching and sidearm and not reach(act.arms):
         act.arms, act.single_attack = [sidearm], True
     elif not touching:
@@ -262,7 +262,7 @@ def consolidate(act: ActionContext) -> None:
 
 @declare.action("retreats", Verb(distance="direct"), citations.RETREAT, "basic", (vocabulary.ENGAGED,))
 def retreat(act: ActionContext) -> None:
-    """The enemies' reactions come first in the book, and on the lines that follow in a log."""
+    """Resolves a Retreat. The book puts reaction attacks first, but a log has them on later lines."""
     ctx, who = act.ctx, act.fighter
     opponents = ctx.state.models[who.name].contacts or ctx.ask_who(
         vocabulary.INITIATIVE, battle.enemies(ctx, who)

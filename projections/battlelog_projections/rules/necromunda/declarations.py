@@ -22,8 +22,8 @@ FACT_RULES = Section[str, Handler]("rule for the fact")
 
 
 class Action(Struct, frozen=True):
-    """`prepare` picks the weapons and adjusts the action before abilities are asked. `needs` is a capability
-    without which a fighter does not have the action. `when_broken` is whether a Broken fighter may take it.
+    """One kind of action. `prepare` picks its weapons and adjusts it before any hook runs. Only a fighter
+    with the capability in `needs` has it, and a Broken fighter only if `when_broken`.
     """
 
     rule: Rule

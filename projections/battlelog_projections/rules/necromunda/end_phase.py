@@ -33,7 +33,7 @@ _RULES = {
     RALLY: citations.RALLY,
 }
 _CASUALTY = (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
-_HELD = "held its nerve"
+_PASSED_COOL = "held its nerve"
 EXCUSED = Flag("round")
 """Noted with a test and a fighter: the test may be left out in this round."""
 DREAD = VariableScopeNote()
@@ -55,7 +55,7 @@ def begin(ctx: Context) -> None:
 def finish(ctx: Context) -> None:
     if ctx.rules_state.stage != "opening":
         begin(ctx)
-    _reach(ctx, RALLY)
+    _advance_to(ctx, RALLY)
 
 
 def due(state: GameState, rules_state: NecromundaState, test: str) -> list[str]:
@@ -92,18 +92,18 @@ def _counted(rules_state: NecromundaState, side: str) -> list[str]:
 
 
 def _steadied(state: GameState, rules_state: NecromundaState, name: str) -> bool | None:
-    """Whether a leader nearby has passed for this fighter. None if only positions could tell."""
+    """Whether a nearby leader's passed Cool check covers this fighter. None without positions."""
     if rules_state.fighters[name].abilities.can(Can.IGNORE_LEADERS):
         return False
     near = [
         board.within(state, leader, name, rules_state.fighters[leader].abilities.can(Can.STEADY_FRIENDS))
         for leader in rules_state.crews[state.side_of[name]]
-        if leader != name and (_HELD, leader) in rules_state.tested
+        if leader != name and (_PASSED_COOL, leader) in rules_state.tested
     ]
     return True if True in near else None if None in near else False
 
 
-def _reach(ctx: Context, test: str) -> None:
+def _advance_to(ctx: Context, test: str) -> None:
     """Move on to one kind of test, reporting each earlier one that was skipped."""
     rules_state = ctx.rules_state
     for earlier in TESTS[rules_state.end_step : TESTS.index(test)] if rules_state.ordered else ():
@@ -121,7 +121,7 @@ def _skipped(test: str, name: str) -> str:
 
 
 def _excuse_if_harmless(ctx: Context, test: str, name: str) -> None:
-    """Each gang may make all its tests in turn, since one gang's cannot affect another's."""
+    """Withdraws a skipped-test fault if the gang kept its own tests in order."""
     side_of, later = ctx.state.side_of, TESTS[TESTS.index(test) + 1 :]
     side = name if test == BOTTLE else side_of[name]
     if not any(kind in later and side_of[who] == side for kind, who in ctx.rules_state.tested):
@@ -146,7 +146,7 @@ def announce(ctx: Context, action: Declared) -> None:
     if rules_state.stage == "end":
         if rules_state.end_step > TESTS.index(action.verb):
             _excuse_if_harmless(ctx, action.verb, name)
-        _reach(ctx, action.verb)
+        _advance_to(ctx, action.verb)
     elif rules_state.ordered and not rules_state.tested:
         ctx.fault(citations.ROUND, f'A {rule.name} belongs in the End phase, which "end phase" opens.')
     if rules_state.ordered and (action.verb, name) in rules_state.tested:
@@ -180,9 +180,9 @@ def test_bottle(ctx: Context, side: str) -> None:
     hopeless = DREAD.get(ctx, side) > len(crew)
     DREAD.set(ctx, side, to=0, scope="game")
     battle.fire_friends(ctx, present, when.BOTTLING, bottling)
-    need = TargetNumber(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
+    needed = TargetNumber(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
     unrolled = hopeless and not ctx.offered(BOTTLE_ROLL, side)
-    if unrolled or not ctx.test(BOTTLE_ROLL, citations.BOTTLE, need, side, reroll=bottling.reroll).passed:
+    if unrolled or not ctx.test(BOTTLE_ROLL, citations.BOTTLE, needed, side, reroll=bottling.reroll).passed:
         ctx.set(state_paths.condition(side, vocabulary.BOTTLED, "side"), True, citations.BOTTLE)
 
 
@@ -203,7 +203,7 @@ def test_cool(ctx: Context, name: str) -> None:
         )
     if battle.check(ctx, who, "Cl", citations.FLEEING).passed:
         if who.abilities.can(Can.STEADY_FRIENDS):
-            ctx.rules_state.tested |= {(_HELD, name)}
+            ctx.rules_state.tested |= {(_PASSED_COOL, name)}
         return
     steadied = _steadied(ctx.state, ctx.rules_state, name)
     if steadied is None:

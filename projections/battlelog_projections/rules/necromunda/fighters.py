@@ -1,4 +1,4 @@
-"""Frozen profiles, compiled once a game into what the rules look things up in."""
+"""Fighters and their weapons with their abilities looked up, built once for each game."""
 
 import re
 from enum import Enum
@@ -90,11 +90,11 @@ class Fighter:
         abilities = Abilities(index, dict.fromkeys(parts[0].instances + parts[1].instances), parts[0].unknown)
         gear = [(item, index.find(("gear",), item.name)) for item in model.gear]
         # Armour that is only a save needs no ability.
-        strange = [item.name for item, found in gear if not found and not item.stats]
+        unknown_gear = [item.name for item, found in gear if not found and not item.stats]
         instances = [*abilities.instances, *dict.fromkeys(found for _, found in gear if found)]
         instances += index.named(("setting",), settings).instances
         self.abilities = Abilities(
-            index, instances, dict.fromkeys([*model.unknown, *abilities.unknown, *strange])
+            index, instances, dict.fromkeys([*model.unknown, *abilities.unknown, *unknown_gear])
         )
 
     def base(self, key: str) -> int:
@@ -103,7 +103,7 @@ class Fighter:
         return int(value) if isinstance(value, int | float) else 0
 
     def carries(self, capability: Enum) -> bool:
-        return any(arms.abilities.can(capability) for arms in self.every_arms())
+        return any(weapon.abilities.can(capability) for weapon in self.every_arms())
 
     def every_arms(self) -> list[WieldedWeapon]:
-        return [arms for profiles in self.arms.values() for arms in profiles]
+        return [weapon for profiles in self.arms.values() for weapon in profiles]

@@ -1,4 +1,4 @@
-"""From hits to casualties (pp. 37-38 and 41): every wound roll, then every save, then the damage."""
+"""Resolves hits (pp. 37-38 and 41): every wound roll, then every save, then the damage."""
 
 from msgspec.structs import replace
 
@@ -24,25 +24,20 @@ _DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 
 
 def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover: int = 0) -> list[Hit]:
-    ctx, arms = attack.ctx, attack.arms
-    strength = arms.scaled("strength", battle.value(ctx, attack.fighter, "S"))
+    ctx, weapon = attack.ctx, attack.arms
+    strength = weapon.scaled("strength", battle.value(ctx, attack.fighter, "S"))
     strength = strength and strength + attack.strength_bonus
     victim = battle.fighter(ctx, target)
-    ap, damage = arms.number("ap") or 0, arms.number("damage")
+    ap, damage = weapon.number("ap") or 0, weapon.number("damage")
     stood = ctx.status(target) in vocabulary.STANDING
     return [Hit(attack, victim, strength, ap, damage, natural, not n, cover, stood) for n in range(count)]
 
 
 def suffer(ctx: Context, who: Fighter, cause: str, strength: int, ap: int, damage: int) -> None:
-    """A hit from a fall, a fire or the like."""
+    """Resolves a hit from a hazard, such as a fall or a fire."""
     stats: dict[str, Stat] = {"strength": strength, "ap": ap, "damage": damage}
-    attack = Attack(
-        ctx,
-        who,
-        arms_of(ctx.ruleset.abilities, cause, cause, WeaponProfile("", stats)),
-        who.name,
-        hazard=True,
-    )
+    weapon = arms_of(ctx.ruleset.abilities, cause, cause, WeaponProfile("", stats))
+    attack = Attack(ctx, who, weapon, who.name, hazard=True)
     resolve(ctx, hits_on(attack, who.name))
 
 
@@ -74,14 +69,14 @@ def resolve(ctx: Context, hits: list[Hit]) -> None:
         if lingering:
             checkpoint(ctx, "after", landed[done:])
         battle.fire_attacker(hit.attack, when.AFTER_HIT, hit)
-    _weather(landed)
+    _tell_targets(landed)
     for name, victim in victims.items():
         now = ctx.state.models[name].status
         if now in _DOWN and now != before[name]:
             casualties.shake(ctx, victim)
 
 
-def _weather(landed: list[Hit]) -> None:
+def _tell_targets(landed: list[Hit]) -> None:
     for hit in landed:
         if hit.first:
             battle.fire(hit.ctx, hit.target, when.WEATHERED, hit)
@@ -98,7 +93,7 @@ def checkpoint(ctx: Context, stage: str, *pending: list[Hit]) -> None:
 
 
 def _summary(hits: list[Hit]) -> tuple[str, ...]:
-    """All that matters about some hits from here on, whatever their order."""
+    """An order-free key of everything about some hits that can affect the result."""
     return tuple(
         sorted(
             f"{h.attack.arms.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.no_save}"
@@ -147,20 +142,20 @@ def toughness_against(hit: Hit) -> int:
 def roll_to_wound(hit: Hit) -> bool:
     strength, toughness = hit.strength or 0, toughness_against(hit)
     label = f"Strength {strength} against Toughness {toughness}"
-    need = TargetNumber(
+    needed = TargetNumber(
         to_wound(strength, toughness), label, always_fails=(1,), words=("a wound", "no wound"), coarse=True
     )
-    rolled = test_against_target(hit, vocabulary.WOUND, citations.TO_WOUND, need)
+    rolled = test_against_target(hit, vocabulary.WOUND, citations.TO_WOUND, needed)
     hit.wound_roll = rolled.natural
     return rolled.passed
 
 
-def test_against_target(hit: Hit, purpose: str, rule: Rule, need: TargetNumber) -> TestResult:
+def test_against_target(hit: Hit, purpose: str, rule: Rule, needed: TargetNumber) -> TestResult:
     """A wound roll, or one in its place, with the re-roll that the hit allows or demands."""
     ctx, name, line = hit.ctx, hit.attacker.name, str(hit.ctx.seq)
     single = hit.single_reroll and hit.wound_reroll == "failed"
     reroll = None if single and _WOUND_REROLLED.get(ctx, line) else hit.wound_reroll
-    rolled = ctx.test(purpose, rule, need, name, hit.target.name, reroll)
+    rolled = ctx.test(purpose, rule, needed, name, hit.target.name, reroll)
     if single and rolled.replaced is not None:
         _WOUND_REROLLED.mark(ctx, line)
     if reroll == "passed" and rolled.faces and rolled.passed and rolled.replaced is None:
@@ -199,8 +194,8 @@ def armour(hit: Hit) -> when.Save:
         save.modifiers.append(
             (vocabulary.FULL_COVER if hit.cover == 2 else vocabulary.PARTIAL_COVER, hit.cover)
         )
-    for arms in target.every_arms():
-        arms.abilities.fire(when.GUARDING, save)
+    for weapon in target.every_arms():
+        weapon.abilities.fire(when.GUARDING, save)
     return save
 
 
@@ -220,7 +215,7 @@ def _saved(hit: Hit) -> bool:
     save = battle.fire(ctx, hit.target, when.SAVING, armour(hit))
     battle.fire_attacker(hit.attack, when.PIERCING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
-    need = TargetNumber(
+    needed = TargetNumber(
         save.base,
         label,
         (*save.modifiers, ("AP", hit.ap)),
@@ -228,11 +223,11 @@ def _saved(hit: Hit) -> bool:
         words=("saved", "not saved"),
         coarse=True,
     )
-    full = ctx.modified(vocabulary.SAVE, need, name)
+    full = ctx.modified(vocabulary.SAVE, needed, name)
     if hit.no_save or full.target > 6:
         why = hit.no_save or (f"{name} has no armour" if save.base == NO_ARMOUR else f"it {full}")
         return ctx.forbid_roll(vocabulary.SAVE, citations.SAVE, why, name)
-    return ctx.test(vocabulary.SAVE, citations.SAVE, need, name, reroll=save.reroll).passed
+    return ctx.test(vocabulary.SAVE, citations.SAVE, needed, name, reroll=save.reroll).passed
 
 
 def _harm(hit: Hit) -> None:
@@ -250,7 +245,7 @@ def _harm(hit: Hit) -> None:
 
 
 def lose_wounds(ctx: Context, who: Fighter, damage: int) -> int:
-    """How many Injury dice follow: one for the last Wound, and one for each point of Damage beyond it."""
+    """Removes Wounds and returns the Injury dice: one for the last Wound, one per point beyond it."""
     ctx.resolve_uncertain(state_paths.wounds(who.name))
     left = ctx.state.models[who.name].wounds
     if left and damage > 0:

@@ -1,4 +1,4 @@
-"""Sorting a fighter's listed kit into weapons, their ammunition, gear and what is not known."""
+"""Sorts a fighter's listed equipment into weapons, ammunition, gear and unknown items."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class Carried:
 
 @dataclass
 class Kit:
-    """`prices` has a name and a price for everything bought; `notes` say what had to be decided."""
+    """A fighter's sorted equipment. `prices` lists what was bought; `notes` explain any guesses."""
 
     gang: str | None
     catalogue: Catalogue
@@ -147,7 +147,7 @@ def _held(kit: Kit) -> list[Carried]:
 
 
 def _add_ammunition(item: Weapon, kit: Kit) -> bool:
-    """A roster does not say which weapon its ammunition is for, so every weapon that can fire it may."""
+    """Gives ammunition to every weapon that can fire it, since a roster does not say which."""
     takers = [
         (each, each.entry, profile)
         for each in kit.carried
@@ -180,7 +180,7 @@ def _add_printed(item: Weapon, kit: Kit) -> None:
 
 
 def _offer_grenade(item: Weapon, found: Listing, kit: Kit) -> None:
-    """Smoke grenades are sold under one name for throwing and for a launcher."""
+    """Lets a launcher fire a grenade that is sold under one name for throwing and launching."""
     for each in kit.carried if found.weapon.weapon_class == "grenade" else ():
         profile = each.entry.ammunition(item.name) if each.entry else None
         if profile and profile.name not in each.profiles:

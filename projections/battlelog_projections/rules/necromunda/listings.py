@@ -1,4 +1,4 @@
-"""What one line of a fighter's kit names: `Master-crafted chainsword`, `Grenade Launcher w/Frag+Krak`."""
+"""Parses a weapon as a roster names it: `Master-crafted chainsword`, `Grenade Launcher w/Frag+Krak`."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The actions that are not attacks (pp. 30-32)."""
+"""The actions that are not attacks: moving, taking cover, standing up, aiming, reloading (pp. 30-32)."""
 
 from msgspec.structs import replace
 
@@ -74,7 +74,7 @@ def _free_if_just_broken(act: ActionContext) -> None:
 
 
 def _how_it_moves(act: ActionContext) -> None:
-    """ "Moves" is also how people write a crawl, and a Broken fighter's run."""
+    """Treats "moves" as a run for cover if the fighter is Broken, or a crawl if Prone."""
     if act.ctx.has(act.fighter.name, vocabulary.BROKEN):
         act.cost, act.statuses = "double", vocabulary.ON_THE_TABLE
         _free_if_just_broken(act)
@@ -163,16 +163,20 @@ def pass_turn(act: ActionContext) -> None:
 def _weapon_to_reload(act: ActionContext) -> None:
     ctx, who, uses = act.ctx, act.fighter, act.action.weapons
     carried = [
-        arms for arms in who.every_arms() if not uses or uses[0].weapon in (arms.use.weapon, arms.name)
+        weapon
+        for weapon in who.every_arms()
+        if not uses or uses[0].weapon in (weapon.use.weapon, weapon.name)
     ]
     if not carried:
         weapons.named(ctx, who, uses, lambda _: True, citations.RELOAD)
         ctx.fault(citations.RELOAD, f"{who.name} has no weapon to reload.")
         raise CannotFollow
     of_profile = [
-        arms for arms in carried if uses and arms.use.profile == uses[0].profile and arms.can(Arm.AMMO_APART)
+        weapon
+        for weapon in carried
+        if uses and weapon.use.profile == uses[0].profile and weapon.can(Arm.AMMO_APART)
     ]
-    act.arms = [weapons.armed(Attack(ctx, who, arms)).arms for arms in of_profile or carried]
+    act.arms = [weapons.armed(Attack(ctx, who, weapon)).arms for weapon in of_profile or carried]
 
 
 @declare.action(

@@ -1,4 +1,4 @@
-"""A fighter's close combat attacks (pp. 40-42)."""
+"""Rolls close combat attacks: attack dice, hit modifiers and parries (pp. 40-42)."""
 
 from collections import Counter
 
@@ -30,9 +30,9 @@ FACTS = (vocabulary.ASSISTS, INTERFERENCE, vocabulary.FROM_BEHIND, TURNING)
 
 
 def pick_weapons(act: ActionContext) -> None:
-    """No weapon named means bare hands."""
+    """Picks the weapons that the action names. With none, the fighter is unarmed."""
     uses = tuple(use for use in act.action.weapons if use.weapon != "unarmed")
-    act.arms = weapons.named(act.ctx, act.fighter, uses, lambda arms: arms.fights, citations.CLOSE_COMBAT)
+    act.arms = weapons.named(act.ctx, act.fighter, uses, lambda weapon: weapon.fights, citations.CLOSE_COMBAT)
 
 
 def strike(
@@ -40,17 +40,17 @@ def strike(
 ) -> dict[str, int]:
     """Resolve the attacks. Returns how many failed to hit each target."""
     ctx, who, target = act.ctx, act.fighter, act.action.target or ""
-    in_hand = [arms for arms in act.arms if not arms.can(Arm.HANDS_FREE)]
+    in_hand = [weapon for weapon in act.arms if not weapon.can(Arm.HANDS_FREE)]
     fight = Fight(ctx, who, target, in_hand, charging, reaction, only=int(act.single_attack))
-    fight.extras += [arms for arms in act.arms if arms.can(Arm.HANDS_FREE)]
+    fight.extras += [weapon for weapon in act.arms if weapon.can(Arm.HANDS_FREE)]
     _check_hands(fight)
     if len(fight.arms) > 1:
         fight.bonuses["two weapons"] = 1
     if charging:
         fight.bonuses["charging"] = 1
     _modifiers(fight)
-    for arms in {arms.traits: arms for arms in act.arms}.values():
-        arms.abilities.fire(when.FIGHTING, fight)
+    for weapon in {weapon.traits: weapon for weapon in act.arms}.values():
+        weapon.abilities.fire(when.FIGHTING, fight)
     if battle.fire(ctx, who, when.FIGHTING, fight).stopped:
         return {}
 
@@ -64,12 +64,12 @@ def strike(
     parries = {name: _parries(ctx, battle.fighter(ctx, name)) for name in (target, *others)}
     dice = attack_dice(fight)
     ctx.expect(vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice)))
-    for thrown, arms in enumerate(dice):
+    for thrown, weapon in enumerate(dice):
         sixes = sorted(hit.attack.arms.name for hit in scored if hit.natural == 6)
         hits.checkpoint(ctx, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
         victim = ctx.choose("the target of an attack", (target, *others))
         attack = Attack(
-            ctx, who, arms, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=thrown
+            ctx, who, weapon, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=thrown
         )
         landed = _swing(weapons.armed(attack), parries, at_reach=at_reach)
         for hit in landed:
@@ -83,19 +83,21 @@ def strike(
 
 def _check_hands(fight: Fight) -> None:
     ctx, who = fight.ctx, fight.fighter
-    for arms in fight.arms:
-        if not arms.fights:
-            ctx.fault(citations.CLOSE_COMBAT, f"The {arms.name} has neither the Melee nor the Sidearm trait.")
-        elif arms.shoots:
-            weapons.require_loaded(ctx, who, arms)
+    for weapon in fight.arms:
+        if not weapon.fights:
+            ctx.fault(
+                citations.CLOSE_COMBAT, f"The {weapon.name} has neither the Melee nor the Sidearm trait."
+            )
+        elif weapon.shoots:
+            weapons.require_loaded(ctx, who, weapon)
         if (
             len(fight.arms) > 1
-            and arms.can(Arm.TWO_HANDED)
+            and weapon.can(Arm.TWO_HANDED)
             and not battle.can(ctx, who, Can.DUAL_WIELD_ANYTHING)
         ):
             ctx.fault(
                 citations.CLOSE_COMBAT,
-                f"The {arms.name} is Unwieldy and cannot be used with a second weapon.",
+                f"The {weapon.name} is Unwieldy and cannot be used with a second weapon.",
             )
     if len(fight.arms) > 2 + battle.can(ctx, who, Can.EXTRA_ARM):
         ctx.fault(citations.CLOSE_COMBAT, f"{who.name} fought with more weapons than hands.")
@@ -137,21 +139,20 @@ def _count_of_attacks(fight: Fight, count: int) -> str:
 
 @Procedure
 def attack_dice(fight: Fight) -> list[WieldedWeapon]:
-    """The weapon of each attack die. They alternate, a Sidearm takes only one, and bare hands take the
-    rest."""
+    """The weapon of each attack die. Weapons alternate, a Sidearm gets one, and the rest are unarmed."""
     count = fight.only or battle.value(fight.ctx, fight.fighter, "A") + sum(fight.bonuses.values())
     in_hand = list(fight.arms)
     dice: list[WieldedWeapon] = []
     while len(dice) < count:
         dice += in_hand or [unarmed(fight.ruleset.abilities)]
-        in_hand = [arms for arms in in_hand if not arms.shoots]
+        in_hand = [weapon for weapon in in_hand if not weapon.shoots]
     return dice[:count] + fight.extras
 
 
 def _parries(ctx: Context, defender: Fighter) -> int:
     if ctx.state.models[defender.name].status not in vocabulary.STANDING:
         return 0
-    blades = sum(any(arms.can(Arm.PARRIES) for arms in profiles) for profiles in defender.arms.values())
+    blades = sum(any(weapon.can(Arm.PARRIES) for weapon in profiles) for profiles in defender.arms.values())
     return min(blades, 2) + battle.can(ctx, defender, Can.PARRY)
 
 
@@ -159,33 +160,33 @@ def _can_be_parried(attack: Attack) -> bool:
     if battle.can(attack.ctx, attack.fighter, Can.FOIL_PARRIES):
         return False
     defence = battle.fighter(attack.ctx, attack.target).every_arms()
-    matched = any(arms.can(Arm.PARRIES) and arms.can(Arm.BEATS_PARRY) for arms in defence)
+    matched = any(weapon.can(Arm.PARRIES) and weapon.can(Arm.BEATS_PARRY) for weapon in defence)
     return not attack.arms.can(Arm.NEVER_PARRIED) and (matched or not attack.arms.can(Arm.BEATS_PARRY))
 
 
-def _accuracy(arms: WieldedWeapon, *, at_reach: bool) -> int | None:
-    if arms.shoots:
+def _accuracy(weapon: WieldedWeapon, *, at_reach: bool) -> int | None:
+    if weapon.shoots:
         # A Sidearm's counts only against an attacker who keeps out of contact (p. 49).
-        return arms.number("acc_short") if at_reach else None
-    if arms.can(Arm.REACH) and arms.stats.get("range_short") == "E":
-        return arms.number("acc_long" if at_reach else "acc_short")
-    return arms.number("acc_long") or arms.number("acc_short")
+        return weapon.number("acc_short") if at_reach else None
+    if weapon.can(Arm.REACH) and weapon.stats.get("range_short") == "E":
+        return weapon.number("acc_long" if at_reach else "acc_short")
+    return weapon.number("acc_long") or weapon.number("acc_short")
 
 
-def _uses_firepower(arms: WieldedWeapon) -> bool:
-    return bool(arms.shoots or arms.can(Arm.RISKY_IN_MELEE) or arms.can(Arm.HANDS_FREE))
+def _uses_firepower(weapon: WieldedWeapon) -> bool:
+    return bool(weapon.shoots or weapon.can(Arm.RISKY_IN_MELEE) or weapon.can(Arm.HANDS_FREE))
 
 
 def _swing(attack: Attack, parries: dict[str, int], *, at_reach: bool) -> list[Hit]:
-    ctx, arms, target = attack.ctx, attack.arms, attack.target or ""
-    ctx.wielding = arms.use
-    attack.modifiers.append((arms.name, _accuracy(arms, at_reach=at_reach) or 0))
-    need = shooting.need_to_hit(attack, "WS")
+    ctx, weapon, target = attack.ctx, attack.arms, attack.target or ""
+    ctx.wielding = weapon.use
+    attack.modifiers.append((weapon.name, _accuracy(weapon, at_reach=at_reach) or 0))
+    needed = shooting.need_to_hit(attack, "WS")
     parrying = parries[target] > 0 and _can_be_parried(attack)
     reroll: Reroll = "either" if parrying and attack.reroll else "passed" if parrying else attack.reroll
-    rolled = ctx.test(vocabulary.HIT, citations.MELEE_HIT, need, attack.fighter.name, target, reroll)
+    rolled = ctx.test(vocabulary.HIT, citations.MELEE_HIT, needed, attack.fighter.name, target, reroll)
     attack.result = rolled
     battle.fire_attacker(attack, when.HIT_ROLLED, attack)
     parries[target] -= parrying and rolled.replaced is True
-    count = weapons.expend(attack) if _uses_firepower(arms) else 1
+    count = weapons.expend(attack) if _uses_firepower(weapon) else 1
     return hits.hits_on(attack, target, count, rolled.natural) if rolled.passed else []

@@ -1,4 +1,4 @@
-"""From a roster's entry, or a fighter's line in a battle, to the model that is frozen into a game."""
+"""Builds a game's model from a roster entry, or from a fighter's line in a battle file."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class Recruit:
 
 
 def recruits(roster: Roster, gang: str | None, catalogue: Catalogue, index: AbilityIndex) -> list[Recruit]:
-    """A whole roster, with a name of its own for each fighter."""
+    """Builds every fighter of a roster, each with a unique name."""
     names = text.unique_names([entry.name for entry in roster.entries])
     named = (replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True))
     return [recruit(gang, entry, catalogue, index) for entry in named]
@@ -63,7 +63,7 @@ def gang_of_types(roster: Roster, catalogue: Catalogue) -> str | None:
 
 
 def recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue, index: AbilityIndex) -> Recruit:
-    """The type gives the profile and special rules. Stated values override; the kit is only that listed."""
+    """Builds a fighter from its type's profile and rules, any stated values, and its listed kit."""
     fighter = _fighter(gang, entry.type, catalogue)
     try:
         profile = _profile(gang, entry, fighter, catalogue)
@@ -89,8 +89,7 @@ def recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue, index: A
 
 
 def _rules(entry: RosterEntry, fighter: FighterEntry | None) -> tuple[str, ...]:
-    """Rules typed on a battle's line join the type's. A roster file's include those of the kit, so
-    there the type's stand alone."""
+    """The type's special rules, plus any typed in a battle file. A roster's mix in the kit's rules."""
     if fighter is None:
         return entry.rules
     rules = (*fighter.rules, *entry.rules) if entry.typed else fighter.rules
@@ -98,7 +97,7 @@ def _rules(entry: RosterEntry, fighter: FighterEntry | None) -> tuple[str, ...]:
 
 
 def _fighter(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEntry | None:
-    """Old exports give only a category, such as Champion: that is the gang's first type of the category."""
+    """Finds a fighter type. A bare category, such as Champion, means the gang's first such type."""
     if not kind:
         return None
     found = catalogue.fighter(gang, kind)

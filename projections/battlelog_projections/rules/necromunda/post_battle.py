@@ -1,5 +1,4 @@
-"""Lasting Injuries and XP. The book stops before these chapters, so the figures are the outside
-reference's."""
+"""Lasting Injuries and XP after a battle. The book lacks them, so they follow the outside reference."""
 
 from collections.abc import Iterator
 
@@ -34,7 +33,7 @@ _PULLS_THROUGH = TargetNumber(3, "not to succumb", words=("pulling through", "su
 
 @Procedure
 def convalesce(ctx: Context, name: str) -> None:
-    """Those who are out roll at once; the Seriously Injured only if they succumb."""
+    """Rolls a fighter's Lasting Injury. One who is Seriously Injured rolls only on succumbing."""
     ctx.governing = LASTING_INJURIES
     status = ctx.status(name)
     if _CONVALESCED.get(ctx, name):
@@ -61,7 +60,7 @@ def _earn(line: SheetLine, xp: int, why: str) -> None:
 
 
 def sheet(report: Report, catalogue: Catalogue) -> list[SheetLine]:
-    """XP for taking part or for a scenario's goals is the scenario's to give, and is left out."""
+    """Lists each fighter's injuries and XP, leaving out the XP that a scenario awards."""
     final, state = report.state, GameState.opening(report.state.opened)
     lines = {name: SheetLine(final.side_of[name], name, piece.status) for name, piece in final.models.items()}
     taken_out_by: dict[str, str] = {}
@@ -96,7 +95,7 @@ def _removals(step: Step) -> Iterator[tuple[str, str]]:
 
 
 def _attacker(state: GameState, step: Step, victim: str) -> str | None:
-    """Only an enemy's own action counts: not a fire, a fall or a failed Recovery."""
+    """The enemy whose action took the victim out. None for a fire, a fall or a failed Recovery."""
     actor = step.marker.actor if isinstance(step.marker, ev.Declared) else None
     is_enemy = actor in state.models and state.side_of[actor] != state.side_of[victim]
     return actor if is_enemy else None

@@ -1,4 +1,4 @@
-"""Weapon profiles that a roster prints for itself. They win over the catalogue's."""
+"""Reads the weapon profiles printed in a roster, which override the catalogue's."""
 
 from collections.abc import Sequence
 from itertools import permutations

@@ -1,4 +1,4 @@
-"""What the rules expect next, for a recorder to offer and a bot to choose from."""
+"""Lists the steps that may come next in a game, for the recorder to offer and bots to choose from."""
 
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay.state import GameState

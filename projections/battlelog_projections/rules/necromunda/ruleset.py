@@ -1,4 +1,4 @@
-"""Necromunda, as the kernel sees it."""
+"""The Necromunda ruleset: gathers the rule modules, and passes each step of a game to the right one."""
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -178,8 +178,7 @@ class Necromunda(Ruleset[NecromundaState]):
 
 
 def _end_game(ctx: Context) -> None:
-    """A game may be conceded at any point up to its Bottle tests, and needs no End phase with one gang
-    left."""
+    """Reports skipped End phase tests, unless the game was conceded before them or one gang is left."""
     rules_state = ctx.rules_state
     turns.close_run(ctx)
     if rules_state.stage == "end" and rules_state.contested and rules_state.end_step:
@@ -203,19 +202,8 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
 
 
 # Actions are offered in the order of their modules.
-_CORE = (
-    vocabulary,
-    turns,
-    casualties,
-    hits,
-    weapons,
-    targeting,
-    areas,
-    shooting,
-    manoeuvres,
-    melee,
-    close_combat,
-)
-RULESET = Necromunda(
-    "necromunda", "Necromunda", "1", vocabulary.BASE, declared_in(*_CORE, end_phase, post_battle, abilities)
-)
+_DECLARED = declared_in(
+    vocabulary, turns, casualties, hits, weapons, targeting, areas, shooting,
+    manoeuvres, melee, close_combat, end_phase, post_battle, abilities,
+)  # fmt: skip
+RULESET = Necromunda("necromunda", "Necromunda", "1", vocabulary.BASE, _DECLARED)

@@ -41,14 +41,14 @@ SHOT = Verb(target="optional", weapon="with", distance="at", facts=_FACTS, role=
 
 def pick_guns(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    guns = weapons.named(ctx, who, act.action.weapons, lambda arms: arms.shoots, citations.SHOOTING)
+    guns = weapons.named(ctx, who, act.action.weapons, lambda weapon: weapon.shoots, citations.SHOOTING)
     if not guns:
-        if not (carried := [arms for arms in who.every_arms() if arms.shoots]):
+        if not (carried := [weapon for weapon in who.every_arms() if weapon.shoots]):
             battle.take_part(ctx, who)
             ctx.fault(citations.SHOOTING, f"{who.name} has no ranged weapon.")
             raise CannotFollow
         guns = [weapons.one_of(ctx, who, carried, citations.SHOOTING)]
-    act.arms = [weapons.armed(Attack(ctx, who, arms, act.action.target)).arms for arms in guns]
+    act.arms = [weapons.armed(Attack(ctx, who, weapon, act.action.target)).arms for weapon in guns]
     if act.action.fact(BLIND_FIRE):
         act.cost = "basic" if ctx.setting(QUICK_BLIND_FIRE) == "on" else "double"
         act.statuses = (vocabulary.PINNED,)
@@ -59,16 +59,16 @@ def pick_guns(act: ActionContext) -> None:
 )
 def shoot(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
-    in_hand = [arms for arms in act.arms if not arms.can(Arm.HANDS_FREE)]
+    in_hand = [weapon for weapon in act.arms if not weapon.can(Arm.HANDS_FREE)]
     twin = len(in_hand) > 1
-    if len(act.arms) > 1 and (len(in_hand) > 2 or not all(arms.can(Arm.SIDEARM) for arms in in_hand)):
+    if len(act.arms) > 1 and (len(in_hand) > 2 or not all(weapon.can(Arm.SIDEARM) for weapon in in_hand)):
         ctx.fault(citations.TWIN_GUNS, "Only two weapons with the Sidearm trait may be fired together.")
-    for arms in act.arms:
-        if not arms.shoots and not arms.can(Arm.HANDS_FREE):
-            ctx.fault(citations.SHOOTING, f"The {arms.name} is not a ranged weapon.")
-        weapons.require_loaded(ctx, who, arms)
+    for weapon in act.arms:
+        if not weapon.shoots and not weapon.can(Arm.HANDS_FREE):
+            ctx.fault(citations.SHOOTING, f"The {weapon.name} is not a ranged weapon.")
+        weapons.require_loaded(ctx, who, weapon)
     aim, cover = _aim(act), targeting.declared_cover(ctx)
-    attacks = [Attack(ctx, who, arms, target, twin=twin, aim=aim, cover=cover) for arms in act.arms]
+    attacks = [Attack(ctx, who, weapon, target, twin=twin, aim=aim, cover=cover) for weapon in act.arms]
     if not all(attack.area for attack in attacks):
         if target is None:
             ctx.unsupported("A shot with no target")
@@ -92,22 +92,22 @@ def _aim(act: ActionContext) -> int:
 
 
 def _fire(attack: Attack, inches: float | None) -> list[Hit]:
-    ctx, arms = attack.ctx, attack.arms
-    ctx.wielding = arms.use
-    if arms.can(Arm.TEMPLATE):
+    ctx, weapon = attack.ctx, attack.arms
+    ctx.wielding = weapon.use
+    if weapon.can(Arm.TEMPLATE):
         return areas.template(attack, inches, weapons.expend(attack))
     band = targeting.band(attack, inches)
-    if arms.can(Arm.BLAST):
+    if weapon.can(Arm.BLAST):
         attack.band = band or "long"
         rolled = _roll_to_hit(attack)
         return areas.blast(attack, rolled, weapons.expend(attack), falls_short=band is None)
     if band is None:
-        why = f"the target was beyond the {arms.name}'s range of {targeting.longest_range(attack)}\""
+        why = f"the target was beyond the {weapon.name}'s range of {targeting.longest_range(attack)}\""
         rolled = TestResult(False, 0)
         # The shot just misses, but its hit die is often thrown along with the Firepower die.
         if ctx.offered(vocabulary.HIT, attack.target or "", wise=False):
-            need = TargetNumber(7, why, words=_HIT_OR_MISS)
-            rolled = ctx.test(vocabulary.HIT, citations.RANGE, need, attack.fighter.name, attack.target)
+            needed = TargetNumber(7, why, words=_HIT_OR_MISS)
+            rolled = ctx.test(vocabulary.HIT, citations.RANGE, needed, attack.fighter.name, attack.target)
     else:
         attack.band = band
         rolled = _roll_to_hit(attack)
@@ -138,7 +138,7 @@ def _modifiers(attack: Attack) -> None:
 
 
 def need_to_hit(attack: Attack, key: str) -> TargetNumber:
-    """The hit roll, once every unit has had its say."""
+    """The target number of the hit roll, after every ability has modified it."""
     ctx, who = attack.ctx, attack.fighter
     battle.fire_attacker(attack, when.TO_HIT, attack)
     battle.fire_friends(ctx, battle.friends(ctx, who), when.FRIEND_TO_HIT, attack)
@@ -154,26 +154,27 @@ def need_to_hit(attack: Attack, key: str) -> TargetNumber:
 def _roll_to_hit(attack: Attack) -> TestResult:
     ctx, name = attack.ctx, attack.fighter.name
     _modifiers(attack)
-    need = need_to_hit(attack, "BS")
+    needed = need_to_hit(attack, "BS")
     if attack.result is not None:
         return attack.result
-    full = ctx.modified(vocabulary.HIT, need, name)
+    full = ctx.modified(vocabulary.HIT, needed, name)
     if full.target > 6:
         chance = TargetNumber(6, f"the shot {full}")
         if not ctx.test(IMPROBABLE, citations.IMPROBABLE, chance, name).passed:
             return TestResult(False, 0)
         cancelled = tuple((f"without {effect}", -by) for effect, by in ctx.declared(vocabulary.HIT, name))
-        need = replace(need, label=f"{need.label}, unmodified after an improbable shot", modifiers=cancelled)
+        needed = replace(
+            needed, label=f"{needed.label}, unmodified after an improbable shot", modifiers=cancelled
+        )
     rolled = attack.result = ctx.test(
-        vocabulary.HIT, citations.TO_HIT, need, name, attack.target, attack.reroll
+        vocabulary.HIT, citations.TO_HIT, needed, name, attack.target, attack.reroll
     )
     battle.fire_attacker(attack, when.HIT_ROLLED, attack)
     return rolled
 
 
 def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
-    """The target takes the first hit. Further ones may go to others, who are then named in the log (p.
-    47)."""
+    """Shares out hits (p. 47): the first to the target, the rest to anyone whom the log names."""
     ctx, target = attack.ctx, attack.target or ""
     if attack.shield and (moved := ctx.choose(f"hits taken by {attack.shield}", range(count, -1, -1))):
         taken = hits.hits_on(attack, attack.shield, moved, natural)
@@ -198,7 +199,7 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
 
 
 def _strays(attack: Attack, count: int) -> list[Hit]:
-    """Each would-be hit of a miss tries those near the line of fire in turn, until a 1-3 hits one (p. 37)."""
+    """Rolls stray shots (p. 37): each shot tests those near the line of fire until a 1-3 hits one."""
     ctx, name, target = attack.ctx, attack.fighter.name, attack.target or ""
     everyone = board.places(ctx.state, name)
     if everyone and name in everyone and target in everyone:
@@ -210,14 +211,14 @@ def _strays(attack: Attack, count: int) -> list[Hit]:
         if bystanders:
             ctx.unchecked(citations.STRAY_SHOTS, citations.NEEDS_POSITIONS)
         at_risk, located = ctx.ask_who(STRAY, bystanders), False
-    need = TargetNumber(3, "a stray shot", under=True, words=_HIT_OR_MISS)
+    needed = TargetNumber(3, "a stray shot", under=True, words=_HIT_OR_MISS)
     struck: list[str] = []
     for _ in range(count):
         for other in at_risk:
             if battle.can(ctx, battle.fighter(ctx, other), Can.AVOID_STRAYS):
                 continue
             due = located or ctx.offered(STRAY, other)
-            if due and ctx.test(STRAY, citations.STRAY_SHOTS, need, name, other).passed:
+            if due and ctx.test(STRAY, citations.STRAY_SHOTS, needed, name, other).passed:
                 struck.append(other)
                 break
     return [

@@ -1,4 +1,4 @@
-"""What the rules remember between steps. None of it is in a replay."""
+"""The state that the rules keep between steps, such as turn order. A replay does not include it."""
 
 from typing import Literal, get_args
 

@@ -1,4 +1,4 @@
-"""Who may be shot at, and at what range (p. 36)."""
+"""Checks the target of a ranged attack: range, line of sight and target priority (p. 36)."""
 
 from typing import Literal
 
@@ -24,8 +24,7 @@ def declared_cover(ctx: Context) -> int:
 
 
 def distance_to_target(act: ActionContext, rule: Rule) -> float | None:
-    """The distance that the log gives, or else the map's. A path may be longer than the map's, never
-    shorter."""
+    """The logged distance, or else the measured one. Faults a logged one that is too short."""
     action = act.action
     measured = board.gap(act.ctx.state, act.fighter.name, action.target) if action.target else None
     if action.distance is None:
@@ -43,7 +42,7 @@ def longest_range(attack: Attack) -> int | None:
 
 
 def band(attack: Attack, inches: float | None) -> Band | None:
-    """None is out of range. A distance equal to the Short range is Short."""
+    """The range band, or None if out of range. A distance equal to the Short range is Short."""
     short, longest = attack.arms.number("range_short"), longest_range(attack)
     if inches is None:
         options: list[Band | None] = ["short", "long", None] if short else ["long", None]
@@ -55,7 +54,7 @@ def band(attack: Attack, inches: float | None) -> Band | None:
 
 @Procedure
 def check_target(act: ActionContext, target: Fighter) -> None:
-    """For a shot at a fighter; Blast markers and templates target a point instead."""
+    """Checks that a fighter may be shot at. Blast markers and templates target a point instead."""
     ctx, who = act.ctx, act.fighter
     if target.side == who.side and not act.any_side and not battle.can(ctx, who, Can.ATTACK_FRIENDS):
         ctx.fault(citations.SHOOTING, f"{target.name} is not an enemy of {who.name}.")

@@ -1,4 +1,4 @@
-"""The points at which units act, and what they may adjust there. Each says whose units are asked."""
+"""The timing points at which abilities' hooks run, and the context that each hook may change."""
 
 from collections.abc import Callable
 from functools import cache
@@ -20,7 +20,7 @@ Cost = Literal["simple", "basic", "double", "free"]
 
 
 class HookContext(Struct):
-    """Something happens to a fighter."""
+    """The base of a hook's context: the game, and the fighter concerned."""
 
     ctx: Context
     fighter: Fighter
@@ -31,7 +31,7 @@ class HookContext(Struct):
 
 
 class Reading(HookContext):
-    """A characteristic is looked up. A positive modifier improves it."""
+    """A characteristic being looked up. A positive modifier improves it."""
 
     key: str
     base: int
@@ -39,7 +39,7 @@ class Reading(HookContext):
 
 
 class Check(HookContext):
-    """A characteristic check. Setting `result` beforehand spares the roll."""
+    """A characteristic check. Setting `result` beforehand skips the roll."""
 
     key: str
     purpose: str
@@ -73,7 +73,7 @@ class ActionContext(HookContext):
 
 
 class Movement(HookContext):
-    """How far a fighter may go, with `notes` on why. A charge `rolls` its D3 unless a unit says not."""
+    """How far a fighter may go, with `notes` on why. A charge `rolls` its D3 unless an ability says not."""
 
     verb: str
     inches: float
@@ -116,9 +116,9 @@ class Attack(HookContext):
     shield: str | None = None
     """Who may take the hits in the target's place."""
     chosen_hits: int = 0
-    """Setting it spares the Firepower dice."""
+    """Setting it skips the Firepower dice."""
     result: TestResult | None = None
-    """The hit roll. Setting it beforehand spares a shot its roll."""
+    """The hit roll. Setting it beforehand skips a shot's roll."""
     struck: list[str] = []
     """Who took each hit so far, and `harmed` each unsaved wound."""
     harmed: list[str] = []
@@ -222,7 +222,7 @@ class Save(HookContext):
 class Injury(HookContext):
     """Injury dice against `fighter`, from a hit or, without one, in a Recovery test.
 
-    A `fatal` injury needs no dice. If a unit `discards` some, all must be rolled.
+    A `fatal` injury needs no dice. If an ability `discards` some, all must be rolled.
     `results` are filled in once they are rolled.
     """
 
@@ -249,14 +249,14 @@ class Bottling(Struct):
 
 
 class Nearby(Struct, Generic[C]):
-    """What is happening to a friend, offered to the `bearer` of a unit that works at a distance."""
+    """Another fighter's hook context, `of`, passed to the `bearer` of an ability that works at range."""
 
     bearer: Fighter
     of: C
 
 
 class Witnessed(Timing[Nearby[C]]):
-    """The same point as `of`, asked of everyone else on the table, friend or enemy."""
+    """The timing point `of`, run for every other fighter on the battlefield, friend or enemy."""
 
     def __init__(self, of: Timing[C]) -> None:
         self.of = of
@@ -267,10 +267,10 @@ def witnessed(timing: Timing[C]) -> Timing[Nearby[C]]:
     return Witnessed(timing)
 
 
-# Asked of the fighter: its skills, gear, special rules and conditions.
+# Run for the fighter: its skills, gear, special rules and conditions.
 ROUND_STARTED = Timing[HookContext]()
 INTERRUPTING = Timing[ActionContext]()
-"""Before an action starts an activation, which a unit may prevent by setting `interrupts`."""
+"""Before an action starts an activation, which an ability may prevent by setting `interrupts`."""
 ACTIVATED = Timing[HookContext]()
 ACTIVATION_ENDED = Timing[HookContext]()
 END_PHASE = Timing[HookContext]()
@@ -284,7 +284,7 @@ TAKEN_OUT = Timing[HookContext]()
 WOUNDS_LOST = Timing[HookContext]()
 SHAKING = Timing[Casualty]()
 
-# Asked of the fighter and of the weapons that it uses.
+# Run for the fighter and of the weapons that it uses.
 DECLARING = Timing[ActionContext]()
 BEGINNING = Timing[ActionContext]()
 """After DECLARING, and only if the action's dice are logged, so a roll may be demanded here."""
@@ -309,7 +309,7 @@ INJURED = Timing[Injury]()
 AFTER_HIT = Timing[Hit]()
 """Once the attack is resolved, for each hit that was not negated, wounding or not."""
 
-# Asked of the target.
+# Run for the target.
 TARGETED = Timing[ActionContext]()
 ATTACKED = Timing[Attack]()
 PINNING = Timing[Pinning]()
@@ -323,10 +323,10 @@ WEATHERED = Timing[Hit]()
 FACING_INJURY = Timing[Injury]()
 INJURY_TAKEN = Timing[Injury]()
 
-# Asked of every weapon that the target carries.
+# Run for every weapon that the target carries.
 GUARDING = Timing[Save]()
 
-# Asked of every other fighter of the same gang who is still on the table.
+# Run for every other fighter of the same gang who is still on the battlefield.
 FRIEND_CHECKING = Timing[Nearby[Check]]()
 FRIEND_CHECKED = Timing[Nearby[Check]]()
 FRIEND_CHECKING_AMMO = Timing[Nearby[Ammo]]()

@@ -127,8 +127,7 @@ def activate(ctx: Context, who: Fighter) -> None:
 
 
 def grant_activation(ctx: Context, name: str) -> None:
-    """The fighter's next activation this round is outside the turn order and does not use its Ready
-    marker."""
+    """Gives a fighter an activation outside the turn order, which does not use its Ready marker."""
     _FREE_ACTIVATION.mark(ctx, name)
 
 
@@ -152,7 +151,7 @@ def close_run(ctx: Context) -> None:
 
 
 def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool = False) -> str | None:
-    """Whose turn it is. With `able_only`, fighters who could do no more than crawl hold nobody up."""
+    """The side whose turn it is. `able_only` ignores Seriously Injured fighters."""
     order = [side for group in rules_state.ranking for side in group] or list(rules_state.crews)
     if rules_state.run and rules_state.run.side in order:
         after = order.index(rules_state.run.side) + 1
@@ -192,7 +191,7 @@ def _check_turn(ctx: Context, who: Fighter) -> None:
 
 
 def _may_have_no_one_ready(ctx: Context, who: Fighter) -> bool:
-    """Fighters who may have broken unseen may have lost their turn."""
+    """Whether every Ready enemy may have become Broken in unlogged play."""
     waiting = [name for name in battle.enemies(ctx, who) if name in ctx.rules_state.ready]
     return all(_may_have_broken(ctx, name) for name in waiting)
 
@@ -222,7 +221,7 @@ def group_size(ctx: Context, name: str) -> int:
 
 
 def _in_a_group(ctx: Context, run: Run) -> bool:
-    """The members of a Group Activation may go in any order, so its leader may be still to come."""
+    """Whether consecutive activations can be a Group Activation, whose leader may be still to come."""
     rules_state = ctx.rules_state
 
     def leads(leader: str) -> bool:

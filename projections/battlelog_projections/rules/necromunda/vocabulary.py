@@ -1,4 +1,4 @@
-"""The words of Necromunda's notation. Each rule declares those it needs, beside its code."""
+"""The statuses, rolls and facts that many rules share. Other words are declared beside their rule."""
 
 from battlelog_projections.kernel.declarations import Declarations
 from battlelog_schemas.catalogue.necromunda.entries import FIGHTER_KEYS, VEHICLE_KEYS

@@ -29,13 +29,13 @@ def named(
     """The profiles that an action names. One name given twice means both weapons of a pair."""
     chosen: list[WieldedWeapon] = []
     for use in uses:
-        taken = {arms.use.weapon for arms in chosen}
+        taken = {weapon.use.weapon for weapon in chosen}
         carried = [
             a for a in who.every_arms() if use.weapon in (a.use.weapon, a.name) and a.use.weapon not in taken
         ]
         # A weapon's own name means its standard profile, if it has one without a name.
-        fitting = [arms for arms in carried if use.profile == arms.use.profile and suits(arms)]
-        fitting = fitting or [arms for arms in carried if use.profile in (None, arms.use.profile)]
+        fitting = [weapon for weapon in carried if use.profile == weapon.use.profile and suits(weapon)]
+        fitting = fitting or [weapon for weapon in carried if use.profile in (None, weapon.use.profile)]
         if not fitting:
             if use.weapon in who.model.unknown or who.arms.get(use.weapon) == []:
                 ctx.unsupported(use.weapon)
@@ -43,60 +43,62 @@ def named(
                 which = "a second" if use in uses[: len(chosen)] else "the"
                 ctx.fault(rule, f"{who.name} does not carry {which} {use.weapon}.")
             raise CannotFollow
-        chosen.append(one_of(ctx, who, [arms for arms in fitting if suits(arms)] or fitting[:1], rule))
+        chosen.append(one_of(ctx, who, [weapon for weapon in fitting if suits(weapon)] or fitting[:1], rule))
     return chosen
 
 
 def one_of(ctx: Context, who: Fighter, options: list[WieldedWeapon], rule: Rule) -> WieldedWeapon:
-    """Of twin weapons the loaded one is meant; between different profiles, the log has not said."""
+    """Picks the weapon that the log means, preferring a loaded one."""
     if len(options) > 1:
-        ready_first = sorted(options, key=lambda arms: not seems_loaded(ctx, who, arms))
-        options = list({(arms.name, arms.use.profile): arms for arms in reversed(ready_first)}.values())
+        ready_first = sorted(options, key=lambda weapon: not is_loaded(ctx.state, who, weapon))
+        options = list(
+            {(weapon.name, weapon.use.profile): weapon for weapon in reversed(ready_first)}.values()
+        )
         options.sort(key=ready_first.index)
-    arms = ctx.unknown(rule, "the log does not say which weapon or profile was used", options, presume=True)
-    if arms.abilities.unknown:
-        ctx.unsupported(arms.abilities.unknown[0])
-    return arms
+    weapon = ctx.unknown(rule, "the log does not say which weapon or profile was used", options, presume=True)
+    if weapon.abilities.unknown:
+        ctx.unsupported(weapon.abilities.unknown[0])
+    return weapon
 
 
 def armed(attack: Attack) -> Attack:
-    """Let the wielder's units change the weapon."""
+    """Lets abilities change the attack's weapon."""
     return battle.fire_attacker(attack, when.ARMING, attack)
 
 
-def empty_slot(who: Fighter, arms: WieldedWeapon) -> StatePath:
-    """Out of Ammo covers every profile of a weapon (p. 21), unless each keeps its own."""
-    profile = arms.use.profile if arms.can(Arm.AMMO_APART) else None
-    return state_paths.weapon(who.name, arms.use.weapon, vocabulary.OUT_OF_AMMO, profile)
+def empty_slot(who: Fighter, weapon: WieldedWeapon) -> StatePath:
+    """The Out of Ammo marker's path. It covers all profiles (p. 21), unless each has its own ammo."""
+    profile = weapon.use.profile if weapon.can(Arm.AMMO_APART) else None
+    return state_paths.weapon(who.name, weapon.use.weapon, vocabulary.OUT_OF_AMMO, profile)
 
 
-def spent_slot(who: Fighter, arms: WieldedWeapon, *, whole: bool = False) -> StatePath:
-    """What is spent is gone for the battle."""
+def spent_slot(who: Fighter, weapon: WieldedWeapon, *, whole: bool = False) -> StatePath:
+    """The path of the marker for a profile, or a `whole` weapon, that is used up for the battle."""
     return state_paths.weapon(
-        who.name, arms.use.weapon, vocabulary.SPENT, None if whole else arms.use.profile
+        who.name, weapon.use.weapon, vocabulary.SPENT, None if whole else weapon.use.profile
     )
 
 
-def _barring(who: Fighter, arms: WieldedWeapon) -> list[StatePath]:
-    whole = state_paths.weapon(who.name, arms.use.weapon, vocabulary.OUT_OF_AMMO)
+def _empty_markers(who: Fighter, weapon: WieldedWeapon) -> list[StatePath]:
+    whole = state_paths.weapon(who.name, weapon.use.weapon, vocabulary.OUT_OF_AMMO)
     return list(
         dict.fromkeys(
-            [empty_slot(who, arms), whole, spent_slot(who, arms), spent_slot(who, arms, whole=True)]
+            [empty_slot(who, weapon), whole, spent_slot(who, weapon), spent_slot(who, weapon, whole=True)]
         )
     )
 
 
-def is_loaded(state: GameState, who: Fighter, arms: WieldedWeapon) -> bool:
+def is_loaded(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
     marked = state.models[who.name].weapons
-    return not marked or not any(path.key in marked for path in _barring(who, arms))
+    return not marked or not any(path.key in marked for path in _empty_markers(who, weapon))
 
 
-def seems_loaded(ctx: Context, who: Fighter, arms: WieldedWeapon) -> bool:
-    return is_loaded(ctx.state, who, arms)
+def seems_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> bool:
+    return is_loaded(ctx.state, who, weapon)
 
 
-def require_loaded(ctx: Context, who: Fighter, arms: WieldedWeapon) -> None:
-    for path in () if seems_loaded(ctx, who, arms) else _barring(who, arms):
+def require_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> None:
+    for path in () if is_loaded(ctx.state, who, weapon) else _empty_markers(who, weapon):
         if state_paths.read(ctx.state, path):
             ctx.resolve_uncertain(path)
         if state_paths.read(ctx.state, path):
@@ -105,23 +107,23 @@ def require_loaded(ctx: Context, who: Fighter, arms: WieldedWeapon) -> None:
                 if path.key[2] == vocabulary.OUT_OF_AMMO
                 else "is spent for the battle"
             )
-            ctx.fault(citations.OUT_OF_AMMO, f"{who.name}'s {arms.use.weapon} {why}.", doubt=path)
+            ctx.fault(citations.OUT_OF_AMMO, f"{who.name}'s {weapon.use.weapon} {why}.", doubt=path)
 
 
 def expend(attack: Attack) -> int:
     """Roll the Firepower dice and any Ammo checks. Returns how many hits the attack scores if it hits."""
-    ctx, who, arms = attack.ctx, attack.fighter, attack.arms
-    ctx.wielding = arms.use
+    ctx, who, weapon = attack.ctx, attack.fighter, attack.arms
+    ctx.wielding = weapon.use
     battle.fire_attacker(attack, when.FIRING, attack)
     if attack.chosen_hits:
         return attack.chosen_hits
-    if arms.can(Arm.ONCE):
-        ctx.set(spent_slot(who, arms), True, citations.FIREPOWER)
-    most_dice = arms.can(Arm.EXTRA_HITS)
-    uses_ammo = arms.number("ammo") is not None
-    if arms.can(Arm.THROWN):
+    if weapon.can(Arm.ONCE):
+        ctx.set(spent_slot(who, weapon), True, citations.FIREPOWER)
+    most_dice = weapon.can(Arm.EXTRA_HITS)
+    uses_ammo = weapon.number("ammo") is not None
+    if weapon.can(Arm.THROWN):
         checks, hits = int(uses_ammo), 1
-    elif uses_ammo or most_dice or arms.can(Arm.RISKY_IN_MELEE):
+    elif uses_ammo or most_dice or weapon.can(Arm.RISKY_IN_MELEE):
         faces = [
             ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
         ]
@@ -129,43 +131,43 @@ def expend(attack: Attack) -> int:
             faces.append(
                 ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
             )
-        checks = faces.count("ammo") if uses_ammo or arms.can(Arm.RISKY_IN_MELEE) else 0
+        checks = faces.count("ammo") if uses_ammo or weapon.can(Arm.RISKY_IN_MELEE) else 0
         hits = total(tuple(faces)) + faces.count("ammo") if most_dice else 1
     else:
         return 1
-    failures = sum(not check_ammo(ctx, who, arms) for _ in range(checks))
+    failures = sum(not check_ammo(ctx, who, weapon) for _ in range(checks))
     if failures:
-        ctx.set(empty_slot(who, arms), True, citations.AMMO)
-    if failures > 1 or (failures and arms.can(Arm.NEVER_RELOADS)):
-        ctx.set(spent_slot(who, arms, whole=failures > 1), True, citations.AMMO)
+        ctx.set(empty_slot(who, weapon), True, citations.AMMO)
+    if failures > 1 or (failures and weapon.can(Arm.NEVER_RELOADS)):
+        ctx.set(spent_slot(who, weapon, whole=failures > 1), True, citations.AMMO)
     return hits
 
 
-def check_ammo(ctx: Context, who: Fighter, arms: WieldedWeapon, *, reloading: bool = False) -> bool:
-    ammo = when.Ammo(ctx, who, arms, reloading)
-    arms.abilities.fire(when.CHECKING_AMMO, ammo)
+def check_ammo(ctx: Context, who: Fighter, weapon: WieldedWeapon, *, reloading: bool = False) -> bool:
+    ammo = when.Ammo(ctx, who, weapon, reloading)
+    weapon.abilities.fire(when.CHECKING_AMMO, ammo)
     battle.fire(ctx, who, when.CHECKING_AMMO, ammo)
     battle.fire_friends(ctx, battle.friends(ctx, who), when.FRIEND_CHECKING_AMMO, ammo)
-    rating = arms.number("ammo") or 1
-    need = TargetNumber(rating, f"Ammo {rating}+", tuple(ammo.modifiers))
+    rating = weapon.number("ammo") or 1
+    needed = TargetNumber(rating, f"Ammo {rating}+", tuple(ammo.modifiers))
     rule = citations.RELOAD if reloading else citations.AMMO
-    rolls = [ctx.test(AMMO, rule, need, who.name, reroll=ammo.reroll) for _ in range(1 + ammo.twice)]
+    rolls = [ctx.test(AMMO, rule, needed, who.name, reroll=ammo.reroll) for _ in range(1 + ammo.twice)]
     ammo.result = min(rolls, key=lambda rolled: (rolled.passed, rolled.natural))
-    arms.abilities.fire(when.AMMO_CHECKED, ammo)
+    weapon.abilities.fire(when.AMMO_CHECKED, ammo)
     battle.fire(ctx, who, when.AMMO_CHECKED, ammo)
     return ammo.result.passed
 
 
-def reloadable(state: GameState, who: Fighter, arms: WieldedWeapon) -> bool:
-    spent = (spent_slot(who, arms), spent_slot(who, arms, whole=True))
-    return not arms.can(Arm.NEVER_RELOADS) and not any(state_paths.read(state, path) for path in spent)
+def reloadable(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
+    spent = (spent_slot(who, weapon), spent_slot(who, weapon, whole=True))
+    return not weapon.can(Arm.NEVER_RELOADS) and not any(state_paths.read(state, path) for path in spent)
 
 
 def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
-    """Any profile's Ammo value may be used, so the easiest is (p. 31)."""
-    ctx.resolve_uncertain(*(empty_slot(who, arms) for arms in profiles))
-    empty = [arms for arms in profiles if state_paths.read(ctx.state, empty_slot(who, arms))]
-    lasting = [arms for arms in empty if reloadable(ctx.state, who, arms)]
+    """Reloads a weapon, using the easiest of its profiles' Ammo values (p. 31)."""
+    ctx.resolve_uncertain(*(empty_slot(who, weapon) for weapon in profiles))
+    empty = [weapon for weapon in profiles if state_paths.read(ctx.state, empty_slot(who, weapon))]
+    lasting = [weapon for weapon in empty if reloadable(ctx.state, who, weapon)]
     if not empty:
         ctx.fault(citations.RELOAD, f"{who.name}'s {profiles[0].name} was not out of ammo.")
     elif not lasting:
@@ -173,10 +175,10 @@ def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
             citations.RELOAD,
             f"{who.name}'s {empty[0].name} is jammed or spent, and cannot be reloaded in this battle.",
         )
-    arms = min(
+    weapon = min(
         lasting or empty or profiles, key=lambda a: (not a.can(Arm.RELOADS_FREELY), a.number("ammo") or 7)
     )
-    ctx.wielding = arms.use
-    if arms.can(Arm.RELOADS_FREELY) or check_ammo(ctx, who, arms, reloading=True):
-        ctx.set(empty_slot(who, arms), False, citations.RELOAD)
-        ctx.set(spent_slot(who, arms), False, citations.RELOAD)
+    ctx.wielding = weapon.use
+    if weapon.can(Arm.RELOADS_FREELY) or check_ammo(ctx, who, weapon, reloading=True):
+        ctx.set(empty_slot(who, weapon), False, citations.RELOAD)
+        ctx.set(spent_slot(who, weapon), False, citations.RELOAD)

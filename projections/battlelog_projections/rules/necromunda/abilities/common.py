@@ -1,4 +1,4 @@
-"""What many units need."""
+"""Small functions that abilities' hooks share: conditions, ranges, targets and pushes."""
 
 from collections.abc import Callable
 
@@ -46,18 +46,17 @@ def set_condition(ctx: Context, name: str, condition: str, rule: Rule, *, on: bo
 
 def ends_with_the_round(condition: Ability, word: str) -> None:
     @condition.at(when.END_PHASE)
-    def lapse(moment: HookContext, ability: AbilityInstance) -> None:
-        set_condition(moment.ctx, moment.fighter.name, word, ability.rule, on=False)
+    def lapse(event: HookContext, ability: AbilityInstance) -> None:
+        set_condition(event.ctx, event.fighter.name, word, ability.rule, on=False)
 
 
 def once_an_activation_ends(owner: Ability, hook: Callable[[HookContext, AbilityInstance], None]) -> None:
-    """The hook runs on the line of the last action, with its Deed. If actions were left unused, it runs as
-    the next line begins, where no dice can be asked for."""
+    """Runs a hook after the last action or, if actions went unused, without dice as the next step begins."""
 
     @owner.at(when.ACTIVATION_ENDED)
-    def once(moment: HookContext, ability: AbilityInstance) -> None:
-        if _ACTIVATION_ENDED.use(moment.ctx, ability.name):
-            hook(moment, ability)
+    def once(event: HookContext, ability: AbilityInstance) -> None:
+        if _ACTIVATION_ENDED.use(event.ctx, ability.name):
+            hook(event, ability)
 
     @owner.at(when.ACTED, late=True)
     def after_the_last_action(act: ActionContext, ability: AbilityInstance) -> None:
@@ -89,18 +88,18 @@ def is_mounted(ctx: Context, who: Fighter) -> bool:
     return bool(battle.can(ctx, who, Can.RIDE))
 
 
-def is_blade(arms: WieldedWeapon) -> bool:
+def is_blade(weapon: WieldedWeapon) -> bool:
     """A Melee weapon, which bare hands are not."""
-    return bool(arms.can(Arm.MELEE)) and arms.name != "unarmed"
+    return bool(weapon.can(Arm.MELEE)) and weapon.name != "unarmed"
 
 
 def make_free(act: ActionContext) -> None:
-    """The action costs nothing and starts no activation."""
+    """Makes an action cost nothing and start no activation."""
     act.cost, act.interrupts = "free", True
 
 
 def may_be_near(ctx: Context, one: Fighter, other: Fighter, inches: float, rule: Rule) -> bool:
-    """For a benefit that the log claims: only positions can refuse it."""
+    """Whether a claim to be in range can stand. Only positions can refute it."""
     near = board.within(ctx.state, one.name, other.name, inches + geometry.TOLERANCE)
     if near is None:
         ctx.unchecked(rule, citations.NEEDS_POSITIONS)
@@ -108,13 +107,13 @@ def may_be_near(ctx: Context, one: Fighter, other: Fighter, inches: float, rule:
 
 
 def is_near(ctx: Context, one: Fighter, other: Fighter, inches: float, rule: Rule) -> bool:
-    """For a benefit that needs no claim: without positions, either may be true."""
+    """Whether two fighters are in range. Without positions, either answer is allowed."""
     near = board.within(ctx.state, one.name, other.name, inches)
     return ctx.unknown(rule, citations.NEEDS_POSITIONS, (False, True), presume=True) if near is None else near
 
 
 def in_sight(ctx: Context, one: str, other: str) -> bool:
-    """False only if positions put a wall between them."""
+    """Whether one fighter sees another. True unless positions put a wall between them."""
     start, end = ctx.state.models[one].position, ctx.state.models[other].position
     return not start or not end or board.sees(ctx.state, start, end)
 
@@ -134,7 +133,7 @@ def chosen_target(act: ActionContext, rule: Rule, inches: float | None, *, frien
 
 
 def claimed_by(declare: Declarations, owner: Ability, fact: str, form: FactForm = "flag") -> str:
-    """A fact that announces the use of a skill, and so is a mistake from anyone without it."""
+    """Declares a fact that announces an ability's use, and faults a fighter without the ability."""
 
     @declare.when_declared(declare.fact(fact, form))
     def require(act: ActionContext) -> None:
@@ -159,7 +158,7 @@ def shed_flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> bool:
 
 
 def push(ctx: Context, name: str, source: Point | None, inches: float, rule: Rule) -> None:
-    """Straight away from a point, or towards it for negative inches."""
+    """Moves a fighter straight away from a point, or towards it for negative inches."""
     ctx.move(name, abs(inches), rule, lambda: _pushed(ctx, name, source, inches))
 
 
@@ -172,10 +171,6 @@ def _pushed(ctx: Context, name: str, source: Point | None, inches: float) -> Poi
 
 
 def improvised(ctx: Context, name: str, strength: Stat, ap: int, damage: int) -> WieldedWeapon:
-    """A blow that comes from a skill instead of a weapon."""
-    return arms_of(
-        ctx.ruleset.abilities,
-        name,
-        name,
-        WeaponProfile("", {"strength": strength, "ap": ap, "damage": damage}),
-    )
+    """Makes a weapon for an attack that comes from a skill."""
+    profile = WeaponProfile("", {"strength": strength, "ap": ap, "damage": damage})
+    return arms_of(ctx.ruleset.abilities, name, name, profile)

@@ -1,4 +1,4 @@
-"""Shapes that recur among gear and gang rules. Each adds hooks to the unit that it is given."""
+"""Ready-made hooks and actions for the effects that several abilities have in common."""
 
 from collections.abc import Callable
 from enum import Enum
@@ -22,20 +22,7 @@ from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations, Handler
 from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
 from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Fight,
-    Hit,
-    HookContext,
-    Injury,
-    Movement,
-    Nearby,
-    Pinning,
-    Reading,
-    Save,
-)
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, HookContext
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
 
@@ -52,10 +39,10 @@ POISONS = ("Gas", "Toxin")
 
 
 def adjusts(owner: Ability, **by: int) -> Ability:
-    """Characteristics change while the unit is held. A positive number improves one."""
+    """Makes an ability modify characteristics. A positive number improves one."""
 
     @owner.at(when.READING)
-    def adjust(reading: Reading, ability: AbilityInstance) -> None:
+    def adjust(reading: when.Reading, ability: AbilityInstance) -> None:
         if reading.key in by:
             reading.modifiers.append((ability.name, by[reading.key]))
 
@@ -63,17 +50,17 @@ def adjusts(owner: Ability, **by: int) -> Ability:
 
 
 def adjusts_by_note(owner: Ability, note: Note[int], *keys: str) -> None:
-    """Characteristics change by the number that `note` holds for the fighter."""
+    """Makes an ability modify characteristics by the number that `note` holds for the fighter."""
 
     @owner.at(when.READING)
-    def adjust(reading: Reading, ability: AbilityInstance) -> None:
+    def adjust(reading: when.Reading, ability: AbilityInstance) -> None:
         if reading.key in keys and (by := note.get(reading.ctx, reading.fighter.name)):
             reading.modifiers.append((ability.name, by))
 
 
 def rerolls_checks(owner: Ability, *keys: str) -> Ability:
     @owner.at(when.CHECKING)
-    def reroll(check: Check, _: AbilityInstance) -> None:
+    def reroll(check: when.Check, _: AbilityInstance) -> None:
         if check.key in keys:
             check.reroll = "failed"
 
@@ -82,7 +69,7 @@ def rerolls_checks(owner: Ability, *keys: str) -> Ability:
 
 def never_pinned(owner: Ability, *, may_take_cover: bool = False) -> Ability:
     @owner.at(when.PINNING)
-    def stay_up(pinning: Pinning, _: AbilityInstance) -> None:
+    def stay_up(pinning: when.Pinning, _: AbilityInstance) -> None:
         pinning.pinned = False
 
     @owner.at(when.DECLARING)
@@ -111,7 +98,7 @@ def fixed_save(owner: Ability, base: int, applies: Callable[[Hit], bool] = lambd
     """A save that AP never worsens, taken when it is better than the fighter's armour."""
 
     @owner.at(when.SAVING, late=True)
-    def save_instead(save: Save, ability: AbilityInstance) -> None:
+    def save_instead(save: when.Save, ability: AbilityInstance) -> None:
         if (
             save_needed(save) > base
             and applies(save.hit)
@@ -123,7 +110,7 @@ def fixed_save(owner: Ability, base: int, applies: Callable[[Hit], bool] = lambd
     return owner
 
 
-def save_needed(save: Save) -> int:
+def save_needed(save: when.Save) -> int:
     return save.base - sum(by for _, by in save.modifiers) - save.hit.ap
 
 
@@ -138,7 +125,7 @@ def lessens_damage(owner: Ability, least: int) -> Ability:
 
 def extra_recovery_die(owner: Ability) -> Ability:
     @owner.at(when.RECOVERING)
-    def one_more(injury: Injury, _: AbilityInstance) -> None:
+    def one_more(injury: when.Injury, _: AbilityInstance) -> None:
         left = injury.ctx.dice_left(vocabulary.INJURY)
         injury.dice += left is None or left > injury.dice
 
@@ -149,7 +136,7 @@ def charges_a_d6(declare: Declarations, owner: Ability) -> Ability:
     die = declare.roll(owner.name.lower())
 
     @owner.at(when.MOVING)
-    def roll_a_d6(movement: Movement, _: AbilityInstance) -> None:
+    def roll_a_d6(movement: when.Movement, _: AbilityInstance) -> None:
         movement.die = die
 
     return owner.written(f"`{die} 5` in place of `charge`")
@@ -164,7 +151,7 @@ def has_trait(hit: Hit, *names: str) -> bool:
 
 
 def starts_activation(act: ActionContext) -> bool:
-    """From BEGINNING on."""
+    """Whether this is the activation's first action. Valid from BEGINNING on."""
     return len(common.taken(act)) == 1
 
 
@@ -172,8 +159,8 @@ def is_rank(who: Fighter, rank: str) -> bool:
     return any(found.name == "Gang Fighter" and found.argument == rank for found in who.abilities.instances)
 
 
-def lend(nearby: Nearby[Check], ability: AbilityInstance, inches: float) -> None:
-    """A friend may use the bearer's characteristic, if it is the better."""
+def lend(nearby: when.Nearby[when.Check], ability: AbilityInstance, inches: float) -> None:
+    """Lets a friend in range make a check with the bearer's characteristic, if it is better."""
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     own = battle.fighter(ctx, check.stand_in or check.fighter.name).base(check.key)
     near = 0 < bearer.base(check.key) < own and common.is_near(
@@ -186,7 +173,7 @@ def lend(nearby: Nearby[Check], ability: AbilityInstance, inches: float) -> None
 def roll_injury(ctx: Context, who: Fighter, dice: int = 1) -> None:
     """Injury dice that come from no attack."""
     before = ctx.status(who.name)
-    casualties.injure(Injury(ctx, who, dice), who.name)
+    casualties.injure(when.Injury(ctx, who, dice), who.name)
     now = ctx.status(who.name)
     if now != before and now in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
         casualties.shake(ctx, who)
@@ -194,12 +181,12 @@ def roll_injury(ctx: Context, who: Fighter, dice: int = 1) -> None:
 
 def poison(ctx: Context, source: Fighter, victim: str, kind: str) -> None:
     """A hit from a nameless weapon with the Gas or Toxin trait."""
-    arms = arms_of(ctx.ruleset.abilities, kind.lower(), kind.lower(), WeaponProfile("", {}, (kind,)))
-    hits.resolve(ctx, hits.hits_on(Attack(ctx, source, arms, victim, hazard=True), victim))
+    weapon = arms_of(ctx.ruleset.abilities, kind.lower(), kind.lower(), WeaponProfile("", {}, (kind,)))
+    hits.resolve(ctx, hits.hits_on(Attack(ctx, source, weapon, victim, hazard=True), victim))
 
 
-def _privilege(owner: Ability) -> Enum:
-    """A capability that no other unit grants."""
+def _own_capability(owner: Ability) -> Enum:
+    """Grants the ability a new capability that no other has."""
 
     class Own(Enum):
         ACTION = owner.name
@@ -216,8 +203,8 @@ def unit_action(
     form: Verb | None = None,
     statuses: tuple[str, ...] = (vocabulary.ACTIVE,),
 ) -> Callable[[Handler], Handler]:
-    """An action that only the unit's bearer has."""
-    return declare.action(verb, form or Verb(), owner.rule, cost, statuses, needs=_privilege(owner))
+    """Declares an action that only the ability's bearer has."""
+    return declare.action(verb, form or Verb(), owner.rule, cost, statuses, needs=_own_capability(owner))
 
 
 def free_action(
@@ -227,22 +214,22 @@ def free_action(
     form: Verb,
     statuses: tuple[str, ...] = vocabulary.STATUSES,
 ) -> Callable[[Handler], Handler]:
-    """A line for the unit's bearer that costs nothing and starts no activation."""
-    needs = _privilege(owner)
+    """Declares an action for the ability's bearer that costs nothing and starts no activation."""
+    needs = _own_capability(owner)
     return declare.action(
         verb, form, owner.rule, "free", statuses, prepare=common.make_free, needs=needs, when_broken=True
     )
 
 
 def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable[[Handler], Handler]:
-    """A line of its own in the End phase, once a round. It is due if the fighter `owes` it."""
+    """Declares a roll made once a round, on its own line in the End phase. It is optional unless owed."""
 
     @owner.at(when.ROUND_STARTED)
-    def collect(moment: HookContext, _: AbilityInstance) -> None:
-        rules_state, name = moment.ctx.rules_state, moment.fighter.name
-        if _ROLL_OWED.get(moment.ctx, owner.name, name) and rules_state.ordered:
-            moment.ctx.overdue(owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.')
-        _ROLL_OWED.set(moment.ctx, owner.name, name, to=False)
+    def collect(event: HookContext, _: AbilityInstance) -> None:
+        rules_state, name = event.ctx.rules_state, event.fighter.name
+        if _ROLL_OWED.get(event.ctx, owner.name, name) and rules_state.ordered:
+            event.ctx.overdue(owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.')
+        _ROLL_OWED.set(event.ctx, owner.name, name, to=False)
 
     def prepare(act: ActionContext) -> None:
         common.make_free(act)
@@ -254,17 +241,17 @@ def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable
 
     return declare.action(
         verb, Verb(), owner.rule, "free", vocabulary.ON_THE_TABLE,
-        prepare=prepare, needs=_privilege(owner), when_broken=True,
+        prepare=prepare, needs=_own_capability(owner), when_broken=True,
     )  # fmt: skip
 
 
-def owes(moment: HookContext, ability: AbilityInstance) -> None:
-    rules_state = moment.ctx.rules_state
-    _ROLL_OWED.set(moment.ctx, ability.name, moment.fighter.name, to=rules_state.ordered)
+def owes(event: HookContext, ability: AbilityInstance) -> None:
+    rules_state = event.ctx.rules_state
+    _ROLL_OWED.set(event.ctx, ability.name, event.fighter.name, to=rules_state.ordered)
 
 
 def mark(declare: Declarations, name: str, rule: Rule, *, for_the_round: bool = False) -> Ability:
-    """A condition that an item or a rule leaves on a fighter. Its findings cite the page of `rule`."""
+    """Declares a condition that an item or a rule leaves on a fighter. Its findings cite `rule`."""
     found = declare.cited("dose", declare.condition(name), None)
     found.rule = rule
     if for_the_round:
@@ -280,7 +267,7 @@ ALOOF = mark(declare, "aloof", citations.GROUP_ACTIVATION, for_the_round=True).g
 
 
 def decided(ctx: Context, topic: str, *, likely: bool) -> bool:
-    """A player's choice, asked only once in a step."""
+    """Asks for a player's yes-or-no choice, only once in a step."""
     if (choice := _DECISION.get(ctx, topic, str(ctx.seq))) is None:
         choice = ctx.choose(topic, (likely, not likely))
         _DECISION.set(ctx, topic, str(ctx.seq), to=choice)
@@ -315,7 +302,7 @@ def move_is_basic(act: ActionContext, _: AbilityInstance) -> None:
         act.cost = "basic"
 
 
-def turn_freely(fight: Fight, _: AbilityInstance) -> None:
+def turn_freely(fight: when.Fight, _: AbilityInstance) -> None:
     fight.modifiers = common.without(fight.modifiers, melee.TURNING)
 
 
@@ -330,7 +317,7 @@ def worsen_cover(attack: Attack, ability: AbilityInstance) -> None:
 
 
 def shrug_off(hit: Hit) -> None:
-    """The book does not say whether a hit that is disregarded still pins."""
+    """Negates a hit. The book does not say whether it still pins, so either is allowed."""
     ctx, name = hit.ctx, hit.target.name
     hit.negated = True
     pinned = hit.stood and hit.first and ctx.state.models[name].status == vocabulary.PINNED

@@ -1,4 +1,4 @@
-"""Varied crews from the catalogue. They keep to each type's weapon classes, not to its shopping list."""
+"""Builds random crews for bots. They obey each type's weapon classes, but not its equipment list."""
 
 from functools import cache
 from random import Random
@@ -42,10 +42,12 @@ _NAMES = (
 )
 
 
-def _followed(ruleset: Necromunda, model: Model) -> bool:
+def _fully_known(ruleset: Necromunda, model: Model) -> bool:
     """Whether the rules know everything about a model, so that its games can be checked in full."""
     fighter = Fighter(ruleset.abilities, model, "")
-    return not fighter.abilities.unknown and not any(arms.abilities.unknown for arms in fighter.every_arms())
+    return not fighter.abilities.unknown and not any(
+        weapon.abilities.unknown for weapon in fighter.every_arms()
+    )
 
 
 @cache
@@ -54,7 +56,7 @@ def _types(ruleset: Necromunda, gang: str) -> dict[str, list[FighterEntry]]:
     for entry in ruleset.catalogue.fighters():
         rank = "Juve" if entry.category == "Prospect" else entry.category
         complete = all(isinstance(entry.profile.get(key), int) for key in FIGHTER_KEYS)
-        if entry.gang == gang and rank in _LOADOUTS and complete and _followed(ruleset, entry.freeze("")):
+        if entry.gang == gang and rank in _LOADOUTS and complete and _fully_known(ruleset, entry.freeze("")):
             by_rank.setdefault(rank, []).append(entry)
     return by_rank
 
@@ -77,7 +79,7 @@ def _armoury(ruleset: Necromunda, weapon_class: str, *, everyday: bool) -> list[
         and weapon.source == "book"
         and weapon.cost
         and (weapon.name in _EVERYDAY[weapon_class] or not everyday)
-        and _followed(ruleset, Model("", weapons=(weapon.freeze(),)))
+        and _fully_known(ruleset, Model("", weapons=(weapon.freeze(),)))
     ]
 
 
@@ -126,4 +128,4 @@ def _equipped(ruleset: Necromunda, entry: FighterEntry, rank: str, name: str, wh
     if "Unsanctioned Psyker" in entry.rules:
         skills += (whim.choice(_enforced(ruleset, "power")),)
     model = ruleset.muster(entry.gang, RosterEntry(name, entry.type, items=tuple(items), skills=skills))
-    return model if _followed(ruleset, model) else _equipped(ruleset, entry, rank, name, whim)
+    return model if _fully_known(ruleset, model) else _equipped(ruleset, entry, rank, name, whim)

@@ -1,4 +1,4 @@
-"""A game from wherever it stands to its result."""
+"""Plays a game with bots, from its current state to its result."""
 
 from collections.abc import Iterator
 from random import Random
@@ -13,7 +13,7 @@ from battlelog_schemas.events import Declared, GameEnded, PhaseStarted, RoundSta
 
 LAST_ROUND = 8
 _MOST_ACTIONS = 6
-_SHOWS_OFF = 0.15
+_SPECIAL_ACTION_RATE = 0.15
 """How often a fighter tries an action that a skill gives it."""
 
 
@@ -82,7 +82,7 @@ def _activate(match: SeededGame[NecromundaState], name: str, whim: Random) -> No
 
 
 def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) -> Iterator[Idea]:
-    if tactics.whim.random() < _SHOWS_OFF:
+    if tactics.whim.random() < _SPECIAL_ACTION_RATE:
         yield from _special_actions(match, tactics)
     yield from tactics.ideas()
     if not begun:
@@ -129,7 +129,7 @@ def _after_a_fight(match: SeededGame[NecromundaState], whim: Random) -> None:
 
 
 def _result(match: SeededGame[NecromundaState], time_is_up: bool) -> GameEnded | None:
-    """The last gang on the table wins. A Bottling gang leaves once it is outnumbered two to one, and at the
+    """The last gang left wins. A Bottling gang leaves once it is outnumbered two to one, and at the
     last round the gang that took out the most wins."""
     state, crews = match.state, match.rules_state.crews
     able = {

@@ -1,4 +1,4 @@
-"""The board, deployment on it, and good places to go."""
+"""Generates a board for bots, deploys their fighters, and picks where they move."""
 
 import math
 from random import Random
@@ -21,7 +21,7 @@ class Crowd(NamedTuple):
 
 
 def board(whim: Random) -> Board:
-    """A piece of scenery in each cell of a grid, so that nothing is ever walled in."""
+    """Makes a board with one piece of terrain in each cell of a grid, so that nothing is walled in."""
     cell = _SIZE / _CELLS
     terrain = []
     for column in range(_CELLS):
@@ -35,7 +35,7 @@ def board(whim: Random) -> Board:
 
 
 def deployment(state: GameState, whim: Random) -> dict[str, Point]:
-    """A place for everyone who has none. A game already under way starts closer, its fights intact."""
+    """Places everyone who has no position. A game under way starts closer, and keeps its combats."""
     size = state.opened.board or Board(_SIZE, _SIZE)
     depth = max(0.42 - 0.08 * max(state.round - 1, 0), 0.15)
     taken = {name: piece.position for name, piece in state.models.items() if piece.position}
@@ -69,8 +69,7 @@ def is_free(spot: Point, others: list[Point], gap: float = 0.1) -> bool:
 def best_move(
     state: GameState, start: Point, inches: float, enemy: Point, wanted: float, crowd: Crowd, whim: Random
 ) -> Point:
-    """A straight move that gets nearer to being `wanted` inches from an enemy, in sight of it and in
-    cover."""
+    """Picks a straight move towards being `wanted` inches from an enemy, in sight and in cover."""
     size = state.opened.board
     terrain = size.terrain if size else ()
     local = [piece for piece in terrain if geometry.distance_to(start, piece) < inches + 3]

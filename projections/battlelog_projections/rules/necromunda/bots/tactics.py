@@ -1,4 +1,4 @@
-"""What one fighter would like to do, the best idea first. The rules have the last word on each."""
+"""Proposes a bot fighter's actions, best first. The rules reject any that are illegal."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from battlelog_projections.kernel import geometry
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.rules.necromunda import board, targeting, vocabulary, weapons
-from battlelog_projections.rules.necromunda.areas import TEMPLATE_LENGTH
 from battlelog_projections.rules.necromunda.bots import ground
 from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
@@ -42,12 +41,12 @@ class Tactics:
         )
         self.left, self.taken = (activation.left, activation.taken) if activation else (2, ())
         self.loaded = [
-            arms for arms in self.fighter.every_arms() if weapons.is_loaded(state, self.fighter, arms)
+            weapon for weapon in self.fighter.every_arms() if weapons.is_loaded(state, self.fighter, weapon)
         ]
-        self.guns = [arms for arms in self.loaded if arms.shoots]
+        self.guns = [weapon for weapon in self.loaded if weapon.shoots]
 
     def gap(self, other: str) -> float:
-        """To a tenth of an inch, rounded up."""
+        """The distance from base to base, rounded up to a tenth of an inch."""
         return math.ceil(max(geometry.distance(self.place, self.everyone[other]) - board.BASE, 0) * 10) / 10
 
     def ideas(self) -> Iterator[Idea]:
@@ -86,8 +85,8 @@ class Tactics:
         yield from self._move("moves", self.fighter.base("M"), self._wanted_range())
 
     def _before_shooting(self, best: tuple[Declared, WieldedWeapon]) -> Iterator[Idea]:
-        shot, arms = best
-        if arms.can(Arm.TWO_HANDED) or arms.can(Arm.TEMPLATE):
+        shot, weapon = best
+        if weapon.can(Arm.TWO_HANDED) or weapon.can(Arm.TEMPLATE):
             return
         exposed = not board.cover(self.state, self.everyone[shot.target or self.enemies[0]], self.place)
         if exposed and self.whim.random() < 0.5:
@@ -95,28 +94,30 @@ class Tactics:
         yield Idea(Declared("aims", self.name))
 
     def blades(self) -> tuple[WeaponUse, ...]:
-        """The best that it can hold in its hands."""
-        usable = {arms.use.weapon: arms for arms in reversed(self.loaded) if arms.fights}
-        ranked = sorted(usable.values(), key=lambda arms: (arms.shoots, -self._punch(arms), arms.use.weapon))
+        """The best close combat weapons that the fighter can hold at once."""
+        usable = {weapon.use.weapon: weapon for weapon in reversed(self.loaded) if weapon.fights}
+        ranked = sorted(
+            usable.values(), key=lambda weapon: (weapon.shoots, -self._power(weapon), weapon.use.weapon)
+        )
         if ranked and ranked[0].can(Arm.TWO_HANDED):
             return (ranked[0].use,)
-        return tuple(arms.use for arms in ranked if not arms.can(Arm.TWO_HANDED))[:2]
+        return tuple(weapon.use for weapon in ranked if not weapon.can(Arm.TWO_HANDED))[:2]
 
-    def _punch(self, arms: WieldedWeapon) -> float:
-        strength = arms.scaled("strength", self.fighter.base("S")) or 3
-        hits = 1 + 0.7 * arms.can(Arm.EXTRA_HITS)
-        return (strength - (arms.number("ap") or 0) / 2) * math.sqrt(arms.number("damage") or 1) * hits
+    def _power(self, weapon: WieldedWeapon) -> float:
+        strength = weapon.scaled("strength", self.fighter.base("S")) or 3
+        hits = 1 + 0.7 * weapon.can(Arm.EXTRA_HITS)
+        return (strength - (weapon.number("ap") or 0) / 2) * math.sqrt(weapon.number("damage") or 1) * hits
 
-    def _range(self, arms: WieldedWeapon) -> int:
+    def _range(self, weapon: WieldedWeapon) -> int:
         return (
-            TEMPLATE_LENGTH - 1
-            if arms.can(Arm.TEMPLATE)
-            else arms.scaled("range_long", self.fighter.base("S")) or 0
+            board.TEMPLATE_LENGTH - 1
+            if weapon.can(Arm.TEMPLATE)
+            else weapon.scaled("range_long", self.fighter.base("S")) or 0
         )
 
     def _prefers_blades(self) -> bool:
-        long_guns = any(self._range(arms) > 12 for arms in self.guns)
-        return not long_guns and (not self.guns or any(not arms.shoots for arms in self.loaded))
+        long_guns = any(self._range(weapon) > 12 for weapon in self.guns)
+        return not long_guns and (not self.guns or any(not weapon.shoots for weapon in self.loaded))
 
     def _wanted_range(self) -> float:
         if self._prefers_blades():
@@ -125,7 +126,7 @@ class Tactics:
         return min(gun.number("range_short") or self._range(gun) - 1, 14)
 
     def _charges(self) -> Iterator[Idea]:
-        armed = any(not arms.shoots for arms in self.loaded)
+        armed = any(not weapon.shoots for weapon in self.loaded)
         reach = self.fighter.base("M") + (2.5 if self._prefers_blades() else 1)
         for enemy in self.enemies[:_NEAREST_CONSIDERED]:
             helpless = self.state.models[enemy].status in vocabulary.PRONE
@@ -143,39 +144,43 @@ class Tactics:
             if gap > longest or not board.sees(self.state, self.place, there):
                 continue
             cover = board.cover(self.state, self.place, there)
-            for arms in self.guns:
-                if gap <= self._range(arms) and (worth := self._worth(arms, enemy, gap, cover)) > 0:
+            for weapon in self.guns:
+                if gap <= self._range(weapon) and (worth := self._worth(weapon, enemy, gap, cover)) > 0:
                     shot = Declared(
-                        "shoots", self.name, enemy, self._hands(arms, gap), gap, _COVER_FACTS[cover]
+                        "shoots", self.name, enemy, self._hands(weapon, gap), gap, _COVER_FACTS[cover]
                     )
-                    rated.append((worth * self.whim.uniform(0.8, 1.2), shot, arms))
-        return [(shot, arms) for _, shot, arms in sorted(rated, key=lambda option: -option[0])]
+                    rated.append((worth * self.whim.uniform(0.8, 1.2), shot, weapon))
+        return [(shot, weapon) for _, shot, weapon in sorted(rated, key=lambda option: -option[0])]
 
-    def _hands(self, arms: WieldedWeapon, gap: float) -> tuple[WeaponUse, ...]:
-        others = [gun for gun in self.guns if gun.use.weapon != arms.use.weapon and gun.can(Arm.SIDEARM)]
-        return (arms.use, others[0].use) if arms.can(Arm.SIDEARM) and others and gap <= 6 else (arms.use,)
+    def _hands(self, weapon: WieldedWeapon, gap: float) -> tuple[WeaponUse, ...]:
+        others = [gun for gun in self.guns if gun.use.weapon != weapon.use.weapon and gun.can(Arm.SIDEARM)]
+        return (
+            (weapon.use, others[0].use) if weapon.can(Arm.SIDEARM) and others and gap <= 6 else (weapon.use,)
+        )
 
-    def _worth(self, arms: WieldedWeapon, enemy: str, gap: float, cover: int) -> float:
+    def _worth(self, weapon: WieldedWeapon, enemy: str, gap: float, cover: int) -> float:
         there, status = self.everyone[enemy], self.state.models[enemy].status
-        if arms.can(Arm.TEMPLATE) or arms.can(Arm.BLAST):
+        if weapon.can(Arm.TEMPLATE) or weapon.can(Arm.BLAST):
             caught = (
                 board.under_template(self.state, self.everyone, self.name, there)
-                if arms.can(Arm.TEMPLATE)
-                else board.under_blast(self.state, self.everyone, there, arms.can(Arm.BLAST))
+                if weapon.can(Arm.TEMPLATE)
+                else board.under_blast(self.state, self.everyone, there, weapon.can(Arm.BLAST))
             )
-            return self._punch(arms) * 0.7 * sum(1 if name in self.enemies else -2 for name in caught)
+            return self._power(weapon) * 0.7 * sum(1 if name in self.enemies else -2 for name in caught)
         if cover and status in vocabulary.PRONE:
             return 0
         if targeting.closer_target(self.state, self.everyone, self.name, enemy, self.threats):
             return 0
-        accuracy = arms.number("acc_short" if gap <= (arms.number("range_short") or 0) else "acc_long") or 0
+        accuracy = (
+            weapon.number("acc_short" if gap <= (weapon.number("range_short") or 0) else "acc_long") or 0
+        )
         chance = (7 - self.fighter.base("BS") + accuracy - cover - 2 * (status == vocabulary.ENGAGED)) / 6
-        return self._punch(arms) * max(chance, 0.02)
+        return self._power(weapon) * max(chance, 0.02)
 
     def _reloads(self) -> Iterator[Idea]:
-        for arms in self.fighter.every_arms():
-            if arms not in self.loaded and weapons.reloadable(self.state, self.fighter, arms):
-                yield Idea(Declared("reloads", self.name, weapons=(WeaponUse(arms.use.weapon),)))
+        for weapon in self.fighter.every_arms():
+            if weapon not in self.loaded and weapons.reloadable(self.state, self.fighter, weapon):
+                yield Idea(Declared("reloads", self.name, weapons=(WeaponUse(weapon.use.weapon),)))
 
     def _move(self, verb: str, inches: float, wanted: float) -> Iterator[Idea]:
         enemy = self.everyone[(self.threats or self.enemies)[0]]
