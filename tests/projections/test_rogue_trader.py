@@ -12,9 +12,11 @@ from battlelog_pipelines.simulation.games import play_game
 from battlelog_projections import notation_codec
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import audit_records, game_from_bytes
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.odds.enumeration import odds
 from battlelog_projections.rules.rogue_trader import charts, points, psionics
-from battlelog_projections.rules.rogue_trader.models import Model
+from battlelog_projections.rules.rogue_trader.models import Can, Model
 from battlelog_projections.rules.rogue_trader.ruleset import RULESET
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared
@@ -273,3 +275,11 @@ def test_bots_play_clean_games_in_which_a_planted_mistake_is_found(seed):
     assert (report.violations, bool(report.state.result)) == ([], True)
     assert game_from_bytes(notation_codec.to_text(records).encode(), "export.battle").records == records
     assert plant(report, Random(seed)).found()
+
+
+def test_a_derived_ruleset_changes_a_rule_and_leaves_the_original_alone():
+    changes = Declarations()
+    changes.ability("mutation", Rule("Iron Hard Skin")).grants(Can.SAVE, amount=3)
+    derived = RULESET.derive("harder", "Harder", "1", [changes])
+    state = audited("", red="); rules: Iron Hard Skin").state
+    assert [rules.begin(state).models["Ash"].can(Can.SAVE) for rules in (derived, RULESET)] == [3, 2]

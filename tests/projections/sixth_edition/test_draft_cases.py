@@ -5,7 +5,15 @@ import json
 import pytest
 
 from battlelog_projections.games import audit_game, game_from_bytes
+from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.rules.sixth_edition import charts
+from battlelog_projections.rules.sixth_edition.capabilities import (
+    SPECIAL_RULE,
+    Can,
+    abilities_of,
+    declare_rule,
+)
+from battlelog_projections.rules.sixth_edition.ruleset import RULESET
 
 PROFILE = {"WS": 4, "BS": 4, "S": 4, "T": 4, "W": 1, "I": 4, "A": 1, "Ld": 8}
 
@@ -369,3 +377,10 @@ def test_ordnance_takes_two_fire_points(points, faults):
 def test_kill_points_go_by_each_started_step_of_cost():
     assert [charts.kill_points(cost, 1) for cost in (0, 40, 41, 80)] == [1, 1, 2, 2]
     assert [charts.kill_points(101, roll) for roll in range(1, 7)] == [3, 3, 3, 3, 2, 2]
+
+
+def test_a_derived_ruleset_changes_what_a_rule_includes_and_leaves_the_original_alone():
+    changes = Declarations()
+    declare_rule(changes, SPECIAL_RULE, "Damage", "Vehicle", "Fearless (3)")
+    derived = RULESET.derive("bolder", "Bolder", "1", [changes])
+    assert [abilities_of(rules, ("Vehicle",)).can(Can.FEARLESS) for rules in (derived, RULESET)] == [3, 2]

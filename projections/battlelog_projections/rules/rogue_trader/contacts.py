@@ -22,16 +22,16 @@ def may_have_charged(ctx: Context, model: Model, *, named: bool = True) -> tuple
     """
     unit = model.unit
     if not notes.JOINED_COMBAT.get(ctx, unit):
-        return (bool(notes.CHARGED.get(ctx, unit)),)
+        return (notes.CHARGED.get(ctx, unit),)
     if not named or notes.JOINED_COMBAT.get(ctx, unit, unit):
         return True, False
-    return (bool(notes.JOINED_COMBAT.get(ctx, unit, model.name)),)
+    return (notes.JOINED_COMBAT.get(ctx, unit, model.name),)
 
 
 def end_round(unit: Unit) -> None:
     """Notes whether casualties may have ended a unit's combat, since nobody follows up a slain enemy."""
     ctx, parties = unit.ctx, [unit, *unit.foes]
-    struck = [sum(bool(notes.STRUCK.get(ctx, m.name)) for m in each.members) for each in parties]
+    struck = [sum(notes.STRUCK.get(ctx, m.name) for m in each.members) for each in parties]
     fallen = sum(bool(notes.SLAIN_AT_RANK.get(ctx, m.name)) for each in parties for m in each.members)
     if unit.foes and fallen >= max(min(struck), 1):
         notes.MAY_HAVE_LOST_CONTACT.mark(ctx, unit.name)

@@ -69,11 +69,8 @@ def take(ctx: Context, declared: Declared) -> None:
 def _check_mounts(ctx: Context, machine: Model) -> None:
     """A basic weapon takes one of a machine's weapon points, a heavy one two and a very heavy one six."""
     mounts, reported = machine.printed("Mounts"), state_paths.counter(machine.name, "mounts")
-    needed = sum(
-        {
-            weapon.name: 1 + weapon.can(Can.EXTRA_MOUNTS) for weapon in machine.weapons if weapon.ranged
-        }.values()
-    )
+    guns = {weapon.name: weapon for weapon in machine.weapons if weapon.ranged}
+    needed = sum(1 + gun.can(Can.EXTRA_MOUNTS) for gun in guns.values())
     if mounts is not None and needed > mounts and not ctx.doubted(reported):
         message = f"{machine.name}'s weapons take {needed} weapon points, and it has {mounts:g}."
         ctx.fault(citations.MOUNTS, message, doubt=reported)

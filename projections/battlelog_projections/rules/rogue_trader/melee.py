@@ -66,25 +66,17 @@ def strikers(unit: Unit) -> list[Model]:
 
 def _held(model: Model, declared: Declared) -> list[Weapon]:
     """The weapons that a model uses: those named, or its first close combat one and all natural ones."""
+    index, improvised = model.abilities.index, declared.fact(vocabulary.IMPROVISED)
     if declared.weapons:
         named = [weapon for use in declared.weapons if (weapon := model.weapon(use))]
         butt = WeaponProfile(traits=("Close", "Improvised"))
-        return [
-            Weapon(model.abilities.index, weapon.use, butt)
-            if declared.fact(vocabulary.IMPROVISED)
-            else weapon
-            for weapon in named
-        ]
+        return [Weapon(index, weapon.use, butt) if improvised else weapon for weapon in named]
     natural = [weapon for weapon in model.weapons if weapon.can(Can.NATURAL)]
-    close = [
-        weapon
-        for weapon in model.weapons
-        if weapon.can(Can.CLOSE) and not declared.fact(vocabulary.IMPROVISED)
-    ][:1]
+    close = [weapon for weapon in model.weapons if weapon.can(Can.CLOSE) and not improvised][:1]
     if close or (natural and model.can(Can.NATURAL_WEAPONS)):
         return close + natural
     bare = WeaponProfile(traits=("Close",) if model.can(Can.NATURAL_WEAPONS) else ("Close", "Improvised"))
-    return [Weapon(model.abilities.index, WeaponUse("unarmed"), bare), *natural]
+    return [Weapon(index, WeaponUse("unarmed"), bare), *natural]
 
 
 def _blows_of(unit: Unit, model: Model, declared: Declared) -> Iterator[Blow]:
@@ -97,13 +89,11 @@ def _blows_of(unit: Unit, model: Model, declared: Declared) -> Iterator[Blow]:
     for weapon in weapons:
         natural = weapon.can(Can.NATURAL)
         hand = 0 if natural else next(hands)
+        improvised = weapon.can(Can.IMPROVISED) or declared.fact(vocabulary.IMPROVISED)
         penalties = (
             ("two weapons", -(not natural and len(in_hand) > 1)),
             (WRONG_HAND, -bool(not natural and (hand or (declared.fact(WRONG_HAND) and len(in_hand) == 1)))),
-            (
-                vocabulary.IMPROVISED,
-                -2 * bool(weapon.can(Can.IMPROVISED) or declared.fact(vocabulary.IMPROVISED)),
-            ),
+            (vocabulary.IMPROVISED, -2 * bool(improvised)),
         )
         used = f"{declared.verb} {weapon.name if natural else hand}"
         allowed = (
@@ -254,12 +244,8 @@ def _fights(unit: Unit, declared: Declared) -> None:
             ctx.missed, spent = False, victims.spent
             wounded, lost = victims.strike(_hit(ctx, blow))
             if declared.verb == FIGHTS and not solid and not spent:
-                _score(
-                    unit,
-                    blow,
-                    victim,
-                    max(lost, wounded and ctx.setting(vocabulary.COMBAT_WOUNDS) == "before saves"),
-                )
+                counts = wounded and ctx.setting(vocabulary.COMBAT_WOUNDS) == "before saves"
+                _score(unit, blow, victim, max(lost, counts))
         ctx.checkpoint(partial(tuple, (index,)))
     morale.test_if_logged(unit if morale.margin(unit) < 0 else target)
 

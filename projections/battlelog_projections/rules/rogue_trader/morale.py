@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel.turn_sequence import current_phase
 from battlelog_projections.rules.rogue_trader import citations, notes, vocabulary
 from battlelog_projections.rules.rogue_trader.actions import Declarations
 from battlelog_projections.rules.rogue_trader.models import Can
@@ -21,16 +22,11 @@ _AFTER_COMBAT, _AFTER_LOSSES, _AFTER_FEAR = "lost the round", "lost a third", "f
 
 def margin(unit: Unit) -> int:
     """1 if it has won this round, -1 if lost. Beating one foe and losing to another is a draw."""
-    ctx = unit.ctx
-    leads = [
-        notes.WOUNDS_DEALT.get(ctx, unit.name, other) - notes.WOUNDS_DEALT.get(ctx, other, unit.name)
-        for other in ctx.rules_state.units
-    ]
-    return (
-        0
-        if notes.DICE_MISSING.get(ctx)
-        else any(lead > 0 for lead in leads) - any(lead < 0 for lead in leads)
-    )
+    ctx, dealt = unit.ctx, notes.WOUNDS_DEALT.get
+    if notes.DICE_MISSING.get(ctx):
+        return 0
+    leads = [dealt(ctx, unit.name, other) - dealt(ctx, other, unit.name) for other in ctx.rules_state.units]
+    return any(lead > 0 for lead in leads) - any(lead < 0 for lead in leads)
 
 
 def _fights_hated(unit: Unit) -> bool:
@@ -109,11 +105,7 @@ def _tests_rout(unit: Unit, _: Declared) -> None:
 
 
 def _may_hold(unit: Unit) -> bool:
-    won = (
-        unit.ctx.rules_state.phase == vocabulary.PHASES.index(vocabulary.COMBAT)
-        and bool(unit.foes)
-        and margin(unit) > 0
-    )
+    won = current_phase(unit.ctx) == vocabulary.COMBAT and bool(unit.foes) and margin(unit) > 0
     return (won or unit.shows(vocabulary.PURSUING)) and not notes.ACTED.get(unit.ctx, HOLDS, unit.name)
 
 
@@ -168,13 +160,8 @@ def _rallies(unit: Unit, declared: Declared) -> None:
         ctx.fault(citations.RALLY, f"{unit.name} is not routing.")
     elif ctx.rules_state.fully_logged and not _may_rally(unit):
         again = notes.ACTED.get(ctx, RALLIES, unit.name)
-        why = (
-            "has already tried"
-            if again
-            else "is in contact"
-            if unit.surely_engaged
-            else "has only just routed"
-        )
+        why = "is in contact" if unit.surely_engaged else "has only just routed"
+        why = "has already tried" if again else why
         ctx.fault(citations.RALLY, f"{unit.name} cannot rally this turn: it {why}.")
     notes.ACTED.mark(ctx, RALLIES, unit.name)
     lone = -2 * bool(declared.fact(ALONE) or len(unit.alive) == 1)

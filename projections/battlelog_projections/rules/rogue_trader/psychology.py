@@ -22,11 +22,8 @@ _STATES = {
 
 
 def _ignores_psychology(unit: Unit) -> bool:
-    return (
-        bool(unit.can(Can.IGNORES_PSYCHOLOGY))
-        or unit.has(vocabulary.CONFUSED)
-        or unit.has(vocabulary.FRENZIED)
-    )
+    immune = bool(unit.can(Can.IGNORES_PSYCHOLOGY))
+    return immune or unit.has(vocabulary.CONFUSED) or unit.has(vocabulary.FRENZIED)
 
 
 def fears(unit: Unit, other: Unit) -> bool:

@@ -35,14 +35,8 @@ from battlelog_schemas import forces
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.roster import RosterEntry
 
-_OF_UNITS = (
-    vocabulary.ROUTING,
-    vocabulary.CONFUSED,
-    vocabulary.FRENZIED,
-    vocabulary.HIDING,
-    vocabulary.PRONE,
-    vocabulary.REGROUPING,
-)
+_OF_UNITS = (vocabulary.ROUTING, vocabulary.CONFUSED, vocabulary.FRENZIED)
+_POSTURES = (vocabulary.HIDING, vocabulary.PRONE, vocabulary.REGROUPING)
 _OF_MACHINES = (vocabulary.OUT_OF_CONTROL, vocabulary.HALTED, vocabulary.BURNING, vocabulary.UNCOORDINATED)
 
 
@@ -93,14 +87,12 @@ class RogueTrader(Ruleset[RogueTraderState]):
             unit = model.unit or name
             struck = action is None or (action.target or action.actor) in (name, unit)
             if "Psi" in model.profile and (struck or (action and action.actor in (name, unit))):
-                yield from (
-                    state_paths.counter(name, vocabulary.PSI_USED),
-                    state_paths.counter(name, vocabulary.AURA),
-                )
+                yield state_paths.counter(name, vocabulary.PSI_USED)
+                yield state_paths.counter(name, vocabulary.AURA)
                 yield state_paths.condition(name, vocabulary.HAMMERHAND)
             if not struck:
                 continue
-            moods = _OF_UNITS if action is None or not action.target else (vocabulary.ROUTING,)
+            moods = _OF_UNITS + _POSTURES if action is None or not action.target else (vocabulary.ROUTING,)
             yield from (
                 state_paths.condition(unit, each, "unit" if model.unit else "model") for each in moods
             )

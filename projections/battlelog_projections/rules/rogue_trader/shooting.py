@@ -29,18 +29,10 @@ SHOOTS, STANDS = "shoots", "stands and fires at"
 SOFT, HARD, SPOTTED = declare.fact("soft cover"), declare.fact("hard cover"), declare.fact("spotted")
 PLATFORM, DRIVING = declare.fact("moving platform"), declare.fact("driving")
 SPEED, LARGE, SMALL = (declare.fact("target moved", "number"), declare.fact("large"), declare.fact("small"))
-_FACTS = (
-    SOFT,
-    HARD,
-    vocabulary.MODELS,
-    PLATFORM,
-    SPEED,
-    SPOTTED,
-    INTO_COMBAT,
-    vocabulary.UNENGAGED,
-    *volleys.AREA_FACTS,
+_FACTS = (SOFT, HARD, vocabulary.MODELS, PLATFORM, SPEED, SPOTTED, INTO_COMBAT, vocabulary.UNENGAGED)
+_VERB = Verb(
+    target="required", weapon="with", distance="at", facts=_FACTS + volleys.AREA_FACTS, role="attack"
 )
-_VERB = Verb(target="required", weapon="with", distance="at", facts=_FACTS, role="attack")
 
 
 def shot_key(model: Model, weapon: Weapon) -> str:
@@ -61,10 +53,8 @@ def barred(unit: Unit, model: Model, weapon: Weapon, *, charged: bool = False) -
         return citations.SHOOTING, "has already fired this turn"
     if weapon.can(Can.SLOW):
         if charged or unit.has(vocabulary.REGROUPING):
-            return (
-                citations.SLOW,
-                f"cannot fire the slow {weapon.name} when {'charged' if charged else 'regrouping'}",
-            )
+            when = "charged" if charged else "regrouping"
+            return citations.SLOW, f"cannot fire the slow {weapon.name} when {when}"
         if notes.MOVED.get(ctx, model.name) and not model.can(Can.VEHICLE):
             return citations.SLOW, f"moved this turn, and the {weapon.name} is slow"
     return None
@@ -150,7 +140,7 @@ def _tens_moved(target: Unit, declared: Declared) -> int:
 
 def _target_modifiers(target: Unit, declared: Declared) -> Iterator[Modifier]:
     ctx = target.ctx
-    carrier = ctx.rules_state.models.get(ctx.rules_state.aboard.get(target.first.name, ""))
+    carrier = target.carrier
     yield "large target", bool(declared.fact(LARGE) or target.can(Can.LARGE))
     yield "small target", -bool(declared.fact(SMALL) or target.can(Can.SMALL))
     yield "fast target", -_tens_moved(Unit(ctx, carrier.name) if carrier else target, declared)
@@ -161,10 +151,8 @@ def _target_modifiers(target: Unit, declared: Declared) -> Iterator[Modifier]:
     elif target.has(vocabulary.PRONE):
         told = declared.distance is not None and not notes.BLOWN_DOWN.get(ctx, target.name)
         beyond = [(declared.distance or 0) > 4] if told else [True, False]
-        yield (
-            "prone target",
-            -ctx.unknown(citations.RANGE, "the log does not show if lying down helped", beyond),
-        )
+        helped = ctx.unknown(citations.RANGE, "the log does not show if lying down helped", beyond)
+        yield "prone target", -helped
 
 
 def impairments(ctx: Context, model: Model) -> Iterator[Modifier]:
@@ -189,10 +177,8 @@ def _firer_modifiers(
             )
         yield PLATFORM, -(not mounted or ctx.setting(vocabulary.MOUNTED_WEAPONS) == "-1")
     if not model.lifeless or ctx.setting(vocabulary.DAMAGED_MACHINES) == "-1":
-        yield (
-            "wounded",
-            -(wounds_lost(ctx, model) > 0 and model.name not in ctx.rules_state.presumed_casualties),
-        )
+        wounded = wounds_lost(ctx, model) > 0 and model.name not in ctx.rules_state.presumed_casualties
+        yield "wounded", -wounded
     yield vocabulary.IMPROVISED, -bool(declared.fact(vocabulary.IMPROVISED) or weapon.can(Can.IMPROVISED))
     yield DRIVING, -bool(declared.fact(DRIVING))
     yield "being charged", -(declared.verb == STANDS)
@@ -216,7 +202,7 @@ def check_target(unit: Unit, target: Unit, declared: Declared, *, area: bool = F
         ctx.fault(
             citations.INTO_COMBAT, f"{target.logged_name} is in hand-to-hand combat, and is not a target."
         )
-    carrier = ctx.rules_state.models.get(ctx.rules_state.aboard.get(target.first.name, ""))
+    carrier = target.carrier
     if carrier and carrier.can(Can.VEHICLE) and not carrier.can(Can.OPEN_TOPPED) and not area:
         ctx.fault(citations.RIDERS, f"{target.logged_name} is inside {carrier.name}, which is enclosed.")
 

@@ -88,12 +88,8 @@ def _suffer(unit: Unit, model: Model, result: int, declared: Declared) -> None:
     elif result <= 6:
         _add(ctx, model, vocabulary.POWER_LOSS)
         if not vehicle:
-            _add(
-                ctx,
-                model,
-                vocabulary.SLOWED,
-                ctx.number(INITIATIVE_LOSS, citations.SPECIAL, model.name, unit.logged_name),
-            )
+            lost = ctx.number(INITIATIVE_LOSS, citations.SPECIAL, model.name, unit.logged_name)
+            _add(ctx, model, vocabulary.SLOWED, lost)
     elif result == 7:
         ctx.set_condition(model.name, vocabulary.JAMMED, citations.SPECIAL)
     elif result == 8:

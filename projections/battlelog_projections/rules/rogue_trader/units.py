@@ -50,6 +50,12 @@ class Unit:
         return leader if leader in self.alive and not leader.can(Can.LEADERLESS) else None
 
     @property
+    def carrier(self) -> Model | None:
+        """The vehicle or building that it is in."""
+        rules_state = self.ctx.rules_state
+        return rules_state.models.get(rules_state.aboard.get(self.first.name, ""))
+
+    @property
     def pace(self) -> float:
         return (self.first.printed("M") or 0) - self.first.burden
 

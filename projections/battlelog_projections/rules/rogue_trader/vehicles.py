@@ -208,7 +208,7 @@ def _boards(unit: Unit, declared: Declared) -> None:
 )
 def _gets_out(unit: Unit, _: Declared) -> None:
     rules_state, leaving = unit.ctx.rules_state, [model.name for model in unit.acting]
-    if carrier := rules_state.models.get(rules_state.aboard.get(unit.first.name, "")):
+    if carrier := unit.carrier:
         _risk_fall(unit, carrier)
     rules_state.aboard = {
         name: carrier for name, carrier in rules_state.aboard.items() if name not in leaving

@@ -44,7 +44,7 @@ def _hits(ctx: Context, shot: Shot, about: str) -> bool:
 def _strays_onto(victims: Victims, shot: Shot, declared: Declared) -> Model | None:
     """Who is hit in place of the target: one of the firer's friends, a crewman, or the vehicle."""
     ctx, target = victims.ctx, victims.unit
-    carrier = ctx.rules_state.models.get(ctx.rules_state.aboard.get(target.first.name, "")) or target.first
+    carrier = target.carrier or target.first
     crew = wounding.occupants(ctx, carrier.name) if shot.long and carrier.can(Can.OPEN_TOPPED) else []
     friends = [model for foe in target.foes for model in foe.alive[::-1]]
     if declared.fact(INTO_COMBAT) and friends:
@@ -74,12 +74,9 @@ def volley(target: Unit, declared: Declared, shots: Sequence[Shot], fire: Callab
                 missed, hit = False, wounding.hit_by(ctx, shot.firer, shot.weapon, close=False)
                 wounded, _ = victims.strike(hit, _strays_onto(victims, shot, declared))
             left = ctx.dice_left(vocabulary.HIT)
-            if not (
-                wounded
-                and shot.weapon.can(Can.FOLLOWING_FIRE)
-                and (fired < LONGEST_BURST if left is None else left)
-            ):
-                if wounded and shot.weapon.can(Can.FOLLOWING_FIRE) and left == 0:
+            earned = wounded and shot.weapon.can(Can.FOLLOWING_FIRE)
+            if not (earned and (fired < LONGEST_BURST if left is None else left)):
+                if earned and left == 0:
                     notes.FOLLOWING_FIRE.mark(ctx, shot.firer.unit, shot.weapon.name)
                 break
             ctx.checkpoint(partial(tuple, (index, fired)))

@@ -97,6 +97,10 @@ def bars(unit: Unit, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
         yield from _bars_of_move(unit, types)
 
 
+def why_barred(unit: Unit, *types: str) -> str | None:
+    return next((why for _, why in bars(unit, frozenset(types))), None)
+
+
 def _bars_of_move(unit: Unit, types: frozenset[str]) -> Iterator[tuple[Rule, str]]:
     move = unit.ctx.rules_state.moves.get(unit.host, "")
     found = types.intersection(_BARRED_BY_MOVE.get(move, ()))

@@ -12,6 +12,7 @@ from battlelog_projections.rules.sixth_edition.units import Unit
 
 Group = list[Model]
 _MAX_ALLOCATIONS = 40
+_SAVES = (vocabulary.SAVE, vocabulary.RIGID)
 
 
 def armour_groups(models: Sequence[Model], *, melee: bool) -> list[Group]:
@@ -54,11 +55,8 @@ def _allocations(wounds: list[Hit], counts: Sequence[int]) -> Iterator[list[list
 def _allocate(ctx: Context, wounds: list[Hit], groups: list[Group]) -> list[list[Hit]]:
     if len(groups) == 1:
         return [wounds]
-    every = (
-        deal
-        for counts in shares(len(wounds), list(map(len, groups)))
-        for deal in _allocations(wounds, counts)
-    )
+    splits = shares(len(wounds), list(map(len, groups)))
+    every = (deal for counts in splits for deal in _allocations(wounds, counts))
     deals = list(islice(every, _MAX_ALLOCATIONS + 1))
     if len(deals) > _MAX_ALLOCATIONS:
         ctx.unsupported("Wounds that could be dealt to armour groups in too many ways")
@@ -84,20 +82,14 @@ def unsaved(target: Unit, wounds: list[Hit], models: Sequence[Model]) -> list[tu
     if not wounds or not models:
         return []
     groups = armour_groups(models, melee=wounds[0].source == STRUCK)
-    named = [
-        name for p in (vocabulary.SAVE, vocabulary.RIGID) if ctx.dice_left(p) for name in ctx.rolled_for(p)
-    ]
+    named = [name for save in _SAVES if ctx.dice_left(save) for name in ctx.rolled_for(save)]
     failed: list[tuple[Group, list[Hit]]] = []
     for group, dealt in zip(groups, _allocate(ctx, wounds, groups), strict=True):
         usual = target.name if group is groups[0] and len(models) == len(target.alive) else group[0].name
         own = [model.name for model in group if model.name in named]
         failed.append((group, []))
         for hit in dealt:
-            left = (
-                name
-                for name in own
-                if any(ctx.dice_left(p, name) for p in (vocabulary.SAVE, vocabulary.RIGID))
-            )
+            left = (name for name in own if any(ctx.dice_left(save, name) for save in _SAVES))
             if not is_saved(ctx, hit, group[0], next(left, usual)):
                 failed[-1][1].append(hit)
                 ctx.tally("unsaved", target.name)

@@ -24,7 +24,7 @@ def remove(ctx: Context, model: Model, rule: Rule, status: str = vocabulary.REMO
         return
     ctx.set(state_paths.wounds(model.name), 0, rule)
     if model.unit in ctx.state.units:
-        add(ctx, state_paths.counter(model.unit, vocabulary.KILLED, "unit"), 1, rule)
+        add(ctx, model.unit, vocabulary.KILLED, 1, rule)
         if not Unit(ctx, model.unit, apart=True).alive:
             ctx.set_condition(model.unit, vocabulary.DESTROYED, rule)
 
@@ -103,10 +103,8 @@ def settle(state: GameState) -> Iterator[ev.Outcome]:
             name for name in members if state.models[name].status == vocabulary.ACTIVE and name not in fallen
         ]
         lost = sum(state.models[name].status in vocabulary.LOST or name in fallen for name in members)
-        counted, destroyed = (
-            piece.counters.get(vocabulary.KILLED, 0),
-            vocabulary.DESTROYED in piece.conditions,
-        )
+        counted = piece.counters.get(vocabulary.KILLED, 0)
+        destroyed = vocabulary.DESTROYED in piece.conditions
         more = alive[::-1][: len(alive) if destroyed else max(counted - lost, 0)]
         fallen += more
         if lost + len(more) > counted:

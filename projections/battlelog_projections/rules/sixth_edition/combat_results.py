@@ -12,7 +12,7 @@ from battlelog_projections.rules.sixth_edition import (
     notes,
     vocabulary,
 )
-from battlelog_projections.rules.sixth_edition.actions import COMBAT, Declarations, bars
+from battlelog_projections.rules.sixth_edition.actions import COMBAT, Declarations, why_barred
 from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
 from battlelog_projections.rules.sixth_edition.state import Context
@@ -129,11 +129,7 @@ def _is_caught(unit: Unit, foes: list[Unit]) -> bool:
     """Rolls for a sweeping advance. The winners need not pursue, so a log may leave the roll out."""
     ctx = unit.ctx
     fought = [blows.unit for blows in notes.BLOWS.get(ctx)]
-    pursuers = [
-        foe
-        for foe in foes
-        if foe.name in fought and not foe.foes and not next(bars(foe, frozenset({COMBAT})), None)
-    ]
+    pursuers = [foe for foe in foes if foe.name in fought and not foe.foes and not why_barred(foe, COMBAT)]
     if not pursuers or not ctx.offered(vocabulary.ESCAPE, unit.name):
         return False
     quicker = unit.of_leader("I") > max(foe.of_leader("I") for foe in pursuers)

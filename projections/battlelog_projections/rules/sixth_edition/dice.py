@@ -3,24 +3,16 @@
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll
-from battlelog_projections.rules.sixth_edition import charts, notes, vocabulary
+from battlelog_projections.rules.sixth_edition import charts, notes
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.units import unit_of
 from battlelog_schemas.events import Declared, Face
 
 FATE = "Battle Fate"
-_FATE_APPLIES = (
-    *(
-        vocabulary.HIT,
-        vocabulary.WOUND,
-        vocabulary.SAVE,
-        vocabulary.RIGID,
-        vocabulary.PENETRATION,
-        vocabulary.ESCAPE,
-        vocabulary.MORALE,
-    ),
-    *(vocabulary.PINNING, vocabulary.LEADERSHIP, "danger", "initiative", "psychic"),
-)
+_FATE_APPLIES = {
+    "hit", "wound", "save", "rigid", "penetration", "escape", "morale", "pinning",
+    "leadership", "danger", "initiative", "psychic",
+}  # fmt: skip
 
 
 def _may_reroll_by_fate(ctx: Context, purpose: str, by: str) -> bool:

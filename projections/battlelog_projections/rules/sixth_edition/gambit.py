@@ -1,7 +1,6 @@
 """The set-up of a game: deployment zones, the Tactical Gambit bid, and buying stratagems."""
 
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import citations, dice, notes, vocabulary
 from battlelog_projections.rules.sixth_edition.abilities.stratagems import (
     FOR_CHOSEN_UNITS,
@@ -81,7 +80,7 @@ def bails_out(ctx: Context, declared: Declared) -> None:
         points = max((stake for bidder, stake in rules_state.bids if bidder != side), default=0)
     else:
         points = -(-max((stake for bidder, stake in rules_state.bids if bidder == side), default=0) // 4)
-    add(ctx, state_paths.counter(side, vocabulary.STRATEGY_POINT, "side"), points, citations.BID)
+    add(ctx, side, vocabulary.STRATEGY_POINT, points, citations.BID)
 
 
 @declare.action("goes first", _BY_A_SIDE, citations.BID, SET_UP)
@@ -142,5 +141,5 @@ def _pay(ctx: Context, side: str, name: str, times: int, rule: Rule) -> None:
         ctx.unchecked(rule, "the bid was not logged in full")
     elif price > purse:
         ctx.fault(rule, f"{name} costs {price} SP, and {side} has {purse}.")
-    add(ctx, state_paths.counter(side, vocabulary.STRATEGY_POINT, "side"), -min(price, purse), rule)
+    add(ctx, side, vocabulary.STRATEGY_POINT, -min(price, purse), rule)
     notes.BOUGHT.add(ctx, side, name)

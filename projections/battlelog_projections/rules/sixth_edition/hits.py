@@ -63,12 +63,8 @@ def toughness(ctx: Context, model: Model, source: str) -> int:
 
 def _instant_death(ctx: Context, hit: Hit, model: Model) -> list[tuple[int, int]]:
     """Each way in which the hit causes Instant Death: its level, and the Wounds that it costs."""
-    area = (
-        hit.weapon is not None
-        and hit.weapon.is_area
-        and hit.source == SHOT
-        and model.can(Can.VULNERABLE_TO_BLASTS)
-    )
+    blast = hit.weapon is not None and hit.weapon.is_area and hit.source == SHOT
+    area = blast and model.can(Can.VULNERABLE_TO_BLASTS)
     level = max(hit.instant_death, hit.can(Can.INSTANT_DEATH), 2 if area else 0)
     cost = charts.wounds_by_strength(hit.strength, toughness(ctx, model, hit.source))
     return [(level, 2)] * bool(level) + [(1, cost)] * (cost > 1)
@@ -127,6 +123,4 @@ def _rigid_save(ctx: Context, hit: Hit, model: Model, rigid: int, name: str) -> 
 
 def channelled(ctx: Context, model: Model, weapon: Weapon) -> int:
     """The level of Instant Death that a passed Psychic test has given a weapon."""
-    return (
-        2 if weapon.can(Can.CHANNEL) and notes.WEAPON_EMPOWERED.get(ctx, model.name, weapon.use.weapon) else 0
-    )
+    return 2 if weapon.can(Can.CHANNEL) and notes.WEAPON_EMPOWERED.get(ctx, model.name, weapon.name) else 0

@@ -31,11 +31,8 @@ from battlelog_schemas.vocabulary import Verb
 declare = Declarations()
 
 
-ATTACKERS, DRILL, SPLITTING = (
-    declare.fact("attackers", "number"),
-    declare.fact("combat drill"),
-    declare.fact("splitting"),
-)
+ATTACKERS = declare.fact("attackers", "number")
+DRILL, SPLITTING = declare.fact("combat drill"), declare.fact("splitting")
 SWEEP = declare.roll("sweep")
 _FACTS = (ATTACKERS, DRILL, SPLITTING, targeting.PREFERRED, *vocabulary.FACINGS)
 _SMASH = WeaponProfile("", {"strength": "S", "ap": 2}, ("Combat", "Poison (4+)"))
@@ -49,11 +46,8 @@ def fallen_at(unit: Unit, step: int) -> list[Model]:
 
 
 def has_blows_left(unit: Unit) -> bool:
-    steps = [
-        blows.step
-        for blows in notes.BLOWS.get(unit.ctx)
-        if blows.unit in locks.combat_of(unit.ctx, unit.host)
-    ]
+    combat = locks.combat_of(unit.ctx, unit.host)
+    steps = [blows.step for blows in notes.BLOWS.get(unit.ctx) if blows.unit in combat]
     models = unit.alive + (fallen_at(unit, min(steps)) if steps else [])
     in_combat = any(
         unit.host in pair for pair in unit.ctx.rules_state.locks
@@ -167,17 +161,8 @@ def _step(strikers: MeleeAttacks, declared: Declared) -> tuple[int, list[list[Pa
 def _idle(weapon_names: Sequence[str], parts: Sequence[Participant]) -> list[str]:
     """The weapons named that nobody uses, even in the other hand."""
     idle = unused(weapon_names, parts)
-    guns = {
-        weapon.use.weapon
-        for part in parts
-        for weapon in part.model.weapons
-        if weapon.kind is not WeaponType.COMBAT
-    }
-    return (
-        idle
-        if len(idle) == len(weapon_names)
-        else [weapon_name for weapon_name in idle if weapon_name not in guns]
-    )
+    guns = {weapon.name for part in parts for weapon in part.model.weapons if weapon.ranged}
+    return idle if len(idle) == len(weapon_names) else [name for name in idle if name not in guns]
 
 
 def _record_step(unit: Unit, target: Unit, step: int) -> None:
@@ -199,23 +184,19 @@ def _attackers(
     ctx, unit = strikers.ctx, strikers.unit
     everyone = [part for parts in choices for part in parts]
     weapon_names = [use.weapon for use in declared.weapons]
-    for weapon_name in _idle(weapon_names, everyone):
-        weapons = [
-            (m, weapon) for m in unit.members for weapon in m.weapons if weapon.use.weapon == weapon_name
-        ]
+    for name in _idle(weapon_names, everyone):
+        weapons = [(m, weapon) for m in unit.members for weapon in m.weapons if weapon.name == name]
         why = strikers.objection(*weapons[0]) if weapons else None
         if ctx.rules_state.presumed_casualties.intersection(model.name for model, _ in weapons):
             ctx.unsupported("Earlier casualties that the log did not name")
-        ctx.fault(citations.ATTACKS, f"The {weapon_name} {why or 'has no bearer left to strike with it'}.")
+        ctx.fault(citations.ATTACKS, f"The {name} {why or 'has no bearer left to strike with it'}.")
         raise CannotFollow
 
     def hit_dice(parts: Sequence[Participant]) -> range:
         count = sum(_dice_of(strikers, part) for part in parts)
         return range(count, count + 1)
 
-    primaries = [
-        weapon_name for weapon_name in weapon_names if weapon_name not in unused(weapon_names, everyone)
-    ]
+    primaries = [name for name in weapon_names if name not in unused(weapon_names, everyone)]
     candidates = Candidates(choices, [], primaries, count_of(declared, ATTACKERS), hit_dice)
     parts = line_up(ctx, candidates, len(choices))
     if ctx.rules_state.presumed_casualties.intersection(m.name for m in unit.members) and not _fits(
@@ -224,8 +205,8 @@ def _attackers(
         ctx.unsupported("Earlier casualties that the log did not name")
     if (candidates.models or 0) > len(parts):
         ctx.fault(citations.ATTACKS, f"Only {len(parts)} of the models in {unit.name} could strike now.")
-    order = [*weapon_names, *(part.weapons[0].use.weapon for part in parts)]
-    return sorted(parts, key=lambda part: order.index(part.weapons[0].use.weapon))
+    order = [*weapon_names, *(part.weapons[0].name for part in parts)]
+    return sorted(parts, key=lambda part: order.index(part.weapons[0].name))
 
 
 def _fits(ctx: Context, due: range) -> bool:

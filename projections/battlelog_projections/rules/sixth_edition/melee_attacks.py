@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from battlelog_projections.rules.sixth_edition import notes, vehicles
-from battlelog_projections.rules.sixth_edition.actions import COMBAT, SUPPORT, bars
+from battlelog_projections.rules.sixth_edition.actions import COMBAT, SUPPORT, why_barred
 from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.units import Unit, stat
@@ -23,7 +23,7 @@ class MeleeAttacks:
 
     def __init__(self, unit: Unit, target: Unit) -> None:
         self.unit, self.target, self.ctx = unit, target, unit.ctx
-        self.assaulted = bool(notes.ASSAULTED.get(self.ctx, unit.host))
+        self.assaulted = notes.ASSAULTED.get(self.ctx, unit.host)
         self.furious = self.assaulted and bool(Unit(self.ctx, unit.host).can(Can.FURIOUS_CHARGE))
 
     def waiting(self, models: Sequence[Model]) -> list[Model]:
@@ -33,7 +33,7 @@ class MeleeAttacks:
     def may_alpha_strike(self) -> bool:
         ctx, host = self.ctx, self.unit.host
         earned = notes.ALPHA_STRIKE.get(ctx, host) and not notes.ALPHA_STRIKE_DENIED.get(ctx, host)
-        return bool(earned) and next(bars(self.unit, frozenset({COMBAT, SUPPORT})), None) is None
+        return bool(earned) and why_barred(self.unit, COMBAT, SUPPORT) is None
 
     def objection(self, model: Model, weapon: Weapon) -> str | None:
         if weapon.can(Can.MINE) and not self.target.is_vehicle:
@@ -55,7 +55,7 @@ class MeleeAttacks:
         chosen = [weapon for use in named for weapon in model.weapons_named(use) if weapon in usable]
         # A pistol beside a named blade is the second weapon, not the first.
         chosen = [weapon for weapon in chosen if weapon in blades] or chosen
-        if any(use.weapon == model.basic_attack.use.weapon for use in named) and self._all_have_blades():
+        if any(use.weapon == model.basic_attack.name for use in named) and self._all_have_blades():
             chosen.append(model.basic_attack)
         usual = [weapon for weapon in blades if not weapon.can(Can.GRENADE)]
         return chosen or usual[:1] or [model.basic_attack]
@@ -63,7 +63,7 @@ class MeleeAttacks:
     def _all_have_blades(self) -> bool:
         """Whether all have a close combat weapon. If not, the basic attack means those who have none."""
         return all(
-            any(weapon.kind is WeaponType.COMBAT and not weapon.can(Can.GRENADE) for weapon in model.weapons)
+            any(not weapon.ranged and not weapon.can(Can.GRENADE) for weapon in model.weapons)
             for model in self.unit.members
         )
 
@@ -87,10 +87,10 @@ class MeleeAttacks:
     def _has_second_weapon(self, model: Model, primary: Weapon) -> bool:
         if primary.can(Can.TWO_HANDED) or model.can(Can.STORM_SHIELD):
             return False
-        others = [weapon for weapon in model.weapons if weapon.use.weapon != primary.use.weapon]
+        others = [weapon for weapon in model.weapons if weapon.name != primary.name]
         if primary.can(Can.COARSE):
-            kind = primary.use.weapon.rstrip(" 0123456789")
-            return any(weapon.use.weapon.rstrip(" 0123456789") == kind for weapon in others)
+            kind = primary.name.rstrip(" 0123456789")
+            return any(weapon.name.rstrip(" 0123456789") == kind for weapon in others)
         kinds = [WeaponType.COMBAT, WeaponType.PISTOL, *[WeaponType.ASSAULT] * self.assaulted]
         kinds += [WeaponType.HEAVY, WeaponType.RAPID_FIRE] * bool(model.can(Can.RELENTLESS))
         return any(

@@ -48,12 +48,8 @@ class Model:
     """One model of any unit type. `unit` is its own name if it belongs to none."""
 
     def __init__(self, ruleset: Ruleset[Any], stored: forces.Model, side: str) -> None:
-        self.name, self.unit, self.side, self.cost = (
-            stored.name,
-            stored.unit or stored.name,
-            side,
-            stored.cost,
-        )
+        self.name, self.side, self.cost = stored.name, side, stored.cost
+        self.unit = stored.unit or stored.name
         self.stats = {key: value for key, value in stored.profile.items() if isinstance(value, int)}
         written = str(stored.profile.get("Type") or stored.type).lower()
         self.type = _unit_type(written, armoured="Front" in self.stats or "AV" in self.stats)
@@ -84,11 +80,8 @@ class Model:
         self.has_assault_grenades = armoury.ASSAULT_GRENADES in kit
         self.has_defensive_grenades = armoury.DEFENSIVE_GRENADES in kit
         self.armour_save = _best(*_saves(stored, "sv", "save"))
-        self.invulnerable = _best(
-            *_saves(stored, "inv", "invulnerable"),
-            self.can(Can.STORM_SHIELD),
-            self.can(Can.INVULNERABLE_SAVE),
-        )
+        wargear = self.can(Can.STORM_SHIELD), self.can(Can.INVULNERABLE_SAVE)
+        self.invulnerable = _best(*_saves(stored, "inv", "invulnerable"), *wargear)
         self.rigid_save = _best(*_saves(stored, "rigid"), roll_of(self.can(Can.FEEL_NO_PAIN)))
         self.parries = any(
             weapon.can(Can.PARRY) and len(weapon.abilities.instances) == 1 for weapon in self.weapons
@@ -112,9 +105,7 @@ class Model:
         return 0 if self.is_vehicle else self.armour_save, invulnerable, self.rigid_save
 
     def weapons_named(self, use: WeaponUse) -> list[Weapon]:
-        return [
-            w for w in self.weapons if w.use.weapon == use.weapon and use.profile in (None, w.use.profile)
-        ]
+        return [w for w in self.weapons if w.name == use.weapon and use.profile in (None, w.use.profile)]
 
 
 def _unit_type(written: str, *, armoured: bool) -> str:

@@ -200,11 +200,8 @@ def assaults(ctx: Context, declared: Declared) -> None:
             ctx.fault(citations.ASSAULT_MOVE, "Only jumping or airborne units can assault a flyer.")
     _note_assault(unit, targets, declared)
     gallops = unit.all_can(Can.GALLOP) and (unit.all_can(Can.JUMP) or not _is_hindered(unit, declared))
-    go(
-        unit,
-        declared,
-        1 if declared.verb == "engages" else 3 if gallops and not unit.can(Can.LUMBERING) else 2,
-    )
+    charge = 3 if gallops and not unit.can(Can.LUMBERING) else 2
+    go(unit, declared, 1 if declared.verb == "engages" else charge)
     if not unit.alive:
         locks.release(ctx, lambda _: False)
 

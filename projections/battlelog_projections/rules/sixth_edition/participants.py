@@ -61,17 +61,17 @@ def line_up(ctx: Context, candidates: Candidates, room: int) -> list[Participant
 
 
 def unused(weapon_names: Collection[str], parts: Sequence[Participant]) -> list[str]:
-    used = {weapon.use.weapon for part in parts for weapon in part.weapons}
-    return [weapon_name for weapon_name in weapon_names if weapon_name not in used]
+    used = {weapon.name for part in parts for weapon in part.weapons}
+    return [name for name in weapon_names if name not in used]
 
 
 def _usual(candidates: Candidates) -> list[Participant]:
     """Everyone's first choice, except that every weapon named finds a bearer if it can."""
     parts = [choices[0] for choices in candidates.choices]
-    for weapon_name in unused(candidates.weapon_names, parts):
+    for name in unused(candidates.weapon_names, parts):
         for index, choices in enumerate(candidates.choices):
             swaps = ([*parts[:index], part, *parts[index + 1 :]] for part in choices)
-            missing = set(unused(candidates.weapon_names, parts)) - {weapon_name}
+            missing = set(unused(candidates.weapon_names, parts)) - {name}
             if better := next(
                 (swap for swap in swaps if missing >= set(unused(candidates.weapon_names, swap))), None
             ):
@@ -103,12 +103,6 @@ def _of_alike(group: list[list[Participant]]) -> Iterator[list[Participant]]:
 
 def _signature(parts: Sequence[Participant]) -> tuple[object, ...]:
     """A key that is equal for line-ups that differ only in which of two identical models took part."""
-    return tuple(
-        sorted(
-            (
-                repr([weapon.use for weapon in weapons]),
-                *(model.stats.get(key, 0) for key in ("WS", "BS", "S", "A")),
-            )
-            for model, weapons in parts
-        )
-    )
+    weapons = [repr([weapon.use for weapon in part.weapons]) for part in parts]
+    stats = [tuple(part.model.stats.get(key, 0) for key in ("WS", "BS", "S", "A")) for part in parts]
+    return tuple(sorted(zip(weapons, stats, strict=True)))

@@ -1,7 +1,6 @@
 """Psychic tests, Perils of the Warp, and stopping a power."""
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import (
     citations,
     damage,
@@ -14,9 +13,9 @@ from battlelog_projections.rules.sixth_edition import (
 from battlelog_projections.rules.sixth_edition.actions import (
     PSYCHIC,
     Declarations,
-    bars,
     leave_unchecked,
     names_in,
+    why_barred,
 )
 from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.hits import critical
@@ -55,12 +54,7 @@ def casts(ctx: Context, declared: Declared) -> None:
     weapon_name = next((use.weapon for use in declared.weapons), None)
     _spend(ctx, psyker, weapon_name or " ".join(names_in(declared, POWER)).casefold())
     if ctx.rules_state.without_dice or _succeeds(unit, psyker, declared):
-        add(
-            ctx,
-            state_paths.counter(psyker.name, vocabulary.POWER_CAST),
-            not ctx.rules_state.without_dice,
-            citations.PSYCHIC,
-        )
+        add(ctx, psyker.name, vocabulary.POWER_CAST, not ctx.rules_state.without_dice, citations.PSYCHIC)
         for model in Unit(ctx, psyker.name, apart=True).models if weapon_name else ():
             notes.WEAPON_EMPOWERED.mark(ctx, model.name, weapon_name or "")
         if any(
@@ -109,7 +103,7 @@ def _stops(ctx: Context, rival: Model, psyker: Model, declared: Declared, *, hoo
         and rival.side != psyker.side
         and rival.can(Can.PSYCHIC_HOOD if hooded else Can.MASTERY)
     )
-    if not able or theirs.has(vocabulary.EMBARKED) or next(bars(theirs, frozenset({PSYCHIC})), None):
+    if not able or theirs.has(vocabulary.EMBARKED) or why_barred(theirs, PSYCHIC):
         ctx.fault(rule, f"{rival.name} is no enemy psyker{' with a hood' * hooded} that is free to act.")
     if (declared.distance or 0) > 24:
         ctx.fault(rule, f'A power can be stopped from 24" at most, not from {declared.distance:g}".')

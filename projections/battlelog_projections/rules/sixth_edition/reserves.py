@@ -100,16 +100,9 @@ def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
         ctx.fault(rule, f"{unit.name} could be given {most} of the pool's Reserve dice, not {count}.")
     notes.RESERVES_ROLLED.mark(ctx, leader)
     notes.RESERVE_DICE.add(ctx, by=-min(count, most))
-    modifiers = (
-        ("strike force", -(len(force) > 1)),
-        (OUTFLANKING, -bool(notes.OUTFLANKING.get(ctx, leader))),
-    )
-    need = TargetNumber(
-        4 if rules_state.round <= 2 else 3,
-        f"game cycle {rules_state.round}",
-        modifiers,
-        words=("arrives", "stays"),
-    )
+    modifiers = ("strike force", -(len(force) > 1)), (OUTFLANKING, -notes.OUTFLANKING.get(ctx, leader))
+    needed = 4 if rules_state.round <= 2 else 3
+    need = TargetNumber(needed, f"game cycle {rules_state.round}", modifiers, words=("arrives", "stays"))
     if any([dice.test(ctx, RESERVE, rule, need, unit.name).passed for _ in range(count)]):  # noqa: C419
         _arrive(force)
 

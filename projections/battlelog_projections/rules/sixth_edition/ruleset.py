@@ -42,8 +42,6 @@ from battlelog_schemas import events as ev
 from battlelog_schemas import forces
 from battlelog_schemas.roster import RosterEntry
 
-_MORALE = (vocabulary.SHAKEN, vocabulary.BROKEN, vocabulary.STUNNED)
-
 
 class SixthEditionDraft(Ruleset[DraftState]):
     def begin(self, state: GameState) -> DraftState:
@@ -94,13 +92,12 @@ class SixthEditionDraft(Ruleset[DraftState]):
             if named not in (None, name, unit):
                 continue
             yield from (
-                state_paths.condition(unit, each, "unit" if model.unit else "model") for each in _MORALE
+                state_paths.condition(unit, each, "unit" if model.unit else "model")
+                for each in vocabulary.MORALE_CONDITIONS
             )
             if "T" not in model.profile:
-                yield from (
-                    state_paths.condition(name, vocabulary.IMMOBILISED),
-                    state_paths.counter(name, vocabulary.WEAPON_DAMAGE),
-                )
+                yield state_paths.condition(name, vocabulary.IMMOBILISED)
+                yield state_paths.counter(name, vocabulary.WEAPON_DAMAGE)
             elif model.profile.get("W") != 1:
                 yield state_paths.wounds(name)
 

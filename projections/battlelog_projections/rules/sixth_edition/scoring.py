@@ -34,11 +34,8 @@ def _roller(ctx: Context, purpose: str) -> str:
 @declare.action(LENGTH, Verb(actor="nobody"), citations.GAME_LENGTH)
 def rolls_for_length(ctx: Context, _: Declared) -> None:
     cycle, rule = ctx.rules_state.round, citations.GAME_LENGTH
-    if (
-        ctx.setting(vocabulary.LENGTH) != "random"
-        or cycle not in (5, 6)
-        or notes.LENGTH_ROLLED.get(ctx, str(cycle))
-    ):
+    due = ctx.setting(vocabulary.LENGTH) == "random" and cycle in (5, 6)
+    if not due or notes.LENGTH_ROLLED.get(ctx, str(cycle)):
         ctx.fault(rule, "The roll is made once after cycles 5 and 6, and only with Random Game Length.")
     notes.LENGTH_ROLLED.mark(ctx, str(cycle))
     need = TargetNumber(3 if cycle <= 5 else 4, f"after game cycle {cycle}", words=("play on", "the end"))
@@ -49,10 +46,8 @@ def rolls_for_length(ctx: Context, _: Declared) -> None:
 def why_it_cannot_hold(unit: Unit) -> str | None:
     if unit.is_vehicle and not unit.can(Can.CALL_TO_DUTY):
         return "a vehicle"
-    return next(
-        (state for state in (vocabulary.BROKEN, vocabulary.STUNNED, vocabulary.EMBARKED) if unit.has(state)),
-        None,
-    )
+    barring = (vocabulary.BROKEN, vocabulary.STUNNED, vocabulary.EMBARKED)
+    return next(filter(unit.has, barring), None)
 
 
 def _may_hold(unit: Unit) -> bool:
@@ -98,12 +93,7 @@ def holds_objective(ctx: Context, declared: Declared) -> None:
     points = ctx.unknown(rule, why, worth, presume=True) * (1 + final)
     if claimed not in (None, points):
         ctx.fault(rule, f"The objective is worth {points} to {unit.name}, not {claimed}.")
-    add(
-        ctx,
-        state_paths.counter(unit.side, vocabulary.VICTORY_POINT, "side"),
-        points if claimed is None else claimed,
-        rule,
-    )
+    add(ctx, unit.side, vocabulary.VICTORY_POINT, points if claimed is None else claimed, rule)
 
 
 def _check_claim(unit: Unit) -> None:

@@ -26,7 +26,6 @@ from battlelog_projections.rules.sixth_edition.shooting_actions import ShootingA
 from battlelog_projections.rules.sixth_edition.state import Context
 from battlelog_projections.rules.sixth_edition.units import Unit, every_unit, unit_of
 from battlelog_projections.rules.sixth_edition.volleys import FIRERS, NEAREST, OFF_CENTRE, Volley
-from battlelog_projections.rules.sixth_edition.weapons import WeaponType
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -158,19 +157,9 @@ def _distance(ctx: Context, declared: Declared, models: Sequence[Model]) -> floa
     if declared.distance is not None:
         return declared.distance
     named = [use.weapon for use in declared.weapons]
-    weapons = [
-        w
-        for m in models
-        for w in m.weapons
-        if w.kind is not WeaponType.COMBAT and (not named or w.use.weapon in named)
-    ]
-    bounds = {
-        6.0,
-        12.0,
-        18.0,
-        *(weapon.reach for weapon in weapons),
-        *(w.reach / 2 for w in weapons if w.can(Can.MELTA)),
-    }
+    weapons = [w for m in models for w in m.weapons if w.ranged and (not named or w.name in named)]
+    bounds = {6.0, 12.0, 18.0, *(weapon.reach for weapon in weapons)}
+    bounds |= {weapon.reach / 2 for weapon in weapons if weapon.can(Can.MELTA)}
     furthest = min(max((weapon.reach for weapon in weapons), default=6), 1000)
     options = [*sorted((inches for inches in bounds if inches <= furthest), reverse=True), furthest + 1]
     return ctx.unknown(citations.RANGE, "the distance was not logged", options, presume=True)
@@ -196,9 +185,7 @@ def _firers(volley: Volley, models: Sequence[Model]) -> list[Participant]:
         rule, why = allowance.why_not(models, use)
         ctx.fault(rule, f"{why}.")
         bearers = [(model, weapon) for model in models for weapon in model.weapons_named(use)[:1]]
-        parts += [
-            Participant(model, (weapon,)) for model, weapon in bearers if weapon.kind is not WeaponType.COMBAT
-        ]
+        parts += [Participant(model, (weapon,)) for model, weapon in bearers if weapon.ranged]
     if not parts or (candidates.models or 0) > len(parts):
         ctx.fault(citations.SHOOTING, f"Only {len(parts)} of the models in {unit.name} could fire.")
     if not parts:
@@ -210,19 +197,17 @@ def _spend(volley: Volley, parts: Sequence[Participant]) -> None:
     ctx, allowance = volley.ctx, volley.allowance
     for model, weapons in parts:
         for weapon in weapons:
-            weapon_name = weapon.use.weapon
+            name = weapon.name
             for what in weapon.unknown:
                 ctx.unsupported(what)
-            if _names_no_profile(volley.declared, model, weapon_name):
-                ctx.unsupported(f"The {weapon_name}, whose profile the log does not name")
+            if _names_no_profile(volley.declared, model, name):
+                ctx.unsupported(f"The {name}, whose profile the log does not name")
             if volley.inches < weapon.least_range:
-                ctx.fault(citations.RANGE, f'The {weapon_name} cannot fire within {weapon.least_range:g}".')
+                ctx.fault(citations.RANGE, f'The {name} cannot fire within {weapon.least_range:g}".')
             if weapon.can(Can.ONE_SHOT):
-                ctx.set(
-                    state_paths.weapon(model.name, weapon_name, vocabulary.SPENT), True, citations.SHOOTING
-                )
+                ctx.set(state_paths.weapon(model.name, name, vocabulary.SPENT), True, citations.SHOOTING)
             if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
-                notes.FIRED.mark(ctx, model.name, weapon_name)
+                notes.FIRED.mark(ctx, model.name, name)
         if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
             notes.SHOOTING_ACTIONS.add(
                 ctx, model.name, by=sum(weapon.actions for weapon in weapons) + allowance.dividing
@@ -232,27 +217,20 @@ def _spend(volley: Volley, parts: Sequence[Participant]) -> None:
         transports.check_passengers(allowance.unit, allowance.transport, actions, volley.declared.distance)
 
 
-def _names_no_profile(declared: Declared, model: Model, weapon_name: str) -> bool:
-    modes = [
-        weapon
-        for weapon in model.weapons
-        if weapon.use.weapon == weapon_name and weapon.kind is not WeaponType.COMBAT
-    ]
-    return len(modes) > 1 and not any(use.weapon == weapon_name and use.profile for use in declared.weapons)
+def _names_no_profile(declared: Declared, model: Model, name: str) -> bool:
+    modes = [weapon for weapon in model.weapons if weapon.name == name and weapon.ranged]
+    return len(modes) > 1 and not any(use.weapon == name and use.profile for use in declared.weapons)
 
 
 def _burn_passengers(transport: Unit, hits: Sequence[Hit]) -> None:
     ctx = transport.ctx
     for unit in every_unit(ctx, transport.side):
         if transports.transport_of(unit) in transport.members:
-            burns = [
-                hit
-                for hit in hits
-                if hit.can(Can.TEMPLATE)
-                for _ in range(
-                    dice.number(ctx, vocabulary.PASSENGER_HITS, citations.AREA, hit.by, transport.name)
+            burns = []
+            for hit in (hit for hit in hits if hit.can(Can.TEMPLATE)):
+                burns += [hit] * dice.number(
+                    ctx, vocabulary.PASSENGER_HITS, citations.AREA, hit.by, transport.name
                 )
-            ]
             damage.inflict(unit, burns)
             return
 

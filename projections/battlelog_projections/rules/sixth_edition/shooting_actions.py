@@ -41,42 +41,34 @@ class ShootingActions:
             most = int(level >= 0)
         else:
             most = level * (2 if self.is_steady else 1)
-        return (
-            most
-            if self.defensive
-            else most - self.dividing - notes.SHOOTING_ACTIONS.get(self.ctx, model.name)
-        )
+        spent = self.dividing + notes.SHOOTING_ACTIONS.get(self.ctx, model.name)
+        return most if self.defensive else most - spent
 
     def objections(self, model: Model, weapon: Weapon) -> Iterator[tuple[Rule, str]]:
-        ctx, weapon_name = self.ctx, weapon.use.weapon
-        if (
-            weapon.kind in (WeaponType.HEAVY, WeaponType.ORDNANCE)
-            and not self.is_relentless(model)
-            and not self.is_steady
-        ):
-            yield citations.SHOOTING, f"The {weapon_name} is a heavy weapon, and {self.unit.name} has moved"
-        if not self.defensive and notes.FIRED.get(ctx, model.name, weapon_name):
-            yield citations.SHOOTING, f"The {weapon_name} has already fired in this phase"
+        ctx, name = self.ctx, weapon.name
+        heavy = weapon.kind in (WeaponType.HEAVY, WeaponType.ORDNANCE)
+        if heavy and not self.is_relentless(model) and not self.is_steady:
+            yield citations.SHOOTING, f"The {name} is a heavy weapon, and {self.unit.name} has moved"
+        if not self.defensive and notes.FIRED.get(ctx, model.name, name):
+            yield citations.SHOOTING, f"The {name} has already fired in this phase"
         if weapon.can(Can.ONE_SHOT) and state_paths.read(
-            ctx.state, state_paths.weapon(model.name, weapon_name, vocabulary.SPENT)
+            ctx.state, state_paths.weapon(model.name, name, vocabulary.SPENT)
         ):
-            yield citations.SHOOTING, f"The {weapon_name} has used its one shot"
-        if weapon.can(Can.PSYCHIC) and not notes.WEAPON_EMPOWERED.get(ctx, model.name, weapon_name):
-            yield citations.PSYCHIC, f"The {weapon_name} needs a passed Psychic test first"
+            yield citations.SHOOTING, f"The {name} has used its one shot"
+        if weapon.can(Can.PSYCHIC) and not notes.WEAPON_EMPOWERED.get(ctx, model.name, name):
+            yield citations.PSYCHIC, f"The {name} needs a passed Psychic test first"
 
     def guns(self, model: Model, named: Sequence[WeaponUse]) -> list[Weapon]:
         """The weapons that a model can fire, one profile each. If any are named, only those."""
         weapons = [weapon for use in named for weapon in model.weapons_named(use)] if named else model.weapons
-        ranged = [weapon for weapon in weapons if weapon.kind is not WeaponType.COMBAT]
+        ranged = [weapon for weapon in weapons if weapon.ranged]
         usable = [weapon for weapon in ranged if next(self.objections(model, weapon), None) is None]
-        return list({weapon.use.weapon: weapon for weapon in reversed(usable)}.values())[::-1]
+        return list({weapon.name: weapon for weapon in reversed(usable)}.values())[::-1]
 
     def choices(self, model: Model, named: Sequence[WeaponUse]) -> list[Participant]:
         """The sets of weapons that a model could fire together, the largest first."""
         guns = self.guns(model, named)
-        guns.sort(
-            key=lambda weapon: ([use.weapon for use in named] or [weapon.use.weapon]).index(weapon.use.weapon)
-        )
+        guns.sort(key=lambda weapon: ([use.weapon for use in named] or [weapon.name]).index(weapon.name))
         actions = self.actions(model) if guns else 0
         sets = (
             weapons for size in range(min(len(guns), actions), 0, -1) for weapons in combinations(guns, size)
@@ -90,7 +82,7 @@ class ShootingActions:
         """Why a weapon that was named found nobody to fire it."""
         for model in models:
             for weapon in model.weapons_named(use):
-                if weapon.kind is not WeaponType.COMBAT:
+                if weapon.ranged:
                     actions = f"{model.name} has {max(self.actions(model), 0)} Shooting actions to spend"
                     short = citations.SHOOTING, f"{actions}, too few to fire the {use.weapon} as well"
                     return next(self.objections(model, weapon), short)

@@ -5,7 +5,7 @@ from math import ceil
 from battlelog_projections.kernel.declarations import Declarations
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import SUPPORT, bars
+from battlelog_projections.rules.sixth_edition.actions import SUPPORT, why_barred
 from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.movement import is_flying
 from battlelog_projections.rules.sixth_edition.units import Unit, granted
@@ -24,11 +24,8 @@ POINT_BLANK = 12
 def evasion(unit: Unit, target: Unit, weapon: Weapon, inches: float) -> tuple[int, str]:
     """The target's Evasion, and how it is made up."""
     if is_flying(target):
-        return (
-            (3, "flyer, Anti-Aircraft")
-            if weapon.can(Can.ANTI_AIRCRAFT) or unit.can(Can.ANTI_AIRCRAFT)
-            else (6, "flyer")
-        )
+        tracked = weapon.can(Can.ANTI_AIRCRAFT) or unit.can(Can.ANTI_AIRCRAFT)
+        return (3, "flyer, Anti-Aircraft") if tracked else (6, "flyer")
     still = bool(weapon.can(Can.TARGETER)) or target.is_sitting_target
     terms = {
         "massive": -target.any_can(Can.MASSIVE),
@@ -55,8 +52,8 @@ def goes_to_ground(target: Unit, declared: Declared) -> bool:
     ctx = target.ctx
     if not declared.fact(GROUND):
         return False
-    if barred := next(bars(target, frozenset({SUPPORT})), None):
-        ctx.fault(citations.GROUND, f"{target.name} cannot go to ground: it {barred[1]}.")
+    if barred := why_barred(target, SUPPORT):
+        ctx.fault(citations.GROUND, f"{target.name} cannot go to ground: it {barred}.")
     elif target.is_vehicle and target.members[0].type != "Walker":
         ctx.fault(citations.GROUND, "No vehicle but a walker can go to ground.")
     if declared.fact(COVER):

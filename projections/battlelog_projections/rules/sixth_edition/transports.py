@@ -7,9 +7,9 @@ from battlelog_projections.rules.sixth_edition.actions import (
     SET_UP,
     SHOOTING,
     Declarations,
-    bars,
     check_distance,
     leave_unchecked,
+    why_barred,
 )
 from battlelog_projections.rules.sixth_edition.capabilities import Can
 from battlelog_projections.rules.sixth_edition.models import INFANTRY, Model
@@ -21,14 +21,7 @@ from battlelog_schemas.vocabulary import Verb
 declare = Declarations()
 
 
-_SHARED = (
-    vocabulary.SHAKEN,
-    vocabulary.BROKEN,
-    vocabulary.STUNNED,
-    vocabulary.IMMOBILE,
-    vocabulary.EMBARKED,
-    vocabulary.IN_RESERVE,
-)
+_SHARED = (*vocabulary.MORALE_CONDITIONS, vocabulary.IMMOBILE, vocabulary.EMBARKED, vocabulary.IN_RESERVE)
 
 
 def transport_of(unit: Unit) -> Model | None:
@@ -60,11 +53,8 @@ def embarks(ctx: Context, declared: Declared) -> None:
     transport = rules_state.models.get(declared.target or "") or Unit(ctx, declared.target).models[0]
     unit.report_unknowns()
     Unit(ctx, transport.name).report_unknowns()
-    if (
-        transport.side != unit.side
-        or not is_transport(transport)
-        or ctx.state.models[transport.name].status != vocabulary.ACTIVE
-    ):
+    in_play = ctx.state.models[transport.name].status == vocabulary.ACTIVE
+    if transport.side != unit.side or not is_transport(transport) or not in_play:
         ctx.fault(rule, f"{transport.name} is not a friendly transport in play.")
     if any(model.type != INFANTRY for model in unit.models):
         ctx.fault(rule, f"Only infantry may embark, and {unit.name} is not.")
@@ -73,7 +63,7 @@ def embarks(ctx: Context, declared: Declared) -> None:
     _check_room(unit, transport)
     rules_state.aboard = rules_state.aboard | {unit.name: transport.name}
     unit.gain(vocabulary.EMBARKED, rule)
-    for condition in (vocabulary.SHAKEN, vocabulary.BROKEN, vocabulary.STUNNED):
+    for condition in vocabulary.MORALE_CONDITIONS:
         unit.lose(condition, rule)
 
 
@@ -106,7 +96,7 @@ def disembark(unit: Unit) -> None:
 def check_passengers(unit: Unit, transport: Model, actions: int, inches: float | None) -> None:
     """Checks shooting from a transport. `actions` are the passengers' Shooting actions in all."""
     ctx, rule, carrier = unit.ctx, citations.TRANSPORTS, Unit(unit.ctx, transport.name)
-    barred = next(bars(carrier, frozenset({SHOOTING})), None)
+    barred = why_barred(carrier, SHOOTING)
     if barred or vehicles.multi_targeting(ctx, transport) < 0:
         ctx.fault(rule, f"{transport.name} cannot shoot, so neither can its passengers.")
     if inches is not None and inches > 18 and not transport.can(Can.COMM_STATION):
@@ -121,11 +111,8 @@ def check_passengers(unit: Unit, transport: Model, actions: int, inches: float |
         return
     elif "Fire points" not in transport.stats:
         ctx.unchecked(rule, "the transport's profile has no Fire points")
-    elif actions > transport.stats["Fire points"]:
-        ctx.fault(
-            rule,
-            f"{transport.name} has {transport.stats['Fire points']} fire points, and this takes {actions}.",
-        )
+    elif actions > (points := transport.stats["Fire points"]):
+        ctx.fault(rule, f"{transport.name} has {points} fire points, and this takes {actions}.")
 
 
 @declare.action(

@@ -9,9 +9,10 @@ from battlelog_projections.rules.sixth_edition.models import Model
 from battlelog_projections.rules.sixth_edition.state import Context
 
 
-def add(ctx: Context, path: StatePath, by: int, rule: Rule) -> None:
-    """Changes a counter."""
+def add(ctx: Context, subject: str, counter: str, by: int, rule: Rule) -> None:
+    """Adds to a counter of a model, a unit or a side."""
     if by:
+        path = state_paths.counter(subject, counter, ctx.ruleset.vocabulary.counters[counter])
         ctx.apply(state_paths.change(path, 0, by), rule)
 
 
@@ -37,12 +38,8 @@ def unit_of(ctx: Context, name: str | None) -> str:
 def every_unit(ctx: Context, side: str | None = None) -> list["Unit"]:
     """The units that still have a model in play."""
     rules_state = ctx.rules_state
-    names = (
-        n
-        for n, members in rules_state.units.items()
-        if side in (None, members[0].side) and n not in rules_state.joined
-    )
-    return [unit for name in names if (unit := Unit(ctx, name)).alive]
+    names = (name for name, members in rules_state.units.items() if side in (None, members[0].side))
+    return [unit for name in names if name not in rules_state.joined and (unit := Unit(ctx, name)).alive]
 
 
 class Unit:
@@ -53,10 +50,8 @@ class Unit:
         self.ctx = ctx
         self.host = rules_state.joined.get(own, own)
         self.name = own if apart else self.host
-        self.parts = [self.name]
-        self.parts += (
-            [] if apart else [guest for guest, host in rules_state.joined.items() if host == self.name]
-        )
+        guests = [] if apart else [guest for guest, host in rules_state.joined.items() if host == self.name]
+        self.parts = [self.name, *guests]
         self.members = [model for part in self.parts for model in rules_state.units[part]]
         self.side = self.members[0].side
 

@@ -1,7 +1,6 @@
 """Ramming, smoke launchers, repairs and Squadron Discipline."""
 
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.sixth_edition import (
     citations,
     damage,
@@ -24,11 +23,8 @@ declare = Declarations()
 
 
 DODGING = declare.fact("dodging")
-DODGE, REPAIR, DISCIPLINE = (
-    declare.roll("dodge", concerns_target=True),
-    declare.roll("repair"),
-    declare.roll("discipline"),
-)
+DODGE = declare.roll("dodge", concerns_target=True)
+REPAIR, DISCIPLINE = declare.roll("repair"), declare.roll("discipline")
 _RAM_FACTS = (DODGING, vocabulary.COVERING, *vocabulary.FACINGS, vocabulary.DIFFICULT, vocabulary.DANGEROUS)
 
 
@@ -58,21 +54,15 @@ def rams(ctx: Context, declared: Declared) -> None:
 def _dodges(unit: Unit, target: Unit) -> bool:
     ctx, massive = target.ctx, target.any_can(Can.MASSIVE)
     grounded = massive and not target.all_can(Can.JUMP)
-    if (
-        grounded
-        or target.has(vocabulary.STUNNED)
-        or target.is_immobile
-        or notes.FIRED_DEFENSIVELY.get(ctx, target.name, unit.name)
-    ):
+    stuck = grounded or target.has(vocabulary.STUNNED) or target.is_immobile
+    if stuck or notes.FIRED_DEFENSIVELY.get(ctx, target.name, unit.name):
         ctx.fault(
             citations.RAMMING,
             f"{target.name} cannot dodge: it is massive, stunned or immobile, or has fired.",
         )
         return True
-    return (
-        not massive
-        or dice.test(ctx, DODGE, citations.RAMMING, TargetNumber(3, "Dodge test"), target.name).passed
-    )
+    need = TargetNumber(3, "Dodge test")
+    return not massive or dice.test(ctx, DODGE, citations.RAMMING, need, target.name).passed
 
 
 def _shifts(own: int, other: int) -> Modifiers:
@@ -82,10 +72,8 @@ def _shifts(own: int, other: int) -> Modifiers:
 def _collide(unit: Unit, target: Unit, declared: Declared) -> None:
     ctx = unit.ctx
     size, its_size = (each.is_vehicle or each.any_can(Can.MASSIVE) for each in (unit, target))
-    own, its = (
-        unit.models[0].armour("Front"),
-        target.models[0].armour(vehicles.declared_facing(ctx) or "Front"),
-    )
+    own = unit.models[0].armour("Front")
+    its = target.models[0].armour(vehicles.declared_facing(ctx) or "Front")
     count, most = count_of(declared, vocabulary.COVERING), len(target.alive)
     if size == its_size or not size:
         count = int(size == its_size)
@@ -126,7 +114,7 @@ def _repairable(unit: Unit) -> list[str]:
 def _repair(unit: Unit, trouble: str) -> None:
     ctx, rule = unit.ctx, citations.VEHICLE_DAMAGE
     if trouble == vocabulary.WEAPON_DAMAGE:
-        add(ctx, state_paths.counter(unit.models[0].name, vocabulary.WEAPON_DAMAGE), -1, rule)
+        add(ctx, unit.models[0].name, vocabulary.WEAPON_DAMAGE, -1, rule)
     elif trouble == vocabulary.IMMOBILISED:
         for model in unit.alive:
             ctx.set_condition(model.name, vocabulary.IMMOBILISED, rule, on=False)

@@ -142,7 +142,7 @@ def _on_the_crew(ctx: Context, vehicle: Model) -> int:
     battery = ctx.rules_state.units[vehicle.unit]
     if sum(gun.stats.get("Crew", 0) - ctx.count(gun.name, vocabulary.CREW_LOST) for gun in battery) <= 0:
         return charts.WRECKED
-    add(ctx, state_paths.counter(vehicle.name, vocabulary.CREW_LOST), 1, citations.VEHICLE_DAMAGE)
+    add(ctx, vehicle.name, vocabulary.CREW_LOST, 1, citations.VEHICLE_DAMAGE)
     return 0
 
 
@@ -188,7 +188,7 @@ def _damage(target: Unit, vehicle: Model, result: int) -> None:
     if result in (charts.SHAKEN, charts.STUNNED):
         target.gain(vocabulary.SHAKEN if result == charts.SHAKEN else vocabulary.STUNNED, rule)
     elif result == charts.WEAPONS:
-        add(ctx, state_paths.counter(vehicle.name, vocabulary.WEAPON_DAMAGE), 1, rule)
+        add(ctx, vehicle.name, vocabulary.WEAPON_DAMAGE, 1, rule)
     elif result == charts.IMMOBILISED:
         ctx.apply(
             state_paths.change(state_paths.condition(vehicle.name, vocabulary.IMMOBILISED), False, True), rule

@@ -61,14 +61,14 @@ class Volley:
     def bursts(self, parts: Sequence[Participant]) -> list[Burst]:
         """The weapons that are in range, in the order named."""
         named = [use.weapon for use in self.declared.weapons]
-        named += [weapon.use.weapon for part in parts for weapon in part.weapons]
+        named += [weapon.name for part in parts for weapon in part.weapons]
         found = [
             Burst(model, weapon, weapon.shots, self._sustains(model, weapon))
             for model, weapons in parts
             for weapon in weapons
             if self.nearest <= weapon.reach or weapon.can(Can.BARRAGE)
         ]
-        return sorted(found, key=lambda burst: named.index(burst.weapon.use.weapon))
+        return sorted(found, key=lambda burst: named.index(burst.weapon.name))
 
     def _sustains(self, model: Model, weapon: Weapon) -> bool:
         return weapon.kind is WeaponType.RAPID_FIRE and self.nearest <= (
@@ -122,7 +122,7 @@ class Volley:
             Burst(m, weapon, 0) for m, weapons in parts for weapon in weapons if self.nearest > weapon.reach
         ]
         if short:
-            reach = f'The {short[0].weapon.use.weapon} reaches {short[0].weapon.reach:g}"'
+            reach = f'The {short[0].weapon.name} reaches {short[0].weapon.reach:g}"'
             ctx.fault(citations.RANGE, f'{reach}, so at {self.nearest:g}" it misses without a roll.')
         else:
             ctx.fault(
@@ -178,11 +178,8 @@ class Volley:
         return self._rolls_to_hit(burst, burst.shots + burst.sustained)
 
     def _area_hits(self, salvo: list[Burst]) -> Iterator[int]:
-        ctx, weapon, markers = (
-            self.ctx,
-            salvo[0].weapon,
-            sum(burst.shots + burst.sustained for burst in salvo),
-        )
+        ctx, weapon = self.ctx, salvo[0].weapon
+        markers = sum(burst.shots + burst.sustained for burst in salvo)
         template = weapon.can(Can.TEMPLATE)
         if template and is_flying(self.target):
             ctx.fault(citations.AREA, "A template cannot hit a flyer.")

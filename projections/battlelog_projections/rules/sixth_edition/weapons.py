@@ -54,6 +54,14 @@ class Weapon:
         return self.abilities.can(capability)
 
     @property
+    def name(self) -> str:
+        return self.use.weapon
+
+    @property
+    def ranged(self) -> bool:
+        return self.kind is not WeaponType.COMBAT
+
+    @property
     def is_area(self) -> bool:
         return bool(self.can(Can.BLAST) or self.can(Can.TEMPLATE))
 
@@ -75,11 +83,8 @@ def read_weapon(ruleset: Ruleset[Any], key: str, profile: WeaponProfile, of_mode
     )
     traits += ["Template"] * (written_range in ("template", "hellstorm")) + ["Destroyer"] * (strength == "d")
     abilities = abilities_of(ruleset, (*traits, *of_model))
-    ranges, scale, ap = (
-        _ranges(written_range, abilities),
-        _scale(stats.get("strength"), abilities),
-        stats.get("ap"),
-    )
+    ranges, scale = _ranges(written_range, abilities), _scale(stats.get("strength"), abilities)
+    ap = stats.get("ap")
     if kind is None and stats.get("range") is None and "strength" in stats:
         kind = WeaponType.COMBAT
     sound = kind and scale and (ranges or kind is WeaponType.COMBAT) and isinstance(ap, int | None)

@@ -27,6 +27,7 @@ from battlelog_schemas.events import Declared, Fact, GameEnded, PhaseStarted, Ro
 
 ROUNDS, DEPTH = 6, 36
 _OUT_OF_COMBAT = (movement.MOVES, movement.RESERVE_MOVES, shooting.SHOOTS, morale.RALLIES)
+_MOVES = (movement.MOVES, movement.RESERVE_MOVES, charges.CHARGES, movement.FLEES, vehicles.DRIVES)
 _SPELLS = ("casts mental", "casts rout", "casts cause")
 
 
@@ -63,11 +64,8 @@ class Player:
             if len(self._worth()) < 2 or (not upcoming and rules_state.round >= last):
                 break
             if upcoming:
-                self._do(
-                    PhaseStarted(
-                        vocabulary.MOVEMENT, upcoming[0] if rules_state.order else self.rng.choice(upcoming)
-                    )
-                )
+                side = upcoming[0] if rules_state.order else self.rng.choice(upcoming)
+                self._do(PhaseStarted(vocabulary.MOVEMENT, side))
             else:
                 self._do(RoundStarted(rules_state.round + 1))
         worth = self._worth()
@@ -104,11 +102,8 @@ class Player:
         """Takes each action open to a unit. Tests come first, since they change what else is open."""
         for tests in (True, False):
             for verb in dispatch.open_to(Unit(self.ctx, name)):
-                if (
-                    verb.startswith("tests") == tests
-                    and verb != morale.TESTS_ROUT
-                    and verb in (wanted or [verb])
-                ):
+                allowed = verb != morale.TESTS_ROUT and verb in (wanted or [verb])
+                if allowed and verb.startswith("tests") == tests:
                     try:
                         self._carry_out(Unit(self.ctx, name), verb)
                     except CannotFollow:
@@ -188,13 +183,7 @@ class Player:
 
     def _follow_through(self, unit: Unit, order: Declared, nearest: Unit) -> None:
         """Updates a unit's position and cover after a move, and lets a charged unit react."""
-        if order.verb not in (
-            movement.MOVES,
-            movement.RESERVE_MOVES,
-            charges.CHARGES,
-            movement.FLEES,
-            vehicles.DRIVES,
-        ):
+        if order.verb not in _MOVES:
             return
         x, y = start = self.places[unit.name]
         goal = (x, self.edges[unit.side]) if order.verb == movement.FLEES else self.places[nearest.name]

@@ -36,9 +36,7 @@ def _reach(weapon: Weapon) -> float:
 def moves(unit: Unit, positions: Positions, rng: Random) -> Iterator[tuple[Declared, Point]]:
     """The moves worth trying, each with the point that it heads for."""
     enemies, name, pace = positions.enemies(unit), unit.name, morale.move_value(unit)
-    guns = [
-        weapon for model in unit.alive for weapon in model.weapons if weapon.kind is not WeaponType.COMBAT
-    ]
+    guns = [weapon for model in unit.alive for weapon in model.weapons if weapon.ranged]
     reach = max(map(_reach, guns), default=0)
     rough = (Fact(vocabulary.DIFFICULT),) * (rng.random() < 0.15) + (Fact(vocabulary.DANGEROUS),) * (
         rng.random() < 0.04

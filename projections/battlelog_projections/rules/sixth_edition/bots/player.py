@@ -43,10 +43,8 @@ class Player:
     def ctx(self) -> ReadOnlyContext[DraftState]:
         game = self.game
         if self._context_state is not game.state:
-            self._context, self._context_state = (
-                ReadOnlyContext(game.ruleset, game.state, game.rules_state),
-                game.state,
-            )
+            self._context = ReadOnlyContext(game.ruleset, game.state, game.rules_state)
+            self._context_state = game.state
         return self._context
 
     def units(self, side: str | None = None, verb: str | None = None) -> Iterator[Unit]:
