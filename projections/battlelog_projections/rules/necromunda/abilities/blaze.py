@@ -1,4 +1,4 @@
-"""The Blaze trait (p. 43) and the condition that it causes (p. 21)."""
+"""The Blaze trait (p. 43) and condition (p. 21): catching fire, burning and putting out the flames."""
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
@@ -37,12 +37,12 @@ def ignite(hit: Hit, ability: AbilityInstance) -> None:
     if idle and not ctx.offered(BLAZE, name, wise=False):
         return
     gunked = conditions.GUNKED in ctx.state.models[name].conditions
-    need = TargetNumber(
+    target_number = TargetNumber(
         2 if gunked else 4,
         "Blaze on the Gunked" if gunked else "Blaze",
         words=("catching fire", "not catching fire"),
     )
-    if ctx.test(BLAZE, ability.rule, need, hit.attacker.name, name).passed and not idle:
+    if ctx.test(BLAZE, ability.rule, target_number, hit.attacker.name, name).passed and not idle:
         ctx.set(state_paths.condition(name, BLAZE), True, ability.rule)
         ctx.set(state_paths.condition(name, conditions.GUNKED), False, ability.rule)
 

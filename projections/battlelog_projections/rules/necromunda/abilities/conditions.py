@@ -1,4 +1,4 @@
-"""Blind, Concussion, Gunked, Insanity, Intoxicated and Webbed (p. 22)."""
+"""The conditions Blind, Concussion, Gunked, Insanity, Intoxicated and Webbed (p. 22)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
@@ -70,17 +70,17 @@ def blind(ctx: Context, name: str, rule: Rule) -> None:
 
 
 @_BLIND.at(when.ROUND_STARTED)
-def stay_unready(moment: HookContext, _: AbilityInstance) -> None:
-    rules_state, name = moment.ctx.rules_state, moment.fighter.name
-    if _BLIND_NEXT_ROUND.get(moment.ctx, name):
-        _BLIND_NEXT_ROUND.set(moment.ctx, name, to=False)
-        _BLIND_NOW.mark(moment.ctx, name)
+def stay_unready(trigger: HookContext, _: AbilityInstance) -> None:
+    rules_state, name = trigger.ctx.rules_state, trigger.fighter.name
+    if _BLIND_NEXT_ROUND.get(trigger.ctx, name):
+        _BLIND_NEXT_ROUND.set(trigger.ctx, name, to=False)
+        _BLIND_NOW.mark(trigger.ctx, name)
         rules_state.ready -= {name}
 
 
 @_BLIND.at(when.ACTIVATED)
-def see_again(moment: HookContext, ability: AbilityInstance) -> None:
-    ctx, name = moment.ctx, moment.fighter.name
+def see_again(trigger: HookContext, ability: AbilityInstance) -> None:
+    ctx, name = trigger.ctx, trigger.fighter.name
     if not _BLIND_NOW.get(ctx, name):
         common.set_condition(ctx, name, BLIND, ability.rule, on=False)
 
@@ -94,12 +94,12 @@ def only_react(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_BLIND.at(when.TO_HIT)
-def flail(attack: Attack, _: AbilityInstance) -> None:
+def hit_only_on_six(attack: Attack, _: AbilityInstance) -> None:
     attack.only_on = 6
 
 
 def _slow_reflexes(reading: Reading, ability: AbilityInstance, by: int) -> None:
-    """Initiative gets no worse than 6+."""
+    """Worsens Initiative by `by`, to no worse than 6+."""
     if reading.key == "I":
         so_far = reading.base - sum(modifier for _, modifier in reading.modifiers)
         reading.modifiers.append((ability.name, -min(by, max(6 - so_far, 0))))
@@ -128,7 +128,7 @@ def madden(ctx: Context, who: Fighter, rule: Rule) -> None:
 
 
 @_INSANITY.at(when.BEGINNING)
-def rave(act: ActionContext, ability: AbilityInstance) -> None:
+def roll_for_insanity(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if len(common.taken(act)) != 1:
         return
@@ -166,8 +166,8 @@ def turn_on_friends(act: ActionContext, _: AbilityInstance) -> None:
 
 
 @_CONTROLLED.at(when.ACTIVATION_ENDED)
-def hand_back(moment: HookContext, ability: AbilityInstance) -> None:
-    common.set_condition(moment.ctx, moment.fighter.name, CONTROLLED, ability.rule, on=False)
+def end_control(trigger: HookContext, ability: AbilityInstance) -> None:
+    common.set_condition(trigger.ctx, trigger.fighter.name, CONTROLLED, ability.rule, on=False)
 
 
 def web(ctx: Context, name: str, rule: Rule) -> None:
@@ -176,7 +176,7 @@ def web(ctx: Context, name: str, rule: Rule) -> None:
 
 
 @_WEBBED.at(when.DECLARING)
-def held_fast(act: ActionContext, ability: AbilityInstance) -> None:
+def forbid_actions(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
     involuntary = verb == "passes" or act.ruleset.vocabulary.verbs[verb].role == "aftermath"
     if not involuntary and ctx.status(name) == vocabulary.SERIOUSLY_INJURED:

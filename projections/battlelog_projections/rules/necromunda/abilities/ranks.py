@@ -1,4 +1,4 @@
-"""The special rules that come with a fighter's rank, in any gang. Pages are those of their first printing."""
+"""Special rules that come with a fighter's rank or type. Each cites the page where it is first printed."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when

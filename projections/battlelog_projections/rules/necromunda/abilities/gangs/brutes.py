@@ -1,4 +1,4 @@
-"""Brutes and Hangers-on."""
+"""The special rules of Brutes and Hangers-on, which gangs can hire."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
@@ -68,7 +68,7 @@ def shoot_on_the_move(act: ActionContext, _: AbilityInstance) -> None:
 
 
 @_MOVE_AND_SHOOT.at(when.TO_HIT)
-def sway(attack: Attack, ability: AbilityInstance) -> None:
+def penalise_moving_shot(attack: Attack, ability: AbilityInstance) -> None:
     if not attack.melee:
         attack.modifiers.append((ability.name, -_HURRIED.get(attack.ctx, attack.fighter.name)))
 

@@ -33,7 +33,7 @@ def _favour(god: str, hint: str) -> Ability:
 def _for_the_gang(
     favour: Ability, timing: Timing[C]
 ) -> Callable[[Callable[[C, Fighter, AbilityInstance], None]], None]:
-    """The hook is given the favour's bearer, whoever it is that the timing point concerns."""
+    """Registers a hook that runs for any fighter, and passes it the fighter who has the favour."""
 
     def register(hook: Callable[[C, Fighter, AbilityInstance], None]) -> None:
         favour.at(when.witnessed(timing))(lambda nearby, ability: hook(nearby.of, nearby.bearer, ability))
@@ -142,8 +142,8 @@ def crooked_body(attack: Attack, ability: AbilityInstance) -> None:
 
 
 @_TWISTED.at(when.ACTIVATED)
-def knit_together(moment: HookContext, ability: AbilityInstance) -> None:
-    common.shed_flesh_wound(moment.ctx, moment.fighter, ability.rule)
+def knit_together(trigger: HookContext, ability: AbilityInstance) -> None:
+    common.shed_flesh_wound(trigger.ctx, trigger.fighter, ability.rule)
 
 
 @_TWISTED.at(when.RECOVERING)

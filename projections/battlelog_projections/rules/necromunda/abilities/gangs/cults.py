@@ -1,11 +1,11 @@
-"""Chaos Helots (pp. 402-409), Corpse Grinders (pp. 426-429) and Genestealer Cults (p. 449)."""
+"""The special rules and wargear of Chaos Helots, Corpse Grinders and Genestealer Cults (pp. 402-450)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.rules.necromunda import casualties, melee
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
-from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome
+from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome, roll_every_die
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import unarmed
@@ -51,26 +51,24 @@ def mindless(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_MONSTROSITY.at(when.CHECKING)
-def have_no_mind(check: Check, _: AbilityInstance) -> None:
+def skip_mental_checks(check: Check, _: AbilityInstance) -> None:
     if check.key in ("Cl", "Wil", "Ld", "Int"):
         check.result = TestResult(check.key in ("Cl", "Wil"), 0)
 
 
-@_MONSTROSITY.at(when.FACING_INJURY)
-def roll_every_die(injury: Injury, _: AbilityInstance) -> None:
-    injury.discards = True
+_MONSTROSITY.at(when.FACING_INJURY)(roll_every_die)
 
 
 @_MONSTROSITY.at(when.INJURY_TAKEN)
-def feel_nothing(injury: Injury, _: AbilityInstance) -> None:
+def ignore_lesser_injuries(injury: Injury, _: AbilityInstance) -> None:
     injury.results = [result for result in injury.results if result == "out"]
 
 
 @patterns.end_phase_roll(declare, _INSTABILITY, "tests instability")
-def waver(act: ActionContext) -> None:
+def test_instability(act: ActionContext) -> None:
     ctx = act.ctx
-    need = TargetNumber(ctx.state.round + 1, f"more than round {ctx.state.round}", dice=2)
-    if not ctx.test(INSTABILITY, _INSTABILITY.rule, need, act.fighter.name).passed:
+    target_number = TargetNumber(ctx.state.round + 1, f"more than round {ctx.state.round}", dice=2)
+    if not ctx.test(INSTABILITY, _INSTABILITY.rule, target_number, act.fighter.name).passed:
         casualties.flesh_wound(ctx, act.fighter, _INSTABILITY.rule)
 
 

@@ -117,6 +117,6 @@ def open_the_implant(act: ActionContext, ability: AbilityInstance) -> None:
 
 @patterns.end_phase_roll(declare, _IMPLANT, "tests implant")
 def pay_for_the_implant(act: ActionContext) -> None:
-    need = TargetNumber(4, _IMPLANT.name, words=("a Flesh Wound", "no harm"))
-    if act.ctx.test(STIMM_IMPLANT, _IMPLANT.rule, need, act.fighter.name).passed:
+    target_number = TargetNumber(4, _IMPLANT.name, words=("a Flesh Wound", "no harm"))
+    if act.ctx.test(STIMM_IMPLANT, _IMPLANT.rule, target_number, act.fighter.name).passed:
         casualties.flesh_wound(act.ctx, act.fighter, _IMPLANT.rule)

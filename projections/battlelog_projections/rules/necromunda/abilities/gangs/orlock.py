@@ -1,16 +1,240 @@
-"""The Arms Master (p. 196). Legendary Names are in legends.py."""
+"""House Orlock's Legendary Names (pp. 204-206) and the Arms Master's special rules (p. 196)."""
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.rules.necromunda import battle, board, vocabulary
+from battlelog_projections.kernel.notes import Flag, Note
+from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
+from battlelog_projections.rules.necromunda import battle, board, citations, end_phase, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
+from battlelog_projections.rules.necromunda.abilities import common, patterns
 from battlelog_projections.rules.necromunda.abilities.skills.ferocity import nerves_of_steel
+from battlelog_projections.rules.necromunda.abilities.traits.inflicted_conditions import DISARMED, HINDERED
+from battlelog_projections.rules.necromunda.actions import refund
+from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import Bottling, HookContext, Nearby, Pinning
+from battlelog_projections.rules.necromunda.fighters import unarmed
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Bottling,
+    Check,
+    Fight,
+    Hit,
+    HookContext,
+    Injury,
+    Nearby,
+    Pinning,
+    Save,
+)
 
 declare = Declarations()
+
+_DODGED_ON_LINE = Note("game", 0)
+_SHAKEN = Flag("game")
+_BLADE_BROKEN = Flag("activation")
+_HOLDING_THE_LINE = Flag("round")
+
+BLADE_BREAKER = declare.roll("blade breaker")
+
+declare.special_rule("Slippery Scummer", 205).recorded_only("it changes who is captured, after a battle")
+declare.special_rule("Too Pretty for Primus", 205).recorded_only("it earns credits, after a battle")
+declare.special_rule("Lucky", 205).recorded_only("write the die as the 6 that it became")
+for name in ("Chancer", "Headshot"):
+    declare.special_rule(name, 206).recorded_only("it only earns XP")
+declare.special_rule("Impressive Scars", 205).grants(Can.STEADY_FRIENDS, amount=999).grants(
+    Can.GROUP_ACTIVATION, amount=-1
+)
+declare.special_rule("Promethium-Proof Killer", 205).grants(Can.NEVER_BURN, Can.IGNORE_LEADERS).grants(
+    Can.STEADY_FRIENDS, amount=-9999
+).written("No `blaze` roll is needed")
+declare.special_rule("Big Man", 205).grants(Can.CALL_FURTHER, amount=3).at(when.ATTACKED)(
+    patterns.worsen_cover
+)
+
+_IRON_HARD = declare.special_rule("Iron Hard", 204).written(
+    "Write the die as rolled. A certain `tests bottle` needs no die"
+)
+_DODGER = declare.special_rule("Bullet Dodger", 204).written("The attacker's `hit 5>2`")
+_BADZONE = patterns.fixed_save(declare.special_rule("Badzone Legend", 205), 3, lambda hit: hit.attack.hazard)
+_BADZONE.written("`save 3` against a fall, a fire or the like, which leaves the fighter `aloof` from groups")
+_BREAKER = declare.special_rule("Blade Breaker", 205).written("`blade breaker 6` for a hit `-> Vex disarmed`")
+_STARE = declare.special_rule("Iron Stare", 205).grants(Can.NEVER_CLOSEST).needs(vocabulary.FROM_BEHIND)
+_STARE.written("The shooter's `cool 4+4`, unless `from behind`. A failure ends the line, and costs nothing")
+_ROCK_STEADY = declare.special_rule("Rock Steady", 205).written(
+    "`bottle 6>2`; a Cool check that passes is `cool 4+4 3+2`"
+)
+_ONE_PUNCH = (
+    declare.special_rule("One Punch", 206).needs("one punch").written("`Joe fights Holt, one punch: hit 4`")
+)
+_BULLET_LORD = declare.special_rule("Bullet Lord", 206).needs("bullet lord")
+_BULLET_LORD.written("`bullet lord` on the shot: three hits, no `firepower`, and the weapon is `out of ammo`")
+_TWO_GUNS = declare.special_rule("Two-Guns", 206).written(
+    "`nerve Holt 2+3` for the target and enemies near it"
+)
+_ONE_SHOT = declare.special_rule("One Shot", 206).needs("one shot")
+_ONE_SHOT.written(
+    "`one shot` on the shot, with no `hit`. That the fighter must shoot when able is not checked"
+)
+ONE_PUNCH = common.claimed_by(declare, _ONE_PUNCH, "one punch")
+BULLET_LORD = common.claimed_by(declare, _BULLET_LORD, "bullet lord")
+ONE_SHOT = common.claimed_by(declare, _ONE_SHOT, "one shot")
+
+
+@_IRON_HARD.at(when.FACING_INJURY)
+def roll_all_injury_dice(injury: Injury, ability: AbilityInstance) -> None:
+    injury.discards |= not common.USED_THIS_GAME.get(injury.ctx, ability.name, injury.fighter.name)
+
+
+@_IRON_HARD.at(when.INJURY_TAKEN, late=True)
+def shrug_it_off(injury: Injury, ability: AbilityInstance) -> None:
+    grave = sorted({"serious", "out"} & set(injury.results), key=injury.results.index)
+    if grave and common.USED_THIS_GAME.use(injury.ctx, ability.name, injury.fighter.name):
+        injury.results[injury.results.index(injury.ctx.choose("the first grave result", grave))] = "flesh"
+
+
+@_IRON_HARD.at(when.TAKEN_OUT)
+def dismay_the_gang(trigger: HookContext, _: AbilityInstance) -> None:
+    rules_state, side = trigger.ctx.rules_state, trigger.fighter.side
+    end_phase.DREAD.set(trigger.ctx, side, to=len(rules_state.crews[side]) + 1, scope="game")
+
+
+@_DODGER.at(when.ATTACKED)
+def force_a_reroll(attack: Attack, _: AbilityInstance) -> None:
+    used_on = _DODGED_ON_LINE.get(attack.ctx, attack.target or "")
+    if not attack.melee and used_on in (0, attack.ctx.seq):
+        attack.reroll = "either" if attack.reroll else "passed"
+
+
+@_DODGER.at(when.witnessed(when.HIT_ROLLED))
+def spend_the_dodge(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+    attack, name = nearby.of, nearby.bearer.name
+    if attack.target == name and not attack.melee and attack.result and attack.result.replaced:
+        _DODGED_ON_LINE.set(attack.ctx, name, to=attack.ctx.seq or -1)
+        _SHAKEN.mark(attack.ctx, name)
+
+
+@_DODGER.at(when.DECLARING)
+def only_move(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, name = act.ctx, act.fighter.name
+    shaken = ctx.rules_state.ordered and _SHAKEN.get(ctx, name)
+    if shaken and act.cost != "free" and act.action.verb != "moves":
+        ctx.fault(ability.rule, f"{name} had dodged a bullet, and could only move in the next activation.")
+
+
+@_DODGER.at(when.ACTIVATION_ENDED)
+def calm_down(trigger: HookContext, _: AbilityInstance) -> None:
+    _SHAKEN.set(trigger.ctx, trigger.fighter.name, to=False)
+
+
+@_BADZONE.at(when.SAVING, late=True)
+def stand_apart(save: Save, ability: AbilityInstance) -> None:
+    if save.armour == ability.name:
+        patterns.confer(save.ctx, save.fighter.name, patterns.ALOOF)
+
+
+@_BREAKER.at(when.STRUCK)
+def blade_breaker(hit: Hit, ability: AbilityInstance) -> None:
+    ctx, name, attacker = hit.ctx, hit.target.name, hit.attacker.name
+    tries = hit.attack.melee and common.is_blade(hit.attack.arms) and ctx.offered(BLADE_BREAKER, name)
+    if tries and ctx.test(BLADE_BREAKER, ability.rule, TargetNumber(6, ability.name), name).passed:
+        hit.negated = True
+        HINDERED.set(ctx, DISARMED, attacker, to=True, scope="round")
+        _BLADE_BROKEN.mark(ctx, attacker)
+
+
+@_BREAKER.at(when.witnessed(when.ACTED))
+def leave_disarmed(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+    """Disarms the attacker after its action, because Disarmed is cleared when an action ends."""
+    act = nearby.of
+    if _BLADE_BROKEN.get(act.ctx, act.fighter.name):
+        _BLADE_BROKEN.set(act.ctx, act.fighter.name, to=False)
+        common.set_condition(act.ctx, act.fighter.name, DISARMED, ability.rule)
+
+
+@_STARE.at(when.TARGETED)
+def stare_down(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx = act.ctx
+    if act.action.verb != "shoots" or act.action.fact(vocabulary.FROM_BEHIND):
+        return
+    watching = ctx.status(act.action.target or "") in vocabulary.STANDING
+    if watching and not battle.check(ctx, act.fighter, "Cl", ability.rule).passed:
+        act.stopped = True
+        refund(act)
+
+
+@_ROCK_STEADY.at(when.BOTTLING)
+def hold_the_line(nearby: Nearby[Bottling], _: AbilityInstance) -> None:
+    ctx, side = nearby.of.ctx, nearby.of.side
+    if ctx.status(nearby.bearer.name) in vocabulary.STANDING:
+        nearby.of.reroll = "either" if ctx.choose("both Bottle dice are written", (False, True)) else "failed"
+        _HOLDING_THE_LINE.mark(ctx, side)
+
+
+@_ROCK_STEADY.at(when.CHECKED)
+def reroll_passed_cool(check: Check, ability: AbilityInstance) -> None:
+    ctx, who = check.ctx, check.fighter
+    if (
+        check.rule == citations.FLEEING
+        and check.result
+        and check.result.passed
+        and _HOLDING_THE_LINE.get(ctx, who.side)
+    ):
+        target_number = battle.need_for(
+            ctx, battle.fighter(ctx, check.stand_in or who.name), check.key, check.modifiers
+        )
+        check.result = ctx.test(check.purpose, ability.rule, target_number, who.name)
+
+
+@_ROCK_STEADY.at(when.FRIEND_CHECKED)
+def reroll_friends_passed_cool(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+    reroll_passed_cool(nearby.of, ability)
+
+
+@_ONE_PUNCH.at(when.FIGHTING)
+def make_one_attack(fight: Fight, _: AbilityInstance) -> None:
+    if fight.ctx.fact(ONE_PUNCH):
+        fight.only, fight.arms, fight.extras = (
+            1,
+            [unarmed(fight.ruleset.abilities).changed(strength=8, damage=2)],
+            [],
+        )
+
+
+@_ONE_PUNCH.at(when.HIT)
+def punch_through(hit: Hit, ability: AbilityInstance) -> None:
+    if hit.ctx.fact(ONE_PUNCH):
+        hit.no_save = f"{ability.name} allows none"
+
+
+@_BULLET_LORD.at(when.FIRING)
+def empty_the_clip(attack: Attack, ability: AbilityInstance) -> None:
+    ctx, who = attack.ctx, attack.fighter
+    if not ctx.fact(BULLET_LORD):
+        return
+    if not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
+        ctx.fault(ability.rule, f"{ability.name} is for one shot in a battle.")
+    attack.chosen_hits = 3 if attack.arms.can(Arm.EXTRA_HITS) else 1
+    ctx.set(weapons.empty_slot(who, attack.arms), True, ability.rule)
+
+
+@_TWO_GUNS.at(when.ACTED)
+def blaze_away(act: ActionContext, ability: AbilityInstance) -> None:
+    ctx, who, target = act.ctx, act.fighter, act.action.target
+    if act.action.verb == "shoots" and len(act.arms) > 1 and target:
+        patterns.confer(ctx, who.name, patterns.ALOOF)
+        patterns.unnerve(ctx, who, patterns.around(ctx, target, 6, ability.rule, battle.enemies(ctx, who)))
+
+
+@_ONE_SHOT.at(when.TO_HIT)
+def never_miss(attack: Attack, ability: AbilityInstance) -> None:
+    ctx = attack.ctx
+    if not ctx.fact(ONE_SHOT):
+        return
+    unfit = attack.melee or attack.area or attack.arms.can(Arm.EXTRA_HITS)
+    if unfit or not common.USED_THIS_GAME.use(ctx, ability.name, attack.fighter.name):
+        ctx.fault(ability.rule, f"{ability.name} is for one shot in a battle, without Rapid Fire or Blast.")
+    attack.result = TestResult(True, 0)
+
 
 _MAY_STEEL = Flag("round")
 
@@ -25,16 +249,16 @@ def feared_and_respected(nearby: Nearby[Bottling], ability: AbilityInstance) -> 
 
 
 @_RULE_OF_IRON.at(when.ACTIVATED)
-def look_around(moment: HookContext, _: AbilityInstance) -> None:
-    ctx, master = moment.ctx, moment.fighter.name
-    for name in battle.friends(ctx, moment.fighter):
+def note_friends_in_range(trigger: HookContext, _: AbilityInstance) -> None:
+    ctx, master = trigger.ctx, trigger.fighter.name
+    for name in battle.friends(ctx, trigger.fighter):
         if board.within(ctx.state, master, name, 6 + geometry.TOLERANCE) is not False:
             _MAY_STEEL.mark(ctx, master, name)
 
 
 @_RULE_OF_IRON.at(when.witnessed(when.PINNING))
 def steel_a_friend(nearby: Nearby[Pinning], ability: AbilityInstance) -> None:
-    """The log does not say who was chosen, so it is the first to claim the benefit."""
+    """Gives Nerves of Steel to the first friend who rolls for it, as logs omit who was chosen."""
     pinning, master, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     name, watched = (pinning.fighter.name, _MAY_STEEL.get(ctx, master.name, pinning.fighter.name))
     if pinning.pinned and watched and ctx.offered(vocabulary.COOL, name):

@@ -1,4 +1,4 @@
-"""Weapon accessories. A roster does not say which weapon bears one, so it may be on any that it fits."""
+"""Weapon accessories, such as sights. Rosters omit which weapon has one, so any that it fits may."""
 
 from collections.abc import Callable
 
@@ -20,14 +20,14 @@ _HOTSHOT = frozenset(map(key, ("lasgun", "laspistol")))
 _FOCUSED = _HOTSHOT | frozenset(map(key, ("las carbine", "las sub-carbine", "suppression laser")))
 
 
-def is_fitted(moment: HookContext, arms: WieldedWeapon, ability: AbilityInstance, fits: Fits) -> bool:
-    who = moment.fighter
+def is_fitted(trigger: HookContext, arms: WieldedWeapon, ability: AbilityInstance, fits: Fits) -> bool:
+    who = trigger.fighter
     weapons_fitting = {each.use.weapon for each in who.every_arms() if fits(each)}
     if arms.use.weapon not in weapons_fitting:
         return False
     bought = sum(key(item.name) == key(ability.name) for item in who.model.gear)
     topic = f"{ability.name} on the {arms.use.weapon}"
-    return len(weapons_fitting) <= bought or patterns.decided(moment.ctx, topic, likely=True)
+    return len(weapons_fitting) <= bought or patterns.decided(trigger.ctx, topic, likely=True)
 
 
 def is_gun(arms: WieldedWeapon) -> bool:

@@ -1,4 +1,4 @@
-"""What armour does beyond its save, which is catalogue data, and field armour."""
+"""Field armour, and the special rules of worn armour. The saves themselves are in the catalogue."""
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
@@ -53,7 +53,7 @@ _HOLOCHROMATIC.written("`holochromatic field Holt 3` in each attack on its weare
 
 
 @_HEAVY.at(when.MOVING)
-def lumber(movement: Movement, ability: AbilityInstance) -> None:
+def shorten_charge(movement: Movement, ability: AbilityInstance) -> None:
     if movement.verb == "charges":
         movement.inches -= 1
         movement.notes.append(f'less 1" for {ability.name}')
@@ -106,13 +106,13 @@ def reflec_shroud(save: Save, ability: AbilityInstance) -> None:
 
 
 @patterns.end_phase_roll(declare, _MANTLE, "tests mantle")
-def hear_whispers(act: ActionContext) -> None:
+def test_mantle(act: ActionContext) -> None:
     if not battle.check(act.ctx, act.fighter, "Wil", _MANTLE.rule).passed:
         conditions.madden(act.ctx, act.fighter, _MANTLE.rule)
 
 
 @_CERAMITE.at(when.SAVING)
-def shelter(save: Save, ability: AbilityInstance) -> None:
+def improve_front_save(save: Save, ability: AbilityInstance) -> None:
     save.modifiers.append((ability.name, 2 * hits.faces_attack(save.hit)))
 
 
@@ -154,9 +154,9 @@ def _deflects(hit: Hit, ability: AbilityInstance, needed: int) -> bool:
         or not ctx.offered(ability.name, name)
     ):
         return False
-    need = TargetNumber(needed, ability.name, words=("saved", "not saved"))
+    target_number = TargetNumber(needed, ability.name, words=("saved", "not saved"))
     rolls = [
-        ctx.test(ability.name, ability.rule, need, name).passed
+        ctx.test(ability.name, ability.rule, target_number, name).passed
         for _ in range(1 + arms.can(Arm.BREAKS_SHIELDS))
     ]
     if all(rolls):

@@ -1,6 +1,6 @@
 """Use Chem (p. 31), Chem Delivery (p. 44), Escher's stimms (pp. 167-168) and the Trading Post's chems.
 
-A chem at work is a condition of its own name. One that is carried may have been taken before the battle.
+A dosed fighter has a condition named after the chem. A carried chem may have been taken before the battle.
 """
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Hook
@@ -36,7 +36,7 @@ _DOSES_USED = Note("game", 0)
 CHEM_DELIVERY, KALMA = declare.roll("chem delivery"), declare.roll("kalma", dice=(2,))
 MIXING, SPUR = declare.roll("mixing"), declare.roll("spur", dice=(2,))
 CHEMS = Section[str, tuple[Ability, Ability]]("chem")
-"""By the word for each: the item, and its effect."""
+"""Each chem's wargear item and the condition that it causes, by the chem's name."""
 
 _DELIVERY = declare.trait("Chem Delivery", 44).needs("the chem")
 _DELIVERY.written("`Vex fights Holt with desire's needle, kalma: hit 4, chem delivery 4 -> Holt kalma`")
@@ -94,8 +94,8 @@ def _risk_mixing(ctx: Context, who: Fighter) -> None:
     chems = ctx.ruleset[CHEMS]
     taken = [word for word in ctx.state.models[who.name].conditions if word in chems]
     count = sum(chems[word][0].rule.where == _COLLAR.rule.where for word in taken)
-    need = TargetNumber(count + 1, f"more than {count} chems")
-    if count > 1 and not ctx.test(MIXING, _USE_CHEM, need, who.name).passed:
+    target_number = TargetNumber(count + 1, f"more than {count} chems")
+    if count > 1 and not ctx.test(MIXING, _USE_CHEM, target_number, who.name).passed:
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, _USE_CHEM)
 
 
@@ -140,21 +140,21 @@ def deliver(hit: Hit, ability: AbilityInstance) -> None:
     if not doses or not battle.on_table(ctx, who.name):
         return
     toughness = battle.toughness(ctx, who)
-    need = TargetNumber(min(toughness, 6), f"at least Toughness {toughness}")
-    if ctx.test(CHEM_DELIVERY, ability.rule, need, hit.attacker.name, who.name).passed:
+    target_number = TargetNumber(min(toughness, 6), f"at least Toughness {toughness}")
+    if ctx.test(CHEM_DELIVERY, ability.rule, target_number, hit.attacker.name, who.name).passed:
         _take_effect(ctx, who, doses[0])
 
 
 @_BAD_BLOOD.at(when.WOUNDS_LOST)
-def spatter(moment: HookContext, ability: AbilityInstance) -> None:
-    ctx, who = moment.ctx, moment.fighter
+def spatter(trigger: HookContext, ability: AbilityInstance) -> None:
+    ctx, who = trigger.ctx, trigger.fighter
     for name in ctx.state.models[who.name].contacts:
         if not battle.check(ctx, battle.fighter(ctx, name), "I", ability.rule).passed:
             patterns.poison(ctx, who, name, "Toxin")
 
 
 @_HYPER.at(when.TO_HIT)
-def twitch(attack: Attack, ability: AbilityInstance) -> None:
+def penalise_hit_roll(attack: Attack, ability: AbilityInstance) -> None:
     attack.modifiers.append((ability.name, -1))
 
 
@@ -166,7 +166,7 @@ def feel_no_pain(injury: Injury, ability: AbilityInstance) -> None:
 
 
 @_PUKE.at(when.STRUCK)
-def purge(hit: Hit, _: AbilityInstance) -> None:
+def resist_poison(hit: Hit, _: AbilityInstance) -> None:
     if patterns.has_trait(hit, *patterns.POISONS):
         hit.poison_bonus -= battle.toughness(hit.ctx, hit.target)
 
@@ -180,26 +180,26 @@ def quicken(reading: Reading, ability: AbilityInstance) -> None:
 
 def _wears_off(act: ActionContext, dose: Ability, purpose: str, needed: int) -> bool:
     ctx, who = act.ctx, act.fighter
-    need = TargetNumber(
+    target_number = TargetNumber(
         needed, f"to shake off {dose.name}", (("Toughness", battle.toughness(ctx, who)),), dice=2
     )
-    gone = ctx.test(purpose, dose.rule, need, who.name).passed
+    gone = ctx.test(purpose, dose.rule, target_number, who.name).passed
     patterns.confer(ctx, who.name, dose, on=not gone)
     return gone
 
 
 @_KALMA.at(when.BEGINNING)
-def drowse(act: ActionContext, _: AbilityInstance) -> None:
+def test_kalma(act: ActionContext, _: AbilityInstance) -> None:
     if not act.interrupts and act.cost != "free":
         act.stopped |= not _wears_off(act, _KALMA, KALMA, 12)
 
 
 @_FRENZON.at(when.ARMING)
-def rage(attack: Attack, _: AbilityInstance) -> None:
+def gain_reckless(attack: Attack, _: AbilityInstance) -> None:
     patterns.give_trait(attack, "Reckless")
 
 
-def lose_track(reading: Reading, ability: AbilityInstance) -> None:
+def report_unsupported(reading: Reading, ability: AbilityInstance) -> None:
     reading.ctx.unsupported(ability.name)
 
 
@@ -225,9 +225,9 @@ for item, effect in declare.sections[CHEMS].values():
     )
     if effect in _UNFOLLOWED:
         item.recorded_only("the book does not print its rules", may_change_anything=True)
-        effect.at(when.READING)(lose_track)
+        effect.at(when.READING)(report_unsupported)
 
 
 @patterns.end_phase_roll(declare, _SPUR, "tests spur")
-def slow_down(act: ActionContext) -> None:
+def test_spur(act: ActionContext) -> None:
     _wears_off(act, _SPUR, SPUR, 10)

@@ -1,4 +1,4 @@
-"""Van Saar's cyberteknika (pp. 243-245). Each tier includes those below it."""
+"""House Van Saar's cyberteknika implants (pp. 243-245). Each tier includes the benefits of those below it."""
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when
@@ -11,16 +11,9 @@ from battlelog_projections.rules.necromunda.timings import Attack, Hit, HookCont
 
 declare = Declarations()
 
-_TIERS = ("alpha", "gamma", "omega")
-_PAGES = {"cranial": 243, "sindextrous": 243, "ocular": 244, "torsonic": 244, "vascular": 245}
-_IMPLANTS = {
-    kind: [declare.gear(f"{kind} cyberteknika ({tier})", page) for tier in _TIERS]
-    for kind, page in _PAGES.items()
-}
 
-
-def _from_tier(lowest: str, kind: str) -> list[Ability]:
-    return _IMPLANTS[kind][_TIERS.index(lowest) :]
+def _tiers(kind: str, page: int) -> list[Ability]:
+    return [declare.gear(f"{kind} cyberteknika ({tier})", page) for tier in ("alpha", "gamma", "omega")]
 
 
 def keep_hold(hit: Hit, _: AbilityInstance) -> None:
@@ -37,37 +30,30 @@ def swing_harder(attack: Attack, _: AbilityInstance) -> None:
         attack.strength_bonus += 2
 
 
-def mend(moment: HookContext, ability: AbilityInstance) -> None:
-    ctx, who = moment.ctx, moment.fighter
+def mend(trigger: HookContext, ability: AbilityInstance) -> None:
+    ctx, who = trigger.ctx, trigger.fighter
     if ctx.state.models[who.name].counters.get(vocabulary.FLESH_WOUND):
         common.shed_flesh_wound(ctx, who, ability.rule)
 
 
-for implant in _from_tier("alpha", "cranial"):
-    implant.grants(Can.KEEP_SANE)
-for implant in _from_tier("omega", "cranial"):
-    implant.grants(Can.NEVER_BREAK)
-for implant in _from_tier("alpha", "sindextrous"):
-    implant.at(when.STRUCK)(keep_hold)
-for implant in _from_tier("gamma", "sindextrous"):
-    implant.at(when.FIGHTING)(patterns.turn_freely)
-for implant in _from_tier("omega", "sindextrous"):
-    implant.grants(Can.FOIL_PARRIES)
-for implant in _from_tier("alpha", "ocular"):
-    implant.grants(Can.SEE_IN_THE_DARK).at(when.TO_HIT)(accessories.see_through_cover)
-for implant in _from_tier("gamma", "ocular"):
-    implant.at(when.TO_HIT)(accessories.aim_better)
-for implant in _from_tier("omega", "ocular"):
-    implant.at(when.CHECKING)(protection.squint)
-for implant in _from_tier("alpha", "torsonic"):
-    implant.at(when.ARMING)(punch)
-for implant in _from_tier("gamma", "torsonic"):
-    implant.at(when.ARMING)(swing_harder)
-for implant in _from_tier("omega", "torsonic"):
-    implant.at(when.DECLARING)(accessories.suspend)
-for implant in _from_tier("alpha", "vascular"):
-    implant.grants(Can.BEAR_FLESH_WOUNDS)
-for implant in _from_tier("gamma", "vascular"):
-    patterns.rerolls_checks(implant, "T").written("`toughness 6>2`")
-for implant in _from_tier("omega", "vascular"):
-    implant.written("`toughness 6>2`. A Flesh Wound goes as the `end phase` opens").at(when.END_PHASE)(mend)
+_CRANIAL, _SINDEXTROUS = _tiers("cranial", 243), _tiers("sindextrous", 243)
+_OCULAR, _TORSONIC, _VASCULAR = _tiers("ocular", 244), _tiers("torsonic", 244), _tiers("vascular", 245)
+_ALPHA, _GAMMA, _OMEGA = range(3)
+
+for tier in (_ALPHA, _GAMMA, _OMEGA):
+    _CRANIAL[tier].grants(Can.KEEP_SANE)
+    _SINDEXTROUS[tier].at(when.STRUCK)(keep_hold)
+    _OCULAR[tier].grants(Can.SEE_IN_THE_DARK).at(when.TO_HIT)(accessories.see_through_cover)
+    _TORSONIC[tier].at(when.ARMING)(punch)
+    _VASCULAR[tier].grants(Can.BEAR_FLESH_WOUNDS)
+for tier in (_GAMMA, _OMEGA):
+    _SINDEXTROUS[tier].at(when.FIGHTING)(patterns.turn_freely)
+    _OCULAR[tier].at(when.TO_HIT)(accessories.aim_better)
+    _TORSONIC[tier].at(when.ARMING)(swing_harder)
+    patterns.rerolls_checks(_VASCULAR[tier], "T").written("`toughness 6>2`")
+_CRANIAL[_OMEGA].grants(Can.NEVER_BREAK)
+_SINDEXTROUS[_OMEGA].grants(Can.FOIL_PARRIES)
+_OCULAR[_OMEGA].at(when.CHECKING)(protection.squint)
+_TORSONIC[_OMEGA].at(when.DECLARING)(accessories.suspend)
+_VASCULAR[_OMEGA].written("`toughness 6>2`. A Flesh Wound goes as the `end phase` opens")
+_VASCULAR[_OMEGA].at(when.END_PHASE)(mend)

@@ -1,4 +1,4 @@
-"""Wargear that moves its owner."""
+"""Wargear that changes how a fighter moves, such as drop rigs, jump boosters and grav-cutters."""
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note

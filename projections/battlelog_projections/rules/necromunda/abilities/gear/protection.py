@@ -1,4 +1,4 @@
-"""Wargear that keeps its owner alive, or the owner's friends."""
+"""Defensive and medical wargear, such as respirators, cloaks, stimm-slugs and medicae kits."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
@@ -171,8 +171,8 @@ def lho_sticks(nearby: Nearby[Check], ability: AbilityInstance) -> None:
 def blind_snake_pouch(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     if not hit.attack.hazard and not hit.negated and ctx.offered(DODGE, who.name):
-        need = TargetNumber(6 - who.abilities.has("Dodge"), ability.name)
-        dodged = ctx.test(DODGE, ability.rule, need, who.name).passed
+        target_number = TargetNumber(6 - who.abilities.has("Dodge"), ability.name)
+        dodged = ctx.test(DODGE, ability.rule, target_number, who.name).passed
         hit.negated = dodged and (
             not hit.attack.area or ctx.choose("dodge clear of the marker", (False, True))
         )
@@ -197,7 +197,7 @@ _HARRIERS = declare.gear("harrier-skulls", None).written("An attacking beast's `
 
 @_HARRIERS.at(when.TARGETED)
 def decoy(act: ActionContext, ability: AbilityInstance) -> None:
-    """A charging beast may check before it moves, or once it has arrived."""
+    """Makes an attacking beast check Intelligence. A charger may put the check off until it arrives."""
     ctx, beast = act.ctx, act.fighter
     if not common.is_attack(act) or not battle.can(ctx, beast, Can.FOLLOW_OWNER):
         return

@@ -1,4 +1,4 @@
-"""Wargear that is used on others."""
+"""Wargear used on other fighters, such as cult icons, bomb rats and magnacles."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import areas, battle, close_combat, hits, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions_sight, patterns
+from battlelog_projections.rules.necromunda.abilities import common, patterns, visibility
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -33,7 +33,7 @@ _RAGE_INCHES = Note("round", 0)
 _PREACHED = Flag("round")
 _WRATHFUL = Flag("activation")
 _RATS_PRIMED = Note("game", 0)
-_TARNISHED = Flag("game")
+_AMMO_REROLL_SPENT = Flag("game")
 
 ENRAGE, BOMB_RAT = declare.roll("enrage", D3), declare.roll("bomb rat")
 BONDS = declare.roll("bonds", dice=(2,))
@@ -205,15 +205,15 @@ def break_bonds(act: ActionContext) -> None:
 
 
 @_GOLD.at(when.CHECKING_AMMO, late=True)
-def gleam(ammo: Ammo, _: AbilityInstance) -> None:
-    if not ammo.reroll and not _TARNISHED.get(ammo.ctx, ammo.fighter.name):
+def offer_ammo_reroll(ammo: Ammo, _: AbilityInstance) -> None:
+    if not ammo.reroll and not _AMMO_REROLL_SPENT.get(ammo.ctx, ammo.fighter.name):
         ammo.reroll = "failed"
 
 
 @_GOLD.at(when.AMMO_CHECKED)
-def tarnish(ammo: Ammo, _: AbilityInstance) -> None:
+def spend_ammo_reroll(ammo: Ammo, _: AbilityInstance) -> None:
     if ammo.result and ammo.result.replaced is False:
-        _TARNISHED.mark(ammo.ctx, ammo.fighter.name)
+        _AMMO_REROLL_SPENT.mark(ammo.ctx, ammo.fighter.name)
 
 
 @patterns.unit_action(declare, _SKY_MANTLE, "lies low", "double")
@@ -221,10 +221,10 @@ def lie_low(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     if patterns.around(ctx, who.name, 12 - geometry.TOLERANCE, _SKY_MANTLE.rule, battle.enemies(ctx, who)):
         ctx.fault(_SKY_MANTLE.rule, f'{who.name} was within 12" of an enemy.')
-    common.set_condition(ctx, who.name, conditions_sight.HIDDEN, _SKY_MANTLE.rule)
+    common.set_condition(ctx, who.name, visibility.HIDDEN, _SKY_MANTLE.rule)
 
 
 @_SKY_MANTLE.at(when.ACTED)
 def break_cover(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb in common.MOVING_VERBS:
-        common.set_condition(act.ctx, act.fighter.name, conditions_sight.HIDDEN, ability.rule, on=False)
+        common.set_condition(act.ctx, act.fighter.name, visibility.HIDDEN, ability.rule, on=False)

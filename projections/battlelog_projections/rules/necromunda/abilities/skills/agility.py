@@ -1,4 +1,4 @@
-"""Agility (p. 87) and Finesse (p. 92)."""
+"""The Agility (p. 87) and Finesse (p. 92) skills."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""Brawn (pp. 87-88)."""
+"""The Brawn skills (pp. 87-88)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
@@ -16,7 +16,7 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.abilities.traits.pushing import INTO_TERRAIN
+from battlelog_projections.rules.necromunda.abilities.traits.knockback_drag_impale import INTO_TERRAIN
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
@@ -73,20 +73,20 @@ def stronger(reading: Reading, ability: AbilityInstance) -> None:
         reading.modifiers.append((ability.name, 1))
 
 
-def _hefts(ctx: Context, arms: WieldedWeapon) -> bool:
+def _fires_as_basic(ctx: Context, arms: WieldedWeapon) -> bool:
     return arms.shoots and bool(arms.can(Arm.TWO_HANDED)) and ctx.setting(STRONGER_BICEPS) == "on"
 
 
 @BULGING_BICEPS.at(when.DECLARING)
 def fire_one_handed(act: ActionContext, _: AbilityInstance) -> None:
     standing_shot = act.action.verb == "shoots" and not act.action.fact(shooting.BLIND_FIRE)
-    if standing_shot and any(_hefts(act.ctx, arms) for arms in act.arms):
+    if standing_shot and any(_fires_as_basic(act.ctx, arms) for arms in act.arms):
         act.cost = "basic"
 
 
 @BULGING_BICEPS.at(when.TO_HIT)
-def waver(attack: Attack, ability: AbilityInstance) -> None:
-    if _hefts(attack.ctx, attack.arms):
+def penalise_heavy_shot(attack: Attack, ability: AbilityInstance) -> None:
+    if _fires_as_basic(attack.ctx, attack.arms):
         attack.modifiers.append((ability.name, -1))
 
 
@@ -122,8 +122,10 @@ _AT_AN_OPPONENT = Verb(target="required", role="attack")
 def headbutt(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, _opponent(act, HEADBUTT.rule)
     toughness = battle.toughness(ctx, target)
-    need = TargetNumber(toughness, f"Toughness {toughness}")
-    passes = [ctx.test(HEADBUTT_ROLL, HEADBUTT.rule, need, who.name, target.name).passed for _ in range(2)]
+    target_number = TargetNumber(toughness, f"Toughness {toughness}")
+    passes = [
+        ctx.test(HEADBUTT_ROLL, HEADBUTT.rule, target_number, who.name, target.name).passed for _ in range(2)
+    ]
     if any(passes):
         blow = Attack(ctx, who, common.improvised(ctx, "headbutt", "S+2", 0, 2), target.name, melee=True)
         hits.resolve(ctx, hits.hits_on(blow, target.name))
@@ -164,6 +166,6 @@ def stay_standing(injury: Injury, ability: AbilityInstance) -> None:
     applies = injury.hit and injury.hit.attack.melee and ctx.setting(OTHER_JAW) == "on"
     for index, result in enumerate(injury.results if applies else ()):
         if result == "serious" and ctx.offered(IRON_JAW_ROLL, who.name):
-            need = TargetNumber(7, ability.name, (("Toughness", battle.toughness(ctx, who)),))
-            if ctx.test(IRON_JAW_ROLL, ability.rule, need, who.name).passed:
+            target_number = TargetNumber(7, ability.name, (("Toughness", battle.toughness(ctx, who)),))
+            if ctx.test(IRON_JAW_ROLL, ability.rule, target_number, who.name).passed:
                 injury.results[index] = "flesh"

@@ -1,4 +1,4 @@
-"""Combat (p. 88) and Savagery (p. 95)."""
+"""The Combat (p. 88) and Savagery (p. 95) skills."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
@@ -55,7 +55,7 @@ def ignore_interference(fight: Fight, _: AbilityInstance) -> None:
 
 @COMBAT_MASTER.at(when.FRIEND_TO_HIT)
 def assist_regardless(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
-    """Declared assists already count this fighter, and so do contacts if it has only the one opponent."""
+    """Adds this fighter's assist where neither the declared assists nor the contacts count it."""
     attack = nearby.of
     contacts = attack.ctx.state.models[nearby.bearer.name].contacts
     uncounted = len(contacts) > 1 and not attack.ctx.fact(vocabulary.ASSISTS)
@@ -174,7 +174,7 @@ def quicken(hit: Hit, _: AbilityInstance) -> None:
 
 @SLAUGHTERBORN.at(when.DECLARING)
 def open_a_fight(act: ActionContext, _: AbilityInstance) -> None:
-    """A fight that is declared and never closed was logged without its dice."""
+    """Counts a declared fight as logged without dice, until its dice are resolved."""
     if any(map(common.is_blade, act.arms)):
         _UNSEEN_FIGHTS.add(act.ctx, act.fighter.name)
 

@@ -1,4 +1,4 @@
-"""Cunning (p. 89), Obfuscation (p. 93) and Palanite Drill (p. 94)."""
+"""The Cunning (p. 89), Obfuscation (p. 93) and Palanite Drill (p. 94) skills."""
 
 import math
 
@@ -145,7 +145,7 @@ def _spend_ready(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 def _interrupt_with_a_shot(act: ActionContext, ability: AbilityInstance, actions: int) -> None:
-    """The enemy has only announced an action, so its activation may begin with this line."""
+    """Makes the shot free, and starts the enemy's activation if it has not yet begun."""
     ctx, enemy = act.ctx, battle.fighter(act.ctx, act.action.target)
     common.make_free(act)
     act.any_target, act.statuses = True, (vocabulary.ACTIVE,)
@@ -189,8 +189,8 @@ def threat_response(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @FACELESS.at(when.ACTIVATED)
-def show_a_face(moment: HookContext, _: AbilityInstance) -> None:
-    _FACE_SHOWN.mark(moment.ctx, moment.fighter.name)
+def show_a_face(trigger: HookContext, _: AbilityInstance) -> None:
+    _FACE_SHOWN.mark(trigger.ctx, trigger.fighter.name)
 
 
 @FACELESS.at(when.TARGETED)

@@ -1,4 +1,4 @@
-"""Ferocity (p. 90) and Muscle (p. 93)."""
+"""The Ferocity (p. 90) and Muscle (p. 93) skills."""
 
 from msgspec.structs import replace
 
@@ -85,7 +85,7 @@ def nerves_of_steel(pinning: Pinning, ability: AbilityInstance) -> None:
 
 
 @TRUE_GRIT.at(when.FACING_INJURY)
-def roll_them_all(injury: Injury, _: AbilityInstance) -> None:
+def roll_every_die(injury: Injury, _: AbilityInstance) -> None:
     injury.discards = True
 
 
@@ -132,8 +132,8 @@ def brace(save: Save, ability: AbilityInstance) -> None:
 
 
 @_TANKING.at(when.ACTIVATED)
-def relax(moment: HookContext, ability: AbilityInstance) -> None:
-    common.set_condition(moment.ctx, moment.fighter.name, TANKING, ability.rule, on=False)
+def relax(trigger: HookContext, ability: AbilityInstance) -> None:
+    common.set_condition(trigger.ctx, trigger.fighter.name, TANKING, ability.rule, on=False)
 
 
 @NAAARGH.at(when.BEGINNING)
@@ -150,9 +150,9 @@ def strain(act: ActionContext, ability: AbilityInstance) -> None:
         collapse(act, ability)
 
 
-def collapse(moment: HookContext, ability: AbilityInstance) -> None:
-    """An Engaged fighter who is Pinned stands again at once (p. 20), so either is accepted."""
-    ctx, name = moment.ctx, moment.fighter.name
+def collapse(trigger: HookContext, ability: AbilityInstance) -> None:
+    """Pins a fighter who used Naaargh! An Engaged one stands again at once (p. 20), so may stay up."""
+    ctx, name = trigger.ctx, trigger.fighter.name
     status = ctx.status(name) if _STRAINED.get(ctx, name) else None
     if status == vocabulary.ACTIVE or (
         status == vocabulary.ENGAGED and ctx.choose("Pinned while Engaged", (False, True))
@@ -166,15 +166,15 @@ common.once_an_activation_ends(NAAARGH, collapse)
 @declare.action("flexes", Verb(), UNLEASH_THE_BEAST.rule, "simple", (vocabulary.ENGAGED,), needs=Can.FLEX)
 def flex(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, UNLEASH_THE_BEAST.rule
-    piece = ctx.state.models[who.name]
+    model = ctx.state.models[who.name]
     named = ctx.ask_who(vocabulary.STRENGTH, battle.enemies(ctx, who) + battle.friends(ctx, who))
-    for name in dict.fromkeys([*piece.contacts, *named]):
+    for name in dict.fromkeys([*model.contacts, *named]):
         other = battle.fighter(ctx, name)
         if battle.check(ctx, other, "S", rule).passed or battle.can(ctx, other, Can.STAND_FIRM):
             continue
         casualties.part(ctx, who.name, name, rule)
-        if piece.position or ctx.offered(FLEX_ROLL, name):
-            common.push(ctx, name, piece.position, ctx.number(FLEX_ROLL, rule, who.name, name), rule)
+        if model.position or ctx.offered(FLEX_ROLL, name):
+            common.push(ctx, name, model.position, ctx.number(FLEX_ROLL, rule, who.name, name), rule)
 
 
 _WALK_IT_OFF = declare.skill("Walk it Off", 93).written(

@@ -1,4 +1,4 @@
-"""Leadership (p. 90), Bravado (p. 92) and Piety (p. 94)."""
+"""The Leadership (p. 90), Bravado (p. 92) and Piety (p. 94) skills."""
 
 from msgspec.structs import replace
 
@@ -225,8 +225,8 @@ def steady_hands(act: ActionContext, _: AbilityInstance) -> None:
 
 
 @DEVOTIONAL_FRENZY.at(when.ACTIVATED)
-def work_up_a_frenzy(moment: HookContext, ability: AbilityInstance) -> None:
-    ctx, name = moment.ctx, moment.fighter.name
+def work_up_a_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
+    ctx, name = trigger.ctx, trigger.fighter.name
     frenzied = ctx.offered(DEVOTION_ROLL, name, wise=False)
     _FRENZIED.set(ctx, name, to=frenzied)
     for characteristic in _DEVOTED:
@@ -241,12 +241,12 @@ def be_inspired(reading: Reading, ability: AbilityInstance) -> None:
     )
 
 
-def pay_for_the_frenzy(moment: HookContext, ability: AbilityInstance) -> None:
-    ctx, who = moment.ctx, moment.fighter
+def pay_for_the_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
+    ctx, who = trigger.ctx, trigger.fighter
     if not _FRENZIED.get(ctx, who.name) or not battle.on_table(ctx, who.name):
         return
     dice = hits.lose_wounds(ctx, who, 1)
-    if dice and isinstance(moment, ActionContext):
+    if dice and isinstance(trigger, ActionContext):
         casualties.injure(Injury(ctx, who, dice), who.name)
         if ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
             casualties.shake(ctx, who)

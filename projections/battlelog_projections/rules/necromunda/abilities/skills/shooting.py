@@ -1,4 +1,4 @@
-"""Savant and Shooting (p. 91), and Tech (p. 95)."""
+"""The Savant (p. 91), Shooting (p. 91) and Tech (p. 95) skills."""
 
 from msgspec.structs import replace
 
@@ -77,7 +77,7 @@ def medicae(nearby: Nearby[Injury], ability: AbilityInstance) -> None:
 
 
 @MUNITIONEER.at(when.CHECKING_AMMO)
-def keep_firing(ammo: Ammo, _: AbilityInstance) -> None:
+def reroll_failed_ammo(ammo: Ammo, _: AbilityInstance) -> None:
     ammo.reroll = "failed"
 
 
@@ -188,7 +188,7 @@ def gadgeteer(attack: Attack, ability: AbilityInstance) -> None:
 
 
 def _fit_a_gadget(attack: Attack, ability: AbilityInstance) -> None:
-    """It is declared for the first weapon that the line names."""
+    """Fits the declared gadget to the first weapon that the line names."""
     ctx, name, weapon = attack.ctx, attack.fighter.name, attack.arms.use.weapon
     fact = ctx.fact(GADGET)
     if not fact or not common.USED_THIS_ROUND.use(ctx, ability.name, name, str(ctx.seq)):

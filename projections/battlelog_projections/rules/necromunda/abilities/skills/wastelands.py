@@ -1,21 +1,15 @@
-"""Wastelands and Wisdom of the Ancients (p. 96)."""
+"""The Wastelands and Wisdom of the Ancients skills (p. 96)."""
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import battle, board, citations, melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions_sight
+from battlelog_projections.rules.necromunda.abilities import common, visibility
+from battlelog_projections.rules.necromunda.abilities.skills.shooting import reroll_failed_ammo
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Ammo,
-    Attack,
-    Fight,
-    HookContext,
-    Reading,
-)
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Fight, HookContext, Reading
 from battlelog_schemas.vocabulary import Verb
 
 declare = Declarations()
@@ -62,17 +56,17 @@ def hide(act: ActionContext) -> None:
         ctx.unchecked(rule, citations.NEEDS_POSITIONS)
     elif nearest < 12 - geometry.TOLERANCE:
         ctx.fault(rule, f'{name} was {nearest:.3g}" from an enemy, and can hide only at 12" or more.')
-    common.set_condition(ctx, name, conditions_sight.REVEALED, rule, on=False)
-    common.set_condition(ctx, name, conditions_sight.HIDDEN, rule)
+    common.set_condition(ctx, name, visibility.REVEALED, rule, on=False)
+    common.set_condition(ctx, name, visibility.HIDDEN, rule)
     _HID.mark(ctx, name)
 
 
 @BORN_TO_THE_WASTES.at(when.DECLARING)
 def break_cover(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
-    hiding = _HID.get(ctx, name) and ctx.has(name, conditions_sight.HIDDEN)
+    hiding = _HID.get(ctx, name) and ctx.has(name, visibility.HIDDEN)
     if hiding and act.action.verb in common.MOVING_VERBS:
-        conditions_sight.reveal(ctx, name, ability.rule)
+        visibility.reveal(ctx, name, ability.rule)
 
 
 @STORMWALKER.at(when.DECLARING)
@@ -130,20 +124,18 @@ def never_overheat(attack: Attack, _: AbilityInstance) -> None:
     attack.arms = attack.arms.changed(remove=("Unstable",))
 
 
-@DEPENDABLE.at(when.CHECKING_AMMO)
-def keep_firing(ammo: Ammo, _: AbilityInstance) -> None:
-    ammo.reroll = "failed"
+DEPENDABLE.at(when.CHECKING_AMMO)(reroll_failed_ammo)
 
 
 @STUBBORN.at(when.TAKEN_OUT)
-def fall_fighting(moment: HookContext, _: AbilityInstance) -> None:
-    _FELL.mark(moment.ctx, moment.fighter.name)
-    _FALLING.mark(moment.ctx, moment.fighter.name)
+def fall_fighting(trigger: HookContext, _: AbilityInstance) -> None:
+    _FELL.mark(trigger.ctx, trigger.fighter.name)
+    _FALLING.mark(trigger.ctx, trigger.fighter.name)
 
 
 @STUBBORN.at(when.INTERRUPTING)
 def strike_a_last_blow(act: ActionContext, ability: AbilityInstance) -> None:
-    """A fighter who fell in unlogged play may have only just done so."""
+    """Allows one last attack by a fighter just taken Out of Action, or taken out in unlogged play."""
     ctx, name = act.ctx, act.fighter.name
     out = ctx.state.models[name].status == vocabulary.OUT_OF_ACTION
     in_time = _FALLING.get(ctx, name) or not _FELL.get(ctx, name)

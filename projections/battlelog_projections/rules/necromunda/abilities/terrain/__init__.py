@@ -1,1 +1,1 @@
-"""The ground, what stands on it and the weather over it (pp. 24-35 and 51-85)."""
+"""The rules for terrain, environments and weather (pp. 24-35 and 51-85)."""

@@ -1,4 +1,4 @@
-"""What terrain units share. One is in play on a line that has its name as a fact (`battle.surroundings`)."""
+"""Helpers for declaring a terrain feature and applying its effects: hits, pinning and Strength rolls."""
 
 from collections.abc import Callable
 
@@ -27,7 +27,7 @@ _IMPACTS = ((10, (9, -3, 3)), (8, (7, -2, 2)), (6, (5, -1, 1)), (3, (3, 0, 1)))
 def feature(
     declare: Declarations, name: str, page: int, hint: str, fact: str = "", form: FactForm = "flag"
 ) -> Ability:
-    """Terrain that a line declares, by its name unless `fact` is another word for it."""
+    """Declares a terrain feature, which applies to any line that has its name, or `fact`, as a fact."""
     word = declare.fact(fact or name.lower(), form)
     return declare.cited("terrain", name, page, word).needs(word).written(hint)
 
@@ -47,7 +47,7 @@ def impact(distance: float) -> tuple[int, int, int] | None:
 
 
 def stop(ctx: Context, who: Fighter) -> None:
-    """If it is this fighter's activation, it is over."""
+    """Ends the current activation if it is this fighter's."""
     if ctx.rules_state.activation and ctx.rules_state.activation.fighter == who.name:
         end_activation(ctx)
 
@@ -66,7 +66,7 @@ def take_out(ctx: Context, who: Fighter, rule: Rule) -> None:
 def strike(
     ctx: Context, who: Fighter, cause: str, profile: tuple[int, int, int], *traits: str, count: int = 1
 ) -> None:
-    """Automatic hits of a Strength, AP and Damage, from nobody."""
+    """Inflicts automatic hits that have no attacker. `profile` is their Strength, AP and Damage."""
     if battle.on_table(ctx, who.name):
         arms = common.improvised(ctx, cause, *profile).changed(add=traits)
         hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name, count))
@@ -81,12 +81,14 @@ def roll_plus_strength(
     act: ActionContext, purpose: str, rule: Rule, total: int, *modifiers: Modifier
 ) -> bool:
     ctx, who = act.ctx, act.fighter
-    need = TargetNumber(total, f"a total of {total}", (("Strength", battle.value(ctx, who, "S")), *modifiers))
-    return ctx.test(purpose, rule, need, who.name).passed
+    target_number = TargetNumber(
+        total, f"a total of {total}", (("Strength", battle.value(ctx, who, "S")), *modifiers)
+    )
+    return ctx.test(purpose, rule, target_number, who.name).passed
 
 
 def ends_activation(act: ActionContext) -> bool:
-    """With an action to spare a player may stop all the same, which the line's rolls then show."""
+    """Whether the activation ends with this line, even if the player had an action left."""
     ctx = act.ctx
     if act.interrupts or not battle.on_table(ctx, act.fighter.name):
         return False
@@ -94,8 +96,7 @@ def ends_activation(act: ActionContext) -> bool:
 
 
 def on_the_last_line(owner: Ability) -> Callable[[Hook], Hook]:
-    """For what befalls a fighter who ends an activation somewhere. Declaring it as a fact ends the
-    activation."""
+    """Registers a hook for the end of an activation. Declaring the feature on a line ends it there."""
 
     def register(hook: Hook) -> Hook:
         @owner.at(when.ACTED, late=True)
@@ -118,6 +119,6 @@ def short_of_breath(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 def is_cultist(ctx: Context, who: Fighter, *cults: str) -> bool:
-    """Of the Helots or a Genestealer Cult, or of the one named."""
+    """Whether the fighter's gang is one of `cults`: by default, Helots or a Genestealer Cult."""
     gang = next(side.gang or "" for side in ctx.state.opened.sides if side.name == who.side)
     return any(cult in gang.lower() for cult in cults or ("helot", "genestealer"))

@@ -1,4 +1,4 @@
-"""Toxic sludge and stills (p. 26), and the expanded terrain (pp. 51-64 and 83-84)."""
+"""Terrain features with rules of their own, such as toxic sludge and fuel drums (pp. 26, 51-64 and 83-84)."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
-from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
+from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
@@ -32,12 +32,9 @@ SLUDGE, SPORES, HATCHLINGS = (declare.roll("sludge"), declare.roll("spores"), de
 TARGET_IN_SLUDGE = "target in toxic sludge"
 
 _SLUDGE = feature(
-    declare,
-    "Toxic Sludge",
-    26,
-    f"`{TARGET_IN_SLUDGE}` on an attack. End phase: `Holt tests sludge: sludge 1`",
-    TARGET_IN_SLUDGE,
-)
+    declare, "Toxic Sludge", 26,
+    f"`{TARGET_IN_SLUDGE}` on an attack. End phase: `Holt tests sludge: sludge 1`", TARGET_IN_SLUDGE,
+)  # fmt: skip
 _FURNACE = feature(
     declare, "Furnace Floor", 53, "`across furnace` on a shot; a fall is into a `pitfall`", "across furnace"
 )
@@ -45,12 +42,9 @@ _IMPERIALIS = feature(
     declare, "Holy Imperialis", 53, "`holy imperialis` on a line with the actor's `willpower`"
 )
 _GENERATORS = feature(
-    declare,
-    "Malfunctioning Generatoria",
-    54,
-    "`between generators`: `few hits 2` (a D3), `wound 4 4`",
-    "between generators",
-)
+    declare, "Malfunctioning Generatoria", 54,
+    "`between generators`: `few hits 2` (a D3), `wound 4 4`", "between generators",
+)  # fmt: skip
 _SEWER = feature(declare, "Open Sewer", 54, "`open sewer` on a move or a first line: `footing 3`")
 _FUEL = feature(declare, "Free Fuel", 55, "`free fuel` on a shot or a reload near promethium or a Gunk Tank")
 _SLICK = feature(declare, "Fuel Slick", 55, "`fuel slick` on a move: `initiative 2`")
@@ -92,12 +86,9 @@ _FLOOD = feature(
     "`flooded passage` on a move: `footing 4`. End phase, if Prone: `Holt tests sludge`",
 )
 _NEST = feature(
-    declare,
-    "Xenos Nesting Chamber",
-    64,
-    "`egg sac` on the last line: `hatchlings 2, hits 3, wound 6 1 2`",
-    "egg sac",
-)
+    declare, "Xenos Nesting Chamber", 64,
+    "`egg sac` on the last line: `hatchlings 2, hits 3, wound 6 1 2`", "egg sac",
+)  # fmt: skip
 
 for _name, _page in (
     ("High Value Targets", 51), ("Mechanicus Arcanae", 54), ("Munitorum Containers", 54),
@@ -117,8 +108,8 @@ declare.cited("terrain", "Collapsed Sections", 62).recorded_only(
 )
 
 
-def _console(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> None:
-    """A device that an Intelligence check works. What it then does is taken as logged."""
+def _declare_device(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> None:
+    """Declares a device that is operated by an Intelligence check. Its effect is not checked."""
     found = declare.cited("terrain", name, page).needs("that it is within reach")
     found.written(f"`Vex {verb}: intelligence 4+4`. What follows is written as an effect")
 
@@ -127,12 +118,12 @@ def _console(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> 
         battle.check(act.ctx, act.fighter, "Int", found.rule, (name, modifier))
 
 
-_console("Ancient Terminal", 52, "accesses ancient terminal", "double", -2)
-_console("Archaeotech Device", 52, "activates device", "basic")
-_console("Cranes and Servohaulers", 52, "jury-rigs", "double")
+_declare_device("Ancient Terminal", 52, "accesses ancient terminal", "double", -2)
+_declare_device("Archaeotech Device", 52, "activates device", "basic")
+_declare_device("Cranes and Servohaulers", 52, "jury-rigs", "double")
 
 
-def _volatile(
+def _declare_explosive(
     name: str,
     page: int,
     word: str,
@@ -140,7 +131,7 @@ def _volatile(
     harm: Callable[[ActionContext, Fighter, Rule], None],
     hint: str,
 ) -> None:
-    """Terrain that may burst when it is hit. The burst is a line of its own, by whoever hit it."""
+    """Declares terrain that may explode when hit. The explosion is logged as the attacker's next line."""
     found = declare.cited("terrain", name, page).needs("who is caught")
     verb = f"ruptures {word}"
     found.written(f"After the attack, `Vex {verb} with boltgun, catching Holt: explosion 5`, then {hint}")
@@ -159,10 +150,10 @@ def _volatile(
         ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
         own = battle.value(ctx, who, "S")
         strength = _weapon(act).scaled("strength", own) or 0
-        need = TargetNumber(
+        target_number = TargetNumber(
             total, f"a total of {total}", (("Strength", strength),), words=("bursting", "holding")
         )
-        if ctx.test(EXPLOSION, found.rule, need, who.name).passed:
+        if ctx.test(EXPLOSION, found.rule, target_number, who.name).passed:
             for victim in caught.names if caught else ():
                 harm(act, battle.fighter(ctx, victim), found.rule)
 
@@ -204,12 +195,14 @@ def _fumes(act: ActionContext, victim: Fighter, rule: Rule) -> None:
         patterns.roll_injury(ctx, victim)
 
 
-_volatile("Stills", 26, "still", 8, _fumes, "`spores Holt 4, injury Holt flesh`")
-_volatile("Fuel Drums & Ammo Crates", 52, "drums", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
-_volatile("Promethium Caches", 55, "cache", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
-_volatile("Plasma Generators & Pipes", 55, "plasma pipe", 9, _plasma, "`initiative Holt 2, wound Holt 4`")
-_volatile("Promethium Pipes & Reservoirs", 56, "fuel pipe", 9, _jet, "`initiative Holt 2`")
-_volatile("Gunk Tank", 84, "gunk tank", 9, _jet, "`initiative Holt 2`")
+_declare_explosive("Stills", 26, "still", 8, _fumes, "`spores Holt 4, injury Holt flesh`")
+_declare_explosive("Fuel Drums & Ammo Crates", 52, "drums", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
+_declare_explosive("Promethium Caches", 55, "cache", 7, _fireball, "`wound Holt 4, blaze Holt 2`")
+_declare_explosive(
+    "Plasma Generators & Pipes", 55, "plasma pipe", 9, _plasma, "`initiative Holt 2, wound Holt 4`"
+)
+_declare_explosive("Promethium Pipes & Reservoirs", 56, "fuel pipe", 9, _jet, "`initiative Holt 2`")
+_declare_explosive("Gunk Tank", 84, "gunk tank", 9, _jet, "`initiative Holt 2`")
 
 _CLAW = declare.cited("terrain", "Industrial Claws & Hooks", 53).needs("that it is within reach")
 _CLAW.written("`Vex triggers claw on Holt: initiative Holt 2, wound 4`")
@@ -226,7 +219,7 @@ def trigger_claw(act: ActionContext) -> None:
         features.strike(act.ctx, victim, "claw", (5, 0, 1))
 
 
-@ground.mishap(declare, "uses medicae station", Verb(), _MEDICAE.rule)
+@crossing.mishap(declare, "uses medicae station", Verb(), _MEDICAE.rule)
 def use_medicae_station(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _MEDICAE.rule
     end_phase.announce(ctx, Declared(end_phase.RECOVER, who.name))
@@ -238,7 +231,7 @@ def use_medicae_station(act: ActionContext) -> None:
         casualties.flesh_wound(ctx, who, rule)
 
 
-@ground.mishap(declare, "tests sludge", Verb(), _SLUDGE.rule)
+@crossing.mishap(declare, "tests sludge", Verb(), _SLUDGE.rule)
 def sink(act: ActionContext) -> None:
     if not act.ctx.test(SLUDGE, _SLUDGE.rule, TargetNumber(2, "to survive it"), act.fighter.name).passed:
         casualties.set_status(act.ctx, act.fighter.name, vocabulary.OUT_OF_ACTION, _SLUDGE.rule)

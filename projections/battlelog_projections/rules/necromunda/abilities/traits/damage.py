@@ -1,4 +1,4 @@
-"""Traits that change how a hit wounds, how it is saved and what it does."""
+"""Weapon traits that change the wound roll, the save or the Damage, such as Toxin, Power and Rending."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
@@ -41,16 +41,16 @@ def beats_toughness(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
     toughness = hits.toughness_against(hit)
     higher = hit.ctx.setting(BEATING_TOUGHNESS) == "higher"
     label = f"{'higher than' if higher else 'at least'} Toughness {toughness}, or a natural 6"
-    need = TargetNumber(
+    target_number = TargetNumber(
         min(toughness + higher, 6), label, (("poison", hit.poison_bonus),), always_passes=(6,)
     )
     if purpose == PULVERISE:
-        return hit.ctx.test(purpose, ability.rule, need, hit.attacker.name, hit.target.name).passed
-    return hits.test_against_target(hit, purpose, ability.rule, need).passed
+        return hit.ctx.test(purpose, ability.rule, target_number, hit.attacker.name, hit.target.name).passed
+    return hits.test_against_target(hit, purpose, ability.rule, target_number).passed
 
 
 def _poisons(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
-    """The lower of two dice counts against a Rad-Phaged fighter."""
+    """Rolls Gas or Toxin against Toughness. Against a Rad-Phaged fighter the lower of two dice counts."""
     first = beats_toughness(hit, purpose, ability)
     twice = hit.target.abilities.has("Rad-Phaged") and hit.ctx.offered(purpose, hit.target.name)
     return (not twice or beats_toughness(hit, purpose, ability)) and first

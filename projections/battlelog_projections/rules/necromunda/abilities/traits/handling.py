@@ -1,4 +1,4 @@
-"""Traits that govern how a weapon is used, fired and reloaded."""
+"""Weapon traits that govern how a weapon is wielded, fired and reloaded, such as Rapid Fire and Unwieldy."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag

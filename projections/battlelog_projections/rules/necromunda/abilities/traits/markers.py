@@ -1,4 +1,4 @@
-"""Traits whose marker stays on the table, or strikes later."""
+"""Weapon traits that leave a marker: Smoke, Flare, Graviton Pulse, Burrowing and Demolitions."""
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
@@ -6,7 +6,7 @@ from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import areas, battle, hits, manoeuvres, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions_sight
+from battlelog_projections.rules.necromunda.abilities import common, visibility
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
@@ -30,7 +30,7 @@ _SMOKE.written(
     "The shot needs no target, and leaves `Vex smoke cloud`. An attack `through smoke` is a mistake."
     " End phase: `Vex tests smoke: smoke 4 -> Vex smoke cloud -1`"
 )
-_FLARE = declare.trait("Flare", 45).grants(Arm.LEAVES_FLARE).needs(conditions_sight.IN_FLARE_LIGHT)
+_FLARE = declare.trait("Flare", 45).grants(Arm.LEAVES_FLARE).needs(visibility.IN_FLARE_LIGHT)
 _FLARE.written(
     "In Pitch Black, `-> Holt revealed`. A Blast leaves `Vex flare marker`, and a target on it is"
     " `in flare light`. End phase: `Vex tests flare: flare 4 -> Vex flare marker -1`"
@@ -55,8 +55,8 @@ _DEMOLITIONS = (
 )
 
 
-def _lingering(owner: Ability, counter: str, capability: Arm) -> None:
-    """A marker counted against whoever fired it, which goes on a 4+ in each End phase."""
+def _declare_marker(owner: Ability, counter: str, capability: Arm) -> None:
+    """Declares a marker, kept as a counter on the shooter, that is removed on a 4+ in an End phase."""
     roll = declare.roll(owner.name.lower())
     declare.counter(counter)
 
@@ -83,12 +83,12 @@ def _require_end_phase(ctx: Context, rule: Rule) -> None:
         ctx.fault(rule, 'This belongs in the End phase, which "end phase" opens.')
 
 
-_lingering(_SMOKE, "smoke cloud", Arm.LEAVES_SMOKE)
-_lingering(_FLARE, "flare marker", Arm.LEAVES_FLARE)
+_declare_marker(_SMOKE, "smoke cloud", Arm.LEAVES_SMOKE)
+_declare_marker(_FLARE, "flare marker", Arm.LEAVES_FLARE)
 
 
 @_SMOKE.at(when.ARMING)
-def billow(attack: Attack, _: AbilityInstance) -> None:
+def use_large_blast(attack: Attack, _: AbilityInstance) -> None:
     attack.arms = attack.arms.changed(add=('Blast (5")',), remove=("Blast",))
 
 
@@ -100,23 +100,21 @@ def do_no_harm(hit: Hit, _: AbilityInstance) -> None:
 @declare.when_declared(THROUGH_SMOKE)
 def block_sight(act: ActionContext) -> None:
     if act.action.verb == "shoots" and not battle.can(act.ctx, act.fighter, Can.SEE_IN_THE_DARK):
-        conditions_sight.shoot_unseen(
-            act, _SMOKE.rule, "No attack can be made into, out of or through smoke."
-        )
+        visibility.shoot_unseen(act, _SMOKE.rule, "No attack can be made into, out of or through smoke.")
 
 
 @_FLARE.at(when.AFTER_HIT)
 def light_up(hit: Hit, ability: AbilityInstance) -> None:
-    if conditions_sight.is_dark(hit.ctx):
-        conditions_sight.reveal(hit.ctx, hit.target.name, ability.rule)
+    if visibility.is_dark(hit.ctx):
+        visibility.reveal(hit.ctx, hit.target.name, ability.rule)
 
 
 @_GRAVITON.at(when.HIT)
 def crush(hit: Hit, ability: AbilityInstance) -> None:
     def overcomes(hit: Hit) -> bool:
         strength = battle.value(hit.ctx, hit.target, "S")
-        need = TargetNumber(min(strength + 1, 6), f"higher than Strength {strength}, or a natural 6")
-        return hit.ctx.test(GRAVITON, ability.rule, need, hit.attacker.name, hit.target.name).passed
+        target_number = TargetNumber(min(strength + 1, 6), f"higher than Strength {strength}, or a natural 6")
+        return hit.ctx.test(GRAVITON, ability.rule, target_number, hit.attacker.name, hit.target.name).passed
 
     hit.wounding, hit.damage, hit.no_save = overcomes, 1, "a Graviton Pulse takes the Wound outright"
 

@@ -44,7 +44,7 @@ def _force(ctx: Context, who: Fighter) -> tuple[int, int, int]:
 
 
 def _own_force(act: ActionContext) -> tuple[int, int, int]:
-    """A vehicle that rams head-on counts half its Movement for the hit that it suffers."""
+    """Returns the hit that the moving vehicle suffers. A head-on ram counts half its Movement."""
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     rammed = activation and activation.fighter == who.name and activation.taken[-1:] == ("rams",)
     halved = features.impact(max(casualties.half(battle.value(ctx, who, "M")), 3))
@@ -59,7 +59,9 @@ def _own_toughness(act: ActionContext) -> int:
     return who.base("Front") + (ctx.number(T_BONE, _T_BONE.rule, who.name) if braced else 0)
 
 
-def _crunch(ctx: Context, who: Fighter, force: tuple[int, int, int], toughness: int, *, weaker: bool) -> None:
+def _suffer_collision(
+    ctx: Context, who: Fighter, force: tuple[int, int, int], toughness: int, *, weaker: bool
+) -> None:
     strength, ap, harm = force
     damage.suffer(ctx, who, "collision", (strength + weaker, ap - weaker, harm + weaker), toughness)
 
@@ -80,8 +82,8 @@ def collide(act: ActionContext) -> None:
     if act.action.fact(SIDE_ON):
         damage.check_handling(ctx, who, _RULE, ("the tougher vehicle", mine > theirs))
     ctx.move(other.name, battle.value(ctx, who, "M") * 3, _RULE, may=True)
-    _crunch(ctx, other, force, theirs, weaker=theirs < mine)
-    _crunch(ctx, who, own_force, mine, weaker=mine < theirs)
+    _suffer_collision(ctx, other, force, theirs, weaker=theirs < mine)
+    _suffer_collision(ctx, who, own_force, mine, weaker=mine < theirs)
 
 
 def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> None:
@@ -108,10 +110,12 @@ def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> Non
     when_broken=True,
 )
 def crash(act: ActionContext) -> None:
-    _crunch(act.ctx, act.fighter, _own_force(act), _own_toughness(act), weaker=not act.action.fact(FLIMSY))
+    _suffer_collision(
+        act.ctx, act.fighter, _own_force(act), _own_toughness(act), weaker=not act.action.fact(FLIMSY)
+    )
 
 
-def plunge(act: ActionContext, _: AbilityInstance) -> None:
+def resolve_fall(act: ActionContext, _: AbilityInstance) -> None:
     ctx, who, height = act.ctx, act.fighter, act.action.distance
     if act.action.verb != "falls":
         return

@@ -91,13 +91,13 @@ def suffer(
     toughness: int,
     at: tables.Location | None = None,
 ) -> None:
-    """An automatic hit against a given Toughness, and perhaps a given location."""
+    """Inflicts an automatic hit on a vehicle, against the given Toughness and at location `at` if given."""
     _HIT_TOUGHNESS.set(ctx, cause, who.name, to=toughness)
     _HIT_LOCATION.set(ctx, cause, who.name, to=at)
     features.strike(ctx, who, cause, profile)
 
 
-def as_damaged(reading: Reading, _: AbilityInstance) -> None:
+def apply_damage_modifiers(reading: Reading, _: AbilityInstance) -> None:
     ctx, name = reading.ctx, reading.fighter.name
     if reading.key in ("BS", "Ld", "Cl", "Wil", "Int") and not reading.base:
         ctx.unsupported(f"The {reading.key} of {name}'s crew")
@@ -110,14 +110,14 @@ def as_damaged(reading: Reading, _: AbilityInstance) -> None:
         reading.modifiers.append((conditions.CONCUSSION, -2 * ctx.has(name, conditions.CONCUSSION)))
 
 
-def have_no_body(check: Check, _: AbilityInstance) -> None:
+def skip_physical_checks(check: Check, _: AbilityInstance) -> None:
     if check.key in ("I", "S", "T"):
         check.ctx.unsupported(f"A vehicle's {check.purpose} check")
         if not check.ctx.offered(check.purpose, check.fighter.name, wise=False):
             check.result = TestResult(False, 0)
 
 
-def take_on_the_hull(hit: Hit, _: AbilityInstance) -> None:
+def use_facing_toughness(hit: Hit, _: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     if hit.damage is None or patterns.has_trait(
         hit, "Gas", "Toxin", "Web", "Graviton Pulse", "Rad-Phage", "Flash"
@@ -130,11 +130,11 @@ def take_on_the_hull(hit: Hit, _: AbilityInstance) -> None:
     hit.toughness_bonus += toughness - battle.toughness(ctx, who)
 
 
-def armour_plate(save: Save, _: AbilityInstance) -> None:
+def use_vehicle_save(save: Save, _: AbilityInstance) -> None:
     save.base, save.armour = save.fighter.base("Sv") or hits.NO_ARMOUR, "the vehicle's save"
 
 
-def harm_the_machine(hit: Hit, _: AbilityInstance) -> None:
+def use_damage_dice(hit: Hit, _: AbilityInstance) -> None:
     hit.harm = _roll_damage
 
 
@@ -212,6 +212,6 @@ def _lose_hull(ctx: Context, who: Fighter, points: int) -> None:
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, citations.cite("Wrecked", 115))
 
 
-def stay_unready(moment: HookContext, _: AbilityInstance) -> None:
-    if UNCONSCIOUS in moment.ctx.state.models[moment.fighter.name].conditions:
-        moment.ctx.rules_state.ready -= {moment.fighter.name}
+def stay_unready(trigger: HookContext, _: AbilityInstance) -> None:
+    if UNCONSCIOUS in trigger.ctx.state.models[trigger.fighter.name].conditions:
+        trigger.ctx.rules_state.ready -= {trigger.fighter.name}

@@ -1,4 +1,4 @@
-"""What a vehicle may do (pp. 107-108), and how it meets fighters (p. 113)."""
+"""Vehicle actions (pp. 107-108), and close combat between fighters and vehicles (p. 113)."""
 
 from collections.abc import Callable
 
@@ -7,8 +7,8 @@ from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, casualties, citations, manoeuvres, vocabulary
-from battlelog_projections.rules.necromunda.abilities import blaze, common, conditions_sight, patterns
-from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
+from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns, visibility
+from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.abilities.vehicles import damage
 from battlelog_projections.rules.necromunda.abilities.vehicles.damage import STALLED
 from battlelog_projections.rules.necromunda.actions import end_activation
@@ -90,7 +90,7 @@ def _speed(act: ActionContext) -> int:
 
 
 def fire_all(act: ActionContext, _: AbilityInstance) -> None:
-    """One action fires each weapon once, and each has a line of its own."""
+    """Makes each further weapon's shot free, because Fire All is one action logged over several lines."""
     rules_state, name = act.ctx.rules_state, act.fighter.name
     if act.action.verb != "shoots" or act.action.fact(WHILE_DRIVING):
         return
@@ -101,7 +101,7 @@ def fire_all(act: ActionContext, _: AbilityInstance) -> None:
         common.make_free(act)
 
 
-def drive(act: ActionContext, _: AbilityInstance) -> None:
+def check_vehicle_action(act: ActionContext, _: AbilityInstance) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
     stalled = ctx.has(name, STALLED)
     when_stalled = ctx.ruleset[WHEN_STALLED]
@@ -132,12 +132,12 @@ def move_and_shoot(act: ActionContext) -> None:
     ctx.move(who.name, most, rule)
 
 
-def cover_the_ground(movement: Movement, ability: AbilityInstance) -> None:
+def adjust_move_distance(movement: Movement, ability: AbilityInstance) -> None:
     ctx, who = movement.ctx, movement.fighter
     movement.inches += EXTRA_INCHES.get(ctx, who.name, str(ctx.seq))
     if ability.argument.lower() not in ("tracked", "skimmer"):
         movement.inches -= sum(
-            features.inches(ctx, bad.facts_needed) for bad in (ground.DIFFICULT, ground.DANGEROUS)
+            features.inches(ctx, bad.facts_needed) for bad in (crossing.DIFFICULT, crossing.DANGEROUS)
         )
     if ctx.has(who.name, damage.LIMPING):
         left = battle.value(ctx, who, "M") - _TENTHS_DRIVEN.get(ctx, who.name) / 10
@@ -155,7 +155,7 @@ def _count_turns(act: ActionContext) -> None:
         _TURNED_AGAIN.mark(ctx, who.name)
 
 
-def arrive(act: ActionContext, ability: AbilityInstance) -> None:
+def finish_move(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, verb = act.ctx, act.fighter, act.action.verb
     if ctx.ruleset.vocabulary.verbs[verb].distance != "direct" and not act.action.fact(WHILE_DRIVING):
         return
@@ -163,7 +163,7 @@ def arrive(act: ActionContext, ability: AbilityInstance) -> None:
     _TENTHS_DRIVEN.set(ctx, who.name, to=driven)
     if verb == "moves" and ability.argument.lower() != "walker":
         _count_turns(act)
-    if act.action.fact(ground.DANGEROUS.facts_needed):
+    if act.action.fact(crossing.DANGEROUS.facts_needed):
         ctx.unsupported("Dangerous terrain under a vehicle")
     opponents = ctx.state.models[who.name].contacts
     quick = [
@@ -175,8 +175,8 @@ def arrive(act: ActionContext, ability: AbilityInstance) -> None:
     if opponents:
         ctx.rules_state.melee = Melee(who.name, tuple(quick), may_finish=False, parting=True)
         casualties.set_status(ctx, who.name, vocabulary.ACTIVE, ability.rule)
-    if conditions_sight.is_hidden(ctx, who):
-        conditions_sight.reveal(ctx, who.name, ability.rule)
+    if visibility.is_hidden(ctx, who):
+        visibility.reveal(ctx, who.name, ability.rule)
 
 
 @vehicle_action(declare, "Vehicle Manoeuvre", 107, "manoeuvres", "simple", '`Rig manoeuvres 4"`')
@@ -227,15 +227,9 @@ def _require_broken(act: ActionContext) -> None:
 
 
 @vehicle_action(
-    declare,
-    "Burn Out",
-    108,
-    "burns out",
-    "double",
-    "`Rig burns out: burn out 2` (a D3)",
-    Verb(),
-    stalled=True,
-)
+    declare, "Burn Out", 108, "burns out", "double",
+    "`Rig burns out: burn out 2` (a D3)", Verb(), stalled=True,
+)  # fmt: skip
 def burn_out(act: ActionContext) -> None:
     if not act.ctx.has(act.fighter.name, blaze.BLAZE):
         _require_broken(act)
@@ -253,14 +247,9 @@ def turn_over(act: ActionContext) -> None:
 
 
 @vehicle_action(
-    declare,
-    "Free Wheel",
-    108,
-    "free wheels",
-    "basic",
-    '`Rig free wheels 3": free wheel 3`, and perhaps a second die for its direction',
-    stalled=True,
-)
+    declare, "Free Wheel", 108, "free wheels", "basic",
+    '`Rig free wheels 3": free wheel 3`, and perhaps a second die for its direction', stalled=True,
+)  # fmt: skip
 def free_wheel(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
     _go(act, ctx.number(FREE_WHEEL, ctx.governing, name), "on its D6")
@@ -269,15 +258,9 @@ def free_wheel(act: ActionContext) -> None:
 
 
 @vehicle_action(
-    declare,
-    "Jump Start",
-    108,
-    "jump starts",
-    "simple",
-    "`Rig jump starts: handling 3+3 -> Rig restarted`",
-    Verb(),
-    stalled=True,
-)
+    declare, "Jump Start", 108, "jump starts", "simple",
+    "`Rig jump starts: handling 3+3 -> Rig restarted`", Verb(), stalled=True,
+)  # fmt: skip
 def restart(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     ctx.resolve_uncertain(state_paths.wounds(who.name))
@@ -315,12 +298,12 @@ def restart_at_the_end(act: ActionContext) -> None:
 )
 def tend_the_driver(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    rolled, piece = ctx.number(DRIVER, _DRIVER, who.name), ctx.state.models[who.name]
-    if damage.UNCONSCIOUS in piece.conditions:
+    rolled, model = ctx.number(DRIVER, _DRIVER, who.name), ctx.state.models[who.name]
+    if damage.UNCONSCIOUS in model.conditions:
         common.set_condition(ctx, who.name, damage.UNCONSCIOUS, _DRIVER, on=rolled < 4)
         if rolled >= 4:
             ctx.apply(CounterChanged(who.name, damage.DRIVER_WOUNDED, 1), _DRIVER)
-    elif not piece.counters.get(damage.DRIVER_WOUNDED):
+    elif not model.counters.get(damage.DRIVER_WOUNDED):
         ctx.fault(_DRIVER, f"{who.name}'s driver was neither wounded nor unconscious.")
     elif rolled == 1:
         damage.black_out(ctx, who)
@@ -337,7 +320,7 @@ def drive_through_the_flames(act: ActionContext, _: AbilityInstance) -> None:
 
 
 def let_fighters_come_and_go(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
-    """A fighter within an inch may strike a vehicle, and is not held by it."""
+    """Lets a fighter within an inch attack a vehicle, or move away from it without retreating."""
     act, ctx, vehicle = nearby.of, nearby.of.ctx, nearby.bearer
     if act.action.verb == "fights" and act.action.target == vehicle.name:
         act.statuses = vocabulary.STANDING

@@ -55,9 +55,9 @@ def ride(reading: Reading, _: AbilityInstance) -> None:
 
 
 @MOUNTED.at(when.ACTIVATED)
-def set_out(moment: HookContext, _: AbilityInstance) -> None:
-    _TENTHS_MOVED.clear(moment.ctx, moment.fighter.name)
-    _MOVE_UNMEASURED.clear(moment.ctx, moment.fighter.name)
+def set_out(trigger: HookContext, _: AbilityInstance) -> None:
+    _TENTHS_MOVED.clear(trigger.ctx, trigger.fighter.name)
+    _MOVE_UNMEASURED.clear(trigger.ctx, trigger.fighter.name)
 
 
 @MOUNTED.at(when.DECLARING)

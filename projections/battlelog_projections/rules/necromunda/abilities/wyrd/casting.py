@@ -176,9 +176,11 @@ def _disrupted(act: ActionContext, rolled: TestResult, bonus: int) -> bool:
             ctx.unchecked(_DISRUPTING, citations.NEEDS_POSITIONS)
         # The book does not say whether the check's result is taken before its modifier or after.
         result = rolled.natural + ctx.choose("the modifier counts", list(dict.fromkeys((0, bonus))))
-        need = TargetNumber(result + 1, f"to beat {result}", dice=2, words=("a disruption", "no disruption"))
+        target_number = TargetNumber(
+            result + 1, f"to beat {result}", dice=2, words=("a disruption", "no disruption")
+        )
         reroll: Literal["failed", None] = "failed" if battle.can(ctx, enemy, Can.REROLL_POWERS) else None
-        against = ctx.test(DISRUPT, _DISRUPTING, need, name, reroll=reroll)
+        against = ctx.test(DISRUPT, _DISRUPTING, target_number, name, reroll=reroll)
         if against.natural in _DOUBLES:
             _perils(ctx, enemy, None)
         return against.passed
@@ -186,7 +188,7 @@ def _disrupted(act: ActionContext, rolled: TestResult, bonus: int) -> bool:
 
 
 def _perils(ctx: Context, who: Fighter, power: Power | None) -> bool:
-    """True if the psyker becomes the target of its own power."""
+    """Resolves Perils of the Warp, and returns whether the psyker becomes its own power's target."""
     rolled = ctx.number(PERILS, _PERILS, who.name, dice=2)
     if rolled <= 3:
         _tear_reality(ctx, who)
@@ -236,8 +238,8 @@ def grow_claws(attack: Attack, _: AbilityInstance) -> None:
 
 
 @_POSSESSED.at(when.END_PHASE)
-def burn_out(moment: HookContext, ability: AbilityInstance) -> None:
-    casualties.set_status(moment.ctx, moment.fighter.name, vocabulary.OUT_OF_ACTION, ability.rule)
+def burn_out(trigger: HookContext, ability: AbilityInstance) -> None:
+    casualties.set_status(trigger.ctx, trigger.fighter.name, vocabulary.OUT_OF_ACTION, ability.rule)
 
 
 @PSYKER.at(when.INTERRUPTING)
@@ -274,20 +276,20 @@ def maintain_control(act: ActionContext) -> None:
 
 
 @PSYKER.at(when.DECLARING)
-def let_lapse(act: ActionContext, _: AbilityInstance) -> None:
+def drop_if_not_maintained(act: ActionContext, _: AbilityInstance) -> None:
     if not act.interrupts and not common.taken(act) and act.action.verb != "maintains control":
         powers.drop(act.ctx, act.fighter)
 
 
 @PSYKER.at(when.INJURY_TAKEN, late=True)
-def lose_hold(injury: Injury, _: AbilityInstance) -> None:
+def drop_when_injured(injury: Injury, _: AbilityInstance) -> None:
     if any(result != "flesh" for result in injury.results):
         powers.drop(injury.ctx, injury.fighter)
 
 
 @PSYKER.at(when.TAKEN_OUT)
-def let_go(moment: HookContext, _: AbilityInstance) -> None:
-    powers.drop(moment.ctx, moment.fighter)
+def drop_when_taken_out(trigger: HookContext, _: AbilityInstance) -> None:
+    powers.drop(trigger.ctx, trigger.fighter)
 
 
 @PSYKER.at(when.CHECKING)
@@ -304,7 +306,7 @@ def focus(check: Check, _: AbilityInstance) -> None:
 
 
 @_SANCTIONED.at(when.CHECKING, late=True)
-def trust_the_training(check: Check, _: AbilityInstance) -> None:
+def offer_the_reroll(check: Check, _: AbilityInstance) -> None:
     if check.key == "Wil" and not check.reroll and not _REROLL_SPENT.get(check.ctx, check.fighter.name):
         check.reroll = "failed"
         _REROLL_OFFERED.mark(check.ctx, check.fighter.name)

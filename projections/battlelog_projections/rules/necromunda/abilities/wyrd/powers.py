@@ -1,4 +1,4 @@
-"""What a wyrd power is, and how long it lasts (p. 98)."""
+"""The `Power` class: a wyrd power's cost, target and range, and whether it is still in play (p. 98)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,12 +33,12 @@ _DOWN = (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
 
 
 def _nothing(act: ActionContext, target: Fighter) -> None:
-    """For a power that only stays in play."""
+    """Does nothing: the default for a power with no immediate effect or no check on its target."""
 
 
 @dataclass
 class Power:
-    """One that `lasts` is the psyker's condition, `mark`, and may leave a `trace` on its target.
+    """A wyrd power. While it lasts, the psyker has the condition `mark` and its target has `trace`.
 
     One with a `target` is cast within `inches`; for any other, `inches` is how far it works around the
     psyker. `checks` vets the target before the dice, and `effect` is what happens at once.
@@ -74,16 +74,16 @@ class Power:
         return self
 
     def is_up(self, ctx: Context, psyker: Fighter) -> bool:
-        piece = ctx.state.models[psyker.name]
+        model = ctx.state.models[psyker.name]
         if ctx.state.detail != "every roll":
             # It may have been cast, or dropped, in play that was not logged.
             ctx.unsupported(self.ability.name)
-        return self.word in piece.conditions and (self.lasts == "round" or piece.status not in _DOWN)
+        return self.word in model.conditions and (self.lasts == "round" or model.status not in _DOWN)
 
     def during(
         self, timing: Timing[C], *, late: bool = False
     ) -> Callable[[Callable[[C, AbilityInstance], None]], Callable[[C, AbilityInstance], None]]:
-        """A hook that runs while the power is in play: the psyker's own, or a `Nearby` one."""
+        """Registers a hook that runs only while the power is in play."""
 
         def register(hook: Callable[[C, AbilityInstance], None]) -> Callable[[C, AbilityInstance], None]:
             @self.ability.at(timing, late=late)
@@ -120,12 +120,12 @@ class Power:
 
 
 POWERS = Section[str, Power]("wyrd power")
-"""By their words."""
+"""Every wyrd power, by its lower-case name."""
 _OF_THE_ATTACKER = (when.HIT, when.WOUNDED)
 
 
 def _bearer(context: object, timing: object) -> tuple[Context, Fighter]:
-    """Whose unit a timing point is asking."""
+    """Returns the rules context and the fighter whose ability is being run at this timing."""
     if isinstance(context, Nearby):
         return context.of.ctx, context.bearer
     if isinstance(context, Hit):

@@ -1,4 +1,4 @@
-"""House Delaque's Psychoteric Whispers (pp. 319-320)."""
+"""House Delaque's wyrd powers, the Psychoteric Whispers (pp. 319-320)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
@@ -16,8 +16,8 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
-from battlelog_projections.rules.necromunda.abilities.terrain import features, fixtures
-from battlelog_projections.rules.necromunda.abilities.wyrd import casting, minds, powers, shapes
+from battlelog_projections.rules.necromunda.abilities.terrain import doors_and_loot, features
+from battlelog_projections.rules.necromunda.abilities.wyrd import casting, effects, powers, telepathy
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -33,34 +33,24 @@ _BEWILDERED = Flag("activation")
 _RESISTED = "Then `intelligence Holt 3+3`"
 
 _BARRAGE = power(
-    declare,
-    "Existential Barrage",
-    319,
-    "simple",
-    f"{_RESISTED}, and `nerve` for his friends",
-    target="enemy",
-    inches=1,
-)
+    declare, "Existential Barrage", 319, "simple",
+    f"{_RESISTED}, and `nerve` for his friends", target="enemy", inches=1,
+)  # fmt: skip
 _TRUTHS = power(declare, "Terrible Truths", 319, "basic", _RESISTED, target="enemy", inches=3)
 _LURE = power(
-    declare,
-    "Psychoteric Lure",
-    319,
-    "basic",
-    "Holt must be the next of his gang to act",
-    target="enemy",
-    inches=3,
-)
+    declare, "Psychoteric Lure", 319, "basic",
+    "Holt must be the next of his gang to act", target="enemy", inches=3,
+)  # fmt: skip
 _GAZE = power(declare, "Cyclopean Gaze", 319, "double", target="enemy", inches=1)
 _HOWL = power(declare, "Craven Howl", 319, "basic", "Needs positions", lasts="maintained", inches=5)
 _UTTERANCE = power(
     declare, "Unrememberable Utterance", 319, "simple", "Needs positions", lasts="maintained", inches=3
 )
-_LURE.checks = _GAZE.checks = minds.require_ready
+_LURE.checks = _GAZE.checks = telepathy.require_ready
 
 _PSYCHOSIS = power(declare, "Spatial Psychosis", 320, "simple", target="enemy", inches=12)
 _UNSEEN = power(
-    declare, "Seen Unseen", 320, "basic", "Holt is `friendless`: he may attack his gang, and its units do not"
+    declare, "Seen Unseen", 320, "basic", "Holt is `friendless`: he may attack his gang, and its rules do not"
     " help him",
     lasts="maintained", target="enemy", inches=3,
 )  # fmt: skip
@@ -68,23 +58,13 @@ _UNSEEN.trace = patterns.mark(declare, "friendless", _UNSEEN.rule).grants(
     Can.ATTACK_FRIENDS, Can.ACT_ALONE, Can.SHUN_FRIENDS
 )
 _GHOST = power(
-    declare,
-    "Ghost and Shadow",
-    320,
-    "basic",
-    "Facing is declared by `from behind`",
-    target="enemy",
-    inches=10,
-)
+    declare, "Ghost and Shadow", 320, "basic",
+    "Facing is declared by `from behind`", target="enemy", inches=10,
+)  # fmt: skip
 _DECEIT = power(
-    declare,
-    "Deceitful Thoughts",
-    320,
-    "double",
-    f"{_RESISTED}. His free `moves` is the next line",
-    target="enemy",
-    inches=5,
-)
+    declare, "Deceitful Thoughts", 320, "double",
+    f"{_RESISTED}. His free `moves` is the next line", target="enemy", inches=5,
+)  # fmt: skip
 _EMBRACE = power(
     declare, "Suicidal Embrace", 320, "basic", f"{_RESISTED}, `wound`, `save`", target="enemy", inches=3
 )
@@ -96,27 +76,17 @@ _CACOPHONY = power(
     declare, "Cacophony of Silence", 320, "double", "A near enemy's `hit 5>3`", lasts="maintained", inches=5
 )
 _PENUMBRAL = power(
-    declare,
-    "Penumbral Mirror",
-    320,
-    "basic",
-    "`catching Lyra` names the friend moved",
-    target="enemy",
-    inches=5,
-)
+    declare, "Penumbral Mirror", 320, "basic",
+    "`catching Lyra` names the friend moved", target="enemy", inches=5,
+)  # fmt: skip
 _VOID = power(declare, "A Perfect Void", 320, "basic", lasts="maintained", inches=10)
 _SLUMBER = power(declare, "Eternal Slumber", 320, "double", "`catching Holt` names those near", inches=3)
 _CLOAK = power(declare, "Cloak of Whispers", 320, "basic", lasts="maintained", inches=3)
 _CLOAK.ability.recorded_only("its casting is checked, but tactics cards are taken as given")
 _BLIGHT = power(
-    declare,
-    "Sight Blight",
-    320,
-    "simple",
-    "Needs positions, or the psyker as the target",
-    lasts="maintained",
-    inches=5,
-)
+    declare, "Sight Blight", 320, "simple",
+    "Needs positions, or the psyker as the target", lasts="maintained", inches=5,
+)  # fmt: skip
 
 
 def _succumbs(act: ActionContext, target: Fighter) -> bool:
@@ -164,7 +134,7 @@ def gaze(act: ActionContext, target: Fighter) -> None:
 @_HOWL.during(when.witnessed(when.CHECKING))
 def howl(nearby: Nearby[Check], ability: AbilityInstance) -> None:
     check = nearby.of
-    if check.rule == citations.RALLY and shapes.affects_enemy(_HOWL, nearby.bearer, check):
+    if check.rule == citations.RALLY and effects.affects_enemy(_HOWL, nearby.bearer, check):
         if check.ctx.offered(check.purpose, check.fighter.name, wise=False):
             check.ctx.fault(ability.rule, f"{check.fighter.name} was too near {nearby.bearer.name} to Rally.")
         else:
@@ -172,10 +142,10 @@ def howl(nearby: Nearby[Check], ability: AbilityInstance) -> None:
 
 
 @_HOWL.during(when.END_PHASE)
-def excuse_the_rally(moment: HookContext, _: AbilityInstance) -> None:
-    """A test that may be forbidden is not overdue."""
-    ctx, name = moment.ctx, moment.fighter.name
-    for enemy in battle.enemies(ctx, moment.fighter):
+def excuse_the_rally(trigger: HookContext, _: AbilityInstance) -> None:
+    """Excuses enemies who may be in range from their Rally test, which this power forbids."""
+    ctx, name = trigger.ctx, trigger.fighter.name
+    for enemy in battle.enemies(ctx, trigger.fighter):
         if (
             board.within(ctx.state, name, enemy, _HOWL.inches + powers.CHOIR_VOICES.get(ctx, name))
             is not False
@@ -186,7 +156,7 @@ def excuse_the_rally(moment: HookContext, _: AbilityInstance) -> None:
 @_UTTERANCE.during(when.witnessed(when.DECLARING))
 def bewilder(nearby: Nearby[ActionContext], _: AbilityInstance) -> None:
     act = nearby.of
-    if not act.interrupts and not common.taken(act) and shapes.affects_enemy(_UTTERANCE, nearby.bearer, act):
+    if not act.interrupts and not common.taken(act) and effects.affects_enemy(_UTTERANCE, nearby.bearer, act):
         _BEWILDERED.mark(nearby.of.ctx, act.fighter.name)
     if act.cost != "free" and _BEWILDERED.get(nearby.of.ctx, act.fighter.name):
         act.cost = "double"
@@ -199,7 +169,7 @@ def _require_active(act: ActionContext, target: Fighter) -> None:
 
 _PSYCHOSIS.checks = _require_active
 _PSYCHOSIS.does(lambda act, target: features.pin(act.ctx, target.name, _PSYCHOSIS.rule))
-_mislead = minds.compels(_DECEIT, "moves")
+_mislead = telepathy.compels(_DECEIT, "moves")
 
 
 @_DECEIT.does
@@ -225,13 +195,13 @@ def curse(act: ActionContext, target: Fighter) -> None:
         casualties.flesh_wound(act.ctx, target, _CURSE.rule)
 
 
-def _is_near(power: powers.Power, psyker: Fighter, moment: HookContext) -> bool:
-    """For an attacker, whose line gives its distance from the psyker if that is the target."""
-    ctx, marker = moment.ctx, moment.ctx.marker
+def _is_near(power: powers.Power, psyker: Fighter, trigger: HookContext) -> bool:
+    """Whether an attacking enemy is in range, by the distance on its line if the psyker is its target."""
+    ctx, marker = trigger.ctx, trigger.ctx.marker
     if isinstance(marker, Declared) and marker.target == psyker.name and marker.distance is not None:
         reach = power.inches + powers.CHOIR_VOICES.get(ctx, psyker.name)
-        return moment.fighter.side != psyker.side and marker.distance <= reach
-    return shapes.affects_enemy(power, psyker, moment)
+        return trigger.fighter.side != psyker.side and marker.distance <= reach
+    return effects.affects_enemy(power, psyker, trigger)
 
 
 @_CACOPHONY.during(when.witnessed(when.TO_HIT))
@@ -258,7 +228,7 @@ def mirror(act: ActionContext, target: Fighter) -> None:
             ctx, act.fighter, friend, 5, _PENUMBRAL.rule
         ):
             ctx.fault(_PENUMBRAL.rule, f'{name} was not a friend within 5".')
-        fixtures.reappear(ctx, name, _PENUMBRAL.rule)
+        doors_and_loot.reappear(ctx, name, _PENUMBRAL.rule)
         if not common.may_be_near(ctx, target, friend, 5, _PENUMBRAL.rule):
             ctx.fault(_PENUMBRAL.rule, f'{name} was put more than 5" from {target.name}.')
         if ctx.choose("Engaged by the move", (False, True)):
@@ -276,7 +246,7 @@ def hide_in_the_void(attack: Attack, ability: AbilityInstance) -> None:
 def slumber(act: ActionContext, _: Fighter) -> None:
     ctx = act.ctx
     down = [n for n in battle.enemies(ctx, act.fighter) if ctx.status(n) == vocabulary.SERIOUSLY_INJURED]
-    for name in shapes.nearby(act, _SLUMBER, down):
+    for name in effects.nearby(act, _SLUMBER, down):
         features.take_out(ctx, battle.fighter(ctx, name), _SLUMBER.rule)
 
 

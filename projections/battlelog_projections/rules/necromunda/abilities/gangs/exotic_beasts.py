@@ -1,4 +1,4 @@
-"""Exotic Beasts (p. 136), and what each does for its owner."""
+"""The special rules of Exotic Beasts, the pets that follow a fighter (p. 136)."""
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
@@ -76,16 +76,16 @@ def _may_own(ctx: Context, who: Fighter, beast: Fighter) -> bool:
     return named == who.name if named in ctx.state.models else human
 
 
-def _at_heel(ctx: Context, beast: Fighter, who: Fighter, inches: float) -> bool | None:
+def _is_near_owner(ctx: Context, beast: Fighter, who: Fighter, inches: float) -> bool | None:
     """Whether `who` is the beast's owner, and near. None if the log does not say."""
     near = _may_own(ctx, who, beast) and board.within(ctx.state, beast.name, who.name, inches)
     return None if near and _owner(beast) != who.name else near
 
 
 @_BEAST.at(when.ROUND_STARTED)
-def follow(moment: HookContext, _: AbilityInstance) -> None:
-    turns.grant_activation(moment.ctx, moment.fighter.name)
-    moment.ctx.rules_state.ready -= {moment.fighter.name}
+def follow(trigger: HookContext, _: AbilityInstance) -> None:
+    turns.grant_activation(trigger.ctx, trigger.fighter.name)
+    trigger.ctx.rules_state.ready -= {trigger.fighter.name}
 
 
 @_BEAST.at(when.ACTED, late=True)
@@ -103,7 +103,7 @@ def stay_close(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_BEAST.at(when.witnessed(when.TAKEN_OUT))
-def leave_too(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
+def leave_with_owner(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
     ctx, who, beast = nearby.of.ctx, nearby.of.fighter, nearby.bearer
     written = ctx.stated(state_paths.status(beast.name))
     if _owner(beast) == who.name or (written in vocabulary.GONE and _may_own(ctx, who, beast)):
@@ -154,7 +154,7 @@ def protect(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     act, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     if act.action.verb != "finishes" or ctx.status(beast.name) not in vocabulary.STANDING:
         return
-    guarded = _at_heel(ctx, beast, battle.fighter(ctx, act.action.target), 3)
+    guarded = _is_near_owner(ctx, beast, battle.fighter(ctx, act.action.target), 3)
     if guarded:
         ctx.fault(ability.rule, f"{beast.name} was guarding {act.action.target} against a coup de grace.")
     elif guarded is None:
@@ -168,7 +168,7 @@ def protect(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
 )
 def fear_inducing(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     act, ctx = nearby.of, nearby.of.ctx
-    near = not act.stopped and _at_heel(ctx, nearby.bearer, battle.fighter(ctx, act.action.target), 3)
+    near = not act.stopped and _is_near_owner(ctx, nearby.bearer, battle.fighter(ctx, act.action.target), 3)
     if near or (near is None and ctx.offered(vocabulary.WILLPOWER, act.fighter.name)):
         fearsome(act, ability)
 
@@ -183,7 +183,9 @@ declare.special_rule("Small Target", 285).at(when.ATTACKED)(patterns.hinder_shot
 )
 def bodyguard(nearby: Nearby[Attack], _: AbilityInstance) -> None:
     attack, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    near = attack.target and _at_heel(ctx, beast, battle.fighter(ctx, attack.target), 2 + geometry.TOLERANCE)
+    near = attack.target and _is_near_owner(
+        ctx, beast, battle.fighter(ctx, attack.target), 2 + geometry.TOLERANCE
+    )
     if near is not False and attack.target and beast.name in ctx.named_in_log():
         attack.shield = beast.name
 
@@ -195,7 +197,7 @@ def bodyguard(nearby: Nearby[Attack], _: AbilityInstance) -> None:
 )
 def sensor_array(nearby: Nearby[Check], _: AbilityInstance) -> None:
     check = nearby.of
-    if check.key == "Int" and _at_heel(check.ctx, nearby.bearer, check.fighter, 3) is not False:
+    if check.key == "Int" and _is_near_owner(check.ctx, nearby.bearer, check.fighter, 3) is not False:
         check.reroll = "failed"
 
 
@@ -209,7 +211,7 @@ def omen_of_fortune(nearby: Nearby[Hit], ability: AbilityInstance) -> None:
     able = not hit.negated and not hit.attack.hazard and not _OMEN_USED.get(ctx, beast.name)
     if (
         able
-        and _at_heel(ctx, beast, hit.target, 3) is not False
+        and _is_near_owner(ctx, beast, hit.target, 3) is not False
         and ctx.offered(vocabulary.WILLPOWER, hit.target.name)
     ):
         _OMEN_USED.mark(ctx, beast.name)
@@ -255,7 +257,7 @@ def calm(act: ActionContext) -> None:
 
 
 @_BATE.at(when.DECLARING)
-def swoop(act: ActionContext, ability: AbilityInstance) -> None:
+def require_charge(act: ActionContext, ability: AbilityInstance) -> None:
     if (
         _BATING.get(act.ctx, act.fighter.name)
         and not act.interrupts

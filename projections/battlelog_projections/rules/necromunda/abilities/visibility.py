@@ -1,4 +1,4 @@
-"""Hidden and Revealed, and Pitch Black, in which everyone is Hidden until Revealed (p. 22)."""
+"""Who can be seen: the Hidden and Revealed conditions, and the Pitch Black scenario rule (p. 22)."""
 
 import sys
 
@@ -18,7 +18,7 @@ from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
 
 declare = Declarations()
 
-LIGHTS_SWITCHED = Flag("game")
+LIGHTS_SWITCHED = Flag("game")  # Set while a power has reversed the Pitch Black setting.
 _FIRED_BLIND = Flag("activation")
 
 HIDDEN, REVEALED = declare.condition("hidden"), declare.condition("revealed")
@@ -28,7 +28,6 @@ BLIND_BLASTS = declare.setting(
     "blind blasts",
     "House rule, p. 39: a Blast may be fired into smoke or darkness. It has no hit roll, and scatters.",
 )
-"""Noted while the lights are not as the setting left them."""
 
 _HIDDEN = declare.cited("condition", "Hidden", 22).written(
     '`effect "Ambush" on Holt, for the action: actions +0 -> Holt hidden`. A shot at Holt gives its range'
@@ -58,7 +57,7 @@ def reveal(ctx: Context, name: str, rule: Rule) -> None:
 
 
 def shoot_unseen(act: ActionContext, rule: Rule, why: str) -> None:
-    """The shot is at something that the fighter cannot see."""
+    """Reports a shot at an unseen target, unless the Blind Blasts house rule allows it."""
     ctx = act.ctx
     if ctx.setting(BLIND_BLASTS) == "on" and all(arms.can(Arm.BLAST) for arms in act.arms):
         _FIRED_BLIND.mark(ctx, act.fighter.name)
@@ -110,8 +109,8 @@ def give_oneself_away(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_REVEALED.at(when.END_PHASE)
-def hide_again(moment: HookContext, ability: AbilityInstance) -> None:
-    ctx, name = moment.ctx, moment.fighter.name
+def hide_again(trigger: HookContext, ability: AbilityInstance) -> None:
+    ctx, name = trigger.ctx, trigger.fighter.name
     if "blaze" not in ctx.state.models[name].conditions:
         common.set_condition(ctx, name, REVEALED, ability.rule, on=False)
         common.set_condition(ctx, name, HIDDEN, ability.rule, on=not is_dark(ctx))

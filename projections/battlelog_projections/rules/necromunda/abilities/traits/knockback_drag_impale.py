@@ -1,4 +1,4 @@
-"""Traits that move their target, or carry on through it."""
+"""The weapon traits Knockback, Drag and Impale, which move the target or pass through it."""
 
 from msgspec.structs import replace
 
@@ -66,8 +66,8 @@ def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:
     matters = ctx.state.models[hit.target.name].position or ctx.fact(INTO_TERRAIN)
     if not matters and not ctx.offered(KNOCKBACK, hit.target.name):
         return False
-    need = TargetNumber(strength, f"Strength {strength}")
-    return ctx.test(KNOCKBACK, ability.rule, need, hit.attacker.name, hit.target.name).passed
+    target_number = TargetNumber(strength, f"Strength {strength}")
+    return ctx.test(KNOCKBACK, ability.rule, target_number, hit.attacker.name, hit.target.name).passed
 
 
 @_DRAG.at(when.AFTER_HIT, late=True)

@@ -1,4 +1,4 @@
-"""Divination and Pyromancy (p. 101)."""
+"""The wyrd powers of Divination and Pyromancy (p. 101)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
@@ -7,7 +7,7 @@ from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
 from battlelog_projections.rules.necromunda.abilities.skills import cunning
 from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd import shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd import effects
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import PSYKER, power
 from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -30,56 +30,35 @@ _FOREBODING = power(
 )  # fmt: skip
 _FOREBODING.trace = patterns.mark(declare, "watching", _FOREBODING.rule).brings(cunning.OVERWATCH)
 _MISFORTUNE = power(
-    declare,
-    "Misfortune",
-    101,
-    "basic",
-    "The enemy's line has `ill-fated` and the re-roll",
-    lasts="round",
-    inches=12,
-    sight=True,
-)
+    declare, "Misfortune", 101, "basic",
+    "The enemy's line has `ill-fated` and the re-roll", lasts="round", inches=12, sight=True,
+)  # fmt: skip
 _FOREWARNING = power(declare, "Forewarning", 101, "basic", "`forewarning 2` at the next hit", lasts="round")
 _VISIONS = power(
     declare, "Visions", 101, "double", "It helps the psyker's own shots", lasts="maintained", inches=18
 )
-_FUTURE_SIGHT = shapes.discipline(
+_FUTURE_SIGHT = effects.discipline(
     declare, "Future Sight", 101, "`future sight` on the line with the re-rolls",
     _PRECOGNITION, _WHISPERS, _FOREBODING, _MISFORTUNE, _FOREWARNING, _VISIONS,
 ).needs("future sight")  # fmt: skip
 _FORESEEN = features.feature(declare, "Future Sight", 101, "The re-rolls of the special rule")
 _ILL_FATED = features.feature(declare, "Ill-Fated", 101, "The re-roll that Misfortune forces")
-shapes.allows_rerolls(_FORESEEN)
-shapes.allows_rerolls(_ILL_FATED, once=True)
+effects.allows_rerolls(_FORESEEN)
+effects.allows_rerolls(_ILL_FATED, once=True)
 _MISFORTUNE.ability.needs(_ILL_FATED.facts_needed)
 
 _BODY = power(
-    declare,
-    "Body of Flame",
-    101,
-    "basic",
-    "`blaze 4` on a neighbour's last line",
-    lasts="maintained",
-    inches=1,
-)
+    declare, "Body of Flame", 101, "basic",
+    "`blaze 4` on a neighbour's last line", lasts="maintained", inches=1,
+)  # fmt: skip
 _STOKE = power(
-    declare,
-    "Stoke Flames",
-    101,
-    "basic",
-    "`blaze Dace 4` for each one caught",
-    target="enemy",
-    inches=18,
-    sight=True,
-)
+    declare, "Stoke Flames", 101, "basic",
+    "`blaze Dace 4` for each one caught", target="enemy", inches=18, sight=True,
+)  # fmt: skip
 _WALL = power(
-    declare,
-    "Wall of Flame",
-    101,
-    "basic",
-    "A move `through wall of flame` has `wound`, `blaze`",
-    lasts="maintained",
-)
+    declare, "Wall of Flame", 101, "basic",
+    "A move `through wall of flame` has `wound`, `blaze`", lasts="maintained",
+)  # fmt: skip
 _FLAME_BLAST = power(
     declare, "Flame Blast", 101, "basic", "Name the weapon: `with axe`", lasts="maintained", arms=True
 )
@@ -90,12 +69,12 @@ _SCOURING = power(
     declare, "Scouring", 101, "basic",
     '`Vex scours Holt at 5": wound 5, blaze 4`. A Helot\'s has AP -2 (p. 407)', lasts="maintained",
 )  # fmt: skip
-_FIRE_SHIELD = shapes.discipline(
+_FIRE_SHIELD = effects.discipline(
     declare, "Fire Shield", 101, "No `blaze` roll",
     _BODY, _STOKE, _WALL, _FLAME_BLAST, _BOLT, _SCOURING,
 )  # fmt: skip
 _WALL.ability.needs(declare.fact("through wall of flame"))
-shapes.chooses_weapon(
+effects.chooses_weapon(
     _FLAME_BLAST, lambda arms: bool(arms.can(Arm.MELEE) or arms.can(Arm.REACH)), "for melee"
 )
 
@@ -104,7 +83,7 @@ shapes.chooses_weapon(
 def foresee(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, activation = act.ctx, act.ctx.rules_state.activation
     seer = battle.fighter(ctx, activation.fighter) if activation else act.fighter
-    adept = seer.abilities.has(_FUTURE_SIGHT.name) and shapes.is_adept(
+    adept = seer.abilities.has(_FUTURE_SIGHT.name) and effects.is_adept(
         ctx, seer, AbilityInstance(_FUTURE_SIGHT)
     )
     if not adept or not common.USED_THIS_GAME.use(ctx, ability.name, seer.name):
@@ -147,7 +126,7 @@ def see_past_cover(attack: Attack, ability: AbilityInstance) -> None:
 
 @_FIRE_SHIELD.at(when.STRUCK)
 def never_catch(hit: Hit, ability: AbilityInstance) -> None:
-    hit.quenched |= shapes.is_adept(hit.ctx, hit.target, ability)
+    hit.quenched |= effects.is_adept(hit.ctx, hit.target, ability)
 
 
 @_BODY.during(when.STRUCK)
@@ -161,7 +140,7 @@ def scorch(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     act = nearby.of
     touching = act.fighter.name in act.ctx.state.models[nearby.bearer.name].contacts
     if features.ends_activation(act) and (touching or _BODY.reaches(act.ctx, nearby.bearer, act.fighter)):
-        shapes.set_alight(act.ctx, nearby.bearer, act.fighter.name, ability)
+        effects.set_alight(act.ctx, nearby.bearer, act.fighter.name, ability)
 
 
 def _require_burning(act: ActionContext, target: Fighter) -> None:
@@ -176,7 +155,7 @@ _STOKE.checks = _require_burning
 def stoke(act: ActionContext, target: Fighter) -> None:
     ctx = act.ctx
     for name in patterns.around(ctx, target.name, 2, _STOKE.rule, patterns.bystanders(ctx, target)):
-        shapes.set_alight(ctx, act.fighter, name, AbilityInstance(_STOKE.ability))
+        effects.set_alight(ctx, act.fighter, name, AbilityInstance(_STOKE.ability))
 
 
 @declare.when_declared(_WALL.ability.facts_needed)
@@ -191,14 +170,14 @@ def cross_the_wall(act: ActionContext) -> None:
 
 @_FLAME_BLAST.during(when.ARMING)
 def flame_the_blade(attack: Attack, ability: AbilityInstance) -> None:
-    if common.is_blade(attack.arms) and shapes.is_chosen(attack, ability):
+    if common.is_blade(attack.arms) and effects.is_chosen(attack, ability):
         patterns.give_trait(attack, "Blaze")
 
 
 @_BOLT.does
 def molten_bolt(act: ActionContext, target: Fighter) -> None:
-    if shapes.hits_with_bs(act, target, _BOLT.rule):
-        shapes.smite(act, target, common.improvised(act.ctx, _BOLT.word, 8, -3, 3).changed(add=("Melta",)))
+    if effects.hits_with_bs(act, target, _BOLT.rule):
+        effects.smite(act, target, common.improvised(act.ctx, _BOLT.word, 8, -3, 3).changed(add=("Melta",)))
 
 
 _FLAMES = Verb(target="required", distance="at", facts=(areas.CATCHING,), role="attack")

@@ -1,4 +1,4 @@
-"""Doors, terminals, ductways, loot caskets and lifts (pp. 25-26 and 30-31). Their own state is not kept."""
+"""Actions at doors, terminals, ductways, loot caskets and lifts (pp. 25-26 and 30-31)."""
 
 import math
 
@@ -7,7 +7,7 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.necromunda import battle, manoeuvres, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import patterns
-from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
+from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
 from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -60,12 +60,9 @@ _TREASURE = feature(
     declare, "Treasure Casket", 57, "`treasure casket` on opening one: `loot 2, injury flesh`"
 )
 _FIRE_THROUGH = feature(
-    declare,
-    "Fire Through Ductway",
-    30,
-    "`through ductway` on a shot; a template's victims are `catching`",
-    "through ductway",
-)
+    declare, "Fire Through Ductway", 30,
+    "`through ductway` on a shot; a template's victims are `catching`", "through ductway",
+)  # fmt: skip
 _QUICK = declare.cited("setting", "Quick Ductways", 30).written("`setting: quick ductways = on`")
 declare.cited("setting", "Ductway Blasts", 30).needs(_FIRE_THROUGH.facts_needed).written(
     "`setting: ductway blasts = on`. The D6 is logged as `hit`"
@@ -119,7 +116,7 @@ def access_terminal(act: ActionContext) -> None:
 
 
 def _loot(act: ActionContext, rule: Rule, less: int) -> None:
-    """What an ordinary casket holds is for the scenario to say."""
+    """Rolls for a casket's contents. Only a Treasure Casket's result is checked."""
     ctx, who, treasure = act.ctx, act.fighter, act.action.fact(_TREASURE.facts_needed)
     if treasure or ctx.offered(LOOT, who.name):
         found = ctx.number(LOOT, rule, who.name) - less
@@ -145,7 +142,7 @@ def carry(act: ActionContext) -> None:
 
 
 def reappear(ctx: Context, name: str, rule: Rule) -> None:
-    """A move that no wall hinders."""
+    """Moves the model any distance, ignoring walls."""
     ctx.move(name, math.inf, rule)
 
 
@@ -181,8 +178,8 @@ def ride_lift(act: ActionContext) -> None:
         act.ctx.fault(_LIFT, f'A lift moves at most 4", not {act.action.distance:g}".')
 
 
-@ground.mishap(declare, "dodges door", Verb(), _CLOSING)
-@ground.mishap(declare, "dodges lift", Verb(), _LIFT)
+@crossing.mishap(declare, "dodges door", Verb(), _CLOSING)
+@crossing.mishap(declare, "dodges lift", Verb(), _LIFT)
 def dodge_machinery(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
     ctx.move(who.name, 2, rule, may=True)
@@ -190,7 +187,7 @@ def dodge_machinery(act: ActionContext) -> None:
         features.wound_outright(ctx, who, 3)
 
 
-@ground.mishap(declare, "leaves hatch", Verb(), _HATCH)
+@crossing.mishap(declare, "leaves hatch", Verb(), _HATCH)
 def leave_hatch(act: ActionContext) -> None:
     battle.check(act.ctx, act.fighter, "Int", _HATCH)
     reappear(act.ctx, act.fighter.name, _HATCH)

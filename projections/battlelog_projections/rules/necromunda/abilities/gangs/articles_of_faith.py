@@ -1,4 +1,4 @@
-"""Cawdor's 24 Articles of Faith (pp. 279-283), each known by a word or two from its title."""
+"""House Cawdor's 24 Articles of Faith (pp. 279-283), each named by a word or two from its title."""
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from battlelog_projections.rules.necromunda import (
 )
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
-from battlelog_projections.rules.necromunda.abilities.gangs.faith import (
+from battlelog_projections.rules.necromunda.abilities.gangs.cawdor import (
     DOOMED,
     FAITHFUL,
     FANATIC,
@@ -26,6 +26,7 @@ from battlelog_projections.rules.necromunda.abilities.gangs.faith import (
     Effect,
     article,
 )
+from battlelog_projections.rules.necromunda.abilities.skills.ferocity import roll_every_die
 from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -58,12 +59,12 @@ def _becomes(condition: Ability) -> Effect:
     return lambda act: patterns.confer(act.ctx, act.fighter.name, condition)
 
 
-def _bleed(moment: HookContext) -> None:
-    casualties.flesh_wound(moment.ctx, moment.fighter, _RULE)
+def _flesh_wound(trigger: HookContext) -> None:
+    casualties.flesh_wound(trigger.ctx, trigger.fighter, _RULE)
 
 
-def _fall(moment: HookContext) -> None:
-    casualties.set_status(moment.ctx, moment.fighter.name, vocabulary.OUT_OF_ACTION, _RULE)
+def _go_out_of_action(trigger: HookContext) -> None:
+    casualties.set_status(trigger.ctx, trigger.fighter.name, vocabulary.OUT_OF_ACTION, _RULE)
 
 
 def _enemies_near(act: ActionContext, inches: float) -> list[str]:
@@ -77,8 +78,8 @@ def _target(act: ActionContext, inches: float) -> Fighter:
     return common.chosen_target(act, _RULE, inches, friendly=False)
 
 
-def _frees(condition: Ability, verb: str) -> Ability:
-    """The next such action costs nothing."""
+def _makes_free(condition: Ability, verb: str) -> Ability:
+    """Makes the fighter's next action with this verb free."""
 
     @condition.at(when.DECLARING, late=True)
     def free(act: ActionContext, ability: AbilityInstance) -> None:
@@ -90,7 +91,7 @@ def _frees(condition: Ability, verb: str) -> Ability:
     return condition
 
 
-def _cow(act: ActionContext) -> None:
+def _remove_ready(act: ActionContext) -> None:
     enemy = _target(act, 12)
     if not battle.check(act.ctx, enemy, "Int", _RULE).passed:
         act.ctx.rules_state.ready -= {enemy.name}
@@ -124,7 +125,7 @@ def _judge(act: ActionContext) -> None:
         patterns.confer(act.ctx, enemy.name, _JUDGED)
 
 
-def _stop(act: ActionContext) -> None:
+def _end_activation(act: ActionContext) -> None:
     end_activation(act.ctx)
 
 
@@ -154,15 +155,9 @@ article(
     passed=lambda act: act.ctx.unsupported("The Perils that an Article causes"),
 ).recorded_only("its test is checked; the psyker's check and Perils are taken as written")
 article(
-    declare,
-    FAITHFUL,
-    "Cowed",
-    280,
-    8,
-    "`invokes Holt`, with `intelligence Holt 2+3`",
-    passed=_cow,
-    failed=_stop,
-)
+    declare, FAITHFUL, "Cowed", 280, 8,
+    "`invokes Holt`, with `intelligence Holt 2+3`", passed=_remove_ready, failed=_end_activation,
+)  # fmt: skip
 article(
     declare, FAITHFUL, "Despised", 280, 7, "A friend's `hit 2>5` is `against monster`", passed=_rouse
 ).needs("against monster")
@@ -170,13 +165,24 @@ AGAINST_MONSTER = declare.fact("against monster")
 
 _WINGS = article(declare, FANATIC, "Wings", 280, 5, "The move rolls `wings 2+3+4`")
 WINGS = declare.roll("wings", dice=(3,))
-patterns.adjusts(article(declare, FANATIC, "Our Pain", 280, 3, failed=_bleed, expires=_bleed), T=3)
-_SMOTE = _frees(
+patterns.adjusts(
+    article(declare, FANATIC, "Our Pain", 280, 3, failed=_flesh_wound, expires=_flesh_wound), T=3
+)
+_SMOTE = _makes_free(
     article(declare, FANATIC, "Smote", 280, 6, "The charge is the next line", failed=_becomes(_CLUMSY)),
     "charges",
 )
-_frees(
-    article(declare, FANATIC, "The Fray", 280, 2, "The move is the next line", passed=_bleed, failed=_bleed),
+_makes_free(
+    article(
+        declare,
+        FANATIC,
+        "The Fray",
+        280,
+        2,
+        "The move is the next line",
+        passed=_flesh_wound,
+        failed=_flesh_wound,
+    ),
     "moves",
 )
 _DEFIANT = patterns.never_pinned(article(declare, FANATIC, "Defiant", 281, 5))
@@ -184,10 +190,10 @@ _MERCY = article(
     declare, FANATIC, "Mercy", 281, 5, "It comes in place of the coup de grace; then `Tim fights Holt`"
 )
 
-article(declare, DOOMED, "Multitudes", 281, 8, passed=_stop).recorded_only(
+article(declare, DOOMED, "Multitudes", 281, 8, passed=_end_activation).recorded_only(
     "its test and lost actions are checked; list the newcomers with the crew"
 )
-_MARTYR = _frees(
+_MARTYR = _makes_free(
     article(
         declare,
         DOOMED,
@@ -198,7 +204,7 @@ _MARTYR = _frees(
     ),
     "moves",
 )
-_DEFIED = article(declare, DOOMED, "Death Defied", 281, 8, expires=_fall)
+_DEFIED = article(declare, DOOMED, "Death Defied", 281, 8, expires=_go_out_of_action)
 _BLINDING = article(
     declare, DOOMED, "Struck Blind", 281, 5, "It is checked for the fighter, not for those near"
 )
@@ -212,14 +218,9 @@ article(declare, REDEEMER, "Flame", 282, 3, failed=_ignite).at(when.ARMING)(
 _TEETH = article(declare, REDEEMER, "Iron Teeth", 282, 5, "`wound 1>5`")
 article(declare, REDEEMER, "Agony", 282, 7, "`-> Holt agonised`", passed=_agonise, failed=_slow)
 article(
-    declare,
-    REDEEMER,
-    "Found Wanting",
-    282,
-    9,
-    "`invokes Holt`, with `willpower Holt 2+3 -> Holt judged`",
-    passed=_judge,
-)
+    declare, REDEEMER, "Found Wanting", 282, 9,
+    "`invokes Holt`, with `willpower Holt 2+3 -> Holt judged`", passed=_judge,
+)  # fmt: skip
 _WRATH = article(
     declare, REDEEMER, "Righteous Wrath", 283, 7, 'Once Out of Action, `Tim smites Holt at 5": wound 4`'
 )
@@ -237,7 +238,7 @@ def despise(attack: Attack, _: AbilityInstance) -> None:
 
 
 @_WINGS.at(when.MOVING)
-def soar(movement: Movement, ability: AbilityInstance) -> None:
+def add_wings_roll(movement: Movement, ability: AbilityInstance) -> None:
     ctx, name = movement.ctx, movement.fighter.name
     if ctx.offered(WINGS, name, wise=False):
         movement.inches += ctx.number(WINGS, ability.rule, name, dice=3)
@@ -288,7 +289,7 @@ def explode(act: ActionContext) -> None:
         else patterns.around(ctx, who.name, 2, _RULE, patterns.bystanders(ctx, who))
     )
     _strike(act, common.improvised(ctx, _MARTYR.name, 3, 0, 1), names)
-    _fall(act)
+    _go_out_of_action(act)
 
 
 @patterns.free_action(
@@ -303,9 +304,7 @@ def smite(act: ActionContext) -> None:
     act.ctx.set(state_paths.condition(act.fighter.name, _WRATH.name.lower()), False, _WRATH.rule)
 
 
-@_DEFIED.at(when.FACING_INJURY)
-def roll_every_die(injury: Injury, _: AbilityInstance) -> None:
-    injury.discards = True
+_DEFIED.at(when.FACING_INJURY)(roll_every_die)
 
 
 @_DEFIED.at(when.INJURY_TAKEN)
@@ -322,7 +321,7 @@ def blind_with_light(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_FORTRESS.at(when.READING)
-def build_on_bone(reading: Reading, ability: AbilityInstance) -> None:
+def add_fallen_gangers(reading: Reading, ability: AbilityInstance) -> None:
     if reading.key in ("S", "T"):
         ctx = reading.ctx
         gangers = [
@@ -336,28 +335,28 @@ def build_on_bone(reading: Reading, ability: AbilityInstance) -> None:
 
 
 @_HUMBLED.at(when.READING)
-def wither(reading: Reading, ability: AbilityInstance) -> None:
+def reduce_to_one(reading: Reading, ability: AbilityInstance) -> None:
     if reading.key in ("S", "T"):
         reading.modifiers.append((ability.name, 1 - reading.base))
 
 
 @_BARBS.at(when.TARGETED)
-def barb(act: ActionContext, ability: AbilityInstance) -> None:
+def test_attacker(act: ActionContext, ability: AbilityInstance) -> None:
     attacked = act.action.verb in ("charges", "fights", common.REACTS)
     if attacked and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
-        _bleed(act)
+        _flesh_wound(act)
 
 
 @_TEETH.at(when.HIT)
-def devour(hit: Hit, _: AbilityInstance) -> None:
+def reroll_chain_wounds(hit: Hit, _: AbilityInstance) -> None:
     if any(kind in hit.attack.arms.name for kind in ("chain", "eviscerator")):
         hit.wound_reroll = "either"
 
 
 @_AGONISED.at(when.ACTIVATED)
 @_JUDGED.at(when.ACTIVATED)
-def lose_an_action(moment: HookContext, ability: AbilityInstance) -> None:
-    rules_state = moment.ctx.rules_state
+def lose_an_action(trigger: HookContext, ability: AbilityInstance) -> None:
+    rules_state = trigger.ctx.rules_state
     if rules_state.activation:
         rules_state.activation = replace(rules_state.activation, left=int(ability.definition is _AGONISED))
-    patterns.confer(moment.ctx, moment.fighter.name, ability.definition, on=False)
+    patterns.confer(trigger.ctx, trigger.fighter.name, ability.definition, on=False)

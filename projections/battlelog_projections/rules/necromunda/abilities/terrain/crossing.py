@@ -1,4 +1,4 @@
-"""Climbing, leaping, jumping down, bad ground and falls (pp. 25-26 and 34-35)."""
+"""Moving through terrain: climbing, leaping, jumping down, difficult terrain and falls (pp. 25-26, 34-35)."""
 
 import math
 from collections.abc import Callable
@@ -31,12 +31,9 @@ CLIMBING = feature(
     declare, "Climbing", 34, '`Vex moves 3", climbing 2`: 2 of the 3" were climbed', form="number"
 )
 DIFFICULT = feature(
-    declare,
-    "Difficult Terrain",
-    34,
-    '`Vex moves 3", difficult terrain 2`: 2 of the 3" were in it',
-    form="number",
-)
+    declare, "Difficult Terrain", 34,
+    '`Vex moves 3", difficult terrain 2`: 2 of the 3" were in it', form="number",
+)  # fmt: skip
 DANGEROUS = feature(
     declare, "Dangerous Terrain", 34, '`Vex moves 3", dangerous terrain 2: initiative 4`', form="number"
 )
@@ -99,7 +96,7 @@ def _landing(ctx: Context, height: float | None, *, halved: bool) -> tuple[int, 
         height = ctx.unknown(FALLING.rule, "the log does not give the drop", (0, 3, 6, 8, 10, 12, 16, 20))
     if ctx.fact(_STAIRS.facts_needed):
         return features.impact(3) if height > 3 else None
-    # The table has whole inches, and does not say which way a part of one goes.
+    # The book gives falls in whole inches and no way to round, so either way is accepted.
     height = math.ceil(height / 2) if halved else height
     options = dict.fromkeys(features.impact(whole) for whole in (math.floor(height), math.ceil(height)))
     return ctx.choose("the row of the fall table", list(options))
@@ -109,14 +106,14 @@ def _drop(ctx: Context) -> float | None:
     return features.inches(ctx, DROP) if ctx.fact(DROP) else None
 
 
-def _walks(act: ActionContext) -> bool:
-    """Vehicles have rules of their own for the ground."""
+def _is_on_foot(act: ActionContext) -> bool:
+    """Whether terrain affects this move: it has not been stopped, and is not a flight or a vehicle's."""
     ctx, who = act.ctx, act.fighter
     return not act.stopped and not battle.can(ctx, who, Can.FLY) and not battle.can(ctx, who, Can.DRIVE)
 
 
 def _slip(act: ActionContext, height: float | None) -> None:
-    """The move ends where the fighter lands."""
+    """Stops the move and makes the fighter fall."""
     ctx, who = act.ctx, act.fighter
     act.stopped = True
     ctx.move(who.name, battle.value(ctx, who, "M") * 2 + 6, FALLING.rule)
@@ -128,7 +125,7 @@ def climb(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if battle.can(ctx, who, Can.RIDE) or battle.can(ctx, who, Can.DRIVE):
         ctx.fault(citations.cite("Mounted", 23), f"{who.name} is riding, and cannot climb.")
-    elif _walks(act) and not battle.can(ctx, who, Can.CLAMBER):
+    elif _is_on_foot(act) and not battle.can(ctx, who, Can.CLAMBER):
         act.extra_inches += features.inches(ctx, ability.definition.facts_needed)
 
 
@@ -136,17 +133,17 @@ def climb(act: ActionContext, ability: AbilityInstance) -> None:
 @DANGEROUS.at(when.BEGINNING)
 @_OBSTACLE.at(when.BEGINNING)
 def slow_down(act: ActionContext, ability: AbilityInstance) -> None:
-    if _walks(act):
+    if _is_on_foot(act):
         act.extra_inches += features.inches(act.ctx, ability.definition.facts_needed)
 
 
 @DANGEROUS.at(when.BEGINNING)
-def risk_it(act: ActionContext, ability: AbilityInstance) -> None:
-    """The check is made on entering, so a fighter's second move in a row may be without one."""
+def check_dangerous_terrain(act: ActionContext, ability: AbilityInstance) -> None:
+    """Checks Initiative on entering dangerous terrain. A fighter already inside may skip the check."""
     ctx, who = act.ctx, act.fighter
     inside = _ENTERED_DANGER.get(ctx, who.name)
     _ENTERED_DANGER.mark(ctx, who.name)
-    due = _walks(act) and (not inside or ctx.offered(vocabulary.INITIATIVE, who.name))
+    due = _is_on_foot(act) and (not inside or ctx.offered(vocabulary.INITIATIVE, who.name))
     if due and not battle.check(ctx, who, "I", ability.rule).passed:
         act.stopped = True
         ctx.move(who.name, battle.value(ctx, who, "M") * 2 + 6, ability.rule, may=True)
@@ -158,7 +155,7 @@ def leap(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, gap = act.ctx, act.fighter, features.inches(act.ctx, ability.definition.facts_needed)
     ignored = battle.can(ctx, who, Can.LEAP)
     act.extra_inches -= min(gap, ignored)
-    due = _walks(act) and gap > ignored and gap >= board.BASE
+    due = _is_on_foot(act) and gap > ignored and gap >= board.BASE
     if due and not battle.check(ctx, who, "I", ability.rule).passed:
         _slip(act, _drop(ctx))
 
@@ -167,7 +164,7 @@ def leap(act: ActionContext, ability: AbilityInstance) -> None:
 def jump(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, height = act.ctx, features.inches(act.ctx, ability.definition.facts_needed)
     penalty = (f'a drop of {height:g}"', -max(math.ceil((height - 2) / 2), 0))
-    due = _walks(act) and height > 0.5
+    due = _is_on_foot(act) and height > 0.5
     if due and not battle.check(ctx, act.fighter, "I", ability.rule, penalty).passed:
         _slip(act, height)
 
@@ -175,7 +172,7 @@ def jump(act: ActionContext, ability: AbilityInstance) -> None:
 def mishap(
     declare: Declarations, verb: str, form: Verb, rule: Rule
 ) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
-    """A line for something that happens to a fighter, in anyone's turn."""
+    """Declares a free action for something that happens to a fighter in anyone's turn, such as a fall."""
     form = replace(form, role="aftermath")
     return declare.action(
         verb,

@@ -1,6 +1,6 @@
 """Badzone environments and events (pp. 65-78), and the Ash Wastes (pp. 78-82).
 
-Each is in play while a declared effect of its name, which modifies nothing, is.
+A log puts one in play by declaring an effect with its name and no modifier.
 """
 
 from msgspec.structs import replace
@@ -11,12 +11,13 @@ from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.rules.necromunda import battle, casualties, targeting, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import blaze, common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities.skills.shooting import reroll_failed_ammo
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
 from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Check, Hit, Save
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Hit, Save
 
 declare = Declarations()
 
@@ -41,7 +42,7 @@ def _hinders_shots(owner: Ability, short: int, long: int) -> Ability:
 
 
 def _limits_sight(owner: Ability, inches: int) -> Ability:
-    """Visibility (X"), p. 78."""
+    """Gives an environment the Visibility (X") rule (p. 78)."""
 
     @owner.at(when.BEGINNING)
     def too_far(act: ActionContext, ability: AbilityInstance) -> None:
@@ -133,7 +134,7 @@ for _name, _page in (("Shutdown", 68), ("Perpetual Dark", 82)):
 
 
 @_WARP.at(when.CHECKED)
-def taint(check: Check, ability: AbilityInstance) -> None:
+def madden_on_failure(check: Check, ability: AbilityInstance) -> None:
     if check.key in ("Wil", "Cl") and check.result and not check.result.passed:
         conditions.madden(check.ctx, check.fighter, ability.rule)
 
@@ -176,7 +177,7 @@ def thicken_the_shadows(attack: Attack, ability: AbilityInstance) -> None:
 
 
 @_ALONE.at(when.BEGINNING)
-def stalk(act: ActionContext, ability: AbilityInstance) -> None:
+def roll_for_horrors(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     rolled = ctx.number(HORRORS, ability.rule, who.name)
     if rolled == 1:
@@ -193,13 +194,11 @@ def stalk(act: ActionContext, ability: AbilityInstance) -> None:
             ctx.fault(ability.rule, f"{who.name} hesitated, and had only one action.")
 
 
-@_OLD_CACHE.at(when.CHECKING_AMMO)
-def rummage(ammo: Ammo, _: AbilityInstance) -> None:
-    ammo.reroll = "failed"
+_OLD_CACHE.at(when.CHECKING_AMMO)(reroll_failed_ammo)
 
 
 @_STATIC.at(when.ARMING)
-def crackle(attack: Attack, _: AbilityInstance) -> None:
+def make_unstable(attack: Attack, _: AbilityInstance) -> None:
     name = attack.arms.name.lower()
     if attack.arms.abilities.has("Unstable"):
         attack.ctx.unsupported("An Unstable weapon in a Static Storm")
@@ -210,13 +209,13 @@ def crackle(attack: Attack, _: AbilityInstance) -> None:
 
 
 @_BAD_FEELING.at(when.CHECKING)
-def forebode(check: Check, ability: AbilityInstance) -> None:
+def penalise_nerve(check: Check, ability: AbilityInstance) -> None:
     if check.purpose == vocabulary.NERVE:
         check.modifiers.append((ability.name, -2))
 
 
 @_BURNING_WASTES.at(when.ACTED)
-def spark(act: ActionContext, ability: AbilityInstance) -> None:
+def ignite_target(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, target = act.ctx, act.action.target
     shot = act.action.verb == "shoots"
     if (
@@ -255,7 +254,7 @@ def scald(act: ActionContext, _: AbilityInstance) -> None:
 
 
 @features.on_the_last_line(_RUST)
-def pelt(act: ActionContext, ability: AbilityInstance) -> None:
+def pin_the_exposed(act: ActionContext, ability: AbilityInstance) -> None:
     if _exposed(act) and not battle.check(act.ctx, act.fighter, "I", ability.rule).passed:
         features.pin(act.ctx, act.fighter.name, ability.rule)
 

@@ -1,4 +1,4 @@
-"""Slave Ogryns (pp. 376-377)."""
+"""Special rules of Enforcers (pp. 352-355), Escher Death-Maidens (p. 160) and Slave Ogryns (pp. 376-377)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import melee, vocabulary
@@ -6,9 +6,37 @@ from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import patterns
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import Attack, Nearby
+from battlelog_projections.rules.necromunda.timings import Attack, Casualty, Hit, Nearby
+from battlelog_schemas.catalogue.names import key
 
 declare = Declarations()
+
+_SHORT_SUPPLY = frozenset(map(key, ("enforcer boltgun", "enforcer shotgun", "concussion carbine")))
+
+declare.special_rule("Outsider", 355).grants(Can.ACT_ALONE, Can.IGNORE_LEADERS)
+
+
+@declare.special_rule("Broken Supply Lines", 352).at(when.ARMING)
+def broken_supply_lines(attack: Attack, _: AbilityInstance) -> None:
+    if key(attack.arms.name) in _SHORT_SUPPLY:
+        patterns.give_trait(attack, "Scarce")
+
+
+@(
+    declare.special_rule("Expendable", 355)
+    .written("Only other Scum roll `nerve` when one falls")
+    .at(when.SHAKING)
+)
+def expendable(casualty: Casualty, ability: AbilityInstance) -> None:
+    fighters = casualty.ctx.rules_state.fighters
+    casualty.onlookers = [name for name in casualty.onlookers if fighters[name].abilities.has(ability.name)]
+
+
+@declare.special_rule("Poison Blood", 160).written("`toxin 1>5`").at(when.HIT)
+def poison_blood(hit: Hit, _: AbilityInstance) -> None:
+    if patterns.has_trait(hit, "Toxin"):
+        hit.wound_reroll = "either" if hit.wound_reroll else "ones"
+
 
 declare.special_rule("Slow-Witted", 377).grants(Can.ACT_ALONE)
 patterns.never_pinned(declare.special_rule("Lobotomised", 377))

@@ -1,4 +1,4 @@
-"""Technomancy and Telekinesis (p. 102), with the cults' versions (pp. 407 and 454)."""
+"""The wyrd powers of Technomancy and Telekinesis (p. 102), with the cults' versions (pp. 407 and 454)."""
 
 import dataclasses
 
@@ -6,10 +6,10 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.rules.necromunda import areas, battle, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions_sight, patterns
+from battlelog_projections.rules.necromunda.abilities import common, patterns, visibility
 from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.traits.pushing import INTO_TERRAIN
-from battlelog_projections.rules.necromunda.abilities.wyrd import shapes
+from battlelog_projections.rules.necromunda.abilities.traits.knockback_drag_impale import INTO_TERRAIN
+from battlelog_projections.rules.necromunda.abilities.wyrd import effects
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -27,16 +27,16 @@ _JINX = power(declare, "Weapon Jinx", 102, "simple", "Then the target's `ammo`",
 _OVERCHARGE = power(
     declare, "Overcharge", 102, "basic", "Name the weapon: `with lasgun`", lasts="maintained", arms=True
 )
-_HARDENING = shapes.adjusts(power(declare, "Hardening", 102, "basic", lasts="maintained"), M=-1)
+_HARDENING = effects.adjusts(power(declare, "Hardening", 102, "basic", lasts="maintained"), M=-1)
 _DOOR = power(declare, "Manipulate Door", 102, "simple", "The casting is checked; doors are not tracked")
 _LUMENS = power(declare, "Manipulate Lumens", 102, "double", "It turns `pitch black` on or off")
 _CRACK_LOCK = power(declare, "Crack Lock", 102, "basic", "The casting is checked; locks are not tracked")
-_AFFINITY = shapes.discipline(
+_AFFINITY = effects.discipline(
     declare, "Techno-Affinity", 102, "`ammo 1>5`",
     _JINX, _OVERCHARGE, _HARDENING, _DOOR, _LUMENS, _CRACK_LOCK,
 )  # fmt: skip
-shapes.chooses_weapon(_OVERCHARGE, lambda arms: arms.shoots, "a ranged weapon")
-_HARDENING.during(when.SAVING)(lambda save, ability: shapes.improve_save(save, ability, 2))
+effects.chooses_weapon(_OVERCHARGE, lambda arms: arms.shoots, "a ranged weapon")
+_HARDENING.during(when.SAVING)(lambda save, ability: effects.improve_save(save, ability, 2))
 
 _ASSAIL = power(
     declare, "Assail", 102, "basic",
@@ -57,18 +57,18 @@ _FORCE_BLAST = power(
     " adds a `wound`",
     inches=3,
 )  # fmt: skip
-_LEVITATION = shapes.adjusts(power(declare, "Levitation", 102, "basic", lasts="maintained"), M=3)
+_LEVITATION = effects.adjusts(power(declare, "Levitation", 102, "basic", lasts="maintained"), M=3)
 _LEVITATION.grants(Can.FLY)
-_FISTS = shapes.discipline(
+_FISTS = effects.discipline(
     declare, "Fists of Fury", 102, "",
     _ASSAIL, _CRUSH, _FORCE_FIELD, _HAILSTORM, _FORCE_BLAST, _LEVITATION,
 )  # fmt: skip
-shapes.shields_friends(_FORCE_FIELD)
+effects.shields_friends(_FORCE_FIELD)
 
 
 @_JINX.does
 def jinx(act: ActionContext, target: Fighter) -> None:
-    """The book does not say who picks the weapon."""
+    """Forces an Ammo check on any one of the target's guns, as the book does not say who picks it."""
     ctx = act.ctx
     guns = [a for a in target.every_arms() if a.number("ammo") and weapons.seems_loaded(ctx, target, a)]
     if guns:
@@ -81,7 +81,7 @@ def jinx(act: ActionContext, target: Fighter) -> None:
 @_OVERCHARGE.during(when.ARMING)
 def overcharge(attack: Attack, ability: AbilityInstance) -> None:
     strength, damage = attack.arms.number("strength"), attack.arms.number("damage")
-    if attack.arms.shoots and shapes.is_chosen(attack, ability):
+    if attack.arms.shoots and effects.is_chosen(attack, ability):
         patterns.give_trait(attack, "Unstable")
         attack.arms = attack.arms.changed(
             (),
@@ -92,37 +92,37 @@ def overcharge(attack: Attack, ability: AbilityInstance) -> None:
 
 @_LUMENS.does
 def flick_the_lights(act: ActionContext, _: Fighter) -> None:
-    conditions_sight.LIGHTS_SWITCHED.set(act.ctx, to=not conditions_sight.LIGHTS_SWITCHED.get(act.ctx))
+    visibility.LIGHTS_SWITCHED.set(act.ctx, to=not visibility.LIGHTS_SWITCHED.get(act.ctx))
 
 
 @_LUMENS.ability.at(when.BEGINNING)
 def keep_dark(act: ActionContext, _: AbilityInstance) -> None:
-    """Without the setting, nobody holds the unit that enforces the dark."""
-    ctx, darkness = act.ctx, AbilityInstance(conditions_sight.DARKNESS)
-    if conditions_sight.is_dark(ctx) and ctx.setting(conditions_sight.PITCH_BLACK) != "on":
+    """Enforces Pitch Black when this power, and not the setting, put the lights out."""
+    ctx, darkness = act.ctx, AbilityInstance(visibility.DARKNESS)
+    if visibility.is_dark(ctx) and ctx.setting(visibility.PITCH_BLACK) != "on":
         if act.action.target:
-            conditions_sight.too_far_to_see(act, darkness)
-        conditions_sight.give_oneself_away(act, darkness)
+            visibility.too_far_to_see(act, darkness)
+        visibility.give_oneself_away(act, darkness)
 
 
 _LUMENS.ability.at(when.witnessed(when.BEGINNING))(lambda nearby, ability: keep_dark(nearby.of, ability))
 
 
 @_AFFINITY.at(when.CHECKING_AMMO)
-def coax(ammo: Ammo, ability: AbilityInstance) -> None:
-    if shapes.is_adept(ammo.ctx, ammo.fighter, ability):
+def reroll_ammo(ammo: Ammo, ability: AbilityInstance) -> None:
+    if effects.is_adept(ammo.ctx, ammo.fighter, ability):
         ammo.reroll = "failed"
 
 
 @_FISTS.at(when.ARMING)
 def punch_harder(attack: Attack, ability: AbilityInstance) -> None:
-    if attack.arms.name == "unarmed" and shapes.is_adept(attack.ctx, attack.fighter, ability):
+    if attack.arms.name == "unarmed" and effects.is_adept(attack.ctx, attack.fighter, ability):
         attack.strength_bonus += 1
         attack.arms = attack.arms.changed(damage=(attack.arms.number("damage") or 1) + 1)
 
 
 def _shove(act: ActionContext, name: str, rule: Rule, extra: int = 0) -> int:
-    """The distance, which may go unrolled where nothing depends on it."""
+    """Pushes a fighter and returns the inches. The roll may be left out if nothing depends on it."""
     ctx, by = act.ctx, act.fighter.name
     matters = ctx.state.models[name].position or act.action.fact(INTO_TERRAIN)
     if not matters and not ctx.offered(features.PUSH, name):
@@ -135,29 +135,29 @@ def _shove(act: ActionContext, name: str, rule: Rule, extra: int = 0) -> int:
 @_ASSAIL.does
 def assail(act: ActionContext, target: Fighter) -> None:
     ctx, fact = act.ctx, act.action.fact(areas.CATCHING)
-    if not shapes.hits_with_bs(act, target, _ASSAIL.rule):
+    if not effects.hits_with_bs(act, target, _ASSAIL.rule):
         return
     _shove(act, target.name, _ASSAIL.rule)
     if features.is_cultist(ctx, act.fighter):
         features.pin(ctx, target.name, _ASSAIL.rule)
     for name in (target.name, *(fact.names if fact else ())) if fact or act.action.fact(INTO_TERRAIN) else ():
         features.pin(ctx, name, _ASSAIL.rule)
-        shapes.smite(act, battle.fighter(ctx, name), common.improvised(ctx, _ASSAIL.word, 3, 0, 1))
+        effects.smite(act, battle.fighter(ctx, name), common.improvised(ctx, _ASSAIL.word, 3, 0, 1))
 
 
 @_CRUSH.does
 def crush(act: ActionContext, target: Fighter) -> None:
-    if shapes.hits_with_bs(act, target, _CRUSH.rule):
-        shapes.smite(act, target, common.improvised(act.ctx, _CRUSH.word, 0, 0, 0).changed(damage=None))
+    if effects.hits_with_bs(act, target, _CRUSH.rule):
+        effects.smite(act, target, common.improvised(act.ctx, _CRUSH.word, 0, 0, 0).changed(damage=None))
 
 
 @_HAILSTORM.does
 def hail(act: ActionContext, _: Fighter) -> None:
     ctx = act.ctx
-    for name in shapes.nearby(act, _HAILSTORM, patterns.bystanders(ctx, act.fighter)):
+    for name in effects.nearby(act, _HAILSTORM, patterns.bystanders(ctx, act.fighter)):
         target = battle.fighter(ctx, name)
-        if battle.on_table(ctx, name) and shapes.hits_with_bs(act, target, _HAILSTORM.rule):
-            shapes.smite(act, target, common.improvised(ctx, _HAILSTORM.word, 1, 0, 1))
+        if battle.on_table(ctx, name) and effects.hits_with_bs(act, target, _HAILSTORM.rule):
+            effects.smite(act, target, common.improvised(ctx, _HAILSTORM.word, 1, 0, 1))
 
 
 @_FORCE_BLAST.does
@@ -165,11 +165,11 @@ def force_blast(act: ActionContext, _: Fighter) -> None:
     ctx, who, rule = act.ctx, act.fighter, _FORCE_BLAST.rule
     cultist = features.is_cultist(ctx, who, "genestealer")
     if cultist and ctx.setting(WIDE_FORCE_BLAST) == "on":
-        caught = shapes.nearby(
+        caught = effects.nearby(
             act, dataclasses.replace(_FORCE_BLAST, inches=6), patterns.bystanders(ctx, who)
         )
     else:
-        caught = shapes.nearby(act, _FORCE_BLAST, battle.enemies(ctx, who))
+        caught = effects.nearby(act, _FORCE_BLAST, battle.enemies(ctx, who))
     for name in caught:
         inches = _shove(act, name, rule, cultist)
         stopped = act.action.fact(INTO_TERRAIN) and (
@@ -178,7 +178,7 @@ def force_blast(act: ActionContext, _: Fighter) -> None:
         if stopped:
             features.pin(ctx, name, rule)
             strength = ctx.choose("how far it was pushed", range(inches, 0, -1))
-            shapes.smite(
+            effects.smite(
                 act, battle.fighter(ctx, name), common.improvised(ctx, _FORCE_BLAST.word, strength, 0, 1)
             )
 

@@ -1,4 +1,4 @@
-"""Biomancy and Chronomancy (p. 100)."""
+"""The wyrd powers of Biomancy and Chronomancy (p. 100)."""
 
 from msgspec.structs import replace
 
@@ -10,8 +10,8 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import battle, citations, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, patterns
-from battlelog_projections.rules.necromunda.abilities.terrain import features, fixtures
-from battlelog_projections.rules.necromunda.abilities.wyrd import casting, shapes
+from battlelog_projections.rules.necromunda.abilities.terrain import doors_and_loot, features
+from battlelog_projections.rules.necromunda.abilities.wyrd import casting, effects
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -41,31 +41,25 @@ _CAUSE_PAIN = power(
     declare, "Cause Pain", 100, "basic", "Then `injury`", target="enemy", inches=18, sight=True
 )
 _STOP_BLEEDING = power(declare, "Stop Bleeding", 100, "basic", target="friend", inches=18, sight=True)
-_QUICKENING = shapes.adjusts(
+_QUICKENING = effects.adjusts(
     power(declare, "Quickening", 100, "basic", lasts="maintained"), M=3, WS=1, BS=1, I=1
 )
 _IRON_ARM = power(declare, "Iron Arm", 100, "basic", "`iron arm 5` after a failed save", lasts="maintained")
-_FAST_HEALING = shapes.discipline(
+_FAST_HEALING = effects.discipline(
     declare, "Fast Healing", 100, "One more `injury` die in `recovers`",
     _ARACHNOSIS, _CHAMELEON, _CAUSE_PAIN, _STOP_BLEEDING, _QUICKENING, _IRON_ARM,
 )  # fmt: skip
 
 _FREEZE_TIME = power(declare, "Freeze Time", 100, "double", "Needs positions", lasts="round", inches=12)
 _SUPPRESS = power(
-    declare,
-    "Suppress Power",
-    100,
-    "basic",
-    "Add `suppressing terrify`",
-    target="enemy",
-    inches=18,
+    declare, "Suppress Power", 100, "basic", "Add `suppressing terrify`", target="enemy", inches=18,
     sight=True,
-)
+)  # fmt: skip
 _ZEN = power(declare, "Zen Shootist", 100, "basic", lasts="maintained")
 _WALK = power(declare, "Walk Through Walls", 100, "double", "Needs positions", inches=8)
 _MIRROR = power(declare, "Mirror Image", 100, "basic", "Taken to last for the round", lasts="round")
 _LUCKY = power(declare, "Lucky Aura", 100, "basic", "The enemy's `hit 5>2`", lasts="maintained")
-_FLICKER = shapes.discipline(
+_FLICKER = effects.discipline(
     declare, "Flicker", 100, "`flicker` on any line of the activation that has three actions",
     _FREEZE_TIME, _SUPPRESS, _ZEN, _WALK, _MIRROR, _LUCKY,
 ).needs(FLICKER)  # fmt: skip
@@ -109,16 +103,16 @@ def stop_bleeding(act: ActionContext, target: Fighter) -> None:
 @_IRON_ARM.during(when.SAVE_FAILED)
 def turn_the_blow(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    need = TargetNumber(5, f"{ability.name} 5+", (("AP", hit.ap),), words=("saved", "not saved"))
+    target_number = TargetNumber(5, f"{ability.name} 5+", (("AP", hit.ap),), words=("saved", "not saved"))
     allowed = hit.attack.melee and not hit.no_save and not patterns.has_trait(hit, "Hexagrammatic", "Phase")
-    if allowed and need.target <= 6 and ctx.offered(IRON_ARM, name):
-        hit.negated = ctx.test(IRON_ARM, ability.rule, need, name).passed
+    if allowed and target_number.target <= 6 and ctx.offered(IRON_ARM, name):
+        hit.negated = ctx.test(IRON_ARM, ability.rule, target_number, name).passed
 
 
 @_FAST_HEALING.at(when.RECOVERING)
 def heal_fast(injury: Injury, ability: AbilityInstance) -> None:
     left = injury.ctx.dice_left(vocabulary.INJURY)
-    injury.dice += shapes.is_adept(injury.ctx, injury.fighter, ability) and (
+    injury.dice += effects.is_adept(injury.ctx, injury.fighter, ability) and (
         left is None or left > injury.dice
     )
 
@@ -157,7 +151,7 @@ def shoot_calmly(attack: Attack, ability: AbilityInstance) -> None:
 def walk_through_walls(act: ActionContext, _: Fighter) -> None:
     ctx, name = act.ctx, act.fighter.name
     start = ctx.state.models[name].position
-    fixtures.reappear(ctx, name, _WALK.rule)
+    doors_and_loot.reappear(ctx, name, _WALK.rule)
     end = ctx.state.models[name].position
     if not start or not end:
         ctx.unchecked(_WALK.rule, citations.NEEDS_POSITIONS)
@@ -194,7 +188,7 @@ def spend_luck(nearby: Nearby[Attack], _: AbilityInstance) -> None:
 def flicker(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     if act.action.fact(FLICKER) and activation and common.USED_THIS_ACTIVATION.use(ctx, ability.name):
-        if not shapes.is_adept(ctx, who, ability) or not common.USED_THIS_GAME.use(
+        if not effects.is_adept(ctx, who, ability) or not common.USED_THIS_GAME.use(
             ctx, ability.name, who.name
         ):
             ctx.fault(ability.rule, f"{ability.name} is for a Chronomancer, once in a battle.")

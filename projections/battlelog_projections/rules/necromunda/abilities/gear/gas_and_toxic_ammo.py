@@ -1,4 +1,4 @@
-"""Escher's Gas and Toxic Ammo (pp. 168-170). Like an accessory, each may be on any weapon that it fits."""
+"""House Escher's Gas and Toxic Ammo (pp. 168-170). Each may be loaded in any weapon that it fits."""
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.declarations import Section
@@ -8,7 +8,7 @@ from battlelog_projections.rules.necromunda import areas, battle, board, casualt
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
-from battlelog_projections.rules.necromunda.abilities.traits.afflicting import cursed
+from battlelog_projections.rules.necromunda.abilities.traits.inflicted_conditions import cursed
 from battlelog_projections.rules.necromunda.capabilities import Arm, Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
@@ -53,7 +53,7 @@ def _results(injury: Injury, ability: AbilityInstance) -> list[Face]:
 
 
 def _injured(hit: Hit, ability: AbilityInstance) -> bool:
-    """Whether this ammo has injured a fighter who is still on the table."""
+    """Whether this ammo has injured a fighter who is still on the battlefield."""
     name = hit.target.name
     return (
         hit.first
@@ -64,7 +64,7 @@ def _injured(hit: Hit, ability: AbilityInstance) -> bool:
 
 
 def _marks(item: Ability, word: str, *, for_the_round: bool = False) -> Ability:
-    """Each injury adds a marker, and the condition shows that there is one."""
+    """Declares the condition that this ammo causes. Each injury adds one marker of it."""
     condition = patterns.mark(declare, word, item.rule, for_the_round=for_the_round)
 
     @item.written(f"`-> Holt {word}` after an injury").at(when.AFTER_HIT)
@@ -100,7 +100,7 @@ declare.gear("maiming", 170).recorded_only("it changes Lasting Injuries, after a
 
 
 @_ACIDIC.at(when.HIT)
-def corrode(hit: Hit, ability: AbilityInstance) -> None:
+def ignore_toughness_bonus(hit: Hit, ability: AbilityInstance) -> None:
     if hit.toughness_bonus > 0 and _loaded(hit.attack, ability):
         hit.toughness_bonus = 0
 
@@ -150,7 +150,7 @@ def hallucinogen(hit: Hit, ability: AbilityInstance) -> None:
 
 
 @_LEADEN.at(when.AIMING)
-def settle(attack: Attack, ability: AbilityInstance) -> None:
+def note_leaden_shot(attack: Attack, ability: AbilityInstance) -> None:
     if _loaded(attack, ability):
         _FIRED_LEADEN.mark(attack.ctx, attack.fighter.name)
 
@@ -189,9 +189,9 @@ def pyrophoric(attack: Attack, ability: AbilityInstance) -> None:
 
 
 @_BLEEDING.at(when.END_PHASE)
-def bleed(moment: HookContext, ability: AbilityInstance) -> None:
-    _add_marker(moment.ctx, moment.fighter.name, _BLEEDING, -1)
-    casualties.flesh_wound(moment.ctx, moment.fighter, ability.rule)
+def bleed(trigger: HookContext, ability: AbilityInstance) -> None:
+    _add_marker(trigger.ctx, trigger.fighter.name, _BLEEDING, -1)
+    casualties.flesh_wound(trigger.ctx, trigger.fighter, ability.rule)
 
 
 @_ammo("Toxin", "concentrated", 170).at(when.HIT)
@@ -217,7 +217,7 @@ def exploding(hit: Hit, ability: AbilityInstance) -> None:
 
 
 @_MADDENED.at(when.ARMING)
-def lash_out(attack: Attack, _: AbilityInstance) -> None:
+def gain_reckless(attack: Attack, _: AbilityInstance) -> None:
     patterns.give_trait(attack, "Reckless")
 
 

@@ -1,4 +1,4 @@
-"""Telepathy (p. 103), and the powers that only the cults have (pp. 407 and 454)."""
+"""The wyrd powers of Telepathy (p. 103), and those that only the cults have (pp. 407 and 454)."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from battlelog_projections.rules.necromunda import battle, casualties, vocabular
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
 from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd import powers, shapes
+from battlelog_projections.rules.necromunda.abilities.wyrd import effects, powers
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Arm
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -33,36 +33,26 @@ _ASSAULT = power(
 )  # fmt: skip
 _HALLUCINATIONS = power(declare, "Hallucinations", 103, "basic", target="enemy", inches=12)
 _UNBREAKABLE = power(declare, "Unbreakable Will", 103, "basic", lasts="maintained", inches=9)
-_FEARFUL_AURA = shapes.discipline(
+_FEARFUL_AURA = effects.discipline(
     declare, "Fearful Aura", 103, "The charger's `willpower 4+4`; a failure ends the line",
     _MIND_CONTROL, _TERRIFY, _INVISIBILITY, _ASSAULT, _HALLUCINATIONS, _UNBREAKABLE,
 )  # fmt: skip
 
 _WARP_STRENGTH = power(declare, "Warp Strength", 407, "simple", lasts="maintained")
-shapes.shields_friends(power(declare, "Dark Shield", 407, "simple", lasts="round", inches=6))
+effects.shields_friends(power(declare, "Dark Shield", 407, "simple", lasts="round", inches=6))
 _MADDENING = power(
-    declare,
-    "Maddening Visions",
-    407,
-    "basic",
-    "`willpower` on the last line of an enemy who ends near",
-    lasts="round",
-    inches=3,
-)
+    declare, "Maddening Visions", 407, "basic",
+    "`willpower` on the last line of an enemy who ends near", lasts="round", inches=3,
+)  # fmt: skip
 _HYPNOSIS = power(
     declare, "Hypnosis", 454, "basic", "`-> Holt hypnotised`", target="enemy", inches=9, sight=True
 )
 _HYPNOTISED = patterns.mark(declare, "hypnotised", _HYPNOSIS.rule, for_the_round=True)
 _HYPNOTISED.at(when.DECLARING)(patterns.move_is_basic)
 _ZEALOT = power(
-    declare,
-    "Zealot",
-    454,
-    "double",
-    "A friend's `hit 1>4`, in one fight a round",
-    lasts="maintained",
-    inches=9,
-)
+    declare, "Zealot", 454, "double",
+    "A friend's `hit 1>4`, in one fight a round", lasts="maintained", inches=9,
+)  # fmt: skip
 
 
 def require_ready(act: ActionContext, target: Fighter) -> None:
@@ -75,7 +65,7 @@ _HYPNOSIS.checks = require_ready
 
 
 def compels(power: powers.Power, verb: str) -> Callable[[Context, Fighter], None]:
-    """The power's victim takes one free action, on the next line. Returns what sets that up."""
+    """Lets a power's victim take one free action on the next line. Returns a function to pick the victim."""
 
     @power.ability.at(when.witnessed(when.INTERRUPTING))
     def obey(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
@@ -131,7 +121,9 @@ def lend_will(nearby: Nearby[Check], ability: AbilityInstance) -> None:
 @_FEARFUL_AURA.at(when.TARGETED)
 def daunt(act: ActionContext, ability: AbilityInstance) -> None:
     ctx = act.ctx
-    if act.action.verb == "charges" and shapes.is_adept(ctx, battle.fighter(ctx, act.action.target), ability):
+    if act.action.verb == "charges" and effects.is_adept(
+        ctx, battle.fighter(ctx, act.action.target), ability
+    ):
         act.stopped |= not battle.check(ctx, act.fighter, "Wil", ability.rule).passed
 
 
@@ -145,7 +137,7 @@ def hit_harder(hit: Hit, _: AbilityInstance) -> None:
 @_MADDENING.during(when.witnessed(when.ACTED))
 def madden(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     act = nearby.of
-    exposed = features.ends_activation(act) and shapes.affects_enemy(_MADDENING, nearby.bearer, act)
+    exposed = features.ends_activation(act) and effects.affects_enemy(_MADDENING, nearby.bearer, act)
     if exposed and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
         conditions.madden(act.ctx, act.fighter, ability.rule)
 

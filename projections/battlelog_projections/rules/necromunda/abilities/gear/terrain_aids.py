@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities.terrain import features, ground
+from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Check, Hit, Nearby, Reading
@@ -13,7 +13,7 @@ declare = Declarations()
 AGAINST_DEFENCES = declare.fact("against defences")
 _LOCKS = ("Access Terminal", "Bypass Loot Casket Lock")
 
-declare.special_rule("Wall Scuttler", None).grants(Can.CLAMBER).needs(ground.CLIMBING.facts_needed)
+declare.special_rule("Wall Scuttler", None).grants(Can.CLAMBER).needs(crossing.CLIMBING.facts_needed)
 
 
 def _is_a_fall(hit: Hit) -> bool:
@@ -58,9 +58,9 @@ def security_measures(nearby: Nearby[Check], ability: AbilityInstance) -> None:
 
 
 def stride(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.fact(ground.DIFFICULT.facts_needed):
-        act.extra_inches -= features.inches(act.ctx, ground.DIFFICULT.facts_needed)
-    if act.action.fact(ground.CLIMBING.facts_needed) and "alpha" not in ability.name:
+    if act.action.fact(crossing.DIFFICULT.facts_needed):
+        act.extra_inches -= features.inches(act.ctx, crossing.DIFFICULT.facts_needed)
+    if act.action.fact(crossing.CLIMBING.facts_needed) and "alpha" not in ability.name:
         act.extra_inches -= 2
 
 
@@ -71,5 +71,5 @@ for legs in _LEGS.values():
 
 @_LEGS["omega"].written("`Vex tests footing: initiative 1>5`").at(when.CHECKING)
 def keep_ones_feet(check: Check, _: AbilityInstance) -> None:
-    if check.rule == ground.EDGES.rule:
+    if check.rule == crossing.EDGES.rule:
         check.reroll = "failed"

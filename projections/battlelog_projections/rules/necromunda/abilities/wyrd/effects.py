@@ -1,4 +1,4 @@
-"""Shapes that recur among the powers."""
+"""Effects that several wyrd powers share: discipline bonuses, modifiers, psychic hits and re-rolls."""
 
 from collections.abc import Callable
 
@@ -45,7 +45,7 @@ _REROLL_SPENT = Flag("round")
 def discipline(
     declare: Declarations, ability: str, page: int, hint: str, *members: Power | Ability
 ) -> Ability:
-    """The ability of a psyker whose powers are all among `members`. Its hooks ask `is_adept`."""
+    """Declares the bonus for a psyker whose powers are all in `members`. Its hooks must call `is_adept`."""
     found = declare.special_rule(ability, page).written(
         f"For a psyker with powers of this discipline alone. {hint}".strip()
     )
@@ -60,7 +60,7 @@ def is_adept(ctx: Context, who: Fighter, ability: AbilityInstance) -> bool:
 
 
 def adjusts(power: Power, **by: int) -> Power:
-    """A characteristic that is rolled against gets no better than 2+."""
+    """Modifies characteristics while the power lasts. WS, BS and Initiative improve to 2+ at best."""
 
     @power.during(when.READING)
     def adjust(reading: Reading, ability: AbilityInstance) -> None:
@@ -85,18 +85,18 @@ def shields_friends(power: Power) -> None:
             improve_save(save, ability, 1)
 
 
-def affects_enemy(power: Power, psyker: Fighter, moment: HookContext) -> bool:
-    return moment.fighter.side != psyker.side and power.reaches(moment.ctx, psyker, moment.fighter)
+def affects_enemy(power: Power, psyker: Fighter, trigger: HookContext) -> bool:
+    return trigger.fighter.side != psyker.side and power.reaches(trigger.ctx, psyker, trigger.fighter)
 
 
 def hits_with_bs(act: ActionContext, target: Fighter, rule: Rule) -> bool:
     ctx, who = act.ctx, act.fighter
-    need = replace(battle.need_for(ctx, who, "BS", []), always_fails=(1,), words=("a hit", "a miss"))
-    return ctx.test(vocabulary.HIT, rule, need, who.name, target.name).passed
+    target_number = replace(battle.need_for(ctx, who, "BS", []), always_fails=(1,), words=("a hit", "a miss"))
+    return ctx.test(vocabulary.HIT, rule, target_number, who.name, target.name).passed
 
 
 def smite(act: ActionContext, target: Fighter, arms: WieldedWeapon) -> None:
-    """The book does not say whether a power's hit pins as a shot does, so either is accepted."""
+    """Resolves a power's hit. The book does not say whether it pins, so either is accepted."""
     ctx = act.ctx
     if ctx.status(target.name) == vocabulary.ACTIVE and ctx.choose("Pinned by a power", (False, True)):
         features.pin(ctx, target.name, citations.PINNING)
@@ -104,7 +104,7 @@ def smite(act: ActionContext, target: Fighter, arms: WieldedWeapon) -> None:
 
 
 def set_alight(ctx: Context, by: Fighter, name: str, ability: AbilityInstance) -> None:
-    """The test of a hit with the Blaze trait, without the hit."""
+    """Rolls for a fighter to catch fire, as the Blaze trait does, but without a hit."""
     attack = Attack(ctx, by, common.improvised(ctx, ability.name, 0, 0, 0), name, hazard=True)
     hit = battle.fire(ctx, battle.fighter(ctx, name), when.STRUCK, hits.hits_on(attack, name)[0])
     hit.quenched |= hit.negated
@@ -112,7 +112,7 @@ def set_alight(ctx: Context, by: Fighter, name: str, ability: AbilityInstance) -
 
 
 def nearby(act: ActionContext, power: Power, among: list[str]) -> list[str]:
-    """Who is within the inches of a power that works at once. Without positions they may be `catching`."""
+    """Returns those of `among` in the power's range, by the `catching` fact or else by position."""
     ctx, name = act.ctx, act.fighter.name
     if fact := act.action.fact(areas.CATCHING):
         return [other for other in fact.names if other in among]
@@ -162,7 +162,7 @@ def _rerolls_attacks(owner: Ability, once: bool) -> None:
 
 
 def allows_rerolls(owner: Ability, *, once: bool = False) -> None:
-    """Any roll of the line may be made again. With `once`, none after a hit roll that used this up."""
+    """Allows any roll on the line to be re-rolled. With `once`, a re-rolled hit roll uses this up."""
     _rerolls_attacks(owner, once)
 
     def unspent(ctx: Context) -> bool:

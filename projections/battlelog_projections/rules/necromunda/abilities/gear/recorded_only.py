@@ -1,4 +1,4 @@
-"""Gear and special rules that the audit lists and does not follow."""
+"""Wargear and special rules that a roster may list, but whose effects the audit does not check."""
 
 from battlelog_projections.rules.necromunda.abilities import patterns
 from battlelog_projections.rules.necromunda.declarations import Declarations

@@ -1,4 +1,4 @@
-"""The Driving skills (p. 89), the traits of a vehicle's weapons (pp. 43-44), and its upgrades."""
+"""The Driving skills (p. 89), vehicle upgrades and the traits of vehicle weapons (pp. 43-44)."""
 
 from msgspec.structs import replace
 

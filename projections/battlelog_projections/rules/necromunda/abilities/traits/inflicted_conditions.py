@@ -1,4 +1,4 @@
-"""Traits that leave their target with a condition, or shaken."""
+"""Weapon traits that inflict a condition or a check on the target, such as Concussion, Fear and Web."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
@@ -47,9 +47,9 @@ def _hinder_reaction(hit: Hit, condition: str, ability: AbilityInstance) -> None
         HINDERED.set(hit.ctx, condition, hit.target.name, to=True, scope="activation")
 
 
-def _still(moment: HookContext, condition: str) -> bool:
-    """It hinders only the reaction to the attacks that caused it."""
-    return bool(HINDERED.get(moment.ctx, condition, moment.fighter.name))
+def _hinders_this_reaction(trigger: HookContext, condition: str) -> bool:
+    """Whether the condition came from the attacks that the fighter is now reacting to."""
+    return bool(HINDERED.get(trigger.ctx, condition, trigger.fighter.name))
 
 
 @declare.trait("Disarm", 44).written("`-> Holt disarmed`").at(when.HIT)
@@ -60,7 +60,7 @@ def disarm(hit: Hit, ability: AbilityInstance) -> None:
 
 @_DISARMED.at(when.DECLARING)
 def fight_bare_handed(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.verb == common.REACTS and act.arms and _still(act, DISARMED):
+    if act.action.verb == common.REACTS and act.arms and _hinders_this_reaction(act, DISARMED):
         act.ctx.fault(ability.rule, f"{act.fighter.name} was disarmed and could only react unarmed.")
 
 
@@ -72,13 +72,13 @@ def entangle(hit: Hit, ability: AbilityInstance) -> None:
 
 @_ENTANGLED.at(when.FIGHTING)
 def struggle(fight: Fight, ability: AbilityInstance) -> None:
-    if fight.reaction and _still(fight, ENTANGLED):
+    if fight.reaction and _hinders_this_reaction(fight, ENTANGLED):
         fight.modifiers.append((ability.name, -2))
 
 
 @_DISARMED.at(when.ACTED)
 @_ENTANGLED.at(when.ACTED)
-def recover_poise(act: ActionContext, ability: AbilityInstance) -> None:
+def end_condition(act: ActionContext, ability: AbilityInstance) -> None:
     common.set_condition(act.ctx, act.fighter.name, ability.name.lower(), ability.rule, on=False)
 
 
