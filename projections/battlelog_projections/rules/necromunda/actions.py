@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, citations, turns, vocabulary
+from battlelog_projections.rules.necromunda import citations, core, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.declarations import FACT_RULES, Action
 from battlelog_projections.rules.necromunda.state import Activation, Context
@@ -18,28 +18,28 @@ def take(ctx: Context, declared: Declared) -> None:
     action = ctx.ruleset.actions[declared.verb]
     act = announce(ctx, declared)
     who = act.fighter
-    battle.fire(ctx, who, when.BEGINNING, act)
+    core.fire(ctx, who, when.BEGINNING, act)
     for fact in declared.facts:
         if follows := ctx.ruleset[FACT_RULES].get(fact.name):
             follows(act)
-    for weapon in () if act.stopped else act.arms:
+    for weapon in () if act.stopped else act.weapons:
         weapon.abilities.fire(when.BEGINNING, act)
     if declared.target and not act.stopped:
-        target = battle.fighter(ctx, declared.target)
-        if not battle.on_table(ctx, target.name):
+        target = core.fighter(ctx, declared.target)
+        if not core.in_play(ctx, target.name):
             gone = ctx.state.models[target.name].status
             ctx.fault(citations.STATUS, f"{target.name} is {gone} and no longer on the battlefield.")
-        battle.fire(ctx, target, when.TARGETED, act)
+        core.fire(ctx, target, when.TARGETED, act)
     if not act.stopped:
         action.carry_out(act)
-        for weapon in act.arms:
+        for weapon in act.weapons:
             weapon.abilities.fire(when.ACTED, act)
-        battle.fire(ctx, who, when.ACTED, act)
+        core.fire(ctx, who, when.ACTED, act)
 
 
 def announce(ctx: Context, declared: Declared) -> ActionContext:
     """Checks and pays for an action, without rolling its dice."""
-    action, who = ctx.ruleset.actions[declared.verb], battle.fighter(ctx, declared.actor)
+    action, who = ctx.ruleset.actions[declared.verb], core.fighter(ctx, declared.actor)
     ctx.governing = action.rule
     act = ActionContext(ctx, who, declared, action.cost, action.statuses, when_broken=action.when_broken)
     try:
@@ -49,15 +49,15 @@ def announce(ctx: Context, declared: Declared) -> ActionContext:
         turns.activate(ctx, who)
         raise
     if not act.interrupts:
-        battle.fire(ctx, who, when.INTERRUPTING, act)
+        core.fire(ctx, who, when.INTERRUPTING, act)
     if not act.interrupts:
         turns.activate(ctx, who)
         ctx.rules_state.melee = None
     # Anything unknown about the fighter could explain the rest, but not acting out of turn.
-    battle.take_part(ctx, who)
-    for weapon in act.arms:
+    core.flag_unknown(ctx, who)
+    for weapon in act.weapons:
         weapon.abilities.fire(when.DECLARING, act)
-    battle.fire(ctx, who, when.DECLARING, act)
+    core.fire(ctx, who, when.DECLARING, act)
     _check_able(act, action)
     if not act.interrupts and ctx.rules_state.activation:
         _pay(act, ctx.rules_state.activation)
@@ -66,7 +66,7 @@ def announce(ctx: Context, declared: Declared) -> ActionContext:
 
 def _check_able(act: ActionContext, action: Action) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
-    if action.needs and not (battle.can(ctx, act.fighter, action.needs) or act.fighter.carries(action.needs)):
+    if action.needs and not (core.can(ctx, act.fighter, action.needs) or act.fighter.carries(action.needs)):
         ctx.fault(action.rule, f'{name} has nothing that gives the action "{verb}".')
     status = ctx.status(name)
     if status not in act.statuses:

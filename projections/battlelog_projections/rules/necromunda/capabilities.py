@@ -5,7 +5,7 @@ from enum import auto
 from battlelog_projections.kernel.abilities import Capability
 
 
-class Arm(Capability):
+class WeaponCan(Capability):
     """A capability of a weapon."""
 
     MELEE = auto()

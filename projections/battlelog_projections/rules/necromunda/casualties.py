@@ -8,7 +8,7 @@ from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
+from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -26,17 +26,17 @@ SEVERITY: dict[Face, int] = {"flesh": 0, "serious": 1, "out": 2}
 
 def set_status(ctx: Context, name: str, status: str, rule: Rule) -> None:
     """Only Standing fighters are Engaged, so going Prone or leaving frees any opponents."""
-    if not battle.on_table(ctx, name):
+    if not core.in_play(ctx, name):
         return
-    if status in vocabulary.PRONE and battle.fighter(ctx, name).abilities.can(Can.DRIVE):
+    if status in vocabulary.PRONE and core.fighter(ctx, name).abilities.can(Can.DRIVE):
         return
     ctx.set(state_paths.status(name), status, rule)
     if status != vocabulary.ENGAGED:
         for other in ctx.state.models[name].contacts:
-            part(ctx, name, other, rule)
+            disengage(ctx, name, other, rule)
     if status == vocabulary.OUT_OF_ACTION:
-        who = battle.fighter(ctx, name)
-        battle.fire(ctx, who, when.TAKEN_OUT, when.HookContext(ctx, who))
+        who = core.fighter(ctx, name)
+        core.fire(ctx, who, when.TAKEN_OUT, when.HookContext(ctx, who))
 
 
 def engage(ctx: Context, one: str, other: str, rule: Rule) -> None:
@@ -45,7 +45,7 @@ def engage(ctx: Context, one: str, other: str, rule: Rule) -> None:
         set_status(ctx, name, vocabulary.ENGAGED, rule)
 
 
-def part(ctx: Context, one: str, other: str, rule: Rule) -> None:
+def disengage(ctx: Context, one: str, other: str, rule: Rule) -> None:
     ctx.set(state_paths.contact(one, other), False, rule)
     for name in (one, other):
         piece = ctx.state.models[name]
@@ -53,7 +53,7 @@ def part(ctx: Context, one: str, other: str, rule: Rule) -> None:
             ctx.set(state_paths.status(name), vocabulary.ACTIVE, rule)
 
 
-def settle(index: AbilityIndex, state: GameState) -> Iterator[Outcome]:
+def implied_outcomes(index: AbilityIndex, state: GameState) -> Iterator[Outcome]:
     """Yields what follows from written outcomes: Out of Action by Flesh Wounds, and ended combats."""
     statuses = {name: piece.status for name, piece in state.models.items()}
     for name, piece in state.models.items():
@@ -79,7 +79,7 @@ def flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> None:
         return
     so_far = ctx.count(who.name, vocabulary.FLESH_WOUND)
     ctx.apply(CounterChanged(who.name, vocabulary.FLESH_WOUND, 1), rule)
-    if so_far + 1 >= battle.value(ctx, who, "T") + battle.can(ctx, who, Can.BEAR_FLESH_WOUNDS):
+    if so_far + 1 >= core.value(ctx, who, "T") + core.can(ctx, who, Can.BEAR_FLESH_WOUNDS):
         set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
 
 
@@ -87,8 +87,8 @@ def flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> None:
 def injure(injury: when.Injury, by: str) -> None:
     ctx, who, hit = injury.ctx, injury.fighter, injury.hit
     if hit:
-        battle.fire_attacker(hit.attack, when.INJURING, injury)
-    battle.fire(ctx, who, when.FACING_INJURY, injury)
+        core.fire_attacker(hit.attack, when.INJURING, injury)
+    core.fire(ctx, who, when.FACING_INJURY, injury)
     if injury.fatal:
         set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, injury.fatal)
         return
@@ -98,8 +98,8 @@ def injure(injury: when.Injury, by: str) -> None:
             break
         injury.results.append(ctx.face(vocabulary.INJURY, citations.INJURY, by, who.name, injury.reroll))
     if hit:
-        battle.fire_attacker(hit.attack, when.INJURED, injury)
-    battle.fire(ctx, who, when.INJURY_TAKEN, injury)
+        core.fire_attacker(hit.attack, when.INJURED, injury)
+    core.fire(ctx, who, when.INJURY_TAKEN, injury)
     for result in injury.results:
         if result == "flesh":
             flesh_wound(ctx, who, citations.INJURY)
@@ -110,23 +110,23 @@ def injure(injury: when.Injury, by: str) -> None:
 
 def _already_out(injury: when.Injury) -> bool:
     ctx, who = injury.ctx, injury.fighter
-    if not battle.on_table(ctx, who.name):
+    if not core.in_play(ctx, who.name):
         return True
     if injury.discards or not injury.results:
         return False
-    spare = battle.can(ctx, who, Can.BEAR_FLESH_WOUNDS)
-    worn_out = injury.results.count("flesh") >= battle.toughness(ctx, who) + spare
+    spare = core.can(ctx, who, Can.BEAR_FLESH_WOUNDS)
+    worn_out = injury.results.count("flesh") >= core.toughness(ctx, who) + spare
     return "out" in injury.results or worn_out
 
 
-def shake(ctx: Context, victim: Fighter) -> None:
+def nerve_checks(ctx: Context, victim: Fighter) -> None:
     """Makes the friends within 3" of a new casualty check Nerve."""
     steady = [
         name
-        for name in battle.friends(ctx, victim)
+        for name in core.friends(ctx, victim)
         if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
     ]
-    steady = battle.fire(ctx, victim, when.SHAKING, when.Casualty(ctx, victim, steady)).onlookers
+    steady = core.fire(ctx, victim, when.CAUSING_NERVE_CHECKS, when.Casualty(ctx, victim, steady)).onlookers
     if not steady:
         return
     located = board.places(ctx.state) is not None and ctx.state.models[victim.name].position is not None
@@ -140,7 +140,7 @@ def shake(ctx: Context, victim: Fighter) -> None:
         # Only a Standing fighter can become Broken (p. 21), so for anyone else the check changes nothing.
         idle = vocabulary.BROKEN in piece.conditions or piece.status not in vocabulary.STANDING
         if not (idle and located) or ctx.offered(vocabulary.NERVE, name, wise=False):
-            check_nerve(ctx, battle.fighter(ctx, name), ctx.state.models[victim.name].position)
+            check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[victim.name].position)
 
 
 @Procedure
@@ -149,14 +149,12 @@ def check_nerve(
 ) -> None:
     comrades = [
         name
-        for name in battle.friends(ctx, who)
+        for name in core.friends(ctx, who)
         if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
         and vocabulary.BROKEN not in ctx.state.models[name].conditions
     ]
     support = ('comrades within 3"', count_within(ctx, who, comrades, 3, citations.NERVE))
-    passed = battle.check(
-        ctx, who, "Cl", citations.NERVE, support, *modifiers, purpose=vocabulary.NERVE
-    ).passed
+    passed = core.check(ctx, who, "Cl", citations.NERVE, support, *modifiers, purpose=vocabulary.NERVE).passed
     ctx.rules_state.unsure_who_is_ready |= ctx.guessing
     if passed:
         return
@@ -175,7 +173,7 @@ def count_within(ctx: Context, who: Fighter, others: list[str], inches: float, r
 
 
 def break_and_run(ctx: Context, who: Fighter, danger: Point | None) -> None:
-    if battle.can(ctx, who, Can.NEVER_BREAK):
+    if core.can(ctx, who, Can.NEVER_BREAK):
         return
     ctx.set(state_paths.condition(who.name, vocabulary.BROKEN), True, citations.NERVE)
     ctx.rules_state.ready -= {who.name}
@@ -190,11 +188,11 @@ def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> fl
     if status == vocabulary.ENGAGED:
         if not located and not ctx.offered(vocabulary.INITIATIVE, who.name):
             return None
-        if not battle.check(ctx, who, "I", citations.RUNNING_FOR_COVER).passed:
+        if not core.check(ctx, who, "I", citations.RUNNING_FOR_COVER).passed:
             return 0
         set_status(ctx, who.name, vocabulary.ACTIVE, citations.RUNNING_FOR_COVER)
     if status in vocabulary.PRONE:
-        inches = half(battle.value(ctx, who, "M"))
+        inches = half(core.value(ctx, who, "M"))
     elif located or ctx.offered(RUN, who.name):
         inches = ctx.number(RUN, citations.RUNNING_FOR_COVER, who.name, dice=2)
     else:

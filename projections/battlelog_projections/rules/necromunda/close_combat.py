@@ -11,18 +11,18 @@ from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda import (
-    battle,
     board,
     casualties,
     citations,
+    core,
     melee,
     targeting,
     vocabulary,
 )
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
-from battlelog_projections.rules.necromunda.manoeuvres import allowance, travel
+from battlelog_projections.rules.necromunda.general_actions import allowance, travel
 from battlelog_projections.rules.necromunda.state import Context, Melee
 from battlelog_projections.rules.necromunda.timings import ActionContext, Movement
 from battlelog_schemas.vocabulary import D3, Verb
@@ -38,7 +38,9 @@ BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS,
 
 
 def reach(in_hand: list[WieldedWeapon]) -> int:
-    return max((weapon.number("range_long") or 0 for weapon in in_hand if weapon.can(Arm.REACH)), default=0)
+    return max(
+        (weapon.number("range_long") or 0 for weapon in in_hand if weapon.can(WeaponCan.REACH)), default=0
+    )
 
 
 def in_contact(ctx: Context, one: str, other: str) -> bool:
@@ -51,8 +53,8 @@ def in_contact(ctx: Context, one: str, other: str) -> bool:
 
 
 def _check_enemy(act: ActionContext) -> str:
-    ctx, target = act.ctx, battle.fighter(act.ctx, act.action.target)
-    any_side = act.any_side or battle.can(ctx, act.fighter, Can.ATTACK_FRIENDS)
+    ctx, target = act.ctx, core.fighter(act.ctx, act.action.target)
+    any_side = act.any_side or core.can(ctx, act.fighter, Can.ATTACK_FRIENDS)
     if target.side == act.fighter.side and not any_side:
         ctx.fault(citations.CLOSE_COMBAT, f"{target.name} is not an enemy of {act.fighter.name}.")
     return target.name
@@ -84,12 +86,12 @@ def charge(act: ActionContext) -> None:
     movement = allowance(ctx, act.fighter, "charges")
     movement.inches -= act.extra_inches
     made_contact, covered = _close_in(act, movement, gap)
-    in_reach = gap is not None and gap - covered <= reach(act.arms)
+    in_reach = gap is not None and gap - covered <= reach(act.weapons)
     ctx.move(
         name, covered, citations.CHARGE, lambda: _end_of_charge(ctx, name, target, covered, made_contact)
     )
     if not made_contact:
-        if in_reach and reach(act.arms) and ctx.choose("strike from out of contact", (True, False)):
+        if in_reach and reach(act.weapons) and ctx.choose("strike from out of contact", (True, False)):
             _fight(act, charging=True, at_reach=True)
         else:
             ctx.missed = True
@@ -109,7 +111,7 @@ def _also_engaged(act: ActionContext) -> list[str]:
     ctx, who = act.ctx, act.fighter
     able = [
         name
-        for name in battle.enemies(ctx, who)
+        for name in core.enemies(ctx, who)
         if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
     ]
     if fact := act.action.fact(ALSO_ENGAGING):
@@ -149,7 +151,7 @@ def _pick_for_fight(act: ActionContext) -> None:
     melee.pick_weapons(act)
     if CHARGE_INTERRUPTED.get(act.ctx, act.fighter.name):
         act.cost = "free"
-    if reach(act.arms):
+    if reach(act.weapons):
         act.statuses = vocabulary.STANDING
 
 
@@ -171,15 +173,15 @@ def fight(act: ActionContext) -> None:
     ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
     touching = in_contact(ctx, name, target)
     if not touching and not act.touching:
-        _within_reach(act, reach(act.arms), citations.CLOSE_COMBAT)
+        _within_reach(act, reach(act.weapons), citations.CLOSE_COMBAT)
         # With nothing to reach with, the table was playing them as Engaged.
-        touching = not reach(act.arms) and ctx.status(target) in (*vocabulary.STANDING, vocabulary.PINNED)
+        touching = not reach(act.weapons) and ctx.status(target) in (*vocabulary.STANDING, vocabulary.PINNED)
     if touching:
         casualties.engage(ctx, name, target, citations.CLOSE_COMBAT)
     charging = bool(CHARGE_INTERRUPTED.get(ctx, name))
     if charging:
         CHARGE_INTERRUPTED.set(ctx, name, to=False)
-    _fight(act, charging=charging, at_reach=not touching and bool(reach(act.arms)))
+    _fight(act, charging=charging, at_reach=not touching and bool(reach(act.weapons)))
 
 
 def _pick_for_reaction(act: ActionContext) -> None:
@@ -197,11 +199,11 @@ def react(act: ActionContext) -> None:
     if not ctx.rules_state.after_gap and not (last and last.attacker == attacker and name in last.may_react):
         ctx.fault(citations.REACTION, f"{name} had no reaction to make: it follows {attacker}'s fight, once.")
     touching = in_contact(ctx, name, attacker) or bool(last and last.parting) or act.touching
-    sidearm = next((weapon for weapon in act.arms if weapon.shoots), None)
-    if not touching and sidearm and not reach(act.arms):
-        act.arms, act.single_attack = [sidearm], True
+    sidearm = next((weapon for weapon in act.weapons if weapon.shoots), None)
+    if not touching and sidearm and not reach(act.weapons):
+        act.weapons, act.single_attack = [sidearm], True
     elif not touching:
-        _within_reach(act, reach(act.arms), citations.REACTION)
+        _within_reach(act, reach(act.weapons), citations.REACTION)
     melee.strike(act, reaction=True, at_reach=not touching)
     if last:
         ctx.rules_state.melee = replace(
@@ -240,10 +242,10 @@ def finish(act: ActionContext) -> None:
 
 
 def _finish_off(ctx: Context, target: str) -> None:
-    if battle.can(ctx, battle.fighter(ctx, target), Can.SURVIVE_COUP):
+    if core.can(ctx, core.fighter(ctx, target), Can.SURVIVE_COUP):
         ctx.fault(citations.COUP_DE_GRACE, f"{target} is immune to a coup de grace.")
     casualties.set_status(ctx, target, vocabulary.OUT_OF_ACTION, citations.COUP_DE_GRACE)
-    casualties.shake(ctx, battle.fighter(ctx, target))
+    casualties.nerve_checks(ctx, core.fighter(ctx, target))
 
 
 @declare.action(
@@ -265,15 +267,13 @@ def retreat(act: ActionContext) -> None:
     """Resolves a Retreat. The book puts reaction attacks first, but a log has them on later lines."""
     ctx, who = act.ctx, act.fighter
     opponents = ctx.state.models[who.name].contacts or ctx.ask_who(
-        vocabulary.INITIATIVE, battle.enemies(ctx, who)
+        vocabulary.INITIATIVE, core.enemies(ctx, who)
     )
     quick = [
-        name
-        for name in opponents
-        if battle.check(ctx, battle.fighter(ctx, name), "I", citations.RETREAT).passed
+        name for name in opponents if core.check(ctx, core.fighter(ctx, name), "I", citations.RETREAT).passed
     ]
     ctx.rules_state.melee = Melee(who.name, tuple(quick), may_finish=False, parting=True)
-    if battle.check(ctx, who, "I", citations.RETREAT).passed:
+    if core.check(ctx, who, "I", citations.RETREAT).passed:
         inches = ctx.number(RETREAT, citations.RETREAT, who.name)
         casualties.set_status(ctx, who.name, vocabulary.ACTIVE, citations.RETREAT)
         threat = ctx.state.models[opponents[0]].position if opponents else None

@@ -9,7 +9,7 @@ from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import battle, board, casualties, citations, turns, vocabulary
+from battlelog_projections.rules.necromunda import board, casualties, citations, core, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -46,7 +46,7 @@ def begin(ctx: Context) -> None:
         return
     turns.close_activation(ctx)
     turns.leave_priority_phase(ctx)
-    turns.close_run(ctx)
+    turns.close_streak(ctx)
     rules_state.stage = "end"
     rules_state.contested = len(turns.sides_in_play(ctx.state, rules_state)) > 1
     turns.for_everyone(ctx, when.END_PHASE)
@@ -137,7 +137,7 @@ def _may_not_be_due(ctx: Context, test: str, name: str) -> bool:
     if ctx.doubted(state_paths.condition(side, vocabulary.BOTTLED, "side")):
         return True
     concerned = _casualties(ctx.state, ctx.rules_state, side) if test == BOTTLE else [name]
-    return all(ctx.doubted(state_paths.status(n)) and battle.on_table(ctx, n) for n in concerned)
+    return all(ctx.doubted(state_paths.status(n)) and core.in_play(ctx, n) for n in concerned)
 
 
 def announce(ctx: Context, action: Declared) -> None:
@@ -163,7 +163,7 @@ def take(ctx: Context, action: Declared) -> None:
 def test_bottle(ctx: Context, side: str) -> None:
     state, rules_state = ctx.state, ctx.rules_state
     crew, down = _counted(rules_state, side), _casualties(state, rules_state, side)
-    unsure = [name for name in crew if ctx.doubted(state_paths.status(name)) and battle.on_table(ctx, name)]
+    unsure = [name for name in crew if ctx.doubted(state_paths.status(name)) and core.in_play(ctx, name)]
     least = len([name for name in down if name not in unsure])
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))
     count = ctx.unknown(
@@ -173,13 +173,13 @@ def test_bottle(ctx: Context, side: str) -> None:
         ctx.fault(
             citations.BOTTLE, f"{side} had nobody Seriously Injured or Out of Action, so no test was due."
         )
-    present = [name for name in crew if battle.on_table(ctx, name)]
+    present = [name for name in crew if core.in_play(ctx, name)]
     for name in present:
-        battle.take_part(ctx, rules_state.fighters[name])
+        core.flag_unknown(ctx, rules_state.fighters[name])
     bottling = when.Bottling(ctx, side, [("casualties", -count), ("dread", -DREAD.get(ctx, side))])
     hopeless = DREAD.get(ctx, side) > len(crew)
     DREAD.set(ctx, side, to=0, scope="game")
-    battle.fire_friends(ctx, present, when.BOTTLING, bottling)
+    core.fire_friends(ctx, present, when.BOTTLING, bottling)
     needed = TargetNumber(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
     unrolled = hopeless and not ctx.offered(BOTTLE_ROLL, side)
     if unrolled or not ctx.test(BOTTLE_ROLL, citations.BOTTLE, needed, side, reroll=bottling.reroll).passed:
@@ -187,13 +187,13 @@ def test_bottle(ctx: Context, side: str) -> None:
 
 
 def _require_present(ctx: Context, name: str, rule: Rule) -> None:
-    if not battle.on_table(ctx, name):
+    if not core.in_play(ctx, name):
         ctx.fault(rule, f"{name} is {ctx.state.models[name].status} and no longer on the battlefield.")
 
 
 @Procedure
 def test_cool(ctx: Context, name: str) -> None:
-    who = battle.fighter(ctx, name)
+    who = core.fighter(ctx, name)
     bottled = state_paths.condition(who.side, vocabulary.BOTTLED, "side")
     ctx.resolve_uncertain(bottled)
     _require_present(ctx, name, citations.FLEEING)
@@ -201,7 +201,7 @@ def test_cool(ctx: Context, name: str) -> None:
         ctx.fault(
             citations.FLEEING, f"{who.side} had not failed a Bottle test, so no check was due.", doubt=bottled
         )
-    if battle.check(ctx, who, "Cl", citations.FLEEING).passed:
+    if core.check(ctx, who, "Cl", citations.FLEEING).passed:
         if who.abilities.can(Can.STEADY_FRIENDS):
             ctx.rules_state.tested |= {(_PASSED_COOL, name)}
         return
@@ -214,13 +214,13 @@ def test_cool(ctx: Context, name: str) -> None:
 
 @Procedure
 def test_recovery(ctx: Context, name: str) -> None:
-    who = battle.fighter(ctx, name)
-    battle.take_part(ctx, who)
+    who = core.fighter(ctx, name)
+    core.flag_unknown(ctx, who)
     if (status := ctx.status(name)) != vocabulary.SERIOUSLY_INJURED:
         ctx.fault(citations.RECOVERY, f"{name} is {status}, not Seriously Injured.")
-    helpers = battle.declared_count(ctx, vocabulary.ASSISTS) or 0
+    helpers = core.declared_count(ctx, vocabulary.ASSISTS) or 0
     able = [
-        friend for friend in battle.friends(ctx, who) if ctx.state.models[friend].status == vocabulary.ACTIVE
+        friend for friend in core.friends(ctx, who) if ctx.state.models[friend].status == vocabulary.ACTIVE
     ]
     near = [board.within(ctx.state, name, friend, 1 + TOLERANCE) for friend in able]
     if helpers and board.places(ctx.state) and helpers > near.count(True):
@@ -230,8 +230,8 @@ def test_recovery(ctx: Context, name: str) -> None:
     elif helpers and not board.places(ctx.state):
         ctx.unchecked(citations.RECOVERY, f"who assisted: {citations.NEEDS_POSITIONS}")
     injury = when.Injury(ctx, who, 1 + helpers)
-    battle.fire(ctx, who, when.RECOVERING, injury)
-    battle.fire_friends(ctx, battle.friends(ctx, who), when.FRIEND_RECOVERING, injury)
+    core.fire(ctx, who, when.RECOVERING, injury)
+    core.fire_friends(ctx, core.friends(ctx, who), when.FRIEND_RECOVERING, injury)
     dice = range(injury.dice)
     again = [ctx.choose("the Recovery die to re-roll", dice)] if injury.single_reroll and dice else dice
     rolled = [
@@ -245,24 +245,24 @@ def test_recovery(ctx: Context, name: str) -> None:
     elif result == "out":
         casualties.set_status(ctx, name, vocabulary.OUT_OF_ACTION, citations.RECOVERY)
     injury.results = [result]
-    battle.fire(ctx, who, when.RECOVERED, injury)
-    for friend in ctx.ask_who(vocabulary.NERVE, battle.friends(ctx, who)) if result == "out" else ():
-        casualties.check_nerve(ctx, battle.fighter(ctx, friend), ctx.state.models[name].position)
+    core.fire(ctx, who, when.RECOVERED, injury)
+    for friend in ctx.ask_who(vocabulary.NERVE, core.friends(ctx, who)) if result == "out" else ():
+        casualties.check_nerve(ctx, core.fighter(ctx, friend), ctx.state.models[name].position)
 
 
 @Procedure
 def test_rally(ctx: Context, name: str) -> None:
-    who = battle.fighter(ctx, name)
+    who = core.fighter(ctx, name)
     _require_present(ctx, name, citations.RALLY)
     if not ctx.has(name, vocabulary.BROKEN):
         ctx.fault(citations.RALLY, f"{name} is not Broken.")
-    support = battle.declared_count(ctx, vocabulary.ASSISTS)
+    support = core.declared_count(ctx, vocabulary.ASSISTS)
     if support is None:
         able = [
-            n for n in battle.friends(ctx, who) if ctx.state.models[n].status != vocabulary.SERIOUSLY_INJURED
+            n for n in core.friends(ctx, who) if ctx.state.models[n].status != vocabulary.SERIOUSLY_INJURED
         ]
         support = casualties.count_within(ctx, who, able, 3, citations.RALLY)
-    if battle.check(ctx, who, "Cl", citations.RALLY, ('friends within 3"', support)).passed:
+    if core.check(ctx, who, "Cl", citations.RALLY, ('friends within 3"', support)).passed:
         ctx.set(state_paths.condition(name, vocabulary.BROKEN), False, citations.RALLY)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import Abilities, AbilityIndex
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Model, Stat, WeaponProfile
 
@@ -44,16 +44,16 @@ class WieldedWeapon(Struct, frozen=True):
         by = int(found[2] or 0)
         return strength * by if found[1] == "x" else strength - by if found[1] == "-" else strength + by
 
-    def can(self, capability: Arm) -> int:
+    def can(self, capability: WeaponCan) -> int:
         return self.abilities.can(capability)
 
     @property
     def shoots(self) -> bool:
-        return not self.can(Arm.MELEE)
+        return not self.can(WeaponCan.MELEE)
 
     @property
     def fights(self) -> bool:
-        return bool(self.can(Arm.MELEE) or self.can(Arm.SIDEARM))
+        return bool(self.can(WeaponCan.MELEE) or self.can(WeaponCan.SIDEARM))
 
     def changed(
         self, add: tuple[str, ...] = (), remove: tuple[str, ...] = (), **stats: Stat
@@ -64,13 +64,13 @@ class WieldedWeapon(Struct, frozen=True):
         return replace(self, stats=self.stats | stats, traits=traits, abilities=abilities)
 
 
-def arms_of(index: AbilityIndex, key: str, name: str, profile: WeaponProfile) -> WieldedWeapon:
+def wielded(index: AbilityIndex, key: str, name: str, profile: WeaponProfile) -> WieldedWeapon:
     use = WeaponUse(key, profile.name or None)
     return WieldedWeapon(use, name, profile.stats, profile.traits, index.named(("trait",), profile.traits))
 
 
 def unarmed(index: AbilityIndex) -> WieldedWeapon:
-    return arms_of(index, "unarmed", "unarmed", WeaponProfile("", {"strength": "S", "damage": 1}, ("Melee",)))
+    return wielded(index, "unarmed", "unarmed", WeaponProfile("", {"strength": "S", "damage": 1}, ("Melee",)))
 
 
 class Fighter:
@@ -79,8 +79,8 @@ class Fighter:
         self.model = model
         self.name = model.name
         self.side = side
-        self.arms = {
-            key: [arms_of(index, key, weapon.name, profile) for profile in weapon.profiles]
+        self.weapons = {
+            key: [wielded(index, key, weapon.name, profile) for profile in weapon.profiles]
             for key, weapon in model.weapons_by_key().items()
         }
         # A fighter type's rule may share its name with a wyrd power, as Precognition does.
@@ -103,7 +103,7 @@ class Fighter:
         return int(value) if isinstance(value, int | float) else 0
 
     def carries(self, capability: Enum) -> bool:
-        return any(weapon.abilities.can(capability) for weapon in self.every_arms())
+        return any(weapon.abilities.can(capability) for weapon in self.all_weapons())
 
-    def every_arms(self) -> list[WieldedWeapon]:
-        return [weapon for profiles in self.arms.values() for weapon in profiles]
+    def all_weapons(self) -> list[WieldedWeapon]:
+        return [weapon for profiles in self.weapons.values() for weapon in profiles]

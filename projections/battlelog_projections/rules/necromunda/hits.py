@@ -8,10 +8,10 @@ from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
-from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
+from battlelog_projections.rules.necromunda import casualties, citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
-from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
+from battlelog_projections.rules.necromunda.fighters import Fighter, wielded
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Attack, Hit
 from battlelog_schemas.events import WoundsLost
@@ -24,19 +24,19 @@ _DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 
 
 def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover: int = 0) -> list[Hit]:
-    ctx, weapon = attack.ctx, attack.arms
-    strength = weapon.scaled("strength", battle.value(ctx, attack.fighter, "S"))
+    ctx, weapon = attack.ctx, attack.weapon
+    strength = weapon.scaled("strength", core.value(ctx, attack.fighter, "S"))
     strength = strength and strength + attack.strength_bonus
-    victim = battle.fighter(ctx, target)
+    victim = core.fighter(ctx, target)
     ap, damage = weapon.number("ap") or 0, weapon.number("damage")
     stood = ctx.status(target) in vocabulary.STANDING
     return [Hit(attack, victim, strength, ap, damage, natural, not n, cover, stood) for n in range(count)]
 
 
-def suffer(ctx: Context, who: Fighter, cause: str, strength: int, ap: int, damage: int) -> None:
+def hazard_hit(ctx: Context, who: Fighter, cause: str, strength: int, ap: int, damage: int) -> None:
     """Resolves a hit from a hazard, such as a fall or a fire."""
     stats: dict[str, Stat] = {"strength": strength, "ap": ap, "damage": damage}
-    weapon = arms_of(ctx.ruleset.abilities, cause, cause, WeaponProfile("", stats))
+    weapon = wielded(ctx.ruleset.abilities, cause, cause, WeaponProfile("", stats))
     attack = Attack(ctx, who, weapon, who.name, hazard=True)
     resolve(ctx, hits_on(attack, who.name))
 
@@ -45,7 +45,7 @@ def resolve(ctx: Context, hits: list[Hit]) -> None:
     victims = {hit.target.name: hit.target for hit in hits}
     before = {name: ctx.status(name) for name in victims}
     for victim in victims.values():
-        battle.take_part(ctx, victim)
+        core.flag_unknown(ctx, victim)
     landed = [hit for hit in hits if _lands(hit)]
     rolls = [
         replace(hit, save_modifiers=[*hit.save_modifiers]) for hit in landed for _ in range(hit.wound_rolls)
@@ -68,22 +68,24 @@ def resolve(ctx: Context, hits: list[Hit]) -> None:
     for done, hit in enumerate(landed):
         if lingering:
             checkpoint(ctx, "after", landed[done:])
-        battle.fire_attacker(hit.attack, when.AFTER_HIT, hit)
+        core.fire_attacker(hit.attack, when.AFTER_HIT, hit)
     _tell_targets(landed)
     for name, victim in victims.items():
         now = ctx.state.models[name].status
         if now in _DOWN and now != before[name]:
-            casualties.shake(ctx, victim)
+            casualties.nerve_checks(ctx, victim)
 
 
 def _tell_targets(landed: list[Hit]) -> None:
     for hit in landed:
         if hit.first:
-            battle.fire(hit.ctx, hit.target, when.WEATHERED, hit)
+            core.fire(hit.ctx, hit.target, when.AFTER_ATTACKED, hit)
 
 
 def _has_after_effects(hit: Hit) -> bool:
-    return when.AFTER_HIT in hit.attack.arms.abilities.hooks or when.AFTER_HIT in hit.attacker.abilities.hooks
+    return (
+        when.AFTER_HIT in hit.attack.weapon.abilities.hooks or when.AFTER_HIT in hit.attacker.abilities.hooks
+    )
 
 
 def checkpoint(ctx: Context, stage: str, *pending: list[Hit]) -> None:
@@ -96,7 +98,7 @@ def _summary(hits: list[Hit]) -> tuple[str, ...]:
     """An order-free key of everything about some hits that can affect the result."""
     return tuple(
         sorted(
-            f"{h.attack.arms.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.no_save}"
+            f"{h.attack.weapon.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.no_save}"
             f" {h.save_modifiers} {h.toughness_bonus} {bool(h.wounding)} {bool(h.harm)}"
             f" {h.wound_reroll} {h.poison_bonus} {h.quenched}"
             for h in hits
@@ -106,23 +108,23 @@ def _summary(hits: list[Hit]) -> tuple[str, ...]:
 
 def _lands(hit: Hit) -> bool:
     ctx, attack = hit.ctx, hit.attack
-    ctx.wielding = attack.arms.use
+    ctx.wielding = attack.weapon.use
     ctx.tally("hits", hit.target.name)
     attack.struck.append(hit.target.name)
     if hit.first and not attack.melee and not attack.hazard:
         _pin(attack, hit.target)
-    battle.fire(ctx, hit.target, when.STRUCK, hit)
+    core.fire(ctx, hit.target, when.STRUCK, hit)
     if not hit.negated:
-        battle.fire_attacker(attack, when.HIT, hit)
+        core.fire_attacker(attack, when.HIT, hit)
     return not hit.negated
 
 
 def _pin(attack: Attack, target: Fighter) -> None:
     ctx = attack.ctx
-    if ctx.status(target.name) != vocabulary.ACTIVE or attack.arms.can(Arm.NO_PINNING):
+    if ctx.status(target.name) != vocabulary.ACTIVE or attack.weapon.can(WeaponCan.NO_PINNING):
         return
     pinning = when.Pinning(ctx, target, attack)
-    if attack.arms.can(Arm.ALWAYS_PINS) or battle.fire(ctx, target, when.PINNING, pinning).pinned:
+    if attack.weapon.can(WeaponCan.ALWAYS_PINS) or core.fire(ctx, target, when.PINNING, pinning).pinned:
         casualties.set_status(ctx, target.name, vocabulary.PINNED, citations.PINNING)
 
 
@@ -135,7 +137,7 @@ def to_wound(strength: int, toughness: int) -> int:
 
 
 def toughness_against(hit: Hit) -> int:
-    return max(battle.toughness(hit.ctx, hit.target) + hit.toughness_bonus, 1)
+    return max(core.toughness(hit.ctx, hit.target) + hit.toughness_bonus, 1)
 
 
 @Procedure
@@ -165,14 +167,14 @@ def test_against_target(hit: Hit, purpose: str, rule: Rule, needed: TargetNumber
 
 def _wounds(hit: Hit) -> bool:
     ctx = hit.ctx
-    ctx.wielding = hit.attack.arms.use
+    ctx.wielding = hit.attack.weapon.use
     # A weapon without Damage goes straight to the save and the Injury die.
     wounded = hit.wounding(hit) if hit.wounding else hit.damage is None or roll_to_wound(hit)
     if not wounded:
         return False
     ctx.tally("wounds", hit.target.name)
-    battle.fire_attacker(hit.attack, when.WOUNDED, hit)
-    battle.fire(ctx, hit.target, when.WOUND_TAKEN, hit)
+    core.fire_attacker(hit.attack, when.WOUNDED, hit)
+    core.fire(ctx, hit.target, when.WOUND_TAKEN, hit)
     return not hit.negated
 
 
@@ -181,7 +183,7 @@ def armour(hit: Hit) -> when.Save:
     """The best armour that the target wears against this hit."""
     ctx, target = hit.ctx, hit.target
     save = when.Save(ctx, target, hit, NO_ARMOUR, "no armour", [*hit.save_modifiers])
-    for item in () if hit.attack.arms.can(Arm.IGNORES_ARMOUR) else target.model.gear:
+    for item in () if hit.attack.weapon.can(WeaponCan.IGNORES_ARMOUR) else target.model.gear:
         keys = ["save", *(["save_blast"] if hit.attack.area else [])]
         if "save_front" in item.stats and faces_attack(hit):
             keys.append("save_front")
@@ -194,8 +196,8 @@ def armour(hit: Hit) -> when.Save:
         save.modifiers.append(
             (vocabulary.FULL_COVER if hit.cover == 2 else vocabulary.PARTIAL_COVER, hit.cover)
         )
-    for weapon in target.every_arms():
-        weapon.abilities.fire(when.GUARDING, save)
+    for weapon in target.all_weapons():
+        weapon.abilities.fire(when.WEAPON_SAVING, save)
     return save
 
 
@@ -206,14 +208,14 @@ def faces_attack(hit: Hit) -> bool:
 
 def from_behind(hit: Hit) -> bool:
     declared = hit.ctx.fact(vocabulary.FROM_BEHIND)
-    return declared is not None and not battle.can(hit.ctx, hit.target, Can.SEE_ALL_ROUND)
+    return declared is not None and not core.can(hit.ctx, hit.target, Can.SEE_ALL_ROUND)
 
 
 def _saved(hit: Hit) -> bool:
     ctx, name = hit.ctx, hit.target.name
-    ctx.wielding = hit.attack.arms.use
-    save = battle.fire(ctx, hit.target, when.SAVING, armour(hit))
-    battle.fire_attacker(hit.attack, when.PIERCING, save)
+    ctx.wielding = hit.attack.weapon.use
+    save = core.fire(ctx, hit.target, when.SAVING, armour(hit))
+    core.fire_attacker(hit.attack, when.TARGET_SAVING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
     needed = TargetNumber(
         save.base,
@@ -232,12 +234,12 @@ def _saved(hit: Hit) -> bool:
 
 def _harm(hit: Hit) -> None:
     ctx, target = hit.ctx, hit.target
-    ctx.wielding = hit.attack.arms.use
-    if battle.fire(ctx, target, when.SAVE_FAILED, hit).negated:
+    ctx.wielding = hit.attack.weapon.use
+    if core.fire(ctx, target, when.SAVE_FAILED, hit).negated:
         return
     ctx.tally("unsaved", target.name)
     hit.attack.harmed.append(target.name)
-    battle.fire_attacker(hit.attack, when.UNSAVED, hit)
+    core.fire_attacker(hit.attack, when.UNSAVED, hit)
     if hit.harm:
         hit.harm(hit)
     elif dice := 1 if hit.damage is None else lose_wounds(ctx, target, hit.damage):
@@ -250,7 +252,7 @@ def lose_wounds(ctx: Context, who: Fighter, damage: int) -> int:
     left = ctx.state.models[who.name].wounds
     if left and damage > 0:
         ctx.apply(WoundsLost(who.name, min(damage, left)), citations.DAMAGE)
-        battle.fire(ctx, who, when.WOUNDS_LOST, when.HookContext(ctx, who))
+        core.fire(ctx, who, when.WOUNDS_LOST, when.HookContext(ctx, who))
     dice = max(damage - max(left - 1, 0), 0)
     owed = f"{dice} Injury {'die' if dice == 1 else 'dice'}"
     ctx.expect(

@@ -6,8 +6,13 @@ from dataclasses import dataclass, field
 
 from battlelog_events.formats import text
 from battlelog_events.formats.rosters import cells
-from battlelog_projections.rules.necromunda import printed
-from battlelog_projections.rules.necromunda.listings import Listing, is_master_crafted, listing, profile_named
+from battlelog_projections.rules.necromunda import roster_profiles
+from battlelog_projections.rules.necromunda.weapon_names import (
+    Listing,
+    is_master_crafted,
+    listing,
+    profile_named,
+)
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import Catalogue, ProfileEntry, WeaponEntry
 from battlelog_schemas.forces import Gear, Weapon, WeaponProfile
@@ -110,8 +115,8 @@ def _load(
     for profile in named:
         taker.profiles.setdefault(profile.name, profile.freeze())
     for own in item.profiles:
-        usual = printed.counterpart(own, weapon, named)
-        stated = printed.usable(own, usual)
+        usual = roster_profiles.counterpart(own, weapon, named)
+        stated = roster_profiles.usable(own, usual)
         if stated is None:
             kit.unknown.append(f"{item.name} ({own.name})" if own.name else item.name)
             continue
@@ -163,7 +168,7 @@ def _add_ammunition(item: Weapon, kit: Kit) -> bool:
 
 def _add_printed(item: Weapon, kit: Kit) -> None:
     """A weapon, or ammunition named after a weapon, that only the roster has figures for."""
-    profiles = list(filter(None, map(printed.usable, item.profiles)))
+    profiles = list(filter(None, map(roster_profiles.usable, item.profiles)))
     if len(profiles) < len(item.profiles):
         kit.unknown.append(item.name)
         return

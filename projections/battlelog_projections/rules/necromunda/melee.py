@@ -6,17 +6,9 @@ from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import Reroll
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import (
-    battle,
-    board,
-    citations,
-    hits,
-    shooting,
-    vocabulary,
-    weapons,
-)
+from battlelog_projections.rules.necromunda import board, citations, core, hits, shooting, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
 from battlelog_projections.rules.necromunda.state import Context
@@ -32,7 +24,9 @@ FACTS = (vocabulary.ASSISTS, INTERFERENCE, vocabulary.FROM_BEHIND, TURNING)
 def pick_weapons(act: ActionContext) -> None:
     """Picks the weapons that the action names. With none, the fighter is unarmed."""
     uses = tuple(use for use in act.action.weapons if use.weapon != "unarmed")
-    act.arms = weapons.named(act.ctx, act.fighter, uses, lambda weapon: weapon.fights, citations.CLOSE_COMBAT)
+    act.weapons = weapons.named(
+        act.ctx, act.fighter, uses, lambda weapon: weapon.fights, citations.CLOSE_COMBAT
+    )
 
 
 def strike(
@@ -40,18 +34,18 @@ def strike(
 ) -> dict[str, int]:
     """Resolve the attacks. Returns how many failed to hit each target."""
     ctx, who, target = act.ctx, act.fighter, act.action.target or ""
-    in_hand = [weapon for weapon in act.arms if not weapon.can(Arm.HANDS_FREE)]
+    in_hand = [weapon for weapon in act.weapons if not weapon.can(WeaponCan.HANDS_FREE)]
     fight = Fight(ctx, who, target, in_hand, charging, reaction, only=int(act.single_attack))
-    fight.extras += [weapon for weapon in act.arms if weapon.can(Arm.HANDS_FREE)]
+    fight.extras += [weapon for weapon in act.weapons if weapon.can(WeaponCan.HANDS_FREE)]
     _check_hands(fight)
-    if len(fight.arms) > 1:
+    if len(fight.weapons) > 1:
         fight.bonuses["two weapons"] = 1
     if charging:
         fight.bonuses["charging"] = 1
     _modifiers(fight)
-    for weapon in {weapon.traits: weapon for weapon in act.arms}.values():
+    for weapon in {weapon.traits: weapon for weapon in act.weapons}.values():
         weapon.abilities.fire(when.FIGHTING, fight)
-    if battle.fire(ctx, who, when.FIGHTING, fight).stopped:
+    if core.fire(ctx, who, when.FIGHTING, fight).stopped:
         return {}
 
     others = [
@@ -61,11 +55,11 @@ def strike(
     ]
     scored: list[Hit] = []
     misses: Counter[str] = Counter()
-    parries = {name: _parries(ctx, battle.fighter(ctx, name)) for name in (target, *others)}
+    parries = {name: _parries(ctx, core.fighter(ctx, name)) for name in (target, *others)}
     dice = attack_dice(fight)
     ctx.expect(vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice)))
     for thrown, weapon in enumerate(dice):
-        sixes = sorted(hit.attack.arms.name for hit in scored if hit.natural == 6)
+        sixes = sorted(hit.attack.weapon.name for hit in scored if hit.natural == 6)
         hits.checkpoint(ctx, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
         victim = ctx.choose("the target of an attack", (target, *others))
         attack = Attack(
@@ -83,7 +77,7 @@ def strike(
 
 def _check_hands(fight: Fight) -> None:
     ctx, who = fight.ctx, fight.fighter
-    for weapon in fight.arms:
+    for weapon in fight.weapons:
         if not weapon.fights:
             ctx.fault(
                 citations.CLOSE_COMBAT, f"The {weapon.name} has neither the Melee nor the Sidearm trait."
@@ -91,15 +85,15 @@ def _check_hands(fight: Fight) -> None:
         elif weapon.shoots:
             weapons.require_loaded(ctx, who, weapon)
         if (
-            len(fight.arms) > 1
-            and weapon.can(Arm.TWO_HANDED)
-            and not battle.can(ctx, who, Can.DUAL_WIELD_ANYTHING)
+            len(fight.weapons) > 1
+            and weapon.can(WeaponCan.TWO_HANDED)
+            and not core.can(ctx, who, Can.DUAL_WIELD_ANYTHING)
         ):
             ctx.fault(
                 citations.CLOSE_COMBAT,
                 f"The {weapon.name} is Unwieldy and cannot be used with a second weapon.",
             )
-    if len(fight.arms) > 2 + battle.can(ctx, who, Can.EXTRA_ARM):
+    if len(fight.weapons) > 2 + core.can(ctx, who, Can.EXTRA_ARM):
         ctx.fault(citations.CLOSE_COMBAT, f"{who.name} fought with more weapons than hands.")
 
 
@@ -115,7 +109,7 @@ def _modifiers(fight: Fight) -> None:
         (vocabulary.ASSISTS, 1, helpers(ctx.state, name, fight.target)),
         (INTERFERENCE, -1, helpers(ctx.state, fight.target, name)),
     ):
-        count = battle.declared_count(ctx, fact)
+        count = core.declared_count(ctx, fact)
         if count is None and board.places(ctx.state):
             count = by_contacts
         elif count is None:
@@ -140,8 +134,8 @@ def _count_of_attacks(fight: Fight, count: int) -> str:
 @Procedure
 def attack_dice(fight: Fight) -> list[WieldedWeapon]:
     """The weapon of each attack die. Weapons alternate, a Sidearm gets one, and the rest are unarmed."""
-    count = fight.only or battle.value(fight.ctx, fight.fighter, "A") + sum(fight.bonuses.values())
-    in_hand = list(fight.arms)
+    count = fight.only or core.value(fight.ctx, fight.fighter, "A") + sum(fight.bonuses.values())
+    in_hand = list(fight.weapons)
     dice: list[WieldedWeapon] = []
     while len(dice) < count:
         dice += in_hand or [unarmed(fight.ruleset.abilities)]
@@ -152,41 +146,45 @@ def attack_dice(fight: Fight) -> list[WieldedWeapon]:
 def _parries(ctx: Context, defender: Fighter) -> int:
     if ctx.state.models[defender.name].status not in vocabulary.STANDING:
         return 0
-    blades = sum(any(weapon.can(Arm.PARRIES) for weapon in profiles) for profiles in defender.arms.values())
-    return min(blades, 2) + battle.can(ctx, defender, Can.PARRY)
+    blades = sum(
+        any(weapon.can(WeaponCan.PARRIES) for weapon in profiles) for profiles in defender.weapons.values()
+    )
+    return min(blades, 2) + core.can(ctx, defender, Can.PARRY)
 
 
 def _can_be_parried(attack: Attack) -> bool:
-    if battle.can(attack.ctx, attack.fighter, Can.FOIL_PARRIES):
+    if core.can(attack.ctx, attack.fighter, Can.FOIL_PARRIES):
         return False
-    defence = battle.fighter(attack.ctx, attack.target).every_arms()
-    matched = any(weapon.can(Arm.PARRIES) and weapon.can(Arm.BEATS_PARRY) for weapon in defence)
-    return not attack.arms.can(Arm.NEVER_PARRIED) and (matched or not attack.arms.can(Arm.BEATS_PARRY))
+    defence = core.fighter(attack.ctx, attack.target).all_weapons()
+    matched = any(weapon.can(WeaponCan.PARRIES) and weapon.can(WeaponCan.BEATS_PARRY) for weapon in defence)
+    return not attack.weapon.can(WeaponCan.NEVER_PARRIED) and (
+        matched or not attack.weapon.can(WeaponCan.BEATS_PARRY)
+    )
 
 
 def _accuracy(weapon: WieldedWeapon, *, at_reach: bool) -> int | None:
     if weapon.shoots:
         # A Sidearm's counts only against an attacker who keeps out of contact (p. 49).
         return weapon.number("acc_short") if at_reach else None
-    if weapon.can(Arm.REACH) and weapon.stats.get("range_short") == "E":
+    if weapon.can(WeaponCan.REACH) and weapon.stats.get("range_short") == "E":
         return weapon.number("acc_long" if at_reach else "acc_short")
     return weapon.number("acc_long") or weapon.number("acc_short")
 
 
 def _uses_firepower(weapon: WieldedWeapon) -> bool:
-    return bool(weapon.shoots or weapon.can(Arm.RISKY_IN_MELEE) or weapon.can(Arm.HANDS_FREE))
+    return bool(weapon.shoots or weapon.can(WeaponCan.RISKY_IN_MELEE) or weapon.can(WeaponCan.HANDS_FREE))
 
 
 def _swing(attack: Attack, parries: dict[str, int], *, at_reach: bool) -> list[Hit]:
-    ctx, weapon, target = attack.ctx, attack.arms, attack.target or ""
+    ctx, weapon, target = attack.ctx, attack.weapon, attack.target or ""
     ctx.wielding = weapon.use
     attack.modifiers.append((weapon.name, _accuracy(weapon, at_reach=at_reach) or 0))
-    needed = shooting.need_to_hit(attack, "WS")
+    needed = shooting.hit_target_number(attack, "WS")
     parrying = parries[target] > 0 and _can_be_parried(attack)
     reroll: Reroll = "either" if parrying and attack.reroll else "passed" if parrying else attack.reroll
     rolled = ctx.test(vocabulary.HIT, citations.MELEE_HIT, needed, attack.fighter.name, target, reroll)
     attack.result = rolled
-    battle.fire_attacker(attack, when.HIT_ROLLED, attack)
+    core.fire_attacker(attack, when.HIT_ROLLED, attack)
     parries[target] -= parrying and rolled.replaced is True
-    count = weapons.expend(attack) if _uses_firepower(weapon) else 1
+    count = weapons.roll_firepower(attack) if _uses_firepower(weapon) else 1
     return hits.hits_on(attack, target, count, rolled.natural) if rolled.passed else []

@@ -18,25 +18,25 @@ from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_projections.rules.necromunda import (
     abilities,
     actions,
-    areas,
+    blasts,
     casualties,
     close_combat,
     duels,
     end_phase,
+    general_actions,
     hits,
-    manoeuvres,
     melee,
     model_builder,
+    next_steps,
     post_battle,
-    prompts,
     shooting,
     targeting,
     turns,
     vocabulary,
     weapons,
 )
-from battlelog_projections.rules.necromunda.advice import advice
 from battlelog_projections.rules.necromunda.fighters import Fighter
+from battlelog_projections.rules.necromunda.gang_advice import advice
 from battlelog_projections.rules.necromunda.kit import known_names
 from battlelog_projections.rules.necromunda.state import Context, NecromundaState
 from battlelog_projections.rules.necromunda.timings import Witnessed
@@ -104,10 +104,10 @@ class Necromunda(Ruleset[NecromundaState]):
                     close_combat.open_reactions(act, {})
 
     def offers(self, state: GameState, rules_state: NecromundaState) -> list[ev.Marker]:
-        return prompts.offers(self, state, rules_state)
+        return next_steps.offers(self, state, rules_state)
 
     def settle(self, state: GameState) -> Iterable[ev.Outcome]:
-        return casualties.settle(self.abilities, state)
+        return casualties.implied_outcomes(self.abilities, state)
 
     def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         if action is None or action.verb == end_phase.BOTTLE:
@@ -125,7 +125,7 @@ class Necromunda(Ruleset[NecromundaState]):
     def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
         recorded = state_paths.read(state, path)
         if path.aspect == "status":
-            return () if recorded in vocabulary.GONE else vocabulary.ON_THE_TABLE
+            return () if recorded in vocabulary.GONE else vocabulary.IN_PLAY
         if path.aspect == "wounds" and isinstance(recorded, int):
             return range(min(recorded, 12), -1, -1)
         if path.aspect == "counter" and isinstance(recorded, int):
@@ -180,7 +180,7 @@ class Necromunda(Ruleset[NecromundaState]):
 def _end_game(ctx: Context) -> None:
     """Reports skipped End phase tests, unless the game was conceded before them or one gang is left."""
     rules_state = ctx.rules_state
-    turns.close_run(ctx)
+    turns.close_streak(ctx)
     if rules_state.stage == "end" and rules_state.contested and rules_state.end_step:
         end_phase.finish(ctx)
 
@@ -203,7 +203,7 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
 
 # Actions are offered in the order of their modules.
 _DECLARED = declared_in(
-    vocabulary, turns, casualties, hits, weapons, targeting, areas, shooting,
-    manoeuvres, melee, close_combat, end_phase, post_battle, abilities,
+    vocabulary, turns, casualties, hits, weapons, targeting, blasts, shooting,
+    general_actions, melee, close_combat, end_phase, post_battle, abilities,
 )  # fmt: skip
 RULESET = Necromunda("necromunda", "Necromunda", "1", vocabulary.BASE, _DECLARED)

@@ -5,17 +5,17 @@ from msgspec.structs import replace
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.rules.necromunda import (
-    areas,
-    battle,
+    blasts,
     board,
     citations,
+    core,
     hits,
     targeting,
     vocabulary,
     weapons,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit
 from battlelog_schemas.vocabulary import Verb
@@ -33,7 +33,7 @@ _FACTS = (
     vocabulary.FULL_COVER,
     BLIND_FIRE,
     vocabulary.FROM_BEHIND,
-    areas.CATCHING,
+    blasts.CATCHING,
     ALSO_HITTING,
 )
 SHOT = Verb(target="optional", weapon="with", distance="at", facts=_FACTS, role="attack")
@@ -43,12 +43,12 @@ def pick_guns(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     guns = weapons.named(ctx, who, act.action.weapons, lambda weapon: weapon.shoots, citations.SHOOTING)
     if not guns:
-        if not (carried := [weapon for weapon in who.every_arms() if weapon.shoots]):
-            battle.take_part(ctx, who)
+        if not (carried := [weapon for weapon in who.all_weapons() if weapon.shoots]):
+            core.flag_unknown(ctx, who)
             ctx.fault(citations.SHOOTING, f"{who.name} has no ranged weapon.")
             raise CannotFollow
         guns = [weapons.one_of(ctx, who, carried, citations.SHOOTING)]
-    act.arms = [weapons.armed(Attack(ctx, who, weapon, act.action.target)).arms for weapon in guns]
+    act.weapons = [weapons.armed(Attack(ctx, who, weapon, act.action.target)).weapon for weapon in guns]
     if act.action.fact(BLIND_FIRE):
         act.cost = "basic" if ctx.setting(QUICK_BLIND_FIRE) == "on" else "double"
         act.statuses = (vocabulary.PINNED,)
@@ -59,25 +59,27 @@ def pick_guns(act: ActionContext) -> None:
 )
 def shoot(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
-    in_hand = [weapon for weapon in act.arms if not weapon.can(Arm.HANDS_FREE)]
+    in_hand = [weapon for weapon in act.weapons if not weapon.can(WeaponCan.HANDS_FREE)]
     twin = len(in_hand) > 1
-    if len(act.arms) > 1 and (len(in_hand) > 2 or not all(weapon.can(Arm.SIDEARM) for weapon in in_hand)):
+    if len(act.weapons) > 1 and (
+        len(in_hand) > 2 or not all(weapon.can(WeaponCan.SIDEARM) for weapon in in_hand)
+    ):
         ctx.fault(citations.TWIN_GUNS, "Only two weapons with the Sidearm trait may be fired together.")
-    for weapon in act.arms:
-        if not weapon.shoots and not weapon.can(Arm.HANDS_FREE):
+    for weapon in act.weapons:
+        if not weapon.shoots and not weapon.can(WeaponCan.HANDS_FREE):
             ctx.fault(citations.SHOOTING, f"The {weapon.name} is not a ranged weapon.")
         weapons.require_loaded(ctx, who, weapon)
     aim, cover = _aim(act), targeting.declared_cover(ctx)
-    attacks = [Attack(ctx, who, weapon, target, twin=twin, aim=aim, cover=cover) for weapon in act.arms]
+    attacks = [Attack(ctx, who, weapon, target, twin=twin, aim=aim, cover=cover) for weapon in act.weapons]
     if not all(attack.area for attack in attacks):
         if target is None:
             ctx.unsupported("A shot with no target")
             raise CannotFollow
-        targeting.check_target(act, battle.fighter(ctx, target))
+        targeting.check_target(act, core.fighter(ctx, target))
     inches = targeting.distance_to_target(act, citations.RANGE)
     scored: list[Hit] = []
     for attack in attacks:
-        battle.fire_attacker(attack, when.AIMING, attack)
+        core.fire_attacker(attack, when.AIMING, attack)
         elsewhere = attack.target if attack.target != target else None
         scored += _fire(attack, board.gap(ctx.state, who.name, elsewhere) if elsewhere else inches)
     ctx.missed = not any(hit.target.name == hit.attack.target or hit.attack.area for hit in scored)
@@ -92,15 +94,15 @@ def _aim(act: ActionContext) -> int:
 
 
 def _fire(attack: Attack, inches: float | None) -> list[Hit]:
-    ctx, weapon = attack.ctx, attack.arms
+    ctx, weapon = attack.ctx, attack.weapon
     ctx.wielding = weapon.use
-    if weapon.can(Arm.TEMPLATE):
-        return areas.template(attack, inches, weapons.expend(attack))
+    if weapon.can(WeaponCan.TEMPLATE):
+        return blasts.template(attack, inches, weapons.roll_firepower(attack))
     band = targeting.band(attack, inches)
-    if weapon.can(Arm.BLAST):
+    if weapon.can(WeaponCan.BLAST):
         attack.band = band or "long"
         rolled = _roll_to_hit(attack)
-        return areas.blast(attack, rolled, weapons.expend(attack), falls_short=band is None)
+        return blasts.blast(attack, rolled, weapons.roll_firepower(attack), falls_short=band is None)
     if band is None:
         why = f"the target was beyond the {weapon.name}'s range of {targeting.longest_range(attack)}\""
         rolled = TestResult(False, 0)
@@ -111,7 +113,7 @@ def _fire(attack: Attack, inches: float | None) -> list[Hit]:
     else:
         attack.band = band
         rolled = _roll_to_hit(attack)
-    count = weapons.expend(attack)
+    count = weapons.roll_firepower(attack)
     if rolled.passed:
         return _allocate(attack, count, rolled.natural)
     return _strays(attack, count) if band else []
@@ -121,7 +123,7 @@ def _modifiers(attack: Attack) -> None:
     ctx, add = attack.ctx, attack.modifiers.append
     if attack.aim:
         add(("aimed", attack.aim))
-    add((f"{attack.band} range", attack.arms.number(f"acc_{attack.band}") or 0))
+    add((f"{attack.band} range", attack.weapon.number(f"acc_{attack.band}") or 0))
     if ctx.fact(BLIND_FIRE):
         add((BLIND_FIRE, -2))
     if attack.twin:
@@ -137,24 +139,24 @@ def _modifiers(attack: Attack) -> None:
         add(("prone at long range", -1))
 
 
-def need_to_hit(attack: Attack, key: str) -> TargetNumber:
+def hit_target_number(attack: Attack, key: str) -> TargetNumber:
     """The target number of the hit roll, after every ability has modified it."""
     ctx, who = attack.ctx, attack.fighter
-    battle.fire_attacker(attack, when.TO_HIT, attack)
-    battle.fire_friends(ctx, battle.friends(ctx, who), when.FRIEND_TO_HIT, attack)
+    core.fire_attacker(attack, when.TO_HIT, attack)
+    core.fire_friends(ctx, core.friends(ctx, who), when.FRIEND_TO_HIT, attack)
     if attack.target and not attack.area:
-        target = battle.fighter(ctx, attack.target)
-        battle.take_part(ctx, target)
-        battle.fire(ctx, target, when.ATTACKED, attack)
+        target = core.fighter(ctx, attack.target)
+        core.flag_unknown(ctx, target)
+        core.fire(ctx, target, when.ATTACKED, attack)
     if attack.only_on:
         return TargetNumber(attack.only_on, "unmodified", words=_HIT_OR_MISS)
-    return replace(battle.need_for(ctx, who, key, attack.modifiers), always_fails=(1,), words=_HIT_OR_MISS)
+    return replace(core.target_number(ctx, who, key, attack.modifiers), always_fails=(1,), words=_HIT_OR_MISS)
 
 
 def _roll_to_hit(attack: Attack) -> TestResult:
     ctx, name = attack.ctx, attack.fighter.name
     _modifiers(attack)
-    needed = need_to_hit(attack, "BS")
+    needed = hit_target_number(attack, "BS")
     if attack.result is not None:
         return attack.result
     full = ctx.modified(vocabulary.HIT, needed, name)
@@ -169,7 +171,7 @@ def _roll_to_hit(attack: Attack) -> TestResult:
     rolled = attack.result = ctx.test(
         vocabulary.HIT, citations.TO_HIT, needed, name, attack.target, attack.reroll
     )
-    battle.fire_attacker(attack, when.HIT_ROLLED, attack)
+    core.fire_attacker(attack, when.HIT_ROLLED, attack)
     return rolled
 
 
@@ -188,7 +190,7 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
                 others += [name] * ctx.choose(f"hits on {name}", (*range(1, count), 0))
     if len(others) >= count:
         ctx.fault(citations.FIREPOWER, f"{len(others) + 1} fighters were hit by a shot that scored {count}.")
-    for name in () if attack.arms.can(Arm.INDISCRIMINATE) else dict.fromkeys(others):
+    for name in () if attack.weapon.can(WeaponCan.INDISCRIMINATE) else dict.fromkeys(others):
         near = board.within(ctx.state, target, name, 3.5)
         if near is None:
             ctx.unchecked(citations.cite("Sharing out hits", 47), citations.NEEDS_POSITIONS)
@@ -206,7 +208,7 @@ def _strays(attack: Attack, count: int) -> list[Hit]:
         at_risk, located = board.beside_the_line(everyone, name, target), True
     else:
         bystanders = [
-            other for other in ctx.state.models if other not in (name, target) and battle.on_table(ctx, other)
+            other for other in ctx.state.models if other not in (name, target) and core.in_play(ctx, other)
         ]
         if bystanders:
             ctx.unchecked(citations.STRAY_SHOTS, citations.NEEDS_POSITIONS)
@@ -215,7 +217,7 @@ def _strays(attack: Attack, count: int) -> list[Hit]:
     struck: list[str] = []
     for _ in range(count):
         for other in at_risk:
-            if battle.can(ctx, battle.fighter(ctx, other), Can.AVOID_STRAYS):
+            if core.can(ctx, core.fighter(ctx, other), Can.AVOID_STRAYS):
                 continue
             due = located or ctx.offered(STRAY, other)
             if due and ctx.test(STRAY, citations.STRAY_SHOTS, needed, name, other).passed:

@@ -21,10 +21,10 @@ class Activation(Struct, frozen=True):
     aim: int = 0
 
 
-class Run(Struct, frozen=True):
+class Streak(Struct, frozen=True):
     """Activations in a row by one side, and where its fighters stood at the start.
 
-    `awaiting_leader` is the step that will be out of turn unless a leader joins the run.
+    `awaiting_leader` is the step that will be out of turn unless a leader joins the streak.
     """
 
     side: str
@@ -59,7 +59,7 @@ class NecromundaState(RulesState):
     had_priority: str | None = None
     ready: frozenset[str] = frozenset()
     activation: Activation | None = None
-    run: Run | None = None
+    streak: Streak | None = None
     owed: frozenset[str] = frozenset()
     melee: Melee | None = None
     end_step: int = 0

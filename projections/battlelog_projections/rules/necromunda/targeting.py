@@ -7,7 +7,7 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
+from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
@@ -37,13 +37,13 @@ def distance_to_target(act: ActionContext, rule: Rule) -> float | None:
 
 
 def longest_range(attack: Attack) -> int | None:
-    strength = battle.value(attack.ctx, attack.fighter, "S")
-    return attack.arms.scaled("range_long", strength) or attack.arms.number("range_short")
+    strength = core.value(attack.ctx, attack.fighter, "S")
+    return attack.weapon.scaled("range_long", strength) or attack.weapon.number("range_short")
 
 
 def band(attack: Attack, inches: float | None) -> Band | None:
     """The range band, or None if out of range. A distance equal to the Short range is Short."""
-    short, longest = attack.arms.number("range_short"), longest_range(attack)
+    short, longest = attack.weapon.number("range_short"), longest_range(attack)
     if inches is None:
         options: list[Band | None] = ["short", "long", None] if short else ["long", None]
         return attack.ctx.unknown(citations.RANGE, "the log does not give it", options)
@@ -56,7 +56,7 @@ def band(attack: Attack, inches: float | None) -> Band | None:
 def check_target(act: ActionContext, target: Fighter) -> None:
     """Checks that a fighter may be shot at. Blast markers and templates target a point instead."""
     ctx, who = act.ctx, act.fighter
-    if target.side == who.side and not act.any_side and not battle.can(ctx, who, Can.ATTACK_FRIENDS):
+    if target.side == who.side and not act.any_side and not core.can(ctx, who, Can.ATTACK_FRIENDS):
         ctx.fault(citations.SHOOTING, f"{target.name} is not an enemy of {who.name}.")
     if declared_cover(ctx) and ctx.status(target.name) in vocabulary.PRONE:
         message = f"{target.name} was Prone and in cover, and so could not be targeted."
@@ -67,26 +67,26 @@ def check_target(act: ActionContext, target: Fighter) -> None:
         ctx.fault(
             citations.SIGHT, f"By the logged positions, a wall stands between {who.name} and {target.name}."
         )
-    if not act.any_target and not battle.can(ctx, who, Can.IGNORE_TARGET_PRIORITY):
+    if not act.any_target and not core.can(ctx, who, Can.IGNORE_TARGET_PRIORITY):
         _check_priority(ctx, who, target, everyone)
 
 
 def _check_priority(ctx: Context, who: Fighter, target: Fighter, everyone: dict[str, Point] | None) -> None:
-    others = [name for name in battle.enemies(ctx, who) if name != target.name]
-    others = [n for n in others if not battle.can(ctx, battle.fighter(ctx, n), Can.NEVER_CLOSEST)]
+    others = [name for name in core.enemies(ctx, who) if name != target.name]
+    others = [n for n in others if not core.can(ctx, core.fighter(ctx, n), Can.NEVER_CLOSEST)]
     closer = None
     if everyone and target.name in everyone and who.name in everyone:
         closer = closer_target(ctx.state, everyone, who.name, target.name, others)
     elif any(ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED for name in others):
         ctx.unchecked(citations.TARGET_PRIORITY, citations.NEEDS_POSITIONS)
     if closer:
-        if not battle.check(ctx, who, "Cl", citations.TARGET_PRIORITY).passed:
+        if not core.check(ctx, who, "Cl", citations.TARGET_PRIORITY).passed:
             ctx.fault(
                 citations.TARGET_PRIORITY,
                 f"{closer} was closer than {target.name}, and the Cool check failed.",
             )
     elif ctx.offered(vocabulary.COOL, who.name, wise=False):
-        battle.check(ctx, who, "Cl", citations.TARGET_PRIORITY)
+        core.check(ctx, who, "Cl", citations.TARGET_PRIORITY)
 
 
 def is_hiding(state: GameState, start: Point, name: str, place: Point) -> bool:

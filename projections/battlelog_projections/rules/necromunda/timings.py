@@ -11,7 +11,7 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.kernel.target_numbers import Modifier, Reroll, TestResult
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context, NecromundaState
 from battlelog_schemas.events import Declared, Face
@@ -30,7 +30,7 @@ class HookContext(Struct):
         return self.ctx.ruleset
 
 
-class Reading(HookContext):
+class StatLookup(HookContext):
     """A characteristic being looked up. A positive modifier improves it."""
 
     key: str
@@ -57,7 +57,7 @@ class ActionContext(HookContext):
     action: Declared
     cost: Cost
     statuses: tuple[str, ...]
-    arms: list[WieldedWeapon] = []
+    weapons: list[WieldedWeapon] = []
     interrupts: bool = False
     stopped: bool = False
     when_broken: bool = False
@@ -91,7 +91,7 @@ class Attack(HookContext):
     below which it misses. `centre` is where its Blast marker landed, and `die` which of a fight's dice it is.
     """
 
-    arms: WieldedWeapon
+    weapon: WieldedWeapon
     target: str | None = None
     melee: bool = False
     charging: bool = False
@@ -125,7 +125,9 @@ class Attack(HookContext):
 
     @property
     def area(self) -> bool:
-        return not self.melee and bool(self.arms.can(Arm.BLAST) or self.arms.can(Arm.TEMPLATE))
+        return not self.melee and bool(
+            self.weapon.can(WeaponCan.BLAST) or self.weapon.can(WeaponCan.TEMPLATE)
+        )
 
 
 class Fight(HookContext):
@@ -133,7 +135,7 @@ class Fight(HookContext):
     number; `extras` are further attacks, each with its own weapon; `modifiers` are to every hit roll."""
 
     target: str
-    arms: list[WieldedWeapon]
+    weapons: list[WieldedWeapon]
     charging: bool
     reaction: bool
     stopped: bool = False
@@ -146,7 +148,7 @@ class Fight(HookContext):
 class Ammo(HookContext):
     """An Ammo check. With `twice`, the lower of two dice counts."""
 
-    arms: WieldedWeapon
+    weapon: WieldedWeapon
     reloading: bool
     twice: bool = False
     modifiers: list[Modifier] = []
@@ -248,14 +250,14 @@ class Bottling(Struct):
     reroll: Reroll = None
 
 
-class Nearby(Struct, Generic[C]):
+class Observed(Struct, Generic[C]):
     """Another fighter's hook context, `of`, passed to the `bearer` of an ability that works at range."""
 
     bearer: Fighter
     of: C
 
 
-class Witnessed(Timing[Nearby[C]]):
+class Witnessed(Timing[Observed[C]]):
     """The timing point `of`, run for every other fighter on the battlefield, friend or enemy."""
 
     def __init__(self, of: Timing[C]) -> None:
@@ -263,7 +265,7 @@ class Witnessed(Timing[Nearby[C]]):
 
 
 @cache
-def witnessed(timing: Timing[C]) -> Timing[Nearby[C]]:
+def witnessed(timing: Timing[C]) -> Timing[Observed[C]]:
     return Witnessed(timing)
 
 
@@ -274,7 +276,7 @@ INTERRUPTING = Timing[ActionContext]()
 ACTIVATED = Timing[HookContext]()
 ACTIVATION_ENDED = Timing[HookContext]()
 END_PHASE = Timing[HookContext]()
-READING = Timing[Reading]()
+STAT_LOOKUP = Timing[StatLookup]()
 CHECKING = Timing[Check]()
 CHECKED = Timing[Check]()
 MOVING = Timing[Movement]()
@@ -282,7 +284,7 @@ RECOVERING = Timing[Injury]()
 RECOVERED = Timing[Injury]()
 TAKEN_OUT = Timing[HookContext]()
 WOUNDS_LOST = Timing[HookContext]()
-SHAKING = Timing[Casualty]()
+CAUSING_NERVE_CHECKS = Timing[Casualty]()
 
 # Run for the fighter and of the weapons that it uses.
 DECLARING = Timing[ActionContext]()
@@ -302,7 +304,7 @@ CHECKING_AMMO = Timing[Ammo]()
 AMMO_CHECKED = Timing[Ammo]()
 HIT = Timing[Hit]()
 WOUNDED = Timing[Hit]()
-PIERCING = Timing[Save]()
+TARGET_SAVING = Timing[Save]()
 UNSAVED = Timing[Hit]()
 INJURING = Timing[Injury]()
 INJURED = Timing[Injury]()
@@ -318,18 +320,18 @@ WOUND_TAKEN = Timing[Hit]()
 SAVING = Timing[Save]()
 SAVE_FAILED = Timing[Hit]()
 """The last chance to negate a hit."""
-WEATHERED = Timing[Hit]()
+AFTER_ATTACKED = Timing[Hit]()
 """Once the attack is resolved, for its first hit on this target."""
 FACING_INJURY = Timing[Injury]()
 INJURY_TAKEN = Timing[Injury]()
 
 # Run for every weapon that the target carries.
-GUARDING = Timing[Save]()
+WEAPON_SAVING = Timing[Save]()
 
 # Run for every other fighter of the same gang who is still on the battlefield.
-FRIEND_CHECKING = Timing[Nearby[Check]]()
-FRIEND_CHECKED = Timing[Nearby[Check]]()
-FRIEND_CHECKING_AMMO = Timing[Nearby[Ammo]]()
-FRIEND_RECOVERING = Timing[Nearby[Injury]]()
-FRIEND_TO_HIT = Timing[Nearby[Attack]]()
-BOTTLING = Timing[Nearby[Bottling]]()
+FRIEND_CHECKING = Timing[Observed[Check]]()
+FRIEND_CHECKED = Timing[Observed[Check]]()
+FRIEND_CHECKING_AMMO = Timing[Observed[Ammo]]()
+FRIEND_RECOVERING = Timing[Observed[Injury]]()
+FRIEND_TO_HIT = Timing[Observed[Attack]]()
+BOTTLING = Timing[Observed[Bottling]]()

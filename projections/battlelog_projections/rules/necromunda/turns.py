@@ -10,12 +10,12 @@ from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
+from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Activation, Context, NecromundaState, Run
+from battlelog_projections.rules.necromunda.state import Activation, Context, NecromundaState, Streak
 from battlelog_schemas.vocabulary import Verb
 
 declare = Declarations()
@@ -44,8 +44,8 @@ def start_round(ctx: Context) -> None:
 
 def for_everyone(ctx: Context, timing: Timing[when.HookContext]) -> None:
     for name, who in ctx.rules_state.fighters.items():
-        if battle.on_table(ctx, name):
-            battle.fire(ctx, who, timing, when.HookContext(ctx, who))
+        if core.in_play(ctx, name):
+            core.fire(ctx, who, timing, when.HookContext(ctx, who))
 
 
 def sides_in_play(state: GameState, rules_state: NecromundaState) -> list[str]:
@@ -117,13 +117,13 @@ def activate(ctx: Context, who: Fighter) -> None:
     if _FREE_ACTIVATION.get(ctx, who.name):
         _FREE_ACTIVATION.set(ctx, who.name, to=False)
     else:
-        if rules_state.ordered and battle.on_table(ctx, who.name):
+        if rules_state.ordered and core.in_play(ctx, who.name):
             _check_turn(ctx, who)
         elif rules_state.stage == "opening" and ctx.state.detail == "every roll":
             ctx.unchecked(citations.ACTIVATION, "the log has no rounds")
         rules_state.ready -= {who.name}
     rules_state.activation = Activation(who.name, 2 + sum(by for _, by in ctx.declared("actions", who.name)))
-    battle.fire(ctx, who, when.ACTIVATED, when.HookContext(ctx, who))
+    core.fire(ctx, who, when.ACTIVATED, when.HookContext(ctx, who))
 
 
 def grant_activation(ctx: Context, name: str) -> None:
@@ -134,27 +134,27 @@ def grant_activation(ctx: Context, name: str) -> None:
 def close_activation(ctx: Context) -> None:
     rules_state = ctx.rules_state
     if rules_state.activation:
-        who = battle.fighter(ctx, rules_state.activation.fighter)
-        battle.fire(ctx, who, when.ACTIVATION_ENDED, when.HookContext(ctx, who))
+        who = core.fighter(ctx, rules_state.activation.fighter)
+        core.fire(ctx, who, when.ACTIVATION_ENDED, when.HookContext(ctx, who))
     rules_state.activation = rules_state.melee = None
     rules_state.forget("activation")
 
 
-def close_run(ctx: Context) -> None:
-    run = ctx.rules_state.run
-    if run and run.awaiting_leader and ctx.rules_state.ordered:
-        names = " and ".join(run.fighters)
+def close_streak(ctx: Context) -> None:
+    streak = ctx.rules_state.streak
+    if streak and streak.awaiting_leader and ctx.rules_state.ordered:
+        names = " and ".join(streak.fighters)
         message = f"{names} activated one after another, and no leader made it a Group Activation."
-        ctx.overdue(citations.ACTIVATION, message, run.awaiting_leader)
-        ctx.rules_state.owed |= set(ctx.rules_state.crews) - {run.side}
-    ctx.rules_state.run = None
+        ctx.overdue(citations.ACTIVATION, message, streak.awaiting_leader)
+        ctx.rules_state.owed |= set(ctx.rules_state.crews) - {streak.side}
+    ctx.rules_state.streak = None
 
 
 def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool = False) -> str | None:
     """The side whose turn it is. `able_only` ignores Seriously Injured fighters."""
     order = [side for group in rules_state.ranking for side in group] or list(rules_state.crews)
-    if rules_state.run and rules_state.run.side in order:
-        after = order.index(rules_state.run.side) + 1
+    if rules_state.streak and rules_state.streak.side in order:
+        after = order.index(rules_state.streak.side) + 1
         order = order[after:] + order[:after]
     idle = (*vocabulary.GONE, vocabulary.SERIOUSLY_INJURED) if able_only else vocabulary.GONE
     for side in order:
@@ -167,32 +167,36 @@ def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool
 
 
 def _check_turn(ctx: Context, who: Fighter) -> None:
-    rules_state, run = ctx.rules_state, ctx.rules_state.run
+    rules_state, streak = ctx.rules_state, ctx.rules_state.streak
     if rules_state.stage == "end":
         ctx.fault(citations.ROUND, f"{who.name} acted in the End phase.")
         return
     if who.name not in rules_state.ready and not _may_have_broken(ctx, who.name):
         ctx.fault(citations.ACTIVATION, f"{who.name} was not Ready: a fighter activates once a round.")
-    order_known = bool(rules_state.ranking) or (run is not None and len(rules_state.crews) == 2)
-    if run is None and not rules_state.ranking:
+    order_known = bool(rules_state.ranking) or (streak is not None and len(rules_state.crews) == 2)
+    if streak is None and not rules_state.ranking:
         rules_state.had_priority = who.side
     turns = {next_side(ctx.state, rules_state), next_side(ctx.state, rules_state, able_only=True) or who.side}
     in_turn = not order_known or who.side in turns or _may_have_no_one_ready(ctx, who)
-    if run and run.side == who.side:
-        rules_state.run = replace(run, fighters=(*run.fighters, who.name))
-        if (run.awaiting_leader or not in_turn) and not _in_a_group(ctx, rules_state.run) and not in_turn:
+    if streak and streak.side == who.side:
+        rules_state.streak = replace(streak, fighters=(*streak.fighters, who.name))
+        if (
+            (streak.awaiting_leader or not in_turn)
+            and not _in_a_group(ctx, rules_state.streak)
+            and not in_turn
+        ):
             _out_of_turn(ctx, who)
         return
     if not in_turn:
         _out_of_turn(ctx, who)
-    close_run(ctx)
+    close_streak(ctx)
     places = {name: ctx.state.models[name].position for name in rules_state.crews[who.side]}
-    rules_state.run = Run(who.side, (who.name,), places)
+    rules_state.streak = Streak(who.side, (who.name,), places)
 
 
 def _may_have_no_one_ready(ctx: Context, who: Fighter) -> bool:
     """Whether every Ready enemy may have become Broken in unlogged play."""
-    waiting = [name for name in battle.enemies(ctx, who) if name in ctx.rules_state.ready]
+    waiting = [name for name in core.enemies(ctx, who) if name in ctx.rules_state.ready]
     return all(_may_have_broken(ctx, name) for name in waiting)
 
 
@@ -206,46 +210,46 @@ def _out_of_turn(ctx: Context, who: Fighter) -> None:
         rules_state.owed -= {who.side}
         return
     skipped = next_side(ctx.state, rules_state, able_only=True) or ""
-    why = "the gangs take turns" if rules_state.run else "it has Priority"
+    why = "the gangs take turns" if rules_state.streak else "it has Priority"
     ctx.fault(citations.ACTIVATION, f"{who.name} activated out of turn: it was {skipped}'s turn, as {why}.")
     rules_state.owed |= {skipped}
 
 
 def group_size(ctx: Context, name: str) -> int:
     """How many others a fighter may activate with it."""
-    who = battle.fighter(ctx, name)
-    unfit = ctx.state.models[name].status == vocabulary.SERIOUSLY_INJURED or battle.can(
+    who = core.fighter(ctx, name)
+    unfit = ctx.state.models[name].status == vocabulary.SERIOUSLY_INJURED or core.can(
         ctx, who, Can.GIVE_NO_ORDERS
     )
-    return 0 if unfit and ctx.setting(FIT_TO_LEAD) == "on" else battle.can(ctx, who, Can.GROUP_ACTIVATION)
+    return 0 if unfit and ctx.setting(FIT_TO_LEAD) == "on" else core.can(ctx, who, Can.GROUP_ACTIVATION)
 
 
-def _in_a_group(ctx: Context, run: Run) -> bool:
+def _in_a_group(ctx: Context, streak: Streak) -> bool:
     """Whether consecutive activations can be a Group Activation, whose leader may be still to come."""
     rules_state = ctx.rules_state
 
     def leads(leader: str) -> bool:
-        others = [name for name in run.fighters if name != leader]
-        if any(battle.can(ctx, battle.fighter(ctx, n), Can.ACT_ALONE) for n in (leader, *others)):
+        others = [name for name in streak.fighters if name != leader]
+        if any(core.can(ctx, core.fighter(ctx, n), Can.ACT_ALONE) for n in (leader, *others)):
             return False
-        reach = 3 + battle.can(ctx, battle.fighter(ctx, leader), Can.CALL_FURTHER) + TOLERANCE
-        near = [board.near(ctx.state, run.places[leader], run.places[name], reach) for name in others]
+        reach = 3 + core.can(ctx, core.fighter(ctx, leader), Can.CALL_FURTHER) + TOLERANCE
+        near = [board.near(ctx.state, streak.places[leader], streak.places[name], reach) for name in others]
         if len(others) > group_size(ctx, leader) or False in near:
             return False
         if None in near:
             ctx.unchecked(citations.GROUP_ACTIVATION, citations.NEEDS_POSITIONS)
         return True
 
-    if any(map(leads, run.fighters)):
-        rules_state.run = replace(run, awaiting_leader=None)
+    if any(map(leads, streak.fighters)):
+        rules_state.streak = replace(streak, awaiting_leader=None)
         return True
     to_come = [
         n
-        for n in rules_state.crews[run.side]
-        if n in rules_state.ready and n not in run.fighters and battle.on_table(ctx, n)
+        for n in rules_state.crews[streak.side]
+        if n in rules_state.ready and n not in streak.fighters and core.in_play(ctx, n)
     ]
     if any(map(leads, to_come)):
-        rules_state.run = replace(run, awaiting_leader=run.awaiting_leader or ctx.seq)
+        rules_state.streak = replace(streak, awaiting_leader=streak.awaiting_leader or ctx.seq)
         return True
-    rules_state.run = replace(run, awaiting_leader=None)
+    rules_state.streak = replace(streak, awaiting_leader=None)
     return False

@@ -8,9 +8,9 @@ from battlelog_projections.kernel.target_numbers import TargetNumber, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_projections.rules.necromunda import battle, citations, vocabulary
+from battlelog_projections.rules.necromunda import citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context
@@ -31,13 +31,13 @@ def named(
     for use in uses:
         taken = {weapon.use.weapon for weapon in chosen}
         carried = [
-            a for a in who.every_arms() if use.weapon in (a.use.weapon, a.name) and a.use.weapon not in taken
+            a for a in who.all_weapons() if use.weapon in (a.use.weapon, a.name) and a.use.weapon not in taken
         ]
         # A weapon's own name means its standard profile, if it has one without a name.
         fitting = [weapon for weapon in carried if use.profile == weapon.use.profile and suits(weapon)]
         fitting = fitting or [weapon for weapon in carried if use.profile in (None, weapon.use.profile)]
         if not fitting:
-            if use.weapon in who.model.unknown or who.arms.get(use.weapon) == []:
+            if use.weapon in who.model.unknown or who.weapons.get(use.weapon) == []:
                 ctx.unsupported(use.weapon)
             else:
                 which = "a second" if use in uses[: len(chosen)] else "the"
@@ -63,16 +63,16 @@ def one_of(ctx: Context, who: Fighter, options: list[WieldedWeapon], rule: Rule)
 
 def armed(attack: Attack) -> Attack:
     """Lets abilities change the attack's weapon."""
-    return battle.fire_attacker(attack, when.ARMING, attack)
+    return core.fire_attacker(attack, when.ARMING, attack)
 
 
-def empty_slot(who: Fighter, weapon: WieldedWeapon) -> StatePath:
+def ammo_path(who: Fighter, weapon: WieldedWeapon) -> StatePath:
     """The Out of Ammo marker's path. It covers all profiles (p. 21), unless each has its own ammo."""
-    profile = weapon.use.profile if weapon.can(Arm.AMMO_APART) else None
+    profile = weapon.use.profile if weapon.can(WeaponCan.AMMO_APART) else None
     return state_paths.weapon(who.name, weapon.use.weapon, vocabulary.OUT_OF_AMMO, profile)
 
 
-def spent_slot(who: Fighter, weapon: WieldedWeapon, *, whole: bool = False) -> StatePath:
+def spent_path(who: Fighter, weapon: WieldedWeapon, *, whole: bool = False) -> StatePath:
     """The path of the marker for a profile, or a `whole` weapon, that is used up for the battle."""
     return state_paths.weapon(
         who.name, weapon.use.weapon, vocabulary.SPENT, None if whole else weapon.use.profile
@@ -83,7 +83,7 @@ def _empty_markers(who: Fighter, weapon: WieldedWeapon) -> list[StatePath]:
     whole = state_paths.weapon(who.name, weapon.use.weapon, vocabulary.OUT_OF_AMMO)
     return list(
         dict.fromkeys(
-            [empty_slot(who, weapon), whole, spent_slot(who, weapon), spent_slot(who, weapon, whole=True)]
+            [ammo_path(who, weapon), whole, spent_path(who, weapon), spent_path(who, weapon, whole=True)]
         )
     )
 
@@ -91,10 +91,6 @@ def _empty_markers(who: Fighter, weapon: WieldedWeapon) -> list[StatePath]:
 def is_loaded(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
     marked = state.models[who.name].weapons
     return not marked or not any(path.key in marked for path in _empty_markers(who, weapon))
-
-
-def seems_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> bool:
-    return is_loaded(ctx.state, who, weapon)
 
 
 def require_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> None:
@@ -110,20 +106,20 @@ def require_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> None:
             ctx.fault(citations.OUT_OF_AMMO, f"{who.name}'s {weapon.use.weapon} {why}.", doubt=path)
 
 
-def expend(attack: Attack) -> int:
+def roll_firepower(attack: Attack) -> int:
     """Roll the Firepower dice and any Ammo checks. Returns how many hits the attack scores if it hits."""
-    ctx, who, weapon = attack.ctx, attack.fighter, attack.arms
+    ctx, who, weapon = attack.ctx, attack.fighter, attack.weapon
     ctx.wielding = weapon.use
-    battle.fire_attacker(attack, when.FIRING, attack)
+    core.fire_attacker(attack, when.FIRING, attack)
     if attack.chosen_hits:
         return attack.chosen_hits
-    if weapon.can(Arm.ONCE):
-        ctx.set(spent_slot(who, weapon), True, citations.FIREPOWER)
-    most_dice = weapon.can(Arm.EXTRA_HITS)
+    if weapon.can(WeaponCan.ONCE):
+        ctx.set(spent_path(who, weapon), True, citations.FIREPOWER)
+    most_dice = weapon.can(WeaponCan.EXTRA_HITS)
     uses_ammo = weapon.number("ammo") is not None
-    if weapon.can(Arm.THROWN):
+    if weapon.can(WeaponCan.THROWN):
         checks, hits = int(uses_ammo), 1
-    elif uses_ammo or most_dice or weapon.can(Arm.RISKY_IN_MELEE):
+    elif uses_ammo or most_dice or weapon.can(WeaponCan.RISKY_IN_MELEE):
         faces = [
             ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
         ]
@@ -131,42 +127,44 @@ def expend(attack: Attack) -> int:
             faces.append(
                 ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
             )
-        checks = faces.count("ammo") if uses_ammo or weapon.can(Arm.RISKY_IN_MELEE) else 0
+        checks = faces.count("ammo") if uses_ammo or weapon.can(WeaponCan.RISKY_IN_MELEE) else 0
         hits = total(tuple(faces)) + faces.count("ammo") if most_dice else 1
     else:
         return 1
     failures = sum(not check_ammo(ctx, who, weapon) for _ in range(checks))
     if failures:
-        ctx.set(empty_slot(who, weapon), True, citations.AMMO)
-    if failures > 1 or (failures and weapon.can(Arm.NEVER_RELOADS)):
-        ctx.set(spent_slot(who, weapon, whole=failures > 1), True, citations.AMMO)
+        ctx.set(ammo_path(who, weapon), True, citations.AMMO)
+    if failures > 1 or (failures and weapon.can(WeaponCan.NEVER_RELOADS)):
+        ctx.set(spent_path(who, weapon, whole=failures > 1), True, citations.AMMO)
     return hits
 
 
 def check_ammo(ctx: Context, who: Fighter, weapon: WieldedWeapon, *, reloading: bool = False) -> bool:
     ammo = when.Ammo(ctx, who, weapon, reloading)
     weapon.abilities.fire(when.CHECKING_AMMO, ammo)
-    battle.fire(ctx, who, when.CHECKING_AMMO, ammo)
-    battle.fire_friends(ctx, battle.friends(ctx, who), when.FRIEND_CHECKING_AMMO, ammo)
+    core.fire(ctx, who, when.CHECKING_AMMO, ammo)
+    core.fire_friends(ctx, core.friends(ctx, who), when.FRIEND_CHECKING_AMMO, ammo)
     rating = weapon.number("ammo") or 1
     needed = TargetNumber(rating, f"Ammo {rating}+", tuple(ammo.modifiers))
     rule = citations.RELOAD if reloading else citations.AMMO
     rolls = [ctx.test(AMMO, rule, needed, who.name, reroll=ammo.reroll) for _ in range(1 + ammo.twice)]
     ammo.result = min(rolls, key=lambda rolled: (rolled.passed, rolled.natural))
     weapon.abilities.fire(when.AMMO_CHECKED, ammo)
-    battle.fire(ctx, who, when.AMMO_CHECKED, ammo)
+    core.fire(ctx, who, when.AMMO_CHECKED, ammo)
     return ammo.result.passed
 
 
 def reloadable(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
-    spent = (spent_slot(who, weapon), spent_slot(who, weapon, whole=True))
-    return not weapon.can(Arm.NEVER_RELOADS) and not any(state_paths.read(state, path) for path in spent)
+    spent = (spent_path(who, weapon), spent_path(who, weapon, whole=True))
+    return not weapon.can(WeaponCan.NEVER_RELOADS) and not any(
+        state_paths.read(state, path) for path in spent
+    )
 
 
 def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
     """Reloads a weapon, using the easiest of its profiles' Ammo values (p. 31)."""
-    ctx.resolve_uncertain(*(empty_slot(who, weapon) for weapon in profiles))
-    empty = [weapon for weapon in profiles if state_paths.read(ctx.state, empty_slot(who, weapon))]
+    ctx.resolve_uncertain(*(ammo_path(who, weapon) for weapon in profiles))
+    empty = [weapon for weapon in profiles if state_paths.read(ctx.state, ammo_path(who, weapon))]
     lasting = [weapon for weapon in empty if reloadable(ctx.state, who, weapon)]
     if not empty:
         ctx.fault(citations.RELOAD, f"{who.name}'s {profiles[0].name} was not out of ammo.")
@@ -176,9 +174,10 @@ def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
             f"{who.name}'s {empty[0].name} is jammed or spent, and cannot be reloaded in this battle.",
         )
     weapon = min(
-        lasting or empty or profiles, key=lambda a: (not a.can(Arm.RELOADS_FREELY), a.number("ammo") or 7)
+        lasting or empty or profiles,
+        key=lambda a: (not a.can(WeaponCan.RELOADS_FREELY), a.number("ammo") or 7),
     )
     ctx.wielding = weapon.use
-    if weapon.can(Arm.RELOADS_FREELY) or check_ammo(ctx, who, weapon, reloading=True):
-        ctx.set(empty_slot(who, weapon), False, citations.RELOAD)
-        ctx.set(spent_slot(who, weapon), False, citations.RELOAD)
+    if weapon.can(WeaponCan.RELOADS_FREELY) or check_ammo(ctx, who, weapon, reloading=True):
+        ctx.set(ammo_path(who, weapon), False, citations.RELOAD)
+        ctx.set(spent_path(who, weapon), False, citations.RELOAD)

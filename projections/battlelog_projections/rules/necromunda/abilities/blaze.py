@@ -4,7 +4,7 @@ from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import areas, battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import blasts, casualties, core, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import conditions
 from battlelog_projections.rules.necromunda.actions import end_activation
@@ -32,8 +32,8 @@ BURNING.written(
 )
 def ignite(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    idle = not battle.on_table(ctx, name) or BLAZE in ctx.state.models[name].conditions
-    idle = idle or bool(battle.can(ctx, hit.target, Can.NEVER_BURN) or hit.quenched)
+    idle = not core.in_play(ctx, name) or BLAZE in ctx.state.models[name].conditions
+    idle = idle or bool(core.can(ctx, hit.target, Can.NEVER_BURN) or hit.quenched)
     if idle and not ctx.offered(BLAZE, name, wise=False):
         return
     gunked = conditions.GUNKED in ctx.state.models[name].conditions
@@ -59,14 +59,14 @@ def must_burn_first(act: ActionContext, ability: AbilityInstance) -> None:
 _FORM = Verb(facts=(vocabulary.ASSISTS,), role="aftermath")
 
 
-@declare.action(BURNS, _FORM, BURNING.rule, "free", vocabulary.ON_THE_TABLE, needs=Can.BURN, when_broken=True)
+@declare.action(BURNS, _FORM, BURNING.rule, "free", vocabulary.IN_PLAY, needs=Can.BURN, when_broken=True)
 def burn(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    hits.suffer(ctx, who, "fire", strength=3, ap=-1, damage=1)
-    if battle.can(ctx, who, Can.ACT_WHILE_BURNING):
+    hits.hazard_hit(ctx, who, "fire", strength=3, ap=-1, damage=1)
+    if core.can(ctx, who, Can.ACT_WHILE_BURNING):
         return
     end_activation(ctx)
-    if not battle.on_table(ctx, who.name):
+    if not core.in_play(ctx, who.name):
         return
     if ctx.status(who.name) in (vocabulary.ACTIVE, vocabulary.PINNED):
         casualties.set_status(ctx, who.name, vocabulary.ACTIVE, BURNING.rule)
@@ -74,9 +74,9 @@ def burn(act: ActionContext) -> None:
         if not ctx.offered(EXTINGUISH, who.name):
             return
         casualties.set_status(ctx, who.name, vocabulary.PINNED, BURNING.rule)
-    helpers = ('friends within 1"', battle.declared_count(ctx, vocabulary.ASSISTS) or 0)
+    helpers = ('friends within 1"', core.declared_count(ctx, vocabulary.ASSISTS) or 0)
     prone = ("prone", 2 * (ctx.status(who.name) in vocabulary.PRONE))
-    kit = ("fireproof kit", battle.can(ctx, who, Can.SMOTHER_FLAMES))
+    kit = ("fireproof kit", core.can(ctx, who, Can.SMOTHER_FLAMES))
     if ctx.test(
         EXTINGUISH, BURNING.rule, TargetNumber(6, "to put out the flames", (helpers, prone, kit)), who.name
     ).passed:
@@ -89,7 +89,7 @@ def _run_blindly(act: ActionContext) -> None:
     if start or ctx.offered(casualties.RUN, name):
         inches = ctx.number(casualties.RUN, BURNING.rule, name, dice=2)
         if start:
-            angle = areas.clock_direction(ctx, name, BURNING.rule)
+            angle = blasts.clock_direction(ctx, name, BURNING.rule)
             ctx.move(
                 name,
                 inches,

@@ -9,18 +9,11 @@ from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import Modifier
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import (
-    battle,
-    board,
-    citations,
-    close_combat,
-    targeting,
-    vocabulary,
-)
+from battlelog_projections.rules.necromunda import board, citations, close_combat, core, targeting, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import CONFERRED, Fighter, WieldedWeapon, arms_of
+from battlelog_projections.rules.necromunda.fighters import CONFERRED, Fighter, WieldedWeapon, wielded
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, HookContext
 from battlelog_schemas.events import CounterChanged
@@ -39,8 +32,8 @@ _OF_THE_FLESH = ("gunked", "insanity", "intoxicated", "webbed")
 
 
 def set_condition(ctx: Context, name: str, condition: str, rule: Rule, *, on: bool = True) -> None:
-    immune = on and condition in _OF_THE_FLESH and battle.fighter(ctx, name).abilities.can(Can.DRIVE)
-    if battle.on_table(ctx, name) and not immune:
+    immune = on and condition in _OF_THE_FLESH and core.fighter(ctx, name).abilities.can(Can.DRIVE)
+    if core.in_play(ctx, name) and not immune:
         ctx.set(state_paths.condition(name, condition), on, rule)
 
 
@@ -85,12 +78,12 @@ def is_active(ctx: Context, who: Fighter) -> bool:
 
 
 def is_mounted(ctx: Context, who: Fighter) -> bool:
-    return bool(battle.can(ctx, who, Can.RIDE))
+    return bool(core.can(ctx, who, Can.RIDE))
 
 
 def is_blade(weapon: WieldedWeapon) -> bool:
     """A Melee weapon, which bare hands are not."""
-    return bool(weapon.can(Arm.MELEE)) and weapon.name != "unarmed"
+    return bool(weapon.can(WeaponCan.MELEE)) and weapon.name != "unarmed"
 
 
 def make_free(act: ActionContext) -> None:
@@ -120,7 +113,7 @@ def in_sight(ctx: Context, one: str, other: str) -> bool:
 
 def chosen_target(act: ActionContext, rule: Rule, inches: float | None, *, friendly: bool) -> Fighter:
     """The target of a skill's action, checked for its side and its distance."""
-    ctx, who, target = act.ctx, act.fighter, battle.fighter(act.ctx, act.action.target)
+    ctx, who, target = act.ctx, act.fighter, core.fighter(act.ctx, act.action.target)
     if target is who or (target.side == who.side) != friendly:
         ctx.fault(rule, f"{target.name} is not {'a friend' if friendly else 'an enemy'} of {who.name}.")
     if inches is not None:
@@ -173,4 +166,4 @@ def _pushed(ctx: Context, name: str, source: Point | None, inches: float) -> Poi
 def improvised(ctx: Context, name: str, strength: Stat, ap: int, damage: int) -> WieldedWeapon:
     """Makes a weapon for an attack that comes from a skill."""
     profile = WeaponProfile("", {"strength": strength, "ap": ap, "damage": damage})
-    return arms_of(ctx.ruleset.abilities, name, name, profile)
+    return wielded(ctx.ruleset.abilities, name, name, profile)

@@ -4,7 +4,7 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.actions import end_activation
@@ -18,7 +18,7 @@ from battlelog_projections.rules.necromunda.timings import (
     HookContext,
     Injury,
     Movement,
-    Reading,
+    StatLookup,
 )
 
 declare = Declarations()
@@ -98,20 +98,20 @@ def hit_only_on_six(attack: Attack, _: AbilityInstance) -> None:
     attack.only_on = 6
 
 
-def _slow_reflexes(reading: Reading, ability: AbilityInstance, by: int) -> None:
+def _slow_reflexes(reading: StatLookup, ability: AbilityInstance, by: int) -> None:
     """Worsens Initiative by `by`, to no worse than 6+."""
     if reading.key == "I":
         so_far = reading.base - sum(modifier for _, modifier in reading.modifiers)
         reading.modifiers.append((ability.name, -min(by, max(6 - so_far, 0))))
 
 
-@_CONCUSSION.at(when.READING, late=True)
-def concussed(reading: Reading, ability: AbilityInstance) -> None:
+@_CONCUSSION.at(when.STAT_LOOKUP, late=True)
+def concussed(reading: StatLookup, ability: AbilityInstance) -> None:
     _slow_reflexes(reading, ability, 2)
 
 
-@_GUNKED.at(when.READING, late=True)
-def gunked(reading: Reading, ability: AbilityInstance) -> None:
+@_GUNKED.at(when.STAT_LOOKUP, late=True)
+def gunked(reading: StatLookup, ability: AbilityInstance) -> None:
     _slow_reflexes(reading, ability, 1)
     if reading.key == "M" and reading.base > 1:
         reading.modifiers.append((ability.name, -1))
@@ -123,7 +123,7 @@ def no_charge_roll(movement: Movement, _: AbilityInstance) -> None:
 
 
 def madden(ctx: Context, who: Fighter, rule: Rule) -> None:
-    if not battle.can(ctx, who, Can.KEEP_SANE):
+    if not core.can(ctx, who, Can.KEEP_SANE):
         common.set_condition(ctx, who.name, INSANITY, rule)
 
 
@@ -151,11 +151,11 @@ def roll_for_insanity(act: ActionContext, ability: AbilityInstance) -> None:
 @_INSANITY.at(when.ACTED, late=True)
 def come_to_senses(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    lucid = not act.interrupts and _LUCID.get(ctx, who.name) and battle.on_table(ctx, who.name)
+    lucid = not act.interrupts and _LUCID.get(ctx, who.name) and core.in_play(ctx, who.name)
     if lucid and ctx.offered(vocabulary.WILLPOWER, who.name, wise=common.is_last(act)):
         end_activation(ctx)
         _LUCID.set(ctx, who.name, to=False)
-        if battle.check(ctx, who, "Wil", ability.rule).passed:
+        if core.check(ctx, who, "Wil", ability.rule).passed:
             common.set_condition(ctx, who.name, INSANITY, ability.rule, on=False)
 
 

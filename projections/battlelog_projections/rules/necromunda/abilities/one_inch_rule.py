@@ -1,10 +1,10 @@
 """The 1" rule, and the house rule that drops it (p. 33)."""
 
 from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
+from battlelog_projections.rules.necromunda import casualties, citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.manoeuvres import NO_ONE_INCH_RULE
+from battlelog_projections.rules.necromunda.general_actions import NO_ONE_INCH_RULE
 from battlelog_projections.rules.necromunda.timings import ActionContext
 
 declare = Declarations()
@@ -18,7 +18,7 @@ def _touched(act: ActionContext) -> list[str]:
     """The enemies that a move other than a charge has reached. The Seriously Injured may be ignored."""
     ctx, fact = act.ctx, act.action.fact(TOUCHING)
     named = fact.names if fact and act.action.verb != "charges" else ()
-    enemies = [name for name in battle.enemies(ctx, act.fighter) if name in named]
+    enemies = [name for name in core.enemies(ctx, act.fighter) if name in named]
     return [name for name in enemies if ctx.status(name) != vocabulary.SERIOUSLY_INJURED]
 
 

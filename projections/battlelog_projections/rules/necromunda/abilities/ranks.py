@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import patterns
+from battlelog_projections.rules.necromunda.abilities import hooks
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import Casualty
@@ -13,7 +13,7 @@ declare.special_rule("Group Activation", 29).grants(Can.GROUP_ACTIVATION)
 declare.special_rule("Gang Hierarchy (Leader)", 123).grants(Can.STEADY_FRIENDS, amount=12)
 declare.special_rule("Gang Hierarchy (Champion)", 125).grants(Can.STEADY_FRIENDS, amount=6)
 for name in ("Gang Leader", "Gang Fighter", "Tools of the Trade", "Promotion", "Fast Learner", "Specialist"):
-    declare.special_rule(name, 119).recorded_only(patterns.OUTSIDE_BATTLE)
+    declare.special_rule(name, 119).recorded_only(hooks.OUTSIDE_BATTLE)
 for name, page in (
     ("Combat Ready", 138),
     ("Experimental Elixirs", 174),
@@ -38,19 +38,19 @@ for name, page in (
     ("Avoiding Discovery", 448),
     ("Hard to Kill", None),
 ):
-    declare.special_rule(name, page).recorded_only(patterns.OUTSIDE_BATTLE)
+    declare.special_rule(name, page).recorded_only(hooks.OUTSIDE_BATTLE)
 declare.special_rule("From the Shadows", 311).recorded_only("it acts at deployment, which is taken as logged")
 declare.special_rule("Hostile Environment", 247).recorded_only(
     "it places traps at deployment, which is taken as logged"
 )
-declare.special_rule("Guard Exosuit", None).recorded_only(patterns.SENTRIES)
+declare.special_rule("Guard Exosuit", None).recorded_only(hooks.SENTRIES)
 
 
 @(
     declare.special_rule("Hot-Headed", 129)
     .written("Only Prospects roll `nerve` when this fighter falls")
-    .at(when.SHAKING)
+    .at(when.CAUSING_NERVE_CHECKS)
 )
 def hot_headed(casualty: Casualty, _: AbilityInstance) -> None:
     fighters = casualty.ctx.rules_state.fighters
-    casualty.onlookers = [name for name in casualty.onlookers if patterns.is_rank(fighters[name], "Prospect")]
+    casualty.onlookers = [name for name in casualty.onlookers if hooks.is_rank(fighters[name], "Prospect")]

@@ -7,10 +7,10 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, targeting
+from battlelog_projections.rules.necromunda import core, targeting
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
@@ -47,7 +47,7 @@ def is_hidden(ctx: Context, who: Fighter) -> bool:
     conditions = ctx.state.models[who.name].conditions
     if not is_dark(ctx):
         return HIDDEN in conditions
-    lit = REVEALED in conditions or "blaze" in conditions or battle.can(ctx, who, Can.GLOW)
+    lit = REVEALED in conditions or "blaze" in conditions or core.can(ctx, who, Can.GLOW)
     return not lit and not ctx.fact(IN_FLARE_LIGHT)
 
 
@@ -59,7 +59,7 @@ def reveal(ctx: Context, name: str, rule: Rule) -> None:
 def shoot_unseen(act: ActionContext, rule: Rule, why: str) -> None:
     """Reports a shot at an unseen target, unless the Blind Blasts house rule allows it."""
     ctx = act.ctx
-    if ctx.setting(BLIND_BLASTS) == "on" and all(arms.can(Arm.BLAST) for arms in act.arms):
+    if ctx.setting(BLIND_BLASTS) == "on" and all(arms.can(WeaponCan.BLAST) for arms in act.weapons):
         _FIRED_BLIND.mark(ctx, act.fighter.name)
     else:
         ctx.fault(rule, why)
@@ -74,18 +74,18 @@ def scatter_at_once(attack: Attack, _: AbilityInstance) -> None:
 
 
 def _sight(ctx: Context, who: Fighter) -> int:
-    if is_dark(ctx) and battle.can(ctx, who, Can.IGNORE_DARKNESS):
+    if is_dark(ctx) and core.can(ctx, who, Can.IGNORE_DARKNESS):
         return sys.maxsize
-    if battle.can(ctx, who, Can.SEE_IN_THE_DARK):
+    if core.can(ctx, who, Can.SEE_IN_THE_DARK):
         return 12
-    return 9 if is_dark(ctx) and battle.can(ctx, who, Can.SEE_FURTHER) else 3
+    return 9 if is_dark(ctx) and core.can(ctx, who, Can.SEE_FURTHER) else 3
 
 
 @_HIDDEN.at(when.TARGETED)
 @DARKNESS.at(when.TARGETED)
 def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, target = act.ctx, battle.fighter(act.ctx, act.action.target)
-    aimed = act.action.verb == "shoots" and not all(arms.can(Arm.TEMPLATE) for arms in act.arms)
+    ctx, target = act.ctx, core.fighter(act.ctx, act.action.target)
+    aimed = act.action.verb == "shoots" and not all(arms.can(WeaponCan.TEMPLATE) for arms in act.weapons)
     if not aimed or not is_hidden(ctx, target) or is_dark(ctx) != (ability.definition is DARKNESS):
         return
     gap, sight = targeting.distance_to_target(act, ability.rule), _sight(ctx, act.fighter)
@@ -101,9 +101,9 @@ def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
 @DARKNESS.at(when.DECLARING, late=True)
 def give_oneself_away(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "shoots":
-        shown = not all(arms.can(Arm.SILENT) for arms in act.arms)
+        shown = not all(arms.can(WeaponCan.SILENT) for arms in act.weapons)
     else:
-        shown = common.is_attack(act) and any(arms.abilities.has("Power") for arms in act.arms)
+        shown = common.is_attack(act) and any(arms.abilities.has("Power") for arms in act.weapons)
     if shown and (ability.definition is _HIDDEN or is_dark(act.ctx)):
         reveal(act.ctx, act.fighter.name, ability.rule)
 

@@ -4,7 +4,7 @@ from random import Random
 
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.necromunda.bots import crews, game, ground
+from battlelog_projections.rules.necromunda.bots import crews, game, positioning
 from battlelog_projections.rules.necromunda.ruleset import RULESET, Necromunda
 from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.forces import Board, Side
@@ -21,7 +21,7 @@ class NecromundaBots(Bots[NecromundaState]):
         return crews.recruit(self.ruleset, force, side, whim)
 
     def board(self, whim: Random) -> Board:
-        return ground.board(whim)
+        return positioning.board(whim)
 
     def play_on(self, match: SeededGame[NecromundaState], whim: Random) -> None:
         game.play_on(match, whim)

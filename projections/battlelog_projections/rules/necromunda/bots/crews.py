@@ -46,7 +46,7 @@ def _fully_known(ruleset: Necromunda, model: Model) -> bool:
     """Whether the rules know everything about a model, so that its games can be checked in full."""
     fighter = Fighter(ruleset.abilities, model, "")
     return not fighter.abilities.unknown and not any(
-        weapon.abilities.unknown for weapon in fighter.every_arms()
+        weapon.abilities.unknown for weapon in fighter.all_weapons()
     )
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.necromunda import board, prompts, turns, vocabulary
-from battlelog_projections.rules.necromunda.bots import ground
+from battlelog_projections.rules.necromunda import board, next_steps, turns, vocabulary
+from battlelog_projections.rules.necromunda.bots import positioning
 from battlelog_projections.rules.necromunda.bots.tactics import Idea, Tactics
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.state import NecromundaState
@@ -18,7 +18,7 @@ _SPECIAL_ACTION_RATE = 0.15
 
 
 def play_on(match: SeededGame[NecromundaState], whim: Random) -> None:
-    if places := ground.deployment(match.state, whim):
+    if places := positioning.deployment(match.state, whim):
         match.place(places)
     last_round = max(LAST_ROUND, match.state.round + 2)
     if match.rules_state.activation and match.rules_state.stage == "action":
@@ -92,7 +92,7 @@ def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) ->
 
 
 def _special_actions(match: SeededGame[NecromundaState], tactics: Tactics) -> Iterator[Idea]:
-    for verb in prompts.verbs_open_to(match.ruleset, match.state, match.rules_state, tactics.name):
+    for verb in next_steps.verbs_open_to(match.ruleset, match.state, match.rules_state, tactics.name):
         form = match.ruleset.vocabulary.verbs[verb]
         if match.ruleset.actions[verb].needs is None or form.distance == "direct" or form.weapon != "none":
             continue

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from battlelog_projections.kernel import geometry
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.rules.necromunda import board, targeting, vocabulary, weapons
-from battlelog_projections.rules.necromunda.bots import ground
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.bots import positioning
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.events import Declared, Fact, WeaponUse
@@ -41,7 +41,7 @@ class Tactics:
         )
         self.left, self.taken = (activation.left, activation.taken) if activation else (2, ())
         self.loaded = [
-            weapon for weapon in self.fighter.every_arms() if weapons.is_loaded(state, self.fighter, weapon)
+            weapon for weapon in self.fighter.all_weapons() if weapons.is_loaded(state, self.fighter, weapon)
         ]
         self.guns = [weapon for weapon in self.loaded if weapon.shoots]
 
@@ -86,7 +86,7 @@ class Tactics:
 
     def _before_shooting(self, best: tuple[Declared, WieldedWeapon]) -> Iterator[Idea]:
         shot, weapon = best
-        if weapon.can(Arm.TWO_HANDED) or weapon.can(Arm.TEMPLATE):
+        if weapon.can(WeaponCan.TWO_HANDED) or weapon.can(WeaponCan.TEMPLATE):
             return
         exposed = not board.cover(self.state, self.everyone[shot.target or self.enemies[0]], self.place)
         if exposed and self.whim.random() < 0.5:
@@ -99,19 +99,19 @@ class Tactics:
         ranked = sorted(
             usable.values(), key=lambda weapon: (weapon.shoots, -self._power(weapon), weapon.use.weapon)
         )
-        if ranked and ranked[0].can(Arm.TWO_HANDED):
+        if ranked and ranked[0].can(WeaponCan.TWO_HANDED):
             return (ranked[0].use,)
-        return tuple(weapon.use for weapon in ranked if not weapon.can(Arm.TWO_HANDED))[:2]
+        return tuple(weapon.use for weapon in ranked if not weapon.can(WeaponCan.TWO_HANDED))[:2]
 
     def _power(self, weapon: WieldedWeapon) -> float:
         strength = weapon.scaled("strength", self.fighter.base("S")) or 3
-        hits = 1 + 0.7 * weapon.can(Arm.EXTRA_HITS)
+        hits = 1 + 0.7 * weapon.can(WeaponCan.EXTRA_HITS)
         return (strength - (weapon.number("ap") or 0) / 2) * math.sqrt(weapon.number("damage") or 1) * hits
 
     def _range(self, weapon: WieldedWeapon) -> int:
         return (
             board.TEMPLATE_LENGTH - 1
-            if weapon.can(Arm.TEMPLATE)
+            if weapon.can(WeaponCan.TEMPLATE)
             else weapon.scaled("range_long", self.fighter.base("S")) or 0
         )
 
@@ -153,18 +153,22 @@ class Tactics:
         return [(shot, weapon) for _, shot, weapon in sorted(rated, key=lambda option: -option[0])]
 
     def _hands(self, weapon: WieldedWeapon, gap: float) -> tuple[WeaponUse, ...]:
-        others = [gun for gun in self.guns if gun.use.weapon != weapon.use.weapon and gun.can(Arm.SIDEARM)]
+        others = [
+            gun for gun in self.guns if gun.use.weapon != weapon.use.weapon and gun.can(WeaponCan.SIDEARM)
+        ]
         return (
-            (weapon.use, others[0].use) if weapon.can(Arm.SIDEARM) and others and gap <= 6 else (weapon.use,)
+            (weapon.use, others[0].use)
+            if weapon.can(WeaponCan.SIDEARM) and others and gap <= 6
+            else (weapon.use,)
         )
 
     def _worth(self, weapon: WieldedWeapon, enemy: str, gap: float, cover: int) -> float:
         there, status = self.everyone[enemy], self.state.models[enemy].status
-        if weapon.can(Arm.TEMPLATE) or weapon.can(Arm.BLAST):
+        if weapon.can(WeaponCan.TEMPLATE) or weapon.can(WeaponCan.BLAST):
             caught = (
                 board.under_template(self.state, self.everyone, self.name, there)
-                if weapon.can(Arm.TEMPLATE)
-                else board.under_blast(self.state, self.everyone, there, weapon.can(Arm.BLAST))
+                if weapon.can(WeaponCan.TEMPLATE)
+                else board.under_blast(self.state, self.everyone, there, weapon.can(WeaponCan.BLAST))
             )
             return self._power(weapon) * 0.7 * sum(1 if name in self.enemies else -2 for name in caught)
         if cover and status in vocabulary.PRONE:
@@ -178,13 +182,13 @@ class Tactics:
         return self._power(weapon) * max(chance, 0.02)
 
     def _reloads(self) -> Iterator[Idea]:
-        for weapon in self.fighter.every_arms():
+        for weapon in self.fighter.all_weapons():
             if weapon not in self.loaded and weapons.reloadable(self.state, self.fighter, weapon):
                 yield Idea(Declared("reloads", self.name, weapons=(WeaponUse(weapon.use.weapon),)))
 
     def _move(self, verb: str, inches: float, wanted: float) -> Iterator[Idea]:
         enemy = self.everyone[(self.threats or self.enemies)[0]]
-        crowd = ground.Crowd(
+        crowd = positioning.Crowd(
             [
                 place
                 for name, place in self.everyone.items()
@@ -194,6 +198,6 @@ class Tactics:
         )
         # A skill or a condition may have cut its Movement.
         for allowance in (inches, inches - 1.5):
-            spot = ground.best_move(self.state, self.place, allowance, enemy, wanted, crowd, self.whim)
+            spot = positioning.best_move(self.state, self.place, allowance, enemy, wanted, crowd, self.whim)
             if (gone := round(geometry.distance(self.place, spot), 1)) > 0.3:
                 yield Idea(Declared(verb, self.name, distance=gone), spot)

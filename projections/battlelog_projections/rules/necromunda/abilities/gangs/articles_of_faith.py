@@ -6,18 +6,18 @@ from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import (
-    areas,
-    battle,
+    blasts,
     board,
     casualties,
     citations,
+    core,
     end_phase,
     hits,
     targeting,
     vocabulary,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
+from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
 from battlelog_projections.rules.necromunda.abilities.gangs.cawdor import (
     DOOMED,
     FAITHFUL,
@@ -39,24 +39,27 @@ from battlelog_projections.rules.necromunda.timings import (
     HookContext,
     Injury,
     Movement,
-    Reading,
+    StatLookup,
 )
 from battlelog_schemas.vocabulary import Verb
 
 declare = Declarations()
 
 _RULE = citations.cite("Articles of Faith", 279)
-_DOUBTING = patterns.adjusts(patterns.mark(declare, "doubting", _RULE), Wil=-1)
-_CLUMSY, _HUMBLED = patterns.mark(declare, "clumsy", _RULE), patterns.mark(declare, "humbled", _RULE)
-_AGONISED, _JUDGED = (
-    patterns.mark(declare, "agonised", _RULE, for_the_round=True),
-    patterns.mark(declare, "judged", _RULE),
+_DOUBTING = hooks.adjusts(hooks.declare_marker(declare, "doubting", _RULE), Wil=-1)
+_CLUMSY, _HUMBLED = (
+    hooks.declare_marker(declare, "clumsy", _RULE),
+    hooks.declare_marker(declare, "humbled", _RULE),
 )
-_DESPISING = patterns.mark(declare, "despising", _RULE, for_the_round=True)
+_AGONISED, _JUDGED = (
+    hooks.declare_marker(declare, "agonised", _RULE, for_the_round=True),
+    hooks.declare_marker(declare, "judged", _RULE),
+)
+_DESPISING = hooks.declare_marker(declare, "despising", _RULE, for_the_round=True)
 
 
 def _becomes(condition: Ability) -> Effect:
-    return lambda act: patterns.confer(act.ctx, act.fighter.name, condition)
+    return lambda act: hooks.set_marker(act.ctx, act.fighter.name, condition)
 
 
 def _flesh_wound(trigger: HookContext) -> None:
@@ -68,7 +71,7 @@ def _go_out_of_action(trigger: HookContext) -> None:
 
 
 def _enemies_near(act: ActionContext, inches: float) -> list[str]:
-    return patterns.around(act.ctx, act.fighter.name, inches, _RULE, battle.enemies(act.ctx, act.fighter))
+    return hooks.around(act.ctx, act.fighter.name, inches, _RULE, core.enemies(act.ctx, act.fighter))
 
 
 def _target(act: ActionContext, inches: float) -> Fighter:
@@ -93,15 +96,15 @@ def _makes_free(condition: Ability, verb: str) -> Ability:
 
 def _remove_ready(act: ActionContext) -> None:
     enemy = _target(act, 12)
-    if not battle.check(act.ctx, enemy, "Int", _RULE).passed:
+    if not core.check(act.ctx, enemy, "Int", _RULE).passed:
         act.ctx.rules_state.ready -= {enemy.name}
 
 
 def _rouse(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    near = [n for n in battle.friends(ctx, who) if board.within(ctx.state, who.name, n, 6) is not False]
+    near = [n for n in core.friends(ctx, who) if board.within(ctx.state, who.name, n, 6) is not False]
     for name in (who.name, *near):
-        patterns.confer(ctx, name, _DESPISING)
+        hooks.set_marker(ctx, name, _DESPISING)
 
 
 def _dread(act: ActionContext) -> None:
@@ -115,14 +118,14 @@ def _dread(act: ActionContext) -> None:
 def _agonise(act: ActionContext) -> None:
     for name in _enemies_near(act, 6):
         if act.ctx.count(name, vocabulary.FLESH_WOUND):
-            patterns.confer(act.ctx, name, _AGONISED)
+            hooks.set_marker(act.ctx, name, _AGONISED)
 
 
 def _judge(act: ActionContext) -> None:
     enemy = _target(act, 9)
     end_activation(act.ctx)
-    if not battle.check(act.ctx, enemy, "Wil", _RULE).passed:
-        patterns.confer(act.ctx, enemy.name, _JUDGED)
+    if not core.check(act.ctx, enemy, "Wil", _RULE).passed:
+        hooks.set_marker(act.ctx, enemy.name, _JUDGED)
 
 
 def _end_activation(act: ActionContext) -> None:
@@ -143,8 +146,8 @@ article(declare, FAITHFUL, "Contempt", 279, 4, failed=_becomes(_DOUBTING)).recor
 _GAZE = article(declare, FAITHFUL, "Illuminate", 279, 3).grants(Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS)
 article(
     declare, FAITHFUL, "Word Fell", 279, 5, "Then `nerve Holt 2+3` for each enemy near",
-    passed=lambda act: patterns.unnerve(act.ctx, act.fighter, _enemies_near(act, 9)),
-    failed=lambda act: patterns.unnerve(act.ctx, act.fighter, [act.fighter.name]),
+    passed=lambda act: hooks.unnerve(act.ctx, act.fighter, _enemies_near(act, 9)),
+    failed=lambda act: hooks.unnerve(act.ctx, act.fighter, [act.fighter.name]),
 )  # fmt: skip
 article(
     declare,
@@ -165,9 +168,7 @@ AGAINST_MONSTER = declare.fact("against monster")
 
 _WINGS = article(declare, FANATIC, "Wings", 280, 5, "The move rolls `wings 2+3+4`")
 WINGS = declare.roll("wings", dice=(3,))
-patterns.adjusts(
-    article(declare, FANATIC, "Our Pain", 280, 3, failed=_flesh_wound, expires=_flesh_wound), T=3
-)
+hooks.adjusts(article(declare, FANATIC, "Our Pain", 280, 3, failed=_flesh_wound, expires=_flesh_wound), T=3)
 _SMOTE = _makes_free(
     article(declare, FANATIC, "Smote", 280, 6, "The charge is the next line", failed=_becomes(_CLUMSY)),
     "charges",
@@ -185,7 +186,7 @@ _makes_free(
     ),
     "moves",
 )
-_DEFIANT = patterns.never_pinned(article(declare, FANATIC, "Defiant", 281, 5))
+_DEFIANT = hooks.never_pinned(article(declare, FANATIC, "Defiant", 281, 5))
 _MERCY = article(
     declare, FANATIC, "Mercy", 281, 5, "It comes in place of the coup de grace; then `Tim fights Holt`"
 )
@@ -213,7 +214,7 @@ _FORTRESS = article(declare, DOOMED, "Fortress of Bone", 282, 6, failed=_becomes
 
 _BARBS = article(declare, REDEEMER, "Each Blow", 282, 5, "An attacker then rolls `willpower 4+4`")
 article(declare, REDEEMER, "Flame", 282, 3, failed=_ignite).at(when.ARMING)(
-    lambda attack, _: patterns.give_trait(attack, "Blaze") if common.is_blade(attack.arms) else None
+    lambda attack, _: hooks.give_trait(attack, "Blaze") if common.is_blade(attack.weapon) else None
 )
 _TEETH = article(declare, REDEEMER, "Iron Teeth", 282, 5, "`wound 1>5`")
 article(declare, REDEEMER, "Agony", 282, 7, "`-> Holt agonised`", passed=_agonise, failed=_slow)
@@ -257,15 +258,15 @@ common.ends_with_the_round(_SMOTE, "smote")
 @_DEFIANT.at(when.ATTACKED)
 def scorn_cover(attack: Attack, ability: AbilityInstance) -> None:
     if attack.cover == 1:
-        patterns.worsen_cover(attack, ability)
+        hooks.worsen_cover(attack, ability)
 
 
 @_MERCY.at(when.INTERRUPTING)
 def strike_first(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "fights":
         common.make_free(act)
-        act.statuses, act.touching = vocabulary.ON_THE_TABLE, True
-        patterns.confer(act.ctx, act.fighter.name, _MERCY, on=False)
+        act.statuses, act.touching = vocabulary.IN_PLAY, True
+        hooks.set_marker(act.ctx, act.fighter.name, _MERCY, on=False)
 
 
 def _strike(act: ActionContext, arms: WieldedWeapon, names: list[str]) -> None:
@@ -273,26 +274,24 @@ def _strike(act: ActionContext, arms: WieldedWeapon, names: list[str]) -> None:
     hits.resolve(act.ctx, [hit for name in names for hit in hits.hits_on(attack, name)])
 
 
-@patterns.unit_action(
+@hooks.ability_action(
     declare,
     _MARTYR,
     "explodes",
     "free",
-    Verb(facts=(areas.CATCHING,), role="attack"),
-    vocabulary.ON_THE_TABLE,
+    Verb(facts=(blasts.CATCHING,), role="attack"),
+    vocabulary.IN_PLAY,
 )
 def explode(act: ActionContext) -> None:
-    ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
+    ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
     names = (
-        list(caught.names)
-        if caught
-        else patterns.around(ctx, who.name, 2, _RULE, patterns.bystanders(ctx, who))
+        list(caught.names) if caught else hooks.around(ctx, who.name, 2, _RULE, hooks.bystanders(ctx, who))
     )
     _strike(act, common.improvised(ctx, _MARTYR.name, 3, 0, 1), names)
     _go_out_of_action(act)
 
 
-@patterns.free_action(
+@hooks.free_action(
     declare,
     _WRATH,
     "smites",
@@ -320,22 +319,22 @@ def blind_with_light(act: ActionContext, ability: AbilityInstance) -> None:
         act.ctx.fault(ability.rule, 'No shot may be made into or out of the light from more than 3".')
 
 
-@_FORTRESS.at(when.READING)
-def add_fallen_gangers(reading: Reading, ability: AbilityInstance) -> None:
+@_FORTRESS.at(when.STAT_LOOKUP)
+def add_fallen_gangers(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key in ("S", "T"):
         ctx = reading.ctx
         gangers = [
             n
             for n in ctx.rules_state.crews[reading.fighter.side]
-            if patterns.is_rank(ctx.rules_state.fighters[n], "Ganger")
+            if hooks.is_rank(ctx.rules_state.fighters[n], "Ganger")
         ]
         reading.modifiers.append(
             (ability.name, min(sum(ctx.status(n) == vocabulary.OUT_OF_ACTION for n in gangers), 3))
         )
 
 
-@_HUMBLED.at(when.READING)
-def reduce_to_one(reading: Reading, ability: AbilityInstance) -> None:
+@_HUMBLED.at(when.STAT_LOOKUP)
+def reduce_to_one(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key in ("S", "T"):
         reading.modifiers.append((ability.name, 1 - reading.base))
 
@@ -343,13 +342,13 @@ def reduce_to_one(reading: Reading, ability: AbilityInstance) -> None:
 @_BARBS.at(when.TARGETED)
 def test_attacker(act: ActionContext, ability: AbilityInstance) -> None:
     attacked = act.action.verb in ("charges", "fights", common.REACTS)
-    if attacked and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+    if attacked and not core.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
         _flesh_wound(act)
 
 
 @_TEETH.at(when.HIT)
 def reroll_chain_wounds(hit: Hit, _: AbilityInstance) -> None:
-    if any(kind in hit.attack.arms.name for kind in ("chain", "eviscerator")):
+    if any(kind in hit.attack.weapon.name for kind in ("chain", "eviscerator")):
         hit.wound_reroll = "either"
 
 
@@ -359,4 +358,4 @@ def lose_an_action(trigger: HookContext, ability: AbilityInstance) -> None:
     rules_state = trigger.ctx.rules_state
     if rules_state.activation:
         rules_state.activation = replace(rules_state.activation, left=int(ability.definition is _AGONISED))
-    patterns.confer(trigger.ctx, trigger.fighter.name, ability.definition, on=False)
+    hooks.set_marker(trigger.ctx, trigger.fighter.name, ability.definition, on=False)

@@ -6,11 +6,11 @@ from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
+from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
 from battlelog_projections.rules.necromunda.abilities.skills.shooting import fast_shot
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Check, Nearby
+from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Check, Observed
 from battlelog_schemas.catalogue.names import key
 
 declare = Declarations()
@@ -23,7 +23,7 @@ declare.special_rule("Protective Gear", 246).grants(Can.RESIST_RADIATION).writte
     "No `rad-phage` roll is needed"
 )
 declare.special_rule("Superior Weapons Array", 246).at(when.DECLARING)(fast_shot)
-patterns.rerolls_checks(declare.special_rule("Intelligent Control", 286), "Ld", "Cl", "Wil", "Int").written(
+hooks.rerolls_checks(declare.special_rule("Intelligent Control", 286), "Ld", "Cl", "Wil", "Int").written(
     "`cool 1+2>4+5`"
 )
 declare.special_rule("Overcharge", 210).recorded_only(
@@ -39,7 +39,7 @@ _MOVE_AND_SHOOT = declare.special_rule("Move and Shoot", 286).written(
 ON_THE_MOVE = common.claimed_by(declare, _MOVE_AND_SHOOT, "on the move")
 
 
-@patterns.unit_action(declare, _REGENERATION, "regenerates", "simple", statuses=vocabulary.ON_THE_TABLE)
+@hooks.ability_action(declare, _REGENERATION, "regenerates", "simple", statuses=vocabulary.IN_PLAY)
 def regenerate(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _REGENERATION.rule
     if ctx.has(who.name, blaze.BLAZE):
@@ -51,7 +51,7 @@ def regenerate(act: ActionContext) -> None:
 
 @declare.special_rule("Weapons Platform", 209).at(when.ARMING)
 def weapons_platform(attack: Attack, _: AbilityInstance) -> None:
-    attack.arms = attack.arms.changed(remove=("Unwieldy",))
+    attack.weapon = attack.weapon.changed(remove=("Unwieldy",))
 
 
 @declare.special_rule("Ammo Hoppers", 209).written("`ammo 1>5`").at(when.CHECKING_AMMO)
@@ -61,7 +61,7 @@ def ammo_hoppers(ammo: Ammo, _: AbilityInstance) -> None:
 
 @_MOVE_AND_SHOOT.at(when.DECLARING)
 def shoot_on_the_move(act: ActionContext, _: AbilityInstance) -> None:
-    if act.action.verb == "shoots" and any(arms.can(Arm.TWO_HANDED) for arms in act.arms):
+    if act.action.verb == "shoots" and any(arms.can(WeaponCan.TWO_HANDED) for arms in act.weapons):
         hurried = bool(common.taken(act) or act.action.fact(ON_THE_MOVE))
         _HURRIED.set(act.ctx, act.fighter.name, to=hurried)
         act.cost = "basic" if hurried else act.cost
@@ -78,7 +78,7 @@ def penalise_moving_shot(attack: Attack, ability: AbilityInstance) -> None:
     .written("`skills: Disturbingly Familiar (Escher)` gives its House")
     .at(when.witnessed(when.CHECKING))
 )
-def disturbingly_familiar(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def disturbingly_familiar(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check, thrall, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     if (
         check.key not in ("Ld", "Cl")

@@ -11,9 +11,9 @@ from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, citations, vocabulary
+from battlelog_projections.rules.necromunda import citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
@@ -72,7 +72,7 @@ def article(
 
     @condition.at(when.ACTIVATED)
     def expire(trigger: HookContext, _: AbilityInstance) -> None:
-        patterns.confer(trigger.ctx, trigger.fighter.name, condition, on=False)
+        hooks.set_marker(trigger.ctx, trigger.fighter.name, condition, on=False)
         if expires:
             expires(trigger)
 
@@ -116,7 +116,7 @@ def _is_doomed(ctx: Context, crew: list[Fighter]) -> bool:
 
 
 @declare.action(
-    "gathers faith", Verb(), _RULE, "free", vocabulary.ON_THE_TABLE,
+    "gathers faith", Verb(), _RULE, "free", vocabulary.IN_PLAY,
     prepare=common.make_free, needs=Can.PRAY, when_broken=True,
 )  # fmt: skip
 def gather(act: ActionContext) -> None:
@@ -131,20 +131,20 @@ def gather(act: ActionContext) -> None:
     due, logged = sum(_dice_for(ctx, who, path) for who in crew), ctx.dice_left(FAITH)
     target_number = TargetNumber(4 if path is DOOMED and _is_doomed(ctx, crew) else 5, "a Faith die")
     gained = sum(ctx.test(FAITH, _RULE, target_number, name).passed for _ in range(min(due, logged or due)))
-    _set_pool(ctx, side, min(_pool(ctx, side) + gained, 1 + len(battle.friends(ctx, act.fighter))))
+    _set_pool(ctx, side, min(_pool(ctx, side) + gained, 1 + len(core.friends(ctx, act.fighter))))
 
 
 @declare.action("beseeches", Verb(), _IMPASSIONED.rule, "double", needs=Can.PRAY)
 def beseech(act: ActionContext) -> None:
-    patterns.confer(act.ctx, act.fighter.name, _IMPASSIONED)
+    hooks.set_marker(act.ctx, act.fighter.name, _IMPASSIONED)
 
 
 @_IMPASSIONED.at(when.ROUND_STARTED)
 def end_impassioned(trigger: HookContext, _: AbilityInstance) -> None:
-    patterns.confer(trigger.ctx, trigger.fighter.name, _IMPASSIONED, on=False)
+    hooks.set_marker(trigger.ctx, trigger.fighter.name, _IMPASSIONED, on=False)
 
 
-@patterns.free_action(declare, _SERMON, "gives sermon", Verb())
+@hooks.free_action(declare, _SERMON, "gives sermon", Verb())
 def give_sermon(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     if not common.USED_THIS_GAME.use(ctx, _SERMON.name, who.name):
@@ -185,7 +185,7 @@ def _interrupt_for_mercy(act: ActionContext) -> None:
 
 @declare.action(
     "invokes", Verb(target="optional", distance="at"), citations.cite("Articles of Faith", 279), "free",
-    vocabulary.ON_THE_TABLE, prepare=_interrupt_for_mercy, needs=Can.PRAY,
+    vocabulary.IN_PLAY, prepare=_interrupt_for_mercy, needs=Can.PRAY,
 )  # fmt: skip
 def invoke(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
@@ -201,7 +201,7 @@ def invoke(act: ActionContext) -> None:
         ctx.fault(rule, f"{rule.name} belongs to the {chosen.path.name}, which the gang does not follow.")
     passed = _threshold_test(act, rule) >= chosen.threshold
     if passed:
-        patterns.confer(ctx, who.name, chosen.condition)
+        hooks.set_marker(ctx, who.name, chosen.condition)
     if effect := chosen.passed if passed else chosen.failed:
         effect(act)
 
@@ -234,5 +234,5 @@ def fanatical_fervour(fight: Fight, ability: AbilityInstance) -> None:
         return
     if not fight.charging or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         ctx.fault(ability.rule, f"{ability.name} is for one charge in a battle.")
-    fight.bonuses[ability.name] = battle.value(ctx, who, "A")
+    fight.bonuses[ability.name] = core.value(ctx, who, "A")
     fight.modifiers.append((ability.name, -1))

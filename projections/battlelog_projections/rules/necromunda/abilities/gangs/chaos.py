@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Timing
-from battlelog_projections.rules.necromunda import battle, turns, vocabulary
+from battlelog_projections.rules.necromunda import core, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
@@ -17,7 +17,7 @@ from battlelog_projections.rules.necromunda.timings import (
     HookContext,
     Injury,
     Movement,
-    Nearby,
+    Observed,
 )
 
 declare = Declarations()
@@ -104,7 +104,7 @@ _TWISTED = declare.special_rule("Twisted Flesh", 401).written(
 
 
 @declare.special_rule("Hungering Pride", 401).at(when.witnessed(when.ACTIVATED))
-def hungering_pride(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
+def hungering_pride(nearby: Observed[HookContext], ability: AbilityInstance) -> None:
     ctx, who, proud = nearby.of.ctx, nearby.of.fighter, nearby.bearer
     waiting = ctx.rules_state.ordered and proud.name in ctx.rules_state.ready and who.side == proud.side
     able = ctx.state.models[proud.name].status != vocabulary.SERIOUSLY_INJURED
@@ -123,7 +123,7 @@ def hungering_pride(nearby: Nearby[HookContext], ability: AbilityInstance) -> No
     .at(when.TO_HIT)
 )
 def disturbing_appendage(attack: Attack, ability: AbilityInstance) -> None:
-    attack.modifiers.append((ability.name, -attack.arms.can(Arm.TWO_HANDED)))
+    attack.modifiers.append((ability.name, -attack.weapon.can(WeaponCan.TWO_HANDED)))
 
 
 @(
@@ -148,5 +148,5 @@ def knit_together(trigger: HookContext, ability: AbilityInstance) -> None:
 
 @_TWISTED.at(when.RECOVERING)
 def refuse_help(injury: Injury, ability: AbilityInstance) -> None:
-    if battle.declared_count(injury.ctx, vocabulary.ASSISTS):
+    if core.declared_count(injury.ctx, vocabulary.ASSISTS):
         injury.ctx.fault(ability.rule, f"{injury.fighter.name} cannot be assisted in a Recovery test.")

@@ -4,12 +4,19 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.rules.necromunda import casualties, melee
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome, roll_every_die
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import unarmed
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Fight, Injury, Nearby
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Check,
+    Fight,
+    Injury,
+    Observed,
+)
 
 declare = Declarations()
 
@@ -18,30 +25,30 @@ _COWED = "The attacker's `willpower 4+4` in a `shoots` or `fights` line. A failu
 _MINDLESS_VERBS = ("moves", "charges", "fights", "finishes", "consolidates", "passes", "burns", common.REACTS)
 
 declare.special_rule("Inured to Insanity", 402).grants(Can.KEEP_SANE)
-patterns.charges_a_d6(declare, declare.special_rule("First to the Fray", 426))
-patterns.terrifies(declare.special_rule("Terrifying", 409), ends_activation=False).written(_COWED)
-patterns.lessens_damage(declare.gear("undulating skin", 409), least=1)
-patterns.fixed_save(patterns.terrifies(declare.gear("butcher's mask", 426), ends_activation=True), 6).written(
+hooks.charges_a_d6(declare, declare.special_rule("First to the Fray", 426))
+hooks.terrifies(declare.special_rule("Terrifying", 409), ends_activation=False).written(_COWED)
+hooks.lessens_damage(declare.gear("undulating skin", 409), least=1)
+hooks.fixed_save(hooks.terrifies(declare.gear("butcher's mask", 426), ends_activation=True), 6).written(
     _COWED
 )
-patterns.terrifies(declare.gear("cutter's mask", 427), ends_activation=True).written(_COWED)
+hooks.terrifies(declare.gear("cutter's mask", 427), ends_activation=True).written(_COWED)
 declare.gear("skinner's mask", 428).written("The charger's `willpower 4+4`").at(when.TARGETED)(fearsome)
 declare.gear("initiate's mask", 429)
 
 _MONSTROSITY = declare.special_rule("Warped Monstrosity", 406).grants(Can.NEVER_BREAK, Can.KEEP_SANE)
-patterns.never_pinned(_MONSTROSITY).written("It rolls no `cool`, `nerve` or other mental check")
+hooks.never_pinned(_MONSTROSITY).written("It rolls no `cool`, `nerve` or other mental check")
 _INSTABILITY = declare.special_rule("Instability", 409).written(
     "End phase: `Horror tests instability: instability 1+2`"
 )
-_INSTABILITY.at(when.END_PHASE)(patterns.owes)
+_INSTABILITY.at(when.END_PHASE)(hooks.owe_roll)
 _ARMS = (declare.special_rule("Third Arm", 449), declare.gear("third arm", 450))
 
 
 @declare.special_rule("Devotion", 402).at(when.FRIEND_CHECKING)
-def devotion(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def devotion(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check = nearby.of
     if check.key in ("Cl", "Wil") and common.in_sight(check.ctx, nearby.bearer.name, check.fighter.name):
-        patterns.lend(nearby, ability, 9)
+        hooks.lend_stat(nearby, ability, 9)
 
 
 @declare.special_rule("Mindless Beast", 406).at(when.DECLARING)
@@ -64,7 +71,7 @@ def ignore_lesser_injuries(injury: Injury, _: AbilityInstance) -> None:
     injury.results = [result for result in injury.results if result == "out"]
 
 
-@patterns.end_phase_roll(declare, _INSTABILITY, "tests instability")
+@hooks.end_phase_roll(declare, _INSTABILITY, "tests instability")
 def test_instability(act: ActionContext) -> None:
     ctx = act.ctx
     target_number = TargetNumber(ctx.state.round + 1, f"more than round {ctx.state.round}", dice=2)
@@ -79,19 +86,19 @@ def test_instability(act: ActionContext) -> None:
     .at(when.FIGHTING)
 )
 def dervish(fight: Fight, _: AbilityInstance) -> None:
-    if not fight.reaction and any(arms.can(Arm.REACH) for arms in fight.arms):
+    if not fight.reaction and any(arms.can(WeaponCan.REACH) for arms in fight.weapons):
         fight.modifiers = common.without(fight.modifiers, melee.TURNING)
 
 
 def steady_the_gun(attack: Attack, _: AbilityInstance) -> None:
-    if attack.arms.shoots:
-        attack.arms = attack.arms.changed(remove=("Unwieldy",))
+    if attack.weapon.shoots:
+        attack.weapon = attack.weapon.changed(remove=("Unwieldy",))
 
 
 def strike_thrice(fight: Fight, ability: AbilityInstance) -> None:
-    if len(fight.arms) > 2:
+    if len(fight.weapons) > 2:
         fight.bonuses[ability.name] = 1
-    elif not fight.arms and not fight.only:
+    elif not fight.weapons and not fight.only:
         fight.extras.append(unarmed(fight.ruleset.abilities).changed(add=("Rending",)))
 
 

@@ -3,10 +3,10 @@
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import patterns
+from battlelog_projections.rules.necromunda.abilities import hooks
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import Attack, Casualty, Hit, Nearby
+from battlelog_projections.rules.necromunda.timings import Attack, Casualty, Hit, Observed
 from battlelog_schemas.catalogue.names import key
 
 declare = Declarations()
@@ -18,14 +18,14 @@ declare.special_rule("Outsider", 355).grants(Can.ACT_ALONE, Can.IGNORE_LEADERS)
 
 @declare.special_rule("Broken Supply Lines", 352).at(when.ARMING)
 def broken_supply_lines(attack: Attack, _: AbilityInstance) -> None:
-    if key(attack.arms.name) in _SHORT_SUPPLY:
-        patterns.give_trait(attack, "Scarce")
+    if key(attack.weapon.name) in _SHORT_SUPPLY:
+        hooks.give_trait(attack, "Scarce")
 
 
 @(
     declare.special_rule("Expendable", 355)
     .written("Only other Scum roll `nerve` when one falls")
-    .at(when.SHAKING)
+    .at(when.CAUSING_NERVE_CHECKS)
 )
 def expendable(casualty: Casualty, ability: AbilityInstance) -> None:
     fighters = casualty.ctx.rules_state.fighters
@@ -34,17 +34,17 @@ def expendable(casualty: Casualty, ability: AbilityInstance) -> None:
 
 @declare.special_rule("Poison Blood", 160).written("`toxin 1>5`").at(when.HIT)
 def poison_blood(hit: Hit, _: AbilityInstance) -> None:
-    if patterns.has_trait(hit, "Toxin"):
+    if hooks.has_trait(hit, "Toxin"):
         hit.wound_reroll = "either" if hit.wound_reroll else "ones"
 
 
 declare.special_rule("Slow-Witted", 377).grants(Can.ACT_ALONE)
-patterns.never_pinned(declare.special_rule("Lobotomised", 377))
+hooks.never_pinned(declare.special_rule("Lobotomised", 377))
 _LOYAL = declare.special_rule("Loyal", 376).written("`assists 1` counts the Ogryn once, and gives +2")
 
 
 @_LOYAL.at(when.FRIEND_TO_HIT)
-def loyal(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def loyal(nearby: Observed[Attack], ability: AbilityInstance) -> None:
     attack, ctx = nearby.of, nearby.of.ctx
     if not attack.melee or not dict(attack.modifiers).get(vocabulary.ASSISTS):
         return

@@ -5,13 +5,13 @@ from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, board, casualties, close_combat, turns, vocabulary
+from battlelog_projections.rules.necromunda import board, casualties, close_combat, core, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome
 from battlelog_projections.rules.necromunda.abilities.traits.damage import toxin
 from battlelog_projections.rules.necromunda.abilities.traits.handling import at_anyone
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
@@ -21,7 +21,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Check,
     Hit,
     HookContext,
-    Nearby,
+    Observed,
     Save,
 )
 from battlelog_schemas.vocabulary import Verb
@@ -44,13 +44,13 @@ _BEAST.written(
 )
 declare.special_rule("Independent", 171).grants(Can.ROAM, amount=6)
 declare.special_rule("Long Leash", 322).grants(Can.ROAM, amount=9)
-declare.special_rule("Watchdog", 208).recorded_only(patterns.SENTRIES)
+declare.special_rule("Watchdog", 208).recorded_only(hooks.SENTRIES)
 declare.special_rule("Nimble", 285).grants(Can.AVOID_STRAYS).written("It rolls no `stray`")
 declare.special_rule("Tenacious", 359).recorded_only(
     "it acts once more after it is Out of Action", may_change_anything=True
 )
-patterns.fixed_save(declare.special_rule("Preternatural Reflexes", 285), 4)
-_PRECOGNITION = patterns.fixed_save(declare.special_rule("Precognition", 408), 3)
+hooks.fixed_save(declare.special_rule("Preternatural Reflexes", 285), 4)
+_PRECOGNITION = hooks.fixed_save(declare.special_rule("Precognition", 408), 3)
 _PRECOGNITION.written("Under a marker or template, `precognition 2` avoids the hit on a 1-3")
 _COUNTER = declare.special_rule("Counter-Charge", 136).needs(close_combat.INTERRUPTED)
 _COUNTER.written(
@@ -72,7 +72,7 @@ def _owner(beast: Fighter) -> str | None:
 
 def _may_own(ctx: Context, who: Fighter, beast: Fighter) -> bool:
     named = _owner(beast)
-    human = who.side == beast.side and not battle.can(ctx, who, Can.FOLLOW_OWNER)
+    human = who.side == beast.side and not core.can(ctx, who, Can.FOLLOW_OWNER)
     return named == who.name if named in ctx.state.models else human
 
 
@@ -91,9 +91,9 @@ def follow(trigger: HookContext, _: AbilityInstance) -> None:
 @_BEAST.at(when.ACTED, late=True)
 def stay_close(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, beast, owner = act.ctx, act.fighter, _owner(act.fighter) or ""
-    if not common.is_last(act) or not battle.on_table(ctx, beast.name):
+    if not common.is_last(act) or not core.in_play(ctx, beast.name):
         return
-    leash = 3 + battle.can(ctx, beast, Can.ROAM) + geometry.TOLERANCE
+    leash = 3 + core.can(ctx, beast, Can.ROAM) + geometry.TOLERANCE
     near = board.within(ctx.state, beast.name, owner, leash) if owner in ctx.state.models else None
     broken = state_paths.condition(beast.name, vocabulary.BROKEN)
     if near or (near is None and ctx.stated(broken) is False):
@@ -103,7 +103,7 @@ def stay_close(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_BEAST.at(when.witnessed(when.TAKEN_OUT))
-def leave_with_owner(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
+def leave_with_owner(nearby: Observed[HookContext], ability: AbilityInstance) -> None:
     ctx, who, beast = nearby.of.ctx, nearby.of.fighter, nearby.bearer
     written = ctx.stated(state_paths.status(beast.name))
     if _owner(beast) == who.name or (written in vocabulary.GONE and _may_own(ctx, who, beast)):
@@ -124,7 +124,7 @@ def counter_charge(act: ActionContext, ability: AbilityInstance) -> None:
 
 @declare.special_rule("Scaly Hide", 136).at(when.SAVING)
 def scaly_hide(save: Save, ability: AbilityInstance) -> None:
-    if save.base > 5 and not save.hit.attack.arms.can(Arm.IGNORES_ARMOUR):
+    if save.base > 5 and not save.hit.attack.weapon.can(WeaponCan.IGNORES_ARMOUR):
         save.base, save.armour = 5, ability.name
 
 
@@ -150,11 +150,11 @@ def untamed(act: ActionContext, ability: AbilityInstance) -> None:
     .needs("Owner, and positions")
     .at(when.witnessed(when.TARGETED))
 )
-def protect(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+def protect(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     if act.action.verb != "finishes" or ctx.status(beast.name) not in vocabulary.STANDING:
         return
-    guarded = _is_near_owner(ctx, beast, battle.fighter(ctx, act.action.target), 3)
+    guarded = _is_near_owner(ctx, beast, core.fighter(ctx, act.action.target), 3)
     if guarded:
         ctx.fault(ability.rule, f"{beast.name} was guarding {act.action.target} against a coup de grace.")
     elif guarded is None:
@@ -166,14 +166,14 @@ def protect(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
     .written("The charger's `willpower 4+4`")
     .at(when.witnessed(when.TARGETED))
 )
-def fear_inducing(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+def fear_inducing(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act, ctx = nearby.of, nearby.of.ctx
-    near = not act.stopped and _is_near_owner(ctx, nearby.bearer, battle.fighter(ctx, act.action.target), 3)
+    near = not act.stopped and _is_near_owner(ctx, nearby.bearer, core.fighter(ctx, act.action.target), 3)
     if near or (near is None and ctx.offered(vocabulary.WILLPOWER, act.fighter.name)):
         fearsome(act, ability)
 
 
-declare.special_rule("Small Target", 285).at(when.ATTACKED)(patterns.hinder_shot)
+declare.special_rule("Small Target", 285).at(when.ATTACKED)(hooks.hinder_shot)
 
 
 @(
@@ -181,10 +181,10 @@ declare.special_rule("Small Target", 285).at(when.ATTACKED)(patterns.hinder_shot
     .written("`wound Cherub 4` for a hit on its owner")
     .at(when.witnessed(when.AIMING))
 )
-def bodyguard(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+def bodyguard(nearby: Observed[Attack], _: AbilityInstance) -> None:
     attack, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     near = attack.target and _is_near_owner(
-        ctx, beast, battle.fighter(ctx, attack.target), 2 + geometry.TOLERANCE
+        ctx, beast, core.fighter(ctx, attack.target), 2 + geometry.TOLERANCE
     )
     if near is not False and attack.target and beast.name in ctx.named_in_log():
         attack.shield = beast.name
@@ -195,7 +195,7 @@ def bodyguard(nearby: Nearby[Attack], _: AbilityInstance) -> None:
     .written("Write the two dice kept, or `intelligence 1+2>2+6`")
     .at(when.FRIEND_CHECKING)
 )
-def sensor_array(nearby: Nearby[Check], _: AbilityInstance) -> None:
+def sensor_array(nearby: Observed[Check], _: AbilityInstance) -> None:
     check = nearby.of
     if check.key == "Int" and _is_near_owner(check.ctx, nearby.bearer, check.fighter, 3) is not False:
         check.reroll = "failed"
@@ -206,7 +206,7 @@ def sensor_array(nearby: Nearby[Check], _: AbilityInstance) -> None:
     .written("`willpower Vex 4+4` before `wound`")
     .at(when.witnessed(when.STRUCK))
 )
-def omen_of_fortune(nearby: Nearby[Hit], ability: AbilityInstance) -> None:
+def omen_of_fortune(nearby: Observed[Hit], ability: AbilityInstance) -> None:
     hit, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     able = not hit.negated and not hit.attack.hazard and not _OMEN_USED.get(ctx, beast.name)
     if (
@@ -215,8 +215,8 @@ def omen_of_fortune(nearby: Nearby[Hit], ability: AbilityInstance) -> None:
         and ctx.offered(vocabulary.WILLPOWER, hit.target.name)
     ):
         _OMEN_USED.mark(ctx, beast.name)
-        if battle.check(ctx, hit.target, "Wil", ability.rule).passed:
-            patterns.shrug_off(hit)
+        if core.check(ctx, hit.target, "Wil", ability.rule).passed:
+            hooks.shrug_off(hit)
 
 
 @_PRECOGNITION.at(when.STRUCK)
@@ -224,7 +224,7 @@ def foresee(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     tries = hit.attack.area and ctx.offered(PRECOGNITION, name)
     if tries and ctx.test(PRECOGNITION, ability.rule, TargetNumber(3, ability.name, under=True), name).passed:
-        patterns.shrug_off(hit)
+        hooks.shrug_off(hit)
 
 
 @(
@@ -234,23 +234,23 @@ def foresee(hit: Hit, ability: AbilityInstance) -> None:
 )
 def glitchy(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    due = patterns.starts_activation(act) and (ctx.rules_state.ordered or ctx.offered(GLITCHY, who.name))
+    due = hooks.starts_activation(act) and (ctx.rules_state.ordered or ctx.offered(GLITCHY, who.name))
     if due and ctx.number(GLITCHY, ability.rule, who.name) == 1:
         conditions.madden(ctx, who, ability.rule)
 
 
 def _command(act: ActionContext, rule: Ability) -> bool:
-    ctx, bird = act.ctx, battle.fighter(act.ctx, act.action.target)
+    ctx, bird = act.ctx, core.fighter(act.ctx, act.action.target)
     if not bird.abilities.has(rule.name) or not _may_own(ctx, act.fighter, bird):
         ctx.fault(rule.rule, f"{bird.name} is not {act.fighter.name}'s Sheen Bird.")
-    return battle.check(ctx, act.fighter, "Wil", rule.rule).passed
+    return core.check(ctx, act.fighter, "Wil", rule.rule).passed
 
 
 _AT_A_BIRD = Verb(target="required")
 
 
 @declare.action(
-    "calms", _AT_A_BIRD, _BATE.rule, "free", vocabulary.ON_THE_TABLE, prepare=common.make_free, needs=Can.PRAY
+    "calms", _AT_A_BIRD, _BATE.rule, "free", vocabulary.IN_PLAY, prepare=common.make_free, needs=Can.PRAY
 )
 def calm(act: ActionContext) -> None:
     _BATING.set(act.ctx, act.action.target or "", to=not _command(act, _BATE))

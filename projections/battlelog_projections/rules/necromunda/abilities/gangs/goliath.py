@@ -3,9 +3,9 @@
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Hit, Injury
@@ -37,7 +37,7 @@ for name, page in (
     ("Malformed", 134),
     ("Proto-Goliath", 134),
 ):
-    declare.special_rule(name, page).recorded_only(patterns.IN_THE_STATLINE)
+    declare.special_rule(name, page).recorded_only(hooks.IN_THE_STATLINE)
 for name, page in (
     ("Terminal Biology", 133),
     ("Adaptive Mind", 133),
@@ -47,26 +47,26 @@ for name, page in (
     ("Tyrant's Pride", 134),
     ("Two Lives", 135),
 ):
-    declare.special_rule(name, page).recorded_only(patterns.OUTSIDE_BATTLE)
-declare.special_rule("The Tyrant's Own", 134, "Tyrant's Own").recorded_only(patterns.IN_THE_STATLINE)
+    declare.special_rule(name, page).recorded_only(hooks.OUTSIDE_BATTLE)
+declare.special_rule("The Tyrant's Own", 134, "Tyrant's Own").recorded_only(hooks.IN_THE_STATLINE)
 
 declare.special_rule("Alpha's Lineage", 133).grants(Can.GROUP_ACTIVATION, amount=1)
 declare.special_rule("Genetic Outsider", 134).grants(Can.GROUP_ACTIVATION, amount=-9)
-patterns.extra_recovery_die(declare.special_rule("Hyper Healing", 133))
-patterns.lessens_damage(declare.special_rule("Scar Tissue", 135), least=1)
+hooks.extra_recovery_die(declare.special_rule("Hyper Healing", 133))
+hooks.lessens_damage(declare.special_rule("Scar Tissue", 135), least=1)
 
 _STASH = declare.special_rule("Combat Chem Stash", 127).written(
     "`combat chems 2` (a D3) on the activation's first line"
 )
-patterns.adjusts_by_note(_STASH, _EXTRA_ATTACKS, "A")
-_ADAPTIVE = patterns.rerolls_checks(declare.special_rule("Adaptive Biology", 133), "S", "T")
+hooks.adjusts_by_note(_STASH, _EXTRA_ATTACKS, "A")
+_ADAPTIVE = hooks.rerolls_checks(declare.special_rule("Adaptive Biology", 133), "S", "T")
 _ADAPTIVE.written("`toughness 6>2`; the attacker's `toxin 6>2`")
 _OVERLAY = declare.special_rule("Data-Slug Overlay", 134).written(
     "`intelligence 4+4` on its first line of the battle"
 )
 _IMPLANT = declare.special_rule("Stimm Implant", 135).needs("implant")
 _IMPLANT.written("`implant` on the first line. End phase: `Brak tests implant: stimm implant 4`")
-patterns.adjusts_by_note(_IMPLANT, _EXTRA_STRENGTH, "S")
+hooks.adjusts_by_note(_IMPLANT, _EXTRA_STRENGTH, "S")
 IMPLANT = common.claimed_by(declare, _IMPLANT, "implant")
 
 
@@ -74,31 +74,31 @@ IMPLANT = common.claimed_by(declare, _IMPLANT, "implant")
 def take_combat_chems(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     engaged = act.action.verb in ("charges", "fights")
-    if patterns.starts_activation(act) and ctx.offered(CHEMS, who.name, wise=engaged):
+    if hooks.starts_activation(act) and ctx.offered(CHEMS, who.name, wise=engaged):
         rolled = ctx.number(CHEMS, ability.rule, who.name)
         _EXTRA_ATTACKS.set(ctx, who.name, to=rolled if rolled > 1 else 1 - who.base("A"))
 
 
 @declare.special_rule("Hardened Immune System", 132).at(when.STRUCK)
 def hardened_immune_system(hit: Hit, _: AbilityInstance) -> None:
-    if patterns.has_trait(hit, *patterns.POISONS):
+    if hooks.has_trait(hit, *hooks.POISONS):
         hit.poison_bonus -= 9
 
 
 @_ADAPTIVE.at(when.STRUCK)
 def adapt(hit: Hit, _: AbilityInstance) -> None:
-    if patterns.has_trait(hit, *patterns.POISONS):
+    if hooks.has_trait(hit, *hooks.POISONS):
         hit.wound_reroll = "passed"
 
 
 @_OVERLAY.at(when.BEGINNING)
 def have_flashbacks(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if not patterns.starts_activation(act) or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
+    if not hooks.starts_activation(act) or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         return
     due = ctx.rules_state.ordered and ctx.state.round == 1
     rolled = due or ctx.offered(vocabulary.INTELLIGENCE, who.name)
-    if rolled and not battle.check(ctx, who, "Int", ability.rule).passed:
+    if rolled and not core.check(ctx, who, "Int", ability.rule).passed:
         conditions.madden(ctx, who, ability.rule)
 
 
@@ -112,10 +112,10 @@ def survivor(injury: Injury, ability: AbilityInstance) -> None:
 def open_the_implant(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.fact(IMPLANT):
         _EXTRA_STRENGTH.set(act.ctx, act.fighter.name, to=2)
-        patterns.owes(act, ability)
+        hooks.owe_roll(act, ability)
 
 
-@patterns.end_phase_roll(declare, _IMPLANT, "tests implant")
+@hooks.end_phase_roll(declare, _IMPLANT, "tests implant")
 def pay_for_the_implant(act: ActionContext) -> None:
     target_number = TargetNumber(4, _IMPLANT.name, words=("a Flesh Wound", "no harm"))
     if act.ctx.test(STIMM_IMPLANT, _IMPLANT.rule, target_number, act.fighter.name).passed:

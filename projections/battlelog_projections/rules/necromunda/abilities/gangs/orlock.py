@@ -4,13 +4,13 @@ from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import battle, board, citations, end_phase, vocabulary, weapons
+from battlelog_projections.rules.necromunda import board, citations, core, end_phase, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.skills.ferocity import nerves_of_steel
 from battlelog_projections.rules.necromunda.abilities.traits.inflicted_conditions import DISARMED, HINDERED
 from battlelog_projections.rules.necromunda.actions import refund
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import unarmed
 from battlelog_projections.rules.necromunda.timings import (
@@ -22,7 +22,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Hit,
     HookContext,
     Injury,
-    Nearby,
+    Observed,
     Pinning,
     Save,
 )
@@ -47,15 +47,13 @@ declare.special_rule("Impressive Scars", 205).grants(Can.STEADY_FRIENDS, amount=
 declare.special_rule("Promethium-Proof Killer", 205).grants(Can.NEVER_BURN, Can.IGNORE_LEADERS).grants(
     Can.STEADY_FRIENDS, amount=-9999
 ).written("No `blaze` roll is needed")
-declare.special_rule("Big Man", 205).grants(Can.CALL_FURTHER, amount=3).at(when.ATTACKED)(
-    patterns.worsen_cover
-)
+declare.special_rule("Big Man", 205).grants(Can.CALL_FURTHER, amount=3).at(when.ATTACKED)(hooks.worsen_cover)
 
 _IRON_HARD = declare.special_rule("Iron Hard", 204).written(
     "Write the die as rolled. A certain `tests bottle` needs no die"
 )
 _DODGER = declare.special_rule("Bullet Dodger", 204).written("The attacker's `hit 5>2`")
-_BADZONE = patterns.fixed_save(declare.special_rule("Badzone Legend", 205), 3, lambda hit: hit.attack.hazard)
+_BADZONE = hooks.fixed_save(declare.special_rule("Badzone Legend", 205), 3, lambda hit: hit.attack.hazard)
 _BADZONE.written("`save 3` against a fall, a fire or the like, which leaves the fighter `aloof` from groups")
 _BREAKER = declare.special_rule("Blade Breaker", 205).written("`blade breaker 6` for a hit `-> Vex disarmed`")
 _STARE = declare.special_rule("Iron Stare", 205).grants(Can.NEVER_CLOSEST).needs(vocabulary.FROM_BEHIND)
@@ -106,7 +104,7 @@ def force_a_reroll(attack: Attack, _: AbilityInstance) -> None:
 
 
 @_DODGER.at(when.witnessed(when.HIT_ROLLED))
-def spend_the_dodge(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+def spend_the_dodge(nearby: Observed[Attack], _: AbilityInstance) -> None:
     attack, name = nearby.of, nearby.bearer.name
     if attack.target == name and not attack.melee and attack.result and attack.result.replaced:
         _DODGED_ON_LINE.set(attack.ctx, name, to=attack.ctx.seq or -1)
@@ -129,13 +127,13 @@ def calm_down(trigger: HookContext, _: AbilityInstance) -> None:
 @_BADZONE.at(when.SAVING, late=True)
 def stand_apart(save: Save, ability: AbilityInstance) -> None:
     if save.armour == ability.name:
-        patterns.confer(save.ctx, save.fighter.name, patterns.ALOOF)
+        hooks.set_marker(save.ctx, save.fighter.name, hooks.ALOOF)
 
 
 @_BREAKER.at(when.STRUCK)
 def blade_breaker(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name, attacker = hit.ctx, hit.target.name, hit.attacker.name
-    tries = hit.attack.melee and common.is_blade(hit.attack.arms) and ctx.offered(BLADE_BREAKER, name)
+    tries = hit.attack.melee and common.is_blade(hit.attack.weapon) and ctx.offered(BLADE_BREAKER, name)
     if tries and ctx.test(BLADE_BREAKER, ability.rule, TargetNumber(6, ability.name), name).passed:
         hit.negated = True
         HINDERED.set(ctx, DISARMED, attacker, to=True, scope="round")
@@ -143,7 +141,7 @@ def blade_breaker(hit: Hit, ability: AbilityInstance) -> None:
 
 
 @_BREAKER.at(when.witnessed(when.ACTED))
-def leave_disarmed(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+def leave_disarmed(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     """Disarms the attacker after its action, because Disarmed is cleared when an action ends."""
     act = nearby.of
     if _BLADE_BROKEN.get(act.ctx, act.fighter.name):
@@ -157,13 +155,13 @@ def stare_down(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb != "shoots" or act.action.fact(vocabulary.FROM_BEHIND):
         return
     watching = ctx.status(act.action.target or "") in vocabulary.STANDING
-    if watching and not battle.check(ctx, act.fighter, "Cl", ability.rule).passed:
+    if watching and not core.check(ctx, act.fighter, "Cl", ability.rule).passed:
         act.stopped = True
         refund(act)
 
 
 @_ROCK_STEADY.at(when.BOTTLING)
-def hold_the_line(nearby: Nearby[Bottling], _: AbilityInstance) -> None:
+def hold_the_line(nearby: Observed[Bottling], _: AbilityInstance) -> None:
     ctx, side = nearby.of.ctx, nearby.of.side
     if ctx.status(nearby.bearer.name) in vocabulary.STANDING:
         nearby.of.reroll = "either" if ctx.choose("both Bottle dice are written", (False, True)) else "failed"
@@ -179,21 +177,21 @@ def reroll_passed_cool(check: Check, ability: AbilityInstance) -> None:
         and check.result.passed
         and _HOLDING_THE_LINE.get(ctx, who.side)
     ):
-        target_number = battle.need_for(
-            ctx, battle.fighter(ctx, check.stand_in or who.name), check.key, check.modifiers
+        target_number = core.target_number(
+            ctx, core.fighter(ctx, check.stand_in or who.name), check.key, check.modifiers
         )
         check.result = ctx.test(check.purpose, ability.rule, target_number, who.name)
 
 
 @_ROCK_STEADY.at(when.FRIEND_CHECKED)
-def reroll_friends_passed_cool(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def reroll_friends_passed_cool(nearby: Observed[Check], ability: AbilityInstance) -> None:
     reroll_passed_cool(nearby.of, ability)
 
 
 @_ONE_PUNCH.at(when.FIGHTING)
 def make_one_attack(fight: Fight, _: AbilityInstance) -> None:
     if fight.ctx.fact(ONE_PUNCH):
-        fight.only, fight.arms, fight.extras = (
+        fight.only, fight.weapons, fight.extras = (
             1,
             [unarmed(fight.ruleset.abilities).changed(strength=8, damage=2)],
             [],
@@ -213,16 +211,16 @@ def empty_the_clip(attack: Attack, ability: AbilityInstance) -> None:
         return
     if not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         ctx.fault(ability.rule, f"{ability.name} is for one shot in a battle.")
-    attack.chosen_hits = 3 if attack.arms.can(Arm.EXTRA_HITS) else 1
-    ctx.set(weapons.empty_slot(who, attack.arms), True, ability.rule)
+    attack.chosen_hits = 3 if attack.weapon.can(WeaponCan.EXTRA_HITS) else 1
+    ctx.set(weapons.ammo_path(who, attack.weapon), True, ability.rule)
 
 
 @_TWO_GUNS.at(when.ACTED)
 def blaze_away(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
-    if act.action.verb == "shoots" and len(act.arms) > 1 and target:
-        patterns.confer(ctx, who.name, patterns.ALOOF)
-        patterns.unnerve(ctx, who, patterns.around(ctx, target, 6, ability.rule, battle.enemies(ctx, who)))
+    if act.action.verb == "shoots" and len(act.weapons) > 1 and target:
+        hooks.set_marker(ctx, who.name, hooks.ALOOF)
+        hooks.unnerve(ctx, who, hooks.around(ctx, target, 6, ability.rule, core.enemies(ctx, who)))
 
 
 @_ONE_SHOT.at(when.TO_HIT)
@@ -230,7 +228,7 @@ def never_miss(attack: Attack, ability: AbilityInstance) -> None:
     ctx = attack.ctx
     if not ctx.fact(ONE_SHOT):
         return
-    unfit = attack.melee or attack.area or attack.arms.can(Arm.EXTRA_HITS)
+    unfit = attack.melee or attack.area or attack.weapon.can(WeaponCan.EXTRA_HITS)
     if unfit or not common.USED_THIS_GAME.use(ctx, ability.name, attack.fighter.name):
         ctx.fault(ability.rule, f"{ability.name} is for one shot in a battle, without Rapid Fire or Blast.")
     attack.result = TestResult(True, 0)
@@ -244,20 +242,20 @@ _RULE_OF_IRON = declare.special_rule("Rule of Iron", 196).written(
 
 
 @declare.special_rule("Feared and Respected", 196).at(when.BOTTLING)
-def feared_and_respected(nearby: Nearby[Bottling], ability: AbilityInstance) -> None:
+def feared_and_respected(nearby: Observed[Bottling], ability: AbilityInstance) -> None:
     nearby.of.modifiers = [*common.without(nearby.of.modifiers, ability.name), (ability.name, 2)]
 
 
 @_RULE_OF_IRON.at(when.ACTIVATED)
 def note_friends_in_range(trigger: HookContext, _: AbilityInstance) -> None:
     ctx, master = trigger.ctx, trigger.fighter.name
-    for name in battle.friends(ctx, trigger.fighter):
+    for name in core.friends(ctx, trigger.fighter):
         if board.within(ctx.state, master, name, 6 + geometry.TOLERANCE) is not False:
             _MAY_STEEL.mark(ctx, master, name)
 
 
 @_RULE_OF_IRON.at(when.witnessed(when.PINNING))
-def steel_a_friend(nearby: Nearby[Pinning], ability: AbilityInstance) -> None:
+def steel_a_friend(nearby: Observed[Pinning], ability: AbilityInstance) -> None:
     """Gives Nerves of Steel to the first friend who rolls for it, as logs omit who was chosen."""
     pinning, master, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     name, watched = (pinning.fighter.name, _MAY_STEEL.get(ctx, master.name, pinning.fighter.name))

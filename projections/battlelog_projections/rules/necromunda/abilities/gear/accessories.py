@@ -5,9 +5,9 @@ from collections.abc import Callable
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.traits.damage import force
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, HookContext
@@ -22,20 +22,20 @@ _FOCUSED = _HOTSHOT | frozenset(map(key, ("las carbine", "las sub-carbine", "sup
 
 def is_fitted(trigger: HookContext, arms: WieldedWeapon, ability: AbilityInstance, fits: Fits) -> bool:
     who = trigger.fighter
-    weapons_fitting = {each.use.weapon for each in who.every_arms() if fits(each)}
+    weapons_fitting = {each.use.weapon for each in who.all_weapons() if fits(each)}
     if arms.use.weapon not in weapons_fitting:
         return False
     bought = sum(key(item.name) == key(ability.name) for item in who.model.gear)
     topic = f"{ability.name} on the {arms.use.weapon}"
-    return len(weapons_fitting) <= bought or patterns.decided(trigger.ctx, topic, likely=True)
+    return len(weapons_fitting) <= bought or hooks.choose_once(trigger.ctx, topic, likely=True)
 
 
 def is_gun(arms: WieldedWeapon) -> bool:
-    return arms.shoots and not arms.can(Arm.THROWN)
+    return arms.shoots and not arms.can(WeaponCan.THROWN)
 
 
 def is_heavy(arms: WieldedWeapon) -> bool:
-    return is_gun(arms) and bool(arms.can(Arm.TWO_HANDED))
+    return is_gun(arms) and bool(arms.can(WeaponCan.TWO_HANDED))
 
 
 def is_light(arms: WieldedWeapon) -> bool:
@@ -43,21 +43,25 @@ def is_light(arms: WieldedWeapon) -> bool:
 
 
 def is_long(arms: WieldedWeapon) -> bool:
-    return is_gun(arms) and not arms.can(Arm.SIDEARM)
+    return is_gun(arms) and not arms.can(WeaponCan.SIDEARM)
 
 
 def is_precise(arms: WieldedWeapon) -> bool:
-    return is_gun(arms) and not arms.can(Arm.EXTRA_HITS) and not arms.can(Arm.BLAST)
+    return is_gun(arms) and not arms.can(WeaponCan.EXTRA_HITS) and not arms.can(WeaponCan.BLAST)
 
 
 def suspend(act: ActionContext, _: AbilityInstance) -> None:
-    if act.action.verb == "shoots" and any(map(is_heavy, act.arms)) and act.statuses == (vocabulary.ACTIVE,):
+    if (
+        act.action.verb == "shoots"
+        and any(map(is_heavy, act.weapons))
+        and act.statuses == (vocabulary.ACTIVE,)
+    ):
         act.cost = "basic"
 
 
 def see_through_cover(attack: Attack, ability: AbilityInstance) -> None:
-    if is_precise(attack.arms) and not attack.fighter.abilities.has("Trick Shot"):
-        patterns.worsen_cover(attack, ability)
+    if is_precise(attack.weapon) and not attack.fighter.abilities.has("Trick Shot"):
+        hooks.worsen_cover(attack, ability)
 
 
 def aim_better(attack: Attack, ability: AbilityInstance) -> None:
@@ -67,55 +71,55 @@ def aim_better(attack: Attack, ability: AbilityInstance) -> None:
 
 @declare.gear("suspensor", 179).at(when.DECLARING)
 def suspensor(act: ActionContext, ability: AbilityInstance) -> None:
-    if any(is_fitted(act, arms, ability, is_heavy) for arms in act.arms):
+    if any(is_fitted(act, arms, ability, is_heavy) for arms in act.weapons):
         suspend(act, ability)
 
 
 @declare.gear("infra-sight", 251).grants(Can.SEE_IN_THE_DARK).at(when.TO_HIT)
 def infra_sight(attack: Attack, ability: AbilityInstance) -> None:
-    if attack.cover and is_fitted(attack, attack.arms, ability, is_precise):
+    if attack.cover and is_fitted(attack, attack.weapon, ability, is_precise):
         see_through_cover(attack, ability)
 
 
 @declare.gear("mono-sight", 215).at(when.TO_HIT)
 def mono_sight(attack: Attack, ability: AbilityInstance) -> None:
-    if attack.aim and is_fitted(attack, attack.arms, ability, is_long):
+    if attack.aim and is_fitted(attack, attack.weapon, ability, is_long):
         aim_better(attack, ability)
 
 
 @declare.gear("telescopic sight", 179).at(when.TO_HIT)
 def telescopic_sight(attack: Attack, ability: AbilityInstance) -> None:
-    if attack.aim and attack.band == "long" and is_fitted(attack, attack.arms, ability, is_light):
-        accuracy = (ability.name, attack.arms.number("acc_short") or 0)
+    if attack.aim and attack.band == "long" and is_fitted(attack, attack.weapon, ability, is_light):
+        accuracy = (ability.name, attack.weapon.number("acc_short") or 0)
         attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
 
 
 @declare.gear("las-projector", 179).at(when.ARMING)
 def las_projector(attack: Attack, ability: AbilityInstance) -> None:
-    if is_fitted(attack, attack.arms, ability, is_light):
-        attack.arms = attack.arms.changed(acc_short=(attack.arms.number("acc_short") or 0) + 1)
+    if is_fitted(attack, attack.weapon, ability, is_light):
+        attack.weapon = attack.weapon.changed(acc_short=(attack.weapon.number("acc_short") or 0) + 1)
 
 
 @declare.gear("gunshroud", 179).written("A Hidden shooter is not `revealed`").at(when.ARMING)
 def gunshroud(attack: Attack, ability: AbilityInstance) -> None:
-    if is_fitted(attack, attack.arms, ability, is_light):
-        patterns.give_trait(attack, "Silent")
+    if is_fitted(attack, attack.weapon, ability, is_light):
+        hooks.give_trait(attack, "Silent")
 
 
 @declare.gear("hotshot las pack", 179).at(when.ARMING)
 def hotshot_las_pack(attack: Attack, ability: AbilityInstance) -> None:
-    if is_fitted(attack, attack.arms, ability, lambda arms: key(arms.name) in _HOTSHOT):
-        attack.arms = attack.arms.changed(remove=("Plentiful",), strength=4, ap=-1, ammo=4)
+    if is_fitted(attack, attack.weapon, ability, lambda arms: key(arms.name) in _HOTSHOT):
+        attack.weapon = attack.weapon.changed(remove=("Plentiful",), strength=4, ap=-1, ammo=4)
 
 
 @declare.gear("focusing crystal", 251).at(when.ARMING, late=True)
 def focusing_crystal(attack: Attack, ability: AbilityInstance) -> None:
-    if is_fitted(attack, attack.arms, ability, lambda arms: key(arms.name) in _FOCUSED):
-        attack.arms = attack.arms.changed(ap=(attack.arms.number("ap") or 0) - 2)
-        patterns.give_trait(attack, "Unstable")
+    if is_fitted(attack, attack.weapon, ability, lambda arms: key(arms.name) in _FOCUSED):
+        attack.weapon = attack.weapon.changed(ap=(attack.weapon.number("ap") or 0) - 2)
+        hooks.give_trait(attack, "Unstable")
 
 
 @declare.gear("psi-amplifier", None).at(when.ARMING)
 def psi_amplifier(attack: Attack, ability: AbilityInstance) -> None:
-    if is_fitted(attack, attack.arms, ability, common.is_blade):
+    if is_fitted(attack, attack.weapon, ability, common.is_blade):
         force(attack, ability)

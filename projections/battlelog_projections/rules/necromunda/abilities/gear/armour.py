@@ -4,10 +4,10 @@ from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import areas, battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import blasts, casualties, core, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Injury, Movement, Save
 
@@ -29,7 +29,7 @@ for name, page in (
     ("armoured undersuit", 179),
 ):
     declare.gear(name, page)
-_HEAVY = patterns.adjusts(declare.gear("heavy carapace armour", 215), I=-1)
+_HEAVY = hooks.adjusts(declare.gear("heavy carapace armour", 215), I=-1)
 for plates in (declare.gear("furnace plates", 215), declare.gear("plate mail", 435), _HEAVY):
     plates.needs(vocabulary.FROM_BEHIND).written("The better save is lost when Prone or hit `from behind`")
 declare.gear("armoured bodyglove", 251).grants(Can.RESIST_RADIATION).written("No `rad-phage` roll is needed")
@@ -46,7 +46,7 @@ declare.gear("hexagrammatic fetish", 294).recorded_only(
 _HAUBERK = declare.gear("incombustible hauberk", 293).grants(Can.SMOTHER_FLAMES)
 _HAUBERK.written("`hauberk 5` spares that hit its `blaze` roll")
 _MANTLE = declare.gear("mantle malifica", None).written("End phase: `Vex tests mantle: willpower 4+4`")
-_MANTLE.at(when.END_PHASE)(patterns.owes)
+_MANTLE.at(when.END_PHASE)(hooks.owe_roll)
 _CERAMITE = declare.gear("ceramite shield", None).needs(vocabulary.FROM_BEHIND)
 _HOLOCHROMATIC = declare.gear("holochromatic field", None).grants(Can.GLOW)
 _HOLOCHROMATIC.written("`holochromatic field Holt 3` in each attack on its wearer. A 1 drains it at once")
@@ -62,7 +62,7 @@ def shorten_charge(movement: Movement, ability: AbilityInstance) -> None:
 @declare.gear("armourweave", 179).at(when.SAVING, late=True)
 def armourweave(save: Save, ability: AbilityInstance) -> None:
     if save.armour == ability.name:
-        save.modifiers.append(("never worse than 6+", max(patterns.save_needed(save) - 6, 0)))
+        save.modifiers.append(("never worse than 6+", max(hooks.save_needed(save) - 6, 0)))
 
 
 @declare.gear("hardened flak armour", 363).at(when.SAVING)
@@ -87,7 +87,7 @@ def scrap_shield(save: Save, ability: AbilityInstance) -> None:
 @_HAUBERK.at(when.STRUCK)
 def quench(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    if patterns.has_trait(hit, "Blaze") and ctx.offered(HAUBERK, name):
+    if hooks.has_trait(hit, "Blaze") and ctx.offered(HAUBERK, name):
         hit.quenched = ctx.test(HAUBERK, ability.rule, TargetNumber(5, ability.name), name).passed
 
 
@@ -100,14 +100,14 @@ def ablative_overlay(save: Save, ability: AbilityInstance) -> None:
 
 @declare.gear("reflec shroud", None).written("The weapon is known by its name").at(when.SAVING)
 def reflec_shroud(save: Save, ability: AbilityInstance) -> None:
-    name = save.hit.attack.arms.name.replace("blast", "").replace("lash", "")
+    name = save.hit.attack.weapon.name.replace("blast", "").replace("lash", "")
     if any(kind in name for kind in _REFLECTED):
         save.modifiers.append((ability.name, -save.hit.ap))
 
 
-@patterns.end_phase_roll(declare, _MANTLE, "tests mantle")
+@hooks.end_phase_roll(declare, _MANTLE, "tests mantle")
 def test_mantle(act: ActionContext) -> None:
-    if not battle.check(act.ctx, act.fighter, "Wil", _MANTLE.rule).passed:
+    if not core.check(act.ctx, act.fighter, "Wil", _MANTLE.rule).passed:
         conditions.madden(act.ctx, act.fighter, _MANTLE.rule)
 
 
@@ -122,7 +122,7 @@ def withstand_melta(injury: Injury, _: AbilityInstance) -> None:
         injury.fatal = None
 
 
-_CERAMITE.at(when.DECLARING)(patterns.move_is_basic)
+_CERAMITE.at(when.DECLARING)(hooks.move_is_basic)
 
 
 @_HOLOCHROMATIC.at(when.TARGETED)
@@ -146,21 +146,21 @@ def _field(name: str, hint: str) -> Ability:
 
 
 def _deflects(hit: Hit, ability: AbilityInstance, needed: int) -> bool:
-    ctx, name, arms = hit.ctx, hit.target.name, hit.attack.arms
+    ctx, name, arms = hit.ctx, hit.target.name, hit.attack.weapon
     if (
         hit.negated
         or hit.attack.hazard
-        or arms.can(Arm.IGNORES_ARMOUR)
+        or arms.can(WeaponCan.IGNORES_ARMOUR)
         or not ctx.offered(ability.name, name)
     ):
         return False
     target_number = TargetNumber(needed, ability.name, words=("saved", "not saved"))
     rolls = [
         ctx.test(ability.name, ability.rule, target_number, name).passed
-        for _ in range(1 + arms.can(Arm.BREAKS_SHIELDS))
+        for _ in range(1 + arms.can(WeaponCan.BREAKS_SHIELDS))
     ]
     if all(rolls):
-        patterns.shrug_off(hit)
+        hooks.shrug_off(hit)
     return all(rolls)
 
 
@@ -169,7 +169,7 @@ def conversion_field(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     if not _deflects(hit, ability, 5):
         return
-    for name in patterns.around(ctx, who.name, 3, ability.rule, patterns.bystanders(ctx, who)):
+    for name in hooks.around(ctx, who.name, 3, ability.rule, hooks.bystanders(ctx, who)):
         conditions.blind(ctx, name, ability.rule)
 
 
@@ -179,9 +179,9 @@ def displacer_field(hit: Hit, ability: AbilityInstance) -> None:
     if not inches or not _deflects(hit, ability, 4):
         return
     for other in ctx.state.models[name].contacts:
-        casualties.part(ctx, name, other, ability.rule)
+        casualties.disengage(ctx, name, other, ability.rule)
     if start := ctx.state.models[name].position:
-        angle = areas.clock_direction(ctx, name, ability.rule)
+        angle = blasts.clock_direction(ctx, name, ability.rule)
         ctx.move(
             name, inches, ability.rule, lambda: geometry.travel(start, angle, inches, ctx.state.opened.board)
         )

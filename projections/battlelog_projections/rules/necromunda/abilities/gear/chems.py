@@ -9,9 +9,9 @@ from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import battle, casualties, citations, vocabulary
+from battlelog_projections.rules.necromunda import casualties, citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.skills import ferocity
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -23,7 +23,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Hit,
     HookContext,
     Injury,
-    Reading,
+    StatLookup,
 )
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
@@ -47,7 +47,7 @@ def _chem(name: str, page: int | None, hint: str = "") -> Ability:
     item, word = declare.gear(name, page), declare.fact(name.strip("'"))
     verb = "administers dose" if page else "uses chem"
     item.written(f"`Vex {verb}, {word}`, or `Vex starts dosed, {word}`. {hint}".strip())
-    effect = patterns.mark(declare, word, item.rule).grants(Can.GIVE_NO_ORDERS)
+    effect = hooks.declare_marker(declare, word, item.rule).grants(Can.GIVE_NO_ORDERS)
     declare.add(CHEMS, word, (item, effect))
     return effect
 
@@ -55,17 +55,15 @@ def _chem(name: str, page: int | None, hint: str = "") -> Ability:
 _BAD_BLOOD = _chem("bad blood", 167, "Those Engaged roll `initiative Holt 2`, then `toxin Holt 5`")
 _BLOOD_RUSH = _chem("blood rush", 167, "A friend's dose is `Vex administers dose Lyra, blood rush`")
 _chem("dreamland", 168).grants(Can.KEEP_SANE)
-_HYPER = patterns.charges_a_d6(
-    declare, patterns.adjusts(_chem("hyper", 168, "`hyper 5` replaces `charge`"), M=2)
-)
-patterns.adjusts(_chem("ice cold", 168), Cl=2)
+_HYPER = hooks.charges_a_d6(declare, hooks.adjusts(_chem("hyper", 168, "`hyper 5` replaces `charge`"), M=2))
+hooks.adjusts(_chem("ice cold", 168), Cl=2)
 _JOLT, _PUKE = _chem("jolt", 168), _chem("puke", 168)
 _chem("wide-eye", 168).grants(Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS)
 _chem("night night", 168)
 declare.sections[CHEMS]["night night"][0].recorded_only("it changes Lasting Injuries, after a battle")
 _chem("brain lock", 167, "Its user may roll `disrupt`").grants(Can.DISRUPT)
-_SLAUGHT = patterns.adjusts(_chem("'slaught", None), A=1)
-_SPUR = patterns.adjusts(_chem("spur", None, "End phase: `Vex tests spur: spur 3+4`"), M=2)
+_SLAUGHT = hooks.adjusts(_chem("'slaught", None), A=1)
+_SPUR = hooks.adjusts(_chem("spur", None, "End phase: `Vex tests spur: spur 3+4`"), M=2)
 _KALMA = _chem("kalma", None, "Each action then rolls `kalma 4+4`, and a failure ends the line")
 _FRENZON = _chem("frenzon", None, "Where its user must move is not checked")
 _COLLAR = declare.gear("frenzon collar", None).written("As frenzon, with nothing to declare")
@@ -82,7 +80,7 @@ def _named(act: ActionContext, rule: Rule) -> list[tuple[Ability, Ability]]:
 
 
 def _take_effect(ctx: Context, who: Fighter, dose: Ability) -> None:
-    patterns.confer(ctx, who.name, dose)
+    hooks.set_marker(ctx, who.name, dose)
     _TAKEN_IN_ROUND.set(ctx, dose.name, who.name, to=max(ctx.state.round, 1))
     if dose is _BLOOD_RUSH and ctx.status(who.name) == vocabulary.SERIOUSLY_INJURED:
         casualties.set_status(ctx, who.name, vocabulary.PINNED, dose.rule)
@@ -108,7 +106,7 @@ _DOSING = Verb(target="optional")
     Verb(),
     _USE_CHEM,
     "free",
-    vocabulary.ON_THE_TABLE,
+    vocabulary.IN_PLAY,
     prepare=common.make_free,
     needs=Can.CARRY_CHEMS,
 )
@@ -137,9 +135,9 @@ def load_the_chem(act: ActionContext, ability: AbilityInstance) -> None:
 def deliver(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     doses = [dose for word, (_, dose) in ctx.ruleset[CHEMS].items() if ctx.fact(word)]
-    if not doses or not battle.on_table(ctx, who.name):
+    if not doses or not core.in_play(ctx, who.name):
         return
-    toughness = battle.toughness(ctx, who)
+    toughness = core.toughness(ctx, who)
     target_number = TargetNumber(min(toughness, 6), f"at least Toughness {toughness}")
     if ctx.test(CHEM_DELIVERY, ability.rule, target_number, hit.attacker.name, who.name).passed:
         _take_effect(ctx, who, doses[0])
@@ -149,8 +147,8 @@ def deliver(hit: Hit, ability: AbilityInstance) -> None:
 def spatter(trigger: HookContext, ability: AbilityInstance) -> None:
     ctx, who = trigger.ctx, trigger.fighter
     for name in ctx.state.models[who.name].contacts:
-        if not battle.check(ctx, battle.fighter(ctx, name), "I", ability.rule).passed:
-            patterns.poison(ctx, who, name, "Toxin")
+        if not core.check(ctx, core.fighter(ctx, name), "I", ability.rule).passed:
+            hooks.poison(ctx, who, name, "Toxin")
 
 
 @_HYPER.at(when.TO_HIT)
@@ -167,13 +165,13 @@ def feel_no_pain(injury: Injury, ability: AbilityInstance) -> None:
 
 @_PUKE.at(when.STRUCK)
 def resist_poison(hit: Hit, _: AbilityInstance) -> None:
-    if patterns.has_trait(hit, *patterns.POISONS):
-        hit.poison_bonus -= battle.toughness(hit.ctx, hit.target)
+    if hooks.has_trait(hit, *hooks.POISONS):
+        hit.poison_bonus -= core.toughness(hit.ctx, hit.target)
 
 
-@_SLAUGHT.at(when.READING)
-@_SPUR.at(when.READING)
-def quicken(reading: Reading, ability: AbilityInstance) -> None:
+@_SLAUGHT.at(when.STAT_LOOKUP)
+@_SPUR.at(when.STAT_LOOKUP)
+def quicken(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key == "I" or (reading.key == "WS" and ability.definition is _SLAUGHT):
         reading.modifiers.append((ability.name, max(reading.base - 2, 0)))
 
@@ -181,10 +179,10 @@ def quicken(reading: Reading, ability: AbilityInstance) -> None:
 def _wears_off(act: ActionContext, dose: Ability, purpose: str, needed: int) -> bool:
     ctx, who = act.ctx, act.fighter
     target_number = TargetNumber(
-        needed, f"to shake off {dose.name}", (("Toughness", battle.toughness(ctx, who)),), dice=2
+        needed, f"to shake off {dose.name}", (("Toughness", core.toughness(ctx, who)),), dice=2
     )
     gone = ctx.test(purpose, dose.rule, target_number, who.name).passed
-    patterns.confer(ctx, who.name, dose, on=not gone)
+    hooks.set_marker(ctx, who.name, dose, on=not gone)
     return gone
 
 
@@ -196,10 +194,10 @@ def test_kalma(act: ActionContext, _: AbilityInstance) -> None:
 
 @_FRENZON.at(when.ARMING)
 def gain_reckless(attack: Attack, _: AbilityInstance) -> None:
-    patterns.give_trait(attack, "Reckless")
+    hooks.give_trait(attack, "Reckless")
 
 
-def report_unsupported(reading: Reading, ability: AbilityInstance) -> None:
+def report_unsupported(reading: StatLookup, ability: AbilityInstance) -> None:
     reading.ctx.unsupported(ability.name)
 
 
@@ -209,7 +207,7 @@ def _if_taken_beforehand(dose: Ability, hook: Hook[C]) -> Hook[C]:
         ctx = context.ctx
         name = (context.target if isinstance(context, Hit) else context.fighter).name
         logged = _DOSES_USED.get(ctx, dose.name, name) or dose.name in ctx.state.models[name].conditions
-        if not logged and patterns.decided(ctx, f"{name} took {dose.name} before the battle", likely=False):
+        if not logged and hooks.choose_once(ctx, f"{name} took {dose.name} before the battle", likely=False):
             hook(context, AbilityInstance(dose))
 
     return guarded
@@ -225,9 +223,9 @@ for item, effect in declare.sections[CHEMS].values():
     )
     if effect in _UNFOLLOWED:
         item.recorded_only("the book does not print its rules", may_change_anything=True)
-        effect.at(when.READING)(report_unsupported)
+        effect.at(when.STAT_LOOKUP)(report_unsupported)
 
 
-@patterns.end_phase_roll(declare, _SPUR, "tests spur")
+@hooks.end_phase_roll(declare, _SPUR, "tests spur")
 def test_spur(act: ActionContext) -> None:
     _wears_off(act, _SPUR, SPUR, 10)

@@ -3,7 +3,7 @@
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.gear import accessories, protection
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -17,16 +17,16 @@ def _tiers(kind: str, page: int) -> list[Ability]:
 
 
 def keep_hold(hit: Hit, _: AbilityInstance) -> None:
-    hit.attack.arms = hit.attack.arms.changed(remove=("Disarm",))
+    hit.attack.weapon = hit.attack.weapon.changed(remove=("Disarm",))
 
 
 def punch(attack: Attack, _: AbilityInstance) -> None:
-    if attack.arms.name == "unarmed":
-        attack.arms = attack.arms.changed(damage=3)
+    if attack.weapon.name == "unarmed":
+        attack.weapon = attack.weapon.changed(damage=3)
 
 
 def swing_harder(attack: Attack, _: AbilityInstance) -> None:
-    if common.is_blade(attack.arms) and str(attack.arms.stats.get("strength")).startswith("S"):
+    if common.is_blade(attack.weapon) and str(attack.weapon.stats.get("strength")).startswith("S"):
         attack.strength_bonus += 2
 
 
@@ -47,10 +47,10 @@ for tier in (_ALPHA, _GAMMA, _OMEGA):
     _TORSONIC[tier].at(when.ARMING)(punch)
     _VASCULAR[tier].grants(Can.BEAR_FLESH_WOUNDS)
 for tier in (_GAMMA, _OMEGA):
-    _SINDEXTROUS[tier].at(when.FIGHTING)(patterns.turn_freely)
+    _SINDEXTROUS[tier].at(when.FIGHTING)(hooks.turn_freely)
     _OCULAR[tier].at(when.TO_HIT)(accessories.aim_better)
     _TORSONIC[tier].at(when.ARMING)(swing_harder)
-    patterns.rerolls_checks(_VASCULAR[tier], "T").written("`toughness 6>2`")
+    hooks.rerolls_checks(_VASCULAR[tier], "T").written("`toughness 6>2`")
 _CRANIAL[_OMEGA].grants(Can.NEVER_BREAK)
 _SINDEXTROUS[_OMEGA].grants(Can.FOIL_PARRIES)
 _OCULAR[_OMEGA].at(when.CHECKING)(protection.squint)

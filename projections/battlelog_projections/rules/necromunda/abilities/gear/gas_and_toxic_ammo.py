@@ -4,12 +4,12 @@ from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import areas, battle, board, casualties
+from battlelog_projections.rules.necromunda import blasts, board, casualties, core
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
 from battlelog_projections.rules.necromunda.abilities.traits.inflicted_conditions import cursed
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -41,7 +41,7 @@ def _ammo(kind: str, name: str, page: int, hint: str = "") -> Ability:
 def _loaded(attack: Attack, ability: AbilityInstance) -> bool:
     return accessories.is_fitted(
         attack,
-        attack.arms,
+        attack.weapon,
         ability,
         lambda arms: arms.abilities.has(attack.ruleset[AMMO_TRAITS][ability.name]),
     )
@@ -58,14 +58,14 @@ def _injured(hit: Hit, ability: AbilityInstance) -> bool:
     return (
         hit.first
         and name in hit.attack.harmed
-        and battle.on_table(hit.ctx, name)
+        and core.in_play(hit.ctx, name)
         and _loaded(hit.attack, ability)
     )
 
 
 def _marks(item: Ability, word: str, *, for_the_round: bool = False) -> Ability:
     """Declares the condition that this ammo causes. Each injury adds one marker of it."""
-    condition = patterns.mark(declare, word, item.rule, for_the_round=for_the_round)
+    condition = hooks.declare_marker(declare, word, item.rule, for_the_round=for_the_round)
 
     @item.written(f"`-> Holt {word}` after an injury").at(when.AFTER_HIT)
     def add_a_marker(hit: Hit, ability: AbilityInstance) -> None:
@@ -78,19 +78,21 @@ def _marks(item: Ability, word: str, *, for_the_round: bool = False) -> Ability:
 def _add_marker(ctx: Context, name: str, condition: Ability, by: int = 1) -> None:
     count = _MARKERS.get(ctx, condition.name, name) + by
     _MARKERS.set(ctx, condition.name, name, to=max(count, 0))
-    patterns.confer(ctx, name, condition, on=count > 0)
+    hooks.set_marker(ctx, name, condition, on=count > 0)
 
 
 _ACIDIC, _BLACKOUT = _ammo("Gas", "acidic", 168), _ammo("Gas", "blackout", 168)
-_EXPANSIVE = _ammo("Gas", "expansive", 169, "`catching` names those under both markers").needs(areas.CATCHING)
-_LIFTIN = _ammo("Gas", "liftin'", 169, 'The target may be `at 14"`').needs(areas.CATCHING)
+_EXPANSIVE = _ammo("Gas", "expansive", 169, "`catching` names those under both markers").needs(
+    blasts.CATCHING
+)
+_LIFTIN = _ammo("Gas", "liftin'", 169, 'The target may be `at 14"`').needs(blasts.CATCHING)
 _LEADEN = _ammo("Gas", "leaden", 169, '`Holt moves 5", through leaden gas Vex: gas Holt 5`').needs(
     THROUGH_GAS
 )
 _PATHOGENIC = _ammo(
     "Gas", "pathogenic", 169, "`-> Holt infected`; `pathogenic 2, gas 5` on Holt's next first line"
 )
-_INFECTED = patterns.mark(declare, "infected", _PATHOGENIC.rule)
+_INFECTED = hooks.declare_marker(declare, "infected", _PATHOGENIC.rule)
 _BLEEDING = _marks(_ammo("Toxin", "bleeding", 170), "bleeding")
 _DEBILITATED = _marks(_ammo("Toxin", "debilitating", 170), "debilitated")
 _DECAYING = _marks(_ammo("Toxin", "decaying", 170), "decaying")
@@ -116,7 +118,7 @@ def change_the_injury(injury: Injury, ability: AbilityInstance) -> None:
 @_ammo("Gas", "bane", 168).at(when.HIT)
 def bane(hit: Hit, ability: AbilityInstance) -> None:
     if _loaded(hit.attack, ability):
-        hit.toughness_bonus += 3 - battle.toughness(hit.ctx, hit.target)
+        hit.toughness_bonus += 3 - core.toughness(hit.ctx, hit.target)
 
 
 @_ammo("Gas", "blinding", 168, "`-> Holt blind` with a Flesh Wound").at(when.INJURED)
@@ -130,14 +132,14 @@ def blinding(injury: Injury, ability: AbilityInstance) -> None:
 def spread(attack: Attack, ability: AbilityInstance) -> None:
     if attack.area and _loaded(attack, ability):
         attack.template_lead += 6 * (ability.definition is _LIFTIN)
-        if not attack.ctx.fact(areas.CATCHING) and board.places(attack.ctx.state):
+        if not attack.ctx.fact(blasts.CATCHING) and board.places(attack.ctx.state):
             attack.ctx.unsupported(f"Where the {ability.name} gas was placed")
 
 
 @_EXPANSIVE.at(when.HIT)
 def stay_under_two_markers(hit: Hit, ability: AbilityInstance) -> None:
     first, name = hit.attack.struck[0], hit.target.name
-    span, gap = 2 * hit.attack.arms.can(Arm.BLAST), board.gap(hit.ctx.state, first, name)
+    span, gap = 2 * hit.attack.weapon.can(WeaponCan.BLAST), board.gap(hit.ctx.state, first, name)
     if span and gap and gap > span + TOLERANCE and _loaded(hit.attack, ability):
         apart = f'{first} and {name} were {gap:.1f}" apart'
         hit.ctx.fault(ability.rule, f'{apart}, and two touching markers span {span}".')
@@ -161,31 +163,31 @@ def wade_through(act: ActionContext) -> None:
     for name in fact.names if fact else ():
         if ctx.rules_state.ordered and not _FIRED_LEADEN.get(ctx, name):
             ctx.fault(_LEADEN.rule, f"{name} had fired no Leaden gas in this round.")
-        patterns.poison(ctx, battle.fighter(ctx, name), act.fighter.name, "Gas")
+        hooks.poison(ctx, core.fighter(ctx, name), act.fighter.name, "Gas")
 
 
 @_PATHOGENIC.at(when.AFTER_HIT)
 def infect(hit: Hit, ability: AbilityInstance) -> None:
     if _loaded(hit.attack, ability):
-        patterns.confer(hit.ctx, hit.target.name, _INFECTED)
+        hooks.set_marker(hit.ctx, hit.target.name, _INFECTED)
 
 
 @_INFECTED.at(when.BEGINNING)
 def sicken(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if not patterns.starts_activation(act):
+    if not hooks.starts_activation(act):
         return
-    patterns.confer(ctx, who.name, _INFECTED, on=False)
+    hooks.set_marker(ctx, who.name, _INFECTED, on=False)
     due = ctx.rules_state.ordered or ctx.offered(PATHOGENIC, who.name)
     if due and ctx.number(PATHOGENIC, ability.rule, who.name) <= 2:
-        patterns.poison(ctx, who, who.name, "Gas")
+        hooks.poison(ctx, who, who.name, "Gas")
         act.stopped |= ctx.status(who.name) not in act.statuses
 
 
 @_ammo("Gas", "pyrophoric", 169, "`blaze 4` for each hit").at(when.ARMING)
 def pyrophoric(attack: Attack, ability: AbilityInstance) -> None:
     if _loaded(attack, ability):
-        patterns.give_trait(attack, "Blaze")
+        hooks.give_trait(attack, "Blaze")
 
 
 @_BLEEDING.at(when.END_PHASE)
@@ -211,14 +213,14 @@ _DECAYING.at(when.SAVING)(weaken)
 @_ammo("Toxin", "exploding", 170, "`gas Dace 5` for each fighter near the victim").at(when.AFTER_HIT)
 def exploding(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    if hit.first and not battle.on_table(ctx, who.name) and _loaded(hit.attack, ability):
-        for name in patterns.around(ctx, who.name, 1, ability.rule, patterns.bystanders(ctx, who)):
-            patterns.poison(ctx, hit.attacker, name, "Gas")
+    if hit.first and not core.in_play(ctx, who.name) and _loaded(hit.attack, ability):
+        for name in hooks.around(ctx, who.name, 1, ability.rule, hooks.bystanders(ctx, who)):
+            hooks.poison(ctx, hit.attacker, name, "Gas")
 
 
 @_MADDENED.at(when.ARMING)
 def gain_reckless(attack: Attack, _: AbilityInstance) -> None:
-    patterns.give_trait(attack, "Reckless")
+    hooks.give_trait(attack, "Reckless")
 
 
 @_ammo("Toxin", "panicking", 170, "`-> Holt broken` after an injury").at(when.AFTER_HIT)
@@ -229,5 +231,5 @@ def panicking(hit: Hit, ability: AbilityInstance) -> None:
 
 @_ammo("Toxin", "paralysing", 170, "`strength Holt 5 -> Holt webbed` after an injury").at(when.AFTER_HIT)
 def paralysing(hit: Hit, ability: AbilityInstance) -> None:
-    if _injured(hit, ability) and not battle.check(hit.ctx, hit.target, "S", ability.rule).passed:
+    if _injured(hit, ability) and not core.check(hit.ctx, hit.target, "S", ability.rule).passed:
         conditions.web(hit.ctx, hit.target.name, ability.rule)

@@ -2,11 +2,11 @@
 
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import battle, casualties, hits, manoeuvres, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, general_actions, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Movement
 from battlelog_schemas.vocabulary import D3, Verb
@@ -25,29 +25,31 @@ _GRAPNEL = declare.gear("grapnel launcher", 330).written('`Vex grapnels 12"`')
 _BOOSTER = declare.gear("jump booster", 217).needs(BOOSTING)
 _BOOSTER.written("`boosting` on a move or a charge, with `jump booster 2` (a D3) if it is overcharged")
 common.claimed_by(declare, _BOOSTER, BOOSTING)
-patterns.adjusts_by_note(_BOOSTER, _BOOST, "M")
-_CUTTER = patterns.never_pinned(patterns.adjusts(declare.gear("grav-cutter", 253), M=2)).grants(
+hooks.adjusts_by_note(_BOOSTER, _BOOST, "M")
+_CUTTER = hooks.never_pinned(hooks.adjusts(declare.gear("grav-cutter", 253), M=2)).grants(
     Can.SLIP_PAST, Can.FLY
 )
 _CUTTER.written('Its Hit and Run is `Vex sweeps Holt at 7": hit 4, wound 4`, where 7" is the move')
-_CUTTER.at(when.ATTACKED)(patterns.worsen_cover)
-patterns.adjusts(declare.gear("psychomancer's harness", 330), M=2).written("List its claws among the weapons")
-patterns.adjusts(declare.gear("servo harness (partial)", 217), S=2, T=1, M=-1, I=-1).at(when.DECLARING)(
+_CUTTER.at(when.ATTACKED)(hooks.worsen_cover)
+hooks.adjusts(declare.gear("psychomancer's harness", 330), M=2).written("List its claws among the weapons")
+hooks.adjusts(declare.gear("servo harness (partial)", 217), S=2, T=1, M=-1, I=-1).at(when.DECLARING)(
     accessories.suspend
 )
-patterns.adjusts(declare.gear("servo harness (full)", 217), S=2, T=1).at(when.DECLARING)(accessories.suspend)
+hooks.adjusts(declare.gear("servo harness (full)", 217), S=2, T=1).at(when.DECLARING)(accessories.suspend)
 
 
 def _go(act: ActionContext, owner: Ability, inches: int) -> None:
-    manoeuvres.travel(act, Movement(act.ctx, act.fighter, act.action.verb, inches, [owner.name]), owner.rule)
+    general_actions.travel(
+        act, Movement(act.ctx, act.fighter, act.action.verb, inches, [owner.name]), owner.rule
+    )
 
 
-@patterns.unit_action(declare, _DROP_RIG, "descends", "basic", _TRAVEL)
+@hooks.ability_action(declare, _DROP_RIG, "descends", "basic", _TRAVEL)
 def descend(act: ActionContext) -> None:
     _go(act, _DROP_RIG, 3)
 
 
-@patterns.unit_action(declare, _GRAPNEL, "grapnels", "double", _TRAVEL)
+@hooks.ability_action(declare, _GRAPNEL, "grapnels", "double", _TRAVEL)
 def grapnel(act: ActionContext) -> None:
     _go(act, _GRAPNEL, 12)
 
@@ -70,12 +72,12 @@ def boost(act: ActionContext, ability: AbilityInstance) -> None:
 
 @_BOOSTER.at(when.ARMING)
 def land_hard(attack: Attack, ability: AbilityInstance) -> None:
-    name, arms = attack.fighter.name, attack.arms
+    name, arms = attack.fighter.name, attack.weapon
     if attack.charging and _BOOSTED_CHARGE.get(attack.ctx, name):
         attack.modifiers.append((ability.name, 1))
         attack.strength_bonus += str(arms.stats.get("strength")).startswith("S")
-    if _BOOSTED_MOVE.get(attack.ctx, name) and (arms.can(Arm.THROWN) or arms.can(Arm.TEMPLATE)):
-        patterns.give_trait(attack, "Unstable")
+    if _BOOSTED_MOVE.get(attack.ctx, name) and (arms.can(WeaponCan.THROWN) or arms.can(WeaponCan.TEMPLATE)):
+        hooks.give_trait(attack, "Unstable")
 
 
 @_CUTTER.at(when.DECLARING, late=True)
@@ -84,15 +86,17 @@ def remount(act: ActionContext, _: AbilityInstance) -> None:
         act.cost = "double"
 
 
-@patterns.unit_action(
+@hooks.ability_action(
     declare, _CUTTER, "sweeps", "basic", Verb(target="required", distance="at", role="attack")
 )
 def sweep(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     enemy = common.chosen_target(act, _CUTTER.rule, None, friendly=False)
-    manoeuvres.travel(act, manoeuvres.allowance(ctx, who, act.action.verb), _CUTTER.rule)
+    general_actions.travel(act, general_actions.allowance(ctx, who, act.action.verb), _CUTTER.rule)
     arms = common.improvised(ctx, _CUTTER.name, 4, 0, 1).changed(add=("Concussion", "Knockback", "Melee"))
-    rolled = ctx.test(vocabulary.HIT, _CUTTER.rule, battle.need_for(ctx, who, "WS", []), who.name, enemy.name)
+    rolled = ctx.test(
+        vocabulary.HIT, _CUTTER.rule, core.target_number(ctx, who, "WS", []), who.name, enemy.name
+    )
     ctx.missed = not rolled.passed
     if rolled.passed:
         hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, enemy.name, melee=True), enemy.name))

@@ -3,9 +3,9 @@
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import battle, casualties, close_combat, vocabulary
+from battlelog_projections.rules.necromunda import casualties, close_combat, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.skills.agility import DODGE
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -16,7 +16,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Fight,
     Hit,
     Injury,
-    Nearby,
+    Observed,
 )
 
 declare = Declarations()
@@ -30,7 +30,7 @@ _DECOYED = Flag("round")
 STIMM_SLUG = declare.roll("stimm-slug", also=("stimm slug",))
 _SLUG = declare.gear("stimm-slug stash", 143).needs(STIMM_SLUG)
 _SLUG.written("`stimm-slug` as a fact on the first line. End phase: `Brak tests stimm-slug: stimm-slug 3`")
-patterns.adjusts_by_note(_SLUG, _SLUG_BONUS, "M", "S", "T")
+hooks.adjusts_by_note(_SLUG, _SLUG_BONUS, "M", "S", "T")
 common.claimed_by(declare, _SLUG, STIMM_SLUG)
 _BOOSTER = declare.gear("bio-booster", 216).written(
     "One `injury` die fewer the first time, or `injury out flesh` for one"
@@ -40,19 +40,19 @@ _FALSEHOOD = declare.gear("falsehood", None).written("An attack on its wearer is
 GOGGLES = declare.gear("photo-goggles", 180).grants(Can.SEE_IN_THE_DARK)
 GOGGLES.written("Against Flash, the book's -1 and the usual +1 are both accepted")
 declare.gear("photo-lumens", 364).grants(Can.SEE_IN_THE_DARK, Can.GLOW)
-patterns.extra_recovery_die(declare.gear("medi-skull", None))
+hooks.extra_recovery_die(declare.gear("medi-skull", None))
 
 
 @declare.gear("filter plugs", 180).at(when.STRUCK)
 def filter_plugs(hit: Hit, ability: AbilityInstance) -> None:
-    if patterns.has_trait(hit, "Gas") and common.USED_THIS_GAME.use(hit.ctx, ability.name, hit.target.name):
+    if hooks.has_trait(hit, "Gas") and common.USED_THIS_GAME.use(hit.ctx, ability.name, hit.target.name):
         hit.toughness_bonus += 1
 
 
 @declare.gear("respirator", 180).at(when.STRUCK)
 @declare.gear("industrial respirator", None).written("Declare its air supply as an effect").at(when.STRUCK)
 def respirator(hit: Hit, ability: AbilityInstance) -> None:
-    if patterns.has_trait(hit, "Gas"):
+    if hooks.has_trait(hit, "Gas"):
         hit.toughness_bonus += (2 if ability.name == "respirator" else 3) + hit.target.abilities.has(
             "hazard suit"
         )
@@ -85,10 +85,10 @@ def keep_one_die(injury: Injury, _: AbilityInstance) -> None:
         injury.results = [ctx.choose("the Injury die to keep", mildest_first)]
 
 
-def _assist(nearby: Nearby[Injury], ability: AbilityInstance, dice: int) -> None:
+def _assist(nearby: Observed[Injury], ability: AbilityInstance, dice: int) -> None:
     injury, ctx = nearby.of, nearby.of.ctx
     left = ctx.dice_left(vocabulary.INJURY)
-    claimed = battle.declared_count(ctx, vocabulary.ASSISTS) and (left is None or left > injury.dice)
+    claimed = core.declared_count(ctx, vocabulary.ASSISTS) and (left is None or left > injury.dice)
     if claimed and common.is_active(ctx, nearby.bearer):
         injury.dice += dice * common.may_be_near(ctx, nearby.bearer, injury.fighter, 1, ability.rule)
 
@@ -99,7 +99,7 @@ def _assist(nearby: Nearby[Injury], ability: AbilityInstance, dice: int) -> None
     .written("`Holt recovers, assists 1` with three `injury` dice")
     .at(when.FRIEND_RECOVERING)
 )
-def medicae_kit(nearby: Nearby[Injury], ability: AbilityInstance) -> None:
+def medicae_kit(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     _assist(nearby, ability, 1)
 
 
@@ -114,7 +114,7 @@ def dissolve_own_web(injury: Injury, _: AbilityInstance) -> None:
 
 
 @_SOLVENT.at(when.FRIEND_RECOVERING)
-def dissolve_a_web(nearby: Nearby[Injury], ability: AbilityInstance) -> None:
+def dissolve_a_web(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     if nearby.of.ctx.has(nearby.of.fighter.name, conditions.WEBBED):
         _assist(nearby, ability, 1)
 
@@ -128,13 +128,13 @@ def take_a_slug(act: ActionContext, ability: AbilityInstance) -> None:
         ctx.fault(ability.rule, "A stimm-slug is taken once a battle, before the activation's actions.")
     common.shed_flesh_wound(ctx, who, ability.rule)
     _SLUG_BONUS.set(ctx, who.name, to=2)
-    patterns.owes(act, ability)
+    hooks.owe_roll(act, ability)
 
 
-@patterns.end_phase_roll(declare, _SLUG, "tests stimm-slug")
+@hooks.end_phase_roll(declare, _SLUG, "tests stimm-slug")
 def come_down(act: ActionContext) -> None:
     if act.ctx.number(STIMM_SLUG, _SLUG.rule, act.fighter.name) == 1:
-        patterns.roll_injury(act.ctx, act.fighter)
+        hooks.roll_injury(act.ctx, act.fighter)
 
 
 @_CLOAK.at(when.DECLARING)
@@ -158,9 +158,9 @@ def blend_in(attack: Attack, ability: AbilityInstance) -> None:
 
 
 @declare.gear("lho-sticks", 217).at(when.FRIEND_CHECKING)
-def lho_sticks(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def lho_sticks(nearby: Observed[Check], ability: AbilityInstance) -> None:
     if nearby.of.key == "Cl" and nearby.of.fighter.base("Int") >= 8:
-        patterns.lend(nearby, ability, 6)
+        hooks.lend_stat(nearby, ability, 6)
 
 
 @(
@@ -199,18 +199,18 @@ _HARRIERS = declare.gear("harrier-skulls", None).written("An attacking beast's `
 def decoy(act: ActionContext, ability: AbilityInstance) -> None:
     """Makes an attacking beast check Intelligence. A charger may put the check off until it arrives."""
     ctx, beast = act.ctx, act.fighter
-    if not common.is_attack(act) or not battle.can(ctx, beast, Can.FOLLOW_OWNER):
+    if not common.is_attack(act) or not core.can(ctx, beast, Can.FOLLOW_OWNER):
         return
     if act.action.verb == "charges" and ctx.offered(close_combat.CHARGE, beast.name):
         _DECOYED.mark(ctx, beast.name, act.action.target or "")
     else:
-        act.stopped |= not battle.check(ctx, beast, "Int", ability.rule).passed
+        act.stopped |= not core.check(ctx, beast, "Int", ability.rule).passed
 
 
 @_HARRIERS.at(when.witnessed(when.FIGHTING))
-def decoy_on_arrival(nearby: Nearby[Fight], ability: AbilityInstance) -> None:
+def decoy_on_arrival(nearby: Observed[Fight], ability: AbilityInstance) -> None:
     fight, ctx = nearby.of, nearby.of.ctx
     pair = fight.fighter.name, nearby.bearer.name
     if fight.charging and _DECOYED.get(ctx, *pair):
         _DECOYED.set(ctx, *pair, to=False)
-        fight.stopped |= not battle.check(ctx, fight.fighter, "Int", ability.rule).passed
+        fight.stopped |= not core.check(ctx, fight.fighter, "Int", ability.rule).passed

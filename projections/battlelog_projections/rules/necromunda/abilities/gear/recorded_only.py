@@ -1,24 +1,24 @@
 """Wargear and special rules that a roster may list, but whose effects the audit does not check."""
 
-from battlelog_projections.rules.necromunda.abilities import patterns
+from battlelog_projections.rules.necromunda.abilities import hooks
 from battlelog_projections.rules.necromunda.declarations import Declarations
 
 declare = Declarations()
 
 for name, page in (("skinblade", 180), ("stinger mould", None)):
-    declare.gear(name, page).recorded_only(patterns.OUTSIDE_BATTLE)
-declare.gear("bio-scanner", 329).recorded_only(patterns.SENTRIES)
+    declare.gear(name, page).recorded_only(hooks.OUTSIDE_BATTLE)
+declare.gear("bio-scanner", 329).recorded_only(hooks.SENTRIES)
 for name in (
     "cred sniffer", "data-thief", "dome runner map", "exotic furs", "forged guilder seal", "halo device",
     "isotropic fuel rod", "mnemonic inload spike", "mung vase", "opulent jewellery", "sanctioning writ",
     "suspensor harness", "uphive raiments",
 ):  # fmt: skip
-    declare.gear(name, None).recorded_only(patterns.OUTSIDE_BATTLE)
+    declare.gear(name, None).recorded_only(hooks.OUTSIDE_BATTLE)
 for name in (
     "aortic supercharger", "bionic arm", "bionic eye", "bionic leg", "cortex-cogitator",
     "cortex-cogitator (improved)", "lobo chip", "lobo chip (improved)", "skeletal enhancers",
 ):  # fmt: skip
-    declare.gear(name, None).recorded_only(patterns.IN_THE_STATLINE)
+    declare.gear(name, None).recorded_only(hooks.IN_THE_STATLINE)
 for name in ("ammo cache", "ash cloak", "chrono-crystal"):
     declare.gear(name, None).recorded_only(
         "a scenario or its weather says what it does, written as a declared effect"

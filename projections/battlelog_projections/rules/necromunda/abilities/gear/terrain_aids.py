@@ -5,7 +5,7 @@ from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Check, Hit, Nearby, Reading
+from battlelog_projections.rules.necromunda.timings import ActionContext, Check, Hit, Observed, StatLookup
 from battlelog_schemas.events import Declared
 
 declare = Declarations()
@@ -17,7 +17,7 @@ declare.special_rule("Wall Scuttler", None).grants(Can.CLAMBER).needs(crossing.C
 
 
 def _is_a_fall(hit: Hit) -> bool:
-    return hit.attack.hazard and hit.attack.arms.name == "fall"
+    return hit.attack.hazard and hit.attack.weapon.name == "fall"
 
 
 @declare.gear("grav chute", 252).written('`Vex falls 6"` has no `wound` roll').at(when.STRUCK)
@@ -31,8 +31,8 @@ def lands_on_their_feet(hit: Hit, _: AbilityInstance) -> None:
         hit.strength = max(hit.strength - 2, 1)
 
 
-@declare.gear("lock punch", 364).written("`Vex forces door, opened: force 2`").at(when.READING)
-def lock_punch(reading: Reading, ability: AbilityInstance) -> None:
+@declare.gear("lock punch", 364).written("`Vex forces door, opened: force 2`").at(when.STAT_LOOKUP)
+def lock_punch(reading: StatLookup, ability: AbilityInstance) -> None:
     marker = reading.ctx.marker
     if reading.key == "S" and isinstance(marker, Declared) and marker.verb == "forces door":
         reading.modifiers.append((ability.name, 4))
@@ -50,7 +50,7 @@ def strip_kit(check: Check, ability: AbilityInstance) -> None:
     .written("`against defences` on an attacker's `accesses terminal` or `bypasses lock`")
     .at(when.witnessed(when.CHECKING))
 )
-def security_measures(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def security_measures(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check = nearby.of
     intruder = check.fighter.side != nearby.bearer.side and check.ctx.fact(AGAINST_DEFENCES)
     if intruder and check.rule.name in _LOCKS:

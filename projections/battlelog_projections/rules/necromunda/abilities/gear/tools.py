@@ -7,11 +7,11 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import areas, battle, close_combat, hits, vocabulary, weapons
+from battlelog_projections.rules.necromunda import blasts, close_combat, core, hits, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns, visibility
+from battlelog_projections.rules.necromunda.abilities import common, hooks, visibility
 from battlelog_projections.rules.necromunda.abilities.gear import accessories
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.timings import (
@@ -22,7 +22,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Hit,
     HookContext,
     Movement,
-    Nearby,
+    Observed,
 )
 from battlelog_schemas.vocabulary import D3, Verb
 
@@ -41,12 +41,12 @@ BONDS = declare.roll("bonds", dice=(2,))
 _SYNTH = declare.gear("chem-synth", 179).written("`intelligence 4+4` on the activation's first line")
 _ICON = declare.gear("cult icon", 295).grants(Can.GROUP_ACTIVATION, amount=1)
 _ICON.written("The Corpse Grinders' (p. 435) is `Gore enrages: enrage 2` (a D3) `-> Tim enraged`")
-_ENRAGED = patterns.mark(declare, "enraged", _ICON.rule, for_the_round=True)
-patterns.adjusts_by_note(_ENRAGED, _RAGE_INCHES, "M")
+_ENRAGED = hooks.declare_marker(declare, "enraged", _ICON.rule, for_the_round=True)
+hooks.adjusts_by_note(_ENRAGED, _RAGE_INCHES, "M")
 _BOOK = declare.gear("book of the redemption", 294).written(
     "`Tim preaches`; then a friend's `charge 1>3` or `hit 1>4`"
 )
-_RATS = declare.gear("bomb delivery rats", 294).needs(areas.CATCHING)
+_RATS = declare.gear("bomb delivery rats", 294).needs(blasts.CATCHING)
 _RATS.written(
     "`Tim primes frag grenade: ammo 4, intelligence 4+4`; `Tim steers rat: intelligence 4+4`;"
     " `Tim sets off frag grenade, catching Holt: bomb rat 3, wound Holt 4`. The rat's place is not followed"
@@ -54,7 +54,7 @@ _RATS.written(
 _MAGNACLES = declare.gear("magnacles", None).written(
     "`Vex shackles Holt: initiative Holt 2 -> Holt shackled`; `Holt breaks bonds, assists 1: bonds 1+2`"
 )
-_SHACKLED = patterns.mark(declare, "shackled", _MAGNACLES.rule)
+_SHACKLED = hooks.declare_marker(declare, "shackled", _MAGNACLES.rule)
 _GOLD = declare.gear("gold-plated gun", None).written(
     "`ammo 1>5`, once a battle. Its Leadership is in the statline"
 )
@@ -65,44 +65,42 @@ declare.gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
 @_SYNTH.at(when.BEGINNING)
 def synthesise(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    armed = any(arms.abilities.has(kind) for arms in act.arms for kind in patterns.POISONS)
-    if patterns.starts_activation(act) and ctx.offered(vocabulary.INTELLIGENCE, who.name, wise=armed):
-        _SYNTHESISED.set(ctx, who.name, to=battle.check(ctx, who, "Int", ability.rule).passed)
+    armed = any(arms.abilities.has(kind) for arms in act.weapons for kind in hooks.POISONS)
+    if hooks.starts_activation(act) and ctx.offered(vocabulary.INTELLIGENCE, who.name, wise=armed):
+        _SYNTHESISED.set(ctx, who.name, to=core.check(ctx, who, "Int", ability.rule).passed)
 
 
 @_SYNTH.at(when.HIT)
 def poison_better(hit: Hit, _: AbilityInstance) -> None:
-    if patterns.has_trait(hit, *patterns.POISONS):
+    if hooks.has_trait(hit, *hooks.POISONS):
         hit.toughness_bonus -= _SYNTHESISED.get(hit.attack.ctx, hit.attack.fighter.name)
 
 
 @declare.gear("pyromantic mantle", 295).written("`blaze 4` for each of the wearer's hits").at(when.ARMING)
 def pyromantic_mantle(attack: Attack, _: AbilityInstance) -> None:
-    if attack.melee and not attack.reaction and common.is_blade(attack.arms):
-        patterns.give_trait(attack, "Blaze")
+    if attack.melee and not attack.reaction and common.is_blade(attack.weapon):
+        hooks.give_trait(attack, "Blaze")
 
 
-@patterns.unit_action(declare, _ICON, "enrages", "simple")
+@hooks.ability_action(declare, _ICON, "enrages", "simple")
 def enrage(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     inches = ctx.number(ENRAGE, _ICON.rule, who.name)
     able = [
-        n
-        for n in battle.friends(ctx, who)
-        if n in ctx.rules_state.ready and ctx.status(n) == vocabulary.ACTIVE
+        n for n in core.friends(ctx, who) if n in ctx.rules_state.ready and ctx.status(n) == vocabulary.ACTIVE
     ]
-    for name in (who.name, *patterns.around(ctx, who.name, 6, _ICON.rule, able)):
-        patterns.confer(ctx, name, _ENRAGED)
+    for name in (who.name, *hooks.around(ctx, who.name, 6, _ICON.rule, able)):
+        hooks.set_marker(ctx, name, _ENRAGED)
         _RAGE_INCHES.set(ctx, name, to=inches)
 
 
-@patterns.unit_action(declare, _BOOK, "preaches", "basic")
+@hooks.ability_action(declare, _BOOK, "preaches", "basic")
 def preach(act: ActionContext) -> None:
     _PREACHED.mark(act.ctx, act.fighter.name)
 
 
 @_BOOK.at(when.witnessed(when.ACTIVATED))
-def hear_the_words(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
+def hear_the_words(nearby: Observed[HookContext], ability: AbilityInstance) -> None:
     ctx, who, reader = nearby.of.ctx, nearby.of.fighter, nearby.bearer
     read = _PREACHED.get(ctx, reader.name) and who.side == reader.side
     if read and common.may_be_near(ctx, reader, who, 6, ability.rule):
@@ -110,19 +108,19 @@ def hear_the_words(nearby: Nearby[HookContext], ability: AbilityInstance) -> Non
 
 
 @_BOOK.at(when.witnessed(when.MOVING))
-def charge_in_wrath(nearby: Nearby[Movement], _: AbilityInstance) -> None:
+def charge_in_wrath(nearby: Observed[Movement], _: AbilityInstance) -> None:
     if _WRATHFUL.get(nearby.of.ctx, nearby.of.fighter.name):
         nearby.of.reroll = "either"
 
 
 @_BOOK.at(when.FRIEND_TO_HIT)
-def strike_in_wrath(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+def strike_in_wrath(nearby: Observed[Attack], _: AbilityInstance) -> None:
     if _WRATHFUL.get(nearby.of.ctx, nearby.of.fighter.name):
         nearby.of.reroll = nearby.of.reroll or "ones"
 
 
 @_BOOK.at(when.witnessed(when.HIT_ROLLED))
-def spend_the_wrath(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+def spend_the_wrath(nearby: Observed[Attack], _: AbilityInstance) -> None:
     attack = nearby.of
     if attack.reroll == "ones" and attack.result and attack.result.replaced is False:
         _WRATHFUL.set(attack.ctx, attack.fighter.name, to=False)
@@ -130,20 +128,22 @@ def spend_the_wrath(nearby: Nearby[Attack], _: AbilityInstance) -> None:
 
 def _grenade(act: ActionContext) -> WieldedWeapon:
     ctx, who = act.ctx, act.fighter
-    named = weapons.named(ctx, who, act.action.weapons, lambda arms: bool(arms.can(Arm.THROWN)), _RATS.rule)
-    if not named or not named[0].can(Arm.THROWN):
+    named = weapons.named(
+        ctx, who, act.action.weapons, lambda arms: bool(arms.can(WeaponCan.THROWN)), _RATS.rule
+    )
+    if not named or not named[0].can(WeaponCan.THROWN):
         ctx.fault(_RATS.rule, "A bomb rat carries one of its owner's grenades, which the line must name.")
         raise CannotFollow
     return named[0]
 
 
-@patterns.unit_action(declare, _RATS, "primes", "basic", Verb(weapon="direct"))
+@hooks.ability_action(declare, _RATS, "primes", "basic", Verb(weapon="direct"))
 def prime(act: ActionContext) -> None:
     ctx, who, grenade = act.ctx, act.fighter, _grenade(act)
     weapons.require_loaded(ctx, who, grenade)
-    weapons.expend(Attack(ctx, who, grenade))
+    weapons.roll_firepower(Attack(ctx, who, grenade))
     _RATS_PRIMED.add(ctx, who.name)
-    battle.check(ctx, who, "Int", _RATS.rule)
+    core.check(ctx, who, "Int", _RATS.rule)
 
 
 def _require_a_rat(act: ActionContext) -> int:
@@ -153,32 +153,32 @@ def _require_a_rat(act: ActionContext) -> int:
     return rats
 
 
-@patterns.free_action(declare, _RATS, "steers rat", Verb(), (vocabulary.ACTIVE,))
+@hooks.free_action(declare, _RATS, "steers rat", Verb(), (vocabulary.ACTIVE,))
 def steer(act: ActionContext) -> None:
     _require_a_rat(act)
-    battle.check(act.ctx, act.fighter, "Int", _RATS.rule)
+    core.check(act.ctx, act.fighter, "Int", _RATS.rule)
 
 
-@patterns.free_action(
-    declare, _RATS, "sets off", Verb(weapon="direct", facts=(areas.CATCHING,), role="aftermath")
+@hooks.free_action(
+    declare, _RATS, "sets off", Verb(weapon="direct", facts=(blasts.CATCHING,), role="aftermath")
 )
 def set_off(act: ActionContext) -> None:
-    ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
+    ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
     _RATS_PRIMED.set(ctx, who.name, to=max(_require_a_rat(act) - 1, 0))
     attack = Attack(ctx, who, _grenade(act))
     if ctx.test(BOMB_RAT, _RATS.rule, TargetNumber(2, "to go off"), who.name).passed and caught:
         hits.resolve(ctx, [hit for name in dict.fromkeys(caught.names) for hit in hits.hits_on(attack, name)])
 
 
-@patterns.unit_action(
+@hooks.ability_action(
     declare, _MAGNACLES, "shackles", "basic", Verb(target="required"), (vocabulary.ENGAGED,)
 )
 def shackle(act: ActionContext) -> None:
     ctx, enemy = act.ctx, common.chosen_target(act, _MAGNACLES.rule, None, friendly=False)
     if not close_combat.in_contact(ctx, act.fighter.name, enemy.name):
         ctx.fault(_MAGNACLES.rule, f"{act.fighter.name} is not Engaged with {enemy.name}.")
-    if not battle.check(ctx, enemy, "I", _MAGNACLES.rule).passed:
-        patterns.confer(ctx, enemy.name, _SHACKLED)
+    if not core.check(ctx, enemy, "I", _MAGNACLES.rule).passed:
+        hooks.set_marker(ctx, enemy.name, _SHACKLED)
 
 
 @_SHACKLED.at(when.DECLARING)
@@ -192,16 +192,16 @@ def fight_in_chains(fight: Fight, ability: AbilityInstance) -> None:
     fight.modifiers.append((ability.name, -2))
 
 
-@patterns.unit_action(
-    declare, _SHACKLED, "breaks bonds", "double", Verb(facts=(vocabulary.ASSISTS,)), vocabulary.ON_THE_TABLE
+@hooks.ability_action(
+    declare, _SHACKLED, "breaks bonds", "double", Verb(facts=(vocabulary.ASSISTS,)), vocabulary.IN_PLAY
 )
 def break_bonds(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    helped = [("friends in contact", 2 * (battle.declared_count(ctx, vocabulary.ASSISTS) or 0))]
+    helped = [("friends in contact", 2 * (core.declared_count(ctx, vocabulary.ASSISTS) or 0))]
     if ctx.test(
-        BONDS, _MAGNACLES.rule, replace(battle.need_for(ctx, who, "S", helped), dice=2), who.name
+        BONDS, _MAGNACLES.rule, replace(core.target_number(ctx, who, "S", helped), dice=2), who.name
     ).passed:
-        patterns.confer(ctx, who.name, _SHACKLED, on=False)
+        hooks.set_marker(ctx, who.name, _SHACKLED, on=False)
 
 
 @_GOLD.at(when.CHECKING_AMMO, late=True)
@@ -216,10 +216,10 @@ def spend_ammo_reroll(ammo: Ammo, _: AbilityInstance) -> None:
         _AMMO_REROLL_SPENT.mark(ammo.ctx, ammo.fighter.name)
 
 
-@patterns.unit_action(declare, _SKY_MANTLE, "lies low", "double")
+@hooks.ability_action(declare, _SKY_MANTLE, "lies low", "double")
 def lie_low(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    if patterns.around(ctx, who.name, 12 - geometry.TOLERANCE, _SKY_MANTLE.rule, battle.enemies(ctx, who)):
+    if hooks.around(ctx, who.name, 12 - geometry.TOLERANCE, _SKY_MANTLE.rule, core.enemies(ctx, who)):
         ctx.fault(_SKY_MANTLE.rule, f'{who.name} was within 12" of an enemy.')
     common.set_condition(ctx, who.name, visibility.HIDDEN, _SKY_MANTLE.rule)
 

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import battle, close_combat, manoeuvres, vocabulary
+from battlelog_projections.rules.necromunda import close_combat, core, general_actions, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Hit, Movement, Reading
+from battlelog_projections.rules.necromunda.timings import ActionContext, Hit, Movement, StatLookup
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
 
@@ -69,7 +69,7 @@ def spring_up(act: ActionContext, ability: AbilityInstance) -> None:
         and not common.taken(act)
         and ctx.offered(vocabulary.INITIATIVE, who.name)
     )
-    if tries and battle.check(ctx, who, "I", ability.rule).passed:
+    if tries and core.check(ctx, who, "I", ability.rule).passed:
         act.cost = "free"
 
 
@@ -86,12 +86,12 @@ def sprint(movement: Movement, ability: AbilityInstance) -> None:
 
 @declare.when_declared(THROUGH_ENEMIES)
 def slip_past(act: ActionContext) -> None:
-    if not battle.can(act.ctx, act.fighter, Can.SLIP_PAST) or act.action.verb not in ("moves", "charges"):
+    if not core.can(act.ctx, act.fighter, Can.SLIP_PAST) or act.action.verb not in ("moves", "charges"):
         act.ctx.fault(ACROBATIC.rule, "Only an Acrobatic fighter's move or charge may pass through enemies.")
 
 
-@declare.skill("Combat Focus", 92).at(when.READING)
-def combat_focus(reading: Reading, ability: AbilityInstance) -> None:
+@declare.skill("Combat Focus", 92).at(when.STAT_LOOKUP)
+def combat_focus(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key in ("Wil", "Cl"):
         ctx, down = reading.ctx, (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
         enemies = [name for name, who in ctx.rules_state.fighters.items() if who.side != reading.fighter.side]
@@ -100,10 +100,10 @@ def combat_focus(reading: Reading, ability: AbilityInstance) -> None:
 
 @declare.skill("Combat Virtuoso", 92).written('`Vex fights Holt with chainsword at 3"`').at(when.DECLARING)
 def combat_virtuoso(act: ActionContext, _: AbilityInstance) -> None:
-    for index, arms in enumerate(act.arms):
+    for index, arms in enumerate(act.weapons):
         if key(arms.name) in _VIRTUOSO_BLADES:
-            reach = battle.value(act.ctx, act.fighter, "S")
-            act.arms[index] = arms.changed(add=("Versatile",), remove=("Versatile",), range_long=reach)
+            reach = core.value(act.ctx, act.fighter, "S")
+            act.weapons[index] = arms.changed(add=("Versatile",), remove=("Versatile",), range_long=reach)
             if act.action.verb == "fights" and act.statuses == (vocabulary.ENGAGED,):
                 act.statuses = vocabulary.STANDING
 
@@ -144,6 +144,6 @@ def slip_away(act: ActionContext, ability: AbilityInstance) -> None:
 
 @declare.action("somersaults", Verb(distance="direct"), SOMERSAULT.rule, "basic", needs=Can.SOMERSAULT)
 def somersault(act: ActionContext) -> None:
-    manoeuvres.travel(
+    general_actions.travel(
         act, Movement(act.ctx, act.fighter, act.action.verb, 6, ["a Somersault"]), SOMERSAULT.rule
     )

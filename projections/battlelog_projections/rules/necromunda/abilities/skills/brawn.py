@@ -5,10 +5,10 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import (
-    areas,
-    battle,
+    blasts,
     casualties,
     close_combat,
+    core,
     hits,
     melee,
     shooting,
@@ -17,11 +17,18 @@ from battlelog_projections.rules.necromunda import (
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.abilities.traits.knockback_drag_impale import INTO_TERRAIN
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Fight, Hit, Injury, Reading
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Fight,
+    Hit,
+    Injury,
+    StatLookup,
+)
 from battlelog_schemas.vocabulary import D3, Verb
 
 declare = Declarations()
@@ -62,38 +69,38 @@ IRON_JAW = declare.skill("Iron Jaw", 88).written(
 
 @declare.skill("Bull Charge", 87).at(when.ARMING)
 def bull_charge(attack: Attack, _: AbilityInstance) -> None:
-    if attack.charging and common.is_blade(attack.arms):
-        attack.arms = attack.arms.changed(add=("Knockback",), remove=("Knockback",))
+    if attack.charging and common.is_blade(attack.weapon):
+        attack.weapon = attack.weapon.changed(add=("Knockback",), remove=("Knockback",))
         attack.strength_bonus += 1
 
 
-@BULGING_BICEPS.at(when.READING)
-def stronger(reading: Reading, ability: AbilityInstance) -> None:
+@BULGING_BICEPS.at(when.STAT_LOOKUP)
+def stronger(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key == "S" and reading.ctx.setting(STRONGER_BICEPS) == "on":
         reading.modifiers.append((ability.name, 1))
 
 
 def _fires_as_basic(ctx: Context, arms: WieldedWeapon) -> bool:
-    return arms.shoots and bool(arms.can(Arm.TWO_HANDED)) and ctx.setting(STRONGER_BICEPS) == "on"
+    return arms.shoots and bool(arms.can(WeaponCan.TWO_HANDED)) and ctx.setting(STRONGER_BICEPS) == "on"
 
 
 @BULGING_BICEPS.at(when.DECLARING)
 def fire_one_handed(act: ActionContext, _: AbilityInstance) -> None:
     standing_shot = act.action.verb == "shoots" and not act.action.fact(shooting.BLIND_FIRE)
-    if standing_shot and any(_fires_as_basic(act.ctx, arms) for arms in act.arms):
+    if standing_shot and any(_fires_as_basic(act.ctx, arms) for arms in act.weapons):
         act.cost = "basic"
 
 
 @BULGING_BICEPS.at(when.TO_HIT)
 def penalise_heavy_shot(attack: Attack, ability: AbilityInstance) -> None:
-    if _fires_as_basic(attack.ctx, attack.arms):
+    if _fires_as_basic(attack.ctx, attack.weapon):
         attack.modifiers.append((ability.name, -1))
 
 
 @CRUSHING_BLOW.at(when.FIGHTING, late=True)
 def nominate_a_die(fight: Fight, _: AbilityInstance) -> None:
     dice = [] if fight.reaction else melee.attack_dice(fight)
-    eligible = [number for number, arms in enumerate(dice, 1) if not arms.can(Arm.SIDEARM)]
+    eligible = [number for number, arms in enumerate(dice, 1) if not arms.can(WeaponCan.SIDEARM)]
     chosen = fight.ctx.choose("crushing blow", (*eligible, 0))
     _NOMINATED_DIE.set(fight.ctx, fight.fighter.name, to=chosen)
 
@@ -121,7 +128,7 @@ _AT_AN_OPPONENT = Verb(target="required", role="attack")
 )
 def headbutt(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, _opponent(act, HEADBUTT.rule)
-    toughness = battle.toughness(ctx, target)
+    toughness = core.toughness(ctx, target)
     target_number = TargetNumber(toughness, f"Toughness {toughness}")
     passes = [
         ctx.test(HEADBUTT_ROLL, HEADBUTT.rule, target_number, who.name, target.name).passed for _ in range(2)
@@ -130,10 +137,10 @@ def headbutt(act: ActionContext) -> None:
         blow = Attack(ctx, who, common.improvised(ctx, "headbutt", "S+2", 0, 2), target.name, melee=True)
         hits.resolve(ctx, hits.hits_on(blow, target.name))
     else:
-        hits.suffer(ctx, who, "headbutt", battle.value(ctx, who, "S"), ap=0, damage=1)
+        hits.hazard_hit(ctx, who, "headbutt", core.value(ctx, who, "S"), ap=0, damage=1)
 
 
-_THROW = Verb(target="required", distance="at", facts=(INTO_TERRAIN, areas.CATCHING), role="attack")
+_THROW = Verb(target="required", distance="at", facts=(INTO_TERRAIN, blasts.CATCHING), role="attack")
 
 
 @declare.action("hurls", _THROW, HURL.rule, "basic", vocabulary.STANDING, needs=Can.HURL)
@@ -141,22 +148,22 @@ def hurl(act: ActionContext) -> None:
     ctx, name, rule = act.ctx, act.fighter.name, HURL.rule
     helpless = ctx.status(act.action.target or "") == vocabulary.SERIOUSLY_INJURED
     target = common.chosen_target(act, rule, 1, friendly=False) if helpless else _opponent(act, rule)
-    if battle.check(ctx, target, "I", rule).passed or battle.can(ctx, target, Can.STAND_FIRM):
+    if core.check(ctx, target, "I", rule).passed or core.can(ctx, target, Can.STAND_FIRM):
         return
     if ctx.state.models[target.name].position or ctx.offered(HURL_ROLL, target.name):
         inches = ctx.number(HURL_ROLL, rule, name, target.name)
         common.push(ctx, target.name, ctx.state.models[name].position, inches, rule)
-    into = act.action.fact(areas.CATCHING)
+    into = act.action.fact(blasts.CATCHING)
     for victim in dict.fromkeys([target.name, *(into.names if into else ())]):
         if ctx.status(victim) in vocabulary.STANDING:
             casualties.set_status(ctx, victim, vocabulary.PINNED, rule)
         if into or act.action.fact(INTO_TERRAIN):
-            hits.suffer(ctx, battle.fighter(ctx, victim), "hurl", strength=3, ap=0, damage=1)
+            hits.hazard_hit(ctx, core.fighter(ctx, victim), "hurl", strength=3, ap=0, damage=1)
 
 
 @IRON_JAW.at(when.STRUCK)
 def shrug_off_fists(hit: Hit, _: AbilityInstance) -> None:
-    if hit.attack.arms.name == "unarmed" and hit.ctx.setting(OTHER_JAW) != "on":
+    if hit.attack.weapon.name == "unarmed" and hit.ctx.setting(OTHER_JAW) != "on":
         hit.toughness_bonus += 2
 
 
@@ -166,6 +173,6 @@ def stay_standing(injury: Injury, ability: AbilityInstance) -> None:
     applies = injury.hit and injury.hit.attack.melee and ctx.setting(OTHER_JAW) == "on"
     for index, result in enumerate(injury.results if applies else ()):
         if result == "serious" and ctx.offered(IRON_JAW_ROLL, who.name):
-            target_number = TargetNumber(7, ability.name, (("Toughness", battle.toughness(ctx, who)),))
+            target_number = TargetNumber(7, ability.name, (("Toughness", core.toughness(ctx, who)),))
             if ctx.test(IRON_JAW_ROLL, ability.rule, target_number, who.name).passed:
                 injury.results[index] = "flesh"

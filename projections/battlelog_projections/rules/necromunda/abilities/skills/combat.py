@@ -3,10 +3,10 @@
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TestResult
-from battlelog_projections.rules.necromunda import battle, melee, vocabulary
+from battlelog_projections.rules.necromunda import core, melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -14,8 +14,8 @@ from battlelog_projections.rules.necromunda.timings import (
     Check,
     Fight,
     Hit,
-    Nearby,
-    Reading,
+    Observed,
+    StatLookup,
 )
 from battlelog_schemas.vocabulary import D3
 
@@ -54,7 +54,7 @@ def ignore_interference(fight: Fight, _: AbilityInstance) -> None:
 
 
 @COMBAT_MASTER.at(when.FRIEND_TO_HIT)
-def assist_regardless(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def assist_regardless(nearby: Observed[Attack], ability: AbilityInstance) -> None:
     """Adds this fighter's assist where neither the declared assists nor the contacts count it."""
     attack = nearby.of
     contacts = attack.ctx.state.models[nearby.bearer.name].contacts
@@ -76,9 +76,9 @@ def counter_attack(fight: Fight, ability: AbilityInstance) -> None:
 
 @declare.skill("Disarm", 88).written("`-> Holt disarmed`").at(when.ARMING)
 def disarm(attack: Attack, ability: AbilityInstance) -> None:
-    if common.is_blade(attack.arms):
-        better = "Disarm (5)" if attack.arms.abilities.has(ability.name) else "Disarm"
-        attack.arms = attack.arms.changed(add=(better,), remove=(ability.name,))
+    if common.is_blade(attack.weapon):
+        better = "Disarm (5)" if attack.weapon.abilities.has(ability.name) else "Disarm"
+        attack.weapon = attack.weapon.changed(add=(better,), remove=(ability.name,))
 
 
 @declare.skill("Rain of Blows", 88).at(when.DECLARING)
@@ -96,12 +96,12 @@ def step_aside(hit: Hit, ability: AbilityInstance) -> None:
         and ctx.offered(vocabulary.INITIATIVE, who.name)
     ):
         _STEPPED_ASIDE.mark(ctx, who.name, hit.attacker.name)
-        hit.negated |= battle.check(ctx, who, "I", ability.rule).passed
+        hit.negated |= core.check(ctx, who, "I", ability.rule).passed
 
 
 @declare.skill("Avatar of Blood", 95).written("`-> Vex flesh wound -1`").at(when.UNSAVED)
 def avatar_of_blood(hit: Hit, ability: AbilityInstance) -> None:
-    if common.is_blade(hit.attack.arms):
+    if common.is_blade(hit.attack.weapon):
         common.shed_flesh_wound(hit.ctx, hit.attacker, ability.rule)
 
 
@@ -152,10 +152,10 @@ def swing_wildly(attack: Attack, ability: AbilityInstance) -> None:
 @KILLING_BLOW.at(when.FIGHTING)
 def strike_once(fight: Fight, ability: AbilityInstance) -> None:
     if fight.ctx.fact(_KILLING_BLOW):
-        able = [arms for arms in fight.arms if not arms.can(Arm.SIDEARM)]
-        if fight.arms and not able:
+        able = [arms for arms in fight.weapons if not arms.can(WeaponCan.SIDEARM)]
+        if fight.weapons and not able:
             fight.ctx.fault(ability.rule, "A Sidearm cannot deliver a Killing Blow.")
-        fight.only, fight.arms, fight.extras = 1, able or fight.arms, []
+        fight.only, fight.weapons, fight.extras = 1, able or fight.weapons, []
 
 
 @KILLING_BLOW.at(when.HIT)
@@ -168,25 +168,25 @@ def kill(hit: Hit, _: AbilityInstance) -> None:
 
 @SLAUGHTERBORN.at(when.UNSAVED)
 def quicken(hit: Hit, _: AbilityInstance) -> None:
-    if common.is_blade(hit.attack.arms):
+    if common.is_blade(hit.attack.weapon):
         _UNSAVED_WOUNDS.add(hit.ctx, hit.attacker.name)
 
 
 @SLAUGHTERBORN.at(when.DECLARING)
 def open_a_fight(act: ActionContext, _: AbilityInstance) -> None:
     """Counts a declared fight as logged without dice, until its dice are resolved."""
-    if any(map(common.is_blade, act.arms)):
+    if any(map(common.is_blade, act.weapons)):
         _UNSEEN_FIGHTS.add(act.ctx, act.fighter.name)
 
 
 @SLAUGHTERBORN.at(when.BEGINNING)
 def close_a_fight(act: ActionContext, _: AbilityInstance) -> None:
-    if any(map(common.is_blade, act.arms)):
+    if any(map(common.is_blade, act.weapons)):
         _UNSEEN_FIGHTS.add(act.ctx, act.fighter.name, by=-1)
 
 
-@SLAUGHTERBORN.at(when.READING)
-def run_faster(reading: Reading, ability: AbilityInstance) -> None:
+@SLAUGHTERBORN.at(when.STAT_LOOKUP)
+def run_faster(reading: StatLookup, ability: AbilityInstance) -> None:
     ctx, name = reading.ctx, reading.fighter.name
     if reading.key == "M":
         seen = _UNSAVED_WOUNDS.get(ctx, name)

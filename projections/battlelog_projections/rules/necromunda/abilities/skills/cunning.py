@@ -4,11 +4,11 @@ import math
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.rules.necromunda import battle, board, citations, close_combat, turns, vocabulary
+from battlelog_projections.rules.necromunda import board, citations, close_combat, core, turns, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.actions import end_activation, refund
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext
 from battlelog_schemas.events import Declared
@@ -79,9 +79,11 @@ for _skill in (OVERWATCH, GOT_YOUR_SIX, THREAT_RESPONSE):
 @declare.skill("Backstab", 89).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.ARMING)
 def backstab(attack: Attack, ability: AbilityInstance) -> None:
     contacts = attack.ctx.state.models[attack.fighter.name].contacts
-    if common.is_blade(attack.arms) and (attack.target in contacts or not attack.arms.can(Arm.REACH)):
-        better = "Backstab (2)" if attack.arms.abilities.has(ability.name) else "Backstab"
-        attack.arms = attack.arms.changed(add=(better,), remove=(ability.name,))
+    if common.is_blade(attack.weapon) and (
+        attack.target in contacts or not attack.weapon.can(WeaponCan.REACH)
+    ):
+        better = "Backstab (2)" if attack.weapon.abilities.has(ability.name) else "Backstab"
+        attack.weapon = attack.weapon.changed(add=(better,), remove=(ability.name,))
 
 
 @declare.skill("Escape Artist", 89).at(when.CHECKING)
@@ -113,7 +115,7 @@ def infiltrate(act: ActionContext) -> None:
     if ctx.state.round > 1 or ctx.rules_state.stage not in ("opening", "priority"):
         ctx.fault(rule, "An infiltrator deploys before the first round.")
     ctx.move(name, math.inf, rule, may=True)
-    gaps = {other: board.gap(ctx.state, name, other) for other in battle.enemies(ctx, act.fighter)}
+    gaps = {other: board.gap(ctx.state, name, other) for other in core.enemies(ctx, act.fighter)}
     placed = {other: gap for other, gap in gaps.items() if gap is not None}
     nearest = min(placed.values(), default=None) if act.action.distance is None else act.action.distance
     if act.action.fact(IN_SIGHT) or any(common.in_sight(ctx, other, name) for other in placed):
@@ -127,7 +129,7 @@ def infiltrate(act: ActionContext) -> None:
 @declare.skill("Lie Low", 89).at(when.ATTACKED)
 def lie_low(attack: Attack, ability: AbilityInstance) -> None:
     beyond = (
-        not attack.melee and attack.band == "long" and attack.arms.number("range_short") and attack.target
+        not attack.melee and attack.band == "long" and attack.weapon.number("range_short") and attack.target
     )
     if beyond and attack.ctx.status(beyond) in vocabulary.PRONE:
         attack.ctx.fault(ability.rule, f"{beyond} was Prone, and could be targeted only within Short range.")
@@ -146,7 +148,7 @@ def _spend_ready(act: ActionContext, ability: AbilityInstance) -> None:
 
 def _interrupt_with_a_shot(act: ActionContext, ability: AbilityInstance, actions: int) -> None:
     """Makes the shot free, and starts the enemy's activation if it has not yet begun."""
-    ctx, enemy = act.ctx, battle.fighter(act.ctx, act.action.target)
+    ctx, enemy = act.ctx, core.fighter(act.ctx, act.action.target)
     common.make_free(act)
     act.any_target, act.statuses = True, (vocabulary.ACTIVE,)
     turns.activate(ctx, enemy)
@@ -196,13 +198,13 @@ def show_a_face(trigger: HookContext, _: AbilityInstance) -> None:
 @FACELESS.at(when.TARGETED)
 def go_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target or ""
-    aimed = act.action.verb == "shoots" and not all(arms.can(Arm.TEMPLATE) for arms in act.arms)
+    aimed = act.action.verb == "shoots" and not all(arms.can(WeaponCan.TEMPLATE) for arms in act.weapons)
     if not aimed or _FACE_SHOWN.get(ctx, target):
         return
     if _OVERLOOKED.get(ctx, target, who.name):
         ctx.fault(ability.rule, f"{who.name} had failed to pick out {target}, and must shoot someone else.")
     due = ctx.rules_state.ordered or ctx.offered(vocabulary.WILLPOWER, who.name)
-    if due and not battle.check(ctx, who, "Wil", ability.rule).passed:
+    if due and not core.check(ctx, who, "Wil", ability.rule).passed:
         act.stopped = True
         _OVERLOOKED.mark(ctx, target, who.name)
         refund(act)
@@ -214,11 +216,11 @@ _TO_A_FRIEND = Verb(target="required", distance="at")
 @declare.action("signals", _TO_A_FRIEND, COMMS.rule, "double", needs=Can.SIGNAL)
 def signal(act: ActionContext) -> None:
     friend = common.chosen_target(act, COMMS.rule, 6, friendly=True)
-    if battle.check(act.ctx, friend, "Cl", COMMS.rule).passed:
+    if core.check(act.ctx, friend, "Cl", COMMS.rule).passed:
         common.set_condition(act.ctx, friend.name, WATCHFUL, COMMS.rule)
 
 
-_WATCHFUL.at(when.FIGHTING)(patterns.turn_freely)
+_WATCHFUL.at(when.FIGHTING)(hooks.turn_freely)
 
 
 declare.action(

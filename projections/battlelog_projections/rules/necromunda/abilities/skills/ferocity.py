@@ -6,7 +6,7 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.actions import end_activation
@@ -64,7 +64,7 @@ def berserker(fight: Fight, ability: AbilityInstance) -> None:
     .at(when.TARGETED)
 )
 def fearsome(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.verb == "charges" and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+    if act.action.verb == "charges" and not core.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
         act.stopped = True
         if not act.interrupts:
             end_activation(act.ctx)
@@ -80,7 +80,7 @@ def impetuous(movement: Movement, ability: AbilityInstance) -> None:
 @NERVES_OF_STEEL.at(when.PINNING)
 def nerves_of_steel(pinning: Pinning, ability: AbilityInstance) -> None:
     ctx, who = pinning.ctx, pinning.fighter
-    if ctx.offered(vocabulary.COOL, who.name) and battle.check(ctx, who, "Cl", ability.rule).passed:
+    if ctx.offered(vocabulary.COOL, who.name) and core.check(ctx, who, "Cl", ability.rule).passed:
         pinning.pinned &= ctx.choose("go Prone anyway", (False, True))
 
 
@@ -111,8 +111,8 @@ def unstoppable(injury: Injury, ability: AbilityInstance) -> None:
 
 @declare.skill("Fists of Steel", 93).at(when.ARMING)
 def fists_of_steel(attack: Attack, _: AbilityInstance) -> None:
-    if attack.arms.name == "unarmed":
-        attack.arms = attack.arms.changed(strength="S+2", damage=2)
+    if attack.weapon.name == "unarmed":
+        attack.weapon = attack.weapon.changed(strength="S+2", damage=2)
 
 
 @declare.action("tanks", Verb(), IMMOVABLE_STANCE.rule, "double", vocabulary.STANDING, needs=Can.TANK)
@@ -142,7 +142,7 @@ def strain(act: ActionContext, ability: AbilityInstance) -> None:
     if not activation or len(common.taken(act)) != 1 or not ctx.offered(NAAARGH_ROLL, who.name, wise=False):
         return
     _STRAINED.mark(ctx, who.name)
-    if battle.check(ctx, who, "T", ability.rule, purpose=NAAARGH_ROLL).passed:
+    if core.check(ctx, who, "T", ability.rule, purpose=NAAARGH_ROLL).passed:
         ctx.rules_state.activation = replace(activation, left=activation.left + 1)
     else:
         act.stopped = True
@@ -167,12 +167,12 @@ common.once_an_activation_ends(NAAARGH, collapse)
 def flex(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, UNLEASH_THE_BEAST.rule
     model = ctx.state.models[who.name]
-    named = ctx.ask_who(vocabulary.STRENGTH, battle.enemies(ctx, who) + battle.friends(ctx, who))
+    named = ctx.ask_who(vocabulary.STRENGTH, core.enemies(ctx, who) + core.friends(ctx, who))
     for name in dict.fromkeys([*model.contacts, *named]):
-        other = battle.fighter(ctx, name)
-        if battle.check(ctx, other, "S", rule).passed or battle.can(ctx, other, Can.STAND_FIRM):
+        other = core.fighter(ctx, name)
+        if core.check(ctx, other, "S", rule).passed or core.can(ctx, other, Can.STAND_FIRM):
             continue
-        casualties.part(ctx, who.name, name, rule)
+        casualties.disengage(ctx, who.name, name, rule)
         if model.position or ctx.offered(FLEX_ROLL, name):
             common.push(ctx, name, model.position, ctx.number(FLEX_ROLL, rule, who.name, name), rule)
 
@@ -193,7 +193,7 @@ def walk_it_off(act: ActionContext, ability: AbilityInstance) -> None:
     mendable = [hurt for hurt, suffered in hurts.items() if suffered]
     if not ctx.offered(vocabulary.TOUGHNESS, who.name, wise=bool(mendable)):
         return
-    if battle.check(ctx, who, "T", ability.rule).passed and mendable:
+    if core.check(ctx, who, "T", ability.rule).passed and mendable:
         if ctx.choose("what to walk off", mendable) == "a Wound":
             ctx.set(state_paths.wounds(who.name), wounds + 1, ability.rule)
         else:

@@ -6,11 +6,11 @@ from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import (
-    battle,
     board,
     casualties,
+    core,
+    general_actions,
     hits,
-    manoeuvres,
     turns,
     vocabulary,
 )
@@ -29,8 +29,8 @@ from battlelog_projections.rules.necromunda.timings import (
     Hit,
     HookContext,
     Injury,
-    Nearby,
-    Reading,
+    Observed,
+    StatLookup,
 )
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import CounterChanged
@@ -92,18 +92,18 @@ _KING_HIT = common.claimed_by(declare, KING_HIT, "king hit")
     .written("`leadership Vex 4+4` in the line of the failed check")
     .at(when.FRIEND_CHECKED)
 )
-def inspirational(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def inspirational(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     if check.key != "Cl" or not check.result or check.result.passed:
         return
     possible = board.within(ctx.state, bearer.name, check.fighter.name, 6 + geometry.TOLERANCE) is not False
     tries = possible and ctx.offered(vocabulary.LEADERSHIP, bearer.name)
     if tries and common.may_be_near(ctx, bearer, check.fighter, 6, ability.rule):
-        check.result = replace(check.result, passed=battle.check(ctx, bearer, "Ld", ability.rule).passed)
+        check.result = replace(check.result, passed=core.check(ctx, bearer, "Ld", ability.rule).passed)
 
 
 @declare.skill("Iron Will", 90).at(when.BOTTLING)
-def iron_will(nearby: Nearby[when.Bottling], ability: AbilityInstance) -> None:
+def iron_will(nearby: Observed[when.Bottling], ability: AbilityInstance) -> None:
     if nearby.of.ctx.status(nearby.bearer.name) != vocabulary.SERIOUSLY_INJURED:
         nearby.of.modifiers.append((ability.name, 1))
 
@@ -113,13 +113,13 @@ def iron_will(nearby: Nearby[when.Bottling], ability: AbilityInstance) -> None:
     _AT_SOMEONE,
     MENTOR.rule,
     "free",
-    vocabulary.ON_THE_TABLE,
+    vocabulary.IN_PLAY,
     prepare=common.make_free,
     needs=Can.MENTOR,
 )
 def mentor(act: ActionContext) -> None:
     friend = common.chosen_target(act, MENTOR.rule, 6, friendly=True)
-    if battle.check(act.ctx, act.fighter, "Ld", MENTOR.rule).passed:
+    if core.check(act.ctx, act.fighter, "Ld", MENTOR.rule).passed:
         act.ctx.apply(CounterChanged(friend.name, BONUS_XP, 1), MENTOR.rule)
 
 
@@ -134,20 +134,20 @@ def regroup(act: ActionContext, ability: AbilityInstance) -> None:
     if act.interrupts or not common.is_active(ctx, who):
         return
     broken = [
-        name for name in battle.friends(ctx, who) if vocabulary.BROKEN in ctx.state.models[name].conditions
+        name for name in core.friends(ctx, who) if vocabulary.BROKEN in ctx.state.models[name].conditions
     ]
     if not ctx.offered(vocabulary.LEADERSHIP, who.name, wise=bool(broken) and common.is_last(act)):
         return
     end_activation(ctx)
-    for name in broken if battle.check(ctx, who, "Ld", ability.rule).passed else ():
-        if common.is_near(ctx, who, battle.fighter(ctx, name), 6, ability.rule):
+    for name in broken if core.check(ctx, who, "Ld", ability.rule).passed else ():
+        if common.is_near(ctx, who, core.fighter(ctx, name), 6, ability.rule):
             common.set_condition(ctx, name, vocabulary.BROKEN, ability.rule, on=False)
 
 
 @declare.skill("Big Brother", 92).at(when.FRIEND_CHECKING)
-def big_brother(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def big_brother(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    steadier = 0 < bearer.base("Cl") < battle.fighter(ctx, check.stand_in or check.fighter.name).base("Cl")
+    steadier = 0 < bearer.base("Cl") < core.fighter(ctx, check.stand_in or check.fighter.name).base("Cl")
     if check.purpose != vocabulary.NERVE or not steadier or not common.is_active(ctx, bearer):
         return
     if common.is_near(ctx, bearer, check.fighter, 9, ability.rule) and ctx.choose(
@@ -172,7 +172,7 @@ def answer_the_challenge(act: ActionContext, ability: AbilityInstance) -> None:
         return
     if _CHALLENGED_BY.get(ctx, who.name, target):
         act.any_target = True
-    elif not battle.check(ctx, who, "Wil", ability.rule).passed:
+    elif not core.check(ctx, who, "Wil", ability.rule).passed:
         act.stopped = True
         refund(act)
 
@@ -187,17 +187,17 @@ def be_distracted(act: ActionContext, ability: AbilityInstance) -> None:
 def throw_one_punch(fight: Fight, _: AbilityInstance) -> None:
     if fight.ctx.fact(_KING_HIT):
         fist = unarmed(fight.ruleset.abilities).changed(add=("Knockback", "Shock", "Pulverise", "Concussion"))
-        fight.only, fight.arms, fight.extras = 1, [fist], []
+        fight.only, fight.weapons, fight.extras = 1, [fist], []
 
 
 def _is_shotgun(attack: Attack) -> bool:
-    return not attack.melee and "shotgun" in key(attack.arms.name)
+    return not attack.melee and "shotgun" in key(attack.weapon.name)
 
 
 @SHOTGUN_SAVANT.at(when.TO_HIT)
 def as_at_short_range(attack: Attack, ability: AbilityInstance) -> None:
     if _is_shotgun(attack) and attack.band == "long":
-        accuracy = (ability.name, attack.arms.number("acc_short") or 0)
+        accuracy = (ability.name, attack.weapon.number("acc_short") or 0)
         attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
 
 
@@ -206,7 +206,7 @@ def better_spread(hit: Hit, ability: AbilityInstance) -> None:
     ctx, target = hit.ctx, hit.target.name
     if (
         _is_shotgun(hit.attack)
-        and hit.attack.arms.abilities.has("Scattershot")
+        and hit.attack.weapon.abilities.has("Scattershot")
         and ctx.offered(SCATTERSHOT, target)
     ):
         hit.wound_rolls = max(
@@ -234,8 +234,8 @@ def work_up_a_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
         _FRENZY_BONUS.set(ctx, name, characteristic, to=bonus)
 
 
-@DEVOTIONAL_FRENZY.at(when.READING)
-def be_inspired(reading: Reading, ability: AbilityInstance) -> None:
+@DEVOTIONAL_FRENZY.at(when.STAT_LOOKUP)
+def be_inspired(reading: StatLookup, ability: AbilityInstance) -> None:
     reading.modifiers.append(
         (ability.name, _FRENZY_BONUS.get(reading.ctx, reading.fighter.name, reading.key))
     )
@@ -243,13 +243,13 @@ def be_inspired(reading: Reading, ability: AbilityInstance) -> None:
 
 def pay_for_the_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
     ctx, who = trigger.ctx, trigger.fighter
-    if not _FRENZIED.get(ctx, who.name) or not battle.on_table(ctx, who.name):
+    if not _FRENZIED.get(ctx, who.name) or not core.in_play(ctx, who.name):
         return
     dice = hits.lose_wounds(ctx, who, 1)
     if dice and isinstance(trigger, ActionContext):
         casualties.injure(Injury(ctx, who, dice), who.name)
         if ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
-            casualties.shake(ctx, who)
+            casualties.nerve_checks(ctx, who)
     elif dice:
         ctx.unchecked(
             ability.rule, "the activation's last line was not logged, and so nor was its Injury die"
@@ -264,7 +264,7 @@ common.once_an_activation_ends(DEVOTIONAL_FRENZY, pay_for_the_frenzy)
     .written("Juves and Prospects are known by their type")
     .at(when.FRIEND_CHECKING)
 )
-def lord_of_rats(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def lord_of_rats(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     ranks = key(" ".join((*check.fighter.model.rules, check.fighter.model.type)))
     if check.key not in ("Cl", "Wil") or not ("juve" in ranks or "prospect" in ranks):
@@ -285,8 +285,8 @@ def react_from_the_ground(act: ActionContext, _: AbilityInstance) -> None:
     also=("flocks together",), needs=Can.FLOCK,
 )  # fmt: skip
 def flock(act: ActionContext) -> None:
-    movement = manoeuvres.allowance(act.ctx, act.fighter, act.action.verb)
+    movement = general_actions.allowance(act.ctx, act.fighter, act.action.verb)
     extra = act.ctx.number(FLOCK_ROLL, CONVICTION.rule, act.fighter.name)
     movement.inches += extra
     movement.notes.append(f"a roll of {extra}")
-    manoeuvres.travel(act, movement, CONVICTION.rule)
+    general_actions.travel(act, movement, CONVICTION.rule)

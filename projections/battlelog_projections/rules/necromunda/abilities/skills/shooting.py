@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import battle, board, citations, manoeuvres, vocabulary
+from battlelog_projections.rules.necromunda import board, citations, core, general_actions, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import (
     ActionContext,
@@ -16,7 +16,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Check,
     Hit,
     Injury,
-    Nearby,
+    Observed,
 )
 from battlelog_schemas.catalogue.names import key
 
@@ -59,7 +59,7 @@ OVERCHARGED = common.claimed_by(declare, PHOTONIC_ENGINEER, "overcharged")
 def ballistics_expert(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     tries = act.action.verb == "aims" and ctx.offered(vocabulary.INTELLIGENCE, who.name)
-    if tries and battle.check(ctx, who, "Int", ability.rule).passed and activation:
+    if tries and core.check(ctx, who, "Int", ability.rule).passed and activation:
         ctx.rules_state.activation = replace(activation, aim=activation.aim + 1)
 
 
@@ -69,9 +69,9 @@ def ballistics_expert(act: ActionContext, ability: AbilityInstance) -> None:
     .written("`Holt recovers, assists 1: injury out>flesh serious`")
     .at(when.FRIEND_RECOVERING)
 )
-def medicae(nearby: Nearby[Injury], ability: AbilityInstance) -> None:
+def medicae(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     injury, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    assisted = battle.declared_count(ctx, vocabulary.ASSISTS) and common.is_active(ctx, bearer)
+    assisted = core.declared_count(ctx, vocabulary.ASSISTS) and common.is_active(ctx, bearer)
     if assisted and common.may_be_near(ctx, bearer, injury.fighter, 1, ability.rule):
         injury.reroll = (*injury.reroll, "out")
 
@@ -82,7 +82,7 @@ def reroll_failed_ammo(ammo: Ammo, _: AbilityInstance) -> None:
 
 
 @MUNITIONEER.at(when.FRIEND_CHECKING_AMMO)
-def keep_friends_firing(nearby: Nearby[Ammo], ability: AbilityInstance) -> None:
+def keep_friends_firing(nearby: Observed[Ammo], ability: AbilityInstance) -> None:
     if common.may_be_near(nearby.of.ctx, nearby.bearer, nearby.of.fighter, 6, ability.rule):
         nearby.of.reroll = "failed"
 
@@ -92,7 +92,7 @@ def fast_shot(act: ActionContext, _: AbilityInstance) -> None:
     if (
         act.action.verb == "shoots"
         and act.cost == "basic"
-        and not any(a.can(Arm.TWO_HANDED) for a in act.arms)
+        and not any(a.can(WeaponCan.TWO_HANDED) for a in act.weapons)
     ):
         act.cost = "simple"
 
@@ -125,8 +125,8 @@ def run_and_gun(act: ActionContext, ability: AbilityInstance) -> None:
     if not fact:
         return
     act.cost, act.statuses = "double", (vocabulary.ACTIVE,)
-    most = 2 * manoeuvres.allowance(ctx, who, RUN_AND_GUN).inches
-    if any(arms.can(Arm.TWO_HANDED) for arms in act.arms):
+    most = 2 * general_actions.allowance(ctx, who, RUN_AND_GUN).inches
+    if any(arms.can(WeaponCan.TWO_HANDED) for arms in act.weapons):
         ctx.fault(ability.rule, "An Unwieldy weapon cannot be fired on the run.")
     if fact.numbers[0] > most:
         ctx.fault(ability.rule, f'{who.name} ran {fact.numbers[0]:g}", and could run at most {most:g}".')
@@ -178,24 +178,24 @@ def cold_and_calculating(check: Check, _: AbilityInstance) -> None:
 
 @GADGETEER.at(when.ARMING)
 def gadgeteer(attack: Attack, ability: AbilityInstance) -> None:
-    arms = attack.arms
+    arms = attack.weapon
     _fit_a_gadget(attack, ability)
     if fitted := _FITTED_GADGET.get(attack.ctx, attack.fighter.name, arms.use.weapon):
         if (gadget := _GADGETS[fitted - 1]) != "Rapid Fire":
-            attack.arms = arms.changed(add=(gadget,), remove=(gadget, "Plentiful"))
-        elif dice := arms.can(Arm.EXTRA_HITS):
-            attack.arms = arms.changed(add=(f"{gadget} ({dice + 1})",), remove=(gadget,))
+            attack.weapon = arms.changed(add=(gadget,), remove=(gadget, "Plentiful"))
+        elif dice := arms.can(WeaponCan.EXTRA_HITS):
+            attack.weapon = arms.changed(add=(f"{gadget} ({dice + 1})",), remove=(gadget,))
 
 
 def _fit_a_gadget(attack: Attack, ability: AbilityInstance) -> None:
     """Fits the declared gadget to the first weapon that the line names."""
-    ctx, name, weapon = attack.ctx, attack.fighter.name, attack.arms.use.weapon
+    ctx, name, weapon = attack.ctx, attack.fighter.name, attack.weapon.use.weapon
     fact = ctx.fact(GADGET)
     if not fact or not common.USED_THIS_ROUND.use(ctx, ability.name, name, str(ctx.seq)):
         return
     wanted = next((n for n, gadget in enumerate(_GADGETS, 1) if key(gadget) in map(key, fact.names)), 0)
     traded = "Rapid Fire" if wanted == len(_GADGETS) else "Plentiful"
-    if not wanted or not attack.arms.abilities.has(traded):
+    if not wanted or not attack.weapon.abilities.has(traded):
         ctx.fault(ability.rule, f'The {weapon} cannot be given "{"".join(fact.names)}".')
     elif common.USED_THIS_GAME.use(ctx, ability.name, name):
         _FITTED_GADGET.set(ctx, name, weapon, to=wanted)
@@ -205,19 +205,19 @@ def _fit_a_gadget(attack: Attack, ability: AbilityInstance) -> None:
 
 @PHOTONIC_ENGINEER.at(when.ARMING)
 def overcharge(attack: Attack, _: AbilityInstance) -> None:
-    arms = attack.arms
+    arms = attack.weapon
     if attack.ctx.fact(OVERCHARGED) and key(arms.name) in _LAS_WEAPONS:
         strength = (arms.number("strength") or 0) + 1
-        attack.arms = arms.changed(add=("Unstable",), remove=("Unstable",), strength=strength)
+        attack.weapon = arms.changed(add=("Unstable",), remove=("Unstable",), strength=strength)
 
 
 @PHOTONIC_ENGINEER.at(when.CHECKING_AMMO)
 def spare_the_cell(ammo: Ammo, _: AbilityInstance) -> None:
-    if key(ammo.arms.name) in _LAS_WEAPONS and not ammo.arms.abilities.has("Unstable"):
+    if key(ammo.weapon.name) in _LAS_WEAPONS and not ammo.weapon.abilities.has("Unstable"):
         ammo.reroll = "failed"
 
 
 @declare.skill("Weaponsmith", 95).at(when.ARMING)
 def weaponsmith(attack: Attack, _: AbilityInstance) -> None:
-    gained = () if attack.arms.abilities.has("Scarce") else ("Plentiful",)
-    attack.arms = attack.arms.changed(add=gained, remove=("Scarce", "Plentiful"))
+    gained = () if attack.weapon.abilities.has("Scarce") else ("Plentiful",)
+    attack.weapon = attack.weapon.changed(add=gained, remove=("Scarce", "Plentiful"))

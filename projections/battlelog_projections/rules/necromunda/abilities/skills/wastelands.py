@@ -3,13 +3,19 @@
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import battle, board, citations, melee, vocabulary
+from battlelog_projections.rules.necromunda import board, citations, core, melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, visibility
 from battlelog_projections.rules.necromunda.abilities.skills.shooting import reroll_failed_ammo
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Fight, HookContext, Reading
+from battlelog_projections.rules.necromunda.timings import (
+    ActionContext,
+    Attack,
+    Fight,
+    HookContext,
+    StatLookup,
+)
 from battlelog_schemas.vocabulary import Verb
 
 declare = Declarations()
@@ -50,7 +56,7 @@ common.ends_with_the_round(_MARKED, MARKED)
 @declare.action("hides", Verb(distance="at"), BORN_TO_THE_WASTES.rule, "double", needs=Can.HIDE)
 def hide(act: ActionContext) -> None:
     ctx, name, rule = act.ctx, act.fighter.name, BORN_TO_THE_WASTES.rule
-    gaps = [board.gap(ctx.state, name, other) for other in battle.enemies(ctx, act.fighter)]
+    gaps = [board.gap(ctx.state, name, other) for other in core.enemies(ctx, act.fighter)]
     nearest = min((gap for gap in (act.action.distance, *gaps) if gap is not None), default=None)
     if nearest is None:
         ctx.unchecked(rule, citations.NEEDS_POSITIONS)
@@ -76,8 +82,8 @@ def find_the_ground(act: ActionContext, _: AbilityInstance) -> None:
         _STORM_INCHES.set(act.ctx, act.fighter.name, to=2)
 
 
-@STORMWALKER.at(when.READING)
-def stride(reading: Reading, ability: AbilityInstance) -> None:
+@STORMWALKER.at(when.STAT_LOOKUP)
+def stride(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key == "M":
         reading.modifiers.append((ability.name, _STORM_INCHES.get(reading.ctx, reading.fighter.name)))
 
@@ -121,7 +127,7 @@ def be_hard_to_miss(attack: Attack, _: AbilityInstance) -> None:
 
 @DEPENDABLE.at(when.ARMING, late=True)
 def never_overheat(attack: Attack, _: AbilityInstance) -> None:
-    attack.arms = attack.arms.changed(remove=("Unstable",))
+    attack.weapon = attack.weapon.changed(remove=("Unstable",))
 
 
 DEPENDABLE.at(when.CHECKING_AMMO)(reroll_failed_ammo)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.rules.necromunda import battle, board, citations, vocabulary
+from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.abilities.terrain import features
@@ -70,22 +70,22 @@ declare.special_rule("Flight", 284).grants(Can.FLY).written(
 
 
 def fall(ctx: Context, who: Fighter, height: float | None) -> None:
-    if battle.can(ctx, who, Can.FLY):
+    if core.can(ctx, who, Can.FLY):
         return
     features.stop(ctx, who)
     if ctx.fact(_PITFALL.facts_needed):
         features.take_out(ctx, who, _PITFALL.rule)
         return
-    nimble = battle.can(ctx, who, Can.CATFALL)
+    nimble = core.can(ctx, who, Can.CATFALL)
     beneath = fact.names if (fact := ctx.fact(LANDING_ON)) else ()
     for name in beneath:
         features.pin(ctx, name, FALLING.rule)
     if hit := _landing(ctx, height, halved=bool(nimble)):
         for name in (who.name, *beneath):
-            features.strike(ctx, battle.fighter(ctx, name), "fall", hit)
+            features.strike(ctx, core.fighter(ctx, name), "fall", hit)
     standing = ctx.status(who.name) in vocabulary.STANDING
     tries = nimble and standing and ctx.offered(vocabulary.INITIATIVE, who.name)
-    if not (tries and battle.check(ctx, who, "I", citations.cite("Catfall", 87)).passed):
+    if not (tries and core.check(ctx, who, "I", citations.cite("Catfall", 87)).passed):
         features.pin(ctx, who.name, FALLING.rule)
 
 
@@ -109,23 +109,23 @@ def _drop(ctx: Context) -> float | None:
 def _is_on_foot(act: ActionContext) -> bool:
     """Whether terrain affects this move: it has not been stopped, and is not a flight or a vehicle's."""
     ctx, who = act.ctx, act.fighter
-    return not act.stopped and not battle.can(ctx, who, Can.FLY) and not battle.can(ctx, who, Can.DRIVE)
+    return not act.stopped and not core.can(ctx, who, Can.FLY) and not core.can(ctx, who, Can.DRIVE)
 
 
 def _slip(act: ActionContext, height: float | None) -> None:
     """Stops the move and makes the fighter fall."""
     ctx, who = act.ctx, act.fighter
     act.stopped = True
-    ctx.move(who.name, battle.value(ctx, who, "M") * 2 + 6, FALLING.rule)
+    ctx.move(who.name, core.value(ctx, who, "M") * 2 + 6, FALLING.rule)
     fall(ctx, who, height)
 
 
 @CLIMBING.at(when.BEGINNING)
 def climb(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if battle.can(ctx, who, Can.RIDE) or battle.can(ctx, who, Can.DRIVE):
+    if core.can(ctx, who, Can.RIDE) or core.can(ctx, who, Can.DRIVE):
         ctx.fault(citations.cite("Mounted", 23), f"{who.name} is riding, and cannot climb.")
-    elif _is_on_foot(act) and not battle.can(ctx, who, Can.CLAMBER):
+    elif _is_on_foot(act) and not core.can(ctx, who, Can.CLAMBER):
         act.extra_inches += features.inches(ctx, ability.definition.facts_needed)
 
 
@@ -144,19 +144,19 @@ def check_dangerous_terrain(act: ActionContext, ability: AbilityInstance) -> Non
     inside = _ENTERED_DANGER.get(ctx, who.name)
     _ENTERED_DANGER.mark(ctx, who.name)
     due = _is_on_foot(act) and (not inside or ctx.offered(vocabulary.INITIATIVE, who.name))
-    if due and not battle.check(ctx, who, "I", ability.rule).passed:
+    if due and not core.check(ctx, who, "I", ability.rule).passed:
         act.stopped = True
-        ctx.move(who.name, battle.value(ctx, who, "M") * 2 + 6, ability.rule, may=True)
+        ctx.move(who.name, core.value(ctx, who, "M") * 2 + 6, ability.rule, may=True)
         features.take_out(ctx, who, ability.rule)
 
 
 @_LEAP.at(when.BEGINNING)
 def leap(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, gap = act.ctx, act.fighter, features.inches(act.ctx, ability.definition.facts_needed)
-    ignored = battle.can(ctx, who, Can.LEAP)
+    ignored = core.can(ctx, who, Can.LEAP)
     act.extra_inches -= min(gap, ignored)
     due = _is_on_foot(act) and gap > ignored and gap >= board.BASE
-    if due and not battle.check(ctx, who, "I", ability.rule).passed:
+    if due and not core.check(ctx, who, "I", ability.rule).passed:
         _slip(act, _drop(ctx))
 
 
@@ -165,7 +165,7 @@ def jump(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, height = act.ctx, features.inches(act.ctx, ability.definition.facts_needed)
     penalty = (f'a drop of {height:g}"', -max(math.ceil((height - 2) / 2), 0))
     due = _is_on_foot(act) and height > 0.5
-    if due and not battle.check(ctx, act.fighter, "I", ability.rule, penalty).passed:
+    if due and not core.check(ctx, act.fighter, "I", ability.rule, penalty).passed:
         _slip(act, height)
 
 
@@ -179,7 +179,7 @@ def mishap(
         form,
         rule,
         "free",
-        vocabulary.ON_THE_TABLE,
+        vocabulary.IN_PLAY,
         prepare=common.make_free,
         when_broken=True,
         prompted=False,
@@ -188,7 +188,7 @@ def mishap(
 
 @mishap(declare, "falls", Verb(distance="direct", facts=(LANDING_ON, _PITFALL.facts_needed)), FALLING.rule)
 def falls(act: ActionContext) -> None:
-    if battle.can(act.ctx, act.fighter, Can.FLY):
+    if core.can(act.ctx, act.fighter, Can.FLY):
         act.ctx.fault(FALLING.rule, f"{act.fighter.name} flies, and cannot fall.")
     _slip(act, act.action.distance)
 
@@ -201,7 +201,7 @@ def falls(act: ActionContext) -> None:
 )
 def keep_footing(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    rolled = battle.check(ctx, who, "I", EDGES.rule, (RAILING, bool(act.action.fact(RAILING))))
+    rolled = core.check(ctx, who, "I", EDGES.rule, (RAILING, bool(act.action.fact(RAILING))))
     if not rolled.passed or rolled.natural == 1:
         _slip(act, _drop(ctx))
     elif act.action.fact(_PITFALL.facts_needed):

@@ -4,12 +4,12 @@ import math
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.necromunda import battle, manoeuvres, vocabulary
+from battlelog_projections.rules.necromunda import core, general_actions, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import patterns
+from battlelog_projections.rules.necromunda.abilities import hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
@@ -97,7 +97,7 @@ def operate_door(act: ActionContext) -> None:
 
 @declare.action("forces door", Verb(facts=(vocabulary.ASSISTS, *_RESULT)), _FORCE, "basic", prompted=False)
 def force_door(act: ActionContext) -> None:
-    helpers = ("friends at the door", 2 * (battle.declared_count(act.ctx, vocabulary.ASSISTS) or 0))
+    helpers = ("friends at the door", 2 * (core.declared_count(act.ctx, vocabulary.ASSISTS) or 0))
     total = 11 if act.action.fact(_VAULT.facts_needed) else 9
     _as_declared(act, _FORCE, features.roll_plus_strength(act, FORCE, _FORCE, total, helpers))
 
@@ -112,7 +112,7 @@ def access_terminal(act: ActionContext) -> None:
         if act.action.fact(found.facts_needed)
     )
     modifier = next(harder, ("door terminal", -1))
-    _as_declared(act, _TERMINAL, battle.check(act.ctx, act.fighter, "Int", _TERMINAL, modifier).passed)
+    _as_declared(act, _TERMINAL, core.check(act.ctx, act.fighter, "Int", _TERMINAL, modifier).passed)
 
 
 def _loot(act: ActionContext, rule: Rule, less: int) -> None:
@@ -121,12 +121,12 @@ def _loot(act: ActionContext, rule: Rule, less: int) -> None:
     if treasure or ctx.offered(LOOT, who.name):
         found = ctx.number(LOOT, rule, who.name) - less
         if treasure and found <= 2:
-            patterns.roll_injury(ctx, who)
+            hooks.roll_injury(ctx, who)
 
 
 @declare.action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic", prompted=False)
 def bypass_lock(act: ActionContext) -> None:
-    if _as_declared(act, _BYPASS, battle.check(act.ctx, act.fighter, "Int", _BYPASS).passed):
+    if _as_declared(act, _BYPASS, core.check(act.ctx, act.fighter, "Int", _BYPASS).passed):
         _loot(act, _BYPASS, 0)
 
 
@@ -138,7 +138,7 @@ def smash_casket(act: ActionContext) -> None:
 
 @declare.action("carries", Verb(distance="direct"), _CARRY, "simple", prompted=False)
 def carry(act: ActionContext) -> None:
-    manoeuvres.travel(act, manoeuvres.allowance(act.ctx, act.fighter, act.action.verb), _CARRY)
+    general_actions.travel(act, general_actions.allowance(act.ctx, act.fighter, act.action.verb), _CARRY)
 
 
 def reappear(ctx: Context, name: str, rule: Rule) -> None:
@@ -154,7 +154,7 @@ def crawl_through(act: ActionContext) -> None:
 @_QUICK.at(when.DECLARING)
 def squeeze(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "crawls through ductway":
-        bulk = max(battle.value(act.ctx, act.fighter, stat) for stat in ("S", "T"))
+        bulk = max(core.value(act.ctx, act.fighter, stat) for stat in ("S", "T"))
         act.cost = "basic" if bulk < 4 else "double"
         if bulk > 4:
             act.ctx.fault(ability.rule, f"{act.fighter.name} is too big for a ductway.")
@@ -163,7 +163,7 @@ def squeeze(act: ActionContext, ability: AbilityInstance) -> None:
 @_FIRE_THROUGH.at(when.DECLARING)
 def aim_down_the_duct(act: ActionContext, ability: AbilityInstance) -> None:
     act.any_target = act.through_walls = True
-    if any(arms.can(Arm.BLAST) for arms in act.arms) and act.ctx.setting(DUCTWAY_BLASTS) != "on":
+    if any(arms.can(WeaponCan.BLAST) for arms in act.weapons) and act.ctx.setting(DUCTWAY_BLASTS) != "on":
         act.ctx.unchecked(ability.rule, "only a house rule says how a Blast goes through a ductway")
 
 
@@ -183,11 +183,11 @@ def ride_lift(act: ActionContext) -> None:
 def dodge_machinery(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
     ctx.move(who.name, 2, rule, may=True)
-    if not battle.check(ctx, who, "I", rule).passed or ctx.choose("no room to move", (False, True)):
+    if not core.check(ctx, who, "I", rule).passed or ctx.choose("no room to move", (False, True)):
         features.wound_outright(ctx, who, 3)
 
 
 @crossing.mishap(declare, "leaves hatch", Verb(), _HATCH)
 def leave_hatch(act: ActionContext) -> None:
-    battle.check(act.ctx, act.fighter, "Int", _HATCH)
+    core.check(act.ctx, act.fighter, "Int", _HATCH)
     reappear(act.ctx, act.fighter.name, _HATCH)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.notes import Note
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import battle, casualties, targeting, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, targeting, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import blaze, common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.skills.shooting import reroll_failed_ammo
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
@@ -49,7 +49,7 @@ def _limits_sight(owner: Ability, inches: int) -> Ability:
         ctx, who = act.ctx, act.fighter
         aids = (Can.SEE_IN_THE_DARK, Can.IGNORE_DARKNESS, Can.SEE_FURTHER)
         gap = targeting.distance_to_target(act, ability.rule) if common.is_attack(act) else 0
-        if gap is None or (gap > inches and any(battle.can(ctx, who, aid) for aid in aids)):
+        if gap is None or (gap > inches and any(core.can(ctx, who, aid) for aid in aids)):
             ctx.unchecked(ability.rule, "the log does not show whether the target could be seen")
         elif gap > inches:
             ctx.fault(ability.rule, f'{act.action.target} was {gap:.3g}" away, and Visibility is {inches}".')
@@ -58,7 +58,7 @@ def _limits_sight(owner: Ability, inches: int) -> Ability:
     def use_long_accuracy(attack: Attack, _: AbilityInstance) -> None:
         if not attack.melee and attack.band == "short":
             attack.modifiers = common.without(attack.modifiers, "short range", "poor visibility")
-            attack.modifiers.append(("poor visibility", attack.arms.number("acc_long") or 0))
+            attack.modifiers.append(("poor visibility", attack.weapon.number("acc_long") or 0))
 
     return owner
 
@@ -142,7 +142,7 @@ def madden_on_failure(check: Check, ability: AbilityInstance) -> None:
 @_WINDS.at(when.HIT)
 def disperse(hit: Hit, ability: AbilityInstance) -> None:
     ctx, line = hit.ctx, str(hit.ctx.seq)
-    if patterns.has_trait(hit, "Gas"):
+    if hooks.has_trait(hit, "Gas"):
         if _DISPERSED.get(ctx, line) is None:
             cancelled = ctx.test(WIND, ability.rule, TargetNumber(4, ability.name), hit.attacker.name).passed
             _DISPERSED.set(ctx, line, to=cancelled)
@@ -163,13 +163,13 @@ def irradiate(hit: Hit, _: AbilityInstance) -> None:
 @_BAD_AIR.at(when.STRUCK)
 def starve_the_flames(hit: Hit, _: AbilityInstance) -> None:
     hit.quenched = True
-    if hit.strength and patterns.has_trait(hit, "Blaze"):
+    if hit.strength and hooks.has_trait(hit, "Blaze"):
         hit.strength = max(hit.strength - 1, 1)
 
 
 @_THINGS.at(when.TO_HIT)
 def thicken_the_shadows(attack: Attack, ability: AbilityInstance) -> None:
-    aided = battle.can(attack.ctx, attack.fighter, Can.SEE_IN_THE_DARK) or attack.fighter.abilities.has(
+    aided = core.can(attack.ctx, attack.fighter, Can.SEE_IN_THE_DARK) or attack.fighter.abilities.has(
         "infra-sight"
     )
     if not attack.melee and attack.band == "long" and not aided:
@@ -184,7 +184,7 @@ def roll_for_horrors(act: ActionContext, ability: AbilityInstance) -> None:
         features.strike(ctx, who, "horrors", (6, -1, 2))
         if ctx.status(who.name) == vocabulary.SERIOUSLY_INJURED:
             casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, ability.rule)
-        act.stopped |= not battle.on_table(ctx, who.name)
+        act.stopped |= not core.in_play(ctx, who.name)
     elif rolled <= 3:
         act.stopped = True
         end_activation(ctx)
@@ -199,13 +199,13 @@ _OLD_CACHE.at(when.CHECKING_AMMO)(reroll_failed_ammo)
 
 @_STATIC.at(when.ARMING)
 def make_unstable(attack: Attack, _: AbilityInstance) -> None:
-    name = attack.arms.name.lower()
-    if attack.arms.abilities.has("Unstable"):
+    name = attack.weapon.name.lower()
+    if attack.weapon.abilities.has("Unstable"):
         attack.ctx.unsupported("An Unstable weapon in a Static Storm")
-    elif attack.arms.shoots and any(
+    elif attack.weapon.shoots and any(
         word.startswith(("las", "plasma")) or "melta" in word for word in name.split()
     ):
-        patterns.give_trait(attack, "Unstable")
+        hooks.give_trait(attack, "Unstable")
 
 
 @_BAD_FEELING.at(when.CHECKING)
@@ -231,18 +231,18 @@ def ignite_target(act: ActionContext, ability: AbilityInstance) -> None:
 @_THUNDER.at(when.BEGINNING)
 def strike_lightning(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if patterns.starts_activation(act) and ctx.number(THUNDER, ability.rule, who.name) == 1:
+    if hooks.starts_activation(act) and ctx.number(THUNDER, ability.rule, who.name) == 1:
         features.strike(ctx, who, "lightning", (5, 0, 1))
         act.stopped |= ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
 
 
 def _exposed(act: ActionContext) -> bool:
-    return not act.action.fact(SHELTERED) and not battle.can(act.ctx, act.fighter, Can.DRIVE)
+    return not act.action.fact(SHELTERED) and not core.can(act.ctx, act.fighter, Can.DRIVE)
 
 
 @features.on_the_last_line(_ACID)
 def dissolve(act: ActionContext, _: AbilityInstance) -> None:
-    if _exposed(act) and not battle.can(act.ctx, act.fighter, Can.RIDE):
+    if _exposed(act) and not core.can(act.ctx, act.fighter, Can.RIDE):
         features.strike(act.ctx, act.fighter, "acid", (4, 0, 1))
 
 
@@ -255,11 +255,11 @@ def scald(act: ActionContext, _: AbilityInstance) -> None:
 
 @features.on_the_last_line(_RUST)
 def pin_the_exposed(act: ActionContext, ability: AbilityInstance) -> None:
-    if _exposed(act) and not battle.check(act.ctx, act.fighter, "I", ability.rule).passed:
+    if _exposed(act) and not core.check(act.ctx, act.fighter, "I", ability.rule).passed:
         features.pin(act.ctx, act.fighter.name, ability.rule)
 
 
 @features.on_the_last_line(_RAYS)
 def dazzle(act: ActionContext, ability: AbilityInstance) -> None:
-    if _exposed(act) and not battle.check(act.ctx, act.fighter, "I", ability.rule).passed:
+    if _exposed(act) and not core.check(act.ctx, act.fighter, "I", ability.rule).passed:
         conditions.blind(act.ctx, act.fighter.name, ability.rule)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
-from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
@@ -60,21 +60,21 @@ def pin(ctx: Context, name: str, rule: Rule) -> None:
 def take_out(ctx: Context, who: Fighter, rule: Rule) -> None:
     casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
     stop(ctx, who)
-    casualties.shake(ctx, who)
+    casualties.nerve_checks(ctx, who)
 
 
 def strike(
     ctx: Context, who: Fighter, cause: str, profile: tuple[int, int, int], *traits: str, count: int = 1
 ) -> None:
     """Inflicts automatic hits that have no attacker. `profile` is their Strength, AP and Damage."""
-    if battle.on_table(ctx, who.name):
+    if core.in_play(ctx, who.name):
         arms = common.improvised(ctx, cause, *profile).changed(add=traits)
         hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name, count))
 
 
 def wound_outright(ctx: Context, who: Fighter, damage: int) -> None:
     if dice := hits.lose_wounds(ctx, who, damage):
-        patterns.roll_injury(ctx, who, dice)
+        hooks.roll_injury(ctx, who, dice)
 
 
 def roll_plus_strength(
@@ -82,7 +82,7 @@ def roll_plus_strength(
 ) -> bool:
     ctx, who = act.ctx, act.fighter
     target_number = TargetNumber(
-        total, f"a total of {total}", (("Strength", battle.value(ctx, who, "S")), *modifiers)
+        total, f"a total of {total}", (("Strength", core.value(ctx, who, "S")), *modifiers)
     )
     return ctx.test(purpose, rule, target_number, who.name).passed
 
@@ -90,9 +90,9 @@ def roll_plus_strength(
 def ends_activation(act: ActionContext) -> bool:
     """Whether the activation ends with this line, even if the player had an action left."""
     ctx = act.ctx
-    if act.interrupts or not battle.on_table(ctx, act.fighter.name):
+    if act.interrupts or not core.in_play(ctx, act.fighter.name):
         return False
-    return common.is_last(act) or patterns.decided(ctx, "the activation ends here", likely=False)
+    return common.is_last(act) or hooks.choose_once(ctx, "the activation ends here", likely=False)
 
 
 def on_the_last_line(owner: Ability) -> Callable[[Hook], Hook]:
@@ -102,9 +102,7 @@ def on_the_last_line(owner: Ability) -> Callable[[Hook], Hook]:
         @owner.at(when.ACTED, late=True)
         def at_the_end(act: ActionContext, ability: AbilityInstance) -> None:
             ctx, who = act.ctx, act.fighter
-            if (act.action.fact(owner.facts_needed) or ends_activation(act)) and battle.on_table(
-                ctx, who.name
-            ):
+            if (act.action.fact(owner.facts_needed) or ends_activation(act)) and core.in_play(ctx, who.name):
                 stop(ctx, who)
                 hook(act, ability)
 
@@ -115,7 +113,7 @@ def on_the_last_line(owner: Ability) -> Callable[[Hook], Hook]:
 
 def short_of_breath(act: ActionContext, ability: AbilityInstance) -> None:
     if not any("respirator" in found.name for found in act.fighter.abilities.instances):
-        patterns.move_is_basic(act, ability)
+        hooks.move_is_basic(act, ability)
 
 
 def is_cultist(ctx: Context, who: Fighter, *cults: str) -> bool:

@@ -6,16 +6,16 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.rules.necromunda import (
-    areas,
-    battle,
+    blasts,
     casualties,
+    core,
     end_phase,
     hits,
     vocabulary,
     weapons,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -115,7 +115,7 @@ def _declare_device(name: str, page: int, verb: str, cost: Cost, modifier: int =
 
     @declare.action(verb, Verb(), found.rule, cost, prompted=False)
     def work(act: ActionContext) -> None:
-        battle.check(act.ctx, act.fighter, "Int", found.rule, (name, modifier))
+        core.check(act.ctx, act.fighter, "Int", found.rule, (name, modifier))
 
 
 _declare_device("Ancient Terminal", 52, "accesses ancient terminal", "double", -2)
@@ -138,7 +138,7 @@ def _declare_explosive(
 
     @declare.action(
         verb,
-        Verb(weapon="with", facts=(areas.CATCHING,)),
+        Verb(weapon="with", facts=(blasts.CATCHING,)),
         found.rule,
         "free",
         vocabulary.STATUSES,
@@ -147,15 +147,15 @@ def _declare_explosive(
         prompted=False,
     )
     def burst(act: ActionContext) -> None:
-        ctx, who, caught = act.ctx, act.fighter, act.action.fact(areas.CATCHING)
-        own = battle.value(ctx, who, "S")
+        ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
+        own = core.value(ctx, who, "S")
         strength = _weapon(act).scaled("strength", own) or 0
         target_number = TargetNumber(
             total, f"a total of {total}", (("Strength", strength),), words=("bursting", "holding")
         )
         if ctx.test(EXPLOSION, found.rule, target_number, who.name).passed:
             for victim in caught.names if caught else ():
-                harm(act, battle.fighter(ctx, victim), found.rule)
+                harm(act, core.fighter(ctx, victim), found.rule)
 
 
 def _weapon(act: ActionContext) -> WieldedWeapon:
@@ -164,7 +164,7 @@ def _weapon(act: ActionContext) -> WieldedWeapon:
     return (
         named[0]
         if named
-        else weapons.one_of(ctx, who, [*who.every_arms(), unarmed(ctx.ruleset.abilities)], rule)
+        else weapons.one_of(ctx, who, [*who.all_weapons(), unarmed(ctx.ruleset.abilities)], rule)
     )
 
 
@@ -174,12 +174,12 @@ def _fireball(act: ActionContext, victim: Fighter, rule: Rule) -> None:
 
 
 def _plasma(act: ActionContext, victim: Fighter, rule: Rule) -> None:
-    if not battle.check(act.ctx, victim, "I", rule).passed:
+    if not core.check(act.ctx, victim, "I", rule).passed:
         features.strike(act.ctx, victim, "plasma", (5, -1, 2))
 
 
 def _jet(act: ActionContext, victim: Fighter, rule: Rule) -> None:
-    if battle.check(act.ctx, victim, "I", rule).passed:
+    if core.check(act.ctx, victim, "I", rule).passed:
         return
     if _weapon(act).abilities.has("Blaze"):
         features.strike(act.ctx, victim, "burning fuel", (4, -1, 1), "Blaze")
@@ -188,11 +188,11 @@ def _jet(act: ActionContext, victim: Fighter, rule: Rule) -> None:
 
 
 def _fumes(act: ActionContext, victim: Fighter, rule: Rule) -> None:
-    ctx, toughness = act.ctx, battle.toughness(act.ctx, victim)
+    ctx, toughness = act.ctx, core.toughness(act.ctx, victim)
     if ctx.test(
         SPORES, rule, TargetNumber(toughness, f"Toughness {toughness}", always_passes=(6,)), victim.name
     ).passed:
-        patterns.roll_injury(ctx, victim)
+        hooks.roll_injury(ctx, victim)
 
 
 _declare_explosive("Stills", 26, "still", 8, _fumes, "`spores Holt 4, injury Holt flesh`")
@@ -215,7 +215,7 @@ _MEDICAE.written("`Holt uses medicae station: intelligence 4+4`, in place of `re
 )
 def trigger_claw(act: ActionContext) -> None:
     victim = common.chosen_target(act, _CLAW.rule, None, friendly=False)
-    if not battle.check(act.ctx, victim, "I", _CLAW.rule).passed:
+    if not core.check(act.ctx, victim, "I", _CLAW.rule).passed:
         features.strike(act.ctx, victim, "claw", (5, 0, 1))
 
 
@@ -225,7 +225,7 @@ def use_medicae_station(act: ActionContext) -> None:
     end_phase.announce(ctx, Declared(end_phase.RECOVER, who.name))
     if (status := ctx.status(who.name)) != vocabulary.SERIOUSLY_INJURED:
         ctx.fault(rule, f"{who.name} is {status}, not Seriously Injured.")
-    passed = battle.check(ctx, who, "Int", rule).passed
+    passed = core.check(ctx, who, "Int", rule).passed
     casualties.set_status(ctx, who.name, vocabulary.PINNED if passed else vocabulary.OUT_OF_ACTION, rule)
     if passed:
         casualties.flesh_wound(ctx, who, rule)
@@ -242,7 +242,7 @@ def corrode(hit: Hit, _: AbilityInstance) -> None:
     hit.toughness_bonus -= not features.is_actor(hit.ctx, hit.target)
 
 
-_FURNACE.at(when.TO_HIT)(patterns.hinder_shot)
+_FURNACE.at(when.TO_HIT)(hooks.hinder_shot)
 
 
 @_IMPERIALIS.at(when.CHECKING)
@@ -263,12 +263,12 @@ def arc_across(act: ActionContext, ability: AbilityInstance) -> None:
 @_SEWER.at(when.BEGINNING)
 def sweep_away(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if ctx.status(who.name) == vocabulary.PINNED and patterns.starts_activation(act):
+    if ctx.status(who.name) == vocabulary.PINNED and hooks.starts_activation(act):
         act.stopped = True
         features.take_out(ctx, who, ability.rule)
     elif not features.roll_plus_strength(act, FOOTING, ability.rule, 7):
         act.stopped = True
-        ctx.move(who.name, battle.value(ctx, who, "M") + 3, ability.rule, may=True)
+        ctx.move(who.name, core.value(ctx, who, "M") + 3, ability.rule, may=True)
         features.pin(ctx, who.name, ability.rule)
 
 
@@ -282,9 +282,9 @@ def wade(act: ActionContext, ability: AbilityInstance) -> None:
 
 @_FUEL.at(when.ARMING)
 def tap_the_supply(attack: Attack, _: AbilityInstance) -> None:
-    arms = attack.arms
+    arms = attack.weapon
     if arms.abilities.has("Blaze"):
-        attack.arms = (
+        attack.weapon = (
             arms.changed(remove=("Scarce",))
             if arms.abilities.has("Scarce")
             else arms.changed(add=("Plentiful",))
@@ -293,8 +293,8 @@ def tap_the_supply(attack: Attack, _: AbilityInstance) -> None:
 
 def _stumbles(act: ActionContext, ability: AbilityInstance) -> bool:
     return (
-        battle.on_table(act.ctx, act.fighter.name)
-        and not battle.check(act.ctx, act.fighter, "I", ability.rule).passed
+        core.in_play(act.ctx, act.fighter.name)
+        and not core.check(act.ctx, act.fighter, "I", ability.rule).passed
     )
 
 
@@ -303,7 +303,7 @@ def slip_short(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if act.action.verb == "charges" and _stumbles(act, ability):
         act.stopped = True
-        ctx.move(who.name, battle.value(ctx, who, "M") + 6, ability.rule)
+        ctx.move(who.name, core.value(ctx, who, "M") + 6, ability.rule)
         features.pin(ctx, who.name, ability.rule)
 
 
@@ -323,7 +323,7 @@ _SMOKESTACK.at(when.DECLARING)(features.short_of_breath)
 
 @_FUMES.at(when.HIT)
 def ignite_the_fumes(hit: Hit, _: AbilityInstance) -> None:
-    if hit.strength is not None and patterns.has_trait(hit, "Blaze"):
+    if hit.strength is not None and hooks.has_trait(hit, "Blaze"):
         hit.strength += 1
 
 
@@ -372,7 +372,7 @@ def choke(act: ActionContext, ability: AbilityInstance) -> None:
 
 @features.on_the_last_line(_RITUAL)
 def hear_the_chanting(act: ActionContext, ability: AbilityInstance) -> None:
-    if not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+    if not core.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
         conditions.madden(act.ctx, act.fighter, ability.rule)
 
 

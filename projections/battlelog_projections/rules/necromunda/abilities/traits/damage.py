@@ -2,10 +2,10 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Injury, Save
@@ -68,7 +68,7 @@ def backstab(hit: Hit, ability: AbilityInstance) -> None:
 
 @DEFOLIATING.at(when.ACTED)
 def wither_plants(act: ActionContext, ability: AbilityInstance) -> None:
-    for _ in range(battle.declared_count(act.ctx, PLANTS) or 0):
+    for _ in range(core.declared_count(act.ctx, PLANTS) or 0):
         act.ctx.number(DEFOLIATE, ability.rule, act.fighter.name)
 
 
@@ -85,10 +85,10 @@ def destroy_zombies(injury: Injury, ability: AbilityInstance) -> None:
 )
 def force(attack: Attack, _: AbilityInstance) -> None:
     if _is_psyker(attack.fighter):
-        attack.arms = attack.arms.changed(add=("Power", "Sever"), remove=("Power", "Sever"))
+        attack.weapon = attack.weapon.changed(add=("Power", "Sever"), remove=("Power", "Sever"))
 
 
-@declare.trait("Gas", 45).grants(Arm.NO_PINNING).written("`gas 5` in place of `wound`").at(when.HIT)
+@declare.trait("Gas", 45).grants(WeaponCan.NO_PINNING).written("`gas 5` in place of `wound`").at(when.HIT)
 def gas(hit: Hit, ability: AbilityInstance) -> None:
     hit.wounding = lambda hit: _poisons(hit, GAS, ability)
     hit.damage, hit.no_save = None, "Gas allows none"
@@ -101,7 +101,7 @@ def hex_psykers(hit: Hit, _: AbilityInstance) -> None:
         hit.add_damage(hit.damage or 0)
 
 
-@HEXAGRAMMATIC.at(when.PIERCING)
+@HEXAGRAMMATIC.at(when.TARGET_SAVING)
 def ignore_wyrd_saves(save: Save, _: AbilityInstance) -> None:
     find = save.ruleset.abilities.find
     save.modifiers = [(name, by) for name, by in save.modifiers if not find(("power",), name)]
@@ -116,13 +116,13 @@ def melta(injury: Injury, ability: AbilityInstance) -> None:
         injury.fatal = ability.rule
 
 
-@declare.trait("Phase", 46).grants(Arm.IGNORES_ARMOUR).at(when.PIERCING)
+@declare.trait("Phase", 46).grants(WeaponCan.IGNORES_ARMOUR).at(when.TARGET_SAVING)
 def phase(save: Save, _: AbilityInstance) -> None:
     if save.base == hits.NO_ARMOUR:
         save.hit.no_save = "a Phase weapon ignores armour"
 
 
-@declare.trait("Power", 47).grants(Arm.BEATS_PARRY).at(when.HIT)
+@declare.trait("Power", 47).grants(WeaponCan.BEATS_PARRY).at(when.HIT)
 def power(hit: Hit, _: AbilityInstance) -> None:
     if hit.natural == 6:
         hit.add_damage(1)
@@ -154,7 +154,7 @@ def scattershot(hit: Hit, ability: AbilityInstance) -> None:
     hit.wound_rolls = hit.ctx.number(SCATTERSHOT, ability.rule, hit.attacker.name, hit.target.name)
 
 
-@declare.trait("Seismic", 48).grants(Arm.ALWAYS_PINS).at(when.WOUNDED)
+@declare.trait("Seismic", 48).grants(WeaponCan.ALWAYS_PINS).at(when.WOUNDED)
 def seismic(hit: Hit, _: AbilityInstance) -> None:
     if hit.wound_roll == 6:
         hit.no_save = "a Seismic weapon wounded on a natural 6"
@@ -166,7 +166,7 @@ def sever(injury: Injury, ability: AbilityInstance) -> None:
         injury.fatal = ability.rule
 
 
-@SHIELD.at(when.GUARDING)
+@SHIELD.at(when.WEAPON_SAVING)
 def shield(save: Save, ability: AbilityInstance) -> None:
     if hits.faces_attack(save.hit):
         save.modifiers = [
@@ -175,7 +175,7 @@ def shield(save: Save, ability: AbilityInstance) -> None:
         ]
 
 
-@declare.trait("Shield Breaker", 48).grants(Arm.BREAKS_SHIELDS).at(when.PIERCING)
+@declare.trait("Shield Breaker", 48).grants(WeaponCan.BREAKS_SHIELDS).at(when.TARGET_SAVING)
 def shield_breaker(save: Save, _: AbilityInstance) -> None:
     save.modifiers = common.without(save.modifiers, SHIELD.name)
 

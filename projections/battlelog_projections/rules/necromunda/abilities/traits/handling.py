@@ -2,9 +2,9 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Fight, Hit
 
@@ -15,36 +15,40 @@ _REROLL_SPENT = Flag("game")
 AMONG = declare.fact("among", "models")
 _CAUGHT = "catching, or positions"
 
-declare.trait("Blast", 43).grants(Arm.BLAST).needs(_CAUGHT).written(
+declare.trait("Blast", 43).grants(WeaponCan.BLAST).needs(_CAUGHT).written(
     "`catching Dace and Tim`. A miss rolls `scatter arrow, distance 3`"
 )
-declare.trait("Digi", 44).grants(Arm.HANDS_FREE).written(
+declare.trait("Digi", 44).grants(WeaponCan.HANDS_FREE).written(
     "Name it last: `with axe and digi laser`. Its `hit` die comes last"
 )
-declare.trait("Firestorm", 45).grants(Arm.EXTRA_HITS).written(
+declare.trait("Firestorm", 45).grants(WeaponCan.EXTRA_HITS).written(
     "`firepower 2 3`. The target is the closest one struck"
 )
-declare.trait("Grenade", 45).grants(Arm.THROWN, Arm.NEVER_RELOADS).written(
+declare.trait("Grenade", 45).grants(WeaponCan.THROWN, WeaponCan.NEVER_RELOADS).written(
     "`shoots`, with `ammo 4` and no `firepower`"
 )
-declare.trait("Limited", 46).grants(Arm.NEVER_RELOADS).written("The profile is `out of ammo` and `spent`")
-declare.trait("Melee", 46).grants(Arm.MELEE)
-declare.trait("Parry", 46).grants(Arm.PARRIES).written("The attacker's die is re-rolled: `hit 5>2`")
-declare.trait("Plentiful", 47).grants(Arm.RELOADS_FREELY).written("`Vex reloads lasgun`, with no roll")
-declare.trait("Rapid Fire", 47).grants(Arm.EXTRA_HITS).written(
+declare.trait("Limited", 46).grants(WeaponCan.NEVER_RELOADS).written(
+    "The profile is `out of ammo` and `spent`"
+)
+declare.trait("Melee", 46).grants(WeaponCan.MELEE)
+declare.trait("Parry", 46).grants(WeaponCan.PARRIES).written("The attacker's die is re-rolled: `hit 5>2`")
+declare.trait("Plentiful", 47).grants(WeaponCan.RELOADS_FREELY).written("`Vex reloads lasgun`, with no roll")
+declare.trait("Rapid Fire", 47).grants(WeaponCan.EXTRA_HITS).written(
     "`firepower 2 3`, and perhaps `also hitting Dace`"
 )
-declare.trait("Scarce", 48).grants(Arm.NEVER_RELOADS).written("The profile is `out of ammo` and `spent`")
-declare.trait("Sidearm", 48).grants(Arm.SIDEARM)
-declare.trait("Silent", 48).grants(Arm.SILENT).written("A Hidden shooter is not `revealed`")
-declare.trait("Single Shot", 48).grants(Arm.ONCE).written("The weapon is then `spent`")
-declare.trait("Template", 49).grants(Arm.TEMPLATE).needs(_CAUGHT).written(
+declare.trait("Scarce", 48).grants(WeaponCan.NEVER_RELOADS).written(
+    "The profile is `out of ammo` and `spent`"
+)
+declare.trait("Sidearm", 48).grants(WeaponCan.SIDEARM)
+declare.trait("Silent", 48).grants(WeaponCan.SILENT).written("A Hidden shooter is not `revealed`")
+declare.trait("Single Shot", 48).grants(WeaponCan.ONCE).written("The weapon is then `spent`")
+declare.trait("Template", 49).grants(WeaponCan.TEMPLATE).needs(_CAUGHT).written(
     "No `hit` roll; `catching Dace and Tim`"
 )
-declare.trait("Versatile", 49).grants(Arm.REACH).written('`Vex fights Holt with whip at 2"`')
+declare.trait("Versatile", 49).grants(WeaponCan.REACH).written('`Vex fights Holt with whip at 2"`')
 MASTER_CRAFTED = declare.trait("Master-Crafted", None).written("`hit 2>5`, once a battle")
 PAIRED = declare.trait("Paired", 46).written("Name the pair once: `with paired spud-jackers`")
-RECKLESS = declare.trait("Reckless", 47).grants(Arm.INDISCRIMINATE).needs(AMONG)
+RECKLESS = declare.trait("Reckless", 47).grants(WeaponCan.INDISCRIMINATE).needs(AMONG)
 RECKLESS.written(
     "The target, friend or foe, is the one picked at random; `among Holt and Dace` lists all who could have"
     " been. Further hits are `also hitting Dace`"
@@ -54,7 +58,7 @@ NO_THIRD_ARM = declare.setting(
 )
 
 
-@declare.trait("Combi", 44).grants(Arm.AMMO_APART).written("`ammo 5 2`").at(when.CHECKING_AMMO)
+@declare.trait("Combi", 44).grants(WeaponCan.AMMO_APART).written("`ammo 5 2`").at(when.CHECKING_AMMO)
 def combi(ammo: Ammo, _: AbilityInstance) -> None:
     ammo.twice = True
 
@@ -65,7 +69,7 @@ def combi(ammo: Ammo, _: AbilityInstance) -> None:
     .at(when.ARMING)
 )
 def esoteric(attack: Attack, _: AbilityInstance) -> None:
-    attack.arms = attack.arms.changed(remove=(MASTER_CRAFTED.name,))
+    attack.weapon = attack.weapon.changed(remove=(MASTER_CRAFTED.name,))
 
 
 @declare.trait("Hunting", 46).at(when.TO_HIT)
@@ -76,28 +80,28 @@ def hunting(attack: Attack, ability: AbilityInstance) -> None:
 
 @MASTER_CRAFTED.at(when.TO_HIT)
 def offer_the_reroll(attack: Attack, _: AbilityInstance) -> None:
-    if not _REROLL_SPENT.get(attack.ctx, attack.fighter.name, attack.arms.use.weapon):
+    if not _REROLL_SPENT.get(attack.ctx, attack.fighter.name, attack.weapon.use.weapon):
         attack.reroll = "failed"
 
 
 @MASTER_CRAFTED.at(when.HIT_ROLLED)
 def spend_the_reroll(attack: Attack, _: AbilityInstance) -> None:
     if attack.result and attack.result.replaced is False and not attack.free_reroll:
-        _REROLL_SPENT.mark(attack.ctx, attack.fighter.name, attack.arms.use.weapon)
+        _REROLL_SPENT.mark(attack.ctx, attack.fighter.name, attack.weapon.use.weapon)
 
 
 @PAIRED.at(when.FIGHTING)
 def paired(fight: Fight, ability: AbilityInstance) -> None:
     ctx, who = fight.ctx, fight.fighter
     if fight.charging:
-        fight.bonuses["charging"] = battle.value(ctx, who, "A")
+        fight.bonuses["charging"] = core.value(ctx, who, "A")
     else:
         fight.bonuses["two weapons"] = 1
-    if len(fight.arms) < 2 or not battle.can(ctx, who, Can.EXTRA_ARM):
+    if len(fight.weapons) < 2 or not core.can(ctx, who, Can.EXTRA_ARM):
         return
     if ctx.setting(NO_THIRD_ARM) == "on":
         ctx.fault(ability.rule, f"By the house rule, {who.name} cannot add a third arm to a Paired weapon.")
-    if len(fight.arms) == 2 and not fight.charging:
+    if len(fight.weapons) == 2 and not fight.charging:
         # The pair fills two hands, so one more weapon is triple-wielding (p. 450).
         fight.bonuses["third arm"] = 1
 
@@ -109,7 +113,7 @@ def paired(fight: Fight, ability: AbilityInstance) -> None:
 )
 def power_pack(fight: Fight, ability: AbilityInstance) -> None:
     fight.bonuses[ability.name] = sum(
-        bool(a.abilities.has(ability.name) and a.can(Arm.MELEE)) for a in fight.arms
+        bool(a.abilities.has(ability.name) and a.can(WeaponCan.MELEE)) for a in fight.weapons
     )
 
 
@@ -125,7 +129,7 @@ def at_anyone(act: ActionContext, ability: AbilityInstance) -> None:
     if not target:
         return
     act.any_target = act.any_side = True
-    act.touching |= battle.fighter(ctx, target).side == act.fighter.side
+    act.touching |= core.fighter(ctx, target).side == act.fighter.side
     if among and target not in among.names:
         ctx.fault(ability.rule, f"{target} was not among those whom the weapon could have picked.")
 
@@ -146,13 +150,13 @@ def twin_linked(attack: Attack, _: AbilityInstance) -> None:
     attack.firepower_reroll = attack.ctx.choose("Firepower faces to re-roll", (("ammo",), ("ammo", 1, 2, 3)))
 
 
-@declare.trait("Unstable", 49).grants(Arm.RISKY_IN_MELEE).at(when.AMMO_CHECKED)
+@declare.trait("Unstable", 49).grants(WeaponCan.RISKY_IN_MELEE).at(when.AMMO_CHECKED)
 def unstable(ammo: Ammo, ability: AbilityInstance) -> None:
     if ammo.result and ammo.result.natural <= 3:
         casualties.set_status(ammo.ctx, ammo.fighter.name, vocabulary.OUT_OF_ACTION, ability.rule)
 
 
-@declare.trait("Unwieldy", 49).grants(Arm.TWO_HANDED).at(when.DECLARING)
+@declare.trait("Unwieldy", 49).grants(WeaponCan.TWO_HANDED).at(when.DECLARING)
 def unwieldy(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "shoots":
         act.cost = "double"

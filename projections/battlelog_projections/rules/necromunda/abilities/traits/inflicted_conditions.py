@@ -2,10 +2,10 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import battle, casualties, hits, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, conditions
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import VariableScopeNote
 from battlelog_projections.rules.necromunda.timings import ActionContext, Fight, Hit, HookContext, Injury
@@ -35,9 +35,9 @@ def concussion(hit: Hit, ability: AbilityInstance) -> None:
 def cursed(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     sane = conditions.INSANITY not in ctx.state.models[who.name].conditions
-    matters = sane and battle.on_table(ctx, who.name) and not battle.can(ctx, who, Can.KEEP_SANE)
+    matters = sane and core.in_play(ctx, who.name) and not core.can(ctx, who, Can.KEEP_SANE)
     rolled = matters or ctx.offered(vocabulary.WILLPOWER, who.name, wise=False)
-    if rolled and not battle.check(ctx, who, "Wil", ability.rule).passed:
+    if rolled and not core.check(ctx, who, "Wil", ability.rule).passed:
         conditions.madden(ctx, who, ability.rule)
 
 
@@ -60,11 +60,11 @@ def disarm(hit: Hit, ability: AbilityInstance) -> None:
 
 @_DISARMED.at(when.DECLARING)
 def fight_bare_handed(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.verb == common.REACTS and act.arms and _hinders_this_reaction(act, DISARMED):
+    if act.action.verb == common.REACTS and act.weapons and _hinders_this_reaction(act, DISARMED):
         act.ctx.fault(ability.rule, f"{act.fighter.name} was disarmed and could only react unarmed.")
 
 
-@declare.trait("Entangle", 44).grants(Arm.NEVER_PARRIED).written("`-> Holt entangled`").at(when.HIT)
+@declare.trait("Entangle", 44).grants(WeaponCan.NEVER_PARRIED).written("`-> Holt entangled`").at(when.HIT)
 def entangle(hit: Hit, ability: AbilityInstance) -> None:
     if hit.natural == 6:
         _hinder_reaction(hit, ENTANGLED, ability)
@@ -86,7 +86,7 @@ def end_condition(act: ActionContext, ability: AbilityInstance) -> None:
 def fear(injury: Injury, ability: AbilityInstance) -> None:
     ctx, who, hit = injury.ctx, injury.fighter, injury.hit
     injury.dice = 0
-    if hit and battle.on_table(ctx, who.name):
+    if hit and core.in_play(ctx, who.name):
         danger = ctx.state.models[hit.attacker.name].position
         casualties.check_nerve(ctx, who, danger, (ability.name, -2), even_prone=True)
 
@@ -95,7 +95,7 @@ def fear(injury: Injury, ability: AbilityInstance) -> None:
 def flash(hit: Hit, ability: AbilityInstance) -> None:
     def dazzle(hit: Hit) -> bool:
         reflexes = "Hnd" if hit.target.base("Hnd") else "I"
-        if not battle.check(hit.ctx, hit.target, reflexes, ability.rule).passed:
+        if not core.check(hit.ctx, hit.target, reflexes, ability.rule).passed:
             conditions.blind(hit.ctx, hit.target.name, ability.rule)
         return False
 
@@ -110,7 +110,7 @@ def gunk(hit: Hit, ability: AbilityInstance) -> None:
 @declare.trait("Rad-Phage", 47).written("`rad-phage 4` for each hit").at(when.AFTER_HIT)
 def rad_phage(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    present = battle.on_table(ctx, who.name) and not battle.can(ctx, who, Can.RESIST_RADIATION)
+    present = core.in_play(ctx, who.name) and not core.can(ctx, who, Can.RESIST_RADIATION)
     if not present and not ctx.offered(RAD_PHAGE, who.name, wise=False):
         return
     if (

@@ -7,10 +7,10 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay.state import Point
 from battlelog_projections.rules.necromunda import (
-    battle,
     board,
     casualties,
     citations,
+    core,
     hits,
     targeting,
     vocabulary,
@@ -45,7 +45,7 @@ def _source(hit: Hit) -> Point | None:
 @_KNOCKBACK.at(when.HIT, late=True)
 def knockback(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name, attack = hit.ctx, hit.target.name, hit.attack
-    if not hit.first or not _knocks_back(hit, ability) or battle.can(ctx, hit.target, Can.STAND_FIRM):
+    if not hit.first or not _knocks_back(hit, ability) or core.can(ctx, hit.target, Can.STAND_FIRM):
         return
     start, source = ctx.state.models[name].position, _source(hit)
     walled = start and source and geometry.distance(start, board.away(ctx.state, name, source, 1)) < 0.8
@@ -59,7 +59,7 @@ def knockback(hit: Hit, ability: AbilityInstance) -> None:
 
 
 def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:
-    ctx, strength = hit.ctx, battle.value(hit.ctx, hit.target, "S")
+    ctx, strength = hit.ctx, core.value(hit.ctx, hit.target, "S")
     if not hit.attack.area:
         return hit.natural >= strength
     # Without positions, a push that changes nothing else may go unrolled.
@@ -74,13 +74,13 @@ def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:
 def drag(hit: Hit, ability: AbilityInstance) -> None:
     ctx, by = hit.ctx, hit.attacker.name
     who = (
-        battle.fighter(ctx, hit.attack.struck[-1]) if hit.attack.arms.abilities.has("Impale") else hit.target
+        core.fighter(ctx, hit.attack.struck[-1]) if hit.attack.weapon.abilities.has("Impale") else hit.target
     )
-    free = battle.on_table(ctx, who.name) and not battle.can(ctx, who, Can.STAND_FIRM)
+    free = core.in_play(ctx, who.name) and not core.can(ctx, who, Can.STAND_FIRM)
     wise = free and not ctx.state.models[who.name].contacts
     if not hit.first or not ctx.offered(DRAG, who.name, wise=wise):
         return
-    strength = battle.value(ctx, who, "S")
+    strength = core.value(ctx, who, "S")
     pulled = ctx.test(DRAG, ability.rule, TargetNumber(strength, f"Strength {strength}"), by, who.name).passed
     located = ctx.state.models[who.name].position is not None
     if pulled and free and (located or ctx.offered(DRAG_DISTANCE, who.name)):
@@ -100,15 +100,15 @@ def impale(hit: Hit, ability: AbilityInstance) -> None:
             and ctx.test(IMPALE, ability.rule, TargetNumber(3, ability.name), hit.attacker.name, name).passed
         ):
             strength -= 1
-            spent = attack.arms.changed(remove=(ability.name, _DRAG.name), strength=strength)
-            hits.resolve(ctx, hits.hits_on(replace(attack, arms=spent, strength_bonus=0), name))
+            spent = attack.weapon.changed(remove=(ability.name, _DRAG.name), strength=strength)
+            hits.resolve(ctx, hits.hits_on(replace(attack, weapon=spent, strength_bonus=0), name))
 
 
 def _in_line(hit: Hit, ability: AbilityInstance) -> list[str]:
     """Those beyond the target and within an inch of the projectile's path, the nearest first."""
     ctx, by, target = hit.ctx, hit.attacker.name, hit.target.name
     models = ctx.state.models
-    others = [name for name in models if name not in (by, target) and battle.on_table(ctx, name)]
+    others = [name for name in models if name not in (by, target) and core.in_play(ctx, name)]
     everyone, start, end = board.places(ctx.state), models[by].position, models[target].position
     if everyone is None or not start or not end:
         if others:

@@ -4,10 +4,10 @@ from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import areas, battle, hits, manoeuvres, vocabulary, weapons
+from battlelog_projections.rules.necromunda import blasts, core, general_actions, hits, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common, visibility
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
 from battlelog_projections.rules.necromunda.state import Context
@@ -25,12 +25,12 @@ GRAVITON = declare.roll("graviton pulse", role="wound", also=("graviton",))
 BURROWING, DEMOLITIONS = declare.roll("burrowing", dice=(2,)), declare.roll("demolitions")
 _ANY_STATUS = vocabulary.STATUSES
 
-_SMOKE = declare.trait("Smoke", 48).grants(Arm.NO_PINNING, Arm.LEAVES_SMOKE).needs(THROUGH_SMOKE)
+_SMOKE = declare.trait("Smoke", 48).grants(WeaponCan.NO_PINNING, WeaponCan.LEAVES_SMOKE).needs(THROUGH_SMOKE)
 _SMOKE.written(
     "The shot needs no target, and leaves `Vex smoke cloud`. An attack `through smoke` is a mistake."
     " End phase: `Vex tests smoke: smoke 4 -> Vex smoke cloud -1`"
 )
-_FLARE = declare.trait("Flare", 45).grants(Arm.LEAVES_FLARE).needs(visibility.IN_FLARE_LIGHT)
+_FLARE = declare.trait("Flare", 45).grants(WeaponCan.LEAVES_FLARE).needs(visibility.IN_FLARE_LIGHT)
 _FLARE.written(
     "In Pitch Black, `-> Holt revealed`. A Blast leaves `Vex flare marker`, and a target on it is"
     " `in flare light`. End phase: `Vex tests flare: flare 4 -> Vex flare marker -1`"
@@ -40,14 +40,14 @@ _GRAVITON.written(
     "`graviton 5` in place of `wound`, with no `save`; a 6 always costs the Wound."
     ' A move gives the inches spent under the marker: `Holt moves 3", through graviton 2"`'
 )
-_BURROWING = declare.trait("Burrowing", 43).grants(Arm.BURROWS).needs(f"{INDIRECT}, {areas.CATCHING}")
+_BURROWING = declare.trait("Burrowing", 43).grants(WeaponCan.BURROWS).needs(f"{INDIRECT}, {blasts.CATCHING}")
 _BURROWING.written(
     "`Vex shoots with mole launcher, indirect: scatter arrow, burrowing 3+4, firepower 1`."
     " End phase: `Vex detonates mole launcher, catching Holt: wound Holt 4`"
 )
 _DEMOLITIONS = (
     declare.trait("Demolitions", 44)
-    .grants(Arm.DEMOLISHES)
+    .grants(WeaponCan.DEMOLISHES)
     .written(
         '`Vex plants demo charge 3": demolitions 4, ammo 5`, where 3" is how far Vex then runs;'
         " `catching Holt`"
@@ -55,14 +55,14 @@ _DEMOLITIONS = (
 )
 
 
-def _declare_marker(owner: Ability, counter: str, capability: Arm) -> None:
+def _declare_marker(owner: Ability, counter: str, capability: WeaponCan) -> None:
     """Declares a marker, kept as a counter on the shooter, that is removed on a 4+ in an End phase."""
     roll = declare.roll(owner.name.lower())
     declare.counter(counter)
 
     @owner.at(when.DECLARING)
     def leave(act: ActionContext, ability: AbilityInstance) -> None:
-        if act.action.verb == "shoots" and any(arms.can(Arm.BLAST) for arms in act.arms):
+        if act.action.verb == "shoots" and any(arms.can(WeaponCan.BLAST) for arms in act.weapons):
             act.ctx.apply(CounterChanged(act.fighter.name, counter, 1), ability.rule)
 
     @declare.action(
@@ -83,13 +83,13 @@ def _require_end_phase(ctx: Context, rule: Rule) -> None:
         ctx.fault(rule, 'This belongs in the End phase, which "end phase" opens.')
 
 
-_declare_marker(_SMOKE, "smoke cloud", Arm.LEAVES_SMOKE)
-_declare_marker(_FLARE, "flare marker", Arm.LEAVES_FLARE)
+_declare_marker(_SMOKE, "smoke cloud", WeaponCan.LEAVES_SMOKE)
+_declare_marker(_FLARE, "flare marker", WeaponCan.LEAVES_FLARE)
 
 
 @_SMOKE.at(when.ARMING)
 def use_large_blast(attack: Attack, _: AbilityInstance) -> None:
-    attack.arms = attack.arms.changed(add=('Blast (5")',), remove=("Blast",))
+    attack.weapon = attack.weapon.changed(add=('Blast (5")',), remove=("Blast",))
 
 
 @_SMOKE.at(when.HIT)
@@ -99,7 +99,7 @@ def do_no_harm(hit: Hit, _: AbilityInstance) -> None:
 
 @declare.when_declared(THROUGH_SMOKE)
 def block_sight(act: ActionContext) -> None:
-    if act.action.verb == "shoots" and not battle.can(act.ctx, act.fighter, Can.SEE_IN_THE_DARK):
+    if act.action.verb == "shoots" and not core.can(act.ctx, act.fighter, Can.SEE_IN_THE_DARK):
         visibility.shoot_unseen(act, _SMOKE.rule, "No attack can be made into, out of or through smoke.")
 
 
@@ -112,7 +112,7 @@ def light_up(hit: Hit, ability: AbilityInstance) -> None:
 @_GRAVITON.at(when.HIT)
 def crush(hit: Hit, ability: AbilityInstance) -> None:
     def overcomes(hit: Hit) -> bool:
-        strength = battle.value(hit.ctx, hit.target, "S")
+        strength = core.value(hit.ctx, hit.target, "S")
         target_number = TargetNumber(min(strength + 1, 6), f"higher than Strength {strength}, or a natural 6")
         return hit.ctx.test(GRAVITON, ability.rule, target_number, hit.attacker.name, hit.target.name).passed
 
@@ -121,7 +121,7 @@ def crush(hit: Hit, ability: AbilityInstance) -> None:
 
 @declare.when_declared(THROUGH_GRAVITON)
 def weigh_down(act: ActionContext) -> None:
-    act.extra_inches += battle.declared_count(act.ctx, THROUGH_GRAVITON) or 0
+    act.extra_inches += core.declared_count(act.ctx, THROUGH_GRAVITON) or 0
 
 
 @_BURROWING.at(when.DECLARING)
@@ -132,46 +132,46 @@ def note_the_shell(act: ActionContext, _: AbilityInstance) -> None:
 
 @_BURROWING.at(when.BEGINNING)
 def fire_underground(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, who, arms = act.ctx, act.fighter, act.arms[0]
+    ctx, who, arms = act.ctx, act.fighter, act.weapons[0]
     if act.action.verb == "shoots" and act.action.fact(INDIRECT):
         act.stopped = True
         weapons.require_loaded(ctx, who, arms)
-        if ctx.face(areas.SCATTER, ability.rule, who.name) != "hit":
+        if ctx.face(blasts.SCATTER, ability.rule, who.name) != "hit":
             ctx.number(BURROWING, ability.rule, who.name, dice=2)
-        weapons.expend(Attack(ctx, who, arms))
+        weapons.roll_firepower(Attack(ctx, who, arms))
 
 
 @declare.when_declared(INDIRECT)
 def require_burrowing(act: ActionContext) -> None:
-    if not any(arms.can(Arm.BURROWS) for arms in act.arms):
+    if not any(arms.can(WeaponCan.BURROWS) for arms in act.weapons):
         act.ctx.fault(_BURROWING.rule, "Only a Burrowing weapon can make an indirect attack.")
 
 
-def _pick(act: ActionContext, capability: Arm, rule: Rule) -> None:
+def _pick(act: ActionContext, capability: WeaponCan, rule: Rule) -> None:
     def suits(arms: WieldedWeapon) -> bool:
         return bool(arms.can(capability))
 
     named = weapons.named(act.ctx, act.fighter, act.action.weapons, suits, rule)
-    act.arms = (named or list(filter(suits, act.fighter.every_arms())))[:1]
-    if not all(map(suits, act.arms)):
-        act.ctx.fault(rule, f"The {act.arms[0].name} does not have the {rule.name} trait.")
+    act.weapons = (named or list(filter(suits, act.fighter.all_weapons())))[:1]
+    if not all(map(suits, act.weapons)):
+        act.ctx.fault(rule, f"The {act.weapons[0].name} does not have the {rule.name} trait.")
 
 
 def _explode(act: ActionContext) -> None:
-    ctx, caught = act.ctx, act.action.fact(areas.CATCHING)
-    present = [name for name in dict.fromkeys(caught.names if caught else ()) if battle.on_table(ctx, name)]
-    attacks = [Attack(ctx, act.fighter, arms) for arms in act.arms]
+    ctx, caught = act.ctx, act.action.fact(blasts.CATCHING)
+    present = [name for name in dict.fromkeys(caught.names if caught else ()) if core.in_play(ctx, name)]
+    attacks = [Attack(ctx, act.fighter, arms) for arms in act.weapons]
     hits.resolve(ctx, [hit for attack in attacks for name in present for hit in hits.hits_on(attack, name)])
 
 
 def _pick_the_shell(act: ActionContext) -> None:
     common.make_free(act)
-    _pick(act, Arm.BURROWS, _BURROWING.rule)
+    _pick(act, WeaponCan.BURROWS, _BURROWING.rule)
 
 
 @declare.action(
-    "detonates", Verb(weapon="direct", facts=(areas.CATCHING,), role="aftermath"), _BURROWING.rule, "free",
-    _ANY_STATUS, prepare=_pick_the_shell, needs=Arm.BURROWS, when_broken=True,
+    "detonates", Verb(weapon="direct", facts=(blasts.CATCHING,), role="aftermath"), _BURROWING.rule, "free",
+    _ANY_STATUS, prepare=_pick_the_shell, needs=WeaponCan.BURROWS, when_broken=True,
 )  # fmt: skip
 def detonate(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
@@ -183,20 +183,20 @@ def detonate(act: ActionContext) -> None:
 
 
 def _pick_the_charge(act: ActionContext) -> None:
-    _pick(act, Arm.DEMOLISHES, _DEMOLITIONS.rule)
+    _pick(act, WeaponCan.DEMOLISHES, _DEMOLITIONS.rule)
 
 
-_PLANTING = Verb(weapon="direct", distance="direct", facts=(areas.CATCHING,), role="attack")
+_PLANTING = Verb(weapon="direct", distance="direct", facts=(blasts.CATCHING,), role="attack")
 
 
 @declare.action(
-    "plants", _PLANTING, _DEMOLITIONS.rule, "basic", prepare=_pick_the_charge, needs=Arm.DEMOLISHES
+    "plants", _PLANTING, _DEMOLITIONS.rule, "basic", prepare=_pick_the_charge, needs=WeaponCan.DEMOLISHES
 )
 def plant(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _DEMOLITIONS.rule
     inches = ctx.number(DEMOLITIONS, rule, who.name)
-    manoeuvres.travel(act, Movement(ctx, who, act.action.verb, inches, ["the Demolitions roll"]), rule)
-    for arms in act.arms:
+    general_actions.travel(act, Movement(ctx, who, act.action.verb, inches, ["the Demolitions roll"]), rule)
+    for arms in act.weapons:
         weapons.require_loaded(ctx, who, arms)
-        weapons.expend(Attack(ctx, who, arms))
+        weapons.roll_firepower(Attack(ctx, who, arms))
     _explode(act)

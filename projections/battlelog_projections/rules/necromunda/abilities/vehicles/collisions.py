@@ -4,7 +4,7 @@ import math
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, vocabulary
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.vehicles import damage
@@ -39,7 +39,7 @@ _T_BONE = declare.skill("T-Bone", 89).grants(Can.T_BONE).written("`t-bone 2` (a 
 
 
 def _force(ctx: Context, who: Fighter) -> tuple[int, int, int]:
-    speed = 3 if ctx.has(who.name, STALLED) else battle.value(ctx, who, "M")
+    speed = 3 if ctx.has(who.name, STALLED) else core.value(ctx, who, "M")
     return features.impact(max(speed, 3)) or (0, 0, 0)
 
 
@@ -47,7 +47,7 @@ def _own_force(act: ActionContext) -> tuple[int, int, int]:
     """Returns the hit that the moving vehicle suffers. A head-on ram counts half its Movement."""
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     rammed = activation and activation.fighter == who.name and activation.taken[-1:] == ("rams",)
-    halved = features.impact(max(casualties.half(battle.value(ctx, who, "M")), 3))
+    halved = features.impact(max(casualties.half(core.value(ctx, who, "M")), 3))
     return halved if halved and rammed and not act.action.fact(SIDE_ON) else _force(ctx, who)
 
 
@@ -55,7 +55,7 @@ def _own_toughness(act: ActionContext) -> int:
     ctx, who = act.ctx, act.fighter
     if act.action.fact(SIDE_ON):
         return who.base("Side")
-    braced = battle.can(ctx, who, Can.T_BONE) and ctx.offered(T_BONE, who.name)
+    braced = core.can(ctx, who, Can.T_BONE) and ctx.offered(T_BONE, who.name)
     return who.base("Front") + (ctx.number(T_BONE, _T_BONE.rule, who.name) if braced else 0)
 
 
@@ -73,15 +73,15 @@ _CONTACT = Verb(target="required", facts=(SIDE_ON, *damage.FACINGS), role="attac
     "collides with", _CONTACT, _RULE, "free", prepare=common.make_free, needs=Can.DRIVE, when_broken=True
 )
 def collide(act: ActionContext) -> None:
-    ctx, who, other = act.ctx, act.fighter, battle.fighter(act.ctx, act.action.target)
+    ctx, who, other = act.ctx, act.fighter, core.fighter(act.ctx, act.action.target)
     force = _force(ctx, who)
-    if not battle.can(ctx, other, Can.DRIVE):
+    if not core.can(ctx, other, Can.DRIVE):
         _run_over(ctx, other, force)
         return
     mine, theirs, own_force = _own_toughness(act), damage.facing(ctx, other), _own_force(act)
     if act.action.fact(SIDE_ON):
         damage.check_handling(ctx, who, _RULE, ("the tougher vehicle", mine > theirs))
-    ctx.move(other.name, battle.value(ctx, who, "M") * 3, _RULE, may=True)
+    ctx.move(other.name, core.value(ctx, who, "M") * 3, _RULE, may=True)
     _suffer_collision(ctx, other, force, theirs, weaker=theirs < mine)
     _suffer_collision(ctx, who, own_force, mine, weaker=mine < theirs)
 
@@ -94,7 +94,7 @@ def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> Non
             vocabulary.INITIATIVE, _RULE, TargetNumber(6, "Seriously Injured"), victim.name
         ).passed
     else:
-        clear = battle.check(ctx, victim, "I", _RULE, ("standing", status in vocabulary.STANDING)).passed
+        clear = core.check(ctx, victim, "I", _RULE, ("standing", status in vocabulary.STANDING)).passed
     if not clear:
         features.pin(ctx, victim.name, _RULE)
         features.strike(ctx, victim, "collision", force)
@@ -122,7 +122,7 @@ def resolve_fall(act: ActionContext, _: AbilityInstance) -> None:
     act.stopped = True
     if height is None:
         height = ctx.unknown(_FALLING.rule, "the log does not give the drop", (1, 3, 4, 6, 7, 8, 10))
-    ctx.move(who.name, battle.value(ctx, who, "M") * 3, _FALLING.rule, may=True)
+    ctx.move(who.name, core.value(ctx, who, "M") * 3, _FALLING.rule, may=True)
     damage.keep_control(ctx, who, -math.ceil(height / 3))
     if force := features.impact(height):
         damage.suffer(ctx, who, "fall", force, who.base("Rear"), "drive")

@@ -5,14 +5,14 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import Modifier, TestResult
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, casualties, citations, hits, vocabulary, weapons
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda import casualties, citations, core, hits, vocabulary, weapons
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import Check, Hit, HookContext, Reading, Save
+from battlelog_projections.rules.necromunda.timings import Check, Hit, HookContext, Save, StatLookup
 from battlelog_schemas.catalogue.necromunda import tables
 from battlelog_schemas.events import CounterChanged, Face, WoundsLost
 from battlelog_schemas.vocabulary import Die
@@ -48,12 +48,12 @@ LOSS_OF_CONTROL.written(
 
 
 def check_handling(ctx: Context, who: Fighter, rule: Rule, *modifiers: Modifier) -> TestResult:
-    return battle.check(ctx, who, "Hnd", rule, *modifiers, purpose=HANDLING)
+    return core.check(ctx, who, "Hnd", rule, *modifiers, purpose=HANDLING)
 
 
 def keep_control(ctx: Context, who: Fighter, modifier: int = 0) -> None:
     if (
-        battle.on_table(ctx, who.name)
+        core.in_play(ctx, who.name)
         and not check_handling(ctx, who, LOSS_OF_CONTROL.rule, ("this test", modifier)).passed
     ):
         lose_control(ctx, who)
@@ -65,7 +65,7 @@ def lose_control(ctx: Context, who: Fighter) -> None:
     if ctx.offered(SWERVE, who.name):
         ctx.number(SWERVE, rule, who.name)
     if not ctx.has(who.name, STALLED):
-        ctx.move(who.name, max(casualties.half(battle.value(ctx, who, "M")), 6), rule, may=True)
+        ctx.move(who.name, max(casualties.half(core.value(ctx, who, "M")), 6), rule, may=True)
     if result == "roll":
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
 
@@ -97,7 +97,7 @@ def suffer(
     features.strike(ctx, who, cause, profile)
 
 
-def apply_damage_modifiers(reading: Reading, _: AbilityInstance) -> None:
+def apply_damage_modifiers(reading: StatLookup, _: AbilityInstance) -> None:
     ctx, name = reading.ctx, reading.fighter.name
     if reading.key in ("BS", "Ld", "Cl", "Wil", "Int") and not reading.base:
         ctx.unsupported(f"The {reading.key} of {name}'s crew")
@@ -119,15 +119,15 @@ def skip_physical_checks(check: Check, _: AbilityInstance) -> None:
 
 def use_facing_toughness(hit: Hit, _: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    if hit.damage is None or patterns.has_trait(
+    if hit.damage is None or hooks.has_trait(
         hit, "Gas", "Toxin", "Web", "Graviton Pulse", "Rad-Phage", "Flash"
     ):
-        ctx.unsupported(f"A {hit.attack.arms.name} against a vehicle")
+        ctx.unsupported(f"A {hit.attack.weapon.name} against a vehicle")
     if hit.attack.hazard:
-        toughness = _HIT_TOUGHNESS.get(ctx, hit.attack.arms.name, who.name) or who.base("Rear")
+        toughness = _HIT_TOUGHNESS.get(ctx, hit.attack.weapon.name, who.name) or who.base("Rear")
     else:
         toughness = facing(ctx, who)
-    hit.toughness_bonus += toughness - battle.toughness(ctx, who)
+    hit.toughness_bonus += toughness - core.toughness(ctx, who)
 
 
 def use_vehicle_save(save: Save, _: AbilityInstance) -> None:
@@ -140,9 +140,9 @@ def use_damage_dice(hit: Hit, _: AbilityInstance) -> None:
 
 def _roll_damage(hit: Hit) -> None:
     ctx, who, by = hit.ctx, hit.target, hit.attacker.name
-    if not battle.on_table(ctx, who.name) and not ctx.offered(DAMAGE, who.name, wise=False):
+    if not core.in_play(ctx, who.name) and not ctx.offered(DAMAGE, who.name, wise=False):
         return
-    fixed = _HIT_LOCATION.get(ctx, hit.attack.arms.name, who.name) if hit.attack.hazard else None
+    fixed = _HIT_LOCATION.get(ctx, hit.attack.weapon.name, who.name) if hit.attack.hazard else None
     places: list[Face] = [fixed] if fixed else []
     # A location that cannot be hit from this facing is rolled again.
     places += [
@@ -161,13 +161,13 @@ def _reroll(ctx: Context) -> tuple[Face, ...]:
 
 def inflict(ctx: Context, who: Fighter, location: tables.Location, severity: tables.Severity) -> None:
     name, rule = who.name, TABLES.rule
-    spare = location == "drive" and severity != "glancing" and battle.can(ctx, who, Can.SPARE_DRIVE)
+    spare = location == "drive" and severity != "glancing" and core.can(ctx, who, Can.SPARE_DRIVE)
     if spare and not _SPARE_DRIVE_USED.get(ctx, name):
         _SPARE_DRIVE_USED.mark(ctx, name)
         severity = "glancing"
     result = tables.vehicle_damage(location, severity)
     _lose_hull(ctx, who, result.hull_points + (result.destroys_weapon and not _destroy_weapon(ctx, who)))
-    if not battle.on_table(ctx, name):
+    if not core.in_play(ctx, name):
         return
     lost = _HANDLING_LOST.get(ctx, name) - result.handling_modifier
     _HANDLING_LOST.set(ctx, name, to=lost)
@@ -194,12 +194,12 @@ def black_out(ctx: Context, who: Fighter) -> None:
 def _destroy_weapon(ctx: Context, who: Fighter) -> bool:
     whole = [
         k
-        for k, profiles in who.arms.items()
-        if profiles and not state_paths.read(ctx.state, weapons.spent_slot(who, profiles[0], whole=True))
+        for k, profiles in who.weapons.items()
+        if profiles and not state_paths.read(ctx.state, weapons.spent_path(who, profiles[0], whole=True))
     ]
     if whole:
-        arms = who.arms[ctx.choose("the weapon destroyed", whole)][0]
-        ctx.set(weapons.spent_slot(who, arms, whole=True), True, TABLES.rule)
+        arms = who.weapons[ctx.choose("the weapon destroyed", whole)][0]
+        ctx.set(weapons.spent_path(who, arms, whole=True), True, TABLES.rule)
     return bool(whole)
 
 

@@ -6,8 +6,8 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, casualties, citations, manoeuvres, vocabulary
-from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns, visibility
+from battlelog_projections.rules.necromunda import casualties, citations, core, general_actions, vocabulary
+from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks, visibility
 from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
 from battlelog_projections.rules.necromunda.abilities.vehicles import damage
 from battlelog_projections.rules.necromunda.abilities.vehicles.damage import STALLED
@@ -15,7 +15,7 @@ from battlelog_projections.rules.necromunda.actions import end_activation
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations, Handler
 from battlelog_projections.rules.necromunda.state import Melee
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Cost, Movement, Nearby
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Cost, Movement, Observed
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import D3, Verb
 
@@ -80,13 +80,13 @@ def vehicle_action(
 
 def _go(act: ActionContext, inches: float, why: str) -> None:
     ctx, who = act.ctx, act.fighter
-    movement = manoeuvres.allowance(ctx, who, act.action.verb, inches)
+    movement = general_actions.allowance(ctx, who, act.action.verb, inches)
     movement.notes.append(why)
-    manoeuvres.travel(act, movement, ctx.governing)
+    general_actions.travel(act, movement, ctx.governing)
 
 
 def _speed(act: ActionContext) -> int:
-    return battle.value(act.ctx, act.fighter, "M")
+    return core.value(act.ctx, act.fighter, "M")
 
 
 def fire_all(act: ActionContext, _: AbilityInstance) -> None:
@@ -97,7 +97,7 @@ def fire_all(act: ActionContext, _: AbilityInstance) -> None:
     begun = (
         rules_state.activation and rules_state.activation.fighter == name and _FIRING_ALL.get(act.ctx, name)
     )
-    if begun and not any(_WEAPON_FIRED.get(act.ctx, name, arms.use.weapon) for arms in act.arms):
+    if begun and not any(_WEAPON_FIRED.get(act.ctx, name, arms.use.weapon) for arms in act.weapons):
         common.make_free(act)
 
 
@@ -116,7 +116,7 @@ def check_vehicle_action(act: ActionContext, _: AbilityInstance) -> None:
     if verb == "shoots":
         act.cost = "free" if act.interrupts else "basic"
         _FIRING_ALL.set(ctx, name, to=not act.action.fact(WHILE_DRIVING))
-        for arms in act.arms:
+        for arms in act.weapons:
             _WEAPON_FIRED.mark(ctx, name, arms.use.weapon)
 
 
@@ -124,8 +124,8 @@ def check_vehicle_action(act: ActionContext, _: AbilityInstance) -> None:
 def move_and_shoot(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _GUNNERY.rule
     gone = features.inches(ctx, WHILE_DRIVING)
-    most = _speed(act) if battle.can(ctx, who, Can.SHOOT_AT_SPEED) else casualties.half(_speed(act))
-    if not battle.can(ctx, who, Can.DRIVE) or ctx.has(who.name, STALLED):
+    most = _speed(act) if core.can(ctx, who, Can.SHOOT_AT_SPEED) else casualties.half(_speed(act))
+    if not core.can(ctx, who, Can.DRIVE) or ctx.has(who.name, STALLED):
         ctx.fault(rule, f"{who.name} is not a Mobile vehicle.")
     elif gone > most:
         ctx.fault(rule, f'{who.name} moved {gone:g}" while shooting, and could move at most {most}".')
@@ -140,15 +140,15 @@ def adjust_move_distance(movement: Movement, ability: AbilityInstance) -> None:
             features.inches(ctx, bad.facts_needed) for bad in (crossing.DIFFICULT, crossing.DANGEROUS)
         )
     if ctx.has(who.name, damage.LIMPING):
-        left = battle.value(ctx, who, "M") - _TENTHS_DRIVEN.get(ctx, who.name) / 10
+        left = core.value(ctx, who, "M") - _TENTHS_DRIVEN.get(ctx, who.name) / 10
         movement.inches = min(movement.inches, left)
         movement.notes.append("its Movement at most in an activation, after engine damage")
 
 
 def _count_turns(act: ActionContext) -> None:
     ctx, who, turned = act.ctx, act.fighter, features.inches(act.ctx, TURNS)
-    most = 1 + battle.can(ctx, who, Can.TURN)
-    spare = 0 if _TURNED_AGAIN.get(ctx, who.name) else battle.can(ctx, who, Can.TURN_ONCE)
+    most = 1 + core.can(ctx, who, Can.TURN)
+    spare = 0 if _TURNED_AGAIN.get(ctx, who.name) else core.can(ctx, who, Can.TURN_ONCE)
     if turned > most + spare:
         ctx.fault(MOVE, f"{who.name} turned {turned:g} times in a move, and could turn {most + spare}.")
     elif turned > most:
@@ -170,7 +170,7 @@ def finish_move(act: ActionContext, ability: AbilityInstance) -> None:
         n
         for n in opponents
         if ctx.offered(vocabulary.INITIATIVE, n)
-        and battle.check(ctx, battle.fighter(ctx, n), "I", ability.rule).passed
+        and core.check(ctx, core.fighter(ctx, n), "I", ability.rule).passed
     ]
     if opponents:
         ctx.rules_state.melee = Melee(who.name, tuple(quick), may_finish=False, parting=True)
@@ -278,10 +278,10 @@ def _in_the_end_phase(act: ActionContext) -> None:
     common.make_free(act)
     rules_state, name, verb = act.ctx.rules_state, act.fighter.name, act.action.verb
     if rules_state.ordered and (
-        rules_state.stage != "end" or patterns.ROLLED_THIS_ROUND.get(act.ctx, verb, name)
+        rules_state.stage != "end" or hooks.ROLLED_THIS_ROUND.get(act.ctx, verb, name)
     ):
         act.ctx.fault(act.ctx.governing, f'"{verb}" belongs in the End phase, once a round.')
-    patterns.ROLLED_THIS_ROUND.mark(act.ctx, verb, name)
+    hooks.ROLLED_THIS_ROUND.mark(act.ctx, verb, name)
 
 
 @declare.action(
@@ -313,20 +313,20 @@ def tend_the_driver(act: ActionContext) -> None:
 
 def drive_through_the_flames(act: ActionContext, _: AbilityInstance) -> None:
     ctx, who, rule = act.ctx, act.fighter, citations.cite("Blaze on a vehicle", 116)
-    burnt = act.action.verb == blaze.BURNS and battle.on_table(ctx, who.name)
-    if burnt and not battle.check(ctx, who, "Cl", rule).passed and not ctx.has(who.name, STALLED):
+    burnt = act.action.verb == blaze.BURNS and core.in_play(ctx, who.name)
+    if burnt and not core.check(ctx, who, "Cl", rule).passed and not ctx.has(who.name, STALLED):
         damage.lose_control(ctx, who)
         end_activation(ctx)
 
 
-def let_fighters_come_and_go(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+def let_fighters_come_and_go(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     """Lets a fighter within an inch attack a vehicle, or move away from it without retreating."""
     act, ctx, vehicle = nearby.of, nearby.of.ctx, nearby.bearer
     if act.action.verb == "fights" and act.action.target == vehicle.name:
         act.statuses = vocabulary.STANDING
         act.touching = common.may_be_near(ctx, act.fighter, vehicle, 1, ability.rule)
     elif act.action.verb == "moves" and ctx.state.models[act.fighter.name].contacts == (vehicle.name,):
-        casualties.part(ctx, act.fighter.name, vehicle.name, ability.rule)
+        casualties.disengage(ctx, act.fighter.name, vehicle.name, ability.rule)
 
 
 def allow_no_assists(attack: Attack, _: AbilityInstance) -> None:

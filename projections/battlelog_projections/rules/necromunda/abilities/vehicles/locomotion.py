@@ -14,7 +14,7 @@ VEHICLE.written(
     "It makes a model a vehicle: `Rig (Outrider Quad, BS 5+, Ld 7+, Cl 8+, Wil 8+, Int 8+): heavy bolter`."
     " See [necromunda-vehicles.md](necromunda-vehicles.md)"
 )
-VEHICLE.at(when.READING)(damage.apply_damage_modifiers)
+VEHICLE.at(when.STAT_LOOKUP)(damage.apply_damage_modifiers)
 VEHICLE.at(when.CHECKING)(damage.skip_physical_checks)
 VEHICLE.at(when.STRUCK)(damage.use_facing_toughness)
 VEHICLE.at(when.SAVING)(damage.use_vehicle_save)

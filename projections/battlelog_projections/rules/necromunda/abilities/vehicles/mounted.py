@@ -5,11 +5,11 @@ import math
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import battle, citations, hits, vocabulary
+from battlelog_projections.rules.necromunda import citations, core, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -19,9 +19,9 @@ from battlelog_projections.rules.necromunda.timings import (
     Fight,
     Hit,
     HookContext,
-    Nearby,
+    Observed,
     Pinning,
-    Reading,
+    StatLookup,
 )
 
 declare = Declarations()
@@ -47,9 +47,9 @@ _HELAMITE = declare.gear("dustback helamite", None).brings(MOUNTED).grants(Can.L
 _HELAMITE.written('Mounted, with Movement 8" and Mighty Leap')
 
 
-@_DIRTBIKE.at(when.READING)
-@_HELAMITE.at(when.READING)
-def ride(reading: Reading, _: AbilityInstance) -> None:
+@_DIRTBIKE.at(when.STAT_LOOKUP)
+@_HELAMITE.at(when.STAT_LOOKUP)
+def ride(reading: StatLookup, _: AbilityInstance) -> None:
     if reading.key == "M":
         reading.base = 8
 
@@ -76,13 +76,18 @@ def stay_in_the_saddle(pinning: Pinning, _: AbilityInstance) -> None:
     pinning.pinned = False
 
 
-@MOUNTED.at(when.WEATHERED)
+@MOUNTED.at(when.AFTER_ATTACKED)
 def knock_down(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who, attack = hit.ctx, hit.target, hit.attack
-    if attack.melee or attack.hazard or attack.arms.can(Arm.NO_PINNING) or not common.is_active(ctx, who):
+    if (
+        attack.melee
+        or attack.hazard
+        or attack.weapon.can(WeaponCan.NO_PINNING)
+        or not common.is_active(ctx, who)
+    ):
         return
-    jolt = ("Blast or Knockback", -patterns.has_trait(hit, "Blast", "Knockback"))
-    if not battle.check(ctx, who, "I", ability.rule, jolt).passed:
+    jolt = ("Blast or Knockback", -hooks.has_trait(hit, "Blast", "Knockback"))
+    if not core.check(ctx, who, "I", ability.rule, jolt).passed:
         features.pin(ctx, who.name, ability.rule)
         _UNSEATED.mark(ctx, who.name)
         arms = common.improvised(ctx, _THROWN, *_knock(ctx, who.name, ability.rule))
@@ -108,7 +113,7 @@ def _knock(ctx: Context, name: str, rule: Rule) -> tuple[int, int, int]:
 def remount(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if act.action.verb == "stands up" and _UNSEATED.get(ctx, who.name):
-        act.stopped = not battle.check(ctx, who, "I", ability.rule).passed
+        act.stopped = not core.check(ctx, who, "I", ability.rule).passed
         _UNSEATED.set(ctx, who.name, to=act.stopped)
 
 
@@ -120,7 +125,7 @@ def retreat_quickly(check: Check, ability: AbilityInstance) -> None:
 
 @MOUNTED.at(when.FIGHTING)
 def keep_a_hand_on_the_reins(fight: Fight, ability: AbilityInstance) -> None:
-    if len(fight.arms) > 1:
+    if len(fight.weapons) > 1:
         fight.ctx.fault(ability.rule, f"{fight.fighter.name} is Mounted, and fights with one weapon at most.")
 
 
@@ -141,12 +146,12 @@ def ride_by(act: ActionContext, ability: AbilityInstance) -> None:
 
 @declare.when_declared(RIDE_BY)
 def require_a_mount(act: ActionContext) -> None:
-    if not battle.can(act.ctx, act.fighter, Can.RIDE):
+    if not core.can(act.ctx, act.fighter, Can.RIDE):
         act.ctx.fault(MOUNTED.rule, f"{act.fighter.name} is not Mounted.")
 
 
 @MOUNTED.at(when.witnessed(when.DECLARING))
-def answer_a_ride_by(nearby: Nearby[ActionContext], _: AbilityInstance) -> None:
+def answer_a_ride_by(nearby: Observed[ActionContext], _: AbilityInstance) -> None:
     act = nearby.of
     answers = act.action.verb == common.REACTS and act.action.target == nearby.bearer.name
     if answers and _RIDE_BY_SPEED.get(act.ctx, nearby.bearer.name, act.fighter.name):
@@ -163,5 +168,5 @@ def ride_into_the_blow(hit: Hit, _: AbilityInstance) -> None:
 @declare.trait("Lance", 46).written("+1 Strength for a Mounted fighter's charge or `ride by`").at(when.HIT)
 def lance(hit: Hit, _: AbilityInstance) -> None:
     at_speed = hit.attack.charging or hit.ctx.fact(RIDE_BY)
-    if at_speed and hit.strength is not None and battle.can(hit.ctx, hit.attacker, Can.RIDE):
+    if at_speed and hit.strength is not None and core.can(hit.ctx, hit.attacker, Can.RIDE):
         hit.strength += 1

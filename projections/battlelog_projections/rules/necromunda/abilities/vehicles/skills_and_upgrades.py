@@ -6,9 +6,9 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle
+from battlelog_projections.rules.necromunda import core
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.vehicles import damage, driving
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -29,9 +29,9 @@ _GLYS = (
     .written("`glys injector` on an activation's first line")
 )
 common.claimed_by(declare, _GLYS, _GLYS.name)
-patterns.adjusts(declare.gear("all-wheel steering", None), Hnd=1)
-patterns.adjusts(declare.gear("tyre claws", None), Hnd=1)
-patterns.adjusts(declare.gear("nitro burner", None), M=1)
+hooks.adjusts(declare.gear("all-wheel steering", None), Hnd=1)
+hooks.adjusts(declare.gear("tyre claws", None), Hnd=1)
+hooks.adjusts(declare.gear("nitro burner", None), M=1)
 declare.gear("redundant drive system", None).grants(Can.SPARE_DRIVE).written(
     "The first worse `damage` to the `drive` is glancing"
 )
@@ -68,7 +68,7 @@ declare.skill("Slalom", 89).grants(Can.TURN_ONCE).needs(driving.TURNS).written(
 )
 def jink(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    able = battle.can(ctx, hit.target, Can.DRIVE) and not hit.attack.hazard
+    able = core.can(ctx, hit.target, Can.DRIVE) and not hit.attack.hazard
     if able and not _JINKED.get(ctx, name) and ctx.offered(JINK, name, wise=False):
         _JINKED.mark(ctx, name)
         hit.negated = ctx.test(JINK, ability.rule, TargetNumber(6, ability.name), name).passed
@@ -88,7 +88,7 @@ def expert_driver(check: Check, ability: AbilityInstance) -> None:
 )
 def heavy_foot(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    able = act.action.verb in ("moves", "rams") and battle.can(ctx, who, Can.DRIVE)
+    able = act.action.verb in ("moves", "rams") and core.can(ctx, who, Can.DRIVE)
     if (
         able
         and ctx.offered(HEAVY_FOOT, who.name, wise=False)
@@ -132,7 +132,7 @@ def inject(act: ActionContext, ability: AbilityInstance) -> None:
         _INJECTED_INCHES.set(ctx, name, to=4)
 
 
-patterns.adjusts_by_note(_GLYS, _INJECTED_INCHES, "M")
+hooks.adjusts_by_note(_GLYS, _INJECTED_INCHES, "M")
 
 
 @(
@@ -143,7 +143,7 @@ patterns.adjusts_by_note(_GLYS, _INJECTED_INCHES, "M")
 )
 def arc(act: ActionContext, ability: AbilityInstance) -> None:
     arcs = " ".join(
-        name for arms in act.arms for name in arms.traits if name.startswith(ability.name)
+        name for arms in act.weapons for name in arms.traits if name.startswith(ability.name)
     ).lower()
     for fact, side in _DIRECTIONS.items():
         if act.action.fact(fact) and side not in arcs and "all round" not in arcs:
@@ -158,5 +158,5 @@ def arc(act: ActionContext, ability: AbilityInstance) -> None:
     .at(when.DECLARING, late=True)
 )
 def crew_operated(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.verb == "shoots" and not battle.can(act.ctx, act.fighter, Can.DRIVE):
+    if act.action.verb == "shoots" and not core.can(act.ctx, act.fighter, Can.DRIVE):
         act.ctx.fault(ability.rule, f"The weapon is fitted to a vehicle, and {act.fighter.name} is not one.")

@@ -7,13 +7,13 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import battle, citations, vocabulary
+from battlelog_projections.rules.necromunda import citations, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import doors_and_loot, features
 from battlelog_projections.rules.necromunda.abilities.wyrd import casting, effects
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.timings import (
@@ -23,7 +23,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Hit,
     HookContext,
     Injury,
-    Nearby,
+    Observed,
 )
 from battlelog_schemas.catalogue.names import key
 
@@ -91,7 +91,7 @@ _CAUSE_PAIN.checks = _STOP_BLEEDING.checks = _require_hurt
 
 @_CAUSE_PAIN.does
 def cause_pain(act: ActionContext, target: Fighter) -> None:
-    patterns.roll_injury(act.ctx, target)
+    hooks.roll_injury(act.ctx, target)
 
 
 @_STOP_BLEEDING.does
@@ -104,7 +104,7 @@ def stop_bleeding(act: ActionContext, target: Fighter) -> None:
 def turn_the_blow(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     target_number = TargetNumber(5, f"{ability.name} 5+", (("AP", hit.ap),), words=("saved", "not saved"))
-    allowed = hit.attack.melee and not hit.no_save and not patterns.has_trait(hit, "Hexagrammatic", "Phase")
+    allowed = hit.attack.melee and not hit.no_save and not hooks.has_trait(hit, "Hexagrammatic", "Phase")
     if allowed and target_number.target <= 6 and ctx.offered(IRON_ARM, name):
         hit.negated = ctx.test(IRON_ARM, ability.rule, target_number, name).passed
 
@@ -118,7 +118,7 @@ def heal_fast(injury: Injury, ability: AbilityInstance) -> None:
 
 
 @_FREEZE_TIME.during(when.witnessed(when.ACTIVATED))
-def freeze(nearby: Nearby[HookContext], _: AbilityInstance) -> None:
+def freeze(nearby: Observed[HookContext], _: AbilityInstance) -> None:
     ctx = nearby.of.ctx
     if ctx.rules_state.activation and _FREEZE_TIME.reaches(ctx, nearby.bearer, nearby.of.fighter):
         ctx.rules_state.activation = replace(ctx.rules_state.activation, left=1)
@@ -132,7 +132,7 @@ def suppress(act: ActionContext, target: Fighter) -> None:
 
 def _require_psyker(act: ActionContext, target: Fighter) -> None:
     if not target.abilities.has(casting.PSYKER.name):
-        battle.take_part(act.ctx, target)
+        core.flag_unknown(act.ctx, target)
         act.ctx.fault(_SUPPRESS.rule, f"{target.name} is not a psyker.")
 
 
@@ -142,7 +142,11 @@ _SUPPRESS.ability.needs(SUPPRESSING)
 
 @_ZEN.during(when.TO_HIT)
 def shoot_calmly(attack: Attack, ability: AbilityInstance) -> None:
-    if not attack.melee and not attack.arms.can(Arm.EXTRA_HITS) and not attack.arms.can(Arm.BLAST):
+    if (
+        not attack.melee
+        and not attack.weapon.can(WeaponCan.EXTRA_HITS)
+        and not attack.weapon.can(WeaponCan.BLAST)
+    ):
         attack.modifiers = common.without(attack.modifiers, vocabulary.PARTIAL_COVER, vocabulary.FULL_COVER)
         attack.modifiers.append((ability.name, (attack.fighter.base("BS") or 7) - 2))
 
@@ -165,7 +169,7 @@ def confuse(attack: Attack, ability: AbilityInstance) -> None:
 
 
 @_MIRROR.during(when.witnessed(when.CHECKING))
-def slip_off(nearby: Nearby[Check], _: AbilityInstance) -> None:
+def slip_off(nearby: Observed[Check], _: AbilityInstance) -> None:
     if nearby.of.rule == citations.RETREAT and features.is_actor(nearby.of.ctx, nearby.bearer):
         nearby.of.result = TestResult(False, 0)
 
@@ -177,9 +181,9 @@ def be_lucky(attack: Attack, _: AbilityInstance) -> None:
 
 
 @_LUCKY.during(when.witnessed(when.HIT_ROLLED))
-def spend_luck(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+def spend_luck(nearby: Observed[Attack], _: AbilityInstance) -> None:
     attack, name = nearby.of, nearby.bearer.name
-    parried = attack.melee and nearby.bearer.carries(Arm.PARRIES)
+    parried = attack.melee and nearby.bearer.carries(WeaponCan.PARRIES)
     if attack.target == name and attack.result and attack.result.replaced and not parried:
         _LUCK_SPENT.mark(attack.ctx, name)
 

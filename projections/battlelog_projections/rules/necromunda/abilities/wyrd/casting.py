@@ -6,9 +6,9 @@ from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import battle, board, casualties, citations, hits, vocabulary
+from battlelog_projections.rules.necromunda import board, casualties, citations, core, hits, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.wyrd import powers
 from battlelog_projections.rules.necromunda.abilities.wyrd.powers import POWERS, Lasts, Power
@@ -23,7 +23,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Cost,
     HookContext,
     Injury,
-    Reading,
+    StatLookup,
 )
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
@@ -66,7 +66,7 @@ declare.special_rule("Psychoteric Mastery", 311).brings(PSYKER).written(
 )
 _CHOIR = declare.special_rule("Psychoteric Choir", 306).needs(CHOIR)
 _CHOIR.written('`choir 2` on a Whisper: the Active friends within 3", each worth 1" and -1 Intelligence')
-_POSSESSED = patterns.adjusts(patterns.mark(declare, "possessed", _PERILS), M=3, S=3, T=3, A=3)
+_POSSESSED = hooks.adjusts(hooks.declare_marker(declare, "possessed", _PERILS), M=3, S=3, T=3, A=3)
 
 
 def power(
@@ -88,14 +88,14 @@ def power(
     mark = (
         None
         if lasts == "no time"
-        else patterns.mark(declare, word, found.rule, for_the_round=lasts == "round")
+        else hooks.declare_marker(declare, word, found.rule, for_the_round=lasts == "round")
     )
     made = declare.add(POWERS, word, Power(found, cost, lasts, target, inches, sight, mark))
     verb = f"casts {word}{' on' if target else ''}"
     form = Verb(
         "model", "required" if target else "none", "with" if arms else "none", "at" if target else "none"
     )
-    patterns.unit_action(declare, found, verb, cost, form)(lambda act: _cast(act, made))
+    hooks.ability_action(declare, found, verb, cost, form)(lambda act: _cast(act, made))
     declare.synonyms(verb, verb.replace("casts", "manifests"))
     whom = f' {"Holt" if target == "enemy" else "Lyra"} at {min(inches, 3)}"' if target else ""
     outcome = f" -> Vex {word}" if mark else ""
@@ -113,20 +113,20 @@ def _cast(act: ActionContext, power: Power) -> None:
     powers.CHOIR_VOICES.set(ctx, who.name, to=_choir(act, power))
     target = _target(act, power)
     power.checks(act, target)
-    rolled = battle.check(ctx, who, "Wil", power.rule)
+    rolled = core.check(ctx, who, "Wil", power.rule)
     works = rolled.passed and not _disrupted(act, rolled, 0)
     if rolled.natural in _DOUBLES and _perils(ctx, who, power):
         target, works = who, True
     # The book does not say whether a power outlives the psyker that its Perils felled.
-    if works and (battle.on_table(ctx, who.name) or ctx.choose("the power still works", (False, True))):
+    if works and (core.in_play(ctx, who.name) or ctx.choose("the power still works", (False, True))):
         power.effect(act, target)
         if ctx.status(who.name) != vocabulary.SERIOUSLY_INJURED:
             power.begin(ctx, who, target)
 
 
 def _choir(act: ActionContext, power: Power) -> int:
-    ctx, who, voices = act.ctx, act.fighter, battle.declared_count(act.ctx, CHOIR) or 0
-    active = [name for name in battle.friends(ctx, who) if ctx.status(name) == vocabulary.ACTIVE]
+    ctx, who, voices = act.ctx, act.fighter, core.declared_count(act.ctx, CHOIR) or 0
+    active = [name for name in core.friends(ctx, who) if ctx.status(name) == vocabulary.ACTIVE]
     able = sum(
         board.within(ctx.state, who.name, name, 3 + geometry.TOLERANCE) is not False for name in active
     )
@@ -141,7 +141,7 @@ def _target(act: ActionContext, power: Power) -> Fighter:
     ctx, who = act.ctx, act.fighter
     if power.target is None or (power.target != "enemy" and act.action.target == who.name):
         return who
-    ally = battle.fighter(ctx, act.action.target).side == who.side
+    ally = core.fighter(ctx, act.action.target).side == who.side
     reach = power.inches + powers.CHOIR_VOICES.get(ctx, who.name)
     friendly = ally if power.target == "anyone" else power.target == "friend"
     target = common.chosen_target(act, power.rule, reach, friendly=friendly)
@@ -152,8 +152,8 @@ def _target(act: ActionContext, power: Power) -> Fighter:
 
 def _why_not_disrupt(act: ActionContext, enemy: Fighter) -> str:
     ctx = act.ctx
-    targeted = act.action.target == enemy.name and battle.can(ctx, enemy, Can.DISRUPT_WHEN_TARGETED)
-    if not targeted and not battle.can(ctx, enemy, Can.DISRUPT):
+    targeted = act.action.target == enemy.name and core.can(ctx, enemy, Can.DISRUPT_WHEN_TARGETED)
+    if not targeted and not core.can(ctx, enemy, Can.DISRUPT):
         return "is not a psyker"
     if (status := ctx.status(enemy.name)) not in (vocabulary.ACTIVE, vocabulary.PINNED):
         return f"is {status}"
@@ -164,12 +164,12 @@ def _why_not_disrupt(act: ActionContext, enemy: Fighter) -> str:
 
 def _disrupted(act: ActionContext, rolled: TestResult, bonus: int) -> bool:
     ctx = act.ctx
-    for name in battle.enemies(ctx, act.fighter):
-        enemy = battle.fighter(ctx, name)
+    for name in core.enemies(ctx, act.fighter):
+        enemy = core.fighter(ctx, name)
         why = "faced a double 6" if rolled.natural == 12 else _why_not_disrupt(act, enemy)
         if not ctx.offered(DISRUPT, name, wise=not why):
             continue
-        battle.take_part(ctx, enemy)
+        core.flag_unknown(ctx, enemy)
         if why:
             ctx.fault(_DISRUPTING, f"{name} {why}, and could not disrupt.")
         elif board.gap(ctx.state, act.fighter.name, name) is None and act.action.target != name:
@@ -179,7 +179,7 @@ def _disrupted(act: ActionContext, rolled: TestResult, bonus: int) -> bool:
         target_number = TargetNumber(
             result + 1, f"to beat {result}", dice=2, words=("a disruption", "no disruption")
         )
-        reroll: Literal["failed", None] = "failed" if battle.can(ctx, enemy, Can.REROLL_POWERS) else None
+        reroll: Literal["failed", None] = "failed" if core.can(ctx, enemy, Can.REROLL_POWERS) else None
         against = ctx.test(DISRUPT, _DISRUPTING, target_number, name, reroll=reroll)
         if against.natural in _DOUBLES:
             _perils(ctx, enemy, None)
@@ -204,15 +204,15 @@ def _perils(ctx: Context, who: Fighter, power: Power | None) -> bool:
     elif ctx.has(who.name, _POSSESSED.name):
         features.take_out(ctx, who, _PERILS)
     else:
-        patterns.confer(ctx, who.name, _POSSESSED)
+        hooks.set_marker(ctx, who.name, _POSSESSED)
     return False
 
 
 def _tear_reality(ctx: Context, who: Fighter) -> None:
-    caught = patterns.around(ctx, who.name, 2, _PERILS, patterns.bystanders(ctx, who))
+    caught = hooks.around(ctx, who.name, 2, _PERILS, hooks.bystanders(ctx, who))
     for name in caught:
-        victim = battle.fighter(ctx, name)
-        if battle.on_table(ctx, name) and not battle.check(ctx, victim, "Wil", _PERILS).passed:
+        victim = core.fighter(ctx, name)
+        if core.in_play(ctx, name) and not core.check(ctx, victim, "Wil", _PERILS).passed:
             features.wound_outright(ctx, victim, 1)
     features.take_out(ctx, who, _PERILS)
 
@@ -225,16 +225,16 @@ def _backlash(ctx: Context, who: Fighter, strength: int, damage: int) -> None:
     hits.resolve(ctx, struck)
 
 
-@_POSSESSED.at(when.READING)
-def fight_like_a_daemon(reading: Reading, _: AbilityInstance) -> None:
+@_POSSESSED.at(when.STAT_LOOKUP)
+def fight_like_a_daemon(reading: StatLookup, _: AbilityInstance) -> None:
     if reading.key == "WS":
         reading.base = 2
 
 
 @_POSSESSED.at(when.ARMING)
 def grow_claws(attack: Attack, _: AbilityInstance) -> None:
-    if attack.arms.name == "unarmed":
-        attack.arms = attack.arms.changed(ap=-1, damage=2)
+    if attack.weapon.name == "unarmed":
+        attack.weapon = attack.weapon.changed(ap=-1, damage=2)
 
 
 @_POSSESSED.at(when.END_PHASE)
@@ -255,13 +255,13 @@ def surge(act: ActionContext, _: AbilityInstance) -> None:
             act.statuses = vocabulary.STATUSES
 
 
-@patterns.unit_action(declare, PSYKER, "concentrates", "basic")
+@hooks.ability_action(declare, PSYKER, "concentrates", "basic")
 def concentrate(act: ActionContext) -> None:
-    if battle.check(act.ctx, act.fighter, "Wil", PSYKER.rule).passed:
+    if core.check(act.ctx, act.fighter, "Wil", PSYKER.rule).passed:
         _CONCENTRATED.mark(act.ctx, act.fighter.name)
 
 
-@patterns.unit_action(
+@hooks.ability_action(
     declare, PSYKER, "maintains control", "simple", statuses=(*vocabulary.STANDING, vocabulary.PINNED)
 )
 def maintain_control(act: ActionContext) -> None:
@@ -270,7 +270,7 @@ def maintain_control(act: ActionContext) -> None:
         ctx.fault(PSYKER.rule, f"{who.name} had no Continuous Effect in play to maintain.")
     elif len(common.taken(act)) > 1:
         ctx.fault(PSYKER.rule, "Maintain Control must be an activation's first action.")
-    rolled = battle.check(ctx, who, "Wil", PSYKER.rule, ("maintaining", 3))
+    rolled = core.check(ctx, who, "Wil", PSYKER.rule, ("maintaining", 3))
     if not rolled.passed or _disrupted(act, rolled, 3):
         powers.drop(ctx, who)
 
@@ -301,7 +301,7 @@ def focus(check: Check, _: AbilityInstance) -> None:
         _CONCENTRATED.set(ctx, who.name, to=False)
         check.modifiers.append(("concentrating", 1))
     casting = features.is_actor(ctx, who) and check.rule.name.lower() in ctx.ruleset[POWERS]
-    if casting and battle.can(ctx, who, Can.REROLL_POWERS):
+    if casting and core.can(ctx, who, Can.REROLL_POWERS):
         check.reroll = "failed"
 
 

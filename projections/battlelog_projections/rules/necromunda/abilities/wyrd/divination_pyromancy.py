@@ -2,17 +2,17 @@
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import areas, battle, hits, targeting, vocabulary
+from battlelog_projections.rules.necromunda import blasts, core, hits, targeting, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
+from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
 from battlelog_projections.rules.necromunda.abilities.skills import cunning
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.wyrd import effects
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import PSYKER, power
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Nearby
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Observed
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
@@ -28,7 +28,7 @@ _FOREBODING = power(
     " `overwatch`",
     lasts="maintained", target="anyone", inches=12, sight=True,
 )  # fmt: skip
-_FOREBODING.trace = patterns.mark(declare, "watching", _FOREBODING.rule).brings(cunning.OVERWATCH)
+_FOREBODING.trace = hooks.declare_marker(declare, "watching", _FOREBODING.rule).brings(cunning.OVERWATCH)
 _MISFORTUNE = power(
     declare, "Misfortune", 101, "basic",
     "The enemy's line has `ill-fated` and the re-roll", lasts="round", inches=12, sight=True,
@@ -75,14 +75,14 @@ _FIRE_SHIELD = effects.discipline(
 )  # fmt: skip
 _WALL.ability.needs(declare.fact("through wall of flame"))
 effects.chooses_weapon(
-    _FLAME_BLAST, lambda arms: bool(arms.can(Arm.MELEE) or arms.can(Arm.REACH)), "for melee"
+    _FLAME_BLAST, lambda arms: bool(arms.can(WeaponCan.MELEE) or arms.can(WeaponCan.REACH)), "for melee"
 )
 
 
 @_FORESEEN.at(when.BEGINNING)
 def foresee(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, activation = act.ctx, act.ctx.rules_state.activation
-    seer = battle.fighter(ctx, activation.fighter) if activation else act.fighter
+    seer = core.fighter(ctx, activation.fighter) if activation else act.fighter
     adept = seer.abilities.has(_FUTURE_SIGHT.name) and effects.is_adept(
         ctx, seer, AbilityInstance(_FUTURE_SIGHT)
     )
@@ -107,7 +107,7 @@ def see_it_coming(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     if not hit.attack.hazard and ctx.offered(FOREWARNING, name):
         if ctx.test(FOREWARNING, ability.rule, TargetNumber(2, ability.name), name).passed:
-            patterns.shrug_off(hit)
+            hooks.shrug_off(hit)
         _FOREWARNING.end(ctx, hit.target)
 
 
@@ -117,11 +117,11 @@ def see_past_cover(attack: Attack, ability: AbilityInstance) -> None:
     if not attack.cover or not attack.target or not isinstance(marker, Declared):
         return
     if marker.distance is None:
-        near = _VISIONS.reaches(attack.ctx, attack.fighter, battle.fighter(attack.ctx, attack.target))
+        near = _VISIONS.reaches(attack.ctx, attack.fighter, core.fighter(attack.ctx, attack.target))
     else:
         near = marker.distance <= _VISIONS.inches
     if near:
-        patterns.worsen_cover(attack, ability)
+        hooks.worsen_cover(attack, ability)
 
 
 @_FIRE_SHIELD.at(when.STRUCK)
@@ -131,12 +131,12 @@ def never_catch(hit: Hit, ability: AbilityInstance) -> None:
 
 @_BODY.during(when.STRUCK)
 def feed_on_fire(hit: Hit, _: AbilityInstance) -> None:
-    if patterns.has_trait(hit, "Blaze", "Melta"):
-        patterns.shrug_off(hit)
+    if hooks.has_trait(hit, "Blaze", "Melta"):
+        hooks.shrug_off(hit)
 
 
 @_BODY.during(when.witnessed(when.ACTED))
-def scorch(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+def scorch(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act = nearby.of
     touching = act.fighter.name in act.ctx.state.models[nearby.bearer.name].contacts
     if features.ends_activation(act) and (touching or _BODY.reaches(act.ctx, nearby.bearer, act.fighter)):
@@ -154,7 +154,7 @@ _STOKE.checks = _require_burning
 @_STOKE.does
 def stoke(act: ActionContext, target: Fighter) -> None:
     ctx = act.ctx
-    for name in patterns.around(ctx, target.name, 2, _STOKE.rule, patterns.bystanders(ctx, target)):
+    for name in hooks.around(ctx, target.name, 2, _STOKE.rule, hooks.bystanders(ctx, target)):
         effects.set_alight(ctx, act.fighter, name, AbilityInstance(_STOKE.ability))
 
 
@@ -170,8 +170,8 @@ def cross_the_wall(act: ActionContext) -> None:
 
 @_FLAME_BLAST.during(when.ARMING)
 def flame_the_blade(attack: Attack, ability: AbilityInstance) -> None:
-    if common.is_blade(attack.arms) and effects.is_chosen(attack, ability):
-        patterns.give_trait(attack, "Blaze")
+    if common.is_blade(attack.weapon) and effects.is_chosen(attack, ability):
+        hooks.give_trait(attack, "Blaze")
 
 
 @_BOLT.does
@@ -180,10 +180,10 @@ def molten_bolt(act: ActionContext, target: Fighter) -> None:
         effects.smite(act, target, common.improvised(act.ctx, _BOLT.word, 8, -3, 3).changed(add=("Melta",)))
 
 
-_FLAMES = Verb(target="required", distance="at", facts=(areas.CATCHING,), role="attack")
+_FLAMES = Verb(target="required", distance="at", facts=(blasts.CATCHING,), role="attack")
 
 
-@patterns.unit_action(declare, _SCOURING.ability, "scours", "basic", _FLAMES)
+@hooks.ability_action(declare, _SCOURING.ability, "scours", "basic", _FLAMES)
 def scour(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     if not _SCOURING.is_up(ctx, who):
@@ -191,4 +191,4 @@ def scour(act: ActionContext) -> None:
     ap = -2 if features.is_cultist(ctx, who, "helot") else 0
     arms = common.improvised(ctx, _SCOURING.word, 2, ap, 1).changed(add=("Blaze", "Template"))
     attack = Attack(ctx, who, arms, act.action.target, cover=targeting.declared_cover(ctx))
-    hits.resolve(ctx, areas.template(attack, targeting.distance_to_target(act, _SCOURING.rule), 1))
+    hits.resolve(ctx, blasts.template(attack, targeting.distance_to_target(act, _SCOURING.rule), 1))

@@ -8,16 +8,16 @@ from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.rules.necromunda import (
-    areas,
-    battle,
+    blasts,
     casualties,
     citations,
+    core,
     hits,
     vocabulary,
     weapons,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, patterns
+from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.wyrd.powers import CHOIR_VOICES, Power
 from battlelog_projections.rules.necromunda.declarations import Declarations
@@ -32,9 +32,9 @@ from battlelog_projections.rules.necromunda.timings import (
     HookContext,
     Injury,
     Movement,
-    Nearby,
-    Reading,
+    Observed,
     Save,
+    StatLookup,
 )
 
 _CHOSEN_WEAPON = Note[str | None]("game", None)
@@ -62,8 +62,8 @@ def is_adept(ctx: Context, who: Fighter, ability: AbilityInstance) -> bool:
 def adjusts(power: Power, **by: int) -> Power:
     """Modifies characteristics while the power lasts. WS, BS and Initiative improve to 2+ at best."""
 
-    @power.during(when.READING)
-    def adjust(reading: Reading, ability: AbilityInstance) -> None:
+    @power.during(when.STAT_LOOKUP)
+    def adjust(reading: StatLookup, ability: AbilityInstance) -> None:
         if reading.key in by:
             room = reading.base - 2 if reading.key in ("WS", "BS", "I") else by[reading.key]
             reading.modifiers.append((ability.name, min(by[reading.key], max(room, 0))))
@@ -79,7 +79,7 @@ def shields_friends(power: Power) -> None:
     power.during(when.SAVING)(lambda save, ability: improve_save(save, ability, 1))
 
     @power.during(when.witnessed(when.SAVING))
-    def shield(nearby: Nearby[Save], ability: AbilityInstance) -> None:
+    def shield(nearby: Observed[Save], ability: AbilityInstance) -> None:
         save, psyker = nearby.of, nearby.bearer
         if save.fighter.side == psyker.side and power.reaches(save.ctx, psyker, save.fighter):
             improve_save(save, ability, 1)
@@ -91,7 +91,9 @@ def affects_enemy(power: Power, psyker: Fighter, trigger: HookContext) -> bool:
 
 def hits_with_bs(act: ActionContext, target: Fighter, rule: Rule) -> bool:
     ctx, who = act.ctx, act.fighter
-    target_number = replace(battle.need_for(ctx, who, "BS", []), always_fails=(1,), words=("a hit", "a miss"))
+    target_number = replace(
+        core.target_number(ctx, who, "BS", []), always_fails=(1,), words=("a hit", "a miss")
+    )
     return ctx.test(vocabulary.HIT, rule, target_number, who.name, target.name).passed
 
 
@@ -106,7 +108,7 @@ def smite(act: ActionContext, target: Fighter, arms: WieldedWeapon) -> None:
 def set_alight(ctx: Context, by: Fighter, name: str, ability: AbilityInstance) -> None:
     """Rolls for a fighter to catch fire, as the Blaze trait does, but without a hit."""
     attack = Attack(ctx, by, common.improvised(ctx, ability.name, 0, 0, 0), name, hazard=True)
-    hit = battle.fire(ctx, battle.fighter(ctx, name), when.STRUCK, hits.hits_on(attack, name)[0])
+    hit = core.fire(ctx, core.fighter(ctx, name), when.STRUCK, hits.hits_on(attack, name)[0])
     hit.quenched |= hit.negated
     blaze.ignite(hit, ability)
 
@@ -114,17 +116,17 @@ def set_alight(ctx: Context, by: Fighter, name: str, ability: AbilityInstance) -
 def nearby(act: ActionContext, power: Power, among: list[str]) -> list[str]:
     """Returns those of `among` in the power's range, by the `catching` fact or else by position."""
     ctx, name = act.ctx, act.fighter.name
-    if fact := act.action.fact(areas.CATCHING):
+    if fact := act.action.fact(blasts.CATCHING):
         return [other for other in fact.names if other in among]
-    return patterns.around(ctx, name, power.inches + CHOIR_VOICES.get(ctx, name), power.rule, among)
+    return hooks.around(ctx, name, power.inches + CHOIR_VOICES.get(ctx, name), power.rule, among)
 
 
 def is_chosen(attack: Attack, ability: AbilityInstance) -> bool:
     """Whether this is the weapon named when the power was cast. If none was, it may be any."""
     ctx, name = attack.ctx, attack.fighter.name
     if chosen := _CHOSEN_WEAPON.get(ctx, ability.name, name):
-        return chosen == attack.arms.use.weapon
-    return patterns.decided(ctx, f"{ability.name} is on the {attack.arms.use.weapon}", likely=True)
+        return chosen == attack.weapon.use.weapon
+    return hooks.choose_once(ctx, f"{ability.name} is on the {attack.weapon.use.weapon}", likely=True)
 
 
 def chooses_weapon(power: Power, suits: Callable[[WieldedWeapon], bool], what: str) -> None:

@@ -9,9 +9,9 @@ from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.declarations import Section
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import battle, vocabulary
+from battlelog_projections.rules.necromunda import core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns
+from battlelog_projections.rules.necromunda.abilities import common, hooks
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import (
@@ -20,7 +20,7 @@ from battlelog_projections.rules.necromunda.timings import (
     Cost,
     Hit,
     HookContext,
-    Nearby,
+    Observed,
 )
 
 CHOIR_VOICES = Note("game", 0)
@@ -105,17 +105,17 @@ class Power:
         if self.lasts == "maintained":
             drop(ctx, psyker)
         if self.mark:
-            patterns.confer(ctx, psyker.name, self.mark)
+            hooks.set_marker(ctx, psyker.name, self.mark)
         if self.trace:
-            patterns.confer(ctx, target.name, self.trace)
+            hooks.set_marker(ctx, target.name, self.trace)
             _TRACE_LEFT.mark(ctx, self.word, psyker.name, target.name)
 
     def end(self, ctx: Context, psyker: Fighter) -> None:
         if self.mark:
-            patterns.confer(ctx, psyker.name, self.mark, on=False)
+            hooks.set_marker(ctx, psyker.name, self.mark, on=False)
         for name in ctx.rules_state.fighters:
             if self.trace and _TRACE_LEFT.get(ctx, self.word, psyker.name, name):
-                patterns.confer(ctx, name, self.trace, on=False)
+                hooks.set_marker(ctx, name, self.trace, on=False)
                 _TRACE_LEFT.set(ctx, self.word, psyker.name, name, to=False)
 
 
@@ -126,14 +126,14 @@ _OF_THE_ATTACKER = (when.HIT, when.WOUNDED)
 
 def _bearer(context: object, timing: object) -> tuple[Context, Fighter]:
     """Returns the rules context and the fighter whose ability is being run at this timing."""
-    if isinstance(context, Nearby):
+    if isinstance(context, Observed):
         return context.of.ctx, context.bearer
     if isinstance(context, Hit):
         return context.ctx, context.attacker if timing in _OF_THE_ATTACKER else context.target
     if isinstance(context, Attack) and timing is when.ATTACKED:
-        return context.ctx, battle.fighter(context.ctx, context.target)
+        return context.ctx, core.fighter(context.ctx, context.target)
     if isinstance(context, ActionContext) and timing is when.TARGETED:
-        return context.ctx, battle.fighter(context.ctx, context.action.target)
+        return context.ctx, core.fighter(context.ctx, context.action.target)
     if isinstance(context, HookContext):
         return context.ctx, context.fighter
     raise TypeError(f"{context} concerns no fighter")

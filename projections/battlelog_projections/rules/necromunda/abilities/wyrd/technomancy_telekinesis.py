@@ -4,9 +4,9 @@ import dataclasses
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.necromunda import areas, battle, weapons
+from battlelog_projections.rules.necromunda import blasts, core, weapons
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, patterns, visibility
+from battlelog_projections.rules.necromunda.abilities import common, hooks, visibility
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.traits.knockback_drag_impale import INTO_TERRAIN
 from battlelog_projections.rules.necromunda.abilities.wyrd import effects
@@ -70,20 +70,20 @@ effects.shields_friends(_FORCE_FIELD)
 def jinx(act: ActionContext, target: Fighter) -> None:
     """Forces an Ammo check on any one of the target's guns, as the book does not say who picks it."""
     ctx = act.ctx
-    guns = [a for a in target.every_arms() if a.number("ammo") and weapons.seems_loaded(ctx, target, a)]
+    guns = [a for a in target.all_weapons() if a.number("ammo") and weapons.is_loaded(ctx.state, target, a)]
     if guns:
         names = [str(arms.use.weapon if not arms.use.profile else arms.use) for arms in guns]
         arms = guns[names.index(ctx.choose("the jinxed weapon", names))]
         if not weapons.check_ammo(ctx, target, arms):
-            ctx.set(weapons.empty_slot(target, arms), True, _JINX.rule)
+            ctx.set(weapons.ammo_path(target, arms), True, _JINX.rule)
 
 
 @_OVERCHARGE.during(when.ARMING)
 def overcharge(attack: Attack, ability: AbilityInstance) -> None:
-    strength, damage = attack.arms.number("strength"), attack.arms.number("damage")
-    if attack.arms.shoots and effects.is_chosen(attack, ability):
-        patterns.give_trait(attack, "Unstable")
-        attack.arms = attack.arms.changed(
+    strength, damage = attack.weapon.number("strength"), attack.weapon.number("damage")
+    if attack.weapon.shoots and effects.is_chosen(attack, ability):
+        hooks.give_trait(attack, "Unstable")
+        attack.weapon = attack.weapon.changed(
             (),
             (),
             **{name: now + by for name, now, by in (("strength", strength, 2), ("damage", damage, 1)) if now},
@@ -116,9 +116,9 @@ def reroll_ammo(ammo: Ammo, ability: AbilityInstance) -> None:
 
 @_FISTS.at(when.ARMING)
 def punch_harder(attack: Attack, ability: AbilityInstance) -> None:
-    if attack.arms.name == "unarmed" and effects.is_adept(attack.ctx, attack.fighter, ability):
+    if attack.weapon.name == "unarmed" and effects.is_adept(attack.ctx, attack.fighter, ability):
         attack.strength_bonus += 1
-        attack.arms = attack.arms.changed(damage=(attack.arms.number("damage") or 1) + 1)
+        attack.weapon = attack.weapon.changed(damage=(attack.weapon.number("damage") or 1) + 1)
 
 
 def _shove(act: ActionContext, name: str, rule: Rule, extra: int = 0) -> int:
@@ -134,7 +134,7 @@ def _shove(act: ActionContext, name: str, rule: Rule, extra: int = 0) -> int:
 
 @_ASSAIL.does
 def assail(act: ActionContext, target: Fighter) -> None:
-    ctx, fact = act.ctx, act.action.fact(areas.CATCHING)
+    ctx, fact = act.ctx, act.action.fact(blasts.CATCHING)
     if not effects.hits_with_bs(act, target, _ASSAIL.rule):
         return
     _shove(act, target.name, _ASSAIL.rule)
@@ -142,7 +142,7 @@ def assail(act: ActionContext, target: Fighter) -> None:
         features.pin(ctx, target.name, _ASSAIL.rule)
     for name in (target.name, *(fact.names if fact else ())) if fact or act.action.fact(INTO_TERRAIN) else ():
         features.pin(ctx, name, _ASSAIL.rule)
-        effects.smite(act, battle.fighter(ctx, name), common.improvised(ctx, _ASSAIL.word, 3, 0, 1))
+        effects.smite(act, core.fighter(ctx, name), common.improvised(ctx, _ASSAIL.word, 3, 0, 1))
 
 
 @_CRUSH.does
@@ -154,9 +154,9 @@ def crush(act: ActionContext, target: Fighter) -> None:
 @_HAILSTORM.does
 def hail(act: ActionContext, _: Fighter) -> None:
     ctx = act.ctx
-    for name in effects.nearby(act, _HAILSTORM, patterns.bystanders(ctx, act.fighter)):
-        target = battle.fighter(ctx, name)
-        if battle.on_table(ctx, name) and effects.hits_with_bs(act, target, _HAILSTORM.rule):
+    for name in effects.nearby(act, _HAILSTORM, hooks.bystanders(ctx, act.fighter)):
+        target = core.fighter(ctx, name)
+        if core.in_play(ctx, name) and effects.hits_with_bs(act, target, _HAILSTORM.rule):
             effects.smite(act, target, common.improvised(ctx, _HAILSTORM.word, 1, 0, 1))
 
 
@@ -165,11 +165,9 @@ def force_blast(act: ActionContext, _: Fighter) -> None:
     ctx, who, rule = act.ctx, act.fighter, _FORCE_BLAST.rule
     cultist = features.is_cultist(ctx, who, "genestealer")
     if cultist and ctx.setting(WIDE_FORCE_BLAST) == "on":
-        caught = effects.nearby(
-            act, dataclasses.replace(_FORCE_BLAST, inches=6), patterns.bystanders(ctx, who)
-        )
+        caught = effects.nearby(act, dataclasses.replace(_FORCE_BLAST, inches=6), hooks.bystanders(ctx, who))
     else:
-        caught = effects.nearby(act, _FORCE_BLAST, battle.enemies(ctx, who))
+        caught = effects.nearby(act, _FORCE_BLAST, core.enemies(ctx, who))
     for name in caught:
         inches = _shove(act, name, rule, cultist)
         stopped = act.action.fact(INTO_TERRAIN) and (
@@ -179,7 +177,7 @@ def force_blast(act: ActionContext, _: Fighter) -> None:
             features.pin(ctx, name, rule)
             strength = ctx.choose("how far it was pushed", range(inches, 0, -1))
             effects.smite(
-                act, battle.fighter(ctx, name), common.improvised(ctx, _FORCE_BLAST.word, strength, 0, 1)
+                act, core.fighter(ctx, name), common.improvised(ctx, _FORCE_BLAST.word, strength, 0, 1)
             )
 
 

@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import battle, casualties, vocabulary
+from battlelog_projections.rules.necromunda import casualties, core, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import features
 from battlelog_projections.rules.necromunda.abilities.wyrd import effects, powers
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Hit, Nearby
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Hit, Observed
 
 declare = Declarations()
 
@@ -47,8 +47,8 @@ _MADDENING = power(
 _HYPNOSIS = power(
     declare, "Hypnosis", 454, "basic", "`-> Holt hypnotised`", target="enemy", inches=9, sight=True
 )
-_HYPNOTISED = patterns.mark(declare, "hypnotised", _HYPNOSIS.rule, for_the_round=True)
-_HYPNOTISED.at(when.DECLARING)(patterns.move_is_basic)
+_HYPNOTISED = hooks.declare_marker(declare, "hypnotised", _HYPNOSIS.rule, for_the_round=True)
+_HYPNOTISED.at(when.DECLARING)(hooks.move_is_basic)
 _ZEALOT = power(
     declare, "Zealot", 454, "double",
     "A friend's `hit 1>4`, in one fight a round", lasts="maintained", inches=9,
@@ -68,7 +68,7 @@ def compels(power: powers.Power, verb: str) -> Callable[[Context, Fighter], None
     """Lets a power's victim take one free action on the next line. Returns a function to pick the victim."""
 
     @power.ability.at(when.witnessed(when.INTERRUPTING))
-    def obey(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+    def obey(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
         act, name = nearby.of, nearby.of.fighter.name
         if act.action.verb == verb and _COMPELLED.get(act.ctx, ability.name, name):
             _COMPELLED.set(act.ctx, ability.name, name, to=False)
@@ -81,7 +81,7 @@ def compels(power: powers.Power, verb: str) -> Callable[[Context, Fighter], None
 _take_over = compels(_MIND_CONTROL, "shoots")
 _MIND_CONTROL.does(lambda act, target: _take_over(act.ctx, target))
 _HALLUCINATIONS.does(lambda act, target: conditions.madden(act.ctx, target, _HALLUCINATIONS.rule))
-_HYPNOSIS.does(lambda act, target: patterns.confer(act.ctx, target.name, _HYPNOTISED))
+_HYPNOSIS.does(lambda act, target: hooks.set_marker(act.ctx, target.name, _HYPNOTISED))
 
 
 @_TERRIFY.does
@@ -92,7 +92,7 @@ def terrify(act: ActionContext, target: Fighter) -> None:
 
 @_INVISIBILITY.during(when.TARGETED)
 def vanish(act: ActionContext, ability: AbilityInstance) -> None:
-    aimed = not all(arms.can(Arm.TEMPLATE) or arms.can(Arm.BLAST) for arms in act.arms)
+    aimed = not all(arms.can(WeaponCan.TEMPLATE) or arms.can(WeaponCan.BLAST) for arms in act.weapons)
     if act.action.verb == "shoots" and aimed:
         act.ctx.fault(ability.rule, f"{act.action.target} is invisible, and cannot be shot at.")
 
@@ -113,18 +113,16 @@ def assault(act: ActionContext, target: Fighter) -> None:
 
 
 @_UNBREAKABLE.during(when.FRIEND_CHECKING)
-def lend_will(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def lend_will(nearby: Observed[Check], ability: AbilityInstance) -> None:
     if nearby.of.key == "Wil" or nearby.of.purpose == vocabulary.NERVE:
-        patterns.lend(nearby, ability, _UNBREAKABLE.inches)
+        hooks.lend_stat(nearby, ability, _UNBREAKABLE.inches)
 
 
 @_FEARFUL_AURA.at(when.TARGETED)
 def daunt(act: ActionContext, ability: AbilityInstance) -> None:
     ctx = act.ctx
-    if act.action.verb == "charges" and effects.is_adept(
-        ctx, battle.fighter(ctx, act.action.target), ability
-    ):
-        act.stopped |= not battle.check(ctx, act.fighter, "Wil", ability.rule).passed
+    if act.action.verb == "charges" and effects.is_adept(ctx, core.fighter(ctx, act.action.target), ability):
+        act.stopped |= not core.check(ctx, act.fighter, "Wil", ability.rule).passed
 
 
 @_WARP_STRENGTH.during(when.HIT)
@@ -135,15 +133,15 @@ def hit_harder(hit: Hit, _: AbilityInstance) -> None:
 
 
 @_MADDENING.during(when.witnessed(when.ACTED))
-def madden(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+def madden(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act = nearby.of
     exposed = features.ends_activation(act) and effects.affects_enemy(_MADDENING, nearby.bearer, act)
-    if exposed and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+    if exposed and not core.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
         conditions.madden(act.ctx, act.fighter, ability.rule)
 
 
 @_ZEALOT.during(when.FRIEND_TO_HIT)
-def inflame(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def inflame(nearby: Observed[Attack], ability: AbilityInstance) -> None:
     attack, ctx = nearby.of, nearby.of.ctx
     unused = _ZEAL_SPENT_ON_LINE.get(ctx, nearby.bearer.name) in (0, ctx.seq)
     fighting = attack.melee and not attack.reaction and not attack.reroll
@@ -156,7 +154,7 @@ def inflame(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
 
 
 @_ZEALOT.during(when.witnessed(when.HIT_ROLLED))
-def spend_zeal(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+def spend_zeal(nearby: Observed[Attack], _: AbilityInstance) -> None:
     attack = nearby.of
     if attack.reroll == "ones" and attack.result and attack.result.replaced is False:
         _ZEAL_SPENT_ON_LINE.set(attack.ctx, nearby.bearer.name, to=attack.ctx.seq)

@@ -4,25 +4,25 @@ from battlelog_projections.kernel.abilities import AbilityInstance
 from battlelog_projections.kernel.notes import Flag
 from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.rules.necromunda import (
-    areas,
-    battle,
+    blasts,
     board,
     casualties,
     citations,
+    core,
     end_phase,
     hits,
     targeting,
     vocabulary,
 )
 from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, patterns
+from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
 from battlelog_projections.rules.necromunda.abilities.terrain import doors_and_loot, features
 from battlelog_projections.rules.necromunda.abilities.wyrd import casting, effects, powers, telepathy
 from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
 from battlelog_projections.rules.necromunda.capabilities import Can
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter, unarmed
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext, Nearby
+from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext, Observed
 from battlelog_schemas.events import Declared
 
 declare = Declarations()
@@ -54,7 +54,7 @@ _UNSEEN = power(
     " help him",
     lasts="maintained", target="enemy", inches=3,
 )  # fmt: skip
-_UNSEEN.trace = patterns.mark(declare, "friendless", _UNSEEN.rule).grants(
+_UNSEEN.trace = hooks.declare_marker(declare, "friendless", _UNSEEN.rule).grants(
     Can.ATTACK_FRIENDS, Can.ACT_ALONE, Can.SHUN_FRIENDS
 )
 _GHOST = power(
@@ -92,7 +92,7 @@ _BLIGHT = power(
 def _succumbs(act: ActionContext, target: Fighter) -> bool:
     ctx = act.ctx
     choir = (casting.CHOIR, -powers.CHOIR_VOICES.get(ctx, act.fighter.name))
-    return not battle.check(ctx, target, "Int", ctx.governing, choir).passed
+    return not core.check(ctx, target, "Int", ctx.governing, choir).passed
 
 
 @_BARRAGE.does
@@ -100,8 +100,8 @@ def barrage(act: ActionContext, target: Fighter) -> None:
     ctx = act.ctx
     if _succumbs(act, target):
         casualties.break_and_run(ctx, target, ctx.state.models[act.fighter.name].position)
-        others = [name for name in battle.enemies(ctx, act.fighter) if name != target.name]
-        patterns.unnerve(ctx, target, patterns.around(ctx, target.name, 5, _BARRAGE.rule, others))
+        others = [name for name in core.enemies(ctx, act.fighter) if name != target.name]
+        hooks.unnerve(ctx, target, hooks.around(ctx, target.name, 5, _BARRAGE.rule, others))
 
 
 @_TRUTHS.does
@@ -113,14 +113,14 @@ def tell_truths(act: ActionContext, target: Fighter) -> None:
 @_LURE.does
 def lure(act: ActionContext, target: Fighter) -> None:
     _LURED.mark(act.ctx, target.name)
-    patterns.confer(act.ctx, target.name, patterns.ALOOF)
+    hooks.set_marker(act.ctx, target.name, hooks.ALOOF)
 
 
 @_LURE.ability.at(when.witnessed(when.ACTIVATED))
-def come_first(nearby: Nearby[HookContext], ability: AbilityInstance) -> None:
+def come_first(nearby: Observed[HookContext], ability: AbilityInstance) -> None:
     ctx, who = nearby.of.ctx, nearby.of.fighter
     _LURED.set(ctx, who.name, to=False)
-    for name in battle.friends(ctx, who):
+    for name in core.friends(ctx, who):
         if _LURED.get(ctx, name) and name in ctx.rules_state.ready and ctx.rules_state.ordered:
             _LURED.set(ctx, name, to=False)
             ctx.fault(ability.rule, f"{name} had been lured, and had to activate before {who.name}.")
@@ -132,7 +132,7 @@ def gaze(act: ActionContext, target: Fighter) -> None:
 
 
 @_HOWL.during(when.witnessed(when.CHECKING))
-def howl(nearby: Nearby[Check], ability: AbilityInstance) -> None:
+def howl(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check = nearby.of
     if check.rule == citations.RALLY and effects.affects_enemy(_HOWL, nearby.bearer, check):
         if check.ctx.offered(check.purpose, check.fighter.name, wise=False):
@@ -145,7 +145,7 @@ def howl(nearby: Nearby[Check], ability: AbilityInstance) -> None:
 def excuse_the_rally(trigger: HookContext, _: AbilityInstance) -> None:
     """Excuses enemies who may be in range from their Rally test, which this power forbids."""
     ctx, name = trigger.ctx, trigger.fighter.name
-    for enemy in battle.enemies(ctx, trigger.fighter):
+    for enemy in core.enemies(ctx, trigger.fighter):
         if (
             board.within(ctx.state, name, enemy, _HOWL.inches + powers.CHOIR_VOICES.get(ctx, name))
             is not False
@@ -154,7 +154,7 @@ def excuse_the_rally(trigger: HookContext, _: AbilityInstance) -> None:
 
 
 @_UTTERANCE.during(when.witnessed(when.DECLARING))
-def bewilder(nearby: Nearby[ActionContext], _: AbilityInstance) -> None:
+def bewilder(nearby: Observed[ActionContext], _: AbilityInstance) -> None:
     act = nearby.of
     if not act.interrupts and not common.taken(act) and effects.affects_enemy(_UTTERANCE, nearby.bearer, act):
         _BEWILDERED.mark(nearby.of.ctx, act.fighter.name)
@@ -181,7 +181,7 @@ def deceive(act: ActionContext, target: Fighter) -> None:
 @_EMBRACE.does
 def embrace(act: ActionContext, target: Fighter) -> None:
     if _succumbs(act, target):
-        blades = {arms.name: arms for arms in target.every_arms() if common.is_blade(arms)} or {
+        blades = {arms.name: arms for arms in target.all_weapons() if common.is_blade(arms)} or {
             "fists": unarmed(act.ruleset.abilities)
         }
         arms = blades[act.ctx.choose("the weapon drawn at random", list(blades))]
@@ -191,7 +191,7 @@ def embrace(act: ActionContext, target: Fighter) -> None:
 
 @_CURSE.does
 def curse(act: ActionContext, target: Fighter) -> None:
-    if not battle.check(act.ctx, target, "T", _CURSE.rule).passed:
+    if not core.check(act.ctx, target, "T", _CURSE.rule).passed:
         casualties.flesh_wound(act.ctx, target, _CURSE.rule)
 
 
@@ -205,7 +205,7 @@ def _is_near(power: powers.Power, psyker: Fighter, trigger: HookContext) -> bool
 
 
 @_CACOPHONY.during(when.witnessed(when.TO_HIT))
-def deafen(nearby: Nearby[Attack], _: AbilityInstance) -> None:
+def deafen(nearby: Observed[Attack], _: AbilityInstance) -> None:
     attack = nearby.of
     if not attack.melee and _is_near(_CACOPHONY, nearby.bearer, attack):
         attack.reroll = "either" if attack.reroll else "passed"
@@ -213,7 +213,7 @@ def deafen(nearby: Nearby[Attack], _: AbilityInstance) -> None:
 
 
 @_CACOPHONY.during(when.witnessed(when.HIT_ROLLED))
-def insist(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
+def insist(nearby: Observed[Attack], ability: AbilityInstance) -> None:
     attack, rolled = nearby.of, nearby.of.result
     if attack.must_reroll and rolled and rolled.faces and rolled.passed and rolled.replaced is None:
         attack.ctx.fault(ability.rule, f"{attack.fighter.name}'s hit had to be rolled again.")
@@ -221,9 +221,9 @@ def insist(nearby: Nearby[Attack], ability: AbilityInstance) -> None:
 
 @_PENUMBRAL.does
 def mirror(act: ActionContext, target: Fighter) -> None:
-    ctx, fact = act.ctx, act.action.fact(areas.CATCHING)
+    ctx, fact = act.ctx, act.action.fact(blasts.CATCHING)
     for name in fact.names[:1] if fact else ():
-        friend = battle.fighter(ctx, name)
+        friend = core.fighter(ctx, name)
         if friend.side != act.fighter.side or not common.may_be_near(
             ctx, act.fighter, friend, 5, _PENUMBRAL.rule
         ):
@@ -237,7 +237,7 @@ def mirror(act: ActionContext, target: Fighter) -> None:
 
 @_VOID.during(when.ATTACKED)
 def hide_in_the_void(attack: Attack, ability: AbilityInstance) -> None:
-    psyker = battle.fighter(attack.ctx, attack.target)
+    psyker = core.fighter(attack.ctx, attack.target)
     if not attack.melee and attack.cover < 2 and _is_near(_VOID, psyker, attack):
         attack.modifiers.append((ability.name, attack.cover - 2))
 
@@ -245,17 +245,17 @@ def hide_in_the_void(attack: Attack, ability: AbilityInstance) -> None:
 @_SLUMBER.does
 def slumber(act: ActionContext, _: Fighter) -> None:
     ctx = act.ctx
-    down = [n for n in battle.enemies(ctx, act.fighter) if ctx.status(n) == vocabulary.SERIOUSLY_INJURED]
+    down = [n for n in core.enemies(ctx, act.fighter) if ctx.status(n) == vocabulary.SERIOUSLY_INJURED]
     for name in effects.nearby(act, _SLUMBER, down):
-        features.take_out(ctx, battle.fighter(ctx, name), _SLUMBER.rule)
+        features.take_out(ctx, core.fighter(ctx, name), _SLUMBER.rule)
 
 
 @_BLIGHT.during(when.witnessed(when.BEGINNING))
-def blight(nearby: Nearby[ActionContext], ability: AbilityInstance) -> None:
+def blight(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act, ctx = nearby.of, nearby.of.ctx
-    if act.action.verb not in ("shoots", "charges") or battle.can(ctx, act.fighter, Can.IGNORE_DARKNESS):
+    if act.action.verb not in ("shoots", "charges") or core.can(ctx, act.fighter, Can.IGNORE_DARKNESS):
         return
-    sight = 12 if battle.can(ctx, act.fighter, Can.SEE_IN_THE_DARK) else 3
+    sight = 12 if core.can(ctx, act.fighter, Can.SEE_IN_THE_DARK) else 3
     if (targeting.distance_to_target(act, ability.rule) or 0) > sight and _is_near(
         _BLIGHT, nearby.bearer, act
     ):

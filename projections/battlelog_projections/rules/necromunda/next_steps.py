@@ -3,7 +3,7 @@
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda import end_phase, turns, vocabulary
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.fighters import CONFERRED
 from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
@@ -63,7 +63,7 @@ def verbs_open_to(
         and (
             action.needs is None
             or abilities.can(action.needs)
-            or (isinstance(action.needs, Arm) and rules_state.fighters[name].carries(action.needs))
+            or (isinstance(action.needs, WeaponCan) and rules_state.fighters[name].carries(action.needs))
             or ruleset.abilities.named(CONFERRED, piece.conditions).can(action.needs)
         )
     ]

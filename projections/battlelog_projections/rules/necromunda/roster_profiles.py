@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from battlelog_projections.rules.necromunda.listings import profile_named
+from battlelog_projections.rules.necromunda.weapon_names import profile_named
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import ProfileEntry, WeaponEntry, rows
 from battlelog_schemas.errors import BadInput

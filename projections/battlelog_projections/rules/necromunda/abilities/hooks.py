@@ -6,21 +6,13 @@ from enum import Enum
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import (
-    battle,
-    board,
-    casualties,
-    citations,
-    hits,
-    melee,
-    vocabulary,
-)
+from battlelog_projections.rules.necromunda import board, casualties, citations, core, hits, melee, vocabulary
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.abilities import common
 from battlelog_projections.rules.necromunda.actions import end_activation, refund
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations, Handler
-from battlelog_projections.rules.necromunda.fighters import Fighter, arms_of
+from battlelog_projections.rules.necromunda.fighters import Fighter, wielded
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, HookContext
 from battlelog_schemas.forces import WeaponProfile
@@ -41,8 +33,8 @@ POISONS = ("Gas", "Toxin")
 def adjusts(owner: Ability, **by: int) -> Ability:
     """Makes an ability modify characteristics. A positive number improves one."""
 
-    @owner.at(when.READING)
-    def adjust(reading: when.Reading, ability: AbilityInstance) -> None:
+    @owner.at(when.STAT_LOOKUP)
+    def adjust(reading: when.StatLookup, ability: AbilityInstance) -> None:
         if reading.key in by:
             reading.modifiers.append((ability.name, by[reading.key]))
 
@@ -52,8 +44,8 @@ def adjusts(owner: Ability, **by: int) -> Ability:
 def adjusts_by_note(owner: Ability, note: Note[int], *keys: str) -> None:
     """Makes an ability modify characteristics by the number that `note` holds for the fighter."""
 
-    @owner.at(when.READING)
-    def adjust(reading: when.Reading, ability: AbilityInstance) -> None:
+    @owner.at(when.STAT_LOOKUP)
+    def adjust(reading: when.StatLookup, ability: AbilityInstance) -> None:
         if reading.key in keys and (by := note.get(reading.ctx, reading.fighter.name)):
             reading.modifiers.append((ability.name, by))
 
@@ -84,7 +76,7 @@ def terrifies(owner: Ability, *, ends_activation: bool) -> Ability:
     @owner.at(when.TARGETED)
     def terrify(act: ActionContext, ability: AbilityInstance) -> None:
         attacked = act.action.verb in ("shoots", "fights") and not act.stopped
-        if attacked and not battle.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
+        if attacked and not core.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
             act.stopped = True
             if ends_activation and not act.interrupts:
                 end_activation(act.ctx)
@@ -102,7 +94,7 @@ def fixed_save(owner: Ability, base: int, applies: Callable[[Hit], bool] = lambd
         if (
             save_needed(save) > base
             and applies(save.hit)
-            and not save.hit.attack.arms.can(Arm.IGNORES_ARMOUR)
+            and not save.hit.attack.weapon.can(WeaponCan.IGNORES_ARMOUR)
         ):
             save.base, save.armour = base, ability.name
             save.modifiers = [("which ignores AP", -save.hit.ap)]
@@ -143,11 +135,11 @@ def charges_a_d6(declare: Declarations, owner: Ability) -> Ability:
 
 
 def give_trait(attack: Attack, name: str) -> None:
-    attack.arms = attack.arms.changed(add=(name,), remove=(name,))
+    attack.weapon = attack.weapon.changed(add=(name,), remove=(name,))
 
 
 def has_trait(hit: Hit, *names: str) -> bool:
-    return any(map(hit.attack.arms.abilities.has, names))
+    return any(map(hit.attack.weapon.abilities.has, names))
 
 
 def starts_activation(act: ActionContext) -> bool:
@@ -159,10 +151,10 @@ def is_rank(who: Fighter, rank: str) -> bool:
     return any(found.name == "Gang Fighter" and found.argument == rank for found in who.abilities.instances)
 
 
-def lend(nearby: when.Nearby[when.Check], ability: AbilityInstance, inches: float) -> None:
+def lend_stat(nearby: when.Observed[when.Check], ability: AbilityInstance, inches: float) -> None:
     """Lets a friend in range make a check with the bearer's characteristic, if it is better."""
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    own = battle.fighter(ctx, check.stand_in or check.fighter.name).base(check.key)
+    own = core.fighter(ctx, check.stand_in or check.fighter.name).base(check.key)
     near = 0 < bearer.base(check.key) < own and common.is_near(
         ctx, bearer, check.fighter, inches, ability.rule
     )
@@ -176,12 +168,12 @@ def roll_injury(ctx: Context, who: Fighter, dice: int = 1) -> None:
     casualties.injure(when.Injury(ctx, who, dice), who.name)
     now = ctx.status(who.name)
     if now != before and now in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
-        casualties.shake(ctx, who)
+        casualties.nerve_checks(ctx, who)
 
 
 def poison(ctx: Context, source: Fighter, victim: str, kind: str) -> None:
     """A hit from a nameless weapon with the Gas or Toxin trait."""
-    weapon = arms_of(ctx.ruleset.abilities, kind.lower(), kind.lower(), WeaponProfile("", {}, (kind,)))
+    weapon = wielded(ctx.ruleset.abilities, kind.lower(), kind.lower(), WeaponProfile("", {}, (kind,)))
     hits.resolve(ctx, hits.hits_on(Attack(ctx, source, weapon, victim, hazard=True), victim))
 
 
@@ -195,7 +187,7 @@ def _own_capability(owner: Ability) -> Enum:
     return Own.ACTION
 
 
-def unit_action(
+def ability_action(
     declare: Declarations,
     owner: Ability,
     verb: str,
@@ -240,17 +232,17 @@ def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable
         _ROLL_OWED.set(act.ctx, owner.name, name, to=False)
 
     return declare.action(
-        verb, Verb(), owner.rule, "free", vocabulary.ON_THE_TABLE,
+        verb, Verb(), owner.rule, "free", vocabulary.IN_PLAY,
         prepare=prepare, needs=_own_capability(owner), when_broken=True,
     )  # fmt: skip
 
 
-def owes(event: HookContext, ability: AbilityInstance) -> None:
+def owe_roll(event: HookContext, ability: AbilityInstance) -> None:
     rules_state = event.ctx.rules_state
     _ROLL_OWED.set(event.ctx, ability.name, event.fighter.name, to=rules_state.ordered)
 
 
-def mark(declare: Declarations, name: str, rule: Rule, *, for_the_round: bool = False) -> Ability:
+def declare_marker(declare: Declarations, name: str, rule: Rule, *, for_the_round: bool = False) -> Ability:
     """Declares a condition that an item or a rule leaves on a fighter. Its findings cite `rule`."""
     found = declare.cited("dose", declare.condition(name), None)
     found.rule = rule
@@ -259,14 +251,14 @@ def mark(declare: Declarations, name: str, rule: Rule, *, for_the_round: bool = 
     return found
 
 
-def confer(ctx: Context, name: str, condition: Ability, *, on: bool = True) -> None:
+def set_marker(ctx: Context, name: str, condition: Ability, *, on: bool = True) -> None:
     common.set_condition(ctx, name, condition.name.lower(), condition.rule, on=on)
 
 
-ALOOF = mark(declare, "aloof", citations.GROUP_ACTIVATION, for_the_round=True).grants(Can.ACT_ALONE)
+ALOOF = declare_marker(declare, "aloof", citations.GROUP_ACTIVATION, for_the_round=True).grants(Can.ACT_ALONE)
 
 
-def decided(ctx: Context, topic: str, *, likely: bool) -> bool:
+def choose_once(ctx: Context, topic: str, *, likely: bool) -> bool:
     """Asks for a player's yes-or-no choice, only once in a step."""
     if (choice := _DECISION.get(ctx, topic, str(ctx.seq))) is None:
         choice = ctx.choose(topic, (likely, not likely))
@@ -288,13 +280,13 @@ def around(ctx: Context, centre: str, inches: float, rule: Rule, among: list[str
 
 
 def bystanders(ctx: Context, who: Fighter) -> list[str]:
-    return battle.friends(ctx, who) + battle.enemies(ctx, who)
+    return core.friends(ctx, who) + core.enemies(ctx, who)
 
 
 def unnerve(ctx: Context, source: Fighter, names: list[str]) -> None:
     for name in names:
         if ctx.status(name) in vocabulary.STANDING or ctx.offered(vocabulary.NERVE, name, wise=False):
-            casualties.check_nerve(ctx, battle.fighter(ctx, name), ctx.state.models[source.name].position)
+            casualties.check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[source.name].position)
 
 
 def move_is_basic(act: ActionContext, _: AbilityInstance) -> None:

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import CannotFollow
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.rules.necromunda import battle, board, casualties, citations, vocabulary, weapons
+from battlelog_projections.rules.necromunda import board, casualties, citations, core, vocabulary, weapons
 from battlelog_projections.rules.necromunda import timings as when
 from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Arm, Can
+from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.state import Context
@@ -28,9 +28,9 @@ _MOVEMENT = Verb(distance="direct")
 
 def allowance(ctx: Context, who: Fighter, verb: str, inches: float | None = None) -> when.Movement:
     """How far a fighter may go, starting from `inches` or else its Movement."""
-    movement = battle.value(ctx, who, "M")
+    movement = core.value(ctx, who, "M")
     start = when.Movement(ctx, who, verb, movement if inches is None else inches, [f'M {movement}"'])
-    return battle.fire(ctx, who, when.MOVING, start)
+    return core.fire(ctx, who, when.MOVING, start)
 
 
 def travel(act: ActionContext, movement: when.Movement, rule: Rule) -> None:
@@ -52,9 +52,9 @@ def _keep_clear(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
     if ctx.state.models[name].position is None or ctx.setting(NO_ONE_INCH_RULE) == "on":
         return
-    if battle.can(ctx, act.fighter, Can.PASS_CLOSE):
+    if core.can(ctx, act.fighter, Can.PASS_CLOSE):
         return
-    for enemy in battle.enemies(ctx, act.fighter):
+    for enemy in core.enemies(ctx, act.fighter):
         too_near = board.within(ctx.state, name, enemy, 1 - TOLERANCE)
         if too_near and ctx.state.models[enemy].status != vocabulary.SERIOUSLY_INJURED:
             ctx.fault(citations.ONE_INCH, f'Only a charge may bring {name} within 1" of {enemy}.')
@@ -62,7 +62,7 @@ def _keep_clear(act: ActionContext) -> None:
 
 def _halved(act: ActionContext) -> when.Movement:
     ctx, who = act.ctx, act.fighter
-    movement = allowance(ctx, who, act.action.verb, casualties.half(battle.value(ctx, who, "M")))
+    movement = allowance(ctx, who, act.action.verb, casualties.half(core.value(ctx, who, "M")))
     movement.notes.insert(1, "halved")
     return movement
 
@@ -76,7 +76,7 @@ def _free_if_just_broken(act: ActionContext) -> None:
 def _how_it_moves(act: ActionContext) -> None:
     """Treats "moves" as a run for cover if the fighter is Broken, or a crawl if Prone."""
     if act.ctx.has(act.fighter.name, vocabulary.BROKEN):
-        act.cost, act.statuses = "double", vocabulary.ON_THE_TABLE
+        act.cost, act.statuses = "double", vocabulary.IN_PLAY
         _free_if_just_broken(act)
     elif act.ctx.status(act.fighter.name) in vocabulary.PRONE:
         _how_it_crawls(act)
@@ -112,7 +112,7 @@ def crawl(act: ActionContext) -> None:
     _MOVEMENT,
     citations.RUNNING_FOR_COVER,
     "double",
-    vocabulary.ON_THE_TABLE,
+    vocabulary.IN_PLAY,
     prepare=_free_if_just_broken,
     when_broken=True,
 )
@@ -120,7 +120,7 @@ def run_for_cover(act: ActionContext) -> None:
     ctx, who, gone = act.ctx, act.fighter, act.action.distance
     if not ctx.has(who.name, vocabulary.BROKEN):
         ctx.fault(citations.RUNNING_FOR_COVER, f"{who.name} is not Broken.")
-    threats = [(board.gap(ctx.state, who.name, name) or 0, name) for name in battle.enemies(ctx, who)]
+    threats = [(board.gap(ctx.state, who.name, name) or 0, name) for name in core.enemies(ctx, who)]
     inches = casualties.run_for_cover(
         ctx, who, ctx.state.models[min(threats)[1]].position if threats else None
     )
@@ -155,7 +155,7 @@ def aim(act: ActionContext) -> None:
         rules_state.activation = replace(rules_state.activation, aim=1)
 
 
-@declare.action("passes", Verb(), citations.ACTIVATION, "free", vocabulary.ON_THE_TABLE, when_broken=True)
+@declare.action("passes", Verb(), citations.ACTIVATION, "free", vocabulary.IN_PLAY, when_broken=True)
 def pass_turn(act: ActionContext) -> None:
     end_activation(act.ctx)
 
@@ -164,7 +164,7 @@ def _weapon_to_reload(act: ActionContext) -> None:
     ctx, who, uses = act.ctx, act.fighter, act.action.weapons
     carried = [
         weapon
-        for weapon in who.every_arms()
+        for weapon in who.all_weapons()
         if not uses or uses[0].weapon in (weapon.use.weapon, weapon.name)
     ]
     if not carried:
@@ -174,9 +174,9 @@ def _weapon_to_reload(act: ActionContext) -> None:
     of_profile = [
         weapon
         for weapon in carried
-        if uses and weapon.use.profile == uses[0].profile and weapon.can(Arm.AMMO_APART)
+        if uses and weapon.use.profile == uses[0].profile and weapon.can(WeaponCan.AMMO_APART)
     ]
-    act.arms = [weapons.armed(Attack(ctx, who, weapon)).arms for weapon in of_profile or carried]
+    act.weapons = [weapons.armed(Attack(ctx, who, weapon)).weapon for weapon in of_profile or carried]
 
 
 @declare.action(
@@ -188,4 +188,4 @@ def _weapon_to_reload(act: ActionContext) -> None:
     prepare=_weapon_to_reload,
 )
 def reload(act: ActionContext) -> None:
-    weapons.reload(act.ctx, act.fighter, act.arms)
+    weapons.reload(act.ctx, act.fighter, act.weapons)

@@ -26,17 +26,17 @@ def fighter(ctx: Context, name: str | None) -> Fighter:
     return ctx.rules_state.fighters[name or ""]
 
 
-def on_table(ctx: Context, name: str) -> bool:
+def in_play(ctx: Context, name: str) -> bool:
     return ctx.state.models[name].status not in vocabulary.GONE
 
 
 def friends(ctx: Context, of: Fighter) -> list[str]:
-    return [name for name in ctx.rules_state.crews[of.side] if name != of.name and on_table(ctx, name)]
+    return [name for name in ctx.rules_state.crews[of.side] if name != of.name and in_play(ctx, name)]
 
 
 def enemies(ctx: Context, of: Fighter) -> list[str]:
     crews = (crew for side, crew in ctx.rules_state.crews.items() if side != of.side)
-    return [name for crew in crews for name in crew if on_table(ctx, name)]
+    return [name for crew in crews for name in crew if in_play(ctx, name)]
 
 
 def declared_count(ctx: Context, name: str) -> int | None:
@@ -68,41 +68,41 @@ def fire(ctx: Context, who: Fighter, timing: Timing[C], context: C) -> C:
     if (ctx.facts or ctx.state.effects) and (around := surroundings(ctx, who)):
         ctx.ruleset.abilities.named(("terrain",), around).fire(timing, context)
     for bearer in ctx.rules_state.witnesses.get(timing, ()):
-        if bearer is not who and (on_table(ctx, bearer.name) or bearer.abilities.can(Can.ACT_FROM_AFAR)):
-            bearer.abilities.fire(when.witnessed(timing), when.Nearby(bearer, context))
+        if bearer is not who and (in_play(ctx, bearer.name) or bearer.abilities.can(Can.ACT_FROM_AFAR)):
+            bearer.abilities.fire(when.witnessed(timing), when.Observed(bearer, context))
     return context
 
 
 def fire_attacker(attack: when.Attack, timing: Timing[C], context: C) -> C:
     """Runs the weapon's hooks, then the attacker's. A hazard such as a fall has no attacker."""
-    attack.arms.abilities.fire(timing, context)
+    attack.weapon.abilities.fire(timing, context)
     return context if attack.hazard else fire(attack.ctx, attack.fighter, timing, context)
 
 
-def fire_friends(ctx: Context, names: list[str], timing: Timing[when.Nearby[C]], context: C) -> None:
+def fire_friends(ctx: Context, names: list[str], timing: Timing[when.Observed[C]], context: C) -> None:
     for name in names:
         bearer = ctx.rules_state.fighters[name]
         if timing in bearer.abilities.hooks:
             if isinstance(context, when.HookContext) and can(ctx, context.fighter, Can.SHUN_FRIENDS):
                 return
-            bearer.abilities.fire(timing, when.Nearby(bearer, context))
+            bearer.abilities.fire(timing, when.Observed(bearer, context))
 
 
-def take_part(ctx: Context, who: Fighter) -> None:
+def flag_unknown(ctx: Context, who: Fighter) -> None:
     """Marks the rest of the step as unsupported if the fighter has an unknown ability."""
     if who.abilities.unknown:
         ctx.unsupported(who.abilities.unknown[0])
 
 
-def reading(ctx: Context, who: Fighter, key: str) -> when.Reading:
+def look_up(ctx: Context, who: Fighter, key: str) -> when.StatLookup:
     return fire(
-        ctx, who, when.READING, when.Reading(ctx, who, key, who.base(key), ctx.declared(key, who.name))
+        ctx, who, when.STAT_LOOKUP, when.StatLookup(ctx, who, key, who.base(key), ctx.declared(key, who.name))
     )
 
 
 def value(ctx: Context, who: Fighter, key: str) -> int:
     """Movement, Strength, Attacks, or Toughness before Flesh Wounds."""
-    found = reading(ctx, who, key)
+    found = look_up(ctx, who, key)
     return max(found.base + sum([by for _, by in found.modifiers]), 0)
 
 
@@ -111,12 +111,12 @@ def toughness(ctx: Context, who: Fighter) -> int:
     return max(value(ctx, who, "T") - lost, 1)
 
 
-def need_for(ctx: Context, who: Fighter, key: str, modifiers: list[Modifier]) -> TargetNumber:
+def target_number(ctx: Context, who: Fighter, key: str, modifiers: list[Modifier]) -> TargetNumber:
     """The target number for a roll against a characteristic (p. 13)."""
     if key in ("S", "T"):
         base = toughness(ctx, who) if key == "T" else value(ctx, who, key)
         return TargetNumber(base, f"{key} {base}", tuple(modifiers), under=True)
-    found = reading(ctx, who, key)
+    found = look_up(ctx, who, key)
     dice = 1 if key in ("WS", "BS", "I") else 2
     base = found.base or 6 * dice + 1
     return TargetNumber(
@@ -128,13 +128,15 @@ def check(
     ctx: Context, who: Fighter, key: str, rule: Rule, *modifiers: Modifier, purpose: str | None = None
 ) -> TestResult:
     """A characteristic check, logged under the characteristic's own name unless `purpose` says otherwise."""
-    take_part(ctx, who)
+    flag_unknown(ctx, who)
     checking = when.Check(ctx, who, key, purpose or _PURPOSES[key], rule, list(modifiers))
     others = friends(ctx, who)
     fire(ctx, who, when.CHECKING, checking)
     fire_friends(ctx, others, when.FRIEND_CHECKING, checking)
     if checking.result is None:
-        needed = need_for(ctx, fighter(ctx, checking.stand_in or who.name), checking.key, checking.modifiers)
+        needed = target_number(
+            ctx, fighter(ctx, checking.stand_in or who.name), checking.key, checking.modifiers
+        )
         checking.result = ctx.test(checking.purpose, rule, needed, who.name, reroll=checking.reroll)
     fire(ctx, who, when.CHECKED, checking)
     fire_friends(ctx, others, when.FRIEND_CHECKED, checking)

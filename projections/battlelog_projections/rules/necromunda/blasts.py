@@ -7,8 +7,8 @@ from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.kernel.target_numbers import TestResult
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import battle, board, citations, hits, targeting
-from battlelog_projections.rules.necromunda.capabilities import Arm
+from battlelog_projections.rules.necromunda import board, citations, core, hits, targeting
+from battlelog_projections.rules.necromunda.capabilities import WeaponCan
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.state import Context
 from battlelog_projections.rules.necromunda.timings import Attack, Hit
@@ -65,7 +65,7 @@ def blast(attack: Attack, rolled: TestResult, count: int, *, falls_short: bool) 
             )
 
     if located and everyone and centre:
-        caught = board.under_blast(ctx.state, everyone, centre, attack.arms.can(Arm.BLAST))
+        caught = board.under_blast(ctx.state, everyone, centre, attack.weapon.can(WeaponCan.BLAST))
     else:
         caught = _named(attack, citations.BLAST, on_target=rolled.passed and not falls_short)
         caught = list(dict.fromkeys([name, *caught])) if misfired else caught
@@ -110,6 +110,6 @@ def _hits(attack: Attack, caught: list[str], source: Point | None, count: int, n
             cover = board.cover(ctx.state, source, place)
         else:
             cover = ctx.unknown(citations.BLAST, citations.NEEDS_POSITIONS, (0, 1, 2), presume=True)
-        if battle.on_table(ctx, name):
+        if core.in_play(ctx, name):
             scored += hits.hits_on(attack, name, 1 if scored else count, natural, cover)
     return scored
