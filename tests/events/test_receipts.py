@@ -13,6 +13,8 @@ def log(count, game=b"g1"):
 
 @pytest.fixture
 def receipt(data):
+    data.mkdir(parents=True, exist_ok=True)
+    (data / receipts.KEY_FILE).write_text(bytes(range(32)).hex())
     return receipts.issue(data, log(5))
 
 
@@ -55,6 +57,12 @@ def test_no_mistyped_character_accuses_anyone_or_passes(receipt):
             if slip or character != "-":
                 with pytest.raises(BadInput):
                     receipts.check(log(5), receipt.signed[:index] + slip + receipt.signed[index + 1 :])
+
+
+def test_the_spare_bits_of_the_last_character_are_checked_too(receipt):
+    for typo in sorted(set("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") - {receipt.signed[-1]}):
+        with pytest.raises(BadInput, match="mistyped"):
+            receipts.check(log(5), receipt.signed[:-1] + typo)
 
 
 def test_a_signature_cannot_be_moved_to_another_code(data, receipt):

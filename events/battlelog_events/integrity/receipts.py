@@ -93,6 +93,9 @@ def _read(typed: str) -> tuple[int, str, str | None]:
 
 def _signer(code: str, proof: str) -> str:
     decoded = base64.b32decode(proof + "=" * 6)
+    # Decoding ignores the last character's two spare bits, so a typo there would pass the signature check.
+    if _base32(decoded) != proof:
+        raise BadInput("this receipt was mistyped: its last character is wrong")
     public, signature = decoded[:32], decoded[32:]
     try:
         Ed25519PublicKey.from_public_bytes(public).verify(signature, (_SIGNED_PREFIX + code).encode())
