@@ -3,7 +3,7 @@ import json
 import re
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -171,6 +171,7 @@ AWKWARD = [
 @given(
     st.lists(st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=9), min_size=6, max_size=6, unique=True)
 )
+@example(["A\0", "B\0", "C\0", "D\0", "E\0", "F\0"])
 def test_any_names_survive_an_export(names):
     assume(len({fold(name.replace('"', "")) for name in names} - {""}) == len(names))
     original = game(TEXT)

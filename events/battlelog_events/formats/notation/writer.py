@@ -44,8 +44,8 @@ class Writer:
                 reference = f"[{lines[target].number}{f'+{offset}' if offset else ''}]"
             if isinstance(line.marker, ev.RoundStarted) or not index:
                 written.append("")
-            comment = f"  # {' '.join(comments[line.number].split())}" if line.number in comments else ""
-            written.append(tag + self.line(line, reference) + comment)
+            comment = "".join(filter(str.isprintable, " ".join(comments.get(line.number, "").split())))
+            written.append(tag + self.line(line, reference) + (f"  # {comment}" if comment else ""))
             if isinstance(line.marker, ev.Ruled) and line.marker.instead:
                 written.append(f"instead: {self.line(_corrected(line.marker))}")
         return "\n".join(written) + "\n"
