@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from battlelog_events.formats import spreadsheets, text, zip_files
+from battlelog_events.formats import spreadsheets, text
+from battlelog_events.formats.files import check_size, decode
 from battlelog_schemas.errors import BadInput
 
 # A spreadsheet's errors, such as #DIV/0!, are lost rolls and not comments.
@@ -27,7 +28,7 @@ class Faces:
 def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> Faces:
     """`words` are the faces that are no numbers. `#` starts a comment."""
     found = Faces()
-    for sheet in spreadsheets.read_rows(_without_comments(data, source), source):
+    for sheet in _sheets(data, source):
         titles = tuple(takewhile(lambda row: _is_title(row, words), sheet.rows))
         table = spreadsheets.find_header(spreadsheets.Sheet(sheet.name, titles), {"face": HEADINGS})
         if table is None:
@@ -44,11 +45,12 @@ def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> Faces:
     return found
 
 
-def _without_comments(data: bytes, source: str) -> bytes:
-    """A comment may hold commas and quotation marks, so it goes before the text is split into cells."""
-    if zip_files.is_zip(data) or data.startswith(spreadsheets.OLD_EXCEL):
-        return data
-    return _COMMENT.sub("", text.decode(data, source)).encode()
+def _sheets(data: bytes, source: str) -> list[spreadsheets.Sheet]:
+    if spreadsheets.is_binary(data):
+        return spreadsheets.read_rows(data, source)
+    check_size(data, source)
+    # A comment may hold commas and quotation marks, so it is removed before the text is split into cells.
+    return [spreadsheets.read_delimited(_COMMENT.sub("", decode(data, source)), source)]
 
 
 def _face(cell: str, words: Collection[str]) -> str | None:

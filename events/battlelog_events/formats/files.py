@@ -1,6 +1,5 @@
-"""Reading users' files however they were saved."""
+"""Reads users' files within the size limits, and decodes their bytes into text."""
 
-import codecs
 import unicodedata
 from pathlib import Path
 
@@ -8,11 +7,11 @@ from battlelog_schemas import limits
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# What spreadsheets and text editors save. A short file holds few accented letters, so each rare encoding
+# that is added here makes the common ones likelier to be misread.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "mac-roman", "cp932", "cp949", "gb18030"),
 )
 
 
@@ -39,36 +38,28 @@ def check_size(data: bytes, source: str) -> None:
         raise BadInput(f"is larger than the limit of {limits.FILE_BYTES // 2**20} MB", source)
 
 
+def check_lines(count: int, source: str) -> None:
+    if count > limits.LINES_IN_A_FILE:
+        raise BadInput(f"has more than the limit of {limits.LINES_IN_A_FILE:,} lines", source)
+
+
 def decode(data: bytes, source: str) -> str:
-    """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32 or a Windows code page."""
+    """Decodes a file in the encoding that chardet detects. Lines end in `\\n` and accents are composed."""
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.UNPACKED_BYTES)["encoding"]
     try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = _legacy_text(data, source)
-    if "\x00" in text:
+        text = data.decode(encoding) if encoding else None
+    except UnicodeDecodeError as error:
+        raise BadInput(
+            f"is not valid {encoding} at byte {error.start:,}. Save it as UTF-8.", source
+        ) from error
+    if text is None or "\x00" in text:
         raise BadInput("is not a text file", source)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text.replace("\ufeff", "").rstrip("\x1a"))
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:200]
-    if head.count(0) > len(head) // 3:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    return "utf-8"
-
-
-def _legacy_text(data: bytes, source: str) -> str:
-    # Short Western files defeat detection, so the commonest code page comes first.
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(data).best()
-    if guess is None:
-        raise BadInput("is not a text file, or its encoding is unknown. Save it as UTF-8.", source)
-    return str(guess)
+def from_system(argument: str) -> str:
+    """Reads a command-line argument or a file's name as UTF-8, even if the locale could not decode it."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")

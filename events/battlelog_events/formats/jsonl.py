@@ -1,8 +1,9 @@
 """The canonical log file: an event a line, each with its hash, then a trailer. See docs/log-format.md."""
 
+import json
 import re
 
-from battlelog_events.formats import text
+from battlelog_events.formats.files import check_lines
 from battlelog_events.store import chain
 from battlelog_events.store.chain import Break, Log
 from battlelog_schemas import limits
@@ -25,10 +26,13 @@ def write(bodies: list[bytes]) -> bytes:
 
 def read(data: bytes, source: str) -> Log:
     """The events up to the first break. Line ends, blank lines and byte-order marks are no part of a log."""
-    if b"\x00" in data[:200]:
-        data = text.decode(data, source).encode()
-    text.check_lines(max(data.count(b"\n"), data.count(b"\r")), source)
-    lines = [line for raw in data.removeprefix(b"\xef\xbb\xbf").splitlines() if (line := raw.strip())]
+    try:
+        # Not `files.decode`, which tidies text: the hashes are over the exact UTF-8, damaged bytes included.
+        data = data.decode(json.detect_encoding(data), "surrogateescape").encode(errors="surrogateescape")
+    except UnicodeError as error:
+        raise BadInput("is not a text file", source) from error
+    check_lines(max(data.count(b"\n"), data.count(b"\r")), source)
+    lines = [line for raw in data.splitlines() if (line := raw.strip())]
     if len(lines) > limits.EVENTS_IN_A_GAME + 1:
         raise BadInput(f"has more than the limit of {limits.EVENTS_IN_A_GAME:,} events", source)
     # A newer format may chain its events in another way. One odd line, though, is an edit.

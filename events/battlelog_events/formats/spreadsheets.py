@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from battlelog_events.formats import sheet_size, text, zip_files
+from battlelog_events.formats.files import check_size, decode
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Value
 
@@ -17,7 +18,7 @@ MAX_CELLS = 5_000_000
 MAX_ROWS = 1_100_000
 _DELIMITERS = ",;\t|"
 _ROWS_TO_SNIFF = 200
-OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[^\w\n]*(?=\n|\Z)', re.IGNORECASE)
 
@@ -58,12 +59,16 @@ class HeadedSheet(Value, frozen=True):
 
 def read_rows(data: bytes, source: str) -> list[Sheet]:
     """The sheets of a CSV, TSV, xlsx, xls or ods file. Dates come as ISO text, and 3.0 as `3`."""
-    text.check_size(data, source)
+    check_size(data, source)
+    if not is_binary(data):
+        return [read_delimited(decode(data, source), source)]
     if zip_files.is_zip(data):
         _check_zipped_workbook(zip_files.unpack(data, source), source)
-    elif not data.startswith(OLD_EXCEL):
-        return [_delimited(text.decode(data, source), source)]
     return _workbook(data, source)
+
+
+def is_binary(data: bytes) -> bool:
+    return zip_files.is_zip(data) or data.startswith(_OLD_EXCEL)
 
 
 def is_workbook(files: Collection[str]) -> bool:
@@ -126,7 +131,7 @@ def _check_cells(count: int, source: str) -> None:
         raise BadInput(f"spans more than the limit of {MAX_CELLS:,} cells", source)
 
 
-def _delimited(content: str, source: str) -> Sheet:
+def read_delimited(content: str, source: str) -> Sheet:
     if content.count("\n") > MAX_ROWS:
         raise BadInput(f"has more than the limit of {MAX_ROWS:,} rows", source)
     declared = _SEPARATOR_LINE.match(content)

@@ -1,12 +1,11 @@
-"""Reading users' files however they were saved, and comparing names however they were typed."""
+"""Compares names however they were typed, and makes repeated names distinct."""
 
 from functools import lru_cache
 
 from battlelog_events.formats.files import check_size as check_size
 from battlelog_events.formats.files import decode as decode
+from battlelog_events.formats.files import from_system as from_system
 from battlelog_events.formats.files import read_bytes as read_bytes
-from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput
 
 _PLAIN = str.maketrans(
     {
@@ -16,16 +15,6 @@ _PLAIN = str.maketrans(
         **dict.fromkeys("\u200b\ufeff\u00ad", ""),
     }
 )
-
-
-def check_lines(count: int, source: str) -> None:
-    if count > limits.LINES_IN_A_FILE:
-        raise BadInput(f"has more than the limit of {limits.LINES_IN_A_FILE:,} lines", source)
-
-
-def from_system(argument: str) -> str:
-    """An argument or a file's name as real text, even if the locale could not decode it."""
-    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def plain(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import Protocol, get_args
 
 from msgspec.structs import replace
 
+from battlelog_events.formats.files import check_lines, decode
 from battlelog_events.formats.notation import profiles
 from battlelog_events.formats.notation.scanner import (
     QUOTED,
@@ -28,7 +29,7 @@ from battlelog_events.formats.notation.sides import (
     with_kit,
 )
 from battlelog_events.formats.notation.typos import slip_for
-from battlelog_events.formats.text import check_lines, decode, fold
+from battlelog_events.formats.text import fold
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput, did_you_mean

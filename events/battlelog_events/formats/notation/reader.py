@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
+from battlelog_events.formats.files import check_lines
 from battlelog_events.formats.notation.actions import starts_action
 from battlelog_events.formats.notation.header import KEY_LINE, KEYS, SIDE_KEYS, Header, ReadFile, Ruleset
 from battlelog_events.formats.notation.names import Cast
 from battlelog_events.formats.notation.play import Line, Play
 from battlelog_events.formats.notation.scanner import Cursor, Words, clean, unquoted, words
-from battlelog_events.formats.text import check_lines
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, did_you_mean, refuse_newer
 from battlelog_schemas.events import GameOpened

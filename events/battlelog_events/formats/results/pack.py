@@ -1,7 +1,5 @@
 """Reads and writes an event pack as TOML."""
 
-import json
-import re
 import tomllib
 from collections.abc import Collection
 from typing import get_args
@@ -9,6 +7,7 @@ from typing import get_args
 import msgspec
 
 from battlelog_events.formats import text
+from battlelog_events.formats.files import decode
 from battlelog_events.formats.spreadsheets import heading_key
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Format, Margin, Pack, Points
@@ -16,11 +15,10 @@ from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Format, Margin, P
 _TIE_BREAKS = {heading_key(form): name for name, title in TIE_BREAK_NAMES.items() for form in (name, title)}
 _TIE_BREAKS |= {"vp": "victory_points", "h2h": "head_to_head", "mov": "margin", "extendedsos": "esos"}
 _FORMATS = {heading_key(name): name for name in get_args(Format)}
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def read_pack(data: bytes, source: str) -> Pack:
-    content = text.decode(data, source)
+    content = decode(data, source)
     if not content.strip():
         raise BadInput("is empty", source)
     try:
@@ -76,23 +74,13 @@ def _setting(value: object) -> str:
 
 
 def write_pack(pack: Pack) -> str:
-    fields = {name: value for name, value in msgspec.structs.asdict(pack).items() if value is not None}
-    sections = {name: fields.pop(name) for name in ("points", "margin", "bonuses", "settings")}
-    lines = _assignments(fields)
-    for name, section in sections.items():
-        values = section if isinstance(section, dict) else msgspec.structs.asdict(section)
-        lines += ["", f"[{name}]", *_assignments(values)] if values else []
-    return "\n".join(lines) + "\n"
+    return msgspec.toml.encode(_toml_value(pack)).decode()
 
 
-def _assignments(values: dict[str, object]) -> list[str]:
-    return [
-        f"{name if _BARE_KEY.fullmatch(name) else _literal(name)} = {_literal(value)}"
-        for name, value in values.items()
-        if value is not None
-    ]
-
-
-def _literal(value: object) -> str:
-    whole = int(value) if isinstance(value, float) and value.is_integer() else value
-    return json.dumps(whole, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _toml_value(value: object) -> object:
+    """Keeps defaults, so that an organiser sees what can be set. Drops unset values, and writes 3.0 as 3."""
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.asdict(value)
+    if isinstance(value, dict):
+        return {name: _toml_value(item) for name, item in value.items() if item not in (None, {})}
+    return int(value) if isinstance(value, float) and value.is_integer() else value

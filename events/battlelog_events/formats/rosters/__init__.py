@@ -3,7 +3,8 @@
 import json
 from pathlib import PurePosixPath
 
-from battlelog_events.formats import spreadsheets, text, zip_files
+from battlelog_events.formats import spreadsheets, zip_files
+from battlelog_events.formats.files import check_size, decode
 from battlelog_events.formats.rosters import battlescribe, selections, spreadsheet, yaktribe
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster
@@ -16,7 +17,7 @@ _FORMATS = "a YakTribe JSON export, a BattleScribe or New Recruit roster, or a s
 
 def read_roster(data: bytes, source: str) -> Roster:
     """The living models of a YakTribe, BattleScribe, New Recruit or spreadsheet roster."""
-    text.check_size(data, source)
+    check_size(data, source)
     try:
         roster = _read(data, source)
     except BadInput as error:
@@ -29,12 +30,10 @@ def read_roster(data: bytes, source: str) -> Roster:
 
 
 def _read(data: bytes, source: str) -> Roster:
-    if zip_files.is_zip(data):
-        files = zip_files.unpack(data, source)
-        if not spreadsheets.is_workbook(files):
-            return _from_text(_zipped_roster(files), source)
-    elif not data.startswith(spreadsheets.OLD_EXCEL):
-        return _from_text(data, source)
+    if zip_files.is_zip(data) and not spreadsheets.is_workbook(files := zip_files.unpack(data, source)):
+        return _from_text(decode(_zipped_roster(files), source), source)
+    if not spreadsheets.is_binary(data):
+        return _from_text(decode(data, source), source)
     return spreadsheet.read(spreadsheets.read_rows(data, source))
 
 
@@ -47,15 +46,15 @@ def _zipped_roster(files: dict[str, bytes]) -> bytes:
     return files[rosters[0]]
 
 
-def _from_text(data: bytes, source: str) -> Roster:
-    content = text.decode(data, source).strip()
+def _from_text(text: str, source: str) -> Roster:
+    content = text.strip()
     if not content:
         raise BadInput(f"is empty. Expected {_FORMATS}.")
     if content.startswith("<"):
         return battlescribe.read(selections.from_xml(content))
     if content.startswith("{") or content[0] + content[1:].lstrip()[:1] in ("[{", "[]", "[["):
-        return _from_json(text.decode(data, source))
-    return spreadsheet.read(spreadsheets.read_rows(data, source))
+        return _from_json(text)
+    return spreadsheet.read([spreadsheets.read_delimited(text, source)])
 
 
 def _from_json(content: str) -> Roster:
