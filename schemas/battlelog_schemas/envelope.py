@@ -14,7 +14,7 @@ E = TypeVar("E", covariant=True)
 
 
 class Record(Value, Generic[E], frozen=True):
-    """`seq` counts from 1. `cause` is the seq of the marker that the event belongs to.
+    """A stored event. `seq` counts from 1, and `cause` is the seq of the marker that opened its step.
 
     `derived` is the version of the rules that worked the event out; without it, a person entered it.
     `by` and `at` say who wrote it and when, where that is known.
@@ -41,7 +41,7 @@ GAME_DECODER = msgspec.json.Decoder(GameRecord)
 
 
 def decode_all(bodies: list[bytes], decoder: "msgspec.json.Decoder[Record[E]]") -> list[Record[E]]:
-    """Decode a whole log, naming the first event that is unreadable, out of place or from a newer format."""
+    """Decodes a log. The error names the first event that is unreadable, misnumbered or of a newer format."""
     records = []
     for seq, body in enumerate(bodies, 1):
         try:

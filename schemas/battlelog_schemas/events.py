@@ -1,4 +1,4 @@
-"""The events of a game. They say what the table did, legal or not, in words common to every system.
+"""The events of a game. They record what the players did, legal or not, in words common to every system.
 
 A *marker* opens a step: an action, a round, a ruling. The rolls, choices and outcomes that follow name
 the marker as their cause.
@@ -25,7 +25,7 @@ Faces = Annotated[tuple[Count | str, ...], Meta(max_length=100)]
 
 
 class Event(Value, frozen=True, tag_field="type"):
-    """Tags are spelt out so that renaming a class never changes what is stored."""
+    """The base of all events. Each states its tag, so that renaming a class never changes what is stored."""
 
 
 class GameOpened(Event, frozen=True, tag="game_opened"):
@@ -54,7 +54,7 @@ class RoundStarted(Event, frozen=True, tag="round_started"):
 
 
 class PhaseStarted(Event, frozen=True, tag="phase_started"):
-    """`side` is whose phase it is, in systems where the sides take whole turns."""
+    """The start of a phase. `side` is whose phase it is, in systems where sides take whole turns."""
 
     phase: str
     side: str | None = None
@@ -66,7 +66,7 @@ class WeaponUse(Value, frozen=True):
 
 
 class Fact(Value, frozen=True):
-    """Something only the table can see: `full cover`, `assists 2`, `catching Holt and Dace`."""
+    """Something only the players can see: `full cover`, `assists 2`, `catching Holt and Dace`."""
 
     name: str
     numbers: tuple[Length, ...] = ()
@@ -119,7 +119,7 @@ class Missed(Event, frozen=True, tag="missed"):
 
 
 class WoundsLost(Event, frozen=True, tag="wounds_lost"):
-    """A negative count is Wounds regained."""
+    """A model loses Wounds, or regains them if `count` is negative."""
 
     model: str
     count: Count
@@ -189,14 +189,14 @@ class EffectDeclared(Event, frozen=True, tag="effect_declared"):
 
 
 class GameEnded(Event, frozen=True, tag="game_ended"):
-    """No winner is a draw and several share the win. A later result replaces an earlier one."""
+    """The result. No winners means a draw, and several share the win. It replaces any earlier result."""
 
     winners: tuple[str, ...] = ()
     scores: dict[str, Count] = {}
 
 
 class Retracted(Event, frozen=True, tag="retracted"):
-    """Takes back the play from event `since` onwards, so a roll goes with all that followed from it."""
+    """Takes back all the play from event `since` onwards."""
 
     since: int
     reason: str = ""

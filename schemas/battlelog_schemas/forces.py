@@ -7,7 +7,7 @@ Stat = int | float | str | None
 
 
 class Value(Struct, frozen=True, omit_defaults=True, gc=False):
-    """The base of everything stored. Such values form no cycles, so the collector need not track them."""
+    """The base of all stored structs. They form no cycles, so the garbage collector need not track them."""
 
 
 class WeaponProfile(Value, frozen=True):
@@ -25,7 +25,7 @@ class Weapon(Value, frozen=True):
 
 
 class Gear(Value, frozen=True):
-    """Armour or wargear. Plain armour is all data: its `stats` hold its `save`."""
+    """Armour or wargear. Plain armour needs no rule: its `save` is in `stats`."""
 
     name: str
     stats: dict[str, Stat] = {}
@@ -34,7 +34,7 @@ class Gear(Value, frozen=True):
 
 
 class Model(Value, frozen=True):
-    """One miniature. Its name is unique in the game. `unknown` keeps what the catalogue did not know."""
+    """One miniature, with a name unique in its game. `unknown` lists the names that the catalogue lacked."""
 
     name: str
     type: str = ""

@@ -4,8 +4,8 @@ from battlelog_schemas.forces import Gear, Stat, Value, Weapon
 
 
 class RosterEntry(Value, frozen=True):
-    """One model. `items` are names to look up, repeated for a quantity; `weapons` and `gear` came with
-    their own profiles. `profile` holds only the values stated, which win over the catalogue's."""
+    """One model. `items` are names to look up, repeated for a quantity. `weapons` and `gear` already have
+    their profiles. `profile` holds only the values that the file states, which override the catalogue's."""
 
     name: str
     type: str = ""
@@ -22,12 +22,11 @@ class RosterEntry(Value, frozen=True):
     place: str | None = None
     """Where the file states this model, for messages."""
     typed: bool = False
-    """A line of a battle, and not an entry in a roster file."""
+    """True if it was typed into a battle file, and False if it came from a roster file."""
 
 
 class Roster(Value, frozen=True):
-    """`gang` is the kind of force, such as Orlock; `name` is what its player calls it. The dead are left
-    out."""
+    """A force's living models. `gang` is its kind, such as Orlock; `name` is what its player calls it."""
 
     gang: str | None = None
     name: str | None = None
@@ -35,4 +34,4 @@ class Roster(Value, frozen=True):
     rating: int | None = None
     rules: str | None = None
     notes: tuple[str, ...] = ()
-    """What the reader had to decide or pass over."""
+    """Messages for the user about what the reader had to guess or leave out."""

@@ -1,4 +1,4 @@
-"""The events of a tournament. Players go by the number they got on registering, so a name can be mended."""
+"""The events of a tournament. They refer to players by number, so that a name can be corrected later."""
 
 from typing import Annotated, Literal
 
@@ -23,9 +23,9 @@ Ending = Literal["finished", "unfinished", "void"]
 
 
 class Result(Value, frozen=True):
-    """`winners` and `first_priority` are seats, from 0; `scores` and `casualties` inflicted go seat by seat.
+    """A game's result. `winners` and `first_priority` are seats, counted from 0.
 
-    A finished game with no winner is a draw, and several winners share the win.
+    `scores` and `casualties` inflicted are in seat order. A finished game with no winner is a draw.
     """
 
     winners: Players = ()
@@ -36,7 +36,7 @@ class Result(Value, frozen=True):
 
 
 class TournamentOpened(Event, frozen=True, tag="tournament_opened"):
-    """`unnamed` marks results whose file named no event, so that the label is only the file's name."""
+    """Opens a tournament. If it is `unnamed`, its file named no event, and `label` is the file's name."""
 
     id: str
     label: str
@@ -51,7 +51,7 @@ class PackChanged(Event, frozen=True, tag="pack_changed"):
 
 
 class PlayerRegistered(Event, frozen=True, tag="player_registered"):
-    """Registering a number again replaces its details."""
+    """Registers a player. Registering the same number again replaces the details."""
 
     player: Number
     name: str
@@ -70,7 +70,7 @@ class PlayerReturned(Event, frozen=True, tag="player_returned"):
 
 
 class PlayersMerged(Event, frozen=True, tag="players_merged"):
-    """Two spellings turned out to be one person."""
+    """Merges two registrations that turned out to be one person."""
 
     player: Number
     into: Number
@@ -82,7 +82,7 @@ class GangRenamed(Event, frozen=True, tag="gang_renamed"):
 
 
 class BonusAwarded(Event, frozen=True, tag="bonus_awarded"):
-    """One of the pack's bonuses. A negative `times` takes it back."""
+    """Awards one of the pack's bonuses. A negative `times` takes it back."""
 
     player: Number
     bonus: str
@@ -96,9 +96,9 @@ class TableEvent(Event, frozen=True):
 
 
 class TablePaired(TableEvent, frozen=True, tag="table_paired"):
-    """Seats a table afresh. One player is a bye, and none clears the table.
+    """Seats players at a table, replacing any there. One player is a bye, and none clears the table.
 
-    `gangs` and `ratings`, seat by seat, are for imported games, where they need not be the registered ones.
+    `gangs` and `ratings`, in seat order, are for imported games, where they may differ from those registered.
     """
 
     players: Players
@@ -110,17 +110,17 @@ class TablePaired(TableEvent, frozen=True, tag="table_paired"):
 
 
 class ResultReported(TableEvent, frozen=True, tag="result_reported"):
-    """A player's word, which counts for nothing until it is confirmed."""
+    """A result that one player reports. It does not count until it is confirmed."""
 
     player: Number
     result: Result
 
 
 class ResultRecorded(TableEvent, frozen=True, tag="result_recorded"):
-    """The result that stands: a report confirmed by an opponent, the organiser's word, or a correction.
+    """The result that counts: a confirmed report, the organiser's entry, or a correction.
 
-    A correction has a `reason`, the result that it `replaces`, and as `game_events` the length of the
-    linked game's log at the time. Only later rulings there outrank it.
+    A correction has a `reason` and the result that it `replaces`. `game_events` is the length of the linked
+    game's log at the time: only a ruling made after that point overrides the correction.
     """
 
     result: Result
@@ -131,14 +131,14 @@ class ResultRecorded(TableEvent, frozen=True, tag="result_recorded"):
 
 
 class GameLinked(TableEvent, frozen=True, tag="game_linked"):
-    """Names the table's logged game and each seat's side in it. No game takes the link away."""
+    """Links a table to a logged game, with each seat's side in it. A `game` of None removes the link."""
 
     game: str | None = None
     sides: tuple[str, ...] = ()
 
 
 class TournamentFinished(Event, frozen=True, tag="tournament_finished"):
-    """Pairing another table opens it again."""
+    """Closes the tournament. Pairing another table reopens it."""
 
 
 TournamentEvent = (

@@ -22,7 +22,7 @@ TIE_BREAK_NAMES: dict[TieBreak, str] = {
 
 
 class Points(Value, frozen=True):
-    """Unless stated, a bye is worth a win, and a shared win is halfway between a win and a draw."""
+    """Points for each result. By default a bye is a win, and a shared win is halfway from a draw to a win."""
 
     win: Amount = 3
     draw: Amount = 1
@@ -40,7 +40,7 @@ class Margin(Value, frozen=True):
 
 
 class Pack(Value, frozen=True):
-    """`scenarios` are played in order, a round each. `bonuses` are points by name; a penalty is negative."""
+    """A tournament's rules. `scenarios` go one to a round. `bonuses` are named points, negative or not."""
 
     points: Points = Points()
     margin: Margin = Margin()

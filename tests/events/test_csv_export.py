@@ -24,4 +24,4 @@ def test_numbers_and_ordinary_names_are_left_alone():
 
 @given(st.text("'=+ a\t"))
 def test_the_guard_can_be_taken_off_again(text):
-    assert csv_export.unguard(csv_export.guard(text)) == text
+    assert csv_export.unescape_formula(csv_export.escape_formula(text)) == text

@@ -72,3 +72,17 @@ def test_taking_back_a_line_twice_does_not_revive_what_went_before_it():
     shot = 'Vex shoots Holt with boltgun at 5": hit 6, firepower 1, wound 1\n'
     text = f"{HEADER}[a] {shot}[b] Lyra aims\nretract [a]\nretract [b]\n{shot}"
     assert state(text).models["Holt"].status == "pinned"
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("rules: necromunda\nside A\nside B\nprioity: A 5, B 2", '"priority:"'),
+        ("rules: sixth-edition\nside A\nside B\ndeploymnt: A 5, B 2", '"deployment:"'),
+        ("rule: necromunda\nside A", 'Did you mean "rules"'),
+        ("side A\nside B\ndeployment: A 5, B 2", "needs a line such as"),
+    ],
+)
+def test_hints_in_the_header_come_from_the_game_system(text, hint):
+    with pytest.raises(BadInput, match=hint):
+        game(text)

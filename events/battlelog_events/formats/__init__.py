@@ -1,1 +1,1 @@
-"""Readers and writers of users' files. Readers only parse."""
+"""Readers and writers of users' files. A reader parses, and applies no game rule."""

@@ -1,4 +1,4 @@
-"""Files of dice rolls: one face a line, or a spreadsheet with a column of faces."""
+"""Reads files of dice rolls: one face a line, or a spreadsheet with a column of faces."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ HEADINGS = ("face", "faces", "result", "value", "rolled", "roll", "rolls", "d6",
 
 @dataclass(frozen=True)
 class Faces:
-    """How often each face appears in a file, and where it first does. `titles` were taken for no rolls."""
+    """How often each face appears in a file, and where it first does. `titles` locates skipped rows."""
 
     counts: dict[str, int] = field(default_factory=dict)
     places: dict[str, str] = field(default_factory=dict)
@@ -26,7 +26,7 @@ class Faces:
 
 
 def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> Faces:
-    """`words` are the faces that are no numbers. `#` starts a comment."""
+    """Counts the faces in a file. `words` are the valid faces that are not numbers. `#` starts a comment."""
     found = Faces()
     for sheet in _sheets(data, source):
         titles = tuple(takewhile(lambda row: _is_title(row, words), sheet.rows))

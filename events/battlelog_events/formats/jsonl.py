@@ -1,4 +1,4 @@
-"""The canonical log file: an event a line, each with its hash, then a trailer. See docs/log-format.md."""
+"""Reads and writes the log file: an event and its hash a line, then a trailer. See docs/log-format.md."""
 
 import json
 import re
@@ -25,7 +25,7 @@ def write(bodies: list[bytes]) -> bytes:
 
 
 def read(data: bytes, source: str) -> Log:
-    """The events up to the first break. Line ends, blank lines and byte-order marks are no part of a log."""
+    """Reads a log and finds the first break in its chain. Ignores line ends, blank lines and a BOM."""
     try:
         # Not `files.decode`, which tidies text: the hashes are over the exact UTF-8, damaged bytes included.
         data = data.decode(json.detect_encoding(data), "surrogateescape").encode(errors="surrogateescape")
@@ -35,7 +35,7 @@ def read(data: bytes, source: str) -> Log:
     lines = [line for raw in data.splitlines() if (line := raw.strip())]
     if len(lines) > limits.EVENTS_IN_A_GAME + 1:
         raise BadInput(f"has more than the limit of {limits.EVENTS_IN_A_GAME:,} events", source)
-    # A newer format may chain its events in another way. One odd line, though, is an edit.
+    # Only a log whose every event claims a newer format is newer. A single such line is tampering.
     if lines and format_of(lines[0]) > FORMAT_VERSION:
         refuse_newer("log", min(map(format_of, lines[:-1] or lines)), FORMAT_VERSION, source, 1)
     if not any(b'"hash"' in line or b'"head"' in line for line in lines):

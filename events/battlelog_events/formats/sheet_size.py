@@ -26,7 +26,7 @@ def xlsx_cells(part: bytes) -> int:
 
 
 def ods_cells(content: bytes) -> int:
-    """Over all the sheets. Runs of empty cells that only carry a style do not count."""
+    """Counts the cells that all the sheets span. Empty cells that only carry a style do not count."""
     total = row = column = height = width = 0
     for name, attributes in (tag.groups() for tag in _ODS_TAG.finditer(content)):
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1

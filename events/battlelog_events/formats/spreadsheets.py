@@ -1,4 +1,4 @@
-"""The one reader of spreadsheets: delimited text and workbooks, told apart by their content."""
+"""Reads delimited text and workbooks into rows of text, and finds their header rows."""
 
 import csv
 import datetime
@@ -24,7 +24,7 @@ _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[^\w\n]*(?=\n|\Z)', re.IGNORECASE)
 
 
 class Row(Value, frozen=True):
-    """`number` is the line of a text file or the row of a workbook, from 1. Cells are trimmed text."""
+    """A row's cells as trimmed text. `number` is its line in a text file or its row in a workbook, from 1."""
 
     number: int
     cells: tuple[str, ...]
@@ -34,13 +34,13 @@ class Row(Value, frozen=True):
 
 
 class Sheet(Value, frozen=True):
-    """The rows that hold something. A text file is one sheet, with an empty name."""
+    """The rows that are not empty. A text file is one sheet, with an empty name."""
 
     name: str
     rows: tuple[Row, ...]
 
     def place(self, row: Row) -> str:
-        """Where a row is, for `BadInput`."""
+        """Says where a row is, for an error message."""
         return f'sheet "{self.name}", row {row.number}' if self.name else f"line {row.number}"
 
 
@@ -58,7 +58,7 @@ class HeadedSheet(Value, frozen=True):
 
 
 def read_rows(data: bytes, source: str) -> list[Sheet]:
-    """The sheets of a CSV, TSV, xlsx, xls or ods file. Dates come as ISO text, and 3.0 as `3`."""
+    """Reads a CSV, TSV, xlsx, xls or ods file, told by its content. Dates become ISO text, and 3.0 `3`."""
     check_size(data, source)
     if not is_binary(data):
         return [read_delimited(decode(data, source), source)]
@@ -77,16 +77,16 @@ def is_workbook(files: Collection[str]) -> bool:
 
 
 def heading_key(heading: str) -> str:
-    """The form in which `Opponent Gang`, `opponent_gang` and `OPPONENT-GANG:` are equal."""
+    """Normalises a heading, so that `Opponent Gang`, `opponent_gang` and `OPPONENT-GANG:` are equal."""
     return "".join(filter(str.isalnum, text.fold(heading)))
 
 
 def find_header(
     sheet: Sheet, spellings: Mapping[str, Iterable[str]], required: Collection[str] = ()
 ) -> HeadedSheet | None:
-    """The table under the row that names the most columns, all of `required` among them.
+    """Finds the header: the row that names the most columns, including all of `required`.
 
-    A column is known by its own name, else by the earliest of its `spellings` that the row has.
+    A column is matched by its own name, or else by the first of its `spellings` that the row has.
     Title rows above the header, and repeats of the header below it, are left out.
     """
     keys = {column: [heading_key(name) for name in (column, *names)] for column, names in spellings.items()}
@@ -158,7 +158,7 @@ def _records(content: str, delimiter: str, source: str) -> Iterable[tuple[int, l
 
 
 def _delimiter(content: str) -> str:
-    """The delimiter that splits the most rows to one width; of equals, the one that gives more columns."""
+    """Picks the delimiter that gives the most rows one width. On a tie, the one with more columns wins."""
 
     def evenness(delimiter: str) -> tuple[int, int]:
         reader = csv.reader(io.StringIO(content[:100_000]), delimiter=delimiter, skipinitialspace=True)

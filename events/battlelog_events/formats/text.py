@@ -18,18 +18,18 @@ _PLAIN = str.maketrans(
 
 
 def plain(text: str) -> str:
-    """Typographic quotes, dashes and spaces as their typewriter forms."""
+    """Replaces typographic quotes, dashes and spaces with their ASCII forms."""
     return " ".join(text.translate(_PLAIN).split())
 
 
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
-    """The form in which two spellings of one name are equal."""
+    """Normalises case, typography and "armor", so that two spellings of one name are equal."""
     return plain(name).casefold().replace("armor", "armour")
 
 
 def unique_names(names: list[str]) -> list[str]:
-    """Names made distinct by a stable suffix: the second Tim is `Tim 2`."""
+    """Numbers repeated names in order: the second Tim becomes `Tim 2`."""
     written = {fold(name) for name in names}
     taken: set[str] = set()
     last_copy: dict[str, int] = {}

@@ -1,4 +1,4 @@
-"""Opening zip files (workbooks, zipped rosters) without trusting the sizes they claim."""
+"""Unpacks zip files (workbooks, zipped rosters) without trusting the sizes that they claim."""
 
 import io
 import lzma
@@ -18,7 +18,7 @@ def is_zip(data: bytes) -> bool:
 
 
 def unpack(data: bytes, source: str) -> dict[str, bytes]:
-    """Every file of a zip by its name, in memory."""
+    """Returns the content of each file in a zip, by name."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _members(archive, source)

@@ -1,1 +1,1 @@
-"""Proof and access: receipts, commitments, app dice and tokens."""
+"""Receipts, commitments and app dice, which prove that a log is honest, and access tokens."""

@@ -1,4 +1,4 @@
-"""App dice: rolls mixed from values that every phone committed to beforehand. See docs/recorder.md."""
+"""Works out and checks app dice, which come from values that the phones commit to. See docs/recorder.md."""
 
 from collections.abc import Callable, Sequence
 from hashlib import sha256
@@ -18,13 +18,14 @@ FacesOf = Callable[[str], Sequence[ev.Face]]
 
 
 def mixed(values: Sequence[str], faces: Sequence[ev.Face], dice: int) -> tuple[ev.Face, ...]:
-    """Nothing but the values goes in, so whoever writes the log has nothing to vary."""
+    """Derives faces from the released values alone, so that whoever writes the log cannot steer them."""
     seeds = ("\n".join(["battlelog dice 1", *values, str(die)]) for die in range(1, dice + 1))
     return tuple(faces[int.from_bytes(sha256(seed.encode()).digest()) % len(faces)] for seed in seeds)
 
 
-class Call(Struct):
-    """A roll asked for at event `seq`, and logged at event `roll`. `values` are by side, if any."""
+class RollRequest(Struct):
+    """A roll requested at event `seq` and logged at event `roll`. `owed` are the sides still to release
+    a value. `values` are keyed by side, or by "" for the laptop."""
 
     seq: int
     purpose: str
@@ -38,8 +39,8 @@ class Call(Struct):
 
 
 class Ledger:
-    """Follows the app dice of a log. `broken` is the first event that the log's own values disprove, and
-    `remarks` are what a referee should know, none of which need be cheating."""
+    """Replays and checks the app dice of a log. `broken` is the first event that the logged values
+    contradict. `remarks` are oddities that a referee should see, which need not be cheating."""
 
     def __init__(self, opened: ev.GameOpened, records: Sequence[GameRecord], faces_of: FacesOf) -> None:
         self.game = opened.id
@@ -48,8 +49,8 @@ class Ledger:
         self.source = PHYSICAL
         self.commitments: dict[str, str] = {}
         self.used: set[str] = set()
-        self.call: Call | None = None
-        self.rolled: list[Call] = []
+        self.call: RollRequest | None = None
+        self.rolled: list[RollRequest] = []
         self.remarks: list[str] = []
         self.broken: Break | None = None
         self._shown: list[tuple[int, ev.Rolled]] = []
@@ -57,9 +58,9 @@ class Ledger:
             if isinstance(record.event, ev.Noted):
                 self._note(record.seq, record.event)
             elif self.source != PHYSICAL or self.call or self._shown:
-                self._play(record)
+                self._check_event(record)
 
-    def faces(self, call: Call, dice: int) -> tuple[ev.Face, ...]:
+    def faces(self, call: RollRequest, dice: int) -> tuple[ev.Face, ...]:
         values = [call.values[side] for side in (*self.sides, "") if side in call.values]
         faces = self.faces_of(call.purpose)
         return mixed(values, faces, dice) if faces else ()
@@ -67,23 +68,23 @@ class Ledger:
     def _note(self, seq: int, note: ev.Noted) -> None:
         side, purpose, value = (note.fields.get(name, "") for name in ("side", "purpose", "value"))
         if note.topic in (SOURCE, CALLED, LAPTOP_ROLL):
-            self._lapse(seq)
+            self._abandon_call(seq)
         if note.topic == SOURCE:
             self.source = note.fields.get("source", PHYSICAL)
         elif note.topic == COMMITTED:
             self._commit(seq, side, note.fields.get("hash", ""))
         elif note.topic == CALLED:
-            self.call = Call(seq, purpose, list(self.sides))
+            self.call = RollRequest(seq, purpose, list(self.sides))
         elif note.topic == LAPTOP_ROLL:
-            self.call = Call(seq, purpose, [], {"": value})
+            self.call = RollRequest(seq, purpose, [], {"": value})
         elif note.topic == RELEASED:
             self._release(seq, side, value)
 
     def _commit(self, seq: int, side: str, digest: str) -> None:
         if self.call and side in self.call.owed:
-            self._lapse(seq)
+            self._abandon_call(seq)
         if digest in self.used:
-            self._disprove(seq, f"{side} committed to a value that is not fresh")
+            self._mark_broken(seq, f"{side} committed to a value that is not fresh")
         if side in self.commitments:
             self.remarks.append(f"Event {seq}: {side}'s commitment was replaced without being used.")
         self.commitments[side] = digest
@@ -91,25 +92,25 @@ class Ledger:
 
     def _release(self, seq: int, side: str, value: str) -> None:
         if self.call is None or side not in self.call.owed:
-            self._disprove(seq, f"a value of {side} was released when none was called for")
+            self._mark_broken(seq, f"a value of {side} was released when none was called for")
             return
         if self.commitments.pop(side, None) != commitment(self.game, side, value):
-            self._disprove(seq, f"the value released is not the one that {side} committed to")
+            self._mark_broken(seq, f"the value released is not the one that {side} committed to")
         self.call.owed.remove(side)
         self.call.values[side] = value
 
-    def _play(self, record: GameRecord) -> None:
+    def _check_event(self, record: GameRecord) -> None:
         event, call = record.event, self.call
         if isinstance(event, ev.Rolled) and call and not call.owed:
             if (event.purpose, event.faces) != (call.purpose, self.faces(call, len(event.faces))):
-                self._disprove(record.seq, "this roll is not what the released values give")
+                self._mark_broken(record.seq, "this roll is not what the released values give")
             call.roll = record.seq
             self.rolled.append(call)
             self._shown.append((record.seq, event))
             self.call = None
-        # A re-roll takes its first roll back in order to log the two together.
+        # Derived events are skipped: a re-roll retracts its first roll in order to log the two together.
         elif not isinstance(event, ev.Disputed) and not record.derived:
-            self._lapse(record.seq)
+            self._abandon_call(record.seq)
             if isinstance(event, ev.Rolled) and self.source != PHYSICAL:
                 self.remarks.append(f"Event {record.seq}: a {event.purpose} roll was not made by the app.")
         if isinstance(event, ev.Retracted):
@@ -124,10 +125,12 @@ class Ledger:
                     f"{'+'.join(map(str, roll.faces))} (event {seq}) after it was shown."
                 )
 
-    def _lapse(self, seq: int) -> None:
+    def _abandon_call(self, seq: int) -> None:
         call, self.call = self.call, None
         if call and not call.owed:
-            self._disprove(seq, f"every value was released for a {call.purpose} roll, and it is not logged")
+            self._mark_broken(
+                seq, f"every value was released for a {call.purpose} roll, and it is not logged"
+            )
         elif call:
             seen = f" after {' and '.join(call.values)} had released theirs" if call.values else ""
             self.remarks.append(
@@ -135,5 +138,5 @@ class Ledger:
                 f"The value of {' and '.join(call.owed)} was withheld{seen}."
             )
 
-    def _disprove(self, seq: int, reason: str) -> None:
+    def _mark_broken(self, seq: int, reason: str) -> None:
         self.broken = self.broken or Break(seq, reason)

@@ -13,7 +13,7 @@ HIDDEN, REVEALED = "secret hidden", "secret revealed"
 
 
 def commitment(game: str, side: str, salt: str, text: str = "") -> str:
-    """The game and the side are hashed too, so that nobody can pass off a copy of another's commitment."""
+    """Hashes a secret with its game and side, so that nobody can reuse another player's commitment."""
     return sha256("\n".join(["battlelog commitment 1", game, side, salt, text]).encode()).hexdigest()
 
 
@@ -27,7 +27,7 @@ class Secret(Struct):
 
 
 def secrets_in(opened: GameOpened, records: Sequence[GameRecord]) -> tuple[list[Secret], Break | None]:
-    """Every secret, and the first revelation that is not what was hidden."""
+    """Returns a log's secrets, and the first event, if any, that reveals a card which was never hidden."""
     secrets: dict[str, Secret] = {}
     for record in records:
         note = record.event
@@ -40,8 +40,7 @@ def secrets_in(opened: GameOpened, records: Sequence[GameRecord]) -> tuple[list[
         elif note.topic == REVEALED:
             secret = secrets.get(commitment(opened.id, side, salt, text))
             if secret is None:
-                return list(secrets.values()), Break(
-                    record.seq, "the card revealed is not one that was hidden"
-                )
+                broken = Break(record.seq, "the card revealed is not one that was hidden")
+                return list(secrets.values()), broken
             secret.text = text
     return list(secrets.values()), None

@@ -1,4 +1,4 @@
-"""Receipts: what a player keeps so that a log cannot be rewritten unseen. See docs/log-format.md."""
+"""Issues and checks receipts: codes that let a player detect a rewritten log. See docs/log-format.md."""
 
 import base64
 import os
@@ -23,7 +23,7 @@ _CODE = re.compile(r"([1-9]\d{0,8})-([A-Z0-9-]+)(?:\.([A-Z2-7]{154}))?")
 
 
 class Receipt(msgspec.Struct, frozen=True):
-    """`code` is short enough to write down. `signed` adds the public key and its signature."""
+    """A receipt. `code` is short enough to write down; `signed` adds the public key and the signature."""
 
     game: str
     events: int
@@ -38,7 +38,7 @@ class Receipt(msgspec.Struct, frozen=True):
 
 
 class ReceiptCheck(msgspec.Struct, frozen=True):
-    """`key` is the fingerprint of the signer, unless the short code was given."""
+    """The result of checking a receipt. `key` is the signer's fingerprint, or None for a short code."""
 
     matches: bool
     events: int
@@ -47,7 +47,7 @@ class ReceiptCheck(msgspec.Struct, frozen=True):
 
 
 def issue(folder: Path, bodies: list[bytes]) -> Receipt:
-    """Sign a log as it stands, with the data folder's key. The first receipt makes the key."""
+    """Signs a log as it stands, with the data folder's key. The first receipt creates the key."""
     key, game = _signing_key(folder), _stream_id(bodies)
     code = _short_code(len(bodies), _game_letters(game) + _head_letters(bodies))
     public = key.public_key().public_bytes_raw()
@@ -56,8 +56,8 @@ def issue(folder: Path, bodies: list[bytes]) -> Receipt:
 
 
 def check(bodies: list[bytes], typed: str) -> ReceiptCheck:
-    """Compare a log with a receipt. A mistyped receipt is bad input, never an accusation."""
-    events, letters, key = _read(typed)
+    """Compares a log with a receipt. A mistyped receipt raises `BadInput`, and so accuses nobody."""
+    events, letters, key = _parse_code(typed)
     if len(bodies) >= events and _head_letters(bodies[:events]) == letters[4:]:
         later = f" It does not cover the {len(bodies) - events} added since." if len(bodies) > events else ""
         return ReceiptCheck(
@@ -80,7 +80,7 @@ def own_fingerprint(folder: Path) -> str | None:
     return _fingerprint(_signing_key(folder).public_key().public_bytes_raw())
 
 
-def _read(typed: str) -> tuple[int, str, str | None]:
+def _parse_code(typed: str) -> tuple[int, str, str | None]:
     match = _CODE.fullmatch(text.plain(typed).upper().replace(" ", "-"))
     if match is None:
         raise BadInput("this is not a receipt. One looks like 57-ABCD-EFGH-IJKL-MNOP-QRST-UVWX-YZ23")
@@ -159,7 +159,7 @@ def _signing_key(folder: Path) -> Ed25519PrivateKey:
 
 
 def _create_key(path: Path) -> None:
-    """Whole or not at all, readable by its owner only, and the same for two first receipts at once."""
+    """Creates the key atomically, readable by its owner only. A lock keeps two callers to one key."""
     from filelock import FileLock
 
     path.parent.mkdir(parents=True, exist_ok=True)

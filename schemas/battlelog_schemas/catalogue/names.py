@@ -1,4 +1,4 @@
-"""Finding an entry however its name was typed."""
+"""Matches catalogue entries by name, however the name was typed."""
 
 import re
 import unicodedata
@@ -22,13 +22,13 @@ Entry = TypeVar("Entry", bound=Named)
 
 @lru_cache(maxsize=8192)
 def key(name: str) -> str:
-    """A name without its case, accents, punctuation, spaces, "and", plural s or American spelling."""
+    """Normalises a name: drops case, accents, punctuation, spaces, "and" and a final s; respells "armor"."""
     letters = _NOT_PART_OF_A_NAME.sub("", unicodedata.normalize("NFKD", name).casefold())
     return letters.replace("armor", "armour").rstrip("s")
 
 
 def index(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """Entries by key. A name beats another entry's alias."""
+    """Maps the key of each name and alias to its entry. A name wins over another entry's alias."""
     listed = list(entries)
     by_alias = {key(alias): entry for entry in listed for alias in entry.aliases}
     return by_alias | {key(entry.name): entry for entry in listed}

@@ -1,2 +1,1 @@
-"""The battle notation (`.battle`). It parses and prints; outcomes are derived elsewhere. See
-docs/notation.md."""
+"""Parses and writes battle files (`.battle`), without applying any rule. See docs/notation.md."""

@@ -1,14 +1,14 @@
-"""An action's line: `ACTOR VERB TARGET with WEAPON at N", FACTS: ROLLS -> OUTCOMES`."""
+"""Parses an action and its rolls: `ACTOR VERB TARGET with WEAPON at N", FACTS: ROLLS`."""
 
 import re
 
-from battlelog_events.formats.notation.names import Cast
+from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
 from battlelog_events.formats.text import fold
 from battlelog_schemas import events as ev
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, did_you_mean
-from battlelog_schemas.vocabulary import Purpose, Verb
+from battlelog_schemas.vocabulary import Purpose
 
 _DICE = r"[\w?]+(?: ?\+ ?[\w?]+)*"
 _ROLL = re.compile(rf"({_DICE})(?: ?> ?({_DICE}))?")
@@ -18,156 +18,156 @@ _REST_OF_FACE = {"flesh": "wound", "serious": "injury", "out": "of action"}
 _EQUALS = re.compile(" ?=")
 
 
-def starts_action(cursor: Cursor, cast: Cast) -> bool:
-    for known in (cast.pieces, cast.sides):
+def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
+    for known in (lexicon.combatants, lexicon.sides):
         for _, end in cursor.candidates(known):
             after = Cursor(cursor.text[end:].lstrip())
-            if after.find(cast.verbs) and not after.sees("("):
+            if after.find(lexicon.verbs) and not after.peek("("):
                 return True
     return False
 
 
-def action(cursor: Cursor, cast: Cast) -> ev.Declared:
-    actor, name = _actor_and_verb(cursor, cast)
-    verb = cast.vocabulary.verbs[name]
+def action(cursor: Cursor, lexicon: Lexicon) -> ev.Declared:
+    actor, name = _actor_and_verb(cursor, lexicon)
+    verb = lexicon.vocabulary.verbs[name]
     target = None
     if verb.target == "required":
-        target = cursor.expect(cast.pieces, f"who {actor} {name}")
+        target = cursor.expect(lexicon.combatants, f"who {actor} {name}")
     elif verb.target == "optional":
-        target = cursor.find(cast.pieces)
-        if target is None and _NAME_AHEAD.match(cursor.rest) and not _sees_fact(cursor, cast):
-            cursor.refuse(f"who {actor} {name}", cast.pieces.spellings)
+        target = cursor.find(lexicon.combatants)
+        if target is None and _NAME_AHEAD.match(cursor.rest) and not _peek_fact(cursor, lexicon):
+            cursor.fail(f"who {actor} {name}", lexicon.combatants.spellings)
 
     weapons: list[ev.WeaponUse] = []
     distance = None
-    if verb.weapon == "direct" and cursor.rest and not cursor.sees(":", ",", "->", "=>"):
-        weapons.append(cast.weapon(cursor, actor))
-    if verb.distance == "direct" and (cursor.sees_number() or cursor.sees("½")):
+    if verb.weapon == "direct" and cursor.rest and not cursor.peek(":", ",", "->", "=>"):
+        weapons.append(lexicon.weapon(cursor, actor))
+    if verb.distance == "direct" and (cursor.peek_number() or cursor.peek("½")):
         distance = cursor.inches()
     facts: list[ev.Fact] = []
     while True:
-        comma = cursor.takes(",")
-        if verb.weapon == "with" and not weapons and cursor.takes("with"):
-            weapons.append(cast.weapon(cursor, actor))
-            while cursor.takes("and"):
-                weapons.append(cast.weapon(cursor, actor))
+        comma = cursor.accept(",")
+        if verb.weapon == "with" and not weapons and cursor.accept("with"):
+            weapons.append(lexicon.weapon(cursor, actor))
+            while cursor.accept("and"):
+                weapons.append(lexicon.weapon(cursor, actor))
         elif (
-            verb.distance == "at" and distance is None and not _sees_fact(cursor, cast) and cursor.takes("at")
+            verb.distance == "at"
+            and distance is None
+            and not _peek_fact(cursor, lexicon)
+            and cursor.accept("at")
         ):
             distance = cursor.inches()
-        elif comma or _sees_fact(cursor, cast):
-            facts.append(_fact(cursor, cast))
+        elif comma or _peek_fact(cursor, lexicon):
+            facts.append(_fact(cursor, lexicon))
         else:
             return ev.Declared(name, actor, target, tuple(weapons), distance, tuple(facts))
 
 
-def _sees_fact(cursor: Cursor, cast: Cast) -> bool:
-    return next(cursor.candidates(cast.facts), None) is not None
+def _peek_fact(cursor: Cursor, lexicon: Lexicon) -> bool:
+    return next(cursor.candidates(lexicon.facts), None) is not None
 
 
-def _actor_and_verb(cursor: Cursor, cast: Cast) -> tuple[str | None, str]:
-    """A side may share its name with a model, and one name may begin another, so the verb decides."""
-    start = cursor.at
-    actors = [(name, end, "model") for name, end in cursor.candidates(cast.pieces)]
-    actors += [(name, end, "side") for name, end in cursor.candidates(cast.sides)]
+def _actor_and_verb(cursor: Cursor, lexicon: Lexicon) -> tuple[str | None, str]:
+    """Reads the actor and the verb together, since only the verb tells a side from a model of its name."""
+    start = cursor.position
+    actors = [(name, end, "model") for name, end in cursor.candidates(lexicon.combatants)]
+    actors += [(name, end, "side") for name, end in cursor.candidates(lexicon.sides)]
     for name, end, kind in actors:
         cursor.advance(end)
-        if (verb := cursor.find(cast.verbs)) and cast.vocabulary.verbs[verb].actor == kind:
+        if (verb := cursor.find(lexicon.verbs)) and lexicon.vocabulary.verbs[verb].actor == kind:
             return name, verb
-    cursor.at = start
-    if (verb := cursor.find(cast.verbs)) and cast.vocabulary.verbs[verb].actor == "nobody":
+    cursor.position = start
+    if (verb := cursor.find(lexicon.verbs)) and lexicon.vocabulary.verbs[verb].actor == "nobody":
         return None, verb
     if not actors:
-        cursor.at = start
-        cursor.refuse("a fighter, a side or a keyword", cast.line_starts)
+        cursor.position = start
+        cursor.fail("a fighter, a side or a keyword", lexicon.line_starts)
     name, end, kind = actors[0]
     cursor.advance(end)
-    return cursor.refuse(f"what {name} does", _verbs_of(cast, kind))
+    verbs = [word for word, form in lexicon.vocabulary.verbs.items() if form.actor == kind]
+    return cursor.fail(f"what {name} does", verbs)
 
 
-def _verbs_of(cast: Cast, kind: str) -> list[str]:
-    verbs: dict[str, Verb] = cast.vocabulary.verbs
-    return [name for name, verb in verbs.items() if verb.actor == kind]
-
-
-def _fact(cursor: Cursor, cast: Cast) -> ev.Fact:
-    name = cursor.expect(cast.facts, "a fact")
-    match cast.vocabulary.facts[name]:
+def _fact(cursor: Cursor, lexicon: Lexicon) -> ev.Fact:
+    name = cursor.expect(lexicon.facts, "a fact")
+    match lexicon.vocabulary.facts[name]:
         case "number":
             number = cursor.number(f'a number after "{name}"')
-            cursor.takes("+")
+            cursor.accept("+")
             return ev.Fact(name, (number,))
         case "point":
             return ev.Fact(name, (cursor.number("two numbers"), cursor.number("a second number")))
         case "models":
-            return ev.Fact(name, names=() if cursor.takes("nobody") else cast.listed(cursor, cast.pieces))
+            names = () if cursor.accept("nobody") else lexicon.listed(cursor, lexicon.combatants)
+            return ev.Fact(name, names=names)
         case "word":
             return ev.Fact(name, names=(cursor.text_until(_END_OF_ITEM),))
     return ev.Fact(name)
 
 
-def rolls(cursor: Cursor, cast: Cast, declared: ev.Declared) -> tuple[list[ev.Rolled], list[ev.Chose]]:
-    """In a roll-off the verb is the purpose, and only the sides are named."""
+def rolls(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[ev.Rolled], list[ev.Chose]]:
+    """Reads the rolls and choices after the colon. A roll-off names only sides: its verb is the purpose."""
     rolled: list[ev.Rolled] = []
     choices: list[ev.Chose] = []
-    implied = declared.verb if declared.actor is None and declared.verb in cast.vocabulary.purposes else None
-    while cursor.rest and not cursor.sees("->", "=>", "..."):
-        if cursor.takes("choosing"):
+    implied = (
+        declared.verb if declared.actor is None and declared.verb in lexicon.vocabulary.purposes else None
+    )
+    while cursor.rest and not cursor.peek("->", "=>", "..."):
+        if cursor.accept("choosing"):
             topic = cursor.text_until(_EQUALS)
-            cursor.takes("=")
+            cursor.accept("=")
             choices.append(ev.Chose(topic, cursor.text_until(_END_OF_ITEM)))
         elif implied:
-            rolled += _faces(cursor, cast, implied, cursor.expect(cast.sides, "a side"))
+            rolled += _faces(cursor, lexicon, implied, cursor.expect(lexicon.sides, "a side"))
         else:
-            purpose = cursor.expect(cast.purposes, "what a roll is for")
-            rolled += _faces(cursor, cast, purpose, _named(cursor, cast, purpose))
+            purpose = cursor.expect(lexicon.purposes, "what a roll is for")
+            rolled += _faces(cursor, lexicon, purpose, _roll_subject(cursor, lexicon, purpose))
         if len(rolled) > limits.DICE_IN_AN_ACTION:
             raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
-        if not cursor.takes(",") and not cursor.takes(";"):
+        if not cursor.accept(",") and not cursor.accept(";"):
             break
     return rolled, choices
 
 
-def _named(cursor: Cursor, cast: Cast, purpose: str) -> str | None:
-    """A fighter called 2, or Flesh, must be quoted here."""
-    start = _ROLL.match(cursor.text, cursor.at)
-    if start and start[0].lower() in map(str, cast.vocabulary.purposes[purpose].die.faces):
+def _roll_subject(cursor: Cursor, lexicon: Lexicon, purpose: str) -> str | None:
+    """Reads whom a roll is about, if it says. A name that is also a face of the die must be in quotes."""
+    start = _ROLL.match(cursor.text, cursor.position)
+    if start and start[0].lower() in map(str, lexicon.vocabulary.purposes[purpose].die.faces):
         return None
-    for name, end in (*cursor.candidates(cast.pieces), *cursor.candidates(cast.sides)):
+    for name, end in (*cursor.candidates(lexicon.combatants), *cursor.candidates(lexicon.sides)):
         if cursor.text.startswith(" ", end) and _ROLL.match(cursor.text, end + 1):
             cursor.advance(end)
             return name
     return None
 
 
-def _faces(cursor: Cursor, cast: Cast, name: str, about: str | None) -> list[ev.Rolled]:
-    purpose = cast.vocabulary.purposes[name]
+def _faces(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> list[ev.Rolled]:
+    purpose = lexicon.vocabulary.purposes[name]
     rolled = []
     while found := cursor.match(_ROLL):
-        first, second = (_dice(text, cast, name, purpose) if text else () for text in found.groups())
+        first, second = (_dice(text, lexicon, name, purpose) if text else () for text in found.groups())
         rolled.append(ev.Rolled(name, second or first, about, first if second else ()))
         if tail := _REST_OF_FACE.get(found[0].lower()):
-            cursor.takes(tail)
+            cursor.accept(tail)
     if not rolled:
-        cursor.refuse(f"the {name} dice, or ? for one that was not noted")
+        cursor.fail(f"the {name} dice, or ? for one that was not noted")
     return rolled
 
 
-def _dice(text: str, cast: Cast, name: str, purpose: Purpose) -> tuple[ev.Face, ...]:
+def _dice(text: str, lexicon: Lexicon, name: str, purpose: Purpose) -> tuple[ev.Face, ...]:
     parts = [part.strip() for part in text.split("+")]
     if parts != [ev.UNNOTED] and len(parts) not in purpose.dice:
-        example = "+".join(
-            str(face) for face in (purpose.die.faces * purpose.dice[0])[2 : 2 + purpose.dice[0]]
-        )
+        example = "+".join(map(str, (purpose.die.faces * purpose.dice[0])[2 : 2 + purpose.dice[0]]))
         count = " or ".join(map(str, purpose.dice))
         raise BadInput(
             f'"{text}" is not one {name} roll, which takes {count} of its dice, as in "{name} {example}".'
         )
-    return tuple(_face(part, cast, name, purpose) for part in parts)
+    return tuple(_face(part, lexicon, name, purpose) for part in parts)
 
 
-def _face(text: str, cast: Cast, name: str, purpose: Purpose) -> ev.Face:
-    word = cast.vocabulary.synonyms.get(text.lower(), text.lower())
+def _face(text: str, lexicon: Lexicon, name: str, purpose: Purpose) -> ev.Face:
+    word = lexicon.vocabulary.synonyms.get(text.lower(), text.lower())
     face: ev.Face = int(word) if word.isdecimal() and len(word) < 5 else word
     if text == "00":
         face = 100
@@ -175,13 +175,10 @@ def _face(text: str, cast: Cast, name: str, purpose: Purpose) -> ev.Face:
         return face
     if text.lower() in purpose.die.faces:
         return text.lower()
-    if fold(text) in cast.purposes.meanings or fold(text) in cast.sides.meanings:
+    if fold(text) in lexicon.purposes.meanings or fold(text) in lexicon.sides.meanings:
         raise BadInput(f'put a comma before "{text}".')
     shown = [str(face) for face in dict.fromkeys(purpose.die.faces)]
     listed = ", ".join(shown) if len(shown) <= 6 else f"{shown[0]} to {shown[-1]}"
-    hint = (
-        ""
-        if isinstance(face, int)
-        else did_you_mean(text, shown + cast.pieces.spellings + cast.purposes.spellings)
-    )
+    known = shown + lexicon.combatants.spellings + lexicon.purposes.spellings
+    hint = "" if isinstance(face, int) else did_you_mean(text, known)
     raise BadInput(f'the {name} die has no face "{text}": it shows {listed}.{hint}')

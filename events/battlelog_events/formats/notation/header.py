@@ -1,4 +1,4 @@
-"""The header and the sides of a battle file, which together make its opening event."""
+"""Reads the header and the sides of a battle file into its opening event."""
 
 import contextlib
 import datetime
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.files import check_lines, decode
 from battlelog_events.formats.notation import profiles
+from battlelog_events.formats.notation.names import roll_offs
 from battlelog_events.formats.notation.scanner import (
     QUOTED,
     Cursor,
@@ -28,7 +29,7 @@ from battlelog_events.formats.notation.sides import (
     with_distinct_names,
     with_kit,
 )
-from battlelog_events.formats.notation.typos import slip_for
+from battlelog_events.formats.notation.typos import typo_of
 from battlelog_events.formats.text import fold
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
@@ -42,18 +43,18 @@ TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "detail", "orig
 KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
 SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "rating", "unit", "frozen")
 KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
-_SIDE_LINE = re.compile(rf"side(?: ?: ?| )({QUOTED}|(?!.*\) ?: ?\S).+?):?", re.I)
-_SEVERAL = re.compile(r"([1-9]\d{0,2}) ?[x×] (.+)")
+SIDE_LINE = re.compile(rf"side(?: ?: ?| )({QUOTED}|(?!.*\) ?: ?\S).+?):?", re.I)
+_COPIES = re.compile(r"([1-9]\d{0,2}) ?[x×] (.+)")
 _BOARD = re.compile(r'(\d{1,4}(?:\.\d+)?)"? ?[x×] ?(\d{1,4}(?:\.\d+)?)"?', re.I)
 ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
 ReadFile = Callable[[str], tuple[bytes, str]]
-"""Gives the content and the name of a file that a battle file refers to."""
+"""Returns the content and the name of a file, such as a roster, that a battle file refers to."""
 
 
 class Ruleset(Protocol):
-    """What a reader needs of a game system."""
+    """What the reader needs from a game system."""
 
     name: str
     version: str
@@ -65,8 +66,8 @@ class Ruleset(Protocol):
     def known_names(self) -> Iterable[str]: ...
 
 
-class Header:
-    """Collects the lines before play, one at a time."""
+class HeaderReader:
+    """Collects the header lines one at a time, then builds the opening event from them."""
 
     def __init__(self, ruleset: Ruleset, read_file: ReadFile) -> None:
         self.ruleset = ruleset
@@ -74,26 +75,26 @@ class Header:
         self.values: dict[str, str] = {}
         self.settings: dict[str, str] = {}
         self.board: Board | None = None
-        self.armoury = Model("")
+        self.declared_kit = Model("")
         self.sides: list[SideDraft] = []
         self.names = words(())
         self._copies: Counter[str] = Counter()
         self._meant_as_written: set[str] = set()
 
-    def _name(self, *names: str | None) -> None:
+    def _add_names(self, *names: str | None) -> None:
         for name in filter(None, names):
             self._copies[fold(name)] += 1
             copy = self._copies[fold(name)]
             self.names.add(name if copy == 1 else f"{name} {copy}", name)
 
-    def _refuse_slips(self, *names: str) -> None:
+    def _refuse_typos(self, *names: str) -> None:
         for name in names:
-            if name not in self._meant_as_written and (meant := slip_for(name, self.ruleset.known_names())):
+            if name not in self._meant_as_written and (meant := typo_of(name, self.ruleset.known_names())):
                 raise BadInput(f'"{name}" is not known. Did you mean "{meant}"? If not, put it in quotes.')
             self._meant_as_written.add(name)
 
-    def takes_key_or_side(self, number: int, line: str) -> bool:
-        if side := _SIDE_LINE.fullmatch(line):
+    def read_key_or_side(self, number: int, line: str) -> bool:
+        if side := SIDE_LINE.fullmatch(line):
             self._side(unquoted(side[1]))
         elif (pair := KEY_LINE.fullmatch(line)) and pair[1].lower() in KEYS:
             self._game_key(pair[1].lower(), pair[2])
@@ -104,14 +105,14 @@ class Header:
         return True
 
     def fighter(self, number: int, line: str) -> None:
-        found = profiles.described(line, ("skills", "rules", "cost"))
+        found = profiles.parse_description(line, ("skills", "rules", "cost"))
         if found.bracketed is None or not found.name or not self.sides:
-            raise BadInput(self._not_a_fighter(found.name))
+            raise BadInput(self._unknown_line_message(found.name))
         fighter_type, profile = profiles.type_and_profile(found.bracketed, self.ruleset.vocabulary)
-        weapons = {fold(weapon.name): weapon for weapon in self.armoury.weapons}
-        gear = {fold(item.name): item for item in self.armoury.gear}
+        weapons = {fold(weapon.name): weapon for weapon in self.declared_kit.weapons}
+        gear = {fold(item.name): item for item in self.declared_kit.gear}
         self._meant_as_written.update(map(unquoted, re.findall(QUOTED, line)))
-        several = _SEVERAL.fullmatch(found.name)
+        several = _COPIES.fullmatch(found.name)
         entry = RosterEntry(
             name=unquoted(several[2]) if several else found.name,
             type=fighter_type,
@@ -125,22 +126,25 @@ class Header:
             cost=found.cost,
             typed=True,
         )
-        self._enlist(number, entry, int(several[1]) if several else 1)
+        self._add_fighter(number, entry, int(several[1]) if several else 1)
 
-    def _not_a_fighter(self, start: str) -> str:
-        known = [f"{key}:" for key in (*KEYS, *SIDE_KEYS, "priority", "result")] + ["side", "round"]
-        phases = [f"{phase} phase" for phase in self.ruleset.vocabulary.phases]
+    def _unknown_line_message(self, start: str) -> str:
+        vocabulary = self.ruleset.vocabulary
+        known = [f"{key}:" for key in (*KEYS, *SIDE_KEYS, *roll_offs(vocabulary), "result")] + [
+            "side",
+            "round",
+        ]
+        phases = [f"{phase} phase" for phase in vocabulary.phases]
         hint = suggestion(start, known + phases + self.names.spellings)
         if not self.sides:
             return f'"{start[:60]}" is not a header line, and no side has begun.{hint}'
-        example = "Lyra (Gang Sister): lasgun"
-        return f'"{start[:60]}" is not a header line, an action, or a fighter such as "{example}".{hint}'
+        return f'"{start[:60]}" is not a header line, an action, or "NAME (TYPE): WEAPON, ...".{hint}'
 
-    def _enlist(self, number: int, fighter: RosterEntry | Model, copies: int = 1) -> None:
+    def _add_fighter(self, number: int, fighter: RosterEntry | Model, copies: int = 1) -> None:
         self.sides[-1].fighters += [(number, fighter)] * copies
         if sum(len(side.fighters) for side in self.sides) > limits.MODELS_IN_A_GAME:
             raise BadInput(f"a game may have at most {limits.MODELS_IN_A_GAME:,} models.")
-        self._name(*[fighter.name] * copies)
+        self._add_names(*[fighter.name] * copies)
 
     def _side(self, name: str) -> None:
         if any(fold(side.name) == fold(name) for side in self.sides):
@@ -148,7 +152,7 @@ class Header:
         if len(self.sides) >= limits.SIDES_IN_A_GAME:
             raise BadInput(f"a game may have at most {limits.SIDES_IN_A_GAME} sides.")
         self.sides.append(SideDraft(name))
-        self._name(name)
+        self._add_names(name)
 
     def _game_key(self, key: str, value: str) -> None:
         if key == "setting":
@@ -156,11 +160,11 @@ class Header:
         elif key == "settings":
             self._settings_file(unquoted(value))
         elif key in ("board", "terrain"):
-            self._scenery(key, value)
+            self._board_or_terrain(key, value)
         elif key in ("weapon", "profile", "gear"):
             self._kit(key, value)
         elif value:
-            value = _checked(key, unquoted(value))
+            value = _header_value(key, unquoted(value))
             if self.values.setdefault(key, value) != value:
                 raise BadInput(f'"{key}:" was already given as "{self.values[key]}". A file holds one game.')
 
@@ -179,18 +183,15 @@ class Header:
         self.settings[name] = value
 
     def _settings_file(self, path: str) -> None:
-        """A club's tables and house rules, a `NAME = VALUE` to a line. Entries may run on to the next
-        line."""
+        """Reads a file of `NAME = VALUE` settings. A line with no `=` continues the one above it."""
         data, source = self.read_file(path)
         entries: list[tuple[int, str]] = []
         text = decode(data, source)
         check_lines(text.count("\n"), source)
         for number, line in enumerate(map(clean, text.split("\n")), 1):
             if line and entries and "=" not in line:
-                entries[-1] = (
-                    entries[-1][0],
-                    f"{entries[-1][1]}{'' if entries[-1][1][-1] in ',=' else ','} {line}",
-                )
+                start, entry = entries.pop()
+                entries.append((start, f"{entry}{'' if entry[-1] in ',=' else ','} {line}"))
             elif line:
                 entries.append((number, line))
         for number, entry in entries:
@@ -199,7 +200,7 @@ class Header:
             except BadInput as error:
                 raise error.at(source, number) from error
 
-    def _scenery(self, key: str, value: str) -> None:
+    def _board_or_terrain(self, key: str, value: str) -> None:
         if key == "board":
             if not (size := _BOARD.fullmatch(value)):
                 raise BadInput('write the size of the board as "board: 48 x 48".')
@@ -216,40 +217,40 @@ class Header:
             self.board = replace(self.board, terrain=(*self.board.terrain, piece))
 
     def _kit(self, key: str, value: str) -> None:
-        """Kit belongs to the frozen model above it, or else is there for any fighter below to list."""
+        """Gives a weapon, profile or gear line to the frozen model above, or else keeps it for later ones."""
         fighters = self.sides[-1].fighters if self.sides else []
         if fighters and isinstance(frozen := fighters[-1][1], Model):
             fighters[-1] = (fighters[-1][0], with_kit(frozen, key, value))
         else:
-            self.armoury = with_kit(self.armoury, key, value)
+            self.declared_kit = with_kit(self.declared_kit, key, value)
 
     def _side_key(self, number: int, key: str, value: str) -> None:
         if not self.sides:
             raise BadInput(f'"{key}:" belongs under a line such as "side Ash".')
         side, text = self.sides[-1], unquoted(value) or None
-        side.state_once(key, value)
+        side.record_once(key, value)
         if key == "player":
             side.player = text
         elif key in ("gang", "army"):
             side.gang = text if value.startswith('"') or not text else self.ruleset.gang_name(text)
             if side.gang == value:
-                self._refuse_slips(value)
+                self._refuse_typos(value)
         elif key == "unit":
             side.unit = text
-            self._name(text)
+            self._add_names(text)
         elif key == "rating":
             side.rating = profiles.whole_number(value, "a rating")
         elif key == "roster":
             side.roster = _roster(*self.read_file(text or ""))
             entries = side.roster.entries
-            self._name(*(entry.name for entry in entries), *{entry.unit for entry in entries})
+            self._add_names(*(entry.name for entry in entries), *{entry.unit for entry in entries})
         elif key == "crew":
             side.crew = (number, [*(side.crew[1] if side.crew else []), *map(unquoted, split(value, ","))])
         else:
-            self._enlist(number, frozen_model(value, side.unit))
+            self._add_fighter(number, frozen_model(value, side.unit))
 
     def opened(self) -> GameOpened:
-        sides = with_distinct_names([self._mustered(side) for side in self.sides])
+        sides = with_distinct_names([self._build_side(side) for side in self.sides])
         values = self.values
         opened = GameOpened(
             id=values.get("id", ""),
@@ -265,23 +266,23 @@ class Header:
             origin="simulated" if values.get("origin") == "simulated" else "real",
             board=self.board,
         )
-        return opened if opened.id else replace(opened, id=identity(opened))
+        return opened if opened.id else replace(opened, id=derived_id(opened))
 
-    def _mustered(self, side: SideDraft) -> Side:
+    def _build_side(self, side: SideDraft) -> Side:
         roster = side.roster or Roster()
         gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang))
         models = [self.ruleset.muster(gang, entry) for entry in crew_of(side, roster)]
         for number, fighter in side.fighters:
             try:
-                models.append(fighter if isinstance(fighter, Model) else self._typed(gang, fighter))
+                models.append(fighter if isinstance(fighter, Model) else self._build_model(gang, fighter))
             except BadInput as error:
                 raise error.at(None, number) from error
         rating = side.rating if side.rating is not None else roster.rating
         return Side(side.name, side.player, gang, tuple(models), rating)
 
-    def _typed(self, gang: str | None, entry: RosterEntry) -> Model:
+    def _build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         model = self.ruleset.muster(gang, entry)
-        self._refuse_slips(*(name for name in model.unknown if name != model.type), *entry.skills)
+        self._refuse_typos(*(name for name in model.unknown if name != model.type), *entry.skills)
         return model
 
 
@@ -291,8 +292,8 @@ def _roster(data: bytes, source: str) -> Roster:
     return read_roster(data, source)
 
 
-def identity(opened: GameOpened) -> str:
-    """The id of a game that states none: the same for every version of one file, however it was saved."""
+def derived_id(opened: GameOpened) -> str:
+    """Derives an id for a game that states none. Editing the play or saving again does not change it."""
     sides = [
         (side.name, side.player, side.gang, [model.name for model in side.models]) for side in opened.sides
     ]
@@ -308,7 +309,7 @@ def detail_named(text: str) -> Detail:
     raise BadInput(f"the detail is one of: {', '.join(details)}.{did_you_mean(text, details)}")
 
 
-def _checked(key: str, value: str) -> str:
+def _header_value(key: str, value: str) -> str:
     if key == "detail":
         return detail_named(value)
     if key == "date":

@@ -1,4 +1,4 @@
-"""The names and words that the play of one game may use."""
+"""The names and words that one game's lines may use, and the look-up of weapons by name."""
 
 import re
 from collections.abc import Callable
@@ -16,9 +16,11 @@ _ARTICLE = re.compile(r"(?:an?|the|his|her|its|their)(?= )", re.I)
 _CLOSING = re.compile(r" ?\)")
 
 
-class Cast:
-    """`weapon_name` gives the catalogue's name for a weapon, so that one not carried is a finding, not a
-    typo."""
+class Lexicon:
+    """The phrases that are valid in one game: its models, units and sides, and its ruleset's words.
+
+    `weapon_name` looks in the catalogue, so that a real weapon which is not carried is left to the audit.
+    """
 
     def __init__(
         self, opened: GameOpened, vocabulary: Vocabulary, weapon_name: Callable[[str], str | None]
@@ -27,7 +29,7 @@ class Cast:
         self.weapon_name = weapon_name
         self.models = {model.name: model for side in opened.sides for model in side.models}
         self.units = dict.fromkeys(model.unit for model in self.models.values() if model.unit)
-        self.pieces = words([*self.models, *self.units])
+        self.combatants = words([*self.models, *self.units])
         self.sides = words(side.name for side in opened.sides)
         self.verbs = words(vocabulary.verbs, vocabulary.synonyms)
         self.facts = words(vocabulary.facts, vocabulary.synonyms)
@@ -37,24 +39,23 @@ class Cast:
 
     @property
     def line_starts(self) -> list[str]:
-        roll_offs = [f"{name}:" for name, verb in self.vocabulary.verbs.items() if verb.actor == "nobody"]
-        return [*self.pieces.spellings, *self.sides.spellings, *self.phases.spellings, *roll_offs, *KEYWORDS]
+        keywords = [*(f"{name}:" for name in roll_offs(self.vocabulary)), *KEYWORDS]
+        return [*self.combatants.spellings, *self.sides.spellings, *self.phases.spellings, *keywords]
 
     def listed(self, cursor: Cursor, known: Words[str]) -> tuple[str, ...]:
         names = [cursor.expect(known, "a name")]
-        while cursor.takes("and"):
+        while cursor.accept("and"):
             names.append(cursor.expect(known, "a name"))
         return tuple(names)
 
     def carried(self, bearer: str | None) -> tuple[Words[str], dict[str, Weapon]]:
-        """The ways to name a model's or a unit's weapons, and the weapons. Unknown items count as weapons."""
+        """Returns the spellings of a model's or unit's weapons, and the weapons, unknown items included."""
         if bearer not in self._carried:
             models = [model for model in self.models.values() if bearer in (model.name, model.unit)]
-            weapons = {key: weapon for model in models for key, weapon in _arsenal(model).items()}
+            weapons = {key: weapon for model in models for key, weapon in _weapons_of(model).items()}
             parts = {part.strip(): key for key in weapons for part in key.split("/")}
-            loose = {key.replace("-", " "): key for key in weapons} | {
-                key.rstrip("*"): key for key in weapons
-            }
+            loose = {key.replace("-", " "): key for key in weapons}
+            loose |= {key.rstrip("*"): key for key in weapons}
             self._carried[bearer] = Words(parts | loose | {key: key for key in weapons}), weapons
         return self._carried[bearer]
 
@@ -62,41 +63,45 @@ class Cast:
         names, weapons = self.carried(bearer)
         if not next(cursor.candidates(names), None):
             cursor.match(_ARTICLE)
-        start = cursor.at
+        start = cursor.position
         key = cursor.find(names)
         if key is None or self._names_another_weapon(cursor, start):
-            cursor.at = start
+            cursor.position = start
             key = self._by_catalogue(cursor.text_until(_END_OF_WEAPON), names)
-        written = cursor.text[start : cursor.at].strip()
+        written = cursor.text[start : cursor.position].strip()
         profile = None
-        if cursor.takes("("):
+        if cursor.accept("("):
             profile = cursor.text_until(_CLOSING)
-            if not cursor.takes(")"):
-                cursor.refuse('")"')
+            if not cursor.accept(")"):
+                cursor.fail('")"')
         return WeaponUse(key, _profile(weapons.get(key), profile, written))
 
     def _names_another_weapon(self, cursor: Cursor, start: int) -> bool:
-        """A "plasma gun" that is carried must not swallow the start of a "plasma gun turret"."""
-        if not cursor.rest[:1].isalnum() or _END_OF_WEAPON.match(cursor.text, cursor.at - 1):
+        """Whether the text goes on to a longer name, as "plasma gun" does in "plasma gun turret"."""
+        if not cursor.rest[:1].isalnum() or _END_OF_WEAPON.match(cursor.text, cursor.position - 1):
             return False
         return self.weapon_name(Cursor(cursor.text[start:]).text_until(_END_OF_WEAPON)) is not None
 
     def _by_catalogue(self, written: str, carried: Words[str]) -> str:
         name = self.weapon_name(written)
         if name is None:
-            anyones = {fold(key): key for model in self.models.values() for key in _arsenal(model)}
-            name = anyones.get(fold(written))
+            in_game = {fold(key): key for model in self.models.values() for key in _weapons_of(model)}
+            name = in_game.get(fold(written))
         if name is None:
             raise BadInput(f'there is no weapon "{written}".{did_you_mean(written, carried.spellings)}')
         return carried.meanings.get(fold(name), name)
 
 
-def _arsenal(model: Model) -> dict[str, Weapon]:
+def roll_offs(vocabulary: Vocabulary) -> list[str]:
+    return [name for name, verb in vocabulary.verbs.items() if verb.actor == "nobody"]
+
+
+def _weapons_of(model: Model) -> dict[str, Weapon]:
     return {item: Weapon(item) for item in model.unknown} | model.weapons_by_key()
 
 
 def _profile(weapon: Weapon | None, written: str | None, weapon_as_written: str) -> str | None:
-    """Naming one half of a combined weapon picks that half. "Solid ammo" is the profile "solid"."""
+    """Finds the profile meant: "solid ammo" is "solid", and naming half of a combi-weapon picks that half."""
     profiles = words(profile.name for profile in weapon.profiles if profile.name) if weapon else words(())
     if written is None:
         named_whole = weapon is None or fold(weapon_as_written).startswith(fold(weapon.name))

@@ -1,4 +1,4 @@
-"""The lines of play, each of which becomes one step."""
+"""Parses the lines that follow a battle file's header. Each becomes one step of the game."""
 
 import re
 from bisect import bisect_left
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.notation import actions
 from battlelog_events.formats.notation.header import detail_named
-from battlelog_events.formats.notation.names import Cast
+from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.outcomes import outcomes
 from battlelog_events.formats.notation.scanner import Cursor, Words, words
 from battlelog_schemas import events as ev
@@ -29,7 +29,7 @@ _SPANS: Words[Span] = Words({f"for the {span}": span for span in get_args(Span)}
 
 
 class Line(Struct):
-    """A step as it was typed. `derived` is None unless the line itself gives it, after `=>`.
+    """One parsed line of play. `written` are the outcomes after `->`, and `derived` those after `=>`.
 
     `refers` is what a retraction, a dispute or a ruling is about: the index of a line, and how many events
     past that line's marker. It becomes an event number once the lines are numbered.
@@ -44,18 +44,18 @@ class Line(Struct):
     refers: tuple[int, int] | None = None
 
 
-class Play:
-    """Collects the lines of play, one at a time."""
+class PlayReader:
+    """Parses the lines of play one at a time, and resolves their references to earlier lines."""
 
-    def __init__(self, cast: Cast) -> None:
-        self.cast = cast
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
         self.lines: list[Line] = []
         self.tags: dict[str, int] = {}
-        self.standing: list[int] = []
+        self.unretracted: list[int] = []
 
     def add(self, number: int, text: str) -> None:
         cursor = Cursor(text)
-        if cursor.takes("instead:"):
+        if cursor.accept("instead:"):
             self._correction(self._line(number, cursor))
             return
         tag = cursor.match(_TAG)
@@ -63,9 +63,9 @@ class Play:
         if tag and self.tags.setdefault(tag[1].lower(), len(self.lines)) != len(self.lines):
             raise BadInput(f"the tag [{tag[1]}] is already on an earlier line.")
         if isinstance(line.marker, ev.Retracted) and line.refers:
-            del self.standing[bisect_left(self.standing, line.refers[0]) :]
+            del self.unretracted[bisect_left(self.unretracted, line.refers[0]) :]
         elif not isinstance(line.marker, ev.Disputed | ev.Ruled):
-            self.standing.append(len(self.lines))
+            self.unretracted.append(len(self.lines))
         self.lines.append(line)
 
     def _correction(self, line: Line) -> None:
@@ -80,37 +80,34 @@ class Play:
         line = self._keyword_line(number, cursor)
         actor = None
         if line is None:
-            declared = actions.action(cursor, self.cast)
+            declared = actions.action(cursor, self.lexicon)
             actor = declared.actor
-            rolled = actions.rolls(cursor, self.cast, declared) if cursor.takes(":") else ([], [])
-            line = Line(number, replace(declared, live=cursor.takes("...")), *rolled)
-        if cursor.takes("->"):
-            line.written = outcomes(cursor, self.cast, actor)
-        if cursor.takes("=>"):
-            line.derived = outcomes(cursor, self.cast, actor)
-        cursor.takes(".")
-        cursor.finish(["with", "at", "->", *self.cast.facts.spellings, *self.cast.purposes.spellings])
+            rolled = actions.rolls(cursor, self.lexicon, declared) if cursor.accept(":") else ([], [])
+            line = Line(number, replace(declared, live=cursor.accept("...")), *rolled)
+        if cursor.accept("->"):
+            line.written = outcomes(cursor, self.lexicon, actor)
+        if cursor.accept("=>"):
+            line.derived = outcomes(cursor, self.lexicon, actor)
+        cursor.accept(".")
+        cursor.finish(["with", "at", "->", *self.lexicon.facts.spellings, *self.lexicon.purposes.spellings])
         return line
 
     def _keyword_line(self, number: int, cursor: Cursor) -> Line | None:
-        if actions.starts_action(cursor, self.cast):
+        if actions.starts_action(cursor, self.lexicon):
             return None
         if marker := self._plain_marker(cursor):
             return Line(number, marker)
-        if cursor.takes("retract"):
+        if cursor.accept("retract"):
             refers = self._reference(cursor, "retract")
             return Line(number, ev.Retracted(0, _reason(cursor)), refers=refers)
-        if cursor.takes("dispute"):
+        if cursor.accept("dispute"):
             refers = self._reference(cursor, "dispute")
             author = _author(cursor)
             return Line(number, ev.Disputed(0, _reason(cursor), author), refers=refers)
-        if cursor.takes("ruling"):
+        if cursor.accept("ruling"):
             decision = cursor.expect(_DECISIONS, "a decision")
-            about = (
-                self._reference(cursor, "rule on")
-                if cursor.sees("[") or decision in ("uphold", "correct")
-                else None
-            )
+            on_a_line = cursor.peek("[") or decision in ("uphold", "correct")
+            about = self._reference(cursor, "rule on") if on_a_line else None
             author, reason = _author(cursor), _reason(cursor)
             if not author or not reason:
                 raise BadInput('a ruling needs an author and a reason: "ruling uphold [a] by NAME: REASON".')
@@ -120,18 +117,18 @@ class Play:
     def _plain_marker(self, cursor: Cursor) -> ev.Marker | None:
         if started := cursor.match(_ROUND):
             return ev.RoundStarted(int(started[1]))
-        if phase := cursor.find(self.cast.phases):
-            return ev.PhaseStarted(phase, cursor.find(self.cast.sides) if cursor.takes(":") else None)
-        if cursor.takes("detail:") or cursor.takes("detail :"):
+        if phase := cursor.find(self.lexicon.phases):
+            return ev.PhaseStarted(phase, cursor.find(self.lexicon.sides) if cursor.accept(":") else None)
+        if cursor.accept("detail:") or cursor.accept("detail :"):
             return ev.DetailChanged(detail_named(cursor.text_until(_BEFORE_ARROW)))
-        if cursor.takes("result:") or cursor.takes("result :"):
+        if cursor.accept("result:") or cursor.accept("result :"):
             return self._result(cursor)
-        if cursor.takes(POSITIONS):
+        if cursor.accept(POSITIONS):
             return ev.Declared(POSITIONS)
-        if cursor.takes("effect"):
+        if cursor.accept("effect"):
             return self._effect(cursor)
-        if cursor.takes("round"):
-            cursor.refuse("the number of the round")
+        if cursor.accept("round"):
+            cursor.fail("the number of the round")
         return None
 
     def _reference(self, cursor: Cursor, verb: str) -> tuple[int, int]:
@@ -139,24 +136,23 @@ class Play:
             if tag[1].lower() not in self.tags:
                 raise BadInput(f"no earlier line begins with the tag [{tag[1]}].")
             return self.tags[tag[1].lower()], int(tag[2] or 0)
-        if not self.standing:
+        if not self.unretracted:
             raise BadInput(f"there is no play to {verb} yet.")
-        return self.standing[-1], 0
+        return self.unretracted[-1], 0
 
     def _result(self, cursor: Cursor) -> ev.GameEnded:
-        sides = self.cast.sides
+        sides = self.lexicon.sides
         winners: tuple[str, ...] = ()
         if next(cursor.candidates(sides), None) and cursor.rest.lower() not in _DRAWS:
-            winners = self.cast.listed(cursor, sides)
+            winners = self.lexicon.listed(cursor, sides)
             cursor.expect(words(("wins", "win", "won")), '"wins"')
         else:
-            cursor.expect(
-                words([*_DRAWS, *(f"{side} wins" for side in sides.spellings)]), "a winner or a draw"
-            )
+            results = words([*_DRAWS, *(f"{side} wins" for side in sides.spellings)])
+            cursor.expect(results, "a winner or a draw")
         scores: dict[str, int] = {}
         if score := cursor.match(_SCORE):
             scores = _two_scores(sides.spellings, winners, int(score[1]), int(score[2]))
-        while cursor.takes(","):
+        while cursor.accept(","):
             side = cursor.expect(sides, "a side")
             if side in scores:
                 raise BadInput(f"{side} is given two scores.")
@@ -166,32 +162,32 @@ class Play:
         return ev.GameEnded(winners, scores)
 
     def _effect(self, cursor: Cursor) -> ev.EffectDeclared:
-        cast, vocabulary = self.cast, self.cast.vocabulary
-        cursor.takes(":")
+        lexicon, vocabulary = self.lexicon, self.lexicon.vocabulary
+        cursor.accept(":")
         name = cursor.text_until(_END_OF_EFFECT_NAME)
         if not name:
-            cursor.refuse("the name of the effect")
-        anyone = words([*cast.pieces.spellings, *cast.sides.spellings])
-        subjects = cast.listed(cursor, anyone) if cursor.takes("on") else ()
-        lasts = cursor.expect(_SPANS, "how long it lasts") if cursor.takes(",") else "round"
+            cursor.fail("the name of the effect")
+        anyone = words([*lexicon.combatants.spellings, *lexicon.sides.spellings])
+        subjects = lexicon.listed(cursor, anyone) if cursor.accept("on") else ()
+        lasts = cursor.expect(_SPANS, "how long it lasts") if cursor.accept(",") else "round"
         keys = words([*vocabulary.purposes, *vocabulary.characteristics, *vocabulary.other_modifiers])
         modifiers: dict[str, int] = {}
-        while cursor.takes(",") if modifiers else cursor.takes(":"):
+        while cursor.accept(",") if modifiers else cursor.accept(":"):
             key = cursor.expect(keys, "a roll or a characteristic")
             modifiers[key] = cursor.integer("a modifier such as +1")
         return ev.EffectDeclared(name, subjects, modifiers, lasts)
 
 
 def _author(cursor: Cursor) -> str:
-    return cursor.text_until(_BEFORE_COLON) if cursor.takes("by") else ""
+    return cursor.text_until(_BEFORE_COLON) if cursor.accept("by") else ""
 
 
 def _reason(cursor: Cursor) -> str:
-    return cursor.text_until(_BEFORE_ARROW) if cursor.takes(":") else ""
+    return cursor.text_until(_BEFORE_ARROW) if cursor.accept(":") else ""
 
 
 def _two_scores(sides: list[str], winners: tuple[str, ...], first: int, second: int) -> dict[str, int]:
-    """The winner's score comes first, unless the scores only make sense in the order of the sides."""
+    """Gives `5-2` to the two sides. The winner's score is first, unless the first score is the lower."""
     if len(sides) != 2:
         raise BadInput(
             'with other than two sides, name each score: "result: Ash wins, Ash 5, Iron 2, Rust 0".'

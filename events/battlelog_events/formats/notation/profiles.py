@@ -1,4 +1,4 @@
-"""Lines that describe a fighter, a weapon or a piece of gear."""
+"""Parses the lines that describe a fighter, a weapon or a piece of gear."""
 
 import re
 
@@ -13,12 +13,12 @@ from battlelog_schemas.vocabulary import Vocabulary
 _NAME = re.compile(rf"{QUOTED}(?=\s*(?:[(:]|$))|[^(:]*")
 _STAT = re.compile(rf"({QUOTED}|.*?[^\s:=])(?:\s*[:=]\s*|\s+)({QUOTED}|\S+)|([A-Za-z]+)(\d\S*)")
 _WHOLE = re.compile(r'([-+]?\d{1,6})\s*[+"]?')
-_NO_FIGURE = re.compile(r"(?!d\d)[^\W\d]", re.I)
+_HAS_LETTERS = re.compile(r"(?!d\d)[^\W\d]", re.I)
 _DECIMAL = re.compile(r'([-+]?\d{1,6}\.\d+)"?')
 
 
-class Described(Struct):
-    """`NAME (BRACKETED, ...): LISTED, ...; CLAUSE: ITEM, ...`, taken apart."""
+class Description(Struct):
+    """The parts of a line of the form `NAME (BRACKETED, ...): LISTED, ...; CLAUSE: ITEM, ...`."""
 
     name: str
     bracketed: list[str] | None
@@ -39,7 +39,7 @@ def whole_number(text: str, what: str) -> int:
     return int(digits)
 
 
-def described(line: str, clauses: tuple[str, ...]) -> Described:
+def parse_description(line: str, clauses: tuple[str, ...]) -> Description:
     head, *tails = split(line, ";") or [""]
     name = _NAME.match(head)
     rest = head[name.end() if name else 0 :].strip()
@@ -55,7 +55,9 @@ def described(line: str, clauses: tuple[str, ...]) -> Described:
     for item in split(rest, ","):
         if ":" in item and (clause := fold(item.partition(":")[0])) in clauses:
             raise BadInput(f'put a semicolon before "{clause}:", not a comma.')
-    found = Described(unquoted(name[0] if name else ""), bracketed, list(map(unquoted, split(rest, ","))), {})
+    found = Description(
+        unquoted(name[0] if name else ""), bracketed, list(map(unquoted, split(rest, ","))), {}
+    )
     for tail in tails:
         key, colon, value = tail.partition(":")
         key = fold(key) if fold(key) in clauses else f"{fold(key)}s"
@@ -86,7 +88,7 @@ def stat_value(text: str) -> Stat:
 
 
 def type_and_profile(parts: list[str], vocabulary: Vocabulary) -> tuple[str, dict[str, Stat]]:
-    """The type, which may be left out, and the characteristics that override it."""
+    """Reads a fighter's brackets: an optional type, then characteristics that override the type's."""
     keys = words(vocabulary.characteristics, vocabulary.synonyms).meanings
     first = _STAT.fullmatch(parts[0]) if parts else None
     untyped = not parts or (first and fold(first[1] or first[3]) in keys)
@@ -96,7 +98,7 @@ def type_and_profile(parts: list[str], vocabulary: Vocabulary) -> tuple[str, dic
             raise BadInput(
                 f'there is no characteristic "{key}".{did_you_mean(key, vocabulary.characteristics)}'
             )
-        if isinstance(value, str) and _NO_FIGURE.search(value):
+        if isinstance(value, str) and _HAS_LETTERS.search(value):
             raise BadInput(f'{key} must be a number or a dash, not "{value}".')
         profile[keys[fold(key)]] = value
     return "" if untyped else unquoted(parts[0]), profile

@@ -1,4 +1,4 @@
-"""Names, text and numbers in the forms that read back unchanged."""
+"""Writes names, text and numbers so that they read back unchanged."""
 
 import json
 import re
@@ -11,7 +11,7 @@ SAFE_ITEM = re.compile(SAFE_TEXT.pattern + r'(?: \([\w ]+(?:(?<=\d)")?\))?')
 
 
 def quoted(text: str) -> str:
-    """Characters that reading would tidy away are escaped."""
+    """Puts text in quotes, escaping the characters that the reader would otherwise normalise."""
     literal = json.dumps(text, ensure_ascii=False).replace("  ", " \\u0020")
     kept = (
         c if c == " " or (plain(c) == c and c.isprintable() and c not in "→⇒") else json.dumps(c)[1:-1]

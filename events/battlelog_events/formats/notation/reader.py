@@ -3,14 +3,23 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 from msgspec import Struct
 
 from battlelog_events.formats.files import check_lines
 from battlelog_events.formats.notation.actions import starts_action
-from battlelog_events.formats.notation.header import KEY_LINE, KEYS, SIDE_KEYS, Header, ReadFile, Ruleset
-from battlelog_events.formats.notation.names import Cast
-from battlelog_events.formats.notation.play import Line, Play
+from battlelog_events.formats.notation.header import (
+    KEY_LINE,
+    KEYS,
+    SIDE_KEYS,
+    SIDE_LINE,
+    HeaderReader,
+    ReadFile,
+    Ruleset,
+)
+from battlelog_events.formats.notation.names import Lexicon, roll_offs
+from battlelog_events.formats.notation.play import Line, PlayReader
 from battlelog_events.formats.notation.scanner import Cursor, Words, clean, unquoted, words
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, did_you_mean, refuse_newer
@@ -31,38 +40,39 @@ class Battle(Struct):
 def read_battle(
     text: str, source: str, ruleset_named: Callable[[str], Ruleset], read_file: ReadFile
 ) -> Battle:
+    """Parses a battle file into its opening event and its lines of play."""
     numbered = _numbered_lines(text, source)
     ruleset = _ruleset(numbered, source, ruleset_named)
-    header = Header(ruleset, read_file)
+    header = HeaderReader(ruleset, read_file)
     verbs = words(ruleset.vocabulary.verbs, ruleset.vocabulary.synonyms)
-    play: Play | None = None
+    play: PlayReader | None = None
     opened: GameOpened | None = None
     for number, line in numbered:
-        with _located(source, number):
+        with _errors_at(source, number):
             if play is None:
                 acts = _name_and_verb(line, header, verbs)
-                if not acts and header.takes_key_or_side(number, line):
+                if not acts and header.read_key_or_side(number, line):
                     continue
                 if not acts and not _starts_play(line, header, verbs):
                     header.fighter(number, line)
                     continue
                 opened = header.opened()
-                play = Play(Cast(opened, ruleset.vocabulary, ruleset.weapon_name))
-            _refuse_late_header(line, play.cast)
+                play = PlayReader(Lexicon(opened, ruleset.vocabulary, ruleset.weapon_name))
+            _refuse_late_header(line, play.lexicon)
             play.add(number, line)
-    with _located(source, None):
+    with _errors_at(source, None):
         return Battle(opened or header.opened(), play.lines if play else [])
 
 
 def read_line(text: str, opened: GameOpened, ruleset: Ruleset) -> Line:
-    """One line of play for a game that is already open."""
-    play = Play(Cast(opened, ruleset.vocabulary, ruleset.weapon_name))
+    """Parses one line of play for a game that is already open."""
+    play = PlayReader(Lexicon(opened, ruleset.vocabulary, ruleset.weapon_name))
     play.add(1, clean(text[: limits.LINE_CHARACTERS]))
     return play.lines[0]
 
 
 @contextmanager
-def _located(source: str, number: int | None) -> Iterator[None]:
+def _errors_at(source: str, number: int | None) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
@@ -91,33 +101,31 @@ def _numbered_lines(text: str, source: str) -> list[tuple[int, str]]:
 def _ruleset(
     numbered: list[tuple[int, str]], source: str, ruleset_named: Callable[[str], Ruleset]
 ) -> Ruleset:
-    pairs = [(number, pair) for number, line in numbered if (pair := KEY_LINE.fullmatch(line))]
-    for number, pair in pairs:
-        if pair[1].lower() == "rules":
-            with _located(source, number):
+    for number, line in numbered:
+        if (pair := KEY_LINE.fullmatch(line)) and pair[1].lower() == "rules":
+            with _errors_at(source, number):
                 return ruleset_named(unquoted(pair[2]))
-    for number, pair in pairs[:5]:
-        if pair[1].lower() not in (*KEYS, *SIDE_KEYS, "priority", "result"):
+    for number, line in takewhile(lambda entry: not SIDE_LINE.fullmatch(entry[1]), numbered):
+        if (pair := KEY_LINE.fullmatch(line)) and pair[1].lower() not in (*KEYS, *SIDE_KEYS, "result"):
             raise BadInput(f'there is no header "{pair[1]}".{did_you_mean(pair[1], KEYS)}', source, number)
     first = numbered[0][0] if numbered else 1
     raise BadInput('a battle file needs a line such as "rules: necromunda".', source, first)
 
 
-def _name_and_verb(line: str, header: Header, verbs: Words[str]) -> bool:
-    """Actions may have brackets and colons just as fighters do, so it takes a known name and a verb."""
+def _name_and_verb(line: str, header: HeaderReader, verbs: Words[str]) -> bool:
+    """Whether a line opens with a known name and a verb, which tells an action from a fighter's line."""
     cursor = Cursor(line)
-    return bool(cursor.find(header.names) and cursor.find(verbs)) and not cursor.sees("(")
+    return bool(cursor.find(header.names) and cursor.find(verbs)) and not cursor.peek("(")
 
 
-def _starts_play(line: str, header: Header, verbs: Words[str]) -> bool:
-    """Whether a line is play by its keyword, or is a misspelt action that is best refused as one."""
+def _starts_play(line: str, header: HeaderReader, verbs: Words[str]) -> bool:
+    """Whether a line ends the header. A misspelt action does, so that it is refused as an action."""
     vocabulary = header.ruleset.vocabulary
     cursor = Cursor(line)
     if _PLAY_KEYWORD.match(line) and not re.match(r"\w+ \(", line):
         return True
-    roll_offs = [name for name, verb in vocabulary.verbs.items() if verb.actor == "nobody"]
-    if cursor.find(words([*roll_offs, *(f"{phase} phase" for phase in vocabulary.phases)])):
-        return not cursor.sees("(")
+    if cursor.find(words([*roll_offs(vocabulary), *(f"{phase} phase" for phase in vocabulary.phases)])):
+        return not cursor.peek("(")
     named = bool(cursor.find(header.names))
     if "(" not in line:
         return named and bool(cursor.rest)
@@ -129,8 +137,8 @@ def _starts_play(line: str, header: Header, verbs: Words[str]) -> bool:
     return "with" in before[2:-1] or any(map(header.ruleset.weapon_name, endings))
 
 
-def _refuse_late_header(line: str, cast: Cast) -> None:
-    if line.lower().startswith("side ") and not starts_action(Cursor(line), cast):
+def _refuse_late_header(line: str, lexicon: Lexicon) -> None:
+    if line.lower().startswith("side ") and not starts_action(Cursor(line), lexicon):
         raise BadInput("every side belongs before the play begins. A file holds one game.")
     pair = KEY_LINE.fullmatch(line)
     if pair and pair[1].lower() in (*KEYS, *SIDE_KEYS) and pair[1].lower() != "detail":

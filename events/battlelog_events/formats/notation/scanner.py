@@ -1,4 +1,4 @@
-"""Reading one line: quoted names, lists, numbers, and the longest known phrase."""
+"""Scans one line of a battle file for quoted names, lists, numbers and known phrases."""
 
 import json
 import re
@@ -10,8 +10,8 @@ from battlelog_schemas.errors import BadInput, nearest
 
 T = TypeVar("T")
 
-# A quote that follows a digit or a letter is an inch mark, so it opens nothing. One that begins a word
-# closes nothing, so the stray quote in one nickname does not pair up with the next nickname's.
+# A quote after a digit or a letter is an inch mark, and cannot open a string. A quote before a letter
+# cannot close one, so that a stray quote in one nickname does not pair up with the next nickname's.
 QUOTED = r'(?<![\w"\\])"(?:[^"\\]|\\.)*"(?!\w)'
 NUMBER = r"[-+]?(?:\d{1,5}(?:\.\d{1,20})?|\.\d{1,20})(?!\d)"
 _QUOTED = re.compile(QUOTED)
@@ -26,7 +26,7 @@ _NEXT_WORDS = re.compile(r"[^,:;]+")
 
 
 def clean(line: str) -> str:
-    """A line without its comment, its indentation or its typography."""
+    """Strips a line's comment and indentation, and replaces its typographic characters."""
     line = plain(line.replace("→", "->").replace("⇒", "=>"))
     for match in _COMMENT.finditer(line):
         if match[0] == "#":
@@ -47,7 +47,7 @@ def unquoted(text: str) -> str:
 
 
 def split(text: str, separator: str) -> list[str]:
-    """The parts between separators that are outside quotes and brackets. Empty parts are dropped."""
+    """Splits at the separators that are outside quotes and brackets. Empty parts are dropped."""
     parts, start, depth = [], 0, 0
     for match in re.finditer(f"{QUOTED}|[(){separator}]", text):
         depth = max(depth + {"(": 1, ")": -1}.get(match[0], 0), 0)
@@ -80,48 +80,50 @@ def words(phrases: Iterable[str], synonyms: Mapping[str, str] | None = None) -> 
 
 
 class Cursor:
+    """A position in one line, with methods that consume what comes next."""
+
     def __init__(self, text: str) -> None:
         self.text = text
-        self.at = 0
+        self.position = 0
 
     @property
     def rest(self) -> str:
-        return self.text[self.at :]
+        return self.text[self.position :]
 
     def advance(self, to: int) -> None:
-        self.at = to + self.text.startswith(" ", to)
+        self.position = to + self.text.startswith(" ", to)
 
-    def sees(self, *symbols: str) -> bool:
-        return self.text.startswith(symbols, self.at)
+    def peek(self, *symbols: str) -> bool:
+        return self.text.startswith(symbols, self.position)
 
-    def takes(self, phrase: str) -> bool:
-        """Step over a symbol or a whole word, if it comes next."""
-        end = self.at + len(phrase)
-        found = self.text[self.at : end].lower() == phrase
+    def accept(self, phrase: str) -> bool:
+        """Consumes a symbol or a whole word if it comes next, and says whether it did."""
+        end = self.position + len(phrase)
+        found = self.text[self.position : end].lower() == phrase
         if found and not (phrase[-1].isalpha() and self.text[end : end + 1].isalnum()):
             self.advance(end)
             return True
         return False
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.text, self.at):
+        if found := pattern.match(self.text, self.position):
             self.advance(found.end())
         return found
 
     def candidates(self, known: Words[T]) -> Iterator[tuple[T, int]]:
-        """Each known phrase that comes next and where it ends, the longest first."""
-        if quoted := _QUOTED.match(self.text, self.at):
+        """Yields the meaning and the end of each known phrase that comes next, the longest first."""
+        if quoted := _QUOTED.match(self.text, self.position):
             text = unquoted(quoted[0])
             meaning = known.exact.get(text, known.meanings.get(fold(text)))
             if meaning is not None:
                 yield meaning, quoted.end()
         ends = []
-        for word in _WORD_END.finditer(self.text, self.at):
-            if word.end() - self.at > known.longest:
+        for word in _WORD_END.finditer(self.text, self.position):
+            if word.end() - self.position > known.longest:
                 break
             ends.append(word.end())
         for end in reversed(ends):
-            if (meaning := known.meanings.get(fold(self.text[self.at : end]))) is not None:
+            if (meaning := known.meanings.get(fold(self.text[self.position : end]))) is not None:
                 yield meaning, end
 
     def find(self, known: Words[T]) -> T | None:
@@ -133,55 +135,55 @@ class Cursor:
     def expect(self, known: Words[T], what: str) -> T:
         meaning = self.find(known)
         if meaning is None:
-            self.refuse(what, known.spellings)
+            self.fail(what, known.spellings)
         return meaning
 
     def text_until(self, stop: re.Pattern[str]) -> str:
-        """A quoted string, or else whatever comes before `stop`."""
+        """Reads a quoted string, or else whatever comes before `stop`."""
         if quoted := self.match(_QUOTED):
             return unquoted(quoted[0])
-        found = stop.search(self.text, self.at)
-        text = self.text[self.at : found.start() if found else len(self.text)]
-        self.advance(self.at + len(text))
+        found = stop.search(self.text, self.position)
+        text = self.text[self.position : found.start() if found else len(self.text)]
+        self.advance(self.position + len(text))
         return text.strip()
 
     def number(self, what: str) -> float:
         if not (found := self.match(_NUMBER)):
-            self.refuse(what)
-        self.takes('"')
+            self.fail(what)
+        self.accept('"')
         return float(found[0])
 
     def integer(self, what: str) -> int:
-        start = self.at
+        start = self.position
         if not (number := self.number(what)).is_integer():
-            self.at = start
-            self.refuse(f"{what}, as a whole number")
+            self.position = start
+            self.fail(f"{what}, as a whole number")
         return int(number)
 
-    def sees_number(self) -> bool:
-        return bool(_NUMBER.match(self.text, self.at))
+    def peek_number(self) -> bool:
+        return bool(_NUMBER.match(self.text, self.position))
 
     def inches(self) -> float:
-        found = _INCHES.match(self.text, self.at)
+        found = _INCHES.match(self.text, self.position)
         if not found or not (found[1] or found[2]):
-            self.refuse('a distance such as 5"')
+            self.fail('a distance such as 5"')
         self.advance(found.end())
         return float((found[1] or "0").replace(",", ".")) + (0.5 if found[2] else 0)
 
     def finish(self, others: Iterable[str] = ()) -> None:
-        # A comment is still here if a name's stray quote paired up with one inside it.
-        if self.rest and not self.sees("#"):
-            self.refuse("the end of the line", others)
+        # `clean` misses a comment when a stray quote in a name pairs up with a quote in the comment.
+        if self.rest and not self.peek("#"):
+            self.fail("the end of the line", others)
 
-    def refuse(self, what: str, choices: Iterable[str] = ()) -> NoReturn:
-        coming = _NEXT_WORDS.match(self.text, self.at)
+    def fail(self, what: str, choices: Iterable[str] = ()) -> NoReturn:
+        coming = _NEXT_WORDS.match(self.text, self.position)
         found = (coming[0] if coming else self.rest).strip()[:60]
         seen = f'found "{found}"' if found else "found nothing"
         raise BadInput(f"expected {what}, but {seen}.{suggestion(found, list(choices))}")
 
 
 def suggestion(found: str, choices: list[str]) -> str:
-    """The valid phrase most like the start of what was found."""
+    """Suggests the choice most like the first words of `found`, as a sentence for an error message."""
     from rapidfuzz import fuzz
 
     starts = [" ".join(found.split()[:count]) for count in (1, 2, 3, 4)]

@@ -1,4 +1,4 @@
-"""A side as it is being read: its crew, its frozen models and their kit."""
+"""Builds a battle file's sides: crews picked from rosters, and `frozen:` models with all their figures."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,8 +23,8 @@ class SideDraft(Struct):
     fighters: list[tuple[int, RosterEntry | Model]] = []
     stated: dict[str, str] = {}
 
-    def state_once(self, key: str, value: str) -> None:
-        """A second player or roster must not quietly replace the first."""
+    def record_once(self, key: str, value: str) -> None:
+        """Records a side's key, and refuses a second player or roster that would replace the first."""
         if key in ("roster", "crew") and not value:
             raise BadInput(f'"{key}:" has nothing after it.')
         if key in ("unit", "crew", "frozen") or not value:
@@ -37,6 +37,7 @@ class SideDraft(Struct):
 
 
 def crew_of(side: SideDraft, roster: Roster) -> list[RosterEntry]:
+    """Returns the fighters that `crew:` names, or else all those on the roster who are not recovering."""
     names = unique_names([entry.name for entry in roster.entries])
     entries = {name: replace(entry, name=name) for name, entry in zip(names, roster.entries, strict=True)}
     if side.crew is None:
@@ -53,6 +54,7 @@ def crew_of(side: SideDraft, roster: Roster) -> list[RosterEntry]:
 
 
 def with_distinct_names(sides: list[Side]) -> tuple[Side, ...]:
+    """Numbers repeated names of models and units, across all the sides."""
     models = [model.name for side in sides for model in side.models]
     units = list(
         dict.fromkeys((side.name, model.unit) for side in sides for model in side.models if model.unit)
@@ -70,7 +72,7 @@ def with_distinct_names(sides: list[Side]) -> tuple[Side, ...]:
 
 
 def frozen_model(text: str, unit: str | None) -> Model:
-    found = profiles.described(text, ("skills", "rules", "unknown", "cost"))
+    found = profiles.parse_description(text, ("skills", "rules", "unknown", "cost"))
     if not found.name or not found.bracketed or found.listed:
         raise BadInput('write "frozen: NAME (TYPE, M 5, ...)", with its kit on the lines below.')
     model_type, *profile = found.bracketed
@@ -81,10 +83,11 @@ def frozen_model(text: str, unit: str | None) -> Model:
 
 
 def with_kit(model: Model, key: str, text: str) -> Model:
+    """Adds a `weapon:`, `profile:` or `gear:` line to a model."""
     modes = model.weapons[-1].profiles if model.weapons else ()
     if max(len(model.weapons), len(model.gear), len(modes)) > limits.ITEMS_ON_A_MODEL:
         raise BadInput(f"this passes the limit of {limits.ITEMS_ON_A_MODEL} items of one kind.")
-    found = profiles.described(text, ("traits", "cost"))
+    found = profiles.parse_description(text, ("traits", "cost"))
     stats, traits = profiles.stats(found.bracketed or []), (*found.listed, *found.items("traits"))
     if key == "gear":
         return replace(model, gear=(*model.gear, Gear(found.name, stats, traits, found.cost)))

@@ -1,4 +1,4 @@
-"""Telling a slip of the fingers from a name that is simply not known."""
+"""Tells a mistyped name from one that the catalogue does not have."""
 
 import re
 from collections.abc import Iterable
@@ -8,8 +8,8 @@ from battlelog_events.formats.text import fold
 _SHORTEST = 5
 
 
-def slip_for(written: str, known: Iterable[str]) -> str | None:
-    """The known name that is one keystroke away, unless what was written is known itself."""
+def typo_of(written: str, known: Iterable[str]) -> str | None:
+    """Returns the known name that is one keystroke away, unless what was written is itself known."""
     wanted, names = _letters(written), {}
     if len(wanted) < _SHORTEST:
         return None

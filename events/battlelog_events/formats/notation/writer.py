@@ -12,7 +12,7 @@ from battlelog_events.formats.text import fold
 from battlelog_schemas import events as ev
 from battlelog_schemas.vocabulary import POSITIONS, Vocabulary
 
-_GRAMMAR = ("and", "at", "with", "miss", "nothing", "nobody", "on", "by", "side", "draw", "choosing")
+_GRAMMAR_WORDS = ("and", "at", "with", "miss", "nothing", "nobody", "on", "by", "side", "draw", "choosing")
 
 
 class Writer:
@@ -23,17 +23,19 @@ class Writer:
         names = [fold(n) for n in (*(s.name for s in opened.sides), *(m.name for m in models))]
         names += {fold(model.unit) for model in models if model.unit}
         self.names = set(names)
-        self.beginnings = {" ".join(name.split()[:n]) for name in names for n in range(1, len(name.split()))}
-        self.reserved = {*_GRAMMAR, *KEYS, *SIDE_KEYS, *(word.rstrip(":") for word in KEYWORDS)}
+        self.name_prefixes = {
+            " ".join(name.split()[:n]) for name in names for n in range(1, len(name.split()))
+        }
+        self.reserved = {*_GRAMMAR_WORDS, *KEYS, *SIDE_KEYS, *(word.rstrip(":") for word in KEYWORDS)}
         self.reserved |= {str(face) for purpose in vocabulary.purposes.values() for face in purpose.die.faces}
         self.reserved |= {phrase.split()[0] for phrase in (*vocabulary.verbs, *vocabulary.phases)}
 
     def name(self, name: str) -> str:
-        ambiguous = fold(name) in self.beginnings or self.reserved.intersection(fold(name).split())
+        ambiguous = fold(name) in self.name_prefixes or self.reserved.intersection(fold(name).split())
         return quoted(name) if ambiguous else bare_or_quoted(name, SAFE_NAME)
 
     def battle(self, lines: list[Line], comments: dict[int, str]) -> str:
-        """A line is tagged with its `number` if another refers to it. `comments` are keyed by `number`."""
+        """Writes the whole file. A line's `number` keys its comment, and is its tag if one is needed."""
         tagged = {line.refers[0] for line in lines if line.refers}
         written = list(header(self.opened))
         for index, line in enumerate(lines):
@@ -54,18 +56,17 @@ class Writer:
         text = self._marker(line.marker, reference)
         actor = line.marker.actor if isinstance(line.marker, ev.Declared) else None
         if isinstance(line.marker, ev.Declared):
-            thrown = [*self._rolls(line.marker, line.rolls)]
-            thrown += [
+            entries = [*self._rolls(line.marker, line.rolls)]
+            entries += [
                 f"choosing {bare_or_quoted(c.topic)} = {bare_or_quoted(c.option)}" for c in line.choices
             ]
-            text += f": {', '.join(thrown)}" if thrown else ""
+            text += f": {', '.join(entries)}" if entries else ""
             text += " ..." if line.marker.live else ""
         if line.written:
             text += " -> " + ", ".join(self._outcome(outcome, actor) for outcome in line.written)
         if line.derived is not None:
-            text += " => " + (
-                ", ".join(self._outcome(outcome, actor) for outcome in line.derived) or "nothing"
-            )
+            derived = ", ".join(self._outcome(outcome, actor) for outcome in line.derived)
+            text += f" => {derived or 'nothing'}"
         return text
 
     def _names(self, names: Iterable[str]) -> str:
@@ -118,9 +119,8 @@ class Writer:
 
     def _weapon(self, name: str, profile: str | None) -> str:
         awkward = {"and", "at"}.intersection(name.lower().split())
-        return (quoted(name) if awkward else bare_or_quoted(name)) + (
-            f" ({bare_or_quoted(profile)})" if profile else ""
-        )
+        written = quoted(name) if awkward else bare_or_quoted(name)
+        return f"{written} ({bare_or_quoted(profile)})" if profile else written
 
     def _rolls(self, action: ev.Declared, rolls: list[ev.Rolled]) -> Iterator[str]:
         for (purpose, about), group in groupby(rolls, key=lambda roll: (roll.purpose, roll.about)):

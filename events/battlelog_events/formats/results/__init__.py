@@ -1,1 +1,1 @@
-"""Results files and event packs, in and out."""
+"""Readers and writers of tournament results files and event packs."""

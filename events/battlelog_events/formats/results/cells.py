@@ -1,4 +1,4 @@
-"""Names, numbers and dates as people type them into a spreadsheet."""
+"""Parses names, numbers and dates as people type them into a results file."""
 
 import datetime
 import re
@@ -30,7 +30,7 @@ def clean_name(name: str) -> str:
 
 
 def keyword(cell: str) -> str:
-    """A word without its letter case, its width or a full stop after it."""
+    """Normalises a cell for comparing: lower case, plain characters, and no final full stop."""
     return text.plain(unicodedata.normalize("NFKC", cell)).casefold().rstrip(".!")
 
 
@@ -39,6 +39,7 @@ def is_blank(cell: str) -> bool:
 
 
 def is_nobody(cell: str) -> bool:
+    """Whether a player's cell is empty or marks a bye."""
     return keyword(cell).strip("()*-[] ") in ("", "bye", "n/a")
 
 
@@ -65,7 +66,7 @@ def whole_number(cell: str, what: str) -> int | None:
 
 
 def _readings(cell: str) -> tuple[datetime.date | None, datetime.date | None]:
-    """The date if days come before months, and if months come before days."""
+    """Reads a date twice: with the day first, and with the month first. An impossible reading is None."""
     written = _TIME.sub("", keyword(cell))
     if re.fullmatch(r"\d{5}([.,]\d+)?", written) and int(written[:5]) in _EXCEL_DAYS:
         serial = _EXCEL_DAY_ZERO + datetime.timedelta(int(written[:5]))
@@ -101,9 +102,9 @@ class AmbiguousDate(BadInput):
 
 
 class Dates:
-    """Reads a column of dates. One that can only be day-first, or month-first, settles it for the rest.
+    """Reads a column of dates, deciding once whether the day or the month comes first.
 
-    Failing that, `order` does.
+    A date that can be read only one way, such as 25/03/2026, decides it. If there is none, `order` does.
     """
 
     def __init__(self, cells: Iterable[str], order: DateOrder | None = None) -> None:

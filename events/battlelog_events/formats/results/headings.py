@@ -10,17 +10,8 @@ _DETAILS = {
     "rating": ("rating", "gang rating"),
 }
 _PLAYER = ("player", "player 1", "player a", "player one", "p1", "home", "home player", "name")
-_OPPONENT = (
-    "opponent",
-    "opponent's",
-    "opp",
-    "player 2",
-    "player b",
-    "player two",
-    "p2",
-    "away",
-    "away player",
-)
+_OPPONENT: tuple[str, ...] = ("opponent", "opponent's", "opp", "player 2", "player b", "player two", "p2")
+_OPPONENT += ("away", "away player")
 _SUFFIXES = (("1", "a", "for"), ("2", "b", "against"))
 
 SEATS = ("player", "opponent", *(f"opponent_{seat}" for seat in range(2, SEATS_AT_A_TABLE)))
@@ -58,11 +49,5 @@ SPELLINGS |= {
     "first_priority": ["priority", "first turn", "went first", "first player"],
     "origin": [],
 }
-SPELLINGS["result"] += [
-    "player result",
-    "player 1 result",
-    "p1 result",
-    "game result",
-    "match result",
-    "results",
-]
+SPELLINGS["result"] += ["player result", "player 1 result", "p1 result"]
+SPELLINGS["result"] += ["game result", "match result", "results"]

@@ -38,7 +38,7 @@ def _toml(content: str) -> dict[str, object]:
 
 
 def pack_from(fields: dict[str, object]) -> Pack:
-    """A checked pack. A misspelt key is refused, since it would silently leave a default in force."""
+    """Validates a pack's fields. A misspelt key is refused, since it would silently leave a default."""
     fields = _known_keys(fields, Pack.__struct_fields__, "the pack")
     for name, section in (("points", Points), ("margin", Margin)):
         if isinstance(values := fields.get(name), dict):

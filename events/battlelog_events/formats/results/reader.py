@@ -1,11 +1,11 @@
-"""Reads a results file: a game a row, from the side of its `player`."""
+"""Reads a results file. Each row is a game, and its result is stated from the side of its `player`."""
 
 import re
 from collections.abc import Iterator
 from itertools import combinations
 
 from battlelog_events.formats import spreadsheets
-from battlelog_events.formats.csv_export import unguard
+from battlelog_events.formats.csv_export import unescape_formula
 from battlelog_events.formats.results import cells
 from battlelog_events.formats.results.headings import SEATS, SPELLINGS, column
 from battlelog_events.formats.results.rows import Entrant, ResultRow, best_seats
@@ -35,7 +35,7 @@ Values = dict[str, str]
 def read_results(
     data: bytes, source: str, order: cells.DateOrder | None = None
 ) -> tuple[list[ResultRow], list[str]]:
-    """The games, and notices about rows that were left out."""
+    """Returns the games, and notices about the rows and columns that were left out."""
     found = spreadsheets.read_rows(data, source)
     tables = [table for sheet in found if (table := _find_table(sheet))]
     if not tables:
@@ -85,7 +85,7 @@ def _check_header(table: spreadsheets.HeadedSheet, source: str) -> None:
 def _game_rows(
     table: spreadsheets.HeadedSheet, notices: list[str], *, several_sheets: bool
 ) -> dict[str, Values]:
-    """By their place in the file."""
+    """Returns the rows that are games, keyed by their place in the file."""
     rows = {}
     for row in table.rows:
         place, values = table.sheet.place(row), _values(table, row)
@@ -98,7 +98,7 @@ def _game_rows(
 
 
 def _fill_down(rows: dict[str, Values], notices: list[str]) -> None:
-    """A merged cell holds its value in its first row only, and people type columns that way too."""
+    """Copies an event, date or round into the blanks below it, which is how merged cells are saved."""
     for name in ("event", "date", "round"):
         column_cells = [values.get(name, "") for values in rows.values()]
         given = [cell for cell in column_cells if cell]
@@ -122,7 +122,7 @@ def _games(rows: dict[str, Values], source: str, order: cells.DateOrder | None) 
 
 
 def _values(table: spreadsheets.HeadedSheet, row: spreadsheets.Row) -> Values:
-    values = {name: unguard(cell) for name, cell in table.values(row).items()}
+    values = {name: unescape_formula(cell) for name, cell in table.values(row).items()}
     if "player" not in values or "opponent" not in values:
         values |= {"player": values["winner"], "opponent": values["loser"], "winner": ""}
         values["result"] = values.get("result") or ("win" if values["opponent"] else "bye")
@@ -133,12 +133,12 @@ def _values(table: spreadsheets.HeadedSheet, row: spreadsheets.Row) -> Values:
 
 
 def _from_sheet_name(name: str) -> Values:
-    """A workbook may keep a round, or an event, on each sheet."""
+    """Takes a sheet's name as the round or the event of its games."""
     return {"round": name} if _ROUND_WORD.match(cells.keyword(name)) else {"event": name}
 
 
 def _is_a_game(row: spreadsheets.Row, values: Values) -> bool:
-    """Headings between rounds, totals and a row of units are not."""
+    """Whether a row is a game, and not a heading between rounds, a total or a row of units."""
     if _MEANING.get(cells.keyword(values.get("result", ""))):
         return True
     if all(re.fullmatch(r"[(\[].*[)\]]|-*", cell) for cell in row.cells):
@@ -180,8 +180,8 @@ def _entrant(values: Values, seat: int) -> Entrant:
 
 
 def _check_bye(values: Values, seats: list[int]) -> None:
-    said = [cells.keyword(values.get(name, "")) for name in ("player", "opponent", "result", "winner")]
-    says_bye = _MEANING.get(said[2]) == "bye" or any(word.strip("()*-[] ") == "bye" for word in said)
+    words = [cells.keyword(values.get(name, "")) for name in ("player", "opponent", "result", "winner")]
+    says_bye = _MEANING.get(words[2]) == "bye" or any(word.strip("()*-[] ") == "bye" for word in words)
     no_result_column = "result" not in values and cells.is_blank(values.get("opponent_score", ""))
     if not seats or not (says_bye or (no_result_column and seats == [0])):
         missing = "opponent" if seats == [0] else "player"
@@ -202,7 +202,7 @@ def _result(values: Values, seats: list[int], entrants: tuple[Entrant, ...]) -> 
     if None in scores and any(score is not None for score in scores):
         raise BadInput("only one side has a score. Give both, or neither.")
     given = tuple(score for score in scores if score is not None)
-    verdict = _verdict(values, names, given)
+    verdict = _winners_and_ending(values, names, given)
     if verdict is None:
         return None
     first = fold(values.get("first_priority", ""))
@@ -211,7 +211,7 @@ def _result(values: Values, seats: list[int], entrants: tuple[Entrant, ...]) -> 
     return Result(*verdict, given, casualties, first_seat)
 
 
-def _verdict(
+def _winners_and_ending(
     values: Values, names: list[str], scores: tuple[float, ...]
 ) -> tuple[tuple[int, ...], Ending] | None:
     written, winner = values.get("result", ""), values.get("winner", "")
@@ -245,7 +245,7 @@ def _meaning(cell: str, names: list[str]) -> str | None:
 
 
 def _named_winners(cell: str, names: list[str]) -> tuple[int, ...] | None:
-    """A name may itself hold the sign that joins names, so each group of players is tried in turn."""
+    """Finds the seats that a cell names. Tries every group of players, since a name may contain ` + `."""
     written = [sorted(form.split(SHARED_BY)) for form in (fold(cell), fold(cell).removesuffix(" wins"))]
     for count in range(1, len(names) + 1):
         for seats in combinations(range(len(names)), count):

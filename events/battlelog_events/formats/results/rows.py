@@ -12,7 +12,7 @@ class Entrant(Value, frozen=True):
 
 
 class ResultRow(Value, frozen=True):
-    """One entrant is a bye. With several and no `result`, the game is still to be played."""
+    """A row of a results file. One entrant means a bye; several and no `result`, an unplayed game."""
 
     entrants: tuple[Entrant, ...]
     result: Result | None = None
@@ -27,6 +27,6 @@ class ResultRow(Value, frozen=True):
 
 
 def best_seats(scores: tuple[float, ...]) -> tuple[int, ...]:
-    """The winners when only the scores are given: nobody, if all are level."""
+    """Returns the seats with the highest score, or none if all the scores are level."""
     best = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
     return () if len(best) == len(scores) else best

@@ -1,4 +1,4 @@
-"""Writes results in the form that `reading` reads."""
+"""Writes results as a grid or a workbook, in a form that `reader` reads back."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ _ALWAYS = {"player", "gang", "score", "opponent", "opponent_gang", "opponent_sco
 
 
 def results_grid(games: Sequence[ResultRow]) -> Grid:
-    """Columns that no game uses are left out."""
+    """Lays games out as headings and rows, without the optional columns that no game uses."""
     rows = [_row(game) for game in games]
     columns = [name for name in _COLUMNS if name in _ALWAYS or any(row.get(name) is not None for row in rows)]
     return columns, [[row.get(name) for name in columns] for row in rows]
@@ -66,7 +66,7 @@ def _word(game: ResultRow) -> str | None:
 
 
 def workbook(sheets: Mapping[str, Grid]) -> bytes:
-    """An xlsx file. Text is stored as text, never as a formula or a link."""
+    """Writes an xlsx file. Text is stored as text, never as a formula or a link."""
     from xlsxwriter import Workbook
 
     buffer = io.BytesIO()

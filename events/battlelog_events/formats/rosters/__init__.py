@@ -1,4 +1,4 @@
-"""Reading rosters. The format is told from the content, and no catalogue is consulted."""
+"""Reads rosters. The format is told from the content, and no catalogue is consulted."""
 
 import json
 from pathlib import PurePosixPath
@@ -16,7 +16,7 @@ _FORMATS = "a YakTribe JSON export, a BattleScribe or New Recruit roster, or a s
 
 
 def read_roster(data: bytes, source: str) -> Roster:
-    """The living models of a YakTribe, BattleScribe, New Recruit or spreadsheet roster."""
+    """Reads the living models of a YakTribe, BattleScribe, New Recruit or spreadsheet roster."""
     check_size(data, source)
     try:
         roster = _read(data, source)

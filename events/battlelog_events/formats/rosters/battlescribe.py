@@ -1,8 +1,8 @@
-"""Which game a BattleScribe or New Recruit roster is for."""
+"""Tells which game a BattleScribe or New Recruit roster is for, and calls that game's reader."""
 
 import re
 
-from battlelog_events.formats.rosters import armies, cells, gangs
+from battlelog_events.formats.rosters import cells, necromunda, warhammer_40k
 from battlelog_events.formats.rosters.selections import Document
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster
@@ -13,12 +13,14 @@ _LATER_EDITION = re.compile(r"\b(8|9|1\d)(th|e)\b", re.IGNORECASE)
 
 def read(document: Document) -> Roster:
     profiles = [profile for top in document.selections for each in top.walk() for profile in each.profiles]
-    mental = any({"Cl", "Wil"} <= cells.labelled(p.cells, cells.CHARACTERISTICS).keys() for p in profiles)
-    if mental or "necromunda" in document.system.lower():
-        return gangs.read(document)
+    has_cool_and_willpower = any(
+        {"Cl", "Wil"} <= cells.labelled(p.cells, cells.CHARACTERISTICS).keys() for p in profiles
+    )
+    if has_cool_and_willpower or "necromunda" in document.system.lower():
+        return necromunda.read(document)
     classic = _WARHAMMER.search(document.system) and not _LATER_EDITION.search(document.system)
-    if classic and (not profiles or any(map(armies.is_classic, profiles))):
-        return armies.read(document)
+    if classic and (not profiles or any(map(warhammer_40k.is_classic, profiles))):
+        return warhammer_40k.read(document)
     raise BadInput(
         f"is a roster for {document.system or 'a game that it does not name'}, which is not supported. "
         "Rosters can be for Necromunda, or for Warhammer 40,000 with the classic statline "

@@ -1,4 +1,4 @@
-"""Names, numbers and lists as rosters write them."""
+"""Parses names, numbers and lists as rosters write them."""
 
 import html
 import re
@@ -40,7 +40,7 @@ _LIST_ITEM = re.compile(r"(?:\([^()\n]*\)|\[[^\[\]\n]*\]|[^,;|\n])+")
 
 
 def clean(written: object) -> str:
-    """A name without HTML entities (which some exports escape twice) or stray spacing."""
+    """Tidies a name's spacing and decodes its HTML entities, which some exports escape twice."""
     name = "" if written is None else str(written)
     if len(name) > _NAME_CHARACTERS:
         raise BadInput(f'"{name[:30]}..." is longer than the limit of {_NAME_CHARACTERS} characters')
@@ -55,21 +55,21 @@ def is_blank(written: str) -> bool:
 
 
 def stat(written: str) -> Stat:
-    """`4+` and `4"` are 4, a dash is None, and anything else keeps its spelling."""
+    """Parses a characteristic: `4+` and `4"` are 4, a dash is None, and anything else keeps its spelling."""
     cell = text.plain(written)
     number = _NUMBER.fullmatch(cell)
     return int(number[1]) if number else None if is_blank(cell) else cell
 
 
 def strength(written: str) -> Stat:
-    """A weapon's Strength. One that builds on its bearer's is `S`, `S+1` or `Sx2`."""
+    """Parses a weapon's Strength. One that depends on the bearer's becomes `S`, `S+1` or `Sx2`."""
     cell = text.fold(written).replace(" ", "").replace("×", "x")
     relative = re.fullmatch(r"(?:s|user|asuser)?([+x-]\d)?", cell)
     return f"S{relative[1] or ''}" if cell and relative else stat(written)
 
 
 def labelled(cells: Mapping[str, str], spellings: Mapping[str, Iterable[str]]) -> dict[str, str]:
-    """The cells that `spellings` knows, under our own labels."""
+    """Picks out the cells that `spellings` knows, keyed by our own labels."""
     keyed = {heading_key(label): cell for label, cell in cells.items()}
     found = {}
     for label, others in spellings.items():
@@ -80,7 +80,7 @@ def labelled(cells: Mapping[str, str], spellings: Mapping[str, Iterable[str]]) -
 
 
 def fighter_profile(cells: Mapping[str, str]) -> dict[str, Stat]:
-    """The Necromunda characteristics that are stated. An empty cell states nothing."""
+    """Parses the Necromunda characteristics among the cells, skipping empty ones."""
     stated = labelled(cells, CHARACTERISTICS)
     return {label: _characteristic(label, cell) for label, cell in stated.items() if cell.strip()}
 
@@ -95,7 +95,7 @@ def _characteristic(label: str, written: str) -> Stat:
 
 
 def amount(written: str, what: str) -> int | None:
-    """Whole credits or points, from `1,000`, `95 cr` or `95.0`."""
+    """Parses whole credits or points from `1,000`, `95 cr` or `95.0`."""
     if is_blank(written):
         return None
     if re.fullmatch(r"\d[.,]\d{1,15}E\+?0?\d", written, re.IGNORECASE):
@@ -107,7 +107,7 @@ def amount(written: str, what: str) -> int | None:
 
 
 def listed(written: str) -> list[str]:
-    """The names in a cell. A comma inside brackets does not part them."""
+    """Splits a cell into names. A comma inside brackets does not separate them."""
     if len(written) > limits.LINE_CHARACTERS:
         raise BadInput(f"a cell is longer than the limit of {limits.LINE_CHARACTERS:,} characters")
     unescaped = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), written)
@@ -116,13 +116,13 @@ def listed(written: str) -> list[str]:
 
 
 def counted(item: str) -> tuple[str, int]:
-    """The name and quantity in `2x stub gun`, `stub gun x2` or `stub gun (2)`."""
+    """Splits `2x stub gun`, `stub gun x2` or `stub gun (2)` into a name and a quantity."""
     found = _QUANTITY_FIRST.fullmatch(item) or _QUANTITY_LAST.fullmatch(item)
     return (found["name"].strip(), int(found["count"])) if found else (item, 1)
 
 
 def repeated(quantities: Iterable[tuple[str, int]]) -> tuple[str, ...]:
-    """Each name as many times as it is carried."""
+    """Lists each name as many times as its quantity."""
     items: list[str] = []
     for name, count in quantities:
         if count < 0 or len(items) + count > MAX_ITEMS:
@@ -141,5 +141,5 @@ def is_gone(status: str) -> bool:
 
 
 def is_recovering(status: str) -> bool:
-    """Recovery, convalescence and capture all keep a fighter out of the next battle."""
+    """Whether a status keeps a fighter out of the next battle: recovery, convalescence or capture."""
     return bool(re.match(r"(in )?(recover|convalesc|captured|captive)", text.fold(status)))

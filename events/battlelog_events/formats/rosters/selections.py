@@ -1,4 +1,4 @@
-"""The tree of selections in a BattleScribe or New Recruit file, whichever version wrote it."""
+"""Parses a BattleScribe or New Recruit file, of any version, into a tree of selections."""
 
 import math
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def from_xml(content: str) -> Document:
 
 
 def from_json(roster: dict[str, object]) -> Document:
-    """New Recruit's JSON is the same tree, with attributes as fields and text under `$text`."""
+    """Parses New Recruit's JSON, which is the XML tree with attributes as fields and text under `$text`."""
     root = Element("roster")
     _fill(root, roster, 0)
     return _document(root)
@@ -97,7 +97,7 @@ def _fill(element: Element, fields: dict[str, object], depth: int) -> None:
 
 def _document(root: Element) -> Document:
     forces = list(_forces(root))
-    # Version 1 files a force's selections under its categories.
+    # BattleScribe 1 lists a force's selections under its categories.
     holders = [holder for force in forces for holder in (force, *force.findall("categories/*"))]
     return Document(
         name=cells.clean(root.get("customName") or root.get("name")) or None,

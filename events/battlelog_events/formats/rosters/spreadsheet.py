@@ -1,4 +1,4 @@
-"""A Necromunda gang typed into a spreadsheet, a fighter a row."""
+"""Reads a Necromunda gang from a spreadsheet with a row for each fighter."""
 
 import re
 
@@ -44,8 +44,8 @@ def read(sheets: list[Sheet]) -> Roster:
     cells.check_models(len(table.rows))
     rows = [row for row in table.rows if _is_fighter(table, row)]
     return Roster(
-        gang=_one_value(table, rows, "gang") or _gang_above(table),
-        name=_one_value(table, rows, "gang name"),
+        gang=_gang_wide_value(table, rows, "gang") or _gang_above(table),
+        name=_gang_wide_value(table, rows, "gang name"),
         entries=tuple(_entry(table, row) for row in rows if not _is_gone(table.values(row))),
         rules="necromunda",
         notes=tuple(f'Only the first roster was read, not sheet "{t.sheet.name}".' for t in tables[1:])
@@ -59,15 +59,19 @@ def _table(sheet: Sheet) -> HeadedSheet | None:
     if table is None:
         return None
     describes = not table.columns.keys().isdisjoint({"type", *cells.CHARACTERISTICS})
-    return table if describes or _matching(table, _KIT_HEADING) else None
+    return table if describes or _columns_matching(table, _KIT_HEADING) else None
 
 
-def _matching(table: HeadedSheet, heading: re.Pattern[str]) -> list[int]:
+def _columns_matching(table: HeadedSheet, heading: re.Pattern[str]) -> list[int]:
     return [at for at, cell in enumerate(table.header.cells) if heading.fullmatch(heading_key(cell[:100]))]
 
 
 def _unread_columns(table: HeadedSheet) -> tuple[str, ...]:
-    read = {*table.columns.values(), *_matching(table, _KIT_HEADING), *_matching(table, _SKILL_HEADING)}
+    read = {
+        *table.columns.values(),
+        *_columns_matching(table, _KIT_HEADING),
+        *_columns_matching(table, _SKILL_HEADING),
+    }
     unread = [f'"{cell}"' for at, cell in enumerate(table.header.cells) if cell and at not in read]
     return (f"These columns were not read: {', '.join(unread)}.",) if unread else ()
 
@@ -81,13 +85,13 @@ def _unread_rows(table: HeadedSheet) -> tuple[str, ...]:
 
 
 def _is_fighter(table: HeadedSheet, row: Row) -> bool:
-    """Totals, section headings and footnotes are not fighters."""
+    """Whether a row is a fighter, and not a total, a section heading or a footnote."""
     filled = [cell for cell in row.cells if cell]
     if _TOTAL.fullmatch(text.fold(filled[0])):
         return False
     values = table.values(row)
     described = any(values.get(column) for column in ("type", *cells.CHARACTERISTICS))
-    equipped = any(row.cell(column) for column in _matching(table, _KIT_HEADING))
+    equipped = any(row.cell(column) for column in _columns_matching(table, _KIT_HEADING))
     return described or equipped or bool(values["name"] and len(filled) > 1)
 
 
@@ -121,11 +125,11 @@ def _entry(table: HeadedSheet, row: Row) -> RosterEntry:
 
 
 def _names(table: HeadedSheet, row: Row, heading: re.Pattern[str]) -> list[str]:
-    return [name for column in _matching(table, heading) for name in cells.listed(row.cell(column))]
+    return [name for column in _columns_matching(table, heading) for name in cells.listed(row.cell(column))]
 
 
-def _one_value(table: HeadedSheet, rows: list[Row], column: str) -> str | None:
-    """What a column says of the whole gang, whether on one row or on all."""
+def _gang_wide_value(table: HeadedSheet, rows: list[Row], column: str) -> str | None:
+    """Reads a column that describes the whole gang, whether it is filled in on one row or on all."""
     first = ""
     for row in rows:
         value = cells.clean(row.cell(table.columns.get(column)))
@@ -137,7 +141,7 @@ def _one_value(table: HeadedSheet, rows: list[Row], column: str) -> str | None:
 
 
 def _gang_above(table: HeadedSheet) -> str | None:
-    """A title row such as `Gang: Orlock`."""
+    """Reads the gang from a title row such as `Gang: Orlock`."""
     for row in table.sheet.rows:
         stated = _GANG_LINE.match("\t".join(filter(None, row.cells)))
         if stated and row.number < table.header.number:

@@ -1,4 +1,4 @@
-"""YakTribe's JSON export. The later generation only adds fields, so one reader serves both."""
+"""Reads YakTribe's JSON export. Its newer version only adds fields, so one reader serves both."""
 
 from collections.abc import Mapping
 
@@ -45,7 +45,7 @@ def _entry(fighter: Fields, number: int) -> RosterEntry:
 
 
 def _names(fighter: Fields, key: str) -> tuple[str, ...]:
-    """A list of plain names, or of objects with a name and a quantity."""
+    """Reads a list of plain names, or of objects with a name and a quantity."""
     quantities = []
     for member in _list(fighter, key):
         fields = member if isinstance(member, dict) else {"name": member}

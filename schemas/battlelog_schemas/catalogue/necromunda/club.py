@@ -1,4 +1,4 @@
-"""A club's own `catalogue.toml`. An entry with a built-in name changes only the keys that it states."""
+"""Reads a club's `catalogue.toml`. An entry with a built-in name overrides only the keys that it gives."""
 
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
@@ -44,9 +44,11 @@ def _club(document: Row) -> Club:
             raise BadInput(f'"{name}" is not a section. Choose from: {", ".join(_SECTIONS)}.')
     gangs = _entries(document.get("gangs", {}), "gangs", data_files.section("gangs", "gangs"), rows.gang)
     weapons = _entries(
-        document.get("weapons", {}), "weapons", _all(data_files.WEAPON_FILES, "weapons"), _weapon
+        document.get("weapons", {}), "weapons", _built_in_rows(data_files.WEAPON_FILES, "weapons"), _weapon
     )
-    gear = _entries(document.get("gear", {}), "gear", _all(data_files.GEAR_FILES, "gear"), rows.gear)
+    gear = _entries(
+        document.get("gear", {}), "gear", _built_in_rows(data_files.GEAR_FILES, "gear"), rows.gear
+    )
     return Club(gangs, tuple(_fighters(document.get("fighters", {}), gangs)), weapons, gear)
 
 
@@ -79,7 +81,7 @@ def _entries(
                 raise BadInput("a name needs a letter or a digit")
             if key(name) in entries:
                 raise BadInput(f'"{name}" is listed twice')
-            entries[key(name)] = read(name, _changed(built_in.get(name, {}), row))
+            entries[key(name)] = read(name, _overridden(built_in.get(name, {}), row))
         except BadInput as error:
             misspelt = name not in built_in and error.cause.startswith("needs")
             hint = f". It is read as a new entry.{did_you_mean(written, built_in)}" if misspelt else ""
@@ -87,7 +89,7 @@ def _entries(
     return tuple(entries.values())
 
 
-def _changed(built_in: Row, stated: Row) -> Row:
+def _overridden(built_in: Row, stated: Row) -> Row:
     respelt = {name: _choice(name, value) for name, value in stated.items()}
     row = {**built_in, **respelt, "page": None, "source": "club"}
     if "profiles" in stated:
@@ -101,14 +103,14 @@ def _changed(built_in: Row, stated: Row) -> Row:
 
 
 def _choice(name: str, value: object) -> object:
-    """`category = "champion"` means Champion."""
+    """Corrects the spelling of a value from a fixed list: `category = "champion"` becomes Champion."""
     if name not in rows.CHOICES or not isinstance(value, str):
         return value
     return next((choice for choice in get_args(rows.CHOICES[name]) if key(choice) == key(value)), value)
 
 
 def _weapon(name: str, row: Row) -> WeaponEntry:
-    """The rules find a trait by its exact name, so `rapid fire 1` becomes `Rapid Fire (1)`."""
+    """Reads a weapon and respells `rapid fire 1` as `Rapid Fire (1)`, since the rules match exact names."""
     weapon = rows.weapon(name, row)
     profiles = (
         replace(profile, traits=tuple(_trait_spellings().get(key(trait), trait) for trait in profile.traits))
@@ -122,8 +124,8 @@ def _trait_spellings() -> dict[str, str]:
     return {key(trait): trait for trait in data_files.traits()}
 
 
-def _all(shelved: Iterable[str], section: str) -> dict[str, Row]:
-    return {name: row for file in shelved for name, row in data_files.section(file, section).items()}
+def _built_in_rows(files: Iterable[str], section: str) -> dict[str, Row]:
+    return {name: row for file in files for name, row in data_files.section(file, section).items()}
 
 
 def _tables(section: object, place: str) -> dict[str, Row]:

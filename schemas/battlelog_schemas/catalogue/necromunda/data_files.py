@@ -1,4 +1,4 @@
-"""The built-in TOML files. Each is parsed only when something in it is asked for."""
+"""Loads the built-in TOML files, each only when it is first needed."""
 
 import re
 import tomllib
@@ -22,7 +22,7 @@ def section(file: str, name: str) -> dict[str, Row]:
 
 
 def gang_section(gang: str, name: str) -> dict[str, Row]:
-    """Empty for a gang that a club added."""
+    """Returns a section of a gang's own file. It is empty for a gang that a club added."""
     if gang not in section("gangs", "gangs"):
         return {}
     return section("gangs/" + re.sub(r"\W+", "-", gang.lower()), name)

@@ -1,4 +1,4 @@
-"""What the catalogue holds. An entry's `freeze` gives the struct that is stored in a game."""
+"""The catalogue's entry types. An entry's `freeze` gives the struct that is stored in a game."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -23,7 +23,7 @@ GearStat = Literal["save", "save_blast", "save_front", "save_rear", "save_bonus"
 
 
 class Entry(Struct, frozen=True, kw_only=True):
-    """`page` is the rulebook's; an entry from the outside reference or from a club has none."""
+    """What all entries have. `page` is the rulebook's, and None if the entry is from elsewhere."""
 
     page: int | None = None
     source: Source = "book"
@@ -31,7 +31,7 @@ class Entry(Struct, frozen=True, kw_only=True):
 
 
 class GangEntry(Entry, frozen=True, kw_only=True):
-    """`champions` is how many a new gang may have; `alignment` is set only where the gang has no choice."""
+    """A kind of gang. A new one may have this many `champions`. `alignment` is None if it may choose."""
 
     name: str
     champions: int = 2
@@ -39,8 +39,8 @@ class GangEntry(Entry, frozen=True, kw_only=True):
 
 
 class FighterEntry(Entry, frozen=True, kw_only=True):
-    """`weapons`, `gear` and `skills` are included in `cost`. `classes` are the weapon classes it may use,
-    or None for any. `specialist` are its classes once promoted, or None if it cannot be."""
+    """A fighter type. Its `cost` includes its `weapons`, `gear` and `skills`. `classes` are the weapon
+    classes it may use (None: any), and `specialist` those after promotion (None: it cannot be promoted)."""
 
     gang: str
     type: str
@@ -64,8 +64,8 @@ class FighterEntry(Entry, frozen=True, kw_only=True):
 
 
 class ProfileEntry(Struct, frozen=True):
-    """A fire mode or ammunition. `stats` has every weapon key, None for a dash.
-    An optional one is `bought_as` a separate item, under any of those names, for `cost`."""
+    """A fire mode or kind of ammunition. `stats` has every weapon key, with None for a dash.
+    An optional one is bought separately for `cost`, under any of the names in `bought_as`."""
 
     name: str
     stats: dict[str, Stat]
@@ -85,7 +85,7 @@ class ProfileEntry(Struct, frozen=True):
 
 
 class WeaponEntry(Entry, frozen=True, kw_only=True):
-    """`cost` is the usual price, or None if it is not sold. `gang` marks a row that only one gang uses."""
+    """A weapon. `cost` is its usual price, or None if it is not sold. `gang` marks one gang's version."""
 
     name: str
     weapon_class: WeaponClass

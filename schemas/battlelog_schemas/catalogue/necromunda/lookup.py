@@ -1,4 +1,4 @@
-"""Looking things up: a club's entries first, then the book's, then the outside reference's."""
+"""Looks up entries by name: in a club's file first, then the rulebook, then the outside reference."""
 
 import re
 from collections.abc import Iterable
@@ -13,13 +13,13 @@ from battlelog_schemas.catalogue.necromunda.club import Club, parse_club
 from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
 from battlelog_schemas.errors import BadInput, did_you_mean
 
-# Roster builders add the book a list comes from, as in "Cawdor (HoF)".
+# Roster builders add the source book to a gang's name, as in "Cawdor (HoF)".
 _AROUND_A_GANG = re.compile(r"^\s*house\b|\([^()]*\)\s*$|\bgang\s*$", re.IGNORECASE)
 _SPECIALIST = re.compile(r"\bspecialists?\b", re.IGNORECASE)
 
 
 class Catalogue:
-    """Every lookup gives None for a name it does not know, and never a near match."""
+    """Finds gangs, fighters, weapons and gear. An unknown name gives None, never a near match."""
 
     def __init__(self, club: Club) -> None:
         self._club = club
@@ -33,7 +33,7 @@ class Catalogue:
         return self._gangs.get(key(name)) or self._gangs.get(key(_AROUND_A_GANG.sub("", name)))
 
     def fighter(self, gang: str | None, type: str) -> FighterEntry | None:
-        """The gang's own type, else the type of that name if only one gang has it."""
+        """Finds a fighter type in this gang, or else in the only other gang that has it."""
         own = self.gang(gang) if gang else None
         if own and (found := self._fighter_of(own, type)):
             return found
@@ -53,16 +53,16 @@ class Catalogue:
         return _listed(self._gangs)
 
     def fighters(self, gang: str | None = None) -> list[FighterEntry]:
-        """Specialists are not listed: `fighter` derives them from their Ganger type."""
+        """Lists the fighter types, except Specialists, which `fighter` derives from their Ganger type."""
         gangs = self.gangs() if gang is None else filter(None, [self.gang(gang)])
         return [fighter for entry in gangs for fighter in _listed(self._fighters_of(entry.name))]
 
     def weapons(self) -> list[WeaponEntry]:
-        """Every weapon, then the rows that one gang uses in place of the usual one."""
+        """Lists every weapon, followed by the gangs' own versions of weapons."""
         usual = (weapon for file in data_files.WEAPON_FILES for weapon in _listed(_weapons(file)))
         own = (weapon for gang in self.gangs() for weapon in _listed(_own_weapons(gang.name)))
-        standing = [weapon for weapon in own if key(weapon.name) not in self._weapons]
-        return _overlaid(usual, self._club.weapons) + standing
+        not_overridden = [weapon for weapon in own if key(weapon.name) not in self._weapons]
+        return _overlaid(usual, self._club.weapons) + not_overridden
 
     def all_gear(self) -> list[GearEntry]:
         built_in = (gear for file in data_files.GEAR_FILES for gear in _listed(_gear(file)))
@@ -79,18 +79,18 @@ class Catalogue:
 
     def _fighter_of(self, gang: GangEntry, type: str) -> FighterEntry | None:
         fighters = self._fighters_of(gang.name)
-        if found := _typed(fighters, gang, type):
+        if found := _fighter_named(fighters, gang, type):
             return found
         if not _SPECIALIST.search(type):
             return None
         rest = _SPECIALIST.sub("", type)
-        ganger = _typed(fighters, gang, rest if key(rest) else "Ganger")
+        ganger = _fighter_named(fighters, gang, rest if key(rest) else "Ganger")
         return _promoted(ganger) if ganger and ganger.specialist is not None else None
 
 
 @lru_cache(maxsize=8)
 def load(file: ClubFile | None = None) -> Catalogue:
-    """The built-in catalogue, overlaid by a club's own entries."""
+    """Returns the built-in catalogue, with a club's entries laid over it."""
     if file is None:
         return _built_in()
     club = parse_club(file)
@@ -140,8 +140,8 @@ def _overlaid(built_in: Iterable[Entry], added: Iterable[Entry]) -> list[Entry]:
     return list({key(entry.name): entry for entry in (*built_in, *added)}.values())
 
 
-def _typed(fighters: dict[str, FighterEntry], gang: GangEntry, type: str) -> FighterEntry | None:
-    """The type may have the gang's name in front: "Escher Gang Queen"."""
+def _fighter_named(fighters: dict[str, FighterEntry], gang: GangEntry, type: str) -> FighterEntry | None:
+    """Finds a fighter type, which may have the gang's name in front: "Escher Gang Queen"."""
     spellings = (key(type).removeprefix(key(prefix)) for prefix in ("", gang.name, *gang.aliases))
     return next((fighters[name] for name in spellings if name in fighters), None)
 

@@ -1,4 +1,4 @@
-"""From a row of TOML, ours or a club's, to an entry. Stat lines are written as the book prints them."""
+"""Converts a row of TOML, built in or a club's, to an entry. Stat lines are written as the book has them."""
 
 import re
 from collections.abc import Mapping
@@ -90,22 +90,22 @@ Shape = TypeVar("Shape", bound=Struct)
 
 
 def gang(name: str, row: Row) -> entries.GangEntry:
-    return entries.GangEntry(name=name, **asdict(_shaped(row, _Gang)))
+    return entries.GangEntry(name=name, **asdict(_convert(row, _Gang)))
 
 
 def fighter(gang: str, name: str, row: Row) -> entries.FighterEntry:
-    read = _shaped(row, _Fighter)
+    read = _convert(row, _Fighter)
     fields = asdict(read)
     fields["profile"] = cells(read.profile, _PROFILE_KEYS.get(read.category, entries.FIGHTER_KEYS))
     return entries.FighterEntry(gang=gang, type=name, **fields)
 
 
 def weapon(name: str, row: Row, gang: str | None = None) -> entries.WeaponEntry:
-    read = _shaped(row, _Weapon)
+    read = _convert(row, _Weapon)
     if read.traits and read.stats is None:
         raise BadInput("has `traits` but no `stats`. Give each of its profiles its own traits.")
     lines = {} if read.stats is None else {"": _Profile(read.stats, read.traits)}
-    lines |= {mode.lower(): _shaped(line, _Profile) for mode, line in read.profiles.items()}
+    lines |= {mode.lower(): _convert(line, _Profile) for mode, line in read.profiles.items()}
     profiles = tuple(_profile(mode, line, read) for mode, line in lines.items())
     if not any(profile.standard for profile in profiles):
         raise BadInput("needs `stats`, or a profile that is not bought separately")
@@ -123,7 +123,7 @@ def weapon(name: str, row: Row, gang: str | None = None) -> entries.WeaponEntry:
 
 
 def gear(name: str, row: Row) -> entries.GearEntry:
-    return entries.GearEntry(name=name.lower(), **asdict(_shaped(row, _Gear)))
+    return entries.GearEntry(name=name.lower(), **asdict(_convert(row, _Gear)))
 
 
 def cells(line: str, keys: tuple[str, ...]) -> dict[str, Stat]:
@@ -153,17 +153,17 @@ def _cell(name: str, word: str) -> Stat:
     raise BadInput(f'"{word[:20]}" is not a value for {name}')
 
 
-def _shaped(row: Row, shape: type[Shape]) -> Shape:
+def _convert(row: Row, shape: type[Shape]) -> Shape:
     try:
         return msgspec.convert(row, shape, strict=False)
     except msgspec.ValidationError as error:
         known = shape.__struct_encode_fields__
         if unknown := [name for name in row if name not in known]:
             raise BadInput(f'"{unknown[0]}" is not a key here.{did_you_mean(unknown[0], known)}') from error
-        raise BadInput(_explained(error)) from error
+        raise BadInput(_error_message(error)) from error
 
 
-def _explained(error: msgspec.ValidationError) -> str:
+def _error_message(error: msgspec.ValidationError) -> str:
     message = str(error).replace("`$.", "`").replace("Object missing required field", "needs")
     for name, choices in CHOICES.items():
         if f"`{name}" in message and message.startswith("Invalid enum"):

@@ -1,4 +1,4 @@
-"""Lasting Injuries and vehicle damage. The rulebook's text lacks them: all are from the outside reference."""
+"""The Lasting Injury and vehicle damage tables, from the outside reference: the rulebook text lacks them."""
 
 from functools import cache
 from typing import Literal
@@ -20,8 +20,8 @@ class _Result(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class LastingInjury(_Result, frozen=True):
-    """`rolls` are the first and last D66 results. Each characteristic in `worsens` gets one step worse.
-    A `critical` fighter dies unless a doc treats them."""
+    """A row of the Lasting Injury table, for the D66 results from `rolls[0]` to `rolls[1]`.
+    Each characteristic in `worsens` gets one step worse. A `critical` fighter dies without a doc."""
 
     rolls: tuple[int, int]
     recovery: bool = False
@@ -37,8 +37,8 @@ class LastingDamage(_Result, frozen=True):
 
 
 class VehicleDamage(_Result, frozen=True):
-    """Failing a `handling` test stalls the vehicle. `test_modifier` is for this test alone, while
-    `handling_modifier` and `limits_move` (no further than M in an activation) last for the battle.
+    """A row of a damage table. Failing a `handling` test stalls the vehicle. `test_modifier` is for this
+    test alone; `handling_modifier` and `limits_move` (at most M in an activation) last for the battle.
     With no weapon left to destroy, `destroys_weapon` costs one more Hull Point."""
 
     hull_points: int = 0

@@ -1,11 +1,11 @@
-"""A Warhammer 40,000 army with the classic statline, in a BattleScribe or New Recruit roster."""
+"""Reads a Warhammer 40,000 army, up to 7th edition, from a BattleScribe or New Recruit roster."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells, printed
+from battlelog_events.formats.rosters import cells, weapon_profiles
 from battlelog_events.formats.rosters.selections import Document, Profile, Selection
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Gear, Stat, Weapon, WeaponProfile
@@ -60,7 +60,7 @@ def read(document: Document) -> Roster:
 
 
 def is_classic(profile: Profile) -> bool:
-    """Initiative, and armour by facing, both went with the 8th edition."""
+    """Whether a statline is from before 8th edition, which dropped Initiative and armour facings."""
     labels = cells.labelled(profile.cells, _STATLINE).keys()
     return {"WS", "I"} <= labels or {"Front", "Rear"} <= labels or "AV" in labels
 
@@ -84,16 +84,16 @@ def _add_unit(selection: Selection, army: _Army) -> None:
 
 
 def _models(selection: Selection, above: list[Profile], army: _Army) -> list[_Model]:
-    """The models of one selection, with their kit. A unit inside it becomes a unit of its own."""
+    """Builds the models of one selection, with their kit. A unit inside it is added as a separate unit."""
     if not selection.number:
         return []
     own = _statlines(selection)
-    promotion = _promotion(selection)
+    promotion = _statline_upgrade(selection)
     inner = [child for child in selection.children if _is_member(child, own) and child is not promotion]
     members = [child for child in inner if not _is_own_unit(child)]
     bearers = []
     if _is_model(selection, above, members):
-        bearers = _bearers(selection, _statlines(promotion) if promotion else own, above, army)
+        bearers = _new_models(selection, _statlines(promotion) if promotion else own, above, army)
     followers = [model for child in members for model in _models(child, own + above, army)]
     for child in filter(_is_own_unit, inner):
         _add_unit(child, army)
@@ -108,13 +108,13 @@ def _is_member(child: Selection, statlines: list[Profile]) -> bool:
 
 
 def _is_own_unit(selection: Selection) -> bool:
-    """A retinue or a transport, as opposed to a model or a group of models."""
+    """Whether a selection is a retinue or a transport, and not a model or a group of models."""
     armoured = any("Front" in cells.labelled(each.cells, _STATLINE) for each in _statlines(selection))
     return selection.kind == "unit" or (armoured and "transport" in selection.group.lower())
 
 
-def _promotion(selection: Selection) -> Selection | None:
-    """The upgrade that gives a model its statline, where it has none of its own."""
+def _statline_upgrade(selection: Selection) -> Selection | None:
+    """Finds the upgrade that gives a model its statline, if the model has none of its own."""
     if selection.kind != "model" or _statlines(selection):
         return None
     return next((c for c in selection.children if c.kind == "upgrade" and _statlines(c)), None)
@@ -125,13 +125,13 @@ def _is_model(selection: Selection, above: list[Profile], members: list[Selectio
     if not members:
         named = any(_same_name(selection.name, statline.name) for statline in above)
         return selection.kind == "model" or bool(own) or named
-    # A squad prints its members' statlines; a character with followers prints one that they do not use.
+    # A squad lists its members' statlines. A character with followers lists one that none of them uses.
     borrowed = any(
         not _statlines(each) for member in members for each in member.walk() if each.kind == "model"
     )
     unclaimed = [each for each in own if not any(_same_name(each.name, member.name) for member in members)]
     if selection.kind == "model" and (not own or not borrowed):
-        return bool(unclaimed or _promotion(selection))
+        return bool(unclaimed or _statline_upgrade(selection))
     return any(_same_name(selection.name, statline.name) for statline in unclaimed) and not borrowed
 
 
@@ -140,7 +140,7 @@ def _same_name(one: str, other: str) -> bool:
 
 
 def _statline_named(name: str, statlines: Sequence[Profile]) -> Profile | None:
-    """The statline of this name, else the longest whose name is part of it, else the only one."""
+    """Finds a model's statline: by exact name, else by the longest part of the name, else the only one."""
     exact = [each for each in statlines if _same_name(name, each.name)]
     within = [each for each in statlines if text.fold(each.name) in text.fold(name)]
     around = [each for each in statlines if text.fold(name) in text.fold(each.name)]
@@ -148,7 +148,7 @@ def _statline_named(name: str, statlines: Sequence[Profile]) -> Profile | None:
     return next(iter(exact or within or around), statlines[0] if len(statlines) == 1 else None)
 
 
-def _bearers(selection: Selection, own: list[Profile], above: list[Profile], army: _Army) -> list[_Model]:
+def _new_models(selection: Selection, own: list[Profile], above: list[Profile], army: _Army) -> list[_Model]:
     army.size += selection.number
     cells.check_models(army.size)
     statline = _statline_named(selection.name, own or above) or next(iter(own), None)
@@ -162,33 +162,33 @@ def _equip(models: list[_Model], holder: Selection, kit: list[Selection], army: 
     upgrades = [each for top in kit for each in top.walk() if each.number]
     chosen = {text.fold(upgrade.name) for upgrade in upgrades}
     loose = [profile for profile in holder.profiles if text.fold(profile.name) not in chosen]
-    built_in = printed.weapons(None, list(filter(_is_weapon, loose)), _figures)
+    built_in = weapon_profiles.weapons(None, list(filter(_is_weapon, loose)), _weapon_profile)
     for model in models:
         model.cost += holder.cost / len(models)
         model.rules += holder.rules
         model.weapons += [weapon for weapon in built_in if not model.carries(weapon.name)]
         model.gear += [Gear(profile.name) for profile in loose if "wargear" in profile.kind]
     for upgrade in upgrades:
-        takers = list(_takers(models, upgrade))
+        recipients = list(_recipients(models, upgrade))
         weapons = _weapons(upgrade, holder)
-        for model in takers:
-            _give(model, upgrade, weapons, upgrade.cost / len(takers))
-        if weapons and len({model.type for model in takers}) > 1:
+        for model in recipients:
+            _give(model, upgrade, weapons, upgrade.cost / len(recipients))
+        if weapons and len({model.type for model in recipients}) > 1:
             army.notes.append(
                 f"The file lists {upgrade.name} for {holder.name} as a whole, not for a model. "
-                f"It was given to {len(takers)} of the {len(models)} models."
+                f"It was given to {len(recipients)} of the {len(models)} models."
             )
 
 
-def _takers(models: list[_Model], upgrade: Selection) -> Iterator[_Model]:
-    """A model for each copy. One free copy in a squad is its standard issue, so everyone has it."""
+def _recipients(models: list[_Model], upgrade: Selection) -> Iterator[_Model]:
+    """Yields a model for each copy of an upgrade. A squad's single free copy is given to every model."""
     if upgrade.number > cells.MAX_ITEMS * len(models):
         raise BadInput(f'has {upgrade.number} of "{upgrade.name}", more than its models can carry')
     lacking = [model for model in models if not model.carries(upgrade.name)]
     if upgrade.number == 1 and not upgrade.cost and len(models) > 1:
         yield from lacking
         return
-    # Part-issues go to the rank and file, least armed first.
+    # With too few copies to go round, the commonest type of model gets them, the least armed first.
     types = [model.type for model in models]
     ranks = {kind: types.count(kind) for kind in set(types)}
     queue = models
@@ -200,7 +200,7 @@ def _takers(models: list[_Model], upgrade: Selection) -> Iterator[_Model]:
 
 def _weapons(upgrade: Selection, holder: Selection) -> list[Weapon]:
     profiles = upgrade.profiles or [each for each in holder.profiles if _same_name(each.name, upgrade.name)]
-    return printed.weapons(upgrade.name, list(filter(_is_weapon, profiles)), _figures)
+    return weapon_profiles.weapons(upgrade.name, list(filter(_is_weapon, profiles)), _weapon_profile)
 
 
 def _give(model: _Model, upgrade: Selection, weapons: list[Weapon], cost: float) -> None:
@@ -213,18 +213,18 @@ def _give(model: _Model, upgrade: Selection, weapons: list[Weapon], cost: float)
         raise BadInput(f"{model.name} has more than the limit of {cells.MAX_ITEMS} items")
 
 
-def _figures(profile: Profile) -> WeaponProfile:
+def _weapon_profile(profile: Profile) -> WeaponProfile:
     found = cells.labelled(profile.cells, _WEAPON_CELLS)
     stats: dict[str, Stat] = {
         "range": cells.stat(found.get("range", "")),
         "strength": cells.strength(found["strength"]),
         "ap": cells.stat(found["ap"]),
     }
-    return WeaponProfile(stats=stats, traits=printed.traits(found.get("type", "")))
+    return WeaponProfile(stats=stats, traits=weapon_profiles.traits(found.get("type", "")))
 
 
 def _entries(models: list[_Model], unit: str) -> Iterator[RosterEntry]:
-    """Costs are rounded as a running total, so that the unit's stays exact."""
+    """Yields a unit's entries. Costs are rounded as a running total, so that the unit's cost stays exact."""
     totals = map(round, accumulate((model.cost for model in models), initial=0.0))
     for model, (before, after) in zip(models, pairwise(totals), strict=True):
         yield _entry(model, unit, after - before)

@@ -1,4 +1,4 @@
-"""Weapons as a BattleScribe roster prints them."""
+"""Builds weapons from the profiles that a BattleScribe roster prints."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -14,23 +14,23 @@ _MODE = re.compile(r"\s+-\s+|\s*[(:]")
 
 
 def weapons(
-    name: str | None, profiles: Sequence[Profile], figures: Callable[[Profile], WeaponProfile]
+    name: str | None, profiles: Sequence[Profile], read_profile: Callable[[Profile], WeaponProfile]
 ) -> list[Weapon]:
-    """The weapon that a selection of this name is. Profiles that lie loose on a model, or on a bundle
-    such as `Bolt pistol and chainsword`, are a weapon each."""
+    """Groups profiles into the weapon called `name`. With no name, or one such as `Bolt pistol and
+    chainsword`, the profiles are grouped into several weapons by their own names."""
     by_weapon: dict[str, list[Profile]] = {}
     loose = name is None or _is_bundle(name, profiles)
     for profile in profiles:
         owner = _MODE.split(profile.name)[0] if loose or name is None else name
         by_weapon.setdefault(owner or profile.name, []).append(profile)
     return [
-        Weapon(owner, tuple(replace(figures(each), name=_mode(owner, each, len(own))) for each in own))
+        Weapon(owner, tuple(replace(read_profile(each), name=_mode(owner, each, len(own))) for each in own))
         for owner, own in by_weapon.items()
     ]
 
 
 def traits(written: str) -> tuple[str, ...]:
-    """`Rapid Fire(1), Blast (3”)` as separate traits, evenly spaced."""
+    """Splits `Rapid Fire(1), Blast (3”)` into traits, each with one space before its bracket."""
     return tuple(re.sub(r"\s*\(\s*", " (", text.plain(trait)) for trait in cells.listed(written))
 
 
@@ -40,7 +40,7 @@ def _is_bundle(name: str, profiles: Sequence[Profile]) -> bool:
 
 
 def _mode(weapon: str, profile: Profile, modes: int) -> str:
-    """What a profile's name adds to its weapon's. An only profile under another name adds nothing."""
+    """Names a fire mode by what its profile adds to the weapon's name. It is empty if there is no choice."""
     stem = weapon.removesuffix(" (master-crafted)").rstrip("* ")
     mode = re.sub(rf"^\W*{re.escape(stem)}(?!\w)", "", profile.name, flags=re.IGNORECASE)
     if modes == 1 and mode == profile.name:

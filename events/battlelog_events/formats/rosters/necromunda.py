@@ -1,11 +1,11 @@
-"""A Necromunda gang in a BattleScribe or New Recruit roster."""
+"""Reads a Necromunda gang from a BattleScribe or New Recruit roster."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells, printed
+from battlelog_events.formats.rosters import cells, weapon_profiles
 from battlelog_events.formats.rosters.selections import Document, Profile, Selection
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
@@ -65,15 +65,15 @@ def _is_fighter(selection: Selection) -> bool:
 
 
 def _fighters(selections: Iterable[Selection]) -> Iterator[Selection]:
-    """Fighters at any depth: a beast is filed under its owner."""
+    """Finds fighters at any depth, since a beast is listed under its owner."""
     return (each for top in selections for each in top.walk() if _is_fighter(each) and each.number)
 
 
 def _entries(fighter: Selection) -> list[RosterEntry]:
     kit = _Kit()
-    _take_loose_profiles(fighter, kit)
+    _add_built_in_kit(fighter, kit)
     for child in fighter.children:
-        _take(child, fighter.number, "", kit)
+        _add_kit(child, fighter.number, "", kit)
     if any(map(cells.is_gone, kit.statuses + kit.injuries)):
         return []
     statline = next(filter(_is_statline, fighter.profiles), None)
@@ -99,32 +99,32 @@ def _own_cost(selection: Selection) -> float:
     return selection.cost + sum(_own_cost(child) for child in selection.children if not _is_fighter(child))
 
 
-def _take_loose_profiles(holder: Selection, kit: _Kit) -> None:
-    """Built-in kit is printed on the fighter, with no selection of its own."""
+def _add_built_in_kit(holder: Selection, kit: _Kit) -> None:
+    """Adds built-in kit, which is printed on the fighter and has no selection of its own."""
     chosen = {text.fold(each.name) for child in holder.children for each in child.walk()}
     profiles = [profile for profile in holder.profiles if text.fold(profile.name) not in chosen]
-    weapons = printed.weapons(None, list(filter(_is_weapon, profiles)), _figures)
+    weapons = weapon_profiles.weapons(None, list(filter(_is_weapon, profiles)), _weapon_profile)
     kit.weapons += [weapon for weapon in weapons if text.fold(weapon.name) not in chosen]
     kit.skills += [profile.name for profile in profiles if "skill" in profile.kind]
     kit.items += [(profile.name, 1) for profile in profiles if "wargear" in profile.kind]
 
 
-def _take(selection: Selection, bearers: int, folder: str, kit: _Kit) -> None:
+def _add_kit(selection: Selection, bearers: int, folder: str, kit: _Kit) -> None:
     if _is_fighter(selection) or not selection.number:
         return
     name = text.fold(selection.name)
     if _FOLDER.fullmatch(name) and not any(text.fold(each.name) == name for each in selection.profiles):
         folder = name
-        _take_loose_profiles(selection, kit)
+        _add_built_in_kit(selection, kit)
     elif not _BOOKKEEPING.fullmatch(name) and name:
         selection = _with_own_upgrades(selection)
-        _take_one(selection, max(1, selection.number // bearers), folder, kit)
+        _add_item(selection, max(1, selection.number // bearers), folder, kit)
     for child in selection.children:
-        _take(child, bearers, folder, kit)
+        _add_kit(child, bearers, folder, kit)
 
 
 def _with_own_upgrades(selection: Selection) -> Selection:
-    """Ammunition and master-crafting that are filed under a weapon belong to that weapon alone."""
+    """Merges into a weapon the ammunition and master-crafting that are listed under it."""
     if not any(map(_is_weapon, selection.profiles)):
         return selection
     name, profiles, others = selection.name, selection.profiles, []
@@ -138,34 +138,32 @@ def _with_own_upgrades(selection: Selection) -> Selection:
     return selection._replace(name=name, profiles=profiles, children=tuple(others))
 
 
-def _take_one(selection: Selection, count: int, folder: str, kit: _Kit) -> None:
+def _add_item(selection: Selection, count: int, folder: str, kit: _Kit) -> None:
     filed_as = " ".join([folder, text.fold(selection.group), *(each.kind for each in selection.profiles)])
-    weapon_profiles = list(filter(_is_weapon, selection.profiles))
-    if weapon_profiles:
+    profiles = list(filter(_is_weapon, selection.profiles))
+    if profiles:
         for name in cells.repeated([(selection.name, count)]):
-            kit.weapons += printed.weapons(name, weapon_profiles, _figures)
+            kit.weapons += weapon_profiles.weapons(name, profiles, _weapon_profile)
     elif cells.is_recovering(selection.name) or text.fold(selection.name) in ("dead", "retired"):
         kit.statuses.append(selection.name)
     elif "injur" in filed_as:
         kit.injuries.append(_DICE_RANGE.sub("", selection.name))
-    elif "skill" in filed_as or "power" in {
-        word for each in selection.profiles for word in each.kind.split()
-    }:
+    elif "skill" in filed_as or any("power" in each.kind.split() for each in selection.profiles):
         if selection.profiles or not selection.children:
             kit.skills.append(selection.name)
     else:
         kit.items.append((selection.name, count))
 
 
-def _figures(profile: Profile) -> WeaponProfile:
+def _weapon_profile(profile: Profile) -> WeaponProfile:
     found = cells.labelled(profile.cells, _WEAPON_CELLS)
-    traits = printed.traits(found.pop("traits", ""))
+    traits = weapon_profiles.traits(found.pop("traits", ""))
     stats: dict[str, Stat] = {label: _cell(label, written) for label, written in found.items()}
     return WeaponProfile(stats=stats, traits=traits)
 
 
 def _cell(label: str, written: str) -> Stat:
-    """Ranges can build on Strength too: a grenade's is `Sx3`."""
+    """Parses a weapon's figure. A range can depend on Strength too: a grenade's is `Sx3`."""
     value = cells.stat(written)
     if label == "strength" or (isinstance(value, str) and value[0] in "Ss"):
         return cells.strength(written)
