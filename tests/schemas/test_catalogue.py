@@ -193,9 +193,9 @@ def test_a_specialist_may_use_more_weapons():
 
 def test_only_the_files_that_are_needed_are_parsed():
     script = """
-from battlelog_schemas.catalogue.necromunda import load, shelves
+from battlelog_schemas.catalogue.necromunda import load, data_files
 catalogue = load()
 catalogue.fighter("Escher", "Gang Queen"), catalogue.weapon("boltgun", "Escher")
-print(shelves._read.cache_info().currsize)
+print(data_files._read.cache_info().currsize)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "3"
