@@ -1,4 +1,4 @@
-"""The tables as people read them, in the terminal and on the dashboard alike. Thin figures are withheld."""
+"""Statistics as tables for the terminal and the dashboard. Figures from too few games are hidden."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Each table's answer in a plain sentence, which claims no more than the intervals allow."""
+"""A plain summary of each statistics table, which claims no more than the intervals allow."""
 
 from collections.abc import Mapping, Sequence
 
@@ -25,7 +25,7 @@ def percent(value: float, low: float, high: float) -> str:
 
 
 def points(value: float, low: float, high: float) -> str:
-    """A change of chance, in percentage points."""
+    """Format a change of chance in percentage points, with its interval."""
     return "{:+d} points ({:+d} to {:+d})".format(*(round(100 * share) for share in (value, low, high)))
 
 
@@ -48,6 +48,7 @@ def about_gangs(gangs: Sequence[GangStats], noun: str = "gang") -> str:
 
 
 def confounding(gangs: Sequence[GangStats]) -> str | None:
+    """A warning that names the gangs whose strength cannot be told from their players', if any."""
     names = [gang.gang for gang in gangs if gang.confounded and not gang.too_few]
     if not names:
         return None
@@ -122,14 +123,14 @@ def about_dice(results: Sequence[Fairness]) -> str:
 
 
 def value_of(row: KitStats) -> Estimate | None:
-    """Casualties for its cost, unless there are too few games to tell."""
+    """Casualties for an item's cost, or None if there are too few games to tell."""
     if row.games_logged < ENOUGH_GAMES:
         return None
     return known(row.casualties_per_100, row.casualties_per_100_low, row.casualties_per_100_high)
 
 
 def about_freshness(freshness: Freshness) -> str | None:
-    """What the figures are missing, if anything."""
+    """Say what has changed since the figures were built, if anything."""
     if not freshness.stale:
         return None
     newer = {"game": freshness.newer_games, "tournament": freshness.newer_tournaments}

@@ -1,4 +1,4 @@
-"""A game's attacks, and which of them each casualty is credited to. The vocabulary says what is what."""
+"""A game's attacks, and the attack that each casualty is credited to."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from battlelog_schemas.vocabulary import Vocabulary
 
 
 class Rolls(Struct):
-    """Rolls of one kind against their exact chances. A re-roll is one more roll."""
+    """Counts of one kind of roll: made, passed and expected to pass. A re-roll counts as another roll."""
 
     made: int = 0
     passed: int = 0
@@ -27,7 +27,7 @@ class Rolls(Struct):
         self.passed += bool(throw.passed)
         self.expected += odds
         if first := throw.roll.first:
-            # A pass that had to be rolled again is no longer there to be counted.
+            # A success that had to be re-rolled is not in `passed`, so it is taken off `expected` too.
             lost = ev.UNNOTED not in first and throw.need.passes(sum(f for f in first if isinstance(f, int)))
             self.made += 1
             self.expected += odds - lost
@@ -57,11 +57,11 @@ class Attack(Struct):
         return sum(count for (kind, _), count in self.tallies.items() if kind == what)
 
 
-class Ledger:
-    """Follows a game, remembering which attack put each model down or set it alight."""
+class AttackTracker:
+    """Collects a game's attacks, and tracks which one put each model down or set it alight."""
 
     def __init__(self, vocabulary: Vocabulary, report: Report) -> None:
-        self.words = vocabulary
+        self.vocabulary = vocabulary
         self.state = report.state
         self.attacks: list[Attack] = []
         self.felled_by: dict[str, Attack] = {}
@@ -79,7 +79,7 @@ class Ledger:
         role: str | None = None
         attacks: list[Attack] = []
         if isinstance(marker, ev.Declared):
-            verb = self.words.verbs.get(marker.verb)
+            verb = self.vocabulary.verbs.get(marker.verb)
             role = verb.role if verb else None
             if role == "attack":
                 attacks = self._attacks_in(step, marker)
@@ -100,7 +100,7 @@ class Ledger:
         attacks = {use.weapon: Attack(step, action, use) for use in action.weapons}
         bearers = (action.actor, *self.state.members.get(action.actor or "", ()))
         if action.actor in self.state.members:
-            # A character who has joined the unit shoots on its line.
+            # The shots of a character who has joined the unit are logged in the unit's action.
             bearers += tuple(
                 t.by for t in step.throws if t.about == action.actor and t.weapon in action.weapons
             )
@@ -111,13 +111,13 @@ class Ledger:
             return attack
 
         def is_ours(use: ev.WeaponUse | None) -> bool:
-            """A fall in the middle of an attack hits with a weapon that nobody carries."""
+            """Whether the weapon is the attacker's. A fall during an attack is logged as a weapon too."""
             key = use.weapon if use else ""
             return key in attacks or not attacks or any(self._carries(model, key) for model in bearers)
 
         for throw in step.throws:
-            # A roll that the rules had no use for has neither a weapon nor a number to reach.
-            role = self.words.purposes[throw.roll.purpose].role if throw.weapon or throw.need else None
+            # A roll that the rules did not use has neither a weapon nor a target number.
+            role = self.vocabulary.purposes[throw.roll.purpose].role if throw.weapon or throw.need else None
             if throw.by not in bearers:
                 if role == "save" and throw.weapon and is_ours(throw.weapon):
                     by(throw.weapon).save.add(throw)
@@ -131,7 +131,7 @@ class Ledger:
                 counts[tally.what, tally.target] = counts.get((tally.what, tally.target), 0) + tally.count
         for weapon in self._run_dry(step, bearers) & attacks.keys():
             attacks[weapon].ran_dry = True
-        return _really_made(step, action, list(attacks.values()))
+        return _attacks_made(step, action, list(attacks.values()))
 
     def _carries(self, model: str | None, weapon: str) -> bool:
         profile = self.state.profiles.get(model or "")
@@ -139,7 +139,9 @@ class Ledger:
 
     def _run_dry(self, step: StepReport, bearers: tuple[str | None, ...]) -> set[str]:
         changes = (outcome for outcome in step.step.outcomes if isinstance(outcome, ev.WeaponChanged))
-        return {c.weapon for c in changes if c.on and c.condition in self.words.dry and c.model in bearers}
+        return {
+            c.weapon for c in changes if c.on and c.condition in self.vocabulary.dry and c.model in bearers
+        }
 
     def _attacks_at(self, seq: int | None) -> list[Attack]:
         """The attacks of the step that holds an event."""
@@ -149,29 +151,30 @@ class Ledger:
         return [attack for attack in self.attacks[:end] if attack.step is step]
 
     def _cause(self, step: StepReport, role: str | None, attacks: list[Attack], model: str) -> Attack | None:
+        """The attack to credit with harm that a model suffers in this step, if any."""
         if attacks:
             side_of = self.state.side_of
             is_enemy = side_of.get(model) != side_of.get(attacks[0].action.actor or "")
-            return _hardest(attacks, self.state, model) if is_enemy else None
+            return _most_harmful(attacks, self.state, model) if is_enemy else None
         if role == "finish":
             return self._downed_by.get(model)
         if role != "aftermath":
             return None
         afflictions = list(self._afflicted_by.get(model, {}).values())
-        is_down = self._status.get(model) in self.words.down
-        if is_down and not (afflictions and self._wounded_afresh(step)):
+        is_down = self._status.get(model) in self.vocabulary.down
+        if is_down and not (afflictions and self._has_wound_roll(step)):
             return self._downed_by.get(model)
         return afflictions[-1] if afflictions else self._hurt_by.get(model)
 
-    def _wounded_afresh(self, step: StepReport) -> bool:
-        purposes = (self.words.purposes.get(roll.purpose) for roll in step.step.rolls)
+    def _has_wound_roll(self, step: StepReport) -> bool:
+        purposes = (self.vocabulary.purposes.get(roll.purpose) for roll in step.step.rolls)
         return any(purpose and purpose.role == "wound" for purpose in purposes)
 
     def _credit(self, outcome: ev.Outcome, model: str, cause: Attack | None, *, ruling: bool) -> None:
         if isinstance(outcome, ev.StatusChanged):
             self._change_status(model, outcome.status, cause, ruling=ruling)
         elif isinstance(outcome, ev.ConditionChanged):
-            if outcome.condition in self.words.lingering:
+            if outcome.condition in self.vocabulary.lingering:
                 afflictions = self._afflicted_by.setdefault(model, {})
                 afflictions.pop(outcome.condition, None)
                 if outcome.on and cause:
@@ -186,14 +189,14 @@ class Ledger:
         if status == before:
             return
         self.felled_by.pop(model, None)
-        if status in self.words.down and before in self.words.down:
+        if status in self.vocabulary.down and before in self.vocabulary.down:
             return
         downed_by = self._downed_by.pop(model, None)
         if ruling and downed_by and downed_by is cause:
             downed_by.serious_injuries -= 1
-        if cause and status in self.words.lost:
+        if cause and status in self.vocabulary.lost:
             self.felled_by[model] = cause
-        elif cause and status in self.words.down:
+        elif cause and status in self.vocabulary.down:
             self._downed_by[model] = cause
             cause.serious_injuries += 1
 
@@ -206,8 +209,8 @@ def _harmed(outcome: ev.Outcome) -> str | None:
     return None
 
 
-def _really_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) -> list[Attack]:
-    """The dice show which weapons came to be used: in a charge that fell short, none did."""
+def _attacks_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) -> list[Attack]:
+    """Drop the declared weapons that the dice show were never used, as in a failed charge."""
     followed = step.diced and step.checked and all(ev.UNNOTED not in r.faces for r in step.step.rolls)
     if not followed:
         return attacks or [Attack(step, action, None)]
@@ -215,8 +218,8 @@ def _really_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) -
     return [a for a in attacks if a.rolled or a.ran_dry or (a.use and a.use.weapon in fired)]
 
 
-def _hardest(attacks: Iterable[Attack], state: GameState, model: str) -> Attack:
-    """Of the weapons in one action, that which did most to a model. The first named breaks a tie."""
+def _most_harmful(attacks: Iterable[Attack], state: GameState, model: str) -> Attack:
+    """The attack in one action that harmed a model most. The first declared wins a tie."""
     profile = state.profiles.get(model)
     names = {model, profile.unit or model} if profile else {model}
 

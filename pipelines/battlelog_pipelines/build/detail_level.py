@@ -1,4 +1,4 @@
-"""How fully a game was logged, and who began it."""
+"""A game's level of detail, and the side that went first."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,8 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.vocabulary import Vocabulary
 
 
-def _actions(report: Report, words: Vocabulary) -> Iterator[tuple[ev.Detail, ev.Declared]]:
-    """What models and units did, with the level of detail in force."""
+def _actions(report: Report, vocabulary: Vocabulary) -> Iterator[tuple[ev.Detail, ev.Declared]]:
+    """Yield each action of a model or unit, with the level of detail in force at the time."""
     detail = report.state.opened.detail
     for step in report.steps:
         marker = step.step.marker
@@ -16,15 +16,15 @@ def _actions(report: Report, words: Vocabulary) -> Iterator[tuple[ev.Detail, ev.
             detail = marker.detail
         elif (
             isinstance(marker, ev.Declared)
-            and (verb := words.verbs.get(marker.verb))
+            and (verb := vocabulary.verbs.get(marker.verb))
             and verb.actor == "model"
         ):
             yield detail, marker
 
 
-def detail_of(report: Report, words: Vocabulary) -> str:
-    """What the log really holds: a header that is left out says `every roll`, whatever follows."""
-    levels = {detail for detail, _ in _actions(report, words)}
+def detail_of(report: Report, vocabulary: Vocabulary) -> str:
+    """The level of detail that the log really has. The header may say `every roll` only by default."""
+    levels = {detail for detail, _ in _actions(report, vocabulary)}
     if not levels:
         return "result" if report.state.result else report.state.detail
     if not any(step.throws for step in report.steps):
@@ -33,8 +33,8 @@ def detail_of(report: Report, words: Vocabulary) -> str:
     return levels.pop() if len(levels) == 1 else "mixed"
 
 
-def first_side(report: Report, words: Vocabulary, detail: str) -> str | None:
-    """The side whose turn came first, else which won the first roll for priority, else which acted first."""
+def first_side(report: Report, vocabulary: Vocabulary, detail: str) -> str | None:
+    """The side that had the first turn, or else won the first priority roll, or else acted first."""
     for step in report.steps:
         marker = step.step.marker
         if step.round > 1:
@@ -44,11 +44,13 @@ def first_side(report: Report, words: Vocabulary, detail: str) -> str | None:
         totals = {
             throw.by: sum(face for face in throw.roll.faces if isinstance(face, int))
             for throw in step.throws
-            if throw.die and words.purposes[throw.roll.purpose].role == "priority"
+            if throw.die and vocabulary.purposes[throw.roll.purpose].role == "priority"
         }
         best = [side for side, total in totals.items() if total == max(totals.values())]
         if len(best) == 1 and detail != "every roll":
             return best[0]
     if detail != "every roll":
         return None
-    return next((report.state.side_of.get(action.actor or "") for _, action in _actions(report, words)), None)
+    return next(
+        (report.state.side_of.get(action.actor or "") for _, action in _actions(report, vocabulary)), None
+    )

@@ -1,4 +1,4 @@
-"""Keeping the segments in step with the store. A segment is never changed: a new one replaces it."""
+"""Packing the store's games into segments. A segment is never changed: a new one replaces it."""
 
 import os
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from pathlib import Path
 from battlelog_events.store import chain, segments
 from battlelog_events.store.segments import Entry
 from battlelog_events.store.sqlite import Store, Stream
-from battlelog_pipelines.build.archive import Shelved
 from battlelog_pipelines.build.filesystem import Shelf
+from battlelog_pipelines.build.segment_files import SegmentFile
 
 GAMES_IN_A_SEGMENT = 250
 EVENTS_IN_A_SEGMENT = 200_000
@@ -19,41 +19,47 @@ _THREADS = min(4, os.cpu_count() or 1)
 
 @dataclass(frozen=True)
 class Packed:
-    """`own` hold each stored game once, as it is now. `foreign` hold something that the store does not."""
+    """The segments after packing.
 
-    own: list[Shelved]
-    foreign: list[Shelved]
-    replaced: list[Shelved]
+    `own` hold each stored game once, up to date. `foreign` hold events that the store lacks.
+    `replaced` are out of date.
+    """
+
+    own: list[SegmentFile]
+    foreign: list[SegmentFile]
+    replaced: list[SegmentFile]
 
 
-def pack(store: Store, games: list[Stream], shelf: Shelf, found: list[Shelved], *, full: bool) -> Packed:
+def pack(
+    store: Store, games: list[Stream], directory: Shelf, found: list[SegmentFile], *, full: bool
+) -> Packed:
     stored = {game.id: game for game in games}
-    ours: list[Shelved] = []
-    foreign: list[Shelved] = []
+    ours: list[SegmentFile] = []
+    foreign: list[SegmentFile] = []
     for segment in found:
         held = all(_holds(store, stored.get(entry.id), entry) for entry in segment.entries)
         (ours if held else foreign).append(segment)
 
-    kept = [] if full else _worth_keeping(ours, stored)
+    kept = [] if full else _segments_to_keep(ours, stored)
     covered = {entry.id for segment in kept for entry in segment.entries}
     batches = _batches([game for game in games if game.id not in covered])
     # SQLite, zstd and SHA-256 all release the interpreter lock.
     with ThreadPoolExecutor(_THREADS) as threads:
-        own = [*kept, *threads.map(lambda batch: _write(store.folder, batch, shelf), batches)]
+        own = [*kept, *threads.map(lambda batch: _write(store.folder, batch, directory), batches)]
     files = {segment.file for segment in own}
     return Packed(own, foreign, [segment for segment in ours if segment.file not in files])
 
 
 def _holds(store: Store, game: Stream | None, entry: Entry) -> bool:
-    """The store has this copy, or has carried it further."""
+    """Whether the stored game is this copy, or extends it."""
     if game is None or game.head == entry.head:
         return game is not None
     return chain.head(store.read(game.id).bodies[: entry.events]) == entry.head
 
 
-def _worth_keeping(ours: list[Shelved], stored: dict[str, Stream]) -> list[Shelved]:
-    """Up-to-date segments. Small ones join a larger new batch, so frequent builds leave few files."""
-    kept: list[Shelved] = []
+def _segments_to_keep(ours: list[SegmentFile], stored: dict[str, Stream]) -> list[SegmentFile]:
+    """The up-to-date segments, less small ones to merge into the new batch so that files stay few."""
+    kept: list[SegmentFile] = []
     waiting = {game.id: game.head for game in stored.values()}
     for segment in sorted(ours, key=lambda segment: (-len(segment.entries), segment.name)):
         if all(waiting.get(entry.id) == entry.head for entry in segment.entries):
@@ -79,11 +85,11 @@ def _batches(games: list[Stream]) -> Iterator[list[Stream]]:
         yield batch
 
 
-def _write(folder: Path, batch: list[Stream], shelf: Shelf) -> Shelved:
+def _write(folder: Path, batch: list[Stream], directory: Shelf) -> SegmentFile:
     with Store(folder, create=False) as store:
         joined = [(game, store.joined(game)) for game in batch]
     data = segments.write([(Entry(game.id, game.events, game.head, len(log)), log) for game, log in joined])
-    segment = segments.read(data, shelf.url(""))
+    segment = segments.read(data, directory.url(""))
     file = segment.name + segments.SUFFIX
-    shelf.write(file, data)
-    return Shelved(shelf, file, segment.name, segment.entries)
+    directory.write(file, data)
+    return SegmentFile(directory, file, segment.name, segment.entries)

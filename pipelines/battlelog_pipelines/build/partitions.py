@@ -1,4 +1,4 @@
-"""A worker's job: verify, replay and audit one segment's games, and write their rows as a part."""
+"""A worker's job: verify and audit one segment's games, and write their rows as a partition."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from battlelog_events.store import segments
 from battlelog_pipelines.build.filesystem import Shelf
-from battlelog_pipelines.build.result_matching import logged_meetings
+from battlelog_pipelines.build.result_matching import logged_result_keys
 from battlelog_pipelines.build.rows import Rows, logged_rows
 from battlelog_pipelines.warehouse.manifest import Part
 from battlelog_projections.rulesets import RULESETS, ruleset_named
@@ -19,17 +19,17 @@ from battlelog_projections.tournament.results import PlayedGame
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES, TABLES_VERSION
 
-RECEIPTS = "receipts"
-_UNFIT = (pa.ArrowException, OverflowError)
+MARKERS = "receipts"
+_CONVERSION_ERRORS = (pa.ArrowException, OverflowError)
 
 
 @dataclass(frozen=True)
 class Task:
-    """`games` are the ids to take from the segment, and `results` what tournaments say of some of them."""
+    """One partition to build. `games` are the ids to take, and `results` their tournament results."""
 
     name: str
     edition: str
-    shelf: Shelf
+    directory: Shelf
     file: str
     games: tuple[str, ...]
     results: dict[str, PlayedGame]
@@ -37,7 +37,7 @@ class Task:
 
 
 def edition() -> str:
-    """Everything besides the games themselves that decides their rows."""
+    """The versions of battlelog, the tables and the rulesets. A change in any of them changes the rows."""
     rules = ", ".join(f"{name} {ruleset_named(name).version}" for name in sorted(RULESETS))
     return f"battlelog {version('battlelog')}, tables {TABLES_VERSION}, {rules}"
 
@@ -48,20 +48,21 @@ def check_edition(wanted: str) -> None:
 
 
 def part_name(*inputs: object) -> str:
-    """The same inputs give the same name, so a part is built once and a repeated task does no harm."""
+    """Name a partition by a hash of its inputs, so that it is built once and a repeated task is harmless."""
     return sha256(msgspec.json.encode(inputs, order="deterministic")).hexdigest()[:24]
 
 
-def receipt_of(name: str) -> str:
-    return f"{RECEIPTS}/{name}.json"
+def marker_file(name: str) -> str:
+    """The file whose presence says that a partition is complete."""
+    return f"{MARKERS}/{name}.json"
 
 
-def build_part(task: Task) -> None:
+def build_partition(task: Task) -> None:
     check_edition(task.edition)
     wanted = set(task.games)
     rows: dict[str, Rows] = {}
     set_aside: dict[str, str] = {}
-    for entry, joined in segments.read(task.shelf.read(task.file), task.shelf.url(task.file)).games():
+    for entry, joined in segments.read(task.directory.read(task.file), task.directory.url(task.file)).games():
         if entry.id not in wanted:
             continue
         try:
@@ -70,31 +71,33 @@ def build_part(task: Task) -> None:
             set_aside[entry.id] = str(error)
         except Exception as error:  # noqa: BLE001  (one game must not cost the rest their build)
             set_aside[entry.id] = f"battlelog failed on this game: {error!r}"
-    write_part(task.warehouse, task.name, rows, set_aside, task.results)
+    write_partition(task.warehouse, task.name, rows, set_aside, task.results)
 
 
-def write_part(
+def write_partition(
     warehouse: Shelf, name: str, rows: dict[str, Rows], set_aside: dict[str, str], linked: Iterable[str] = ()
 ) -> Part:
-    """The receipt is written last, so a part that has one is complete."""
+    """Write a partition's Parquet files, and last its marker file."""
     try:
         tables = _tables(list(rows.values()))
-    except _UNFIT:
-        set_aside = {**set_aside, **dict(_unfit(rows))}
+    except _CONVERSION_ERRORS:
+        set_aside = {**set_aside, **dict(_unconvertible(rows))}
         rows = {game: its_rows for game, its_rows in rows.items() if game not in set_aside}
         tables = _tables(list(rows.values()))
     tables["set_aside"] = _table("set_aside", list(set_aside.items()))
 
-    part = Part(name, len(rows), {}, set_aside, logged_meetings(tables["games"], tables["sides"], linked))
+    partition = Part(
+        name, len(rows), {}, set_aside, logged_result_keys(tables["games"], tables["sides"], linked)
+    )
     for table_name, table in tables.items():
         if table.num_rows:
-            part.files[table_name] = write_table(warehouse, part.file(table_name), table)
-    warehouse.write(receipt_of(name), msgspec.json.encode(part))
-    return part
+            partition.files[table_name] = write_table(warehouse, partition.file(table_name), table)
+    warehouse.write(marker_file(name), msgspec.json.encode(partition))
+    return partition
 
 
 def write_table(warehouse: Shelf, file: str, table: pa.Table) -> int:
-    """Returns the file's size."""
+    """Write a table as Parquet and return the file's size."""
     sink = pa.BufferOutputStream()
     pq.write_table(table, sink, compression="zstd", store_schema=False)
     data = sink.getvalue().to_pybytes()
@@ -102,11 +105,12 @@ def write_table(warehouse: Shelf, file: str, table: pa.Table) -> int:
     return len(data)
 
 
-def _unfit(rows: dict[str, Rows]) -> Iterable[tuple[str, str]]:
+def _unconvertible(rows: dict[str, Rows]) -> Iterable[tuple[str, str]]:
+    """Yield each game whose rows Arrow cannot hold, with the reason."""
     for game, its_rows in rows.items():
         try:
             _tables([its_rows])
-        except _UNFIT as error:
+        except _CONVERSION_ERRORS as error:
             yield game, f"it holds a value that the tables cannot: {error}"
 
 

@@ -1,4 +1,4 @@
-"""Recognising a tournament's result in a logged game that nobody has linked to its table."""
+"""Matching tournament results to logged games that nobody linked to them, so that each counts once."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,21 +10,21 @@ import pyarrow as pa
 from battlelog_events.formats.text import fold
 from battlelog_projections.tournament.results import PlayedGame
 
-Meeting = tuple[str, str]
-"""Digests of who met at which event, and of who won."""
+ResultKey = tuple[str, str]
+"""Two digests: one of the event and the players, and one of the winners."""
 
 
 def _digest(*parts: object) -> str:
     return sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 
 
-def _meeting(origin: str, event: str, players: list[tuple[str, bool]]) -> Meeting:
+def _result_key(origin: str, event: str, players: list[tuple[str, bool]]) -> ResultKey:
     names = sorted(fold(name) for name, _ in players)
     return _digest(origin, fold(event), names), _digest(sorted(fold(name) for name, won in players if won))
 
 
-def logged_meetings(games: pa.Table, sides: pa.Table, linked: Iterable[str]) -> tuple[Meeting, ...]:
-    """Of the logged games that count and name an event, but are not `linked` to one."""
+def logged_result_keys(games: pa.Table, sides: pa.Table, linked: Iterable[str]) -> tuple[ResultKey, ...]:
+    """The keys of the logged games that count and name an event, but are not `linked` to a result."""
     named = {
         game["game_id"]: game
         for game in games.select(["game_id", "origin", "event", "logged", "counted"]).to_pylist()
@@ -34,15 +34,17 @@ def logged_meetings(games: pa.Table, sides: pa.Table, linked: Iterable[str]) -> 
     for side in sides.select(["game_id", "side", "player", "outcome"]).to_pylist():
         if side["game_id"] in players:
             players[side["game_id"]].append((side["player"] or side["side"], side["outcome"] == "win"))
-    return tuple(_meeting(named[game]["origin"], named[game]["event"], met) for game, met in players.items())
+    return tuple(
+        _result_key(named[game]["origin"], named[game]["event"], met) for game, met in players.items()
+    )
 
 
-def without_logged(played: list[PlayedGame], logged: list[Meeting]) -> list[PlayedGame]:
-    """Each log stands in for one result. If its players met twice, it is the one that ended the same way."""
+def without_logged(played: list[PlayedGame], logged: list[ResultKey]) -> list[PlayedGame]:
+    """Drop one result for each logged game. If its players met twice, prefer the one with the same winner."""
     if not logged:
         return played
     waiting = {
-        game.id: _meeting(
+        game.id: _result_key(
             game.origin, game.event, [(s.player, s.outcome.endswith("win")) for s in game.sides]
         )
         for game in played
@@ -50,9 +52,9 @@ def without_logged(played: list[PlayedGame], logged: list[Meeting]) -> list[Play
     }
     found: set[str] = set()
     spare = Counter(logged)
-    for game, meeting in waiting.items():
-        if spare[meeting]:
-            spare[meeting] -= 1
+    for game, result_key in waiting.items():
+        if spare[result_key]:
+            spare[result_key] -= 1
             found.add(game)
     spare_players = Counter(players for players, _ in spare.elements())
     for game, (players, _) in waiting.items():

@@ -18,13 +18,13 @@ def chance(need: TargetNumber, die: Die) -> float:
 
 
 @lru_cache(maxsize=8192)
-def _read(faces: tuple[int | str, ...]) -> tuple[list[str], int | None]:
+def _labels_and_total(faces: tuple[int | str, ...]) -> tuple[list[str], int | None]:
     numbers = [face for face in faces if isinstance(face, int)]
     return list(map(str, faces)), sum(numbers) if faces and len(numbers) == len(faces) else None
 
 
-def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
-    """Rows are tuples in the schemas' order, as these tables are most of the warehouse."""
+def roll_and_face_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
+    """A game's rows of `rolls` and `faces`. They are tuples in column order, for speed."""
     state = report.state
     players = {side.name: side.player for side in state.opened.sides}
     rolls: list[object] = []
@@ -34,7 +34,7 @@ def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
             roll, need, die = throw.roll, throw.need, throw.die
             model = throw.by if throw.by in state.side_of else None
             side = state.side_of[model] if model else throw.by if throw.by in players else None
-            shown, total = _read(roll.faces)
+            shown, total = _labels_and_total(roll.faces)
             rolls.append(
                 (
                     *key,
@@ -49,12 +49,14 @@ def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
                     throw.weapon and throw.weapon.weapon,
                     die and die.name,
                     shown,
-                    _read(roll.first)[0],
+                    _labels_and_total(roll.first)[0],
                     total,
                     need and need.target,
                     chance(need, die) if need and die else None,
                     throw.passed,
-                    need.passes(first) if need and (first := _read(roll.first)[1]) is not None else None,
+                    need.passes(first)
+                    if need and (first := _labels_and_total(roll.first)[1]) is not None
+                    else None,
                 )
             )
             if die:
@@ -62,7 +64,7 @@ def throw_rows(key: Key, report: Report) -> tuple[list[object], list[object]]:
                     if face != UNNOTED and face in die.faces:
                         faces[side, die, face] += 1
     counts: list[object] = [
-        (*key, side, players.get(side or ""), die.name, str(face), count, _read(die.faces)[0])
+        (*key, side, players.get(side or ""), die.name, str(face), count, _labels_and_total(die.faces)[0])
         for (side, die, face), count in faces.items()
     ]
     return rolls, counts

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from battlelog_events.formats.text import fold
 from battlelog_events.store.segments import Entry
-from battlelog_pipelines.build.attacks import Attack, Ledger
+from battlelog_pipelines.build.attacks import Attack, AttackTracker
 from battlelog_pipelines.build.detail_level import detail_of, first_side
-from battlelog_pipelines.build.roll_rows import Key, throw_rows
+from battlelog_pipelines.build.roll_rows import Key, roll_and_face_rows
 from battlelog_projections import limit_checks
 from battlelog_projections.audit.auditor import audit
 from battlelog_projections.audit.report import Report
@@ -28,13 +28,13 @@ from battlelog_schemas.vocabulary import Vocabulary
 
 Row = dict[str, object]
 Rows = dict[str, Sequence[object]]
-"""By table. A column that a row leaves out is null."""
+"""Rows by table name. A column that a row leaves out is null."""
 
 _POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 _OUTCOMES = {"shared win": "win", "void": None, "unfinished": None}
 
 
-class Seat(Struct, frozen=True):
+class SideRow(Struct, frozen=True):
     side: str
     player: str | None
     gang: str | None
@@ -45,7 +45,8 @@ class Seat(Struct, frozen=True):
 
 
 def result_rows(played: PlayedGame) -> Rows:
-    seats = [_seat(side.player, side) for side in played.sides]
+    """The rows of a tournament result that has no log."""
+    side_rows = [_tournament_side(side.player, side) for side in played.sides]
     key = _columns((played.id, _rules_name(played.rules), played.origin))
     game: Row = {
         "event": played.event,
@@ -58,21 +59,24 @@ def result_rows(played: PlayedGame) -> Rows:
         "void": played.void,
         "bye": played.bye,
     }
-    return _game_and_sides(key, game, seats, [{} for _ in seats])
+    return _game_and_sides(key, game, side_rows, [{} for _ in side_rows])
 
 
 def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) -> Rows:
-    """A tournament's standing result outranks the log's, as it already takes the log's rulings in."""
+    """Audit a logged game and return its rows.
+
+    A linked tournament result overrides the log's, because it already includes the log's rulings.
+    """
     records = decode_all(bodies, GAME_DECODER)
-    # Another club's segment has been through none of our own checks.
+    # A game from another club's segment was never checked on import.
     limit_checks.check_log(records)
     opened = opening(records)
     if opened.id != entry.id:
         raise BadInput(f'it is the game "{opened.id}" under another id')
     ruleset = ruleset_named(opened.rules)
     report = audit(ruleset, records)
-    words, state = ruleset.vocabulary, report.state
-    detail = detail_of(report, words)
+    vocabulary, state = ruleset.vocabulary, report.state
+    detail = detail_of(report, vocabulary)
     game: Row = {
         "label": opened.label,
         "event": played.event if played else opened.event,
@@ -90,21 +94,21 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
         "coverage": report.coverage,
         "head": entry.head.hex(),
     }
-    first = first_side(report, words, detail)
-    seats = [_logged_seat(state, side, first) for side in opened.sides]
+    first = first_side(report, vocabulary, detail)
+    side_rows = [_logged_side(state, side, first) for side in opened.sides]
     if played:
         game |= {"finished": played.finished, "void": played.void}
-        seats = _as_the_tournament_has_it(seats, played)
+        side_rows = _with_tournament_result(side_rows, played)
 
     key = (entry.id, ruleset.name, opened.origin)
     common = _columns(key)
-    ledger = Ledger(words, report)
-    rolls, faces = throw_rows(key, report)
-    losses = [_losses(state, side, words, detail != "result") for side in opened.sides]
-    return _game_and_sides(common, game, seats, losses) | {
-        "models": [common | row for row in _models(state, words, ledger)],
+    tracker = AttackTracker(vocabulary, report)
+    rolls, faces = roll_and_face_rows(key, report)
+    losses = [_losses(state, side, vocabulary, detail != "result") for side in opened.sides]
+    return _game_and_sides(common, game, side_rows, losses) | {
+        "models": [common | row for row in _models(state, vocabulary, tracker)],
         "kit": [(*key, *item) for item in _kit(opened)],
-        "attacks": [common | _attack(state, attack) for attack in ledger.attacks],
+        "attacks": [common | _attack(state, attack) for attack in tracker.attacks],
         "rolls": rolls,
         "faces": faces,
         "findings": [common | row for row in _findings(report)],
@@ -115,30 +119,30 @@ def _columns(key: Key) -> Row:
     return dict(zip(("game_id", "rules", "origin"), key, strict=True))
 
 
-def _game_and_sides(key: Row, game: Row, seats: list[Seat], extras: list[Row]) -> Rows:
-    counted = bool(game["finished"]) and not game["void"] and len(seats) > 1
-    winners = [seat.side for seat in seats if seat.outcome == "win"]
-    game |= {"counted": counted, "sides": len(seats), "winner": winners[0] if len(winners) == 1 else None}
+def _game_and_sides(key: Row, game: Row, side_rows: list[SideRow], extras: list[Row]) -> Rows:
+    counted = bool(game["finished"]) and not game["void"] and len(side_rows) > 1
+    winners = [seat.side for seat in side_rows if seat.outcome == "win"]
+    game |= {"counted": counted, "sides": len(side_rows), "winner": winners[0] if len(winners) == 1 else None}
     sides = [
         {
             **key,
-            **{field: getattr(seat, field) for field in Seat.__struct_fields__},
+            **asdict(seat),
             **extra,
             "seat": number,
             "counted": counted,
             "points": _POINTS.get(seat.outcome or "") if counted else None,
         }
-        for number, (seat, extra) in enumerate(zip(seats, extras, strict=True), 1)
+        for number, (seat, extra) in enumerate(zip(side_rows, extras, strict=True), 1)
     ]
     return {"games": [key | game], "sides": sides}
 
 
-def _seat(name: str, side: PlayedSide) -> Seat:
+def _tournament_side(name: str, side: PlayedSide) -> SideRow:
     outcome = _OUTCOMES.get(side.outcome, side.outcome)
-    return Seat(name, side.player, side.gang, side.rating, outcome, side.score, side.first_priority)
+    return SideRow(name, side.player, side.gang, side.rating, outcome, side.score, side.first_priority)
 
 
-def _logged_seat(state: GameState, side: Side, first: str | None) -> Seat:
+def _logged_side(state: GameState, side: Side, first: str | None) -> SideRow:
     outcome = None
     if (result := state.result) and not state.void:
         winners = set(result.winners)
@@ -148,13 +152,13 @@ def _logged_seat(state: GameState, side: Side, first: str | None) -> Seat:
     cost = sum(costs) if costs and len(costs) == len(side.models) else None
     rating = cost if side.rating is None else side.rating
     score = result.scores.get(side.name) if result else None
-    return Seat(
+    return SideRow(
         side.name, side.player, side.gang, rating, outcome, score, first == side.name if first else None
     )
 
 
-def _as_the_tournament_has_it(seats: list[Seat], played: PlayedGame) -> list[Seat]:
-    theirs = {side.side: _seat(side.side, side) for side in played.sides if side.side}
+def _with_tournament_result(side_rows: list[SideRow], played: PlayedGame) -> list[SideRow]:
+    theirs = {side.side: _tournament_side(side.side, side) for side in played.sides if side.side}
     return [
         replace(
             other,
@@ -165,12 +169,12 @@ def _as_the_tournament_has_it(seats: list[Seat], played: PlayedGame) -> list[Sea
         )
         if (other := theirs.get(seat.side))
         else seat
-        for seat in seats
+        for seat in side_rows
     ]
 
 
 def _rules_name(written: str | None) -> str:
-    """Results may name a game that battlelog has no rules for, which is still a group of its own."""
+    """The ruleset's name. A game that battlelog has no rules for keeps its own name, normalised."""
     with suppress(BadInput):
         return ruleset_named(written).name if written else UNSPECIFIED_RULES
     return fold(written or "")
@@ -182,22 +186,22 @@ def _day(written: str | None) -> datetime.date | None:
     return None
 
 
-def _fled(status: str, words: Vocabulary) -> bool:
-    return status in words.gone and status not in words.lost
+def _fled(status: str, vocabulary: Vocabulary) -> bool:
+    return status in vocabulary.gone and status not in vocabulary.lost
 
 
-def _losses(state: GameState, side: Side, words: Vocabulary, known: bool) -> Row:
+def _losses(state: GameState, side: Side, vocabulary: Vocabulary, known: bool) -> Row:
     statuses = [state.models[model.name].status for model in side.models]
     return {
         "models": len(statuses),
-        "casualties": sum(status in words.lost for status in statuses) if known else None,
-        "fled": sum(_fled(status, words) for status in statuses) if known else None,
+        "casualties": sum(status in vocabulary.lost for status in statuses) if known else None,
+        "fled": sum(_fled(status, vocabulary) for status in statuses) if known else None,
     }
 
 
-def _models(state: GameState, words: Vocabulary, ledger: Ledger) -> Iterator[Row]:
+def _models(state: GameState, vocabulary: Vocabulary, tracker: AttackTracker) -> Iterator[Row]:
     for name, model in state.profiles.items():
-        piece, attack = state.models[name], ledger.felled_by.get(name)
+        piece, attack = state.models[name], tracker.felled_by.get(name)
         yield {
             "side": state.side_of[name],
             "model": name,
@@ -207,8 +211,8 @@ def _models(state: GameState, words: Vocabulary, ledger: Ledger) -> Iterator[Row
             "status": piece.status,
             "wounds": piece.wounds,
             "conditions": piece.all_conditions(),
-            "casualty": piece.status in words.lost,
-            "fled": _fled(piece.status, words),
+            "casualty": piece.status in vocabulary.lost,
+            "fled": _fled(piece.status, vocabulary),
             "felled_by": attack and attack.step.step.seq,
         }
 
@@ -262,13 +266,13 @@ def _members(state: GameState, name: str | None) -> tuple[str, ...]:
 
 
 def _type(state: GameState, name: str | None) -> str | None:
-    """A unit goes by the type of most of its models."""
+    """A model's type, or the commonest type in a unit."""
     types = [state.profiles[member].type for member in _members(state, name)]
     return max(dict.fromkeys(types), key=types.count, default=None) or None
 
 
 def _weapon_name(state: GameState, bearer: str | None, key: str) -> str:
-    """Events call a second stub gun `stub gun 2`."""
+    """The name of the weapon with this key: a second stub gun has the key `stub gun 2`."""
     for member in _members(state, bearer):
         if weapon := state.profiles[member].weapons_by_key().get(key):
             return weapon.name

@@ -1,7 +1,7 @@
 """One build, from the store to a published manifest."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,38 +10,38 @@ import msgspec
 from filelock import FileLock
 
 from battlelog_events.store.sqlite import Store, Stream
-from battlelog_pipelines.build import archive, packing, publishing
-from battlelog_pipelines.build.archive import Shelved
-from battlelog_pipelines.build.filesystem import Shelf, Stamp, unshared
+from battlelog_pipelines.build import packing, publishing, segment_files
+from battlelog_pipelines.build.filesystem import FileStat, Shelf, unshared
 from battlelog_pipelines.build.partitions import (
-    RECEIPTS,
+    MARKERS,
     Task,
-    build_part,
+    build_partition,
     edition,
+    marker_file,
     part_name,
-    receipt_of,
-    write_part,
+    write_partition,
 )
 from battlelog_pipelines.build.result_matching import without_logged
 from battlelog_pipelines.build.rows import result_rows
 from battlelog_pipelines.build.runners import Runner, meanwhile
-from battlelog_pipelines.build.storage_config import Places, places_of
-from battlelog_pipelines.warehouse.manifest import Manifest, Part, mark
+from battlelog_pipelines.build.segment_files import SegmentFile
+from battlelog_pipelines.build.storage_config import StorageConfig, places_of
+from battlelog_pipelines.warehouse.manifest import Manifest, Part, head_prefix
 from battlelog_projections.tournament.results import PlayedGame, played_games
 from battlelog_projections.tournament.streams import records_of
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES_VERSION
 
 Progress = Callable[[int, int], None]
-"""Told how many games have been replayed, and how many are to be. It may be called from another thread."""
+"""Called with the number of games replayed and the total, possibly from another thread."""
 
-_RESULTS_IN_A_PART = 20_000
+_RESULTS_IN_A_PARTITION = 20_000
 
 
 class BuildReport(msgspec.Struct, frozen=True):
-    """`games` are in the warehouse, and `replayed` is how many logs this build had to go through.
+    """What a build did. `games` counts all in the warehouse, and `replayed` the logs read this time.
 
-    `set_aside` gives a reason for each game left out, and `damaged` for each segment.
+    `set_aside` gives a reason for each game left out, and `damaged` for each damaged segment.
     """
 
     games: int
@@ -54,55 +54,55 @@ def build(
     folder: Path, runner: Runner, *, full: bool = False, progress: Progress | None = None
 ) -> BuildReport:
     """Bring the warehouse up to date. A second build of the same folder waits for the first."""
-    places = places_of(folder, runner.options)
-    runner = replace(runner, options=places.beam_options)
-    with _alone(folder), Store(folder, create=False) as store:
+    storage = places_of(folder, runner.options)
+    runner = replace(runner, options=storage.beam_options)
+    with _build_lock(folder), Store(folder, create=False) as store:
         began = datetime.now(UTC)
         games, tournaments = store.streams("game"), store.streams("tournament")
         played, unreadable = _played(store, tournaments)
-        listing = places.warehouse.listing()
-        publishing.current(places.warehouse, listing)  # Refuses a newer format before anything is written.
+        listing = storage.warehouse.listing()
+        publishing.current(storage.warehouse, listing)  # Refuses a newer format before anything is written.
 
-        packed, others, damaged = _segments(store, games, places, full=full)
-        tasks = _tasks(archive.choose(packed.own, others), played, places.warehouse)
-        ready = {} if full else _ready(places.warehouse, listing, [task.name for task in tasks])
+        packed, others, damaged = _segments(store, games, storage, full=full)
+        tasks = _tasks(segment_files.choose(packed.own, others), played, storage.warehouse)
+        ready = (
+            {} if full else _complete_partitions(storage.warehouse, listing, [task.name for task in tasks])
+        )
         due = [task for task in tasks if task.name not in ready]
-        ready |= _run(runner, due, places.warehouse, progress)
+        ready |= _run(runner, due, storage.warehouse, progress)
         parts = [ready[task.name] for task in tasks]
 
-        broken = {game for part in parts for game in part.set_aside}
+        broken = {game for partition in parts for game in partition.set_aside}
         logged = {game for task in tasks for game in task.games} - broken
         unlogged = [game for game in played if game.game not in logged]
-        unlogged = without_logged(unlogged, [meeting for part in parts for meeting in part.meetings])
-        parts += _unlogged_parts(
-            places.warehouse, unlogged, {**_diverging([*games, *tournaments]), **unreadable}
+        unlogged = without_logged(
+            unlogged, [result_key for partition in parts for result_key in partition.result_keys]
+        )
+        parts += _unlogged_partitions(
+            storage.warehouse, unlogged, {**_diverging([*games, *tournaments]), **unreadable}
         )
 
-        built = Manifest(TABLES_VERSION, began, tuple(parts), b"".join(map(mark, [*games, *tournaments])))
-        publishing.publish(places.warehouse, built)
-        if places.warehouse != places.local:
-            publishing.mirror(places.warehouse, places.local, built, full=full)
-        _retire(packed, broken)
+        built = Manifest(
+            TABLES_VERSION, began, tuple(parts), b"".join(map(head_prefix, [*games, *tournaments]))
+        )
+        publishing.publish(storage.warehouse, built)
+        if storage.warehouse != storage.local:
+            publishing.mirror(storage.warehouse, storage.local, built, full=full)
+        _remove_replaced(packed, broken)
     return BuildReport(
-        games=sum(part.games for part in parts),
+        games=sum(partition.games for partition in parts),
         replayed=sum(len(task.games) for task in due),
-        set_aside={game: reason for part in parts for game, reason in part.set_aside.items()},
+        set_aside={game: reason for partition in parts for game, reason in partition.set_aside.items()},
         damaged=damaged,
     )
 
 
-@contextmanager
-def _alone(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / "build.lock")
+def _build_lock(folder: Path) -> AbstractContextManager[object]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        return FileLock(folder / "build.lock").acquire()
     except OSError as error:
         raise BadInput(f"cannot be used as a data folder: {error.strerror}", str(folder)) from error
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _played(store: Store, tournaments: list[Stream]) -> tuple[list[PlayedGame], dict[str, str]]:
@@ -119,22 +119,22 @@ def _played(store: Store, tournaments: list[Stream]) -> tuple[list[PlayedGame], 
 
 
 def _segments(
-    store: Store, games: list[Stream], places: Places, *, full: bool
-) -> tuple[packing.Packed, list[Shelved], dict[str, str]]:
+    store: Store, games: list[Stream], storage: StorageConfig, *, full: bool
+) -> tuple[packing.Packed, list[SegmentFile], dict[str, str]]:
     """Our own segments brought up to date, other clubs' segments, and the damaged ones."""
-    survey = archive.Survey(places.local)
+    scanner = segment_files.SegmentScanner(storage.local)
     if not full:
-        survey.recall()
-    merged = [segment for shelf in places.merged for segment in survey.scan(shelf, ours=False)]
-    found = survey.scan(places.segments, ours=True)
-    survey.remember([*found, *merged])
+        scanner.load_indexes()
+    merged = [segment for directory in storage.merged for segment in scanner.scan(directory, ours=False)]
+    found = scanner.scan(storage.segments, ours=True)
+    scanner.save_indexes([*found, *merged])
     originals = [game for game in games if game.diverges_from is None]
-    packed = packing.pack(store, originals, places.segments, found, full=full)
-    return packed, [*packed.foreign, *merged], survey.damaged
+    packed = packing.pack(store, originals, storage.segments, found, full=full)
+    return packed, [*packed.foreign, *merged], scanner.damaged
 
 
 def _tasks(
-    chosen: list[tuple[Shelved, tuple[str, ...]]], played: list[PlayedGame], warehouse: Shelf
+    chosen: list[tuple[SegmentFile, tuple[str, ...]]], played: list[PlayedGame], warehouse: Shelf
 ) -> list[Task]:
     linked = {game.game: game for game in played if game.game}
     ours = edition()
@@ -142,71 +142,74 @@ def _tasks(
     for segment, games in chosen:
         theirs = {game: linked[game] for game in games if game in linked}
         name = part_name(ours, segment.name, games, theirs)
-        tasks.append(Task(name, ours, segment.shelf, segment.file, games, theirs, warehouse))
+        tasks.append(Task(name, ours, segment.directory, segment.file, games, theirs, warehouse))
     return sorted(tasks, key=lambda task: (-len(task.games), task.name))
 
 
-def _ready(warehouse: Shelf, listing: dict[str, Stamp], names: list[str]) -> dict[str, Part]:
-    """The parts that are already whole, whether published or left by a build that was killed."""
+def _complete_partitions(warehouse: Shelf, listing: dict[str, FileStat], names: list[str]) -> dict[str, Part]:
+    """The partitions that need no building: published ones, and those finished by a killed build."""
     before = publishing.current(warehouse, listing)
-    parts = {part.name: part for part in before.parts} if before else {}
+    parts = {partition.name: partition for partition in before.parts} if before else {}
     for name in names:
-        if name not in parts and receipt_of(name) in listing:
+        if name not in parts and marker_file(name) in listing:
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                parts[name] = msgspec.json.decode(warehouse.read(receipt_of(name)), type=Part)
+                parts[name] = msgspec.json.decode(warehouse.read(marker_file(name)), type=Part)
     return {
-        name: parts[name] for name in names if name in parts and publishing.is_whole(parts[name], listing)
+        name: parts[name] for name in names if name in parts and publishing.is_complete(parts[name], listing)
     }
 
 
 def _run(runner: Runner, due: list[Task], warehouse: Shelf, progress: Progress | None) -> dict[str, Part]:
+    """Run the tasks, following their progress by the marker files that they write."""
     if not due:
         return {}
-    receipts = {receipt_of(task.name): len(task.games) for task in due}
+    markers = {marker_file(task.name): len(task.games) for task in due}
 
     def arrived() -> set[str]:
-        return receipts.keys() & warehouse.listing(RECEIPTS).keys()
+        return markers.keys() & warehouse.listing(MARKERS).keys()
 
     def report() -> None:
         if progress:
-            progress(sum(receipts[file] for file in arrived()), sum(receipts.values()))
+            progress(sum(markers[file] for file in arrived()), sum(markers.values()))
 
     warehouse.delete(arrived())
     report()
     with meanwhile(report):
-        runner.run(build_part, due)
+        runner.run(build_partition, due)
     report()
-    if len(arrived()) < len(receipts):
+    if len(arrived()) < len(markers):
         raise unshared(warehouse)
-    return {task.name: msgspec.json.decode(warehouse.read(receipt_of(task.name)), type=Part) for task in due}
+    return {task.name: msgspec.json.decode(warehouse.read(marker_file(task.name)), type=Part) for task in due}
 
 
-def _diverging(games: list[Stream]) -> dict[str, str]:
+def _diverging(streams: list[Stream]) -> dict[str, str]:
     return {
-        game.id: f"it is a diverging copy of {game.diverges_from}, which is counted instead"
-        for game in games
-        if game.diverges_from is not None
+        stream.id: f"it is a diverging copy of {stream.diverges_from}, which is counted instead"
+        for stream in streams
+        if stream.diverges_from is not None
     }
 
 
-def _unlogged_parts(warehouse: Shelf, played: list[PlayedGame], set_aside: dict[str, str]) -> list[Part]:
-    """Results need no replay, so they are written here and not by the workers."""
+def _unlogged_partitions(warehouse: Shelf, played: list[PlayedGame], set_aside: dict[str, str]) -> list[Part]:
+    """Write the results that have no log. They need no replay, so no worker is used."""
     batches = [
-        played[start : start + _RESULTS_IN_A_PART] for start in range(0, len(played), _RESULTS_IN_A_PART)
+        played[at : at + _RESULTS_IN_A_PARTITION] for at in range(0, len(played), _RESULTS_IN_A_PARTITION)
     ]
     parts = [
-        write_part(warehouse, part_name(edition(), batch), {game.id: result_rows(game) for game in batch}, {})
+        write_partition(
+            warehouse, part_name(edition(), batch), {game.id: result_rows(game) for game in batch}, {}
+        )
         for batch in batches
     ]
     if set_aside:
-        parts.append(write_part(warehouse, part_name(edition(), set_aside), {}, set_aside))
+        parts.append(write_partition(warehouse, part_name(edition(), set_aside), {}, set_aside))
     return parts
 
 
-def _retire(packed: packing.Packed, broken: set[str]) -> None:
+def _remove_replaced(packed: packing.Packed, broken: set[str]) -> None:
     for segment in packed.replaced:
-        # If the store has been corrupted since, this may be the last sound copy of the game.
+        # If the store's copy has since been corrupted, this may be the last valid one.
         if any(entry.id in broken for entry in segment.entries):
-            archive.put_away(segment.shelf, segment.file, "replaced")
+            segment_files.quarantine(segment.directory, segment.file, "replaced")
         else:
-            segment.shelf.delete([segment.file])
+            segment.directory.delete([segment.file])

@@ -1,5 +1,6 @@
 """Running one function over many batches with Beam, in this process or on a Dask cluster."""
 
+import argparse
 import logging
 import tempfile
 import threading
@@ -15,7 +16,7 @@ T = TypeVar("T")
 
 MOST_WORKERS = 256
 CONNECT_SECONDS = 15
-_LOOK_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _IN_PROCESS = "--runner=FnApiRunner"
 # With larger partitions, Dask hands every batch to one worker.
 _DASK = ("--runner=apache_beam.runners.dask.dask_runner.DaskRunner", "--dask_partition_size=1")
@@ -35,37 +36,38 @@ class Runner:
         if self.scheduler and self.workers > 1:
             raise BadInput("give --workers to start a cluster or --scheduler to use one, not both")
         if self.options:
-            with quietly():
-                _check_options(self.options)
+            _check_options(self.options)
 
     def run(self, work: Callable[[T], None], batches: Sequence[T]) -> None:
-        """`work` must write its results itself, and be safe to repeat: Dask reruns a lost worker's batches.
+        """Call `work` on each batch.
 
-        The pipeline is one straight line because Beam's Dask runner silently drops side branches.
+        It must write its own results and be safe to repeat, because Dask reruns a lost worker's batches.
+        The pipeline is linear because Beam's Dask runner silently drops side branches.
         """
         if not batches:
             return
-        with quietly(), ExitStack() as stack:
+        _quiet_libraries()
+        with ExitStack() as stack:
             flags = [_IN_PROCESS]
             workers = min(self.workers, len(batches))
             if self.scheduler or workers > 1:
                 address = self.scheduler or stack.enter_context(_loopback_cluster(workers))
-                stack.enter_context(_watched(address))
+                stack.enter_context(_checked_cluster(address))
                 flags = [*_DASK, f"--dask_client_address={address}"]
-                work = partial(_failing_plainly, work)
+                work = partial(_with_picklable_errors, work)
             _run_pipeline(work, batches, [*flags, *self.options])
 
 
 @contextmanager
-def meanwhile(look: Callable[[], None]) -> Iterator[None]:
-    """Call `look` now and then from another thread. Dask's runner has no metrics to tell progress by."""
+def meanwhile(poll: Callable[[], None]) -> Iterator[None]:
+    """Call `poll` from another thread while the block runs. Dask's runner has no progress metrics."""
     over = threading.Event()
 
     def watch() -> None:
-        while not over.wait(_LOOK_SECONDS):
-            # A fault that lasts will stop the run itself.
+        while not over.wait(_POLL_SECONDS):
+            # A lasting error will also stop the run, which reports it.
             with suppress(BadInput):
-                look()
+                poll()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
@@ -76,21 +78,39 @@ def meanwhile(look: Callable[[], None]) -> Iterator[None]:
         watcher.join()
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Beam warns about cloud libraries that we do not use, and then makes Dask log every connection."""
-    before = logging.root.manager.disable
-    logging.disable(logging.WARNING)
-    # It would print a traceback for an error that it then raises.
+def s3_settings(options: tuple[str, ...]) -> dict[str, str]:
+    """Translate Beam's `--s3_*` flags into arguments for pyarrow's S3FileSystem."""
+    _quiet_libraries()
+    from apache_beam.options.pipeline_options import S3Options
+
+    flags = S3Options(list(options))
+    settings = {
+        "access_key": flags.s3_access_key_id,
+        "secret_key": flags.s3_secret_access_key,
+        "session_token": flags.s3_session_token,
+        "endpoint_override": flags.s3_endpoint_url,
+        "region": flags.s3_region_name,
+        "tls_ca_file_path": flags.s3_verify,
+        "scheme": flags.s3_disable_ssl and "http",
+    }
+    return {name: value for name, value in settings.items() if value}
+
+
+def _quiet_libraries() -> None:
+    """Hide Beam's and Dask's routine messages, and their tracebacks for errors that we report ourselves."""
+    logging.getLogger("apache_beam").setLevel(logging.ERROR)
     logging.getLogger("apache_beam.runners.common").setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logging.disable(before)
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.root.addFilter(_is_not_beam_warning)
 
 
-def _failing_plainly(work: Callable[[T], None], batch: T) -> None:
-    """Dask's client waits for ever for an error that it cannot unpickle, so only the message is sent."""
+def _is_not_beam_warning(record: logging.LogRecord) -> bool:
+    """On import, Beam warns on the root logger about cloud libraries that we do not use."""
+    return record.levelno >= logging.ERROR or "apache_beam" not in record.pathname
+
+
+def _with_picklable_errors(work: Callable[[T], None], batch: T) -> None:
+    """Run `work`, raising only a message: Dask's client hangs on an error that it cannot unpickle."""
     try:
         work(batch)
     except BadInput as error:
@@ -120,17 +140,16 @@ def _run_pipeline(work: Callable[[T], None], batches: Sequence[T], flags: list[s
 
 
 def _check_options(options: tuple[str, ...]) -> None:
-    """Beam only warns of a flag that it does not know, which would turn `--ful` into a quiet mistake."""
-    import argparse
-
-    from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
+    """Refuse unknown flags. Beam only warns of them, so a typo such as `--ful` would go unnoticed."""
+    _quiet_libraries()
+    from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.runners.dask import dask_runner  # noqa: F401  (defines the --dask_ flags)
 
-    parser = _BeamArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
-    for kind in {str(kind): kind for kind in PipelineOptions.__subclasses__()}.values():
-        kind._add_argparse_args(parser)
+    parsers: list[argparse.ArgumentParser] = []
+    PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)
+    parsers[0].exit_on_error = False
     try:
-        _, unknown = parser.parse_known_args(options)
+        _, unknown = parsers[0].parse_known_args(options)
     except argparse.ArgumentError as error:
         raise BadInput(str(error)) from error
     if unknown:
@@ -142,6 +161,7 @@ def _loopback_cluster(workers: int) -> Iterator[str]:
     import dask
     from distributed import LocalCluster
 
+    _quiet_libraries()  # Importing Dask resets its log level.
     with (
         tempfile.TemporaryDirectory(prefix="battlelog-", ignore_cleanup_errors=True) as scratch,
         dask.config.set({"temporary-directory": scratch, "distributed.worker.profile.enabled": False}),
@@ -153,19 +173,20 @@ def _loopback_cluster(workers: int) -> Iterator[str]:
             worker_dashboard_address=None,
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
-            preload=["import logging\nlogging.disable()"],
+            preload=[f"from {__name__} import _quiet_libraries\n_quiet_libraries()"],
         ) as cluster,
     ):
         yield cluster.scheduler_address
 
 
 @contextmanager
-def _watched(address: str) -> Iterator[None]:
+def _checked_cluster(address: str) -> Iterator[None]:
     """Turn a cluster that is absent, empty or failing into one clear message instead of a hang."""
     from concurrent.futures import CancelledError
 
     from distributed import Client, KilledWorker
 
+    _quiet_libraries()
     try:
         with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:  # type: ignore[no-untyped-call]
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)

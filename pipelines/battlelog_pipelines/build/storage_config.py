@@ -8,24 +8,24 @@ from typing import Annotated
 import msgspec
 
 from battlelog_events.formats import text
-from battlelog_pipelines.build.filesystem import BeamShelf, LocalShelf, Shelf
+from battlelog_pipelines.build.filesystem import LocalShelf, Shelf
 from battlelog_pipelines.warehouse import manifest
 from battlelog_schemas.errors import BadInput
 
 FILE_NAME = "storage.toml"
-_Place = Annotated[str, msgspec.Meta(min_length=1)]
+_Location = Annotated[str, msgspec.Meta(min_length=1)]
 
 
 class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    segments: _Place = "segments"
-    warehouse: _Place = manifest.FOLDER
-    merge: tuple[_Place, ...] = ()
+    segments: _Location = "segments"
+    warehouse: _Location = manifest.FOLDER
+    merge: tuple[_Location, ...] = ()
     beam_options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Places:
-    """`merged` are other clubs' segments, which are only read. DuckDB always reads `local`."""
+class StorageConfig:
+    """A build's directories. `merged` hold other clubs' segments, and `local` is what DuckDB reads."""
 
     segments: Shelf
     merged: tuple[Shelf, ...]
@@ -34,22 +34,23 @@ class Places:
     beam_options: tuple[str, ...]
 
 
-def places_of(folder: Path, beam_options: tuple[str, ...] = ()) -> Places:
+def places_of(folder: Path, beam_options: tuple[str, ...] = ()) -> StorageConfig:
+    """Read a data folder's storage.toml, if it has one."""
     path = folder / FILE_NAME
     settings = _read(path) if path.exists() else _Settings()
     options = (*settings.beam_options, *beam_options)
 
-    def shelf(place: str) -> Shelf:
-        if "://" in place:
-            return BeamShelf(place.rstrip("/"), options)
-        return LocalShelf((folder / Path(place).expanduser()).resolve())
+    def directory(location: str) -> Shelf:
+        if "://" in location:
+            return Shelf(location.rstrip("/"), options)
+        return LocalShelf((folder / Path(location).expanduser()).resolve())
 
-    merged = tuple(map(shelf, settings.merge))
+    merged = tuple(map(directory, settings.merge))
     for other in merged:
         if isinstance(other, LocalShelf) and not other.root.is_dir():
             raise BadInput(f"there is no folder {other.root} to merge", str(path))
     local = LocalShelf((folder / manifest.FOLDER).resolve())
-    return Places(shelf(settings.segments), merged, shelf(settings.warehouse), local, options)
+    return StorageConfig(directory(settings.segments), merged, directory(settings.warehouse), local, options)
 
 
 def _read(path: Path) -> _Settings:

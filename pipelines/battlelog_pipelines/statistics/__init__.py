@@ -1,1 +1,1 @@
-"""What wins, how sure we are, and whether it was the dice. `docs/statistics.md` gives the methods."""
+"""Statistics on the warehouse: win rates, weapons, luck and dice. `docs/statistics.md` gives the methods."""

@@ -1,4 +1,4 @@
-"""The casualties of logged attacks against their exact odds. Odds are slow, so only the latest count."""
+"""Casualties of logged attacks, compared with their exact odds. Odds are slow, so only recent games count."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -32,7 +32,7 @@ _MOST_RUNS = 1500
 
 
 class Casualties(Struct, frozen=True):
-    """What actions did to their targets there and then, with nothing that came later."""
+    """Actual and expected casualties for a group of attacks, leaving out later effects such as fire."""
 
     split: str
     part: str
@@ -44,7 +44,7 @@ class Casualties(Struct, frozen=True):
 
 
 class _Attack(NamedTuple):
-    parts: dict[str, str]
+    labels: dict[str, str]
     down: int
     expected_down: float
     lost: int
@@ -54,14 +54,19 @@ class _Attack(NamedTuple):
 def against_the_odds(
     warehouse: Warehouse, selection: Selection, folder: Path, kind: Kind, name: str
 ) -> list[Casualties]:
-    """In all, by range and by target. An action with two weapons counts whole for each."""
+    """Compare casualties with the odds: overall, by range and by target.
+
+    An action with two weapons counts in full for each.
+    """
     behind = games_behind(warehouse, selection, kind, name)
     ids = list(dict.fromkeys(game.game_id for game in behind if game.logged))[:MOST_GAMES]
     groups: defaultdict[tuple[str, str], list[_Attack]] = defaultdict(list)
     with Store(folder, create=False) as store:
-        attacks = (attack for game in _stored(store, ids) for attack in _attacks(game, kind, name.lower()))
+        # Other clubs' games are in the warehouse but not in the store.
+        games = (stored_game(store, game) for game in ids if store.stream(game))
+        attacks = (attack for game in games for attack in _attacks(game, kind, name.lower()))
         for attack in islice(attacks, MOST_ATTACKS):
-            for part in attack.parts.items():
+            for part in attack.labels.items():
                 groups[part].append(attack)
     return [
         Casualties(
@@ -76,25 +81,18 @@ def against_the_odds(
     ]
 
 
-def _stored(store: Store, ids: Iterable[str]) -> Iterator[Game]:
-    """Another club's games are in the warehouse but not in the store."""
-    for game in ids:
-        if store.stream(game):
-            yield stored_game(store, game)
-
-
 def _attacks(game: Game, kind: Kind, name: str) -> Iterator[_Attack]:
     ruleset = ruleset_named(game.opened.rules)
-    auditor, words = Auditor(ruleset, game.opened), ruleset.vocabulary
+    auditor, vocabulary = Auditor(ruleset, game.opened), ruleset.vocabulary
     for step in steps(game.records):
         action, state, judgement = step.marker, auditor.state, auditor.judge(step)
         followed = step.rolls and judgement.explanation and judgement.explanation.plain
-        if followed and isinstance(action, ev.Declared) and name in _names(words, state, action, kind):
+        if followed and isinstance(action, ev.Declared) and name in _names(vocabulary, state, action, kind):
             with suppress(BadInput):  # Too many dice to work out.
                 endings = odds(
-                    ruleset, _alone(state, action), auditor.rules_state, action, _MOST_RUNS
+                    ruleset, _without_bystanders(state, action), auditor.rules_state, action, _MOST_RUNS
                 ).endings
-                yield _attack(words, state, action, step.outcomes, endings)
+                yield _attack(vocabulary, state, action, step.outcomes, endings)
         auditor.advance(step, judgement)
 
 
@@ -102,8 +100,8 @@ def _members(state: GameState, name: str | None) -> list[str]:
     return [model for model in state.members.get(name or "", (name or "",)) if model in state.models]
 
 
-def _alone(state: GameState, action: ev.Declared) -> GameState:
-    """Bystanders' positions go, for their tests and stray shots multiply the work many times over."""
+def _without_bystanders(state: GameState, action: ev.Declared) -> GameState:
+    """Clear bystanders' positions, since their tests and stray shots make the odds far slower."""
     involved = {*_members(state, action.actor), *_members(state, action.target)}
     involved |= {other for name in involved for other in state.models[name].contacts}
     models = {
@@ -114,7 +112,7 @@ def _alone(state: GameState, action: ev.Declared) -> GameState:
 
 
 def _attack(
-    words: Vocabulary,
+    vocabulary: Vocabulary,
     state: GameState,
     action: ev.Declared,
     seen: list[ev.Outcome],
@@ -131,15 +129,15 @@ def _attack(
     def expected(statuses: tuple[str, ...]) -> float:
         return float(sum(chance * felled(ending.outcomes, statuses) for ending, chance in endings.items()))
 
-    down, lost = words.down, words.lost
+    down, lost = vocabulary.down, vocabulary.lost
     return _Attack(
-        _parts(state, action), felled(seen, down), expected(down), felled(seen, lost), expected(lost)
+        _group_labels(state, action), felled(seen, down), expected(down), felled(seen, lost), expected(lost)
     )
 
 
-def _names(words: Vocabulary, state: GameState, action: ev.Declared, kind: Kind) -> set[str]:
-    """What an attack was made with, or by."""
-    verb = words.verbs.get(action.verb)
+def _names(vocabulary: Vocabulary, state: GameState, action: ev.Declared, kind: Kind) -> set[str]:
+    """The weapons, fighter types or skills behind an attack, in lower case."""
+    verb = vocabulary.verbs.get(action.verb)
     if verb is None or verb.role != "attack" or action.target is None:
         return set()
     names: list[str] = []
@@ -152,7 +150,7 @@ def _names(words: Vocabulary, state: GameState, action: ev.Declared, kind: Kind)
     return {name.lower() for name in names}
 
 
-def _parts(state: GameState, action: ev.Declared) -> dict[str, str]:
+def _group_labels(state: GameState, action: ev.Declared) -> dict[str, str]:
     target = state.profiles.get(action.target or "")
     band = "Not noted"
     if action.distance is not None:

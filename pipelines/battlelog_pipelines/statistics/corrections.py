@@ -1,4 +1,4 @@
-"""One step of a game as it was played and as it should have been, each as a place to play on from."""
+"""The game states after one step as played and as corrected, for playouts to start from."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -22,12 +22,12 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 
 Start = Callable[[str], tuple[GameState, object]]
-"""The state and the rules' memory to play on from, given a seed for any dice that are still owed."""
+"""Returns the game state and rules state to play on from, given a seed for dice that were not logged."""
 
 
 @dataclass(frozen=True)
 class Fork:
-    """`correction` says in words how `corrected` differs. Both are None if there is nothing to correct."""
+    """Two starting points. `correction` describes `corrected`; both are None if nothing needs correcting."""
 
     played: Start
     corrected: Start | None = None
@@ -35,7 +35,11 @@ class Fork:
 
 
 def fork_at(review: Review, index: int, instead: str | None = None) -> Fork:
-    """The correction is the line given, else a referee's, else the rules' own, else no step at all."""
+    """Fork a game at one step.
+
+    The correction is the line `instead`, or else a referee's, or else the step replayed by the rules, or
+    else the step struck out.
+    """
     step, earlier = review.steps[index], review.steps[:index]
     played, before = _after(review, [*earlier, step]), _after(review, earlier)
     hearings = [hearing.marker for hearing in proceedings(review, index)]
@@ -89,22 +93,22 @@ def _as_ruled(step: Step, ruling: ev.Ruled | None) -> Step:
 def _redone(review: Review, step: Step, before: Start) -> Start:
     def start(seed: str) -> tuple[GameState, object]:
         state, rules_state = before(seed)
-        table = _Redo(SeededGame(review.ruleset, state, Random(f"redo {seed}"), rules_state), step)
+        context = _RedoContext(SeededGame(review.ruleset, state, Random(f"redo {seed}"), rules_state), step)
         try:
-            table.play()
+            context.play()
         except IllegalPlay:
             return state, rules_state
-        return table.state, table.rules_state
+        return context.state, context.rules_state
 
     return start
 
 
-class _Redo(SeededContext[S], Generic[S]):
-    """Takes a step's own dice, choices and moves as far as they go. An action that was not allowed raises."""
+class _RedoContext(SeededContext[S], Generic[S]):
+    """Replays a step by the rules, reusing its dice, choices and moves. An illegal action raises."""
 
-    def __init__(self, match: SeededGame[S], step: Step) -> None:
+    def __init__(self, game: SeededGame[S], step: Step) -> None:
         moves = {move.model: move.to for move in step.written if isinstance(move, ev.Moved) and move.to}
-        super().__init__(match, step.marker, moves, strict=True)
+        super().__init__(game, step.marker, moves, strict=True)
         self._choices = step.choices
         self._logged: defaultdict[str, list[ev.Rolled]] = defaultdict(list)
         for roll in step.rolls:

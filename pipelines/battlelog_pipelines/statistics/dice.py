@@ -1,4 +1,4 @@
-"""The samples that fairness is tested on: a file of rolls, one game, or every selected game."""
+"""Fairness tests on a file of rolls, on one game, or on every selected game."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ from battlelog_schemas.vocabulary import D6, Die, numbered
 _NUMBERED = re.compile(r"d?([2-9]|[1-9][0-9]|100)")
 _PERCENTILE, _DIGITS = tuple(map(str, range(1, 101))), tuple("0123456789")
 _LARGER_DICE = (8, 10, 12, 20, 100)
-_NO_SLIP_SHARE, _NO_SLIP_ROLLS = 0.1, 5
+_LARGER_DIE_SHARE, _LARGER_DIE_ROLLS = 0.1, 5
 
 
 class _Count(Struct):
@@ -32,12 +32,12 @@ class _Count(Struct):
 
 
 def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
-    """Without a `die_name` the faces show which die it is, and a stray face is refused, not guessed about."""
+    """Test a file of rolls. Without `die_name` the die is inferred. A face that it lacks is refused."""
     named = _die_named(die_name) if die_name else None
     # One die has a face called "roll", which is far more often a heading.
     any_die = {face for die in _known_dice().values() for face in _sides(die)}.difference(HEADINGS)
     faces = read_faces(data, source, _sides(named) if named else any_die)
-    die = named or _die_shown(faces)
+    die = named or _infer_die(faces)
     if _is_ten_sided(die) and "0" in faces.counts:
         faces.counts[str(len(die.faces))] = faces.counts.pop("0") + faces.counts.get(str(len(die.faces)), 0)
     for face in faces.counts:
@@ -50,7 +50,7 @@ def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
 
 
 def of_game(report: Report) -> list[Fairness]:
-    """A side with no named player goes by its own name."""
+    """Test each player's dice in one game. A side with no named player is listed under its own name."""
     players = {side.name: side.player or side.name for side in report.state.opened.sides}
     players |= {name: players[side] for name, side in report.state.side_of.items()}
     return _assess(
@@ -69,14 +69,14 @@ def of_games(warehouse: Warehouse, selection: Selection) -> list[Fairness]:
 def _assess(counts: Iterable[_Count]) -> list[Fairness]:
     tallies: defaultdict[tuple[str | None, str, tuple[str, ...]], Counter[str]] = defaultdict(Counter)
     for logged in counts:
-        for count in _as_thrown(logged):
+        for count in _physical_dice(logged):
             tallies[count.player, count.die, count.sides][count.face] += count.times
     samples = [Sample(die, sides, tally, player) for (player, die, sides), tally in tallies.items()]
     return assess(sorted(samples, key=lambda sample: (sample.player or "", sample.die)))
 
 
-def _as_thrown(count: _Count) -> list[_Count]:
-    """A D100 is really two ten-sided dice, and an unnoted face is nothing to test."""
+def _physical_dice(count: _Count) -> list[_Count]:
+    """Split a D100 roll into its two ten-sided dice, and drop a face that was not noted."""
     if count.face not in count.sides:
         return []
     if count.sides != _PERCENTILE:
@@ -100,7 +100,7 @@ def _numbered(name: str) -> Die | None:
 
 
 def _is_ten_sided(die: Die) -> bool:
-    """Such dice print their highest face as 0 or 00."""
+    """Whether it is a D10 or D100, which print their highest face as 0 or 00."""
     return die in (numbered(10), numbered(100))
 
 
@@ -111,13 +111,13 @@ def _die_named(name: str) -> Die:
     return die
 
 
-def _die_shown(faces: Faces) -> Die:
-    """A D6 unless the file plainly shows another die: one that never rolls a 6 must not pass as a D5."""
+def _infer_die(faces: Faces) -> Die:
+    """Infer the die from its faces. D6 is the default, so one that never rolls a 6 is not taken for a D5."""
     counts = faces.counts
     if words := {face for face in counts if not face.isdigit()}:
         return max(_known_dice().values(), key=lambda die: len(words.intersection(die.faces)))
     high = sum(count for face, count in counts.items() if int(face) > len(D6.faces))
     # Totals of two dice never show a 1.
-    if "1" in counts and high >= max(_NO_SLIP_ROLLS, _NO_SLIP_SHARE * sum(counts.values())):
+    if "1" in counts and high >= max(_LARGER_DIE_ROLLS, _LARGER_DIE_SHARE * sum(counts.values())):
         return numbered(next((sides for sides in _LARGER_DICE if sides >= max(map(int, counts))), 6))
     return D6

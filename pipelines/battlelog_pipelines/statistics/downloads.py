@@ -1,4 +1,4 @@
-"""Tables as files."""
+"""Tables as CSV and Parquet downloads."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from battlelog_events.formats import csv_export
 
 
 def table_of(rows: Sequence[msgspec.Struct], *, simulated: bool) -> pa.Table:
-    """Every row says where it came from, since a file outlives the page that said so."""
+    """Make a table of the rows, with an `origin` column so that the file says whether it is simulated."""
     origin = "simulated" if simulated else "real"
     return pa.Table.from_pylist([{**_flat(row), "origin": origin} for row in rows])
 
@@ -38,7 +38,7 @@ def as_parquet(table: pa.Table) -> bytes:
 
 
 def showable(table: pa.Table) -> pa.Table:
-    """A query's answer with whatever is neither a number nor text, such as a map or an interval, as text."""
+    """Convert to text each column that is not a number, a boolean or text, such as a map or an interval."""
     plain = (pa.types.is_integer, pa.types.is_floating, pa.types.is_string, pa.types.is_boolean)
     for index, column in enumerate(table.columns):
         if not any(test(column.type) for test in plain):

@@ -17,7 +17,7 @@ _FEWEST_EXPECTED = 5
 
 
 class Sample(NamedTuple):
-    """`sides` has a face for each side of the die, so a face that is on three sides is there three times."""
+    """The rolls of one die. `sides` lists the face on each side, so a face may be repeated."""
 
     die: str
     sides: Sequence[str]
@@ -26,11 +26,11 @@ class Sample(NamedTuple):
 
 
 class Fairness(Struct, frozen=True, kw_only=True):
-    """One player's rolls of one kind of die.
+    """The test of one player's rolls of one kind of die.
 
-    `p_value` is how often a fair die strays this far, and `p_adjusted` the same for any of the `tests` made
-    together. `detectable` is how often the rarest face, whose share should be `fair_share`, would have to
-    come up to be noticed four times in five.
+    `p_value` is how often a fair die deviates this far, and `p_adjusted` corrects it for the number of
+    `tests`. `detectable` is how often the rarest face would have to come up, instead of its `fair_share`,
+    for the test to notice four times in five.
     """
 
     player: str | None
@@ -50,9 +50,9 @@ class Fairness(Struct, frozen=True, kw_only=True):
 
 
 def assess(samples: Sequence[Sample]) -> list[Fairness]:
-    """Test the samples as one family. Those too small for the test are not in it, and are never unusual."""
+    """Test the samples as one family. A sample that is too small is left out, and is never unusual."""
     results = [_pearson(sample) for sample in samples]
-    tested = sorted((_cautious_p(result), at) for at, result in enumerate(results) if not result.too_few)
+    tested = sorted((_conservative_p(result), at) for at, result in enumerate(results) if not result.too_few)
     adjusted = 0.0
     for rank, (p_value, at) in enumerate(tested):
         adjusted = max(adjusted, min(1.0, (len(tested) - rank) * p_value))
@@ -85,8 +85,8 @@ def _pearson(sample: Sample) -> Fairness:
     )
 
 
-def _cautious_p(result: Fairness) -> float:
-    """Far out in the tail, where corrected tests decide, Pearson's p runs small. So the G-test must agree."""
+def _conservative_p(result: Fairness) -> float:
+    """The larger of Pearson's p and the G-test's, because Pearson's is too small far out in the tail."""
     statistic = 2 * sum(
         count * log(count / result.expected[face]) for face, count in result.counts.items() if count
     )

@@ -13,11 +13,11 @@ from battlelog_pipelines.warehouse import Warehouse
 
 
 class GangStats(Struct, frozen=True, kw_only=True):
-    """Rates are fractions, with 95% intervals. A mirror match is two `games`, one for each side.
+    """One gang's record. Rates are fractions, with 95% intervals. A mirror match counts as two `games`.
 
     `adjusted` is the chance of beating an average gang, with equal players and equal ratings.
     `too_few` gangs have no `rank`. `confounded` means that too few of its players have also played another
-    gang to tell the gang from its players.
+    gang to separate the gang's strength from theirs.
     """
 
     rules: str
@@ -81,7 +81,7 @@ def _table(rules: str, games: Sequence[Contest]) -> Iterator[GangStats]:
     adjusted = {gang: model.gang(gang) for gang in sorted(scores, key=str.casefold)}
     enough = [gang for gang in adjusted if against_others[gang] >= ENOUGH_GAMES]
     ranks = {gang: rank for rank, gang in enumerate(sorted(enough, key=lambda g: -adjusted[g].value), 1)}
-    tied = inseparable(
+    confounded = inseparable(
         (side.player, [side.gang]) for game in games for side in game if side.player is not None
     )
     for gang in [*ranks, *(gang for gang in adjusted if gang not in ranks)]:
@@ -102,5 +102,5 @@ def _table(rules: str, games: Sequence[Contest]) -> Iterator[GangStats]:
             adjusted_low=adjusted[gang].low,
             adjusted_high=adjusted[gang].high,
             too_few=gang not in ranks,
-            confounded=gang in tied,
+            confounded=gang in confounded,
         )

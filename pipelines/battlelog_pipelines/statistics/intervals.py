@@ -18,17 +18,18 @@ class Estimate(NamedTuple):
 
 
 def known(value: float | None, low: float | None, high: float | None) -> Estimate | None:
+    """An Estimate, or None if any of its figures is missing."""
     return None if value is None or low is None or high is None else Estimate(value, low, high)
 
 
 def wilson(successes: float, trials: float) -> Estimate:
-    """A proportion with Wilson's score interval. With no trials it could be anything."""
+    """A proportion with Wilson's score interval. With no trials, the interval is 0 to 1."""
     if trials <= 0:
         return Estimate(0.5, 0.0, 1.0)
-    rate, pull = successes / trials, Z * Z / trials
-    centre = (rate + pull / 2) / (1 + pull)
-    reach = Z * sqrt(rate * (1 - rate) / trials + pull / (4 * trials)) / (1 + pull)
-    return Estimate(rate, min(rate, max(0.0, centre - reach)), max(rate, min(1.0, centre + reach)))
+    rate, correction = successes / trials, Z * Z / trials
+    centre = (rate + correction / 2) / (1 + correction)
+    margin = Z * sqrt(rate * (1 - rate) / trials + correction / (4 * trials)) / (1 + correction)
+    return Estimate(rate, min(rate, max(0.0, centre - margin)), max(rate, min(1.0, centre + margin)))
 
 
 def difference(after: Estimate, before: Estimate) -> Estimate:
@@ -41,11 +42,11 @@ def difference(after: Estimate, before: Estimate) -> Estimate:
 
 def count_rate(count: float, exposure: float) -> Estimate:
     """Events for each unit of exposure, with the Poisson score interval."""
-    centre, reach = count + Z * Z / 2, Z * sqrt(count + Z * Z / 4)
-    return Estimate(count / exposure, max(0.0, centre - reach) / exposure, (centre + reach) / exposure)
+    centre, margin = count + Z * Z / 2, Z * sqrt(count + Z * Z / 4)
+    return Estimate(count / exposure, max(0.0, centre - margin) / exposure, (centre + margin) / exposure)
 
 
 def stands_out(estimate: Estimate, even: float, among: int) -> bool:
-    """Whether it is above `even` by more than the best of so many would be by chance (Bonferroni)."""
+    """Whether an estimate is significantly above `even`, corrected for `among` comparisons (Bonferroni)."""
     stretch = NormalDist().inv_cdf(1 - 0.025 / among) / Z
     return estimate.value - even > stretch * (estimate.value - estimate.low)

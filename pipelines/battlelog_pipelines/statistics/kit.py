@@ -19,7 +19,7 @@ COST_UNIT = 100
 
 
 class Use(Struct, frozen=True, kw_only=True):
-    """What attacks did. From `hit_rolls` to `unsaved_wounds`, and `ran_dry`, only logged dice count."""
+    """Totals over attacks. `hit_rolls` to `expected_unsaved`, and `ran_dry`, count only logged dice."""
 
     rules: str
     name: str
@@ -72,7 +72,7 @@ class KitStats(Use, frozen=True, kw_only=True):
     dry_rate_high: float | None
 
 
-class _Worth(Struct):
+class _CostTotals(Struct):
     rules: str
     name: str
     games_logged: int
@@ -82,7 +82,7 @@ class _Worth(Struct):
     casualties_priced: int
 
 
-class _Carrying(NamedTuple):
+class _ItemResults(NamedTuple):
     scores: Sequence[float] = ()
     unmatched: int = 0
     effect: Estimate | None = None
@@ -90,16 +90,16 @@ class _Carrying(NamedTuple):
 
 
 def kit_stats(warehouse: Warehouse, selection: Selection, kind: Kind) -> list[KitStats]:
-    """The most used first. The order is no ranking."""
+    """Statistics for each weapon, fighter type or skill, the most used first."""
     uses = {(use.rules, use.name): use for use in use_of(warehouse, selection, kind)}
-    carrying = {rules: _carrying(games) for rules, games in contests(warehouse, selection, kind).items()}
+    results = {rules: _item_results(games) for rules, games in contests(warehouse, selection, kind).items()}
     table = [
         _row(
-            uses.get((worth.rules, worth.name), Use(rules=worth.rules, name=worth.name)),
-            worth,
-            carrying.get(worth.rules, {}).get(worth.name, _Carrying()),
+            uses.get((costs.rules, costs.name), Use(rules=costs.rules, name=costs.name)),
+            costs,
+            results.get(costs.rules, {}).get(costs.name, _ItemResults()),
         )
-        for worth in rows(warehouse, selection, _Worth, "brought", "worth", kind=kind)
+        for costs in rows(warehouse, selection, _CostTotals, "brought", "worth", kind=kind)
     ]
     return sorted(table, key=lambda row: (row.rules, -row.attacks, -row.games, row.name))
 
@@ -111,27 +111,30 @@ def use_of(
     name: str | None = None,
     by: Literal["range", "target"] | None = None,
 ) -> list[Use]:
+    """Attack totals for each item of a kind, or for one `name`, optionally split by range or target."""
     return rows(
         warehouse, selection, Use, "brought", "use", kind=kind, name=name, by=by or "", band=RANGE_BAND
     )
 
 
-def _carrying(games: Sequence[Contest]) -> dict[str, _Carrying]:
+def _item_results(games: Sequence[Contest]) -> dict[str, _ItemResults]:
     scores: defaultdict[str, list[float]] = defaultdict(list)
     unmatched: Counter[str] = Counter()
     for game in games:
-        everyones = frozenset.intersection(*(side.items for side in game))
+        shared = frozenset.intersection(*(side.items for side in game))
         for side in game:
-            unmatched.update(side.items - everyones)
+            unmatched.update(side.items - shared)
             for item in side.items:
                 scores[item].append(side.score)
     tested = {item for item, count in unmatched.items() if count >= ENOUGH_GAMES}
     model = fit([[_with_only(tested, side) for side in game] for game in games])
     sides = [side for game in games for side in game]
-    tied = inseparable((side.gang, side.items) for side in sides)
-    tied |= inseparable((side.player, side.items) for side in sides)
+    confounded = inseparable((side.gang, side.items) for side in sides)
+    confounded |= inseparable((side.player, side.items) for side in sides)
     return {
-        item: _Carrying(played, unmatched[item], model.item(item) if item in tested else None, item in tied)
+        item: _ItemResults(
+            played, unmatched[item], model.item(item) if item in tested else None, item in confounded
+        )
         for item, played in scores.items()
     }
 
@@ -140,13 +143,13 @@ def _with_only(items: set[str], side: Entrant) -> Entrant:
     return side if side.items <= items else replace(side, items=side.items & items)
 
 
-def _row(use: Use, worth: _Worth, carrying: _Carrying) -> KitStats:
-    scores, dice = carrying.scores, use.attacks_with_dice
+def _row(use: Use, costs: _CostTotals, results: _ItemResults) -> KitStats:
+    scores, dice = results.scores, use.attacks_with_dice
     estimates = {
         "win_rate": wilson(sum(scores), len(scores)) if scores else None,
-        "effect": carrying.effect,
-        "casualties_per_100": count_rate(worth.casualties_priced, worth.spent / COST_UNIT)
-        if worth.spent
+        "effect": results.effect,
+        "casualties_per_100": count_rate(costs.casualties_priced, costs.spent / COST_UNIT)
+        if costs.spent
         else None,
         "hit_rate": wilson(use.hits, use.hit_rolls) if use.hit_rolls else None,
         "dry_rate": wilson(use.ran_dry, dice) if dice else None,
@@ -157,10 +160,10 @@ def _row(use: Use, worth: _Worth, carrying: _Carrying) -> KitStats:
     return KitStats(
         **fields,
         games=len(scores),
-        unmatched_games=carrying.unmatched,
-        too_few=carrying.effect is None,
-        confounded=carrying.confounded,
-        games_logged=worth.games_logged,
-        copies=worth.copies,
-        cost=worth.cost,
+        unmatched_games=results.unmatched,
+        too_few=results.effect is None,
+        confounded=results.confounded,
+        games_logged=costs.games_logged,
+        copies=costs.copies,
+        cost=costs.cost,
     )

@@ -16,7 +16,7 @@ _CONVERGED = 1e-7
 
 @dataclass(frozen=True)
 class Problem:
-    """`scores` run from 0 to 1. `spreads` are the priors' standard deviations, one for each column."""
+    """A regression to fit. `scores` run from 0 to 1, and `spreads` are the priors' standard deviations."""
 
     design: sparse.csr_array
     scores: Floats
@@ -54,9 +54,9 @@ def most_likely(problem: Problem, start: Floats) -> Floats:
 
 
 def leading_covariance(curvature: sparse.csr_array, count: int) -> Floats:
-    """The posterior covariance of the first `count` coefficients, allowing for doubt about all the rest.
+    """The marginal posterior covariance of the first `count` coefficients.
 
-    A Schur complement, so that thousands of other coefficients never need a dense matrix.
+    It uses a Schur complement, so that thousands of other coefficients never need a dense matrix.
     """
     precision = curvature[:count, :count].toarray()
     if count < curvature.shape[0]:

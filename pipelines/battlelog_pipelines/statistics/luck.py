@@ -13,7 +13,7 @@ from battlelog_pipelines.warehouse import Warehouse
 
 
 class Luck(Struct, frozen=True, kw_only=True):
-    """`luck` is in models: +2 is as good as two more enemies lost, or two fewer friends."""
+    """Luck over some rolls, in models: +2 is as good as two more enemies lost, or two fewer friends."""
 
     luck: float
     variance: float
@@ -56,19 +56,21 @@ class PlayerLuck(Luck, frozen=True, kw_only=True):
 
 
 def luck_by_roll(warehouse: Warehouse, selection: Selection, game: str) -> list[RollLuck]:
-    return _ask(warehouse, selection, RollLuck, "luck_by_roll", game=game)
+    return _query(warehouse, selection, RollLuck, "luck_by_roll", game=game)
 
 
 def luck_by_game(
     warehouse: Warehouse, selection: Selection, *, player: str | None = None, latest: int | None = None
 ) -> list[SideLuck]:
-    return _ask(warehouse, selection, SideLuck, "luck_by_game", player=player, latest=latest)
+    return _query(warehouse, selection, SideLuck, "luck_by_game", player=player, latest=latest)
 
 
 def luck_by_player(warehouse: Warehouse, selection: Selection) -> list[PlayerLuck]:
-    return _ask(warehouse, selection, PlayerLuck, "luck_by_player")
+    return _query(warehouse, selection, PlayerLuck, "luck_by_player")
 
 
-def _ask(warehouse: Warehouse, selection: Selection, row: type[Row], query: str, **only: object) -> list[Row]:
-    narrowing = dict.fromkeys(("game", "player", "latest")) | only
-    return rows(warehouse, selection, row, "lucky", query, stakes=stakes(), **narrowing)
+def _query(
+    warehouse: Warehouse, selection: Selection, row: type[Row], query: str, **only: object
+) -> list[Row]:
+    filters = dict.fromkeys(("game", "player", "latest")) | only
+    return rows(warehouse, selection, row, "lucky", query, stakes=stakes(), **filters)

@@ -11,9 +11,9 @@ _NO_DICE = Luck(luck=0, variance=0, rolls=0)
 
 
 class PlayerStats(Struct, frozen=True, kw_only=True):
-    """The raw win rate, a draw as half, with its 95% interval. It takes no account of opponents.
+    """One player's record. The win rate counts a draw as half and takes no account of opponents.
 
-    `luck` is in models, over `luck_rolls` logged rolls, and fair dice do worse `luck_percentile` of the time.
+    `luck` is in models, over `luck_rolls` logged rolls. Fair dice do worse `luck_percentile` of the time.
     """
 
     rules: str

@@ -53,7 +53,7 @@ class Chance(Struct, frozen=True):
 
 
 class Playouts(Struct, frozen=True, kw_only=True):
-    """`runs` simulated games from each state. The intervals cover their luck, not the assumptions."""
+    """The outcome of `runs` simulated games from each state. Intervals cover sampling error only."""
 
     simulated: bool = True
     runs: int
@@ -109,7 +109,7 @@ def of_rosters(
     seed: int,
     progress: Progress | None = None,
 ) -> Playouts:
-    """Whole games between rosters, which swap ends from one game to the next."""
+    """Play whole games between rosters, which swap ends from one game to the next."""
     named = {ruleset_named(roster.rules).name for roster in rosters if roster.rules}
     if rules is None and len(named) > 1:
         raise BadInput(f"the rosters are for different rules: {' and '.join(sorted(named))}")

@@ -1,4 +1,4 @@
-"""Which games a figure is about, and the way from there to the warehouse's rows."""
+"""The filters that select games for a statistic, and running SQL on the selected games."""
 
 import datetime
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _SQL = Path(__file__).with_name("sql")
 
 
 class Selection(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Real games or simulated ones, never both. A rating bound must hold for every side of a game."""
+    """Filters on games. It takes real or simulated ones, never both. Rating bounds apply to every side."""
 
     simulated: bool = False
     rules: str | None = None
@@ -33,7 +33,7 @@ class Selection(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Choices(Struct, frozen=True):
-    """What the real, or the simulated, games of one ruleset offer to filter by."""
+    """The values that filters can take, for the real or the simulated games of one ruleset."""
 
     rules: str
     simulated: bool
@@ -47,7 +47,7 @@ class Choices(Struct, frozen=True):
 
 
 class GameBehind(Struct, frozen=True):
-    """One side of one game. `total` counts them all, listed or not."""
+    """One side of a game that a figure is based on. `total` counts all such sides, listed or not."""
 
     game_id: str
     logged: bool
@@ -73,12 +73,12 @@ def rows(
 
 
 def choices(warehouse: Warehouse) -> list[Choices]:
-    """Real games first, and the most played ruleset first."""
+    """The filter values on offer: real games first, then the most played ruleset first."""
     return msgspec.convert(warehouse.query(_SQL / "choices.sql").to_pylist(), list[Choices])
 
 
 def selected(warehouse: Warehouse, filters: Mapping[str, object]) -> Selection:
-    """A user's filters. One that can only be a slip is refused, since an empty table would hide it."""
+    """Validate a user's filters. Unknown names and reversed ranges are refused, not shown as empty tables."""
     try:
         selection = msgspec.convert(filters, Selection)
     except msgspec.ValidationError as error:
@@ -103,6 +103,7 @@ def selected(warehouse: Warehouse, filters: Mapping[str, object]) -> Selection:
 def games_behind(
     warehouse: Warehouse, selection: Selection, kind: Kind | Literal["gang", "player"], name: str
 ) -> list[GameBehind]:
+    """The latest games of a gang or player, or in which an item was brought."""
     queries = ("brought", "games_behind")
     return rows(warehouse, selection, GameBehind, *queries, kind=kind, name=name, most=GAMES_LISTED)
 

@@ -1,4 +1,4 @@
-"""What each kind of roll decides, in models, as measured by `benchmarks/roll_stakes.py`."""
+"""How many models each kind of roll is worth, as measured by `benchmarks/roll_stakes.py`."""
 
 import tomllib
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ Measured = dict[str, float | dict[str, float]]
 
 
 class Stake(TypedDict):
-    """The `gain` of passing a roll, or of one `face` over the average face, whose `variance` is the die's."""
+    """The `gain` from passing a roll, or from one `face` over the average. `variance` is the whole die's."""
 
     rules: str
     purpose: str
@@ -26,7 +26,7 @@ class Stake(TypedDict):
 
 @cache
 def stakes() -> list[Stake]:
-    """A roll that was never measured takes the middle stake of those with its role, or else of them all."""
+    """Every roll's stake. An unmeasured roll takes the median of those with its role, or else of all."""
     measured: dict[str, Measured] = tomllib.loads(FILE.read_text(encoding="utf-8"))
     purposes = {rules: ruleset_named(rules).vocabulary.purposes for rules in RULESETS}
     known = [

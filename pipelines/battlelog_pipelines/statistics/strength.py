@@ -1,9 +1,8 @@
 """A regularised Bradley-Terry model: what a gang or an item adds, with player and rating held equal.
 
-A side's strength is the sum of its gang, the items it carries, its player and its rating. Strong players
-may flock to one gang, so a player's skill is in turn the *following* of the choices they tend to make, plus
-their own part. Only players who vary their choices tell a choice from its following. Where nobody does,
-the doubt stays in the interval.
+A side's strength is the sum of terms for its gang, its items, its player and its rating. Strong players may
+favour one gang, so each gang and item also has an *affinity*: the skill shared by those who tend to choose
+it. Only players who vary their choices separate a choice from its affinity. If none do, intervals stay wide.
 """
 
 from collections import Counter, defaultdict
@@ -22,9 +21,9 @@ from battlelog_pipelines.statistics.logistic import Floats, Problem, leading_cov
 
 # The priors' standard deviations, in log-odds.
 GANG_SPREAD = 0.7
-GANG_FOLLOWING_SPREAD = 0.55
+GANG_AFFINITY_SPREAD = 0.55
 ITEM_SPREAD = 0.6
-ITEM_FOLLOWING_SPREAD = 0.3
+ITEM_AFFINITY_SPREAD = 0.3
 RATING_SPREAD = 5.0
 FIRST_PLAYER_SPREAD = 0.7
 
@@ -53,21 +52,21 @@ Contest = Sequence[Entrant]
 
 @dataclass(frozen=True)
 class Strengths:
-    """A fitted model. Its columns are the gangs, the items, the rating, the followings, then the players."""
+    """A fitted model. Its columns are the gangs, the items, the rating, the affinities, then the players."""
 
     gangs: dict[str | None, int]
     items: dict[str, int]
-    field: tuple[str | None, ...]
+    reference_gangs: tuple[str | None, ...]
     problem: Problem
     coefficients: Floats
     covariance: Floats
 
     def gang(self, name: str) -> Estimate:
-        """The chance of beating an average gang of the field."""
-        if self.field in ((), (name,)):
+        """The chance of beating the average of the reference gangs."""
+        if self.reference_gangs in ((), (name,)):
             return Estimate(0.5, 0.0, 1.0)
         contrast = np.zeros(len(self.covariance))
-        contrast[[self.gangs[other] for other in self.field]] = -1 / len(self.field)
+        contrast[[self.gangs[other] for other in self.reference_gangs]] = -1 / len(self.reference_gangs)
         contrast[self.gangs[name]] += 1
         return self._chance(contrast)
 
@@ -79,8 +78,8 @@ class Strengths:
 
     def _chance(self, contrast: Floats) -> Estimate:
         odds = contrast @ self.coefficients[: len(contrast)]
-        reach = Z * sqrt(contrast @ self.covariance @ contrast)
-        return Estimate(*(float(expit(odds + offset)) for offset in (0, -reach, reach)))
+        margin = Z * sqrt(contrast @ self.covariance @ contrast)
+        return Estimate(*(float(expit(odds + offset)) for offset in (0, -margin, margin)))
 
 
 def fit(contests: Sequence[Contest]) -> Strengths:
@@ -93,13 +92,13 @@ def fit(contests: Sequence[Contest]) -> Strengths:
     )
     problem, coefficients = _tuned(_problem(contests, entrants, choices, len(gangs)), len(gangs), len(items))
     covariance = leading_covariance(problem.curvature(coefficients), 2 * choices.shape[1] + 1)
-    return Strengths(gangs, items, _field(entrants), problem, coefficients, covariance)
+    return Strengths(gangs, items, _reference_gangs(entrants), problem, coefficients, covariance)
 
 
 def inseparable(choices: Iterable[tuple[Hashable, Iterable[_Name]]]) -> set[_Name]:
-    """The things that their choosers nearly always take or never do, such as a gang that nobody changes.
+    """The choices that vary too little within choosers to be told apart from them.
 
-    Each of `choices` is a chooser, a player or a gang, and what it took to one game.
+    Each of `choices` is a chooser (a player or a gang) and what it took to one game.
     """
     games: defaultdict[Hashable, list[Iterable[_Name]]] = defaultdict(list)
     for chooser, things in choices:
@@ -121,15 +120,15 @@ def _indicators(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(columns)), columns, ends), shape=(len(rows), width))
 
 
-def _field(entrants: Sequence[Entrant]) -> tuple[str | None, ...]:
-    """The gangs that make the average. A gang seen twice would only add its doubt to everyone's figure."""
+def _reference_gangs(entrants: Sequence[Entrant]) -> tuple[str | None, ...]:
+    """The gangs that define the average. Rare ones are left out, as they would widen every interval."""
     games = Counter(entrant.gang for entrant in entrants if entrant.gang is not None)
     established = tuple(gang for gang, count in games.items() if count >= ENOUGH_GAMES)
     return established if len(established) > 1 else tuple(games)
 
 
 def _pairs(contests: Sequence[Contest]) -> list[tuple[int, int, float, float]]:
-    """Two entrants, the first one's score and a weight. Two losers, or two allies, are no pair."""
+    """Each pair of entrants, with the first one's score and a weight. Two losers or allies are skipped."""
     pairs = []
     start = 0
     for contest in contests:
@@ -143,7 +142,7 @@ def _pairs(contests: Sequence[Contest]) -> list[tuple[int, int, float, float]]:
 
 
 def _rating_gap(first: Entrant, second: Entrant) -> float:
-    """A ratio, so that it means the same in credits and in points."""
+    """The log of the ratings' ratio, which means the same in credits and in points."""
     ours, theirs = first.rating or 0, second.rating or 0
     return log(ours / theirs) if ours > 0 and theirs > 0 else 0.0
 
@@ -165,8 +164,8 @@ def _problem(
             GANG_SPREAD,
             ITEM_SPREAD,
             RATING_SPREAD,
-            GANG_FOLLOWING_SPREAD,
-            ITEM_FOLLOWING_SPREAD,
+            GANG_AFFINITY_SPREAD,
+            ITEM_AFFINITY_SPREAD,
             FIRST_PLAYER_SPREAD,
         ],
         [gangs, items, 1, gangs, items, len(players)],
@@ -176,35 +175,35 @@ def _problem(
 
 
 def _tuned(plain: Problem, gangs: int, items: int) -> tuple[Problem, Floats]:
-    """Fit, while learning from the results how far apart the players are, and which gangs stand far out."""
-    followings, players = gangs + items + 1, 2 * (gangs + items) + 1
+    """Fit repeatedly, re-estimating the spread of skill and widening the priors of outlying gangs."""
+    affinities, players = gangs + items + 1, 2 * (gangs + items) + 1
     problem, coefficients = plain, most_likely(plain, np.zeros(len(plain.spreads)))
     for _ in range(_TUNING_ROUNDS):
         spreads = problem.spreads.copy()
-        doubts = 1 / problem.curvature(coefficients).diagonal()[players:]
-        spreads[players:] = _player_spread(coefficients[players:], doubts, spreads[players:])
-        # However large a lead is, either the gang or its following could account for all of it.
-        leads = coefficients[:gangs] + coefficients[followings : followings + gangs]
-        stretch = np.maximum(1, np.abs(leads) / np.hypot(GANG_SPREAD, GANG_FOLLOWING_SPREAD))
+        variances = 1 / problem.curvature(coefficients).diagonal()[players:]
+        spreads[players:] = _player_spread(coefficients[players:], variances, spreads[players:])
+        # However large a lead is, either the gang or its players could account for all of it.
+        leads = coefficients[:gangs] + coefficients[affinities : affinities + gangs]
+        stretch = np.maximum(1, np.abs(leads) / np.hypot(GANG_SPREAD, GANG_AFFINITY_SPREAD))
         spreads[:gangs] = GANG_SPREAD * stretch
-        spreads[followings : followings + gangs] = GANG_FOLLOWING_SPREAD * stretch
-        problem = _blurred(replace(plain, spreads=spreads), abs(plain.design[:, players:]) @ doubts)
+        spreads[affinities : affinities + gangs] = GANG_AFFINITY_SPREAD * stretch
+        problem = _marginalised(replace(plain, spreads=spreads), abs(plain.design[:, players:]) @ variances)
         coefficients = most_likely(problem, coefficients)
     return problem, coefficients
 
 
-def _blurred(problem: Problem, doubts: Floats) -> Problem:
-    """Average each game's chance over the doubt about its players, by the probit approximation.
+def _marginalised(problem: Problem, variances: Floats) -> Problem:
+    """Average each game's chance over the uncertainty in its players' skill (probit approximation).
 
     Without this every effect comes out a little small, which shows once there are thousands of games.
     """
-    flattening = 1 / np.sqrt(1 + np.pi * doubts / 8)
-    design = sparse.csr_array(problem.design.multiply(flattening[:, None]))
-    return replace(problem, design=design, weights=problem.weights / flattening)
+    shrinkage = 1 / np.sqrt(1 + np.pi * variances / 8)
+    design = sparse.csr_array(problem.design.multiply(shrinkage[:, None]))
+    return replace(problem, design=design, weights=problem.weights / shrinkage)
 
 
-def _player_spread(skills: Floats, doubts: Floats, spreads: Floats) -> float:
-    """MacKay's evidence update, steadied by a few imaginary players for when there are few real ones."""
-    measured = np.sum(1 - doubts / spreads**2)
+def _player_spread(skills: Floats, variances: Floats, spreads: Floats) -> float:
+    """MacKay's evidence update, with a few pseudo-players to steady it when there are few real ones."""
+    measured = np.sum(1 - variances / spreads**2)
     squares = skills @ skills + _PLAYER_SPREAD_WEIGHT * FIRST_PLAYER_SPREAD**2
     return sqrt(squares / (measured + _PLAYER_SPREAD_WEIGHT))

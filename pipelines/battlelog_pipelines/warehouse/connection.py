@@ -1,7 +1,6 @@
 """A DuckDB connection that can read one build's files and nothing else."""
 
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -23,9 +22,9 @@ _GLOB_AS_TEXT = str.maketrans({character: f"[{character}]" for character in "*?[
 
 
 class Warehouse:
-    """A view for each table, as of the build that was current on opening. One object, one thread.
+    """A DuckDB view for each table, of the build that was current on opening. Not thread-safe.
 
-    It is not read-only against hostile SQL: give users' own queries to `select`.
+    SQL run here can write to the warehouse's files, so give users' own queries to `select`.
     """
 
     def __init__(self, folder: Path, *, memory_limit: str | None = None) -> None:
@@ -55,7 +54,9 @@ class Warehouse:
 
         Several files let queries share a `WITH` clause. Parameters that they do not use are ignored.
         """
-        (statement,) = self.connection.extract_statements("\n".join(map(_text, files)))
+        (statement,) = self.connection.extract_statements(
+            "\n".join(file.read_text("utf-8") for file in files)
+        )
         used = {name: parameters[name] for name in statement.named_parameters}
         try:
             return plain_numbers(self.connection.sql(statement, params=used).to_arrow_table())
@@ -85,15 +86,10 @@ class Warehouse:
 
 
 def plain_numbers(table: pa.Table) -> pa.Table:
-    """DuckDB sums integers into 128 bits, which would reach Python and pandas as Decimal objects."""
+    """Cast decimal columns to integers or floats. DuckDB's 128-bit sums would reach Python as Decimal."""
     for index, field in enumerate(table.schema):
         if pa.types.is_decimal(field.type):
             with suppress(pa.ArrowInvalid):
                 column = table.column(index).cast(pa.float64() if field.type.scale else pa.int64())
                 table = table.set_column(index, field.name, column)
     return table
-
-
-@cache
-def _text(file: Path) -> str:
-    return file.read_text(encoding="utf-8")

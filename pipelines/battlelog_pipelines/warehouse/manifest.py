@@ -1,4 +1,4 @@
-"""The manifest names the files of one finished build. Replacing it is what publishes a build."""
+"""The manifest, which lists the files of one finished build, and how far the store has moved on since."""
 
 from datetime import datetime
 from functools import lru_cache
@@ -14,29 +14,31 @@ from battlelog_schemas.tables import TABLES_VERSION
 
 FOLDER = "warehouse"
 FILE_NAME = "manifest.json"
-_MARK_BYTES = 8
+_PREFIX_BYTES = 8
 
 
 class Part(Struct, frozen=True):
-    """The rows made from one batch of games. `files` gives the size of each table's file, if it has rows.
+    """A partition: the rows made from one batch of games.
 
-    `meetings` let a build see that a tournament's result is one of these games.
+    `files` gives the size of each table's file, if it has rows. `result_keys` match its games to
+    tournament results.
     """
 
     name: str
     games: int
     files: dict[str, int]
     set_aside: dict[str, str] = {}
-    meetings: tuple[tuple[str, str], ...] = ()
+    result_keys: tuple[tuple[str, str], ...] = msgspec.field(default=(), name="meetings")
 
     def file(self, table: str) -> str:
         return f"{table}/{self.name}.parquet"
 
 
 class Manifest(Struct, frozen=True):
-    """`marks` stands for the streams that were stored when the build began.
+    """One finished build.
 
-    `retired` says since when each leftover file has been unused, as a reader may still hold an older build.
+    `marks` joins the head prefixes of the streams that were stored when it began. `retired` says when each
+    leftover file fell out of use, since a reader may still have an older build open.
     """
 
     format: int
@@ -55,7 +57,7 @@ class _Format(Struct):
 
 
 def decode(data: bytes, source: str) -> Manifest | None:
-    """None for a manifest that is damaged or older than these tables, which a build replaces."""
+    """Decode a manifest. Returns None if it is damaged or of an older format, so that a build replaces it."""
     try:
         found = msgspec.json.decode(data, type=_Format).format
         advice = "Upgrade battlelog, or delete the folder and build again."
@@ -82,9 +84,9 @@ def version(folder: Path) -> str:
     return manifest.version if manifest else ""
 
 
-def mark(stream: Stream) -> bytes:
-    """Enough of a head hash to tell whether a build saw this stream as it is now."""
-    return stream.head[:_MARK_BYTES]
+def head_prefix(stream: Stream) -> bytes:
+    """The start of a stream's head hash, which is enough to tell whether it has changed since a build."""
+    return stream.head[:_PREFIX_BYTES]
 
 
 class Freshness(Struct, frozen=True):
@@ -102,14 +104,14 @@ class Freshness(Struct, frozen=True):
 def freshness(folder: Path) -> Freshness:
     manifest = read(folder)
     with Store(folder, create=False) as store:
-        newer = _newer(folder.resolve(), manifest.marks if manifest else b"", store.total_events())
+        newer = _count_changed(folder.resolve(), manifest.marks if manifest else b"", store.total_events())
     return Freshness(manifest.built_at if manifest else None, *newer)
 
 
 @lru_cache(maxsize=4)
-def _newer(folder: Path, marks: bytes, _total_events: int) -> tuple[int, int]:
-    """Every page of the dashboard asks, so the store is gone through only when it has grown."""
-    seen = {marks[start : start + _MARK_BYTES] for start in range(0, len(marks), _MARK_BYTES)}
+def _count_changed(folder: Path, marks: bytes, _total_events: int) -> tuple[int, int]:
+    """Count the games and tournaments changed since a build. `_total_events` is only a cache key."""
+    seen = {marks[start : start + _PREFIX_BYTES] for start in range(0, len(marks), _PREFIX_BYTES)}
     with Store(folder, create=False) as store:
-        games = sum(mark(stream) not in seen for stream in store.streams("game"))
-        return games, sum(mark(stream) not in seen for stream in store.streams("tournament"))
+        games = sum(head_prefix(stream) not in seen for stream in store.streams("game"))
+        return games, sum(head_prefix(stream) not in seen for stream in store.streams("tournament"))

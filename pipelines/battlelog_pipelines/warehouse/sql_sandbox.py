@@ -1,7 +1,7 @@
-"""Users' own SQL, in a process of its own.
+"""Running a user's SQL in a child process, with limits on time, memory and rows.
 
-DuckDB's memory limit and interrupt both miss work inside a single function call, and the process that
-asks may be serving a tournament. So the query is watched from outside, and killed if it must be.
+DuckDB's own memory limit and interrupt miss work inside a single function call, and the caller may be
+serving a tournament. So the child is watched from outside, and killed if it passes a limit.
 """
 
 import subprocess
@@ -34,7 +34,7 @@ class Request(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Answer:
-    """`truncated` says that the query had more rows than the limit let through."""
+    """A query's result. `truncated` says that rows past the limit were dropped."""
 
     table: pa.Table
     truncated: bool
@@ -63,7 +63,7 @@ def select(
         raise BadInput(f"the query is longer than the limit of {QUERY_CHARACTERS:,} characters")
     text = query.encode(errors="replace").decode()
     request = Request(str(folder.resolve()), text, rows + 1, megabytes)
-    command = [sys.executable, "-P", "-m", "battlelog_pipelines.warehouse.select_one"]
+    command = [sys.executable, "-P", "-m", "battlelog_pipelines.warehouse.sql_worker"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         try:
@@ -73,8 +73,8 @@ def select(
     if process.returncode == REFUSED:
         raise BadInput(output.decode())
     if process.returncode:
-        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
-        raise BadInput(f"the query could not be finished. {last_words}".strip())
+        last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise BadInput(f"the query could not be finished. {last_line}".strip())
     table = pa.ipc.open_stream(output).read_all()
     return Answer(table.slice(0, rows), table.num_rows > rows)
 

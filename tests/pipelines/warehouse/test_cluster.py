@@ -13,14 +13,14 @@ from battlelog_pipelines.build import packing
 from battlelog_pipelines.build.runners import Runner
 from battlelog_schemas.errors import BadInput
 
-# A worker with this loaded dies by SIGKILL as it is about to finish its first part.
+# A worker with this loaded dies by SIGKILL as it is about to finish its first partition.
 DOOM = """
 import os, signal
 from battlelog_pipelines.build.filesystem import LocalShelf
-def doomed(shelf, name, data, write=LocalShelf.write):
+def doomed(directory, name, data, write=LocalShelf.write):
     if name.startswith("receipts/"):
         os.kill(os.getpid(), signal.SIGKILL)
-    write(shelf, name, data)
+    write(directory, name, data)
 LocalShelf.write = doomed
 """
 

@@ -98,10 +98,10 @@ def test_a_build_stopped_before_any_one_write_leaves_the_last_warehouse(club, mo
     def dying_after(writes):
         left = iter(range(writes))
 
-        def dying(shelf, name, data):
+        def dying(directory, name, data):
             if next(left, None) is None:
                 raise Killed
-            write(shelf, name, data)
+            write(directory, name, data)
 
         return dying
 

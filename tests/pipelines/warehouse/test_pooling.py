@@ -9,7 +9,7 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Disputed, Ruled
 
 
-def settle(club, **settings):
+def configure_storage(club, **settings):
     club.folder.mkdir(exist_ok=True)
     (club.folder / "storage.toml").write_text(
         "".join(f"{k} = {json.dumps(v)}\n" for k, v in settings.items())
@@ -22,7 +22,7 @@ def test_clubs_merge_and_a_game_held_by_two_counts_once(club, all_tables):
     north.build()
     south.build()
     club.store(0, 1, 2).store(3, events=50)
-    settle(club, merge=["../north/segments"])
+    configure_storage(club, merge=["../north/segments"])
     shutil.copytree(south.folder / "segments", club.folder / "segments" / "south")
     for full in (False, True):
         assert club.build(full=full).games == 8
@@ -36,7 +36,7 @@ def test_our_own_game_outranks_a_longer_copy_that_diverges(club):
     north.append(club.ids[0], Ruled("void", "not our game", "Referee"))
     north.build()
     club.store(0).append(club.ids[0], Disputed(3))
-    settle(club, merge=[str(north.folder / "segments")])
+    configure_storage(club, merge=[str(north.folder / "segments")])
     club.build()
     assert club.rows("SELECT void FROM games") == [(False,)]
 
@@ -46,7 +46,7 @@ def test_another_clubs_damaged_segment_is_named_and_left_alone(club):
     north.build()
     (segment,) = north.segments()
     segment.write_bytes(b"junk")
-    settle(club.store(0), merge=[str(segment.parent)])
+    configure_storage(club.store(0), merge=[str(segment.parent)])
     report = club.build()
     assert (report.games, list(report.damaged), north.segments()) == (1, [str(segment)], [segment])
 
@@ -61,7 +61,7 @@ def test_another_clubs_damaged_segment_is_named_and_left_alone(club):
     ],
 )
 def test_bad_storage_settings_are_refused(club, settings, said):
-    settle(club, **settings)
+    configure_storage(club, **settings)
     with pytest.raises(BadInput, match=said):
         club.build()
 
@@ -73,15 +73,12 @@ def s3(monkeypatch, tmp_path):
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
         monkeypatch.setenv(name, str(tmp_path / "none"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    # Beam makes a session for every request, and each would load S3's description again.
-    session = boto3.session.Session()
-    monkeypatch.setattr(boto3.session, "Session", lambda: session)
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     try:
         endpoint = f"http://127.0.0.1:{server.get_host_and_port()[1]}"
         keys = {"aws_access_key_id": "dummy", "aws_secret_access_key": "dummy"}
-        client = session.client("s3", endpoint_url=endpoint, region_name="us-east-1", **keys)
+        client = boto3.client("s3", endpoint_url=endpoint, region_name="us-east-1", **keys)
         client.create_bucket(Bucket="league")
         options = [f"--s3_endpoint_url={endpoint}", "--s3_region_name=us-east-1"]
         yield client, [*options, "--s3_access_key_id=dummy", "--s3_secret_access_key=dummy"]
@@ -92,14 +89,14 @@ def s3(monkeypatch, tmp_path):
 def test_segments_and_the_warehouse_can_live_on_s3(club, s3):
     client, options = s3
     north = club.another("north").store(0)
-    settle(north, segments="s3://league/north", beam_options=options)
+    configure_storage(north, segments="s3://league/north", beam_options=options)
     north.build()
     places = {
         "segments": "s3://league/ours",
         "warehouse": "s3://league/tables",
         "merge": ["s3://league/north"],
     }
-    settle(club.store(0, events=50), beam_options=options, **places)
+    configure_storage(club.store(0, events=50), beam_options=options, **places)
     assert club.build().replayed == 1
     plain = club.another("plain").store(0)
     plain.build()

@@ -1,4 +1,4 @@
-"""The process that `gate.select` starts: a request on standard input, an Arrow stream on standard output."""
+"""The SQL sandbox's child process, which reads a request on stdin and writes an Arrow stream to stdout."""
 
 import json
 import sys
@@ -41,7 +41,7 @@ def check(connection: duckdb.DuckDBPyConnection, query: str) -> None:
         if kind == "TABLE_FUNCTION" and isinstance(function, dict):
             name = str(function.get("function_name"))
             if name.lower() not in _TABLE_FUNCTIONS:
-                raise BadInput(_only_tables(f"{name}() is not available"))
+                raise BadInput(_with_table_list(f"{name}() is not available"))
 
 
 def _nodes(tree: object) -> Iterator[dict[str, object]]:
@@ -55,7 +55,7 @@ def _nodes(tree: object) -> Iterator[dict[str, object]]:
             waiting.extend(node)
 
 
-def _only_tables(cause: str) -> str:
+def _with_table_list(cause: str) -> str:
     return f"{cause}. A query can read these tables: {', '.join(TABLES)}."
 
 
@@ -77,7 +77,7 @@ def answer(request: Request) -> pa.Table:
     except duckdb.OutOfMemoryException as error:
         raise BadInput(too_much_memory(request)) from error
     except duckdb.PermissionException as error:
-        raise BadInput(_only_tables("other files are closed to SQL")) from error
+        raise BadInput(_with_table_list("other files are closed to SQL")) from error
     except (duckdb.Error, pa.ArrowException, OSError) as error:
         raise BadInput(str(error).partition("\n\nLINE")[0]) from error
     except RecursionError as error:

@@ -1,8 +1,8 @@
 import pytest
 
 from battlelog_pipelines.warehouse import Warehouse, select
-from battlelog_pipelines.warehouse.select_one import answer
 from battlelog_pipelines.warehouse.sql_sandbox import Request
+from battlelog_pipelines.warehouse.sql_worker import answer
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES
 
