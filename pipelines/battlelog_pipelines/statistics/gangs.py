@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from battlelog_pipelines.statistics.contests import contests
-from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, wilson
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, as_fields, wilson
 from battlelog_pipelines.statistics.selection import Selection, rows
 from battlelog_pipelines.statistics.strength import Contest, fit, inseparable
 from battlelog_pipelines.warehouse import Warehouse
@@ -95,12 +95,7 @@ def _table(rules: str, games: Sequence[Contest]) -> Iterator[GangStats]:
             wins=wins,
             draws=len(played) - wins - losses,
             losses=losses,
-            win_rate=raw.value,
-            win_rate_low=raw.low,
-            win_rate_high=raw.high,
-            adjusted=adjusted[gang].value,
-            adjusted_low=adjusted[gang].low,
-            adjusted_high=adjusted[gang].high,
+            **as_fields(win_rate=raw, adjusted=adjusted[gang]),
             too_few=gang not in ranks,
             confounded=gang in confounded,
         )

@@ -2,7 +2,7 @@
 
 from math import sqrt
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Z = NormalDist().inv_cdf(0.975)
 ENOUGH_GAMES = 20
@@ -20,6 +20,15 @@ class Estimate(NamedTuple):
 def known(value: float | None, low: float | None, high: float | None) -> Estimate | None:
     """An Estimate, or None if any of its figures is missing."""
     return None if value is None or low is None or high is None else Estimate(value, low, high)
+
+
+def as_fields(**estimates: Estimate | None) -> dict[str, Any]:
+    """Flatten each estimate into the fields `NAME`, `NAME_low` and `NAME_high`."""
+    return {
+        name + suffix: value
+        for name, estimate in estimates.items()
+        for suffix, value in zip(("", "_low", "_high"), estimate or (None,) * 3, strict=True)
+    }
 
 
 def wilson(successes: float, trials: float) -> Estimate:

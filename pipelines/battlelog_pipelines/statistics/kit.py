@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from battlelog_pipelines.statistics.contests import contests
-from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, count_rate, wilson
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, as_fields, count_rate, wilson
 from battlelog_pipelines.statistics.selection import Kind, Selection, rows
 from battlelog_pipelines.statistics.strength import Contest, Entrant, fit, inseparable
 from battlelog_pipelines.warehouse import Warehouse
@@ -145,20 +145,16 @@ def _with_only(items: set[str], side: Entrant) -> Entrant:
 
 def _row(use: Use, costs: _CostTotals, results: _ItemResults) -> KitStats:
     scores, dice = results.scores, use.attacks_with_dice
-    estimates = {
-        "win_rate": wilson(sum(scores), len(scores)) if scores else None,
-        "effect": results.effect,
-        "casualties_per_100": count_rate(costs.casualties_priced, costs.spent / COST_UNIT)
-        if costs.spent
-        else None,
-        "hit_rate": wilson(use.hits, use.hit_rolls) if use.hit_rolls else None,
-        "dry_rate": wilson(use.ran_dry, dice) if dice else None,
-    }
-    fields = asdict(use)
-    for name, estimate in estimates.items():
-        fields.update(zip((name, f"{name}_low", f"{name}_high"), estimate or (None,) * 3, strict=True))
+    value = count_rate(costs.casualties_priced, costs.spent / COST_UNIT) if costs.spent else None
     return KitStats(
-        **fields,
+        **asdict(use),
+        **as_fields(
+            win_rate=wilson(sum(scores), len(scores)) if scores else None,
+            effect=results.effect,
+            casualties_per_100=value,
+            hit_rate=wilson(use.hits, use.hit_rolls) if use.hit_rolls else None,
+            dry_rate=wilson(use.ran_dry, dice) if dice else None,
+        ),
         games=len(scores),
         unmatched_games=results.unmatched,
         too_few=results.effect is None,

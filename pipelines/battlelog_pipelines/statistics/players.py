@@ -1,8 +1,9 @@
 """Each player's record."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, wilson
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, as_fields, wilson
 from battlelog_pipelines.statistics.luck import Luck, luck_by_player
 from battlelog_pipelines.statistics.selection import Selection, rows
 from battlelog_pipelines.warehouse import Warehouse
@@ -53,19 +54,13 @@ def player_stats(warehouse: Warehouse, selection: Selection) -> list[PlayerStats
 
 
 def _row(totals: _Totals, luck: Luck) -> PlayerStats:
-    rate = wilson(totals.points, totals.games)
+    fields = asdict(totals)
+    rate = wilson(fields.pop("points"), totals.games)
     return PlayerStats(
-        rules=totals.rules,
-        player=totals.player,
-        games=totals.games,
-        wins=totals.wins,
+        **fields,
+        **as_fields(win_rate=rate),
         draws=totals.games - totals.wins - totals.losses,
-        losses=totals.losses,
-        win_rate=rate.value,
-        win_rate_low=rate.low,
-        win_rate_high=rate.high,
         too_few=totals.games < ENOUGH_GAMES,
-        gangs=totals.gangs,
         luck=luck.luck if luck.rolls else None,
         luck_rolls=luck.rolls,
         luck_percentile=luck.percentile,

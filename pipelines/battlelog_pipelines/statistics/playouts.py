@@ -115,18 +115,10 @@ def of_rosters(
         raise BadInput(f"the rosters are for different rules: {' and '.join(sorted(named))}")
     ruleset = ruleset_named(rules or min(named, default=next(iter(RULESETS))))
     names = unique_names([roster.name or roster.gang or "Roster" for roster in rosters])
-    crews = [
-        Side(
-            name,
-            gang=roster.gang,
-            models=tuple(
-                ruleset.muster(roster.gang, e, read_club_file(folder))
-                for e in roster.entries
-                if not e.recovering
-            ),
-        )
-        for name, roster in zip(names, rosters, strict=True)
-    ]
+    club, crews = read_club_file(folder), []
+    for name, roster in zip(names, rosters, strict=True):
+        models = (ruleset.muster(roster.gang, e, club) for e in roster.entries if not e.recovering)
+        crews.append(Side(name, gang=roster.gang, models=tuple(models)))
     sides = with_distinct_names(crews)
     ends = [
         GameState.opening(GameOpened("", ruleset.name, ruleset.version, order))

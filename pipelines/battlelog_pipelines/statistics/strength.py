@@ -159,17 +159,8 @@ def _problem(
     gaps = np.array([_rating_gap(entrants[one], entrants[two]) for one, two, _, _ in pairs])
     blocks = [versus @ choices, sparse.csr_array(gaps[:, None]), versus @ who @ habits, versus @ who]
     items = choices.shape[1] - gangs
-    spreads = np.repeat(
-        [
-            GANG_SPREAD,
-            ITEM_SPREAD,
-            RATING_SPREAD,
-            GANG_AFFINITY_SPREAD,
-            ITEM_AFFINITY_SPREAD,
-            FIRST_PLAYER_SPREAD,
-        ],
-        [gangs, items, 1, gangs, items, len(players)],
-    )
+    priors = [GANG_SPREAD, ITEM_SPREAD, RATING_SPREAD, GANG_AFFINITY_SPREAD, ITEM_AFFINITY_SPREAD]
+    spreads = np.repeat([*priors, FIRST_PLAYER_SPREAD], [gangs, items, 1, gangs, items, len(players)])
     scores, weights = (np.array([pair[column] for pair in pairs], dtype=np.float64) for column in (2, 3))
     return Problem(sparse.hstack(blocks, format="csr"), scores, weights, spreads)
 
