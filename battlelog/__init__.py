@@ -1,57 +1,84 @@
 """A tamper-evident record of tabletop battles. Each function here does the job of the command of its name."""
 
-from battlelog.app.audit import audit, replay, verify
-from battlelog.app.backup import backup, receipt, revoke, schema, token
-from battlelog.app.catalogue import catalogue
-from battlelog.app.coverage import coverage
-from battlelog.app.demo import demo
-from battlelog.app.disputes import case, case_html, compare, dispute, disputes, rule
-from battlelog.app.games import export, games, import_files
-from battlelog.app.odds import odds
-from battlelog.app.post_battle import sheet
-from battlelog.app.rosters import roster
-from battlelog.app.simulation import simulate
-from battlelog.app.statistics import dice, playout, stats
-from battlelog.app.tournaments import new_tournament, standings, tournament, tournament_stats, tournaments
-from battlelog.app.warehouse import build, sql
-from battlelog.server.serve import serve
-from battlelog_schemas.errors import BadInput
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "BadInput",
-    "audit",
-    "backup",
-    "build",
-    "case",
-    "case_html",
-    "catalogue",
-    "compare",
-    "coverage",
-    "demo",
-    "dice",
-    "dispute",
-    "disputes",
-    "export",
-    "games",
-    "import_files",
-    "new_tournament",
-    "odds",
-    "playout",
-    "receipt",
-    "replay",
-    "revoke",
-    "roster",
-    "rule",
-    "schema",
-    "serve",
-    "sheet",
-    "simulate",
-    "sql",
-    "standings",
-    "stats",
-    "token",
-    "tournament",
-    "tournament_stats",
-    "tournaments",
-    "verify",
-]
+from battlelog_schemas.errors import BadInput as BadInput
+from battlelog_schemas.errors import BrokenChain as BrokenChain
+from battlelog_schemas.errors import Conflict as Conflict
+from battlelog_schemas.errors import NotFound as NotFound
+from battlelog_schemas.errors import StorageError as StorageError
+
+if TYPE_CHECKING:
+    from battlelog.app.audit import audit as audit
+    from battlelog.app.audit import replay as replay
+    from battlelog.app.backup import backup as backup
+    from battlelog.app.catalogue import catalogue as catalogue
+    from battlelog.app.coverage import coverage as coverage
+    from battlelog.app.disputes import case as case
+    from battlelog.app.disputes import case_html as case_html
+    from battlelog.app.disputes import compare as compare
+    from battlelog.app.disputes import dispute as dispute
+    from battlelog.app.disputes import disputes as disputes
+    from battlelog.app.disputes import rule as rule
+    from battlelog.app.games import export as export
+    from battlelog.app.games import games as games
+    from battlelog.app.importing import import_files as import_files
+    from battlelog.app.odds import odds as odds
+    from battlelog.app.post_battle import sheet as sheet
+    from battlelog.app.receipts import receipt as receipt
+    from battlelog.app.rosters import roster as roster
+    from battlelog.app.schema import schema as schema
+    from battlelog.app.simulation import simulate as simulate
+    from battlelog.app.standings import standings as standings
+    from battlelog.app.standings import tournament_stats as tournament_stats
+    from battlelog.app.statistics import dice as dice
+    from battlelog.app.statistics import playout as playout
+    from battlelog.app.statistics import stats as stats
+    from battlelog.app.tokens import revoke as revoke
+    from battlelog.app.tokens import token as token
+    from battlelog.app.tournaments import new_tournament as new_tournament
+    from battlelog.app.tournaments import tournament as tournament
+    from battlelog.app.tournaments import tournaments as tournaments
+    from battlelog.app.verification import verify as verify
+    from battlelog.app.warehouse import build as build
+    from battlelog.app.warehouse import sql as sql
+    from battlelog.server.demo import demo as demo
+    from battlelog.server.serve import serve as serve
+
+# A function's module is imported when it is first used, so that each command starts at once.
+_FUNCTIONS = {
+    "app.audit": ["audit", "replay"],
+    "app.backup": ["backup"],
+    "app.catalogue": ["catalogue"],
+    "app.coverage": ["coverage"],
+    "app.disputes": ["case", "case_html", "compare", "dispute", "disputes", "rule"],
+    "app.games": ["export", "games"],
+    "app.importing": ["import_files"],
+    "app.odds": ["odds"],
+    "app.post_battle": ["sheet"],
+    "app.receipts": ["receipt"],
+    "app.rosters": ["roster"],
+    "app.schema": ["schema"],
+    "app.simulation": ["simulate"],
+    "app.standings": ["standings", "tournament_stats"],
+    "app.statistics": ["dice", "playout", "stats"],
+    "app.tokens": ["revoke", "token"],
+    "app.tournaments": ["new_tournament", "tournament", "tournaments"],
+    "app.verification": ["verify"],
+    "app.warehouse": ["build", "sql"],
+    "server.demo": ["demo"],
+    "server.serve": ["serve"],
+}
+_MODULE_OF = {name: module for module, names in _FUNCTIONS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = ["BadInput", "BrokenChain", "Conflict", "NotFound", "StorageError", *_MODULE_OF]
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'battlelog' has no attribute {name!r}")
+        return getattr(import_module(f"battlelog.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_MODULE_OF})

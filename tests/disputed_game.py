@@ -2,9 +2,9 @@
 
 import json
 
+from battlelog.app.game_import import store_game
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import audit_game, game_from_bytes
-from battlelog_projections.importing import store_game
 
 HEADER = """\
 game: sump-bridge

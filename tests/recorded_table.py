@@ -2,19 +2,19 @@
 
 from functools import cached_property
 
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_projections import notation_codec
 from battlelog_projections.exporting import as_battle_file
 from battlelog_projections.games import Game, audit_records, game_from_bytes
 from battlelog_projections.recorder import lobby, moves
 from battlelog_projections.recorder.commands import decide
-from battlelog_projections.recorder.draft import written
 from battlelog_projections.recorder.forms import forms_of
 from battlelog_projections.recorder.questions import ChoiceWanted, RollWanted
 from battlelog_projections.recorder.recording import Recording
 from battlelog_projections.recorder.view import view_of
 from battlelog_projections.replay.fold import replay
 from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import Record
 
 HEADER = """
 rules: necromunda
@@ -33,8 +33,8 @@ side Iron
 class Table:
     def __init__(self, opened=None):
         opened = opened or lobby.parse_header(HEADER, None).opened
-        self.now = Recording([written(1, opened, tokens.ORGANISER)])
-        self.sides = [tokens.side(opened.id, side.name) for side in opened.sides]
+        self.now = Recording([Record(1, 1, opened, by=str(ORGANISER))])
+        self.sides = [Grant("side", opened.id, side.name) for side in opened.sides]
 
     @cached_property
     def forms(self):
@@ -46,7 +46,11 @@ class Table:
 
     def send(self, *sent, by=None):
         for move in sent:
-            self.now = decide(self.now, by or self.sides[0], move)
+            self.now = self.now.extended(
+                decide(
+                    self.now, by or self.sides[0], move, "2026-01-01T12:00:00+00:00", f"{self.now.seq:064x}"
+                )
+            )
         return self.view
 
     def lines(self, *lines, by=None):

@@ -1,32 +1,21 @@
-"""Checking one game: its chain, its state and its play."""
+"""Replays and audits one game."""
 
 import os
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from battlelog.app.data_folder import DataFolder, data_folder
-from battlelog_schemas.errors import BadInput, refuse_newer
-
-if TYPE_CHECKING:
-    from battlelog_events.store.chain import Log
-    from battlelog_projections.audit.report import Report
-    from battlelog_projections.games import Game
-    from battlelog_projections.replay.state import GameState
+from battlelog.app.game_repository import open_game
+from battlelog_projections.audit.report import Report
+from battlelog_projections.disputes.review import without_rulings
+from battlelog_projections.games import Game, audit_game
+from battlelog_projections.replay import fold
+from battlelog_projections.replay.describe import describe_event, describe_result, describe_step
+from battlelog_projections.replay.state import GameState
+from battlelog_schemas.errors import BadInput
 
 GameReference = str | os.PathLike[str]
 """A stored game's id or label, or a `.battle` or `.jsonl` file."""
-
-
-class Verification(Struct, frozen=True):
-    """`first_bad_event` is where the chain breaks. `head` is None for a battle file, which has no chain."""
-
-    ok: bool
-    events: int
-    head: str | None
-    message: str
-    first_bad_event: int | None = None
 
 
 class ModelState(Struct, frozen=True):
@@ -88,63 +77,19 @@ class Audit(Struct, frozen=True):
     effects: list[str]
 
 
-def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder = None) -> Verification:
-    """Check a game's hash chain and app dice and, given a receipt, that it has not been rewritten since."""
-    from battlelog_events.store import chain
-    from battlelog_projections.games import log_of, open_game
-    from battlelog_projections.recorder.evidence import examine_bodies
-    from battlelog_schemas.envelope import FORMAT_VERSION, format_of
-
-    reference, folder = os.fspath(game), data_folder(data)
-    log = log_of(reference, folder)
-    if log is None:
-        events = len(open_game(reference, folder).records)
-        if receipt is not None:
-            raise BadInput("a battle file has no hash chain for a receipt to vouch for.", reference)
-        return Verification(
-            True, events, None, "A battle file has no hash chain, so there is nothing to verify."
-        )
-    events, head = len(log.bodies), chain.head(log.bodies).hex()
-    if log.broken:
-        return Verification(False, events, head, f"The chain is broken at {log.broken}.", log.broken.seq)
-    newest = max(map(format_of, log.bodies), default=0)
-    refuse_newer("log", newest, FORMAT_VERSION, reference)
-    ok, proof = (True, _WITHOUT_RECEIPT) if receipt is None else _against_receipt(log, receipt, folder)
-    dice = examine_bodies(log.bodies)
-    told = " ".join([f"The chain is consistent: {events:,} events, head {head}.", proof, *dice.findings])
-    return Verification(ok and not dice.broken, events, head, told, dice.broken.seq if dice.broken else None)
-
-
-_WITHOUT_RECEIPT = (
-    "A consistent log could still have been rewritten by whoever holds it: check it against a receipt "
-    "with --receipt."
-)
-
-
-def _against_receipt(log: "Log", receipt: str, folder: Path) -> tuple[bool, str]:
-    from battlelog_events.integrity import receipts
-
-    checked = receipts.check(log.bodies, receipt)
-    own = (
-        " (this data folder's key)" if checked.key and checked.key == receipts.own_fingerprint(folder) else ""
-    )
-    return checked.matches, checked.message + (
-        f" It was signed by {checked.key}{own}." if checked.key else ""
-    )
+def load(game: GameReference, *, data: DataFolder = None) -> Game:
+    return open_game(os.fspath(game), data_folder(data))
 
 
 def replay(
     game: GameReference, at: int | None = None, *, as_played: bool = False, data: DataFolder = None
 ) -> Replay:
     """The state after event `at`, or at the end. With `as_played`, rulings change nothing."""
-    from battlelog_projections.games import open_game
 
-    return replayed(open_game(os.fspath(game), data_folder(data)), at, as_played)
+    return replayed(load(game, data=data), at, as_played)
 
 
-def replayed(game: "Game", at: int | None, as_played: bool = False) -> Replay:
-    from battlelog_projections.disputes.review import without_rulings
-    from battlelog_projections.replay import fold
+def replayed(game: Game, at: int | None, as_played: bool = False) -> Replay:
 
     if at is not None and not 0 <= at <= len(game.records):
         raise BadInput(f"there is no event {at}: the game has events 1 to {len(game.records)}.", game.source)
@@ -153,8 +98,7 @@ def replayed(game: "Game", at: int | None, as_played: bool = False) -> Replay:
     return state_as_replay(state, len(game.records) if at is None else at)
 
 
-def state_as_replay(state: "GameState", seq: int) -> Replay:
-    from battlelog_projections.replay.describe import describe_result
+def state_as_replay(state: GameState, seq: int) -> Replay:
 
     models = {
         name: ModelState(
@@ -179,13 +123,11 @@ def state_as_replay(state: "GameState", seq: int) -> Replay:
 
 def audit(game: GameReference, *, data: DataFolder = None) -> Audit:
     """Check every step against the rules."""
-    from battlelog_projections.games import audit_game, open_game
 
-    return report_as_audit(audit_game(open_game(os.fspath(game), data_folder(data))))
+    return report_as_audit(audit_game(load(game, data=data)))
 
 
-def report_as_audit(report: "Report") -> Audit:
-    from battlelog_projections.replay.describe import describe_event, describe_step
+def report_as_audit(report: Report) -> Audit:
 
     steps = {judged.step.seq: judged.step for judged in report.steps}
     return Audit(

@@ -1,73 +1,64 @@
-"""Receipts, backups, tokens and the published schema."""
+"""Copying a data folder while it is in use. The copy is itself a data folder."""
 
+import shutil
+import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
 
+from msgspec import Struct
+
+from battlelog.app import tokens
 from battlelog.app.data_folder import DataFolder, data_folder
-from battlelog_schemas.errors import BadInput
-
-if TYPE_CHECKING:
-    from battlelog_events.integrity.receipts import Receipt
-    from battlelog_events.integrity.tokens import Grant
-    from battlelog_events.store.backup import Backup
-
-
-def receipt(game: str, *, data: DataFolder = None) -> "Receipt":
-    """Sign a stored game's log as it stands, so that a later change to it can be shown."""
-    from battlelog_events.integrity import receipts
-    from battlelog_events.store.sqlite import Store
-    from battlelog_projections.disputes.dispute_commands import stored_id
-    from battlelog_projections.games import stored_game
-
-    with Store(data_folder(data), create=False) as store:
-        return receipts.issue(store.folder, stored_game(store, stored_id(store, game)).bodies)
+from battlelog.app.verification import log_of
+from battlelog_events.integrity import receipts
+from battlelog_events.store import sqlite
+from battlelog_events.store.sqlite import Store
+from battlelog_schemas.errors import BadInput, StorageError
 
 
-def token(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> str:
-    """A new token for one side of a stored game, or with neither for the organiser."""
-    from battlelog_events.integrity import tokens
+class Backup(Struct, frozen=True):
+    """`broken` names each copied log whose hash chain does not verify."""
 
-    return tokens.issue(data_folder(data), _grant(game, side, data))
-
-
-def revoke(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> int:
-    """End every token of a side, or of the organiser, and say how many there were."""
-    from battlelog_events.integrity import tokens
-
-    return tokens.revoke(data_folder(data), _grant(game, side, data))
+    folder: str
+    games: int
+    tournaments: int
+    events: int
+    broken: list[str]
 
 
-def _grant(game: str | None, side: str | None, data: DataFolder) -> "Grant":
-    from battlelog_events.formats.text import fold
-    from battlelog_events.integrity import tokens
-    from battlelog_events.store.sqlite import Store
-    from battlelog_projections.disputes.dispute_commands import stored_id
-    from battlelog_projections.games import stored_game
-
-    if game is None and side is None:
-        return tokens.ORGANISER
-    with Store(data_folder(data), create=False) as store:
-        stored = stored_game(store, stored_id(store, game or ""))
-    names = {fold(each.name): each.name for each in stored.opened.sides}
-    if fold(side or "") not in names:
-        raise BadInput(f"name one of this game's sides: {', '.join(names.values())}.", game)
-    return tokens.side(stored.id, names[fold(side or "")])
-
-
-def backup(target: str | Path, *, with_key: bool = False, data: DataFolder = None) -> "Backup":
-    """Copy a data folder, even one in use, into a new folder that battlelog can open as it is."""
-    from battlelog_events.store.backup import back_up
-
-    return back_up(data_folder(data), Path(target).expanduser(), with_key=with_key)
+def backup(target: str | Path, *, with_key: bool = False, data: DataFolder = None) -> Backup:
+    """Copy a data folder, even one in use, into a new or empty folder: completely or not at all."""
+    folder, target = data_folder(data), Path(target).expanduser()
+    if not (folder / sqlite.FILE_NAME).exists():
+        raise BadInput("nothing is stored here, so there is nothing to back up", str(folder))
+    try:
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise BadInput("already exists. Name a new folder: a backup never overwrites.", str(target))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target if target.exists() else target.parent) as scratch:
+            draft = Path(scratch)
+            _copy(folder, draft, with_key)
+            made = _checked(draft, target)
+            target.mkdir(exist_ok=True)
+            # The store goes last, so a folder that has one is a whole backup.
+            for file in sorted(draft.iterdir(), key=lambda file: file.name == sqlite.FILE_NAME):
+                file.replace(target / file.name)
+    except OSError as error:
+        raise StorageError(f"the backup cannot be written: {error.strerror}", str(target)) from error
+    return made
 
 
-def schema(kind: Literal["game", "tournament"] = "game") -> dict[str, object]:
-    """The JSON Schema of one event in a log."""
-    import msgspec
+def _copy(folder: Path, draft: Path, with_key: bool) -> None:
+    with Store(folder, create=False) as live:
+        live.back_up(draft / sqlite.FILE_NAME)
+    tokens.back_up(folder, draft)
+    for name in ("catalogue.toml", *([receipts.KEY_FILE] if with_key else [])):
+        if (folder / name).exists():
+            shutil.copy(folder / name, draft)
 
-    from battlelog_schemas.envelope import json_schema
-    from battlelog_schemas.tournament import TournamentRecord
 
-    if kind == "game":
-        return json_schema()
-    return {"$schema": json_schema()["$schema"], **msgspec.json.schema(TournamentRecord)}
+def _checked(draft: Path, target: Path) -> Backup:
+    with Store(draft) as copy:
+        games, tournaments = copy.streams("game"), copy.streams("tournament")
+        streams = games + tournaments
+        broken = [f"{stream.id}, {at}" for stream in streams if (at := log_of(copy, stream).broken)]
+    return Backup(str(target), len(games), len(tournaments), sum(stream.events for stream in streams), broken)

@@ -7,6 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.vocabulary import FactForm, Purpose, Verb, Vocabulary
 
 _AFTER_A_FACT: dict[FactForm, str] = {
@@ -50,7 +51,6 @@ class Coverage(Struct, frozen=True):
 
 def coverage(rules: str = "necromunda") -> Coverage:
     """Every named rule of a game system, with how far the audit enforces it and how it is written."""
-    from battlelog_projections.rulesets import ruleset_named
 
     ruleset = ruleset_named(rules)
     words = ruleset.vocabulary

@@ -1,14 +1,15 @@
 """Filling a data folder with simulated play, to show what battlelog does."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.demo_tournaments import EVENTS, fill
 from battlelog.app.games import games
 from battlelog.app.simulation import simulate
+from battlelog.app.tournament_repository import TournamentRepository
 from battlelog.app.warehouse import build
-from battlelog.server import serve as server
+from battlelog_events.store.sqlite import Store
 
 GAMES = 200
 SEED = 1
@@ -17,25 +18,10 @@ Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None] | N
 """Given the title of a stage, it yields a function to be told how many games are done and due."""
 
 
-def demo(
-    port: int = server.DEFAULT_PORT,
-    *,
-    serve: bool = True,
-    announce: Callable[[str], None] = print,
-    progress: Progress = lambda _: nullcontext(),
-    data: DataFolder = None,
-) -> None:
-    """Fill a folder with simulated games, build the warehouse and serve. Stages already done are skipped.
-
-    Nothing is added to a folder that holds a real game or tournament.
-    """
-    from battlelog.server import listening
+def prepare(folder: Path, announce: Callable[[str], None], progress: Progress) -> None:
+    """Simulates games and builds the warehouse, skipping what is done. It adds nothing to real play."""
     from battlelog_pipelines.warehouse import freshness
 
-    folder = data_folder(data)
-    if serve:
-        # Better to hear now that the port is taken than after the wait.
-        listening.listen(listening.LOOPBACK, port).close()
     if _holds_real_play(folder):
         announce(f"{folder} holds real play, so no simulated games are added. Give --data an empty folder.")
     else:
@@ -44,15 +30,9 @@ def demo(
         announce("Building the warehouse.")
         with progress("Building") as report:
             build(progress=report, data=folder)
-    if serve:
-        server.serve(port, announce=announce, data=folder)
-    else:
-        announce(f'Ready. To look: battlelog serve --data "{folder}"')
 
 
 def _fill(folder: Path, announce: Callable[[str], None], progress: Progress) -> None:
-    from battlelog_events.store.sqlite import Store
-    from battlelog_pipelines.tournaments.demo import EVENTS, fill
 
     if len(games(data=folder)) < GAMES:
         announce(f"Simulating {GAMES} games in {folder}.")
@@ -66,9 +46,9 @@ def _fill(folder: Path, announce: Callable[[str], None], progress: Progress) -> 
 
 
 def _holds_real_play(folder: Path) -> bool:
-    from battlelog_events.store.sqlite import Store
-    from battlelog_projections.tournament.streams import readable
 
     with Store(folder, create=False) as store:
-        origins: set[str | None] = {tournament.opened.origin for tournament in readable(store)}
+        origins: set[str | None] = {
+            tournament.opened.origin for tournament in TournamentRepository(store).readable()
+        }
     return bool((origins | {game.origin for game in games(data=folder)}) - {"simulated"})

@@ -1,57 +1,75 @@
 """Disputes, rulings and comparing logs. Whoever can open the data folder acts as the organiser."""
 
-from typing import TYPE_CHECKING
+from hashlib import sha256
+from pathlib import Path
 
+from battlelog.app import clock
 from battlelog.app.data_folder import DataFolder, data_folder
-
-if TYPE_CHECKING:
-    from battlelog_projections.disputes.cases import Dispute
-    from battlelog_projections.disputes.comparison import Comparison
-    from battlelog_projections.disputes.proposals import Kind
-    from battlelog_projections.disputes.summaries import Case, Ruling
+from battlelog.app.game_repository import GameRepository, open_game
+from battlelog.reports.markup.case_file import case_file
+from battlelog_events.integrity.grants import ORGANISER, Grant
+from battlelog_events.store.reader import Reader, readable
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.disputes import comparison, dispute_commands
+from battlelog_projections.disputes.cases import Dispute, disputes_in
+from battlelog_projections.disputes.comparison import Comparison
+from battlelog_projections.disputes.proposals import Decision, Kind, Proposal, propose
+from battlelog_projections.disputes.review import REVIEWED_GAME, Review
+from battlelog_projections.disputes.summaries import Case, Ruling, summarise_case, summarise_ruling
+from battlelog_projections.games import Game
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.errors import Conflict
 
 
 def dispute(game: str, event: int, *, reason: str, author: str, data: DataFolder = None) -> int:
     """Flag an event of a stored game, and return the number of the dispute's own event."""
-    from battlelog_events.integrity.tokens import ORGANISER
-    from battlelog_events.store.sqlite import Store
-    from battlelog_projections.disputes import dispute_commands
-
-    with Store(data_folder(data), create=False) as store:
-        stored = dispute_commands.stored_id(store, game)
-        return dispute_commands.flag(store, stored, event, reason=reason, author=author, by=str(ORGANISER))
+    return dispute_as(ORGANISER, data_folder(data), game, event, reason=reason, author=author)
 
 
-def disputes(*, settled: bool = False, data: DataFolder = None) -> "list[Dispute]":
+def dispute_as(grant: Grant, folder: Path, game: str, about: int, *, reason: str, author: str) -> int:
+    with Store(folder, create=False) as store:
+        return store_dispute(store, game, about, reason=reason, author=author, by=str(grant))
+
+
+def store_dispute(store: Store, game: str, about: int, *, reason: str, author: str, by: str) -> int:
+    """Raising an open dispute again stores nothing, and returns the first one's number."""
+    games = GameRepository(store)
+    with store.transaction():
+        stored = games.load_named(game)
+        event = dispute_commands.dispute(stored, about, reason, author)
+        return (
+            dispute_commands.already_open(stored, event)
+            or games.change(
+                stored.id, lambda now: dispute_commands.step_records(now, [event], by, clock.now())
+            ).version
+        )
+
+
+def disputes(*, settled: bool = False, data: DataFolder = None) -> list[Dispute]:
     """The disputes that wait for a ruling, and with `settled` the others too."""
-    from battlelog_events.store.sqlite import Store
-    from battlelog_projections.disputes.cases import stored_disputes
 
     with Store(data_folder(data), create=False) as store:
-        return [found for found in stored_disputes(store) if settled or found.status == "open"]
+        reviews = readable(Reader(store, REVIEWED_GAME).load, store.disputed())
+        return [
+            found for review in reviews for found in disputes_in(review) if settled or found.status == "open"
+        ]
 
 
-def case(game: str, event: int | None = None, *, data: DataFolder = None) -> "Case":
+def case(game: str, event: int | None = None, *, data: DataFolder = None) -> Case:
     """What happened at an event: by default the first disputed, else the first violation."""
-    from battlelog_projections.disputes.review import Review
-    from battlelog_projections.disputes.summaries import summarise_case
-    from battlelog_projections.games import open_game
 
     return summarise_case(Review(open_game(game, data_folder(data))), event)
 
 
 def case_html(game: str, event: int | None = None, *, data: DataFolder = None) -> str:
     """The case and the game's log as one HTML page."""
-    from battlelog_dashboard.markup.case_file import case_file
-    from battlelog_projections.disputes.review import Review
-    from battlelog_projections.games import open_game
 
     return case_file(Review(open_game(game, data_folder(data))), event)
 
 
 def rule(
     game: str,
-    decision: "Kind",
+    decision: Kind,
     event: int | None = None,
     *,
     reason: str = "",
@@ -61,33 +79,67 @@ def rule(
     changes: str | None = None,
     dry_run: bool = False,
     data: DataFolder = None,
-) -> "Ruling":
+) -> Ruling:
     """Write a ruling to a stored game, or with `dry_run` only say what it would change.
 
     `instead`, `result` and `changes` are in the battle notation. See docs/disputes.md.
     """
-    from battlelog_events.integrity.tokens import ORGANISER
-    from battlelog_events.store.sqlite import Store
-    from battlelog_projections.disputes import dispute_commands
-    from battlelog_projections.disputes.proposals import Decision, propose
-    from battlelog_projections.disputes.review import Review
-    from battlelog_projections.disputes.summaries import summarise_ruling
-    from battlelog_projections.games import open_game
 
     decided = Decision(decision, event, instead, result, changes)
     if dry_run:
         return summarise_ruling(propose(Review(open_game(game, data_folder(data))), decided), written=False)
     with Store(data_folder(data), create=False) as store:
-        stored = dispute_commands.stored_id(store, game)
-        written = dispute_commands.rule(
-            store, stored, decided, reason=reason, author=author, by=str(ORGANISER)
-        )
+        written = store_ruling(store, game, decided, reason=reason, author=author, by=str(ORGANISER))
     return summarise_ruling(written, written=True)
 
 
-def compare(first: str, second: str, *, data: DataFolder = None) -> "Comparison":
+def rule_as_shown(
+    grant: Grant, folder: Path, game: str, shown: Proposal, *, reason: str, author: str
+) -> Proposal:
+    """Writes a ruling whose effects its author has seen."""
+    with Store(folder, create=False) as store:
+        return store_ruling(
+            store, game, shown.decision, reason=reason, author=author, by=str(grant), shown=shown
+        )
+
+
+def store_ruling(
+    store: Store,
+    game: str,
+    decision: Decision,
+    *,
+    reason: str,
+    author: str,
+    by: str,
+    shown: Proposal | None = None,
+) -> Proposal:
+    """A ruling that was `shown` is stored only once, and is refused if its effects have changed since."""
+    proposal = shown
+
+    def decide(now: Game) -> list[GameRecord]:
+        nonlocal proposal
+        proposal = propose(Review(now), decision)
+        if shown and shown.effects() != proposal.effects():
+            raise Conflict(
+                "the game has moved on, and this ruling would now change something else. Look again."
+            )
+        return dispute_commands.step_records(
+            now, dispute_commands.ruling(proposal, reason, author), by, clock.now()
+        )
+
+    key = (
+        "ruling " + sha256(ascii((shown.seq, decision, reason, author)).encode()).hexdigest()
+        if shown
+        else None
+    )
+    games = GameRepository(store)
+    with store.transaction():
+        games.change(games.stored_id(game), decide, key=key)
+    assert proposal
+    return proposal
+
+
+def compare(first: str, second: str, *, data: DataFolder = None) -> Comparison:
     """Two logs of one game, stored or in files, down to the first difference."""
-    from battlelog_projections.disputes import comparison
-    from battlelog_projections.games import open_game
 
     return comparison.compare(open_game(first, data_folder(data)), open_game(second, data_folder(data)))

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.game_repository import open_game
 from battlelog_events.formats.files import read_club_file
+from battlelog_projections.odds import summary
+from battlelog_projections.odds.summary import Chances
 from battlelog_schemas.errors import BadInput
-
-if TYPE_CHECKING:
-    from battlelog_projections.odds.summary import Chances
 
 
 def odds(
@@ -25,14 +24,12 @@ def odds(
     aimed: bool = False,
     charging: bool = False,
     data: DataFolder = None,
-) -> "Chances":
+) -> Chances:
     """The exact probabilities of an attack's outcomes.
 
     Give either an `action` in the notation and the `game` that it would be taken in, or a Necromunda
     `attacker` and `target` such as "Gang Sister, BS 3+: flak armour; skills: Evade".
     """
-    from battlelog_projections.games import open_game
-    from battlelog_projections.odds import summary
     from battlelog_projections.rules.necromunda import duels
 
     folder = data_folder(data)

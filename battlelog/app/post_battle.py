@@ -4,6 +4,8 @@ import os
 from typing import TYPE_CHECKING
 
 from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.game_repository import open_game
+from battlelog_projections.games import audit_game
 from battlelog_schemas.errors import BadInput
 
 if TYPE_CHECKING:
@@ -12,7 +14,6 @@ if TYPE_CHECKING:
 
 def sheet(game: str | os.PathLike[str], *, data: DataFolder = None) -> "list[SheetLine]":
     """A Necromunda game's post-battle sheet: each fighter's XP and Lasting Injury."""
-    from battlelog_projections.games import audit_game, open_game
     from battlelog_projections.rules.necromunda import post_battle
 
     found = open_game(os.fspath(game), data_folder(data))

@@ -1,21 +1,17 @@
 """Reading and checking a roster."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog_events.formats.files import read_club_file
+from battlelog_events.formats.rosters import read_roster
+from battlelog_events.formats.text import read_bytes
+from battlelog_projections.rosters import RosterReport, check_roster
+from battlelog_schemas.errors import BadInput
 
-if TYPE_CHECKING:
-    from battlelog_projections.rosters import RosterReport
 
-
-def roster(file: str | Path, *, budget: int | None = None, data: DataFolder = None) -> "RosterReport":
+def roster(file: str | Path, *, budget: int | None = None, data: DataFolder = None) -> RosterReport:
     """A YakTribe, BattleScribe, New Recruit or spreadsheet roster: its models, unknown items and advice."""
-    from battlelog_events.formats.rosters import read_roster
-    from battlelog_events.formats.text import read_bytes
-    from battlelog_projections.rosters import check_roster
-    from battlelog_schemas.errors import BadInput
 
     stated = read_roster(read_bytes(Path(file).expanduser()), str(file))
     try:

@@ -1,9 +1,15 @@
 """Games played by bots."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.game_repository import GameRepository
+from battlelog_events.store.sqlite import Store
+from battlelog_pipelines.simulation.games import Played, numbered_game
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.errors import BadInput
+
+_GAMES_IN_A_COMMIT = 20
 
 
 def simulate(
@@ -23,20 +29,37 @@ def simulate(
     `progress` is told how many are done and how many are due. `workers`, `scheduler` and `beam_options` are
     as for `build`.
     """
-    from battlelog_events.store.sqlite import Store
-    from battlelog_pipelines.simulation import storing
-    from battlelog_projections.rulesets import ruleset_named
 
     if games < 1:
         raise BadInput("the number of games must be at least 1.")
-    ruleset = ruleset_named(rules)
+    folder, rules, ids = data_folder(data), ruleset_named(rules).name, list[str]()
+
+    def receive(batch: list[Played]) -> None:
+        with Store(folder) as store:
+            store_played(store, batch)
+        ids.extend(game.id for game in batch)
+        if progress:
+            progress(len(ids), games)
+
     if workers != 1 or scheduler or beam_options:
         from battlelog_pipelines.build.runners import Runner
         from battlelog_pipelines.simulation import distributed
 
-        runner = Runner(workers, scheduler, tuple(beam_options))
-        return distributed.simulate(
-            data_folder(data), runner, ruleset.name, games, seed, progress or (lambda *_: None)
+        distributed.simulate(
+            folder, Runner(workers, scheduler, tuple(beam_options)), rules, games, seed, receive
         )
-    with Store(data_folder(data)) as store:
-        return storing.simulate(store, ruleset.name, games, seed, progress or (lambda *_: None))
+    else:
+        numbers = range(1, games + 1)
+        for start in range(0, games, _GAMES_IN_A_COMMIT):
+            receive(
+                [numbered_game(rules, seed, number) for number in numbers[start : start + _GAMES_IN_A_COMMIT]]
+            )
+    return ids
+
+
+def store_played(store: Store, games: Iterable[Played]) -> None:
+    """Stores games in one transaction. A game that is stored already is left as it is."""
+    with store.transaction():
+        for game in games:
+            if store.stream(game.id) is None:
+                GameRepository(store).append_encoded(game.id, game.bodies, label=game.label)

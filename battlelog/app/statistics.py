@@ -3,10 +3,16 @@
 import os
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, overload
 
 from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.game_repository import open_game
+from battlelog_events.formats.rosters import read_roster
+from battlelog_events.formats.text import read_bytes
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.games import audit_game
 from battlelog_schemas.errors import BadInput, did_you_mean
 
 if TYPE_CHECKING:
@@ -53,7 +59,6 @@ def stats(table: str, *, data: DataFolder = None, **filters: "Unpack[Filters]") 
 
     Filters: `simulated`, `rules`, `event`, `scenario`, `since`, `until`, `min_rating` and `max_rating`.
     """
-    from functools import partial
 
     from battlelog_pipelines.statistics.gangs import gang_stats
     from battlelog_pipelines.statistics.kit import kit_stats
@@ -83,7 +88,6 @@ def dice(
     `source` is a game, or a file with a face a line, of the `die` named. Without it, every game in the
     warehouse that passes the filters of `stats` is tested together.
     """
-    from battlelog_events.formats.text import read_bytes
     from battlelog_pipelines.statistics import dice as samples
 
     reference = None if source is None else os.fspath(source)
@@ -95,8 +99,6 @@ def dice(
         raise BadInput("a die can be named only for a file of rolls: a game's log knows its own dice")
     if reference is None:
         return list(_ask(samples.of_games, data, filters))
-
-    from battlelog_projections.games import audit_game, open_game
 
     return samples.of_game(audit_game(open_game(reference, data_folder(data))))
 
@@ -118,11 +120,7 @@ def playout(
     The event is by default the first that was disputed or broke a rule, and is played on both as it was and
     as corrected. `instead` is a correction of your own, as a line of the battle notation.
     """
-    from battlelog_events.formats.rosters import read_roster
-    from battlelog_events.formats.text import read_bytes
     from battlelog_pipelines.statistics import playouts
-    from battlelog_projections.disputes.review import Review
-    from battlelog_projections.games import open_game
 
     folder = data_folder(data)
     if other_roster is not None:

@@ -1,38 +1,21 @@
-"""Tournaments and their standings."""
+"""Opens, finds and lists stored tournaments."""
 
+import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from battlelog.app.data_folder import DataFolder, data_folder
-
-if TYPE_CHECKING:
-    from battlelog.app.tournament_service import TournamentService
-    from battlelog_pipelines.tournaments.report import Section
-    from battlelog_projections.tournament.standings import Standing
-
-
-def standings(
-    *events: str | Path,
-    pack: str | Path | None = None,
-    after_round: int | None = None,
-    data: DataFolder = None,
-) -> "list[Standing]":
-    """The table of a stored event, a results file or an exported log. Several events make a season's."""
-    from battlelog_projections.tournament.opening import open_events
-    from battlelog_projections.tournament.standings import standings as table
-
-    return table(open_events(events, data_folder(data), pack).whole, after_round)
-
-
-def tournament_stats(
-    *events: str | Path, pack: str | Path | None = None, data: DataFolder = None
-) -> "dict[str, Section]":
-    """The statistics of one event or a season, each part a sentence and a table."""
-    from battlelog_pipelines.tournaments.report import statistics
-    from battlelog_projections.tournament.opening import open_events
-
-    opened = open_events(events, data_folder(data), pack)
-    return statistics(opened.events, opened.whole, data_folder(data)).sections
+from battlelog.app.standings import pack_in
+from battlelog.app.tournament_repository import TournamentRepository
+from battlelog.app.tournament_service import TournamentService
+from battlelog_events.formats.text import unique_names
+from battlelog_events.integrity.grants import ORGANISER
+from battlelog_events.store.sqlite import Store
+from battlelog_projections.tournament import player_commands
+from battlelog_projections.tournament.state import Tournament
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament_pack import Pack
 
 
 def new_tournament(
@@ -42,25 +25,52 @@ def new_tournament(
     date: str | None = None,
     rules: str | None = None,
     data: DataFolder = None,
-) -> "TournamentService":
+) -> TournamentService:
     """Open a tournament. Without a pack file it scores 3/1/0."""
-    from battlelog.app.tournament_service import open_desk
+    folder, scoring = data_folder(data), pack_in(pack) if pack else Pack()
+    scoring = replace(scoring, rules=rules or scoring.rules or player_commands.USUAL_RULES)
+    opened = player_commands.opening(uuid.uuid4().hex, name, scoring, date)
+    with Store(folder) as store, store.transaction():
+        stored = TournamentRepository(store)
+        if stored.named(opened.label):
+            raise BadInput(
+                f'there is already a tournament called "{opened.label}". Add the year to the name.'
+            )
+        return TournamentService(folder, stored.open(opened, by=str(ORGANISER)).id)
 
-    return open_desk(data_folder(data), name, pack, date, rules)
+
+def tournament(event: str, *, data: DataFolder = None) -> TournamentService:
+    """A stored tournament, by its name or id."""
+    with Store(data_folder(data), create=False) as store:
+        return TournamentService(store.folder, TournamentRepository(store).find(event).id)
 
 
-def tournament(event: str, *, data: DataFolder = None) -> "TournamentService":
-    """The organiser's desk for a stored tournament, by its name or id."""
-    from battlelog.app.tournament_service import find_desk
-
-    return find_desk(data_folder(data), event)
-
-
-def tournaments(*, data: DataFolder = None) -> "list[TournamentService]":
+def tournaments(*, data: DataFolder = None) -> list[TournamentService]:
     """Every stored tournament, oldest first."""
-    from battlelog.app.tournament_service import TournamentService
-    from battlelog_events.store.sqlite import Store
+    with Store(data_folder(data), create=False) as store:
+        return [
+            TournamentService(store.folder, stream.id) for stream in TournamentRepository(store).streams()
+        ]
 
-    folder = data_folder(data)
+
+def names(folder: Path) -> dict[str, str]:
+    """A distinct name for each stored tournament, by id, the newest first."""
     with Store(folder, create=False) as store:
-        return [TournamentService(folder, stream.id) for stream in store.streams("tournament")]
+        stored = TournamentRepository(store).streams()
+    labels = [f"{stream.label}{' (diverging copy)' if stream.diverges_from else ''}" for stream in stored]
+    return dict(reversed(list(zip((stream.id for stream in stored), unique_names(labels), strict=True))))
+
+
+def comparable(folder: Path, event: Tournament) -> list[Tournament]:
+    """The counted events that can share a season with this one. A diverging copy stands alone."""
+    with Store(folder, create=False) as store:
+        stored = TournamentRepository(store)
+        copies = {stream.id for stream in stored.streams() if stream.diverges_from}
+        if event.id in copies:
+            return [event]
+        kind = event.pack.rules, event.simulated
+        return [
+            each
+            for each in stored.readable()
+            if each.id not in copies and (each.pack.rules, each.simulated) == kind
+        ]

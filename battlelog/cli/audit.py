@@ -1,30 +1,15 @@
-"""`verify`, `replay` and `audit`."""
+"""`replay` and `audit`."""
 
 from typing import Annotated
 
 import typer
 
 from battlelog.app import audit as use_cases
-from battlelog.app.data_folder import data_folder
 from battlelog.cli.common import FOUND_SOMETHING, Data, Game, Json, print_json, print_table, say
+from battlelog_projections.replay.describe import describe_step
+from battlelog_projections.replay.steps import steps
 
 SIMULATED = "This game was simulated by bots."
-
-
-def verify(
-    game: Game,
-    receipt: Annotated[str | None, typer.Option(metavar="CODE", help="A player's receipt.")] = None,
-    as_json: Json = False,
-    data: Data = None,
-) -> None:
-    """Check the hash chain, and name the first bad event."""
-    verification = use_cases.verify(game, receipt=receipt, data=data)
-    if as_json:
-        print_json(verification)
-    else:
-        say(verification.message)
-    if not verification.ok:
-        raise typer.Exit(FOUND_SOMETHING)
 
 
 def replay(
@@ -35,11 +20,8 @@ def replay(
     data: Data = None,
 ) -> None:
     """Tell the game step by step, and show the state that it reached."""
-    from battlelog_projections.games import open_game
-    from battlelog_projections.replay.describe import describe_step
-    from battlelog_projections.replay.steps import steps
 
-    found = open_game(game, data_folder(data))
+    found = use_cases.load(game, data=data)
     state = use_cases.replayed(found, at, as_played)
     if as_json:
         print_json(state)

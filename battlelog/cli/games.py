@@ -1,40 +1,17 @@
-"""`import`, `games` and `export`."""
+"""`games` and `export`."""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from battlelog.app import games as use_cases
-from battlelog.cli.common import Data, Game, Json, print_bytes, print_json, print_table, say, warn
-from battlelog_events.formats.results.cells import DateOrder
+from battlelog.cli.common import Data, Game, Json, print_bytes, print_json, print_table, say
 
 
 class Format(StrEnum):
     JSONL = "jsonl"
     BATTLE = "battle"
-
-
-def import_files(
-    files: Annotated[list[Path], typer.Argument(help="Battle files, event logs or results files.")],
-    rules: Annotated[str | None, typer.Option(help="The ruleset of results that name none.")] = None,
-    dates: Annotated[DateOrder | None, typer.Option(help="How results mean a date like 01/02/2024.")] = None,
-    as_json: Json = False,
-    data: Data = None,
-) -> None:
-    """Store games and results. Importing a file twice changes nothing; a longer version extends it."""
-    imported = use_cases.import_files(*files, rules=rules, dates=dates, data=data)
-    if as_json:
-        print_json(imported)
-        return
-    for one in imported:
-        named = f'"{one.label}" ({one.id})' if one.label else one.id
-        say(f"{one.file}: {one.kind} {named}: {one.outcome}")
-        for notice in one.notices:
-            say(f"  {notice}")
-    if any(one.outcome != "unchanged" for one in imported):
-        warn('Run "battlelog build" to bring the statistics up to date.')
 
 
 def games(as_json: Json = False, data: Data = None) -> None:

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from battlelog.app.demo import demo as run_demo
 from battlelog.cli.common import Data, printable
 from battlelog.cli.progress import progress_bar
 from battlelog.server import serve as server
+from battlelog.server.demo import demo as run_demo
 
 Port = Annotated[int, typer.Option(help="The port to listen on. 0 is any free one.")]
 

@@ -1,60 +1,390 @@
-"""`standings`."""
+"""The `tournament` commands."""
 
+import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 
-from battlelog.app.data_folder import data_folder
-from battlelog.cli.common import Data, Json, print_json, print_table, say, warn
-from battlelog_projections.tournament.export import shown, standings_grid
-from battlelog_projections.tournament.opening import open_events
-from battlelog_projections.tournament.standings import Scoresheet
-from battlelog_projections.tournament.state import Player, Tournament
+from battlelog.app import tournaments
+from battlelog.app.standings import tournament_stats
+from battlelog.app.tournament_service import FORMATS
+from battlelog.cli.common import Data, Json, print_bytes, print_json, print_table, save, say, warn
+from battlelog.cli.standings import Events, PackFile, titled
+from battlelog_events.formats.results.cells import number, whole_number
+from battlelog_projections.tournament import player_commands, round_commands
+from battlelog_projections.tournament.export import effect_grid, players_grid, tables_grid
+from battlelog_projections.tournament.result_commands import ResultInput
+from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import Ending
 
-Events = Annotated[
-    list[str],
-    typer.Argument(
-        help="A stored event's name or id, a results file or an exported log. Several make a season."
-    ),
-]
-PackFile = Annotated[
-    Path | None, typer.Option("--pack", help="An event pack: points, tie-breaks and the rest.")
-]
+tournament = typer.Typer(
+    no_args_is_help=True, help="Run a tournament: register, pair, enter results, publish."
+)
+
+Event = Annotated[str, typer.Argument(help="The tournament's name or id.")]
+Player = Annotated[str, typer.Argument(help="A player's name.")]
+TableNumber = Annotated[int, typer.Argument(help="The table's number.")]
+Round = Annotated[int | None, typer.Option("--round", help="Default: the latest round.")]
+Gang = Annotated[str | None, typer.Option(help="The kind of gang. Default: the roster's.")]
+Club = Annotated[str | None, typer.Option(help="Clubmates are kept apart in round 1.")]
+Rating = Annotated[int | None, typer.Option(min=0, help="The gang's rating. Default: the roster's.")]
+RosterFile = Annotated[Path | None, typer.Option(help="A roster file.")]
+Winners = Annotated[list[str] | None, typer.Option("--winner", help="Give it twice for a shared win.")]
+Draw = Annotated[bool, typer.Option("--draw")]
+Unfinished = Annotated[bool, typer.Option("--unfinished", help="It was stopped with no result.")]
+Void = Annotated[bool, typer.Option("--void", help="It counts for nothing.")]
+Score = Annotated[str, typer.Option(help="As 5-2: the winner's first, else in the order of the pairing.")]
+Casualties = Annotated[str, typer.Option(help="Those inflicted, in the same order as the score.")]
+First = Annotated[str | None, typer.Option(help="Who had the first priority.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")]
 
 
-def standings(
-    events: Events,
+@tournament.command()
+def new(
+    name: str,
     pack: PackFile = None,
-    after_round: Annotated[int | None, typer.Option(min=1, help="The table as that round left it.")] = None,
-    explain: Annotated[str | None, typer.Option(help="Show the terms of this player's figures.")] = None,
+    date: Annotated[str | None, typer.Option(help="As year-month-day.")] = None,
+    rules: Annotated[str | None, typer.Option(help="Default: the pack's, else necromunda.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
-    """A stored event's table, or a results file's."""
-    opened = open_events(events, data_folder(data), pack)
-    sheet = Scoresheet(opened.whole, after_round)
-    player = opened.whole.player(explain) if explain else None
-    for notice in opened.notices:
-        warn(notice)
-    if player:
-        _explain(sheet, player, as_json)
-    elif as_json:
-        print_json(sheet.standings())
+    """Open a tournament. Without a pack it scores 3/1/0."""
+    service = tournaments.new_tournament(name, pack=pack, date=date, rules=rules, data=data)
+    print_json({"id": service.id}) if as_json else say(f'Opened "{service.state().label}" as {service.id}.')
+
+
+@tournament.command("list")
+def list_all(as_json: Json = False, data: Data = None) -> None:
+    """List stored tournaments."""
+    columns = ["id", "name", "date", "rules", "origin", "players", "status"]
+    rows: list[list[object]] = [
+        [now.id, now.label, now.opened.date, now.pack.rules, now.opened.origin, len(now.players), now.status]
+        for now in (service.state() for service in tournaments.tournaments(data=data))
+    ]
+    _print(columns, rows, as_json)
+
+
+@tournament.command()
+def pack(event: Event, file: Annotated[Path | None, typer.Argument()] = None, data: Data = None) -> None:
+    """Print the pack, or replace it with a file's."""
+    service = tournaments.tournament(event, data=data)
+    if file:
+        service.set_pack(file)
+    say(service.pack().rstrip())
+
+
+@tournament.command()
+def register(
+    event: Event,
+    names: list[str],
+    gang: Gang = None,
+    club: Club = None,
+    rating: Rating = None,
+    roster: RosterFile = None,
+    data: Data = None,
+) -> None:
+    """Register players, before the first round or late."""
+    service = tournaments.tournament(event, data=data)
+    _show_field(service.register(*names, gang=gang, club=club, rating=rating, roster=roster))
+
+
+@tournament.command()
+def amend(
+    event: Event,
+    player: Player,
+    name: Annotated[str | None, typer.Option(help="A new name. It ends the player's code.")] = None,
+    gang: Gang = None,
+    club: Club = None,
+    rating: Rating = None,
+    roster: RosterFile = None,
+    data: Data = None,
+) -> None:
+    """Change a player's details."""
+    service = tournaments.tournament(event, data=data)
+    _show_field(service.amend(player, name=name, gang=gang, club=club, rating=rating, roster=roster))
+
+
+@tournament.command()
+def players(event: Event, as_json: Json = False, data: Data = None) -> None:
+    """List who is registered."""
+    _print(*players_grid(tournaments.tournament(event, data=data).state()), as_json)
+
+
+@tournament.command()
+def merge(event: Event, player: Player, into: Player, data: Data = None) -> None:
+    """Make two spellings one player."""
+    _show_field(tournaments.tournament(event, data=data).merge(player, into))
+
+
+@tournament.command()
+def rename_gang(event: Event, gang: str, to: str, data: Data = None) -> None:
+    """Respell a gang throughout the event."""
+    _show_field(tournaments.tournament(event, data=data).rename_gang(gang, to))
+
+
+@tournament.command()
+def drop(event: Event, player: Player, data: Data = None) -> None:
+    """Leave a player out of later rounds. Their results stand."""
+    _show_field(tournaments.tournament(event, data=data).drop(player))
+
+
+@tournament.command()
+def readmit(event: Event, player: Player, data: Data = None) -> None:
+    """Bring back a player who dropped."""
+    _show_field(tournaments.tournament(event, data=data).readmit(player))
+
+
+@tournament.command()
+def bonus(
+    event: Event,
+    player: Player,
+    name: Annotated[str, typer.Argument(help="One of the pack's bonuses.")],
+    take_back: Annotated[bool, typer.Option("--take-back")] = False,
+    data: Data = None,
+) -> None:
+    """Award a bonus or a penalty."""
+    tournaments.tournament(event, data=data).award(player, name, -1 if take_back else 1)
+    say(f'"{name}" was {"taken back from" if take_back else "awarded to"} {player}.')
+
+
+@tournament.command()
+def pair(
+    event: Event,
+    early: Annotated[bool, typer.Option("--early", help="Do not wait for missing results.")] = False,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Pair the next round."""
+    _show_round(tournaments.tournament(event, data=data).pair(early=early), as_json)
+
+
+@tournament.command()
+def cut(
+    event: Event,
+    size: Annotated[int | None, typer.Argument(help="Default: the pack's top_cut.")] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Start single elimination among the best. `pair` then pairs its later rounds."""
+    _show_round(tournaments.tournament(event, data=data).cut(size), as_json)
+
+
+@tournament.command()
+def tables(event: Event, round_number: Round = None, as_json: Json = False, data: Data = None) -> None:
+    """Show a round's pairings and results."""
+    _show_round(tournaments.tournament(event, data=data).state(), as_json, round_number)
+
+
+@tournament.command()
+def swap(event: Event, player: Player, other: Player, as_json: Json = False, data: Data = None) -> None:
+    """Two players change places in the latest round."""
+    _show_round(tournaments.tournament(event, data=data).swap(player, other), as_json)
+
+
+@tournament.command()
+def move(
+    event: Event,
+    player: Player,
+    table: Annotated[int | None, typer.Argument(help="Without one, the player gets a bye.")] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Seat a player opposite a bye, as a third gang, or alone."""
+    _show_round(tournaments.tournament(event, data=data).move(player, table), as_json)
+
+
+@tournament.command()
+def unpair(event: Event, data: Data = None) -> None:
+    """Take back the latest round, if it has no results."""
+    say(titled(tournaments.tournament(event, data=data).unpair()))
+
+
+@tournament.command()
+def result(
+    event: Event,
+    table: TableNumber,
+    winners: Winners = None,
+    draw: Draw = False,
+    unfinished: Unfinished = False,
+    void: Void = False,
+    score: Score = "",
+    casualties: Casualties = "",
+    first: First = None,
+    round_number: Round = None,
+    data: Data = None,
+) -> None:
+    """Enter a table's result."""
+    entered = _result_input(winners, draw, unfinished, void, score, casualties, first)
+    now = tournaments.tournament(event, data=data).record(table, round=round_number, **asdict(entered))
+    at = now.table(now.round if round_number is None else round_number, table)
+    say(f"{at.title}: {at.describe(at.result)}.")
+
+
+@tournament.command()
+def correct(
+    event: Event,
+    table: TableNumber,
+    reason: Annotated[str, typer.Option(help="Kept in the log, and published.")],
+    winners: Winners = None,
+    draw: Draw = False,
+    unfinished: Unfinished = False,
+    void: Void = False,
+    score: Score = "",
+    casualties: Casualties = "",
+    first: First = None,
+    round_number: Round = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Store it without asking.")] = False,
+    data: Data = None,
+) -> None:
+    """Show what correcting a result would change, and then correct it. Pairings already made stay."""
+    entered = _result_input(winners, draw, unfinished, void, score, casualties, first)
+    service = tournaments.tournament(event, data=data)
+    changes = service.correct(table, reason=reason, preview=True, round=round_number, **asdict(entered))
+    print_table(*effect_grid(changes, service.state().pack)) if changes else say(
+        "The standings would not change."
+    )
+    if yes or (sys.stdin.isatty() and typer.confirm("Correct it?")):
+        service.correct(table, reason=reason, round=round_number, **asdict(entered))
+        say("Corrected.")
     else:
-        print_table(*standings_grid(sheet.standings(), sheet.pack), title=titled(opened.whole))
+        say("Nothing was stored. Add --yes to correct it.")
 
 
-def titled(tournament: Tournament) -> str:
-    return f"{tournament.label} ({'simulated, ' if tournament.simulated else ''}{tournament.status})"
+@tournament.command()
+def link(
+    event: Event,
+    table: Annotated[
+        int | None, typer.Argument(help="Without one, games that name the event are found.")
+    ] = None,
+    game: Annotated[
+        str | None, typer.Argument(help="A stored game. Without one, the table is unlinked.")
+    ] = None,
+    round_number: Round = None,
+    data: Data = None,
+) -> None:
+    """Tie a table to its logged game, so that the game's result and rulings reach the standings."""
+    now = tournaments.tournament(event, data=data).link(table, game, round=round_number)
+    say(f"Tables with a logged game: {sum(bool(table.link) for table in now.tables())}.")
 
 
-def _explain(sheet: Scoresheet, player: Player, as_json: bool) -> None:
-    workings = sheet.workings(player)
-    if as_json:
-        print_json(workings)
+@tournament.command()
+def finish(event: Event, data: Data = None) -> None:
+    """Close the event."""
+    say(titled(tournaments.tournament(event, data=data).finish()))
+
+
+@tournament.command()
+def code(
+    event: Event,
+    player: Player,
+    address: Annotated[str | None, typer.Option(help="The address that `serve --share` prints.")] = None,
+    revoke: Annotated[bool, typer.Option("--revoke", help="End their code, and give no new one.")] = False,
+    data: Data = None,
+) -> None:
+    """Print a new personal QR code, which ends the player's old one. Show it only to them."""
+    import segno
+
+    service = tournaments.tournament(event, data=data)
+    if revoke:
+        say(f"Codes revoked: {service.revoke(player)}.")
         return
-    for working in workings:
-        rows = [(term.label, term.working, shown(term.value)) for term in working.terms]
-        print_table(["From", "Working", "Adds"], rows, f"{working.name}: {shown(working.total)}")
-        say()
+    if not address or not re.fullmatch(r"https?://[^\s/]+/?", address):
+        raise BadInput("give the --address that `battlelog serve --share` prints, starting with http://")
+    own_link = service.code(player, address)
+    segno.make_qr(own_link).terminal(compact=True)
+    say(own_link)
+
+
+@tournament.command()
+def slips(event: Event, round_number: Round = None, output: Output = None, data: Data = None) -> None:
+    """Write an HTML page with a slip for each table, to print."""
+    _write(tournaments.tournament(event, data=data).slips(round_number).encode(), output)
+
+
+@tournament.command()
+def export(
+    event: Event,
+    output: Output = None,
+    form: Annotated[
+        str | None,
+        typer.Option("--format", help=f"{', '.join(FORMATS)}. Default: as the output's name, else csv."),
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Write the results for a spreadsheet, the whole log, or a page to publish."""
+    form = form or (output and output.suffix[1:]) or "csv"
+    _write(tournaments.tournament(event, data=data).export(form.lower()), output)
+
+
+@tournament.command()
+def stats(events: Events, pack: PackFile = None, as_json: Json = False, data: Data = None) -> None:
+    """The statistics of one event, or of a season."""
+    sections = tournament_stats(*events, pack=pack, data=data)
+    if as_json:
+        print_json(sections)
+        return
+    for section in sections.values():
+        say(f"\n{section.title.upper()}\n{section.answer}")
+        if section.rows:
+            print_table(section.columns, section.rows)
+
+
+def _result_input(
+    winners: list[str] | None,
+    draw: bool,
+    unfinished: bool,
+    void: bool,
+    score: str,
+    kills: str,
+    first: str | None,
+) -> ResultInput:
+    if sum(map(bool, (winners, draw, unfinished, void))) > 1:
+        raise BadInput("give only one of --winner, --draw, --unfinished and --void")
+    ending: Ending = "void" if void else "unfinished" if unfinished else "finished"
+    scores = [number(part, "score") or 0 for part in _parts(score)]
+    casualties = [whole_number(part, "casualties") or 0 for part in _parts(kills)]
+    return ResultInput([] if draw else winners or None, ending, scores, casualties, first)
+
+
+def _parts(figures: str) -> list[str]:
+    return re.split(r"(?<=\d)\s*[-–:/]\s*", figures.strip()) if figures.strip() else []
+
+
+def _print(columns: list[str], rows: list[list[object]], as_json: bool, title: str | None = None) -> None:
+    if as_json:
+        print_json([dict(zip(map(str.lower, columns), row, strict=True)) for row in rows])
+    else:
+        print_table([column.capitalize() for column in columns], rows, title)
+
+
+def _show_field(now: Tournament) -> None:
+    say(f"{titled(now)}. Playing: {len(now.active)}. Dropped: {len(now.players) - len(now.active)}.")
+    for advice in player_commands.advice(now):
+        warn(advice)
+
+
+def _show_round(now: Tournament, as_json: bool, round_number: int | None = None) -> None:
+    shown = round_commands.paired_tables(now, round_number)
+    if as_json:
+        print_json([_summary(table) for table in shown])
+    else:
+        print_table(*tables_grid(shown), title=f"{shown[0].round_title} of {titled(now)}")
+    for warning in round_commands.warnings(now) if shown[0].round == now.round else ():
+        warn(warning)
+
+
+def _summary(table: Table) -> dict[str, object]:
+    players = [player.name for player in table.players]
+    return {"round": table.round, "table": table.number, "players": players, "result": table.result}
+
+
+def _write(content: bytes, output: Path | None) -> None:
+    if output is None:
+        print_bytes(content)
+        return
+    save(output, content)
+    say(f"Wrote {output}.")

@@ -7,9 +7,10 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from battlelog.app import tokens
 from battlelog.server.api.routes import api_routes
 from battlelog_dashboard.site import TOKEN_COOKIES, Site
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import SPECTATOR
 
 _SIGNED_IN_SECONDS = 30 * 24 * 60 * 60
 _PATH_ON_THIS_SERVER = re.compile(r"/(?!/)[^\\\x00-\x20]*")
@@ -28,7 +29,7 @@ def _join(site: Site, request: Request) -> Response:
     """Move a token from the address into a cookie, so that it is in no link copied afterwards."""
     token = request.query_params.get("token", "").strip()
     grant = tokens.grant_for(site.folder, token)
-    if grant == tokens.SPECTATOR:
+    if grant == SPECTATOR:
         return PlainTextResponse("This link is not valid any more. Ask the organiser for a new one.", 403)
     to = request.query_params.get("to", "/")
     response = RedirectResponse(to if _PATH_ON_THIS_SERVER.fullmatch(to) else "/", 303)

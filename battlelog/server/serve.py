@@ -5,7 +5,12 @@ import sys
 import threading
 from collections.abc import Callable
 
+from battlelog.app import tokens
 from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.games import check_store
+from battlelog.server import listening
+from battlelog_dashboard.site import Site
+from battlelog_events.integrity.grants import ORGANISER
 
 DEFAULT_PORT = 8501
 
@@ -22,10 +27,6 @@ def serve(
 
     Only this computer can connect, unless `share` opens it to the network or `host` to one address.
     """
-    from battlelog.server import listening
-    from battlelog_dashboard.site import Site
-    from battlelog_events.integrity import tokens
-    from battlelog_events.store.sqlite import Store
 
     folder = data_folder(data).absolute()
     with listening.listen(
@@ -33,10 +34,10 @@ def serve(
     ) as listener:
         from battlelog.server import application
 
-        Store(folder, create=False).close()
+        check_store(folder)
         address, *others = listening.addresses(listener)
         site = Site(folder, address, shared=share or not listening.is_loopback(listener))
-        own_link = site.join_link(tokens.issue(folder, tokens.ORGANISER)) if site.shared else address
+        own_link = site.join_link(tokens.issue(folder, ORGANISER)) if site.shared else address
 
         def on_ready() -> None:
             announce(f"battlelog is at {' and '.join([address, *others])}")

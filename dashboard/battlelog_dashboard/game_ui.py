@@ -4,8 +4,9 @@ import re
 
 import streamlit as st
 
-from battlelog_dashboard import markup, ui
-from battlelog_dashboard.game_index import by_origin, review_of, search, titles
+from battlelog.app.game_index import by_origin, review_of, search, titles
+from battlelog.reports import markup
+from battlelog_dashboard import ui
 from battlelog_dashboard.site import data_folder
 from battlelog_projections.disputes.review import Review
 from battlelog_schemas.errors import BadInput

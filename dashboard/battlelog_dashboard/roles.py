@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from battlelog.app import tokens
 from battlelog_dashboard.site import TOKEN_COOKIES, site
-from battlelog_events.integrity import tokens
-from battlelog_events.integrity.tokens import ORGANISER, SPECTATOR, Grant, Role
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant, Role
 
 
 def grants() -> list[Grant]:

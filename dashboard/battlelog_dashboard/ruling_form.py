@@ -2,11 +2,10 @@
 
 import streamlit as st
 
+from battlelog.app.disputes import rule_as_shown
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.site import data_folder
-from battlelog_events.store.sqlite import Store
 from battlelog_projections import notation_codec
-from battlelog_projections.disputes import dispute_commands
 from battlelog_projections.disputes.proposals import Decision, Proposal, propose
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.replay.describe import describe_event
@@ -80,16 +79,9 @@ def _preview(proposal: Proposal) -> None:
 def _write(game: str, proposal: Proposal) -> None:
     state, grant = st.session_state, roles.require()
     try:
-        with Store(data_folder()) as store:
-            written = dispute_commands.rule(
-                store,
-                game,
-                proposal.decision,
-                reason=state["ruling-reason"],
-                author=state["ruling-author"],
-                by=str(grant),
-                shown=proposal.effects(),
-            )
+        written = rule_as_shown(
+            grant, data_folder(), game, proposal, reason=state["ruling-reason"], author=state["ruling-author"]
+        )
     except BadInput as error:
         state["ruling-refused"] = error
         return

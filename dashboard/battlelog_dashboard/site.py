@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import ClassVar
 from urllib.parse import urlencode
 
+from battlelog.app import tokens
+
 # A cookie for each role, so that joining a table does not sign a player out of their tournament.
 TOKEN_COOKIES = {role: f"battlelog_{role}" for role in ("organiser", "side", "player")}
 
@@ -20,8 +22,7 @@ class Site:
     served: ClassVar["Site | None"] = None
 
     def join_link(self, token: str, to: str = "/") -> str:
-        """A link, for a QR code, that signs its holder in and goes on to a path on this server."""
-        return f"{self.address}/join?{urlencode({'token': token} | ({} if to == '/' else {'to': to}))}"
+        return tokens.join_link(self.address, token, to)
 
 
 def site() -> Site:

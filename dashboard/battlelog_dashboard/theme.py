@@ -1,9 +1,6 @@
-"""Colours. Charts take the palette from the theme, so most need name none."""
+"""Streamlit's theme. Charts take the palette from it, so most need name no colour."""
 
-# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
-SKY, VERMILION, YELLOW, GREY = "#56B4E9", "#D55E00", "#F0E442", "#6B7280"
-PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW, GREY]
+from battlelog.reports.palette import BLUE, PALETTE
 
 STREAMLIT_THEME = {
     "theme.base": "light",

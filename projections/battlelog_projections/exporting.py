@@ -1,19 +1,17 @@
 """Writing a game as a battle file that means what its log does."""
 
-from pathlib import Path
-
-from battlelog_events.formats.files import read_club_file
 from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, audit_game, game_from_bytes
+from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
 
 
-def as_battle_file(game: Game, folder: Path | None) -> bytes:
+def as_battle_file(game: Game, club: ClubFile | None) -> bytes:
     """The file is read back first, because another program's log can hold what no line can say."""
     refusal = "holds something that the notation cannot say, so export it as jsonl"
     content = notation_codec.to_text(game.records).encode()
     try:
-        again = game_from_bytes(content, "export.battle", read_club_file(folder))
+        again = game_from_bytes(content, "export.battle", club)
     except BadInput as error:
         raise BadInput(f"{refusal}: {error.cause}", game.source) from error
     if _meaning(again) != _meaning(game):

@@ -1,6 +1,8 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see. All of them are `BadInput`."""
 
 from collections.abc import Iterable
+from copy import copy
+from typing import Self
 
 
 class BadInput(Exception):
@@ -17,11 +19,44 @@ class BadInput(Exception):
         where = ", ".join(part for part in (self.source, place) if part)
         return f"{where}: {self.cause}" if where else self.cause
 
-    def at(self, source: str | None, place: int | str | None = None) -> "BadInput":
+    def at(self, source: str | None, place: int | str | None = None) -> Self:
         """The same error, with whichever of file and place it did not know yet."""
         if self.source:
             return self
-        return BadInput(self.cause, source, self.place if self.place is not None else place)
+        located = copy(self)
+        located.source, located.place = source, self.place if self.place is not None else place
+        return located
+
+
+class NotFound(BadInput):
+    """No game or tournament goes by that name."""
+
+
+class NotPermitted(BadInput):
+    """The caller's role may not do this."""
+
+
+class Conflict(BadInput):
+    """Someone else wrote first. `version` is the stream's last event, where that is known."""
+
+    def __init__(
+        self,
+        cause: str,
+        source: str | None = None,
+        place: int | str | None = None,
+        *,
+        version: int | None = None,
+    ) -> None:
+        super().__init__(cause, source, place)
+        self.version = version
+
+
+class BrokenChain(BadInput):
+    """A log is not what was written, so nothing is worked out from it or added to it."""
+
+
+class StorageError(BadInput):
+    """The data folder could not be read or written. Nothing was stored, and the request may be repeated."""
 
 
 def refuse_newer(

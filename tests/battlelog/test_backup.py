@@ -4,7 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from battlelog_events.integrity import receipts, tokens
+from battlelog.app import tokens
+from battlelog_events.integrity import receipts
+from battlelog_events.integrity.grants import Grant
 from battlelog_events.store.sqlite import FILE_NAME, Store
 from tests.tampering import edit_event
 
@@ -22,7 +24,7 @@ def stored(data):
 
 
 def test_a_store_being_written_is_copied_and_the_copy_carries_on(cli, data, stored, tmp_path):
-    token = tokens.issue(data, tokens.side("game", "Ash"))
+    token = tokens.issue(data, Grant("side", "game", "Ash"))
     writing, done = threading.Event(), threading.Event()
 
     def write():
@@ -48,7 +50,7 @@ def test_a_store_being_written_is_copied_and_the_copy_carries_on(cli, data, stor
         assert len(log.bodies) in range(4, 100_000, 2)
         assert log.bodies == stored.read("game").bodies[: len(log.bodies)]
         restored.append("game", [b"{}"], expected=len(log.bodies))
-    assert tokens.grant_for(tmp_path / "copy", token) == tokens.side("game", "Ash")
+    assert tokens.grant_for(tmp_path / "copy", token) == Grant("side", "game", "Ash")
     with closing(sqlite3.connect(tmp_path / "copy" / FILE_NAME)) as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 

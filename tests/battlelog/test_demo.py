@@ -10,8 +10,10 @@ from tests.disputed_game import store_battle
 def test_an_interrupted_demo_resumes_and_a_finished_one_only_serves(cli, data, monkeypatch):
     served = []
     monkeypatch.setattr(demo, "GAMES", 3)
-    monkeypatch.setattr("battlelog_pipelines.tournaments.demo.EVENTS", ())
-    monkeypatch.setattr(demo.serving, "serve", lambda port, **options: served.append(options["data"]))
+    monkeypatch.setattr(demo, "EVENTS", ())
+    monkeypatch.setattr(
+        "battlelog.server.serve.serve", lambda port, **options: served.append(options["data"])
+    )
     first = battlelog.simulate(1, demo.SEED)
 
     run = cli("demo", "--no-serve")

@@ -5,12 +5,12 @@ import re
 import pytest
 
 import battlelog
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.disputes import dispute_commands
+from battlelog.app.disputes import rule_as_shown
+from battlelog.app.game_repository import open_game
+from battlelog_events.integrity.grants import ORGANISER
 from battlelog_projections.disputes.proposals import Decision, propose
 from battlelog_projections.disputes.review import Review
-from battlelog_projections.games import open_game
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import Conflict
 from tests.disputed_game import AS_A_MISS, AWKWARD, BATTLE, HEADER, LATER, SHOT, awkward_battle, store_battle
 
 SIGNED = ("--by", "Referee", "--reason", "The dice say so")
@@ -139,10 +139,10 @@ def test_a_ruled_game_survives_the_notation(cli, stored, tmp_path):
 def test_a_ruling_is_refused_if_play_has_changed_what_its_author_saw(data, stored):
     game, shot = stored
     decision = Decision("void", shot)
-    shown = propose(Review(open_game(game, data)), decision).effects()
+    shown = propose(Review(open_game(game, data)), decision)
     store_battle(data, BATTLE + LATER)
-    with Store(data) as store, pytest.raises(BadInput, match="moved on"):
-        dispute_commands.rule(store, game, decision, reason="r", author="R", by="organiser", shown=shown)
+    with pytest.raises(Conflict, match="moved on"):
+        rule_as_shown(ORGANISER, data, game, shown, reason="r", author="R")
 
 
 @pytest.mark.parametrize(

@@ -13,15 +13,15 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 import battlelog
+from battlelog.app import lobbies, tokens
 from battlelog.server import listening
 from battlelog.server.api import throttle
 from battlelog.server.api.routes import ENDPOINTS
 from battlelog.server.guard import HostOriginMiddleware
 from battlelog.server.routes import routes
 from battlelog_dashboard.site import Site
-from battlelog_events.integrity import tokens
 from battlelog_events.integrity.commitments import commitment
-from battlelog_projections.recorder import lobby
+from battlelog_events.integrity.grants import Grant
 from tests.recorded_table import HEADER
 
 ROSTER = Path(__file__).parents[2] / "examples" / "rosters" / "iron-haulers.json"
@@ -39,8 +39,8 @@ class Api:
         opened = self.ask("/api/games", "organiser", {"battle": HEADER}).json()
         self.game = opened["game"]
         self.tokens |= opened["tokens"]
-        self.tokens["Ash elsewhere"] = tokens.issue(folder, tokens.side("another game", "Ash"))
-        self.tokens["player"] = tokens.issue(folder, tokens.player(self.game, "Ash"))
+        self.tokens["Ash elsewhere"] = tokens.issue(folder, Grant("side", "another game", "Ash"))
+        self.tokens["player"] = tokens.issue(folder, Grant("player", self.game, "Ash"))
 
     def ask(self, path, who="spectator", body=None):
         headers = {"Authorization": f"Bearer {self.tokens[who]}"} if self.tokens[who] else {}
@@ -158,10 +158,9 @@ def test_a_revoked_token_stops_at_once(api):
 
 
 def test_each_side_picks_only_its_own_crew_and_sees_no_other(api, data):
-    table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
-    lobby.create(data, table)
+    table = lobbies.open_friendly(data, "necromunda", ["Ash", "Iron"])
     api.game = table.opened.id
-    api.tokens |= {side: tokens.issue(data, tokens.side(api.game, side)) for side in table.seats}
+    api.tokens |= {side: tokens.issue(data, Grant("side", api.game, side)) for side in table.seats}
     upload = {"side": "Iron", "file": base64.b64encode(ROSTER.read_bytes()).decode()}
     assert [api.ask("roster", who, upload).status_code for who in ("spectator", "Ash", "Iron")] == [
         401,

@@ -1,10 +1,11 @@
 import pytest
 
 import battlelog
+from battlelog.app.game_repository import open_game
 from battlelog_pipelines.statistics.corrections import fork_at
 from battlelog_pipelines.statistics.playouts import steps_in_question
 from battlelog_projections.disputes.review import Review
-from battlelog_projections.games import game_from_bytes, open_game
+from battlelog_projections.games import game_from_bytes
 
 OPENING = """
 game: duel

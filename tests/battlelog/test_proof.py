@@ -10,8 +10,10 @@ import jsonschema
 import pytest
 
 import battlelog
+from battlelog.app import tokens
 from battlelog_events.formats import jsonl
-from battlelog_events.integrity import receipts, tokens
+from battlelog_events.integrity import receipts
+from battlelog_events.integrity.grants import SPECTATOR, Grant
 from tests.disputed_game import AS_A_MISS, BATTLE, LATER, awkward_battle, store_battle
 from tests.stranger import verify_log
 from tests.tampering import run_unguarded
@@ -124,10 +126,10 @@ def test_a_receipt_can_be_saved_as_a_qr_code(cli, exported, tmp_path):
 def test_tokens_are_issued_and_revoked_by_side(cli, data):
     game, _ = store_battle(data)
     token = cli("token", "sump-bridge", "slag").out
-    assert tokens.grant_for(data, token) == tokens.side(game, "Slag")
+    assert tokens.grant_for(data, token) == Grant("side", game, "Slag")
     assert cli("token", game).status == cli("token", game, "Nobody").status == 2
     assert cli("token", game, "Slag", "--revoke", "--json").json == {"revoked": 1}
-    assert tokens.grant_for(data, token) == tokens.SPECTATOR
+    assert tokens.grant_for(data, token) == SPECTATOR
 
 
 def test_no_output_holds_the_key_or_a_token(cli, data, tmp_path):

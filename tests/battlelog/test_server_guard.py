@@ -8,10 +8,11 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
+from battlelog.app import tokens
 from battlelog.server.guard import HostOriginMiddleware
 from battlelog.server.routes import routes
 from battlelog_dashboard.site import Site
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import ORGANISER, Grant
 
 
 async def greet(websocket):
@@ -67,7 +68,7 @@ def test_host_and_origin_are_checked_on_requests_and_websockets(data, host, orig
     ],
 )
 def test_joining_sets_a_cookie_and_stays_on_this_server(data, to, location):
-    token = tokens.issue(data, tokens.side("g1", "Ash"))
+    token = tokens.issue(data, Grant("side", "g1", "Ash"))
     response = client(data, True).get("/join", params={"token": token, "to": to})
     assert response.headers["location"] == location
     assert response.cookies["battlelog_side"] == token
@@ -75,10 +76,10 @@ def test_joining_sets_a_cookie_and_stays_on_this_server(data, to, location):
 
 
 def test_leaving_signs_out_and_a_revoked_link_is_refused(data):
-    visitor, link = client(data, True), f"/join?token={tokens.issue(data, tokens.ORGANISER)}"
+    visitor, link = client(data, True), f"/join?token={tokens.issue(data, ORGANISER)}"
     visitor.get(link)
     assert visitor.cookies
     visitor.get("/leave")
     assert not visitor.cookies
-    tokens.revoke(data, tokens.ORGANISER)
+    tokens.revoke_grant(data, ORGANISER)
     assert visitor.get(link).status_code == 403

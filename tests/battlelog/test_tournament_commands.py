@@ -3,7 +3,8 @@ import re
 import pytest
 
 import battlelog
-from battlelog_events.integrity import tokens
+from battlelog.app import tokens
+from battlelog_events.integrity.grants import SPECTATOR, Grant
 
 PACK = """\
 rounds = 2
@@ -113,8 +114,8 @@ def test_a_code_is_personal_revocable_and_in_no_export(run, data):
         return re.search(r"token=(\w+)", run("code", "**x**", "--address", "http://192.0.2.1:8501").out)[1]
 
     desk, old, token = battlelog.tournament("Open"), new_code(), new_code()
-    assert tokens.grant_for(data, old) == tokens.SPECTATOR
-    assert tokens.grant_for(data, token) == tokens.player(desk.id, "**x**")
+    assert tokens.grant_for(data, old) == SPECTATOR
+    assert tokens.grant_for(data, token) == Grant("player", desk.id, "**x**")
     outputs = [desk.slips(), *(desk.export(form).decode() for form in ("html", "csv", "jsonl"))]
     assert not any(token in output or "<img" in output for output in outputs)
     for page in outputs[:2]:
@@ -123,7 +124,7 @@ def test_a_code_is_personal_revocable_and_in_no_export(run, data):
     assert ",'=1+1" in outputs[2]
 
     run("amend", "**x**", "--name", "Xavier")
-    assert tokens.grant_for(data, token) == tokens.SPECTATOR
+    assert tokens.grant_for(data, token) == SPECTATOR
 
 
 def test_several_events_make_a_season(cli, tmp_path):

@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 
 import battlelog_dashboard
+from battlelog.app import tokens
 from battlelog_dashboard.site import TOKEN_COOKIES, Site
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import SPECTATOR
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -107,7 +108,7 @@ def open_view(data, monkeypatch):
 
     def run(view, grant=None, **query):
         monkeypatch.setattr(Site, "served", Site(data, "http://127.0.0.1:8501", shared=grant is not None))
-        signed_in = grant not in (None, tokens.SPECTATOR)
+        signed_in = grant not in (None, SPECTATOR)
         cookies = {TOKEN_COOKIES[grant.role]: tokens.issue(data, grant)} if signed_in else {}
         monkeypatch.setattr(ContextProxy, "cookies", cookies)
         app = AppTest.from_file(Path(battlelog_dashboard.__file__).with_name("app.py"), default_timeout=60)

@@ -2,9 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 import battlelog
-from battlelog_dashboard import markup
-from battlelog_events.integrity import tokens
-from battlelog_events.integrity.tokens import ORGANISER, SPECTATOR
+from battlelog.app import tokens
+from battlelog.reports import markup
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game, game_from_bytes
 from battlelog_schemas import events as ev
@@ -102,9 +102,9 @@ def test_replay_shows_the_game_as_ruled_or_as_played(open_view, data):
     ("viewer", "may_dispute", "may_rule"),
     [
         (lambda game: ORGANISER, True, True),
-        (lambda game: tokens.side(game, "Slag"), True, False),
-        (lambda game: tokens.side("another game", "Slag"), False, False),
-        (lambda game: tokens.player(game, "Slag"), False, False),
+        (lambda game: Grant("side", game, "Slag"), True, False),
+        (lambda game: Grant("side", "another game", "Slag"), False, False),
+        (lambda game: Grant("player", game, "Slag"), False, False),
         (lambda game: SPECTATOR, False, False),
     ],
 )
@@ -121,7 +121,7 @@ def test_each_role_is_offered_only_what_is_its_own(open_view, data, viewer, may_
 
 def test_a_side_disputes_in_its_own_name(open_view, data):
     game, shot = store_battle(data)
-    app = open_view("referee", tokens.side(game, "Slag"), game=game, event=shot)
+    app = open_view("referee", Grant("side", game, "Slag"), game=game, event=shot)
     assert "needs a reason" in labelled(app.button, "Raise the dispute").click().run().error[0].value
     labelled(app.text_input, "What is wrong").set_value("It missed")
     assert "Slag disputes" in shown(labelled(app.button, "Raise the dispute").click().run())
@@ -136,7 +136,7 @@ def test_an_open_ruling_form_writes_nothing_once_it_is_out_of_date(open_view, da
     app.pills[0].set_value("Void this action").run()
     labelled(app.text_input, "Referee").set_value("R")
     labelled(app.text_input, "Reason").set_value("r")
-    tokens.revoke(data, ORGANISER) if meanwhile == "revoked" else store_battle(data, BATTLE + LATER)
+    tokens.revoke_grant(data, ORGANISER) if meanwhile == "revoked" else store_battle(data, BATTLE + LATER)
     labelled(app.button, "Write the ruling").click().run()
     assert app.warning if meanwhile == "revoked" else "moved on" in app.error[0].value
     assert b'"ruled"' not in battlelog.export(game)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import battlelog
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from tests.disputed_game import AS_A_MISS, AWKWARD, BATTLE, awkward_battle, store_battle
 
 
@@ -20,7 +20,7 @@ def upload(page, name, text):
 
 
 def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
-    page = visit(server.link_for(tokens.ORGANISER))
+    page = visit(server.link_for(ORGANISER))
     page.get_by_text("Add a game").click()
     upload(page, "typo.battle", BATTLE.replace("shoots", "shots"))
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"typo\.battle, line 16.*shoots"))
@@ -37,7 +37,7 @@ def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
     expect(borr).to_contain_text("active")
 
     game = re.search(r"game=(\w+)", link)[1]
-    phone = visit(server.link_for(tokens.side(game, "Slag"), link), width=390)
+    phone = visit(server.link_for(Grant("side", game, "Slag"), link), width=390)
     expect(phone.locator(".bl-step")).to_contain_text("needed 5")
     assert phone.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     phone.get_by_role("button", name="Receipt").click()
@@ -71,7 +71,7 @@ def test_awkward_names_stay_text_on_every_page(server, visit):
     script, bold, drop, formula, image, link = AWKWARD
     game, shot = store_battle(server.folder, awkward_battle())
     battlelog.dispute(game, shot, author=link, reason=image, data=server.folder)
-    page = visit(server.link_for(tokens.ORGANISER, "/referee"))
+    page = visit(server.link_for(ORGANISER, "/referee"))
     page.on("dialog", lambda dialog: pytest.fail(f"a script ran: {dialog.message}"))
     main = page.get_by_test_id("stMain")
 

@@ -4,19 +4,19 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import battlelog
+from battlelog.app import lobbies
+from battlelog.app.game_repository import open_game
 from battlelog_dashboard.site import table_link
-from battlelog_events.integrity import tokens
-from battlelog_projections.games import open_game
-from battlelog_projections.recorder import lobby
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from tests.conftest import ROOT
 from tests.phone import HEIGHT, WIDTH, Phone
 
 
 def test_a_shot_is_recorded_to_a_result_and_replayed(start_server, visit, data):
     example = open_game(str(ROOT / "examples/inquisitor.battle"), data)
-    game, server = lobby.new_id(), start_server(data, shared=True)
-    lobby.open_game(data, replace(example.opened, id=game))
-    phone = Phone(visit(server.link_for(tokens.side(game, "Ordo"), table_link(game)), WIDTH, HEIGHT))
+    game, server = lobbies.new_id(), start_server(data, shared=True)
+    lobbies.start_game(data, replace(example.opened, id=game))
+    phone = Phone(visit(server.link_for(Grant("side", game, "Ordo"), table_link(game)), WIDTH, HEIGHT))
     phone.tap("Start round 1", "Kade declares", "Record it", 5, 2, 6, 4, 1, "@Kade", "Shoots")
     phone.sees("Range in yards")
     phone.tap(14, "@Morr", -10)
@@ -28,7 +28,7 @@ def test_a_shot_is_recorded_to_a_result_and_replayed(start_server, visit, data):
     phone.sees("Result: Ordo wins")
     assert (phone.errors, battlelog.audit(game).violations) == ([], [])
 
-    page = visit(server.link_for(tokens.ORGANISER, f"/replay?game={game}"))
+    page = visit(server.link_for(ORGANISER, f"/replay?game={game}"))
     page.locator(".bl-list").get_by_text("Kade shoots Morr with slug pistol at 14 yards").click()
     expect(page.locator('[data-model="Morr"]').last).to_contain_text("chest: 2")
     expect(page.locator(".bl-step").first).to_contain_text("needed 55 or less")

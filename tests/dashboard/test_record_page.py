@@ -4,11 +4,12 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 import battlelog
+from battlelog.app import lobbies, tokens
+from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_dashboard import ui
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import lobby, moves
-from battlelog_projections.tournament import streams
 from battlelog_schemas.envelope import encode
 from tests.recorded_table import Table
 
@@ -26,18 +27,18 @@ def grants(app, data):
 
 
 def test_the_organiser_opens_a_table_and_gets_a_code_for_each_side(open_view, data):
-    app = open_view("record", tokens.ORGANISER)
+    app = open_view("record", ORGANISER)
     press(app, "Open the table")
     assert "a name of their own" in app.error[0].value
     names = ["<script>", "**x**"]
     for box, name in zip(app.text_input, names, strict=False):
         box.input(name)
     press(app, "Open the table")
-    (table,) = lobby.waiting(data)
-    assert grants(app, data) == [tokens.side(table.opened.id, name) for name in names]
+    (table,) = lobbies.waiting(data)
+    assert grants(app, data) == [Grant("side", table.opened.id, name) for name in names]
     assert [heading.value for heading in app.subheader] == list(map(ui.plain, names))
     press(app, "Close this table unplayed")
-    assert list(lobby.waiting(data)) == []
+    assert list(lobbies.waiting(data)) == []
 
 
 def test_a_tournament_table_brings_its_rosters_and_is_linked_to_its_game(open_view, data):
@@ -45,24 +46,23 @@ def test_a_tournament_table_brings_its_rosters_and_is_linked_to_its_game(open_vi
     event.register("Ash", roster=ROSTERS / "ash-queens.csv")
     event.register("Iron", roster=ROSTERS / "iron-haulers.json")
     event.pair()
-    press(open_view("record", tokens.ORGANISER), "Open this table")
-    own_page = open_view("my_table", tokens.player(event.state().id, "Iron"))
+    press(open_view("record", ORGANISER), "Open this table")
+    own_page = open_view("my_table", Grant("player", event.state().id, "Iron"))
     press(own_page, "Record this game")
-    (table,) = lobby.waiting(data)
-    assert grants(own_page, data) == [tokens.side(table.opened.id, "Iron")]
+    (table,) = lobbies.waiting(data)
+    assert grants(own_page, data) == [Grant("side", table.opened.id, "Iron")]
     for side in table.seats:
-        lobby.change(data, table.opened.id, lambda now, side=side: lobby.with_crew(now, side, None))
+        lobbies.change(data, table.opened.id, lambda now, side=side: lobby.with_crew(now, side, None))
     assert {model.side for model in battlelog.replay(table.opened.id).models.values()} == {"Ash", "Iron"}
     with Store(data) as store:
-        (linked,) = streams.readable(store)[0].tables()
+        (linked,) = TournamentRepository(store).readable()[0].tables()
     assert linked.link.game == table.opened.id
 
 
 @pytest.mark.parametrize("role", ["spectator", "side", "player"])
 def test_nobody_else_opens_a_table_or_sees_its_codes(open_view, data, role):
-    table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
-    lobby.create(data, table)
-    grant = tokens.SPECTATOR if role == "spectator" else tokens.Grant(role, table.opened.id, "Ash")
+    table = lobbies.open_friendly(data, "necromunda", ["Ash", "Iron"])
+    grant = SPECTATOR if role == "spectator" else Grant(role, table.opened.id, "Ash")
     for query in ({}, {"game": table.opened.id}):
         app = open_view("record", grant, **query)
         assert "Only the organiser" in app.warning[0].value

@@ -4,9 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 import battlelog
+from battlelog.app import lobbies
+from battlelog.app.game_repository import open_game
 from battlelog_dashboard.site import table_link
-from battlelog_events.integrity import tokens
-from battlelog_projections.games import open_game
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.recording import Recording
 from tests.phone import HEIGHT, WIDTH, Phone
@@ -28,7 +29,7 @@ def join(server, visit):
 
     def scan(game, side):
         to = table_link(game)
-        link = server.link_for(tokens.side(game, side), to) if side else server.url + to
+        link = server.link_for(Grant("side", game, side), to) if side else server.url + to
         phones.append(Phone(visit(link, WIDTH, HEIGHT)))
         return phones[-1]
 
@@ -37,8 +38,8 @@ def join(server, visit):
 
 
 def open_table(server, header=HEADER):
-    opened = replace(lobby.parse_header(header, None).opened, id=lobby.new_id())
-    lobby.open_game(server.folder, opened)
+    opened = replace(lobby.parse_header(header, None).opened, id=lobbies.new_id())
+    lobbies.start_game(server.folder, opened)
     return opened.id
 
 
@@ -52,8 +53,7 @@ def lose_the_next_reply(phone):
 
 
 def test_a_whole_game(server, join, visit):
-    table = lobby.new_lobby("necromunda", ["Ash", "Iron"])
-    lobby.create(server.folder, table)
+    table = lobbies.open_friendly(server.folder, "necromunda", ["Ash", "Iron"])
     game = table.opened.id
     ash, iron = join(game, "Ash"), join(game, "Iron")
     ash.page.get_by_label("Or type the fighters").fill(ASH)
@@ -100,7 +100,7 @@ def test_a_whole_game(server, join, visit):
     ash.tap("Log", "Dispute", "Wrong number needed", "Call the referee", "‹ Back")
     iron.catches_up(ash)
     (dispute,) = battlelog.disputes(data=server.folder)
-    referee = visit(server.link_for(tokens.ORGANISER, f"/referee?game={game}"))
+    referee = visit(server.link_for(ORGANISER, f"/referee?game={game}"))
     referee.get_by_text("Wrong number needed").first.wait_for()
     referee.close()
     missed = 'Dace shoots Lyra with autogun at 12": hit 2, firepower 1'

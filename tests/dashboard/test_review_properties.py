@@ -4,8 +4,8 @@ from contextlib import suppress
 import pytest
 from msgspec.structs import replace
 
-from battlelog_dashboard import markup
-from battlelog_dashboard.markup.case_file import case_file
+from battlelog.reports import markup
+from battlelog.reports.markup.case_file import case_file
 from battlelog_pipelines.simulation.games import play_game
 from battlelog_projections import notation_codec
 from battlelog_projections.disputes.proposals import Decision, propose

@@ -3,19 +3,19 @@
 from msgspec.structs import replace
 
 import battlelog
+from battlelog.app import lobbies
+from battlelog.app.game_repository import open_game
 from battlelog_dashboard.site import table_link
-from battlelog_events.integrity import tokens
-from battlelog_projections.games import open_game
-from battlelog_projections.recorder import lobby
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from tests.conftest import ROOT
 from tests.phone import HEIGHT, WIDTH, Phone
 
 
 def test_a_volley_is_recorded_and_replayed(start_server, visit, data):
     server = start_server(data, shared=True)
-    opened = replace(open_game(str(ROOT / "examples/sixth-edition.battle"), data).opened, id=lobby.new_id())
-    lobby.open_game(data, opened)
-    red = Phone(visit(server.link_for(tokens.side(opened.id, "Red"), table_link(opened.id)), WIDTH, HEIGHT))
+    opened = replace(open_game(str(ROOT / "examples/sixth-edition.battle"), data).opened, id=lobbies.new_id())
+    lobbies.start_game(data, opened)
+    red = Phone(visit(server.link_for(Grant("side", opened.id, "Red"), table_link(opened.id)), WIDTH, HEIGHT))
     red.tap("Start round 1", "Movement phase: Red", "Assault phase: Red", "Shooting phase: Red")
     red.tap("Wardens shoots", "boltgun", 20, "@Mob")
     red.sees("BS 4 against Evasion 2")
@@ -28,6 +28,6 @@ def test_a_volley_is_recorded_and_replayed(start_server, visit, data):
 
     assert battlelog.audit(opened.id).violations == []
     assert battlelog.replay(opened.id).units["Mob"].conditions == ["broken"]
-    replay = visit(server.link_for(tokens.ORGANISER, f"/replay?game={opened.id}"))
+    replay = visit(server.link_for(ORGANISER, f"/replay?game={opened.id}"))
     replay.get_by_text("Wardens shoots Mob").first.wait_for()
     assert "Coverage 100%" in replay.inner_text("body")

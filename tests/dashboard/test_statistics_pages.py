@@ -4,7 +4,7 @@ from datetime import date
 import pyarrow.parquet as pq
 import pytest
 
-from battlelog_events.integrity.tokens import SPECTATOR
+from battlelog_events.integrity.grants import SPECTATOR
 from battlelog_pipelines.statistics import selection
 from tests.battlelog.test_playout_command import MISS_PLAYED_AS_A_KILL, OPENING
 from tests.pipelines.statistics.handmade import Handmade

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import battlelog
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import ORGANISER
 
 NAMES = ["Anna", "Bruno", "Cleo", "Dmitri", "Edith", "Farid", "Greta", "Hugo", "Ivy **x**"]
 
@@ -71,7 +71,7 @@ def phone_of(page, visit, name):
 
 def test_an_event_from_registration_to_the_podium(start_server, visit, data):
     server = start_server(data, shared=True)
-    page = visit(server.link_for(tokens.ORGANISER, "/organise"), height=1400)
+    page = visit(server.link_for(ORGANISER, "/organise"), height=1400)
     press(page, "New event")
     page.get_by_label("Name of the event").fill("Sump Open")
     press(page, "Open the event")

@@ -1,7 +1,7 @@
 import pytest
 
 import battlelog
-from battlelog_events.integrity import tokens
+from battlelog_events.integrity.grants import SPECTATOR, Grant
 from battlelog_schemas.tournament_pack import Points
 
 PUBLIC = ["standings", "event_statistics", "history", "venue", "my_table"]
@@ -40,13 +40,13 @@ def test_every_page_says_what_to_do_with_no_tournament_and_survives_an_empty_one
 
 @pytest.mark.parametrize("view", PUBLIC)
 def test_a_spectator_can_look_but_has_nothing_to_press(open_view, desk, view):
-    app = open_view(view, tokens.SPECTATOR)
+    app = open_view(view, SPECTATOR)
     assert not app.error
     assert not app.button
 
 
 def test_only_the_organiser_runs_the_event(open_view, desk):
-    for grant in (tokens.SPECTATOR, tokens.player(desk.id, "Anna")):
+    for grant in (SPECTATOR, Grant("player", desk.id, "Anna")):
         app = open_view("organise", grant)
         assert "Only the organiser" in app.warning[0].value
         assert not app.button
@@ -54,13 +54,13 @@ def test_only_the_organiser_runs_the_event(open_view, desk):
 
 def test_a_player_cannot_confirm_their_own_report_or_act_once_revoked(open_view, desk):
     one, other = (player.name for player in desk.state().table(1, 1).players)
-    app = open_view("my_table", tokens.player(desk.id, one))
+    app = open_view("my_table", Grant("player", desk.id, one))
     assert "Void" not in app.radio[0].options
     app.radio[0].set_value("Draw")
     press(app, "Send the result")
     assert [button.label for button in app.button] == ["Record this game", "Send the result"]
 
-    app = open_view("my_table", tokens.player(desk.id, other))
+    app = open_view("my_table", Grant("player", desk.id, other))
     desk.revoke(other)
     press(app, "Confirm")
     assert desk.state().table(1, 1).open

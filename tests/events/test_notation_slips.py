@@ -1,6 +1,6 @@
 import pytest
 
-from battlelog_projections.games import game_from_bytes
+from battlelog.app.game_repository import game_from_file
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from tests.games import HEADER, game, state
@@ -63,7 +63,7 @@ def test_a_stray_quote_in_a_name_pairs_with_no_other(tmp_path):
         'name,type\n"Lock ""Hammer",Gunner\n"Sly ""Brick""",Gunner\nTim,Gunner'
     )
     text = 'rules: necromunda\nside A\nroster: gang.csv\ncrew: Lock "Hammer, Sly "Brick"\n'
-    found = game_from_bytes(f'{text}Lock "Hammer aims # at 5"'.encode(), "a.battle", beside=tmp_path)
+    found = game_from_file(f'{text}Lock "Hammer aims # at 5"'.encode(), str(tmp_path / "a.battle"), tmp_path)
     assert [model.name for model in found.opened.sides[0].models] == ['Lock "Hammer', 'Sly "Brick"']
     assert found.records[1].event == ev.Declared("aims", 'Lock "Hammer')
 

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from battlelog.app.game_repository import open_game
 from battlelog_pipelines.simulation.fault_injection import plant
 from battlelog_pipelines.simulation.games import play_game, play_out
 from battlelog_projections import notation_codec
@@ -59,7 +60,6 @@ def test_bots_play_on_from_a_typed_game_without_positions():
 
 
 def test_bots_play_the_two_real_rosters_against_each_other(shared):
-    from battlelog_projections.games import open_game
 
     sides = open_game(str(shared / "examples/real-rosters.battle"), shared).opened.sides
     for seed in range(5):

@@ -7,13 +7,14 @@ import pytest
 from msgspec.structs import replace
 
 import battlelog
+from battlelog.app.game_repository import open_game
 from battlelog_events.formats.notation.play import Line
 from battlelog_events.formats.notation.reader import Battle
 from battlelog_pipelines.simulation.fault_injection import plant
 from battlelog_pipelines.simulation.games import play_game, play_out
 from battlelog_projections import notation_codec
 from battlelog_projections.audit.auditor import Auditor
-from battlelog_projections.games import audit_records, open_game
+from battlelog_projections.games import audit_records
 from battlelog_projections.replay.steps import steps
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev

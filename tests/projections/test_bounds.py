@@ -5,13 +5,12 @@ import random
 import pytest
 
 import battlelog
+from battlelog.app import lobbies
+from battlelog.app.recorder import Recorder
 from battlelog_events.formats import jsonl, spreadsheets
-from battlelog_events.integrity.tokens import ORGANISER
+from battlelog_events.integrity.grants import ORGANISER
 from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_game, game_from_bytes
-from battlelog_projections.recorder import lobby
-from battlelog_projections.recorder.commands import decide
-from battlelog_projections.recorder.keeper import Keeper
 from battlelog_projections.recorder.moves import Line
 from battlelog_projections.replay.fold import replay
 from battlelog_schemas import limits
@@ -120,12 +119,12 @@ def test_the_recorder_stops_at_the_same_limits(data, monkeypatch):
     opened = game(HEADER).opened
     monkeypatch.setattr(limits, "MODELS_IN_A_GAME", 3)
     with pytest.raises(BadInput, match="3 models"):
-        lobby.open_game(data, opened)
+        lobbies.start_game(data, opened)
     monkeypatch.setattr(limits, "MODELS_IN_A_GAME", 4)
     monkeypatch.setattr(limits, "EFFECTS_IN_A_GAME", 0)
-    lobby.open_game(data, opened)
+    lobbies.start_game(data, opened)
     with pytest.raises(BadInput, match="0 effects"):
-        Keeper(data).append(opened.id, 1, "key", lambda now: decide(now, ORGANISER, Line("effect x")))
+        Recorder(data).record(opened.id, ORGANISER, Line("effect x"), expected=1, key="key")
     assert battlelog.games()[0].events == 1
 
 

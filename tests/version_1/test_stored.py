@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 
 import battlelog
-from battlelog_events.integrity import receipts, tokens
+from battlelog.app import lobbies, tokens
+from battlelog.app.recorder import Recorder
+from battlelog_events.integrity import receipts
+from battlelog_events.integrity.grants import Grant
 from battlelog_events.store.sqlite import Store
-from battlelog_projections.recorder import lobby, moves
-from battlelog_projections.recorder.commands import decide
-from battlelog_projections.recorder.keeper import Keeper
+from battlelog_projections.recorder import moves
 from tests.stranger import verify_log
 from tests.version_1 import readings
 
@@ -102,19 +103,18 @@ def test_a_tournaments_files_give_its_standings(cli, tmp_path):
 def test_a_game_in_play_goes_on_with_its_token(club):
     game = GAMES["recorded"]["id"]
     side = tokens.grant_for(club, "an-example-and-no-secret")
-    assert side == tokens.side(game, "Ash")
-    keeper = Keeper(club)
-    length = keeper.length(game)
+    assert side == Grant("side", game, "Ash")
+    recorder = Recorder(club)
+    version = recorder.version(game)
     for key, repeated in (("tap 3", True), ("new", False)):
         assert (
-            keeper.append(game, length, key, lambda now: decide(now, side, moves.Line("round 2")))[1]
-            == repeated
+            recorder.record(game, side, moves.Line("round 2"), expected=version, key=key).repeated == repeated
         )
     assert (battlelog.verify(game).ok, battlelog.replay(game).round) == (True, 2)
 
 
 def test_a_waiting_table_and_the_clubs_catalogue_are_kept(club):
-    (waiting,) = lobby.waiting(club)
+    (waiting,) = lobbies.waiting(club)
     assert [bool(seat.side.models) for seat in waiting.seats.values()] == [True, False]
     assert "musket" in [weapon.name for weapon in battlelog.catalogue("musket").weapons]
 

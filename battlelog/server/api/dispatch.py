@@ -11,14 +11,13 @@ import msgspec
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from battlelog.app.recorder import Recorder
+from battlelog.app.tokens import grant_for
 from battlelog.server.api.endpoint import Call, Endpoint, Following, Problem
 from battlelog.server.api.throttle import Throttle
 from battlelog_dashboard.site import TOKEN_COOKIES, Site
-from battlelog_events.integrity.tokens import ORGANISER, SPECTATOR, Grant, grant_for
-from battlelog_events.store.sqlite import Conflict
-from battlelog_projections.recorder.draft import NotYours
-from battlelog_projections.recorder.keeper import Keeper, NoSuchGame, StoreFailed
-from battlelog_schemas.errors import BadInput
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
+from battlelog_schemas.errors import BadInput, Conflict, NotFound, NotPermitted, StorageError
 
 # A ruling is written by a page or another program, which cannot wake those who wait.
 _LOOK_AGAIN_SECONDS = 1.0
@@ -33,7 +32,7 @@ class Refused(Exception):
 class Dispatcher:
     def __init__(self, site: Site) -> None:
         self.site = site
-        self.keeper = Keeper(site.folder)
+        self.recorder = Recorder(site.folder)
         self.callers = Throttle(per_second=50, burst=200)
         # Wider, since many bots may share an address; it stops a caller who makes up tokens.
         self.addresses = Throttle(per_second=500, burst=2000)
@@ -45,15 +44,14 @@ class Dispatcher:
             return json_response(await self._result(endpoint, request))
         except Refused as refusal:
             return refuse(refusal.status, str(refusal))
-        except NotYours as refusal:
-            return refuse(403, str(refusal))
-        except NoSuchGame:
-            return refuse(404, "There is no such game here.")
         except Conflict as conflict:
-            message = f"Someone else wrote first: the game now has {conflict.actual} events."
-            return json_response(Problem(message, conflict.actual), 409)
-        except StoreFailed as failure:
-            return refuse(507, str(failure))
+            return json_response(Problem(str(conflict), conflict.version), 409)
+        except StorageError as failure:
+            return refuse(507, f"The laptop could not save this. Is its disk full? It says: {failure.cause}")
+        except NotPermitted as refusal:
+            return refuse(403, str(refusal))
+        except NotFound as missing:
+            return refuse(404, str(missing))
         except (BadInput, msgspec.DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect) as error:
             return refuse(400, str(error))
         except Exception:
@@ -78,7 +76,7 @@ class Dispatcher:
         def handle() -> object:
             grant = self._admitted(endpoint, tokens, game)
             given = query if body is None else msgspec.json.decode(body, type=endpoint.takes)
-            return endpoint.handler(Call(self.site, self.keeper, grant, game, given))
+            return endpoint.handler(Call(self.site, self.recorder, grant, game, given))
 
         result = await asyncio.get_running_loop().run_in_executor(self._workers, handle)
         if body is not None and (changed := self._changed.pop(game, None)):
@@ -103,7 +101,7 @@ class Dispatcher:
         while (left := deadline - time.monotonic()) > 0:
             changed = self._changed.setdefault(game, asyncio.Event())
             # One indexed read that no writer can block, so it is cheaper here than in a thread.
-            if self.keeper.length(game) != following.after:
+            if self.recorder.version(game) != following.after:
                 return
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), min(left, _LOOK_AGAIN_SECONDS))

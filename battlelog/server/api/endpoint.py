@@ -6,9 +6,9 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
+from battlelog.app.recorder import Recorder
 from battlelog_dashboard.site import Site
-from battlelog_events.integrity.tokens import Grant
-from battlelog_projections.recorder.keeper import Keeper
+from battlelog_events.integrity.grants import Grant
 
 T = TypeVar("T")
 Audience = Literal["anyone", "table", "organiser"]
@@ -37,7 +37,7 @@ class Call(Generic[T]):
     """`given` is the JSON body of a POST, or the query of a GET."""
 
     site: Site
-    keeper: Keeper
+    recorder: Recorder
     grant: Grant
     game: str
     given: T

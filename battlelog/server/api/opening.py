@@ -1,21 +1,19 @@
 """Opening a game: from a battle's header, or through a lobby in which each side picks its crew."""
 
 from collections.abc import Callable
-from hashlib import sha256
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
+from battlelog.app import lobbies, tokens
 from battlelog.server.api.endpoint import Call, Nothing
 from battlelog_dashboard.site import table_link
+from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.rosters import read_roster
-from battlelog_events.integrity import tokens
-from battlelog_events.integrity.tokens import ORGANISER, Grant
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_projections.recorder import lobby
-from battlelog_projections.recorder.draft import NotYours
 from battlelog_projections.recorder.lobby import Lobby, Seat
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, NotPermitted
 
 
 class NewGame(Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,15 +58,14 @@ class CrewChoice(Struct, frozen=True, forbid_unknown_fields=True):
 
 def open_game(call: Call[NewGame]) -> Opened:
     """Open a game."""
-    folder, key = call.site.folder, call.given.key
-    game = sha256(key.encode()).hexdigest()[:20] if key else lobby.new_id()
-    lobby.open_game(folder, replace(lobby.parse_header(call.given.battle, folder).opened, id=game))
-    recording = call.keeper.recording(game)
-    tokens = {
-        side.name: tokens.issue(folder, tokens.side(game, side.name)) for side in recording.opened.sides
+    folder = call.site.folder
+    game = lobbies.open_from_header(folder, call.given.battle, call.given.key)
+    recording = call.recorder.recording(game)
+    issued = {
+        side.name: tokens.issue(folder, Grant("side", game, side.name)) for side in recording.opened.sides
     }
-    links = {side: call.site.join_link(token, table_link(game)) for side, token in tokens.items()}
-    return Opened(game, recording.seq, tokens, links)
+    links = {side: call.site.join_link(token, table_link(game)) for side, token in issued.items()}
+    return Opened(game, recording.seq, issued, links)
 
 
 def read_lobby(call: Call[Nothing]) -> Waiting:
@@ -77,9 +74,9 @@ def read_lobby(call: Call[Nothing]) -> Waiting:
 
 
 def _waiting(call: Call[Any]) -> Waiting:
-    if call.keeper.store().stream(call.game):
+    if call.recorder.is_open(call.game):
         return Waiting(True, call.grant)
-    found = lobby.load(call.site.folder, call.game)
+    found = lobbies.load(call.site.folder, call.game)
     ready = {side: seat.crew is not None for side, seat in found.seats.items()}
     own = {side: seat for side, seat in found.seats.items() if _may_pick(call, side)}
     return Waiting(False, call.grant, found.opened.label, ready, own)
@@ -87,11 +84,11 @@ def _waiting(call: Call[Any]) -> Waiting:
 
 def pick_roster(call: Call[RosterChoice]) -> Waiting:
     """Give a side its roster."""
-    given, folder = call.given, call.site.folder
+    given, club = call.given, read_club_file(call.site.folder)
     if given.file is None:
-        return _pick(call, lambda now: lobby.with_typed_roster(now, given.side, given.lines, folder))
+        return _pick(call, lambda now: lobby.with_typed_roster(now, given.side, given.lines, club))
     roster = read_roster(given.file, given.file_name)
-    return _pick(call, lambda now: lobby.with_roster(now, given.side, roster, folder))
+    return _pick(call, lambda now: lobby.with_roster(now, given.side, roster, club))
 
 
 def pick_crew(call: Call[CrewChoice]) -> Waiting:
@@ -102,13 +99,13 @@ def pick_crew(call: Call[CrewChoice]) -> Waiting:
 
 
 def _may_pick(call: Call[Any], side: str) -> bool:
-    return call.grant in (ORGANISER, tokens.side(call.game, side))
+    return call.grant in (ORGANISER, Grant("side", call.game, side))
 
 
 def _pick(call: Call[RosterChoice] | Call[CrewChoice], decide: Callable[[Lobby], Lobby]) -> Waiting:
     if not _may_pick(call, call.given.side):
-        raise NotYours("A side picks only its own roster and crew.")
-    if call.keeper.store().stream(call.game):
+        raise NotPermitted("A side picks only its own roster and crew.")
+    if call.recorder.is_open(call.game):
         raise BadInput("the game has begun, so its crews are fixed.")
-    lobby.change(call.site.folder, call.game, decide)
+    lobbies.change(call.site.folder, call.game, decide)
     return _waiting(call)

@@ -29,13 +29,13 @@ def list_games(call: Call[Nothing]) -> list[games.Listed]:
 
 def read_events(call: Call[Following]) -> Events:
     """Read or follow a game's events."""
-    recording = call.keeper.recording(call.game)
+    recording = call.recorder.recording(call.game)
     return Events(recording.seq, list(recording.records[call.given.after :]))
 
 
 def read_state(call: Call[Moment]) -> audit.Replay:
     """The state of every model, as `battlelog replay --json` gives it."""
-    recording, at = call.keeper.recording(call.game), call.given.at
+    recording, at = call.recorder.recording(call.game), call.given.at
     if at is None:
         return audit.state_as_replay(recording.state, recording.seq)
     if at > recording.seq:
@@ -45,4 +45,4 @@ def read_state(call: Call[Moment]) -> audit.Replay:
 
 def read_audit(call: Call[Nothing]) -> audit.Audit:
     """The rules' verdict so far, as `battlelog audit --json` gives it."""
-    return audit.report_as_audit(call.keeper.recording(call.game).report)
+    return audit.report_as_audit(call.recorder.recording(call.game).report)

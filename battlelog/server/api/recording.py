@@ -5,10 +5,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from battlelog.app import audit, backup
+from battlelog.app import audit, receipts
 from battlelog.server.api.endpoint import Call, Following, Nothing
-from battlelog_events.integrity.tokens import Grant
-from battlelog_projections.recorder.commands import decide
+from battlelog_events.integrity.grants import Grant
 from battlelog_projections.recorder.forms import Forms, forms_of
 from battlelog_projections.recorder.moves import Move
 from battlelog_projections.recorder.recording import Recording
@@ -50,12 +49,12 @@ class Receipt(Struct, frozen=True):
 
 def read_forms(call: Call[Nothing]) -> Forms:
     """The models, their weapons, and the words that this game's moves are made of."""
-    return forms_of(call.keeper.recording(call.game))
+    return forms_of(call.recorder.recording(call.game))
 
 
 def read_prompt(call: Call[Following]) -> Screen:
     """Ask for the pending prompt, or wait for the next."""
-    return _screen(call.keeper.recording(call.game), call.grant)
+    return _screen(call.recorder.recording(call.game), call.grant)
 
 
 def append(call: Call[Append]) -> Appended:
@@ -63,16 +62,14 @@ def append(call: Call[Append]) -> Appended:
 
     The reply comes once its events are on the disk."""
     given, writer = call.given, call.grant
-    seq, repeated = call.keeper.append(
-        call.game, given.expected, f"{writer}\n{given.key}", lambda now: decide(now, writer, given.move)
-    )
-    return Appended(seq, repeated, _screen(call.keeper.recording(call.game), writer))
+    changed = call.recorder.record(call.game, writer, given.move, expected=given.expected, key=given.key)
+    return Appended(changed.version, changed.repeated, _screen(changed.state, writer))
 
 
 def read_receipt(call: Call[Nothing]) -> Receipt:
     """A signed receipt for the log so far."""
-    call.keeper.recording(call.game)
-    receipt = backup.receipt(call.game, data=call.site.folder)
+    call.recorder.version(call.game)  # Only an id names a game here, never a label.
+    receipt = receipts.receipt(call.game, data=call.site.folder)
     return Receipt(receipt.events, receipt.code, receipt.signed, receipt.qr_data_uri())
 
 

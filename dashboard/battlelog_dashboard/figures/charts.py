@@ -7,9 +7,9 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from battlelog.reports.markup.figures import colours_for
+from battlelog.reports.palette import BLUE, GREY, ORANGE, SKY
 from battlelog_dashboard import ui
-from battlelog_dashboard.markup.figures import colours_for
-from battlelog_dashboard.theme import BLUE, GREY, ORANGE, SKY
 from battlelog_pipelines.statistics.gangs import Record
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
 

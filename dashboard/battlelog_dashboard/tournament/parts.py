@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
+from battlelog.app import tournaments
+from battlelog.app.tournament_service import TournamentService
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder
-from battlelog_events.formats.text import unique_names
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.tournament import codes, streams
+from battlelog_events.integrity.grants import Grant
 from battlelog_projections.tournament.export import shown
+from battlelog_projections.tournament.fold import Decision
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Tournament
 
@@ -18,39 +19,27 @@ _CHOSEN, _NEWS = "tournament chosen", "tournament news"
 _ROWS_WITHOUT_SCROLLING = 40
 
 
+def service(stream: str) -> TournamentService:
+    return TournamentService(data_folder(), stream)
+
+
 def load(stream: str) -> Tournament:
-    with Store(data_folder(), create=False) as store:
-        return streams.load(store, stream)
-
-
-def comparable(tournament: Tournament) -> list[Tournament]:
-    """The events that can share a season with this one."""
-    with Store(data_folder(), create=False) as store:
-        return streams.comparable(store, tournament)
+    return service(stream).state()
 
 
 def remember(stream: str) -> None:
     st.session_state[_CHOSEN] = st.query_params["event"] = stream
 
 
-def _named_events() -> dict[str, str]:
-    """Names by id, the newest first."""
-    with Store(data_folder(), create=False) as store:
-        stored = store.streams("tournament")
-    labels = [f"{stream.label}{' (diverging copy)' if stream.diverges_from else ''}" for stream in stored]
-    names = list(zip((stream.id for stream in stored), unique_names(labels), strict=True))
-    return dict(reversed(names))
-
-
 def current_event() -> str | None:
     """The one in the address, else the one last looked at, else the newest."""
-    events = _named_events()
+    events = tournaments.names(data_folder())
     wanted = (st.query_params.get("event"), st.session_state.get(_CHOSEN), *events)
     return next((stream for stream in wanted if stream in events), None)
 
 
 def choose_event() -> Tournament | None:
-    events, current = _named_events(), current_event()
+    events, current = tournaments.names(data_folder()), current_event()
     if current is None:
         return None
     remember(current)
@@ -84,16 +73,21 @@ def about(tournament: Tournament) -> None:
     st.caption(ui.plain(" · ".join(fact for fact in facts if fact)))
 
 
-def organise(tournament: Tournament, decision: streams.Decision, news: str = "") -> None:
+def organise(tournament: Tournament, decision: Decision, news: str = "") -> None:
     """Store the organiser's decision and redraw the page, or say why not."""
-    act(tournament, decision, str(roles.require()), news)
+    act(tournament, decision, roles.require(), news)
 
 
-def act(tournament: Tournament, decision: streams.Decision, by: str, news: str = "") -> None:
+def act(tournament: Tournament, decision: Decision, by: Grant, news: str = "") -> None:
     with ui.explained():
-        codes.decide(data_folder(), tournament.id, decision, by)
-        st.session_state[_NEWS] = news
-        st.rerun()
+        service(tournament.id).decide(decision, by)
+        redraw(news)
+
+
+def redraw(news: str) -> None:
+    """Runs the page again, and then shows the news of what was stored."""
+    st.session_state[_NEWS] = news
+    st.rerun()
 
 
 def tell_news() -> None:

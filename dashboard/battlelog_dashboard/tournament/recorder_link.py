@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from battlelog.app import lobbies, tokens
 from battlelog_dashboard import ui
 from battlelog_dashboard.site import data_folder, site, table_link
-from battlelog_events.integrity import tokens
-from battlelog_projections.recorder.event_tables import game_at
+from battlelog_events.integrity.grants import Grant
 from battlelog_projections.tournament.state import Player, Table, Tournament
 
 
@@ -15,7 +15,7 @@ def offer_recorder(tournament: Tournament, table: Table, player: Player) -> None
     ):
         return
     with ui.explained():
-        game, sides = game_at(data_folder(), tournament, table)
-        token = tokens.issue(data_folder(), tokens.side(game, sides[table.players.index(player)]))
+        game, sides = lobbies.open_pairing(data_folder(), tournament, table)
+        token = tokens.issue(data_folder(), Grant("side", game, sides[table.players.index(player)]))
         link = site().join_link(token, table_link(game))
         st.link_button("Open the recorder", link, type="primary", width="stretch")

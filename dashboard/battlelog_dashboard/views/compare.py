@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from battlelog.app.game_index import review_of
 from battlelog_dashboard import ui
-from battlelog_dashboard.game_index import review_of
 from battlelog_dashboard.site import data_folder
 from battlelog_events.formats.files import read_club_file
 from battlelog_projections.disputes.comparison import Difference, compare

@@ -4,12 +4,14 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from battlelog.app.tournaments import comparable
+from battlelog.reports import tournament_documents
+from battlelog.reports.palette import PALETTE
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts
 from battlelog_dashboard.figures.scope import show_freshness
 from battlelog_dashboard.site import data_folder
-from battlelog_dashboard.theme import PALETTE
-from battlelog_dashboard.tournament import documents, parts
+from battlelog_dashboard.tournament import parts
 from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
 from battlelog_pipelines.tournaments.logs import NOT_BUILT
@@ -21,7 +23,7 @@ from battlelog_projections.tournament.state import Tournament
 def chosen_events(tournament: Tournament) -> list[Tournament]:
     if not st.toggle("A whole season"):
         return [tournament]
-    events = parts.comparable(tournament)
+    events = comparable(data_folder(), tournament)
     named = dict(zip(unique_names([event.label for event in events]), events, strict=True))
     year = (tournament.opened.date or "")[:4]
     that_year = [name for name, event in named.items() if (event.opened.date or "")[:4] == year]
@@ -109,7 +111,7 @@ for tab, keys in zip(st.tabs(list(TABS)), TABS.values(), strict=True):
             show_section(figures, key)
 st.download_button(
     "A web page to publish",
-    lambda: documents.published(whole, figures),
+    lambda: tournament_documents.published(whole, figures),
     "tournament.html",
     "text/html",
     on_click="ignore",

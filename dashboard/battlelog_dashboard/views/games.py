@@ -2,13 +2,10 @@
 
 import streamlit as st
 
+from battlelog.app.game_import import store_upload
+from battlelog.app.game_index import by_origin, review_of, search, titles
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.game_index import by_origin, review_of, search, titles
 from battlelog_dashboard.site import data_folder
-from battlelog_events.formats.files import read_club_file
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.games import game_from_bytes
-from battlelog_projections.importing import store_game
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas.events import Origin
 
@@ -30,9 +27,7 @@ def upload() -> None:
         for file in files:
             with ui.explained():
                 if file.file_id not in stored_already:
-                    game = game_from_bytes(file.getvalue(), file.name, read_club_file(data_folder()))
-                    with Store(data_folder()) as store:
-                        stored_already[file.file_id] = store_game(store, game)
+                    stored_already[file.file_id] = store_upload(data_folder(), file.getvalue(), file.name)
                 stored = stored_already[file.file_id]
                 tell = st.warning if stored.outcome == "diverging" else st.success
                 tell(ui.plain(f"{file.name} {OUTCOMES[stored.outcome]}."))

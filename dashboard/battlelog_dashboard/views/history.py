@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from battlelog.app.tournaments import comparable
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts
+from battlelog_dashboard.site import data_folder
 from battlelog_dashboard.tournament import parts
 from battlelog_pipelines.tournaments import careers
 from battlelog_pipelines.tournaments.ratings import AVERAGE, ratings
@@ -11,7 +13,7 @@ from battlelog_projections.tournament.season import season
 
 ui.heading("Player history")
 tournament = parts.require_event()
-events = parts.comparable(tournament)
+events = comparable(data_folder(), tournament)
 whole = season(events)
 people = list(whole.players.values())
 first = st.query_params.get("player") or min(

@@ -8,7 +8,7 @@ from battlelog_dashboard import roles, ui
 from battlelog_dashboard.tournament import parts
 from battlelog_dashboard.tournament.recorder_link import offer_recorder
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
-from battlelog_events.integrity.tokens import Grant
+from battlelog_events.integrity.grants import Grant
 from battlelog_projections.tournament import result_commands
 from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.standings import Scoresheet
@@ -48,7 +48,7 @@ def say(tournament: Tournament, table: Table, grant: Grant, what: Say, result: R
     def decision(now: Tournament) -> list[TournamentEvent]:
         return what(result_commands.still(now, table), now.player(grant.name or ""), result)
 
-    parts.act(tournament, decision, str(grant))
+    parts.act(tournament, decision, grant)
 
 
 def result_form(tournament: Tournament, table: Table, grant: Grant) -> None:

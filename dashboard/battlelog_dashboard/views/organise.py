@@ -3,14 +3,14 @@
 import streamlit as st
 
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.tournament import field_desk, pack_desk, parts, round_desk
+from battlelog_dashboard.tournament import pack_panel, parts, players_panel, round_panel
 
 TASKS = {
-    "Players": field_desk.show,
-    "Round": round_desk.show,
-    "Correct a result": round_desk.corrections,
-    "Pack": pack_desk.pack,
-    "Export": pack_desk.exports,
+    "Players": players_panel.show,
+    "Round": round_panel.show,
+    "Correct a result": round_panel.corrections,
+    "Pack": pack_panel.pack,
+    "Export": pack_panel.exports,
 }
 
 ui.heading("Run an event")
@@ -19,9 +19,9 @@ parts.tell_news()
 top = st.container(horizontal=True, vertical_alignment="bottom")
 chooser = top.container(width=360)
 with top.popover("New event", icon=":material/add:", key=f"new event after {parts.current_event()}"):
-    pack_desk.new_event()
+    pack_panel.new_event()
 with top.popover("Import past results", icon=":material/upload:"):
-    pack_desk.past_results()
+    pack_panel.past_results()
 with chooser:
     tournament = parts.choose_event()
 

@@ -4,19 +4,16 @@ from pathlib import Path
 
 import streamlit as st
 
+from battlelog.app import game_index, lobbies, tokens
+from battlelog.reports.tournament_documents import qr_code
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder, site, table_link
 from battlelog_dashboard.tournament import parts
-from battlelog_dashboard.tournament.documents import qr_code
 from battlelog_events.formats.rosters import read_roster
-from battlelog_events.integrity import tokens
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.games import find, opening_of
-from battlelog_projections.recorder import lobby
-from battlelog_projections.recorder.event_tables import game_at
-from battlelog_projections.recorder.keeper import NoSuchGame
+from battlelog_events.integrity.grants import Grant
 from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas import limits
+from battlelog_schemas.errors import NotFound
 
 RECENT_GAMES = 100
 
@@ -54,11 +51,8 @@ def friendly_form(folder: Path) -> None:
         label = st.text_input("A name for the game, if you like")
         settings = house_rules(rules)
         if st.form_submit_button("Open the table", type="primary"):
-            table = lobby.new_lobby(rules, players, label=label, settings=settings)
-            for side, file in zip(table.seats, files, strict=True):
-                if file:
-                    table = lobby.with_roster(table, side, read_roster(file.getvalue(), file.name), folder)
-            lobby.create(folder, table)
+            rosters = [read_roster(file.getvalue(), file.name) if file else None for file in files]
+            table = lobbies.open_friendly(folder, rules, players, rosters, label=label, settings=settings)
             go_to(table.opened.id)
 
 
@@ -72,20 +66,19 @@ def tournament_form(folder: Path) -> None:
     chosen = st.selectbox("Table", list(unlogged))
     if st.button("Open this table", type="primary"):
         with ui.explained():
-            go_to(game_at(folder, tournament, unlogged[chosen])[0])
+            go_to(lobbies.open_pairing(folder, tournament, unlogged[chosen])[0])
 
 
 def earlier_form(folder: Path) -> None:
-    with Store(folder, create=False) as store:
-        labels = {stream.id: stream.label for stream in store.latest(RECENT_GAMES)}
-    waiting = {table.opened.id: f"{table.opened.label}, picking crews" for table in lobby.waiting(folder)}
+    labels = game_index.latest_labels(folder, RECENT_GAMES)
+    waiting = {table.opened.id: f"{table.opened.label}, picking crews" for table in lobbies.waiting(folder)}
     games = waiting | {game: f"{label or 'Game'} ({game[:6]})" for game, label in labels.items()}
     if game := st.selectbox("Game", list(games), None, format_func=games.__getitem__):
         go_to(game)
 
 
 def show_code(folder: Path, game: str, side: str) -> None:
-    grant, key = tokens.side(game, side), f"recorder token {game} {side}"
+    grant, key = Grant("side", game, side), f"recorder token {game} {side}"
     st.subheader(ui.plain(side), anchor=False)
     if key not in st.session_state:
         st.session_state[key] = tokens.issue(folder, grant)
@@ -93,18 +86,17 @@ def show_code(folder: Path, game: str, side: str) -> None:
     st.image(qr_code(link), width=260)
     st.link_button("Open on this device", link, icon=":material/open_in_new:")
     if st.button("Replace this code", key=f"replace {side}", help="Signs out every phone of this side."):
-        tokens.revoke(folder, grant)
+        tokens.revoke_grant(folder, grant)
         del st.session_state[key]
         st.rerun()
 
 
 def show_table(folder: Path, game: str) -> None:
     try:
-        waiting = lobby.load(folder, game)
+        waiting = lobbies.load(folder, game)
         opened, sides = waiting.opened, list(waiting.seats)
-    except NoSuchGame:
-        with Store(folder, create=False) as store:
-            waiting, opened = None, opening_of(store, find(store, game).id)
+    except NotFound:
+        waiting, opened = None, game_index.opening_of(folder, game)
         sides = [side.name for side in opened.sides]
     ui.heading(
         opened.label or game, "Each player scans their own code. With one shared phone, scan each in turn."
@@ -121,7 +113,7 @@ def show_table(folder: Path, game: str) -> None:
         if waiting is None:
             ui.link_to_game("Watch this game", game)
         elif st.button("Close this table unplayed", type="tertiary"):
-            lobby.discard(folder, game)
+            lobbies.discard(folder, game)
             del st.query_params["game"]
             st.rerun()
 

@@ -2,18 +2,16 @@
 
 import streamlit as st
 
+from battlelog.app import disputes as use_cases
+from battlelog.reports.markup.case_file import case_file
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.markup.case_file import case_file
 from battlelog_dashboard.ruling_form import ruling_form
 from battlelog_dashboard.site import data_folder
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.disputes import dispute_commands
 from battlelog_projections.disputes.cases import (
     Dispute,
     disputes_in,
     first_of_interest,
     proceedings,
-    stored_disputes,
     subject_of,
 )
 from battlelog_projections.disputes.review import Review, Scene
@@ -36,8 +34,8 @@ def list_disputes(disputes: list[Dispute]) -> None:
 
 @st.fragment(run_every=10)
 def docket() -> None:
-    with ui.explained(), Store(data_folder(), create=False) as store:
-        disputes = list(stored_disputes(store))
+    with ui.explained():
+        disputes = use_cases.disputes(settled=True, data=data_folder())
         waiting = [dispute for dispute in disputes if dispute.status == "open"]
         list_disputes(waiting)
         if not waiting:
@@ -53,9 +51,9 @@ def dispute_form(review: Review, scene: Scene) -> None:
         author = grant.name or st.text_input("Who disputes it")
         reason = st.text_input("What is wrong")
         if st.form_submit_button("Raise the dispute", icon=":material/flag:"):
-            with ui.explained(), Store(data_folder()) as store:
-                dispute_commands.flag(
-                    store, review.game.id, scene.step.seq, reason=reason, author=author, by=str(grant)
+            with ui.explained():
+                use_cases.dispute_as(
+                    grant, data_folder(), review.game.id, scene.step.seq, reason=reason, author=author
                 )
                 st.rerun()
 
@@ -65,7 +63,7 @@ def show_case(review: Review) -> None:
     # A ruling must not move the page on to another dispute before its author has seen it written.
     st.query_params.setdefault("event", str(review.steps[index].seq))
     scene, game = review.scene(index), review.game
-    evidence, desk = st.columns(2, gap="medium")
+    evidence, forms = st.columns(2, gap="medium")
     with evidence:
         st.subheader("What happened", anchor=False)
         game_ui.show("proceedings", proceedings(review, index))
@@ -96,7 +94,7 @@ def show_case(review: Review) -> None:
         ]:
             st.subheader("Also waiting in this game", anchor=False)
             list_disputes(others)
-    with desk:
+    with forms:
         if roles.is_organiser():
             ruling, flagging = st.tabs(["Rule", "Raise a dispute"])
             with ruling:

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from battlelog.app import receipts
+from battlelog.app.game_index import by_origin
+from battlelog.reports.markup import figures
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.game_index import by_origin
-from battlelog_dashboard.markup import figures
 from battlelog_dashboard.site import data_folder, game_link, site
 from battlelog_events.formats import jsonl
-from battlelog_events.integrity import receipts
+from battlelog_events.formats.files import read_club_file
 from battlelog_projections.disputes.cases import proceedings
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.exporting import as_battle_file
@@ -53,7 +54,7 @@ def controls(review: Review, index: int) -> bool:
 def receipt(review: Review) -> None:
     roles.require("side", review.game.id)
     with ui.explained():
-        given = receipts.issue(data_folder(), review.game.bodies)
+        given = receipts.receipt(review.game.id, data=data_folder())
         st.write(
             f"Photograph this. It shows if any of these {given.events} events is changed or removed later."
         )
@@ -74,7 +75,9 @@ def actions(review: Review, scene: Scene) -> None:
                 "Event log", lambda: jsonl.write(game.bodies), game_ui.file_name(review, ".jsonl")
             )
             st.download_button(
-                "Battle file", lambda: as_battle_file(game, folder), game_ui.file_name(review, ".battle")
+                "Battle file",
+                lambda: as_battle_file(game, read_club_file(folder)),
+                game_ui.file_name(review, ".battle"),
             )
         if roles.acting_as("side", game.id) and st.button(
             "Receipt", icon=":material/qr_code:", type="tertiary"

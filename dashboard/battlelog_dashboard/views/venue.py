@@ -4,8 +4,9 @@ import time
 
 import streamlit as st
 
+from battlelog.reports import tournament_documents
 from battlelog_dashboard import ui
-from battlelog_dashboard.tournament import documents, parts
+from battlelog_dashboard.tournament import parts
 
 TURN_SECONDS = 10
 
@@ -13,7 +14,11 @@ TURN_SECONDS = 10
 @st.fragment(run_every=TURN_SECONDS)
 def screen(stream: str, since: float) -> None:
     with ui.explained():
-        st.html(documents.venue_screen(parts.load(stream), round((time.monotonic() - since) / TURN_SECONDS)))
+        st.html(
+            tournament_documents.venue_screen(
+                parts.load(stream), round((time.monotonic() - since) / TURN_SECONDS)
+            )
+        )
 
 
 event = parts.current_event()

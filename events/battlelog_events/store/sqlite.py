@@ -1,21 +1,23 @@
 """The append-only SQLite store. A stream is one game or one tournament."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Literal, Self
-
-from msgspec import Struct
+from typing import Self
 
 from battlelog_events.store import chain
 from battlelog_events.store.chain import Break, Log
+from battlelog_events.store.streams import Stream
 from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput, refuse_newer
+from battlelog_schemas.errors import BadInput, Conflict, NotFound, StorageError, refuse_newer
 
 STORE_VERSION = 1
 FILE_NAME = "events.sqlite"
-Kind = Literal["game", "tournament"]
+
+# SQLite makes a second writer sleep and try again. Within a process, a lock hands over at once.
+_WRITER = threading.RLock()
 
 _STREAM = "SELECT id, kind, label, diverges_from, events, head FROM streams"
 # Word for word the condition of its index, so that no event is read.
@@ -25,23 +27,6 @@ _SIMULATED = (
 )
 
 
-class Stream(Struct, frozen=True):
-    id: str
-    kind: Kind
-    label: str | None
-    diverges_from: str | None
-    events: int
-    head: bytes
-
-
-class Conflict(Exception):
-    """Someone else appended first. Read the stream again and retry."""
-
-    def __init__(self, stream: str, expected: int, actual: int) -> None:
-        super().__init__(f"{stream} has {actual} events, not {expected}")
-        self.actual = actual
-
-
 class Store:
     """One connection, for one thread. With `create=False` a missing store reads as empty and stays
     missing."""
@@ -49,7 +34,7 @@ class Store:
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.folder = folder
         self.path = folder / FILE_NAME
-        with self._explained():
+        with self._storage_errors():
             if create:
                 folder.mkdir(parents=True, exist_ok=True)
             target = self.path if create or self.path.exists() else ":memory:"
@@ -71,7 +56,7 @@ class Store:
         if self._db.in_transaction:
             yield
             return
-        with self._explained():
+        with _WRITER, self._storage_errors():
             self._db.execute("BEGIN IMMEDIATE")
             with self._db:
                 yield
@@ -83,13 +68,13 @@ class Store:
         *,
         expected: int,
         idempotency_key: str | None = None,
-        kind: Kind = "game",
+        kind: str = "game",
         label: str | None = None,
         diverges_from: str | None = None,
     ) -> int:
         """Add encoded records after event `expected` (0 opens the stream) and return the last seq.
 
-        Repeating an idempotency key stores nothing and gives the first answer again.
+        Only `Repository` calls this. A repeated idempotency key stores nothing and gives the first answer.
         """
         with self.transaction():
             row = self._db.execute("SELECT key, events, head FROM streams WHERE id = ?", (stream,)).fetchone()
@@ -97,7 +82,7 @@ class Store:
             if idempotency_key is not None and (last := self.appended(stream, idempotency_key)) is not None:
                 return last
             if count != expected:
-                raise Conflict(stream, expected, count)
+                raise stale(kind, count)
             if not bodies:
                 return expected
             last = expected + len(bodies)
@@ -145,7 +130,7 @@ class Store:
             stream,
         )
         if not rows:
-            raise BadInput(f'nothing is stored as "{stream}"')
+            raise NotFound(f'nothing is stored as "{stream}"')
         bodies: list[bytes] = []
         claimed: list[bytes] = []
         misplaced = None
@@ -177,7 +162,7 @@ class Store:
         rows = self._rows(f"{_STREAM} WHERE id = ?", stream)
         return Stream(*rows[0]) if rows else None
 
-    def streams(self, kind: Kind = "game") -> list[Stream]:
+    def streams(self, kind: str = "game") -> list[Stream]:
         """In the order they were stored."""
         return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE kind = ? ORDER BY key", kind)]
 
@@ -195,7 +180,7 @@ class Store:
         """It grows with every append, so it tells cheaply whether anything has changed."""
         return int(self._rows("SELECT total(events) FROM streams")[0][0])
 
-    def labelled(self, label: str, kind: Kind = "game") -> list[Stream]:
+    def labelled(self, label: str, kind: str = "game") -> list[Stream]:
         query = f"{_STREAM} WHERE label = ? COLLATE NOCASE AND kind = ? ORDER BY key"
         return [Stream(*row) for row in self._rows(query, label, kind)]
 
@@ -213,11 +198,11 @@ class Store:
 
     def back_up(self, target: Path) -> None:
         """Write a consistent copy, even while others are appending."""
-        with self._explained(), closing(sqlite3.connect(target)) as copy:
+        with self._storage_errors(), closing(sqlite3.connect(target)) as copy:
             self._db.backup(copy)
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self._explained():
+        with self._storage_errors():
             return self._db.execute(query, values).fetchall()
 
     def _prepare(self) -> None:
@@ -236,10 +221,15 @@ class Store:
                 )
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _storage_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:
-            raise BadInput(
+            raise StorageError(
                 f"the store cannot be used: {error}. Nothing was changed.", str(self.path)
             ) from error
+
+
+def stale(kind: str, version: int) -> Conflict:
+    """The error for a writer who expected an earlier version of a stream."""
+    return Conflict(f"Someone else wrote first: the {kind} now has {version} events.", version=version)

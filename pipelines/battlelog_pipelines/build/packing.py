@@ -8,7 +8,8 @@ from pathlib import Path
 
 from battlelog_events.store import chain, segments
 from battlelog_events.store.segments import Entry
-from battlelog_events.store.sqlite import Store, Stream
+from battlelog_events.store.sqlite import Store
+from battlelog_events.store.streams import Stream
 from battlelog_pipelines.build.filesystem import Shelf
 from battlelog_pipelines.build.segment_files import SegmentFile
 

@@ -9,7 +9,9 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from battlelog_events.store.sqlite import Store, Stream
+from battlelog_events.store.reader import Reader
+from battlelog_events.store.sqlite import Store
+from battlelog_events.store.streams import Stream
 from battlelog_pipelines.build import packing, publishing, segment_files
 from battlelog_pipelines.build.filesystem import FileStat, Shelf, unshared
 from battlelog_pipelines.build.partitions import (
@@ -26,9 +28,9 @@ from battlelog_pipelines.build.rows import result_rows
 from battlelog_pipelines.build.runners import Runner, meanwhile
 from battlelog_pipelines.build.segment_files import SegmentFile
 from battlelog_pipelines.build.storage_config import StorageConfig, places_of
+from battlelog_pipelines.tournaments.loading import tournament_type
 from battlelog_pipelines.warehouse.manifest import Manifest, Part, head_prefix
 from battlelog_projections.tournament.results import PlayedGame, played_games
-from battlelog_projections.tournament.streams import records_of
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES_VERSION
 
@@ -112,7 +114,7 @@ def _played(store: Store, tournaments: list[Stream]) -> tuple[list[PlayedGame], 
     for stream in tournaments:
         if stream.diverges_from is None:
             try:
-                played += played_games(records_of(store.read(stream.id), "tournament"), store)
+                played += played_games(Reader(store, tournament_type(store)).load(stream.id))
             except BadInput as error:
                 unreadable[stream.id] = str(error)
     return played, unreadable

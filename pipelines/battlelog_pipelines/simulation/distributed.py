@@ -9,12 +9,11 @@ from pathlib import Path
 import msgspec
 import zstandard
 
-from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build.filesystem import Shelf, unshared
 from battlelog_pipelines.build.partitions import check_edition, edition
 from battlelog_pipelines.build.runners import Runner, meanwhile
 from battlelog_pipelines.build.storage_config import places_of
-from battlelog_pipelines.simulation.storing import Played, numbered_game, store_played
+from battlelog_pipelines.simulation.games import Played, numbered_game
 
 _GAMES_IN_A_BATCH = 100
 _BATCHES_WANTED = 16
@@ -39,9 +38,9 @@ def play_batch(batch: Batch) -> None:
 
 
 def simulate(
-    folder: Path, runner: Runner, rules: str, games: int, seed: int, progress: Callable[[int, int], None]
-) -> list[str]:
-    """The same games, stored in the same order, as in one process."""
+    folder: Path, runner: Runner, rules: str, games: int, seed: int, receive: Callable[[list[Played]], None]
+) -> None:
+    """Plays games on the cluster, and gives each batch to `receive` in the order of their numbers."""
     places = places_of(folder, runner.options)
     shelf, inbox, ours = places.segments, f"{_INCOMING}/{secrets.token_hex(8)}", edition()
     size = min(max(games // _BATCHES_WANTED, 1), _GAMES_IN_A_BATCH)
@@ -49,27 +48,20 @@ def simulate(
         Batch(ours, rules, seed, range(first, min(first + size, games + 1)), shelf, f"{inbox}-{first}.games")
         for first in range(1, games + 1, size)
     ]
-    waiting, ids = deque(batches), list[str]()
+    waiting = deque(batches)
 
-    def store_arrivals() -> None:
+    def receive_arrivals() -> None:
         arrived = shelf.listing(_INCOMING)
         while waiting and waiting[0].file in arrived:
             packed = shelf.read(waiting[0].file)
-            with Store(folder) as store:
-                ids.extend(
-                    store_played(
-                        store, msgspec.msgpack.decode(zstandard.decompress(packed), type=list[Played])
-                    )
-                )
+            receive(msgspec.msgpack.decode(zstandard.decompress(packed), type=list[Played]))
             shelf.delete([waiting.popleft().file])
-            progress(len(ids), games)
 
     try:
-        with meanwhile(store_arrivals):
+        with meanwhile(receive_arrivals):
             replace(runner, options=places.beam_options).run(play_batch, batches)
-        store_arrivals()
+        receive_arrivals()
     finally:
         shelf.delete(file for file in shelf.listing(_INCOMING) if file.startswith(inbox))
     if waiting:
         raise unshared(shelf)
-    return ids

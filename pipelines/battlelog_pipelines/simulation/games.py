@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from battlelog_events.formats.notation.sides import with_distinct_names
 from battlelog_projections.bots import bots_for
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import opening
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.events import GameOpened
@@ -64,3 +65,16 @@ def play_out(state: GameState, rules_state: Any, seed: str) -> GameState:
     match = SeededGame(ruleset, start, Random(f"dice {seed}"), rules_state, strict=False)
     bots.play_on(match, whim)
     return match.state
+
+
+class Played(NamedTuple):
+    id: str
+    label: str
+    bodies: list[bytes]
+
+
+def numbered_game(rules: str, seed: int, number: int) -> Played:
+    """Game N of a seed is the same however many games are asked for."""
+    label = f"sim-{rules}-{seed}-{number}"
+    records = play_game(rules, f"{seed} {number}", label=label)
+    return Played(opening(records).id, label, list(map(encode, records)))

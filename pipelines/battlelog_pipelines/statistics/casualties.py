@@ -12,12 +12,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.statistics.kit import RANGE_BAND
 from battlelog_pipelines.statistics.selection import Kind, Selection, games_behind
 from battlelog_pipelines.warehouse import Warehouse
 from battlelog_projections.audit.auditor import Auditor
-from battlelog_projections.games import Game, stored_game
+from battlelog_projections.games import GAME, Game
 from battlelog_projections.odds.enumeration import Ending, odds
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import steps
@@ -63,7 +64,7 @@ def against_the_odds(
     groups: defaultdict[tuple[str, str], list[_Attack]] = defaultdict(list)
     with Store(folder, create=False) as store:
         # Other clubs' games are in the warehouse but not in the store.
-        games = (stored_game(store, game) for game in ids if store.stream(game))
+        games = (Reader(store, GAME).load(game) for game in ids if store.stream(game))
         attacks = (attack for game in games for attack in _attacks(game, kind, name.lower()))
         for attack in islice(attacks, MOST_ATTACKS):
             for part in attack.labels.items():

@@ -8,9 +8,10 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.warehouse import Warehouse
-from battlelog_projections.games import stored_game
+from battlelog_projections.games import GAME
 from battlelog_projections.tournament.state import Table, Tournament
 from battlelog_schemas.events import Disputed, Ruled
 
@@ -85,7 +86,7 @@ def _rows(warehouse: Warehouse, query: str, row: type[_Row], games: list[str]) -
 
 def _cases(table: Table, store: Store) -> Iterator[Case]:
     game = table.link.game if table.link else None
-    for record in stored_game(store, game).records if game and table.logged else ():
+    for record in Reader(store, GAME).load(game).records if game and table.logged else ():
         if isinstance(event := record.event, Disputed):
             yield Case(table.title, "Dispute", event.reason, event.author, game, event.about)
         elif isinstance(event, Ruled):

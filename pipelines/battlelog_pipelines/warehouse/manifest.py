@@ -8,7 +8,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from battlelog_events.store.sqlite import Store, Stream
+from battlelog_events.store.sqlite import Store
+from battlelog_events.store.streams import Stream
 from battlelog_schemas.errors import BadInput, refuse_newer
 from battlelog_schemas.tables import TABLES_VERSION
 

@@ -1,17 +1,13 @@
 """What has been disputed and ruled, gathered by the step that it concerns."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from battlelog_events.store.sqlite import Store
 from battlelog_projections.disputes.review import Review
-from battlelog_projections.games import stored_game
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
-from battlelog_schemas.errors import BadInput
 
 
 class Dispute(Struct, frozen=True):
@@ -79,16 +75,6 @@ def disputes_in(review: Review) -> list[Dispute]:
             )
         )
     return found
-
-
-def stored_disputes(store: Store) -> Iterator[Dispute]:
-    """Every dispute in a store. A game that cannot be read has none to show; `verify` says why."""
-    for stream in store.disputed():
-        try:
-            review = Review(stored_game(store, stream))
-        except BadInput:
-            continue
-        yield from disputes_in(review)
 
 
 def first_of_interest(review: Review) -> int:

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from battlelog_events.store.streams import StreamType
 from battlelog_projections.audit.report import StepReport, Violation
-from battlelog_projections.games import Game, audit_game
+from battlelog_projections.games import GAME, Game, audit_game
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import path_of
@@ -102,6 +103,11 @@ class Review:
 
     def _step_at(self, seq: int) -> int:
         return max(bisect_right(self._seqs, seq) - 1, 0)
+
+
+REVIEWED_GAME: StreamType[ev.GameEvent, Review] = StreamType(
+    GAME.kind, GAME.decoder, lambda history, _: Review(GAME.fold(history, None)), GAME.check
+)
 
 
 def without_rulings(records: Sequence[GameRecord]) -> list[GameRecord]:

@@ -1,28 +1,28 @@
-"""From a move to the log that follows it."""
+"""Decides the events of a move."""
 
 from collections.abc import Callable
 from typing import Any
 
-from battlelog_events.integrity.tokens import Grant
-from battlelog_projections.disputes.dispute_commands import one_line
+from battlelog_events.integrity.grants import Grant
+from battlelog_projections.disputes import dispute_commands
+from battlelog_projections.games import Game
 from battlelog_projections.recorder import commit_reveal, moves, play_commands, undo_commands
 from battlelog_projections.recorder.draft import Draft
 from battlelog_projections.recorder.recording import Recording
-from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import Disputed
+from battlelog_schemas.envelope import GameRecord
 
 
-def decide(recording: Recording, writer: Grant, move: moves.Move) -> Recording:
-    draft = Draft(recording, writer)
+def decide(recording: Recording, writer: Grant, move: moves.Move, at: str, nonce: str) -> list[GameRecord]:
+    draft = Draft(recording, writer, at, nonce)
     _DECIDERS[type(move)](draft, move)
-    return draft.now
+    return draft.records
 
 
 def _dispute(draft: Draft, move: moves.Dispute) -> None:
-    if not 1 <= move.about <= draft.now.seq:
-        raise BadInput(f"there is no event {move.about}: this game has events 1 to {draft.now.seq}.")
-    reason = one_line(move.reason, "a dispute needs a reason")
-    draft.add(Disputed(move.about, reason, draft.writer.name or "The organiser"))
+    game = Game(draft.now.opened.id, "", list(draft.now.records), [])
+    event = dispute_commands.dispute(game, move.about, move.reason, draft.writer.name or "The organiser")
+    if not dispute_commands.already_open(game, event):
+        draft.add(event)
 
 
 _DECIDERS: dict[type, Callable[[Draft, Any], None]] = {

@@ -1,7 +1,5 @@
 """Moves that commit to a secret or open one: app dice and secret cards."""
 
-import secrets
-
 from battlelog_events.integrity import app_dice, commitments
 from battlelog_projections.recorder import moves, play_commands
 from battlelog_projections.recorder.draft import Draft
@@ -34,7 +32,7 @@ def commit(draft: Draft, move: moves.Commit) -> None:
 def call_dice(draft: Draft, _: moves.CallDice) -> None:
     purpose, ledger = play_commands.wanted_roll(draft.now).purpose, draft.now.dice
     if ledger.source == app_dice.LAPTOP:
-        draft.note(app_dice.LAPTOP_ROLL, purpose=purpose, value=secrets.token_hex(32))
+        draft.note(app_dice.LAPTOP_ROLL, purpose=purpose, value=draft.nonce)
         _roll_if_ready(draft)
     elif ledger.source != app_dice.PHONES:
         raise BadInput("this table rolls physical dice.")

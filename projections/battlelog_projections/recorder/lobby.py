@@ -1,37 +1,22 @@
-"""A table whose crews are still being picked. The opening event freezes them, so it waits outside the log."""
+"""A game whose crews are still being picked. The opening event fixes them, so a lobby is not in the log."""
 
-import datetime
-import re
-import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
-import msgspec
-from filelock import BaseFileLock, FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.notation.reader import Battle
 from battlelog_events.formats.notation.sides import with_distinct_names
 from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import fold, unique_names
-from battlelog_events.integrity.tokens import ORGANISER
-from battlelog_events.store.sqlite import Store
-from battlelog_projections import limit_checks, notation_codec
-from battlelog_projections.recorder.draft import written
-from battlelog_projections.recorder.keeper import NoSuchGame, saving
+from battlelog_projections import notation_codec
 from battlelog_projections.rulesets import ruleset_named
-from battlelog_projections.tournament.streams import claim
 from battlelog_schemas import limits
-from battlelog_schemas.envelope import encode
+from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Detail, GameOpened
 from battlelog_schemas.forces import Side
 from battlelog_schemas.roster import Roster
-
-FOLDER = "lobbies"
 
 
 class Seat(Struct, frozen=True):
@@ -47,11 +32,9 @@ class Lobby(Struct, frozen=True):
     seats: dict[str, Seat]
 
 
-def new_id() -> str:
-    return uuid.uuid4().hex[:20]
-
-
 def new_lobby(
+    game: str,
+    date: str,
     rules: str,
     players: Sequence[str],
     *,
@@ -67,12 +50,12 @@ def new_lobby(
     if not 2 <= len(names) <= limits.SIDES_IN_A_GAME:
         raise BadInput(f"a game has from 2 to {limits.SIDES_IN_A_GAME} players.")
     opened = GameOpened(
-        new_id(),
+        game,
         ruleset.name,
         ruleset.version,
         sides=(),
         label=clean_name(label) or " v ".join(names),
-        date=datetime.date.today().isoformat(),
+        date=date,
         event=event,
         scenario=scenario,
         settings=dict(settings or {}),
@@ -80,20 +63,20 @@ def new_lobby(
     return Lobby(opened, {name: Seat(Side(name, player=name)) for name in names})
 
 
-def with_roster(lobby: Lobby, side: str, roster: Roster, folder: Path) -> Lobby:
+def with_roster(lobby: Lobby, side: str, roster: Roster, club: ClubFile | None) -> Lobby:
     ruleset = ruleset_named(lobby.opened.rules)
-    gang = roster.gang and ruleset.gang_name(roster.gang, read_club_file(folder))
+    gang = roster.gang and ruleset.gang_name(roster.gang, club)
     names = unique_names([entry.name for entry in roster.entries])
     entries = [replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True)]
-    models = tuple(ruleset.muster(gang, entry, read_club_file(folder)) for entry in entries)
+    models = tuple(ruleset.muster(gang, entry, club) for entry in entries)
     mustered = replace(_seat(lobby, side).side, gang=gang, models=models, rating=roster.rating)
     return _seated(lobby, Seat(mustered, tuple(entry.name for entry in entries if entry.recovering)))
 
 
-def with_typed_roster(lobby: Lobby, side: str, lines: str, folder: Path) -> Lobby:
+def with_typed_roster(lobby: Lobby, side: str, lines: str, club: ClubFile | None) -> Lobby:
     """`lines` are what the battle notation has under `side`."""
     try:
-        battle = parse_header(f"rules: {lobby.opened.rules}\nside typed\n{lines}", folder)
+        battle = parse_header(f"rules: {lobby.opened.rules}\nside typed\n{lines}", club)
     except BadInput as error:
         line = error.place - 2 if isinstance(error.place, int) else None
         raise BadInput(error.cause, place=line) from error
@@ -103,8 +86,8 @@ def with_typed_roster(lobby: Lobby, side: str, lines: str, folder: Path) -> Lobb
     return _seated(lobby, Seat(replace(typed, name=side, player=_seat(lobby, side).side.player)))
 
 
-def parse_header(text: str, folder: Path) -> Battle:
-    battle = notation_codec.parse("\n".join(text.splitlines()), "the battle", read_club_file(folder))
+def parse_header(text: str, club: ClubFile | None) -> Battle:
+    battle = notation_codec.parse("\n".join(text.splitlines()), "the battle", club)
     if battle.lines:
         raise BadInput("play cannot begin before the game is open.", place=battle.lines[0].number)
     return battle
@@ -133,70 +116,14 @@ def _seated(lobby: Lobby, seat: Seat) -> Lobby:
     return replace(lobby, seats=seats)
 
 
-def load(folder: Path, game: str) -> Lobby:
-    try:
-        return msgspec.json.decode(_path(folder, game).read_bytes(), type=Lobby)
-    except (OSError, msgspec.DecodeError) as error:
-        raise NoSuchGame(game) from error
-
-
-def waiting(folder: Path) -> Iterator[Lobby]:
-    for path in sorted((folder / FOLDER).glob("*.json")):
-        with suppress(NoSuchGame):
-            yield load(folder, path.stem)
-
-
-def _save(folder: Path, lobby: Lobby) -> None:
-    """Once every side has a crew, this opens the game."""
-    path = _path(folder, lobby.opened.id)
-    if all(seat.crew is not None for seat in lobby.seats.values()):
-        sides = with_distinct_names([_fielded(seat) for seat in lobby.seats.values()])
-        detail: Detail = "every roll" if all(side.models for side in sides) else "result"
-        open_game(folder, replace(lobby.opened, sides=sides, detail=detail))
-        discard(folder, lobby.opened.id)
-        return
-    with saving():
-        path.with_suffix(".new").write_bytes(encode(lobby))
-        path.with_suffix(".new").replace(path)
-
-
-def create(folder: Path, lobby: Lobby) -> None:
-    """A lobby or a game that has this id already is left as it is."""
-    with _turn(folder), Store(folder, create=False) as store:
-        if not _path(folder, lobby.opened.id).exists() and store.stream(lobby.opened.id) is None:
-            _save(folder, lobby)
-
-
-def change(folder: Path, game: str, decide: Callable[[Lobby], Lobby]) -> None:
-    with _turn(folder):
-        _save(folder, decide(load(folder, game)))
-
-
-def _turn(folder: Path) -> BaseFileLock:
-    """Two phones may pick at once, so they take turns."""
-    with saving():
-        (folder / FOLDER).mkdir(parents=True, exist_ok=True)
-    return FileLock(folder / FOLDER / "turn.lock")
-
-
-def discard(folder: Path, game: str) -> None:
-    _path(folder, game).unlink(missing_ok=True)
-
-
-def open_game(folder: Path, opened: GameOpened) -> None:
-    """Opening the same game again changes nothing."""
-    limit_checks.check_opening(opened)
-    with saving(), Store(folder) as store, store.transaction():
-        if store.stream(opened.id) is None:
-            store.append(opened.id, [encode(written(1, opened, ORGANISER))], expected=0, label=opened.label)
-            claim(store, opened)
+def opening_event(lobby: Lobby) -> GameOpened | None:
+    """The event that opens the game, once every side has a crew."""
+    if any(seat.crew is None for seat in lobby.seats.values()):
+        return None
+    sides = with_distinct_names([_fielded(seat) for seat in lobby.seats.values()])
+    detail: Detail = "every roll" if all(side.models for side in sides) else "result"
+    return replace(lobby.opened, sides=sides, detail=detail)
 
 
 def _fielded(seat: Seat) -> Side:
     return replace(seat.side, models=tuple(m for m in seat.side.models if m.name in (seat.crew or ())))
-
-
-def _path(folder: Path, game: str) -> Path:
-    if not re.fullmatch("[0-9a-f]{20}", game):
-        raise NoSuchGame(game)
-    return folder / FOLDER / f"{game}.json"

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from battlelog_projections import notation_codec
 from battlelog_projections.disputes.review import apply_step
 from battlelog_projections.recorder import moves
-from battlelog_projections.recorder.draft import Draft, NotYours
+from battlelog_projections.recorder.draft import Draft
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, ChoiceWanted, Extra, RollWanted
 from battlelog_projections.recorder.recording import Judged, Recording
@@ -17,7 +17,7 @@ from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, NotPermitted
 from battlelog_schemas.vocabulary import POSITIONS
 
 _REFILLED = "the outcome is filled in again"
@@ -120,7 +120,7 @@ def override(draft: Draft, move: moves.Override) -> None:
     if draft.writer.role == "side" and any(
         not record.derived and record.by != str(draft.writer) for record in _outcome_records(now)
     ):
-        raise NotYours("Someone else entered this outcome. Undo it first, which asks for their consent.")
+        raise NotPermitted("Someone else entered this outcome. Undo it first, which asks for their consent.")
     wanted = latest.after.state.fork()
     for outcome in move.outcomes:
         evolve(wanted, outcome)

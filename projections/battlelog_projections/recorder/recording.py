@@ -7,8 +7,10 @@ from typing import Any
 from msgspec import Struct
 
 from battlelog_events.integrity.app_dice import Ledger
+from battlelog_events.store.streams import StreamType
 from battlelog_projections.audit.auditor import Auditor, gathered, is_play
 from battlelog_projections.audit.report import Report, StepReport
+from battlelog_projections.games import GAME
 from battlelog_projections.recorder.evidence import dice_ledger
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
@@ -114,6 +116,11 @@ class Recording:
     @cached_property
     def report(self) -> Report:
         return gathered([judged.report for judged in self.judged], self.judged[-1].after.state)
+
+
+RECORDED_GAME: StreamType[ev.GameEvent, Recording] = StreamType(
+    GAME.kind, GAME.decoder, lambda history, earlier: Recording(history.records, earlier), GAME.check
+)
 
 
 def is_live(step: Step) -> bool:

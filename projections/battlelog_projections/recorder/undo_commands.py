@@ -2,14 +2,14 @@
 
 from msgspec import Struct
 
-from battlelog_events.integrity.tokens import ORGANISER, Grant
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_projections.recorder import moves, play_commands
-from battlelog_projections.recorder.draft import Draft, NotYours
+from battlelog_projections.recorder.draft import Draft
 from battlelog_projections.recorder.recording import Recording, is_live
 from battlelog_projections.replay.describe import describe_event
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, NotPermitted
 
 ASKED, REFUSED = "undo asked", "undo refused"
 
@@ -81,7 +81,7 @@ def consent(draft: Draft, move: moves.Consent) -> None:
     if entry is None or entry.asked_by is None:
         raise BadInput("nobody is waiting for consent.")
     if not entry.awaits(draft.writer):
-        raise NotYours("This consent is not yours to give.")
+        raise NotPermitted("This consent is not yours to give.")
     if move.agree:
         _retract(draft, entry, f"asked by {entry.asked_by}, agreed by {draft.writer.name or 'the referee'}")
     else:

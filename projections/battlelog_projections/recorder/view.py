@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from battlelog_events.integrity.commitments import Secret, secrets_in
 from battlelog_projections.recorder import play_commands
-from battlelog_projections.recorder.keeper import GAMES_KEPT
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
 from battlelog_projections.recorder.recording import Judged, Recording
 from battlelog_projections.recorder.undo_commands import Undoable, undoable
 from battlelog_schemas import events as ev
 
 STEPS_SHOWN = 30
+GAMES_CACHED = 200
 
 
 class StepWanted(Struct, frozen=True, tag="step"):
@@ -71,7 +71,7 @@ class View(Struct, frozen=True):
     secrets: list[Secret]
 
 
-@lru_cache(GAMES_KEPT)
+@lru_cache(GAMES_CACHED)
 def view_of(recording: Recording) -> View:
     state, latest, prompter = recording.state, recording.latest, recording.prompter
     marker = latest.step.marker

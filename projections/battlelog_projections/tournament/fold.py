@@ -1,14 +1,16 @@
 """Folds a tournament's events. It refuses only a log that contradicts itself, as an edited file might."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
+from battlelog_events.store.streams import History, StreamType
 from battlelog_projections.tournament.state import Correction, Player, Table, Tournament
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import (
+    TOURNAMENT_DECODER,
     BonusAwarded,
     GameLinked,
     GangRenamed,
@@ -27,6 +29,9 @@ from battlelog_schemas.tournament import (
     TournamentRecord,
 )
 
+Decision = Callable[[Tournament], Sequence[TournamentEvent]]
+"""Makes the events to append from a tournament's current state, or refuses."""
+
 
 def numbered(
     events: Sequence[TournamentEvent], after: int = 0, by: str | None = None, at: str | None = None
@@ -42,6 +47,14 @@ def fold_tournament(records: Sequence[TournamentRecord]) -> Tournament:
     for record in records[1:]:
         evolve(tournament, record)
     return tournament
+
+
+def _from_history(history: History[TournamentEvent], _earlier: Tournament | None) -> Tournament:
+    """A diverging copy is stored under an id of its own, which is the one to append to."""
+    return replace(fold_tournament(history.records), id=history.source)
+
+
+TOURNAMENT = StreamType("tournament", TOURNAMENT_DECODER, _from_history, copies_keep_id=False)
 
 
 def evolve(tournament: Tournament, record: TournamentRecord) -> None:

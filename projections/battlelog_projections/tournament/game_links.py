@@ -1,15 +1,12 @@
 """Ties a table to its logged game, so that the game's result, and any ruling on it, reach the standings."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
-from battlelog_events.store.sqlite import Store, Stream
-from battlelog_projections.games import find, opening_of, stored_game
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.state import GameState
@@ -50,18 +47,6 @@ def _sides(table: Table, game: GameOpened) -> tuple[str, ...] | None:
     return sides if all(sides) and len(sides) == len(game.sides) and not table.bye else None
 
 
-def link_by_name(tournament: Tournament, store: Store) -> list[TournamentEvent]:
-    return link_matching(tournament, stored_openings(store))
-
-
-def stored_openings(store: Store) -> list[GameOpened]:
-    games = []
-    for stream in store.streams("game"):
-        with suppress(BadInput):
-            games += [] if stream.diverges_from else [opening_of(store, stream.id)]
-    return games
-
-
 def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[TournamentEvent]:
     """Link games that name this event, each to the table at which its players met, if there is no doubt."""
     tables = tournament.tables()
@@ -86,13 +71,7 @@ def _same_time(played: str | None, planned: str | None) -> bool:
         return True
 
 
-def stored_opening(store: Store, reference: str) -> GameOpened:
-    """A file cannot be linked, since no ruling could follow."""
-    game = stored_game(store, find(store, reference).id)
-    return replace(game.opened, id=game.id)
-
-
-class _Ending(Struct, frozen=True):
+class GameEnding(Struct, frozen=True):
     """What the standings need of a game. `ruling` is the last that set its result or voided it."""
 
     verdict: Result | None
@@ -101,27 +80,10 @@ class _Ending(Struct, frozen=True):
     ruled_at: int
 
 
-# Every phone asks for the standings every few seconds, and a log with the same head hash has the same ending.
-_endings: dict[tuple[bytes, tuple[str, ...]], _Ending] = {}
-_ENDINGS_KEPT = 10_000
-
-
-def follow_games(tournament: Tournament, store: Store) -> None:
-    for table in tournament.tables():
-        if table.link and table.link.game and (stream := store.stream(table.link.game)):
-            try:
-                _follow(table, _ending(store, stream, table.link.sides))
-                table.logged = stream.events
-            except BadInput as error:
-                table.note = f"The linked game is ignored. {error}"
-        elif table.link and table.link.game:
-            table.note = "Its game's log is not stored here."
-
-
-def lacking_games(tournament: Tournament, store: Store) -> list[str]:
+def lacking_games(tournament: Tournament, is_stored: Callable[[str], object]) -> list[str]:
     """A notice, if the tournament's log has come to this computer without its games' logs."""
     linked = [table.link.game for table in tournament.tables() if table.link and table.link.game]
-    if not (lacking := [game for game in linked if store.stream(game) is None]):
+    if not (lacking := [game for game in linked if not is_stored(game)]):
         return []
     named = ", ".join(lacking[:5]) + (" and others" if lacking[5:] else "")
     return [
@@ -130,20 +92,14 @@ def lacking_games(tournament: Tournament, store: Store) -> list[str]:
     ]
 
 
-def _ending(store: Store, stream: Stream, sides: tuple[str, ...]) -> _Ending:
-    if (ending := _endings.get((stream.head, sides))) is None:
-        records = stored_game(store, stream.id).records[: stream.events]
-        state = replay(records)
-        rulings = [(ruling, record.seq) for record in records if (ruling := _decisive(record))]
-        ruling, ruled_at = rulings[-1] if rulings else (None, 0)
-        if len(_endings) >= _ENDINGS_KEPT:
-            _endings.clear()
-        ending = _Ending(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at)
-        _endings[stream.head, sides] = ending
-    return ending
+def ending_of(records: Sequence[GameRecord], sides: Sequence[str]) -> GameEnding:
+    state = replay(records)
+    rulings = [(ruling, record.seq) for record in records if (ruling := _decisive(record))]
+    ruling, ruled_at = rulings[-1] if rulings else (None, 0)
+    return GameEnding(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at)
 
 
-def _follow(table: Table, ending: _Ending) -> None:
+def follow(table: Table, ending: GameEnding) -> None:
     """A ruling outranks the result that was entered, and a later correction outranks the ruling."""
     verdict, entered = ending.verdict, table.recorded
     agree = bool(

@@ -1,4 +1,4 @@
-"""Stores results files and exported tournament logs, so that no game is ever counted twice.
+"""Matches results files and exported logs with stored tournaments, so that no game is ever counted twice.
 
 A file is matched with what is stored by its games, not by its name: people rename and re-save files.
 """
@@ -13,12 +13,10 @@ from msgspec.structs import replace
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.results.rows import ResultRow
 from battlelog_events.formats.text import fold
-from battlelog_events.store import chain
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.tournament import game_links, names, streams
+from battlelog_projections.tournament import names
+from battlelog_projections.tournament.fold import TOURNAMENT
 from battlelog_projections.tournament.from_results import (
     ParsedEvent,
-    ParsedResults,
     events_for,
     fixture,
     respelt,
@@ -26,7 +24,6 @@ from battlelog_projections.tournament.from_results import (
 )
 from battlelog_projections.tournament.results import result_row
 from battlelog_projections.tournament.state import Table, Tournament
-from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import NO_ROUND, PackChanged, Result, ResultRecorded, TournamentEvent
 
 Status = Literal["new", "unchanged", "extended", "diverged"]
@@ -34,25 +31,7 @@ _SAME_EVENT = 2 / 3
 """The share of games that two lists must have in common to be versions of one event."""
 
 
-class StoredTournament(Struct, frozen=True):
-    """One that `diverged` is kept beside the original, and only the original is counted."""
-
-    id: str
-    label: str
-    status: Status
-    games: int
-    diverges_from: str | None = None
-
-    def __str__(self) -> str:
-        return f'"{self.label}": {self.status}. Games and byes: {self.games:,}.'
-
-
-class StoredResults(Struct, frozen=True):
-    tournaments: list[StoredTournament]
-    notices: list[str]
-
-
-class _Comparison(Struct):
+class Overlap(Struct):
     """A file's games against one stored tournament's."""
 
     stored: Tournament
@@ -67,21 +46,6 @@ class _Comparison(Struct):
         if self.disputed or (self.new and self.left_out):
             return "diverged"
         return "extended" if self.new or self.decided else "unchanged"
-
-
-def store_results(store: Store, parsed: ParsedResults) -> StoredResults:
-    with store.transaction():
-        known = streams.readable(store)
-        notices = parsed.notices + similar_names([event.tournament() for event in parsed.events], known)
-        stored, logged = [], game_links.stored_openings(store)
-        for event in parsed.events:
-            stored.append(outcome := _store_event(store, event, known))
-            if outcome.status in ("new", "extended"):
-                streams.change(store, outcome.id, lambda now: game_links.link_matching(now, logged))
-            known = [*(other for other in known if other.id != outcome.id), streams.load(store, outcome.id)]
-    return StoredResults(
-        stored, notices + [_divergence(outcome) for outcome in stored if outcome.diverges_from]
-    )
 
 
 def similar_names(tournaments: Sequence[Tournament], known: Sequence[Tournament] = ()) -> list[str]:
@@ -100,42 +64,14 @@ def similar_names(tournaments: Sequence[Tournament], known: Sequence[Tournament]
     ]
 
 
-def _store_event(store: Store, event: ParsedEvent, known: list[Tournament]) -> StoredTournament:
-    opened = event.opened
+def best_overlap(event: ParsedEvent, known: Sequence[Tournament]) -> Overlap | None:
+    """The stored version of this event that agrees with it best, if there is any."""
     versions = [found for stored in known if (found := _compared(event, stored))]
     order: list[Status] = ["unchanged", "extended", "diverged"]
-    best = min(versions, key=lambda version: (order.index(version.status), -version.agreed), default=None)
-    if best and best.status != "diverged":
-        added = _additions(event, best)
-        streams.change(store, best.stored.id, lambda _: added)
-        return _outcome(store, best.stored.id, "extended" if added else "unchanged", len(event.games))
-    if store.stream(opened.id):
-        return _outcome(store, opened.id, "unchanged", len(event.games))
-    original = _original(store, best.stored.id) if best else None
-    streams.create(store, opened, event.events(), diverges_from=original)
-    return _outcome(store, opened.id, "diverged" if original else "new", len(event.games))
+    return min(versions, key=lambda version: (order.index(version.status), -version.agreed), default=None)
 
 
-def _original(store: Store, stream: str) -> str:
-    found = store.stream(stream)
-    return (found and found.diverges_from) or stream
-
-
-def _outcome(store: Store, stream: str, status: Status, games: int) -> StoredTournament:
-    found = streams.find(store, stream)
-    return StoredTournament(found.id, found.label or "", status, games, found.diverges_from)
-
-
-def _divergence(outcome: StoredTournament) -> str:
-    return (
-        f'"{outcome.label}" differs from the version stored as {outcome.diverges_from}. '
-        "It is kept beside it, and only the stored one is counted: "
-        "mend that with `battlelog tournament correct`, `merge` or `rename-gang`. "
-        'If it is another event, name it in an "event" column.'
-    )
-
-
-def _compared(event: ParsedEvent, stored: Tournament) -> _Comparison | None:
+def _compared(event: ParsedEvent, stored: Tournament) -> Overlap | None:
     """None unless they are versions of one event."""
     opened = event.opened
     same_name = fold(opened.label) == fold(stored.label)
@@ -151,12 +87,12 @@ def _compared(event: ParsedEvent, stored: Tournament) -> _Comparison | None:
     return found if both_named and not found.left_out else None
 
 
-def _compare(games: list[ResultRow], stored: Tournament) -> _Comparison:
+def _compare(games: list[ResultRow], stored: Tournament) -> Overlap:
     tables = stored.tables()
     rows = [result_row(stored, table) for table in tables]
     dated = any(game.date for game in games) and any(row.date for row in rows)
     theirs = dict(zip(_keys(rows, dated), zip(tables, rows, strict=True), strict=True))
-    found = _Comparison(stored)
+    found = Overlap(stored)
     for key, game in zip(_keys(games, dated), games, strict=True):
         if key not in theirs:
             found.new.append(game)
@@ -199,7 +135,7 @@ def _agree(game: ResultRow, table: Table, row: ResultRow) -> bool:
     )
 
 
-def _additions(event: ParsedEvent, found: _Comparison) -> list[TournamentEvent]:
+def additions(event: ParsedEvent, found: Overlap) -> list[TournamentEvent]:
     pack, rules = found.stored.pack, event.opened.pack.rules
     events: list[TournamentEvent] = (
         [PackChanged(replace(pack, rules=rules))] if rules and not pack.rules else []
@@ -234,38 +170,5 @@ def is_tournament_log(data: bytes) -> bool:
 
 
 def log_from_bytes(data: bytes, source: str) -> TournamentLog:
-    log = jsonl.read(data, source)
-    return TournamentLog(log.bodies, streams.folded(log, source))
-
-
-def store_log(store: Store, log: TournamentLog) -> StoredResults:
-    opened, bodies = log.tournament.opened, log.bodies
-    with store.transaction():
-        stream, status = _place_for(store, opened.id, bodies)
-        held = found.events if (found := store.stream(stream)) else 0
-        original = opened.id if status == "diverged" else None
-        store.append(
-            stream,
-            bodies[held:],
-            expected=held,
-            kind="tournament",
-            label=opened.label,
-            diverges_from=original,
-        )
-        outcome = _outcome(store, stream, status, len(log.tournament.tables()))
-    notices = [_divergence(outcome)] if outcome.diverges_from else []
-    return StoredResults([outcome], notices + game_links.lacking_games(log.tournament, store))
-
-
-def _place_for(store: Store, original: str, bodies: list[bytes]) -> tuple[str, Status]:
-    first = store.stream(original)
-    if first is None:
-        return original, "new"
-    if first.kind != "tournament":
-        raise BadInput(f"a game is already stored under this tournament's id, {original}")
-    for stream in store.streams("tournament"):
-        if original in (stream.id, stream.diverges_from):
-            held = store.read(stream.id)
-            if held.bodies[: len(bodies)] == bodies[: len(held.bodies)]:
-                return stream.id, "extended" if len(bodies) > len(held.bodies) else "unchanged"
-    return f"{original}~{chain.head(bodies).hex()[:8]}", "diverged"
+    history, tournament = TOURNAMENT.read(jsonl.read(data, source), source)
+    return TournamentLog(history.bodies, replace(tournament, id=tournament.opened.id))

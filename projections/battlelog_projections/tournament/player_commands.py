@@ -1,6 +1,5 @@
 """Decisions about the field and the pack. Each returns the events to append, or refuses."""
 
-import uuid
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -30,10 +29,12 @@ from battlelog_schemas.tournament_pack import Pack
 USUAL_RULES = "necromunda"
 
 
-def opening(label: str, pack: Pack, date: str | None = None, origin: Origin = "real") -> TournamentOpened:
+def opening(
+    stream_id: str, label: str, pack: Pack, date: str | None = None, origin: Origin = "real"
+) -> TournamentOpened:
     if not clean_name(label):
         raise BadInput("a tournament needs a name")
-    return TournamentOpened(uuid.uuid4().hex, clean_name(label), _checked(pack), iso_date(date or ""), origin)
+    return TournamentOpened(stream_id, clean_name(label), _checked(pack), iso_date(date or ""), origin)
 
 
 def change_pack(tournament: Tournament, pack: Pack) -> list[TournamentEvent]:

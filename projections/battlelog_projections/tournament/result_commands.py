@@ -11,7 +11,7 @@ from battlelog_events.formats.text import fold, plain
 from battlelog_projections.tournament.fold import evolve, numbered
 from battlelog_projections.tournament.standings import Standing, standings
 from battlelog_projections.tournament.state import Player, Table, Tournament, winners_first
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, Conflict
 from battlelog_schemas.tournament import Ending, Result, ResultRecorded, ResultReported, TournamentEvent
 
 _Figure = TypeVar("_Figure", int, float)
@@ -64,7 +64,7 @@ def still(tournament: Tournament, seen: Table) -> Table:
     """A table as it is now, provided that it still seats the players whom someone saw there."""
     table = tournament.table(seen.round, seen.number)
     if [player.number for player in table.players] != [player.number for player in seen.players]:
-        raise BadInput("its pairing has just changed. Look at it again.", table.title)
+        raise Conflict("its pairing has just changed. Look at it again.", table.title)
     return table
 
 
@@ -80,7 +80,7 @@ def confirm(table: Table, player: Player, seen: Result) -> list[TournamentEvent]
     _check_seated(table, player)
     _check_open(table, seen)
     if table.reported is None or table.reported.result != seen:
-        raise BadInput("the reported result has changed. Look at it again.", table.title)
+        raise Conflict("the reported result has changed. Look at it again.", table.title)
     if table.reported.player == player.number:
         raise BadInput("an opponent confirms a result, not the player who reported it", table.title)
     return [ResultRecorded(table.round, table.number, seen, confirmed_by=player.number)]

@@ -1,16 +1,11 @@
 """A tournament's games, flattened for the warehouse and for results files."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
 from battlelog_events.formats.results.rows import Entrant, ResultRow
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.tournament.fold import fold_tournament
-from battlelog_projections.tournament.game_links import follow_games
 from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
 from battlelog_schemas.events import Origin
-from battlelog_schemas.tournament import NO_ROUND, TournamentRecord
+from battlelog_schemas.tournament import NO_ROUND
 
 
 class PlayedSide(Struct, frozen=True):
@@ -47,11 +42,7 @@ class PlayedGame(Struct, frozen=True):
     finished: bool
 
 
-def played_games(records: Sequence[TournamentRecord], store: Store | None = None) -> list[PlayedGame]:
-    """With a store, linked games bring their own results and rulings, as they do to the standings."""
-    tournament = fold_tournament(records)
-    if store:
-        follow_games(tournament, store)
+def played_games(tournament: Tournament) -> list[PlayedGame]:
     return [_played(tournament, table) for table in tournament.tables()]
 
 

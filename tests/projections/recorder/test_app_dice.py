@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from battlelog_events.formats import jsonl
 from battlelog_events.integrity import app_dice
 from battlelog_events.integrity.commitments import commitment
-from battlelog_events.integrity.tokens import ORGANISER
+from battlelog_events.integrity.grants import ORGANISER
 from battlelog_projections.recorder import moves
-from battlelog_projections.recorder.draft import NotYours
 from battlelog_projections.recorder.evidence import examine
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import encode
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, NotPermitted
 from tests.recorded_table import Table, assert_sound
 
 SALT = "5a" * 32
@@ -112,7 +111,7 @@ def test_a_value_is_taken_only_for_a_logged_call_and_only_as_committed(table):
         table.send(moves.Release(SALT, SALT))
     with pytest.raises(BadInput, match="fresh"):
         table.send(moves.Release(value, used))
-    with pytest.raises(NotYours):
+    with pytest.raises(NotPermitted):
         table.send(moves.Release(value, SALT), by=ORGANISER)
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from battlelog_projections.games import open_game
+from battlelog.app.game_repository import open_game
 from battlelog_projections.recorder import moves
 from battlelog_projections.recorder.forms import forms_of
 from battlelog_projections.replay.fold import replay

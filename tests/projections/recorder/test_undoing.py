@@ -1,10 +1,10 @@
 import pytest
 
-from battlelog_events.integrity.tokens import ORGANISER
+from battlelog_events.integrity.grants import ORGANISER
 from battlelog_projections.recorder import moves
-from battlelog_projections.recorder.draft import NotYours, written
 from battlelog_schemas import events as ev
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.envelope import Record
+from battlelog_schemas.errors import BadInput, NotPermitted
 from tests.recorded_table import Table, assert_sound
 
 UNDO = moves.Undo()
@@ -31,7 +31,7 @@ def test_undo_goes_back_a_die_at_a_time_with_its_consequences(table):
 def test_an_opponents_entry_needs_their_consent(table):
     ash, iron = table.sides
     assert table.send(UNDO, UNDO, by=iron).undo.asked_by == "Iron"
-    with pytest.raises(NotYours):
+    with pytest.raises(NotPermitted):
         table.send(moves.Consent(True), by=iron)
     assert table.send(moves.Consent(False), by=ash).undo.refused
     assert table.status("Holt") == "out of action"
@@ -60,13 +60,13 @@ def test_even_ones_own_result_needs_the_other_side_or_the_referee(table, referee
 
 def test_an_outcome_that_the_opponent_entered_cannot_be_overridden(table):
     table.lines("Dace shoots Lyra -> Lyra out of action", by=table.sides[1])
-    with pytest.raises(NotYours):
+    with pytest.raises(NotPermitted):
         table.send(moves.Override((ev.StatusChanged("Lyra", "active"),)))
 
 
 def test_nothing_before_a_ruling_can_be_changed_at_the_table(table):
     ruling = ev.Ruled("uphold", "it stands", "Referee", table.now.latest.step.seq)
-    table.now = table.now.extended([written(table.now.seq + 1, ruling, ORGANISER)])
+    table.now = table.now.extended([Record(1, table.now.seq + 1, ruling, by=str(ORGANISER))])
     assert table.view.extras == []
     for move in (UNDO, moves.Override((ev.StatusChanged("Holt", "active"),))):
         with pytest.raises(BadInput, match="referee"):

@@ -1,12 +1,8 @@
 import pytest
 
-from battlelog_projections.tournament import (
-    game_links,
-    player_commands,
-    result_commands,
-    round_commands,
-    streams,
-)
+from battlelog.app.game_repository import GameRepository
+from battlelog.app.tournament_repository import TournamentRepository
+from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
 from battlelog_projections.tournament.results import played_games
 from battlelog_schemas.envelope import Record, encode
 from battlelog_schemas.errors import BadInput
@@ -77,24 +73,28 @@ def linked(store):
     """A and B are at a table whose game has begun. In the game, B's side is listed first."""
     sides = (Side("Iron", "b", models=(Model("Holt"),)), Side("Ash", "A", models=(Model("Vex"),)))
     log(store, GameOpened("game", "necromunda", "1", sides, event="open"))
-    stream = streams.create(store, player_commands.opening("Open", Pack())).id
-    streams.change(
-        store, stream, lambda now: [*player_commands.register(now, "AB"), TablePaired(1, 1, (1, 2))]
+    stream = TournamentRepository(store).open(player_commands.opening("open-id", "Open", Pack())).id
+    TournamentRepository(store).decide(
+        stream, lambda now: [*player_commands.register(now, "AB"), TablePaired(1, 1, (1, 2))]
     )
-    streams.change(store, stream, lambda now: game_links.link_by_name(now, store))
+    TournamentRepository(store).decide(
+        stream, lambda now: game_links.link_matching(now, GameRepository(store).openings())
+    )
     return stream
 
 
 def stands(store, stream):
-    table = streams.load(store, stream).table(1, 1)
+    table = TournamentRepository(store).load(stream).table(1, 1)
     return table.describe(table.result)
 
 
 def test_a_linked_game_supplies_its_result_and_casualties(store, linked):
     assert stands(store, linked) == "No result yet"
     log(store, GameEnded(("Ash",), {"Ash": 5, "Iron": 2}), StatusChanged("Holt", "out of action"))
-    assert streams.load(store, linked).table(1, 1).result == Result((0,), scores=(5, 2), casualties=(1, 0))
-    (game,) = played_games(streams.records_of(store.read(linked), linked), store)
+    assert TournamentRepository(store).load(linked).table(1, 1).result == Result(
+        (0,), scores=(5, 2), casualties=(1, 0)
+    )
+    (game,) = played_games(TournamentRepository(store).load(linked))
     assert (game.game, [(side.side, side.outcome) for side in game.sides]) == (
         "game",
         [("Ash", "win"), ("Iron", "loss")],
@@ -102,13 +102,15 @@ def test_a_linked_game_supplies_its_result_and_casualties(store, linked):
 
 
 def test_a_ruling_outranks_the_entered_result_and_a_later_correction_outranks_the_ruling(store, linked):
-    streams.change(store, linked, lambda now: result_commands.record(now.table(1, 1), A_WINS))
+    TournamentRepository(store).decide(linked, lambda now: result_commands.record(now.table(1, 1), A_WINS))
     log(store, GameEnded())
     assert stands(store, linked) == "A wins"
-    assert streams.load(store, linked).table(1, 1).note == "The game's log differs: Draw."
+    assert TournamentRepository(store).load(linked).table(1, 1).note == "The game's log differs: Draw."
     log(store, Ruled("result", "An illegal shot decided it", "Referee"), GameEnded(("Iron",)))
     assert stands(store, linked) == "B wins"
-    streams.change(store, linked, lambda now: result_commands.correct(now.table(1, 1), Result(), "On appeal"))
+    TournamentRepository(store).decide(
+        linked, lambda now: result_commands.correct(now.table(1, 1), Result(), "On appeal")
+    )
     assert stands(store, linked) == "Draw"
     log(store, Ruled("void", "Wrong scenario", "Referee"))
     assert stands(store, linked) == "Void"
@@ -134,7 +136,9 @@ def test_a_game_between_other_players_cannot_be_linked(event):
 def test_a_result_that_could_not_be_read_back_is_never_stored(store, linked, result):
     before = store.stream(linked).events
     with pytest.raises(BadInput):
-        streams.change(store, linked, lambda now: result_commands.record(now.table(1, 1), result))
+        TournamentRepository(store).decide(
+            linked, lambda now: result_commands.record(now.table(1, 1), result)
+        )
     assert store.stream(linked).events == before
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from battlelog.app.tournament_import import store_log, store_results
+from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.formats import jsonl
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament import (
@@ -9,10 +11,8 @@ from battlelog_projections.tournament import (
     player_commands,
     result_commands,
     round_commands,
-    streams,
 )
 from battlelog_projections.tournament.from_results import results_from_bytes
-from battlelog_projections.tournament.importing import store_results
 from battlelog_projections.tournament.results import played_games
 from battlelog_projections.tournament.standings import standings
 from battlelog_schemas.errors import BadInput
@@ -38,7 +38,7 @@ def statuses(stored):
 def counted(store):
     originals = [stream for stream in store.streams("tournament") if not stream.diverges_from]
     return [
-        game for stream in originals for game in played_games(streams.records_of(store.read(stream.id), ""))
+        game for stream in originals for game in played_games(TournamentRepository(store).load(stream.id))
     ]
 
 
@@ -90,11 +90,13 @@ def test_events_rulesets_and_years_are_kept_apart(store, bring):
 
 def test_a_file_still_matches_after_corrections_and_respellings(store, bring):
     stream = bring(HEADER + FIRST).tournaments[0].id
-    streams.change(
-        store, stream, lambda now: result_commands.correct(now.table(1, 1), Result((1,)), "Misread")
+    TournamentRepository(store).decide(
+        stream, lambda now: result_commands.correct(now.table(1, 1), Result((1,)), "Misread")
     )
-    streams.change(store, stream, lambda now: player_commands.amend(now, "Cleo", "Clio"))
-    streams.change(store, stream, lambda now: player_commands.rename_gang(now, "cawdor", "Redemption"))
+    TournamentRepository(store).decide(stream, lambda now: player_commands.amend(now, "Cleo", "Clio"))
+    TournamentRepository(store).decide(
+        stream, lambda now: player_commands.rename_gang(now, "cawdor", "Redemption")
+    )
     assert statuses(bring(HEADER + FIRST + SECOND)) == ["extended"]
     assert (counted(store)[-1].sides[0].player, counted(store)[-1].sides[0].gang) == ("Clio", "Redemption")
 
@@ -107,11 +109,13 @@ def test_near_duplicates_are_pointed_out_and_merged_only_on_request(store, bring
         'Gangs "Goliath" and "Goliaths" look alike. They are kept apart.',
     ]
     stream = stored.tournaments[0].id
-    assert len(streams.load(store, stream).players) == 6
-    merged = streams.change(store, stream, lambda now: player_commands.merge(now, "Dimitri", "Dmitri"))
+    assert len(TournamentRepository(store).load(stream).players) == 6
+    merged = TournamentRepository(store).decide(
+        stream, lambda now: player_commands.merge(now, "Dimitri", "Dmitri")
+    )
     assert next((row.player, row.points) for row in standings(merged)) == ("Dmitri", 4)
     with pytest.raises(BadInput, match="two people"):
-        streams.change(store, stream, lambda now: player_commands.merge(now, "Anna", "Bruno"))
+        TournamentRepository(store).decide(stream, lambda now: player_commands.merge(now, "Anna", "Bruno"))
     assert (
         bring("player,opponent,result\nEdyth,Zed,win\n").notices[0].startswith('Players "Edyth" and "Edith"')
     )
@@ -154,14 +158,14 @@ def test_exported_results_read_back_the_same(event, write):
 
 def test_a_log_is_stored_once_extended_and_kept_beside_when_it_diverges(store, bring, tmp_path):
     stream = bring(HEADER + FIRST).tournaments[0].id
-    short = streams.exported_log(store, stream)
-    streams.change(store, stream, lambda now: player_commands.drop(now, "Anna"))
-    long = streams.exported_log(store, stream)
+    short = TournamentRepository(store).export(stream)
+    TournamentRepository(store).decide(stream, lambda now: player_commands.drop(now, "Anna"))
+    long = TournamentRepository(store).export(stream)
     bodies = store.read(stream).bodies
     other = jsonl.write([*bodies[:-1], bodies[-1].replace(b'"player":1', b'"player":2')])
     with Store(tmp_path / "elsewhere") as elsewhere:
         outcomes = [
-            statuses(importing.store_log(elsewhere, importing.log_from_bytes(data, "t.jsonl")))[0]
+            statuses(store_log(elsewhere, importing.log_from_bytes(data, "t.jsonl")))[0]
             for data in (short, long, short, other, other)
         ]
         assert outcomes == ["new", "extended", "unchanged", "diverged", "unchanged"]

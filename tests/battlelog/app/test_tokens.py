@@ -1,16 +1,16 @@
 import pytest
 
-from battlelog_events.integrity import tokens
-from battlelog_events.integrity.tokens import ORGANISER, SPECTATOR
+from battlelog.app import tokens
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_schemas.errors import BadInput
 
-GRANTS = [ORGANISER, tokens.side("g1", "Ash"), tokens.side("g2", "Ash"), tokens.player("g1", "Ash")]
+GRANTS = [ORGANISER, Grant("side", "g1", "Ash"), Grant("side", "g2", "Ash"), Grant("player", "g1", "Ash")]
 
 
 @pytest.mark.parametrize("revoked", GRANTS)
 def test_revoking_ends_every_token_of_one_grant_and_no_other(data, revoked):
     tokens = [(grant, tokens.issue(data, grant)) for grant in GRANTS * 2]
-    assert tokens.revoke(data, revoked) == 2
+    assert tokens.revoke_grant(data, revoked) == 2
     for grant, token in tokens:
         assert tokens.grant_for(data, token) == (SPECTATOR if grant == revoked else grant)
 

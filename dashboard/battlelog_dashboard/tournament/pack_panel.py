@@ -6,16 +6,15 @@ from typing import get_args
 
 import streamlit as st
 
+from battlelog.app import tournament_import
+from battlelog.app.tournaments import new_tournament
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder
-from battlelog_dashboard.tournament import documents, parts
+from battlelog_dashboard.tournament import parts
 from battlelog_events.formats.results.cells import DateOrder
 from battlelog_events.formats.results.pack import pack_from, read_pack, write_pack
-from battlelog_events.store.sqlite import Store
-from battlelog_pipelines.tournaments.report import statistics
 from battlelog_projections.rulesets import RULESETS
-from battlelog_projections.tournament import export, importing, player_commands, streams
-from battlelog_projections.tournament.from_results import results_from_bytes
+from battlelog_projections.tournament import export, player_commands
 from battlelog_projections.tournament.standings import points_for
 from battlelog_projections.tournament.state import Outcome, Tournament, tidy
 from battlelog_schemas.errors import BadInput
@@ -31,12 +30,8 @@ def new_event() -> None:
         rules = st.selectbox("Rules", list(RULESETS), accept_new_options=True)
         st.caption("It starts as a Swiss event scored 3/1/0. Change that under Pack.")
         if st.form_submit_button("Open the event", type="primary"):
-            by, opened = (
-                str(roles.require()),
-                player_commands.opening(name, Pack(rules=rules), date.isoformat()),
-            )
-            with Store(data_folder()) as store:
-                parts.remember(streams.open_new(store, opened, by).id)
+            roles.require()
+            parts.remember(new_tournament(name, date=date.isoformat(), rules=rules, data=data_folder()).id)
             st.rerun()
 
 
@@ -47,9 +42,9 @@ def past_results() -> None:
         dates = st.selectbox("In a date like 01/02/2024", get_args(DateOrder), None, placeholder="Ask me")
         if st.form_submit_button("Import") and upload:
             roles.require()
-            parsed = results_from_bytes(upload.getvalue(), upload.name, rules, dates)
-            with Store(data_folder()) as store:
-                stored = importing.store_results(store, parsed)
+            stored = tournament_import.store_upload(
+                data_folder(), upload.getvalue(), upload.name, rules, dates
+            )
             parts.remember(stored.tournaments[-1].id)
             st.success("  \n".join(ui.plain(event) for event in stored.tournaments))
             parts.warn(stored.notices)
@@ -129,14 +124,8 @@ def _named_values(lines: str) -> dict[str, str]:
 
 
 def exports(tournament: Tournament) -> None:
-    folder = data_folder()
-
-    def page() -> str:
-        return documents.published(tournament, statistics([tournament], tournament, folder))
-
-    def log() -> bytes:
-        with Store(folder, create=False) as store:
-            return streams.exported_log(store, tournament.id)
+    service = parts.service(tournament.id)
+    page, log = partial(service.export, "html"), partial(service.export, "jsonl")
 
     st.caption("None of these holds anyone's personal code.")
     offer = partial(st.download_button, on_click="ignore", icon=":material/download:")

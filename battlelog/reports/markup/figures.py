@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from battlelog_dashboard.theme import BLUE, GREEN, GREY, ORANGE, PALETTE, VERMILION
+from battlelog.reports.palette import BLUE, GREEN, GREY, ORANGE, PALETTE, VERMILION
 from battlelog_projections.audit.report import RollReport
 from battlelog_projections.disputes.cases import concerned
 from battlelog_projections.disputes.review import Review, Scene

@@ -4,13 +4,15 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
+from cachetools import LRUCache
+
+from battlelog.app.game_repository import GameRepository
 from battlelog_events.formats.text import fold
-from battlelog_events.store import chain
+from battlelog_events.store.reader import Cache, Reader
 from battlelog_events.store.sqlite import Store
-from battlelog_projections.disputes.review import Review
-from battlelog_projections.games import filed_log, find, game_from_log, opening_of
+from battlelog_projections.disputes.review import REVIEWED_GAME, Review
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import Origin
+from battlelog_schemas.events import GameEvent, GameOpened, Origin
 
 
 def by_origin(folder: Path) -> dict[Origin, list[str]]:
@@ -27,7 +29,7 @@ def _by_origin(folder: Path, _total_events: int) -> dict[Origin, list[str]]:
 
 def titles(folder: Path, games: list[str]) -> dict[str, str]:
     with Store(folder, create=False) as store:
-        return {game: find(store, game).label or game for game in games}
+        return {game: GameRepository(store).find(game).label or game for game in games}
 
 
 def search(folder: Path, games: list[str], typed: str) -> list[str]:
@@ -48,23 +50,30 @@ def _words_read(_folder: Path) -> dict[str, str]:
 
 
 def _words(store: Store, game: str) -> str:
-    words = [game, find(store, game).label]
+    words = [game, GameRepository(store).find(game).label]
     with suppress(BadInput):
-        opened = opening_of(store, game)
+        opened = GameRepository(store).opening(game)
         words += [opened.rules, opened.event, opened.scenario, opened.date]
         for side in opened.sides:
             words += [side.name, side.player, side.gang, *(model.name for model in side.models)]
     return fold(" ".join(filter(None, words)))
 
 
-def review_of(folder: Path, reference: str) -> Review:
-    """A stored game by id or label, and never a file. Its chain is verified every time, but not its audit."""
+def latest_labels(folder: Path, count: int) -> dict[str, str | None]:
     with Store(folder, create=False) as store:
-        stream = find(store, reference)
-        log = filed_log(store, stream)
-    return _review(stream.id, tuple(log.bodies), log.broken)
+        return {stream.id: stream.label for stream in store.latest(count)}
 
 
-@lru_cache(maxsize=64)
-def _review(stream: str, bodies: tuple[bytes, ...], broken: chain.Break | None) -> Review:
-    return Review(game_from_log(chain.Log(list(bodies), broken), stream, stream))
+def opening_of(folder: Path, reference: str) -> GameOpened:
+    with Store(folder, create=False) as store:
+        games = GameRepository(store)
+        return games.opening(games.find(reference).id)
+
+
+_reviews: Cache[GameEvent, Review] = LRUCache(64)
+
+
+def review_of(folder: Path, reference: str) -> Review:
+    """A stored game by id or label, and never a file. Its audit is cached."""
+    with Store(folder, create=False) as store:
+        return Reader(store, REVIEWED_GAME, _reviews).load(GameRepository(store).find(reference).id)

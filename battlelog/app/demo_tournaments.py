@@ -8,21 +8,17 @@ from random import Random
 
 from msgspec.structs import replace
 
+from battlelog.app.disputes import store_dispute, store_ruling
+from battlelog.app.simulation import store_played
+from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.store.sqlite import Store
-from battlelog_pipelines.simulation.games import SIDE_NAMES, play_game
-from battlelog_pipelines.simulation.storing import Played, store_played
+from battlelog_pipelines.simulation.games import SIDE_NAMES, Played, play_game
 from battlelog_projections.bots import bots_for
-from battlelog_projections.disputes import dispute_commands
-from battlelog_projections.disputes.proposals import Decision
+from battlelog_projections.disputes import proposals
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import opening
-from battlelog_projections.tournament import (
-    game_links,
-    player_commands,
-    result_commands,
-    round_commands,
-    streams,
-)
+from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
+from battlelog_projections.tournament.fold import Decision
 from battlelog_projections.tournament.state import Table
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.events import Declared, RoundStarted
@@ -56,15 +52,15 @@ class _Venue:
         self, store: Store, opened: TournamentOpened, players: int, played: Callable[[], None]
     ) -> None:
         self.store, self._played = store, played
-        self.now = streams.create(store, opened)
+        self.now = TournamentRepository(store).open(opened)
         self._crews = dict(_crews(players, Random(opened.id)))
         for name, crew in self._crews.items():
             self.do(partial(player_commands.register, newcomers=[name], gang=crew.gang, rating=crew.rating))
 
-    def do(self, decision: streams.Decision) -> None:
-        self.now = streams.change(self.store, self.now.id, decision)
+    def do(self, decision: Decision) -> None:
+        self.now = TournamentRepository(self.store).decide(self.now.id, decision)
 
-    def round(self, pair: streams.Decision = round_commands.pair) -> list[Table]:
+    def round(self, pair: Decision = round_commands.pair) -> list[Table]:
         self.do(pair)
         return [table for table in self.now.tables(self.now.round) if table.open]
 
@@ -85,7 +81,7 @@ class _Venue:
         store_played(self.store, [Played(game.id, game.label or "", list(map(encode, records)))])
         self.do(lambda now: game_links.link(now, result_commands.still(now, table), game))
 
-    def play_round(self, pair: streams.Decision = round_commands.pair) -> None:
+    def play_round(self, pair: Decision = round_commands.pair) -> None:
         for table in self.round(pair):
             self.log(table, self.play(table))
 
@@ -127,11 +123,9 @@ def _dispute_the_last_attack(store: Store, records: list[GameRecord]) -> None:
     about = max(
         record.seq for record in records if isinstance(record.event, Declared) and record.event.weapons
     )
-    dispute_commands.flag(store, game, about, reason="Was that attack legal?", author="A bot", by="demo")
-    ruling = Decision("uphold", about)
-    dispute_commands.rule(
-        store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo"
-    )
+    store_dispute(store, game, about, reason="Was that attack legal?", author="A bot", by="demo")
+    ruling = proposals.Decision("uphold", about)
+    store_ruling(store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo")
 
 
 def _misread_and_correct(venue: _Venue, table: Table) -> None:

@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from battlelog.reports import tournament_documents
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.site import data_folder, site
-from battlelog_dashboard.tournament import documents, parts
+from battlelog_dashboard.site import site
+from battlelog_dashboard.tournament import parts
 from battlelog_events.formats.rosters import read_roster
-from battlelog_projections.tournament import codes, names, player_commands
+from battlelog_projections.tournament import names, player_commands
 from battlelog_projections.tournament.export import players_grid
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.roster import Roster
@@ -86,7 +87,7 @@ def _manage(tournament: Tournament, player: Player) -> None:
 
 def _own_link(tournament: Tournament, name: str) -> str:
     roles.require()
-    return site().join_link(codes.new_code(data_folder(), tournament, name), documents.OWN_PAGE)
+    return parts.service(tournament.id).code(name, site().address)
 
 
 def _phones_can_join() -> bool:
@@ -103,11 +104,11 @@ def _one_code(tournament: Tournament, name: str) -> None:
     st.caption("A new code ends the old one. Show it to this player only, never on the venue's screen.")
     if st.button("Show a new code", icon=":material/qr_code:"):
         link = _own_link(tournament, name)
-        st.html(f'<img src="{documents.qr_code(link)}" alt="Personal QR code">')
+        st.html(f'<img src="{tournament_documents.qr_code(link)}" alt="Personal QR code">')
         st.code(link, language=None, wrap_lines=True)
     if st.button("Revoke their code", icon=":material/block:"):
         roles.require()
-        codes.revoke_code(data_folder(), tournament, name)
+        parts.service(tournament.id).revoke(name)
         st.success("Their code no longer works.")
 
 
@@ -117,7 +118,7 @@ def _all_codes(tournament: Tournament) -> None:
     st.caption("A page for each player, to print and hand over in person. This ends all their earlier codes.")
     if st.button("Make new codes for everyone"):
         links = {player.name: _own_link(tournament, player.name) for player in tournament.active}
-        cards = documents.cards(tournament, links)
+        cards = tournament_documents.cards(tournament, links)
         st.download_button("Download the cards", cards, "cards.html", "text/html", on_click="ignore")
 
 

@@ -15,9 +15,6 @@ from battlelog_projections.tournament.state import Table, Tournament
 if TYPE_CHECKING:
     from battlelog_pipelines.tournaments.report import Statistics
 
-OWN_PAGE = "/my_table"
-"""Where a personal code leads."""
-
 
 @cache
 def _templates() -> jinja2.Environment:

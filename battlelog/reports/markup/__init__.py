@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from battlelog_dashboard.markup import figures
+from battlelog.reports.markup import figures
 from battlelog_projections.replay import describe
 
 _HERE = Path(__file__).parent

@@ -5,11 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from battlelog_dashboard import ui
-from battlelog_dashboard.site import data_folder
-from battlelog_dashboard.tournament import documents, parts
+from battlelog.reports import tournament_documents
+from battlelog_dashboard import roles, ui
+from battlelog_dashboard.tournament import parts
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
-from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament import game_links, result_commands, round_commands
 from battlelog_projections.tournament.export import effect_grid, tables_grid
 from battlelog_projections.tournament.state import Table, Tournament
@@ -60,7 +59,7 @@ def _next_steps(tournament: Tournament, waiting: list[Table]) -> None:
         return st.button(label, key=f"{name} {key}", type="primary" if step == name else "secondary")
 
     if tournament.rounds and not tournament.finished:
-        slips = documents.slips(tournament, tournament.tables(tournament.round))
+        slips = tournament_documents.slips(tournament, tournament.tables(tournament.round))
         name = f"slips-round-{tournament.round}.html"
         st.download_button(
             "Slips to print", slips, name, "text/html", on_click="ignore", icon=":material/print:"
@@ -131,11 +130,11 @@ def _reseat(tournament: Tournament) -> None:
 
 def _links(tournament: Tournament) -> None:
     st.caption("A table with a logged game takes its result from the log, and follows any ruling on it.")
-    with Store(data_folder(), create=False) as store:
-        if st.button("Link the games that name this event"):
-            parts.organise(
-                tournament, partial(game_links.link_by_name, store=store), "Linked all that match a table."
-            )
+    if st.button("Link the games that name this event"):
+        with ui.explained():
+            roles.require()
+            parts.service(tournament.id).link()
+            parts.redraw("Linked all that match a table.")
     games = [table for table in tournament.tables() if not table.bye]
     table = _choose_table("Or choose a table", games, f"linking {tournament.id}", None)
     if table and table.link and table.link.game:
@@ -145,13 +144,10 @@ def _links(tournament: Tournament) -> None:
     elif table:
         reference = st.text_input("The stored game's label or id")
         if st.button("Link it", disabled=not reference):
-            with ui.explained(), Store(data_folder(), create=False) as store:
-                game = game_links.stored_opening(store, reference)
-                parts.organise(
-                    tournament,
-                    lambda now: game_links.link(now, result_commands.still(now, table), game),
-                    "Linked.",
-                )
+            with ui.explained():
+                roles.require()
+                parts.service(tournament.id).link_game(partial(result_commands.still, seen=table), reference)
+                parts.redraw("Linked.")
 
 
 def corrections(tournament: Tournament) -> None:

@@ -6,43 +6,50 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from urllib.parse import urlencode
 
-from msgspec import Struct
-
-from battlelog_schemas.errors import BadInput, refuse_newer
+from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.game_repository import GameRepository
+from battlelog_events.formats.text import fold
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
+from battlelog_events.store.sqlite import Store
+from battlelog_schemas.errors import BadInput, StorageError, refuse_newer
 
 ACCESS_VERSION = 1
 FILE_NAME = "access.sqlite"
-Role = Literal["organiser", "side", "player", "spectator"]
 
 _TABLE = (
     "CREATE TABLE IF NOT EXISTS tokens (hash BLOB PRIMARY KEY, role TEXT NOT NULL, stream TEXT, name TEXT)"
 )
 
 
-class Grant(Struct, frozen=True):
-    """What a token allows. A side's `stream` is its game's id, and a player's is their tournament's."""
+def token(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> str:
+    """A new token for one side of a stored game, or with neither for the organiser."""
 
-    role: Role
-    stream: str | None = None
-    name: str | None = None
-
-    def __str__(self) -> str:
-        """Who this is, as written in the `by` of an event."""
-        return f"{self.role} {self.name}" if self.name else self.role
+    return issue(data_folder(data), _grant(game, side, data))
 
 
-ORGANISER = Grant("organiser")
-SPECTATOR = Grant("spectator")
+def revoke(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> int:
+    """End every token of a side, or of the organiser, and say how many there were."""
+
+    return revoke_grant(data_folder(data), _grant(game, side, data))
 
 
-def side(game: str, name: str) -> Grant:
-    return Grant("side", game, name)
+def _grant(game: str | None, side: str | None, data: DataFolder) -> Grant:
+
+    if game is None and side is None:
+        return ORGANISER
+    with Store(data_folder(data), create=False) as store:
+        stored = GameRepository(store).load_named(game or "")
+    names = {fold(each.name): each.name for each in stored.opened.sides}
+    if fold(side or "") not in names:
+        raise BadInput(f"name one of this game's sides: {', '.join(names.values())}.", game)
+    return Grant("side", stored.id, names[fold(side or "")])
 
 
-def player(tournament: str, name: str) -> Grant:
-    return Grant("player", tournament, name)
+def join_link(address: str, token: str, to: str = "/") -> str:
+    """A link, for a QR code, that signs its holder in and goes on to a path on the server."""
+    return f"{address}/join?{urlencode({'token': token} | ({} if to == '/' else {'to': to}))}"
 
 
 def issue(folder: Path, grant: Grant) -> str:
@@ -64,7 +71,7 @@ def grant_for(folder: Path, token: str | None) -> Grant:
     return Grant(*row) if row else SPECTATOR
 
 
-def revoke(folder: Path, grant: Grant) -> int:
+def revoke_grant(folder: Path, grant: Grant) -> int:
     """End every token issued for a grant, and say how many there were."""
     with _tokens(folder) as db:
         query = "DELETE FROM tokens WHERE role = ? AND stream IS ? AND name IS ?"
@@ -94,4 +101,4 @@ def _tokens(folder: Path) -> Iterator[sqlite3.Connection]:
                 db.execute(f"PRAGMA user_version = {ACCESS_VERSION}")
             yield db
     except (sqlite3.DatabaseError, OSError) as error:
-        raise BadInput(f"the list of tokens cannot be used: {error}", str(path)) from error
+        raise StorageError(f"the list of tokens cannot be used: {error}", str(path)) from error

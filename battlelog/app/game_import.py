@@ -1,19 +1,22 @@
-"""Storing a game that may be stored already, in whole or in part."""
+"""Stores a game that may be stored already, in whole or in part."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog.app.game_repository import GameRepository
+from battlelog.app.tournament_repository import TournamentRepository
+from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.text import fold
 from battlelog_events.store import chain
-from battlelog_events.store.sqlite import Store, Stream
+from battlelog_events.store.sqlite import Store
 from battlelog_projections import notation_codec
-from battlelog_projections.games import Game, game_from_bytes, stored_game
+from battlelog_projections.games import Game, game_from_bytes
 from battlelog_projections.replay.steps import grouped
 from battlelog_projections.rulesets import ruleset_named
-from battlelog_projections.tournament.streams import claim
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.errors import BadInput
@@ -37,33 +40,40 @@ class Stored(Struct, frozen=True):
         )
 
 
+def store_upload(folder: Path, content: bytes, name: str) -> Stored:
+    """Stores an uploaded game. It cannot name other files, as a file on this computer can."""
+    game = game_from_bytes(content, name, read_club_file(folder))
+    with Store(folder) as store:
+        return store_game(store, game)
+
+
 def store_game(store: Store, game: Game) -> Stored:
-    opened = game.opened
+    opened, games = game.opened, GameRepository(store)
     ruleset_named(opened.rules)
     with store.transaction():
         original = store.stream(opened.id)
         if original is None:
-            count = store.append(opened.id, game.bodies, expected=0, label=opened.label)
-            claim(store, opened)
+            count = games.append_encoded(opened.id, game.bodies, label=opened.label)
+            TournamentRepository(store).link_new_game(opened)
             return Stored(opened.id, opened.label, "stored", count)
         if original.kind != "game":
             raise BadInput(f'its id "{opened.id}" belongs to a {original.kind}.', game.source)
         versions = [
-            (stream, _continuation(store, stream, game)) for stream in (original, *store.copies(opened.id))
+            (stream, _continuation(games.load(stream.id), game))
+            for stream in (original, *store.copies(opened.id))
         ]
         fitting = [(stream, more) for stream, more in versions if more is not None]
         if fitting:
             stream, more = min(fitting, key=lambda version: bool(version[1]))
-            count = store.append(stream.id, more, expected=stream.events)
+            count = games.append_encoded(stream.id, more, expected=stream.events)
             return Stored(stream.id, stream.label, "extended" if more else "unchanged", count)
         beside = f"{opened.id}-{chain.head(game.bodies).hex()[:8]}"
-        count = store.append(beside, game.bodies, expected=0, label=opened.label, diverges_from=opened.id)
+        count = games.append_encoded(beside, game.bodies, label=opened.label, diverges_from=opened.id)
         return Stored(beside, opened.label, "diverging", count)
 
 
-def _continuation(store: Store, stream: Stream, game: Game) -> list[bytes] | None:
+def _continuation(stored: Game, game: Game) -> list[bytes] | None:
     """What the game adds to a stored version of itself, or None if the two disagree."""
-    stored = stored_game(store, stream.id)
     shared = min(len(stored.bodies), len(game.bodies))
     if stored.bodies[:shared] == game.bodies[:shared] and (game.battle is None or _ends_a_step(game, shared)):
         return game.bodies[shared:]

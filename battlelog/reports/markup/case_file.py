@@ -2,7 +2,7 @@
 
 import base64
 
-from battlelog_dashboard import markup
+from battlelog.reports import markup
 from battlelog_events.formats import jsonl
 from battlelog_projections.disputes.cases import concerned, first_of_interest, proceedings, subject_of
 from battlelog_projections.disputes.review import Review

@@ -1,14 +1,14 @@
 import battlelog
+from battlelog.app import demo_tournaments
 from battlelog_events.store.sqlite import Store
-from battlelog_pipelines.tournaments import demo
 
 
 def test_the_demo_has_a_finished_event_and_one_in_progress_with_statistics_from_their_logs(data):
     told = []
     with Store(data) as store:
-        demo.fill(store, 1, lambda done, due: told.append((done, due)))
+        demo_tournaments.fill(store, 1, lambda done, due: told.append((done, due)))
         stored = store.streams(), store.streams("tournament")
-        demo.fill(store, 1, lambda done, due: None)
+        demo_tournaments.fill(store, 1, lambda done, due: None)
         assert (store.streams(), store.streams("tournament")) == stored
     assert told[-2] == told[-1]
 
@@ -20,9 +20,12 @@ def test_the_demo_has_a_finished_event_and_one_in_progress_with_statistics_from_
     assert {table.open for table in running.tables(3)} == {True, False}
     assert {game.origin for game in battlelog.games()} == {"simulated"}
 
-    assert "Build the statistics to bring in 48" in battlelog.tournament_stats(demo.FINISHED)["logged"].answer
+    assert (
+        "Build the statistics to bring in 48"
+        in battlelog.tournament_stats(demo_tournaments.FINISHED)["logged"].answer
+    )
     battlelog.build()
-    sections = battlelog.tournament_stats(demo.FINISHED)
+    sections = battlelog.tournament_stats(demo_tournaments.FINISHED)
     assert [row[:2] for row in sections["logged"].rows] == [["Every roll", 48], ["No log", 1]]
     assert sections["cases"].answer == "1 dispute, 1 ruling and 1 correction of a result."
     assert sections["scenarios"].rows[0][4] == 48
@@ -30,12 +33,12 @@ def test_the_demo_has_a_finished_event_and_one_in_progress_with_statistics_from_
 
     # The warehouse counts each table once, whether or not it has a log.
     counted = battlelog.sql(
-        f"SELECT count(*) AS games FROM games WHERE counted AND event = '{demo.FINISHED}'"
+        f"SELECT count(*) AS games FROM games WHERE counted AND event = '{demo_tournaments.FINISHED}'"
     )
     assert counted == [{"games": 49}]
     weapon, kills = sections["weapons"].rows[0][:2]
     credited = battlelog.sql(
         "SELECT sum(out_of_action) AS kills FROM attacks JOIN games USING (game_id) "
-        f"WHERE event = '{demo.FINISHED}' AND weapon = '{weapon}'"
+        f"WHERE event = '{demo_tournaments.FINISHED}' AND weapon = '{weapon}'"
     )
     assert credited == [{"kills": kills}]

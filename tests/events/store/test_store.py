@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from battlelog_events.store import chain
-from battlelog_events.store.sqlite import Conflict, Store
-from battlelog_schemas.errors import BadInput
+from battlelog_events.store.sqlite import Store
+from battlelog_schemas.errors import BadInput, Conflict
 from tests.tampering import edit_event, run_unguarded
 
 BODIES = [b'{"n":1}', b'{"n":2}', b'{"n":3}']
@@ -27,7 +27,7 @@ def test_a_stream_reads_back_with_its_chain(store):
 def test_a_stale_append_is_refused(store):
     with pytest.raises(Conflict) as refused:
         store.append("g", [b"{}"], expected=2)
-    assert refused.value.actual == 3
+    assert refused.value.version == 3
     assert store.read("g").bodies == BODIES
 
 

@@ -1,22 +1,30 @@
-"""Opens whatever a user names as an event: a stored one, a results file or an exported log."""
+"""Standings and statistics of whatever a user names: a stored event, a results file or an exported log."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.game_repository import is_file
+from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.formats.results.cells import AmbiguousDate
 from battlelog_events.formats.results.pack import read_pack
 from battlelog_events.formats.text import read_bytes
 from battlelog_events.store.sqlite import Store
-from battlelog_projections.games import is_file
-from battlelog_projections.tournament import importing, streams
+from battlelog_pipelines.tournaments.loading import follow_games
+from battlelog_projections.tournament import importing
 from battlelog_projections.tournament.from_results import results_from_bytes
-from battlelog_projections.tournament.game_links import follow_games, lacking_games
+from battlelog_projections.tournament.game_links import lacking_games
 from battlelog_projections.tournament.season import season
+from battlelog_projections.tournament.standings import Scoresheet, Standing
 from battlelog_projections.tournament.state import Tournament
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, NotFound
 from battlelog_schemas.tournament_pack import Pack
+
+if TYPE_CHECKING:
+    from battlelog_pipelines.tournaments.report import Section
 
 _FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
@@ -27,6 +35,26 @@ class Opened(Struct, frozen=True):
     events: list[Tournament]
     whole: Tournament
     notices: list[str]
+
+
+def standings(
+    *events: str | Path,
+    pack: str | Path | None = None,
+    after_round: int | None = None,
+    data: DataFolder = None,
+) -> list[Standing]:
+    """The table of a stored event, a results file or an exported log. Several events make a season's."""
+    return Scoresheet(open_events(events, data_folder(data), pack).whole, after_round).standings()
+
+
+def tournament_stats(
+    *events: str | Path, pack: str | Path | None = None, data: DataFolder = None
+) -> "dict[str, Section]":
+    """The statistics of one event or a season, each part a sentence and a table."""
+    from battlelog_pipelines.tournaments.report import statistics
+
+    opened = open_events(events, data_folder(data), pack)
+    return statistics(opened.events, opened.whole, data_folder(data)).sections
 
 
 def pack_in(file: str | Path) -> Pack:
@@ -41,7 +69,7 @@ def open_events(references: Sequence[str | Path], folder: Path, pack: str | Path
     with Store(folder, create=False) as store:
         for reference in references:
             events |= {event.id: event for event in _open(reference, store, notices)}
-        notices += [notice for event in events.values() for notice in lacking_games(event, store)]
+        notices += [notice for event in events.values() for notice in lacking_games(event, store.stream)]
     found = list(events.values())
     if not found:
         raise BadInput("name a tournament or a results file")
@@ -54,18 +82,16 @@ def open_events(references: Sequence[str | Path], folder: Path, pack: str | Path
 
 
 def _open(reference: str | Path, store: Store, notices: list[str]) -> list[Tournament]:
-    source = str(reference)
+    source, tournaments = str(reference), TournamentRepository(store)
     if not isinstance(reference, Path) and not is_file(source):
         try:
-            return [streams.load(store, streams.find(store, source).id)]
-        except BadInput:
+            return [tournaments.load(tournaments.find(source).id)]
+        except NotFound:
             if not source.lower().endswith(_FILE_ENDINGS) and not source.startswith("/"):
                 raise
     data = read_bytes(Path(reference))
     if importing.is_tournament_log(data):
-        tournament = importing.log_from_bytes(data, source).tournament
-        follow_games(tournament, store)
-        return [tournament]
+        return [follow_games(importing.log_from_bytes(data, source).tournament, store)]
     try:
         parsed = results_from_bytes(data, source)
     except AmbiguousDate as error:

@@ -1,0 +1,61 @@
+"""Records live games, for many threads at once."""
+
+import secrets
+import threading
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from battlelog.app import clock
+from battlelog_events.integrity.grants import Grant
+from battlelog_events.store.reader import Cache
+from battlelog_events.store.repository import Changed, Repository
+from battlelog_events.store.sqlite import FILE_NAME, Store
+from battlelog_projections.recorder.commands import decide
+from battlelog_projections.recorder.moves import Move
+from battlelog_projections.recorder.recording import RECORDED_GAME, Recording
+from battlelog_projections.recorder.view import GAMES_CACHED
+from battlelog_schemas.events import GameEvent
+
+
+class Recorder:
+    """Caches each game's judged log, so that a move audits only its own step."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._cache: Cache[GameEvent, Recording] = LRUCache(GAMES_CACHED)
+        self._game_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._lock = threading.Lock()
+        self._thread = threading.local()
+
+    def _games(self) -> Repository[GameEvent, Recording]:
+        """Each thread keeps a connection of its own. Reading never creates a data folder."""
+        store = getattr(self._thread, "store", None)
+        if store is None:
+            exists = (self.folder / FILE_NAME).exists()
+            store = Store(self.folder, create=False)
+            self._thread.store = store if exists else None
+        return Repository(store, RECORDED_GAME, self._cache)
+
+    def is_open(self, game: str) -> bool:
+        return self._games().store.stream(game) is not None
+
+    def version(self, game: str) -> int:
+        """The number of the game's last event."""
+        return self._games().stream(game).events
+
+    def recording(self, game: str) -> Recording:
+        return self._games().load(game)
+
+    def record(self, game: str, writer: Grant, move: Move, *, expected: int, key: str) -> Changed[Recording]:
+        """Stores the events of one move. Each writer has idempotency keys of their own."""
+        with self._lock:
+            game_lock = self._game_locks.setdefault(game, threading.Lock())
+        with game_lock:
+            return self._games().change(
+                game,
+                lambda now: decide(now, writer, move, clock.now(), secrets.token_hex(32)),
+                expected=expected,
+                key=f"{writer}\n{key}",
+            )
