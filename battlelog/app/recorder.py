@@ -49,7 +49,7 @@ class Recorder:
         return self._games().load(game)
 
     def record(self, game: str, writer: Grant, move: Move, *, expected: int, key: str) -> Changed[Recording]:
-        """Stores the events of one move. Each writer has idempotency keys of their own."""
+        """Stores the events of one move."""
         with self._lock:
             game_lock = self._game_locks.setdefault(game, threading.Lock())
         with game_lock:
@@ -57,5 +57,5 @@ class Recorder:
                 game,
                 lambda now: decide(now, writer, move, clock.now(), secrets.token_hex(32)),
                 expected=expected,
-                key=f"{writer}\n{key}",
+                key=key,
             )

@@ -257,3 +257,12 @@ def test_no_output_holds_a_planted_secret(api, cli, data, tmp_path):
     assert [secret for secret in planted if any(secret.encode() in output for output in outputs)] == []
     api.append({"type": "reveal", "salt": SALT, "text": card})
     assert card in api.ask("events").text
+
+
+def test_a_failing_data_folder_is_never_blamed_on_the_request(api, data):
+    waiting = lobbies.open_friendly(data, "necromunda", ["Ash", "Iron"]).opened.id
+    (file := data / lobbies.FOLDER / f"{waiting}.json").unlink()
+    file.mkdir()
+    assert api.ask(f"/api/games/{waiting}/lobby").status_code == 507
+    (data / tokens.FILE_NAME).write_text("not a database")
+    assert api.append(ROUND).status_code == 507

@@ -1,4 +1,4 @@
-"""The public surface as sorted lines, one promise to a line: `python -m tests.version_1.surface`."""
+"""What battlelog offers to programs, as (owner, promise) pairs. No Python type's name is among them."""
 
 import ast
 import inspect
@@ -8,6 +8,7 @@ import typing
 from enum import EnumType
 from pathlib import Path
 
+import msgspec
 import typer
 
 import battlelog
@@ -19,33 +20,50 @@ from battlelog.server.routes import routes
 from battlelog_dashboard.site import Site
 
 
-def lines():
-    return sorted({*_python(), *_commands(), *_routes(), *_events()})
+def offered():
+    return {*_python(), *_commands(), *_routes(), *_events()}
 
 
 def _python():
-    seen = set()
     for name in battlelog.__all__:
-        thing = getattr(battlelog, name)
-        yield from _signature(name, thing) if inspect.isclass(thing) else _function(name, thing, seen)
+        yield "python", name
+        if inspect.isfunction(function := getattr(battlelog, name)):
+            yield from _parameters(f"python {name}", function)
+            for each in [function, *typing.get_overloads(function)]:
+                for argument, hint in _hints(each).items():
+                    yield from _values(f"python {name}({argument.replace('return', '')})", hint)
+    for name, method in inspect.getmembers(_hints(battlelog.tournament)["return"], inspect.isfunction):
+        if not name.startswith("_"):
+            yield "python tournament()", name
+            yield from _parameters(f"python tournament().{name}", method)
 
 
-def _signature(name, function):
-    yield f"python {name}"
-    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
-        place = "by keyword" if parameter.kind == parameter.KEYWORD_ONLY else f"at {position}"
+def _parameters(owner, function):
+    parameters = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
+    for position, parameter in enumerate(parameters, 1):
         default = "..." if callable(parameter.default) else repr(parameter.default)
         written = str(parameter.replace(annotation=parameter.empty, default=parameter.empty))
         written += "" if parameter.default is parameter.empty else f"={default}"
-        if written != "self":
-            yield f"python {name}({written}) {place}"
+        yield (
+            owner,
+            f"{written} at {position}" if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else written,
+        )
 
 
-def _function(name, function, seen):
-    yield from _signature(name, function)
-    for each in [function, *typing.get_overloads(function)]:
-        for argument, hint in _hints(each).items():
-            yield from _values(f"{name}({argument})", hint, seen)
+def _values(owner, hint):
+    """The words of a choice, and the fields of a value, which are also its `--json` keys."""
+    if typing.get_origin(hint) is typing.Literal:
+        yield from ((owner, repr(word)) for word in typing.get_args(hint))
+    elif typing.is_typeddict(hint):
+        yield from ((owner, name) for name in hint.__annotations__)
+    elif arguments := typing.get_args(hint):
+        for argument in arguments:
+            yield from _values(owner, argument)
+    elif inspect.isclass(hint) and issubclass(hint, msgspec.Struct):
+        hints = _hints(hint)
+        for name, key in zip(hint.__struct_fields__, hint.__struct_encode_fields__, strict=True):
+            yield owner, name if name == key else f"{name} as {key}"
+            yield from _values(f"{owner}.{name}", hints[name])
 
 
 def _hints(owner):
@@ -57,35 +75,14 @@ def _hints(owner):
     return typing.get_type_hints(owner, names)
 
 
-def _values(where, hint, seen):
-    """The words that may be given or returned, and the members of every value that can be reached."""
-    if typing.get_origin(hint) is typing.Literal:
-        yield from (f"python {where} may be {word!r}" for word in typing.get_args(hint))
-    elif arguments := typing.get_args(hint):
-        for argument in arguments:
-            yield from _values(where, argument, seen)
-    elif getattr(hint, "__module__", "").startswith("battlelog"):
-        yield f"python {where} holds {hint.__name__}"
-        if hint not in seen:
-            seen.add(hint)
-            yield from _members(hint, seen)
-
-
-def _members(kind, seen):
-    for name, member in {**dict(inspect.getmembers(kind)), **_hints(kind)}.items():
-        where = f"{kind.__name__}.{name}"
-        if name.startswith("_") or inspect.ismethoddescriptor(member) or inspect.isbuiltin(member):
-            continue
-        if inspect.isfunction(function := getattr(member, "fget", member)):
-            yield from _function(where, function, seen)
-        else:
-            yield f"python {where}"
-            yield from _values(where, member, seen)
+def _choices(annotation):
+    if isinstance(annotation, EnumType):
+        return [choice.value for choice in annotation]
+    return [word for word in typing.get_args(annotation) if isinstance(word, str)]
 
 
 def _commands(command=None, path="battlelog"):
     command = command or typer.main.get_command(main.application(list(main.COMMANDS)))
-    yield f"command {path}"
     arguments = [each for each in command.params if each.param_type_name == "argument"]
     for each in command.params:
         if each in arguments:
@@ -93,62 +90,54 @@ def _commands(command=None, path="battlelog"):
         else:
             value = "" if each.is_flag else " VALUE..." if each.multiple else " VALUE"
             names = [flag + value for flag in each.opts + each.secondary_opts]
+        default = getattr(each.default, "value", each.default)
         for name in names:
-            yield f"command {path} {name}"
-            if not each.required:
-                yield f"command {path} {name} is by default {getattr(each.default, 'value', each.default)!r}"
-            yield from (
-                f"command {path} {name} may be {word}" for word in _choices(each.type_descriptor.annotation)
-            )
+            yield path, name
+            if default and not each.required:
+                yield path, f"{name} is by default {default!r}"
+            yield from ((path, f"{name} may be {word}") for word in _choices(each.type_descriptor.annotation))
     for name, subcommand in getattr(command, "commands", {}).items():
+        yield path, name
         yield from _commands(subcommand, f"{path} {name}")
-
-
-def _choices(annotation):
-    if isinstance(annotation, EnumType):
-        return [choice.value for choice in annotation]
-    return [word for word in typing.get_args(annotation) if isinstance(word, str)]
 
 
 def _routes():
     for route in routes(Site(Path("unused"), "http://127.0.0.1")):
         if "{rest" not in route.path:
-            yield from (f"route {method} {route.path}" for method in route.methods - {"HEAD"})
+            yield from ((f"route {route.path}", method) for method in route.methods - {"HEAD"})
     pages = Path(battlelog_dashboard.__file__).with_name("app.py").read_text(encoding="utf-8")
-    yield from (f"route page /{page}" for page in re.findall(r'"views/(\w+)\.py"', pages))
+    yield from (("pages", f"/{page}") for page in re.findall(r'"views/(\w+)\.py"', pages))
     described = openapi.describe(ENDPOINTS)
+    schemas, events = described["components"]["schemas"], battlelog.schema("game")["$defs"]
     for path, operations in described["paths"].items():
         for method, operation in operations.items():
             route = f"route {method.upper()} {path}"
-            yield from (f"{route} {each['in']} {each['name']}" for each in operation["parameters"])
-            yield from _json(f"{route} takes", operation.get("requestBody", {}))
-            yield from _json(f"{route} gives", operation["responses"]["200"])
-    yield from _objects(described["components"]["schemas"])
+            yield from (
+                (route, f"?{each['name']}") for each in operation["parameters"] if each["in"] == "query"
+            )
+            yield from _json(f"{route} takes", operation.get("requestBody", {}), schemas, events)
+            yield from _json(f"{route} gives", operation["responses"]["200"], schemas, events)
 
 
 def _events():
     for kind in ("game", "tournament"):
-        yield from _objects(battlelog.schema(kind)["$defs"])
+        schema = battlelog.schema(kind)
+        yield from _json(f"log of a {kind}", {"$ref": schema["$ref"]}, schema["$defs"], ())
 
 
-def _objects(schemas):
-    for name, schema in schemas.items():
-        for field, kind in schema.get("properties", {}).items():
-            yield f"json {name}.{field}"
-            if field not in schema["required"]:
-                yield f"json {name}.{field} is optional"
-            yield from _json(f"json {name}.{field} may be", kind)
-
-
-def _json(where, schema):
+def _json(owner, schema, schemas, listed_elsewhere):
+    """The keys and the words that a JSON value can hold, each under its path."""
     for key, value in schema.items() if isinstance(schema, dict) else enumerate(schema):
         if key == "$ref":
-            yield f"{where} {value.rpartition('/')[2]}"
+            name = value.rpartition("/")[2]
+            fields, inner = dict(schemas[name].get("properties", {})), owner
+            if len(tags := fields.get("type", {}).get("enum", ())) == 1:
+                yield owner, f"type {tags[0]}"
+                inner = f"{owner.partition('.')[0]} [{fields.pop('type')['enum'][0]}]"
+            for field, kind in fields.items() if name not in listed_elsewhere else ():
+                yield inner, field
+                yield from _json(f"{inner}.{field}", kind, schemas, listed_elsewhere)
         elif key == "enum":
-            yield from (f"{where} {word!r}" for word in value)
+            yield from ((owner, repr(word)) for word in value)
         elif isinstance(value, dict | list):
-            yield from _json(where, value)
-
-
-if __name__ == "__main__":
-    print("\n".join(lines()))
+            yield from _json(owner, value, schemas, listed_elsewhere)

@@ -62,7 +62,9 @@ def append(call: Call[Append]) -> Appended:
 
     The reply comes once its events are on the disk."""
     given, writer = call.given, call.grant
-    changed = call.recorder.record(call.game, writer, given.move, expected=given.expected, key=given.key)
+    changed = call.recorder.record(
+        call.game, writer, given.move, expected=given.expected, key=f"{writer}\n{given.key}"
+    )
     return Appended(changed.version, changed.repeated, _screen(changed.state, writer))
 
 

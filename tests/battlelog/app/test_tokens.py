@@ -9,9 +9,9 @@ GRANTS = [ORGANISER, Grant("side", "g1", "Ash"), Grant("side", "g2", "Ash"), Gra
 
 @pytest.mark.parametrize("revoked", GRANTS)
 def test_revoking_ends_every_token_of_one_grant_and_no_other(data, revoked):
-    tokens = [(grant, tokens.issue(data, grant)) for grant in GRANTS * 2]
+    issued = [(grant, tokens.issue(data, grant)) for grant in GRANTS * 2]
     assert tokens.revoke_grant(data, revoked) == 2
-    for grant, token in tokens:
+    for grant, token in issued:
         assert tokens.grant_for(data, token) == (SPECTATOR if grant == revoked else grant)
 
 
