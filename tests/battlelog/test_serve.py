@@ -21,7 +21,7 @@ def watch(event, arguments):
         print("outbound:", event, arguments, file=sys.stderr)
         raise OSError("refused by the test")
 sys.addaudithook(watch)
-from battlelog.cli import main
+from battlelog.cli.main import main
 main()
 """
 
