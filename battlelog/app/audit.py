@@ -85,12 +85,10 @@ def replay(
     game: GameReference, at: int | None = None, *, as_played: bool = False, data: DataFolder = None
 ) -> Replay:
     """The state after event `at`, or at the end. With `as_played`, rulings change nothing."""
-
     return replayed(load(game, data=data), at, as_played)
 
 
 def replayed(game: Game, at: int | None, as_played: bool = False) -> Replay:
-
     if at is not None and not 0 <= at <= len(game.records):
         raise BadInput(f"there is no event {at}: the game has events 1 to {len(game.records)}.", game.source)
     records = game.records if at is None else game.records[: max(at, 1)]
@@ -99,7 +97,6 @@ def replayed(game: Game, at: int | None, as_played: bool = False) -> Replay:
 
 
 def state_as_replay(state: GameState, seq: int) -> Replay:
-
     models = {
         name: ModelState(
             side=state.side_of[name],
@@ -123,12 +120,10 @@ def state_as_replay(state: GameState, seq: int) -> Replay:
 
 def audit(game: GameReference, *, data: DataFolder = None) -> Audit:
     """Check every step against the rules."""
-
     return report_as_audit(audit_game(load(game, data=data)))
 
 
 def report_as_audit(report: Report) -> Audit:
-
     steps = {judged.step.seq: judged.step for judged in report.steps}
     return Audit(
         [

@@ -51,7 +51,6 @@ class Coverage(Struct, frozen=True):
 
 def coverage(rules: str = "necromunda") -> Coverage:
     """Every named rule of a game system, with how far the audit enforces it and how it is written."""
-
     ruleset = ruleset_named(rules)
     words = ruleset.vocabulary
     return Coverage(

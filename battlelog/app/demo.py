@@ -33,7 +33,6 @@ def prepare(folder: Path, announce: Callable[[str], None], progress: Progress) -
 
 
 def _fill(folder: Path, announce: Callable[[str], None], progress: Progress) -> None:
-
     if len(games(data=folder)) < GAMES:
         announce(f"Simulating {GAMES} games in {folder}.")
         with progress("Simulating") as report:
@@ -46,7 +45,6 @@ def _fill(folder: Path, announce: Callable[[str], None], progress: Progress) -> 
 
 
 def _holds_real_play(folder: Path) -> bool:
-
     with Store(folder, create=False) as store:
         origins: set[str | None] = {
             tournament.opened.origin for tournament in TournamentRepository(store).readable()

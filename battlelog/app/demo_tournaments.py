@@ -1,4 +1,4 @@
-"""A finished tournament and one in progress, whose games are played by bots."""
+"""Simulates the demo's tournaments: one finished and one in progress."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -19,7 +19,7 @@ from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import opening
 from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
 from battlelog_projections.tournament.fold import Decision
-from battlelog_projections.tournament.state import Table
+from battlelog_projections.tournament.state import Pairing
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.events import Declared, RoundStarted
 from battlelog_schemas.forces import Side
@@ -60,11 +60,11 @@ class _Venue:
     def do(self, decision: Decision) -> None:
         self.now = TournamentRepository(self.store).decide(self.now.id, decision)
 
-    def round(self, pair: Decision = round_commands.pair) -> list[Table]:
+    def round(self, pair: Decision = round_commands.pair) -> list[Pairing]:
         self.do(pair)
         return [table for table in self.now.tables(self.now.round) if table.open]
 
-    def play(self, table: Table) -> list[GameRecord]:
+    def play(self, table: Pairing) -> list[GameRecord]:
         """A drawn game in the cut is played again."""
         seated = zip(table.players, SIDE_NAMES, strict=True)
         sides = [replace(self._crews[player.name], name=side) for player, side in seated]
@@ -76,7 +76,7 @@ class _Venue:
         self._played()
         return next(records for records in games if not table.cut or replay(records).winner)
 
-    def log(self, table: Table, records: list[GameRecord]) -> None:
+    def log(self, table: Pairing, records: list[GameRecord]) -> None:
         game = opening(records)
         store_played(self.store, [Played(game.id, game.label or "", list(map(encode, records)))])
         self.do(lambda now: game_links.link(now, result_commands.still(now, table), game))
@@ -128,7 +128,7 @@ def _dispute_the_last_attack(store: Store, records: list[GameRecord]) -> None:
     store_ruling(store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo")
 
 
-def _misread_and_correct(venue: _Venue, table: Table) -> None:
+def _misread_and_correct(venue: _Venue, table: Pairing) -> None:
     result, reason = _result(venue.play(table)), "The slip was misread."
     venue.do(
         lambda now: result_commands.record(result_commands.still(now, table), Result(ending="unfinished"))

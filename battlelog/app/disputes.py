@@ -47,7 +47,6 @@ def store_dispute(store: Store, game: str, about: int, *, reason: str, author: s
 
 def disputes(*, settled: bool = False, data: DataFolder = None) -> list[Dispute]:
     """The disputes that wait for a ruling, and with `settled` the others too."""
-
     with Store(data_folder(data), create=False) as store:
         reviews = readable(Reader(store, REVIEWED_GAME).load, store.disputed())
         return [
@@ -57,13 +56,11 @@ def disputes(*, settled: bool = False, data: DataFolder = None) -> list[Dispute]
 
 def case(game: str, event: int | None = None, *, data: DataFolder = None) -> Case:
     """What happened at an event: by default the first disputed, else the first violation."""
-
     return summarise_case(Review(open_game(game, data_folder(data))), event)
 
 
 def case_html(game: str, event: int | None = None, *, data: DataFolder = None) -> str:
     """The case and the game's log as one HTML page."""
-
     return case_file(Review(open_game(game, data_folder(data))), event)
 
 
@@ -84,7 +81,6 @@ def rule(
 
     `instead`, `result` and `changes` are in the battle notation. See docs/disputes.md.
     """
-
     decided = Decision(decision, event, instead, result, changes)
     if dry_run:
         return summarise_ruling(propose(Review(open_game(game, data_folder(data))), decided), written=False)
@@ -141,5 +137,4 @@ def store_ruling(
 
 def compare(first: str, second: str, *, data: DataFolder = None) -> Comparison:
     """Two logs of one game, stored or in files, down to the first difference."""
-
     return comparison.compare(open_game(first, data_folder(data)), open_game(second, data_folder(data)))

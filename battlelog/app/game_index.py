@@ -1,4 +1,4 @@
-"""Finding stored games. No opening is read until someone searches, and then each is read once."""
+"""Finds stored games for the pages. Opening events are read only for a search, and then cached."""
 
 from contextlib import suppress
 from functools import cache, lru_cache

@@ -31,7 +31,6 @@ class Listed(Struct, frozen=True):
 
 def games(*, data: DataFolder = None) -> list[Listed]:
     """Every stored game, in the order they were stored."""
-
     listed = []
     with Store(data_folder(data), create=False) as store:
         for stream in store.streams():
@@ -57,7 +56,6 @@ def export(
     game: str | os.PathLike[str], format: Literal["jsonl", "battle"] = "jsonl", *, data: DataFolder = None
 ) -> bytes:
     """A game as its canonical log, or in the battle notation."""
-
     if format not in ("jsonl", "battle"):
         raise BadInput(f'there is no format "{format}": use jsonl or battle.')
     folder = data_folder(data)

@@ -52,7 +52,6 @@ def import_files(
 
     `rules` is for results that name no ruleset, and `dates` for those with a date like 01/02/2024.
     """
-
     folder = data_folder(data)
     pending: list[Callable[[Store], list[Imported]]] = []
     last: list[Callable[[Store], list[Imported]]] = []
@@ -67,7 +66,6 @@ def import_files(
 def _read(
     path: Path, content: bytes, rules: str | None, dates: DateOrder | None, folder: Path
 ) -> Callable[[Store], list[Imported]]:
-
     name = from_system(str(path))
     if is_tournament_log(content):
         log = log_from_bytes(content, name)

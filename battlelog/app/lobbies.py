@@ -22,7 +22,7 @@ from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.lobby import Lobby
 from battlelog_projections.tournament.player_commands import USUAL_RULES
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.envelope import FORMAT_VERSION, Record, encode
 from battlelog_schemas.errors import NotFound, StorageError
 from battlelog_schemas.events import GameOpened
@@ -50,7 +50,7 @@ def open_friendly(
     return _create(folder, made, rosters)
 
 
-def open_pairing(folder: Path, tournament: Tournament, table: Table) -> tuple[str, tuple[str, ...]]:
+def open_pairing(folder: Path, tournament: Tournament, table: Pairing) -> tuple[str, tuple[str, ...]]:
     """The id of the game at a tournament's table, which is opened if need be, and the side in each seat."""
     if table.link and table.link.game:
         return table.link.game, table.link.sides

@@ -8,6 +8,5 @@ from battlelog_events.store.sqlite import Store
 
 def receipt(game: str, *, data: DataFolder = None) -> receipts.Receipt:
     """Sign a stored game's log as it stands, so that a later change to it can be shown."""
-
     with Store(data_folder(data), create=False) as store:
         return receipts.issue(store.folder, GameRepository(store).load_named(game).bodies)

@@ -10,7 +10,6 @@ from battlelog_schemas.tournament import TournamentRecord
 
 def schema(kind: Literal["game", "tournament"] = "game") -> dict[str, object]:
     """The JSON Schema of one event in a log."""
-
     if kind == "game":
         return json_schema()
     return {"$schema": json_schema()["$schema"], **msgspec.json.schema(TournamentRecord)}

@@ -29,7 +29,6 @@ def simulate(
     `progress` is told how many are done and how many are due. `workers`, `scheduler` and `beam_options` are
     as for `build`.
     """
-
     if games < 1:
         raise BadInput("the number of games must be at least 1.")
     folder, rules, ids = data_folder(data), ruleset_named(rules).name, list[str]()

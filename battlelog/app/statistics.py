@@ -59,7 +59,6 @@ def stats(table: str, *, data: DataFolder = None, **filters: "Unpack[Filters]") 
 
     Filters: `simulated`, `rules`, `event`, `scenario`, `since`, `until`, `min_rating` and `max_rating`.
     """
-
     from battlelog_pipelines.statistics.gangs import gang_stats
     from battlelog_pipelines.statistics.kit import kit_stats
     from battlelog_pipelines.statistics.players import player_stats

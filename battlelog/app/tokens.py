@@ -1,4 +1,4 @@
-"""Revocable tokens. Only their hashes are kept, in a file of their own, outside the event log."""
+"""Issues, looks up and revokes tokens. Only their hashes are kept, in a file outside the event log."""
 
 import secrets
 import sqlite3
@@ -25,18 +25,15 @@ _TABLE = (
 
 def token(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> str:
     """A new token for one side of a stored game, or with neither for the organiser."""
-
     return issue(data_folder(data), _grant(game, side, data))
 
 
 def revoke(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> int:
     """End every token of a side, or of the organiser, and say how many there were."""
-
     return revoke_grant(data_folder(data), _grant(game, side, data))
 
 
 def _grant(game: str | None, side: str | None, data: DataFolder) -> Grant:
-
     if game is None and side is None:
         return ORGANISER
     with Store(data_folder(data), create=False) as store:

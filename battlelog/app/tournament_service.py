@@ -23,7 +23,7 @@ from battlelog_projections.tournament import (
 )
 from battlelog_projections.tournament.fold import Decision
 from battlelog_projections.tournament.result_commands import ResultInput, StandingChange
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster
 from battlelog_schemas.tournament import Ending, TournamentEvent
@@ -184,7 +184,7 @@ class TournamentService:
             return self.decide(lambda now: game_links.unlink(_table(now, round, table)))
         return self.link_game(lambda now: _table(now, round, table), game)
 
-    def link_game(self, table: Callable[[Tournament], Table], game: str) -> Tournament:
+    def link_game(self, table: Callable[[Tournament], Pairing], game: str) -> Tournament:
         """Ties a stored game to the table that `table` picks from the current state."""
         with Store(self._folder, create=False) as store:
             stored = GameRepository(store).load_named(game)
@@ -229,5 +229,5 @@ def _roster(file: File | None) -> Roster | None:
     return read_roster(read_bytes(Path(file).expanduser()), str(file)) if file else None
 
 
-def _table(tournament: Tournament, round_number: int | None, number: int) -> Table:
+def _table(tournament: Tournament, round_number: int | None, number: int) -> Pairing:
     return tournament.table(tournament.round if round_number is None else round_number, number)

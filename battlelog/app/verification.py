@@ -42,7 +42,6 @@ class Verification(Struct, frozen=True):
 
 def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder = None) -> Verification:
     """Check a game's hash chain and app dice and, given a receipt, that it has not been rewritten since."""
-
     reference, folder = os.fspath(game), data_folder(data)
     log = _find_log(reference, folder)
     if log is None:
@@ -64,7 +63,6 @@ def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder 
 
 
 def _against_receipt(log: Log, receipt: str, folder: Path) -> tuple[bool, str]:
-
     checked = receipts.check(log.bodies, receipt)
     own = (
         " (this data folder's key)" if checked.key and checked.key == receipts.own_fingerprint(folder) else ""

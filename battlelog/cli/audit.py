@@ -20,7 +20,6 @@ def replay(
     data: Data = None,
 ) -> None:
     """Tell the game step by step, and show the state that it reached."""
-
     found = use_cases.load(game, data=data)
     state = use_cases.replayed(found, at, as_played)
     if as_json:

@@ -17,7 +17,7 @@ from battlelog_events.formats.results.cells import number, whole_number
 from battlelog_projections.tournament import player_commands, round_commands
 from battlelog_projections.tournament.export import effect_grid, players_grid, tables_grid
 from battlelog_projections.tournament.result_commands import ResultInput
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import Ending
 
@@ -377,7 +377,7 @@ def _show_round(now: Tournament, as_json: bool, round_number: int | None = None)
         warn(warning)
 
 
-def _summary(table: Table) -> dict[str, object]:
+def _summary(table: Pairing) -> dict[str, object]:
     players = [player.name for player in table.players]
     return {"round": table.round, "table": table.number, "players": players, "result": table.result}
 

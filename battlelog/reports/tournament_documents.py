@@ -10,7 +10,7 @@ import segno
 
 from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.standings import Scoresheet, points_for
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 
 if TYPE_CHECKING:
     from battlelog_pipelines.tournaments.report import Statistics
@@ -34,7 +34,7 @@ def _render(template: str, tournament: Tournament, **values: object) -> str:
     return _templates().get_template(f"{template}.html").render(tournament=tournament, **values)
 
 
-def slips(tournament: Tournament, tables: Sequence[Table]) -> str:
+def slips(tournament: Tournament, tables: Sequence[Pairing]) -> str:
     """A slip is shared by a table, so it carries nobody's code."""
     worth = {outcome: points_for(outcome, tournament.pack.points) for outcome in ("win", "draw", "loss")}
     return _render("slips", tournament, tables=[table for table in tables if not table.bye], worth=worth)
@@ -51,7 +51,7 @@ def cards(tournament: Tournament, links: Mapping[str, str]) -> str:
 
 def published(tournament: Tournament, statistics: "Statistics") -> str:
     sheet = Scoresheet(tournament)
-    rounds: dict[str, list[Table]] = {}
+    rounds: dict[str, list[Pairing]] = {}
     for table in tournament.tables():
         rounds.setdefault(table.round_title, []).append(table)
     return _render(

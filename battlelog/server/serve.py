@@ -27,7 +27,6 @@ def serve(
 
     Only this computer can connect, unless `share` opens it to the network or `host` to one address.
     """
-
     folder = data_folder(data).absolute()
     with listening.listen(
         host or (listening.EVERY_INTERFACE if share else listening.LOOPBACK), port

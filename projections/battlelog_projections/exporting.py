@@ -1,4 +1,4 @@
-"""Writing a game as a battle file that means what its log does."""
+"""Writes a game as a battle file that replays and audits as its log does."""
 
 from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, audit_game, game_from_bytes

@@ -6,10 +6,10 @@ from battlelog.app import lobbies, tokens
 from battlelog_dashboard import ui
 from battlelog_dashboard.site import data_folder, site, table_link
 from battlelog_events.integrity.grants import Grant
-from battlelog_projections.tournament.state import Player, Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Player, Tournament
 
 
-def offer_recorder(tournament: Tournament, table: Table, player: Player) -> None:
+def offer_recorder(tournament: Tournament, table: Pairing, player: Player) -> None:
     if tournament.simulated or not st.button(
         "Record this game", key=f"record {table.title}", width="stretch"
     ):

@@ -5,7 +5,7 @@ from typing import TypeVar
 import streamlit as st
 
 from battlelog_dashboard import ui
-from battlelog_projections.tournament.state import Table
+from battlelog_projections.tournament.state import Pairing
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import Result
 
@@ -14,7 +14,7 @@ _SHARED = "Shared win"
 _LARGEST = 1_000_000
 
 
-def table_key(table: Table) -> str:
+def table_key(table: Pairing) -> str:
     """Changes with the seating, so that nothing typed for one pairing is stored for another."""
     return f"{table.round} {table.number} {[player.number for player in table.players]}"
 
@@ -22,7 +22,7 @@ def table_key(table: Table) -> str:
 class ResultFields:
     """Draws the fields, filled in from `start`. `result` reads them."""
 
-    def __init__(self, table: Table, key: str, start: Result | None = None, *, organiser: bool) -> None:
+    def __init__(self, table: Pairing, key: str, start: Result | None = None, *, organiser: bool) -> None:
         key = f"{key} {table_key(table)} {start}"
         names = [player.name for player in table.players]
         self._seats = range(len(names))
@@ -85,7 +85,7 @@ class ResultFields:
         return Result(winners, verdict.ending, scores, kills, self._first)
 
 
-def _verdicts(table: Table, organiser: bool) -> dict[str, Result]:
+def _verdicts(table: Pairing, organiser: bool) -> dict[str, Result]:
     verdicts = {ui.plain(f"{player.name} wins"): Result((seat,)) for seat, player in enumerate(table.players)}
     if not table.cut:
         everyone = tuple(range(len(table.players)))

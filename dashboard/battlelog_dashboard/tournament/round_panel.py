@@ -11,7 +11,7 @@ from battlelog_dashboard.tournament import parts
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
 from battlelog_projections.tournament import game_links, result_commands, round_commands
 from battlelog_projections.tournament.export import effect_grid, tables_grid
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import TournamentEvent
 
@@ -19,7 +19,7 @@ _LOOK_AGAIN_SECONDS = 5
 
 
 def at_table(
-    tournament: Tournament, table: Table, decide: Callable[[Table], Sequence[TournamentEvent]], news: str
+    tournament: Tournament, table: Pairing, decide: Callable[[Pairing], Sequence[TournamentEvent]], news: str
 ) -> None:
     parts.organise(tournament, lambda now: decide(result_commands.still(now, table)), news)
 
@@ -52,7 +52,7 @@ def _live_tables(stream: str, waiting: int) -> None:
     parts.grid(*tables_grid(tournament.tables(tournament.round)))
 
 
-def _next_steps(tournament: Tournament, waiting: list[Table]) -> None:
+def _next_steps(tournament: Tournament, waiting: list[Pairing]) -> None:
     step, key = round_commands.next_step(tournament), f"{tournament.id} {tournament.round}"
 
     def button(name: str, label: str) -> bool:
@@ -79,13 +79,13 @@ def _next_steps(tournament: Tournament, waiting: list[Table]) -> None:
         st.page_link("views/standings.py", label="See the podium", icon=":material/trophy:")
 
 
-def _choose_table(label: str, tables: Sequence[Table], key: str, index: int | None = 0) -> Table | None:
+def _choose_table(label: str, tables: Sequence[Pairing], key: str, index: int | None = 0) -> Pairing | None:
     titled = {f"{table.title}: {table.versus}": table for table in tables}
     title = st.selectbox(label, list(titled), index, key=key, placeholder="Choose a table")
     return titled.get(title or "")
 
 
-def _enter(tournament: Tournament, waiting: list[Table]) -> None:
+def _enter(tournament: Tournament, waiting: list[Pairing]) -> None:
     st.subheader("Enter a result", anchor=False)
     table = _choose_table("Table", waiting, f"entering {tournament.id}")
     if table is None:

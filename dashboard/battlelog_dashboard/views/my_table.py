@@ -12,18 +12,18 @@ from battlelog_events.integrity.grants import Grant
 from battlelog_projections.tournament import result_commands
 from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.standings import Scoresheet
-from battlelog_projections.tournament.state import Player, Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.tournament import Result, TournamentEvent
 
 LOOK_AGAIN_SECONDS = 4
-Say = Callable[[Table, Player, Result], list[TournamentEvent]]
+Say = Callable[[Pairing, Player, Result], list[TournamentEvent]]
 
 
 def own_grant() -> Grant | None:
     return next((grant for grant in roles.grants() if grant.role == "player"), None)
 
 
-def own_tables(tournament: Tournament, player: Player) -> list[Table]:
+def own_tables(tournament: Tournament, player: Player) -> list[Pairing]:
     """Their table in this round, and any earlier one that still lacks a result."""
     tables = [table for table in tournament.tables() if player in table.players]
     return [table for table in tables if table.open or table.round == tournament.round]
@@ -44,21 +44,21 @@ def watch(grant: Grant, seen: str) -> None:
         st.rerun()
 
 
-def say(tournament: Tournament, table: Table, grant: Grant, what: Say, result: Result) -> None:
+def say(tournament: Tournament, table: Pairing, grant: Grant, what: Say, result: Result) -> None:
     def decision(now: Tournament) -> list[TournamentEvent]:
         return what(result_commands.still(now, table), now.player(grant.name or ""), result)
 
     parts.act(tournament, decision, grant)
 
 
-def result_form(tournament: Tournament, table: Table, grant: Grant) -> None:
+def result_form(tournament: Tournament, table: Pairing, grant: Grant) -> None:
     with st.form(f"report {table_key(table)}", border=False), ui.explained():
         fields = ResultFields(table, "report", organiser=False)
         if st.form_submit_button("Send the result", type="primary", width="stretch"):
             say(tournament, table, grant, result_commands.report, fields.result())
 
 
-def show_table(tournament: Tournament, table: Table, player: Player, grant: Grant) -> None:
+def show_table(tournament: Tournament, table: Pairing, player: Player, grant: Grant) -> None:
     if table.bye:
         st.subheader(f"{table.round_title}: you have a bye", anchor=False)
         return

@@ -10,7 +10,7 @@ from msgspec import Struct
 from battlelog_events.formats.text import fold
 from battlelog_pipelines.statistics.intervals import Estimate, wilson
 from battlelog_projections.tournament.standings import Scoresheet
-from battlelog_projections.tournament.state import Player, Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Player, Tournament
 
 TOP_SHARE = 0.25
 NO_GANG = "Gang not given"
@@ -75,7 +75,7 @@ def scenario_effects(tournament: Tournament, first_sides: Mapping[str, str]) -> 
     return [_effect(name, tables, first_sides) for name, tables in groups]
 
 
-def _effect(scenario: str, tables: list[Table], first_sides: Mapping[str, str]) -> ScenarioEffect:
+def _effect(scenario: str, tables: list[Pairing], first_sides: Mapping[str, str]) -> ScenarioEffect:
     results = [table.finished for table in tables if table.finished]
     gaps = [max(result.scores) - min(result.scores) for result in results if result.scores]
     firsts = [(table, _first_seat(table, first_sides)) for table in tables]
@@ -91,7 +91,7 @@ def _effect(scenario: str, tables: list[Table], first_sides: Mapping[str, str]) 
     )
 
 
-def _first_seat(table: Table, first_sides: Mapping[str, str]) -> int | None:
+def _first_seat(table: Pairing, first_sides: Mapping[str, str]) -> int | None:
     if table.link and (side := first_sides.get(table.link.game or "")) in table.link.sides:
         return table.link.sides.index(side)
     return table.result.first_priority if table.result else None

@@ -12,7 +12,7 @@ from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.warehouse import Warehouse
 from battlelog_projections.games import GAME
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.events import Disputed, Ruled
 
 MOST_LISTED = 10
@@ -84,7 +84,7 @@ def _rows(warehouse: Warehouse, query: str, row: type[_Row], games: list[str]) -
     return [msgspec.convert(values, row) for values in found]
 
 
-def _cases(table: Table, store: Store) -> Iterator[Case]:
+def _cases(table: Pairing, store: Store) -> Iterator[Case]:
     game = table.link.game if table.link else None
     for record in Reader(store, GAME).load(game).records if game and table.logged else ():
         if isinstance(event := record.event, Disputed):

@@ -2,7 +2,7 @@
 
 from battlelog_events.formats.results.writer import Grid
 from battlelog_projections.tournament.standings import Scoresheet
-from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
+from battlelog_projections.tournament.state import Outcome, Pairing, Player, Tournament
 from battlelog_schemas.tournament import NO_ROUND
 
 LATEST_ROUNDS = 20
@@ -57,7 +57,7 @@ def cross_table(tournament: Tournament) -> Grid:
     )
 
 
-def _heading(number: int, tables: list[Table]) -> str:
+def _heading(number: int, tables: list[Pairing]) -> str:
     if tables[0].event:
         return f"{number}. {tables[0].event}"
     return "Games" if number == NO_ROUND else f"Round {number}{' (cut)' if tables[0].cut else ''}"

@@ -7,7 +7,7 @@ from battlelog_events.formats.results.writer import Grid, results_grid, workbook
 from battlelog_projections.tournament.result_commands import StandingChange
 from battlelog_projections.tournament.results import result_row
 from battlelog_projections.tournament.standings import Standing, record_text, standings
-from battlelog_projections.tournament.state import Table, Tournament, tidy
+from battlelog_projections.tournament.state import Pairing, Tournament, tidy
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Pack
 
 
@@ -39,13 +39,13 @@ def players_grid(tournament: Tournament) -> Grid:
     ]
 
 
-def tables_grid(tables: Sequence[Table]) -> Grid:
+def tables_grid(tables: Sequence[Pairing]) -> Grid:
     return ["Table", "Players", "Result", "Note"], [
         [table.number, table.versus, table.describe(table.result), table_note(table)] for table in tables
     ]
 
 
-def table_note(table: Table) -> str:
+def table_note(table: Pairing) -> str:
     if table.reported and table.open:
         return f"Reported, not confirmed: {table.describe(table.reported.result)}."
     corrected = f"Corrected: {table.corrections[-1].reason}" if table.corrections else ""

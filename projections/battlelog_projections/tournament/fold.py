@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
 from battlelog_events.store.streams import History, StreamType
-from battlelog_projections.tournament.state import Correction, Player, Table, Tournament
+from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import (
@@ -158,7 +158,7 @@ def _seat(tournament: Tournament, event: TablePaired) -> None:
     if event.players:
         players = tuple(_player(tournament, number) for number in event.players)
         details = event.cut, event.scenario, event.date, event.gangs, event.ratings
-        tables[event.table] = Table(event.round, event.table, players, *details)
+        tables[event.table] = Pairing(event.round, event.table, players, *details)
     if not tables:
         del tournament.rounds[event.round]
     tournament.finished = False
@@ -172,7 +172,7 @@ def _report(tournament: Tournament, event: ResultReported) -> None:
     table.reported = event
 
 
-def _record(table: Table, event: ResultRecorded, record: TournamentRecord) -> None:
+def _record(table: Pairing, event: ResultRecorded, record: TournamentRecord) -> None:
     _check_fits(table, event.result)
     if event.replaces:
         _check_fits(table, event.replaces)
@@ -181,14 +181,14 @@ def _record(table: Table, event: ResultRecorded, record: TournamentRecord) -> No
     table.reported, table.note, table.game_events = None, None, event.game_events
 
 
-def _link(table: Table, event: GameLinked) -> None:
+def _link(table: Pairing, event: GameLinked) -> None:
     if event.game and len(event.sides) != len(table.players):
         raise BadInput("a linked game needs a side for each seat")
     table.link = event if event.game else None
     table.game_events = 0
 
 
-def _check_fits(table: Table, result: Result) -> None:
+def _check_fits(table: Pairing, result: Result) -> None:
     seats = len(table.players)
     if table.bye:
         raise BadInput("a bye has no result")

@@ -1,4 +1,4 @@
-"""Ties a table to its logged game, so that the game's result, and any ruling on it, reach the standings."""
+"""Links a pairing to its logged game, so that the game's result and rulings reach the standings."""
 
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
@@ -11,14 +11,14 @@ from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rulesets import RULESETS, ruleset_named
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import GameOpened, Ruled
 from battlelog_schemas.tournament import GameLinked, Result, TournamentEvent
 
 
-def link(tournament: Tournament, table: Table, game: GameOpened) -> list[TournamentEvent]:
+def link(tournament: Tournament, table: Pairing, game: GameOpened) -> list[TournamentEvent]:
     if game.origin != tournament.opened.origin:
         raise BadInput(
             f"a {game.origin} game cannot be part of a {tournament.opened.origin} event", table.title
@@ -36,11 +36,11 @@ def link(tournament: Tournament, table: Table, game: GameOpened) -> list[Tournam
     return [GameLinked(table.round, table.number, game.id, sides)]
 
 
-def unlink(table: Table) -> list[TournamentEvent]:
+def unlink(table: Pairing) -> list[TournamentEvent]:
     return [GameLinked(table.round, table.number)] if table.link else []
 
 
-def _sides(table: Table, game: GameOpened) -> tuple[str, ...] | None:
+def _sides(table: Pairing, game: GameOpened) -> tuple[str, ...] | None:
     """Each seat's side, known by its player, or failing that by its own name."""
     by_name = {fold(side.player or side.name): side.name for side in game.sides}
     sides = tuple(by_name.get(fold(player.name), "") for player in table.players)
@@ -51,7 +51,7 @@ def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[T
     """Link games that name this event, each to the table at which its players met, if there is no doubt."""
     tables = tournament.tables()
     taken = {table.link.game for table in tables if table.link}
-    found: dict[Table, list[GameOpened]] = {}
+    found: dict[Pairing, list[GameOpened]] = {}
     for game in games:
         named = fold(game.event or "") == fold(tournament.label) and game.origin == tournament.opened.origin
         if named and game.id not in taken and tournament.pack.rules in (None, game.rules):
@@ -99,7 +99,7 @@ def ending_of(records: Sequence[GameRecord], sides: Sequence[str]) -> GameEnding
     return GameEnding(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at)
 
 
-def follow(table: Table, ending: GameEnding) -> None:
+def follow(table: Pairing, ending: GameEnding) -> None:
     """A ruling outranks the result that was entered, and a later correction outranks the ruling."""
     verdict, entered = ending.verdict, table.recorded
     agree = bool(

@@ -23,7 +23,7 @@ from battlelog_projections.tournament.from_results import (
     verdict,
 )
 from battlelog_projections.tournament.results import result_row
-from battlelog_projections.tournament.state import Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.tournament import NO_ROUND, PackChanged, Result, ResultRecorded, TournamentEvent
 
 Status = Literal["new", "unchanged", "extended", "diverged"]
@@ -37,7 +37,7 @@ class Overlap(Struct):
     stored: Tournament
     agreed: int = 0
     disputed: int = 0
-    decided: list[tuple[Table, ResultRow]] = []
+    decided: list[tuple[Pairing, ResultRow]] = []
     new: list[ResultRow] = []
     left_out: list[ResultRow] = []
 
@@ -124,7 +124,7 @@ def _keys(games: list[ResultRow], dated: bool) -> list[Hashable]:
     return keys
 
 
-def _agree(game: ResultRow, table: Table, row: ResultRow) -> bool:
+def _agree(game: ResultRow, table: Pairing, row: ResultRow) -> bool:
     """A result that has been corrected since is still the same file."""
     results = [None, table.result, table.recorded, *(correction.before for correction in table.corrections)]
     gangs = {fold(entrant.name): fold(entrant.gang) for entrant in row.entrants if entrant.gang}
@@ -146,7 +146,7 @@ def additions(event: ParsedEvent, found: Overlap) -> list[TournamentEvent]:
     return events + events_for(found.stored, found.new)
 
 
-def _as_seated(game: ResultRow, result: Result, table: Table) -> Result:
+def _as_seated(game: ResultRow, result: Result, table: Pairing) -> Result:
     written = [fold(entrant.name) for entrant in game.entrants]
     order = [written.index(fold(player.name)) for player in table.players]
     return Result(

@@ -10,7 +10,7 @@ from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.errors import BadInput
 
-Pairings = dict[int, tuple[Player, ...]]
+Seating = dict[int, tuple[Player, ...]]
 """By table number."""
 Meetings = Counter[frozenset[Player]]
 
@@ -24,7 +24,7 @@ def meetings(tournament: Tournament) -> Meetings:
     )
 
 
-def swiss(tournament: Tournament) -> Pairings:
+def swiss(tournament: Tournament) -> Seating:
     """The pairing of least cost, where each kind of cost outweighs any amount of the next.
 
     In order: rematches, clubmates meeting in round 1, a bye high in the table, the squares of the gaps in
@@ -91,7 +91,7 @@ def _cheapest_matching(costs: dict[tuple[int, int], int]) -> list[tuple[int, int
     return sorted((min(pair), max(pair)) for pair in matched)
 
 
-def round_robin(tournament: Tournament) -> Pairings:
+def round_robin(tournament: Tournament) -> Seating:
     """The most games that have not been played yet, by the circle method where the field allows.
 
     Whoever is left over sits the round out for no points. Empty once everyone has met everyone.
@@ -116,7 +116,7 @@ def _circle(count: int) -> list[set[tuple[int, int]]]:
     return rounds
 
 
-def bracket(seeded: Sequence[Player]) -> Pairings:
+def bracket(seeded: Sequence[Player]) -> Seating:
     """First against last, laid out so that the top two can meet only in the final. Top seeds get any byes."""
     order = [0]
     while len(order) < len(seeded):
@@ -128,9 +128,9 @@ def bracket(seeded: Sequence[Player]) -> Pairings:
     }
 
 
-def next_in_cut(tournament: Tournament) -> Pairings:
+def next_in_cut(tournament: Tournament) -> Seating:
     """The winners of neighbouring tables meet. Empty once fewer than two are left."""
-    through: Pairings = {}
+    through: Seating = {}
     for table in tournament.tables(tournament.round):
         winners = [player for player in table.players if table.outcome(player) in ("win", "bye")]
         if not winners and not all(player.dropped for player in table.players):

@@ -10,7 +10,7 @@ from battlelog_events.formats.results.rows import best_seats
 from battlelog_events.formats.text import fold, plain
 from battlelog_projections.tournament.fold import evolve, numbered
 from battlelog_projections.tournament.standings import Standing, standings
-from battlelog_projections.tournament.state import Player, Table, Tournament, winners_first
+from battlelog_projections.tournament.state import Pairing, Player, Tournament, winners_first
 from battlelog_schemas.errors import BadInput, Conflict
 from battlelog_schemas.tournament import Ending, Result, ResultRecorded, ResultReported, TournamentEvent
 
@@ -29,7 +29,7 @@ class ResultInput(Struct, frozen=True):
     casualties: Sequence[int] = ()
     first_priority: str | None = None
 
-    def at(self, table: Table) -> Result:
+    def at(self, table: Pairing) -> Result:
         if table.bye:
             raise BadInput("a bye has no result", table.title)
         if self.ending != "finished" and self.winners:
@@ -46,13 +46,13 @@ class ResultInput(Struct, frozen=True):
         return Result(winners, self.ending, scores, casualties, first)
 
 
-def _by_seat(figures: Sequence[_Figure], order: list[int], table: Table) -> tuple[_Figure, ...]:
+def _by_seat(figures: Sequence[_Figure], order: list[int], table: Pairing) -> tuple[_Figure, ...]:
     if figures and len(figures) != len(order):
         raise BadInput(f"give a figure for each of its {len(order)} players, or none", table.title)
     return tuple(figures[order.index(seat)] for seat in range(len(figures)))
 
 
-def _seat(table: Table, name: str) -> int:
+def _seat(table: Pairing, name: str) -> int:
     for seat, player in enumerate(table.players):
         if fold(player.name) == fold(name):
             return seat
@@ -60,7 +60,7 @@ def _seat(table: Table, name: str) -> int:
     raise BadInput(f'"{name}" is not at this table, which seats {seated}', table.title)
 
 
-def still(tournament: Tournament, seen: Table) -> Table:
+def still(tournament: Tournament, seen: Pairing) -> Pairing:
     """A table as it is now, provided that it still seats the players whom someone saw there."""
     table = tournament.table(seen.round, seen.number)
     if [player.number for player in table.players] != [player.number for player in seen.players]:
@@ -68,14 +68,14 @@ def still(tournament: Tournament, seen: Table) -> Table:
     return table
 
 
-def report(table: Table, player: Player, result: Result) -> list[TournamentEvent]:
+def report(table: Pairing, player: Player, result: Result) -> list[TournamentEvent]:
     """A player's word. It replaces any earlier report, and waits for an opponent."""
     _check_seated(table, player)
     _check_open(table, result)
     return [ResultReported(table.round, table.number, player.number, result)]
 
 
-def confirm(table: Table, player: Player, seen: Result) -> list[TournamentEvent]:
+def confirm(table: Pairing, player: Player, seen: Result) -> list[TournamentEvent]:
     """`seen` is the report as the opponent saw it, so that nobody confirms one that changed meanwhile."""
     _check_seated(table, player)
     _check_open(table, seen)
@@ -86,7 +86,7 @@ def confirm(table: Table, player: Player, seen: Result) -> list[TournamentEvent]
     return [ResultRecorded(table.round, table.number, seen, confirmed_by=player.number)]
 
 
-def record(table: Table, result: Result) -> list[TournamentEvent]:
+def record(table: Pairing, result: Result) -> list[TournamentEvent]:
     """The organiser's word, which needs no confirming."""
     if table.result == result:
         return []
@@ -94,7 +94,7 @@ def record(table: Table, result: Result) -> list[TournamentEvent]:
     return [ResultRecorded(table.round, table.number, result)]
 
 
-def correct(table: Table, result: Result, reason: str) -> list[TournamentEvent]:
+def correct(table: Pairing, result: Result, reason: str) -> list[TournamentEvent]:
     if table.result is None:
         raise BadInput("there is no result to correct yet", table.title)
     if not plain(reason):
@@ -108,19 +108,19 @@ def correct(table: Table, result: Result, reason: str) -> list[TournamentEvent]:
     ]
 
 
-def _check_seated(table: Table, player: Player) -> None:
+def _check_seated(table: Pairing, player: Player) -> None:
     if player not in table.players:
         raise BadInput(f'"{player.name}" is not at this table', table.title)
 
 
-def _check_open(table: Table, result: Result) -> None:
+def _check_open(table: Pairing, result: Result) -> None:
     if table.result is not None:
         standing = table.describe(table.result)
         raise BadInput(f"it already has a result ({standing}). The organiser can correct it.", table.title)
     _check_decides_a_cut(table, result)
 
 
-def _check_decides_a_cut(table: Table, result: Result) -> None:
+def _check_decides_a_cut(table: Pairing, result: Result) -> None:
     if table.cut and len(result.winners) != 1:
         raise BadInput("a game in the cut needs one winner", table.title)
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from battlelog_events.formats.results.rows import Entrant, ResultRow
-from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
+from battlelog_projections.tournament.state import Outcome, Pairing, Player, Tournament
 from battlelog_schemas.events import Origin
 from battlelog_schemas.tournament import NO_ROUND
 
@@ -46,7 +46,7 @@ def played_games(tournament: Tournament) -> list[PlayedGame]:
     return [_played(tournament, table) for table in tournament.tables()]
 
 
-def _played(tournament: Tournament, table: Table) -> PlayedGame:
+def _played(tournament: Tournament, table: Pairing) -> PlayedGame:
     return PlayedGame(
         id=f"{tournament.id}-{table.round}-{table.number}",
         tournament=tournament.id,
@@ -64,7 +64,7 @@ def _played(tournament: Tournament, table: Table) -> PlayedGame:
     )
 
 
-def _side(table: Table, seat: int, player: Player) -> PlayedSide:
+def _side(table: Pairing, seat: int, player: Player) -> PlayedSide:
     result = table.result
     return PlayedSide(
         player.name,
@@ -80,7 +80,7 @@ def _side(table: Table, seat: int, player: Player) -> PlayedSide:
     )
 
 
-def result_row(tournament: Tournament, table: Table) -> ResultRow:
+def result_row(tournament: Tournament, table: Pairing) -> ResultRow:
     return ResultRow(
         tuple(
             Entrant(player.name, table.gang(player), player.club, table.rating(player))

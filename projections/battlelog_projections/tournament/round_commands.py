@@ -6,7 +6,7 @@ from typing import Literal
 
 from battlelog_projections.tournament import pairing
 from battlelog_projections.tournament.standings import Scoresheet
-from battlelog_projections.tournament.state import Player, Table, Tournament
+from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import (
     SEATS_AT_A_TABLE,
@@ -47,7 +47,7 @@ def cut(tournament: Tournament, size: int | None = None) -> list[TournamentEvent
     return _round_of(tournament, pairing.bracket(seeded), cut=True)
 
 
-def _round_of(tournament: Tournament, pairings: pairing.Pairings, *, cut: bool) -> list[TournamentEvent]:
+def _round_of(tournament: Tournament, pairings: pairing.Seating, *, cut: bool) -> list[TournamentEvent]:
     scenarios = tournament.pack.scenarios
     scenario = scenarios[tournament.round % len(scenarios)] if scenarios else None
     return [
@@ -60,7 +60,7 @@ def _numbers(players: Sequence[Player]) -> tuple[int, ...]:
     return tuple(player.number for player in players)
 
 
-def _require_results(tournament: Tournament, tables: list[Table]) -> None:
+def _require_results(tournament: Tournament, tables: list[Pairing]) -> None:
     if waiting := [table.title for table in tables if table.open]:
         more = f", and at {len(waiting) - 1} more" if len(waiting) > 1 else ""
         raise BadInput(f"there is no result yet at {waiting[0].lower()}{more}", tournament.label)
@@ -95,7 +95,7 @@ def move(tournament: Tournament, name: str, number: int | None) -> list[Tourname
         raise BadInput("players can be moved only in a round that is paired and no cut", tournament.label)
     old = tournament.table_of(player, tournament.round)
     if number is None:
-        new = Table(tournament.round, tables[-1].number + 1, (), scenario=tables[-1].scenario)
+        new = Pairing(tournament.round, tables[-1].number + 1, (), scenario=tables[-1].scenario)
     else:
         new = tournament.table(tournament.round, number)
     if new is old:
@@ -109,7 +109,7 @@ def move(tournament: Tournament, name: str, number: int | None) -> list[Tourname
     return events
 
 
-def _reseated(tournament: Tournament, table: Table, players: Sequence[Player]) -> TablePaired:
+def _reseated(tournament: Tournament, table: Pairing, players: Sequence[Player]) -> TablePaired:
     if table.result or table.link:
         played = "a result" if table.result else "a logged game"
         raise BadInput(f"{table.title.lower()} already has {played}, so its pairing stays", tournament.label)
@@ -138,7 +138,7 @@ def next_step(tournament: Tournament) -> Literal["pair", "cut", "finish"] | None
     return "pair"
 
 
-def paired_tables(tournament: Tournament, round_number: int | None = None) -> list[Table]:
+def paired_tables(tournament: Tournament, round_number: int | None = None) -> list[Pairing]:
     """Those of a round, by default the latest, which must exist."""
     tables = tournament.tables(tournament.round if round_number is None else round_number)
     if not tables:

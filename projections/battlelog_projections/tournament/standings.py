@@ -7,7 +7,7 @@ from math import fsum
 
 from msgspec import Struct
 
-from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament, tidy
+from battlelog_projections.tournament.state import Outcome, Pairing, Player, Tournament, tidy
 from battlelog_schemas.events import Origin
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Pack, Points, TieBreak
 
@@ -79,7 +79,7 @@ class Scoresheet:
         ]
         tables = [table for number in rounds for table in tournament.tables(number)]
         self._cut = [table for table in tables if table.cut]
-        self._tables: dict[Player, list[Table]] = {player: [] for player in self.players}
+        self._tables: dict[Player, list[Pairing]] = {player: [] for player in self.players}
         for table in tables:
             for player in table.players if not table.cut and not table.open else ():
                 self._tables[player].append(table)
@@ -193,13 +193,13 @@ class Scoresheet:
             return "winner"
         return "finalist" if ahead_or_level == 2 else f"top {ahead_or_level}"
 
-    def _points_at(self, table: Table, player: Player) -> float:
+    def _points_at(self, table: Pairing, player: Player) -> float:
         return points_for(table.outcome(player), self.pack.points)
 
-    def _games(self, player: Player) -> list[Table]:
+    def _games(self, player: Player) -> list[Pairing]:
         return [table for table in self._tables[player] if table.finished]
 
-    def _rounds_played(self, player: Player) -> list[Table]:
+    def _rounds_played(self, player: Player) -> list[Pairing]:
         return [table for table in self._tables[player] if table.bye or table.finished]
 
     @cached_property
@@ -274,7 +274,7 @@ class Scoresheet:
         return terms
 
 
-def _label(table: Table, player: Player) -> str:
+def _label(table: Pairing, player: Player) -> str:
     opponents = " and ".join(opponent.name for opponent in table.opponents(player))
     return f"{table.round_title}: {opponents or 'no opponent'}"
 

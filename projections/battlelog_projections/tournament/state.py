@@ -37,8 +37,10 @@ class Correction(Struct, frozen=True):
     by: str | None
 
 
-class Table(Struct, eq=False):
-    """`recorded` is the tournament's own result. `result` is the one that stands, which a linked game's
+class Pairing(Struct, eq=False):
+    """The players at one table in one round, and their result.
+
+    `recorded` is the tournament's own result. `result` is the one that stands, which a linked game's
     log may supply or overrule; `note` then says so. That log has `logged` events, of which the last
     correction took `game_events` into account."""
 
@@ -146,7 +148,7 @@ class Tournament(Struct):
     opened: TournamentOpened
     pack: Pack
     players: dict[int, Player] = field(default_factory=dict)
-    rounds: dict[int, dict[int, Table]] = field(default_factory=dict)
+    rounds: dict[int, dict[int, Pairing]] = field(default_factory=dict)
     bonuses: list[BonusAwarded] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)
     renamed_gangs: dict[str, str] = field(default_factory=dict)
@@ -182,18 +184,18 @@ class Tournament(Struct):
     def active(self) -> list[Player]:
         return [player for player in self.players.values() if not player.dropped]
 
-    def tables(self, round_number: int | None = None) -> list[Table]:
+    def tables(self, round_number: int | None = None) -> list[Pairing]:
         """Those of one round, or of all, in order."""
         numbers = sorted(self.rounds) if round_number is None else [round_number]
         return [table for number in numbers for _, table in sorted(self.rounds.get(number, {}).items())]
 
-    def table(self, round_number: int, number: int) -> Table:
+    def table(self, round_number: int, number: int) -> Pairing:
         table = self.rounds.get(round_number, {}).get(number)
         if table is None:
             raise BadInput(f"round {round_number} has no table {number}", self.label)
         return table
 
-    def table_of(self, player: Player, round_number: int) -> Table | None:
+    def table_of(self, player: Player, round_number: int) -> Pairing | None:
         return next((table for table in self.tables(round_number) if player in table.players), None)
 
     def player(self, name: str) -> Player:
