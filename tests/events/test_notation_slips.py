@@ -1,6 +1,6 @@
 import pytest
 
-from battlelog_projections.games import game_from_bytes
+from battlelog.app.game_repository import game_from_file
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from tests.games import HEADER, game, state
@@ -63,7 +63,7 @@ def test_a_stray_quote_in_a_name_pairs_with_no_other(tmp_path):
         'name,type\n"Lock ""Hammer",Gunner\n"Sly ""Brick""",Gunner\nTim,Gunner'
     )
     text = 'rules: necromunda\nside A\nroster: gang.csv\ncrew: Lock "Hammer, Sly "Brick"\n'
-    found = game_from_bytes(f'{text}Lock "Hammer aims # at 5"'.encode(), "a.battle", beside=tmp_path)
+    found = game_from_file(f'{text}Lock "Hammer aims # at 5"'.encode(), str(tmp_path / "a.battle"), tmp_path)
     assert [model.name for model in found.opened.sides[0].models] == ['Lock "Hammer', 'Sly "Brick"']
     assert found.records[1].event == ev.Declared("aims", 'Lock "Hammer')
 
@@ -72,3 +72,17 @@ def test_taking_back_a_line_twice_does_not_revive_what_went_before_it():
     shot = 'Vex shoots Holt with boltgun at 5": hit 6, firepower 1, wound 1\n'
     text = f"{HEADER}[a] {shot}[b] Lyra aims\nretract [a]\nretract [b]\n{shot}"
     assert state(text).models["Holt"].status == "pinned"
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("rules: necromunda\nside A\nside B\nprioity: A 5, B 2", '"priority:"'),
+        ("rules: sixth-edition\nside A\nside B\ndeploymnt: A 5, B 2", '"deployment:"'),
+        ("rule: necromunda\nside A", 'Did you mean "rules"'),
+        ("side A\nside B\ndeployment: A 5, B 2", "needs a line such as"),
+    ],
+)
+def test_hints_in_the_header_come_from_the_game_system(text, hint):
+    with pytest.raises(BadInput, match=hint):
+        game(text)

@@ -1,8 +1,9 @@
-"""The canonical log file: an event a line, each with its hash, then a trailer. See docs/log-format.md."""
+"""Reads and writes the log file: an event and its hash a line, then a trailer. See docs/log-format.md."""
 
+import json
 import re
 
-from battlelog_events.formats import text
+from battlelog_events.formats.files import check_lines
 from battlelog_events.store import chain
 from battlelog_events.store.chain import Break, Log
 from battlelog_schemas import limits
@@ -24,14 +25,17 @@ def write(bodies: list[bytes]) -> bytes:
 
 
 def read(data: bytes, source: str) -> Log:
-    """The events up to the first break. Line ends, blank lines and byte-order marks are no part of a log."""
-    if b"\x00" in data[:200]:
-        data = text.decode(data, source).encode()
-    text.check_lines(max(data.count(b"\n"), data.count(b"\r")), source)
-    lines = [line for raw in data.removeprefix(b"\xef\xbb\xbf").splitlines() if (line := raw.strip())]
+    """Reads a log and finds the first break in its chain. Ignores line ends, blank lines and a BOM."""
+    try:
+        # Not `files.decode`, which tidies text: the hashes are over the exact UTF-8, damaged bytes included.
+        data = data.decode(json.detect_encoding(data), "surrogateescape").encode(errors="surrogateescape")
+    except UnicodeError as error:
+        raise BadInput("is not a text file", source) from error
+    check_lines(max(data.count(b"\n"), data.count(b"\r")), source)
+    lines = [line for raw in data.splitlines() if (line := raw.strip())]
     if len(lines) > limits.EVENTS_IN_A_GAME + 1:
         raise BadInput(f"has more than the limit of {limits.EVENTS_IN_A_GAME:,} events", source)
-    # A newer format may chain its events in another way. One odd line, though, is an edit.
+    # Only a log whose every event claims a newer format is newer. A single such line is tampering.
     if lines and format_of(lines[0]) > FORMAT_VERSION:
         refuse_newer("log", min(map(format_of, lines[:-1] or lines)), FORMAT_VERSION, source, 1)
     if not any(b'"hash"' in line or b'"head"' in line for line in lines):

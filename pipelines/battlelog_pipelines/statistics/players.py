@@ -1,8 +1,9 @@
 """Each player's record."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, wilson
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, as_fields, wilson
 from battlelog_pipelines.statistics.luck import Luck, luck_by_player
 from battlelog_pipelines.statistics.selection import Selection, rows
 from battlelog_pipelines.warehouse import Warehouse
@@ -11,9 +12,9 @@ _NO_DICE = Luck(luck=0, variance=0, rolls=0)
 
 
 class PlayerStats(Struct, frozen=True, kw_only=True):
-    """The raw win rate, a draw as half, with its 95% interval. It takes no account of opponents.
+    """One player's record. The win rate counts a draw as half and takes no account of opponents.
 
-    `luck` is in models, over `luck_rolls` logged rolls, and fair dice do worse `luck_percentile` of the time.
+    `luck` is in models, over `luck_rolls` logged rolls. Fair dice do worse `luck_percentile` of the time.
     """
 
     rules: str
@@ -53,19 +54,13 @@ def player_stats(warehouse: Warehouse, selection: Selection) -> list[PlayerStats
 
 
 def _row(totals: _Totals, luck: Luck) -> PlayerStats:
-    rate = wilson(totals.points, totals.games)
+    fields = asdict(totals)
+    rate = wilson(fields.pop("points"), totals.games)
     return PlayerStats(
-        rules=totals.rules,
-        player=totals.player,
-        games=totals.games,
-        wins=totals.wins,
+        **fields,
+        **as_fields(win_rate=rate),
         draws=totals.games - totals.wins - totals.losses,
-        losses=totals.losses,
-        win_rate=rate.value,
-        win_rate_low=rate.low,
-        win_rate_high=rate.high,
         too_few=totals.games < ENOUGH_GAMES,
-        gangs=totals.gangs,
         luck=luck.luck if luck.rolls else None,
         luck_rolls=luck.rolls,
         luck_percentile=luck.percentile,

@@ -53,7 +53,7 @@ class Chance(Struct, frozen=True):
 
 
 class Playouts(Struct, frozen=True, kw_only=True):
-    """`runs` simulated games from each state. The intervals cover their luck, not the assumptions."""
+    """The outcome of `runs` simulated games from each state. Intervals cover sampling error only."""
 
     simulated: bool = True
     runs: int
@@ -109,24 +109,16 @@ def of_rosters(
     seed: int,
     progress: Progress | None = None,
 ) -> Playouts:
-    """Whole games between rosters, which swap ends from one game to the next."""
+    """Play whole games between rosters, which swap ends from one game to the next."""
     named = {ruleset_named(roster.rules).name for roster in rosters if roster.rules}
     if rules is None and len(named) > 1:
         raise BadInput(f"the rosters are for different rules: {' and '.join(sorted(named))}")
     ruleset = ruleset_named(rules or min(named, default=next(iter(RULESETS))))
     names = unique_names([roster.name or roster.gang or "Roster" for roster in rosters])
-    crews = [
-        Side(
-            name,
-            gang=roster.gang,
-            models=tuple(
-                ruleset.with_club(read_club_file(folder)).muster(roster.gang, e)
-                for e in roster.entries
-                if not e.recovering
-            ),
-        )
-        for name, roster in zip(names, rosters, strict=True)
-    ]
+    ruleset, crews = ruleset.with_club(read_club_file(folder)), []
+    for name, roster in zip(names, rosters, strict=True):
+        models = (ruleset.muster(roster.gang, e) for e in roster.entries if not e.recovering)
+        crews.append(Side(name, gang=roster.gang, models=tuple(models)))
     sides = with_distinct_names(crews)
     ends = [
         GameState.opening(GameOpened("", ruleset.name, ruleset.version, order))

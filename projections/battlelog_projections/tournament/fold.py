@@ -1,14 +1,16 @@
 """Folds a tournament's events. It refuses only a log that contradicts itself, as an edited file might."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
-from battlelog_projections.tournament.state import Correction, Player, Table, Tournament
+from battlelog_events.store.streams import History, StreamType
+from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import (
+    TOURNAMENT_DECODER,
     BonusAwarded,
     GameLinked,
     GangRenamed,
@@ -27,6 +29,9 @@ from battlelog_schemas.tournament import (
     TournamentRecord,
 )
 
+Decision = Callable[[Tournament], Sequence[TournamentEvent]]
+"""Makes the events to append from a tournament's current state, or refuses."""
+
 
 def numbered(
     events: Sequence[TournamentEvent], after: int = 0, by: str | None = None, at: str | None = None
@@ -42,6 +47,14 @@ def fold_tournament(records: Sequence[TournamentRecord]) -> Tournament:
     for record in records[1:]:
         evolve(tournament, record)
     return tournament
+
+
+def _from_history(history: History[TournamentEvent], _earlier: Tournament | None) -> Tournament:
+    """A diverging copy is stored under an id of its own, which is the one to append to."""
+    return replace(fold_tournament(history.records), id=history.source)
+
+
+TOURNAMENT = StreamType("tournament", TOURNAMENT_DECODER, _from_history, copies_keep_id=False)
 
 
 def evolve(tournament: Tournament, record: TournamentRecord) -> None:
@@ -145,7 +158,7 @@ def _seat(tournament: Tournament, event: TablePaired) -> None:
     if event.players:
         players = tuple(_player(tournament, number) for number in event.players)
         details = event.cut, event.scenario, event.date, event.gangs, event.ratings
-        tables[event.table] = Table(event.round, event.table, players, *details)
+        tables[event.table] = Pairing(event.round, event.table, players, *details)
     if not tables:
         del tournament.rounds[event.round]
     tournament.finished = False
@@ -159,7 +172,7 @@ def _report(tournament: Tournament, event: ResultReported) -> None:
     table.reported = event
 
 
-def _record(table: Table, event: ResultRecorded, record: TournamentRecord) -> None:
+def _record(table: Pairing, event: ResultRecorded, record: TournamentRecord) -> None:
     _check_fits(table, event.result)
     if event.replaces:
         _check_fits(table, event.replaces)
@@ -168,14 +181,14 @@ def _record(table: Table, event: ResultRecorded, record: TournamentRecord) -> No
     table.reported, table.note, table.game_events = None, None, event.game_events
 
 
-def _link(table: Table, event: GameLinked) -> None:
+def _link(table: Pairing, event: GameLinked) -> None:
     if event.game and len(event.sides) != len(table.players):
         raise BadInput("a linked game needs a side for each seat")
     table.link = event if event.game else None
     table.game_events = 0
 
 
-def _check_fits(table: Table, result: Result) -> None:
+def _check_fits(table: Pairing, result: Result) -> None:
     seats = len(table.players)
     if table.bye:
         raise BadInput("a bye has no result")

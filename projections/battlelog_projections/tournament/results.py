@@ -1,16 +1,11 @@
 """A tournament's games, flattened for the warehouse and for results files."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
 from battlelog_events.formats.results.rows import Entrant, ResultRow
-from battlelog_events.store.sqlite import Store
-from battlelog_projections.tournament.fold import fold_tournament
-from battlelog_projections.tournament.game_links import follow_games
-from battlelog_projections.tournament.state import Outcome, Player, Table, Tournament
+from battlelog_projections.tournament.state import Outcome, Pairing, Player, Tournament
 from battlelog_schemas.events import Origin
-from battlelog_schemas.tournament import NO_ROUND, TournamentRecord
+from battlelog_schemas.tournament import NO_ROUND
 
 
 class PlayedSide(Struct, frozen=True):
@@ -47,15 +42,11 @@ class PlayedGame(Struct, frozen=True):
     finished: bool
 
 
-def played_games(records: Sequence[TournamentRecord], store: Store | None = None) -> list[PlayedGame]:
-    """With a store, linked games bring their own results and rulings, as they do to the standings."""
-    tournament = fold_tournament(records)
-    if store:
-        follow_games(tournament, store)
+def played_games(tournament: Tournament) -> list[PlayedGame]:
     return [_played(tournament, table) for table in tournament.tables()]
 
 
-def _played(tournament: Tournament, table: Table) -> PlayedGame:
+def _played(tournament: Tournament, table: Pairing) -> PlayedGame:
     return PlayedGame(
         id=f"{tournament.id}-{table.round}-{table.number}",
         tournament=tournament.id,
@@ -73,7 +64,7 @@ def _played(tournament: Tournament, table: Table) -> PlayedGame:
     )
 
 
-def _side(table: Table, seat: int, player: Player) -> PlayedSide:
+def _side(table: Pairing, seat: int, player: Player) -> PlayedSide:
     result = table.result
     return PlayedSide(
         player.name,
@@ -89,7 +80,7 @@ def _side(table: Table, seat: int, player: Player) -> PlayedSide:
     )
 
 
-def result_row(tournament: Tournament, table: Table) -> ResultRow:
+def result_row(tournament: Tournament, table: Pairing) -> ResultRow:
     return ResultRow(
         tuple(
             Entrant(player.name, table.gang(player), player.club, table.rating(player))

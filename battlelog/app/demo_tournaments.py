@@ -1,0 +1,152 @@
+"""Simulates the demo's tournaments: one finished and one in progress."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from hashlib import sha256
+from itertools import count
+from random import Random
+
+from msgspec.structs import replace
+
+from battlelog.app.disputes import store_dispute, store_ruling
+from battlelog.app.simulation import store_played
+from battlelog.app.tournament_repository import TournamentRepository
+from battlelog_events.store.sqlite import Store
+from battlelog_pipelines.simulation.games import SIDE_NAMES, Played, play_game
+from battlelog_projections.bots import bots_for
+from battlelog_projections.disputes import proposals
+from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.steps import opening
+from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
+from battlelog_projections.tournament.fold import Decision
+from battlelog_projections.tournament.state import Pairing
+from battlelog_schemas.envelope import GameRecord, encode
+from battlelog_schemas.events import Declared, RoundStarted
+from battlelog_schemas.forces import Side
+from battlelog_schemas.tournament import Result, TournamentOpened
+from battlelog_schemas.tournament_pack import Pack
+
+RULES = player_commands.USUAL_RULES
+EVENTS = FINISHED, IN_PROGRESS = "Simulated Open", "Simulated Cup"
+_GANGS_IN_THE_FIELD = 6
+_PACK = Pack(tie_breaks=("sos", "margin", "casualties"), rounds=4, top_cut=4, rules=RULES)
+_GAMES = (12 + 12 + 11 + 11 + 2 + 1) + (8 + 8 + 8)
+
+
+def fill(store: Store, seed: int, progress: Callable[[int, int], None]) -> None:
+    """Each event is stored whole or not at all, and one that is there already is left alone."""
+    games = count(1)
+    for label, players, run in ((FINISHED, 24, _run_to_the_end), (IN_PROGRESS, 17, _run_into_round_three)):
+        stream = sha256(f"{label} {seed}".encode()).hexdigest()[:32]
+        with store.transaction():
+            if store.stream(stream) is None:
+                opened = TournamentOpened(stream, label, _PACK, origin="simulated")
+                run(_Venue(store, opened, players, lambda: progress(next(games), _GAMES)))
+    progress(_GAMES, _GAMES)
+
+
+class _Venue:
+    """A tournament, and the crew that each of its bots keeps throughout."""
+
+    def __init__(
+        self, store: Store, opened: TournamentOpened, players: int, played: Callable[[], None]
+    ) -> None:
+        self.store, self._played = store, played
+        self.now = TournamentRepository(store).open(opened)
+        self._crews = dict(_crews(players, Random(opened.id)))
+        for name, crew in self._crews.items():
+            self.do(partial(player_commands.register, newcomers=[name], gang=crew.gang, rating=crew.rating))
+
+    def do(self, decision: Decision) -> None:
+        self.now = TournamentRepository(self.store).decide(self.now.id, decision)
+
+    def round(self, pair: Decision = round_commands.pair) -> list[Pairing]:
+        self.do(pair)
+        return [table for table in self.now.tables(self.now.round) if table.open]
+
+    def play(self, table: Pairing) -> list[GameRecord]:
+        """A drawn game in the cut is played again."""
+        seated = zip(table.players, SIDE_NAMES, strict=True)
+        sides = [replace(self._crews[player.name], name=side) for player, side in seated]
+        label = f"{self.now.label} {table.round}.{table.number}"
+        games = (
+            play_game(RULES, f"{self.now.id} {label} {attempt}", sides, label=label, event=self.now.label)
+            for attempt in count()
+        )
+        self._played()
+        return next(records for records in games if not table.cut or replay(records).winner)
+
+    def log(self, table: Pairing, records: list[GameRecord]) -> None:
+        game = opening(records)
+        store_played(self.store, [Played(game.id, game.label or "", list(map(encode, records)))])
+        self.do(lambda now: game_links.link(now, result_commands.still(now, table), game))
+
+    def play_round(self, pair: Decision = round_commands.pair) -> None:
+        for table in self.round(pair):
+            self.log(table, self.play(table))
+
+
+def _crews(players: int, whim: Random) -> Iterator[tuple[str, Side]]:
+    """Fighters carry their bot's number, so that no game has to rename one."""
+    bots = bots_for(RULES)
+    gangs = whim.sample(bots.forces(), _GANGS_IN_THE_FIELD)
+    for number in range(1, players + 1):
+        crew = bots.recruit(whim.choice(gangs), whim.choice(SIDE_NAMES), whim)
+        models = tuple(replace(model, name=f"{model.name}-{number:02}") for model in crew.models)
+        yield f"Bot {number:02}", replace(crew, player=f"Bot {number:02}", models=models)
+
+
+def _result(records: list[GameRecord]) -> Result:
+    return game_links.logged_result(replay(records), SIDE_NAMES) or Result(ending="unfinished")
+
+
+def _run_to_the_end(venue: _Venue) -> None:
+    disputed, *others = venue.round()
+    venue.log(disputed, records := venue.play(disputed))
+    _dispute_the_last_attack(venue.store, records)
+    for table in others:
+        venue.log(table, venue.play(table))
+
+    unlogged, *others = venue.round()
+    _misread_and_correct(venue, unlogged)
+    for table in others:
+        venue.log(table, venue.play(table))
+
+    venue.do(partial(player_commands.drop, name=others[-1].players[-1].name))
+    for pair in (round_commands.pair, round_commands.pair, round_commands.cut, round_commands.pair):
+        venue.play_round(pair)
+    venue.do(round_commands.finish)
+
+
+def _dispute_the_last_attack(store: Store, records: list[GameRecord]) -> None:
+    game = opening(records).id
+    about = max(
+        record.seq for record in records if isinstance(record.event, Declared) and record.event.weapons
+    )
+    store_dispute(store, game, about, reason="Was that attack legal?", author="A bot", by="demo")
+    ruling = proposals.Decision("uphold", about)
+    store_ruling(store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo")
+
+
+def _misread_and_correct(venue: _Venue, table: Pairing) -> None:
+    result, reason = _result(venue.play(table)), "The slip was misread."
+    venue.do(
+        lambda now: result_commands.record(result_commands.still(now, table), Result(ending="unfinished"))
+    )
+    venue.do(lambda now: result_commands.correct(result_commands.still(now, table), result, reason))
+
+
+def _run_into_round_three(venue: _Venue) -> None:
+    venue.play_round()
+    venue.play_round()
+    reported, *others = venue.round()
+    result = _result(venue.play(reported))
+    venue.do(
+        lambda now: result_commands.report(
+            table := result_commands.still(now, reported), table.players[0], result
+        )
+    )
+    for table in others:
+        records = venue.play(table)
+        rounds = [at for at, record in enumerate(records) if isinstance(record.event, RoundStarted)]
+        venue.log(table, records if table.number % 2 else records[: rounds[-1]])

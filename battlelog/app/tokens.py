@@ -1,0 +1,101 @@
+"""Issues, looks up and revokes tokens. Only their hashes are kept, in a file outside the event log."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import urlencode
+
+from battlelog.app.data_folder import DataFolder, data_folder
+from battlelog.app.game_repository import GameRepository
+from battlelog_events.formats.text import fold
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
+from battlelog_events.store.sqlite import Store
+from battlelog_schemas.errors import BadInput, StorageError, refuse_newer
+
+ACCESS_VERSION = 1
+FILE_NAME = "access.sqlite"
+
+_TABLE = (
+    "CREATE TABLE IF NOT EXISTS tokens (hash BLOB PRIMARY KEY, role TEXT NOT NULL, stream TEXT, name TEXT)"
+)
+
+
+def token(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> str:
+    """A new token for one side of a stored game, or with neither for the organiser."""
+    return issue(data_folder(data), _grant(game, side, data))
+
+
+def revoke(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> int:
+    """End every token of a side, or of the organiser, and say how many there were."""
+    return revoke_grant(data_folder(data), _grant(game, side, data))
+
+
+def _grant(game: str | None, side: str | None, data: DataFolder) -> Grant:
+    if game is None and side is None:
+        return ORGANISER
+    with Store(data_folder(data), create=False) as store:
+        stored = GameRepository(store).load_named(game or "")
+    names = {fold(each.name): each.name for each in stored.opened.sides}
+    if fold(side or "") not in names:
+        raise BadInput(f"name one of this game's sides: {', '.join(names.values())}.", game)
+    return Grant("side", stored.id, names[fold(side or "")])
+
+
+def join_link(address: str, token: str, to: str = "/") -> str:
+    """A link, for a QR code, that signs its holder in and goes on to a path on the server."""
+    return f"{address}/join?{urlencode({'token': token} | ({} if to == '/' else {'to': to}))}"
+
+
+def issue(folder: Path, grant: Grant) -> str:
+    """A new token. It cannot be shown again, and earlier ones for the same grant stay good."""
+    token = secrets.token_hex(16)
+    with _tokens(folder) as db:
+        db.execute(
+            "INSERT INTO tokens VALUES (?, ?, ?, ?)", (_hash(token), grant.role, grant.stream, grant.name)
+        )
+    return token
+
+
+def grant_for(folder: Path, token: str | None) -> Grant:
+    """A missing, unknown or revoked token makes a spectator."""
+    if not token or not (folder / FILE_NAME).exists():
+        return SPECTATOR
+    with _tokens(folder) as db:
+        row = db.execute("SELECT role, stream, name FROM tokens WHERE hash = ?", (_hash(token),)).fetchone()
+    return Grant(*row) if row else SPECTATOR
+
+
+def revoke_grant(folder: Path, grant: Grant) -> int:
+    """End every token issued for a grant, and say how many there were."""
+    with _tokens(folder) as db:
+        query = "DELETE FROM tokens WHERE role = ? AND stream IS ? AND name IS ?"
+        return db.execute(query, (grant.role, grant.stream, grant.name)).rowcount
+
+
+def back_up(folder: Path, target: Path) -> None:
+    if (folder / FILE_NAME).exists():
+        with _tokens(folder) as db:
+            db.execute("VACUUM INTO ?", (str(target / FILE_NAME),))
+
+
+def _hash(token: str) -> bytes:
+    return sha256(token.strip().encode(errors="replace")).digest()
+
+
+@contextmanager
+def _tokens(folder: Path) -> Iterator[sqlite3.Connection]:
+    path = folder / FILE_NAME
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=30)) as db, db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            refuse_newer("token list", version, ACCESS_VERSION, str(path))
+            if version == 0:
+                db.execute(_TABLE)
+                db.execute(f"PRAGMA user_version = {ACCESS_VERSION}")
+            yield db
+    except (sqlite3.DatabaseError, OSError) as error:
+        raise StorageError(f"the list of tokens cannot be used: {error}", str(path)) from error
