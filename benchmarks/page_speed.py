@@ -15,11 +15,11 @@ from streamlit.testing.v1 import AppTest
 import battlelog_dashboard
 from battlelog_dashboard.site import Site
 from battlelog_events.store.sqlite import Store
-from battlelog_pipelines.build.filesystem import LocalShelf
-from battlelog_pipelines.build.partitions import part_name, write_table
+from battlelog_pipelines.build.filesystem import LocalDirectory
+from battlelog_pipelines.build.partitions import partition_name, write_table
 from battlelog_pipelines.build.publishing import publish
 from battlelog_pipelines.warehouse import manifest
-from battlelog_pipelines.warehouse.manifest import Manifest, Part
+from battlelog_pipelines.warehouse.manifest import Manifest, Partition
 from battlelog_projections.replay.steps import opening
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.tables import TABLES_VERSION
@@ -33,8 +33,8 @@ def tile(games: Games, built: Path, folder: Path, copies: int) -> None:
     """Repeat a built warehouse under new ids. The store gets each game's opening and result, without kit."""
     source = manifest.read(built)
     assert source is not None
-    shelf = LocalShelf(folder / manifest.FOLDER)
-    parts = [_copy(built, part, shelf, f"-{copy}") for copy in range(copies) for part in source.parts]
+    directory = LocalDirectory(folder / manifest.FOLDER)
+    parts = [_copy(built, part, directory, f"-{copy}") for copy in range(copies) for part in source.parts]
     with Store(folder) as store, store.transaction():
         for records in games.values():
             opened = opening(records)
@@ -44,15 +44,15 @@ def tile(games: Games, built: Path, folder: Path, copies: int) -> None:
                 first = replace(bare, id=f"{opened.id}-{copy}")
                 store.append(first.id, [encode(replace(records[0], event=first)), ended], expected=0)
         marks = b"".join(map(manifest.mark, store.streams()))
-    publish(shelf, Manifest(TABLES_VERSION, datetime.now(UTC), tuple(parts), marks))
+    publish(directory, Manifest(TABLES_VERSION, datetime.now(UTC), tuple(parts), marks))
 
 
-def _copy(built: Path, part: Part, shelf: LocalShelf, suffix: str) -> Part:
-    copy = Part(part_name(part.name, suffix), part.games, {})
+def _copy(built: Path, part: Partition, directory: LocalDirectory, suffix: str) -> Partition:
+    copy = Partition(partition_name(part.name, suffix), part.games, {})
     for name in part.files:
         table = pq.read_table(built / manifest.FOLDER / part.file(name))
         table = table.set_column(0, "game_id", pc.binary_join_element_wise(table["game_id"], suffix, ""))
-        copy.files[name] = write_table(shelf, copy.file(name), table)
+        copy.files[name] = write_table(directory, copy.file(name), table)
     return copy
 
 

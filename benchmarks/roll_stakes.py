@@ -25,7 +25,7 @@ KEPT_WITHIN = 0.2
 
 
 def surprises(throw: RollReport) -> Iterator[tuple[Term, float]]:
-    roll, need, die = throw.roll, throw.need, throw.die
+    roll, need, die = throw.roll, throw.target_number, throw.die
     if need and die:
         for faces in filter(None, (roll.first, roll.faces)):
             yield (roll.purpose, None), need.passes(total(faces)) - float(need.chance(die))
@@ -41,7 +41,7 @@ def observe(rules: str, seed: int) -> tuple[dict[Term, float], int]:
     state, gone = report.state, ruleset_named(rules).vocabulary.gone
     first = state.opened.sides[0].name
     terms: dict[Term, float] = {}
-    for throw in (throw for step in report.steps for throw in step.throws if throw.by):
+    for throw in (throw for step in report.steps for throw in step.roll_reports if throw.by):
         for term, surprise in surprises(throw):
             # A face is good or bad for the model that it concerns, whoever rolls it.
             whose = (throw.about if term[1] and throw.about in state.side_of else throw.by) or ""

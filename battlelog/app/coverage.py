@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.vocabulary import FactForm, Purpose, Verb, Vocabulary
 
@@ -38,7 +38,7 @@ class SettingRow(Struct, frozen=True):
 class Coverage(Struct, frozen=True):
     rules: str
     title: str
-    entries: list[Covered]
+    entries: list[CoverageEntry]
     settings: list[SettingRow]
     verbs: list[Word]
     facts: list[Word]

@@ -15,7 +15,7 @@ from battlelog_events.store import chain
 from battlelog_events.store.sqlite import Store
 from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, game_from_bytes
-from battlelog_projections.replay.steps import grouped
+from battlelog_projections.replay.steps import group_into_steps
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord, encode
@@ -101,7 +101,7 @@ def _entered_in_export(stored: Game) -> list[str]:
 
 def _entered(records: Sequence[GameRecord]) -> list[str]:
     entered = []
-    for step in grouped(records):
+    for step in group_into_steps(records):
         marker = step.marker
         if isinstance(marker, ev.GameOpened):
             marker = replace(marker, rules_version="")

@@ -7,7 +7,9 @@ from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import open_game
 from battlelog_events.formats.files import read_club_file
 from battlelog_projections.odds import summary
+from battlelog_projections.odds.duel import Duel
 from battlelog_projections.odds.summary import Chances
+from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
 from battlelog_schemas.errors import BadInput
 
 
@@ -30,12 +32,10 @@ def odds(
     Give either an `action` in the notation and the `game` that it would be taken in, or a Necromunda
     `attacker` and `target` such as "Gang Sister, BS 3+: flak armour; skills: Evade".
     """
-    from battlelog_projections.rules.necromunda import duels
-
     folder = data_folder(data)
     if action and game and not (attacker or target):
         return summary.in_game(open_game(os.fspath(game), folder), action, at)
     if attacker and target and not (action or game):
-        duel = duels.Duel(attacker, target, tuple(weapons), inches, tuple(facts), aimed, charging)
-        return duels.in_duel(duel, read_club_file(folder))
+        duel = Duel(attacker, target, tuple(weapons), inches, tuple(facts), aimed, charging)
+        return ruleset_named(DEFAULT_RULES).with_club(read_club_file(folder)).duel_odds(duel)
     raise BadInput("give either an attacker and a target, or an action and a game. See odds --help.")

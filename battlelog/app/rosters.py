@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from battlelog.app.data_folder import DataFolder, data_folder
-from battlelog_events.formats.files import read_club_file
+from battlelog_events.formats.files import read_bytes, read_club_file
 from battlelog_events.formats.rosters import read_roster
-from battlelog_events.formats.text import read_bytes
 from battlelog_projections.rosters import RosterReport, check_roster
 from battlelog_schemas.errors import BadInput
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, TypeVar, overload
 
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import open_game
+from battlelog_events.formats.files import read_bytes
 from battlelog_events.formats.rosters import read_roster
-from battlelog_events.formats.text import read_bytes
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import audit_game
 from battlelog_schemas.errors import BadInput, did_you_mean

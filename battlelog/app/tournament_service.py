@@ -9,9 +9,9 @@ from battlelog.app import tokens
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.standings import pack_in
 from battlelog.app.tournament_repository import TournamentRepository
+from battlelog_events.formats.files import read_bytes
 from battlelog_events.formats.results.pack import write_pack
 from battlelog_events.formats.rosters import read_roster
-from battlelog_events.formats.text import read_bytes
 from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament import (

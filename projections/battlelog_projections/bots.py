@@ -20,18 +20,18 @@ class Bots(ABC, Generic[S]):
         """The gangs or armies that bots can field."""
 
     @abstractmethod
-    def recruit(self, force: str, side: str, whim: Random) -> Side:
+    def recruit(self, force: str, side: str, rng: Random) -> Side:
         """Builds a random crew. Its models' names may be the same as those of other sides."""
 
     @abstractmethod
-    def board(self, whim: Random) -> Board | None: ...
+    def board(self, rng: Random) -> Board | None: ...
 
     def settings(self) -> dict[str, str]:
         """The settings that simulated games are opened with."""
         return {}
 
     @abstractmethod
-    def play_on(self, match: SeededGame[S], whim: Random) -> None:
+    def play_on(self, match: SeededGame[S], rng: Random) -> None:
         """Plays to a result from any point between steps, first placing models whose position is unknown."""
 
 

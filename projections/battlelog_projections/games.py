@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.formats import jsonl, text
+from battlelog_events.formats import decoding, jsonl
 from battlelog_events.formats.notation.header import ReadFile
-from battlelog_events.formats.notation.reader import Battle
+from battlelog_events.formats.notation.reader import ParsedBattle
 from battlelog_events.store.streams import History, StreamType
 from battlelog_projections import limit_checks, notation_codec
 from battlelog_projections.audit.auditor import audit
@@ -29,7 +29,7 @@ class Game(Struct):
     records: list[GameRecord]
     bodies: list[bytes]
     lines: dict[int, int] = {}
-    battle: Battle | None = None
+    battle: ParsedBattle | None = None
 
     @property
     def opened(self) -> GameOpened:
@@ -63,13 +63,13 @@ def game_from_bytes(
     read_file: ReadFile = notation_codec.no_files,
 ) -> Game:
     """Reads a battle file or an event log. `read_file` fetches the rosters that a battle file names."""
-    text.check_size(data, name)
+    decoding.check_size(data, name)
     try:
         if is_log(data, name):
             _, game = GAME.read(jsonl.read(data, name), name)
             limit_checks.check_log(game.records)
             return replace(game, id=game.opened.id)
-        battle = notation_codec.parse(text.decode(data, name), name, club, read_file)
+        battle = notation_codec.parse(decoding.decode(data, name), name, club, read_file)
         records, lines = notation_codec.to_records(battle)
     except BadInput as error:
         raise error.at(name) from error

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from battlelog_events.formats.notation.header import ID
-from battlelog_projections.replay.steps import grouped, opening
+from battlelog_projections.replay.steps import group_into_steps, opening
 from battlelog_schemas import events as ev
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import GameRecord
@@ -17,7 +17,7 @@ def check_log(records: Sequence[GameRecord]) -> None:
         raise BadInput("an id is up to 64 letters, digits and dashes.", place="event 1")
     check_opening(opened)
     tally = Tally()
-    for step in grouped(records):
+    for step in group_into_steps(records):
         try:
             _at_most(limits.DICE_IN_AN_ACTION, len(step.rolls) + len(step.choices), "an action", "rolls")
             tally.add(step.marker, step.outcomes)

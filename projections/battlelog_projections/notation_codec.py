@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.notation.header import ReadFile
 from battlelog_events.formats.notation.play import Line
-from battlelog_events.formats.notation.reader import Battle, read_battle, read_line
-from battlelog_events.formats.notation.writer import Writer
+from battlelog_events.formats.notation.reader import ParsedBattle, read_battle, read_line
+from battlelog_events.formats.notation.writer import BattleWriter
 from battlelog_projections import limit_checks
 from battlelog_projections.audit.auditor import Auditor, is_play
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.log_writer import LogWriter
-from battlelog_projections.replay.steps import Step, grouped, opening, standing
+from battlelog_projections.replay.steps import Step, group_into_steps, opening, standing
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas import limits
@@ -31,7 +31,7 @@ def no_files(path: str) -> NoReturn:
     )
 
 
-def parse(text: str, source: str, club: ClubFile | None, read_file: ReadFile = no_files) -> Battle:
+def parse(text: str, source: str, club: ClubFile | None, read_file: ReadFile = no_files) -> ParsedBattle:
     return read_battle(text, source, lambda name: ruleset_named(name).with_club(club), read_file)
 
 
@@ -44,10 +44,12 @@ def parse_step(text: str, opened: ev.GameOpened, seq: int = 0) -> Step:
 def step_text(step: Step, opened: ev.GameOpened) -> str:
     """Writes a step as a line of the notation, with only the outcomes that were written."""
     line = Line(step.seq, _not_live(step.marker), step.rolls, step.choices, step.written)
-    return Writer(opened, ruleset_named(opened.rules).vocabulary).line(line)
+    return BattleWriter(opened, ruleset_named(opened.rules).vocabulary).line(line)
 
 
-def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list[GameRecord], dict[int, int]]:
+def to_records(
+    battle: ParsedBattle, earlier: Sequence[GameRecord] = ()
+) -> tuple[list[GameRecord], dict[int, int]]:
     """Returns a battle's records, and each marker's line. `earlier` is a log of its first lines to extend."""
     ruleset = ruleset_named(battle.opened.rules)
     _check_bounds(battle)
@@ -55,7 +57,7 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
     log.records += earlier
     if not earlier:
         log.add(Step(1, battle.opened))
-    seqs = [step.seq for step in grouped(log.records)[1:]]
+    seqs = [step.seq for step in group_into_steps(log.records)[1:]]
     auditor = Auditor.after(ruleset, log.records)
     retracted = {
         line.refers[0] for line in battle.lines if line.refers and isinstance(line.marker, ev.Retracted)
@@ -89,7 +91,7 @@ def to_records(battle: Battle, earlier: Sequence[GameRecord] = ()) -> tuple[list
     return log.records, dict(zip(seqs, (line.number for line in battle.lines), strict=False))
 
 
-def _check_bounds(battle: Battle) -> None:
+def _check_bounds(battle: ParsedBattle) -> None:
     limit_checks.check_opening(battle.opened)
     tally, events = limit_checks.Tally(), 1
     for line in battle.lines:
@@ -107,7 +109,7 @@ def _check_events(events: int, line: Line) -> None:
         raise BadInput(f"passes the limit of {limits.EVENTS_IN_A_GAME:,} events.", place=line.number)
 
 
-def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: Battle, *, last: bool) -> None:
+def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: ParsedBattle, *, last: bool) -> None:
     judgement = auditor.judge(step, last=last)
     step.derived = judgement.derived
     if line.derived is not None:
@@ -131,7 +133,7 @@ def to_text(records: Sequence[GameRecord]) -> str:
     stands = {record.seq for record in standing(records)}
     # Drop rolls taken back from an action that still stands: they have no line of their own to retract.
     kept = [record for record in records if record.seq in stands or record.cause not in stands]
-    steps = [step for step in grouped(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
+    steps = [step for step in group_into_steps(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
     rederived = _rederived(ruleset, opened, [step for step in steps if step.seq in stands])
     last_play = next((step for step in reversed(steps) if step.seq in stands and is_play(step)), None)
 
@@ -151,7 +153,7 @@ def to_text(records: Sequence[GameRecord]) -> str:
             comments[step.seq] = ", ".join(described)
         lines.append(line)
         seqs.append(step.seq)
-    return Writer(opened, ruleset.vocabulary).battle(lines, comments)
+    return BattleWriter(opened, ruleset.vocabulary).battle(lines, comments)
 
 
 def _not_live(marker: ev.Marker) -> ev.Marker:

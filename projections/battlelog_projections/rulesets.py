@@ -8,6 +8,7 @@ from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.vocabulary import Vocabulary
 
+DEFAULT_RULES = "necromunda"
 RULESETS = {
     "necromunda": "battlelog_projections.rules.necromunda",
     "sixth-edition": "battlelog_projections.rules.sixth_edition",
@@ -22,8 +23,8 @@ def title_of(rules: str) -> str:
 
 
 def vocabulary_of(rules: str) -> Vocabulary:
-    """A ruleset's vocabulary. A name that battlelog has no rules for gets the first system's."""
-    return ruleset_named(rules if rules in RULESETS else next(iter(RULESETS))).vocabulary
+    """A ruleset's vocabulary. A name that battlelog has no rules for gets the default one."""
+    return ruleset_named(rules if rules in RULESETS else DEFAULT_RULES).vocabulary
 
 
 @cache

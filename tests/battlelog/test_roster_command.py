@@ -39,7 +39,7 @@ def test_the_json_has_the_agreed_shape(cli):
 
 def test_unknowns_and_advice_are_not_failures(cli, tmp_path):
     file = tmp_path / "gang.csv"
-    file.write_text("name,type,weapons\nHolt\x1b[2J,Gunner,autogunn\n")
+    file.write_text(f"name,type,weapons\nHolt\x1b[2J{' the Bold' * 9},Gunner,autogunn\n")
     run = cli("roster", file, "--budget", 10)
     assert run.status == 0
     assert "autogunn (nearest: autogun)" in run.out

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from battlelog_events.formats import jsonl
-from battlelog_events.formats.files import decode
+from battlelog_events.formats.decoding import decode
 from battlelog_schemas.errors import BadInput
 
 FILES = {

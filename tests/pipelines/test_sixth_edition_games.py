@@ -9,7 +9,7 @@ from msgspec.structs import replace
 import battlelog
 from battlelog.app.game_repository import open_game
 from battlelog_events.formats.notation.play import Line
-from battlelog_events.formats.notation.reader import Battle
+from battlelog_events.formats.notation.reader import ParsedBattle
 from battlelog_pipelines.simulation.fault_injection import plant
 from battlelog_pipelines.simulation.games import play_game, play_out
 from battlelog_projections import notation_codec
@@ -60,22 +60,22 @@ def without_distances(step, _):
     )
 
 
-def without_some_dice(step, whim):
-    return replace(step, rolls=[], written=step.outcomes) if step.written and whim.random() < 0.3 else step
+def without_some_dice(step, rng):
+    return replace(step, rolls=[], written=step.outcomes) if step.written and rng.random() < 0.3 else step
 
 
-def with_unnoted_dice(step, whim):
-    rolls = [replace(roll, faces=("?",), first=()) if whim.random() < 0.03 else roll for roll in step.rolls]
+def with_unnoted_dice(step, rng):
+    rolls = [replace(roll, faces=("?",), first=()) if rng.random() < 0.03 else roll for roll in step.rolls]
     return replace(step, rolls=rolls)
 
 
 THINNINGS = [without_counts, without_distances, without_some_dice, with_unnoted_dice]
 
 
-def thinned(records, thin, whim):
-    kept = [thin(step, whim) for step in steps(records)[1:]]
+def thinned(records, thin, rng):
+    kept = [thin(step, rng) for step in steps(records)[1:]]
     lines = [Line(step.seq, step.marker, step.rolls, step.choices, step.written) for step in kept]
-    return notation_codec.to_records(Battle(records[0].event, lines))[0]
+    return notation_codec.to_records(ParsedBattle(records[0].event, lines))[0]
 
 
 @pytest.mark.parametrize("thin", THINNINGS)

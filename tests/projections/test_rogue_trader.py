@@ -38,7 +38,7 @@ def legal(*args, **kwargs):
 
 
 def throws(report, purpose):
-    return [t for step in report.steps for t in step.throws if t.roll.purpose == purpose]
+    return [t for step in report.steps for t in step.roll_reports if t.roll.purpose == purpose]
 
 
 def model(entry):
@@ -134,7 +134,7 @@ def test_case_two_pistols(case):
     report = audited(play, "): gun, gun", header=kit)
     assert not report.violations
     needed = [expect[hand]["needed"] for hand in ("main_hand", "wrong_hand")]
-    assert [throw.need.target for throw in throws(report, "hit")] == needed
+    assert [throw.target_number.target for throw in throws(report, "hit")] == needed
 
 
 def test_case_break_off(case):

@@ -9,7 +9,7 @@ from battlelog.reports.palette import BLUE, GREEN, GREY, ORANGE, PALETTE, VERMIL
 from battlelog_projections.audit.report import RollReport
 from battlelog_projections.disputes.cases import concerned
 from battlelog_projections.disputes.review import Review, Scene
-from battlelog_projections.replay.state import GameState, Piece, starting_wounds
+from battlelog_projections.replay.state import GameState, PieceState, starting_wounds
 from battlelog_projections.replay.steps import Step
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
@@ -23,7 +23,7 @@ _PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 
 
 class Card(Struct, frozen=True):
     model: Model
-    piece: Piece
+    piece: PieceState
     colour: str
     tone: Literal["active", "other", "down", "gone"]
     starting_wounds: int

@@ -10,7 +10,7 @@ from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Bar, Span
 from battlelog_dashboard.figures.scope import Scope
 from battlelog_dashboard.site import data_folder
-from battlelog_pipelines.statistics.casualties import MOST_ATTACKS, against_the_odds
+from battlelog_pipelines.statistics.casualties import MOST_ATTACKS, casualties_against_odds
 from battlelog_pipelines.statistics.kit import KitStats, Use, kit_stats, use_of
 from battlelog_pipelines.statistics.selection import Kind
 from battlelog_projections.rulesets import vocabulary_of
@@ -101,7 +101,7 @@ def _breakdown(scope: Scope, kind: Kind, name: str) -> None:
 
 
 def _casualties(scope: Scope, kind: Kind, name: str) -> None:
-    rows = scope.ask(against_the_odds, data_folder(), kind, name)
+    rows = scope.ask(casualties_against_odds, data_folder(), kind, name)
     if not rows:
         st.caption("No attack with it has a full record of its dice here.")
         return

@@ -12,7 +12,7 @@ from battlelog_dashboard import roles, ui
 from battlelog_dashboard.site import data_folder
 from battlelog_dashboard.tournament import parts
 from battlelog_events.formats.results.cells import DateOrder
-from battlelog_events.formats.results.pack import pack_from, read_pack, write_pack
+from battlelog_events.formats.results.pack import pack_from_fields, read_pack, write_pack
 from battlelog_projections.rulesets import RULESETS
 from battlelog_projections.tournament import export, player_commands
 from battlelog_projections.tournament.standings import points_for
@@ -55,7 +55,9 @@ def pack(tournament: Tournament) -> None:
         fields = _scoring_fields(tournament.pack) | _play_fields(tournament.pack)
         if st.form_submit_button("Save the pack", type="primary"):
             fields |= {name: _named_values(str(fields[name])) for name in ("bonuses", "settings")}
-            parts.organise(tournament, partial(player_commands.change_pack, pack=pack_from(fields)), "Saved.")
+            parts.organise(
+                tournament, partial(player_commands.change_pack, pack=pack_from_fields(fields)), "Saved."
+            )
     st.download_button("Download the pack", write_pack(tournament.pack), "pack.toml", on_click="ignore")
     upload = st.file_uploader("Or use a pack file", key=f"pack file {tournament.id} {tournament.events}")
     if upload and st.button("Use this pack"):

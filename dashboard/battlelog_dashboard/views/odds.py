@@ -10,18 +10,19 @@ from battlelog_dashboard import game_ui, ui
 from battlelog_dashboard.site import data_folder
 from battlelog_events.formats.files import read_club_file
 from battlelog_projections.odds import summary
+from battlelog_projections.odds.duel import Choices, Duel
 from battlelog_projections.odds.summary import Chances
-from battlelog_projections.rules.necromunda import duels
+from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
 
 _MOST_ENDINGS = 12
 
 
 @st.cache_data(ttl=60, show_spinner=False)
-def catalogue_choices(folder: Path) -> duels.Choices:
-    return duels.choices(read_club_file(folder))
+def catalogue_choices(folder: Path) -> Choices:
+    return ruleset_named(DEFAULT_RULES).with_club(read_club_file(folder)).duel_choices()
 
 
-def fighter(role: str, offered: duels.Choices, usual: str, kit: list[str]) -> str:
+def fighter(role: str, offered: Choices, usual: str, kit: list[str]) -> str:
     kind = st.selectbox(role, offered.fighters, offered.fighters.index(usual))
     gear = st.multiselect(f"{role}'s armour and gear", offered.gear, kit)
     skills = st.multiselect(f"{role}'s skills", offered.skills)
@@ -43,8 +44,8 @@ def between_two_fighters() -> Chances:
         cover = st.segmented_control("Cover", ["none", "partial", "full"], default="none", required=True)
         aimed, charging = st.toggle("Aimed"), st.toggle("Charging")
     facts = () if cover == "none" else (f"{cover} cover",)
-    duel = duels.Duel(attacker, target, tuple(weapons), inches or None, facts, aimed, charging)
-    return duels.in_duel(duel, read_club_file(data_folder()))
+    duel = Duel(attacker, target, tuple(weapons), inches or None, facts, aimed, charging)
+    return ruleset_named(DEFAULT_RULES).with_club(read_club_file(data_folder())).duel_odds(duel)
 
 
 def in_a_game() -> Chances | None:

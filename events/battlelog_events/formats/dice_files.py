@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from battlelog_events.formats import spreadsheets, text
-from battlelog_events.formats.files import check_size, decode
+from battlelog_events.formats.decoding import check_size, decode
 from battlelog_schemas.errors import BadInput
 
 # A spreadsheet's errors, such as #DIV/0!, are lost rolls and not comments.
@@ -17,7 +17,7 @@ HEADINGS = ("face", "faces", "result", "value", "rolled", "roll", "rolls", "d6",
 
 
 @dataclass(frozen=True)
-class Faces:
+class FaceCounts:
     """How often each face appears in a file, and where it first does. `titles` locates skipped rows."""
 
     counts: dict[str, int] = field(default_factory=dict)
@@ -25,9 +25,9 @@ class Faces:
     titles: list[str] = field(default_factory=list)
 
 
-def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> Faces:
+def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> FaceCounts:
     """Counts the faces in a file. `words` are the valid faces that are not numbers. `#` starts a comment."""
-    found = Faces()
+    found = FaceCounts()
     for sheet in _sheets(data, source):
         titles = tuple(takewhile(lambda row: _is_title(row, words), sheet.rows))
         table = spreadsheets.find_header(spreadsheets.Sheet(sheet.name, titles), {"face": HEADINGS})

@@ -3,7 +3,7 @@
 import json
 import re
 
-from battlelog_events.formats.files import check_lines
+from battlelog_events.formats.decoding import check_lines
 from battlelog_events.store import chain
 from battlelog_events.store.chain import Break, Log
 from battlelog_schemas import limits

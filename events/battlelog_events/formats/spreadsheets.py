@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from battlelog_events.formats import sheet_size, text, zip_files
-from battlelog_events.formats.files import check_size, decode
+from battlelog_events.formats.decoding import check_size, decode
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Value
 

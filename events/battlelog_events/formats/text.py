@@ -2,11 +2,6 @@
 
 from functools import lru_cache
 
-from battlelog_events.formats.files import check_size as check_size
-from battlelog_events.formats.files import decode as decode
-from battlelog_events.formats.files import from_system as from_system
-from battlelog_events.formats.files import read_bytes as read_bytes
-
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("“”„‟″", '"'),

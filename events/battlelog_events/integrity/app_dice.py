@@ -17,7 +17,7 @@ FacesOf = Callable[[str], Sequence[ev.Face]]
 """The faces of the die for a purpose, in the rules' own order."""
 
 
-def mixed(values: Sequence[str], faces: Sequence[ev.Face], dice: int) -> tuple[ev.Face, ...]:
+def faces_from_values(values: Sequence[str], faces: Sequence[ev.Face], dice: int) -> tuple[ev.Face, ...]:
     """Derives faces from the released values alone, so that whoever writes the log cannot steer them."""
     seeds = ("\n".join(["battlelog dice 1", *values, str(die)]) for die in range(1, dice + 1))
     return tuple(faces[int.from_bytes(sha256(seed.encode()).digest()) % len(faces)] for seed in seeds)
@@ -38,7 +38,7 @@ class RollRequest(Struct):
         return "" in self.values
 
 
-class Ledger:
+class AppDiceReplay:
     """Replays and checks the app dice of a log. `broken` is the first event that the logged values
     contradict. `remarks` are oddities that a referee should see, which need not be cheating."""
 
@@ -63,7 +63,7 @@ class Ledger:
     def faces(self, call: RollRequest, dice: int) -> tuple[ev.Face, ...]:
         values = [call.values[side] for side in (*self.sides, "") if side in call.values]
         faces = self.faces_of(call.purpose)
-        return mixed(values, faces, dice) if faces else ()
+        return faces_from_values(values, faces, dice) if faces else ()
 
     def _note(self, seq: int, note: ev.Noted) -> None:
         side, purpose, value = (note.fields.get(name, "") for name in ("side", "purpose", "value"))

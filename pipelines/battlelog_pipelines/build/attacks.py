@@ -20,15 +20,17 @@ class Rolls(Struct):
     expected: float = 0.0
 
     def add(self, throw: RollReport) -> None:
-        if throw.need is None or throw.die is None:
+        if throw.target_number is None or throw.die is None:
             return
-        odds = chance(throw.need, throw.die)
+        odds = chance(throw.target_number, throw.die)
         self.made += 1
         self.passed += bool(throw.passed)
         self.expected += odds
         if first := throw.roll.first:
             # A success that had to be re-rolled is not in `passed`, so it is taken off `expected` too.
-            lost = ev.UNNOTED not in first and throw.need.passes(sum(f for f in first if isinstance(f, int)))
+            lost = ev.UNNOTED not in first and throw.target_number.passes(
+                sum(f for f in first if isinstance(f, int))
+            )
             self.made += 1
             self.expected += odds - lost
 
@@ -51,7 +53,9 @@ class Attack(Struct):
 
     @property
     def dice_logged(self) -> bool:
-        return self.step.diced and self.step.checked > 0 and bool(self.step.throws or self.tallies)
+        return (
+            self.step.followed_dice and self.step.checked > 0 and bool(self.step.roll_reports or self.tallies)
+        )
 
     def total(self, what: str) -> int:
         return sum(count for (kind, _), count in self.tallies.items() if kind == what)
@@ -102,7 +106,7 @@ class AttackTracker:
         if action.actor in self.state.members:
             # The shots of a character who has joined the unit are logged in the unit's action.
             bearers += tuple(
-                t.by for t in step.throws if t.about == action.actor and t.weapon in action.weapons
+                t.by for t in step.roll_reports if t.about == action.actor and t.weapon in action.weapons
             )
 
         def by(use: ev.WeaponUse | None) -> Attack:
@@ -115,9 +119,13 @@ class AttackTracker:
             key = use.weapon if use else ""
             return key in attacks or not attacks or any(self._carries(model, key) for model in bearers)
 
-        for throw in step.throws:
+        for throw in step.roll_reports:
             # A roll that the rules did not use has neither a weapon nor a target number.
-            role = self.vocabulary.purposes[throw.roll.purpose].role if throw.weapon or throw.need else None
+            role = (
+                self.vocabulary.purposes[throw.roll.purpose].role
+                if throw.weapon or throw.target_number
+                else None
+            )
             if throw.by not in bearers:
                 if role == "save" and throw.weapon and is_ours(throw.weapon):
                     by(throw.weapon).save.add(throw)
@@ -211,10 +219,10 @@ def _harmed(outcome: ev.Outcome) -> str | None:
 
 def _attacks_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) -> list[Attack]:
     """Drop the declared weapons that the dice show were never used, as in a failed charge."""
-    followed = step.diced and step.checked and all(ev.UNNOTED not in r.faces for r in step.step.rolls)
+    followed = step.followed_dice and step.checked and all(ev.UNNOTED not in r.faces for r in step.step.rolls)
     if not followed:
         return attacks or [Attack(step, action, None)]
-    fired = {throw.weapon.weapon for throw in step.throws if throw.weapon}
+    fired = {throw.weapon.weapon for throw in step.roll_reports if throw.weapon}
     return [a for a in attacks if a.rolled or a.ran_dry or (a.use and a.use.weapon in fired)]
 
 

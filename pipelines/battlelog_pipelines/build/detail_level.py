@@ -27,7 +27,7 @@ def detail_of(report: Report, vocabulary: Vocabulary) -> str:
     levels = {detail for detail, _ in _actions(report, vocabulary)}
     if not levels:
         return "result" if report.state.result else report.state.detail
-    if not any(step.throws for step in report.steps):
+    if not any(step.roll_reports for step in report.steps):
         return "casualties"
     levels.add(report.state.detail)
     return levels.pop() if len(levels) == 1 else "mixed"
@@ -43,7 +43,7 @@ def first_side(report: Report, vocabulary: Vocabulary, detail: str) -> str | Non
             return marker.side
         totals = {
             throw.by: sum(face for face in throw.roll.faces if isinstance(face, int))
-            for throw in step.throws
+            for throw in step.roll_reports
             if throw.die and vocabulary.purposes[throw.roll.purpose].role == "priority"
         }
         best = [side for side, total in totals.items() if total == max(totals.values())]

@@ -24,7 +24,7 @@ class FileStat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Directory:
     """A directory at a URL. It carries Beam's `options`, because Dask workers are not given them."""
 
     root: Path | str
@@ -67,7 +67,7 @@ class Shelf:
             raise BadInput(f"cannot be used: {error}", self.url(name)) from error
 
 
-class LocalShelf(Shelf):
+class LocalDirectory(Directory):
     """A directory on this machine."""
 
     root: Path
@@ -95,7 +95,7 @@ class LocalShelf(Shelf):
                 super().delete([name])
 
 
-def unshared(directory: Shelf) -> BadInput:
+def not_shared_error(directory: Directory) -> BadInput:
     """The error for workers that wrote to a directory which this machine does not share."""
     return BadInput("the workers' files did not arrive. Every worker must see this place.", directory.url(""))
 

@@ -10,7 +10,7 @@ from battlelog_events.store import chain, segments
 from battlelog_events.store.segments import Entry
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
-from battlelog_pipelines.build.filesystem import Shelf
+from battlelog_pipelines.build.filesystem import Directory
 from battlelog_pipelines.build.segment_files import SegmentFile
 
 GAMES_IN_A_SEGMENT = 250
@@ -32,7 +32,7 @@ class Packed:
 
 
 def pack(
-    store: Store, games: list[Stream], directory: Shelf, found: list[SegmentFile], *, full: bool
+    store: Store, games: list[Stream], directory: Directory, found: list[SegmentFile], *, full: bool
 ) -> Packed:
     stored = {game.id: game for game in games}
     ours: list[SegmentFile] = []
@@ -86,7 +86,7 @@ def _batches(games: list[Stream]) -> Iterator[list[Stream]]:
         yield batch
 
 
-def _write(folder: Path, batch: list[Stream], directory: Shelf) -> SegmentFile:
+def _write(folder: Path, batch: list[Stream], directory: Directory) -> SegmentFile:
     with Store(folder, create=False) as store:
         joined = [(game, store.joined(game)) for game in batch]
     data = segments.write([(Entry(game.id, game.events, game.head, len(log)), log) for game, log in joined])

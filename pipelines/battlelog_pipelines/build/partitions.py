@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from battlelog_events.store import segments
-from battlelog_pipelines.build.filesystem import Shelf
+from battlelog_pipelines.build.filesystem import Directory
 from battlelog_pipelines.build.result_matching import logged_result_keys
 from battlelog_pipelines.build.rows import Rows, logged_rows
-from battlelog_pipelines.warehouse.manifest import Part
+from battlelog_pipelines.warehouse.manifest import Partition
 from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_projections.tournament.results import PlayedGame
 from battlelog_schemas.errors import BadInput
@@ -28,26 +28,26 @@ class Task:
     """One partition to build. `games` are the ids to take, and `results` their tournament results."""
 
     name: str
-    edition: str
-    directory: Shelf
+    software_versions: str
+    directory: Directory
     file: str
     games: tuple[str, ...]
     results: dict[str, PlayedGame]
-    warehouse: Shelf
+    warehouse: Directory
 
 
-def edition() -> str:
+def software_versions() -> str:
     """The versions of battlelog, the tables and the rulesets. A change in any of them changes the rows."""
     rules = ", ".join(f"{name} {ruleset_named(name).version}" for name in sorted(RULESETS))
     return f"battlelog {version('battlelog')}, tables {TABLES_VERSION}, {rules}"
 
 
-def check_edition(wanted: str) -> None:
-    if wanted != edition():
-        raise BadInput(f"a worker has {edition()}, but this command has {wanted}")
+def check_software_versions(wanted: str) -> None:
+    if wanted != software_versions():
+        raise BadInput(f"a worker has {software_versions()}, but this command has {wanted}")
 
 
-def part_name(*inputs: object) -> str:
+def partition_name(*inputs: object) -> str:
     """Name a partition by a hash of its inputs, so that it is built once and a repeated task is harmless."""
     return sha256(msgspec.json.encode(inputs, order="deterministic")).hexdigest()[:24]
 
@@ -58,7 +58,7 @@ def marker_file(name: str) -> str:
 
 
 def build_partition(task: Task) -> None:
-    check_edition(task.edition)
+    check_software_versions(task.software_versions)
     wanted = set(task.games)
     rows: dict[str, Rows] = {}
     set_aside: dict[str, str] = {}
@@ -75,8 +75,12 @@ def build_partition(task: Task) -> None:
 
 
 def write_partition(
-    warehouse: Shelf, name: str, rows: dict[str, Rows], set_aside: dict[str, str], linked: Iterable[str] = ()
-) -> Part:
+    warehouse: Directory,
+    name: str,
+    rows: dict[str, Rows],
+    set_aside: dict[str, str],
+    linked: Iterable[str] = (),
+) -> Partition:
     """Write a partition's Parquet files, and last its marker file."""
     try:
         tables = _tables(list(rows.values()))
@@ -86,7 +90,7 @@ def write_partition(
         tables = _tables(list(rows.values()))
     tables["set_aside"] = _table("set_aside", list(set_aside.items()))
 
-    partition = Part(
+    partition = Partition(
         name, len(rows), {}, set_aside, logged_result_keys(tables["games"], tables["sides"], linked)
     )
     for table_name, table in tables.items():
@@ -96,7 +100,7 @@ def write_partition(
     return partition
 
 
-def write_table(warehouse: Shelf, file: str, table: pa.Table) -> int:
+def write_table(warehouse: Directory, file: str, table: pa.Table) -> int:
     """Write a table as Parquet and return the file's size."""
     sink = pa.BufferOutputStream()
     pq.write_table(table, sink, compression="zstd", store_schema=False)

@@ -30,8 +30,8 @@ def roll_and_face_rows(key: Key, report: Report) -> tuple[list[object], list[obj
     rolls: list[object] = []
     faces: Counter[tuple[str | None, Die, int | str]] = Counter()
     for step in report.steps:
-        for throw in step.throws:
-            roll, need, die = throw.roll, throw.need, throw.die
+        for throw in step.roll_reports:
+            roll, need, die = throw.roll, throw.target_number, throw.die
             model = throw.by if throw.by in state.side_of else None
             side = state.side_of[model] if model else throw.by if throw.by in players else None
             shown, total = _labels_and_total(roll.faces)

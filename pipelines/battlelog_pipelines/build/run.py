@@ -13,23 +13,23 @@ from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
 from battlelog_pipelines.build import packing, publishing, segment_files
-from battlelog_pipelines.build.filesystem import FileStat, Shelf, unshared
+from battlelog_pipelines.build.filesystem import Directory, FileStat, not_shared_error
 from battlelog_pipelines.build.partitions import (
     MARKERS,
     Task,
     build_partition,
-    edition,
     marker_file,
-    part_name,
+    partition_name,
+    software_versions,
     write_partition,
 )
 from battlelog_pipelines.build.result_matching import without_logged
 from battlelog_pipelines.build.rows import result_rows
-from battlelog_pipelines.build.runners import Runner, meanwhile
+from battlelog_pipelines.build.runners import Runner, polling
 from battlelog_pipelines.build.segment_files import SegmentFile
-from battlelog_pipelines.build.storage_config import StorageConfig, places_of
+from battlelog_pipelines.build.storage_config import StorageConfig, read_storage_config
 from battlelog_pipelines.tournaments.loading import tournament_type
-from battlelog_pipelines.warehouse.manifest import Manifest, Part, head_prefix
+from battlelog_pipelines.warehouse.manifest import Manifest, Partition, head_prefix
 from battlelog_projections.tournament.results import PlayedGame, played_games
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES_VERSION
@@ -56,7 +56,7 @@ def build(
     folder: Path, runner: Runner, *, full: bool = False, progress: Progress | None = None
 ) -> BuildReport:
     """Bring the warehouse up to date. A second build of the same folder waits for the first."""
-    storage = places_of(folder, runner.options)
+    storage = read_storage_config(folder, runner.options)
     runner = replace(runner, options=storage.beam_options)
     with _build_lock(folder), Store(folder, create=False) as store:
         began = datetime.now(UTC)
@@ -136,32 +136,36 @@ def _segments(
 
 
 def _tasks(
-    chosen: list[tuple[SegmentFile, tuple[str, ...]]], played: list[PlayedGame], warehouse: Shelf
+    chosen: list[tuple[SegmentFile, tuple[str, ...]]], played: list[PlayedGame], warehouse: Directory
 ) -> list[Task]:
     linked = {game.game: game for game in played if game.game}
-    ours = edition()
+    ours = software_versions()
     tasks = []
     for segment, games in chosen:
         theirs = {game: linked[game] for game in games if game in linked}
-        name = part_name(ours, segment.name, games, theirs)
+        name = partition_name(ours, segment.name, games, theirs)
         tasks.append(Task(name, ours, segment.directory, segment.file, games, theirs, warehouse))
     return sorted(tasks, key=lambda task: (-len(task.games), task.name))
 
 
-def _complete_partitions(warehouse: Shelf, listing: dict[str, FileStat], names: list[str]) -> dict[str, Part]:
+def _complete_partitions(
+    warehouse: Directory, listing: dict[str, FileStat], names: list[str]
+) -> dict[str, Partition]:
     """The partitions that need no building: published ones, and those finished by a killed build."""
     before = publishing.current(warehouse, listing)
     parts = {partition.name: partition for partition in before.parts} if before else {}
     for name in names:
         if name not in parts and marker_file(name) in listing:
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                parts[name] = msgspec.json.decode(warehouse.read(marker_file(name)), type=Part)
+                parts[name] = msgspec.json.decode(warehouse.read(marker_file(name)), type=Partition)
     return {
         name: parts[name] for name in names if name in parts and publishing.is_complete(parts[name], listing)
     }
 
 
-def _run(runner: Runner, due: list[Task], warehouse: Shelf, progress: Progress | None) -> dict[str, Part]:
+def _run(
+    runner: Runner, due: list[Task], warehouse: Directory, progress: Progress | None
+) -> dict[str, Partition]:
     """Run the tasks, following their progress by the marker files that they write."""
     if not due:
         return {}
@@ -176,12 +180,14 @@ def _run(runner: Runner, due: list[Task], warehouse: Shelf, progress: Progress |
 
     warehouse.delete(arrived())
     report()
-    with meanwhile(report):
+    with polling(report):
         runner.run(build_partition, due)
     report()
     if len(arrived()) < len(markers):
-        raise unshared(warehouse)
-    return {task.name: msgspec.json.decode(warehouse.read(marker_file(task.name)), type=Part) for task in due}
+        raise not_shared_error(warehouse)
+    return {
+        task.name: msgspec.json.decode(warehouse.read(marker_file(task.name)), type=Partition) for task in due
+    }
 
 
 def _diverging(streams: list[Stream]) -> dict[str, str]:
@@ -192,19 +198,26 @@ def _diverging(streams: list[Stream]) -> dict[str, str]:
     }
 
 
-def _unlogged_partitions(warehouse: Shelf, played: list[PlayedGame], set_aside: dict[str, str]) -> list[Part]:
+def _unlogged_partitions(
+    warehouse: Directory, played: list[PlayedGame], set_aside: dict[str, str]
+) -> list[Partition]:
     """Write the results that have no log. They need no replay, so no worker is used."""
     batches = [
         played[at : at + _RESULTS_IN_A_PARTITION] for at in range(0, len(played), _RESULTS_IN_A_PARTITION)
     ]
     parts = [
         write_partition(
-            warehouse, part_name(edition(), batch), {game.id: result_rows(game) for game in batch}, {}
+            warehouse,
+            partition_name(software_versions(), batch),
+            {game.id: result_rows(game) for game in batch},
+            {},
         )
         for batch in batches
     ]
     if set_aside:
-        parts.append(write_partition(warehouse, part_name(edition(), set_aside), {}, set_aside))
+        parts.append(
+            write_partition(warehouse, partition_name(software_versions(), set_aside), {}, set_aside)
+        )
     return parts
 
 

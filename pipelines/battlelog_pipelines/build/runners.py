@@ -59,7 +59,7 @@ class Runner:
 
 
 @contextmanager
-def meanwhile(poll: Callable[[], None]) -> Iterator[None]:
+def polling(poll: Callable[[], None]) -> Iterator[None]:
     """Call `poll` from another thread while the block runs. Dask's runner has no progress metrics."""
     over = threading.Event()
 

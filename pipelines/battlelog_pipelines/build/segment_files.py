@@ -8,7 +8,7 @@ import msgspec
 
 from battlelog_events.store import chain, segments
 from battlelog_events.store.segments import Entry
-from battlelog_pipelines.build.filesystem import FileStat, LocalShelf, Shelf
+from battlelog_pipelines.build.filesystem import Directory, FileStat, LocalDirectory
 from battlelog_schemas.errors import BadInput
 
 _INDEXES = "segment-indexes.msgpack"
@@ -19,7 +19,7 @@ _Index = tuple[FileStat, str, tuple[Entry, ...]]
 class SegmentFile:
     """A segment that passed its checksum. `name` identifies its contents, and `file` is its path."""
 
-    directory: Shelf
+    directory: Directory
     file: str
     name: str
     entries: tuple[Entry, ...]
@@ -29,7 +29,7 @@ class SegmentFile:
 class SegmentScanner:
     """Verifies segment files. It saves remote segments' indexes, to fetch them again only if they change."""
 
-    local: LocalShelf
+    local: LocalDirectory
     known: dict[str, _Index] = field(default_factory=dict)
     damaged: dict[str, str] = field(default_factory=dict)
 
@@ -42,7 +42,7 @@ class SegmentScanner:
         if indexes := {url: index for url, index in self.known.items() if url in urls}:
             self.local.write(_INDEXES, msgspec.msgpack.encode(indexes))
 
-    def scan(self, directory: Shelf, *, ours: bool) -> list[SegmentFile]:
+    def scan(self, directory: Directory, *, ours: bool) -> list[SegmentFile]:
         """List the valid segments and note the damaged ones, which are quarantined if they are `ours`."""
         found = []
         for file, stat in sorted(directory.listing().items()):
@@ -56,17 +56,17 @@ class SegmentScanner:
                     quarantine(directory, file, "damaged")
         return found
 
-    def _checked(self, directory: Shelf, file: str, stat: FileStat) -> SegmentFile:
+    def _checked(self, directory: Directory, file: str, stat: FileStat) -> SegmentFile:
         url = directory.url(file)
         if url in self.known and self.known[url][0] == stat:
             return SegmentFile(directory, file, *self.known[url][1:])
         segment = segments.read(directory.read(file), url)
-        if not isinstance(directory, LocalShelf):
+        if not isinstance(directory, LocalDirectory):
             self.known[url] = (stat, segment.name, segment.entries)
         return SegmentFile(directory, file, segment.name, segment.entries)
 
 
-def quarantine(directory: Shelf, file: str, why: str) -> None:
+def quarantine(directory: Directory, file: str, why: str) -> None:
     """Rename a segment out of use. It is not deleted, as it may hold the last copy of a game."""
     directory.write(f"{file}.{why}", directory.read(file))
     directory.delete([file])

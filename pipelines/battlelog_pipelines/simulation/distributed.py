@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 import zstandard
 
-from battlelog_pipelines.build.filesystem import Shelf, unshared
-from battlelog_pipelines.build.partitions import check_edition, edition
-from battlelog_pipelines.build.runners import Runner, meanwhile
-from battlelog_pipelines.build.storage_config import places_of
+from battlelog_pipelines.build.filesystem import Directory, not_shared_error
+from battlelog_pipelines.build.partitions import check_software_versions, software_versions
+from battlelog_pipelines.build.runners import Runner, polling
+from battlelog_pipelines.build.storage_config import read_storage_config
 from battlelog_pipelines.simulation.games import Played, numbered_game
 
 _GAMES_IN_A_BATCH = 100
@@ -22,46 +22,48 @@ _INCOMING = "incoming"
 
 @dataclass(frozen=True)
 class Batch:
-    edition: str
+    software_versions: str
     rules: str
     seed: int
     numbers: range
-    shelf: Shelf
+    directory: Directory
     file: str
 
 
 def play_batch(batch: Batch) -> None:
-    check_edition(batch.edition)
+    check_software_versions(batch.software_versions)
     games = [numbered_game(batch.rules, batch.seed, number) for number in batch.numbers]
     packed = zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(games))
-    batch.shelf.write(batch.file, packed)
+    batch.directory.write(batch.file, packed)
 
 
 def simulate(
     folder: Path, runner: Runner, rules: str, games: int, seed: int, receive: Callable[[list[Played]], None]
 ) -> None:
     """Plays games on the cluster, and gives each batch to `receive` in the order of their numbers."""
-    places = places_of(folder, runner.options)
-    shelf, inbox, ours = places.segments, f"{_INCOMING}/{secrets.token_hex(8)}", edition()
+    storage = read_storage_config(folder, runner.options)
+    directory, inbox, ours = storage.segments, f"{_INCOMING}/{secrets.token_hex(8)}", software_versions()
     size = min(max(games // _BATCHES_WANTED, 1), _GAMES_IN_A_BATCH)
     batches = [
-        Batch(ours, rules, seed, range(first, min(first + size, games + 1)), shelf, f"{inbox}-{first}.games")
+        Batch(
+            ours, rules, seed, range(first, min(first + size, games + 1)), directory, f"{inbox}-{first}.games"
+        )
         for first in range(1, games + 1, size)
     ]
     waiting = deque(batches)
 
     def receive_arrivals() -> None:
-        arrived = shelf.listing(_INCOMING)
+        arrived = directory.listing(_INCOMING)
         while waiting and waiting[0].file in arrived:
-            packed = shelf.read(waiting[0].file)
+            packed = directory.read(waiting[0].file)
             receive(msgspec.msgpack.decode(zstandard.decompress(packed), type=list[Played]))
-            shelf.delete([waiting.popleft().file])
+            directory.delete([waiting.popleft().file])
 
     try:
-        with meanwhile(receive_arrivals):
-            replace(runner, options=places.beam_options).run(play_batch, batches)
+        with polling(receive_arrivals):
+            replace(runner, options=storage.beam_options).run(play_batch, batches)
         receive_arrivals()
     finally:
-        shelf.delete(file for file in shelf.listing(_INCOMING) if file.startswith(inbox))
+        directory.delete(file for file in directory.listing(_INCOMING) if file.startswith(inbox))
     if waiting:
-        raise unshared(shelf)
+        raise not_shared_error(directory)

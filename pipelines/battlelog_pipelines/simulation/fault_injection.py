@@ -42,8 +42,8 @@ def _wrong_modifier(words: Vocabulary, judged: StepReport, _: Sequence[Step]) ->
         scored[tally.what] += tally.count
     # Of several wounds, one fewer may leave the rest of the line true.
     decisive = {"hit": scored["hits"] > 0, "wound": scored["wounds"] == scored["unsaved"] == 1}
-    for throw in judged.throws:
-        need, die = throw.need, throw.die
+    for throw in judged.roll_reports:
+        need, die = throw.target_number, throw.die
         if need and die and throw.passed and need.dice == 1 and decisive.get(_role(words, throw.roll) or ""):
             failing = [face for face in die.faces if isinstance(face, int) and not need.passes(face)]
             if failing:
@@ -98,11 +98,11 @@ MISTAKES = {
 }
 
 
-def plant(report: Report, whim: Random) -> Planted | None:
+def plant(report: Report, rng: Random) -> Planted | None:
     """One mistake of a random kind, in the game that a clean report is of. None if it has room for none."""
     ruleset = ruleset_named(report.state.opened.rules)
     steps = [judged.step for judged in report.steps]
-    for kind in whim.sample(list(MISTAKES), len(MISTAKES)):
+    for kind in rng.sample(list(MISTAKES), len(MISTAKES)):
         options = [
             (index, instead)
             for index in range(1, len(steps) - 1)
@@ -112,7 +112,7 @@ def plant(report: Report, whim: Random) -> Planted | None:
             )
         ]
         if options:
-            index, instead = whim.choice(options)
+            index, instead = rng.choice(options)
             log = LogWriter(ruleset.version)
             for step in (*steps[:index], *instead[:-1]):
                 log.add(step)

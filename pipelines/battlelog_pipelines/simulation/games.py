@@ -22,11 +22,11 @@ _PLAYERS = 16
 
 
 def random_sides(rules: str, seed: str) -> list[Side]:
-    whim = Random(f"sides {seed}")
+    rng = Random(f"sides {seed}")
     bots = bots_for(rules)
-    forces, players = whim.sample(bots.forces(), 2), whim.sample(range(1, _PLAYERS + 1), 2)
+    forces, players = rng.sample(bots.forces(), 2), rng.sample(range(1, _PLAYERS + 1), 2)
     return [
-        replace(bots.recruit(force, name, whim), player=f"Bot {player:02}")
+        replace(bots.recruit(force, name, rng), player=f"Bot {player:02}")
         for force, name, player in zip(forces, SIDE_NAMES, players, strict=True)
     ]
 
@@ -42,14 +42,14 @@ def play_game(
     scenario: str | None = None,
 ) -> list[GameRecord]:
     """A whole game's log, between the sides given or two random ones."""
-    ruleset, whim = ruleset_named(rules), Random(f"whim {seed}")
+    ruleset, rng = ruleset_named(rules), Random(f"whim {seed}")
     bots = bots_for(rules)
     named = with_distinct_names(list(sides or random_sides(rules, seed)))
     opened = GameOpened("", ruleset.name, ruleset.version, named, label, date, event, scenario)
-    opened = replace(opened, origin="simulated", settings=bots.settings(), board=bots.board(whim))
+    opened = replace(opened, origin="simulated", settings=bots.settings(), board=bots.board(rng))
     opened = replace(opened, id=sha256(seed.encode() + encode(opened)).hexdigest()[:20])
     match = SeededGame(ruleset, GameState.opening(opened), Random(f"dice {seed}"))
-    bots.play_on(match, whim)
+    bots.play_on(match, rng)
     return match.log.records
 
 
@@ -58,12 +58,12 @@ def play_out(state: GameState, rules_state: Any, seed: str) -> GameState:
 
     Where the log has no board or no positions, the bots make them up.
     """
-    ruleset, whim = ruleset_named(state.opened.rules), Random(f"whim {seed}")
+    ruleset, rng = ruleset_named(state.opened.rules), Random(f"whim {seed}")
     bots = bots_for(ruleset.name)
-    opened = replace(state.opened, board=state.opened.board or bots.board(whim))
+    opened = replace(state.opened, board=state.opened.board or bots.board(rng))
     start = replace(state, opened=opened, detail="every roll", result=None, void=False)
     match = SeededGame(ruleset, start, Random(f"dice {seed}"), rules_state, strict=False)
-    bots.play_on(match, whim)
+    bots.play_on(match, rng)
     return match.state
 
 

@@ -52,7 +52,7 @@ class _Attack(NamedTuple):
     expected_lost: float
 
 
-def against_the_odds(
+def casualties_against_odds(
     warehouse: Warehouse, selection: Selection, folder: Path, kind: Kind, name: str
 ) -> list[Casualties]:
     """Compare casualties with the odds: overall, by range and by target.
@@ -87,7 +87,7 @@ def _attacks(game: Game, kind: Kind, name: str) -> Iterator[_Attack]:
     auditor, vocabulary = Auditor(ruleset, game.opened), ruleset.vocabulary
     for step in steps(game.records):
         action, state, judgement = step.marker, auditor.state, auditor.judge(step)
-        followed = step.rolls and judgement.explanation and judgement.explanation.plain
+        followed = step.rolls and judgement.explanation and judgement.explanation.certainly_legal
         if followed and isinstance(action, ev.Declared) and name in _names(vocabulary, state, action, kind):
             with suppress(BadInput):  # Too many dice to work out.
                 endings = odds(

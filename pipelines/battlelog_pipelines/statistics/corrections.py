@@ -12,7 +12,7 @@ from battlelog_projections.disputes.cases import proceedings
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import Aim, Request, T
+from battlelog_projections.kernel.context import Aim, RollRequest, T
 from battlelog_projections.kernel.ruleset import S
 from battlelog_projections.kernel.seeded_game import IllegalPlay, SeededContext, SeededGame
 from battlelog_projections.replay.describe import describe_step
@@ -115,21 +115,23 @@ class _RedoContext(SeededContext[S], Generic[S]):
             self._logged[roll.purpose].append(roll)
         self._rerolled_to: tuple[ev.Face, ...] = ()
 
-    def _throw(self, purpose: str, dice: int) -> tuple[ev.Face, ...]:
+    def _random_faces(self, purpose: str, dice: int) -> tuple[ev.Face, ...]:
         self._rerolled_to = ()
         if not self._logged[purpose]:
-            return super()._throw(purpose, dice)
+            return super()._random_faces(purpose, dice)
         roll = self._logged[purpose].pop(0)
         self._rerolled_to = roll.faces if roll.first else ()
         return self._usable(roll.first or roll.faces, purpose, dice)
 
-    def _log(self, request: Request, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
+    def _log(self, request: RollRequest, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
         return self._usable(self._rerolled_to, request.purpose, len(faces)) if again else faces
 
     def _usable(self, faces: tuple[ev.Face, ...], purpose: str, dice: int) -> tuple[ev.Face, ...]:
-        return faces if len(faces) == dice and ev.UNNOTED not in faces else super()._throw(purpose, dice)
+        return (
+            faces if len(faces) == dice and ev.UNNOTED not in faces else super()._random_faces(purpose, dice)
+        )
 
-    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+    def optional_roll(self, purpose: str, about: str, *, advisable: bool = True) -> bool:
         return bool(self._logged[purpose])
 
     def choose(self, topic: str, options: Sequence[T]) -> T:

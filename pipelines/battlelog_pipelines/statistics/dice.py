@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.formats.dice_files import HEADINGS, Faces, read_faces
+from battlelog_events.formats.dice_files import HEADINGS, FaceCounts, read_faces
 from battlelog_events.formats.text import fold
 from battlelog_pipelines.statistics.fairness import Fairness, Sample, assess
 from battlelog_pipelines.statistics.selection import Selection, rows
@@ -56,7 +56,7 @@ def of_game(report: Report) -> list[Fairness]:
     return _assess(
         _Count(players.get(throw.by or ""), throw.die.name, _sides(throw.die), str(face))
         for step in report.steps
-        for throw in step.throws
+        for throw in step.roll_reports
         if throw.die
         for face in (*throw.roll.first, *throw.roll.faces)
     )
@@ -111,7 +111,7 @@ def _die_named(name: str) -> Die:
     return die
 
 
-def _infer_die(faces: Faces) -> Die:
+def _infer_die(faces: FaceCounts) -> Die:
     """Infer the die from its faces. D6 is the default, so one that never rolls a 6 is not taken for a D5."""
     counts = faces.counts
     if words := {face for face in counts if not face.isdigit()}:

@@ -38,7 +38,7 @@ class Problem:
         return sparse.csr_array(self.design.T @ information + sparse.diags_array(self.spreads**-2))
 
 
-def most_likely(problem: Problem, start: Floats) -> Floats:
+def posterior_mode(problem: Problem, start: Floats) -> Floats:
     """The posterior mode, by Newton's method with step halving."""
     coefficients = start
     for _ in range(_NEWTON_STEPS):

@@ -117,7 +117,7 @@ def of_rosters(
     names = unique_names([roster.name or roster.gang or "Roster" for roster in rosters])
     ruleset, crews = ruleset.with_club(read_club_file(folder)), []
     for name, roster in zip(names, rosters, strict=True):
-        models = (ruleset.muster(roster.gang, e) for e in roster.entries if not e.recovering)
+        models = (ruleset.build_model(roster.gang, e) for e in roster.entries if not e.recovering)
         crews.append(Side(name, gang=roster.gang, models=tuple(models)))
     sides = with_distinct_names(crews)
     ends = [

@@ -17,7 +17,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, Z
-from battlelog_pipelines.statistics.logistic import Floats, Problem, leading_covariance, most_likely
+from battlelog_pipelines.statistics.logistic import Floats, Problem, leading_covariance, posterior_mode
 
 # The priors' standard deviations, in log-odds.
 GANG_SPREAD = 0.7
@@ -25,7 +25,7 @@ GANG_AFFINITY_SPREAD = 0.55
 ITEM_SPREAD = 0.6
 ITEM_AFFINITY_SPREAD = 0.3
 RATING_SPREAD = 5.0
-FIRST_PLAYER_SPREAD = 0.7
+INITIAL_PLAYER_SPREAD = 0.7
 
 _PLAYER_SPREAD_WEIGHT = 3
 _TUNING_ROUNDS = 6
@@ -160,7 +160,7 @@ def _problem(
     blocks = [versus @ choices, sparse.csr_array(gaps[:, None]), versus @ who @ habits, versus @ who]
     items = choices.shape[1] - gangs
     priors = [GANG_SPREAD, ITEM_SPREAD, RATING_SPREAD, GANG_AFFINITY_SPREAD, ITEM_AFFINITY_SPREAD]
-    spreads = np.repeat([*priors, FIRST_PLAYER_SPREAD], [gangs, items, 1, gangs, items, len(players)])
+    spreads = np.repeat([*priors, INITIAL_PLAYER_SPREAD], [gangs, items, 1, gangs, items, len(players)])
     scores, weights = (np.array([pair[column] for pair in pairs], dtype=np.float64) for column in (2, 3))
     return Problem(sparse.hstack(blocks, format="csr"), scores, weights, spreads)
 
@@ -168,7 +168,7 @@ def _problem(
 def _tuned(plain: Problem, gangs: int, items: int) -> tuple[Problem, Floats]:
     """Fit repeatedly, re-estimating the spread of skill and widening the priors of outlying gangs."""
     affinities, players = gangs + items + 1, 2 * (gangs + items) + 1
-    problem, coefficients = plain, most_likely(plain, np.zeros(len(plain.spreads)))
+    problem, coefficients = plain, posterior_mode(plain, np.zeros(len(plain.spreads)))
     for _ in range(_TUNING_ROUNDS):
         spreads = problem.spreads.copy()
         variances = 1 / problem.curvature(coefficients).diagonal()[players:]
@@ -179,7 +179,7 @@ def _tuned(plain: Problem, gangs: int, items: int) -> tuple[Problem, Floats]:
         spreads[:gangs] = GANG_SPREAD * stretch
         spreads[affinities : affinities + gangs] = GANG_AFFINITY_SPREAD * stretch
         problem = _marginalised(replace(plain, spreads=spreads), abs(plain.design[:, players:]) @ variances)
-        coefficients = most_likely(problem, coefficients)
+        coefficients = posterior_mode(problem, coefficients)
     return problem, coefficients
 
 
@@ -196,5 +196,5 @@ def _marginalised(problem: Problem, variances: Floats) -> Problem:
 def _player_spread(skills: Floats, variances: Floats, spreads: Floats) -> float:
     """MacKay's evidence update, with a few pseudo-players to steady it when there are few real ones."""
     measured = np.sum(1 - variances / spreads**2)
-    squares = skills @ skills + _PLAYER_SPREAD_WEIGHT * FIRST_PLAYER_SPREAD**2
+    squares = skills @ skills + _PLAYER_SPREAD_WEIGHT * INITIAL_PLAYER_SPREAD**2
     return sqrt(squares / (measured + _PLAYER_SPREAD_WEIGHT))

@@ -8,8 +8,8 @@ from msgspec import Struct
 from scipy import sparse
 
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Z
-from battlelog_pipelines.statistics.logistic import Problem, leading_covariance, most_likely
-from battlelog_pipelines.statistics.strength import FIRST_PLAYER_SPREAD
+from battlelog_pipelines.statistics.logistic import Problem, leading_covariance, posterior_mode
+from battlelog_pipelines.statistics.strength import INITIAL_PLAYER_SPREAD
 from battlelog_projections.tournament.state import Player, Tournament
 
 AVERAGE = 1500
@@ -36,7 +36,7 @@ def ratings(tournament: Tournament) -> dict[str, Rating]:
     if not players:
         return {}
     problem = _problem(tournament, {player: column for column, player in enumerate(players)})
-    skills = most_likely(problem, np.zeros(len(players)))
+    skills = posterior_mode(problem, np.zeros(len(players)))
     reaches = Z * np.sqrt(np.diag(leading_covariance(problem.curvature(skills), len(players))))
     games = dict.fromkeys(players, 0)
     for table in tournament.tables():
@@ -65,4 +65,4 @@ def _problem(tournament: Tournament, columns: dict[Player, int]) -> Problem:
     design = sparse.csr_array(
         (signs, np.array(pairs, dtype=np.int64), starts), shape=(len(scores), len(columns))
     )
-    return Problem(design, np.array(scores), np.array(weights), np.full(len(columns), FIRST_PLAYER_SPREAD))
+    return Problem(design, np.array(scores), np.array(weights), np.full(len(columns), INITIAL_PLAYER_SPREAD))

@@ -65,7 +65,7 @@ class Warehouse:
                 raise
             raise self._damaged(error) from error
 
-    def _create_views(self, parts: tuple[manifest.Part, ...]) -> None:
+    def _create_views(self, parts: tuple[manifest.Partition, ...]) -> None:
         for table, schema in TABLES.items():
             files = [str(self._root / part.file(table)) for part in parts if table in part.files]
             if files:

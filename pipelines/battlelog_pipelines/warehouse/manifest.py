@@ -18,7 +18,7 @@ FILE_NAME = "manifest.json"
 _PREFIX_BYTES = 8
 
 
-class Part(Struct, frozen=True):
+class Partition(Struct, frozen=True):
     """A partition: the rows made from one batch of games.
 
     `files` gives the size of each table's file, if it has rows. `result_keys` match its games to
@@ -44,7 +44,7 @@ class Manifest(Struct, frozen=True):
 
     format: int
     built_at: datetime
-    parts: tuple[Part, ...]
+    parts: tuple[Partition, ...]
     marks: bytes
     retired: dict[str, datetime] = {}
 

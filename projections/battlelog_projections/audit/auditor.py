@@ -58,7 +58,7 @@ class Auditor(Generic[S]):
     def __init__(self, ruleset: Ruleset[S], opened: ev.GameOpened) -> None:
         self.ruleset = ruleset
         self.state = GameState.opening(opened)
-        self.rules_state = ruleset.begin(self.state)
+        self.rules_state = ruleset.initial_state(self.state)
         self.doubts: frozenset[StatePath] = frozenset()
         self.long_searches = 0
         self.played_after_result = False
@@ -95,16 +95,16 @@ class Auditor(Generic[S]):
         self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
         if self.state.result:
             self.played_after_result |= self._follows_result(step) or isinstance(step.marker, ev.Ruled)
-        if judgement.report.diced and step.derived != judgement.derived:
+        if judgement.report.followed_dice and step.derived != judgement.derived:
             differing = [
                 o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
             ]
-            if doubted := [path for outcome in differing if (path := state_paths.path_of(outcome))]:
+            if in_doubt := [path for outcome in differing if (path := state_paths.path_of(outcome))]:
                 judgement.report.gaps.append(DERIVED_DIFFERENTLY)
-                judgement.doubts += doubted
+                judgement.doubts += in_doubt
         self._update_doubts(step, judgement)
         if self.state.detail != "every roll" or not was_logging:
-            self.doubts = frozenset(self.ruleset.doubts(self.state, None))
+            self.doubts = frozenset(self.ruleset.paths_in_doubt(self.state, None))
 
     def _follows_result(self, step: Step) -> bool:
         if self.state.result is None or not isinstance(step.marker, ev.Declared):
@@ -114,7 +114,7 @@ class Auditor(Generic[S]):
 
     def _update_doubts(self, step: Step, judgement: Judgement[S]) -> None:
         explanation = judgement.explanation
-        if not self.doubts and not judgement.doubts and (explanation is None or explanation.plain):
+        if not self.doubts and not judgement.doubts and (explanation is None or explanation.certainly_legal):
             return
         doubts = set(self.doubts)
         if explanation:
@@ -160,7 +160,7 @@ class Auditor(Generic[S]):
             trial.overdue_violations,
             trial.roll_reports,
         )
-        report.tallies, report.withdrawn, report.diced = trial.tallies, trial.withdrawn, True
+        report.tallies, report.withdrawn, report.followed_dice = trial.tallies, trial.withdrawn, True
         judgement = Judgement(report, trial.rules_state, derived_outcomes(given, explanation), explanation)
         if isinstance(step.marker, ev.RoundStarted) and self.state.detail != "every roll":
             report.gaps.append(UNLOGGED)
@@ -173,7 +173,7 @@ class Auditor(Generic[S]):
             either_way = " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)
             report.violations.append(Violation(step.seq, fault.rule, fault.message + either_way))
         elif self._follows_result(step) and not self.played_after_result:
-            report.violations.append(Violation(step.seq, trial.governing, "The game had already ended."))
+            report.violations.append(Violation(step.seq, trial.default_rule, "The game had already ended."))
         if excuse:
             report.gaps += [excuse] * max(report.checked, 1)
             report.checked = 0
@@ -181,7 +181,7 @@ class Auditor(Generic[S]):
             judgement.doubts += self._doubts_after(step)
         if fault:
             judgement.doubts += [found.doubt for found in trial.faults if found.doubt]
-        if not explanation.plain or trial.abandoned:
+        if not explanation.certainly_legal or trial.abandoned:
             judgement.derived = self._with_implied(step, judgement.derived)
         return judgement
 
@@ -200,12 +200,16 @@ class Auditor(Generic[S]):
     def _unjudged(self, step: Step, gap: Gap | None = None) -> Judgement[S]:
         report = StepReport(step, self.state.round, gaps=[gap] if gap else [])
         if gap:
-            return Judgement(report, self.rules_state, doubts=list(self.ruleset.doubts(self.state, None)))
+            return Judgement(
+                report, self.rules_state, doubts=list(self.ruleset.paths_in_doubt(self.state, None))
+            )
         return Judgement(report, self.rules_state, self._with_implied(step, []) if step.written else [])
 
     def _doubts_after(self, step: Step) -> list[StatePath]:
         action = step.marker
-        return list(self.ruleset.doubts(self.state, action)) if isinstance(action, ev.Declared) else []
+        return (
+            list(self.ruleset.paths_in_doubt(self.state, action)) if isinstance(action, ev.Declared) else []
+        )
 
     def _with_implied(self, step: Step, derived: list[ev.Outcome]) -> list[ev.Outcome]:
         """Adds the outcomes that keep the state consistent, without overruling anything written."""
@@ -213,19 +217,21 @@ class Auditor(Generic[S]):
         for outcome in (*step.written, *derived):
             evolve(state, outcome)
         written = outcome_checks.written_by_path(step.written)
-        return derived + [o for o in self.ruleset.settle(state) if state_paths.path_of(o) not in written]
+        return derived + [
+            o for o in self.ruleset.implied_outcomes(state) if state_paths.path_of(o) not in written
+        ]
 
     def _report_unused_rolls(self, step: Step, report: StepReport) -> None:
         """Adds the rolls that the rules did not use to the report, since they were still rolled."""
-        if len(report.throws) == len(step.rolls):
+        if len(report.roll_reports) == len(step.rolls):
             return
-        used = {used_roll.seq for used_roll in report.throws}
+        used = {used_roll.seq for used_roll in report.roll_reports}
         action = step.marker if isinstance(step.marker, ev.Declared) else ev.Declared("")
         for seq, roll in zip(step.roll_seqs, step.rolls, strict=True):
             if seq not in used:
                 known = roll.purpose in self.ruleset.vocabulary.purposes
                 die = self.ruleset.die(self.state, roll.purpose) if known else None
-                report.throws.append(RollReport(seq, roll, die, action.actor or roll.about, roll.about))
+                report.roll_reports.append(RollReport(seq, roll, die, action.actor or roll.about, roll.about))
 
 
 def _finds_fault(explanation: Explanation[S]) -> bool:
@@ -242,10 +248,10 @@ def audit(ruleset: Ruleset[S], records: Sequence[GameRecord], lines: dict[int, i
         judgement = auditor.judge(step, last=step is last_action)
         auditor.advance(step, judgement)
         reports.append(judgement.report)
-    return gathered(reports, auditor.state, lines)
+    return game_report(reports, auditor.state, lines)
 
 
-def gathered(reports: list[StepReport], state: GameState, lines: dict[int, int] | None = None) -> Report:
+def game_report(reports: list[StepReport], state: GameState, lines: dict[int, int] | None = None) -> Report:
     """Combines steps' reports into a game's. It changes none of them, so a recorder can call it again."""
     reports = list(reports)
     for index, report in enumerate(reports):

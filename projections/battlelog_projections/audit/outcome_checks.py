@@ -24,18 +24,20 @@ def check(trial: Trial[Any]) -> None:
     end = trial.order + 1
     for index in trial.unused_rolls:
         roll = step.rolls[index]
-        rule = trial.expected[roll.purpose][0] if roll.purpose in trial.expected else trial.governing
+        rule = trial.expected[roll.purpose][0] if roll.purpose in trial.expected else trial.default_rule
         message = f"This roll was not due: {describe_event(roll)}.{trial.why_due(roll.purpose, 4)}"
         trial.add_fault(Fault(end, rule, message, unexplained=True), STRAY_ROLL)
     if not step.written:
         return
     if ev.Missed() in step.written and not trial.missed:
         message = f"Played as a miss, but the attack hit.{trial.recent_rolls()}"
-        trial.add_fault(Fault(end, trial.governing, message, unexplained=True), MISTAKE)
+        trial.add_fault(Fault(end, trial.default_rule, message, unexplained=True), MISTAKE)
     for move in trial.unused_moves:
         start = trial.state.models[move.model].position
         if start and move.to and geometry.distance(start, move.to) > geometry.TOLERANCE:
-            trial.add_fault(Fault(end, trial.governing, f"{move.model} moved, and no move was due."), MISTAKE)
+            trial.add_fault(
+                Fault(end, trial.default_rule, f"{move.model} moved, and no move was due."), MISTAKE
+            )
     for path, outcomes in written_by_path(step.written).items():
         if path.aspect != "position" and not _agrees(trial, path, outcomes):
             trial.add_fault(_mismatch(trial, path, outcomes, end), MISTAKE)
@@ -43,7 +45,7 @@ def check(trial: Trial[Any]) -> None:
 
 def _agrees(trial: Trial[Any], path: StatePath, written: list[ev.Outcome]) -> bool:
     history = trial.histories.get(path)
-    if history is None and trial.doubted(path):
+    if history is None and trial.in_doubt(path):
         return True
     values = history.values if history else [state_paths.read(trial.state, path)]
     first, final, last = values[0], values[-1], written[-1]
@@ -88,7 +90,7 @@ def _normalised(outcome: ev.Outcome) -> ev.Outcome:
 def _mismatch(trial: Trial[Any], path: StatePath, written: list[ev.Outcome], end: int) -> Fault:
     history = trial.histories.get(path)
     played = ", ".join(map(describe_event, written))
-    rule: Rule = trial.governing
+    rule: Rule = trial.default_rule
     if history and len(history.values) > 1:
         due = f'"{describe_event(state_paths.change(path, history.values[0], history.values[-1]))}"'
         rule, end = history.rule, history.order

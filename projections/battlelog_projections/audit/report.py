@@ -25,19 +25,19 @@ class RollReport(Struct, frozen=True):
     by: str | None
     about: str | None
     weapon: WeaponUse | None = None
-    need: TargetNumber | None = None
+    target_number: TargetNumber | None = None
     passed: bool | None = None
 
     @property
     def chance(self) -> float | None:
         """The chance of passing with one roll, ignoring any re-roll."""
-        return float(self.need.chance(self.die)) if self.need and self.die else None
+        return float(self.target_number.chance(self.die)) if self.target_number and self.die else None
 
     def __str__(self) -> str:
-        if self.need is None or self.passed is None:
+        if self.target_number is None or self.passed is None:
             return f"{self.roll.purpose} rolled {faces(self.roll.faces)}"
-        result = self.need.words[0 if self.passed else 1]
-        return f"{self.roll.purpose} {self.need}, rolled {faces(self.roll.faces)}, {result}"
+        result = self.target_number.words[0 if self.passed else 1]
+        return f"{self.roll.purpose} {self.target_number}, rolled {faces(self.roll.faces)}, {result}"
 
 
 class Tally(Struct, frozen=True):
@@ -73,10 +73,10 @@ class StepReport(Struct):
     checked: int = 0
     gaps: list[Gap] = []
     violations: list[Violation] = []
-    throws: list[RollReport] = []
+    roll_reports: list[RollReport] = []
     tallies: list[Tally] = []
     withdrawn: list[str] = []
-    diced: bool = False
+    followed_dice: bool = False
 
 
 class Report(Struct):

@@ -29,7 +29,7 @@ class Explanation(Struct, Generic[S]):
     proven: bool = True
 
     @property
-    def plain(self) -> bool:
+    def certainly_legal(self) -> bool:
         """Whether the step is legal and nothing in it was unknown."""
         return not self.trials[0].cost and not self.trials[0].uncertain
 

@@ -14,7 +14,7 @@ from msgspec import Struct
 from battlelog_projections.audit.report import Gap, RollReport, Tally, Violation
 from battlelog_projections.kernel import geometry
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import Aim, Request, RulesContext, T
+from battlelog_projections.kernel.context import Aim, RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import (
     Reroll,
@@ -149,7 +149,7 @@ class Trial(RulesContext[S]):
         return None
 
     def _take_roll(
-        self, request: Request, dice: int, target_number: TargetNumber | None = None
+        self, request: RollRequest, dice: int, target_number: TargetNumber | None = None
     ) -> tuple[int, Rolled] | None:
         """Uses up a logged roll. Returns None if it is missing or unreadable, so the caller must guess."""
         self.order += 1
@@ -179,17 +179,19 @@ class Trial(RulesContext[S]):
 
     def _report_roll(
         self,
-        request: Request,
+        request: RollRequest,
         index: int,
         target_number: TargetNumber | None = None,
         passed: bool | None = None,
     ) -> None:
         seq, roll = self.given.step.roll_seqs[index], self.given.step.rolls[index]
         die = self.ruleset.die(self.state, request.purpose)
-        report = RollReport(seq, roll, die, request.by, request.about, self.wielding, target_number, passed)
+        report = RollReport(
+            seq, roll, die, request.by, request.about, self.current_weapon, target_number, passed
+        )
         self.roll_reports.append(report)
 
-    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult:
+    def _test(self, request: RollRequest, target_number: TargetNumber, reroll: Reroll) -> TestResult:
         faults = len(self.faults)
         taken = self._take_roll(request, target_number.dice, target_number)
         if taken is None:
@@ -225,7 +227,7 @@ class Trial(RulesContext[S]):
     def _has_unused_twin(self, roll: Rolled) -> bool:
         return any(self.given.step.rolls[index] == roll for index in self.unused_rolls)
 
-    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+    def _roll(self, request: RollRequest, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
         taken = self._take_roll(request, dice)
         if taken is None:
             die = self.ruleset.die(self.state, request.purpose)
@@ -237,12 +239,12 @@ class Trial(RulesContext[S]):
         self._report_roll(request, index)
         return roll.faces
 
-    def _check_reroll(self, request: Request, roll: Rolled, allowed: bool) -> None:
+    def _check_reroll(self, request: RollRequest, roll: Rolled, allowed: bool) -> None:
         if not allowed:
             what = f"{request.by}'s {request.purpose} roll of {show(roll.first)}"
             self.fault(request.rule, f"{what} was rolled again, and no rule allows that re-roll.")
 
-    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+    def optional_roll(self, purpose: str, about: str, *, advisable: bool = True) -> bool:
         return self._find_roll(purpose, about) is not None and not self._pick(2, "choice")
 
     def rolled_for(self, purpose: str) -> list[str]:
@@ -263,7 +265,7 @@ class Trial(RulesContext[S]):
         named = filter(None, map(state_paths.path_of, self.given.step.written))
         return {path: state_paths.read(state, path) for path in named}
 
-    def stated(self, path: StatePath) -> Value:
+    def written_value(self, path: StatePath) -> Value:
         return self._as_written.get(path)
 
     def played_as(self, due: T, written: Sequence[T], rule: Rule, why: Callable[[T], str]) -> T:
@@ -286,7 +288,7 @@ class Trial(RulesContext[S]):
             return False
         self.order += 1
         self.unused_rolls.remove(index)
-        self._report_roll(Request(purpose, rule, by, about or by), index)
+        self._report_roll(RollRequest(purpose, rule, by, about or by), index)
         rolled = show(self.given.step.rolls[index].faces)
         played = " and played as a success" if outcome == 2 else ""
         self.fault(rule, f"No {purpose} roll was allowed: {why}. One was made ({rolled}){played}.")
@@ -307,7 +309,7 @@ class Trial(RulesContext[S]):
                 break
         return options[self._pick(len(options), "choice")]
 
-    def preferred(self, topic: str, options: Sequence[T]) -> T | None:
+    def logged_choice(self, topic: str, options: Sequence[T]) -> T | None:
         said = [choice.option for choice in self.unused_choices if choice.topic == topic][:1]
         return self.choose(topic, options) if any(str(option) in said for option in options) else None
 
@@ -324,7 +326,7 @@ class Trial(RulesContext[S]):
         for path in paths:
             if path in self.doubts and path not in self.histories:
                 recorded = state_paths.read(self.state, path)
-                options = list(dict.fromkeys([recorded, *self.ruleset.possible(self.state, path)]))
+                options = list(dict.fromkeys([recorded, *self.ruleset.possible_values(self.state, path)]))
                 value = self.unknown(IN_DOUBT.rule, IN_DOUBT.why, options, presume=True)
                 evolve(self.state, state_paths.change(path, recorded, value))
                 self.histories[path] = History([value], self.order, IN_DOUBT.rule)
@@ -367,10 +369,10 @@ class Trial(RulesContext[S]):
         self.cost += cost
         self.faults.append(fault)
 
-    def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
+    def late_fault(self, rule: Rule, message: str, seq: int | None = None) -> None:
         self.overdue_violations.append(Violation(seq or self.seq, rule, message))
 
-    def expect(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
+    def explain_roll_count(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
         self.expected[purpose] = rule, why
 
     def why_due(self, purpose: str, last: int) -> str:
@@ -388,7 +390,7 @@ class Trial(RulesContext[S]):
         self.excuse = self.excuse or Gap(Rule(what), "the rules here do not know what it does")
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
-        self.tallies.append(Tally(what, target, self.wielding, count))
+        self.tallies.append(Tally(what, target, self.current_weapon, count))
 
 
 def _representative_totals(target_number: TargetNumber, possible: list[int]) -> list[int]:

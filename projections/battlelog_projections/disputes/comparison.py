@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_projections.games import Game
-from battlelog_projections.replay.describe import describe_step, plural, tell_record
+from battlelog_projections.replay.describe import describe_record, describe_step, plural
 from battlelog_projections.replay.steps import Step, steps
 from battlelog_schemas import events as ev
 
@@ -73,7 +73,7 @@ def _version(game: Game, index: int) -> Version | None:
     if index >= len(game.records):
         return None
     record = game.records[index]
-    return Version(record.seq, tell_record(record), game.lines.get(record.cause or record.seq))
+    return Version(record.seq, describe_record(record), game.lines.get(record.cause or record.seq))
 
 
 def _first_in_play(first: Game, second: Game) -> Difference | None:

@@ -151,7 +151,7 @@ def _carried_forward(
         else:
             evolve(state, _within_bounds(state, outcome))
             applied = True
-    for outcome in list(review.ruleset.settle(state)) if applied else ():
+    for outcome in list(review.ruleset.implied_outcomes(state)) if applied else ():
         evolve(state, outcome)
     return state_paths.difference(review.report.state, state), overtaken
 

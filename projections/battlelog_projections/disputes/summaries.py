@@ -63,7 +63,7 @@ def summarise_ruling(proposal: Proposal, *, written: bool) -> Ruling:
 def _judged(scene: Scene) -> Judged:
     return Judged(
         describe_step(scene.step),
-        [str(throw) for throw in sorted(scene.report.throws, key=lambda throw: throw.seq)],
+        [str(throw) for throw in sorted(scene.report.roll_reports, key=lambda throw: throw.seq)],
         [f"{violation.rule}: {violation.message}" for violation in scene.violations],
         [f"{gap.rule}: {gap.why}" for gap in dict.fromkeys(scene.report.gaps)],
         {name: _condition(scene.before, name) for name in scene.involved},

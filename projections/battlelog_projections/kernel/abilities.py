@@ -12,7 +12,7 @@ from typing import Any, Generic, Self, TypeVar
 from msgspec import Struct
 
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.coverage import Covered, status_of
+from battlelog_projections.kernel.coverage import CoverageEntry, status_of
 from battlelog_schemas.catalogue.names import key
 
 C = TypeVar("C")
@@ -111,10 +111,10 @@ class Ability:
         self.why_not_enforced, self.may_change_anything = reason, may_change_anything
         return self
 
-    def covered(self) -> Covered:
+    def covered(self) -> CoverageEntry:
         status = status_of(self.facts_needed, self.why_not_enforced)
         reason = self.why_not_enforced or self.facts_needed
-        return Covered(self.kind, self.name, self.rule.where, status, reason, self.notation)
+        return CoverageEntry(self.kind, self.name, self.rule.where, status, reason, self.notation)
 
 
 class Abilities:

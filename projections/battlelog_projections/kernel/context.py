@@ -29,7 +29,7 @@ class CannotFollow(Exception):
     """Stops a step that the rules cannot take further. The rule reports why before raising it."""
 
 
-class Request(Struct, frozen=True):
+class RollRequest(Struct, frozen=True):
     """A roll that is due. `by` makes it, and `about` is the model or side that it affects."""
 
     purpose: str
@@ -43,7 +43,7 @@ class RulesContext(ABC, Generic[S]):
 
     doubts: frozenset[StatePath] = frozenset()
     """The paths whose values are in doubt: unlogged play or an earlier mistake may have changed them."""
-    governing = Rule("Sequence of play")
+    default_rule = Rule("Sequence of play")
     """The rule to cite for a surplus roll or outcome in this step."""
 
     def __init__(
@@ -55,7 +55,7 @@ class RulesContext(ABC, Generic[S]):
         self.marker = marker
         self.facts = marker.facts if isinstance(marker, Declared) else ()
         self.seq = seq
-        self.wielding: WeaponUse | None = None
+        self.current_weapon: WeaponUse | None = None
         """The weapon to which later rolls and tallies are credited."""
         self.missed = False
         """Set when an attack hits nothing."""
@@ -79,7 +79,7 @@ class RulesContext(ABC, Generic[S]):
         concerns_target = self.ruleset.vocabulary.purposes[purpose].concerns_target
         return action.target if concerns_target and action.target else action.actor
 
-    def name_to_log(self, request: Request) -> str | None:
+    def name_to_log(self, request: RollRequest) -> str | None:
         """The name to log a roll under. None if it is the usual subject's, or the actor's at its target."""
         action = self.marker
         at_target = (
@@ -142,16 +142,16 @@ class RulesContext(ABC, Generic[S]):
         reroll: Reroll = None,
     ) -> TestResult:
         """Rolls against a target number. An audit gets the result as it was played, right or wrong."""
-        request = Request(purpose, rule, by, about or by)
-        return self._test(request, self.modified(purpose, target_number, by), reroll)
+        request = RollRequest(purpose, rule, by, about or by)
+        return self._test(request, self.with_effects(purpose, target_number, by), reroll)
 
-    def modified(self, purpose: str, target_number: TargetNumber, by: str) -> TargetNumber:
+    def with_effects(self, purpose: str, target_number: TargetNumber, by: str) -> TargetNumber:
         """Adds the modifiers of declared effects to a target number. `test` does this itself."""
-        if added := self.declared(purpose, by):
+        if added := self.effect_modifiers(purpose, by):
             return replace(target_number, modifiers=(*target_number.modifiers, *added))
         return target_number
 
-    def declared(self, key: str, subject: str) -> list[tuple[str, int]]:
+    def effect_modifiers(self, key: str, subject: str) -> list[tuple[str, int]]:
         """The modifiers that declared effects, such as tactics cards, give a roll or a characteristic."""
         if not self.state.effects:
             return []
@@ -167,21 +167,21 @@ class RulesContext(ABC, Generic[S]):
         self, purpose: str, rule: Rule, by: str, about: str | None = None, reroll: Collection[Face] = ()
     ) -> Face:
         """Rolls one die and returns its face. The faces in `reroll` may be rolled again."""
-        return self._roll(Request(purpose, rule, by, about or by), 1, reroll)[0]
+        return self._roll(RollRequest(purpose, rule, by, about or by), 1, reroll)[0]
 
     def number(self, purpose: str, rule: Rule, by: str, about: str | None = None, dice: int = 1) -> int:
         """Rolls dice and returns their total."""
-        return total(self._roll(Request(purpose, rule, by, about or by), dice, ()))
+        return total(self._roll(RollRequest(purpose, rule, by, about or by), dice, ()))
 
     @abstractmethod
-    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult: ...
+    def _test(self, request: RollRequest, target_number: TargetNumber, reroll: Reroll) -> TestResult: ...
 
     @abstractmethod
-    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]: ...
+    def _roll(self, request: RollRequest, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]: ...
 
-    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+    def optional_roll(self, purpose: str, about: str, *, advisable: bool = True) -> bool:
         """Whether the player makes an optional roll. Bots and the odds make it if it is `advisable`."""
-        return wise
+        return advisable
 
     def rolled_for(self, purpose: str) -> list[str]:
         """The models that the log shows making this roll, for when only positions decide who must."""
@@ -191,7 +191,7 @@ class RulesContext(ABC, Generic[S]):
         """The number of such rolls in the log that are still unused. None while dice are being rolled."""
         return None
 
-    def stated(self, path: StatePath) -> state_paths.Value:
+    def written_value(self, path: StatePath) -> state_paths.Value:
         """The value that the step's written outcomes give a path, if any. It shows what a player chose."""
         return None
 
@@ -203,7 +203,7 @@ class RulesContext(ABC, Generic[S]):
         """The models that this step's rolls and written outcomes name."""
         return []
 
-    def ask_who(self, purpose: str, candidates: Sequence[str]) -> list[str]:
+    def who_rolls(self, purpose: str, candidates: Sequence[str]) -> list[str]:
         """Which of the candidates make this roll, when only their positions decide who must."""
         return [name for name in self.rolled_for(purpose) if name in candidates]
 
@@ -217,7 +217,7 @@ class RulesContext(ABC, Generic[S]):
         """A player's choice among options, listed likeliest first. An audit accepts any that fits the log."""
         return options[0]
 
-    def preferred(self, topic: str, options: Sequence[T]) -> T | None:
+    def logged_choice(self, topic: str, options: Sequence[T]) -> T | None:
         """Like `choose`, but an audit does not search: it returns None unless the log states the choice."""
         return self.choose(topic, options)
 
@@ -233,7 +233,7 @@ class RulesContext(ABC, Generic[S]):
         """Whether this step has so far relied on something unknown."""
         return False
 
-    def doubted(self, path: StatePath) -> bool:
+    def in_doubt(self, path: StatePath) -> bool:
         return path in self.doubts
 
     def resolve_uncertain(self, *paths: StatePath) -> None:
@@ -268,11 +268,11 @@ class RulesContext(ABC, Generic[S]):
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
         """Reports a broken rule; play goes on. `doubt` puts a path in doubt, so a slip is blamed once."""
 
-    def overdue(self, rule: Rule, message: str, seq: int | None = None) -> None:
+    def late_fault(self, rule: Rule, message: str, seq: int | None = None) -> None:
         """Reports an earlier mistake that shows only now, such as a skipped test, at `seq` or this step."""
         self.fault(rule, message)
 
-    def expect(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
+    def explain_roll_count(self, purpose: str, rule: Rule, why: Callable[[], str]) -> None:
         """Explains how many such rolls are due, for use in a finding that there were more or fewer."""
 
     def withdraw(self, message: str) -> None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 Status = Literal["enforced", "enforced given a declared fact", "recorded only"]
 
 
-class Covered(Struct, frozen=True):
+class CoverageEntry(Struct, frozen=True):
     """One row of a coverage page. `kind` is the system's own word, such as "trait".
 
     `page` is the book and its page or section. `reason` names the facts that must be declared, or says why

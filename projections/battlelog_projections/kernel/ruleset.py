@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from battlelog_events.formats import text
 from battlelog_projections.kernel import declarations
 from battlelog_projections.kernel.abilities import AbilityIndex
-from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import Declarations, K, Section, V
 from battlelog_projections.kernel.notes import RulesState
 from battlelog_projections.kernel.rosters import CheckedRoster, printed_model
@@ -80,7 +80,7 @@ class Ruleset(ABC, Generic[S]):
     # Play
 
     @abstractmethod
-    def begin(self, state: GameState) -> S:
+    def initial_state(self, state: GameState) -> S:
         """The rules' own state at the start of a game."""
 
     @abstractmethod
@@ -92,18 +92,18 @@ class Ruleset(ABC, Generic[S]):
         """Keeps track of an action whose dice were not logged. It must not roll."""
 
     @abstractmethod
-    def offers(self, state: GameState, rules_state: S) -> list[Marker]:
+    def next_steps(self, state: GameState, rules_state: S) -> list[Marker]:
         """The steps that the rules expect next. Actions name only their actor and verb."""
 
     @abstractmethod
-    def doubts(self, state: GameState, action: Declared | None) -> Iterable[StatePath]:
+    def paths_in_doubt(self, state: GameState, action: Declared | None) -> Iterable[StatePath]:
         """The values that an action without dice may have changed. None stands for any unlogged play."""
 
     @abstractmethod
-    def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
+    def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         """The values that a path in doubt could really have."""
 
-    def settle(self, state: GameState) -> Iterable[Outcome]:
+    def implied_outcomes(self, state: GameState) -> Iterable[Outcome]:
         """The outcomes that follow, without dice, from outcomes that were taken as written."""
         return ()
 
@@ -113,13 +113,13 @@ class Ruleset(ABC, Generic[S]):
     def setting(self, state: GameState, name: str) -> str:
         return state.opened.settings.get(name) or self.vocabulary.settings[name].values[0]
 
-    def coverage(self) -> Iterable[Covered]:
+    def coverage(self) -> Iterable[CoverageEntry]:
         """Every named rule, with how far it is enforced. `battlelog coverage` makes a page of them."""
         return (ability.covered() for ability in self.abilities.definitions.values())
 
     # Rosters
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+    def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         """Builds the model that a game stores for a roster's entry."""
         return printed_model(entry, entry.name)
 

@@ -5,7 +5,7 @@ from random import Random
 from typing import Generic
 
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import Aim, Request, RulesContext
+from battlelog_projections.kernel.context import Aim, RollRequest, RulesContext
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll, total
 from battlelog_projections.replay import state_paths
@@ -37,26 +37,26 @@ class SeededContext(RulesContext[S]):
         self.moves: list[ev.Outcome] = []
         self.before: dict[StatePath, Value] = {}
 
-    def _throw(self, purpose: str, dice: int) -> tuple[ev.Face, ...]:
+    def _random_faces(self, purpose: str, dice: int) -> tuple[ev.Face, ...]:
         faces = self.ruleset.die(self.state, purpose).faces
         # Only random() is guaranteed to give the same numbers in every Python version.
         return tuple(faces[int(self.dice.random() * len(faces))] for _ in range(dice))
 
-    def _log(self, request: Request, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
-        first, faces = (faces, self._throw(request.purpose, len(faces))) if again else ((), faces)
+    def _log(self, request: RollRequest, faces: tuple[ev.Face, ...], again: bool) -> tuple[ev.Face, ...]:
+        first, faces = (faces, self._random_faces(request.purpose, len(faces))) if again else ((), faces)
         about = self.name_to_log(request)
         self.rolls.append(ev.Rolled(request.purpose, faces, about, first))
         return faces
 
-    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult:
-        faces = self._throw(request.purpose, target_number.dice)
+    def _test(self, request: RollRequest, target_number: TargetNumber, reroll: Reroll) -> TestResult:
+        faces = self._random_faces(request.purpose, target_number.dice)
         passed = target_number.passes(total(faces))
         again = may_reroll(reroll, passed, ones=total(faces) == target_number.dice)
         faces = self._log(request, faces, again)
         return TestResult(target_number.passes(total(faces)), total(faces), faces, passed if again else None)
 
-    def _roll(self, request: Request, dice: int, reroll: Collection[ev.Face]) -> tuple[ev.Face, ...]:
-        faces = self._throw(request.purpose, dice)
+    def _roll(self, request: RollRequest, dice: int, reroll: Collection[ev.Face]) -> tuple[ev.Face, ...]:
+        faces = self._random_faces(request.purpose, dice)
         return self._log(request, faces, faces[0] in reroll)
 
     def move(
@@ -105,7 +105,7 @@ class SeededGame(Generic[S]):
         self.strict = strict
         self.ruleset = ruleset
         self.state = state.fork()
-        self.rules_state = ruleset.begin(state) if rules_state is None else rules_state
+        self.rules_state = ruleset.initial_state(state) if rules_state is None else rules_state
         self.dice = dice
         self.log = LogWriter(ruleset.version)
         self.log.add(Step(1, state.opened))

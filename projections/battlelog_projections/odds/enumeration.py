@@ -11,7 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import Request, RulesContext, T
+from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll, totals
 from battlelog_projections.replay import state_paths
@@ -66,11 +66,11 @@ class OddsContext(RulesContext[S]):
         self.weights.append(list(options.values()))
         return list(options)[self.picked[-1]]
 
-    def _test(self, request: Request, target_number: TargetNumber, reroll: Reroll) -> TestResult:
+    def _test(self, request: RollRequest, target_number: TargetNumber, reroll: Reroll) -> TestResult:
         self.search.needs[request.purpose, target_number] = None
         return self._draw(_results(self.ruleset.die(self.state, request.purpose), target_number, reroll))
 
-    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+    def _roll(self, request: RollRequest, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
         return (self._draw(_faces(self.ruleset.die(self.state, request.purpose), dice, tuple(reroll))),)
 
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from battlelog_events.integrity.app_dice import Ledger
+from battlelog_events.integrity.app_dice import AppDiceReplay
 from battlelog_events.integrity.commitments import secrets_in
 from battlelog_events.store.chain import Break
 from battlelog_projections.replay.describe import plural
@@ -23,7 +23,7 @@ class Evidence(Struct, frozen=True):
     findings: list[str] = []
 
 
-def dice_ledger(records: Sequence[GameRecord]) -> Ledger:
+def dice_ledger(records: Sequence[GameRecord]) -> AppDiceReplay:
     opened = opening(records)
 
     def faces_of(purpose: str) -> Sequence[Face]:
@@ -31,7 +31,7 @@ def dice_ledger(records: Sequence[GameRecord]) -> Ledger:
         known = purpose in ruleset.vocabulary.purposes
         return ruleset.die(GameState.opening(opened), purpose).faces if known else ()
 
-    return Ledger(opened, records, faces_of)
+    return AppDiceReplay(opened, records, faces_of)
 
 
 def examine(records: Sequence[GameRecord]) -> Evidence:

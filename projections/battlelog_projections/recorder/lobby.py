@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.formats.notation.reader import Battle
+from battlelog_events.formats.notation.reader import ParsedBattle
 from battlelog_events.formats.notation.sides import with_distinct_names
 from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import fold, unique_names
@@ -68,7 +68,7 @@ def with_roster(lobby: Lobby, side: str, roster: Roster, club: ClubFile | None) 
     gang = roster.gang and ruleset.gang_name(roster.gang)
     names = unique_names([entry.name for entry in roster.entries])
     entries = [replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True)]
-    models = tuple(ruleset.muster(gang, entry) for entry in entries)
+    models = tuple(ruleset.build_model(gang, entry) for entry in entries)
     mustered = replace(_seat(lobby, side).side, gang=gang, models=models, rating=roster.rating)
     return _seated(lobby, Seat(mustered, tuple(entry.name for entry in entries if entry.recovering)))
 
@@ -86,7 +86,7 @@ def with_typed_roster(lobby: Lobby, side: str, lines: str, club: ClubFile | None
     return _seated(lobby, Seat(replace(typed, name=side, player=_seat(lobby, side).side.player)))
 
 
-def parse_header(text: str, club: ClubFile | None) -> Battle:
+def parse_header(text: str, club: ClubFile | None) -> ParsedBattle:
     battle = notation_codec.parse("\n".join(text.splitlines()), "the battle", club)
     if battle.lines:
         raise BadInput("play cannot begin before the game is open.", place=battle.lines[0].number)

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import Request, RulesContext, T
+from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.target_numbers import (
     Reroll,
     TargetNumber,
@@ -73,7 +73,7 @@ class Prompter(RulesContext[Any]):
 
     # Dice
 
-    def _take(self, request: Request, dice: int, need: TargetNumber | None = None) -> int:
+    def _take(self, request: RollRequest, dice: int, need: TargetNumber | None = None) -> int:
         rolls, names = self.step.rolls, (self.name_to_log(request), request.about)
         fitting = [i for i in self._unused if rolls[i].purpose == request.purpose and rolls[i].about in names]
         if not fitting:
@@ -83,7 +83,7 @@ class Prompter(RulesContext[Any]):
         return fitting[0]
 
     def _ask_roll(
-        self, request: Request, dice: int, need: TargetNumber | None, first: tuple[Face, ...] = ()
+        self, request: RollRequest, dice: int, need: TargetNumber | None, first: tuple[Face, ...] = ()
     ) -> NoReturn:
         die = self.ruleset.die(self.state, request.purpose)
         faces = tuple(dict.fromkeys(die.faces))
@@ -114,14 +114,16 @@ class Prompter(RulesContext[Any]):
     def _count(self, purpose: str, among_first: int) -> int:
         return sum(roll.purpose == purpose for roll in self.step.rolls[:among_first])
 
-    def _offer_again(self, request: Request, index: int, need: TargetNumber | None, *, legal: bool) -> None:
+    def _offer_again(
+        self, request: RollRequest, index: int, need: TargetNumber | None, *, legal: bool
+    ) -> None:
         """Only the latest roll, since a re-roll is logged in its place."""
         roll = self.step.rolls[index]
         latest = index == len(self.step.rolls) - 1
         if latest and not roll.first and self._extra(AGAIN, self._name(index), legal=legal):
             self._ask_roll(request, len(roll.faces), need, roll.faces)
 
-    def _test(self, request: Request, need: TargetNumber, reroll: Reroll) -> TestResult:
+    def _test(self, request: RollRequest, need: TargetNumber, reroll: Reroll) -> TestResult:
         index = self._take(request, need.dice, need)
         roll, topic = self.step.rolls[index], f"play {self._name(index)} as"
         if UNNOTED in roll.faces:
@@ -133,13 +135,13 @@ class Prompter(RulesContext[Any]):
             passed, self.told = not passed, True
         return TestResult(passed, natural, roll.faces, _first_passed(roll, need))
 
-    def _unnoted(self, request: Request, need: TargetNumber, topic: str) -> TestResult:
+    def _unnoted(self, request: RollRequest, need: TargetNumber, topic: str) -> TestResult:
         passed = self._said(topic, need.words) == need.words[0]
         possible = totals(self.ruleset.die(self.state, request.purpose), need.dice)
         fitting = [natural for natural in possible if need.passes(natural) == passed] or [need.target]
         return TestResult(passed, min(fitting, key=lambda natural: abs(natural - need.target)))
 
-    def _roll(self, request: Request, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
+    def _roll(self, request: RollRequest, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
         index = self._take(request, dice)
         faces = self.step.rolls[index].faces
         if UNNOTED not in faces:
@@ -148,17 +150,17 @@ class Prompter(RulesContext[Any]):
         self.unsure = True
         return (Counter(self.ruleset.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
 
-    def offered(self, purpose: str, about: str, *, wise: bool = True) -> bool:
+    def optional_roll(self, purpose: str, about: str, *, advisable: bool = True) -> bool:
         roll = f"{purpose} roll for {about}"
         self._offers[roll] += 1
         roll += f", no. {self._offers[roll]}" if self._offers[roll] > 1 else ""
-        if not wise or self.unsure:
+        if not advisable or self.unsure:
             return self._extra(ALSO_ROLLED, roll)
         decline = Chose(NOT_ROLLED, roll)
         self._decline = None if decline in self.step.choices else decline
         return self._decline is not None
 
-    def ask_who(self, purpose: str, candidates: Sequence[str]) -> list[str]:
+    def who_rolls(self, purpose: str, candidates: Sequence[str]) -> list[str]:
         return [name for name in candidates if self._extra(f"{purpose} roll for", name)]
 
     def rolled_for(self, purpose: str) -> list[str]:

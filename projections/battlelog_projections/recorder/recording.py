@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from battlelog_events.integrity.app_dice import Ledger
+from battlelog_events.integrity.app_dice import AppDiceReplay
 from battlelog_events.store.streams import StreamType
-from battlelog_projections.audit.auditor import Auditor, gathered, is_play
+from battlelog_projections.audit.auditor import Auditor, game_report, is_play
 from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.games import GAME
 from battlelog_projections.recorder.evidence import dice_ledger
@@ -17,7 +17,7 @@ from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.fold import evolve, replay
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import Step, grouped, opening, standing, steps
+from battlelog_projections.replay.steps import Step, group_into_steps, opening, standing, steps
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
@@ -49,7 +49,7 @@ class Recording:
             for record in records[earlier.seq :]:
                 evolve(self.state, record.event)
             self.judged = [judged for judged in earlier.judged if judged.step.seq < tail[0].seq]
-            self._follow(grouped(tail), earlier.judged[len(self.judged) :])
+            self._follow(group_into_steps(tail), earlier.judged[len(self.judged) :])
         else:
             self.state = replay(records)
             self._follow(steps(records), earlier.judged if earlier else [])
@@ -110,12 +110,12 @@ class Recording:
         return max((j.step.seq for j in self.judged if isinstance(j.step.marker, ev.Ruled)), default=0)
 
     @cached_property
-    def dice(self) -> Ledger:
+    def dice(self) -> AppDiceReplay:
         return dice_ledger(self.records)
 
     @cached_property
     def report(self) -> Report:
-        return gathered([judged.report for judged in self.judged], self.judged[-1].after.state)
+        return game_report([judged.report for judged in self.judged], self.judged[-1].after.state)
 
 
 RECORDED_GAME: StreamType[ev.GameEvent, Recording] = StreamType(

@@ -102,7 +102,7 @@ def _prompt(recording: Recording) -> Prompt:
     if recording.over:
         return Over()
     auditor = recording.judged[-1].after
-    return recording.question or StepWanted(recording.ruleset.offers(auditor.state, auditor.rules_state))
+    return recording.question or StepWanted(recording.ruleset.next_steps(auditor.state, auditor.rules_state))
 
 
 def _entry(judged: Judged, violations: list[str]) -> Entry:

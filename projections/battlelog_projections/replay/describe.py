@@ -29,7 +29,7 @@ def _dice(roll: ev.Rolled) -> str:
     return f"({faces(roll.first)} re-rolled to {faces(roll.faces)})" if roll.first else faces(roll.faces)
 
 
-def tell_record(record: GameRecord) -> str:
+def describe_record(record: GameRecord) -> str:
     return describe_event(record.event) + (" (from the dice)" if record.derived else "")
 
 

@@ -90,14 +90,16 @@ def _detail(state: GameState, event: ev.DetailChanged) -> None:
 
 def _effect(state: GameState, event: ev.EffectDeclared) -> None:
     state.effects = (*state.effects, event)
-    state.unspent = (*state.unspent, event) if event.lasts == "action" else state.unspent
+    state.pending_effects = (
+        (*state.pending_effects, event) if event.lasts == "action" else state.pending_effects
+    )
 
 
 def _action(state: GameState, _: ev.Declared) -> None:
     """Expires the effects that last one action, once the action that they covered is over."""
     if state.effects:
-        state.effects = tuple(e for e in state.effects if e.lasts != "action" or e in state.unspent)
-        state.unspent = ()
+        state.effects = tuple(e for e in state.effects if e.lasts != "action" or e in state.pending_effects)
+        state.pending_effects = ()
 
 
 def _ended(state: GameState, event: ev.GameEnded) -> None:

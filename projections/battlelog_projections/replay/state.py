@@ -9,7 +9,7 @@ from battlelog_schemas.forces import Model
 Point = tuple[float, float]
 
 
-class Piece(Struct, frozen=True):
+class PieceState(Struct, frozen=True):
     """The state of a model, a unit or a side. Its collections are sorted, so equal states compare equal.
 
     An entry of `weapons` is a weapon, a profile (empty for the whole weapon) and a condition.
@@ -41,15 +41,15 @@ class GameState(Struct):
     profiles: dict[str, Model]
     side_of: dict[str, str]
     members: dict[str, tuple[str, ...]]
-    models: dict[str, Piece]
-    units: dict[str, Piece]
-    sides: dict[str, Piece]
+    models: dict[str, PieceState]
+    units: dict[str, PieceState]
+    sides: dict[str, PieceState]
     detail: Detail
     round: int = 0
     phase: str | None = None
     phase_side: str | None = None
     effects: tuple[EffectDeclared, ...] = ()
-    unspent: tuple[EffectDeclared, ...] = ()
+    pending_effects: tuple[EffectDeclared, ...] = ()
     result: GameEnded | None = None
     void: bool = False
 
@@ -72,16 +72,16 @@ class GameState(Struct):
             profiles,
             side_of,
             members={unit: tuple(names) for unit, names in members.items()},
-            models={name: Piece(wounds=starting_wounds(model)) for name, model in profiles.items()},
-            units=dict.fromkeys(members, Piece()),
-            sides={side.name: Piece() for side in opened.sides},
+            models={name: PieceState(wounds=starting_wounds(model)) for name, model in profiles.items()},
+            units=dict.fromkeys(members, PieceState()),
+            sides={side.name: PieceState() for side in opened.sides},
             detail=opened.detail,
         )
 
     def fork(self) -> "GameState":
         return replace(self, models=self.models.copy(), units=self.units.copy(), sides=self.sides.copy())
 
-    def pieces(self, scope: Scope) -> dict[str, Piece]:
+    def pieces(self, scope: Scope) -> dict[str, PieceState]:
         return self.models if scope == "model" else self.units if scope == "unit" else self.sides
 
     @property

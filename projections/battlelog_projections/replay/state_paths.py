@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from battlelog_projections.replay.state import GameState, Piece, Point
+from battlelog_projections.replay.state import GameState, PieceState, Point
 from battlelog_schemas import events as ev
 
 Value = str | int | bool | Point | None
@@ -63,7 +63,7 @@ def path_of(outcome: ev.Outcome) -> StatePath | None:
 
 
 def read(state: GameState, path: StatePath) -> Value:
-    piece = state.pieces(path.scope).get(path.subject) or Piece()
+    piece = state.pieces(path.scope).get(path.subject) or PieceState()
     match path.aspect:
         case "status":
             return piece.status
@@ -112,7 +112,7 @@ def difference(before: GameState, after: GameState) -> list[ev.Outcome]:
     return [change(path, old, new) for path, old, new in values if old != new]
 
 
-def _paths_in(name: str, scope: ev.Scope, piece: Piece) -> list[StatePath]:
+def _paths_in(name: str, scope: ev.Scope, piece: PieceState) -> list[StatePath]:
     return [
         *([wounds(name), status(name), position(name)] if scope == "model" else []),
         *(counter(name, key, scope) for key in piece.counters),

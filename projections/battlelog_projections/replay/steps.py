@@ -55,10 +55,10 @@ def standing(records: Sequence[GameRecord]) -> Sequence[GameRecord]:
 
 def steps(records: Sequence[GameRecord]) -> list[Step]:
     opening(records)
-    return grouped(standing(records))
+    return group_into_steps(standing(records))
 
 
-def grouped(records: Sequence[GameRecord]) -> list[Step]:
+def group_into_steps(records: Sequence[GameRecord]) -> list[Step]:
     """Groups records into steps, including any that were later taken back."""
     found: list[Step] = []
     by_seq: dict[int | None, Step] = {}

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from battlelog_events.formats.results.rows import best_seats
+from battlelog_events.formats.results.rows import winning_seats
 from battlelog_events.formats.text import fold, plain
 from battlelog_projections.tournament.fold import evolve, numbered
 from battlelog_projections.tournament.standings import Standing, standings
@@ -41,7 +41,7 @@ class ResultInput(Struct, frozen=True):
         if self.winners is None and self.ending == "finished":
             if not scores:
                 raise BadInput("say who won, or that it was a draw, or give the scores", table.title)
-            winners = best_seats(scores)
+            winners = winning_seats(scores)
         first = _seat(table, self.first_priority) if self.first_priority else None
         return Result(winners, self.ending, scores, casualties, first)
 

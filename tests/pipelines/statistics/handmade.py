@@ -56,7 +56,7 @@ class Handmade:
 
     def publish(self):
         root = self.folder / manifest.FOLDER
-        part = manifest.Part(uuid4().hex, len(self.rows["games"]), {})
+        part = manifest.Partition(uuid4().hex, len(self.rows["games"]), {})
         for table, rows in self.rows.items():
             file = root / part.file(table)
             file.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
 import pytest
 
 import battlelog
-from battlelog_pipelines.statistics.casualties import against_the_odds
+from battlelog_pipelines.statistics.casualties import casualties_against_odds
 from battlelog_pipelines.statistics.luck import Luck, luck_by_game, luck_by_roll
 from battlelog_pipelines.statistics.selection import Selection
 from battlelog_pipelines.statistics.stakes import stakes
@@ -97,7 +97,9 @@ def test_casualties_are_set_against_exact_odds(cli, data, tmp_path):
     cli("import", file)
     battlelog.build()
     with Warehouse(data) as warehouse:
-        overall, by_range, by_target = against_the_odds(warehouse, Selection(), data, "weapon", "lasgun")
+        overall, by_range, by_target = casualties_against_odds(
+            warehouse, Selection(), data, "weapon", "lasgun"
+        )
     assert (overall.attacks, by_range.part, by_target.part) == (1, "18 to 24", "Gunner")
     assert (overall.serious_injuries, overall.out_of_action) == (1, 0)
     # BS 4+, Strength 3 against Toughness 3, no armour, and one Injury dice.

@@ -16,12 +16,12 @@ from battlelog_schemas.errors import BadInput
 # A worker with this loaded dies by SIGKILL as it is about to finish its first partition.
 DOOM = """
 import os, signal
-from battlelog_pipelines.build.filesystem import LocalShelf
-def doomed(directory, name, data, write=LocalShelf.write):
+from battlelog_pipelines.build.filesystem import LocalDirectory
+def doomed(directory, name, data, write=LocalDirectory.write):
     if name.startswith("receipts/"):
         os.kill(os.getpid(), signal.SIGKILL)
     write(directory, name, data)
-LocalShelf.write = doomed
+LocalDirectory.write = doomed
 """
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build import runners
-from battlelog_pipelines.build.filesystem import LocalShelf
+from battlelog_pipelines.build.filesystem import LocalDirectory
 from battlelog_schemas.errors import BadInput
 
 
@@ -93,7 +93,7 @@ def test_a_build_stopped_before_any_one_write_leaves_the_last_warehouse(club, mo
     monkeypatch.setattr(runners, "_run_pipeline", lambda work, batches, _: list(map(work, batches)))
     club.store(0, events=30).build()
     club.store(0).store(1, 2, 3, events=30)
-    write = LocalShelf.write
+    write = LocalDirectory.write
 
     def dying_after(writes):
         left = iter(range(writes))
@@ -106,7 +106,7 @@ def test_a_build_stopped_before_any_one_write_leaves_the_last_warehouse(club, mo
         return dying
 
     for writes in count():
-        monkeypatch.setattr(LocalShelf, "write", dying_after(writes))
+        monkeypatch.setattr(LocalDirectory, "write", dying_after(writes))
         try:
             club.build()
             break
@@ -115,7 +115,7 @@ def test_a_build_stopped_before_any_one_write_leaves_the_last_warehouse(club, mo
                 (30, 1)
             ]
     assert writes > 5
-    monkeypatch.setattr(LocalShelf, "write", write)
+    monkeypatch.setattr(LocalDirectory, "write", write)
     plain = club.another("plain").store(0).store(1, 2, 3, events=30)
     plain.build()
     assert club.tables() == plain.tables()

@@ -13,7 +13,7 @@ STATLINE = dict.fromkeys(FIGHTER_KEYS, 4)
 
 
 def gunner(*items, **fields):
-    return RULESET.muster("Orlock", RosterEntry("Holt", "Gunner", items=items, **fields))
+    return RULESET.build_model("Orlock", RosterEntry("Holt", "Gunner", items=items, **fields))
 
 
 def arms(model):
@@ -43,7 +43,7 @@ def test_the_type_gives_profile_and_rules_and_stated_values_win():
 
 def test_kit_that_comes_with_a_type_is_free_but_must_be_listed():
     bare, listed = (
-        RULESET.muster("Orlock", RosterEntry("Jo", "Wrecker", items=items))
+        RULESET.build_model("Orlock", RosterEntry("Jo", "Wrecker", items=items))
         for items in [(), ("jump booster",)]
     )
     assert (len(bare.gear), len(listed.gear), listed.cost) == (0, 1, bare.cost)
@@ -51,14 +51,14 @@ def test_kit_that_comes_with_a_type_is_free_but_must_be_listed():
 
 @pytest.mark.parametrize("kind", ["Leader", "Gang Leader", "Road Captain (Leader)"])
 def test_a_generic_type_takes_the_gangs_rules_and_keeps_its_statline(kind):
-    model = RULESET.muster("Orlock", RosterEntry("Tony", kind, STATLINE))
+    model = RULESET.build_model("Orlock", RosterEntry("Tony", kind, STATLINE))
     assert (model.profile, model.unknown) == (STATLINE, ())
     assert "Gang Leader" in model.rules
 
 
 def test_a_full_statline_needs_no_known_type():
-    assert RULESET.muster("Orlock", RosterEntry("Tim", "Rat King", STATLINE)).unknown == ("Rat King",)
-    assert RULESET.muster(None, RosterEntry("Tim", "", STATLINE)).unknown == ()
+    assert RULESET.build_model("Orlock", RosterEntry("Tim", "Rat King", STATLINE)).unknown == ("Rat King",)
+    assert RULESET.build_model(None, RosterEntry("Tim", "", STATLINE)).unknown == ()
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_full_statline_needs_no_known_type():
 )
 def test_no_type_and_no_statline_is_refused(gang, kind, message):
     with pytest.raises(BadInput, match=f"line 7: .*{message}"):
-        RULESET.muster(gang, RosterEntry("Tim", kind, place="line 7"))
+        RULESET.build_model(gang, RosterEntry("Tim", kind, place="line 7"))
 
 
 @pytest.mark.parametrize(

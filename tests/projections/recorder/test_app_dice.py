@@ -71,7 +71,7 @@ def test_a_roll_is_the_documented_mix_of_both_values(table, verify):
 
 
 def test_one_honest_value_makes_the_faces_even():
-    faces = Counter(app_dice.mixed(["fixed", str(n)], range(1, 7), 1)[0] for n in range(6000))
+    faces = Counter(app_dice.faces_from_values(["fixed", str(n)], range(1, 7), 1)[0] for n in range(6000))
     assert (
         sum((seen - 1000) ** 2 / 1000 for seen in faces.values()) < 20.5
     )  # chi-squared, 5 degrees, p = 0.001

@@ -4,7 +4,7 @@ import io
 import pytest
 from xlsxwriter import Workbook
 
-from battlelog_events.formats.results.cells import Dates
+from battlelog_events.formats.results.cells import DateColumn
 from battlelog_events.formats.results.pack import read_pack, write_pack
 from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.standings import standings
@@ -130,10 +130,10 @@ def test_an_ambiguous_file_gets_a_message_that_names_the_place_and_the_cause(con
 
 
 def test_one_unmistakable_date_settles_the_order_for_the_rest():
-    assert Dates(["01/02/2024", "13/02/2024"]).read("01/02/2024") == "2024-02-01"
-    assert Dates(["01/02/2024", "02/13/2024"]).read("01/02/2024") == "2024-01-02"
+    assert DateColumn(["01/02/2024", "13/02/2024"]).read("01/02/2024") == "2024-02-01"
+    assert DateColumn(["01/02/2024", "02/13/2024"]).read("01/02/2024") == "2024-01-02"
     with pytest.raises(BadInput, match="some dates put the day first and some the month"):
-        Dates(["13/02/2024", "02/13/2024"]).read("13/02/2024")
+        DateColumn(["13/02/2024", "02/13/2024"]).read("13/02/2024")
 
 
 def test_a_pack_survives_being_written():

@@ -10,7 +10,7 @@ from typing import Protocol, get_args
 
 from msgspec.structs import replace
 
-from battlelog_events.formats.files import check_lines, decode
+from battlelog_events.formats.decoding import check_lines, decode
 from battlelog_events.formats.notation import profiles
 from battlelog_events.formats.notation.names import roll_offs
 from battlelog_events.formats.notation.scanner import (
@@ -60,7 +60,7 @@ class Ruleset(Protocol):
     version: str
     vocabulary: Vocabulary
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> Model: ...
+    def build_model(self, gang: str | None, entry: RosterEntry) -> Model: ...
     def gang_name(self, gang: str) -> str: ...
     def weapon_name(self, written: str) -> str | None: ...
     def known_names(self) -> Iterable[str]: ...
@@ -271,7 +271,7 @@ class HeaderReader:
     def _build_side(self, side: SideDraft) -> Side:
         roster = side.roster or Roster()
         gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang))
-        models = [self.ruleset.muster(gang, entry) for entry in crew_of(side, roster)]
+        models = [self.ruleset.build_model(gang, entry) for entry in crew_of(side, roster)]
         for number, fighter in side.fighters:
             try:
                 models.append(fighter if isinstance(fighter, Model) else self._build_model(gang, fighter))
@@ -281,7 +281,7 @@ class HeaderReader:
         return Side(side.name, side.player, gang, tuple(models), rating)
 
     def _build_model(self, gang: str | None, entry: RosterEntry) -> Model:
-        model = self.ruleset.muster(gang, entry)
+        model = self.ruleset.build_model(gang, entry)
         self._refuse_typos(*(name for name in model.unknown if name != model.type), *entry.skills)
         return model
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from battlelog_events.formats.files import check_lines
+from battlelog_events.formats.decoding import check_lines
 from battlelog_events.formats.notation.actions import starts_action
 from battlelog_events.formats.notation.header import (
     KEY_LINE,
@@ -32,14 +32,14 @@ _PLAY_KEYWORD = re.compile(
 )
 
 
-class Battle(Struct):
+class ParsedBattle(Struct):
     opened: GameOpened
     lines: list[Line]
 
 
 def read_battle(
     text: str, source: str, ruleset_named: Callable[[str], Ruleset], read_file: ReadFile
-) -> Battle:
+) -> ParsedBattle:
     """Parses a battle file into its opening event and its lines of play."""
     numbered = _numbered_lines(text, source)
     ruleset = _ruleset(numbered, source, ruleset_named)
@@ -61,7 +61,7 @@ def read_battle(
             _refuse_late_header(line, play.lexicon)
             play.add(number, line)
     with _errors_at(source, None):
-        return Battle(opened or header.opened(), play.lines if play else [])
+        return ParsedBattle(opened or header.opened(), play.lines if play else [])
 
 
 def read_line(text: str, opened: GameOpened, ruleset: Ruleset) -> Line:

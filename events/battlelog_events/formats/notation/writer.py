@@ -15,7 +15,7 @@ from battlelog_schemas.vocabulary import POSITIONS, Vocabulary
 _GRAMMAR_WORDS = ("and", "at", "with", "miss", "nothing", "nobody", "on", "by", "side", "draw", "choosing")
 
 
-class Writer:
+class BattleWriter:
     def __init__(self, opened: ev.GameOpened, vocabulary: Vocabulary) -> None:
         self.opened = opened
         self.vocabulary = vocabulary

@@ -101,7 +101,7 @@ class AmbiguousDate(BadInput):
         return AmbiguousDate(self.cause, source, place)
 
 
-class Dates:
+class DateColumn:
     """Reads a column of dates, deciding once whether the day or the month comes first.
 
     A date that can be read only one way, such as 25/03/2026, decides it. If there is none, `order` does.
@@ -134,6 +134,6 @@ class Dates:
 
 def iso_date(cell: str) -> str | None:
     try:
-        return Dates([cell]).read(cell)
+        return DateColumn([cell]).read(cell)
     except AmbiguousDate as error:
         raise BadInput(f'the date "{cell}" is ambiguous. Write it as year-month-day.') from error

@@ -7,7 +7,7 @@ from typing import get_args
 import msgspec
 
 from battlelog_events.formats import text
-from battlelog_events.formats.files import decode
+from battlelog_events.formats.decoding import decode
 from battlelog_events.formats.spreadsheets import heading_key
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Format, Margin, Pack, Points
@@ -22,7 +22,7 @@ def read_pack(data: bytes, source: str) -> Pack:
     if not content.strip():
         raise BadInput("is empty", source)
     try:
-        return pack_from(_toml(content))
+        return pack_from_fields(_toml(content))
     except BadInput as error:
         raise error.at(source) from error
 
@@ -37,7 +37,7 @@ def _toml(content: str) -> dict[str, object]:
         raise BadInput(f"is not a valid TOML pack: {error}") from error
 
 
-def pack_from(fields: dict[str, object]) -> Pack:
+def pack_from_fields(fields: dict[str, object]) -> Pack:
     """Validates a pack's fields. A misspelt key is refused, since it would silently leave a default."""
     fields = _known_keys(fields, Pack.__struct_fields__, "the pack")
     for name, section in (("points", Points), ("margin", Margin)):

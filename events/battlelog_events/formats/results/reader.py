@@ -8,7 +8,7 @@ from battlelog_events.formats import spreadsheets
 from battlelog_events.formats.csv_export import unescape_formula
 from battlelog_events.formats.results import cells
 from battlelog_events.formats.results.headings import SEATS, SPELLINGS, column
-from battlelog_events.formats.results.rows import Entrant, ResultRow, best_seats
+from battlelog_events.formats.results.rows import Entrant, ResultRow, winning_seats
 from battlelog_events.formats.text import fold
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.tournament import LAST_ROUND, NO_ROUND, Ending, Result
@@ -110,7 +110,7 @@ def _fill_down(rows: dict[str, Values], notices: list[str]) -> None:
 
 
 def _games(rows: dict[str, Values], source: str, order: cells.DateOrder | None) -> Iterator[ResultRow]:
-    dates = cells.Dates((values.get("date", "") for values in rows.values()), order)
+    dates = cells.DateColumn((values.get("date", "") for values in rows.values()), order)
     in_rounds = {values.get("event") for values in rows.values() if values.get("round")}
     for place, values in rows.items():
         try:
@@ -148,7 +148,7 @@ def _is_a_game(row: spreadsheets.Row, values: Values) -> bool:
     return sum(map(bool, row.cells)) > 1 and bool(values["player"] or values["opponent"])
 
 
-def _game(values: Values, dates: cells.Dates, place: str) -> ResultRow:
+def _game(values: Values, dates: cells.DateColumn, place: str) -> ResultRow:
     seats = [seat for seat, name in enumerate(SEATS) if not cells.is_nobody(values.get(name, ""))]
     entrants = tuple(_entrant(values, seat) for seat in seats)
     if len({fold(entrant.name) for entrant in entrants}) < len(entrants):
@@ -229,7 +229,7 @@ def _winners_and_ending(
         return named, "finished"
     if word:
         return _winners_by_word(word, len(names)), "finished"
-    return (best_seats(scores), "finished") if scores else None
+    return (winning_seats(scores), "finished") if scores else None
 
 
 def _meaning(cell: str, names: list[str]) -> str | None:

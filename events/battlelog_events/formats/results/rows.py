@@ -26,7 +26,7 @@ class ResultRow(Value, frozen=True):
     place: str = ""
 
 
-def best_seats(scores: tuple[float, ...]) -> tuple[int, ...]:
+def winning_seats(scores: tuple[float, ...]) -> tuple[int, ...]:
     """Returns the seats with the highest score, or none if all the scores are level."""
     best = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
     return () if len(best) == len(scores) else best

@@ -4,7 +4,7 @@ import json
 from pathlib import PurePosixPath
 
 from battlelog_events.formats import spreadsheets, zip_files
-from battlelog_events.formats.files import check_size, decode
+from battlelog_events.formats.decoding import check_size, decode
 from battlelog_events.formats.rosters import battlescribe, selections, spreadsheet, yaktribe
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster

@@ -64,34 +64,34 @@ class InquisitorBots(Bots[InquisitorState]):
     def settings(self) -> dict[str, str]:
         return STAND_IN_CHARTS
 
-    def recruit(self, force: str, side: str, whim: Random) -> Side:
+    def recruit(self, force: str, side: str, rng: Random) -> Side:
         if force not in _WARBANDS:
             raise BadInput(f'bots cannot field "{force}".{did_you_mean(force, _WARBANDS)}')
-        names = whim.sample(_NAMES.split()[len(side) % 2 :: 2], whim.randint(3, 4))
-        models = tuple(_character(name, _WARBANDS[force], whim, leader=name == names[0]) for name in names)
+        names = rng.sample(_NAMES.split()[len(side) % 2 :: 2], rng.randint(3, 4))
+        models = tuple(_character(name, _WARBANDS[force], rng, leader=name == names[0]) for name in names)
         return Side(side, gang=force, models=models, rating=sum(model.cost or 0 for model in models))
 
-    def board(self, whim: Random) -> None:
+    def board(self, rng: Random) -> None:
         return None
 
-    def play_on(self, match: SeededGame[InquisitorState], whim: Random) -> None:
+    def play_on(self, match: SeededGame[InquisitorState], rng: Random) -> None:
         yards = _OPENING_YARDS / max(match.state.round, 1)
         last = max(LAST_TURN, match.state.round + 3)
         while match.state.result is None:
-            step = match.ruleset.offers(match.state, match.rules_state)[0]
+            step = match.ruleset.next_steps(match.state, match.rules_state)[0]
             if result := _result(match, isinstance(step, RoundStarted) and match.state.round >= last):
                 match.play(result)
             elif isinstance(step, Declared) and step.verb not in ("declares", "endures"):
-                yards = max(yards - _act(match, step, yards, whim), 3)
+                yards = max(yards - _act(match, step, yards, rng), 3)
             else:
                 match.play(step)
 
 
-def _character(name: str, best: str, whim: Random, *, leader: bool) -> Model:
+def _character(name: str, best: str, rng: Random, *, leader: bool) -> Model:
     keys = [key for key in vocabulary.VOCABULARY.characteristics if key != "Speed"]
-    scores = {key: whim.randint(40, 65) + 12 * leader + 10 * (key == best) for key in keys}
-    weapons = (whim.choice(_GUNS), whim.choice(_BLADES))[whim.random() < 0.25 :]
-    gear = tuple(item for item in _ARMOUR if whim.random() < 0.5)
+    scores = {key: rng.randint(40, 65) + 12 * leader + 10 * (key == best) for key in keys}
+    weapons = (rng.choice(_GUNS), rng.choice(_BLADES))[rng.random() < 0.25 :]
+    gear = tuple(item for item in _ARMOUR if rng.random() < 0.5)
     kit: list[Weapon | Gear] = [*weapons, *gear]
     cost = sum(scores.values()) // 10 + sum(item.cost or 0 for item in kit)
     return Model(name, "Leader" if leader else "Follower", dict(scores), weapons, gear, cost=cost)
@@ -111,9 +111,9 @@ def _result(match: SeededGame[InquisitorState], time_is_up: bool) -> GameEnded |
     )
 
 
-def _act(match: SeededGame[InquisitorState], prompt: Declared, yards: float, whim: Random) -> float:
+def _act(match: SeededGame[InquisitorState], prompt: Declared, yards: float, rng: Random) -> float:
     """Takes an action, and returns the ground that it gains for the warband as a whole."""
-    for candidate in _candidates(match, prompt, yards, whim):
+    for candidate in _candidates(match, prompt, yards, rng):
         if match.attempt(candidate):
             return (candidate.distance or 0) / 3 if candidate.verb in vocabulary.RATES else 0
     # Nothing was allowed, so the chance goes unused.
@@ -125,7 +125,7 @@ def _act(match: SeededGame[InquisitorState], prompt: Declared, yards: float, whi
 
 
 def _candidates(
-    match: SeededGame[InquisitorState], prompt: Declared, yards: float, whim: Random
+    match: SeededGame[InquisitorState], prompt: Declared, yards: float, rng: Random
 ) -> Iterator[Declared]:
     state, name = match.state, prompt.actor or ""
     weapons = characters.carried(state.profiles[name])
@@ -141,33 +141,33 @@ def _candidates(
             return
         if vocabulary.PRONE in piece.conditions:
             yield Declared("stands", name)
-        if gun and whim.random() < 0.4:
+        if gun and rng.random() < 0.4:
             yield Declared("fires at", name, opponent, (gun.use,))
-        if piece.counters.get(vocabulary.TOTAL, 0) > 15 and whim.random() < 0.3:
+        if piece.counters.get(vocabulary.TOTAL, 0) > 15 and rng.random() < 0.3:
             yield Declared("breaks off", name)
         yield from (Declared(verb, name, opponent, blade) for verb in ("attacks", "advances on"))
     else:
         others = (other for other in state.models if state.side_of[other] != state.side_of[name])
         enemies = [other for other in others if not characters.is_gone(state, other)]
-        enemy, gap = whim.choice(enemies), float(round(yards + whim.uniform(-2, 4)))
+        enemy, gap = rng.choice(enemies), float(round(yards + rng.uniform(-2, 4)))
         hurt = [location for location in charts.LOCATIONS if location in piece.counters]
-        if hurt and whim.random() < 0.15:
+        if hurt and rng.random() < 0.15:
             yield Declared("recovers", name, facts=(Fact("location", names=(hurt[0],)),))
-        if gap <= 6 and (gun is None or whim.random() < 0.5):
+        if gap <= 6 and (gun is None or rng.random() < 0.5):
             yield Declared("charges", name, enemy, blade)
-        if gun and whim.random() < 0.75:
-            yield _shot(match, name, enemy, gun, gap, whim)
-        verb = whim.choice(("walks", "runs", "runs", "sprints"))
+        if gun and rng.random() < 0.75:
+            yield _shot(match, name, enemy, gun, gap, rng)
+        verb = rng.choice(("walks", "runs", "runs", "sprints"))
         yield Declared(verb, name, distance=float(vocabulary.RATES[verb]))
 
 
 def _shot(
-    match: SeededGame[InquisitorState], name: str, enemy: str, gun: Wielded, gap: float, whim: Random
+    match: SeededGame[InquisitorState], name: str, enemy: str, gun: Wielded, gap: float, rng: Random
 ) -> Declared:
-    if not match.rules_state.aims.get(name) and whim.random() < 0.4:
+    if not match.rules_state.aims.get(name) and rng.random() < 0.4:
         return Declared("aims", name)
     facts = [Fact("shots", (2.0,))] if gun.number("shots") > 1 and gap < 15 else []
-    facts += [Fact("cover", (3.0,))] if whim.random() < 0.3 else []
+    facts += [Fact("cover", (3.0,))] if rng.random() < 0.3 else []
     return Declared("shoots", name, enemy, (gun.use,), gap, tuple(facts))
 
 

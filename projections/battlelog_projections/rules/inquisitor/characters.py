@@ -90,7 +90,7 @@ def stat(ctx: Context, name: str, key: str) -> int:
     model = ctx.state.profiles[name]
     if key not in model.profile:
         ctx.unsupported(f"{name}'s {key}")
-    return max(printed(model, key) + sum(by for _, by in ctx.declared(key, name)), 0)
+    return max(printed(model, key) + sum(by for _, by in ctx.effect_modifiers(key, name)), 0)
 
 
 def add(ctx: Context, name: str, counter: str, by: int, rule: Rule) -> None:
@@ -104,7 +104,7 @@ def is_gone(state: GameState, name: str) -> bool:
 def combat_in_doubt(ctx: Context, name: str) -> bool:
     """Whether the log leaves it uncertain that a character is in close combat."""
     contacts = (state_paths.contact(name, other) for other in ctx.state.models if other != name)
-    return any(map(ctx.doubted, (state_paths.condition(name, vocabulary.ARMS_LENGTH), *contacts)))
+    return any(map(ctx.in_doubt, (state_paths.condition(name, vocabulary.ARMS_LENGTH), *contacts)))
 
 
 def percentile(

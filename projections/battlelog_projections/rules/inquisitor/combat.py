@@ -99,7 +99,7 @@ def fire_pistol(ctx: Context, action: Declared) -> None:
         ctx.fault(citations.COMBAT_ACTIONS, "Only a pistol may be fired in close combat.")
     _resolve(ctx, action, pistol, [])
     # The book does not say whether a shot in close combat pins.
-    if ctx.offered("nerve", action.target or "", wise=False):
+    if ctx.optional_roll("nerve", action.target or "", advisable=False):
         pin(ctx, action.target or "")
 
 
@@ -114,7 +114,7 @@ def _blow(ctx: Context, action: Declared, named: Wielded | None, *modifiers: Mod
 
 def _resolve(ctx: Context, action: Declared, weapon: Wielded, modifiers: list[Modifier]) -> None:
     name, target, shot = action.actor or "", action.target or "", action.verb == "fires at"
-    ctx.wielding = weapon.use
+    ctx.current_weapon = weapon.use
     skill, higher = who.stat(ctx, name, "WS"), bool(action.fact("higher"))
     modifiers += [("defender prone", 20 * ctx.has(target, vocabulary.PRONE)), ("higher", 10 * higher)]
     modifiers += [(fact, -20) for fact in ("off-hand", "both hands") if action.fact(fact)]
@@ -123,7 +123,7 @@ def _resolve(ctx: Context, action: Declared, weapon: Wielded, modifiers: list[Mo
     rolled = ctx.test("hit", citations.ATTACK, to_hit, name, target)
     ctx.missed = not rolled.passed or _defends(ctx, action, weapon)
     if not ctx.missed:
-        critical = not shot and rolled.natural <= nearest(ctx.modified("hit", to_hit, name).target / 10)
+        critical = not shot and rolled.natural <= nearest(ctx.with_effects("hit", to_hit, name).target / 10)
         bonus = 0 if shot else injuries.over_fifty(who.stat(ctx, name, "S"))
         blow = injuries.Blow(
             name, target, weapon.stats.get("damage"), bonus, 20 + 10 * higher, True, critical
@@ -136,7 +136,9 @@ def _defends(ctx: Context, action: Declared, against: Wielded) -> bool:
     hands = in_hands(ctx, target)
     only_dodges = action.verb == "fires at" or (hands[0] is UNARMED and against is not UNARMED)
     best = "dodge" if only_dodges or hands[0].number("parry") <= -30 else "parry"
-    defence = next((d for d in vocabulary.DEFENCES if ctx.offered(d, target, wise=d == best)), None)
+    defence = next(
+        (d for d in vocabulary.DEFENCES if ctx.optional_roll(d, target, advisable=d == best)), None
+    )
     if defence is None:
         return False
     if defence != "dodge" and only_dodges:
@@ -151,7 +153,7 @@ def _defends(ctx: Context, action: Declared, against: Wielded) -> bool:
     if rolled.passed and defence == "dodge" and not ctx.has(target, vocabulary.PRONE):
         _set_distance(ctx, target, apart=True)
     elif rolled.passed and defence != "dodge" and not stunned:
-        margin = ctx.modified(defence, to_defend, target).target - abs(used[0].number("parry"))
+        margin = ctx.with_effects(defence, to_defend, target).target - abs(used[0].number("parry"))
         if rolled.natural <= margin or ctx.guessing:
             ctx.rules_state.free_actions |= {(target, "counters")}
     return rolled.passed

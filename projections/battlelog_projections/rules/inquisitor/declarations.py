@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from battlelog_projections.kernel import declarations
 from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.coverage import Covered, status_of
+from battlelog_projections.kernel.coverage import CoverageEntry, status_of
 from battlelog_projections.rules.inquisitor.characters import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 
 Play = Callable[[Context, Declared], None]
-CITED_RULES = declarations.Section[str, Covered]("rule")
+CITED_RULES = declarations.Section[str, CoverageEntry]("rule")
 
 
 class Action(Struct, frozen=True):
@@ -38,5 +38,5 @@ class Declarations(declarations.Declarations):
     def rule(self, name: str, section: str, *, given: str = "", recorded: str = "") -> Rule:
         """Cites a rule. `given` names the facts it depends on; `recorded` says why it is not enforced."""
         where, status = f"Inquisitor summary, {section}", status_of(given, recorded)
-        self.add(CITED_RULES, name, Covered("rule", name, where, status, recorded or given))
+        self.add(CITED_RULES, name, CoverageEntry("rule", name, where, status, recorded or given))
         return Rule(name, where)

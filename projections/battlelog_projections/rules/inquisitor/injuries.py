@@ -68,7 +68,7 @@ def strike(ctx: Context, blow: Blow) -> None:
     check_injury_total(ctx, target)
     _effects(ctx, target, location, range(before + 1, level + 1))
     # Once a character is out, system shock has nothing left to decide.
-    due = not who.is_gone(ctx.state, target) or ctx.offered("shock", target, wise=False)
+    due = not who.is_gone(ctx.state, target) or ctx.optional_roll("shock", target, advisable=False)
     severe = damage >= nearest(toughness / 5)
     if severe and due and not who.check(ctx, target, "T", "shock", citations.SHOCK).passed:
         take_out(ctx, target, vocabulary.OUT_OF_ACTION, citations.SHOCK)
@@ -78,7 +78,7 @@ def _location(ctx: Context, blow: Blow) -> str:
     chart = charts.hit_locations(ctx.setting(charts.HIT_LOCATIONS))
     if not chart:
         # With no chart to read it on, the roll itself may go unnoted.
-        if ctx.offered("location", blow.target, wise=False):
+        if ctx.optional_roll("location", blow.target, advisable=False):
             ctx.number("location", citations.LOCATION, blow.attacker, blow.target)
         ctx.unchecked(
             citations.LOCATION, "the book lacks the table, so the gamesmaster's call is taken as given"
@@ -135,7 +135,7 @@ def _effects(ctx: Context, name: str, location: str, levels: range) -> None:
 def accept_written(ctx: Context, rule: Rule, *paths: state_paths.StatePath) -> None:
     """Accepts the values that the log gives these paths, where the book has no figure."""
     for path in paths:
-        if (called := ctx.stated(path)) not in (None, state_paths.read(ctx.state, path)):
+        if (called := ctx.written_value(path)) not in (None, state_paths.read(ctx.state, path)):
             ctx.unchecked(rule, _CALLED)
             ctx.set(path, called, rule)
 
@@ -144,7 +144,7 @@ def accept_written_effects(ctx: Context, name: str, rule: Rule) -> None:
     counters = (vocabulary.STUNNED, vocabulary.BLEEDING, vocabulary.BURNING)
     paths = (state_paths.counter(name, counter) for counter in counters)
     accept_written(ctx, rule, *paths, state_paths.condition(name, vocabulary.PRONE))
-    if (status := ctx.stated(state_paths.status(name))) in vocabulary.GONE:
+    if (status := ctx.written_value(state_paths.status(name))) in vocabulary.GONE:
         ctx.unchecked(rule, _CALLED)
         take_out(ctx, name, str(status), rule)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
@@ -27,7 +27,7 @@ from battlelog_schemas.roster import RosterEntry
 
 
 class Inquisitor(Ruleset[InquisitorState]):
-    def begin(self, state: GameState) -> InquisitorState:
+    def initial_state(self, state: GameState) -> InquisitorState:
         return InquisitorState()
 
     def play(self, ctx: Context, marker: ev.Marker) -> None:
@@ -50,7 +50,7 @@ class Inquisitor(Ruleset[InquisitorState]):
             turns.pay(ctx, action)
             _remember(ctx, action)
 
-    def offers(self, state: GameState, rules_state: InquisitorState) -> list[ev.Marker]:
+    def next_steps(self, state: GameState, rules_state: InquisitorState) -> list[ev.Marker]:
         if not state.round or rules_state.ended:
             ailing = (name for name in state.models if state.round and turns.needs_upkeep(state, name))
             due = [ev.Declared("endures", name) for name in ailing if name not in rules_state.endured]
@@ -64,12 +64,12 @@ class Inquisitor(Ruleset[InquisitorState]):
         found += [ev.Declared(verb, name) for name in waiting[:1] for verb in ("declares", "delays")]
         return found if waiting else [*found, ev.PhaseStarted("end")]
 
-    def settle(self, state: GameState) -> Iterator[ev.Outcome]:
+    def implied_outcomes(self, state: GameState) -> Iterator[ev.Outcome]:
         for name, piece in state.models.items():
             for other in piece.contacts if who.is_gone(state, name) else ():
                 yield ev.ContactChanged(name, other, on=False)
 
-    def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+    def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         names = state.models if action is None else [action.actor, action.target]
         for name in names:
             if name in state.models:
@@ -77,7 +77,7 @@ class Inquisitor(Ruleset[InquisitorState]):
                 if action is None or name == (action.target or action.actor):
                     yield from (state_paths.counter(name, counter) for counter in self.vocabulary.counters)
 
-    def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
+    def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         if path.aspect != "counter":
             return (False, True) if path.aspect == "condition" else ()
         if path.key != (vocabulary.TOTAL,):
@@ -85,7 +85,7 @@ class Inquisitor(Ruleset[InquisitorState]):
         # Unhurt, hurt, and a point short of unconscious stand for every total.
         return 0, 1, max(who.nearest(who.printed(state.profiles[path.subject], "T") / 2) - 1, 0)
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+    def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         if not entry.profile:
             raise BadInput(
                 f'the book has no characters, so give the profile: "{entry.name} (WS 60, BS 55, ...)".'
@@ -93,7 +93,7 @@ class Inquisitor(Ruleset[InquisitorState]):
         kit = (entry.weapons, entry.gear, entry.skills, entry.rules, entry.items)
         return Model(entry.name, entry.type, entry.profile, *kit, cost=entry.cost)
 
-    def coverage(self) -> Iterable[Covered]:
+    def coverage(self) -> Iterable[CoverageEntry]:
         return self[CITED_RULES].values()
 
 
@@ -124,7 +124,7 @@ def _act(ctx: Context, action: ev.Declared) -> None:
         # Nothing forbids finishing off the unconscious.
         barred = vocabulary.GONE if involved == name else (vocabulary.DEAD,)
         status, path = ctx.state.models[involved].status, state_paths.status(involved)
-        if status in barred and action.verb != "endures" and not ctx.doubted(path):
+        if status in barred and action.verb != "endures" and not ctx.in_doubt(path):
             ctx.fault(citations.CONSCIOUSNESS, f"{involved} is {status}.", doubt=path)
         if action.verb not in ("declares", "delays"):
             who.flag_abilities(ctx, involved)

@@ -59,7 +59,7 @@ def watch(ctx: Context, action: Declared) -> None:
 def shoot(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target or ""
     weapon = who.wielded(ctx, action, citations.TO_HIT) or _only_gun(ctx, name)
-    ctx.wielding = weapon.use
+    ctx.current_weapon = weapon.use
     if "range" not in weapon.stats:
         ctx.fault(citations.TO_HIT, f"The {weapon.use.weapon} is not a ranged weapon.")
     shots = min(max(int(action.number("shots") or 1), 1), _MOST_SHOTS)
@@ -79,7 +79,7 @@ def shoot(ctx: Context, action: Declared) -> None:
     rolls = [
         ctx.test("hit", citations.TO_HIT, replace(to_hit, coarse=True), name, target) for _ in range(shots)
     ]
-    needed = ctx.modified("hit", to_hit, name).target
+    needed = ctx.with_effects("hit", to_hit, name).target
     strength = injuries.over_fifty(who.stat(ctx, name, "S")) if "thrown" in weapon.traits else 0
     blow = injuries.Blow(
         name, target, weapon.stats.get("damage"), strength, cover=int(action.number("cover") or 0)
@@ -125,7 +125,7 @@ def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
         return band[0]
     called = action.number("range modifier")
     if called is None and (action.distance is not None or not chart):
-        called = ctx.preferred("range modifier", _LIKELY_RANGE_MODIFIERS)
+        called = ctx.logged_choice("range modifier", _LIKELY_RANGE_MODIFIERS)
     if called is not None:
         ctx.unchecked(
             citations.RANGE, "the book lacks the chart, so the gamesmaster's call is taken as given"
@@ -138,12 +138,12 @@ def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
 def pin(ctx: Context, target: str) -> None:
     if who.is_gone(ctx.state, target) or ctx.count(target, vocabulary.STUNNED):
         # The test may have been taken before the damage was worked out.
-        if ctx.offered("nerve", target, wise=False):
+        if ctx.optional_roll("nerve", target, advisable=False):
             ctx.number("nerve", citations.PINNING, target)
     elif not who.check(
         ctx, target, "Nv", "nerve", citations.PINNING, ("the shot missed", 20 * ctx.missed)
     ).passed:
-        if ctx.offered("dive", target):
+        if ctx.optional_roll("dive", target):
             ctx.number("dive", citations.PINNING, target)
         for condition in (vocabulary.PINNED, vocabulary.PRONE):
             ctx.set_condition(target, condition, citations.PINNING)

@@ -54,13 +54,13 @@ def waiting(state: GameState, rules_state: InquisitorState) -> list[str]:
 def _rank_now(ctx: Context, name: str) -> tuple[int, int]:
     """A character's Speed and Initiative, including declared effects."""
     speed, initiative = rank(ctx.state, ctx.rules_state, name)
-    faster, quicker = (sum(by for _, by in ctx.declared(key, name)) for key in ("Speed", "I"))
+    faster, quicker = (sum(by for _, by in ctx.effect_modifiers(key, name)) for key in ("Speed", "I"))
     return speed + faster * (name not in ctx.rules_state.delayed), initiative + quicker
 
 
 def _surely_able(ctx: Context, name: str) -> bool:
     return not any(
-        map(ctx.doubted, (state_paths.counter(name, vocabulary.STUNNED), state_paths.status(name)))
+        map(ctx.in_doubt, (state_paths.counter(name, vocabulary.STUNNED), state_paths.status(name)))
     )
 
 
@@ -101,9 +101,9 @@ def take_turn(ctx: Context, name: str) -> None:
 def roll_actions(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     take_turn(ctx, name)
-    dice = who.speed(ctx.state.profiles[name]) + sum(by for _, by in ctx.declared("Speed", name))
+    dice = who.speed(ctx.state.profiles[name]) + sum(by for _, by in ctx.effect_modifiers("Speed", name))
     action_die = TargetNumber(4, "an Action die", words=("an action", "no action"), coarse=True)
-    ctx.expect("action", citations.ACTION_ROLL, lambda: f"Speed {dice} rolls {dice} Action dice.")
+    ctx.explain_roll_count("action", citations.ACTION_ROLL, lambda: f"Speed {dice} rolls {dice} Action dice.")
     rolls = [ctx.test("action", citations.ACTION_ROLL, action_die, name) for _ in range(min(dice, 20))]
     # A die that was not noted, or one too many, may have been played as an action.
     most = sum(roll.passed or not roll.faces for roll in rolls) + (ctx.dice_left("action") or 0)
@@ -230,10 +230,12 @@ def finish(ctx: Context) -> None:
         end(ctx)
     for name in ctx.state.models if ctx.rules_state.fully_logged else ():
         sure = not any(
-            map(ctx.doubted, (state_paths.counter(name, vocabulary.TOTAL), state_paths.status(name)))
+            map(ctx.in_doubt, (state_paths.counter(name, vocabulary.TOTAL), state_paths.status(name)))
         )
         if sure and needs_upkeep(ctx.state, name) and name not in ctx.rules_state.endured:
-            ctx.overdue(citations.UPKEEP, f'{name}\'s rolls between turns ("{name} endures") were skipped.')
+            ctx.late_fault(
+                citations.UPKEEP, f'{name}\'s rolls between turns ("{name} endures") were skipped.'
+            )
 
 
 @declare.action("endures", form=Verb(role="aftermath"), bookkeeping=True)
@@ -263,7 +265,7 @@ def _burn(ctx: Context, name: str, fires: int) -> None:
     spread = sum(
         ctx.test("spread", citations.BURNING, _ONE_IN_FOUR, name).passed
         for fire in range(fires)
-        if fire < fires - out or ctx.offered("spread", name)
+        if fire < fires - out or ctx.optional_roll("spread", name)
     )
     who.add(ctx, name, vocabulary.BURNING, spread - out, citations.BURNING)
 

@@ -40,7 +40,7 @@ def take(ctx: Context, declared: Declared) -> None:
 def announce(ctx: Context, declared: Declared) -> ActionContext:
     """Checks and pays for an action, without rolling its dice."""
     action, who = ctx.ruleset.actions[declared.verb], core.fighter(ctx, declared.actor)
-    ctx.governing = action.rule
+    ctx.default_rule = action.rule
     act = ActionContext(ctx, who, declared, action.cost, action.statuses, when_broken=action.when_broken)
     try:
         if action.prepare:

@@ -51,7 +51,7 @@ def blast(attack: Attack, rolled: TestResult, count: int, *, falls_short: bool) 
         centre = geometry.ahead(start, geometry.bearing(start, centre), reach)
 
     misfired = False
-    if not rolled.passed and (located or ctx.offered(SCATTER, name)):
+    if not rolled.passed and (located or ctx.optional_roll(SCATTER, name)):
         on_the_hit_face = ctx.face(SCATTER, citations.BLAST, name) == "hit"
         inches = ctx.number(DISTANCE, citations.BLAST, name)
         misfired = on_the_hit_face and inches == 1

@@ -94,7 +94,7 @@ def injure(injury: when.Injury, by: str) -> None:
         return
     for _ in range(injury.dice):
         # The book stops rolling once the fighter is out; most tables roll all the dice at once.
-        if _already_out(injury) and not ctx.offered(vocabulary.INJURY, who.name, wise=False):
+        if _already_out(injury) and not ctx.optional_roll(vocabulary.INJURY, who.name, advisable=False):
             break
         injury.results.append(ctx.face(vocabulary.INJURY, citations.INJURY, by, who.name, injury.reroll))
     if hit:
@@ -134,12 +134,12 @@ def nerve_checks(ctx: Context, victim: Fighter) -> None:
         shaken = [name for name in steady if board.within(ctx.state, name, victim.name, 3)]
     else:
         ctx.unchecked(citations.NERVE, citations.NEEDS_POSITIONS)
-        shaken = ctx.ask_who(vocabulary.NERVE, steady)
+        shaken = ctx.who_rolls(vocabulary.NERVE, steady)
     for name in shaken:
         piece = ctx.state.models[name]
         # Only a Standing fighter can become Broken (p. 21), so for anyone else the check changes nothing.
         idle = vocabulary.BROKEN in piece.conditions or piece.status not in vocabulary.STANDING
-        if not (idle and located) or ctx.offered(vocabulary.NERVE, name, wise=False):
+        if not (idle and located) or ctx.optional_roll(vocabulary.NERVE, name, advisable=False):
             check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[victim.name].position)
 
 
@@ -186,14 +186,14 @@ def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> fl
     located = ctx.state.models[who.name].position is not None
     status = ctx.status(who.name)
     if status == vocabulary.ENGAGED:
-        if not located and not ctx.offered(vocabulary.INITIATIVE, who.name):
+        if not located and not ctx.optional_roll(vocabulary.INITIATIVE, who.name):
             return None
         if not core.check(ctx, who, "I", citations.RUNNING_FOR_COVER).passed:
             return 0
         set_status(ctx, who.name, vocabulary.ACTIVE, citations.RUNNING_FOR_COVER)
     if status in vocabulary.PRONE:
         inches = half(core.value(ctx, who, "M"))
-    elif located or ctx.offered(RUN, who.name):
+    elif located or ctx.optional_roll(RUN, who.name):
         inches = ctx.number(RUN, citations.RUNNING_FOR_COVER, who.name, dice=2)
     else:
         return None

@@ -48,7 +48,7 @@ def in_contact(ctx: Context, one: str, other: str) -> bool:
     if {ctx.status(one), ctx.status(other)} != {vocabulary.ENGAGED}:
         return False
     mine, theirs = ctx.state.models[one].contacts, ctx.state.models[other].contacts
-    unsure = ctx.doubted(state_paths.status(one)) or ctx.doubted(state_paths.status(other))
+    unsure = ctx.in_doubt(state_paths.status(one)) or ctx.in_doubt(state_paths.status(other))
     return other in mine or not mine or not theirs or unsure
 
 
@@ -135,7 +135,7 @@ def _close_in(act: ActionContext, movement: Movement, gap: float | None) -> tupl
         max(math.ceil(gap - movement.inches), 1), label, words=("reaching the target", "falling short")
     )
     rolled = ctx.test(movement.die or CHARGE, citations.CHARGE, needed, name, reroll=movement.reroll)
-    covered = movement.inches + rolled.natural + sum(by for _, by in ctx.declared(CHARGE, name))
+    covered = movement.inches + rolled.natural + sum(by for _, by in ctx.effect_modifiers(CHARGE, name))
     return rolled.passed, covered
 
 
@@ -266,7 +266,7 @@ def consolidate(act: ActionContext) -> None:
 def retreat(act: ActionContext) -> None:
     """Resolves a Retreat. The book puts reaction attacks first, but a log has them on later lines."""
     ctx, who = act.ctx, act.fighter
-    opponents = ctx.state.models[who.name].contacts or ctx.ask_who(
+    opponents = ctx.state.models[who.name].contacts or ctx.who_rolls(
         vocabulary.INITIATIVE, core.enemies(ctx, who)
     )
     quick = [

@@ -96,7 +96,10 @@ def flag_unknown(ctx: Context, who: Fighter) -> None:
 
 def look_up(ctx: Context, who: Fighter, key: str) -> when.StatLookup:
     return fire(
-        ctx, who, when.STAT_LOOKUP, when.StatLookup(ctx, who, key, who.base(key), ctx.declared(key, who.name))
+        ctx,
+        who,
+        when.STAT_LOOKUP,
+        when.StatLookup(ctx, who, key, who.base(key), ctx.effect_modifiers(key, who.name)),
     )
 
 

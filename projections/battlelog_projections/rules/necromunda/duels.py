@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, game_from_bytes
-from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.odds.duel import Choices, Duel
 from battlelog_projections.odds.summary import Chances, in_game
@@ -16,7 +16,7 @@ from battlelog_schemas.catalogue.necromunda import Catalogue
 from battlelog_schemas.errors import BadInput, did_you_mean
 
 
-def choices(catalogue: Catalogue, covered: Iterable[Covered]) -> Choices:
+def choices(catalogue: Catalogue, covered: Iterable[CoverageEntry]) -> Choices:
     weapons = [
         f"{weapon.name} ({profile.name})" if profile.name else weapon.name
         for weapon in catalogue.weapons()

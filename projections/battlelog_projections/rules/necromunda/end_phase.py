@@ -111,7 +111,7 @@ def _advance_to(ctx: Context, test: str) -> None:
             if earlier == COOL and _steadied(ctx.state, rules_state, name) is None:
                 ctx.unchecked(citations.FLEEING, citations.NEEDS_POSITIONS)
             elif not _may_not_be_due(ctx, earlier, name):
-                ctx.overdue(_RULES[earlier], _skipped(earlier, name))
+                ctx.late_fault(_RULES[earlier], _skipped(earlier, name))
     rules_state.end_step = max(rules_state.end_step, TESTS.index(test))
 
 
@@ -132,17 +132,17 @@ def _may_not_be_due(ctx: Context, test: str, name: str) -> bool:
     if EXCUSED.get(ctx, test, name):
         return True
     if test == RECOVER:
-        return ctx.doubted(state_paths.status(name))
+        return ctx.in_doubt(state_paths.status(name))
     side = name if test == BOTTLE else ctx.state.side_of[name]
-    if ctx.doubted(state_paths.condition(side, vocabulary.BOTTLED, "side")):
+    if ctx.in_doubt(state_paths.condition(side, vocabulary.BOTTLED, "side")):
         return True
     concerned = _casualties(ctx.state, ctx.rules_state, side) if test == BOTTLE else [name]
-    return all(ctx.doubted(state_paths.status(n)) and core.in_play(ctx, n) for n in concerned)
+    return all(ctx.in_doubt(state_paths.status(n)) and core.in_play(ctx, n) for n in concerned)
 
 
 def announce(ctx: Context, action: Declared) -> None:
     rules_state, name, rule = ctx.rules_state, action.actor or "", _RULES[action.verb]
-    ctx.governing = rule
+    ctx.default_rule = rule
     if rules_state.stage == "end":
         if rules_state.end_step > TESTS.index(action.verb):
             _excuse_if_harmless(ctx, action.verb, name)
@@ -163,7 +163,7 @@ def take(ctx: Context, action: Declared) -> None:
 def test_bottle(ctx: Context, side: str) -> None:
     state, rules_state = ctx.state, ctx.rules_state
     crew, down = _counted(rules_state, side), _casualties(state, rules_state, side)
-    unsure = [name for name in crew if ctx.doubted(state_paths.status(name)) and core.in_play(ctx, name)]
+    unsure = [name for name in crew if ctx.in_doubt(state_paths.status(name)) and core.in_play(ctx, name)]
     least = len([name for name in down if name not in unsure])
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))
     count = ctx.unknown(
@@ -181,7 +181,7 @@ def test_bottle(ctx: Context, side: str) -> None:
     DREAD.set(ctx, side, to=0, scope="game")
     core.fire_friends(ctx, present, when.BOTTLING, bottling)
     needed = TargetNumber(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
-    unrolled = hopeless and not ctx.offered(BOTTLE_ROLL, side)
+    unrolled = hopeless and not ctx.optional_roll(BOTTLE_ROLL, side)
     if unrolled or not ctx.test(BOTTLE_ROLL, citations.BOTTLE, needed, side, reroll=bottling.reroll).passed:
         ctx.set(state_paths.condition(side, vocabulary.BOTTLED, "side"), True, citations.BOTTLE)
 
@@ -246,7 +246,7 @@ def test_recovery(ctx: Context, name: str) -> None:
         casualties.set_status(ctx, name, vocabulary.OUT_OF_ACTION, citations.RECOVERY)
     injury.results = [result]
     core.fire(ctx, who, when.RECOVERED, injury)
-    for friend in ctx.ask_who(vocabulary.NERVE, core.friends(ctx, who)) if result == "out" else ():
+    for friend in ctx.who_rolls(vocabulary.NERVE, core.friends(ctx, who)) if result == "out" else ():
         casualties.check_nerve(ctx, core.fighter(ctx, friend), ctx.state.models[name].position)
 
 

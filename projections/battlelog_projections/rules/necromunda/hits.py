@@ -108,7 +108,7 @@ def _summary(hits: list[Hit]) -> tuple[str, ...]:
 
 def _lands(hit: Hit) -> bool:
     ctx, attack = hit.ctx, hit.attack
-    ctx.wielding = attack.weapon.use
+    ctx.current_weapon = attack.weapon.use
     ctx.tally("hits", hit.target.name)
     attack.struck.append(hit.target.name)
     if hit.first and not attack.melee and not attack.hazard:
@@ -167,7 +167,7 @@ def test_against_target(hit: Hit, purpose: str, rule: Rule, needed: TargetNumber
 
 def _wounds(hit: Hit) -> bool:
     ctx = hit.ctx
-    ctx.wielding = hit.attack.weapon.use
+    ctx.current_weapon = hit.attack.weapon.use
     # A weapon without Damage goes straight to the save and the Injury die.
     wounded = hit.wounding(hit) if hit.wounding else hit.damage is None or roll_to_wound(hit)
     if not wounded:
@@ -213,7 +213,7 @@ def from_behind(hit: Hit) -> bool:
 
 def _saved(hit: Hit) -> bool:
     ctx, name = hit.ctx, hit.target.name
-    ctx.wielding = hit.attack.weapon.use
+    ctx.current_weapon = hit.attack.weapon.use
     save = core.fire(ctx, hit.target, when.SAVING, armour(hit))
     core.fire_attacker(hit.attack, when.TARGET_SAVING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
@@ -225,7 +225,7 @@ def _saved(hit: Hit) -> bool:
         words=("saved", "not saved"),
         coarse=True,
     )
-    full = ctx.modified(vocabulary.SAVE, needed, name)
+    full = ctx.with_effects(vocabulary.SAVE, needed, name)
     if hit.no_save or full.target > 6:
         why = hit.no_save or (f"{name} has no armour" if save.base == NO_ARMOUR else f"it {full}")
         return ctx.forbid_roll(vocabulary.SAVE, citations.SAVE, why, name)
@@ -234,7 +234,7 @@ def _saved(hit: Hit) -> bool:
 
 def _harm(hit: Hit) -> None:
     ctx, target = hit.ctx, hit.target
-    ctx.wielding = hit.attack.weapon.use
+    ctx.current_weapon = hit.attack.weapon.use
     if core.fire(ctx, target, when.SAVE_FAILED, hit).negated:
         return
     ctx.tally("unsaved", target.name)
@@ -255,7 +255,7 @@ def lose_wounds(ctx: Context, who: Fighter, damage: int) -> int:
         core.fire(ctx, who, when.WOUNDS_LOST, when.HookContext(ctx, who))
     dice = max(damage - max(left - 1, 0), 0)
     owed = f"{dice} Injury {'die' if dice == 1 else 'dice'}"
-    ctx.expect(
+    ctx.explain_roll_count(
         vocabulary.INJURY,
         citations.DAMAGE,
         lambda: f"Damage {damage} with {plural(left, 'Wound')} left is {owed}.",

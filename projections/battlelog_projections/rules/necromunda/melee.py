@@ -57,7 +57,9 @@ def strike(
     misses: Counter[str] = Counter()
     parries = {name: _parries(ctx, core.fighter(ctx, name)) for name in (target, *others)}
     dice = attack_dice(fight)
-    ctx.expect(vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice)))
+    ctx.explain_roll_count(
+        vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice))
+    )
     for thrown, weapon in enumerate(dice):
         sixes = sorted(hit.attack.weapon.name for hit in scored if hit.natural == 6)
         hits.checkpoint(ctx, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
@@ -177,7 +179,7 @@ def _uses_firepower(weapon: WieldedWeapon) -> bool:
 
 def _swing(attack: Attack, parries: dict[str, int], *, at_reach: bool) -> list[Hit]:
     ctx, weapon, target = attack.ctx, attack.weapon, attack.target or ""
-    ctx.wielding = weapon.use
+    ctx.current_weapon = weapon.use
     attack.modifiers.append((weapon.name, _accuracy(weapon, at_reach=at_reach) or 0))
     needed = shooting.hit_target_number(attack, "WS")
     parrying = parries[target] > 0 and _can_be_parried(attack)

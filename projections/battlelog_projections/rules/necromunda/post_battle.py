@@ -34,7 +34,7 @@ _PULLS_THROUGH = TargetNumber(3, "not to succumb", words=("pulling through", "su
 @Procedure
 def convalesce(ctx: Context, name: str) -> None:
     """Rolls a fighter's Lasting Injury. One who is Seriously Injured rolls only on succumbing."""
-    ctx.governing = LASTING_INJURIES
+    ctx.default_rule = LASTING_INJURIES
     status = ctx.status(name)
     if _CONVALESCED.get(ctx, name):
         ctx.fault(LASTING_INJURIES, f"{name} had already rolled for a Lasting Injury.")
@@ -47,7 +47,7 @@ def convalesce(ctx: Context, name: str) -> None:
     ):
         return
     roll = ctx.number(LASTING, LASTING_INJURIES, name)
-    if ctx.offered(LASTING, name, wise=False):
+    if ctx.optional_roll(LASTING, name, advisable=False):
         ctx.unchecked(LASTING_INJURIES, "some rules roll twice, and the second roll is taken to stand")
         roll = ctx.number(LASTING, LASTING_INJURIES, name)
     if lasting_injury(roll).gains_d3_xp:

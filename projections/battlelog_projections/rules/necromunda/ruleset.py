@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from battlelog_projections.audit.report import Report
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.rosters import CheckedRoster
 from battlelog_projections.kernel.ruleset import Ruleset
@@ -53,7 +53,7 @@ class Necromunda(Ruleset[NecromundaState]):
         """The fighter types, weapons and gear. An edition with its own overrides this."""
         return load(self.club)
 
-    def begin(self, state: GameState) -> NecromundaState:
+    def initial_state(self, state: GameState) -> NecromundaState:
         sides = state.opened.sides
         on = tuple(name for name, value in state.opened.settings.items() if value == "on")
         fighters = {
@@ -103,13 +103,13 @@ class Necromunda(Ruleset[NecromundaState]):
                 if action.verb in ("charges", "fights"):
                     close_combat.open_reactions(act, {})
 
-    def offers(self, state: GameState, rules_state: NecromundaState) -> list[ev.Marker]:
+    def next_steps(self, state: GameState, rules_state: NecromundaState) -> list[ev.Marker]:
         return next_steps.offers(self, state, rules_state)
 
-    def settle(self, state: GameState) -> Iterable[ev.Outcome]:
+    def implied_outcomes(self, state: GameState) -> Iterable[ev.Outcome]:
         return casualties.implied_outcomes(self.abilities, state)
 
-    def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+    def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         if action is None or action.verb == end_phase.BOTTLE:
             sides = state.sides if action is None else [action.actor or ""]
             yield from (state_paths.condition(side, vocabulary.BOTTLED, "side") for side in sides)
@@ -122,7 +122,7 @@ class Necromunda(Ruleset[NecromundaState]):
             if action.verb != "shoots":
                 yield state_paths.status(action.actor)
 
-    def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
+    def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         recorded = state_paths.read(state, path)
         if path.aspect == "status":
             return () if recorded in vocabulary.GONE else vocabulary.IN_PLAY
@@ -138,10 +138,10 @@ class Necromunda(Ruleset[NecromundaState]):
             return vocabulary.INJURY_DIE_AS_PRINTED
         return super().die(state, purpose)
 
-    def coverage(self) -> Iterable[Covered]:
+    def coverage(self) -> Iterable[CoverageEntry]:
         return (covered for covered in super().coverage() if covered.kind != "dose")
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> Model:
+    def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         return model_builder.recruit(gang, entry, self.catalogue, self.abilities).model
 
     def check_roster(self, roster: Roster) -> CheckedRoster:

@@ -95,7 +95,7 @@ def _aim(act: ActionContext) -> int:
 
 def _fire(attack: Attack, inches: float | None) -> list[Hit]:
     ctx, weapon = attack.ctx, attack.weapon
-    ctx.wielding = weapon.use
+    ctx.current_weapon = weapon.use
     if weapon.can(WeaponCan.TEMPLATE):
         return blasts.template(attack, inches, weapons.roll_firepower(attack))
     band = targeting.band(attack, inches)
@@ -107,7 +107,7 @@ def _fire(attack: Attack, inches: float | None) -> list[Hit]:
         why = f"the target was beyond the {weapon.name}'s range of {targeting.longest_range(attack)}\""
         rolled = TestResult(False, 0)
         # The shot just misses, but its hit die is often thrown along with the Firepower die.
-        if ctx.offered(vocabulary.HIT, attack.target or "", wise=False):
+        if ctx.optional_roll(vocabulary.HIT, attack.target or "", advisable=False):
             needed = TargetNumber(7, why, words=_HIT_OR_MISS)
             rolled = ctx.test(vocabulary.HIT, citations.RANGE, needed, attack.fighter.name, attack.target)
     else:
@@ -159,12 +159,14 @@ def _roll_to_hit(attack: Attack) -> TestResult:
     needed = hit_target_number(attack, "BS")
     if attack.result is not None:
         return attack.result
-    full = ctx.modified(vocabulary.HIT, needed, name)
+    full = ctx.with_effects(vocabulary.HIT, needed, name)
     if full.target > 6:
         chance = TargetNumber(6, f"the shot {full}")
         if not ctx.test(IMPROBABLE, citations.IMPROBABLE, chance, name).passed:
             return TestResult(False, 0)
-        cancelled = tuple((f"without {effect}", -by) for effect, by in ctx.declared(vocabulary.HIT, name))
+        cancelled = tuple(
+            (f"without {effect}", -by) for effect, by in ctx.effect_modifiers(vocabulary.HIT, name)
+        )
         needed = replace(
             needed, label=f"{needed.label}, unmodified after an improbable shot", modifiers=cancelled
         )
@@ -212,14 +214,14 @@ def _strays(attack: Attack, count: int) -> list[Hit]:
         ]
         if bystanders:
             ctx.unchecked(citations.STRAY_SHOTS, citations.NEEDS_POSITIONS)
-        at_risk, located = ctx.ask_who(STRAY, bystanders), False
+        at_risk, located = ctx.who_rolls(STRAY, bystanders), False
     needed = TargetNumber(3, "a stray shot", under=True, words=_HIT_OR_MISS)
     struck: list[str] = []
     for _ in range(count):
         for other in at_risk:
             if core.can(ctx, core.fighter(ctx, other), Can.AVOID_STRAYS):
                 continue
-            due = located or ctx.offered(STRAY, other)
+            due = located or ctx.optional_roll(STRAY, other)
             if due and ctx.test(STRAY, citations.STRAY_SHOTS, needed, name, other).passed:
                 struck.append(other)
                 break

@@ -85,7 +85,7 @@ def _check_priority(ctx: Context, who: Fighter, target: Fighter, everyone: dict[
                 citations.TARGET_PRIORITY,
                 f"{closer} was closer than {target.name}, and the Cool check failed.",
             )
-    elif ctx.offered(vocabulary.COOL, who.name, wise=False):
+    elif ctx.optional_roll(vocabulary.COOL, who.name, advisable=False):
         core.check(ctx, who, "Cl", citations.TARGET_PRIORITY)
 
 

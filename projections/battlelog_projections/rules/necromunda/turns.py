@@ -58,7 +58,7 @@ def sides_in_play(state: GameState, rules_state: NecromundaState) -> list[str]:
 @Procedure
 def roll_priority(ctx: Context) -> None:
     rules_state = ctx.rules_state
-    ctx.governing = citations.PRIORITY
+    ctx.default_rule = citations.PRIORITY
     if rules_state.stage != "priority":
         if rules_state.ordered:
             ctx.fault(citations.PRIORITY, "Priority had already been settled for this round.")
@@ -67,7 +67,10 @@ def roll_priority(ctx: Context) -> None:
         # A gang with nobody left need not roll, but may.
         absent = [side for side in rules_state.crews if side not in rules_state.ranking[0]]
         rules_state.ranking = (
-            (*rules_state.ranking[0], *(s for s in absent if ctx.offered(PRIORITY, s, wise=False))),
+            (
+                *rules_state.ranking[0],
+                *(s for s in absent if ctx.optional_roll(PRIORITY, s, advisable=False)),
+            ),
         )
     previous, dice = rules_state.had_priority, 1 if len(rules_state.crews) <= 2 else 2
     while True:
@@ -77,7 +80,7 @@ def roll_priority(ctx: Context) -> None:
         tied = next((group for group in rules_state.ranking if len(group) > 1), None)
         if tied and dice == 1 and previous:
             rules_state.ranking = tuple((side,) for side in sorted(tied, key=lambda side: side == previous))
-        elif tied and ctx.offered(PRIORITY, tied[0]):
+        elif tied and ctx.optional_roll(PRIORITY, tied[0]):
             continue
         break
     settled = all(len(group) == 1 for group in rules_state.ranking)
@@ -101,7 +104,7 @@ def leave_priority_phase(ctx: Context) -> None:
     rules_state = ctx.rules_state
     if rules_state.stage == "priority":
         if rules_state.ordered and sum(map(len, rules_state.ranking)) > 1:
-            ctx.overdue(citations.PRIORITY, "Priority was not rolled for, or a tie not settled.")
+            ctx.late_fault(citations.PRIORITY, "Priority was not rolled for, or a tie not settled.")
         rules_state.stage, rules_state.ranking, rules_state.had_priority = "action", (), None
 
 
@@ -122,7 +125,9 @@ def activate(ctx: Context, who: Fighter) -> None:
         elif rules_state.stage == "opening" and ctx.state.detail == "every roll":
             ctx.unchecked(citations.ACTIVATION, "the log has no rounds")
         rules_state.ready -= {who.name}
-    rules_state.activation = Activation(who.name, 2 + sum(by for _, by in ctx.declared("actions", who.name)))
+    rules_state.activation = Activation(
+        who.name, 2 + sum(by for _, by in ctx.effect_modifiers("actions", who.name))
+    )
     core.fire(ctx, who, when.ACTIVATED, when.HookContext(ctx, who))
 
 
@@ -145,7 +150,7 @@ def close_streak(ctx: Context) -> None:
     if streak and streak.awaiting_leader and ctx.rules_state.ordered:
         names = " and ".join(streak.fighters)
         message = f"{names} activated one after another, and no leader made it a Group Activation."
-        ctx.overdue(citations.ACTIVATION, message, streak.awaiting_leader)
+        ctx.late_fault(citations.ACTIVATION, message, streak.awaiting_leader)
         ctx.rules_state.owed |= set(ctx.rules_state.crews) - {streak.side}
     ctx.rules_state.streak = None
 
@@ -201,7 +206,9 @@ def _may_have_no_one_ready(ctx: Context, who: Fighter) -> bool:
 
 
 def _may_have_broken(ctx: Context, name: str) -> bool:
-    return ctx.rules_state.unsure_who_is_ready and ctx.doubted(state_paths.condition(name, vocabulary.BROKEN))
+    return ctx.rules_state.unsure_who_is_ready and ctx.in_doubt(
+        state_paths.condition(name, vocabulary.BROKEN)
+    )
 
 
 def _out_of_turn(ctx: Context, who: Fighter) -> None:

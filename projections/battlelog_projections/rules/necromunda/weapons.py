@@ -109,7 +109,7 @@ def require_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> None:
 def roll_firepower(attack: Attack) -> int:
     """Roll the Firepower dice and any Ammo checks. Returns how many hits the attack scores if it hits."""
     ctx, who, weapon = attack.ctx, attack.fighter, attack.weapon
-    ctx.wielding = weapon.use
+    ctx.current_weapon = weapon.use
     core.fire_attacker(attack, when.FIRING, attack)
     if attack.chosen_hits:
         return attack.chosen_hits
@@ -123,7 +123,7 @@ def roll_firepower(attack: Attack) -> int:
         faces = [
             ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
         ]
-        while len(faces) < most_dice and ctx.offered(vocabulary.FIREPOWER, who.name):
+        while len(faces) < most_dice and ctx.optional_roll(vocabulary.FIREPOWER, who.name):
             faces.append(
                 ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
             )
@@ -177,7 +177,7 @@ def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
         lasting or empty or profiles,
         key=lambda a: (not a.can(WeaponCan.RELOADS_FREELY), a.number("ammo") or 7),
     )
-    ctx.wielding = weapon.use
+    ctx.current_weapon = weapon.use
     if weapon.can(WeaponCan.RELOADS_FREELY) or check_ammo(ctx, who, weapon, reloading=True):
         ctx.set(ammo_path(who, weapon), False, citations.RELOAD)
         ctx.set(spent_path(who, weapon), False, citations.RELOAD)

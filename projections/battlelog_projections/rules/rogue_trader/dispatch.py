@@ -40,7 +40,7 @@ _INERT = (
 
 def take(ctx: Context, declared: Declared) -> None:
     action, unit = ctx.ruleset.actions[declared.verb], Unit(ctx, declared.actor)
-    ctx.governing = action.rule
+    ctx.default_rule = action.rule
     _check_timing(unit, declared, action)
     if notes.TEMPORAL_DISTORT.get(ctx):
         ctx.unsupported("Temporal Distort")
@@ -71,7 +71,7 @@ def _check_mounts(ctx: Context, machine: Model) -> None:
     mounts, reported = machine.printed("Mounts"), state_paths.counter(machine.name, "mounts")
     guns = {weapon.name: weapon for weapon in machine.weapons if weapon.ranged}
     needed = sum(1 + gun.can(Can.EXTRA_MOUNTS) for gun in guns.values())
-    if mounts is not None and needed > mounts and not ctx.doubted(reported):
+    if mounts is not None and needed > mounts and not ctx.in_doubt(reported):
         message = f"{machine.name}'s weapons take {needed} weapon points, and it has {mounts:g}."
         ctx.fault(citations.MOUNTS, message, doubt=reported)
 

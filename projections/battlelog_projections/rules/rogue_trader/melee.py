@@ -252,7 +252,7 @@ def _fights(unit: Unit, declared: Declared) -> None:
 
 def _wield(unit: Unit, blow: Blow) -> None:
     ctx, weapon = unit.ctx, blow.weapon
-    ctx.wielding = weapon.use
+    ctx.current_weapon = weapon.use
     unit.spend(blow.striker, blow.hand)
     for name in weapon.unknown:
         ctx.unsupported(name)

@@ -77,7 +77,7 @@ def points_left(ctx: Context, psyker: Model) -> int:
 
 def _pay(ctx: Context, psyker: Model, cost: int, rule: Rule) -> None:
     left = points_left(ctx, psyker)
-    if cost > left and not ctx.doubted(state_paths.counter(psyker.name, vocabulary.PSI_USED)):
+    if cost > left and not ctx.in_doubt(state_paths.counter(psyker.name, vocabulary.PSI_USED)):
         ctx.fault(rule, f"{psyker.name} has {left} psi-points left, and that takes {cost}.")
     drain(ctx, psyker, cost, rule)
 
@@ -116,7 +116,7 @@ def _cast(power: Power, unit: Unit, declared: Declared) -> None:
     ctx, psyker = unit.ctx, _psyker_with(unit, power.rule.name) or unit.first
     _check(unit, psyker, power, declared)
     notes.USED_POWER.mark(ctx, psyker.name)
-    ctx.wielding, points = WeaponUse(power.rule.name), points_left(ctx, psyker)
+    ctx.current_weapon, points = WeaponUse(power.rule.name), points_left(ctx, psyker)
     cost = power.cost * max(int(declared.number(WOUNDS) or 1), 1) + max(
         int(declared.number(ENHANCED) or 0), 0
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from battlelog_projections.kernel.coverage import Covered
+from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.ruleset import Ruleset
@@ -41,7 +41,7 @@ _OF_MACHINES = (vocabulary.OUT_OF_CONTROL, vocabulary.HALTED, vocabulary.BURNING
 
 
 class RogueTrader(Ruleset[RogueTraderState]):
-    def begin(self, state: GameState) -> RogueTraderState:
+    def initial_state(self, state: GameState) -> RogueTraderState:
         models = {
             name: Model(self.abilities, model, state.side_of[name]) for name, model in state.profiles.items()
         }
@@ -69,10 +69,10 @@ class RogueTrader(Ruleset[RogueTraderState]):
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         dispatch.track_without_dice(ctx, action)
 
-    def offers(self, state: GameState, rules_state: RogueTraderState) -> list[ev.Marker]:
+    def next_steps(self, state: GameState, rules_state: RogueTraderState) -> list[ev.Marker]:
         return dispatch.offers(ReadOnlyContext(self, state, rules_state))
 
-    def settle(self, state: GameState) -> Iterator[ev.Outcome]:
+    def implied_outcomes(self, state: GameState) -> Iterator[ev.Outcome]:
         for name, piece in state.models.items():
             if (
                 piece.status == vocabulary.ACTIVE
@@ -81,7 +81,7 @@ class RogueTrader(Ruleset[RogueTraderState]):
             ):
                 yield ev.StatusChanged(name, vocabulary.REMOVED)
 
-    def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+    def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         """Casualties are logged at every level but the last, so only lesser harm can go unseen."""
         for name, model in state.profiles.items():
             unit = model.unit or name
@@ -102,7 +102,7 @@ class RogueTrader(Ruleset[RogueTraderState]):
                 yield from (state_paths.condition(name, each) for each in _OF_MACHINES)
                 yield state_paths.counter(name, vocabulary.POWER_LOSS)
 
-    def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
+    def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         if path.aspect == "wounds":
             return range(state.models[path.subject].wounds, 0, -1)
         if path.aspect != "counter":
@@ -112,17 +112,17 @@ class RogueTrader(Ruleset[RogueTraderState]):
             min(points, 100) + 1 if path.key == (vocabulary.PSI_USED,) and isinstance(points, int) else 5
         )
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> forces.Model:
+    def build_model(self, gang: str | None, entry: RosterEntry) -> forces.Model:
         return model_builder.completed(self, entry, super().muster(gang, entry))
 
     def weapon_name(self, written: str) -> str | None:
         return weapon.name if (weapon := model_builder.WEAPONS.get(key(written))) else None
 
-    def coverage(self) -> Iterator[Covered]:
+    def coverage(self) -> Iterator[CoverageEntry]:
         yield from super().coverage()
         for name, setting in self.vocabulary.settings.items():
             choices = " or ".join(f"`{value}`" for value in setting.values)
-            yield Covered("setting", name, "Rogue Trader", written=f"{choices}. {setting.about}")
+            yield CoverageEntry("setting", name, "Rogue Trader", written=f"{choices}. {setting.about}")
 
 
 # Actions are offered in the order of their modules here.

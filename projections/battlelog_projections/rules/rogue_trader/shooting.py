@@ -237,7 +237,7 @@ def _shoots(unit: Unit, declared: Declared) -> None:
     unit.lose(vocabulary.HIDING, citations.HIDING)
 
     def fire(shot: Shot) -> None:
-        ctx.wielding = shot.weapon.use
+        ctx.current_weapon = shot.weapon.use
         unit.spend(shot.firer, shot_key(shot.firer, shot.weapon))
         if shot.firer.machine:
             notes.ATTACKS_USED.add(ctx, notes.SHOT, shot.firer.name)

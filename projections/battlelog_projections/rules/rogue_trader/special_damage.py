@@ -117,7 +117,7 @@ def _halt(unit: Unit, model: Model, *, burning: bool) -> None:
 
 def _explode(ctx: Context, model: Model, declared: Declared) -> None:
     wounding.remove(ctx, model, citations.SPECIAL)
-    ctx.wielding = WeaponUse("explosion")
+    ctx.current_weapon = WeaponUse("explosion")
     for name in fact.names if model.can(Can.ROBOT) and (fact := declared.fact(vocabulary.CATCHING)) else ():
         wounding.Victims(Unit(ctx, name)).strike(wounding.Hit(model.name, 3, close=True))
 

@@ -41,7 +41,7 @@ def characteristic(ctx: Context, model: Model, name: str) -> float:
     if printed is None:
         give_up(ctx, f"{model.name}'s {name}")
     raised = notes.STRENGTH_OF_MIND.get(ctx, model.name, name)
-    return max(printed + raised + sum(by for _, by in ctx.declared(name, model.name)), 0)
+    return max(printed + raised + sum(by for _, by in ctx.effect_modifiers(name, model.name)), 0)
 
 
 def stat(ctx: Context, model: Model, name: str) -> int:

@@ -58,7 +58,7 @@ class Turns(TurnSequence[RogueTraderState]):
                 if unit.shows(vocabulary.SPLIT) or any(model.unknown for model in unit.alive):
                     ctx.unchecked(_RULES.get(verb, citations.SPECIAL), "an unknown rule may excuse the test")
                 else:
-                    ctx.overdue(_RULES.get(verb, citations.SPECIAL), message)
+                    ctx.late_fault(_RULES.get(verb, citations.SPECIAL), message)
             if unit.foes and morale.margin(unit) > 0:
                 notes.FOLLOWS_UP_IN.set(ctx, unit.name, to=rules_state.turn + 1)
             contacts.end_round(unit)

@@ -65,7 +65,7 @@ _DRIVE = Verb(distance="direct", facts=(TURNING,))
 )
 def _drives(unit: Unit, declared: Declared) -> None:
     ctx, model, speed, aloft = unit.ctx, unit.first, declared.distance, declared.verb == FLIES
-    name, rule = model.name, ctx.governing
+    name, rule = model.name, ctx.default_rule
     if speed is None:
         notes.ACTED.mark(ctx, movement.MOVES, name)
         notes.SPEED.clear(ctx, name)
@@ -175,7 +175,7 @@ def _risk_fall(unit: Unit, carrier: Model) -> None:
         movement.spend_half(unit, citations.BOARDING)
     excess = int(ctx.rules_state.moved.get(carrier.name, 0)) - _SAFE_SPEED
     if excess > 0 and ctx.rules_state.side == unit.side:
-        ctx.wielding, victims = WeaponUse("fall"), wounding.Victims(unit)
+        ctx.current_weapon, victims = WeaponUse("fall"), wounding.Victims(unit)
         for model in unit.acting:
             victims.strike(wounding.Hit(model.name, excess, save=None, close=True), model)
 

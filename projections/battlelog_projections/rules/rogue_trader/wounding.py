@@ -42,8 +42,10 @@ class Victims:
         self.unit, self.logged_name = target, target.logged_name
         rest = [] if target.named_model else target.alive[::-1]
         rest.sort(key=lambda m: ctx.state.models[m.name].wounds >= (m.printed("W") or 0))
-        fallen = [m for m in target.alive if ctx.stated(state_paths.status(m.name)) == vocabulary.REMOVED]
-        hurt = [m for m in target.alive if ctx.stated(state_paths.wounds(m.name)) is not None]
+        fallen = [
+            m for m in target.alive if ctx.written_value(state_paths.status(m.name)) == vocabulary.REMOVED
+        ]
+        hurt = [m for m in target.alive if ctx.written_value(state_paths.wounds(m.name)) is not None]
         named = list(dict.fromkeys(fallen[::-1] + hurt))
         if not target.named_model:
             named = in_some_order(ctx, "first casualty", named, resistance)
@@ -99,7 +101,7 @@ def scores_hit(
     ctx: Context, rule: Rule, need: TargetNumber, by: str, about: str, most: int = charts.LONGEST_SHOT
 ) -> bool:
     """Rolls to hit. A 1 always misses. Up to `most`, a score over 6 takes a 6 and then a second die."""
-    needed = ctx.modified(vocabulary.HIT, need, by).target
+    needed = ctx.with_effects(vocabulary.HIT, need, by).target
     if needed > most and not ctx.dice_left(vocabulary.HIT):
         return False
     sixes = (6,) if 6 < needed <= most else ()
@@ -135,7 +137,7 @@ def is_saved(ctx: Context, modifier: int | None, victim: Model, about: str) -> b
     label = f"save {victim.save}+" if victim.save < 7 else "no armour"
     terms_in_all = (*terms, ("mutation", victim.can(Can.SAVE)))
     need = TargetNumber(victim.save, label, terms_in_all, words=("saved", "failed"), batch=True, coarse=True)
-    if ctx.modified(vocabulary.SAVE, need, victim.name).target > 6:
+    if ctx.with_effects(vocabulary.SAVE, need, victim.name).target > 6:
         return ctx.forbid_roll(vocabulary.SAVE, citations.SAVES, f"it {need}", victim.name, about)
     return ctx.test(vocabulary.SAVE, citations.SAVES, need, victim.name, about).passed
 
@@ -150,7 +152,7 @@ def roll_damage(ctx: Context, hit: Hit, victim: Model, about: str, *, moot: bool
             continue
         purpose = vocabulary.DAMAGE[int(dice[2])]
         optional = ctx.wounds(victim.name) <= 1 or moot
-        rolled = not optional or ctx.offered(purpose, about, wise=False)
+        rolled = not optional or ctx.optional_roll(purpose, about, advisable=False)
         for _ in range(int(dice[1] or 1)):
             amount += ctx.number(purpose, citations.WOUNDING, hit.by, about) if rolled else 1
         amount += int(dice[3] or 0)

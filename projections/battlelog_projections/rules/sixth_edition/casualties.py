@@ -18,7 +18,7 @@ from battlelog_schemas import events as ev
 
 def remove(ctx: Context, model: Model, rule: Rule, status: str = vocabulary.REMOVED) -> None:
     # People write "destroyed" for a vehicle without saying how.
-    loosely = model.is_vehicle and ctx.stated(state_paths.status(model.name)) == vocabulary.REMOVED
+    loosely = model.is_vehicle and ctx.written_value(state_paths.status(model.name)) == vocabulary.REMOVED
     ctx.set(state_paths.status(model.name), vocabulary.REMOVED if loosely else status, rule)
     if status == vocabulary.WITHDRAWN:
         return
@@ -37,9 +37,9 @@ def remove_all(unit: Unit, rule: Rule, status: str = vocabulary.REMOVED) -> None
 def _still_owed(ctx: Context, model: Model) -> int:
     """How many more Wounds the log has this model lose."""
     left = ctx.state.models[model.name].wounds
-    if ctx.stated(state_paths.status(model.name)) in vocabulary.LOST:
+    if ctx.written_value(state_paths.status(model.name)) in vocabulary.LOST:
         return max(left, 1)
-    stated = ctx.stated(state_paths.wounds(model.name))
+    stated = ctx.written_value(state_paths.wounds(model.name))
     return left - stated if isinstance(stated, int) else 0
 
 
@@ -70,7 +70,7 @@ def _victim(ctx: Context, group: Group, hit: Hit) -> Model | None:
     distinct: dict[tuple[str, int], str] = {}
     for model in ranked:
         distinct.setdefault((model.profile_key, pieces[model.name].wounds), model.name)
-    chosen = ctx.preferred("who takes the wound", list(distinct.values()))
+    chosen = ctx.logged_choice("who takes the wound", list(distinct.values()))
     if chosen is None and (len(distinct) > 1 or (len(alive) > 1 and ranked[0].stats.get("W", 0) > 1)):
         ctx.rules_state.presumed_casualties |= {ranked[0].name}
     return ctx.rules_state.models[chosen] if chosen else ranked[0]

@@ -121,7 +121,7 @@ def _no_retreat(unit: Unit, margin: int, combat: list[Unit]) -> None:
     least = min(max(left - sum(len(other.alive) for other in others), 0), most)
     count = ctx.choose("no retreat", range(most, least - 1, -1))
     notes.NO_RETREAT_HITS.add(ctx, unit.name, by=count)
-    ctx.governing = citations.NO_RETREAT
+    ctx.default_rule = citations.NO_RETREAT
     damage.inflict(unit, critical(unit.name, count))
 
 
@@ -130,7 +130,7 @@ def _is_caught(unit: Unit, foes: list[Unit]) -> bool:
     ctx = unit.ctx
     fought = [blows.unit for blows in notes.BLOWS.get(ctx)]
     pursuers = [foe for foe in foes if foe.name in fought and not foe.foes and not why_barred(foe, COMBAT)]
-    if not pursuers or not ctx.offered(vocabulary.ESCAPE, unit.name):
+    if not pursuers or not ctx.optional_roll(vocabulary.ESCAPE, unit.name):
         return False
     quicker = unit.of_leader("I") > max(foe.of_leader("I") for foe in pursuers)
     label = "higher Initiative than every pursuer" if quicker else "no higher Initiative"
@@ -173,7 +173,7 @@ def _can_strike(unit: Unit) -> bool:
     return (
         able
         and not unit.any_can(Can.INTRACTABLE)
-        and not (unit.shows(vocabulary.STUNNED) or unit.doubted(vocabulary.STUNNED))
+        and not (unit.shows(vocabulary.STUNNED) or unit.in_doubt(vocabulary.STUNNED))
     )
 
 
@@ -193,13 +193,13 @@ def finish_assault(ctx: Context) -> None:
                 locks.put_in_doubt(ctx, combat[0])
         elif not set(combat) & (set(fought) | ctx.rules_state.combat_in_doubt) and _had_to_fight(units):
             if not notes.DID_NOT_FIGHT.get(ctx, combat[0]):
-                ctx.overdue(
+                ctx.late_fault(
                     citations.ATTACKS, f"{' and '.join(combat)} are locked in combat, and did not fight."
                 )
             notes.DID_NOT_FIGHT.mark(ctx, combat[0])
         elif loser := next(filter(_owes_a_test, units), None):
             margin = margins(ctx, loser.name)[loser.name]
-            ctx.overdue(
+            ctx.late_fault(
                 citations.COMBAT_RESULT,
                 f'{loser.name} lost a combat by {margin}, and has no "{TESTS_MORALE}" line.',
             )

@@ -44,7 +44,7 @@ def inflict(target: Unit, hits: Sequence[Hit], only: Model | None = None) -> lis
             continue
         for wreck, result in vehicles.suffer(target, group, unsaved):
             _wreck(ctx, wreck, exploded=result == charts.EXPLODES)
-    ctx.wielding = None
+    ctx.current_weapon = None
     return failed
 
 
@@ -64,7 +64,7 @@ def _wounds(target: Unit, hits: list[Hit]) -> list[Hit]:
         options = charts.majorities([toughness(ctx, model, rolled) for model in target.alive])
         against = ctx.choose("majority Toughness", options)
     for hit in hits:
-        ctx.wielding = hit.use
+        ctx.current_weapon = hit.use
         if hit.source == CRITICAL:
             wounding: Hit | None = hit
         elif target.is_vehicle:
@@ -116,12 +116,16 @@ def _wreck(ctx: Context, vehicle: Model, *, exploded: bool) -> None:
 def _in_reach(unit: Unit) -> bool:
     """Whether one more of its models rolls for debris."""
     logged = unit.ctx.dice_left(vocabulary.DEBRIS, unit.name)
-    return unit.ctx.offered(vocabulary.DEBRIS, unit.name, wise=False) if logged is None else logged > 0
+    return (
+        unit.ctx.optional_roll(vocabulary.DEBRIS, unit.name, advisable=False)
+        if logged is None
+        else logged > 0
+    )
 
 
 def _explode(ctx: Context, vehicle: Model, passengers: list[Unit]) -> None:
     """Every passenger rolls. Who else was in reach, only the log's own dice can say."""
-    ctx.wielding = None
+    ctx.current_weapon = None
     dice.number(ctx, vocabulary.EXPLOSION, citations.EXPLOSION, vehicle.unit)
     inside = [unit.name for unit in passengers]
     need = dice.batch_target(2, "struck on a 1", "unharmed", "a critical hit")

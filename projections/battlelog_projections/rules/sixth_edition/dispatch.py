@@ -27,7 +27,7 @@ def _report_unsupported_effects(ctx: Context) -> None:
 
 def take(ctx: Context, declared: Declared) -> None:
     action = ctx.ruleset.actions[declared.verb]
-    ctx.governing = action.rule
+    ctx.default_rule = action.rule
     _report_unsupported_effects(ctx)
     by_a_unit = ctx.ruleset.vocabulary.verbs[declared.verb].actor == "model"
     side = ctx.state.side_of.get(declared.actor or "") if by_a_unit else None

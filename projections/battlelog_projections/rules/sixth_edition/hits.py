@@ -79,7 +79,7 @@ def wounds_cost(ctx: Context, hit: Hit, model: Model) -> int:
 
 def is_saved(ctx: Context, hit: Hit, model: Model, name: str) -> bool:
     """Rolls the best single save, then any rigid save. `name` is whom the log has roll them."""
-    ctx.wielding = hit.use
+    ctx.current_weapon = hit.use
     armour, invulnerable, rigid = model.saves(melee=hit.source == STRUCK)
     cover = hit.cover
     if hit.source == CRITICAL and (allowed := ctx.setting(vocabulary.CRITICAL_SAVES)) != "any":

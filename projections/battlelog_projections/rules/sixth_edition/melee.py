@@ -268,7 +268,7 @@ def _report_unsupported_weapon(ctx: Context, weapon: Weapon, defence: int) -> No
 def _blows(target: Unit, hit: Hit, attacks: int, defence: int, *, hated: bool) -> Iterator[int]:
     """How many hits each attack scores."""
     ctx = target.ctx
-    ctx.wielding = hit.use
+    ctx.current_weapon = hit.use
     if hit.can(Can.TEMPLATE):
         yield dice.number(ctx, SWEEP, citations.ATTACKS, hit.by, target.name)
         return
@@ -312,6 +312,6 @@ def smashes(ctx: Context, declared: Declared) -> None:
             citations.ATTACKS, f"A Cleansing Smash could hit {most} models of {target.name}, not {count}."
         )
     hit = Hit(unit.models[0].name, STRUCK, read_weapon(ctx.ruleset, "Cleansing Smash", _SMASH, ()))
-    ctx.wielding = hit.use
+    ctx.current_weapon = hit.use
     ctx.tally("hits", target.name, count)
     damage.inflict(target, [hit] * count)

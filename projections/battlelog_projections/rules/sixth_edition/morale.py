@@ -69,7 +69,8 @@ def after_shooting(target: Unit, before: int, pinning_wounds: int) -> None:
         return
     # A broken unit has nothing more to lose by a Pinning test, so it may be left out.
     if pinning_wounds and (
-        not target.has(vocabulary.BROKEN) or ctx.offered(vocabulary.PINNING, target.name, wise=False)
+        not target.has(vocabulary.BROKEN)
+        or ctx.optional_roll(vocabulary.PINNING, target.name, advisable=False)
     ):
         penalty = ("unsaved wounds", -min(pinning_wounds, 3))
         if not holds(target, vocabulary.PINNING, rule, penalty):
@@ -98,7 +99,9 @@ def _fall_back(unit: Unit) -> None:
     notes.ACTED.mark(ctx, "falls back", unit.name)
     inches = move_value(unit) + dice.number(ctx, vocabulary.FALL_BACK, citations.FALL_BACK, unit.name)
     edge = ctx.marker.number(vocabulary.EDGE) if isinstance(ctx.marker, Declared) else None
-    written_off = any(ctx.stated(state_paths.status(m.name)) == vocabulary.WITHDRAWN for m in unit.alive)
+    written_off = any(
+        ctx.written_value(state_paths.status(m.name)) == vocabulary.WITHDRAWN for m in unit.alive
+    )
     if written_off if edge is None else edge <= inches:
         casualties.remove_all(unit, citations.FALL_BACK, vocabulary.WITHDRAWN)
 
@@ -109,7 +112,7 @@ def move_value(unit: Unit) -> int:
     return min(
         model.move
         + 2 * bool(fleet and model.can(Can.FLEET))
-        + sum(by for _, by in ctx.declared("M", model.name))
+        + sum(by for _, by in ctx.effect_modifiers("M", model.name))
         for model in unit.models
     )
 

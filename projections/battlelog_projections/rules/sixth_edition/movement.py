@@ -176,10 +176,10 @@ def is_flying(unit: Unit) -> bool:
 def enemy_target(ctx: Context, declared: Declared, name: str | None = None, *, apart: bool = False) -> Unit:
     target = Unit(ctx, name or declared.target, apart=apart)
     if target.side == ctx.state.side_of[declared.actor or ""]:
-        ctx.fault(ctx.governing, f"{target.name} is not an enemy.")
+        ctx.fault(ctx.default_rule, f"{target.name} is not an enemy.")
     for condition in (vocabulary.EMBARKED, vocabulary.IN_RESERVE):
         if target.has(condition):
-            ctx.fault(ctx.governing, f"{target.name} is {condition}, and cannot be attacked.")
+            ctx.fault(ctx.default_rule, f"{target.name} is {condition}, and cannot be attacked.")
     return target
 
 

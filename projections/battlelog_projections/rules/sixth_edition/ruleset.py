@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.coverage import Covered, status_of
+from battlelog_projections.kernel.coverage import CoverageEntry, status_of
 from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.ruleset import Ruleset
@@ -44,7 +44,7 @@ from battlelog_schemas.roster import RosterEntry
 
 
 class SixthEditionDraft(Ruleset[DraftState]):
-    def begin(self, state: GameState) -> DraftState:
+    def initial_state(self, state: GameState) -> DraftState:
         models = {m.name: Model(self, m, side.name) for side in state.opened.sides for m in side.models}
         units: dict[str, tuple[Model, ...]] = {}
         for model in models.values():
@@ -78,13 +78,13 @@ class SixthEditionDraft(Ruleset[DraftState]):
             dispatch.take(ctx, action)
         ctx.rules_state.without_dice = False
 
-    def offers(self, state: GameState, rules_state: DraftState) -> list[ev.Marker]:
+    def next_steps(self, state: GameState, rules_state: DraftState) -> list[ev.Marker]:
         return next_steps.offers(ReadOnlyContext(self, state, rules_state))
 
-    def settle(self, state: GameState) -> Iterable[ev.Outcome]:
+    def implied_outcomes(self, state: GameState) -> Iterable[ev.Outcome]:
         return casualties.settle(state)
 
-    def doubts(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+    def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         """Casualties are logged at every level but the last, so only lesser harm can go unseen."""
         named = (action.target or action.actor or "") if action else None
         for name, model in state.profiles.items():
@@ -101,13 +101,13 @@ class SixthEditionDraft(Ruleset[DraftState]):
             elif model.profile.get("W") != 1:
                 yield state_paths.wounds(name)
 
-    def possible(self, state: GameState, path: StatePath) -> Sequence[Value]:
+    def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         recorded = state_paths.read(state, path)
         if isinstance(recorded, bool):
             return False, True
         return range(recorded, 5) if isinstance(recorded, int) and path.aspect == "counter" else ()
 
-    def muster(self, gang: str | None, entry: RosterEntry) -> forces.Model:
+    def build_model(self, gang: str | None, entry: RosterEntry) -> forces.Model:
         return model_builder.equipped(self, super().muster(gang, entry))
 
     def roster_advice(self, models: Sequence[forces.Model]) -> Iterable[str]:
@@ -117,15 +117,15 @@ class SixthEditionDraft(Ruleset[DraftState]):
         found = armoury.weapon_named(written)
         return found.name if found else None
 
-    def coverage(self) -> Iterable[Covered]:
+    def coverage(self) -> Iterable[CoverageEntry]:
         yield from super().coverage()
         for name, (_, move, rules) in UNIT_TYPES.items():
             recorded = "its Gargantuan rule is not enforced" if "Gargantuan" in rules else ""
             where, written = citations.cite(name, "Unit Types").where, ", ".join([f"Move {move}", *rules])
-            yield Covered("unit type", name, where, status_of("", recorded), recorded, written)
+            yield CoverageEntry("unit type", name, where, status_of("", recorded), recorded, written)
         for name, setting in self.vocabulary.settings.items():
             values = ", ".join(f"`{value}`" for value in setting.values)
-            yield Covered("setting", name, "January 2012 draft", written=f"{values}. {setting.about}")
+            yield CoverageEntry("setting", name, "January 2012 draft", written=f"{values}. {setting.about}")
 
 
 # Actions are offered in the order of their modules here.

@@ -139,7 +139,7 @@ def kill_points(ctx: Context) -> dict[str, int] | None:
     for name in ctx.rules_state.units:
         unit = Unit(ctx, name, apart=True)
         statuses = [ctx.state.models[model.name].status for model in unit.members]
-        if unit.has_doubtful_losses or unit.doubted(vocabulary.BROKEN):
+        if unit.has_doubtful_losses or unit.in_doubt(vocabulary.BROKEN):
             return None
         if unit.shows(vocabulary.BROKEN) if unit.alive else vocabulary.WITHDRAWN not in statuses:
             if all(model.cost is None for model in unit.members):

@@ -131,7 +131,7 @@ def _open_fire(allowance: ShootingActions, target: Unit, declared: Declared) -> 
         if applies:
             ctx.unsupported(rule.name)
     if not target.alive:
-        ctx.fault(ctx.governing, f"{target.name} is no longer on the table.")
+        ctx.fault(ctx.default_rule, f"{target.name} is no longer on the table.")
         raise CannotFollow
     if unit_of(ctx, declared.target) != target.name:
         ctx.fault(citations.JOINING, f"{declared.target} has joined {target.name}, and cannot be picked out.")

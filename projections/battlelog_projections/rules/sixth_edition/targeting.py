@@ -44,7 +44,7 @@ def hates(unit: Unit, target: Unit, declared: Declared) -> bool:
     if granted(ctx, target.name, Can.PROPAGANDA):
         return True
     if declared.fact(PREFERRED) and not unit.can(Can.PREFERRED_ENEMY):
-        ctx.fault(ctx.governing, f"{unit.name} has no Preferred Enemy.")
+        ctx.fault(ctx.default_rule, f"{unit.name} has no Preferred Enemy.")
     return bool(declared.fact(PREFERRED))
 
 

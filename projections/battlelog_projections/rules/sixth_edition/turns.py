@@ -64,8 +64,10 @@ class Turns(TurnSequence[DraftState]):
     def on_turn_end(self, ctx: Context, side: str) -> None:
         logged = ctx.rules_state.fully_logged
         for unit in every_unit(ctx, side):
-            if logged and morale.must_fall_back(unit) and not unit.doubted(vocabulary.BROKEN):
-                ctx.overdue(citations.FALL_BACK, f"{unit.name} is broken, and did not fall back in its turn.")
+            if logged and morale.must_fall_back(unit) and not unit.in_doubt(vocabulary.BROKEN):
+                ctx.late_fault(
+                    citations.FALL_BACK, f"{unit.name} is broken, and did not fall back in its turn."
+                )
             if len(morale.injured(unit)) > 1 and not notes.ACTED.get(ctx, "patches up", unit.name):
                 ctx.unchecked(citations.PATCH_UP, "a unit with several wounded models logged no Patch Up")
             for condition in _LAPSING:

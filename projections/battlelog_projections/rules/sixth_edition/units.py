@@ -26,7 +26,7 @@ def stat(ctx: Context, model: Model, key: str) -> int:
     """A characteristic, with any declared effects."""
     value = model.stats.get(key, 0)
     if ctx.state.effects:
-        value += sum(by for _, by in ctx.declared(key, model.name))
+        value += sum(by for _, by in ctx.effect_modifiers(key, model.name))
     return charts.within(value, 0, 10)
 
 
@@ -97,7 +97,7 @@ class Unit:
     def has_doubtful_losses(self) -> bool:
         ctx, aspects = self.ctx, (state_paths.status, state_paths.wounds)
         return ctx.rules_state.casualties_unknown or any(
-            ctx.doubted(of(m.name)) for m in self.members for of in aspects
+            ctx.in_doubt(of(m.name)) for m in self.members for of in aspects
         )
 
     def report_doubtful_losses(self) -> None:
@@ -125,21 +125,21 @@ class Unit:
         self.ctx.resolve_uncertain(self._paths(condition)[0])
         return self.shows(condition)
 
-    def doubted(self, condition: str) -> bool:
-        return self.ctx.doubted(self._paths(condition)[0])
+    def in_doubt(self, condition: str) -> bool:
+        return self.ctx.in_doubt(self._paths(condition)[0])
 
     def stated(self, condition: str) -> bool | None:
-        said = (self.ctx.stated(path) for path in self._paths(condition))
+        said = (self.ctx.written_value(path) for path in self._paths(condition))
         return next((bool(value) for value in said if value is not None), None)
 
     def gain(self, condition: str, rule: Rule) -> None:
         choices = self._paths(condition)
-        path = next((path for path in choices if self.ctx.stated(path)), choices[0])
+        path = next((path for path in choices if self.ctx.written_value(path)), choices[0])
         self.ctx.apply(state_paths.change(path, False, True), rule)
 
     def lose(self, condition: str, rule: Rule) -> None:
         for path in self._paths(condition):
-            if state_paths.read(self.ctx.state, path) or self.ctx.doubted(path):
+            if state_paths.read(self.ctx.state, path) or self.ctx.in_doubt(path):
                 self.ctx.apply(state_paths.change(path, True, False), rule)
 
     @property

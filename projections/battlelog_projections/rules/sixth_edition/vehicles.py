@@ -68,7 +68,7 @@ def _penetration(target: Unit, hit: Hit, armour: int) -> int:
     if (
         needed > 6 * added
         and not six_matters
-        and not ctx.offered(vocabulary.PENETRATION, target.name, wise=False)
+        and not ctx.optional_roll(vocabulary.PENETRATION, target.name, advisable=False)
     ):
         return -1
     if separate == 1 and not six_matters:
@@ -77,12 +77,12 @@ def _penetration(target: Unit, hit: Hit, armour: int) -> int:
             armour - hit.strength, label, (("Tank Hunter", hunts),), dice=added, words=("a hit", "no effect")
         )
         tested = dice.test(ctx, vocabulary.PENETRATION, rule, need, hit.by, target.name)
-        margin = tested.natural - ctx.modified(vocabulary.PENETRATION, need, hit.by).target
+        margin = tested.natural - ctx.with_effects(vocabulary.PENETRATION, need, hit.by).target
         return max(margin, 0) if tested.passed else -1
     roll = max(
         dice.number(ctx, vocabulary.PENETRATION, rule, hit.by, target.name, added) for _ in range(separate)
     )
-    margin = roll - needed + sum(by for _, by in ctx.declared(vocabulary.PENETRATION, hit.by))
+    margin = roll - needed + sum(by for _, by in ctx.effect_modifiers(vocabulary.PENETRATION, hit.by))
     if roll == 6 and hit.can(Can.RENDING):
         margin += dice.number(ctx, vocabulary.RENDING, rule, hit.by, target.name)
     return max(margin, 0) if roll == 6 and hit.can(Can.GAUSS) else margin
@@ -147,9 +147,9 @@ def _on_the_crew(ctx: Context, vehicle: Model) -> int:
 
 
 def _result(ctx: Context, hit: Hit, vehicle: Model, name: str, breaches: list[int]) -> int:
-    ctx.wielding = hit.use
+    ctx.current_weapon = hit.use
     open_topped = vehicle.can(Can.OPEN_TOPPED)
-    shifts = [*hit.shifts, *ctx.declared(vocabulary.DAMAGE, hit.by)]
+    shifts = [*hit.shifts, *ctx.effect_modifiers(vocabulary.DAMAGE, hit.by)]
     shifts += [("tank", -1)] * bool(vehicle.can(Can.TANK) and not open_topped and hit.ap != 1)
     shifts += [("Gracing Hit", -1)] * bool(hit.can(Can.GRACING_HIT) and not open_topped)
     roll = dice.number(ctx, vocabulary.DAMAGE, citations.VEHICLE_DAMAGE, name)
@@ -171,12 +171,12 @@ def _result(ctx: Context, hit: Hit, vehicle: Model, name: str, breaches: list[in
 
 
 def _written_results(ctx: Context, vehicle: Model) -> list[int]:
-    unit, status = Unit(ctx, vehicle.name), ctx.stated(state_paths.status(vehicle.name))
+    unit, status = Unit(ctx, vehicle.name), ctx.written_value(state_paths.status(vehicle.name))
     written = {
         charts.SHAKEN: unit.stated(vocabulary.SHAKEN),
         charts.STUNNED: unit.stated(vocabulary.STUNNED),
-        charts.WEAPONS: ctx.stated(state_paths.counter(vehicle.name, vocabulary.WEAPON_DAMAGE)),
-        charts.IMMOBILISED: ctx.stated(state_paths.condition(vehicle.name, vocabulary.IMMOBILISED)),
+        charts.WEAPONS: ctx.written_value(state_paths.counter(vehicle.name, vocabulary.WEAPON_DAMAGE)),
+        charts.IMMOBILISED: ctx.written_value(state_paths.condition(vehicle.name, vocabulary.IMMOBILISED)),
         charts.WRECKED: status in (vocabulary.WRECKED, vocabulary.REMOVED),
         charts.EXPLODES: status == vocabulary.EXPLODED,
     }

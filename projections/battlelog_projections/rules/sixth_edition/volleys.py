@@ -99,7 +99,7 @@ class Volley:
         for index, burst in enumerate(bursts):
             salvos.setdefault(burst.weapon.use if burst.weapon.is_area else index, []).append(burst)
         for salvo in salvos.values():
-            self.ctx.wielding = salvo[0].weapon.use
+            self.ctx.current_weapon = salvo[0].weapon.use
             scored = self._area_hits(salvo) if salvo[0].weapon.is_area else self._aimed_hits(salvo[0])
             for count in scored:
                 self._score(salvo[0], count)
@@ -164,7 +164,7 @@ class Volley:
         need = dice.batch_target(needed, label, "a hit", "a miss", coarse=not hot)
         always, once = self._rerolls(burst), bool(weapon.can(Can.MASTER_CRAFTED))
         for _ in range(shots):
-            ctx.wielding = weapon.use
+            ctx.current_weapon = weapon.use
             tested = dice.test_on_chart(
                 ctx, vocabulary.HIT, citations.EVASION, need, model.name, self.target.name,
                 "failed" if always or once else None,
@@ -224,7 +224,7 @@ class Volley:
             shifts=(("off centre", -1),) if weapon.can(Can.BLAST) and self.declared.fact(OFF_CENTRE) else (),
         )
         self.hits += [hit] * count
-        ctx.wielding = weapon.use
+        ctx.current_weapon = weapon.use
         ctx.tally("hits", self.target.name, count)
         if weapon.can(Can.CO_AXIAL):
             self.guided.append(model)

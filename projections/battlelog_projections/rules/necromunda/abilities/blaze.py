@@ -34,7 +34,7 @@ def ignite(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     idle = not core.in_play(ctx, name) or BLAZE in ctx.state.models[name].conditions
     idle = idle or bool(core.can(ctx, hit.target, Can.NEVER_BURN) or hit.quenched)
-    if idle and not ctx.offered(BLAZE, name, wise=False):
+    if idle and not ctx.optional_roll(BLAZE, name, advisable=False):
         return
     gunked = conditions.GUNKED in ctx.state.models[name].conditions
     target_number = TargetNumber(
@@ -71,7 +71,7 @@ def burn(act: ActionContext) -> None:
     if ctx.status(who.name) in (vocabulary.ACTIVE, vocabulary.PINNED):
         casualties.set_status(ctx, who.name, vocabulary.ACTIVE, BURNING.rule)
         _run_blindly(act)
-        if not ctx.offered(EXTINGUISH, who.name):
+        if not ctx.optional_roll(EXTINGUISH, who.name):
             return
         casualties.set_status(ctx, who.name, vocabulary.PINNED, BURNING.rule)
     helpers = ('friends within 1"', core.declared_count(ctx, vocabulary.ASSISTS) or 0)
@@ -86,7 +86,7 @@ def burn(act: ActionContext) -> None:
 def _run_blindly(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
     start = ctx.state.models[name].position
-    if start or ctx.offered(casualties.RUN, name):
+    if start or ctx.optional_roll(casualties.RUN, name):
         inches = ctx.number(casualties.RUN, BURNING.rule, name, dice=2)
         if start:
             angle = blasts.clock_direction(ctx, name, BURNING.rule)

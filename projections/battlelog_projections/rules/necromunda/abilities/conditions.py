@@ -132,7 +132,7 @@ def roll_for_insanity(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if len(common.taken(act)) != 1:
         return
-    if ctx.state.detail != "every roll" and not ctx.offered(INSANITY, who.name):
+    if ctx.state.detail != "every roll" and not ctx.optional_roll(INSANITY, who.name):
         return
     rolled = ctx.number(INSANITY, ability.rule, who.name)
     if rolled >= 5:
@@ -152,7 +152,7 @@ def roll_for_insanity(act: ActionContext, ability: AbilityInstance) -> None:
 def come_to_senses(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     lucid = not act.interrupts and _LUCID.get(ctx, who.name) and core.in_play(ctx, who.name)
-    if lucid and ctx.offered(vocabulary.WILLPOWER, who.name, wise=common.is_last(act)):
+    if lucid and ctx.optional_roll(vocabulary.WILLPOWER, who.name, advisable=common.is_last(act)):
         end_activation(ctx)
         _LUCID.set(ctx, who.name, to=False)
         if core.check(ctx, who, "Wil", ability.rule).passed:

@@ -220,7 +220,9 @@ def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable
     def collect(event: HookContext, _: AbilityInstance) -> None:
         rules_state, name = event.ctx.rules_state, event.fighter.name
         if _ROLL_OWED.get(event.ctx, owner.name, name) and rules_state.ordered:
-            event.ctx.overdue(owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.')
+            event.ctx.late_fault(
+                owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.'
+            )
         _ROLL_OWED.set(event.ctx, owner.name, name, to=False)
 
     def prepare(act: ActionContext) -> None:
@@ -285,7 +287,9 @@ def bystanders(ctx: Context, who: Fighter) -> list[str]:
 
 def unnerve(ctx: Context, source: Fighter, names: list[str]) -> None:
     for name in names:
-        if ctx.status(name) in vocabulary.STANDING or ctx.offered(vocabulary.NERVE, name, wise=False):
+        if ctx.status(name) in vocabulary.STANDING or ctx.optional_roll(
+            vocabulary.NERVE, name, advisable=False
+        ):
             casualties.check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[source.name].position)
 
 

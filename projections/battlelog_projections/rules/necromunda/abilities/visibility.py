@@ -90,7 +90,7 @@ def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
         return
     gap, sight = targeting.distance_to_target(act, ability.rule), _sight(ctx, act.fighter)
     # Unlogged play may have Revealed the target.
-    if gap is None or (gap > sight and ctx.doubted(state_paths.status(target.name))):
+    if gap is None or (gap > sight and ctx.in_doubt(state_paths.status(target.name))):
         ctx.unchecked(ability.rule, "the log does not show whether the target could be seen")
     elif gap > sight:
         why = f'{target.name} was Hidden and {gap:.3g}" away, and {act.fighter.name} could see {sight}".'

@@ -17,14 +17,14 @@ class NecromundaBots(Bots[NecromundaState]):
     def forces(self) -> list[str]:
         return crews.gangs(self.ruleset)
 
-    def recruit(self, force: str, side: str, whim: Random) -> Side:
-        return crews.recruit(self.ruleset, force, side, whim)
+    def recruit(self, force: str, side: str, rng: Random) -> Side:
+        return crews.recruit(self.ruleset, force, side, rng)
 
-    def board(self, whim: Random) -> Board:
-        return positioning.board(whim)
+    def board(self, rng: Random) -> Board:
+        return positioning.board(rng)
 
-    def play_on(self, match: SeededGame[NecromundaState], whim: Random) -> None:
-        game.play_on(match, whim)
+    def play_on(self, match: SeededGame[NecromundaState], rng: Random) -> None:
+        game.play_on(match, rng)
 
 
 BOTS = NecromundaBots(RULESET)

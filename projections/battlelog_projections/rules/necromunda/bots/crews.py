@@ -96,36 +96,36 @@ def _enforced(ruleset: Necromunda, kind: str) -> list[str]:
     return sorted(names)
 
 
-def recruit(ruleset: Necromunda, gang: str, side: str, whim: Random) -> Side:
+def recruit(ruleset: Necromunda, gang: str, side: str, rng: Random) -> Side:
     if gang not in gangs(ruleset):
         raise BadInput(f'bots cannot field "{gang}".{did_you_mean(gang, gangs(ruleset))}')
-    types, budget = _types(ruleset, gang), whim.randint(*_BUDGET)
+    types, budget = _types(ruleset, gang), rng.randint(*_BUDGET)
     ranks = ["Leader", "Ganger", "Champion", "Ganger", "Ganger", "Champion"]
-    ranks += whim.choices(("Ganger", "Juve"), (2, 1), k=_MOST_FIGHTERS - len(ranks))
+    ranks += rng.choices(("Ganger", "Juve"), (2, 1), k=_MOST_FIGHTERS - len(ranks))
     # Each side takes alternate names, so that two crews rarely share one.
-    names = whim.sample(_NAMES.split()[len(side) % 2 :: 2], len(ranks))
+    names = rng.sample(_NAMES.split()[len(side) % 2 :: 2], len(ranks))
     models: list[Model] = []
     for rank, name in zip(ranks, names, strict=True):
         rank = rank if rank in types else "Ganger"
-        model = _equipped(ruleset, whim.choice(types[rank]), rank, name, whim)
+        model = _equipped(ruleset, rng.choice(types[rank]), rank, name, rng)
         if len(models) < 5 or sum(m.cost or 0 for m in (*models, model)) <= budget:
             models.append(model)
     return Side(side, gang=gang, models=tuple(models), rating=sum(model.cost or 0 for model in models))
 
 
-def _equipped(ruleset: Necromunda, entry: FighterEntry, rank: str, name: str, whim: Random) -> Model:
+def _equipped(ruleset: Necromunda, entry: FighterEntry, rank: str, name: str, rng: Random) -> Model:
     allowed = [
         kit for kit in _LOADOUTS[rank] if entry.classes is None or set(kit) <= {*entry.classes, "grenade"}
     ]
-    kit = whim.choice(allowed or [("close combat",)])
-    items = [whim.choice(_armoury(ruleset, kind, everyday=whim.random() > _RARITY)) for kind in kit]
+    kit = rng.choice(allowed or [("close combat",)])
+    items = [rng.choice(_armoury(ruleset, kind, everyday=rng.random() > _RARITY)) for kind in kit]
     senior = rank in ("Leader", "Champion")
-    if senior or whim.random() < 0.6:
-        items.append("mesh armour" if senior else whim.choice(_ARMOUR))
-    if whim.random() < _RARITY / 2:
-        items.append(whim.choice(_enforced(ruleset, "gear")))
-    skills: tuple[str, ...] = (whim.choice(_enforced(ruleset, "skill")),) if senior else ()
+    if senior or rng.random() < 0.6:
+        items.append("mesh armour" if senior else rng.choice(_ARMOUR))
+    if rng.random() < _RARITY / 2:
+        items.append(rng.choice(_enforced(ruleset, "gear")))
+    skills: tuple[str, ...] = (rng.choice(_enforced(ruleset, "skill")),) if senior else ()
     if "Unsanctioned Psyker" in entry.rules:
-        skills += (whim.choice(_enforced(ruleset, "power")),)
-    model = ruleset.muster(entry.gang, RosterEntry(name, entry.type, items=tuple(items), skills=skills))
-    return model if _fully_known(ruleset, model) else _equipped(ruleset, entry, rank, name, whim)
+        skills += (rng.choice(_enforced(ruleset, "power")),)
+    model = ruleset.build_model(entry.gang, RosterEntry(name, entry.type, items=tuple(items), skills=skills))
+    return model if _fully_known(ruleset, model) else _equipped(ruleset, entry, rank, name, rng)

@@ -17,33 +17,33 @@ _SPECIAL_ACTION_RATE = 0.15
 """How often a fighter tries an action that a skill gives it."""
 
 
-def play_on(match: SeededGame[NecromundaState], whim: Random) -> None:
-    if places := positioning.deployment(match.state, whim):
+def play_on(match: SeededGame[NecromundaState], rng: Random) -> None:
+    if places := positioning.deployment(match.state, rng):
         match.place(places)
     last_round = max(LAST_ROUND, match.state.round + 2)
     if match.rules_state.activation and match.rules_state.stage == "action":
-        _activate(match, match.rules_state.activation.fighter, whim)
+        _activate(match, match.rules_state.activation.fighter, rng)
     while match.state.result is None:
         if match.rules_state.stage == "action":
-            _take_turn(match, whim)
+            _take_turn(match, rng)
             continue
-        step = match.ruleset.offers(match.state, match.rules_state)[0]
+        step = match.ruleset.next_steps(match.state, match.rules_state)[0]
         over = isinstance(step, RoundStarted) and _result(match, match.state.round >= last_round)
         match.play(over or step)
 
 
-def _take_turn(match: SeededGame[NecromundaState], whim: Random) -> None:
+def _take_turn(match: SeededGame[NecromundaState], rng: Random) -> None:
     side = turns.next_side(match.state, match.rules_state)
     if side is None:
         match.play(PhaseStarted("end"))
         return
     ready = [name for name in match.rules_state.crews[side] if _can_activate(match, name)]
     # Those who can do most, soonest, go first.
-    first = min(ready, key=lambda name: _urgency(match, name) + whim.uniform(0, 8))
+    first = min(ready, key=lambda name: _urgency(match, name) + rng.uniform(0, 8))
     group = [name for name in ready if name != first and board.within(match.state, first, name, 3)]
     for name in (first, *group[: match.rules_state.fighters[first].abilities.can(Can.GROUP_ACTIVATION)]):
         if _can_activate(match, name):
-            _activate(match, name, whim)
+            _activate(match, name, rng)
     if _can_activate(match, first):
         match.play(Declared("passes", first))
 
@@ -63,7 +63,7 @@ def _urgency(match: SeededGame[NecromundaState], name: str) -> float:
     return min(gaps, default=0) + 30 * (state.models[name].status == vocabulary.SERIOUSLY_INJURED)
 
 
-def _activate(match: SeededGame[NecromundaState], name: str, whim: Random) -> None:
+def _activate(match: SeededGame[NecromundaState], name: str, rng: Random) -> None:
     for _ in range(_MOST_ACTIONS):
         activation = match.rules_state.activation
         begun = activation is not None and activation.fighter == name
@@ -71,18 +71,18 @@ def _activate(match: SeededGame[NecromundaState], name: str, whim: Random) -> No
             begun and activation and not activation.left
         ):
             return
-        tactics = Tactics(match.state, match.rules_state, name, whim)
+        tactics = Tactics(match.state, match.rules_state, name, rng)
         taken = next((idea for idea in _ideas(match, tactics, begun) if _attempt(match, idea)), None)
         if taken is None:
             return
-        _after_a_fight(match, whim)
+        _after_a_fight(match, rng)
         if taken.action.verb == "orders" and taken.action.target:
-            _activate(match, taken.action.target, whim)
+            _activate(match, taken.action.target, rng)
             return
 
 
 def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) -> Iterator[Idea]:
-    if tactics.whim.random() < _SPECIAL_ACTION_RATE:
+    if tactics.rng.random() < _SPECIAL_ACTION_RATE:
         yield from _special_actions(match, tactics)
     yield from tactics.ideas()
     if not begun:
@@ -105,7 +105,7 @@ def _attempt(match: SeededGame[NecromundaState], idea: Idea) -> bool:
     return match.attempt(idea.action, {idea.action.actor or "": idea.to} if idea.to else None)
 
 
-def _after_a_fight(match: SeededGame[NecromundaState], whim: Random) -> None:
+def _after_a_fight(match: SeededGame[NecromundaState], rng: Random) -> None:
     fight = match.rules_state.melee
     if fight is None:
         return
@@ -115,7 +115,7 @@ def _after_a_fight(match: SeededGame[NecromundaState], whim: Random) -> None:
             vocabulary.GONE
         )
         if both_there and (fight.parting or name in match.state.models[fight.attacker].contacts):
-            blades = Tactics(match.state, match.rules_state, name, whim).blades()
+            blades = Tactics(match.state, match.rules_state, name, rng).blades()
             match.attempt(Declared("reacts against", name, fight.attacker, blades))
     if fight.may_finish and match.state.models[fight.attacker].status == vocabulary.ACTIVE:
         for name, piece in state.models.items():

@@ -20,21 +20,21 @@ class Crowd(NamedTuple):
     enemies: list[Point]
 
 
-def board(whim: Random) -> Board:
+def board(rng: Random) -> Board:
     """Makes a board with one piece of terrain in each cell of a grid, so that nothing is walled in."""
     cell = _SIZE / _CELLS
     terrain = []
     for column in range(_CELLS):
         for row in range(_CELLS):
-            wall = 0 < row < _CELLS - 1 and whim.random() < 0.55
-            centre = ((column + whim.uniform(0.35, 0.65)) * cell, (row + whim.uniform(0.35, 0.65)) * cell)
-            angle, half = math.pi / 2 * (whim.random() < 0.3), whim.uniform(1.5, 2.5)
+            wall = 0 < row < _CELLS - 1 and rng.random() < 0.55
+            centre = ((column + rng.uniform(0.35, 0.65)) * cell, (row + rng.uniform(0.35, 0.65)) * cell)
+            angle, half = math.pi / 2 * (rng.random() < 0.3), rng.uniform(1.5, 2.5)
             ends = [geometry.rounded(geometry.ahead(centre, angle, reach)) for reach in (-half, half)]
             terrain.append(Terrain("wall" if wall else "obstacle", *ends[0], *ends[1]))
     return Board(float(_SIZE), float(_SIZE), tuple(terrain))
 
 
-def deployment(state: GameState, whim: Random) -> dict[str, Point]:
+def deployment(state: GameState, rng: Random) -> dict[str, Point]:
     """Places everyone who has no position. A game under way starts closer, and keeps its combats."""
     size = state.opened.board or Board(_SIZE, _SIZE)
     depth = max(0.42 - 0.08 * max(state.round - 1, 0), 0.15)
@@ -48,17 +48,17 @@ def deployment(state: GameState, whim: Random) -> dict[str, Point]:
             if piece.position or piece.status in vocabulary.GONE:
                 continue
             if opponent := next((taken[name] for name in piece.contacts if name in taken), None):
-                spot = geometry.ahead(opponent, whim.uniform(0, math.tau), BASE)
+                spot = geometry.ahead(opponent, rng.uniform(0, math.tau), BASE)
             else:
-                spots = [_near(home, facing, size, whim) for _ in range(8)]
+                spots = [_near(home, facing, size, rng) for _ in range(8)]
                 spot = next((spot for spot in spots if is_free(spot, list(taken.values()))), spots[0])
             places[model.name] = taken[model.name] = geometry.rounded(spot)
     return places
 
 
-def _near(home: Point, facing: float, size: Board, whim: Random) -> Point:
-    along_the_edge = geometry.ahead(home, facing + math.pi / 2, whim.uniform(-0.35, 0.35) * size.width)
-    x, y = geometry.ahead(along_the_edge, facing, whim.uniform(-2, 1.5))
+def _near(home: Point, facing: float, size: Board, rng: Random) -> Point:
+    along_the_edge = geometry.ahead(home, facing + math.pi / 2, rng.uniform(-0.35, 0.35) * size.width)
+    x, y = geometry.ahead(along_the_edge, facing, rng.uniform(-2, 1.5))
     return min(max(x, 0), size.width), min(max(y, 0), size.height)
 
 
@@ -67,7 +67,7 @@ def is_free(spot: Point, others: list[Point], gap: float = 0.1) -> bool:
 
 
 def best_move(
-    state: GameState, start: Point, inches: float, enemy: Point, wanted: float, crowd: Crowd, whim: Random
+    state: GameState, start: Point, inches: float, enemy: Point, wanted: float, crowd: Crowd, rng: Random
 ) -> Point:
     """Picks a straight move towards being `wanted` inches from an enemy, in sight and in cover."""
     size = state.opened.board
@@ -80,7 +80,7 @@ def best_move(
         hidden = geometry.blocked(spot, enemy, walls)
         sheltered = geometry.blocked(spot, geometry.ahead(spot, geometry.bearing(spot, enemy), 1.5), local)
         off_range = abs(geometry.distance(spot, enemy) - wanted)
-        return 3 * (sheltered and not hidden and wanted > 3) - 2.5 * hidden - off_range + whim.random()
+        return 3 * (sheltered and not hidden and wanted > 3) - 2.5 * hidden - off_range + rng.random()
 
     reachable = (
         geometry.travel(start, straight + math.tau * turn / _DIRECTIONS, reach, size)

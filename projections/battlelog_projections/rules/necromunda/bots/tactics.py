@@ -24,8 +24,8 @@ class Idea(NamedTuple):
 
 
 class Tactics:
-    def __init__(self, state: GameState, rules_state: NecromundaState, name: str, whim: Random) -> None:
-        self.state, self.rules_state, self.name, self.whim = state, rules_state, name, whim
+    def __init__(self, state: GameState, rules_state: NecromundaState, name: str, rng: Random) -> None:
+        self.state, self.rules_state, self.name, self.rng = state, rules_state, name, rng
         self.fighter = rules_state.fighters[name]
         self.everyone = {
             n: p.position for n, p in state.models.items() if p.position and p.status not in vocabulary.GONE
@@ -65,7 +65,7 @@ class Tactics:
             yield from self._standing()
 
     def _in_close_combat(self, opponents: Sequence[str]) -> Iterator[Idea]:
-        if not self._prefers_blades() and self.left == 2 and self.whim.random() < 0.3:
+        if not self._prefers_blades() and self.left == 2 and self.rng.random() < 0.3:
             yield Idea(Declared("retreats", self.name))
         for opponent in opponents:
             yield Idea(Declared("fights", self.name, opponent, self.blades()))
@@ -76,7 +76,7 @@ class Tactics:
                 yield Idea(Declared("finishes", self.name, enemy))
         if self.left >= 2:
             yield from self._charges()
-        shots = [] if "shoots" in self.taken and self.whim.random() < 0.5 else self._shots()
+        shots = [] if "shoots" in self.taken and self.rng.random() < 0.5 else self._shots()
         if shots and self.left >= 2 and not self._prefers_blades():
             yield from self._before_shooting(shots[0])
         if not (shots and self.left >= 2 and self._prefers_blades() and self.gap(self.enemies[0]) > 4):
@@ -89,7 +89,7 @@ class Tactics:
         if weapon.can(WeaponCan.TWO_HANDED) or weapon.can(WeaponCan.TEMPLATE):
             return
         exposed = not board.cover(self.state, self.everyone[shot.target or self.enemies[0]], self.place)
-        if exposed and self.whim.random() < 0.5:
+        if exposed and self.rng.random() < 0.5:
             yield from self._move("moves", self.fighter.base("M"), self._wanted_range())
         yield Idea(Declared("aims", self.name))
 
@@ -130,7 +130,7 @@ class Tactics:
         reach = self.fighter.base("M") + (2.5 if self._prefers_blades() else 1)
         for enemy in self.enemies[:_NEAREST_CONSIDERED]:
             helpless = self.state.models[enemy].status in vocabulary.PRONE
-            keen = self._prefers_blades() or self.whim.random() < 0.25 + 0.3 * armed + 0.2 * helpless
+            keen = self._prefers_blades() or self.rng.random() < 0.25 + 0.3 * armed + 0.2 * helpless
             clear = not board.walled_off(self.state, self.place, self.everyone[enemy])
             if self.gap(enemy) <= reach and keen and clear:
                 blades = self.blades() if enemy in self.threats else ()
@@ -149,7 +149,7 @@ class Tactics:
                     shot = Declared(
                         "shoots", self.name, enemy, self._hands(weapon, gap), gap, _COVER_FACTS[cover]
                     )
-                    rated.append((worth * self.whim.uniform(0.8, 1.2), shot, weapon))
+                    rated.append((worth * self.rng.uniform(0.8, 1.2), shot, weapon))
         return [(shot, weapon) for _, shot, weapon in sorted(rated, key=lambda option: -option[0])]
 
     def _hands(self, weapon: WieldedWeapon, gap: float) -> tuple[WeaponUse, ...]:
@@ -198,6 +198,6 @@ class Tactics:
         )
         # A skill or a condition may have cut its Movement.
         for allowance in (inches, inches - 1.5):
-            spot = positioning.best_move(self.state, self.place, allowance, enemy, wanted, crowd, self.whim)
+            spot = positioning.best_move(self.state, self.place, allowance, enemy, wanted, crowd, self.rng)
             if (gone := round(geometry.distance(self.place, spot), 1)) > 0.3:
                 yield Idea(Declared(verb, self.name, distance=gone), spot)

@@ -204,7 +204,7 @@ def _change_allegiance(cast: Casting) -> None:
 
 def _rally(cast: Casting) -> None:
     notes.RALLIED_BY_POWER.mark(cast.ctx, cast.target.name)
-    if cast.ctx.stated(cast.ctx.condition_path(cast.target.name, vocabulary.ROUTING)) is False:
+    if cast.ctx.written_value(cast.ctx.condition_path(cast.target.name, vocabulary.ROUTING)) is False:
         morale.regroup(cast.target)
 
 

@@ -241,7 +241,7 @@ def despise(attack: Attack, _: AbilityInstance) -> None:
 @_WINGS.at(when.MOVING)
 def add_wings_roll(movement: Movement, ability: AbilityInstance) -> None:
     ctx, name = movement.ctx, movement.fighter.name
-    if ctx.offered(WINGS, name, wise=False):
+    if ctx.optional_roll(WINGS, name, advisable=False):
         movement.inches += ctx.number(WINGS, ability.rule, name, dice=3)
         movement.notes.append(ability.name)
 

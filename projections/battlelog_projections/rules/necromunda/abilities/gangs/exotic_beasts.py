@@ -96,16 +96,16 @@ def stay_close(act: ActionContext, ability: AbilityInstance) -> None:
     leash = 3 + core.can(ctx, beast, Can.ROAM) + geometry.TOLERANCE
     near = board.within(ctx.state, beast.name, owner, leash) if owner in ctx.state.models else None
     broken = state_paths.condition(beast.name, vocabulary.BROKEN)
-    if near or (near is None and ctx.stated(broken) is False):
+    if near or (near is None and ctx.written_value(broken) is False):
         ctx.set(broken, False, ability.rule)
-    elif near is False or ctx.offered(vocabulary.NERVE, beast.name, wise=False):
+    elif near is False or ctx.optional_roll(vocabulary.NERVE, beast.name, advisable=False):
         casualties.check_nerve(ctx, beast, None)
 
 
 @_BEAST.at(when.witnessed(when.TAKEN_OUT))
 def leave_with_owner(nearby: Observed[HookContext], ability: AbilityInstance) -> None:
     ctx, who, beast = nearby.of.ctx, nearby.of.fighter, nearby.bearer
-    written = ctx.stated(state_paths.status(beast.name))
+    written = ctx.written_value(state_paths.status(beast.name))
     if _owner(beast) == who.name or (written in vocabulary.GONE and _may_own(ctx, who, beast)):
         casualties.set_status(
             ctx, beast.name, str(written) if written in vocabulary.GONE else vocabulary.FLED, ability.rule
@@ -169,7 +169,7 @@ def protect(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
 def fear_inducing(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act, ctx = nearby.of, nearby.of.ctx
     near = not act.stopped and _is_near_owner(ctx, nearby.bearer, core.fighter(ctx, act.action.target), 3)
-    if near or (near is None and ctx.offered(vocabulary.WILLPOWER, act.fighter.name)):
+    if near or (near is None and ctx.optional_roll(vocabulary.WILLPOWER, act.fighter.name)):
         fearsome(act, ability)
 
 
@@ -212,7 +212,7 @@ def omen_of_fortune(nearby: Observed[Hit], ability: AbilityInstance) -> None:
     if (
         able
         and _is_near_owner(ctx, beast, hit.target, 3) is not False
-        and ctx.offered(vocabulary.WILLPOWER, hit.target.name)
+        and ctx.optional_roll(vocabulary.WILLPOWER, hit.target.name)
     ):
         _OMEN_USED.mark(ctx, beast.name)
         if core.check(ctx, hit.target, "Wil", ability.rule).passed:
@@ -222,7 +222,7 @@ def omen_of_fortune(nearby: Observed[Hit], ability: AbilityInstance) -> None:
 @_PRECOGNITION.at(when.STRUCK)
 def foresee(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    tries = hit.attack.area and ctx.offered(PRECOGNITION, name)
+    tries = hit.attack.area and ctx.optional_roll(PRECOGNITION, name)
     if tries and ctx.test(PRECOGNITION, ability.rule, TargetNumber(3, ability.name, under=True), name).passed:
         hooks.shrug_off(hit)
 
@@ -234,7 +234,7 @@ def foresee(hit: Hit, ability: AbilityInstance) -> None:
 )
 def glitchy(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    due = hooks.starts_activation(act) and (ctx.rules_state.ordered or ctx.offered(GLITCHY, who.name))
+    due = hooks.starts_activation(act) and (ctx.rules_state.ordered or ctx.optional_roll(GLITCHY, who.name))
     if due and ctx.number(GLITCHY, ability.rule, who.name) == 1:
         conditions.madden(ctx, who, ability.rule)
 

@@ -74,7 +74,7 @@ IMPLANT = common.claimed_by(declare, _IMPLANT, "implant")
 def take_combat_chems(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     engaged = act.action.verb in ("charges", "fights")
-    if hooks.starts_activation(act) and ctx.offered(CHEMS, who.name, wise=engaged):
+    if hooks.starts_activation(act) and ctx.optional_roll(CHEMS, who.name, advisable=engaged):
         rolled = ctx.number(CHEMS, ability.rule, who.name)
         _EXTRA_ATTACKS.set(ctx, who.name, to=rolled if rolled > 1 else 1 - who.base("A"))
 
@@ -97,7 +97,7 @@ def have_flashbacks(act: ActionContext, ability: AbilityInstance) -> None:
     if not hooks.starts_activation(act) or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         return
     due = ctx.rules_state.ordered and ctx.state.round == 1
-    rolled = due or ctx.offered(vocabulary.INTELLIGENCE, who.name)
+    rolled = due or ctx.optional_roll(vocabulary.INTELLIGENCE, who.name)
     if rolled and not core.check(ctx, who, "Int", ability.rule).passed:
         conditions.madden(ctx, who, ability.rule)
 

@@ -133,7 +133,7 @@ def stand_apart(save: Save, ability: AbilityInstance) -> None:
 @_BREAKER.at(when.STRUCK)
 def blade_breaker(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name, attacker = hit.ctx, hit.target.name, hit.attacker.name
-    tries = hit.attack.melee and common.is_blade(hit.attack.weapon) and ctx.offered(BLADE_BREAKER, name)
+    tries = hit.attack.melee and common.is_blade(hit.attack.weapon) and ctx.optional_roll(BLADE_BREAKER, name)
     if tries and ctx.test(BLADE_BREAKER, ability.rule, TargetNumber(6, ability.name), name).passed:
         hit.negated = True
         HINDERED.set(ctx, DISARMED, attacker, to=True, scope="round")
@@ -259,7 +259,7 @@ def steel_a_friend(nearby: Observed[Pinning], ability: AbilityInstance) -> None:
     """Gives Nerves of Steel to the first friend who rolls for it, as logs omit who was chosen."""
     pinning, master, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     name, watched = (pinning.fighter.name, _MAY_STEEL.get(ctx, master.name, pinning.fighter.name))
-    if pinning.pinned and watched and ctx.offered(vocabulary.COOL, name):
+    if pinning.pinned and watched and ctx.optional_roll(vocabulary.COOL, name):
         for other in ctx.rules_state.crews[master.side]:
             _MAY_STEEL.set(ctx, master.name, other, to=other == name)
         nerves_of_steel(pinning, ability)

@@ -87,7 +87,7 @@ def scrap_shield(save: Save, ability: AbilityInstance) -> None:
 @_HAUBERK.at(when.STRUCK)
 def quench(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    if hooks.has_trait(hit, "Blaze") and ctx.offered(HAUBERK, name):
+    if hooks.has_trait(hit, "Blaze") and ctx.optional_roll(HAUBERK, name):
         hit.quenched = ctx.test(HAUBERK, ability.rule, TargetNumber(5, ability.name), name).passed
 
 
@@ -151,7 +151,7 @@ def _deflects(hit: Hit, ability: AbilityInstance, needed: int) -> bool:
         hit.negated
         or hit.attack.hazard
         or arms.can(WeaponCan.IGNORES_ARMOUR)
-        or not ctx.offered(ability.name, name)
+        or not ctx.optional_roll(ability.name, name)
     ):
         return False
     target_number = TargetNumber(needed, ability.name, words=("saved", "not saved"))

@@ -178,7 +178,7 @@ def sicken(act: ActionContext, ability: AbilityInstance) -> None:
     if not hooks.starts_activation(act):
         return
     hooks.set_marker(ctx, who.name, _INFECTED, on=False)
-    due = ctx.rules_state.ordered or ctx.offered(PATHOGENIC, who.name)
+    due = ctx.rules_state.ordered or ctx.optional_roll(PATHOGENIC, who.name)
     if due and ctx.number(PATHOGENIC, ability.rule, who.name) <= 2:
         hooks.poison(ctx, who, who.name, "Gas")
         act.stopped |= ctx.status(who.name) not in act.statuses

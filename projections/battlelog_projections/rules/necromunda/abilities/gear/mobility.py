@@ -61,7 +61,11 @@ def boost(act: ActionContext, ability: AbilityInstance) -> None:
         return
     if verb not in ("moves", "charges") or not common.USED_THIS_ACTIVATION.use(ctx, ability.name, name):
         ctx.fault(ability.rule, "A jump booster is for one Move or Charge in an activation.")
-    extra = ctx.number(OVERCHARGE, ability.rule, name) if ctx.offered(OVERCHARGE, name, wise=False) else 0
+    extra = (
+        ctx.number(OVERCHARGE, ability.rule, name)
+        if ctx.optional_roll(OVERCHARGE, name, advisable=False)
+        else 0
+    )
     if extra == 1:
         act.stopped = True
         casualties.set_status(ctx, name, vocabulary.PINNED, ability.rule)

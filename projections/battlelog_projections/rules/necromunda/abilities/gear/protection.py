@@ -170,7 +170,7 @@ def lho_sticks(nearby: Observed[Check], ability: AbilityInstance) -> None:
 )
 def blind_snake_pouch(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    if not hit.attack.hazard and not hit.negated and ctx.offered(DODGE, who.name):
+    if not hit.attack.hazard and not hit.negated and ctx.optional_roll(DODGE, who.name):
         target_number = TargetNumber(6 - who.abilities.has("Dodge"), ability.name)
         dodged = ctx.test(DODGE, ability.rule, target_number, who.name).passed
         hit.negated = dodged and (
@@ -201,7 +201,7 @@ def decoy(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, beast = act.ctx, act.fighter
     if not common.is_attack(act) or not core.can(ctx, beast, Can.FOLLOW_OWNER):
         return
-    if act.action.verb == "charges" and ctx.offered(close_combat.CHARGE, beast.name):
+    if act.action.verb == "charges" and ctx.optional_roll(close_combat.CHARGE, beast.name):
         _DECOYED.mark(ctx, beast.name, act.action.target or "")
     else:
         act.stopped |= not core.check(ctx, beast, "Int", ability.rule).passed

@@ -66,7 +66,7 @@ declare.gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
 def synthesise(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     armed = any(arms.abilities.has(kind) for arms in act.weapons for kind in hooks.POISONS)
-    if hooks.starts_activation(act) and ctx.offered(vocabulary.INTELLIGENCE, who.name, wise=armed):
+    if hooks.starts_activation(act) and ctx.optional_roll(vocabulary.INTELLIGENCE, who.name, advisable=armed):
         _SYNTHESISED.set(ctx, who.name, to=core.check(ctx, who, "Int", ability.rule).passed)
 
 

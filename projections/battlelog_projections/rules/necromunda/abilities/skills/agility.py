@@ -48,7 +48,7 @@ SOMERSAULT = declare.skill("Somersault", 92).grants(Can.SOMERSAULT).written('`Ve
 @declare.skill("Dodge", 87).written("`dodge 6` after each `wound` that succeeds").at(when.WOUND_TAKEN)
 def dodge(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    if hit.attack.hazard or not ctx.offered(DODGE, name):
+    if hit.attack.hazard or not ctx.optional_roll(DODGE, name):
         return
     if not ctx.test(DODGE, ability.rule, TargetNumber(6, ability.name), name).passed:
         return
@@ -67,7 +67,7 @@ def spring_up(act: ActionContext, ability: AbilityInstance) -> None:
     tries = (
         act.action.verb == "stands up"
         and not common.taken(act)
-        and ctx.offered(vocabulary.INITIATIVE, who.name)
+        and ctx.optional_roll(vocabulary.INITIATIVE, who.name)
     )
     if tries and core.check(ctx, who, "I", ability.rule).passed:
         act.cost = "free"

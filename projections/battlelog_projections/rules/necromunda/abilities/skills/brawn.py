@@ -150,7 +150,7 @@ def hurl(act: ActionContext) -> None:
     target = common.chosen_target(act, rule, 1, friendly=False) if helpless else _opponent(act, rule)
     if core.check(ctx, target, "I", rule).passed or core.can(ctx, target, Can.STAND_FIRM):
         return
-    if ctx.state.models[target.name].position or ctx.offered(HURL_ROLL, target.name):
+    if ctx.state.models[target.name].position or ctx.optional_roll(HURL_ROLL, target.name):
         inches = ctx.number(HURL_ROLL, rule, name, target.name)
         common.push(ctx, target.name, ctx.state.models[name].position, inches, rule)
     into = act.action.fact(blasts.CATCHING)
@@ -172,7 +172,7 @@ def stay_standing(injury: Injury, ability: AbilityInstance) -> None:
     ctx, who = injury.ctx, injury.fighter
     applies = injury.hit and injury.hit.attack.melee and ctx.setting(OTHER_JAW) == "on"
     for index, result in enumerate(injury.results if applies else ()):
-        if result == "serious" and ctx.offered(IRON_JAW_ROLL, who.name):
+        if result == "serious" and ctx.optional_roll(IRON_JAW_ROLL, who.name):
             target_number = TargetNumber(7, ability.name, (("Toughness", core.toughness(ctx, who)),))
             if ctx.test(IRON_JAW_ROLL, ability.rule, target_number, who.name).passed:
                 injury.results[index] = "flesh"

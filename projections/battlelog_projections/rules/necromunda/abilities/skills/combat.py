@@ -93,7 +93,7 @@ def step_aside(hit: Hit, ability: AbilityInstance) -> None:
     if (
         hit.attack.melee
         and not _STEPPED_ASIDE.get(ctx, who.name, hit.attacker.name)
-        and ctx.offered(vocabulary.INITIATIVE, who.name)
+        and ctx.optional_roll(vocabulary.INITIATIVE, who.name)
     ):
         _STEPPED_ASIDE.mark(ctx, who.name, hit.attacker.name)
         hit.negated |= core.check(ctx, who, "I", ability.rule).passed
@@ -122,7 +122,9 @@ def _in_a_haze(check: Check) -> bool:
 
 @CRIMSON_HAZE.at(when.CHECKING)
 def need_not_roll(check: Check, _: AbilityInstance) -> None:
-    if _in_a_haze(check) and not check.ctx.offered(vocabulary.NERVE, check.fighter.name, wise=False):
+    if _in_a_haze(check) and not check.ctx.optional_roll(
+        vocabulary.NERVE, check.fighter.name, advisable=False
+    ):
         check.result = TestResult(True, 12)
 
 

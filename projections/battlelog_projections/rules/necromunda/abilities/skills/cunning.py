@@ -203,7 +203,7 @@ def go_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
         return
     if _OVERLOOKED.get(ctx, target, who.name):
         ctx.fault(ability.rule, f"{who.name} had failed to pick out {target}, and must shoot someone else.")
-    due = ctx.rules_state.ordered or ctx.offered(vocabulary.WILLPOWER, who.name)
+    due = ctx.rules_state.ordered or ctx.optional_roll(vocabulary.WILLPOWER, who.name)
     if due and not core.check(ctx, who, "Wil", ability.rule).passed:
         act.stopped = True
         _OVERLOOKED.mark(ctx, target, who.name)

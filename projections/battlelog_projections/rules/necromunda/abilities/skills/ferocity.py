@@ -80,7 +80,7 @@ def impetuous(movement: Movement, ability: AbilityInstance) -> None:
 @NERVES_OF_STEEL.at(when.PINNING)
 def nerves_of_steel(pinning: Pinning, ability: AbilityInstance) -> None:
     ctx, who = pinning.ctx, pinning.fighter
-    if ctx.offered(vocabulary.COOL, who.name) and core.check(ctx, who, "Cl", ability.rule).passed:
+    if ctx.optional_roll(vocabulary.COOL, who.name) and core.check(ctx, who, "Cl", ability.rule).passed:
         pinning.pinned &= ctx.choose("go Prone anyway", (False, True))
 
 
@@ -92,7 +92,7 @@ def roll_every_die(injury: Injury, _: AbilityInstance) -> None:
 @TRUE_GRIT.at(when.INJURY_TAKEN)
 def discard_one(injury: Injury, ability: AbilityInstance) -> None:
     ctx, name, results = injury.ctx, injury.fighter.name, injury.results
-    if len(results) == 1 and ctx.offered(vocabulary.INJURY, name):
+    if len(results) == 1 and ctx.optional_roll(vocabulary.INJURY, name):
         by = injury.hit.attacker.name if injury.hit else name
         results.append(ctx.face(vocabulary.INJURY, ability.rule, by, name, injury.reroll))
     if len(results) > 1:
@@ -103,7 +103,7 @@ def discard_one(injury: Injury, ability: AbilityInstance) -> None:
 @UNSTOPPABLE.at(when.RECOVERING)
 def unstoppable(injury: Injury, ability: AbilityInstance) -> None:
     ctx, who = injury.ctx, injury.fighter
-    if not ctx.offered(UNSTOPPABLE_ROLL, who.name):
+    if not ctx.optional_roll(UNSTOPPABLE_ROLL, who.name):
         return
     if ctx.test(UNSTOPPABLE_ROLL, ability.rule, TargetNumber(4, ability.name), who.name).passed:
         injury.dice += not common.shed_flesh_wound(ctx, who, ability.rule)
@@ -139,7 +139,11 @@ def relax(trigger: HookContext, ability: AbilityInstance) -> None:
 @NAAARGH.at(when.BEGINNING)
 def strain(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
-    if not activation or len(common.taken(act)) != 1 or not ctx.offered(NAAARGH_ROLL, who.name, wise=False):
+    if (
+        not activation
+        or len(common.taken(act)) != 1
+        or not ctx.optional_roll(NAAARGH_ROLL, who.name, advisable=False)
+    ):
         return
     _STRAINED.mark(ctx, who.name)
     if core.check(ctx, who, "T", ability.rule, purpose=NAAARGH_ROLL).passed:
@@ -167,13 +171,13 @@ common.once_an_activation_ends(NAAARGH, collapse)
 def flex(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, UNLEASH_THE_BEAST.rule
     model = ctx.state.models[who.name]
-    named = ctx.ask_who(vocabulary.STRENGTH, core.enemies(ctx, who) + core.friends(ctx, who))
+    named = ctx.who_rolls(vocabulary.STRENGTH, core.enemies(ctx, who) + core.friends(ctx, who))
     for name in dict.fromkeys([*model.contacts, *named]):
         other = core.fighter(ctx, name)
         if core.check(ctx, other, "S", rule).passed or core.can(ctx, other, Can.STAND_FIRM):
             continue
         casualties.disengage(ctx, who.name, name, rule)
-        if model.position or ctx.offered(FLEX_ROLL, name):
+        if model.position or ctx.optional_roll(FLEX_ROLL, name):
             common.push(ctx, name, model.position, ctx.number(FLEX_ROLL, rule, who.name, name), rule)
 
 
@@ -191,7 +195,7 @@ def walk_it_off(act: ActionContext, ability: AbilityInstance) -> None:
     wounds = ctx.state.models[who.name].wounds
     hurts = {"a Flesh Wound": ctx.count(who.name, vocabulary.FLESH_WOUND), "a Wound": wounds < who.base("W")}
     mendable = [hurt for hurt, suffered in hurts.items() if suffered]
-    if not ctx.offered(vocabulary.TOUGHNESS, who.name, wise=bool(mendable)):
+    if not ctx.optional_roll(vocabulary.TOUGHNESS, who.name, advisable=bool(mendable)):
         return
     if core.check(ctx, who, "T", ability.rule).passed and mendable:
         if ctx.choose("what to walk off", mendable) == "a Wound":

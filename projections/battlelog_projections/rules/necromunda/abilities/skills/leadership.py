@@ -97,7 +97,7 @@ def inspirational(nearby: Observed[Check], ability: AbilityInstance) -> None:
     if check.key != "Cl" or not check.result or check.result.passed:
         return
     possible = board.within(ctx.state, bearer.name, check.fighter.name, 6 + geometry.TOLERANCE) is not False
-    tries = possible and ctx.offered(vocabulary.LEADERSHIP, bearer.name)
+    tries = possible and ctx.optional_roll(vocabulary.LEADERSHIP, bearer.name)
     if tries and common.may_be_near(ctx, bearer, check.fighter, 6, ability.rule):
         check.result = replace(check.result, passed=core.check(ctx, bearer, "Ld", ability.rule).passed)
 
@@ -136,7 +136,7 @@ def regroup(act: ActionContext, ability: AbilityInstance) -> None:
     broken = [
         name for name in core.friends(ctx, who) if vocabulary.BROKEN in ctx.state.models[name].conditions
     ]
-    if not ctx.offered(vocabulary.LEADERSHIP, who.name, wise=bool(broken) and common.is_last(act)):
+    if not ctx.optional_roll(vocabulary.LEADERSHIP, who.name, advisable=bool(broken) and common.is_last(act)):
         return
     end_activation(ctx)
     for name in broken if core.check(ctx, who, "Ld", ability.rule).passed else ():
@@ -207,7 +207,7 @@ def better_spread(hit: Hit, ability: AbilityInstance) -> None:
     if (
         _is_shotgun(hit.attack)
         and hit.attack.weapon.abilities.has("Scattershot")
-        and ctx.offered(SCATTERSHOT, target)
+        and ctx.optional_roll(SCATTERSHOT, target)
     ):
         hit.wound_rolls = max(
             hit.wound_rolls, ctx.number(SCATTERSHOT, ability.rule, hit.attacker.name, target)
@@ -227,7 +227,7 @@ def steady_hands(act: ActionContext, _: AbilityInstance) -> None:
 @DEVOTIONAL_FRENZY.at(when.ACTIVATED)
 def work_up_a_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
     ctx, name = trigger.ctx, trigger.fighter.name
-    frenzied = ctx.offered(DEVOTION_ROLL, name, wise=False)
+    frenzied = ctx.optional_roll(DEVOTION_ROLL, name, advisable=False)
     _FRENZIED.set(ctx, name, to=frenzied)
     for characteristic in _DEVOTED:
         bonus = ctx.number(DEVOTION_ROLL, ability.rule, name) if frenzied else 0

@@ -58,7 +58,7 @@ OVERCHARGED = common.claimed_by(declare, PHOTONIC_ENGINEER, "overcharged")
 @declare.skill("Ballistics Expert", 91).written("`Vex aims: intelligence 4+4`").at(when.ACTED)
 def ballistics_expert(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
-    tries = act.action.verb == "aims" and ctx.offered(vocabulary.INTELLIGENCE, who.name)
+    tries = act.action.verb == "aims" and ctx.optional_roll(vocabulary.INTELLIGENCE, who.name)
     if tries and core.check(ctx, who, "Int", ability.rule).passed and activation:
         ctx.rules_state.activation = replace(activation, aim=activation.aim + 1)
 
@@ -168,7 +168,9 @@ def cold_and_calculating(check: Check, _: AbilityInstance) -> None:
     ctx, who = check.ctx, check.fighter
     if check.key not in ("Cl", "Wil") or _CALCULATED.get(ctx, who.name):
         return
-    if ctx.offered(vocabulary.INTELLIGENCE, who.name, wise=0 < who.base("Int") < who.base(check.key)):
+    if ctx.optional_roll(
+        vocabulary.INTELLIGENCE, who.name, advisable=0 < who.base("Int") < who.base(check.key)
+    ):
         check.purpose = vocabulary.INTELLIGENCE
     elif not ctx.choose("check Intelligence instead", (False, True)):
         return

@@ -84,7 +84,7 @@ def fall(ctx: Context, who: Fighter, height: float | None) -> None:
         for name in (who.name, *beneath):
             features.strike(ctx, core.fighter(ctx, name), "fall", hit)
     standing = ctx.status(who.name) in vocabulary.STANDING
-    tries = nimble and standing and ctx.offered(vocabulary.INITIATIVE, who.name)
+    tries = nimble and standing and ctx.optional_roll(vocabulary.INITIATIVE, who.name)
     if not (tries and core.check(ctx, who, "I", citations.cite("Catfall", 87)).passed):
         features.pin(ctx, who.name, FALLING.rule)
 
@@ -143,7 +143,7 @@ def check_dangerous_terrain(act: ActionContext, ability: AbilityInstance) -> Non
     ctx, who = act.ctx, act.fighter
     inside = _ENTERED_DANGER.get(ctx, who.name)
     _ENTERED_DANGER.mark(ctx, who.name)
-    due = _is_on_foot(act) and (not inside or ctx.offered(vocabulary.INITIATIVE, who.name))
+    due = _is_on_foot(act) and (not inside or ctx.optional_roll(vocabulary.INITIATIVE, who.name))
     if due and not core.check(ctx, who, "I", ability.rule).passed:
         act.stopped = True
         ctx.move(who.name, core.value(ctx, who, "M") * 2 + 6, ability.rule, may=True)

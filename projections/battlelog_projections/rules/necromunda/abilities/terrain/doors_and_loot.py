@@ -118,7 +118,7 @@ def access_terminal(act: ActionContext) -> None:
 def _loot(act: ActionContext, rule: Rule, less: int) -> None:
     """Rolls for a casket's contents. Only a Treasure Casket's result is checked."""
     ctx, who, treasure = act.ctx, act.fighter, act.action.fact(_TREASURE.facts_needed)
-    if treasure or ctx.offered(LOOT, who.name):
+    if treasure or ctx.optional_roll(LOOT, who.name):
         found = ctx.number(LOOT, rule, who.name) - less
         if treasure and found <= 2:
             hooks.roll_injury(ctx, who)
@@ -181,7 +181,7 @@ def ride_lift(act: ActionContext) -> None:
 @crossing.mishap(declare, "dodges door", Verb(), _CLOSING)
 @crossing.mishap(declare, "dodges lift", Verb(), _LIFT)
 def dodge_machinery(act: ActionContext) -> None:
-    ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
+    ctx, who, rule = act.ctx, act.fighter, act.ctx.default_rule
     ctx.move(who.name, 2, rule, may=True)
     if not core.check(ctx, who, "I", rule).passed or ctx.choose("no room to move", (False, True)):
         features.wound_outright(ctx, who, 3)

@@ -68,7 +68,7 @@ def _always_scatters(owner: Ability) -> None:
     def scatter(attack: Attack, ability: AbilityInstance) -> None:
         ctx, name = attack.ctx, attack.fighter.name
         if attack.area:
-            if ctx.offered(vocabulary.HIT, attack.target or name, wise=False):
+            if ctx.optional_roll(vocabulary.HIT, attack.target or name, advisable=False):
                 ctx.number(vocabulary.HIT, ability.rule, name, attack.target)
             attack.result = TestResult(False, 0)
 

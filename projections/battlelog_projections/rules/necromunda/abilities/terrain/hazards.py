@@ -159,7 +159,7 @@ def _declare_explosive(
 
 
 def _weapon(act: ActionContext) -> WieldedWeapon:
-    ctx, who, rule = act.ctx, act.fighter, act.ctx.governing
+    ctx, who, rule = act.ctx, act.fighter, act.ctx.default_rule
     named = weapons.named(ctx, who, act.action.weapons[:1], lambda _: True, rule)
     return (
         named[0]
@@ -333,7 +333,7 @@ def brace(act: ActionContext, ability: AbilityInstance) -> None:
     if not features.roll_plus_strength(act, FOOTING, ability.rule, 7):
         ctx.move(
             name,
-            ctx.number(features.PUSH, ability.rule, name) if ctx.offered(features.PUSH, name) else 3,
+            ctx.number(features.PUSH, ability.rule, name) if ctx.optional_roll(features.PUSH, name) else 3,
             ability.rule,
         )
         if ctx.choose("drawn into the turbine", (False, True)):

@@ -52,7 +52,7 @@ def beats_toughness(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
 def _poisons(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
     """Rolls Gas or Toxin against Toughness. Against a Rad-Phaged fighter the lower of two dice counts."""
     first = beats_toughness(hit, purpose, ability)
-    twice = hit.target.abilities.has("Rad-Phaged") and hit.ctx.offered(purpose, hit.target.name)
+    twice = hit.target.abilities.has("Rad-Phaged") and hit.ctx.optional_roll(purpose, hit.target.name)
     return (not twice or beats_toughness(hit, purpose, ability)) and first
 
 
@@ -133,7 +133,7 @@ def power(hit: Hit, _: AbilityInstance) -> None:
 def pulverise(injury: Injury, ability: AbilityInstance) -> None:
     # With no Flesh Wound to change the die decides nothing, so it may be left unrolled.
     matters = "flesh" in injury.results and "out" not in injury.results
-    rolled = matters or injury.ctx.offered(PULVERISE, injury.fighter.name, wise=False)
+    rolled = matters or injury.ctx.optional_roll(PULVERISE, injury.fighter.name, advisable=False)
     if (
         rolled
         and injury.hit

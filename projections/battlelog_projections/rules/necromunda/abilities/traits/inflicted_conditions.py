@@ -36,7 +36,7 @@ def cursed(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     sane = conditions.INSANITY not in ctx.state.models[who.name].conditions
     matters = sane and core.in_play(ctx, who.name) and not core.can(ctx, who, Can.KEEP_SANE)
-    rolled = matters or ctx.offered(vocabulary.WILLPOWER, who.name, wise=False)
+    rolled = matters or ctx.optional_roll(vocabulary.WILLPOWER, who.name, advisable=False)
     if rolled and not core.check(ctx, who, "Wil", ability.rule).passed:
         conditions.madden(ctx, who, ability.rule)
 
@@ -111,7 +111,7 @@ def gunk(hit: Hit, ability: AbilityInstance) -> None:
 def rad_phage(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     present = core.in_play(ctx, who.name) and not core.can(ctx, who, Can.RESIST_RADIATION)
-    if not present and not ctx.offered(RAD_PHAGE, who.name, wise=False):
+    if not present and not ctx.optional_roll(RAD_PHAGE, who.name, advisable=False):
         return
     if (
         ctx.test(RAD_PHAGE, ability.rule, TargetNumber(4, ability.name), hit.attacker.name, who.name).passed

@@ -64,7 +64,7 @@ def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:
         return hit.natural >= strength
     # Without positions, a push that changes nothing else may go unrolled.
     matters = ctx.state.models[hit.target.name].position or ctx.fact(INTO_TERRAIN)
-    if not matters and not ctx.offered(KNOCKBACK, hit.target.name):
+    if not matters and not ctx.optional_roll(KNOCKBACK, hit.target.name):
         return False
     target_number = TargetNumber(strength, f"Strength {strength}")
     return ctx.test(KNOCKBACK, ability.rule, target_number, hit.attacker.name, hit.target.name).passed
@@ -77,13 +77,13 @@ def drag(hit: Hit, ability: AbilityInstance) -> None:
         core.fighter(ctx, hit.attack.struck[-1]) if hit.attack.weapon.abilities.has("Impale") else hit.target
     )
     free = core.in_play(ctx, who.name) and not core.can(ctx, who, Can.STAND_FIRM)
-    wise = free and not ctx.state.models[who.name].contacts
-    if not hit.first or not ctx.offered(DRAG, who.name, wise=wise):
+    advisable = free and not ctx.state.models[who.name].contacts
+    if not hit.first or not ctx.optional_roll(DRAG, who.name, advisable=advisable):
         return
     strength = core.value(ctx, who, "S")
     pulled = ctx.test(DRAG, ability.rule, TargetNumber(strength, f"Strength {strength}"), by, who.name).passed
     located = ctx.state.models[who.name].position is not None
-    if pulled and free and (located or ctx.offered(DRAG_DISTANCE, who.name)):
+    if pulled and free and (located or ctx.optional_roll(DRAG_DISTANCE, who.name)):
         common.push(
             ctx, who.name, _source(hit), -ctx.number(DRAG_DISTANCE, ability.rule, by, who.name), ability.rule
         )
@@ -113,7 +113,7 @@ def _in_line(hit: Hit, ability: AbilityInstance) -> list[str]:
     if everyone is None or not start or not end:
         if others:
             ctx.unchecked(ability.rule, citations.NEEDS_POSITIONS)
-        return ctx.ask_who(IMPALE, others)
+        return ctx.who_rolls(IMPALE, others)
     furthest = (targeting.longest_range(hit.attack) or 0) + board.BASE
     offsets = sorted((*geometry.along(start, end, everyone[name]), name) for name in others)
     return [

@@ -55,7 +55,7 @@ def _own_toughness(act: ActionContext) -> int:
     ctx, who = act.ctx, act.fighter
     if act.action.fact(SIDE_ON):
         return who.base("Side")
-    braced = core.can(ctx, who, Can.T_BONE) and ctx.offered(T_BONE, who.name)
+    braced = core.can(ctx, who, Can.T_BONE) and ctx.optional_roll(T_BONE, who.name)
     return who.base("Front") + (ctx.number(T_BONE, _T_BONE.rule, who.name) if braced else 0)
 
 

@@ -62,7 +62,7 @@ def keep_control(ctx: Context, who: Fighter, modifier: int = 0) -> None:
 def lose_control(ctx: Context, who: Fighter) -> None:
     rule = LOSS_OF_CONTROL.rule
     result = ctx.face(CONTROL, rule, who.name)
-    if ctx.offered(SWERVE, who.name):
+    if ctx.optional_roll(SWERVE, who.name):
         ctx.number(SWERVE, rule, who.name)
     if not ctx.has(who.name, STALLED):
         ctx.move(who.name, max(casualties.half(core.value(ctx, who, "M")), 6), rule, may=True)
@@ -113,7 +113,7 @@ def apply_damage_modifiers(reading: StatLookup, _: AbilityInstance) -> None:
 def skip_physical_checks(check: Check, _: AbilityInstance) -> None:
     if check.key in ("I", "S", "T"):
         check.ctx.unsupported(f"A vehicle's {check.purpose} check")
-        if not check.ctx.offered(check.purpose, check.fighter.name, wise=False):
+        if not check.ctx.optional_roll(check.purpose, check.fighter.name, advisable=False):
             check.result = TestResult(False, 0)
 
 
@@ -140,7 +140,7 @@ def use_damage_dice(hit: Hit, _: AbilityInstance) -> None:
 
 def _roll_damage(hit: Hit) -> None:
     ctx, who, by = hit.ctx, hit.target, hit.attacker.name
-    if not core.in_play(ctx, who.name) and not ctx.offered(DAMAGE, who.name, wise=False):
+    if not core.in_play(ctx, who.name) and not ctx.optional_roll(DAMAGE, who.name, advisable=False):
         return
     fixed = _HIT_LOCATION.get(ctx, hit.attack.weapon.name, who.name) if hit.attack.hazard else None
     places: list[Face] = [fixed] if fixed else []

@@ -82,7 +82,7 @@ def _go(act: ActionContext, inches: float, why: str) -> None:
     ctx, who = act.ctx, act.fighter
     movement = general_actions.allowance(ctx, who, act.action.verb, inches)
     movement.notes.append(why)
-    general_actions.travel(act, movement, ctx.governing)
+    general_actions.travel(act, movement, ctx.default_rule)
 
 
 def _speed(act: ActionContext) -> int:
@@ -169,7 +169,7 @@ def finish_move(act: ActionContext, ability: AbilityInstance) -> None:
     quick = [
         n
         for n in opponents
-        if ctx.offered(vocabulary.INITIATIVE, n)
+        if ctx.optional_roll(vocabulary.INITIATIVE, n)
         and core.check(ctx, core.fighter(ctx, n), "I", ability.rule).passed
     ]
     if opponents:
@@ -194,7 +194,7 @@ def drift(act: ActionContext) -> None:
     declare, "Ram", 107, "rams", "double", '`Rig rams 12": ram 4`. Any collision is the next line'
 )
 def ram(act: ActionContext) -> None:
-    extra = act.ctx.number(RAM, act.ctx.governing, act.fighter.name)
+    extra = act.ctx.number(RAM, act.ctx.default_rule, act.fighter.name)
     _go(act, _speed(act) + extra, f'+{extra}" for ramming')
 
 
@@ -218,12 +218,12 @@ def full_throttle(act: ActionContext) -> None:
 )
 def break_for_air(act: ActionContext) -> None:
     _require_broken(act)
-    _go(act, act.ctx.number(BREAK_FOR_AIR, act.ctx.governing, act.fighter.name, dice=3), "on its dice")
+    _go(act, act.ctx.number(BREAK_FOR_AIR, act.ctx.default_rule, act.fighter.name, dice=3), "on its dice")
 
 
 def _require_broken(act: ActionContext) -> None:
     if not act.ctx.has(act.fighter.name, vocabulary.BROKEN):
-        act.ctx.fault(act.ctx.governing, f"{act.fighter.name} is not Broken.")
+        act.ctx.fault(act.ctx.default_rule, f"{act.fighter.name} is not Broken.")
 
 
 @vehicle_action(
@@ -233,7 +233,7 @@ def _require_broken(act: ActionContext) -> None:
 def burn_out(act: ActionContext) -> None:
     if not act.ctx.has(act.fighter.name, blaze.BLAZE):
         _require_broken(act)
-    markers = act.ctx.number(BURN_OUT, act.ctx.governing, act.fighter.name)
+    markers = act.ctx.number(BURN_OUT, act.ctx.default_rule, act.fighter.name)
     _BURN_OUT_MARKERS.set(act.ctx, act.fighter.name, to=markers)
 
 
@@ -242,7 +242,7 @@ def burn_out(act: ActionContext) -> None:
 )
 def turn_over(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
-    _go(act, ctx.number(SPUTTER, ctx.governing, name), "on its D3")
+    _go(act, ctx.number(SPUTTER, ctx.default_rule, name), "on its D3")
     _RESTART_BONUS.add(ctx, name)
 
 
@@ -252,9 +252,9 @@ def turn_over(act: ActionContext) -> None:
 )  # fmt: skip
 def free_wheel(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
-    _go(act, ctx.number(FREE_WHEEL, ctx.governing, name), "on its D6")
-    if ctx.offered(FREE_WHEEL, name):
-        ctx.number(FREE_WHEEL, ctx.governing, name)
+    _go(act, ctx.number(FREE_WHEEL, ctx.default_rule, name), "on its D6")
+    if ctx.optional_roll(FREE_WHEEL, name):
+        ctx.number(FREE_WHEEL, ctx.default_rule, name)
 
 
 @vehicle_action(
@@ -280,7 +280,7 @@ def _in_the_end_phase(act: ActionContext) -> None:
     if rules_state.ordered and (
         rules_state.stage != "end" or hooks.ROLLED_THIS_ROUND.get(act.ctx, verb, name)
     ):
-        act.ctx.fault(act.ctx.governing, f'"{verb}" belongs in the End phase, once a round.')
+        act.ctx.fault(act.ctx.default_rule, f'"{verb}" belongs in the End phase, once a round.')
     hooks.ROLLED_THIS_ROUND.mark(act.ctx, verb, name)
 
 

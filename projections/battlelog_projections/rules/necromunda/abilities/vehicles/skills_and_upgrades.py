@@ -69,7 +69,7 @@ declare.skill("Slalom", 89).grants(Can.TURN_ONCE).needs(driving.TURNS).written(
 def jink(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     able = core.can(ctx, hit.target, Can.DRIVE) and not hit.attack.hazard
-    if able and not _JINKED.get(ctx, name) and ctx.offered(JINK, name, wise=False):
+    if able and not _JINKED.get(ctx, name) and ctx.optional_roll(JINK, name, advisable=False):
         _JINKED.mark(ctx, name)
         hit.negated = ctx.test(JINK, ability.rule, TargetNumber(6, ability.name), name).passed
         hit.no_save = "a model takes one save, and it jinked"
@@ -91,7 +91,7 @@ def heavy_foot(act: ActionContext, ability: AbilityInstance) -> None:
     able = act.action.verb in ("moves", "rams") and core.can(ctx, who, Can.DRIVE)
     if (
         able
-        and ctx.offered(HEAVY_FOOT, who.name, wise=False)
+        and ctx.optional_roll(HEAVY_FOOT, who.name, advisable=False)
         and common.USED_THIS_ROUND.use(ctx, ability.name, who.name)
     ):
         extra = ctx.number(HEAVY_FOOT, ability.rule, who.name)

@@ -83,7 +83,7 @@ def _require_hurt(act: ActionContext, target: Fighter) -> None:
     ctx.resolve_uncertain(state_paths.wounds(name))
     hurt = ctx.state.models[name].wounds < target.base("W") or ctx.count(name, vocabulary.FLESH_WOUND)
     if not hurt and name == act.action.target:
-        ctx.fault(ctx.governing, f"{name} had lost no Wound and had no Flesh Wound.")
+        ctx.fault(ctx.default_rule, f"{name} had lost no Wound and had no Flesh Wound.")
 
 
 _CAUSE_PAIN.checks = _STOP_BLEEDING.checks = _require_hurt
@@ -105,7 +105,7 @@ def turn_the_blow(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     target_number = TargetNumber(5, f"{ability.name} 5+", (("AP", hit.ap),), words=("saved", "not saved"))
     allowed = hit.attack.melee and not hit.no_save and not hooks.has_trait(hit, "Hexagrammatic", "Phase")
-    if allowed and target_number.target <= 6 and ctx.offered(IRON_ARM, name):
+    if allowed and target_number.target <= 6 and ctx.optional_roll(IRON_ARM, name):
         hit.negated = ctx.test(IRON_ARM, ability.rule, target_number, name).passed
 
 

@@ -167,7 +167,7 @@ def _disrupted(act: ActionContext, rolled: TestResult, bonus: int) -> bool:
     for name in core.enemies(ctx, act.fighter):
         enemy = core.fighter(ctx, name)
         why = "faced a double 6" if rolled.natural == 12 else _why_not_disrupt(act, enemy)
-        if not ctx.offered(DISRUPT, name, wise=not why):
+        if not ctx.optional_roll(DISRUPT, name, advisable=not why):
             continue
         core.flag_unknown(ctx, enemy)
         if why:

@@ -105,7 +105,7 @@ def tempt_fate(act: ActionContext, _: AbilityInstance) -> None:
 @_FOREWARNING.during(when.STRUCK)
 def see_it_coming(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    if not hit.attack.hazard and ctx.offered(FOREWARNING, name):
+    if not hit.attack.hazard and ctx.optional_roll(FOREWARNING, name):
         if ctx.test(FOREWARNING, ability.rule, TargetNumber(2, ability.name), name).passed:
             hooks.shrug_off(hit)
         _FOREWARNING.end(ctx, hit.target)

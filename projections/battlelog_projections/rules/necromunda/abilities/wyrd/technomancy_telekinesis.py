@@ -125,7 +125,7 @@ def _shove(act: ActionContext, name: str, rule: Rule, extra: int = 0) -> int:
     """Pushes a fighter and returns the inches. The roll may be left out if nothing depends on it."""
     ctx, by = act.ctx, act.fighter.name
     matters = ctx.state.models[name].position or act.action.fact(INTO_TERRAIN)
-    if not matters and not ctx.offered(features.PUSH, name):
+    if not matters and not ctx.optional_roll(features.PUSH, name):
         return 0
     inches = ctx.number(features.PUSH, rule, by, name) + extra
     common.push(ctx, name, ctx.state.models[by].position, inches, rule)

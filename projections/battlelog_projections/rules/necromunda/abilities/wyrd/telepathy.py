@@ -58,7 +58,7 @@ _ZEALOT = power(
 def require_ready(act: ActionContext, target: Fighter) -> None:
     rules_state = act.ctx.rules_state
     if rules_state.ordered and target.name not in rules_state.ready:
-        act.ctx.fault(act.ctx.governing, f"{target.name} was not Ready.")
+        act.ctx.fault(act.ctx.default_rule, f"{target.name} was not Ready.")
 
 
 _HYPNOSIS.checks = require_ready

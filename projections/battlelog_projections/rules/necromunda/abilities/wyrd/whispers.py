@@ -92,7 +92,7 @@ _BLIGHT = power(
 def _succumbs(act: ActionContext, target: Fighter) -> bool:
     ctx = act.ctx
     choir = (casting.CHOIR, -powers.CHOIR_VOICES.get(ctx, act.fighter.name))
-    return not core.check(ctx, target, "Int", ctx.governing, choir).passed
+    return not core.check(ctx, target, "Int", ctx.default_rule, choir).passed
 
 
 @_BARRAGE.does
@@ -135,7 +135,7 @@ def gaze(act: ActionContext, target: Fighter) -> None:
 def howl(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check = nearby.of
     if check.rule == citations.RALLY and effects.affects_enemy(_HOWL, nearby.bearer, check):
-        if check.ctx.offered(check.purpose, check.fighter.name, wise=False):
+        if check.ctx.optional_roll(check.purpose, check.fighter.name, advisable=False):
             check.ctx.fault(ability.rule, f"{check.fighter.name} was too near {nearby.bearer.name} to Rally.")
         else:
             check.result = TestResult(False, 0)
