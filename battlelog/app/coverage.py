@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from battlelog_projections.kernel.coverage import CoverageEntry
-from battlelog_projections.rulesets import ruleset_named
+from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
 from battlelog_schemas.vocabulary import FactForm, Purpose, Verb, Vocabulary
 
 _AFTER_A_FACT: dict[FactForm, str] = {
@@ -49,7 +49,7 @@ class Coverage(Struct, frozen=True):
         return "\n".join(_page(self))
 
 
-def coverage(rules: str = "necromunda") -> Coverage:
+def coverage(rules: str = DEFAULT_RULES) -> Coverage:
     """Every named rule of a game system, with how far the audit enforces it and how it is written."""
     ruleset = ruleset_named(rules)
     words = ruleset.vocabulary

@@ -17,6 +17,7 @@ from battlelog_projections.bots import bots_for
 from battlelog_projections.disputes import proposals
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import opening
+from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
 from battlelog_projections.tournament.fold import Decision
 from battlelog_projections.tournament.state import Pairing
@@ -26,7 +27,7 @@ from battlelog_schemas.forces import Side
 from battlelog_schemas.tournament import Result, TournamentOpened
 from battlelog_schemas.tournament_pack import Pack
 
-RULES = player_commands.USUAL_RULES
+RULES = DEFAULT_RULES
 EVENTS = FINISHED, IN_PROGRESS = "Simulated Open", "Simulated Cup"
 _GANGS_IN_THE_FIELD = 6
 _PACK = Pack(tie_breaks=("sos", "margin", "casualties"), rounds=4, top_cut=4, rules=RULES)

@@ -21,7 +21,7 @@ from battlelog_events.store.reader import readable
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.lobby import Lobby
-from battlelog_projections.tournament.player_commands import USUAL_RULES
+from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.envelope import FORMAT_VERSION, Record, encode
 from battlelog_schemas.errors import NotFound, StorageError
@@ -59,7 +59,7 @@ def open_pairing(folder: Path, tournament: Tournament, table: Pairing) -> tuple[
     made = lobby.new_lobby(
         game,
         date.today().isoformat(),
-        tournament.pack.rules or USUAL_RULES,
+        tournament.pack.rules or DEFAULT_RULES,
         [player.name for player in table.players],
         label=f"{table.title}: {table.versus}"[:NAME_CHARACTERS],
         event=tournament.label,

@@ -6,7 +6,7 @@ from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import GameRepository
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.simulation.games import Played, numbered_game
-from battlelog_projections.rulesets import ruleset_named
+from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
 from battlelog_schemas.errors import BadInput
 
 _GAMES_IN_A_COMMIT = 20
@@ -16,7 +16,7 @@ def simulate(
     games: int,
     seed: int = 0,
     *,
-    rules: str = "necromunda",
+    rules: str = DEFAULT_RULES,
     workers: int = 1,
     scheduler: str | None = None,
     beam_options: Sequence[str] = (),

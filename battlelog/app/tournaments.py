@@ -12,6 +12,7 @@ from battlelog.app.tournament_service import TournamentService
 from battlelog_events.formats.text import unique_names
 from battlelog_events.integrity.grants import ORGANISER
 from battlelog_events.store.sqlite import Store
+from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_projections.tournament import player_commands
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.errors import BadInput
@@ -28,7 +29,7 @@ def new_tournament(
 ) -> TournamentService:
     """Open a tournament. Without a pack file it scores 3/1/0."""
     folder, scoring = data_folder(data), pack_in(pack) if pack else Pack()
-    scoring = replace(scoring, rules=rules or scoring.rules or player_commands.USUAL_RULES)
+    scoring = replace(scoring, rules=rules or scoring.rules or DEFAULT_RULES)
     opened = player_commands.opening(uuid.uuid4().hex, name, scoring, date)
     with Store(folder) as store, store.transaction():
         stored = TournamentRepository(store)

@@ -6,10 +6,11 @@ import typer
 
 from battlelog.app import coverage as use_cases
 from battlelog.cli.common import Data, Json, print_bytes, print_json
+from battlelog_projections.rulesets import DEFAULT_RULES
 
 
 def coverage(
-    rules: Annotated[str, typer.Option("--rules", help="The game system.")] = "necromunda",
+    rules: Annotated[str, typer.Option("--rules", help="The game system.")] = DEFAULT_RULES,
     as_json: Json = False,
     data: Data = None,
 ) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster
@@ -26,7 +26,7 @@ class RosterReport(Struct, frozen=True):
 
 
 def check_roster(roster: Roster, club: ClubFile | None, budget: int | None = None) -> RosterReport:
-    rules = roster.rules or next(iter(RULESETS))
+    rules = roster.rules or DEFAULT_RULES
     checked = ruleset_named(rules).with_club(club).check_roster(roster)
     models = checked.models
     entries = {model.name: entry for model, entry in zip(models, roster.entries, strict=True)}

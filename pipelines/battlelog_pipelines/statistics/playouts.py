@@ -17,7 +17,7 @@ from battlelog_projections.disputes.cases import concerned, disputes_in
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import GameOpened
@@ -113,7 +113,7 @@ def of_rosters(
     named = {ruleset_named(roster.rules).name for roster in rosters if roster.rules}
     if rules is None and len(named) > 1:
         raise BadInput(f"the rosters are for different rules: {' and '.join(sorted(named))}")
-    ruleset = ruleset_named(rules or min(named, default=next(iter(RULESETS))))
+    ruleset = ruleset_named(rules or min(named, default=DEFAULT_RULES))
     names = unique_names([roster.name or roster.gang or "Roster" for roster in rosters])
     ruleset, crews = ruleset.with_club(read_club_file(folder)), []
     for name, roster in zip(names, rosters, strict=True):

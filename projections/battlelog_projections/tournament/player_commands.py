@@ -26,8 +26,6 @@ from battlelog_schemas.tournament import (
 )
 from battlelog_schemas.tournament_pack import Pack
 
-USUAL_RULES = "necromunda"
-
 
 def opening(
     stream_id: str, label: str, pack: Pack, date: str | None = None, origin: Origin = "real"

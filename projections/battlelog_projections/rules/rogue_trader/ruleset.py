@@ -113,7 +113,7 @@ class RogueTrader(Ruleset[RogueTraderState]):
         )
 
     def build_model(self, gang: str | None, entry: RosterEntry) -> forces.Model:
-        return model_builder.completed(self, entry, super().muster(gang, entry))
+        return model_builder.completed(self, entry, super().build_model(gang, entry))
 
     def weapon_name(self, written: str) -> str | None:
         return weapon.name if (weapon := model_builder.WEAPONS.get(key(written))) else None

@@ -108,7 +108,7 @@ class SixthEditionDraft(Ruleset[DraftState]):
         return range(recorded, 5) if isinstance(recorded, int) and path.aspect == "counter" else ()
 
     def build_model(self, gang: str | None, entry: RosterEntry) -> forces.Model:
-        return model_builder.equipped(self, super().muster(gang, entry))
+        return model_builder.equipped(self, super().build_model(gang, entry))
 
     def roster_advice(self, models: Sequence[forces.Model]) -> Iterable[str]:
         return model_builder.lacking(self, models)
