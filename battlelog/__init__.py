@@ -3,26 +3,28 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from battlelog_schemas.errors import BadInput as BadInput
-from battlelog_schemas.errors import BrokenChain as BrokenChain
-from battlelog_schemas.errors import Conflict as Conflict
-from battlelog_schemas.errors import NotFound as NotFound
-from battlelog_schemas.errors import StorageError as StorageError
+from battlelog_schemas.errors import (
+    BadInput as BadInput,
+    BrokenChain as BrokenChain,
+    Conflict as Conflict,
+    NotFound as NotFound,
+    StorageError as StorageError,
+)
 
 if TYPE_CHECKING:
-    from battlelog.app.audit import audit as audit
-    from battlelog.app.audit import replay as replay
+    from battlelog.app.audit import audit as audit, replay as replay
     from battlelog.app.backup import backup as backup
     from battlelog.app.catalogue import catalogue as catalogue
     from battlelog.app.coverage import coverage as coverage
-    from battlelog.app.disputes import case as case
-    from battlelog.app.disputes import case_html as case_html
-    from battlelog.app.disputes import compare as compare
-    from battlelog.app.disputes import dispute as dispute
-    from battlelog.app.disputes import disputes as disputes
-    from battlelog.app.disputes import rule as rule
-    from battlelog.app.games import export as export
-    from battlelog.app.games import games as games
+    from battlelog.app.disputes import (
+        case as case,
+        case_html as case_html,
+        compare as compare,
+        dispute as dispute,
+        disputes as disputes,
+        rule as rule,
+    )
+    from battlelog.app.games import export as export, games as games
     from battlelog.app.importing import import_files as import_files
     from battlelog.app.odds import odds as odds
     from battlelog.app.post_battle import sheet as sheet
@@ -30,19 +32,16 @@ if TYPE_CHECKING:
     from battlelog.app.rosters import roster as roster
     from battlelog.app.schema import schema as schema
     from battlelog.app.simulation import simulate as simulate
-    from battlelog.app.standings import standings as standings
-    from battlelog.app.standings import tournament_stats as tournament_stats
-    from battlelog.app.statistics import dice as dice
-    from battlelog.app.statistics import playout as playout
-    from battlelog.app.statistics import stats as stats
-    from battlelog.app.tokens import revoke as revoke
-    from battlelog.app.tokens import token as token
-    from battlelog.app.tournaments import new_tournament as new_tournament
-    from battlelog.app.tournaments import tournament as tournament
-    from battlelog.app.tournaments import tournaments as tournaments
+    from battlelog.app.standings import standings as standings, tournament_stats as tournament_stats
+    from battlelog.app.statistics import dice as dice, playout as playout, stats as stats
+    from battlelog.app.tokens import revoke as revoke, token as token
+    from battlelog.app.tournaments import (
+        new_tournament as new_tournament,
+        tournament as tournament,
+        tournaments as tournaments,
+    )
     from battlelog.app.verification import verify as verify
-    from battlelog.app.warehouse import build as build
-    from battlelog.app.warehouse import sql as sql
+    from battlelog.app.warehouse import build as build, sql as sql
     from battlelog.server.demo import demo as demo
     from battlelog.server.serve import serve as serve
 

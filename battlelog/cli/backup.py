@@ -7,14 +7,7 @@ from typing import Annotated
 import typer
 
 from battlelog.app import backup as use_cases
-from battlelog.cli.common import (
-    FOUND_SOMETHING,
-    Data,
-    Json,
-    print_json,
-    say,
-    warn,
-)
+from battlelog.cli.common import FOUND_SOMETHING, Data, Json, print_json, say, warn
 
 
 def backup(

@@ -8,14 +8,7 @@ from typing import Annotated
 import typer
 
 from battlelog.app import receipts as use_cases
-from battlelog.cli.common import (
-    Data,
-    Json,
-    StoredGame,
-    print_json,
-    save,
-    say,
-)
+from battlelog.cli.common import Data, Json, StoredGame, print_json, save, say
 from battlelog_schemas.errors import BadInput
 
 

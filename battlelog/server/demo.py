@@ -5,8 +5,7 @@ from contextlib import nullcontext
 
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.demo import Progress, prepare
-from battlelog.server import listening
-from battlelog.server import serve as server
+from battlelog.server import listening, serve as server
 
 
 def demo(

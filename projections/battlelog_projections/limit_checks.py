@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from battlelog_events.formats.notation.header import ID
 from battlelog_projections.replay.steps import group_into_steps, opening
-from battlelog_schemas import events as ev
-from battlelog_schemas import limits
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Model, Stat

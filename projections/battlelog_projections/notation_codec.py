@@ -12,13 +12,12 @@ from battlelog_events.formats.notation.reader import ParsedBattle, read_battle, 
 from battlelog_events.formats.notation.writer import BattleWriter
 from battlelog_projections import limit_checks
 from battlelog_projections.audit.auditor import Auditor, is_play
-from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.kernel import Ruleset
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.log_writer import LogWriter
 from battlelog_projections.replay.steps import Step, group_into_steps, opening, standing
 from battlelog_projections.rulesets import ruleset_named
-from battlelog_schemas import events as ev
-from battlelog_schemas import limits
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput

@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.kernel import Ruleset
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.vocabulary import Vocabulary
 

@@ -3,8 +3,7 @@ import json
 import re
 
 import pytest
-from hypothesis import assume, example, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, example, given, settings, strategies as st
 from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold

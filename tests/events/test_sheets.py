@@ -4,8 +4,7 @@ import zipfile
 
 import pytest
 import xlsxwriter
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from battlelog_events.formats.spreadsheets import Row, find_header, read_rows
 from battlelog_schemas import limits

@@ -98,7 +98,7 @@ def test_case_needs_eight(case):
             hit {first}, confirm {second}{", wound 1" * expect["hit"]}"""
         report = audited(play, ", W 2): gun", header="weapon: gun (long 9, strength 3)")
         assert not report.violations
-        assert throws(report, "hit")[0].need.target == expect["needed"]
+        assert throws(report, "hit")[0].target_number.target == expect["needed"]
 
 
 def test_case_wound_double_six(case):
@@ -113,7 +113,7 @@ def test_case_needler(case):
         play = f'Ash shoots Bo at 9": hit 4, wound 4, save {given["save_die"]}'
         kit = f"weapon: needler (long 9, strength 3, save {given['save_modifier']:+})"
         (save,) = throws(audited(play, "): needler", f"): {given['armour'] or ''}", kit), "save")
-        assert (save.need.target, save.passed) == (expect["needed"], expect["saved"])
+        assert (save.target_number.target, save.passed) == (expect["needed"], expect["saved"])
 
 
 def test_case_deviation_cap(case):
@@ -147,7 +147,7 @@ def test_case_break_off(case):
 
     most, blows = expect["max_retreat_in"], expect["free_blows"]
     assert not leave(most, blows).violations
-    assert throws(leave(most, blows), "hit")[0].need.target == expect["needed"]
+    assert throws(leave(most, blows), "hit")[0].target_number.target == expect["needed"]
     assert leave(most + 1, blows).violations
     assert leave(most, blows + 1).violations
 
@@ -156,7 +156,7 @@ def test_case_rally_lone(case):
     for given, expect in case("rt-rally-lone"):
         play = f"Bo moves 1\nAsh tests rout: rout 6+6\nAsh rallies: rally {dice(given['test_dice'])}"
         report = audited(play)
-        assert (report.violations, throws(report, "rally")[0].need.target) == ([], expect["Ld_used"])
+        assert (report.violations, throws(report, "rally")[0].target_number.target) == ([], expect["Ld_used"])
         assert ("routing" not in report.state.models["Ash"].conditions) == expect["rallied"]
 
 

@@ -18,7 +18,7 @@ from battlelog_projections.audit.search import (
     paths_touched,
 )
 from battlelog_projections.audit.trial import IN_DOUBT, StepInput, Trial
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve

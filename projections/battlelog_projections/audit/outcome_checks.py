@@ -3,8 +3,7 @@
 from typing import Any
 
 from battlelog_projections.audit.trial import MISTAKE, STRAY_ROLL, Fault, Trial
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.state_paths import StatePath

@@ -4,8 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Rule, TargetNumber
 from battlelog_projections.replay.describe import faces, plural
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step

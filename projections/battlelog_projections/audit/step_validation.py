@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from battlelog_projections.audit.report import Gap
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas import events as ev
-from battlelog_schemas import limits
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.vocabulary import POSITIONS, Vocabulary
 
 UNREADABLE = Rule("Unreadable steps")

@@ -12,8 +12,7 @@ from typing import Generic, Literal
 from msgspec import Struct
 
 from battlelog_projections.audit.report import Gap, RollReport, Tally, Violation
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule, geometry
 from battlelog_projections.kernel.context import Aim, RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import (

@@ -14,8 +14,7 @@ from battlelog_projections.replay.log_writer import LogWriter
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas import events as ev
-from battlelog_schemas import limits
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.vocabulary import POSITIONS
 
 

@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll, totals

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
 from battlelog_projections.audit.auditor import Auditor
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.target_numbers import (
     Reroll,
@@ -15,12 +15,7 @@ from battlelog_projections.kernel.target_numbers import (
     total,
     totals,
 )
-from battlelog_projections.recorder.questions import (
-    ChoiceWanted,
-    Extra,
-    Question,
-    RollWanted,
-)
+from battlelog_projections.recorder.questions import ChoiceWanted, Extra, Question, RollWanted
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Rolled

@@ -5,8 +5,7 @@ from collections.abc import Container, Iterator
 from battlelog_projections.audit import step_validation
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas import events as ev
-from battlelog_schemas import limits
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.vocabulary import Vocabulary

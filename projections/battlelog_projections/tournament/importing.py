@@ -15,13 +15,7 @@ from battlelog_events.formats.results.rows import ResultRow
 from battlelog_events.formats.text import fold
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.fold import TOURNAMENT
-from battlelog_projections.tournament.from_results import (
-    ParsedEvent,
-    events_for,
-    fixture,
-    respelt,
-    verdict,
-)
+from battlelog_projections.tournament.from_results import ParsedEvent, events_for, fixture, respelt, verdict
 from battlelog_projections.tournament.results import result_row
 from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.tournament import NO_ROUND, PackChanged, Result, ResultRecorded, TournamentEvent

@@ -8,12 +8,7 @@ from battlelog_projections.tournament import pairing
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.tournament import (
-    SEATS_AT_A_TABLE,
-    TablePaired,
-    TournamentEvent,
-    TournamentFinished,
-)
+from battlelog_schemas.tournament import SEATS_AT_A_TABLE, TablePaired, TournamentEvent, TournamentFinished
 
 
 def pair(tournament: Tournament, *, early: bool = False) -> list[TournamentEvent]:

@@ -3,8 +3,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import battlelog
 from battlelog_events.store.sqlite import Store

@@ -8,8 +8,7 @@ from battlelog_projections.games import game_from_bytes
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.declarations import DeclaredTwice, declared_in
 from battlelog_projections.rules import necromunda
-from battlelog_projections.rules.necromunda import hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
+from battlelog_projections.rules.necromunda import hits, timings as when, vocabulary
 from battlelog_projections.rules.necromunda.abilities.wyrd import casting
 from battlelog_projections.rules.necromunda.declarations import Declarations
 from battlelog_projections.rules.necromunda.ruleset import RULESET, Necromunda

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from battlelog_projections.rosters import check_roster
 from battlelog_projections.rules.necromunda.ruleset import RULESET

@@ -179,7 +179,7 @@ def test_pinning(case):
             header=gun(traits="Assault 1, Pinning"),
         )
         (test,) = throws(report, "pinning")
-        assert (test.need.target, test.passed) == (8 + expected["modifier"], expected["passed"])
+        assert (test.target_number.target, test.passed) == (8 + expected["modifier"], expected["passed"])
         assert (report.state.units["Targets"].conditions or ("normal",)) == (expected["condition"],)
 
 

@@ -4,8 +4,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from battlelog_projections.tournament import player_commands, result_commands, round_commands
 from battlelog_schemas.errors import BadInput

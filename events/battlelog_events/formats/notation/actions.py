@@ -5,8 +5,7 @@ import re
 from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
 from battlelog_events.formats.text import fold
-from battlelog_schemas import events as ev
-from battlelog_schemas import limits
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.vocabulary import Purpose
 

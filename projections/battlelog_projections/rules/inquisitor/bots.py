@@ -8,11 +8,11 @@ from random import Random
 
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.inquisitor import characters, charts, vocabulary
-from battlelog_projections.rules.inquisitor.characters import InquisitorState, Wielded
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import Declared, Fact, GameEnded, RoundStarted
 from battlelog_schemas.forces import Gear, Model, Side, Stat, Weapon, WeaponProfile
+from . import characters, charts, vocabulary
+from .characters import InquisitorState, Wielded
 
 LAST_TURN = 12
 _OPENING_YARDS = 24.0

@@ -5,15 +5,20 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow, RulesContext
-from battlelog_projections.kernel.notes import RulesState
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber, TestResult
+from battlelog_projections.kernel import (
+    CannotFollow,
+    Modifier,
+    Rule,
+    RulesContext,
+    RulesState,
+    TargetNumber,
+    TestResult,
+)
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.inquisitor import vocabulary
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import Model, Stat
+from . import vocabulary
 
 
 class Turn(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Inquisitor's rules by name, each with its section of the summary sheets and how far it is enforced."""
 
-from battlelog_projections.rules.inquisitor.declarations import Declarations
+from .declarations import Declarations
 
 declare = Declarations()
 

@@ -2,16 +2,15 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
+from battlelog_projections.kernel import Modifier, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import citations, injuries, vocabulary
-from battlelog_projections.rules.inquisitor.characters import Context, Wielded, nearest
-from battlelog_projections.rules.inquisitor.declarations import Declarations
-from battlelog_projections.rules.inquisitor.shooting import HIT_OR_MISS, pin
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import Stat
 from battlelog_schemas.vocabulary import Verb
+from . import characters as who, citations, injuries, vocabulary
+from .characters import Context, Wielded, nearest
+from .declarations import Declarations
+from .shooting import HIT_OR_MISS, pin
 
 declare = Declarations()
 

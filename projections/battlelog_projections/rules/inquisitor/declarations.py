@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from battlelog_projections.kernel import declarations
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule, declarations
 from battlelog_projections.kernel.coverage import CoverageEntry, status_of
-from battlelog_projections.rules.inquisitor.characters import Context
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from .characters import Context
 
 Play = Callable[[Context, Declared], None]
 CITED_RULES = declarations.Section[str, CoverageEntry]("rule")

@@ -6,16 +6,14 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Rule
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import charts, citations, vocabulary
-from battlelog_projections.rules.inquisitor.characters import Context, nearest
-from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_schemas.events import Declared
 from battlelog_schemas.forces import Stat
 from battlelog_schemas.vocabulary import Verb
+from . import characters as who, charts, citations, vocabulary
+from .characters import Context, nearest
+from .declarations import Declarations
 
 declare = Declarations()
 

@@ -4,13 +4,12 @@ import math
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.target_numbers import Modifier
-from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import citations, vocabulary
-from battlelog_projections.rules.inquisitor.characters import Context, nearest
-from battlelog_projections.rules.inquisitor.declarations import Declarations
+from battlelog_projections.kernel import Modifier
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import characters as who, citations, vocabulary
+from .characters import Context, nearest
+from .declarations import Declarations
 
 declare = Declarations()
 

@@ -2,28 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from battlelog_projections.kernel import Ruleset, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
-from battlelog_projections.kernel.declarations import declared_in
-from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
-from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import (
-    citations,
-    combat,
-    injuries,
-    movement,
-    shooting,
-    turns,
-    vocabulary,
-)
-from battlelog_projections.rules.inquisitor.characters import Context, InquisitorState
-from battlelog_projections.rules.inquisitor.declarations import CITED_RULES, Action
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
+from . import characters as who, citations, combat, injuries, movement, shooting, turns, vocabulary
+from .characters import Context, InquisitorState
+from .declarations import CITED_RULES, Action
 
 
 class Inquisitor(Ruleset[InquisitorState]):

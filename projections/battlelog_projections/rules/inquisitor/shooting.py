@@ -2,14 +2,12 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
-from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import charts, citations, injuries, movement, vocabulary
-from battlelog_projections.rules.inquisitor.characters import Context, Wielded, nearest
-from battlelog_projections.rules.inquisitor.declarations import Declarations
+from battlelog_projections.kernel import CannotFollow, Modifier, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import characters as who, charts, citations, injuries, movement, vocabulary
+from .characters import Context, Wielded, nearest
+from .declarations import Declarations
 
 declare = Declarations()
 

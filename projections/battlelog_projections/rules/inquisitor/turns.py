@@ -2,17 +2,16 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.inquisitor import characters as who
-from battlelog_projections.rules.inquisitor import citations, injuries, movement, shooting, vocabulary
-from battlelog_projections.rules.inquisitor.characters import Context, InquisitorState, Turn
-from battlelog_projections.rules.inquisitor.charts import LOCATIONS
-from battlelog_projections.rules.inquisitor.declarations import Declarations
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import characters as who, citations, injuries, movement, shooting, vocabulary
+from .characters import Context, InquisitorState, Turn
+from .charts import LOCATIONS
+from .declarations import Declarations
 
 declare = Declarations()
 

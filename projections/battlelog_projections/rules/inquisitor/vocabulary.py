@@ -1,8 +1,8 @@
 """The words of Inquisitor's notation, except the verbs, which are declared with their actions."""
 
 from battlelog_projections.kernel.declarations import SETTINGS, Declarations
-from battlelog_projections.rules.inquisitor import charts
 from battlelog_schemas.vocabulary import D3, FactForm, Setting, Vocabulary, numbered
+from . import charts
 
 declare = Declarations()
 

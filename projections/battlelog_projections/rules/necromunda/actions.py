@@ -2,14 +2,13 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import citations, core, turns, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.declarations import FACT_RULES, Action
-from battlelog_projections.rules.necromunda.state import Activation, Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Cost
 from battlelog_schemas.events import Declared
+from . import citations, core, timings as when, turns, vocabulary
+from .declarations import FACT_RULES, Action
+from .state import Activation, Context
+from .timings import ActionContext, Cost
 
 _ACTIONS_SPENT: dict[Cost, int] = {"free": 0, "simple": 1, "basic": 1, "double": 2}
 

@@ -2,17 +2,14 @@
 
 import math
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.procedures import Procedure
-from battlelog_projections.kernel.target_numbers import TestResult
+from battlelog_projections.kernel import Procedure, Rule, TestResult, geometry
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import board, citations, core, hits, targeting
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import Attack, Hit
 from battlelog_schemas.vocabulary import Die, numbered
+from . import board, citations, core, hits, targeting
+from .capabilities import WeaponCan
+from .declarations import Declarations
+from .state import Context
+from .timings import Attack, Hit
 
 declare = Declarations()
 

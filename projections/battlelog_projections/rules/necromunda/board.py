@@ -4,8 +4,8 @@ import math
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import vocabulary
 from battlelog_schemas.forces import Terrain
+from . import vocabulary
 
 BASE = 1.0
 _ACROSS_A_BASE = (0.0, -0.5, 0.5, -0.25, 0.25)

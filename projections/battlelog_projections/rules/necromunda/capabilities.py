@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from battlelog_projections.kernel.abilities import Capability
+from battlelog_projections.kernel import Capability
 
 
 class WeaponCan(Capability):

@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.abilities import AbilityIndex
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.procedures import Procedure
+from battlelog_projections.kernel import AbilityIndex, Flag, Procedure, Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
 from battlelog_schemas.events import ContactChanged, CounterChanged, Face, Outcome, StatusChanged
+from . import board, citations, core, timings as when, vocabulary
+from .capabilities import Can
+from .declarations import Declarations
+from .fighters import Fighter
+from .state import Context
 
 declare = Declarations()
 

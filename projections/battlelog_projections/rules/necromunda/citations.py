@@ -1,6 +1,6 @@
 """The core rules by name, with their pages in the August 2022 compilation."""
 
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 
 
 def cite(name: str, page: int) -> Rule:

@@ -4,28 +4,17 @@ import math
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Flag, Rule, TargetNumber, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import (
-    board,
-    casualties,
-    citations,
-    core,
-    melee,
-    targeting,
-    vocabulary,
-)
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
-from battlelog_projections.rules.necromunda.general_actions import allowance, travel
-from battlelog_projections.rules.necromunda.state import Context, Melee
-from battlelog_projections.rules.necromunda.timings import ActionContext, Movement
 from battlelog_schemas.vocabulary import D3, Verb
+from . import board, casualties, citations, core, melee, targeting, vocabulary
+from .capabilities import Can, WeaponCan
+from .declarations import Declarations
+from .fighters import WieldedWeapon
+from .general_actions import allowance, travel
+from .state import Context, Melee
+from .timings import ActionContext, Movement
 
 declare = Declarations()
 

@@ -2,14 +2,11 @@
 
 from enum import Enum
 
-from battlelog_projections.kernel.abilities import C, Timing
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.fighters import CONFERRED, Fighter
-from battlelog_projections.rules.necromunda.state import Context
+from battlelog_projections.kernel import C, Modifier, Rule, TargetNumber, TestResult, Timing
+from . import timings as when, vocabulary
+from .capabilities import Can
+from .fighters import CONFERRED, Fighter
+from .state import Context
 
 _PURPOSES = {
     "I": vocabulary.INITIATIVE,

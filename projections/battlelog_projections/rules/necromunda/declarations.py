@@ -5,15 +5,12 @@ from enum import Enum
 
 from msgspec import Struct
 
-from battlelog_projections.kernel import declarations
-from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.declarations import Section
-from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.citations import cite
-from battlelog_projections.rules.necromunda.fighters import Kind
-from battlelog_projections.rules.necromunda.timings import ActionContext, Cost
+from battlelog_projections.kernel import Ability, Rule, Section, declarations
 from battlelog_schemas.vocabulary import Verb
+from . import vocabulary
+from .citations import cite
+from .fighters import Kind
+from .timings import ActionContext, Cost
 
 Handler = Callable[[ActionContext], None]
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_projections import notation_codec
 from battlelog_projections.games import Game, game_from_bytes
+from battlelog_projections.kernel import Ruleset
 from battlelog_projections.kernel.coverage import CoverageEntry
-from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.odds.duel import Choices, Duel
 from battlelog_projections.odds.summary import Chances, in_game
-from battlelog_projections.rules.necromunda.kit import known_names
-from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import Catalogue
 from battlelog_schemas.errors import BadInput, did_you_mean
+from .kit import known_names
+from .state import NecromundaState
 
 
 def choices(catalogue: Catalogue, covered: Iterable[CoverageEntry]) -> Choices:

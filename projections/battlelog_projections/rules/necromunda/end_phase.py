@@ -2,20 +2,16 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.procedures import Procedure
-from battlelog_projections.kernel.target_numbers import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import board, casualties, citations, core, turns, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.state import Context, NecromundaState, VariableScopeNote
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import board, casualties, citations, core, timings as when, turns, vocabulary
+from .capabilities import Can
+from .declarations import Declarations
+from .state import Context, NecromundaState, VariableScopeNote
 
 declare = Declarations()
 

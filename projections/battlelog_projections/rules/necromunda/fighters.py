@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import Abilities, AbilityIndex
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
+from battlelog_projections.kernel import Abilities, AbilityIndex
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Model, Stat, WeaponProfile
+from .capabilities import WeaponCan
 
 Kind = Literal[
     "trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting", "terrain"

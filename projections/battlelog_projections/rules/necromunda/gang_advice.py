@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from battlelog_projections.rules.necromunda.kit import Carried
-from battlelog_projections.rules.necromunda.model_builder import Recruit
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import FighterEntry, GangEntry
+from .kit import Carried
+from .model_builder import Recruit
 
 _WEAPON_SLOTS = 3
 # A captain's type, and the type of which his new gang needs two (page 340).

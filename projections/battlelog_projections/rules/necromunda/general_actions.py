@@ -2,18 +2,16 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Rule
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.rules.necromunda import board, casualties, citations, core, vocabulary, weapons
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
 from battlelog_schemas.vocabulary import Verb
+from . import board, casualties, citations, core, timings as when, vocabulary, weapons
+from .actions import end_activation
+from .capabilities import Can, WeaponCan
+from .declarations import Declarations
+from .fighters import Fighter
+from .state import Context
+from .timings import ActionContext, Attack
 
 declare = Declarations()
 

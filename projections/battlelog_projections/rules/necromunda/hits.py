@@ -2,20 +2,16 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.procedures import Procedure
-from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
+from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
-from battlelog_projections.rules.necromunda import casualties, citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.fighters import Fighter, wielded
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import Attack, Hit
 from battlelog_schemas.events import WoundsLost
 from battlelog_schemas.forces import Stat, WeaponProfile
+from . import casualties, citations, core, timings as when, vocabulary
+from .capabilities import Can, WeaponCan
+from .fighters import Fighter, wielded
+from .state import Context
+from .timings import Attack, Hit
 
 _WOUND_REROLLED = Flag("round")
 

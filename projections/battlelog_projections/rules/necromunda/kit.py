@@ -6,17 +6,12 @@ from dataclasses import dataclass, field
 
 from battlelog_events.formats import text
 from battlelog_events.formats.rosters import cells
-from battlelog_projections.rules.necromunda import roster_profiles
-from battlelog_projections.rules.necromunda.weapon_names import (
-    Listing,
-    is_master_crafted,
-    listing,
-    profile_named,
-)
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import Catalogue, ProfileEntry, WeaponEntry
 from battlelog_schemas.forces import Gear, Weapon, WeaponProfile
 from battlelog_schemas.roster import RosterEntry
+from . import roster_profiles
+from .weapon_names import Listing, is_master_crafted, listing, profile_named
 
 
 @dataclass

@@ -2,17 +2,15 @@
 
 from collections import Counter
 
-from battlelog_projections.kernel.procedures import Procedure
-from battlelog_projections.kernel.target_numbers import Reroll
+from battlelog_projections.kernel import Procedure, Reroll
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import board, citations, core, hits, shooting, vocabulary, weapons
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Fight, Hit
+from . import board, citations, core, hits, shooting, timings as when, vocabulary, weapons
+from .capabilities import Can, WeaponCan
+from .declarations import Declarations
+from .fighters import Fighter, WieldedWeapon, unarmed
+from .state import Context
+from .timings import ActionContext, Attack, Fight, Hit
 
 declare = Declarations()
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from battlelog_events.formats import text
-from battlelog_projections.kernel.abilities import AbilityIndex
-from battlelog_projections.rules.necromunda.fighters import LEARNT
-from battlelog_projections.rules.necromunda.kit import Kit, known_names, sort_kit
+from battlelog_projections.kernel import AbilityIndex
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, Catalogue, FighterEntry
 from battlelog_schemas.errors import BadInput, did_you_mean, nearest
 from battlelog_schemas.forces import Model, Stat
 from battlelog_schemas.roster import Roster, RosterEntry
+from .fighters import LEARNT
+from .kit import Kit, known_names, sort_kit
 
 
 @dataclass(frozen=True)

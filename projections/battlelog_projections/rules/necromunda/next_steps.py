@@ -1,12 +1,12 @@
 """Lists the steps that may come next in a game, for the recorder to offer and bots to choose from."""
 
-from battlelog_projections.kernel.ruleset import Ruleset
+from battlelog_projections.kernel import Ruleset
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import end_phase, turns, vocabulary
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.fighters import CONFERRED
-from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
+from . import end_phase, turns, vocabulary
+from .capabilities import WeaponCan
+from .fighters import CONFERRED
+from .state import NecromundaState
 
 _AFTER_A_FIGHT = ("reacts against", "consolidates")
 

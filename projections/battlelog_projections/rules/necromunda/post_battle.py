@@ -3,22 +3,19 @@
 from collections.abc import Iterator
 
 from battlelog_projections.audit.report import Report
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.procedures import Procedure
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
-from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.end_phase import RALLY
-from battlelog_projections.rules.necromunda.state import Context
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import Catalogue
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury, lasting_injury
 from battlelog_schemas.vocabulary import D3, Die, Verb
+from . import vocabulary
+from .declarations import Declarations
+from .end_phase import RALLY
+from .state import Context
 
 declare = Declarations()
 

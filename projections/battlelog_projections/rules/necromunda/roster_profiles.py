@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from battlelog_projections.rules.necromunda.weapon_names import profile_named
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import ProfileEntry, WeaponEntry, rows
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, WeaponProfile
+from .weapon_names import profile_named
 
 _RENAMED = {"pistol": "Sidearm", "pulverize": "Pulverise"}
 _SPELT_OUT = {"template": "T", "engaged": "E", "melee": "E"}

@@ -4,18 +4,21 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from battlelog_projections.audit.report import Report
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Ruleset, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
-from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.rosters import CheckedRoster
-from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.odds.duel import Choices, Duel
 from battlelog_projections.odds.summary import Chances
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
-from battlelog_projections.rules.necromunda import (
+from battlelog_schemas import events as ev
+from battlelog_schemas.catalogue.necromunda import Catalogue, load
+from battlelog_schemas.forces import Model
+from battlelog_schemas.roster import Roster, RosterEntry
+from battlelog_schemas.vocabulary import Die
+from . import (
     abilities,
     actions,
     blasts,
@@ -35,16 +38,11 @@ from battlelog_projections.rules.necromunda import (
     vocabulary,
     weapons,
 )
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.gang_advice import advice
-from battlelog_projections.rules.necromunda.kit import known_names
-from battlelog_projections.rules.necromunda.state import Context, NecromundaState
-from battlelog_projections.rules.necromunda.timings import Witnessed
-from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue.necromunda import Catalogue, load
-from battlelog_schemas.forces import Model
-from battlelog_schemas.roster import Roster, RosterEntry
-from battlelog_schemas.vocabulary import Die
+from .fighters import Fighter
+from .gang_advice import advice
+from .kit import known_names
+from .state import Context, NecromundaState
+from .timings import Witnessed
 
 
 class Necromunda(Ruleset[NecromundaState]):

@@ -2,23 +2,12 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import (
-    blasts,
-    board,
-    citations,
-    core,
-    hits,
-    targeting,
-    vocabulary,
-    weapons,
-)
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit
+from battlelog_projections.kernel import CannotFollow, TargetNumber, TestResult
 from battlelog_schemas.vocabulary import Verb
+from . import blasts, board, citations, core, hits, targeting, timings as when, vocabulary, weapons
+from .capabilities import Can, WeaponCan
+from .declarations import Declarations
+from .timings import ActionContext, Attack, Hit
 
 declare = Declarations()
 

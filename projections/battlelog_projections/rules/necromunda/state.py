@@ -4,10 +4,9 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.context import RulesContext
-from battlelog_projections.kernel.notes import Note, RulesState
+from battlelog_projections.kernel import Note, RulesContext, RulesState
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda.fighters import Fighter
+from .fighters import Fighter
 
 Scope = Literal["activation", "round", "game"]
 

@@ -2,16 +2,14 @@
 
 from typing import Literal
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.procedures import Procedure
+from battlelog_projections.kernel import Procedure, Rule, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
+from . import board, citations, core, vocabulary
+from .capabilities import Can
+from .fighters import Fighter
+from .state import Context
+from .timings import ActionContext, Attack
 
 Band = Literal["short", "long"]
 _SLACK = 2 * geometry.TOLERANCE

@@ -6,15 +6,12 @@ from typing import Generic, Literal
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.abilities import C, Timing
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.kernel.target_numbers import Modifier, Reroll, TestResult
+from battlelog_projections.kernel import C, Modifier, Reroll, Rule, Ruleset, TestResult, Timing
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
-from battlelog_projections.rules.necromunda.state import Context, NecromundaState
 from battlelog_schemas.events import Declared, Face
+from .capabilities import WeaponCan
+from .fighters import Fighter, WieldedWeapon
+from .state import Context, NecromundaState
 
 Cost = Literal["simple", "basic", "double", "free"]
 

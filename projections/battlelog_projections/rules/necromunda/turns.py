@@ -4,19 +4,16 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import Timing
+from battlelog_projections.kernel import Flag, Procedure, Timing
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.procedures import Procedure
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Activation, Context, NecromundaState, Streak
 from battlelog_schemas.vocabulary import Verb
+from . import board, citations, core, timings as when, vocabulary
+from .capabilities import Can
+from .declarations import Declarations
+from .fighters import Fighter
+from .state import Activation, Context, NecromundaState, Streak
 
 declare = Declarations()
 

@@ -1,6 +1,6 @@
 """The statuses, rolls and facts that many rules share. Other words are declared beside their rule."""
 
-from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.kernel import Declarations
 from battlelog_schemas.catalogue.necromunda.entries import FIGHTER_KEYS, VEHICLE_KEYS
 from battlelog_schemas.vocabulary import Die, Vocabulary
 

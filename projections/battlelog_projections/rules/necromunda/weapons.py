@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Rule
 from battlelog_projections.kernel.target_numbers import TargetNumber, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_projections.rules.necromunda import citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import Attack
 from battlelog_schemas.events import WeaponUse
+from . import citations, core, timings as when, vocabulary
+from .capabilities import WeaponCan
+from .declarations import Declarations
+from .fighters import Fighter, WieldedWeapon
+from .state import Context
+from .timings import Attack
 
 declare = Declarations()
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from battlelog_projections.kernel import declarations
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader.units import Unit
+from battlelog_projections.kernel import Rule, declarations
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from .units import Unit
 
 Procedure = Callable[[Unit, Declared], None]
 

@@ -1,29 +1,12 @@
 """Charging, and running away from a charge."""
 
-from battlelog_projections.rules.rogue_trader import (
-    citations,
-    contacts,
-    morale,
-    notes,
-    psychology,
-    vocabulary,
-)
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can
-from battlelog_projections.rules.rogue_trader.movement import (
-    EXCEPT,
-    GROUND,
-    go,
-    may_move,
-    movers,
-    reach,
-    stop,
-    travel,
-    use_move,
-)
-from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, contacts, morale, notes, psychology, vocabulary
+from .actions import Declarations
+from .models import Can
+from .movement import EXCEPT, GROUND, go, may_move, movers, reach, stop, travel, use_move
+from .units import Unit
 
 declare = Declarations()
 

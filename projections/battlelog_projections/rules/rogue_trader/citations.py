@@ -1,7 +1,6 @@
 """The core rules by name, with their sections in the book, and how far each is enforced."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.kernel import Declarations, Rule
 
 declare = Declarations()
 

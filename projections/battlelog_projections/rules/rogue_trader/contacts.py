@@ -1,9 +1,9 @@
 """Which models of a unit are in hand-to-hand combat. A log names only units, so this is often in doubt."""
 
-from battlelog_projections.rules.rogue_trader import citations, notes
-from battlelog_projections.rules.rogue_trader.models import Model
-from battlelog_projections.rules.rogue_trader.state import Context
-from battlelog_projections.rules.rogue_trader.units import Unit
+from . import citations, notes
+from .models import Model
+from .state import Context
+from .units import Unit
 
 
 def note_charge(unit: Unit) -> None:

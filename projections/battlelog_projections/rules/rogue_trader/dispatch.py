@@ -1,10 +1,10 @@
 """Checks that an action is in turn and that its unit can act, runs it, and lists the steps open next."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Rule
 from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import (
+from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
+from . import (
     charges,
     citations,
     contacts,
@@ -18,11 +18,10 @@ from battlelog_projections.rules.rogue_trader import (
     vehicles,
     vocabulary,
 )
-from battlelog_projections.rules.rogue_trader.actions import Action
-from battlelog_projections.rules.rogue_trader.models import Can, Model
-from battlelog_projections.rules.rogue_trader.state import Context
-from battlelog_projections.rules.rogue_trader.units import Unit, every_unit
-from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
+from .actions import Action
+from .models import Can, Model
+from .state import Context
+from .units import Unit, every_unit
 
 _BLOWS = (melee.FIGHTS, melee.STRIKES)
 _OPENERS = (psychology.TESTS_CONFUSION, special_damage.SMOULDERS)

@@ -2,12 +2,12 @@
 
 from math import ceil, floor
 
-from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.state import Context
-from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared, GameEnded
 from battlelog_schemas.vocabulary import Verb
+from . import citations, movement, notes, vocabulary
+from .actions import Declarations
+from .state import Context
+from .units import Unit
 
 declare = Declarations()
 

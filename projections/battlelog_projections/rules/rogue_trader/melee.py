@@ -6,26 +6,15 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
-from battlelog_projections.rules.rogue_trader import (
-    charts,
-    citations,
-    contacts,
-    morale,
-    movement,
-    notes,
-    shooting,
-    vocabulary,
-    wounding,
-)
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can, Model, Weapon
-from battlelog_projections.rules.rogue_trader.state import Context, stat
-from battlelog_projections.rules.rogue_trader.units import Unit, in_some_order
+from battlelog_projections.kernel import CannotFollow, Modifier, TargetNumber
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
+from . import charts, citations, contacts, morale, movement, notes, shooting, vocabulary, wounding
+from .actions import Declarations
+from .models import Can, Model, Weapon
+from .state import Context, stat
+from .units import Unit, in_some_order
 
 declare = Declarations()
 

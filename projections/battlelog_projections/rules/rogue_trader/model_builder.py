@@ -4,15 +4,15 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.rogue_trader import points, vocabulary
-from battlelog_projections.rules.rogue_trader.abilities.mutations import MUTATING, Body
-from battlelog_projections.rules.rogue_trader.models import LOST, Model
-from battlelog_projections.rules.rogue_trader.state import RogueTraderState
+from battlelog_projections.kernel import Ruleset
 from battlelog_schemas import forces
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.forces import Gear, Stat, Weapon, WeaponProfile
 from battlelog_schemas.roster import RosterEntry
+from . import points, vocabulary
+from .abilities.mutations import MUTATING, Body
+from .models import LOST, Model
+from .state import RogueTraderState
 
 Type = tuple[dict[str, Stat], tuple[str, ...]]
 

@@ -3,7 +3,7 @@
 import re
 from enum import auto
 
-from battlelog_projections.kernel.abilities import AbilityIndex, Capability
+from battlelog_projections.kernel import AbilityIndex, Capability
 from battlelog_schemas import forces
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import WeaponUse

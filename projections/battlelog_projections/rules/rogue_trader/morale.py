@@ -1,14 +1,13 @@
 """Rout tests, pursuit and rallying, and who has won a round of combat."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Rule, TargetNumber
 from battlelog_projections.kernel.turn_sequence import current_phase
-from battlelog_projections.rules.rogue_trader import citations, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can
-from battlelog_projections.rules.rogue_trader.units import Unit, every_unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, notes, vocabulary
+from .actions import Declarations
+from .models import Can
+from .units import Unit, every_unit
 
 declare = Declarations()
 

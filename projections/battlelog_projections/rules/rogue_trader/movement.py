@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader import charts, citations, contacts, notes, vocabulary, wounding
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can, Model
-from battlelog_projections.rules.rogue_trader.state import Context, characteristic
-from battlelog_projections.rules.rogue_trader.units import Unit
+from battlelog_projections.kernel import Rule
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import charts, citations, contacts, notes, vocabulary, wounding
+from .actions import Declarations
+from .models import Can, Model
+from .state import Context, characteristic
+from .units import Unit
 
 declare = Declarations()
 

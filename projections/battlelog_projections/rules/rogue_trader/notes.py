@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from battlelog_projections.kernel.context import RulesContext
-from battlelog_projections.kernel.notes import Flag, Note
+from battlelog_projections.kernel import Flag, Note, RulesContext
 from battlelog_projections.kernel.turn_sequence import GAME, TURN
 
 TurnNumber = Note[int | None]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from math import ceil, floor
 
-from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.rogue_trader.models import Can, Model
-from battlelog_projections.rules.rogue_trader.psionics import LEVELS
-from battlelog_projections.rules.rogue_trader.state import RogueTraderState
+from battlelog_projections.kernel import Ruleset
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.forces import Gear, Weapon
+from .models import Can, Model
+from .psionics import LEVELS
+from .state import RogueTraderState
 
 HUMAN = {
     "M": 4,

@@ -6,18 +6,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.declarations import Section
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Ability, Rule, Section, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can, Model
-from battlelog_projections.rules.rogue_trader.state import Context, stat, wounds_lost
-from battlelog_projections.rules.rogue_trader.units import Unit
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.vocabulary import Verb
+from . import citations, movement, notes, vocabulary
+from .actions import Declarations
+from .models import Can, Model
+from .state import Context, stat, wounds_lost
+from .units import Unit
 
 declare = Declarations()
 

@@ -1,12 +1,12 @@
 """Confusion, frenzy, fear and hatred. Each takes hold when a test against Cool is failed."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.rogue_trader import citations, morale, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can
-from battlelog_projections.rules.rogue_trader.units import Unit
+from battlelog_projections.kernel import Rule
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, morale, notes, vocabulary
+from .actions import Declarations
+from .models import Can
+from .units import Unit
 
 declare = Declarations()
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from battlelog_projections.kernel import Ruleset, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
-from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
-from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, starting_wounds
 from battlelog_projections.replay.state_paths import StatePath, Value
-from battlelog_projections.rules.rogue_trader import (
+from battlelog_schemas import events as ev, forces
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.roster import RosterEntry
+from . import (
     abilities,
     charges,
     citations,
@@ -28,12 +30,8 @@ from battlelog_projections.rules.rogue_trader import (
     vocabulary,
     volleys,
 )
-from battlelog_projections.rules.rogue_trader.models import Model
-from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState
-from battlelog_schemas import events as ev
-from battlelog_schemas import forces
-from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.roster import RosterEntry
+from .models import Model
+from .state import Context, RogueTraderState
 
 _OF_UNITS = (vocabulary.ROUTING, vocabulary.CONFUSED, vocabulary.FRENZIED)
 _POSTURES = (vocabulary.HIDING, vocabulary.PRONE, vocabulary.REGROUPING)

@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
-from battlelog_projections.rules.rogue_trader import (
-    charges,
-    charts,
-    citations,
-    morale,
-    notes,
-    vocabulary,
-    volleys,
-)
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can, Model, Weapon
-from battlelog_projections.rules.rogue_trader.state import Context, give_up, stat, wounds_lost
-from battlelog_projections.rules.rogue_trader.units import Unit, in_some_order
-from battlelog_projections.rules.rogue_trader.volleys import INTO_COMBAT, Shot
+from battlelog_projections.kernel import CannotFollow, Modifier, Rule, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import charges, charts, citations, morale, notes, vocabulary, volleys
+from .actions import Declarations
+from .models import Can, Model, Weapon
+from .state import Context, give_up, stat, wounds_lost
+from .units import Unit, in_some_order
+from .volleys import INTO_COMBAT, Shot
 
 declare = Declarations()
 

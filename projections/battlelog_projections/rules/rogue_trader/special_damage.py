@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, notes, psychology, vocabulary, wounding
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can, Model
-from battlelog_projections.rules.rogue_trader.state import Context
-from battlelog_projections.rules.rogue_trader.units import Unit
-from battlelog_projections.rules.rogue_trader.vehicles import skid
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.vocabulary import Verb, numbered
+from . import citations, notes, psychology, vocabulary, wounding
+from .actions import Declarations
+from .models import Can, Model
+from .state import Context
+from .units import Unit
+from .vehicles import skid
 
 declare = Declarations()
 

@@ -2,10 +2,10 @@
 
 from typing import NoReturn
 
-from battlelog_projections.kernel.context import CannotFollow, RulesContext
+from battlelog_projections.kernel import CannotFollow, RulesContext
 from battlelog_projections.kernel.turn_sequence import TurnState
-from battlelog_projections.rules.rogue_trader import notes
-from battlelog_projections.rules.rogue_trader.models import Model
+from . import notes
+from .models import Model
 
 
 class RogueTraderState(TurnState):

@@ -1,21 +1,11 @@
 """What happens as a turn begins and ends, and the tests that are due before it ends."""
 
 from battlelog_projections.kernel.turn_sequence import TurnSequence
-from battlelog_projections.rules.rogue_trader import (
-    citations,
-    contacts,
-    morale,
-    movement,
-    notes,
-    psychology,
-    special_damage,
-    vehicles,
-    vocabulary,
-)
-from battlelog_projections.rules.rogue_trader.models import Can
-from battlelog_projections.rules.rogue_trader.psionics import end_effects
-from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState
-from battlelog_projections.rules.rogue_trader.units import Unit, every_unit
+from . import citations, contacts, morale, movement, notes, psychology, special_damage, vehicles, vocabulary
+from .models import Can
+from .psionics import end_effects
+from .state import Context, RogueTraderState
+from .units import Unit, every_unit
 
 _RULES = {morale.TESTS_ROUT: citations.ROUT, psychology.TESTS_CONFUSION: citations.CONFUSION}
 

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Rule, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.models import Can, Model
-from battlelog_projections.rules.rogue_trader.state import Context, stat
 from battlelog_schemas.catalogue.names import key
+from . import citations, notes, vocabulary
+from .models import Can, Model
+from .state import Context, stat
 
 T = TypeVar("T")
 

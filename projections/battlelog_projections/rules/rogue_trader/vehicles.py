@@ -2,14 +2,14 @@
 
 from math import ceil
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.rogue_trader import citations, movement, notes, vocabulary, wounding
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Can, Model
-from battlelog_projections.rules.rogue_trader.state import Context, characteristic, give_up, stat
-from battlelog_projections.rules.rogue_trader.units import Unit
+from battlelog_projections.kernel import TargetNumber
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.vocabulary import Verb, numbered
+from . import citations, movement, notes, vocabulary, wounding
+from .actions import Declarations
+from .models import Can, Model
+from .state import Context, characteristic, give_up, stat
+from .units import Unit
 
 declare = Declarations()
 

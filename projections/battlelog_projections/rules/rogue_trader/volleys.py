@@ -5,15 +5,14 @@ from functools import partial
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.declarations import Declarations
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.rogue_trader import charts, citations, notes, vocabulary, wounding
-from battlelog_projections.rules.rogue_trader.models import Can, Model, Weapon
-from battlelog_projections.rules.rogue_trader.state import Context
-from battlelog_projections.rules.rogue_trader.units import Unit
-from battlelog_projections.rules.rogue_trader.wounding import Victims
+from battlelog_projections.kernel import Declarations, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import numbered
+from . import charts, citations, notes, vocabulary, wounding
+from .models import Can, Model, Weapon
+from .state import Context
+from .units import Unit
+from .wounding import Victims
 
 declare = Declarations()
 

@@ -4,14 +4,13 @@ import re
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Rule, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import charts, citations, notes, vocabulary
-from battlelog_projections.rules.rogue_trader.models import Can, Model, Weapon
-from battlelog_projections.rules.rogue_trader.state import Context, give_up, stat
-from battlelog_projections.rules.rogue_trader.units import Unit, in_some_order
 from battlelog_schemas.forces import Stat
+from . import charts, citations, notes, vocabulary
+from .models import Can, Model, Weapon
+from .state import Context, give_up, stat
+from .units import Unit, in_some_order
 
 _DICE = re.compile(rf"(\d?)D({'|'.join(map(str, vocabulary.DAMAGE))})(?:\+(\d\d?))?", re.I)
 

@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from battlelog_projections.kernel import declarations
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit
+from battlelog_projections.kernel import Rule, declarations
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, notes, vocabulary
+from .capabilities import Can
+from .state import Context
+from .units import Unit
 
 MOVE, ASSAULT, COMBAT, SHOOTING = "Move", "Assault", "Combat", "Shooting"
 PSYCHIC, SUPPORT, DISEMBARKED, DISENGAGED = "Psychic", "Support", "Disembarked", "Disengaged"

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
 
-from battlelog_projections.rules.sixth_edition import vocabulary
-from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit, checkpoint, is_saved
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit
+from . import vocabulary
+from .hits import STRUCK, Hit, checkpoint, is_saved
+from .models import Model
+from .state import Context
+from .units import Unit
 
 Group = list[Model]
 _MAX_ALLOCATIONS = 40

@@ -4,16 +4,17 @@ from enum import auto
 from functools import lru_cache
 from typing import Any
 
-from battlelog_projections.kernel.abilities import (
+from battlelog_projections.kernel import (
     Abilities,
     Ability,
     AbilityIndex,
     AbilityInstance,
     Capability,
+    Declarations,
+    Ruleset,
+    Section,
 )
-from battlelog_projections.kernel.declarations import Declarations, Section
-from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.sixth_edition.citations import cite
+from .citations import cite
 
 
 class Can(Capability):

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.allocation import Group
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import Hit, wounds_cost
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, add
 from battlelog_schemas import events as ev
+from . import citations, notes, vocabulary
+from .allocation import Group
+from .capabilities import Can
+from .hits import Hit, wounds_cost
+from .models import Model
+from .state import Context
+from .units import Unit, add
 
 
 def remove(ctx: Context, model: Model, rule: Rule, status: str = vocabulary.REMOVED) -> None:

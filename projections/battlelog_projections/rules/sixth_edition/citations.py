@@ -1,7 +1,6 @@
 """The core rules by name. The draft has no page numbers, so each is cited by its section."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.kernel import Declarations, Rule
 
 declare = Declarations()
 CORE_RULE = "core rule"

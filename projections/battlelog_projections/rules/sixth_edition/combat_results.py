@@ -1,24 +1,14 @@
 """Who won a close combat, and what becomes of the losers."""
 
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import (
-    casualties,
-    citations,
-    damage,
-    dice,
-    locks,
-    morale,
-    notes,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.actions import COMBAT, Declarations, why_barred
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, stat
+from battlelog_projections.kernel import CannotFollow, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import casualties, citations, damage, dice, locks, morale, notes, vocabulary
+from .actions import COMBAT, Declarations, why_barred
+from .capabilities import Can
+from .hits import critical
+from .state import Context
+from .units import Unit, stat
 
 declare = Declarations()
 

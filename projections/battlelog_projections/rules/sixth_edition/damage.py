@@ -2,28 +2,12 @@
 
 from collections.abc import Sequence
 
-from battlelog_projections.rules.sixth_edition import (
-    allocation,
-    casualties,
-    charts,
-    citations,
-    dice,
-    notes,
-    vehicles,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.capabilities import Can, roll_of
-from battlelog_projections.rules.sixth_edition.hits import (
-    CRITICAL,
-    Hit,
-    checkpoint,
-    critical,
-    is_saved,
-    toughness,
-)
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
+from . import allocation, casualties, charts, citations, dice, notes, vehicles, vocabulary
+from .capabilities import Can, roll_of
+from .hits import CRITICAL, Hit, checkpoint, critical, is_saved, toughness
+from .models import Model
+from .state import Context
+from .units import Unit, every_unit
 
 
 def inflict(target: Unit, hits: Sequence[Hit], only: Model | None = None) -> list[Hit]:

@@ -1,12 +1,11 @@
 """Rolls every die of the draft, so that Battle Fate applies and a step without dice stops at its first."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Rule
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll
-from battlelog_projections.rules.sixth_edition import charts, notes
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import unit_of
 from battlelog_schemas.events import Declared, Face
+from . import charts, notes
+from .state import Context
+from .units import unit_of
 
 FATE = "Battle Fate"
 _FATE_APPLIES = {

@@ -1,11 +1,11 @@
 """Checks that an action is in turn and that its unit can act, then runs it."""
 
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.rules.sixth_edition import citations, locks, notes, reserves, turns, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import BARRED_BY_LOCK, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit
+from battlelog_projections.kernel import CannotFollow
 from battlelog_schemas.events import Declared
+from . import citations, locks, notes, reserves, turns, vocabulary
+from .actions import BARRED_BY_LOCK, SET_UP, Action, bars
+from .state import Context
+from .units import Unit
 
 _FIXED = set(vocabulary.VOCABULARY.characteristics) - {"WS", "BS", "S", "T", "I", "A", "Ld", "M"}
 """The characteristics that the rules cannot follow a declared effect on."""

@@ -1,26 +1,14 @@
 """The set-up of a game: deployment zones, the Tactical Gambit bid, and buying stratagems."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.sixth_edition import citations, dice, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.abilities.stratagems import (
-    FOR_CHOSEN_UNITS,
-    NAMES,
-    PRICES,
-    TRAININGS,
-    UNITS_PER_THOUSAND,
-)
-from battlelog_projections.rules.sixth_edition.actions import (
-    SET_UP,
-    Declarations,
-    count_of,
-    leave_unchecked,
-    names_in,
-)
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, add, granted
+from battlelog_projections.kernel import Rule
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, dice, notes, vocabulary
+from .abilities.stratagems import FOR_CHOSEN_UNITS, NAMES, PRICES, TRAININGS, UNITS_PER_THOUSAND
+from .actions import SET_UP, Declarations, count_of, leave_unchecked, names_in
+from .capabilities import Can
+from .state import Context
+from .units import Unit, add, granted
 
 declare = Declarations()
 

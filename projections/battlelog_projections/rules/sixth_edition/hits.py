@@ -3,13 +3,13 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import stat
-from battlelog_projections.rules.sixth_edition.weapons import Weapon
 from battlelog_schemas.events import WeaponUse
+from . import charts, citations, dice, notes, vocabulary
+from .capabilities import Can
+from .models import Model
+from .state import Context
+from .units import stat
+from .weapons import Weapon
 
 SHOT, STRUCK, HAZARD, CRITICAL = "shot", "struck", "hazard", "critical"
 Modifiers = tuple[tuple[str, int], ...]

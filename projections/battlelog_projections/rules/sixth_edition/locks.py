@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.rules.sixth_edition import citations, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
+from . import citations, notes, vocabulary
+from .state import Context
+from .units import Unit, every_unit
 
 
 def lock(one: Unit, other: Unit) -> None:

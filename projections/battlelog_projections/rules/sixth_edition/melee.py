@@ -2,31 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.rules.sixth_edition import (
-    charts,
-    citations,
-    damage,
-    dice,
-    locks,
-    morale,
-    notes,
-    targeting,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.actions import COMBAT, Declarations, count_of
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit, channelled, checkpoint
-from battlelog_projections.rules.sixth_edition.melee_attacks import FIRST, MeleeAttacks, step_name
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.movement import enemy_target
-from battlelog_projections.rules.sixth_edition.participants import Candidates, Participant, line_up, unused
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, stat
-from battlelog_projections.rules.sixth_edition.weapons import Weapon, WeaponType, read_weapon
+from battlelog_projections.kernel import CannotFollow
 from battlelog_schemas.events import Declared
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
+from . import charts, citations, damage, dice, locks, morale, notes, targeting, vocabulary
+from .actions import COMBAT, Declarations, count_of
+from .capabilities import Can
+from .hits import STRUCK, Hit, channelled, checkpoint
+from .melee_attacks import FIRST, MeleeAttacks, step_name
+from .models import Model
+from .movement import enemy_target
+from .participants import Candidates, Participant, line_up, unused
+from .state import Context
+from .units import Unit, stat
+from .weapons import Weapon, WeaponType, read_weapon
 
 declare = Declarations()
 

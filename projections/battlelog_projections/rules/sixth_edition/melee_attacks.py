@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from battlelog_projections.rules.sixth_edition import notes, vehicles
-from battlelog_projections.rules.sixth_edition.actions import COMBAT, SUPPORT, why_barred
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.units import Unit, stat
-from battlelog_projections.rules.sixth_edition.weapons import Weapon, WeaponType
 from battlelog_schemas.events import WeaponUse
+from . import notes, vehicles
+from .actions import COMBAT, SUPPORT, why_barred
+from .capabilities import Can
+from .models import Model
+from .units import Unit, stat
+from .weapons import Weapon, WeaponType
 
 FIRST, LAST = 11, -1
 STEP_NAMES = {FIRST: "first of all", LAST: "last of all"}

@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.sixth_edition import armoury
-from battlelog_projections.rules.sixth_edition.capabilities import Can, abilities_of
-from battlelog_projections.rules.sixth_edition.models import Model
+from battlelog_projections.kernel import Ruleset
 from battlelog_schemas import forces
 from battlelog_schemas.forces import Gear
+from . import armoury
+from .capabilities import Can, abilities_of
+from .models import Model
 
 
 def equipped(ruleset: Ruleset[Any], stored: forces.Model) -> forces.Model:

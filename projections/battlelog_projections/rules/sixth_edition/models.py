@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.sixth_edition import armoury
-from battlelog_projections.rules.sixth_edition.capabilities import WEAPON_RULE, Can, abilities_of, roll_of
-from battlelog_projections.rules.sixth_edition.weapons import Weapon, read_weapon
+from battlelog_projections.kernel import Ruleset
 from battlelog_schemas import forces
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import WeaponProfile
+from . import armoury
+from .capabilities import WEAPON_RULE, Can, abilities_of, roll_of
+from .weapons import Weapon, read_weapon
 
 _BIKE = ("Fast", "Flesh & Steel", "Jink", "Multi-targeting (1)")
 _WALKER = ("Vehicle", "Massive", "Multi-targeting (1)", "Relentless")

@@ -1,16 +1,15 @@
 """Morale checks, falling back, regrouping and Patch Up."""
 
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
+from battlelog_projections.kernel import Modifier, Rule, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import casualties, citations, dice, locks, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import Declarations
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import casualties, citations, dice, locks, notes, vocabulary
+from .actions import Declarations
+from .capabilities import Can
+from .models import Model
+from .state import Context
+from .units import Unit
 
 declare = Declarations()
 

@@ -1,17 +1,10 @@
 """Move actions, assault moves and terrain."""
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import (
-    citations,
-    damage,
-    dice,
-    locks,
-    morale,
-    notes,
-    transports,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.actions import (
+from battlelog_projections.kernel import TargetNumber
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+from . import citations, damage, dice, locks, morale, notes, transports, vocabulary
+from .actions import (
     ASSAULT,
     COMBAT,
     DISEMBARKED,
@@ -24,12 +17,10 @@ from battlelog_projections.rules.sixth_edition.actions import (
     count_of,
     names_in,
 )
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, granted
-from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import Verb
+from .capabilities import Can
+from .hits import critical
+from .state import Context
+from .units import Unit, granted
 
 declare = Declarations()
 

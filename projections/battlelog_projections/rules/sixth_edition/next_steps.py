@@ -1,11 +1,11 @@
 """The steps open next, for the recorder to offer and a bot to choose from."""
 
 from battlelog_projections.kernel.turn_sequence import waiting_sides
-from battlelog_projections.rules.sixth_edition import gambit, notes, reserves, scoring, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import MOVE, SET_UP, Action, bars
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
+from . import gambit, notes, reserves, scoring, vocabulary
+from .actions import MOVE, SET_UP, Action, bars
+from .state import Context
+from .units import Unit, every_unit
 
 
 def offers(ctx: Context) -> list[Marker]:

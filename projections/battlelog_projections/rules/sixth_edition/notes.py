@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.notes import Flag, Note
+from battlelog_projections.kernel import Flag, Note
 from battlelog_projections.kernel.turn_sequence import GAME, TURN
-from battlelog_projections.rules.sixth_edition.state import Context
+from .state import Context
 
 
 class Blows(Struct, frozen=True):

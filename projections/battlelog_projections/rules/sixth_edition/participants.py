@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, combinations_with_replacement, islice, product
 from typing import NamedTuple
 
-from battlelog_projections.rules.sixth_edition import vocabulary
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.weapons import Weapon
+from . import vocabulary
+from .models import Model
+from .state import Context
+from .weapons import Weapon
 
 _MOST_TRIED, _MOST_KEPT = 3000, 12
 

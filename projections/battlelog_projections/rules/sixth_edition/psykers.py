@@ -1,29 +1,15 @@
 """Psychic tests, Perils of the Warp, and stopping a power."""
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import (
-    citations,
-    damage,
-    dice,
-    morale,
-    notes,
-    turns,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.actions import (
-    PSYCHIC,
-    Declarations,
-    leave_unchecked,
-    names_in,
-    why_barred,
-)
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import critical
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, add, stat
+from battlelog_projections.kernel import TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, damage, dice, morale, notes, turns, vocabulary
+from .actions import PSYCHIC, Declarations, leave_unchecked, names_in, why_barred
+from .capabilities import Can
+from .hits import critical
+from .models import Model
+from .state import Context
+from .units import Unit, add, stat
 
 declare = Declarations()
 

@@ -1,13 +1,13 @@
 """Reserves, strike forces and deep strikes."""
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import citations, dice, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import SET_UP, Declarations, names_in
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit, granted
+from battlelog_projections.kernel import TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Die, Verb
+from . import citations, dice, notes, vocabulary
+from .actions import SET_UP, Declarations, names_in
+from .capabilities import Can
+from .state import Context
+from .units import Unit, every_unit, granted
 
 declare = Declarations()
 

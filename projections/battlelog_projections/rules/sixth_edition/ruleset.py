@@ -3,15 +3,15 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Ruleset, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry, status_of
-from battlelog_projections.kernel.declarations import declared_in
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
-from battlelog_projections.kernel.ruleset import Ruleset
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
-from battlelog_projections.rules.sixth_edition import (
+from battlelog_schemas import events as ev, forces
+from battlelog_schemas.roster import RosterEntry
+from . import (
     abilities,
     armoury,
     casualties,
@@ -36,11 +36,8 @@ from battlelog_projections.rules.sixth_edition import (
     vocabulary,
     volleys,
 )
-from battlelog_projections.rules.sixth_edition.models import UNIT_TYPES, Model
-from battlelog_projections.rules.sixth_edition.state import Context, DraftState
-from battlelog_schemas import events as ev
-from battlelog_schemas import forces
-from battlelog_schemas.roster import RosterEntry
+from .models import UNIT_TYPES, Model
+from .state import Context, DraftState
 
 
 class SixthEditionDraft(Ruleset[DraftState]):

@@ -1,14 +1,14 @@
 """Objectives, kill points, the length of the game and who won."""
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, turns, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import SET_UP, Declarations, check_distance, count_of
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, add
 from battlelog_schemas.events import Declared, GameEnded
 from battlelog_schemas.vocabulary import Verb
+from . import charts, citations, dice, notes, turns, vocabulary
+from .actions import SET_UP, Declarations, check_distance, count_of
+from .capabilities import Can
+from .state import Context
+from .units import Unit, add
 
 declare = Declarations()
 

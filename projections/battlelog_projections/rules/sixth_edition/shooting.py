@@ -2,32 +2,22 @@
 
 from collections.abc import Sequence
 
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow
 from battlelog_projections.kernel.turn_sequence import current_phase
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import (
-    citations,
-    damage,
-    dice,
-    locks,
-    morale,
-    notes,
-    targeting,
-    transports,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.actions import SHOOTING, SUPPORT, Declarations, count_of
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import Hit
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.movement import enemy_target, is_flying
-from battlelog_projections.rules.sixth_edition.participants import Candidates, Participant, line_up, unused
-from battlelog_projections.rules.sixth_edition.shooting_actions import ShootingActions
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit, unit_of
-from battlelog_projections.rules.sixth_edition.volleys import FIRERS, NEAREST, OFF_CENTRE, Volley
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, damage, dice, locks, morale, notes, targeting, transports, vocabulary
+from .actions import SHOOTING, SUPPORT, Declarations, count_of
+from .capabilities import Can
+from .hits import Hit
+from .models import Model
+from .movement import enemy_target, is_flying
+from .participants import Candidates, Participant, line_up, unused
+from .shooting_actions import ShootingActions
+from .state import Context
+from .units import Unit, every_unit, unit_of
+from .volleys import FIRERS, NEAREST, OFF_CENTRE, Volley
 
 declare = Declarations()
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import citations, notes, transports, vehicles, vocabulary
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.participants import Participant
-from battlelog_projections.rules.sixth_edition.units import Unit
-from battlelog_projections.rules.sixth_edition.weapons import Weapon, WeaponType
 from battlelog_schemas.events import WeaponUse
+from . import citations, notes, transports, vehicles, vocabulary
+from .capabilities import Can
+from .models import Model
+from .participants import Participant
+from .units import Unit
+from .weapons import Weapon, WeaponType
 
 
 class ShootingActions:

@@ -1,8 +1,8 @@
 """The rules' own state between steps. None of it is in a replay."""
 
-from battlelog_projections.kernel.context import RulesContext
+from battlelog_projections.kernel import RulesContext
 from battlelog_projections.kernel.turn_sequence import TurnState
-from battlelog_projections.rules.sixth_edition.models import Model
+from .models import Model
 
 
 class DraftState(TurnState):

@@ -2,15 +2,14 @@
 
 from math import ceil
 
-from battlelog_projections.kernel.declarations import Declarations
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import charts, citations, dice, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import SUPPORT, why_barred
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.movement import is_flying
-from battlelog_projections.rules.sixth_edition.units import Unit, granted
-from battlelog_projections.rules.sixth_edition.weapons import Weapon
+from battlelog_projections.kernel import Declarations, TargetNumber
 from battlelog_schemas.events import Declared
+from . import charts, citations, dice, notes, vocabulary
+from .actions import SUPPORT, why_barred
+from .capabilities import Can
+from .movement import is_flying
+from .units import Unit, granted
+from .weapons import Weapon
 
 declare = Declarations()
 

@@ -1,7 +1,9 @@
 """Embarking, passengers, and characters who join and leave units."""
 
-from battlelog_projections.rules.sixth_edition import citations, notes, vehicles, vocabulary
-from battlelog_projections.rules.sixth_edition.actions import (
+from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
+from . import citations, notes, vehicles, vocabulary
+from .actions import (
     DISEMBARKED,
     DISENGAGED,
     SET_UP,
@@ -11,12 +13,10 @@ from battlelog_projections.rules.sixth_edition.actions import (
     leave_unchecked,
     why_barred,
 )
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.models import INFANTRY, Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
-from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import Verb
+from .capabilities import Can
+from .models import INFANTRY, Model
+from .state import Context
+from .units import Unit, every_unit
 
 declare = Declarations()
 

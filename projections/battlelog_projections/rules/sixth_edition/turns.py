@@ -1,16 +1,9 @@
 """What happens as a turn or a phase begins and ends, and when the game is over."""
 
 from battlelog_projections.kernel.turn_sequence import TurnSequence
-from battlelog_projections.rules.sixth_edition import (
-    citations,
-    combat_results,
-    morale,
-    notes,
-    reserves,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.state import Context, DraftState
-from battlelog_projections.rules.sixth_edition.units import every_unit
+from . import citations, combat_results, morale, notes, reserves, vocabulary
+from .state import Context, DraftState
+from .units import every_unit
 
 _LAPSING = (vocabulary.SHAKEN, vocabulary.STUNNED, vocabulary.IMMOBILE)
 

@@ -1,12 +1,12 @@
 """A unit during a step: its models, any characters that have joined it, its conditions and its combats."""
 
-from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_projections.rules.sixth_edition import charts, citations, vocabulary
-from battlelog_projections.rules.sixth_edition.capabilities import Can, abilities_of
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
+from . import charts, citations, vocabulary
+from .capabilities import Can, abilities_of
+from .models import Model
+from .state import Context
 
 
 def add(ctx: Context, subject: str, counter: str, by: int, rule: Rule) -> None:

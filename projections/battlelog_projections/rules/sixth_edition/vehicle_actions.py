@@ -1,23 +1,14 @@
 """Ramming, smoke launchers, repairs and Squadron Discipline."""
 
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.sixth_edition import (
-    citations,
-    damage,
-    dice,
-    morale,
-    movement,
-    notes,
-    vehicles,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.actions import MOVE, SHOOTING, SUPPORT, Declarations, count_of
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import Modifiers, critical
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, add
+from battlelog_projections.kernel import TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from . import citations, damage, dice, morale, movement, notes, vehicles, vocabulary
+from .actions import MOVE, SHOOTING, SUPPORT, Declarations, count_of
+from .capabilities import Can
+from .hits import Modifiers, critical
+from .state import Context
+from .units import Unit, add
 
 declare = Declarations()
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel.declarations import Declarations
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Declarations, TargetNumber
 from battlelog_projections.kernel.turn_sequence import current_phase
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.sixth_edition import casualties, charts, citations, dice, notes, vocabulary
-from battlelog_projections.rules.sixth_edition.allocation import Group
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import STRUCK, Hit
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.state import Context
-from battlelog_projections.rules.sixth_edition.units import Unit, add
+from . import casualties, charts, citations, dice, notes, vocabulary
+from .allocation import Group
+from .capabilities import Can
+from .hits import STRUCK, Hit
+from .models import Model
+from .state import Context
+from .units import Unit, add
 
 declare = Declarations()
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.kernel import Declarations
 from battlelog_schemas.vocabulary import D3, Vocabulary
 
 declare = Declarations()

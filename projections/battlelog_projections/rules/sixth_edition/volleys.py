@@ -4,27 +4,18 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.declarations import Declarations
-from battlelog_projections.rules.sixth_edition import (
-    charts,
-    citations,
-    damage,
-    dice,
-    notes,
-    targeting,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.actions import count_of
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.hits import HAZARD, SHOT, Hit, checkpoint
-from battlelog_projections.rules.sixth_edition.models import Model
-from battlelog_projections.rules.sixth_edition.movement import is_flying
-from battlelog_projections.rules.sixth_edition.participants import Participant
-from battlelog_projections.rules.sixth_edition.shooting_actions import ShootingActions
-from battlelog_projections.rules.sixth_edition.units import Unit, stat
-from battlelog_projections.rules.sixth_edition.weapons import Weapon, WeaponType
+from battlelog_projections.kernel import CannotFollow, Declarations
 from battlelog_schemas.events import Declared
+from . import charts, citations, damage, dice, notes, targeting, vocabulary
+from .actions import count_of
+from .capabilities import Can
+from .hits import HAZARD, SHOT, Hit, checkpoint
+from .models import Model
+from .movement import is_flying
+from .participants import Participant
+from .shooting_actions import ShootingActions
+from .units import Unit, stat
+from .weapons import Weapon, WeaponType
 
 declare = Declarations()
 

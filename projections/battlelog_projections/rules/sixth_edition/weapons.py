@@ -6,11 +6,10 @@ from enum import Enum
 from math import inf
 from typing import Any
 
-from battlelog_projections.kernel.abilities import Abilities
-from battlelog_projections.kernel.ruleset import Ruleset
-from battlelog_projections.rules.sixth_edition.capabilities import Can, abilities_of
+from battlelog_projections.kernel import Abilities, Ruleset
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import Stat, WeaponProfile
+from .capabilities import Can, abilities_of
 
 _TYPE = re.compile(
     r"(rapid fire|assault|heavy|ordi?nance|pistol|combat|melee) ?\(?(\d{1,2})?\)?( barrage)?", re.I

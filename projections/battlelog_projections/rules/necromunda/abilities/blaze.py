@@ -1,17 +1,14 @@
 """The Blaze trait (p. 43) and condition (p. 21): catching fire, burning and putting out the flames."""
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import AbilityInstance, TargetNumber, geometry
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import blasts, casualties, core, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import conditions
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Hit
 from battlelog_schemas.vocabulary import Verb
+from .. import blasts, casualties, core, hits, timings as when, vocabulary
+from ..actions import end_activation
+from ..capabilities import Can
+from ..declarations import Declarations
+from ..timings import ActionContext, Hit
+from . import conditions
 
 declare = Declarations()
 

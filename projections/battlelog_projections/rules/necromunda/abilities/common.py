@@ -2,23 +2,18 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import Modifier
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Modifier, Rule, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import board, citations, close_combat, core, targeting, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import CONFERRED, Fighter, WieldedWeapon, wielded
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, HookContext
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.forces import Stat, WeaponProfile
 from battlelog_schemas.vocabulary import FactForm
+from .. import board, citations, close_combat, core, targeting, timings as when, vocabulary
+from ..capabilities import Can, WeaponCan
+from ..declarations import Declarations
+from ..fighters import CONFERRED, Fighter, WieldedWeapon, wielded
+from ..state import Context
+from ..timings import ActionContext, HookContext
 
 USED_THIS_ACTIVATION = Flag("activation")
 USED_THIS_ROUND = Flag("round")

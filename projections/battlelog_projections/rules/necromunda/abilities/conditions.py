@@ -1,25 +1,15 @@
 """The conditions Blind, Concussion, Gunked, Insanity, Intoxicated and Webbed (p. 22)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
+from battlelog_projections.kernel import AbilityInstance, Flag, Rule
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import casualties, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    HookContext,
-    Injury,
-    Movement,
-    StatLookup,
-)
+from .. import casualties, core, timings as when, vocabulary
+from ..actions import end_activation
+from ..capabilities import Can
+from ..declarations import Declarations
+from ..fighters import Fighter
+from ..state import Context
+from ..timings import ActionContext, Attack, HookContext, Injury, Movement, StatLookup
+from . import common
 
 declare = Declarations()
 

@@ -3,20 +3,17 @@
 from collections.abc import Callable
 from enum import Enum
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import board, casualties, citations, core, hits, melee, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.actions import end_activation, refund
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations, Handler
-from battlelog_projections.rules.necromunda.fighters import Fighter, wielded
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, HookContext
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, Rule
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
+from .. import board, casualties, citations, core, hits, melee, timings as when, vocabulary
+from ..actions import end_activation, refund
+from ..capabilities import Can, WeaponCan
+from ..declarations import Declarations, Handler
+from ..fighters import Fighter, wielded
+from ..state import Context
+from ..timings import ActionContext, Attack, Hit, HookContext
+from . import common
 
 declare = Declarations()
 

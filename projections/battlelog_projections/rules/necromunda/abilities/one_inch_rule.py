@@ -1,11 +1,10 @@
 """The 1" rule, and the house rule that drops it (p. 33)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.rules.necromunda import casualties, citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.general_actions import NO_ONE_INCH_RULE
-from battlelog_projections.rules.necromunda.timings import ActionContext
+from battlelog_projections.kernel import AbilityInstance
+from .. import casualties, citations, core, timings as when, vocabulary
+from ..declarations import Declarations
+from ..general_actions import NO_ONE_INCH_RULE
+from ..timings import ActionContext
 
 declare = Declarations()
 

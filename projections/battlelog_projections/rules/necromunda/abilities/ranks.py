@@ -1,11 +1,11 @@
 """Special rules that come with a fighter's rank or type. Each cites the page where it is first printed."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import hooks
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import Casualty
+from battlelog_projections.kernel import AbilityInstance
+from .. import timings as when
+from ..capabilities import Can
+from ..declarations import Declarations
+from ..timings import Casualty
+from . import hooks
 
 declare = Declarations()
 

@@ -2,19 +2,15 @@
 
 import sys
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TestResult
+from battlelog_projections.kernel import AbilityInstance, Flag, Rule, TestResult
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import core, targeting
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, HookContext
+from .. import core, targeting, timings as when
+from ..capabilities import Can, WeaponCan
+from ..declarations import Declarations
+from ..fighters import Fighter
+from ..state import Context
+from ..timings import ActionContext, Attack, HookContext
+from . import common
 
 declare = Declarations()
 

@@ -4,10 +4,10 @@ from random import Random
 
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.necromunda.bots import crews, game, positioning
-from battlelog_projections.rules.necromunda.ruleset import RULESET, Necromunda
-from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.forces import Board, Side
+from ..ruleset import RULESET, Necromunda
+from ..state import NecromundaState
+from . import crews, game, positioning
 
 
 class NecromundaBots(Bots[NecromundaState]):

@@ -3,12 +3,12 @@
 from functools import cache
 from random import Random
 
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.ruleset import Necromunda
 from battlelog_schemas.catalogue.necromunda.entries import FIGHTER_KEYS, FighterEntry
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.forces import Model, Side
 from battlelog_schemas.roster import RosterEntry
+from ..fighters import Fighter
+from ..ruleset import Necromunda
 
 _BUDGET = (850, 1150)
 _MOST_FIGHTERS = 10

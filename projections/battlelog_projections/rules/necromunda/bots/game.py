@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from random import Random
 
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.necromunda import board, next_steps, turns, vocabulary
-from battlelog_projections.rules.necromunda.bots import positioning
-from battlelog_projections.rules.necromunda.bots.tactics import Idea, Tactics
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.events import Declared, GameEnded, PhaseStarted, RoundStarted
+from .. import board, next_steps, turns, vocabulary
+from ..capabilities import Can
+from ..state import NecromundaState
+from . import positioning
+from .tactics import Idea, Tactics
 
 LAST_ROUND = 8
 _MOST_ACTIONS = 6

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.board import BASE
 from battlelog_schemas.forces import Board, Terrain
+from .. import vocabulary
+from ..board import BASE
 
 _SIZE = 36
 _CELLS = 5

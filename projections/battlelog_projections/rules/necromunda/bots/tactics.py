@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_projections.rules.necromunda import board, targeting, vocabulary, weapons
-from battlelog_projections.rules.necromunda.bots import positioning
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
-from battlelog_projections.rules.necromunda.state import NecromundaState
 from battlelog_schemas.events import Declared, Fact, WeaponUse
+from .. import board, targeting, vocabulary, weapons
+from ..capabilities import WeaponCan
+from ..fighters import WieldedWeapon
+from ..state import NecromundaState
+from . import positioning
 
 _COVER_FACTS = ((), (Fact(vocabulary.PARTIAL_COVER),), (Fact(vocabulary.FULL_COVER),))
 _NEAREST_CONSIDERED = 4

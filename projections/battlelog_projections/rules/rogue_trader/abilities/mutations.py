@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance, Timing
-from battlelog_projections.kernel.declarations import Declarations
-from battlelog_projections.rules.rogue_trader.citations import cite
-from battlelog_projections.rules.rogue_trader.models import Can, number
+from battlelog_projections.kernel import Ability, AbilityInstance, Declarations, Timing
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
+from ..citations import cite
+from ..models import Can, number
 
 declare = Declarations()
 

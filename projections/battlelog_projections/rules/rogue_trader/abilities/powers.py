@@ -3,20 +3,13 @@
 from functools import partial
 
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.rogue_trader import citations, morale, notes, shooting, vocabulary, wounding
-from battlelog_projections.rules.rogue_trader.actions import Declarations
-from battlelog_projections.rules.rogue_trader.models import Model
-from battlelog_projections.rules.rogue_trader.psionics import (
-    WILL,
-    WOUNDS,
-    Casting,
-    declare_power,
-    drain,
-    heal,
-)
-from battlelog_projections.rules.rogue_trader.state import wounds_lost
-from battlelog_projections.rules.rogue_trader.units import Unit
-from battlelog_projections.rules.rogue_trader.volleys import COVERING
+from .. import citations, morale, notes, shooting, vocabulary, wounding
+from ..actions import Declarations
+from ..models import Model
+from ..psionics import WILL, WOUNDS, Casting, declare_power, drain, heal
+from ..state import wounds_lost
+from ..units import Unit
+from ..volleys import COVERING
 
 declare = Declarations()
 

@@ -1,9 +1,8 @@
 """The special rules of models, such as Vehicle and Causes Fear, and the traits of weapons."""
 
-from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.kernel.declarations import Declarations
-from battlelog_projections.rules.rogue_trader.citations import cite
-from battlelog_projections.rules.rogue_trader.models import Can
+from battlelog_projections.kernel import Ability, Declarations
+from ..citations import cite
+from ..models import Can
 
 declare = Declarations()
 

@@ -7,9 +7,9 @@ from random import Random
 from battlelog_projections import notation_codec
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.rogue_trader.bots.player import Player
-from battlelog_projections.rules.rogue_trader.state import RogueTraderState
 from battlelog_schemas.forces import Board, Model, Side
+from ..state import RogueTraderState
+from .player import Player
 
 
 @cache

@@ -4,26 +4,15 @@ from collections.abc import Iterator
 from math import dist
 from random import Random
 
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import CannotFollow
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
-from battlelog_projections.rules.rogue_trader import (
-    charges,
-    dispatch,
-    melee,
-    morale,
-    movement,
-    notes,
-    shooting,
-    turns,
-    vehicles,
-    vocabulary,
-)
-from battlelog_projections.rules.rogue_trader.models import Can
-from battlelog_projections.rules.rogue_trader.state import Context, RogueTraderState
-from battlelog_projections.rules.rogue_trader.units import Unit, every_unit
 from battlelog_schemas.events import Declared, Fact, GameEnded, PhaseStarted, RoundStarted
+from .. import charges, dispatch, melee, morale, movement, notes, shooting, turns, vehicles, vocabulary
+from ..models import Can
+from ..state import Context, RogueTraderState
+from ..units import Unit, every_unit
 
 ROUNDS, DEPTH = 6, 36
 _OUT_OF_COMBAT = (movement.MOVES, movement.RESERVE_MOVES, shooting.SHOOTS, morale.RALLIES)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from battlelog_projections.kernel.declarations import Declarations
-from battlelog_projections.rules.sixth_edition.capabilities import SPECIAL_RULE, Can, declare_rule
+from battlelog_projections.kernel import Declarations
+from ..capabilities import SPECIAL_RULE, Can, declare_rule
 
 declare = Declarations()
 

@@ -1,8 +1,7 @@
 """Stratagems, with their prices in Strategy Points. What one grants, its buyer's whole army has."""
 
-from battlelog_projections.kernel.abilities import Ability
-from battlelog_projections.kernel.declarations import Declarations, Section
-from battlelog_projections.rules.sixth_edition.capabilities import STRATAGEM, Can, declare_rule
+from battlelog_projections.kernel import Ability, Declarations, Section
+from ..capabilities import STRATAGEM, Can, declare_rule
 
 declare = Declarations()
 

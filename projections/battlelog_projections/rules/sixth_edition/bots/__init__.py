@@ -7,9 +7,9 @@ from random import Random
 from battlelog_projections import notation_codec
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
-from battlelog_projections.rules.sixth_edition.bots.player import Player
-from battlelog_projections.rules.sixth_edition.state import DraftState
 from battlelog_schemas.forces import Board, Side
+from ..state import DraftState
+from .player import Player
 
 _COMPULSORY, _OPTIONAL = 3, 2
 

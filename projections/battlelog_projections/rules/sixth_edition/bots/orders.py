@@ -5,22 +5,14 @@ from collections.abc import Iterator
 from random import Random
 
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.sixth_edition import (
-    melee,
-    morale,
-    movement,
-    notes,
-    targeting,
-    vocabulary,
-    volleys,
-)
-from battlelog_projections.rules.sixth_edition.bots.positions import Positions
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.melee_attacks import MeleeAttacks
-from battlelog_projections.rules.sixth_edition.shooting_actions import ShootingActions
-from battlelog_projections.rules.sixth_edition.units import Unit
-from battlelog_projections.rules.sixth_edition.weapons import Weapon, WeaponType
 from battlelog_schemas.events import Declared, Fact, WeaponUse
+from .. import melee, morale, movement, notes, targeting, vocabulary, volleys
+from ..capabilities import Can
+from ..melee_attacks import MeleeAttacks
+from ..shooting_actions import ShootingActions
+from ..units import Unit
+from ..weapons import Weapon, WeaponType
+from .positions import Positions
 
 _TEMPLATE_RANGE = 9
 

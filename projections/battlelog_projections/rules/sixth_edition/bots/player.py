@@ -6,26 +6,17 @@ from random import Random
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
-from battlelog_projections.rules.sixth_edition import (
-    combat_results,
-    gambit,
-    locks,
-    notes,
-    reserves,
-    scoring,
-    turns,
-    vocabulary,
-)
-from battlelog_projections.rules.sixth_edition.abilities.stratagems import PRICES
-from battlelog_projections.rules.sixth_edition.bots import orders
-from battlelog_projections.rules.sixth_edition.bots.orders import counted
-from battlelog_projections.rules.sixth_edition.bots.positions import Positions
-from battlelog_projections.rules.sixth_edition.capabilities import Can
-from battlelog_projections.rules.sixth_edition.next_steps import is_open
-from battlelog_projections.rules.sixth_edition.state import DraftState
-from battlelog_projections.rules.sixth_edition.transports import is_transport
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
 from battlelog_schemas.events import Declared, Fact, GameEnded, PhaseStarted, RoundStarted
+from .. import combat_results, gambit, locks, notes, reserves, scoring, turns, vocabulary
+from ..abilities.stratagems import PRICES
+from ..capabilities import Can
+from ..next_steps import is_open
+from ..state import DraftState
+from ..transports import is_transport
+from ..units import Unit, every_unit
+from . import orders
+from .orders import counted
+from .positions import Positions
 
 _FAVOURITES = ("Frontal assault", "Counter offensive", "Battle address", "Comm link")
 _CYCLES = 6

@@ -4,8 +4,8 @@ from math import dist
 from random import Random
 
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.sixth_edition import vocabulary
-from battlelog_projections.rules.sixth_edition.units import Unit, every_unit
+from .. import vocabulary
+from ..units import Unit, every_unit
 
 WIDTH, DEPTH = 48, 48
 

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.context import CannotFollow
+from battlelog_projections.kernel import Ability, AbilityInstance, CannotFollow
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import (
+from battlelog_schemas.vocabulary import Verb
+from ... import (
     blasts,
     board,
     casualties,
@@ -14,34 +14,17 @@ from battlelog_projections.rules.necromunda import (
     end_phase,
     hits,
     targeting,
+    timings as when,
     vocabulary,
 )
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
-from battlelog_projections.rules.necromunda.abilities.gangs.cawdor import (
-    DOOMED,
-    FAITHFUL,
-    FANATIC,
-    REDEEMER,
-    Effect,
-    article,
-)
-from battlelog_projections.rules.necromunda.abilities.skills.ferocity import roll_every_die
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Hit,
-    HookContext,
-    Injury,
-    Movement,
-    StatLookup,
-)
-from battlelog_schemas.vocabulary import Verb
+from ...actions import end_activation
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter, WieldedWeapon
+from ...timings import ActionContext, Attack, Check, Hit, HookContext, Injury, Movement, StatLookup
+from .. import blaze, common, hooks
+from ..skills.ferocity import roll_every_die
+from .cawdor import DOOMED, FAITHFUL, FANATIC, REDEEMER, Effect, article
 
 declare = Declarations()
 

@@ -1,17 +1,14 @@
 """The special rules of Brutes and Hangers-on, which gangs can hire."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
-from battlelog_projections.rules.necromunda.abilities.skills.shooting import fast_shot
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Check, Observed
 from battlelog_schemas.catalogue.names import key
+from ... import timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...timings import ActionContext, Ammo, Attack, Check, Observed
+from .. import blaze, common, hooks
+from ..skills.shooting import fast_shot
 
 declare = Declarations()
 

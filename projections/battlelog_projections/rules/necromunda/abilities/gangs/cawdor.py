@@ -4,22 +4,24 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.declarations import Section
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import (
+    Ability,
+    AbilityInstance,
+    CannotFollow,
+    Flag,
+    Rule,
+    Section,
+    TargetNumber,
+)
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Check, Fight, HookContext
 from battlelog_schemas.vocabulary import Verb
+from ... import citations, core, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Check, Fight, HookContext
+from .. import common, hooks
 
 declare = Declarations()
 

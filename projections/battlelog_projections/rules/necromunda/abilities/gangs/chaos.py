@@ -2,23 +2,14 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Timing
-from battlelog_projections.rules.necromunda import core, turns, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Hit,
-    HookContext,
-    Injury,
-    Movement,
-    Observed,
-)
+from battlelog_projections.kernel import Ability, AbilityInstance, C, Timing
+from ... import core, timings as when, turns, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Attack, Hit, HookContext, Injury, Movement, Observed
+from .. import common
 
 declare = Declarations()
 

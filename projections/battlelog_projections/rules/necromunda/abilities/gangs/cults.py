@@ -1,22 +1,13 @@
 """The special rules and wargear of Chaos Helots, Corpse Grinders and Genestealer Cults (pp. 402-450)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import casualties, melee
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome, roll_every_die
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import unarmed
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Fight,
-    Injury,
-    Observed,
-)
+from battlelog_projections.kernel import AbilityInstance, TargetNumber, TestResult
+from ... import casualties, melee, timings as when
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import unarmed
+from ...timings import ActionContext, Attack, Check, Fight, Injury, Observed
+from .. import common, hooks
+from ..skills.ferocity import fearsome, roll_every_die
 
 declare = Declarations()
 

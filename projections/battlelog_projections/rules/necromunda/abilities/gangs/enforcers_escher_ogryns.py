@@ -1,13 +1,12 @@
 """Special rules of Enforcers (pp. 352-355), Escher Death-Maidens (p. 160) and Slave Ogryns (pp. 376-377)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.rules.necromunda import melee, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import hooks
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import Attack, Casualty, Hit, Observed
+from battlelog_projections.kernel import AbilityInstance
 from battlelog_schemas.catalogue.names import key
+from ... import melee, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import Attack, Casualty, Hit, Observed
+from .. import hooks
 
 declare = Declarations()
 

@@ -1,30 +1,18 @@
 """The special rules of Exotic Beasts, the pets that follow a fighter (p. 136)."""
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, TargetNumber, geometry
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import board, casualties, close_combat, core, turns, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.skills.ferocity import fearsome
-from battlelog_projections.rules.necromunda.abilities.traits.damage import toxin
-from battlelog_projections.rules.necromunda.abilities.traits.handling import at_anyone
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Hit,
-    HookContext,
-    Observed,
-    Save,
-)
 from battlelog_schemas.vocabulary import Verb
+from ... import board, casualties, close_combat, core, timings as when, turns, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Attack, Check, Hit, HookContext, Observed, Save
+from .. import common, conditions, hooks
+from ..skills.ferocity import fearsome
+from ..traits.damage import toxin
+from ..traits.handling import at_anyone
 
 declare = Declarations()
 

@@ -1,15 +1,12 @@
 """Goliath's combat chems (p. 127) and gene-smithing (pp. 132-135)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Note
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import casualties, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Hit, Injury
+from battlelog_projections.kernel import AbilityInstance, Note, TargetNumber
 from battlelog_schemas.vocabulary import D3
+from ... import casualties, core, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Hit, Injury
+from .. import common, conditions, hooks
 
 declare = Declarations()
 

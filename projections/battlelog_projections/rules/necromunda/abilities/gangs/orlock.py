@@ -1,19 +1,12 @@
 """House Orlock's Legendary Names (pp. 204-206) and the Arms Master's special rules (p. 196)."""
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import board, citations, core, end_phase, vocabulary, weapons
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.skills.ferocity import nerves_of_steel
-from battlelog_projections.rules.necromunda.abilities.traits.inflicted_conditions import DISARMED, HINDERED
-from battlelog_projections.rules.necromunda.actions import refund
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import unarmed
-from battlelog_projections.rules.necromunda.timings import (
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, TargetNumber, TestResult, geometry
+from ... import board, citations, core, end_phase, timings as when, vocabulary, weapons
+from ...actions import refund
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import unarmed
+from ...timings import (
     ActionContext,
     Attack,
     Bottling,
@@ -26,6 +19,9 @@ from battlelog_projections.rules.necromunda.timings import (
     Pinning,
     Save,
 )
+from .. import common, hooks
+from ..skills.ferocity import nerves_of_steel
+from ..traits.inflicted_conditions import DISARMED, HINDERED
 
 declare = Declarations()
 

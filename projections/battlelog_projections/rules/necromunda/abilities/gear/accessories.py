@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.traits.damage import force
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, HookContext
+from battlelog_projections.kernel import AbilityInstance
 from battlelog_schemas.catalogue.names import key
+from ... import timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import WieldedWeapon
+from ...timings import ActionContext, Attack, HookContext
+from .. import common, hooks
+from ..traits.damage import force
 
 declare = Declarations()
 

@@ -1,15 +1,11 @@
 """Field armour, and the special rules of worn armour. The saves themselves are in the catalogue."""
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import blasts, casualties, core, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Injury, Movement, Save
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, TargetNumber, geometry
+from ... import blasts, casualties, core, hits, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Hit, Injury, Movement, Save
+from .. import common, conditions, hooks
 
 declare = Declarations()
 

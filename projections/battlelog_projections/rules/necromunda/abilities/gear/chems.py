@@ -3,30 +3,18 @@
 A dosed fighter has a condition named after the chem. A carried chem may have been taken before the battle.
 """
 
+from battlelog_projections.kernel import CannotFollow, Note, Rule, Section, TargetNumber
 from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Hook
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.declarations import Section
-from battlelog_projections.kernel.notes import Note
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import casualties, citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.skills import ferocity
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Hit,
-    HookContext,
-    Injury,
-    StatLookup,
-)
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
+from ... import casualties, citations, core, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Attack, Hit, HookContext, Injury, StatLookup
+from .. import common, hooks
+from ..skills import ferocity
 
 declare = Declarations()
 

@@ -1,13 +1,12 @@
 """House Van Saar's cyberteknika implants (pp. 243-245). Each tier includes the benefits of those below it."""
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda import vocabulary
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.gear import accessories, protection
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import Attack, Hit, HookContext
+from battlelog_projections.kernel import Ability, AbilityInstance
+from ... import timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import Attack, Hit, HookContext
+from .. import common, hooks
+from . import accessories, protection
 
 declare = Declarations()
 

@@ -1,27 +1,16 @@
 """House Escher's Gas and Toxic Ammo (pp. 168-170). Each may be loaded in any weapon that it fits."""
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.declarations import Section
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, Section
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import blasts, board, casualties, core
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.gear import accessories
-from battlelog_projections.rules.necromunda.abilities.traits.inflicted_conditions import cursed
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Hit,
-    HookContext,
-    Injury,
-    Save,
-)
 from battlelog_schemas.events import Face
+from ... import blasts, board, casualties, core, timings as when
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...state import Context
+from ...timings import ActionContext, Attack, Check, Hit, HookContext, Injury, Save
+from .. import common, conditions, hooks
+from ..traits.inflicted_conditions import cursed
+from . import accessories
 
 declare = Declarations()
 

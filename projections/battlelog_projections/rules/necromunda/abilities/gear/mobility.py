@@ -1,15 +1,13 @@
 """Wargear that changes how a fighter moves, such as drop rigs, jump boosters and grav-cutters."""
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import casualties, core, general_actions, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.gear import accessories
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Movement
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import casualties, core, general_actions, hits, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Movement
+from .. import common, hooks
+from . import accessories
 
 declare = Declarations()
 

@@ -1,23 +1,12 @@
 """Defensive and medical wargear, such as respirators, cloaks, stimm-slugs and medicae kits."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import casualties, close_combat, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.skills.agility import DODGE
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Fight,
-    Hit,
-    Injury,
-    Observed,
-)
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, TargetNumber
+from ... import casualties, close_combat, core, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Check, Fight, Hit, Injury, Observed
+from .. import common, conditions, hooks
+from ..skills.agility import DODGE
 
 declare = Declarations()
 

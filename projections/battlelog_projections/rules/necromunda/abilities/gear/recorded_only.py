@@ -1,7 +1,7 @@
 """Wargear and special rules that a roster may list, but whose effects the audit does not check."""
 
-from battlelog_projections.rules.necromunda.abilities import hooks
-from battlelog_projections.rules.necromunda.declarations import Declarations
+from ...declarations import Declarations
+from .. import hooks
 
 declare = Declarations()
 

@@ -1,12 +1,12 @@
 """Gear and special rules that change climbs, falls, doors and terminals."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Check, Hit, Observed, StatLookup
+from battlelog_projections.kernel import AbilityInstance
 from battlelog_schemas.events import Declared
+from ... import timings as when
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Check, Hit, Observed, StatLookup
+from ..terrain import crossing, features
 
 declare = Declarations()
 

@@ -2,29 +2,15 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.context import CannotFollow
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import blasts, close_combat, core, hits, vocabulary, weapons
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks, visibility
-from battlelog_projections.rules.necromunda.abilities.gear import accessories
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Ammo,
-    Attack,
-    Fight,
-    Hit,
-    HookContext,
-    Movement,
-    Observed,
-)
+from battlelog_projections.kernel import AbilityInstance, CannotFollow, Flag, Note, TargetNumber, geometry
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import blasts, close_combat, core, hits, timings as when, vocabulary, weapons
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import WieldedWeapon
+from ...timings import ActionContext, Ammo, Attack, Fight, Hit, HookContext, Movement, Observed
+from .. import common, hooks, visibility
+from . import accessories
 
 declare = Declarations()
 

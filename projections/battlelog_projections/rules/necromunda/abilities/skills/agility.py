@@ -2,16 +2,14 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import close_combat, core, general_actions, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Hit, Movement, StatLookup
+from battlelog_projections.kernel import AbilityInstance, TargetNumber
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
+from ... import close_combat, core, general_actions, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Hit, Movement, StatLookup
+from .. import common
 
 declare = Declarations()
 

@@ -1,35 +1,15 @@
 """The Brawn skills (pp. 87-88)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Note
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import (
-    blasts,
-    casualties,
-    close_combat,
-    core,
-    hits,
-    melee,
-    shooting,
-    vocabulary,
-)
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.abilities.traits.knockback_drag_impale import INTO_TERRAIN
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Fight,
-    Hit,
-    Injury,
-    StatLookup,
-)
+from battlelog_projections.kernel import AbilityInstance, Note, Rule, TargetNumber
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import blasts, casualties, close_combat, core, hits, melee, shooting, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import Fighter, WieldedWeapon
+from ...state import Context
+from ...timings import ActionContext, Attack, Fight, Hit, Injury, StatLookup
+from .. import common
+from ..traits.knockback_drag_impale import INTO_TERRAIN
 
 declare = Declarations()
 

@@ -1,23 +1,12 @@
 """The Combat (p. 88) and Savagery (p. 95) skills."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.kernel.target_numbers import TestResult
-from battlelog_projections.rules.necromunda import core, melee, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Fight,
-    Hit,
-    Observed,
-    StatLookup,
-)
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, TestResult
 from battlelog_schemas.vocabulary import D3
+from ... import core, melee, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Check, Fight, Hit, Observed, StatLookup
+from .. import common
 
 declare = Declarations()
 

@@ -2,17 +2,15 @@
 
 import math
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.rules.necromunda import board, citations, close_combat, core, turns, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.actions import end_activation, refund
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext
+from battlelog_projections.kernel import AbilityInstance, Flag
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from ... import board, citations, close_combat, core, timings as when, turns, vocabulary
+from ...actions import end_activation, refund
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Check, HookContext
+from .. import common, hooks
 
 declare = Declarations()
 

@@ -2,27 +2,15 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import casualties, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Fight,
-    HookContext,
-    Injury,
-    Movement,
-    Pinning,
-    Save,
-)
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import casualties, core, timings as when, vocabulary
+from ...actions import end_activation
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Fight, HookContext, Injury, Movement, Pinning, Save
+from .. import common
 
 declare = Declarations()
 

@@ -2,39 +2,18 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import (
-    board,
-    casualties,
-    core,
-    general_actions,
-    hits,
-    turns,
-    vocabulary,
-)
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.abilities.traits.damage import SCATTERSHOT
-from battlelog_projections.rules.necromunda.actions import end_activation, refund
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import unarmed
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Fight,
-    Hit,
-    HookContext,
-    Injury,
-    Observed,
-    StatLookup,
-)
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, geometry
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import board, casualties, core, general_actions, hits, timings as when, turns, vocabulary
+from ...actions import end_activation, refund
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import unarmed
+from ...timings import ActionContext, Attack, Check, Fight, Hit, HookContext, Injury, Observed, StatLookup
+from .. import common
+from ..traits.damage import SCATTERSHOT
 
 declare = Declarations()
 

@@ -1,6 +1,6 @@
 """Skills that act only before or after a battle."""
 
-from battlelog_projections.rules.necromunda.declarations import Declarations
+from ...declarations import Declarations
 
 declare = Declarations()
 

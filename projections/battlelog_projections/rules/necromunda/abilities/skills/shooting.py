@@ -2,23 +2,13 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import board, citations, core, general_actions, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Ammo,
-    Attack,
-    Check,
-    Hit,
-    Injury,
-    Observed,
-)
+from battlelog_projections.kernel import AbilityInstance, Flag, Note
 from battlelog_schemas.catalogue.names import key
+from ... import board, citations, core, general_actions, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...timings import ActionContext, Ammo, Attack, Check, Hit, Injury, Observed
+from .. import common
 
 declare = Declarations()
 

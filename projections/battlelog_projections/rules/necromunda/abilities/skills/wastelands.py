@@ -1,22 +1,13 @@
 """The Wastelands and Wisdom of the Ancients skills (p. 96)."""
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import board, citations, core, melee, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, visibility
-from battlelog_projections.rules.necromunda.abilities.skills.shooting import reroll_failed_ammo
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Fight,
-    HookContext,
-    StatLookup,
-)
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, geometry
 from battlelog_schemas.vocabulary import Verb
+from ... import board, citations, core, melee, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Fight, HookContext, StatLookup
+from .. import common, visibility
+from .shooting import reroll_failed_ammo
 
 declare = Declarations()
 

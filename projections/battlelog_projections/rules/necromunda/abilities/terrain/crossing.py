@@ -5,20 +5,17 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.rules.necromunda import board, citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext
+from battlelog_projections.kernel import AbilityInstance, Flag, Rule
 from battlelog_schemas.vocabulary import Verb
+from ... import board, citations, core, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext
+from .. import common
+from . import features
+from .features import feature
 
 declare = Declarations()
 

@@ -2,18 +2,16 @@
 
 import math
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.necromunda import core, general_actions, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
-from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
+from battlelog_projections.kernel import AbilityInstance, Rule
 from battlelog_schemas.vocabulary import Verb
+from ... import core, general_actions, timings as when, vocabulary
+from ...capabilities import WeaponCan
+from ...declarations import Declarations
+from ...state import Context
+from ...timings import ActionContext, Attack
+from .. import hooks
+from . import crossing, features
+from .features import feature
 
 declare = Declarations()
 

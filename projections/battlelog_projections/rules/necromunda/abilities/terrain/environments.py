@@ -5,19 +5,16 @@ A log puts one in play by declaring an effect with its name and no modifier.
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.notes import Note
-from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import casualties, core, targeting, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.skills.shooting import reroll_failed_ammo
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Hit, Save
+from battlelog_projections.kernel import Ability, AbilityInstance, Note, TargetNumber, TestResult
+from ... import casualties, core, targeting, timings as when, vocabulary
+from ...actions import end_activation
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Attack, Check, Hit, Save
+from .. import blaze, common, conditions, hooks
+from ..skills.shooting import reroll_failed_ammo
+from . import features
+from .features import feature
 
 declare = Declarations()
 

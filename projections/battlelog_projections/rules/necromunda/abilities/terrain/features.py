@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import Modifier, TargetNumber
-from battlelog_projections.rules.necromunda import casualties, core, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack
+from battlelog_projections.kernel import Ability, AbilityInstance, Modifier, Rule, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import D3, FactForm
+from ... import casualties, core, hits, timings as when, vocabulary
+from ...actions import end_activation
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Attack
+from .. import common, hooks
 
 declare = Declarations()
 

@@ -2,27 +2,16 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import (
-    blasts,
-    casualties,
-    core,
-    end_phase,
-    hits,
-    vocabulary,
-    weapons,
-)
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
-from battlelog_projections.rules.necromunda.abilities.terrain.features import feature
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon, unarmed
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Cost, Hit
+from battlelog_projections.kernel import AbilityInstance, Rule, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import blasts, casualties, core, end_phase, hits, timings as when, vocabulary, weapons
+from ...declarations import Declarations
+from ...fighters import Fighter, WieldedWeapon, unarmed
+from ...timings import ActionContext, Attack, Check, Cost, Hit
+from .. import common, conditions, hooks
+from . import crossing, features
+from .features import feature
 
 declare = Declarations()
 

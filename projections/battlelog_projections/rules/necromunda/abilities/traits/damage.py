@@ -1,16 +1,14 @@
 """Weapon traits that change the wound roll, the save or the Damage, such as Toxin, Power and Rending."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import casualties, core, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Injury, Save
+from battlelog_projections.kernel import AbilityInstance, TargetNumber
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import D3
+from ... import casualties, core, hits, timings as when, vocabulary
+from ...capabilities import WeaponCan
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...timings import ActionContext, Attack, Hit, Injury, Save
+from .. import common
 
 declare = Declarations()
 

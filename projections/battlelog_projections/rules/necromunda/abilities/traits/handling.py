@@ -1,12 +1,10 @@
 """Weapon traits that govern how a weapon is wielded, fired and reloaded, such as Rapid Fire and Unwieldy."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.rules.necromunda import casualties, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Fight, Hit
+from battlelog_projections.kernel import AbilityInstance, Flag
+from ... import casualties, core, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...timings import ActionContext, Ammo, Attack, Fight, Hit
 
 declare = Declarations()
 

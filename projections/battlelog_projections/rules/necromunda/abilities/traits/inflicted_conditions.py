@@ -1,14 +1,12 @@
 """Weapon traits that inflict a condition or a check on the target, such as Concussion, Fear and Web."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import casualties, core, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.state import VariableScopeNote
-from battlelog_projections.rules.necromunda.timings import ActionContext, Fight, Hit, HookContext, Injury
+from battlelog_projections.kernel import AbilityInstance, TargetNumber
+from ... import casualties, core, hits, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...state import VariableScopeNote
+from ...timings import ActionContext, Fight, Hit, HookContext, Injury
+from .. import common, conditions
 
 declare = Declarations()
 

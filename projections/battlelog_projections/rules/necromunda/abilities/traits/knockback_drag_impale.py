@@ -2,25 +2,14 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import AbilityInstance, TargetNumber, geometry
 from battlelog_projections.replay.state import Point
-from battlelog_projections.rules.necromunda import (
-    board,
-    casualties,
-    citations,
-    core,
-    hits,
-    targeting,
-    vocabulary,
-)
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import Hit
 from battlelog_schemas.vocabulary import D3
+from ... import board, casualties, citations, core, hits, targeting, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import Hit
+from .. import common
 
 declare = Declarations()
 

@@ -1,19 +1,15 @@
 """Weapon traits that leave a marker: Smoke, Flare, Graviton Pulse, Burrowing and Demolitions."""
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import blasts, core, general_actions, hits, vocabulary, weapons
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, visibility
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import WieldedWeapon
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Movement
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Rule, TargetNumber
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import Verb
+from ... import blasts, core, general_actions, hits, timings as when, vocabulary, weapons
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import WieldedWeapon
+from ...state import Context
+from ...timings import ActionContext, Attack, Hit, Movement
+from .. import common, visibility
 
 declare = Declarations()
 

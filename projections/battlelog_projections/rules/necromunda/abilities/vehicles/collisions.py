@@ -2,19 +2,18 @@
 
 import math
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import casualties, core, vocabulary
-from battlelog_projections.rules.necromunda.abilities import common
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.vehicles import damage
-from battlelog_projections.rules.necromunda.abilities.vehicles.damage import STALLED
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext
+from battlelog_projections.kernel import AbilityInstance, TargetNumber
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import casualties, core, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext
+from .. import common
+from ..terrain import features
+from . import damage
+from .damage import STALLED
 
 declare = Declarations()
 

@@ -1,21 +1,18 @@
 """Hits on vehicles, losing control and wrecks (pp. 112-116). A wreck is `out of action`."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.kernel.target_numbers import Modifier, TestResult
+from battlelog_projections.kernel import AbilityInstance, Flag, Modifier, Note, Rule, TestResult
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import casualties, citations, core, hits, vocabulary, weapons
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import Check, Hit, HookContext, Save, StatLookup
 from battlelog_schemas.catalogue.necromunda import tables
 from battlelog_schemas.events import CounterChanged, Face, WoundsLost
 from battlelog_schemas.vocabulary import Die
+from ... import casualties, citations, core, hits, vocabulary, weapons
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import Check, Hit, HookContext, Save, StatLookup
+from .. import common, conditions, hooks
+from ..terrain import features
 
 declare = Declarations()
 

@@ -2,22 +2,20 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.declarations import Section
-from battlelog_projections.kernel.notes import Flag, Note
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, Section
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import casualties, citations, core, general_actions, vocabulary
-from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks, visibility
-from battlelog_projections.rules.necromunda.abilities.terrain import crossing, features
-from battlelog_projections.rules.necromunda.abilities.vehicles import damage
-from battlelog_projections.rules.necromunda.abilities.vehicles.damage import STALLED
-from battlelog_projections.rules.necromunda.actions import end_activation
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations, Handler
-from battlelog_projections.rules.necromunda.state import Melee
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Cost, Movement, Observed
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import D3, Verb
+from ... import casualties, citations, core, general_actions, vocabulary
+from ...actions import end_activation
+from ...capabilities import Can
+from ...declarations import Declarations, Handler
+from ...state import Melee
+from ...timings import ActionContext, Attack, Cost, Movement, Observed
+from .. import blaze, common, hooks, visibility
+from ..terrain import crossing, features
+from . import damage
+from .damage import STALLED
 
 declare = Declarations()
 

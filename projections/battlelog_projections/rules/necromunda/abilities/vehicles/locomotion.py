@@ -1,9 +1,9 @@
 """Locomotion, the special rule that makes a model a vehicle (p. 109)."""
 
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities.vehicles import collisions, damage, driving
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
+from ... import timings as when
+from ...capabilities import Can
+from ...declarations import Declarations
+from . import collisions, damage, driving
 
 declare = Declarations()
 

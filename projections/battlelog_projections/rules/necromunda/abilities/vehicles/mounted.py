@@ -2,27 +2,14 @@
 
 import math
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import citations, core, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Fight,
-    Hit,
-    HookContext,
-    Observed,
-    Pinning,
-    StatLookup,
-)
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, Rule
+from ... import citations, core, hits, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...state import Context
+from ...timings import ActionContext, Attack, Check, Fight, Hit, HookContext, Observed, Pinning, StatLookup
+from .. import common, hooks
+from ..terrain import features
 
 declare = Declarations()
 

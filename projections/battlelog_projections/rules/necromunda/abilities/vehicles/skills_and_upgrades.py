@@ -2,18 +2,15 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.kernel.target_numbers import TargetNumber
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, TargetNumber
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import core
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.vehicles import damage, driving
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.timings import ActionContext, Check, Hit
 from battlelog_schemas.vocabulary import D3
+from ... import core, timings as when
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...timings import ActionContext, Check, Hit
+from .. import common, hooks
+from . import damage, driving
 
 declare = Declarations()
 

@@ -2,30 +2,18 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
+from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber, TestResult, geometry
 from battlelog_projections.replay import state_paths
-from battlelog_projections.rules.necromunda import citations, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import doors_and_loot, features
-from battlelog_projections.rules.necromunda.abilities.wyrd import casting, effects
-from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
-from battlelog_projections.rules.necromunda.capabilities import Can, WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Hit,
-    HookContext,
-    Injury,
-    Observed,
-)
 from battlelog_schemas.catalogue.names import key
+from ... import citations, core, timings as when, vocabulary
+from ...capabilities import Can, WeaponCan
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...timings import ActionContext, Attack, Check, Hit, HookContext, Injury, Observed
+from .. import common, hooks
+from ..terrain import doors_and_loot, features
+from . import casting, effects
+from .casting import power
 
 declare = Declarations()
 

@@ -2,31 +2,19 @@
 
 from typing import Literal
 
-from battlelog_projections.kernel import geometry
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
-from battlelog_projections.rules.necromunda import board, casualties, citations, core, hits, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd import powers
-from battlelog_projections.rules.necromunda.abilities.wyrd.powers import POWERS, Lasts, Power
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Check,
-    Cost,
-    HookContext,
-    Injury,
-    StatLookup,
-)
+from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber, TestResult, geometry
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
+from ... import board, casualties, citations, core, hits, timings as when, vocabulary
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Attack, Check, Cost, HookContext, Injury, StatLookup
+from .. import common, conditions, hooks
+from ..terrain import features
+from . import powers
+from .powers import POWERS, Lasts, Power
 
 declare = Declarations()
 

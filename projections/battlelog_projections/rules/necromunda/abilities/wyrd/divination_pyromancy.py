@@ -1,20 +1,18 @@
 """The wyrd powers of Divination and Pyromancy (p. 101)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.target_numbers import TargetNumber
-from battlelog_projections.rules.necromunda import blasts, core, hits, targeting, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
-from battlelog_projections.rules.necromunda.abilities.skills import cunning
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd import effects
-from battlelog_projections.rules.necromunda.abilities.wyrd.casting import PSYKER, power
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Hit, Observed
+from battlelog_projections.kernel import AbilityInstance, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
+from ... import blasts, core, hits, targeting, timings as when, vocabulary
+from ...capabilities import WeaponCan
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...timings import ActionContext, Attack, Hit, Observed
+from .. import blaze, common, hooks
+from ..skills import cunning
+from ..terrain import features
+from . import effects
+from .casting import PSYKER, power
 
 declare = Declarations()
 

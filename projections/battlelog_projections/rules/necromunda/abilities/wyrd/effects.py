@@ -4,26 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import (
-    blasts,
-    casualties,
-    citations,
-    core,
-    hits,
-    vocabulary,
-    weapons,
-)
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import blaze, common, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd.powers import CHOIR_VOICES, Power
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter, WieldedWeapon
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, Rule
+from ... import blasts, casualties, citations, core, hits, timings as when, vocabulary, weapons
+from ...declarations import Declarations
+from ...fighters import Fighter, WieldedWeapon
+from ...state import Context
+from ...timings import (
     ActionContext,
     Ammo,
     Attack,
@@ -36,6 +22,9 @@ from battlelog_projections.rules.necromunda.timings import (
     Save,
     StatLookup,
 )
+from .. import blaze, common, hooks
+from ..terrain import features
+from .powers import CHOIR_VOICES, Power
 
 _CHOSEN_WEAPON = Note[str | None]("game", None)
 _SOLE_REROLL = Flag("round")

@@ -5,23 +5,12 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, Self
 
-from battlelog_projections.kernel.abilities import Ability, AbilityInstance, C, Timing
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.kernel.declarations import Section
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import (
-    ActionContext,
-    Attack,
-    Cost,
-    Hit,
-    HookContext,
-    Observed,
-)
+from battlelog_projections.kernel import Ability, AbilityInstance, C, Flag, Note, Rule, Section, Timing
+from ... import core, timings as when, vocabulary
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Attack, Cost, Hit, HookContext, Observed
+from .. import common, hooks
 
 CHOIR_VOICES = Note("game", 0)
 _TRACE_LEFT = Flag("game")

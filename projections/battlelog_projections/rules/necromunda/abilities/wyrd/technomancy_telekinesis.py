@@ -2,19 +2,17 @@
 
 import dataclasses
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.citation import Rule
-from battlelog_projections.rules.necromunda import blasts, core, weapons
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, hooks, visibility
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.traits.knockback_drag_impale import INTO_TERRAIN
-from battlelog_projections.rules.necromunda.abilities.wyrd import effects
-from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.timings import ActionContext, Ammo, Attack, Pinning
+from battlelog_projections.kernel import AbilityInstance, Rule
+from ... import blasts, core, timings as when, weapons
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...timings import ActionContext, Ammo, Attack, Pinning
+from .. import common, hooks, visibility
+from ..terrain import features
+from ..traits.knockback_drag_impale import INTO_TERRAIN
+from . import effects
+from .casting import power
 
 declare = Declarations()
 

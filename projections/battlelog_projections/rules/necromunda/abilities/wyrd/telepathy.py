@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag, Note
-from battlelog_projections.rules.necromunda import casualties, core, vocabulary
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import features
-from battlelog_projections.rules.necromunda.abilities.wyrd import effects, powers
-from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
-from battlelog_projections.rules.necromunda.capabilities import WeaponCan
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter
-from battlelog_projections.rules.necromunda.state import Context
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, Hit, Observed
+from battlelog_projections.kernel import AbilityInstance, Flag, Note
+from ... import casualties, core, timings as when, vocabulary
+from ...capabilities import WeaponCan
+from ...declarations import Declarations
+from ...fighters import Fighter
+from ...state import Context
+from ...timings import ActionContext, Attack, Check, Hit, Observed
+from .. import common, conditions, hooks
+from ..terrain import features
+from . import effects, powers
+from .casting import power
 
 declare = Declarations()
 

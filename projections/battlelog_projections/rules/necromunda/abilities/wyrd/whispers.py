@@ -1,9 +1,8 @@
 """House Delaque's wyrd powers, the Psychoteric Whispers (pp. 319-320)."""
 
-from battlelog_projections.kernel.abilities import AbilityInstance
-from battlelog_projections.kernel.notes import Flag
-from battlelog_projections.kernel.target_numbers import TestResult
-from battlelog_projections.rules.necromunda import (
+from battlelog_projections.kernel import AbilityInstance, Flag, TestResult
+from battlelog_schemas.events import Declared
+from ... import (
     blasts,
     board,
     casualties,
@@ -12,18 +11,17 @@ from battlelog_projections.rules.necromunda import (
     end_phase,
     hits,
     targeting,
+    timings as when,
     vocabulary,
 )
-from battlelog_projections.rules.necromunda import timings as when
-from battlelog_projections.rules.necromunda.abilities import common, conditions, hooks
-from battlelog_projections.rules.necromunda.abilities.terrain import doors_and_loot, features
-from battlelog_projections.rules.necromunda.abilities.wyrd import casting, effects, powers, telepathy
-from battlelog_projections.rules.necromunda.abilities.wyrd.casting import power
-from battlelog_projections.rules.necromunda.capabilities import Can
-from battlelog_projections.rules.necromunda.declarations import Declarations
-from battlelog_projections.rules.necromunda.fighters import Fighter, unarmed
-from battlelog_projections.rules.necromunda.timings import ActionContext, Attack, Check, HookContext, Observed
-from battlelog_schemas.events import Declared
+from ...capabilities import Can
+from ...declarations import Declarations
+from ...fighters import Fighter, unarmed
+from ...timings import ActionContext, Attack, Check, HookContext, Observed
+from .. import common, conditions, hooks
+from ..terrain import doors_and_loot, features
+from . import casting, effects, powers, telepathy
+from .casting import power
 
 declare = Declarations()
 
