@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import battlelog
-from battlelog_projections.rules.necromunda.abilities.skills.outside_battle import OUTSIDE_BATTLE
+from battlelog_projections.rules.necromunda.abilities.recorded_only import GROUPS
 from battlelog_projections.rulesets import RULESETS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -32,6 +32,6 @@ def test_unknown_rules_are_refused():
 def test_necromunda_enforces_every_trait_and_nine_in_ten_battle_skills():
     entries = battlelog.coverage("necromunda").entries
     assert [e.name for e in entries if e.kind == "trait" and e.status == "recorded only"] == []
-    outside = {name for name, _, _ in OUTSIDE_BATTLE}
+    outside = {name for group in GROUPS["skill"] for name in group.pages}
     skills = [e for e in entries if e.kind == "skill" and e.name not in outside]
     assert sum(e.status != "recorded only" for e in skills) >= 0.9 * len(skills) > 0

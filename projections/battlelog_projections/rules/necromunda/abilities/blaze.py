@@ -1,14 +1,14 @@
 """The Blaze trait (p. 43) and condition (p. 21): catching fire, burning and putting out the flames."""
 
-from battlelog_projections.kernel import AbilityInstance, TargetNumber, geometry
+from battlelog_projections.kernel import AbilityInstance, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.vocabulary import Verb
-from .. import blasts, casualties, core, hits, timings as when, vocabulary
+from .. import casualties, core, hits, timings as when, vocabulary
 from ..actions import end_activation
 from ..capabilities import Can
 from ..declarations import Declarations
 from ..timings import ActionContext, Hit
-from . import conditions
+from . import common, conditions
 
 declare = Declarations()
 
@@ -20,13 +20,11 @@ BURNING.written(
     "`-> Holt on fire`. The activation begins `Holt burns: wound 3, save 2, injury flesh, extinguish 6`;"
     " `assists N` are the Active friends within an inch"
 )
+_BLAZE_TRAIT = declare.trait("Blaze", 43)
+_BLAZE_TRAIT.written("`blaze 4` for each hit, until one sets the target `on fire`")
 
 
-@(
-    declare.trait("Blaze", 43)
-    .written("`blaze 4` for each hit, until one sets the target `on fire`")
-    .at(when.AFTER_HIT)
-)
+@_BLAZE_TRAIT.at(when.AFTER_HIT)
 def ignite(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     idle = not core.in_play(ctx, name) or BLAZE in ctx.state.models[name].conditions
@@ -34,11 +32,8 @@ def ignite(hit: Hit, ability: AbilityInstance) -> None:
     if idle and not ctx.optional_roll(BLAZE, name, advisable=False):
         return
     gunked = conditions.GUNKED in ctx.state.models[name].conditions
-    target_number = TargetNumber(
-        2 if gunked else 4,
-        "Blaze on the Gunked" if gunked else "Blaze",
-        words=("catching fire", "not catching fire"),
-    )
+    needed, why = (2, "Blaze on the Gunked") if gunked else (4, "Blaze")
+    target_number = TargetNumber(needed, why, words=("catching fire", "not catching fire"))
     if ctx.test(BLAZE, ability.rule, target_number, hit.attacker.name, name).passed and not idle:
         ctx.set(state_paths.condition(name, BLAZE), True, ability.rule)
         ctx.set(state_paths.condition(name, conditions.GUNKED), False, ability.rule)
@@ -67,29 +62,15 @@ def burn(act: ActionContext) -> None:
         return
     if ctx.status(who.name) in (vocabulary.ACTIVE, vocabulary.PINNED):
         casualties.set_status(ctx, who.name, vocabulary.ACTIVE, BURNING.rule)
-        _run_blindly(act)
+        if ctx.state.models[who.name].position or ctx.optional_roll(casualties.RUN, who.name):
+            inches = ctx.number(casualties.RUN, BURNING.rule, who.name, dice=2)
+            common.move_at_random(ctx, who.name, inches, BURNING.rule)
         if not ctx.optional_roll(EXTINGUISH, who.name):
             return
         casualties.set_status(ctx, who.name, vocabulary.PINNED, BURNING.rule)
     helpers = ('friends within 1"', core.declared_count(ctx, vocabulary.ASSISTS) or 0)
     prone = ("prone", 2 * (ctx.status(who.name) in vocabulary.PRONE))
     kit = ("fireproof kit", core.can(ctx, who, Can.SMOTHER_FLAMES))
-    if ctx.test(
-        EXTINGUISH, BURNING.rule, TargetNumber(6, "to put out the flames", (helpers, prone, kit)), who.name
-    ).passed:
+    target_number = TargetNumber(6, "to put out the flames", (helpers, prone, kit))
+    if ctx.test(EXTINGUISH, BURNING.rule, target_number, who.name).passed:
         ctx.set(state_paths.condition(who.name, BLAZE), False, BURNING.rule)
-
-
-def _run_blindly(act: ActionContext) -> None:
-    ctx, name = act.ctx, act.fighter.name
-    start = ctx.state.models[name].position
-    if start or ctx.optional_roll(casualties.RUN, name):
-        inches = ctx.number(casualties.RUN, BURNING.rule, name, dice=2)
-        if start:
-            angle = blasts.clock_direction(ctx, name, BURNING.rule)
-            ctx.move(
-                name,
-                inches,
-                BURNING.rule,
-                lambda: geometry.travel(start, angle, inches, ctx.state.opened.board),
-            )

@@ -8,12 +8,22 @@ from battlelog_projections.replay.state import Point
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.forces import Stat, WeaponProfile
 from battlelog_schemas.vocabulary import FactForm
-from .. import board, citations, close_combat, core, targeting, timings as when, vocabulary
+from .. import (
+    blasts,
+    board,
+    citations,
+    close_combat,
+    core,
+    general_actions,
+    targeting,
+    timings as when,
+    vocabulary,
+)
 from ..capabilities import Can, WeaponCan
 from ..declarations import Declarations
 from ..fighters import CONFERRED, Fighter, WieldedWeapon, wielded
 from ..state import Context
-from ..timings import ActionContext, HookContext
+from ..timings import ActionContext, HookContext, Movement
 
 USED_THIS_ACTIVATION = Flag("activation")
 USED_THIS_ROUND = Flag("round")
@@ -120,14 +130,21 @@ def chosen_target(act: ActionContext, rule: Rule, inches: float | None, *, frien
     return target
 
 
+def engaged_target(act: ActionContext, rule: Rule) -> Fighter:
+    """The target of an action, checked to be an enemy in base contact."""
+    target = chosen_target(act, rule, None, friendly=False)
+    if not close_combat.in_contact(act.ctx, act.fighter.name, target.name):
+        act.ctx.fault(rule, f"{act.fighter.name} is not Engaged with {target.name}.")
+    return target
+
+
 def claimed_by(declare: Declarations, owner: Ability, fact: str, form: FactForm = "flag") -> str:
     """Declares a fact that announces an ability's use, and faults a fighter without the ability."""
 
     @declare.when_declared(declare.fact(fact, form))
     def require(act: ActionContext) -> None:
-        conferred = act.ctx.ruleset.abilities.named(
-            CONFERRED, act.ctx.state.models[act.fighter.name].conditions
-        )
+        conditions = act.ctx.state.models[act.fighter.name].conditions
+        conferred = act.ruleset.abilities.named(CONFERRED, conditions)
         if not act.fighter.abilities.has(owner.name) and not conferred.has(owner.name):
             act.ctx.fault(owner.rule, f"{act.fighter.name} does not have {owner.name}.")
 
@@ -156,6 +173,18 @@ def _pushed(ctx: Context, name: str, source: Point | None, inches: float) -> Poi
         return board.away(ctx.state, name, source, abs(inches))
     room = max(geometry.distance(start, source) - board.BASE - 1, 0)
     return geometry.travel(start, geometry.bearing(start, source), min(-inches, room), ctx.state.opened.board)
+
+
+def move_at_random(ctx: Context, name: str, inches: float, rule: Rule) -> None:
+    """Moves a fighter in a rolled direction. Without positions, nothing is rolled."""
+    if start := ctx.state.models[name].position:
+        angle = blasts.clock_direction(ctx, name, rule)
+        ctx.move(name, inches, rule, lambda: geometry.travel(start, angle, inches, ctx.state.opened.board))
+
+
+def move_up_to(act: ActionContext, inches: int, why: str, rule: Rule) -> None:
+    """Makes the action's move, with `inches` in place of the fighter's Movement."""
+    general_actions.travel(act, Movement(act.ctx, act.fighter, act.action.verb, inches, [why]), rule)
 
 
 def improvised(ctx: Context, name: str, strength: Stat, ap: int, damage: int) -> WieldedWeapon:

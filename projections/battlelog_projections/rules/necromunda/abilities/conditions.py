@@ -29,16 +29,14 @@ _BLIND = declare.cited("condition", "Blind", 22).written(
     "`-> Holt blind`. It costs the next activation, and ends when the fighter activates after that"
 )
 _CONCUSSION = declare.cited("condition", "Concussion", 22).written("`-> Holt concussed`")
-_GUNKED = declare.cited("condition", "Gunked", 22).written(
-    "`-> Holt gunked`. A charge then has no `charge` roll"
-)
+_GUNKED = declare.cited("condition", "Gunked", 22)
+_GUNKED.written("`-> Holt gunked`. A charge then has no `charge` roll")
 _INSANITY = declare.cited("condition", "Insanity", 22).written(
     "`-> Holt insane`. `insanity 5` on each activation's first line; after a 1-2 that line is"
     " `Holt runs for cover: insanity 1`. After a 5-6, `willpower 4+4` on its last line"
 )
-_WEBBED = declare.cited("condition", "Webbed", 22).written(
-    "`-> Holt webbed`, who is then also `seriously injured`. A Flesh Wound in Recovery ends it"
-)
+_WEBBED = declare.cited("condition", "Webbed", 22)
+_WEBBED.written("`-> Holt webbed`, who is then also `seriously injured`. A Flesh Wound in Recovery ends it")
 declare.cited("condition", "Intoxicated", 22).recorded_only(
     "each scenario says what it does, so its modifiers are written as a declared effect"
 ).written("`-> Holt intoxicated`")

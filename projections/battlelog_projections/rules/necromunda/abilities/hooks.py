@@ -88,11 +88,8 @@ def fixed_save(owner: Ability, base: int, applies: Callable[[Hit], bool] = lambd
 
     @owner.at(when.SAVING, late=True)
     def save_instead(save: when.Save, ability: AbilityInstance) -> None:
-        if (
-            save_needed(save) > base
-            and applies(save.hit)
-            and not save.hit.attack.weapon.can(WeaponCan.IGNORES_ARMOUR)
-        ):
+        better = save_needed(save) > base
+        if better and applies(save.hit) and not save.hit.attack.weapon.can(WeaponCan.IGNORES_ARMOUR):
             save.base, save.armour = base, ability.name
             save.modifiers = [("which ignores AP", -save.hit.ap)]
 
@@ -152,9 +149,8 @@ def lend_stat(nearby: when.Observed[when.Check], ability: AbilityInstance, inche
     """Lets a friend in range make a check with the bearer's characteristic, if it is better."""
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     own = core.fighter(ctx, check.stand_in or check.fighter.name).base(check.key)
-    near = 0 < bearer.base(check.key) < own and common.is_near(
-        ctx, bearer, check.fighter, inches, ability.rule
-    )
+    better = 0 < bearer.base(check.key) < own
+    near = better and common.is_near(ctx, bearer, check.fighter, inches, ability.rule)
     if near and ctx.choose(ability.name, (True, False)):
         check.stand_in = bearer.name
 
@@ -202,11 +198,12 @@ def free_action(
     verb: str,
     form: Verb,
     statuses: tuple[str, ...] = vocabulary.STATUSES,
+    prepare: Handler = common.make_free,
 ) -> Callable[[Handler], Handler]:
     """Declares an action for the ability's bearer that costs nothing and starts no activation."""
     needs = _own_capability(owner)
     return declare.action(
-        verb, form, owner.rule, "free", statuses, prepare=common.make_free, needs=needs, when_broken=True
+        verb, form, owner.rule, "free", statuses, prepare=prepare, needs=needs, when_broken=True
     )
 
 
@@ -215,12 +212,10 @@ def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable
 
     @owner.at(when.ROUND_STARTED)
     def collect(event: HookContext, _: AbilityInstance) -> None:
-        rules_state, name = event.ctx.rules_state, event.fighter.name
-        if _ROLL_OWED.get(event.ctx, owner.name, name) and rules_state.ordered:
-            event.ctx.late_fault(
-                owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.'
-            )
-        _ROLL_OWED.set(event.ctx, owner.name, name, to=False)
+        ctx, name = event.ctx, event.fighter.name
+        if _ROLL_OWED.get(ctx, owner.name, name) and ctx.rules_state.ordered:
+            ctx.late_fault(owner.rule, f'"{name} {verb}" was due in the End phase and is not in the log.')
+        _ROLL_OWED.set(ctx, owner.name, name, to=False)
 
     def prepare(act: ActionContext) -> None:
         common.make_free(act)
@@ -230,15 +225,11 @@ def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable
         ROLLED_THIS_ROUND.mark(act.ctx, verb, name)
         _ROLL_OWED.set(act.ctx, owner.name, name, to=False)
 
-    return declare.action(
-        verb, Verb(), owner.rule, "free", vocabulary.IN_PLAY,
-        prepare=prepare, needs=_own_capability(owner), when_broken=True,
-    )  # fmt: skip
+    return free_action(declare, owner, verb, Verb(), vocabulary.IN_PLAY, prepare)
 
 
 def owe_roll(event: HookContext, ability: AbilityInstance) -> None:
-    rules_state = event.ctx.rules_state
-    _ROLL_OWED.set(event.ctx, ability.name, event.fighter.name, to=rules_state.ordered)
+    _ROLL_OWED.set(event.ctx, ability.name, event.fighter.name, to=event.ctx.rules_state.ordered)
 
 
 def declare_marker(declare: Declarations, name: str, rule: Rule, *, for_the_round: bool = False) -> Ability:
@@ -284,9 +275,8 @@ def bystanders(ctx: Context, who: Fighter) -> list[str]:
 
 def unnerve(ctx: Context, source: Fighter, names: list[str]) -> None:
     for name in names:
-        if ctx.status(name) in vocabulary.STANDING or ctx.optional_roll(
-            vocabulary.NERVE, name, advisable=False
-        ):
+        standing = ctx.status(name) in vocabulary.STANDING
+        if standing or ctx.optional_roll(vocabulary.NERVE, name, advisable=False):
             casualties.check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[source.name].position)
 
 
@@ -297,6 +287,10 @@ def move_is_basic(act: ActionContext, _: AbilityInstance) -> None:
 
 def turn_freely(fight: when.Fight, _: AbilityInstance) -> None:
     fight.modifiers = common.without(fight.modifiers, melee.TURNING)
+
+
+def gain_reckless(attack: Attack, _: AbilityInstance) -> None:
+    give_trait(attack, "Reckless")
 
 
 def hinder_shot(attack: Attack, ability: AbilityInstance) -> None:

@@ -30,9 +30,8 @@ _HIDDEN = declare.cited("condition", "Hidden", 22).written(
 )
 _REVEALED = declare.cited("condition", "Revealed", 22).written("`-> Holt revealed`")
 DARKNESS = declare.cited("setting", "Pitch Black", 22).written("`setting: pitch black = on`")
-_BLIND_BLASTS = declare.cited("setting", "Blind Blasts", 39).written(
-    "`setting: blind blasts = on`. The shot rolls `scatter` and `distance`, and no `hit`"
-)
+_BLIND_BLASTS = declare.cited("setting", "Blind Blasts", 39)
+_BLIND_BLASTS.written("`setting: blind blasts = on`. The shot rolls `scatter` and `distance`, and no `hit`")
 
 
 def is_dark(ctx: Context) -> bool:
@@ -55,7 +54,7 @@ def reveal(ctx: Context, name: str, rule: Rule) -> None:
 def shoot_unseen(act: ActionContext, rule: Rule, why: str) -> None:
     """Reports a shot at an unseen target, unless the Blind Blasts house rule allows it."""
     ctx = act.ctx
-    if ctx.setting(BLIND_BLASTS) == "on" and all(arms.can(WeaponCan.BLAST) for arms in act.weapons):
+    if ctx.setting(BLIND_BLASTS) == "on" and all(weapon.can(WeaponCan.BLAST) for weapon in act.weapons):
         _FIRED_BLIND.mark(ctx, act.fighter.name)
     else:
         ctx.fault(rule, why)
@@ -81,7 +80,7 @@ def _sight(ctx: Context, who: Fighter) -> int:
 @DARKNESS.at(when.TARGETED)
 def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, target = act.ctx, core.fighter(act.ctx, act.action.target)
-    aimed = act.action.verb == "shoots" and not all(arms.can(WeaponCan.TEMPLATE) for arms in act.weapons)
+    aimed = act.action.verb == "shoots" and not all(weapon.can(WeaponCan.TEMPLATE) for weapon in act.weapons)
     if not aimed or not is_hidden(ctx, target) or is_dark(ctx) != (ability.definition is DARKNESS):
         return
     gap, sight = targeting.distance_to_target(act, ability.rule), _sight(ctx, act.fighter)
@@ -97,9 +96,9 @@ def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
 @DARKNESS.at(when.DECLARING, late=True)
 def give_oneself_away(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "shoots":
-        shown = not all(arms.can(WeaponCan.SILENT) for arms in act.weapons)
+        shown = not all(weapon.can(WeaponCan.SILENT) for weapon in act.weapons)
     else:
-        shown = common.is_attack(act) and any(arms.abilities.has("Power") for arms in act.weapons)
+        shown = common.is_attack(act) and any(weapon.abilities.has("Power") for weapon in act.weapons)
     if shown and (ability.definition is _HIDDEN or is_dark(act.ctx)):
         reveal(act.ctx, act.fighter.name, ability.rule)
 

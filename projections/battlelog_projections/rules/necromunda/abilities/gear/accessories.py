@@ -19,42 +19,39 @@ _HOTSHOT = frozenset(map(key, ("lasgun", "laspistol")))
 _FOCUSED = _HOTSHOT | frozenset(map(key, ("las carbine", "las sub-carbine", "suppression laser")))
 
 
-def is_fitted(trigger: HookContext, arms: WieldedWeapon, ability: AbilityInstance, fits: Fits) -> bool:
+def is_fitted(trigger: HookContext, weapon: WieldedWeapon, ability: AbilityInstance, fits: Fits) -> bool:
     who = trigger.fighter
     weapons_fitting = {each.use.weapon for each in who.all_weapons() if fits(each)}
-    if arms.use.weapon not in weapons_fitting:
+    if weapon.use.weapon not in weapons_fitting:
         return False
     bought = sum(key(item.name) == key(ability.name) for item in who.model.gear)
-    topic = f"{ability.name} on the {arms.use.weapon}"
+    topic = f"{ability.name} on the {weapon.use.weapon}"
     return len(weapons_fitting) <= bought or hooks.choose_once(trigger.ctx, topic, likely=True)
 
 
-def is_gun(arms: WieldedWeapon) -> bool:
-    return arms.shoots and not arms.can(WeaponCan.THROWN)
+def is_gun(weapon: WieldedWeapon) -> bool:
+    return weapon.shoots and not weapon.can(WeaponCan.THROWN)
 
 
-def is_heavy(arms: WieldedWeapon) -> bool:
-    return is_gun(arms) and bool(arms.can(WeaponCan.TWO_HANDED))
+def is_heavy(weapon: WieldedWeapon) -> bool:
+    return is_gun(weapon) and bool(weapon.can(WeaponCan.TWO_HANDED))
 
 
-def is_light(arms: WieldedWeapon) -> bool:
-    return is_gun(arms) and not is_heavy(arms)
+def is_light(weapon: WieldedWeapon) -> bool:
+    return is_gun(weapon) and not is_heavy(weapon)
 
 
-def is_long(arms: WieldedWeapon) -> bool:
-    return is_gun(arms) and not arms.can(WeaponCan.SIDEARM)
+def is_long(weapon: WieldedWeapon) -> bool:
+    return is_gun(weapon) and not weapon.can(WeaponCan.SIDEARM)
 
 
-def is_precise(arms: WieldedWeapon) -> bool:
-    return is_gun(arms) and not arms.can(WeaponCan.EXTRA_HITS) and not arms.can(WeaponCan.BLAST)
+def is_precise(weapon: WieldedWeapon) -> bool:
+    return is_gun(weapon) and not weapon.can(WeaponCan.EXTRA_HITS) and not weapon.can(WeaponCan.BLAST)
 
 
 def suspend(act: ActionContext, _: AbilityInstance) -> None:
-    if (
-        act.action.verb == "shoots"
-        and any(map(is_heavy, act.weapons))
-        and act.statuses == (vocabulary.ACTIVE,)
-    ):
+    heavy_shot = act.action.verb == "shoots" and any(map(is_heavy, act.weapons))
+    if heavy_shot and act.statuses == (vocabulary.ACTIVE,):
         act.cost = "basic"
 
 
@@ -70,7 +67,7 @@ def aim_better(attack: Attack, ability: AbilityInstance) -> None:
 
 @declare.gear("suspensor", 179).at(when.DECLARING)
 def suspensor(act: ActionContext, ability: AbilityInstance) -> None:
-    if any(is_fitted(act, arms, ability, is_heavy) for arms in act.weapons):
+    if any(is_fitted(act, weapon, ability, is_heavy) for weapon in act.weapons):
         suspend(act, ability)
 
 
@@ -107,13 +104,13 @@ def gunshroud(attack: Attack, ability: AbilityInstance) -> None:
 
 @declare.gear("hotshot las pack", 179).at(when.ARMING)
 def hotshot_las_pack(attack: Attack, ability: AbilityInstance) -> None:
-    if is_fitted(attack, attack.weapon, ability, lambda arms: key(arms.name) in _HOTSHOT):
+    if is_fitted(attack, attack.weapon, ability, lambda weapon: key(weapon.name) in _HOTSHOT):
         attack.weapon = attack.weapon.changed(remove=("Plentiful",), strength=4, ap=-1, ammo=4)
 
 
 @declare.gear("focusing crystal", 251).at(when.ARMING, late=True)
 def focusing_crystal(attack: Attack, ability: AbilityInstance) -> None:
-    if is_fitted(attack, attack.weapon, ability, lambda arms: key(arms.name) in _FOCUSED):
+    if is_fitted(attack, attack.weapon, ability, lambda weapon: key(weapon.name) in _FOCUSED):
         attack.weapon = attack.weapon.changed(ap=(attack.weapon.number("ap") or 0) - 2)
         hooks.give_trait(attack, "Unstable")
 

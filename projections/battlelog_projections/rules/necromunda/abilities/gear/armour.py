@@ -1,7 +1,7 @@
 """Field armour, and the special rules of worn armour. The saves themselves are in the catalogue."""
 
-from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, TargetNumber, geometry
-from ... import blasts, casualties, core, hits, timings as when, vocabulary
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, TargetNumber
+from ... import casualties, core, hits, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...timings import ActionContext, Attack, Hit, Injury, Movement, Save
@@ -13,30 +13,19 @@ _OVERLAY_SAVES = Note("game", 0)
 _DRAINED = Flag("game")
 _BURNT_OUT = Flag("game")
 
-BURNOUT, HAUBERK = (declare.roll("burnout"), declare.roll("incombustible hauberk", also=("hauberk",)))
+BURNOUT, HAUBERK = declare.roll("burnout"), declare.roll("incombustible hauberk", also=("hauberk",))
 HOLOCHROMATIC = declare.roll("holochromatic field")
 _REFLECTED = ("las", "plasma", "melta")
 
-for name, page in (
-    ("flak armour", 179),
-    ("layered flak armour", 363),
-    ("mesh armour", 179),
-    ("light carapace armour", 179),
-    ("armoured undersuit", 179),
-):
-    declare.gear(name, page)
+for name in ("flak armour", "mesh armour", "light carapace armour", "armoured undersuit"):
+    declare.gear(name, 179)
+declare.gear("layered flak armour", 363)
 _HEAVY = hooks.adjusts(declare.gear("heavy carapace armour", 215), I=-1)
 for plates in (declare.gear("furnace plates", 215), declare.gear("plate mail", 435), _HEAVY):
     plates.needs(vocabulary.FROM_BEHIND).written("The better save is lost when Prone or hit `from behind`")
 declare.gear("armoured bodyglove", 251).grants(Can.RESIST_RADIATION).written("No `rad-phage` roll is needed")
 declare.gear("hazard suit", 215).grants(Can.RESIST_RADIATION, Can.NEVER_BURN).written(
     "No `blaze` or `rad-phage` roll is needed"
-)
-declare.gear("archaeo-carapace", None).recorded_only(
-    "its save counts; its bionics come from Lasting Injuries"
-)
-declare.gear("hexagrammatic fetish", 294).recorded_only(
-    "its power was rolled when it was bought: declare it as an effect", may_change_anything=True
 )
 
 _HAUBERK = declare.gear("incombustible hauberk", 293).grants(Can.SMOTHER_FLAMES)
@@ -136,25 +125,18 @@ def dazzle(attack: Attack, ability: AbilityInstance) -> None:
 
 
 def _field(name: str, hint: str) -> Ability:
-    return declare.gear(declare.roll(name), 216).written(
-        f"`{name} 5` for each hit, before its `wound`. {hint}"
-    )
+    item = declare.gear(declare.roll(name), 216)
+    return item.written(f"`{name} 5` for each hit, before its `wound`. {hint}")
 
 
 def _deflects(hit: Hit, ability: AbilityInstance, needed: int) -> bool:
-    ctx, name, arms = hit.ctx, hit.target.name, hit.attack.weapon
-    if (
-        hit.negated
-        or hit.attack.hazard
-        or arms.can(WeaponCan.IGNORES_ARMOUR)
-        or not ctx.optional_roll(ability.name, name)
-    ):
+    ctx, name, weapon = hit.ctx, hit.target.name, hit.attack.weapon
+    useless = hit.negated or hit.attack.hazard or weapon.can(WeaponCan.IGNORES_ARMOUR)
+    if useless or not ctx.optional_roll(ability.name, name):
         return False
     target_number = TargetNumber(needed, ability.name, words=("saved", "not saved"))
-    rolls = [
-        ctx.test(ability.name, ability.rule, target_number, name).passed
-        for _ in range(1 + arms.can(WeaponCan.BREAKS_SHIELDS))
-    ]
+    dice = 1 + weapon.can(WeaponCan.BREAKS_SHIELDS)
+    rolls = [ctx.test(ability.name, ability.rule, target_number, name).passed for _ in range(dice)]
     if all(rolls):
         hooks.shrug_off(hit)
     return all(rolls)
@@ -176,11 +158,7 @@ def displacer_field(hit: Hit, ability: AbilityInstance) -> None:
         return
     for other in ctx.state.models[name].contacts:
         casualties.disengage(ctx, name, other, ability.rule)
-    if start := ctx.state.models[name].position:
-        angle = blasts.clock_direction(ctx, name, ability.rule)
-        ctx.move(
-            name, inches, ability.rule, lambda: geometry.travel(start, angle, inches, ctx.state.opened.board)
-        )
+    common.move_at_random(ctx, name, inches, ability.rule)
 
 
 @_field("refractor field", "A save is followed by `burnout 3`").at(when.STRUCK)

@@ -54,6 +54,7 @@ _SLAUGHT = hooks.adjusts(_chem("'slaught", None), A=1)
 _SPUR = hooks.adjusts(_chem("spur", None, "End phase: `Vex tests spur: spur 3+4`"), M=2)
 _KALMA = _chem("kalma", None, "Each action then rolls `kalma 4+4`, and a failure ends the line")
 _FRENZON = _chem("frenzon", None, "Where its user must move is not checked")
+_FRENZON.at(when.ARMING)(hooks.gain_reckless)
 _COLLAR = declare.gear("frenzon collar", None).written("As frenzon, with nothing to declare")
 _UNFOLLOWED = [_chem(name, None) for name in ("ghast", "icrotic slime", "obscura")]
 
@@ -166,9 +167,8 @@ def quicken(reading: StatLookup, ability: AbilityInstance) -> None:
 
 def _wears_off(act: ActionContext, dose: Ability, purpose: str, needed: int) -> bool:
     ctx, who = act.ctx, act.fighter
-    target_number = TargetNumber(
-        needed, f"to shake off {dose.name}", (("Toughness", core.toughness(ctx, who)),), dice=2
-    )
+    toughness = ("Toughness", core.toughness(ctx, who))
+    target_number = TargetNumber(needed, f"to shake off {dose.name}", (toughness,), dice=2)
     gone = ctx.test(purpose, dose.rule, target_number, who.name).passed
     hooks.set_marker(ctx, who.name, dose, on=not gone)
     return gone
@@ -178,11 +178,6 @@ def _wears_off(act: ActionContext, dose: Ability, purpose: str, needed: int) -> 
 def test_kalma(act: ActionContext, _: AbilityInstance) -> None:
     if not act.interrupts and act.cost != "free":
         act.stopped |= not _wears_off(act, _KALMA, KALMA, 12)
-
-
-@_FRENZON.at(when.ARMING)
-def gain_reckless(attack: Attack, _: AbilityInstance) -> None:
-    hooks.give_trait(attack, "Reckless")
 
 
 def report_unsupported(reading: StatLookup, ability: AbilityInstance) -> None:

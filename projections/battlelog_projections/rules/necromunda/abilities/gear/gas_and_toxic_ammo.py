@@ -28,12 +28,8 @@ def _ammo(kind: str, name: str, page: int, hint: str = "") -> Ability:
 
 
 def _loaded(attack: Attack, ability: AbilityInstance) -> bool:
-    return accessories.is_fitted(
-        attack,
-        attack.weapon,
-        ability,
-        lambda arms: arms.abilities.has(attack.ruleset[AMMO_TRAITS][ability.name]),
-    )
+    trait = attack.ruleset[AMMO_TRAITS][ability.name]
+    return accessories.is_fitted(attack, attack.weapon, ability, lambda weapon: weapon.abilities.has(trait))
 
 
 def _results(injury: Injury, ability: AbilityInstance) -> list[Face]:
@@ -43,13 +39,8 @@ def _results(injury: Injury, ability: AbilityInstance) -> list[Face]:
 
 def _injured(hit: Hit, ability: AbilityInstance) -> bool:
     """Whether this ammo has injured a fighter who is still on the battlefield."""
-    name = hit.target.name
-    return (
-        hit.first
-        and name in hit.attack.harmed
-        and core.in_play(hit.ctx, name)
-        and _loaded(hit.attack, ability)
-    )
+    harmed = hit.first and hit.target.name in hit.attack.harmed
+    return harmed and core.in_play(hit.ctx, hit.target.name) and _loaded(hit.attack, ability)
 
 
 def _marks(item: Ability, word: str, *, for_the_round: bool = False) -> Ability:
@@ -71,23 +62,19 @@ def _add_marker(ctx: Context, name: str, condition: Ability, by: int = 1) -> Non
 
 
 _ACIDIC, _BLACKOUT = _ammo("Gas", "acidic", 168), _ammo("Gas", "blackout", 168)
-_EXPANSIVE = _ammo("Gas", "expansive", 169, "`catching` names those under both markers").needs(
-    blasts.CATCHING
-)
+_EXPANSIVE = _ammo("Gas", "expansive", 169, "`catching` names those under both markers")
+_EXPANSIVE.needs(blasts.CATCHING)
 _LIFTIN = _ammo("Gas", "liftin'", 169, 'The target may be `at 14"`').needs(blasts.CATCHING)
-_LEADEN = _ammo("Gas", "leaden", 169, '`Holt moves 5", through leaden gas Vex: gas Holt 5`').needs(
-    THROUGH_GAS
-)
-_PATHOGENIC = _ammo(
-    "Gas", "pathogenic", 169, "`-> Holt infected`; `pathogenic 2, gas 5` on Holt's next first line"
-)
+_LEADEN = _ammo("Gas", "leaden", 169, '`Holt moves 5", through leaden gas Vex: gas Holt 5`')
+_LEADEN.needs(THROUGH_GAS)
+_PATHOGENIC = _ammo("Gas", "pathogenic", 169)
+_PATHOGENIC.written("`-> Holt infected`; `pathogenic 2, gas 5` on Holt's next first line")
 _INFECTED = hooks.declare_marker(declare, "infected", _PATHOGENIC.rule)
 _BLEEDING = _marks(_ammo("Toxin", "bleeding", 170), "bleeding")
 _DEBILITATED = _marks(_ammo("Toxin", "debilitating", 170), "debilitated")
 _DECAYING = _marks(_ammo("Toxin", "decaying", 170), "decaying")
-_MADDENED = _marks(_ammo("Toxin", "maddening", 170), "maddened")
+_marks(_ammo("Toxin", "maddening", 170), "maddened").at(when.ARMING)(hooks.gain_reckless)
 _marks(_ammo("Toxin", "silencing", 170), "silenced", for_the_round=True).grants(Can.ACT_ALONE)
-declare.gear("maiming", 170).recorded_only("it changes Lasting Injuries, after a battle")
 
 
 @_ACIDIC.at(when.HIT)
@@ -205,11 +192,6 @@ def exploding(hit: Hit, ability: AbilityInstance) -> None:
     if hit.first and not core.in_play(ctx, who.name) and _loaded(hit.attack, ability):
         for name in hooks.around(ctx, who.name, 1, ability.rule, hooks.bystanders(ctx, who)):
             hooks.poison(ctx, hit.attacker, name, "Gas")
-
-
-@_MADDENED.at(when.ARMING)
-def gain_reckless(attack: Attack, _: AbilityInstance) -> None:
-    hooks.give_trait(attack, "Reckless")
 
 
 @_ammo("Toxin", "panicking", 170, "`-> Holt broken` after an injury").at(when.AFTER_HIT)

@@ -1,11 +1,11 @@
 """Wargear that changes how a fighter moves, such as drop rigs, jump boosters and grav-cutters."""
 
-from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note
+from battlelog_projections.kernel import AbilityInstance, Flag, Note
 from battlelog_schemas.vocabulary import D3, Verb
 from ... import casualties, core, general_actions, hits, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
-from ...timings import ActionContext, Attack, Movement
+from ...timings import ActionContext, Attack
 from .. import common, hooks
 from . import accessories
 
@@ -17,6 +17,7 @@ _BOOSTED_MOVE = Flag("round")
 
 BOOSTING, OVERCHARGE = "boosting", declare.roll("jump booster", D3)
 _TRAVEL = Verb(distance="direct")
+_SWEEP = Verb(target="required", distance="at", role="attack")
 
 _DROP_RIG = declare.gear("drop rig", 179).written('`Vex descends 3"`, giving the horizontal distance')
 _GRAPNEL = declare.gear("grapnel launcher", 330).written('`Vex grapnels 12"`')
@@ -24,32 +25,24 @@ _BOOSTER = declare.gear("jump booster", 217).needs(BOOSTING)
 _BOOSTER.written("`boosting` on a move or a charge, with `jump booster 2` (a D3) if it is overcharged")
 common.claimed_by(declare, _BOOSTER, BOOSTING)
 hooks.adjusts_by_note(_BOOSTER, _BOOST, "M")
-_CUTTER = hooks.never_pinned(hooks.adjusts(declare.gear("grav-cutter", 253), M=2)).grants(
-    Can.SLIP_PAST, Can.FLY
-)
+_CUTTER = hooks.never_pinned(hooks.adjusts(declare.gear("grav-cutter", 253), M=2))
+_CUTTER.grants(Can.SLIP_PAST, Can.FLY)
 _CUTTER.written('Its Hit and Run is `Vex sweeps Holt at 7": hit 4, wound 4`, where 7" is the move')
 _CUTTER.at(when.ATTACKED)(hooks.worsen_cover)
 hooks.adjusts(declare.gear("psychomancer's harness", 330), M=2).written("List its claws among the weapons")
-hooks.adjusts(declare.gear("servo harness (partial)", 217), S=2, T=1, M=-1, I=-1).at(when.DECLARING)(
-    accessories.suspend
-)
+_PARTIAL_HARNESS = hooks.adjusts(declare.gear("servo harness (partial)", 217), S=2, T=1, M=-1, I=-1)
+_PARTIAL_HARNESS.at(when.DECLARING)(accessories.suspend)
 hooks.adjusts(declare.gear("servo harness (full)", 217), S=2, T=1).at(when.DECLARING)(accessories.suspend)
-
-
-def _go(act: ActionContext, owner: Ability, inches: int) -> None:
-    general_actions.travel(
-        act, Movement(act.ctx, act.fighter, act.action.verb, inches, [owner.name]), owner.rule
-    )
 
 
 @hooks.ability_action(declare, _DROP_RIG, "descends", "basic", _TRAVEL)
 def descend(act: ActionContext) -> None:
-    _go(act, _DROP_RIG, 3)
+    common.move_up_to(act, 3, _DROP_RIG.name, _DROP_RIG.rule)
 
 
 @hooks.ability_action(declare, _GRAPNEL, "grapnels", "double", _TRAVEL)
 def grapnel(act: ActionContext) -> None:
-    _go(act, _GRAPNEL, 12)
+    common.move_up_to(act, 12, _GRAPNEL.name, _GRAPNEL.rule)
 
 
 @_BOOSTER.at(when.BEGINNING)
@@ -59,11 +52,8 @@ def boost(act: ActionContext, ability: AbilityInstance) -> None:
         return
     if verb not in ("moves", "charges") or not common.USED_THIS_ACTIVATION.use(ctx, ability.name, name):
         ctx.fault(ability.rule, "A jump booster is for one Move or Charge in an activation.")
-    extra = (
-        ctx.number(OVERCHARGE, ability.rule, name)
-        if ctx.optional_roll(OVERCHARGE, name, advisable=False)
-        else 0
-    )
+    overcharged = ctx.optional_roll(OVERCHARGE, name, advisable=False)
+    extra = ctx.number(OVERCHARGE, ability.rule, name) if overcharged else 0
     if extra == 1:
         act.stopped = True
         casualties.set_status(ctx, name, vocabulary.PINNED, ability.rule)
@@ -74,11 +64,13 @@ def boost(act: ActionContext, ability: AbilityInstance) -> None:
 
 @_BOOSTER.at(when.ARMING)
 def land_hard(attack: Attack, ability: AbilityInstance) -> None:
-    name, arms = attack.fighter.name, attack.weapon
+    name, weapon = attack.fighter.name, attack.weapon
     if attack.charging and _BOOSTED_CHARGE.get(attack.ctx, name):
         attack.modifiers.append((ability.name, 1))
-        attack.strength_bonus += str(arms.stats.get("strength")).startswith("S")
-    if _BOOSTED_MOVE.get(attack.ctx, name) and (arms.can(WeaponCan.THROWN) or arms.can(WeaponCan.TEMPLATE)):
+        attack.strength_bonus += str(weapon.stats.get("strength")).startswith("S")
+    if _BOOSTED_MOVE.get(attack.ctx, name) and (
+        weapon.can(WeaponCan.THROWN) or weapon.can(WeaponCan.TEMPLATE)
+    ):
         hooks.give_trait(attack, "Unstable")
 
 
@@ -88,17 +80,14 @@ def remount(act: ActionContext, _: AbilityInstance) -> None:
         act.cost = "double"
 
 
-@hooks.ability_action(
-    declare, _CUTTER, "sweeps", "basic", Verb(target="required", distance="at", role="attack")
-)
+@hooks.ability_action(declare, _CUTTER, "sweeps", "basic", _SWEEP)
 def sweep(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     enemy = common.chosen_target(act, _CUTTER.rule, None, friendly=False)
     general_actions.travel(act, general_actions.allowance(ctx, who, act.action.verb), _CUTTER.rule)
-    arms = common.improvised(ctx, _CUTTER.name, 4, 0, 1).changed(add=("Concussion", "Knockback", "Melee"))
-    rolled = ctx.test(
-        vocabulary.HIT, _CUTTER.rule, core.target_number(ctx, who, "WS", []), who.name, enemy.name
-    )
+    weapon = common.improvised(ctx, _CUTTER.name, 4, 0, 1).changed(add=("Concussion", "Knockback", "Melee"))
+    target_number = core.target_number(ctx, who, "WS", [])
+    rolled = ctx.test(vocabulary.HIT, _CUTTER.rule, target_number, who.name, enemy.name)
     ctx.missed = not rolled.passed
     if rolled.passed:
-        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, enemy.name, melee=True), enemy.name))
+        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, weapon, enemy.name, melee=True), enemy.name))

@@ -21,15 +21,20 @@ _SLUG = declare.gear("stimm-slug stash", 143).needs(STIMM_SLUG)
 _SLUG.written("`stimm-slug` as a fact on the first line. End phase: `Brak tests stimm-slug: stimm-slug 3`")
 hooks.adjusts_by_note(_SLUG, _SLUG_BONUS, "M", "S", "T")
 common.claimed_by(declare, _SLUG, STIMM_SLUG)
-_BOOSTER = declare.gear("bio-booster", 216).written(
-    "One `injury` die fewer the first time, or `injury out flesh` for one"
-)
+_BOOSTER = declare.gear("bio-booster", 216)
+_BOOSTER.written("One `injury` die fewer the first time, or `injury out flesh` for one")
 _CLOAK = declare.gear("cameleoline cloak", 329).written("It works after an activation without a move")
 _FALSEHOOD = declare.gear("falsehood", None).written("An attack on its wearer is a mistake while it lasts")
 GOGGLES = declare.gear("photo-goggles", 180).grants(Can.SEE_IN_THE_DARK)
 GOGGLES.written("Against Flash, the book's -1 and the usual +1 are both accepted")
 declare.gear("photo-lumens", 364).grants(Can.SEE_IN_THE_DARK, Can.GLOW)
+_SOLVENT = declare.gear("web solvent", None).written("One more `injury` die in a Webbed fighter's `recovers`")
+_HARRIERS = declare.gear("harrier-skulls", None).written("An attacking beast's `intelligence 4+4`")
+_MEDICAE_KIT = declare.gear("medicae kit", 180).needs(vocabulary.ASSISTS)
+_MEDICAE_KIT.written("`Holt recovers, assists 1` with three `injury` dice")
 hooks.extra_recovery_die(declare.gear("medi-skull", None))
+_BLIND_SNAKE_POUCH = declare.gear("blind snake pouch", None)
+_BLIND_SNAKE_POUCH.written("`dodge 6`, as for the skill, which it makes a 5+")
 
 
 @declare.gear("filter plugs", 180).at(when.STRUCK)
@@ -42,9 +47,8 @@ def filter_plugs(hit: Hit, ability: AbilityInstance) -> None:
 @declare.gear("industrial respirator", None).written("Declare its air supply as an effect").at(when.STRUCK)
 def respirator(hit: Hit, ability: AbilityInstance) -> None:
     if hooks.has_trait(hit, "Gas"):
-        hit.toughness_bonus += (2 if ability.name == "respirator" else 3) + hit.target.abilities.has(
-            "hazard suit"
-        )
+        bonus = 2 if ability.name == "respirator" else 3
+        hit.toughness_bonus += bonus + hit.target.abilities.has("hazard suit")
 
 
 @GOGGLES.at(when.CHECKING)
@@ -74,25 +78,13 @@ def keep_one_die(injury: Injury, _: AbilityInstance) -> None:
         injury.results = [ctx.choose("the Injury die to keep", mildest_first)]
 
 
-def _assist(nearby: Observed[Injury], ability: AbilityInstance, dice: int) -> None:
+@_MEDICAE_KIT.at(when.FRIEND_RECOVERING)
+def assist(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     injury, ctx = nearby.of, nearby.of.ctx
     left = ctx.dice_left(vocabulary.INJURY)
     claimed = core.declared_count(ctx, vocabulary.ASSISTS) and (left is None or left > injury.dice)
     if claimed and common.is_active(ctx, nearby.bearer):
-        injury.dice += dice * common.may_be_near(ctx, nearby.bearer, injury.fighter, 1, ability.rule)
-
-
-@(
-    declare.gear("medicae kit", 180)
-    .needs(vocabulary.ASSISTS)
-    .written("`Holt recovers, assists 1` with three `injury` dice")
-    .at(when.FRIEND_RECOVERING)
-)
-def medicae_kit(nearby: Observed[Injury], ability: AbilityInstance) -> None:
-    _assist(nearby, ability, 1)
-
-
-_SOLVENT = declare.gear("web solvent", None).written("One more `injury` die in a Webbed fighter's `recovers`")
+        injury.dice += common.may_be_near(ctx, nearby.bearer, injury.fighter, 1, ability.rule)
 
 
 @_SOLVENT.at(when.RECOVERING)
@@ -105,7 +97,7 @@ def dissolve_own_web(injury: Injury, _: AbilityInstance) -> None:
 @_SOLVENT.at(when.FRIEND_RECOVERING)
 def dissolve_a_web(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     if nearby.of.ctx.has(nearby.of.fighter.name, conditions.WEBBED):
-        _assist(nearby, ability, 1)
+        assist(nearby, ability)
 
 
 @_SLUG.at(when.DECLARING)
@@ -140,9 +132,8 @@ def blend_in(attack: Attack, ability: AbilityInstance) -> None:
         return
     still = bool(_KEPT_STILL.get(ctx, attack.target or ""))
     if not ctx.rules_state.ordered:
-        still = ctx.unknown(
-            ability.rule, "the target's last activation may not be logged", (still, not still), presume=True
-        )
+        why = "the target's last activation may not be logged"
+        still = ctx.unknown(ability.rule, why, (still, not still), presume=True)
     attack.modifiers.append((ability.name, -2 * still))
 
 
@@ -152,19 +143,13 @@ def lho_sticks(nearby: Observed[Check], ability: AbilityInstance) -> None:
         hooks.lend_stat(nearby, ability, 6)
 
 
-@(
-    declare.gear("blind snake pouch", None)
-    .written("`dodge 6`, as for the skill, which it makes a 5+")
-    .at(when.WOUND_TAKEN)
-)
+@_BLIND_SNAKE_POUCH.at(when.WOUND_TAKEN)
 def blind_snake_pouch(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     if not hit.attack.hazard and not hit.negated and ctx.optional_roll(DODGE, who.name):
         target_number = TargetNumber(6 - who.abilities.has("Dodge"), ability.name)
-        dodged = ctx.test(DODGE, ability.rule, target_number, who.name).passed
-        hit.negated = dodged and (
-            not hit.attack.area or ctx.choose("dodge clear of the marker", (False, True))
-        )
+        if ctx.test(DODGE, ability.rule, target_number, who.name).passed:
+            hit.negated = not hit.attack.area or ctx.choose("dodge clear of the marker", (False, True))
 
 
 @_FALSEHOOD.at(when.DECLARING)
@@ -179,9 +164,6 @@ def pass_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
     disguised = ctx.rules_state.ordered and ctx.state.round <= 2 and not _UNMASKED.get(ctx, name)
     if disguised and common.is_attack(act):
         ctx.fault(ability.rule, f"{name} was disguised by a Falsehood and could not be targeted.")
-
-
-_HARRIERS = declare.gear("harrier-skulls", None).written("An attacking beast's `intelligence 4+4`")
 
 
 @_HARRIERS.at(when.TARGETED)

@@ -14,6 +14,8 @@ AGAINST_DEFENCES = declare.fact("against defences")
 _LOCKS = ("Access Terminal", "Bypass Loot Casket Lock")
 
 declare.special_rule("Wall Scuttler", None).grants(Can.CLAMBER).needs(crossing.CLIMBING.facts_needed)
+_SECURITY_MEASURES = declare.special_rule("Security Measures", 247).needs("against defences")
+_SECURITY_MEASURES.written("`against defences` on an attacker's `accesses terminal` or `bypasses lock`")
 
 
 def _is_a_fall(hit: Hit) -> bool:
@@ -44,12 +46,7 @@ def strip_kit(check: Check, ability: AbilityInstance) -> None:
         check.modifiers.append((ability.name, 2))
 
 
-@(
-    declare.special_rule("Security Measures", 247)
-    .needs("against defences")
-    .written("`against defences` on an attacker's `accesses terminal` or `bypasses lock`")
-    .at(when.witnessed(when.CHECKING))
-)
+@_SECURITY_MEASURES.at(when.witnessed(when.CHECKING))
 def security_measures(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check = nearby.of
     intruder = check.fighter.side != nearby.bearer.side and check.ctx.fact(AGAINST_DEFENCES)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import AbilityInstance, CannotFollow, Flag, Note, TargetNumber, geometry
 from battlelog_schemas.vocabulary import D3, Verb
-from ... import blasts, close_combat, core, hits, timings as when, vocabulary, weapons
+from ... import blasts, core, hits, timings as when, vocabulary, weapons
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...fighters import WieldedWeapon
@@ -23,15 +23,16 @@ _AMMO_REROLL_SPENT = Flag("game")
 
 ENRAGE, BOMB_RAT = declare.roll("enrage", D3), declare.roll("bomb rat")
 BONDS = declare.roll("bonds", dice=(2,))
+_EXPLOSION = Verb(weapon="direct", facts=(blasts.CATCHING,), role="aftermath")
+_ASSISTED = Verb(facts=(vocabulary.ASSISTS,))
 
 _SYNTH = declare.gear("chem-synth", 179).written("`intelligence 4+4` on the activation's first line")
 _ICON = declare.gear("cult icon", 295).grants(Can.GROUP_ACTIVATION, amount=1)
 _ICON.written("The Corpse Grinders' (p. 435) is `Gore enrages: enrage 2` (a D3) `-> Tim enraged`")
 _ENRAGED = hooks.declare_marker(declare, "enraged", _ICON.rule, for_the_round=True)
 hooks.adjusts_by_note(_ENRAGED, _RAGE_INCHES, "M")
-_BOOK = declare.gear("book of the redemption", 294).written(
-    "`Tim preaches`; then a friend's `charge 1>3` or `hit 1>4`"
-)
+_BOOK = declare.gear("book of the redemption", 294)
+_BOOK.written("`Tim preaches`; then a friend's `charge 1>3` or `hit 1>4`")
 _RATS = declare.gear("bomb delivery rats", 294).needs(blasts.CATCHING)
 _RATS.written(
     "`Tim primes frag grenade: ammo 4, intelligence 4+4`; `Tim steers rat: intelligence 4+4`;"
@@ -41,9 +42,8 @@ _MAGNACLES = declare.gear("magnacles", None).written(
     "`Vex shackles Holt: initiative Holt 2 -> Holt shackled`; `Holt breaks bonds, assists 1: bonds 1+2`"
 )
 _SHACKLED = hooks.declare_marker(declare, "shackled", _MAGNACLES.rule)
-_GOLD = declare.gear("gold-plated gun", None).written(
-    "`ammo 1>5`, once a battle. Its Leadership is in the statline"
-)
+_GOLD = declare.gear("gold-plated gun", None)
+_GOLD.written("`ammo 1>5`, once a battle. Its Leadership is in the statline")
 _SKY_MANTLE = declare.gear("sky mantle", None).written("`Vex lies low -> Vex hidden`")
 declare.gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
 
@@ -51,7 +51,7 @@ declare.gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
 @_SYNTH.at(when.BEGINNING)
 def synthesise(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    armed = any(arms.abilities.has(kind) for arms in act.weapons for kind in hooks.POISONS)
+    armed = any(weapon.abilities.has(kind) for weapon in act.weapons for kind in hooks.POISONS)
     if hooks.starts_activation(act) and ctx.optional_roll(vocabulary.INTELLIGENCE, who.name, advisable=armed):
         _SYNTHESISED.set(ctx, who.name, to=core.check(ctx, who, "Int", ability.rule).passed)
 
@@ -72,9 +72,8 @@ def pyromantic_mantle(attack: Attack, _: AbilityInstance) -> None:
 def enrage(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     inches = ctx.number(ENRAGE, _ICON.rule, who.name)
-    able = [
-        n for n in core.friends(ctx, who) if n in ctx.rules_state.ready and ctx.status(n) == vocabulary.ACTIVE
-    ]
+    ready = [name for name in core.friends(ctx, who) if name in ctx.rules_state.ready]
+    able = [name for name in ready if ctx.status(name) == vocabulary.ACTIVE]
     for name in (who.name, *hooks.around(ctx, who.name, 6, _ICON.rule, able)):
         hooks.set_marker(ctx, name, _ENRAGED)
         _RAGE_INCHES.set(ctx, name, to=inches)
@@ -115,7 +114,7 @@ def spend_the_wrath(nearby: Observed[Attack], _: AbilityInstance) -> None:
 def _grenade(act: ActionContext) -> WieldedWeapon:
     ctx, who = act.ctx, act.fighter
     named = weapons.named(
-        ctx, who, act.action.weapons, lambda arms: bool(arms.can(WeaponCan.THROWN)), _RATS.rule
+        ctx, who, act.action.weapons, lambda weapon: bool(weapon.can(WeaponCan.THROWN)), _RATS.rule
     )
     if not named or not named[0].can(WeaponCan.THROWN):
         ctx.fault(_RATS.rule, "A bomb rat carries one of its owner's grenades, which the line must name.")
@@ -145,9 +144,7 @@ def steer(act: ActionContext) -> None:
     core.check(act.ctx, act.fighter, "Int", _RATS.rule)
 
 
-@hooks.free_action(
-    declare, _RATS, "sets off", Verb(weapon="direct", facts=(blasts.CATCHING,), role="aftermath")
-)
+@hooks.free_action(declare, _RATS, "sets off", _EXPLOSION)
 def set_off(act: ActionContext) -> None:
     ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
     _RATS_PRIMED.set(ctx, who.name, to=max(_require_a_rat(act) - 1, 0))
@@ -160,9 +157,7 @@ def set_off(act: ActionContext) -> None:
     declare, _MAGNACLES, "shackles", "basic", Verb(target="required"), (vocabulary.ENGAGED,)
 )
 def shackle(act: ActionContext) -> None:
-    ctx, enemy = act.ctx, common.chosen_target(act, _MAGNACLES.rule, None, friendly=False)
-    if not close_combat.in_contact(ctx, act.fighter.name, enemy.name):
-        ctx.fault(_MAGNACLES.rule, f"{act.fighter.name} is not Engaged with {enemy.name}.")
+    ctx, enemy = act.ctx, common.engaged_target(act, _MAGNACLES.rule)
     if not core.check(ctx, enemy, "I", _MAGNACLES.rule).passed:
         hooks.set_marker(ctx, enemy.name, _SHACKLED)
 
@@ -178,15 +173,12 @@ def fight_in_chains(fight: Fight, ability: AbilityInstance) -> None:
     fight.modifiers.append((ability.name, -2))
 
 
-@hooks.ability_action(
-    declare, _SHACKLED, "breaks bonds", "double", Verb(facts=(vocabulary.ASSISTS,)), vocabulary.IN_PLAY
-)
+@hooks.ability_action(declare, _SHACKLED, "breaks bonds", "double", _ASSISTED, vocabulary.IN_PLAY)
 def break_bonds(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     helped = [("friends in contact", 2 * (core.declared_count(ctx, vocabulary.ASSISTS) or 0))]
-    if ctx.test(
-        BONDS, _MAGNACLES.rule, replace(core.target_number(ctx, who, "S", helped), dice=2), who.name
-    ).passed:
+    target_number = replace(core.target_number(ctx, who, "S", helped), dice=2)
+    if ctx.test(BONDS, _MAGNACLES.rule, target_number, who.name).passed:
         hooks.set_marker(ctx, who.name, _SHACKLED, on=False)
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from battlelog_projections.kernel import AbilityInstance, TargetNumber
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.vocabulary import Verb
-from ... import close_combat, core, general_actions, timings as when, vocabulary
+from ... import close_combat, core, timings as when, vocabulary
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...timings import ActionContext, Hit, Movement, StatLookup
@@ -15,12 +15,8 @@ declare = Declarations()
 
 DODGE = declare.roll("dodge")
 THROUGH_ENEMIES = declare.fact("through enemies")
-_VIRTUOSO_BLADES = frozenset(
-    map(
-        key,
-        ("chainsword", "fighting knife", "power knife", "power sword", "stiletto knife", "stiletto sword"),
-    )
-)
+_SWORDS = ("chainsword", "power sword", "stiletto sword")
+_VIRTUOSO_BLADES = frozenset(map(key, (*_SWORDS, "fighting knife", "power knife", "stiletto knife")))
 
 declare.skill("Catfall", 87).grants(Can.CATFALL).needs("the fall").written(
     '`Vex falls 8": wound 2, initiative 5` is a fall of 4", after which she stays Standing'
@@ -32,15 +28,14 @@ declare.skill("Mighty Leap", 87).grants(Can.LEAP, amount=2).needs("leaping").wri
 ACROBATIC = declare.skill("Acrobatic", 92).grants(Can.SLIP_PAST).needs(THROUGH_ENEMIES)
 ACROBATIC.written("A move or a charge is `through enemies`, which is a mistake from anyone else")
 HIT_AND_RUN = declare.skill("Hit and Run", 92).written("`Vex retreats`, on the line after her charge")
-LIGHTNING_REFLEXES = (
-    declare.skill("Lightning Reflexes", 92)
-    .needs(close_combat.INTERRUPTED)
-    .written(
-        '`Holt charges Vex at 5", interrupted: charge 2`, then `Vex retreats`, then if still'
-        " Engaged `Holt fights Vex`"
-    )
+LIGHTNING_REFLEXES = declare.skill("Lightning Reflexes", 92).needs(close_combat.INTERRUPTED)
+LIGHTNING_REFLEXES.written(
+    '`Holt charges Vex at 5", interrupted: charge 2`, then `Vex retreats`, then if still Engaged `Holt'
+    " fights Vex`"
 )
 SOMERSAULT = declare.skill("Somersault", 92).grants(Can.SOMERSAULT).written('`Vex somersaults 6"`')
+_SPRING_UP = declare.skill("Spring Up", 87)
+_SPRING_UP.written("`Vex stands up: initiative 4` as the first line; a pass makes it free")
 
 
 @declare.skill("Dodge", 87).written("`dodge 6` after each `wound` that succeeds").at(when.WOUND_TAKEN)
@@ -55,18 +50,11 @@ def dodge(hit: Hit, ability: AbilityInstance) -> None:
     hit.negated = not hit.attack.area or ctx.choose("dodge clear of the marker", (False, True))
 
 
-@(
-    declare.skill("Spring Up", 87)
-    .written("`Vex stands up: initiative 4` as the first line; a pass makes it free")
-    .at(when.DECLARING)
-)
+@_SPRING_UP.at(when.DECLARING)
 def spring_up(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    tries = (
-        act.action.verb == "stands up"
-        and not common.taken(act)
-        and ctx.optional_roll(vocabulary.INITIATIVE, who.name)
-    )
+    stands_first = act.action.verb == "stands up" and not common.taken(act)
+    tries = stands_first and ctx.optional_roll(vocabulary.INITIATIVE, who.name)
     if tries and core.check(ctx, who, "I", ability.rule).passed:
         act.cost = "free"
 
@@ -98,10 +86,10 @@ def combat_focus(reading: StatLookup, ability: AbilityInstance) -> None:
 
 @declare.skill("Combat Virtuoso", 92).written('`Vex fights Holt with chainsword at 3"`').at(when.DECLARING)
 def combat_virtuoso(act: ActionContext, _: AbilityInstance) -> None:
-    for index, arms in enumerate(act.weapons):
-        if key(arms.name) in _VIRTUOSO_BLADES:
+    for index, weapon in enumerate(act.weapons):
+        if key(weapon.name) in _VIRTUOSO_BLADES:
             reach = core.value(act.ctx, act.fighter, "S")
-            act.weapons[index] = arms.changed(add=("Versatile",), remove=("Versatile",), range_long=reach)
+            act.weapons[index] = weapon.changed(add=("Versatile",), remove=("Versatile",), range_long=reach)
             if act.action.verb == "fights" and act.statuses == (vocabulary.ENGAGED,):
                 act.statuses = vocabulary.STANDING
 
@@ -111,15 +99,10 @@ def run_after_hitting(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name, last = act.ctx, act.fighter.name, act.ctx.rules_state.melee
     activation = ctx.rules_state.activation
     charged = activation and activation.fighter == name and "charges" in activation.taken[-2:]
-    unanswered = (
-        last and last.attacker == name and set(ctx.state.models[name].contacts) <= set(last.may_react)
-    )
-    if (
-        act.action.verb == "retreats"
-        and charged
-        and unanswered
-        and common.USED_THIS_ACTIVATION.use(ctx, ability.name)
-    ):
+    contacts = ctx.state.models[name].contacts
+    unanswered = last and last.attacker == name and set(contacts) <= set(last.may_react)
+    runs = act.action.verb == "retreats" and charged and unanswered
+    if runs and common.USED_THIS_ACTIVATION.use(ctx, ability.name):
         common.make_free(act)
 
 
@@ -133,15 +116,12 @@ def face_the_reactions(act: ActionContext, _: AbilityInstance) -> None:
 @LIGHTNING_REFLEXES.at(when.INTERRUPTING)
 def slip_away(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
-    charged = any(
-        close_combat.CHARGE_INTERRUPTED.get(ctx, other) for other in ctx.state.models[name].contacts
-    )
+    contacts = ctx.state.models[name].contacts
+    charged = any(close_combat.CHARGE_INTERRUPTED.get(ctx, other) for other in contacts)
     if act.action.verb == "retreats" and charged and common.USED_THIS_ROUND.use(ctx, ability.name, name):
         common.make_free(act)
 
 
 @declare.action("somersaults", Verb(distance="direct"), SOMERSAULT.rule, "basic", needs=Can.SOMERSAULT)
 def somersault(act: ActionContext) -> None:
-    general_actions.travel(
-        act, Movement(act.ctx, act.fighter, act.action.verb, 6, ["a Somersault"]), SOMERSAULT.rule
-    )
+    common.move_up_to(act, 6, "a Somersault", SOMERSAULT.rule)

@@ -1,11 +1,11 @@
 """The Brawn skills (pp. 87-88)."""
 
-from battlelog_projections.kernel import AbilityInstance, Note, Rule, TargetNumber
+from battlelog_projections.kernel import AbilityInstance, Note, TargetNumber
 from battlelog_schemas.vocabulary import D3, Verb
-from ... import blasts, casualties, close_combat, core, hits, melee, shooting, timings as when, vocabulary
+from ... import blasts, casualties, core, hits, melee, shooting, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
-from ...fighters import Fighter, WieldedWeapon
+from ...fighters import WieldedWeapon
 from ...state import Context
 from ...timings import ActionContext, Attack, Fight, Hit, Injury, StatLookup
 from .. import common
@@ -31,20 +31,14 @@ BULGING_BICEPS = declare.skill("Bulging Biceps", 87).grants(Can.DUAL_WIELD_ANYTH
 CRUSHING_BLOW = declare.skill("Crushing Blow", 87).written(
     "Any one die is accepted, unless the rolls include `choosing crushing blow = 2` for the second"
 )
-HEADBUTT = (
-    declare.skill("Headbutt", 87).grants(Can.HEADBUTT).written("`Vex headbutts Holt: headbutt 4 2, wound 3`")
+HEADBUTT = declare.skill("Headbutt", 87).grants(Can.HEADBUTT)
+HEADBUTT.written("`Vex headbutts Holt: headbutt 4 2, wound 3`")
+HURL = declare.skill("Hurl", 88).grants(Can.HURL)
+HURL.written(
+    "`Vex hurls Holt: initiative Holt 2, hurl 3 -> Holt pinned`; `knocked into terrain`, or `catching Dace`"
 )
-HURL = (
-    declare.skill("Hurl", 88)
-    .grants(Can.HURL)
-    .written(
-        "`Vex hurls Holt: initiative Holt 2, hurl 3 -> Holt pinned`; `knocked into terrain`, or"
-        " `catching Dace`"
-    )
-)
-IRON_JAW = declare.skill("Iron Jaw", 88).written(
-    "With the alternative wording, `iron jaw 4` after `injury serious`"
-)
+IRON_JAW = declare.skill("Iron Jaw", 88)
+IRON_JAW.written("With the alternative wording, `iron jaw 4` after `injury serious`")
 
 
 @declare.skill("Bull Charge", 87).at(when.ARMING)
@@ -60,14 +54,14 @@ def stronger(reading: StatLookup, ability: AbilityInstance) -> None:
         reading.modifiers.append((ability.name, 1))
 
 
-def _fires_as_basic(ctx: Context, arms: WieldedWeapon) -> bool:
-    return arms.shoots and bool(arms.can(WeaponCan.TWO_HANDED)) and ctx.setting(STRONGER_BICEPS) == "on"
+def _fires_as_basic(ctx: Context, weapon: WieldedWeapon) -> bool:
+    return weapon.shoots and bool(weapon.can(WeaponCan.TWO_HANDED)) and ctx.setting(STRONGER_BICEPS) == "on"
 
 
 @BULGING_BICEPS.at(when.DECLARING)
 def fire_one_handed(act: ActionContext, _: AbilityInstance) -> None:
     standing_shot = act.action.verb == "shoots" and not act.action.fact(shooting.BLIND_FIRE)
-    if standing_shot and any(_fires_as_basic(act.ctx, arms) for arms in act.weapons):
+    if standing_shot and any(_fires_as_basic(act.ctx, weapon) for weapon in act.weapons):
         act.cost = "basic"
 
 
@@ -80,7 +74,7 @@ def penalise_heavy_shot(attack: Attack, ability: AbilityInstance) -> None:
 @CRUSHING_BLOW.at(when.FIGHTING, late=True)
 def nominate_a_die(fight: Fight, _: AbilityInstance) -> None:
     dice = [] if fight.reaction else melee.attack_dice(fight)
-    eligible = [number for number, arms in enumerate(dice, 1) if not arms.can(WeaponCan.SIDEARM)]
+    eligible = [number for number, weapon in enumerate(dice, 1) if not weapon.can(WeaponCan.SIDEARM)]
     chosen = fight.ctx.choose("crushing blow", (*eligible, 0))
     _NOMINATED_DIE.set(fight.ctx, fight.fighter.name, to=chosen)
 
@@ -93,41 +87,32 @@ def crush(hit: Hit, _: AbilityInstance) -> None:
         hit.add_damage(1)
 
 
-def _opponent(act: ActionContext, rule: Rule) -> Fighter:
-    target = common.chosen_target(act, rule, None, friendly=False)
-    if not close_combat.in_contact(act.ctx, act.fighter.name, target.name):
-        act.ctx.fault(rule, f"{act.fighter.name} is not Engaged with {target.name}.")
-    return target
+_BLOW = Verb(target="required", role="attack")
 
 
-_AT_AN_OPPONENT = Verb(target="required", role="attack")
-
-
-@declare.action(
-    "headbutts", _AT_AN_OPPONENT, HEADBUTT.rule, "basic", (vocabulary.ENGAGED,), needs=Can.HEADBUTT
-)
+@declare.action("headbutts", _BLOW, HEADBUTT.rule, "basic", (vocabulary.ENGAGED,), needs=Can.HEADBUTT)
 def headbutt(act: ActionContext) -> None:
-    ctx, who, target = act.ctx, act.fighter, _opponent(act, HEADBUTT.rule)
+    ctx, who, target = act.ctx, act.fighter, common.engaged_target(act, HEADBUTT.rule)
     toughness = core.toughness(ctx, target)
     target_number = TargetNumber(toughness, f"Toughness {toughness}")
-    passes = [
-        ctx.test(HEADBUTT_ROLL, HEADBUTT.rule, target_number, who.name, target.name).passed for _ in range(2)
-    ]
-    if any(passes):
+    rolls = [ctx.test(HEADBUTT_ROLL, HEADBUTT.rule, target_number, who.name, target.name) for _ in range(2)]
+    if any(roll.passed for roll in rolls):
         blow = Attack(ctx, who, common.improvised(ctx, "headbutt", "S+2", 0, 2), target.name, melee=True)
         hits.resolve(ctx, hits.hits_on(blow, target.name))
     else:
         hits.hazard_hit(ctx, who, "headbutt", core.value(ctx, who, "S"), ap=0, damage=1)
 
 
-_THROW = Verb(target="required", distance="at", facts=(INTO_TERRAIN, blasts.CATCHING), role="attack")
+_HURLING = Verb(target="required", distance="at", facts=(INTO_TERRAIN, blasts.CATCHING), role="attack")
 
 
-@declare.action("hurls", _THROW, HURL.rule, "basic", vocabulary.STANDING, needs=Can.HURL)
+@declare.action("hurls", _HURLING, HURL.rule, "basic", vocabulary.STANDING, needs=Can.HURL)
 def hurl(act: ActionContext) -> None:
     ctx, name, rule = act.ctx, act.fighter.name, HURL.rule
     helpless = ctx.status(act.action.target or "") == vocabulary.SERIOUSLY_INJURED
-    target = common.chosen_target(act, rule, 1, friendly=False) if helpless else _opponent(act, rule)
+    target = (
+        common.chosen_target(act, rule, 1, friendly=False) if helpless else common.engaged_target(act, rule)
+    )
     if core.check(ctx, target, "I", rule).passed or core.can(ctx, target, Can.STAND_FIRM):
         return
     if ctx.state.models[target.name].position or ctx.optional_roll(HURL_ROLL, target.name):

@@ -26,9 +26,8 @@ FRENZY_PENALTY = declare.setting(
 
 declare.skill("Parry", 88).grants(Can.PARRY).written("The attacker's die is re-rolled: `hit 5>2`")
 COMBAT_MASTER = declare.skill("Combat Master", 88).written("`interference 1` costs this fighter nothing")
-BLOODLUST = declare.skill("Bloodlust", 95).written(
-    '`Vex consolidates 2"` on the line after `Vex finishes Holt`'
-)
+BLOODLUST = declare.skill("Bloodlust", 95)
+BLOODLUST.written('`Vex consolidates 2"` on the line after `Vex finishes Holt`')
 CRIMSON_HAZE = declare.skill("Crimson Haze", 95).written("No `nerve` roll is needed while Engaged")
 FRENZY = declare.skill("Frenzy", 95).written("`frenzy 2` (a D3) in a charge that makes contact")
 KILLING_BLOW = declare.skill("Killing Blow", 95).needs("killing blow")
@@ -58,9 +57,8 @@ def counter_attack(fight: Fight, ability: AbilityInstance) -> None:
     if fight.reaction and last and (last.misses or last.parting):
         fight.bonuses[ability.name] = last.misses.get(fight.fighter.name, 0)
     elif fight.reaction:
-        fight.bonuses[ability.name] = fight.ctx.unknown(
-            ability.rule, "the enemy's dice were not logged", range(8)
-        )
+        why = "the enemy's dice were not logged"
+        fight.bonuses[ability.name] = fight.ctx.unknown(ability.rule, why, range(8))
 
 
 @declare.skill("Disarm", 88).written("`-> Holt disarmed`").at(when.ARMING)
@@ -79,11 +77,8 @@ def rain_of_blows(act: ActionContext, _: AbilityInstance) -> None:
 @declare.skill("Step Aside", 88).written("`initiative Holt 4` in the attacker's line").at(when.STRUCK)
 def step_aside(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    if (
-        hit.attack.melee
-        and not _STEPPED_ASIDE.get(ctx, who.name, hit.attacker.name)
-        and ctx.optional_roll(vocabulary.INITIATIVE, who.name)
-    ):
+    able = hit.attack.melee and not _STEPPED_ASIDE.get(ctx, who.name, hit.attacker.name)
+    if able and ctx.optional_roll(vocabulary.INITIATIVE, who.name):
         _STEPPED_ASIDE.mark(ctx, who.name, hit.attacker.name)
         hit.negated |= core.check(ctx, who, "I", ability.rule).passed
 
@@ -111,9 +106,8 @@ def _in_a_haze(check: Check) -> bool:
 
 @CRIMSON_HAZE.at(when.CHECKING)
 def need_not_roll(check: Check, _: AbilityInstance) -> None:
-    if _in_a_haze(check) and not check.ctx.optional_roll(
-        vocabulary.NERVE, check.fighter.name, advisable=False
-    ):
+    ctx, name = check.ctx, check.fighter.name
+    if _in_a_haze(check) and not ctx.optional_roll(vocabulary.NERVE, name, advisable=False):
         check.result = TestResult(True, 12)
 
 
@@ -143,7 +137,7 @@ def swing_wildly(attack: Attack, ability: AbilityInstance) -> None:
 @KILLING_BLOW.at(when.FIGHTING)
 def strike_once(fight: Fight, ability: AbilityInstance) -> None:
     if fight.ctx.fact(_KILLING_BLOW):
-        able = [arms for arms in fight.weapons if not arms.can(WeaponCan.SIDEARM)]
+        able = [weapon for weapon in fight.weapons if not weapon.can(WeaponCan.SIDEARM)]
         if fight.weapons and not able:
             fight.ctx.fault(ability.rule, "A Sidearm cannot deliver a Killing Blow.")
         fight.only, fight.weapons, fight.extras = 1, able or fight.weapons, []
@@ -183,6 +177,5 @@ def run_faster(reading: StatLookup, ability: AbilityInstance) -> None:
         seen = _UNSAVED_WOUNDS.get(ctx, name)
         unseen = _UNSEEN_FIGHTS.get(ctx, name) or ctx.state.detail != "every roll"
         options = range(seen, seen + (8 if unseen else 1))
-        reading.modifiers.append(
-            (ability.name, ctx.unknown(ability.rule, "not every fight's dice were logged", options))
-        )
+        inches = ctx.unknown(ability.rule, "not every fight's dice were logged", options)
+        reading.modifiers.append((ability.name, inches))

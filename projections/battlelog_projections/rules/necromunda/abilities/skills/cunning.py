@@ -20,21 +20,13 @@ _OVERLOOKED = Flag("activation")
 IN_SIGHT = declare.fact("in sight")
 WATCHFUL = declare.condition("watchful")
 
-INFILTRATE = (
-    declare.skill("Infiltrate", 89)
-    .grants(Can.INFILTRATE)
-    .written(
-        'Before `round 1`: `Vex infiltrates at 7"`, the distance to the nearest enemy. `in sight`'
-        " is a mistake"
-    )
+INFILTRATE = declare.skill("Infiltrate", 89).grants(Can.INFILTRATE)
+INFILTRATE.written(
+    'Before `round 1`: `Vex infiltrates at 7"`, the distance to the nearest enemy. `in sight` is a mistake'
 )
-OVERWATCH = (
-    declare.skill("Overwatch", 89)
-    .needs("overwatch")
-    .written(
-        '`Vex shoots Holt with lasgun at 8", overwatch: ...`, on the line before the action that'
-        " it interrupts"
-    )
+OVERWATCH = declare.skill("Overwatch", 89).needs("overwatch")
+OVERWATCH.written(
+    '`Vex shoots Holt with lasgun at 8", overwatch: ...`, on the line before the action that it interrupts'
 )
 declare.skill("Psi-Touched", 93).grants(Can.REROLL_POWERS).written(
     "`willpower 1+3>4+4` or `disrupt Vex 2+2>6+5`"
@@ -42,30 +34,19 @@ declare.skill("Psi-Touched", 93).grants(Can.REROLL_POWERS).written(
 FACELESS = declare.skill("Faceless", 93).written(
     "The shooter's `willpower 4+4`. A failure ends the line, and another target may be shot on the next"
 )
-GOT_YOUR_SIX = (
-    declare.skill("Got Your Six", 94)
-    .needs("got your six")
-    .written("`Vex shoots Holt with lasgun at 6\", got your six: ...`, on the line before Holt's charge")
+GOT_YOUR_SIX = declare.skill("Got Your Six", 94).needs("got your six")
+GOT_YOUR_SIX.written(
+    "`Vex shoots Holt with lasgun at 6\", got your six: ...`, on the line before Holt's charge"
 )
-COMMS = (
-    declare.skill("Non-Verbal Communication", 94)
-    .grants(Can.SIGNAL)
-    .written('`Vex signals Lyra at 5": cool Lyra 4+4 -> Lyra watchful`')
-)
-RESTRAINT = (
-    declare.skill("Restraint Protocols", 94)
-    .grants(Can.RESTRAIN)
-    .written("`Vex restrains Holt`, as `finishes`")
-)
+COMMS = declare.skill("Non-Verbal Communication", 94).grants(Can.SIGNAL)
+COMMS.written('`Vex signals Lyra at 5": cool Lyra 4+4 -> Lyra watchful`')
+RESTRAINT = declare.skill("Restraint Protocols", 94).grants(Can.RESTRAIN)
+RESTRAINT.written("`Vex restrains Holt`, as `finishes`")
 declare.skill("Teamwork", 94).grants(Can.GROUP_ACTIVATION, amount=1)
-THREAT_RESPONSE = (
-    declare.skill("Threat Response", 94)
-    .needs("threat response, interrupted")
-    .written(
-        '`Holt charges Lyra at 5", interrupted: charge 2`, then `Vex charges Holt at 4", threat'
-        " response: ...`,"
-        " then `Holt fights Lyra`, which is still the charge's free Fight"
-    )
+THREAT_RESPONSE = declare.skill("Threat Response", 94).needs("threat response, interrupted")
+THREAT_RESPONSE.written(
+    '`Holt charges Lyra at 5", interrupted: charge 2`, then `Vex charges Holt at 4", threat response:'
+    " ...`, then `Holt fights Lyra`, which is still the charge's free Fight"
 )
 _WATCHFUL = declare.cited("condition", "Watchful", 94).grants(Can.SEE_ALL_ROUND)
 _WATCHFUL.written("`-> Lyra watchful`: until the End phase, `from behind` gains an attacker nothing")
@@ -77,9 +58,8 @@ for _skill in (OVERWATCH, GOT_YOUR_SIX, THREAT_RESPONSE):
 @declare.skill("Backstab", 89).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.ARMING)
 def backstab(attack: Attack, ability: AbilityInstance) -> None:
     contacts = attack.ctx.state.models[attack.fighter.name].contacts
-    if common.is_blade(attack.weapon) and (
-        attack.target in contacts or not attack.weapon.can(WeaponCan.REACH)
-    ):
+    in_contact = attack.target in contacts or not attack.weapon.can(WeaponCan.REACH)
+    if common.is_blade(attack.weapon) and in_contact:
         better = "Backstab (2)" if attack.weapon.abilities.has(ability.name) else "Backstab"
         attack.weapon = attack.weapon.changed(add=(better,), remove=(ability.name,))
 
@@ -87,11 +67,8 @@ def backstab(attack: Attack, ability: AbilityInstance) -> None:
 @declare.skill("Escape Artist", 89).at(when.CHECKING)
 def escape_artist(check: Check, ability: AbilityInstance) -> None:
     marker = check.ctx.marker
-    if (
-        check.rule == citations.RETREAT
-        and isinstance(marker, Declared)
-        and marker.actor == check.fighter.name
-    ):
+    own_action = isinstance(marker, Declared) and marker.actor == check.fighter.name
+    if check.rule == citations.RETREAT and own_action:
         check.modifiers.append((ability.name, 2))
 
 
@@ -126,11 +103,9 @@ def infiltrate(act: ActionContext) -> None:
 
 @declare.skill("Lie Low", 89).at(when.ATTACKED)
 def lie_low(attack: Attack, ability: AbilityInstance) -> None:
-    beyond = (
-        not attack.melee and attack.band == "long" and attack.weapon.number("range_short") and attack.target
-    )
-    if beyond and attack.ctx.status(beyond) in vocabulary.PRONE:
-        attack.ctx.fault(ability.rule, f"{beyond} was Prone, and could be targeted only within Short range.")
+    beyond = not attack.melee and attack.band == "long" and attack.weapon.number("range_short")
+    if beyond and (name := attack.target) and attack.ctx.status(name) in vocabulary.PRONE:
+        attack.ctx.fault(ability.rule, f"{name} was Prone, and could be targeted only within Short range.")
 
 
 def _claims(act: ActionContext, ability: AbilityInstance, verb: str) -> bool:
@@ -196,7 +171,7 @@ def show_a_face(trigger: HookContext, _: AbilityInstance) -> None:
 @FACELESS.at(when.TARGETED)
 def go_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target or ""
-    aimed = act.action.verb == "shoots" and not all(arms.can(WeaponCan.TEMPLATE) for arms in act.weapons)
+    aimed = act.action.verb == "shoots" and not all(weapon.can(WeaponCan.TEMPLATE) for weapon in act.weapons)
     if not aimed or _FACE_SHOWN.get(ctx, target):
         return
     if _OVERLOOKED.get(ctx, target, who.name):
@@ -219,8 +194,6 @@ def signal(act: ActionContext) -> None:
 
 
 _WATCHFUL.at(when.FIGHTING)(hooks.turn_freely)
-
-
 declare.action(
     "restrains",
     close_combat.FINISHING,

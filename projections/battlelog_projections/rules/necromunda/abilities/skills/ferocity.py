@@ -20,13 +20,11 @@ UNSTOPPABLE_ROLL, FLEX_ROLL = declare.roll("unstoppable"), declare.roll("flex", 
 NAAARGH_ROLL = declare.roll("naaargh", also=("naaaargh", "naargh"))
 TANKING = declare.condition("tanking")
 
-TRUE_GRIT = declare.skill("True Grit", 90).written(
-    "Write every die rolled: `injury out flesh`. One is discarded"
-)
+TRUE_GRIT = declare.skill("True Grit", 90)
+TRUE_GRIT.written("Write every die rolled: `injury out flesh`. One is discarded")
 declare.skill("Iron Man", 93).grants(Can.KEEP_TOUGHNESS)
-IMMOVABLE_STANCE = (
-    declare.skill("Immovable Stance", 93).grants(Can.TANK).written("`Vex tanks -> Vex tanking`")
-)
+IMMOVABLE_STANCE = declare.skill("Immovable Stance", 93).grants(Can.TANK)
+IMMOVABLE_STANCE.written("`Vex tanks -> Vex tanking`")
 NAAARGH = declare.skill("Naaargh!", 93, "Naaaargh", "Naargh", "Naargah", "Naaargah").written(
     "`naaargh 3` on the activation's first line. After a failure that line is `Vex passes: naaargh 6`"
 )
@@ -38,6 +36,10 @@ _TANKING = declare.cited("condition", "Tanking", 93).grants(Can.STAND_FIRM).writ
 NERVES_OF_STEEL = declare.skill("Nerves of Steel", 90).written("`cool Holt 4+4` in the shot's line")
 UNSTOPPABLE = declare.skill("Unstoppable", 90).written("`Holt recovers: unstoppable 4, injury serious`")
 BERSERKER = declare.skill("Berserker", 90)
+_WALK_IT_OFF = declare.skill("Walk it Off", 93).written(
+    "`toughness 3` on the second move's line, then `-> Vex regains 1 wound` or `Vex flesh wound -1`"
+)
+_FEARSOME = declare.skill("Fearsome", 90).written("The charger's `willpower 4+4`. A failure ends the line")
 
 
 @BERSERKER.at(when.FIGHTING)
@@ -46,11 +48,7 @@ def berserker(fight: Fight, ability: AbilityInstance) -> None:
         fight.bonuses[ability.name] = 1
 
 
-@(
-    declare.skill("Fearsome", 90)
-    .written("The charger's `willpower 4+4`. A failure ends the line")
-    .at(when.TARGETED)
-)
+@_FEARSOME.at(when.TARGETED)
 def fearsome(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "charges" and not core.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
         act.stopped = True
@@ -127,11 +125,8 @@ def relax(trigger: HookContext, ability: AbilityInstance) -> None:
 @NAAARGH.at(when.BEGINNING)
 def strain(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
-    if (
-        not activation
-        or len(common.taken(act)) != 1
-        or not ctx.optional_roll(NAAARGH_ROLL, who.name, advisable=False)
-    ):
+    first = len(common.taken(act)) == 1
+    if not activation or not first or not ctx.optional_roll(NAAARGH_ROLL, who.name, advisable=False):
         return
     _STRAINED.mark(ctx, who.name)
     if core.check(ctx, who, "T", ability.rule, purpose=NAAARGH_ROLL).passed:
@@ -146,9 +141,8 @@ def collapse(trigger: HookContext, ability: AbilityInstance) -> None:
     """Pins a fighter who used Naaargh! An Engaged one stands again at once (p. 20), so may stay up."""
     ctx, name = trigger.ctx, trigger.fighter.name
     status = ctx.status(name) if _STRAINED.get(ctx, name) else None
-    if status == vocabulary.ACTIVE or (
-        status == vocabulary.ENGAGED and ctx.choose("Pinned while Engaged", (False, True))
-    ):
+    goes_down = status == vocabulary.ENGAGED and ctx.choose("Pinned while Engaged", (False, True))
+    if status == vocabulary.ACTIVE or goes_down:
         casualties.set_status(ctx, name, vocabulary.PINNED, ability.rule)
 
 
@@ -167,11 +161,6 @@ def flex(act: ActionContext) -> None:
         casualties.disengage(ctx, who.name, name, rule)
         if model.position or ctx.optional_roll(FLEX_ROLL, name):
             common.push(ctx, name, model.position, ctx.number(FLEX_ROLL, rule, who.name, name), rule)
-
-
-_WALK_IT_OFF = declare.skill("Walk it Off", 93).written(
-    "`toughness 3` on the second move's line, then `-> Vex regains 1 wound` or `Vex flesh wound -1`"
-)
 
 
 @_WALK_IT_OFF.at(when.ACTED)

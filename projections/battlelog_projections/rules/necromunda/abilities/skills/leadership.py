@@ -28,25 +28,17 @@ _DEVOTED = ("WS", "Cl", "Ld", "Wil")
 _AT_SOMEONE = Verb(target="required", distance="at")
 
 declare.skill("Commanding Presence", 90).grants(Can.GROUP_ACTIVATION, amount=1)
-MENTOR = (
-    declare.skill("Mentor", 90)
-    .grants(Can.MENTOR)
-    .written('When a friend gains XP: `Vex mentors Lyra at 5": leadership 4+4 -> Lyra bonus xp`. It is free')
+MENTOR = declare.skill("Mentor", 90).grants(Can.MENTOR)
+MENTOR.written(
+    'When a friend gains XP: `Vex mentors Lyra at 5": leadership 4+4 -> Lyra bonus xp`. It is free'
 )
-OVERSEER = (
-    declare.skill("Overseer", 90)
-    .grants(Can.ORDER)
-    .written("`Vex orders Lyra at 5\"`, then Lyra's two actions")
-)
-REGROUP = declare.skill("Regroup", 90).written(
-    "`leadership 4+4` on the activation's last line, `-> Lyra rallied`"
-)
+OVERSEER = declare.skill("Overseer", 90).grants(Can.ORDER)
+OVERSEER.written("`Vex orders Lyra at 5\"`, then Lyra's two actions")
+REGROUP = declare.skill("Regroup", 90)
+REGROUP.written("`leadership 4+4` on the activation's last line, `-> Lyra rallied`")
 BRING_IT_ON = declare.skill("Bring it On!", 92).grants(Can.CHALLENGE).written('`Vex challenges Holt at 10"`')
-KING_HIT = (
-    declare.skill("King Hit", 92)
-    .needs("king hit")
-    .written("`Vex fights Holt, king hit: hit 4`, with one die")
-)
+KING_HIT = declare.skill("King Hit", 92).needs("king hit")
+KING_HIT.written("`Vex fights Holt, king hit: hit 4`, with one die")
 SHOTGUN_SAVANT = declare.skill("Shotgun Savant", 92).written("`scattershot 2 5`")
 declare.skill("Blazing Faith", 94).grants(Can.ACT_WHILE_BURNING, Can.KEEP_SANE).written(
     "`Vex burns: wound 2`, with no `extinguish`, and then two actions"
@@ -64,13 +56,13 @@ _CHALLENGED = declare.cited("condition", "Challenged", 92).written(
 )
 common.ends_with_the_round(_CHALLENGED, CHALLENGED)
 _KING_HIT = common.claimed_by(declare, KING_HIT, "king hit")
+_INSPIRATIONAL = declare.skill("Inspirational", 90)
+_INSPIRATIONAL.written("`leadership Vex 4+4` in the line of the failed check")
+_STEADY_HANDS = declare.skill("Steady Hands", 92).written("`reloads` as the activation's first line is free")
+_LORD_OF_RATS = declare.skill("Lord of Rats", 94).written("Juves and Prospects are known by their type")
 
 
-@(
-    declare.skill("Inspirational", 90)
-    .written("`leadership Vex 4+4` in the line of the failed check")
-    .at(when.FRIEND_CHECKED)
-)
+@_INSPIRATIONAL.at(when.FRIEND_CHECKED)
 def inspirational(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     if check.key != "Cl" or not check.result or check.result.passed:
@@ -112,9 +104,8 @@ def regroup(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if act.interrupts or not common.is_active(ctx, who):
         return
-    broken = [
-        name for name in core.friends(ctx, who) if vocabulary.BROKEN in ctx.state.models[name].conditions
-    ]
+    models = ctx.state.models
+    broken = [name for name in core.friends(ctx, who) if vocabulary.BROKEN in models[name].conditions]
     if not ctx.optional_roll(vocabulary.LEADERSHIP, who.name, advisable=bool(broken) and common.is_last(act)):
         return
     end_activation(ctx)
@@ -129,9 +120,8 @@ def big_brother(nearby: Observed[Check], ability: AbilityInstance) -> None:
     steadier = 0 < bearer.base("Cl") < core.fighter(ctx, check.stand_in or check.fighter.name).base("Cl")
     if check.purpose != vocabulary.NERVE or not steadier or not common.is_active(ctx, bearer):
         return
-    if common.is_near(ctx, bearer, check.fighter, 9, ability.rule) and ctx.choose(
-        ability.name, (True, False)
-    ):
+    near = common.is_near(ctx, bearer, check.fighter, 9, ability.rule)
+    if near and ctx.choose(ability.name, (True, False)):
         check.stand_in = bearer.name
 
 
@@ -163,7 +153,7 @@ def be_distracted(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @KING_HIT.at(when.FIGHTING)
-def throw_one_punch(fight: Fight, _: AbilityInstance) -> None:
+def strike_one_punch(fight: Fight, _: AbilityInstance) -> None:
     if fight.ctx.fact(_KING_HIT):
         fist = unarmed(fight.ruleset.abilities).changed(add=("Knockback", "Shock", "Pulverise", "Concussion"))
         fight.only, fight.weapons, fight.extras = 1, [fist], []
@@ -183,21 +173,13 @@ def as_at_short_range(attack: Attack, ability: AbilityInstance) -> None:
 @SHOTGUN_SAVANT.at(when.HIT)
 def better_spread(hit: Hit, ability: AbilityInstance) -> None:
     ctx, target = hit.ctx, hit.target.name
-    if (
-        _is_shotgun(hit.attack)
-        and hit.attack.weapon.abilities.has("Scattershot")
-        and ctx.optional_roll(SCATTERSHOT, target)
-    ):
-        hit.wound_rolls = max(
-            hit.wound_rolls, ctx.number(SCATTERSHOT, ability.rule, hit.attacker.name, target)
-        )
+    scatters = _is_shotgun(hit.attack) and hit.attack.weapon.abilities.has("Scattershot")
+    if scatters and ctx.optional_roll(SCATTERSHOT, target):
+        second = ctx.number(SCATTERSHOT, ability.rule, hit.attacker.name, target)
+        hit.wound_rolls = max(hit.wound_rolls, second)
 
 
-@(
-    declare.skill("Steady Hands", 92)
-    .written("`reloads` as the activation's first line is free")
-    .at(when.DECLARING)
-)
+@_STEADY_HANDS.at(when.DECLARING)
 def steady_hands(act: ActionContext, _: AbilityInstance) -> None:
     if act.action.verb == "reloads" and not common.taken(act):
         act.cost = "free"
@@ -215,9 +197,8 @@ def work_up_a_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
 
 @DEVOTIONAL_FRENZY.at(when.STAT_LOOKUP)
 def be_inspired(reading: StatLookup, ability: AbilityInstance) -> None:
-    reading.modifiers.append(
-        (ability.name, _FRENZY_BONUS.get(reading.ctx, reading.fighter.name, reading.key))
-    )
+    bonus = _FRENZY_BONUS.get(reading.ctx, reading.fighter.name, reading.key)
+    reading.modifiers.append((ability.name, bonus))
 
 
 def pay_for_the_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
@@ -230,19 +211,14 @@ def pay_for_the_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
         if ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
             casualties.nerve_checks(ctx, who)
     elif dice:
-        ctx.unchecked(
-            ability.rule, "the activation's last line was not logged, and so nor was its Injury die"
-        )
+        why = "the activation's last line was not logged, and so nor was its Injury die"
+        ctx.unchecked(ability.rule, why)
 
 
 common.once_an_activation_ends(DEVOTIONAL_FRENZY, pay_for_the_frenzy)
 
 
-@(
-    declare.skill("Lord of Rats", 94)
-    .written("Juves and Prospects are known by their type")
-    .at(when.FRIEND_CHECKING)
-)
+@_LORD_OF_RATS.at(when.FRIEND_CHECKING)
 def lord_of_rats(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     ranks = key(" ".join((*check.fighter.model.rules, check.fighter.model.type)))

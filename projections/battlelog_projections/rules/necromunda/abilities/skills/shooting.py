@@ -26,10 +26,9 @@ GUNFIGHTER = declare.skill("Gunfighter", 91).written(
 )
 HIP_SHOOTING = declare.skill("Hip Shooting", 91).needs("run and gun")
 HIP_SHOOTING.written('`Vex shoots Holt with lasgun at 8", run and gun 9"`, where 9" is the move')
-GADGETEER = (
-    declare.skill("Gadgeteer", 95)
-    .needs("gadget")
-    .written("`gadget Shock` or `gadget Rapid Fire` on the weapon's first shot. It then lasts the battle")
+GADGETEER = declare.skill("Gadgeteer", 95).needs("gadget")
+GADGETEER.written(
+    "`gadget Shock` or `gadget Rapid Fire` on the weapon's first shot. It then lasts the battle"
 )
 declare.skill("Mental Mastery", 95).grants(Can.KEEP_SANE, Can.DISRUPT_WHEN_TARGETED).written(
     "`disrupt Vex 5+5` on the line of a power cast on her"
@@ -39,10 +38,15 @@ PHOTONIC_ENGINEER.written("`overcharged` on each such shot; otherwise `ammo 1>4`
 declare.skill("Rad-Phaged", 95).grants(Can.GLOW).written(
     "`toxin 5 2` or `gas 5 2`; `rad-phage 4 -> Holt flesh wound -1`"
 )
+_COLD = declare.skill("Cold and Calculating", 95).written(
+    "`intelligence 4+4` in place of the check. Keep the word `nerve` for a Nerve check, and `cool` in a shot"
+)
 SECOND_TARGET = common.claimed_by(declare, GUNFIGHTER, "second target", "models")
 RUN_AND_GUN = common.claimed_by(declare, HIP_SHOOTING, "run and gun", "number")
 GADGET = common.claimed_by(declare, GADGETEER, "gadget", "word")
 OVERCHARGED = common.claimed_by(declare, PHOTONIC_ENGINEER, "overcharged")
+_MEDICAE = declare.skill("Medicae", 91).needs(vocabulary.ASSISTS)
+_MEDICAE.written("`Holt recovers, assists 1: injury out>flesh serious`")
 
 
 @declare.skill("Ballistics Expert", 91).written("`Vex aims: intelligence 4+4`").at(when.ACTED)
@@ -53,12 +57,7 @@ def ballistics_expert(act: ActionContext, ability: AbilityInstance) -> None:
         ctx.rules_state.activation = replace(activation, aim=activation.aim + 1)
 
 
-@(
-    declare.skill("Medicae", 91)
-    .needs(vocabulary.ASSISTS)
-    .written("`Holt recovers, assists 1: injury out>flesh serious`")
-    .at(when.FRIEND_RECOVERING)
-)
+@_MEDICAE.at(when.FRIEND_RECOVERING)
 def medicae(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     injury, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     assisted = core.declared_count(ctx, vocabulary.ASSISTS) and common.is_active(ctx, bearer)
@@ -79,11 +78,8 @@ def keep_friends_firing(nearby: Observed[Ammo], ability: AbilityInstance) -> Non
 
 @declare.skill("Fast Shot", 91).at(when.DECLARING)
 def fast_shot(act: ActionContext, _: AbilityInstance) -> None:
-    if (
-        act.action.verb == "shoots"
-        and act.cost == "basic"
-        and not any(a.can(WeaponCan.TWO_HANDED) for a in act.weapons)
-    ):
+    unwieldy = any(weapon.can(WeaponCan.TWO_HANDED) for weapon in act.weapons)
+    if act.action.verb == "shoots" and act.cost == "basic" and not unwieldy:
         act.cost = "simple"
 
 
@@ -95,14 +91,10 @@ def fire_both_steadily(attack: Attack, _: AbilityInstance) -> None:
 @GUNFIGHTER.at(when.AIMING)
 def split_fire(attack: Attack, ability: AbilityInstance) -> None:
     ctx, fact = attack.ctx, attack.ctx.fact(SECOND_TARGET)
-    if (
-        fact
-        and fact.names
-        and attack.twin
-        and not common.USED_THIS_ACTIVATION.use(ctx, ability.name, str(ctx.seq))
-    ):
-        attack.target = fact.names[0]
-        start, end = (ctx.state.models[name].position for name in (attack.fighter.name, fact.names[0]))
+    second = fact.names[0] if fact and fact.names else None
+    if second and attack.twin and not common.USED_THIS_ACTIVATION.use(ctx, ability.name, str(ctx.seq)):
+        attack.target = second
+        start, end = (ctx.state.models[name].position for name in (attack.fighter.name, second))
         if start and end:
             attack.cover = board.cover(ctx.state, start, end)
         else:
@@ -116,7 +108,7 @@ def run_and_gun(act: ActionContext, ability: AbilityInstance) -> None:
         return
     act.cost, act.statuses = "double", (vocabulary.ACTIVE,)
     most = 2 * general_actions.allowance(ctx, who, RUN_AND_GUN).inches
-    if any(arms.can(WeaponCan.TWO_HANDED) for arms in act.weapons):
+    if any(weapon.can(WeaponCan.TWO_HANDED) for weapon in act.weapons):
         ctx.fault(ability.rule, "An Unwieldy weapon cannot be fired on the run.")
     if fact.numbers[0] > most:
         ctx.fault(ability.rule, f'{who.name} ran {fact.numbers[0]:g}", and could run at most {most:g}".')
@@ -142,15 +134,8 @@ def precision_shot(hit: Hit, _: AbilityInstance) -> None:
 @declare.skill("Trick Shot", 91).at(when.TO_HIT)
 def trick_shot(attack: Attack, ability: AbilityInstance) -> None:
     if not attack.melee and not attack.area:
-        attack.modifiers = [
-            *common.without(attack.modifiers, "target engaged"),
-            (ability.name, bool(attack.cover)),
-        ]
-
-
-_COLD = declare.skill("Cold and Calculating", 95).written(
-    "`intelligence 4+4` in place of the check. Keep the word `nerve` for a Nerve check, and `cool` in a shot"
-)
+        cover = (ability.name, bool(attack.cover))
+        attack.modifiers = [*common.without(attack.modifiers, "target engaged"), cover]
 
 
 @_COLD.at(when.CHECKING)
@@ -158,9 +143,8 @@ def cold_and_calculating(check: Check, _: AbilityInstance) -> None:
     ctx, who = check.ctx, check.fighter
     if check.key not in ("Cl", "Wil") or _CALCULATED.get(ctx, who.name):
         return
-    if ctx.optional_roll(
-        vocabulary.INTELLIGENCE, who.name, advisable=0 < who.base("Int") < who.base(check.key)
-    ):
+    better = 0 < who.base("Int") < who.base(check.key)
+    if ctx.optional_roll(vocabulary.INTELLIGENCE, who.name, advisable=better):
         check.purpose = vocabulary.INTELLIGENCE
     elif not ctx.choose("check Intelligence instead", (False, True)):
         return
@@ -170,13 +154,13 @@ def cold_and_calculating(check: Check, _: AbilityInstance) -> None:
 
 @GADGETEER.at(when.ARMING)
 def gadgeteer(attack: Attack, ability: AbilityInstance) -> None:
-    arms = attack.weapon
+    weapon = attack.weapon
     _fit_a_gadget(attack, ability)
-    if fitted := _FITTED_GADGET.get(attack.ctx, attack.fighter.name, arms.use.weapon):
+    if fitted := _FITTED_GADGET.get(attack.ctx, attack.fighter.name, weapon.use.weapon):
         if (gadget := _GADGETS[fitted - 1]) != "Rapid Fire":
-            attack.weapon = arms.changed(add=(gadget,), remove=(gadget, "Plentiful"))
-        elif dice := arms.can(WeaponCan.EXTRA_HITS):
-            attack.weapon = arms.changed(add=(f"{gadget} ({dice + 1})",), remove=(gadget,))
+            attack.weapon = weapon.changed(add=(gadget,), remove=(gadget, "Plentiful"))
+        elif dice := weapon.can(WeaponCan.EXTRA_HITS):
+            attack.weapon = weapon.changed(add=(f"{gadget} ({dice + 1})",), remove=(gadget,))
 
 
 def _fit_a_gadget(attack: Attack, ability: AbilityInstance) -> None:
@@ -197,10 +181,10 @@ def _fit_a_gadget(attack: Attack, ability: AbilityInstance) -> None:
 
 @PHOTONIC_ENGINEER.at(when.ARMING)
 def overcharge(attack: Attack, _: AbilityInstance) -> None:
-    arms = attack.weapon
-    if attack.ctx.fact(OVERCHARGED) and key(arms.name) in _LAS_WEAPONS:
-        strength = (arms.number("strength") or 0) + 1
-        attack.weapon = arms.changed(add=("Unstable",), remove=("Unstable",), strength=strength)
+    weapon = attack.weapon
+    if attack.ctx.fact(OVERCHARGED) and key(weapon.name) in _LAS_WEAPONS:
+        strength = (weapon.number("strength") or 0) + 1
+        attack.weapon = weapon.changed(add=("Unstable",), remove=("Unstable",), strength=strength)
 
 
 @PHOTONIC_ENGINEER.at(when.CHECKING_AMMO)

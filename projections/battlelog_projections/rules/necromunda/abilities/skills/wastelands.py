@@ -5,8 +5,8 @@ from battlelog_schemas.vocabulary import Verb
 from ... import board, citations, core, melee, timings as when, vocabulary
 from ...capabilities import Can
 from ...declarations import Declarations
-from ...timings import ActionContext, Attack, Fight, HookContext, StatLookup
-from .. import common, visibility
+from ...timings import ActionContext, Attack, Fight, HookContext
+from .. import common, hooks, visibility
 from .shooting import reroll_failed_ammo
 
 declare = Declarations()
@@ -16,7 +16,7 @@ _STORM_INCHES = Note("activation", 0)
 _FELL = Flag("game")
 _FALLING = Flag("activation")
 
-ON_THE_SURFACE, ON_THE_LOWEST_LEVEL = (declare.fact("on the surface"), declare.fact("on the lowest level"))
+ON_THE_SURFACE, ON_THE_LOWEST_LEVEL = declare.fact("on the surface"), declare.fact("on the lowest level")
 MARKED = declare.condition("marked")
 STORMWALKER_INDOORS = declare.setting(
     "stormwalker indoors",
@@ -25,10 +25,9 @@ STORMWALKER_INDOORS = declare.setting(
 
 BORN_TO_THE_WASTES = declare.skill("Born to the Wastes", 96).grants(Can.HIDE)
 BORN_TO_THE_WASTES.written('`Vex hides at 14"`, the distance to the nearest enemy. She is then `hidden`')
-STORMWALKER = (
-    declare.skill("Stormwalker", 96)
-    .needs(ON_THE_SURFACE)
-    .written("`on the surface` on a line of the activation; with the house rule, `on the lowest level`")
+STORMWALKER = declare.skill("Stormwalker", 96).needs(ON_THE_SURFACE)
+STORMWALKER.written(
+    "`on the surface` on a line of the activation; with the house rule, `on the lowest level`"
 )
 declare.skill("Eyes of the Wasteland", 96).grants(Can.SEE_FURTHER).written("With `setting: pitch black = on`")
 BRING_IT_DOWN = declare.skill("Bring it Down", 96).grants(Can.MARK).written("`Vex marks Holt`")
@@ -38,10 +37,12 @@ DEPENDABLE = declare.skill("Dependable Like Kin", 96).written("`ammo 2>5`")
 STUBBORN = declare.skill("Stubborn to the Last", 96).written(
     "One `shoots` or `fights` line by the fighter, straight after the line that took it Out of Action"
 )
-_MARKED = declare.cited("condition", "Marked", 96).written(
-    "Follows `Vex marks Holt`: her gang's shots may be `hit 2>5`"
-)
+_MARKED = declare.cited("condition", "Marked", 96)
+_MARKED.written("Follows `Vex marks Holt`: her gang's shots may be `hit 2>5`")
 common.ends_with_the_round(_MARKED, MARKED)
+hooks.adjusts_by_note(STORMWALKER, _STORM_INCHES, "M")
+_BEAST_HANDLER = declare.skill("Beast Handler", 96)
+_BEAST_HANDLER.written("A Mounted fighter's last `hit` die is the mount's")
 
 
 @declare.action("hides", Verb(distance="at"), BORN_TO_THE_WASTES.rule, "double", needs=Can.HIDE)
@@ -73,17 +74,7 @@ def find_the_ground(act: ActionContext, _: AbilityInstance) -> None:
         _STORM_INCHES.set(act.ctx, act.fighter.name, to=2)
 
 
-@STORMWALKER.at(when.STAT_LOOKUP)
-def stride(reading: StatLookup, ability: AbilityInstance) -> None:
-    if reading.key == "M":
-        reading.modifiers.append((ability.name, _STORM_INCHES.get(reading.ctx, reading.fighter.name)))
-
-
-@(
-    declare.skill("Beast Handler", 96)
-    .written("A Mounted fighter's last `hit` die is the mount's")
-    .at(when.FIGHTING)
-)
+@_BEAST_HANDLER.at(when.FIGHTING)
 def beast_handler(fight: Fight, _: AbilityInstance) -> None:
     if not fight.only and common.is_mounted(fight.ctx, fight.fighter):
         fight.extras.append(common.improvised(fight.ctx, "mount", 3, -1, 1).changed(add=("Melee",)))
@@ -136,11 +127,7 @@ def strike_a_last_blow(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
     out = ctx.state.models[name].status == vocabulary.OUT_OF_ACTION
     in_time = _FALLING.get(ctx, name) or not _FELL.get(ctx, name)
-    if (
-        out
-        and in_time
-        and act.action.verb in ("shoots", "fights")
-        and common.USED_THIS_GAME.use(ctx, ability.name, name)
-    ):
+    attacks = act.action.verb in ("shoots", "fights")
+    if out and in_time and attacks and common.USED_THIS_GAME.use(ctx, ability.name, name):
         common.make_free(act)
         act.statuses, act.touching, act.when_broken = (vocabulary.OUT_OF_ACTION,), True, True

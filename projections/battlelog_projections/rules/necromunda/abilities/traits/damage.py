@@ -6,7 +6,6 @@ from battlelog_schemas.vocabulary import D3
 from ... import casualties, core, hits, timings as when, vocabulary
 from ...capabilities import WeaponCan
 from ...declarations import Declarations
-from ...fighters import Fighter
 from ...timings import ActionContext, Attack, Hit, Injury, Save
 from .. import common
 
@@ -22,16 +21,15 @@ HEX_DAEMONS = declare.setting(
     "hexagrammatic daemons", "House rule, p. 45: Hexagrammatic also doubles Damage against the possessed."
 )
 TOXIN, GAS = declare.roll("toxin", role="wound"), declare.roll("gas", role="wound")
-PULVERISE, SCATTERSHOT = (declare.roll("pulverise", also=("pulverize",)), declare.roll("scattershot"))
+PULVERISE, SCATTERSHOT = declare.roll("pulverise", also=("pulverize",)), declare.roll("scattershot")
 DEFOLIATE = declare.roll("defoliate", D3)
 PLANTS, POSSESSED = declare.fact("carnivorous plants", "number"), declare.fact("target possessed")
 
 DEFOLIATING = declare.trait("Defoliate", 44).needs(PLANTS)
 DEFOLIATING.written("`carnivorous plants 2` were hit, so `defoliate 3 1` (a D3 of Damage tokens each)")
-HEXAGRAMMATIC = declare.trait("Hexagrammatic", 45).written(
-    "A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`. The house rule needs"
-    " `target possessed`"
-)
+_PSYKER = "A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`"
+HEXAGRAMMATIC = declare.trait("Hexagrammatic", 45)
+HEXAGRAMMATIC.written(f"{_PSYKER}. The house rule needs `target possessed`")
 SHIELD = declare.trait("Shield", 48).written("It counts while carried, unless the attack is `from behind`")
 
 
@@ -39,9 +37,8 @@ def beats_toughness(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
     toughness = hits.toughness_against(hit)
     higher = hit.ctx.setting(BEATING_TOUGHNESS) == "higher"
     label = f"{'higher than' if higher else 'at least'} Toughness {toughness}, or a natural 6"
-    target_number = TargetNumber(
-        min(toughness + higher, 6), label, (("poison", hit.poison_bonus),), always_passes=(6,)
-    )
+    needed = min(toughness + higher, 6)
+    target_number = TargetNumber(needed, label, (("poison", hit.poison_bonus),), always_passes=(6,))
     if purpose == PULVERISE:
         return hit.ctx.test(purpose, ability.rule, target_number, hit.attacker.name, hit.target.name).passed
     return hits.test_against_target(hit, purpose, ability.rule, target_number).passed
@@ -52,10 +49,6 @@ def _poisons(hit: Hit, purpose: str, ability: AbilityInstance) -> bool:
     first = beats_toughness(hit, purpose, ability)
     twice = hit.target.abilities.has("Rad-Phaged") and hit.ctx.optional_roll(purpose, hit.target.name)
     return (not twice or beats_toughness(hit, purpose, ability)) and first
-
-
-def _is_psyker(who: Fighter) -> bool:
-    return who.abilities.has("Psyker")
 
 
 @declare.trait("Backstab", 43).needs(vocabulary.FROM_BEHIND).written("`from behind`").at(when.HIT)
@@ -76,13 +69,9 @@ def destroy_zombies(injury: Injury, ability: AbilityInstance) -> None:
         casualties.set_status(injury.ctx, injury.fighter.name, vocabulary.OUT_OF_ACTION, ability.rule)
 
 
-@(
-    declare.trait("Force", 45)
-    .written("A psyker has `rules: Unsanctioned Psyker` or `Sanctioned Psyker`")
-    .at(when.ARMING)
-)
+@declare.trait("Force", 45).written(_PSYKER).at(when.ARMING)
 def force(attack: Attack, _: AbilityInstance) -> None:
-    if _is_psyker(attack.fighter):
+    if attack.fighter.abilities.has("Psyker"):
         attack.weapon = attack.weapon.changed(add=("Power", "Sever"), remove=("Power", "Sever"))
 
 
@@ -95,7 +84,7 @@ def gas(hit: Hit, ability: AbilityInstance) -> None:
 @HEXAGRAMMATIC.at(when.HIT, late=True)
 def hex_psykers(hit: Hit, _: AbilityInstance) -> None:
     possessed = hit.ctx.fact(POSSESSED) and hit.ctx.setting(HEX_DAEMONS) == "on"
-    if possessed or _is_psyker(hit.target):
+    if possessed or hit.target.abilities.has("Psyker"):
         hit.add_damage(hit.damage or 0)
 
 
@@ -130,15 +119,11 @@ def power(hit: Hit, _: AbilityInstance) -> None:
 @declare.trait("Pulverise", 47).written("`pulverise 5`, due if an Injury die shows `flesh`").at(when.INJURED)
 def pulverise(injury: Injury, ability: AbilityInstance) -> None:
     # With no Flesh Wound to change the die decides nothing, so it may be left unrolled.
-    matters = "flesh" in injury.results and "out" not in injury.results
+    hit, results = injury.hit, injury.results
+    matters = "flesh" in results and "out" not in results
     rolled = matters or injury.ctx.optional_roll(PULVERISE, injury.fighter.name, advisable=False)
-    if (
-        rolled
-        and injury.hit
-        and beats_toughness(injury.hit, PULVERISE, ability)
-        and "flesh" in injury.results
-    ):
-        injury.results[injury.results.index("flesh")] = "serious"
+    if rolled and hit and beats_toughness(hit, PULVERISE, ability) and "flesh" in results:
+        results[results.index("flesh")] = "serious"
 
 
 @declare.trait("Rending", 48).at(when.WOUNDED)
@@ -167,10 +152,8 @@ def sever(injury: Injury, ability: AbilityInstance) -> None:
 @SHIELD.at(when.WEAPON_SAVING)
 def shield(save: Save, ability: AbilityInstance) -> None:
     if hits.faces_attack(save.hit):
-        save.modifiers = [
-            *common.without(save.modifiers, ability.name),
-            (ability.name, 1 + save.hit.attack.melee),
-        ]
+        bonus = (ability.name, 1 + save.hit.attack.melee)
+        save.modifiers = [*common.without(save.modifiers, ability.name), bonus]
 
 
 @declare.trait("Shield Breaker", 48).grants(WeaponCan.BREAKS_SHIELDS).at(when.TARGET_SAVING)

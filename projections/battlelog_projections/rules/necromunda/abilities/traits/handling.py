@@ -12,6 +12,7 @@ _REROLL_SPENT = Flag("game")
 
 AMONG = declare.fact("among", "models")
 _CAUGHT = "catching, or positions"
+_SPENT = "The profile is `out of ammo` and `spent`"
 
 declare.trait("Blast", 43).grants(WeaponCan.BLAST).needs(_CAUGHT).written(
     "`catching Dace and Tim`. A miss rolls `scatter arrow, distance 3`"
@@ -25,18 +26,14 @@ declare.trait("Firestorm", 45).grants(WeaponCan.EXTRA_HITS).written(
 declare.trait("Grenade", 45).grants(WeaponCan.THROWN, WeaponCan.NEVER_RELOADS).written(
     "`shoots`, with `ammo 4` and no `firepower`"
 )
-declare.trait("Limited", 46).grants(WeaponCan.NEVER_RELOADS).written(
-    "The profile is `out of ammo` and `spent`"
-)
+declare.trait("Limited", 46).grants(WeaponCan.NEVER_RELOADS).written(_SPENT)
 declare.trait("Melee", 46).grants(WeaponCan.MELEE)
 declare.trait("Parry", 46).grants(WeaponCan.PARRIES).written("The attacker's die is re-rolled: `hit 5>2`")
 declare.trait("Plentiful", 47).grants(WeaponCan.RELOADS_FREELY).written("`Vex reloads lasgun`, with no roll")
 declare.trait("Rapid Fire", 47).grants(WeaponCan.EXTRA_HITS).written(
     "`firepower 2 3`, and perhaps `also hitting Dace`"
 )
-declare.trait("Scarce", 48).grants(WeaponCan.NEVER_RELOADS).written(
-    "The profile is `out of ammo` and `spent`"
-)
+declare.trait("Scarce", 48).grants(WeaponCan.NEVER_RELOADS).written(_SPENT)
 declare.trait("Sidearm", 48).grants(WeaponCan.SIDEARM)
 declare.trait("Silent", 48).grants(WeaponCan.SILENT).written("A Hidden shooter is not `revealed`")
 declare.trait("Single Shot", 48).grants(WeaponCan.ONCE).written("The weapon is then `spent`")
@@ -54,6 +51,10 @@ RECKLESS.written(
 NO_THIRD_ARM = declare.setting(
     "paired without third arm", "House rule, p. 46: no third arm with a Paired weapon."
 )
+_ESOTERIC = declare.trait("Esoteric", None).written("It cannot be Master-Crafted, so `hit 2>5` is a mistake")
+_POWER_PACK = declare.trait("Power Pack", 47).written("The extra attack is counted when the weapon is named")
+_TWIN_LINKED = declare.trait("Twin-Linked", 49)
+_TWIN_LINKED.written("`firepower ammo>2`; any Firepower die may be re-rolled")
 
 
 @declare.trait("Combi", 44).grants(WeaponCan.AMMO_APART).written("`ammo 5 2`").at(when.CHECKING_AMMO)
@@ -61,11 +62,7 @@ def combi(ammo: Ammo, _: AbilityInstance) -> None:
     ammo.twice = True
 
 
-@(
-    declare.trait("Esoteric", None)
-    .written("It cannot be Master-Crafted, so `hit 2>5` is a mistake")
-    .at(when.ARMING)
-)
+@_ESOTERIC.at(when.ARMING)
 def esoteric(attack: Attack, _: AbilityInstance) -> None:
     attack.weapon = attack.weapon.changed(remove=(MASTER_CRAFTED.name,))
 
@@ -104,15 +101,10 @@ def paired(fight: Fight, ability: AbilityInstance) -> None:
         fight.bonuses["third arm"] = 1
 
 
-@(
-    declare.trait("Power Pack", 47)
-    .written("The extra attack is counted when the weapon is named")
-    .at(when.FIGHTING)
-)
+@_POWER_PACK.at(when.FIGHTING)
 def power_pack(fight: Fight, ability: AbilityInstance) -> None:
-    fight.bonuses[ability.name] = sum(
-        bool(a.abilities.has(ability.name) and a.can(WeaponCan.MELEE)) for a in fight.weapons
-    )
+    powered = [weapon for weapon in fight.weapons if weapon.abilities.has(ability.name)]
+    fight.bonuses[ability.name] = sum(bool(weapon.can(WeaponCan.MELEE)) for weapon in powered)
 
 
 @declare.trait("Primitive", 47).at(when.DECLARING)
@@ -139,11 +131,7 @@ def spread_the_hits(hit: Hit, ability: AbilityInstance) -> None:
         hit.ctx.fault(ability.rule, "Each further hit must go to a different fighter while there is one.")
 
 
-@(
-    declare.trait("Twin-Linked", 49)
-    .written("`firepower ammo>2`; any Firepower die may be re-rolled")
-    .at(when.FIRING)
-)
+@_TWIN_LINKED.at(when.FIRING)
 def twin_linked(attack: Attack, _: AbilityInstance) -> None:
     attack.firepower_reroll = attack.ctx.choose("Firepower faces to re-roll", (("ammo",), ("ammo", 1, 2, 3)))
 

@@ -14,12 +14,10 @@ HINDERED = VariableScopeNote()
 
 RAD_PHAGE = declare.roll("rad-phage", also=("rad phage", "radphage"))
 DISARMED, ENTANGLED = declare.condition("disarmed"), declare.condition("entangled")
-_DISARMED = declare.cited("condition", "Disarmed", 44).written(
-    "`-> Holt disarmed`: Holt `reacts against` with no weapon"
-)
-_ENTANGLED = declare.cited("condition", "Entangled", 44).written(
-    "`-> Holt entangled`: Holt's reaction is at -2"
-)
+_DISARMED = declare.cited("condition", "Disarmed", 44)
+_DISARMED.written("`-> Holt disarmed`: Holt `reacts against` with no weapon")
+_ENTANGLED = declare.cited("condition", "Entangled", 44)
+_ENTANGLED.written("`-> Holt entangled`: Holt's reaction is at -2")
 common.ends_with_the_round(_DISARMED, DISARMED)
 common.ends_with_the_round(_ENTANGLED, ENTANGLED)
 
@@ -111,13 +109,10 @@ def rad_phage(hit: Hit, ability: AbilityInstance) -> None:
     present = core.in_play(ctx, who.name) and not core.can(ctx, who, Can.RESIST_RADIATION)
     if not present and not ctx.optional_roll(RAD_PHAGE, who.name, advisable=False):
         return
-    if (
-        ctx.test(RAD_PHAGE, ability.rule, TargetNumber(4, ability.name), hit.attacker.name, who.name).passed
-        and present
-    ):
-        (common.shed_flesh_wound if who.abilities.has("Rad-Phaged") else casualties.flesh_wound)(
-            ctx, who, ability.rule
-        )
+    result = ctx.test(RAD_PHAGE, ability.rule, TargetNumber(4, ability.name), hit.attacker.name, who.name)
+    if result.passed and present:
+        effect = common.shed_flesh_wound if who.abilities.has("Rad-Phaged") else casualties.flesh_wound
+        effect(ctx, who, ability.rule)
 
 
 @declare.trait("Web", 49).written("`wound 4 -> Holt webbed`, with no `save` or `injury`").at(when.HIT)

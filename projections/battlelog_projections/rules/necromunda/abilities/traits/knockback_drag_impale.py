@@ -62,9 +62,8 @@ def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:
 @_DRAG.at(when.AFTER_HIT, late=True)
 def drag(hit: Hit, ability: AbilityInstance) -> None:
     ctx, by = hit.ctx, hit.attacker.name
-    who = (
-        core.fighter(ctx, hit.attack.struck[-1]) if hit.attack.weapon.abilities.has("Impale") else hit.target
-    )
+    impaling = hit.attack.weapon.abilities.has("Impale")
+    who = core.fighter(ctx, hit.attack.struck[-1]) if impaling else hit.target
     free = core.in_play(ctx, who.name) and not core.can(ctx, who, Can.STAND_FIRM)
     advisable = free and not ctx.state.models[who.name].contacts
     if not hit.first or not ctx.optional_roll(DRAG, who.name, advisable=advisable):
@@ -73,9 +72,8 @@ def drag(hit: Hit, ability: AbilityInstance) -> None:
     pulled = ctx.test(DRAG, ability.rule, TargetNumber(strength, f"Strength {strength}"), by, who.name).passed
     located = ctx.state.models[who.name].position is not None
     if pulled and free and (located or ctx.optional_roll(DRAG_DISTANCE, who.name)):
-        common.push(
-            ctx, who.name, _source(hit), -ctx.number(DRAG_DISTANCE, ability.rule, by, who.name), ability.rule
-        )
+        inches = ctx.number(DRAG_DISTANCE, ability.rule, by, who.name)
+        common.push(ctx, who.name, _source(hit), -inches, ability.rule)
 
 
 @_IMPALE.at(when.AFTER_HIT)
@@ -83,11 +81,9 @@ def impale(hit: Hit, ability: AbilityInstance) -> None:
     ctx, attack, strength = hit.ctx, hit.attack, hit.strength or 0
     if not hit.first or hit.target.name not in attack.harmed:
         return
+    target_number = TargetNumber(3, ability.name)
     for name in _in_line(hit, ability):
-        if (
-            strength > 1
-            and ctx.test(IMPALE, ability.rule, TargetNumber(3, ability.name), hit.attacker.name, name).passed
-        ):
+        if strength > 1 and ctx.test(IMPALE, ability.rule, target_number, hit.attacker.name, name).passed:
             strength -= 1
             spent = attack.weapon.changed(remove=(ability.name, _DRAG.name), strength=strength)
             hits.resolve(ctx, hits.hits_on(replace(attack, weapon=spent, strength_bonus=0), name))

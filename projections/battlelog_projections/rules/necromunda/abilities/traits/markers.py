@@ -3,23 +3,22 @@
 from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Rule, TargetNumber
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import Verb
-from ... import blasts, core, general_actions, hits, timings as when, vocabulary, weapons
+from ... import blasts, core, hits, timings as when, vocabulary, weapons
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...fighters import WieldedWeapon
 from ...state import Context
-from ...timings import ActionContext, Attack, Hit, Movement
+from ...timings import ActionContext, Attack, Hit
 from .. import common, visibility
 
 declare = Declarations()
 
 _SHELL_BURROWED = Flag("round")
 
-THROUGH_SMOKE, THROUGH_GRAVITON = (declare.fact("through smoke"), declare.fact("through graviton", "number"))
+THROUGH_SMOKE, THROUGH_GRAVITON = declare.fact("through smoke"), declare.fact("through graviton", "number")
 INDIRECT = declare.fact("indirect")
 GRAVITON = declare.roll("graviton pulse", role="wound", also=("graviton",))
 BURROWING, DEMOLITIONS = declare.roll("burrowing", dice=(2,)), declare.roll("demolitions")
-_ANY_STATUS = vocabulary.STATUSES
 
 _SMOKE = declare.trait("Smoke", 48).grants(WeaponCan.NO_PINNING, WeaponCan.LEAVES_SMOKE).needs(THROUGH_SMOKE)
 _SMOKE.written(
@@ -41,13 +40,9 @@ _BURROWING.written(
     "`Vex shoots with mole launcher, indirect: scatter arrow, burrowing 3+4, firepower 1`."
     " End phase: `Vex detonates mole launcher, catching Holt: wound Holt 4`"
 )
-_DEMOLITIONS = (
-    declare.trait("Demolitions", 44)
-    .grants(WeaponCan.DEMOLISHES)
-    .written(
-        '`Vex plants demo charge 3": demolitions 4, ammo 5`, where 3" is how far Vex then runs;'
-        " `catching Holt`"
-    )
+_DEMOLITIONS = declare.trait("Demolitions", 44).grants(WeaponCan.DEMOLISHES)
+_DEMOLITIONS.written(
+    '`Vex plants demo charge 3": demolitions 4, ammo 5`, where 3" is how far Vex then runs; `catching Holt`'
 )
 
 
@@ -58,11 +53,11 @@ def _declare_marker(owner: Ability, counter: str, capability: WeaponCan) -> None
 
     @owner.at(when.DECLARING)
     def leave(act: ActionContext, ability: AbilityInstance) -> None:
-        if act.action.verb == "shoots" and any(arms.can(WeaponCan.BLAST) for arms in act.weapons):
+        if act.action.verb == "shoots" and any(weapon.can(WeaponCan.BLAST) for weapon in act.weapons):
             act.ctx.apply(CounterChanged(act.fighter.name, counter, 1), ability.rule)
 
     @declare.action(
-        f"tests {roll}", Verb(), owner.rule, "free", _ANY_STATUS,
+        f"tests {roll}", Verb(), owner.rule, "free", vocabulary.STATUSES,
         prepare=common.make_free, needs=capability, when_broken=True,
     )  # fmt: skip
     def test(act: ActionContext) -> None:
@@ -128,24 +123,24 @@ def note_the_shell(act: ActionContext, _: AbilityInstance) -> None:
 
 @_BURROWING.at(when.BEGINNING)
 def fire_underground(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, who, arms = act.ctx, act.fighter, act.weapons[0]
+    ctx, who, weapon = act.ctx, act.fighter, act.weapons[0]
     if act.action.verb == "shoots" and act.action.fact(INDIRECT):
         act.stopped = True
-        weapons.require_loaded(ctx, who, arms)
+        weapons.require_loaded(ctx, who, weapon)
         if ctx.face(blasts.SCATTER, ability.rule, who.name) != "hit":
             ctx.number(BURROWING, ability.rule, who.name, dice=2)
-        weapons.roll_firepower(Attack(ctx, who, arms))
+        weapons.roll_firepower(Attack(ctx, who, weapon))
 
 
 @declare.when_declared(INDIRECT)
 def require_burrowing(act: ActionContext) -> None:
-    if not any(arms.can(WeaponCan.BURROWS) for arms in act.weapons):
+    if not any(weapon.can(WeaponCan.BURROWS) for weapon in act.weapons):
         act.ctx.fault(_BURROWING.rule, "Only a Burrowing weapon can make an indirect attack.")
 
 
 def _pick(act: ActionContext, capability: WeaponCan, rule: Rule) -> None:
-    def suits(arms: WieldedWeapon) -> bool:
-        return bool(arms.can(capability))
+    def suits(weapon: WieldedWeapon) -> bool:
+        return bool(weapon.can(capability))
 
     named = weapons.named(act.ctx, act.fighter, act.action.weapons, suits, rule)
     act.weapons = (named or list(filter(suits, act.fighter.all_weapons())))[:1]
@@ -156,7 +151,7 @@ def _pick(act: ActionContext, capability: WeaponCan, rule: Rule) -> None:
 def _explode(act: ActionContext) -> None:
     ctx, caught = act.ctx, act.action.fact(blasts.CATCHING)
     present = [name for name in dict.fromkeys(caught.names if caught else ()) if core.in_play(ctx, name)]
-    attacks = [Attack(ctx, act.fighter, arms) for arms in act.weapons]
+    attacks = [Attack(ctx, act.fighter, weapon) for weapon in act.weapons]
     hits.resolve(ctx, [hit for attack in attacks for name in present for hit in hits.hits_on(attack, name)])
 
 
@@ -167,7 +162,7 @@ def _pick_the_shell(act: ActionContext) -> None:
 
 @declare.action(
     "detonates", Verb(weapon="direct", facts=(blasts.CATCHING,), role="aftermath"), _BURROWING.rule, "free",
-    _ANY_STATUS, prepare=_pick_the_shell, needs=WeaponCan.BURROWS, when_broken=True,
+    vocabulary.STATUSES, prepare=_pick_the_shell, needs=WeaponCan.BURROWS, when_broken=True,
 )  # fmt: skip
 def detonate(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
@@ -191,8 +186,8 @@ _PLANTING = Verb(weapon="direct", distance="direct", facts=(blasts.CATCHING,), r
 def plant(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _DEMOLITIONS.rule
     inches = ctx.number(DEMOLITIONS, rule, who.name)
-    general_actions.travel(act, Movement(ctx, who, act.action.verb, inches, ["the Demolitions roll"]), rule)
-    for arms in act.weapons:
-        weapons.require_loaded(ctx, who, arms)
-        weapons.roll_firepower(Attack(ctx, who, arms))
+    common.move_up_to(act, inches, "the Demolitions roll", rule)
+    for weapon in act.weapons:
+        weapons.require_loaded(ctx, who, weapon)
+        weapons.roll_firepower(Attack(ctx, who, weapon))
     _explode(act)
