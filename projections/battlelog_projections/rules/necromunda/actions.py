@@ -71,11 +71,8 @@ def _check_able(act: ActionContext, action: Action) -> None:
     if status not in act.statuses:
         able = " or ".join(act.statuses)
         rule = citations.STATUS if status in vocabulary.GONE else action.rule
-        ctx.fault(
-            rule,
-            f'{name} is {status}, and "{verb}" is for a fighter who is {able}.',
-            doubt=state_paths.status(name),
-        )
+        message = f'{name} is {status}, and "{verb}" is for a fighter who is {able}.'
+        ctx.fault(rule, message, doubt=state_paths.status(name))
     elif not act.when_broken and ctx.has(name, vocabulary.BROKEN):
         message = f"{name} is Broken and can only run for cover."
         ctx.fault(citations.BROKEN, message, doubt=state_paths.condition(name, vocabulary.BROKEN))
@@ -101,10 +98,8 @@ def refund(act: ActionContext) -> None:
     """Gives back the cost of an action that was not taken after all."""
     activation = act.ctx.rules_state.activation
     if activation and not act.interrupts:
-        left = activation.left + _ACTIONS_SPENT[act.cost]
-        act.ctx.rules_state.activation = replace(
-            activation, left=left, taken=activation.taken[:-1], aim=act.aim
-        )
+        left, taken = activation.left + _ACTIONS_SPENT[act.cost], activation.taken[:-1]
+        act.ctx.rules_state.activation = replace(activation, left=left, taken=taken, aim=act.aim)
 
 
 def end_activation(ctx: Context) -> None:

@@ -24,10 +24,8 @@ def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
     ctx, name = attack.ctx, attack.fighter.name
     everyone, towards = board.places(ctx.state, name), _aim_point(attack)
     if inches is not None and inches > board.TEMPLATE_LENGTH + attack.template_lead:
-        ctx.fault(
-            citations.TEMPLATE,
-            f'The template is {board.TEMPLATE_LENGTH}" long, and {attack.target} was {inches:g}" away.',
-        )
+        message = f'The template is {board.TEMPLATE_LENGTH}" long, and {attack.target} was {inches:g}" away.'
+        ctx.fault(citations.TEMPLATE, message)
     if everyone and towards and name in everyone and not ctx.fact(CATCHING):
         caught = board.under_template(ctx.state, everyone, name, towards)
         caught.sort(key=lambda other: geometry.distance(everyone[name], everyone[other]))
@@ -57,9 +55,8 @@ def blast(attack: Attack, rolled: TestResult, count: int, *, falls_short: bool) 
         if misfired:
             centre = start
         elif located and centre:
-            centre = geometry.travel(
-                centre, clock_direction(ctx, name, citations.BLAST), inches, ctx.state.opened.board, 0.1
-            )
+            bearing = clock_direction(ctx, name, citations.BLAST)
+            centre = geometry.travel(centre, bearing, inches, ctx.state.opened.board, 0.1)
 
     if located and everyone and centre:
         caught = board.under_blast(ctx.state, everyone, centre, attack.weapon.can(WeaponCan.BLAST))

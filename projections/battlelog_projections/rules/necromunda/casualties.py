@@ -117,11 +117,7 @@ def _already_out(injury: when.Injury) -> bool:
 
 def nerve_checks(ctx: Context, victim: Fighter) -> None:
     """Makes the friends within 3" of a new casualty check Nerve."""
-    steady = [
-        name
-        for name in core.friends(ctx, victim)
-        if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
-    ]
+    steady = core.not_seriously_injured(ctx, core.friends(ctx, victim))
     steady = core.fire(ctx, victim, when.CAUSING_NERVE_CHECKS, when.Casualty(ctx, victim, steady)).onlookers
     if not steady:
         return
@@ -143,12 +139,8 @@ def nerve_checks(ctx: Context, victim: Fighter) -> None:
 def check_nerve(
     ctx: Context, who: Fighter, danger: Point | None, *modifiers: tuple[str, int], even_prone: bool = False
 ) -> None:
-    comrades = [
-        name
-        for name in core.friends(ctx, who)
-        if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
-        and vocabulary.BROKEN not in ctx.state.models[name].conditions
-    ]
+    able = core.not_seriously_injured(ctx, core.friends(ctx, who))
+    comrades = [name for name in able if vocabulary.BROKEN not in ctx.state.models[name].conditions]
     support = ('comrades within 3"', count_within(ctx, who, comrades, 3, citations.NERVE))
     passed = core.check(ctx, who, "Cl", citations.NERVE, support, *modifiers, purpose=vocabulary.NERVE).passed
     ctx.rules_state.unsure_who_is_ready |= ctx.guessing
@@ -162,16 +154,14 @@ def check_nerve(
 
 def count_within(ctx: Context, who: Fighter, others: list[str], inches: float, rule: Rule) -> int:
     near = [board.within(ctx.state, who.name, name, inches) for name in others]
-    least = near.count(True)
-    return ctx.unknown(
-        rule, citations.NEEDS_POSITIONS, range(least, least + near.count(None) + 1), presume=True
-    )
+    counts = range(near.count(True), len(near) - near.count(False) + 1)
+    return ctx.unknown(rule, citations.NEEDS_POSITIONS, counts, presume=True)
 
 
 def break_and_run(ctx: Context, who: Fighter, danger: Point | None) -> None:
     if core.can(ctx, who, Can.NEVER_BREAK):
         return
-    ctx.set(state_paths.condition(who.name, vocabulary.BROKEN), True, citations.NERVE)
+    ctx.set_condition(who.name, vocabulary.BROKEN, citations.NERVE)
     ctx.rules_state.ready -= {who.name}
     if run_for_cover(ctx, who, danger) is None:
         RUN_OWED.mark(ctx, who.name)
@@ -180,22 +170,20 @@ def break_and_run(ctx: Context, who: Fighter, danger: Point | None) -> None:
 def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> float | None:
     """Moves a Broken fighter, and returns how far it may go. The dice are optional without positions."""
     located = ctx.state.models[who.name].position is not None
-    status = ctx.status(who.name)
+    status, rule = ctx.status(who.name), citations.RUNNING_FOR_COVER
     if status == vocabulary.ENGAGED:
         if not located and not ctx.optional_roll(vocabulary.INITIATIVE, who.name):
             return None
-        if not core.check(ctx, who, "I", citations.RUNNING_FOR_COVER).passed:
+        if not core.check(ctx, who, "I", rule).passed:
             return 0
-        set_status(ctx, who.name, vocabulary.ACTIVE, citations.RUNNING_FOR_COVER)
+        set_status(ctx, who.name, vocabulary.ACTIVE, rule)
     if status in vocabulary.PRONE:
         inches = half(core.value(ctx, who, "M"))
     elif located or ctx.optional_roll(RUN, who.name):
-        inches = ctx.number(RUN, citations.RUNNING_FOR_COVER, who.name, dice=2)
+        inches = ctx.number(RUN, rule, who.name, dice=2)
     else:
         return None
-    ctx.move(
-        who.name, inches, citations.RUNNING_FOR_COVER, lambda: board.away(ctx.state, who.name, danger, inches)
-    )
+    ctx.move(who.name, inches, rule, lambda: board.away(ctx.state, who.name, danger, inches))
     return inches
 
 

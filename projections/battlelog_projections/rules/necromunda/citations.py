@@ -55,4 +55,5 @@ FLEEING = cite("Fleeing the battlefield", 50)
 RECOVERY = cite("Recovery test", 50)
 RALLY = cite("Rally test", 50)
 
+NEEDS_DISTANCE = "the log does not give the distance"
 NEEDS_POSITIONS = "it needs positions, which the log does not have"

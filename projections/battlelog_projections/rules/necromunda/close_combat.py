@@ -23,6 +23,8 @@ CHARGE_INTERRUPTED = Flag("round")
 CHARGE, RETREAT = declare.roll("charge", D3), declare.roll("retreat")
 INTERRUPTED = declare.fact("interrupted")
 ALSO_ENGAGING = declare.fact("also engaging", "models")
+_ENGAGED = (vocabulary.ENGAGED,)
+_MOVEMENT = Verb(distance="direct")
 BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS, role="attack")
 
 
@@ -50,8 +52,7 @@ def _check_enemy(act: ActionContext) -> str:
 
 
 def _fight(act: ActionContext, *, charging: bool = False, at_reach: bool = False) -> None:
-    misses = melee.strike(act, charging=charging, at_reach=at_reach)
-    open_reactions(act, misses)
+    open_reactions(act, melee.strike(act, charging=charging, at_reach=at_reach))
 
 
 def open_reactions(act: ActionContext, misses: dict[str, int]) -> None:
@@ -76,9 +77,7 @@ def charge(act: ActionContext) -> None:
     movement.inches -= act.extra_inches
     made_contact, covered = _close_in(act, movement, gap)
     in_reach = gap is not None and gap - covered <= reach(act.weapons)
-    ctx.move(
-        name, covered, citations.CHARGE, lambda: _end_of_charge(ctx, name, target, covered, made_contact)
-    )
+    ctx.move(name, covered, citations.CHARGE, lambda: _end_of_charge(act, covered, made_contact))
     if not made_contact:
         if in_reach and reach(act.weapons) and ctx.choose("strike from out of contact", (True, False)):
             _fight(act, charging=True, at_reach=True)
@@ -97,12 +96,8 @@ def charge(act: ActionContext) -> None:
 
 def _also_engaged(act: ActionContext) -> list[str]:
     """The other enemies that a charger Engages, as named in the log."""
-    ctx, who = act.ctx, act.fighter
-    able = [
-        name
-        for name in core.enemies(ctx, who)
-        if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED
-    ]
+    ctx = act.ctx
+    able = core.not_seriously_injured(ctx, core.enemies(ctx, act.fighter))
     if fact := act.action.fact(ALSO_ENGAGING):
         return [name for name in fact.names if name in able]
     named = [name for name in ctx.named_in_log() if name in able and name != act.action.target]
@@ -114,24 +109,22 @@ def _close_in(act: ActionContext, movement: Movement, gap: float | None) -> tupl
     ctx, name = act.ctx, act.fighter.name
     if gap is None:
         extra = ctx.number(movement.die or CHARGE, citations.CHARGE, name) if movement.rolls else 0
-        return ctx.unknown(
-            citations.CHARGE, "the log does not give the distance", (True, False)
-        ), movement.inches + extra
+        made_contact = ctx.unknown(citations.CHARGE, citations.NEEDS_DISTANCE, (True, False))
+        return made_contact, movement.inches + extra
     if not movement.rolls:
         return gap <= movement.inches, movement.inches
     label = f'{gap:g}" to cover, {", ".join(movement.notes)}'
-    needed = TargetNumber(
-        max(math.ceil(gap - movement.inches), 1), label, words=("reaching the target", "falling short")
-    )
+    shortfall = max(math.ceil(gap - movement.inches), 1)
+    needed = TargetNumber(shortfall, label, words=("reaching the target", "falling short"))
     rolled = ctx.test(movement.die or CHARGE, citations.CHARGE, needed, name, reroll=movement.reroll)
     covered = movement.inches + rolled.natural + sum(by for _, by in ctx.effect_modifiers(CHARGE, name))
     return rolled.passed, covered
 
 
-def _end_of_charge(ctx: Context, name: str, target: str, inches: float, made_contact: bool) -> Point:
-    """In base contact, or stopped an inch short."""
-    start = ctx.state.models[name].position or (0.0, 0.0)
-    end = ctx.state.models[target].position or start
+def _end_of_charge(act: ActionContext, inches: float, made_contact: bool) -> Point:
+    """Where a charger stops: in base contact, or an inch short."""
+    start = act.ctx.state.models[act.fighter.name].position or (0.0, 0.0)
+    end = act.ctx.state.models[act.action.target or ""].position or start
     wanted = geometry.distance(start, end) - board.BASE - (0 if made_contact else 1)
     return geometry.rounded(geometry.ahead(start, geometry.bearing(start, end), max(min(wanted, inches), 0)))
 
@@ -150,14 +143,12 @@ def _within_reach(act: ActionContext, inches: int, rule: Rule) -> None:
     if not inches:
         ctx.fault(rule, f"{name} is not Engaged with {target}.", doubt=state_paths.status(name))
     elif gap is None:
-        ctx.unchecked(rule, "the log does not give the distance")
+        ctx.unchecked(rule, citations.NEEDS_DISTANCE)
     elif gap > inches:
         ctx.fault(rule, f'{target} was {gap:g}" away, beyond {name}\'s reach of {inches}".')
 
 
-@declare.action(
-    "fights", BLOWS, citations.CLOSE_COMBAT, "basic", (vocabulary.ENGAGED,), prepare=_pick_for_fight
-)
+@declare.action("fights", BLOWS, citations.CLOSE_COMBAT, "basic", _ENGAGED, prepare=_pick_for_fight)
 def fight(act: ActionContext) -> None:
     ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
     touching = in_contact(ctx, name, target)
@@ -195,9 +186,8 @@ def react(act: ActionContext) -> None:
         _within_reach(act, reach(act.weapons), citations.REACTION)
     melee.strike(act, reaction=True, at_reach=not touching)
     if last:
-        ctx.rules_state.melee = replace(
-            last, may_react=tuple(other for other in last.may_react if other != name)
-        )
+        still_to_react = tuple(other for other in last.may_react if other != name)
+        ctx.rules_state.melee = replace(last, may_react=still_to_react)
 
 
 def free_after_a_fight(act: ActionContext) -> None:
@@ -237,37 +227,28 @@ def _finish_off(ctx: Context, target: str) -> None:
     casualties.nerve_checks(ctx, core.fighter(ctx, target))
 
 
-@declare.action(
-    "consolidates", Verb(distance="direct"), citations.CONSOLIDATE, "free", prepare=free_after_a_fight
-)
+@declare.action("consolidates", _MOVEMENT, citations.CONSOLIDATE, "free", prepare=free_after_a_fight)
 def consolidate(act: ActionContext) -> None:
     if not act.interrupts:
-        act.ctx.fault(
-            citations.CONSOLIDATE,
-            "A fighter consolidates straight after a fight, in place of a coup de grace.",
-        )
+        message = "A fighter consolidates straight after a fight, in place of a coup de grace."
+        act.ctx.fault(citations.CONSOLIDATE, message)
     movement = allowance(act.ctx, act.fighter, "consolidates", 2)
     movement.notes[0] = "a consolidation"
     travel(act, movement, citations.CONSOLIDATE)
 
 
-@declare.action("retreats", Verb(distance="direct"), citations.RETREAT, "basic", (vocabulary.ENGAGED,))
+@declare.action("retreats", _MOVEMENT, citations.RETREAT, "basic", _ENGAGED)
 def retreat(act: ActionContext) -> None:
     """Resolves a Retreat. The book puts reaction attacks first, but a log has them on later lines."""
-    ctx, who = act.ctx, act.fighter
-    opponents = ctx.state.models[who.name].contacts or ctx.who_rolls(
-        vocabulary.INITIATIVE, core.enemies(ctx, who)
-    )
-    quick = [
-        name for name in opponents if core.check(ctx, core.fighter(ctx, name), "I", citations.RETREAT).passed
-    ]
+    ctx, who, rule = act.ctx, act.fighter, citations.RETREAT
+    contacts = ctx.state.models[who.name].contacts
+    opponents = contacts or ctx.who_rolls(vocabulary.INITIATIVE, core.enemies(ctx, who))
+    quick = [name for name in opponents if core.check(ctx, core.fighter(ctx, name), "I", rule).passed]
     ctx.rules_state.melee = Melee(who.name, tuple(quick), may_finish=False, parting=True)
-    if core.check(ctx, who, "I", citations.RETREAT).passed:
-        inches = ctx.number(RETREAT, citations.RETREAT, who.name)
-        casualties.set_status(ctx, who.name, vocabulary.ACTIVE, citations.RETREAT)
+    if core.check(ctx, who, "I", rule).passed:
+        inches = ctx.number(RETREAT, rule, who.name)
+        casualties.set_status(ctx, who.name, vocabulary.ACTIVE, rule)
         threat = ctx.state.models[opponents[0]].position if opponents else None
         if act.action.distance is not None and act.action.distance > inches:
-            ctx.fault(
-                citations.RETREAT, f'{who.name} retreated {act.action.distance:g}", having rolled {inches}.'
-            )
-        ctx.move(who.name, inches, citations.RETREAT, lambda: board.away(ctx.state, who.name, threat, inches))
+            ctx.fault(rule, f'{who.name} retreated {act.action.distance:g}", having rolled {inches}.')
+        ctx.move(who.name, inches, rule, lambda: board.away(ctx.state, who.name, threat, inches))

@@ -36,6 +36,10 @@ def enemies(ctx: Context, of: Fighter) -> list[str]:
     return [name for crew in crews for name in crew if in_play(ctx, name)]
 
 
+def not_seriously_injured(ctx: Context, names: list[str]) -> list[str]:
+    return [name for name in names if ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED]
+
+
 def declared_count(ctx: Context, name: str) -> int | None:
     fact = ctx.fact(name)
     return min(max(int(fact.numbers[0]), 0), 20) if fact else None
@@ -92,12 +96,8 @@ def flag_unknown(ctx: Context, who: Fighter) -> None:
 
 
 def look_up(ctx: Context, who: Fighter, key: str) -> when.StatLookup:
-    return fire(
-        ctx,
-        who,
-        when.STAT_LOOKUP,
-        when.StatLookup(ctx, who, key, who.base(key), ctx.effect_modifiers(key, who.name)),
-    )
+    printed = when.StatLookup(ctx, who, key, who.base(key), ctx.effect_modifiers(key, who.name))
+    return fire(ctx, who, when.STAT_LOOKUP, printed)
 
 
 def value(ctx: Context, who: Fighter, key: str) -> int:
@@ -119,9 +119,8 @@ def target_number(ctx: Context, who: Fighter, key: str, modifiers: list[Modifier
     found = look_up(ctx, who, key)
     dice = 1 if key in ("WS", "BS", "I") else 2
     base = found.base or 6 * dice + 1
-    return TargetNumber(
-        base, f"{key} {base}+" if found.base else f"no {key}", (*found.modifiers, *modifiers), dice=dice
-    )
+    label = f"{key} {base}+" if found.base else f"no {key}"
+    return TargetNumber(base, label, (*found.modifiers, *modifiers), dice=dice)
 
 
 def check(
@@ -134,9 +133,8 @@ def check(
     fire(ctx, who, when.CHECKING, checking)
     fire_friends(ctx, others, when.FRIEND_CHECKING, checking)
     if checking.result is None:
-        needed = target_number(
-            ctx, fighter(ctx, checking.stand_in or who.name), checking.key, checking.modifiers
-        )
+        tested = fighter(ctx, checking.stand_in or who.name)
+        needed = target_number(ctx, tested, checking.key, checking.modifiers)
         checking.result = ctx.test(checking.purpose, rule, needed, who.name, reroll=checking.reroll)
     fire(ctx, who, when.CHECKED, checking)
     fire_friends(ctx, others, when.FRIEND_CHECKED, checking)

@@ -24,14 +24,10 @@ def choices(catalogue: Catalogue, covered: Iterable[CoverageEntry]) -> Choices:
         if profile.standard
     ]
     types = [fighter.type for fighter in catalogue.fighters() if "WS" in fighter.profile]
-    return Choices(
-        sorted(name for name in types if catalogue.fighter(None, name)),
-        sorted(set(weapons)),
-        sorted(
-            item.name for item in catalogue.all_gear() if item.kind in ("armour", "field armour", "wargear")
-        ),
-        sorted(entry.name for entry in covered if entry.kind == "skill" and entry.status != "recorded only"),
-    )
+    gear = [item.name for item in catalogue.all_gear() if item.kind in ("armour", "field armour", "wargear")]
+    skills = [entry.name for entry in covered if entry.kind == "skill" and entry.status != "recorded only"]
+    unambiguous = [name for name in types if catalogue.fighter(None, name)]
+    return Choices(sorted(unambiguous), sorted(set(weapons)), sorted(gear), sorted(skills))
 
 
 def in_duel(duel: Duel, ruleset: Ruleset[NecromundaState], catalogue: Catalogue) -> Chances:

@@ -62,12 +62,10 @@ def due(state: GameState, rules_state: NecromundaState, test: str) -> list[str]:
     if test == BOTTLE:
         owing = [side for side in in_play if side not in bottled and _casualties(state, rules_state, side)]
     elif test == COOL:
-        leaders_first = sorted(
-            present, key=lambda name: -rules_state.fighters[name].abilities.can(Can.STEADY_FRIENDS)
-        )
-        owing = [
-            n for n in leaders_first if state.side_of[n] in bottled and not _steadied(state, rules_state, n)
-        ]
+        fighters = rules_state.fighters
+        leaders_first = sorted(present, key=lambda name: -fighters[name].abilities.can(Can.STEADY_FRIENDS))
+        bottling = [name for name in leaders_first if state.side_of[name] in bottled]
+        owing = [name for name in bottling if not _steadied(state, rules_state, name)]
     elif test == RECOVER:
         owing = [name for name, piece in present.items() if piece.status == vocabulary.SERIOUSLY_INJURED]
     else:
@@ -80,11 +78,8 @@ def _casualties(state: GameState, rules_state: NecromundaState, side: str) -> li
 
 
 def _counted(rules_state: NecromundaState, side: str) -> list[str]:
-    return [
-        name
-        for name in rules_state.crews[side]
-        if not rules_state.fighters[name].abilities.can(Can.FOLLOW_OWNER)
-    ]
+    fighters = rules_state.fighters
+    return [name for name in rules_state.crews[side] if not fighters[name].abilities.can(Can.FOLLOW_OWNER)]
 
 
 def _steadied(state: GameState, rules_state: NecromundaState, name: str) -> bool | None:
@@ -100,7 +95,7 @@ def _steadied(state: GameState, rules_state: NecromundaState, name: str) -> bool
 
 
 def _advance_to(ctx: Context, test: str) -> None:
-    """Move on to one kind of test, reporting each earlier one that was skipped."""
+    """Moves on to one kind of test, reporting each earlier one that was skipped."""
     rules_state = ctx.rules_state
     for earlier in TESTS[rules_state.end_step : TESTS.index(test)] if rules_state.ordered else ():
         for name in due(ctx.state, rules_state, earlier):
@@ -157,18 +152,14 @@ def take(ctx: Context, action: Declared) -> None:
 
 @Procedure
 def test_bottle(ctx: Context, side: str) -> None:
-    state, rules_state = ctx.state, ctx.rules_state
+    state, rules_state, rule = ctx.state, ctx.rules_state, citations.BOTTLE
     crew, down = _counted(rules_state, side), _casualties(state, rules_state, side)
     unsure = [name for name in crew if ctx.in_doubt(state_paths.status(name)) and core.in_play(ctx, name)]
     least = len([name for name in down if name not in unsure])
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))
-    count = ctx.unknown(
-        citations.BOTTLE, "unlogged play may have changed the casualties", options, presume=True
-    )
+    count = ctx.unknown(rule, "unlogged play may have changed the casualties", options, presume=True)
     if not count and not rules_state.end_step:
-        ctx.fault(
-            citations.BOTTLE, f"{side} had nobody Seriously Injured or Out of Action, so no test was due."
-        )
+        ctx.fault(rule, f"{side} had nobody Seriously Injured or Out of Action, so no test was due.")
     present = [name for name in crew if core.in_play(ctx, name)]
     for name in present:
         core.flag_unknown(ctx, rules_state.fighters[name])
@@ -178,8 +169,8 @@ def test_bottle(ctx: Context, side: str) -> None:
     core.fire_friends(ctx, present, when.BOTTLING, bottling)
     needed = TargetNumber(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
     unrolled = hopeless and not ctx.optional_roll(BOTTLE_ROLL, side)
-    if unrolled or not ctx.test(BOTTLE_ROLL, citations.BOTTLE, needed, side, reroll=bottling.reroll).passed:
-        ctx.set(state_paths.condition(side, vocabulary.BOTTLED, "side"), True, citations.BOTTLE)
+    if unrolled or not ctx.test(BOTTLE_ROLL, rule, needed, side, reroll=bottling.reroll).passed:
+        ctx.set_condition(side, vocabulary.BOTTLED, rule)
 
 
 def _require_present(ctx: Context, name: str, rule: Rule) -> None:
@@ -194,9 +185,8 @@ def test_cool(ctx: Context, name: str) -> None:
     ctx.resolve_uncertain(bottled)
     _require_present(ctx, name, citations.FLEEING)
     if not state_paths.read(ctx.state, bottled):
-        ctx.fault(
-            citations.FLEEING, f"{who.side} had not failed a Bottle test, so no check was due.", doubt=bottled
-        )
+        message = f"{who.side} had not failed a Bottle test, so no check was due."
+        ctx.fault(citations.FLEEING, message, doubt=bottled)
     if core.check(ctx, who, "Cl", citations.FLEEING).passed:
         if who.abilities.can(Can.STEADY_FRIENDS):
             ctx.rules_state.tested |= {(_PASSED_COOL, name)}
@@ -215,14 +205,10 @@ def test_recovery(ctx: Context, name: str) -> None:
     if (status := ctx.status(name)) != vocabulary.SERIOUSLY_INJURED:
         ctx.fault(citations.RECOVERY, f"{name} is {status}, not Seriously Injured.")
     helpers = core.declared_count(ctx, vocabulary.ASSISTS) or 0
-    able = [
-        friend for friend in core.friends(ctx, who) if ctx.state.models[friend].status == vocabulary.ACTIVE
-    ]
-    near = [board.within(ctx.state, name, friend, 1 + TOLERANCE) for friend in able]
-    if helpers and board.places(ctx.state) and helpers > near.count(True):
-        ctx.fault(
-            citations.RECOVERY, f'{name} had {near.count(True)} Active friends within 1", not {helpers}.'
-        )
+    active = [each for each in core.friends(ctx, who) if ctx.state.models[each].status == vocabulary.ACTIVE]
+    near = sum(bool(board.within(ctx.state, name, friend, 1 + TOLERANCE)) for friend in active)
+    if helpers and board.places(ctx.state) and helpers > near:
+        ctx.fault(citations.RECOVERY, f'{name} had {near} Active friends within 1", not {helpers}.')
     elif helpers and not board.places(ctx.state):
         ctx.unchecked(citations.RECOVERY, f"who assisted: {citations.NEEDS_POSITIONS}")
     injury = when.Injury(ctx, who, 1 + helpers)
@@ -254,12 +240,10 @@ def test_rally(ctx: Context, name: str) -> None:
         ctx.fault(citations.RALLY, f"{name} is not Broken.")
     support = core.declared_count(ctx, vocabulary.ASSISTS)
     if support is None:
-        able = [
-            n for n in core.friends(ctx, who) if ctx.state.models[n].status != vocabulary.SERIOUSLY_INJURED
-        ]
+        able = core.not_seriously_injured(ctx, core.friends(ctx, who))
         support = casualties.count_within(ctx, who, able, 3, citations.RALLY)
     if core.check(ctx, who, "Cl", citations.RALLY, ('friends within 3"', support)).passed:
-        ctx.set(state_paths.condition(name, vocabulary.BROKEN), False, citations.RALLY)
+        ctx.set_condition(name, vocabulary.BROKEN, citations.RALLY, on=False)
 
 
 _PROCEDURES: dict[str, Callable[[Context, str], None]] = {

@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -55,9 +55,7 @@ class WieldedWeapon(Struct, frozen=True):
     def fights(self) -> bool:
         return bool(self.can(WeaponCan.MELEE) or self.can(WeaponCan.SIDEARM))
 
-    def changed(
-        self, add: tuple[str, ...] = (), remove: tuple[str, ...] = (), **stats: Stat
-    ) -> "WieldedWeapon":
+    def changed(self, add: tuple[str, ...] = (), remove: tuple[str, ...] = (), **stats: Stat) -> Self:
         """The same weapon with traits added or removed by name, and cells replaced."""
         traits = (*(trait for trait in self.traits if trait.split(" (")[0] not in remove), *add)
         abilities = self.abilities.index.named(("trait",), traits)
@@ -93,9 +91,8 @@ class Fighter:
         unknown_gear = [item.name for item, found in gear if not found and not item.stats]
         instances = [*abilities.instances, *dict.fromkeys(found for _, found in gear if found)]
         instances += index.named(("setting",), settings).instances
-        self.abilities = Abilities(
-            index, instances, dict.fromkeys([*model.unknown, *abilities.unknown, *unknown_gear])
-        )
+        unknown = dict.fromkeys([*model.unknown, *abilities.unknown, *unknown_gear])
+        self.abilities = Abilities(index, instances, unknown)
 
     def base(self, key: str) -> int:
         """A characteristic as it is printed. A dash is 0."""
@@ -104,6 +101,10 @@ class Fighter:
 
     def carries(self, capability: Enum) -> bool:
         return any(weapon.abilities.can(capability) for weapon in self.all_weapons())
+
+    def weapons_called(self, name: str) -> list[WieldedWeapon]:
+        """The profiles of every weapon that has this name or key."""
+        return [weapon for weapon in self.all_weapons() if name in (weapon.use.weapon, weapon.name)]
 
     def all_weapons(self) -> list[WieldedWeapon]:
         return [weapon for profiles in self.weapons.values() for weapon in profiles]

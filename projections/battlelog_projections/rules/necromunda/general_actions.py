@@ -21,7 +21,8 @@ NO_ONE_INCH_RULE = declare.setting(
     "House rule, p. 33: any move into base contact Engages, but only a charge gives a Fight.",
 )
 QUICK_CRAWL = declare.setting("quick crawl", "House rule, p. 32: a Pinned fighter's Crawl is a Basic action.")
-_MOVEMENT = Verb(distance="direct")
+_MOVEMENT, _RELOAD = Verb(distance="direct"), Verb(weapon="direct")
+_MAY_RELOAD = (vocabulary.ACTIVE, vocabulary.PINNED)
 
 
 def allowance(ctx: Context, who: Fighter, verb: str, inches: float | None = None) -> when.Movement:
@@ -32,7 +33,7 @@ def allowance(ctx: Context, who: Fighter, verb: str, inches: float | None = None
 
 
 def travel(act: ActionContext, movement: when.Movement, rule: Rule) -> None:
-    """Check the distance that the log gives, and move the model."""
+    """Checks the distance that the log gives, and moves the model."""
     ctx, name, gone = act.ctx, act.fighter.name, act.action.distance
     if act.extra_inches:
         movement.inches -= act.extra_inches
@@ -41,7 +42,7 @@ def travel(act: ActionContext, movement: when.Movement, rule: Rule) -> None:
         limit = f'{movement.inches:g}" ({", ".join(movement.notes)})'
         ctx.fault(rule, f'{name} moved {gone:g}", and could move at most {limit}.')
     elif gone is None and ctx.state.models[name].position is None:
-        ctx.unchecked(rule, "the log does not give the distance")
+        ctx.unchecked(rule, citations.NEEDS_DISTANCE)
     ctx.move(name, movement.inches, rule)
     _keep_clear(act)
 
@@ -52,9 +53,8 @@ def _keep_clear(act: ActionContext) -> None:
         return
     if core.can(ctx, act.fighter, Can.PASS_CLOSE):
         return
-    for enemy in core.enemies(ctx, act.fighter):
-        too_near = board.within(ctx.state, name, enemy, 1 - TOLERANCE)
-        if too_near and ctx.state.models[enemy].status != vocabulary.SERIOUSLY_INJURED:
+    for enemy in core.not_seriously_injured(ctx, core.enemies(ctx, act.fighter)):
+        if board.within(ctx.state, name, enemy, 1 - TOLERANCE):
             ctx.fault(citations.ONE_INCH, f'Only a charge may bring {name} within 1" of {enemy}.')
 
 
@@ -115,20 +115,17 @@ def crawl(act: ActionContext) -> None:
     when_broken=True,
 )
 def run_for_cover(act: ActionContext) -> None:
-    ctx, who, gone = act.ctx, act.fighter, act.action.distance
+    ctx, who, gone, rule = act.ctx, act.fighter, act.action.distance, citations.RUNNING_FOR_COVER
     if not ctx.has(who.name, vocabulary.BROKEN):
-        ctx.fault(citations.RUNNING_FOR_COVER, f"{who.name} is not Broken.")
+        ctx.fault(rule, f"{who.name} is not Broken.")
     threats = [(board.gap(ctx.state, who.name, name) or 0, name) for name in core.enemies(ctx, who)]
-    inches = casualties.run_for_cover(
-        ctx, who, ctx.state.models[min(threats)[1]].position if threats else None
-    )
+    danger = ctx.state.models[min(threats)[1]].position if threats else None
+    inches = casualties.run_for_cover(ctx, who, danger)
     if inches is None:
-        ctx.unchecked(citations.RUNNING_FOR_COVER, "its dice were not logged")
+        ctx.unchecked(rule, "its dice were not logged")
     most = LONGEST_RUN if inches is None else inches
     if gone is not None and gone > most:
-        ctx.fault(
-            citations.RUNNING_FOR_COVER, f'{who.name} fled {gone:g}", and could flee at most {most:g}".'
-        )
+        ctx.fault(rule, f'{who.name} fled {gone:g}", and could flee at most {most:g}".')
 
 
 @declare.action("takes cover", _MOVEMENT, citations.TAKE_COVER, "basic")
@@ -160,30 +157,16 @@ def pass_turn(act: ActionContext) -> None:
 
 def _weapon_to_reload(act: ActionContext) -> None:
     ctx, who, uses = act.ctx, act.fighter, act.action.weapons
-    carried = [
-        weapon
-        for weapon in who.all_weapons()
-        if not uses or uses[0].weapon in (weapon.use.weapon, weapon.name)
-    ]
+    carried = who.weapons_called(uses[0].weapon) if uses else who.all_weapons()
     if not carried:
         weapons.named(ctx, who, uses, lambda _: True, citations.RELOAD)
         ctx.fault(citations.RELOAD, f"{who.name} has no weapon to reload.")
         raise CannotFollow
-    of_profile = [
-        weapon
-        for weapon in carried
-        if uses and weapon.use.profile == uses[0].profile and weapon.can(WeaponCan.AMMO_APART)
-    ]
+    apart = [weapon for weapon in carried if weapon.can(WeaponCan.AMMO_APART)]
+    of_profile = [weapon for weapon in apart if uses and weapon.use.profile == uses[0].profile]
     act.weapons = [weapons.armed(Attack(ctx, who, weapon)).weapon for weapon in of_profile or carried]
 
 
-@declare.action(
-    "reloads",
-    Verb(weapon="direct"),
-    citations.RELOAD,
-    "simple",
-    (vocabulary.ACTIVE, vocabulary.PINNED),
-    prepare=_weapon_to_reload,
-)
+@declare.action("reloads", _RELOAD, citations.RELOAD, "simple", _MAY_RELOAD, prepare=_weapon_to_reload)
 def reload(act: ActionContext) -> None:
     weapons.reload(act.ctx, act.fighter, act.weapons)

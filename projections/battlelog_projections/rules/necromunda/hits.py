@@ -65,23 +65,16 @@ def resolve(ctx: Context, hits: list[Hit]) -> None:
         if lingering:
             checkpoint(ctx, "after", landed[done:])
         core.fire_attacker(hit.attack, when.AFTER_HIT, hit)
-    _tell_targets(landed)
+    for hit in (each for each in landed if each.first):
+        core.fire(ctx, hit.target, when.AFTER_ATTACKED, hit)
     for name, victim in victims.items():
         now = ctx.state.models[name].status
         if now in _DOWN and now != before[name]:
             casualties.nerve_checks(ctx, victim)
 
 
-def _tell_targets(landed: list[Hit]) -> None:
-    for hit in landed:
-        if hit.first:
-            core.fire(hit.ctx, hit.target, when.AFTER_ATTACKED, hit)
-
-
 def _has_after_effects(hit: Hit) -> bool:
-    return (
-        when.AFTER_HIT in hit.attack.weapon.abilities.hooks or when.AFTER_HIT in hit.attacker.abilities.hooks
-    )
+    return any(when.AFTER_HIT in source.abilities.hooks for source in (hit.attack.weapon, hit.attacker))
 
 
 def checkpoint(ctx: Context, stage: str, *pending: list[Hit]) -> None:
@@ -189,9 +182,7 @@ def armour(hit: Hit) -> when.Save:
         if isinstance(bonus := item.stats.get("save_bonus"), int):
             save.modifiers.append((item.name, bonus))
     if hit.cover:
-        save.modifiers.append(
-            (vocabulary.FULL_COVER if hit.cover == 2 else vocabulary.PARTIAL_COVER, hit.cover)
-        )
+        save.modifiers.append((vocabulary.COVER[hit.cover], hit.cover))
     for weapon in target.all_weapons():
         weapon.abilities.fire(when.WEAPON_SAVING, save)
     return save
@@ -213,14 +204,8 @@ def _saved(hit: Hit) -> bool:
     save = core.fire(ctx, hit.target, when.SAVING, armour(hit))
     core.fire_attacker(hit.attack, when.TARGET_SAVING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
-    needed = TargetNumber(
-        save.base,
-        label,
-        (*save.modifiers, ("AP", hit.ap)),
-        always_fails=(1,),
-        words=("saved", "not saved"),
-        coarse=True,
-    )
+    modifiers, words = (*save.modifiers, ("AP", hit.ap)), ("saved", "not saved")
+    needed = TargetNumber(save.base, label, modifiers, always_fails=(1,), words=words, coarse=True)
     full = ctx.with_effects(vocabulary.SAVE, needed, name)
     if hit.no_save or full.target > 6:
         why = hit.no_save or (f"{name} has no armour" if save.base == NO_ARMOUR else f"it {full}")
@@ -251,9 +236,6 @@ def lose_wounds(ctx: Context, who: Fighter, damage: int) -> int:
         core.fire(ctx, who, when.WOUNDS_LOST, when.HookContext(ctx, who))
     dice = max(damage - max(left - 1, 0), 0)
     owed = f"{dice} Injury {'die' if dice == 1 else 'dice'}"
-    ctx.explain_roll_count(
-        vocabulary.INJURY,
-        citations.DAMAGE,
-        lambda: f"Damage {damage} with {plural(left, 'Wound')} left is {owed}.",
-    )
+    why = f"Damage {damage} with {plural(left, 'Wound')} left is {owed}."
+    ctx.explain_roll_count(vocabulary.INJURY, citations.DAMAGE, lambda: why)
     return dice

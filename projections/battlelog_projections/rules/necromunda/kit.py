@@ -1,7 +1,7 @@
 """Sorts a fighter's listed equipment into weapons, ammunition, gear and unknown items."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from battlelog_events.formats import text
@@ -104,9 +104,7 @@ def _add_weapon(item: Weapon, found: Listing, kit: Kit) -> None:
         _load(taker, weapon, item, found.profiles, kit)
 
 
-def _load(
-    taker: Carried, weapon: WeaponEntry, item: Weapon, named: tuple[ProfileEntry, ...], kit: Kit
-) -> None:
+def _load(taker: Carried, weapon: WeaponEntry, item: Weapon, named: Sequence[ProfileEntry], kit: Kit) -> None:
     for profile in named:
         taker.profiles.setdefault(profile.name, profile.freeze())
     for own in item.profiles:
@@ -117,9 +115,8 @@ def _load(
             continue
         taker.profiles[stated.name] = stated
         if usual is None or (stated.stats, set(stated.traits)) != (usual.freeze().stats, set(usual.traits)):
-            kit.notes.append(
-                f"the roster's profile for {item.name} is not the catalogue's, and is the one used"
-            )
+            note = f"the roster's profile for {item.name} is not the catalogue's, and is the one used"
+            kit.notes.append(note)
 
 
 def _add_other(item: Weapon, kit: Kit) -> None:

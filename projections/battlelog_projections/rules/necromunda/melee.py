@@ -22,15 +22,13 @@ FACTS = (vocabulary.ASSISTS, INTERFERENCE, vocabulary.FROM_BEHIND, TURNING)
 def pick_weapons(act: ActionContext) -> None:
     """Picks the weapons that the action names. With none, the fighter is unarmed."""
     uses = tuple(use for use in act.action.weapons if use.weapon != "unarmed")
-    act.weapons = weapons.named(
-        act.ctx, act.fighter, uses, lambda weapon: weapon.fights, citations.CLOSE_COMBAT
-    )
+    act.weapons = weapons.named(act.ctx, act.fighter, uses, lambda each: each.fights, citations.CLOSE_COMBAT)
 
 
 def strike(
     act: ActionContext, *, charging: bool = False, reaction: bool = False, at_reach: bool = False
 ) -> dict[str, int]:
-    """Resolve the attacks. Returns how many failed to hit each target."""
+    """Resolves the attacks, and returns how many failed to hit each target."""
     ctx, who, target = act.ctx, act.fighter, act.action.target or ""
     in_hand = [weapon for weapon in act.weapons if not weapon.can(WeaponCan.HANDS_FREE)]
     fight = Fight(ctx, who, target, in_hand, charging, reaction, only=int(act.single_attack))
@@ -55,15 +53,13 @@ def strike(
     misses: Counter[str] = Counter()
     parries = {name: _parries(ctx, core.fighter(ctx, name)) for name in (target, *others)}
     dice = attack_dice(fight)
-    ctx.explain_roll_count(
-        vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _count_of_attacks(fight, len(dice))
-    )
-    for thrown, weapon in enumerate(dice):
+    ctx.explain_roll_count(vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _attack_count(fight, len(dice)))
+    for die, weapon in enumerate(dice):
         sixes = sorted(hit.attack.weapon.name for hit in scored if hit.natural == 6)
-        hits.checkpoint(ctx, f"attack {thrown} of {len(dice)} {parries} {sixes}", scored)
+        hits.checkpoint(ctx, f"attack {die} of {len(dice)} {parries} {sixes}", scored)
         victim = ctx.choose("the target of an attack", (target, *others))
         attack = Attack(
-            ctx, who, weapon, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=thrown
+            ctx, who, weapon, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=die
         )
         landed = _swing(weapons.armed(attack), parries, at_reach=at_reach)
         for hit in landed:
@@ -76,25 +72,17 @@ def strike(
 
 
 def _check_hands(fight: Fight) -> None:
-    ctx, who = fight.ctx, fight.fighter
+    ctx, who, rule = fight.ctx, fight.fighter, citations.CLOSE_COMBAT
+    paired = len(fight.weapons) > 1
     for weapon in fight.weapons:
         if not weapon.fights:
-            ctx.fault(
-                citations.CLOSE_COMBAT, f"The {weapon.name} has neither the Melee nor the Sidearm trait."
-            )
+            ctx.fault(rule, f"The {weapon.name} has neither the Melee nor the Sidearm trait.")
         elif weapon.shoots:
             weapons.require_loaded(ctx, who, weapon)
-        if (
-            len(fight.weapons) > 1
-            and weapon.can(WeaponCan.TWO_HANDED)
-            and not core.can(ctx, who, Can.DUAL_WIELD_ANYTHING)
-        ):
-            ctx.fault(
-                citations.CLOSE_COMBAT,
-                f"The {weapon.name} is Unwieldy and cannot be used with a second weapon.",
-            )
+        if paired and weapon.can(WeaponCan.TWO_HANDED) and not core.can(ctx, who, Can.DUAL_WIELD_ANYTHING):
+            ctx.fault(rule, f"The {weapon.name} is Unwieldy and cannot be used with a second weapon.")
     if len(fight.weapons) > 2 + core.can(ctx, who, Can.EXTRA_ARM):
-        ctx.fault(citations.CLOSE_COMBAT, f"{who.name} fought with more weapons than hands.")
+        ctx.fault(rule, f"{who.name} fought with more weapons than hands.")
 
 
 def helpers(state: GameState, of: str, against: str) -> int:
@@ -113,10 +101,8 @@ def _modifiers(fight: Fight) -> None:
         if count is None and board.places(ctx.state):
             count = by_contacts
         elif count is None:
-            options = range(by_contacts, -1, -1)
-            count = ctx.unknown(
-                citations.MELEE_HIT, f"the log does not state the {fact}", options, presume=True
-            )
+            why = f"the log does not state the {fact}"
+            count = ctx.unknown(citations.MELEE_HIT, why, range(by_contacts, -1, -1), presume=True)
         add((fact, sign * count))
     last = ctx.rules_state.melee
     if ctx.fact(TURNING) or (fight.reaction and last and last.from_behind == name):
@@ -125,7 +111,7 @@ def _modifiers(fight: Fight) -> None:
         add((vocabulary.BROKEN, -2))
 
 
-def _count_of_attacks(fight: Fight, count: int) -> str:
+def _attack_count(fight: Fight, count: int) -> str:
     terms = [f"A {fight.fighter.base('A')}", *(f"{name} {by:+}" for name, by in fight.bonuses.items())]
     arithmetic = "" if fight.only else f" ({', '.join(terms)})"
     return f"{fight.fighter.name} had {plural(count, 'attack')}{arithmetic}."
@@ -146,20 +132,16 @@ def attack_dice(fight: Fight) -> list[WieldedWeapon]:
 def _parries(ctx: Context, defender: Fighter) -> int:
     if ctx.state.models[defender.name].status not in vocabulary.STANDING:
         return 0
-    blades = sum(
-        any(weapon.can(WeaponCan.PARRIES) for weapon in profiles) for profiles in defender.weapons.values()
-    )
+    blades = sum(any(each.can(WeaponCan.PARRIES) for each in modes) for modes in defender.weapons.values())
     return min(blades, 2) + core.can(ctx, defender, Can.PARRY)
 
 
 def _can_be_parried(attack: Attack) -> bool:
-    if core.can(attack.ctx, attack.fighter, Can.FOIL_PARRIES):
+    if core.can(attack.ctx, attack.fighter, Can.FOIL_PARRIES) or attack.weapon.can(WeaponCan.NEVER_PARRIED):
         return False
     defence = core.fighter(attack.ctx, attack.target).all_weapons()
     matched = any(weapon.can(WeaponCan.PARRIES) and weapon.can(WeaponCan.BEATS_PARRY) for weapon in defence)
-    return not attack.weapon.can(WeaponCan.NEVER_PARRIED) and (
-        matched or not attack.weapon.can(WeaponCan.BEATS_PARRY)
-    )
+    return matched or not attack.weapon.can(WeaponCan.BEATS_PARRY)
 
 
 def _accuracy(weapon: WieldedWeapon, *, at_reach: bool) -> int | None:

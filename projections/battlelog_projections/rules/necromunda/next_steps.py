@@ -22,12 +22,11 @@ def offers(ruleset: Ruleset[NecromundaState], state: GameState, rules_state: Nec
                 return [Declared(test, name) for name in names]
         return [RoundStarted(state.round + 1)]
     found = _after_a_fight(state, rules_state)
-    if rules_state.activation and rules_state.activation.left:
-        found += _actions_of(ruleset, state, rules_state, rules_state.activation.fighter)
-    side = turns.next_side(state, rules_state)
-    for name in rules_state.crews[side] if side else ():
-        if name in rules_state.ready:
-            found += _actions_of(ruleset, state, rules_state, name)
+    activation, side = rules_state.activation, turns.next_side(state, rules_state)
+    actors = [activation.fighter] if activation and activation.left else []
+    actors += [name for name in rules_state.crews[side] if name in rules_state.ready] if side else []
+    for name in actors:
+        found += [Declared(verb, name) for verb in verbs_open_to(ruleset, state, rules_state, name)]
     return found if side else [*found, PhaseStarted("end")]
 
 
@@ -40,12 +39,6 @@ def _after_a_fight(state: GameState, rules_state: NecromundaState) -> list[Marke
     if last.may_finish and state.models[last.attacker].status == vocabulary.ACTIVE:
         found += [Declared("finishes", last.attacker), Declared("consolidates", last.attacker)]
     return found
-
-
-def _actions_of(
-    ruleset: Ruleset[NecromundaState], state: GameState, rules_state: NecromundaState, name: str
-) -> list[Marker]:
-    return [Declared(verb, name) for verb in verbs_open_to(ruleset, state, rules_state, name)]
 
 
 def verbs_open_to(

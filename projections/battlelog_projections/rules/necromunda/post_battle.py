@@ -38,10 +38,8 @@ def convalesce(ctx: Context, name: str) -> None:
     elif status not in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE):
         ctx.fault(LASTING_INJURIES, f"{name} is {status}, and so risks no Lasting Injury.")
     _CONVALESCED.mark(ctx, name)
-    if (
-        status != vocabulary.OUT_OF_ACTION
-        and ctx.test(SUCCUMB, LASTING_INJURIES, _PULLS_THROUGH, name).passed
-    ):
+    may_pull_through = status != vocabulary.OUT_OF_ACTION
+    if may_pull_through and ctx.test(SUCCUMB, LASTING_INJURIES, _PULLS_THROUGH, name).passed:
         return
     roll = ctx.number(LASTING, LASTING_INJURIES, name)
     if ctx.optional_roll(LASTING, name, advisable=False):

@@ -23,13 +23,9 @@ def usable(printed: WeaponProfile, usual: ProfileEntry | None = None) -> WeaponP
         except BadInput:
             if usual is None:
                 return None
-    return WeaponProfile(
-        name=usual.name if usual else printed.name.lower(),
-        stats={label: cell for label, cell in stats.items() if cell is not None},
-        traits=tuple(
-            each for trait in printed.traits for each in _traits(trait, usual.traits if usual else ())
-        ),
-    )
+    traits = tuple(each for trait in printed.traits for each in _traits(trait, usual.traits if usual else ()))
+    stats = {label: cell for label, cell in stats.items() if cell is not None}
+    return WeaponProfile(usual.name if usual else printed.name.lower(), stats, traits)
 
 
 def counterpart(

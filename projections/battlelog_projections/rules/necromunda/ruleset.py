@@ -54,11 +54,8 @@ class Necromunda(Ruleset[NecromundaState]):
     def initial_state(self, state: GameState) -> NecromundaState:
         sides = state.opened.sides
         on = tuple(name for name, value in state.opened.settings.items() if value == "on")
-        fighters = {
-            model.name: Fighter(self.abilities, model, side.name, on)
-            for side in sides
-            for model in side.models
-        }
+        models = [(model, side.name) for side in sides for model in side.models]
+        fighters = {model.name: Fighter(self.abilities, model, side, on) for model, side in models}
         crews = {side.name: tuple(model.name for model in side.models) for side in sides}
         witnesses: dict[object, list[Fighter]] = {}
         for who in fighters.values():
@@ -184,11 +181,9 @@ def _end_game(ctx: Context) -> None:
 
 
 def _health(name: str) -> list[StatePath]:
-    counter, broken = (
-        state_paths.counter(name, vocabulary.FLESH_WOUND),
-        state_paths.condition(name, vocabulary.BROKEN),
-    )
-    return [state_paths.status(name), state_paths.wounds(name), counter, broken]
+    flesh_wounds = state_paths.counter(name, vocabulary.FLESH_WOUND)
+    broken = state_paths.condition(name, vocabulary.BROKEN)
+    return [state_paths.status(name), state_paths.wounds(name), flesh_wounds, broken]
 
 
 def _ammunition(state: GameState, name: str) -> list[StatePath]:

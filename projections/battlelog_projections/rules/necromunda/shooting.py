@@ -1,5 +1,7 @@
 """Ranged attacks (pp. 36-39)."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from battlelog_projections.kernel import CannotFollow, TargetNumber, TestResult
@@ -17,14 +19,7 @@ IMPROBABLE, STRAY = declare.roll("improbable"), declare.roll("stray")
 QUICK_BLIND_FIRE = declare.setting("quick blind fire", "House rule, p. 32: Blind Fire is a Basic action.")
 
 _HIT_OR_MISS = ("a hit", "a miss")
-_FACTS = (
-    vocabulary.PARTIAL_COVER,
-    vocabulary.FULL_COVER,
-    BLIND_FIRE,
-    vocabulary.FROM_BEHIND,
-    blasts.CATCHING,
-    ALSO_HITTING,
-)
+_FACTS = (*vocabulary.COVER.values(), BLIND_FIRE, vocabulary.FROM_BEHIND, blasts.CATCHING, ALSO_HITTING)
 SHOT = Verb(target="optional", weapon="with", distance="at", facts=_FACTS, role="attack")
 
 
@@ -50,9 +45,8 @@ def shoot(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
     in_hand = [weapon for weapon in act.weapons if not weapon.can(WeaponCan.HANDS_FREE)]
     twin = len(in_hand) > 1
-    if len(act.weapons) > 1 and (
-        len(in_hand) > 2 or not all(weapon.can(WeaponCan.SIDEARM) for weapon in in_hand)
-    ):
+    sidearms = all(weapon.can(WeaponCan.SIDEARM) for weapon in in_hand)
+    if len(act.weapons) > 1 and (len(in_hand) > 2 or not sidearms):
         ctx.fault(citations.TWIN_GUNS, "Only two weapons with the Sidearm trait may be fired together.")
     for weapon in act.weapons:
         if not weapon.shoots and not weapon.can(WeaponCan.HANDS_FREE):
@@ -120,7 +114,7 @@ def _modifiers(attack: Attack) -> None:
     if attack.area or attack.target is None:
         return
     if attack.cover:
-        add((vocabulary.FULL_COVER if attack.cover == 2 else vocabulary.PARTIAL_COVER, -attack.cover))
+        add((vocabulary.COVER[attack.cover], -attack.cover))
     status = ctx.status(attack.target)
     if status == vocabulary.ENGAGED:
         add(("target engaged", -1))
@@ -153,15 +147,11 @@ def _roll_to_hit(attack: Attack) -> TestResult:
         chance = TargetNumber(6, f"the shot {full}")
         if not ctx.test(IMPROBABLE, citations.IMPROBABLE, chance, name).passed:
             return TestResult(False, 0)
-        cancelled = tuple(
-            (f"without {effect}", -by) for effect, by in ctx.effect_modifiers(vocabulary.HIT, name)
-        )
-        needed = replace(
-            needed, label=f"{needed.label}, unmodified after an improbable shot", modifiers=cancelled
-        )
-    rolled = attack.result = ctx.test(
-        vocabulary.HIT, citations.TO_HIT, needed, name, attack.target, attack.reroll
-    )
+        cancelled = [(f"without {effect}", -by) for effect, by in ctx.effect_modifiers(vocabulary.HIT, name)]
+        label = f"{needed.label}, unmodified after an improbable shot"
+        needed = replace(needed, label=label, modifiers=tuple(cancelled))
+    rolled = ctx.test(vocabulary.HIT, citations.TO_HIT, needed, name, attack.target, attack.reroll)
+    attack.result = rolled
     core.fire_attacker(attack, when.HIT_ROLLED, attack)
     return rolled
 
@@ -198,22 +188,18 @@ def _strays(attack: Attack, count: int) -> list[Hit]:
     if everyone and name in everyone and target in everyone:
         at_risk, located = board.beside_the_line(everyone, name, target), True
     else:
-        bystanders = [
-            other for other in ctx.state.models if other not in (name, target) and core.in_play(ctx, other)
-        ]
+        bystanders = [n for n in ctx.state.models if n not in (name, target) and core.in_play(ctx, n)]
         if bystanders:
             ctx.unchecked(citations.STRAY_SHOTS, citations.NEEDS_POSITIONS)
         at_risk, located = ctx.who_rolls(STRAY, bystanders), False
     needed = TargetNumber(3, "a stray shot", under=True, words=_HIT_OR_MISS)
-    struck: list[str] = []
+    struck: Counter[str] = Counter()
     for _ in range(count):
         for other in at_risk:
             if core.can(ctx, core.fighter(ctx, other), Can.AVOID_STRAYS):
                 continue
             due = located or ctx.optional_roll(STRAY, other)
             if due and ctx.test(STRAY, citations.STRAY_SHOTS, needed, name, other).passed:
-                struck.append(other)
+                struck[other] += 1
                 break
-    return [
-        hit for other in dict.fromkeys(struck) for hit in hits.hits_on(attack, other, struck.count(other))
-    ]
+    return [hit for other, times in struck.items() for hit in hits.hits_on(attack, other, times)]

@@ -28,9 +28,8 @@ def distance_to_target(act: ActionContext, rule: Rule) -> float | None:
     if action.distance is None:
         return measured
     if measured is not None and action.distance < measured - _SLACK:
-        act.ctx.fault(
-            rule, f'Played at {action.distance:g}", but the logged positions are {measured:.1f}" apart.'
-        )
+        message = f'Played at {action.distance:g}", but the logged positions are {measured:.1f}" apart.'
+        act.ctx.fault(rule, message)
     return action.distance
 
 
@@ -62,9 +61,8 @@ def check_target(act: ActionContext, target: Fighter) -> None:
     everyone = board.places(ctx.state)
     start, end = ctx.state.models[who.name].position, ctx.state.models[target.name].position
     if start and end and not act.through_walls and not board.sees(ctx.state, start, end):
-        ctx.fault(
-            citations.SIGHT, f"By the logged positions, a wall stands between {who.name} and {target.name}."
-        )
+        message = f"By the logged positions, a wall stands between {who.name} and {target.name}."
+        ctx.fault(citations.SIGHT, message)
     if not act.any_target and not core.can(ctx, who, Can.IGNORE_TARGET_PRIORITY):
         _check_priority(ctx, who, target, everyone)
 
@@ -75,14 +73,12 @@ def _check_priority(ctx: Context, who: Fighter, target: Fighter, everyone: dict[
     closer = None
     if everyone and target.name in everyone and who.name in everyone:
         closer = closer_target(ctx.state, everyone, who.name, target.name, others)
-    elif any(ctx.state.models[name].status != vocabulary.SERIOUSLY_INJURED for name in others):
+    elif core.not_seriously_injured(ctx, others):
         ctx.unchecked(citations.TARGET_PRIORITY, citations.NEEDS_POSITIONS)
     if closer:
         if not core.check(ctx, who, "Cl", citations.TARGET_PRIORITY).passed:
-            ctx.fault(
-                citations.TARGET_PRIORITY,
-                f"{closer} was closer than {target.name}, and the Cool check failed.",
-            )
+            message = f"{closer} was closer than {target.name}, and the Cool check failed."
+            ctx.fault(citations.TARGET_PRIORITY, message)
     elif ctx.optional_roll(vocabulary.COOL, who.name, advisable=False):
         core.check(ctx, who, "Cl", citations.TARGET_PRIORITY)
 
@@ -105,8 +101,5 @@ def closer_target(
         and board.sees(state, start, everyone[name])
         and not is_hiding(state, start, name, everyone[name])
     ]
-    return (
-        None
-        if board.can_face_away(start, everyone[target], [everyone[name] for name in closer])
-        else closer[0]
-    )
+    places = [everyone[name] for name in closer]
+    return None if board.can_face_away(start, everyone[target], places) else closer[0]

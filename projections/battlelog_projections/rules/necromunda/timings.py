@@ -122,9 +122,7 @@ class Attack(HookContext):
 
     @property
     def area(self) -> bool:
-        return not self.melee and bool(
-            self.weapon.can(WeaponCan.BLAST) or self.weapon.can(WeaponCan.TEMPLATE)
-        )
+        return not self.melee and any(map(self.weapon.can, (WeaponCan.BLAST, WeaponCan.TEMPLATE)))
 
 
 class Fight(HookContext):
@@ -283,7 +281,7 @@ TAKEN_OUT = Timing[HookContext]()
 WOUNDS_LOST = Timing[HookContext]()
 CAUSING_NERVE_CHECKS = Timing[Casualty]()
 
-# Run for the fighter and of the weapons that it uses.
+# Run for the fighter and for the weapons that it uses.
 DECLARING = Timing[ActionContext]()
 BEGINNING = Timing[ActionContext]()
 """After DECLARING, and only if the action's dice are logged, so a roll may be demanded here."""

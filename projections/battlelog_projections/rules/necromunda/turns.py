@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import Flag, Procedure, Timing
 from battlelog_projections.kernel.geometry import TOLERANCE
-from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.vocabulary import Verb
 from . import board, citations, core, timings as when, vocabulary
@@ -63,17 +62,12 @@ def roll_priority(ctx: Context) -> None:
     elif len(rules_state.ranking) == 1:
         # A gang with nobody left need not roll, but may.
         absent = [side for side in rules_state.crews if side not in rules_state.ranking[0]]
-        rules_state.ranking = (
-            (
-                *rules_state.ranking[0],
-                *(s for s in absent if ctx.optional_roll(PRIORITY, s, advisable=False)),
-            ),
-        )
+        rolling = [side for side in absent if ctx.optional_roll(PRIORITY, side, advisable=False)]
+        rules_state.ranking = ((*rules_state.ranking[0], *rolling),)
     previous, dice = rules_state.had_priority, 1 if len(rules_state.crews) <= 2 else 2
     while True:
-        rules_state.ranking = tuple(
-            group for tied in rules_state.ranking for group in _roll_off(ctx, tied, dice)
-        )
+        ranked = [group for tied in rules_state.ranking for group in _roll_off(ctx, tied, dice)]
+        rules_state.ranking = tuple(ranked)
         tied = next((group for group in rules_state.ranking if len(group) > 1), None)
         if tied and dice == 1 and previous:
             rules_state.ranking = tuple((side,) for side in sorted(tied, key=lambda side: side == previous))
@@ -106,7 +100,7 @@ def leave_priority_phase(ctx: Context) -> None:
 
 
 def activate(ctx: Context, who: Fighter) -> None:
-    """Start a fighter's activation, unless it is under way."""
+    """Starts a fighter's activation, unless it is under way."""
     rules_state = ctx.rules_state
     current = rules_state.activation
     # A fighter who has spent a granted activation is still Ready, and may go straight on to their own.
@@ -122,9 +116,8 @@ def activate(ctx: Context, who: Fighter) -> None:
         elif rules_state.stage == "opening" and ctx.state.detail == "every roll":
             ctx.unchecked(citations.ACTIVATION, "the log has no rounds")
         rules_state.ready -= {who.name}
-    rules_state.activation = Activation(
-        who.name, 2 + sum(by for _, by in ctx.effect_modifiers("actions", who.name))
-    )
+    extra = sum(by for _, by in ctx.effect_modifiers("actions", who.name))
+    rules_state.activation = Activation(who.name, 2 + extra)
     core.fire(ctx, who, when.ACTIVATED, when.HookContext(ctx, who))
 
 
@@ -159,13 +152,8 @@ def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool
         after = order.index(rules_state.streak.side) + 1
         order = order[after:] + order[:after]
     idle = (*vocabulary.GONE, vocabulary.SERIOUSLY_INJURED) if able_only else vocabulary.GONE
-    for side in order:
-        if any(
-            name in rules_state.ready and state.models[name].status not in idle
-            for name in rules_state.crews[side]
-        ):
-            return side
-    return None
+    waiting = {state.side_of[name] for name in rules_state.ready if state.models[name].status not in idle}
+    return next((side for side in order if side in waiting), None)
 
 
 def _check_turn(ctx: Context, who: Fighter) -> None:
@@ -182,11 +170,8 @@ def _check_turn(ctx: Context, who: Fighter) -> None:
     in_turn = not order_known or who.side in turns or _may_have_no_one_ready(ctx, who)
     if streak and streak.side == who.side:
         rules_state.streak = replace(streak, fighters=(*streak.fighters, who.name))
-        if (
-            (streak.awaiting_leader or not in_turn)
-            and not _in_a_group(ctx, rules_state.streak)
-            and not in_turn
-        ):
+        grouped = (streak.awaiting_leader or not in_turn) and _in_a_group(ctx, rules_state.streak)
+        if not in_turn and not grouped:
             _out_of_turn(ctx, who)
         return
     if not in_turn:
@@ -203,9 +188,7 @@ def _may_have_no_one_ready(ctx: Context, who: Fighter) -> bool:
 
 
 def _may_have_broken(ctx: Context, name: str) -> bool:
-    return ctx.rules_state.unsure_who_is_ready and ctx.in_doubt(
-        state_paths.condition(name, vocabulary.BROKEN)
-    )
+    return ctx.rules_state.unsure_who_is_ready and ctx.in_doubt(ctx.condition_path(name, vocabulary.BROKEN))
 
 
 def _out_of_turn(ctx: Context, who: Fighter) -> None:
@@ -222,9 +205,8 @@ def _out_of_turn(ctx: Context, who: Fighter) -> None:
 def group_size(ctx: Context, name: str) -> int:
     """How many others a fighter may activate with it."""
     who = core.fighter(ctx, name)
-    unfit = ctx.state.models[name].status == vocabulary.SERIOUSLY_INJURED or core.can(
-        ctx, who, Can.GIVE_NO_ORDERS
-    )
+    injured = ctx.state.models[name].status == vocabulary.SERIOUSLY_INJURED
+    unfit = injured or core.can(ctx, who, Can.GIVE_NO_ORDERS)
     return 0 if unfit and ctx.setting(FIT_TO_LEAD) == "on" else core.can(ctx, who, Can.GROUP_ACTIVATION)
 
 
@@ -244,16 +226,10 @@ def _in_a_group(ctx: Context, streak: Streak) -> bool:
             ctx.unchecked(citations.GROUP_ACTIVATION, citations.NEEDS_POSITIONS)
         return True
 
-    if any(map(leads, streak.fighters)):
-        rules_state.streak = replace(streak, awaiting_leader=None)
-        return True
-    to_come = [
-        n
-        for n in rules_state.crews[streak.side]
-        if n in rules_state.ready and n not in streak.fighters and core.in_play(ctx, n)
-    ]
-    if any(map(leads, to_come)):
-        rules_state.streak = replace(streak, awaiting_leader=streak.awaiting_leader or ctx.seq)
-        return True
-    rules_state.streak = replace(streak, awaiting_leader=None)
-    return False
+    ready = [name for name in rules_state.crews[streak.side] if name in rules_state.ready]
+    to_come = [name for name in ready if name not in streak.fighters and core.in_play(ctx, name)]
+    led = any(map(leads, streak.fighters))
+    awaited = not led and any(map(leads, to_come))
+    since = (streak.awaiting_leader or ctx.seq) if awaited else None
+    rules_state.streak = replace(streak, awaiting_leader=since)
+    return led or awaited

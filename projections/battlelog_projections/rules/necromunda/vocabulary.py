@@ -54,6 +54,7 @@ INTELLIGENCE = declare.roll("intelligence", dice=(2,))
 STRENGTH, TOUGHNESS = declare.roll("strength"), declare.roll("toughness")
 
 PARTIAL_COVER, FULL_COVER = declare.fact("partial cover"), declare.fact("full cover")
+COVER = {1: PARTIAL_COVER, 2: FULL_COVER}
 FROM_BEHIND = declare.fact("from behind")
 ASSISTS = declare.fact("assists", "number", "assist")
 

@@ -7,7 +7,7 @@ from battlelog_projections.kernel.target_numbers import TargetNumber, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_schemas.events import WeaponUse
+from battlelog_schemas.events import Face, WeaponUse
 from . import citations, core, timings as when, vocabulary
 from .capabilities import WeaponCan
 from .declarations import Declarations
@@ -28,9 +28,7 @@ def named(
     chosen: list[WieldedWeapon] = []
     for use in uses:
         taken = {weapon.use.weapon for weapon in chosen}
-        carried = [
-            a for a in who.all_weapons() if use.weapon in (a.use.weapon, a.name) and a.use.weapon not in taken
-        ]
+        carried = [weapon for weapon in who.weapons_called(use.weapon) if weapon.use.weapon not in taken]
         # A weapon's own name means its standard profile, if it has one without a name.
         fitting = [weapon for weapon in carried if use.profile == weapon.use.profile and suits(weapon)]
         fitting = fitting or [weapon for weapon in carried if use.profile in (None, weapon.use.profile)]
@@ -49,10 +47,8 @@ def one_of(ctx: Context, who: Fighter, options: list[WieldedWeapon], rule: Rule)
     """Picks the weapon that the log means, preferring a loaded one."""
     if len(options) > 1:
         ready_first = sorted(options, key=lambda weapon: not is_loaded(ctx.state, who, weapon))
-        options = list(
-            {(weapon.name, weapon.use.profile): weapon for weapon in reversed(ready_first)}.values()
-        )
-        options.sort(key=ready_first.index)
+        distinct = {(weapon.name, weapon.use.profile): weapon for weapon in reversed(ready_first)}
+        options = sorted(distinct.values(), key=ready_first.index)
     weapon = ctx.unknown(rule, "the log does not say which weapon or profile was used", options, presume=True)
     if weapon.abilities.unknown:
         ctx.unsupported(weapon.abilities.unknown[0])
@@ -72,18 +68,17 @@ def ammo_path(who: Fighter, weapon: WieldedWeapon) -> StatePath:
 
 def spent_path(who: Fighter, weapon: WieldedWeapon, *, whole: bool = False) -> StatePath:
     """The path of the marker for a profile, or a `whole` weapon, that is used up for the battle."""
-    return state_paths.weapon(
-        who.name, weapon.use.weapon, vocabulary.SPENT, None if whole else weapon.use.profile
-    )
+    profile = None if whole else weapon.use.profile
+    return state_paths.weapon(who.name, weapon.use.weapon, vocabulary.SPENT, profile)
+
+
+def _spent_markers(who: Fighter, weapon: WieldedWeapon) -> list[StatePath]:
+    return [spent_path(who, weapon), spent_path(who, weapon, whole=True)]
 
 
 def _empty_markers(who: Fighter, weapon: WieldedWeapon) -> list[StatePath]:
     whole = state_paths.weapon(who.name, weapon.use.weapon, vocabulary.OUT_OF_AMMO)
-    return list(
-        dict.fromkeys(
-            [ammo_path(who, weapon), whole, spent_path(who, weapon), spent_path(who, weapon, whole=True)]
-        )
-    )
+    return list(dict.fromkeys([ammo_path(who, weapon), whole, *_spent_markers(who, weapon)]))
 
 
 def is_loaded(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
@@ -93,19 +88,15 @@ def is_loaded(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
 
 def require_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> None:
     for path in () if is_loaded(ctx.state, who, weapon) else _empty_markers(who, weapon):
-        if state_paths.read(ctx.state, path):
-            ctx.resolve_uncertain(path)
-        if state_paths.read(ctx.state, path):
-            why = (
-                "is out of ammo and was never reloaded"
-                if path.key[2] == vocabulary.OUT_OF_AMMO
-                else "is spent for the battle"
-            )
+        # Only a marker that is set is doubted, so the audit never supposes that a loaded weapon is empty.
+        if state_paths.read(ctx.state, path) and ctx.read(path):
+            spent = path.key[2] == vocabulary.SPENT
+            why = "is spent for the battle" if spent else "is out of ammo and was never reloaded"
             ctx.fault(citations.OUT_OF_AMMO, f"{who.name}'s {weapon.use.weapon} {why}.", doubt=path)
 
 
 def roll_firepower(attack: Attack) -> int:
-    """Roll the Firepower dice and any Ammo checks. Returns how many hits the attack scores if it hits."""
+    """Rolls the Firepower dice and any Ammo checks. Returns how many hits the attack scores if it hits."""
     ctx, who, weapon = attack.ctx, attack.fighter, attack.weapon
     ctx.current_weapon = weapon.use
     core.fire_attacker(attack, when.FIRING, attack)
@@ -118,13 +109,10 @@ def roll_firepower(attack: Attack) -> int:
     if weapon.can(WeaponCan.THROWN):
         checks, hits = int(uses_ammo), 1
     elif uses_ammo or most_dice or weapon.can(WeaponCan.RISKY_IN_MELEE):
-        faces = [
-            ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
-        ]
-        while len(faces) < most_dice and ctx.optional_roll(vocabulary.FIREPOWER, who.name):
-            faces.append(
-                ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=attack.firepower_reroll)
-            )
+        faces: list[Face] = []
+        while not faces or (len(faces) < most_dice and ctx.optional_roll(vocabulary.FIREPOWER, who.name)):
+            again = attack.firepower_reroll
+            faces.append(ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name, reroll=again))
         checks = faces.count("ammo") if uses_ammo or weapon.can(WeaponCan.RISKY_IN_MELEE) else 0
         hits = total(tuple(faces)) + faces.count("ammo") if most_dice else 1
     else:
@@ -153,10 +141,8 @@ def check_ammo(ctx: Context, who: Fighter, weapon: WieldedWeapon, *, reloading: 
 
 
 def reloadable(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
-    spent = (spent_path(who, weapon), spent_path(who, weapon, whole=True))
-    return not weapon.can(WeaponCan.NEVER_RELOADS) and not any(
-        state_paths.read(state, path) for path in spent
-    )
+    spent = any(state_paths.read(state, path) for path in _spent_markers(who, weapon))
+    return not spent and not weapon.can(WeaponCan.NEVER_RELOADS)
 
 
 def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
@@ -167,14 +153,10 @@ def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
     if not empty:
         ctx.fault(citations.RELOAD, f"{who.name}'s {profiles[0].name} was not out of ammo.")
     elif not lasting:
-        ctx.fault(
-            citations.RELOAD,
-            f"{who.name}'s {empty[0].name} is jammed or spent, and cannot be reloaded in this battle.",
-        )
-    weapon = min(
-        lasting or empty or profiles,
-        key=lambda a: (not a.can(WeaponCan.RELOADS_FREELY), a.number("ammo") or 7),
-    )
+        message = f"{who.name}'s {empty[0].name} is jammed or spent, and cannot be reloaded in this battle."
+        ctx.fault(citations.RELOAD, message)
+    options = lasting or empty or profiles
+    weapon = min(options, key=lambda each: (not each.can(WeaponCan.RELOADS_FREELY), each.number("ammo") or 7))
     ctx.current_weapon = weapon.use
     if weapon.can(WeaponCan.RELOADS_FREELY) or check_ammo(ctx, who, weapon, reloading=True):
         ctx.set(ammo_path(who, weapon), False, citations.RELOAD)

@@ -1,15 +1,7 @@
 """Necromunda's gangs, fighters, weapons and gear."""
 
-from battlelog_schemas.catalogue.necromunda.entries import (
-    FIGHTER_KEYS,
-    WEAPON_KEYS,
-    FighterEntry,
-    GangEntry,
-    GearEntry,
-    ProfileEntry,
-    WeaponEntry,
-)
-from battlelog_schemas.catalogue.necromunda.lookup import Catalogue, load
+from .entries import FIGHTER_KEYS, WEAPON_KEYS, FighterEntry, GangEntry, GearEntry, ProfileEntry, WeaponEntry
+from .lookup import Catalogue, load
 
 __all__ = [
     "FIGHTER_KEYS",

@@ -1,7 +1,7 @@
 """Reads a club's `catalogue.toml`. An entry with a built-in name overrides only the keys that it gives."""
 
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import get_args
 
@@ -43,12 +43,8 @@ def _club(document: Row) -> Club:
         if name not in _SECTIONS:
             raise BadInput(f'"{name}" is not a section. Choose from: {", ".join(_SECTIONS)}.')
     gangs = _entries(document.get("gangs", {}), "gangs", data_files.section("gangs", "gangs"), rows.gang)
-    weapons = _entries(
-        document.get("weapons", {}), "weapons", _built_in_rows(data_files.WEAPON_FILES, "weapons"), _weapon
-    )
-    gear = _entries(
-        document.get("gear", {}), "gear", _built_in_rows(data_files.GEAR_FILES, "gear"), rows.gear
-    )
+    weapons = _entries(document.get("weapons", {}), "weapons", _built_in_rows("weapons"), _weapon)
+    gear = _entries(document.get("gear", {}), "gear", _built_in_rows("gear"), rows.gear)
     return Club(gangs, tuple(_fighters(document.get("fighters", {}), gangs)), weapons, gear)
 
 
@@ -124,7 +120,8 @@ def _trait_spellings() -> dict[str, str]:
     return {key(trait): trait for trait in data_files.traits()}
 
 
-def _built_in_rows(files: Iterable[str], section: str) -> dict[str, Row]:
+def _built_in_rows(section: str) -> dict[str, Row]:
+    files = data_files.WEAPON_FILES if section == "weapons" else data_files.GEAR_FILES
     return {name: row for file in files for name, row in data_files.section(file, section).items()}
 
 

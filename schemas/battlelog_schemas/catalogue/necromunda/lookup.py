@@ -70,9 +70,8 @@ class Catalogue:
 
     def _fighters_of(self, gang: str) -> dict[str, FighterEntry]:
         if gang not in self._fighters:
-            built_in = (
-                rows.fighter(gang, *item) for item in data_files.gang_section(gang, "fighters").items()
-            )
+            listed = data_files.gang_section(gang, "fighters")
+            built_in = (rows.fighter(gang, *item) for item in listed.items())
             added = (fighter for fighter in self._club.fighters if fighter.gang == gang)
             self._fighters[gang] = index(_overlaid(built_in, added))
         return self._fighters[gang]
@@ -118,9 +117,7 @@ def _weapons(file: str) -> dict[str, WeaponEntry]:
 
 @cache
 def _own_weapons(gang: str) -> dict[str, WeaponEntry]:
-    return index(
-        rows.weapon(name, row, gang) for name, row in data_files.gang_section(gang, "weapons").items()
-    )
+    return index(rows.weapon(*item, gang) for item in data_files.gang_section(gang, "weapons").items())
 
 
 @cache

@@ -23,17 +23,12 @@ _EVERYDAY = {
     "heavy": ("heavy stubber", "heavy bolter"),
     "grenade": ("frag grenade", "krak grenade"),
 }
+_BLADE_AND_PISTOL = ("close combat", "pistol")
 _LOADOUTS = {
-    "Leader": (("special",), ("basic", "close combat"), ("close combat", "pistol")),
-    "Champion": (("special",), ("heavy",), ("close combat", "pistol"), ("close combat", "close combat")),
-    "Ganger": (
-        ("basic",),
-        ("basic",),
-        ("basic", "close combat"),
-        ("basic", "grenade"),
-        ("close combat", "pistol"),
-    ),
-    "Juve": (("close combat", "pistol"), ("pistol", "pistol"), ("pistol",)),
+    "Leader": (("special",), ("basic", "close combat"), _BLADE_AND_PISTOL),
+    "Champion": (("special",), ("heavy",), _BLADE_AND_PISTOL, ("close combat", "close combat")),
+    "Ganger": (("basic",), ("basic",), ("basic", "close combat"), ("basic", "grenade"), _BLADE_AND_PISTOL),
+    "Juve": (_BLADE_AND_PISTOL, ("pistol", "pistol"), ("pistol",)),
 }
 _ARMOUR = ("flak armour", "flak armour", "mesh armour")
 _NAMES = (
@@ -45,9 +40,7 @@ _NAMES = (
 def _fully_known(ruleset: Necromunda, model: Model) -> bool:
     """Whether the rules know everything about a model, so that its games can be checked in full."""
     fighter = Fighter(ruleset.abilities, model, "")
-    return not fighter.abilities.unknown and not any(
-        weapon.abilities.unknown for weapon in fighter.all_weapons()
-    )
+    return not fighter.abilities.unknown and not any(each.abilities.unknown for each in fighter.all_weapons())
 
 
 @cache
@@ -63,11 +56,8 @@ def _types(ruleset: Necromunda, gang: str) -> dict[str, list[FighterEntry]]:
 
 @cache
 def gangs(ruleset: Necromunda) -> list[str]:
-    return [
-        gang.name
-        for gang in ruleset.catalogue.gangs()
-        if {"Leader", "Ganger"} <= _types(ruleset, gang.name).keys()
-    ]
+    names = [gang.name for gang in ruleset.catalogue.gangs()]
+    return [name for name in names if {"Leader", "Ganger"} <= _types(ruleset, name).keys()]
 
 
 @cache
@@ -88,11 +78,8 @@ def _enforced(ruleset: Necromunda, kind: str) -> list[str]:
     abilities = ruleset.abilities.definitions.values()
     names = [each.name for each in abilities if each.kind == kind and not each.why_not_enforced]
     if kind == "gear":
-        names = [
-            name
-            for name in names
-            if (item := ruleset.catalogue.gear(name)) and item.kind in ("wargear", "field armour")
-        ]
+        items = {name: ruleset.catalogue.gear(name) for name in names}
+        names = [name for name, item in items.items() if item and item.kind in ("wargear", "field armour")]
     return sorted(names)
 
 

@@ -54,12 +54,9 @@ def _can_activate(match: SeededGame[NecromundaState], name: str) -> bool:
 
 def _urgency(match: SeededGame[NecromundaState], name: str) -> float:
     state = match.state
-    others = (other for other in state.models if state.side_of[other] != state.side_of[name])
-    gaps = [
-        board.gap(state, name, other) or 0
-        for other in others
-        if state.models[other].status not in vocabulary.GONE
-    ]
+    present = [other for other, piece in state.models.items() if piece.status not in vocabulary.GONE]
+    enemies = [other for other in present if state.side_of[other] != state.side_of[name]]
+    gaps = [board.gap(state, name, enemy) or 0 for enemy in enemies]
     return min(gaps, default=0) + 30 * (state.models[name].status == vocabulary.SERIOUSLY_INJURED)
 
 
@@ -67,9 +64,8 @@ def _activate(match: SeededGame[NecromundaState], name: str, rng: Random) -> Non
     for _ in range(_MOST_ACTIONS):
         activation = match.rules_state.activation
         begun = activation is not None and activation.fighter == name
-        if match.state.models[name].status in vocabulary.GONE or (
-            begun and activation and not activation.left
-        ):
+        finished = begun and activation and not activation.left
+        if finished or match.state.models[name].status in vocabulary.GONE:
             return
         tactics = Tactics(match.state, match.rules_state, name, rng)
         taken = next((idea for idea in _ideas(match, tactics, begun) if _attempt(match, idea)), None)
@@ -111,18 +107,14 @@ def _after_a_fight(match: SeededGame[NecromundaState], rng: Random) -> None:
         return
     state = match.state
     for name in fight.may_react:
-        both_there = not {match.state.models[n].status for n in (name, fight.attacker)}.intersection(
-            vocabulary.GONE
-        )
+        both_there = all(match.state.models[n].status not in vocabulary.GONE for n in (name, fight.attacker))
         if both_there and (fight.parting or name in match.state.models[fight.attacker].contacts):
             blades = Tactics(match.state, match.rules_state, name, rng).blades()
             match.attempt(Declared("reacts against", name, fight.attacker, blades))
     if fight.may_finish and match.state.models[fight.attacker].status == vocabulary.ACTIVE:
         for name, piece in state.models.items():
-            helpless = (
-                piece.status == vocabulary.SERIOUSLY_INJURED
-                and state.side_of[name] != state.side_of[fight.attacker]
-            )
+            hostile = state.side_of[name] != state.side_of[fight.attacker]
+            helpless = hostile and piece.status == vocabulary.SERIOUSLY_INJURED
             if helpless and board.within(state, fight.attacker, name, 1):
                 match.attempt(Declared("finishes", fight.attacker, name))
                 break

@@ -75,6 +75,7 @@ def best_move(
     local = [piece for piece in terrain if geometry.distance_to(start, piece) < inches + 3]
     walls = geometry.walls(size)
     straight = geometry.bearing(start, enemy)
+    friends, enemies = crowd
 
     def worth(spot: Point) -> float:
         hidden = geometry.blocked(spot, enemy, walls)
@@ -87,7 +88,5 @@ def best_move(
         for turn in range(_DIRECTIONS)
         for reach in ((inches - 0.1, inches / 2) if turn in (0, 1, _DIRECTIONS - 1) else (inches - 0.1,))
     )
-    free = [
-        spot for spot in reachable if is_free(spot, crowd.friends) and is_free(spot, crowd.enemies, gap=1.1)
-    ]
+    free = [spot for spot in reachable if is_free(spot, friends) and is_free(spot, enemies, gap=1.1)]
     return max(free, key=worth, default=start)

@@ -11,7 +11,7 @@ from battlelog_schemas.events import Declared, Fact, WeaponUse
 from .. import board, targeting, vocabulary, weapons
 from ..capabilities import WeaponCan
 from ..fighters import WieldedWeapon
-from ..state import NecromundaState
+from ..state import Activation, NecromundaState
 from . import positioning
 
 _COVER_FACTS = ((), (Fact(vocabulary.PARTIAL_COVER),), (Fact(vocabulary.FULL_COVER),))
@@ -25,7 +25,7 @@ class Idea(NamedTuple):
 
 class Tactics:
     def __init__(self, state: GameState, rules_state: NecromundaState, name: str, rng: Random) -> None:
-        self.state, self.rules_state, self.name, self.rng = state, rules_state, name, rng
+        self.state, self.name, self.rng = state, name, rng
         self.fighter = rules_state.fighters[name]
         self.everyone = {
             n: p.position for n, p in state.models.items() if p.position and p.status not in vocabulary.GONE
@@ -34,15 +34,11 @@ class Tactics:
         hostile = [other for other in self.everyone if state.side_of[other] != self.fighter.side]
         self.enemies = sorted(hostile, key=self.gap)
         self.threats = [e for e in self.enemies if state.models[e].status != vocabulary.SERIOUSLY_INJURED]
-        activation = (
-            rules_state.activation
-            if rules_state.activation and rules_state.activation.fighter == name
-            else None
-        )
-        self.left, self.taken = (activation.left, activation.taken) if activation else (2, ())
-        self.loaded = [
-            weapon for weapon in self.fighter.all_weapons() if weapons.is_loaded(state, self.fighter, weapon)
-        ]
+        current = rules_state.activation
+        activation = current if current and current.fighter == name else Activation(name)
+        self.left, self.taken = activation.left, activation.taken
+        carried = self.fighter.all_weapons()
+        self.loaded = [weapon for weapon in carried if weapons.is_loaded(state, self.fighter, weapon)]
         self.guns = [weapon for weapon in self.loaded if weapon.shoots]
 
     def gap(self, other: str) -> float:
@@ -96,9 +92,7 @@ class Tactics:
     def blades(self) -> tuple[WeaponUse, ...]:
         """The best close combat weapons that the fighter can hold at once."""
         usable = {weapon.use.weapon: weapon for weapon in reversed(self.loaded) if weapon.fights}
-        ranked = sorted(
-            usable.values(), key=lambda weapon: (weapon.shoots, -self._power(weapon), weapon.use.weapon)
-        )
+        ranked = sorted(usable.values(), key=lambda each: (each.shoots, -self._power(each), each.use.weapon))
         if ranked and ranked[0].can(WeaponCan.TWO_HANDED):
             return (ranked[0].use,)
         return tuple(weapon.use for weapon in ranked if not weapon.can(WeaponCan.TWO_HANDED))[:2]
@@ -109,11 +103,9 @@ class Tactics:
         return (strength - (weapon.number("ap") or 0) / 2) * math.sqrt(weapon.number("damage") or 1) * hits
 
     def _range(self, weapon: WieldedWeapon) -> int:
-        return (
-            board.TEMPLATE_LENGTH - 1
-            if weapon.can(WeaponCan.TEMPLATE)
-            else weapon.scaled("range_long", self.fighter.base("S")) or 0
-        )
+        if weapon.can(WeaponCan.TEMPLATE):
+            return board.TEMPLATE_LENGTH - 1
+        return weapon.scaled("range_long", self.fighter.base("S")) or 0
 
     def _prefers_blades(self) -> bool:
         long_guns = any(self._range(weapon) > 12 for weapon in self.guns)
@@ -146,38 +138,31 @@ class Tactics:
             cover = board.cover(self.state, self.place, there)
             for weapon in self.guns:
                 if gap <= self._range(weapon) and (worth := self._worth(weapon, enemy, gap, cover)) > 0:
-                    shot = Declared(
-                        "shoots", self.name, enemy, self._hands(weapon, gap), gap, _COVER_FACTS[cover]
-                    )
+                    uses = self._hands(weapon, gap)
+                    shot = Declared("shoots", self.name, enemy, uses, gap, _COVER_FACTS[cover])
                     rated.append((worth * self.rng.uniform(0.8, 1.2), shot, weapon))
         return [(shot, weapon) for _, shot, weapon in sorted(rated, key=lambda option: -option[0])]
 
     def _hands(self, weapon: WieldedWeapon, gap: float) -> tuple[WeaponUse, ...]:
-        others = [
-            gun for gun in self.guns if gun.use.weapon != weapon.use.weapon and gun.can(WeaponCan.SIDEARM)
-        ]
-        return (
-            (weapon.use, others[0].use)
-            if weapon.can(WeaponCan.SIDEARM) and others and gap <= 6
-            else (weapon.use,)
-        )
+        sidearms = [gun.use for gun in self.guns if gun.can(WeaponCan.SIDEARM)]
+        others = [use for use in sidearms if use.weapon != weapon.use.weapon]
+        twin = weapon.can(WeaponCan.SIDEARM) and others and gap <= 6
+        return (weapon.use, others[0]) if twin else (weapon.use,)
 
     def _worth(self, weapon: WieldedWeapon, enemy: str, gap: float, cover: int) -> float:
         there, status = self.everyone[enemy], self.state.models[enemy].status
         if weapon.can(WeaponCan.TEMPLATE) or weapon.can(WeaponCan.BLAST):
-            caught = (
-                board.under_template(self.state, self.everyone, self.name, there)
-                if weapon.can(WeaponCan.TEMPLATE)
-                else board.under_blast(self.state, self.everyone, there, weapon.can(WeaponCan.BLAST))
-            )
+            if weapon.can(WeaponCan.TEMPLATE):
+                caught = board.under_template(self.state, self.everyone, self.name, there)
+            else:
+                caught = board.under_blast(self.state, self.everyone, there, weapon.can(WeaponCan.BLAST))
             return self._power(weapon) * 0.7 * sum(1 if name in self.enemies else -2 for name in caught)
         if cover and status in vocabulary.PRONE:
             return 0
         if targeting.closer_target(self.state, self.everyone, self.name, enemy, self.threats):
             return 0
-        accuracy = (
-            weapon.number("acc_short" if gap <= (weapon.number("range_short") or 0) else "acc_long") or 0
-        )
+        band = "short" if gap <= (weapon.number("range_short") or 0) else "long"
+        accuracy = weapon.number(f"acc_{band}") or 0
         chance = (7 - self.fighter.base("BS") + accuracy - cover - 2 * (status == vocabulary.ENGAGED)) / 6
         return self._power(weapon) * max(chance, 0.02)
 
@@ -188,14 +173,8 @@ class Tactics:
 
     def _move(self, verb: str, inches: float, wanted: float) -> Iterator[Idea]:
         enemy = self.everyone[(self.threats or self.enemies)[0]]
-        crowd = positioning.Crowd(
-            [
-                place
-                for name, place in self.everyone.items()
-                if name != self.name and name not in self.threats
-            ],
-            [self.everyone[name] for name in self.threats],
-        )
+        others = [place for name, place in self.everyone.items() if name not in (self.name, *self.threats)]
+        crowd = positioning.Crowd(others, [self.everyone[name] for name in self.threats])
         # A skill or a condition may have cut its Movement.
         for allowance in (inches, inches - 1.5):
             spot = positioning.best_move(self.state, self.place, allowance, enemy, wanted, crowd, self.rng)
