@@ -14,6 +14,7 @@ from battlelog_schemas.forces import Gear, Model, Side, Stat, Weapon, WeaponProf
 from . import characters, charts, vocabulary
 from .characters import InquisitorState, Wielded
 
+Game = SeededGame[InquisitorState]
 LAST_TURN = 12
 _OPENING_YARDS = 24.0
 
@@ -74,17 +75,17 @@ class InquisitorBots(Bots[InquisitorState]):
     def board(self, rng: Random) -> None:
         return None
 
-    def play_on(self, match: SeededGame[InquisitorState], rng: Random) -> None:
-        yards = _OPENING_YARDS / max(match.state.round, 1)
-        last = max(LAST_TURN, match.state.round + 3)
-        while match.state.result is None:
-            step = match.ruleset.next_steps(match.state, match.rules_state)[0]
-            if result := _result(match, isinstance(step, RoundStarted) and match.state.round >= last):
-                match.play(result)
+    def play_on(self, game: Game, rng: Random) -> None:
+        yards = _OPENING_YARDS / max(game.state.round, 1)
+        last = max(LAST_TURN, game.state.round + 3)
+        while game.state.result is None:
+            step = game.ruleset.next_steps(game.state, game.rules_state)[0]
+            if result := _result(game, isinstance(step, RoundStarted) and game.state.round >= last):
+                game.play(result)
             elif isinstance(step, Declared) and step.verb not in ("declares", "endures"):
-                yards = max(yards - _act(match, step, yards, rng), 3)
+                yards = max(yards - _act(game, step, yards, rng), 3)
             else:
-                match.play(step)
+                game.play(step)
 
 
 def _character(name: str, best: str, rng: Random, *, leader: bool) -> Model:
@@ -97,37 +98,32 @@ def _character(name: str, best: str, rng: Random, *, leader: bool) -> Model:
     return Model(name, "Leader" if leader else "Follower", dict(scores), weapons, gear, cost=cost)
 
 
-def _result(match: SeededGame[InquisitorState], time_is_up: bool) -> GameEnded | None:
-    state = match.state
-    lost = {
-        side.name: sum(characters.is_gone(state, m.name) for m in side.models) for side in state.opened.sides
-    }
-    staying = [side.name for side in state.opened.sides if lost[side.name] < len(side.models)]
+def _result(game: Game, time_is_up: bool) -> GameEnded | None:
+    state, sides = game.state, game.state.opened.sides
+    lost = {side.name: sum(characters.is_gone(state, m.name) for m in side.models) for side in sides}
+    staying = [side.name for side in sides if lost[side.name] < len(side.models)]
     if len(staying) > 1 and not time_is_up:
         return None
     best = [side for side in staying if lost[side] == min(lost[other] for other in staying)]
-    return GameEnded(
-        tuple(best) if len(best) == 1 else (), {side: sum(lost.values()) - lost[side] for side in lost}
-    )
+    scores = {side: sum(lost.values()) - lost[side] for side in lost}
+    return GameEnded(tuple(best) if len(best) == 1 else (), scores)
 
 
-def _act(match: SeededGame[InquisitorState], prompt: Declared, yards: float, rng: Random) -> float:
+def _act(game: Game, prompt: Declared, yards: float, rng: Random) -> float:
     """Takes an action, and returns the ground that it gains for the warband as a whole."""
-    for candidate in _candidates(match, prompt, yards, rng):
-        if match.attempt(candidate):
+    for candidate in _candidates(game, prompt, yards, rng):
+        if game.attempt(candidate):
             return (candidate.distance or 0) / 3 if candidate.verb in vocabulary.RATES else 0
     # Nothing was allowed, so the chance goes unused.
-    if match.rules_state.free_actions:
-        match.rules_state.free_actions = frozenset()
+    if game.rules_state.free_actions:
+        game.rules_state.free_actions = frozenset()
     else:
-        match.rules_state.turn = None
+        game.rules_state.turn = None
     return 0
 
 
-def _candidates(
-    match: SeededGame[InquisitorState], prompt: Declared, yards: float, rng: Random
-) -> Iterator[Declared]:
-    state, name = match.state, prompt.actor or ""
+def _candidates(game: Game, prompt: Declared, yards: float, rng: Random) -> Iterator[Declared]:
+    state, name = game.state, prompt.actor or ""
     weapons = characters.carried(state.profiles[name])
     gun = next((weapon for weapon in weapons if "range" in weapon.stats), None)
     blade = tuple(weapon.use for weapon in weapons if "reach" in weapon.stats)[:1]
@@ -156,15 +152,13 @@ def _candidates(
         if gap <= 6 and (gun is None or rng.random() < 0.5):
             yield Declared("charges", name, enemy, blade)
         if gun and rng.random() < 0.75:
-            yield _shot(match, name, enemy, gun, gap, rng)
+            yield _shot(game, name, enemy, gun, gap, rng)
         verb = rng.choice(("walks", "runs", "runs", "sprints"))
         yield Declared(verb, name, distance=float(vocabulary.RATES[verb]))
 
 
-def _shot(
-    match: SeededGame[InquisitorState], name: str, enemy: str, gun: Wielded, gap: float, rng: Random
-) -> Declared:
-    if not match.rules_state.aims.get(name) and rng.random() < 0.4:
+def _shot(game: Game, name: str, enemy: str, gun: Wielded, gap: float, rng: Random) -> Declared:
+    if not game.rules_state.aims.get(name) and rng.random() < 0.4:
         return Declared("aims", name)
     facts = [Fact("shots", (2.0,))] if gun.number("shots") > 1 and gap < 15 else []
     facts += [Fact("cover", (3.0,))] if rng.random() < 0.3 else []

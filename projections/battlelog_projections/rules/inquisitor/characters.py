@@ -5,15 +5,8 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import (
-    CannotFollow,
-    Modifier,
-    Rule,
-    RulesContext,
-    RulesState,
-    TargetNumber,
-    TestResult,
-)
+from battlelog_projections.kernel import CannotFollow, Modifier, Rule, RulesContext, RulesState
+from battlelog_projections.kernel.target_numbers import TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import Declared, WeaponUse
@@ -121,9 +114,8 @@ def percentile(
     """
     if results is None:
         return TargetNumber(base, label, modifiers, under=True)
-    return TargetNumber(
-        base, label, modifiers, True, tuple(range(96, 101)), tuple(range(1, 6)), words=results
-    )
+    fails, passes = tuple(range(96, 101)), tuple(range(1, 6))
+    return TargetNumber(base, label, modifiers, True, fails, passes, words=results)
 
 
 def check(ctx: Context, name: str, key: str, purpose: str, rule: Rule, *modifiers: Modifier) -> TestResult:
@@ -159,11 +151,8 @@ def wielded(ctx: Context, action: Declared, rule: Rule) -> Wielded | None:
     if not action.weapons:
         return None
     use, name = action.weapons[0], action.actor or ""
-    options = [
-        w
-        for w in carried(ctx.state.profiles[name])
-        if w.use.weapon == use.weapon and use.profile in (None, w.use.profile)
-    ]
+    profiles = (w for w in carried(ctx.state.profiles[name]) if w.use.weapon == use.weapon)
+    options = [w for w in profiles if use.profile in (None, w.use.profile)]
     if not options:
         ctx.fault(rule, f"{name} does not carry the {use.weapon}.")
         raise CannotFollow

@@ -48,9 +48,8 @@ def _require_combat(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target
     contacts = ctx.state.models[name].contacts
     if (target not in contacts if target else not contacts) and not who.combat_in_doubt(ctx, name):
-        ctx.fault(
-            citations.COMBAT_ACTIONS, f"{name} is not in close combat{f' with {target}' if target else ''}."
-        )
+        message = f"{name} is not in close combat{f' with {target}' if target else ''}."
+        ctx.fault(citations.COMBAT_ACTIONS, message)
     if target:
         ctx.set(state_paths.contact(name, target), True, citations.COMBAT_ACTIONS)
 
@@ -124,10 +123,8 @@ def _resolve(ctx: Context, action: Declared, weapon: Wielded, modifiers: list[Mo
     if not ctx.missed:
         critical = not shot and rolled.natural <= nearest(ctx.with_effects("hit", to_hit, name).target / 10)
         bonus = 0 if shot else injuries.over_fifty(who.stat(ctx, name, "S"))
-        blow = injuries.Blow(
-            name, target, weapon.stats.get("damage"), bonus, 20 + 10 * higher, True, critical
-        )
-        injuries.strike(ctx, blow)
+        damage, shift = weapon.stats.get("damage"), 20 + 10 * higher
+        injuries.strike(ctx, injuries.Blow(name, target, damage, bonus, shift, melee=True, critical=critical))
 
 
 def _defends(ctx: Context, action: Declared, against: Wielded) -> bool:
@@ -135,9 +132,8 @@ def _defends(ctx: Context, action: Declared, against: Wielded) -> bool:
     hands = in_hands(ctx, target)
     only_dodges = action.verb == "fires at" or (hands[0] is UNARMED and against is not UNARMED)
     best = "dodge" if only_dodges or hands[0].number("parry") <= -30 else "parry"
-    defence = next(
-        (d for d in vocabulary.DEFENCES if ctx.optional_roll(d, target, advisable=d == best)), None
-    )
+    rolled_defences = (d for d in vocabulary.DEFENCES if ctx.optional_roll(d, target, advisable=d == best))
+    defence = next(rolled_defences, None)
     if defence is None:
         return False
     if defence != "dodge" and only_dodges:
@@ -177,15 +173,13 @@ def _defence_number(
         ("reach", 0 if shot else 10 * (used[0].number("reach") - against.number("reach"))),
         ("prone", -20 * ctx.has(target, vocabulary.PRONE)),
         ("higher", 10 * bool(action.fact("lower"))),
-        ("both weapons", 20)
-        if defence == "parry both"
-        else ("off-hand", -20 * (defence == "parry off-hand")),
+        ("both weapons", 20 * (defence == "parry both")),
+        ("off-hand", -20 * (defence == "parry off-hand")),
         *((fact, by) for fact, by in _SURPRISE.items() if action.fact(fact)),
     ]
     label = f"WS {skill}" + (f" over {2**halvings}" if halvings else "")
-    return who.percentile(
-        nearest(skill / 2**halvings), label, *modifiers, results=("stopping the blow", "failing")
-    )
+    results = ("stopping the blow", "failing")
+    return who.percentile(nearest(skill / 2**halvings), label, *modifiers, results=results)
 
 
 @declare.action("circles", "steps back")

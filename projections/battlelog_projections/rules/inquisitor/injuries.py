@@ -19,7 +19,6 @@ declare = Declarations()
 
 _DICE = re.compile(r"([1-6]?)D(3|6|10)([-+]\d{1,3})?", re.I)
 _NOT_NOTED = "not noted"
-_CALLED = "the book lacks the figures, so the gamesmaster's call is taken as given"
 
 
 class Blow(Struct, frozen=True):
@@ -40,6 +39,11 @@ class Blow(Struct, frozen=True):
 def over_fifty(value: int) -> int:
     """The bonus for a high characteristic: a point for each full ten above 50."""
     return max(value - 50, 0) // 10
+
+
+def book_lacks(ctx: Context, rule: Rule, missing: str = "figures") -> None:
+    """Reports a rule as unchecked, because the book lacks what it needs."""
+    ctx.unchecked(rule, f"the book lacks the {missing}, so the gamesmaster's call is taken as given")
 
 
 def strike(ctx: Context, blow: Blow) -> None:
@@ -78,20 +82,15 @@ def _location(ctx: Context, blow: Blow) -> str:
         # With no chart to read it on, the roll itself may go unnoted.
         if ctx.optional_roll("location", blow.target, advisable=False):
             ctx.number("location", citations.LOCATION, blow.attacker, blow.target)
-        ctx.unchecked(
-            citations.LOCATION, "the book lacks the table, so the gamesmaster's call is taken as given"
-        )
+        book_lacks(ctx, citations.LOCATION, "table")
         called = ctx.choose("location", (_NOT_NOTED, *charts.LOCATIONS))
-        return (
-            ctx.unknown(citations.LOCATION, "it was not noted", charts.LOCATIONS)
-            if called == _NOT_NOTED
-            else called
-        )
+        if called != _NOT_NOTED:
+            return called
+        return ctx.unknown(citations.LOCATION, "it was not noted", charts.LOCATIONS)
     roll = ctx.number("location", citations.LOCATION, blow.attacker, blow.target) + blow.shift
     adjustments = sorted(range(-20, 21), key=abs) if blow.placed else [0]
-    return ctx.choose(
-        "location", list(dict.fromkeys(chart[min(max(roll + by, 1), 100)] for by in adjustments))
-    )
+    reachable = dict.fromkeys(chart[min(max(roll + by, 1), 100)] for by in adjustments)
+    return ctx.choose("location", list(reachable))
 
 
 def _damage_roll(ctx: Context, blow: Blow) -> int:
@@ -126,7 +125,7 @@ def _effects(ctx: Context, name: str, location: str, levels: range) -> None:
             if effect.location == location and effect.level in levels:
                 _suffer(ctx, name, effect)
         return
-    ctx.unchecked(citations.EFFECTS, _CALLED)
+    book_lacks(ctx, citations.EFFECTS)
     accept_written_effects(ctx, name, citations.EFFECTS)
 
 
@@ -134,7 +133,7 @@ def accept_written(ctx: Context, rule: Rule, *paths: state_paths.StatePath) -> N
     """Accepts the values that the log gives these paths, where the book has no figure."""
     for path in paths:
         if (called := ctx.written_value(path)) not in (None, state_paths.read(ctx.state, path)):
-            ctx.unchecked(rule, _CALLED)
+            book_lacks(ctx, rule)
             ctx.set(path, called, rule)
 
 
@@ -143,7 +142,7 @@ def accept_written_effects(ctx: Context, name: str, rule: Rule) -> None:
     paths = (state_paths.counter(name, counter) for counter in counters)
     accept_written(ctx, rule, *paths, state_paths.condition(name, vocabulary.PRONE))
     if (status := ctx.written_value(state_paths.status(name))) in vocabulary.GONE:
-        ctx.unchecked(rule, _CALLED)
+        book_lacks(ctx, rule)
         take_out(ctx, name, str(status), rule)
 
 

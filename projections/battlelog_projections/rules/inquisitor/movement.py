@@ -39,9 +39,8 @@ def move(ctx: Context, action: Declared) -> None:
     name, verb = action.actor or "", action.verb
     if action.distance is None:
         ctx.unchecked(citations.MOVEMENT, "the log does not give the distance")
-    rushed = (verb == "sprints" and action.fact("difficult ground")) or (
-        action.fact("downhill") and vocabulary.RATES[verb] > 4
-    )
+    fast_downhill = action.fact("downhill") and vocabulary.RATES[verb] > 4
+    rushed = fast_downhill or (verb == "sprints" and action.fact("difficult ground"))
     if rushed or verb in ("climbs", "swims"):
         ctx.unchecked(citations.RISKY, _RISKY)
     # Changing stance is free.
@@ -70,9 +69,8 @@ def jump(ctx: Context, action: Declared) -> None:
     ctx.unchecked(citations.RISKY, _RISKY)
     if action.distance is not None and action.distance > most:
         terms = f"S {strength} over 20{', and half as much again after a sprint' if run_up else ''}"
-        ctx.fault(
-            citations.JUMPING, f"{name} jumped {action.distance:g} yards, and could jump {most} ({terms})."
-        )
+        message = f"{name} jumped {action.distance:g} yards, and could jump {most} ({terms})."
+        ctx.fault(citations.JUMPING, message)
     note_move(ctx, action)
 
 
@@ -99,9 +97,8 @@ def while_moving(ctx: Context, action: Declared, chance: int, per_yard: int) -> 
 
 @declare.action("stands", "drops prone")
 def stand(ctx: Context, action: Declared) -> None:
-    ctx.set_condition(
-        action.actor or "", vocabulary.PRONE, citations.MOVEMENT, on=action.verb == "drops prone"
-    )
+    prone = action.verb == "drops prone"
+    ctx.set_condition(action.actor or "", vocabulary.PRONE, citations.MOVEMENT, on=prone)
 
 
 @declare.action("steadies")

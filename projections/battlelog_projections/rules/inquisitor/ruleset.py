@@ -45,9 +45,8 @@ class Inquisitor(Ruleset[InquisitorState]):
             ailing = (name for name in state.models if state.round and turns.needs_upkeep(state, name))
             due = [ev.Declared("endures", name) for name in ailing if name not in rules_state.endured]
             return [*due] or [ev.RoundStarted(state.round + 1)]
-        found: list[ev.Marker] = [
-            ev.Declared(verb or "attacks", name) for name, verb in sorted(rules_state.free_actions)
-        ]
+        free = sorted(rules_state.free_actions)
+        found: list[ev.Marker] = [ev.Declared(verb or "attacks", name) for name, verb in free]
         if (turn := rules_state.turn) and turn.actions_left != 0 and not who.is_gone(state, turn.character):
             found += [ev.Declared(verb, turn.character) for verb in _verbs_allowed(self.actions, state, turn)]
         waiting = turns.waiting(state, rules_state)
@@ -77,9 +76,8 @@ class Inquisitor(Ruleset[InquisitorState]):
 
     def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         if not entry.profile:
-            raise BadInput(
-                f'the book has no characters, so give the profile: "{entry.name} (WS 60, BS 55, ...)".'
-            )
+            example = f"{entry.name} (WS 60, BS 55, ...)"
+            raise BadInput(f'the book has no characters, so give the profile: "{example}".')
         kit = (entry.weapons, entry.gear, entry.skills, entry.rules, entry.items)
         return Model(entry.name, entry.type, entry.profile, *kit, cost=entry.cost)
 

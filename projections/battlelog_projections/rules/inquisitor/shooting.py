@@ -12,9 +12,7 @@ from .declarations import Declarations
 declare = Declarations()
 
 HIT_OR_MISS = ("a hit", "a miss")
-_SHOT = Verb(
-    target="required", weapon="with", distance="at", facts=tuple(vocabulary.SHOT_FACTS), role="attack"
-)
+_SHOT = Verb(target="required", weapon="with", distance="at", facts=vocabulary.SHOT_FACTS, role="attack")
 _MOST_SHOTS = 20
 _LIKELY_RANGE_MODIFIERS = (0, *range(-5, -55, -5), *range(5, 30, 5))
 _FACT_MODIFIERS = {"rested": 10, "off-hand": -20, "both hands": -20}
@@ -62,9 +60,8 @@ def shoot(ctx: Context, action: Declared) -> None:
         ctx.fault(citations.TO_HIT, f"The {weapon.use.weapon} is not a ranged weapon.")
     shots = min(max(int(action.number("shots") or 1), 1), _MOST_SHOTS)
     if shots > (most := weapon.number("shots") or shots):
-        ctx.fault(
-            citations.TO_HIT, f"The {weapon.use.weapon} fires at most {most} shots an action, not {shots}."
-        )
+        message = f"The {weapon.use.weapon} fires at most {most} shots an action, not {shots}."
+        ctx.fault(citations.TO_HIT, message)
     aims = ctx.rules_state.aims.get(name, 0)
     if not ctx.rules_state.fully_logged and ctx.state.round:
         why = "earlier actions may not be in the log"
@@ -74,14 +71,12 @@ def shoot(ctx: Context, action: Declared) -> None:
         aims = ctx.unknown(citations.AIMING, why, range(aims, -1, -1), presume=True)
     lose_aim(ctx, name)
     to_hit = _to_hit(ctx, action, weapon, shots, aims)
-    rolls = [
-        ctx.test("hit", citations.TO_HIT, replace(to_hit, coarse=True), name, target) for _ in range(shots)
-    ]
+    each_shot = replace(to_hit, coarse=True)
+    rolls = [ctx.test("hit", citations.TO_HIT, each_shot, name, target) for _ in range(shots)]
     needed = ctx.with_effects("hit", to_hit, name).target
     strength = injuries.over_fifty(who.stat(ctx, name, "S")) if "thrown" in weapon.traits else 0
-    blow = injuries.Blow(
-        name, target, weapon.stats.get("damage"), strength, cover=int(action.number("cover") or 0)
-    )
+    cover = int(action.number("cover") or 0)
+    blow = injuries.Blow(name, target, weapon.stats.get("damage"), strength, cover=cover)
     hits = [roll.natural for roll in rolls if roll.passed]
     for done, natural in enumerate(hits):
         placed = natural <= nearest(needed / 10) or (aims > 0 and natural <= needed - (action.distance or 0))
@@ -125,22 +120,19 @@ def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
     if called is None and (action.distance is not None or not chart):
         called = ctx.logged_choice("range modifier", _LIKELY_RANGE_MODIFIERS)
     if called is not None:
-        ctx.unchecked(
-            citations.RANGE, "the book lacks the chart, so the gamesmaster's call is taken as given"
-        )
+        injuries.book_lacks(ctx, citations.RANGE, "chart")
         return int(called)
     options = [by for _, by in chart] if chart and action.distance is None else [0, 100, -100]
     return ctx.unknown(citations.RANGE, "the log gives no modifier, and no chart has one for it", options)
 
 
 def pin(ctx: Context, target: str) -> None:
+    missed = ("the shot missed", 20 * ctx.missed)
     if who.is_gone(ctx.state, target) or ctx.count(target, vocabulary.STUNNED):
         # The test may have been taken before the damage was worked out.
         if ctx.optional_roll("nerve", target, advisable=False):
             ctx.number("nerve", citations.PINNING, target)
-    elif not who.check(
-        ctx, target, "Nv", "nerve", citations.PINNING, ("the shot missed", 20 * ctx.missed)
-    ).passed:
+    elif not who.check(ctx, target, "Nv", "nerve", citations.PINNING, missed).passed:
         if ctx.optional_roll("dive", target):
             ctx.number("dive", citations.PINNING, target)
         for condition in (vocabulary.PINNED, vocabulary.PRONE):

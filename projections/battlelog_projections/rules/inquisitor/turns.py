@@ -38,16 +38,9 @@ def rank(state: GameState, rules_state: InquisitorState, name: str) -> tuple[int
 
 def waiting(state: GameState, rules_state: InquisitorState) -> list[str]:
     """The characters still to act, in order."""
-    able = (
-        name
-        for name, piece in state.models.items()
-        if not who.is_gone(state, name) and vocabulary.STUNNED not in piece.counters
-    )
-    return sorted(
-        (name for name in able if name not in rules_state.acted),
-        key=lambda name: rank(state, rules_state, name),
-        reverse=True,
-    )
+    due = (name for name in state.models if not who.is_gone(state, name) and name not in rules_state.acted)
+    able = (name for name in due if vocabulary.STUNNED not in state.models[name].counters)
+    return sorted(able, key=lambda name: rank(state, rules_state, name), reverse=True)
 
 
 def _rank_now(ctx: Context, name: str) -> tuple[int, int]:
@@ -57,10 +50,9 @@ def _rank_now(ctx: Context, name: str) -> tuple[int, int]:
     return speed + faster * (name not in ctx.rules_state.delayed), initiative + quicker
 
 
-def _surely_able(ctx: Context, name: str) -> bool:
-    return not any(
-        map(ctx.in_doubt, (state_paths.counter(name, vocabulary.STUNNED), state_paths.status(name)))
-    )
+def _is_known(ctx: Context, name: str, counter: str) -> bool:
+    """Whether the log leaves no doubt about a character's status and one of its counters."""
+    return not ctx.in_doubt(state_paths.counter(name, counter)) and not ctx.in_doubt(state_paths.status(name))
 
 
 def _check_order(ctx: Context, name: str) -> None:
@@ -69,11 +61,8 @@ def _check_order(ctx: Context, name: str) -> None:
         when = "between turns" if rules_state.ended else "a second time this turn"
         ctx.fault(citations.ORDER, f"{name} acted {when}.")
         return
-    ahead = [
-        other
-        for other in waiting(ctx.state, rules_state)
-        if _surely_able(ctx, other) and _rank_now(ctx, other) > own
-    ]
+    able = (other for other in waiting(ctx.state, rules_state) if _is_known(ctx, other, vocabulary.STUNNED))
+    ahead = [other for other in able if _rank_now(ctx, other) > own]
     if ahead and rules_state.delayed.get(name) != _ANY_SPEED:
         late, early = (
             "{} (Speed {}, Initiative {})".format(one, *_rank_now(ctx, one)) for one in (ahead[0], name)
@@ -107,9 +96,8 @@ def roll_actions(ctx: Context, action: Declared) -> None:
     # A die that was not noted, or one too many, may have been played as an action.
     most = sum(roll.passed or not roll.faces for roll in rolls) + (ctx.dice_left("action") or 0)
     fact = action.fact("plan")
-    plan = (
-        tuple(verb.strip() for verb in fact.names[0].lower().split(" then ")) if fact and fact.names else None
-    )
+    verbs = fact.names[0].lower().split(" then ") if fact and fact.names else ()
+    plan = tuple(verb.strip() for verb in verbs) or None
     ctx.rules_state.turn = Turn(name, most, plan)
 
 
@@ -130,9 +118,8 @@ def pay(ctx: Context, action: Declared) -> None:
         return
     if rules_state.turn is None or rules_state.turn.character != name:
         if rules_state.fully_logged:
-            ctx.fault(
-                citations.ACTION_ROLL, f'{name} acted without an Action roll: "{name} declares" comes first.'
-            )
+            message = f'{name} acted without an Action roll: "{name} declares" comes first.'
+            ctx.fault(citations.ACTION_ROLL, message)
         take_turn(ctx, name)
     turn = rules_state.turn or Turn(name, None)
     _check_allowed(ctx, action, turn, fighting=fighting)
@@ -142,10 +129,8 @@ def pay(ctx: Context, action: Declared) -> None:
     cost, left = 0 if combined else movement.actions_needed(action), turn.actions_left
     if left is not None and cost > left and rules_state.fully_logged:
         pace = f" at {movement.rate(action):g} yards each" if verb in vocabulary.RATES else ""
-        ctx.fault(
-            citations.MOVEMENT if pace else citations.ACTION_ROLL,
-            f"This takes {plural(cost, 'action')}{pace}, and {name} had {left} left.",
-        )
+        rule = citations.MOVEMENT if pace else citations.ACTION_ROLL
+        ctx.fault(rule, f"This takes {plural(cost, 'action')}{pace}, and {name} had {left} left.")
         left = None
     plan = turn.plan if combined or verb == "steadies" else _follow_plan(ctx, action, turn, fighting=fighting)
     gait = turn.gait if combined or verb == "jumps" else ""
@@ -185,9 +170,8 @@ def _check_allowed(ctx: Context, action: Declared, turn: Turn, *, fighting: bool
         message = f"{name}'s close combat has just ended, so the next action is a pause for breath."
         ctx.fault(citations.ENDING, message)
     elif fighting and verb not in (*IN_COMBAT, "steadies"):
-        ctx.fault(
-            citations.COMBAT_ACTIONS, f'{name} is in close combat, where "{verb}" is not one of the actions.'
-        )
+        message = f'{name} is in close combat, where "{verb}" is not one of the actions.'
+        ctx.fault(citations.COMBAT_ACTIONS, message)
 
 
 def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) -> tuple[str, ...] | None:
@@ -196,9 +180,8 @@ def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) 
         return None
     if turn.plan[:1] != (action.verb,):
         planned = f'"{turn.plan[0]}"' if turn.plan else "nothing more"
-        ctx.fault(
-            citations.DECLARED_ACTIONS, f'{turn.character} had declared {planned} next, not "{action.verb}".'
-        )
+        message = f'{turn.character} had declared {planned} next, not "{action.verb}".'
+        ctx.fault(citations.DECLARED_ACTIONS, message)
         return None
     return None if action.verb == "pauses" else turn.plan[1:]
 
@@ -228,13 +211,10 @@ def finish(ctx: Context) -> None:
     if ctx.state.round > 1:
         end(ctx)
     for name in ctx.state.models if ctx.rules_state.fully_logged else ():
-        sure = not any(
-            map(ctx.in_doubt, (state_paths.counter(name, vocabulary.TOTAL), state_paths.status(name)))
-        )
+        sure = _is_known(ctx, name, vocabulary.TOTAL)
         if sure and needs_upkeep(ctx.state, name) and name not in ctx.rules_state.endured:
-            ctx.late_fault(
-                citations.UPKEEP, f'{name}\'s rolls between turns ("{name} endures") were skipped.'
-            )
+            message = f'{name}\'s rolls between turns ("{name} endures") were skipped.'
+            ctx.late_fault(citations.UPKEEP, message)
 
 
 @declare.action("endures", form=Verb(role="aftermath"), bookkeeping=True)

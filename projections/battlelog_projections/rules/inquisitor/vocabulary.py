@@ -30,16 +30,9 @@ RATES = {
 }
 """The yards that each kind of movement covers in one action."""
 
-SHOT_FACTS: dict[str, FactForm] = {
-    "range modifier": "number",
-    "shots": "number",
-    "cover": "number",
-    "combined": "flag",
-    "rested": "flag",
-    "off-hand": "flag",
-    "both hands": "flag",
-    "overwatch": "flag",
-}
+_SHOT_NUMBERS = ("range modifier", "shots", "cover")
+_SHOT_FLAGS = ("combined", "rested", "off-hand", "both hands", "overwatch")
+SHOT_FACTS = (*_SHOT_NUMBERS, *_SHOT_FLAGS)
 BLOW_FACTS = ("higher", "lower", "off-hand", "both hands", "from the side", "from behind")
 GROUND_FACTS = ("difficult ground", "uphill", "downhill")
 
@@ -60,7 +53,8 @@ declare.roll("bleeding", D3)
 
 _FACTS: dict[str, FactForm] = {
     **dict.fromkeys((*BLOW_FACTS, *GROUND_FACTS, ARMS_LENGTH, "high obstacle"), "flag"),
-    **SHOT_FACTS,
+    **dict.fromkeys(_SHOT_NUMBERS, "number"),
+    **dict.fromkeys(_SHOT_FLAGS, "flag"),
     **dict.fromkeys(("plan", "characteristic", "location"), "word"),
     **dict.fromkeys(("speed", "closer enemies"), "number"),
 }

@@ -31,17 +31,17 @@ class Declarations(declarations.Declarations):
     def action(
         self,
         verb: str,
-        form: Verb,
         rule: Rule,
         *phases: str,
-        offered: Callable[[Unit], object],
+        form: Verb | None = None,
+        offered: Callable[[Unit], object] = lambda _: False,
         reaction: bool = False,
         forced: bool = False,
     ) -> Callable[[Procedure], Procedure]:
         """Decorates the function that carries out an action."""
 
         def register(run: Procedure) -> Procedure:
-            self.add_action(verb, form, Action(run, rule, phases, offered, reaction, forced))
+            self.add_action(verb, form or Verb(), Action(run, rule, phases, offered, reaction, forced))
             return run
 
         return register

@@ -10,22 +10,17 @@ from .units import Unit
 
 declare = Declarations()
 
-
 CHARGES, RUNS = "charges", "runs from"
 SHORT, CAUGHT = declare.fact("falls short"), declare.fact("caught")
+_CHARGE = Verb(target="required", distance="at", facts=(*GROUND, EXCEPT, SHORT))
+_RUN = Verb(target="required", distance="direct", facts=(*GROUND, CAUGHT))
 
 
 def _may_charge(unit: Unit) -> bool:
     return may_move(unit) and not unit.can(Can.COWARDICE)
 
 
-@declare.action(
-    CHARGES,
-    Verb(target="required", distance="at", facts=(*GROUND, EXCEPT, SHORT)),
-    citations.CHARGE,
-    vocabulary.MOVEMENT,
-    offered=_may_charge,
-)
+@declare.action(CHARGES, citations.CHARGE, vocabulary.MOVEMENT, form=_CHARGE, offered=_may_charge)
 def _charges(unit: Unit, declared: Declared) -> None:
     ctx, target = unit.ctx, Unit(unit.ctx, declared.target)
     if target.side == unit.side:
@@ -65,10 +60,9 @@ def _arrive(unit: Unit, target: Unit) -> None:
         notes.WAS_ENGAGED.mark(ctx, target.name)
     contacts.note_charge(unit)
     unit.engage(target, citations.CHARGE)
-    ctx.rules_state.combat_in_doubt -= {
-        each.name for each in (unit, target) if not notes.MAY_HAVE_LOST_CONTACT.get(ctx, each.name)
-    }
     for each in (unit, target):
+        if not notes.MAY_HAVE_LOST_CONTACT.get(ctx, each.name):
+            ctx.rules_state.combat_in_doubt -= {each.name}
         each.lose(vocabulary.HIDING, citations.CHARGE)
         each.lose(vocabulary.PRONE, citations.CHARGE)
     if not target.has(vocabulary.ROUTING) and psychology.loses_nerve(target, unit):
@@ -78,10 +72,9 @@ def _arrive(unit: Unit, target: Unit) -> None:
 def chargers(unit: Unit) -> list[str]:
     """The units whose charge it may still react to."""
     ctx = unit.ctx
-    busy = notes.WAS_ENGAGED.get(ctx, unit.name) or notes.ACTED.get(ctx, RUNS, unit.name)
-    return [
-        name for name in ctx.rules_state.units if notes.ACTED.get(ctx, CHARGES, name, unit.name) and not busy
-    ]
+    if notes.WAS_ENGAGED.get(ctx, unit.name) or unit.has_done(RUNS):
+        return []
+    return [name for name in ctx.rules_state.units if notes.ACTED.get(ctx, CHARGES, name, unit.name)]
 
 
 def check_reaction(unit: Unit, charger: Unit, declared: Declared) -> None:
@@ -92,14 +85,11 @@ def check_reaction(unit: Unit, charger: Unit, declared: Declared) -> None:
         ctx.fault(citations.CHARGED, f"{unit.name} was already in hand-to-hand combat.")
 
 
-@declare.action(
-    RUNS,
-    Verb(target="required", distance="direct", facts=(*GROUND, CAUGHT)),
-    citations.CHARGED,
-    vocabulary.MOVEMENT,
-    offered=lambda unit: chargers(unit) and not notes.has_shot(unit.ctx, unit.first.name),
-    reaction=True,
-)
+def _may_run(unit: Unit) -> bool:
+    return bool(chargers(unit)) and not notes.has_shot(unit.ctx, unit.first.name)
+
+
+@declare.action(RUNS, citations.CHARGED, vocabulary.MOVEMENT, form=_RUN, offered=_may_run, reaction=True)
 def _runs(unit: Unit, declared: Declared) -> None:
     ctx, charger = unit.ctx, Unit(unit.ctx, declared.target)
     check_reaction(unit, charger, declared)

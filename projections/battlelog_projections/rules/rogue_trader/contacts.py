@@ -44,7 +44,7 @@ def end_round(unit: Unit) -> None:
 def walk_away(unit: Unit) -> None:
     """Ends a combat that was in doubt, now that the whole unit has moved."""
     ctx = unit.ctx
-    if notes.MAY_HAVE_LOST_CONTACT.get(ctx, unit.name) and unit.name in ctx.rules_state.combat_in_doubt:
+    if notes.MAY_HAVE_LOST_CONTACT.get(ctx, unit.name) and unit.combat_in_doubt:
         parties = [unit, *unit.foes]
         unit.disengage(citations.RESULTS)
         for each in parties:

@@ -4,27 +4,16 @@ from battlelog_projections.kernel import CannotFollow, Rule
 from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
-from . import (
-    charges,
-    citations,
-    contacts,
-    melee,
-    morale,
-    movement,
-    notes,
-    psychology,
-    special_damage,
-    turns,
-    vehicles,
-    vocabulary,
-)
+from . import charges, citations, contacts, melee, morale, movement, notes, turns, vehicles, vocabulary
 from .actions import Action
 from .models import Can, Model
+from .psychology import TESTS_CONFUSION
+from .special_damage import SMOULDERS
 from .state import Context
 from .units import Unit, every_unit
 
 _BLOWS = (melee.FIGHTS, melee.STRIKES)
-_OPENERS = (psychology.TESTS_CONFUSION, special_damage.SMOULDERS)
+_OPENERS = (TESTS_CONFUSION, SMOULDERS)
 """Tests that come as a unit's own turn begins."""
 _TRAVELS = (
     *(movement.MOVES, movement.RESERVE_MOVES, charges.CHARGES, movement.FLEES, melee.BREAKS_OFF),
@@ -54,10 +43,9 @@ def take(ctx: Context, declared: Declared) -> None:
         # The log does not show which way it went, so this is taken for its flight.
         action = ctx.ruleset.actions[movement.FLEES]
     if not action.forced and (bar := why_cannot_act(unit, declared.verb)):
-        overlooked = (
-            ctx.condition_path(unit.name, vocabulary.ROUTING) if bar[0] == citations.ROUTING else None
-        )
-        ctx.fault(bar[0], f"{unit.logged_name} {bar[1]}.", doubt=overlooked)
+        rule, why = bar
+        overlooked = ctx.condition_path(unit.name, vocabulary.ROUTING) if rule == citations.ROUTING else None
+        ctx.fault(rule, f"{unit.logged_name} {why}.", doubt=overlooked)
     if declared.distance is None and declared.verb in _TRAVELS:
         ctx.rules_state.distance_unknown |= {unit.name}
     if declared.weapons:
@@ -137,23 +125,21 @@ def _imply_phase(unit: Unit, declared: Declared, action: Action) -> None:
     upcoming, side = waiting_sides(ctx), rules_state.side
     opening = declared.verb == movement.FLEES and notes.ROUTED_IN.get(ctx, unit.name) != rules_state.turn
     if declared.verb in _OPENERS and unit.side in upcoming:
-        retest = declared.verb == psychology.TESTS_CONFUSION and unit.shows(vocabulary.CONFUSED)
-        opening = retest or declared.verb == special_damage.SMOULDERS
+        retest = declared.verb == TESTS_CONFUSION and unit.shows(vocabulary.CONFUSED)
+        opening = retest or declared.verb == SMOULDERS
     if not action.reaction or opening:
         side = unit.side
     elif side is None:
         side = upcoming[0] if rules_state.order and upcoming else unit.side
     elif declared.verb == melee.FIGHTS and upcoming:
         struck = notes.STRUCK_AT_RANK.get(ctx, unit.name, Unit(ctx, declared.target).name)
-        if rules_state.phase > vocabulary.PHASES.index(vocabulary.COMBAT) or (
-            struck and not melee.may_fight(unit)
-        ):
+        past_combat = rules_state.phase > vocabulary.PHASES.index(vocabulary.COMBAT)
+        if past_combat or (struck and not melee.may_fight(unit)):
             side = upcoming[0]
     phases = [vocabulary.PHASES.index(phase) for phase in action.phases]
     reached = rules_state.phase if side == rules_state.side else 0
-    turns.SEQUENCE.enter(
-        ctx, side or unit.side, next((p for p in phases if p >= reached), phases[0] if phases else reached)
-    )
+    phase = next((p for p in phases if p >= reached), phases[0] if phases else reached)
+    turns.SEQUENCE.enter(ctx, side or unit.side, phase)
 
 
 def offers(ctx: Context) -> list[Marker]:

@@ -18,13 +18,14 @@ from .units import Unit, in_some_order
 
 declare = Declarations()
 
-
 FIGHTS, STRIKES, BREAKS_OFF = "fights", "strikes at", "breaks off"
 
 UPHILL, OBSTACLE = declare.fact("uphill"), declare.fact("defended obstacle")
 WRONG_HAND, HELPLESS = declare.fact("wrong hand"), declare.fact("helpless")
 _FACTS = (vocabulary.MODELS, UPHILL, OBSTACLE, WRONG_HAND, HELPLESS, vocabulary.IMPROVISED)
 _VERB = Verb(target="required", weapon="with", facts=_FACTS, role="attack")
+_HACK = Verb(weapon="with", facts=(vocabulary.TOUGHNESS,))
+_BREAK_OFF = Verb(distance="direct", facts=movement.GROUND)
 _MAX_ATTACKS = 100
 
 
@@ -85,12 +86,9 @@ def _blows_of(unit: Unit, model: Model, declared: Declared) -> Iterator[Blow]:
             (vocabulary.IMPROVISED, -2 * bool(improvised)),
         )
         used = f"{declared.verb} {weapon.name if natural else hand}"
-        allowed = (
-            1 if declared.verb == STRIKES else int(weapon.figure("attacks") or 1) if natural else attacks
-        )
-        yield from [Blow(model, weapon, used, penalties)] * unit.unspent(
-            model, used, min(allowed, _MAX_ATTACKS)
-        )
+        most = int(weapon.figure("attacks") or 1) if natural else attacks
+        allowed = 1 if declared.verb == STRIKES else min(most, _MAX_ATTACKS)
+        yield from [Blow(model, weapon, used, penalties)] * unit.unspent(model, used, allowed)
         if declared.verb == STRIKES:
             return
 
@@ -101,9 +99,8 @@ def _blows(unit: Unit, declared: Declared) -> list[Blow]:
     if not able and unit.logged_name not in ctx.rules_state.presumed_casualties:
         ctx.fault(citations.ORDER, f"{unit.logged_name} was slain before it could strike.")
     able = able or [unit.first]
-    armed = [m for m in dict.fromkeys((*able, *unit.presumed_casualties())) if _held(m, declared)][
-        : len(able)
-    ]
+    candidates = dict.fromkeys((*able, *unit.presumed_casualties()))
+    armed = [m for m in candidates if _held(m, declared)][: len(able)]
     if not armed:
         ctx.fault(citations.WEAPONS, f"{unit.logged_name} has no {declared.weapons[0].weapon}.")
         raise CannotFollow
@@ -114,9 +111,8 @@ def _blows(unit: Unit, declared: Declared) -> list[Blow]:
         raise CannotFollow
     if (stated := declared.number(vocabulary.MODELS)) is not None:
         if stated > len(each):
-            ctx.fault(
-                citations.COMBAT, f"Only {len(each)} of {unit.logged_name} could strike, not {stated:g}."
-            )
+            message = f"Only {len(each)} of {unit.logged_name} could strike, not {stated:g}."
+            ctx.fault(citations.COMBAT, message)
         each = each[: max(int(stated), 1)]
     elif len(declared.weapons) > 1 and ctx.dice_left(vocabulary.HIT) is not None:
         each = each[: ctx.choose(vocabulary.MODELS, range(len(each), 0, -1))]
@@ -137,7 +133,7 @@ def _follows_up(unit: Unit) -> bool:
     return ctx.choose("following up", (True, False) if doubtful else (True,))
 
 
-def _need(unit: Unit, blow: Blow, victim: Model, declared: Declared, *, following: bool) -> TargetNumber:
+def _to_hit(unit: Unit, blow: Blow, victim: Model, declared: Declared, *, following: bool) -> TargetNumber:
     ctx = unit.ctx
     stricken = any(ctx.has(victim.name, what) for what in (vocabulary.MINDLESS, vocabulary.HALTED))
     turned = declared.verb == STRIKES or declared.fact(HELPLESS) or ctx.has(victim.unit, vocabulary.ROUTING)
@@ -155,10 +151,8 @@ def _need(unit: Unit, blow: Blow, victim: Model, declared: Declared, *, followin
         *blow.penalties,
         *shooting.impairments(ctx, blow.striker),
     )
-    label = f"WS {skill} against WS {defence}"
-    return TargetNumber(
-        charts.to_strike(skill, defence), label, tuple((name, int(by)) for name, by in terms if by)
-    )
+    modifiers = tuple((name, int(by)) for name, by in terms if by)
+    return TargetNumber(charts.to_strike(skill, defence), f"WS {skill} against WS {defence}", modifiers)
 
 
 def _hit(ctx: Context, blow: Blow) -> wounding.Hit:
@@ -177,18 +171,16 @@ def _check_contact(unit: Unit, target: Unit, declared: Declared, blows: list[Blo
         return
     quickest = notes.STRUCK_AT_RANK.get(ctx, target.name, unit.name)
     if not quickest and not notes.STRUCK_AT_RANK.get(ctx, unit.name, target.name):
-        met = notes.WAS_IN_CONTACT.get(ctx, unit.name, target.name) or target.name in [
-            m.name for m in unit.foes
-        ]
-        if rules_state.fully_logged and unit.name not in rules_state.combat_in_doubt and not met:
+        foes = [foe.name for foe in unit.foes]
+        met = notes.WAS_IN_CONTACT.get(ctx, unit.name, target.name) or target.name in foes
+        if rules_state.fully_logged and not unit.combat_in_doubt and not met:
             ctx.fault(citations.CHARGE, f"{unit.name} and {target.name} are not in combat: neither charged.")
         if unit.alive and target.alive:
             unit.engage(target, citations.CHARGE)
     ranks = [rank(ctx, blow.striker) for blow in blows]
     if rules_state.fully_logged and 0 < quickest < min(ranks):
-        ctx.fault(
-            citations.ORDER, f"{unit.logged_name} has the higher Initiative or charged, and strikes first."
-        )
+        message = f"{unit.logged_name} has the higher Initiative or charged, and strikes first."
+        ctx.fault(citations.ORDER, message)
     earlier = notes.STRUCK_AT_RANK.get(ctx, unit.name, target.name)
     notes.STRUCK_AT_RANK.set(ctx, unit.name, target.name, to=max(*ranks, earlier))
 
@@ -205,9 +197,9 @@ def _may_strike(unit: Unit) -> bool:
     return bool(left) and any(next(_blows_of(unit, m, Declared(STRIKES)), None) for m in unit.alive)
 
 
-@declare.action(FIGHTS, _VERB, citations.COMBAT, vocabulary.COMBAT, offered=may_fight, reaction=True)
+@declare.action(FIGHTS, citations.COMBAT, vocabulary.COMBAT, form=_VERB, offered=may_fight, reaction=True)
 @declare.action(
-    STRIKES, _VERB, citations.BREAKING_OFF, vocabulary.MOVEMENT, offered=_may_strike, reaction=True
+    STRIKES, citations.BREAKING_OFF, vocabulary.MOVEMENT, form=_VERB, offered=_may_strike, reaction=True
 )
 def _fights(unit: Unit, declared: Declared) -> None:
     """Unless the line counts its models, as many strike as it has dice for."""
@@ -225,11 +217,9 @@ def _fights(unit: Unit, declared: Declared) -> None:
         _wield(unit, blow)
         if declared.verb == FIGHTS and not solid:
             notes.STRUCK.mark(ctx, blow.striker.name)
-        victim = victims.next
-        need = None if solid else _need(unit, blow, victim, declared, following=following)
-        if need is None or wounding.scores_hit(
-            ctx, citations.BLOWS, need, blow.striker.name, target.logged_name
-        ):
+        victim, by = victims.next, blow.striker.name
+        to_hit = None if solid else _to_hit(unit, blow, victim, declared, following=following)
+        if to_hit is None or wounding.scores_hit(ctx, citations.BLOWS, to_hit, by, target.logged_name):
             ctx.missed, spent = False, victims.spent
             wounded, lost = victims.strike(_hit(ctx, blow))
             if declared.verb == FIGHTS and not solid and not spent:
@@ -264,15 +254,11 @@ def _may_break_off(unit: Unit) -> bool:
 
 
 @declare.action(
-    BREAKS_OFF,
-    Verb(distance="direct", facts=movement.GROUND),
-    citations.BREAKING_OFF,
-    vocabulary.MOVEMENT,
-    offered=_may_break_off,
+    BREAKS_OFF, citations.BREAKING_OFF, vocabulary.MOVEMENT, form=_BREAK_OFF, offered=_may_break_off
 )
 def _breaks_off(unit: Unit, declared: Declared) -> None:
     ctx, foes = unit.ctx, unit.foes
-    if not foes and unit.name not in ctx.rules_state.combat_in_doubt:
+    if not foes and not unit.combat_in_doubt:
         ctx.fault(citations.BREAKING_OFF, f"{unit.name} is not in hand-to-hand combat.")
     elif notes.ACTED.get(ctx, movement.MOVES, unit.first.name):
         ctx.fault(citations.BREAKING_OFF, f"{unit.name} has already moved in this phase.")
@@ -285,13 +271,7 @@ def _breaks_off(unit: Unit, declared: Declared) -> None:
         movement.go(unit, declared, citations.BREAKING_OFF, 2)
 
 
-@declare.action(
-    "hacks",
-    Verb(weapon="with", facts=(vocabulary.TOUGHNESS,)),
-    citations.HACKING,
-    vocabulary.COMBAT,
-    offered=lambda _: False,
-)
+@declare.action("hacks", citations.HACKING, vocabulary.COMBAT, form=_HACK)
 def _hacks(unit: Unit, declared: Declared) -> None:
     """Blows at a wall hit automatically, and any that wounds makes a hole."""
     ctx, toughness = unit.ctx, int(declared.number(vocabulary.TOUGHNESS) or 0)

@@ -11,11 +11,11 @@ from .units import Unit, every_unit
 
 declare = Declarations()
 
-
 TESTS_ROUT, HOLDS, RALLIES, RETURNS = "tests rout", "holds", "rallies", "returns"
 
 RALLY, RETURN = declare.roll("rally", dice=(2,)), declare.roll("return")
-DEFENDING, STRAGGLERS, ALONE = (declare.fact("defending"), declare.fact("stragglers"), declare.fact("alone"))
+DEFENDING, STRAGGLERS, ALONE = declare.fact("defending"), declare.fact("stragglers"), declare.fact("alone")
+_TEST, _HOLD, _RALLY = Verb(role="aftermath"), Verb(facts=(DEFENDING,)), Verb(facts=(STRAGGLERS, ALONE))
 _AFTER_COMBAT, _AFTER_LOSSES, _AFTER_FEAR = "lost the round", "lost a third", "fears the weapon"
 
 
@@ -36,18 +36,18 @@ def _fights_hated(unit: Unit) -> bool:
 
 def unshakeable(unit: Unit) -> bool:
     mechanical = all(m.can(Can.ROBOT) or m.can(Can.BUILDING) for m in unit.alive)
-    return (
-        mechanical or unit.has(vocabulary.FRENZIED) or (unit.has(vocabulary.HATING) and _fights_hated(unit))
-    )
+    if mechanical or unit.has(vocabulary.FRENZIED):
+        return True
+    return unit.has(vocabulary.HATING) and _fights_hated(unit)
 
 
 def tests_owed(unit: Unit) -> list[str]:
     """The reasons why it must take a rout test. An empty vehicle has no Leadership to test."""
     ctx = unit.ctx
     lost = notes.SHOT_DOWN.get(ctx, unit.name)
-    size = notes.SIZE_WHEN_SHOT.get(ctx, unit.name) - lost * (
-        ctx.setting(vocabulary.CURRENT_STRENGTH) == "survivors"
-    )
+    size = notes.SIZE_WHEN_SHOT.get(ctx, unit.name)
+    if ctx.setting(vocabulary.CURRENT_STRENGTH) == "survivors":
+        size -= lost
     reasons = {
         _AFTER_LOSSES: lost and 3 * lost >= size,
         _AFTER_COMBAT: notes.ANY_WOUNDS_DEALT.get(ctx) and margin(unit) < 0,
@@ -96,31 +96,23 @@ def test_if_logged(unit: Unit) -> None:
         take_test(unit)
 
 
-@declare.action(
-    TESTS_ROUT, Verb(role="aftermath"), citations.ROUT, offered=tests_owed, reaction=True, forced=True
-)
+@declare.action(TESTS_ROUT, citations.ROUT, form=_TEST, offered=tests_owed, reaction=True, forced=True)
 def _tests_rout(unit: Unit, _: Declared) -> None:
     take_test(Unit(unit.ctx, unit.name))
 
 
 def _may_hold(unit: Unit) -> bool:
     won = current_phase(unit.ctx) == vocabulary.COMBAT and bool(unit.foes) and margin(unit) > 0
-    return (won or unit.shows(vocabulary.PURSUING)) and not notes.ACTED.get(unit.ctx, HOLDS, unit.name)
+    return (won or unit.shows(vocabulary.PURSUING)) and not unit.has_done(HOLDS)
 
 
-@declare.action(
-    HOLDS, Verb(facts=(DEFENDING,)), citations.RESULTS, offered=_may_hold, reaction=True, forced=True
-)
+@declare.action(HOLDS, citations.RESULTS, form=_HOLD, offered=_may_hold, reaction=True, forced=True)
 def _holds(unit: Unit, declared: Declared) -> None:
     """A unit tries not to follow up, not to pursue, or to stop pursuing."""
     ctx, pursuing = unit.ctx, unit.has(vocabulary.PURSUING)
     rule = citations.PURSUIT if pursuing else citations.RESULTS
-    certain = (
-        ctx.rules_state.fully_logged
-        and not notes.DICE_MISSING.get(ctx)
-        and unit.name not in ctx.rules_state.combat_in_doubt
-    )
-    if notes.ACTED.get(ctx, HOLDS, unit.name):
+    certain = ctx.rules_state.fully_logged and not notes.DICE_MISSING.get(ctx) and not unit.combat_in_doubt
+    if unit.has_done(HOLDS):
         ctx.fault(rule, f"{unit.name} has already tried to hold this turn.")
     elif certain and not pursuing and margin(unit) <= 0 and not notes.LEFT_BEHIND.get(ctx, unit.name):
         ctx.fault(rule, f"{unit.name} has not won a round of combat, and is not pursuing.")
@@ -137,36 +129,24 @@ def _holds(unit: Unit, declared: Declared) -> None:
 
 def _may_rally(unit: Unit) -> bool:
     ctx = unit.ctx
-    fresh = notes.ROUTED_IN.get(ctx, unit.name) == ctx.rules_state.turn and not notes.RALLIED_BY_POWER.get(
-        ctx, unit.name
-    )
-    return unit.shows(vocabulary.ROUTING) and not (
-        fresh or unit.surely_engaged or notes.ACTED.get(ctx, RALLIES, unit.name)
-    )
+    just_routed = notes.ROUTED_IN.get(ctx, unit.name) == ctx.rules_state.turn
+    too_soon = just_routed and not notes.RALLIED_BY_POWER.get(ctx, unit.name)
+    return unit.shows(vocabulary.ROUTING) and not (too_soon or unit.surely_engaged or unit.has_done(RALLIES))
 
 
-@declare.action(
-    RALLIES,
-    Verb(facts=(STRAGGLERS, ALONE)),
-    citations.RALLY,
-    vocabulary.RALLYING,
-    offered=_may_rally,
-    forced=True,
-)
+@declare.action(RALLIES, citations.RALLY, vocabulary.RALLYING, form=_RALLY, offered=_may_rally, forced=True)
 def _rallies(unit: Unit, declared: Declared) -> None:
     ctx = unit.ctx
     if not unit.has(vocabulary.ROUTING):
         ctx.fault(citations.RALLY, f"{unit.name} is not routing.")
     elif ctx.rules_state.fully_logged and not _may_rally(unit):
-        again = notes.ACTED.get(ctx, RALLIES, unit.name)
         why = "is in contact" if unit.surely_engaged else "has only just routed"
-        why = "has already tried" if again else why
+        why = "has already tried" if unit.has_done(RALLIES) else why
         ctx.fault(citations.RALLY, f"{unit.name} cannot rally this turn: it {why}.")
     notes.ACTED.mark(ctx, RALLIES, unit.name)
     lone = -2 * bool(declared.fact(ALONE) or len(unit.alive) == 1)
-    astray = -bool(
-        declared.fact(STRAGGLERS) and (not lone or ctx.setting(vocabulary.RALLY_PENALTIES) == "both")
-    )
+    applies = not lone or ctx.setting(vocabulary.RALLY_PENALTIES) == "both"
+    astray = -bool(declared.fact(STRAGGLERS) and applies)
     penalties = ("single model", lone), ("stragglers", astray)
     if notes.RALLIED_BY_POWER.get(ctx, unit.name) or unit.passes(RALLY, citations.RALLY, "Ld", *penalties):
         regroup(unit)
@@ -180,18 +160,17 @@ def regroup(unit: Unit) -> None:
 
 
 def _may_return(unit: Unit) -> bool:
-    return unit.shows(vocabulary.OFF_TABLE) and not notes.ACTED.get(unit.ctx, RETURNS, unit.name)
+    return unit.shows(vocabulary.OFF_TABLE) and not unit.has_done(RETURNS)
 
 
-@declare.action(RETURNS, Verb(), citations.PURSUIT, vocabulary.MOVEMENT, offered=_may_return, forced=True)
+@declare.action(RETURNS, citations.PURSUIT, vocabulary.MOVEMENT, offered=_may_return, forced=True)
 def _returns(unit: Unit, _: Declared) -> None:
     ctx = unit.ctx
-    if notes.ACTED.get(ctx, RETURNS, unit.name):
+    if unit.has_done(RETURNS):
         ctx.fault(citations.PURSUIT, f"{unit.name} has already rolled to return this turn.")
-    elif not unit.has(vocabulary.OFF_TABLE) and unit.name not in ctx.rules_state.combat_in_doubt:
+    elif not unit.has(vocabulary.OFF_TABLE) and not unit.combat_in_doubt:
         ctx.fault(citations.PURSUIT, f"{unit.name} has not pursued anyone off the table.")
     notes.ACTED.mark(ctx, RETURNS, unit.name)
-    if ctx.test(
-        RETURN, citations.PURSUIT, TargetNumber(4, "to return"), unit.first.name, unit.logged_name
-    ).passed:
+    to_return = TargetNumber(4, "to return")
+    if ctx.test(RETURN, citations.PURSUIT, to_return, unit.first.name, unit.logged_name).passed:
         unit.lose(vocabulary.OFF_TABLE, citations.PURSUIT)

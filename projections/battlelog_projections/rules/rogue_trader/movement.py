@@ -8,20 +8,22 @@ from battlelog_schemas.vocabulary import Verb
 from . import charts, citations, contacts, notes, vocabulary, wounding
 from .actions import Declarations
 from .models import Can, Model
-from .state import Context, characteristic
+from .state import Context, characteristic, disembark
 from .units import Unit
 
 declare = Declarations()
-
 
 MOVES, RESERVE_MOVES, FLEES = "moves", "reserve moves", "flees"
 
 DIFFICULT, VERY_DIFFICULT = declare.fact("difficult", "number"), declare.fact("very difficult", "number")
 OBSTACLES, TURNS = declare.fact("obstacles", "number"), declare.fact("turns", "number")
-DOOR, EXCEPT, IN_COVER = (declare.fact("door"), declare.fact("except", "models"), declare.fact("in cover"))
+DOOR, EXCEPT, IN_COVER = declare.fact("door"), declare.fact("except", "models"), declare.fact("in cover")
 ROUTERS = declare.fact("routers", "number")
 PACE = declare.roll("pace")
 GROUND = (DIFFICULT, VERY_DIFFICULT, OBSTACLES, TURNS, DOOR)
+_MOVE = Verb(distance="direct", facts=(*GROUND, EXCEPT))
+_RESERVE = Verb(distance="direct", facts=(*GROUND, EXCEPT, vocabulary.ENEMY, ROUTERS, IN_COVER))
+_FLEE = Verb(distance="direct", facts=(*GROUND, vocabulary.LEAVING), role="flight")
 _CLEARANCE = 4
 
 
@@ -82,10 +84,8 @@ def why_cannot_move(unit: Unit, *, unengaged: bool = False) -> tuple[Rule, str] 
         return citations.BREAKING_OFF, "is in hand-to-hand combat"
     if unit.has(vocabulary.REGROUPING):
         return citations.RALLY, "must spend the turn after it rallies stationary"
-    if (
-        notes.HELD_POSITION.get(ctx, unit.name)
-        or notes.STATIONARY_IN.get(ctx, unit.name) == ctx.rules_state.turn
-    ):
+    stationary = notes.STATIONARY_IN.get(ctx, unit.name) == ctx.rules_state.turn
+    if stationary or notes.HELD_POSITION.get(ctx, unit.name):
         return citations.PURSUIT, "must stay where it is this turn"
     return None
 
@@ -102,24 +102,15 @@ def use_move(unit: Unit, declared: Declared, rule: Rule, verb: str = MOVES) -> N
         contacts.walk_away(unit)
     for model in models:
         notes.ACTED.mark(ctx, verb, model.name)
-    ctx.rules_state.aboard = {
-        k: v for k, v in ctx.rules_state.aboard.items() if ctx.rules_state.models[k] not in models
-    }
+    disembark(ctx, models)
 
 
 def may_move(unit: Unit) -> bool:
-    return not why_cannot_move(unit) and not all(
-        notes.ACTED.get(unit.ctx, MOVES, model.name) for model in unit.alive
-    )
+    unmoved = (not notes.ACTED.get(unit.ctx, MOVES, model.name) for model in unit.alive)
+    return not why_cannot_move(unit) and any(unmoved)
 
 
-@declare.action(
-    MOVES,
-    Verb(distance="direct", facts=(*GROUND, EXCEPT)),
-    citations.MOVEMENT,
-    vocabulary.MOVEMENT,
-    offered=may_move,
-)
+@declare.action(MOVES, citations.MOVEMENT, vocabulary.MOVEMENT, form=_MOVE, offered=may_move)
 def _moves(unit: Unit, declared: Declared) -> None:
     use_move(unit, declared, citations.MOVEMENT)
     go(unit, declared, citations.MOVEMENT, 2 if unit.has(vocabulary.FRENZIED) else 1)
@@ -149,11 +140,7 @@ def _may_reserve_move(unit: Unit) -> bool:
 
 
 @declare.action(
-    RESERVE_MOVES,
-    Verb(distance="direct", facts=(*GROUND, EXCEPT, vocabulary.ENEMY, ROUTERS, IN_COVER)),
-    citations.RESERVES,
-    vocabulary.RESERVES,
-    offered=_may_reserve_move,
+    RESERVE_MOVES, citations.RESERVES, vocabulary.RESERVES, form=_RESERVE, offered=_may_reserve_move
 )
 def _reserve_moves(unit: Unit, declared: Declared) -> None:
     ctx = unit.ctx
@@ -168,7 +155,7 @@ def _may_hide(unit: Unit) -> bool:
     return not unit.ctx.rules_state.phase and may_move(unit) and not unit.shows(vocabulary.HIDING)
 
 
-@declare.action("hides", Verb(), citations.HIDING, offered=_may_hide)
+@declare.action("hides", citations.HIDING, offered=_may_hide)
 def _hides(unit: Unit, _: Declared) -> None:
     ctx = unit.ctx
     if ctx.rules_state.side == unit.side:
@@ -191,24 +178,18 @@ def spend_half(unit: Unit, rule: Rule) -> None:
             ctx.fault(rule, f"That takes half a move, which {unit.logged_name} does not have left.")
 
 
-@declare.action(
-    "drops prone",
-    Verb(),
-    citations.MOVEMENT,
-    vocabulary.MOVEMENT,
-    offered=lambda u: _may_hide(u) and not u.shows(vocabulary.PRONE),
-)
+def _may_drop(unit: Unit) -> bool:
+    return _may_hide(unit) and not unit.shows(vocabulary.PRONE)
+
+
+@declare.action("drops prone", citations.MOVEMENT, vocabulary.MOVEMENT, offered=_may_drop)
 def _drops(unit: Unit, _: Declared) -> None:
     spend_half(unit, citations.MOVEMENT)
     unit.ctx.set_condition(unit.logged_name, vocabulary.PRONE, citations.MOVEMENT)
 
 
 @declare.action(
-    "gets up",
-    Verb(),
-    citations.MOVEMENT,
-    vocabulary.MOVEMENT,
-    offered=lambda unit: unit.shows(vocabulary.PRONE),
+    "gets up", citations.MOVEMENT, vocabulary.MOVEMENT, offered=lambda unit: unit.shows(vocabulary.PRONE)
 )
 def _gets_up(unit: Unit, _: Declared) -> None:
     spend_half(unit, citations.MOVEMENT)
@@ -216,11 +197,7 @@ def _gets_up(unit: Unit, _: Declared) -> None:
 
 
 @declare.action(
-    "splits",
-    Verb(),
-    citations.SPLITTING,
-    vocabulary.MOVEMENT,
-    offered=lambda u: may_move(u) and len(u.alive) > 1,
+    "splits", citations.SPLITTING, vocabulary.MOVEMENT, offered=lambda u: may_move(u) and len(u.alive) > 1
 )
 def _splits(unit: Unit, declared: Declared) -> None:
     if unit.has(vocabulary.CONFUSED):
@@ -237,20 +214,14 @@ def stop(unit: Unit, models: Sequence[Model]) -> None:
 
 
 def _must_flee(unit: Unit) -> bool:
-    return unit.shows(vocabulary.ROUTING) and not notes.ACTED.get(unit.ctx, FLEES, unit.name)
+    own_turn = unit.ctx.rules_state.side == unit.side
+    return own_turn and unit.shows(vocabulary.ROUTING) and not unit.has_done(FLEES)
 
 
-@declare.action(
-    FLEES,
-    Verb(distance="direct", facts=(*GROUND, vocabulary.LEAVING), role="flight"),
-    citations.ROUTING,
-    offered=lambda unit: _must_flee(unit) and unit.ctx.rules_state.side == unit.side,
-    reaction=True,
-    forced=True,
-)
+@declare.action(FLEES, citations.ROUTING, form=_FLEE, offered=_must_flee, reaction=True, forced=True)
 def _flees(unit: Unit, declared: Declared) -> None:
     """The 4 inches at the moment of routing need a line only if they reach the table's edge."""
-    ctx, pursuers = unit.ctx, unit.foes
+    ctx, pursuers, leaving = unit.ctx, unit.foes, declared.fact(vocabulary.LEAVING)
     if not unit.has(vocabulary.ROUTING):
         ctx.fault(citations.ROUTING, f"{unit.name} is not routing.")
     panic = notes.ROUTED_IN.get(ctx, unit.name) == ctx.rules_state.turn
@@ -267,17 +238,13 @@ def _flees(unit: Unit, declared: Declared) -> None:
             ctx.rules_state.combat_in_doubt |= {unit.name, foe.name}
         elif not panic and (declared.distance or 0) > 2 * allowance(ctx, foe.first):
             unit.disengage(citations.PURSUIT, foe)
-        elif (
-            declared.fact(vocabulary.LEAVING) and unit.acting == unit.alive and foe.shows(vocabulary.PURSUING)
-        ):
+        elif leaving and unit.acting == unit.alive and foe.shows(vocabulary.PURSUING):
             foe.gain(vocabulary.OFF_TABLE, citations.PURSUIT)
-    for model in unit.acting if declared.fact(vocabulary.LEAVING) else ():
+    for model in unit.acting if leaving else ():
         wounding.remove(ctx, model, citations.ROUTING, vocabulary.FLED)
 
 
-@declare.action(
-    "withdraws", Verb(), citations.MOVEMENT, vocabulary.MOVEMENT, vocabulary.RESERVES, offered=may_move
-)
+@declare.action("withdraws", citations.MOVEMENT, vocabulary.MOVEMENT, vocabulary.RESERVES, offered=may_move)
 def _withdraws(unit: Unit, _: Declared) -> None:
     for model in unit.acting:
         wounding.remove(unit.ctx, model, citations.MOVEMENT, vocabulary.WITHDRAWN)

@@ -5,70 +5,17 @@ from math import ceil, floor
 
 from battlelog_projections.kernel import Ruleset
 from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.catalogue.rogue_trader import CATALOGUE
 from battlelog_schemas.forces import Gear, Weapon
-from .models import Can, Model
+from .models import Can, Model, number
 from .psionics import LEVELS
 from .state import RogueTraderState
 
-HUMAN = {
-    "M": 4,
-    "WS": 3,
-    "BS": 3,
-    "S": 3,
-    "T": 3,
-    "W": 1,
-    "I": 3,
-    "A": 1,
-    "Ld": 7,
-    "Int": 7,
-    "Cl": 7,
-    "WP": 7,
-}
+HUMAN = {name: number(usual) or 0 for name, usual in CATALOGUE.types["Human"].profile.items()}
 _STEP = {"WS": 0.5, "S": 1, "T": 1, "W": 4, "A": 4}
 _VEHICLE = {"Speed": 0.25, "Acc": 0.5, "Air": 1, "Min": -1, "AirAcc": 0.5, "Cp": 2, "T": 3, "W": 5}
 _TURNING = {0.5: 10, 1: 5, 2: 2}
-HAND_WEAPONS = ("hand weapon", "hafted weapon", "sword", "knife", "club", "combat accessory")
-_WEAPONS = {
-    0.5: "bow, handbow, sling, antique pistol, laspistol, needle pistol, sawn-off shotgun, stub gun",
-    1: "crossbow, musket, needle gun, needler, shotgun, auto-pistol, frag grenade, blind grenade",
-    1.5: "auto-gun, lasgun, bolt pistol, chainsword",
-    2: "bolt gun, bolter, flamer, graviton gun, shuriken catapult, hand flamer, web gun, crack grenade",
-    4: "melta-bomb, haywire grenade, rad grenade, stasis grenade",
-    4.5: "plasma pistol",
-    5: "neuro-disruptor",
-    5.5: "plasma gun",
-    6: "power axe",
-    7: "melta-gun, power sword",
-    10: "heavy stub",
-    15: "power glove, grenade launcher, heavy bolter",
-    20: "heavy webber",
-    30: "missile launcher",
-    35: "auto-cannon",
-    40: "force rod, force sword, distortion cannon, multi-laser",
-    45: "las-cannon",
-    50: "jokaero digital, conversion beamer, heavy plasma gun, multi-melta",
-    100: "macro-cannon",
-    200: "plasma cannon",
-    250: "defense laser",
-}
-_GEAR = {
-    0.5: "flak armour, chainmail, shield, auto sense, cameleoline, communicator, respirator",
-    1: "mesh armour, plate armour, sealed suit, gravity chute, parawing",
-    1.5: "carapace armour, refractor field",
-    2: "displacer field, jump pack, rad-suit, suspensor",
-    3: "conversion field, power board, rad-counter",
-    4: "flight pack",
-    5: "bio-scanner, medi-pack, targeter, ejector seat",
-    6: "powered armour",
-    20: "teleport homer",
-    25: "stasis field",
-}
-PRICES = {
-    key(name): price
-    for kind in (_WEAPONS, _GEAR)
-    for price, names in kind.items()
-    for name in names.split(", ")
-} | dict.fromkeys(map(key, HAND_WEAPONS), 0.5)
+PRICES = {key(name): price for name, price in CATALOGUE.prices.items()}
 
 
 def formula(profile: Mapping[str, float], pips: int = 0) -> float:
@@ -110,10 +57,9 @@ def value(ruleset: Ruleset[RogueTraderState], model: Model) -> float | None:
     prices = [_body(model), *map(_price, kit), *(PRICES.get(key(name)) for name in stored.unknown)]
     if None in prices:
         return None
-    free = any(weapon.name in HAND_WEAPONS and weapon.cost is None for weapon in stored.weapons)
+    free = any(weapon.name in CATALOGUE.hand_weapons and weapon.cost is None for weapon in stored.weapons)
     levels = ruleset[LEVELS]
-    powers = sum(
-        5 * 2 ** (levels[each.name] - 1) for each in model.abilities.instances if each.name in levels
-    )
+    known = [each.name for each in model.abilities.instances if each.name in levels]
+    powers = sum(5 * 2 ** (levels[name] - 1) for name in known)
     psyker = 10 * (model.printed("Mastery") or 0) + (model.printed("Psi") or 0) + powers
     return float(sum(filter(None, prices)) + psyker - 0.5 * free)

@@ -15,9 +15,9 @@ from .actions import Declarations
 from .models import Can, Model
 from .state import Context, stat, wounds_lost
 from .units import Unit
+from .wounding import SAVE_WORDS
 
 declare = Declarations()
-
 
 PSI = declare.roll("psi", dice=(2,))
 WILL = declare.roll("will", dice=(2,), concerns_target=True)
@@ -47,11 +47,9 @@ class Casting(Struct, frozen=True):
             ctx.fault(citations.PSYCHIC_SAVE, f"{victim.name} is no psyker, and cannot augment a save.")
         will = stat(ctx, victim, "WP")
         terms = (AUGMENTED, boost), (ENHANCED, -drain)
-        need = TargetNumber(
-            will, f"WP {will}", terms, under=True, dice=2, words=("saved", "failed"), coarse=True
-        )
+        to_save = TargetNumber(will, f"WP {will}", terms, under=True, dice=2, words=SAVE_WORDS, coarse=True)
         about = self.target.logged_name if victim.unit == self.target.name else victim.name
-        return ctx.test(WILL, citations.PSYCHIC_SAVE, need, victim.name, about).passed
+        return ctx.test(WILL, citations.PSYCHIC_SAVE, to_save, victim.name, about).passed
 
 
 Effect = Callable[[Casting], None]
@@ -114,13 +112,12 @@ def _cast(power: Power, unit: Unit, declared: Declared) -> None:
     _check(unit, psyker, power, declared)
     notes.USED_POWER.mark(ctx, psyker.name)
     ctx.current_weapon, points = WeaponUse(power.rule.name), points_left(ctx, psyker)
-    cost = power.cost * max(int(declared.number(WOUNDS) or 1), 1) + max(
-        int(declared.number(ENHANCED) or 0), 0
-    )
+    cost = power.cost * max(int(declared.number(WOUNDS) or 1), 1)
+    cost += max(int(declared.number(ENHANCED) or 0), 0)
     _pay(ctx, psyker, cost, citations.PSIONICS)
-    need = TargetNumber(points, f"{points} psi-points", under=True, dice=2, coarse=True)
+    to_cast = TargetNumber(points, f"{points} psi-points", under=True, dice=2, coarse=True)
     sure = points >= SURE and not ctx.dice_left(PSI)
-    works = sure or ctx.test(PSI, citations.PSIONICS, need, psyker.name, unit.logged_name).passed
+    works = sure or ctx.test(PSI, citations.PSIONICS, to_cast, psyker.name, unit.logged_name).passed
     if effect := power.effect if works else power.backfire:
         effect(Casting(ctx, psyker, Unit(ctx, declared.target or psyker.name), declared, power.rule))
     elif works:
@@ -147,6 +144,7 @@ def declare_power(
     `also_untargeted` has a second verb, with no target and no effect that the rules follow.
     """
     rule = citations.cite(name, f"Level {level} Abilities")
+    phases = () if early else (vocabulary.PSIONICS,)
     declare.add(LEVELS, name, level)
 
     def offered(unit: Unit) -> bool:
@@ -161,9 +159,7 @@ def declare_power(
             facts=(*facts, *((ENHANCED, AUGMENTED) if target == "victim" else ())),
             role="attack" if target == "victim" and inches else None,
         )
-        register = declare.action(
-            verb, form, rule, *(() if early else (vocabulary.PSIONICS,)), offered=offered
-        )
+        register = declare.action(verb, rule, *phases, form=form, offered=offered)
         register(partial(_cast, Power(rule, level, cost, inches, result, backfire)))
     reach = f', {inches}"' if inches else ""
     return declare.ability("power", rule).written(f"`{verb}`: level {level}, {cost} psi-points{reach}")
@@ -179,7 +175,7 @@ def _has_acted(unit: Unit, psyker: Model) -> bool:
     return unit.surely_engaged or acted or notes.has_shot(unit.ctx, psyker.name)
 
 
-@declare.action("rests", Verb(), citations.RESTING, offered=_may_rest)
+@declare.action("rests", citations.RESTING, offered=_may_rest)
 def _rests(unit: Unit, _: Declared) -> None:
     ctx, psyker = unit.ctx, unit.first
     if _has_acted(unit, psyker):

@@ -2,14 +2,12 @@
 
 from battlelog_projections.kernel import Rule
 from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import Verb
 from . import citations, morale, notes, vocabulary
 from .actions import Declarations
 from .models import Can
 from .units import Unit
 
 declare = Declarations()
-
 
 COOL, FEAR = declare.roll("cool", dice=(2,)), declare.roll("fear", dice=(2,))
 TESTS_CONFUSION = "tests confusion"
@@ -56,12 +54,11 @@ def calm_down(unit: Unit) -> None:
 
 def _tests(unit: Unit, declared: Declared) -> None:
     ctx, (state, rule, _) = unit.ctx, _STATES[declared.verb]
+    overriding = state in (vocabulary.CONFUSED, vocabulary.FRENZIED)
     retest = state == vocabulary.CONFUSED and notes.BEGAN_CONFUSED.get(ctx, unit.name)
-    if retest and notes.ACTED.get(ctx, declared.verb, unit.name) and unit.has(state):
+    if retest and unit.has_done(declared.verb) and unit.has(state):
         ctx.fault(rule, f"{unit.name} has already tested for confusion this turn.")
-    elif unit.can(Can.IGNORES_PSYCHOLOGY) or (
-        state not in (vocabulary.CONFUSED, vocabulary.FRENZIED) and _ignores_psychology(unit)
-    ):
+    elif unit.can(Can.IGNORES_PSYCHOLOGY) or (not overriding and _ignores_psychology(unit)):
         ctx.fault(rule, f"{unit.name} ignores further psychology.")
     elif state == vocabulary.FRENZIED and unit.has(vocabulary.CONFUSED):
         ctx.fault(citations.CONFUSION, f"{unit.name} is confused, and ignores further psychology.")
@@ -82,16 +79,12 @@ def _tests(unit: Unit, declared: Declared) -> None:
 
 def _register(verb: str, rule: Rule, subject_to: str) -> None:
     def offered(unit: Unit) -> bool:
-        ctx = unit.ctx
-        liable = (
-            unit.first.abilities.has(subject_to)
-            and ctx.rules_state.side == unit.side
-            and not _ignores_psychology(unit)
-        )
+        ctx, own_turn = unit.ctx, unit.ctx.rules_state.side == unit.side
+        liable = unit.first.abilities.has(subject_to) and own_turn and not _ignores_psychology(unit)
         due = liable and not ctx.rules_state.phase if subject_to else notes.BEGAN_CONFUSED.get(ctx, unit.name)
-        return bool(due) and not notes.ACTED.get(ctx, verb, unit.name)
+        return bool(due) and not unit.has_done(verb)
 
-    declare.action(verb, Verb(), rule, offered=offered, reaction=True, forced=True)(_tests)
+    declare.action(verb, rule, offered=offered, reaction=True, forced=True)(_tests)
 
 
 for _verb, (_, _rule, _subject_to) in _STATES.items():

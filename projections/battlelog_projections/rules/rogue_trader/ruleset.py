@@ -40,17 +40,13 @@ _OF_MACHINES = (vocabulary.OUT_OF_CONTROL, vocabulary.HALTED, vocabulary.BURNING
 
 class RogueTrader(Ruleset[RogueTraderState]):
     def initial_state(self, state: GameState) -> RogueTraderState:
-        models = {
-            name: Model(self.abilities, model, state.side_of[name]) for name, model in state.profiles.items()
-        }
-        units = {
-            m.unit: tuple(models[name] for name in state.members.get(m.unit, (m.name,)))
-            for m in models.values()
-        }
+        index = self.abilities
+        models = {name: Model(index, model, state.side_of[name]) for name, model in state.profiles.items()}
+        names = dict.fromkeys(model.unit for model in models.values())
+        units = {unit: tuple(models[name] for name in state.members.get(unit, (unit,))) for unit in names}
         logged = state.detail == "every roll"
-        return RogueTraderState(
-            models, units, fully_logged=logged, combat_in_doubt=frozenset(() if logged else units)
-        )
+        in_doubt = frozenset(() if logged else units)
+        return RogueTraderState(models, units, fully_logged=logged, combat_in_doubt=in_doubt)
 
     def play(self, ctx: Context, marker: ev.Marker) -> None:
         if isinstance(marker, ev.Declared):
@@ -72,11 +68,8 @@ class RogueTrader(Ruleset[RogueTraderState]):
 
     def implied_outcomes(self, state: GameState) -> Iterator[ev.Outcome]:
         for name, piece in state.models.items():
-            if (
-                piece.status == vocabulary.ACTIVE
-                and not piece.wounds
-                and starting_wounds(state.profiles[name])
-            ):
+            at_zero_wounds = not piece.wounds and starting_wounds(state.profiles[name])
+            if piece.status == vocabulary.ACTIVE and at_zero_wounds:
                 yield ev.StatusChanged(name, vocabulary.REMOVED)
 
     def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
@@ -91,9 +84,8 @@ class RogueTrader(Ruleset[RogueTraderState]):
             if not struck:
                 continue
             moods = _OF_UNITS + _POSTURES if action is None or not action.target else (vocabulary.ROUTING,)
-            yield from (
-                state_paths.condition(unit, each, "unit" if model.unit else "model") for each in moods
-            )
+            scope: ev.Scope = "unit" if model.unit else "model"
+            yield from (state_paths.condition(unit, each, scope) for each in moods)
             if starting_wounds(model) > 1:
                 yield state_paths.wounds(name)
             if (action is None or not action.target) and Model(self.abilities, model, "").machine:
@@ -106,9 +98,9 @@ class RogueTrader(Ruleset[RogueTraderState]):
         if path.aspect != "counter":
             return (False, True) if path.aspect == "condition" else ()
         points = state.profiles[path.subject].profile.get("Psi")
-        return range(
-            min(points, 100) + 1 if path.key == (vocabulary.PSI_USED,) and isinstance(points, int) else 5
-        )
+        if path.key == (vocabulary.PSI_USED,) and isinstance(points, int):
+            return range(min(points, 100) + 1)
+        return range(5)
 
     def build_model(self, gang: str | None, entry: RosterEntry) -> forces.Model:
         return model_builder.completed(self, entry, super().build_model(gang, entry))

@@ -10,19 +10,16 @@ from .actions import Declarations
 from .models import Can, Model, Weapon
 from .state import Context, give_up, stat, wounds_lost
 from .units import Unit, in_some_order
-from .volleys import INTO_COMBAT, Shot
+from .volleys import AREA_FACTS, INTO_COMBAT, Shot
 
 declare = Declarations()
-
 
 SHOOTS, STANDS = "shoots", "stands and fires at"
 SOFT, HARD, SPOTTED = declare.fact("soft cover"), declare.fact("hard cover"), declare.fact("spotted")
 PLATFORM, DRIVING = declare.fact("moving platform"), declare.fact("driving")
-SPEED, LARGE, SMALL = (declare.fact("target moved", "number"), declare.fact("large"), declare.fact("small"))
+SPEED, LARGE, SMALL = declare.fact("target moved", "number"), declare.fact("large"), declare.fact("small")
 _FACTS = (SOFT, HARD, vocabulary.MODELS, PLATFORM, SPEED, SPOTTED, INTO_COMBAT, vocabulary.UNENGAGED)
-_VERB = Verb(
-    target="required", weapon="with", distance="at", facts=_FACTS + volleys.AREA_FACTS, role="attack"
-)
+_VERB = Verb(target="required", weapon="with", distance="at", facts=_FACTS + AREA_FACTS, role="attack")
 
 
 def shot_key(model: Model, weapon: Weapon) -> str:
@@ -59,15 +56,13 @@ def _carried(model: Model, declared: Declared) -> list[Weapon]:
 def _firers(unit: Unit, declared: Declared) -> list[tuple[Model, Weapon]]:
     """Who fires what, in the order of their dice: weapon by weapon, and model by model as listed."""
     ctx, charged = unit.ctx, declared.verb == STANDS
-    armed = [
-        (m, weapon) for m in (*unit.acting, *unit.presumed_casualties()) for weapon in _carried(m, declared)
-    ]
+    models = (*unit.acting, *unit.presumed_casualties())
+    armed = [(model, weapon) for model in models for weapon in _carried(model, declared)]
     named = [use.weapon for use in declared.weapons]
     armed.sort(key=lambda pair: named.index(pair[1].name) if named else 0)
     if not armed:
-        ctx.fault(
-            citations.SHOOTING, f"{unit.logged_name} has no {' or '.join(named) or 'weapon to shoot with'}."
-        )
+        message = f"{unit.logged_name} has no {' or '.join(named) or 'weapon to shoot with'}."
+        ctx.fault(citations.SHOOTING, message)
         raise CannotFollow
     for name in (name for _, weapon in armed for name in weapon.unknown):
         ctx.unsupported(name)
@@ -89,15 +84,13 @@ def _firers(unit: Unit, declared: Declared) -> list[tuple[Model, Weapon]]:
 
 def _following(unit: Unit, armed: list[tuple[Model, Weapon]]) -> list[tuple[Model, Weapon]]:
     """Checks following fire at a new target. Any firer whose last shot wounded may have earned it."""
-    ctx, gun = unit.ctx, armed[0][1].name
-    earned = notes.FOLLOWING_FIRE.get(ctx, unit.name, gun)
-    if not earned and not notes.DICE_MISSING.get(ctx) and len(armed) == 1 and len(unit.members) == 1:
+    ctx, (firer, gun) = unit.ctx, armed[0]
+    earned, unlogged = notes.FOLLOWING_FIRE.get(ctx, unit.name, gun.name), notes.DICE_MISSING.get(ctx)
+    if not earned and not unlogged and len(armed) == 1 and len(unit.members) == 1:
         ctx.fault(citations.SHOOTING, f"{unit.logged_name}'s last shot earned no following fire.")
-    elif not armed[0][1].can(Can.FOLLOWING_FIRE) or not (
-        notes.has_shot(ctx, armed[0][0].name) or notes.DICE_MISSING.get(ctx)
-    ):
+    elif not gun.can(Can.FOLLOWING_FIRE) or not (notes.has_shot(ctx, firer.name) or unlogged):
         ctx.fault(citations.SHOOTING, f"{unit.logged_name} has no burst of following fire to carry on.")
-    notes.FOLLOWING_FIRE.clear(ctx, unit.name, gun)
+    notes.FOLLOWING_FIRE.clear(ctx, unit.name, gun.name)
     return armed
 
 
@@ -110,9 +103,8 @@ def _is_long(ctx: Context, weapon: Weapon, declared: Declared) -> bool:
     # A unit that is charged fires at the weapon's full range at most.
     if gap > longest and declared.verb != STANDS:
         ctx.fault(citations.RANGE, f'The {weapon.name} reaches {longest:g}", and the target was at {gap:g}".')
-    return bool(short) and (
-        gap > short or (gap == short and ctx.setting(vocabulary.RANGE_BOUNDARY) == "long")
-    )
+    on_boundary = gap == short and ctx.setting(vocabulary.RANGE_BOUNDARY) == "long"
+    return bool(short) and (gap > short or on_boundary)
 
 
 def _tens_moved(target: Unit, declared: Declared) -> int:
@@ -162,9 +154,8 @@ def _firer_modifiers(
     carrier = model.name if mounted else ctx.rules_state.aboard.get(model.name, "")
     if declared.fact(PLATFORM) or ctx.rules_state.moved.get(carrier):
         if long and not mounted:
-            ctx.fault(
-                citations.PLATFORM, f"From a moving platform {model.name} may fire at short range only."
-            )
+            message = f"From a moving platform {model.name} may fire at short range only."
+            ctx.fault(citations.PLATFORM, message)
         yield PLATFORM, -(not mounted or ctx.setting(vocabulary.MOUNTED_WEAPONS) == "-1")
     if not model.lifeless or ctx.setting(vocabulary.DAMAGED_MACHINES) == "-1":
         wounded = wounds_lost(ctx, model) > 0 and model.name not in ctx.rules_state.presumed_casualties
@@ -184,23 +175,20 @@ def check_target(unit: Unit, target: Unit, declared: Declared, *, area: bool = F
         if declared.distance is None:
             ctx.unchecked(citations.HIDING, "no range was given")
         elif declared.distance > sight:
-            ctx.fault(
-                citations.HIDING, f'{target.logged_name} is hiding, and is spotted only within {sight}".'
-            )
+            message = f'{target.logged_name} is hiding, and is spotted only within {sight}".'
+            ctx.fault(citations.HIDING, message)
     clear = declared.fact(vocabulary.UNENGAGED) or declared.verb == STANDS
     if target.surely_engaged and not clear and not declared.fact(INTO_COMBAT):
-        ctx.fault(
-            citations.INTO_COMBAT, f"{target.logged_name} is in hand-to-hand combat, and is not a target."
-        )
+        message = f"{target.logged_name} is in hand-to-hand combat, and is not a target."
+        ctx.fault(citations.INTO_COMBAT, message)
     carrier = target.carrier
     if carrier and carrier.can(Can.VEHICLE) and not carrier.can(Can.OPEN_TOPPED) and not area:
         ctx.fault(citations.RIDERS, f"{target.logged_name} is inside {carrier.name}, which is enclosed.")
 
 
 def may_shoot(unit: Unit) -> bool:
-    return not unit.surely_engaged and any(
-        not barred(unit, m, weapon) for m in unit.alive for weapon in m.weapons
-    )
+    able = (not barred(unit, m, weapon) for m in unit.alive for weapon in m.weapons)
+    return not unit.surely_engaged and any(able)
 
 
 def _may_stand(unit: Unit) -> bool:
@@ -208,22 +196,21 @@ def _may_stand(unit: Unit) -> bool:
     return bool(charges.chargers(unit)) and any(able)
 
 
-@declare.action(SHOOTS, _VERB, citations.SHOOTING, vocabulary.SHOOTING, offered=may_shoot)
-@declare.action(STANDS, _VERB, citations.CHARGED, vocabulary.MOVEMENT, offered=_may_stand, reaction=True)
+@declare.action(SHOOTS, citations.SHOOTING, vocabulary.SHOOTING, form=_VERB, offered=may_shoot)
+@declare.action(STANDS, citations.CHARGED, vocabulary.MOVEMENT, form=_VERB, offered=_may_stand, reaction=True)
 def _shoots(unit: Unit, declared: Declared) -> None:
     ctx, target = unit.ctx, Unit(unit.ctx, declared.target)
     if declared.verb == STANDS:
         charges.check_reaction(unit, target, declared)
-        if notes.ACTED.get(ctx, charges.RUNS, unit.name):
+        if unit.has_done(charges.RUNS):
             ctx.fault(citations.CHARGED, f"{unit.logged_name} cannot both run away and stand and fire.")
     elif unit.surely_engaged and not declared.fact(vocabulary.UNENGAGED):
         ctx.fault(citations.INTO_COMBAT, f"{unit.logged_name} is in hand-to-hand combat, and cannot shoot.")
     firers = _firers(unit, declared)
     area = bool(firers[0][1].figure("area"))
     check_target(unit, target, declared, area=area)
-    shots = _shots(
-        unit, target, declared, firers[:1] if area else [p for p in firers if not p[1].figure("area")]
-    )
+    firers = firers[:1] if area else [pair for pair in firers if not pair[1].figure("area")]
+    shots = _shots(unit, target, declared, firers)
     unit.lose(vocabulary.HIDING, citations.HIDING)
 
     def fire(shot: Shot) -> None:
@@ -240,9 +227,8 @@ def _shots(unit: Unit, target: Unit, declared: Declared, firers: list[tuple[Mode
     ctx, stated = unit.ctx, declared.number(vocabulary.MODELS)
     if stated is not None and not unit.first.machine:
         if stated > len(firers):
-            ctx.fault(
-                citations.SHOOTING, f"Only {len(firers)} of {unit.logged_name} could fire, not {stated:g}."
-            )
+            message = f"Only {len(firers)} of {unit.logged_name} could fire, not {stated:g}."
+            ctx.fault(citations.SHOOTING, message)
         firers = firers[: max(int(stated), 1)]
     against = tuple(_target_modifiers(target, declared))
     ranges: dict[str, bool] = {}
@@ -252,8 +238,7 @@ def _shots(unit: Unit, target: Unit, declared: Declared, firers: list[tuple[Mode
             ranges[weapon.name] = _is_long(ctx, weapon, declared)
         long, skill = ranges[weapon.name], stat(ctx, model, "BS")
         terms = (*_firer_modifiers(ctx, model, weapon, declared, long=long), *against)
-        need = TargetNumber(
-            charts.to_shoot(skill), f"BS {skill}", tuple((n, int(by)) for n, by in terms if by)
-        )
-        shots.append(Shot(model, weapon, need, long))
+        modifiers = tuple((name, int(by)) for name, by in terms if by)
+        to_hit = TargetNumber(charts.to_shoot(skill), f"BS {skill}", modifiers)
+        shots.append(Shot(model, weapon, to_hit, long))
     return shots

@@ -1,6 +1,7 @@
 """The special damage charts of vehicles, dreadnoughts and robots."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from battlelog_projections.kernel import TargetNumber
 from battlelog_projections.replay import state_paths
@@ -15,7 +16,6 @@ from .vehicles import skid
 
 declare = Declarations()
 
-
 CHECKS, SMOULDERS = "checks damage", "smoulders"
 SPECIAL, FIRE, COAST = (declare.roll(name) for name in ("special", "fire", "coast"))
 CHART = declare.roll("chart", numbered(10), role="injury")
@@ -28,17 +28,15 @@ def _add(ctx: Context, model: Model, counter: str, by: int = 1) -> None:
 
 def tests_due(ctx: Context, model: Model) -> Iterator[tuple[str, str, str]]:
     """The rolls that a machine owes this turn, in the form of `turns.tests_due`."""
-    name = model.name
-    if notes.DAMAGE_TAKEN.get(ctx, name) and not notes.ACTED.get(ctx, CHECKS, name):
+    name, checked = model.name, notes.ACTED.get(ctx, CHECKS, model.name)
+    if notes.DAMAGE_TAKEN.get(ctx, name) and not checked:
         yield CHECKS, name, f"{name} was damaged and did not roll for special damage."
-    alight = vocabulary.BURNING in ctx.state.models[name].conditions and not notes.ACTED.get(
-        ctx, CHECKS, name
-    )
+    alight = vocabulary.BURNING in ctx.state.models[name].conditions and not checked
     if alight and ctx.rules_state.side == model.side and not notes.ACTED.get(ctx, SMOULDERS, name):
         yield SMOULDERS, name, f"{name} is burning and did not roll to explode."
 
 
-def _owes(unit: Unit, verb: str) -> bool:
+def _owes(verb: str, unit: Unit) -> bool:
     return any(due[0] == verb for m in unit.alive if m.machine for due in tests_due(unit.ctx, m))
 
 
@@ -47,16 +45,10 @@ def _owing(unit: Unit, verb: str) -> Model:
 
 
 _AFTERMATH = Verb(facts=(vocabulary.CATCHING,), role="aftermath")
+_machine_roll = partial(declare.action, form=_AFTERMATH, reaction=True, forced=True)
 
 
-@declare.action(
-    CHECKS,
-    _AFTERMATH,
-    citations.SPECIAL,
-    offered=lambda unit: _owes(unit, CHECKS),
-    reaction=True,
-    forced=True,
-)
+@_machine_roll(CHECKS, citations.SPECIAL, offered=partial(_owes, CHECKS))
 def _checks(unit: Unit, declared: Declared) -> None:
     """Rolls once for all the damage that a machine has taken this turn."""
     ctx, model = unit.ctx, _owing(unit, CHECKS)
@@ -69,11 +61,10 @@ def _checks(unit: Unit, declared: Declared) -> None:
         taken = ctx.unknown(citations.SPECIAL, "the turn's damage was not logged", range(1, 13))
     notes.ACTED.mark(ctx, CHECKS, name)
     bonus = max(taken - 1, 0)
-    need = TargetNumber(
-        6, "special damage", (("further damage", bonus),), words=("damage", "no damage"), coarse=True
-    )
+    modifiers = (("further damage", bonus),)
+    to_damage = TargetNumber(6, "special damage", modifiers, words=("damage", "no damage"), coarse=True)
     certain = bonus >= 5 and not ctx.dice_left(SPECIAL)
-    if certain or ctx.test(SPECIAL, citations.SPECIAL, need, name, unit.logged_name).passed:
+    if certain or ctx.test(SPECIAL, citations.SPECIAL, to_damage, name, unit.logged_name).passed:
         _suffer(unit, model, ctx.number(CHART, citations.SPECIAL, name, unit.logged_name) + bonus, declared)
 
 
@@ -122,19 +113,12 @@ def _explode(ctx: Context, model: Model, declared: Declared) -> None:
         wounding.Victims(Unit(ctx, name)).strike(wounding.Hit(model.name, 3, close=True))
 
 
-@declare.action(
-    SMOULDERS,
-    _AFTERMATH,
-    citations.SPECIAL,
-    offered=lambda unit: _owes(unit, SMOULDERS),
-    reaction=True,
-    forced=True,
-)
+@_machine_roll(SMOULDERS, citations.SPECIAL, offered=partial(_owes, SMOULDERS))
 def _smoulders(unit: Unit, declared: Declared) -> None:
     ctx, model = unit.ctx, _owing(unit, SMOULDERS)
     if not ctx.has(model.name, vocabulary.BURNING):
         ctx.fault(citations.SPECIAL, f"{model.name} is not burning.")
     notes.ACTED.mark(ctx, SMOULDERS, model.name)
-    need = TargetNumber(6, "to explode", words=("an explosion", "no explosion"), coarse=True)
-    if ctx.test(FIRE, citations.SPECIAL, need, model.name, unit.logged_name).passed:
+    to_explode = TargetNumber(6, "to explode", words=("an explosion", "no explosion"), coarse=True)
+    if ctx.test(FIRE, citations.SPECIAL, to_explode, model.name, unit.logged_name).passed:
         _explode(ctx, model, declared)

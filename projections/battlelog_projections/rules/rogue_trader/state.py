@@ -1,5 +1,6 @@
 """The rules' own state between steps, and readers of a model's current characteristics."""
 
+from collections.abc import Sequence
 from typing import NoReturn
 
 from battlelog_projections.kernel import CannotFollow, RulesContext
@@ -46,6 +47,12 @@ def characteristic(ctx: Context, model: Model, name: str) -> float:
 
 def stat(ctx: Context, model: Model, name: str) -> int:
     return int(characteristic(ctx, model, name))
+
+
+def disembark(ctx: Context, models: Sequence[Model]) -> None:
+    """Takes the models out of whatever vehicle or building they are in."""
+    leaving = {model.name for model in models}
+    ctx.rules_state.aboard = {who: at for who, at in ctx.rules_state.aboard.items() if who not in leaving}
 
 
 def wounds_lost(ctx: Context, model: Model) -> int:

@@ -64,7 +64,7 @@ SEQUENCE = Turns()
 def _doubt_pursuits(ctx: Context) -> None:
     """Puts in doubt the combats of routing units whose move was not logged: they may have got away."""
     for unit in every_unit(ctx, ctx.rules_state.side):
-        if unit.shows(vocabulary.ROUTING) and not notes.ACTED.get(ctx, movement.FLEES, unit.name):
+        if unit.shows(vocabulary.ROUTING) and not unit.has_done(movement.FLEES):
             slower = [foe.name for foe in unit.foes if foe.pace < unit.pace or foe.shows(vocabulary.CONFUSED)]
             ctx.rules_state.combat_in_doubt |= {unit.name, *slower} if slower else set()
 
@@ -76,13 +76,10 @@ def tests_due(unit: Unit) -> list[tuple[str, str, str]]:
         (morale.TESTS_ROUT, unit.name, f"{unit.name} {why} and took no rout test.")
         for why in morale.tests_owed(unit)[:1]
     ]
-    if notes.BEGAN_CONFUSED.get(ctx, unit.name) and not notes.ACTED.get(
-        ctx, psychology.TESTS_CONFUSION, unit.name
-    ):
+    if notes.BEGAN_CONFUSED.get(ctx, unit.name) and not unit.has_done(psychology.TESTS_CONFUSION):
         owed.append((psychology.TESTS_CONFUSION, unit.name, f"{unit.name} is confused and did not test."))
-    return owed + [
-        due for model in unit.alive if model.machine for due in special_damage.tests_due(ctx, model)
-    ]
+    machines = (model for model in unit.alive if model.machine)
+    return owed + [due for model in machines for due in special_damage.tests_due(ctx, model)]
 
 
 def _end_own_turn(unit: Unit) -> None:

@@ -63,10 +63,8 @@ class Unit:
         foe = other.first
         army = next(side.gang for side in self.ctx.state.opened.sides if side.name == foe.side)
         names = {key(name or "") for name in (foe.stored.type, other.name, foe.side, army)} - {""}
-        rules = self.first.abilities.instances
-        return any(
-            feeling in ability.definition.capabilities and key(ability.argument) in names for ability in rules
-        )
+        felt = (each for each in self.first.abilities.instances if feeling in each.definition.capabilities)
+        return any(key(ability.argument) in names for ability in felt)
 
     def can(self, capability: Can) -> int:
         return self.first.can(capability)
@@ -74,6 +72,10 @@ class Unit:
     def shows(self, what: str) -> bool:
         """Whether the log shows the condition. Unlike `has`, this ignores any doubt about it."""
         return bool(state_paths.read(self.ctx.state, self.ctx.condition_path(self.name, what)))
+
+    def has_done(self, verb: str) -> bool:
+        """Whether it has taken this action this turn."""
+        return notes.ACTED.get(self.ctx, verb, self.name)
 
     def has(self, what: str) -> bool:
         alone = self.logged_name != self.name and self.ctx.has(self.logged_name, what)
@@ -99,21 +101,24 @@ class Unit:
         testers = [leader] if (leader := self.leader) else self.alive or self.members
         scores = sorted({stat(ctx, model, value) for model in testers})
         score = scores[0] if value == "Cl" else ctx.choose(f"whose {value}", scores[::-1])
-        need = TargetNumber(score, f"{value} {score}", modifiers, under=True, dice=2, coarse=True)
-        return ctx.test(purpose, rule, need, testers[0].name, self.name).passed
+        to_pass = TargetNumber(score, f"{value} {score}", modifiers, under=True, dice=2, coarse=True)
+        return ctx.test(purpose, rule, to_pass, testers[0].name, self.name).passed
 
     @property
     def foes(self) -> list["Unit"]:
         """The units that it is in contact with."""
         pairs = self.ctx.rules_state.combats if self.shows(vocabulary.ENGAGED) else ()
-        others = (
-            Unit(self.ctx, one if two == self.name else two) for one, two in pairs if self.name in (one, two)
-        )
+        names = (one if two == self.name else two for one, two in pairs if self.name in (one, two))
+        others = (Unit(self.ctx, name) for name in names)
         return [other for other in others if other.alive and other.shows(vocabulary.ENGAGED)]
 
     @property
+    def combat_in_doubt(self) -> bool:
+        return self.name in self.ctx.rules_state.combat_in_doubt
+
+    @property
     def surely_engaged(self) -> bool:
-        return bool(self.foes) and self.name not in self.ctx.rules_state.combat_in_doubt
+        return bool(self.foes) and not self.combat_in_doubt
 
     def engage(self, other: "Unit", rule: Rule) -> None:
         rules_state, pair = self.ctx.rules_state, (min(self.name, other.name), max(self.name, other.name))

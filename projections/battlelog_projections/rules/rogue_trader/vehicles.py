@@ -1,5 +1,6 @@
 """Vehicles: driving, losing control, crashes, and getting in and out."""
 
+from functools import partial
 from math import ceil
 
 from battlelog_projections.kernel import TargetNumber
@@ -8,11 +9,10 @@ from battlelog_schemas.vocabulary import Verb, numbered
 from . import citations, movement, notes, vocabulary, wounding
 from .actions import Declarations
 from .models import Can, Model
-from .state import Context, characteristic, give_up, stat
+from .state import Context, characteristic, disembark, give_up, stat
 from .units import Unit
 
 declare = Declarations()
-
 
 DRIVES, FLIES, CAREERS = "drives", "flies", "careers"
 SPEED, TURNING = declare.fact("speed", "number"), declare.fact("turning")
@@ -48,21 +48,19 @@ def _set_off(unit: Unit, inches: float) -> None:
     movement.travel(unit, [model], inches, citations.VEHICLES)
 
 
-def _may_go(unit: Unit, speed: str, *, out_of_control: bool = False) -> bool:
+def _may_go(speed: str, unit: Unit, *, out_of_control: bool = False) -> bool:
     conditions = unit.ctx.state.models[unit.first.name].conditions
     able = unit.first.printed(speed) and not notes.ACTED.get(unit.ctx, movement.MOVES, unit.first.name)
     return bool(able) and (vocabulary.OUT_OF_CONTROL in conditions) == out_of_control
 
 
-_DRIVE = Verb(distance="direct", facts=(TURNING,))
+_DRIVE, _CAREER = Verb(distance="direct", facts=(TURNING,)), Verb(distance="direct")
+_may_drive, _may_fly = partial(_may_go, "Speed"), partial(_may_go, "Air")
+_must_career = partial(_may_drive, out_of_control=True)
 
 
-@declare.action(
-    DRIVES, _DRIVE, citations.VEHICLES, vocabulary.MOVEMENT, offered=lambda unit: _may_go(unit, "Speed")
-)
-@declare.action(
-    FLIES, _DRIVE, citations.FLIGHT, vocabulary.MOVEMENT, offered=lambda unit: _may_go(unit, "Air")
-)
+@declare.action(DRIVES, citations.VEHICLES, vocabulary.MOVEMENT, form=_DRIVE, offered=_may_drive)
+@declare.action(FLIES, citations.FLIGHT, vocabulary.MOVEMENT, form=_DRIVE, offered=_may_fly)
 def _drives(unit: Unit, declared: Declared) -> None:
     ctx, model, speed, aloft = unit.ctx, unit.first, declared.distance, declared.verb == FLIES
     name, rule = model.name, ctx.default_rule
@@ -71,9 +69,8 @@ def _drives(unit: Unit, declared: Declared) -> None:
         notes.SPEED.clear(ctx, name)
         give_up(ctx, "A speed that was not noted")
     power = 0.5 ** ctx.count(name, vocabulary.POWER_LOSS)
-    top, step = (
-        characteristic(ctx, model, key) * power for key in (("Air", "AirAcc") if aloft else ("Speed", "Acc"))
-    )
+    top = characteristic(ctx, model, "Air" if aloft else "Speed") * power
+    step = characteristic(ctx, model, "AirAcc" if aloft else "Acc") * power
     before = notes.SPEED.get(ctx, name)
     if ctx.has(name, vocabulary.OUT_OF_CONTROL):
         ctx.fault(citations.CONTROL, f"{name} is out of control, and its player cannot steer it.")
@@ -84,28 +81,21 @@ def _drives(unit: Unit, declared: Declared) -> None:
     elif (
         before is not None and not before - 2 * step <= speed <= before + step and speed != min(before, most)
     ):
-        ctx.fault(
-            rule, f'From {before:g}" {name} can gain {step:g}" or lose {2 * step:g}", and went {speed:g}".'
-        )
+        message = f'From {before:g}" {name} can gain {step:g}" or lose {2 * step:g}", and went {speed:g}".'
+        ctx.fault(rule, message)
     _set_off(unit, speed)
     if aloft and speed < (model.printed("Min") or 0):
         give_up(ctx, "A crash from the air")
     if speed > top and model.can(Can.VEHICLE):
         score = 4 if notes.CAREERED_LAST_TURN.get(ctx, name) else 5 if declared.fact(TURNING) else 6
-        need = TargetNumber(
-            score, "over maximum speed", words=("out of control", "under control"), coarse=True
-        )
-        if ctx.test(CONTROL, citations.CONTROL, need, name).passed:
+        words = ("out of control", "under control")
+        to_skid = TargetNumber(score, "over maximum speed", words=words, coarse=True)
+        if ctx.test(CONTROL, citations.CONTROL, to_skid, name).passed:
             skid(ctx, model)
 
 
 @declare.action(
-    CAREERS,
-    Verb(distance="direct"),
-    citations.CONTROL,
-    vocabulary.MOVEMENT,
-    offered=lambda unit: _may_go(unit, "Speed", out_of_control=True),
-    forced=True,
+    CAREERS, citations.CONTROL, vocabulary.MOVEMENT, form=_CAREER, offered=_must_career, forced=True
 )
 def _careers(unit: Unit, declared: Declared) -> None:
     ctx, name = unit.ctx, unit.first.name
@@ -131,28 +121,21 @@ def _careers(unit: Unit, declared: Declared) -> None:
 
 @declare.action(
     "collides with",
-    Verb(target="required", facts=(SPEED,)),
     citations.COLLISION,
     vocabulary.MOVEMENT,
+    form=Verb(target="required", facts=(SPEED,)),
     offered=lambda unit: unit.can(Can.VEHICLE) and unit.ctx.rules_state.moved.get(unit.first.name),
     forced=True,
 )
-@declare.action(
-    "crashes",
-    Verb(facts=(SPEED, vocabulary.TOUGHNESS)),
-    citations.COLLISION,
-    offered=lambda _: False,
-    forced=True,
-)
+@declare.action("crashes", citations.COLLISION, form=Verb(facts=(SPEED, vocabulary.TOUGHNESS)), forced=True)
 def _collides(unit: Unit, declared: Declared) -> None:
     """Each party rolls a D4 for every 5 inches begun. Rock has Toughness 10."""
     ctx, vehicle = unit.ctx, unit.first
     other = wounding.Victims(Unit(ctx, declared.target)).next if declared.target else None
     speed = declared.number(SPEED)
     if speed is None:
-        speed = sum(
-            ctx.rules_state.moved.get(m.name, 0) for m in (vehicle, other) if m and m.can(Can.VEHICLE)
-        )
+        moving = (m for m in (vehicle, other) if m and m.can(Can.VEHICLE))
+        speed = sum(ctx.rules_state.moved.get(m.name, 0) for m in moving)
     if not 0 < speed <= 500:
         give_up(ctx, "A collision at no stated speed")
     theirs = stat(ctx, other, "T") if other else int(declared.number(vocabulary.TOUGHNESS) or 10)
@@ -161,11 +144,8 @@ def _collides(unit: Unit, declared: Declared) -> None:
         if party:
             rolled = sum(ctx.number(CRASH, citations.COLLISION, party.name) for _ in range(ceil(speed / 5)))
             wounding.injure(ctx, party, rolled + sign * edge, citations.COLLISION)
-            if (
-                party.can(Can.VEHICLE)
-                and (not other or other.lifeless)
-                and ctx.state.models[party.name].wounds
-            ):
+            hit_solid = not other or other.lifeless
+            if party.can(Can.VEHICLE) and hit_solid and ctx.state.models[party.name].wounds:
                 skid(ctx, party)
 
 
@@ -186,8 +166,8 @@ def _may_board(unit: Unit) -> bool:
     return free and not unit.ctx.rules_state.phase and any(carriers)
 
 
-@declare.action("boards", Verb(target="required"), citations.BOARDING, offered=_may_board)
-@declare.action("occupies", Verb(target="required"), citations.BUILDINGS, offered=lambda _: False)
+@declare.action("boards", citations.BOARDING, form=Verb(target="required"), offered=_may_board)
+@declare.action("occupies", citations.BUILDINGS, form=Verb(target="required"))
 def _boards(unit: Unit, declared: Declared) -> None:
     ctx, carrier = unit.ctx, Unit(unit.ctx, declared.target).first
     if not carrier.can(Can.VEHICLE) and not carrier.can(Can.BUILDING):
@@ -200,16 +180,13 @@ def _boards(unit: Unit, declared: Declared) -> None:
         ctx.fault(citations.BOARDING, f"{carrier.name} carries {room:g}, not {inside}.")
 
 
-@declare.action(
-    "gets out",
-    Verb(),
-    citations.BOARDING,
-    offered=lambda u: not u.ctx.rules_state.phase and u.first.name in u.ctx.rules_state.aboard,
-)
+def _may_get_out(unit: Unit) -> bool:
+    return not unit.ctx.rules_state.phase and unit.carrier is not None
+
+
+@declare.action("gets out", citations.BOARDING, offered=_may_get_out)
 def _gets_out(unit: Unit, _: Declared) -> None:
-    rules_state, leaving = unit.ctx.rules_state, [model.name for model in unit.acting]
+    leaving = unit.acting
     if carrier := unit.carrier:
         _risk_fall(unit, carrier)
-    rules_state.aboard = {
-        name: carrier for name, carrier in rules_state.aboard.items() if name not in leaving
-    }
+    disembark(unit.ctx, leaving)

@@ -7,7 +7,6 @@ from battlelog_schemas.vocabulary import Vocabulary, numbered
 
 declare = Declarations()
 
-
 ACTIVE, REMOVED, FLED, WITHDRAWN = "active", "removed", "fled", "withdrawn"
 PHASES = ("movement", "shooting", "hand-to-hand", "reserves", "psionics", "rallying")
 MOVEMENT, SHOOTING, COMBAT, RESERVES, PSIONICS, RALLYING = PHASES
@@ -22,15 +21,15 @@ CONFUSED, FRENZIED, HATING, AFRAID = map(_of_unit, ("confused", "frenzied", "hat
 declare.synonyms(ROUTING, "routs", "routed")
 declare.synonyms(HIDING, "hidden")
 MINDLESS, IN_STASIS, HAMMERHAND = map(declare.condition, ("mindless", "in stasis", "hammerhand"))
-IMMUNE, JINXED, OUT_OF_CONTROL, HALTED = map(
-    declare.condition, ("immune", "jinxed", "out of control", "halted")
-)
-BURNING, JAMMED, UNCOORDINATED = map(declare.condition, ("burning", "jammed", "uncoordinated"))
+IMMUNE, JINXED, OUT_OF_CONTROL = map(declare.condition, ("immune", "jinxed", "out of control"))
+HALTED, BURNING = map(declare.condition, ("halted", "burning"))
+JAMMED, UNCOORDINATED = map(declare.condition, ("jammed", "uncoordinated"))
 TREASURE, CALLED_BASE = (declare.condition(name, scope="side") for name in ("has treasure", "called base"))
 PSI_USED, AURA, POWER_LOSS = map(declare.counter, ("psi used", "aura", "power loss"))
 SYSTEM_LOST, SLOWED = map(declare.counter, ("system lost", "slowed"))
 
 PROFILE = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Ld", "Int", "Cl", "WP")
+_OF_VEHICLES = ("Speed", "Acc", "Air", "Min", "AirAcc", "TRR", "Cp", "Eq", "Mounts")
 VOCABULARY = Vocabulary(
     statuses=(ACTIVE, REMOVED, FLED, WITHDRAWN),
     down=(),
@@ -39,10 +38,7 @@ VOCABULARY = Vocabulary(
     weapon_conditions=(),
     force="force",
     phases=PHASES,
-    characteristics=(
-        *PROFILE,
-        *("Sv", "D", "Mastery", "Psi", "Speed", "Acc", "Air", "Min", "AirAcc", "TRR", "Cp", "Eq", "Mounts"),
-    ),
+    characteristics=(*PROFILE, "Sv", "D", "Mastery", "Psi", *_OF_VEHICLES),
     rolled_against=("Sv",),
     dry=(),
 )
@@ -56,16 +52,9 @@ DAMAGE = {
 }
 ROUT, LEADERSHIP = declare.roll("rout", dice=(2,)), declare.roll("leadership", dice=(2,))
 
-MODELS, UNENGAGED, ENEMY = (
-    declare.fact("models", "number"),
-    declare.fact("unengaged"),
-    declare.fact("enemy", "number"),
-)
-IMPROVISED, CATCHING, LEAVING = (
-    declare.fact("improvised"),
-    declare.fact("catching", "models"),
-    declare.fact("off table"),
-)
+MODELS, UNENGAGED = declare.fact("models", "number"), declare.fact("unengaged")
+ENEMY, IMPROVISED = declare.fact("enemy", "number"), declare.fact("improvised")
+CATCHING, LEAVING = declare.fact("catching", "models"), declare.fact("off table")
 TOUGHNESS = declare.fact("toughness", "number")
 
 OVER_SIX = declare.setting(

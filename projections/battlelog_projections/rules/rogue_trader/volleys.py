@@ -16,13 +16,12 @@ from .wounding import Victims
 
 declare = Declarations()
 
-
 INTO_COMBAT, FOLLOWING = declare.fact("into combat"), declare.fact("following")
 
 COVERING, STRAYS = declare.fact("covering", "number"), declare.fact("strays", "number")
 ENCLOSED, OPENING = declare.fact("enclosed"), declare.fact("through opening")
 AREA_FACTS = (COVERING, vocabulary.CATCHING, ENCLOSED, OPENING)
-VICTIM, DEVIATION, DISTANCE = (declare.roll("victim"), declare.roll("deviation"), declare.roll("distance"))
+VICTIM, DEVIATION, DISTANCE = declare.roll("victim"), declare.roll("deviation"), declare.roll("distance")
 DIRECTION = declare.roll("direction", numbered(12))
 LONGEST_BURST = 12
 """Where no log says when to stop, as in odds and bots' games, a firer stops following after so many shots."""
@@ -31,13 +30,13 @@ LONGEST_BURST = 12
 class Shot(Struct, frozen=True):
     firer: Model
     weapon: Weapon
-    need: TargetNumber
+    to_hit: TargetNumber
     long: bool
 
 
 def _hits(ctx: Context, shot: Shot, about: str) -> bool:
     most = charts.LONGEST_SHOT if ctx.setting(vocabulary.OVER_SIX) == "allowed" else 6
-    return wounding.scores_hit(ctx, citations.TO_HIT, shot.need, shot.firer.name, about, most)
+    return wounding.scores_hit(ctx, citations.TO_HIT, shot.to_hit, shot.firer.name, about, most)
 
 
 def _strays_onto(victims: Victims, shot: Shot, declared: Declared) -> Model | None:
@@ -86,8 +85,8 @@ def volley(target: Unit, declared: Declared, shots: Sequence[Shot], fire: Callab
 def _deviates(ctx: Context, shot: Shot, declared: Declared) -> bool:
     by, score = shot.firer.name, shot.weapon.figure("deviates")
     if score:
-        need = TargetNumber(int(score), "to deviate", words=("a deviation", "on target"), coarse=True)
-        strayed = ctx.test(DEVIATION, citations.DEVIATION, need, by).passed
+        to_deviate = TargetNumber(int(score), "to deviate", words=("a deviation", "on target"), coarse=True)
+        strayed = ctx.test(DEVIATION, citations.DEVIATION, to_deviate, by).passed
     else:
         rolled = ctx.number(DEVIATION, citations.DEVIATION, by)
         options = [True] if rolled == 6 else [False] if rolled == 1 else [False, True]
@@ -123,9 +122,8 @@ def burst(target: Unit, declared: Declared, shots: Sequence[Shot], fire: Callabl
     for index in range(len(covered)):
         if indoors or _hits(ctx, shot, victims.logged_name):
             ctx.missed = False
-            victims.strike(
-                wounding.hit_by(ctx, shot.firer, shot.weapon, close=False), _next(victims, covered, index)
-            )
+            hit = wounding.hit_by(ctx, shot.firer, shot.weapon, close=False)
+            victims.strike(hit, _next(victims, covered, index))
         ctx.checkpoint(partial(tuple, (index, len(covered), *(model.name for model in covered))))
 
 

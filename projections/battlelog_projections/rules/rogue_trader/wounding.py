@@ -3,15 +3,17 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_projections.kernel import Rule, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.forces import Stat
 from . import charts, citations, notes, vocabulary
 from .models import Can, Model, Weapon
-from .state import Context, give_up, stat
+from .state import Context, disembark, give_up, stat
 from .units import Unit, in_some_order
 
+SAVE_WORDS, _HIT_WORDS = ("saved", "failed"), ("a hit", "a miss")
 _DICE = re.compile(rf"(\d?)D({'|'.join(map(str, vocabulary.DAMAGE))})(?:\+(\d\d?))?", re.I)
 
 
@@ -41,10 +43,9 @@ class Victims:
         self.unit, self.logged_name = target, target.logged_name
         rest = [] if target.named_model else target.alive[::-1]
         rest.sort(key=lambda m: ctx.state.models[m.name].wounds >= (m.printed("W") or 0))
-        fallen = [
-            m for m in target.alive if ctx.written_value(state_paths.status(m.name)) == vocabulary.REMOVED
-        ]
-        hurt = [m for m in target.alive if ctx.written_value(state_paths.wounds(m.name)) is not None]
+        alive, written = target.alive, ctx.written_value
+        fallen = [m for m in alive if written(state_paths.status(m.name)) == vocabulary.REMOVED]
+        hurt = [m for m in alive if written(state_paths.wounds(m.name)) is not None]
         named = list(dict.fromkeys(fallen[::-1] + hurt))
         if not target.named_model:
             named = in_some_order(ctx, "first casualty", named, resistance)
@@ -78,11 +79,8 @@ class Victims:
             return True, 0
         ctx.tally("unsaved", about)
         lost = injure(ctx, victim, amount, citations.WOUNDING, shot=not hit.close)
-        if (
-            victim not in self.named
-            and not _stands(ctx, victim)
-            and ctx.dice_left(vocabulary.HIT) is not None
-        ):
+        unnamed_casualty = victim not in self.named and not _stands(ctx, victim)
+        if unnamed_casualty and ctx.dice_left(vocabulary.HIT) is not None:
             ctx.rules_state.presumed_casualties |= {victim.name} if Unit(ctx, victim.unit).alive else set()
         return True, lost
 
@@ -97,21 +95,19 @@ def _stands(ctx: Context, model: Model) -> bool:
 
 
 def scores_hit(
-    ctx: Context, rule: Rule, need: TargetNumber, by: str, about: str, most: int = charts.LONGEST_SHOT
+    ctx: Context, rule: Rule, to_hit: TargetNumber, by: str, about: str, most: int = charts.LONGEST_SHOT
 ) -> bool:
     """Rolls to hit. A 1 always misses. Up to `most`, a score over 6 takes a 6 and then a second die."""
-    needed = ctx.with_effects(vocabulary.HIT, need, by).target
+    needed = ctx.with_effects(vocabulary.HIT, to_hit, by).target
     if needed > most and not ctx.dice_left(vocabulary.HIT):
         return False
     sixes = (6,) if 6 < needed <= most else ()
-    first = TargetNumber(
-        need.base, need.label, need.modifiers, False, (1,), sixes, 1, ("a hit", "a miss"), True, True
-    )
+    first = replace(to_hit, always_fails=(1,), always_passes=sixes, words=_HIT_WORDS, batch=True, coarse=True)
     if not ctx.test(vocabulary.HIT, rule, first, by, about).passed:
         return False
     if not sixes:
         return True
-    second = TargetNumber(charts.after_a_six(needed), f"{needed} to hit", words=first.words, coarse=True)
+    second = TargetNumber(charts.after_a_six(needed), f"{needed} to hit", words=_HIT_WORDS, coarse=True)
     return ctx.test(vocabulary.CONFIRM, citations.OVER_SIX, second, by, about).passed
 
 
@@ -120,25 +116,24 @@ def wounds(ctx: Context, hit: Hit, victim: Model, about: str, toughness: int | N
     label, needed = f"S {hit.strength} against T {toughness}", charts.to_wound(hit.strength, toughness)
     if needed is None:
         return ctx.forbid_roll(vocabulary.WOUND, citations.WOUNDING, f"{label} has no effect", hit.by, about)
-    need = TargetNumber(needed, label, words=("a wound", "no wound"), batch=True, coarse=True)
-    return ctx.test(vocabulary.WOUND, citations.WOUNDING, need, hit.by, about).passed
+    to_wound = TargetNumber(needed, label, words=("a wound", "no wound"), batch=True, coarse=True)
+    return ctx.test(vocabulary.WOUND, citations.WOUNDING, to_wound, hit.by, about).passed
 
 
 def is_saved(ctx: Context, modifier: int | None, victim: Model, about: str) -> bool:
     """Rolls an armour save. No rule makes a 1 fail, and a bonus gives even the unarmoured a save."""
     if modifier is None:
-        return ctx.forbid_roll(
-            vocabulary.SAVE, citations.SAVES, "armour is no help against this", victim.name, about
-        )
+        why = "armour is no help against this"
+        return ctx.forbid_roll(vocabulary.SAVE, citations.SAVES, why, victim.name, about)
     if victim.save is None:
         give_up(ctx, f"{victim.name}'s combination of armour")
-    terms = (("weapon", modifier), ("aura", ctx.count(victim.name, vocabulary.AURA)))
+    aura = ctx.count(victim.name, vocabulary.AURA)
+    terms = (("weapon", modifier), ("aura", aura), ("mutation", victim.can(Can.SAVE)))
     label = f"save {victim.save}+" if victim.save < 7 else "no armour"
-    terms_in_all = (*terms, ("mutation", victim.can(Can.SAVE)))
-    need = TargetNumber(victim.save, label, terms_in_all, words=("saved", "failed"), batch=True, coarse=True)
-    if ctx.with_effects(vocabulary.SAVE, need, victim.name).target > 6:
-        return ctx.forbid_roll(vocabulary.SAVE, citations.SAVES, f"it {need}", victim.name, about)
-    return ctx.test(vocabulary.SAVE, citations.SAVES, need, victim.name, about).passed
+    to_save = TargetNumber(victim.save, label, terms, words=SAVE_WORDS, batch=True, coarse=True)
+    if ctx.with_effects(vocabulary.SAVE, to_save, victim.name).target > 6:
+        return ctx.forbid_roll(vocabulary.SAVE, citations.SAVES, f"it {to_save}", victim.name, about)
+    return ctx.test(vocabulary.SAVE, citations.SAVES, to_save, victim.name, about).passed
 
 
 def roll_damage(ctx: Context, hit: Hit, victim: Model, about: str, *, moot: bool = False) -> int:
@@ -182,7 +177,7 @@ def remove(ctx: Context, model: Model, rule: Rule, status: str = vocabulary.REMO
     if not (unit := Unit(ctx, model.unit)).alive:
         unit.disengage(rule)
     for inside in occupants(ctx, model.name):
-        ctx.rules_state.aboard = {k: v for k, v in ctx.rules_state.aboard.items() if k != inside.name}
+        disembark(ctx, [inside])
         if status != vocabulary.REMOVED or not is_saved(ctx, 0, inside, inside.name):
             remove(ctx, inside, citations.COLLAPSE if model.can(Can.BUILDING) else citations.CREW, status)
 

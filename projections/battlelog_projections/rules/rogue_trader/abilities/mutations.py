@@ -52,18 +52,16 @@ def _adding(name: str, **amounts: int) -> Ability:
 def _attacking(name: str, **stats: Stat) -> None:
     """Declares a mutation that gives a natural weapon."""
     natural = Weapon(name.lower(), (WeaponProfile("", stats, ("Natural",)),))
-    mutation(name).written(f"the weapon `{natural.name}`").at(MUTATING)(
-        lambda body, _: body.weapons.append(natural)
-    )
+    ability = mutation(name).written(f"the weapon `{natural.name}`")
+    ability.at(MUTATING)(lambda body, _: body.weapons.append(natural))
 
 
 def _rolled(ability: AbilityInstance, options: range) -> int:
     """The number at the end of a mutation's argument, as in `Growth (3)`."""
     found = re.search(r"\d\d?$", ability.argument)
     if not found or int(found[0]) not in options:
-        raise BadInput(
-            f'write what was rolled, from {options[0]} to {options[-1]}: "{ability.name} ({options[-1]})".'
-        )
+        least, most = options[0], options[-1]
+        raise BadInput(f'write what was rolled, from {least} to {most}: "{ability.name} ({most})".')
     return int(found[0])
 
 
@@ -194,11 +192,10 @@ Illusion of Normality, Invisibility"""
 _UNFOLLOWED = """Arms Elongate at Will, Burning Body, Emits Cloud of Poisonous Gas, Evil Eye, Limb Loss,
 Enormous Involuntary Noise, Featureless Face, Horrible Stench, Hypnotic Gaze, Levitation, Moronic,
 Multiplication, Powerful Legs, Quadrupedal/Bipedal, Regeneration, Subject to Fits, Suckers, Timeline Slip"""
-for _name in re.split(r",\s", _COSMETIC):
-    mutation(_name).recorded_only("it changes nothing in a battle")
-for _name in re.split(r",\s", _UNSEEN):
-    mutation(_name).recorded_only("it bears on sight, scenery or lost equipment")
-for _name in re.split(r",\s", _UNFOLLOWED):
-    mutation(_name).recorded_only(
-        "it is not enforced, and its bearer's steps are unchecked", may_change_anything=True
-    )
+for _names, _why in (
+    (_COSMETIC, "it changes nothing in a battle"),
+    (_UNSEEN, "it bears on sight, scenery or lost equipment"),
+    (_UNFOLLOWED, "it is not enforced, and its bearer's steps are unchecked"),
+):
+    for _name in re.split(r",\s", _names):
+        mutation(_name).recorded_only(_why, may_change_anything=_names is _UNFOLLOWED)

@@ -13,7 +13,6 @@ from ..volleys import COVERING
 
 declare = Declarations()
 
-
 power = partial(declare_power, declare)
 
 DURATION, DRAIN = declare.roll("duration"), declare.roll("drain")
@@ -86,9 +85,8 @@ def _hurl(strength: int, damage: str, cast: Casting) -> None:
 
 def _smash(cast: Casting) -> None:
     if not cast.target.first.lifeless:
-        cast.ctx.fault(
-            cast.rule, f"Smash does not work on a living creature such as {cast.target.logged_name}."
-        )
+        message = f"Smash does not work on a living creature such as {cast.target.logged_name}."
+        cast.ctx.fault(cast.rule, message)
     _hit_target(10, "D4", cast)
 
 
@@ -113,22 +111,19 @@ def _cure_wounds(cast: Casting) -> None:
     heal(cast.ctx, cast.target.first, max(int(cast.declared.number(WOUNDS) or 1), 1), cast.rule)
 
 
+def _hammerhand(cast: Casting) -> None:
+    cast.ctx.set_condition(cast.psyker.name, vocabulary.HAMMERHAND, cast.rule)
+
+
+def _immunise(cast: Casting) -> None:
+    cast.ctx.set_condition(cast.target.first.name, vocabulary.IMMUNE, cast.rule)
+
+
 power("Cure Injury", 1, 3, _cure_injury, on="target", backfire=_wound_patient)
 power("Cure Wounds", 4, 10, _cure_wounds, on="target", facts=(WOUNDS,))
-power(
-    "Hammerhand",
-    1,
-    2,
-    lambda cast: cast.ctx.set_condition(cast.psyker.name, vocabulary.HAMMERHAND, cast.rule),
-)
-power(
-    "Immunity from Poison",
-    1,
-    2,
-    lambda cast: cast.ctx.set_condition(cast.target.first.name, vocabulary.IMMUNE, cast.rule),
-    inches=3,
-    on="target",
-).recorded_only(f"{_COSTED}the poisons are in a lost chapter")
+power("Hammerhand", 1, 2, _hammerhand)
+_immunity = power("Immunity from Poison", 1, 2, _immunise, inches=3, on="target")
+_immunity.recorded_only(f"{_COSTED}the poisons are in a lost chapter")
 
 
 def _steal_mind(cast: Casting) -> None:
@@ -190,9 +185,8 @@ def _rout(cast: Casting) -> None:
 def _change_allegiance(cast: Casting) -> None:
     if not cast.resisted():
         cast.target.disengage(cast.rule)
-        (cast.target.lose if cast.target.shows(vocabulary.CHANGED_SIDES) else cast.target.gain)(
-            vocabulary.CHANGED_SIDES, cast.rule
-        )
+        toggle = cast.target.lose if cast.target.shows(vocabulary.CHANGED_SIDES) else cast.target.gain
+        toggle(vocabulary.CHANGED_SIDES, cast.rule)
 
 
 def _rally(cast: Casting) -> None:

@@ -108,9 +108,8 @@ class Player:
 
     def _enemies(self, unit: Unit) -> list[tuple[int, Unit]]:
         """The enemy units with their distances, the nearest first."""
-        others = (
-            o for o in every_unit(self.ctx) if o.side != unit.side and not o.shows(vocabulary.OFF_TABLE)
-        )
+        enemies = (other for other in every_unit(self.ctx) if other.side != unit.side)
+        others = (other for other in enemies if not other.shows(vocabulary.OFF_TABLE))
         gaps = ((max(round(dist(self.places[unit.name], self.places[o.name])) - 2, 1), o) for o in others)
         return sorted(gaps, key=lambda pair: pair[0])
 
@@ -134,17 +133,14 @@ class Player:
 
     def _moves(self, unit: Unit, verb: str, gap: int, nearest: Unit) -> Iterator[Declared]:
         name, pace = unit.name, max(unit.pace, 0)
-        pace /= 2 ** (
-            unit.shows(vocabulary.CONFUSED) + self.ctx.count(unit.first.name, vocabulary.POWER_LOSS)
-        )
+        halvings = unit.shows(vocabulary.CONFUSED) + self.ctx.count(unit.first.name, vocabulary.POWER_LOSS)
+        pace /= 2**halvings
         ranges = [weapon.figure("long") or 0 for weapon in unit.first.weapons]
         eager = max(ranges, default=0) < 20 or unit.shows(vocabulary.FRENZIED)
         if verb == movement.FLEES:
             home = abs(self.places[name][1] - self.edges[unit.side]) <= 2 * pace
-            if (
-                not self.ctx.rules_state.phase
-                and notes.ROUTED_IN.get(self.ctx, name) != self.ctx.rules_state.turn
-            ):
+            just_routed = notes.ROUTED_IN.get(self.ctx, name) == self.ctx.rules_state.turn
+            if not self.ctx.rules_state.phase and not just_routed:
                 yield Declared(verb, name, distance=2 * pace, facts=(Fact(vocabulary.LEAVING),) * home)
         elif verb == movement.RESERVE_MOVES:
             if gap - pace > 4 and not self.cover[name]:
@@ -159,10 +155,8 @@ class Player:
         seen = [(g, m) for g, m in foes if (m.name in chargers if verb == shooting.STANDS else not m.foes)]
         weapons = {weapon.use: weapon for model in unit.alive for weapon in model.weapons if weapon.ranged}
         for use, weapon in weapons.items():
-            within = [
-                (g, m) for g, m in seen if g <= (weapon.figure("long") or 0) and Unit(self.ctx, m.name).alive
-            ]
-            if within:
+            reach = weapon.figure("long") or 0
+            if within := [(g, m) for g, m in seen if g <= reach and Unit(self.ctx, m.name).alive]:
                 gap, target = self.rng.choice(within[:2])
                 facts = [Fact(cover)] if (cover := self.cover[target.name]) else []
                 if weapon.figure("area"):
@@ -178,9 +172,8 @@ class Player:
         goal = (x, self.edges[unit.side]) if order.verb == movement.FLEES else self.places[nearest.name]
         share = min((order.distance or 0) / max(dist(start, goal), 1), 1)
         self.places[unit.name] = (x + share * (goal[0] - x), y + share * (goal[1] - y))
-        self.cover[unit.name] = (
-            self.rng.choice((None, None, shooting.SOFT)) if order.verb == movement.MOVES else None
-        )
+        walked = order.verb == movement.MOVES
+        self.cover[unit.name] = self.rng.choice((None, None, shooting.SOFT)) if walked else None
         if order.verb == charges.CHARGES:
             self._act(nearest.name, (shooting.STANDS,))
 
@@ -188,11 +181,10 @@ class Player:
         engaged = [unit for unit in every_unit(self.ctx) if unit.foes and unit.first.printed("I")]
         engaged.sort(key=lambda unit: -max(melee.rank(self.ctx, m) for m in unit.alive if m.printed("I")))
         for unit in engaged:
-            foes = Unit(self.ctx, unit.name).foes or unit.foes
-            if not notes.STRUCK_AT_RANK.get(self.ctx, unit.name, foes[0].name) and melee.may_fight(
-                Unit(self.ctx, unit.name)
-            ):
-                self._do(Declared(melee.FIGHTS, unit.name, foes[0].name))
+            current = Unit(self.ctx, unit.name)
+            foe = (current.foes or unit.foes)[0]
+            if not notes.STRUCK_AT_RANK.get(self.ctx, unit.name, foe.name) and melee.may_fight(current):
+                self._do(Declared(melee.FIGHTS, unit.name, foe.name))
         self._take_due_tests()
         for unit in every_unit(self.ctx):
             if unit.shows(vocabulary.PURSUING) and self.rng.random() < 0.5:
