@@ -282,4 +282,4 @@ def test_a_derived_ruleset_changes_a_rule_and_leaves_the_original_alone():
     changes.ability("mutation", Rule("Iron Hard Skin")).grants(Can.SAVE, amount=3)
     derived = RULESET.derive("harder", "Harder", "1", [changes])
     state = audited("", red="); rules: Iron Hard Skin").state
-    assert [rules.begin(state).models["Ash"].can(Can.SAVE) for rules in (derived, RULESET)] == [3, 2]
+    assert [rules.initial_state(state).models["Ash"].can(Can.SAVE) for rules in (derived, RULESET)] == [3, 2]
