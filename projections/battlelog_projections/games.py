@@ -1,5 +1,6 @@
 """A game's log, read from the bytes of a battle file or an event log, and its audit."""
 
+import json
 import re
 from collections.abc import Sequence
 
@@ -45,22 +46,26 @@ def audit_game(game: Game) -> Report:
 
 
 def is_log(data: bytes, name: str) -> bool:
-    return name.lower().endswith(".jsonl") or data.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"{")
+    return name.lower().endswith(".jsonl") or json_text(data).lstrip().startswith("{")
+
+
+def json_text(data: bytes) -> str:
+    """Decodes as the log reader does, but never fails, so that a damaged log is still recognised."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def looks_like_a_game(data: bytes, name: str) -> bool:
     """Whether a file holds a game rather than tournament results."""
-    has_rules_line = re.search(
-        rb"(?im)^[^\w\n]{0,80}rules ?:", data.replace(b"\x00", b"").replace(b"\r", b"\n")
-    )
-    return name.lower().endswith(".battle") or is_log(data, name) or bool(has_rules_line)
+    if name.lower().endswith(".battle") or is_log(data, name):
+        return True
+    try:
+        return bool(re.search(r"(?aim)^[^\w\n]{0,80}rules ?:", decoding.decode(data, name)))
+    except BadInput:
+        return False
 
 
 def game_from_bytes(
-    data: bytes,
-    name: str,
-    club: ClubFile | None = None,
-    read_file: ReadFile = notation_codec.no_files,
+    data: bytes, name: str, club: ClubFile | None = None, read_file: ReadFile = notation_codec.no_files
 ) -> Game:
     """Reads a battle file or an event log. `read_file` fetches the rosters that a battle file names."""
     decoding.check_size(data, name)

@@ -1,4 +1,4 @@
-"""Refusing a game that is too large to follow, before any rule is asked about it."""
+"""Refuses a game that is too large to follow, before any rule is asked about it."""
 
 from collections.abc import Iterator, Sequence
 

@@ -12,7 +12,6 @@ from battlelog_events.formats.notation.reader import ParsedBattle, read_battle, 
 from battlelog_events.formats.notation.writer import BattleWriter
 from battlelog_projections import limit_checks
 from battlelog_projections.audit.auditor import Auditor, is_play
-from battlelog_projections.kernel import Ruleset
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.log_writer import LogWriter
 from battlelog_projections.replay.steps import Step, group_into_steps, opening, standing
@@ -51,16 +50,15 @@ def to_records(
 ) -> tuple[list[GameRecord], dict[int, int]]:
     """Returns a battle's records, and each marker's line. `earlier` is a log of its first lines to extend."""
     ruleset = ruleset_named(battle.opened.rules)
-    _check_bounds(battle)
+    _check_limits(battle)
     log = LogWriter(ruleset.version)
     log.records += earlier
     if not earlier:
         log.add(Step(1, battle.opened))
     seqs = [step.seq for step in group_into_steps(log.records)[1:]]
     auditor = Auditor.after(ruleset, log.records)
-    retracted = {
-        line.refers[0] for line in battle.lines if line.refers and isinstance(line.marker, ev.Retracted)
-    }
+    retractions = (line for line in battle.lines if isinstance(line.marker, ev.Retracted))
+    retracted = {line.refers[0] for line in retractions if line.refers}
     snapshots: dict[int, Auditor[Any]] = {}
     rewinds = 0
     for line in battle.lines[len(seqs) :]:
@@ -90,7 +88,7 @@ def to_records(
     return log.records, dict(zip(seqs, (line.number for line in battle.lines), strict=False))
 
 
-def _check_bounds(battle: ParsedBattle) -> None:
+def _check_limits(battle: ParsedBattle) -> None:
     limit_checks.check_opening(battle.opened)
     tally, events = limit_checks.Tally(), 1
     for line in battle.lines:
@@ -133,7 +131,7 @@ def to_text(records: Sequence[GameRecord]) -> str:
     # Drop rolls taken back from an action that still stands: they have no line of their own to retract.
     kept = [record for record in records if record.seq in stands or record.cause not in stands]
     steps = [step for step in group_into_steps(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
-    rederived = _rederived(ruleset, opened, [step for step in steps if step.seq in stands])
+    rederived = _rederived(opened, [step for step in steps if step.seq in stands])
     last_play = next((step for step in reversed(steps) if step.seq in stands and is_play(step)), None)
 
     lines: list[Line] = []
@@ -146,10 +144,8 @@ def to_text(records: Sequence[GameRecord]) -> str:
             continue
         if rederived.get(step.seq, step.derived) != step.derived:
             line.derived = step.derived
-        elif described := [
-            describe_event(outcome) for outcome in step.derived if not isinstance(outcome, ev.ContactChanged)
-        ]:
-            comments[step.seq] = ", ".join(described)
+        elif shown := [outcome for outcome in step.derived if not isinstance(outcome, ev.ContactChanged)]:
+            comments[step.seq] = ", ".join(map(describe_event, shown))
         lines.append(line)
         seqs.append(step.seq)
     return BattleWriter(opened, ruleset.vocabulary).battle(lines, comments)
@@ -159,10 +155,8 @@ def _not_live(marker: ev.Marker) -> ev.Marker:
     return replace(marker, live=False) if isinstance(marker, ev.Declared) else marker
 
 
-def _rederived(
-    ruleset: Ruleset[Any], opened: ev.GameOpened, steps: list[Step]
-) -> dict[int, list[ev.Outcome]]:
-    auditor = Auditor(ruleset, opened)
+def _rederived(opened: ev.GameOpened, steps: list[Step]) -> dict[int, list[ev.Outcome]]:
+    auditor = Auditor(ruleset_named(opened.rules), opened)
     derived = {}
     for step in steps:
         judgement = auditor.judge(step, last=step is steps[-1])

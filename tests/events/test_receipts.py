@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from battlelog_events.integrity import receipts
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, StorageError
 
 
 def log(count, game=b"g1"):
@@ -83,3 +83,9 @@ def test_a_damaged_key_is_reported_and_left_alone(data, receipt):
     with pytest.raises(BadInput, match="damaged"):
         receipts.issue(data, log(2))
     assert (data / receipts.KEY_FILE).read_text() == "oops"
+
+
+def test_a_key_that_cannot_be_read_is_a_storage_error(tmp_path):
+    (tmp_path / receipts.KEY_FILE).mkdir()
+    with pytest.raises(StorageError, match="signing key cannot be used"):
+        receipts.issue(tmp_path, log(2))

@@ -128,9 +128,8 @@ class AppDiceReplay:
     def _abandon_call(self, seq: int) -> None:
         call, self.call = self.call, None
         if call and not call.owed:
-            self._mark_broken(
-                seq, f"every value was released for a {call.purpose} roll, and it is not logged"
-            )
+            reason = f"every value was released for a {call.purpose} roll, and it is not logged"
+            self._mark_broken(seq, reason)
         elif call:
             seen = f" after {' and '.join(call.values)} had released theirs" if call.values else ""
             self.remarks.append(

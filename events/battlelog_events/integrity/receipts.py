@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from battlelog_events.formats import text
 from battlelog_events.store import chain
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, StorageError
 
 KEY_FILE = "signing.key"
 
@@ -60,9 +60,8 @@ def check(bodies: list[bytes], typed: str) -> ReceiptCheck:
     events, letters, key = _parse_code(typed)
     if len(bodies) >= events and _head_letters(bodies[:events]) == letters[4:]:
         later = f" It does not cover the {len(bodies) - events} added since." if len(bodies) > events else ""
-        return ReceiptCheck(
-            True, events, key, f"The receipt matches: events 1 to {events} are unchanged.{later}"
-        )
+        message = f"The receipt matches: events 1 to {events} are unchanged.{later}"
+        return ReceiptCheck(True, events, key, message)
     if bodies and _game_letters(_stream_id(bodies)) != letters[:4]:
         problem = "it was given for another game, or this game's id has been changed"
     elif len(bodies) < events:
@@ -151,11 +150,10 @@ def _signing_key(folder: Path) -> Ed25519PrivateKey:
             _create_key(path)
         return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(path.read_text()))
     except OSError as error:
-        raise BadInput(f"the signing key cannot be used: {error.strerror}", str(path)) from error
+        raise StorageError(f"the signing key cannot be used: {error.strerror}", str(path)) from error
     except ValueError:
-        raise BadInput(
-            "the signing key is damaged. Restore it, or delete it to make a new one.", str(path)
-        ) from None
+        cause = "the signing key is damaged. Restore it, or delete it to make a new one."
+        raise BadInput(cause, str(path)) from None
 
 
 def _create_key(path: Path) -> None:

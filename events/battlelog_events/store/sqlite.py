@@ -25,11 +25,11 @@ _SIMULATED = (
     "SELECT stream FROM events WHERE seq = 1 AND 'simulated' = "
     "CASE WHEN json_valid(CAST(body AS TEXT)) THEN json_extract(CAST(body AS TEXT), '$.event.origin') END"
 )
+_DISPUTED = """SELECT stream FROM events WHERE instr(body, CAST('"disputed"' AS BLOB))"""
 
 
 class Store:
-    """One connection, for one thread. With `create=False` a missing store reads as empty and stays
-    missing."""
+    """A connection for one thread. With `create=False`, a missing store reads as empty and is not made."""
 
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.folder = folder
@@ -114,11 +114,8 @@ class Store:
 
     def appended(self, stream: str, idempotency_key: str) -> int | None:
         """The last seq that an earlier append with this key wrote."""
-        rows = self._rows(
-            "SELECT last_seq FROM appends JOIN streams ON stream = key WHERE id = ? AND idempotency_key = ?",
-            stream,
-            idempotency_key,
-        )
+        query = "SELECT last_seq FROM appends JOIN streams ON stream = key WHERE id = ?"
+        rows = self._rows(f"{query} AND idempotency_key = ?", stream, idempotency_key)
         return int(rows[0][0]) if rows else None
 
     def read(self, stream: str) -> Log:
@@ -159,47 +156,45 @@ class Store:
         return bytes(rows[0][0]) if rows else b""
 
     def stream(self, stream: str) -> Stream | None:
-        rows = self._rows(f"{_STREAM} WHERE id = ?", stream)
-        return Stream(*rows[0]) if rows else None
+        return next(iter(self._streams("id = ?", stream)), None)
 
     def streams(self, kind: str = "game") -> list[Stream]:
         """In the order they were stored."""
-        return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE kind = ? ORDER BY key", kind)]
+        return self._streams("kind = ? ORDER BY key", kind)
 
     def latest(self, count: int) -> list[Stream]:
-        query = f"{_STREAM} WHERE kind = 'game' ORDER BY key DESC LIMIT ?"
-        return [Stream(*row) for row in self._rows(query, count)]
+        return self._streams("kind = 'game' ORDER BY key DESC LIMIT ?", count)
 
     def game_ids(self, *, simulated: bool) -> list[str]:
         """The latest first. A game whose opening cannot be read counts as real, so that it is noticed."""
-        chosen = f"key {'IN' if simulated else 'NOT IN'} ({_SIMULATED})"
-        query = f"SELECT id FROM streams WHERE kind = 'game' AND {chosen} ORDER BY key DESC"
-        return [row[0] for row in self._rows(query)]
+        return self._game_ids(f"key {'IN' if simulated else 'NOT IN'} ({_SIMULATED})")
 
     def total_events(self) -> int:
         """It grows with every append, so it tells cheaply whether anything has changed."""
         return int(self._rows("SELECT total(events) FROM streams")[0][0])
 
     def labelled(self, label: str, kind: str = "game") -> list[Stream]:
-        query = f"{_STREAM} WHERE label = ? COLLATE NOCASE AND kind = ? ORDER BY key"
-        return [Stream(*row) for row in self._rows(query, label, kind)]
+        return self._streams("label = ? COLLATE NOCASE AND kind = ? ORDER BY key", label, kind)
 
     def copies(self, stream: str) -> list[Stream]:
         """The diverging copies kept beside a stream."""
-        return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE diverges_from = ? ORDER BY key", stream)]
+        return self._streams("diverges_from = ? ORDER BY key", stream)
 
     def disputed(self) -> list[str]:
         """The ids of the games that may hold a dispute, the latest first."""
-        query = (
-            "SELECT id FROM streams WHERE kind = 'game' AND key IN "
-            """(SELECT stream FROM events WHERE instr(body, CAST('"disputed"' AS BLOB))) ORDER BY key DESC"""
-        )
-        return [row[0] for row in self._rows(query)]
+        return self._game_ids(f"key IN ({_DISPUTED})")
 
     def back_up(self, target: Path) -> None:
         """Write a consistent copy, even while others are appending."""
         with self._storage_errors(), closing(sqlite3.connect(target)) as copy:
             self._db.backup(copy)
+
+    def _streams(self, where: str, *values: object) -> list[Stream]:
+        return [Stream(*row) for row in self._rows(f"{_STREAM} WHERE {where}", *values)]
+
+    def _game_ids(self, where: str) -> list[str]:
+        query = f"SELECT id FROM streams WHERE kind = 'game' AND {where} ORDER BY key DESC"
+        return [row[0] for row in self._rows(query)]
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
         with self._storage_errors():
@@ -216,18 +211,16 @@ class Store:
             with FileLock(self.folder / "store.lock") if self.path.exists() else nullcontext():
                 self._db.execute("PRAGMA journal_mode = WAL")
                 tables = Path(__file__).with_name("store.sql").read_text()
-                self._db.executescript(
-                    f"BEGIN IMMEDIATE; {tables} PRAGMA user_version={STORE_VERSION}; COMMIT"
-                )
+                script = f"BEGIN IMMEDIATE; {tables} PRAGMA user_version={STORE_VERSION}; COMMIT"
+                self._db.executescript(script)
 
     @contextmanager
     def _storage_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:
-            raise StorageError(
-                f"the store cannot be used: {error}. Nothing was changed.", str(self.path)
-            ) from error
+            cause = f"the store cannot be used: {error}. Nothing was changed."
+            raise StorageError(cause, str(self.path)) from error
 
 
 def stale(kind: str, version: int) -> Conflict:

@@ -61,7 +61,6 @@ class StreamType(Generic[E, S]):
 def intact(log: Log, source: str) -> list[bytes]:
     """A log's events, provided that its chain is unbroken."""
     if log.broken:
-        raise BrokenChain(
-            f"the hash chain is broken: {log.broken.reason}.", source, f"event {log.broken.seq}"
-        )
+        cause = f"the hash chain is broken: {log.broken.reason}."
+        raise BrokenChain(cause, source, f"event {log.broken.seq}")
     return log.bodies

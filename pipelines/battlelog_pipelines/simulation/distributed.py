@@ -44,12 +44,8 @@ def simulate(
     storage = read_storage_config(folder, runner.options)
     directory, inbox, ours = storage.segments, f"{_INCOMING}/{secrets.token_hex(8)}", software_versions()
     size = min(max(games // _BATCHES_WANTED, 1), _GAMES_IN_A_BATCH)
-    batches = [
-        Batch(
-            ours, rules, seed, range(first, min(first + size, games + 1)), directory, f"{inbox}-{first}.games"
-        )
-        for first in range(1, games + 1, size)
-    ]
+    ranges = (range(first, min(first + size, games + 1)) for first in range(1, games + 1, size))
+    batches = [Batch(ours, rules, seed, part, directory, f"{inbox}-{part.start}.games") for part in ranges]
     waiting = deque(batches)
 
     def receive_arrivals() -> None:

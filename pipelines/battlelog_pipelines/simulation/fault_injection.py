@@ -42,13 +42,13 @@ def _wrong_modifier(words: Vocabulary, judged: StepReport, _: Sequence[Step]) ->
         scored[tally.what] += tally.count
     # Of several wounds, one fewer may leave the rest of the line true.
     decisive = {"hit": scored["hits"] > 0, "wound": scored["wounds"] == scored["unsaved"] == 1}
-    for throw in judged.roll_reports:
-        need, die = throw.target_number, throw.die
-        if need and die and throw.passed and need.dice == 1 and decisive.get(_role(words, throw.roll) or ""):
-            failing = [face for face in die.faces if isinstance(face, int) and not need.passes(face)]
+    for logged in judged.roll_reports:
+        target, die, role = logged.target_number, logged.die, _role(words, logged.roll)
+        if target and die and logged.passed and target.dice == 1 and decisive.get(role or ""):
+            failing = [face for face in die.faces if isinstance(face, int) and not target.passes(face)]
             if failing:
-                wrong = replace(throw.roll, faces=(min(failing) if need.under else max(failing),))
-                index = step.roll_seqs.index(throw.seq)
+                wrong = replace(logged.roll, faces=(min(failing) if target.under else max(failing),))
+                index = step.roll_seqs.index(logged.seq)
                 yield [replace(step, rolls=[*step.rolls[:index], wrong, *step.rolls[index + 1 :]])]
 
 
@@ -69,7 +69,7 @@ def _extra_die(words: Vocabulary, judged: StepReport, _: Sequence[Step]) -> Mist
 
 
 def _extra_action(words: Vocabulary, judged: StepReport, around: Sequence[Step]) -> Mistakes:
-    """An attack that ended its maker's run of actions is made again."""
+    """Repeats an attack that was its model's last action in a row."""
     before, action, after = (step.marker for step in around)
     if isinstance(action, ev.Declared) and judged.step.rolls and words.verbs[action.verb].role == "attack":
         same = [isinstance(other, ev.Declared) and other.actor == action.actor for other in (before, after)]
@@ -99,17 +99,16 @@ MISTAKES = {
 
 
 def plant(report: Report, rng: Random) -> Planted | None:
-    """One mistake of a random kind, in the game that a clean report is of. None if it has room for none."""
+    """Plants a mistake of a random kind in a clean report's game. None if no step can take one."""
     ruleset = ruleset_named(report.state.opened.rules)
+    words = ruleset.vocabulary
     steps = [judged.step for judged in report.steps]
     for kind in rng.sample(list(MISTAKES), len(MISTAKES)):
         options = [
             (index, instead)
             for index in range(1, len(steps) - 1)
             if not report.steps[index].gaps
-            for instead in MISTAKES[kind](
-                ruleset.vocabulary, report.steps[index], steps[index - 1 : index + 2]
-            )
+            for instead in MISTAKES[kind](words, report.steps[index], steps[index - 1 : index + 2])
         ]
         if options:
             index, instead = rng.choice(options)

@@ -1,4 +1,4 @@
-"""One simulated game, the same for the same seed on every machine."""
+"""Plays one simulated game, which is the same for the same seed on every machine."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -54,7 +54,7 @@ def play_game(
 
 
 def play_out(state: GameState, rules_state: Any, seed: str) -> GameState:
-    """The end of a game that bots play on from an auditor's state and memory.
+    """Has bots play a game to its end from an auditor's `state` and `rules_state`.
 
     Where the log has no board or no positions, the bots make them up.
     """

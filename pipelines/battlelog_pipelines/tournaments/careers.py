@@ -8,7 +8,7 @@ from battlelog_pipelines.statistics.intervals import TOO_FEW
 from battlelog_pipelines.tournaments.ratings import Rating, ratings
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.tournament.season import by_date, season
-from battlelog_projections.tournament.standings import record_text, standings
+from battlelog_projections.tournament.standings import Standing, record_text, standings
 from battlelog_projections.tournament.state import Player, Tournament
 
 LATEST_EVENTS = 12
@@ -36,19 +36,17 @@ def rating_by_event(events: Sequence[Tournament], name: str) -> dict[str, Rating
 
 def placings(events: Sequence[Tournament], name: str) -> Grid:
     return ["Event", "Date", "Place", "Points", "W-D-L", "Gang"], [
-        [
-            event.label,
-            event.opened.date,
-            f"{row.rank} of {len(event.players)}",
-            row.points,
-            record_text(row.record),
-            row.gang,
-        ]
+        _placing(event, row)
         for event in reversed(by_date(events))
         if _entered(event, name)
         for row in standings(event)
         if fold(row.player) == fold(name)
     ]
+
+
+def _placing(event: Tournament, row: Standing) -> list[object]:
+    place = f"{row.rank} of {len(event.players)}"
+    return [event.label, event.opened.date, place, row.points, record_text(row.record), row.gang]
 
 
 def games(whole: Tournament, player: Player) -> Grid:
@@ -59,7 +57,6 @@ def games(whole: Tournament, player: Player) -> Grid:
             against = " and ".join(other.name for other in others)
             gangs = " and ".join(filter(None, map(table.gang, others)))
             outcome = "" if table.open else table.outcome(player)
-            rows.append(
-                [table.round_title, table.gang(player), against, gangs, outcome, table.describe(table.result)]
-            )
+            result = table.describe(table.result)
+            rows.append([table.round_title, table.gang(player), against, gangs, outcome, result])
     return ["Game", "Gang", "Against", "Their gang", "Outcome", "Result"], rows

@@ -86,9 +86,8 @@ def _effect(scenario: str, tables: list[Pairing], first_sides: Mapping[str, str]
     ]
     draws = sum(not result.winners for result in results)
     mean_gap = fmean(gaps) if gaps else None
-    return ScenarioEffect(
-        scenario, len(tables), draws, mean_gap, len(shares), wilson(sum(shares), len(shares))
-    )
+    first_wins = wilson(sum(shares), len(shares))
+    return ScenarioEffect(scenario, len(tables), draws, mean_gap, len(shares), first_wins)
 
 
 def _first_seat(table: Pairing, first_sides: Mapping[str, str]) -> int | None:

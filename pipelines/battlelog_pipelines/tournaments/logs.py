@@ -87,12 +87,9 @@ def _rows(warehouse: Warehouse, query: str, row: type[_Row], games: list[str]) -
 def _cases(table: Pairing, store: Store) -> Iterator[Case]:
     game = table.link.game if table.link else None
     for record in Reader(store, GAME).load(game).records if game and table.logged else ():
-        if isinstance(event := record.event, Disputed):
-            yield Case(table.title, "Dispute", event.reason, event.author, game, event.about)
-        elif isinstance(event, Ruled):
-            yield Case(
-                table.title, f"Ruling: {event.decision}", event.reason, event.author, game, event.about
-            )
+        if isinstance(event := record.event, Disputed | Ruled):
+            what = f"Ruling: {event.decision}" if isinstance(event, Ruled) else "Dispute"
+            yield Case(table.title, what, event.reason, event.author, game, event.about)
     for correction in table.corrections:
         change = f"{table.describe(correction.before)} became {table.describe(correction.after)}"
         yield Case(table.title, f"Correction: {change}", correction.reason, correction.by or "organiser")

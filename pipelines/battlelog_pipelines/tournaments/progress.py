@@ -48,13 +48,11 @@ def cross_table(tournament: Tournament) -> Grid:
                 against = "+".join(str(lines[opponent]) for opponent in table.opponents(player))
                 letter = "vs" if table.open else LETTERS[table.outcome(player)]
                 cells.setdefault((player, number), []).append(f"{letter} {against}".strip())
-    return (
-        ["Line", "Player", *(_heading(number, tournament.tables(number)) for number in rounds)],
-        [
-            [line, player.name, *(", ".join(cells.get((player, number), [])) for number in rounds)]
-            for player, line in lines.items()
-        ],
-    )
+    headings = [_heading(number, tournament.tables(number)) for number in rounds]
+    return ["Line", "Player", *headings], [
+        [line, player.name, *(", ".join(cells.get((player, number), [])) for number in rounds)]
+        for player, line in lines.items()
+    ]
 
 
 def _heading(number: int, tables: list[Pairing]) -> str:

@@ -1,5 +1,6 @@
 """Players' ratings: a Bradley-Terry fit to their results, on the familiar Elo scale."""
 
+from collections import Counter
 from itertools import combinations
 from math import log
 
@@ -17,7 +18,7 @@ SCALE = 400 / log(10)
 
 
 class Rating(Struct, frozen=True):
-    """With its 95% interval. Someone with no games is average, with all the doubt of a stranger."""
+    """A rating with its 95% interval. A player with no games is average, with the widest interval."""
 
     player: str
     games: int
@@ -31,23 +32,18 @@ class Rating(Struct, frozen=True):
 
 
 def ratings(tournament: Tournament) -> dict[str, Rating]:
-    """By name, highest first."""
+    """Returns each player's rating by name, highest first."""
     players = list(tournament.players.values())
     if not players:
         return {}
     problem = _problem(tournament, {player: column for column, player in enumerate(players)})
     skills = posterior_mode(problem, np.zeros(len(players)))
-    reaches = Z * np.sqrt(np.diag(leading_covariance(problem.curvature(skills), len(players))))
-    games = dict.fromkeys(players, 0)
-    for table in tournament.tables():
-        for player in table.players if table.finished else ():
-            games[player] += 1
-    found = [
-        Rating(
-            player.name, games[player], *(round(AVERAGE + SCALE * (skill + by)) for by in (0, -reach, reach))
-        )
-        for player, skill, reach in zip(players, skills, reaches, strict=True)
-    ]
+    margins = Z * np.sqrt(np.diag(leading_covariance(problem.curvature(skills), len(players))))
+    games = Counter(player for table in tournament.tables() if table.finished for player in table.players)
+    found = []
+    for player, skill, margin in zip(players, skills, margins, strict=True):
+        points = (round(AVERAGE + SCALE * (skill + by)) for by in (0, -margin, margin))
+        found.append(Rating(player.name, games[player], *points))
     return {rating.player: rating for rating in sorted(found, key=lambda rating: -rating.rating)}
 
 
@@ -62,7 +58,6 @@ def _problem(tournament: Tournament, columns: dict[Player, int]) -> Problem:
                 scores.append(0.5 if outcomes[0] == "draw" else float(outcomes[1] == "loss"))
                 weights.append(1 / (len(table.players) - 1))
     signs, starts = np.tile([1.0, -1.0], len(scores)), np.arange(0, len(pairs) + 1, 2)
-    design = sparse.csr_array(
-        (signs, np.array(pairs, dtype=np.int64), starts), shape=(len(scores), len(columns))
-    )
+    indices = np.array(pairs, dtype=np.int64)
+    design = sparse.csr_array((signs, indices, starts), shape=(len(scores), len(columns)))
     return Problem(design, np.array(scores), np.array(weights), np.full(len(columns), INITIAL_PLAYER_SPREAD))

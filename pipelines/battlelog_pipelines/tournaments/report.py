@@ -74,9 +74,8 @@ def _standings(whole: Tournament) -> Section:
         answer = f"{plural(len(leaders), 'player')} share first place."
     else:
         answer = f"{leaders[0]} {'won' if whole.finished else 'leads'}, of {plural(len(rows), 'player')}."
-    return Section(
-        "Standings (simulated)" if whole.simulated else "Standings", answer, *standings_grid(rows, whole.pack)
-    )
+    title = "Standings (simulated)" if whole.simulated else "Standings"
+    return Section(title, answer, *standings_grid(rows, whole.pack))
 
 
 def _movement(moved: dict[str, dict[Player, int]]) -> Section:
@@ -97,41 +96,30 @@ def _gangs(shares: list[field.GangShare]) -> Section:
     judged = [share for share in shares if share.entries >= ENOUGH_GAMES and share.gang != field.NO_GANG]
     ahead = [share.gang for share in judged if stands_out(share.reached, top / entries, len(judged))]
     if ahead:
-        verdict = (
-            f"{' and '.join(ahead)} took more of them than chance explains; the players may be the reason."
-        )
+        gangs = " and ".join(ahead)
+        verdict = f"{gangs} took more of them than chance explains; the players may be the reason."
     elif judged:
         verdict = "No gang took more of them than chance would explain."
     else:
         verdict = "There are too few entries of each gang to tell whether any does better."
-    return Section(
-        "Gangs: the field against the top places",
-        f"The top places are each event's best quarter: {top} of {entries} entries. {verdict}",
-        [
-            "Gang",
-            "Entries",
-            "Share of field",
-            "Top places",
-            "Share of top places",
-            "Made the top (95% interval)",
-        ],
-        [
-            [
-                row.gang,
-                row.entries,
-                f"{row.field_share:.0%}",
-                row.top,
-                f"{row.top_share:.0%}",
-                _range(row.reached),
-            ]
-            for row in shares
-        ],
-    )
+    answer = f"The top places are each event's best quarter: {top} of {entries} entries. {verdict}"
+    columns: dict[str, list[object]] = {
+        "Gang": [row.gang for row in shares],
+        "Entries": [row.entries for row in shares],
+        "Share of field": [f"{row.field_share:.0%}" for row in shares],
+        "Top places": [row.top for row in shares],
+        "Share of top places": [f"{row.top_share:.0%}" for row in shares],
+        "Made the top (95% interval)": [_range(row.reached) for row in shares],
+    }
+    rows = [list(cells) for cells in zip(*columns.values(), strict=True)]
+    return Section("Gangs: the field against the top places", answer, list(columns), rows)
 
 
 def _scenarios(effects: list[field.ScenarioEffect]) -> Section:
-    def first(effect: field.ScenarioEffect) -> str:
-        return _range(effect.first_wins) if effect.first_known >= ENOUGH_GAMES else TOO_FEW
+    def row(effect: field.ScenarioEffect) -> list[object]:
+        gap = effect.mean_gap and round(effect.mean_gap, 1)
+        first = _range(effect.first_wins) if effect.first_known >= ENOUGH_GAMES else TOO_FEW
+        return [effect.scenario, effect.games, effect.draws, gap, effect.first_known, first]
 
     known = effects[0].first_known if effects else 0
     if known < ENOUGH_GAMES:
@@ -140,22 +128,9 @@ def _scenarios(effects: list[field.ScenarioEffect]) -> Section:
         wins = effects[0].first_wins
         verdict = "which could be chance" if wins.low <= 0.5 <= wins.high else "which is beyond chance"
         answer = f"The side with the first priority won {_range(wins)} of {known} games, {verdict}."
-    return Section(
-        "Scenarios and first priority",
-        answer,
-        ["Scenario", "Games", "Draws", "Mean gap in score", "First priority known", "It won (95% interval)"],
-        [
-            [
-                row.scenario,
-                row.games,
-                row.draws,
-                row.mean_gap and round(row.mean_gap, 1),
-                row.first_known,
-                first(row),
-            ]
-            for row in effects
-        ],
-    )
+    priority = ["First priority known", "It won (95% interval)"]
+    columns = ["Scenario", "Games", "Draws", "Mean gap in score", *priority]
+    return Section("Scenarios and first priority", answer, columns, list(map(row, effects)))
 
 
 def _killers(title: str, kind: str, killers: list[logs.Killer]) -> Section:
@@ -167,15 +142,11 @@ def _killers(title: str, kind: str, killers: list[logs.Killer]) -> Section:
             f"Most casualties: {names[0]}, with {most.out_of_action} from {plural(most.attacks, 'attack')}. "
             "This is a tally, not a measure of what is best."
         )
-    return Section(
-        title,
-        answer,
-        [kind, "Out of action", "Serious injuries", "Attacks", "Games"],
-        [
-            [name, killer.out_of_action, killer.serious_injuries, killer.attacks, killer.games]
-            for name, killer in zip(names, killers, strict=True)
-        ],
-    )
+    rows: list[list[object]] = [
+        [name, killer.out_of_action, killer.serious_injuries, killer.attacks, killer.games]
+        for name, killer in zip(names, killers, strict=True)
+    ]
+    return Section(title, answer, [kind, "Out of action", "Serious injuries", "Attacks", "Games"], rows)
 
 
 def _cases(cases: list[logs.Case]) -> Section:
@@ -183,12 +154,9 @@ def _cases(cases: list[logs.Case]) -> Section:
         plural(sum(case.what.lower().startswith(kind) for case in cases), kind)
         for kind in ("dispute", "ruling", "correction")
     )
-    return Section(
-        "Disputes and rulings",
-        f"{disputes}, {rulings} and {corrections} of a result.",
-        ["Where", "What", "Reason", "By"],
-        [[case.where, case.what, case.reason, case.author] for case in cases],
-    )
+    answer = f"{disputes}, {rulings} and {corrections} of a result."
+    rows: list[list[object]] = [[case.where, case.what, case.reason, case.author] for case in cases]
+    return Section("Disputes and rulings", answer, ["Where", "What", "Reason", "By"], rows)
 
 
 def _logged(logged: logs.Logs) -> Section:
@@ -207,12 +175,5 @@ def _ratings(rated: list[Rating]) -> Section:
     if any(rating.too_few for rating in rated):
         answer += f" Players with under {ENOUGH_GAMES} games are listed by name, not ranked: {TOO_FEW}."
     ordered = sorted(rated, key=lambda rating: rating.player.casefold() if rating.too_few else "")
-    return Section(
-        "Ratings",
-        answer,
-        ["Player", "Games", "Rating", "95% interval"],
-        [
-            [rating.player, rating.games, rating.rating, f"{rating.low} to {rating.high}"]
-            for rating in ordered
-        ],
-    )
+    rows: list[list[object]] = [[r.player, r.games, r.rating, f"{r.low} to {r.high}"] for r in ordered]
+    return Section("Ratings", answer, ["Player", "Games", "Rating", "95% interval"], rows)

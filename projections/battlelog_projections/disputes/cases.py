@@ -1,4 +1,4 @@
-"""What has been disputed and ruled, gathered by the step that it concerns."""
+"""Finds a game's disputes and rulings, and the step that each is about."""
 
 from typing import Literal
 
@@ -8,6 +8,8 @@ from battlelog_projections.disputes.review import Review
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
+
+Status = Literal["open", "ruled", "taken back"]
 
 
 class Dispute(Struct, frozen=True):
@@ -21,7 +23,7 @@ class Dispute(Struct, frozen=True):
     step: str
     author: str
     reason: str
-    status: Literal["open", "ruled", "taken back"]
+    status: Status
 
 
 def concerned(review: Review, step: Step) -> int | None:
@@ -36,7 +38,7 @@ def concerned(review: Review, step: Step) -> int | None:
 
 
 def subject_of(review: Review, index: int) -> int:
-    """To name a dispute or a ruling is to name the step that it is about."""
+    """The index of the step that a dispute or a ruling is about, or of any other step itself."""
     subject = concerned(review, review.steps[index])
     return index if subject is None else subject
 
@@ -47,8 +49,8 @@ def proceedings(review: Review, index: int) -> list[Step]:
 
 
 def disputes_in(review: Review) -> list[Dispute]:
-    """A later ruling on its step settles a dispute, and so does one on the whole game."""
-    game = review.game
+    """Lists a game's disputes. A later ruling on its step, or on the whole game, settles each."""
+    game, opened = review.game, review.game.opened
     last_ruled = {concerned(review, s): s.seq for s in review.steps if isinstance(s.marker, ev.Ruled)}
     found = []
     for step in review.steps:
@@ -57,23 +59,12 @@ def disputes_in(review: Review) -> list[Dispute]:
             continue
         gone = flag.about in review.taken_back
         ruled = max(last_ruled.get(index, 0), last_ruled.get(None, 0)) > step.seq
-        told = describe_event(game.records[flag.about - 1].event if gone else review.steps[index].marker)
-        status: Literal["open", "ruled", "taken back"] = "ruled" if ruled else "open"
+        text = describe_event(game.records[flag.about - 1].event if gone else review.steps[index].marker)
+        status: Status = "ruled" if ruled else "open"
         if review.taken_back.get(flag.about, 0) > step.seq:
             status = "taken back"
-        found.append(
-            Dispute(
-                game.id,
-                game.opened.label,
-                game.opened.origin,
-                step.seq,
-                flag.about,
-                told,
-                flag.author,
-                flag.reason,
-                status,
-            )
-        )
+        where = game.id, opened.label, opened.origin, step.seq
+        found.append(Dispute(*where, flag.about, text, flag.author, flag.reason, status))
     return found
 
 

@@ -1,4 +1,4 @@
-"""Two logs of one game, down to the first difference."""
+"""Compares two logs of one game, and finds their first difference."""
 
 import json
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ def compare(first: Game, second: Game) -> Comparison:
     play = _first_in_play(first, second)
     if event.first and event.second:
         values = (msgspec.to_builtins(game.records[common]) for game in (first, second))
-        event = replace(event, fields=list(_fields("", *values))[:_MOST_FIELDS])
+        event = replace(event, fields=list(_differing_fields("", *values))[:_MOST_FIELDS])
         summary = f"The logs first differ at event {common + 1}."
         summary += "" if play else " They record the same play."
     else:
@@ -80,33 +80,32 @@ def _first_in_play(first: Game, second: Game) -> Difference | None:
     def version(game: Game, step: Step | None) -> Version | None:
         return Version(step.seq, describe_step(step), game.lines.get(step.seq)) if step else None
 
-    for one, other in zip_longest(_play(first), _play(second)):
-        if one is None or other is None or _played(one) != _played(other):
+    for one, other in zip_longest(_steps_of_play(first), _steps_of_play(second)):
+        if one is None or other is None or _comparable(one) != _comparable(other):
             return Difference(version(first, one), version(second, other))
     return None
 
 
-def _play(game: Game) -> list[Step]:
-    return [
-        s for s in steps(game.records) if not isinstance(s.marker, ev.GameOpened | ev.Retracted | ev.Disputed)
-    ]
+def _steps_of_play(game: Game) -> list[Step]:
+    not_play = ev.GameOpened | ev.Retracted | ev.Disputed
+    return [step for step in steps(game.records) if not isinstance(step.marker, not_play)]
 
 
-def _played(step: Step) -> object:
+def _comparable(step: Step) -> object:
     marker = replace(step.marker, live=False) if isinstance(step.marker, ev.Declared) else step.marker
     # One writer notes an outcome that another leaves to the dice, and in another order.
     outcomes = sorted(repr(outcome) for outcome in step.outcomes if not isinstance(outcome, ev.Missed))
     return marker, step.rolls, step.choices, outcomes
 
 
-def _fields(path: str, one: object, other: object) -> Iterator[str]:
+def _differing_fields(path: str, one: object, other: object) -> Iterator[str]:
     if isinstance(one, dict) and isinstance(other, dict):
         inside = f"{path}({one['name']})" if "name" in one and one["name"] == other.get("name") else path
         for key in one | other:
-            yield from _fields(f"{inside}.{key}".lstrip("."), one.get(key), other.get(key))
+            yield from _differing_fields(f"{inside}.{key}".lstrip("."), one.get(key), other.get(key))
     elif isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
         for pair in zip(one, other, strict=True):
-            yield from _fields(path, *pair)
+            yield from _differing_fields(path, *pair)
     elif one != other:
         yield f"{path}: {_brief(one)} against {_brief(other)}"
 

@@ -16,9 +16,8 @@ TEXT_CHARACTERS = 2_000
 def dispute(game: Game, about: int, reason: str, author: str) -> ev.Disputed:
     if not 1 <= about <= len(game.records):
         raise BadInput(f"there is no event {about}: this game has events 1 to {len(game.records)}.")
-    return ev.Disputed(
-        about, one_line(reason, "a dispute needs a reason"), one_line(author, "say who disputes it")
-    )
+    reason, author = one_line(reason, "a dispute needs a reason"), one_line(author, "say who disputes it")
+    return ev.Disputed(about, reason, author)
 
 
 def already_open(game: Game, event: ev.Disputed) -> int | None:

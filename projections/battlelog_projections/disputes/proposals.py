@@ -109,9 +109,8 @@ def _result(review: Review, typed: str) -> ev.GameEnded:
 
 
 def _typed_changes(review: Review, typed: str) -> list[ev.Outcome]:
-    return notation_codec.parse_step(
-        f"{POSITIONS} -> {typed.strip() or 'nothing'}", review.game.opened
-    ).written
+    line = f"{POSITIONS} -> {typed.strip() or 'nothing'}"
+    return notation_codec.parse_step(line, review.game.opened).written
 
 
 def _corrected(review: Review, index: int, typed: str) -> Scene:
@@ -137,7 +136,7 @@ def _carried_forward(
     """The changes to make now, and those overtaken. A ruling replaces any earlier one on the same step."""
     replaced = {step.seq for step in proceedings(review, index)}
     later = [step for step in review.steps[index + 1 :] if step.seq not in replaced]
-    moved_on = {state_paths.path_of(outcome) for step in later for outcome in step.outcomes}
+    changed_since = {state_paths.path_of(outcome) for step in later for outcome in step.outcomes}
     state = played.fork()
     for step in later:
         apply_step(state, step)
@@ -145,27 +144,27 @@ def _carried_forward(
     applied, overtaken = False, []
     for outcome in state_paths.difference(played, ruled):
         path = state_paths.path_of(outcome)
-        if path and path in moved_on and not _outlasts_play(review, state, outcome):
+        if path and path in changed_since and not _still_applies(review, state, outcome):
             if state_paths.read(state, path) != state_paths.read(ruled, path):
                 overtaken.append(outcome)
         else:
-            evolve(state, _within_bounds(state, outcome))
+            evolve(state, _capped(state, outcome))
             applied = True
     for outcome in list(review.ruleset.implied_outcomes(state)) if applied else ():
         evolve(state, outcome)
     return state_paths.difference(review.report.state, state), overtaken
 
 
-def _outlasts_play(review: Review, now: GameState, outcome: ev.Outcome) -> bool:
-    """Amounts add up in any order, and a model that should have left the table has no later play."""
+def _still_applies(review: Review, now: GameState, outcome: ev.Outcome) -> bool:
+    """Whether a change still applies after later play: an amount does, and so does leaving the table."""
     if isinstance(outcome, ev.StatusChanged):
         gone = review.ruleset.vocabulary.gone
         return outcome.status in gone and now.models[outcome.model].status not in gone
     return isinstance(outcome, ev.WoundsLost | ev.CounterChanged)
 
 
-def _within_bounds(now: GameState, outcome: ev.Outcome) -> ev.Outcome:
-    """Giving back Wounds that were healed since must not leave a model with more than it began with."""
+def _capped(now: GameState, outcome: ev.Outcome) -> ev.Outcome:
+    """Caps the Wounds given back, since some may have been healed in later play."""
     if not isinstance(outcome, ev.WoundsLost) or outcome.count >= 0:
         return outcome
     missing = starting_wounds(now.profiles[outcome.model]) - now.models[outcome.model].wounds
@@ -175,7 +174,8 @@ def _within_bounds(now: GameState, outcome: ev.Outcome) -> ev.Outcome:
 def _retraction(review: Review, proposal: Proposal, index: int) -> Proposal:
     """Takes back a step and all play since. Only an action logged die by die can be cut at a roll."""
     step, about = review.steps[index], proposal.decision.about
-    play = [later for later in review.steps[index:] if _is_play(review, later)]
+    not_play = ev.GameOpened | ev.Disputed | ev.Retracted
+    play = [s for s in review.steps[index:] if not review.is_ruling(s) and not isinstance(s.marker, not_play)]
     if not play or play[0] is not step:
         raise BadInput(f'event {about} ("{describe_event(step.marker)}") is not play that can be taken back.')
     for later in review.steps[index:]:
@@ -188,12 +188,5 @@ def _retraction(review: Review, proposal: Proposal, index: int) -> Proposal:
     since = about if about is not None and live and about in step.roll_seqs else step.seq
     record = replace(review.game.records[-1], seq=proposal.seq, event=ev.Retracted(since), cause=None)
     rewound = replay([*review.game.records, record])
-    return replace(
-        proposal, changes=state_paths.difference(review.report.state, rewound), taken_back=play, since=since
-    )
-
-
-def _is_play(review: Review, step: Step) -> bool:
-    return not review.is_ruling(step) and not isinstance(
-        step.marker, ev.GameOpened | ev.Disputed | ev.Retracted
-    )
+    changes = state_paths.difference(review.report.state, rewound)
+    return replace(proposal, changes=changes, taken_back=play, since=since)

@@ -85,7 +85,7 @@ class Review:
         return self._step_at(min(record.cause or seq, seq) if caused else seq)
 
     def scene(self, index: int, *, as_played: bool = False) -> Scene:
-        """As played, rulings change nothing."""
+        """Returns a step with the state before and after it. `as_played` ignores what rulings changed."""
         before = GameState.opening(self.game.opened)
         for step in self.steps[:index]:
             self._apply(before, step, as_played)

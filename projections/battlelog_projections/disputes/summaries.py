@@ -46,39 +46,31 @@ class Ruling(Struct, frozen=True):
 def summarise_case(review: Review, event: int | None) -> Case:
     index = first_of_interest(review) if event is None else subject_of(review, review.index_of(event))
     scene, opened = review.scene(index), review.game.opened
-    notation = (
-        notation_codec.step_text(scene.step, opened) if isinstance(scene.step.marker, Declared) else None
-    )
+    is_action = isinstance(scene.step.marker, Declared)
+    notation = notation_codec.step_text(scene.step, opened) if is_action else None
     history = [f"Event {step.seq}: {describe_step(step)}" for step in proceedings(review, index)]
     return Case(review.game.id, opened.origin, scene.step.seq, _judged(scene), notation, history)
 
 
 def summarise_ruling(proposal: Proposal, *, written: bool) -> Ruling:
     corrected = _judged(proposal.corrected) if proposal.corrected else None
-    return Ruling(
-        written, proposal.seq, proposal.effects(), list(map(describe_event, proposal.overtaken)), corrected
-    )
+    overtaken = list(map(describe_event, proposal.overtaken))
+    return Ruling(written, proposal.seq, proposal.effects(), overtaken, corrected)
 
 
 def _judged(scene: Scene) -> Judged:
     return Judged(
         describe_step(scene.step),
-        [str(throw) for throw in sorted(scene.report.roll_reports, key=lambda throw: throw.seq)],
+        [str(roll) for roll in sorted(scene.report.roll_reports, key=lambda roll: roll.seq)],
         [f"{violation.rule}: {violation.message}" for violation in scene.violations],
         [f"{gap.rule}: {gap.why}" for gap in dict.fromkeys(scene.report.gaps)],
-        {name: _condition(scene.before, name) for name in scene.involved},
-        {name: _condition(scene.after, name) for name in scene.involved},
+        {name: _describe_model(scene.before, name) for name in scene.involved},
+        {name: _describe_model(scene.after, name) for name in scene.involved},
     )
 
 
-def _condition(state: GameState, name: str) -> str:
+def _describe_model(state: GameState, name: str) -> str:
     piece, wounds = state.models[name], starting_wounds(state.profiles[name])
     counters = [f"{counter} {count}" for counter, count in piece.counters.items()]
-    return ", ".join(
-        [
-            piece.status,
-            *([f"W {piece.wounds}/{wounds}"] if wounds else []),
-            *counters,
-            *piece.all_conditions(),
-        ]
-    )
+    health = [f"W {piece.wounds}/{wounds}"] if wounds else []
+    return ", ".join([piece.status, *health, *counters, *piece.all_conditions()])

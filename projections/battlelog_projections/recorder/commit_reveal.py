@@ -1,4 +1,4 @@
-"""Moves that commit to a secret or open one: app dice and secret cards."""
+"""Moves that commit to a secret or reveal one: app dice and secret cards."""
 
 from battlelog_events.integrity import app_dice, commitments
 from battlelog_projections.recorder import moves, play_commands
@@ -30,27 +30,26 @@ def commit(draft: Draft, move: moves.Commit) -> None:
 
 
 def call_dice(draft: Draft, _: moves.CallDice) -> None:
-    purpose, ledger = play_commands.wanted_roll(draft.now).purpose, draft.now.dice
-    if ledger.source == app_dice.LAPTOP:
+    purpose, dice = play_commands.wanted_roll(draft.now).purpose, draft.now.dice
+    if dice.source == app_dice.LAPTOP:
         draft.note(app_dice.LAPTOP_ROLL, purpose=purpose, value=draft.nonce)
         _roll_if_ready(draft)
-    elif ledger.source != app_dice.PHONES:
+    elif dice.source != app_dice.PHONES:
         raise BadInput("this table rolls physical dice.")
-    elif ledger.call:
-        raise BadInput(f"this roll has been called, and waits for {' and '.join(ledger.call.owed)}.")
-    elif absent := [side for side in ledger.sides if side not in ledger.commitments]:
-        raise BadInput(
-            f"the phone of {' and '.join(absent)} has not joined. With one phone, let the laptop roll."
-        )
+    elif dice.call:
+        raise BadInput(f"this roll has been called, and waits for {' and '.join(dice.call.owed)}.")
+    elif absent := [side for side in dice.sides if side not in dice.commitments]:
+        sides = " and ".join(absent)
+        raise BadInput(f"the phone of {sides} has not joined. With one phone, let the laptop roll.")
     else:
         draft.note(app_dice.CALLED, purpose=purpose)
 
 
 def release(draft: Draft, move: moves.Release) -> None:
-    ledger, side = draft.now.dice, draft.side
-    if ledger.call is None or side not in ledger.call.owed:
+    dice, side = draft.now.dice, draft.side
+    if dice.call is None or side not in dice.call.owed:
         raise BadInput("no roll is waiting for your value.")
-    if commitments.commitment(ledger.game, side, move.value) != ledger.commitments.get(side):
+    if commitments.commitment(dice.game, side, move.value) != dice.commitments.get(side):
         raise BadInput("that is not the value that your side committed to.")
     draft.note(app_dice.RELEASED, side=side, value=move.value)
     commit(draft, moves.Commit(move.next))
@@ -58,8 +57,7 @@ def release(draft: Draft, move: moves.Release) -> None:
 
 
 def _roll_if_ready(draft: Draft) -> None:
-    ledger = draft.now.dice
-    if ledger.call and not ledger.call.owed:
-        play_commands.roll(
-            draft, moves.Roll(ledger.faces(ledger.call, play_commands.wanted_roll(draft.now).dice))
-        )
+    dice = draft.now.dice
+    if dice.call and not dice.call.owed:
+        faces = dice.faces(dice.call, play_commands.wanted_roll(draft.now).dice)
+        play_commands.roll(draft, moves.Roll(faces))

@@ -1,4 +1,4 @@
-"""Recomputing a log's app dice and opening its secret cards."""
+"""Checks a log's app dice and secret cards against the commitments that it holds."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ class Evidence(Struct, frozen=True):
     findings: list[str] = []
 
 
-def dice_ledger(records: Sequence[GameRecord]) -> AppDiceReplay:
+def replay_app_dice(records: Sequence[GameRecord]) -> AppDiceReplay:
     opened = opening(records)
 
     def faces_of(purpose: str) -> Sequence[Face]:
@@ -35,27 +35,27 @@ def dice_ledger(records: Sequence[GameRecord]) -> AppDiceReplay:
 
 
 def examine(records: Sequence[GameRecord]) -> Evidence:
-    ledger = dice_ledger(records)
+    dice = replay_app_dice(records)
     _, false_card = secrets_in(opening(records), records)
-    if breaks := [found for found in (ledger.broken, false_card) if found]:
+    if breaks := [found for found in (dice.broken, false_card) if found]:
         first = min(breaks, key=lambda found: found.seq)
         return Evidence(first, [f"The log contradicts its own commitments at {first}."])
-    by_laptop = sum(call.by_laptop for call in ledger.rolled)
+    by_laptop = sum(call.by_laptop for call in dice.rolled)
     findings = []
-    if mixed := len(ledger.rolled) - by_laptop:
-        findings.append(f"Recomputed {plural(mixed, 'roll')} from the values that the phones committed to.")
+    if by_phones := len(dice.rolled) - by_laptop:
+        rolls = plural(by_phones, "roll")
+        findings.append(f"Recomputed {rolls} from the values that the phones committed to.")
     if by_laptop:
-        findings.append(
-            f"The laptop made {plural(by_laptop, 'roll')} alone, which proves nothing about them."
-        )
-    if call := ledger.call:
+        rolls = plural(by_laptop, "roll")
+        findings.append(f"The laptop made {rolls} alone, which proves nothing about them.")
+    if call := dice.call:
         awaited = " and ".join(call.owed) or "its faces"
         findings.append(f"Event {call.seq}: the {call.purpose} roll still waits for {awaited}.")
-    return Evidence(None, findings + ledger.remarks)
+    return Evidence(None, findings + dice.remarks)
 
 
 def examine_bodies(bodies: list[bytes]) -> Evidence:
-    """A tournament's log, or one that this version cannot read, has nothing to recompute."""
+    """Examines stored bytes. A tournament's log, or one that cannot be read, has nothing to check."""
     try:
         records = decode_all(bodies, GAME_DECODER)
         opening(records)

@@ -1,4 +1,4 @@
-"""What stays the same all game: who is on the table, and the form of each thing that they can do."""
+"""The fixed data behind the recorder's forms: a game's models, weapons and vocabulary."""
 
 from collections import Counter
 from typing import Any
@@ -16,7 +16,7 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.vocabulary import FactForm, Purpose, Verb
 
 
-class Words(Struct, frozen=True):
+class FormVocabulary(Struct, frozen=True):
     """The part of a system's vocabulary that moves are made of."""
 
     verbs: dict[str, Verb]
@@ -38,7 +38,7 @@ class Forms(Struct, frozen=True):
 
     opened: ev.GameOpened
     title: str
-    vocabulary: Words
+    vocabulary: FormVocabulary
     weapons: dict[str, list[ev.WeaponUse]]
     suited: dict[str, dict[str, list[ev.WeaponUse]]]
 
@@ -47,18 +47,18 @@ def forms_of(recording: Recording) -> Forms:
     ruleset, start = recording.ruleset, recording.judged[0].after
     weapons = {actor: _carried(start.state, actor) for actor in start.state.side_of}
     verbs = [name for name, verb in ruleset.vocabulary.verbs.items() if verb.weapon != "none"]
-    by_kit: dict[tuple[ev.WeaponUse, ...], dict[str, list[ev.WeaponUse]]] = {}
+    by_weapons: dict[tuple[ev.WeaponUse, ...], dict[str, list[ev.WeaponUse]]] = {}
     for actor, uses in weapons.items():
-        if tuple(uses) not in by_kit:
-            by_kit[tuple(uses)] = {verb: _suited(start, actor, verb, uses) for verb in verbs}
-    suited = {actor: by_kit[tuple(uses)] for actor, uses in weapons.items()}
-    words = Words(*(getattr(ruleset.vocabulary, name) for name in Words.__struct_fields__))
+        if tuple(uses) not in by_weapons:
+            by_weapons[tuple(uses)] = {verb: _suited(start, actor, verb, uses) for verb in verbs}
+    suited = {actor: by_weapons[tuple(uses)] for actor, uses in weapons.items()}
+    words = FormVocabulary(*(getattr(ruleset.vocabulary, name) for name in FormVocabulary.__struct_fields__))
     purposes = {name: replace(p, die=ruleset.die(start.state, name)) for name, p in words.purposes.items()}
     return Forms(recording.opened, ruleset.title, replace(words, purposes=purposes), weapons, suited)
 
 
 def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
-    """In a unit, the commonest first."""
+    """Lists the weapons of a model or a unit, the commonest first."""
     uses = (
         ev.WeaponUse(key, profile or None)
         for model in state.members.get(actor, (actor,))
@@ -69,7 +69,7 @@ def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
 
 
 def _suited(start: Auditor[Any], actor: str, verb: str, uses: list[ev.WeaponUse]) -> list[ev.WeaponUse]:
-    """The rules are asked: a weapon suits an action unless it draws more objections than another does."""
+    """Picks the weapons that suit an action: those to which the rules raise the fewest objections."""
     sides = start.state.side_of
     enemy = next((name for name in sides if sides[name] != sides[actor]), None)
     target = None if start.ruleset.vocabulary.verbs[verb].target == "none" else enemy
@@ -79,11 +79,10 @@ def _suited(start: Auditor[Any], actor: str, verb: str, uses: list[ev.WeaponUse]
 
 
 def _objections(start: Auditor[Any], step: Step) -> int:
-    """One roll is passed first, since a charge must arrive before its weapons are looked at."""
+    """Counts an action's faults. One roll is passed first: a charge must arrive before it uses weapons."""
     prompter = Prompter(start, step)
     if isinstance(roll := prompter.question, RollWanted):
-        step.rolls.append(
-            ev.Rolled(roll.purpose, (roll.passing or roll.faces)[-1:] * roll.dice, roll.logged_as)
-        )
+        faces = (roll.passing or roll.faces)[-1:] * roll.dice
+        step.rolls.append(ev.Rolled(roll.purpose, faces, roll.logged_as))
         prompter = Prompter(start, step)
     return len(prompter.advice)

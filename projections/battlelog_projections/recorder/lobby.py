@@ -43,23 +43,15 @@ def new_lobby(
     scenario: str | None = None,
     settings: Mapping[str, str] | None = None,
 ) -> Lobby:
-    """Each side takes its player's name."""
+    """Opens a lobby with a side for each player, named after them."""
     ruleset, names = ruleset_named(rules), [clean_name(player) for player in players]
     if not all(names) or len(set(map(fold, names))) != len(names):
         raise BadInput("each player needs a name of their own.")
     if not 2 <= len(names) <= limits.SIDES_IN_A_GAME:
         raise BadInput(f"a game has from 2 to {limits.SIDES_IN_A_GAME} players.")
-    opened = GameOpened(
-        game,
-        ruleset.name,
-        ruleset.version,
-        sides=(),
-        label=clean_name(label) or " v ".join(names),
-        date=date,
-        event=event,
-        scenario=scenario,
-        settings=dict(settings or {}),
-    )
+    label = clean_name(label) or " v ".join(names)
+    opened = GameOpened(game, ruleset.name, ruleset.version, (), label, date, event, scenario)
+    opened = replace(opened, settings=dict(settings or {}))
     return Lobby(opened, {name: Seat(Side(name, player=name)) for name in names})
 
 
@@ -69,12 +61,12 @@ def with_roster(lobby: Lobby, side: str, roster: Roster, club: ClubFile | None) 
     names = unique_names([entry.name for entry in roster.entries])
     entries = [replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True)]
     models = tuple(ruleset.build_model(gang, entry) for entry in entries)
-    mustered = replace(_seat(lobby, side).side, gang=gang, models=models, rating=roster.rating)
-    return _seated(lobby, Seat(mustered, tuple(entry.name for entry in entries if entry.recovering)))
+    full_side = replace(_seat(lobby, side).side, gang=gang, models=models, rating=roster.rating)
+    return _with_seat(lobby, Seat(full_side, tuple(entry.name for entry in entries if entry.recovering)))
 
 
 def with_typed_roster(lobby: Lobby, side: str, lines: str, club: ClubFile | None) -> Lobby:
-    """`lines` are what the battle notation has under `side`."""
+    """Gives a side the fighters in `lines`, which are written as under `side` in a battle file."""
     try:
         battle = parse_header(f"rules: {lobby.opened.rules}\nside typed\n{lines}", club)
     except BadInput as error:
@@ -83,7 +75,7 @@ def with_typed_roster(lobby: Lobby, side: str, lines: str, club: ClubFile | None
     typed = battle.opened.sides[0]
     if len(battle.opened.sides) > 1 or not typed.models:
         raise BadInput("list the fighters of one side, a line each.")
-    return _seated(lobby, Seat(replace(typed, name=side, player=_seat(lobby, side).side.player)))
+    return _with_seat(lobby, Seat(replace(typed, name=side, player=_seat(lobby, side).side.player)))
 
 
 def parse_header(text: str, club: ClubFile | None) -> ParsedBattle:
@@ -94,13 +86,13 @@ def parse_header(text: str, club: ClubFile | None) -> ParsedBattle:
 
 
 def with_crew(lobby: Lobby, side: str, crew: Sequence[str] | None) -> Lobby:
-    """None is everyone who is fit."""
+    """Picks a side's crew. None picks everyone who is not in recovery."""
     seat = _seat(lobby, side)
     roster = [model.name for model in seat.side.models]
     chosen = [name for name in roster if name not in seat.resting] if crew is None else crew
-    if strangers := set(chosen) - set(roster):
-        raise BadInput(f'the roster has no "{min(strangers)}".')
-    return _seated(lobby, replace(seat, crew=tuple(chosen)))
+    if unknown := set(chosen) - set(roster):
+        raise BadInput(f'the roster has no "{min(unknown)}".')
+    return _with_seat(lobby, replace(seat, crew=tuple(chosen)))
 
 
 def _seat(lobby: Lobby, side: str) -> Seat:
@@ -109,7 +101,7 @@ def _seat(lobby: Lobby, side: str) -> Seat:
     return lobby.seats[side]
 
 
-def _seated(lobby: Lobby, seat: Seat) -> Lobby:
+def _with_seat(lobby: Lobby, seat: Seat) -> Lobby:
     seats = lobby.seats | {seat.side.name: seat}
     if sum(len(each.side.models) for each in seats.values()) > limits.MODELS_IN_A_GAME:
         raise BadInput(f"a game may have at most {limits.MODELS_IN_A_GAME:,} models.")

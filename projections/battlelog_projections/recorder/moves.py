@@ -1,4 +1,4 @@
-"""What a writer can send. One move becomes the events of one append."""
+"""The moves that a phone or the organiser can send. Each becomes the events of one append."""
 
 from typing import Annotated, Literal
 

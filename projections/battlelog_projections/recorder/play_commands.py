@@ -8,8 +8,8 @@ from battlelog_projections.recorder import moves
 from battlelog_projections.recorder.draft import Draft
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, ChoiceWanted, Extra, RollWanted
-from battlelog_projections.recorder.recording import Judged, Recording
-from battlelog_projections.recorder.validation import require_sound
+from battlelog_projections.recorder.recording import JudgedStep, Recording
+from battlelog_projections.recorder.validation import validate_step
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
@@ -26,10 +26,10 @@ _REFILLED = "the outcome is filled in again"
 def play(draft: Draft, move: moves.Play) -> None:
     marker = move.event
     if isinstance(marker, ev.Declared):
-        diced = draft.now.state.detail == "every roll" and not move.outcomes and marker.verb != POSITIONS
-        marker = replace(marker, live=diced)
+        live = draft.now.state.detail == "every roll" and not move.outcomes and marker.verb != POSITIONS
+        marker = replace(marker, live=live)
     step = Step(0, marker, written=list(move.outcomes))
-    require_sound(draft.now.ruleset.vocabulary, draft.now.state, step)
+    validate_step(draft.now.ruleset.vocabulary, draft.now.state, step)
     _begin(draft, step)
 
 
@@ -95,11 +95,12 @@ def extras(recording: Recording) -> list[Extra]:
 
 def choose(draft: Draft, move: moves.Choose) -> None:
     question, choice = draft.now.question, ev.Chose(move.topic, move.option)
-    open_to = extras(draft.now)
+    available = extras(draft.now)
     if isinstance(question, ChoiceWanted):
-        open_to.append(Extra(question.topic, question.options))
+        available.append(Extra(question.topic, question.options))
     declines = isinstance(question, RollWanted) and question.decline == choice
-    if not declines and not any(each.topic == move.topic and move.option in each.options for each in open_to):
+    offered = any(each.topic == move.topic and move.option in each.options for each in available)
+    if not declines and not offered:
         raise BadInput(f'"{move.topic}: {move.option}" is not a choice that is open now.')
     _reopen(draft)
     draft.add(choice, draft.now.latest.step.seq)
@@ -111,62 +112,55 @@ def override(draft: Draft, move: moves.Override) -> None:
     step = latest.step
     _require_in_play(now)
     if step.seq == 1 or (now.last_ruling > step.seq and not now.question):
-        raise BadInput(
-            "there is no step that the table can still change. Record an effect, or ask the referee."
-        )
-    require_sound(
-        now.ruleset.vocabulary, now.state, Step(0, ev.Declared(POSITIONS), written=[*move.outcomes])
-    )
-    if draft.writer.role == "side" and any(
-        not record.derived and record.by != str(draft.writer) for record in _outcome_records(now)
-    ):
+        cause = "there is no step that the table can still change."
+        raise BadInput(f"{cause} Record an effect, or ask the referee.")
+    changes = Step(0, ev.Declared(POSITIONS), written=[*move.outcomes])
+    validate_step(now.ruleset.vocabulary, now.state, changes)
+    authors = {record.by for record in _outcome_records(now) if not record.derived}
+    if draft.writer.role == "side" and authors - {str(draft.writer)}:
         raise NotPermitted("Someone else entered this outcome. Undo it first, which asks for their consent.")
     wanted = latest.after.state.fork()
     for outcome in move.outcomes:
         evolve(wanted, outcome)
     named = list(dict.fromkeys(filter(None, map(state_paths.path_of, move.outcomes))))
     kept = [outcome for outcome in step.written if state_paths.path_of(outcome) not in named]
-    missed: list[ev.Outcome] = (
-        [ev.Missed()] if ev.Missed() in move.outcomes and ev.Missed() not in kept else []
-    )
+    newly_missed = ev.Missed() in move.outcomes and ev.Missed() not in kept
+    missed: list[ev.Outcome] = [ev.Missed()] if newly_missed else []
     _reopen(draft)
     if now.prompter:
         draft.add(NO_MORE_DICE, step.seq)
-    _add_outcomes(draft, draft.now.latest, missed + kept + _fixing(named, latest.before.state, wanted))
+    explicit = _explicit_outcomes(named, latest.before.state, wanted)
+    _add_outcomes(draft, draft.now.latest, missed + kept + explicit)
 
 
 def settle(draft: Draft) -> None:
     """Once a live step has nothing more to ask, give it the outcomes that the audit will find."""
     now = draft.now
     if now.prompter and now.latest.unfinished and not now.question and not now.over:
-        _add_outcomes(draft, now.latest, _as_told(now.latest, now.prompter))
+        _add_outcomes(draft, now.latest, _stated_outcomes(now.latest, now.prompter))
 
 
-def _as_told(latest: Judged, prompter: Prompter) -> list[ev.Outcome]:
+def _stated_outcomes(latest: JudgedStep, prompter: Prompter) -> list[ev.Outcome]:
     """Where the players said how a roll was played, write down whatever the dice alone would not imply."""
-    if not prompter.told or prompter.unsure or prompter.question:
+    if not prompter.stated or prompter.unsure or prompter.question:
         return []
     implied = latest.before.state.fork()
     apply_step(implied, replace(latest.step, derived=latest.before.judge(latest.step).derived))
-    differing = [
-        path for o in state_paths.difference(implied, prompter.state) if (path := state_paths.path_of(o))
-    ]
+    differing = list(filter(None, map(state_paths.path_of, state_paths.difference(implied, prompter.state))))
     missed: list[ev.Outcome] = [ev.Missed()] if prompter.missed and differing else []
-    return missed + _fixing(differing, latest.before.state, prompter.state)
+    return missed + _explicit_outcomes(differing, latest.before.state, prompter.state)
 
 
-def _fixing(fixed: list[StatePath], before: GameState, after: GameState) -> list[ev.Outcome]:
+def _explicit_outcomes(fixed: list[StatePath], before: GameState, after: GameState) -> list[ev.Outcome]:
     """Outcomes that state these values, even unchanged ones, so that the rules fill in no others."""
-    outcomes = [
-        state_paths.change(path, state_paths.read(before, path), state_paths.read(after, path))
-        for path in fixed
-    ]
+    read = state_paths.read
+    outcomes = [state_paths.change(path, read(before, path), read(after, path)) for path in fixed]
     # A single mark on a counter reads as "at least one", and a second entry makes it exact.
     exact = [replace(o, by=0) for o in outcomes if isinstance(o, ev.CounterChanged) and o.by == 1]
     return outcomes + exact
 
 
-def _add_outcomes(draft: Draft, judged: Judged, written: list[ev.Outcome]) -> None:
+def _add_outcomes(draft: Draft, judged: JudgedStep, written: list[ev.Outcome]) -> None:
     step = replace(judged.step, written=judged.step.written + written)
     for outcome in written:
         draft.add(outcome, step.seq)

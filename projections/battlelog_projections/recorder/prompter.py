@@ -1,26 +1,19 @@
-"""The table of a live game: it follows what has been answered so far, and stops at the first question."""
+"""The rules context of a live game: it replays the answers so far, and stops at the next question."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
 from battlelog_projections.audit.auditor import Auditor
-from battlelog_projections.kernel import Rule
+from battlelog_projections.kernel import Rule, target_numbers
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
-from battlelog_projections.kernel.target_numbers import (
-    Reroll,
-    TargetNumber,
-    TestResult,
-    may_reroll,
-    total,
-    totals,
-)
+from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, total
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, Question, RollWanted
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Rolled
+from battlelog_schemas.events import UNNOTED, Chose, Declared, Face
 
-AGAIN, ALSO_ROLLED, NOT_ROLLED, ALSO_AFFECTED = "re-roll", "add", "not rolled", "also affected"
+REROLL, ALSO_ROLLED, NOT_ROLLED, ALSO_AFFECTED = "re-roll", "add", "not rolled", "also affected"
 
 
 class _Stop(Exception):
@@ -28,8 +21,8 @@ class _Stop(Exception):
 
 
 class Prompter(RulesContext[Any]):
-    """`told` is whether the players said something that the audit cannot read from the dice, and `unsure`
-    whether something was skipped that the rest depends on."""
+    """Plays one step. `stated` means that the players said something the dice do not show, and `unsure`
+    that they skipped something on which the rest depends."""
 
     def __init__(self, auditor: Auditor[Any], step: Step) -> None:
         super().__init__(auditor.ruleset, auditor.state, auditor.rules_state, step.marker, step.seq)
@@ -37,7 +30,7 @@ class Prompter(RulesContext[Any]):
         self.doubts = auditor.doubts
         self.question: Question | None = None
         self.advice: list[str] = []
-        self.told = self.unsure = False
+        self.stated = self.unsure = False
         self._extras: dict[tuple[str, bool], dict[str, None]] = {}
         self._unused = list(range(len(step.rolls)))
         self._choices = list(step.choices)
@@ -68,40 +61,39 @@ class Prompter(RulesContext[Any]):
 
     # Dice
 
-    def _take(self, request: RollRequest, dice: int, need: TargetNumber | None = None) -> int:
+    def _take_roll(self, request: RollRequest, dice: int, target: TargetNumber | None = None) -> int:
         rolls, names = self.step.rolls, (self.name_to_log(request), request.about)
         fitting = [i for i in self._unused if rolls[i].purpose == request.purpose and rolls[i].about in names]
         if not fitting:
-            self._ask_roll(request, dice, need)
+            self._ask_roll(request, dice, target)
         self._unused.remove(fitting[0])
         self._decline = None
         return fitting[0]
 
     def _ask_roll(
-        self, request: RollRequest, dice: int, need: TargetNumber | None, first: tuple[Face, ...] = ()
+        self, request: RollRequest, dice: int, target: TargetNumber | None, first: tuple[Face, ...] = ()
     ) -> NoReturn:
         die = self.ruleset.die(self.state, request.purpose)
         faces = tuple(dict.fromkeys(die.faces))
-        self._ask(
-            RollWanted(
-                request.purpose,
-                request.by,
-                request.about,
-                self.name_to_log(request),
-                die.name,
-                faces,
-                dice,
-                str(request.rule),
-                number=self._count(request.purpose, len(self.step.rolls)) + (not first),
-                need=str(need) if need else None,
-                passing=tuple(f for f in faces if need and dice == 1 and need.passes(total((f,)))),
-                first=first,
-                decline=self._decline,
-            )
+        wanted = RollWanted(
+            request.purpose,
+            request.by,
+            request.about,
+            self.name_to_log(request),
+            die.name,
+            faces,
+            dice,
+            str(request.rule),
+            number=self._count(request.purpose, len(self.step.rolls)) + (not first),
+            need=str(target) if target else None,
+            passing=tuple(f for f in faces if target and dice == 1 and target.passes(total((f,)))),
+            first=first,
+            decline=self._decline,
         )
+        self._ask(wanted)
 
-    def _name(self, index: int) -> str:
-        """What tells one roll of the step from the others: "the hit die", then "hit die no. 2"."""
+    def _roll_name(self, index: int) -> str:
+        """Names one of the step's rolls: "the hit die", then "hit die no. 2"."""
         purpose = self.step.rolls[index].purpose
         number = self._count(purpose, index + 1)
         return f"the {purpose} die" if number == 1 else f"{purpose} die no. {number}"
@@ -109,38 +101,40 @@ class Prompter(RulesContext[Any]):
     def _count(self, purpose: str, among_first: int) -> int:
         return sum(roll.purpose == purpose for roll in self.step.rolls[:among_first])
 
-    def _offer_again(
-        self, request: RollRequest, index: int, need: TargetNumber | None, *, legal: bool
+    def _offer_reroll(
+        self, request: RollRequest, index: int, target: TargetNumber | None, legal: bool
     ) -> None:
-        """Only the latest roll, since a re-roll is logged in its place."""
+        """Offers to re-roll the latest roll only, since a re-roll is logged in its place."""
         roll = self.step.rolls[index]
         latest = index == len(self.step.rolls) - 1
-        if latest and not roll.first and self._extra(AGAIN, self._name(index), legal=legal):
-            self._ask_roll(request, len(roll.faces), need, roll.faces)
+        if latest and not roll.first and self._extra(REROLL, self._roll_name(index), legal=legal):
+            self._ask_roll(request, len(roll.faces), target, roll.faces)
 
-    def _test(self, request: RollRequest, need: TargetNumber, reroll: Reroll) -> TestResult:
-        index = self._take(request, need.dice, need)
-        roll, topic = self.step.rolls[index], f"play {self._name(index)} as"
+    def _test(self, request: RollRequest, target: TargetNumber, reroll: Reroll) -> TestResult:
+        index = self._take_roll(request, target.dice, target)
+        roll, topic = self.step.rolls[index], f"play {self._roll_name(index)} as"
         if UNNOTED in roll.faces:
-            return self._unnoted(request, need, topic)
+            return self._unnoted(request, target, topic)
         natural = total(roll.faces)
-        passed = need.passes(natural)
-        self._offer_again(request, index, need, legal=may_reroll(reroll, passed, ones=natural == need.dice))
-        if self._extra(topic, need.words[passed], legal=False):
-            passed, self.told = not passed, True
-        return TestResult(passed, natural, roll.faces, _first_passed(roll, need))
+        passed = target.passes(natural)
+        legal = target_numbers.may_reroll(reroll, passed, ones=natural == target.dice)
+        self._offer_reroll(request, index, target, legal=legal)
+        if self._extra(topic, target.words[passed], legal=False):
+            passed, self.stated = not passed, True
+        first_passed = target.passes(total(roll.first)) if roll.first else None
+        return TestResult(passed, natural, roll.faces, first_passed)
 
-    def _unnoted(self, request: RollRequest, need: TargetNumber, topic: str) -> TestResult:
-        passed = self._said(topic, need.words) == need.words[0]
-        possible = totals(self.ruleset.die(self.state, request.purpose), need.dice)
-        fitting = [natural for natural in possible if need.passes(natural) == passed] or [need.target]
-        return TestResult(passed, min(fitting, key=lambda natural: abs(natural - need.target)))
+    def _unnoted(self, request: RollRequest, target: TargetNumber, topic: str) -> TestResult:
+        passed = self._stated_answer(topic, target.words) == target.words[0]
+        possible = target_numbers.totals(self.ruleset.die(self.state, request.purpose), target.dice)
+        fitting = [natural for natural in possible if target.passes(natural) == passed] or [target.target]
+        return TestResult(passed, min(fitting, key=lambda natural: abs(natural - target.target)))
 
     def _roll(self, request: RollRequest, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
-        index = self._take(request, dice)
+        index = self._take_roll(request, dice)
         faces = self.step.rolls[index].faces
         if UNNOTED not in faces:
-            self._offer_again(request, index, None, legal=faces[0] in reroll)
+            self._offer_reroll(request, index, None, legal=faces[0] in reroll)
             return faces
         self.unsure = True
         return (Counter(self.ruleset.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
@@ -183,8 +177,8 @@ class Prompter(RulesContext[Any]):
         self.unsure |= not chosen
         return (chosen or options)[0]
 
-    def _said(self, topic: str, options: Sequence[T]) -> T:
-        self.told = True
+    def _stated_answer(self, topic: str, options: Sequence[T]) -> T:
+        self.stated = True
         return self._answer(topic, options)
 
     def choose(self, topic: str, options: Sequence[T]) -> T:
@@ -192,7 +186,7 @@ class Prompter(RulesContext[Any]):
 
     def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
         """What the audit would presume is presumed here too, so that it costs no tap."""
-        return options[0] if presume or len(options) < 2 else self._said(rule.name, options)
+        return options[0] if presume or len(options) < 2 else self._stated_answer(rule.name, options)
 
     @property
     def guessing(self) -> bool:
@@ -201,7 +195,3 @@ class Prompter(RulesContext[Any]):
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
         if not self.unsure and doubt not in self.doubts:
             self.advice.append(f"{message} {rule}")
-
-
-def _first_passed(roll: Rolled, need: TargetNumber) -> bool | None:
-    return need.passes(total(roll.first)) if roll.first else None

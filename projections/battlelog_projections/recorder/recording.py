@@ -1,4 +1,4 @@
-"""A log with every step judged, made so that a longer log reuses the work."""
+"""A game being recorded: its log with every step judged. A longer log reuses that work."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,7 +11,7 @@ from battlelog_events.store.streams import StreamType
 from battlelog_projections.audit.auditor import Auditor, game_report, is_play
 from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.games import GAME
-from battlelog_projections.recorder.evidence import dice_ledger
+from battlelog_projections.recorder.evidence import replay_app_dice
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
 from battlelog_projections.replay.describe import describe_step
@@ -23,7 +23,7 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 
 
-class Judged(Struct, frozen=True):
+class JudgedStep(Struct, frozen=True):
     """A step and the auditor on either side of it. Its dice may be still to come if it is `unfinished`."""
 
     step: Step
@@ -35,26 +35,26 @@ class Judged(Struct, frozen=True):
 
 
 class Recording:
-    """Never changed once made, so a failed append leaves nothing behind and readers need no lock."""
+    """A judged log. It is immutable, so a failed append leaves nothing behind and readers need no lock."""
 
     def __init__(self, records: Sequence[GameRecord], earlier: "Recording | None" = None) -> None:
-        """`earlier` is of the same log when it was shorter."""
+        """`earlier` is a recording of the same log when it was shorter."""
         self.records = records
         self.opened = opening(records)
         self.ruleset = ruleset_named(self.opened.rules)
-        self.judged: list[Judged] = []
+        self.judged: list[JudgedStep] = []
         self.state: GameState
-        if earlier and (tail := _continuing(earlier, records)):
+        if earlier and (tail := _records_to_rejudge(earlier, records)):
             self.state = earlier.state.fork()
             for record in records[earlier.seq :]:
                 evolve(self.state, record.event)
             self.judged = [judged for judged in earlier.judged if judged.step.seq < tail[0].seq]
-            self._follow(group_into_steps(tail), earlier.judged[len(self.judged) :])
+            self._judge_steps(group_into_steps(tail), earlier.judged[len(self.judged) :])
         else:
             self.state = replay(records)
-            self._follow(steps(records), earlier.judged if earlier else [])
+            self._judge_steps(steps(records), earlier.judged if earlier else [])
 
-    def _follow(self, played: list[Step], earlier: list[Judged]) -> None:
+    def _judge_steps(self, played: list[Step], earlier: list[JudgedStep]) -> None:
         last = next(step for step in reversed(played) if is_play(step))
         for index, step in enumerate(played):
             unfinished = step is last and is_live(step) and not step.outcomes
@@ -65,12 +65,12 @@ class Recording:
             if step is last:
                 self.latest = known
 
-    def _judge(self, step: Step, unfinished: bool) -> Judged:
+    def _judge(self, step: Step, unfinished: bool) -> JudgedStep:
         before = self.judged[-1].after if self.judged else Auditor(self.ruleset, self.opened)
         judgement, after = before.judge(step, last=unfinished), before.copy()
         after.advance(step, judgement)
         text = describe_step(step, self.ruleset.vocabulary.distances)
-        return Judged(step, text, unfinished, judgement.report, before, after)
+        return JudgedStep(step, text, unfinished, judgement.report, before, after)
 
     def extended(self, records: Sequence[GameRecord]) -> "Recording":
         return Recording([*self.records, *records], self)
@@ -106,12 +106,12 @@ class Recording:
 
     @cached_property
     def last_ruling(self) -> int:
-        """Nothing before a ruling is taken back at the table, since the ruling may rest on it."""
+        """The latest ruling's event, or 0. Players cannot undo play before it, since it may rest on that."""
         return max((j.step.seq for j in self.judged if isinstance(j.step.marker, ev.Ruled)), default=0)
 
     @cached_property
     def dice(self) -> AppDiceReplay:
-        return dice_ledger(self.records)
+        return replay_app_dice(self.records)
 
     @cached_property
     def report(self) -> Report:
@@ -127,7 +127,7 @@ def is_live(step: Step) -> bool:
     return isinstance(step.marker, ev.Declared) and step.marker.live
 
 
-def _continuing(earlier: Recording, records: Sequence[GameRecord]) -> list[GameRecord] | None:
+def _records_to_rejudge(earlier: Recording, records: Sequence[GameRecord]) -> list[GameRecord] | None:
     """The records from the latest step on, unless the new ones reach back before it."""
     added = records[earlier.seq :]
     tail = [*earlier.recent, *added]

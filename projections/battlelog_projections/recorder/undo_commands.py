@@ -1,4 +1,4 @@
-"""Taking back the latest entry, and the consent that another's entry or a result needs."""
+"""Moves that undo the latest entry. Undoing a result or someone else's entry needs consent."""
 
 from msgspec import Struct
 
@@ -47,12 +47,12 @@ def undoable(recording: Recording) -> Undoable | None:
     if entry.seq <= max(recording.last_ruling, 1) or (is_result and entry.cause):
         return None
     text = describe_event(entry.event) if is_live(step) or is_result else recording.latest.text
-    mixed = any(call.roll == entry.seq and not call.by_laptop for call in recording.dice.rolled)
-    return Undoable(entry.seq, text, entry.by, is_result or mixed, *_request(recording, entry))
+    by_phones = any(call.roll == entry.seq and not call.by_laptop for call in recording.dice.rolled)
+    return Undoable(entry.seq, text, entry.by, is_result or by_phones, *_undo_request(recording, entry))
 
 
-def _request(recording: Recording, entry: GameRecord) -> tuple[str | None, bool]:
-    """Any play since a request was made ends it."""
+def _undo_request(recording: Recording, entry: GameRecord) -> tuple[str | None, bool]:
+    """Returns who asked to undo an entry, and whether it was refused. Later play cancels a request."""
     for record in reversed(recording.records[entry.seq :]):
         event = record.event
         if isinstance(event, ev.Noted) and event.topic in (ASKED, REFUSED):
@@ -65,9 +65,8 @@ def _request(recording: Recording, entry: GameRecord) -> tuple[str | None, bool]
 def undo(draft: Draft, _: moves.Undo) -> None:
     entry = undoable(draft.now)
     if entry is None:
-        raise BadInput(
-            "there is nothing that the table can take back. Only the referee goes behind a ruling."
-        )
+        cause = "there is nothing that the table can take back."
+        raise BadInput(f"{cause} Only the referee goes behind a ruling.")
     if entry.awaits(draft.writer):
         consent(draft, moves.Consent(agree=True))
     elif entry.is_free_for(draft.writer):

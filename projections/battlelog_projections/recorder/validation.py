@@ -1,4 +1,4 @@
-"""Refusing what this game has no words for. Illegal play is welcome; nonsense could never be exported."""
+"""Refuses a step that the notation could not express. Illegal play is accepted, and audited later."""
 
 from collections.abc import Container, Iterator
 
@@ -13,7 +13,7 @@ from battlelog_schemas.vocabulary import Vocabulary
 _STEP_BYTES = limits.LINE_CHARACTERS // 3
 
 
-def require_sound(vocabulary: Vocabulary, state: GameState, step: Step) -> None:
+def validate_step(vocabulary: Vocabulary, state: GameState, step: Step) -> None:
     if len(encode((step.marker, step.written))) > _STEP_BYTES:
         raise BadInput("this step is too long to fit on a line of the notation.")
     for problem in (

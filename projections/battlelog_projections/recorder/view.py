@@ -8,7 +8,7 @@ from msgspec import Struct
 from battlelog_events.integrity.commitments import Secret, secrets_in
 from battlelog_projections.recorder import play_commands
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
-from battlelog_projections.recorder.recording import Judged, Recording
+from battlelog_projections.recorder.recording import JudgedStep, Recording
 from battlelog_projections.recorder.undo_commands import Undoable, undoable
 from battlelog_schemas import events as ev
 
@@ -78,7 +78,7 @@ def view_of(recording: Recording) -> View:
     found = [f"{violation.message} {violation.rule}" for violation in latest.report.violations]
     return View(
         seq=recording.seq,
-        played=next(r.seq for r in reversed(recording.records) if not isinstance(r.event, _ASIDES)),
+        played=next(r.seq for r in reversed(recording.records) if not isinstance(r.event, _NOT_PLAY)),
         phase=state.phase,
         phase_side=state.phase_side,
         detail=state.detail,
@@ -95,7 +95,7 @@ def view_of(recording: Recording) -> View:
     )
 
 
-_ASIDES = (ev.Noted, ev.Disputed)
+_NOT_PLAY = (ev.Noted, ev.Disputed)
 
 
 def _prompt(recording: Recording) -> Prompt:
@@ -105,7 +105,7 @@ def _prompt(recording: Recording) -> Prompt:
     return recording.question or StepWanted(recording.ruleset.next_steps(auditor.state, auditor.rules_state))
 
 
-def _entry(judged: Judged, violations: list[str]) -> Entry:
+def _entry(judged: JudgedStep, violations: list[str]) -> Entry:
     return Entry(judged.step.seq, str(judged.step.marker.__struct_config__.tag), judged.text, violations)
 
 
@@ -125,13 +125,8 @@ def _habits(recording: Recording) -> list[ev.Declared]:
 
 
 def _dice(recording: Recording) -> Dice:
-    ledger = recording.dice
-    call, last = ledger.call, ledger.rolled[-1] if ledger.rolled else None
-    return Dice(
-        ledger.source,
-        ledger.commitments,
-        call.seq if call else None,
-        call.owed if call else [],
-        last.seq if last else None,
-        last.values if last else {},
-    )
+    dice = recording.dice
+    call, last = dice.call, dice.rolled[-1] if dice.rolled else None
+    called, owed = (call.seq, call.owed) if call else (None, [])
+    mixed_for, mixed = (last.seq, last.values) if last else (None, {})
+    return Dice(dice.source, dice.commitments, called, owed, mixed_for, mixed)

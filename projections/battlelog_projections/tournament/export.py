@@ -12,7 +12,7 @@ from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Pack
 
 
 def standings_grid(rows: Sequence[Standing], pack: Pack) -> Grid:
-    """As people read it: the pack's tie-breaks in their order, and no column that is empty."""
+    """Lays out the standings, with the pack's tie-breaks in order and no empty column."""
     columns: dict[str, list[object]] = {
         "Rank": [row.rank for row in rows],
         "Player": [row.player for row in rows],
@@ -52,13 +52,13 @@ def table_note(table: Pairing) -> str:
     return table.note or corrected
 
 
-def effect_grid(shifts: Sequence[StandingChange], pack: Pack) -> Grid:
-    def cells(shift: StandingChange) -> list[object]:
-        pairs = zip(shift.before.figures(pack), shift.after.figures(pack), strict=True)
+def effect_grid(changes: Sequence[StandingChange], pack: Pack) -> Grid:
+    def cells(change: StandingChange) -> list[object]:
+        pairs = zip(change.before.figures(pack), change.after.figures(pack), strict=True)
         return [f"{shown(old)} → {shown(new)}" if old != new else str(shown(old)) for old, new in pairs]
 
     columns = ["Player", "Rank", "Points", *(TIE_BREAK_NAMES[name] for name in pack.tie_breaks)]
-    return columns, [[shift.after.player, *cells(shift)] for shift in shifts]
+    return columns, [[change.after.player, *cells(change)] for change in changes]
 
 
 def shown(value: float) -> float:

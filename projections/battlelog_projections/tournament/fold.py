@@ -7,41 +7,23 @@ from msgspec.structs import replace
 from battlelog_events.formats.text import fold
 from battlelog_events.store.streams import History, StreamType
 from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament
+from battlelog_schemas import tournament as ev
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.tournament import (
-    TOURNAMENT_DECODER,
-    BonusAwarded,
-    GameLinked,
-    GangRenamed,
-    PackChanged,
-    PlayerDropped,
-    PlayerRegistered,
-    PlayerReturned,
-    PlayersMerged,
-    Result,
-    ResultRecorded,
-    ResultReported,
-    TablePaired,
-    TournamentEvent,
-    TournamentFinished,
-    TournamentOpened,
-    TournamentRecord,
-)
 
-Decision = Callable[[Tournament], Sequence[TournamentEvent]]
+Decision = Callable[[Tournament], Sequence[ev.TournamentEvent]]
 """Makes the events to append from a tournament's current state, or refuses."""
 
 
 def numbered(
-    events: Sequence[TournamentEvent], after: int = 0, by: str | None = None, at: str | None = None
-) -> list[TournamentRecord]:
+    events: Sequence[ev.TournamentEvent], after: int = 0, by: str | None = None, at: str | None = None
+) -> list[ev.TournamentRecord]:
     return [Record(FORMAT_VERSION, seq, event, by=by, at=at) for seq, event in enumerate(events, after + 1)]
 
 
-def fold_tournament(records: Sequence[TournamentRecord]) -> Tournament:
+def fold_tournament(records: Sequence[ev.TournamentRecord]) -> Tournament:
     opened = records[0].event if records else None
-    if not isinstance(opened, TournamentOpened):
+    if not isinstance(opened, ev.TournamentOpened):
         raise BadInput("a tournament's log starts by opening it", place="event 1")
     tournament = Tournament(opened.id, opened, opened.pack)
     for record in records[1:]:
@@ -49,15 +31,15 @@ def fold_tournament(records: Sequence[TournamentRecord]) -> Tournament:
     return tournament
 
 
-def _from_history(history: History[TournamentEvent], _earlier: Tournament | None) -> Tournament:
-    """A diverging copy is stored under an id of its own, which is the one to append to."""
+def _from_history(history: History[ev.TournamentEvent], _earlier: Tournament | None) -> Tournament:
+    """Folds a stored log under its stream's id, which for a diverging copy is not its opening's id."""
     return replace(fold_tournament(history.records), id=history.source)
 
 
-TOURNAMENT = StreamType("tournament", TOURNAMENT_DECODER, _from_history, copies_keep_id=False)
+TOURNAMENT = StreamType("tournament", ev.TOURNAMENT_DECODER, _from_history, copies_keep_id=False)
 
 
-def evolve(tournament: Tournament, record: TournamentRecord) -> None:
+def evolve(tournament: Tournament, record: ev.TournamentRecord) -> None:
     try:
         _apply(tournament, record)
     except BadInput as error:
@@ -65,24 +47,24 @@ def evolve(tournament: Tournament, record: TournamentRecord) -> None:
     tournament.events = record.seq
 
 
-def _apply(tournament: Tournament, record: TournamentRecord) -> None:
+def _apply(tournament: Tournament, record: ev.TournamentRecord) -> None:
     match event := record.event:
-        case TournamentOpened():
+        case ev.TournamentOpened():
             raise BadInput("the tournament is opened a second time")
-        case PackChanged():
+        case ev.PackChanged():
             tournament.pack = event.pack
-        case TournamentFinished():
+        case ev.TournamentFinished():
             tournament.finished = True
-        case PlayerRegistered():
+        case ev.PlayerRegistered():
             _register(tournament, event)
-        case PlayerDropped() | PlayerReturned():
-            _player(tournament, event.player).dropped = isinstance(event, PlayerDropped)
-        case BonusAwarded():
+        case ev.PlayerDropped() | ev.PlayerReturned():
+            _player(tournament, event.player).dropped = isinstance(event, ev.PlayerDropped)
+        case ev.BonusAwarded():
             _player(tournament, event.player)
             tournament.bonuses.append(event)
-        case PlayersMerged():
+        case ev.PlayersMerged():
             _merge(tournament, _player(tournament, event.player), _player(tournament, event.into))
-        case GangRenamed():
+        case ev.GangRenamed():
             _rename_gang(tournament, event)
         case _:
             _apply_at_table(tournament, event, record)
@@ -90,17 +72,17 @@ def _apply(tournament: Tournament, record: TournamentRecord) -> None:
 
 def _apply_at_table(
     tournament: Tournament,
-    event: TablePaired | ResultReported | ResultRecorded | GameLinked,
-    record: TournamentRecord,
+    event: ev.TablePaired | ev.ResultReported | ev.ResultRecorded | ev.GameLinked,
+    record: ev.TournamentRecord,
 ) -> None:
     match event:
-        case TablePaired():
+        case ev.TablePaired():
             _seat(tournament, event)
-        case ResultReported():
+        case ev.ResultReported():
             _report(tournament, event)
-        case ResultRecorded():
+        case ev.ResultRecorded():
             _record(tournament.table(event.round, event.table), event, record)
-        case GameLinked():
+        case ev.GameLinked():
             _link(tournament.table(event.round, event.table), event)
 
 
@@ -110,7 +92,7 @@ def _player(tournament: Tournament, number: int) -> Player:
     return tournament.players[number]
 
 
-def _register(tournament: Tournament, event: PlayerRegistered) -> None:
+def _register(tournament: Tournament, event: ev.PlayerRegistered) -> None:
     player = tournament.players.setdefault(event.player, Player(event.player, event.name))
     _note_renaming(tournament.renamed, player.name, event.name)
     player.name, player.gang, player.club = event.name, event.gang, event.club
@@ -138,7 +120,7 @@ def _merge(tournament: Tournament, player: Player, into: Player) -> None:
     del tournament.players[player.number]
 
 
-def _rename_gang(tournament: Tournament, event: GangRenamed) -> None:
+def _rename_gang(tournament: Tournament, event: ev.GangRenamed) -> None:
     def renamed(gang: str | None) -> str | None:
         return event.to if gang and fold(gang) == fold(event.gang) else gang
 
@@ -149,7 +131,7 @@ def _rename_gang(tournament: Tournament, event: GangRenamed) -> None:
     _note_renaming(tournament.renamed_gangs, event.gang, event.to)
 
 
-def _seat(tournament: Tournament, event: TablePaired) -> None:
+def _seat(tournament: Tournament, event: ev.TablePaired) -> None:
     if len(set(event.players)) != len(event.players):
         raise BadInput("a player has two seats at one table")
     _check_one_each(len(event.players), gangs=event.gangs, ratings=event.ratings)
@@ -164,7 +146,7 @@ def _seat(tournament: Tournament, event: TablePaired) -> None:
     tournament.finished = False
 
 
-def _report(tournament: Tournament, event: ResultReported) -> None:
+def _report(tournament: Tournament, event: ev.ResultReported) -> None:
     table = tournament.table(event.round, event.table)
     if _player(tournament, event.player) not in table.players:
         raise BadInput("only a player at the table can report its result")
@@ -172,7 +154,7 @@ def _report(tournament: Tournament, event: ResultReported) -> None:
     table.reported = event
 
 
-def _record(table: Pairing, event: ResultRecorded, record: TournamentRecord) -> None:
+def _record(table: Pairing, event: ev.ResultRecorded, record: ev.TournamentRecord) -> None:
     _check_fits(table, event.result)
     if event.replaces:
         _check_fits(table, event.replaces)
@@ -181,14 +163,14 @@ def _record(table: Pairing, event: ResultRecorded, record: TournamentRecord) -> 
     table.reported, table.note, table.game_events = None, None, event.game_events
 
 
-def _link(table: Pairing, event: GameLinked) -> None:
+def _link(table: Pairing, event: ev.GameLinked) -> None:
     if event.game and len(event.sides) != len(table.players):
         raise BadInput("a linked game needs a side for each seat")
     table.link = event if event.game else None
     table.game_events = 0
 
 
-def _check_fits(table: Pairing, result: Result) -> None:
+def _check_fits(table: Pairing, result: ev.Result) -> None:
     seats = len(table.players)
     if table.bye:
         raise BadInput("a bye has no result")

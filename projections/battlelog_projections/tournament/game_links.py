@@ -20,9 +20,8 @@ from battlelog_schemas.tournament import GameLinked, Result, TournamentEvent
 
 def link(tournament: Tournament, table: Pairing, game: GameOpened) -> list[TournamentEvent]:
     if game.origin != tournament.opened.origin:
-        raise BadInput(
-            f"a {game.origin} game cannot be part of a {tournament.opened.origin} event", table.title
-        )
+        cause = f"a {game.origin} game cannot be part of a {tournament.opened.origin} event"
+        raise BadInput(cause, table.title)
     for other in tournament.tables():
         if other.link and other.link.game == game.id:
             if other is table:
@@ -64,7 +63,7 @@ def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[T
 
 
 def _same_time(played: str | None, planned: str | None) -> bool:
-    """An event's name comes round again each year."""
+    """Whether two dates could be of one event, whose name may be used again each year."""
     try:
         return abs(date.fromisoformat(played or "") - date.fromisoformat(planned or "")) < timedelta(days=180)
     except ValueError:
@@ -94,21 +93,18 @@ def lacking_games(tournament: Tournament, is_stored: Callable[[str], object]) ->
 
 def ending_of(records: Sequence[GameRecord], sides: Sequence[str]) -> GameEnding:
     state = replay(records)
-    rulings = [(ruling, record.seq) for record in records if (ruling := _decisive(record))]
+    rulings = [(ruling, record.seq) for record in records if (ruling := _ruling_on_result(record))]
     ruling, ruled_at = rulings[-1] if rulings else (None, 0)
     return GameEnding(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at)
 
 
 def follow(table: Pairing, ending: GameEnding) -> None:
-    """A ruling outranks the result that was entered, and a later correction outranks the ruling."""
+    """Sets a table's result from its game. A ruling outranks an entry, and a later correction a ruling."""
     verdict, entered = ending.verdict, table.recorded
-    agree = bool(
-        verdict and entered and (verdict.winners, verdict.ending) == (entered.winners, entered.ending)
-    )
+    agree = verdict and entered and (verdict.winners, verdict.ending) == (entered.winners, entered.ending)
     if verdict and ending.ruling and ending.ruled_at > table.game_events:
-        table.result = (
-            replace(entered, scores=verdict.scores or entered.scores) if entered and agree else verdict
-        )
+        kept = entered if entered and agree else verdict
+        table.result = replace(kept, scores=verdict.scores or kept.scores)
         table.note = f"Ruled by {ending.ruling.author}: {ending.ruling.reason}"
     elif verdict and not entered:
         table.result, table.note = verdict, "From the game's log."
@@ -118,7 +114,7 @@ def follow(table: Pairing, ending: GameEnding) -> None:
         table.result = replace(table.result, casualties=ending.casualties)
 
 
-def _decisive(record: GameRecord) -> Ruled | None:
+def _ruling_on_result(record: GameRecord) -> Ruled | None:
     event = record.event
     if not isinstance(event, Ruled):
         return None
@@ -136,7 +132,7 @@ def logged_result(state: GameState, sides: Sequence[str]) -> Result | None:
 
 
 def _inflicted(state: GameState, sides: Sequence[str]) -> tuple[int, ...]:
-    """The other side's losses. With three gangs they do not say who inflicted them."""
+    """Counts the casualties that each side inflicted. With three or more sides that is not known."""
     if len(sides) != 2 or state.detail == "result" or state.opened.rules not in RULESETS:
         return ()
     lost = ruleset_named(state.opened.rules).vocabulary.lost

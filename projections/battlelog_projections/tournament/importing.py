@@ -13,9 +13,10 @@ from msgspec.structs import replace
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.results.rows import ResultRow
 from battlelog_events.formats.text import fold
-from battlelog_projections.tournament import names
+from battlelog_projections.games import json_text
+from battlelog_projections.tournament import from_results, names
 from battlelog_projections.tournament.fold import TOURNAMENT
-from battlelog_projections.tournament.from_results import ParsedEvent, events_for, fixture, respelt, verdict
+from battlelog_projections.tournament.from_results import ParsedEvent, player_set, respelt, result_key
 from battlelog_projections.tournament.results import result_row
 from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.tournament import NO_ROUND, PackChanged, Result, ResultRecorded, TournamentEvent
@@ -60,20 +61,21 @@ def similar_names(tournaments: Sequence[Tournament], known: Sequence[Tournament]
 
 def best_overlap(event: ParsedEvent, known: Sequence[Tournament]) -> Overlap | None:
     """The stored version of this event that agrees with it best, if there is any."""
-    versions = [found for stored in known if (found := _compared(event, stored))]
+    versions = [found for stored in known if (found := _overlap_with(event, stored))]
     order: list[Status] = ["unchanged", "extended", "diverged"]
     return min(versions, key=lambda version: (order.index(version.status), -version.agreed), default=None)
 
 
-def _compared(event: ParsedEvent, stored: Tournament) -> Overlap | None:
-    """None unless they are versions of one event."""
+def _overlap_with(event: ParsedEvent, stored: Tournament) -> Overlap | None:
+    """Compares a file's event with a stored one. None unless they are versions of one event."""
     opened = event.opened
     same_name = fold(opened.label) == fold(stored.label)
     both_named = not opened.unnamed and not stored.opened.unnamed
     rulesets = {opened.pack.rules, stored.pack.rules} - {None}
     if (both_named and not same_name) or len(rulesets) > 1 or opened.origin != stored.opened.origin:
         return None
-    found = _compare([respelt(game, stored.renamed, stored.renamed_gangs) for game in event.games], stored)
+    games = [respelt(game, stored.renamed, stored.renamed_gangs) for game in event.games]
+    found = _match_games(games, stored)
     shared = found.agreed + len(found.decided) + (found.disputed if same_name else 0)
     if shared and shared >= _SAME_EVENT * min(len(event.games), len(stored.tables())):
         return found
@@ -81,7 +83,7 @@ def _compared(event: ParsedEvent, stored: Tournament) -> Overlap | None:
     return found if both_named and not found.left_out else None
 
 
-def _compare(games: list[ResultRow], stored: Tournament) -> Overlap:
+def _match_games(games: list[ResultRow], stored: Tournament) -> Overlap:
     tables = stored.tables()
     rows = [result_row(stored, table) for table in tables]
     dated = any(game.date for game in games) and any(row.date for row in rows)
@@ -113,16 +115,16 @@ def _keys(games: list[ResultRow], dated: bool) -> list[Hashable]:
     keys: list[Hashable] = []
     for at, game in enumerate(games):
         when = (game.round, dated and game.date) if _period(game, dated) else at
-        seen[when, fixture(game)] += 1
-        keys.append((when, fixture(game), seen[when, fixture(game)]))
+        seen[when, player_set(game)] += 1
+        keys.append((when, player_set(game), seen[when, player_set(game)]))
     return keys
 
 
 def _agree(game: ResultRow, table: Pairing, row: ResultRow) -> bool:
-    """A result that has been corrected since is still the same file."""
+    """Whether a row has the table's gangs, and a result that the table has or had before a correction."""
     results = [None, table.result, table.recorded, *(correction.before for correction in table.corrections)]
     gangs = {fold(entrant.name): fold(entrant.gang) for entrant in row.entrants if entrant.gang}
-    return verdict(game, game.result) in [verdict(row, result) for result in results] and all(
+    return result_key(game, game.result) in [result_key(row, result) for result in results] and all(
         gangs.get(fold(entrant.name), fold(entrant.gang)) == fold(entrant.gang)
         for entrant in game.entrants
         if entrant.gang
@@ -131,16 +133,16 @@ def _agree(game: ResultRow, table: Pairing, row: ResultRow) -> bool:
 
 def additions(event: ParsedEvent, found: Overlap) -> list[TournamentEvent]:
     pack, rules = found.stored.pack, event.opened.pack.rules
-    events: list[TournamentEvent] = (
-        [PackChanged(replace(pack, rules=rules))] if rules and not pack.rules else []
-    )
+    events: list[TournamentEvent] = []
+    if rules and not pack.rules:
+        events.append(PackChanged(replace(pack, rules=rules)))
     for table, game in found.decided:
         if game.result:
-            events.append(ResultRecorded(table.round, table.number, _as_seated(game, game.result, table)))
-    return events + events_for(found.stored, found.new)
+            events.append(ResultRecorded(table.round, table.number, _by_seat(game, game.result, table)))
+    return events + from_results.events_for(found.stored, found.new)
 
 
-def _as_seated(game: ResultRow, result: Result, table: Pairing) -> Result:
+def _by_seat(game: ResultRow, result: Result, table: Pairing) -> Result:
     written = [fold(entrant.name) for entrant in game.entrants]
     order = [written.index(fold(player.name)) for player in table.players]
     return Result(
@@ -160,7 +162,7 @@ class TournamentLog(Struct, frozen=True):
 
 
 def is_tournament_log(data: bytes) -> bool:
-    return b'"type":"tournament_opened"' in data[:1_000].replace(b"\x00", b"")
+    return '"type":"tournament_opened"' in json_text(data[:1_000])
 
 
 def log_from_bytes(data: bytes, source: str) -> TournamentLog:

@@ -14,12 +14,9 @@ _WORDS = re.compile(r"\d+|[^\W\d_]+")
 
 
 def who_met(tournament: Tournament) -> set[frozenset[str]]:
-    """Two people who sat at one table are certainly two."""
-    return {
-        frozenset((one.name, other.name))
-        for table in tournament.tables()
-        for one, other in combinations(table.players, 2)
-    }
+    """The pairs of names that sat at one table, and so are certainly two people."""
+    pairs = (pair for table in tournament.tables() for pair in combinations(table.players, 2))
+    return {frozenset((one.name, other.name)) for one, other in pairs}
 
 
 def gangs(tournament: Tournament) -> list[str]:
@@ -68,8 +65,8 @@ def _similar(names: list[str]) -> list[tuple[int, int]]:
         any_order = {at: "".join(sorted(words)) for at, words in group.items()}
         for keys in (as_written, any_order):
             for at, key in keys.items():
-                slips = 2 if len(key) >= 10 else 1 if len(key) >= 4 else 0
-                near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=MOST_NOTICES)
+                typos = 2 if len(key) >= 10 else 1 if len(key) >= 4 else 0
+                near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=typos, limit=MOST_NOTICES)
                 found |= {
                     (min(at, other), max(at, other))
                     for _, _, other in near
@@ -79,6 +76,6 @@ def _similar(names: list[str]) -> list[tuple[int, int]]:
 
 
 def _differ_by_an_initial(one: list[str], other: list[str]) -> bool:
-    """Tom B and Tom C are how a club tells two Toms apart."""
+    """Whether two names differ as "Tom B" and "Tom C" do, which is how a club tells two Toms apart."""
     differences = [set(one) - set(other), set(other) - set(one)]
     return all(words and all(len(word) == 1 for word in words) for words in differences)

@@ -1,7 +1,7 @@
 """Who plays whom next: Swiss, round robin and the top cut. A pairing of one player is a bye."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from random import Random
 
@@ -19,9 +19,8 @@ _POINT_STEPS = 1_000
 
 
 def meetings(tournament: Tournament) -> Meetings:
-    return Counter(
-        frozenset(pair) for table in tournament.tables() for pair in combinations(table.players, 2)
-    )
+    pairs = (pair for table in tournament.tables() for pair in combinations(table.players, 2))
+    return Counter(map(frozenset, pairs))
 
 
 def swiss(tournament: Tournament) -> Seating:
@@ -52,17 +51,19 @@ def swiss(tournament: Tournament) -> Seating:
         for place, at in enumerate(_bye_order(tournament, players)):
             costs[at, len(players)] = bye_cost * place
     pairs = sorted(_cheapest_matching(costs), key=lambda pair: (pair[1] == len(players), pair[0]))
-    return {
-        number: tuple(players[at] for at in pair if at < len(players)) for number, pair in enumerate(pairs, 1)
-    }
+    return _seating(players, pairs)
+
+
+def _seating(players: Sequence[Player], pairs: Iterable[tuple[int, int]]) -> Seating:
+    """Numbers the tables. An index past the last player gives the other one a bye."""
+    return dict(enumerate((tuple(players[at] for at in pair if at < len(players)) for pair in pairs), 1))
 
 
 def seeds(tournament: Tournament, sheet: Scoresheet) -> list[Player]:
     """Those still in the event, best first. Lots are drawn between players who are level on everything."""
     draw = Random(f"{tournament.id} seeds {tournament.round}")
-    return [
-        player for group in sheet.groups for player in draw.sample(group, len(group)) if not player.dropped
-    ]
+    drawn = (player for group in sheet.groups for player in draw.sample(group, len(group)))
+    return [player for player in drawn if not player.dropped]
 
 
 def _levels(points: list[float]) -> list[int]:
@@ -72,7 +73,7 @@ def _levels(points: list[float]) -> list[int]:
 
 
 def _bye_order(tournament: Tournament, players: list[Player]) -> list[int]:
-    """From the bottom of the table up. Someone who has only just arrived came to play, so they go last."""
+    """Orders the candidates for the bye: the lowest ranked first, and those who have just arrived last."""
     byes = Counter(table.players[0] for table in tournament.tables() if table.bye)
     seated = {player for table in tournament.tables() for player in table.players}
     fewest = min(byes[player] for player in players)
@@ -104,7 +105,7 @@ def round_robin(tournament: Tournament) -> Seating:
 
     planned = max(_circle(len(players)), key=lambda pairs: sum(is_new(*pair) for pair in pairs))
     costs = {pair: int(pair not in planned) for pair in combinations(range(len(players)), 2) if is_new(*pair)}
-    return {number: (players[a], players[b]) for number, (a, b) in enumerate(_cheapest_matching(costs), 1)}
+    return _seating(players, _cheapest_matching(costs))
 
 
 def _circle(count: int) -> list[set[tuple[int, int]]]:
@@ -121,11 +122,7 @@ def bracket(seeded: Sequence[Player]) -> Seating:
     order = [0]
     while len(order) < len(seeded):
         order = [seed for upper in order for seed in (upper, 2 * len(order) - 1 - upper)]
-    pairs = zip(order[::2], order[1::2], strict=True)
-    return {
-        number: tuple(seeded[seed] for seed in pair if seed < len(seeded))
-        for number, pair in enumerate(pairs, 1)
-    }
+    return _seating(seeded, zip(order[::2], order[1::2], strict=True))
 
 
 def next_in_cut(tournament: Tournament) -> Seating:

@@ -1,4 +1,4 @@
-"""Decisions about the field and the pack. Each returns the events to append, or refuses."""
+"""Commands on a tournament's players and pack. Each returns the events to append, or refuses."""
 
 from collections.abc import Sequence
 
@@ -10,39 +10,29 @@ from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.from_results import rules_name
 from battlelog_projections.tournament.state import Player, Tournament
+from battlelog_schemas import tournament as ev
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import Origin
 from battlelog_schemas.roster import Roster
-from battlelog_schemas.tournament import (
-    BonusAwarded,
-    GangRenamed,
-    PackChanged,
-    PlayerDropped,
-    PlayerRegistered,
-    PlayerReturned,
-    PlayersMerged,
-    TournamentEvent,
-    TournamentOpened,
-)
 from battlelog_schemas.tournament_pack import Pack
 
 
 def opening(
     stream_id: str, label: str, pack: Pack, date: str | None = None, origin: Origin = "real"
-) -> TournamentOpened:
+) -> ev.TournamentOpened:
     if not clean_name(label):
         raise BadInput("a tournament needs a name")
-    return TournamentOpened(stream_id, clean_name(label), _checked(pack), iso_date(date or ""), origin)
+    return ev.TournamentOpened(stream_id, clean_name(label), _checked(pack), iso_date(date or ""), origin)
 
 
-def change_pack(tournament: Tournament, pack: Pack) -> list[TournamentEvent]:
-    """A pack that names no rules keeps the event's."""
+def change_pack(tournament: Tournament, pack: Pack) -> list[ev.TournamentEvent]:
+    """Replaces the pack. One that names no rules keeps the event's."""
     pack = _checked(replace(pack, rules=pack.rules or tournament.pack.rules))
-    return [PackChanged(pack)] if pack != tournament.pack else []
+    return [ev.PackChanged(pack)] if pack != tournament.pack else []
 
 
 def _checked(pack: Pack) -> Pack:
-    """Settings can be checked only for rules that battlelog knows."""
+    """Normalises a pack's rules name, and checks its settings if battlelog knows those rules."""
     rules = rules_name(pack.rules)
     for name, value in pack.settings.items() if rules in RULESETS else ():
         known = ruleset_named(rules).vocabulary.settings
@@ -60,9 +50,9 @@ def register(
     club: str | None = None,
     rating: int | None = None,
     roster: Roster | None = None,
-) -> list[TournamentEvent]:
+) -> list[ev.TournamentEvent]:
     taken = [player.name for player in tournament.players.values()]
-    events: list[TournamentEvent] = []
+    events: list[ev.TournamentEvent] = []
     for number, name in enumerate(newcomers, max(tournament.players, default=0) + 1):
         taken.append(_free_name(name, taken))
         events.append(_entry(Player(number, taken[-1]), gang, club, rating, roster))
@@ -77,8 +67,8 @@ def amend(
     club: str | None = None,
     rating: int | None = None,
     roster: Roster | None = None,
-) -> list[TournamentEvent]:
-    """None leaves a detail as it is, and an empty gang or club clears it."""
+) -> list[ev.TournamentEvent]:
+    """Changes a player's details. None leaves one as it is, and an empty gang or club clears it."""
     player = tournament.player(name)
     others = [other.name for other in tournament.players.values() if other is not player]
     renamed = replace(player, name=_free_name(player.name if new_name is None else new_name, others))
@@ -97,12 +87,12 @@ def _free_name(written: str, taken: list[str]) -> str:
 
 def _entry(
     player: Player, gang: str | None, club: str | None, rating: int | None, roster: Roster | None
-) -> PlayerRegistered:
+) -> ev.PlayerRegistered:
     """A roster supplies the gang and the rating where they are not given."""
     if roster:
         gang = gang or roster.gang
         rating = rating or roster.rating or sum(entry.cost or 0 for entry in roster.entries) or None
-    return PlayerRegistered(
+    return ev.PlayerRegistered(
         player.number,
         player.name,
         player.gang if gang is None else clean_name(gang) or None,
@@ -112,17 +102,17 @@ def _entry(
     )
 
 
-def merge(tournament: Tournament, name: str, into: str) -> list[TournamentEvent]:
-    return [PlayersMerged(tournament.player(name).number, tournament.player(into).number)]
+def merge(tournament: Tournament, name: str, into: str) -> list[ev.TournamentEvent]:
+    return [ev.PlayersMerged(tournament.player(name).number, tournament.player(into).number)]
 
 
-def rename_gang(tournament: Tournament, gang: str, to: str) -> list[TournamentEvent]:
+def rename_gang(tournament: Tournament, gang: str, to: str) -> list[ev.TournamentEvent]:
     known = {fold(name): name for name in names.gangs(tournament)}
     if fold(gang) not in known:
         raise BadInput(f'nobody plays "{gang}".{did_you_mean(gang, known.values())}', tournament.label)
     if not clean_name(to):
         raise BadInput("a gang needs a name", tournament.label)
-    return [GangRenamed(known[fold(gang)], clean_name(to))]
+    return [ev.GangRenamed(known[fold(gang)], clean_name(to))]
 
 
 def advice(tournament: Tournament) -> list[str]:
@@ -140,27 +130,25 @@ def advice(tournament: Tournament) -> list[str]:
     ]
 
 
-def drop(tournament: Tournament, name: str) -> list[TournamentEvent]:
-    """Their results stand, and so does a table at which they are already seated."""
+def drop(tournament: Tournament, name: str) -> list[ev.TournamentEvent]:
+    """Drops a player. Their results stand, and so does a table at which they are already seated."""
     player = tournament.player(name)
-    return [] if player.dropped else [PlayerDropped(player.number)]
+    return [] if player.dropped else [ev.PlayerDropped(player.number)]
 
 
-def readmit(tournament: Tournament, name: str) -> list[TournamentEvent]:
+def readmit(tournament: Tournament, name: str) -> list[ev.TournamentEvent]:
     player = tournament.player(name)
-    return [PlayerReturned(player.number)] if player.dropped else []
+    return [ev.PlayerReturned(player.number)] if player.dropped else []
 
 
-def award(tournament: Tournament, name: str, bonus: str, times: int = 1) -> list[TournamentEvent]:
+def award(tournament: Tournament, name: str, bonus: str, times: int = 1) -> list[ev.TournamentEvent]:
     player, bonuses = tournament.player(name), tournament.pack.bonuses
     known = next((known for known in bonuses if fold(known) == fold(bonus)), None)
     if known is None:
         raise BadInput(f'the pack has no bonus "{bonus}".{did_you_mean(bonus, bonuses)}', tournament.label)
-    held = sum(
-        given.times for given in tournament.bonuses if (given.player, given.bonus) == (player.number, known)
-    )
+    earlier = (given for given in tournament.bonuses if given.player == player.number)
+    held = sum(given.times for given in earlier if given.bonus == known)
     if held + times < 0:
-        raise BadInput(
-            f'"{player.name}" has "{known}" {held} times, so it cannot be taken back', tournament.label
-        )
-    return [BonusAwarded(player.number, known, tournament.round, times)]
+        cause = f'"{player.name}" has "{known}" {held} times, so it cannot be taken back'
+        raise BadInput(cause, tournament.label)
+    return [ev.BonusAwarded(player.number, known, tournament.round, times)]

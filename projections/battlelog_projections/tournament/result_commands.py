@@ -1,10 +1,11 @@
-"""Decisions about results. Each returns the events to append, or refuses."""
+"""Commands that report, confirm and correct results. Each returns the events to append, or refuses."""
 
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_events.formats.results.rows import winning_seats
 from battlelog_events.formats.text import fold, plain
@@ -69,14 +70,14 @@ def still(tournament: Tournament, seen: Pairing) -> Pairing:
 
 
 def report(table: Pairing, player: Player, result: Result) -> list[TournamentEvent]:
-    """A player's word. It replaces any earlier report, and waits for an opponent."""
+    """Reports a player's result, replacing any earlier report, for an opponent to confirm."""
     _check_seated(table, player)
     _check_open(table, result)
     return [ResultReported(table.round, table.number, player.number, result)]
 
 
 def confirm(table: Pairing, player: Player, seen: Result) -> list[TournamentEvent]:
-    """`seen` is the report as the opponent saw it, so that nobody confirms one that changed meanwhile."""
+    """Confirms an opponent's report, unless it has changed from the one that was `seen`."""
     _check_seated(table, player)
     _check_open(table, seen)
     if table.reported is None or table.reported.result != seen:
@@ -87,7 +88,7 @@ def confirm(table: Pairing, player: Player, seen: Result) -> list[TournamentEven
 
 
 def record(table: Pairing, result: Result) -> list[TournamentEvent]:
-    """The organiser's word, which needs no confirming."""
+    """Records the organiser's result, which needs no confirmation."""
     if table.result == result:
         return []
     _check_open(table, result)
@@ -102,10 +103,8 @@ def correct(table: Pairing, result: Result, reason: str) -> list[TournamentEvent
     if table.result == result:
         raise BadInput("that is the result which already stands", table.title)
     _check_decides_a_cut(table, result)
-    where = table.round, table.number
-    return [
-        ResultRecorded(*where, result, reason=plain(reason), replaces=table.result, game_events=table.logged)
-    ]
+    recorded = ResultRecorded(table.round, table.number, result, reason=plain(reason))
+    return [replace(recorded, replaces=table.result, game_events=table.logged)]
 
 
 def _check_seated(table: Pairing, player: Player) -> None:
@@ -138,7 +137,6 @@ def effect(tournament: Tournament, events: Sequence[TournamentEvent]) -> list[St
     for next_record in numbered(events, tournament.events):
         evolve(changed, next_record)
     before = {row.player: row for row in standings(tournament)}
-    shifts = [StandingChange(before[row.player], row) for row in standings(changed)]
-    return [
-        shift for shift in shifts if shift.before.figures(changed.pack) != shift.after.figures(changed.pack)
-    ]
+    pairs = [(before[row.player], row) for row in standings(changed)]
+    pack = changed.pack
+    return [StandingChange(old, new) for old, new in pairs if old.figures(pack) != new.figures(pack)]

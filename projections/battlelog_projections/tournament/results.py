@@ -66,6 +66,7 @@ def _played(tournament: Tournament, table: Pairing) -> PlayedGame:
 
 def _side(table: Pairing, seat: int, player: Player) -> PlayedSide:
     result = table.result
+    first = result.first_priority if result else None
     return PlayedSide(
         player.name,
         table.gang(player),
@@ -74,18 +75,14 @@ def _side(table: Pairing, seat: int, player: Player) -> PlayedSide:
         table.outcome(player),
         side=table.link.sides[seat] if table.link else None,
         casualties=result.casualties[seat] if result and result.casualties else None,
-        first_priority=result.first_priority == seat
-        if result and result.first_priority is not None
-        else None,
+        first_priority=None if first is None else first == seat,
     )
 
 
 def result_row(tournament: Tournament, table: Pairing) -> ResultRow:
+    entrants = (Entrant(p.name, table.gang(p), p.club, table.rating(p)) for p in table.players)
     return ResultRow(
-        tuple(
-            Entrant(player.name, table.gang(player), player.club, table.rating(player))
-            for player in table.players
-        ),
+        tuple(entrants),
         table.result,
         table.round,
         table.cut,

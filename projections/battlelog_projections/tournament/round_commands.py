@@ -1,4 +1,4 @@
-"""Decisions about rounds and tables. Each returns the events to append, or refuses."""
+"""Commands on rounds and tables. Each returns the events to append, or refuses."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -34,9 +34,8 @@ def cut(tournament: Tournament, size: int | None = None) -> list[TournamentEvent
     if tournament.in_cut:
         raise BadInput("the cut has already been made", tournament.label)
     if size is None or not 2 <= size <= len(tournament.active):
-        raise BadInput(
-            f"give the size of the cut, from 2 to {len(tournament.active)} players", tournament.label
-        )
+        cause = f"give the size of the cut, from 2 to {len(tournament.active)} players"
+        raise BadInput(cause, tournament.label)
     _require_results(tournament, tournament.tables())
     seeded = pairing.seeds(tournament, Scoresheet(tournament))[:size]
     return _round_of(tournament, pairing.bracket(seeded), cut=True)
@@ -125,16 +124,15 @@ def next_step(tournament: Tournament) -> Literal["pair", "cut", "finish"] | None
         return None
     if tournament.in_cut:
         return "finish" if len(tournament.tables(tournament.round)) == 1 else "pair"
-    all_met = (
-        pack.format == "round robin" and len(tournament.active) > 1 and not pairing.round_robin(tournament)
-    )
+    round_robin = pack.format == "round robin" and len(tournament.active) > 1
+    all_met = round_robin and not pairing.round_robin(tournament)
     if all_met or (pack.rounds and tournament.round >= pack.rounds):
         return "cut" if pack.top_cut else "finish"
     return "pair"
 
 
 def paired_tables(tournament: Tournament, round_number: int | None = None) -> list[Pairing]:
-    """Those of a round, by default the latest, which must exist."""
+    """Returns the tables of a round, by default the latest, and refuses one that is not paired."""
     tables = tournament.tables(tournament.round if round_number is None else round_number)
     if not tables:
         which = "no round has" if round_number is None else f"round {round_number} has not"
@@ -142,40 +140,27 @@ def paired_tables(tournament: Tournament, round_number: int | None = None) -> li
     return tables
 
 
-def _sitting_out(tournament: Tournament) -> list[Player]:
-    seated = {player for table in tournament.tables(tournament.round) for player in table.players}
-    return [player for player in tournament.active if player not in seated]
-
-
 def warnings(tournament: Tournament) -> list[str]:
-    """Rematches, second byes and empty chairs in the latest round, whether forced or made by hand."""
+    """Rematches, second byes and unseated players in the latest round, whether forced or made by hand."""
     if tournament.in_cut or tournament.finished or not tournament.round:
         return []
     met = pairing.meetings(tournament)
     tables = tournament.tables(tournament.round)
-    earlier_byes = {
-        table.players[0] for table in tournament.tables() if table.bye and table.round < tournament.round
-    }
+    seated = {player for table in tables for player in table.players}
+    byes = [(table.round, table.players[0]) for table in tournament.tables() if table.bye]
+    earlier_byes = {player for number, player in byes if number < tournament.round}
     rematches = [
         f"Table {table.number} is a rematch: {one.name} and {other.name} have met before."
         for table in tables
         for one, other in combinations(table.players, 2)
         if met[frozenset((one, other))] > 1
     ]
-    idle = [f"{player.name} has no table in this round." for player in _sitting_out(tournament)]
+    idle = [f"{each.name} has no table in this round." for each in tournament.active if each not in seated]
     gone = [
         f"{player.name} has dropped, but is still seated at table {table.number}."
         for table in tables
         for player in table.players
         if player.dropped and table.open
     ]
-    return (
-        rematches
-        + idle
-        + gone
-        + [
-            f"{table.players[0].name} has had a bye before."
-            for table in tables
-            if table.bye and table.players[0] in earlier_byes
-        ]
-    )
+    again = [table.players[0] for table in tables if table.bye and table.players[0] in earlier_byes]
+    return rematches + idle + gone + [f"{player.name} has had a bye before." for player in again]

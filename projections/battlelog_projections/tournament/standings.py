@@ -1,5 +1,6 @@
-"""The table: points, then the pack's tie-breaks, each as a list of terms that add up to it."""
+"""Ranks players by points, then by the pack's tie-breaks. Each figure is a sum of terms to show."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from itertools import groupby
@@ -74,10 +75,9 @@ class Scoresheet:
     def __init__(self, tournament: Tournament, after_round: int | None = None) -> None:
         self.pack, self._origin = tournament.pack, tournament.opened.origin
         self.players = list(tournament.players.values())
-        rounds = [
-            number for number in sorted(tournament.rounds) if after_round is None or number <= after_round
-        ]
-        tables = [table for number in rounds for table in tournament.tables(number)]
+        # In a season a table keeps its own event's round number, so the keys of `rounds` decide.
+        rounds = [at for at in sorted(tournament.rounds) if after_round is None or at <= after_round]
+        tables = [table for at in rounds for table in tournament.tables(at)]
         self._cut = [table for table in tables if table.cut]
         self._tables: dict[Player, list[Pairing]] = {player: [] for player in self.players}
         for table in tables:
@@ -94,10 +94,7 @@ class Scoresheet:
         """Best first, each the players whom nothing separates, as the rounds before any cut left them."""
 
     def points_terms(self, player: Player) -> list[Term]:
-        games = [
-            Term(_label(table, player), table.outcome(player), self._points_at(table, player))
-            for table in self._tables[player]
-        ]
+        games = [self._points_term(table, player) for table in self._tables[player]]
         return games + [
             Term(f"Bonus: {name}", f"{times} × {tidy(worth)}", times * worth)
             for name, times in self._bonuses[player].items()
@@ -132,26 +129,19 @@ class Scoresheet:
         return {player: total(self.points_terms(player)) for player in self.players}
 
     def ranks(self) -> dict[Player, int]:
-        """In order, best first."""
+        """Returns each player's rank, best first."""
         depth = self._cut_depth
-        placed = sorted(
-            (
-                ((-depth.get(player, 0), at), player)
-                for at, group in enumerate(self.groups)
-                for player in group
-            ),
-            key=lambda entry: entry[0],
-        )
+        level = {player: at for at, group in enumerate(self.groups) for player in group}
+        keys = {player: (-depth.get(player, 0), at) for player, at in level.items()}
+        placed = sorted(keys, key=keys.__getitem__)
         first_at: dict[tuple[int, int], int] = {}
-        return {player: first_at.setdefault(key, rank) for rank, (key, player) in enumerate(placed, 1)}
+        return {player: first_at.setdefault(keys[player], rank) for rank, player in enumerate(placed, 1)}
 
     def standings(self) -> list[Standing]:
         return [self._standing(rank, player) for player, rank in self.ranks().items()]
 
     def _standing(self, rank: int, player: Player) -> Standing:
-        record: dict[Outcome, int] = {}
-        for outcome in (table.outcome(player) for table in self._tables[player]):
-            record[outcome] = record.get(outcome, 0) + 1
+        record = dict(Counter(table.outcome(player) for table in self._tables[player]))
         return Standing(
             rank,
             player.name,
@@ -177,7 +167,7 @@ class Scoresheet:
 
     @cached_property
     def _cut_depth(self) -> dict[Player, int]:
-        """Of those who reached the same round, the ones still in are ahead of the ones knocked out."""
+        """Scores how far each player went in the cut. Within a round, those still in score higher."""
         return {
             player: 2 * table.round + (1 if table.outcome(player) == "loss" else 2)
             for table in self._cut
@@ -196,6 +186,9 @@ class Scoresheet:
     def _points_at(self, table: Pairing, player: Player) -> float:
         return points_for(table.outcome(player), self.pack.points)
 
+    def _points_term(self, table: Pairing, player: Player) -> Term:
+        return Term(_label(table, player), table.outcome(player), self._points_at(table, player))
+
     def _games(self, player: Player) -> list[Pairing]:
         return [table for table in self._tables[player] if table.finished]
 
@@ -203,7 +196,7 @@ class Scoresheet:
         return [table for table in self._tables[player] if table.bye or table.finished]
 
     @cached_property
-    def _form(self) -> dict[Player, tuple[float, int]]:
+    def _game_points(self) -> dict[Player, tuple[float, int]]:
         """Points from play, without bonuses, and the rounds in which they were earned."""
         played = {player: self._rounds_played(player) for player in self.players}
         return {
@@ -211,7 +204,7 @@ class Scoresheet:
             for player, tables in played.items()
         }
 
-    def _met(self, player: Player) -> list[tuple[str, Player]]:
+    def _opponents(self, player: Player) -> list[tuple[str, Player]]:
         return [
             (f"{table.round_title}: {opponent.name}", opponent)
             for table in self._games(player)
@@ -235,28 +228,26 @@ class Scoresheet:
         return terms
 
     def _sos(self, player: Player) -> list[Term]:
-        met = self._met(player)
+        met = self._opponents(player)
         terms = []
         for label, opponent in met:
-            points, rounds = self._form[opponent]
+            points, rounds = self._game_points[opponent]
             working = f"{points} points ÷ {rounds} rounds ÷ {len(met)} opponents"
             terms.append(Term(label, working, points / rounds / len(met)))
         return terms
 
     def _esos(self, player: Player) -> list[Term]:
-        met = [(label, self.value("sos", opponent)) for label, opponent in self._met(player)]
+        met = [(label, self.value("sos", opponent)) for label, opponent in self._opponents(player)]
         return [Term(label, f"{sos:.3f} ÷ {len(met)} opponents", sos / len(met)) for label, sos in met]
 
     def _buchholz(self, player: Player) -> list[Term]:
-        return [Term(label, "their points", self._form[opponent][0]) for label, opponent in self._met(player)]
+        met = self._opponents(player)
+        return [Term(label, "their points", self._game_points[opponent][0]) for label, opponent in met]
 
     def _head_to_head(self, player: Player) -> list[Term]:
         level = self._level_with.get(player, set())
-        return [
-            Term(_label(table, player), table.outcome(player), self._points_at(table, player))
-            for table in self._games(player)
-            if not level.isdisjoint(table.opponents(player))
-        ]
+        games = (table for table in self._games(player) if not level.isdisjoint(table.opponents(player)))
+        return [self._points_term(table, player) for table in games]
 
     def _victory_points(self, player: Player) -> list[Term]:
         scores = [(table, table.score(player)) for table in self._games(player)]

@@ -1,20 +1,13 @@
-"""What a tournament's events add up to."""
+"""A tournament's state: its players, and the pairings and results of each round."""
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from battlelog_events.formats.text import fold
+from battlelog_schemas import tournament as ev
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.roster import Roster
-from battlelog_schemas.tournament import (
-    NO_ROUND,
-    BonusAwarded,
-    GameLinked,
-    Result,
-    ResultReported,
-    TournamentOpened,
-)
 from battlelog_schemas.tournament_pack import Pack
 
 Outcome = Literal["win", "loss", "draw", "shared win", "bye", "void", "unfinished"]
@@ -31,8 +24,8 @@ class Player(Struct, eq=False):
 
 
 class Correction(Struct, frozen=True):
-    before: Result
-    after: Result
+    before: ev.Result
+    after: ev.Result
     reason: str
     by: str | None
 
@@ -52,11 +45,11 @@ class Pairing(Struct, eq=False):
     date: str | None = None
     gangs: tuple[str | None, ...] = ()
     ratings: tuple[int | None, ...] = ()
-    result: Result | None = None
-    recorded: Result | None = None
-    reported: ResultReported | None = None
+    result: ev.Result | None = None
+    recorded: ev.Result | None = None
+    reported: ev.ResultReported | None = None
     corrections: tuple[Correction, ...] = ()
-    link: GameLinked | None = None
+    link: ev.GameLinked | None = None
     game_events: int = 0
     logged: int = 0
     note: str | None = None
@@ -71,7 +64,7 @@ class Pairing(Struct, eq=False):
         return not self.bye and self.result is None
 
     @property
-    def finished(self) -> Result | None:
+    def finished(self) -> ev.Result | None:
         """The result, if the game was played to an end and is not void."""
         return self.result if self.result and self.result.ending == "finished" else None
 
@@ -85,7 +78,7 @@ class Pairing(Struct, eq=False):
 
     @property
     def round_title(self) -> str:
-        name = f"Round {self.round}" if self.round != NO_ROUND else self.date or "No round"
+        name = f"Round {self.round}" if self.round != ev.NO_ROUND else self.date or "No round"
         return f"{self.event}, {name}" if self.event else name
 
     def outcome(self, player: Player) -> Outcome:
@@ -113,7 +106,7 @@ class Pairing(Struct, eq=False):
     def rating(self, player: Player) -> int | None:
         return self.ratings[self.players.index(player)] if self.ratings else player.rating
 
-    def describe(self, result: Result | None) -> str:
+    def describe(self, result: ev.Result | None) -> str:
         if self.bye:
             return "Bye"
         if result is None:
@@ -127,17 +120,15 @@ class Pairing(Struct, eq=False):
             return f"{names} share the win{scores}"
         return f"{names} wins{scores}" if names else f"Draw{scores}"
 
-    def in_full(self, result: Result) -> str:
-        """All that a player agrees to by confirming it."""
-        kills = ", ".join(
-            f"{player.name} {count}" for player, count in zip(self.players, result.casualties, strict=False)
-        )
-        scores = ", ".join(
-            f"{player.name} {tidy(score)}" for player, score in zip(self.players, result.scores, strict=False)
+    def in_full(self, result: ev.Result) -> str:
+        """Describes a result with every detail that a player agrees to by confirming it."""
+        kills, scores = (
+            ", ".join(f"{player.name} {tidy(n)}" for player, n in zip(self.players, figures, strict=False))
+            for figures in (result.casualties, result.scores)
         )
         first = "" if result.first_priority is None else self.players[result.first_priority].name
         details = {"Score": scores, "Casualties inflicted": kills, "First priority": first}
-        verdict = self.describe(Result(result.winners, result.ending))
+        verdict = self.describe(ev.Result(result.winners, result.ending))
         return " ".join([f"{verdict}.", *(f"{name}: {text}." for name, text in details.items() if text)])
 
 
@@ -145,13 +136,13 @@ class Tournament(Struct):
     """`renamed` and `renamed_gangs` give the new name for each folded old one."""
 
     id: str
-    opened: TournamentOpened
+    opened: ev.TournamentOpened
     pack: Pack
-    players: dict[int, Player] = field(default_factory=dict)
-    rounds: dict[int, dict[int, Pairing]] = field(default_factory=dict)
-    bonuses: list[BonusAwarded] = field(default_factory=list)
-    renamed: dict[str, str] = field(default_factory=dict)
-    renamed_gangs: dict[str, str] = field(default_factory=dict)
+    players: dict[int, Player] = {}
+    rounds: dict[int, dict[int, Pairing]] = {}
+    bonuses: list[ev.BonusAwarded] = []
+    renamed: dict[str, str] = {}
+    renamed_gangs: dict[str, str] = {}
     finished: bool = False
     events: int = 1
 
@@ -178,14 +169,14 @@ class Tournament(Struct):
             return "finished"
         if not self.rounds:
             return "registration"
-        return f"round {self.round}" if self.round != NO_ROUND else "in progress"
+        return f"round {self.round}" if self.round != ev.NO_ROUND else "in progress"
 
     @property
     def active(self) -> list[Player]:
         return [player for player in self.players.values() if not player.dropped]
 
     def tables(self, round_number: int | None = None) -> list[Pairing]:
-        """Those of one round, or of all, in order."""
+        """Lists the tables of one round, or of all, in order."""
         numbers = sorted(self.rounds) if round_number is None else [round_number]
         return [table for number in numbers for _, table in sorted(self.rounds.get(number, {}).items())]
 
@@ -207,11 +198,11 @@ class Tournament(Struct):
 
 
 def winners_first(winners: tuple[int, ...], seats: int) -> list[int]:
-    """The order in which people say a score."""
+    """Orders the seats as people say a score: the winners first."""
     return sorted(range(seats), key=lambda seat: seat not in winners)
 
 
 def tidy(number: float) -> float:
-    """Without the noise of binary fractions, and as an int if it is whole."""
+    """Rounds away floating-point noise, and returns an int if the number is whole."""
     rounded = round(number, 9)
     return int(rounded) if rounded == int(rounded) else rounded
