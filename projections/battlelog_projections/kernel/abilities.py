@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import lru_cache
+from itertools import product
 from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
@@ -132,10 +133,8 @@ class Abilities:
         own += [AbilityInstance(index.definitions[other]) for other in brought if other not in present]
         self.index = index
         self.instances = sorted(own, key=lambda instance: instance.name)
-        self.unknown = [
-            *unknown,
-            *(each.name for each in self.instances if each.definition.may_change_anything),
-        ]
+        unbounded = [each.name for each in self.instances if each.definition.may_change_anything]
+        self.unknown = [*unknown, *unbounded]
         self.hooks: dict[Timing[Any], list[tuple[Hook[Any], AbilityInstance]]] = {}
         self.capabilities: dict[Enum, int] = {}
         for late in (False, True):
@@ -174,14 +173,13 @@ class AbilityIndex:
         self.named = lru_cache(maxsize=8192)(self._named)
 
     def find(self, kinds: Iterable[str], written: str) -> AbilityInstance | None:
-        """The ability of the first of these kinds that has this name."""
-        name, parts = key(written), _WITH_ARGUMENT.fullmatch(written)
-        for kind in kinds:
-            meant = name if (kind, name) in self.definitions else self._aliases.get((kind, name))
-            if meant:
-                return AbilityInstance(self.definitions[kind, meant])
-            if parts and (found := self.definitions.get((kind, key(parts[1])))):
-                return AbilityInstance(found, parts[2])
+        """The ability of the first of these kinds that has this name or alias, with any argument."""
+        spellings = [(key(written), "")]
+        if parts := _WITH_ARGUMENT.fullmatch(written):
+            spellings.append((key(parts[1]), parts[2]))
+        for kind, (name, argument) in product(kinds, spellings):
+            if meant := name if (kind, name) in self.definitions else self._aliases.get((kind, name)):
+                return AbilityInstance(self.definitions[kind, meant], argument)
         return None
 
     def _named(self, kinds: tuple[str, ...], names: tuple[str, ...]) -> Abilities:

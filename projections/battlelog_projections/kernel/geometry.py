@@ -63,14 +63,9 @@ def walls(board: Board | None) -> list[Terrain]:
 
 def walk(start: Point, end: Point, board: Board | None) -> float:
     """A lower bound on the walking distance between two points: the longest detour round any one wall."""
-    detours = (
-        min(
-            distance(start, corner) + distance(corner, end)
-            for corner in ((wall.x1, wall.y1), (wall.x2, wall.y2))
-        )
-        for wall in walls(board)
-        if crossing(start, end, wall) is not None
-    )
+    in_the_way = (wall for wall in walls(board) if crossing(start, end, wall) is not None)
+    ends = (((wall.x1, wall.y1), (wall.x2, wall.y2)) for wall in in_the_way)
+    detours = (min(distance(start, corner) + distance(corner, end) for corner in pair) for pair in ends)
     return max(detours, default=distance(start, end))
 
 

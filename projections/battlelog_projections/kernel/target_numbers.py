@@ -45,9 +45,8 @@ class TargetNumber(Struct, frozen=True):
     def passes(self, natural: int) -> bool:
         if natural in self.always_fails:
             return False
-        return natural in self.always_passes or (
-            natural <= self.target if self.under else natural >= self.target
-        )
+        reached = natural <= self.target if self.under else natural >= self.target
+        return reached or natural in self.always_passes
 
     def chance(self, die: Die) -> Fraction:
         ways = totals(die, self.dice)

@@ -384,3 +384,8 @@ def test_a_derived_ruleset_changes_what_a_rule_includes_and_leaves_the_original_
     declare_rule(changes, SPECIAL_RULE, "Damage", "Vehicle", "Fearless (3)")
     derived = RULESET.derive("bolder", "Bolder", "1", [changes])
     assert [abilities_of(rules, ("Vehicle",)).can(Can.FEARLESS) for rules in (derived, RULESET)] == [3, 2]
+
+
+def test_an_alias_takes_an_argument():
+    found = RULESET.abilities.find(("special rule",), "Mastery Level (2)")
+    assert (found.name, found.x) == ("Psyker", 2)

@@ -127,6 +127,5 @@ def names_in(declared: Declared, fact: str) -> list[str]:
 
 def leave_unchecked(ctx: Context, rule: Rule) -> None:
     """Reports that a core rule that is only recorded applies here, with the reason why it is."""
-    ctx.unchecked(
-        rule, ctx.ruleset.abilities.definitions[citations.CORE_RULE, key(rule.name)].why_not_enforced
-    )
+    ability = ctx.ruleset.abilities.definitions[citations.CORE_RULE, key(rule.name)]
+    ctx.unchecked(rule, ability.why_not_enforced)

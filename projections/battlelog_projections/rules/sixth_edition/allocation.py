@@ -71,9 +71,8 @@ def _describe(deal: list[list[Hit]], groups: list[Group]) -> str:
         counts = Counter(f"S{hit.strength} {hit.use.weapon}" if hit.use else hit.source for hit in hits)
         return " + ".join(f"{count} x {name}" for name, count in counts.items())
 
-    return " / ".join(
-        f"{of(hits)} on {group[0].name}" for hits, group in zip(deal, groups, strict=True) if hits
-    )
+    dealt = zip(deal, groups, strict=True)
+    return " / ".join(f"{of(hits)} on {group[0].name}" for hits, group in dealt if hits)
 
 
 def unsaved(target: Unit, wounds: list[Hit], models: Sequence[Model]) -> list[tuple[Group, list[Hit]]]:

@@ -4,16 +4,8 @@ from enum import auto
 from functools import lru_cache
 from typing import Any
 
-from battlelog_projections.kernel import (
-    Abilities,
-    Ability,
-    AbilityIndex,
-    AbilityInstance,
-    Capability,
-    Declarations,
-    Ruleset,
-    Section,
-)
+from battlelog_projections.kernel import Abilities, Ability, Capability, Declarations, Ruleset, Section
+from battlelog_projections.kernel.abilities import AbilityInstance
 from .citations import cite
 
 
@@ -140,13 +132,6 @@ def declare_rule(
     return declare.ability(kind, cite(name, section), *also)
 
 
-def _find(index: AbilityIndex, written: str) -> AbilityInstance | None:
-    """Like `index.find`, but an alias too may have a level: `Mastery Level (2)`."""
-    name, bracket, rest = written.partition("(")
-    found = index.find(_KINDS, name)
-    return index.find(_KINDS, found.name + bracket + rest if found else written)
-
-
 @lru_cache(maxsize=4096)
 def abilities_of(ruleset: Ruleset[Any], names: tuple[str, ...]) -> Abilities:
     """The named rules and those that they include. Of a rule given twice, the highest level counts."""
@@ -155,7 +140,7 @@ def abilities_of(ruleset: Ruleset[Any], names: tuple[str, ...]) -> Abilities:
     waiting = list(names)
     while waiting:
         name = waiting.pop(0)
-        if (found := _find(ruleset.abilities, name)) is None:
+        if (found := ruleset.abilities.find(_KINDS, name)) is None:
             unknown.append(name)
         elif found.name not in best or found.x > best[found.name].x:
             best[found.name] = found

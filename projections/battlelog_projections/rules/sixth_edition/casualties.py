@@ -51,22 +51,20 @@ def _victim(ctx: Context, group: Group, hit: Hit) -> Model | None:
         return None
     owed = {model.name: _still_owed(ctx, model) for model in alive}
     if named := sorted((name for name in owed if owed[name] > 0), key=lambda name: -owed[name]):
-        if ctx.rules_state.presumed_casualties.intersection(model.name for model in alive):
+        if ctx.rules_state.presumes_any(alive):
             ctx.unsupported("Earlier wounds whose bearers the log did not name")
         # A wound that costs several may have been spent on a model with fewer left.
         kinds = {(owed[name], pieces[name].wounds): name for name in reversed(named)}
         options = list(reversed(kinds.values())) if wounds_cost(ctx, hit, group[0]) > 1 else named[:1]
         return ctx.rules_state.models[ctx.choose("who takes the heavy wound", options)]
     alike = Counter(model.profile_key for model in alive)
+
+    def worth(model: Model) -> tuple[int, ...]:
+        unhurt = pieces[model.name].wounds >= model.stats.get("W", 0)
+        return unhurt, model.can(Can.CHARACTER) + model.can(Can.SQUAD_LEADER), -alike[model.profile_key]
+
     last_first = alive[::-1]
-    ranked = sorted(
-        last_first,
-        key=lambda model: (
-            pieces[model.name].wounds >= model.stats.get("W", 0),
-            model.can(Can.CHARACTER) + model.can(Can.SQUAD_LEADER),
-            -alike[model.profile_key],
-        ),
-    )
+    ranked = sorted(last_first, key=worth)
     distinct: dict[tuple[str, int], str] = {}
     for model in ranked:
         distinct.setdefault((model.profile_key, pieces[model.name].wounds), model.name)
@@ -90,7 +88,7 @@ def suffer(ctx: Context, group: Group, wounds: list[Hit]) -> None:
 
 
 def settle(state: GameState) -> Iterator[ev.Outcome]:
-    """Make the models agree with what was written of their units, and the reverse."""
+    """Makes the models agree with what was written of their units, and the reverse."""
     fallen = [
         name
         for name, piece in state.models.items()
@@ -99,9 +97,8 @@ def settle(state: GameState) -> Iterator[ev.Outcome]:
     ]
     for unit, members in state.members.items():
         piece = state.units[unit]
-        alive = [
-            name for name in members if state.models[name].status == vocabulary.ACTIVE and name not in fallen
-        ]
+        active = (name for name in members if state.models[name].status == vocabulary.ACTIVE)
+        alive = [name for name in active if name not in fallen]
         lost = sum(state.models[name].status in vocabulary.LOST or name in fallen for name in members)
         counted = piece.counters.get(vocabulary.KILLED, 0)
         destroyed = vocabulary.DESTROYED in piece.conditions

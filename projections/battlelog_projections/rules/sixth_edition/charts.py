@@ -1,10 +1,8 @@
 """The draft's charts, each as a formula that gives all its surviving cells."""
 
 NEVER, ALWAYS = 7, 1
-SHAKEN, STUNNED, WEAPONS, IMMOBILISED, WRECKED, EXPLODES = DAMAGE_RESULTS = range(1, 7)
-DAMAGE_NAMES = dict(
-    zip(DAMAGE_RESULTS, ("Shaken", "Stunned", "Weapons", "Immobilised", "Wrecked", "Explodes"), strict=True)
-)
+SHAKEN, STUNNED, WEAPONS, IMMOBILISED, WRECKED, EXPLODES = range(1, 7)
+DAMAGE_NAMES = dict(enumerate(("Shaken", "Stunned", "Weapons", "Immobilised", "Wrecked", "Explodes"), 1))
 
 
 def within(value: int, least: int, most: int) -> int:

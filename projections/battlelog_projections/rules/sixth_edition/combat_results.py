@@ -101,12 +101,9 @@ def _no_retreat(unit: Unit, margin: int, combat: list[Unit]) -> None:
     ctx = unit.ctx
     if ctx.rules_state.without_dice:
         raise CannotFollow
-    others = [
-        o for o in combat if o.side == unit.side and must_test(o) and morale.is_immune(o, vocabulary.MORALE)
-    ]
-    left = margin - sum(
-        notes.NO_RETREAT_HITS.get(ctx, other.name) for other in combat if other.side == unit.side
-    )
+    friends = [other for other in combat if other.side == unit.side]
+    others = [other for other in friends if must_test(other) and morale.is_immune(other, vocabulary.MORALE)]
+    left = margin - sum(notes.NO_RETREAT_HITS.get(ctx, other.name) for other in friends)
     most = max(min(left, len(unit.alive)), 0)
     least = min(max(left - sum(len(other.alive) for other in others), 0), most)
     count = ctx.choose("no retreat", range(most, least - 1, -1))
@@ -125,10 +122,10 @@ def _is_caught(unit: Unit, foes: list[Unit]) -> bool:
     quicker = unit.of_leader("I") > max(foe.of_leader("I") for foe in pursuers)
     label = "higher Initiative than every pursuer" if quicker else "no higher Initiative"
     if ctx.setting(vocabulary.ESCAPES_ON) == "high escapes":
-        need = TargetNumber(4 if quicker else 5, label, words=("escaped", "caught"))
+        to_pass = TargetNumber(4 if quicker else 5, label, words=("escaped", "caught"))
     else:
-        need = TargetNumber(5 if quicker else 4, label, under=True, words=("escaped", "caught"))
-    return not dice.test(ctx, vocabulary.ESCAPE, citations.SWEEPING, need, unit.name).passed
+        to_pass = TargetNumber(5 if quicker else 4, label, under=True, words=("escaped", "caught"))
+    return not dice.test(ctx, vocabulary.ESCAPE, citations.SWEEPING, to_pass, unit.name).passed
 
 
 @declare.action(
@@ -141,17 +138,16 @@ def _is_caught(unit: Unit, foes: list[Unit]) -> bool:
     offered=lambda unit: unit.foes,
 )
 def breaks_off(ctx: Context, declared: Declared) -> None:
-    unit = Unit(ctx, declared.actor)
+    unit, rule = Unit(ctx, declared.actor), citations.LOCKED
     if ctx.rules_state.fully_logged and (not unit.foes or must_test(unit)):
-        ctx.fault(citations.LOCKED, f"{unit.name} can break off only from a combat, after any Morale check.")
+        ctx.fault(rule, f"{unit.name} can break off only from a combat, after any Morale check.")
     _decide(ctx, unit.name)
     value = unit.of_leader("I")
-    need = TargetNumber(value, f"I {value}", under=True, always_fails=(6,), always_passes=(1,) * bool(value))
-    rolled = (
-        None
-        if ctx.rules_state.without_dice
-        else dice.test(ctx, INITIATIVE, citations.LOCKED, need, unit.name)
+    to_pass = TargetNumber(
+        value, f"I {value}", under=True, always_fails=(6,), always_passes=(1,) * bool(value)
     )
+    without_dice = ctx.rules_state.without_dice
+    rolled = None if without_dice else dice.test(ctx, INITIATIVE, rule, to_pass, unit.name)
     if not rolled or not rolled.faces:
         locks.put_in_doubt(ctx, unit.host)
     if not rolled or rolled.passed:
@@ -160,11 +156,8 @@ def breaks_off(ctx: Context, declared: Declared) -> None:
 
 def _can_strike(unit: Unit) -> bool:
     able = any(stat(unit.ctx, model, "A") for model in unit.alive)
-    return (
-        able
-        and not unit.any_can(Can.INTRACTABLE)
-        and not (unit.shows(vocabulary.STUNNED) or unit.in_doubt(vocabulary.STUNNED))
-    )
+    stunned = unit.shows(vocabulary.STUNNED) or unit.in_doubt(vocabulary.STUNNED)
+    return able and not unit.any_can(Can.INTRACTABLE) and not stunned
 
 
 def _had_to_fight(combat: list[Unit]) -> bool:
@@ -174,14 +167,14 @@ def _had_to_fight(combat: list[Unit]) -> bool:
 
 def finish_assault(ctx: Context) -> None:
     """Reports combats that were not fought and losers that did not test, as the Assault phase ends."""
-    fought = [blows.unit for blows in notes.BLOWS.get(ctx)]
+    fought, rule = {blows.unit for blows in notes.BLOWS.get(ctx)}, citations.COMBAT_RESULT
     for combat in locks.combats(ctx):
         units = [Unit(ctx, name) for name in combat]
-        if _is_in_doubt(ctx, combat) or (ctx.rules_state.had_gap and not set(combat) & set(fought)):
-            ctx.unchecked(citations.COMBAT_RESULT, "the log leaves a combat's result in doubt")
+        if _is_in_doubt(ctx, combat) or (ctx.rules_state.had_gap and not set(combat) & fought):
+            ctx.unchecked(rule, "the log leaves a combat's result in doubt")
             if not any(notes.ACTED.get(ctx, TESTS_MORALE, name) for name in combat):
                 locks.put_in_doubt(ctx, combat[0])
-        elif not set(combat) & (set(fought) | ctx.rules_state.combat_in_doubt) and _had_to_fight(units):
+        elif not set(combat) & (fought | ctx.rules_state.combat_in_doubt) and _had_to_fight(units):
             if not notes.DID_NOT_FIGHT.get(ctx, combat[0]):
                 ctx.late_fault(
                     citations.ATTACKS, f"{' and '.join(combat)} are locked in combat, and did not fight."
@@ -189,10 +182,7 @@ def finish_assault(ctx: Context) -> None:
             notes.DID_NOT_FIGHT.mark(ctx, combat[0])
         elif loser := next(filter(_owes_a_test, units), None):
             margin = margins(ctx, loser.name)[loser.name]
-            ctx.late_fault(
-                citations.COMBAT_RESULT,
-                f'{loser.name} lost a combat by {margin}, and has no "{TESTS_MORALE}" line.',
-            )
+            ctx.late_fault(rule, f'{loser.name} lost a combat by {margin}, and has no "{TESTS_MORALE}" line.')
     if ctx.rules_state.locks or ctx.rules_state.had_gap:
         locks.release(ctx, lambda unit: unit.any_can(Can.INTRACTABLE))
 

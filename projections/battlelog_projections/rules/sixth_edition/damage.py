@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from battlelog_projections.kernel import Reroll
 from . import allocation, casualties, charts, citations, dice, notes, vehicles, vocabulary
 from .capabilities import Can, roll_of
 from .hits import CRITICAL, Hit, checkpoint, critical, is_saved, toughness
@@ -70,22 +71,20 @@ def _wounding(target: Unit, hit: Hit, against: int) -> bool:
         needed, label = poison, f"a fixed {poison}+"
     elif needed == charts.NEVER and rends == "wounds on 6":
         needed, label = 6, f"{label}, Rending"
-    twin_jets = (
-        hit.can(Can.TEMPLATE) and hit.can(Can.TWIN_LINKED) and ctx.setting(vocabulary.RENDS) == "wounds on 6"
+    twin_template = hit.can(Can.TEMPLATE) and hit.can(Can.TWIN_LINKED)
+    twin_jets = twin_template and ctx.setting(vocabulary.RENDS) == "wounds on 6"
+    reroll: Reroll = "failed" if hit.can(Can.DEEP_CUTS) or rends == "rerolls wounds" or twin_jets else None
+    to_pass = dice.batch_target(needed, label, "a wound", "no wound")
+    tested = dice.test_on_chart(
+        ctx, vocabulary.WOUND, citations.TO_WOUND, to_pass, hit.by, target.name, reroll
     )
-    reroll = hit.can(Can.DEEP_CUTS) or rends == "rerolls wounds" or twin_jets
-    need = dice.batch_target(needed, label, "a wound", "no wound")
-    return dice.test_on_chart(
-        ctx, vocabulary.WOUND, citations.TO_WOUND, need, hit.by, target.name, "failed" if reroll else None
-    ).passed
+    return tested.passed
 
 
 def _wreck(ctx: Context, vehicle: Model, *, exploded: bool) -> None:
     rules_state = ctx.rules_state
     passengers = [unit for unit in every_unit(ctx) if rules_state.aboard.get(unit.name) == vehicle.name]
-    rules_state.aboard = {
-        name: transport for name, transport in rules_state.aboard.items() if transport != vehicle.name
-    }
+    rules_state.aboard = {name: its for name, its in rules_state.aboard.items() if its != vehicle.name}
     if exploded:
         _explode(ctx, vehicle, passengers)
     for unit in passengers:
@@ -99,12 +98,9 @@ def _wreck(ctx: Context, vehicle: Model, *, exploded: bool) -> None:
 
 def _in_reach(unit: Unit) -> bool:
     """Whether one more of its models rolls for debris."""
-    logged = unit.ctx.dice_left(vocabulary.DEBRIS, unit.name)
-    return (
-        unit.ctx.optional_roll(vocabulary.DEBRIS, unit.name, advisable=False)
-        if logged is None
-        else logged > 0
-    )
+    ctx = unit.ctx
+    logged = ctx.dice_left(vocabulary.DEBRIS, unit.name)
+    return ctx.optional_roll(vocabulary.DEBRIS, unit.name, advisable=False) if logged is None else logged > 0
 
 
 def _explode(ctx: Context, vehicle: Model, passengers: list[Unit]) -> None:
@@ -112,10 +108,10 @@ def _explode(ctx: Context, vehicle: Model, passengers: list[Unit]) -> None:
     ctx.current_weapon = None
     dice.number(ctx, vocabulary.EXPLOSION, citations.EXPLOSION, vehicle.unit)
     inside = [unit.name for unit in passengers]
-    need = dice.batch_target(2, "struck on a 1", "unharmed", "a critical hit")
+    to_pass = dice.batch_target(2, "struck on a 1", "unharmed", "a critical hit")
     for unit in every_unit(ctx):
         struck = [
-            not dice.test(ctx, vocabulary.DEBRIS, citations.EXPLOSION, need, unit.name).passed
+            not dice.test(ctx, vocabulary.DEBRIS, citations.EXPLOSION, to_pass, unit.name).passed
             for _ in unit.alive
             if not unit.is_vehicle and (unit.name in inside or _in_reach(unit))
         ]

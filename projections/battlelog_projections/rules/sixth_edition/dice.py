@@ -32,7 +32,7 @@ def test(
     ctx: Context,
     purpose: str,
     rule: Rule,
-    need: TargetNumber,
+    to_pass: TargetNumber,
     by: str,
     about: str | None = None,
     reroll: Reroll = None,
@@ -41,8 +41,8 @@ def test(
         raise CannotFollow
     about = about and _subject(ctx, by, about)
     if not _may_reroll_by_fate(ctx, purpose, by):
-        return ctx.test(purpose, rule, need, by, about, reroll)
-    tested = ctx.test(purpose, rule, need, by, about, "either")
+        return ctx.test(purpose, rule, to_pass, by, about, reroll)
+    tested = ctx.test(purpose, rule, to_pass, by, about, "either")
     if tested.replaced is not None and not may_reroll(reroll, tested.replaced):
         notes.FATE_REROLLS.add(ctx, ctx.state.side_of.get(by, by), by=-1)
     return tested
@@ -68,11 +68,11 @@ def batch_target(base: int, label: str, passed: str, failed: str, *, coarse: boo
 
 
 def test_on_chart(
-    ctx: Context, purpose: str, rule: Rule, need: TargetNumber, by: str, about: str, reroll: Reroll = None
+    ctx: Context, purpose: str, rule: Rule, to_pass: TargetNumber, by: str, about: str, reroll: Reroll = None
 ) -> TestResult:
     """Rolls against a chart's number. No die is rolled where it always or never succeeds."""
-    if need.base == charts.ALWAYS:
+    if to_pass.base == charts.ALWAYS:
         return TestResult(True, 0)
-    if need.base == charts.NEVER:
-        return TestResult(ctx.forbid_roll(purpose, rule, f"{need.label} has no effect", by, about), 0)
-    return test(ctx, purpose, rule, need, by, about, reroll)
+    if to_pass.base == charts.NEVER:
+        return TestResult(ctx.forbid_roll(purpose, rule, f"{to_pass.label} has no effect", by, about), 0)
+    return test(ctx, purpose, rule, to_pass, by, about, reroll)

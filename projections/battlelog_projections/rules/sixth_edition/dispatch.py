@@ -4,7 +4,7 @@ from battlelog_projections.kernel import CannotFollow
 from battlelog_schemas.events import Declared
 from . import citations, locks, notes, reserves, turns, vocabulary
 from .actions import BARRED_BY_LOCK, SET_UP, Action, bars
-from .state import Context
+from .state import Context, without
 from .units import Unit
 
 _FIXED = set(vocabulary.VOCABULARY.characteristics) - {"WS", "BS", "S", "T", "I", "A", "Ld", "M"}
@@ -43,11 +43,7 @@ def take(ctx: Context, declared: Declared) -> None:
         action.run(ctx, declared)
     finally:
         # What was only guessed of a unit's last move must not outlive the step.
-        rules_state = ctx.rules_state
-        if rules_state.move_unknown:
-            rules_state.moves = {
-                name: move for name, move in rules_state.moves.items() if name not in rules_state.move_unknown
-            }
+        ctx.rules_state.moves = without(ctx.rules_state.moves, ctx.rules_state.move_unknown)
 
 
 def _check_timing(ctx: Context, declared: Declared, action: Action, side: str | None) -> None:
@@ -64,20 +60,16 @@ def _check_timing(ctx: Context, declared: Declared, action: Action, side: str | 
         return
     if ctx.state.phase is None:
         # With no phase lines in this game cycle, each action implies its own.
-        turns.SEQUENCE.enter(
-            ctx, side if action.own_turn else rules_state.side or side, vocabulary.PHASES.index(phases[0])
-        )
+        turn_of = side if action.own_turn else rules_state.side or side
+        turns.SEQUENCE.enter(ctx, turn_of, vocabulary.PHASES.index(phases[0]))
     turns.SEQUENCE.check_action(ctx, declared.verb, phases, side if action.own_turn else None)
 
 
 def _check_actor(unit: Unit, declared: Declared, action: Action) -> None:
     ctx = unit.ctx
     named = ctx.state.models.get(declared.actor or "")
-    gone = not unit.alive or (
-        named
-        and named.status != vocabulary.ACTIVE
-        and declared.actor not in ctx.rules_state.presumed_casualties
-    )
+    fallen = named and named.status != vocabulary.ACTIVE
+    gone = not unit.alive or (fallen and declared.actor not in ctx.rules_state.presumed_casualties)
     # Whether the fallen may still strike is for the order of blows to say.
     if gone and declared.verb != "fights":
         if notes.ACTED_AS_CASUALTY.get(ctx, unit.name):

@@ -17,7 +17,7 @@ DEPLOYMENT, SEIZE = declare.roll("deployment"), declare.roll("seize")
 STAKE, FOR = declare.fact("stake", "number"), declare.fact("for", "models")
 ARMY_SIZE = declare.fact("army size", "number")
 _BY_A_SIDE = Verb(actor="side")
-_TWO_SIDES = "Bidding among other than two sides"
+_PURCHASE = Verb(actor="side", facts=(*NAMES, FOR, ARMY_SIZE, *map(declare.fact, TRAININGS)))
 
 
 @declare.action(DEPLOYMENT, Verb(actor="nobody"), citations.BID, SET_UP, once=True)
@@ -35,7 +35,7 @@ def rolls_off(ctx: Context, _: Declared) -> None:
 def _check_turn(ctx: Context, side: str) -> None:
     rules_state, rule = ctx.rules_state, citations.BID
     if len(ctx.state.sides) != 2:
-        ctx.unsupported(_TWO_SIDES)
+        ctx.unsupported("Bidding among other than two sides")
     if notes.BID_OVER.get(ctx):
         ctx.fault(rule, "The bidding is already over.")
     elif rules_state.bids and rules_state.bids[-1][0] == side:
@@ -85,12 +85,7 @@ def tries_to_seize(ctx: Context, declared: Declared) -> None:
         ctx.rules_state.order = ()
 
 
-@declare.action(
-    "buys",
-    Verb(actor="side", facts=(*NAMES, FOR, ARMY_SIZE, *map(declare.fact, TRAININGS))),
-    citations.STRATAGEMS,
-    SET_UP,
-)
+@declare.action("buys", _PURCHASE, citations.STRATAGEMS, SET_UP)
 def buys(ctx: Context, declared: Declared) -> None:
     side, rule = declared.actor or "", citations.STRATAGEMS
     chosen = [Unit(ctx, name).name for name in names_in(declared, FOR)]

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from battlelog_projections.kernel import Reroll
 from battlelog_schemas.events import WeaponUse
 from . import charts, citations, dice, notes, vocabulary
 from .capabilities import Can
@@ -90,17 +91,14 @@ def is_saved(ctx: Context, hit: Hit, model: Model, name: str) -> bool:
         "cover save": cover,
     }
     best = min((kind for kind in saves if saves[kind]), key=saves.__getitem__, default=None)
-    deflects = invulnerable and notes.REROLLS_INVULNERABLE.get(
-        ctx, model.name, notes.own_turn(ctx, model.side)
-    )
+    turn = notes.own_turn(ctx, model.side)
+    deflects = invulnerable and notes.REROLLS_INVULNERABLE.get(ctx, model.name, turn)
     if deflects and (best is None or ctx.choose("take the invulnerable save", (True, False))):
         best = "invulnerable save"
     if best:
-        need = dice.batch_target(saves[best], f"{best} {saves[best]}+", "saved", "failed")
-        reroll = deflects and best == "invulnerable save"
-        if dice.test(
-            ctx, vocabulary.SAVE, citations.SAVE, need, name, None, "failed" if reroll else None
-        ).passed:
+        to_pass = dice.batch_target(saves[best], f"{best} {saves[best]}+", "saved", "failed")
+        reroll: Reroll = "failed" if deflects and best == "invulnerable save" else None
+        if dice.test(ctx, vocabulary.SAVE, citations.SAVE, to_pass, name, reroll=reroll).passed:
             return True
     elif ctx.forbid_roll(vocabulary.SAVE, citations.SAVE, _why_no_save(hit, armour), name):
         return True
@@ -117,8 +115,8 @@ def _rigid_save(ctx: Context, hit: Hit, model: Model, rigid: int, name: str) -> 
     if hit.ap <= 3 or (not model.is_vehicle and _instant_death(ctx, hit, model)):
         why = f"AP {hit.ap} denies it" if hit.ap <= 3 else "Instant Death denies it"
         return ctx.forbid_roll(vocabulary.RIGID, citations.RIGID, why, name)
-    need = dice.batch_target(rigid, f"rigid save {rigid}+", "saved", "failed")
-    return dice.test(ctx, vocabulary.RIGID, citations.RIGID, need, name).passed
+    to_pass = dice.batch_target(rigid, f"rigid save {rigid}+", "saved", "failed")
+    return dice.test(ctx, vocabulary.RIGID, citations.RIGID, to_pass, name).passed
 
 
 def channelled(ctx: Context, model: Model, weapon: Weapon) -> int:

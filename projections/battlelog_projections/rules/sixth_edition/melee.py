@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from battlelog_projections.kernel import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Reroll
 from battlelog_schemas.events import Declared
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
@@ -16,6 +16,7 @@ from .movement import enemy_target
 from .participants import Candidates, Participant, line_up, unused
 from .state import Context
 from .units import Unit, stat
+from .vocabulary import HIT
 from .weapons import Weapon, WeaponType, read_weapon
 
 declare = Declarations()
@@ -25,6 +26,7 @@ ATTACKERS = declare.fact("attackers", "number")
 DRILL, SPLITTING = declare.fact("combat drill"), declare.fact("splitting")
 SWEEP = declare.roll("sweep")
 _FACTS = (ATTACKERS, DRILL, SPLITTING, targeting.PREFERRED, *vocabulary.FACINGS)
+_UNNAMED = "Earlier casualties that the log did not name"
 _SMASH = WeaponProfile("", {"strength": "S", "ap": 2}, ("Combat", "Poison (4+)"))
 
 
@@ -39,9 +41,8 @@ def has_blows_left(unit: Unit) -> bool:
     combat = locks.combat_of(unit.ctx, unit.host)
     steps = [blows.step for blows in notes.BLOWS.get(unit.ctx) if blows.unit in combat]
     models = unit.alive + (fallen_at(unit, min(steps)) if steps else [])
-    in_combat = any(
-        unit.host in pair for pair in unit.ctx.rules_state.locks
-    ) and unit.host not in notes.LOST_BY.get(unit.ctx)
+    locked = any(unit.host in pair for pair in unit.ctx.rules_state.locks)
+    in_combat = locked and unit.host not in notes.LOST_BY.get(unit.ctx)
     return in_combat and any(not notes.STRUCK.get(unit.ctx, model.name) for model in models)
 
 
@@ -78,11 +79,9 @@ def _begin_attack(ctx: Context, declared: Declared) -> tuple[Unit, Unit]:
     target.report_unknowns()
     if not rules_state.fully_logged:
         ctx.unsupported("A close combat whose assault moves may not have been logged")
-    if (
-        declared.actor in rules_state.presumed_casualties
-        and ctx.state.models[declared.actor].status != vocabulary.ACTIVE
-    ):
-        ctx.unsupported("Earlier casualties that the log did not name")
+    actor = declared.actor or ""
+    if actor in rules_state.presumed_casualties and ctx.state.models[actor].status != vocabulary.ACTIVE:
+        ctx.unsupported(_UNNAMED)
     if target.host not in locks.combat_of(ctx, unit.host):
         if not rules_state.had_gap and not {unit.host, target.host} <= rules_state.combat_in_doubt:
             ctx.fault(citations.LOCKED, f"{unit.name} is not locked in combat with {target.name}.")
@@ -177,8 +176,8 @@ def _attackers(
     for name in _idle(weapon_names, everyone):
         weapons = [(m, weapon) for m in unit.members for weapon in m.weapons if weapon.name == name]
         why = strikers.objection(*weapons[0]) if weapons else None
-        if ctx.rules_state.presumed_casualties.intersection(model.name for model, _ in weapons):
-            ctx.unsupported("Earlier casualties that the log did not name")
+        if ctx.rules_state.presumes_any(model for model, _ in weapons):
+            ctx.unsupported(_UNNAMED)
         ctx.fault(citations.ATTACKS, f"The {name} {why or 'has no bearer left to strike with it'}.")
         raise CannotFollow
 
@@ -189,18 +188,12 @@ def _attackers(
     primaries = [name for name in weapon_names if name not in unused(weapon_names, everyone)]
     candidates = Candidates(choices, [], primaries, count_of(declared, ATTACKERS), hit_dice)
     parts = line_up(ctx, candidates, len(choices))
-    if ctx.rules_state.presumed_casualties.intersection(m.name for m in unit.members) and not _fits(
-        ctx, hit_dice(parts)
-    ):
-        ctx.unsupported("Earlier casualties that the log did not name")
+    if ctx.rules_state.presumes_any(unit.members) and ctx.dice_left(HIT) not in (None, *hit_dice(parts)):
+        ctx.unsupported(_UNNAMED)
     if (candidates.models or 0) > len(parts):
         ctx.fault(citations.ATTACKS, f"Only {len(parts)} of the models in {unit.name} could strike now.")
     order = [*weapon_names, *(part.weapons[0].name for part in parts)]
     return sorted(parts, key=lambda part: order.index(part.weapons[0].name))
-
-
-def _fits(ctx: Context, due: range) -> bool:
-    return ctx.dice_left(vocabulary.HIT) in (None, *due)
 
 
 def _defence(target: Unit) -> list[int]:
@@ -211,9 +204,8 @@ def _defence(target: Unit) -> list[int]:
 
 def _dice_of(strikers: MeleeAttacks, part: Participant) -> int:
     model, (weapon,) = part
-    unrolled = (
-        weapon.can(Can.TEMPLATE) or not _defence(strikers.target)[0] or not stat(strikers.ctx, model, "WS")
-    )
+    ctx, target = strikers.ctx, strikers.target
+    unrolled = weapon.can(Can.TEMPLATE) or not _defence(target)[0] or not stat(ctx, model, "WS")
     return 0 if unrolled else strikers.attacks(model, weapon)
 
 
@@ -224,7 +216,7 @@ def _hits(strikers: MeleeAttacks, declared: Declared, parts: list[Participant]) 
         # With no hit dice to count, only the dice that follow show how many models were in reach.
         stated = count_of(declared, ATTACKERS) is not None
         parts = parts if stated else parts[: ctx.choose("models in reach", range(len(parts), 0, -1))]
-    due, logged = sum(_dice_of(strikers, part) for part in parts), ctx.dice_left(vocabulary.HIT)
+    due, logged = sum(_dice_of(strikers, part) for part in parts), ctx.dice_left(HIT)
     surplus = max((logged or 0) - due, 0)
     hated, hits = targeting.hates(Unit(ctx, unit.host), target, declared), list[Hit]()
     for _, (weapon,) in parts:
@@ -233,9 +225,8 @@ def _hits(strikers: MeleeAttacks, declared: Declared, parts: list[Participant]) 
         ctx.fault(citations.ATTACKS, f"{declared.actor} had {due} hit dice to roll, and rolled {logged}.")
     for model, (weapon,) in parts:
         strength = min(weapon.strength(stat(ctx, model, "S")) + strikers.furious, 10)
-        hit = Hit(
-            model.name, STRUCK, weapon, strength, instant_death=channelled(ctx, model, weapon), close=True
-        )
+        level = channelled(ctx, model, weapon)
+        hit = Hit(model.name, STRUCK, weapon, strength, instant_death=level, close=True)
         attacks, surplus = strikers.attacks(model, weapon) + (surplus if defence else 0), 0
         for count in _blows(target, hit, attacks, defence, hated=hated):
             hits.extend([hit] * count)
@@ -266,13 +257,11 @@ def _blows(target: Unit, hit: Hit, attacks: int, defence: int, *, hated: bool) -
     needed, label = charts.to_strike(skill, defence), f"WS {skill} against WS {defence}"
     if hated and 3 < needed < charts.NEVER:
         needed, label = 3, "Preferred Enemy"
-    need = dice.batch_target(needed, label, "a hit", "a miss")
+    to_pass = dice.batch_target(needed, label, "a hit", "a miss")
     once = bool(hit.can(Can.MASTER_CRAFTED))
     for _ in range(attacks):
-        again = once or hit.can(Can.TWIN_LINKED)
-        tested = dice.test_on_chart(
-            ctx, vocabulary.HIT, citations.MELEE_HIT, need, hit.by, target.name, "failed" if again else None
-        )
+        reroll: Reroll = "failed" if once or hit.can(Can.TWIN_LINKED) else None
+        tested = dice.test_on_chart(ctx, HIT, citations.MELEE_HIT, to_pass, hit.by, target.name, reroll)
         once = once and tested.replaced is None
         yield tested.passed * (3 if tested.natural == 6 and hit.can(Can.TESLA) else 1)
 
@@ -293,14 +282,11 @@ def smashes(ctx: Context, declared: Declared) -> None:
     unit, target = _begin_attack(ctx, declared)
     _record_step(unit, target, FIRST)
     count, most = count_of(declared, vocabulary.COVERING), 0 if target.is_vehicle else len(target.alive)
+    rule = citations.ATTACKS
     if count is None:
-        count = ctx.unknown(
-            citations.ATTACKS, "the log does not say how many were engaged", range(most, -1, -1)
-        )
+        count = ctx.unknown(rule, "the log does not say how many were engaged", range(most, -1, -1))
     elif count > most:
-        ctx.fault(
-            citations.ATTACKS, f"A Cleansing Smash could hit {most} models of {target.name}, not {count}."
-        )
+        ctx.fault(rule, f"A Cleansing Smash could hit {most} models of {target.name}, not {count}.")
     hit = Hit(unit.models[0].name, STRUCK, read_weapon(ctx.ruleset, "Cleansing Smash", _SMASH, ()))
     ctx.current_weapon = hit.use
     ctx.tally("hits", target.name, count)

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import Ruleset
 from battlelog_schemas import forces
+from battlelog_schemas.catalogue.sixth_edition import weapon_named
 from battlelog_schemas.forces import Gear
-from . import armoury
 from .capabilities import Can, abilities_of
 from .models import Model
 
@@ -16,7 +16,7 @@ from .models import Model
 def equipped(ruleset: Ruleset[Any], stored: forces.Model) -> forces.Model:
     """Gives a model the draft's own weapons and wargear for the items that came without a profile."""
     bare = [item.name for item in stored.gear if not item.stats and not item.traits]
-    weapons = {name: found for name in (*stored.unknown, *bare) if (found := armoury.weapon_named(name))}
+    weapons = {name: found for name in (*stored.unknown, *bare) if (found := weapon_named(name))}
     others = [name for name in stored.unknown if name not in weapons]
     unknown = [name for name in others if name in abilities_of(ruleset, (name,)).unknown]
     return replace(
@@ -39,6 +39,7 @@ def lacking(ruleset: Ruleset[Any], roster: Sequence[forces.Model]) -> Iterator[s
     models = [Model(ruleset, equipped(ruleset, stored), "") for stored in roster]
     weapons = [weapon for model in models for weapon in model.weapons]
     with_roles = {model.unit for model in models if model.can(Can.ROLE)}
+    with_hull_points = [stored.type for stored in roster if "HP" in stored.profile]
     lists = {
         "These cannot be applied under the draft, so the steps of their bearers go unchecked": [
             *(what for model in models for what in model.unknown),
@@ -56,9 +57,7 @@ def lacking(ruleset: Ruleset[Any], roster: Sequence[forces.Model]) -> Iterator[s
         "No capacity or fire points are given for": [
             model.name for model in models if model.can(Can.TRANSPORT) and "Capacity" not in model.stats
         ],
-        "The draft has no Hull Points, so they have no effect for": [
-            m.type for m in roster if "HP" in m.profile
-        ],
+        "The draft has no Hull Points, so they have no effect for": with_hull_points,
         "The file has no weapon profile for": [stored.type for stored in roster if not stored.weapons],
     }
     yield from (f"{start}: {', '.join(dict.fromkeys(names))}." for start, names in lists.items() if names)

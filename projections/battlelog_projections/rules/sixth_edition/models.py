@@ -8,36 +8,13 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import Ruleset
 from battlelog_schemas import forces
+from battlelog_schemas.catalogue.sixth_edition import UNIT_TYPES, WEAPONS, weapon_named
 from battlelog_schemas.events import WeaponUse
 from battlelog_schemas.forces import WeaponProfile
-from . import armoury
 from .capabilities import WEAPON_RULE, Can, abilities_of, roll_of
 from .weapons import Weapon, read_weapon
 
-_BIKE = ("Fast", "Flesh & Steel", "Jink", "Multi-targeting (1)")
-_WALKER = ("Vehicle", "Massive", "Multi-targeting (1)", "Relentless")
-_HULL = ("Vehicle", "Hulk", "Intractable", "Multi-targeting (1)", "Relentless")
-_MONSTER = ("Monstrous", "Massive", "Relentless")
 INFANTRY, GROUND_VEHICLE = "Infantry", "Ground Vehicle"
-UNIT_TYPES: dict[str, tuple[str, int, tuple[str, ...]]] = {
-    "Eldar Jetbike": ("eldar jetbike", 8, (*_BIKE, "Airborne", "Draw Back")),
-    "Jetbike": ("jetbike", 8, (*_BIKE, "Airborne")),
-    "Bike": ("bike", 8, _BIKE),
-    "Beasts and Cavalry": ("beast|cavalry", 7, ("Gallop",)),
-    "Gargantuan Creature": ("gargantuan", 9, (*_MONSTER, "Fearless (3)", "Cleansing Smash", "Gargantuan")),
-    "Monstrous Creature": ("monstrous", 6, (*_MONSTER, "Multi-targeting (2)")),
-    "Jet Pack Infantry": ("jet ?pack", 9, ("Airborne", "Draw Back", "Deep Strike")),
-    "Flying Infantry": ("flying", 9, ("Airborne", "Deep Strike")),
-    "Jump Infantry": ("jump", 9, ("Jump", "Deep Strike")),
-    "Fast Skimmer": (r"fast\b.*skimmer|skimmer.*\bfast", 8, (*_HULL, "Airborne", "Fast", "Jink")),
-    "Skimmer": ("skimmer", 8, (*_HULL, "Airborne")),
-    "Walker": ("walker", 6, _WALKER),
-    "Artillery": ("artillery", 3, (*_WALKER, "Crew")),
-    "Fortification": ("fortification|building", 0, (*_HULL, "Immobile", "Massive")),
-    GROUND_VEHICLE: ("vehicle", 6, _HULL),
-    INFANTRY: ("infantry", 6, ()),
-}
-"""Each with the words that name it, its Move and its rules. The first that fits is the one."""
 
 _TYPE_RULES = re.compile(
     r"\b(?:independent character|character|tank|open.topped|transport|super.heavy|flyer|swarm|fast)\b"
@@ -73,19 +50,16 @@ class Model:
             for key, weapon in stored.weapons_by_key().items()
             for profile in weapon.profiles or (WeaponProfile(),)
         ]
-        self.basic_attack = read_weapon(
-            ruleset, armoury.BASIC_ATTACK.name, armoury.BASIC_ATTACK.profiles[0], of_model
-        )
-        kit = [armoury.weapon_named(item.name) for item in stored.weapons]
-        self.has_assault_grenades = armoury.ASSAULT_GRENADES in kit
-        self.has_defensive_grenades = armoury.DEFENSIVE_GRENADES in kit
+        basic = WEAPONS["basic attack"]
+        self.basic_attack = read_weapon(ruleset, basic.name, basic.profiles[0], of_model)
+        kit = [weapon_named(item.name) for item in stored.weapons]
+        self.has_assault_grenades = WEAPONS["assault grenades"] in kit
+        self.has_defensive_grenades = WEAPONS["defensive grenades"] in kit
         self.armour_save = _best(*_saves(stored, "sv", "save"))
         wargear = self.can(Can.STORM_SHIELD), self.can(Can.INVULNERABLE_SAVE)
         self.invulnerable = _best(*_saves(stored, "inv", "invulnerable"), *wargear)
         self.rigid_save = _best(*_saves(stored, "rigid"), roll_of(self.can(Can.FEEL_NO_PAIN)))
-        self.parries = any(
-            weapon.can(Can.PARRY) and len(weapon.abilities.instances) == 1 for weapon in self.weapons
-        )
+        self.parries = any(w.can(Can.PARRY) and len(w.abilities.instances) == 1 for w in self.weapons)
         self.unknown = (*self.abilities.unknown, *self._lacking(stored))
         self.profile_key = repr(replace(stored, name="", cost=None))
 

@@ -10,14 +10,17 @@ from .capabilities import Can
 from .models import Model
 from .state import Context
 from .units import Unit
+from .vocabulary import CONSOLIDATION, MOVEMENT
 
 declare = Declarations()
 
 
+_RETREAT = Verb(facts=(vocabulary.EDGE,))
+_SURROUNDING = Verb(target="required", distance="at", role="aftermath")
 _FEARLESS_AGAINST = {vocabulary.MORALE: 1, vocabulary.PINNING: 2, vocabulary.LEADERSHIP: 3}
 
 
-def leadership_need(leadership: int, *modifiers: Modifier) -> TargetNumber:
+def leadership_target(leadership: int, *modifiers: Modifier) -> TargetNumber:
     """A double 1 always passes, unless there is no Leadership at all."""
     heroism = (2,) if leadership else ()
     return TargetNumber(leadership, f"Ld {leadership}", modifiers, under=True, always_passes=heroism, dice=2)
@@ -40,12 +43,11 @@ def holds(unit: Unit, purpose: str, rule: Rule, *penalties: Modifier) -> bool:
         return True
     if purpose != vocabulary.LEADERSHIP and unit.can(Can.COLD_BLOODED) and not ctx.dice_left(purpose):
         return ctx.choose("cold-blooded", ("pass", "fail")) == "pass"
-    leadership = (
-        10 if purpose == vocabulary.PINNING and unit.can(Can.BATTLE_ADDRESS) else unit.of_leader("Ld")
-    )
+    inspired = purpose == vocabulary.PINNING and unit.can(Can.BATTLE_ADDRESS)
+    leadership = 10 if inspired else unit.of_leader("Ld")
     unmoved = unit.can(Can.STUBBORN) or unit.can(Can.FEARLESS)
-    need = leadership_need(leadership, *(() if unmoved else penalties))
-    return dice.test(ctx, purpose, rule, need, unit.name).passed
+    to_pass = leadership_target(leadership, *(() if unmoved else penalties))
+    return dice.test(ctx, purpose, rule, to_pass, unit.name).passed
 
 
 def shake(unit: Unit, rule: Rule) -> None:
@@ -98,9 +100,7 @@ def _fall_back(unit: Unit) -> None:
     notes.ACTED.mark(ctx, "falls back", unit.name)
     inches = move_value(unit) + dice.number(ctx, vocabulary.FALL_BACK, citations.FALL_BACK, unit.name)
     edge = ctx.marker.number(vocabulary.EDGE) if isinstance(ctx.marker, Declared) else None
-    written_off = any(
-        ctx.written_value(state_paths.status(m.name)) == vocabulary.WITHDRAWN for m in unit.alive
-    )
+    written_off = vocabulary.WITHDRAWN in (ctx.written_value(state_paths.status(m.name)) for m in unit.alive)
     if written_off if edge is None else edge <= inches:
         casualties.remove_all(unit, citations.FALL_BACK, vocabulary.WITHDRAWN)
 
@@ -136,14 +136,7 @@ def _broken_actor(ctx: Context, declared: Declared, rule: Rule) -> Unit:
     return unit
 
 
-@declare.action(
-    "falls back",
-    Verb(facts=(vocabulary.EDGE,)),
-    citations.FALL_BACK,
-    vocabulary.CONSOLIDATION,
-    once=True,
-    offered=must_fall_back,
-)
+@declare.action("falls back", _RETREAT, citations.FALL_BACK, CONSOLIDATION, once=True, offered=must_fall_back)
 def falls_back(ctx: Context, declared: Declared) -> None:
     _fall_back(_broken_actor(ctx, declared, citations.FALL_BACK))
 
@@ -152,18 +145,11 @@ def falls_back(ctx: Context, declared: Declared) -> None:
     "leaves the table", Verb(role="flight"), citations.FALL_BACK, own_turn=False, offered=_is_broken
 )
 def leaves_the_table(ctx: Context, declared: Declared) -> None:
-    casualties.remove_all(
-        _broken_actor(ctx, declared, citations.FALL_BACK), citations.FALL_BACK, vocabulary.WITHDRAWN
-    )
+    unit = _broken_actor(ctx, declared, citations.FALL_BACK)
+    casualties.remove_all(unit, citations.FALL_BACK, vocabulary.WITHDRAWN)
 
 
-@declare.action(
-    "is surrounded by",
-    Verb(target="required", distance="at", role="aftermath"),
-    citations.SURROUNDED,
-    vocabulary.MOVEMENT,
-    offered=_is_broken,
-)
+@declare.action("is surrounded by", _SURROUNDING, citations.SURROUNDED, MOVEMENT, offered=_is_broken)
 def is_surrounded(ctx: Context, declared: Declared) -> None:
     unit, enemy = _broken_actor(ctx, declared, citations.SURROUNDED), Unit(ctx, declared.target)
     if enemy.foes or enemy.side == unit.side or (declared.distance or 0) > 12:
@@ -181,7 +167,7 @@ def may_regroup(unit: Unit) -> bool:
     "regroups",
     Verb(distance="at"),
     citations.REGROUP,
-    vocabulary.CONSOLIDATION,
+    CONSOLIDATION,
     once=True,
     offered=lambda unit: _is_broken(unit) and may_regroup(unit),
     also=("rallies",),
@@ -197,7 +183,7 @@ def regroups(ctx: Context, declared: Declared) -> None:
         ctx.unchecked(rule, "the distance to the nearest enemy was not logged")
     if (
         fearlessness(unit)
-        or dice.test(ctx, vocabulary.MORALE, rule, leadership_need(unit.of_leader("Ld")), unit.name).passed
+        or dice.test(ctx, vocabulary.MORALE, rule, leadership_target(unit.of_leader("Ld")), unit.name).passed
     ):
         unit.lose(vocabulary.BROKEN, rule)
 
@@ -210,12 +196,7 @@ def injured(unit: Unit) -> list[Model]:
 
 
 @declare.action(
-    "patches up",
-    Verb(),
-    citations.PATCH_UP,
-    vocabulary.CONSOLIDATION,
-    once=True,
-    offered=lambda unit: injured(unit)[1:],
+    "patches up", Verb(), citations.PATCH_UP, CONSOLIDATION, once=True, offered=lambda unit: injured(unit)[1:]
 )
 def patches_up(ctx: Context, declared: Declared) -> None:
     """Each Wound taken from one model heals one on another."""

@@ -21,6 +21,7 @@ from .capabilities import Can
 from .hits import critical
 from .state import Context
 from .units import Unit, granted
+from .vocabulary import CONSOLIDATION, MOVEMENT
 
 declare = Declarations()
 
@@ -30,6 +31,7 @@ MINEFIELD, SHORT = "Minefield", declare.fact("falling short")
 IN_TERRAIN, ALSO = (declare.fact("defenders in terrain", "number"), declare.fact("also reaching", "models"))
 _TERRAIN = (vocabulary.DIFFICULT, vocabulary.DANGEROUS, MINEFIELD)
 _FREE_MOVE = Verb(distance="direct", facts=_TERRAIN)
+_DIRECT_MOVE = Verb(distance="direct")
 _ASSAULT_MOVE = Verb(target="required", distance="at", facts=(*_TERRAIN, IN_TERRAIN, ALSO, SHORT))
 _AFTER_DEEP_STRIKE = ("turns", "moves", "engages")
 
@@ -66,7 +68,7 @@ def _ignores_terrain(unit: Unit, declared: Declared) -> bool:
 
 
 def go(unit: Unit, declared: Declared, times: int) -> None:
-    """Move up to a multiple of the Move value."""
+    """Moves up to a multiple of the Move value."""
     ctx = unit.ctx
     if unit.any_can(Can.RANDOM_MOVEMENT):
         value = dice.number(ctx, vocabulary.DISTANCE, citations.MOVE, unit.name, dice=2)
@@ -87,43 +89,38 @@ def _test_dangerous_terrain(unit: Unit, declared: Declared) -> None:
         return
     told = ("safe", "a critical hit")
     if harsh or ctx.setting(vocabulary.DANGER_ON) == "1":
-        need = dice.batch_target(3 if harsh else 2, "dangerous terrain", *told)
+        to_pass = dice.batch_target(3 if harsh else 2, "dangerous terrain", *told)
     else:
-        need = TargetNumber(5, "dangerous terrain", under=True, words=told, batch=True)
+        to_pass = TargetNumber(5, "dangerous terrain", under=True, words=told, batch=True)
     unit.report_doubtful_losses()
     # A vehicle tests once for each piece of terrain that it enters.
     tests = max(len(unit.alive), ctx.dice_left(DANGER) or 0) if unit.is_vehicle else len(unit.alive)
-    failed = sum(
-        not dice.test(ctx, DANGER, citations.DANGEROUS, need, unit.name).passed for _ in range(tests)
-    )
-    damage.inflict(unit, critical(unit.name, failed, (("ramming", -1),) if ramming else ()))
+    passed = [dice.test(ctx, DANGER, citations.DANGEROUS, to_pass, unit.name).passed for _ in range(tests)]
+    damage.inflict(unit, critical(unit.name, passed.count(False), (("ramming", -1),) if ramming else ()))
 
 
-@declare.action("turns", Verb(), citations.MOVE, vocabulary.MOVEMENT, types=(MOVE, DISEMBARKED))
+@declare.action("turns", Verb(), citations.MOVE, MOVEMENT, types=(MOVE, DISEMBARKED))
 def turns(ctx: Context, declared: Declared) -> None:
     begin_move(ctx, declared)
 
 
-@declare.action("moves", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,))
+@declare.action("moves", _FREE_MOVE, citations.MOVE, MOVEMENT, types=(MOVE,))
 def moves(ctx: Context, declared: Declared) -> None:
     go(begin_move(ctx, declared), declared, 1)
 
 
-@declare.action("runs", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), also=("cruises",))
+@declare.action("runs", _FREE_MOVE, citations.MOVE, MOVEMENT, types=(MOVE,), also=("cruises",))
 def runs(ctx: Context, declared: Declared) -> None:
     unit = begin_move(ctx, declared)
     if unit.can(Can.LUMBERING):
         ctx.fault(citations.MOVE, f"{unit.name} is lumbering, and cannot run or cruise.")
-    if _is_hindered(unit, declared) and not (
-        unit.can(Can.MOVE_THROUGH_COVER) or _ignores_terrain(unit, declared)
-    ):
+    unhindered = unit.can(Can.MOVE_THROUGH_COVER) or _ignores_terrain(unit, declared)
+    if _is_hindered(unit, declared) and not unhindered:
         ctx.fault(citations.DIFFICULT, f"{unit.name} cannot run or cruise through difficult terrain.")
     go(unit, declared, 2)
 
 
-@declare.action(
-    "goes flat out", _FREE_MOVE, citations.MOVE, vocabulary.MOVEMENT, types=(MOVE,), needs=Can.FAST
-)
+@declare.action("goes flat out", _FREE_MOVE, citations.MOVE, MOVEMENT, types=(MOVE,), needs=Can.FAST)
 def goes_flat_out(ctx: Context, declared: Declared) -> None:
     unit = begin_move(ctx, declared)
     if not unit.all_can(Can.FAST) or unit.can(Can.LUMBERING):
@@ -133,26 +130,14 @@ def goes_flat_out(ctx: Context, declared: Declared) -> None:
     go(unit, declared, 3)
 
 
-@declare.action(
-    "teleports",
-    Verb(distance="direct"),
-    citations.MOVE,
-    vocabulary.MOVEMENT,
-    types=(MOVE,),
-    offered=lambda _: False,
-)
+@declare.action("teleports", _DIRECT_MOVE, citations.MOVE, MOVEMENT, types=(MOVE,), offered=lambda _: False)
 def teleports(ctx: Context, declared: Declared) -> None:
     begin_move(ctx, declared)
     ctx.unchecked(citations.MOVE, "who may teleport, and how far, is left to a Codex")
 
 
 @declare.action(
-    "goes supersonic",
-    Verb(distance="direct"),
-    citations.MOVE,
-    vocabulary.MOVEMENT,
-    types=(MOVE,),
-    needs=Can.SUPERSONIC,
+    "goes supersonic", _DIRECT_MOVE, citations.MOVE, MOVEMENT, types=(MOVE,), needs=Can.SUPERSONIC
 )
 def goes_supersonic(ctx: Context, declared: Declared) -> None:
     begin_move(ctx, declared)
@@ -174,10 +159,8 @@ def enemy_target(ctx: Context, declared: Declared, name: str | None = None, *, a
     return target
 
 
-@declare.action("engages", _ASSAULT_MOVE, citations.ASSAULT_MOVE, vocabulary.MOVEMENT, types=(MOVE, ASSAULT))
-@declare.action(
-    "charges", _ASSAULT_MOVE, citations.ASSAULT_MOVE, vocabulary.MOVEMENT, types=(MOVE, ASSAULT, COMBAT)
-)
+@declare.action("engages", _ASSAULT_MOVE, citations.ASSAULT_MOVE, MOVEMENT, types=(MOVE, ASSAULT))
+@declare.action("charges", _ASSAULT_MOVE, citations.ASSAULT_MOVE, MOVEMENT, types=(MOVE, ASSAULT, COMBAT))
 def assaults(ctx: Context, declared: Declared) -> None:
     """An assault move that falls short is not made, and leaves the unit free to move otherwise."""
     if declared.fact(SHORT):
@@ -236,9 +219,9 @@ def charges_by_chance(ctx: Context, declared: Declared) -> None:
 
 @declare.action(
     "draws back",
-    Verb(distance="direct"),
+    _DIRECT_MOVE,
     citations.MOVE,
-    vocabulary.CONSOLIDATION,
+    CONSOLIDATION,
     types=(SHOOTING, DISEMBARKED),
     once=True,
     needs=Can.DRAW_BACK,

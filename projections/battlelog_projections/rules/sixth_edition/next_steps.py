@@ -34,35 +34,24 @@ def _next_turn(ctx: Context) -> list[Marker]:
 
 def _set_up(ctx: Context) -> list[Marker]:
     rules_state, sides = ctx.rules_state, ctx.state.sides
-    found: list[Marker] = (
-        []
-        if rules_state.bids or notes.ACTED.get(ctx, gambit.DEPLOYMENT, "")
-        else [Declared(gambit.DEPLOYMENT)]
-    )
+    rolled_off = rules_state.bids or notes.ACTED.get(ctx, gambit.DEPLOYMENT, "")
+    found: list[Marker] = [] if rolled_off else [Declared(gambit.DEPLOYMENT)]
     if not notes.BID_OVER.get(ctx):
         openers = [side for side in sides if notes.BIDS_FIRST.get(ctx, side)] or list(sides)
         bidders = [side for side in sides if side != rules_state.bids[-1][0]] if rules_state.bids else openers
-        found += [
-            Declared(verb, side)
-            for side in bidders
-            for verb in ("bids", "bails out")[: 1 + len(rules_state.bids)]
-        ]
-    found += [
-        Declared("buys", side)
-        for side, piece in sides.items()
-        if piece.counters.get(vocabulary.STRATEGY_POINT)
-    ]
+        verbs = ("bids", "bails out") if rules_state.bids else ("bids",)
+        found += [Declared(verb, side) for side in bidders for verb in verbs]
+    found += [Declared("buys", side) for side in sides if sides[side].counters.get(vocabulary.STRATEGY_POINT)]
     found += [] if rules_state.order else [Declared("goes first", side) for side in sides]
     return found if notes.KILL_POINTS_ROLL.get(ctx) else [*found, Declared(scoring.KILL_POINTS)]
 
 
 def _unit_actions(ctx: Context, phase: str) -> list[Marker]:
-    fitting = {
-        verb: action
-        for verb, action in ctx.ruleset.actions.items()
-        if ctx.ruleset.vocabulary.verbs[verb].actor == "model"
-        and phase in (action.phases or vocabulary.PHASES)
-    }
+    verbs = ctx.ruleset.vocabulary.verbs
+    by_units = (
+        (verb, action) for verb, action in ctx.ruleset.actions.items() if verbs[verb].actor == "model"
+    )
+    fitting = {verb: action for verb, action in by_units if phase in (action.phases or vocabulary.PHASES)}
     found: list[Marker] = []
     for unit in every_unit(ctx) if phase != vocabulary.ASSAULT else _alive_or_locked(ctx):
         for verb in (verb for verb, action in fitting.items() if is_open(unit, verb, action)):

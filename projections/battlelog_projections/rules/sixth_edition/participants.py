@@ -47,7 +47,7 @@ def line_up(ctx: Context, candidates: Candidates, room: int) -> list[Participant
     tried = list(islice(_line_ups(candidates), _MOST_TRIED))
     fitting = [
         parts
-        for parts in ([usual, *tried])
+        for parts in [usual, *tried]
         if 0 < len(parts) <= room
         and candidates.models in (None, len(parts))
         and not unused(candidates.weapon_names, parts)
@@ -67,22 +67,18 @@ def unused(weapon_names: Collection[str], parts: Sequence[Participant]) -> list[
 
 def _usual(candidates: Candidates) -> list[Participant]:
     """Everyone's first choice, except that every weapon named finds a bearer if it can."""
-    parts = [choices[0] for choices in candidates.choices]
-    for name in unused(candidates.weapon_names, parts):
+    parts, names = [choices[0] for choices in candidates.choices], candidates.weapon_names
+    for name in unused(names, parts):
         for index, choices in enumerate(candidates.choices):
             swaps = ([*parts[:index], part, *parts[index + 1 :]] for part in choices)
-            missing = set(unused(candidates.weapon_names, parts)) - {name}
-            if better := next(
-                (swap for swap in swaps if missing >= set(unused(candidates.weapon_names, swap))), None
-            ):
+            missing = set(unused(names, parts)) - {name}
+            if better := next((swap for swap in swaps if missing >= set(unused(names, swap))), None):
                 parts = better
                 break
     for part in parts[::-1]:
         fewer = [other for other in parts if other is not part]
         surplus = candidates.models is not None and len(parts) > candidates.models
-        if surplus and len(unused(candidates.weapon_names, fewer)) == len(
-            unused(candidates.weapon_names, parts)
-        ):
+        if surplus and len(unused(names, fewer)) == len(unused(names, parts)):
             parts = fewer
     return parts
 

@@ -102,8 +102,8 @@ def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
     notes.RESERVE_DICE.add(ctx, by=-min(count, most))
     modifiers = ("strike force", -(len(force) > 1)), (OUTFLANKING, -notes.OUTFLANKING.get(ctx, leader))
     needed = 4 if rules_state.round <= 2 else 3
-    need = TargetNumber(needed, f"game cycle {rules_state.round}", modifiers, words=("arrives", "stays"))
-    if any([dice.test(ctx, RESERVE, rule, need, unit.name).passed for _ in range(count)]):  # noqa: C419
+    to_pass = TargetNumber(needed, f"game cycle {rules_state.round}", modifiers, words=("arrives", "stays"))
+    if any([dice.test(ctx, RESERVE, rule, to_pass, unit.name).passed for _ in range(count)]):  # noqa: C419
         _arrive(force)
 
 

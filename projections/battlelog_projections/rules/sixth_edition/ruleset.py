@@ -10,10 +10,10 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_schemas import events as ev, forces
+from battlelog_schemas.catalogue.sixth_edition import UNIT_TYPES, weapon_named
 from battlelog_schemas.roster import RosterEntry
 from . import (
     abilities,
-    armoury,
     casualties,
     citations,
     combat_results,
@@ -36,7 +36,7 @@ from . import (
     vocabulary,
     volleys,
 )
-from .models import UNIT_TYPES, Model
+from .models import Model
 from .state import Context, DraftState
 
 
@@ -111,7 +111,7 @@ class SixthEditionDraft(Ruleset[DraftState]):
         return model_builder.lacking(self, models)
 
     def weapon_name(self, written: str) -> str | None:
-        found = armoury.weapon_named(written)
+        found = weapon_named(written)
         return found.name if found else None
 
     def coverage(self) -> Iterable[CoverageEntry]:

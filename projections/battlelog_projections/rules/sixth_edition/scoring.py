@@ -16,14 +16,14 @@ declare = Declarations()
 KILL_POINTS, LENGTH = declare.roll("kill points"), declare.roll("game length")
 SCORING, AT_THE_END = declare.fact("scoring", "number"), declare.fact("after the last turn")
 
+_CLAIM = Verb(distance="at", facts=(SCORING, AT_THE_END))
 HOLDS = "holds objective"
 
 
 @declare.action(KILL_POINTS, Verb(actor="nobody"), citations.VICTORY, SET_UP, once=True)
 def sets_kill_points(ctx: Context, _: Declared) -> None:
-    notes.KILL_POINTS_ROLL.add(
-        ctx, by=dice.number(ctx, KILL_POINTS, citations.VICTORY, _roller(ctx, KILL_POINTS))
-    )
+    roll = dice.number(ctx, KILL_POINTS, citations.VICTORY, _roller(ctx, KILL_POINTS))
+    notes.KILL_POINTS_ROLL.add(ctx, by=roll)
 
 
 def _roller(ctx: Context, purpose: str) -> str:
@@ -38,8 +38,8 @@ def rolls_for_length(ctx: Context, _: Declared) -> None:
     if not due or notes.LENGTH_ROLLED.get(ctx, str(cycle)):
         ctx.fault(rule, "The roll is made once after cycles 5 and 6, and only with Random Game Length.")
     notes.LENGTH_ROLLED.mark(ctx, str(cycle))
-    need = TargetNumber(3 if cycle <= 5 else 4, f"after game cycle {cycle}", words=("play on", "the end"))
-    if not dice.test(ctx, LENGTH, rule, need, _roller(ctx, LENGTH)).passed:
+    to_pass = TargetNumber(3 if cycle <= 5 else 4, f"after game cycle {cycle}", words=("play on", "the end"))
+    if not dice.test(ctx, LENGTH, rule, to_pass, _roller(ctx, LENGTH)).passed:
         notes.LAST_CYCLE.set(ctx, to=cycle)
 
 
@@ -54,11 +54,8 @@ def _may_hold(unit: Unit) -> bool:
     ctx = unit.ctx
     moving = ctx.rules_state.side == unit.side and ctx.state.phase == vocabulary.MOVEMENT
     fresh = moving and ctx.rules_state.round > 1 and not notes.CLAIMED_OBJECTIVE.get(ctx, unit.name)
-    ending = (
-        ctx.state.phase == vocabulary.CONSOLIDATION
-        and is_over(ctx)
-        and not notes.CLAIMED_AT_END.get(ctx, unit.name)
-    )
+    last_phase = ctx.state.phase == vocabulary.CONSOLIDATION and is_over(ctx)
+    ending = last_phase and not notes.CLAIMED_AT_END.get(ctx, unit.name)
     return (fresh or ending) and why_it_cannot_hold(unit) is None
 
 
@@ -69,12 +66,7 @@ def is_over(ctx: Context) -> bool:
 
 
 @declare.action(
-    HOLDS,
-    Verb(distance="at", facts=(SCORING, AT_THE_END)),
-    citations.OBJECTIVES,
-    own_turn=False,
-    offered=_may_hold,
-    also=("holds an objective",),
+    HOLDS, _CLAIM, citations.OBJECTIVES, own_turn=False, offered=_may_hold, also=("holds an objective",)
 )
 def holds_objective(ctx: Context, declared: Declared) -> None:
     """Scores an objective. The fact `scoring` is the points that the players gave for it."""
@@ -101,11 +93,10 @@ def _check_claim(unit: Unit) -> None:
     if ctx.state.phase is None:
         turns.SEQUENCE.enter(ctx, unit.side, 0)
     rules_state = ctx.rules_state
-    if ctx.rules_state.round < 2:
+    in_time = rules_state.side == unit.side and not rules_state.phase and unit.name not in rules_state.moves
+    if rules_state.round < 2:
         ctx.fault(rule, "Objectives score from the second game cycle.")
-    elif rules_state.fully_logged and (
-        rules_state.side != unit.side or rules_state.phase or unit.name in rules_state.moves
-    ):
+    elif rules_state.fully_logged and not in_time:
         ctx.fault(rule, "An objective is scored at the start of the unit's own Movement phase.")
     elif notes.CLAIMED_OBJECTIVE.get(ctx, unit.name) or notes.ARRIVED.get(ctx, unit.name):
         ctx.fault(rule, f"{unit.name} has already claimed an objective this turn, or has only just arrived.")
@@ -145,9 +136,8 @@ def kill_points(ctx: Context) -> dict[str, int] | None:
             if all(model.cost is None for model in unit.members):
                 return None
             enemies = [side for side in earned if side != unit.side]
-            scorers = [
-                side for side in enemies if len(enemies) == 1 or notes.DESTROYED_BY.get(ctx, name, side)
-            ]
+            finishers = [side for side in enemies if notes.DESTROYED_BY.get(ctx, name, side)]
+            scorers = enemies if len(enemies) == 1 else finishers
             if not scorers:
                 return None
             for side in scorers:
@@ -157,10 +147,8 @@ def kill_points(ctx: Context) -> dict[str, int] | None:
 
 def totals(ctx: Context) -> dict[str, int]:
     kills = kill_points(ctx) or {}
-    return {
-        s: piece.counters.get(vocabulary.VICTORY_POINT, 0) + kills.get(s, 0)
-        for s, piece in ctx.state.sides.items()
-    }
+    held = {side: piece.counters.get(vocabulary.VICTORY_POINT, 0) for side, piece in ctx.state.sides.items()}
+    return {side: points + kills.get(side, 0) for side, points in held.items()}
 
 
 def end_game(ctx: Context, result: GameEnded) -> None:

@@ -26,6 +26,7 @@ DIVIDING, GLORY = declare.fact("dividing fire"), declare.fact("death or glory")
 SCREENED, CATCHING = declare.fact("screened by", "models"), declare.fact("catching", "models")
 FIRE_POINT = declare.fact("over a fire point")
 _AIMING = (targeting.COVER, targeting.GROUND, FIRERS, NEAREST, *vocabulary.FACINGS, targeting.PREFERRED)
+_BOMBING_RUN = Verb(target="required", weapon="with", role="attack")
 _AREAS = (vocabulary.COVERING, OFF_CENTRE, CATCHING, FIRE_POINT)
 
 
@@ -49,15 +50,13 @@ def has_guns(unit: Unit) -> bool:
     also=("shoots at", "fires at"),
 )
 def shoots(ctx: Context, declared: Declared) -> None:
-    unit, target = Unit(ctx, declared.actor), enemy_target(ctx, declared)
+    unit, target, rule = Unit(ctx, declared.actor), enemy_target(ctx, declared), citations.SHOOTING
     divided = notes.DIVIDED_FIRE.get(ctx, unit.name)
     allowance = ShootingActions(unit, dividing=bool(declared.fact(DIVIDING)) and not divided)
     if notes.SHOT.get(ctx, unit.name) and not divided:
-        ctx.fault(
-            citations.SHOOTING, f"{unit.name} has already shot this turn. All its fire goes on one line."
-        )
+        ctx.fault(rule, f"{unit.name} has already shot this turn. All its fire goes on one line.")
     if allowance.dividing and not allowance.is_steady:
-        ctx.fault(citations.SHOOTING, f"{unit.name} has moved, and cannot divide its fire.")
+        ctx.fault(rule, f"{unit.name} has moved, and cannot divide its fire.")
     notes.SHOT.mark(ctx, unit.name)
     if allowance.dividing:
         notes.DIVIDED_FIRE.mark(ctx, unit.name)
@@ -83,7 +82,7 @@ def shoots(ctx: Context, declared: Declared) -> None:
     offered=lambda unit: unit.ctx.rules_state.side != unit.side and unit.can(Can.OVERWATCH),
 )
 def fires_defensively(ctx: Context, declared: Declared) -> None:
-    unit, target, rule = (Unit(ctx, declared.actor), enemy_target(ctx, declared), citations.DEFENSIVE_FIRE)
+    unit, target, rule = Unit(ctx, declared.actor), enemy_target(ctx, declared), citations.DEFENSIVE_FIRE
     unit.report_unknowns()
     if ctx.rules_state.fully_logged:
         _check_provocation(unit, target, declared)
@@ -97,9 +96,8 @@ def fires_defensively(ctx: Context, declared: Declared) -> None:
 
 def _check_provocation(unit: Unit, target: Unit, declared: Declared) -> None:
     ctx, inches = unit.ctx, declared.distance or 0
-    landed = notes.LANDED_IN_THE_OPEN.get(ctx, target.name) and inches <= (
-        18 if unit.can(Can.SHORT_RANGE_SCANNERS) else 12
-    )
+    scanned = 18 if unit.can(Can.SHORT_RANGE_SCANNERS) else 12
+    landed = notes.LANDED_IN_THE_OPEN.get(ctx, target.name) and inches <= scanned
     watched = unit.can(Can.OVERWATCH) and target.name in ctx.rules_state.moves and inches <= 12
     rammed = declared.fact(GLORY) and target.any_can(Can.RAM)
     moving = ctx.rules_state.side == target.side and current_phase(ctx) == vocabulary.MOVEMENT
@@ -157,11 +155,8 @@ def _distance(ctx: Context, declared: Declared, models: Sequence[Model]) -> floa
 
 def _firers(volley: Volley, models: Sequence[Model]) -> list[Participant]:
     ctx, allowance, unit, named = volley.ctx, volley.allowance, volley.unit, volley.declared.weapons
-    presumed = [
-        m
-        for m in unit.members
-        if m.name in ctx.rules_state.presumed_casualties and m not in models and models[1:]
-    ]
+    absent = [model for model in unit.members if model not in models] if models[1:] else []
+    presumed = [model for model in absent if model.name in ctx.rules_state.presumed_casualties]
     candidates = Candidates(
         [parts for model in models if (parts := allowance.choices(model, named))],
         [parts for model in presumed if (parts := allowance.choices(model, named))],
@@ -199,9 +194,8 @@ def _spend(volley: Volley, parts: Sequence[Participant]) -> None:
             if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
                 notes.FIRED.mark(ctx, model.name, name)
         if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
-            notes.SHOOTING_ACTIONS.add(
-                ctx, model.name, by=sum(weapon.actions for weapon in weapons) + allowance.dividing
-            )
+            spent = sum(weapon.actions for weapon in weapons) + allowance.dividing
+            notes.SHOOTING_ACTIONS.add(ctx, model.name, by=spent)
     if allowance.transport:
         actions = sum(weapon.actions for part in parts for weapon in part.weapons)
         transports.check_passengers(allowance.unit, allowance.transport, actions, volley.declared.distance)
@@ -218,20 +212,13 @@ def _burn_passengers(transport: Unit, hits: Sequence[Hit]) -> None:
         if transports.transport_of(unit) in transport.members:
             burns = []
             for hit in (hit for hit in hits if hit.can(Can.TEMPLATE)):
-                burns += [hit] * dice.number(
-                    ctx, vocabulary.PASSENGER_HITS, citations.AREA, hit.by, transport.name
-                )
+                count = dice.number(ctx, vocabulary.PASSENGER_HITS, citations.AREA, hit.by, transport.name)
+                burns += [hit] * count
             damage.inflict(unit, burns)
             return
 
 
-@declare.action(
-    "bombs",
-    Verb(target="required", weapon="with", role="attack"),
-    citations.FLIGHT,
-    vocabulary.MOVEMENT,
-    offered=is_flying,
-)
+@declare.action("bombs", _BOMBING_RUN, citations.FLIGHT, vocabulary.MOVEMENT, offered=is_flying)
 def bombs(ctx: Context, _: Declared) -> None:
     ctx.unsupported(citations.FLIGHT.name)
     raise CannotFollow

@@ -51,9 +51,8 @@ class ShootingActions:
             yield citations.SHOOTING, f"The {name} is a heavy weapon, and {self.unit.name} has moved"
         if not self.defensive and notes.FIRED.get(ctx, model.name, name):
             yield citations.SHOOTING, f"The {name} has already fired in this phase"
-        if weapon.can(Can.ONE_SHOT) and state_paths.read(
-            ctx.state, state_paths.weapon(model.name, name, vocabulary.SPENT)
-        ):
+        spent = state_paths.weapon(model.name, name, vocabulary.SPENT)
+        if weapon.can(Can.ONE_SHOT) and state_paths.read(ctx.state, spent):
             yield citations.SHOOTING, f"The {name} has used its one shot"
         if weapon.can(Can.PSYCHIC) and not notes.WEAPON_EMPOWERED.get(ctx, model.name, name):
             yield citations.PSYCHIC, f"The {name} needs a passed Psychic test first"
@@ -70,12 +69,9 @@ class ShootingActions:
         guns = self.guns(model, named)
         guns.sort(key=lambda weapon: ([use.weapon for use in named] or [weapon.name]).index(weapon.name))
         actions = self.actions(model) if guns else 0
-        sets = (
-            weapons for size in range(min(len(guns), actions), 0, -1) for weapons in combinations(guns, size)
-        )
-        fitting = (
-            weapons for weapons in islice(sets, 500) if sum(weapon.actions for weapon in weapons) <= actions
-        )
+        sizes = range(min(len(guns), actions), 0, -1)
+        sets = islice((weapons for size in sizes for weapons in combinations(guns, size)), 500)
+        fitting = (weapons for weapons in sets if sum(weapon.actions for weapon in weapons) <= actions)
         return [Participant(model, weapons) for weapons in islice(fitting, 64)]
 
     def why_not(self, models: Sequence[Model], use: WeaponUse) -> tuple[Rule, str]:

@@ -1,5 +1,7 @@
 """The rules' own state between steps. None of it is in a replay."""
 
+from collections.abc import Collection, Iterable
+
 from battlelog_projections.kernel import RulesContext
 from battlelog_projections.kernel.turn_sequence import TurnState
 from .models import Model
@@ -36,6 +38,14 @@ class DraftState(TurnState):
     """Whether even casualties went unlogged for a time."""
     without_dice: bool = False
     """Whether this step has no dice, and so is followed only up to its first roll."""
+
+    def presumes_any(self, models: Iterable[Model]) -> bool:
+        """Whether any of these models is only a presumed casualty."""
+        return any(model.name in self.presumed_casualties for model in models)
+
+
+def without(by_unit: dict[str, str], names: Collection[str]) -> dict[str, str]:
+    return {name: value for name, value in by_unit.items() if name not in names}
 
 
 Context = RulesContext[DraftState]

@@ -85,7 +85,9 @@ def is_spotted(unit: Unit, target: Unit, inches: float) -> bool:
         return True
     times = (3, 2, 1.5)[charts.within(veil, 1, 3) - 1]
     label = f'Veiled ({veil}): 2D6 × {times:g}" to reach {inches:g}"'
-    need = TargetNumber(ceil(inches / times), label, dice=2, words=("spotted", "not spotted"))
+    to_pass = TargetNumber(ceil(inches / times), label, dice=2, words=("spotted", "not spotted"))
     keen = unit.can(Can.NIGHT_VISION) >= veil
-    tested = dice.test(unit.ctx, SPOTTING, citations.RANGE, need, unit.name, None, "failed" if keen else None)
+    tested = dice.test(
+        unit.ctx, SPOTTING, citations.RANGE, to_pass, unit.name, None, "failed" if keen else None
+    )
     return tested.passed

@@ -15,7 +15,7 @@ from .actions import (
 )
 from .capabilities import Can
 from .models import INFANTRY, Model
-from .state import Context
+from .state import Context, without
 from .units import Unit, every_unit
 
 declare = Declarations()
@@ -68,26 +68,22 @@ def embarks(ctx: Context, declared: Declared) -> None:
 
 
 def _check_room(unit: Unit, transport: Model) -> None:
-    ctx = unit.ctx
+    ctx, rule = unit.ctx, citations.TRANSPORTS
     inside = [unit, *(other for other in every_unit(ctx, unit.side) if transport_of(other) is transport)]
     if len({other.name for other in inside if not other.all_can(Can.INDEPENDENT_CHARACTER)}) > 1:
-        ctx.fault(citations.TRANSPORTS, f"{transport.name} already carries a unit.")
+        ctx.fault(rule, f"{transport.name} already carries a unit.")
     taken = sum(model.stats.get("Size", 1) for other in inside for model in other.alive)
     if "Capacity" not in transport.stats:
-        ctx.unchecked(citations.TRANSPORTS, "the transport's profile has no Capacity")
+        ctx.unchecked(rule, "the transport's profile has no Capacity")
     elif taken > transport.stats["Capacity"]:
         unit.report_doubtful_losses()
-        ctx.fault(
-            citations.TRANSPORTS, f"{transport.name} has room for {transport.stats['Capacity']}, not {taken}."
-        )
+        ctx.fault(rule, f"{transport.name} has room for {transport.stats['Capacity']}, not {taken}.")
 
 
 def disembark(unit: Unit) -> None:
     ctx = unit.ctx
     if transport := transport_of(unit):
-        ctx.rules_state.aboard = {
-            name: its for name, its in ctx.rules_state.aboard.items() if name != unit.name
-        }
+        ctx.rules_state.aboard = without(ctx.rules_state.aboard, [unit.name])
         if transport.unit in ctx.rules_state.moves:
             leave_unchecked(ctx, citations.DISEMBARKING)
     unit.lose(vocabulary.EMBARKED, citations.TRANSPORTS)
@@ -126,27 +122,24 @@ def check_passengers(unit: Unit, transport: Model, actions: int, inches: float |
     offered=lambda unit: unit.all_can(Can.INDEPENDENT_CHARACTER),
 )
 def joins(ctx: Context, declared: Declared) -> None:
-    guest, host, rules_state = Unit(ctx, declared.actor), Unit(ctx, declared.target), ctx.rules_state
+    guest, host = Unit(ctx, declared.actor), Unit(ctx, declared.target)
+    rules_state, rule = ctx.rules_state, citations.JOINING
     if guest.name == host.name or not guest.all_can(Can.INDEPENDENT_CHARACTER):
-        ctx.fault(citations.JOINING, f"{declared.actor} is not an independent character on its own.")
+        ctx.fault(rule, f"{declared.actor} is not an independent character on its own.")
         return
     too_big = host.any_can(Can.MASSIVE) and not guest.all_can(Can.MASSIVE)
     if host.side != guest.side or host.is_vehicle or too_big or host.foes or not host.alive:
-        ctx.fault(
-            citations.JOINING, f"{host.name} is an enemy, a vehicle, a monster, locked in combat or gone."
-        )
+        ctx.fault(rule, f"{host.name} is an enemy, a vehicle, a monster, locked in combat or gone.")
     if notes.LEFT_UNIT.get(ctx, guest.name, host.name):
-        ctx.fault(citations.JOINING, f"{guest.name} left {host.name} this turn, and cannot rejoin it.")
+        ctx.fault(rule, f"{guest.name} left {host.name} this turn, and cannot rejoin it.")
     for condition in _SHARED:
         if guest.shows(condition):
-            host.gain(condition, citations.JOINING)
-            guest.lose(condition, citations.JOINING)
+            host.gain(condition, rule)
+            guest.lose(condition, rule)
     if guest.name in rules_state.moves and host.name not in rules_state.moves:
         rules_state.moves = rules_state.moves | {host.name: rules_state.moves[guest.name]}
     rules_state.joined = rules_state.joined | dict.fromkeys(guest.parts, host.name)
-    rules_state.aboard = {
-        name: transport for name, transport in rules_state.aboard.items() if name != guest.name
-    }
+    rules_state.aboard = without(rules_state.aboard, [guest.name])
 
 
 @declare.action(
@@ -163,7 +156,7 @@ def leaves(ctx: Context, declared: Declared) -> None:
     if name == host.name:
         ctx.fault(citations.JOINING, f"{name} has not joined a unit.")
         return
-    rules_state.joined = {guest: its for guest, its in rules_state.joined.items() if guest != name}
+    rules_state.joined = without(rules_state.joined, [name])
     notes.LEFT_UNIT.mark(ctx, name, host.name)
     if host.name in rules_state.aboard:
         rules_state.aboard = rules_state.aboard | {name: rules_state.aboard[host.name]}

@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel.turn_sequence import TurnSequence
 from . import citations, combat_results, morale, notes, reserves, vocabulary
-from .state import Context, DraftState
+from .state import Context, DraftState, without
 from .units import every_unit
 
 _LAPSING = (vocabulary.SHAKEN, vocabulary.STUNNED, vocabulary.IMMOBILE)
@@ -36,10 +36,9 @@ class Turns(TurnSequence[DraftState]):
     def on_turn_start(self, ctx: Context, side: str) -> None:
         rules_state = ctx.rules_state
         own = frozenset(name for name, members in rules_state.units.items() if members[0].side == side)
-        rules_state.moves = {name: move for name, move in rules_state.moves.items() if name not in own}
-        rules_state.move_unknown = (
-            rules_state.move_unknown - own if rules_state.fully_logged else rules_state.move_unknown | own
-        )
+        rules_state.moves = without(rules_state.moves, own)
+        unknown = rules_state.move_unknown
+        rules_state.move_unknown = unknown - own if rules_state.fully_logged else unknown | own
         notes.TURNS_BEGUN.add(ctx, side)
         reserves.start_turn(ctx, side)
 

@@ -95,10 +95,8 @@ class Unit:
 
     @property
     def has_doubtful_losses(self) -> bool:
-        ctx, aspects = self.ctx, (state_paths.status, state_paths.wounds)
-        return ctx.rules_state.casualties_unknown or any(
-            ctx.in_doubt(of(m.name)) for m in self.members for of in aspects
-        )
+        paths = (of(model.name) for model in self.members for of in (state_paths.status, state_paths.wounds))
+        return self.ctx.rules_state.casualties_unknown or any(map(self.ctx.in_doubt, paths))
 
     def report_doubtful_losses(self) -> None:
         """Leaves the step unchecked if its casualties are in doubt. Call it before relying on them."""
@@ -116,10 +114,7 @@ class Unit:
 
     def shows(self, condition: str) -> bool:
         """Whether the log shows the condition. Unlike `has`, this ignores any doubt about it."""
-        pieces = self.ctx.state.pieces
-        return any(
-            condition in pieces(path.scope)[path.subject].conditions for path in self._paths(condition)
-        )
+        return any(state_paths.read(self.ctx.state, path) for path in self._paths(condition))
 
     def has(self, condition: str) -> bool:
         self.ctx.resolve_uncertain(self._paths(condition)[0])
@@ -182,9 +177,7 @@ class Unit:
         ctx, models = self.ctx, self.models
         first = max(ctx.rules_state.units[self.name], key=_rank)
         leaders = [first] if first in models else []
-        if not leaders or ctx.rules_state.presumed_casualties.intersection(
-            model.name for model in self.members
-        ):
+        if not leaders or ctx.rules_state.presumes_any(self.members):
             leaders += sorted(models, key=_rank)
         guests = [model for model in models if model.unit != self.name]
         if guests:

@@ -9,6 +9,7 @@ from .capabilities import Can
 from .hits import Modifiers, critical
 from .state import Context
 from .units import Unit, add
+from .vocabulary import MOVEMENT
 
 declare = Declarations()
 
@@ -17,16 +18,10 @@ DODGING = declare.fact("dodging")
 DODGE = declare.roll("dodge", concerns_target=True)
 REPAIR, DISCIPLINE = declare.roll("repair"), declare.roll("discipline")
 _RAM_FACTS = (DODGING, vocabulary.COVERING, *vocabulary.FACINGS, vocabulary.DIFFICULT, vocabulary.DANGEROUS)
+_RAM = Verb(target="required", distance="at", facts=_RAM_FACTS, role="attack")
 
 
-@declare.action(
-    "rams",
-    Verb(target="required", distance="at", facts=_RAM_FACTS, role="attack"),
-    citations.RAMMING,
-    vocabulary.MOVEMENT,
-    types=(MOVE, SHOOTING, SUPPORT),
-    needs=Can.RAM,
-)
+@declare.action("rams", _RAM, citations.RAMMING, MOVEMENT, types=(MOVE, SHOOTING, SUPPORT), needs=Can.RAM)
 def rams(ctx: Context, declared: Declared) -> None:
     unit, target = movement.begin_move(ctx, declared), movement.enemy_target(ctx, declared)
     if target.foes or not target.alive:
@@ -43,17 +38,14 @@ def rams(ctx: Context, declared: Declared) -> None:
 
 
 def _dodges(unit: Unit, target: Unit) -> bool:
-    ctx, massive = target.ctx, target.any_can(Can.MASSIVE)
+    ctx, massive, rule = target.ctx, target.any_can(Can.MASSIVE), citations.RAMMING
     grounded = massive and not target.all_can(Can.JUMP)
     stuck = grounded or target.has(vocabulary.STUNNED) or target.is_immobile
     if stuck or notes.FIRED_DEFENSIVELY.get(ctx, target.name, unit.name):
-        ctx.fault(
-            citations.RAMMING,
-            f"{target.name} cannot dodge: it is massive, stunned or immobile, or has fired.",
-        )
+        ctx.fault(rule, f"{target.name} cannot dodge: it is massive, stunned or immobile, or has fired.")
         return True
-    need = TargetNumber(3, "Dodge test")
-    return not massive or dice.test(ctx, DODGE, citations.RAMMING, need, target.name).passed
+    to_pass = TargetNumber(3, "Dodge test")
+    return not massive or dice.test(ctx, DODGE, rule, to_pass, target.name).passed
 
 
 def _shifts(own: int, other: int) -> Modifiers:
@@ -84,7 +76,7 @@ def _collide(unit: Unit, target: Unit, declared: Declared) -> None:
     "launches smoke",
     Verb(),
     citations.COVER,
-    vocabulary.MOVEMENT,
+    MOVEMENT,
     needs=Can.SMOKE_LAUNCHERS,
     offered=lambda unit: not notes.SMOKE.get(unit.ctx, unit.name),
 )
@@ -124,14 +116,12 @@ def _repair(unit: Unit, trouble: str) -> None:
 )
 def repairs(ctx: Context, declared: Declared) -> None:
     """Repairs a vehicle. With nothing to repair it improves the weapons: their damage goes below zero."""
-    target = Unit(ctx, declared.target)
+    target, rule = Unit(ctx, declared.target), citations.VEHICLE_DAMAGE
     if not target.is_vehicle or not target.alive:
-        ctx.fault(citations.VEHICLE_DAMAGE, f"{target.name} is not a vehicle in play.")
+        ctx.fault(rule, f"{target.name} is not a vehicle in play.")
     elif len(target.alive) > 1:
         ctx.unsupported("Repairing a squadron, whose rule is scrambled")
-    if dice.test(
-        ctx, REPAIR, citations.VEHICLE_DAMAGE, TargetNumber(5, "Repair test"), declared.actor or ""
-    ).passed:
+    if dice.test(ctx, REPAIR, rule, TargetNumber(5, "Repair test"), declared.actor or "").passed:
         _repair(target, ctx.choose("repair", [*_repairable(target), vocabulary.WEAPON_DAMAGE]))
 
 
@@ -146,9 +136,8 @@ def tests_discipline(ctx: Context, declared: Declared) -> None:
     unit = Unit(ctx, declared.actor)
     if not unit.is_vehicle or len(unit.alive) < 2:
         ctx.fault(citations.DISCIPLINE, f"{unit.name} is not a squadron of two or more vehicles.")
-    need = TargetNumber(
-        5, "Squadron Discipline", (("other vehicles", len(unit.alive) - 1),), always_fails=(1,)
-    )
-    if dice.test(ctx, DISCIPLINE, citations.DISCIPLINE, need, unit.name).passed:
+    others = ("other vehicles", len(unit.alive) - 1)
+    to_pass = TargetNumber(5, "Squadron Discipline", (others,), always_fails=(1,))
+    if dice.test(ctx, DISCIPLINE, citations.DISCIPLINE, to_pass, unit.name).passed:
         for trouble in _repairable(unit):
             _repair(unit, trouble)

@@ -12,6 +12,7 @@ from .hits import STRUCK, Hit
 from .models import Model
 from .state import Context
 from .units import Unit, add
+from .vocabulary import PENETRATION
 
 declare = Declarations()
 
@@ -21,9 +22,7 @@ _GLANCING = ("glancing", -1)
 
 
 def declared_facing(ctx: Context) -> str | None:
-    return next(
-        (vocabulary.FACINGS[fact.name] for fact in ctx.facts if fact.name in vocabulary.FACINGS), None
-    )
+    return next(filter(None, (vocabulary.FACINGS.get(fact.name) for fact in ctx.facts)), None)
 
 
 def armour_facing(target: Unit, source: str) -> int:
@@ -36,9 +35,8 @@ def armour_facing(target: Unit, source: str) -> int:
     elif facing is None:
         why = "the facing of a tank in close combat is lost from the draft, and the log gives none"
         facing = ctx.unknown(citations.PENETRATION, why, ("Rear", "Side", "Front"), presume=True)
-    return ctx.choose(
-        "majority Armour Value", charts.majorities([model.armour(facing) for model in target.alive])
-    )
+    values = [model.armour(facing) for model in target.alive]
+    return ctx.choose("majority Armour Value", charts.majorities(values))
 
 
 def penetrate(target: Unit, hit: Hit, armour: int) -> Hit | None:
@@ -47,8 +45,8 @@ def penetrate(target: Unit, hit: Hit, armour: int) -> Hit | None:
     if hit.can(Can.STUN):
         target.gain(vocabulary.SHAKEN, citations.VEHICLE_DAMAGE)
     if hit.can(Can.HAYWIRE):
-        need = dice.batch_target(2, "Haywire", "glancing or better", "no effect")
-        tested = dice.test(ctx, HAYWIRE, citations.PENETRATION, need, hit.by, target.name)
+        to_pass = dice.batch_target(2, "Haywire", "glancing or better", "no effect")
+        tested = dice.test(ctx, HAYWIRE, citations.PENETRATION, to_pass, hit.by, target.name)
         margin = int(tested.natural == 6) if tested.passed else -1
     else:
         margin = _penetration(target, hit, min(armour, 12) if hit.can(Can.LANCE) else armour)
@@ -64,24 +62,19 @@ def _penetration(target: Unit, hit: Hit, armour: int) -> int:
     added = 2 if hit.can(Can.CLEAVE) or melta == "added" else 1
     separate = 1 + (melta == "higher") + bool(hit.weapon and hit.weapon.actions > 1)
     six_matters = hit.can(Can.RENDING) or hit.can(Can.GAUSS)
-    if (
-        needed > 6 * added
-        and not six_matters
-        and not ctx.optional_roll(vocabulary.PENETRATION, target.name, advisable=False)
-    ):
+    futile = needed > 6 * added and not six_matters
+    if futile and not ctx.optional_roll(PENETRATION, target.name, advisable=False):
         return -1
     if separate == 1 and not six_matters:
-        label = f"S {hit.strength} against AV {armour}"
-        need = TargetNumber(
-            armour - hit.strength, label, (("Tank Hunter", hunts),), dice=added, words=("a hit", "no effect")
+        label, bonus = f"S {hit.strength} against AV {armour}", ("Tank Hunter", hunts)
+        to_pass = TargetNumber(
+            armour - hit.strength, label, (bonus,), dice=added, words=("a hit", "no effect")
         )
-        tested = dice.test(ctx, vocabulary.PENETRATION, rule, need, hit.by, target.name)
-        margin = tested.natural - ctx.with_effects(vocabulary.PENETRATION, need, hit.by).target
+        tested = dice.test(ctx, PENETRATION, rule, to_pass, hit.by, target.name)
+        margin = tested.natural - ctx.with_effects(PENETRATION, to_pass, hit.by).target
         return max(margin, 0) if tested.passed else -1
-    roll = max(
-        dice.number(ctx, vocabulary.PENETRATION, rule, hit.by, target.name, added) for _ in range(separate)
-    )
-    margin = roll - needed + sum(by for _, by in ctx.effect_modifiers(vocabulary.PENETRATION, hit.by))
+    roll = max(dice.number(ctx, PENETRATION, rule, hit.by, target.name, added) for _ in range(separate))
+    margin = roll - needed + sum(by for _, by in ctx.effect_modifiers(PENETRATION, hit.by))
     if roll == 6 and hit.can(Can.RENDING):
         margin += dice.number(ctx, vocabulary.RENDING, rule, hit.by, target.name)
     return max(margin, 0) if roll == 6 and hit.can(Can.GAUSS) else margin
@@ -101,7 +94,7 @@ def _breaches(ctx: Context, vehicle: Model) -> list[int]:
 
 
 def suffer(target: Unit, group: Group, hits: list[Hit]) -> Iterator[tuple[Model, int]]:
-    """Roll for damage, and yield each vehicle that is destroyed with the result that did it."""
+    """Rolls for damage, and yields each vehicle that is destroyed with the result that did it."""
     ctx = target.ctx
     if not hits:
         return
@@ -160,13 +153,12 @@ def _result(ctx: Context, hit: Hit, vehicle: Model, name: str, breaches: list[in
         due += 1
         shifts.append(("Hull Breach", 1))
     terms = ", ".join([f"rolled {roll}", *(f"{why} {by:+}" for why, by in shifts if by)])
-    told = f"The damage to {vehicle.name} ({terms}) is {charts.DAMAGE_NAMES[due]}"
-    return ctx.played_as(
-        due,
-        _written_results(ctx, vehicle),
-        citations.VEHICLE_DAMAGE,
-        lambda result: f"{told}, played as {charts.DAMAGE_NAMES[result]}.",
-    )
+
+    def misread(result: int) -> str:
+        names = charts.DAMAGE_NAMES
+        return f"The damage to {vehicle.name} ({terms}) is {names[due]}, played as {names[result]}."
+
+    return ctx.played_as(due, _written_results(ctx, vehicle), citations.VEHICLE_DAMAGE, misread)
 
 
 def _written_results(ctx: Context, vehicle: Model) -> list[int]:
@@ -189,8 +181,7 @@ def _damage(target: Unit, vehicle: Model, result: int) -> None:
     elif result == charts.WEAPONS:
         add(ctx, vehicle.name, vocabulary.WEAPON_DAMAGE, 1, rule)
     elif result == charts.IMMOBILISED:
-        ctx.apply(
-            state_paths.change(state_paths.condition(vehicle.name, vocabulary.IMMOBILISED), False, True), rule
-        )
+        path = state_paths.condition(vehicle.name, vocabulary.IMMOBILISED)
+        ctx.apply(state_paths.change(path, False, True), rule)
         if target.stated(vocabulary.IMMOBILE):
             target.gain(vocabulary.IMMOBILE, rule)

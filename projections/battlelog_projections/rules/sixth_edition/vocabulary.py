@@ -46,24 +46,14 @@ VOCABULARY = Vocabulary(
 
 
 HIT, WOUND = declare.roll("hit", role="hit"), declare.roll("wound", role="wound")
-SAVE, RIGID = (
-    declare.roll("save", role="save", concerns_target=True),
-    declare.roll("rigid", role="save", concerns_target=True),
-)
+_targets_roll = partial(declare.roll, concerns_target=True)
+SAVE, RIGID = _targets_roll("save", role="save"), _targets_roll("rigid", role="save")
 PENETRATION = declare.roll("penetration", dice=(1, 2), role="wound")
-DAMAGE = declare.roll("damage", role="injury", concerns_target=True)
-MORALE, PINNING = (
-    declare.roll("morale", dice=(2,), concerns_target=True),
-    declare.roll("pinning", dice=(2,), concerns_target=True),
-)
-FALL_BACK, ESCAPE = declare.roll("fall back", concerns_target=True), declare.roll("escape")
-EXPLOSION, DEBRIS = (
-    declare.roll("explosion", concerns_target=True),
-    declare.roll("debris", concerns_target=True),
-)
-RENDING, TEMPLATE, PASSENGER_HITS = (
-    declare.roll(name, die=D3) for name in ("rending", "template", "passengers")
-)
+DAMAGE = _targets_roll("damage", role="injury")
+MORALE, PINNING = _targets_roll("morale", dice=(2,)), _targets_roll("pinning", dice=(2,))
+FALL_BACK, ESCAPE = _targets_roll("fall back"), declare.roll("escape")
+EXPLOSION, DEBRIS = _targets_roll("explosion"), _targets_roll("debris")
+RENDING, TEMPLATE, PASSENGER_HITS = (declare.roll(name, D3) for name in ("rending", "template", "passengers"))
 DISTANCE, LEADERSHIP = declare.roll("distance", dice=(2,)), declare.roll("leadership", dice=(2,))
 
 DIFFICULT, DANGEROUS = declare.fact("difficult terrain"), declare.fact("dangerous terrain")

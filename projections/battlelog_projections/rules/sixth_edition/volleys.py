@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from battlelog_projections.kernel import CannotFollow, Declarations
+from battlelog_projections.kernel import CannotFollow, Declarations, Reroll
 from battlelog_schemas.events import Declared
 from . import charts, citations, damage, dice, notes, targeting, vocabulary
 from .actions import count_of
@@ -15,6 +15,7 @@ from .movement import is_flying
 from .participants import Participant
 from .shooting_actions import ShootingActions
 from .units import Unit, stat
+from .vocabulary import HIT
 from .weapons import Weapon, WeaponType
 
 declare = Declarations()
@@ -62,9 +63,8 @@ class Volley:
         return sorted(found, key=lambda burst: named.index(burst.weapon.name))
 
     def _sustains(self, model: Model, weapon: Weapon) -> bool:
-        return weapon.kind is WeaponType.RAPID_FIRE and self.nearest <= (
-            18 if self.allowance.is_relentless(model) else 12
-        )
+        reach = 18 if self.allowance.is_relentless(model) else 12
+        return weapon.kind is WeaponType.RAPID_FIRE and self.nearest <= reach
 
     def hit_dice(self, parts: Sequence[Participant]) -> range:
         """How many hit dice may be rolled. Some firers may be too far for sustained fire, or may overheat."""
@@ -102,16 +102,14 @@ class Volley:
     def _as_rolled(self, bursts: list[Burst], parts: Sequence[Participant]) -> list[Burst]:
         """Adjusts the shots to the number of hit dice in the log, and reports too many."""
         ctx, due = self.ctx, self.dice_for(bursts)
-        logged = ctx.dice_left(vocabulary.HIT)
+        logged = ctx.dice_left(HIT)
         if logged is None or logged == due:
             return bursts
         if logged < due:
             near = [index for index, burst in enumerate(bursts) if burst.sustained]
             far = [] if self.exact else near[1:][::-1][: due - logged]
             return [b._replace(sustained=False) if i in far else b for i, b in enumerate(bursts)]
-        short = [
-            Burst(m, weapon, 0) for m, weapons in parts for weapon in weapons if self.nearest > weapon.reach
-        ]
+        short = [Burst(model, gun, 0) for model, guns in parts for gun in guns if self.nearest > gun.reach]
         if short:
             reach = f'The {short[0].weapon.name} reaches {short[0].weapon.reach:g}"'
             ctx.fault(citations.RANGE, f'{reach}, so at {self.nearest:g}" it misses without a roll.')
@@ -133,12 +131,10 @@ class Volley:
         own_die = ctx.setting(vocabulary.HOT_DIE) == "own die" or burst.weapon.can(Can.TEMPLATE)
         if not self._may_overheat(burst) or not own_die:
             return False
-        need = dice.batch_target(2, "Gets Hot!", "safe", "overheated")
-        reroll = self._rerolls(burst) or burst.weapon.can(Can.MASTER_CRAFTED)
+        to_pass = dice.batch_target(2, "Gets Hot!", "safe", "overheated")
+        reroll: Reroll = "failed" if self._rerolls(burst) or burst.weapon.can(Can.MASTER_CRAFTED) else None
         name = burst.model.name
-        if dice.test(
-            ctx, OVERHEAT, citations.SHOOTING, need, name, self.unit.name, "failed" if reroll else None
-        ).passed:
+        if dice.test(ctx, OVERHEAT, citations.SHOOTING, to_pass, name, self.unit.name, reroll).passed:
             return False
         damage.wound(self.unit, Hit(name, HAZARD), burst.model)
         return True
@@ -152,14 +148,13 @@ class Volley:
         if self.hated and 3 < needed < charts.NEVER:
             needed, label = 3, "Preferred Enemy"
         hot = self._may_overheat(burst) and ctx.setting(vocabulary.HOT_DIE) == "hit roll"
-        need = dice.batch_target(needed, label, "a hit", "a miss", coarse=not hot)
+        to_pass = dice.batch_target(needed, label, "a hit", "a miss", coarse=not hot)
+        target = self.target.name
         always, once = self._rerolls(burst), bool(weapon.can(Can.MASTER_CRAFTED))
         for _ in range(shots):
             ctx.current_weapon = weapon.use
-            tested = dice.test_on_chart(
-                ctx, vocabulary.HIT, citations.EVASION, need, model.name, self.target.name,
-                "failed" if always or once else None,
-            )  # fmt: skip
+            reroll: Reroll = "failed" if always or once else None
+            tested = dice.test_on_chart(ctx, HIT, citations.EVASION, to_pass, model.name, target, reroll)
             once = once and tested.replaced is None
             if hot and tested.natural == 1:
                 damage.wound(self.unit, Hit(model.name, HAZARD), model)
@@ -186,19 +181,17 @@ class Volley:
 
     def _covered(self, most: int, *, on_target: bool) -> int:
         """How many models the markers lay over where they came to rest."""
-        ctx = self.ctx
+        ctx, rule = self.ctx, citations.AREA
         if not self.coverings:
             if on_target and most == 1:
                 return 1
             options = [*range(1, most + 1), 0] if on_target else range(most + 1)
             return ctx.unknown(
-                citations.AREA, "the log does not say how many models were covered", options, presume=True
+                rule, "the log does not say how many models were covered", options, presume=True
             )
-        count = int(charts.within(int(self.coverings.pop(0)), 0, 1000))
+        count = charts.within(int(self.coverings.pop(0)), 0, 1000)
         if count > most:
-            ctx.fault(
-                citations.AREA, f"At most {most} hits could be scored on {self.target.name}, not {count}."
-            )
+            ctx.fault(rule, f"At most {most} hits could be scored on {self.target.name}, not {count}.")
         return count
 
     def _score(self, burst: Burst, count: int) -> None:

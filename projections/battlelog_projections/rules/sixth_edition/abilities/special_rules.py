@@ -98,18 +98,13 @@ for _name in ("Assault Transport", "Dedicated Transport", "Rapid Insertion", "Se
 _LOST = "its text is lost, so its bearer's steps go unchecked"
 _SKILLED = ("Skilled Rider", "Skilled Ranger", "Skilled Driver", "Skilled Pilot")
 _in("Terrain", "Skilled", also=_SKILLED).recorded_only(_LOST, may_change_anything=True)
-for _section, _name in (
-    (_MORALE, "And They Shall Know No Fear"),
-    (_TYPES, "Gargantuan"),
-    ("Vehicles", "Super Heavy"),
-    ("Vehicles", "Titan"),
-    ("Wargear", "Power fields"),
-    ("Wargear", "Void shields"),
-    ("Flyers", "Flyer"),
-    ("Flyers", "Fighter Aircraft"),
-    ("Flyers", "Aerial Assault"),
-    ("Flyers", "Gunship"),
-):
-    _in(_section, _name).recorded_only(
-        "it is not enforced, so its bearer's steps go unchecked", may_change_anything=True
-    )
+_NOT_ENFORCED = "it is not enforced, so its bearer's steps go unchecked"
+for _section, _names in {
+    _MORALE: ["And They Shall Know No Fear"],
+    _TYPES: ["Gargantuan"],
+    "Vehicles": ["Super Heavy", "Titan"],
+    "Wargear": ["Power fields", "Void shields"],
+    "Flyers": ["Flyer", "Fighter Aircraft", "Aerial Assault", "Gunship"],
+}.items():
+    for _name in _names:
+        _in(_section, _name).recorded_only(_NOT_ENFORCED, may_change_anything=True)

@@ -15,6 +15,7 @@ from ..weapons import Weapon, WeaponType
 from .positions import Positions
 
 _TEMPLATE_RANGE = 9
+_TERRAIN_CHANCES = {vocabulary.DIFFICULT: 0.15, vocabulary.DANGEROUS: 0.04}
 
 
 def counted(name: str, number: float) -> Fact:
@@ -30,9 +31,7 @@ def moves(unit: Unit, positions: Positions, rng: Random) -> Iterator[tuple[Decla
     enemies, name, pace = positions.enemies(unit), unit.name, morale.move_value(unit)
     guns = [weapon for model in unit.alive for weapon in model.weapons if weapon.ranged]
     reach = max(map(_reach, guns), default=0)
-    rough = (Fact(vocabulary.DIFFICULT),) * (rng.random() < 0.15) + (Fact(vocabulary.DANGEROUS),) * (
-        rng.random() < 0.04
-    )
+    rough = tuple(Fact(terrain) for terrain, chance in _TERRAIN_CHANCES.items() if rng.random() < chance)
     for gap, enemy in enemies[:2]:
         soft = not enemy.is_vehicle or any(model.stats.get("S", 0) > 4 for model in unit.alive)
         if gap <= 3 * pace and soft and (reach <= 18 or rng.random() < 0.3):
@@ -43,11 +42,8 @@ def moves(unit: Unit, positions: Positions, rng: Random) -> Iterator[tuple[Decla
             crushed = (counted(vocabulary.COVERING, rng.randint(1, min(len(enemy.alive), 2))),)
             yield Declared("rams", name, enemy.name, (), float(gap), crushed), positions.place(enemy)
     nearest = enemies[0][0] if enemies else 0
-    goal = (
-        positions.objective(unit)
-        if unit.any_can(Can.SCORING) or not enemies
-        else positions.place(enemies[0][1])
-    )
+    scores = unit.any_can(Can.SCORING) or not enemies
+    goal = positions.objective(unit) if scores else positions.place(enemies[0][1])
     heavy = any(weapon.kind in (WeaponType.HEAVY, WeaponType.ORDNANCE) for weapon in guns)
     riding = unit.shows(vocabulary.EMBARKED) and nearest > 18
     if riding or (heavy and nearest <= reach) or (way := positions.gap(unit, goal)) < 3:

@@ -101,9 +101,8 @@ class Player:
         game.play(Declared("bails out", loser))
         game.play(Declared("goes first", winner))
         for name in rng.sample(_FAVOURITES, len(_FAVOURITES)):
-            if game.ruleset[PRICES][name] <= game.state.sides[loser].counters.get(
-                vocabulary.STRATEGY_POINT, 0
-            ):
+            purse = game.state.sides[loser].counters.get(vocabulary.STRATEGY_POINT, 0)
+            if game.ruleset[PRICES][name] <= purse:
                 game.play(Declared("buys", loser, facts=(Fact(name),)))
 
     def _hold(self, unit: Unit, *facts: Fact) -> None:
@@ -128,9 +127,8 @@ class Player:
             )
         for unit in self.units(side, "moves"):
             start = positions.place(unit)
-            for idea, goal in (
-                () if unit.shows(vocabulary.BROKEN) else orders.moves(unit, positions, self.rng)
-            ):
+            ideas = () if unit.shows(vocabulary.BROKEN) else orders.moves(unit, positions, self.rng)
+            for idea, goal in ideas:
                 if game.attempt(idea):
                     positions.advance(unit, start, goal, idea.distance or 0)
                     break
@@ -139,9 +137,8 @@ class Player:
         for combat in locks.combats(self.ctx):
             for unit in self.units(verb="casts"):
                 blades = (weapon.use for m in unit.alive for weapon in m.weapons if weapon.can(Can.CHANNEL))
-                self.first_legal(
-                    Declared("casts", unit.name, None, (use,)) for use in blades if unit.name in combat
-                )
+                if unit.name in combat:
+                    self.first_legal(Declared("casts", unit.name, None, (use,)) for use in blades)
             while self.first_legal(self._blows(combat)):
                 pass
             for unit in self.units(verb=combat_results.TESTS_MORALE):

@@ -25,10 +25,8 @@ class Positions:
         transport = rules_state.models.get(rules_state.aboard.get(unit.host, ""))
         name = transport.unit if transport else unit.host
         if name not in self.places:
-            self.places[name] = (
-                self.rng.uniform(6, WIDTH - 6),
-                abs(self.edge(unit) - self.rng.uniform(6, 11)),
-            )
+            across, inwards = self.rng.uniform(6, WIDTH - 6), self.rng.uniform(6, 11)
+            self.places[name] = across, abs(self.edge(unit) - inwards)
         self.places[unit.host] = self.places[name]
         return self.places[name]
 
@@ -40,19 +38,16 @@ class Positions:
         """Those in the open, the nearest first."""
         others = (other for other in every_unit(unit.ctx) if other.side != unit.side)
         seen = (o for o in others if not o.shows(vocabulary.EMBARKED) and not o.shows(vocabulary.IN_RESERVE))
-        return sorted(
-            ((self.gap(unit, self.place(other)), other) for other in seen), key=lambda pair: pair[0]
-        )
+        gaps = [(self.gap(unit, self.place(other)), other) for other in seen]
+        return sorted(gaps, key=lambda pair: pair[0])
 
     def objective(self, unit: Unit) -> Point:
         return min(self.objectives, key=lambda point: self.gap(unit, point))
 
     def advance(self, unit: Unit, start: Point, goal: Point, inches: float) -> None:
         share = min(inches / max(dist(start, goal), 1), 1)
-        self.places[unit.host] = (
-            start[0] + share * (goal[0] - start[0]),
-            start[1] + share * (goal[1] - start[1]),
-        )
+        x, y = start
+        self.places[unit.host] = x + share * (goal[0] - x), y + share * (goal[1] - y)
 
     def to_edge(self, unit: Unit) -> int:
         return max(round(abs(self.place(unit)[1] - self.edge(unit))), 1)
