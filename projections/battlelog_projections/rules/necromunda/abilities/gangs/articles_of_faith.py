@@ -30,14 +30,10 @@ declare = Declarations()
 
 _RULE = citations.cite("Articles of Faith", 279)
 _DOUBTING = hooks.adjusts(hooks.declare_marker(declare, "doubting", _RULE), Wil=-1)
-_CLUMSY, _HUMBLED = (
-    hooks.declare_marker(declare, "clumsy", _RULE),
-    hooks.declare_marker(declare, "humbled", _RULE),
-)
-_AGONISED, _JUDGED = (
-    hooks.declare_marker(declare, "agonised", _RULE, for_the_round=True),
-    hooks.declare_marker(declare, "judged", _RULE),
-)
+_CLUMSY = hooks.declare_marker(declare, "clumsy", _RULE)
+_HUMBLED = hooks.declare_marker(declare, "humbled", _RULE)
+_AGONISED = hooks.declare_marker(declare, "agonised", _RULE, for_the_round=True)
+_JUDGED = hooks.declare_marker(declare, "judged", _RULE)
 _DESPISING = hooks.declare_marker(declare, "despising", _RULE, for_the_round=True)
 
 
@@ -62,19 +58,6 @@ def _target(act: ActionContext, inches: float) -> Fighter:
         act.ctx.unsupported("An Article whose target is not named")
         raise CannotFollow
     return common.chosen_target(act, _RULE, inches, friendly=False)
-
-
-def _makes_free(condition: Ability, verb: str) -> Ability:
-    """Makes the fighter's next action with this verb free."""
-
-    @condition.at(when.DECLARING, late=True)
-    def free(act: ActionContext, ability: AbilityInstance) -> None:
-        if act.action.verb == verb and common.USED_THIS_ACTIVATION.use(
-            act.ctx, ability.name, act.fighter.name
-        ):
-            act.cost = "free"
-
-    return condition
 
 
 def _remove_ready(act: ActionContext) -> None:
@@ -115,6 +98,10 @@ def _end_activation(act: ActionContext) -> None:
     end_activation(act.ctx)
 
 
+def _cause_perils(act: ActionContext) -> None:
+    act.ctx.unsupported("The Perils that an Article causes")
+
+
 def _slow(act: ActionContext) -> None:
     lose_an_action(act, AbilityInstance(_AGONISED))
 
@@ -132,14 +119,8 @@ article(
     passed=lambda act: hooks.unnerve(act.ctx, act.fighter, _enemies_near(act, 9)),
     failed=lambda act: hooks.unnerve(act.ctx, act.fighter, [act.fighter.name]),
 )  # fmt: skip
-article(
-    declare,
-    FAITHFUL,
-    "Their Works",
-    279,
-    5,
-    passed=lambda act: act.ctx.unsupported("The Perils that an Article causes"),
-).recorded_only("its test is checked; the psyker's check and Perils are taken as written")
+_THEIR_WORKS = article(declare, FAITHFUL, "Their Works", 279, 5, passed=_cause_perils)
+_THEIR_WORKS.recorded_only("its test is checked; the psyker's check and Perils are taken as written")
 article(
     declare, FAITHFUL, "Cowed", 280, 8,
     "`invokes Holt`, with `intelligence Holt 2+3`", passed=_remove_ready, failed=_end_activation,
@@ -152,23 +133,9 @@ AGAINST_MONSTER = declare.fact("against monster")
 _WINGS = article(declare, FANATIC, "Wings", 280, 5, "The move rolls `wings 2+3+4`")
 WINGS = declare.roll("wings", dice=(3,))
 hooks.adjusts(article(declare, FANATIC, "Our Pain", 280, 3, failed=_flesh_wound, expires=_flesh_wound), T=3)
-_SMOTE = _makes_free(
-    article(declare, FANATIC, "Smote", 280, 6, "The charge is the next line", failed=_becomes(_CLUMSY)),
-    "charges",
-)
-_makes_free(
-    article(
-        declare,
-        FANATIC,
-        "The Fray",
-        280,
-        2,
-        "The move is the next line",
-        passed=_flesh_wound,
-        failed=_flesh_wound,
-    ),
-    "moves",
-)
+_SMOTE = article(declare, FANATIC, "Smote", 280, 6, "The charge is the next line", failed=_becomes(_CLUMSY))
+_NEXT_MOVE = "The move is the next line"
+_FRAY = article(declare, FANATIC, "The Fray", 280, 2, _NEXT_MOVE, passed=_flesh_wound, failed=_flesh_wound)
 _DEFIANT = hooks.never_pinned(article(declare, FANATIC, "Defiant", 281, 5))
 _MERCY = article(
     declare, FANATIC, "Mercy", 281, 5, "It comes in place of the coup de grace; then `Tim fights Holt`"
@@ -177,16 +144,8 @@ _MERCY = article(
 article(declare, DOOMED, "Multitudes", 281, 8, passed=_end_activation).recorded_only(
     "its test and lost actions are checked; list the newcomers with the crew"
 )
-_MARTYR = _makes_free(
-    article(
-        declare,
-        DOOMED,
-        "His Death",
-        281,
-        5,
-        "Then a free move, and `Tim explodes, catching Holt: wound Holt 4`",
-    ),
-    "moves",
+_MARTYR = article(
+    declare, DOOMED, "His Death", 281, 5, "Then a free move, and `Tim explodes, catching Holt: wound Holt 4`"
 )
 _DEFIED = article(declare, DOOMED, "Death Defied", 281, 8, expires=_go_out_of_action)
 _BLINDING = article(
@@ -208,6 +167,15 @@ article(
 _WRATH = article(
     declare, REDEEMER, "Righteous Wrath", 283, 7, 'Once Out of Action, `Tim smites Holt at 5": wound 4`'
 )
+
+
+@_SMOTE.at(when.DECLARING, late=True)
+@_FRAY.at(when.DECLARING, late=True)
+@_MARTYR.at(when.DECLARING, late=True)
+def make_the_move_or_charge_free(act: ActionContext, ability: AbilityInstance) -> None:
+    verb = "charges" if ability.definition is _SMOTE else "moves"
+    if act.action.verb == verb and common.USED_THIS_ACTIVATION.use(act.ctx, ability.name, act.fighter.name):
+        act.cost = "free"
 
 
 @_GAZE.at(when.CHECKING)
@@ -252,35 +220,24 @@ def strike_first(act: ActionContext, _: AbilityInstance) -> None:
         hooks.set_marker(act.ctx, act.fighter.name, _MERCY, on=False)
 
 
-def _strike(act: ActionContext, arms: WieldedWeapon, names: list[str]) -> None:
-    attack = Attack(act.ctx, act.fighter, arms, hazard=True)
+def _strike(act: ActionContext, weapon: WieldedWeapon, names: list[str]) -> None:
+    attack = Attack(act.ctx, act.fighter, weapon, hazard=True)
     hits.resolve(act.ctx, [hit for name in names for hit in hits.hits_on(attack, name)])
 
 
-@hooks.ability_action(
-    declare,
-    _MARTYR,
-    "explodes",
-    "free",
-    Verb(facts=(blasts.CATCHING,), role="attack"),
-    vocabulary.IN_PLAY,
-)
+_EXPLOSION = Verb(facts=(blasts.CATCHING,), role="attack")
+_SMITING = Verb(target="required", distance="at", role="attack")
+
+
+@hooks.ability_action(declare, _MARTYR, "explodes", "free", _EXPLOSION, vocabulary.IN_PLAY)
 def explode(act: ActionContext) -> None:
     ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
-    names = (
-        list(caught.names) if caught else hooks.around(ctx, who.name, 2, _RULE, hooks.bystanders(ctx, who))
-    )
-    _strike(act, common.improvised(ctx, _MARTYR.name, 3, 0, 1), names)
+    names = caught.names if caught else hooks.around(ctx, who.name, 2, _RULE, hooks.bystanders(ctx, who))
+    _strike(act, common.improvised(ctx, _MARTYR.name, 3, 0, 1), list(names))
     _go_out_of_action(act)
 
 
-@hooks.free_action(
-    declare,
-    _WRATH,
-    "smites",
-    Verb(target="required", distance="at", role="attack"),
-    (vocabulary.OUT_OF_ACTION,),
-)
+@hooks.free_action(declare, _WRATH, "smites", _SMITING, (vocabulary.OUT_OF_ACTION,))
 def smite(act: ActionContext) -> None:
     _strike(act, common.improvised(act.ctx, _WRATH.name, 5, -1, 2), [_target(act, 6).name])
     act.ctx.set(state_paths.condition(act.fighter.name, _WRATH.name.lower()), False, _WRATH.rule)
@@ -305,15 +262,10 @@ def blind_with_light(act: ActionContext, ability: AbilityInstance) -> None:
 @_FORTRESS.at(when.STAT_LOOKUP)
 def add_fallen_gangers(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key in ("S", "T"):
-        ctx = reading.ctx
-        gangers = [
-            n
-            for n in ctx.rules_state.crews[reading.fighter.side]
-            if hooks.is_rank(ctx.rules_state.fighters[n], "Ganger")
-        ]
-        reading.modifiers.append(
-            (ability.name, min(sum(ctx.status(n) == vocabulary.OUT_OF_ACTION for n in gangers), 3))
-        )
+        ctx, crew = reading.ctx, reading.ctx.rules_state.crews[reading.fighter.side]
+        gangers = [name for name in crew if hooks.is_rank(core.fighter(ctx, name), "Ganger")]
+        fallen = sum(ctx.status(name) == vocabulary.OUT_OF_ACTION for name in gangers)
+        reading.modifiers.append((ability.name, min(fallen, 3)))
 
 
 @_HUMBLED.at(when.STAT_LOOKUP)

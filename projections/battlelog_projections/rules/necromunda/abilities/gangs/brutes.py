@@ -34,6 +34,8 @@ _MOVE_AND_SHOOT = declare.special_rule("Move and Shoot", 286).written(
     "Implied when the shot is the second action; otherwise `on the move`"
 )
 ON_THE_MOVE = common.claimed_by(declare, _MOVE_AND_SHOOT, "on the move")
+_DISTURBINGLY_FAMILIAR = declare.special_rule("Disturbingly Familiar", 324)
+_DISTURBINGLY_FAMILIAR.written("`skills: Disturbingly Familiar (Escher)` gives its House")
 
 
 @hooks.ability_action(declare, _REGENERATION, "regenerates", "simple", statuses=vocabulary.IN_PLAY)
@@ -58,7 +60,7 @@ def ammo_hoppers(ammo: Ammo, _: AbilityInstance) -> None:
 
 @_MOVE_AND_SHOOT.at(when.DECLARING)
 def shoot_on_the_move(act: ActionContext, _: AbilityInstance) -> None:
-    if act.action.verb == "shoots" and any(arms.can(WeaponCan.TWO_HANDED) for arms in act.weapons):
+    if act.action.verb == "shoots" and any(weapon.can(WeaponCan.TWO_HANDED) for weapon in act.weapons):
         hurried = bool(common.taken(act) or act.action.fact(ON_THE_MOVE))
         _HURRIED.set(act.ctx, act.fighter.name, to=hurried)
         act.cost = "basic" if hurried else act.cost
@@ -70,24 +72,14 @@ def penalise_moving_shot(attack: Attack, ability: AbilityInstance) -> None:
         attack.modifiers.append((ability.name, -_HURRIED.get(attack.ctx, attack.fighter.name)))
 
 
-@(
-    declare.special_rule("Disturbingly Familiar", 324)
-    .written("`skills: Disturbingly Familiar (Escher)` gives its House")
-    .at(when.witnessed(when.CHECKING))
-)
+@_DISTURBINGLY_FAMILIAR.at(when.witnessed(when.CHECKING))
 def disturbingly_familiar(nearby: Observed[Check], ability: AbilityInstance) -> None:
     check, thrall, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    if (
-        check.key not in ("Ld", "Cl")
-        or check.fighter.side == thrall.side
-        or ability.name in dict(check.modifiers)
-    ):
+    is_enemy = check.fighter.side != thrall.side
+    if check.key not in ("Ld", "Cl") or not is_enemy or ability.name in dict(check.modifiers):
         return
     if common.is_near(ctx, thrall, check.fighter, 6, ability.rule):
         gang = next(side.gang for side in ctx.state.opened.sides if side.name == check.fighter.side)
-        houses = [
-            key(found.argument)
-            for found in thrall.abilities.instances
-            if found.definition is ability.definition
-        ]
+        own = thrall.abilities.instances
+        houses = [key(found.argument) for found in own if found.definition is ability.definition]
         check.modifiers.append((ability.name, -2 if gang and key(gang) in houses else -1))

@@ -9,6 +9,7 @@ from battlelog_projections.kernel import (
     AbilityInstance,
     CannotFollow,
     Flag,
+    Reroll,
     Rule,
     Section,
     TargetNumber,
@@ -78,9 +79,8 @@ def article(
         if expires:
             expires(trigger)
 
-    return condition.written(
-        f"`Tim invokes, {word}: threshold 3 4` ({path.name}, {threshold}+). {hint}".strip()
-    )
+    example = f"`Tim invokes, {word}: threshold 3 4` ({path.name}, {threshold}+)"
+    return condition.written(f"{example}. {hint}".strip())
 
 
 def _paths(ctx: Context, side: str) -> list[Ability]:
@@ -160,18 +160,13 @@ def _threshold_test(act: ActionContext, rule: Rule) -> int:
     righteous = who.abilities.has("Righteous Warrior") and not _THRESHOLD_REROLLED.get(ctx, who.name)
     pool, target_number = _pool(ctx, who.side), TargetNumber(1, "a Faith die")
     count = ctx.dice_left(THRESHOLD) or ctx.choose("Faith dice to commit", range(1, max(pool, 1) + 1))
-    if (
-        count > pool
-        and ctx.rules_state.ordered
-        and (_EVER_GATHERED.get(ctx, who.side) or ctx.state.round < 2)
-    ):
+    pool_is_known = ctx.rules_state.ordered and (_EVER_GATHERED.get(ctx, who.side) or ctx.state.round < 2)
+    if count > pool and pool_is_known:
         ctx.fault(rule, f"{who.name} committed {count} Faith dice, and the pool held {pool}.")
     elif count > pool:
         ctx.unchecked(_RULE, "the log does not show how they were gathered")
-    rolls = [
-        ctx.test(THRESHOLD, rule, target_number, who.name, reroll="either" if righteous else None)
-        for _ in range(count)
-    ]
+    reroll: Reroll = "either" if righteous else None
+    rolls = [ctx.test(THRESHOLD, rule, target_number, who.name, reroll=reroll) for _ in range(count)]
     if again := sum(rolled.replaced is not None for rolled in rolls):
         _THRESHOLD_REROLLED.mark(ctx, who.name)
         if again < count:
@@ -222,9 +217,8 @@ FERVOUR = common.claimed_by(declare, _FERVOUR, "fervour")
 @PIOUS.at(when.CHECKING)
 @FANATICAL.at(when.CHECKING)
 def reroll_ones(check: Check, ability: AbilityInstance) -> None:
-    concerned = (
-        check.rule == citations.RALLY if ability.definition is PIOUS else check.purpose == vocabulary.NERVE
-    )
+    rallying, nerve = check.rule == citations.RALLY, check.purpose == vocabulary.NERVE
+    concerned = rallying if ability.definition is PIOUS else nerve
     if concerned:
         check.reroll = check.reroll or "ones"
 

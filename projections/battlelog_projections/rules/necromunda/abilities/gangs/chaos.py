@@ -41,16 +41,16 @@ def _subject(context: object) -> Fighter:
 def _is_claimed(ctx: Context, who: Fighter, bearer: Fighter, ability: AbilityInstance, fact: str) -> bool:
     if who.side != bearer.side or not ctx.fact(fact):
         return False
-    line = str(ctx.seq)
-    if common.USED_THIS_ROUND.use(ctx, ability.name, who.side, line) and not common.USED_THIS_ROUND.use(
-        ctx, ability.name, who.side
-    ):
+    first_on_line = common.USED_THIS_ROUND.use(ctx, ability.name, who.side, str(ctx.seq))
+    if first_on_line and not common.USED_THIS_ROUND.use(ctx, ability.name, who.side):
         ctx.fault(ability.rule, f"The {ability.name} had already been used in this round.")
     return True
 
 
 BLOOD_GOD, PLAGUE_LORD = declare.fact("blood god"), declare.fact("plague lord")
 DARK_PRINCE, ARCHITECT = declare.fact("dark prince"), declare.fact("architect of fate")
+_PLAGUE_FAVOUR = _favour("Plague Lord", "`Tim recovers, plague lord: injury out>flesh`")
+_PRINCE_FAVOUR = _favour("Dark Prince", "`dark prince` on the first line of a second fighter in a row")
 
 
 @_for_the_gang(_favour("Blood God", "`blood god` allows `wound 1>5`").needs(BLOOD_GOD), when.HIT)
@@ -59,19 +59,13 @@ def wound_again(hit: Hit, bearer: Fighter, ability: AbilityInstance) -> None:
         hit.wound_reroll, hit.single_reroll = "failed", True
 
 
-@_for_the_gang(
-    _favour("Plague Lord", "`Tim recovers, plague lord: injury out>flesh`").needs(PLAGUE_LORD),
-    when.RECOVERING,
-)
+@_for_the_gang(_PLAGUE_FAVOUR.needs(PLAGUE_LORD), when.RECOVERING)
 def recover_again(injury: Injury, bearer: Fighter, ability: AbilityInstance) -> None:
     if _is_claimed(injury.ctx, injury.fighter, bearer, ability, PLAGUE_LORD):
         injury.reroll = ("out", "serious")
 
 
-@_for_the_gang(
-    _favour("Dark Prince", "`dark prince` on the first line of a second fighter in a row").needs(DARK_PRINCE),
-    when.INTERRUPTING,
-)
+@_for_the_gang(_PRINCE_FAVOUR.needs(DARK_PRINCE), when.INTERRUPTING)
 def follow_at_once(act: ActionContext, bearer: Fighter, ability: AbilityInstance) -> None:
     rules_state, name = act.ctx.rules_state, act.fighter.name
     if _is_claimed(act.ctx, act.fighter, bearer, ability, DARK_PRINCE) and name in rules_state.ready:
@@ -92,6 +86,10 @@ declare.special_rule("Dark Madness", 401).recorded_only(
 _TWISTED = declare.special_rule("Twisted Flesh", 401).written(
     "A Flesh Wound goes on each activation's first line"
 )
+_DISTURBING_APPENDAGE = declare.special_rule("Disturbing Appendage", 401)
+_DISTURBING_APPENDAGE.written("List its fighting knife as a weapon")
+_WARPED_LIMBS = declare.special_rule("Warped Limbs", 401)
+_WARPED_LIMBS.written("Write the highest `charge` die. Its Movement is in the statline")
 
 
 @declare.special_rule("Hungering Pride", 401).at(when.witnessed(when.ACTIVATED))
@@ -99,29 +97,17 @@ def hungering_pride(nearby: Observed[HookContext], ability: AbilityInstance) -> 
     ctx, who, proud = nearby.of.ctx, nearby.of.fighter, nearby.bearer
     waiting = ctx.rules_state.ordered and proud.name in ctx.rules_state.ready and who.side == proud.side
     able = ctx.state.models[proud.name].status != vocabulary.SERIOUSLY_INJURED
-    if (
-        waiting
-        and able
-        and not who.abilities.has(ability.name)
-        and common.USED_THIS_ROUND.use(ctx, ability.name, proud.name)
-    ):
+    overtaken = waiting and able and not who.abilities.has(ability.name)
+    if overtaken and common.USED_THIS_ROUND.use(ctx, ability.name, proud.name):
         ctx.fault(ability.rule, f"{proud.name} had to be the first of the gang to activate.")
 
 
-@(
-    declare.special_rule("Disturbing Appendage", 401)
-    .written("List its fighting knife as a weapon")
-    .at(when.TO_HIT)
-)
+@_DISTURBING_APPENDAGE.at(when.TO_HIT)
 def disturbing_appendage(attack: Attack, ability: AbilityInstance) -> None:
     attack.modifiers.append((ability.name, -attack.weapon.can(WeaponCan.TWO_HANDED)))
 
 
-@(
-    declare.special_rule("Warped Limbs", 401)
-    .written("Write the highest `charge` die. Its Movement is in the statline")
-    .at(when.MOVING)
-)
+@_WARPED_LIMBS.at(when.MOVING)
 def warped_limbs(movement: Movement, _: AbilityInstance) -> None:
     movement.reroll = "either"
 

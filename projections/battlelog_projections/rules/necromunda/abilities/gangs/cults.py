@@ -33,6 +33,7 @@ _INSTABILITY = declare.special_rule("Instability", 409).written(
 )
 _INSTABILITY.at(when.END_PHASE)(hooks.owe_roll)
 _ARMS = (declare.special_rule("Third Arm", 449), declare.gear("third arm", 450))
+_DERVISH = declare.special_rule("Dervish", 427).needs(melee.TURNING).written("`turning` costs nothing")
 
 
 @declare.special_rule("Devotion", 402).at(when.FRIEND_CHECKING)
@@ -70,14 +71,9 @@ def test_instability(act: ActionContext) -> None:
         casualties.flesh_wound(ctx, act.fighter, _INSTABILITY.rule)
 
 
-@(
-    declare.special_rule("Dervish", 427)
-    .needs(melee.TURNING)
-    .written("`turning` costs nothing")
-    .at(when.FIGHTING)
-)
+@_DERVISH.at(when.FIGHTING)
 def dervish(fight: Fight, _: AbilityInstance) -> None:
-    if not fight.reaction and any(arms.can(WeaponCan.REACH) for arms in fight.weapons):
+    if not fight.reaction and any(weapon.can(WeaponCan.REACH) for weapon in fight.weapons):
         fight.modifiers = common.without(fight.modifiers, melee.TURNING)
 
 

@@ -13,6 +13,7 @@ declare = Declarations()
 _SHORT_SUPPLY = frozenset(map(key, ("enforcer boltgun", "enforcer shotgun", "concussion carbine")))
 
 declare.special_rule("Outsider", 355).grants(Can.ACT_ALONE, Can.IGNORE_LEADERS)
+_EXPENDABLE = declare.special_rule("Expendable", 355).written("Only other Scum roll `nerve` when one falls")
 
 
 @declare.special_rule("Broken Supply Lines", 352).at(when.ARMING)
@@ -21,11 +22,7 @@ def broken_supply_lines(attack: Attack, _: AbilityInstance) -> None:
         hooks.give_trait(attack, "Scarce")
 
 
-@(
-    declare.special_rule("Expendable", 355)
-    .written("Only other Scum roll `nerve` when one falls")
-    .at(when.CAUSING_NERVE_CHECKS)
-)
+@_EXPENDABLE.at(when.CAUSING_NERVE_CHECKS)
 def expendable(casualty: Casualty, ability: AbilityInstance) -> None:
     fighters = casualty.ctx.rules_state.fighters
     casualty.onlookers = [name for name in casualty.onlookers if fighters[name].abilities.has(ability.name)]

@@ -1,5 +1,7 @@
 """The special rules of Exotic Beasts, the pets that follow a fighter (p. 136)."""
 
+from functools import partial
+
 from battlelog_projections.kernel import Ability, AbilityInstance, Flag, TargetNumber, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.vocabulary import Verb
@@ -50,12 +52,20 @@ _RAKE = declare.special_rule("Rake Away", 284).written(
 _BATE = declare.special_rule("Bate", 284).written(
     "`Tim calms Bird: willpower 4+4`; after a failure the bird must charge"
 )
+_VENOMOUS_BITE = declare.special_rule("Venomous Bite", 172)
+_VENOMOUS_BITE.written("`toxin 5` in place of `wound` after a natural 6")
+_FAITHFUL_PROTECTOR = declare.special_rule("Faithful Protector", 359).needs("Owner, and positions")
+_FEAR_INDUCING = declare.special_rule("Fear Inducing", 245).written("The charger's `willpower 4+4`")
+_BODYGUARD = declare.special_rule("Bodyguard", 285).written("`wound Cherub 4` for a hit on its owner")
+_SENSOR_ARRAY = declare.special_rule("Sensor Array", 321)
+_SENSOR_ARRAY.written("Write the two dice kept, or `intelligence 1+2>2+6`")
+_OMEN_OF_FORTUNE = declare.special_rule("Omen of Fortune", 408).written("`willpower Vex 4+4` before `wound`")
+_GLITCHY = declare.special_rule("Glitchy", 360).written("`glitchy 3` on each activation's first line")
 
 
 def _owner(beast: Fighter) -> str | None:
-    return next(
-        (found.argument for found in beast.abilities.instances if found.definition.key == _OWNER.key), None
-    )
+    owners = (found.argument for found in beast.abilities.instances if found.definition.key == _OWNER.key)
+    return next(owners, None)
 
 
 def _may_own(ctx: Context, who: Fighter, beast: Fighter) -> bool:
@@ -95,17 +105,14 @@ def leave_with_owner(nearby: Observed[HookContext], ability: AbilityInstance) ->
     ctx, who, beast = nearby.of.ctx, nearby.of.fighter, nearby.bearer
     written = ctx.written_value(state_paths.status(beast.name))
     if _owner(beast) == who.name or (written in vocabulary.GONE and _may_own(ctx, who, beast)):
-        casualties.set_status(
-            ctx, beast.name, str(written) if written in vocabulary.GONE else vocabulary.FLED, ability.rule
-        )
+        status = str(written) if written in vocabulary.GONE else vocabulary.FLED
+        casualties.set_status(ctx, beast.name, status, ability.rule)
 
 
 @_COUNTER.at(when.INTERRUPTING)
 def counter_charge(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx = act.ctx
-    provoked = act.action.verb == "charges" and close_combat.CHARGE_INTERRUPTED.get(
-        ctx, act.action.target or ""
-    )
+    ctx, target = act.ctx, act.action.target or ""
+    provoked = act.action.verb == "charges" and close_combat.CHARGE_INTERRUPTED.get(ctx, target)
     if provoked and common.USED_THIS_ROUND.use(ctx, ability.name, act.fighter.name):
         common.make_free(act)
 
@@ -116,11 +123,7 @@ def scaly_hide(save: Save, ability: AbilityInstance) -> None:
         save.base, save.armour = 5, ability.name
 
 
-@(
-    declare.special_rule("Venomous Bite", 172)
-    .written("`toxin 5` in place of `wound` after a natural 6")
-    .at(when.HIT)
-)
+@_VENOMOUS_BITE.at(when.HIT)
 def venomous_bite(hit: Hit, ability: AbilityInstance) -> None:
     if hit.natural == 6:
         toxin(hit, ability)
@@ -133,11 +136,7 @@ def untamed(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @declare.special_rule("Loyal Protector", 208).needs("Owner, and positions").at(when.witnessed(when.TARGETED))
-@(
-    declare.special_rule("Faithful Protector", 359)
-    .needs("Owner, and positions")
-    .at(when.witnessed(when.TARGETED))
-)
+@_FAITHFUL_PROTECTOR.at(when.witnessed(when.TARGETED))
 def protect(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     if act.action.verb != "finishes" or ctx.status(beast.name) not in vocabulary.STANDING:
@@ -149,11 +148,7 @@ def protect(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
         ctx.unchecked(ability.rule, "the log does not show whether the beast's owner was near")
 
 
-@(
-    declare.special_rule("Fear Inducing", 245)
-    .written("The charger's `willpower 4+4`")
-    .at(when.witnessed(when.TARGETED))
-)
+@_FEAR_INDUCING.at(when.witnessed(when.TARGETED))
 def fear_inducing(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act, ctx = nearby.of, nearby.of.ctx
     near = not act.stopped and _is_near_owner(ctx, nearby.bearer, core.fighter(ctx, act.action.target), 3)
@@ -164,44 +159,28 @@ def fear_inducing(nearby: Observed[ActionContext], ability: AbilityInstance) -> 
 declare.special_rule("Small Target", 285).at(when.ATTACKED)(hooks.hinder_shot)
 
 
-@(
-    declare.special_rule("Bodyguard", 285)
-    .written("`wound Cherub 4` for a hit on its owner")
-    .at(when.witnessed(when.AIMING))
-)
+@_BODYGUARD.at(when.witnessed(when.AIMING))
 def bodyguard(nearby: Observed[Attack], _: AbilityInstance) -> None:
     attack, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    near = attack.target and _is_near_owner(
-        ctx, beast, core.fighter(ctx, attack.target), 2 + geometry.TOLERANCE
-    )
+    reach = 2 + geometry.TOLERANCE
+    near = attack.target and _is_near_owner(ctx, beast, core.fighter(ctx, attack.target), reach)
     if near is not False and attack.target and beast.name in ctx.named_in_log():
         attack.shield = beast.name
 
 
-@(
-    declare.special_rule("Sensor Array", 321)
-    .written("Write the two dice kept, or `intelligence 1+2>2+6`")
-    .at(when.FRIEND_CHECKING)
-)
+@_SENSOR_ARRAY.at(when.FRIEND_CHECKING)
 def sensor_array(nearby: Observed[Check], _: AbilityInstance) -> None:
     check = nearby.of
     if check.key == "Int" and _is_near_owner(check.ctx, nearby.bearer, check.fighter, 3) is not False:
         check.reroll = "failed"
 
 
-@(
-    declare.special_rule("Omen of Fortune", 408)
-    .written("`willpower Vex 4+4` before `wound`")
-    .at(when.witnessed(when.STRUCK))
-)
+@_OMEN_OF_FORTUNE.at(when.witnessed(when.STRUCK))
 def omen_of_fortune(nearby: Observed[Hit], ability: AbilityInstance) -> None:
     hit, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     able = not hit.negated and not hit.attack.hazard and not _OMEN_USED.get(ctx, beast.name)
-    if (
-        able
-        and _is_near_owner(ctx, beast, hit.target, 3) is not False
-        and ctx.optional_roll(vocabulary.WILLPOWER, hit.target.name)
-    ):
+    near = able and _is_near_owner(ctx, beast, hit.target, 3) is not False
+    if near and ctx.optional_roll(vocabulary.WILLPOWER, hit.target.name):
         _OMEN_USED.mark(ctx, beast.name)
         if core.check(ctx, hit.target, "Wil", ability.rule).passed:
             hooks.shrug_off(hit)
@@ -215,11 +194,7 @@ def foresee(hit: Hit, ability: AbilityInstance) -> None:
         hooks.shrug_off(hit)
 
 
-@(
-    declare.special_rule("Glitchy", 360)
-    .written("`glitchy 3` on each activation's first line")
-    .at(when.BEGINNING)
-)
+@_GLITCHY.at(when.BEGINNING)
 def glitchy(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     due = hooks.starts_activation(act) and (ctx.rules_state.ordered or ctx.optional_roll(GLITCHY, who.name))
@@ -235,36 +210,24 @@ def _command(act: ActionContext, rule: Ability) -> bool:
 
 
 _AT_A_BIRD = Verb(target="required")
+_bird_command = partial(declare.action, cost="free", prepare=common.make_free, needs=Can.PRAY)
 
 
-@declare.action(
-    "calms", _AT_A_BIRD, _BATE.rule, "free", vocabulary.IN_PLAY, prepare=common.make_free, needs=Can.PRAY
-)
+@_bird_command("calms", _AT_A_BIRD, _BATE.rule, statuses=vocabulary.IN_PLAY)
 def calm(act: ActionContext) -> None:
     _BATING.set(act.ctx, act.action.target or "", to=not _command(act, _BATE))
 
 
 @_BATE.at(when.DECLARING)
 def require_charge(act: ActionContext, ability: AbilityInstance) -> None:
-    if (
-        _BATING.get(act.ctx, act.fighter.name)
-        and not act.interrupts
-        and common.is_active(act.ctx, act.fighter)
-    ):
+    bating = _BATING.get(act.ctx, act.fighter.name)
+    if bating and not act.interrupts and common.is_active(act.ctx, act.fighter):
         _BATING.set(act.ctx, act.fighter.name, to=False)
         if act.action.verb != "charges":
             act.ctx.fault(ability.rule, f"{act.fighter.name} had not been calmed, and had to charge.")
 
 
-@declare.action(
-    "recalls",
-    _AT_A_BIRD,
-    _RAKE.rule,
-    "free",
-    (vocabulary.ACTIVE, vocabulary.PINNED),
-    prepare=common.make_free,
-    needs=Can.PRAY,
-)
+@_bird_command("recalls", _AT_A_BIRD, _RAKE.rule, statuses=(vocabulary.ACTIVE, vocabulary.PINNED))
 def recall(act: ActionContext) -> None:
     _RECALLED.set(act.ctx, act.action.target or "", to=_command(act, _RAKE))
 

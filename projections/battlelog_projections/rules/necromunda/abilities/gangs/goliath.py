@@ -16,35 +16,6 @@ _EXTRA_STRENGTH = Note("round", 0)
 CHEMS = declare.roll("combat chem stash", D3, also=("combat chems",))
 STIMM_IMPLANT = declare.roll("stimm implant")
 
-for name, page in (
-    ("Vatborn", 122),
-    ("Natborn", 122),
-    ("Unborn", 122),
-    ("Reduced Bone Density", 132),
-    ("Corrupted Slug", 132),
-    ("Fearless but Foolish", 132),
-    ("Genetic Ancient", 132),
-    ("Nerve Burnout", 133),
-    ("Dermal Hardening", 133),
-    ("Overdeveloped Musculature", 133),
-    ("Iron Flesh", 133),
-    ("Prime Specimen", 133),
-    ("Doc's Experiment", 134),
-    ("Doc's Failure", 134),
-    ("Malformed", 134),
-    ("Proto-Goliath", 134),
-):
-    declare.special_rule(name, page).recorded_only(hooks.IN_THE_STATLINE)
-for name, page in (
-    ("Terminal Biology", 133),
-    ("Adaptive Mind", 133),
-    ("Over-Engineered", 133),
-    ("Rapid Muscle Growth", 134),
-    ("Redundant Organs", 134),
-    ("Tyrant's Pride", 134),
-    ("Two Lives", 135),
-):
-    declare.special_rule(name, page).recorded_only(hooks.OUTSIDE_BATTLE)
 declare.special_rule("The Tyrant's Own", 134, "Tyrant's Own").recorded_only(hooks.IN_THE_STATLINE)
 
 declare.special_rule("Alpha's Lineage", 133).grants(Can.GROUP_ACTIVATION, amount=1)

@@ -6,19 +6,7 @@ from ...actions import refund
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...fighters import unarmed
-from ...timings import (
-    ActionContext,
-    Attack,
-    Bottling,
-    Check,
-    Fight,
-    Hit,
-    HookContext,
-    Injury,
-    Observed,
-    Pinning,
-    Save,
-)
+from ...timings import ActionContext, Attack, Check, Fight, Hit, HookContext, Injury, Observed, Save
 from .. import common, hooks
 from ..skills.ferocity import nerves_of_steel
 from ..traits.inflicted_conditions import DISARMED, HINDERED
@@ -57,9 +45,8 @@ _STARE.written("The shooter's `cool 4+4`, unless `from behind`. A failure ends t
 _ROCK_STEADY = declare.special_rule("Rock Steady", 205).written(
     "`bottle 6>2`; a Cool check that passes is `cool 4+4 3+2`"
 )
-_ONE_PUNCH = (
-    declare.special_rule("One Punch", 206).needs("one punch").written("`Joe fights Holt, one punch: hit 4`")
-)
+_ONE_PUNCH = declare.special_rule("One Punch", 206).needs("one punch")
+_ONE_PUNCH.written("`Joe fights Holt, one punch: hit 4`")
 _BULLET_LORD = declare.special_rule("Bullet Lord", 206).needs("bullet lord")
 _BULLET_LORD.written("`bullet lord` on the shot: three hits, no `firepower`, and the weapon is `out of ammo`")
 _TWO_GUNS = declare.special_rule("Two-Guns", 206).written(
@@ -157,7 +144,7 @@ def stare_down(act: ActionContext, ability: AbilityInstance) -> None:
 
 
 @_ROCK_STEADY.at(when.BOTTLING)
-def hold_the_line(nearby: Observed[Bottling], _: AbilityInstance) -> None:
+def hold_the_line(nearby: Observed[when.Bottling], _: AbilityInstance) -> None:
     ctx, side = nearby.of.ctx, nearby.of.side
     if ctx.status(nearby.bearer.name) in vocabulary.STANDING:
         nearby.of.reroll = "either" if ctx.choose("both Bottle dice are written", (False, True)) else "failed"
@@ -167,15 +154,10 @@ def hold_the_line(nearby: Observed[Bottling], _: AbilityInstance) -> None:
 @_ROCK_STEADY.at(when.CHECKED)
 def reroll_passed_cool(check: Check, ability: AbilityInstance) -> None:
     ctx, who = check.ctx, check.fighter
-    if (
-        check.rule == citations.FLEEING
-        and check.result
-        and check.result.passed
-        and _HOLDING_THE_LINE.get(ctx, who.side)
-    ):
-        target_number = core.target_number(
-            ctx, core.fighter(ctx, check.stand_in or who.name), check.key, check.modifiers
-        )
+    held = check.rule == citations.FLEEING and check.result and check.result.passed
+    if held and _HOLDING_THE_LINE.get(ctx, who.side):
+        tested = core.fighter(ctx, check.stand_in or who.name)
+        target_number = core.target_number(ctx, tested, check.key, check.modifiers)
         check.result = ctx.test(check.purpose, ability.rule, target_number, who.name)
 
 
@@ -187,11 +169,8 @@ def reroll_friends_passed_cool(nearby: Observed[Check], ability: AbilityInstance
 @_ONE_PUNCH.at(when.FIGHTING)
 def make_one_attack(fight: Fight, _: AbilityInstance) -> None:
     if fight.ctx.fact(ONE_PUNCH):
-        fight.only, fight.weapons, fight.extras = (
-            1,
-            [unarmed(fight.ruleset.abilities).changed(strength=8, damage=2)],
-            [],
-        )
+        fight.only, fight.extras = 1, []
+        fight.weapons = [unarmed(fight.ruleset.abilities).changed(strength=8, damage=2)]
 
 
 @_ONE_PUNCH.at(when.HIT)
@@ -238,7 +217,7 @@ _RULE_OF_IRON = declare.special_rule("Rule of Iron", 196).written(
 
 
 @declare.special_rule("Feared and Respected", 196).at(when.BOTTLING)
-def feared_and_respected(nearby: Observed[Bottling], ability: AbilityInstance) -> None:
+def feared_and_respected(nearby: Observed[when.Bottling], ability: AbilityInstance) -> None:
     nearby.of.modifiers = [*common.without(nearby.of.modifiers, ability.name), (ability.name, 2)]
 
 
@@ -251,7 +230,7 @@ def note_friends_in_range(trigger: HookContext, _: AbilityInstance) -> None:
 
 
 @_RULE_OF_IRON.at(when.witnessed(when.PINNING))
-def steel_a_friend(nearby: Observed[Pinning], ability: AbilityInstance) -> None:
+def steel_a_friend(nearby: Observed[when.Pinning], ability: AbilityInstance) -> None:
     """Gives Nerves of Steel to the first friend who rolls for it, as logs omit who was chosen."""
     pinning, master, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     name, watched = (pinning.fighter.name, _MAY_STEEL.get(ctx, master.name, pinning.fighter.name))

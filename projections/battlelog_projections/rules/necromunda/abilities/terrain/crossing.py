@@ -9,11 +9,10 @@ from battlelog_projections.kernel import AbilityInstance, Flag, Rule
 from battlelog_schemas.vocabulary import Verb
 from ... import board, citations, core, timings as when, vocabulary
 from ...capabilities import Can
-from ...declarations import Declarations
+from ...declarations import Declarations, Handler
 from ...fighters import Fighter
 from ...state import Context
 from ...timings import ActionContext
-from .. import common
 from . import features
 from .features import feature
 
@@ -61,6 +60,7 @@ EDGES = declare.cited("terrain", "Falling Hazards", 35).needs("who is at an edge
 EDGES.written(
     "After the line that made him Prone, `Holt tests footing, drop 4, railing: initiative 2, wound 4`"
 )
+_FOOTING = Verb(facts=(DROP, RAILING, _PITFALL.facts_needed, _STAIRS.facts_needed))
 declare.special_rule("Flight", 284).grants(Can.FLY).written(
     "No fact about the ground slows it, and it never falls"
 )
@@ -166,21 +166,9 @@ def jump(act: ActionContext, ability: AbilityInstance) -> None:
         _slip(act, height)
 
 
-def mishap(
-    declare: Declarations, verb: str, form: Verb, rule: Rule
-) -> Callable[[Callable[[ActionContext], None]], Callable[[ActionContext], None]]:
+def mishap(declare: Declarations, verb: str, form: Verb, rule: Rule) -> Callable[[Handler], Handler]:
     """Declares a free action for something that happens to a fighter in anyone's turn, such as a fall."""
-    form = replace(form, role="aftermath")
-    return declare.action(
-        verb,
-        form,
-        rule,
-        "free",
-        vocabulary.IN_PLAY,
-        prepare=common.make_free,
-        when_broken=True,
-        prompted=False,
-    )
+    return features.free_action(declare, verb, replace(form, role="aftermath"), rule, vocabulary.IN_PLAY)
 
 
 @mishap(declare, "falls", Verb(distance="direct", facts=(LANDING_ON, _PITFALL.facts_needed)), FALLING.rule)
@@ -190,12 +178,7 @@ def falls(act: ActionContext) -> None:
     _slip(act, act.action.distance)
 
 
-@mishap(
-    declare,
-    "tests footing",
-    Verb(facts=(DROP, RAILING, _PITFALL.facts_needed, _STAIRS.facts_needed)),
-    EDGES.rule,
-)
+@mishap(declare, "tests footing", _FOOTING, EDGES.rule)
 def keep_footing(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     rolled = core.check(ctx, who, "I", EDGES.rule, (RAILING, bool(act.action.fact(RAILING))))

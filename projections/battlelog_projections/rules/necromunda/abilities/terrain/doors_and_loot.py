@@ -1,6 +1,7 @@
 """Actions at doors, terminals, ductways, loot caskets and lifts (pp. 25-26 and 30-31)."""
 
 import math
+from functools import partial
 
 from battlelog_projections.kernel import AbilityInstance, Rule
 from battlelog_schemas.vocabulary import Verb
@@ -26,6 +27,7 @@ DUCTWAY_BLASTS = declare.setting(
     "ductway blasts", "House rule, p. 30: a Blast may be fired through a ductway, and lands on a 5+."
 )
 _RESULT = (OPENED, STAYS_SHUT)
+_unprompted = partial(declare.action, prompted=False)
 
 
 def _fixture(name: str, page: int, hint: str) -> Rule:
@@ -80,36 +82,25 @@ def _as_declared(act: ActionContext, rule: Rule, opens: bool) -> bool:
     return opens
 
 
-@declare.action(
-    "operates door",
-    Verb(facts=(LOCKED, ACCESS_CODES)),
-    _DOOR,
-    "simple",
-    also=("opens door", "closes door"),
-    prompted=False,
+@_unprompted(
+    "operates door", Verb(facts=(LOCKED, ACCESS_CODES)), _DOOR, "simple", also=("opens door", "closes door")
 )
 def operate_door(act: ActionContext) -> None:
     if act.action.fact(LOCKED) and not act.action.fact(ACCESS_CODES):
         act.ctx.fault(_DOOR, "A locked door opens only by its terminal or by force.")
 
 
-@declare.action("forces door", Verb(facts=(vocabulary.ASSISTS, *_RESULT)), _FORCE, "basic", prompted=False)
+@_unprompted("forces door", Verb(facts=(vocabulary.ASSISTS, *_RESULT)), _FORCE, "basic")
 def force_door(act: ActionContext) -> None:
     helpers = ("friends at the door", 2 * (core.declared_count(act.ctx, vocabulary.ASSISTS) or 0))
     total = 11 if act.action.fact(_VAULT.facts_needed) else 9
     _as_declared(act, _FORCE, features.roll_plus_strength(act, FORCE, _FORCE, total, helpers))
 
 
-@declare.action(
-    "accesses terminal", Verb(facts=(_PANEL.facts_needed, *_RESULT)), _TERMINAL, "basic", prompted=False
-)
+@_unprompted("accesses terminal", Verb(facts=(_PANEL.facts_needed, *_RESULT)), _TERMINAL, "basic")
 def access_terminal(act: ActionContext) -> None:
-    harder = (
-        (found.facts_needed, by)
-        for found, by in ((_VAULT, -4), (_PANEL, -2))
-        if act.action.fact(found.facts_needed)
-    )
-    modifier = next(harder, ("door terminal", -1))
+    harder = ((_VAULT.facts_needed, -4), (_PANEL.facts_needed, -2))
+    modifier = next(((fact, by) for fact, by in harder if act.action.fact(fact)), ("door terminal", -1))
     _as_declared(act, _TERMINAL, core.check(act.ctx, act.fighter, "Int", _TERMINAL, modifier).passed)
 
 
@@ -122,19 +113,19 @@ def _loot(act: ActionContext, rule: Rule, less: int) -> None:
             hooks.roll_injury(ctx, who)
 
 
-@declare.action("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic", prompted=False)
+@_unprompted("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic")
 def bypass_lock(act: ActionContext) -> None:
     if _as_declared(act, _BYPASS, core.check(act.ctx, act.fighter, "Int", _BYPASS).passed):
         _loot(act, _BYPASS, 0)
 
 
-@declare.action("smashes casket", Verb(facts=_RESULT), _SMASH, "basic", prompted=False)
+@_unprompted("smashes casket", Verb(facts=_RESULT), _SMASH, "basic")
 def smash_casket(act: ActionContext) -> None:
     if _as_declared(act, _SMASH, features.roll_plus_strength(act, SMASH, _SMASH, 6)):
         _loot(act, _SMASH, 1)
 
 
-@declare.action("carries", Verb(distance="direct"), _CARRY, "simple", prompted=False)
+@_unprompted("carries", Verb(distance="direct"), _CARRY, "simple")
 def carry(act: ActionContext) -> None:
     general_actions.travel(act, general_actions.allowance(act.ctx, act.fighter, act.action.verb), _CARRY)
 
@@ -144,7 +135,7 @@ def reappear(ctx: Context, name: str, rule: Rule) -> None:
     ctx.move(name, math.inf, rule)
 
 
-@declare.action("crawls through ductway", Verb(), _CRAWL, "double", prompted=False)
+@_unprompted("crawls through ductway", Verb(), _CRAWL, "double")
 def crawl_through(act: ActionContext) -> None:
     reappear(act.ctx, act.fighter.name, _CRAWL)
 
@@ -161,7 +152,7 @@ def squeeze(act: ActionContext, ability: AbilityInstance) -> None:
 @_FIRE_THROUGH.at(when.DECLARING)
 def aim_down_the_duct(act: ActionContext, ability: AbilityInstance) -> None:
     act.any_target = act.through_walls = True
-    if any(arms.can(WeaponCan.BLAST) for arms in act.weapons) and act.ctx.setting(DUCTWAY_BLASTS) != "on":
+    if any(weapon.can(WeaponCan.BLAST) for weapon in act.weapons) and act.ctx.setting(DUCTWAY_BLASTS) != "on":
         act.ctx.unchecked(ability.rule, "only a house rule says how a Blast goes through a ductway")
 
 
@@ -170,7 +161,7 @@ def hit_only_on_five(attack: Attack, _: AbilityInstance) -> None:
     attack.only_on = max(attack.only_on, 5)
 
 
-@declare.action("rides lift", Verb(distance="direct"), _LIFT, "free", prompted=False)
+@_unprompted("rides lift", Verb(distance="direct"), _LIFT, "free")
 def ride_lift(act: ActionContext) -> None:
     if (act.action.distance or 0) > 4:
         act.ctx.fault(_LIFT, f'A lift moves at most 4", not {act.action.distance:g}".')

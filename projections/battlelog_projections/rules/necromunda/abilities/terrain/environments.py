@@ -113,22 +113,6 @@ for _stifling in (
 ):
     _stifling.at(when.DECLARING)(features.short_of_breath)
 
-for _name, _page in (
-    ("Ancient Manufactorum", 65), ("Stygian Depths", 65), ("Sump Sea", 66), ("Unstable Dome", 66),
-    ("Dome Collapse", 68), ("Critter Swarm", 68), ("Waste Runoff", 70), ("Spore Clouds", 70),
-    ("Brainleaf Outbreak", 71), ("Sludge Jellies", 72), ("Giant Rats", 73), ("Lair of the Beast", 73),
-    ("Gunk Tank Event", 74), ("Labyrinth", 75), ("Witch's Lair", 77), ("Mutie Tribe", 77),
-    ("Rolling Ash", 79), ("Shifting Dunes", 79), ("Sand Traps", 79), ("Rocky Fields", 79),
-    ("Sunken Ruins", 79), ("Ancient Roads", 80), ("High Dunes", 80), ("Crystal Maze", 80),
-    ("Sea of Glass", 80), ("Firestorm Season", 81), ("Wild Weather", 81), ("A Year in a Day", 82),
-    ("Rad Storm", 82), ("Ash Cyclone", 82), ("Great Storm", 82),
-):  # fmt: skip
-    declare.cited("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
-for _name, _page in (("Broken Ground", 79), ("Toxic River", 80), ("Dead Seabed", 80)):
-    declare.cited("terrain", _name, _page).recorded_only("it is written as difficult or dangerous terrain")
-for _name, _page in (("Shutdown", 68), ("Perpetual Dark", 82)):
-    declare.cited("terrain", _name, _page).recorded_only("its darkness is the setting pitch black")
-
 
 @_WARP.at(when.CHECKED)
 def madden_on_failure(check: Check, ability: AbilityInstance) -> None:
@@ -166,9 +150,8 @@ def starve_the_flames(hit: Hit, _: AbilityInstance) -> None:
 
 @_THINGS.at(when.TO_HIT)
 def thicken_the_shadows(attack: Attack, ability: AbilityInstance) -> None:
-    aided = core.can(attack.ctx, attack.fighter, Can.SEE_IN_THE_DARK) or attack.fighter.abilities.has(
-        "infra-sight"
-    )
+    who = attack.fighter
+    aided = core.can(attack.ctx, who, Can.SEE_IN_THE_DARK) or who.abilities.has("infra-sight")
     if not attack.melee and attack.band == "long" and not aided:
         attack.modifiers.append((ability.name, -1))
 
@@ -196,12 +179,11 @@ _OLD_CACHE.at(when.CHECKING_AMMO)(reroll_failed_ammo)
 
 @_STATIC.at(when.ARMING)
 def make_unstable(attack: Attack, _: AbilityInstance) -> None:
-    name = attack.weapon.name.lower()
+    words = attack.weapon.name.lower().split()
+    energy = any(word.startswith(("las", "plasma")) or "melta" in word for word in words)
     if attack.weapon.abilities.has("Unstable"):
         attack.ctx.unsupported("An Unstable weapon in a Static Storm")
-    elif attack.weapon.shoots and any(
-        word.startswith(("las", "plasma")) or "melta" in word for word in name.split()
-    ):
+    elif attack.weapon.shoots and energy:
         hooks.give_trait(attack, "Unstable")
 
 
@@ -214,14 +196,9 @@ def penalise_nerve(check: Check, ability: AbilityInstance) -> None:
 @_BURNING_WASTES.at(when.ACTED)
 def ignite_target(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, target = act.ctx, act.action.target
-    shot = act.action.verb == "shoots"
-    if (
-        shot
-        and target
-        and ctx.test(
-            blaze.BLAZE, ability.rule, TargetNumber(6, ability.name), act.fighter.name, target
-        ).passed
-    ):
+    if act.action.verb != "shoots" or not target:
+        return
+    if ctx.test(blaze.BLAZE, ability.rule, TargetNumber(6, ability.name), act.fighter.name, target).passed:
         common.set_condition(ctx, target, blaze.BLAZE, ability.rule)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from battlelog_projections.kernel import Ability, AbilityInstance, Modifier, Rule, TargetNumber
 from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import D3, FactForm
+from battlelog_schemas.vocabulary import D3, FactForm, Verb
 from ... import casualties, core, hits, timings as when, vocabulary
 from ...actions import end_activation
-from ...declarations import Declarations
+from ...declarations import Declarations, Handler
 from ...fighters import Fighter
 from ...state import Context
 from ...timings import ActionContext, Attack
@@ -17,7 +17,6 @@ declare = Declarations()
 
 Hook = Callable[[ActionContext, AbilityInstance], None]
 PUSH = declare.roll("push", D3)
-AS_AN_EFFECT = "it needs markers or state that a log does not keep: write it as a declared effect"
 _IMPACTS = ((10, (9, -3, 3)), (8, (7, -2, 2)), (6, (5, -1, 1)), (3, (3, 0, 1)))
 
 
@@ -27,6 +26,15 @@ def feature(
     """Declares a terrain feature, which applies to any line that has its name, or `fact`, as a fact."""
     word = declare.fact(fact or name.lower(), form)
     return declare.cited("terrain", name, page, word).needs(word).written(hint)
+
+
+def free_action(
+    declare: Declarations, verb: str, form: Verb, rule: Rule, statuses: tuple[str, ...]
+) -> Callable[[Handler], Handler]:
+    """Declares an action that costs nothing and starts no activation, and that a recorder never suggests."""
+    return declare.action(
+        verb, form, rule, "free", statuses, prepare=common.make_free, when_broken=True, prompted=False
+    )
 
 
 def inches(ctx: Context, fact: str) -> float:
@@ -65,8 +73,8 @@ def strike(
 ) -> None:
     """Inflicts automatic hits that have no attacker. `profile` is their Strength, AP and Damage."""
     if core.in_play(ctx, who.name):
-        arms = common.improvised(ctx, cause, *profile).changed(add=traits)
-        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name, count))
+        weapon = common.improvised(ctx, cause, *profile).changed(add=traits)
+        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, weapon, who.name, hazard=True), who.name, count))
 
 
 def wound_outright(ctx: Context, who: Fighter, damage: int) -> None:
@@ -78,9 +86,8 @@ def roll_plus_strength(
     act: ActionContext, purpose: str, rule: Rule, total: int, *modifiers: Modifier
 ) -> bool:
     ctx, who = act.ctx, act.fighter
-    target_number = TargetNumber(
-        total, f"a total of {total}", (("Strength", core.value(ctx, who, "S")), *modifiers)
-    )
+    strength = ("Strength", core.value(ctx, who, "S"))
+    target_number = TargetNumber(total, f"a total of {total}", (strength, *modifiers))
     return ctx.test(purpose, rule, target_number, who.name).passed
 
 

@@ -18,6 +18,7 @@ declare = Declarations()
 HITS, EXPLOSION = declare.roll("hits"), declare.roll("explosion")
 FEW_HITS, FOOTING = declare.roll("few hits", D3), declare.roll("footing")
 SLUDGE, SPORES, HATCHLINGS = (declare.roll("sludge"), declare.roll("spores"), declare.roll("hatchlings"))
+Harm = Callable[[ActionContext, Fighter, Rule], None]
 TARGET_IN_SLUDGE = "target in toxic sludge"
 
 _SLUDGE = feature(
@@ -79,23 +80,6 @@ _NEST = feature(
     "`egg sac` on the last line: `hatchlings 2, hits 3, wound 6 1 2`", "egg sac",
 )  # fmt: skip
 
-for _name, _page in (
-    ("High Value Targets", 51), ("Mechanicus Arcanae", 54), ("Munitorum Containers", 54),
-    ("Underhive Market", 57), ("Gang Strongholds", 83),
-):  # fmt: skip
-    declare.cited("terrain", _name, _page).recorded_only(
-        "its rewards come after the battle; write any harm as an effect"
-    )
-for _name, _page in (
-    ("Force Barrier", 52), ("Plasma Canisters", 55), ("Service Hatches", 56), ("Unexploded Ordnance", 58),
-    ("Vox Relay", 58), ("Waste Compactor", 59), ("Grapple Weed", 60), ("Unlit Corridors", 63),
-    ("Stronghold Gates", 84), ("Watchtower", 84),
-):  # fmt: skip
-    declare.cited("terrain", _name, _page).recorded_only(features.AS_AN_EFFECT)
-declare.cited("terrain", "Collapsed Sections", 62).recorded_only(
-    "they are Pitfalls, and are written as those"
-)
-
 
 def _declare_device(name: str, page: int, verb: str, cost: Cost, modifier: int = 0) -> None:
     """Declares a device that is operated by an Intelligence check. Its effect is not checked."""
@@ -112,36 +96,18 @@ _declare_device("Archaeotech Device", 52, "activates device", "basic")
 _declare_device("Cranes and Servohaulers", 52, "jury-rigs", "double")
 
 
-def _declare_explosive(
-    name: str,
-    page: int,
-    word: str,
-    total: int,
-    harm: Callable[[ActionContext, Fighter, Rule], None],
-    hint: str,
-) -> None:
+def _declare_explosive(name: str, page: int, word: str, total: int, harm: Harm, hint: str) -> None:
     """Declares terrain that may explode when hit. The explosion is logged as the attacker's next line."""
     found = declare.cited("terrain", name, page).needs("who is caught")
-    verb = f"ruptures {word}"
+    verb, form = f"ruptures {word}", Verb(weapon="with", facts=(blasts.CATCHING,))
     found.written(f"After the attack, `Vex {verb} with boltgun, catching Holt: explosion 5`, then {hint}")
 
-    @declare.action(
-        verb,
-        Verb(weapon="with", facts=(blasts.CATCHING,)),
-        found.rule,
-        "free",
-        vocabulary.STATUSES,
-        prepare=common.make_free,
-        when_broken=True,
-        prompted=False,
-    )
+    @features.free_action(declare, verb, form, found.rule, vocabulary.STATUSES)
     def burst(act: ActionContext) -> None:
         ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
         own = core.value(ctx, who, "S")
-        strength = _weapon(act).scaled("strength", own) or 0
-        target_number = TargetNumber(
-            total, f"a total of {total}", (("Strength", strength),), words=("bursting", "holding")
-        )
+        strength = ("Strength", _weapon(act).scaled("strength", own) or 0)
+        target_number = TargetNumber(total, f"a total of {total}", (strength,), words=("bursting", "holding"))
         if ctx.test(EXPLOSION, found.rule, target_number, who.name).passed:
             for victim in caught.names if caught else ():
                 harm(act, core.fighter(ctx, victim), found.rule)
@@ -149,12 +115,9 @@ def _declare_explosive(
 
 def _weapon(act: ActionContext) -> WieldedWeapon:
     ctx, who, rule = act.ctx, act.fighter, act.ctx.default_rule
-    named = weapons.named(ctx, who, act.action.weapons[:1], lambda _: True, rule)
-    return (
-        named[0]
-        if named
-        else weapons.one_of(ctx, who, [*who.all_weapons(), unarmed(ctx.ruleset.abilities)], rule)
-    )
+    if named := weapons.named(ctx, who, act.action.weapons[:1], lambda _: True, rule):
+        return named[0]
+    return weapons.one_of(ctx, who, [*who.all_weapons(), unarmed(ctx.ruleset.abilities)], rule)
 
 
 def _fireball(act: ActionContext, victim: Fighter, rule: Rule) -> None:
@@ -178,9 +141,8 @@ def _jet(act: ActionContext, victim: Fighter, rule: Rule) -> None:
 
 def _fumes(act: ActionContext, victim: Fighter, rule: Rule) -> None:
     ctx, toughness = act.ctx, core.toughness(act.ctx, victim)
-    if ctx.test(
-        SPORES, rule, TargetNumber(toughness, f"Toughness {toughness}", always_passes=(6,)), victim.name
-    ).passed:
+    target_number = TargetNumber(toughness, f"Toughness {toughness}", always_passes=(6,))
+    if ctx.test(SPORES, rule, target_number, victim.name).passed:
         hooks.roll_injury(ctx, victim)
 
 
@@ -244,9 +206,8 @@ def inspire(check: Check, ability: AbilityInstance) -> None:
 def arc_across(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     features.pin(ctx, who.name, ability.rule)
-    features.strike(
-        ctx, who, "generators", (4, 0, 1), "Rending", count=ctx.number(FEW_HITS, ability.rule, who.name)
-    )
+    count = ctx.number(FEW_HITS, ability.rule, who.name)
+    features.strike(ctx, who, "generators", (4, 0, 1), "Rending", count=count)
 
 
 @_SEWER.at(when.BEGINNING)
@@ -271,20 +232,15 @@ def wade(act: ActionContext, ability: AbilityInstance) -> None:
 
 @_FUEL.at(when.ARMING)
 def tap_the_supply(attack: Attack, _: AbilityInstance) -> None:
-    arms = attack.weapon
-    if arms.abilities.has("Blaze"):
-        attack.weapon = (
-            arms.changed(remove=("Scarce",))
-            if arms.abilities.has("Scarce")
-            else arms.changed(add=("Plentiful",))
-        )
+    weapon = attack.weapon
+    if weapon.abilities.has("Blaze"):
+        scarce = weapon.abilities.has("Scarce")
+        attack.weapon = weapon.changed(remove=("Scarce",)) if scarce else weapon.changed(add=("Plentiful",))
 
 
 def _stumbles(act: ActionContext, ability: AbilityInstance) -> bool:
-    return (
-        core.in_play(act.ctx, act.fighter.name)
-        and not core.check(act.ctx, act.fighter, "I", ability.rule).passed
-    )
+    ctx, who = act.ctx, act.fighter
+    return core.in_play(ctx, who.name) and not core.check(ctx, who, "I", ability.rule).passed
 
 
 @_SLICK.at(when.BEGINNING)
@@ -320,11 +276,8 @@ def ignite_the_fumes(hit: Hit, _: AbilityInstance) -> None:
 def brace(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
     if not features.roll_plus_strength(act, FOOTING, ability.rule, 7):
-        ctx.move(
-            name,
-            ctx.number(features.PUSH, ability.rule, name) if ctx.optional_roll(features.PUSH, name) else 3,
-            ability.rule,
-        )
+        rolled = ctx.optional_roll(features.PUSH, name)
+        ctx.move(name, ctx.number(features.PUSH, ability.rule, name) if rolled else 3, ability.rule)
         if ctx.choose("drawn into the turbine", (False, True)):
             features.take_out(ctx, act.fighter, ability.rule)
 
@@ -333,13 +286,8 @@ def brace(act: ActionContext, ability: AbilityInstance) -> None:
 def snare(act: ActionContext, ability: AbilityInstance) -> None:
     if _stumbles(act, ability):
         ctx, who = act.ctx, act.fighter
-        snared = Hit(
-            Attack(ctx, who, common.improvised(ctx, ability.name, 3, 0, 1), who.name, hazard=True),
-            who,
-            3,
-            0,
-            1,
-        )
+        attack = Attack(ctx, who, common.improvised(ctx, ability.name, 3, 0, 1), who.name, hazard=True)
+        snared = Hit(attack, who, 3, 0, 1)
         snared.harm = lambda _: conditions.web(ctx, who.name, ability.rule)
         hits.resolve(ctx, [snared])
 
@@ -352,10 +300,8 @@ def impale(act: ActionContext, ability: AbilityInstance) -> None:
 
 @features.on_the_last_line(_FUNGUS)
 def choke(act: ActionContext, ability: AbilityInstance) -> None:
-    if not any(
-        "respirator" in found.name or found.name == "filter plugs"
-        for found in act.fighter.abilities.instances
-    ):
+    names = [found.name for found in act.fighter.abilities.instances]
+    if not any("respirator" in name or name == "filter plugs" for name in names):
         _fumes(act, act.fighter, ability.rule)
 
 
@@ -370,6 +316,5 @@ def hatch(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if not ctx.test(HATCHLINGS, ability.rule, TargetNumber(4, "to go unnoticed"), who.name).passed:
         features.pin(ctx, who.name, ability.rule)
-        features.strike(
-            ctx, who, "hatchlings", (1, 0, 1), "Rending", count=ctx.number(HITS, ability.rule, who.name)
-        )
+        count = ctx.number(HITS, ability.rule, who.name)
+        features.strike(ctx, who, "hatchlings", (1, 0, 1), "Rending", count=count)

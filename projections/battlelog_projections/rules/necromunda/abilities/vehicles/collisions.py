@@ -1,6 +1,7 @@
 """Collisions and falling vehicles (pp. 109-110), and those who ride on them (pp. 109 and 115)."""
 
 import math
+from functools import partial
 
 from battlelog_projections.kernel import AbilityInstance, TargetNumber
 from battlelog_schemas.vocabulary import D3, Verb
@@ -23,9 +24,8 @@ T_BONE = declare.roll("t-bone", D3)
 _COLLISIONS = declare.special_rule("Collisions", 110).needs("what it ran into")
 _COLLISIONS.written(
     "After the move, `Rig collides with Holt: initiative Holt 2, wound 4`. Against a vehicle, give"
-    " its facing and"
-    " perhaps `side-on` (with `handling`); each then has a `wound`. Terrain is `Rig crashes`,"
-    " perhaps `flimsy`"
+    " its facing and perhaps `side-on` (with `handling`); each then has a `wound`. Terrain is"
+    " `Rig crashes`, perhaps `flimsy`"
 )
 _RULE = _COLLISIONS.rule
 _FALLING = declare.special_rule("Falling Vehicles", 109).written(
@@ -66,11 +66,10 @@ def _suffer_collision(
 
 
 _CONTACT = Verb(target="required", facts=(SIDE_ON, *damage.FACINGS), role="attack")
+_collision = partial(declare.action, prepare=common.make_free, needs=Can.DRIVE, when_broken=True)
 
 
-@declare.action(
-    "collides with", _CONTACT, _RULE, "free", prepare=common.make_free, needs=Can.DRIVE, when_broken=True
-)
+@_collision("collides with", _CONTACT, _RULE, "free")
 def collide(act: ActionContext) -> None:
     ctx, who, other = act.ctx, act.fighter, core.fighter(act.ctx, act.action.target)
     force = _force(ctx, who)
@@ -89,9 +88,8 @@ def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> Non
     status = ctx.status(victim.name)
     ctx.move(victim.name, 6, _RULE, may=True)
     if status == vocabulary.SERIOUSLY_INJURED:
-        clear = ctx.test(
-            vocabulary.INITIATIVE, _RULE, TargetNumber(6, "Seriously Injured"), victim.name
-        ).passed
+        target_number = TargetNumber(6, "Seriously Injured")
+        clear = ctx.test(vocabulary.INITIATIVE, _RULE, target_number, victim.name).passed
     else:
         clear = core.check(ctx, victim, "I", _RULE, ("standing", status in vocabulary.STANDING)).passed
     if not clear:
@@ -99,19 +97,10 @@ def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> Non
         features.strike(ctx, victim, "collision", force)
 
 
-@declare.action(
-    "crashes",
-    Verb(facts=(FLIMSY,)),
-    _RULE,
-    "free",
-    prepare=common.make_free,
-    needs=Can.DRIVE,
-    when_broken=True,
-)
+@_collision("crashes", Verb(facts=(FLIMSY,)), _RULE, "free")
 def crash(act: ActionContext) -> None:
-    _suffer_collision(
-        act.ctx, act.fighter, _own_force(act), _own_toughness(act), weaker=not act.action.fact(FLIMSY)
-    )
+    solid = not act.action.fact(FLIMSY)
+    _suffer_collision(act.ctx, act.fighter, _own_force(act), _own_toughness(act), weaker=solid)
 
 
 def resolve_fall(act: ActionContext, _: AbilityInstance) -> None:

@@ -32,6 +32,7 @@ LIMPING, DRIVER_WOUNDED = declare.condition("underpowered"), declare.counter("dr
 declare.synonyms(vocabulary.OUT_OF_ACTION, "wrecked")
 LOCATIONS: tuple[tables.Location, ...] = ("engine", "drive", "crew", "body")
 _SEVERITIES: tuple[tables.Severity, ...] = ("catastrophic", "penetrating", "glancing")
+_UNSUPPORTED_TRAITS = ("Gas", "Toxin", "Web", "Graviton Pulse", "Rad-Phage", "Flash")
 
 HITS = declare.special_rule("Hits on Vehicles", 112).needs("the facing")
 HITS.written("`front arc`, `side arc` or `rear arc`; after the `save`, `location body, damage glancing`")
@@ -49,10 +50,8 @@ def check_handling(ctx: Context, who: Fighter, rule: Rule, *modifiers: Modifier)
 
 
 def keep_control(ctx: Context, who: Fighter, modifier: int = 0) -> None:
-    if (
-        core.in_play(ctx, who.name)
-        and not check_handling(ctx, who, LOSS_OF_CONTROL.rule, ("this test", modifier)).passed
-    ):
+    rule = LOSS_OF_CONTROL.rule
+    if core.in_play(ctx, who.name) and not check_handling(ctx, who, rule, ("this test", modifier)).passed:
         lose_control(ctx, who)
 
 
@@ -116,9 +115,7 @@ def skip_physical_checks(check: Check, _: AbilityInstance) -> None:
 
 def use_facing_toughness(hit: Hit, _: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
-    if hit.damage is None or hooks.has_trait(
-        hit, "Gas", "Toxin", "Web", "Graviton Pulse", "Rad-Phage", "Flash"
-    ):
+    if hit.damage is None or hooks.has_trait(hit, *_UNSUPPORTED_TRAITS):
         ctx.unsupported(f"A {hit.attack.weapon.name} against a vehicle")
     if hit.attack.hazard:
         toughness = _HIT_TOUGHNESS.get(ctx, hit.attack.weapon.name, who.name) or who.base("Rear")
@@ -140,12 +137,9 @@ def _roll_damage(hit: Hit) -> None:
     if not core.in_play(ctx, who.name) and not ctx.optional_roll(DAMAGE, who.name, advisable=False):
         return
     fixed = _HIT_LOCATION.get(ctx, hit.attack.weapon.name, who.name) if hit.attack.hazard else None
-    places: list[Face] = [fixed] if fixed else []
+    dice = range(1 + hit.attack.melee)
     # A location that cannot be hit from this facing is rolled again.
-    places += [
-        ctx.face(LOCATION, HITS.rule, by, who.name, _reroll(ctx))
-        for _ in range(0 if fixed else 1 + hit.attack.melee)
-    ]
+    places = [fixed] if fixed else [ctx.face(LOCATION, HITS.rule, by, who.name, _reroll(ctx)) for _ in dice]
     faces = [ctx.face(DAMAGE, HITS.rule, by, who.name) for _ in range(max(hit.damage or 1, 1))]
     location = ctx.choose("the location kept", [each for each in LOCATIONS if each in places])
     severity = ctx.choose("the Damage die kept", [each for each in _SEVERITIES if each in faces])
@@ -159,8 +153,7 @@ def _reroll(ctx: Context) -> tuple[Face, ...]:
 def inflict(ctx: Context, who: Fighter, location: tables.Location, severity: tables.Severity) -> None:
     name, rule = who.name, TABLES.rule
     spare = location == "drive" and severity != "glancing" and core.can(ctx, who, Can.SPARE_DRIVE)
-    if spare and not _SPARE_DRIVE_USED.get(ctx, name):
-        _SPARE_DRIVE_USED.mark(ctx, name)
+    if spare and _SPARE_DRIVE_USED.use(ctx, name):
         severity = "glancing"
     result = tables.vehicle_damage(location, severity)
     _lose_hull(ctx, who, result.hull_points + (result.destroys_weapon and not _destroy_weapon(ctx, who)))
@@ -195,14 +188,13 @@ def _destroy_weapon(ctx: Context, who: Fighter) -> bool:
         if profiles and not state_paths.read(ctx.state, weapons.spent_path(who, profiles[0], whole=True))
     ]
     if whole:
-        arms = who.weapons[ctx.choose("the weapon destroyed", whole)][0]
-        ctx.set(weapons.spent_path(who, arms, whole=True), True, TABLES.rule)
+        weapon = who.weapons[ctx.choose("the weapon destroyed", whole)][0]
+        ctx.set(weapons.spent_path(who, weapon, whole=True), True, TABLES.rule)
     return bool(whole)
 
 
 def _lose_hull(ctx: Context, who: Fighter, points: int) -> None:
-    ctx.resolve_uncertain(state_paths.wounds(who.name))
-    left = ctx.state.models[who.name].wounds
+    left = ctx.wounds(who.name)
     if points and left:
         ctx.apply(WoundsLost(who.name, min(points, left)), TABLES.rule)
     if points and points >= left:

@@ -1,6 +1,7 @@
 """Vehicle actions (pp. 107-108), and close combat between fighters and vehicles (p. 113)."""
 
 from collections.abc import Callable
+from functools import partial
 
 from battlelog_projections.kernel import AbilityInstance, Flag, Note, Section
 from battlelog_projections.replay import state_paths
@@ -44,14 +45,10 @@ _GUNNERY = declare.special_rule("Vehicle Move & Shoot", 107).needs(WHILE_DRIVING
 _GUNNERY.written(
     "`while driving 4` on the shot. Without it, the shot is Fire All, and each other weapon's line is free"
 )
-RESTART = (
-    declare.special_rule("Restart", 50)
-    .written("End phase: `Rig restarts: handling 3+4 -> Rig restarted`")
-    .rule
-)
-_DRIVER = (
-    declare.special_rule("Wounded Drivers", None).written("End phase: `Rig tests driver: driver 4`").rule
-)
+_RESTARTING = declare.special_rule("Restart", 50)
+RESTART = _RESTARTING.written("End phase: `Rig restarts: handling 3+4 -> Rig restarted`").rule
+_WOUNDED_DRIVERS = declare.special_rule("Wounded Drivers", None)
+_DRIVER = _WOUNDED_DRIVERS.written("End phase: `Rig tests driver: driver 4`").rule
 declare.special_rule("Agile", 207).grants(Can.TURN).written("`turns 2` on a move")
 declare.special_rule("Dedicated Gunner", 207).grants(Can.SHOOT_AT_SPEED).written(
     "`while driving` up to its whole Movement"
@@ -89,33 +86,29 @@ def _speed(act: ActionContext) -> int:
 
 def fire_all(act: ActionContext, _: AbilityInstance) -> None:
     """Makes each further weapon's shot free, because Fire All is one action logged over several lines."""
-    rules_state, name = act.ctx.rules_state, act.fighter.name
+    activation, name = act.ctx.rules_state.activation, act.fighter.name
     if act.action.verb != "shoots" or act.action.fact(WHILE_DRIVING):
         return
-    begun = (
-        rules_state.activation and rules_state.activation.fighter == name and _FIRING_ALL.get(act.ctx, name)
-    )
-    if begun and not any(_WEAPON_FIRED.get(act.ctx, name, arms.use.weapon) for arms in act.weapons):
+    begun = activation and activation.fighter == name and _FIRING_ALL.get(act.ctx, name)
+    if begun and not any(_WEAPON_FIRED.get(act.ctx, name, weapon.use.weapon) for weapon in act.weapons):
         common.make_free(act)
 
 
 def check_vehicle_action(act: ActionContext, _: AbilityInstance) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
     stalled = ctx.has(name, STALLED)
-    when_stalled = ctx.ruleset[WHEN_STALLED]
+    when_stalled, rule = ctx.ruleset[WHEN_STALLED], citations.cite("Vehicle actions", 107)
     if verb not in _EITHER and verb not in when_stalled:
-        ctx.fault(
-            citations.cite("Vehicle actions", 107), f'{name} is a vehicle, which has no action "{verb}".'
-        )
+        ctx.fault(rule, f'{name} is a vehicle, which has no action "{verb}".')
     elif verb not in _EITHER and when_stalled[verb] != stalled and ctx.state.detail == "every roll":
         message = f'{name} is {"Stalled" if stalled else "Mobile"}, and cannot take "{verb}".'
-        ctx.fault(citations.cite("Vehicle actions", 107), message, doubt=state_paths.condition(name, STALLED))
+        ctx.fault(rule, message, doubt=state_paths.condition(name, STALLED))
     act.statuses = vocabulary.STANDING
     if verb == "shoots":
         act.cost = "free" if act.interrupts else "basic"
         _FIRING_ALL.set(ctx, name, to=not act.action.fact(WHILE_DRIVING))
-        for arms in act.weapons:
-            _WEAPON_FIRED.mark(ctx, name, arms.use.weapon)
+        for weapon in act.weapons:
+            _WEAPON_FIRED.mark(ctx, name, weapon.use.weapon)
 
 
 @declare.when_declared(WHILE_DRIVING)
@@ -134,9 +127,8 @@ def adjust_move_distance(movement: Movement, ability: AbilityInstance) -> None:
     ctx, who = movement.ctx, movement.fighter
     movement.inches += EXTRA_INCHES.get(ctx, who.name, str(ctx.seq))
     if ability.argument.lower() not in ("tracked", "skimmer"):
-        movement.inches -= sum(
-            features.inches(ctx, bad.facts_needed) for bad in (crossing.DIFFICULT, crossing.DANGEROUS)
-        )
+        slowing = (crossing.DIFFICULT, crossing.DANGEROUS)
+        movement.inches -= sum(features.inches(ctx, ground.facts_needed) for ground in slowing)
     if ctx.has(who.name, damage.LIMPING):
         left = core.value(ctx, who, "M") - _TENTHS_DRIVEN.get(ctx, who.name) / 10
         movement.inches = min(movement.inches, left)
@@ -261,9 +253,8 @@ def free_wheel(act: ActionContext) -> None:
 )  # fmt: skip
 def restart(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    ctx.resolve_uncertain(state_paths.wounds(who.name))
     modifiers = (
-        ("2 or more Hull Points", ctx.state.models[who.name].wounds > 1),
+        ("2 or more Hull Points", ctx.wounds(who.name) > 1),
         ("turning over", _RESTART_BONUS.get(act.ctx, who.name)),
         ("burning out", -_BURN_OUT_MARKERS.get(act.ctx, who.name)),
     )
@@ -275,25 +266,22 @@ def restart(act: ActionContext) -> None:
 def _in_the_end_phase(act: ActionContext) -> None:
     common.make_free(act)
     rules_state, name, verb = act.ctx.rules_state, act.fighter.name, act.action.verb
-    if rules_state.ordered and (
-        rules_state.stage != "end" or hooks.ROLLED_THIS_ROUND.get(act.ctx, verb, name)
-    ):
+    repeated = not hooks.ROLLED_THIS_ROUND.use(act.ctx, verb, name)
+    if rules_state.ordered and (rules_state.stage != "end" or repeated):
         act.ctx.fault(act.ctx.default_rule, f'"{verb}" belongs in the End phase, once a round.')
-    hooks.ROLLED_THIS_ROUND.mark(act.ctx, verb, name)
 
 
-@declare.action(
-    "restarts", Verb(), RESTART, "free", prepare=_in_the_end_phase, needs=Can.DRIVE, when_broken=True
-)
+_end_phase_action = partial(declare.action, prepare=_in_the_end_phase, needs=Can.DRIVE, when_broken=True)
+
+
+@_end_phase_action("restarts", Verb(), RESTART, "free")
 def restart_at_the_end(act: ActionContext) -> None:
     if act.ctx.state.detail == "every roll" and not act.ctx.has(act.fighter.name, STALLED):
         act.ctx.fault(RESTART, f"{act.fighter.name} was not Stalled.")
     restart(act)
 
 
-@declare.action(
-    "tests driver", Verb(), _DRIVER, "free", prepare=_in_the_end_phase, needs=Can.DRIVE, when_broken=True
-)
+@_end_phase_action("tests driver", Verb(), _DRIVER, "free")
 def tend_the_driver(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     rolled, model = ctx.number(DRIVER, _DRIVER, who.name), ctx.state.models[who.name]

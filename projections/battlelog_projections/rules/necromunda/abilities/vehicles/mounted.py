@@ -66,34 +66,27 @@ def stay_in_the_saddle(pinning: Pinning, _: AbilityInstance) -> None:
 @MOUNTED.at(when.AFTER_ATTACKED)
 def knock_down(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who, attack = hit.ctx, hit.target, hit.attack
-    if (
-        attack.melee
-        or attack.hazard
-        or attack.weapon.can(WeaponCan.NO_PINNING)
-        or not common.is_active(ctx, who)
-    ):
+    shot = not attack.melee and not attack.hazard
+    if not shot or attack.weapon.can(WeaponCan.NO_PINNING) or not common.is_active(ctx, who):
         return
     jolt = ("Blast or Knockback", -hooks.has_trait(hit, "Blast", "Knockback"))
     if not core.check(ctx, who, "I", ability.rule, jolt).passed:
         features.pin(ctx, who.name, ability.rule)
         _UNSEATED.mark(ctx, who.name)
-        arms = common.improvised(ctx, _THROWN, *_knock(ctx, who.name, ability.rule))
-        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name))
+        weapon = common.improvised(ctx, _THROWN, *_knock(ctx, who.name, ability.rule))
+        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, weapon, who.name, hazard=True), who.name))
 
 
 def _knock(ctx: Context, name: str, rule: Rule) -> tuple[int, int, int]:
     inches = math.ceil(_TENTHS_MOVED.get(ctx, name) / 10)
     row = (inches > 5) + (inches > 9)
     if ctx.state.detail != "every roll" or not ctx.state.round:
-        return ctx.unknown(
-            rule, "the log may not show the last move", (*_KNOCKS[row:], *_KNOCKS[:row]), presume=True
-        )
+        options = (*_KNOCKS[row:], *_KNOCKS[:row])
+        return ctx.unknown(rule, "the log may not show the last move", options, presume=True)
     # A charge's path is the player's own, and at least as long as the log shows.
-    return (
-        ctx.choose("how fast the rider was going", _KNOCKS[row:])
-        if _MOVE_UNMEASURED.get(ctx, name)
-        else _KNOCKS[row]
-    )
+    if _MOVE_UNMEASURED.get(ctx, name):
+        return ctx.choose("how fast the rider was going", _KNOCKS[row:])
+    return _KNOCKS[row]
 
 
 @MOUNTED.at(when.BEGINNING)

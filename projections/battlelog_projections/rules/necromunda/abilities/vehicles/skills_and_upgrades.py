@@ -20,11 +20,8 @@ _INJECTED_INCHES = Note("activation", 0)
 JINK, HEAVY_FOOT = declare.roll("jink"), declare.roll("heavy foot", D3)
 _DIRECTIONS = {declare.fact(f"firing {side}"): side for side in ("front", "left", "right", "rear")}
 
-_GLYS = (
-    declare.gear("glys injector", None)
-    .needs("glys injector")
-    .written("`glys injector` on an activation's first line")
-)
+_GLYS = declare.gear("glys injector", None).needs("glys injector")
+_GLYS.written("`glys injector` on an activation's first line")
 common.claimed_by(declare, _GLYS, _GLYS.name)
 hooks.adjusts(declare.gear("all-wheel steering", None), Hnd=1)
 hooks.adjusts(declare.gear("tyre claws", None), Hnd=1)
@@ -56,13 +53,18 @@ declare.special_rule("Ironhead Claw", None).recorded_only(_UNPRINTED, may_change
 declare.skill("Slalom", 89).grants(Can.TURN_ONCE).needs(driving.TURNS).written(
     "`turns 2` on a move; their angles are not checked"
 )
+_JINK = declare.skill("Jink", 89).written("`jink 6` after a hit, once a round, in place of the `save`")
+_HEAVY_FOOT = declare.skill("Heavy Foot", 89)
+_HEAVY_FOOT.written("`heavy foot 2` (a D3) on `moves` or `rams`. A 1 adds a `location`")
+_RUNNING_REPAIRS = declare.skill("Running Repairs", 89)
+_RUNNING_REPAIRS.written("A 6 on either die of a restart's `handling` regains a Hull Point")
+_ARC = declare.trait("Arc", 43).needs("where the target is")
+_ARC.written("`firing front`, `firing left`, `firing right` or `firing rear` on the shot")
+_CREW_OPERATED = declare.trait("Crew Operated", 44)
+_CREW_OPERATED.written("Only a vehicle fires it, and it is never Unwieldy")
 
 
-@(
-    declare.skill("Jink", 89)
-    .written("`jink 6` after a hit, once a round, in place of the `save`")
-    .at(when.STRUCK)
-)
+@_JINK.at(when.STRUCK)
 def jink(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
     able = core.can(ctx, hit.target, Can.DRIVE) and not hit.attack.hazard
@@ -78,19 +80,12 @@ def expert_driver(check: Check, ability: AbilityInstance) -> None:
         check.modifiers.append((ability.name, 1))
 
 
-@(
-    declare.skill("Heavy Foot", 89)
-    .written("`heavy foot 2` (a D3) on `moves` or `rams`. A 1 adds a `location`")
-    .at(when.BEGINNING)
-)
+@_HEAVY_FOOT.at(when.BEGINNING)
 def heavy_foot(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     able = act.action.verb in ("moves", "rams") and core.can(ctx, who, Can.DRIVE)
-    if (
-        able
-        and ctx.optional_roll(HEAVY_FOOT, who.name, advisable=False)
-        and common.USED_THIS_ROUND.use(ctx, ability.name, who.name)
-    ):
+    tries = able and ctx.optional_roll(HEAVY_FOOT, who.name, advisable=False)
+    if tries and common.USED_THIS_ROUND.use(ctx, ability.name, who.name):
         extra = ctx.number(HEAVY_FOOT, ability.rule, who.name)
         driving.EXTRA_INCHES.set(ctx, who.name, str(ctx.seq), to=extra)
         if extra == 1:
@@ -98,20 +93,13 @@ def heavy_foot(act: ActionContext, ability: AbilityInstance) -> None:
             damage.inflict(ctx, who, next(each for each in damage.LOCATIONS if each == rolled), "glancing")
 
 
-@(
-    declare.skill("Running Repairs", 89)
-    .written("A 6 on either die of a restart's `handling` regains a Hull Point")
-    .at(when.CHECKED)
-)
+@_RUNNING_REPAIRS.at(when.CHECKED)
 def running_repairs(check: Check, ability: AbilityInstance) -> None:
     ctx, who, rolled = check.ctx, check.fighter, check.result
     if check.rule == driving.RESTART and rolled and 6 in rolled.faces:
         check.result = replace(rolled, passed=True)
-        ctx.set(
-            state_paths.wounds(who.name),
-            min(ctx.state.models[who.name].wounds + 1, who.base("HP")),
-            ability.rule,
-        )
+        hull = min(ctx.state.models[who.name].wounds + 1, who.base("HP"))
+        ctx.set(state_paths.wounds(who.name), hull, ability.rule)
 
 
 @declare.gear("easy turnover", None).written("+1 to a restart's `handling`").at(when.CHECKING)
@@ -132,28 +120,17 @@ def inject(act: ActionContext, ability: AbilityInstance) -> None:
 hooks.adjusts_by_note(_GLYS, _INJECTED_INCHES, "M")
 
 
-@(
-    declare.trait("Arc", 43)
-    .needs("where the target is")
-    .written("`firing front`, `firing left`, `firing right` or `firing rear` on the shot")
-    .at(when.DECLARING)
-)
+@_ARC.at(when.DECLARING)
 def arc(act: ActionContext, ability: AbilityInstance) -> None:
-    arcs = " ".join(
-        name for arms in act.weapons for name in arms.traits if name.startswith(ability.name)
-    ).lower()
+    traits = (name for weapon in act.weapons for name in weapon.traits)
+    arcs = " ".join(name for name in traits if name.startswith(ability.name)).lower()
     for fact, side in _DIRECTIONS.items():
         if act.action.fact(fact) and side not in arcs and "all round" not in arcs:
-            act.ctx.fault(
-                ability.rule, f"The weapon's arc is {ability.argument}, and it was fired to the {side}."
-            )
+            message = f"The weapon's arc is {ability.argument}, and it was fired to the {side}."
+            act.ctx.fault(ability.rule, message)
 
 
-@(
-    declare.trait("Crew Operated", 44)
-    .written("Only a vehicle fires it, and it is never Unwieldy")
-    .at(when.DECLARING, late=True)
-)
+@_CREW_OPERATED.at(when.DECLARING, late=True)
 def crew_operated(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "shoots" and not core.can(act.ctx, act.fighter, Can.DRIVE):
         act.ctx.fault(ability.rule, f"The weapon is fitted to a vehicle, and {act.fighter.name} is not one.")

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber, TestResult, geometry
-from battlelog_projections.replay import state_paths
 from battlelog_schemas.catalogue.names import key
 from ... import citations, core, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
@@ -13,7 +12,7 @@ from ...timings import ActionContext, Attack, Check, Hit, HookContext, Injury, O
 from .. import common, hooks
 from ..terrain import doors_and_loot, features
 from . import casting, effects
-from .casting import power
+from .casting import listed_power
 
 declare = Declarations()
 
@@ -22,35 +21,24 @@ _LUCK_SPENT = Flag("round")
 IRON_ARM = declare.roll("iron arm")
 SUPPRESSING, FLICKER = declare.fact("suppressing", "word"), "flicker"
 
-_ARACHNOSIS = power(declare, "Arachnosis", 100, "basic", lasts="maintained")
+_FAST_HEALING = effects.discipline(declare, "Fast Healing", 100, "One more `injury` die in `recovers`")
+_ARACHNOSIS = listed_power(declare, "Arachnosis", _FAST_HEALING)
 _ARACHNOSIS.grants(Can.CLAMBER, Can.CATFALL).grants(Can.LEAP, amount=2)
-_CHAMELEON = power(declare, "Chameleon", 100, "basic", lasts="maintained")
-_CAUSE_PAIN = power(
-    declare, "Cause Pain", 100, "basic", "Then `injury`", target="enemy", inches=18, sight=True
-)
-_STOP_BLEEDING = power(declare, "Stop Bleeding", 100, "basic", target="friend", inches=18, sight=True)
-_QUICKENING = effects.adjusts(
-    power(declare, "Quickening", 100, "basic", lasts="maintained"), M=3, WS=1, BS=1, I=1
-)
-_IRON_ARM = power(declare, "Iron Arm", 100, "basic", "`iron arm 5` after a failed save", lasts="maintained")
-_FAST_HEALING = effects.discipline(
-    declare, "Fast Healing", 100, "One more `injury` die in `recovers`",
-    _ARACHNOSIS, _CHAMELEON, _CAUSE_PAIN, _STOP_BLEEDING, _QUICKENING, _IRON_ARM,
-)  # fmt: skip
+_CHAMELEON = listed_power(declare, "Chameleon", _FAST_HEALING)
+_CAUSE_PAIN = listed_power(declare, "Cause Pain", _FAST_HEALING)
+_STOP_BLEEDING = listed_power(declare, "Stop Bleeding", _FAST_HEALING)
+_QUICKENING = effects.adjusts(listed_power(declare, "Quickening", _FAST_HEALING), M=3, WS=1, BS=1, I=1)
+_IRON_ARM = listed_power(declare, "Iron Arm", _FAST_HEALING)
 
-_FREEZE_TIME = power(declare, "Freeze Time", 100, "double", "Needs positions", lasts="round", inches=12)
-_SUPPRESS = power(
-    declare, "Suppress Power", 100, "basic", "Add `suppressing terrify`", target="enemy", inches=18,
-    sight=True,
-)  # fmt: skip
-_ZEN = power(declare, "Zen Shootist", 100, "basic", lasts="maintained")
-_WALK = power(declare, "Walk Through Walls", 100, "double", "Needs positions", inches=8)
-_MIRROR = power(declare, "Mirror Image", 100, "basic", "Taken to last for the round", lasts="round")
-_LUCKY = power(declare, "Lucky Aura", 100, "basic", "The enemy's `hit 5>2`", lasts="maintained")
 _FLICKER = effects.discipline(
-    declare, "Flicker", 100, "`flicker` on any line of the activation that has three actions",
-    _FREEZE_TIME, _SUPPRESS, _ZEN, _WALK, _MIRROR, _LUCKY,
-).needs(FLICKER)  # fmt: skip
+    declare, "Flicker", 100, "`flicker` on any line of the activation that has three actions"
+).needs(FLICKER)
+_FREEZE_TIME = listed_power(declare, "Freeze Time", _FLICKER)
+_SUPPRESS = listed_power(declare, "Suppress Power", _FLICKER)
+_ZEN = listed_power(declare, "Zen Shootist", _FLICKER)
+_WALK = listed_power(declare, "Walk Through Walls", _FLICKER)
+_MIRROR = listed_power(declare, "Mirror Image", _FLICKER)
+_LUCKY = listed_power(declare, "Lucky Aura", _FLICKER)
 common.claimed_by(declare, _FLICKER, FLICKER)
 
 
@@ -68,8 +56,7 @@ def break_cover(act: ActionContext, _: AbilityInstance) -> None:
 
 def _require_hurt(act: ActionContext, target: Fighter) -> None:
     ctx, name = act.ctx, target.name
-    ctx.resolve_uncertain(state_paths.wounds(name))
-    hurt = ctx.state.models[name].wounds < target.base("W") or ctx.count(name, vocabulary.FLESH_WOUND)
+    hurt = ctx.wounds(name) < target.base("W") or ctx.count(name, vocabulary.FLESH_WOUND)
     if not hurt and name == act.action.target:
         ctx.fault(ctx.default_rule, f"{name} had lost no Wound and had no Flesh Wound.")
 
@@ -100,9 +87,8 @@ def turn_the_blow(hit: Hit, ability: AbilityInstance) -> None:
 @_FAST_HEALING.at(when.RECOVERING)
 def heal_fast(injury: Injury, ability: AbilityInstance) -> None:
     left = injury.ctx.dice_left(vocabulary.INJURY)
-    injury.dice += effects.is_adept(injury.ctx, injury.fighter, ability) and (
-        left is None or left > injury.dice
-    )
+    has_spare_die = left is None or left > injury.dice
+    injury.dice += effects.is_adept(injury.ctx, injury.fighter, ability) and has_spare_die
 
 
 @_FREEZE_TIME.during(when.witnessed(when.ACTIVATED))
@@ -130,11 +116,8 @@ _SUPPRESS.ability.needs(SUPPRESSING)
 
 @_ZEN.during(when.TO_HIT)
 def shoot_calmly(attack: Attack, ability: AbilityInstance) -> None:
-    if (
-        not attack.melee
-        and not attack.weapon.can(WeaponCan.EXTRA_HITS)
-        and not attack.weapon.can(WeaponCan.BLAST)
-    ):
+    single_shot = not attack.weapon.can(WeaponCan.EXTRA_HITS) and not attack.weapon.can(WeaponCan.BLAST)
+    if not attack.melee and single_shot:
         attack.modifiers = common.without(attack.modifiers, vocabulary.PARTIAL_COVER, vocabulary.FULL_COVER)
         attack.modifiers.append((ability.name, (attack.fighter.base("BS") or 7) - 2))
 
@@ -180,8 +163,7 @@ def spend_luck(nearby: Observed[Attack], _: AbilityInstance) -> None:
 def flicker(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
     if act.action.fact(FLICKER) and activation and common.USED_THIS_ACTIVATION.use(ctx, ability.name):
-        if not effects.is_adept(ctx, who, ability) or not common.USED_THIS_GAME.use(
-            ctx, ability.name, who.name
-        ):
+        adept = effects.is_adept(ctx, who, ability)
+        if not adept or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
             ctx.fault(ability.rule, f"{ability.name} is for a Chronomancer, once in a battle.")
         ctx.rules_state.activation = replace(activation, left=activation.left + 1)

@@ -1,9 +1,12 @@
 """Manifesting, maintaining and disrupting a power, and the Perils of the Warp (pp. 98-99)."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber, TestResult, geometry
+from msgspec.structs import replace
+
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, TargetNumber, TestResult, geometry
 from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.catalogue.necromunda import data_files
 from battlelog_schemas.vocabulary import Verb
 from ... import board, casualties, citations, core, hits, timings as when, vocabulary
 from ...capabilities import Can
@@ -34,18 +37,13 @@ PSYKER.written(
     " willpower 3+2` as the first action"
 )
 _DISRUPTING = declare.special_rule("Disruption", 99).written("`disrupt Holt 5+5` on the caster's line").rule
-_PERILS = (
-    declare.special_rule("Perils of the Warp", 99)
-    .written(
-        "`perils 3+4` (`perils Holt 3+4` for a disrupter), then its `wound` and `injury`, or"
-        " `willpower Dace 3+3`."
-        " A Warp Surge's free casting goes on the next line"
-    )
-    .rule
+_PERILS_HINT = (
+    "`perils 3+4` (`perils Holt 3+4` for a disrupter), then its `wound` and `injury`, or"
+    " `willpower Dace 3+3`. A Warp Surge's free casting goes on the next line"
 )
-_SANCTIONED = (
-    declare.special_rule("Sanctioned Psyker", 98).brings(PSYKER).written("`willpower 1+3>4+4`, once")
-)
+_PERILS = declare.special_rule("Perils of the Warp", 99).written(_PERILS_HINT).rule
+_SANCTIONED = declare.special_rule("Sanctioned Psyker", 98).brings(PSYKER)
+_SANCTIONED.written("`willpower 1+3>4+4`, once")
 declare.special_rule("Unsanctioned Psyker", 98).brings(PSYKER).written(
     "A psyker. Its bounty is paid after the battle"
 )
@@ -68,21 +66,17 @@ def power(
     target: Literal["enemy", "friend", "anyone", None] = None,
     inches: int = 0,
     sight: bool = False,
-    arms: bool = False,
+    names_weapon: bool = False,
 ) -> Power:
-    """Declares a power and the action that manifests it. With `arms` it may name one of the psyker's
-    weapons."""
+    """Declares a power and the action that manifests it."""
     found, word = declare.cited("power", name, page).brings(PSYKER), name.lower()
-    mark = (
-        None
-        if lasts == "no time"
-        else hooks.declare_marker(declare, word, found.rule, for_the_round=lasts == "round")
-    )
+    mark = None
+    if lasts != "no time":
+        mark = hooks.declare_marker(declare, word, found.rule, for_the_round=lasts == "round")
     made = declare.add(POWERS, word, Power(found, cost, lasts, target, inches, sight, mark))
     verb = f"casts {word}{' on' if target else ''}"
-    form = Verb(
-        "model", "required" if target else "none", "with" if arms else "none", "at" if target else "none"
-    )
+    form = Verb(target="required", distance="at") if target else Verb()
+    form = replace(form, weapon="with") if names_weapon else form
     hooks.ability_action(declare, found, verb, cost, form)(lambda act: _cast(act, made))
     declare.synonyms(verb, verb.replace("casts", "manifests"))
     whom = f' {"Holt" if target == "enemy" else "Lyra"} at {min(inches, 3)}"' if target else ""
@@ -91,13 +85,19 @@ def power(
     return made
 
 
+def listed_power(declare: Declarations, name: str, *bonuses: Ability) -> Power:
+    """Declares a power from its figures in the catalogue. It brings its discipline's `bonuses`."""
+    figures: dict[str, Any] = dict(data_files.section("wyrd-powers", "powers")[name])
+    made = power(declare, name, **figures)
+    made.ability.brings(*bonuses)
+    return made
+
+
 def _cast(act: ActionContext, power: Power) -> None:
     ctx, who = act.ctx, act.fighter
     if SUPPRESSED.get(ctx, who.name, key(power.word)):
-        ctx.fault(
-            ctx.ruleset[POWERS]["suppress power"].rule,
-            f"{who.name}'s {power.ability.name} is suppressed this round.",
-        )
+        rule = ctx.ruleset[POWERS]["suppress power"].rule
+        ctx.fault(rule, f"{who.name}'s {power.ability.name} is suppressed this round.")
     powers.CHOIR_VOICES.set(ctx, who.name, to=_choir(act, power))
     target = _target(act, power)
     power.checks(act, target)
@@ -115,9 +115,8 @@ def _cast(act: ActionContext, power: Power) -> None:
 def _choir(act: ActionContext, power: Power) -> int:
     ctx, who, voices = act.ctx, act.fighter, core.declared_count(act.ctx, CHOIR) or 0
     active = [name for name in core.friends(ctx, who) if ctx.status(name) == vocabulary.ACTIVE]
-    able = sum(
-        board.within(ctx.state, who.name, name, 3 + geometry.TOLERANCE) is not False for name in active
-    )
+    reach = 3 + geometry.TOLERANCE
+    able = sum(board.within(ctx.state, who.name, name, reach) is not False for name in active)
     if voices and not power.rule.where.endswith(("319", "320")):
         ctx.fault(_CHOIR.rule, f"{power.ability.name} is not a Psychoteric Whisper.")
     elif voices > able:
@@ -164,9 +163,8 @@ def _disrupted(act: ActionContext, rolled: TestResult, bonus: int) -> bool:
             ctx.unchecked(_DISRUPTING, citations.NEEDS_POSITIONS)
         # The book does not say whether the check's result is taken before its modifier or after.
         result = rolled.natural + ctx.choose("the modifier counts", list(dict.fromkeys((0, bonus))))
-        target_number = TargetNumber(
-            result + 1, f"to beat {result}", dice=2, words=("a disruption", "no disruption")
-        )
+        words = ("a disruption", "no disruption")
+        target_number = TargetNumber(result + 1, f"to beat {result}", dice=2, words=words)
         reroll: Literal["failed", None] = "failed" if core.can(ctx, enemy, Can.REROLL_POWERS) else None
         against = ctx.test(DISRUPT, _DISRUPTING, target_number, name, reroll=reroll)
         if against.natural in _DOUBLES:
@@ -197,8 +195,7 @@ def _perils(ctx: Context, who: Fighter, power: Power | None) -> bool:
 
 
 def _tear_reality(ctx: Context, who: Fighter) -> None:
-    caught = hooks.around(ctx, who.name, 2, _PERILS, hooks.bystanders(ctx, who))
-    for name in caught:
+    for name in hooks.around(ctx, who.name, 2, _PERILS, hooks.bystanders(ctx, who)):
         victim = core.fighter(ctx, name)
         if core.in_play(ctx, name) and not core.check(ctx, victim, "Wil", _PERILS).passed:
             features.wound_outright(ctx, victim, 1)
@@ -207,8 +204,8 @@ def _tear_reality(ctx: Context, who: Fighter) -> None:
 
 def _backlash(ctx: Context, who: Fighter, strength: int, damage: int) -> None:
     features.pin(ctx, who.name, _PERILS)
-    arms = common.improvised(ctx, "the Warp", strength, 0, damage)
-    struck = hits.hits_on(Attack(ctx, who, arms, who.name, hazard=True), who.name)
+    weapon = common.improvised(ctx, "the Warp", strength, 0, damage)
+    struck = hits.hits_on(Attack(ctx, who, weapon, who.name, hazard=True), who.name)
     struck[0].no_save = "Perils of the Warp ignore armour"
     hits.resolve(ctx, struck)
 
@@ -233,9 +230,9 @@ def burn_out(trigger: HookContext, ability: AbilityInstance) -> None:
 @PSYKER.at(when.INTERRUPTING)
 def surge(act: ActionContext, _: AbilityInstance) -> None:
     name, verb = act.fighter.name, act.action.verb
-    for allowed in (
-        (verb.removeprefix("casts ").removesuffix(" on"), "any") if verb.startswith("casts ") else ()
-    ):
+    if not verb.startswith("casts "):
+        return
+    for allowed in (verb.removeprefix("casts ").removesuffix(" on"), "any"):
         if _SURGE.get(act.ctx, name, allowed):
             _SURGE.set(act.ctx, name, allowed, to=False)
             common.make_free(act)

@@ -12,68 +12,39 @@ from .. import blaze, common, hooks
 from ..skills import cunning
 from ..terrain import features
 from . import effects
-from .casting import PSYKER, power
+from .casting import PSYKER, listed_power
 
 declare = Declarations()
 
 FOREWARNING = declare.roll("forewarning")
 
 _BEFORE_BATTLE = "it acts while the scenario and the crews are chosen"
-_PRECOGNITION = declare.cited("power", "Precognition", 101).brings(PSYKER).recorded_only(_BEFORE_BATTLE)
-_WHISPERS = declare.cited("power", "Warp Whispers", 101).brings(PSYKER).recorded_only(_BEFORE_BATTLE)
-_FOREBODING = power(
-    declare, "Foreboding", 101, "double", "She may name herself. The target is `watching`, and may shoot with"
-    " `overwatch`",
-    lasts="maintained", target="anyone", inches=12, sight=True,
-)  # fmt: skip
-_FOREBODING.trace = hooks.declare_marker(declare, "watching", _FOREBODING.rule).brings(cunning.OVERWATCH)
-_MISFORTUNE = power(
-    declare, "Misfortune", 101, "basic",
-    "The enemy's line has `ill-fated` and the re-roll", lasts="round", inches=12, sight=True,
-)  # fmt: skip
-_FOREWARNING = power(declare, "Forewarning", 101, "basic", "`forewarning 2` at the next hit", lasts="round")
-_VISIONS = power(
-    declare, "Visions", 101, "double", "It helps the psyker's own shots", lasts="maintained", inches=18
-)
 _FUTURE_SIGHT = effects.discipline(
-    declare, "Future Sight", 101, "`future sight` on the line with the re-rolls",
-    _PRECOGNITION, _WHISPERS, _FOREBODING, _MISFORTUNE, _FOREWARNING, _VISIONS,
-).needs("future sight")  # fmt: skip
+    declare, "Future Sight", 101, "`future sight` on the line with the re-rolls"
+).needs("future sight")
+for _name in ("Precognition", "Warp Whispers"):
+    declare.cited("power", _name, 101).brings(PSYKER, _FUTURE_SIGHT).recorded_only(_BEFORE_BATTLE)
+_FOREBODING = listed_power(declare, "Foreboding", _FUTURE_SIGHT)
+_FOREBODING.trace = hooks.declare_marker(declare, "watching", _FOREBODING.rule).brings(cunning.OVERWATCH)
+_MISFORTUNE = listed_power(declare, "Misfortune", _FUTURE_SIGHT)
+_FOREWARNING = listed_power(declare, "Forewarning", _FUTURE_SIGHT)
+_VISIONS = listed_power(declare, "Visions", _FUTURE_SIGHT)
 _FORESEEN = features.feature(declare, "Future Sight", 101, "The re-rolls of the special rule")
 _ILL_FATED = features.feature(declare, "Ill-Fated", 101, "The re-roll that Misfortune forces")
 effects.allows_rerolls(_FORESEEN)
 effects.allows_rerolls(_ILL_FATED, once=True)
 _MISFORTUNE.ability.needs(_ILL_FATED.facts_needed)
 
-_BODY = power(
-    declare, "Body of Flame", 101, "basic",
-    "`blaze 4` on a neighbour's last line", lasts="maintained", inches=1,
-)  # fmt: skip
-_STOKE = power(
-    declare, "Stoke Flames", 101, "basic",
-    "`blaze Dace 4` for each one caught", target="enemy", inches=18, sight=True,
-)  # fmt: skip
-_WALL = power(
-    declare, "Wall of Flame", 101, "basic",
-    "A move `through wall of flame` has `wound`, `blaze`", lasts="maintained",
-)  # fmt: skip
-_FLAME_BLAST = power(
-    declare, "Flame Blast", 101, "basic", "Name the weapon: `with axe`", lasts="maintained", arms=True
-)
-_BOLT = power(
-    declare, "Molten Bolt", 101, "basic", "Then `hit`, `wound`, `save`", target="enemy", inches=6, sight=True
-)
-_SCOURING = power(
-    declare, "Scouring", 101, "basic",
-    '`Vex scours Holt at 5": wound 5, blaze 4`. A Helot\'s has AP -2 (p. 407)', lasts="maintained",
-)  # fmt: skip
-_FIRE_SHIELD = effects.discipline(
-    declare, "Fire Shield", 101, "No `blaze` roll",
-    _BODY, _STOKE, _WALL, _FLAME_BLAST, _BOLT, _SCOURING,
-)  # fmt: skip
+_FIRE_SHIELD = effects.discipline(declare, "Fire Shield", 101, "No `blaze` roll")
+_BODY = listed_power(declare, "Body of Flame", _FIRE_SHIELD)
+_STOKE = listed_power(declare, "Stoke Flames", _FIRE_SHIELD)
+_WALL = listed_power(declare, "Wall of Flame", _FIRE_SHIELD)
+_FLAME_BLAST = listed_power(declare, "Flame Blast", _FIRE_SHIELD)
+_BOLT = listed_power(declare, "Molten Bolt", _FIRE_SHIELD)
+_SCOURING = listed_power(declare, "Scouring", _FIRE_SHIELD)
 _WALL.ability.needs(declare.fact("through wall of flame"))
 effects.chooses_weapon(
-    _FLAME_BLAST, lambda arms: bool(arms.can(WeaponCan.MELEE) or arms.can(WeaponCan.REACH)), "for melee"
+    _FLAME_BLAST, lambda weapon: bool(weapon.can(WeaponCan.MELEE) or weapon.can(WeaponCan.REACH)), "for melee"
 )
 
 
@@ -81,23 +52,18 @@ effects.chooses_weapon(
 def foresee(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, activation = act.ctx, act.ctx.rules_state.activation
     seer = core.fighter(ctx, activation.fighter) if activation else act.fighter
-    adept = seer.abilities.has(_FUTURE_SIGHT.name) and effects.is_adept(
-        ctx, seer, AbilityInstance(_FUTURE_SIGHT)
-    )
+    bonus = AbilityInstance(_FUTURE_SIGHT)
+    adept = seer.abilities.has(bonus.name) and effects.is_adept(ctx, seer, bonus)
     if not adept or not common.USED_THIS_GAME.use(ctx, ability.name, seer.name):
         ctx.fault(ability.rule, f"{ability.name} is for a Diviner's own activation, once in a battle.")
 
 
 @_ILL_FATED.at(when.BEGINNING)
 def tempt_fate(act: ActionContext, _: AbilityInstance) -> None:
-    ctx = act.ctx
-    psykers = [
-        who for who in ctx.rules_state.fighters.values() if who.abilities.has(_MISFORTUNE.ability.name)
-    ]
-    if psyker := next((who for who in psykers if _MISFORTUNE.is_up(ctx, who)), None):
-        _MISFORTUNE.end(ctx, psyker)
+    if psyker := _MISFORTUNE.caster(act.ctx):
+        _MISFORTUNE.end(act.ctx, psyker)
     else:
-        ctx.fault(_MISFORTUNE.rule, "Nobody had Misfortune in play and unused.")
+        act.ctx.fault(_MISFORTUNE.rule, "Nobody had Misfortune in play and unused.")
 
 
 @_FOREWARNING.during(when.STRUCK)
@@ -159,8 +125,7 @@ def stoke(act: ActionContext, target: Fighter) -> None:
 @declare.when_declared(_WALL.ability.facts_needed)
 def cross_the_wall(act: ActionContext) -> None:
     ctx = act.ctx
-    psykers = [who for who in ctx.rules_state.fighters.values() if who.abilities.has(_WALL.ability.name)]
-    if not any(_WALL.is_up(ctx, who) for who in psykers):
+    if not _WALL.caster(ctx):
         ctx.fault(_WALL.rule, "Nobody was maintaining a Wall of Flame.")
     features.strike(ctx, act.fighter, _WALL.word, (3, -1, 1), "Blaze")
     act.stopped |= ctx.status(act.fighter.name) in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
@@ -187,6 +152,6 @@ def scour(act: ActionContext) -> None:
     if not _SCOURING.is_up(ctx, who):
         ctx.fault(_SCOURING.rule, f"{who.name} was not maintaining Scouring.")
     ap = -2 if features.is_cultist(ctx, who, "helot") else 0
-    arms = common.improvised(ctx, _SCOURING.word, 2, ap, 1).changed(add=("Blaze", "Template"))
-    attack = Attack(ctx, who, arms, act.action.target, cover=targeting.declared_cover(ctx))
+    weapon = common.improvised(ctx, _SCOURING.word, 2, ap, 1).changed(add=("Blaze", "Template"))
+    attack = Attack(ctx, who, weapon, act.action.target, cover=targeting.declared_cover(ctx))
     hits.resolve(ctx, blasts.template(attack, targeting.distance_to_target(act, _SCOURING.rule), 1))

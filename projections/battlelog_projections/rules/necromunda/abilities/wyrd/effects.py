@@ -9,19 +9,7 @@ from ... import blasts, casualties, citations, core, hits, timings as when, voca
 from ...declarations import Declarations
 from ...fighters import Fighter, WieldedWeapon
 from ...state import Context
-from ...timings import (
-    ActionContext,
-    Ammo,
-    Attack,
-    Check,
-    Hit,
-    HookContext,
-    Injury,
-    Movement,
-    Observed,
-    Save,
-    StatLookup,
-)
+from ...timings import ActionContext, Attack, Hit, HookContext, Injury, Observed, Save, StatLookup
 from .. import blaze, common, hooks
 from ..terrain import features
 from .powers import CHOIR_VOICES, Power
@@ -31,16 +19,10 @@ _SOLE_REROLL = Flag("round")
 _REROLL_SPENT = Flag("round")
 
 
-def discipline(
-    declare: Declarations, ability: str, page: int, hint: str, *members: Power | Ability
-) -> Ability:
-    """Declares the bonus for a psyker whose powers are all in `members`. Its hooks must call `is_adept`."""
-    found = declare.special_rule(ability, page).written(
-        f"For a psyker with powers of this discipline alone. {hint}".strip()
-    )
-    for member in members:
-        (member.ability if isinstance(member, Power) else member).brings(found)
-    return found
+def discipline(declare: Declarations, name: str, page: int, hint: str) -> Ability:
+    """Declares the bonus for a psyker whose powers all bring it. Its hooks must call `is_adept`."""
+    found = declare.special_rule(name, page)
+    return found.written(f"For a psyker with powers of this discipline alone. {hint}".strip())
 
 
 def is_adept(ctx: Context, who: Fighter, ability: AbilityInstance) -> bool:
@@ -80,18 +62,17 @@ def affects_enemy(power: Power, psyker: Fighter, trigger: HookContext) -> bool:
 
 def hits_with_bs(act: ActionContext, target: Fighter, rule: Rule) -> bool:
     ctx, who = act.ctx, act.fighter
-    target_number = replace(
-        core.target_number(ctx, who, "BS", []), always_fails=(1,), words=("a hit", "a miss")
-    )
+    needed = core.target_number(ctx, who, "BS", [])
+    target_number = replace(needed, always_fails=(1,), words=("a hit", "a miss"))
     return ctx.test(vocabulary.HIT, rule, target_number, who.name, target.name).passed
 
 
-def smite(act: ActionContext, target: Fighter, arms: WieldedWeapon) -> None:
+def smite(act: ActionContext, target: Fighter, weapon: WieldedWeapon) -> None:
     """Resolves a power's hit. The book does not say whether it pins, so either is accepted."""
     ctx = act.ctx
     if ctx.status(target.name) == vocabulary.ACTIVE and ctx.choose("Pinned by a power", (False, True)):
         features.pin(ctx, target.name, citations.PINNING)
-    hits.resolve(ctx, hits.hits_on(Attack(ctx, act.fighter, arms, target.name, hazard=True), target.name))
+    hits.resolve(ctx, hits.hits_on(Attack(ctx, act.fighter, weapon, target.name, hazard=True), target.name))
 
 
 def set_alight(ctx: Context, by: Fighter, name: str, ability: AbilityInstance) -> None:
@@ -143,12 +124,8 @@ def _rerolls_attacks(owner: Ability, once: bool) -> None:
 
     @owner.at(when.HIT_ROLLED)
     def spend(attack: Attack, _: AbilityInstance) -> None:
-        line = str(attack.ctx.seq)
-        if (
-            attack.result
-            and attack.result.replaced is not None
-            and _SOLE_REROLL.get(attack.ctx, owner.name, line)
-        ):
+        line, rerolled = str(attack.ctx.seq), attack.result and attack.result.replaced is not None
+        if rerolled and _SOLE_REROLL.get(attack.ctx, owner.name, line):
             _REROLL_SPENT.mark(attack.ctx, owner.name, line)
 
 
@@ -169,7 +146,7 @@ def allows_rerolls(owner: Ability, *, once: bool = False) -> None:
         if unspent(injury.ctx):
             injury.reroll = tuple(casualties.SEVERITY)
 
-    def of_a_test(test: Check | Save | Ammo | Movement, _: AbilityInstance) -> None:
+    def of_a_test(test: when.Check | Save | when.Ammo | when.Movement, _: AbilityInstance) -> None:
         if unspent(test.ctx):
             test.reroll = "either"
 

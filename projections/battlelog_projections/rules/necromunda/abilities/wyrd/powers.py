@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Literal, Self
 
 from battlelog_projections.kernel import Ability, AbilityInstance, C, Flag, Note, Rule, Section, Timing
+from battlelog_projections.kernel.abilities import Hook
 from ... import core, timings as when, vocabulary
 from ...fighters import Fighter
 from ...state import Context
@@ -69,12 +70,15 @@ class Power:
             ctx.unsupported(self.ability.name)
         return self.word in model.conditions and (self.lasts == "round" or model.status not in _DOWN)
 
-    def during(
-        self, timing: Timing[C], *, late: bool = False
-    ) -> Callable[[Callable[[C, AbilityInstance], None]], Callable[[C, AbilityInstance], None]]:
+    def caster(self, ctx: Context) -> Fighter | None:
+        """The first psyker who has the power in play."""
+        psykers = (who for who in ctx.rules_state.fighters.values() if who.abilities.has(self.ability.name))
+        return next((who for who in psykers if self.is_up(ctx, who)), None)
+
+    def during(self, timing: Timing[C], *, late: bool = False) -> Callable[[Hook[C]], Hook[C]]:
         """Registers a hook that runs only while the power is in play."""
 
-        def register(hook: Callable[[C, AbilityInstance], None]) -> Callable[[C, AbilityInstance], None]:
+        def register(hook: Hook[C]) -> Hook[C]:
             @self.ability.at(timing, late=late)
             def if_in_play(context: C, ability: AbilityInstance) -> None:
                 if self.is_up(*_bearer(context, timing)):

@@ -12,7 +12,7 @@ from .. import common, hooks, visibility
 from ..terrain import features
 from ..traits.knockback_drag_impale import INTO_TERRAIN
 from . import effects
-from .casting import power
+from .casting import listed_power
 
 declare = Declarations()
 
@@ -21,46 +21,25 @@ WIDE_FORCE_BLAST = declare.setting(
 )
 declare.cited("setting", "Wide Force Blast", 454).written("`setting: wide force blast = on`")
 
-_JINX = power(declare, "Weapon Jinx", 102, "simple", "Then the target's `ammo`", target="enemy", inches=18)
-_OVERCHARGE = power(
-    declare, "Overcharge", 102, "basic", "Name the weapon: `with lasgun`", lasts="maintained", arms=True
-)
-_HARDENING = effects.adjusts(power(declare, "Hardening", 102, "basic", lasts="maintained"), M=-1)
-_DOOR = power(declare, "Manipulate Door", 102, "simple", "The casting is checked; doors are not tracked")
-_LUMENS = power(declare, "Manipulate Lumens", 102, "double", "It turns `pitch black` on or off")
-_CRACK_LOCK = power(declare, "Crack Lock", 102, "basic", "The casting is checked; locks are not tracked")
-_AFFINITY = effects.discipline(
-    declare, "Techno-Affinity", 102, "`ammo 1>5`",
-    _JINX, _OVERCHARGE, _HARDENING, _DOOR, _LUMENS, _CRACK_LOCK,
-)  # fmt: skip
-effects.chooses_weapon(_OVERCHARGE, lambda arms: arms.shoots, "a ranged weapon")
+_AFFINITY = effects.discipline(declare, "Techno-Affinity", 102, "`ammo 1>5`")
+_JINX = listed_power(declare, "Weapon Jinx", _AFFINITY)
+_OVERCHARGE = listed_power(declare, "Overcharge", _AFFINITY)
+_HARDENING = effects.adjusts(listed_power(declare, "Hardening", _AFFINITY), M=-1)
+_DOOR = listed_power(declare, "Manipulate Door", _AFFINITY)
+_LUMENS = listed_power(declare, "Manipulate Lumens", _AFFINITY)
+_CRACK_LOCK = listed_power(declare, "Crack Lock", _AFFINITY)
+_OVERCHARGED = {"strength": 2, "damage": 1}
+effects.chooses_weapon(_OVERCHARGE, lambda weapon: weapon.shoots, "a ranged weapon")
 _HARDENING.during(when.SAVING)(lambda save, ability: effects.improve_save(save, ability, 2))
 
-_ASSAIL = power(
-    declare, "Assail", 102, "basic",
-    "Then `hit` and `push 2` (a D3). `knocked into terrain` or `catching Dace` adds a `wound`. A"
-    " cult's always pins",
-    target="enemy", inches=12, sight=True,
-)  # fmt: skip
-_CRUSH = power(
-    declare, "Crush", 102, "basic", "Then `hit`, `save`, `injury`", target="enemy", inches=12, sight=True
-)
-_FORCE_FIELD = power(declare, "Force Field", 102, "basic", lasts="maintained", inches=3)
-_HAILSTORM = power(
-    declare, "Hailstorm", 102, "basic", "`hit Holt 4, wound Holt 6` for each fighter near", inches=12
-)
-_FORCE_BLAST = power(
-    declare, "Force Blast", 102, "basic",
-    "`catching Holt`, and `push Holt 2` (a D3; a Genestealer Cult adds 1). `knocked into terrain`"
-    " adds a `wound`",
-    inches=3,
-)  # fmt: skip
-_LEVITATION = effects.adjusts(power(declare, "Levitation", 102, "basic", lasts="maintained"), M=3)
+_FISTS = effects.discipline(declare, "Fists of Fury", 102, "")
+_ASSAIL = listed_power(declare, "Assail", _FISTS)
+_CRUSH = listed_power(declare, "Crush", _FISTS)
+_FORCE_FIELD = listed_power(declare, "Force Field", _FISTS)
+_HAILSTORM = listed_power(declare, "Hailstorm", _FISTS)
+_FORCE_BLAST = listed_power(declare, "Force Blast", _FISTS)
+_LEVITATION = effects.adjusts(listed_power(declare, "Levitation", _FISTS), M=3)
 _LEVITATION.grants(Can.FLY)
-_FISTS = effects.discipline(
-    declare, "Fists of Fury", 102, "",
-    _ASSAIL, _CRUSH, _FORCE_FIELD, _HAILSTORM, _FORCE_BLAST, _LEVITATION,
-)  # fmt: skip
 effects.shields_friends(_FORCE_FIELD)
 
 
@@ -70,22 +49,18 @@ def jinx(act: ActionContext, target: Fighter) -> None:
     ctx = act.ctx
     guns = [a for a in target.all_weapons() if a.number("ammo") and weapons.is_loaded(ctx.state, target, a)]
     if guns:
-        names = [str(arms.use.weapon if not arms.use.profile else arms.use) for arms in guns]
-        arms = guns[names.index(ctx.choose("the jinxed weapon", names))]
-        if not weapons.check_ammo(ctx, target, arms):
-            ctx.set(weapons.ammo_path(target, arms), True, _JINX.rule)
+        names = [str(weapon.use.weapon if not weapon.use.profile else weapon.use) for weapon in guns]
+        weapon = guns[names.index(ctx.choose("the jinxed weapon", names))]
+        if not weapons.check_ammo(ctx, target, weapon):
+            ctx.set(weapons.ammo_path(target, weapon), True, _JINX.rule)
 
 
 @_OVERCHARGE.during(when.ARMING)
 def overcharge(attack: Attack, ability: AbilityInstance) -> None:
-    strength, damage = attack.weapon.number("strength"), attack.weapon.number("damage")
     if attack.weapon.shoots and effects.is_chosen(attack, ability):
         hooks.give_trait(attack, "Unstable")
-        attack.weapon = attack.weapon.changed(
-            (),
-            (),
-            **{name: now + by for name, now, by in (("strength", strength, 2), ("damage", damage, 1)) if now},
-        )
+        raised = {stat: now + by for stat, by in _OVERCHARGED.items() if (now := attack.weapon.number(stat))}
+        attack.weapon = attack.weapon.changed((), (), **raised)
 
 
 @_LUMENS.does
@@ -168,15 +143,12 @@ def force_blast(act: ActionContext, _: Fighter) -> None:
         caught = effects.nearby(act, _FORCE_BLAST, core.enemies(ctx, who))
     for name in caught:
         inches = _shove(act, name, rule, cultist)
-        stopped = act.action.fact(INTO_TERRAIN) and (
-            len(caught) == 1 or ctx.choose(f"{name} hits it", (True, False))
-        )
-        if stopped:
+        blocked = act.action.fact(INTO_TERRAIN)
+        if blocked and (len(caught) == 1 or ctx.choose(f"{name} hits it", (True, False))):
             features.pin(ctx, name, rule)
             strength = ctx.choose("how far it was pushed", range(inches, 0, -1))
-            effects.smite(
-                act, core.fighter(ctx, name), common.improvised(ctx, _FORCE_BLAST.word, strength, 0, 1)
-            )
+            weapon = common.improvised(ctx, _FORCE_BLAST.word, strength, 0, 1)
+            effects.smite(act, core.fighter(ctx, name), weapon)
 
 
 @_LEVITATION.during(when.PINNING)

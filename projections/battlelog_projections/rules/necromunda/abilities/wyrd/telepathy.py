@@ -12,45 +12,30 @@ from ...timings import ActionContext, Attack, Check, Hit, Observed
 from .. import common, conditions, hooks
 from ..terrain import features
 from . import effects, powers
-from .casting import power
+from .casting import listed_power
 
 declare = Declarations()
 
 _COMPELLED = Flag("activation")
 _ZEAL_SPENT_ON_LINE = Note("round", 0)
 
-_MIND_CONTROL = power(
-    declare, "Mind Control", 103, "basic",
-    "Holt's free `shoots` is the next line, and may be at his own gang", target="enemy", inches=9,
-)  # fmt: skip
-_TERRIFY = power(declare, "Terrify", 103, "double", "Then `nerve Holt 3+3`", target="enemy", inches=18)
-_INVISIBILITY = power(declare, "Invisibility", 103, "double", lasts="maintained")
-_ASSAULT = power(
-    declare, "Mental Assault", 103, "basic", "Then a second `willpower`, and `willpower Holt 3+3`",
-    target="enemy", inches=12, sight=True,
-)  # fmt: skip
-_HALLUCINATIONS = power(declare, "Hallucinations", 103, "basic", target="enemy", inches=12)
-_UNBREAKABLE = power(declare, "Unbreakable Will", 103, "basic", lasts="maintained", inches=9)
 _FEARFUL_AURA = effects.discipline(
-    declare, "Fearful Aura", 103, "The charger's `willpower 4+4`; a failure ends the line",
-    _MIND_CONTROL, _TERRIFY, _INVISIBILITY, _ASSAULT, _HALLUCINATIONS, _UNBREAKABLE,
-)  # fmt: skip
-
-_WARP_STRENGTH = power(declare, "Warp Strength", 407, "simple", lasts="maintained")
-effects.shields_friends(power(declare, "Dark Shield", 407, "simple", lasts="round", inches=6))
-_MADDENING = power(
-    declare, "Maddening Visions", 407, "basic",
-    "`willpower` on the last line of an enemy who ends near", lasts="round", inches=3,
-)  # fmt: skip
-_HYPNOSIS = power(
-    declare, "Hypnosis", 454, "basic", "`-> Holt hypnotised`", target="enemy", inches=9, sight=True
+    declare, "Fearful Aura", 103, "The charger's `willpower 4+4`; a failure ends the line"
 )
+_MIND_CONTROL = listed_power(declare, "Mind Control", _FEARFUL_AURA)
+_TERRIFY = listed_power(declare, "Terrify", _FEARFUL_AURA)
+_INVISIBILITY = listed_power(declare, "Invisibility", _FEARFUL_AURA)
+_ASSAULT = listed_power(declare, "Mental Assault", _FEARFUL_AURA)
+_HALLUCINATIONS = listed_power(declare, "Hallucinations", _FEARFUL_AURA)
+_UNBREAKABLE = listed_power(declare, "Unbreakable Will", _FEARFUL_AURA)
+
+_WARP_STRENGTH = listed_power(declare, "Warp Strength")
+effects.shields_friends(listed_power(declare, "Dark Shield"))
+_MADDENING = listed_power(declare, "Maddening Visions")
+_HYPNOSIS = listed_power(declare, "Hypnosis")
 _HYPNOTISED = hooks.declare_marker(declare, "hypnotised", _HYPNOSIS.rule, for_the_round=True)
 _HYPNOTISED.at(when.DECLARING)(hooks.move_is_basic)
-_ZEALOT = power(
-    declare, "Zealot", 454, "double",
-    "A friend's `hit 1>4`, in one fight a round", lasts="maintained", inches=9,
-)  # fmt: skip
+_ZEALOT = listed_power(declare, "Zealot")
 
 
 def require_ready(act: ActionContext, target: Fighter) -> None:
@@ -90,7 +75,7 @@ def terrify(act: ActionContext, target: Fighter) -> None:
 
 @_INVISIBILITY.during(when.TARGETED)
 def vanish(act: ActionContext, ability: AbilityInstance) -> None:
-    aimed = not all(arms.can(WeaponCan.TEMPLATE) or arms.can(WeaponCan.BLAST) for arms in act.weapons)
+    aimed = not all(weapon.can(WeaponCan.TEMPLATE) or weapon.can(WeaponCan.BLAST) for weapon in act.weapons)
     if act.action.verb == "shoots" and aimed:
         act.ctx.fault(ability.rule, f"{act.action.target} is invisible, and cannot be shot at.")
 
@@ -143,11 +128,8 @@ def inflame(nearby: Observed[Attack], ability: AbilityInstance) -> None:
     attack, ctx = nearby.of, nearby.of.ctx
     unused = _ZEAL_SPENT_ON_LINE.get(ctx, nearby.bearer.name) in (0, ctx.seq)
     fighting = attack.melee and not attack.reaction and not attack.reroll
-    if (
-        fighting
-        and unused
-        and common.may_be_near(ctx, nearby.bearer, attack.fighter, _ZEALOT.inches, ability.rule)
-    ):
+    eligible = fighting and unused
+    if eligible and common.may_be_near(ctx, nearby.bearer, attack.fighter, _ZEALOT.inches, ability.rule):
         attack.reroll = "ones"
 
 

@@ -21,70 +21,38 @@ from ...timings import ActionContext, Attack, Check, HookContext, Observed
 from .. import common, conditions, hooks
 from ..terrain import doors_and_loot, features
 from . import casting, effects, powers, telepathy
-from .casting import power
+from .casting import listed_power
 
 declare = Declarations()
 
 _LURED = Flag("round")
 _BEWILDERED = Flag("activation")
 
-_RESISTED = "Then `intelligence Holt 3+3`"
-
-_BARRAGE = power(
-    declare, "Existential Barrage", 319, "simple",
-    f"{_RESISTED}, and `nerve` for his friends", target="enemy", inches=1,
-)  # fmt: skip
-_TRUTHS = power(declare, "Terrible Truths", 319, "basic", _RESISTED, target="enemy", inches=3)
-_LURE = power(
-    declare, "Psychoteric Lure", 319, "basic",
-    "Holt must be the next of his gang to act", target="enemy", inches=3,
-)  # fmt: skip
-_GAZE = power(declare, "Cyclopean Gaze", 319, "double", target="enemy", inches=1)
-_HOWL = power(declare, "Craven Howl", 319, "basic", "Needs positions", lasts="maintained", inches=5)
-_UTTERANCE = power(
-    declare, "Unrememberable Utterance", 319, "simple", "Needs positions", lasts="maintained", inches=3
-)
+_BARRAGE = listed_power(declare, "Existential Barrage")
+_TRUTHS = listed_power(declare, "Terrible Truths")
+_LURE = listed_power(declare, "Psychoteric Lure")
+_GAZE = listed_power(declare, "Cyclopean Gaze")
+_HOWL = listed_power(declare, "Craven Howl")
+_UTTERANCE = listed_power(declare, "Unrememberable Utterance")
 _LURE.checks = _GAZE.checks = telepathy.require_ready
 
-_PSYCHOSIS = power(declare, "Spatial Psychosis", 320, "simple", target="enemy", inches=12)
-_UNSEEN = power(
-    declare, "Seen Unseen", 320, "basic", "Holt is `friendless`: he may attack his gang, and its rules do not"
-    " help him",
-    lasts="maintained", target="enemy", inches=3,
-)  # fmt: skip
+_PSYCHOSIS = listed_power(declare, "Spatial Psychosis")
+_UNSEEN = listed_power(declare, "Seen Unseen")
 _UNSEEN.trace = hooks.declare_marker(declare, "friendless", _UNSEEN.rule).grants(
     Can.ATTACK_FRIENDS, Can.ACT_ALONE, Can.SHUN_FRIENDS
 )
-_GHOST = power(
-    declare, "Ghost and Shadow", 320, "basic",
-    "Facing is declared by `from behind`", target="enemy", inches=10,
-)  # fmt: skip
-_DECEIT = power(
-    declare, "Deceitful Thoughts", 320, "double",
-    f"{_RESISTED}. His free `moves` is the next line", target="enemy", inches=5,
-)  # fmt: skip
-_EMBRACE = power(
-    declare, "Suicidal Embrace", 320, "basic", f"{_RESISTED}, `wound`, `save`", target="enemy", inches=3
-)
-_CURSE = power(
-    declare, "Opprobrious Curse", 320, "simple", "Then `toughness Holt 5`", target="enemy", inches=3
-)
+_GHOST = listed_power(declare, "Ghost and Shadow")
+_DECEIT = listed_power(declare, "Deceitful Thoughts")
+_EMBRACE = listed_power(declare, "Suicidal Embrace")
+_CURSE = listed_power(declare, "Opprobrious Curse")
 
-_CACOPHONY = power(
-    declare, "Cacophony of Silence", 320, "double", "A near enemy's `hit 5>3`", lasts="maintained", inches=5
-)
-_PENUMBRAL = power(
-    declare, "Penumbral Mirror", 320, "basic",
-    "`catching Lyra` names the friend moved", target="enemy", inches=5,
-)  # fmt: skip
-_VOID = power(declare, "A Perfect Void", 320, "basic", lasts="maintained", inches=10)
-_SLUMBER = power(declare, "Eternal Slumber", 320, "double", "`catching Holt` names those near", inches=3)
-_CLOAK = power(declare, "Cloak of Whispers", 320, "basic", lasts="maintained", inches=3)
+_CACOPHONY = listed_power(declare, "Cacophony of Silence")
+_PENUMBRAL = listed_power(declare, "Penumbral Mirror")
+_VOID = listed_power(declare, "A Perfect Void")
+_SLUMBER = listed_power(declare, "Eternal Slumber")
+_CLOAK = listed_power(declare, "Cloak of Whispers")
 _CLOAK.ability.recorded_only("its casting is checked, but tactics cards are taken as given")
-_BLIGHT = power(
-    declare, "Sight Blight", 320, "simple",
-    "Needs positions, or the psyker as the target", lasts="maintained", inches=5,
-)  # fmt: skip
+_BLIGHT = listed_power(declare, "Sight Blight")
 
 
 def _succumbs(act: ActionContext, target: Fighter) -> bool:
@@ -143,11 +111,9 @@ def howl(nearby: Observed[Check], ability: AbilityInstance) -> None:
 def excuse_the_rally(trigger: HookContext, _: AbilityInstance) -> None:
     """Excuses enemies who may be in range from their Rally test, which this power forbids."""
     ctx, name = trigger.ctx, trigger.fighter.name
+    reach = _HOWL.inches + powers.CHOIR_VOICES.get(ctx, name)
     for enemy in core.enemies(ctx, trigger.fighter):
-        if (
-            board.within(ctx.state, name, enemy, _HOWL.inches + powers.CHOIR_VOICES.get(ctx, name))
-            is not False
-        ):
+        if board.within(ctx.state, name, enemy, reach) is not False:
             end_phase.EXCUSED.mark(ctx, end_phase.RALLY, enemy)
 
 
@@ -179,11 +145,10 @@ def deceive(act: ActionContext, target: Fighter) -> None:
 @_EMBRACE.does
 def embrace(act: ActionContext, target: Fighter) -> None:
     if _succumbs(act, target):
-        blades = {arms.name: arms for arms in target.all_weapons() if common.is_blade(arms)} or {
-            "fists": unarmed(act.ruleset.abilities)
-        }
-        arms = blades[act.ctx.choose("the weapon drawn at random", list(blades))]
-        attack = Attack(act.ctx, target, arms, target.name, melee=True, hazard=True)
+        blades = {weapon.name: weapon for weapon in target.all_weapons() if common.is_blade(weapon)}
+        blades = blades or {"fists": unarmed(act.ruleset.abilities)}
+        weapon = blades[act.ctx.choose("the weapon drawn at random", list(blades))]
+        attack = Attack(act.ctx, target, weapon, target.name, melee=True, hazard=True)
         hits.resolve(act.ctx, hits.hits_on(attack, target.name))
 
 
@@ -222,9 +187,8 @@ def mirror(act: ActionContext, target: Fighter) -> None:
     ctx, fact = act.ctx, act.action.fact(blasts.CATCHING)
     for name in fact.names[:1] if fact else ():
         friend = core.fighter(ctx, name)
-        if friend.side != act.fighter.side or not common.may_be_near(
-            ctx, act.fighter, friend, 5, _PENUMBRAL.rule
-        ):
+        is_friend = friend.side == act.fighter.side
+        if not is_friend or not common.may_be_near(ctx, act.fighter, friend, 5, _PENUMBRAL.rule):
             ctx.fault(_PENUMBRAL.rule, f'{name} was not a friend within 5".')
         doors_and_loot.reappear(ctx, name, _PENUMBRAL.rule)
         if not common.may_be_near(ctx, target, friend, 5, _PENUMBRAL.rule):
@@ -254,7 +218,6 @@ def blight(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     if act.action.verb not in ("shoots", "charges") or core.can(ctx, act.fighter, Can.IGNORE_DARKNESS):
         return
     sight = 12 if core.can(ctx, act.fighter, Can.SEE_IN_THE_DARK) else 3
-    if (targeting.distance_to_target(act, ability.rule) or 0) > sight and _is_near(
-        _BLIGHT, nearby.bearer, act
-    ):
+    gap = targeting.distance_to_target(act, ability.rule) or 0
+    if gap > sight and _is_near(_BLIGHT, nearby.bearer, act):
         ctx.fault(ability.rule, f'{act.fighter.name} could see only {sight}".')
