@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from streamlit.testing.v1 import AppTest
 
 import battlelog_dashboard
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build.filesystem import LocalDirectory
 from battlelog_pipelines.build.partitions import partition_name, write_table
@@ -57,7 +57,7 @@ def _copy(built: Path, part: Partition, directory: LocalDirectory, suffix: str) 
 
 
 def _visit(folder: Path, page: Path) -> None:
-    Site.served = Site(folder, "http://127.0.0.1:8501")
+    ServerConfig.served = ServerConfig(folder, "http://127.0.0.1:8501")
     app = AppTest.from_file(_DASHBOARD / "app.py", default_timeout=3600)
     app.switch_page(f"views/{page.name}").run()
     if app.exception:

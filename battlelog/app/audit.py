@@ -125,11 +125,12 @@ def audit(game: GameReference, *, data: DataFolder = None) -> Audit:
 
 def report_as_audit(report: Report) -> Audit:
     steps = {judged.step.seq: judged.step for judged in report.steps}
+    violations = [
+        Violation(v.seq, v.line, str(v.rule), v.message, describe_step(steps[v.seq]))
+        for v in report.violations
+    ]
     return Audit(
-        [
-            Violation(v.seq, v.line, str(v.rule), v.message, describe_step(steps[v.seq]))
-            for v in report.violations
-        ],
+        violations,
         [Unchecked(str(gap.rule), count, gap.why) for gap, count in report.unchecked.items()],
         report.coverage,
         report.verdict,

@@ -1,4 +1,4 @@
-"""Copying a data folder while it is in use. The copy is itself a data folder."""
+"""Copies a data folder, even one in use. The copy is itself a data folder."""
 
 import shutil
 import tempfile

@@ -1,4 +1,4 @@
-"""The catalogue of profiles, as rows."""
+"""Searches the catalogue of fighters, weapons and gear, and returns the matches as rows."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What a game system enforces, and the words of its notation."""
+"""Lists the rules that the audit enforces for a game system, and the words of its notation."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

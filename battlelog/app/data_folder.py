@@ -1,4 +1,4 @@
-"""Where a user's data lives."""
+"""Finds the folder that holds a user's data."""
 
 import os
 from pathlib import Path

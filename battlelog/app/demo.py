@@ -1,4 +1,4 @@
-"""Filling a data folder with simulated play, to show what battlelog does."""
+"""Fills a data folder with simulated play, to show what battlelog does."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -46,7 +46,6 @@ def _fill(folder: Path, announce: Callable[[str], None], progress: Progress) -> 
 
 def _holds_real_play(folder: Path) -> bool:
     with Store(folder, create=False) as store:
-        origins: set[str | None] = {
-            tournament.opened.origin for tournament in TournamentRepository(store).readable()
-        }
-    return bool((origins | {game.origin for game in games(data=folder)}) - {"simulated"})
+        tournaments = TournamentRepository(store).readable()
+    origins = [*(each.opened.origin for each in tournaments), *(game.origin for game in games(data=folder))]
+    return any(origin != "simulated" for origin in origins)

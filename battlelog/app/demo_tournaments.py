@@ -1,6 +1,6 @@
 """Simulates the demo's tournaments: one finished and one in progress."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
 from itertools import count
@@ -24,7 +24,7 @@ from battlelog_projections.tournament.state import Pairing
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.events import Declared, RoundStarted
 from battlelog_schemas.forces import Side
-from battlelog_schemas.tournament import Result, TournamentOpened
+from battlelog_schemas.tournament import Result, TournamentEvent, TournamentOpened
 from battlelog_schemas.tournament_pack import Pack
 
 RULES = DEFAULT_RULES
@@ -35,18 +35,18 @@ _GAMES = (12 + 12 + 11 + 11 + 2 + 1) + (8 + 8 + 8)
 
 
 def fill(store: Store, seed: int, progress: Callable[[int, int], None]) -> None:
-    """Each event is stored whole or not at all, and one that is there already is left alone."""
+    """Stores each event whole or not at all, and skips one that is stored already."""
     games = count(1)
     for label, players, run in ((FINISHED, 24, _run_to_the_end), (IN_PROGRESS, 17, _run_into_round_three)):
         stream = sha256(f"{label} {seed}".encode()).hexdigest()[:32]
         with store.transaction():
             if store.stream(stream) is None:
                 opened = TournamentOpened(stream, label, _PACK, origin="simulated")
-                run(_Venue(store, opened, players, lambda: progress(next(games), _GAMES)))
+                run(_BotEvent(store, opened, players, lambda: progress(next(games), _GAMES)))
     progress(_GAMES, _GAMES)
 
 
-class _Venue:
+class _BotEvent:
     """A tournament, and the crew that each of its bots keeps throughout."""
 
     def __init__(
@@ -61,12 +61,15 @@ class _Venue:
     def do(self, decision: Decision) -> None:
         self.now = TournamentRepository(self.store).decide(self.now.id, decision)
 
+    def at_table(self, table: Pairing, decide: Callable[[Pairing], Sequence[TournamentEvent]]) -> None:
+        self.do(lambda now: decide(result_commands.still(now, table)))
+
     def round(self, pair: Decision = round_commands.pair) -> list[Pairing]:
         self.do(pair)
         return [table for table in self.now.tables(self.now.round) if table.open]
 
     def play(self, table: Pairing) -> list[GameRecord]:
-        """A drawn game in the cut is played again."""
+        """Plays a table's game. A drawn game in the cut is played again."""
         seated = zip(table.players, SIDE_NAMES, strict=True)
         sides = [replace(self._crews[player.name], name=side) for player, side in seated]
         label = f"{self.now.label} {table.round}.{table.number}"
@@ -87,12 +90,12 @@ class _Venue:
             self.log(table, self.play(table))
 
 
-def _crews(players: int, whim: Random) -> Iterator[tuple[str, Side]]:
+def _crews(players: int, rng: Random) -> Iterator[tuple[str, Side]]:
     """Fighters carry their bot's number, so that no game has to rename one."""
     bots = bots_for(RULES)
-    gangs = whim.sample(bots.forces(), _GANGS_IN_THE_FIELD)
+    gangs = rng.sample(bots.forces(), _GANGS_IN_THE_FIELD)
     for number in range(1, players + 1):
-        crew = bots.recruit(whim.choice(gangs), whim.choice(SIDE_NAMES), whim)
+        crew = bots.recruit(rng.choice(gangs), rng.choice(SIDE_NAMES), rng)
         models = tuple(replace(model, name=f"{model.name}-{number:02}") for model in crew.models)
         yield f"Bot {number:02}", replace(crew, player=f"Bot {number:02}", models=models)
 
@@ -101,53 +104,45 @@ def _result(records: list[GameRecord]) -> Result:
     return game_links.logged_result(replay(records), SIDE_NAMES) or Result(ending="unfinished")
 
 
-def _run_to_the_end(venue: _Venue) -> None:
-    disputed, *others = venue.round()
-    venue.log(disputed, records := venue.play(disputed))
-    _dispute_the_last_attack(venue.store, records)
+def _run_to_the_end(event: _BotEvent) -> None:
+    disputed, *others = event.round()
+    event.log(disputed, records := event.play(disputed))
+    _dispute_the_last_attack(event.store, records)
     for table in others:
-        venue.log(table, venue.play(table))
+        event.log(table, event.play(table))
 
-    unlogged, *others = venue.round()
-    _misread_and_correct(venue, unlogged)
+    unlogged, *others = event.round()
+    _misread_and_correct(event, unlogged)
     for table in others:
-        venue.log(table, venue.play(table))
+        event.log(table, event.play(table))
 
-    venue.do(partial(player_commands.drop, name=others[-1].players[-1].name))
+    event.do(partial(player_commands.drop, name=others[-1].players[-1].name))
     for pair in (round_commands.pair, round_commands.pair, round_commands.cut, round_commands.pair):
-        venue.play_round(pair)
-    venue.do(round_commands.finish)
+        event.play_round(pair)
+    event.do(round_commands.finish)
 
 
 def _dispute_the_last_attack(store: Store, records: list[GameRecord]) -> None:
     game = opening(records).id
-    about = max(
-        record.seq for record in records if isinstance(record.event, Declared) and record.event.weapons
-    )
+    about = max(each.seq for each in records if isinstance(each.event, Declared) and each.event.weapons)
     store_dispute(store, game, about, reason="Was that attack legal?", author="A bot", by="demo")
     ruling = proposals.Decision("uphold", about)
     store_ruling(store, game, ruling, reason="It was played by the rules.", author="The demo", by="demo")
 
 
-def _misread_and_correct(venue: _Venue, table: Pairing) -> None:
-    result, reason = _result(venue.play(table)), "The slip was misread."
-    venue.do(
-        lambda now: result_commands.record(result_commands.still(now, table), Result(ending="unfinished"))
-    )
-    venue.do(lambda now: result_commands.correct(result_commands.still(now, table), result, reason))
+def _misread_and_correct(event: _BotEvent, table: Pairing) -> None:
+    result, reason = _result(event.play(table)), "The slip was misread."
+    event.at_table(table, partial(result_commands.record, result=Result(ending="unfinished")))
+    event.at_table(table, partial(result_commands.correct, result=result, reason=reason))
 
 
-def _run_into_round_three(venue: _Venue) -> None:
-    venue.play_round()
-    venue.play_round()
-    reported, *others = venue.round()
-    result = _result(venue.play(reported))
-    venue.do(
-        lambda now: result_commands.report(
-            table := result_commands.still(now, reported), table.players[0], result
-        )
-    )
+def _run_into_round_three(event: _BotEvent) -> None:
+    event.play_round()
+    event.play_round()
+    reported, *others = event.round()
+    result = _result(event.play(reported))
+    event.at_table(reported, lambda table: result_commands.report(table, table.players[0], result))
     for table in others:
-        records = venue.play(table)
+        records = event.play(table)
         rounds = [at for at, record in enumerate(records) if isinstance(record.event, RoundStarted)]
-        venue.log(table, records if table.number % 2 else records[: rounds[-1]])
+        event.log(table, records if table.number % 2 else records[: rounds[-1]])

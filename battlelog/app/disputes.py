@@ -13,6 +13,7 @@ from battlelog_events.store.sqlite import Store
 from battlelog_projections.disputes import comparison, dispute_commands
 from battlelog_projections.disputes.cases import Dispute, disputes_in
 from battlelog_projections.disputes.comparison import Comparison
+from battlelog_projections.disputes.dispute_commands import step_records
 from battlelog_projections.disputes.proposals import Decision, Kind, Proposal, propose
 from battlelog_projections.disputes.review import REVIEWED_GAME, Review
 from battlelog_projections.disputes.summaries import Case, Ruling, summarise_case, summarise_ruling
@@ -32,17 +33,14 @@ def dispute_as(grant: Grant, folder: Path, game: str, about: int, *, reason: str
 
 
 def store_dispute(store: Store, game: str, about: int, *, reason: str, author: str, by: str) -> int:
-    """Raising an open dispute again stores nothing, and returns the first one's number."""
+    """Stores a dispute and returns its number. If the same one is open already, returns that one's."""
     games = GameRepository(store)
     with store.transaction():
         stored = games.load_named(game)
         event = dispute_commands.dispute(stored, about, reason, author)
-        return (
-            dispute_commands.already_open(stored, event)
-            or games.change(
-                stored.id, lambda now: dispute_commands.step_records(now, [event], by, clock.now())
-            ).version
-        )
+        if earlier := dispute_commands.already_open(stored, event):
+            return earlier
+        return games.change(stored.id, lambda now: step_records(now, [event], by, clock.now())).version
 
 
 def disputes(*, settled: bool = False, data: DataFolder = None) -> list[Dispute]:
@@ -109,7 +107,7 @@ def store_ruling(
     by: str,
     shown: Proposal | None = None,
 ) -> Proposal:
-    """A ruling that was `shown` is stored only once, and is refused if its effects have changed since."""
+    """Stores a ruling. One that was `shown` is stored only once, and refused if its effects have changed."""
     proposal = shown
 
     def decide(now: Game) -> list[GameRecord]:
@@ -119,15 +117,10 @@ def store_ruling(
             raise Conflict(
                 "the game has moved on, and this ruling would now change something else. Look again."
             )
-        return dispute_commands.step_records(
-            now, dispute_commands.ruling(proposal, reason, author), by, clock.now()
-        )
+        return step_records(now, dispute_commands.ruling(proposal, reason, author), by, clock.now())
 
-    key = (
-        "ruling " + sha256(ascii((shown.seq, decision, reason, author)).encode()).hexdigest()
-        if shown
-        else None
-    )
+    request = ascii((shown.seq, decision, reason, author)) if shown else None
+    key = f"ruling {sha256(request.encode()).hexdigest()}" if request else None
     games = GameRepository(store)
     with store.transaction():
         games.change(games.stored_id(game), decide, key=key)

@@ -53,9 +53,8 @@ class GameRepository(Repository[GameEvent, Game]):
 
     def openings(self) -> list[GameOpened]:
         """The opening event of every game that is counted and can be read."""
-        return list(
-            readable(self.opening, (stream.id for stream in self.streams() if not stream.diverges_from))
-        )
+        counted = (stream.id for stream in self.streams() if not stream.diverges_from)
+        return list(readable(self.opening, counted))
 
 
 def open_game(reference: str, folder: Path) -> Game:
@@ -77,6 +76,5 @@ def game_from_file(content: bytes, path: str, folder: Path, name: str | None = N
 
 
 def is_file(reference: str) -> bool:
-    """Whether a reference names a file. One that looks like a file does, so that a typo is reported as
-    one."""
+    """Whether a reference names a file. A file's ending is enough, so a typo reads as a missing file."""
     return reference.lower().endswith((".battle", ".jsonl")) or os.path.isfile(reference)  # noqa: PTH113

@@ -87,9 +87,8 @@ def _read(
 
 
 def _tournaments(file: str, results: StoredResults) -> list[Imported]:
+    notices = tuple(results.notices)
     return [
-        Imported(
-            file, "tournament", one.id, one.label, _OUTCOMES[one.status], tuple(() if n else results.notices)
-        )
+        Imported(file, "tournament", one.id, one.label, _OUTCOMES[one.status], () if n else notices)
         for n, one in enumerate(results.tournaments)
     ]

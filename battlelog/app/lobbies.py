@@ -92,9 +92,8 @@ def load(folder: Path, game: str) -> Lobby:
 
 
 def waiting(folder: Path) -> Iterator[Lobby]:
-    return readable(
-        lambda game: load(folder, game), sorted(path.stem for path in (folder / FOLDER).glob("*.json"))
-    )
+    games = sorted(path.stem for path in (folder / FOLDER).glob("*.json"))
+    return readable(lambda game: load(folder, game), games)
 
 
 def change(folder: Path, game: str, decide: Callable[[Lobby], Lobby]) -> None:
@@ -108,7 +107,7 @@ def discard(folder: Path, game: str) -> None:
 
 
 def _create(folder: Path, made: Lobby, rosters: Sequence[Roster | None]) -> Lobby:
-    """A lobby or a game that has this id already is left as it is."""
+    """Stores a new lobby. A lobby or a game that has this id already is left as it is."""
     for side, roster in zip(made.seats, rosters, strict=False):
         if roster:
             made = lobby.with_roster(made, side, roster, read_club_file(folder))
@@ -119,7 +118,7 @@ def _create(folder: Path, made: Lobby, rosters: Sequence[Roster | None]) -> Lobb
 
 
 def _save(folder: Path, changed: Lobby) -> None:
-    """Once every side has a crew, this opens the game instead."""
+    """Writes the lobby's file or, once every side has a crew, opens the game."""
     if opened := lobby.opening_event(changed):
         start_game(folder, opened)
         discard(folder, opened.id)
@@ -131,7 +130,7 @@ def _save(folder: Path, changed: Lobby) -> None:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Two phones may pick at once, so they take turns."""
+    """Locks the lobbies, since two phones may pick at once."""
     with _storage_errors(folder):
         (folder / FOLDER).mkdir(parents=True, exist_ok=True)
         with FileLock(folder / FOLDER / "turn.lock"):

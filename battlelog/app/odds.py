@@ -1,4 +1,4 @@
-"""Exact odds."""
+"""Works out the exact odds of an attack, in a game or between two described fighters."""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Reading and checking a roster."""
+"""Reads a roster file and checks it against its game system's catalogue."""
 
 from pathlib import Path
 

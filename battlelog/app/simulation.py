@@ -1,4 +1,4 @@
-"""Games played by bots."""
+"""Has bots play games, and stores them."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -44,15 +44,12 @@ def simulate(
         from battlelog_pipelines.build.runners import Runner
         from battlelog_pipelines.simulation import distributed
 
-        distributed.simulate(
-            folder, Runner(workers, scheduler, tuple(beam_options)), rules, games, seed, receive
-        )
+        runner = Runner(workers, scheduler, tuple(beam_options))
+        distributed.simulate(folder, runner, rules, games, seed, receive)
     else:
-        numbers = range(1, games + 1)
-        for start in range(0, games, _GAMES_IN_A_COMMIT):
-            receive(
-                [numbered_game(rules, seed, number) for number in numbers[start : start + _GAMES_IN_A_COMMIT]]
-            )
+        for start in range(1, games + 1, _GAMES_IN_A_COMMIT):
+            numbers = range(start, min(start + _GAMES_IN_A_COMMIT, games + 1))
+            receive([numbered_game(rules, seed, number) for number in numbers])
     return ids
 
 

@@ -1,4 +1,4 @@
-"""What wins, whether the dice were fair, and whether a mistake mattered."""
+"""Gives the statistics of what wins, tests dice for fairness, and runs playouts."""
 
 import os
 from collections.abc import Callable, Sequence

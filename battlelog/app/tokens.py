@@ -53,9 +53,8 @@ def issue(folder: Path, grant: Grant) -> str:
     """A new token. It cannot be shown again, and earlier ones for the same grant stay good."""
     token = secrets.token_hex(16)
     with _tokens(folder) as db:
-        db.execute(
-            "INSERT INTO tokens VALUES (?, ?, ?, ?)", (_hash(token), grant.role, grant.stream, grant.name)
-        )
+        row = (_hash(token), grant.role, grant.stream, grant.name)
+        db.execute("INSERT INTO tokens VALUES (?, ?, ?, ?)", row)
     return token
 
 

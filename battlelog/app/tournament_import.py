@@ -60,9 +60,8 @@ def store_results(store: Store, parsed: ParsedResults) -> StoredResults:
             if outcome.status in ("new", "extended"):
                 tournaments.decide(outcome.id, lambda now: game_links.link_matching(now, logged))
             known = [*(other for other in known if other.id != outcome.id), tournaments.load(outcome.id)]
-    return StoredResults(
-        stored, notices + [_divergence(outcome) for outcome in stored if outcome.diverges_from]
-    )
+    notices += [_divergence(outcome) for outcome in stored if outcome.diverges_from]
+    return StoredResults(stored, notices)
 
 
 def _store_event(

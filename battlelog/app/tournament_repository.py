@@ -28,18 +28,12 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
         return [stream for stream in self.streams() if fold(stream.label or "") == fold(name)]
 
     def find(self, reference: str) -> Stream:
-        """By id, by name, or by the start of an id. A name means the original, not a diverging copy."""
+        """Finds one by id, name or the start of an id. A name means the original, not a diverging copy."""
         streams, named = self.streams(), self.named(reference)
-        found = (
-            [stream for stream in streams if stream.id == reference]
-            or [stream for stream in named if not stream.diverges_from]
-            or named
-            or [
-                stream
-                for stream in streams
-                if len(reference) >= _SHORTEST_ID and stream.id.startswith(reference)
-            ]
-        )
+        by_id = [stream for stream in streams if stream.id == reference]
+        originals = [stream for stream in named if not stream.diverges_from]
+        by_start = [stream for stream in streams if stream.id.startswith(reference)]
+        found = by_id or originals or named or (by_start if len(reference) >= _SHORTEST_ID else [])
         if len(found) > 1:
             ids = ", ".join(stream.id for stream in found)
             raise BadInput(f'{len(found)} tournaments are called "{reference}". Give one of their ids: {ids}')
@@ -75,9 +69,8 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
 
     def link_new_game(self, game: GameOpened) -> None:
         """Links a game that has just been stored to its table. Among namesakes, a running event wins."""
-        named = (
-            [stream.id for stream in self.named(game.event) if not stream.diverges_from] if game.event else []
-        )
+        streams = self.named(game.event) if game.event else []
+        named = [stream.id for stream in streams if not stream.diverges_from]
         fitting = [event for event in readable(self.load, named) if game_links.link_matching(event, [game])]
         chosen = [event for event in fitting if not event.finished] or fitting
         if len(chosen) == 1:

@@ -14,13 +14,8 @@ from battlelog_events.formats.results.pack import write_pack
 from battlelog_events.formats.rosters import read_roster
 from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_events.store.sqlite import Store
-from battlelog_projections.tournament import (
-    export,
-    game_links,
-    player_commands,
-    result_commands,
-    round_commands,
-)
+from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
+from battlelog_projections.tournament.export import results_csv, results_xlsx
 from battlelog_projections.tournament.fold import Decision
 from battlelog_projections.tournament.result_commands import ResultInput, StandingChange
 from battlelog_projections.tournament.state import Pairing, Tournament
@@ -74,7 +69,7 @@ class TournamentService:
         rating: int | None = None,
         roster: File | None = None,
     ) -> Tournament:
-        """After the first round, these are late entries."""
+        """Registers players. After the first round, they are late entries."""
         read = _roster(roster)
         return self.decide(lambda now: player_commands.register(now, names, gang, club, rating, read))
 
@@ -88,7 +83,7 @@ class TournamentService:
         rating: int | None = None,
         roster: File | None = None,
     ) -> Tournament:
-        """What is not given stays as it is. A new name ends the player's code."""
+        """Changes the details that are given. A new name ends the player's code."""
         read = _roster(roster)
         return self.decide(lambda now: player_commands.amend(now, player, name, gang, club, rating, read))
 
@@ -120,7 +115,7 @@ class TournamentService:
         return self.decide(lambda now: round_commands.swap(now, player, other))
 
     def move(self, player: str, table: int | None) -> Tournament:
-        """With no table, they get a bye."""
+        """Seats a player at a table. With no table, they get a bye."""
         return self.decide(lambda now: round_commands.move(now, player, table))
 
     def finish(self) -> Tournament:
@@ -137,7 +132,7 @@ class TournamentService:
         casualties: Sequence[int] = (),
         first_priority: str | None = None,
     ) -> Tournament:
-        """An empty `winners` is a draw, and with None the scores decide. Winners' figures come first."""
+        """Enters a result, winners' figures first. No `winners` is a draw; with None, the scores decide."""
         entered = ResultInput(winners, ending, scores, casualties, first_priority)
 
         def decision(now: Tournament) -> list[TournamentEvent]:
@@ -222,7 +217,7 @@ class TournamentService:
             return published(now, statistics([now], now, self._folder)).encode()
         if format not in FORMATS:
             raise BadInput(f'there is no format "{format}". Choose from: {", ".join(FORMATS)}.')
-        return (export.results_csv if format == "csv" else export.results_xlsx)(self.state())
+        return (results_csv if format == "csv" else results_xlsx)(self.state())
 
 
 def _roster(file: File | None) -> Roster | None:

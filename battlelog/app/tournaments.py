@@ -49,9 +49,8 @@ def tournament(event: str, *, data: DataFolder = None) -> TournamentService:
 def tournaments(*, data: DataFolder = None) -> list[TournamentService]:
     """Every stored tournament, oldest first."""
     with Store(data_folder(data), create=False) as store:
-        return [
-            TournamentService(store.folder, stream.id) for stream in TournamentRepository(store).streams()
-        ]
+        streams = TournamentRepository(store).streams()
+        return [TournamentService(store.folder, stream.id) for stream in streams]
 
 
 def names(folder: Path) -> dict[str, str]:
@@ -70,8 +69,5 @@ def comparable(folder: Path, event: Tournament) -> list[Tournament]:
         if event.id in copies:
             return [event]
         kind = event.pack.rules, event.simulated
-        return [
-            each
-            for each in stored.readable()
-            if each.id not in copies and (each.pack.rules, each.simulated) == kind
-        ]
+        counted = [each for each in stored.readable() if each.id not in copies]
+        return [each for each in counted if (each.pack.rules, each.simulated) == kind]

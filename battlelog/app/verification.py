@@ -48,9 +48,8 @@ def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder 
         events = len(open_game(reference, folder).records)
         if receipt is not None:
             raise BadInput("a battle file has no hash chain for a receipt to vouch for.", reference)
-        return Verification(
-            True, events, None, "A battle file has no hash chain, so there is nothing to verify."
-        )
+        message = "A battle file has no hash chain, so there is nothing to verify."
+        return Verification(True, events, None, message)
     events, head = len(log.bodies), chain.head(log.bodies).hex()
     if log.broken:
         return Verification(False, events, head, f"The chain is broken at {log.broken}.", log.broken.seq)
@@ -64,12 +63,10 @@ def verify(game: GameReference, *, receipt: str | None = None, data: DataFolder 
 
 def _against_receipt(log: Log, receipt: str, folder: Path) -> tuple[bool, str]:
     checked = receipts.check(log.bodies, receipt)
-    own = (
-        " (this data folder's key)" if checked.key and checked.key == receipts.own_fingerprint(folder) else ""
-    )
-    return checked.matches, checked.message + (
-        f" It was signed by {checked.key}{own}." if checked.key else ""
-    )
+    if not checked.key:
+        return checked.matches, checked.message
+    own = " (this data folder's key)" if checked.key == receipts.own_fingerprint(folder) else ""
+    return checked.matches, f"{checked.message} It was signed by {checked.key}{own}."
 
 
 def _find_log(reference: str, folder: Path) -> Log | None:

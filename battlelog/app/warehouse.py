@@ -1,4 +1,4 @@
-"""Building the warehouse and asking it questions in SQL."""
+"""Builds the statistics warehouse, and runs SQL queries on it."""
 
 import warnings
 from collections.abc import Callable, Sequence

@@ -1,8 +1,8 @@
-"""`replay` and `audit`."""
+"""Commands that replay a game step by step, and audit it against the rules."""
 
 from typing import Annotated
 
-import typer
+from typer import Exit, Option
 
 from battlelog.app import audit as use_cases
 from battlelog.cli.common import FOUND_SOMETHING, Data, Game, Json, print_json, print_table, say
@@ -14,8 +14,8 @@ SIMULATED = "This game was simulated by bots."
 
 def replay(
     game: Game,
-    at: Annotated[int | None, typer.Option(metavar="SEQ", help="Stop after this event.")] = None,
-    as_played: Annotated[bool, typer.Option("--as-played", help="Leave out what rulings changed.")] = False,
+    at: Annotated[int | None, Option(metavar="SEQ", help="Stop after this event.")] = None,
+    as_played: Annotated[bool, Option("--as-played", help="Leave out what rulings changed.")] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -35,14 +35,9 @@ def _print_state(state: use_cases.Replay) -> None:
     def notes(piece: use_cases.ModelState | use_cases.GroupState) -> str:
         return ", ".join([*(f"{name}: {count}" for name, count in piece.counters.items()), *piece.conditions])
 
-    print_table(
-        ["Side", "Model", "Status", "Wounds", "Injuries and conditions"],
-        (
-            [model.side, name, model.status, model.wounds, notes(model)]
-            for name, model in state.models.items()
-        ),
-        f"After event {state.seq}, in round {state.round}",
-    )
+    rows = ([each.side, name, each.status, each.wounds, notes(each)] for name, each in state.models.items())
+    title = f"After event {state.seq}, in round {state.round}"
+    print_table(["Side", "Model", "Status", "Wounds", "Injuries and conditions"], rows, title)
     for name, group in (*state.units.items(), *state.sides.items()):
         if notes(group):
             say(f"{name}: {notes(group)}")
@@ -59,7 +54,7 @@ def audit(game: Game, as_json: Json = False, data: Data = None) -> None:
     else:
         _print_audit(report)
     if report.violations:
-        raise typer.Exit(FOUND_SOMETHING)
+        raise Exit(FOUND_SOMETHING)
 
 
 def _print_audit(report: use_cases.Audit) -> None:

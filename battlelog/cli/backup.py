@@ -1,10 +1,10 @@
-"""`backup`."""
+"""The command that copies a data folder."""
 
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from battlelog.app import backup as use_cases
 from battlelog.cli.common import FOUND_SOMETHING, Data, Json, print_json, say, warn
@@ -12,10 +12,10 @@ from battlelog.cli.common import FOUND_SOMETHING, Data, Json, print_json, say, w
 
 def backup(
     target: Annotated[
-        Path | None, typer.Argument(help="A new or empty folder. Default: battlelog-backup-DATE-TIME, here.")
+        Path | None, Argument(help="A new or empty folder. Default: battlelog-backup-DATE-TIME, here.")
     ] = None,
     with_key: Annotated[
-        bool, typer.Option("--with-key", help="Copy the secret key that signs receipts too.")
+        bool, Option("--with-key", help="Copy the secret key that signs receipts too.")
     ] = False,
     as_json: Json = False,
     data: Data = None,
@@ -31,4 +31,4 @@ def backup(
     for log in made.broken:
         warn(f"Copied with a broken hash chain: {log}")
     if made.broken:
-        raise typer.Exit(FOUND_SOMETHING)
+        raise Exit(FOUND_SOMETHING)

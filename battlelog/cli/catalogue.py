@@ -1,9 +1,9 @@
-"""`battlelog catalogue`."""
+"""The command that lists the profiles of fighters, weapons and gear."""
 
 from collections.abc import Mapping
 from typing import Annotated
 
-import typer
+from typer import Argument
 
 from battlelog.app import catalogue as use_cases
 from battlelog.app.catalogue import FighterRow, GearRow, WeaponRow
@@ -12,7 +12,7 @@ from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, WEAPON_KEYS
 from battlelog_schemas.catalogue.necromunda.entries import VEHICLE_KEYS
 from battlelog_schemas.forces import Stat
 
-Search = Annotated[list[str] | None, typer.Argument(help="A gang, or part of a name. Default: everything.")]
+Search = Annotated[list[str] | None, Argument(help="A gang, or part of a name. Default: everything.")]
 
 _WEAPON_COLUMNS = ("Short", "Long", "Acc S", "Acc L", "Str", "AP", "D", "Ammo")
 _TARGET_NUMBERS = ("WS", "BS", "I", "Ld", "Cl", "Wil", "Int", "Hnd", "Sv", "ammo")

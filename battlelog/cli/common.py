@@ -8,17 +8,27 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import typer
+from typer import Argument, Option
 
 from battlelog_schemas.errors import BadInput
 
 Data = Annotated[
     Path | None,
-    typer.Option("--data", help="The data folder. Default: $BATTLELOG_DATA, else your user data folder."),
+    Option("--data", help="The data folder. Default: $BATTLELOG_DATA, else your user data folder."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
-Game = Annotated[str, typer.Argument(help="A stored game's id or label, or a .battle or .jsonl file.")]
-StoredGame = Annotated[str, typer.Argument(help="A stored game's id or label.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
+Game = Annotated[str, Argument(help="A stored game's id or label, or a .battle or .jsonl file.")]
+StoredGame = Annotated[str, Argument(help="A stored game's id or label.")]
+
+# For the commands that can spread their work.
+Workers = Annotated[int, Option(help="How many processes share the work, as a Dask cluster on loopback.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster, such as tcp://10.0.0.5:8786.")
+]
+BeamOptions = Annotated[
+    list[str] | None,
+    Argument(metavar="[BEAM OPTIONS]", help="Other options are passed to Beam.", show_default=False),
+]
 
 FOUND_SOMETHING = 1
 BAD_INPUT = 2
@@ -27,13 +37,13 @@ _CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)
 
 
 def printable(text: str) -> str:
-    """Users' text must not be able to drive the terminal."""
+    """Replaces control characters, so that users' text cannot drive the terminal."""
     return text.translate(_CONTROL_CHARACTERS)
 
 
 @contextmanager
 def _writing() -> Iterator[None]:
-    """A reader that stops listening, such as `head`, must not change the exit status."""
+    """Reports a failed write, but ignores a reader that stops early, such as `head`."""
     try:
         yield
         sys.stdout.flush()
@@ -67,6 +77,14 @@ def save(path: Path, content: bytes) -> None:
 
 def print_json(value: object) -> None:
     print_bytes(msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode(value) + b"\n")
+
+
+def print_result(value: object, text: str, as_json: bool) -> None:
+    """Prints the value as JSON, or else the text."""
+    if as_json:
+        print_json(value)
+    else:
+        say(text)
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:

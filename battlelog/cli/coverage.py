@@ -1,8 +1,8 @@
-"""The `coverage` command."""
+"""The command that lists which of a game system's rules the audit enforces."""
 
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from battlelog.app import coverage as use_cases
 from battlelog.cli.common import Data, Json, print_bytes, print_json
@@ -10,7 +10,7 @@ from battlelog_projections.rulesets import DEFAULT_RULES
 
 
 def coverage(
-    rules: Annotated[str, typer.Option("--rules", help="The game system.")] = DEFAULT_RULES,
+    rules: Annotated[str, Option("--rules", help="The game system.")] = DEFAULT_RULES,
     as_json: Json = False,
     data: Data = None,
 ) -> None:

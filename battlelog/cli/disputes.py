@@ -1,9 +1,9 @@
-"""`dispute`, `disputes`, `case`, `rule` and `compare`."""
+"""Commands that raise, show and rule on disputes, and compare two logs of a game."""
 
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from battlelog.app import disputes as use_cases
 from battlelog.cli.common import (
@@ -13,6 +13,7 @@ from battlelog.cli.common import (
     Json,
     StoredGame,
     print_json,
+    print_result,
     print_table,
     save,
     say,
@@ -22,27 +23,24 @@ from battlelog_projections.disputes.proposals import Kind
 from battlelog_projections.disputes.summaries import Judged
 
 _EVENT = "The number of an event, as `audit` and the Replay page give it."
-Event = Annotated[int | None, typer.Option(metavar="SEQ", help=_EVENT)]
+Event = Annotated[int | None, Option(metavar="SEQ", help=_EVENT)]
 
 
 def dispute(
     game: StoredGame,
-    event: Annotated[int, typer.Option(metavar="SEQ", help=_EVENT)],
-    by: Annotated[str, typer.Option(help="Who disputes it.")],
-    reason: Annotated[str, typer.Option(help="What is wrong.")],
+    event: Annotated[int, Option(metavar="SEQ", help=_EVENT)],
+    by: Annotated[str, Option(help="Who disputes it.")],
+    reason: Annotated[str, Option(help="What is wrong.")],
     as_json: Json = False,
     data: Data = None,
 ) -> None:
     """Flag an event for the referee."""
     seq = use_cases.dispute(game, event, reason=reason, author=by, data=data)
-    if as_json:
-        print_json({"seq": seq})
-    else:
-        say(f"The dispute is event {seq}.")
+    print_result({"seq": seq}, f"The dispute is event {seq}.", as_json)
 
 
 def disputes(
-    settled: Annotated[bool, typer.Option("--all", help="List the settled ones too.")] = False,
+    settled: Annotated[bool, Option("--all", help="List the settled ones too.")] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -61,7 +59,7 @@ def case(
     game: Game,
     event: Event = None,
     html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the case and its log as one page.")
+        Path | None, Option(metavar="FILE", help="Save the case and its log as one page.")
     ] = None,
     as_json: Json = False,
     data: Data = None,
@@ -73,9 +71,8 @@ def case(
     if as_json:
         print_json(found)
         return
-    _print_step(
-        f"Event {found.seq}{' of a simulated game' if found.origin == 'simulated' else ''}", found.played
-    )
+    simulated = " of a simulated game" if found.origin == "simulated" else ""
+    _print_step(f"Event {found.seq}{simulated}", found.played)
     for line in found.proceedings:
         say(line)
     if found.notation:
@@ -86,17 +83,17 @@ def case(
 
 def rule(
     game: Game,
-    decision: Annotated[Kind, typer.Argument(help="`void` with no event voids the whole game.")],
+    decision: Annotated[Kind, Argument(help="`void` with no event voids the whole game.")],
     event: Event = None,
-    by: Annotated[str, typer.Option(help="The referee.")] = "",
-    reason: Annotated[str, typer.Option(help="Why.")] = "",
-    instead: Annotated[str | None, typer.Option(metavar="LINE", help="The corrected action.")] = None,
-    result: Annotated[str | None, typer.Option(help='Such as "Ash wins 5-2" or "draw".')] = None,
+    by: Annotated[str, Option(help="The referee.")] = "",
+    reason: Annotated[str, Option(help="Why.")] = "",
+    instead: Annotated[str | None, Option(metavar="LINE", help="The corrected action.")] = None,
+    result: Annotated[str | None, Option(help='Such as "Ash wins 5-2" or "draw".')] = None,
     changes: Annotated[
         str | None,
-        typer.Option(metavar="OUTCOMES", help='Your own changes, or "nothing", not those worked out.'),
+        Option(metavar="OUTCOMES", help='Your own changes, or "nothing", not those worked out.'),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what it would change.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show what it would change.")] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -118,9 +115,8 @@ def rule(
         return
     if ruling.corrected:
         _print_step("As corrected", ruling.corrected)
-    say(
-        f"{'Written as' if ruling.written else 'Not written. It would be'} event {ruling.seq}. From there on:"
-    )
+    status = "Written as" if ruling.written else "Not written. It would be"
+    say(f"{status} event {ruling.seq}. From there on:")
     for change in ruling.changes or ["nothing changes"]:
         say(f"  {change}")
     if ruling.overtaken:
@@ -137,22 +133,20 @@ def compare(first: Game, second: Game, as_json: Json = False, data: Data = None)
         _print_difference("First difference in the play", comparison.play)
         _print_difference("First difference in the events", comparison.event)
     if not comparison.same:
-        raise typer.Exit(FOUND_SOMETHING)
+        raise Exit(FOUND_SOMETHING)
 
 
 def _print_step(title: str, judged: Judged) -> None:
     say(f"{title}: {judged.step}")
-    for throw in judged.dice:
-        say(f"  {throw}")
+    for roll in judged.dice:
+        say(f"  {roll}")
     for violation in judged.violations:
         say(f"Violation of {violation}")
     for gap in judged.unchecked:
         say(f"Could not check {gap}")
     if judged.before:
-        print_table(
-            ["Model", "Before", "After"],
-            [(name, was, judged.after[name]) for name, was in judged.before.items()],
-        )
+        rows = [(name, was, judged.after[name]) for name, was in judged.before.items()]
+        print_table(["Model", "Before", "After"], rows)
 
 
 def _print_difference(title: str, difference: Difference | None) -> None:

@@ -1,9 +1,9 @@
-"""`games` and `export`."""
+"""Commands that list the stored games and export one."""
 
 from enum import StrEnum
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from battlelog.app import games as use_cases
 from battlelog.cli.common import Data, Game, Json, print_bytes, print_json, print_table, say
@@ -22,13 +22,11 @@ def games(as_json: Json = False, data: Data = None) -> None:
     elif not listed:
         say('No games are stored yet. Add one with "battlelog import FILE".')
     else:
-        print_table(
-            ["Id", "Label", "Rules", "Date", "Sides", "Events", "Origin", "Note"],
-            (
-                [g.id, g.label, g.rules, g.date, " v ".join(g.sides), g.events, g.origin, _note(g)]
-                for g in listed
-            ),
+        rows = (
+            [g.id, g.label, g.rules, g.date, " v ".join(g.sides), g.events, g.origin, _note(g)]
+            for g in listed
         )
+        print_table(["Id", "Label", "Rules", "Date", "Sides", "Events", "Origin", "Note"], rows)
 
 
 def _note(game: use_cases.Listed) -> str | None:
@@ -37,7 +35,7 @@ def _note(game: use_cases.Listed) -> str | None:
 
 def export(
     game: Game,
-    format: Annotated[Format, typer.Option(help="The canonical log, or the battle notation.")] = Format.JSONL,
+    format: Annotated[Format, Option(help="The canonical log, or the battle notation.")] = Format.JSONL,
     as_json: Json = False,
     data: Data = None,
 ) -> None:

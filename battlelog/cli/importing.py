@@ -1,9 +1,9 @@
-"""`import`."""
+"""The command that stores battle files, event logs and results files."""
 
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from battlelog.app import importing as use_cases
 from battlelog.cli.common import Data, Json, print_json, say, warn
@@ -11,9 +11,9 @@ from battlelog_events.formats.results.cells import DateOrder
 
 
 def import_files(
-    files: Annotated[list[Path], typer.Argument(help="Battle files, event logs or results files.")],
-    rules: Annotated[str | None, typer.Option(help="The ruleset of results that name none.")] = None,
-    dates: Annotated[DateOrder | None, typer.Option(help="How results mean a date like 01/02/2024.")] = None,
+    files: Annotated[list[Path], Argument(help="Battle files, event logs or results files.")],
+    rules: Annotated[str | None, Option(help="The ruleset of results that name none.")] = None,
+    dates: Annotated[DateOrder | None, Option(help="How results mean a date like 01/02/2024.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:

@@ -1,4 +1,4 @@
-"""The `battlelog` command."""
+"""The entry point of the command line: the table of commands, and the reporting of errors."""
 
 import atexit
 import gc
@@ -75,8 +75,7 @@ def _command_named(arguments: list[str]) -> str | None:
 
 
 def _collect_seldom() -> None:
-    """Most of what a command makes is modules, which the collector would go through again and again, and
-    once more on the way out."""
+    """Runs the garbage collector less often, and not at exit: most objects are modules, which never die."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
 

@@ -1,9 +1,9 @@
-"""`odds`."""
+"""The command that gives the exact odds of one attack."""
 
 from enum import StrEnum
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from battlelog.app import odds as use_cases
 from battlelog.cli.common import Data, Json, print_json, print_table, say
@@ -20,21 +20,17 @@ class Cover(StrEnum):
 
 
 def odds(
-    action: Annotated[str | None, typer.Argument(help="An action in the notation, with --game.")] = None,
-    game: Annotated[str | None, typer.Option(help="A stored game or a file, of any system.")] = None,
-    at: Annotated[int | None, typer.Option(metavar="SEQ", help="Take the action after this event.")] = None,
-    attacker: Annotated[str | None, typer.Option(help=_FIGHTER)] = None,
-    target: Annotated[str | None, typer.Option(help="Written like the attacker.")] = None,
-    weapon: Annotated[
-        list[str] | None, typer.Option(help='Such as "plasma gun (maximal)". Twice for two.')
-    ] = None,
-    inches: Annotated[
-        float | None, typer.Option("--range", min=0, max=999, help="Default: point blank.")
-    ] = None,
-    cover: Annotated[Cover, typer.Option(help="The target's cover.")] = Cover.NONE,
-    fact: Annotated[list[str] | None, typer.Option(help='Such as "from behind" or "assists 1".')] = None,
-    aimed: Annotated[bool, typer.Option("--aimed", help="After an Aim action.")] = False,
-    charging: Annotated[bool, typer.Option("--charging", help="A charge over the range given.")] = False,
+    action: Annotated[str | None, Argument(help="An action in the notation, with --game.")] = None,
+    game: Annotated[str | None, Option(help="A stored game or a file, of any system.")] = None,
+    at: Annotated[int | None, Option(metavar="SEQ", help="Take the action after this event.")] = None,
+    attacker: Annotated[str | None, Option(help=_FIGHTER)] = None,
+    target: Annotated[str | None, Option(help="Written like the attacker.")] = None,
+    weapon: Annotated[list[str] | None, Option(help='Such as "plasma gun (maximal)". Twice for two.')] = None,
+    inches: Annotated[float | None, Option("--range", min=0, max=999, help="Default: point blank.")] = None,
+    cover: Annotated[Cover, Option(help="The target's cover.")] = Cover.NONE,
+    fact: Annotated[list[str] | None, Option(help='Such as "from behind" or "assists 1".')] = None,
+    aimed: Annotated[bool, Option("--aimed", help="After an Aim action.")] = False,
+    charging: Annotated[bool, Option("--charging", help="A charge over the range given.")] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -57,9 +53,6 @@ def odds(
         print_json(found)
         return
     say("\n  ".join([found.action, *found.needs]) + "\n")
-    print_table(
-        ["Outcome", "Chance", "Exactly"],
-        ([c.outcome, c.percent, c.exact] for c in found.outcomes),
-    )
+    print_table(["Outcome", "Chance", "Exactly"], ([c.outcome, c.percent, c.exact] for c in found.outcomes))
     for note in found.notes:
         say(f"Note: {note}")

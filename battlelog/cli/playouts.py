@@ -1,8 +1,8 @@
-"""`playout`."""
+"""The command that has bots play a game on, to see whether a mistake mattered."""
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from battlelog.app import statistics
 from battlelog.cli.common import Data, Json, print_json, say
@@ -11,16 +11,16 @@ from battlelog.cli.statistics import print_rows
 
 
 def playout(
-    first: Annotated[str, typer.Argument(metavar="GAME|ROSTER", help="A game, or the first of two rosters.")],
-    second: Annotated[str | None, typer.Argument(metavar="[ROSTER]", help="The second roster.")] = None,
+    first: Annotated[str, Argument(metavar="GAME|ROSTER", help="A game, or the first of two rosters.")],
+    second: Annotated[str | None, Argument(metavar="[ROSTER]", help="The second roster.")] = None,
     event: Annotated[
         int | None,
-        typer.Option(metavar="SEQ", help="Play on from here. Default: the first dispute or violation."),
+        Option(metavar="SEQ", help="Play on from here. Default: the first dispute or violation."),
     ] = None,
-    instead: Annotated[str | None, typer.Option(metavar="LINE", help="Your own correction of it.")] = None,
-    rules: Annotated[str | None, typer.Option(help="The rules for two rosters that name none.")] = None,
-    runs: Annotated[int, typer.Option(help="How many games to play from each state.")] = 200,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    instead: Annotated[str | None, Option(metavar="LINE", help="Your own correction of it.")] = None,
+    rules: Annotated[str | None, Option(help="The rules for two rosters that name none.")] = None,
+    runs: Annotated[int, Option(help="How many games to play from each state.")] = 200,
+    seed: Annotated[int, Option(help="The same seed gives the same games.")] = 0,
     data: Data = None,
     json: Json = False,
 ) -> None:
@@ -45,10 +45,8 @@ def playout(
     say(summaries.about_playouts(result))
     if result.played:
         say(f"Event {result.event}: {result.played}")
-        say(
-            result.correction
-            or "Nothing in it was disputed or broke a rule, so it is played on as it stands."
-        )
+        nothing_wrong = "Nothing in it was disputed or broke a rule, so it is played on as it stands."
+        say(result.correction or nothing_wrong)
     print_rows(display_tables.chances(result))
     say("This is a simulation. It assumes:")
     for assumption in result.assumptions:

@@ -1,4 +1,4 @@
-"""`sheet`."""
+"""The command that prints a game's post-battle sheet of XP and injuries."""
 
 from battlelog.app import post_battle
 from battlelog.cli.common import Data, Game, Json, print_json, print_table, say

@@ -1,11 +1,11 @@
-"""`receipt`."""
+"""The command that gives a signed receipt for a game's log."""
 
 import io
 import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from battlelog.app import receipts as use_cases
 from battlelog.cli.common import Data, Json, StoredGame, print_json, save, say
@@ -14,9 +14,7 @@ from battlelog_schemas.errors import BadInput
 
 def receipt(
     game: StoredGame,
-    qr: Annotated[
-        Path | None, typer.Option(metavar="FILE.svg", help="Save the QR code as a picture.")
-    ] = None,
+    qr: Annotated[Path | None, Option(metavar="FILE.svg", help="Save the QR code as a picture.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:

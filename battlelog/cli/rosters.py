@@ -1,4 +1,4 @@
-"""The `roster` command."""
+"""The command that reads a roster file, and prints its models and advice."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from battlelog.app import rosters
 from battlelog.cli.common import Data, Json, print_json, say
@@ -16,10 +16,8 @@ from battlelog_schemas.forces import Model, Weapon
 
 
 def roster(
-    file: Annotated[
-        Path, typer.Argument(help="A YakTribe, BattleScribe, New Recruit or spreadsheet roster.")
-    ],
-    budget: Annotated[int | None, typer.Option(min=0, help="The credits or points agreed on.")] = None,
+    file: Annotated[Path, Argument(help="A YakTribe, BattleScribe, New Recruit or spreadsheet roster.")],
+    budget: Annotated[int | None, Option(min=0, help="The credits or points agreed on.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -46,21 +44,16 @@ def _report_json(report: RosterReport) -> dict[str, object]:
 
 def _model_json(model: Model, report: RosterReport) -> dict[str, object]:
     blank = dict.fromkeys(WEAPON_KEYS if report.rules == "necromunda" else ())
+
+    def profiles(weapon: Weapon) -> list[dict[str, object]]:
+        return [{"name": each.name, **blank, **each.stats, "traits": each.traits} for each in weapon.profiles]
+
     return {
         "name": model.name,
         "type": model.type,
         "unit": model.unit,
         "profile": model.profile,
-        "weapons": [
-            {
-                "name": weapon.name,
-                "profiles": [
-                    {"name": each.name, **blank, **each.stats, "traits": each.traits}
-                    for each in weapon.profiles
-                ],
-            }
-            for weapon in model.weapons
-        ],
+        "weapons": [{"name": weapon.name, "profiles": profiles(weapon)} for weapon in model.weapons],
         "gear": [gear.name for gear in model.gear],
         "skills": model.skills,
         "rules": model.rules,
@@ -119,9 +112,7 @@ def _details(model: Model, report: RosterReport) -> list[str]:
         "Injuries": _counted(report.injuries.get(model.name, ())),
         "Not recognised": _counted(model.unknown),
     }
-    statline = "  ".join(
-        f"{label} {'-' if value is None else value}" for label, value in model.profile.items()
-    )
+    statline = "  ".join(f"{key} {'-' if value is None else value}" for key, value in model.profile.items())
     return [statline, *(f"{heading}: {names}" for heading, names in lists.items() if names)]
 
 

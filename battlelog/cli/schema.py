@@ -1,18 +1,16 @@
-"""`schema`."""
+"""The command that prints the JSON Schema of events."""
 
 from typing import Annotated
 
 import msgspec
-import typer
+from typer import Option
 
 from battlelog.app import schema as use_cases
 from battlelog.cli.common import Data, Json, print_bytes
 
 
 def schema(
-    tournament: Annotated[
-        bool, typer.Option("--tournament", help="A tournament's events, not a game's.")
-    ] = False,
+    tournament: Annotated[bool, Option("--tournament", help="A tournament's events, not a game's.")] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:

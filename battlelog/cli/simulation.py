@@ -1,21 +1,20 @@
-"""`simulate`."""
+"""The command that stores games played by bots."""
 
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from battlelog.app import simulation
-from battlelog.cli.cluster import BeamOptions, Scheduler, Workers
-from battlelog.cli.common import Data, Json, print_json, say
+from battlelog.cli.common import BeamOptions, Data, Json, Scheduler, Workers, print_json, say
 from battlelog.cli.progress import progress_bar
 from battlelog_projections.rulesets import DEFAULT_RULES
 
 
 def simulate(
     beam_options: BeamOptions = None,
-    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 100,
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 0,
-    rules: Annotated[str, typer.Option(metavar="R", help="The game system.")] = DEFAULT_RULES,
+    games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 100,
+    seed: Annotated[int, Option(metavar="S", help="The same seed gives the same games.")] = 0,
+    rules: Annotated[str, Option(metavar="R", help="The game system.")] = DEFAULT_RULES,
     workers: Workers = 1,
     scheduler: Scheduler = None,
     as_json: Json = False,

@@ -1,9 +1,9 @@
-"""`standings`."""
+"""The command that prints a tournament's standings, and explains a player's figures."""
 
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from battlelog.app.data_folder import data_folder
 from battlelog.app.standings import open_events
@@ -14,20 +14,16 @@ from battlelog_projections.tournament.state import Player, Tournament
 
 Events = Annotated[
     list[str],
-    typer.Argument(
-        help="A stored event's name or id, a results file or an exported log. Several make a season."
-    ),
+    Argument(help="A stored event's name or id, a results file or an exported log. Several make a season."),
 ]
-PackFile = Annotated[
-    Path | None, typer.Option("--pack", help="An event pack: points, tie-breaks and the rest.")
-]
+PackFile = Annotated[Path | None, Option("--pack", help="An event pack: points, tie-breaks and the rest.")]
 
 
 def standings(
     events: Events,
     pack: PackFile = None,
-    after_round: Annotated[int | None, typer.Option(min=1, help="The table as that round left it.")] = None,
-    explain: Annotated[str | None, typer.Option(help="Show the terms of this player's figures.")] = None,
+    after_round: Annotated[int | None, Option(min=1, help="The table as that round left it.")] = None,
+    explain: Annotated[str | None, Option(help="Show the terms of this player's figures.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:

@@ -1,10 +1,10 @@
-"""`stats` and `dice`."""
+"""Commands that print what wins, and test whether dice are fair."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
-import typer
+from typer import Argument, Option
 
 from battlelog.app import statistics
 from battlelog.app.data_folder import data_folder
@@ -20,20 +20,18 @@ if TYPE_CHECKING:
 
 _Row = TypeVar("_Row", "GangStats", "KitStats", "PlayerStats")
 
-Simulated = Annotated[bool, typer.Option("--simulated", help="Use the bots' games instead of real ones.")]
-Rules = Annotated[str | None, typer.Option(help="Only this ruleset. Rulesets are never pooled.")]
-Event = Annotated[str | None, typer.Option(help="Only this tournament or campaign.")]
-Scenario = Annotated[str | None, typer.Option(help="Only this scenario.")]
-Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day, as 2026-03-14.")]
-Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day.")]
-MinRating = Annotated[
-    int | None, typer.Option(help="Only games in which every side had at least this rating.")
-]
-MaxRating = Annotated[int | None, typer.Option(help="Only games in which no side had more than this rating.")]
+Simulated = Annotated[bool, Option("--simulated", help="Use the bots' games instead of real ones.")]
+Rules = Annotated[str | None, Option(help="Only this ruleset. Rulesets are never pooled.")]
+Event = Annotated[str | None, Option(help="Only this tournament or campaign.")]
+Scenario = Annotated[str | None, Option(help="Only this scenario.")]
+Since = Annotated[str | None, Option(metavar="DATE", help="From this day, as 2026-03-14.")]
+Until = Annotated[str | None, Option(metavar="DATE", help="Up to and including this day.")]
+MinRating = Annotated[int | None, Option(help="Only games in which every side had at least this rating.")]
+MaxRating = Annotated[int | None, Option(help="Only games in which no side had more than this rating.")]
 
 
 def stats(
-    table: Annotated[Literal["gangs", "weapons", "fighters", "skills", "players"], typer.Argument()],
+    table: Annotated[Literal["gangs", "weapons", "fighters", "skills", "players"], Argument()],
     simulated: Simulated = False,
     rules: Rules = None,
     event: Event = None,
@@ -71,11 +69,9 @@ def stats(
 def dice(
     source: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[GAME|FILE]", help="A game, or a file with a face a line. Default: all games."
-        ),
+        Argument(metavar="[GAME|FILE]", help="A game, or a file with a face a line. Default: all games."),
     ] = None,
-    die: Annotated[str | None, typer.Option(help="A file's kind of die, such as d10 or firepower.")] = None,
+    die: Annotated[str | None, Option(help="A file's kind of die, such as d10 or firepower.")] = None,
     simulated: Simulated = False,
     rules: Rules = None,
     event: Event = None,

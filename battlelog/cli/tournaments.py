@@ -1,12 +1,12 @@
-"""The `tournament` commands."""
+"""Commands that run a tournament: registration, pairing, results and publishing."""
 
 import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from msgspec.structs import asdict
+from typer import Argument, Option, Typer, confirm
 
 from battlelog.app import tournaments
 from battlelog.app.standings import tournament_stats
@@ -21,34 +21,32 @@ from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import Ending
 
-tournament = typer.Typer(
-    no_args_is_help=True, help="Run a tournament: register, pair, enter results, publish."
-)
+tournament = Typer(no_args_is_help=True, help="Run a tournament: register, pair, enter results, publish.")
 
-Event = Annotated[str, typer.Argument(help="The tournament's name or id.")]
-Player = Annotated[str, typer.Argument(help="A player's name.")]
-TableNumber = Annotated[int, typer.Argument(help="The table's number.")]
-Round = Annotated[int | None, typer.Option("--round", help="Default: the latest round.")]
-Gang = Annotated[str | None, typer.Option(help="The kind of gang. Default: the roster's.")]
-Club = Annotated[str | None, typer.Option(help="Clubmates are kept apart in round 1.")]
-Rating = Annotated[int | None, typer.Option(min=0, help="The gang's rating. Default: the roster's.")]
-RosterFile = Annotated[Path | None, typer.Option(help="A roster file.")]
-Winners = Annotated[list[str] | None, typer.Option("--winner", help="Give it twice for a shared win.")]
-Draw = Annotated[bool, typer.Option("--draw")]
-Unfinished = Annotated[bool, typer.Option("--unfinished", help="It was stopped with no result.")]
-Void = Annotated[bool, typer.Option("--void", help="It counts for nothing.")]
-Score = Annotated[str, typer.Option(help="As 5-2: the winner's first, else in the order of the pairing.")]
-Casualties = Annotated[str, typer.Option(help="Those inflicted, in the same order as the score.")]
-First = Annotated[str | None, typer.Option(help="Who had the first priority.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")]
+Event = Annotated[str, Argument(help="The tournament's name or id.")]
+Player = Annotated[str, Argument(help="A player's name.")]
+TableNumber = Annotated[int, Argument(help="The table's number.")]
+Round = Annotated[int | None, Option("--round", help="Default: the latest round.")]
+Gang = Annotated[str | None, Option(help="The kind of gang. Default: the roster's.")]
+Club = Annotated[str | None, Option(help="Clubmates are kept apart in round 1.")]
+Rating = Annotated[int | None, Option(min=0, help="The gang's rating. Default: the roster's.")]
+RosterFile = Annotated[Path | None, Option(help="A roster file.")]
+Winners = Annotated[list[str] | None, Option("--winner", help="Give it twice for a shared win.")]
+Draw = Annotated[bool, Option("--draw")]
+Unfinished = Annotated[bool, Option("--unfinished", help="It was stopped with no result.")]
+Void = Annotated[bool, Option("--void", help="It counts for nothing.")]
+Score = Annotated[str, Option(help="As 5-2: the winner's first, else in the order of the pairing.")]
+Casualties = Annotated[str, Option(help="Those inflicted, in the same order as the score.")]
+First = Annotated[str | None, Option(help="Who had the first priority.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="Default: standard output.")]
 
 
 @tournament.command()
 def new(
     name: str,
     pack: PackFile = None,
-    date: Annotated[str | None, typer.Option(help="As year-month-day.")] = None,
-    rules: Annotated[str | None, typer.Option(help="Default: the pack's, else necromunda.")] = None,
+    date: Annotated[str | None, Option(help="As year-month-day.")] = None,
+    rules: Annotated[str | None, Option(help="Default: the pack's, else necromunda.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -69,7 +67,7 @@ def list_all(as_json: Json = False, data: Data = None) -> None:
 
 
 @tournament.command()
-def pack(event: Event, file: Annotated[Path | None, typer.Argument()] = None, data: Data = None) -> None:
+def pack(event: Event, file: Annotated[Path | None, Argument()] = None, data: Data = None) -> None:
     """Print the pack, or replace it with a file's."""
     service = tournaments.tournament(event, data=data)
     if file:
@@ -89,14 +87,14 @@ def register(
 ) -> None:
     """Register players, before the first round or late."""
     service = tournaments.tournament(event, data=data)
-    _show_field(service.register(*names, gang=gang, club=club, rating=rating, roster=roster))
+    _show_players(service.register(*names, gang=gang, club=club, rating=rating, roster=roster))
 
 
 @tournament.command()
 def amend(
     event: Event,
     player: Player,
-    name: Annotated[str | None, typer.Option(help="A new name. It ends the player's code.")] = None,
+    name: Annotated[str | None, Option(help="A new name. It ends the player's code.")] = None,
     gang: Gang = None,
     club: Club = None,
     rating: Rating = None,
@@ -105,7 +103,7 @@ def amend(
 ) -> None:
     """Change a player's details."""
     service = tournaments.tournament(event, data=data)
-    _show_field(service.amend(player, name=name, gang=gang, club=club, rating=rating, roster=roster))
+    _show_players(service.amend(player, name=name, gang=gang, club=club, rating=rating, roster=roster))
 
 
 @tournament.command()
@@ -117,33 +115,33 @@ def players(event: Event, as_json: Json = False, data: Data = None) -> None:
 @tournament.command()
 def merge(event: Event, player: Player, into: Player, data: Data = None) -> None:
     """Make two spellings one player."""
-    _show_field(tournaments.tournament(event, data=data).merge(player, into))
+    _show_players(tournaments.tournament(event, data=data).merge(player, into))
 
 
 @tournament.command()
 def rename_gang(event: Event, gang: str, to: str, data: Data = None) -> None:
     """Respell a gang throughout the event."""
-    _show_field(tournaments.tournament(event, data=data).rename_gang(gang, to))
+    _show_players(tournaments.tournament(event, data=data).rename_gang(gang, to))
 
 
 @tournament.command()
 def drop(event: Event, player: Player, data: Data = None) -> None:
     """Leave a player out of later rounds. Their results stand."""
-    _show_field(tournaments.tournament(event, data=data).drop(player))
+    _show_players(tournaments.tournament(event, data=data).drop(player))
 
 
 @tournament.command()
 def readmit(event: Event, player: Player, data: Data = None) -> None:
     """Bring back a player who dropped."""
-    _show_field(tournaments.tournament(event, data=data).readmit(player))
+    _show_players(tournaments.tournament(event, data=data).readmit(player))
 
 
 @tournament.command()
 def bonus(
     event: Event,
     player: Player,
-    name: Annotated[str, typer.Argument(help="One of the pack's bonuses.")],
-    take_back: Annotated[bool, typer.Option("--take-back")] = False,
+    name: Annotated[str, Argument(help="One of the pack's bonuses.")],
+    take_back: Annotated[bool, Option("--take-back")] = False,
     data: Data = None,
 ) -> None:
     """Award a bonus or a penalty."""
@@ -154,7 +152,7 @@ def bonus(
 @tournament.command()
 def pair(
     event: Event,
-    early: Annotated[bool, typer.Option("--early", help="Do not wait for missing results.")] = False,
+    early: Annotated[bool, Option("--early", help="Do not wait for missing results.")] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -165,7 +163,7 @@ def pair(
 @tournament.command()
 def cut(
     event: Event,
-    size: Annotated[int | None, typer.Argument(help="Default: the pack's top_cut.")] = None,
+    size: Annotated[int | None, Argument(help="Default: the pack's top_cut.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -189,7 +187,7 @@ def swap(event: Event, player: Player, other: Player, as_json: Json = False, dat
 def move(
     event: Event,
     player: Player,
-    table: Annotated[int | None, typer.Argument(help="Without one, the player gets a bye.")] = None,
+    table: Annotated[int | None, Argument(help="Without one, the player gets a bye.")] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -228,7 +226,7 @@ def result(
 def correct(
     event: Event,
     table: TableNumber,
-    reason: Annotated[str, typer.Option(help="Kept in the log, and published.")],
+    reason: Annotated[str, Option(help="Kept in the log, and published.")],
     winners: Winners = None,
     draw: Draw = False,
     unfinished: Unfinished = False,
@@ -237,17 +235,18 @@ def correct(
     casualties: Casualties = "",
     first: First = None,
     round_number: Round = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Store it without asking.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Store it without asking.")] = False,
     data: Data = None,
 ) -> None:
     """Show what correcting a result would change, and then correct it. Pairings already made stay."""
     entered = _result_input(winners, draw, unfinished, void, score, casualties, first)
     service = tournaments.tournament(event, data=data)
     changes = service.correct(table, reason=reason, preview=True, round=round_number, **asdict(entered))
-    print_table(*effect_grid(changes, service.state().pack)) if changes else say(
-        "The standings would not change."
-    )
-    if yes or (sys.stdin.isatty() and typer.confirm("Correct it?")):
+    if changes:
+        print_table(*effect_grid(changes, service.state().pack))
+    else:
+        say("The standings would not change.")
+    if yes or (sys.stdin.isatty() and confirm("Correct it?")):
         service.correct(table, reason=reason, round=round_number, **asdict(entered))
         say("Corrected.")
     else:
@@ -257,12 +256,8 @@ def correct(
 @tournament.command()
 def link(
     event: Event,
-    table: Annotated[
-        int | None, typer.Argument(help="Without one, games that name the event are found.")
-    ] = None,
-    game: Annotated[
-        str | None, typer.Argument(help="A stored game. Without one, the table is unlinked.")
-    ] = None,
+    table: Annotated[int | None, Argument(help="Without one, games that name the event are found.")] = None,
+    game: Annotated[str | None, Argument(help="A stored game. Without one, the table is unlinked.")] = None,
     round_number: Round = None,
     data: Data = None,
 ) -> None:
@@ -281,8 +276,8 @@ def finish(event: Event, data: Data = None) -> None:
 def code(
     event: Event,
     player: Player,
-    address: Annotated[str | None, typer.Option(help="The address that `serve --share` prints.")] = None,
-    revoke: Annotated[bool, typer.Option("--revoke", help="End their code, and give no new one.")] = False,
+    address: Annotated[str | None, Option(help="The address that `serve --share` prints.")] = None,
+    revoke: Annotated[bool, Option("--revoke", help="End their code, and give no new one.")] = False,
     data: Data = None,
 ) -> None:
     """Print a new personal QR code, which ends the player's old one. Show it only to them."""
@@ -311,7 +306,7 @@ def export(
     output: Output = None,
     form: Annotated[
         str | None,
-        typer.Option("--format", help=f"{', '.join(FORMATS)}. Default: as the output's name, else csv."),
+        Option("--format", help=f"{', '.join(FORMATS)}. Default: as the output's name, else csv."),
     ] = None,
     data: Data = None,
 ) -> None:
@@ -354,14 +349,14 @@ def _parts(figures: str) -> list[str]:
     return re.split(r"(?<=\d)\s*[-–:/]\s*", figures.strip()) if figures.strip() else []
 
 
-def _print(columns: list[str], rows: list[list[object]], as_json: bool, title: str | None = None) -> None:
+def _print(columns: list[str], rows: list[list[object]], as_json: bool) -> None:
     if as_json:
         print_json([dict(zip(map(str.lower, columns), row, strict=True)) for row in rows])
     else:
-        print_table([column.capitalize() for column in columns], rows, title)
+        print_table([column.capitalize() for column in columns], rows)
 
 
-def _show_field(now: Tournament) -> None:
+def _show_players(now: Tournament) -> None:
     say(f"{titled(now)}. Playing: {len(now.active)}. Dropped: {len(now.players) - len(now.active)}.")
     for advice in player_commands.advice(now):
         warn(advice)

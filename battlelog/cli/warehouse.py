@@ -1,14 +1,22 @@
-"""`build` and `sql`."""
+"""Commands that build the statistics warehouse and query it in SQL."""
 
-from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from battlelog.app import warehouse
 from battlelog.app.data_folder import data_folder
-from battlelog.cli.cluster import BeamOptions, Scheduler, Workers
-from battlelog.cli.common import Data, Json, print_json, print_table, say, warn
+from battlelog.cli.common import (
+    BeamOptions,
+    Data,
+    Json,
+    Scheduler,
+    Workers,
+    print_json,
+    print_table,
+    say,
+    warn,
+)
 from battlelog.cli.progress import progress_bar
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas import limits
@@ -18,7 +26,7 @@ _MOST_LISTED = 20
 
 def build(
     beam_options: BeamOptions = None,
-    full: Annotated[bool, typer.Option("--full", help="Do every game again, changed or not.")] = False,
+    full: Annotated[bool, Option("--full", help="Do every game again, changed or not.")] = False,
     workers: Workers = 1,
     scheduler: Scheduler = None,
     data: Data = None,
@@ -50,14 +58,14 @@ def build(
 
 
 def sql(
-    query: Annotated[str, typer.Argument(help='One SELECT. Try "SHOW TABLES" or "DESCRIBE attacks".')],
-    limit: Annotated[int, typer.Option(help="The most rows to return.")] = limits.SQL_ROWS,
-    seconds: Annotated[float, typer.Option(help="How long the query may take.")] = limits.SQL_SECONDS,
+    query: Annotated[str, Argument(help='One SELECT. Try "SHOW TABLES" or "DESCRIBE attacks".')],
+    limit: Annotated[int, Option(help="The most rows to return.")] = limits.SQL_ROWS,
+    seconds: Annotated[float, Option(help="How long the query may take.")] = limits.SQL_SECONDS,
     data: Data = None,
     as_json: Json = False,
 ) -> None:
     """Run one read-only SELECT on the warehouse."""
-    from battlelog_pipelines.warehouse import select
+    from battlelog_pipelines.warehouse import freshness, select
 
     folder = data_folder(data)
     answer = select(folder, query, rows=limit, seconds=seconds)
@@ -67,11 +75,6 @@ def sql(
         print_table(answer.table.column_names, (list(row.values()) for row in answer.rows()))
     if answer.truncated:
         warn(f"Only the first {limit:,} rows are shown. --limit raises that.")
-    warn_if_stale(folder)
-
-
-def warn_if_stale(folder: Path) -> None:
-    from battlelog_pipelines.warehouse import freshness
 
     if (fresh := freshness(folder)).stale:
         changed = {"game": fresh.newer_games, "tournament": fresh.newer_tournaments}

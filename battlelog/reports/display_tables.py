@@ -70,9 +70,8 @@ def rolls_to_wound(rules: str) -> bool:
 
 def use(table: Sequence[Use], label: str) -> Rows:
     def against(count: int, expected: float, row: Use) -> str:
-        return (
-            f"{count:,} ({expected:,.{int(expected < 100)}f})" if row.attacks_with_dice else "no dice logged"
-        )
+        decimals = int(expected < 100)
+        return f"{count:,} ({expected:,.{decimals}f})" if row.attacks_with_dice else "no dice logged"
 
     def harm(row: Use) -> dict[str, object]:
         """Only the columns that the row's rules have."""

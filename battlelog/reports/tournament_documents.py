@@ -1,4 +1,4 @@
-"""Single HTML files to print or publish. They need no server, and run no script."""
+"""A tournament as HTML with no script: slips, QR cards, published results and the venue screen."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache

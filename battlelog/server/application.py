@@ -1,4 +1,4 @@
-"""Running Streamlit and our routes under uvicorn."""
+"""Runs Streamlit and our own routes under uvicorn."""
 
 import signal
 import socket
@@ -13,9 +13,9 @@ from starlette.middleware import Middleware
 from streamlit.web.bootstrap import load_config_options
 
 import battlelog_dashboard
-from battlelog.server.guard import HostOriginMiddleware
+from battlelog.server.middleware import HostOriginMiddleware
 from battlelog.server.routes import routes
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 from battlelog_dashboard.theme import STREAMLIT_THEME
 from battlelog_schemas import limits
 
@@ -38,7 +38,7 @@ _SETTINGS = {
 }
 
 
-def run(site: Site, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Serve until Ctrl-C or SIGTERM."""
 
     @asynccontextmanager
@@ -46,21 +46,21 @@ def run(site: Site, listener: socket.socket, on_ready: Callable[[], None]) -> No
         on_ready()
         yield
 
-    Site.served = site
-    details = {"client.showErrorDetails": "none" if site.shared else "full"}
+    ServerConfig.served = config
+    details = {"client.showErrorDetails": "none" if config.shared else "full"}
     load_config_options({**_SETTINGS, **STREAMLIT_THEME, **details})
     app = st.App(
         Path(battlelog_dashboard.__file__).with_name("app.py"),
-        routes=routes(site),
-        middleware=[Middleware(HostOriginMiddleware, site)],
+        routes=routes(config),
+        middleware=[Middleware(HostOriginMiddleware, config)],
         lifespan=lifespan,
     )
     # No access log: a join link holds a token.
-    config = uvicorn.Config(
+    options = uvicorn.Config(
         app, log_level="warning", access_log=False, proxy_headers=False, timeout_graceful_shutdown=3
     )
     if threading.current_thread() is threading.main_thread():
         # uvicorn raises the signal again once it has shut down.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        uvicorn.Server(options).run([listener])

@@ -1,4 +1,4 @@
-"""Every route that is not one of Streamlit's pages."""
+"""The routes beside Streamlit's pages: signing in, signing out and the HTTP API."""
 
 import re
 from functools import partial
@@ -9,26 +9,22 @@ from starlette.routing import BaseRoute, Route
 
 from battlelog.app import tokens
 from battlelog.server.api.routes import api_routes
-from battlelog_dashboard.site import TOKEN_COOKIES, Site
+from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig
 from battlelog_events.integrity.grants import SPECTATOR
 
 _SIGNED_IN_SECONDS = 30 * 24 * 60 * 60
 _PATH_ON_THIS_SERVER = re.compile(r"/(?!/)[^\\\x00-\x20]*")
 
 
-def routes(site: Site) -> list[BaseRoute]:
+def routes(config: ServerConfig) -> list[BaseRoute]:
     """Add routes and mounts here. Host and Origin are checked before any of them is reached."""
-    return [
-        Route("/join", partial(_join, site)),
-        Route("/leave", _leave),
-        *api_routes(site),
-    ]
+    return [Route("/join", partial(_join, config)), Route("/leave", _leave), *api_routes(config)]
 
 
-def _join(site: Site, request: Request) -> Response:
+def _join(config: ServerConfig, request: Request) -> Response:
     """Move a token from the address into a cookie, so that it is in no link copied afterwards."""
     token = request.query_params.get("token", "").strip()
-    grant = tokens.grant_for(site.folder, token)
+    grant = tokens.grant_for(config.folder, token)
     if grant == SPECTATOR:
         return PlainTextResponse("This link is not valid any more. Ask the organiser for a new one.", 403)
     to = request.query_params.get("to", "/")

@@ -1,4 +1,4 @@
-"""Serving the dashboard."""
+"""Starts the web server on a data folder, and announces its address."""
 
 import os
 import sys
@@ -8,8 +8,8 @@ from collections.abc import Callable
 from battlelog.app import tokens
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.games import check_store
-from battlelog.server import listening
-from battlelog_dashboard.site import Site
+from battlelog.server import sockets
+from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import ORGANISER
 
 DEFAULT_PORT = 8501
@@ -28,19 +28,18 @@ def serve(
     Only this computer can connect, unless `share` opens it to the network or `host` to one address.
     """
     folder = data_folder(data).absolute()
-    with listening.listen(
-        host or (listening.EVERY_INTERFACE if share else listening.LOOPBACK), port
-    ) as listener:
+    host = host or (sockets.EVERY_INTERFACE if share else sockets.LOOPBACK)
+    with sockets.listen(host, port) as listener:
         from battlelog.server import application
 
         check_store(folder)
-        address, *others = listening.addresses(listener)
-        site = Site(folder, address, shared=share or not listening.is_loopback(listener))
-        own_link = site.join_link(tokens.issue(folder, ORGANISER)) if site.shared else address
+        address, *others = sockets.addresses(listener)
+        config = ServerConfig(folder, address, shared=share or not sockets.is_loopback(listener))
+        own_link = config.join_link(tokens.issue(folder, ORGANISER)) if config.shared else address
 
         def on_ready() -> None:
             announce(f"battlelog is at {' and '.join([address, *others])}")
-            if site.shared:
+            if config.shared:
                 announce(
                     f"Anyone on this network can watch. The organiser's link, to keep secret: {own_link}"
                 )
@@ -49,7 +48,7 @@ def serve(
             if sys.stdout.isatty():
                 threading.Thread(target=_open_browser, args=[own_link], daemon=True).start()
 
-        application.run(site, listener, on_ready)
+        application.run(config, listener, on_ready)
 
 
 def _open_browser(link: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.site import site
+from battlelog_dashboard.server_config import server_config
 
 HERE = Path(__file__).parent
 
@@ -41,7 +41,7 @@ PAGES = {
 st.set_page_config(page_icon=HERE / "logo.svg", layout="wide")
 st.logo(HERE / "wordmark.svg", icon_image=HERE / "logo.svg", size="large")
 page = st.navigation(PAGES, expanded=True)
-if site().shared:
+if server_config().shared:
     held = ", ".join(map(str, roles.grants()))
     st.sidebar.caption(
         f"Signed in as {ui.plain(held)}. [Sign out](/leave)" if held else "Watching as a spectator."

@@ -1,4 +1,4 @@
-"""What the pages about one game have in common. The address holds the game and the event shown."""
+"""Widgets shared by the pages about one game. The page's address holds the game and the event shown."""
 
 import re
 
@@ -7,7 +7,7 @@ import streamlit as st
 from battlelog.app.game_index import by_origin, review_of, search, titles
 from battlelog.reports import markup
 from battlelog_dashboard import ui
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.disputes.review import Review
 from battlelog_schemas.errors import BadInput
 
@@ -30,11 +30,8 @@ def clickable(part: str, *arguments: object) -> None:
         "clickable", html="<div></div>", js=markup.asset("clickable.js"), isolate_styles=False
     )
     key = f"clickable-{part}"
-    component(
-        key=key,
-        data=markup.part(part, *arguments),
-        on_event_change=lambda: go_to(st.session_state[key].event),
-    )
+    html = markup.part(part, *arguments)
+    component(key=key, data=html, on_event_change=lambda: go_to(st.session_state[key].event))
 
 
 def go_to(event: int | None) -> None:
@@ -75,10 +72,7 @@ def open_review(reference: str) -> Review:
     show("facts", opened, review.ruleset.title)
     if review.game.id != opened.id:
         st.warning("This is a diverging copy of a stored game. It is kept as evidence, and not counted.")
-        pair = {"first": opened.id, "second": review.game.id}
-        st.page_link(
-            "views/compare.py", label="Compare the two", icon=":material/difference:", query_params=pair
-        )
+        ui.link("compare", "Compare the two", "difference", first=opened.id, second=review.game.id)
     show("verdict", review)
     return review
 

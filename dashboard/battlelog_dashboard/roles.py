@@ -1,18 +1,18 @@
-"""Who is looking at a page. Tokens are looked up on every run, so revoking one works at once."""
+"""The viewer's permissions. Tokens are looked up on every run, so revoking one works at once."""
 
 import streamlit as st
 
 from battlelog.app import tokens
-from battlelog_dashboard.site import TOKEN_COOKIES, site
+from battlelog_dashboard.server_config import TOKEN_COOKIES, server_config
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant, Role
 
 
 def grants() -> list[Grant]:
     """Everything the viewer holds, the organiser's grant first. A spectator holds nothing."""
-    if not site().shared:
+    if not server_config().shared:
         return [ORGANISER]
     cookies = [st.context.cookies.get(cookie) for cookie in TOKEN_COOKIES.values()]
-    held = [tokens.grant_for(site().folder, token) for token in cookies]
+    held = [tokens.grant_for(server_config().folder, token) for token in cookies]
     return [grant for grant in held if grant != SPECTATOR]
 
 
@@ -29,16 +29,12 @@ def acting_as(role: Role = "organiser", stream: str | None = None) -> Grant | No
 
 
 def require(role: Role = "organiser", stream: str | None = None) -> Grant:
-    """`acting_as`, or end the page with a refusal. Call it inside any fragment or callback that writes."""
+    """Returns the viewer's grant, or ends the page. Call it inside any fragment or callback that writes."""
     grant = acting_as(role, stream)
     if grant is None:
-        who = {
-            "side": "this game's players and the organiser",
-            "player": "this event's players and the organiser",
-        }
-        st.warning(
-            f"Only {who.get(role, 'the organiser')} can do this. Open your own link or QR code to sign in.",
-            icon=":material/lock:",
-        )
+        stream_kind = {"side": "game", "player": "event"}.get(role)
+        who = f"this {stream_kind}'s players and the organiser" if stream_kind else "the organiser"
+        refusal = f"Only {who} can do this. Open your own link or QR code to sign in."
+        st.warning(refusal, icon=":material/lock:")
         st.stop()
     return grant

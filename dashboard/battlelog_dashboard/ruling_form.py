@@ -1,10 +1,10 @@
-"""The referee's decision, with its effect shown before it is written."""
+"""The form in which a referee makes a ruling, and sees its effect before it is stored."""
 
 import streamlit as st
 
 from battlelog.app.disputes import rule_as_shown
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_projections import notation_codec
 from battlelog_projections.disputes.proposals import Decision, Proposal, propose
 from battlelog_projections.disputes.review import Review, Scene
@@ -38,9 +38,8 @@ def _decision(review: Review, scene: Scene) -> Decision | None:
     on_an_action = [CORRECT, VOID] if isinstance(step.marker, Declared) else []
     # Keyed by the count of rulings, so that the form is empty again once one is written.
     key = f"{review.game.id}-{step.seq}-{st.session_state.get('rulings', 0)}"
-    choice = st.pills(
-        "Decision", [UPHOLD, *on_an_action, RETRACT, RESULT, VOID_GAME], key=f"decision-{key}", wrap=True
-    )
+    choices = [UPHOLD, *on_an_action, RETRACT, RESULT, VOID_GAME]
+    choice = st.pills("Decision", choices, key=f"decision-{key}", wrap=True)
     if choice == RESULT:
         example = f"{next(iter(scene.after.sides), 'Ash')} wins 5-2, or draw"
         result = st.text_input("Result", placeholder=example, key=f"result-{key}")
@@ -52,12 +51,9 @@ def _decision(review: Review, scene: Scene) -> Decision | None:
         return Decision("correct", step.seq, instead, changes=_own_changes(key))
     if choice == VOID:
         return Decision("void", step.seq, changes=_own_changes(key))
-    others = {
-        UPHOLD: Decision("uphold", step.seq),
-        RETRACT: Decision("retract", step.seq),
-        VOID_GAME: Decision("void"),
-    }
-    return others[choice] if choice else None
+    if choice == VOID_GAME:
+        return Decision("void")
+    return Decision("uphold" if choice == UPHOLD else "retract", step.seq) if choice else None
 
 
 def _own_changes(key: str) -> str | None:
@@ -78,14 +74,12 @@ def _preview(proposal: Proposal) -> None:
 
 def _write(game: str, proposal: Proposal) -> None:
     state, grant = st.session_state, roles.require()
+    reason, author = state["ruling-reason"], state["ruling-author"]
     try:
-        written = rule_as_shown(
-            grant, data_folder(), game, proposal, reason=state["ruling-reason"], author=state["ruling-author"]
-        )
+        written = rule_as_shown(grant, data_folder(), game, proposal, reason=reason, author=author)
     except BadInput as error:
         state["ruling-refused"] = error
         return
     state["rulings"] = state.get("rulings", 0) + 1
-    state["ruling-written"] = (
-        f"Written as event {written.seq}. {'. '.join(written.effects()) or 'Nothing changes'}."
-    )
+    effects = ". ".join(written.effects()) or "Nothing changes"
+    state["ruling-written"] = f"Written as event {written.seq}. {effects}."

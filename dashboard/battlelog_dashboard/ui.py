@@ -5,8 +5,9 @@ user wrote through `plain`. `st.text`, `st.dataframe` and the options of a selec
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import streamlit as st
 
@@ -21,13 +22,13 @@ _FOUND_AFTER_UNESCAPING = re.compile(
 
 
 def plain(text: object) -> str:
-    """Markdown that shows this text as it is, on one line."""
+    """Returns Markdown that shows this text as it is, on one line."""
     line = _FOUND_AFTER_UNESCAPING.sub("\u2060", " ".join(str(text).split()))
     return _PUNCTUATION.sub(r"\\\g<0>", line)
 
 
 def heading(title: str, caption: str = "", *, simulated: bool = False) -> None:
-    """The top of a page. Both texts are shown as they are."""
+    """Draws the top of a page. Both texts are shown as they are."""
     st.title(plain(title), anchor=False)
     if simulated:
         simulated_badge()
@@ -52,11 +53,25 @@ def explained() -> Iterator[None]:
         show_bad_input(error)
 
 
+def answer(sentence: str) -> None:
+    """Shows the sentence that answers a page's question, in large type."""
+    st.markdown(f"#### {plain(sentence)}", anchors=False)
+
+
+def choose_view(label: str, views: Iterable[str]) -> str:
+    """Shows a row of buttons, of which one is always chosen: at first, the first."""
+    names = list(views)
+    return st.segmented_control(label, names, default=names[0], required=True, label_visibility="collapsed")
+
+
+def link(page: str, label: str, icon: str, **query: str) -> None:
+    """Links to a script in views/. `icon` is the name of a Material icon."""
+    st.page_link(f"views/{page}.py", label=label, icon=f":material/{icon}:", query_params=query or None)
+
+
 def link_to_game(label: str, game: str, event: int | None = None) -> None:
-    query = {"game": game} | ({} if event is None else {"event": str(event)})
-    st.page_link(
-        "views/replay.py",
-        label=f":primary[**{plain(label)}**]",
-        icon=":material/play_circle:",
-        query_params=query,
-    )
+    at = {} if event is None else {"event": str(event)}
+    link("replay", f":primary[**{plain(label)}**]", "play_circle", game=game, **at)
+
+
+download = partial(st.download_button, on_click="ignore", icon=":material/download:")

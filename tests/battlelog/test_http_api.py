@@ -14,12 +14,12 @@ from starlette.middleware import Middleware
 
 import battlelog
 from battlelog.app import lobbies, tokens
-from battlelog.server import listening
+from battlelog.server import sockets
 from battlelog.server.api import throttle
 from battlelog.server.api.routes import ENDPOINTS
-from battlelog.server.guard import HostOriginMiddleware
+from battlelog.server.middleware import HostOriginMiddleware
 from battlelog.server.routes import routes
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.commitments import commitment
 from battlelog_events.integrity.grants import Grant
 from tests.recorded_table import HEADER
@@ -59,11 +59,11 @@ class Api:
 
 @pytest.fixture
 def api(data):
-    site = Site(data, "http://127.0.0.1:8501", shared=True)
+    site = ServerConfig(data, "http://127.0.0.1:8501", shared=True)
     app = Starlette(routes=routes(site), middleware=[Middleware(HostOriginMiddleware, site)])
     server = uvicorn.Server(uvicorn.Config(app, log_config=None))
-    with listening.listen("127.0.0.1", 0) as listener:
-        (address,) = listening.addresses(listener)
+    with sockets.listen("127.0.0.1", 0) as listener:
+        (address,) = sockets.addresses(listener)
         serving = Thread(target=server.run, args=[[listener]], daemon=True)
         serving.start()
         with httpx.Client(base_url=address, trust_env=False, timeout=90) as client:

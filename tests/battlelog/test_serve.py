@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from battlelog.server import listening
+from battlelog.server import sockets
 
 # Runs the command with every outbound call reported and stopped before it is made.
 WATCHED = """
@@ -69,4 +69,4 @@ def test_a_shared_server_names_the_wifi_address_first(monkeypatch):
         psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "eth0") for name in entries}
     )
     listener = SimpleNamespace(getsockname=lambda: ("0.0.0.0", 8501))
-    assert listening.addresses(listener) == ["http://192.168.1.20:8501", "http://172.17.0.1:8501"]
+    assert sockets.addresses(listener) == ["http://192.168.1.20:8501", "http://172.17.0.1:8501"]

@@ -9,9 +9,9 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from battlelog.app import tokens
-from battlelog.server.guard import HostOriginMiddleware
+from battlelog.server.middleware import HostOriginMiddleware
 from battlelog.server.routes import routes
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import ORGANISER, Grant
 
 
@@ -22,7 +22,7 @@ async def greet(websocket):
 
 def client(folder, shared):
     """Calls the application directly: no socket is opened, whatever the headers say."""
-    site = Site(folder, "http://127.0.0.1:8501", shared)
+    site = ServerConfig(folder, "http://127.0.0.1:8501", shared)
     probes = [Route("/probe", lambda _: PlainTextResponse("in")), WebSocketRoute("/probe", greet)]
     app = Starlette(routes=[*probes, *routes(site)], middleware=[Middleware(HostOriginMiddleware, site)])
     return TestClient(app, base_url=site.address, follow_redirects=False)

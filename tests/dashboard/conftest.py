@@ -13,7 +13,7 @@ import pytest
 
 import battlelog_dashboard
 from battlelog.app import tokens
-from battlelog_dashboard.site import TOKEN_COOKIES, Site
+from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig
 from battlelog_events.integrity.grants import SPECTATOR
 
 CHROMIUM_FLAGS = [
@@ -34,7 +34,7 @@ class Server:
     process: subprocess.Popen
 
     def link_for(self, grant, to="/"):
-        return Site(self.folder, self.url).join_link(tokens.issue(self.folder, grant), to)
+        return ServerConfig(self.folder, self.url).join_link(tokens.issue(self.folder, grant), to)
 
 
 @contextmanager
@@ -107,7 +107,9 @@ def open_view(data, monkeypatch):
     from streamlit.testing.v1 import AppTest
 
     def run(view, grant=None, **query):
-        monkeypatch.setattr(Site, "served", Site(data, "http://127.0.0.1:8501", shared=grant is not None))
+        monkeypatch.setattr(
+            ServerConfig, "served", ServerConfig(data, "http://127.0.0.1:8501", shared=grant is not None)
+        )
         signed_in = grant not in (None, SPECTATOR)
         cookies = {TOKEN_COOKIES[grant.role]: tokens.issue(data, grant)} if signed_in else {}
         monkeypatch.setattr(ContextProxy, "cookies", cookies)

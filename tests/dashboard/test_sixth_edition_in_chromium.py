@@ -5,7 +5,7 @@ from msgspec.structs import replace
 import battlelog
 from battlelog.app import lobbies
 from battlelog.app.game_repository import open_game
-from battlelog_dashboard.site import table_link
+from battlelog_dashboard.server_config import table_link
 from battlelog_events.integrity.grants import ORGANISER, Grant
 from tests.conftest import ROOT
 from tests.phone import HEIGHT, WIDTH, Phone

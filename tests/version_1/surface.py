@@ -17,7 +17,7 @@ from battlelog.cli import main
 from battlelog.server.api import openapi
 from battlelog.server.api.routes import ENDPOINTS
 from battlelog.server.routes import routes
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 
 
 def offered():
@@ -102,7 +102,7 @@ def _commands(command=None, path="battlelog"):
 
 
 def _routes():
-    for route in routes(Site(Path("unused"), "http://127.0.0.1")):
+    for route in routes(ServerConfig(Path("unused"), "http://127.0.0.1")):
         if "{rest" not in route.path:
             yield from ((f"route {route.path}", method) for method in route.methods - {"HEAD"})
     pages = Path(battlelog_dashboard.__file__).with_name("app.py").read_text(encoding="utf-8")

@@ -26,8 +26,8 @@ def _templates() -> Environment:
 
 
 def part(name: str, *arguments: object) -> str:
-    """One of the macros in parts.html."""
-    return str(getattr(_templates().get_template("parts.html").module, name)(*arguments))
+    """One of the macros in macros.html."""
+    return str(getattr(_templates().get_template("macros.html").module, name)(*arguments))
 
 
 def document(name: str, **values: object) -> str:

@@ -1,4 +1,4 @@
-// Shows HTML from parts.html, and reports a click on anything in it that names an event.
+// Shows HTML from macros.html, and reports a click on anything in it that names an event.
 export default function ({ data, parentElement, setTriggerValue }) {
   const holder = parentElement.querySelector("div");
   holder.innerHTML = data;

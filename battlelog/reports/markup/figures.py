@@ -1,4 +1,4 @@
-"""What the templates draw, in terms common to every game system."""
+"""Helpers that the game templates call for colours, model cards, dice, the map and the timeline."""
 
 from itertools import cycle
 from typing import Literal
@@ -85,9 +85,9 @@ def units_of(state: GameState, side: str) -> dict[str | None, list[str]]:
     return units
 
 
-def pips(throw: RollReport, face: ev.Face) -> tuple[int, ...]:
+def pips(roll: RollReport, face: ev.Face) -> tuple[int, ...]:
     """Which of nine cells hold a pip. A face with none is written out."""
-    return _PIPS.get(face, ()) if throw.die == D6 and isinstance(face, int) else ()
+    return _PIPS.get(face, ()) if roll.die == D6 and isinstance(face, int) else ()
 
 
 def outcomes(step: Step) -> list[tuple[ev.Outcome, bool]]:
@@ -117,9 +117,8 @@ def aim(scene: Scene) -> tuple[float, ...] | None:
 
 def _place(state: GameState, name: str | None) -> tuple[float, float] | None:
     names = state.members.get(name or "", (name or "",))
-    return next(
-        (piece.position for each in names if (piece := state.models.get(each)) and piece.position), None
-    )
+    pieces = (state.models[each] for each in names if each in state.models)
+    return next((piece.position for piece in pieces if piece.position), None)
 
 
 def place_on_timeline(review: Review, index: int) -> float:

@@ -1,4 +1,4 @@
-"""From a request to its handler: the cheap refusals first, then the token, then the body."""
+"""Takes an API request to its handler, checking the rate limit, the token and the body."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ from battlelog.app.recorder import Recorder
 from battlelog.app.tokens import grant_for
 from battlelog.server.api.endpoint import Call, Endpoint, Following, Problem
 from battlelog.server.api.throttle import Throttle
-from battlelog_dashboard.site import TOKEN_COOKIES, Site
+from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_schemas.errors import BadInput, Conflict, NotFound, NotPermitted, StorageError
 
@@ -30,9 +30,9 @@ class Refused(Exception):
 
 
 class Dispatcher:
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        self.recorder = Recorder(site.folder)
+    def __init__(self, config: ServerConfig) -> None:
+        self.config = config
+        self.recorder = Recorder(config.folder)
         self.callers = Throttle(per_second=50, burst=200)
         # Wider, since many bots may share an address; it stops a caller who makes up tokens.
         self.addresses = Throttle(per_second=500, burst=2000)
@@ -76,7 +76,7 @@ class Dispatcher:
         def handle() -> object:
             grant = self._admitted(endpoint, tokens, game)
             given = query if body is None else msgspec.json.decode(body, type=endpoint.takes)
-            return endpoint.handler(Call(self.site, self.recorder, grant, game, given))
+            return endpoint.handler(Call(self.config, self.recorder, grant, game, given))
 
         result = await asyncio.get_running_loop().run_in_executor(self._workers, handle)
         if body is not None and (changed := self._changed.pop(game, None)):
@@ -84,7 +84,7 @@ class Dispatcher:
         return result
 
     def _admitted(self, endpoint: Endpoint, tokens: list[str], game: str) -> Grant:
-        held = [grant_for(self.site.folder, token) for token in tokens]
+        held = [grant_for(self.config.folder, token) for token in tokens]
         own = (grant for grant in held if grant == ORGANISER or (grant.role, grant.stream) == ("side", game))
         grant = next(own, SPECTATOR)
         if endpoint.audience == "organiser" and ORGANISER in held:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct
 
 from battlelog.app.recorder import Recorder
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import Grant
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 class Call(Generic[T]):
     """`given` is the JSON body of a POST, or the query of a GET."""
 
-    site: Site
+    config: ServerConfig
     recorder: Recorder
     grant: Grant
     game: str

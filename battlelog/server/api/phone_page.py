@@ -1,4 +1,4 @@
-"""The recorder's page and its files."""
+"""Serves the static files of the page on which phones record a game."""
 
 from pathlib import Path
 

@@ -6,30 +6,30 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from battlelog.server.api import openapi, opening, phone_page, reading, recording
+from battlelog.server.api import game_routes, lobby_routes, openapi, phone_page, recorder_routes
 from battlelog.server.api.dispatch import Dispatcher, json_response, refuse
 from battlelog.server.api.endpoint import LARGE_BODY_BYTES, Endpoint
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 
 ENDPOINTS = [
-    Endpoint("GET", "/api/games", reading.list_games),
-    Endpoint("POST", "/api/games", opening.open_game, "organiser", LARGE_BODY_BYTES),
-    Endpoint("GET", "/api/games/{game}/lobby", opening.read_lobby),
-    Endpoint("POST", "/api/games/{game}/roster", opening.pick_roster, "table", LARGE_BODY_BYTES),
-    Endpoint("POST", "/api/games/{game}/crew", opening.pick_crew, "table"),
-    Endpoint("GET", "/api/games/{game}/forms", recording.read_forms),
-    Endpoint("GET", "/api/games/{game}/prompt", recording.read_prompt),
-    Endpoint("POST", "/api/games/{game}/events", recording.append, "table"),
-    Endpoint("GET", "/api/games/{game}/receipt", recording.read_receipt, "table"),
-    Endpoint("GET", "/api/games/{game}/events", reading.read_events),
-    Endpoint("GET", "/api/games/{game}/state", reading.read_state),
-    Endpoint("GET", "/api/games/{game}/audit", reading.read_audit),
+    Endpoint("GET", "/api/games", game_routes.list_games),
+    Endpoint("POST", "/api/games", lobby_routes.open_game, "organiser", LARGE_BODY_BYTES),
+    Endpoint("GET", "/api/games/{game}/lobby", lobby_routes.read_lobby),
+    Endpoint("POST", "/api/games/{game}/roster", lobby_routes.pick_roster, "table", LARGE_BODY_BYTES),
+    Endpoint("POST", "/api/games/{game}/crew", lobby_routes.pick_crew, "table"),
+    Endpoint("GET", "/api/games/{game}/forms", recorder_routes.read_forms),
+    Endpoint("GET", "/api/games/{game}/prompt", recorder_routes.read_prompt),
+    Endpoint("POST", "/api/games/{game}/events", recorder_routes.append, "table"),
+    Endpoint("GET", "/api/games/{game}/receipt", recorder_routes.read_receipt, "table"),
+    Endpoint("GET", "/api/games/{game}/events", game_routes.read_events),
+    Endpoint("GET", "/api/games/{game}/state", game_routes.read_state),
+    Endpoint("GET", "/api/games/{game}/audit", game_routes.read_audit),
 ]
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 
-def api_routes(site: Site) -> list[BaseRoute]:
-    dispatcher = Dispatcher(site)
+def api_routes(config: ServerConfig) -> list[BaseRoute]:
+    dispatcher = Dispatcher(config)
     return [
         Route("/api/openapi.json", lambda _: json_response(_description())),
         *(Route(each.path, partial(dispatcher.answer, each), methods=[each.method]) for each in ENDPOINTS),

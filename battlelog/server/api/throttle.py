@@ -1,4 +1,4 @@
-"""Token buckets, so that one caller cannot hold up the other tables."""
+"""Limits each caller's rate of requests, so that one cannot hold up the other tables."""
 
 import time
 from collections.abc import Hashable

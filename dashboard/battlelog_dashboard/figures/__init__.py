@@ -1,1 +1,1 @@
-"""What the statistics pages share."""
+"""The filters, charts and tables that the statistics pages share."""

@@ -1,4 +1,4 @@
-"""The charts. Series differ in shape or dash as well as in colour."""
+"""The statistics charts. Series differ in shape or dash as well as in colour."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,16 +15,7 @@ from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
 
 MOST_ROWS = 25
 _LEGEND = alt.Legend(orient="bottom", title=None, columns=2, labelLimit=170)
-_SHAPES = [
-    "circle",
-    "square",
-    "triangle-up",
-    "diamond",
-    "cross",
-    "triangle-down",
-    "triangle-left",
-    "triangle-right",
-]
+_SHAPES = ["circle", "square"]
 
 
 class Span(NamedTuple):
@@ -52,7 +43,7 @@ class Point(NamedTuple):
 
 
 def _show(chart: alt.LayerChart, title: str, subtitle: str, height: int) -> None:
-    """Titles are page text, because Vega's do not wrap on a phone."""
+    """Draws a chart under its titles. They are page text, because Vega's do not wrap on a phone."""
     st.markdown(f"**{ui.plain(title)}**  \n:gray[:small[{ui.plain(subtitle)}]]")
     st.altair_chart(chart.properties(height=height), width="stretch", alt=f"{title}. {subtitle}")
 
@@ -64,7 +55,7 @@ def _names(field: str = "name") -> alt.Y:
 def intervals(
     spans: Sequence[Span], title: str, unit: str, *, even: float, style: str = ".0%", sample: str = "Games"
 ) -> None:
-    """Dots with their 95% intervals, against a line at `even`."""
+    """Draws dots with their 95% intervals, against a line at `even`."""
     names = list(dict.fromkeys(span.name for span in spans))
     shown = [span for span in spans if span.name in names[:MOST_ROWS]]
     series = list(dict.fromkeys(span.series for span in shown))
@@ -79,15 +70,11 @@ def intervals(
         tooltip=["name:N", *figures, alt.Tooltip("sample:Q", title=sample)],
     )
     axis = alt.Axis(format=style, title=unit, tickCount=6, grid=True)
-    lines = base.mark_rule(strokeWidth=2).encode(
-        x=alt.X("low:Q", axis=axis, scale=alt.Scale(zero=False)), x2="high"
-    )
-    dots = base.mark_point(filled=True, size=90, opacity=1).encode(
-        x="value:Q", shape=alt.Shape("series:N", scale=alt.Scale(domain=series, range=_SHAPES), legend=legend)
-    )
-    middle = (
-        alt.Chart(pd.DataFrame({"even": [even]})).mark_rule(color=GREY, strokeDash=[4, 4]).encode(x="even:Q")
-    )
+    low = alt.X("low:Q", axis=axis, scale=alt.Scale(zero=False))
+    lines = base.mark_rule(strokeWidth=2).encode(x=low, x2="high")
+    shape = alt.Shape("series:N", scale=alt.Scale(domain=series, range=_SHAPES), legend=legend)
+    dots = base.mark_point(filled=True, size=90, opacity=1).encode(x="value:Q", shape=shape)
+    middle = alt.Chart(pd.DataFrame({"at": [even]})).mark_rule(color=GREY, strokeDash=[4, 4]).encode(x="at:Q")
     more = f" The first {MOST_ROWS} of {len(names)}." if len(names) > MOST_ROWS else ""
     height = 90 + 30 * (len(series) > 1) + min(len(names), MOST_ROWS) * (12 + 14 * len(series))
     _show(alt.LayerChart(layer=[middle, lines, dots]), title, f"Lines are 95% intervals.{more}", height)
@@ -131,9 +118,8 @@ def matchup_matrix(records: Sequence[Record], order: Sequence[str], noun: str) -
     legend = alt.Legend(format=".0%", title="Win rate", orient="bottom")
     layers = [base.mark_rect(color="#E5E2DC", stroke="white")]
     if cells["rate"].notna().any():
-        layers.append(
-            base.mark_rect(stroke="white").encode(color=alt.Color("rate:Q", scale=scale, legend=legend))
-        )
+        colour = alt.Color("rate:Q", scale=scale, legend=legend)
+        layers.append(base.mark_rect(stroke="white").encode(color=colour))
     layers.append(base.mark_text(lineBreak="\n", fontSize=11, dy=-4).encode(text="text:N"))
     subtitle = "Games are in brackets. A grey square has too few games to tell, so it only counts the wins."
     title = f"How often the {noun} in each row beat the {noun} in each column"
@@ -169,9 +155,5 @@ def running_luck(points: Sequence[Point], title: str, steps: str) -> None:
         )
     )
     zero = alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=GREY).encode(y="zero:Q")
-    _show(
-        alt.LayerChart(layer=[zero, lines]),
-        title,
-        "Above zero, the dice gave more than was to be expected.",
-        320,
-    )
+    subtitle = "Above zero, the dice gave more than was to be expected."
+    _show(alt.LayerChart(layer=[zero, lines]), title, subtitle, 320)

@@ -9,20 +9,21 @@ import pyarrow as pa
 import streamlit as st
 
 from battlelog.reports.display_tables import Rows
-from battlelog_dashboard.figures.scope import Scope
-from battlelog_dashboard.site import game_link
+from battlelog_dashboard import ui
+from battlelog_dashboard.figures.statistics_page import StatisticsPage
+from battlelog_dashboard.server_config import game_link
 from battlelog_pipelines.statistics import downloads
 from battlelog_pipelines.statistics.selection import Kind, games_behind
 
-_ROWS_WITHOUT_SCROLLING = 16
+_UNSCROLLED_ROWS = 16
 
 
-def show(shown: Rows, figures: Sequence[msgspec.Struct], name: str, scope: Scope | None = None) -> None:
-    """`shown` is for reading. The downloads hold `figures`, unrounded. With no scope they are simulated."""
-    st.dataframe(
-        shown, hide_index=True, height="content" if len(shown) <= _ROWS_WITHOUT_SCROLLING else "auto"
-    )
-    simulated = scope is None or scope.selection.simulated
+def show(
+    shown: Rows, figures: Sequence[msgspec.Struct], name: str, page: StatisticsPage | None = None
+) -> None:
+    """Shows a table, and offers `figures` unrounded to download. With no page, they are simulated."""
+    st.dataframe(shown, hide_index=True, height="content" if len(shown) <= _UNSCROLLED_ROWS else "auto")
+    simulated = page is None or page.selection.simulated
     offer_downloads(downloads.table_of(figures, simulated=simulated), name + ("-simulated" * simulated))
 
 
@@ -32,19 +33,11 @@ def offer_downloads(table: pa.Table, name: str) -> None:
             ("CSV", "text/csv", downloads.as_csv),
             ("Parquet", "application/vnd.apache.parquet", downloads.as_parquet),
         ):
-            st.download_button(
-                label,
-                partial(write, table),
-                f"{name}.{label.lower()}",
-                mime,
-                key=f"{name} {label}",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            ui.download(label, partial(write, table), f"{name}.{label.lower()}", mime, key=f"{name} {label}")
 
 
-def show_games_behind(scope: Scope, kind: Kind | Literal["gang", "player"], name: str) -> None:
-    games = scope.ask(games_behind, kind, name)
+def show_games_behind(page: StatisticsPage, kind: Kind | Literal["gang", "player"], name: str) -> None:
+    games = page.ask(games_behind, kind, name)
     if not games:
         return
     if games[0].total > len(games):

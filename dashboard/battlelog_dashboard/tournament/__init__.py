@@ -1,1 +1,1 @@
-"""The parts of the tournament pages, and the documents that they print."""
+"""The panels, forms and widgets of the tournament pages."""

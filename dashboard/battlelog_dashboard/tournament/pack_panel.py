@@ -1,4 +1,4 @@
-"""The organiser's view of the pack, and of the files that go in and out."""
+"""The organiser's forms to open an event, import results, edit the pack and export."""
 
 import datetime
 from functools import partial
@@ -6,11 +6,11 @@ from typing import get_args
 
 import streamlit as st
 
-from battlelog.app import tournament_import
+from battlelog.app.tournament_import import store_upload
 from battlelog.app.tournaments import new_tournament
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.site import data_folder
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.server_config import data_folder
+from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.results.cells import DateOrder
 from battlelog_events.formats.results.pack import pack_from_fields, read_pack, write_pack
 from battlelog_projections.rulesets import RULESETS
@@ -31,7 +31,7 @@ def new_event() -> None:
         st.caption("It starts as a Swiss event scored 3/1/0. Change that under Pack.")
         if st.form_submit_button("Open the event", type="primary"):
             roles.require()
-            parts.remember(new_tournament(name, date=date.isoformat(), rules=rules, data=data_folder()).id)
+            widgets.remember(new_tournament(name, date=date.isoformat(), rules=rules, data=data_folder()).id)
             st.rerun()
 
 
@@ -42,12 +42,10 @@ def past_results() -> None:
         dates = st.selectbox("In a date like 01/02/2024", get_args(DateOrder), None, placeholder="Ask me")
         if st.form_submit_button("Import") and upload:
             roles.require()
-            stored = tournament_import.store_upload(
-                data_folder(), upload.getvalue(), upload.name, rules, dates
-            )
-            parts.remember(stored.tournaments[-1].id)
+            stored = store_upload(data_folder(), upload.getvalue(), upload.name, rules, dates)
+            widgets.remember(stored.tournaments[-1].id)
             st.success("  \n".join(ui.plain(event) for event in stored.tournaments))
-            parts.warn(stored.notices)
+            widgets.warn(stored.notices)
 
 
 def pack(tournament: Tournament) -> None:
@@ -55,14 +53,15 @@ def pack(tournament: Tournament) -> None:
         fields = _scoring_fields(tournament.pack) | _play_fields(tournament.pack)
         if st.form_submit_button("Save the pack", type="primary"):
             fields |= {name: _named_values(str(fields[name])) for name in ("bonuses", "settings")}
-            parts.organise(
-                tournament, partial(player_commands.change_pack, pack=pack_from_fields(fields)), "Saved."
-            )
+            _save(tournament, pack_from_fields(fields))
     st.download_button("Download the pack", write_pack(tournament.pack), "pack.toml", on_click="ignore")
     upload = st.file_uploader("Or use a pack file", key=f"pack file {tournament.id} {tournament.events}")
     if upload and st.button("Use this pack"):
-        read = read_pack(upload.getvalue(), upload.name)
-        parts.organise(tournament, partial(player_commands.change_pack, pack=read), "Saved.")
+        _save(tournament, read_pack(upload.getvalue(), upload.name))
+
+
+def _save(tournament: Tournament, pack: Pack) -> None:
+    widgets.decide(tournament, partial(player_commands.change_pack, pack=pack), "Saved.")
 
 
 def _amount(label: str, value: float | None, placeholder: str = "") -> float | None:
@@ -70,30 +69,23 @@ def _amount(label: str, value: float | None, placeholder: str = "") -> float | N
     return st.number_input(label, value=start, step=1.0, format="%g", placeholder=placeholder, width=120)
 
 
+def _points_field(outcome: Outcome, pack: Pack) -> float | None:
+    stated = getattr(pack.points, outcome.replace(" ", "_"))
+    return _amount(outcome.capitalize(), stated, str(tidy(points_for(outcome, pack.points))))
+
+
 def _scoring_fields(pack: Pack) -> dict[str, object]:
     st.markdown("**Points**")
     with st.container(horizontal=True):
-        points = {
-            outcome: _amount(
-                outcome.capitalize(),
-                getattr(pack.points, outcome.replace(" ", "_")),
-                str(tidy(points_for(outcome, pack.points))),
-            )
-            for outcome in _SCORED
-        }
+        points = {outcome: _points_field(outcome, pack) for outcome in _SCORED}
     tie_breaks = st.multiselect(
         "Tie-breaks, in the order chosen", list(TIE_BREAK_NAMES), pack.tie_breaks, TIE_BREAK_NAMES.__getitem__
     )
     with st.container(horizontal=True):
-        margin = {
-            "base": _amount("Margin's base", pack.margin.base),
-            "bye": _amount("A bye's margin", pack.margin.bye),
-        }
-    bonuses = st.text_area(
-        "Bonuses and penalties, one on each line",
-        "\n".join(f"{name} = {tidy(worth)}" for name, worth in pack.bonuses.items()),
-        placeholder="Painted gang = 1",
-    )
+        margin = {"base": _amount("Margin's base", pack.margin.base)}
+        margin["bye"] = _amount("A bye's margin", pack.margin.bye)
+    listed = "\n".join(f"{name} = {tidy(worth)}" for name, worth in pack.bonuses.items())
+    bonuses = st.text_area("Bonuses and penalties, one on each line", listed, placeholder="Painted gang = 1")
     return {"points": points, "tie_breaks": tie_breaks, "margin": margin, "bonuses": bonuses}
 
 
@@ -126,12 +118,9 @@ def _named_values(lines: str) -> dict[str, str]:
 
 
 def exports(tournament: Tournament) -> None:
-    service = parts.service(tournament.id)
-    page, log = partial(service.export, "html"), partial(service.export, "jsonl")
-
+    service = widgets.service(tournament.id)
     st.caption("None of these holds anyone's personal code.")
-    offer = partial(st.download_button, on_click="ignore", icon=":material/download:")
-    offer("A web page to publish", page, "tournament.html", "text/html")
-    offer("Results as CSV", partial(export.results_csv, tournament), "results.csv", "text/csv")
-    offer("Results and standings for Excel", partial(export.results_xlsx, tournament), "results.xlsx")
-    offer("The whole log", log, "tournament.jsonl")
+    ui.download("A web page to publish", partial(service.export, "html"), "tournament.html", "text/html")
+    ui.download("Results as CSV", partial(export.results_csv, tournament), "results.csv", "text/csv")
+    ui.download("Results and standings for Excel", partial(export.results_xlsx, tournament), "results.xlsx")
+    ui.download("The whole log", partial(service.export, "jsonl"), "tournament.jsonl")

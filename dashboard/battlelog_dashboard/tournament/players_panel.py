@@ -6,8 +6,8 @@ import streamlit as st
 
 from battlelog.reports import tournament_documents
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.site import site
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.server_config import server_config
+from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.rosters import read_roster
 from battlelog_projections.tournament import names, player_commands
 from battlelog_projections.tournament.export import players_grid
@@ -21,23 +21,22 @@ def show(tournament: Tournament) -> None:
     title = "Add a late entry" if tournament.rounds else "Register a player"
     with st.expander(title, expanded=not tournament.rounds), ui.explained():
         if details := _details_form(f"register {tournament.id} {len(tournament.players)}", None, "Register"):
-            name = details[0]
-            parts.organise(
-                tournament,
-                lambda now: player_commands.register(now, [name], *details[1:]),
-                f"Registered {name}.",
-            )
+            name, rest = details[0], details[1:]
+            news = f"Registered {name}."
+            widgets.decide(tournament, lambda now: player_commands.register(now, [name], *rest), news)
     with st.expander("Register several at once"), st.form(f"several {len(tournament.players)}", border=False):
         listed = st.text_area("Names, one on each line")
         if st.form_submit_button("Register them all"):
             newcomers = [line for line in listed.splitlines() if line.strip()]
-            parts.organise(tournament, lambda now: player_commands.register(now, newcomers))
-    parts.warn(player_commands.advice(tournament))
-    parts.grid(*players_grid(tournament))
+            widgets.decide(tournament, lambda now: player_commands.register(now, newcomers))
+    widgets.warn(player_commands.advice(tournament))
+    widgets.grid(*players_grid(tournament))
     if not tournament.players:
         return
     st.subheader("One player", anchor=False)
-    if player := parts.choose_player("Player", list(tournament.players.values()), f"managed {tournament.id}"):
+    if player := widgets.choose_player(
+        "Player", list(tournament.players.values()), f"managed {tournament.id}"
+    ):
         _manage(tournament, player)
     with st.expander("Personal codes for everyone"):
         _all_codes(tournament)
@@ -63,39 +62,39 @@ def _details_form(key: str, player: Player | None, action: str) -> Details | Non
 def _manage(tournament: Tournament, player: Player) -> None:
     name = player.name
     if player.dropped and st.button("Readmit", icon=":material/person_add:"):
-        parts.organise(tournament, lambda now: player_commands.readmit(now, name), f"{name} is back.")
+        widgets.decide(tournament, lambda now: player_commands.readmit(now, name), f"{name} is back.")
     if not player.dropped and st.button("Drop from the event", icon=":material/person_remove:"):
-        parts.organise(tournament, lambda now: player_commands.drop(now, name), f"{name} has dropped.")
+        widgets.decide(tournament, lambda now: player_commands.drop(now, name), f"{name} has dropped.")
     with st.expander("Personal code"):
         _one_code(tournament, name)
     with st.expander("Details"), ui.explained():
         if details := _details_form(f"amend {tournament.id} {player}", player, "Save details"):
-            parts.organise(tournament, lambda now: player_commands.amend(now, name, *details), "Saved.")
+            widgets.decide(tournament, lambda now: player_commands.amend(now, name, *details), "Saved.")
     if tournament.pack.bonuses:
         with st.expander("Bonuses and penalties"):
             bonus = st.selectbox("Bonus", list(tournament.pack.bonuses))
             for label, times in (("Award it", 1), ("Take it back", -1)):
                 if st.button(label):
                     award = partial(player_commands.award, name=name, bonus=bonus, times=times)
-                    parts.organise(tournament, award, "Done.")
+                    widgets.decide(tournament, award, "Done.")
     with st.expander("The same person as another name"):
         others = [other for other in tournament.players.values() if other is not player]
-        into = parts.choose_player("The name to keep", others, f"merge {tournament.id} {player.number}")
+        into = widgets.choose_player("The name to keep", others, f"merge {tournament.id} {player.number}")
         if st.button("Merge them, for good", disabled=into is None) and into:
-            parts.organise(tournament, lambda now: player_commands.merge(now, name, into.name), "Merged.")
+            widgets.decide(tournament, lambda now: player_commands.merge(now, name, into.name), "Merged.")
 
 
 def _own_link(tournament: Tournament, name: str) -> str:
     roles.require()
-    return parts.service(tournament.id).code(name, site().address)
+    return widgets.service(tournament.id).code(name, server_config().address)
 
 
 def _phones_can_join() -> bool:
-    if not site().shared:
+    if not server_config().shared:
         st.info(
             "Phones cannot reach this computer. Start it with `battlelog serve --share` to hand out codes."
         )
-    return site().shared
+    return server_config().shared
 
 
 def _one_code(tournament: Tournament, name: str) -> None:
@@ -108,7 +107,7 @@ def _one_code(tournament: Tournament, name: str) -> None:
         st.code(link, language=None, wrap_lines=True)
     if st.button("Revoke their code", icon=":material/block:"):
         roles.require()
-        parts.service(tournament.id).revoke(name)
+        widgets.service(tournament.id).revoke(name)
         st.success("Their code no longer works.")
 
 
@@ -126,4 +125,4 @@ def _respell_gang(tournament: Tournament) -> None:
     with st.form(f"respell {tournament.id}", border=False):
         gang, to = st.selectbox("As it is spelt", names.gangs(tournament)), st.text_input("As it should be")
         if st.form_submit_button("Respell") and gang:
-            parts.organise(tournament, lambda now: player_commands.rename_gang(now, gang, to), "Respelt.")
+            widgets.decide(tournament, lambda now: player_commands.rename_gang(now, gang, to), "Respelt.")

@@ -1,4 +1,4 @@
-"""The one screen on which a result is entered."""
+"""The fields in which a table's result is entered."""
 
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ _LARGEST = 1_000_000
 
 
 def table_key(table: Pairing) -> str:
-    """Changes with the seating, so that nothing typed for one pairing is stored for another."""
+    """A widget key that changes with the seating, so that nothing typed is stored for another pairing."""
     return f"{table.round} {table.number} {[player.number for player in table.players]}"
 
 
@@ -28,50 +28,30 @@ class ResultFields:
         self._seats = range(len(names))
         self._verdicts = _verdicts(table, organiser)
         options = list(self._verdicts)
-        begun = start and Result(
-            tuple(self._seats) if len(start.winners) > 1 else start.winners, start.ending
-        )
+        shared = start is not None and len(start.winners) > 1
+        begun = start and Result(tuple(self._seats) if shared else start.winners, start.ending)
         index = next((at for at, option in enumerate(options) if self._verdicts[option] == begun), None)
         self._verdict = st.radio("Result", options, index, key=f"{key} verdict", horizontal=True)
         self._sharers = list(self._seats)
         if len(names) > 2:
-            sharing = list(start.winners) if start and len(start.winners) > 1 else []
+            sharing = list(start.winners) if start and shared else []
             self._sharers = st.multiselect(
                 "If the win is shared, by whom", self._seats, sharing, names.__getitem__, key=f"{key} sharers"
             )
         scores, kills = (start.scores, start.casualties) if start else ((), ())
-        with st.container(horizontal=True):
-            self._scores = [
-                st.number_input(
-                    f"Score for {ui.plain(name)}",
-                    -float(_LARGEST),
-                    float(_LARGEST),
-                    float(scores[seat]) if scores else None,
-                    1.0,
-                    "%g",
-                    key=f"{key} score {seat}",
-                )
-                for seat, name in enumerate(names)
-            ]
-        with st.container(horizontal=True):
-            self._kills = [
-                st.number_input(
-                    f"Casualties by {ui.plain(name)}",
-                    0,
-                    _LARGEST,
-                    kills[seat] if kills else None,
-                    key=f"{key} kills {seat}",
-                )
-                for seat, name in enumerate(names)
-            ]
+        self._scores: list[float | None] = []
+        self._kills: list[int | None] = []
+        score_row, casualty_row = st.container(horizontal=True), st.container(horizontal=True)
+        for seat, name in enumerate(map(ui.plain, names)):
+            score, killed = float(scores[seat]) if scores else None, kills[seat] if kills else None
+            with score_row:
+                self._scores.append(_score_field(f"Score for {name}", score, f"{key} score {seat}"))
+            with casualty_row:
+                label = f"Casualties by {name}"
+                self._kills.append(st.number_input(label, 0, _LARGEST, killed, key=f"{key} kills {seat}"))
         first = start.first_priority if start else None
         self._first = st.selectbox(
-            "First priority",
-            self._seats,
-            first,
-            names.__getitem__,
-            key=f"{key} first",
-            placeholder="Not noted",
+            "First priority", self._seats, first, names.__getitem__, f"{key} first", placeholder="Not noted"
         )
 
     def result(self) -> Result:
@@ -83,6 +63,10 @@ class ResultFields:
         winners = tuple(sorted(self._sharers)) if self._verdict == _SHARED else verdict.winners
         scores, kills = _all_or_none(self._scores, "score"), _all_or_none(self._kills, "count of casualties")
         return Result(winners, verdict.ending, scores, kills, self._first)
+
+
+def _score_field(label: str, score: float | None, key: str) -> float | None:
+    return st.number_input(label, -float(_LARGEST), float(_LARGEST), score, 1.0, "%g", key=key)
 
 
 def _verdicts(table: Pairing, organiser: bool) -> dict[str, Result]:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from battlelog.reports import tournament_documents
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.tournament import widgets
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
 from battlelog_projections.tournament import game_links, result_commands, round_commands
 from battlelog_projections.tournament.export import effect_grid, tables_grid
@@ -18,10 +18,10 @@ from battlelog_schemas.tournament import TournamentEvent
 _LOOK_AGAIN_SECONDS = 5
 
 
-def at_table(
+def _decide_at(
     tournament: Tournament, table: Pairing, decide: Callable[[Pairing], Sequence[TournamentEvent]], news: str
 ) -> None:
-    parts.organise(tournament, lambda now: decide(result_commands.still(now, table)), news)
+    widgets.decide(tournament, lambda now: decide(result_commands.still(now, table)), news)
 
 
 def show(tournament: Tournament) -> None:
@@ -31,7 +31,7 @@ def show(tournament: Tournament) -> None:
         scenario = f": {tables[0].scenario}" if tables[0].scenario else ""
         st.subheader(ui.plain(tables[0].round_title + scenario), anchor=False)
         _live_tables(tournament.id, len(waiting))
-        parts.warn(round_commands.warnings(tournament))
+        widgets.warn(round_commands.warnings(tournament))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _next_steps(tournament, waiting)
     if waiting:
@@ -46,10 +46,10 @@ def show(tournament: Tournament) -> None:
 @st.fragment(run_every=_LOOK_AGAIN_SECONDS)
 def _live_tables(stream: str, waiting: int) -> None:
     """Results arrive from phones too. The rest of the page is redrawn only when the last one is in."""
-    tournament = parts.load(stream)
+    tournament = widgets.load(stream)
     if waiting and not any(table.open for table in tournament.tables()):
         st.rerun()
-    parts.grid(*tables_grid(tournament.tables(tournament.round)))
+    widgets.grid(*tables_grid(tournament.tables(tournament.round)))
 
 
 def _next_steps(tournament: Tournament, waiting: list[Pairing]) -> None:
@@ -61,22 +61,20 @@ def _next_steps(tournament: Tournament, waiting: list[Pairing]) -> None:
     if tournament.rounds and not tournament.finished:
         slips = tournament_documents.slips(tournament, tournament.tables(tournament.round))
         name = f"slips-round-{tournament.round}.html"
-        st.download_button(
-            "Slips to print", slips, name, "text/html", on_click="ignore", icon=":material/print:"
-        )
+        ui.download("Slips to print", slips, name, "text/html", icon=":material/print:")
     if waiting:
         return
     if button("pair", f"Pair round {tournament.round + 1}"):
-        parts.organise(tournament, round_commands.pair)
+        widgets.decide(tournament, round_commands.pair)
     if tournament.rounds and not tournament.in_cut:
         with st.popover("Top cut", type="primary" if step == "cut" else "secondary"):
             size = st.number_input("Players in the cut", 2, value=tournament.pack.top_cut or 4)
             if button("cut", "Make the cut"):
-                parts.organise(tournament, partial(round_commands.cut, size=size))
+                widgets.decide(tournament, partial(round_commands.cut, size=size))
     if tournament.rounds and not tournament.finished and button("finish", "Finish the event"):
-        parts.organise(tournament, round_commands.finish, "The event is finished.")
+        widgets.decide(tournament, round_commands.finish, "The event is finished.")
     if tournament.finished:
-        st.page_link("views/standings.py", label="See the podium", icon=":material/trophy:")
+        ui.link("standings", "See the podium", "trophy")
 
 
 def _choose_table(label: str, tables: Sequence[Pairing], key: str, index: int | None = 0) -> Pairing | None:
@@ -95,37 +93,32 @@ def _enter(tournament: Tournament, waiting: list[Pairing]) -> None:
         fields = ResultFields(table, f"enter {tournament.id}", reported, organiser=True)
         if st.form_submit_button("Save the result", type="primary"):
             result = fields.result()
-            at_table(
-                tournament,
-                table,
-                partial(result_commands.record, result=result),
-                f"{table.describe(result)}.",
-            )
+            record = partial(result_commands.record, result=result)
+            _decide_at(tournament, table, record, f"{table.describe(result)}.")
 
 
 def _reseat(tournament: Tournament) -> None:
+    def move(name: str, table: int | None, news: str) -> None:
+        widgets.decide(tournament, lambda now: round_commands.move(now, name, table), news)
+
     key, players = f"{tournament.id} {tournament.events}", list(tournament.players.values())
-    one = parts.choose_player("Player to move", players, f"mover {key}")
+    one = widgets.choose_player("Player to move", players, f"mover {key}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        other = parts.choose_player("Swap places with", players, f"swapped {key}")
+        other = widgets.choose_player("Swap places with", players, f"swapped {key}")
         if st.button("Swap", disabled=not (one and other)) and one and other:
-            parts.organise(tournament, lambda now: round_commands.swap(now, one.name, other.name), "Swapped.")
+            widgets.decide(tournament, lambda now: round_commands.swap(now, one.name, other.name), "Swapped.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         free = [table for table in tournament.tables(tournament.round) if not table.result]
         table = _choose_table("Or join a bye, or a game as a third gang", free, f"joined {key}", None)
         if st.button("Seat them there", disabled=not (one and table)) and one and table:
-            parts.organise(
-                tournament, lambda now: round_commands.move(now, one.name, table.number), "Seated."
-            )
+            move(one.name, table.number, "Seated.")
     with st.container(horizontal=True):
         if st.button("Give them a bye", disabled=not one) and one:
-            parts.organise(
-                tournament, lambda now: round_commands.move(now, one.name, None), "They have a bye."
-            )
+            move(one.name, None, "They have a bye.")
         if st.button("Take back this round", key=f"unpair {key}"):
-            parts.organise(tournament, round_commands.unpair, "The round was taken back.")
+            widgets.decide(tournament, round_commands.unpair, "The round was taken back.")
         if st.button("Pair the next round without waiting", key=f"early {key}"):
-            parts.organise(tournament, partial(round_commands.pair, early=True))
+            widgets.decide(tournament, partial(round_commands.pair, early=True))
 
 
 def _links(tournament: Tournament) -> None:
@@ -133,21 +126,23 @@ def _links(tournament: Tournament) -> None:
     if st.button("Link the games that name this event"):
         with ui.explained():
             roles.require()
-            parts.service(tournament.id).link()
-            parts.redraw("Linked all that match a table.")
+            widgets.service(tournament.id).link()
+            widgets.redraw("Linked all that match a table.")
     games = [table for table in tournament.tables() if not table.bye]
     table = _choose_table("Or choose a table", games, f"linking {tournament.id}", None)
     if table and table.link and table.link.game:
         ui.link_to_game("Its game", table.link.game)
         if st.button("Unlink it"):
-            at_table(tournament, table, game_links.unlink, "Unlinked.")
+            _decide_at(tournament, table, game_links.unlink, "Unlinked.")
     elif table:
         reference = st.text_input("The stored game's label or id")
         if st.button("Link it", disabled=not reference):
             with ui.explained():
                 roles.require()
-                parts.service(tournament.id).link_game(partial(result_commands.still, seen=table), reference)
-                parts.redraw("Linked.")
+                widgets.service(tournament.id).link_game(
+                    partial(result_commands.still, seen=table), reference
+                )
+                widgets.redraw("Linked.")
 
 
 def corrections(tournament: Tournament) -> None:
@@ -159,21 +154,18 @@ def corrections(tournament: Tournament) -> None:
     st.text(f"It stands as: {table.describe(table.result)}. {table.note or ''}")
     try:
         result = ResultFields(table, key, table.result, organiser=True).result()
-        shifts = result_commands.effect(tournament, result_commands.correct(table, result, "a preview"))
+        changes = result_commands.effect(tournament, result_commands.correct(table, result, "a preview"))
     except BadInput as error:
         st.info(ui.plain(error.cause[:1].upper() + error.cause[1:]))
         return
     st.subheader("What this would change", anchor=False)
     st.text(f"{table.describe(result)}. Pairings already made stay as they are.")
-    parts.grid(*effect_grid(shifts, tournament.pack)) if shifts else st.text(
-        "The standings would not change."
-    )
+    if changes:
+        widgets.grid(*effect_grid(changes, tournament.pack))
+    else:
+        st.text("The standings would not change.")
     with st.form(f"{key} reason", border=False):
         reason = st.text_input("Reason: it is kept in the log, and published")
         if st.form_submit_button("Correct the result", type="primary"):
-            at_table(
-                tournament,
-                table,
-                partial(result_commands.correct, result=result, reason=reason),
-                "Corrected.",
-            )
+            correct = partial(result_commands.correct, result=result, reason=reason)
+            _decide_at(tournament, table, correct, "Corrected.")

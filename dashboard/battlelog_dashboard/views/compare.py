@@ -1,10 +1,10 @@
-"""Two logs of one game, down to the first difference. Nothing uploaded here is stored."""
+"""The page that finds the first difference between two logs of a game. It stores no upload."""
 
 import streamlit as st
 
 from battlelog.app.game_index import review_of
 from battlelog_dashboard import ui
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_events.formats.files import read_club_file
 from battlelog_projections.disputes.comparison import Difference, compare
 from battlelog_projections.games import Game, game_from_bytes
@@ -26,9 +26,8 @@ def show_difference(title: str, difference: Difference | None) -> None:
     if difference is None:
         return
     st.subheader(title, anchor=False)
-    for column, version in zip(
-        st.columns(2, border=True), (difference.first, difference.second), strict=True
-    ):
+    versions = (difference.first, difference.second)
+    for column, version in zip(st.columns(2, border=True), versions, strict=True):
         column.text(version or "This log has ended.")
     for field in difference.fields:
         st.text(field)

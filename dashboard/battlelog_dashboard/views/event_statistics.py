@@ -1,17 +1,17 @@
-"""The statistics of one tournament, or of a season."""
+"""The page of statistics for one tournament or a season."""
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
 from battlelog.app.tournaments import comparable
-from battlelog.reports import tournament_documents
 from battlelog.reports.palette import PALETTE
+from battlelog.reports.tournament_documents import published
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts
-from battlelog_dashboard.figures.scope import show_freshness
-from battlelog_dashboard.site import data_folder
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.figures.statistics_page import show_freshness
+from battlelog_dashboard.server_config import data_folder
+from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
 from battlelog_pipelines.tournaments.logs import NOT_BUILT
@@ -31,7 +31,7 @@ def chosen_events(tournament: Tournament) -> list[Tournament]:
 
 
 def movement_chart(figures: Statistics) -> None:
-    """Each line ends in its player's name, so no colour has to be told from another."""
+    """Draws the leaders' places by round. Each line ends in a name, so colours need not be told apart."""
     rounds = list(figures.movement)
     if len(rounds) < 2:
         return
@@ -49,11 +49,8 @@ def movement_chart(figures: Statistics) -> None:
     )
     lines = base.mark_line(point=True).encode(color=alt.Color("Player:N", legend=None), tooltip=list(points))
     last = points[points["After"] == rounds[-1]].groupby(["After", "Place"])["Player"].agg(", ".join)
-    names = (
-        base.properties(data=last.reset_index())
-        .mark_text(align="left", dx=9, limit=140)
-        .encode(text="Player:N")
-    )
+    ends = base.properties(data=last.reset_index())
+    names = ends.mark_text(align="left", dx=9, limit=140).encode(text="Player:N")
     st.caption(f"How the first {len(leaders)} got there")
     st.altair_chart((lines + names).properties(height=440), width="stretch", alt="Places by round")
 
@@ -61,9 +58,8 @@ def movement_chart(figures: Statistics) -> None:
 def gangs_chart(figures: Statistics) -> None:
     places = sum(share.top for share in figures.shares)
     bars = [charts.Bar(share.gang, share.top, share.field_share * places) for share in figures.shares]
-    charts.seen_against_expected(
-        bars, "Top places taken, against each gang's share of the field", "Top places"
-    )
+    title = "Top places taken, against each gang's share of the field"
+    charts.seen_against_expected(bars, title, "Top places")
 
 
 def priority_chart(figures: Statistics) -> None:
@@ -90,14 +86,14 @@ def show_section(figures: Statistics, key: str) -> None:
     st.markdown(ui.plain(section.answer))
     if key in CHARTS:
         CHARTS[key](figures)
-    parts.grid(section.columns, section.rows)
+    widgets.grid(section.columns, section.rows)
     for case in figures.logs.cases if key == "cases" else ():
         if case.game:
             ui.link_to_game(f"{case.where}: {case.what}", case.game, case.seq)
 
 
 ui.heading("Event statistics")
-events = chosen_events(parts.require_event())
+events = chosen_events(widgets.require_event())
 whole = season(events)
 figures = statistics(events, whole, data_folder())
 if figures.logs.detail[NOT_BUILT]:
@@ -109,11 +105,4 @@ for tab, keys in zip(st.tabs(list(TABS)), TABS.values(), strict=True):
     with tab:
         for key in keys:
             show_section(figures, key)
-st.download_button(
-    "A web page to publish",
-    lambda: tournament_documents.published(whole, figures),
-    "tournament.html",
-    "text/html",
-    on_click="ignore",
-    icon=":material/download:",
-)
+ui.download("A web page to publish", lambda: published(whole, figures), "tournament.html", "text/html")

@@ -1,12 +1,12 @@
-"""Which fighter types and skills win."""
+"""The page that shows which fighter types and skills win."""
 
 import streamlit as st
 
-from battlelog_dashboard.figures import kit
-from battlelog_dashboard.figures.scope import begin
+from battlelog_dashboard.figures import kit_page
+from battlelog_dashboard.figures.statistics_page import open_page
 
-scope = begin("Fighters and skills")
+page = open_page("Fighters and skills")
 if st.radio("Compare", ["Fighter types", "Skills"], horizontal=True) == "Skills":
-    kit.show(scope, "skill", "skill")
+    kit_page.show(page, "skill", "skill")
 else:
-    kit.show(scope, "type", "fighter type")
+    kit_page.show(page, "type", "fighter type")

@@ -1,11 +1,11 @@
-"""Every stored game, with search and upload."""
+"""The page that lists, searches and uploads games."""
 
 import streamlit as st
 
 from battlelog.app.game_import import store_upload
 from battlelog.app.game_index import by_origin, review_of, search, titles
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas.events import Origin
 
@@ -49,10 +49,8 @@ def choose(games: dict[Origin, list[str]]) -> list[str]:
     mixed = 0 < simulated < len(found)
     if simulated and not mixed:
         ui.simulated_badge()
-    st.caption(
-        plural(len(found), "simulated game" if simulated and not mixed else "game")
-        + (f", {simulated:,} simulated" if mixed else "")
-    )
+    noun = "simulated game" if simulated and not mixed else "game"
+    st.caption(plural(len(found), noun) + (f", {simulated:,} simulated" if mixed else ""))
     return found
 
 

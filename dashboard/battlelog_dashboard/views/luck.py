@@ -1,4 +1,4 @@
-"""Was it the dice?"""
+"""The page that shows who was lucky, and whether the dice are fair."""
 
 from collections import defaultdict
 from itertools import accumulate
@@ -9,7 +9,7 @@ from battlelog.reports import display_tables, summaries
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Bar, Point
-from battlelog_dashboard.figures.scope import Scope, begin
+from battlelog_dashboard.figures.statistics_page import StatisticsPage, open_page
 from battlelog_pipelines.statistics.dice import of_games
 from battlelog_pipelines.statistics.luck import SideLuck, luck_by_game, luck_by_player, luck_by_roll
 from battlelog_pipelines.statistics.selection import GAMES_LISTED
@@ -20,7 +20,7 @@ WHAT_LUCK_IS = (
 )
 
 
-def one_game(scope: Scope, latest: list[SideLuck]) -> None:
+def one_game(page: StatisticsPage, latest: list[SideLuck]) -> None:
     games: defaultdict[str, list[SideLuck]] = defaultdict(list)
     for side in latest:
         games[side.game_id].append(side)
@@ -32,8 +32,8 @@ def one_game(scope: Scope, latest: list[SideLuck]) -> None:
     game = st.selectbox("Game", list(reversed(games)), format_func=described)
     if len(games) == GAMES_LISTED:
         st.caption(f"These are the latest {GAMES_LISTED} games. The filters lead to older ones.")
-    rolls = scope.ask(luck_by_roll, game)
-    scope.answer(summaries.about_luck({side.side: side for side in games[game]}))
+    rolls = page.ask(luck_by_roll, game)
+    page.answer(summaries.about_luck({side.side: side for side in games[game]}))
     points = []
     for side in games[game]:
         theirs = [roll for roll in rolls if roll.side == side.side]
@@ -46,32 +46,31 @@ def one_game(scope: Scope, latest: list[SideLuck]) -> None:
     charts.running_luck(points, "Each side's luck through the game", "Event")
     ui.link_to_game("Replay this game", game)
     st.markdown("**The rolls, the most telling first**")
-    tables.show(
-        display_tables.rolls(sorted(rolls, key=lambda roll: -abs(roll.luck))), rolls, "luck-by-roll", scope
-    )
+    ordered = sorted(rolls, key=lambda roll: -abs(roll.luck))
+    tables.show(display_tables.rolls(ordered), rolls, "luck-by-roll", page)
     st.caption(WHAT_LUCK_IS)
 
 
-def one_player(scope: Scope, _: list[SideLuck]) -> None:
-    players = {luck.player: luck for luck in scope.ask(luck_by_player)}
+def one_player(page: StatisticsPage, _: list[SideLuck]) -> None:
+    players = {luck.player: luck for luck in page.ask(luck_by_player)}
     if not players:
-        scope.answer("No game with logged dice names its players.")
+        page.answer("No game with logged dice names its players.")
         return
     player = st.selectbox("Player", list(players))
-    games = scope.ask(luck_by_game, player=player)
-    scope.answer(summaries.about_luck({player: players[player]}))
+    games = page.ask(luck_by_game, player=player)
+    page.answer(summaries.about_luck({player: players[player]}))
     totals = accumulate(game.luck for game in games)
     points = [Point(player, at, so_far, games[at - 1].label or "") for at, so_far in enumerate(totals, 1)]
     charts.running_luck([Point(player, 0, 0, "The start"), *points], "Luck from game to game", "Games played")
-    tables.show(display_tables.luck(games), games, "luck-by-game", scope)
+    tables.show(display_tables.luck(games), games, "luck-by-game", page)
     st.caption(WHAT_LUCK_IS)
     st.subheader("The games behind it", anchor=False)
-    tables.show_games_behind(scope, "player", player)
+    tables.show_games_behind(page, "player", player)
 
 
-def fairness(scope: Scope, _: list[SideLuck]) -> None:
-    results = scope.ask(of_games)
-    scope.answer(summaries.about_dice(results))
+def fairness(page: StatisticsPage, _: list[SideLuck]) -> None:
+    results = page.ask(of_games)
+    page.answer(summaries.about_dice(results))
     if not results:
         return
     ordered = sorted(results, key=lambda result: (not result.unusual, -result.rolls))
@@ -81,22 +80,19 @@ def fairness(scope: Scope, _: list[SideLuck]) -> None:
     bars = [Bar(face, count, result.expected[face]) for face, count in result.counts.items()]
     charts.seen_against_expected(bars, f"How often each face came up: {name}", "Rolls")
     st.markdown(ui.plain(result.verdict))
-    tables.show(display_tables.dice(results), results, "dice", scope)
+    tables.show(display_tables.dice(results), results, "dice", page)
     st.caption(
         "Each kind of die is tested against its own faces. The test allows for how many are made, so with "
         "fair dice all round, at most one table like this in twenty shows anything unusual."
     )
     if result.player:
         st.subheader("The games behind it", anchor=False)
-        tables.show_games_behind(scope, "player", result.player)
+        tables.show_games_behind(page, "player", result.player)
 
 
-scope = begin("Luck and dice")
-if latest := scope.ask(luck_by_game, latest=GAMES_LISTED):
+page = open_page("Luck and dice")
+if latest := page.ask(luck_by_game, latest=GAMES_LISTED):
     views = {"A game": one_game, "A player": one_player, "Are the dice fair?": fairness}
-    view = st.segmented_control(
-        "Show", list(views), default="A game", required=True, label_visibility="collapsed"
-    )
-    views[view](scope, latest)
+    views[ui.choose_view("Show", views)](page, latest)
 else:
-    scope.answer("No game here logged its dice, so there is no telling who was lucky.")
+    page.answer("No game here logged its dice, so there is no telling who was lucky.")

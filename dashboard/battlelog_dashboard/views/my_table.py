@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.tournament import widgets
 from battlelog_dashboard.tournament.recorder_link import offer_recorder
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
 from battlelog_events.integrity.grants import Grant
@@ -16,7 +16,7 @@ from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.tournament import Result, TournamentEvent
 
 LOOK_AGAIN_SECONDS = 4
-Say = Callable[[Pairing, Player, Result], list[TournamentEvent]]
+ResultCommand = Callable[[Pairing, Player, Result], list[TournamentEvent]]
 
 
 def own_grant() -> Grant | None:
@@ -39,23 +39,25 @@ def watch(grant: Grant, seen: str) -> None:
     """Redraw only when this player's own table changes, so that nothing being typed is lost."""
     if own_grant() != grant:
         st.rerun()
-    now = parts.load(grant.stream or "")
+    now = widgets.load(grant.stream or "")
     if situation(now, now.player(grant.name or "")) != seen:
         st.rerun()
 
 
-def say(tournament: Tournament, table: Pairing, grant: Grant, what: Say, result: Result) -> None:
+def send(
+    tournament: Tournament, table: Pairing, grant: Grant, command: ResultCommand, result: Result
+) -> None:
     def decision(now: Tournament) -> list[TournamentEvent]:
-        return what(result_commands.still(now, table), now.player(grant.name or ""), result)
+        return command(result_commands.still(now, table), now.player(grant.name or ""), result)
 
-    parts.act(tournament, decision, grant)
+    widgets.decide_as(tournament, decision, grant)
 
 
 def result_form(tournament: Tournament, table: Pairing, grant: Grant) -> None:
     with st.form(f"report {table_key(table)}", border=False), ui.explained():
         fields = ResultFields(table, "report", organiser=False)
         if st.form_submit_button("Send the result", type="primary", width="stretch"):
-            say(tournament, table, grant, result_commands.report, fields.result())
+            send(tournament, table, grant, result_commands.report, fields.result())
 
 
 def show_table(tournament: Tournament, table: Pairing, player: Player, grant: Grant) -> None:
@@ -78,7 +80,7 @@ def show_table(tournament: Tournament, table: Pairing, player: Player, grant: Gr
     else:
         st.info(ui.plain(f"{tournament.players[table.reported.player].name} says: {table.in_full(reported)}"))
         if st.button("Confirm", key=f"confirm {table.reported}", type="primary", width="stretch"):
-            say(tournament, table, grant, result_commands.confirm, reported)
+            send(tournament, table, grant, result_commands.confirm, reported)
     with st.expander("Send a different result"):
         result_form(tournament, table, grant)
 
@@ -89,7 +91,7 @@ if grant is None:
     st.info("Scan your personal QR code to see your table. The organiser has it.", icon=":material/qr_code:")
     st.stop()
 
-tournament = parts.load(grant.stream or "")
+tournament = widgets.load(grant.stream or "")
 player = tournament.player(grant.name or "")
 ui.heading(player.name, f"{tournament.label}: {tournament.status}", simulated=tournament.simulated)
 watch(grant, situation(tournament, player))
@@ -103,7 +105,5 @@ if tournament.rounds:
     sheet = Scoresheet(tournament)
     place = f"Place {sheet.ranks()[player]} of {len(sheet.players)}, on {shown(sheet.points[player])} points"
     st.subheader(place, anchor=False)
-    parts.workings(sheet, player)
-st.page_link(
-    "views/standings.py", label="Standings", icon=":material/trophy:", query_params={"event": tournament.id}
-)
+    widgets.workings(sheet, player)
+ui.link("standings", "Standings", "trophy", event=tournament.id)

@@ -1,4 +1,4 @@
-"""The exact odds of one attack."""
+"""The page that gives the exact odds of one attack."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from battlelog_dashboard import game_ui, ui
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_events.formats.files import read_club_file
 from battlelog_projections.odds import summary
 from battlelog_projections.odds.duel import Choices, Duel
@@ -60,30 +60,20 @@ def in_a_game() -> Chances | None:
 
 def show_answer(found: Chances) -> None:
     likeliest = found.endings[0]
-    st.markdown(
-        f"#### {ui.plain(f'Most likely, at {likeliest.percent}: {likeliest.outcome}.')}", anchors=False
-    )
+    ui.answer(f"Most likely, at {likeliest.percent}: {likeliest.outcome}.")
     for note in found.notes:
         st.warning(ui.plain(note), icon=":material/flag:")
 
 
 def show_figures(found: Chances) -> None:
     st.markdown("**How the attack can end**")
-    endings = pd.DataFrame(
-        {"Ending": c.outcome, "Chance": c.probability} for c in found.endings[:_MOST_ENDINGS]
-    )
-    chart = (
-        alt.Chart(endings)
-        .mark_bar()
-        .encode(
-            alt.X("Chance:Q", title="Chance", axis=alt.Axis(format="%")),
-            alt.Y("Ending:N", sort=None, title=None, axis=alt.Axis(labelLimit=320)),
-            tooltip=["Ending", alt.Tooltip("Chance:Q", format=".1%")],
-        )
-    )
-    st.altair_chart(
-        chart, width="stretch", alt="The likeliest endings of the attack, and the chance of each."
-    )
+    likeliest = found.endings[:_MOST_ENDINGS]
+    endings = pd.DataFrame({"Ending": c.outcome, "Chance": c.probability} for c in likeliest)
+    x = alt.X("Chance:Q", title="Chance", axis=alt.Axis(format="%"))
+    y = alt.Y("Ending:N", sort=None, title=None, axis=alt.Axis(labelLimit=320))
+    tooltip = alt.Tooltip("Chance:Q", format=".1%")
+    bars = alt.Chart(endings).mark_bar().encode(x, y, tooltip=["Ending", tooltip])
+    st.altair_chart(bars, width="stretch", alt="The likeliest endings of the attack, and the chance of each.")
     rows = [{"Outcome": c.outcome, "Chance": c.percent, "Exactly": c.exact} for c in found.outcomes]
     st.dataframe(rows, hide_index=True, height="content", width="stretch")
     st.text("\n".join([found.action, *found.needs]))

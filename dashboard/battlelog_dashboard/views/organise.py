@@ -1,9 +1,9 @@
-"""Running a tournament."""
+"""The page on which the organiser runs a tournament."""
 
 import streamlit as st
 
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.tournament import pack_panel, parts, players_panel, round_panel
+from battlelog_dashboard.tournament import pack_panel, players_panel, round_panel, widgets
 
 TASKS = {
     "Players": players_panel.show,
@@ -15,20 +15,20 @@ TASKS = {
 
 ui.heading("Run an event")
 roles.require()
-parts.tell_news()
+widgets.show_news()
 top = st.container(horizontal=True, vertical_alignment="bottom")
 chooser = top.container(width=360)
-with top.popover("New event", icon=":material/add:", key=f"new event after {parts.current_event()}"):
+with top.popover("New event", icon=":material/add:", key=f"new event after {widgets.current_event()}"):
     pack_panel.new_event()
 with top.popover("Import past results", icon=":material/upload:"):
     pack_panel.past_results()
 with chooser:
-    tournament = parts.choose_event()
+    tournament = widgets.choose_event()
 
 if tournament is None:
     st.info("Open a new event, or import your club's past results.", icon=":material/info:")
 else:
-    parts.about(tournament)
+    widgets.about(tournament)
     task = st.segmented_control(
         "Task",
         list(TASKS),

@@ -1,26 +1,26 @@
-"""Each player's record."""
+"""The page of each player's win rate."""
 
 import streamlit as st
 
 from battlelog.reports import display_tables, summaries
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
-from battlelog_dashboard.figures.scope import begin
+from battlelog_dashboard.figures.statistics_page import open_page
 from battlelog_pipelines.statistics.players import player_stats
 
-scope = begin("Players")
-players = scope.ask(player_stats)
+page = open_page("Players")
+players = page.ask(player_stats)
 if not players:
-    scope.answer("No finished game here names its players.")
+    page.answer("No finished game here names its players.")
     st.stop()
 
-scope.answer(summaries.about_players(players))
+page.answer(summaries.about_players(players))
 spans = [
     Span(p.player, p.win_rate, p.win_rate_low, p.win_rate_high, p.games) for p in players if not p.too_few
 ]
 charts.intervals(spans, "How often each player wins", "Share of games won", even=0.5)
-tables.show(display_tables.players(players), players, "players", scope)
+tables.show(display_tables.players(players), players, "players", page)
 st.caption("A draw is half a win. These rates take no account of whom each player met.")
 
 st.header("The games behind it", anchor=False)
-tables.show_games_behind(scope, "player", st.selectbox("Player", [row.player for row in players]))
+tables.show_games_behind(page, "player", st.selectbox("Player", [row.player for row in players]))

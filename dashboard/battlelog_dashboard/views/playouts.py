@@ -1,4 +1,4 @@
-"""Did the mistake matter? `?game=ID&event=SEQ` opens one step."""
+"""The page where bots play a game on, to see if a mistake mattered. `?game=ID&event=SEQ` opens a step."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,7 @@ from battlelog.reports import display_tables, summaries
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_events.formats.rosters import read_roster
 from battlelog_pipelines.statistics import playouts
 from battlelog_pipelines.statistics.playouts import Playouts
@@ -46,9 +46,8 @@ def a_game() -> tuple[object, Play] | None:
     for violation in review.violations.get(index, []):
         st.warning(ui.plain(violation.message), icon=":material/flag:")
     ui.link_to_game("See it in Replay", game, review.steps[index].seq)
-    instead = (
-        st.text_input("A correction of your own, as a line of battle notation (optional)").strip() or None
-    )
+    typed = st.text_input("A correction of your own, as a line of battle notation (optional)")
+    instead = typed.strip() or None
     question = (game, len(review.game.records), index, instead)
     return question, partial(playouts.of_step, review, index, instead=instead)
 
@@ -64,20 +63,16 @@ def two_rosters() -> tuple[object, Play] | None:
 
 
 def show(result: Playouts) -> None:
-    st.markdown(f"#### {ui.plain(summaries.about_playouts(result))}", anchors=False)
+    ui.answer(summaries.about_playouts(result))
     ui.simulated_badge()
     if result.played:
         st.text(f"As played: {result.played}")
         st.text(result.correction or "Nothing in it was disputed or broke a rule, so it stands.")
-    spans = [
-        Span(s.side, s.chance, s.chance_low, s.chance_high, result.runs, "As played") for s in result.sides
-    ]
-    spans += [
-        Span(s.side, *s.as_corrected, result.runs, "As corrected") for s in result.sides if s.as_corrected
-    ]
-    charts.intervals(
-        spans, "Each side's chance of winning", "Share of playouts won", even=0.5, sample="Playouts"
-    )
+    sides, runs = result.sides, result.runs
+    spans = [Span(s.side, s.chance, s.chance_low, s.chance_high, runs, "As played") for s in sides]
+    spans += [Span(s.side, *s.as_corrected, runs, "As corrected") for s in sides if s.as_corrected]
+    title = "Each side's chance of winning"
+    charts.intervals(spans, title, "Share of playouts won", even=0.5, sample="Playouts")
     tables.show(display_tables.chances(result), result.sides, "playouts")
     assumed = "".join(f"\n- {ui.plain(assumption)}" for assumption in result.assumptions)
     st.markdown(
@@ -93,15 +88,12 @@ roles.require()
 sources = {"A step of a game": a_game, "Two rosters": two_rosters}
 source = st.segmented_control("Start from", list(sources), default="A step of a game", required=True)
 if asked := sources[source]():
-    runs = st.select_slider(
-        "Playouts: more take longer and narrow the intervals", (50, 100, 200, 500, 2000), 200
-    )
+    label = "Playouts: more take longer and narrow the intervals"
+    runs = st.select_slider(label, (50, 100, 200, 500, 2000), 200)
     question, play = (asked[0], runs), asked[1]
     if st.button("Play it out", icon=":material/play_arrow:", type="primary"):
         bar = st.progress(0.0)
-        outcome = play(
-            runs=runs, seed=0, progress=lambda done, of: bar.progress(done / of, f"{done} of {of}")
-        )
+        outcome = play(runs=runs, seed=0, progress=lambda n, of: bar.progress(n / of, f"{n} of {of}"))
         st.session_state["playouts"] = (question, outcome)
         bar.empty()
     answered, outcome = st.session_state.get("playouts", (None, None))

@@ -1,4 +1,4 @@
-"""The organiser opens a table here, and shows each player the QR code that joins it."""
+"""The page on which the organiser opens a table, and shows each player the QR code that joins it."""
 
 from pathlib import Path
 
@@ -7,8 +7,8 @@ import streamlit as st
 from battlelog.app import game_index, lobbies, tokens
 from battlelog.reports.tournament_documents import qr_code
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.site import data_folder, site, table_link
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.server_config import data_folder, server_config, table_link
+from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.rosters import read_roster
 from battlelog_events.integrity.grants import Grant
 from battlelog_projections.rulesets import RULESETS, ruleset_named
@@ -25,9 +25,8 @@ def go_to(game: str) -> None:
 
 def house_rules(rules: str) -> dict[str, str]:
     """The settings that were changed, of those that are a choice."""
-    offered = {
-        name: each for name, each in ruleset_named(rules).vocabulary.settings.items() if each.values[1:]
-    }
+    settings = ruleset_named(rules).vocabulary.settings
+    offered = {name: each for name, each in settings.items() if each.values[1:]}
     with st.expander("House rules"):
         chosen = {
             name: st.selectbox(name.capitalize(), each.values, help=each.about)
@@ -45,9 +44,8 @@ def friendly_form(folder: Path) -> None:
         for seat in range(1, seats + 1):
             name, roster = st.columns(2)
             players.append(name.text_input(f"Player {seat}"))
-            files.append(
-                roster.file_uploader(f"Roster of player {seat}, unless they bring it on their phone")
-            )
+            asked = f"Roster of player {seat}, unless they bring it on their phone"
+            files.append(roster.file_uploader(asked))
         label = st.text_input("A name for the game, if you like")
         settings = house_rules(rules)
         if st.form_submit_button("Open the table", type="primary"):
@@ -57,7 +55,7 @@ def friendly_form(folder: Path) -> None:
 
 
 def tournament_form(folder: Path) -> None:
-    tournament = parts.choose_event()
+    tournament = widgets.choose_event()
     tables = [] if tournament is None or tournament.simulated else tournament.tables()
     unlogged = {f"{table.title}: {table.versus}": table for table in tables if table.open and not table.link}
     if tournament is None or not unlogged:
@@ -82,7 +80,7 @@ def show_code(folder: Path, game: str, side: str) -> None:
     st.subheader(ui.plain(side), anchor=False)
     if key not in st.session_state:
         st.session_state[key] = tokens.issue(folder, grant)
-    link = site().join_link(st.session_state[key], table_link(game))
+    link = server_config().join_link(st.session_state[key], table_link(game))
     st.image(qr_code(link), width=260)
     st.link_button("Open on this device", link, icon=":material/open_in_new:")
     if st.button("Replace this code", key=f"replace {side}", help="Signs out every phone of this side."):
@@ -101,7 +99,7 @@ def show_table(folder: Path, game: str) -> None:
     ui.heading(
         opened.label or game, "Each player scans their own code. With one shared phone, scan each in turn."
     )
-    if not site().shared:
+    if not server_config().shared:
         st.warning("Phones cannot reach this computer. Stop battlelog and run `battlelog serve --share`.")
     with st.container(horizontal=True, gap="large"):
         for side in sides:
@@ -109,7 +107,7 @@ def show_table(folder: Path, game: str) -> None:
                 show_code(folder, opened.id, side)
     st.divider()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.page_link("views/record.py", label="Open another table", icon=":material/add:")
+        ui.link("record", "Open another table", "add")
         if waiting is None:
             ui.link_to_game("Watch this game", game)
         elif st.button("Close this table unplayed", type="tertiary"):

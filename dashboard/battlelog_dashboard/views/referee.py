@@ -1,4 +1,4 @@
-"""The disputes that wait, and the case for one step: what happened, and what a ruling would change."""
+"""The referee's page: the waiting disputes, the evidence for one step, and the ruling form."""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from battlelog.app import disputes as use_cases
 from battlelog.reports.markup.case_file import case_file
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.ruling_form import ruling_form
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.disputes.cases import (
     Dispute,
     disputes_in,
@@ -21,19 +21,15 @@ from battlelog_projections.recorder.evidence import examine
 def list_disputes(disputes: list[Dispute]) -> None:
     for dispute in disputes:
         with st.container(border=True, gap="xxsmall"):
-            st.page_link(
-                "views/referee.py",
-                label=ui.plain(f"{dispute.label or dispute.game}, event {dispute.about}: {dispute.step}"),
-                icon=":material/gavel:",
-                query_params={"game": dispute.game, "event": str(dispute.about)},
-            )
+            title = ui.plain(f"{dispute.label or dispute.game}, event {dispute.about}: {dispute.step}")
+            ui.link("referee", title, "gavel", game=dispute.game, event=str(dispute.about))
             if dispute.origin == "simulated":
                 ui.simulated_badge()
             st.text(f"{dispute.author or 'A player'}: {dispute.reason}")
 
 
 @st.fragment(run_every=10)
-def docket() -> None:
+def all_disputes() -> None:
     with ui.explained():
         disputes = use_cases.disputes(settled=True, data=data_folder())
         waiting = [dispute for dispute in disputes if dispute.status == "open"]
@@ -46,15 +42,14 @@ def docket() -> None:
 
 
 def dispute_form(review: Review, scene: Scene) -> None:
-    grant = roles.require("side", review.game.id)
+    game, seq = review.game.id, scene.step.seq
+    grant = roles.require("side", game)
     with st.form("dispute", border=False):
         author = grant.name or st.text_input("Who disputes it")
         reason = st.text_input("What is wrong")
         if st.form_submit_button("Raise the dispute", icon=":material/flag:"):
             with ui.explained():
-                use_cases.dispute_as(
-                    grant, data_folder(), review.game.id, scene.step.seq, reason=reason, author=author
-                )
+                use_cases.dispute_as(grant, data_folder(), game, seq, reason=reason, author=author)
                 st.rerun()
 
 
@@ -62,7 +57,7 @@ def show_case(review: Review) -> None:
     index = subject_of(review, game_ui.linked_step(review, default=first_of_interest(review)))
     # A ruling must not move the page on to another dispute before its author has seen it written.
     st.query_params.setdefault("event", str(review.steps[index].seq))
-    scene, game = review.scene(index), review.game
+    scene, game, seq = review.scene(index), review.game, review.steps[index].seq
     evidence, forms = st.columns(2, gap="medium")
     with evidence:
         st.subheader("What happened", anchor=False)
@@ -70,28 +65,19 @@ def show_case(review: Review) -> None:
         game_ui.show("step", scene)
         game_ui.show("before_and_after", review, scene)
         with st.container(horizontal=True, vertical_alignment="center"):
-            ui.link_to_game("See it in Replay", game.id, scene.step.seq)
+            ui.link_to_game("See it in Replay", game.id, seq)
             if roles.is_organiser():
-                step = {"game": game.id, "event": str(scene.step.seq)}
-                st.page_link(
-                    "views/playouts.py",
-                    label="Did it matter?",
-                    icon=":material/alt_route:",
-                    query_params=step,
-                )
+                ui.link("playouts", "Did it matter?", "alt_route", game=game.id, event=str(seq))
             name = game_ui.file_name(review, "-case.html")
-            st.download_button(
-                "Save the case", lambda: case_file(review, scene.step.seq), name, icon=":material/download:"
-            )
+            ui.download("Save the case", lambda: case_file(review, seq), name, on_click="rerun")
         if findings := examine(game.records).findings:
             st.subheader("App dice", anchor=False)
             st.text("\n".join(findings))
         if review.taken_back:
             st.subheader("Taken back in this game", anchor=False)
             game_ui.show("take_backs", review)
-        if others := [
-            d for d in disputes_in(review) if d.status == "open" and review.index_of(d.about) != index
-        ]:
+        waiting = [dispute for dispute in disputes_in(review) if dispute.status == "open"]
+        if others := [dispute for dispute in waiting if review.index_of(dispute.about) != index]:
             st.subheader("Also waiting in this game", anchor=False)
             list_disputes(others)
     with forms:
@@ -111,4 +97,4 @@ if "game" in st.query_params:
     show_case(game_ui.open_review(st.query_params["game"]))
 else:
     ui.heading("Referee", "Disputes appear here as players raise them.")
-    docket()
+    all_disputes()

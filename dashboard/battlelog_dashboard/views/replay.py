@@ -1,4 +1,6 @@
-"""One game, step by step."""
+"""The page that replays one game step by step."""
+
+from functools import partial
 
 import streamlit as st
 
@@ -6,7 +8,7 @@ from battlelog.app import receipts
 from battlelog.app.game_index import by_origin
 from battlelog.reports.markup import figures
 from battlelog_dashboard import game_ui, roles, ui
-from battlelog_dashboard.site import data_folder, game_link, site
+from battlelog_dashboard.server_config import data_folder, game_link, server_config
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.files import read_club_file
 from battlelog_projections.disputes.cases import proceedings
@@ -19,19 +21,13 @@ STEPS_LISTED = 7
 
 
 def controls(review: Review, index: int) -> bool:
-    """Returns whether to show the game as played."""
+    """Draws the buttons that step through the game, and returns whether to show the game as played."""
 
     def button(label: str, icon: str, to: int, shortcut: str | None = None) -> None:
         possible = to != index and 0 <= to < len(review.steps)
         event = review.steps[to].seq if possible else None
-        st.button(
-            label,
-            icon=f":material/{icon}:",
-            on_click=game_ui.go_to,
-            args=[event],
-            disabled=not possible,
-            shortcut=shortcut,
-        )
+        go = partial(game_ui.go_to, event)
+        st.button(label, icon=f":material/{icon}:", on_click=go, disabled=not possible, shortcut=shortcut)
 
     with st.container(horizontal=True, gap="xsmall"):
         button("Start", "first_page", 0)
@@ -43,11 +39,7 @@ def controls(review: Review, index: int) -> bool:
             button("Next finding", "flag", min(later or review.violations))
         if not any(map(review.is_ruling, review.steps)):
             return False
-        views = ["As ruled", "As played"]
-        view = st.segmented_control(
-            "View", views, default=views[0], required=True, label_visibility="collapsed"
-        )
-        return view == "As played"
+        return ui.choose_view("View", ["As ruled", "As played"]) == "As played"
 
 
 @st.dialog("Receipt")
@@ -66,22 +58,19 @@ def receipt(review: Review) -> None:
 def actions(review: Review, scene: Scene) -> None:
     game, folder = review.game, data_folder()
     with st.container(horizontal=True, vertical_alignment="center"):
-        query = {"game": game.id, "event": str(scene.step.seq)}
-        st.page_link("views/referee.py", label="Dispute or rule", icon=":material/gavel:", query_params=query)
+        ui.link("referee", "Dispute or rule", "gavel", game=game.id, event=str(scene.step.seq))
         with st.popover("Share", icon=":material/link:", type="tertiary"):
             st.caption("A link to this event")
-            st.code(site().address + game_link(game.id, scene.step.seq), language=None, wrap_lines=True)
-            st.download_button(
-                "Event log", lambda: jsonl.write(game.bodies), game_ui.file_name(review, ".jsonl")
+            st.code(
+                server_config().address + game_link(game.id, scene.step.seq), language=None, wrap_lines=True
             )
+            name = game_ui.file_name(review, "")
+            st.download_button("Event log", lambda: jsonl.write(game.bodies), f"{name}.jsonl")
             st.download_button(
-                "Battle file",
-                lambda: as_battle_file(game, read_club_file(folder)),
-                game_ui.file_name(review, ".battle"),
+                "Battle file", lambda: as_battle_file(game, read_club_file(folder)), f"{name}.battle"
             )
-        if roles.acting_as("side", game.id) and st.button(
-            "Receipt", icon=":material/qr_code:", type="tertiary"
-        ):
+        may_sign = roles.acting_as("side", game.id)
+        if may_sign and st.button("Receipt", icon=":material/qr_code:", type="tertiary"):
             receipt(review)
 
 

@@ -1,11 +1,11 @@
-"""One read-only SELECT on the warehouse."""
+"""The page that runs a read-only SELECT on the warehouse."""
 
 import streamlit as st
 
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.figures import tables
-from battlelog_dashboard.figures.scope import show_freshness
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.figures.statistics_page import show_freshness
+from battlelog_dashboard.server_config import data_folder
 from battlelog_pipelines.statistics import downloads
 from battlelog_pipelines.statistics.selection import example_query
 from battlelog_pipelines.warehouse import select

@@ -1,9 +1,9 @@
-"""A tournament's table, how each figure in it adds up, and its pairings."""
+"""The page of a tournament's standings, how each figure adds up, and its pairings."""
 
 import streamlit as st
 
 from battlelog_dashboard import ui
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.tournament import widgets
 from battlelog_projections.tournament.export import shown, standings_grid, tables_grid
 from battlelog_projections.tournament.standings import Scoresheet
 
@@ -11,7 +11,7 @@ PLACES = {1: "First", 2: "Second", 3: "Third"}
 MOST_ON_A_PODIUM = 6
 
 ui.heading("Standings")
-tournament = parts.require_event()
+tournament = widgets.require_event()
 sheet = Scoresheet(tournament)
 rows = sheet.standings()
 if not rows:
@@ -26,20 +26,19 @@ if tournament.finished and len(podium) <= MOST_ON_A_PODIUM:
                 st.caption(f":material/trophy: {PLACES[row.rank]}")
                 st.subheader(ui.plain(row.player), anchor=False)
                 st.text(" · ".join(filter(None, [row.gang, f"{shown(row.points)} points", row.cut])))
-parts.grid(*standings_grid(rows, tournament.pack))
+widgets.grid(*standings_grid(rows, tournament.pack))
 
 st.header("How it adds up", anchor=False)
-if player := parts.choose_player("Player", sheet.players, f"explained {tournament.id}", rows[0].player):
-    parts.workings(sheet, player)
-    query = {"event": tournament.id, "player": player.name}
-    st.page_link("views/history.py", label="History and rating", icon=":material/person:", query_params=query)
+if player := widgets.choose_player("Player", sheet.players, f"explained {tournament.id}", rows[0].player):
+    widgets.workings(sheet, player)
+    ui.link("history", "History and rating", "person", event=tournament.id, player=player.name)
 
 if tournament.rounds:
     st.header("Pairings and results", anchor=False)
     rounds = sorted(tournament.rounds, reverse=True)
     number = st.selectbox("Round", rounds, format_func=lambda number: str(number or "Not given"), width=160)
     tables = tournament.tables(number)
-    parts.grid(*tables_grid(tables))
+    widgets.grid(*tables_grid(tables))
     for table in tables:
         if table.link and table.link.game and table.logged:
             ui.link_to_game(f"Table {table.number}: {table.versus}", table.link.game)

@@ -1,4 +1,4 @@
-"""For the venue's screen: pairings and standings in large type, kept up to date."""
+"""The page for the venue's screen: pairings and standings in large type, kept up to date."""
 
 import time
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from battlelog.reports import tournament_documents
 from battlelog_dashboard import ui
-from battlelog_dashboard.tournament import parts
+from battlelog_dashboard.tournament import widgets
 
 TURN_SECONDS = 10
 
@@ -14,18 +14,15 @@ TURN_SECONDS = 10
 @st.fragment(run_every=TURN_SECONDS)
 def screen(stream: str, since: float) -> None:
     with ui.explained():
-        st.html(
-            tournament_documents.venue_screen(
-                parts.load(stream), round((time.monotonic() - since) / TURN_SECONDS)
-            )
-        )
+        turn = round((time.monotonic() - since) / TURN_SECONDS)
+        st.html(tournament_documents.venue_screen(widgets.load(stream), turn))
 
 
-event = parts.current_event()
+event = widgets.current_event()
 if event is None:
     ui.heading("Venue screen")
-    parts.require_event()
+    widgets.require_event()
 else:
-    parts.remember(event)
+    widgets.remember(event)
     screen(event, time.monotonic())
     st.page_link("views/standings.py", label=":gray[:small[Leave the venue screen]]")

@@ -1,6 +1,6 @@
-"""Which weapons win."""
+"""The page that shows which weapons win."""
 
-from battlelog_dashboard.figures import kit
-from battlelog_dashboard.figures.scope import begin
+from battlelog_dashboard.figures import kit_page
+from battlelog_dashboard.figures.statistics_page import open_page
 
-kit.show(begin("Weapons"), "weapon", "weapon")
+kit_page.show(open_page("Weapons"), "weapon", "weapon")

@@ -1,4 +1,4 @@
-"""Taking a port, and finding the address at which others reach it without sending anything."""
+"""Opens the server's socket, and lists the addresses at which other devices can reach it."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""What anyone may read."""
+"""API routes that anyone may read: the list of games, and a game's events, state and audit."""
 
 from typing import Annotated
 
@@ -18,13 +18,13 @@ class Events(Struct, frozen=True):
     events: list[GameRecord]
 
 
-class Moment(Struct, frozen=True):
+class AtEvent(Struct, frozen=True):
     at: Annotated[int, Meta(ge=1, description="An event's number. Without it, the last.")] | None = None
 
 
 def list_games(call: Call[Nothing]) -> list[games.Listed]:
     """List the stored games."""
-    return games.games(data=call.site.folder)
+    return games.games(data=call.config.folder)
 
 
 def read_events(call: Call[Following]) -> Events:
@@ -33,7 +33,7 @@ def read_events(call: Call[Following]) -> Events:
     return Events(recording.seq, list(recording.records[call.given.after :]))
 
 
-def read_state(call: Call[Moment]) -> audit.Replay:
+def read_state(call: Call[AtEvent]) -> audit.Replay:
     """The state of every model, as `battlelog replay --json` gives it."""
     recording, at = call.recorder.recording(call.game), call.given.at
     if at is None:

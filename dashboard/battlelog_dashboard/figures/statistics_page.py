@@ -1,4 +1,4 @@
-"""Which games a statistics page is about, and how fresh its figures are."""
+"""The frame of a statistics page: its filters, cached queries and the button to refresh them."""
 
 import subprocess
 import sys
@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from battlelog.reports import summaries
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_pipelines.statistics.selection import Choices, Selection, choices
 from battlelog_pipelines.warehouse import Warehouse, freshness, version
 from battlelog_projections.rulesets import title_of
@@ -23,12 +23,12 @@ T = TypeVar("T")
 
 
 @st.cache_resource(max_entries=64, show_spinner="Working out the figures…")
-def _remembered(key: tuple[str, ...], _work: Callable[[], object]) -> object:
+def _cached(key: tuple[str, ...], _work: Callable[[], object]) -> object:
     return _work()
 
 
-def remembered(question: Callable[Concatenate[Warehouse, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """The warehouse's answer, worked out once for each build. Every viewer shares it, so never change it."""
+def ask_cached(question: Callable[Concatenate[Warehouse, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Asks the warehouse, and caches the answer until the next build. Viewers share it: never change it."""
     folder = data_folder()
 
     def work() -> T:
@@ -36,30 +36,31 @@ def remembered(question: Callable[Concatenate[Warehouse, P], T], *args: P.args, 
             return question(warehouse, *args, **kwargs)
 
     key = (str(folder), version(folder), question.__module__, question.__name__, repr((args, kwargs)))
-    return cast(T, _remembered(key, work))
+    return cast(T, _cached(key, work))
 
 
 @dataclass(frozen=True)
-class Scope:
-    """`top` is the place for the page's answer, above its filters."""
+class StatisticsPage:
+    """The games that a page describes. `top` is the place for the page's answer, above its filters."""
 
     selection: Selection
     top: DeltaGenerator
 
     def answer(self, sentence: str) -> None:
-        self.top.markdown(f"#### {ui.plain(sentence)}", anchors=False)
+        with self.top:
+            ui.answer(sentence)
 
     def ask(
         self, question: Callable[Concatenate[Warehouse, Selection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        return remembered(question, self.selection, *args, **kwargs)
+        return ask_cached(question, self.selection, *args, **kwargs)
 
 
-def begin(title: str) -> Scope:
-    """The top of a page. With no games to describe, it says what to do and the page ends."""
+def open_page(title: str) -> StatisticsPage:
+    """Draws a page's title and filters. With no games, it says what to do and ends the page."""
     ui.heading(title)
     top = st.container()
-    offered = remembered(choices)
+    offered = ask_cached(choices)
     if not offered:
         if not show_freshness():
             st.info(
@@ -67,7 +68,7 @@ def begin(title: str) -> Scope:
                 "appear here.",
                 icon=":material/info:",
             )
-        st.page_link("views/games.py", label="Go to Games", icon=":material/swords:")
+        ui.link("games", "Go to Games", "swords")
         st.stop()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         selection = _filters(offered)
@@ -75,7 +76,7 @@ def begin(title: str) -> Scope:
         with top:
             ui.simulated_badge()
     show_freshness()
-    return Scope(selection, top)
+    return StatisticsPage(selection, top)
 
 
 def show_freshness() -> bool:
@@ -95,13 +96,13 @@ def show_freshness() -> bool:
 
 
 def _refresh() -> None:
-    """In a process of its own, so that the games being played on this server never wait for it."""
+    """Builds the warehouse in a separate process, so that live games on this server never wait for it."""
     command = [sys.executable, "-P", "-m", "battlelog", "build", "--data", str(data_folder())]
     with st.spinner("Replaying the new games…", show_time=True):
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode not in (0, 1) or "Traceback" in done.stderr:
-        last_words = done.stderr.strip().rpartition("\n")[2]
-        ui.show_bad_input(BadInput(f"The figures could not be refreshed. {last_words}"))
+        last_line = done.stderr.strip().rpartition("\n")[2]
+        ui.show_bad_input(BadInput(f"The figures could not be refreshed. {last_line}"))
     else:
         st.rerun()
 
@@ -112,9 +113,8 @@ def _filters(offered: list[Choices]) -> Selection:
     group = groups[name]
     with st.popover("Filters", icon=":material/filter_list:"):
         chosen = _narrowed(group, name)
-    if described := [
-        f"{key.replace('_', ' ')} {value}" for key, value in chosen.items() if value is not None
-    ]:
+    described = [f"{key.replace('_', ' ')} {value}" for key, value in chosen.items() if value is not None]
+    if described:
         st.caption(ui.plain("Only " + ", ".join(described)))
     return msgspec.convert({"rules": group.rules, "simulated": group.simulated, **chosen}, Selection)
 

@@ -1,4 +1,4 @@
-"""Opening a game: from a battle's header, or through a lobby in which each side picks its crew."""
+"""API routes that open a game, from a battle's header or through a lobby where sides pick crews."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from battlelog.app import lobbies, tokens
 from battlelog.server.api.endpoint import Call, Nothing
-from battlelog_dashboard.site import table_link
+from battlelog_dashboard.server_config import table_link
 from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.rosters import read_roster
 from battlelog_events.integrity.grants import ORGANISER, Grant
@@ -58,13 +58,12 @@ class CrewChoice(Struct, frozen=True, forbid_unknown_fields=True):
 
 def open_game(call: Call[NewGame]) -> Opened:
     """Open a game."""
-    folder = call.site.folder
+    folder = call.config.folder
     game = lobbies.open_from_header(folder, call.given.battle, call.given.key)
     recording = call.recorder.recording(game)
-    issued = {
-        side.name: tokens.issue(folder, Grant("side", game, side.name)) for side in recording.opened.sides
-    }
-    links = {side: call.site.join_link(token, table_link(game)) for side, token in issued.items()}
+    sides = [side.name for side in recording.opened.sides]
+    issued = {side: tokens.issue(folder, Grant("side", game, side)) for side in sides}
+    links = {side: call.config.join_link(token, table_link(game)) for side, token in issued.items()}
     return Opened(game, recording.seq, issued, links)
 
 
@@ -76,7 +75,7 @@ def read_lobby(call: Call[Nothing]) -> Waiting:
 def _waiting(call: Call[Any]) -> Waiting:
     if call.recorder.is_open(call.game):
         return Waiting(True, call.grant)
-    found = lobbies.load(call.site.folder, call.game)
+    found = lobbies.load(call.config.folder, call.game)
     ready = {side: seat.crew is not None for side, seat in found.seats.items()}
     own = {side: seat for side, seat in found.seats.items() if _may_pick(call, side)}
     return Waiting(False, call.grant, found.opened.label, ready, own)
@@ -84,7 +83,7 @@ def _waiting(call: Call[Any]) -> Waiting:
 
 def pick_roster(call: Call[RosterChoice]) -> Waiting:
     """Give a side its roster."""
-    given, club = call.given, read_club_file(call.site.folder)
+    given, club = call.given, read_club_file(call.config.folder)
     if given.file is None:
         return _pick(call, lambda now: lobby.with_typed_roster(now, given.side, given.lines, club))
     roster = read_roster(given.file, given.file_name)
@@ -107,5 +106,5 @@ def _pick(call: Call[RosterChoice] | Call[CrewChoice], decide: Callable[[Lobby],
         raise NotPermitted("A side picks only its own roster and crew.")
     if call.recorder.is_open(call.game):
         raise BadInput("the game has begun, so its crews are fixed.")
-    lobbies.change(call.site.folder, call.game, decide)
+    lobbies.change(call.config.folder, call.game, decide)
     return _waiting(call)

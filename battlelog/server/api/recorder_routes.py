@@ -1,4 +1,4 @@
-"""The routes that a table records through."""
+"""API routes through which phones record a game: prompts, moves and receipts."""
 
 from typing import Annotated
 
@@ -62,16 +62,15 @@ def append(call: Call[Append]) -> Appended:
 
     The reply comes once its events are on the disk."""
     given, writer = call.given, call.grant
-    changed = call.recorder.record(
-        call.game, writer, given.move, expected=given.expected, key=f"{writer}\n{given.key}"
-    )
+    key = f"{writer}\n{given.key}"
+    changed = call.recorder.record(call.game, writer, given.move, expected=given.expected, key=key)
     return Appended(changed.version, changed.repeated, _screen(changed.state, writer))
 
 
 def read_receipt(call: Call[Nothing]) -> Receipt:
     """A signed receipt for the log so far."""
     call.recorder.version(call.game)  # Only an id names a game here, never a label.
-    receipt = receipts.receipt(call.game, data=call.site.folder)
+    receipt = receipts.receipt(call.game, data=call.config.folder)
     return Receipt(receipt.events, receipt.code, receipt.signed, receipt.qr_data_uri())
 
 

@@ -1,4 +1,4 @@
-"""Which data folder the pages show, and to whom they are served."""
+"""The running server's data folder and address, and links to its pages."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,27 +12,27 @@ TOKEN_COOKIES = {role: f"battlelog_{role}" for role in ("organiser", "side", "pl
 
 
 @dataclass(frozen=True)
-class Site:
+class ServerConfig:
     """`address` is where other devices reach the server. Unless it is `shared`, only this computer can."""
 
     folder: Path
     address: str
     shared: bool = False
 
-    served: ClassVar["Site | None"] = None
+    served: ClassVar["ServerConfig | None"] = None
 
     def join_link(self, token: str, to: str = "/") -> str:
         return tokens.join_link(self.address, token, to)
 
 
-def site() -> Site:
-    if Site.served is None:
+def server_config() -> ServerConfig:
+    if ServerConfig.served is None:
         raise RuntimeError("Start the dashboard with `battlelog serve`.")
-    return Site.served
+    return ServerConfig.served
 
 
 def data_folder() -> Path:
-    return site().folder
+    return server_config().folder
 
 
 def table_link(game: str) -> str:

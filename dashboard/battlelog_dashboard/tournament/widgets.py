@@ -1,4 +1,4 @@
-"""Choosing an event, changing it, and showing its tables."""
+"""Widgets shared by the tournament pages: choosing an event, storing a change, showing a table."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ import streamlit as st
 from battlelog.app import tournaments
 from battlelog.app.tournament_service import TournamentService
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.site import data_folder
+from battlelog_dashboard.server_config import data_folder
 from battlelog_events.integrity.grants import Grant
 from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.fold import Decision
@@ -32,7 +32,7 @@ def remember(stream: str) -> None:
 
 
 def current_event() -> str | None:
-    """The one in the address, else the one last looked at, else the newest."""
+    """Returns the event in the address, else the one last looked at, else the newest."""
     events = tournaments.names(data_folder())
     wanted = (st.query_params.get("event"), st.session_state.get(_CHOSEN), *events)
     return next((stream for stream in wanted if stream in events), None)
@@ -44,15 +44,12 @@ def choose_event() -> Tournament | None:
         return None
     remember(current)
     key = f"tournament after {current}"
-    st.selectbox(
-        "Tournament",
-        list(events),
-        list(events).index(current),
-        format_func=events.__getitem__,
-        key=key,
-        on_change=lambda: remember(st.session_state[key]),
-        width=360,
-    )
+    ids, start = list(events), list(events).index(current)
+
+    def on_change() -> None:
+        remember(st.session_state[key])
+
+    st.selectbox("Tournament", ids, start, events.__getitem__, key, on_change=on_change, width=360)
     return load(current)
 
 
@@ -60,7 +57,7 @@ def require_event() -> Tournament:
     tournament = choose_event()
     if tournament is None:
         st.info("There is no tournament yet. Start one, or bring in a results file.", icon=":material/info:")
-        st.page_link("views/organise.py", label="Run an event", icon=":material/edit_calendar:")
+        ui.link("organise", "Run an event", "edit_calendar")
         st.stop()
     about(tournament)
     return tournament
@@ -73,24 +70,24 @@ def about(tournament: Tournament) -> None:
     st.caption(ui.plain(" · ".join(fact for fact in facts if fact)))
 
 
-def organise(tournament: Tournament, decision: Decision, news: str = "") -> None:
+def decide(tournament: Tournament, decision: Decision, news: str = "") -> None:
     """Store the organiser's decision and redraw the page, or say why not."""
-    act(tournament, decision, roles.require(), news)
+    decide_as(tournament, decision, roles.require(), news)
 
 
-def act(tournament: Tournament, decision: Decision, by: Grant, news: str = "") -> None:
+def decide_as(tournament: Tournament, decision: Decision, by: Grant, news: str = "") -> None:
     with ui.explained():
         service(tournament.id).decide(decision, by)
         redraw(news)
 
 
 def redraw(news: str) -> None:
-    """Runs the page again, and then shows the news of what was stored."""
+    """Runs the page again, and then confirms what was stored."""
     st.session_state[_NEWS] = news
     st.rerun()
 
 
-def tell_news() -> None:
+def show_news() -> None:
     if news := st.session_state.pop(_NEWS, ""):
         st.toast(ui.plain(news), icon=":material/check:")
 
@@ -102,12 +99,8 @@ def warn(notices: Sequence[str]) -> None:
 
 def grid(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     if rows:
-        st.dataframe(
-            pd.DataFrame(list(rows), columns=list(columns)),
-            hide_index=True,
-            height="content" if len(rows) <= _ROWS_WITHOUT_SCROLLING else 640,
-            placeholder="",
-        )
+        frame, short = pd.DataFrame(list(rows), columns=list(columns)), len(rows) <= _ROWS_WITHOUT_SCROLLING
+        st.dataframe(frame, hide_index=True, height="content" if short else 640, placeholder="")
 
 
 def choose_player(label: str, players: Sequence[Player], key: str, first: str | None = None) -> Player | None:

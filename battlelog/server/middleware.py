@@ -1,4 +1,4 @@
-"""Host and Origin checks, so that a web page elsewhere cannot use the server through a visitor's browser."""
+"""Checks Host and Origin, so that another web site cannot use the server through a visitor's browser."""
 
 import socket
 from ipaddress import ip_address
@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from battlelog_dashboard.site import Site
+from battlelog_dashboard.server_config import ServerConfig
 
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'self'; img-src 'self' data: blob:",
@@ -19,11 +19,11 @@ _RESPONSE_HEADERS = {
 
 
 class HostOriginMiddleware:
-    def __init__(self, app: ASGIApp, site: Site) -> None:
+    def __init__(self, app: ASGIApp, config: ServerConfig) -> None:
         self.app = app
-        self.shared = site.shared
-        self.names = {"localhost", urlsplit(site.address).hostname}
-        if site.shared:
+        self.shared = config.shared
+        self.names = {"localhost", urlsplit(config.address).hostname}
+        if config.shared:
             computer = socket.gethostname().lower()
             self.names |= {computer, f"{computer.partition('.')[0]}.local"}
 
