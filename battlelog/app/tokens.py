@@ -1,4 +1,4 @@
-"""Issues, looks up and revokes tokens. Only their hashes are kept, in a file outside the event log."""
+"""Access tokens for organisers, referees and players. Only their hashes are kept, outside the event log."""
 
 import secrets
 import sqlite3

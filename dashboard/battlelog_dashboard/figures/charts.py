@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from battlelog.reports.markup.figures import colours_for
+from battlelog.reports.markup.drawing import colours_for
 from battlelog.reports.palette import BLUE, GREY, ORANGE, SKY
 from battlelog_dashboard import ui
 from battlelog_pipelines.statistics.gangs import Record

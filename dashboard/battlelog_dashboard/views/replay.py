@@ -6,7 +6,7 @@ import streamlit as st
 
 from battlelog.app import receipts
 from battlelog.app.game_index import by_origin
-from battlelog.reports.markup import figures
+from battlelog.reports.markup import drawing
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.server_config import data_folder, game_link, server_config
 from battlelog_events.formats import jsonl
@@ -93,7 +93,7 @@ def replay(review: Review) -> None:
         first = max(min(index - 2, len(review.steps) - STEPS_LISTED), 0)
         game_ui.clickable("listing", review, range(len(review.steps))[first : first + STEPS_LISTED], index)
     with table:
-        if figures.board(scene.after):
+        if drawing.board(scene.after):
             game_ui.clickable("map", review, scene)
         game_ui.show("forces", review, scene)
     st.subheader("Audit", anchor=False)

@@ -1,4 +1,4 @@
-"""Reads files of dice rolls: one face a line, or a spreadsheet with a column of faces."""
+"""Reads a file of dice rolls for the fairness test: one face a line, or a spreadsheet column of faces."""
 
 import re
 import unicodedata

@@ -27,7 +27,7 @@ def write(bodies: list[bytes]) -> bytes:
 def read(data: bytes, source: str) -> Log:
     """Reads a log and finds the first break in its chain. Ignores line ends, blank lines and a BOM."""
     try:
-        # Not `files.decode`, which tidies text: the hashes are over the exact UTF-8, damaged bytes included.
+        # Not `decoding.decode`, which tidies text: the hashes are over the exact bytes, even damaged.
         data = data.decode(json.detect_encoding(data), "surrogateescape").encode(errors="surrogateescape")
     except UnicodeError as error:
         raise BadInput("is not a text file", source) from error

@@ -1,4 +1,4 @@
-"""One edition of one game as a value: its words, abilities, actions and procedures."""
+"""One edition of one game as an immutable value: its notation keywords, abilities, actions and rules."""
 
 import copy
 from abc import ABC, abstractmethod

@@ -1,4 +1,4 @@
-"""Skills, wargear and special rules that the audit does not check, read from `recorded-only.toml`."""
+"""Skills, wargear, terrain and special rules that can be logged but that the audit does not enforce."""
 
 import msgspec
 

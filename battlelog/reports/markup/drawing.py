@@ -1,4 +1,4 @@
-"""Helpers that the game templates call for colours, model cards, dice, the map and the timeline."""
+"""Works out the colours, model cards, dice, map and timeline that the HTML of a game shows."""
 
 from itertools import cycle
 from typing import Literal
