@@ -16,16 +16,19 @@ LAST_ROUND = 1_000
 NAME_CHARACTERS = 200
 NO_ROUND = 0
 """The round of an imported game whose file gave none."""
+THIRD_PLACE = "Third place"
+"""The stage of a game between the losing semi-finalists."""
 
 Number = Annotated[int, Meta(ge=0, le=1_000_000)]
 Players = Annotated[tuple[Number, ...], Meta(max_length=SEATS_AT_A_TABLE)]
-Ending = Literal["finished", "unfinished", "void"]
+Ending = Literal["finished", "unfinished", "void", "forfeit", "double loss"]
 
 
 class Result(Value, frozen=True):
     """A game's result. `winners` and `first_priority` are seats, counted from 0.
 
     `scores` and `casualties` inflicted are in seat order. A finished game with no winner is a draw.
+    The winners of a forfeit are those who did not give it up. A bye's result holds only its one score.
     """
 
     winners: Players = ()
@@ -99,6 +102,7 @@ class TablePaired(TableEvent, frozen=True, tag="table_paired"):
     """Seats players at a table, replacing any there. One player is a bye, and none clears the table.
 
     `gangs` and `ratings`, in seat order, are for imported games, where they may differ from those registered.
+    `stage` names a round of the cut, such as "Final". Without it, the number of tables gives the name.
     """
 
     players: Players
@@ -107,6 +111,7 @@ class TablePaired(TableEvent, frozen=True, tag="table_paired"):
     date: str | None = None
     gangs: tuple[str | None, ...] = ()
     ratings: tuple[Number | None, ...] = ()
+    stage: str | None = None
 
 
 class ResultReported(TableEvent, frozen=True, tag="result_reported"):

@@ -40,7 +40,10 @@ class Margin(Value, frozen=True):
 
 
 class Pack(Value, frozen=True):
-    """A tournament's rules. `scenarios` go one to a round. `bonuses` are named points, negative or not."""
+    """A tournament's rules. `scenarios` go one to a round. `bonuses` are named points, negative or not.
+
+    `bye_score` is the victory points of a bye, or of a win by forfeit, that has no score of its own.
+    """
 
     points: Points = Points()
     margin: Margin = Margin()
@@ -53,3 +56,4 @@ class Pack(Value, frozen=True):
     scenarios: tuple[str, ...] = ()
     rules: str | None = None
     settings: dict[str, str] = field(default_factory=dict)
+    bye_score: Amount | None = None

@@ -28,7 +28,18 @@ def fold_tournament(records: Sequence[ev.TournamentRecord]) -> Tournament:
     tournament = Tournament(opened.id, opened, opened.pack)
     for record in records[1:]:
         evolve(tournament, record)
+    _name_stages(tournament)
     return tournament
+
+
+def _name_stages(tournament: Tournament) -> None:
+    """Names the rounds of the cut that have no name yet, by the size of their bracket."""
+    names = {2: "Final", 4: "Semi-finals", 8: "Quarter-finals"}
+    for tables in tournament.rounds.values():
+        if unnamed := [table for table in tables.values() if table.cut and not table.stage]:
+            size = 2 << (len(unnamed) - 1).bit_length()
+            for table in unnamed:
+                table.stage = names.get(size, f"Top {size}")
 
 
 def _from_history(history: History[ev.TournamentEvent], _earlier: Tournament | None) -> Tournament:
@@ -139,7 +150,7 @@ def _seat(tournament: Tournament, event: ev.TablePaired) -> None:
     tables.pop(event.table, None)
     if event.players:
         players = tuple(_player(tournament, number) for number in event.players)
-        details = event.cut, event.scenario, event.date, event.gangs, event.ratings
+        details = event.cut, event.scenario, event.date, event.gangs, event.ratings, event.stage
         tables[event.table] = Pairing(event.round, event.table, players, *details)
     if not tables:
         del tournament.rounds[event.round]
@@ -172,8 +183,12 @@ def _link(table: Pairing, event: ev.GameLinked) -> None:
 
 def _check_fits(table: Pairing, result: ev.Result) -> None:
     seats = len(table.players)
-    if table.bye:
-        raise BadInput("a bye has no result")
+    if table.bye and result != ev.Result(scores=result.scores):
+        raise BadInput("a bye has no result, only a score")
+    if result.ending == "forfeit" and not 0 < len(result.winners) < seats:
+        raise BadInput("a forfeit needs a winner, and a player who gave the game up")
+    if result.ending == "double loss" and result.winners:
+        raise BadInput("a double loss has no winner")
     _check_one_each(seats, scores=result.scores, casualties=result.casualties)
     if len(set(result.winners)) != len(result.winners):
         raise BadInput("a winner is named twice")

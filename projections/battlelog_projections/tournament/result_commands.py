@@ -32,9 +32,14 @@ class ResultInput(Struct, frozen=True):
 
     def at(self, table: Pairing) -> Result:
         if table.bye:
-            raise BadInput("a bye has no result", table.title)
-        if self.ending != "finished" and self.winners:
-            raise BadInput(f"a game that is {self.ending} has no winner", table.title)
+            if len(self.scores) != 1 or self.ending != "finished":
+                raise BadInput("a bye has no result, only one score", table.title)
+            return Result(scores=tuple(self.scores))
+        if self.ending == "forfeit" and not self.winners:
+            raise BadInput("say who wins by the forfeit", table.title)
+        if self.ending not in ("finished", "forfeit") and self.winners:
+            ending = "a double loss" if self.ending == "double loss" else self.ending
+            raise BadInput(f"a game that is {ending} has no winner", table.title)
         names = [self.winners] if isinstance(self.winners, str) else self.winners or ()
         winners = tuple(sorted({_seat(table, name) for name in names}))
         order = winners_first(winners, len(table.players))

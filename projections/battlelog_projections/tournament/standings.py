@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from battlelog_projections.tournament.state import Outcome, Pairing, Player, Tournament, tidy
 from battlelog_schemas.events import Origin
+from battlelog_schemas.tournament import THIRD_PLACE
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Pack, Points, TieBreak
 
 
@@ -134,7 +135,7 @@ class Scoresheet:
         level = {player: at for at, group in enumerate(self.groups) for player in group}
         keys = {player: (-depth.get(player, 0), at) for player, at in level.items()}
         placed = sorted(keys, key=keys.__getitem__)
-        first_at: dict[tuple[int, int], int] = {}
+        first_at: dict[tuple[float, int], int] = {}
         return {player: first_at.setdefault(keys[player], rank) for rank, player in enumerate(placed, 1)}
 
     def standings(self) -> list[Standing]:
@@ -166,13 +167,24 @@ class Scoresheet:
         return groups
 
     @cached_property
-    def _cut_depth(self) -> dict[Player, int]:
-        """Scores how far each player went in the cut. Within a round, those still in score higher."""
-        return {
-            player: 2 * table.round + (1 if table.outcome(player) == "loss" else 2)
-            for table in self._cut
-            for player in table.players
-        }
+    def _cut_depth(self) -> dict[Player, float]:
+        """Scores how far each player went in the cut. Within a round, those still in score higher.
+
+        A player who drops is out, and so is behind those who stayed, unless nobody was left to play.
+        """
+        depth: dict[Player, float] = {}
+        for table in self._cut:
+            for player in table.players:
+                out = table.outcome(player) == "loss" or (player.dropped and table.open)
+                if table.stage == THIRD_PLACE:
+                    depth[player] = depth.get(player, 0) + (0 if out else 0.25)
+                else:
+                    depth[player] = 2 * table.round + (1 if out else 2)
+        furthest = max(depth.values(), default=0)
+        still_in = [player for player, reached in depth.items() if reached == furthest]
+        if not all(player.dropped for player in still_in):
+            depth |= {player: depth[player] - 0.5 for player in still_in if player.dropped}
+        return depth
 
     def _cut_note(self, player: Player) -> str | None:
         if player not in self._cut_depth:
@@ -190,10 +202,10 @@ class Scoresheet:
         return Term(_label(table, player), table.outcome(player), self._points_at(table, player))
 
     def _games(self, player: Player) -> list[Pairing]:
-        return [table for table in self._tables[player] if table.finished]
+        return [table for table in self._tables[player] if table.decided]
 
     def _rounds_played(self, player: Player) -> list[Pairing]:
-        return [table for table in self._tables[player] if table.bye or table.finished]
+        return [table for table in self._tables[player] if table.bye or table.decided]
 
     @cached_property
     def _game_points(self) -> dict[Player, tuple[float, int]]:
@@ -216,8 +228,8 @@ class Scoresheet:
         terms = []
         for table in self._rounds_played(player):
             own = table.score(player)
-            if table.bye:
-                working, value = "bye", base if bye is None else bye
+            if table.bye or (own is None and _walked_over(table, player)):
+                working, value = "bye" if table.bye else "forfeit, as a bye", base if bye is None else bye
             elif own is None:
                 working, value = "no scores", base
             else:
@@ -250,11 +262,15 @@ class Scoresheet:
         return [self._points_term(table, player) for table in games]
 
     def _victory_points(self, player: Player) -> list[Term]:
-        scores = [(table, table.score(player)) for table in self._games(player)]
-        return [
-            Term(_label(table, player), "no scores" if score is None else "scored", score or 0)
-            for table, score in scores
-        ]
+        terms = []
+        for table in self._rounds_played(player):
+            if (score := table.score(player)) is not None:
+                terms.append(Term(_label(table, player), "scored", score))
+            elif self.pack.bye_score is not None and _walked_over(table, player):
+                terms.append(Term(_label(table, player), "the pack's score for a bye", self.pack.bye_score))
+            elif not table.bye:
+                terms.append(Term(_label(table, player), "no scores", 0))
+        return terms
 
     def _casualties(self, player: Player) -> list[Term]:
         terms = []
@@ -263,6 +279,10 @@ class Scoresheet:
             count = counts[table.players.index(player)] if counts else 0
             terms.append(Term(_label(table, player), "inflicted" if counts else "not noted", count))
         return terms
+
+
+def _walked_over(table: Pairing, player: Player) -> bool:
+    return table.walkover and table.outcome(player) != "loss"
 
 
 def _label(table: Pairing, player: Player) -> str:

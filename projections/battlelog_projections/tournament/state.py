@@ -45,6 +45,7 @@ class Pairing(Struct, eq=False):
     date: str | None = None
     gangs: tuple[str | None, ...] = ()
     ratings: tuple[int | None, ...] = ()
+    stage: str | None = None
     result: ev.Result | None = None
     recorded: ev.Result | None = None
     reported: ev.ResultReported | None = None
@@ -65,8 +66,17 @@ class Pairing(Struct, eq=False):
 
     @property
     def finished(self) -> ev.Result | None:
-        """The result, if the game was played to an end and is not void."""
-        return self.result if self.result and self.result.ending == "finished" else None
+        """The result, if the game was played to a win or a draw. Only such games belong in a win rate."""
+        return self.result if self.result and self.result.ending == "finished" and not self.bye else None
+
+    @property
+    def decided(self) -> bool:
+        """Whether it counts in the tie-breaks: a finished game, a forfeit or a double loss."""
+        return not self.bye and self.result is not None and self.result.ending not in ("unfinished", "void")
+
+    @property
+    def walkover(self) -> bool:
+        return self.bye or (self.result is not None and self.result.ending == "forfeit")
 
     @property
     def title(self) -> str:
@@ -79,6 +89,7 @@ class Pairing(Struct, eq=False):
     @property
     def round_title(self) -> str:
         name = f"Round {self.round}" if self.round != ev.NO_ROUND else self.date or "No round"
+        name = self.stage or name
         return f"{self.event}, {name}" if self.event else name
 
     def outcome(self, player: Player) -> Outcome:
@@ -87,8 +98,10 @@ class Pairing(Struct, eq=False):
             return "bye"
         if self.result is None:
             return "unfinished"
-        if self.result.ending != "finished":
+        if self.result.ending == "unfinished" or self.result.ending == "void":
             return self.result.ending
+        if self.result.ending == "double loss":
+            return "loss"
         winners = self.result.winners
         if self.players.index(player) not in winners:
             return "loss" if winners else "draw"
@@ -108,12 +121,14 @@ class Pairing(Struct, eq=False):
 
     def describe(self, result: ev.Result | None) -> str:
         if self.bye:
-            return "Bye"
+            return f"Bye, scoring {tidy(result.scores[0])}" if result and result.scores else "Bye"
         if result is None:
             return "No result yet"
         order = winners_first(result.winners, len(result.scores)) if result.scores else []
         scores = (" " + "-".join(str(tidy(result.scores[seat])) for seat in order)).rstrip()
         names = " and ".join(self.players[seat].name for seat in result.winners)
+        if result.ending == "forfeit":
+            return f"{names} {'win' if len(result.winners) > 1 else 'wins'}{scores} by forfeit"
         if result.ending != "finished":
             return result.ending.capitalize() + scores
         if len(result.winners) > 1:
@@ -169,7 +184,12 @@ class Tournament(Struct):
             return "finished"
         if not self.rounds:
             return "registration"
-        return f"round {self.round}" if self.round != ev.NO_ROUND else "in progress"
+        return self.round_title(self.round).lower() if self.round != ev.NO_ROUND else "in progress"
+
+    def round_title(self, round_number: int) -> str:
+        """Names a round: "Round 2", or in a cut "Semi-finals"."""
+        stages = (table.stage for table in self.tables(round_number) if table.stage)
+        return next(stages, f"Round {round_number}" if round_number != ev.NO_ROUND else "No round")
 
     @property
     def active(self) -> list[Player]:
