@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from battlelog_schemas.forces import Board, Side, Value
 
-Detail = Literal["every roll", "casualties", "result"]
+Detail = Literal["every roll", "attacks", "casualties", "result"]
 Origin = Literal["real", "simulated"]
 Scope = Literal["model", "unit", "side"]
 Span = Literal["action", "round", "game"]
@@ -43,6 +43,7 @@ class GameOpened(Event, frozen=True, tag="game_opened"):
     detail: Detail = "every roll"
     origin: Origin = "real"
     board: Board | None = None
+    campaign: str | None = None
 
 
 class DetailChanged(Event, frozen=True, tag="detail_changed"):
@@ -77,6 +78,7 @@ class Declared(Event, frozen=True, tag="declared"):
     """An action by a model, a unit or a side; a roll-off has no actor.
 
     `live` means that its dice were logged one by one, so at the end of a log some may be still to come.
+    `object` is what it concerns that is not a model, in the players' words: a door, or what one `does`.
     """
 
     verb: str
@@ -86,6 +88,7 @@ class Declared(Event, frozen=True, tag="declared"):
     distance: Length | None = None
     facts: tuple[Fact, ...] = ()
     live: bool = False
+    object: str | None = None
 
     def fact(self, name: str) -> Fact | None:
         for fact in self.facts:
@@ -99,12 +102,17 @@ class Declared(Event, frozen=True, tag="declared"):
 
 
 class Rolled(Event, frozen=True, tag="rolled"):
-    """One roll: a die, or dice that are added up. After a re-roll, `first` holds the faces replaced."""
+    """One roll: a die, or dice that are added up. After a re-roll, `first` holds the faces replaced.
+
+    Where only the sum was written down, the faces are unnoted and `total` (or `first_total`) holds it.
+    """
 
     purpose: str
     faces: Faces
     about: str | None = None
     first: Faces = ()
+    total: Count | None = None
+    first_total: Count | None = None
 
 
 class Chose(Event, frozen=True, tag="chose"):

@@ -59,12 +59,17 @@ class Model(Value, frozen=True):
         return keyed
 
 
+IN_RESERVE = "in reserve"
+"""The status, at the start of a game, of the models that their side names in `reserve`."""
+
+
 class Side(Value, frozen=True):
     name: str
     player: str | None = None
     gang: str | None = None
     models: tuple[Model, ...] = ()
     rating: int | None = None
+    reserve: tuple[str, ...] = ()
 
 
 class Terrain(Value, frozen=True):

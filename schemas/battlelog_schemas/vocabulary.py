@@ -9,6 +9,10 @@ from battlelog_schemas.events import Face, Scope
 
 POSITIONS = "positions"
 """The verb, in every system, that places models on the board without being anyone's action."""
+DOES, SCORES, CONCEDES = "does", "scores", "concedes"
+"""The verbs, in every system, for an action that the rules do not know, for victory points and giving up."""
+ARRIVES = "arrives"
+"""The verb that brings on a model whose status is `in reserve`."""
 
 
 class Die(Struct, frozen=True):
@@ -74,7 +78,8 @@ class Vocabulary(Struct, frozen=True):
     """Every word that a game system's logs may use. `synonyms` maps other spellings to these words.
 
     `statuses` begins with `active`. `down` lists the statuses of a casualty still on the board, `lost` of one
-    removed by harm, and `gone` of any model removed. `rolled_against` lists the characteristics written "3+".
+    removed by harm, and `gone` of any model not on the board. Of those, `absent` are neither harm nor flight.
+    `rolled_against` lists the characteristics written "3+".
 
     For statistics, `dry` are the weapon conditions that mean no ammunition, and `lingering` the conditions,
     such as fire, whose later harm is credited to the attack that caused them.
@@ -102,3 +107,4 @@ class Vocabulary(Struct, frozen=True):
     lingering: tuple[str, ...] = ()
     distances: str = "inches"
     force: str = "gang"
+    absent: tuple[str, ...] = ()

@@ -26,7 +26,8 @@ def _rolls(step: Step) -> Iterator[str]:
 
 
 def _dice(roll: ev.Rolled) -> str:
-    return f"({faces(roll.first)} re-rolled to {faces(roll.faces)})" if roll.first else faces(roll.faces)
+    last = str(roll.total or faces(roll.faces))
+    return f"({roll.first_total or faces(roll.first)} re-rolled to {last})" if roll.first else last
 
 
 def describe_record(record: GameRecord) -> str:
@@ -71,11 +72,11 @@ def _length(distance: float, distances: str) -> str:
 def _action(action: ev.Declared, distances: str) -> str:
     weapons = " and ".join(_weapon(use.weapon, use.profile) for use in action.weapons)
     distance = None if action.distance is None else _length(action.distance, distances)
-    if action.target:
+    if action.target or (action.object and weapons):
         weapons, distance = weapons and f"with {weapons}", distance and f"at {distance}"
     facts = [_words(f.name, *(f"{n:g}" for n in f.numbers), " and ".join(f.names)) for f in action.facts]
     verb = action.verb if action.actor else action.verb.capitalize()
-    return ", ".join([_words(action.actor, verb, action.target, weapons, distance), *facts])
+    return ", ".join([_words(action.actor, verb, action.target, action.object, weapons, distance), *facts])
 
 
 def _outcome(outcome: ev.Outcome) -> str:

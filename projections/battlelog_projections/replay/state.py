@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_schemas.events import Detail, EffectDeclared, GameEnded, GameOpened, Scope
-from battlelog_schemas.forces import Model
+from battlelog_schemas.forces import IN_RESERVE, Model
 
 Point = tuple[float, float]
 
@@ -67,12 +67,16 @@ class GameState(Struct):
         for model in profiles.values():
             if model.unit:
                 members.setdefault(model.unit, []).append(model.name)
+        statuses = {name: IN_RESERVE for side in opened.sides for name in side.reserve}
         return cls(
             opened,
             profiles,
             side_of,
             members={unit: tuple(names) for unit, names in members.items()},
-            models={name: PieceState(wounds=starting_wounds(model)) for name, model in profiles.items()},
+            models={
+                name: PieceState(statuses.get(name, "active"), starting_wounds(model))
+                for name, model in profiles.items()
+            },
             units=dict.fromkeys(members, PieceState()),
             sides={side.name: PieceState() for side in opened.sides},
             detail=opened.detail,

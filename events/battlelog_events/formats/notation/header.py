@@ -39,7 +39,7 @@ from battlelog_schemas.forces import Board, Model, Side, Terrain
 from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Vocabulary
 
-TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "detail", "origin", "version")
+TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "campaign", "detail", "origin", "version")
 KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
 SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "rating", "unit", "frozen")
 KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
@@ -265,6 +265,7 @@ class HeaderReader:
             detail=detail_named(values.get("detail", "every roll")),
             origin="simulated" if values.get("origin") == "simulated" else "real",
             board=self.board,
+            campaign=values.get("campaign"),
         )
         return opened if opened.id else replace(opened, id=derived_id(opened))
 

@@ -18,6 +18,7 @@ def header(opened: GameOpened) -> Iterator[str]:
         "date": opened.date,
         "event": opened.event,
         "scenario": opened.scenario,
+        "campaign": opened.campaign,
         "detail": None if opened.detail == "every roll" else opened.detail,
     }
     yield from (f"{key}: {bare_or_quoted(value)}" for key, value in values.items() if value)
