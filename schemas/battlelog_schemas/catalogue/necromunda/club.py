@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import Entry, index, key
 from battlelog_schemas.catalogue.necromunda import data_files, rows
-from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
+from battlelog_schemas.catalogue.necromunda.entries import ANY_GANG, FighterEntry, GangEntry, GearEntry, WeaponEntry
 from battlelog_schemas.catalogue.necromunda.rows import Row
 from battlelog_schemas.errors import BadInput, did_you_mean
 
@@ -50,7 +50,7 @@ def _club(document: Row) -> Club:
 
 def _fighters(section: object, added: tuple[GangEntry, ...]) -> Iterator[FighterEntry]:
     built_in = (rows.gang(*item) for item in data_files.section("gangs", "gangs").items())
-    gangs = index([*built_in, *added])
+    gangs = index([*built_in, *added, GangEntry(name=ANY_GANG)])
     seen = set()
     for name, types in _tables(section, "fighters").items():
         place = f"fighters.{name}"

@@ -5,11 +5,13 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from battlelog_schemas.catalogue.necromunda.entries import ANY_GANG
 from battlelog_schemas.catalogue.necromunda.rows import Row
 
 DATA = Path(__file__).parent / "data"
 WEAPON_FILES = ("weapons", "outside-weapons")
 GEAR_FILES = ("gear", "outside-gear")
+_ANY_GANG_FILES = ("brutes", "hangers-on", "hired-guns", "beasts", "vehicles")
 
 
 @cache
@@ -18,11 +20,19 @@ def _read(file: str) -> dict[str, dict[str, Row]]:
 
 
 def section(file: str, name: str) -> dict[str, Row]:
-    return _read(file).get(name, {})
+    """Returns the rows of a section. A `source` at the top of the file is the default for each of them."""
+    document = _read(file)
+    rows = document.get(name, {})
+    if source := document.get("source"):
+        return {title: {"source": source, **row} for title, row in rows.items()}
+    return rows
 
 
 def gang_section(gang: str, name: str) -> dict[str, Row]:
     """Returns a section of a gang's own file. It is empty for a gang that a club added."""
+    if gang == ANY_GANG:
+        sections = (section(f"any-gang/{file}", name) for file in _ANY_GANG_FILES)
+        return {title: row for rows in sections for title, row in rows.items()}
     if gang not in section("gangs", "gangs"):
         return {}
     return section("gangs/" + re.sub(r"\W+", "-", gang.lower()), name)

@@ -13,10 +13,14 @@ CREW_KEYS = ("BS", "Ld", "Cl", "Wil", "Int")
 VEHICLE_KEYS = ("M", "Front", "Side", "Rear", "HP", "Hnd", "Sv")
 WEAPON_KEYS = ("range_short", "range_long", "acc_short", "acc_long", "strength", "ap", "damage", "ammo")
 
+# The `gang` of a fighter type that any gang may take.
+ANY_GANG = "Any gang"
+
 Source = Literal["book", "outside", "club"]
 Category = Literal[
-    "Leader", "Champion", "Prospect", "Ganger", "Juve", "Crew", "Brute", "Beast", "Hanger-on", "Vehicle"
-]
+    "Leader", "Champion", "Prospect", "Ganger", "Juve", "Crew", "Brute", "Beast", "Hanger-on", "Hired Gun",
+    "Vehicle",
+]  # fmt: skip
 WeaponClass = Literal["close combat", "pistol", "basic", "special", "heavy", "grenade"]
 GearKind = Literal["armour", "field armour", "wargear", "accessory", "chem", "mount", "vehicle upgrade"]
 GearStat = Literal["save", "save_blast", "save_front", "save_rear", "save_bonus", "field_save"]

@@ -10,11 +10,12 @@ from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import Entry, index, key
 from battlelog_schemas.catalogue.necromunda import data_files, rows
 from battlelog_schemas.catalogue.necromunda.club import Club, parse_club
-from battlelog_schemas.catalogue.necromunda.entries import FighterEntry, GangEntry, GearEntry, WeaponEntry
+from battlelog_schemas.catalogue.necromunda.entries import ANY_GANG, FighterEntry, GangEntry, GearEntry, WeaponEntry
 from battlelog_schemas.errors import BadInput, did_you_mean
 
 # Roster builders add the source book to a gang's name, as in "Cawdor (HoF)".
 _AROUND_A_GANG = re.compile(r"^\s*house\b|\([^()]*\)\s*$|\bgang\s*$", re.IGNORECASE)
+_ANY = GangEntry(name=ANY_GANG)
 _SPECIALIST = re.compile(r"\bspecialists?\b", re.IGNORECASE)
 
 
@@ -33,10 +34,11 @@ class Catalogue:
         return self._gangs.get(key(name)) or self._gangs.get(key(_AROUND_A_GANG.sub("", name)))
 
     def fighter(self, gang: str | None, type: str) -> FighterEntry | None:
-        """Finds a fighter type in this gang, or else in the only other gang that has it."""
+        """Finds a fighter type in this gang, among those of any gang, or in the only other gang that has it."""
         own = self.gang(gang) if gang else None
-        if own and (found := self._fighter_of(own, type)):
-            return found
+        for first in filter(None, (own, _ANY)):
+            if found := self._fighter_of(first, type):
+                return found
         matches = [found for other in self.gangs() if (found := self._fighter_of(other, type))]
         return matches[0] if len(matches) == 1 else None
 
@@ -49,12 +51,17 @@ class Catalogue:
     def gear(self, name: str) -> GearEntry | None:
         return self._gear.get(key(name)) or _first(key(name), map(_gear, data_files.GEAR_FILES))
 
+    def weapons_firing(self, ammunition: str) -> list[WeaponEntry]:
+        """Lists the weapons for which an item such as "gunk bolts" is bought. Empty if it is no ammunition."""
+        return [weapon for weapon in self.weapons() if weapon.ammunition(ammunition)]
+
     def gangs(self) -> list[GangEntry]:
         return _listed(self._gangs)
 
     def fighters(self, gang: str | None = None) -> list[FighterEntry]:
-        """Lists the fighter types, except Specialists, which `fighter` derives from their Ganger type."""
-        gangs = self.gangs() if gang is None else filter(None, [self.gang(gang)])
+        """Lists the types of one gang, of `ANY_GANG`, or all. `fighter` derives Specialists from Gangers."""
+        named = _ANY if gang == ANY_GANG else self.gang(gang or "")
+        gangs = [*self.gangs(), _ANY] if gang is None else filter(None, [named])
         return [fighter for entry in gangs for fighter in _listed(self._fighters_of(entry.name))]
 
     def weapons(self) -> list[WeaponEntry]:
