@@ -47,7 +47,7 @@ def test_the_tables_read_like_the_book(cli):
 
 def test_a_search_keeps_a_gang_or_part_of_a_name(cli):
     assert {row["gang"] for row in cli("catalogue", "van", "saar", "--json").json["fighters"]} == {"Van Saar"}
-    assert [row.name for row in battlelog.catalogue("Stub-Can").weapons] == ["stub cannon"]
+    assert {row.name for row in battlelog.catalogue("Stub-Can").weapons} == {"stub cannon"}
     assert 'Nothing in the catalogue has "zzz"' in cli("catalogue", "zzz").out
 
 

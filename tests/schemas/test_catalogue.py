@@ -24,9 +24,9 @@ def test_the_book_has_73_fighter_types_in_13_gangs():
     assert types.total() == 73
 
 
-def test_the_traits_are_the_64_of_the_index_and_two_more():
+def test_the_traits_are_the_64_of_the_index_and_five_more():
     names = {trait.partition(" (")[0] for trait in data_files.traits()}
-    assert len(names - {"Master-Crafted", "Esoteric"}) == 64
+    assert len(names - {"Master-Crafted", "Esoteric", "Haemophagic", "Lance-Bomb", "Unconfirmed"}) == 64
 
 
 def test_every_trait_is_a_known_spelling():
@@ -44,7 +44,7 @@ def test_every_weapon_cell_is_plausible():
     for weapon, profile in PROFILES:
         short, long, acc_short, acc_long, strength, ap, damage, ammo = profile.stats.values()
         assert ("Melee" in profile.traits) == ("E" in (short, long)), weapon.name
-        assert "Template" not in profile.traits or long == "T", weapon.name
+        assert ("Template" in profile.traits) == (long == "T"), weapon.name
         assert "Versatile" not in profile.traits or (short == "E" and long > 0), weapon.name
         assert not isinstance(short, int) or short < long, weapon.name
         assert {acc_short, acc_long} <= {None, -2, -1, 1, 2}, weapon.name

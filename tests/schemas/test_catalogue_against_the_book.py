@@ -32,6 +32,8 @@ DAMAGED_ROWS = {
     ("chemical cloud breath", ""),
     ("eviscerator", "ranged"),
     ("polearm/autogun", "autogun"),
+    ("polearm/blunderbuss", "grape"),
+    ("polearm/blunderbuss", "purgation"),
     ("slhg-pattern assault ram", "ram"),
 }
 

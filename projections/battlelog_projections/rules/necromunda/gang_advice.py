@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda import FighterEntry, GangEntry
+from battlelog_schemas.catalogue.necromunda import ANY_GANG, FighterEntry, GangEntry
 from .kit import Carried
 from .model_builder import Recruit
 
@@ -86,7 +86,7 @@ def _type_limits(recruit: Recruit, gang: GangEntry | None) -> Iterator[str]:
     if fighter is None:
         return
     page = f" (page {fighter.page})" if fighter.page else ""
-    if gang and fighter.gang != gang.name:
+    if gang and fighter.gang not in (gang.name, ANY_GANG):
         yield f"{fighter.type} is a type of {fighter.gang}, not of {gang.name}"
     weapons = [each.entry for each in recruit.kit.carried if each.entry and each.name not in fighter.weapons]
     for weapon in weapons:

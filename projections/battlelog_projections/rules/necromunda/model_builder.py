@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from battlelog_events.formats import text
 from battlelog_projections.kernel import AbilityIndex
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, Catalogue, FighterEntry
+from battlelog_schemas.catalogue.necromunda import ANY_GANG, FIGHTER_KEYS, Catalogue, FighterEntry
 from battlelog_schemas.errors import BadInput, did_you_mean, nearest
 from battlelog_schemas.forces import Model, Stat
 from battlelog_schemas.roster import Roster, RosterEntry
@@ -58,7 +58,7 @@ def suggestions(
 def gang_of_types(roster: Roster, catalogue: Catalogue) -> str | None:
     """For a roster that names no gang: the one gang that its fighter types belong to."""
     fighters = (catalogue.fighter(None, kind) for kind in {entry.type for entry in roster.entries} if kind)
-    gangs = {fighter.gang for fighter in fighters if fighter}
+    gangs = {fighter.gang for fighter in fighters if fighter} - {ANY_GANG}
     return gangs.pop() if len(gangs) == 1 else None
 
 

@@ -11,7 +11,13 @@ from msgspec.structs import replace
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import Entry, index, key
 from battlelog_schemas.catalogue.necromunda import data_files, rows
-from battlelog_schemas.catalogue.necromunda.entries import ANY_GANG, FighterEntry, GangEntry, GearEntry, WeaponEntry
+from battlelog_schemas.catalogue.necromunda.entries import (
+    ANY_GANG,
+    FighterEntry,
+    GangEntry,
+    GearEntry,
+    WeaponEntry,
+)
 from battlelog_schemas.catalogue.necromunda.rows import Row
 from battlelog_schemas.errors import BadInput, did_you_mean
 

@@ -10,7 +10,13 @@ from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import Entry, index, key
 from battlelog_schemas.catalogue.necromunda import data_files, rows
 from battlelog_schemas.catalogue.necromunda.club import Club, parse_club
-from battlelog_schemas.catalogue.necromunda.entries import ANY_GANG, FighterEntry, GangEntry, GearEntry, WeaponEntry
+from battlelog_schemas.catalogue.necromunda.entries import (
+    ANY_GANG,
+    FighterEntry,
+    GangEntry,
+    GearEntry,
+    WeaponEntry,
+)
 from battlelog_schemas.errors import BadInput, did_you_mean
 
 # Roster builders add the source book to a gang's name, as in "Cawdor (HoF)".
@@ -34,7 +40,7 @@ class Catalogue:
         return self._gangs.get(key(name)) or self._gangs.get(key(_AROUND_A_GANG.sub("", name)))
 
     def fighter(self, gang: str | None, type: str) -> FighterEntry | None:
-        """Finds a fighter type in this gang, among those of any gang, or in the only other gang that has it."""
+        """Finds a type: this gang's, or one that any gang may take, or that of the only gang that has it."""
         own = self.gang(gang) if gang else None
         for first in filter(None, (own, _ANY)):
             if found := self._fighter_of(first, type):
@@ -52,7 +58,7 @@ class Catalogue:
         return self._gear.get(key(name)) or _first(key(name), map(_gear, data_files.GEAR_FILES))
 
     def weapons_firing(self, ammunition: str) -> list[WeaponEntry]:
-        """Lists the weapons for which an item such as "gunk bolts" is bought. Empty if it is no ammunition."""
+        """Lists the weapons for which an item such as "gunk bolts" is ammunition."""
         return [weapon for weapon in self.weapons() if weapon.ammunition(ammunition)]
 
     def gangs(self) -> list[GangEntry]:
