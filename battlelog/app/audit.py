@@ -60,6 +60,17 @@ class Violation(Struct, frozen=True):
     step: str
 
 
+class Query(Struct, frozen=True):
+    """A step that is wrong unless the thing that `unless` names changes it. The rest is as in a violation."""
+
+    seq: int
+    line: int | None
+    rule: str
+    message: str
+    unless: str
+    step: str
+
+
 class Unchecked(Struct, frozen=True):
     rule: str
     count: int
@@ -70,6 +81,7 @@ class Audit(Struct, frozen=True):
     """`coverage` is the steps checked over the steps due. `effects` were declared and taken as given."""
 
     violations: list[Violation]
+    queries: list[Query]
     unchecked: list[Unchecked]
     coverage: float
     verdict: str
@@ -129,8 +141,13 @@ def report_as_audit(report: Report) -> Audit:
         Violation(v.seq, v.line, str(v.rule), v.message, describe_step(steps[v.seq]))
         for v in report.violations
     ]
+    queries = [
+        Query(q.seq, q.line, str(q.rule), q.message, q.unless, describe_step(steps[q.seq]))
+        for q in report.queries
+    ]
     return Audit(
         violations,
+        queries,
         [Unchecked(str(gap.rule), count, gap.why) for gap, count in report.unchecked.items()],
         report.coverage,
         report.verdict,

@@ -58,9 +58,11 @@ def audit(game: Game, as_json: Json = False, data: Data = None) -> None:
 
 
 def _print_audit(report: use_cases.Audit) -> None:
-    for found in report.violations:
+    findings: list[use_cases.Violation | use_cases.Query] = [*report.violations, *report.queries]
+    for found in findings:
         place = f"Line {found.line}" if found.line else f"Event {found.seq}"
-        say(f"{place}: {found.rule}\n  {found.step}\n  {found.message}\n")
+        kind = ", a query" if isinstance(found, use_cases.Query) else ""
+        say(f"{place}{kind}: {found.rule}\n  {found.step}\n  {found.message}\n")
     if report.effects:
         say("Taken as given:\n" + "".join(f"  {effect}\n" for effect in report.effects))
     if report.unchecked:

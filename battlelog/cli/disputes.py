@@ -142,6 +142,8 @@ def _print_step(title: str, judged: Judged) -> None:
         say(f"  {roll}")
     for violation in judged.violations:
         say(f"Violation of {violation}")
+    for query in judged.queries:
+        say(f"Query on {query}")
     for gap in judged.unchecked:
         say(f"Could not check {gap}")
     if judged.before:

@@ -132,7 +132,7 @@ def ticks(review: Review) -> list[Step]:
 
 
 def marks(review: Review) -> list[Tick]:
-    """Rounds, violations and disputed steps."""
+    """Rounds, violations, queries and disputed steps."""
     found = []
     disputed = {concerned(review, step) for step in review.steps}
     for index, step in enumerate(review.steps):
@@ -141,6 +141,8 @@ def marks(review: Review) -> list[Tick]:
             found.append(Tick(at, step.seq, "round", str(step.marker.number)))
         if index in review.violations:
             found.append(Tick(at, step.seq, "violation", review.violations[index][0].rule.name))
+        elif index in review.queries:
+            found.append(Tick(at, step.seq, "query", review.queries[index][0].rule.name))
         elif index in disputed:
             found.append(Tick(at, step.seq, "disputed"))
     return found

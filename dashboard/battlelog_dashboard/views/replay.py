@@ -34,9 +34,9 @@ def controls(review: Review, index: int) -> bool:
         button("Back", "chevron_left", index - 1, "Left")
         button("Next", "chevron_right", index + 1, "Right")
         button("End", "last_page", len(review.steps) - 1)
-        if review.violations:
-            later = [found for found in review.violations if found > index]
-            button("Next finding", "flag", min(later or review.violations))
+        if findings := [*review.violations, *review.queries]:
+            later = [found for found in findings if found > index]
+            button("Next finding", "flag", min(later or findings))
         if not any(map(review.is_ruling, review.steps)):
             return False
         return ui.choose_view("View", ["As ruled", "As played"]) == "As played"

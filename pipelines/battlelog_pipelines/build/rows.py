@@ -288,5 +288,13 @@ def _findings(report: Report) -> Iterator[Row]:
             "message": found.message,
             "count": 1,
         }
+    for query in report.queries:
+        yield {
+            "kind": "query",
+            "rule": query.rule.name,
+            "seq": query.seq,
+            "message": query.message,
+            "count": 1,
+        }
     for gap, count in report.unchecked.items():
         yield {"kind": "unchecked", "rule": gap.rule.name, "message": gap.why, "count": count}

@@ -3,13 +3,13 @@
 import copy
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import Generic
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.audit import outcome_checks, step_validation
-from battlelog_projections.audit.report import Gap, Report, RollReport, StepReport, Violation
+from battlelog_projections.audit import causes, outcome_checks, step_validation
+from battlelog_projections.audit.report import Gap, Query, Report, RollReport, StepReport, Violation
 from battlelog_projections.audit.search import (
     Explanation,
     derived_outcomes,
@@ -17,7 +17,7 @@ from battlelog_projections.audit.search import (
     first_fault,
     paths_touched,
 )
-from battlelog_projections.audit.trial import IN_DOUBT, StepInput, Trial
+from battlelog_projections.audit.trial import IN_DOUBT, Fault, StepInput, Trial
 from battlelog_projections.kernel import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.replay import state_paths
@@ -31,6 +31,7 @@ from battlelog_schemas.vocabulary import POSITIONS
 
 # A few steps with many unknowns are searched at length, but a file full of them must not take hours.
 _TRIALS_PER_STEP, _ROLLS_PER_STEP, _LONG_SEARCHES, _TRIALS_THEREAFTER = 1500, 12_000, 25, 100
+_Finding = TypeVar("_Finding", Violation, Query)
 _JUDGED_MARKERS = (ev.RoundStarted, ev.PhaseStarted, ev.GameEnded, ev.DetailChanged)
 
 NO_DICE = Gap(Rule("Actions"), "they were logged without their dice")
@@ -60,6 +61,8 @@ class Auditor(Generic[S]):
         self.state = GameState.opening(opened)
         self.rules_state = ruleset.initial_state(self.state)
         self.doubts: frozenset[StatePath] = frozenset()
+        self.assumed: dict[StatePath, tuple[str, ...]] = {}
+        """Values that were filled in without some unknown abilities, and the names of those."""
         self.long_searches = 0
         self.played_after_result = False
         """Playing on after a result is reported once, however long it goes on."""
@@ -103,6 +106,8 @@ class Auditor(Generic[S]):
                 judgement.report.gaps.append(DERIVED_DIFFERENTLY)
                 judgement.doubts += in_doubt
         self._update_doubts(step, judgement)
+        if self.assumed or judgement.report.unknown:
+            self._update_assumed(step, judgement.report.unknown)
         if self.state.detail != "every roll" or not was_logging:
             self.doubts = frozenset(self.ruleset.paths_in_doubt(self.state, None))
 
@@ -126,6 +131,12 @@ class Auditor(Generic[S]):
         # A written value is no longer in doubt. A written amount added to a doubtful total still is.
         written = outcome_checks.written_by_path(step.written)
         self.doubts = frozenset(doubts - {p for p in written if p.aspect not in ("wounds", "counter")})
+
+    def _update_assumed(self, step: Step, unknown: tuple[str, ...]) -> None:
+        changed = {state_paths.path_of(outcome) for outcome in step.outcomes}
+        filled_in = filter(None, map(state_paths.path_of, step.derived if unknown else ()))
+        kept = {path: names for path, names in self.assumed.items() if path not in changed}
+        self.assumed = kept | dict.fromkeys(filled_in, unknown)
 
     def _judge(self, step: Step, last: bool) -> Judgement[S]:
         marker = step.marker
@@ -155,7 +166,7 @@ class Auditor(Generic[S]):
         report = StepReport(
             step,
             trial.state.round,
-            trial.checked + is_action,
+            trial.checked + (is_action or (isinstance(step.marker, ev.GameEnded) and not trial.gaps)),
             trial.gaps,
             trial.overdue_violations,
             trial.roll_reports,
@@ -167,23 +178,37 @@ class Auditor(Generic[S]):
 
         fault = first_fault(trial)
         cut_short = fault and not explanation.proven
-        unjudgeable = TOO_OPEN if cut_short else step_validation.unexplained_effect(trial.state, step)
-        excuse = unjudgeable or trial.excuse
-        if fault and not fault.excused and not unjudgeable:
-            either_way = " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)
-            report.violations.append(Violation(step.seq, fault.rule, fault.message + either_way))
+        excuse = TOO_OPEN if cut_short else trial.excuse
+        effects = step_validation.unexplained_effects(trial.state, step)
+        report.unknown, report.queries = effects + trial.unknown_names, trial.queries
+        if fault and not fault.excused and not cut_short:
+            self._report_fault(report, trial, fault, effects)
         elif self._follows_result(step) and not self.played_after_result:
             report.violations.append(Violation(step.seq, trial.default_rule, "The game had already ended."))
         if excuse:
             report.gaps += [excuse] * max(report.checked, 1)
             report.checked = 0
-        if excuse or trial.abandoned:
+        if excuse or trial.abandoned or report.queries:
             judgement.doubts += self._doubts_after(step)
         if fault:
             judgement.doubts += [found.doubt for found in trial.faults if found.doubt]
         if not explanation.certainly_legal or trial.abandoned:
             judgement.derived = self._with_implied(step, judgement.derived)
         return judgement
+
+    def _report_fault(
+        self, report: StepReport, trial: Trial[S], fault: Fault, effects: tuple[str, ...]
+    ) -> None:
+        """Reports a fault as a query if something unknown could excuse it, and otherwise as a violation."""
+        message, unless = fault.message, effects + fault.unless
+        if self.long_searches < _LONG_SEARCHES:
+            message += causes.forgotten_rule(trial, fault)
+        if unless := tuple(dict.fromkeys(unless or causes.earlier_unknowns(trial.given, self.assumed))):
+            message += f" Wrong unless {' or '.join(map(repr, unless))} changes it."
+            report.queries.append(Query(trial.seq, fault.rule, message, " or ".join(unless)))
+        else:
+            message += " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)
+            report.violations.append(Violation(trial.seq, fault.rule, message))
 
     def _without_dice(self, given: StepInput[S], gap: Gap) -> Judgement[S]:
         step, trial = given.step, Trial(replace(given, doubts=frozenset(), needs_dice=False))
@@ -257,9 +282,12 @@ def game_report(reports: list[StepReport], state: GameState, lines: dict[int, in
     for index, report in enumerate(reports):
         for message in report.withdrawn:
             _withdraw(reports, index, message)
-    if not any(report.checked or report.gaps for report in reports) and state.result:
-        reports = [*reports[:-1], replace(reports[-1], gaps=[NO_PLAY])]
-    return Report(reports, state, _with_lines((v for r in reports for v in r.violations), lines or {}))
+    if state.result and not any(is_play(r.step) and (r.checked or r.gaps) for r in reports):
+        reports = [replace(r, checked=0, gaps=[]) for r in reports]
+        reports[-1].gaps = [NO_PLAY]
+    violations = _with_lines((found for r in reports for found in r.violations), lines or {})
+    queries = _with_lines((found for r in reports for found in r.queries), lines or {})
+    return Report(reports, state, violations, queries)
 
 
 def is_play(step: Step) -> bool:
@@ -273,6 +301,6 @@ def _withdraw(reports: list[StepReport], before: int, message: str) -> None:
         reports[index] = replace(reports[index], violations=standing)
 
 
-def _with_lines(violations: Iterable[Violation], lines: dict[int, int]) -> list[Violation]:
-    located = (Violation(found.seq, found.rule, found.message, lines.get(found.seq)) for found in violations)
-    return sorted(located, key=lambda violation: violation.seq)
+def _with_lines(findings: Iterable[_Finding], lines: dict[int, int]) -> list[_Finding]:
+    located = (replace(found, line=lines.get(found.seq)) for found in findings)
+    return sorted(located, key=lambda found: found.seq)

@@ -1,4 +1,4 @@
-"""The results of an audit: violations, checks that could not be made, and what each roll was for."""
+"""The results of an audit: violations, queries, checks that could not be made, and what each roll was for."""
 
 from collections import Counter
 
@@ -10,6 +10,10 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas.events import EffectDeclared, Rolled, WeaponUse
 from battlelog_schemas.vocabulary import Die
+
+LOW_COVERAGE = 0.6
+"""Below this, a verdict says that too little was checked."""
+NOT_FOLLOWED = "the rules here do not know what it does"
 
 
 class RollReport(Struct, frozen=True):
@@ -57,6 +61,16 @@ class Violation(Struct, frozen=True):
     line: int | None = None
 
 
+class Query(Struct, frozen=True):
+    """A step that is wrong unless something unknown changes it. `unless` names that. It accuses nobody."""
+
+    seq: int
+    rule: Rule
+    message: str
+    unless: str
+    line: int | None = None
+
+
 class Gap(Struct, frozen=True):
     """A check that could not be made, and why."""
 
@@ -65,7 +79,10 @@ class Gap(Struct, frozen=True):
 
 
 class StepReport(Struct):
-    """One step's results. `followed_dice` is False if its outcomes were only taken as written."""
+    """One step's results. `followed_dice` is False if its outcomes were only taken as written.
+
+    `unknown` names the abilities and effects that it was judged without.
+    """
 
     step: Step
     round: int
@@ -76,16 +93,26 @@ class StepReport(Struct):
     tallies: list[Tally] = []
     withdrawn: list[str] = []
     followed_dice: bool = False
+    queries: list[Query] = []
+    unknown: tuple[str, ...] = ()
 
 
 class Report(Struct):
     steps: list[StepReport]
     state: GameState
     violations: list[Violation]
+    queries: list[Query] = []
+
+    @property
+    def gaps(self) -> list[Gap]:
+        """Every check not made. An unknown ability counts once, however many steps its bearer is in."""
+        unknown = dict.fromkeys(name for step in self.steps for name in step.unknown)
+        in_steps = [gap for step in self.steps for gap in step.gaps]
+        return in_steps + [Gap(Rule(name), NOT_FOLLOWED) for name in unknown]
 
     @property
     def unchecked(self) -> dict[Gap, int]:
-        return dict(Counter(gap for step in self.steps for gap in step.gaps).most_common())
+        return dict(Counter(self.gaps).most_common())
 
     @property
     def checked(self) -> int:
@@ -93,7 +120,7 @@ class Report(Struct):
 
     @property
     def due(self) -> int:
-        return self.checked + sum(len(step.gaps) for step in self.steps)
+        return self.checked + len(self.gaps)
 
     @property
     def coverage(self) -> float:
@@ -106,10 +133,21 @@ class Report(Struct):
         return [s.step.marker for s in self.steps if isinstance(s.step.marker, EffectDeclared)]
 
     @property
+    def passed(self) -> bool:
+        """Whether nothing was found, and enough was checked for that to mean something."""
+        return not self.violations and not self.queries and self.coverage >= LOW_COVERAGE
+
+    @property
     def verdict(self) -> str:
         if not self.due and not self.violations:
             return "Nothing to check yet. Coverage 0%."
-        found = plural(len(self.violations), "violation") if self.violations else "No violation found"
+        found = [plural(len(self.violations), "violation")] if self.violations else []
+        if count := len(self.queries):
+            found.append(f"{count:,} {'query' if count == 1 else 'queries'} to settle")
+        sentences = [" and ".join(found)] if found else ["No violation found"] if self.passed else []
+        if self.coverage < LOW_COVERAGE:
+            sentences.append(f"Too little could be checked to judge {'the rest' if found else 'this game'}")
         # Rounded down, so that 100% always means everything.
         percent = 100 * self.checked // max(self.due, 1)
-        return f"{found}. Coverage {percent}%: {self.checked:,} of {plural(self.due, 'step')} checked."
+        sentences.append(f"Coverage {percent}%: {self.checked:,} of {plural(self.due, 'step')} checked.")
+        return ". ".join(sentences)

@@ -67,14 +67,15 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
             yield f'"{name}" is not in this game'
 
 
-def unexplained_effect(state: GameState, step: Step) -> Gap | None:
-    """Finds an effect on this action that was declared without modifiers, and so could do anything."""
+def unexplained_effects(state: GameState, step: Step) -> tuple[str, ...]:
+    """Names the effects on this action that were declared without modifiers, and so could do anything."""
     action = step.marker
     if not state.effects or not isinstance(action, ev.Declared):
-        return None
+        return ()
     involved = {action.actor, action.target}
     involved |= {state.side_of.get(name or "") for name in involved}
-    for effect in state.effects:
-        if not effect.modifiers and (not effect.subjects or involved.intersection(effect.subjects)):
-            return Gap(Rule(effect.name), "it was declared without saying what it changes")
-    return None
+    return tuple(
+        effect.name
+        for effect in state.effects
+        if not effect.modifiers and (not effect.subjects or involved.intersection(effect.subjects))
+    )

@@ -5,13 +5,13 @@ a trial picks one. It follows its `script` of picks, then takes the first option
 `Fork`. The search in search.py starts further trials from those forks.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Generic, Literal
 
 from msgspec import Struct
 
-from battlelog_projections.audit.report import Gap, RollReport, Tally, Violation
+from battlelog_projections.audit.report import NOT_FOLLOWED, Gap, Query, RollReport, Tally, Violation
 from battlelog_projections.kernel import Rule, geometry
 from battlelog_projections.kernel.context import Aim, RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
@@ -62,6 +62,8 @@ class Fault(Struct):
     message: str
     doubt: StatePath | None = None
     excused: bool = False
+    unless: tuple[str, ...] = ()
+    """The unknown abilities met before it, any of which could make it legal."""
     unexplained: bool = False
     """Whether it is a surplus roll or a wrong outcome that no misread die accounts for."""
     misread: int = 0
@@ -111,6 +113,8 @@ class Trial(RulesContext[S]):
         self.withdrawn: list[str] = []
         self.gaps: list[Gap] = []
         self.excuse: Gap | None = None
+        self.unknown_names: tuple[str, ...] = ()
+        self.queries: list[Query] = []
         self.roll_reports: list[RollReport] = []
         self.tallies: list[Tally] = []
         self.misreadings: list[tuple[str, int, int]] = []
@@ -364,7 +368,7 @@ class Trial(RulesContext[S]):
         self.add_fault(Fault(self.order, rule, message, doubt), MISTAKE)
 
     def add_fault(self, fault: Fault, cost: int) -> None:
-        fault.excused = self.excuse is not None
+        fault.excused, fault.unless = self.excuse is not None, self.unknown_names
         self.cost += cost
         self.faults.append(fault)
 
@@ -386,7 +390,13 @@ class Trial(RulesContext[S]):
             self.gaps.append(gap)
 
     def unsupported(self, what: str) -> None:
-        self.excuse = self.excuse or Gap(Rule(what), "the rules here do not know what it does")
+        self.excuse = self.excuse or Gap(Rule(what), NOT_FOLLOWED)
+
+    def unknown_abilities(self, names: Iterable[str]) -> None:
+        self.unknown_names = tuple(dict.fromkeys((*self.unknown_names, *names)))
+
+    def query(self, rule: Rule, message: str, unless: str) -> None:
+        self.queries.append(Query(self.seq, rule, f"{message} Wrong unless {unless} changes it.", unless))
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
         self.tallies.append(Tally(what, target, self.current_weapon, count))

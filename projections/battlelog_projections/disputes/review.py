@@ -55,6 +55,7 @@ class Review:
         self.violations: dict[int, list[Violation]] = defaultdict(list)
         for violation in self.report.violations:
             self.violations[self._step_at(violation.seq)].append(violation)
+        self.queries = {index: step.queries for index, step in enumerate(self.report.steps) if step.queries}
 
     @cached_property
     def taken_back(self) -> dict[int, int]:

@@ -17,6 +17,7 @@ class Judged(Struct, frozen=True):
     step: str
     dice: list[str]
     violations: list[str]
+    queries: list[str]
     unchecked: list[str]
     before: dict[str, str]
     after: dict[str, str]
@@ -63,6 +64,7 @@ def _judged(scene: Scene) -> Judged:
         describe_step(scene.step),
         [str(roll) for roll in sorted(scene.report.roll_reports, key=lambda roll: roll.seq)],
         [f"{violation.rule}: {violation.message}" for violation in scene.violations],
+        [f"{query.rule}: {query.message}" for query in scene.report.queries],
         [f"{gap.rule}: {gap.why}" for gap in dict.fromkeys(scene.report.gaps)],
         {name: _describe_model(scene.before, name) for name in scene.involved},
         {name: _describe_model(scene.after, name) for name in scene.involved},

@@ -4,7 +4,8 @@ A procedure fires timing points and asks about capabilities. It never names an a
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextvars import ContextVar
 from enum import Enum
 from functools import lru_cache
 from itertools import product
@@ -118,6 +119,33 @@ class Ability:
         return CoverageEntry(self.kind, self.name, self.rule.where, status, reason, self.notation)
 
 
+Part = tuple[Ability, Hook[Any] | Enum]
+"""One hook or capability of an ability."""
+
+
+class AbilityTrace:
+    """Inside a `with` block, records the parts of abilities that are used, and skips those `left_out`."""
+
+    def __init__(self, left_out: Collection[Part] = ()) -> None:
+        self.left_out = left_out
+        self.used: dict[Ability, list[Part]] = {}
+
+    def __enter__(self) -> Self:
+        self._token = _TRACE.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _TRACE.reset(self._token)
+
+    def allows(self, part: Part) -> bool:
+        if part not in (parts := self.used.setdefault(part[0], [])):
+            parts.append(part)
+        return part not in self.left_out
+
+
+_TRACE: ContextVar[AbilityTrace | None] = ContextVar("ability trace", default=None)
+
+
 class Abilities:
     """The abilities of one model or weapon, indexed so that a roll visits only those present.
 
@@ -144,17 +172,28 @@ class Abilities:
                         self.hooks.setdefault(timing, []).append((hook, instance))
         for instance in self.instances:
             for capability, amount in instance.definition.capabilities.items():
-                self.capabilities[capability] = self.can(capability) + (amount or instance.x)
+                self.capabilities[capability] = self.capabilities.get(capability, 0) + (amount or instance.x)
 
     def fire(self, timing: Timing[C], context: C) -> None:
         """Runs the hooks at a timing point."""
         if timing in self.hooks:
+            trace = _TRACE.get()
             for hook, instance in self.hooks[timing]:
-                hook(context, instance)
+                if trace is None or trace.allows((instance.definition, hook)):
+                    hook(context, instance)
 
     def can(self, capability: Enum) -> int:
         """How much of a capability they give in all: usually 0 or 1, or the X of `Rapid Fire (X)`."""
-        return self.capabilities.get(capability, 0)
+        if capability not in self.capabilities:
+            return 0
+        if (trace := _TRACE.get()) is None:
+            return self.capabilities[capability]
+        allowed = (each for each in self.granting(capability) if trace.allows((each.definition, capability)))
+        return sum(each.definition.capabilities[capability] or each.x for each in allowed)
+
+    def granting(self, *capabilities: Enum) -> list[AbilityInstance]:
+        """The abilities that give any of these capabilities."""
+        return [each for each in self.instances if each.definition.capabilities.keys() & capabilities]
 
     def has(self, name: str) -> bool:
         return any(instance.name == name for instance in self.instances)

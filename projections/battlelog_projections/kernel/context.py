@@ -6,7 +6,7 @@ a phone or an enumeration of every face: each of those is a subclass. See docs/r
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_schemas.events import Declared, Face, Fact, Marker, Outcome, Scope, WeaponUse
+from battlelog_schemas.events import Declared, Face, Fact, GameEnded, Marker, Outcome, Scope, WeaponUse
 
 T = TypeVar("T")
 Aim = Callable[[], Point]
@@ -65,6 +65,8 @@ class RulesContext(ABC, Generic[S]):
         """Plays the step. Returns False if the rules could not follow it to its end."""
         try:
             self.ruleset.play(self, self.marker)
+            if type(self.marker) is GameEnded:
+                self.ruleset.judge_result(self, self.marker)
         except CannotFollow:
             return False
         return True
@@ -282,7 +284,13 @@ class RulesContext(ABC, Generic[S]):
         """Reports a rule that applies here, but that the log gives no means to check."""
 
     def unsupported(self, what: str) -> None:
-        """Reports something that the rules do not implement. No later fault in the step is a violation."""
+        """Reports something without which the step cannot be judged. The rest of it is left unchecked."""
+
+    def unknown_abilities(self, names: Iterable[str]) -> None:
+        """Reports kit, skills or traits that the rules do not follow. A later fault is only a query."""
+
+    def query(self, rule: Rule, message: str, unless: str) -> None:
+        """Reports what is wrong unless the thing named changes it, such as "the scenario"."""
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
         """Counts `hits`, `wounds` or `unsaved` wounds for the statistics."""

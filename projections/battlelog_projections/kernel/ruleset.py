@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 from msgspec.structs import replace
 
 from battlelog_events.formats import text
-from battlelog_projections.kernel import declarations
+from battlelog_projections.kernel import declarations, game_results
 from battlelog_projections.kernel.abilities import AbilityIndex
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import Declarations, K, Section, V
@@ -21,7 +21,7 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import Declared, Marker, Outcome
+from battlelog_schemas.events import Declared, GameEnded, Marker, Outcome
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Die, Vocabulary
@@ -102,6 +102,10 @@ class Ruleset(ABC, Generic[S]):
     @abstractmethod
     def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         """The values that a path in doubt could really have."""
+
+    def judge_result(self, ctx: "RulesContext[S]", result: GameEnded) -> None:
+        """Judges a result, after `play` has had it. Override this for the scenarios that can be scored."""
+        game_results.check_unscored(ctx, result)
 
     def implied_outcomes(self, state: GameState) -> Iterable[Outcome]:
         """The outcomes that follow, without dice, from outcomes that were taken as written."""

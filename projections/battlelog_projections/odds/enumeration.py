@@ -1,7 +1,7 @@
 """Works out a step's exact odds by running the rules on every face of every die."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -78,6 +78,10 @@ class OddsContext(RulesContext[S]):
 
     def unsupported(self, what: str) -> None:
         self.search.faults[f'The rules here do not know what "{what}" does, so it is left out.'] = None
+
+    def unknown_abilities(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.unsupported(name)
 
     def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
         if len(options) > 1:

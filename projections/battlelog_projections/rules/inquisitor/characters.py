@@ -131,11 +131,10 @@ def size_modifier(model: Model) -> Modifier:
 
 
 def flag_abilities(ctx: Context, name: str) -> None:
-    """Reports a character's first ability as unsupported, since the summary sheets describe none."""
+    """Reports a character's abilities as unknown, since the summary sheets describe none."""
     model = ctx.state.profiles[name]
     strange = [rule for rule in model.rules if rule.lower() not in ("small", "large", "stimm gland")]
-    for what in (*model.unknown, *model.skills, *strange)[:1]:
-        ctx.unsupported(what)
+    ctx.unknown_abilities((*model.unknown, *model.skills, *strange))
 
 
 def carried(model: Model) -> list[Wielded]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from battlelog_projections.kernel import AbilityIndex, Flag, Procedure, Rule
+from battlelog_projections.kernel import AbilityIndex, Flag, Note, Procedure, Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_schemas.events import ContactChanged, CounterChanged, Face, Outcome, StatusChanged
@@ -17,6 +17,7 @@ declare = Declarations()
 RUN = declare.roll("run", dice=(2,))
 RUN_OWED = Flag("activation")
 """A free run for cover, which may be logged on a line of its own."""
+_READY_LOST_TO: Note[Rule | None] = Note("round", None)
 SEVERITY: dict[Face, int] = {"flesh": 0, "serious": 1, "out": 2}
 
 
@@ -162,9 +163,21 @@ def break_and_run(ctx: Context, who: Fighter, danger: Point | None) -> None:
     if core.can(ctx, who, Can.NEVER_BREAK):
         return
     ctx.set_condition(who.name, vocabulary.BROKEN, citations.NERVE)
-    ctx.rules_state.ready -= {who.name}
+    lose_ready(ctx, who.name, citations.NERVE)
     if run_for_cover(ctx, who, danger) is None:
         RUN_OWED.mark(ctx, who.name)
+
+
+def lose_ready(ctx: Context, name: str, rule: Rule) -> None:
+    """Takes away a fighter's Ready marker, and remembers which rule did."""
+    if name in ctx.rules_state.ready:
+        ctx.rules_state.ready -= {name}
+        _READY_LOST_TO.set(ctx, name, to=rule)
+
+
+def why_not_ready(ctx: Context, name: str) -> str:
+    rule = _READY_LOST_TO.get(ctx, name)
+    return f"the Ready marker was lost to {rule}" if rule else "a fighter activates once a round"
 
 
 def run_for_cover(ctx: Context, who: Fighter, danger: Point | None = None) -> float | None:

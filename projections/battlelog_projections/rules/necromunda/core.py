@@ -46,7 +46,7 @@ def declared_count(ctx: Context, name: str) -> int | None:
 
 
 def can(ctx: Context, who: Fighter, capability: Enum) -> int:
-    own, conditions = who.abilities.capabilities.get(capability, 0), ctx.state.models[who.name].conditions
+    own, conditions = who.abilities.can(capability), ctx.state.models[who.name].conditions
     return own + ctx.ruleset.abilities.named(CONFERRED, conditions).can(capability) if conditions else own
 
 
@@ -90,9 +90,9 @@ def fire_friends(ctx: Context, names: list[str], timing: Timing[when.Observed[C]
 
 
 def flag_unknown(ctx: Context, who: Fighter) -> None:
-    """Marks the rest of the step as unsupported if the fighter has an unknown ability."""
+    """Makes any later fault in the step a query, if the fighter has an unknown ability."""
     if who.abilities.unknown:
-        ctx.unsupported(who.abilities.unknown[0])
+        ctx.unknown_abilities(who.abilities.unknown)
 
 
 def look_up(ctx: Context, who: Fighter, key: str) -> when.StatLookup:

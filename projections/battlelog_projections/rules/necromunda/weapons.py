@@ -51,7 +51,7 @@ def one_of(ctx: Context, who: Fighter, options: list[WieldedWeapon], rule: Rule)
         options = sorted(distinct.values(), key=ready_first.index)
     weapon = ctx.unknown(rule, "the log does not say which weapon or profile was used", options, presume=True)
     if weapon.abilities.unknown:
-        ctx.unsupported(weapon.abilities.unknown[0])
+        ctx.unknown_abilities(weapon.abilities.unknown)
     return weapon
 
 
@@ -86,12 +86,21 @@ def is_loaded(state: GameState, who: Fighter, weapon: WieldedWeapon) -> bool:
     return not marked or not any(path.key in marked for path in _empty_markers(who, weapon))
 
 
+def _why_spent(weapon: WieldedWeapon) -> str:
+    traits = weapon.abilities.granting(WeaponCan.NEVER_RELOADS, WeaponCan.ONCE)
+    return f", as it has the trait {traits[0].rule}" if traits else ""
+
+
 def require_loaded(ctx: Context, who: Fighter, weapon: WieldedWeapon) -> None:
     for path in () if is_loaded(ctx.state, who, weapon) else _empty_markers(who, weapon):
         # Only a marker that is set is doubted, so the audit never supposes that a loaded weapon is empty.
         if state_paths.read(ctx.state, path) and ctx.read(path):
             spent = path.key[2] == vocabulary.SPENT
-            why = "is spent for the battle" if spent else "is out of ammo and was never reloaded"
+            why = (
+                f"is spent for the battle{_why_spent(weapon)}"
+                if spent
+                else "is out of ammo and was never reloaded"
+            )
             ctx.fault(citations.OUT_OF_AMMO, f"{who.name}'s {weapon.use.weapon} {why}.", doubt=path)
 
 
@@ -153,8 +162,8 @@ def reload(ctx: Context, who: Fighter, profiles: list[WieldedWeapon]) -> None:
     if not empty:
         ctx.fault(citations.RELOAD, f"{who.name}'s {profiles[0].name} was not out of ammo.")
     elif not lasting:
-        message = f"{who.name}'s {empty[0].name} is jammed or spent, and cannot be reloaded in this battle."
-        ctx.fault(citations.RELOAD, message)
+        why = _why_spent(empty[0]) or ", as it is jammed or spent"
+        ctx.fault(citations.RELOAD, f"{who.name}'s {empty[0].name} cannot be reloaded in this battle{why}.")
     options = lasting or empty or profiles
     weapon = min(options, key=lambda each: (not each.can(WeaponCan.RELOADS_FREELY), each.number("ammo") or 7))
     ctx.current_weapon = weapon.use

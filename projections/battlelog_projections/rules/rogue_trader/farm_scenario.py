@@ -89,11 +89,14 @@ def victory_points(ctx: Context, characters: dict[str, str]) -> tuple[dict[str, 
     return {marines: marine_points, orks: ork_points}, [side for side, won in met.items() if won]
 
 
-def check_result(ctx: Context, result: GameEnded) -> None:
-    """Victory points are optional, and a game may be conceded. Half a point may be rounded either way."""
+def check_result(ctx: Context, result: GameEnded) -> bool:
+    """Checks the result of this scenario. Returns False for any other game.
+
+    Victory points are optional, and a game may be conceded. Half a point may be rounded either way.
+    """
     characters = _characters(ctx)
     if not characters or ctx.state.detail == "result":
-        return
+        return False
     scores, met = victory_points(ctx, characters)
     claimed = {side: points for side, points in result.scores.items() if side in scores}
     outscored = any(scores.get(side, 0) < max(scores.values()) for side in result.winners)
@@ -107,3 +110,4 @@ def check_result(ctx: Context, result: GameEnded) -> None:
     elif not met and not result.scores:
         why = "neither side had met its conditions, so the game was conceded or agreed"
         ctx.unchecked(citations.FARM, why)
+    return True

@@ -55,10 +55,12 @@ class RogueTrader(Ruleset[RogueTraderState]):
             turns.SEQUENCE.start_phase(ctx, marker.phase, marker.side)
         elif isinstance(marker, ev.RoundStarted):
             turns.SEQUENCE.start_round(ctx, marker.number)
-        elif isinstance(marker, ev.GameEnded):
-            farm_scenario.check_result(ctx, marker)
         elif isinstance(marker, ev.DetailChanged) and marker.detail != "every roll":
             turns.SEQUENCE.lose_track(ctx)
+
+    def judge_result(self, ctx: Context, result: ev.GameEnded) -> None:
+        if not farm_scenario.check_result(ctx, result):
+            super().judge_result(ctx, result)
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         dispatch.track_without_dice(ctx, action)

@@ -90,8 +90,7 @@ class Unit:
 
     def report_unknowns(self) -> None:
         """Tells the audit of any rule or kit of its own that the rules cannot follow."""
-        for name in (name for model in self.acting for name in model.unknown):
-            self.ctx.unsupported(name)
+        self.ctx.unknown_abilities(name for model in self.acting for name in model.unknown)
         if self.shows(vocabulary.SPLIT):
             self.ctx.unsupported("A unit that has split")
 

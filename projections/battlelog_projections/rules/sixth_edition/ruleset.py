@@ -69,6 +69,11 @@ class SixthEditionDraft(Ruleset[DraftState]):
                 scoring.end_game(ctx, marker)
         ctx.rules_state.in_gap = ctx.state.detail != "every roll"
 
+    def judge_result(self, ctx: Context, result: ev.GameEnded) -> None:
+        """`play` has checked the result of a game that ran its course."""
+        if not scoring.is_over(ctx):
+            super().judge_result(ctx, result)
+
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         ctx.rules_state.without_dice = True
         with contextlib.suppress(CannotFollow):
