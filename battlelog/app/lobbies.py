@@ -97,7 +97,7 @@ def waiting(folder: Path) -> Iterator[Lobby]:
 
 
 def change(folder: Path, game: str, decide: Callable[[Lobby], Lobby]) -> None:
-    with _locked(folder):
+    with _locked(folder, game):
         _save(folder, decide(load(folder, game)))
 
 
@@ -111,7 +111,7 @@ def _create(folder: Path, made: Lobby, rosters: Sequence[Roster | None]) -> Lobb
     for side, roster in zip(made.seats, rosters, strict=False):
         if roster:
             made = lobby.with_roster(made, side, roster, read_club_file(folder))
-    with _locked(folder), Store(folder, create=False) as store:
+    with _locked(folder, made.opened.id), Store(folder, create=False) as store:
         if not _path(folder, made.opened.id).exists() and store.stream(made.opened.id) is None:
             _save(folder, made)
     return made
@@ -129,11 +129,11 @@ def _save(folder: Path, changed: Lobby) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Locks the lobbies, since two phones may pick at once."""
+def _locked(folder: Path, game: str) -> Iterator[None]:
+    """Locks a lobby, since two phones may pick at once."""
     with _storage_errors(folder):
         (folder / FOLDER).mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / FOLDER / "turn.lock"):
+        with FileLock(_path(folder, game).with_suffix(".lock")):
             yield
 
 

@@ -3,7 +3,6 @@
 import secrets
 import threading
 from pathlib import Path
-from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -25,8 +24,6 @@ class Recorder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._cache: Cache[GameEvent, Recording] = LRUCache(GAMES_CACHED)
-        self._game_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        self._lock = threading.Lock()
         self._thread = threading.local()
 
     def _games(self) -> Repository[GameEvent, Recording]:
@@ -35,7 +32,7 @@ class Recorder:
         if store is None:
             exists = (self.folder / FILE_NAME).exists()
             store = Store(self.folder, create=False)
-            self._thread.store = store if exists else None
+            self._thread.store = store if exists and not store.read_only else None
         return Repository(store, RECORDED_GAME, self._cache)
 
     def is_open(self, game: str) -> bool:
@@ -49,13 +46,10 @@ class Recorder:
         return self._games().load(game)
 
     def record(self, game: str, writer: Grant, move: Move, *, expected: int, key: str) -> Changed[Recording]:
-        """Stores the events of one move."""
-        with self._lock:
-            game_lock = self._game_locks.setdefault(game, threading.Lock())
-        with game_lock:
-            return self._games().change(
-                game,
-                lambda now: decide(now, writer, move, clock.now(), secrets.token_hex(32)),
-                expected=expected,
-                key=key,
-            )
+        """Stores the events of one move. Of two moves made at once in a game, one is a `Conflict`."""
+        return self._games().change(
+            game,
+            lambda now: decide(now, writer, move, clock.now(), secrets.token_hex(32)),
+            expected=expected,
+            key=key,
+        )

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -13,10 +14,13 @@ from starlette.middleware import Middleware
 from streamlit.web.bootstrap import load_config_options
 
 import battlelog_dashboard
+from battlelog.server import listening
+from battlelog.server.api.priority import PRIORITY
 from battlelog.server.middleware import HostOriginMiddleware
 from battlelog.server.routes import routes
 from battlelog_dashboard.server_config import ServerConfig
 from battlelog_dashboard.theme import STREAMLIT_THEME
+from battlelog_projections.audit import effort
 from battlelog_schemas import limits
 
 # These win over any Streamlit settings that the user keeps for other programs.
@@ -36,6 +40,10 @@ _SETTINGS = {
     "server.maxUploadSize": limits.FILE_BYTES // 2**20,
     "server.showEmailPrompt": False,
 }
+# macOS starts a program with 256, and a dashboard tab takes four. It gives no more than this.
+_OPEN_FILES = 10_240
+# A tap gives up the interpreter at every query, and by default waits 5 ms to get it back from a busy page.
+_THREAD_SWITCH_SECONDS = 0.0005
 
 
 def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], None]) -> None:
@@ -47,6 +55,9 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
         yield
 
     ServerConfig.served = config
+    _allow_many_open_files()
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    effort.between_trials[:] = [PRIORITY.give_way]
     details = {"client.showErrorDetails": "none" if config.shared else "full"}
     load_config_options({**_SETTINGS, **STREAMLIT_THEME, **details})
     app = st.App(
@@ -63,4 +74,14 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
         # uvicorn raises the signal again once it has shut down.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(options).run([listener])
+        listening.Server(options, listener).serve_until_stopped()
+
+
+def _allow_many_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

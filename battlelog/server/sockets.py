@@ -20,7 +20,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise BadInput(f"there is no port {port}: choose one from 1024 to 65535")
     family = socket.AF_INET if address.version == 4 else socket.AF_INET6
     try:
-        listener = socket.create_server((str(address), port), family=family)
+        listener = socket.create_server((str(address), port), family=family, backlog=1024)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise BadInput(

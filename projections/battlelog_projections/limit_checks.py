@@ -11,17 +11,15 @@ from battlelog_schemas.forces import Model, Stat
 
 
 def check_log(records: Sequence[GameRecord]) -> None:
-    opened = opening(records)
-    if not ID.fullmatch(opened.id):
-        raise BadInput("an id is up to 64 letters, digits and dashes.", place="event 1")
-    check_opening(opened)
-    tally = Tally()
-    for step in group_into_steps(records):
-        try:
-            _at_most(limits.DICE_IN_AN_ACTION, len(step.rolls) + len(step.choices), "an action", "rolls")
-            tally.add(step.marker, step.outcomes)
-        except BadInput as error:
-            raise error.at(None, f"event {step.seq}") from error
+    Tally().extended(records)
+
+
+def check_move(marker: ev.Marker) -> None:
+    """A limit on new play alone: a log that was stored without it must still open."""
+    modifiers = marker.modifiers if isinstance(marker, ev.EffectDeclared) else {}
+    for name, modifier in modifiers.items():
+        if abs(modifier) > limits.MODIFIER_IN_A_MOVE:
+            raise BadInput(f"{name} {modifier:+} is past the limit of ±{limits.MODIFIER_IN_A_MOVE}.")
 
 
 def check_opening(opened: ev.GameOpened) -> None:
@@ -42,10 +40,29 @@ class Tally:
     """Counts what piles up in a game's state, since every later step pays for it."""
 
     def __init__(self) -> None:
+        self.events = 0
         self.effects = 0
         self.words: set[tuple[str | None, ...]] = set()
 
-    def add(self, marker: ev.Marker, outcomes: Sequence[ev.Outcome]) -> None:
+    def extended(self, records: Sequence[GameRecord]) -> "Tally":
+        """Checks the steps of a log that have changed since this tally was made, and returns its own."""
+        if not self.events:
+            if not ID.fullmatch(opening(records).id):
+                raise BadInput("an id is up to 64 letters, digits and dashes.", place="event 1")
+            check_opening(opening(records))
+        tally = Tally()
+        tally.events, tally.effects, tally.words = len(records), self.effects, set(self.words)
+        causes = (record.cause or record.seq for record in records[self.events :])
+        start = min(causes, default=len(records)) - 1 if self.events else 0
+        for step in group_into_steps(records[start:]):
+            try:
+                _at_most(limits.DICE_IN_AN_ACTION, len(step.rolls) + len(step.choices), "an action", "rolls")
+                tally.add(step.marker if step.seq > self.events else None, step.outcomes)
+            except BadInput as error:
+                raise error.at(None, f"event {step.seq}") from error
+        return tally
+
+    def add(self, marker: ev.Marker | None, outcomes: Sequence[ev.Outcome]) -> None:
         self.effects += isinstance(marker, ev.EffectDeclared)
         for outcome in outcomes:
             match outcome:

@@ -14,6 +14,7 @@ from starlette.responses import Response
 from battlelog.app.recorder import Recorder
 from battlelog.app.tokens import grant_for
 from battlelog.server.api.endpoint import Call, Endpoint, Following, Problem
+from battlelog.server.api.priority import PRIORITY
 from battlelog.server.api.throttle import Throttle
 from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
@@ -36,7 +37,9 @@ class Dispatcher:
         self.callers = Throttle(per_second=50, burst=200)
         # Wider, since many bots may share an address; it stops a caller who makes up tokens.
         self.addresses = Throttle(per_second=500, burst=2000)
-        self._workers = ThreadPoolExecutor(16, "battlelog-api")
+        self._table_workers = ThreadPoolExecutor(32, "battlelog-table")
+        self._spectator_workers = ThreadPoolExecutor(4, "battlelog-spectator")
+        self._queues: WeakValueDictionary[tuple[str, bool], asyncio.Lock] = WeakValueDictionary()
         self._changed: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     async def answer(self, endpoint: Endpoint, request: Request) -> Response:
@@ -46,14 +49,16 @@ class Dispatcher:
             return refuse(refusal.status, str(refusal))
         except Conflict as conflict:
             return json_response(Problem(str(conflict), conflict.version), 409)
-        except StorageError as failure:
-            return refuse(507, f"The laptop could not save this. Is its disk full? It says: {failure.cause}")
+        except (StorageError, OSError) as failure:
+            cause = failure.cause if isinstance(failure, StorageError) else failure.strerror
+            return refuse(507, f"The laptop could not save this. Is its disk full? It says: {cause}")
         except NotPermitted as refusal:
             return refuse(403, str(refusal))
         except NotFound as missing:
             return refuse(404, str(missing))
         except (BadInput, msgspec.DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect) as error:
-            return refuse(400, str(error))
+            # A file that could not be opened is no fault of the move, which the phone must keep.
+            return refuse(507 if isinstance(error.__cause__, OSError) else 400, str(error))
         except Exception:
             # A phone must be able to tell our own bug from a lost connection, or it would resend for ever.
             logging.getLogger(__name__).exception("%s %s failed", endpoint.method, endpoint.path)
@@ -73,12 +78,20 @@ class Dispatcher:
         if isinstance(query, Following):
             await self._wait(game, query)
 
-        def handle() -> object:
-            grant = self._admitted(endpoint, tokens, game)
-            given = query if body is None else msgspec.json.decode(body, type=endpoint.takes)
-            return endpoint.handler(Call(self.config, self.recorder, grant, game, given))
+        loop, grant = asyncio.get_running_loop(), SPECTATOR
+        if tokens:
+            grant = await loop.run_in_executor(self._table_workers, self._admitted, endpoint, tokens, game)
+        at_table = grant != SPECTATOR
 
-        result = await asyncio.get_running_loop().run_in_executor(self._workers, handle)
+        def handle() -> object:
+            given = query if body is None else msgspec.json.decode(body, type=endpoint.takes)
+            with PRIORITY.request(urgent=at_table):
+                return endpoint.handler(Call(self.config, self.recorder, grant, game, given))
+
+        # A game's requests queue here and not in a worker, so a table takes one worker however much it sends.
+        async with self._queues.setdefault((game, at_table), asyncio.Lock()):
+            workers = self._table_workers if at_table else self._spectator_workers
+            result = await loop.run_in_executor(workers, handle)
         if body is not None and (changed := self._changed.pop(game, None)):
             changed.set()
         return result

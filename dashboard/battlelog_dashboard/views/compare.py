@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from battlelog.app import uploads
 from battlelog.app.game_index import review_of
 from battlelog_dashboard import ui
 from battlelog_dashboard.server_config import data_folder
-from battlelog_events.formats.files import read_club_file
 from battlelog_projections.disputes.comparison import Difference, compare
-from battlelog_projections.games import Game, game_from_bytes
+from battlelog_projections.games import Game
 
 
 def chosen_game(title: str, key: str) -> Game | None:
@@ -16,7 +16,7 @@ def chosen_game(title: str, key: str) -> Game | None:
     file = st.file_uploader("Or a battle file or an event log", key=f"{key}-file")
     with ui.explained():
         if file:
-            return game_from_bytes(file.getvalue(), file.name, read_club_file(data_folder()))
+            return uploads.read_game(data_folder(), file.getvalue(), file.name)
         if stored:
             return review_of(data_folder(), stored).game
     return None

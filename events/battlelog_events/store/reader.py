@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
+from msgspec.structs import replace
+
+from battlelog_events.store import chain
 from battlelog_events.store.chain import Break, Log
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import E, History, S, Stream, StreamType, intact
@@ -46,6 +49,8 @@ class Reader(Generic[E, S]):
         # The cache is read first, so that its entry is never newer than the log.
         with _CACHE_LOCK:
             cached = self._cache.get(stream_id) if self._cache else None
+        if cached and self._is_current(cached[0]):
+            return cached
         log = self.log(stream_id)
         bodies, earlier = intact(log, stream_id), None
         if cached and bodies == cached[0].bodies:
@@ -54,8 +59,16 @@ class Reader(Generic[E, S]):
             earlier = cached[1]
         return self._remember(*self.type.read(log, stream_id, earlier))
 
+    def _is_current(self, known: History[E]) -> bool:
+        stream = self.stream(known.source)
+        unchanged = self.store.holds(stream.id, known.bodies, known.digests)
+        return unchanged and not self._misfiled(stream, Log(known.bodies))
+
     def _remember(self, history: History[E], state: S) -> tuple[History[E], S]:
         if self._cache is not None:
+            size, hashed = len(chain.GENESIS), history.digests
+            added = chain.hashes(history.bodies[len(hashed) // size :], hashed[-size:] or chain.GENESIS)
+            history = replace(history, digests=hashed + b"".join(added))
             with _CACHE_LOCK:
                 self._cache[history.source] = history, state
         return history, state

@@ -96,7 +96,7 @@ class Repository(Reader[E, S]):
             raise BadInput(f"that value cannot be stored: {str(error).replace('$.event.', '')}") from error
         if any(record.seq != seq for seq, record in enumerate(decoded, len(before.records) + 1)):
             raise ValueError("new records must be numbered on from the stream's last event")
-        after = History(before.source, before.records + decoded, before.bodies + bodies)
+        after = History(before.source, before.records + decoded, before.bodies + bodies, before.digests)
         try:
             self.type.check(after.records)
             return after, self.type.fold(after, state)

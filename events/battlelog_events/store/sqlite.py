@@ -1,11 +1,14 @@
 """The append-only SQLite store. A stream is one game or one tournament."""
 
+import os
 import sqlite3
+import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
+from urllib.parse import quote
 
 from battlelog_events.store import chain
 from battlelog_events.store.chain import Break, Log
@@ -26,20 +29,31 @@ _SIMULATED = (
     "CASE WHEN json_valid(CAST(body AS TEXT)) THEN json_extract(CAST(body AS TEXT), '$.event.origin') END"
 )
 _DISPUTED = """SELECT stream FROM events WHERE instr(body, CAST('"disputed"' AS BLOB))"""
+_CANNOT_WRITE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
 
 
 class Store:
-    """A connection for one thread. With `create=False`, a missing store reads as empty and is not made."""
+    """A connection for one thread. With `create=False`, a missing store reads as empty and is not made.
+
+    On a full or write-protected disk it opens `read_only`, and only writing fails.
+    """
 
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.folder = folder
         self.path = folder / FILE_NAME
+        self.read_only = False
         with self._storage_errors():
-            if create:
-                folder.mkdir(parents=True, exist_ok=True)
-            target = self.path if create or self.path.exists() else ":memory:"
-            self._db = sqlite3.connect(target, isolation_level=None, timeout=30)
-            self._prepare()
+            if create and not self.path.exists():
+                _create(self.path)
+            if not self.path.exists():
+                self._db = sqlite3.connect(":memory:", isolation_level=None)
+                self._db.executescript(_tables())
+            elif not self.path.stat().st_size:
+                # SQLite would take it for a new store, and delete the recent events that lie beside it.
+                cause = "the store is cut to 0 bytes. Use a backup, or delete this file to start afresh."
+                raise StorageError(cause, str(self.path))
+            else:
+                self._open()
 
     def __enter__(self) -> Self:
         return self
@@ -139,6 +153,22 @@ class Store:
             claimed += chain.split(digests, len(in_run))
         return Log(bodies, chain.check(bodies, claimed, *rows[0][3:]) or misplaced)
 
+    def holds(self, stream: str, bodies: list[bytes], digests: bytes) -> bool:
+        """Whether a stream is still, byte for byte, a log verified earlier. Much quicker than `read`."""
+        # The last column adds up the numbers that the events are filed under.
+        (found,) = self._rows(
+            "SELECT CAST(group_concat(body, char(10)) AS BLOB), CAST(group_concat(hash, '') AS BLOB), "
+            "events, head, sum((2 * seq + length(hash) / 32 - 1) * (length(hash) / 32) / 2) "
+            "FROM streams JOIN events ON stream = key WHERE id = ?",
+            stream,
+        )
+        count = len(bodies)
+        return tuple(found) == (b"\n".join(bodies), digests, count, digests[-32:], count * (count + 1) // 2)
+
+    def damage(self) -> list[str]:
+        """What SQLite finds wrong with the file itself, such as an index that has lost rows."""
+        return [row[0] for row in self._rows("PRAGMA integrity_check(3)") if row[0] != "ok"]
+
     def joined(self, stream: Stream) -> bytes:
         """The events that `stream` counts, joined by line feeds and not verified, for packing in bulk."""
         rows = self._rows(
@@ -200,19 +230,36 @@ class Store:
         with self._storage_errors():
             return self._db.execute(query, values).fetchall()
 
-    def _prepare(self) -> None:
-        version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        refuse_newer("store", version, STORE_VERSION, str(self.path))
-        self._db.execute("PRAGMA synchronous = FULL")
-        if version == 0:
-            from filelock import FileLock
+    def _open(self) -> None:
+        try:
+            self._connect("mode=rw")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
+                raise
+            self.read_only = True
+            self._connect_read_only()
 
-            # SQLite does not wait for a rival when it switches to WAL, so first openings take turns.
-            with FileLock(self.folder / "store.lock") if self.path.exists() else nullcontext():
-                self._db.execute("PRAGMA journal_mode = WAL")
-                tables = Path(__file__).with_name("store.sql").read_text()
-                script = f"BEGIN IMMEDIATE; {tables} PRAGMA user_version={STORE_VERSION}; COMMIT"
-                self._db.executescript(script)
+    def _connect_read_only(self) -> None:
+        """Even a reader writes an index (-shm) to the recent events (-wal), unless it is told otherwise."""
+        recent, index = Path(f"{self.path}-wal"), Path(f"{self.path}-shm")
+        if not recent.exists() or not recent.stat().st_size:
+            self._connect("immutable=1")
+        elif index.exists():
+            self._connect("mode=ro&readonly_shm=1")
+        else:
+            no_locks = "win32-none" if sys.platform == "win32" else "unix-none"
+            self._connect(f"mode=ro&vfs={no_locks}", "PRAGMA locking_mode = EXCLUSIVE;")
+
+    def _connect(self, options: str, pragmas: str = "") -> None:
+        name = quote(os.fsencode(self.path), safe="")
+        self._db = sqlite3.connect(f"file:{name}?{options}", uri=True, isolation_level=None, timeout=30)
+        try:
+            self._db.executescript(f"{pragmas} PRAGMA synchronous = FULL")
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+            refuse_newer("store", version, STORE_VERSION, str(self.path))
+        except (sqlite3.Error, BadInput):
+            self._db.close()
+            raise
 
     @contextmanager
     def _storage_errors(self) -> Iterator[None]:
@@ -221,6 +268,25 @@ class Store:
         except (sqlite3.DatabaseError, OSError) as error:
             cause = f"the store cannot be used: {error}. Nothing was changed."
             raise StorageError(cause, str(self.path)) from error
+
+
+def _tables() -> str:
+    tables = Path(__file__).with_name("store.sql").read_text()
+    return f"BEGIN IMMEDIATE; {tables} PRAGMA user_version={STORE_VERSION}; COMMIT;"
+
+
+def _create(path: Path) -> None:
+    """Makes a store under another name first, so that an empty file always means damage."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name("store.lock")):
+        if not path.exists():
+            draft = path.with_suffix(".new")
+            draft.unlink(missing_ok=True)
+            with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+                db.executescript(f"{_tables()} PRAGMA journal_mode = WAL")
+            draft.replace(path)
 
 
 def stale(kind: str, version: int) -> Conflict:

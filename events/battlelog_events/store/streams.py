@@ -27,11 +27,15 @@ class Stream(Struct, frozen=True):
 
 
 class History(Struct, Generic[E], frozen=True):
-    """A verified log, both decoded and as stored. `source` is its stream's id or its file's name."""
+    """A verified log, both decoded and as stored. `source` is its stream's id or its file's name.
+
+    `digests` are its hashes end to end, which only a cached history has.
+    """
 
     source: str
     records: list[Record[E]]
     bodies: list[bytes]
+    digests: bytes = b""
 
 
 @dataclass(frozen=True)

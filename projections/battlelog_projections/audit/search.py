@@ -1,20 +1,23 @@
 """Searches the trials of a logged step, cheapest first, for the readings with the fewest mistakes."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Generic
 
 from msgspec import Struct
 
-from battlelog_projections.audit import outcome_checks
-from battlelog_projections.audit.trial import Fault, OutOfDice, StepInput, Trial
+from battlelog_projections.audit import effort, outcome_checks
+from battlelog_projections.audit.trial import Fault, Fork, OutOfDice, StepInput, Trial
 from battlelog_projections.kernel.ruleset import S
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state_paths import StatePath, Value
-from battlelog_schemas import events as ev
+from battlelog_schemas import events as ev, limits
 
 # A step with more dice than this gets fewer trials.
 _DICE_PER_TRIAL = 100
+
+# A least cost, a script of picks, and the scripts after it that branch from the same trial.
+_Queued = tuple[int, tuple[int, ...], Iterator[tuple[int, tuple[int, ...]]]]
 
 
 class Explanation(Struct, Generic[S]):
@@ -36,15 +39,18 @@ class Explanation(Struct, Generic[S]):
 
 def explain(given: StepInput[S], most_trials: int) -> Explanation[S] | None:
     """Finds a step's cheapest trials. Returns None if the step needs dice that its log lacks."""
-    queue: list[tuple[int, tuple[int, ...]]] = [(0, ())]  # A least cost, and a script of picks.
+    queue: list[_Queued] = [(0, (), iter(()))]
     best: list[Trial[S]] = []
-    dice_budget = most_trials * _DICE_PER_TRIAL
+    dice_budget = min(most_trials * _DICE_PER_TRIAL, limits.DICE_TRIED_IN_A_STEP)
     for tried in range(1, most_trials + 1):
-        trial = Trial(given, heapq.heappop(queue)[1])
+        _, script, siblings = heapq.heappop(queue)
+        trial = Trial(given, script)
         try:
             trial.abandoned = not trial.play()
         except OutOfDice:
             return None
+        finally:
+            effort.spend(dice := max(trial.order, len(given.step.rolls), 1))
         if not trial.abandoned:
             outcome_checks.check(trial)
         if not trial.cost and not trial.uncertain:
@@ -53,15 +59,23 @@ def explain(given: StepInput[S], most_trials: int) -> Explanation[S] | None:
             best = [trial]
         elif trial.cost == best[0].cost:
             best.append(trial)
-        for fork in trial.forks:
-            for pick in range(1, fork.options) if fork.least_cost <= best[0].cost else ():
-                heapq.heappush(queue, (fork.least_cost, (*trial.picked[: fork.depth], pick)))
+        forks = [fork for fork in trial.forks if fork.least_cost <= best[0].cost]
+        for scripts in (siblings, _scripts(trial.picked, forks)):
+            if following := next(scripts, None):
+                heapq.heappush(queue, (*following, scripts))
         if not queue or queue[0][0] > best[0].cost:
             return Explanation(_likeliest_first(best), tried)
-        dice_budget -= max(trial.order, len(given.step.rolls))
+        dice_budget -= dice
         if dice_budget < 0:
             break
     return Explanation(_likeliest_first(best), most_trials, complete=False, proven=queue[0][0] > 0)
+
+
+def _scripts(picked: list[int], forks: list[Fork]) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """The scripts that branch from a trial, in the queue's order. Most are never reached, so never made."""
+    for fork in sorted(forks, key=lambda fork: (fork.least_cost, -fork.depth)):
+        for pick in range(1, fork.options):
+            yield fork.least_cost, (*picked[: fork.depth], pick)
 
 
 def _likeliest_first(trials: list[Trial[S]]) -> list[Trial[S]]:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections import notation_codec
+from battlelog_projections import limit_checks, notation_codec
 from battlelog_projections.disputes.review import apply_step
 from battlelog_projections.recorder import moves
 from battlelog_projections.recorder.draft import Draft
@@ -44,6 +44,7 @@ def line(draft: Draft, move: moves.Line) -> None:
 
 def _begin(draft: Draft, step: Step) -> None:
     _require_in_play(draft.now)
+    limit_checks.check_move(step.marker)
     # A game may be conceded in the middle of an action, which is then unfinished and not illegal.
     if draft.now.question and not isinstance(step.marker, ev.GameEnded):
         draft.add(NO_MORE_DICE, draft.now.latest.step.seq)
@@ -54,7 +55,8 @@ def _begin(draft: Draft, step: Step) -> None:
     if (begun := draft.now.judged[-1]).unfinished:
         settle(draft)
     else:
-        _add_outcomes(draft, begun, [])
+        for outcome in begun.derived:
+            draft.add(outcome, seq, derived=True)
 
 
 def _require_in_play(recording: Recording) -> None:

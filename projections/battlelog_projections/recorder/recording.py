@@ -11,6 +11,7 @@ from battlelog_events.store.streams import StreamType
 from battlelog_projections.audit.auditor import Auditor, game_report, is_play
 from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.games import GAME
+from battlelog_projections.limit_checks import Tally
 from battlelog_projections.recorder.evidence import replay_app_dice
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
@@ -30,6 +31,7 @@ class JudgedStep(Struct, frozen=True):
     text: str
     unfinished: bool
     report: StepReport
+    derived: list[ev.Outcome]
     before: Auditor[Any]
     after: Auditor[Any]
 
@@ -40,6 +42,7 @@ class Recording:
     def __init__(self, records: Sequence[GameRecord], earlier: "Recording | None" = None) -> None:
         """`earlier` is a recording of the same log when it was shorter."""
         self.records = records
+        self.tally: Tally = (earlier.tally if earlier else Tally()).extended(records)
         self.opened = opening(records)
         self.ruleset = ruleset_named(self.opened.rules)
         self.judged: list[JudgedStep] = []
@@ -70,7 +73,7 @@ class Recording:
         judgement, after = before.judge(step, last=unfinished), before.copy()
         after.advance(step, judgement)
         text = describe_step(step, self.ruleset.vocabulary.distances)
-        return JudgedStep(step, text, unfinished, judgement.report, before, after)
+        return JudgedStep(step, text, unfinished, judgement.report, judgement.derived, before, after)
 
     def extended(self, records: Sequence[GameRecord]) -> "Recording":
         return Recording([*self.records, *records], self)
@@ -119,7 +122,7 @@ class Recording:
 
 
 RECORDED_GAME: StreamType[ev.GameEvent, Recording] = StreamType(
-    GAME.kind, GAME.decoder, lambda history, earlier: Recording(history.records, earlier), GAME.check
+    GAME.kind, GAME.decoder, lambda history, earlier: Recording(history.records, earlier)
 )
 
 
