@@ -10,7 +10,7 @@ from battlelog_schemas.errors import BadInput
 
 
 def roster(file: str | Path, *, budget: int | None = None, data: DataFolder = None) -> RosterReport:
-    """A YakTribe, BattleScribe, New Recruit or spreadsheet roster: its models, unknown items and advice."""
+    """Reads an export, a saved gang page or a spreadsheet: its models, unknown items and advice."""
     stated = read_roster(read_bytes(Path(file).expanduser()), str(file))
     try:
         return check_roster(stated, read_club_file(data_folder(data)), budget)

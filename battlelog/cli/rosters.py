@@ -11,12 +11,11 @@ from typer import Argument, Option
 from battlelog.app import rosters
 from battlelog.cli.common import Data, Json, print_json, say
 from battlelog_projections.rosters import RosterReport
-from battlelog_schemas.catalogue.necromunda import WEAPON_KEYS
 from battlelog_schemas.forces import Model, Weapon
 
 
 def roster(
-    file: Annotated[Path, Argument(help="A YakTribe, BattleScribe, New Recruit or spreadsheet roster.")],
+    file: Annotated[Path, Argument(help="A roster builder's export, a saved gang page or a spreadsheet.")],
     budget: Annotated[int | None, Option(min=0, help="The credits or points agreed on.")] = None,
     as_json: Json = False,
     data: Data = None,
@@ -43,7 +42,7 @@ def _report_json(report: RosterReport) -> dict[str, object]:
 
 
 def _model_json(model: Model, report: RosterReport) -> dict[str, object]:
-    blank = dict.fromkeys(WEAPON_KEYS if report.rules == "necromunda" else ())
+    blank = dict.fromkeys(report.weapon_columns)
 
     def profiles(weapon: Weapon) -> list[dict[str, object]]:
         return [{"name": each.name, **blank, **each.stats, "traits": each.traits} for each in weapon.profiles]
@@ -54,7 +53,8 @@ def _model_json(model: Model, report: RosterReport) -> dict[str, object]:
         "unit": model.unit,
         "profile": model.profile,
         "weapons": [{"name": weapon.name, "profiles": profiles(weapon)} for weapon in model.weapons],
-        "gear": [gear.name for gear in model.gear],
+        "gear": [gear.name for gear in model.listed_gear],
+        "accessories": [{"name": gear.name, "weapon": gear.weapon} for gear in model.gear if gear.weapon],
         "skills": model.skills,
         "rules": model.rules,
         "injuries": report.injuries.get(model.name, ()),
@@ -65,11 +65,10 @@ def _model_json(model: Model, report: RosterReport) -> dict[str, object]:
 
 
 def _print_report(report: RosterReport, budget: int | None) -> None:
-    currency = "credits" if report.rules == "necromunda" else "points"
     title = f"{report.name} ({report.gang})" if report.name and report.gang else report.name or report.gang
     size = f"{len(report.models)} model{'s' * (len(report.models) != 1)}"
     limit = "" if budget is None else f" of {budget:,}"
-    say(f"{title or 'Roster'}: {size}, {report.cost:,}{limit} {currency}")
+    say(f"{title or 'Roster'}: {size}, {report.cost:,}{limit} {report.currency}")
     for unit, members in groupby(report.models, lambda model: model.unit):
         if unit:
             say(f"\n== {unit} ==")
@@ -107,7 +106,9 @@ def _print_models(alike: list[Model], report: RosterReport) -> None:
 def _details(model: Model, report: RosterReport) -> list[str]:
     lists = {
         "Weapons": _counted(map(_weapon, model.weapons)),
-        "Gear": _counted(gear.name for gear in model.gear),
+        "Gear": _counted(
+            f"{gear.name} (on the {gear.weapon})" if gear.weapon else gear.name for gear in model.listed_gear
+        ),
         "Skills": _counted(model.skills),
         "Injuries": _counted(report.injuries.get(model.name, ())),
         "Not recognised": _counted(model.unknown),

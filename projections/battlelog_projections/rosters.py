@@ -1,10 +1,12 @@
 """A roster, read and checked: its models, what is not known about them, and advice."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 
-from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
+from battlelog_projections.kernel import Ruleset
+from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS, ruleset_named
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster
@@ -23,16 +25,26 @@ class RosterReport(Struct, frozen=True):
     recovering: tuple[str, ...]
     injuries: dict[str, tuple[str, ...]]
     advice: tuple[str, ...]
+    currency: str
+    weapon_columns: tuple[str, ...]
+
+
+def ruleset_for(roster: Roster) -> Ruleset[Any]:
+    """The first edition of the roster's game that takes it as its own. Failing that, the first edition."""
+    game = roster.rules or DEFAULT_RULES
+    editions = (ruleset_named(name) for name in RULESETS if name.startswith(game))
+    return next((each for each in editions if not each.roster_objection(roster)), ruleset_named(game))
 
 
 def check_roster(roster: Roster, club: ClubFile | None, budget: int | None = None) -> RosterReport:
-    rules = roster.rules or DEFAULT_RULES
-    checked = ruleset_named(rules).with_club(club).check_roster(roster)
+    ruleset = ruleset_for(roster).with_club(club)
+    roster = ruleset.accept_roster(roster)
+    checked = ruleset.check_roster(roster)
     models = checked.models
     entries = {model.name: entry for model, entry in zip(models, roster.entries, strict=True)}
     cost = sum(model.cost or 0 for model in models)
     return RosterReport(
-        rules=rules,
+        rules=ruleset.name,
         gang=checked.gang,
         name=roster.name,
         models=tuple(models),
@@ -41,6 +53,8 @@ def check_roster(roster: Roster, club: ClubFile | None, budget: int | None = Non
         recovering=tuple(name for name, entry in entries.items() if entry.recovering),
         injuries={name: entry.injuries for name, entry in entries.items() if entry.injuries},
         advice=(*_spending(roster, models, cost, budget), *checked.advice, *roster.notes),
+        currency=ruleset.currency,
+        weapon_columns=ruleset.weapon_columns,
     )
 
 

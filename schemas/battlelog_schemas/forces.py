@@ -5,6 +5,11 @@ from msgspec import Struct
 Stat = int | float | str | None
 """A cell of a profile: 4+ is 4, a dash is None, and `S+1` or `T` keep the book's spelling."""
 
+FITTED_TO = "fitted to "
+"""Begins the trait of an accessory that names its weapon."""
+UNLISTED = "unlisted"
+"""The trait of armour that a model's type comes with and its roster leaves out. It may be worn or not."""
+
 
 class Value(Struct, frozen=True, omit_defaults=True, gc=False):
     """The base of all stored structs. They form no cycles, so the garbage collector need not track them."""
@@ -32,6 +37,12 @@ class Gear(Value, frozen=True):
     traits: tuple[str, ...] = ()
     cost: int | None = None
 
+    @property
+    def weapon(self) -> str | None:
+        """The key of the weapon that this is fitted to, if the roster said."""
+        fittings = (trait for trait in self.traits if trait.startswith(FITTED_TO))
+        return next((trait.removeprefix(FITTED_TO) for trait in fittings), None)
+
 
 class Model(Value, frozen=True):
     """One miniature, with a name unique in its game. `unknown` lists the names that the catalogue lacked."""
@@ -46,6 +57,10 @@ class Model(Value, frozen=True):
     unknown: tuple[str, ...] = ()
     unit: str | None = None
     cost: int | None = None
+
+    @property
+    def listed_gear(self) -> tuple[Gear, ...]:
+        return tuple(item for item in self.gear if UNLISTED not in item.traits)
 
     def weapons_by_key(self) -> dict[str, Weapon]:
         """Weapons under the names that events use: a second stub gun is `stub gun 2`."""

@@ -23,6 +23,11 @@ class RosterEntry(Value, frozen=True):
     """Where the file states this model, for messages."""
     typed: bool = False
     """True if it was typed into a battle file, and False if it came from a roster file."""
+    advancements: tuple[str, ...] = ()
+    with_plus: tuple[str, ...] = ()
+    """The characteristics that the file prints with a plus, as in `7+`. Editions differ in this."""
+    includes_gear: bool = False
+    """True if `profile` already has the changes that wargear makes, as on a roster builder's page."""
 
 
 class Roster(Value, frozen=True):
@@ -35,3 +40,7 @@ class Roster(Value, frozen=True):
     rules: str | None = None
     notes: tuple[str, ...] = ()
     """Messages for the user about what the reader had to guess or leave out."""
+    system: str | None = None
+    """The game's name as the file gives it. `rules` is the game that its format belongs to, if any."""
+    gone: tuple[str, ...] = ()
+    """The types of the dead and retired, who have no entries."""

@@ -14,6 +14,8 @@ T = TypeVar("T")
 Audience = Literal["anyone", "table", "organiser"]
 SMALL_BODY_BYTES = 64 * 2**10
 LARGE_BODY_BYTES = 4 * 2**20
+# A page that a phone saves as one file holds its pictures and fonts too.
+ROSTER_BODY_BYTES = 16 * 2**20
 
 
 class Nothing(Struct, frozen=True):

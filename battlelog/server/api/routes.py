@@ -8,14 +8,14 @@ from starlette.routing import BaseRoute, Route
 
 from battlelog.server.api import game_routes, lobby_routes, openapi, phone_page, recorder_routes
 from battlelog.server.api.dispatch import Dispatcher, json_response, refuse
-from battlelog.server.api.endpoint import LARGE_BODY_BYTES, Endpoint
+from battlelog.server.api.endpoint import LARGE_BODY_BYTES, ROSTER_BODY_BYTES, Endpoint
 from battlelog_dashboard.server_config import ServerConfig
 
 ENDPOINTS = [
     Endpoint("GET", "/api/games", game_routes.list_games),
     Endpoint("POST", "/api/games", lobby_routes.open_game, "organiser", LARGE_BODY_BYTES),
     Endpoint("GET", "/api/games/{game}/lobby", lobby_routes.read_lobby),
-    Endpoint("POST", "/api/games/{game}/roster", lobby_routes.pick_roster, "table", LARGE_BODY_BYTES),
+    Endpoint("POST", "/api/games/{game}/roster", lobby_routes.pick_roster, "table", ROSTER_BODY_BYTES),
     Endpoint("POST", "/api/games/{game}/crew", lobby_routes.pick_crew, "table"),
     Endpoint("GET", "/api/games/{game}/forms", recorder_routes.read_forms),
     Endpoint("GET", "/api/games/{game}/prompt", recorder_routes.read_prompt),

@@ -17,6 +17,7 @@ from battlelog_projections.disputes.cases import concerned, disputes_in
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.state import GameState
+from battlelog_projections.rosters import ruleset_for
 from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
@@ -110,13 +111,13 @@ def of_rosters(
     progress: Progress | None = None,
 ) -> Playouts:
     """Play whole games between rosters, which swap ends from one game to the next."""
-    named = {ruleset_named(roster.rules).name for roster in rosters if roster.rules}
+    named = {ruleset_for(roster).name for roster in rosters}
     if rules is None and len(named) > 1:
         raise BadInput(f"the rosters are for different rules: {' and '.join(sorted(named))}")
     ruleset = ruleset_named(rules or min(named, default=DEFAULT_RULES))
     names = unique_names([roster.name or roster.gang or "Roster" for roster in rosters])
     ruleset, crews = ruleset.with_club(read_club_file(folder)), []
-    for name, roster in zip(names, rosters, strict=True):
+    for name, roster in zip(names, map(ruleset.accept_roster, rosters), strict=True):
         models = (ruleset.build_model(roster.gang, e) for e in roster.entries if not e.recovering)
         crews.append(Side(name, gang=roster.gang, models=tuple(models)))
     sides = with_distinct_names(crews)

@@ -40,6 +40,10 @@ class Ruleset(ABC, Generic[S]):
     Raise `version` whenever the rules change what they derive or find.
     """
 
+    currency = "points"
+    weapon_columns: tuple[str, ...] = ()
+    """The figures that every weapon profile has, where the game fixes them."""
+
     def __init__(
         self, name: str, title: str, version: str, vocabulary: Vocabulary, parts: Iterable[Declarations]
     ) -> None:
@@ -122,6 +126,18 @@ class Ruleset(ABC, Generic[S]):
         return (ability.covered() for ability in self.abilities.definitions.values())
 
     # Rosters
+
+    def roster_objection(self, roster: Roster) -> str | None:
+        """Why these rules would misread a roster, as in "is for another game". None if it is their own."""
+        if roster.rules and not self.name.startswith(roster.rules):
+            return f"is for another game ({roster.rules})"
+        return None
+
+    def accept_roster(self, roster: Roster) -> Roster:
+        """Refuses a roster for other rules, and adds entries at its end for models that it lists as kit."""
+        if objection := self.roster_objection(roster):
+            raise BadInput(f'the roster {objection}. The rules "{self.name}" would misread it.')
+        return roster
 
     def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         """Builds the model that a game stores for a roster's entry."""

@@ -57,6 +57,7 @@ def new_lobby(
 
 def with_roster(lobby: Lobby, side: str, roster: Roster, club: ClubFile | None) -> Lobby:
     ruleset = ruleset_named(lobby.opened.rules).with_club(club)
+    roster = ruleset.accept_roster(roster)
     gang = roster.gang and ruleset.gang_name(roster.gang)
     names = unique_names([entry.name for entry in roster.entries])
     entries = [replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True)]

@@ -96,7 +96,7 @@ function rosterForm(side, draft) {
   return [
     h(
       "label.field",
-      "A YakTribe, BattleScribe or New Recruit file, or a spreadsheet",
+      "A YakTribe, BattleScribe or New Recruit file, a saved Gyrinx or Munda Manager page, or a spreadsheet",
       h("input", { type: "file", onchange }),
     ),
     field("Or type the fighters", draft, "lines", { rows: 5, placeholder: EXAMPLE }, "textarea"),

@@ -60,6 +60,7 @@ class Ruleset(Protocol):
     version: str
     vocabulary: Vocabulary
 
+    def accept_roster(self, roster: Roster) -> Roster: ...
     def build_model(self, gang: str | None, entry: RosterEntry) -> Model: ...
     def gang_name(self, gang: str) -> str: ...
     def weapon_name(self, written: str) -> str | None: ...
@@ -241,7 +242,7 @@ class HeaderReader:
         elif key == "rating":
             side.rating = profiles.whole_number(value, "a rating")
         elif key == "roster":
-            side.roster = _roster(*self.read_file(text or ""))
+            side.roster = self.ruleset.accept_roster(_roster(*self.read_file(text or "")))
             entries = side.roster.entries
             self._add_names(*(entry.name for entry in entries), *{entry.unit for entry in entries})
         elif key == "crew":
@@ -273,13 +274,24 @@ class HeaderReader:
         roster = side.roster or Roster()
         gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang))
         models = [self.ruleset.build_model(gang, entry) for entry in crew_of(side, roster)]
-        for number, fighter in side.fighters:
+        for number, fighter in [*side.fighters, *self._listed_as_kit(side, gang)]:
             try:
                 models.append(fighter if isinstance(fighter, Model) else self._build_model(gang, fighter))
             except BadInput as error:
                 raise error.at(None, number) from error
         rating = side.rating if side.rating is not None else roster.rating
         return Side(side.name, side.player, gang, tuple(models), rating)
+
+    def _listed_as_kit(self, side: SideDraft, gang: str | None) -> list[tuple[int, RosterEntry]]:
+        """The models, such as beasts, that are listed as kit and have no line of their own."""
+        typed = [(number, each) for number, each in side.fighters if isinstance(each, RosterEntry)]
+        if not typed:
+            return []
+        try:
+            accepted = self.ruleset.accept_roster(Roster(gang, entries=tuple(each for _, each in typed)))
+        except BadInput as error:
+            raise error.at(None, typed[0][0]) from error
+        return [(typed[0][0], entry) for entry in accepted.entries[len(typed) :]]
 
     def _build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         model = self.ruleset.build_model(gang, entry)

@@ -5,21 +5,24 @@ from pathlib import PurePosixPath
 
 from battlelog_events.formats import spreadsheets, zip_files
 from battlelog_events.formats.decoding import check_size, decode
-from battlelog_events.formats.rosters import battlescribe, selections, spreadsheet, yaktribe
+from battlelog_events.formats.rosters import battlescribe, saved_pages, selections, spreadsheet, yaktribe
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster
 
 __all__ = ["read_roster"]
 
 _MAX_KIT = 20_000
-_FORMATS = "a YakTribe JSON export, a BattleScribe or New Recruit roster, or a spreadsheet"
+_FORMATS = (
+    "a YakTribe JSON export, a BattleScribe or New Recruit roster, "
+    "a page saved from Gyrinx or Munda Manager, or a spreadsheet"
+)
 
 
 def read_roster(data: bytes, source: str) -> Roster:
-    """Reads the living models of a YakTribe, BattleScribe, New Recruit or spreadsheet roster."""
+    """Reads the living models of a roster builder's export, a saved gang page or a spreadsheet."""
     check_size(data, source)
     try:
-        roster = _read(data, source)
+        roster = _read(saved_pages.unpacked(data), source)
     except BadInput as error:
         raise error.at(source) from None
     if not roster.entries:
@@ -50,6 +53,8 @@ def _from_text(text: str, source: str) -> Roster:
     content = text.strip()
     if not content:
         raise BadInput(f"is empty. Expected {_FORMATS}.")
+    if content.startswith("<") and saved_pages.is_html(content):
+        return saved_pages.read(content)
     if content.startswith("<"):
         return battlescribe.read(selections.from_xml(content))
     if content.startswith("{") or content[0] + content[1:].lstrip()[:1] in ("[{", "[]", "[["):

@@ -28,13 +28,29 @@ CHARACTERISTICS = {
     "Wil": ("willpower", "will", "wp"),
     "Int": ("intelligence",),
 }
+SAVE = {"Sv": ("save", "armour save")}
+_VEHICLE = {"Front": ("fr",), "Side": ("sd",), "Rear": ("rr",), "HP": ("hull points",), "Hnd": ("handling",)}
 _BLANKS = {"", "-", "--", "n/a", "none", "nil", "null"}
 _NUMBER = re.compile(r"""([+-]?\d{1,4})(?:[.,]0+)? ?(?:\+|"|''|in|inch|inches)?\**""", re.IGNORECASE)
 _DICE = re.compile(r'(\d?D\d(?:\+\d)?)"?', re.IGNORECASE)
 _AMOUNT = re.compile(r"[^\w-]*(-?\d{1,3}(?:[,.' ]\d{3})+|-?\d{1,9})(?:[.,]\d{1,2})?[^\d]*")
-_QUANTITY_FIRST = re.compile(r"(?P<count>\d{1,9})(?: ?[x×] ?| )(?!handed)(?P<name>\D.*)", re.IGNORECASE)
-_QUANTITY_LAST = re.compile(
-    r"(?P<name>.+?)(?: [x×] ?| ?×| ?\((?:[x×]|qty:?)? ?)(?P<count>\d{1,9})(?:x?\))?", re.IGNORECASE
+_NUMBER_WORDS = {"pair of": 2, "a pair of": 2, "two": 2, "three": 3, "four": 4}
+_QUANTITIES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"^(\d{{1,9}}(?: ?[x×](?![a-z]{{2}}))?|{'|'.join(_NUMBER_WORDS)}) (?!hand(?:ed|er))(?=\D)",
+        r"^(\d{1,9}) ?[x×] ?(?=\D)",
+        r"[(\[](?:[x×]|qty:?)? ?(\d{1,9}) ?[x×]?[)\]]",
+        r"(?:(?<![^\W\d])x|×) ?(\d{1,9})\b",
+        r"(?<= )(\d{1,9})[x×](?!\w)",
+    )
+]
+_CREDITS = r"(?:[¢₡]|(?:c|cr|creds?|credits?|pts|points)\b\.?)"
+# A bare number is a price if it is a multiple of five, as prices are, and otherwise a quantity.
+_PRICE = re.compile(
+    rf"(?:[(\[] ?|[-:=@] )?(?:\+?(?<!\w)(\d{{1,4}}) ?{_CREDITS}|[¢₡] ?(\d{{1,4}}))(?: ?[)\]])?"
+    r"|[(\[]\+?(\d{0,3}[05])[)\]]|(?<![x×]) (?:[-:=@] )?(\d{0,3}[05])$",
+    re.IGNORECASE,
 )
 _LIST_ITEM = re.compile(r"(?:\([^()\n]*\)|\[[^\[\]\n]*\]|[^,;|\n])+")
 
@@ -80,9 +96,22 @@ def labelled(cells: Mapping[str, str], spellings: Mapping[str, Iterable[str]]) -
 
 
 def fighter_profile(cells: Mapping[str, str]) -> dict[str, Stat]:
-    """Parses the Necromunda characteristics among the cells, skipping empty ones."""
-    stated = labelled(cells, CHARACTERISTICS)
-    return {label: _characteristic(label, cell) for label, cell in stated.items() if cell.strip()}
+    """Parses the characteristics of a Necromunda fighter or vehicle among the cells, skipping empty ones."""
+    stated = labelled(cells, CHARACTERISTICS | _VEHICLE)
+    profile = {label: _characteristic(label, cell) for label, cell in stated.items() if cell.strip()}
+    return profile | {
+        label: stat(cell) for label, cell in labelled(cells, SAVE).items() if not is_blank(cell)
+    }
+
+
+def with_plus(cells: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(label for label, cell in labelled(cells, CHARACTERISTICS).items() if "+" in cell)
+
+
+def is_statline(headings: Iterable[str]) -> bool:
+    """Whether these are the characteristics of a fighter, a vehicle or its crew."""
+    labels = labelled(dict.fromkeys(headings, ""), CHARACTERISTICS | _VEHICLE).keys()
+    return any(each <= labels for each in ({"WS", "T", "W"}, {"Cl", "Wil"}, {"Front", "Rear"}))
 
 
 def _characteristic(label: str, written: str) -> Stat:
@@ -117,8 +146,30 @@ def listed(written: str) -> list[str]:
 
 def counted(item: str) -> tuple[str, int]:
     """Splits `2x stub gun`, `stub gun x2` or `stub gun (2)` into a name and a quantity."""
-    found = _QUANTITY_FIRST.fullmatch(item) or _QUANTITY_LAST.fullmatch(item)
-    return (found["name"].strip(), int(found["count"])) if found else (item, 1)
+    masked = _PRICE.sub(lambda price: "$" * len(price[0]), item)
+    found = next(filter(None, (pattern.search(masked) for pattern in _QUANTITIES)), None)
+    if not found or not (name := _without(item, found)):
+        return item, 1
+    return name, _NUMBER_WORDS.get(found[1].lower()) or int(found[1].rstrip("xX× "))
+
+
+def priced(item: str) -> tuple[str, int | None]:
+    """Splits `boltgun (55¢)` into a name and a price. Several prices, as of a gun and its sight, add up."""
+    prices = [int(price[price.lastindex or 0]) for price in _PRICE.finditer(item)]
+    if not prices:
+        return item, None
+    name = _PRICE.sub(lambda price: _unmatched_bracket(price[0]), item)
+    return " ".join(name.split()).strip(" -:"), sum(prices)
+
+
+def _unmatched_bracket(price: str) -> str:
+    """The bracket to keep where a price shares its brackets with other words."""
+    opens, closes = price[0] in "([", price[-1] in ")]"
+    return " " if opens == closes else price[0] if opens else price[-1]
+
+
+def _without(item: str, part: re.Match[str]) -> str:
+    return " ".join(f"{item[: part.start()]} {item[part.end() :]}".split())
 
 
 def repeated(quantities: Iterable[tuple[str, int]]) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ _WEAPON_CELLS = {
     "ap": (),
     "damage": ("d", "dmg"),
     "ammo": ("am",),
+    "lethality": (),
     "traits": ("special",),
 }
 # Selections that only group others.
@@ -28,7 +29,8 @@ _FOLDER = re.compile(
     r"|advance(ment)?s|loadout.*|[\w ]+ (weapons|skills|equipment)|pistols|grenades"
 )
 # Campaign bookkeeping, whose effect is already in the printed statline.
-_BOOKKEEPING = re.compile(r"experience|xp|kills?|credits|specialist|[+-]\d \w{1,3}|\[\d+ xp\].*")
+_BOOKKEEPING = re.compile(r"experience|xp|kills?|credits|specialist|-\d \w{1,3}|\[\d+ xp\].*")
+_ADVANCEMENT = re.compile(r"\+\d \w{1,3}")
 _DICE_RANGE = re.compile(r"^\[[\d-]+\] ")
 
 
@@ -38,22 +40,29 @@ class _Kit:
     weapons: list[Weapon] = field(default_factory=list)
     skills: list[str] = field(default_factory=list)
     injuries: list[str] = field(default_factory=list)
+    advancements: list[str] = field(default_factory=list)
     statuses: list[str] = field(default_factory=list)
 
 
 def read(document: Document) -> Roster:
     entries: list[RosterEntry] = []
+    gone = []
     for fighter in _fighters(document.selections):
         cells.check_models(len(entries) + fighter.number)
         try:
-            entries += _entries(fighter)
+            living = _entries(fighter)
         except BadInput as error:
             raise error.at(None, f'fighter "{fighter.custom_name or fighter.name}"') from None
-    return Roster(document.faction, document.name, tuple(entries), document.cost, "necromunda")
+        entries += living
+        gone += [] if living else [fighter.name]
+    return Roster(
+        document.faction, document.name, tuple(entries), document.cost, "necromunda",
+        system=document.system, gone=tuple(gone),
+    )  # fmt: skip
 
 
 def _is_statline(profile: Profile) -> bool:
-    return {"WS", "T", "W"} <= cells.labelled(profile.cells, cells.CHARACTERISTICS).keys()
+    return cells.is_statline(profile.cells)
 
 
 def _is_weapon(profile: Profile) -> bool:
@@ -84,6 +93,8 @@ def _entries(fighter: Selection) -> list[RosterEntry]:
         name=fighter.custom_name or fighter.name or "Fighter",
         type=f"{fighter.name} Specialist" if promoted else fighter.name,
         profile=cells.fighter_profile(statline.cells) if statline else {},
+        with_plus=cells.with_plus(statline.cells) if statline else (),
+        advancements=tuple(kit.advancements),
         items=cells.repeated(kit.items),
         weapons=tuple(kit.weapons),
         skills=tuple(dict.fromkeys(kit.skills)),
@@ -116,35 +127,35 @@ def _add_kit(selection: Selection, bearers: int, folder: str, kit: _Kit) -> None
     if _FOLDER.fullmatch(name) and not any(text.fold(each.name) == name for each in selection.profiles):
         folder = name
         _add_built_in_kit(selection, kit)
+    elif _ADVANCEMENT.fullmatch(name):
+        kit.advancements += cells.repeated([(selection.name, max(1, selection.number // bearers))])
+    elif any(map(_is_weapon, selection.profiles)) and name:
+        _add_weapon(selection, max(1, selection.number // bearers), kit)
+        return
     elif not _BOOKKEEPING.fullmatch(name) and name:
-        selection = _with_own_upgrades(selection)
         _add_item(selection, max(1, selection.number // bearers), folder, kit)
     for child in selection.children:
         _add_kit(child, bearers, folder, kit)
 
 
-def _with_own_upgrades(selection: Selection) -> Selection:
-    """Merges into a weapon the ammunition and master-crafting that are listed under it."""
-    if not any(map(_is_weapon, selection.profiles)):
-        return selection
-    name, profiles, others = selection.name, selection.profiles, []
-    for child in selection.children:
+def _add_weapon(selection: Selection, count: int, kit: _Kit) -> None:
+    """Adds a weapon with the ammunition, accessories and master-crafting that are listed under it."""
+    name, profiles, fitted = selection.name, list(filter(_is_weapon, selection.profiles)), []
+    for child in (each for top in selection.children for each in top.walk() if each.number):
         if re.fullmatch(r"master.?crafted", text.fold(child.name)):
             name = f"{name} (master-crafted)"
         elif any(map(_is_weapon, child.profiles)):
-            profiles += child.profiles
-        else:
-            others.append(child)
-    return selection._replace(name=name, profiles=profiles, children=tuple(others))
+            profiles += filter(_is_weapon, child.profiles)
+        elif child.profiles or not child.children:
+            fitted.append(child.name)
+    for each in cells.repeated([(name, count)]):
+        first, *others = weapon_profiles.weapons(each, profiles, _weapon_profile)
+        kit.weapons += [weapon_profiles.with_accessories(first, fitted), *others]
 
 
 def _add_item(selection: Selection, count: int, folder: str, kit: _Kit) -> None:
     filed_as = " ".join([folder, text.fold(selection.group), *(each.kind for each in selection.profiles)])
-    profiles = list(filter(_is_weapon, selection.profiles))
-    if profiles:
-        for name in cells.repeated([(selection.name, count)]):
-            kit.weapons += weapon_profiles.weapons(name, profiles, _weapon_profile)
-    elif cells.is_recovering(selection.name) or text.fold(selection.name) in ("dead", "retired"):
+    if cells.is_recovering(selection.name) or text.fold(selection.name) in ("dead", "retired"):
         kit.statuses.append(selection.name)
     elif "injur" in filed_as:
         kit.injuries.append(_DICE_RANGE.sub("", selection.name))
@@ -158,13 +169,7 @@ def _add_item(selection: Selection, count: int, folder: str, kit: _Kit) -> None:
 def _weapon_profile(profile: Profile) -> WeaponProfile:
     found = cells.labelled(profile.cells, _WEAPON_CELLS)
     traits = weapon_profiles.traits(found.pop("traits", ""))
-    stats: dict[str, Stat] = {label: _cell(label, written) for label, written in found.items()}
+    stats: dict[str, Stat] = {
+        label: weapon_profiles.figure(label, written) for label, written in found.items()
+    }
     return WeaponProfile(stats=stats, traits=traits)
-
-
-def _cell(label: str, written: str) -> Stat:
-    """Parses a weapon's figure. A range can depend on Strength too: a grenade's is `Sx3`."""
-    value = cells.stat(written)
-    if label == "strength" or (isinstance(value, str) and value[0] in "Ss"):
-        return cells.strength(written)
-    return value

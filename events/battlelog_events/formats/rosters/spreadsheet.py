@@ -19,7 +19,9 @@ _COLUMNS = {
     "dead": (),
     "recovering": ("recovery", "in recovery"),
     "injuries": ("lasting injuries", "injury"),
+    "advancements": ("advancement", "advances", "advance"),
     **cells.CHARACTERISTICS,
+    **cells.SAVE,
 }
 # Any number of these columns may hold kit: Weapons, Armour, Weapon 1, Weapon 2, Weapons & Wargear.
 _KIT_HEADING = re.compile(
@@ -38,6 +40,7 @@ def read(sheets: list[Sheet]) -> Roster:
     if not tables:
         raise BadInput(
             "is not a roster. Expected a YakTribe JSON export, a BattleScribe or New Recruit roster, "
+            "a page saved from Gyrinx or Munda Manager, "
             'or a spreadsheet with a "name" column and a "type", "weapons" or characteristic column.'
         )
     table = tables[0]
@@ -47,7 +50,7 @@ def read(sheets: list[Sheet]) -> Roster:
         gang=_gang_wide_value(table, rows, "gang") or _gang_above(table),
         name=_gang_wide_value(table, rows, "gang name"),
         entries=tuple(_entry(table, row) for row in rows if not _is_gone(table.values(row))),
-        rules="necromunda",
+        gone=tuple(values.get("type", "") for values in map(table.values, rows) if _is_gone(values)),
         notes=tuple(f'Only the first roster was read, not sheet "{t.sheet.name}".' for t in tables[1:])
         + _unread_columns(table)
         + _unread_rows(table),
@@ -112,9 +115,11 @@ def _entry(table: HeadedSheet, row: Row) -> RosterEntry:
             name=cells.clean(values["name"]) or kind,
             type=kind,
             profile=cells.fighter_profile(values),
+            with_plus=cells.with_plus(values),
             items=cells.repeated(map(cells.counted, _names(table, row, _KIT_HEADING))),
             skills=tuple(_names(table, row, _SKILL_HEADING)),
             injuries=tuple(cells.listed(values.get("injuries", ""))),
+            advancements=tuple(cells.listed(values.get("advancements", ""))),
             cost=cells.amount(values.get("cost", ""), "the cost"),
             recovering=cells.is_recovering(values.get("status", ""))
             or text.fold(values.get("recovering", "")) in _TICKS,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from battlelog_events.formats import text
 from battlelog_events.formats.rosters import cells
 from battlelog_events.formats.rosters.selections import Profile
-from battlelog_schemas.forces import Weapon, WeaponProfile
+from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
 
 _MODE = re.compile(r"\s+-\s+|\s*[(:]")
 
@@ -27,6 +27,19 @@ def weapons(
         Weapon(owner, tuple(replace(read_profile(each), name=_mode(owner, each, len(own))) for each in own))
         for owner, own in by_weapon.items()
     ]
+
+
+def with_accessories(weapon: Weapon, accessories: Sequence[str]) -> Weapon:
+    """Names a weapon together with what is fitted to it, as a list of kit would."""
+    return replace(weapon, name=" with ".join([weapon.name, *accessories]))
+
+
+def figure(label: str, written: str) -> Stat:
+    """Parses a Necromunda weapon's figure. A range can depend on Strength too: a grenade's is `Sx3`."""
+    value = cells.stat(written)
+    if label == "strength" or (isinstance(value, str) and value[0] in "Ss"):
+        return cells.strength(written)
+    return value
 
 
 def traits(written: str) -> tuple[str, ...]:

@@ -12,12 +12,14 @@ Fields = Mapping[str, object]
 def read(gang: Fields) -> Roster:
     fighters = _list(gang, "gangers")
     cells.check_models(len(fighters))
-    entries = []
+    entries, gone = [], []
     for number, fighter in enumerate(fighters, 1):
         try:
             if not isinstance(fighter, dict):
                 raise BadInput("should be an object with a name, a type and equipment")
-            if not cells.is_gone(_text(fighter, "status")):
+            if cells.is_gone(_text(fighter, "status")):
+                gone.append(_text(fighter, "type"))
+            else:
                 entries.append(_entry(fighter, number))
         except BadInput as error:
             raise error.at(None, f"fighter {number}") from None
@@ -27,15 +29,17 @@ def read(gang: Fields) -> Roster:
         entries=tuple(entries),
         rating=cells.amount(_text(gang, "gang_rating"), "gang_rating"),
         rules="necromunda",
+        gone=tuple(gone),
     )
 
 
 def _entry(fighter: Fields, number: int) -> RosterEntry:
-    statline = {label: _text(fighter, label.lower()) for label in cells.CHARACTERISTICS}
+    statline = {label: _text(fighter, label.lower()) for label in cells.CHARACTERISTICS | cells.SAVE}
     return RosterEntry(
         name=_text(fighter, "name") or _text(fighter, "type") or f"Fighter {number}",
         type=_text(fighter, "type"),
         profile=cells.fighter_profile(statline),
+        with_plus=cells.with_plus(statline),
         items=_names(fighter, "equipment"),
         skills=_names(fighter, "skills"),
         injuries=_names(fighter, "injuries"),

@@ -86,7 +86,7 @@ class Fighter:
         learnt = tuple(name for name in model.skills + model.rules if name not in inborn)
         parts = index.named(LEARNT, learnt), index.named(("rule",), inborn)
         abilities = Abilities(index, dict.fromkeys(parts[0].instances + parts[1].instances), parts[0].unknown)
-        gear = [(item, index.find(("gear",), item.name)) for item in model.gear]
+        gear = [(item, index.find(("gear",), item.name)) for item in model.listed_gear]
         # Armour that is only a save needs no ability.
         unknown_gear = [item.name for item, found in gear if not found and not item.stats]
         instances = [*abilities.instances, *dict.fromkeys(found for _, found in gear if found)]

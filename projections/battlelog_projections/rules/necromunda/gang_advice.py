@@ -95,7 +95,8 @@ def _type_limits(recruit: Recruit, gang: GangEntry | None) -> Iterator[str]:
             kind = f"{weapon.weapon_class} weapons ({weapon.name})"
             yield f"the type {fighter.type} cannot take {kind}{unless}{page}"
     model = recruit.model
-    listed = {key(item.name) for item in model.weapons + model.gear} | set(map(key, model.skills))
+    listed = {key(item.name) for item in model.weapons + model.listed_gear} | set(map(key, model.skills))
     missing = [name for name in (*fighter.weapons, *fighter.gear, *fighter.skills) if key(name) not in listed]
     if missing:
-        yield f"this type comes with {', '.join(missing)}{page}, but only what is listed counts in a battle"
+        counts = "but only what is listed counts in a battle, except that its armour may be worn"
+        yield f"this type comes with {', '.join(missing)}{page}, {counts}"

@@ -6,8 +6,8 @@ from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber, Te
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas.events import WoundsLost
-from battlelog_schemas.forces import Stat, WeaponProfile
-from . import casualties, citations, core, timings as when, vocabulary
+from battlelog_schemas.forces import UNLISTED, Gear, Stat, WeaponProfile
+from . import casualties, citations, core, damage_dice, timings as when, vocabulary
 from .capabilities import Can, WeaponCan
 from .fighters import Fighter, wielded
 from .state import Context
@@ -25,6 +25,8 @@ def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover
     strength = strength and strength + attack.strength_bonus
     victim = core.fighter(ctx, target)
     ap, damage = weapon.number("ap") or 0, weapon.number("damage")
+    if damage_dice.parse(weapon.stats.get("damage")):
+        damage = 0  # until the dice are rolled, after the save
     stood = ctx.status(target) in vocabulary.STANDING
     return [Hit(attack, victim, strength, ap, damage, natural, not n, cover, stood) for n in range(count)]
 
@@ -172,7 +174,7 @@ def armour(hit: Hit) -> when.Save:
     """The best armour that the target wears against this hit."""
     ctx, target = hit.ctx, hit.target
     save = when.Save(ctx, target, hit, NO_ARMOUR, "no armour", [*hit.save_modifiers])
-    for item in () if hit.attack.weapon.can(WeaponCan.IGNORES_ARMOUR) else target.model.gear:
+    for item in () if hit.attack.weapon.can(WeaponCan.IGNORES_ARMOUR) else _worn(hit):
         keys = ["save", *(["save_blast"] if hit.attack.area else [])]
         if "save_front" in item.stats and faces_attack(hit):
             keys.append("save_front")
@@ -186,6 +188,15 @@ def armour(hit: Hit) -> when.Save:
     for weapon in target.all_weapons():
         weapon.abilities.fire(when.WEAPON_SAVING, save)
     return save
+
+
+def _worn(hit: Hit) -> tuple[Gear, ...]:
+    """The target's gear. Armour that its type comes with may be worn even if it was not listed."""
+    model = hit.target.model
+    unlisted = " and ".join(item.name for item in model.gear if UNLISTED in item.traits)
+    if unlisted and not hit.ctx.choose(f"{model.name} wears {unlisted}", (False, True)):
+        return model.listed_gear
+    return model.gear
 
 
 def faces_attack(hit: Hit) -> bool:
@@ -216,6 +227,7 @@ def _saved(hit: Hit) -> bool:
 def _harm(hit: Hit) -> None:
     ctx, target = hit.ctx, hit.target
     ctx.current_weapon = hit.attack.weapon.use
+    damage_dice.roll(hit)
     if core.fire(ctx, target, when.SAVE_FAILED, hit).negated:
         return
     ctx.tally("unsaved", target.name)

@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from battlelog_events.formats import text
 from battlelog_events.formats.rosters import cells
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda import Catalogue, ProfileEntry, WeaponEntry
-from battlelog_schemas.forces import Gear, Weapon, WeaponProfile
+from battlelog_schemas.catalogue.necromunda import (
+    Catalogue,
+    FighterEntry,
+    GearEntry,
+    ProfileEntry,
+    WeaponEntry,
+)
+from battlelog_schemas.forces import FITTED_TO, Gear, Model, Stat, Weapon, WeaponProfile
 from battlelog_schemas.roster import RosterEntry
 from . import roster_profiles
-from .weapon_names import Listing, is_master_crafted, listing, profile_named
+from .item_names import Listing, gear_named, is_master_crafted, listing, profile_named
 
 
 @dataclass
@@ -23,6 +32,7 @@ class Carried:
     listed_as: str
     profiles: dict[str, WeaponProfile]
     master_crafted: bool = False
+    accessories: list[GearEntry] = field(default_factory=list)
 
     def freeze(self) -> Weapon:
         added = ("Master-Crafted",) if self.master_crafted else ()
@@ -52,19 +62,30 @@ class Kit:
 def sort_kit(entry: RosterEntry, gang: str | None, catalogue: Catalogue) -> Kit:
     kit = Kit(gang, catalogue, gear=list(entry.gear))
     names = cells.repeated(part for item in entry.items for part in _parts(cells.clean(item), kit))
-    items = [*entry.weapons, *(Weapon(name) for name in names if name)]
+    items = [item for item in map(_priced, (*entry.weapons, *map(Weapon, names))) if item.name]
     read = [(item, listing(item.name, gang, catalogue)) for item in items]
     # Weapons first, so that ammunition finds them wherever it was listed.
     whole = [(item, found) for item, found in read if found and not found.refill]
     refills = [(item, found) for item, found in read if found and found.refill]
     for item, found in whole + refills:
-        _add_weapon(item, found, kit)
+        with _at_stated_price(item, kit):
+            _add_weapon(item, found, kit)
     others = [Weapon(other) for _, found in whole + refills for other in found.others]
     for item in [item for item, found in read if not found] + others:
-        _add_other(item, kit)
+        with _at_stated_price(item, kit):
+            _add_other(item, kit)
     for item, found in whole:
         _offer_grenade(item, found, kit)
+    _fit_accessories(kit)
     return kit
+
+
+def beast_named(name: str, gang: str | None, catalogue: Catalogue) -> FighterEntry | None:
+    """The type of beast that an item of kit stands for."""
+    if catalogue.weapon(name, gang) or catalogue.gear(name):
+        return None
+    fighter = catalogue.fighter(gang, name)
+    return fighter if fighter and fighter.category == "Beast" else None
 
 
 def known_names(catalogue: Catalogue) -> Iterator[str]:
@@ -77,8 +98,10 @@ def known_names(catalogue: Catalogue) -> Iterator[str]:
 def _parts(item: str, kit: Kit) -> list[tuple[str, int]]:
     """The names and quantities in one item: `2x stub gun`, or `axe and mesh armour`."""
 
-    def is_known(name: str) -> bool:
-        return bool(listing(name, kit.gang, kit.catalogue) or kit.catalogue.gear(name))
+    def is_known(written: str) -> bool:
+        name = cells.priced(written)[0]
+        found = listing(name, kit.gang, kit.catalogue)
+        return not found.others if found else bool(gear_named(name, kit.catalogue))
 
     whole = cells.counted(item)
     if is_known(whole[0]):
@@ -89,18 +112,46 @@ def _parts(item: str, kit: Kit) -> list[tuple[str, int]]:
     return [(item, 1) if is_known(item) else whole]
 
 
+def _priced(item: Weapon) -> Weapon:
+    name, price = cells.priced(item.name)
+    return item if price is None else replace(item, name=name, cost=price)
+
+
+@contextmanager
+def _at_stated_price(item: Weapon, kit: Kit) -> Iterator[None]:
+    """Puts an item's own price, if it has one, in place of the catalogue's prices for its parts."""
+    first = len(kit.prices)
+    yield
+    if item.cost is not None and not beast_named(item.name, kit.gang, kit.catalogue):
+        name = kit.prices[first][0] if kit.prices[first:] else item.name
+        kit.prices[first:] = [(name, item.cost)]
+
+
+def _fit_accessories(kit: Kit) -> None:
+    """Adds each weapon's accessories to the gear, marked with the name that events use for that weapon."""
+    keys = Model("", weapons=tuple(Weapon(each.name) for each in kit.carried)).weapons_by_key()
+    for weapon, carried in zip(keys, kit.carried, strict=True):
+        kit.gear += [replace(each.freeze(), traits=(FITTED_TO + weapon,)) for each in carried.accessories]
+
+
 def _add_weapon(item: Weapon, found: Listing, kit: Kit) -> None:
     weapon = found.weapon
     # The same line twice is a quantity, not ammunition for the first.
     takers = [each for each in kit.carried if each.name == weapon.name and each.listed_as != item.name]
+    if found.refill and not takers and not found.accessories and _add_ammunition(item, kit):
+        return
+    if found.refill and takers and found.accessories:
+        takers = [min(takers, key=lambda each: found.accessories[0] in each.accessories)]
     if not (found.refill and takers):
         standard = {profile.name: profile.freeze() for profile in weapon.profiles if profile.standard}
         takers = [Carried(weapon.name, weapon, item.name, standard)]
         kit.carried += takers
         kit.prices.append((weapon.name, weapon.cost))
     kit.prices += [(profile.name, profile.cost) for profile in found.profiles if not profile.standard]
+    kit.prices += [(accessory.name, accessory.cost) for accessory in found.accessories]
     for taker in takers:
         taker.master_crafted |= found.master_crafted
+        taker.accessories += found.accessories
         _load(taker, weapon, item, found.profiles, kit)
 
 
@@ -109,18 +160,34 @@ def _load(taker: Carried, weapon: WeaponEntry, item: Weapon, named: Sequence[Pro
         taker.profiles.setdefault(profile.name, profile.freeze())
     for own in item.profiles:
         usual = roster_profiles.counterpart(own, weapon, named)
-        stated = roster_profiles.usable(own, usual)
-        if stated is None:
+        for accessory in taker.accessories:
+            own = roster_profiles.without_accessory(own, usual, accessory.name) if usual else own
+        stated, unread = roster_profiles.usable(own, usual)
+        _report_unread(item, unread, kit)
+        if unread and usual is None:
             kit.unknown.append(f"{item.name} ({own.name})" if own.name else item.name)
             continue
+        # A figure that cannot be played, unlike "see text", is not the catalogue's figure.
+        kit.unknown += [
+            f"{item.name} ({label} {cell})" for label, cell in unread.items() if re.search(r"\d", str(cell))
+        ]
         taker.profiles[stated.name] = stated
-        if usual is None or (stated.stats, set(stated.traits)) != (usual.freeze().stats, set(usual.traits)):
+        traits = set(stated.traits) - {"Master-Crafted"}
+        if usual is None or (stated.stats, traits) != (usual.freeze().stats, set(usual.traits)):
             note = f"the roster's profile for {item.name} is not the catalogue's, and is the one used"
             kit.notes.append(note)
 
 
+def _report_unread(item: Weapon, unread: dict[str, Stat], kit: Kit) -> None:
+    for label, cell in unread.items():
+        kit.notes.append(f'the {label} of {item.name} is "{cell}", which is not a figure that can be played')
+
+
 def _add_other(item: Weapon, kit: Kit) -> None:
-    if gear := kit.catalogue.gear(item.name):
+    if beast_named(item.name, kit.gang, kit.catalogue):
+        # It is a model of its own, and has its price there.
+        return
+    if gear := gear_named(item.name, kit.catalogue):
         kit.gear.append(gear.freeze())
         kit.prices.append((gear.name, gear.cost))
     elif is_master_crafted(item.name) and len({each.name for each in _held(kit)}) == 1:
@@ -160,11 +227,15 @@ def _add_ammunition(item: Weapon, kit: Kit) -> bool:
 
 def _add_printed(item: Weapon, kit: Kit) -> None:
     """A weapon, or ammunition named after a weapon, that only the roster has figures for."""
-    profiles = list(filter(None, map(roster_profiles.usable, item.profiles)))
-    if len(profiles) < len(item.profiles):
+    read = [roster_profiles.usable(profile) for profile in item.profiles]
+    if unread := {label: cell for _, found in read for label, cell in found.items()}:
+        _report_unread(item, unread, kit)
         kit.unknown.append(item.name)
         return
-    name = text.fold(item.name.replace("*", ""))
+    profiles = [profile for profile, _ in read]
+    name, *extras = text.fold(item.name.replace("*", "")).split(" with ")
+    fitted = [gear for extra in extras if (gear := gear_named(extra, kit.catalogue))]
+    kit.unknown += [extra for extra in extras if not gear_named(extra, kit.catalogue)]
     owner, _, ammunition = name.partition(" - ")
     takers = [
         each for each in kit.carried if ammunition and key(owner) in map(key, (each.name, each.listed_as))
@@ -172,7 +243,8 @@ def _add_printed(item: Weapon, kit: Kit) -> None:
     for taker in takers:
         taker.profiles |= {profile.name or ammunition: profile for profile in profiles}
     if not takers:
-        kit.carried.append(Carried(name, None, item.name, {profile.name: profile for profile in profiles}))
+        by_name = {profile.name: profile for profile in profiles}
+        kit.carried.append(Carried(name, None, item.name, by_name, accessories=fitted))
     kit.notes.append(f"{item.name} is not in the catalogue, so the roster's own profile is used")
 
 

@@ -10,9 +10,11 @@ from battlelog_events.formats import text
 from battlelog_projections.kernel import AbilityIndex
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import ANY_GANG, FIGHTER_KEYS, Catalogue, FighterEntry
+from battlelog_schemas.catalogue.necromunda.entries import CREW_KEYS, VEHICLE_KEYS
 from battlelog_schemas.errors import BadInput, did_you_mean, nearest
-from battlelog_schemas.forces import Model, Stat
+from battlelog_schemas.forces import UNLISTED, Gear, Model, Stat
 from battlelog_schemas.roster import Roster, RosterEntry
+from . import statlines
 from .fighters import LEARNT
 from .kit import Kit, known_names, sort_kit
 
@@ -64,28 +66,51 @@ def gang_of_types(roster: Roster, catalogue: Catalogue) -> str | None:
 
 def recruit(gang: str | None, entry: RosterEntry, catalogue: Catalogue, index: AbilityIndex) -> Recruit:
     """Builds a fighter from its type's profile and rules, any stated values, and its listed kit."""
-    fighter = _fighter(gang, entry.type, catalogue)
+    fighter = fighter_type(gang, entry.type, catalogue)
     try:
-        profile = _profile(gang, entry, fighter, catalogue)
         kit = sort_kit(entry, gang or (fighter.gang if fighter else None), catalogue)
+        # Roster builders sell upgrades such as gene-smithing as equipment.
+        learnt = [item for item in (*kit.unknown, *entry.advancements) if index.find(LEARNT, item)]
+        changes = [name for name in (*kit.unknown, *entry.skills) if _is_change(name, index)]
+        rest = replace(entry, advancements=tuple(each for each in entry.advancements if each not in learnt))
+        if fighter:
+            profile = statlines.profile(rest, fighter, changes, kit)
+            included = [item.name for item in kit.gear if entry.includes_gear]
+            profile = statlines.without_gear(profile, fighter, included)
+        else:
+            profile = _untyped_profile(gang, entry, catalogue)
     except BadInput as error:
         raise error.at(None, entry.place) from None
     unknown_type = (entry.type,) if entry.type and not fighter else ()
-    # Roster builders sell upgrades such as gene-smithing as equipment.
-    skills = (*entry.skills, *(item for item in kit.unknown if index.find(LEARNT, item)))
+    skills = [skill for skill in (*entry.skills, *learnt) if skill not in changes]
     model = Model(
         name=entry.name,
         type=fighter.type if fighter and key(fighter.type) == key(entry.type) else entry.type,
         profile=profile,
         weapons=tuple(carried.freeze() for carried in kit.carried),
-        gear=tuple(kit.gear),
+        gear=(*kit.gear, *_unlisted_armour(fighter, kit)),
         skills=tuple({text.fold(skill): skill for skill in skills}.values()),
         rules=_rules(entry, fighter),
-        unknown=(*unknown_type, *(item for item in kit.unknown if item not in skills)),
+        unknown=(*unknown_type, *(item for item in kit.unknown if item not in skills + changes)),
         unit=entry.unit,
         cost=_list_price(fighter, kit) if entry.cost is None else entry.cost,
     )
     return Recruit(model, entry, fighter, kit)
+
+
+def _is_change(name: str, index: AbilityIndex) -> bool:
+    """Whether a name among the kit or skills is an injury or an advancement."""
+    return not index.find(LEARNT, name) and statlines.steps(name) is not None
+
+
+def _unlisted_armour(fighter: FighterEntry | None, kit: Kit) -> list[Gear]:
+    """The armour that the type comes with and the list leaves out. It may be worn or not."""
+    listed = {item.name for item in kit.gear}
+    usual = filter(None, map(kit.catalogue.gear, fighter.gear if fighter else ()))
+    armour = (
+        item for item in usual if item.name not in listed and item.stats.keys() & {"save", "save_bonus"}
+    )
+    return [Gear(item.name, dict(item.stats), (UNLISTED,)) for item in armour]
 
 
 def _rules(entry: RosterEntry, fighter: FighterEntry | None) -> tuple[str, ...]:
@@ -96,7 +121,7 @@ def _rules(entry: RosterEntry, fighter: FighterEntry | None) -> tuple[str, ...]:
     return tuple({text.fold(rule.partition("(")[0].strip()): rule for rule in rules}.values())
 
 
-def _fighter(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEntry | None:
+def fighter_type(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEntry | None:
     """Finds a fighter type. A bare category, such as Champion, means the gang's first such type."""
     if not kind:
         return None
@@ -106,22 +131,22 @@ def _fighter(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEntry 
         own = (each for each in catalogue.fighters(gang) if key(each.category) in (key(kind), category))
         found = next(own, found)
     # Roster builders put the category after the type: "Road Sergeant (Champion)".
-    return found or (_fighter(gang, kind.rpartition("(")[0].strip(), catalogue) if "(" in kind else None)
+    return found or (fighter_type(gang, kind.rpartition("(")[0].strip(), catalogue) if "(" in kind else None)
 
 
-def _profile(
-    gang: str | None, entry: RosterEntry, fighter: FighterEntry | None, catalogue: Catalogue
-) -> dict[str, Stat]:
-    if fighter:
-        return fighter.profile | {label: value for label, value in entry.profile.items() if value is not None}
+def _untyped_profile(gang: str | None, entry: RosterEntry, catalogue: Catalogue) -> dict[str, Stat]:
+    """The statline of a fighter, vehicle or crew whose type is not known, which has to be complete."""
     missing = [label for label in FIGHTER_KEYS if label not in entry.profile]
-    if not missing:
-        return dict.fromkeys(FIGHTER_KEYS) | entry.profile
+    # Some pages hide the figures of a fighter in recovery, who will not play.
+    if not missing or (entry.recovering and not entry.profile):
+        return {label: entry.profile.get(label) for label in FIGHTER_KEYS}
+    if entry.profile.keys() in ({*CREW_KEYS}, {*VEHICLE_KEYS}):
+        return dict(entry.profile)
     lacking = f"its {', '.join(missing)}" if entry.profile else "a full statline"
     if not entry.type:
         raise BadInput(f"{entry.name} needs a fighter type, or {lacking}")
     types = [each.type for each in (gang and catalogue.fighters(gang)) or catalogue.fighters()]
-    owners = [each.name for each in catalogue.gangs() if _fighter(each.name, entry.type, catalogue)]
+    owners = [each.name for each in catalogue.gangs() if fighter_type(each.name, entry.type, catalogue)]
     if owners:
         raise BadInput(f'several gangs have the type "{entry.type}". Name the gang of {entry.name}.')
     hint = did_you_mean(entry.type, types)

@@ -3,29 +3,44 @@
 from collections.abc import Sequence
 from itertools import permutations
 
+from msgspec.structs import replace
+
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import ProfileEntry, WeaponEntry, rows
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, WeaponProfile
-from .weapon_names import profile_named
+from . import damage_dice
+from .item_names import profile_named
 
-_RENAMED = {"pistol": "Sidearm", "pulverize": "Pulverise"}
+_RENAMED = {"pistol": "Sidearm", "pulverize": "Pulverise", "mastercrafted": "Master-Crafted"}
 _SPELT_OUT = {"template": "T", "engaged": "E", "melee": "E"}
+# What an accessory adds in play. Roster builders print the weapon with this already added.
+_ADDED_IN_PLAY = {"las-projector": ("acc_short", 1), "focusing crystal": ("ap", -2)}
 
 
-def usable(printed: WeaponProfile, usual: ProfileEntry | None = None) -> WeaponProfile | None:
-    """The printed profile in the catalogue's spelling. A cell that is no figure, such as `see text`,
-    takes the catalogue's value; with no such value the profile cannot be used."""
-    stats = dict(usual.stats) if usual else {}
+def usable(
+    printed: WeaponProfile, usual: ProfileEntry | None = None
+) -> tuple[WeaponProfile, dict[str, Stat]]:
+    """The printed profile in the catalogue's spelling, and its cells that are no figure, such as
+    `see text`. Those keep the catalogue's value, if there is one."""
+    stats, unread = dict(usual.stats) if usual else {}, {}
     for label, cell in printed.stats.items():
         try:
             stats[label] = _figure(label, cell)
         except BadInput:
-            if usual is None:
-                return None
+            unread[label] = cell
     traits = tuple(each for trait in printed.traits for each in _traits(trait, usual.traits if usual else ()))
     stats = {label: cell for label, cell in stats.items() if cell is not None}
-    return WeaponProfile(usual.name if usual else printed.name.lower(), stats, traits)
+    return WeaponProfile(usual.name if usual else printed.name.lower(), stats, traits), unread
+
+
+def without_accessory(printed: WeaponProfile, usual: ProfileEntry, accessory: str) -> WeaponProfile:
+    """Takes an accessory's bonus out of a profile that includes it, so that it does not count twice."""
+    label, bonus = _ADDED_IN_PLAY.get(accessory, ("", 0))
+    base = usual.stats.get(label) or 0
+    if not bonus or not isinstance(base, int) or printed.stats.get(label) != base + bonus:
+        return printed
+    return replace(printed, stats=printed.stats | {label: base or None})
 
 
 def counterpart(
@@ -51,4 +66,6 @@ def _traits(written: str, usual: tuple[str, ...]) -> tuple[str, ...]:
 def _figure(label: str, cell: Stat) -> Stat:
     if not isinstance(cell, str):
         return cell
+    if label == "damage" and damage_dice.parse(dice := cell.upper().replace(" ", "")):
+        return dice
     return rows.cells(_SPELT_OUT.get(cell.lower(), cell), (label,))[label]

@@ -14,16 +14,18 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue.necromunda import Catalogue, load
+from battlelog_schemas.catalogue.necromunda import WEAPON_KEYS, Catalogue, load
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Die
 from . import (
     abilities,
     actions,
+    beasts,
     blasts,
     casualties,
     close_combat,
+    damage_dice,
     duels,
     end_phase,
     general_actions,
@@ -32,6 +34,7 @@ from . import (
     model_builder,
     next_steps,
     post_battle,
+    roster_editions,
     shooting,
     targeting,
     turns,
@@ -46,6 +49,9 @@ from .timings import Witnessed
 
 
 class Necromunda(Ruleset[NecromundaState]):
+    currency = "credits"
+    weapon_columns = WEAPON_KEYS
+
     @property
     def catalogue(self) -> Catalogue:
         """The fighter types, weapons and gear. An edition with its own overrides this."""
@@ -136,6 +142,14 @@ class Necromunda(Ruleset[NecromundaState]):
     def coverage(self) -> Iterable[CoverageEntry]:
         return (covered for covered in super().coverage() if covered.kind != "dose")
 
+    def roster_objection(self, roster: Roster) -> str | None:
+        return super().roster_objection(roster) or roster_editions.objection(
+            roster, self.name, load(self.club)
+        )
+
+    def accept_roster(self, roster: Roster) -> Roster:
+        return beasts.with_beasts(super().accept_roster(roster), self.catalogue)
+
     def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         return model_builder.recruit(gang, entry, self.catalogue, self.abilities).model
 
@@ -196,7 +210,7 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
 
 # Actions are offered in the order of their modules.
 _DECLARED = declared_in(
-    vocabulary, turns, casualties, hits, weapons, targeting, blasts, shooting,
+    vocabulary, turns, casualties, hits, damage_dice, weapons, targeting, blasts, shooting,
     general_actions, melee, close_combat, end_phase, post_battle, abilities,
 )  # fmt: skip
 RULESET = Necromunda("necromunda", "Necromunda", "1", vocabulary.BASE, _DECLARED)

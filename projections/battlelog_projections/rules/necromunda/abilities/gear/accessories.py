@@ -1,4 +1,4 @@
-"""Weapon accessories, such as sights. Rosters omit which weapon has one, so any that it fits may."""
+"""Weapon accessories, such as sights. If the roster names no weapon for one, any that it fits may have it."""
 
 from collections.abc import Callable
 
@@ -24,9 +24,14 @@ def is_fitted(trigger: HookContext, weapon: WieldedWeapon, ability: AbilityInsta
     weapons_fitting = {each.use.weapon for each in who.all_weapons() if fits(each)}
     if weapon.use.weapon not in weapons_fitting:
         return False
-    bought = sum(key(item.name) == key(ability.name) for item in who.model.gear)
-    topic = f"{ability.name} on the {weapon.use.weapon}"
-    return len(weapons_fitting) <= bought or hooks.choose_once(trigger.ctx, topic, likely=True)
+    owners = [item.weapon for item in who.model.gear if key(item.name) == key(ability.name)]
+    # A log does not tell two weapons of one name apart, so either may be the one in use.
+    alike = {each.use.weapon for each in who.weapons_called(weapon.name)}
+    if alike <= set(owners) or len(weapons_fitting - set(owners)) <= owners.count(None):
+        return True
+    if owners and None not in owners and alike.isdisjoint(owners):
+        return False
+    return hooks.choose_once(trigger.ctx, f"{ability.name} on the {weapon.use.weapon}", likely=True)
 
 
 def is_gun(weapon: WieldedWeapon) -> bool:
