@@ -150,7 +150,7 @@ def test_a_battlescribe_gang_reads_the_same_zipped_or_in_utf_16():
     assert (leader.items, leader.skills, list(leader.profile)) == (
         ("Flak Armour",),
         ("Bull Charge",),
-        list(STATLINE),
+        [*STATLINE, "Sv"],
     )
     assert (
         wick.weapons[0].profiles[0].stats.items() >= {"range_long": 2, "strength": "S+1", "ap": None}.items()
