@@ -9,16 +9,47 @@ import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 from scipy.special import expit
 
+from battlelog_pipelines.statistics.contests import Contests
 from battlelog_pipelines.statistics.intervals import Estimate, wilson
-from battlelog_pipelines.statistics.strength import Entrant, fit
+from battlelog_pipelines.statistics.strength import fit
 
 GANGS = 6
 RATING_EFFECT = 3.0
 DRAWS = 0.05
 WEAPON = "plasma gun"
 OTHER_WEAPONS = ("lasgun", "autogun", "shotgun", "boltgun")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One side of one game. A `player` of None is a bot."""
+
+    gang: str
+    player: object
+    score: float
+    rating: float | None = None
+    items: frozenset[str] = frozenset()
+
+
+def contests_of(games: list[list[Entrant]]) -> Contests:
+    seated = [(str(game), seat, side) for game, sides in enumerate(games) for seat, side in enumerate(sides)]
+    sides = [
+        {"game_id": game, "seat": seat, "gang": side.gang, "player": str(side.player)}
+        | {"points": side.score, "rating": side.rating}
+        for game, seat, side in seated
+    ]
+    brought = [
+        {"game_id": game, "key": item, "seats": 1 << seat}
+        for game, seat, side in seated
+        for item in side.items
+    ]
+    bots = all(side.player is None for _, _, side in seated)
+    return Contests.of(
+        pa.Table.from_pylist(sides), pa.Table.from_pylist(brought) if brought else None, bots=bots
+    )
 
 
 @dataclass(frozen=True)
@@ -99,7 +130,7 @@ def _raw(scores: list[float]) -> Estimate:
 def trial(world: World, seed: int) -> list[tuple[float, Estimate, Estimate]]:
     """The truth, the adjusted estimate and the raw one, for each thing that the world tests."""
     games, truths = generate(world, seed)
-    model, sides = fit(games), [side for game in games for side in game]
+    model, sides = fit(contests_of(games)), [side for game in games for side in game]
     if world.weapon_effect is not None:
         raw = _raw([side.score for side in sides if WEAPON in side.items])
         truth = float(expit(world.weapon_effect)) - 0.5

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar, overload
 
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import open_game
+from battlelog.app.warehouse import upgrade
 from battlelog_events.formats.files import read_bytes
 from battlelog_events.formats.rosters import read_roster
 from battlelog_projections.disputes.review import Review
@@ -18,7 +19,7 @@ from battlelog_schemas.errors import BadInput, did_you_mean
 if TYPE_CHECKING:
     from typing import TypedDict, Unpack
 
-    from battlelog_pipelines.statistics.fairness import Fairness
+    from battlelog.reports.summaries import DiceReport
     from battlelog_pipelines.statistics.gangs import GangStats
     from battlelog_pipelines.statistics.kit import KitStats
     from battlelog_pipelines.statistics.players import PlayerStats
@@ -81,25 +82,25 @@ def dice(
     die: str | None = None,
     data: DataFolder = None,
     **filters: "Unpack[Filters]",
-) -> "list[Fairness]":
+) -> "list[DiceReport]":
     """Test dice for fairness: a result for each player and kind of die, or just one for a file of rolls.
 
     `source` is a game, or a file with a face a line, of the `die` named. Without it, every game in the
     warehouse that passes the filters of `stats` is tested together.
     """
+    from battlelog.reports.summaries import with_verdict
     from battlelog_pipelines.statistics import dice as samples
 
     reference = None if source is None else os.fspath(source)
     if reference is not None and any(value not in (None, False) for value in filters.values()):
         raise BadInput("filters choose among all games, so they cannot go with a game or a file")
     if reference is not None and is_dice_file(reference):
-        return [samples.of_file(read_bytes(Path(reference).expanduser()), reference, die)]
+        return [with_verdict(samples.of_file(read_bytes(Path(reference).expanduser()), reference, die))]
     if die is not None:
         raise BadInput("a die can be named only for a file of rolls: a game's log knows its own dice")
     if reference is None:
-        return list(_ask(samples.of_games, data, filters))
-
-    return samples.of_game(audit_game(open_game(reference, data_folder(data))))
+        return list(map(with_verdict, _ask(samples.of_games, data, filters)))
+    return list(map(with_verdict, samples.of_game(audit_game(open_game(reference, data_folder(data))))))
 
 
 def playout(
@@ -152,5 +153,6 @@ def _ask(
     from battlelog_pipelines.statistics.selection import selected
     from battlelog_pipelines.warehouse import Warehouse
 
-    with Warehouse(data_folder(data)) as warehouse:
+    upgrade(folder := data_folder(data))
+    with Warehouse(folder) as warehouse:
         return question(warehouse, selected(warehouse, filters))

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from battlelog.app.data_folder import DataFolder, data_folder
@@ -32,13 +33,22 @@ def build(
     return run.build(data_folder(data), runner, full=full, progress=progress)
 
 
+def upgrade(folder: Path) -> None:
+    """Build the warehouse again if an earlier version of battlelog built it in an older format."""
+    from battlelog_pipelines.warehouse import is_outdated
+
+    if is_outdated(folder):
+        build(data=folder)
+
+
 def sql(
     query: str, *, limit: int = limits.SQL_ROWS, seconds: float = limits.SQL_SECONDS, data: DataFolder = None
 ) -> list[dict[str, object]]:
     """The rows of one read-only SELECT on the warehouse. It warns if there were more than `limit`."""
     from battlelog_pipelines.warehouse import select
 
-    answer = select(data_folder(data), query, rows=limit, seconds=seconds)
+    upgrade(folder := data_folder(data))
+    answer = select(folder, query, rows=limit, seconds=seconds)
     if answer.truncated:
         warnings.warn(f"only the first {limit:,} rows were returned", stacklevel=2)
     return answer.rows()

@@ -13,7 +13,7 @@ from battlelog_projections.rulesets import title_of
 
 if TYPE_CHECKING:
     from battlelog.app.statistics import Filters
-    from battlelog_pipelines.statistics.fairness import Fairness
+    from battlelog.reports.summaries import DiceReport
     from battlelog_pipelines.statistics.gangs import GangStats
     from battlelog_pipelines.statistics.kit import KitStats
     from battlelog_pipelines.statistics.players import PlayerStats
@@ -140,14 +140,14 @@ def _print_kit(kit: "Sequence[KitStats]", noun: str) -> None:
     print_rows(display_tables.winning(kit, label), "\nWhether bringing it wins games")
 
 
-def _print_die(result: "Fairness") -> None:
+def _print_die(result: "DiceReport") -> None:
     say(f"{result.die}, {result.rolls:,} rolls: chi-square {result.chi_square:.2f}, p = {result.p_value:.3g}")
     rows = [(face, count, f"{result.expected[face]:.1f}") for face, count in result.counts.items()]
     print_table(("Face", "Rolled", "Expected"), rows)
     say(result.verdict)
 
 
-def _print_dice(results: "Sequence[Fairness]") -> None:
+def _print_dice(results: "Sequence[DiceReport]") -> None:
     from battlelog.reports import display_tables, summaries
 
     say(summaries.about_dice(results))

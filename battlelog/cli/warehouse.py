@@ -67,7 +67,7 @@ def sql(
     """Run one read-only SELECT on the warehouse."""
     from battlelog_pipelines.warehouse import freshness, select
 
-    folder = data_folder(data)
+    warehouse.upgrade(folder := data_folder(data))
     answer = select(folder, query, rows=limit, seconds=seconds)
     if as_json:
         print_json(answer.rows())

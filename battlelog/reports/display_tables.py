@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from battlelog.reports.summaries import effect_of, percent, percentile, points, value_of
 from battlelog_pipelines.statistics.casualties import Casualties
 from battlelog_pipelines.statistics.fairness import Fairness
-from battlelog_pipelines.statistics.gangs import GangStats, Record
+from battlelog_pipelines.statistics.gangs import GangRecord, GangStats, Record
 from battlelog_pipelines.statistics.intervals import ENOUGH_ROLLS, TOO_FEW, TOO_FEW_ROLLS, wilson
 from battlelog_pipelines.statistics.kit import KitStats, Use
 from battlelog_pipelines.statistics.luck import RollLuck, SideLuck
 from battlelog_pipelines.statistics.players import PlayerStats
 from battlelog_pipelines.statistics.playouts import Playouts
-from battlelog_projections.rulesets import vocabulary_of
+from battlelog_projections.rulesets import title_of, vocabulary_of
 
 Rows = list[dict[str, object]]
 UNNAMED = "Unnamed players"
@@ -25,10 +25,15 @@ def gangs(table: Sequence[GangStats], noun: str = "gang") -> Rows:
             if row.too_few
             else percent(row.adjusted, row.adjusted_low, row.adjusted_high),
             **_record(row),
+            "Mirror matches": row.mirrors,
             "Rank": str(row.rank or ""),
         }
         for row in table
     ]
+
+
+def gang_records(table: Sequence[GangRecord], noun: str = "gang") -> Rows:
+    return [{noun.capitalize(): row.gang, **_record(row), "Mirror matches": row.mirrors} for row in table]
 
 
 def players(table: Sequence[PlayerStats]) -> Rows:
@@ -43,7 +48,7 @@ def players(table: Sequence[PlayerStats]) -> Rows:
     ]
 
 
-def _record(row: GangStats | PlayerStats) -> dict[str, object]:
+def _record(row: GangRecord | PlayerStats) -> dict[str, object]:
     raw = percent(row.win_rate, row.win_rate_low, row.win_rate_high)
     return {
         "Win rate (95% interval)": TOO_FEW if row.too_few else raw,
@@ -121,7 +126,7 @@ def worth(table: Sequence[KitStats], label: str) -> Rows:
     return [
         {
             label: row.name,
-            "Games": row.games_logged,
+            "Games with casualties noted": row.games_logged,
             "Brought": row.copies,
             "Cost": "" if row.cost is None else f"{row.cost:.0f}",
             "Out of Action": row.out_of_action,
@@ -134,6 +139,12 @@ def worth(table: Sequence[KitStats], label: str) -> Rows:
 
 
 def winning(table: Sequence[KitStats], label: str) -> Rows:
+    """Without the column of effects if they are still to be worked out."""
+    fitted = all(row.too_few or row.effect is not None for row in table)
+
+    def effect(row: KitStats) -> dict[str, object]:
+        return {"Effect of bringing it": points(*gain) if (gain := effect_of(row)) else TOO_FEW}
+
     def raw(row: KitStats) -> str:
         if row.too_few or row.win_rate is None:
             return TOO_FEW
@@ -142,7 +153,7 @@ def winning(table: Sequence[KitStats], label: str) -> Rows:
     return [
         {
             label: row.name,
-            "Effect of bringing it": points(*effect) if (effect := effect_of(row)) else TOO_FEW,
+            **(effect(row) if fitted else {}),
             "Games": row.games,
             "Enemy had none": row.unmatched_games,
             "Win rate (95% interval)": raw(row),
@@ -180,8 +191,10 @@ def rolls(table: Sequence[RollLuck]) -> Rows:
 
 
 def dice(table: Sequence[Fairness]) -> Rows:
+    several = len({row.rules for row in table}) > 1
     return [
         {
+            **({"Rules": title_of(row.rules or "")} if several else {}),
             "Player": row.player or UNNAMED,
             "Die": row.die,
             "Rolls": row.rolls,

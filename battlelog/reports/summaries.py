@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import asdict
+
 from battlelog_pipelines.statistics.fairness import Fairness
 from battlelog_pipelines.statistics.gangs import GangStats
 from battlelog_pipelines.statistics.intervals import (
@@ -32,7 +34,7 @@ def points(value: float, low: float, high: float) -> str:
 def about_gangs(gangs: Sequence[GangStats], noun: str = "gang") -> str:
     ranked = [gang for gang in gangs if not gang.too_few]
     if not ranked:
-        most = max((gang.games for gang in gangs), default=0)
+        most = max((gang.against_others for gang in gangs), default=0)
         return (
             f"{TOO_FEW.capitalize()} which {noun} wins. A {noun} needs {ENOUGH_GAMES} games against other "
             f"{noun}s to be ranked, and the most played has {plural(most, 'game')}."
@@ -119,6 +121,34 @@ def about_dice(results: Sequence[Fairness]) -> str:
     return (
         f"Unusual dice in {unusual} of {scope}. That is a reason to try other dice, and says nothing about "
         "any person."
+    )
+
+
+class DiceReport(Fairness, frozen=True, kw_only=True):
+    """The test of one die, with its finding in words."""
+
+    verdict: str
+
+
+def with_verdict(result: Fairness) -> DiceReport:
+    skipped = f" Skipped as a title: {', '.join(result.titles)}." if result.titles else ""
+    return DiceReport(**asdict(result), verdict=about_die(result) + skipped)
+
+
+def about_die(result: Fairness) -> str:
+    if result.detectable is None:
+        return f"Too few rolls to tell: {result.rolls:,}, and the test needs {result.rolls_needed:,}."
+    reach = (
+        f"{result.rolls:,} rolls would usually catch a face that comes up {result.detectable:.1%} of the "
+        f"time instead of {result.fair_share:.1%}, and could miss a smaller bias."
+    )
+    if not result.unusual:
+        return f"No sign of unfair dice. {reach}"
+    face = max(result.counts, key=lambda face: abs(result.counts[face] - result.expected[face]))
+    return (
+        f"Unusual for a fair die: {face} came up {result.counts[face]:,} times, and about "
+        f"{result.expected[face]:,.0f} were due. Cheap or worn dice, slips in the record and plain chance "
+        f"all do this, so it says nothing about a person: try other dice. {reach}"
     )
 
 

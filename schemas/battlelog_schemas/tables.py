@@ -5,8 +5,8 @@ They fit every game system: what counts as an attack, a hit or a casualty is the
 
 import pyarrow as pa
 
-TABLES_VERSION = 1
-"""Raised whenever a column or its meaning changes, which makes the next build a full one."""
+TABLES_VERSION = 2
+"""Raised whenever the rows of every ruleset change, which makes the next build a full one."""
 
 _TEXT, _INT, _REAL, _BOOL = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 _TEXTS = pa.list_(_TEXT)
@@ -175,7 +175,7 @@ FINDINGS = _table(
 )
 
 SET_ASIDE = _table(
-    "A row for each stored game or tournament that is in no other table.",
+    "A row for each stored game or tournament that could not be counted. Withdrawn ones are not listed.",
     ("game_id", _TEXT, "The game's id."),
     ("reason", _TEXT, "Why it was set aside."),
 )
@@ -191,5 +191,40 @@ TABLES: dict[str, pa.Schema] = {
     "findings": FINDINGS,
     "set_aside": SET_ASIDE,
 }
+
+_USE = (
+    *((name, _INT) for name in ("hit_rolls", "hits", "wound_rolls", "wounds", "unsaved_wounds")),
+    *((name, _REAL) for name in ("expected_hits", "expected_wounds", "expected_unsaved")),
+    *((name, _INT) for name in ("serious_injuries", "out_of_action")),
+)
+
+ITEM_TOTALS = _table(
+    "A row for each weapon, fighter type and skill in each game.",
+    *_GAME,
+    ("kind", _TEXT, "`weapon`, `type` or `skill`."),
+    ("key", _TEXT, "Its name in lower case."),
+    ("name", _TEXT, "Its name as written."),
+    ("seats", pa.int64(), "Bit N is set if the side in seat N brought it."),
+    ("copies", _INT, "How many were brought."),
+    ("cost", pa.int64(), "What they cost together, if every one has a cost."),
+    ("attacks", _INT, "Its rows in `attacks`."),
+    ("attacks_with_dice", _INT, "Those whose dice were logged."),
+    ("ran_dry", _INT, "Those with dice that left it out of ammunition."),
+    *((name, kind, "The sum of that column of `attacks`.") for name, kind in _USE),
+)
+
+SIDE_LUCK = _table(
+    "A row for each side that logged dice in each game.",
+    *_GAME,
+    ("side", _TEXT, "The side that rolled."),
+    ("rolls", _INT, "Its rolls that have a stake."),
+    ("luck", _REAL, "What they gave beyond their expectation, in models."),
+    ("variance", _REAL, "The variance of that sum for fair dice."),
+)
+
+ROLLUPS: dict[str, pa.Schema] = {"item_totals": ITEM_TOTALS, "side_luck": SIDE_LUCK}
+"""Sums of the tables, for the statistics alone. They are kept by game, so that every filter is exact."""
+
+SCHEMAS = TABLES | ROLLUPS
 
 UNSPECIFIED_RULES = "unspecified"

@@ -55,7 +55,7 @@ def test_mirror_matches_do_not_earn_a_rank(made):
         made.game(("Escher", "Escher"))
     made.publish()
     (escher,) = battlelog.stats("gangs")
-    assert (escher.games, escher.win_rate, escher.too_few) == (60, 0.5, True)
+    assert (escher.games, escher.mirrors, escher.win_rate, escher.too_few) == (30, 30, 0.5, True)
 
 
 @pytest.mark.parametrize(

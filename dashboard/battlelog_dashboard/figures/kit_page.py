@@ -12,7 +12,7 @@ from battlelog_dashboard.figures.charts import Bar, Span
 from battlelog_dashboard.figures.statistics_page import StatisticsPage
 from battlelog_dashboard.server_config import data_folder
 from battlelog_pipelines.statistics.casualties import MOST_ATTACKS, casualties_against_odds
-from battlelog_pipelines.statistics.kit import KitStats, Use, kit_stats, use_of
+from battlelog_pipelines.statistics.kit import KitStats, Use, kit_records, kit_stats, use_of
 from battlelog_pipelines.statistics.selection import Kind
 from battlelog_projections.rulesets import vocabulary_of
 
@@ -20,7 +20,8 @@ _SPLITS: dict[str, Literal["range", "target"]] = {"Range": "range", "Target": "t
 
 
 def show(page: StatisticsPage, kind: Kind, noun: str) -> None:
-    kit = page.ask(kit_stats, kind)
+    with page.meanwhile(kind, lambda: display_tables.winning(page.ask(kit_records, kind), noun.capitalize())):
+        kit = page.ask(kit_stats, kind)
     if not kit:
         page.answer(f"No game here lists a {noun}. A result alone does not say what each side brought.")
         return

@@ -2,7 +2,8 @@
 
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
@@ -11,10 +12,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from battlelog.reports import summaries
+from battlelog.reports.display_tables import Rows
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_pipelines.statistics.selection import Choices, Selection, choices
-from battlelog_pipelines.warehouse import Warehouse, freshness, version
+from battlelog_pipelines.warehouse import Warehouse, freshness, is_outdated, version
 from battlelog_projections.rulesets import title_of
 from battlelog_schemas.errors import BadInput
 
@@ -55,6 +57,18 @@ class StatisticsPage:
     ) -> T:
         return ask_cached(question, self.selection, *args, **kwargs)
 
+    @contextmanager
+    def meanwhile(self, name: str, raw: Callable[[], Rows]) -> Iterator[None]:
+        """Shows the `raw` table while the block fits a model, the first time that these filters are used."""
+        key, place = f"fitted {name} {version(data_folder())} {self.selection}", st.empty()
+        if not self.selection.is_default and key not in st.session_state:
+            with place.container():
+                st.caption("These are the counts and raw rates. The adjusted figures are on their way.")
+                st.dataframe(raw(), hide_index=True)
+        yield
+        st.session_state[key] = True
+        place.empty()
+
 
 def open_page(title: str) -> StatisticsPage:
     """Draws a page's title and filters. With no games, it says what to do and ends the page."""
@@ -81,6 +95,8 @@ def open_page(title: str) -> StatisticsPage:
 
 def show_freshness() -> bool:
     """Say when the figures were built, and offer to refresh them. True if they are out of date."""
+    if is_outdated(data_folder()):
+        _refresh()
     state = freshness(data_folder())
     missing = summaries.about_freshness(state)
     built = f"Figures built {state.built_at.astimezone():%d %b %Y, %H:%M}." if state.built_at else ""

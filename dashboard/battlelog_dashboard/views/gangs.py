@@ -7,12 +7,13 @@ from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
 from battlelog_dashboard.figures.statistics_page import open_page
-from battlelog_pipelines.statistics.gangs import gang_stats, matchups, trends
+from battlelog_pipelines.statistics.gangs import gang_records, gang_stats, matchups, trends
 from battlelog_projections.rulesets import vocabulary_of
 
 page = open_page("Gangs")
 noun = vocabulary_of(page.selection.rules or "").force
-gangs = page.ask(gang_stats)
+with page.meanwhile("gangs", lambda: display_tables.gang_records(page.ask(gang_records), noun)):
+    gangs = page.ask(gang_stats)
 if not gangs:
     page.answer(f"No finished game here names its {noun}s.")
     st.stop()

@@ -79,7 +79,7 @@ def fairness(page: StatisticsPage, _: list[SideLuck]) -> None:
     result = named[name]
     bars = [Bar(face, count, result.expected[face]) for face, count in result.counts.items()]
     charts.seen_against_expected(bars, f"How often each face came up: {name}", "Rolls")
-    st.markdown(ui.plain(result.verdict))
+    st.markdown(ui.plain(summaries.about_die(result)))
     tables.show(display_tables.dice(results), results, "dice", page)
     st.caption(
         "Each kind of die is tested against its own faces. The test allows for how many are made, so with "

@@ -38,7 +38,8 @@ def pack(
     ours: list[SegmentFile] = []
     foreign: list[SegmentFile] = []
     for segment in found:
-        held = all(_holds(store, stored.get(entry.id), entry) for entry in segment.entries)
+        # A withdrawn game is not among `games`, but its old segment is still ours to replace.
+        held = all(_holds(store, stored.get(e.id) or store.stream(e.id), e) for e in segment.entries)
         (ours if held else foreign).append(segment)
 
     kept = [] if full else _segments_to_keep(ours, stored)

@@ -1,6 +1,7 @@
 """One game as rows of the warehouse's tables, whether it is a log, a tournament's result, or both."""
 
 import datetime
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -71,7 +72,8 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
     # A game from another club's segment was never checked on import.
     limit_checks.check_log(records)
     opened = opening(records)
-    if opened.id != entry.id:
+    # A diverging copy that was chosen to count is stored under the original's id and a suffix.
+    if not re.fullmatch(rf"{re.escape(opened.id)}(-[0-9a-f]{{8}})?", entry.id):
         raise BadInput(f'it is the game "{opened.id}" under another id')
     ruleset = ruleset_named(opened.rules)
     report = audit(ruleset, records)

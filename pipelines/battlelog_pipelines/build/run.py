@@ -1,7 +1,7 @@
 """One build, from the store to a published manifest."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,19 +9,19 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
-from battlelog_pipelines.build import packing, publishing, segment_files
-from battlelog_pipelines.build.filesystem import Directory, FileStat, not_shared_error
+from battlelog_pipelines.build import packing, planning, publishing, segment_files
+from battlelog_pipelines.build.filesystem import Directory, not_shared_error
 from battlelog_pipelines.build.partitions import (
     MARKERS,
     Task,
-    build_partition,
     marker_file,
-    partition_name,
-    software_versions,
-    write_partition,
+    read_marker,
+    to_arrow,
+    write_tables,
 )
 from battlelog_pipelines.build.result_matching import without_logged
 from battlelog_pipelines.build.rows import result_rows
@@ -29,7 +29,7 @@ from battlelog_pipelines.build.runners import Runner, polling
 from battlelog_pipelines.build.segment_files import SegmentFile
 from battlelog_pipelines.build.storage_config import StorageConfig, read_storage_config
 from battlelog_pipelines.tournaments.loading import tournament_type
-from battlelog_pipelines.warehouse.manifest import Manifest, Partition, head_prefix
+from battlelog_pipelines.warehouse.manifest import STREAM_KINDS, Manifest, Partition, digest, head_prefix
 from battlelog_projections.tournament.results import PlayedGame, played_games
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES_VERSION
@@ -37,6 +37,8 @@ from battlelog_schemas.tables import TABLES_VERSION
 Progress = Callable[[int, int], None]
 """Called with the number of games replayed and the total, possibly from another thread."""
 
+STORED_FROM_GAMES = 1000
+"""With fewer games than this, statistics are quick enough to work out when they are asked for."""
 _RESULTS_IN_A_PARTITION = 20_000
 
 
@@ -58,42 +60,45 @@ def build(
     """Bring the warehouse up to date. A second build of the same folder waits for the first."""
     storage = read_storage_config(folder, runner.options)
     runner = replace(runner, options=storage.beam_options)
-    with _build_lock(folder), Store(folder, create=False) as store:
-        began = datetime.now(UTC)
-        games, tournaments = store.streams("game"), store.streams("tournament")
-        played, unreadable = _played(store, tournaments)
-        listing = storage.warehouse.listing()
-        publishing.current(storage.warehouse, listing)  # Refuses a newer format before anything is written.
+    with _build_lock(folder):
+        with Store(folder, create=False) as store:
+            report = _build_tables(store, storage, runner, full, progress)
+        if report.games >= STORED_FROM_GAMES:
+            from battlelog_pipelines.statistics.defaults import store_default_answers
 
-        packed, others, damaged = _segments(store, games, storage, full=full)
-        tasks = _tasks(segment_files.choose(packed.own, others), played, storage.warehouse)
-        ready = (
-            {} if full else _complete_partitions(storage.warehouse, listing, [task.name for task in tasks])
-        )
-        due = [task for task in tasks if task.name not in ready]
-        ready |= _run(runner, due, storage.warehouse, progress)
-        parts = [ready[task.name] for task in tasks]
+            store_default_answers(folder, STORED_FROM_GAMES)
+    return report
 
-        broken = {game for partition in parts for game in partition.set_aside}
-        logged = {game for task in tasks for game in task.games} - broken
-        unlogged = [game for game in played if game.game not in logged]
-        unlogged = without_logged(
-            unlogged, [result_key for partition in parts for result_key in partition.result_keys]
-        )
-        parts += _unlogged_partitions(
-            storage.warehouse, unlogged, {**_diverging([*games, *tournaments]), **unreadable}
-        )
 
-        built = Manifest(
-            TABLES_VERSION, began, tuple(parts), b"".join(map(head_prefix, [*games, *tournaments]))
-        )
-        publishing.publish(storage.warehouse, built)
-        if storage.warehouse != storage.local:
-            publishing.mirror(storage.warehouse, storage.local, built, full=full)
-        _remove_replaced(packed, broken)
+def _build_tables(
+    store: Store, storage: StorageConfig, runner: Runner, full: bool, progress: Progress | None
+) -> BuildReport:
+    began, warehouse = datetime.now(UTC), storage.warehouse
+    published = publishing.current(warehouse)  # Refuses a newer format before anything is written.
+    streams = {kind: store.streams(kind) for kind in STREAM_KINDS}
+    ledger = read_ledger(store)
+    games, tournaments = ledger.listed(streams["game"]), ledger.listed(streams["tournament"])
+    played, unreadable = _played(store, tournaments)
+    packed, others, damaged = _segments(store, games, storage, full=full)
+
+    tasks = planning.tasks(segment_files.choose(packed.own, others, ledger.withdrawn), played, warehouse)
+    kept, due = ([], tasks) if full else planning.still_to_do(tasks, published, warehouse)
+    made = _run(runner, due, warehouse, progress)
+    parts = sorted(kept + made, key=lambda partition: partition.name)
+
+    broken = {game for partition in parts for game in partition.set_aside}
+    logged = {game for task in tasks for game in task.games} - broken
+    unlogged = [game for game in played if game.game not in logged]
+    unlogged = without_logged(unlogged, [key for partition in parts for key in partition.result_keys])
+    parts += _unlogged_partitions(warehouse, unlogged, _diverging([*games, *tournaments]) | unreadable)
+
+    stored = [stream for kind in streams.values() for stream in kind]
+    marks, events = b"".join(map(head_prefix, stored)), sum(stream.events for stream in stored)
+    publishing.publish(warehouse, storage.local, Manifest(TABLES_VERSION, began, tuple(parts), marks, events))
+    _remove_replaced(packed, broken)
     return BuildReport(
         games=sum(partition.games for partition in parts),
-        replayed=sum(len(task.games) for task in due),
+        replayed=sum(partition.games + len(partition.set_aside) for partition in made),
         set_aside={game: reason for partition in parts for game, reason in partition.set_aside.items()},
         damaged=damaged,
     )
@@ -135,40 +140,12 @@ def _segments(
     return packed, [*packed.foreign, *merged], scanner.damaged
 
 
-def _tasks(
-    chosen: list[tuple[SegmentFile, tuple[str, ...]]], played: list[PlayedGame], warehouse: Directory
-) -> list[Task]:
-    linked = {game.game: game for game in played if game.game}
-    ours = software_versions()
-    tasks = []
-    for segment, games in chosen:
-        theirs = {game: linked[game] for game in games if game in linked}
-        name = partition_name(ours, segment.name, games, theirs)
-        tasks.append(Task(name, ours, segment.directory, segment.file, games, theirs, warehouse))
-    return sorted(tasks, key=lambda task: (-len(task.games), task.name))
-
-
-def _complete_partitions(
-    warehouse: Directory, listing: dict[str, FileStat], names: list[str]
-) -> dict[str, Partition]:
-    """The partitions that need no building: published ones, and those finished by a killed build."""
-    before = publishing.current(warehouse, listing)
-    parts = {partition.name: partition for partition in before.parts} if before else {}
-    for name in names:
-        if name not in parts and marker_file(name) in listing:
-            with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                parts[name] = msgspec.json.decode(warehouse.read(marker_file(name)), type=Partition)
-    return {
-        name: parts[name] for name in names if name in parts and publishing.is_complete(parts[name], listing)
-    }
-
-
-def _run(
-    runner: Runner, due: list[Task], warehouse: Directory, progress: Progress | None
-) -> dict[str, Partition]:
-    """Run the tasks, following their progress by the marker files that they write."""
+def _run(runner: Runner, due: list[Task], warehouse: Directory, progress: Progress | None) -> list[Partition]:
+    """Run the pipeline, following its progress by the marker files, and return the new partitions."""
     if not due:
-        return {}
+        return []
+    from battlelog_pipelines.build.pipeline import stages
+
     markers = {marker_file(task.name): len(task.games) for task in due}
 
     def arrived() -> set[str]:
@@ -181,13 +158,11 @@ def _run(
     warehouse.delete(arrived())
     report()
     with polling(report):
-        runner.run(build_partition, due)
+        runner.run(due, stages())
     report()
     if len(arrived()) < len(markers):
         raise not_shared_error(warehouse)
-    return {
-        task.name: msgspec.json.decode(warehouse.read(marker_file(task.name)), type=Partition) for task in due
-    }
+    return [part for task in due for part in read_marker(warehouse, task.name) if part not in task.kept]
 
 
 def _diverging(streams: list[Stream]) -> dict[str, str]:
@@ -202,22 +177,14 @@ def _unlogged_partitions(
     warehouse: Directory, played: list[PlayedGame], set_aside: dict[str, str]
 ) -> list[Partition]:
     """Write the results that have no log. They need no replay, so no worker is used."""
-    batches = [
-        played[at : at + _RESULTS_IN_A_PARTITION] for at in range(0, len(played), _RESULTS_IN_A_PARTITION)
-    ]
-    parts = [
-        write_partition(
-            warehouse,
-            partition_name(software_versions(), batch),
-            {game.id: result_rows(game) for game in batch},
-            {},
-        )
-        for batch in batches
-    ]
+    parts = []
+    for start in range(0, len(played), _RESULTS_IN_A_PARTITION):
+        rows = [result_rows(game) for game in played[start : start + _RESULTS_IN_A_PARTITION]]
+        results = Partition(digest(TABLES_VERSION, rows), len(rows), {})
+        parts.append(write_tables(warehouse, results, to_arrow(rows)))
     if set_aside:
-        parts.append(
-            write_partition(warehouse, partition_name(software_versions(), set_aside), {}, set_aside)
-        )
+        listed = Partition(digest(TABLES_VERSION, set_aside), 0, {}, set_aside)
+        parts.append(write_tables(warehouse, listed, to_arrow([{"set_aside": list(set_aside.items())}])))
     return parts
 
 

@@ -1,4 +1,4 @@
-"""Running one function over many batches with Beam, in this process or on a Dask cluster."""
+"""Running a linear pipeline over many batches with Beam, in this process or on a Dask cluster."""
 
 import argparse
 import logging
@@ -7,12 +7,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
 from battlelog_schemas.errors import BadInput
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from battlelog_pipelines.build.stages import Stage
 
 MOST_WORKERS = 256
 CONNECT_SECONDS = 15
@@ -38,15 +38,17 @@ class Runner:
         if self.options:
             _check_options(self.options)
 
-    def run(self, work: Callable[[T], None], batches: Sequence[T]) -> None:
-        """Call `work` on each batch.
+    def run(self, batches: Sequence[object], stages: Sequence["Stage"]) -> None:
+        """Pass each batch through the stages.
 
-        It must write its own results and be safe to repeat, because Dask reruns a lost worker's batches.
+        The last must write its results and be safe to repeat, because Dask reruns a lost worker's batches.
         The pipeline is linear because Beam's Dask runner silently drops side branches.
         """
+        from battlelog_pipelines.build.stages import Fused
+
         if not batches:
             return
-        _quiet_libraries()
+        quiet_libraries()
         with ExitStack() as stack:
             flags = [_IN_PROCESS]
             workers = min(self.workers, len(batches))
@@ -54,8 +56,8 @@ class Runner:
                 address = self.scheduler or stack.enter_context(_loopback_cluster(workers))
                 stack.enter_context(_checked_cluster(address))
                 flags = [*_DASK, f"--dask_client_address={address}"]
-                work = partial(_with_picklable_errors, work)
-            _run_pipeline(work, batches, [*flags, *self.options])
+                stages = [Fused(stages)]
+            _run_pipeline(batches, stages, [*flags, *self.options])
 
 
 @contextmanager
@@ -80,7 +82,7 @@ def polling(poll: Callable[[], None]) -> Iterator[None]:
 
 def s3_settings(options: tuple[str, ...]) -> dict[str, str]:
     """Translate Beam's `--s3_*` flags into arguments for pyarrow's S3FileSystem."""
-    _quiet_libraries()
+    quiet_libraries()
     from apache_beam.options.pipeline_options import S3Options
 
     flags = S3Options(list(options))
@@ -96,7 +98,7 @@ def s3_settings(options: tuple[str, ...]) -> dict[str, str]:
     return {name: value for name, value in settings.items() if value}
 
 
-def _quiet_libraries() -> None:
+def quiet_libraries() -> None:
     """Hide Beam's and Dask's routine messages, and their tracebacks for errors that we report ourselves."""
     logging.getLogger("apache_beam").setLevel(logging.ERROR)
     logging.getLogger("apache_beam.runners.common").setLevel(logging.CRITICAL)
@@ -109,20 +111,7 @@ def _is_not_beam_warning(record: logging.LogRecord) -> bool:
     return record.levelno >= logging.ERROR or "apache_beam" not in record.pathname
 
 
-def _with_picklable_errors(work: Callable[[T], None], batch: T) -> None:
-    """Run `work`, raising only a message: Dask's client hangs on an error that it cannot unpickle."""
-    try:
-        work(batch)
-    except BadInput as error:
-        message = str(error)
-    except Exception as error:  # noqa: BLE001
-        message = f"a worker failed: {error!r}"
-    else:
-        return
-    raise BadInput(message)
-
-
-def _run_pipeline(work: Callable[[T], None], batches: Sequence[T], flags: list[str]) -> None:
+def _run_pipeline(batches: Sequence[object], stages: Sequence["Stage"], flags: list[str]) -> None:
     import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
 
@@ -130,7 +119,9 @@ def _run_pipeline(work: Callable[[T], None], batches: Sequence[T], flags: list[s
         pipeline = beam.Pipeline(options=PipelineOptions(flags, save_main_session=False))
     except ValueError as error:
         raise BadInput(f"Beam cannot use these options: {error}") from error
-    _ = pipeline | "Batches" >> beam.Create(batches, reshuffle=False) | "Work" >> beam.Map(work)
+    collection = pipeline | "Batches" >> beam.Create(batches, reshuffle=False)
+    for stage in stages:
+        collection |= stage
     result = pipeline.run()
     try:
         result.wait_until_finish()
@@ -141,7 +132,7 @@ def _run_pipeline(work: Callable[[T], None], batches: Sequence[T], flags: list[s
 
 def _check_options(options: tuple[str, ...]) -> None:
     """Refuse unknown flags. Beam only warns of them, so a typo such as `--ful` would go unnoticed."""
-    _quiet_libraries()
+    quiet_libraries()
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.runners.dask import dask_runner  # noqa: F401  (defines the --dask_ flags)
 
@@ -161,7 +152,7 @@ def _loopback_cluster(workers: int) -> Iterator[str]:
     import dask
     from distributed import LocalCluster
 
-    _quiet_libraries()  # Importing Dask resets its log level.
+    quiet_libraries()  # Importing Dask resets its log level.
     with (
         tempfile.TemporaryDirectory(prefix="battlelog-", ignore_cleanup_errors=True) as scratch,
         dask.config.set({"temporary-directory": scratch, "distributed.worker.profile.enabled": False}),
@@ -173,7 +164,7 @@ def _loopback_cluster(workers: int) -> Iterator[str]:
             worker_dashboard_address=None,
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
-            preload=[f"from {__name__} import _quiet_libraries\n_quiet_libraries()"],
+            preload=[f"from {__name__} import quiet_libraries\nquiet_libraries()"],
         ) as cluster,
     ):
         yield cluster.scheduler_address
@@ -186,7 +177,7 @@ def _checked_cluster(address: str) -> Iterator[None]:
 
     from distributed import Client, KilledWorker
 
-    _quiet_libraries()
+    quiet_libraries()
     try:
         with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:  # type: ignore[no-untyped-call]
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)

@@ -1,6 +1,6 @@
 """Finding the segment files in a directory, and choosing one copy of each game from them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -72,8 +72,10 @@ def quarantine(directory: Directory, file: str, why: str) -> None:
     directory.delete([file])
 
 
-def choose(own: list[SegmentFile], others: list[SegmentFile]) -> list[tuple[SegmentFile, tuple[str, ...]]]:
-    """Choose the games to take from each segment, so that every game counts once.
+def choose(
+    own: list[SegmentFile], others: list[SegmentFile], withdrawn: Container[str]
+) -> list[tuple[SegmentFile, tuple[str, ...]]]:
+    """Choose the games to take from each segment, so that every game but the withdrawn counts once.
 
     Our own copy wins unless another copy extends it. Among other clubs' copies, the longest wins.
     """
@@ -84,7 +86,7 @@ def choose(own: list[SegmentFile], others: list[SegmentFile]) -> list[tuple[Segm
         diverging = _diverging(segment, {e.id: ours[e.id] for e in longer if e.id in ours})
         best.update({entry.id: (entry, segment) for entry in longer if entry.id not in diverging})
     chosen = [
-        (segment, tuple(entry.id for entry in segment.entries if best[entry.id][1] is segment))
+        (segment, tuple(e.id for e in segment.entries if best[e.id][1] is segment and e.id not in withdrawn))
         for segment in (*own, *others)
     ]
     return [(segment, ids) for segment, ids in chosen if ids]

@@ -12,6 +12,7 @@ import zstandard
 from battlelog_pipelines.build.filesystem import Directory, not_shared_error
 from battlelog_pipelines.build.partitions import check_software_versions, software_versions
 from battlelog_pipelines.build.runners import Runner, polling
+from battlelog_pipelines.build.stages import Stage, count
 from battlelog_pipelines.build.storage_config import read_storage_config
 from battlelog_pipelines.simulation.games import Played, numbered_game
 
@@ -30,11 +31,25 @@ class Batch:
     file: str
 
 
-def play_batch(batch: Batch) -> None:
-    check_software_versions(batch.software_versions)
-    games = [numbered_game(batch.rules, batch.seed, number) for number in batch.numbers]
-    packed = zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(games))
-    batch.directory.write(batch.file, packed)
+class PlayGames(Stage):
+    """Has bots play a batch's games, and packs their logs."""
+
+    @staticmethod
+    def apply(batch: Batch) -> tuple[Batch, bytes]:
+        check_software_versions(batch.software_versions)
+        games = [numbered_game(batch.rules, batch.seed, number) for number in batch.numbers]
+        count("games played", len(games))
+        return batch, zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(games))
+
+
+class WriteGames(Stage):
+    """Leaves the packed logs where the process that has the store will find them."""
+
+    @staticmethod
+    def apply(played: tuple[Batch, bytes]) -> str:
+        batch, packed = played
+        batch.directory.write(batch.file, packed)
+        return batch.file
 
 
 def simulate(
@@ -57,7 +72,7 @@ def simulate(
 
     try:
         with polling(receive_arrivals):
-            replace(runner, options=storage.beam_options).run(play_batch, batches)
+            replace(runner, options=storage.beam_options).run(batches, [PlayGames(), WriteGames()])
         receive_arrivals()
     finally:
         directory.delete(file for file in directory.listing(_INCOMING) if file.startswith(inbox))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from battlelog_events.formats.dice_files import HEADINGS, FaceCounts, read_faces
 from battlelog_events.formats.text import fold
 from battlelog_pipelines.statistics.fairness import Fairness, Sample, assess
-from battlelog_pipelines.statistics.selection import Selection, rows
+from battlelog_pipelines.statistics.selection import Selection, rows, stored
 from battlelog_pipelines.warehouse import Warehouse
 from battlelog_projections.audit.report import Report
 from battlelog_projections.rulesets import RULESETS, ruleset_named
@@ -29,6 +29,7 @@ class _Count(Struct):
     sides: tuple[str, ...]
     face: str
     times: int = 1
+    rules: str | None = None
 
 
 def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
@@ -45,16 +46,16 @@ def of_file(data: bytes, source: str, die_name: str | None = None) -> Fairness:
             advice = "" if die_name else " If this is another kind of die, name it, as in --die d10."
             raise BadInput(f'"{face}" is no face of the {die.name}.{advice}', source, faces.places[face])
     (result,) = assess([Sample(die.name, _sides(die), faces.counts)])
-    skipped = f" Skipped as a title: {', '.join(faces.titles[:10])}." if faces.titles else ""
-    return replace(result, verdict=result.verdict + skipped)
+    return replace(result, titles=faces.titles[:10])
 
 
 def of_game(report: Report) -> list[Fairness]:
     """Test each player's dice in one game. A side with no named player is listed under its own name."""
     players = {side.name: side.player or side.name for side in report.state.opened.sides}
     players |= {name: players[side] for name, side in report.state.side_of.items()}
+    rules = report.state.opened.rules
     return _assess(
-        _Count(players.get(throw.by or ""), throw.die.name, _sides(throw.die), str(face))
+        _Count(players.get(throw.by or ""), throw.die.name, _sides(throw.die), str(face), 1, rules)
         for step in report.steps
         for throw in step.roll_reports
         if throw.die
@@ -62,17 +63,22 @@ def of_game(report: Report) -> list[Fairness]:
     )
 
 
+@stored
 def of_games(warehouse: Warehouse, selection: Selection) -> list[Fairness]:
     return _assess(rows(warehouse, selection, _Count, "faces"))
 
 
 def _assess(counts: Iterable[_Count]) -> list[Fairness]:
-    tallies: defaultdict[tuple[str | None, str, tuple[str, ...]], Counter[str]] = defaultdict(Counter)
+    tallies: defaultdict[tuple[str | None, str | None, str, tuple[str, ...]], Counter[str]] = defaultdict(
+        Counter
+    )
     for logged in counts:
         for count in _physical_dice(logged):
-            tallies[count.player, count.die, count.sides][count.face] += count.times
-    samples = [Sample(die, sides, tally, player) for (player, die, sides), tally in tallies.items()]
-    return assess(sorted(samples, key=lambda sample: (sample.player or "", sample.die)))
+            tallies[count.rules, count.player, count.die, count.sides][count.face] += count.times
+    samples = [
+        Sample(die, sides, tally, player, rules) for (rules, player, die, sides), tally in tallies.items()
+    ]
+    return assess(sorted(samples, key=lambda sample: (sample.rules or "", sample.player or "", sample.die)))
 
 
 def _physical_dice(count: _Count) -> list[_Count]:

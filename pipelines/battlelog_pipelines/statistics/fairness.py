@@ -23,6 +23,7 @@ class Sample(NamedTuple):
     sides: Sequence[str]
     counts: Mapping[str, int]
     player: str | None = None
+    rules: str | None = None
 
 
 class Fairness(Struct, frozen=True, kw_only=True):
@@ -30,9 +31,10 @@ class Fairness(Struct, frozen=True, kw_only=True):
 
     `p_value` is how often a fair die deviates this far, and `p_adjusted` corrects it for the number of
     `tests`. `detectable` is how often the rarest face would have to come up, instead of its `fair_share`,
-    for the test to notice four times in five.
+    for the test to notice four times in five. `titles` are the lines of a file that were skipped.
     """
 
+    rules: str | None
     player: str | None
     die: str
     rolls: int
@@ -46,7 +48,12 @@ class Fairness(Struct, frozen=True, kw_only=True):
     tests: int = 0
     unusual: bool = False
     detectable: float | None = None
-    verdict: str = ""
+    titles: list[str] = []
+
+    @property
+    def rolls_needed(self) -> int:
+        """The fewest rolls of this die that can be tested."""
+        return ceil(round(_FEWEST_EXPECTED / self.fair_share, 6))
 
 
 def assess(samples: Sequence[Sample]) -> list[Fairness]:
@@ -64,7 +71,7 @@ def assess(samples: Sequence[Sample]) -> list[Fairness]:
             unusual=adjusted < FALSE_ALARMS,
             detectable=_detectable(result.rolls, len(result.counts), result.fair_share, len(tested)),
         )
-    return [replace(result, verdict=_verdict(result)) for result in results]
+    return results
 
 
 def _pearson(sample: Sample) -> Fairness:
@@ -73,6 +80,7 @@ def _pearson(sample: Sample) -> Fairness:
     expected = {face: rolls * number / len(sample.sides) for face, number in sides.items()}
     statistic = sum((counts[face] - due) ** 2 / due for face, due in expected.items() if due)
     return Fairness(
+        rules=sample.rules,
         player=sample.player,
         die=sample.die,
         rolls=rolls,
@@ -101,21 +109,3 @@ def _detectable(rolls: int, faces: int, fair: float, tests: int) -> float:
         return float(2 * rolls * (rel_entr(share, fair) + rel_entr(1 - share, 1 - fair)) - needed)
 
     return float(brentq(surplus, fair, 1)) if surplus(1) > 0 else 1.0
-
-
-def _verdict(result: Fairness) -> str:
-    if result.detectable is None:
-        needed = ceil(round(_FEWEST_EXPECTED / result.fair_share, 6))
-        return f"Too few rolls to tell: {result.rolls:,}, and the test needs {needed:,}."
-    reach = (
-        f"{result.rolls:,} rolls would usually catch a face that comes up {result.detectable:.1%} of the "
-        f"time instead of {result.fair_share:.1%}, and could miss a smaller bias."
-    )
-    if not result.unusual:
-        return f"No sign of unfair dice. {reach}"
-    face = max(result.counts, key=lambda face: abs(result.counts[face] - result.expected[face]))
-    return (
-        f"Unusual for a fair die: {face} came up {result.counts[face]:,} times, and about "
-        f"{result.expected[face]:,.0f} were due. Cheap or worn dice, slips in the record and plain chance "
-        f"all do this, so it says nothing about a person: try other dice. {reach}"
-    )

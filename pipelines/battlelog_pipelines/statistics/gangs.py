@@ -1,39 +1,47 @@
 """Which gangs win: raw and adjusted rates, matchups and trends."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from battlelog_pipelines.statistics.contests import contests
+from battlelog_pipelines.statistics.contests import Contests, contests
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, as_fields, wilson
-from battlelog_pipelines.statistics.selection import Selection, rows
-from battlelog_pipelines.statistics.strength import Contest, fit, inseparable
+from battlelog_pipelines.statistics.selection import Selection, by_ruleset, rows, stored
+from battlelog_pipelines.statistics.strength import fit_from_last, inseparable
 from battlelog_pipelines.warehouse import Warehouse
 
 
-class GangStats(Struct, frozen=True, kw_only=True):
-    """One gang's record. Rates are fractions, with 95% intervals. A mirror match counts as two `games`.
+class GangRecord(Struct, frozen=True, kw_only=True):
+    """One gang's results. Rates are fractions, with 95% intervals.
 
-    `adjusted` is the chance of beating an average gang, with equal players and equal ratings.
-    `too_few` gangs have no `rank`. `confounded` means that too few of its players have also played another
-    gang to separate the gang's strength from theirs.
+    A game with the gang on several sides is one of its `mirrors`: one game, with the average of their points,
+    and no win, draw or loss. It has `too_few` games if too few of them are `against_others`.
     """
 
     rules: str
     gang: str
-    rank: int | None
     games: int
     wins: int
     draws: int
     losses: int
+    mirrors: int
+    against_others: int
     win_rate: float
     win_rate_low: float
     win_rate_high: float
+    too_few: bool
+
+
+class GangStats(GangRecord, frozen=True, kw_only=True):
+    """A gang's results, and its `adjusted` chance of beating an average gang with equal players and ratings.
+
+    `too_few` gangs have no `rank`. `confounded` means that too few of its players have also played another
+    gang to separate the gang's strength from theirs.
+    """
+
+    rank: int | None
     adjusted: float
     adjusted_low: float
     adjusted_high: float
-    too_few: bool
     confounded: bool
 
 
@@ -56,46 +64,59 @@ class Record(Struct, frozen=True, kw_only=True):
         return self.games < ENOUGH_GAMES
 
 
+@by_ruleset
+def gang_records(warehouse: Warehouse, selection: Selection) -> list[GangRecord]:
+    """Each ruleset's gangs in the order of their names. It fits no model, so it is quick."""
+    return _records(selection, contests(warehouse, selection))
+
+
+@by_ruleset
+@stored
 def gang_stats(warehouse: Warehouse, selection: Selection) -> list[GangStats]:
     """Each ruleset's gangs, best first, and then those with too few games in the order of their names."""
-    return [row for rules, games in contests(warehouse, selection).items() for row in _table(rules, games)]
+    games = contests(warehouse, selection)
+    if not (records := _records(selection, games)):
+        return []
+    model = fit_from_last(warehouse, selection, None, games)
+    records.sort(key=lambda row: (row.too_few, 0 if row.too_few else -model.gang(row.gang).value))
+    confounded = set() if selection.simulated else inseparable(games.players, games.gangs)
+    return [
+        GangStats(
+            **asdict(record),
+            **as_fields(adjusted=model.gang(record.gang)),
+            rank=None if record.too_few else rank,
+            confounded=record.gang in confounded,
+        )
+        for rank, record in enumerate(records, 1)
+    ]
 
 
+@stored
 def matchups(warehouse: Warehouse, selection: Selection) -> list[Record]:
     return rows(warehouse, selection, Record, "matchups")
 
 
+@by_ruleset
+@stored
 def trends(warehouse: Warehouse, selection: Selection) -> list[Record]:
     return rows(warehouse, selection, Record, "trends")
 
 
-def _table(rules: str, games: Sequence[Contest]) -> Iterator[GangStats]:
-    scores: defaultdict[str, list[float]] = defaultdict(list)
-    against_others: Counter[str] = Counter()
-    for game in games:
-        for side in game:
-            if side.gang is not None:
-                scores[side.gang].append(side.score)
-                against_others[side.gang] += any(other.gang != side.gang for other in game)
-    model = fit(games)
-    adjusted = {gang: model.gang(gang) for gang in sorted(scores, key=str.casefold)}
-    enough = [gang for gang in adjusted if against_others[gang] >= ENOUGH_GAMES]
-    ranks = {gang: rank for rank, gang in enumerate(sorted(enough, key=lambda g: -adjusted[g].value), 1)}
-    confounded = inseparable(
-        (side.player, [side.gang]) for game in games for side in game if side.player is not None
-    )
-    for gang in [*ranks, *(gang for gang in adjusted if gang not in ranks)]:
-        played = scores[gang]
-        raw, wins, losses = wilson(sum(played), len(played)), played.count(1), played.count(0)
-        yield GangStats(
-            rules=rules,
+def _records(selection: Selection, games: Contests) -> list[GangRecord]:
+    records = [
+        GangRecord(
+            rules=selection.rules or "",
             gang=gang,
-            rank=ranks.get(gang),
-            games=len(played),
-            wins=wins,
-            draws=len(played) - wins - losses,
-            losses=losses,
-            **as_fields(win_rate=raw, adjusted=adjusted[gang]),
-            too_few=gang not in ranks,
-            confounded=gang in confounded,
+            games=tally.games,
+            wins=tally.wins,
+            draws=tally.draws,
+            losses=tally.losses,
+            mirrors=tally.shared,
+            against_others=tally.unmatched,
+            **as_fields(win_rate=wilson(tally.points, tally.games)),
+            too_few=tally.unmatched < ENOUGH_GAMES,
         )
+        for gang, tally in games.tally(games.gangs).items()
+        if gang is not None
+    ]
+    return sorted(records, key=lambda record: record.gang.casefold())

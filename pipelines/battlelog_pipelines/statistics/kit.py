@@ -1,17 +1,14 @@
 """Weapons, fighter types and skills: what each does, what it is worth, and whether bringing it wins games."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from battlelog_pipelines.statistics.contests import contests
-from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, as_fields, count_rate, wilson
-from battlelog_pipelines.statistics.selection import Kind, Selection, rows
-from battlelog_pipelines.statistics.strength import Contest, Entrant, fit, inseparable
+from battlelog_pipelines.statistics.contests import Contests, Tally, contests
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, as_fields, count_rate, wilson
+from battlelog_pipelines.statistics.selection import Kind, Selection, by_ruleset, rows, stored
+from battlelog_pipelines.statistics.strength import fit_from_last, inseparable
 from battlelog_pipelines.warehouse import Warehouse
 
 RANGE_BAND = 6
@@ -42,8 +39,10 @@ class Use(Struct, frozen=True, kw_only=True):
 class KitStats(Use, frozen=True, kw_only=True):
     """A weapon, a fighter type or a skill. Each `_low` and `_high` is a 95% interval.
 
-    `games` counts the sides that brought it to a finished game, and `unmatched_games` those whose opponent
-    did not. `effect` is what bringing it adds to the chance of winning an even game, with gang, player and
+    `games` counts the finished games that it was brought to, and `unmatched_games` those in which some side
+    did not bring it. `games_logged` are those, finished or not, that recorded casualties.
+
+    `effect` is what bringing it adds to the chance of winning an even game, with gang, player and
     rating held equal. It is None when there are `too_few` games, and `confounded` when it goes with one gang
     or player too closely to tell them apart. `casualties_per_100` is for each 100 of cost, in one game.
     """
@@ -72,9 +71,8 @@ class KitStats(Use, frozen=True, kw_only=True):
     dry_rate_high: float | None
 
 
-class _CostTotals(Struct):
-    rules: str
-    name: str
+class _Totals(Use, frozen=True, kw_only=True):
+    key: str
     games_logged: int
     copies: int
     cost: float | None
@@ -82,84 +80,62 @@ class _CostTotals(Struct):
     casualties_priced: int
 
 
-class _ItemResults(NamedTuple):
-    scores: Sequence[float] = ()
-    unmatched: int = 0
-    effect: Estimate | None = None
-    confounded: bool = False
+@by_ruleset
+def kit_records(warehouse: Warehouse, selection: Selection, kind: Kind) -> list[KitStats]:
+    """As `kit_stats`, but with no `effect`. It fits no model, so it is quick."""
+    return list(_records(warehouse, selection, kind, contests(warehouse, selection, kind)).values())
 
 
+@by_ruleset
+@stored
 def kit_stats(warehouse: Warehouse, selection: Selection, kind: Kind) -> list[KitStats]:
     """Statistics for each weapon, fighter type or skill, the most used first."""
-    uses = {(use.rules, use.name): use for use in use_of(warehouse, selection, kind)}
-    results = {rules: _item_results(games) for rules, games in contests(warehouse, selection, kind).items()}
-    table = [
-        _row(
-            uses.get((costs.rules, costs.name), Use(rules=costs.rules, name=costs.name)),
-            costs,
-            results.get(costs.rules, {}).get(costs.name, _ItemResults()),
-        )
-        for costs in rows(warehouse, selection, _CostTotals, "brought", "worth", kind=kind)
+    games = contests(warehouse, selection, kind)
+    records = _records(warehouse, selection, kind, games)
+    tested = [key is not None and not records[key].too_few for key in games.items.names]
+    if not any(tested):
+        return list(records.values())
+    model = fit_from_last(warehouse, selection, kind, games.with_items(tested))
+    return [
+        row if row.too_few else replace(row, **as_fields(effect=model.item(key)))
+        for key, row in records.items()
     ]
-    return sorted(table, key=lambda row: (row.rules, -row.attacks, -row.games, row.name))
 
 
+@stored
 def use_of(
-    warehouse: Warehouse,
-    selection: Selection,
-    kind: Kind,
-    name: str | None = None,
-    by: Literal["range", "target"] | None = None,
+    warehouse: Warehouse, selection: Selection, kind: Kind, name: str, by: Literal["range", "target"]
 ) -> list[Use]:
-    """Attack totals for each item of a kind, or for one `name`, optionally split by range or target."""
-    return rows(
-        warehouse, selection, Use, "brought", "use", kind=kind, name=name, by=by or "", band=RANGE_BAND
-    )
+    """The attack totals of one weapon, fighter type or skill, split by range or by target."""
+    return rows(warehouse, selection, Use, "use", kind=kind, name=name, by=by, band=RANGE_BAND)
 
 
-def _item_results(games: Sequence[Contest]) -> dict[str, _ItemResults]:
-    scores: defaultdict[str, list[float]] = defaultdict(list)
-    unmatched: Counter[str] = Counter()
-    for game in games:
-        shared = frozenset.intersection(*(side.items for side in game))
-        for side in game:
-            unmatched.update(side.items - shared)
-            for item in side.items:
-                scores[item].append(side.score)
-    tested = {item for item, count in unmatched.items() if count >= ENOUGH_GAMES}
-    model = fit([[_with_only(tested, side) for side in game] for game in games])
-    sides = [side for game in games for side in game]
-    confounded = inseparable((side.gang, side.items) for side in sides)
-    confounded |= inseparable((side.player, side.items) for side in sides)
-    return {
-        item: _ItemResults(
-            played, unmatched[item], model.item(item) if item in tested else None, item in confounded
-        )
-        for item, played in scores.items()
+def _records(warehouse: Warehouse, selection: Selection, kind: Kind, games: Contests) -> dict[str, KitStats]:
+    """Each item's figures, by its name in lower case."""
+    tallies, confounded = games.tally(games.items), inseparable(games.gangs, games.items)
+    if not selection.simulated:
+        confounded |= inseparable(games.players, games.items)
+    records = {
+        totals.key: _row(totals, tallies.get(totals.key, Tally()), confounded=totals.key in confounded)
+        for totals in rows(warehouse, selection, _Totals, "items", kind=kind)
     }
+    return dict(sorted(records.items(), key=lambda item: (-item[1].attacks, -item[1].games, item[1].name)))
 
 
-def _with_only(items: set[str], side: Entrant) -> Entrant:
-    return side if side.items <= items else replace(side, items=side.items & items)
-
-
-def _row(use: Use, costs: _CostTotals, results: _ItemResults) -> KitStats:
-    scores, dice = results.scores, use.attacks_with_dice
-    value = count_rate(costs.casualties_priced, costs.spent / COST_UNIT) if costs.spent else None
+def _row(totals: _Totals, tally: Tally, *, confounded: bool) -> KitStats:
+    dice = totals.attacks_with_dice
+    value = count_rate(totals.casualties_priced, totals.spent / COST_UNIT) if totals.spent else None
     return KitStats(
-        **asdict(use),
+        **{name: figure for name, figure in asdict(totals).items() if name in KitStats.__struct_fields__},
         **as_fields(
-            win_rate=wilson(sum(scores), len(scores)) if scores else None,
-            effect=results.effect,
+            win_rate=wilson(tally.points, tally.games) if tally.games else None,
+            effect=None,
             casualties_per_100=value,
-            hit_rate=wilson(use.hits, use.hit_rolls) if use.hit_rolls else None,
-            dry_rate=wilson(use.ran_dry, dice) if dice else None,
+            hit_rate=wilson(totals.hits, totals.hit_rolls) if totals.hit_rolls else None,
+            dry_rate=wilson(totals.ran_dry, dice) if dice else None,
         ),
-        games=len(scores),
-        unmatched_games=results.unmatched,
-        too_few=results.effect is None,
-        confounded=results.confounded,
-        games_logged=costs.games_logged,
-        copies=costs.copies,
-        cost=costs.cost,
+        games=tally.games,
+        unmatched_games=tally.unmatched,
+        too_few=tally.unmatched < ENOUGH_GAMES,
+        confounded=confounded and tally.games > 0,
     )

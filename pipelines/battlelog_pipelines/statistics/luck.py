@@ -4,12 +4,14 @@ import datetime
 from math import sqrt
 from statistics import NormalDist
 
+import msgspec
 from msgspec import Struct
 
 from battlelog_pipelines.statistics.intervals import ENOUGH_ROLLS
-from battlelog_pipelines.statistics.selection import Row, Selection, rows
+from battlelog_pipelines.statistics.selection import Selection, rows, sql_files, stored
 from battlelog_pipelines.statistics.stakes import stakes
 from battlelog_pipelines.warehouse import Warehouse
+from battlelog_projections.rulesets import RULESETS
 
 
 class Luck(Struct, frozen=True, kw_only=True):
@@ -55,22 +57,20 @@ class PlayerLuck(Luck, frozen=True, kw_only=True):
     player: str
 
 
+@stored
 def luck_by_roll(warehouse: Warehouse, selection: Selection, game: str) -> list[RollLuck]:
-    return _query(warehouse, selection, RollLuck, "luck_by_roll", game=game)
+    worth = stakes(selection.rules) if selection.rules else stakes(*RULESETS)
+    found = warehouse.query(*sql_files("lucky", "luck_by_roll"), game=game, stakes=worth)
+    return msgspec.convert(found.to_pylist(), list[RollLuck])
 
 
+@stored
 def luck_by_game(
     warehouse: Warehouse, selection: Selection, *, player: str | None = None, latest: int | None = None
 ) -> list[SideLuck]:
-    return _query(warehouse, selection, SideLuck, "luck_by_game", player=player, latest=latest)
+    return rows(warehouse, selection, SideLuck, "luck_by_game", player=player, latest=latest)
 
 
+@stored
 def luck_by_player(warehouse: Warehouse, selection: Selection) -> list[PlayerLuck]:
-    return _query(warehouse, selection, PlayerLuck, "luck_by_player")
-
-
-def _query(
-    warehouse: Warehouse, selection: Selection, row: type[Row], query: str, **only: object
-) -> list[Row]:
-    filters = dict.fromkeys(("game", "player", "latest")) | only
-    return rows(warehouse, selection, row, "lucky", query, stakes=stakes(), **filters)
+    return rows(warehouse, selection, PlayerLuck, "luck_by_player")

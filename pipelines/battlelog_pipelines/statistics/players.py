@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, as_fields, wilson
 from battlelog_pipelines.statistics.luck import Luck, luck_by_player
-from battlelog_pipelines.statistics.selection import Selection, rows
+from battlelog_pipelines.statistics.selection import Selection, by_ruleset, rows, stored
 from battlelog_pipelines.warehouse import Warehouse
 
 _NO_DICE = Luck(luck=0, variance=0, rolls=0)
@@ -43,6 +43,8 @@ class _Totals(Struct):
     gangs: list[str]
 
 
+@by_ruleset
+@stored
 def player_stats(warehouse: Warehouse, selection: Selection) -> list[PlayerStats]:
     """Each ruleset's players, best first, and then those with too few games in the order of their names."""
     lucks = {(luck.rules, luck.player): luck for luck in luck_by_player(warehouse, selection)}

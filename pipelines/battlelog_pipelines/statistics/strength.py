@@ -5,19 +5,25 @@ favour one gang, so each gang and item also has an *affinity*: the skill shared 
 it. Only players who vary their choices separate a choice from its affinity. If none do, intervals stay wide.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, combinations
-from math import log, sqrt
-from typing import TypeVar
+from math import sqrt
 
 import numpy as np
+from msgspec import Struct
 from scipy import sparse
 from scipy.special import expit
 
+from battlelog_pipelines.statistics.contests import Choice, Contests, indicators
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, Z
-from battlelog_pipelines.statistics.logistic import Floats, Problem, leading_covariance, posterior_mode
+from battlelog_pipelines.statistics.logistic import (
+    Floats,
+    Problem,
+    leading_covariance,
+    posterior_mode,
+    preconditioner,
+)
+from battlelog_pipelines.statistics.selection import Kind, Selection
+from battlelog_pipelines.warehouse import Warehouse
 
 # The priors' standard deviations, in log-odds.
 GANG_SPREAD = 0.7
@@ -30,24 +36,26 @@ INITIAL_PLAYER_SPREAD = 0.7
 _PLAYER_SPREAD_WEIGHT = 3
 _TUNING_ROUNDS = 6
 _ENOUGH_VARIATION = 5  # as from one player's ten games with a thing and ten without
-_Name = TypeVar("_Name")
 
 
-@dataclass(frozen=True, slots=True)
-class Entrant:
-    """One side of one game. `score` is 1 for a win, 0.5 for a draw and 0 for a loss.
+class Start(Struct, frozen=True):
+    """Where each round of a fit ended, for the next fit to start from. It changes the time, not the result.
 
-    A `player` of None is a bot, and all bots play equally well.
+    `values` holds a row of doubles for each of `labels`.
     """
 
-    gang: str | None
-    player: Hashable
-    score: float
-    rating: float | None = None
-    items: frozenset[str] = frozenset()
+    labels: list[str]
+    values: bytes
+
+    def rounds(self, labels: list[str]) -> Floats:
+        """A row of coefficients for each round, with 0 for those that are new."""
+        places = {label: place for place, label in enumerate(self.labels) if label}
+        known = np.frombuffer(self.values).reshape(-1, _TUNING_ROUNDS + 1)
+        padded = np.vstack([known, np.zeros(_TUNING_ROUNDS + 1)])
+        return padded[[places.get(label, -1) for label in labels]].T
 
 
-Contest = Sequence[Entrant]
+COLD = Start([], b"")
 
 
 @dataclass(frozen=True)
@@ -55,11 +63,12 @@ class Strengths:
     """A fitted model. Its columns are the gangs, the items, the rating, the affinities, then the players."""
 
     gangs: dict[str | None, int]
-    items: dict[str, int]
+    items: dict[str | None, int]
     reference_gangs: tuple[str | None, ...]
     problem: Problem
     coefficients: Floats
     covariance: Floats
+    start: Start
 
     def gang(self, name: str) -> Estimate:
         """The chance of beating the average of the reference gangs."""
@@ -82,115 +91,101 @@ class Strengths:
         return Estimate(*(float(expit(odds + offset)) for offset in (0, -margin, margin)))
 
 
-def fit(contests: Sequence[Contest]) -> Strengths:
-    entrants = [entrant for contest in contests for entrant in contest]
-    gangs = _numbered(sorted({entrant.gang for entrant in entrants}, key=repr))
-    items = _numbered(sorted({item for entrant in entrants for item in entrant.items}), len(gangs))
-    choices = _indicators(
-        [[gangs[entrant.gang], *(items[item] for item in entrant.items)] for entrant in entrants],
-        len(gangs) + len(items),
-    )
-    problem, coefficients = _tuned(_problem(contests, entrants, choices, len(gangs)), len(gangs), len(items))
-    covariance = leading_covariance(problem.curvature(coefficients), 2 * choices.shape[1] + 1)
-    return Strengths(gangs, items, _reference_gangs(entrants), problem, coefficients, covariance)
-
-
-def inseparable(choices: Iterable[tuple[Hashable, Iterable[_Name]]]) -> set[_Name]:
-    """The choices that vary too little within choosers to be told apart from them.
-
-    Each of `choices` is a chooser (a player or a gang) and what it took to one game.
-    """
-    games: defaultdict[Hashable, list[Iterable[_Name]]] = defaultdict(list)
-    for chooser, things in choices:
-        games[chooser].append(things)
-    evidence: defaultdict[_Name, float] = defaultdict(float)
-    for taken in games.values():
-        for thing, count in Counter(chain.from_iterable(taken)).items():
-            evidence[thing] += count * (1 - count / len(taken))
-    return {thing for thing, amount in evidence.items() if amount < _ENOUGH_VARIATION}
-
-
-def _numbered(names: Iterable[_Name], start: int = 0) -> dict[_Name, int]:
-    return {name: number for number, name in enumerate(names, start)}
-
-
-def _indicators(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
-    columns = np.array([column for row in rows for column in sorted(row)], dtype=np.int64)
-    ends = np.cumsum([0, *map(len, rows)])
-    return sparse.csr_array((np.ones(len(columns)), columns, ends), shape=(len(rows), width))
-
-
-def _reference_gangs(entrants: Sequence[Entrant]) -> tuple[str | None, ...]:
-    """The gangs that define the average. Rare ones are left out, as they would widen every interval."""
-    games = Counter(entrant.gang for entrant in entrants if entrant.gang is not None)
-    established = tuple(gang for gang, count in games.items() if count >= ENOUGH_GAMES)
-    return established if len(established) > 1 else tuple(games)
-
-
-def _pairs(contests: Sequence[Contest]) -> list[tuple[int, int, float, float]]:
-    """Each pair of entrants, with the first one's score and a weight. Two losers or allies are skipped."""
-    pairs = []
-    start = 0
-    for contest in contests:
-        drawn = len({entrant.score for entrant in contest}) == 1
-        for (one, first), (two, second) in combinations(enumerate(contest, start), 2):
-            if drawn or first.score != second.score:
-                score = 0.5 if drawn else float(first.score > second.score)
-                pairs.append((one, two, score, 1 / (len(contest) - 1)))
-        start += len(contest)
-    return pairs
-
-
-def _rating_gap(first: Entrant, second: Entrant) -> float:
-    """The log of the ratings' ratio, which means the same in credits and in points."""
-    ours, theirs = first.rating or 0, second.rating or 0
-    return log(ours / theirs) if ours > 0 and theirs > 0 else 0.0
-
-
-def _problem(
-    contests: Sequence[Contest], entrants: Sequence[Entrant], choices: sparse.csr_array, gangs: int
-) -> Problem:
-    players = _numbered(dict.fromkeys(entrant.player for entrant in entrants if entrant.player is not None))
-    who = _indicators([[] if e.player is None else [players[e.player]] for e in entrants], len(players))
-    habits = sparse.csr_array((who.T @ choices).multiply(1 / who.sum(axis=0)[:, None]))
-    pairs = _pairs(contests)
-    versus = _indicators([[one] for one, _, _, _ in pairs], len(entrants))
-    versus -= _indicators([[two] for _, two, _, _ in pairs], len(entrants))
-    gaps = np.array([_rating_gap(entrants[one], entrants[two]) for one, two, _, _ in pairs])
-    blocks = [versus @ choices, sparse.csr_array(gaps[:, None]), versus @ who @ habits, versus @ who]
-    items = choices.shape[1] - gangs
-    priors = [GANG_SPREAD, ITEM_SPREAD, RATING_SPREAD, GANG_AFFINITY_SPREAD, ITEM_AFFINITY_SPREAD]
-    spreads = np.repeat([*priors, INITIAL_PLAYER_SPREAD], [gangs, items, 1, gangs, items, len(players)])
-    scores, weights = (np.array([pair[column] for pair in pairs], dtype=np.float64) for column in (2, 3))
-    return Problem(sparse.hstack(blocks, format="csr"), scores, weights, spreads)
-
-
-def _tuned(plain: Problem, gangs: int, items: int) -> tuple[Problem, Floats]:
+def fit(contests: Contests, start: Start = COLD) -> Strengths:
     """Fit repeatedly, re-estimating the spread of skill and widening the priors of outlying gangs."""
+    gangs = {name: column for column, name in enumerate(contests.gangs.names)}
+    items = {name: column for column, name in enumerate(contests.items.names, len(gangs))}
+    leading, labels = 2 * (len(gangs) + len(items)) + 1, _labels(contests)
+    problem, earlier = _problem(contests), start.rounds(labels)
+    rough_inverse = preconditioner(problem.curvature(np.zeros(len(labels))), leading)
+    players_in = abs(problem.design[:, len(gangs) + len(items) + 1 :])
+    rounds = [posterior_mode(problem, earlier[0], rough_inverse)]
+    for change in np.diff(earlier, axis=0):
+        problem = _retuned(problem, rounds[-1], players_in, len(gangs), len(items))
+        rounds.append(posterior_mode(problem, rounds[-1] + change, rough_inverse))
+    covariance = leading_covariance(problem.curvature(rounds[-1]), leading)
+    ended = Start(labels, np.column_stack(rounds).tobytes())
+    return Strengths(gangs, items, _reference_gangs(contests), problem, rounds[-1], covariance, ended)
+
+
+def fit_from_last(
+    warehouse: Warehouse, selection: Selection, kind: Kind | None, games: Contests
+) -> Strengths:
+    """Fit, starting from the last build's fit of all this ruleset's games."""
+    key = start_key(selection, kind)
+    model = fit(games, warehouse.answers.get(key, Start) or COLD)
+    warehouse.answers.put(key, model.start)
+    return model
+
+
+def start_key(selection: Selection, kind: Kind | None) -> object:
+    return "start", _TUNING_ROUNDS, selection.rules, selection.simulated, kind
+
+
+def inseparable(choosers: Choice, things: Choice) -> set[str | None]:
+    """The things that vary too little within choosers (players or gangs) to be told apart from them."""
+    taken = (choosers.matrix.T @ things.matrix).tocoo()
+    variation = taken.data * (1 - taken.data / choosers.matrix.sum(axis=0)[taken.row])
+    evidence = np.bincount(taken.col, variation, len(things.names))
+    return {name for name, amount in zip(things.names, evidence, strict=True) if amount < _ENOUGH_VARIATION}
+
+
+def _labels(contests: Contests) -> list[str]:
+    """A name for each coefficient that is the same from fit to fit. Strangers have none."""
+    choices = [f"gang {name}" for name in contests.gangs.names]
+    choices += [f"item {name}" for name in contests.items.names]
+    players = [f"player {name}" if name else "" for name in contests.players.names]
+    return [*choices, "rating", *(f"affinity {choice}" for choice in choices), *players]
+
+
+def _reference_gangs(contests: Contests) -> tuple[str | None, ...]:
+    """The gangs that define the average. Rare ones are left out, as they would widen every interval."""
+    named = {gang: tally for gang, tally in contests.tally(contests.gangs).items() if gang is not None}
+    established = tuple(gang for gang, tally in named.items() if tally.games >= ENOUGH_GAMES)
+    return established if len(established) > 1 else tuple(named)
+
+
+def _problem(contests: Contests) -> Problem:
+    """A row for each pair of sides: the differences in their choices, their ratings and their players."""
+    choices, who = (
+        sparse.hstack([contests.gangs.matrix, contests.items.matrix], "csr"),
+        contests.players.matrix,
+    )
+    gangs, items, players = len(contests.gangs.names), len(contests.items.names), who.shape[1]
+    one, two, scores, weights = contests.pairs()
+    rows, shape = np.arange(len(one)), (len(one), len(contests.scores))
+    versus = indicators(rows, one, shape) - indicators(rows, two, shape)
+    # The log of the ratings' ratio means the same in credits and in points.
+    rated = contests.ratings > 0
+    gaps = versus @ np.log(np.where(rated, contests.ratings, 1)) * (rated[one] & rated[two])
+    design = sparse.hstack([versus @ choices, sparse.csr_array(gaps[:, None]), versus @ who], "csr")
+
+    # A player's strength is their own skill, plus each choice's affinity by how often they make it.
+    habits = (who.T @ choices).multiply(1 / who.sum(axis=0)[:, None])
+    skills = sparse.hstack([habits, sparse.eye_array(players)])
+    terms = sparse.block_diag([sparse.eye_array(gangs + items + 1), skills], "csr")
+    priors = [GANG_SPREAD, ITEM_SPREAD, RATING_SPREAD, GANG_AFFINITY_SPREAD, ITEM_AFFINITY_SPREAD]
+    spreads = np.repeat([*priors, INITIAL_PLAYER_SPREAD], [gangs, items, 1, gangs, items, players])
+    return Problem(design, terms, np.ones(len(one)), scores, weights, spreads)
+
+
+def _retuned(
+    problem: Problem, coefficients: Floats, players_in: sparse.csr_array, gangs: int, items: int
+) -> Problem:
+    """The problem with the priors that a fit suggests. `players_in` marks the players of each row."""
     affinities, players = gangs + items + 1, 2 * (gangs + items) + 1
-    problem, coefficients = plain, posterior_mode(plain, np.zeros(len(plain.spreads)))
-    for _ in range(_TUNING_ROUNDS):
-        spreads = problem.spreads.copy()
-        variances = 1 / problem.curvature(coefficients).diagonal()[players:]
-        spreads[players:] = _player_spread(coefficients[players:], variances, spreads[players:])
-        # However large a lead is, either the gang or its players could account for all of it.
-        leads = coefficients[:gangs] + coefficients[affinities : affinities + gangs]
-        stretch = np.maximum(1, np.abs(leads) / np.hypot(GANG_SPREAD, GANG_AFFINITY_SPREAD))
-        spreads[:gangs] = GANG_SPREAD * stretch
-        spreads[affinities : affinities + gangs] = GANG_AFFINITY_SPREAD * stretch
-        problem = _marginalised(replace(plain, spreads=spreads), abs(plain.design[:, players:]) @ variances)
-        coefficients = posterior_mode(problem, coefficients)
-    return problem, coefficients
-
-
-def _marginalised(problem: Problem, variances: Floats) -> Problem:
-    """Average each game's chance over the uncertainty in its players' skill (probit approximation).
-
-    Without this every effect comes out a little small, which shows once there are thousands of games.
-    """
-    shrinkage = 1 / np.sqrt(1 + np.pi * variances / 8)
-    design = sparse.csr_array(problem.design.multiply(shrinkage[:, None]))
-    return replace(problem, design=design, weights=problem.weights / shrinkage)
+    spreads = problem.spreads.copy()
+    variances = 1 / (players_in.T @ problem.information(problem.odds(coefficients)) + spreads[players:] ** -2)
+    spreads[players:] = _player_spread(coefficients[players:], variances, spreads[players:])
+    # However large a lead is, either the gang or its players could account for all of it.
+    leads = coefficients[:gangs] + coefficients[affinities : affinities + gangs]
+    stretch = np.maximum(1, np.abs(leads) / np.hypot(GANG_SPREAD, GANG_AFFINITY_SPREAD))
+    spreads[:gangs] = GANG_SPREAD * stretch
+    spreads[affinities : affinities + gangs] = GANG_AFFINITY_SPREAD * stretch
+    # Each game's chance is averaged over the doubt about its players' skill (the probit approximation).
+    # Without this every effect comes out a little small, which shows once there are thousands of games.
+    scales = 1 / np.sqrt(1 + np.pi * (players_in @ variances) / 8)
+    return replace(problem, spreads=spreads, scales=scales, weights=problem.weights * problem.scales / scales)
 
 
 def _player_spread(skills: Floats, variances: Floats, spreads: Floats) -> float:

@@ -5,7 +5,7 @@ with Warehouse(folder) as warehouse:
 """
 
 from battlelog_pipelines.warehouse.connection import Warehouse
-from battlelog_pipelines.warehouse.manifest import Freshness, freshness, version
+from battlelog_pipelines.warehouse.manifest import Freshness, freshness, is_outdated, version
 from battlelog_pipelines.warehouse.sql_sandbox import Answer, select
 
-__all__ = ["Answer", "Freshness", "Warehouse", "freshness", "select", "version"]
+__all__ = ["Answer", "Freshness", "Warehouse", "freshness", "is_outdated", "select", "version"]

@@ -4,12 +4,12 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from uuid import uuid4
 
-import msgspec
-import pyarrow as pa
-import pyarrow.parquet as pq
-
+from battlelog_pipelines.build.filesystem import LocalDirectory
+from battlelog_pipelines.build.partitions import to_arrow, write_tables
+from battlelog_pipelines.build.publishing import publish
+from battlelog_pipelines.statistics.rollups import rollups
 from battlelog_pipelines.warehouse import manifest
-from battlelog_schemas.tables import TABLES, TABLES_VERSION
+from battlelog_schemas.tables import TABLES_VERSION
 
 OUTCOMES = {1: "win", 0.5: "draw", 0: "loss", None: None}
 
@@ -55,12 +55,8 @@ class Handmade:
                 )
 
     def publish(self):
-        root = self.folder / manifest.FOLDER
-        part = manifest.Partition(uuid4().hex, len(self.rows["games"]), {})
-        for table, rows in self.rows.items():
-            file = root / part.file(table)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            pq.write_table(pa.Table.from_pylist(rows, TABLES[table]), file)
-            part.files[table] = file.stat().st_size
-        built = manifest.Manifest(TABLES_VERSION, datetime.now(UTC), (part,), b"")
-        (root / manifest.FILE_NAME).write_bytes(msgspec.json.encode(built))
+        directory = LocalDirectory(self.folder / manifest.FOLDER)
+        tables = to_arrow([self.rows])
+        empty = manifest.Partition(uuid4().hex, len(self.rows["games"]), {})
+        part = write_tables(directory, empty, tables | rollups(tables))
+        publish(directory, directory, manifest.Manifest(TABLES_VERSION, datetime.now(UTC), (part,), b""))

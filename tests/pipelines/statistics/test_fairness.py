@@ -37,7 +37,7 @@ def test_what_is_odd_alone_is_ordinary_among_many():
 def test_a_small_sample_accuses_nobody():
     (result,) = assess([d6([0, 0, 0, 0, 0, 12])])
     assert (result.too_few, result.unusual) == (True, False)
-    assert "needs 30" in result.verdict
+    assert result.rolls_needed == 30
 
 
 def test_the_detectable_bias_is_caught_about_four_times_in_five():

@@ -22,9 +22,7 @@ Lyra shoots Holt with lasgun at 20": hit 4, firepower 1, wound 4, injury serious
 
 
 def stake(purpose, face=None):
-    return next(
-        s["gain"] for s in stakes() if (s["rules"], s["purpose"], s["face"]) == ("necromunda", purpose, face)
-    )
+    return next(s["gain"] for s in stakes("necromunda") if (s["purpose"], s["face"]) == (purpose, face))
 
 
 def lucks(data, *rolls):
@@ -63,6 +61,21 @@ def test_an_injury_dice_counts_by_its_face_and_averages_to_nothing(data):
     assert lucks(data, recovery) == [-gains[faces.index("out")]]
 
 
+def test_a_serious_injury_and_more_firepower_are_good_luck_for_the_shooter(cli, data, tmp_path):
+    autogun = DUEL.replace("lasgun", "autogun").replace("firepower 1, wound 4", "firepower 3, wound 4 1 1")
+    (file := tmp_path / "duel.battle").write_text(autogun.replace("wound 4 1 1", "wound 4, wound 1, wound 1"))
+    cli("import", file)
+    battlelog.build()
+    with Warehouse(data) as warehouse:
+        (side,) = luck_by_game(warehouse, Selection())
+        luck = {roll.purpose: roll.luck for roll in luck_by_roll(warehouse, Selection(), side.game_id)}
+    assert (side.side, luck["firepower"]) == ("Ash", stake("firepower", "3"))
+    assert (
+        luck["firepower"] > stake("firepower", "2") > 0 > stake("firepower", "1") > stake("firepower", "ammo")
+    )
+    assert -stake("injury", "out") > luck["injury"] > 0 > -stake("injury", "flesh")
+
+
 def test_an_unnoted_die_is_left_out(data):
     assert lucks(data, {"purpose": "hit", "faces": ["?"], "chance": 0.5, "passed": True}) == []
 
@@ -74,7 +87,7 @@ def test_a_few_rolls_have_no_percentile():
 
 def test_every_roll_of_every_system_has_a_stake():
     purposes = {(rules, name) for rules in RULESETS for name in ruleset_named(rules).vocabulary.purposes}
-    assert {(s["rules"], s["purpose"]) for s in stakes()} == purposes
+    assert {(s["rules"], s["purpose"]) for s in stakes(*RULESETS)} == purposes
 
 
 def test_in_bots_games_the_dice_give_what_is_expected(data):

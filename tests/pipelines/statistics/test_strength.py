@@ -4,10 +4,22 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from battlelog_pipelines.statistics import strength
+from battlelog_pipelines.statistics import logistic, strength
 from battlelog_pipelines.statistics.intervals import Estimate, count_rate, difference, stands_out, wilson
-from battlelog_pipelines.statistics.strength import Entrant, fit, inseparable
-from benchmarks.interval_coverage import EVENT, FLOCKS, STUDIES, World, coverage, generate
+from benchmarks.interval_coverage import (
+    EVENT,
+    FLOCKS,
+    STUDIES,
+    Entrant,
+    World,
+    contests_of,
+    coverage,
+    generate,
+)
+
+
+def fit(games, *start):
+    return strength.fit(contests_of(games), *start)
 
 
 def game(winner, loser, players=(None, None)):
@@ -57,9 +69,8 @@ def test_the_whole_regularised_fit_matches_statsmodels():
 
     ours = fit(generate(World(players=16, weapon_effect=0.5), seed=2)[0])
     problem = ours.problem
-    model = sm.GLM(
-        problem.scores, problem.design.toarray(), sm.families.Binomial(), var_weights=problem.weights
-    )
+    design = problem.scales[:, None] * (problem.design @ problem.terms).toarray()
+    model = sm.GLM(problem.scores, design, sm.families.Binomial(), var_weights=problem.weights)
     penalties = problem.spreads**-2
     theirs = model.fit_regularized(alpha=penalties / len(problem.scores), L1_wt=0).params
 
@@ -112,5 +123,17 @@ def test_two_losers_of_a_three_way_game_are_not_compared():
 
 
 def test_only_choices_that_vary_are_separable():
-    choices = [("Ann", ["Escher"])] * 40 + [("Bob", ["Orlock"]), ("Bob", ["Cawdor"])] * 10
-    assert inseparable(choices) == {"Escher"}
+    games = contests_of([game("Escher", gang, ("Ann", "Bob")) for gang in ("Orlock", "Cawdor")] * 10)
+    assert strength.inseparable(games.players, games.gangs) == {"Escher"}
+
+
+def test_starting_from_an_earlier_fit_saves_steps_and_changes_nothing(monkeypatch):
+    games, _ = generate(World(weapon_effect=0.5, rounds=60), seed=3)
+    earlier, steps, step = fit(games[:-12]), [], logistic._newton_step
+    monkeypatch.setattr(logistic, "_newton_step", lambda *given: steps.append(1) or step(*given))
+    cold, cold_steps = fit(games), len(steps)
+    warm = fit(games, earlier.start)
+    assert len(steps) - cold_steps < cold_steps
+    assert warm.coefficients == pytest.approx(cold.coefficients, abs=1e-4)
+    other = fit(generate(World(players=12), seed=4)[0])
+    assert fit(games, other.start).coefficients == pytest.approx(cold.coefficients, abs=1e-4)

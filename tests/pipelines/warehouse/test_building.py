@@ -2,8 +2,9 @@ from datetime import timedelta
 
 import pytest
 
+import battlelog
 from battlelog_events.store.sqlite import Store
-from battlelog_pipelines.build import publishing
+from battlelog_pipelines.build import partitions, planning, publishing
 from battlelog_pipelines.warehouse import Warehouse, freshness, version
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.events import GameEnded, Ruled
@@ -55,10 +56,32 @@ def test_a_build_after_every_game_leaves_few_segments(club, monkeypatch):
     assert (replayed, len(club.segments())) == ([1, 2, 1, 4, 1], 2)
 
 
-def test_new_rules_rebuild_everything(club, monkeypatch):
+def test_an_upgrade_redoes_only_the_games_whose_rules_or_tables_changed(club, monkeypatch):
+    battlelog.simulate(1, rules="inquisitor")
     club.store(0, 1).build()
-    monkeypatch.setattr(ruleset_named("necromunda"), "version", "later")
-    assert club.build().replayed == 2
+    before = club.tables()
+    assert len(club.segments()) == 1
+    monkeypatch.setattr(partitions, "version", lambda _: "99.0")
+    assert club.build().replayed == 0
+    for rules, games in (("necromunda", 2), ("inquisitor", 1), ("rogue-trader", 0)):
+        monkeypatch.setattr(ruleset_named(rules), "version", "later")
+        assert club.build().replayed == games
+        assert club.tables() == before
+    monkeypatch.setattr(planning, "TABLES_VERSION", 99)
+    assert club.build().replayed == 3
+
+
+def test_a_withdrawn_game_leaves_every_table_even_if_another_club_has_it(club):
+    club.store(0, 1).build()
+    before = club.tables(), battlelog.stats("weapons", simulated=True)
+    club.store(2).build()
+    club.another("other").store(2).build()
+    (club.folder / "storage.toml").write_text('merge = ["../other/segments"]')
+    battlelog.withdraw(club.ids[2], reason="entered twice")
+    assert freshness(club.folder).stale
+    club.build()
+    assert (club.tables(), battlelog.stats("weapons", simulated=True)) == before
+    assert (len(club.segments()), freshness(club.folder).stale) == (1, False)
 
 
 def test_a_diverging_copy_is_counted_once(club):

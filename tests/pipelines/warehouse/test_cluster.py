@@ -10,6 +10,7 @@ import pytest
 import battlelog
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build import packing
+from battlelog_pipelines.build.pipeline import ReadSegments
 from battlelog_pipelines.build.runners import Runner
 from battlelog_schemas.errors import BadInput
 
@@ -67,8 +68,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_tables_and_games(
     assert doomed.wait(10) == -9
     assert club.tables() == all_tables
 
-    with pytest.raises(BadInput, match="a worker failed: ValueError"):
-        Runner(scheduler=address).run(int, ["no number"])
+    with pytest.raises(BadInput, match="a worker failed: AttributeError"):
+        Runner(scheduler=address).run(["no task"], [ReadSegments()])
 
     played = club.another("played")
     assert battlelog.simulate(3, seed=3, scheduler=address, data=played.folder) == club.ids[:3]

@@ -1,12 +1,16 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from random import Random
 
 import pytest
 
+import battlelog
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.build import runners
 from battlelog_pipelines.build.filesystem import LocalDirectory
+from battlelog_pipelines.build.stages import Fused
+from battlelog_pipelines.warehouse import manifest
 from battlelog_schemas.errors import BadInput
 
 
@@ -84,13 +88,32 @@ def test_a_truncated_warehouse_file_is_made_again(club, pattern):
     assert club.tables() == before
 
 
+@pytest.mark.parametrize("table", ["games", "sides", "item_totals", "rolls"])
+def test_a_flipped_bit_is_noticed_without_naming_a_folder_and_mended_by_a_build(club, table):
+    def figures():
+        return battlelog.stats("weapons", simulated=True), club.tables()
+
+    club.store(*range(4), events=120).build()
+    before, random = figures(), Random(table)
+    for name in manifest.read(club.folder).files(table):
+        file = club.folder / "warehouse" / name
+        sound = file.read_bytes()
+        for place in [*random.sample(range(len(sound)), 2), len(sound) - 12]:
+            file.write_bytes(sound[:place] + bytes([sound[place] ^ 4]) + sound[place + 1 :])
+            with pytest.raises(BadInput, match="battlelog build") as refusal:
+                figures()
+            assert str(club.folder) not in str(refusal.value)
+    club.build()
+    assert figures() == before
+
+
 class Killed(BaseException):
     pass
 
 
 def test_a_build_stopped_before_any_one_write_leaves_the_last_warehouse(club, monkeypatch):
     """Each attempt carries on from the wreck of the one before, and gets one write further."""
-    monkeypatch.setattr(runners, "_run_pipeline", lambda work, batches, _: list(map(work, batches)))
+    monkeypatch.setattr(runners.Runner, "run", lambda _, tasks, stages: list(map(Fused(stages).apply, tasks)))
     club.store(0, events=30).build()
     club.store(0).store(1, 2, 3, events=30)
     write = LocalDirectory.write

@@ -1,6 +1,6 @@
--- Each side of each game that counts, with the things of one $kind that it brought. Follows brought.sql.
-SELECT rules, game_id, gang, player, points, rating, models > 0 AS listed, coalesce(items, []) AS items
+-- Each side of each game that counts, in order. With a $kind, only games in which every side's models are known.
+SELECT game_id, seat, gang, player, points, rating
 FROM entrants
-LEFT JOIN (SELECT game_id, side, list(DISTINCT name) AS items FROM brought GROUP BY ALL) USING (game_id, side)
 WHERE counted
-ORDER BY rules, game_id, seat
+QUALIFY $kind::TEXT IS NULL OR bool_and(coalesce(models, 0) > 0) OVER (PARTITION BY game_id)
+ORDER BY game_id, seat

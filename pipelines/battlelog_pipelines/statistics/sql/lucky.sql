@@ -1,22 +1,15 @@
 -- What each roll gave its side beyond what was to be expected, in models. A re-rolled die counts twice, once
 -- for each throw. $stakes has a row for passing each purpose, or for each face of a die that cannot pass.
 -- A face's gain is for the model concerned, so it is reversed for whoever rolls it against an enemy.
--- It can be narrowed to one $game, to the games of one $player, or to the $latest that have dice.
-, stakes AS (
+-- It can be narrowed to one $game.
+WITH stakes AS (
     SELECT unnest(
         $stakes::STRUCT(rules TEXT, purpose TEXT, face TEXT, gain DOUBLE, variance DOUBLE)[], recursive := true
     )
 ),
-weighed AS (
-    SELECT game_id FROM chosen
-    WHERE ($game::TEXT IS NULL OR game_id = $game)
-        AND ($player::TEXT IS NULL OR game_id IN (SELECT game_id FROM entrants WHERE player = $player))
-        AND ($latest::INT IS NULL OR game_id IN (SELECT game_id FROM rolls))
-    ORDER BY date DESC NULLS LAST, (event, event_round, label, game_id) DESC
-    LIMIT $latest
-),
 thrown AS NOT MATERIALIZED (
-    SELECT * FROM rolls SEMI JOIN weighed USING (game_id) WHERE NOT list_contains(faces, '?')
+    SELECT * FROM rolls
+    WHERE ($game::TEXT IS NULL OR game_id = $game) AND (total IS NOT NULL OR NOT list_contains(faces, '?'))
 ),
 lucky AS (
     SELECT
@@ -28,10 +21,7 @@ lucky AS (
     UNION ALL
     SELECT thrown.*, if(concerned.side <> thrown.side, -gain, gain), variance
     FROM thrown JOIN stakes USING (rules, purpose)
-    LEFT JOIN (SELECT game_id, side, model FROM models) AS concerned
+    LEFT JOIN (SELECT game_id, side, model FROM models WHERE $game::TEXT IS NULL OR game_id = $game) AS concerned
         ON concerned.game_id = thrown.game_id AND concerned.model = thrown.about
     WHERE face = coalesce(first_faces[1], faces[1]) AND len(faces) = 1 AND die IS NOT NULL
-),
-lucky_sides AS (
-    SELECT game_id, side, count(*) AS rolls, sum(luck) AS luck, sum(variance) AS variance FROM lucky GROUP BY ALL
 )

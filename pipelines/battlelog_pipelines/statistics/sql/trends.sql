@@ -11,7 +11,8 @@ periods AS (
     FROM chosen, span
 )
 SELECT rules, gang, period, count(*) AS games, sum(points) AS points
-FROM entrants JOIN periods USING (game_id)
-WHERE counted AND gang IS NOT NULL AND period IS NOT NULL
+FROM (SELECT rules, gang, game_id, avg(points) AS points FROM entrants WHERE counted GROUP BY ALL)
+JOIN periods USING (game_id)
+WHERE gang IS NOT NULL AND period IS NOT NULL
 GROUP BY ALL
 ORDER BY ALL

@@ -1,9 +1,22 @@
--- What attacks did, in all or split $by range or target. The dice columns are null where dice were not
--- logged, so their sums leave those attacks out. Follows brought.sql.
-, banded AS (SELECT *, greatest(ceil(range / $band) - 1, 0)::INT * $band AS near FROM used)
+-- What the attacks of one thing did, split $by range or target. The dice columns are null where dice were not
+-- logged, so their sums leave those attacks out.
+, used AS (
+    SELECT *, greatest(ceil(range / $band) - 1, 0)::INT * $band AS near
+    FROM (
+        SELECT * FROM attacks WHERE $kind = 'weapon' AND lower(weapon) = lower($name)
+        UNION ALL
+        SELECT * FROM attacks WHERE $kind = 'type' AND lower(type) = lower($name)
+        UNION ALL
+        SELECT *
+        FROM attacks
+        SEMI JOIN (SELECT * FROM kit WHERE kind = 'skill' AND lower(name) = lower($name)) USING (game_id, model)
+        WHERE $kind = 'skill'
+    )
+    SEMI JOIN chosen USING (game_id)
+)
 SELECT
     rules,
-    name,
+    $name AS name,
     CASE $by
         WHEN 'range' THEN if(range IS NULL, 'Not noted', near || ' to ' || (near + $band))
         WHEN 'target' THEN coalesce(nullif(target_type, ''), 'Not noted')
@@ -15,7 +28,6 @@ SELECT
         'unsaved_wounds', 'expected_unsaved', 'serious_injuries', 'out_of_action'
     ])), 0),
     count(*) FILTER (dice_logged AND ran_dry) AS ran_dry
-FROM banded
-WHERE $name::TEXT IS NULL OR name = $name
-GROUP BY rules, name, part
-ORDER BY rules, name, if($by = 'range', min(range), -count(*)) NULLS LAST, part
+FROM used
+GROUP BY rules, part
+ORDER BY rules, if($by = 'range', min(range), -count(*)) NULLS LAST, part
