@@ -9,6 +9,7 @@ from battlelog_pipelines.simulation.fault_injection import plant
 from battlelog_pipelines.simulation.games import play_game
 from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_records, game_from_bytes
+from battlelog_projections.kernel.game_results import RESULT
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.steps import steps
 
@@ -17,7 +18,8 @@ def examine(rules: str, number: int) -> tuple[Counter[str], list[str]]:
     records = play_game(rules, f"accuracy {number}")
     report = audit_records(records)
     same = game_from_bytes(notation_codec.to_text(records).encode(), "export.battle").records == records
-    counts = Counter({"games": 1, "clean": not report.violations, "fully covered": report.coverage == 1})
+    covered = all(gap.rule == RESULT for gap in report.gaps)
+    counts = Counter({"games": 1, "clean": not report.violations, "fully covered": covered})
     counts.update(
         {"the same after the notation": same, **{f"as {s.gang}": 1 for s in report.state.opened.sides}}
     )

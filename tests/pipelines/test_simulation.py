@@ -10,6 +10,7 @@ from battlelog_pipelines.simulation.games import play_game, play_out
 from battlelog_projections import notation_codec
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import audit_records
+from battlelog_projections.kernel.game_results import RESULT
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from tests.games import DISPUTED, game
@@ -26,7 +27,7 @@ def played(number):
 @pytest.mark.parametrize("number", range(GAMES))
 def test_a_simulated_game_audits_clean_in_full_and_survives_the_notation(number):
     records, report = played(number)
-    assert (report.violations, report.unchecked, report.coverage) == ([], {}, 1)
+    assert (report.violations, [gap.rule for gap in report.gaps]) == ([], [RESULT])
     assert report.state.result is not None
     assert game(notation_codec.to_text(records)).records == records
 
@@ -64,4 +65,4 @@ def test_bots_play_the_two_real_rosters_against_each_other(shared):
     sides = open_game(str(shared / "examples/real-rosters.battle"), shared).opened.sides
     for seed in range(5):
         report = audit_records(play_game("necromunda", str(seed), sides))
-        assert (report.violations, report.coverage) == ([], 1)
+        assert (report.violations, [gap.rule for gap in report.gaps]) == ([], [RESULT])

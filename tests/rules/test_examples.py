@@ -15,7 +15,7 @@ the preamble's header if it has `side` lines of its own. Its `setting:` lines jo
 
 KIND is one of:
 
-    legal       no violation
+    legal       no violation, and no query
     illegal     exactly the lines that end `# WRONG` are violations, once each; after `# WRONG: words`, the
                 violation's rule or message must hold those words
     unchecked   no violation, and something is left unchecked
@@ -71,6 +71,8 @@ def check_violations(example, audit):
 def check_unchecked(example, audit):
     gaps = [f"{gap.rule} {gap.reason}".casefold() for gap in audit.unchecked]
     assert not [gap for gap in gaps if any(fault in gap for fault in FAULTS)]
+    if example.kind == "legal":
+        assert not audit.queries
     if example.kind == "unchecked":
         assert gaps, "everything was checked"
     for words in example.comments("unchecked"):

@@ -43,6 +43,8 @@ class RulesContext(ABC, Generic[S]):
 
     doubts: frozenset[StatePath] = frozenset()
     """The paths whose values are in doubt: unlogged play or an earlier mistake may have changed them."""
+    merges_runs = False
+    """Whether checkpoints matter. They do only to the odds."""
     default_rule = Rule("Sequence of play")
     """The rule to cite for a surplus roll or outcome in this step."""
 
@@ -294,6 +296,9 @@ class RulesContext(ABC, Generic[S]):
 
     def tally(self, what: str, target: str, count: int = 1) -> None:
         """Counts `hits`, `wounds` or `unsaved` wounds for the statistics."""
+
+    def set_aside(self, stage: str, record: object, *fields: str) -> None:
+        """Lets the odds leave these fields out of a checkpoint's key, unless a rule goes on to use them."""
 
     def checkpoint(self, key: Callable[[], Hashable]) -> None:
         """Lets the odds merge runs, by promising that what follows depends only on the state and `key`."""

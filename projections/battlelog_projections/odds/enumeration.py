@@ -14,6 +14,7 @@ from battlelog_projections.kernel import Rule
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll, totals
+from battlelog_projections.odds.merge_keys import SetAside, StillNeeded
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
@@ -47,6 +48,8 @@ class _Paused(Exception):
 
 class OddsContext(RulesContext[S]):
     """Follows a script of picks, takes the first option beyond it, and pauses at the next new checkpoint."""
+
+    merges_runs = True
 
     def __init__(self, search: "_Search[S]", script: tuple[int, ...], passed: int) -> None:
         super().__init__(search.ruleset, search.state, search.rules_state, search.action)
@@ -91,6 +94,13 @@ class OddsContext(RulesContext[S]):
     def tally(self, what: str, target: str, count: int = 1) -> None:
         self.scored.add(what)
         self.tallies[what] += count
+
+    def set_aside(self, stage: str, record: object, *fields: str) -> None:
+        for field in fields:
+            if (stage, field) not in self.search.kept:
+                if not isinstance(getattr(record, field), SetAside):
+                    setattr(record, field, SetAside())
+                getattr(record, field).places.append((stage, field))
 
     def checkpoint(self, key: Callable[[], Hashable]) -> None:
         self.to_pass -= 1
@@ -161,8 +171,19 @@ class _Search(Generic[S]):
         self.faults: dict[str, None] = {}
         self.expected: dict[str, Fraction] = defaultdict(Fraction)
         self.runs, self.most_runs = 0, MOST_RUNS
+        self.kept: set[tuple[str, str]] = set()
+        """The fields that must not be set aside at a stage, since a rule uses them after it."""
 
     def endings(self) -> dict[Ending, Fraction]:
+        while True:
+            try:
+                return self._merged_endings()
+            except StillNeeded as needed:
+                self.kept.update(needed.places)
+                self.expected.clear()
+                self.runs = 0
+
+    def _merged_endings(self) -> dict[Ending, Fraction]:
         """Searches breadth first, a checkpoint at a time, merging the runs that reach the same point."""
         endings: dict[Ending, Fraction] = defaultdict(Fraction)
         frontier: list[tuple[tuple[int, ...], Fraction]] = [((), Fraction(1))]

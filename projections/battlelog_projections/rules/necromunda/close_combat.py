@@ -8,7 +8,7 @@ from battlelog_projections.kernel import Flag, Rule, TargetNumber, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
 from battlelog_schemas.vocabulary import D3, Verb
-from . import board, casualties, citations, core, melee, targeting, vocabulary
+from . import board, casualties, citations, core, melee, targeting, timings as when, vocabulary
 from .capabilities import Can, WeaponCan
 from .declarations import Declarations
 from .fighters import WieldedWeapon
@@ -52,7 +52,8 @@ def _check_enemy(act: ActionContext) -> str:
 
 
 def _fight(act: ActionContext, *, charging: bool = False, at_reach: bool = False) -> None:
-    open_reactions(act, melee.strike(act, charging=charging, at_reach=at_reach))
+    if not targeting.is_prevented(act, "fights"):
+        open_reactions(act, melee.strike(act, charging=charging, at_reach=at_reach))
 
 
 def open_reactions(act: ActionContext, misses: dict[str, int]) -> None:
@@ -86,7 +87,7 @@ def charge(act: ActionContext) -> None:
     elif ctx.status(target) == vocabulary.SERIOUSLY_INJURED:
         ctx.rules_state.melee = Melee(name, ())
         if ctx.choose("coup de grace as part of the charge", (False, True)):
-            _finish_off(ctx, target)
+            _finish_off(act, target)
     else:
         for enemy in (target, *_also_engaged(act)):
             casualties.engage(ctx, name, enemy, citations.CHARGE)
@@ -217,14 +218,18 @@ def finish(act: ActionContext) -> None:
         ctx.fault(citations.COUP_DE_GRACE, f'{target} was {gap:.1f}" away, not within 1".')
     elif gap is None and not act.interrupts:
         ctx.unchecked(citations.COUP_DE_GRACE, citations.NEEDS_POSITIONS)
-    _finish_off(ctx, target)
+    _finish_off(act, target)
 
 
-def _finish_off(ctx: Context, target: str) -> None:
+def _finish_off(act: ActionContext, target: str) -> None:
+    ctx = act.ctx
+    if targeting.is_prevented(act, "finishes"):
+        return
     if core.can(ctx, core.fighter(ctx, target), Can.SURVIVE_COUP):
         ctx.fault(citations.COUP_DE_GRACE, f"{target} is immune to a coup de grace.")
     casualties.set_status(ctx, target, vocabulary.OUT_OF_ACTION, citations.COUP_DE_GRACE)
     casualties.nerve_checks(ctx, core.fighter(ctx, target))
+    core.fire(ctx, act.fighter, when.GAVE_COUP_DE_GRACE, when.HookContext(ctx, act.fighter))
 
 
 @declare.action("consolidates", _MOVEMENT, citations.CONSOLIDATE, "free", prepare=free_after_a_fight)

@@ -64,7 +64,11 @@ class WieldedWeapon(Struct, frozen=True):
 
 def wielded(index: AbilityIndex, key: str, name: str, profile: WeaponProfile) -> WieldedWeapon:
     use = WeaponUse(key, profile.name or None)
-    return WieldedWeapon(use, name, profile.stats, profile.traits, index.named(("trait",), profile.traits))
+    traits = profile.traits
+    # Some of the book's rows give the range T and leave out the trait.
+    if profile.stats.get("range_long") == "T" and "Template" not in traits:
+        traits += ("Template",)
+    return WieldedWeapon(use, name, profile.stats, traits, index.named(("trait",), traits))
 
 
 def unarmed(index: AbilityIndex) -> WieldedWeapon:

@@ -1,21 +1,31 @@
 """Resolves hits (pp. 37-38 and 41): every wound roll, then every save, then the damage."""
 
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber, TestResult
+from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber, TestResult, Timing
+from battlelog_projections.odds.merge_keys import key_in_any_order, key_of
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas.events import WoundsLost
 from battlelog_schemas.forces import UNLISTED, Gear, Stat, WeaponProfile
 from . import casualties, citations, core, damage_dice, timings as when, vocabulary
 from .capabilities import Can, WeaponCan
-from .fighters import Fighter, wielded
+from .fighters import CONFERRED, Fighter, wielded
 from .state import Context
 from .timings import Attack, Hit
 
 _WOUND_REROLLED = Flag("round")
 
 NO_ARMOUR = 7
+# A hook at these points may treat the first hit, or the one that takes the last Wound, differently.
+_ORDER_MATTERS = (
+    when.STRUCK, when.WOUND_TAKEN, when.SAVING, when.SAVE_FAILED, when.UNSAVED, when.WOUNDS_LOST,
+    when.INJURING, when.FACING_INJURY, when.INJURED, when.INJURY_TAKEN,
+)  # fmt: skip
 _DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 
 
@@ -39,7 +49,10 @@ def hazard_hit(ctx: Context, who: Fighter, cause: str, strength: int, ap: int, d
     resolve(ctx, hits_on(attack, who.name))
 
 
-def resolve(ctx: Context, hits: list[Hit]) -> None:
+def resolve(ctx: Context, hits: list[Hit], *, ends_action: bool = False) -> None:
+    """Only with `ends_action` may the odds merge runs here: other hits come in the midst of something."""
+    merging = ends_action and ctx.merges_runs
+    pause: Callable[..., None] = partial(checkpoint, ctx) if merging else lambda *_: None
     victims = {hit.target.name: hit.target for hit in hits}
     before = {name: ctx.status(name) for name in victims}
     for victim in victims.values():
@@ -49,23 +62,23 @@ def resolve(ctx: Context, hits: list[Hit]) -> None:
         replace(hit, save_modifiers=[*hit.save_modifiers]) for hit in landed for _ in range(hit.wound_rolls)
     ]
 
-    lingering = [hit for hit in landed if _has_after_effects(hit)]
+    lingering = [hit for hit in landed if merging and _has_hooks(hit, when.AFTER_HIT, when.AFTER_ATTACKED)]
     wounding: list[Hit] = []
     for done, hit in enumerate(rolls):
-        checkpoint(ctx, "wound", lingering, rolls[done:], wounding)
+        pause("wound", lingering, rolls[done:], wounding)
         if _wounds(hit):
             wounding.append(hit)
     unsaved: list[Hit] = []
     for done, hit in enumerate(wounding):
-        checkpoint(ctx, "save", lingering, wounding[done:], unsaved)
+        pause("save", lingering, wounding[done:], unsaved)
         if not _saved(hit):
             unsaved.append(hit)
     for done, hit in enumerate(unsaved):
-        checkpoint(ctx, "harm", lingering, unsaved[done:])
+        pause("harm", lingering, unsaved[done:])
         _harm(hit)
     for done, hit in enumerate(landed):
         if lingering:
-            checkpoint(ctx, "after", landed[done:])
+            pause("after", landed[done:], [each for each in landed if each.first])
         core.fire_attacker(hit.attack, when.AFTER_HIT, hit)
     for hit in (each for each in landed if each.first):
         core.fire(ctx, hit.target, when.AFTER_ATTACKED, hit)
@@ -75,26 +88,29 @@ def resolve(ctx: Context, hits: list[Hit]) -> None:
             casualties.nerve_checks(ctx, victim)
 
 
-def _has_after_effects(hit: Hit) -> bool:
-    return any(when.AFTER_HIT in source.abilities.hooks for source in (hit.attack.weapon, hit.attacker))
+def _has_hooks(hit: Hit, *timings: Timing[Any]) -> bool:
+    """Whether any ability that bears on a hit has a hook at one of these points."""
+    ctx, named = hit.ctx, hit.ruleset.abilities.named
+    sources = [hit.attack.weapon.abilities]
+    for who in (hit.attacker, hit.target):
+        conferred = named(CONFERRED, ctx.state.models[who.name].conditions)
+        sources += [who.abilities, conferred, named(("terrain",), core.surroundings(ctx, who))]
+    hooked = [ctx.rules_state.witnesses, *(source.hooks for source in sources)]
+    return any(timing in hooks for hooks in hooked for timing in timings)
 
 
-def checkpoint(ctx: Context, stage: str, *pending: list[Hit]) -> None:
-    # A hazard may strike in the middle of another attack, which its own hits say nothing of.
-    if not any(hits and hits[0].attack.hazard for hits in pending):
-        ctx.checkpoint(lambda: (stage, *map(_summary, pending)))
+def checkpoint(ctx: Context, stage: str, *pending: list[Hit], also: object = None) -> None:
+    """Lets the odds merge the runs that have like hits pending. `also` is anything else that decides them."""
+    every_hit = [hit for hits in pending for hit in hits]
+    for hit in every_hit:
+        ctx.set_aside(stage, hit, "natural", "wound_roll")
+        ctx.set_aside(stage, hit.attack, "result", "die")
 
+    def key() -> Hashable:
+        in_order = any(hit.harm or hit.single_reroll or _has_hooks(hit, *_ORDER_MATTERS) for hit in every_hit)
+        return stage, key_of(also), *map(key_of if in_order else key_in_any_order, pending)
 
-def _summary(hits: list[Hit]) -> tuple[str, ...]:
-    """An order-free key of everything about some hits that can affect the result."""
-    return tuple(
-        sorted(
-            f"{h.attack.weapon.use} {h.target.name} {h.strength} {h.ap} {h.damage} {h.no_save}"
-            f" {h.save_modifiers} {h.toughness_bonus} {bool(h.wounding)} {bool(h.harm)}"
-            f" {h.wound_reroll} {h.poison_bonus} {h.quenched}"
-            for h in hits
-        )
-    )
+    ctx.checkpoint(key)
 
 
 def _lands(hit: Hit) -> bool:

@@ -55,8 +55,8 @@ def strike(
     dice = attack_dice(fight)
     ctx.explain_roll_count(vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _attack_count(fight, len(dice)))
     for die, weapon in enumerate(dice):
-        sixes = sorted(hit.attack.weapon.name for hit in scored if hit.natural == 6)
-        hits.checkpoint(ctx, f"attack {die} of {len(dice)} {parries} {sixes}", scored)
+        if ctx.merges_runs:
+            hits.checkpoint(ctx, "attack", scored, also=(die, dice, parries, fight))
         victim = ctx.choose("the target of an attack", (target, *others))
         attack = Attack(
             ctx, who, weapon, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=die
@@ -67,7 +67,7 @@ def strike(
         scored += landed
         misses[victim] += not landed
     ctx.missed = not scored
-    hits.resolve(ctx, scored)
+    hits.resolve(ctx, scored, ends_action=True)
     return dict(misses)
 
 

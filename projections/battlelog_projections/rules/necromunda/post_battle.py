@@ -78,9 +78,16 @@ def sheet(report: Report, catalogue: Catalogue) -> list[SheetLine]:
         if name in taken_out_by and line.status == vocabulary.OUT_OF_ACTION:
             _reward(lines[taken_out_by[name]], final, name, injury)
     for line in lines.values():
-        if _category(catalogue, final, line.name) == "Hanger-on":
-            line.xp, line.earned = 0, []
+        _exempt(line, _category(catalogue, final, line.name))
     return list(lines.values())
+
+
+def _exempt(line: SheetLine, category: str | None) -> None:
+    """Hangers-on and Hired Guns earn no XP, and Hired Guns take no Lasting Injuries."""
+    if category in ("Hanger-on", "Hired Gun"):
+        line.xp, line.earned = 0, []
+    if category == "Hired Gun":
+        line.to_roll = None
 
 
 def _removals(step: Step) -> Iterator[tuple[str, str]]:

@@ -43,6 +43,8 @@ def pick_guns(act: ActionContext) -> None:
 )
 def shoot(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
+    if targeting.is_prevented(act, "shoots"):
+        return
     in_hand = [weapon for weapon in act.weapons if not weapon.can(WeaponCan.HANDS_FREE)]
     twin = len(in_hand) > 1
     sidearms = all(weapon.can(WeaponCan.SIDEARM) for weapon in in_hand)
@@ -65,8 +67,11 @@ def shoot(act: ActionContext) -> None:
         core.fire_attacker(attack, when.AIMING, attack)
         elsewhere = attack.target if attack.target != target else None
         scored += _fire(attack, board.gap(ctx.state, who.name, elsewhere) if elsewhere else inches)
-    ctx.missed = not any(hit.target.name == hit.attack.target or hit.attack.area for hit in scored)
-    hits.resolve(ctx, scored)
+    # A shot at a point, such as a smoke grenade's, can land on it and still hit nobody.
+    on_the_point = target is None and any(attack.result and attack.result.passed for attack in attacks)
+    hit_someone = any(hit.target.name == hit.attack.target or hit.attack.area for hit in scored)
+    ctx.missed = not hit_someone and not on_the_point
+    hits.resolve(ctx, scored, ends_action=True)
 
 
 def _aim(act: ActionContext) -> int:

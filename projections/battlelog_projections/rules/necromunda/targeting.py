@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from battlelog_projections.kernel import Procedure, Rule, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, Point
-from . import board, citations, core, vocabulary
+from . import board, citations, core, timings as when, vocabulary
 from .capabilities import Can
 from .fighters import Fighter
 from .state import Context
@@ -13,6 +15,18 @@ from .timings import ActionContext, Attack
 
 Band = Literal["short", "long"]
 _SLACK = 2 * geometry.TOLERANCE
+
+
+def is_prevented(act: ActionContext, verb: str) -> bool:
+    """Lets the target's abilities answer a Shoot, Fight or Coup de Grace, and says whether one stops it.
+
+    `verb` differs from the line's for the free action that ends a charge.
+    """
+    if act.action.target is None:
+        return False
+    if verb != act.action.verb:
+        act = replace(act, action=replace(act.action, verb=verb), cost="free")
+    return core.fire(act.ctx, core.fighter(act.ctx, act.action.target), when.ACTED_AGAINST, act).stopped
 
 
 def declared_cover(ctx: Context) -> int:

@@ -278,6 +278,7 @@ MOVING = Timing[Movement]()
 RECOVERING = Timing[Injury]()
 RECOVERED = Timing[Injury]()
 TAKEN_OUT = Timing[HookContext]()
+GAVE_COUP_DE_GRACE = Timing[HookContext]()
 WOUNDS_LOST = Timing[HookContext]()
 CAUSING_NERVE_CHECKS = Timing[Casualty]()
 
@@ -308,6 +309,8 @@ AFTER_HIT = Timing[Hit]()
 
 # Run for the target.
 TARGETED = Timing[ActionContext]()
+ACTED_AGAINST = Timing[ActionContext]()
+"""Before a Shoot, Fight or Coup de Grace action, by any route: after a charge, the verb is the free one's."""
 ATTACKED = Timing[Attack]()
 PINNING = Timing[Pinning]()
 STRUCK = Timing[Hit]()

@@ -60,7 +60,8 @@ class Model:
         self.invulnerable = _best(*_saves(stored, "inv", "invulnerable"), *wargear)
         self.rigid_save = _best(*_saves(stored, "rigid"), roll_of(self.can(Can.FEEL_NO_PAIN)))
         self.parries = any(w.can(Can.PARRY) and len(w.abilities.instances) == 1 for w in self.weapons)
-        self.unknown = (*self.abilities.unknown, *self._lacking(stored))
+        self.lacking = tuple(self._lacking(stored))
+        self.unknown = (*self.abilities.unknown, *self.lacking)
         self.profile_key = repr(replace(stored, name="", cost=None))
 
     def _lacking(self, stored: forces.Model) -> Iterator[str]:

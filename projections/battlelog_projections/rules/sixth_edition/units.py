@@ -90,8 +90,11 @@ class Unit:
         return [what for model in self.models for what in model.unknown]
 
     def report_unknowns(self) -> None:
-        for what in self.unknowns[:1]:
-            self.ctx.unsupported(what)
+        for model in self.models:
+            if model.lacking:
+                self.ctx.unsupported(model.lacking[0])
+            elif model.unknown:
+                self.ctx.unknown_abilities(model.unknown)
 
     @property
     def has_doubtful_losses(self) -> bool:

@@ -54,16 +54,16 @@ def blind(ctx: Context, name: str, rule: Rule) -> None:
     if name not in rules_state.ready and not _BLIND_NOW.get(ctx, name):
         _BLIND_NEXT_ROUND.mark(ctx, name)
     _BLIND_NOW.mark(ctx, name)
-    rules_state.ready -= {name}
+    casualties.lose_ready(ctx, name, rule)
 
 
 @_BLIND.at(when.ROUND_STARTED)
 def stay_unready(trigger: HookContext, _: AbilityInstance) -> None:
-    rules_state, name = trigger.ctx.rules_state, trigger.fighter.name
+    name = trigger.fighter.name
     if _BLIND_NEXT_ROUND.get(trigger.ctx, name):
         _BLIND_NEXT_ROUND.set(trigger.ctx, name, to=False)
         _BLIND_NOW.mark(trigger.ctx, name)
-        rules_state.ready -= {name}
+        casualties.lose_ready(trigger.ctx, name, _BLIND.rule)
 
 
 @_BLIND.at(when.ACTIVATED)

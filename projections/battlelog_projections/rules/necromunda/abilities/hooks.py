@@ -70,14 +70,14 @@ def never_pinned(owner: Ability, *, may_take_cover: bool = False) -> Ability:
 
 
 def terrifies(owner: Ability, *, ends_activation: bool) -> Ability:
-    @owner.at(when.TARGETED)
+    @owner.at(when.ACTED_AGAINST)
     def terrify(act: ActionContext, ability: AbilityInstance) -> None:
         attacked = act.action.verb in ("shoots", "fights") and not act.stopped
         if attacked and not core.check(act.ctx, act.fighter, "Wil", ability.rule).passed:
             act.stopped = True
             if ends_activation and not act.interrupts:
                 end_activation(act.ctx)
-            elif not ends_activation:
+            elif not ends_activation and act.cost != "free":
                 refund(act)
 
     return owner

@@ -63,7 +63,7 @@ def _target(act: ActionContext, inches: float) -> Fighter:
 def _remove_ready(act: ActionContext) -> None:
     enemy = _target(act, 12)
     if not core.check(act.ctx, enemy, "Int", _RULE).passed:
-        act.ctx.rules_state.ready -= {enemy.name}
+        casualties.lose_ready(act.ctx, enemy.name, _RULE)
 
 
 def _rouse(act: ActionContext) -> None:

@@ -135,8 +135,11 @@ def untamed(act: ActionContext, ability: AbilityInstance) -> None:
         at_anyone(act, ability)
 
 
-@declare.special_rule("Loyal Protector", 208).needs("Owner, and positions").at(when.witnessed(when.TARGETED))
-@_FAITHFUL_PROTECTOR.at(when.witnessed(when.TARGETED))
+_LOYAL_PROTECTOR = declare.special_rule("Loyal Protector", 208).needs("Owner, and positions")
+
+
+@_LOYAL_PROTECTOR.at(when.witnessed(when.ACTED_AGAINST))
+@_FAITHFUL_PROTECTOR.at(when.witnessed(when.ACTED_AGAINST))
 def protect(nearby: Observed[ActionContext], ability: AbilityInstance) -> None:
     act, beast, ctx = nearby.of, nearby.bearer, nearby.of.ctx
     if act.action.verb != "finishes" or ctx.status(beast.name) not in vocabulary.STANDING:

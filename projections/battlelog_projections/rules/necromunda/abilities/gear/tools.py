@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import AbilityInstance, CannotFollow, Flag, Note, TargetNumber, geometry
 from battlelog_schemas.vocabulary import D3, Verb
-from ... import blasts, core, hits, timings as when, vocabulary, weapons
+from ... import blasts, citations, core, hits, timings as when, vocabulary, weapons
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...fighters import WieldedWeapon
 from ...timings import ActionContext, Ammo, Attack, Fight, Hit, HookContext, Movement, Observed
 from .. import common, hooks, visibility
+from ..traits import markers
 from . import accessories
 
 declare = Declarations()
@@ -37,6 +38,12 @@ _RATS = declare.gear("bomb delivery rats", 294).needs(blasts.CATCHING)
 _RATS.written(
     "`Tim primes frag grenade: ammo 4, intelligence 4+4`; `Tim steers rat: intelligence 4+4`;"
     " `Tim sets off frag grenade, catching Holt: bomb rat 3, wound Holt 4`. The rat's place is not followed"
+)
+TRAP = declare.roll("booby trap")
+_TRAPS = declare.cited("terrain", "Booby Traps", None).needs(blasts.CATCHING)
+_TRAPS.written(
+    "`Vex sets off frag trap, catching Holt: booby trap 5, wound Holt 4`, under the fighter who carries it."
+    " The `booby trap` die may be left out"
 )
 _MAGNACLES = declare.gear("magnacles", None).written(
     "`Vex shackles Holt: initiative Holt 2 -> Holt shackled`; `Holt breaks bonds, assists 1: bonds 1+2`"
@@ -144,9 +151,36 @@ def steer(act: ActionContext) -> None:
     core.check(act.ctx, act.fighter, "Int", _RATS.rule)
 
 
-@hooks.free_action(declare, _RATS, "sets off", _EXPLOSION)
+@declare.action(
+    "sets off", _EXPLOSION, _RATS.rule, "free", vocabulary.STATUSES,
+    prepare=common.make_free, when_broken=True, prompted=False,
+)  # fmt: skip
 def set_off(act: ActionContext) -> None:
+    if any("trap" in use.weapon.split() for use in act.action.weapons):
+        _spring_trap(act)
+    else:
+        _explode_rat(act)
+
+
+def _spring_trap(act: ActionContext) -> None:
+    """The die for coming near it may be left out, since a shot can set a trap off too."""
+    ctx, who, rule = act.ctx, act.fighter, _TRAPS.rule
+    ctx.default_rule = rule
+    act.weapons = weapons.named(ctx, who, act.action.weapons[:1], lambda _: True, rule)
+    weapons.require_loaded(ctx, who, act.weapons[0])
+    ctx.unchecked(rule, citations.NEEDS_POSITIONS)
+    to_go_off = TargetNumber(4, "to go off", words=("going off", "not going off"))
+    rolled = ctx.test(TRAP, rule, to_go_off, who.name) if ctx.optional_roll(TRAP, who.name) else None
+    if rolled is None or rolled.passed or rolled.natural == 1:
+        ctx.set(weapons.spent_path(who, act.weapons[0]), True, rule)
+    if rolled is None or rolled.passed:
+        markers.explode(act)
+
+
+def _explode_rat(act: ActionContext) -> None:
     ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
+    if not who.abilities.has(_RATS.name):
+        ctx.fault(_RATS.rule, f"{who.name} has no bomb rats, and the line names no trap.")
     _RATS_PRIMED.set(ctx, who.name, to=max(_require_a_rat(act) - 1, 0))
     attack = Attack(ctx, who, _grenade(act))
     if ctx.test(BOMB_RAT, _RATS.rule, TargetNumber(2, "to go off"), who.name).passed and caught:

@@ -96,8 +96,13 @@ def move_on(act: ActionContext, _: AbilityInstance) -> None:
 
 
 @BLOODLUST.at(when.DECLARING)
-def note_the_kill(act: ActionContext, _: AbilityInstance) -> None:
-    _JUST_KILLED.set(act.ctx, act.fighter.name, to=act.action.verb == "finishes")
+def forget_the_kill(act: ActionContext, _: AbilityInstance) -> None:
+    _JUST_KILLED.set(act.ctx, act.fighter.name, to=False)
+
+
+@BLOODLUST.at(when.GAVE_COUP_DE_GRACE)
+def note_the_kill(event: when.HookContext, _: AbilityInstance) -> None:
+    _JUST_KILLED.mark(event.ctx, event.fighter.name)
 
 
 def _in_a_haze(check: Check) -> bool:

@@ -5,7 +5,7 @@ import math
 from battlelog_projections.kernel import AbilityInstance, Flag
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
-from ... import board, citations, close_combat, core, timings as when, turns, vocabulary
+from ... import board, casualties, citations, close_combat, core, timings as when, turns, vocabulary
 from ...actions import end_activation, refund
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
@@ -116,7 +116,7 @@ def _spend_ready(act: ActionContext, ability: AbilityInstance) -> None:
     rules_state, name = act.ctx.rules_state, act.fighter.name
     if rules_state.ordered and name not in rules_state.ready:
         act.ctx.fault(ability.rule, f"{name} was not Ready, and {ability.name} costs the Ready marker.")
-    rules_state.ready -= {name}
+    casualties.lose_ready(act.ctx, name, ability.rule)
 
 
 def _interrupt_with_a_shot(act: ActionContext, ability: AbilityInstance, actions: int) -> None:

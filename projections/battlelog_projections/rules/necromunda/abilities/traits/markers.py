@@ -148,11 +148,13 @@ def _pick(act: ActionContext, capability: WeaponCan, rule: Rule) -> None:
         act.ctx.fault(rule, f"The {act.weapons[0].name} does not have the {rule.name} trait.")
 
 
-def _explode(act: ActionContext) -> None:
+def explode(act: ActionContext) -> None:
+    """Hits everyone whom the line says is caught, with the action's weapons."""
     ctx, caught = act.ctx, act.action.fact(blasts.CATCHING)
     present = [name for name in dict.fromkeys(caught.names if caught else ()) if core.in_play(ctx, name)]
     attacks = [Attack(ctx, act.fighter, weapon) for weapon in act.weapons]
-    hits.resolve(ctx, [hit for attack in attacks for name in present for hit in hits.hits_on(attack, name)])
+    scored = [hit for attack in attacks for name in present for hit in hits.hits_on(attack, name)]
+    hits.resolve(ctx, scored, ends_action=True)
 
 
 def _pick_the_shell(act: ActionContext) -> None:
@@ -170,7 +172,7 @@ def detonate(act: ActionContext) -> None:
     if not _SHELL_BURROWED.get(ctx, name) and not ctx.rules_state.after_gap:
         ctx.fault(_BURROWING.rule, f"{name} had no indirect attack to resolve in this round.")
     _SHELL_BURROWED.set(ctx, name, to=False)
-    _explode(act)
+    explode(act)
 
 
 def _pick_the_charge(act: ActionContext) -> None:
@@ -190,4 +192,4 @@ def plant(act: ActionContext) -> None:
     for weapon in act.weapons:
         weapons.require_loaded(ctx, who, weapon)
         weapons.roll_firepower(Attack(ctx, who, weapon))
-    _explode(act)
+    explode(act)

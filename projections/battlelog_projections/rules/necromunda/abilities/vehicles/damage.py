@@ -178,7 +178,7 @@ def black_out(ctx: Context, who: Fighter) -> None:
     lose_control(ctx, who)
     for condition in (STALLED, UNCONSCIOUS):
         common.set_condition(ctx, who.name, condition, TABLES.rule)
-    ctx.rules_state.ready -= {who.name}
+    casualties.lose_ready(ctx, who.name, TABLES.rule)
 
 
 def _destroy_weapon(ctx: Context, who: Fighter) -> bool:
@@ -203,4 +203,4 @@ def _lose_hull(ctx: Context, who: Fighter, points: int) -> None:
 
 def stay_unready(trigger: HookContext, _: AbilityInstance) -> None:
     if UNCONSCIOUS in trigger.ctx.state.models[trigger.fighter.name].conditions:
-        trigger.ctx.rules_state.ready -= {trigger.fighter.name}
+        casualties.lose_ready(trigger.ctx, trigger.fighter.name, TABLES.rule)

@@ -91,7 +91,7 @@ def assault(act: ActionContext, target: Fighter) -> None:
     ctx, rule = act.ctx, _ASSAULT.rule
     mine, theirs = (ctx.number(vocabulary.WILLPOWER, rule, who.name, dice=2) for who in (act.fighter, target))
     if mine >= theirs:
-        ctx.rules_state.ready -= {target.name}
+        casualties.lose_ready(ctx, target.name, rule)
         features.pin(ctx, target.name, rule)
 
 

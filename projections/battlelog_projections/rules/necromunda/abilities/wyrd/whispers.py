@@ -94,7 +94,7 @@ def come_first(nearby: Observed[HookContext], ability: AbilityInstance) -> None:
 
 @_GAZE.does
 def gaze(act: ActionContext, target: Fighter) -> None:
-    act.ctx.rules_state.ready -= {target.name}
+    casualties.lose_ready(act.ctx, target.name, _GAZE.rule)
 
 
 @_HOWL.during(when.witnessed(when.CHECKING))
