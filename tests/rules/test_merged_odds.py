@@ -8,9 +8,12 @@ from battlelog_projections import notation_codec
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.odds.enumeration import OddsContext, odds
 from battlelog_projections.rulesets import ruleset_named
+from battlelog_schemas.vocabulary import Die
 from tests.games import game
 
 RULESET = ruleset_named("necromunda")
+# These rolls multiply the unmerged runs, so both sides of a comparison make them with a die of two faces.
+COUNTING, SMALL_DIE = ("firepower", "scattershot", "distance", "misfire"), Die("D2", (1, 2))
 SHAPES = ("Melee", "Rapid Fire", "Blast", "Template")
 
 
@@ -40,6 +43,10 @@ def odds_of(line, weapons, attacker="WS 5+, BS 5+", target="S 6, W 2)"):
 
 
 def assert_merging_changes_nothing(monkeypatch, *attack, **fighters):
+    whole = type(RULESET).die
+    monkeypatch.setattr(
+        type(RULESET), "die", lambda *asked: SMALL_DIE if asked[-1] in COUNTING else whole(*asked)
+    )
     merged = odds_of(*attack, **fighters)
     monkeypatch.setattr(OddsContext, "merges_runs", False)
     assert merged == odds_of(*attack, **fighters)
