@@ -55,7 +55,7 @@ def open_pairing(folder: Path, tournament: Tournament, table: Pairing) -> tuple[
     if table.link and table.link.game:
         return table.link.game, table.link.sides
     # The same for whoever asks, so that two players who open their table at once meet in one game.
-    game = _id_from(f"{tournament.id} {table.title} {table.versus}")
+    game = _id_from(f"{tournament.id} Round {table.round}, table {table.number} {table.versus}")
     made = lobby.new_lobby(
         game,
         date.today().isoformat(),

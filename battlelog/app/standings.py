@@ -17,7 +17,7 @@ from battlelog_pipelines.tournaments.loading import follow_games
 from battlelog_projections.tournament import importing
 from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.game_links import lacking_games
-from battlelog_projections.tournament.season import season
+from battlelog_projections.tournament.season import rescored, season
 from battlelog_projections.tournament.standings import Scoresheet, Standing
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.errors import BadInput, NotFound
@@ -75,6 +75,7 @@ def open_events(references: Sequence[str | Path], folder: Path, pack: str | Path
         raise BadInput("name a tournament or a results file")
     if len(found) > 1:
         notices.append(f"This is one table for {len(found)} events.")
+        notices += [] if scoring else rescored(found)
     if scoring:
         for event in found:
             event.pack = scoring

@@ -9,13 +9,13 @@ from battlelog_events.store.reader import readable
 from battlelog_events.store.repository import Repository
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
-from battlelog_pipelines.tournaments.loading import tournament_type
+from battlelog_pipelines.tournaments.loading import follow_intact_games, tournament_type
 from battlelog_projections.tournament import game_links
-from battlelog_projections.tournament.fold import Decision, numbered
+from battlelog_projections.tournament.fold import TOURNAMENT, Decision, numbered
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.errors import BadInput, NotFound, did_you_mean
 from battlelog_schemas.events import GameOpened
-from battlelog_schemas.tournament import TournamentEvent, TournamentOpened
+from battlelog_schemas.tournament import TournamentEvent, TournamentOpened, TournamentRecord
 
 _SHORTEST_ID = 6
 
@@ -23,6 +23,7 @@ _SHORTEST_ID = 6
 class TournamentRepository(Repository[TournamentEvent, Tournament]):
     def __init__(self, store: Store) -> None:
         super().__init__(store, tournament_type(store))
+        self._own_events = Repository(store, TOURNAMENT)
 
     def named(self, name: str) -> list[Stream]:
         return [stream for stream in self.streams() if fold(stream.label or "") == fold(name)]
@@ -47,7 +48,10 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
         return list(readable(self.load, (stream.id for stream in self.streams())))
 
     def export(self, stream_id: str) -> bytes:
-        return jsonl.write(self._load(stream_id)[0].bodies)
+        return jsonl.write(self.bodies(stream_id))
+
+    def bodies(self, stream_id: str) -> list[bytes]:
+        return self._load(stream_id)[0].bodies
 
     def open(
         self,
@@ -60,18 +64,48 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
         records = numbered([opened, *events], by=by, at=by and clock.now())
         return self.create(opened.id, records, label=opened.label, diverges_from=diverges_from)
 
-    def decide(self, stream_id: str, decision: Decision, by: str | None = None) -> Tournament:
+    def load_in_play(self, stream_id: str, player: str | None = None) -> Tournament:
+        """Loads a tournament so that play can go on: a damaged game marks its table, and is not refused.
+
+        With a `player`, only their games are read, so only their tables are up to date."""
+        return follow_intact_games(self._own_events.load(stream_id), self.store, player)
+
+    def decide(
+        self, stream_id: str, decision: Decision, by: str | None = None, *, player: str | None = None
+    ) -> Tournament:
         """Decides and appends in one transaction, so that two phones cannot cross."""
+
+        def records(now: Tournament) -> list[TournamentRecord]:
+            events = decision(follow_intact_games(now, self.store, player))
+            return numbered(events, now.events, by, by and clock.now())
+
         with self.store.transaction():
-            return self.change(
-                stream_id, lambda now: numbered(decision(now), now.events, by, by and clock.now())
-            ).state
+            self._own_events.change(stream_id, records)
+        return self.load_in_play(stream_id, player)
+
+    def current(self) -> str | None:
+        """The event to show by default: of those worked on most recently, one that is being played."""
+
+        def rank(event: Tournament) -> tuple[str, bool, str]:
+            return (
+                event.worked_on[: len("YYYY-MM-DD")],
+                bool(event.rounds) and not event.finished,
+                event.worked_on,
+            )
+
+        counted = [stream.id for stream in reversed(self.streams()) if not stream.diverges_from]
+        events = {event.id: event for event in readable(self._own_events.load, counted)}
+        # A damaged event comes first unless another is being played, so that it is never passed over unseen.
+        damaged = [stream for stream in counted[:1] if stream not in events]
+        best = max(events.values(), key=rank, default=None)
+        return damaged[0] if damaged and not (best and rank(best)[1]) else best and best.id
 
     def link_new_game(self, game: GameOpened) -> None:
         """Links a game that has just been stored to its table. Among namesakes, a running event wins."""
         streams = self.named(game.event) if game.event else []
         named = [stream.id for stream in streams if not stream.diverges_from]
-        fitting = [event for event in readable(self.load, named) if game_links.link_matching(event, [game])]
+        events = readable(self._own_events.load, named)
+        fitting = [event for event in events if game_links.link_matching(event, [game])]
         chosen = [event for event in fitting if not event.finished] or fitting
         if len(chosen) == 1:
             self.decide(chosen[0].id, lambda now: game_links.link_matching(now, [game]))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from battlelog.app import tokens
+from battlelog.app import lobbies, tokens
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.standings import pack_in
 from battlelog.app.tournament_repository import TournamentRepository
@@ -14,11 +14,17 @@ from battlelog_events.formats.results.pack import write_pack
 from battlelog_events.formats.rosters import read_roster
 from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_events.store.sqlite import Store
-from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
+from battlelog_projections.tournament import (
+    game_links,
+    player_commands,
+    result_commands,
+    round_commands,
+    safeguards,
+)
 from battlelog_projections.tournament.export import results_csv, results_xlsx
 from battlelog_projections.tournament.fold import Decision
 from battlelog_projections.tournament.result_commands import ResultInput, StandingChange
-from battlelog_projections.tournament.state import Pairing, Tournament
+from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster
 from battlelog_schemas.tournament import Ending, TournamentEvent
@@ -35,6 +41,8 @@ class TournamentService:
     """
 
     id: str
+    ask: Callable[[list[str]], None] | None = None
+    """Is given the doubts about a change, such as a winner with the lower score. It raises to stop it."""
 
     def __init__(self, folder: Path, stream: str) -> None:
         self._folder, self.id = folder, stream
@@ -43,19 +51,32 @@ class TournamentService:
         with Store(self._folder, create=False) as store:
             return TournamentRepository(store).load(self.id)
 
+    def state_in_play(self, player: str | None = None) -> Tournament:
+        """As `state`, but a damaged game only marks its table. With a `player`, only their games are read."""
+        with Store(self._folder, create=False) as store:
+            return TournamentRepository(store).load_in_play(self.id, player)
+
     def decide(self, decision: Decision, by: Grant = ORGANISER) -> Tournament:
         """Stores what `decision` makes of the current state. A player whose name goes loses their code."""
-        with Store(self._folder, create=False) as store, store.transaction():
-            stored = TournamentRepository(store)
-            before = {player.name for player in stored.load(self.id).players.values()}
-            now = stored.decide(self.id, decision, str(by))
-        for name in before - {player.name for player in now.players.values()}:
-            tokens.revoke_grant(self._folder, Grant("player", self.id, name))
-        return now
+        ended: list[Grant] = []
+
+        def checked(now: Tournament) -> Sequence[TournamentEvent]:
+            events = decision(now)
+            if self.ask and (questions := safeguards.questions(now, events)):
+                self.ask(questions)
+            for player in player_commands.losing_their_name(now, events):
+                ended.extend(self._grants(now, player))
+            return events
+
+        with Store(self._folder, create=False) as store:
+            after = TournamentRepository(store).decide(self.id, checked, str(by), player=by.name)
+        for grant in ended:
+            tokens.revoke_grant(self._folder, grant)
+        return after
 
     def pack(self) -> str:
         """The pack, as the TOML that `set_pack` reads."""
-        return write_pack(self.state().pack)
+        return write_pack(self.state_in_play().pack)
 
     def set_pack(self, file: File) -> Tournament:
         pack = pack_in(file)
@@ -187,21 +208,33 @@ class TournamentService:
 
     def code(self, player: str, address: str) -> str:
         """A new personal link for the server at this address. It ends the player's earlier ones."""
-        grant = self._grant(player)
-        tokens.revoke_grant(self._folder, grant)
-        return tokens.join_link(address.rstrip("/"), tokens.issue(self._folder, grant), _PLAYER_PAGE)
+        own, _ = self._revoke(player)
+        return tokens.join_link(address.rstrip("/"), tokens.issue(self._folder, own), _PLAYER_PAGE)
 
     def revoke(self, player: str) -> int:
-        return tokens.revoke_grant(self._folder, self._grant(player))
+        """Ends a player's code, and their hold on the recorder at each of their tables."""
+        return self._revoke(player)[1]
 
-    def _grant(self, player: str) -> Grant:
-        return Grant("player", self.id, self.state().player(player).name)
+    def _revoke(self, name: str) -> tuple[Grant, int]:
+        now = self.state_in_play(name)
+        grants = self._grants(now, now.player(name))
+        return grants[0], sum(tokens.revoke_grant(self._folder, grant) for grant in grants)
+
+    def _grants(self, now: Tournament, player: Player) -> list[Grant]:
+        """A player's own grant, and then their side in each game that is linked or still picking crews."""
+        links = [
+            (table.link, table.players.index(player)) for table in now.tables() if player in table.players
+        ]
+        linked = [Grant("side", link.game, link.sides[seat]) for link, seat in links if link]
+        waiting = [lobby.opened for lobby in lobbies.waiting(self._folder)]
+        unlinked = [Grant("side", game.id, player.name) for game in waiting if game.event == now.label]
+        return [Grant("player", self.id, player.name), *linked, *unlinked]
 
     def slips(self, round: int | None = None) -> str:
         """An HTML page to print."""
         from battlelog.reports.tournament_documents import slips
 
-        now = self.state()
+        now = self.state_in_play()
         return slips(now, round_commands.paired_tables(now, round))
 
     def export(self, format: str = "csv") -> bytes:

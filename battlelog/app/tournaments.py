@@ -61,6 +61,25 @@ def names(folder: Path) -> dict[str, str]:
     return dict(reversed(list(zip((stream.id for stream in stored), unique_names(labels), strict=True))))
 
 
+def current(folder: Path) -> str | None:
+    """The id of the event that pages show when none is chosen. An import never displaces a running event."""
+    with Store(folder, create=False) as store:
+        return TournamentRepository(store).current()
+
+
+def intact_and_damaged(folder: Path) -> tuple[list[Tournament], list[str]]:
+    """Every tournament that can be read, and for each of the others a sentence that says why not."""
+    intact, damage = [], []
+    with Store(folder, create=False) as store:
+        stored = TournamentRepository(store)
+        for stream in stored.streams():
+            try:
+                intact.append(stored.load(stream.id))
+            except BadInput as error:
+                damage.append(f'"{stream.label}" is left out. {error}')
+    return intact, damage
+
+
 def comparable(folder: Path, event: Tournament) -> list[Tournament]:
     """The counted events that can share a season with this one. A diverging copy stands alone."""
     with Store(folder, create=False) as store:

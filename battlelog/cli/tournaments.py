@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,16 +10,17 @@ from msgspec.structs import asdict
 from typer import Argument, Option, Typer, confirm
 
 from battlelog.app import tournaments
-from battlelog.app.standings import tournament_stats
-from battlelog.app.tournament_service import FORMATS
+from battlelog.app.data_folder import data_folder
+from battlelog.app.standings import open_events, tournament_stats
+from battlelog.app.tournament_service import FORMATS, TournamentService
 from battlelog.cli.common import Data, Json, print_bytes, print_json, print_table, save, say, warn
 from battlelog.cli.standings import Events, PackFile, titled
 from battlelog_events.formats.results.cells import number, whole_number
-from battlelog_projections.tournament import player_commands, round_commands
+from battlelog_projections.tournament import player_commands, result_commands, round_commands, safeguards
 from battlelog_projections.tournament.export import effect_grid, players_grid, tables_grid
 from battlelog_projections.tournament.result_commands import ResultInput
 from battlelog_projections.tournament.state import Pairing, Tournament
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, BrokenChain
 from battlelog_schemas.tournament import Ending
 
 tournament = Typer(no_args_is_help=True, help="Run a tournament: register, pair, enter results, publish.")
@@ -35,6 +37,9 @@ Winners = Annotated[list[str] | None, Option("--winner", help="Give it twice for
 Draw = Annotated[bool, Option("--draw")]
 Unfinished = Annotated[bool, Option("--unfinished", help="It was stopped with no result.")]
 Void = Annotated[bool, Option("--void", help="It counts for nothing.")]
+Forfeit = Annotated[bool, Option("--forfeit", help="The --winner's opponent gave the game up.")]
+DoubleLoss = Annotated[bool, Option("--double-loss", help="Everyone at the table loses.")]
+Yes = Annotated[bool, Option("--yes", help="Store it without asking.")]
 Score = Annotated[str, Option(help="As 5-2: the winner's first, else in the order of the pairing.")]
 Casualties = Annotated[str, Option(help="Those inflicted, in the same order as the score.")]
 First = Annotated[str | None, Option(help="Who had the first priority.")]
@@ -59,11 +64,14 @@ def new(
 def list_all(as_json: Json = False, data: Data = None) -> None:
     """List stored tournaments."""
     columns = ["id", "name", "date", "rules", "origin", "players", "status"]
+    events, damage = tournaments.intact_and_damaged(data_folder(data))
     rows: list[list[object]] = [
         [now.id, now.label, now.opened.date, now.pack.rules, now.opened.origin, len(now.players), now.status]
-        for now in (service.state() for service in tournaments.tournaments(data=data))
+        for now in events
     ]
     _print(columns, rows, as_json)
+    if damage:
+        raise BrokenChain(" ".join(damage))
 
 
 @tournament.command()
@@ -103,7 +111,11 @@ def amend(
 ) -> None:
     """Change a player's details."""
     service = tournaments.tournament(event, data=data)
-    _show_players(service.amend(player, name=name, gang=gang, club=club, rating=rating, roster=roster))
+    old_name = service.state_in_play().player(player).name
+    now = service.amend(player, name=name, gang=gang, club=club, rating=rating, roster=roster)
+    _show_players(now)
+    if all(each.name != old_name for each in now.players.values()):
+        warn(f"Any personal code made for {old_name} has ended. Give them a new one with `tournament code`.")
 
 
 @tournament.command()
@@ -116,6 +128,7 @@ def players(event: Event, as_json: Json = False, data: Data = None) -> None:
 def merge(event: Event, player: Player, into: Player, data: Data = None) -> None:
     """Make two spellings one player."""
     _show_players(tournaments.tournament(event, data=data).merge(player, into))
+    warn(f"Any personal code made for {player} has ended.")
 
 
 @tournament.command()
@@ -153,28 +166,30 @@ def bonus(
 def pair(
     event: Event,
     early: Annotated[bool, Option("--early", help="Do not wait for missing results.")] = False,
+    yes: Yes = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
     """Pair the next round."""
-    _show_round(tournaments.tournament(event, data=data).pair(early=early), as_json)
+    _show_round(_asking(event, data, yes, lambda it: it.pair(early=early)), as_json)
 
 
 @tournament.command()
 def cut(
     event: Event,
     size: Annotated[int | None, Argument(help="Default: the pack's top_cut.")] = None,
+    yes: Yes = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
     """Start single elimination among the best. `pair` then pairs its later rounds."""
-    _show_round(tournaments.tournament(event, data=data).cut(size), as_json)
+    _show_round(_asking(event, data, yes, lambda it: it.cut(size)), as_json)
 
 
 @tournament.command()
 def tables(event: Event, round_number: Round = None, as_json: Json = False, data: Data = None) -> None:
     """Show a round's pairings and results."""
-    _show_round(tournaments.tournament(event, data=data).state(), as_json, round_number)
+    _show_round(tournaments.tournament(event, data=data).state_in_play(), as_json, round_number)
 
 
 @tournament.command()
@@ -209,17 +224,22 @@ def result(
     draw: Draw = False,
     unfinished: Unfinished = False,
     void: Void = False,
+    forfeit: Forfeit = False,
+    double_loss: DoubleLoss = False,
     score: Score = "",
     casualties: Casualties = "",
     first: First = None,
     round_number: Round = None,
+    yes: Yes = False,
     data: Data = None,
 ) -> None:
-    """Enter a table's result."""
-    entered = _result_input(winners, draw, unfinished, void, score, casualties, first)
-    now = tournaments.tournament(event, data=data).record(table, round=round_number, **asdict(entered))
+    """Enter a table's result, or a bye's score."""
+    ending = _ending(winners, draw, unfinished, void, forfeit, double_loss)
+    entered = _result_input([] if draw else winners or None, ending, score, casualties, first)
+    now = _asking(event, data, yes, lambda it: it.record(table, round=round_number, **asdict(entered)))
     at = now.table(now.round if round_number is None else round_number, table)
     say(f"{at.title}: {at.describe(at.result)}.")
+    _warn_of_damage(now)
 
 
 @tournament.command()
@@ -231,21 +251,28 @@ def correct(
     draw: Draw = False,
     unfinished: Unfinished = False,
     void: Void = False,
+    forfeit: Forfeit = False,
+    double_loss: DoubleLoss = False,
     score: Score = "",
     casualties: Casualties = "",
     first: First = None,
     round_number: Round = None,
-    yes: Annotated[bool, Option("--yes", help="Store it without asking.")] = False,
+    yes: Yes = False,
     data: Data = None,
 ) -> None:
     """Show what correcting a result would change, and then correct it. Pairings already made stay."""
-    entered = _result_input(winners, draw, unfinished, void, score, casualties, first)
+    ending = _ending(winners, draw, unfinished, void, forfeit, double_loss)
+    entered = _result_input([] if draw else winners or None, ending, score, casualties, first)
     service = tournaments.tournament(event, data=data)
-    changes = service.correct(table, reason=reason, preview=True, round=round_number, **asdict(entered))
-    if changes:
-        print_table(*effect_grid(changes, service.state().pack))
+    now = service.state()
+    at = now.table(now.round if round_number is None else round_number, table)
+    events = result_commands.correct(at, entered.at(at), reason)
+    if changes := result_commands.effect(now, events):
+        print_table(*effect_grid(changes, now.pack))
     else:
         say("The standings would not change.")
+    for warning in safeguards.correction_warnings(now, events):
+        warn(warning)
     if yes or (sys.stdin.isatty() and confirm("Correct it?")):
         service.correct(table, reason=reason, round=round_number, **asdict(entered))
         say("Corrected.")
@@ -267,9 +294,9 @@ def link(
 
 
 @tournament.command()
-def finish(event: Event, data: Data = None) -> None:
+def finish(event: Event, yes: Yes = False, data: Data = None) -> None:
     """Close the event."""
-    say(titled(tournaments.tournament(event, data=data).finish()))
+    say(titled(_asking(event, data, yes, TournamentService.finish)))
 
 
 @tournament.command()
@@ -319,6 +346,8 @@ def export(
 def stats(events: Events, pack: PackFile = None, as_json: Json = False, data: Data = None) -> None:
     """The statistics of one event, or of a season."""
     sections = tournament_stats(*events, pack=pack, data=data)
+    for notice in open_events(events, data_folder(data), pack).notices:
+        warn(notice)
     if as_json:
         print_json(sections)
         return
@@ -328,21 +357,45 @@ def stats(events: Events, pack: PackFile = None, as_json: Json = False, data: Da
             print_table(section.columns, section.rows)
 
 
+def _asking(
+    event: str, data: Path | None, yes: bool, step: Callable[[TournamentService], Tournament]
+) -> Tournament:
+    """Takes a step. If it looks like a slip, it needs --yes, or a yes at the terminal."""
+    service, doubts = tournaments.tournament(event, data=data), list[str]()
+
+    def stop(questions: list[str]) -> None:
+        doubts.extend(questions)
+        raise BadInput(f"{' '.join(questions)} Nothing was stored. Add --yes if you mean it.")
+
+    service.ask = None if yes else stop
+    try:
+        return step(service)
+    except BadInput:
+        if not (doubts and sys.stdin.isatty() and confirm(f"{' '.join(doubts)} Go ahead?")):
+            raise
+    return _asking(event, data, True, step)
+
+
+def _ending(
+    winners: list[str] | None, draw: bool, unfinished: bool, void: bool, forfeit: bool, double_loss: bool
+) -> Ending:
+    if sum(map(bool, (winners or forfeit, draw, unfinished, void, double_loss))) > 1:
+        raise BadInput("give only one of --winner, --draw, --unfinished, --void and --double-loss")
+    given: dict[Ending, bool] = {
+        "unfinished": unfinished,
+        "void": void,
+        "forfeit": forfeit,
+        "double loss": double_loss,
+    }
+    return next((ending for ending in given if given[ending]), "finished")
+
+
 def _result_input(
-    winners: list[str] | None,
-    draw: bool,
-    unfinished: bool,
-    void: bool,
-    score: str,
-    kills: str,
-    first: str | None,
+    winners: list[str] | None, ending: Ending, score: str, kills: str, first: str | None
 ) -> ResultInput:
-    if sum(map(bool, (winners, draw, unfinished, void))) > 1:
-        raise BadInput("give only one of --winner, --draw, --unfinished and --void")
-    ending: Ending = "void" if void else "unfinished" if unfinished else "finished"
     scores = [number(part, "score") or 0 for part in _parts(score)]
     casualties = [whole_number(part, "casualties") or 0 for part in _parts(kills)]
-    return ResultInput([] if draw else winners or None, ending, scores, casualties, first)
+    return ResultInput(winners, ending, scores, casualties, first)
 
 
 def _parts(figures: str) -> list[str]:
@@ -356,7 +409,13 @@ def _print(columns: list[str], rows: list[list[object]], as_json: bool) -> None:
         print_table([column.capitalize() for column in columns], rows)
 
 
+def _warn_of_damage(now: Tournament) -> None:
+    for notice in now.damage:
+        warn(notice)
+
+
 def _show_players(now: Tournament) -> None:
+    _warn_of_damage(now)
     say(f"{titled(now)}. Playing: {len(now.active)}. Dropped: {len(now.players) - len(now.active)}.")
     for advice in player_commands.advice(now):
         warn(advice)
@@ -364,6 +423,7 @@ def _show_players(now: Tournament) -> None:
 
 def _show_round(now: Tournament, as_json: bool, round_number: int | None = None) -> None:
     shown = round_commands.paired_tables(now, round_number)
+    _warn_of_damage(now)
     if as_json:
         print_json([_summary(table) for table in shown])
     else:

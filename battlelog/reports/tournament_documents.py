@@ -65,8 +65,10 @@ def published(tournament: Tournament, statistics: "Statistics") -> str:
 
 
 def venue_screen(tournament: Tournament, turn: int) -> str:
-    """A fragment. Lists too long for one screen show their next part on each `turn`."""
-    standings = Scoresheet(tournament).standings()
+    """A fragment. Lists too long for one screen show their next part on each `turn`.
+
+    While a linked game is damaged it shows the tables, so that play goes on, but no standings."""
+    standings = [] if tournament.damage else Scoresheet(tournament).standings()
     tables = [] if tournament.finished else tournament.tables(tournament.round)
     return _render(
         "screen",

@@ -28,6 +28,13 @@ def acting_as(role: Role = "organiser", stream: str | None = None) -> Grant | No
     return None
 
 
+def require_grant(grant: Grant) -> None:
+    """Ends the page unless the viewer still holds exactly this grant."""
+    if grant not in grants():
+        st.warning("You are no longer signed in. Open your own link or QR code.", icon=":material/lock:")
+        st.stop()
+
+
 def require(role: Role = "organiser", stream: str | None = None) -> Grant:
     """Returns the viewer's grant, or ends the page. Call it inside any fragment or callback that writes."""
     grant = acting_as(role, stream)

@@ -115,10 +115,14 @@ class TablePaired(TableEvent, frozen=True, tag="table_paired"):
 
 
 class ResultReported(TableEvent, frozen=True, tag="result_reported"):
-    """A result that one player reports. It does not count until it is confirmed."""
+    """A result that one player reports. It does not count until it is confirmed.
+
+    `game_events` is the length of the linked game's log at the time, which orders it among claims made there.
+    """
 
     player: Number
     result: Result
+    game_events: Number = 0
 
 
 class ResultRecorded(TableEvent, frozen=True, tag="result_recorded"):
@@ -136,10 +140,14 @@ class ResultRecorded(TableEvent, frozen=True, tag="result_recorded"):
 
 
 class GameLinked(TableEvent, frozen=True, tag="game_linked"):
-    """Links a table to a logged game, with each seat's side in it. A `game` of None removes the link."""
+    """Links a table to a logged game, with each seat's side in it. A `game` of None removes the link.
+
+    With `needs_agreement`, a result that one side records waits for another's. Version 1 counted it at once.
+    """
 
     game: str | None = None
     sides: tuple[str, ...] = ()
+    needs_agreement: bool = False
 
 
 class TournamentFinished(Event, frozen=True, tag="tournament_finished"):

@@ -10,11 +10,11 @@ from battlelog.app.tournament_import import store_upload
 from battlelog.app.tournaments import new_tournament
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.server_config import data_folder
-from battlelog_dashboard.tournament import widgets
+from battlelog_dashboard.tournament import saving, widgets
 from battlelog_events.formats.results.cells import DateOrder
-from battlelog_events.formats.results.pack import pack_from_fields, read_pack, write_pack
+from battlelog_events.formats.results.pack import pack_from_fields, read_pack
 from battlelog_projections.rulesets import RULESETS
-from battlelog_projections.tournament import export, player_commands
+from battlelog_projections.tournament import player_commands
 from battlelog_projections.tournament.standings import points_for
 from battlelog_projections.tournament.state import Outcome, Tournament, tidy
 from battlelog_schemas.errors import BadInput
@@ -43,7 +43,6 @@ def past_results() -> None:
         if st.form_submit_button("Import") and upload:
             roles.require()
             stored = store_upload(data_folder(), upload.getvalue(), upload.name, rules, dates)
-            widgets.remember(stored.tournaments[-1].id)
             st.success("  \n".join(ui.plain(event) for event in stored.tournaments))
             widgets.warn(stored.notices)
 
@@ -51,17 +50,17 @@ def past_results() -> None:
 def pack(tournament: Tournament) -> None:
     with st.form(f"pack {tournament.id} {tournament.pack}"), ui.explained():
         fields = _scoring_fields(tournament.pack) | _play_fields(tournament.pack)
-        if st.form_submit_button("Save the pack", type="primary"):
+        if saving.submit("Save the pack", type="primary"):
             fields |= {name: _named_values(str(fields[name])) for name in ("bonuses", "settings")}
             _save(tournament, pack_from_fields(fields))
-    st.download_button("Download the pack", write_pack(tournament.pack), "pack.toml", on_click="ignore")
+    ui.download("Download the pack", widgets.service(tournament.id).pack, "pack.toml")
     upload = st.file_uploader("Or use a pack file", key=f"pack file {tournament.id} {tournament.events}")
-    if upload and st.button("Use this pack"):
+    if upload and saving.button("Use this pack"):
         _save(tournament, read_pack(upload.getvalue(), upload.name))
 
 
 def _save(tournament: Tournament, pack: Pack) -> None:
-    widgets.decide(tournament, partial(player_commands.change_pack, pack=pack), "Saved.")
+    saving.decide(tournament, partial(player_commands.change_pack, pack=pack), "Saved.")
 
 
 def _amount(label: str, value: float | None, placeholder: str = "") -> float | None:
@@ -84,9 +83,16 @@ def _scoring_fields(pack: Pack) -> dict[str, object]:
     with st.container(horizontal=True):
         margin = {"base": _amount("Margin's base", pack.margin.base)}
         margin["bye"] = _amount("A bye's margin", pack.margin.bye)
+        bye_score = _amount("A bye's score", pack.bye_score)
     listed = "\n".join(f"{name} = {tidy(worth)}" for name, worth in pack.bonuses.items())
     bonuses = st.text_area("Bonuses and penalties, one on each line", listed, placeholder="Painted gang = 1")
-    return {"points": points, "tie_breaks": tie_breaks, "margin": margin, "bonuses": bonuses}
+    return {
+        "points": points,
+        "tie_breaks": tie_breaks,
+        "margin": margin,
+        "bonuses": bonuses,
+        "bye_score": bye_score,
+    }
 
 
 def _play_fields(pack: Pack) -> dict[str, object]:
@@ -118,9 +124,12 @@ def _named_values(lines: str) -> dict[str, str]:
 
 
 def exports(tournament: Tournament) -> None:
+    if tournament.damage:
+        return
     service = widgets.service(tournament.id)
     st.caption("None of these holds anyone's personal code.")
     ui.download("A web page to publish", partial(service.export, "html"), "tournament.html", "text/html")
-    ui.download("Results as CSV", partial(export.results_csv, tournament), "results.csv", "text/csv")
-    ui.download("Results and standings for Excel", partial(export.results_xlsx, tournament), "results.xlsx")
+    ui.download("Results as CSV", partial(service.export, "csv"), "results.csv", "text/csv")
+    ui.download("Results and standings for Excel", partial(service.export, "xlsx"), "results.xlsx")
     ui.download("The whole log", partial(service.export, "jsonl"), "tournament.jsonl")
+    widgets.offer_receipt(tournament.id)

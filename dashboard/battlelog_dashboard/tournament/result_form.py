@@ -16,7 +16,7 @@ _LARGEST = 1_000_000
 
 def table_key(table: Pairing) -> str:
     """A widget key that changes with the seating, so that nothing typed is stored for another pairing."""
-    return f"{table.round} {table.number} {[player.number for player in table.players]}"
+    return f"{table.round} {table.number} {table.seats}"
 
 
 class ResultFields:
@@ -28,7 +28,7 @@ class ResultFields:
         self._seats = range(len(names))
         self._verdicts = _verdicts(table, organiser)
         options = list(self._verdicts)
-        shared = start is not None and len(start.winners) > 1
+        shared = start is not None and start.ending == "finished" and len(start.winners) > 1
         begun = start and Result(tuple(self._seats) if shared else start.winners, start.ending)
         index = next((at for at, option in enumerate(options) if self._verdicts[option] == begun), None)
         self._verdict = st.radio("Result", options, index, key=f"{key} verdict", horizontal=True)
@@ -43,9 +43,9 @@ class ResultFields:
         self._kills: list[int | None] = []
         score_row, casualty_row = st.container(horizontal=True), st.container(horizontal=True)
         for seat, name in enumerate(map(ui.plain, names)):
-            score, killed = float(scores[seat]) if scores else None, kills[seat] if kills else None
+            score, killed = scores[seat] if scores else None, kills[seat] if kills else None
             with score_row:
-                self._scores.append(_score_field(f"Score for {name}", score, f"{key} score {seat}"))
+                self._scores.append(score_field(f"Score for {name}", score, f"{key} score {seat}"))
             with casualty_row:
                 label = f"Casualties by {name}"
                 self._kills.append(st.number_input(label, 0, _LARGEST, killed, key=f"{key} kills {seat}"))
@@ -65,16 +65,22 @@ class ResultFields:
         return Result(winners, verdict.ending, scores, kills, self._first)
 
 
-def _score_field(label: str, score: float | None, key: str) -> float | None:
-    return st.number_input(label, -float(_LARGEST), float(_LARGEST), score, 1.0, "%g", key=key)
+def score_field(label: str, score: float | None, key: str) -> float | None:
+    return st.number_input(
+        label, -float(_LARGEST), float(_LARGEST), None if score is None else float(score), 1.0, "%g", key=key
+    )
 
 
 def _verdicts(table: Pairing, organiser: bool) -> dict[str, Result]:
     verdicts = {ui.plain(f"{player.name} wins"): Result((seat,)) for seat, player in enumerate(table.players)}
+    for seat, player in enumerate(table.players if organiser else ()):
+        others = tuple(other for other in range(len(table.players)) if other != seat)
+        verdicts[ui.plain(f"{player.name} forfeits")] = Result(others, "forfeit")
     if not table.cut:
         everyone = tuple(range(len(table.players)))
         verdicts |= {"Draw": Result(), _SHARED: Result(everyone), "Unfinished": Result(ending="unfinished")}
-        verdicts |= {"Void": Result(ending="void")} if organiser else {}
+    if organiser:
+        verdicts |= {"Double loss": Result(ending="double loss"), "Void": Result(ending="void")}
     return verdicts
 
 

@@ -1,21 +1,20 @@
 """Widgets shared by the tournament pages: choosing an event, storing a change, showing a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
 
-from battlelog.app import tournaments
+from battlelog.app import receipts, tournaments
 from battlelog.app.tournament_service import TournamentService
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import ui
 from battlelog_dashboard.server_config import data_folder
-from battlelog_events.integrity.grants import Grant
 from battlelog_projections.tournament.export import shown
-from battlelog_projections.tournament.fold import Decision
+from battlelog_projections.tournament.season import rescored
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Tournament
 
-_CHOSEN, _NEWS = "tournament chosen", "tournament news"
+_CHOSEN = "tournament chosen"
 _ROWS_WITHOUT_SCROLLING = 40
 
 
@@ -32,13 +31,14 @@ def remember(stream: str) -> None:
 
 
 def current_event() -> str | None:
-    """Returns the event in the address, else the one last looked at, else the newest."""
+    """Returns the event in the address, else the one last looked at, else the one being run."""
     events = tournaments.names(data_folder())
-    wanted = (st.query_params.get("event"), st.session_state.get(_CHOSEN), *events)
-    return next((stream for stream in wanted if stream in events), None)
+    wanted = (st.query_params.get("event"), st.session_state.get(_CHOSEN))
+    chosen = next((stream for stream in wanted if stream in events), None)
+    return chosen or tournaments.current(data_folder()) or next(iter(events), None)
 
 
-def choose_event() -> Tournament | None:
+def choose_event(read: Callable[[str], Tournament] = load) -> Tournament | None:
     events, current = tournaments.names(data_folder()), current_event()
     if current is None:
         return None
@@ -50,7 +50,7 @@ def choose_event() -> Tournament | None:
         remember(st.session_state[key])
 
     st.selectbox("Tournament", ids, start, events.__getitem__, key, on_change=on_change, width=360)
-    return load(current)
+    return read(current)
 
 
 def require_event() -> Tournament:
@@ -70,26 +70,23 @@ def about(tournament: Tournament) -> None:
     st.caption(ui.plain(" · ".join(fact for fact in facts if fact)))
 
 
-def decide(tournament: Tournament, decision: Decision, news: str = "") -> None:
-    """Store the organiser's decision and redraw the page, or say why not."""
-    decide_as(tournament, decision, roles.require(), news)
-
-
-def decide_as(tournament: Tournament, decision: Decision, by: Grant, news: str = "") -> None:
+def show_damage(tournament: Tournament) -> None:
     with ui.explained():
-        service(tournament.id).decide(decision, by)
-        redraw(news)
+        tournament.require_intact()
 
 
-def redraw(news: str) -> None:
-    """Runs the page again, and then confirms what was stored."""
-    st.session_state[_NEWS] = news
-    st.rerun()
+def season_notices(events: Sequence[Tournament]) -> None:
+    """Says which events a season leaves out as damaged, and whether it rescores the rest."""
+    warn(tournaments.intact_and_damaged(data_folder())[1] + rescored(events))
 
 
-def show_news() -> None:
-    if news := st.session_state.pop(_NEWS, ""):
-        st.toast(ui.plain(news), icon=":material/check:")
+def offer_receipt(stream: str) -> None:
+    if st.button("Get a receipt", icon=":material/receipt_long:"):
+        with ui.explained():
+            receipt = receipts.receipt(stream, data=data_folder())
+            st.html(f'<img src="{receipt.qr_data_uri()}" alt="The signed receipt as a QR code" width="285">')
+            st.code(receipt.code, language=None, wrap_lines=True)
+            st.caption("Take a screenshot. It will show if the event's log so far is ever changed.")
 
 
 def warn(notices: Sequence[str]) -> None:

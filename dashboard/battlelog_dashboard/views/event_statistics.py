@@ -27,7 +27,9 @@ def chosen_events(tournament: Tournament) -> list[Tournament]:
     named = dict(zip(unique_names([event.label for event in events]), events, strict=True))
     year = (tournament.opened.date or "")[:4]
     that_year = [name for name, event in named.items() if (event.opened.date or "")[:4] == year]
-    return [named[name] for name in st.multiselect("Its events", list(named), that_year)] or [tournament]
+    chosen = [named[name] for name in st.multiselect("Its events", list(named), that_year)] or [tournament]
+    widgets.season_notices(chosen)
+    return chosen
 
 
 def movement_chart(figures: Statistics) -> None:

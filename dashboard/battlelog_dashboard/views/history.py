@@ -14,6 +14,7 @@ from battlelog_projections.tournament.season import season
 ui.heading("Player history")
 tournament = widgets.require_event()
 events = comparable(data_folder(), tournament)
+widgets.season_notices(events)
 whole = season(events)
 people = list(whole.players.values())
 names = [person.name for person in people]

@@ -5,12 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.tournament import widgets
+from battlelog_dashboard.tournament import saving, widgets
 from battlelog_dashboard.tournament.recorder_link import offer_recorder
 from battlelog_dashboard.tournament.result_form import ResultFields, table_key
 from battlelog_events.integrity.grants import Grant
-from battlelog_projections.tournament import result_commands
+from battlelog_projections.tournament import result_commands, safeguards
 from battlelog_projections.tournament.export import shown
+from battlelog_projections.tournament.pairing import still_in
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.tournament import Result, TournamentEvent
@@ -31,7 +32,15 @@ def own_tables(tournament: Tournament, player: Player) -> list[Pairing]:
 
 def situation(tournament: Tournament, player: Player) -> str:
     tables = own_tables(tournament, player)
-    return repr((tournament.status, [(table_key(table), table.reported, table.result) for table in tables]))
+    return repr(
+        (
+            tournament.status,
+            [
+                (table_key(table), sorted(table.claims.items()), table.result, table.damage)
+                for table in tables
+            ],
+        )
+    )
 
 
 @st.fragment(run_every=LOOK_AGAIN_SECONDS)
@@ -39,50 +48,75 @@ def watch(grant: Grant, seen: str) -> None:
     """Redraw only when this player's own table changes, so that nothing being typed is lost."""
     if own_grant() != grant:
         st.rerun()
-    now = widgets.load(grant.stream or "")
-    if situation(now, now.player(grant.name or "")) != seen:
-        st.rerun()
+    with ui.explained():
+        now = widgets.service(grant.stream or "").state_in_play(grant.name)
+        if situation(now, now.player(grant.name or "")) != seen:
+            st.rerun()
 
 
 def send(
     tournament: Tournament, table: Pairing, grant: Grant, command: ResultCommand, result: Result
 ) -> None:
     def decision(now: Tournament) -> list[TournamentEvent]:
-        return command(result_commands.still(now, table), now.player(grant.name or ""), result)
+        return command(safeguards.still(now, table), now.player(grant.name or ""), result)
 
-    widgets.decide_as(tournament, decision, grant)
+    saving.decide(tournament, decision, by=grant)
 
 
 def result_form(tournament: Tournament, table: Pairing, grant: Grant) -> None:
     with st.form(f"report {table_key(table)}", border=False), ui.explained():
         fields = ResultFields(table, "report", organiser=False)
-        if st.form_submit_button("Send the result", type="primary", width="stretch"):
+        if saving.submit("Send the result", type="primary", width="stretch"):
             send(tournament, table, grant, result_commands.report, fields.result())
 
 
 def show_table(tournament: Tournament, table: Pairing, player: Player, grant: Grant) -> None:
     if table.bye:
-        st.subheader(f"{table.round_title}: you have a bye", anchor=False)
+        st.subheader(ui.plain(f"{table.round_title}: you have a bye"), anchor=False)
         return
-    st.subheader(table.title, anchor=False)
+    st.subheader(ui.plain(table.title), anchor=False)
     against = " and ".join(other.name for other in table.opponents(player))
     st.text(f"Against {against}" + (f". Scenario: {table.scenario}" if table.scenario else ""))
     if table.result:
         st.success(ui.plain(table.in_full(table.result)), icon=":material/check:")
         return
-    offer_recorder(tournament, table, player)
-    if table.reported is None:
-        result_form(tournament, table, grant)
-        return
-    reported = table.reported.result
-    if table.reported.player == player.number:
-        st.info(ui.plain(f"You sent: {table.in_full(reported)} Waiting for {against} to confirm."))
-    else:
-        st.info(ui.plain(f"{tournament.players[table.reported.player].name} says: {table.in_full(reported)}"))
-        if st.button("Confirm", key=f"confirm {table.reported}", type="primary", width="stretch"):
-            send(tournament, table, grant, result_commands.confirm, reported)
-    with st.expander("Send a different result"):
-        result_form(tournament, table, grant)
+    # The form keeps its place when a report arrives, so that nothing typed in it is lost.
+    with st.container():
+        offer_recorder(tournament, table, player)
+        show_claims(tournament, table, player, grant)
+    result_form(tournament, table, grant)
+
+
+def show_claims(tournament: Tournament, table: Pairing, player: Player, grant: Grant) -> None:
+    own = table.claims.get(table.players.index(player))
+    if table.disputed:
+        st.warning("Your results differ. The organiser can see both.", icon=":material/gavel:")
+    if own:
+        others = [each.name for seat, each in enumerate(table.players) if seat not in table.claims]
+        waiting = f" Waiting for {' or '.join(others)} to confirm." if others else ""
+        st.info(ui.plain(f"You sent: {table.in_full(own)}{waiting}"))
+    for seat, claim in sorted(table.claims.items()):
+        if claim != own:
+            st.info(ui.plain(f"{table.players[seat].name} says: {table.in_full(claim)}"))
+            if saving.button(
+                "Confirm", key=f"confirm {table_key(table)} {seat} {claim}", type="primary", width="stretch"
+            ):
+                send(tournament, table, grant, result_commands.confirm, claim)
+    if table.claims:
+        st.caption("Or send a different result:")
+
+
+def why_no_game(tournament: Tournament, player: Player, tables: list[Pairing]) -> str | None:
+    if tournament.finished or any(table.open for table in tables):
+        return None
+    if player.dropped:
+        return "You have dropped."
+    if tournament.in_cut and player not in still_in(tournament):
+        played = [table for table in tournament.tables() if table.cut and player in table.players]
+        if not played:
+            return "You did not make the cut, so you have no more games."
+        return f"You were knocked out in the {played[-1].round_title.lower()}, so you have no more games."
+    return None if tables else "You have no table yet. It will appear here."
 
 
 grant = own_grant()
@@ -91,19 +125,24 @@ if grant is None:
     st.info("Scan your personal QR code to see your table. The organiser has it.", icon=":material/qr_code:")
     st.stop()
 
-tournament = widgets.load(grant.stream or "")
+tournament = saving.as_drawn("my table", grant.stream or "")
 player = tournament.player(grant.name or "")
 ui.heading(player.name, f"{tournament.label}: {tournament.status}", simulated=tournament.simulated)
-watch(grant, situation(tournament, player))
+saving.show_news()
 tables = own_tables(tournament, player)
-if not tables and not tournament.finished:
-    st.info("You have dropped." if player.dropped else "You have no table yet. It will appear here.")
 for table in tables:
     show_table(tournament, table, player, grant)
+if news := why_no_game(tournament, player, tables):
+    st.info(ui.plain(news))
 
-if tournament.rounds:
+widgets.show_damage(tournament)
+if tournament.rounds and not tournament.damage:
     sheet = Scoresheet(tournament)
     place = f"Place {sheet.ranks()[player]} of {len(sheet.players)}, on {shown(sheet.points[player])} points"
     st.subheader(place, anchor=False)
     widgets.workings(sheet, player)
+    if any(table.result and player in table.players for table in tournament.tables()):
+        widgets.offer_receipt(tournament.id)
 ui.link("standings", "Standings", "trophy", event=tournament.id)
+# Last, since it may run the page again, and that must not come before a press is answered.
+watch(grant, situation(tournament, player))

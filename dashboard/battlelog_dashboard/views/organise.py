@@ -1,9 +1,11 @@
 """The page on which the organiser runs a tournament."""
 
+from functools import partial
+
 import streamlit as st
 
 from battlelog_dashboard import roles, ui
-from battlelog_dashboard.tournament import pack_panel, players_panel, round_panel, widgets
+from battlelog_dashboard.tournament import pack_panel, players_panel, round_panel, saving, widgets
 
 TASKS = {
     "Players": players_panel.show,
@@ -15,7 +17,7 @@ TASKS = {
 
 ui.heading("Run an event")
 roles.require()
-widgets.show_news()
+saving.show_news()
 top = st.container(horizontal=True, vertical_alignment="bottom")
 chooser = top.container(width=360)
 with top.popover("New event", icon=":material/add:", key=f"new event after {widgets.current_event()}"):
@@ -23,12 +25,14 @@ with top.popover("New event", icon=":material/add:", key=f"new event after {widg
 with top.popover("Import past results", icon=":material/upload:"):
     pack_panel.past_results()
 with chooser:
-    tournament = widgets.choose_event()
+    tournament = widgets.choose_event(partial(saving.as_drawn, "desk"))
 
 if tournament is None:
     st.info("Open a new event, or import your club's past results.", icon=":material/info:")
 else:
-    widgets.about(tournament)
+    with st.container():
+        widgets.about(tournament)
+        widgets.show_damage(tournament)
     task = st.segmented_control(
         "Task",
         list(TASKS),

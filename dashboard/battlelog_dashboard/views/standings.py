@@ -36,7 +36,7 @@ if player := widgets.choose_player("Player", sheet.players, f"explained {tournam
 if tournament.rounds:
     st.header("Pairings and results", anchor=False)
     rounds = sorted(tournament.rounds, reverse=True)
-    number = st.selectbox("Round", rounds, format_func=lambda number: str(number or "Not given"), width=160)
+    number = st.selectbox("Round", rounds, format_func=tournament.round_title, width=200)
     tables = tournament.tables(number)
     widgets.grid(*tables_grid(tables))
     for table in tables:

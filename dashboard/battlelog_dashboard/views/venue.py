@@ -15,7 +15,9 @@ TURN_SECONDS = 10
 def screen(stream: str, since: float) -> None:
     with ui.explained():
         turn = round((time.monotonic() - since) / TURN_SECONDS)
-        st.html(tournament_documents.venue_screen(widgets.load(stream), turn))
+        tournament = widgets.service(stream).state_in_play()
+        widgets.show_damage(tournament)
+        st.html(tournament_documents.venue_screen(tournament, turn))
 
 
 event = widgets.current_event()

@@ -3,11 +3,12 @@
 import threading
 from dataclasses import replace
 
-from cachetools import TTLCache, cached
+from cachetools import LRUCache, cached
 
+from battlelog_events.store.chain import Log
 from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
-from battlelog_events.store.streams import Stream, StreamType
+from battlelog_events.store.streams import Stream, StreamType, intact
 from battlelog_projections.games import GAME
 from battlelog_projections.tournament import game_links
 from battlelog_projections.tournament.fold import TOURNAMENT
@@ -22,21 +23,31 @@ def tournament_type(store: Store) -> StreamType[TournamentEvent, Tournament]:
 
 
 def follow_games(tournament: Tournament, store: Store) -> Tournament:
-    for table in tournament.tables():
-        if table.link and table.link.game and (stream := store.stream(table.link.game)):
-            try:
-                game_links.follow(table, _ending(store, stream, table.link.sides))
-                table.logged = stream.events
-            except StorageError:
-                raise
-            except BadInput as error:
-                table.note = f"The linked game is ignored. {error}"
-        elif table.link and table.link.game:
-            table.note = "Its game's log is not stored here."
+    """Follows every linked game. It is a `BrokenChain` if one is damaged, as no figure can be trusted."""
+    follow_intact_games(tournament, store).require_intact()
     return tournament
 
 
-# Every phone asks for the standings every few seconds, so an unchanged game is verified only once a minute.
-@cached(TTLCache(10_000, ttl=60), lambda store, stream, sides: (store.path, stream, sides), threading.Lock())
-def _ending(store: Store, stream: Stream, sides: tuple[str, ...]) -> game_links.GameEnding:
-    return game_links.ending_of(Reader(store, GAME).load(stream.id).records[: stream.events], sides)
+def follow_intact_games(tournament: Tournament, store: Store, player: str | None = None) -> Tournament:
+    """Verifies and follows the linked games, or only one player's. A damaged one marks its table."""
+    for table in tournament.tables():
+        if not table.link or not table.link.game or player not in (None, *(p.name for p in table.players)):
+            continue
+        if (stream := store.stream(table.link.game)) is None:
+            table.note = "Its game's log is not stored here."
+            continue
+        try:
+            bodies = intact(Reader(store, GAME).log(stream.id), stream.id)
+            game_links.follow(table, _ending(stream, table.link.sides, bodies))
+            table.logged = stream.events
+        except StorageError:
+            raise
+        except BadInput as error:
+            table.damage = table.note = f"Its linked game is damaged: {error}"
+    return tournament
+
+
+# A stream's entry holds its head hash, so a log that has just been verified against it is replayed once.
+@cached(LRUCache(10_000), lambda stream, sides, _: (stream, sides), threading.Lock())
+def _ending(stream: Stream, sides: tuple[str, ...], bodies: list[bytes]) -> game_links.GameEnding:
+    return game_links.ending_of(GAME.read(Log(bodies[: stream.events]), stream.id)[0].records, sides)

@@ -21,6 +21,7 @@ def standings_grid(rows: Sequence[Standing], pack: Pack) -> Grid:
         "W-D-L": [record_text(row.record) for row in rows],
     }
     optional: dict[str, list[object]] = {
+        "Of which bonus": [f"{row.bonus:+g}" if row.bonus else "" for row in rows],
         "Gang": [row.gang or "" for row in rows],
         "Note": [", ".join(filter(None, [row.cut, "dropped" if row.dropped else None])) for row in rows],
     }
@@ -29,11 +30,12 @@ def standings_grid(rows: Sequence[Standing], pack: Pack) -> Grid:
 
 
 def players_grid(tournament: Tournament) -> Grid:
-    return ["Player", "Gang", "Club", "Rating", "Roster", "Status"], [
+    return ["Player", "Gang", "Club", "Rating", "Roster", "Status", "Bonuses"], [
         [
             *(player.name, player.gang or "", player.club or "", player.rating),
             f"{len(player.roster.entries)} models" if player.roster else "",
             "dropped" if player.dropped else "playing",
+            tournament.bonuses_of(player),
         ]
         for player in tournament.players.values()
     ]
@@ -46,8 +48,8 @@ def tables_grid(tables: Sequence[Pairing]) -> Grid:
 
 
 def table_note(table: Pairing) -> str:
-    if table.reported and table.open:
-        return f"Reported, not confirmed: {table.describe(table.reported.result)}."
+    if table.claims and table.open and not table.damage:
+        return f"{'Disputed' if table.disputed else 'Reported, not confirmed'}. {table.describe_claims()}"
     corrected = f"Corrected: {table.corrections[-1].reason}" if table.corrections else ""
     return table.note or corrected
 

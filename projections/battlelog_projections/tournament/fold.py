@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
 from battlelog_events.store.streams import History, StreamType
-from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament
+from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament, stage_name
 from battlelog_schemas import tournament as ev
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
@@ -25,7 +25,7 @@ def fold_tournament(records: Sequence[ev.TournamentRecord]) -> Tournament:
     opened = records[0].event if records else None
     if not isinstance(opened, ev.TournamentOpened):
         raise BadInput("a tournament's log starts by opening it", place="event 1")
-    tournament = Tournament(opened.id, opened, opened.pack)
+    tournament = Tournament(opened.id, opened, opened.pack, worked_on=records[0].at or "")
     for record in records[1:]:
         evolve(tournament, record)
     _name_stages(tournament)
@@ -34,12 +34,10 @@ def fold_tournament(records: Sequence[ev.TournamentRecord]) -> Tournament:
 
 def _name_stages(tournament: Tournament) -> None:
     """Names the rounds of the cut that have no name yet, by the size of their bracket."""
-    names = {2: "Final", 4: "Semi-finals", 8: "Quarter-finals"}
     for tables in tournament.rounds.values():
-        if unnamed := [table for table in tables.values() if table.cut and not table.stage]:
-            size = 2 << (len(unnamed) - 1).bit_length()
-            for table in unnamed:
-                table.stage = names.get(size, f"Top {size}")
+        unnamed = [table for table in tables.values() if table.cut and not table.stage]
+        for table in unnamed:
+            table.stage = stage_name(len(unnamed))
 
 
 def _from_history(history: History[ev.TournamentEvent], _earlier: Tournament | None) -> Tournament:
@@ -55,7 +53,7 @@ def evolve(tournament: Tournament, record: ev.TournamentRecord) -> None:
         _apply(tournament, record)
     except BadInput as error:
         raise BadInput(error.cause, place=f"event {record.seq}") from error
-    tournament.events = record.seq
+    tournament.events, tournament.worked_on = record.seq, record.at or tournament.worked_on
 
 
 def _apply(tournament: Tournament, record: ev.TournamentRecord) -> None:
@@ -122,7 +120,6 @@ def _merge(tournament: Tournament, player: Player, into: Player) -> None:
         raise BadInput(f'"{player.name}" and "{into.name}" sat at one table, so they are two people')
     for table in tables:
         table.players = tuple(into if seated is player else seated for seated in table.players)
-        table.reported = None
     tournament.bonuses = [
         replace(award, player=into.number) if award.player == player.number else award
         for award in tournament.bonuses
@@ -162,7 +159,8 @@ def _report(tournament: Tournament, event: ev.ResultReported) -> None:
     if _player(tournament, event.player) not in table.players:
         raise BadInput("only a player at the table can report its result")
     _check_fits(table, event.result)
-    table.reported = event
+    seat = table.seats.index(event.player)
+    table.reports[seat], table.claims[seat] = event, event.result
 
 
 def _record(table: Pairing, event: ev.ResultRecorded, record: ev.TournamentRecord) -> None:
@@ -171,7 +169,7 @@ def _record(table: Pairing, event: ev.ResultRecorded, record: ev.TournamentRecor
         _check_fits(table, event.replaces)
         table.corrections += (Correction(event.replaces, event.result, event.reason or "", record.by),)
     table.result = table.recorded = event.result
-    table.reported, table.note, table.game_events = None, None, event.game_events
+    table.reports, table.claims, table.note, table.game_events = {}, {}, None, event.game_events
 
 
 def _link(table: Pairing, event: ev.GameLinked) -> None:
@@ -179,6 +177,7 @@ def _link(table: Pairing, event: ev.GameLinked) -> None:
         raise BadInput("a linked game needs a side for each seat")
     table.link = event if event.game else None
     table.game_events = 0
+    table.reports = {seat: replace(report, game_events=0) for seat, report in table.reports.items()}
 
 
 def _check_fits(table: Pairing, result: ev.Result) -> None:

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from battlelog_events.formats.text import fold
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.result_claims import result_claims
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rulesets import RULESETS, ruleset_named
-from battlelog_projections.tournament.state import Pairing, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament, agreed
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import GameOpened, Ruled
+from battlelog_schemas.events import GameEnded, GameOpened, Ruled
 from battlelog_schemas.tournament import GameLinked, Result, TournamentEvent
 
 
@@ -32,7 +33,7 @@ def link(tournament: Tournament, table: Pairing, game: GameOpened) -> list[Tourn
         seated = " and ".join(player.name for player in table.players)
         named = " and ".join(side.player or side.name for side in game.sides)
         raise BadInput(f"this table seats {seated}, but that game is between {named}", table.title)
-    return [GameLinked(table.round, table.number, game.id, sides)]
+    return [GameLinked(table.round, table.number, game.id, sides, needs_agreement=True)]
 
 
 def unlink(table: Pairing) -> list[TournamentEvent]:
@@ -55,11 +56,16 @@ def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[T
         named = fold(game.event or "") == fold(tournament.label) and game.origin == tournament.opened.origin
         if named and game.id not in taken and tournament.pack.rules in (None, game.rules):
             fitting = [table for table in tables if not table.link and _sides(table, game)]
-            titled = [table for table in fitting if fold(game.label or "").startswith(fold(table.title))]
+            titled = [table for table in fitting if _is_titled(game, table)]
             fitting = titled or fitting
             if len(fitting) == 1 and _same_time(game.date, fitting[0].date or tournament.opened.date):
                 found.setdefault(fitting[0], []).append(game)
     return [event for table, its in found.items() if len(its) == 1 for event in link(tournament, table, *its)]
+
+
+def _is_titled(game: GameOpened, table: Pairing) -> bool:
+    titles = (table.title, f"Round {table.round}, table {table.number}")
+    return fold(game.label or "").startswith(tuple(map(fold, titles)))
 
 
 def _same_time(played: str | None, planned: str | None) -> bool:
@@ -71,12 +77,15 @@ def _same_time(played: str | None, planned: str | None) -> bool:
 
 
 class GameEnding(Struct, frozen=True):
-    """What the standings need of a game. `ruling` is the last that set its result or voided it."""
+    """What the standings need of a game. `ruling` is the last that set its result or voided it.
+
+    If a side recorded the result, `claims` has each seat's word, and the event that gave it."""
 
     verdict: Result | None
     casualties: tuple[int, ...]
     ruling: Ruled | None
     ruled_at: int
+    claims: dict[int, tuple[Result, int]]
 
 
 def lacking_games(tournament: Tournament, is_stored: Callable[[str], object]) -> list[str]:
@@ -95,14 +104,26 @@ def ending_of(records: Sequence[GameRecord], sides: Sequence[str]) -> GameEnding
     state = replay(records)
     rulings = [(ruling, record.seq) for record in records if (ruling := _ruling_on_result(record))]
     ruling, ruled_at = rulings[-1] if rulings else (None, 0)
-    return GameEnding(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at)
+    claims = {
+        sides.index(side): (_by_seat(claim.result, sides), claim.seq)
+        for side, claim in result_claims(records).items()
+        if side in sides and not state.void
+    }
+    return GameEnding(logged_result(state, sides), _inflicted(state, sides), ruling, ruled_at, claims)
 
 
 def follow(table: Pairing, ending: GameEnding) -> None:
     """Sets a table's result from its game. A ruling outranks an entry, and a later correction a ruling."""
     verdict, entered = ending.verdict, table.recorded
     agree = verdict and entered and (verdict.winners, verdict.ending) == (entered.winners, entered.ending)
-    if verdict and ending.ruling and ending.ruled_at > table.game_events:
+    one_sides_word = ending.claims and table.link and table.link.needs_agreement
+    if one_sides_word and not entered:
+        for seat, (claim, seq) in ending.claims.items():
+            if seat not in table.reports or table.reports[seat].game_events < seq:
+                table.claims[seat] = claim
+        table.result = agreed(table.claims)
+        table.note = "From the game's log." if table.result else None
+    elif verdict and ending.ruling and ending.ruled_at > table.game_events and not one_sides_word:
         kept = entered if entered and agree else verdict
         table.result = replace(kept, scores=verdict.scores or kept.scores)
         table.note = f"Ruled by {ending.ruling.author}: {ending.ruling.reason}"
@@ -124,10 +145,11 @@ def _ruling_on_result(record: GameRecord) -> Ruled | None:
 def logged_result(state: GameState, sides: Sequence[str]) -> Result | None:
     if state.void:
         return Result(ending="void")
-    if state.result is None:
-        return None
-    winners = tuple(seat for seat, side in enumerate(sides) if side in state.result.winners)
-    scores = state.result.scores
+    return _by_seat(state.result, sides) if state.result else None
+
+
+def _by_seat(ended: GameEnded, sides: Sequence[str]) -> Result:
+    winners, scores = tuple(seat for seat, side in enumerate(sides) if side in ended.winners), ended.scores
     return Result(winners, scores=tuple(scores.get(side, 0) for side in sides) if scores else ())
 
 

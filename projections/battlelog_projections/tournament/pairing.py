@@ -1,21 +1,25 @@
 """Who plays whom next: Swiss, round robin and the top cut. A pairing of one player is a bye."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from random import Random
 
 from battlelog_events.formats.text import fold
 from battlelog_projections.tournament.standings import Scoresheet
-from battlelog_projections.tournament.state import Player, Tournament
+from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.errors import BadInput
+from battlelog_schemas.tournament import THIRD_PLACE
 
 Seating = dict[int, tuple[Player, ...]]
 """By table number."""
+Pair = tuple[int, int]
 Meetings = Counter[frozenset[Player]]
 
 _CHANCE = 1_000
 _POINT_STEPS = 1_000
+_SMALL_FIELD = 10
+_ROUNDS_AHEAD = 3
 
 
 def meetings(tournament: Tournament) -> Meetings:
@@ -27,7 +31,7 @@ def swiss(tournament: Tournament) -> Seating:
     """The pairing of least cost, where each kind of cost outweighs any amount of the next.
 
     In order: rematches, clubmates meeting in round 1, a bye high in the table, the squares of the gaps in
-    points, and chance. Only those with the fewest byes can get one.
+    points, and chance. Only those with the fewest byes can get one. A small field also looks ahead.
     """
     draw = Random(f"{tournament.id} pairs {tournament.round}")
     sheet = Scoresheet(tournament)
@@ -50,8 +54,44 @@ def swiss(tournament: Tournament) -> Seating:
     if len(players) % 2:
         for place, at in enumerate(_bye_order(tournament, players)):
             costs[at, len(players)] = bye_cost * place
-    pairs = sorted(_cheapest_matching(costs), key=lambda pair: (pair[1] == len(players), pair[0]))
-    return _seating(players, pairs)
+    pairs = _looking_ahead(tournament, players, costs) or _cheapest_matching(costs)
+    return _seating(players, sorted(pairs, key=lambda pair: (pair[1] == len(players), pair[0])))
+
+
+def _looking_ahead(tournament: Tournament, players: list[Player], costs: dict[Pair, int]) -> list[Pair]:
+    """The cheapest pairing of a small field that forces no rematch later. Empty if there is none.
+
+    It looks at the rounds that the pack plans, or with no plan at the next."""
+    planned = tournament.pack.rounds
+    ahead = min(_ROUNDS_AHEAD, planned - tournament.round - 1) if planned else 1
+    if len(players) > _SMALL_FIELD or ahead < 1:
+        return []
+    seats = frozenset(range(len(players) + len(players) % 2))
+    played = meetings(tournament) + Counter(frozenset(t.players) for t in tournament.tables() if t.bye)
+    fresh = {
+        pair
+        for pair in combinations(sorted(seats), 2)
+        if not played[frozenset(players[at] for at in pair if at < len(players))]
+    }
+    ahead = min(ahead, *(sum(seat in pair for pair in fresh) - 1 for seat in seats))
+    by_cost = sorted(
+        _matchings(seats, fresh & set(costs)), key=lambda pairs: sum(map(costs.__getitem__, pairs))
+    )
+    return next((pairs for pairs in by_cost if _can_pair(seats, fresh - set(pairs), ahead)), [])
+
+
+def _matchings(seats: frozenset[int], allowed: set[Pair]) -> Iterator[list[Pair]]:
+    """Every way to pair all these seats."""
+    if not seats:
+        yield []
+    for pair in sorted(allowed & {(min(seats), other) for other in seats}):
+        yield from ([pair, *rest] for rest in _matchings(seats - set(pair), allowed))
+
+
+def _can_pair(seats: frozenset[int], allowed: set[Pair], rounds: int) -> bool:
+    return rounds < 1 or any(
+        _can_pair(seats, allowed - set(pairs), rounds - 1) for pairs in _matchings(seats, allowed)
+    )
 
 
 def _seating(players: Sequence[Player], pairs: Iterable[tuple[int, int]]) -> Seating:
@@ -125,14 +165,27 @@ def bracket(seeded: Sequence[Player]) -> Seating:
     return _seating(seeded, zip(order[::2], order[1::2], strict=True))
 
 
+def survivors(table: Pairing) -> list[Player]:
+    """Those at a table of the cut who have neither lost nor dropped."""
+    return [player for player in table.players if table.outcome(player) != "loss" and not player.dropped]
+
+
+def still_in(tournament: Tournament) -> list[Player]:
+    """Those who can still win the cut."""
+    tables = [table for table in tournament.tables(tournament.round) if table.stage != THIRD_PLACE]
+    return [player for table in tables for player in survivors(table)]
+
+
 def next_in_cut(tournament: Tournament) -> Seating:
     """The winners of neighbouring tables meet. Empty once fewer than two are left."""
+    if len(still_in(tournament)) < 2:
+        return {}
     through: Seating = {}
     for table in tournament.tables(tournament.round):
-        winners = [player for player in table.players if table.outcome(player) in ("win", "bye")]
-        if not winners and not all(player.dropped for player in table.players):
-            raise BadInput(f"{table.title} needs one winner before the cut can go on", tournament.label)
-        if winners and not winners[0].dropped:
+        if len(winners := survivors(table)) > 1:
+            advice = "Play it again and correct its result"
+            raise BadInput(f"{table.title} needs one winner for the cut to go on. {advice}", tournament.label)
+        if winners:
             number = (table.number + 1) // 2
-            through[number] = (*through.get(number, ()), winners[0])
-    return through if sum(map(len, through.values())) > 1 else {}
+            through[number] = (*through.get(number, ()), *winners)
+    return through

@@ -9,6 +9,7 @@ from battlelog_events.formats.text import fold
 from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.from_results import rules_name
+from battlelog_projections.tournament.player_list import read_players
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas import tournament as ev
 from battlelog_schemas.errors import BadInput, did_you_mean
@@ -53,9 +54,10 @@ def register(
 ) -> list[ev.TournamentEvent]:
     taken = [player.name for player in tournament.players.values()]
     events: list[ev.TournamentEvent] = []
-    for number, name in enumerate(newcomers, max(tournament.players, default=0) + 1):
-        taken.append(_free_name(name, taken))
-        events.append(_entry(Player(number, taken[-1]), gang, club, rating, roster))
+    for number, new in enumerate(read_players(newcomers), max(tournament.players, default=0) + 1):
+        taken.append(_free_name(new.name, taken))
+        details = new.gang or gang, new.club or club, new.rating or rating
+        events.append(_entry(Player(number, taken[-1]), *details, roster))
     return events
 
 
@@ -100,6 +102,17 @@ def _entry(
         player.rating if rating is None else rating,
         roster or player.roster,
     )
+
+
+def losing_their_name(tournament: Tournament, events: Sequence[ev.TournamentEvent]) -> list[Player]:
+    """Those whom these events rename or merge away. A personal code goes with its name."""
+    return [
+        player
+        for event in events
+        if isinstance(event, ev.PlayersMerged | ev.PlayerRegistered)
+        and (player := tournament.players.get(event.player))
+        and (isinstance(event, ev.PlayersMerged) or event.name != player.name)
+    ]
 
 
 def merge(tournament: Tournament, name: str, into: str) -> list[ev.TournamentEvent]:

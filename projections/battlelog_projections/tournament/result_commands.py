@@ -11,11 +11,12 @@ from battlelog_events.formats.results.rows import winning_seats
 from battlelog_events.formats.text import fold, plain
 from battlelog_projections.tournament.fold import evolve, numbered
 from battlelog_projections.tournament.standings import Standing, standings
-from battlelog_projections.tournament.state import Pairing, Player, Tournament, winners_first
+from battlelog_projections.tournament.state import Pairing, Player, Tournament, agreed, winners_first
 from battlelog_schemas.errors import BadInput, Conflict
 from battlelog_schemas.tournament import Ending, Result, ResultRecorded, ResultReported, TournamentEvent
 
 _Figure = TypeVar("_Figure", int, float)
+_NO_WINNER = ("void", "double loss")
 
 
 class ResultInput(Struct, frozen=True):
@@ -66,37 +67,33 @@ def _seat(table: Pairing, name: str) -> int:
     raise BadInput(f'"{name}" is not at this table, which seats {seated}', table.title)
 
 
-def still(tournament: Tournament, seen: Pairing) -> Pairing:
-    """A table as it is now, provided that it still seats the players whom someone saw there."""
-    table = tournament.table(seen.round, seen.number)
-    if [player.number for player in table.players] != [player.number for player in seen.players]:
-        raise Conflict("its pairing has just changed. Look at it again.", table.title)
-    return table
-
-
 def report(table: Pairing, player: Player, result: Result) -> list[TournamentEvent]:
-    """Reports a player's result, replacing any earlier report, for an opponent to confirm."""
+    """Gives a player's word, replacing their earlier one. It counts once an opponent says the same."""
     _check_seated(table, player)
     _check_open(table, result)
-    return [ResultReported(table.round, table.number, player.number, result)]
+    if agreed(table.claims | {table.players.index(player): result}):
+        return [ResultRecorded(table.round, table.number, result, confirmed_by=player.number)]
+    return [ResultReported(table.round, table.number, player.number, result, table.logged)]
 
 
 def confirm(table: Pairing, player: Player, seen: Result) -> list[TournamentEvent]:
     """Confirms an opponent's report, unless it has changed from the one that was `seen`."""
     _check_seated(table, player)
     _check_open(table, seen)
-    if table.reported is None or table.reported.result != seen:
+    claimants = [table.players[seat] for seat, claim in table.claims.items() if claim == seen]
+    if not claimants:
         raise Conflict("the reported result has changed. Look at it again.", table.title)
-    if table.reported.player == player.number:
+    if claimants == [player]:
         raise BadInput("an opponent confirms a result, not the player who reported it", table.title)
-    return [ResultRecorded(table.round, table.number, seen, confirmed_by=player.number)]
+    return report(table, player, seen)
 
 
 def record(table: Pairing, result: Result) -> list[TournamentEvent]:
-    """Records the organiser's result, which needs no confirmation."""
+    """Records the organiser's result, which needs no confirmation. A bye's score replaces its old one."""
     if table.result == result:
         return []
-    _check_open(table, result)
+    if not table.bye:
+        _check_open(table, result)
     return [ResultRecorded(table.round, table.number, result)]
 
 
@@ -125,8 +122,8 @@ def _check_open(table: Pairing, result: Result) -> None:
 
 
 def _check_decides_a_cut(table: Pairing, result: Result) -> None:
-    if table.cut and len(result.winners) != 1:
-        raise BadInput("a game in the cut needs one winner", table.title)
+    if table.cut and len(result.winners) != 1 and result.ending not in _NO_WINNER:
+        raise BadInput("a game in the cut needs one winner, unless it is void or a double loss", table.title)
 
 
 class StandingChange(Struct, frozen=True):
@@ -136,11 +133,17 @@ class StandingChange(Struct, frozen=True):
     after: Standing
 
 
-def effect(tournament: Tournament, events: Sequence[TournamentEvent]) -> list[StandingChange]:
-    """Everyone whose rank, points or tie-breaks these events would change. Nothing is stored."""
+def after(tournament: Tournament, events: Sequence[TournamentEvent]) -> Tournament:
+    """A copy of the tournament as these events would leave it."""
     changed = deepcopy(tournament)
     for next_record in numbered(events, tournament.events):
         evolve(changed, next_record)
+    return changed
+
+
+def effect(tournament: Tournament, events: Sequence[TournamentEvent]) -> list[StandingChange]:
+    """Everyone whose rank, points or tie-breaks these events would change. Nothing is stored."""
+    changed = after(tournament, events)
     before = {row.player: row for row in standings(tournament)}
     pairs = [(before[row.player], row) for row in standings(changed)]
     pack = changed.pack

@@ -8,11 +8,20 @@ from battlelog_projections.tournament import pairing
 from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.tournament import SEATS_AT_A_TABLE, TablePaired, TournamentEvent, TournamentFinished
+from battlelog_schemas.tournament import (
+    SEATS_AT_A_TABLE,
+    THIRD_PLACE,
+    Result,
+    ResultRecorded,
+    TablePaired,
+    TournamentEvent,
+    TournamentFinished,
+)
 
 
 def pair(tournament: Tournament, *, early: bool = False) -> list[TournamentEvent]:
     """The next round. `early` pairs it while results are still missing, on the points so far."""
+    tournament.require_intact()
     if len(tournament.active) < 2:
         raise BadInput("it takes two players to pair a round", tournament.label)
     if not early or tournament.in_cut:
@@ -25,11 +34,12 @@ def pair(tournament: Tournament, *, early: bool = False) -> list[TournamentEvent
         return _round_of(tournament, pairing.swiss(tournament), cut=False)
     if not pairings:
         raise BadInput(f"there is nothing left to pair: {nothing_left}", tournament.label)
-    return _round_of(tournament, pairings, cut=tournament.in_cut)
+    return _forfeits(tournament) + _round_of(tournament, pairings, cut=tournament.in_cut)
 
 
 def cut(tournament: Tournament, size: int | None = None) -> list[TournamentEvent]:
     """Start single elimination among the best players who have not dropped."""
+    tournament.require_intact()
     size = tournament.pack.top_cut if size is None else size
     if tournament.in_cut:
         raise BadInput("the cut has already been made", tournament.label)
@@ -54,8 +64,23 @@ def _numbers(players: Sequence[Player]) -> tuple[int, ...]:
     return tuple(player.number for player in players)
 
 
+def is_awaited(table: Pairing) -> bool:
+    """Whether the event must wait for this table. In the cut, a player who drops forfeits their game."""
+    return table.open and not (table.cut and len(pairing.survivors(table)) < 2 and not table.claims)
+
+
+def _forfeits(tournament: Tournament) -> list[TournamentEvent]:
+    events: list[TournamentEvent] = []
+    for table in tournament.tables():
+        if table.open and not is_awaited(table):
+            winners = tuple(map(table.players.index, pairing.survivors(table)))
+            result = Result(winners, "forfeit" if winners else "double loss")
+            events.append(ResultRecorded(table.round, table.number, result))
+    return events
+
+
 def _require_results(tournament: Tournament, tables: list[Pairing]) -> None:
-    if waiting := [table.title for table in tables if table.open]:
+    if waiting := [table.title for table in tables if is_awaited(table)]:
         more = f", and at {len(waiting) - 1} more" if len(waiting) > 1 else ""
         raise BadInput(f"there is no result yet at {waiting[0].lower()}{more}", tournament.label)
 
@@ -104,7 +129,8 @@ def move(tournament: Tournament, name: str, number: int | None) -> list[Tourname
 
 
 def _reseated(tournament: Tournament, table: Pairing, players: Sequence[Player]) -> TablePaired:
-    if table.result or table.link:
+    voided_in_cut = table.cut and table.result is not None and table.result.ending == "void"
+    if (table.result or table.link) and not table.bye and not voided_in_cut:
         played = "a result" if table.result else "a logged game"
         raise BadInput(f"{table.title.lower()} already has {played}, so its pairing stays", tournament.label)
     return TablePaired(table.round, table.number, _numbers(players), table.cut, table.scenario, table.date)
@@ -113,8 +139,9 @@ def _reseated(tournament: Tournament, table: Pairing, players: Sequence[Player])
 def finish(tournament: Tournament) -> list[TournamentEvent]:
     if not tournament.rounds:
         raise BadInput("no round has been played", tournament.label)
+    tournament.require_intact()
     _require_results(tournament, tournament.tables())
-    return [] if tournament.finished else [TournamentFinished()]
+    return [] if tournament.finished else [*_forfeits(tournament), TournamentFinished()]
 
 
 def next_step(tournament: Tournament) -> Literal["pair", "cut", "finish"] | None:
@@ -123,7 +150,7 @@ def next_step(tournament: Tournament) -> Literal["pair", "cut", "finish"] | None
     if tournament.finished:
         return None
     if tournament.in_cut:
-        return "finish" if len(tournament.tables(tournament.round)) == 1 else "pair"
+        return "finish" if len(pairing.still_in(tournament)) < 2 else "pair"
     round_robin = pack.format == "round robin" and len(tournament.active) > 1
     all_met = round_robin and not pairing.round_robin(tournament)
     if all_met or (pack.rounds and tournament.round >= pack.rounds):
@@ -140,9 +167,32 @@ def paired_tables(tournament: Tournament, round_number: int | None = None) -> li
     return tables
 
 
+def wrongly_seated(tournament: Tournament) -> list[str]:
+    """Names those seated in the cut who, as results now stand, did not win their way there."""
+    notices = []
+    last: dict[Player, Pairing] = {}
+    for table in tournament.tables():
+        for player in table.players if table.cut and table.stage != THIRD_PLACE else ():
+            earlier, last[player] = last.get(player), table
+            if earlier and earlier.outcome(player) not in ("win", "bye"):
+                notices.append(
+                    f"{table.title} seats the wrong player: {player.name} did not win at "
+                    f"{earlier.title.lower()} ({earlier.describe(earlier.result)}). Swap them with the winner"
+                    + (", after voiding the later game." if table.result and table.decided else ".")
+                )
+    return notices
+
+
 def warnings(tournament: Tournament) -> list[str]:
-    """Rematches, second byes and unseated players in the latest round, whether forced or made by hand."""
-    if tournament.in_cut or tournament.finished or not tournament.round:
+    """Rematches, second byes, and players who are unseated or wrongly seated, in the latest round."""
+    if tournament.in_cut:
+        return wrongly_seated(tournament) + [
+            f"{player.name} has dropped, and forfeits {table.title.lower()} unless a result is entered."
+            for table in tournament.tables(tournament.round)
+            for player in table.players
+            if player.dropped and table.open
+        ]
+    if tournament.finished or not tournament.round:
         return []
     met = pairing.meetings(tournament)
     tables = tournament.tables(tournament.round)

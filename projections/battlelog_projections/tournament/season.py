@@ -37,11 +37,29 @@ def by_date(tournaments: Sequence[Tournament]) -> list[Tournament]:
 
 def _common_pack(events: Sequence[Tournament]) -> Pack:
     first = events[0].pack
-    scoring = [(event.pack.points, event.pack.margin, event.pack.tie_breaks) for event in events]
     bonuses = {name: worth for event in events for name, worth in event.pack.bonuses.items()}
-    if scoring.count(scoring[0]) < len(scoring):
+    if any(_scoring(event.pack) != _scoring(first) for event in events):
         return Pack(bonuses=bonuses)
-    return Pack(first.points, first.margin, first.tie_breaks, bonuses)
+    return Pack(first.points, first.margin, first.tie_breaks, bonuses, bye_score=first.bye_score)
+
+
+def _scoring(pack: Pack) -> object:
+    return pack.points, pack.margin, pack.tie_breaks, pack.bye_score
+
+
+def rescored(events: Sequence[Tournament]) -> list[str]:
+    """A notice, if a season of these events is not scored as each of them was."""
+    common = _common_pack(by_date(events))
+    notices = [
+        f'The bonus "{name}" is {worth:g} in "{event.label}", but {common.bonuses[name]:g} in the season.'
+        for event in events
+        for name, worth in event.pack.bonuses.items()
+        if worth != common.bonuses[name]
+    ]
+    if any(_scoring(event.pack) != _scoring(common) for event in events):
+        scored = "3/1/0, with margin and then strength of schedule as tie-breaks"
+        notices.insert(0, f"These events' packs score differently, so the season is rescored {scored}.")
+    return notices
 
 
 def _add(whole: Tournament, event: Tournament, number: int, people: dict[str, Player]) -> None:

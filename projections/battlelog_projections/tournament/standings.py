@@ -27,7 +27,9 @@ class Working(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """Players level on everything share a rank. `cut` is how far they went in a top cut, if at all."""
+    """Players level on everything share a rank. `cut` is how far they went in a top cut, if at all.
+
+    `bonus` is the part of the points that comes from bonuses and penalties."""
 
     rank: int
     player: str
@@ -45,6 +47,7 @@ class Standing(Struct, frozen=True):
     dropped: bool
     cut: str | None
     origin: Origin
+    bonus: float = 0
 
     def tie_break(self, name: TieBreak) -> float:
         return tidy(getattr(self, name))
@@ -96,7 +99,10 @@ class Scoresheet:
 
     def points_terms(self, player: Player) -> list[Term]:
         games = [self._points_term(table, player) for table in self._tables[player]]
-        return games + [
+        return games + self._bonus_terms(player)
+
+    def _bonus_terms(self, player: Player) -> list[Term]:
+        return [
             Term(f"Bonus: {name}", f"{times} × {tidy(worth)}", times * worth)
             for name, times in self._bonuses[player].items()
             if times and (worth := self.pack.bonuses.get(name)) is not None
@@ -154,6 +160,7 @@ class Scoresheet:
             dropped=player.dropped,
             cut=self._cut_note(player),
             origin=self._origin,
+            bonus=total(self._bonus_terms(player)),
         )
 
     def _ordered(self) -> list[list[Player]]:

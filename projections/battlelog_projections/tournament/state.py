@@ -1,12 +1,14 @@
 """A tournament's state: its players, and the pairings and results of each round."""
 
+from collections import Counter
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from battlelog_events.formats.text import fold
 from battlelog_schemas import tournament as ev
-from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.errors import BadInput, BrokenChain, did_you_mean
 from battlelog_schemas.roster import Roster
 from battlelog_schemas.tournament_pack import Pack
 
@@ -35,7 +37,9 @@ class Pairing(Struct, eq=False):
 
     `recorded` is the tournament's own result. `result` is the one that stands, which a linked game's
     log may supply or overrule; `note` then says so. That log has `logged` events, of which the last
-    correction took `game_events` into account."""
+    correction took `game_events` into account. `damage` says why it cannot be read.
+
+    `reports` are players' own results, by seat. `claims` also holds those that they made in the game."""
 
     round: int
     number: int
@@ -48,13 +52,26 @@ class Pairing(Struct, eq=False):
     stage: str | None = None
     result: ev.Result | None = None
     recorded: ev.Result | None = None
-    reported: ev.ResultReported | None = None
+    reports: dict[int, ev.ResultReported] = {}
+    claims: dict[int, ev.Result] = {}
     corrections: tuple[Correction, ...] = ()
     link: ev.GameLinked | None = None
     game_events: int = 0
     logged: int = 0
     note: str | None = None
+    damage: str | None = None
     event: str | None = None
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return tuple(player.number for player in self.players)
+
+    @property
+    def disputed(self) -> bool:
+        """Whether the players' claims contradict each other. A detail that one leaves out does not."""
+        details = zip(*map(astuple, self.claims.values()), strict=True)
+        given = [set(values) - ({(), None} if at else set()) for at, values in enumerate(details)]
+        return self.open and any(len(values) > 1 for values in given)
 
     @property
     def bye(self) -> bool:
@@ -135,6 +152,10 @@ class Pairing(Struct, eq=False):
             return f"{names} share the win{scores}"
         return f"{names} wins{scores}" if names else f"Draw{scores}"
 
+    def describe_claims(self) -> str:
+        claims = sorted(self.claims.items())
+        return " ".join(f"{self.players[seat].name} says: {self.in_full(result)}" for seat, result in claims)
+
     def in_full(self, result: ev.Result) -> str:
         """Describes a result with every detail that a player agrees to by confirming it."""
         kills, scores = (
@@ -148,7 +169,9 @@ class Pairing(Struct, eq=False):
 
 
 class Tournament(Struct):
-    """`renamed` and `renamed_gangs` give the new name for each folded old one."""
+    """`renamed` and `renamed_gangs` give the new name for each folded old one.
+
+    `worked_on` is the time of the last change that a person made. An imported results file has none."""
 
     id: str
     opened: ev.TournamentOpened
@@ -160,6 +183,7 @@ class Tournament(Struct):
     renamed_gangs: dict[str, str] = {}
     finished: bool = False
     events: int = 1
+    worked_on: str = ""
 
     @property
     def label(self) -> str:
@@ -192,6 +216,10 @@ class Tournament(Struct):
         return next(stages, f"Round {round_number}" if round_number != ev.NO_ROUND else "No round")
 
     @property
+    def damage(self) -> list[str]:
+        return [f"{table.title}: {table.damage}" for table in self.tables() if table.damage]
+
+    @property
     def active(self) -> list[Player]:
         return [player for player in self.players.values() if not player.dropped]
 
@@ -206,6 +234,19 @@ class Tournament(Struct):
             raise BadInput(f"round {round_number} has no table {number}", self.label)
         return table
 
+    def require_intact(self) -> None:
+        """Refuses if a linked game is damaged, since its result or a ruling on it is then unknown."""
+        if self.damage:
+            advice = "Restore a backup, or unlink the game and enter the table's result."
+            raise BrokenChain(" ".join([*self.damage, advice]), self.label)
+
+    def bonuses_of(self, player: Player) -> str:
+        """The bonuses that a player holds, as `Painted, Late ×2`."""
+        held = Counter[str]()
+        for award in self.bonuses:
+            held[award.bonus] += award.times if award.player == player.number else 0
+        return ", ".join(name + (f" ×{times}" if times > 1 else "") for name, times in (+held).items())
+
     def table_of(self, player: Player, round_number: int) -> Pairing | None:
         return next((table for table in self.tables(round_number) if player in table.players), None)
 
@@ -215,6 +256,18 @@ class Tournament(Struct):
                 return player
         hint = did_you_mean(name, [player.name for player in self.players.values()])
         raise BadInput(f'nobody called "{name}" is registered.{hint}', self.label)
+
+
+def stage_name(tables: int) -> str:
+    """Names a round of the cut by its number of tables."""
+    size = 2 << (tables - 1).bit_length()
+    return {2: "Final", 4: "Semi-finals", 8: "Quarter-finals"}.get(size, f"Top {size}")
+
+
+def agreed(claims: dict[int, ev.Result]) -> ev.Result | None:
+    """The result that counts: one that two players give, and that nobody gives differently."""
+    results = set(claims.values())
+    return results.pop() if len(claims) > 1 and len(results) == 1 else None
 
 
 def winners_first(winners: tuple[int, ...], seats: int) -> list[int]:

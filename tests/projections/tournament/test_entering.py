@@ -2,7 +2,13 @@ import pytest
 
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.tournament_repository import TournamentRepository
-from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
+from battlelog_projections.tournament import (
+    game_links,
+    player_commands,
+    result_commands,
+    round_commands,
+    safeguards,
+)
 from battlelog_projections.tournament.results import played_games
 from battlelog_schemas.envelope import Record, encode
 from battlelog_schemas.errors import BadInput
@@ -39,7 +45,7 @@ def test_a_result_typed_before_a_swap_is_not_stored_for_the_new_pairing(event):
     played.seat(1, "CD")
     played.do(round_commands.swap, "A", "C")
     with pytest.raises(BadInput, match="pairing has just changed"):
-        result_commands.still(played.state, seen)
+        safeguards.still(played.state, seen)
 
 
 def test_a_correction_needs_a_reason_shows_its_effect_and_keeps_the_pairings(event):
