@@ -107,11 +107,27 @@ def _check_events(events: int, line: Line) -> None:
 
 
 def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: ParsedBattle, *, last: bool) -> None:
+    step.written = _with_casualties_named(auditor, step)
     judgement = auditor.judge(step, last=last)
     step.derived = judgement.derived
     if line.derived is not None:
         step.derived, step.derived_by = line.derived, battle.opened.rules_version
     auditor.advance(step, judgement)
+
+
+def _with_casualties_named(auditor: Auditor[Any], step: Step) -> list[ev.Outcome]:
+    """Turns `Rebels 2 killed` into models: those whom the dice remove, and then the unit's last."""
+    state, vocabulary = auditor.state, auditor.ruleset.vocabulary
+    named: list[ev.Outcome] = []
+    for outcome in step.written:
+        if not isinstance(outcome, ev.CounterChanged) or outcome.counter not in vocabulary.gone:
+            named.append(outcome)
+            continue
+        by_dice = auditor.judge(replace(step, written=[])).derived
+        present = [n for n in state.members[outcome.subject] if state.models[n].status not in vocabulary.gone]
+        removals = [ev.StatusChanged(name, outcome.counter) for name in reversed(present)]
+        named += sorted(removals, key=lambda removal: removal not in by_dice)[: outcome.by]
+    return named
 
 
 def _resolve_reference(line: Line, seqs: list[int]) -> ev.Marker:

@@ -49,6 +49,9 @@ class Verb(Struct, frozen=True):
 
     `facts` are the facts to offer with it. `role` tells the statistics whether it is an attack, the finishing
     of a casualty, a test caused by an earlier attack, or flight. `after_the_game` lets it follow a result.
+
+    An `object` is one of the vocabulary's `objects` in place of a target, or any text if it is required.
+    `continued_by` is the verb that may finish this action on the next line, and the fact which says so.
     """
 
     actor: Literal["model", "side", "nobody"] = "model"
@@ -58,6 +61,8 @@ class Verb(Struct, frozen=True):
     facts: tuple[str, ...] = ()
     role: Literal["attack", "finish", "aftermath", "flight"] | None = None
     after_the_game: bool = False
+    object: Literal["none", "optional", "required"] = "none"
+    continued_by: tuple[str, str] | None = None
 
 
 FactForm = Literal["flag", "number", "point", "models", "word"]
@@ -84,7 +89,10 @@ class Vocabulary(Struct, frozen=True):
     For statistics, `dry` are the weapon conditions that mean no ammunition, and `lingering` the conditions,
     such as fire, whose later harm is credited to the attack that caused them.
 
-    Pages say `distances` for the unit of length, and `force` for what a player brings.
+    Pages say `distances` for the unit of length, and `force` for what a player brings, and `model` for one
+    miniature. `objects` are things that can be acted on and are not models. `phrases` maps what people
+    write to an action with facts, as "climbs" stands for "moves, climbing 0". `headings` are lines
+    that people write and that say nothing.
     """
 
     statuses: tuple[str, ...]
@@ -108,3 +116,7 @@ class Vocabulary(Struct, frozen=True):
     distances: str = "inches"
     force: str = "gang"
     absent: tuple[str, ...] = ()
+    model: str = "fighter"
+    objects: tuple[str, ...] = ()
+    phrases: dict[str, str] = {}
+    headings: tuple[str, ...] = ()

@@ -18,7 +18,7 @@ from battlelog_projections.audit.search import (
     paths_touched,
 )
 from battlelog_projections.audit.trial import IN_DOUBT, Fault, StepInput, Trial
-from battlelog_projections.kernel import Rule
+from battlelog_projections.kernel import Rule, common_actions
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
@@ -109,7 +109,9 @@ class Auditor(Generic[S]):
         if self.assumed or judgement.report.unknown:
             self._update_assumed(step, judgement.report.unknown)
         if self.state.detail != "every roll" or not was_logging:
-            self.doubts = frozenset(self.ruleset.paths_in_doubt(self.state, None))
+            # With every attack logged, what an earlier step left in doubt is not among the unlogged changes.
+            kept = self.doubts if self.state.detail == "attacks" else frozenset()
+            self.doubts = kept.union(self.ruleset.paths_in_doubt(self.state, None))
 
     def _follows_result(self, step: Step) -> bool:
         if self.state.result is None or not isinstance(step.marker, ev.Declared):
@@ -143,6 +145,10 @@ class Auditor(Generic[S]):
         if unreadable := step_validation.unreadable(self.ruleset.vocabulary, self.state, step):
             return self._unjudged(step, unreadable)
         is_action = isinstance(marker, ev.Declared) and marker.verb != POSITIONS
+        if isinstance(marker, ev.EffectDeclared):
+            judgement = replace(self._unjudged(step), rules_state=copy.copy(self.rules_state))
+            self.ruleset.follow_effect(judgement.rules_state, marker, step.written)
+            return judgement
         if not is_action and not isinstance(marker, _JUDGED_MARKERS):
             return self._unjudged(step)
 
@@ -212,7 +218,7 @@ class Auditor(Generic[S]):
 
     def _without_dice(self, given: StepInput[S], gap: Gap) -> Judgement[S]:
         step, trial = given.step, Trial(replace(given, doubts=frozenset(), needs_dice=False))
-        if isinstance(step.marker, ev.Declared):
+        if isinstance(step.marker, ev.Declared) and not common_actions.handles(trial):
             self.ruleset.track_without_dice(trial, step.marker)
         derived = (
             []

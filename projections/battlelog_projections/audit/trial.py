@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Generic, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_projections.audit.report import NOT_FOLLOWED, Gap, Query, RollReport, Tally, Violation
 from battlelog_projections.kernel import Rule, geometry
@@ -22,6 +23,7 @@ from battlelog_projections.kernel.target_numbers import (
     may_reroll,
     total,
     totals,
+    ways_to_roll,
 )
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import faces as show
@@ -170,6 +172,7 @@ class Trial(RulesContext[S]):
             return None
         self.unused_rolls.remove(index)
         roll = self.given.step.rolls[index]
+        roll = self._with_faces(roll, request, dice)
         if UNNOTED in roll.faces:
             self.gaps.append(Gap(request.rule, NOT_NOTED))
         elif len(roll.faces) != dice:
@@ -179,6 +182,17 @@ class Trial(RulesContext[S]):
             return index, roll
         self._report_roll(request, index)
         return None
+
+    def _with_faces(self, roll: Rolled, request: RollRequest, dice: int) -> Rolled:
+        """Gives a roll that was logged as a total some faces that make it. It may have been a double."""
+        die = self.ruleset.die(self.state, request.purpose)
+        if roll.first_total is not None and (ways := ways_to_roll(die, dice, roll.first_total)):
+            roll = replace(roll, first=ways[0])
+        # Where the number of dice varies, a total that one die could show is read as that die.
+        lone = roll.faces[0] if dice > 1 and len(roll.faces) == 1 else None
+        if isinstance(logged := roll.total or lone, int) and (ways := ways_to_roll(die, dice, logged)):
+            roll = replace(roll, faces=ways[self._pick(len(ways), "choice")])
+        return roll
 
     def _report_roll(
         self,

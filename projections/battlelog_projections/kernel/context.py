@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_projections.kernel import common_actions
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, total
@@ -65,6 +66,8 @@ class RulesContext(ABC, Generic[S]):
 
     def play(self) -> bool:
         """Plays the step. Returns False if the rules could not follow it to its end."""
+        if isinstance(self.marker, Declared) and common_actions.handles(self):
+            return common_actions.play(self, self.marker)
         try:
             self.ruleset.play(self, self.marker)
             if type(self.marker) is GameEnded:

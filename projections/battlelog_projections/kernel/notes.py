@@ -65,6 +65,9 @@ class Flag(Note[bool]):
     def mark(self, ctx: _HasRulesState, *subjects: str) -> None:
         self.set(ctx, *subjects, to=True)
 
+    def is_set_for_anyone(self, ctx: _HasRulesState) -> bool:
+        return any(value for key, value in ctx.rules_state.notes.items() if key[0] is self)
+
     def use(self, ctx: _HasRulesState, *subjects: str) -> bool:
         """Marks it, and says whether it was unmarked: for something allowed once in its scope."""
         available = not self.get(ctx, *subjects)

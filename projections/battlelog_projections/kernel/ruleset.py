@@ -21,7 +21,7 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import Declared, GameEnded, Marker, Outcome
+from battlelog_schemas.events import Declared, EffectDeclared, GameEnded, Marker, Outcome
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Die, Vocabulary
@@ -110,6 +110,9 @@ class Ruleset(ABC, Generic[S]):
     def judge_result(self, ctx: "RulesContext[S]", result: GameEnded) -> None:
         """Judges a result, after `play` has had it. Override this for the scenarios that can be scored."""
         game_results.check_unscored(ctx, result)
+
+    def follow_effect(self, rules_state: S, effect: EffectDeclared, written: Sequence[Outcome]) -> None:
+        """Updates `rules_state` for a declared effect, such as a card that changes who acts."""
 
     def implied_outcomes(self, state: GameState) -> Iterable[Outcome]:
         """The outcomes that follow, without dice, from outcomes that were taken as written."""

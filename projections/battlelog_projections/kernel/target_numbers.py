@@ -79,6 +79,16 @@ def total(faces: tuple[Face, ...]) -> int:
     return sum([face for face in faces if isinstance(face, int)])
 
 
+def ways_to_roll(die: Die, dice: int, wanted: int) -> list[tuple[Face, ...]]:
+    """The least even and the most even faces that make a total, which is enough to try a double."""
+    highest = max((face for face in die.faces if isinstance(face, int)), default=0)
+    if not dice <= wanted <= dice * highest:
+        return []
+    uneven = tuple(min(max(wanted - dice - index * (highest - 1), 0) + 1, highest) for index in range(dice))
+    even = tuple((wanted + index) // dice for index in reversed(range(dice)))
+    return list(dict.fromkeys((uneven, even)))
+
+
 def may_reroll(reroll: Reroll, passed: bool, *, ones: bool = False) -> bool:
     return ones if reroll == "ones" else reroll in ("either", "passed" if passed else "failed")
 

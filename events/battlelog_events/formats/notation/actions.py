@@ -1,183 +1,312 @@
-"""Parses an action and its rolls: `ACTOR VERB TARGET with WEAPON at N", FACTS: ROLLS`."""
+"""Parses an action: `ACTOR VERB TARGET with WEAPON at N", FACTS`, in any order after the verb."""
 
 import re
+from typing import NoReturn
 
-from battlelog_events.formats.notation.names import Lexicon
+from msgspec.structs import replace
+
+from battlelog_events.formats.notation import rolls
+from battlelog_events.formats.notation.names import AND, ARTICLE, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
-from battlelog_events.formats.text import fold
-from battlelog_schemas import events as ev, limits
-from battlelog_schemas.errors import BadInput, did_you_mean
-from battlelog_schemas.vocabulary import Purpose
+from battlelog_events.formats.notation.typos import hint, slip_of
+from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.vocabulary import DOES
 
-_DICE = r"[\w?]+(?: ?\+ ?[\w?]+)*"
-_ROLL = re.compile(rf"({_DICE})(?: ?> ?({_DICE}))?")
-_END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
-_NAME_AHEAD = re.compile(r'(?!(?:with|at)\b)[^\W\d]|"', re.I)
-_REST_OF_FACE = {"flesh": "wound", "serious": "injury", "out": "of action"}
-_EQUALS = re.compile(" ?=")
+_END_OF_ITEM = re.compile(r" ?(?:[,:)]|->|=>|\.\.\.)")
+_END_OF_OBJECT = re.compile(
+    _END_OF_ITEM.pattern + r'| \(|\.$| (?:with|using|then|at(?= \d| short| long))\b| (?=[\d.]+ ?")', re.I
+)
+_END_OF_ACTION = re.compile(r":|->|=>|\.\.\.|\.?$|#")
+_SEPARATOR = re.compile(r"[,()]|-(?= )")
+_THEN = re.compile(r"[,;]? ?(?:and then|and|then)\b|[,;]", re.I)
+_WITH = re.compile(r"(?:with|using)\b|w/", re.I)
+_PAIR = re.compile(r"(?:two|both|twin|dual|2 ?x?)(?= )", re.I)
+_TOWARDS = re.compile(r"(?:at|on|against|into|to|with)\b", re.I)
+_BEFORE_DISTANCE = re.compile(r"(?:at|from|range|up|down|forward|back)\b(?: (?:a )?range\b(?: of)?)?", re.I)
+_AFTER_DISTANCE = re.compile(r"(?:away|range)\b", re.I)
+_BEFORE_FACT = re.compile(
+    r"(?:target )?(?:at|in|into|behind|through|over|across|using|with|on|from|as|and)\b(?: an?\b| the\b)?",
+    re.I,
+)
+_NOTHING_TO_NOTE = re.compile(r"(?:no cover|(?:target )?in the open|again)\b", re.I)
+_PLACE = re.compile(
+    r"(?:to|towards?|into|onto|in|on|at|for|from|by|via|with|behind|beside|near|next to|up|down|out|off|away"
+    r"|across|along|around|over|under|through|past|back|forwards?|closer|left|right|north|south|east|west)\b",
+    re.I,
+)
+_LONGEST_OBJECT = 200
 
 
 def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
     for known in (lexicon.combatants, lexicon.sides):
         for _, end in cursor.candidates(known):
-            after = Cursor(cursor.text[end:].lstrip())
+            after = cursor.ahead(end)
             if after.find(lexicon.verbs) and not after.peek("("):
                 return True
     return False
 
 
-def action(cursor: Cursor, lexicon: Lexicon) -> ev.Declared:
-    actor, name = _actor_and_verb(cursor, lexicon)
-    verb = lexicon.vocabulary.verbs[name]
-    target = None
-    if verb.target == "required":
-        target = cursor.expect(lexicon.combatants, f"who {actor} {name}")
-    elif verb.target == "optional":
-        target = cursor.find(lexicon.combatants)
-        if target is None and _NAME_AHEAD.match(cursor.rest) and not _peek_fact(cursor, lexicon):
-            cursor.fail(f"who {actor} {name}", lexicon.combatants.spellings)
-
-    weapons: list[ev.WeaponUse] = []
-    distance = None
-    if verb.weapon == "direct" and cursor.rest and not cursor.peek(":", ",", "->", "=>"):
-        weapons.append(lexicon.weapon(cursor, actor))
-    if verb.distance == "direct" and (cursor.peek_number() or cursor.peek("½")):
-        distance = cursor.inches()
-    facts: list[ev.Fact] = []
-    while True:
-        comma = cursor.accept(",")
-        if verb.weapon == "with" and not weapons and cursor.accept("with"):
-            weapons.append(lexicon.weapon(cursor, actor))
-            while cursor.accept("and"):
-                weapons.append(lexicon.weapon(cursor, actor))
-        elif (
-            verb.distance == "at"
-            and distance is None
-            and not _peek_fact(cursor, lexicon)
-            and cursor.accept("at")
-        ):
-            distance = cursor.inches()
-        elif comma or _peek_fact(cursor, lexicon):
-            facts.append(_fact(cursor, lexicon))
-        else:
-            return ev.Declared(name, actor, target, tuple(weapons), distance, tuple(facts))
+def goes_on(cursor: Cursor, lexicon: Lexicon) -> bool:
+    """Consumes the `and` of `Vex aims and shoots Holt`, where a second action follows."""
+    after = cursor.ahead()
+    if not after.match(_THEN) or not after.sees(lexicon.verbs):
+        return False
+    if after.sees(lexicon.facts) or rolls.start_here(after, lexicon):
+        return False
+    cursor.position = after.position
+    return True
 
 
-def _peek_fact(cursor: Cursor, lexicon: Lexicon) -> bool:
-    return next(cursor.candidates(lexicon.facts), None) is not None
+def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Declared:
+    """Reads an action, up to its rolls. `actor` is given for the second action of a line."""
+    starts = [(actor, cursor.position)] if actor else _actors(cursor, lexicon)
+    for name, start in starts:
+        for verb, end in cursor.ahead(start).candidates(lexicon.verbs):
+            rest = Cursor(cursor.text)
+            rest.advance(end)
+            if phrase := lexicon.vocabulary.phrases.get(verb):
+                verb, _, facts = phrase.partition(", ")
+                rest.text = f"{cursor.text[:end]} {facts},{cursor.text[end:]}"
+                rest.advance(end)
+            if (who := _actor_of(verb, name, lexicon)) == "":
+                continue
+            declared = _Parts(rest, lexicon, ev.Declared(verb, who)).read()
+            if declared is None:
+                return _other_action(cursor, lexicon, name or "", start)
+            cursor.text, cursor.position = rest.text, rest.position
+            return declared
+    name, start = starts[0]
+    if name is None:
+        _refuse_name(cursor, f"a {lexicon.vocabulary.model}, a side or a keyword", lexicon.line_starts)
+    _refuse_unknown_verb(cursor.ahead(start), lexicon, name)
+    return _other_action(cursor, lexicon, name, start)
 
 
-def _actor_and_verb(cursor: Cursor, lexicon: Lexicon) -> tuple[str | None, str]:
-    """Reads the actor and the verb together, since only the verb tells a side from a model of its name."""
-    start = cursor.position
-    actors = [(name, end, "model") for name, end in cursor.candidates(lexicon.combatants)]
-    actors += [(name, end, "side") for name, end in cursor.candidates(lexicon.sides)]
-    for name, end, kind in actors:
-        cursor.advance(end)
-        if (verb := cursor.find(lexicon.verbs)) and lexicon.vocabulary.verbs[verb].actor == kind:
-            return name, verb
-    cursor.position = start
-    if (verb := cursor.find(lexicon.verbs)) and lexicon.vocabulary.verbs[verb].actor == "nobody":
-        return None, verb
-    if not actors:
-        cursor.position = start
-        cursor.fail("a fighter, a side or a keyword", lexicon.line_starts)
-    name, end, kind = actors[0]
-    cursor.advance(end)
-    verbs = [word for word, form in lexicon.vocabulary.verbs.items() if form.actor == kind]
-    return cursor.fail(f"what {name} does", verbs)
+def _actors(cursor: Cursor, lexicon: Lexicon) -> list[tuple[str | None, int]]:
+    named = [*cursor.candidates(lexicon.combatants), *cursor.candidates(lexicon.sides)]
+    return [*named, (None, cursor.position)]
 
 
-def _fact(cursor: Cursor, lexicon: Lexicon) -> ev.Fact:
-    name = cursor.expect(lexicon.facts, "a fact")
-    match lexicon.vocabulary.facts[name]:
-        case "number":
-            number = cursor.number(f'a number after "{name}"')
-            cursor.accept("+")
-            return ev.Fact(name, (number,))
-        case "point":
-            return ev.Fact(name, (cursor.number("two numbers"), cursor.number("a second number")))
-        case "models":
-            names = () if cursor.accept("nobody") else lexicon.listed(cursor, lexicon.combatants)
-            return ev.Fact(name, names=names)
-        case "word":
-            return ev.Fact(name, names=(cursor.text_until(_END_OF_ITEM),))
-    return ev.Fact(name)
+def _actor_of(verb: str, name: str | None, lexicon: Lexicon) -> str | None:
+    """Who takes the action, or "" if the name cannot. A model may score or concede for its side."""
+    match lexicon.vocabulary.verbs[verb].actor:
+        case "model":
+            return name if name and name in lexicon.side_of else ""
+        case "side" if name:
+            return name if name in lexicon.sides.exact else lexicon.side_of[name]
+        case "nobody" if name is None:
+            return None
+    return ""
 
 
-def rolls(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[ev.Rolled], list[ev.Chose]]:
-    """Reads the rolls and choices after the colon. A roll-off names only sides: its verb is the purpose."""
-    rolled: list[ev.Rolled] = []
-    choices: list[ev.Chose] = []
-    implied = (
-        declared.verb if declared.actor is None and declared.verb in lexicon.vocabulary.purposes else None
-    )
-    while cursor.rest and not cursor.peek("->", "=>", "..."):
-        if cursor.accept("choosing"):
-            topic = cursor.text_until(_EQUALS)
-            cursor.accept("=")
-            choices.append(ev.Chose(topic, cursor.text_until(_END_OF_ITEM)))
-        elif implied:
-            rolled += _faces(cursor, lexicon, implied, cursor.expect(lexicon.sides, "a side"))
-        else:
-            purpose = cursor.expect(lexicon.purposes, "what a roll is for")
-            rolled += _faces(cursor, lexicon, purpose, _roll_subject(cursor, lexicon, purpose))
-        if len(rolled) > limits.DICE_IN_AN_ACTION:
-            raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
-        if not cursor.accept(",") and not cursor.accept(";"):
-            break
-    return rolled, choices
+def _refuse_name(cursor: Cursor, what: str, choices: list[str]) -> NoReturn:
+    """Names only the first word, so that one unknown name gives one message however often it is used."""
+    found = cursor.rest.replace(":", " ").replace(",", " ")
+    if not found.split():
+        cursor.fail(what)
+    raise BadInput(f'expected {what}, but found "{found.split()[0][:60]}".{hint(found, choices)}')
 
 
-def _roll_subject(cursor: Cursor, lexicon: Lexicon, purpose: str) -> str | None:
-    """Reads whom a roll is about, if it says. A name that is also a face of the die must be in quotes."""
-    start = _ROLL.match(cursor.text, cursor.position)
-    if start and start[0].lower() in map(str, lexicon.vocabulary.purposes[purpose].die.faces):
-        return None
-    for name, end in (*cursor.candidates(lexicon.combatants), *cursor.candidates(lexicon.sides)):
-        if cursor.text.startswith(" ", end) and _ROLL.match(cursor.text, end + 1):
-            cursor.advance(end)
-            return name
-    return None
-
-
-def _faces(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> list[ev.Rolled]:
-    purpose = lexicon.vocabulary.purposes[name]
-    rolled = []
-    while found := cursor.match(_ROLL):
-        first, second = (_dice(text, lexicon, name, purpose) if text else () for text in found.groups())
-        rolled.append(ev.Rolled(name, second or first, about, first if second else ()))
-        if tail := _REST_OF_FACE.get(found[0].lower()):
-            cursor.accept(tail)
-    if not rolled:
-        cursor.fail(f"the {name} dice, or ? for one that was not noted")
-    return rolled
-
-
-def _dice(text: str, lexicon: Lexicon, name: str, purpose: Purpose) -> tuple[ev.Face, ...]:
-    parts = [part.strip() for part in text.split("+")]
-    if parts != [ev.UNNOTED] and len(parts) not in purpose.dice:
-        example = "+".join(map(str, (purpose.die.faces * purpose.dice[0])[2 : 2 + purpose.dice[0]]))
-        count = " or ".join(map(str, purpose.dice))
+def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
+    """Refuses a mistyped verb, and an attack under an unknown one, which would otherwise go unchecked."""
+    verbs = lexicon.vocabulary.verbs
+    kind = "model" if name in lexicon.side_of else "side"
+    known = [
+        word for word, verb in lexicon.verbs.exact.items() if verb in verbs and verbs[verb].actor == kind
+    ]
+    words = cursor.ahead().text_until(_END_OF_ITEM).split()
+    mistyped = any(slip_of(" ".join(words[:count]), known) for count in (1, 2, 3))
+    if kind == "side" or mistyped or not words or not words[0][0].isalpha():
+        cursor.fail(f"what {name} does", known)
+    attack_rolls = [key for key, purpose in lexicon.vocabulary.purposes.items() if purpose.role == "hit"]
+    dice = cursor.rest.partition(":")[2].lower()
+    if any(re.search(rf"\b{key} [\d?]", dice) for key in attack_rolls):
+        attacks = [word for word, verb in verbs.items() if verb.role == "attack" and verb.weapon == "with"]
         raise BadInput(
-            f'"{text}" is not one {name} roll, which takes {count} of its dice, as in "{name} {example}".'
+            f'"{words[0]}" is not an attack that these rules know. Write one of: {", ".join(attacks)}.'
         )
-    return tuple(_face(part, lexicon, name, purpose) for part in parts)
 
 
-def _face(text: str, lexicon: Lexicon, name: str, purpose: Purpose) -> ev.Face:
-    word = lexicon.vocabulary.synonyms.get(text.lower(), text.lower())
-    face: ev.Face = int(word) if word.isdecimal() and len(word) < 5 else word
-    if text == "00":
-        face = 100
-    if face == ev.UNNOTED or face in purpose.die.faces:
-        return face
-    if text.lower() in purpose.die.faces:
-        return text.lower()
-    if fold(text) in lexicon.purposes.meanings or fold(text) in lexicon.sides.meanings:
-        raise BadInput(f'put a comma before "{text}".')
-    shown = [str(face) for face in dict.fromkeys(purpose.die.faces)]
-    listed = ", ".join(shown) if len(shown) <= 6 else f"{shown[0]} to {shown[-1]}"
-    known = shown + lexicon.combatants.spellings + lexicon.purposes.spellings
-    hint = "" if isinstance(face, int) else did_you_mean(text, known)
-    raise BadInput(f'the {name} die has no face "{text}": it shows {listed}.{hint}')
+def _other_action(cursor: Cursor, lexicon: Lexicon, actor: str, start: int) -> ev.Declared:
+    """Reads `Seth defiles relic` as `Seth does "defiles relic"`."""
+    cursor.advance(start)
+    declared = _Parts(cursor, lexicon, ev.Declared(DOES, actor)).read()
+    return declared or cursor.fail(f"what {actor} does")
+
+
+class _Parts:
+    """Reads what follows the verb. Each `_take` method consumes one part if it comes next."""
+
+    def __init__(self, cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> None:
+        self.cursor, self.lexicon, self.declared = cursor, lexicon, declared
+        self.verb = lexicon.vocabulary.verbs[declared.verb]
+
+    def read(self) -> ev.Declared | None:
+        """Returns None for an action on a thing, if the rules know it only as one on a model."""
+        cursor, verb = self.cursor, self.verb
+        if verb.object == "required":
+            self._take_text(_END_OF_ITEM, f"what {self.declared.actor} does")
+        takes = (
+            self._take_target,
+            self._take_fact,
+            self._take_weapons,
+            self._take_distance,
+            self._take_object,
+        )
+        while not self._at_end():
+            separated = cursor.match(_SEPARATOR) or cursor.match(_NOTHING_TO_NOTE)
+            if separated and separated[0] == "," and self._follows_comma():
+                continue
+            if not separated and not any(take() for take in takes) and not self._take_bare_weapon():
+                break
+        if verb.target != "none" and self.declared.target is None:
+            if self.declared.object:
+                return self.declared if verb.object == "optional" else None
+            if verb.target == "required" or (cursor.rest[:1].isalpha() and not self._at_end()):
+                what = f"who {self.declared.actor} {self.declared.verb}"
+                _refuse_name(cursor, what, self.lexicon.combatants.spellings)
+        return self.declared
+
+    def _at_end(self) -> bool:
+        cursor, lexicon = self.cursor, self.lexicon
+        if _END_OF_ACTION.match(cursor.text, cursor.position) or goes_on(cursor.ahead(), lexicon):
+            return True
+        return not cursor.sees(lexicon.facts) and rolls.start_here(cursor, lexicon)
+
+    def _follows_comma(self) -> bool:
+        """After a comma a fact comes before all else, since a model may be named like one."""
+        return self.cursor.sees(self.lexicon.facts) and self._take_fact()
+
+    def _after(self, *patterns: re.Pattern[str]) -> list[Cursor]:
+        """Cursors at this place, and past each of the patterns that comes next."""
+        found = [self.cursor.ahead()]
+        for pattern in patterns:
+            if (after := self.cursor.ahead()).match(pattern):
+                found.append(after)
+        return found
+
+    def _took(self, cursor: Cursor, **parts: object) -> bool:
+        self.cursor.position = cursor.position
+        self.declared = replace(self.declared, **parts)
+        return True
+
+    def _take_target(self) -> bool:
+        if self.verb.target == "none" or self.declared.target or self.declared.object:
+            return False
+        for cursor in self._after(_TOWARDS, ARTICLE):
+            if target := cursor.find(self.lexicon.combatants):
+                return self._took(cursor, target=target)
+        return False
+
+    def _take_weapons(self) -> bool:
+        cursor = self.cursor.ahead()
+        if self.verb.weapon == "none" or self.declared.weapons:
+            return False
+        if not cursor.match(_WITH) and (self.verb.weapon != "direct" or cursor.peek_number()):
+            return False
+        return self._took(cursor, weapons=self._weapons(cursor))
+
+    def _take_bare_weapon(self) -> bool:
+        """Reads the weapon of `throws frag grenade at Holt`."""
+        cursor = self.cursor.ahead()
+        if self.verb.weapon == "none" or self.declared.weapons:
+            return False
+        try:
+            return self._took(cursor, weapons=self._weapons(cursor))
+        except BadInput:
+            return False
+
+    def _weapons(self, cursor: Cursor) -> tuple[ev.WeaponUse, ...]:
+        lexicon, actor = self.lexicon, self.declared.actor
+        weapons: list[ev.WeaponUse] = []
+        while True:
+            pair = not cursor.sees(lexicon.carried(actor)[0]) and cursor.match(_PAIR)
+            weapons += [lexicon.weapon(cursor, actor)] * (2 if pair else 1)
+            if goes_on(cursor.ahead(), lexicon) or not cursor.match(AND):
+                return tuple(weapons)
+
+    def _take_distance(self) -> bool:
+        if self.declared.distance is not None or self.verb.actor != "model":
+            return False
+        for cursor in self._after(_BEFORE_DISTANCE):
+            if cursor.peek_number() or cursor.peek("½"):
+                inches = cursor.inches()
+                cursor.match(_AFTER_DISTANCE)
+                return self._took(cursor, distance=inches)
+        return False
+
+    def _take_fact(self) -> bool:
+        for cursor in self._after(_BEFORE_FACT):
+            if fact := self._fact(cursor) or self._counted_fact(cursor):
+                return self._took(cursor, facts=(*self.declared.facts, fact))
+        return False
+
+    def _counted_fact(self, cursor: Cursor) -> ev.Fact | None:
+        """Reads `2 assists`, or the bare number of `scores 2`."""
+        if not cursor.peek_number():
+            return None
+        number, forms = cursor.number("a number"), self.lexicon.vocabulary.facts
+        measured = cursor.text[: cursor.position].rstrip().endswith('"') and self.declared.distance is None
+        name = cursor.find(self.lexicon.facts)
+        if name is None and self.verb.actor == "side":
+            name = next(iter(self.verb.facts), None)
+        counted = name and forms[name] == "number" and not measured and not cursor.peek_number()
+        return ev.Fact(name, (number,)) if name and counted else None
+
+    def _fact(self, cursor: Cursor) -> ev.Fact | None:
+        lexicon = self.lexicon
+        name = cursor.find(lexicon.facts)
+        if name is None:
+            return None
+        match lexicon.vocabulary.facts[name]:
+            case "number":
+                return ev.Fact(name, (self._number_of(cursor, name),))
+            case "point":
+                return ev.Fact(name, (cursor.number("two numbers"), cursor.number("a second number")))
+            case "models":
+                names = () if cursor.accept("nobody") else lexicon.listed(cursor, lexicon.combatants)
+                return ev.Fact(name, names=names)
+            case "word":
+                return ev.Fact(name, names=(cursor.text_until(_END_OF_ITEM),))
+        return ev.Fact(name)
+
+    def _number_of(self, cursor: Cursor, name: str) -> float:
+        """A number, or a count of the models named. On a move, ground of no stated length is 0."""
+        if not cursor.peek_number() and cursor.sees(self.lexicon.combatants):
+            return float(len(self.lexicon.listed(cursor, self.lexicon.combatants)))
+        if not cursor.peek_number() and self.verb.distance == "direct":
+            return 0.0
+        number = cursor.number(f'a number after "{name}"')
+        cursor.accept("+")
+        return number
+
+    def _take_object(self) -> bool:
+        """Reads a thing such as a door, or words such as `towards the bridge`, which no rule reads."""
+        cursor, verb, lexicon = self.cursor, self.verb, self.lexicon
+        if cursor.peek('"') and not self.declared.object:
+            return self._take_text(_END_OF_OBJECT, "a thing")
+        words = cursor.ahead().text_until(_END_OF_OBJECT).split()
+        thing = any(lexicon.objects.get(word) for word in words)
+        if verb.target != "none":
+            if self.declared.target or self.declared.object or not thing:
+                return False
+            cursor.match(_TOWARDS)
+        elif verb.weapon == "with" or not (thing or _PLACE.match(cursor.rest)):
+            return False
+        # A second action must not be swallowed: its rolls would then be surplus.
+        tail = Cursor(" ".join(words))
+        for joint in re.finditer(" and ", tail.text):
+            if goes_on(tail.ahead(joint.start()), lexicon):
+                return self._take_text(re.compile(" and "), "a thing")
+        cursor.match(ARTICLE)
+        return self._take_text(_END_OF_OBJECT, "a thing")
+
+    def _take_text(self, stop: re.Pattern[str], what: str) -> bool:
+        text = self.cursor.text_until(stop)
+        if not text:
+            self.cursor.fail(what)
+        text = f"{self.declared.object} {text}" if self.declared.object else text
+        if len(text) > _LONGEST_OBJECT:
+            raise BadInput(f"the words of an action may be at most {_LONGEST_OBJECT} characters.")
+        return self._took(self.cursor, object=text)

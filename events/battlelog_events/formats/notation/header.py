@@ -13,35 +13,30 @@ from msgspec.structs import replace
 from battlelog_events.formats.decoding import check_lines, decode
 from battlelog_events.formats.notation import profiles
 from battlelog_events.formats.notation.names import roll_offs
-from battlelog_events.formats.notation.scanner import (
-    QUOTED,
-    Cursor,
-    clean,
-    split,
-    suggestion,
-    unquoted,
-    words,
-)
+from battlelog_events.formats.notation.problems import Problems
+from battlelog_events.formats.notation.quoting import quoted
+from battlelog_events.formats.notation.scanner import QUOTED, Cursor, clean, split, unquoted, words
 from battlelog_events.formats.notation.sides import (
     SideDraft,
     crew_of,
     frozen_model,
     with_distinct_names,
     with_kit,
+    with_reserve,
 )
-from battlelog_events.formats.notation.typos import typo_of
+from battlelog_events.formats.notation.typos import hint, slip_of, typo_of
 from battlelog_events.formats.text import fold
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
-from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Detail, GameOpened, Origin
-from battlelog_schemas.forces import Board, Model, Side, Terrain
+from battlelog_schemas.forces import IN_RESERVE, Board, Model, Side, Terrain
 from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Vocabulary
 
 TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "campaign", "detail", "origin", "version")
 KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
-SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "rating", "unit", "frozen")
+SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "reserve", "reserves", "rating", "unit", "frozen")
 KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
 SIDE_LINE = re.compile(rf"side(?: ?: ?| )({QUOTED}|(?!.*\) ?: ?\S).+?):?", re.I)
 _COPIES = re.compile(r"([1-9]\d{0,2}) ?[x×] (.+)")
@@ -70,7 +65,8 @@ class Ruleset(Protocol):
 class HeaderReader:
     """Collects the header lines one at a time, then builds the opening event from them."""
 
-    def __init__(self, ruleset: Ruleset, read_file: ReadFile) -> None:
+    def __init__(self, ruleset: Ruleset, read_file: ReadFile, problems: Problems) -> None:
+        self.problems = problems
         self.ruleset = ruleset
         self.read_file = read_file
         self.values: dict[str, str] = {}
@@ -81,6 +77,39 @@ class HeaderReader:
         self.names = words(())
         self._copies: Counter[str] = Counter()
         self._meant_as_written: set[str] = set()
+        self._unreadable: list[str] = []
+        self.incomplete = False
+        """Whether so much of a side is missing that later lines cannot be judged."""
+
+    def skip(self, number: int, line: str) -> None:
+        """Works round a line that could not be read, so that it causes no further errors."""
+        pair, (first, _, rest) = KEY_LINE.fullmatch(line), line.partition(" ")
+        key = pair[1].lower() if pair else ""
+        if key in ("roster", "crew", "frozen", "player", "gang", "army") or SIDE_LINE.fullmatch(line):
+            # A side that repeats a key has probably swallowed the next side.
+            self.incomplete |= key not in ("gang", "army") or not self.sides
+        elif pair and key in ("weapon", "gear"):
+            self._unreadable.append(pair[2].partition("(")[0].strip())
+        elif slip_of(first, ["side"]):
+            self.sides.append(SideDraft(rest))
+        elif "(" in line or (pair and key not in (*KEYS, *SIDE_KEYS)):
+            name = re.split("[(:]", line)[0].strip()
+            self._unreadable.append(several[2] if (several := _COPIES.fullmatch(name)) else name)
+            self.incomplete |= not self.sides and "(" in line
+
+    def explains(self, line: str) -> bool:
+        """Whether a line names something whose own line could not be read."""
+        return any(
+            re.search(rf"(?<!\w){re.escape(fold(name))}(?!\w)", fold(line)) for name in self._unreadable
+        )
+
+    def reserve_lines(self) -> list[tuple[int, str]]:
+        """`reserve:` as lines of play, for a system in which going into reserve is an action."""
+        if IN_RESERVE in self.ruleset.vocabulary.statuses:
+            return []
+        return [
+            (number, f"{quoted(name)} {IN_RESERVE}") for side in self.sides for number, name in side.reserve
+        ]
 
     def _add_names(self, *names: str | None) -> None:
         for name in filter(None, names):
@@ -136,10 +165,10 @@ class HeaderReader:
             "round",
         ]
         phases = [f"{phase} phase" for phase in vocabulary.phases]
-        hint = suggestion(start, known + phases + self.names.spellings)
+        meant = hint(start, known + phases + self.names.spellings)
         if not self.sides:
-            return f'"{start[:60]}" is not a header line, and no side has begun.{hint}'
-        return f'"{start[:60]}" is not a header line, an action, or "NAME (TYPE): WEAPON, ...".{hint}'
+            return f'"{start[:60]}" is not a header line, and no side has begun.{meant}'
+        return f'"{start[:60]}" is not a header line, an action, or "NAME (TYPE): WEAPON, ...".{meant}'
 
     def _add_fighter(self, number: int, fighter: RosterEntry | Model, copies: int = 1) -> None:
         self.sides[-1].fighters += [(number, fighter)] * copies
@@ -174,7 +203,7 @@ class HeaderReader:
         written, _, value = (fold(unquoted(part)) for part in text.partition("="))
         name = re.sub("[-_]", " ", written)
         if name not in settings:
-            raise BadInput(f'there is no setting "{written}".{did_you_mean(written, settings)}')
+            raise BadInput(f'there is no setting "{written}".{hint(written, settings)}')
         values = settings[name].values
         value = {"true": "on", "yes": "on", "false": "off", "no": "off"}.get(value, value)
         if values != ("",) and value not in values:
@@ -247,6 +276,8 @@ class HeaderReader:
             self._add_names(*(entry.name for entry in entries), *{entry.unit for entry in entries})
         elif key == "crew":
             side.crew = (number, [*(side.crew[1] if side.crew else []), *map(unquoted, split(value, ","))])
+        elif key in ("reserve", "reserves"):
+            side.reserve += [(number, unquoted(name)) for name in split(value, ",")]
         else:
             self._add_fighter(number, frozen_model(value, side.unit))
 
@@ -273,14 +304,27 @@ class HeaderReader:
     def _build_side(self, side: SideDraft) -> Side:
         roster = side.roster or Roster()
         gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang))
-        models = [self.ruleset.build_model(gang, entry) for entry in crew_of(side, roster)]
+        models: list[Model] = []
+        try:
+            models += [self.ruleset.build_model(gang, entry) for entry in crew_of(side, roster)]
+        except BadInput as error:
+            if not self.incomplete:
+                self.problems.add(error, None)
+            self.incomplete = True
         for number, fighter in [*side.fighters, *self._listed_as_kit(side, gang)]:
             try:
                 models.append(fighter if isinstance(fighter, Model) else self._build_model(gang, fighter))
             except BadInput as error:
-                raise error.at(None, number) from error
+                if not self.explains(str(error)):
+                    self.problems.add(error, number)
+                self._unreadable.append(fighter.name)
         rating = side.rating if side.rating is not None else roster.rating
-        return Side(side.name, side.player, gang, tuple(models), rating)
+        built = Side(side.name, side.player, gang, tuple(models), rating)
+        for number, name in side.reserve if IN_RESERVE in self.ruleset.vocabulary.statuses else ():
+            if not self.incomplete and not self.explains(name):
+                with self.problems.at(number):
+                    built = with_reserve(built, name)
+        return built
 
     def _listed_as_kit(self, side: SideDraft, gang: str | None) -> list[tuple[int, RosterEntry]]:
         """The models, such as beasts, that are listed as kit and have no line of their own."""
@@ -290,7 +334,8 @@ class HeaderReader:
         try:
             accepted = self.ruleset.accept_roster(Roster(gang, entries=tuple(each for _, each in typed)))
         except BadInput as error:
-            raise error.at(None, typed[0][0]) from error
+            self.problems.add(error, typed[0][0])
+            return []
         return [(typed[0][0], entry) for entry in accepted.entries[len(typed) :]]
 
     def _build_model(self, gang: str | None, entry: RosterEntry) -> Model:
@@ -319,7 +364,7 @@ def detail_named(text: str) -> Detail:
     for detail in details:
         if fold(text).removesuffix(" only") == detail:
             return detail
-    raise BadInput(f"the detail is one of: {', '.join(details)}.{did_you_mean(text, details)}")
+    raise BadInput(f"the detail is one of: {', '.join(details)}.{hint(text, details)}")
 
 
 def _header_value(key: str, value: str) -> str:
@@ -330,7 +375,7 @@ def _header_value(key: str, value: str) -> str:
     if key == "id" and not ID.fullmatch(value):
         raise BadInput("an id is up to 64 letters, digits and dashes.")
     if key == "origin" and fold(value) not in get_args(Origin):
-        raise BadInput(f'the origin is "real" or "simulated".{did_you_mean(value, get_args(Origin))}')
+        raise BadInput(f'the origin is "real" or "simulated".{hint(value, get_args(Origin))}')
     return fold(value) if key in ("origin", "rules") else value
 
 

@@ -39,6 +39,8 @@ def _side(side: Side) -> Iterator[str]:
         yield f"gang: {quoted(side.gang)}"
     if side.rating is not None:
         yield f"rating: {side.rating}"
+    if side.reserve:
+        yield f"reserve: {', '.join(map(bare_or_quoted, side.reserve))}"
     unit = None
     for model in side.models:
         if model.unit != unit:

@@ -1,19 +1,25 @@
 """The names and words that one game's lines may use, and the look-up of weapons by name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from battlelog_events.formats.notation.scanner import Cursor, Words, words
+from battlelog_events.formats.notation.stems import ARTICLES, shortens
+from battlelog_events.formats.notation.typos import hint
 from battlelog_events.formats.text import fold
-from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import GameOpened, WeaponUse
 from battlelog_schemas.forces import Model, Weapon
 from battlelog_schemas.vocabulary import Vocabulary
 
 KEYWORDS = ("round", "result:", "detail:", "positions", "effect", "retract", "dispute", "ruling", "instead:")
-_END_OF_WEAPON = re.compile(r" ?(?:[,:(]|->|=>|\.\.\.)| (?:at|and)\b")
-_ARTICLE = re.compile(r"(?:an?|the|his|her|its|their)(?= )", re.I)
-_CLOSING = re.compile(r" ?\)")
+ARTICLE = re.compile(rf"(?:{'|'.join(ARTICLES)})(?= )", re.I)
+AND = re.compile(r"and\b|[&+]", re.I)
+_END_OF_WEAPON = re.compile(
+    r' ?(?:[,:;(&+]|->|=>|\.\.\.|\.$)| (?:at|and|in|into|on|from|against|\d+ ?")(?!\w)', re.I
+)
+_FILLER = re.compile(r"\b(?:with|using|ammo|ammunition|rounds?|shells?|mode|profile|setting|power)\b", re.I)
+_CLOSING = re.compile(r" ?[,)]")
 
 
 class Lexicon:
@@ -29,13 +35,35 @@ class Lexicon:
         self.weapon_name = weapon_name
         self.models = {model.name: model for side in opened.sides for model in side.models}
         self.units = dict.fromkeys(model.unit for model in self.models.values() if model.unit)
+        self.side_of = {n: side.name for side in opened.sides for m in side.models for n in (m.name, m.unit)}
         self.combatants = words([*self.models, *self.units])
         self.sides = words(side.name for side in opened.sides)
-        self.verbs = words(vocabulary.verbs, vocabulary.synonyms)
+        self.verbs = verbs_of(vocabulary)
         self.facts = words(vocabulary.facts, vocabulary.synonyms)
         self.purposes = words(vocabulary.purposes, vocabulary.synonyms)
-        self.phases = Words({f"{phase} phase": phase for phase in vocabulary.phases})
+        self.statuses = words(vocabulary.statuses, vocabulary.synonyms)
+        self.counters = words(vocabulary.counters, vocabulary.synonyms)
+        self.objects = words(vocabulary.objects, {})
+        self.phases = phases_of(vocabulary)
         self._carried: dict[str | None, tuple[Words[str], dict[str, Weapon]]] = {}
+        self._words: dict[tuple[str, ...], Words[str]] = {}
+        self.combatants.allow(self._parts_of_names())
+        self.sides.allow((n, side.name) for side in opened.sides for n in (side.player, side.gang) if n)
+
+    def _parts_of_names(self) -> Iterator[tuple[str, str]]:
+        """Yields "Kull" for Sergeant Kull, and so on for each word of a name that means nothing else."""
+        taken = (self.sides, self.verbs, self.facts, self.purposes, self.statuses, self.objects)
+        for name in (*self.models, *self.units):
+            for part in re.findall(r"\b[^\W\d]{3,}\b", name) if " " in name else ():
+                common = part.islower() or fold(part) in ARTICLES
+                if not common and not any(known.get(part) for known in taken):
+                    yield part, name
+
+    def words(self, *phrases: str) -> Words[str]:
+        """Some of the vocabulary's words, with their synonyms."""
+        if phrases not in self._words:
+            self._words[phrases] = words(phrases, self.vocabulary.synonyms)
+        return self._words[phrases]
 
     @property
     def line_starts(self) -> list[str]:
@@ -43,8 +71,9 @@ class Lexicon:
         return [*self.combatants.spellings, *self.sides.spellings, *self.phases.spellings, *keywords]
 
     def listed(self, cursor: Cursor, known: Words[str]) -> tuple[str, ...]:
+        """Reads `A and B`, or `A, B and C`."""
         names = [cursor.expect(known, "a name")]
-        while cursor.accept("and"):
+        while cursor.match(AND) or (_list_goes_on(cursor, known) and cursor.accept(",")):
             names.append(cursor.expect(known, "a name"))
         return tuple(names)
 
@@ -52,7 +81,7 @@ class Lexicon:
         """Returns the spellings of a model's or unit's weapons, and the weapons, unknown items included."""
         if bearer not in self._carried:
             models = [model for model in self.models.values() if bearer in (model.name, model.unit)]
-            weapons = {key: weapon for model in models for key, weapon in _weapons_of(model).items()}
+            weapons = {key: weapon for model in models for key, weapon in weapons_of(model).items()}
             parts = {part.strip(): key for key in weapons for part in key.split("/")}
             loose = {key.replace("-", " "): key for key in weapons}
             loose |= {key.rstrip("*"): key for key in weapons}
@@ -60,59 +89,118 @@ class Lexicon:
         return self._carried[bearer]
 
     def weapon(self, cursor: Cursor, bearer: str | None) -> WeaponUse:
+        """Reads a weapon: one carried, by its name or a short form, or else any that the catalogue has."""
         names, weapons = self.carried(bearer)
-        if not next(cursor.candidates(names), None):
-            cursor.match(_ARTICLE)
-        start = cursor.position
+        if not cursor.sees(names):
+            cursor.match(ARTICLE)
+        start, literal = cursor.position, cursor.peek('"')
         key = cursor.find(names)
-        if key is None or self._names_another_weapon(cursor, start):
-            cursor.position = start
-            key = self._by_catalogue(cursor.text_until(_END_OF_WEAPON), names)
-        written = cursor.text[start : cursor.position].strip()
-        profile = None
-        if cursor.accept("("):
-            profile = cursor.text_until(_CLOSING)
-            if not cursor.accept(")"):
+        exact = cursor.text[start : cursor.position].strip()
+        whole = cursor.ahead(start)
+        written = whole.text_until(_END_OF_WEAPON)
+        goes_on = key is None or whole.position > cursor.position
+        use = self._short_form(written, weapons) if goes_on and not literal else None
+        if use is None and goes_on and (key is None or self.weapon_name(written)):
+            use = WeaponUse(self._by_catalogue(written, names))
+        if use:
+            cursor.position = whole.position
+        else:
+            use = WeaponUse(key or "", _half_named(weapons[key or ""], exact))
+        inside = cursor.ahead()
+        if inside.accept("(") and not self._is_remark(inside, weapons.get(use.weapon)):
+            cursor.position = inside.position
+            use = WeaponUse(use.weapon, _profile(weapons.get(use.weapon), cursor.text_until(_CLOSING)))
+            if not cursor.accept(")") and not cursor.peek(","):
                 cursor.fail('")"')
-        return WeaponUse(key, _profile(weapons.get(key), profile, written))
+        return use
 
-    def _names_another_weapon(self, cursor: Cursor, start: int) -> bool:
-        """Whether the text goes on to a longer name, as "plasma gun" does in "plasma gun turret"."""
-        if not cursor.rest[:1].isalnum() or _END_OF_WEAPON.match(cursor.text, cursor.position - 1):
-            return False
-        return self.weapon_name(Cursor(cursor.text[start:]).text_until(_END_OF_WEAPON)) is not None
+    def _is_remark(self, inside: Cursor, weapon: Weapon | None) -> bool:
+        """Whether brackets after a weapon hold a fact or a distance, not a profile."""
+        profiled = weapon and _profiles_meant(weapon, inside.ahead().text_until(_CLOSING))
+        return not profiled and (inside.sees(self.facts) or inside.peek_number())
+
+    def _short_form(self, written: str, weapons: dict[str, Weapon]) -> WeaponUse | None:
+        """The one carried weapon, or profile of one, that these words can mean."""
+        wanted = _FILLER.sub("", written).strip()
+        for short in filter(None, (written, wanted, self.weapon_name(written))):
+            # Read backwards, so that of two copies the first is kept.
+            named = {w.name: WeaponUse(key) for key, w in reversed(weapons.items()) if shortens(short, key)}
+            modes = {
+                f"{weapon.name} ({mode.name})": WeaponUse(key, mode.name)
+                for key, weapon in reversed(weapons.items())
+                for mode in weapon.profiles
+                if mode.name and shortens(short, f"{key} {mode.name}")
+            }
+            meant = named or modes
+            keys = {use.weapon for use in meant.values()}
+            if len(keys) > 1:
+                raise BadInput(f'"{written}" could be the {" or the ".join(sorted(meant))}.')
+            if len(meant) > 1:
+                return WeaponUse(keys.pop())
+            for use in meant.values():
+                return WeaponUse(use.weapon, use.profile or _half_named(weapons[use.weapon], short))
+        return None
 
     def _by_catalogue(self, written: str, carried: Words[str]) -> str:
         name = self.weapon_name(written)
         if name is None:
-            in_game = {fold(key): key for model in self.models.values() for key in _weapons_of(model)}
+            in_game = {fold(key): key for model in self.models.values() for key in weapons_of(model)}
             name = in_game.get(fold(written))
         if name is None:
-            raise BadInput(f'there is no weapon "{written}".{did_you_mean(written, carried.spellings)}')
+            raise BadInput(f'there is no weapon "{written}".{hint(written, carried.meanings.values())}')
         return carried.meanings.get(fold(name), name)
+
+
+def _list_goes_on(cursor: Cursor, known: Words[str]) -> bool:
+    after = cursor.ahead()
+    if not (after.accept(",") and after.find(known)):
+        return False
+    return not after.rest or after.peek(",", ":", "->") or bool(after.match(AND))
+
+
+def verbs_of(vocabulary: Vocabulary) -> Words[str]:
+    return words([*vocabulary.verbs, *vocabulary.phrases], vocabulary.synonyms)
+
+
+def phases_of(vocabulary: Vocabulary) -> Words[str]:
+    named = words(vocabulary.phases, vocabulary.synonyms).exact
+    return Words({f"{spelling} phase": phase for spelling, phase in named.items()}, inflected=True)
 
 
 def roll_offs(vocabulary: Vocabulary) -> list[str]:
     return [name for name, verb in vocabulary.verbs.items() if verb.actor == "nobody"]
 
 
-def _weapons_of(model: Model) -> dict[str, Weapon]:
+def weapons_of(model: Model) -> dict[str, Weapon]:
     return {item: Weapon(item) for item in model.unknown} | model.weapons_by_key()
 
 
-def _profile(weapon: Weapon | None, written: str | None, weapon_as_written: str) -> str | None:
-    """Finds the profile meant: "solid ammo" is "solid", and naming half of a combi-weapon picks that half."""
-    profiles = words(profile.name for profile in weapon.profiles if profile.name) if weapon else words(())
-    if written is None:
-        named_whole = weapon is None or fold(weapon_as_written).startswith(fold(weapon.name))
-        return None if named_whole else profiles.meanings.get(fold(weapon_as_written))
+def _profiles_meant(weapon: Weapon, written: str) -> list[str]:
+    """The profiles that some words can mean: "solid ammo" is "solid", and "max" is "maximal"."""
+    names = [profile.name for profile in weapon.profiles if profile.name]
+    for wanted in filter(None, (written, _FILLER.sub("", written).strip())):
+        exact = [name for name in names if shortens(wanted, name) and shortens(name, wanted)]
+        same = [name for name in exact if fold(name) == fold(wanted)]
+        if meant := same or exact or [name for name in names if shortens(wanted, name)]:
+            return meant
+    return [name for name in names if shortens(name, written)]
+
+
+def _half_named(weapon: Weapon, written: str) -> str | None:
+    """Naming half of a combi-weapon picks that half."""
+    halves = words(profile.name for profile in weapon.profiles if profile.name)
+    return None if fold(written).startswith(fold(weapon.name)) else halves.get(written)
+
+
+def _profile(weapon: Weapon | None, written: str) -> str:
     if weapon is None or not weapon.profiles:
         return written
-    cursor = Cursor(written)
-    profile = cursor.find(profiles) or profiles.meanings.get(fold(written).replace(" ", "-"))
-    if other := cursor.find(profiles):
-        raise BadInput(f'the {weapon.name} uses one profile at a time: "{profile}" or "{other}".')
-    if profile is None:
-        hint = did_you_mean(written, profiles.spellings) or " It has only one."
-        raise BadInput(f'the {weapon.name} has no profile "{written}".{hint}')
-    return profile
+    meant = _profiles_meant(weapon, written)
+    if len(meant) > 1:
+        raise BadInput(f'the {weapon.name} uses one profile at a time: "{meant[0]}" or "{meant[1]}".')
+    if not meant:
+        names = [profile.name for profile in weapon.profiles if profile.name]
+        raise BadInput(
+            f'the {weapon.name} has no profile "{written}".{hint(written, names) or " It has only one."}'
+        )
+    return meant[0]

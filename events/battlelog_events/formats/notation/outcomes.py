@@ -3,116 +3,211 @@
 import re
 from collections.abc import Sequence
 
-from battlelog_events.formats.notation.names import Lexicon
-from battlelog_events.formats.notation.scanner import Cursor, Words, split, words
+from battlelog_events.formats.notation.names import AND, Lexicon
+from battlelog_events.formats.notation.scanner import Cursor, Words, split
 from battlelog_schemas import events as ev
 
-_WOUNDS = re.compile(r"(loses|regains) (\d{1,5}|a|one|two|three) wounds?\b", re.I)
-_NUMBER_WORDS = {"a": 1, "one": 1, "two": 2, "three": 3}
+_NUMBER_WORDS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
+_AMOUNT = rf"\d{{1,5}}|{'|'.join(_NUMBER_WORDS)}"
+_WOUNDS = re.compile(
+    rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage)\b", re.I
+)
+_COUNT = re.compile(rf"\+?({_AMOUNT})\b", re.I)
 _SIGNED = re.compile(r"[-+]\d{1,5}\b")
 _POSITION = re.compile(r"at [-+.\d?]", re.I)
-_COUNT = re.compile(r"\d{1,5}\b")
+_LINK = re.compile(
+    r"(?:(?:is|are|was|gets?|goes|becomes?|takes?|suffers?|gains?|scores?|stays?|remains?|now|still)\b ?)+",
+    re.I,
+)
+_MISS = re.compile(r"miss(?:es|ed)?\b", re.I)
+# Words for a roll that changed nothing. The dice already say as much.
+_NO_CHANGE = re.compile(
+    r"(?:nothing|no (?:effect|wound|damage|change)|save[sd]|unharmed|unhurt|pass(?:e[sd])?|holds"
+    r"|fail(?:s|ed)?|hits?|success|ok|(?:goes )?first|(?:has |wins |takes )?priority)(?= ?(?:[,;.]|=>|$))",
+    re.I,
+)
 _FORMS = ("loses 1 wound", "regains 1 wound", "in contact with", "out of contact with", "no longer", "at")
 
+Subject = tuple[str, ev.Scope]
 
-def outcomes(cursor: Cursor, lexicon: Lexicon, actor: str | None) -> list[ev.Outcome]:
-    if cursor.accept("nothing"):
-        return []
-    found = [_outcome(cursor, lexicon, actor)]
-    while (cursor.accept(",") or cursor.accept(";")) and cursor.rest:
-        found.append(_outcome(cursor, lexicon, actor))
+
+def outcomes(cursor: Cursor, lexicon: Lexicon, action: ev.Declared | None) -> list[ev.Outcome]:
+    """Reads a list of outcomes. One that names nobody is about the last named, or the target or actor."""
+    reader = _Reader(cursor, lexicon, action or ev.Declared(""))
+    found = reader.next()
+    while (cursor.accept(",") or cursor.accept(";") or cursor.ahead().match(AND)) and cursor.rest:
+        cursor.match(AND)
+        found += reader.next()
     return found
 
 
-def _outcome(cursor: Cursor, lexicon: Lexicon, actor: str | None) -> ev.Outcome:
-    start = cursor.position
-    subjects: list[tuple[str, int, ev.Scope]] = [
-        (name, end, "model" if name in lexicon.models else "unit")
-        for name, end in cursor.candidates(lexicon.combatants)
-    ]
-    subjects += [(name, end, "side") for name, end in cursor.candidates(lexicon.sides)]
-    for name, end, scope in subjects:
-        cursor.advance(end)
-        if outcome := _subject_outcome(cursor, lexicon, name, scope):
-            return outcome
-    cursor.position = start
-    if cursor.accept("miss") or cursor.accept("misses") or cursor.accept("missed"):
-        return ev.Missed()
-    # A fighter called Bolt must not hide a bolt pistol.
-    carried = next(cursor.candidates(lexicon.carried(actor)[0]), None)
-    bearer = actor if actor in lexicon.models and (carried or not subjects) else None
-    if bearer and (outcome := _weapon_outcome(cursor, lexicon, bearer, required=False)):
-        return outcome
-    vocabulary = lexicon.vocabulary
-    if not subjects:
+def _amount(text: str) -> int:
+    return _NUMBER_WORDS.get(text.lower()) or int(text)
+
+
+class _Reader:
+    def __init__(self, cursor: Cursor, lexicon: Lexicon, action: ev.Declared) -> None:
+        self.cursor, self.lexicon, self.action = cursor, lexicon, action
+        implied = action.target or action.actor
+        self.subject = self._named(implied) if implied else None
+
+    def _named(self, name: str) -> Subject:
+        lexicon = self.lexicon
+        return name, "model" if name in lexicon.models else "unit" if name in lexicon.units else "side"
+
+    def next(self) -> list[ev.Outcome]:
+        cursor, lexicon, actor = self.cursor, self.lexicon, self.action.actor
+        start = cursor.position
+        named = [(self._named(name), end) for name, end in cursor.candidates(lexicon.combatants)]
+        named += [((name, "side"), end) for name, end in cursor.candidates(lexicon.sides)]
+        for subject, end in named:
+            cursor.advance(end)
+            if (found := self._of_several(subject)) is not None:
+                return found
         cursor.position = start
-        starts = [*lexicon.combatants.spellings, *lexicon.sides.spellings, *lexicon.carried(actor)[1], "miss"]
-        cursor.fail("an outcome", starts)
-    cursor.advance(subjects[0][1])
-    known = [*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters, *_FORMS]
-    return cursor.fail(f"what became of {subjects[0][0]}", known)
+        if cursor.match(_MISS):
+            return [ev.Missed()]
+        # A fighter called Bolt must not hide a bolt pistol.
+        armed = actor in lexicon.models and (cursor.sees(lexicon.carried(actor)[0]) or not named)
+        if armed and (outcome := self._of_weapon(actor or "", required=False)):
+            return [outcome]
+        if cursor.match(_NO_CHANGE):
+            return []
+        if not named and self.subject and (found := self._of(*self.subject)) is not None:
+            return found
+        if not named:
+            cursor.position = start
+            starts = [
+                *lexicon.combatants.spellings,
+                *lexicon.sides.spellings,
+                *lexicon.carried(actor)[1],
+                "miss",
+            ]
+            cursor.fail("an outcome", starts)
+        (name, _), end = named[0]
+        cursor.advance(end)
+        vocabulary = lexicon.vocabulary
+        cursor.match(_LINK)
+        known = [*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters, *_FORMS]
+        return cursor.fail(f"what became of {name}", known)
 
+    def _of_several(self, first: Subject) -> list[ev.Outcome] | None:
+        """Reads `Holt pinned`, or `Holt and Dace pinned`."""
+        cursor, subjects = self.cursor, [first]
+        while (after := cursor.ahead()).match(AND) and (name := after.find(self.lexicon.combatants)):
+            subjects.append(self._named(name))
+            cursor.position = after.position
+        start, found = cursor.position, []
+        for subject in subjects:
+            cursor.position = start
+            if (each := self._of(*subject)) is None:
+                return None
+            found += each
+        self.subject = subjects[-1]
+        return found
 
-def _subject_outcome(cursor: Cursor, lexicon: Lexicon, name: str, scope: ev.Scope) -> ev.Outcome | None:
-    vocabulary = lexicon.vocabulary
-    if scope == "model" and (outcome := _model_outcome(cursor, lexicon, name)):
-        return outcome
-    start = cursor.position
-    count = cursor.match(_COUNT)
-    counters = {spelling: key for key in vocabulary.counters for spelling in (key, f"{key}s")}
-    if counter := cursor.find(Words(counters)):
-        by = cursor.match(_SIGNED) or count
-        return ev.CounterChanged(name, counter, int(by[0]) if by else 1, scope)
-    cursor.position = start
-    fitting = [
-        key for key, its_scope in vocabulary.conditions.items() if (its_scope == "side") == (scope == "side")
-    ]
-    if change := _condition_change(cursor, lexicon, fitting):
-        return ev.ConditionChanged(name, *change, scope)
-    return None
+    def _of(self, name: str, scope: ev.Scope) -> list[ev.Outcome] | None:
+        cursor = self.cursor
+        start = cursor.position
+        for linked in (False, True):
+            cursor.position = start
+            if linked and not cursor.match(_LINK):
+                break
+            after_link = cursor.position
+            for read in (self._of_model, self._total, self._condition, self._casualties):
+                cursor.position = after_link
+                if outcome := read(name, scope):
+                    return [outcome]
+        cursor.position = start
+        return [] if cursor.match(_NO_CHANGE) else None
 
+    def _of_model(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
+        cursor, lexicon = self.cursor, self.lexicon
+        if scope != "model":
+            return None
+        if cursor.accept("'s"):
+            return self._of_weapon(name, required=True)
+        if wounds := cursor.match(_WOUNDS):
+            healed = (wounds[1] or "").lower().startswith(("regain", "heal"))
+            return ev.WoundsLost(name, _amount(wounds[2]) * (-1 if healed else 1))
+        for phrase, on in (("in contact with", True), ("out of contact with", False)):
+            if cursor.accept(phrase):
+                other = cursor.ahead().find(lexicon.combatants)
+                if other not in lexicon.models:
+                    cursor.fail("a model", lexicon.models)
+                return ev.ContactChanged(name, cursor.expect(lexicon.combatants, "a model"), on)
+        if _POSITION.match(cursor.rest) and cursor.accept("at"):
+            if cursor.accept("?"):
+                return ev.Moved(name)
+            return ev.Moved(
+                name, (cursor.number("a position, as two numbers"), cursor.number("a second number"))
+            )
+        if status := cursor.find(lexicon.statuses):
+            return ev.StatusChanged(name, status)
+        return self._of_weapon(name, required=False) if self._weapon_is_next(name) else None
 
-def _model_outcome(cursor: Cursor, lexicon: Lexicon, name: str) -> ev.Outcome | None:
-    if cursor.accept("'s"):
-        return _weapon_outcome(cursor, lexicon, name, required=True)
-    if wounds := cursor.match(_WOUNDS):
-        count = _NUMBER_WORDS.get(wounds[2].lower()) or int(wounds[2])
-        return ev.WoundsLost(name, count if wounds[1].lower() == "loses" else -count)
-    for phrase, on in (("in contact with", True), ("out of contact with", False)):
-        if cursor.accept(phrase):
-            return ev.ContactChanged(name, cursor.expect(words(lexicon.models), "a model"), on)
-    if _POSITION.match(cursor.rest) and cursor.accept("at"):
-        if cursor.accept("?"):
-            return ev.Moved(name)
-        return ev.Moved(name, (cursor.number("a position, as two numbers"), cursor.number("a second number")))
-    cursor.accept("is")
-    status = cursor.find(words(lexicon.vocabulary.statuses, lexicon.vocabulary.synonyms))
-    return ev.StatusChanged(name, status) if status else None
+    def _total(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
+        cursor = self.cursor
+        count = cursor.match(_COUNT)
+        if not (counter := cursor.find(self.lexicon.counters)):
+            return None
+        by = cursor.match(_SIGNED)
+        return ev.CounterChanged(
+            name, counter, int(by[0]) if by else _amount(count[1]) if count else 1, scope
+        )
 
+    def _condition(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
+        conditions = self.lexicon.vocabulary.conditions
+        fitting = [key for key, its_scope in conditions.items() if (its_scope == "side") == (scope == "side")]
+        change = self._change(fitting)
+        return ev.ConditionChanged(name, *change, scope) if change else None
 
-def _weapon_outcome(cursor: Cursor, lexicon: Lexicon, bearer: str, *, required: bool) -> ev.Outcome | None:
-    conditions = lexicon.vocabulary.weapon_conditions
-    spellings = "|".join(map(re.escape, _spellings(lexicon, conditions).spellings))
-    ending = re.search(rf" (?:not )?(?:{spellings})\b", "".join(split(cursor.rest, ",")[:1]), re.I)
-    if not ending and not required and not next(cursor.candidates(lexicon.carried(bearer)[0]), None):
-        return None
-    named = Cursor(cursor.rest[: ending.start()] if ending else cursor.rest)
-    use = lexicon.weapon(named, bearer)
-    cursor.advance(cursor.position + named.position)
-    if not (change := _condition_change(cursor, lexicon, conditions)):
-        cursor.fail(f"what became of the {use.weapon}", conditions)
-    return ev.WeaponChanged(bearer, use.weapon, *change, use.profile)
+    def _casualties(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
+        """Reads `Rebels 2 killed` as a count named after the status. Which models is settled later."""
+        count = self.cursor.match(_COUNT)
+        status = self.cursor.find(self.lexicon.statuses) if scope == "unit" else None
+        if status not in self.lexicon.vocabulary.gone:
+            return None
+        return ev.CounterChanged(
+            name, status, _amount(count[1]) if count else len(self.lexicon.models), scope
+        )
 
+    def _weapon_is_next(self, bearer: str) -> bool:
+        conditions = self._spellings(self.lexicon.vocabulary.weapon_conditions)
+        own = bearer == self.action.actor and self.cursor.sees(conditions)
+        return own or self.cursor.sees(self.lexicon.carried(bearer)[0])
 
-def _spellings(lexicon: Lexicon, conditions: Sequence[str]) -> Words[str]:
-    return words([*conditions, *(f"no longer {key}" for key in conditions)], lexicon.vocabulary.synonyms)
+    def _of_weapon(self, bearer: str, *, required: bool) -> ev.Outcome | None:
+        cursor, lexicon = self.cursor, self.lexicon
+        conditions = lexicon.vocabulary.weapon_conditions
+        if (
+            bearer == self.action.actor
+            and len(self.action.weapons) == 1
+            and cursor.sees(self._spellings(conditions))
+        ):
+            use = ev.WeaponUse(self.action.weapons[0].weapon)
+        else:
+            spellings = "|".join(map(re.escape, self._spellings(conditions).spellings))
+            item = "".join(split(cursor.rest, ",")[:1])
+            ending = re.search(rf" (?:is )?(?:not )?(?:{spellings})\b", item, re.I) if conditions else None
+            if not ending and not required and not cursor.sees(lexicon.carried(bearer)[0]):
+                return None
+            named = Cursor(cursor.rest[: ending.start()] if ending else cursor.rest)
+            use = lexicon.weapon(named, bearer)
+            cursor.advance(cursor.position + named.position)
+            cursor.accept("is")
+        if not (change := self._change(conditions)):
+            cursor.fail(f"what became of the {use.weapon}", conditions)
+        return ev.WeaponChanged(bearer, use.weapon, *change, use.profile)
 
+    def _spellings(self, conditions: Sequence[str]) -> Words[str]:
+        return self.lexicon.words(*conditions, *(f"no longer {key}" for key in conditions))
 
-def _condition_change(cursor: Cursor, lexicon: Lexicon, conditions: Sequence[str]) -> tuple[str, bool] | None:
-    """Reads a condition, and whether it is gained (True) or lost (False)."""
-    negated = cursor.accept("not")
-    phrase = cursor.find(_spellings(lexicon, conditions))
-    if phrase is None:
-        return None
-    condition = phrase.removeprefix("no longer ")
-    return condition, (phrase == condition) != negated
+    def _change(self, conditions: Sequence[str]) -> tuple[str, bool] | None:
+        """Reads a condition, and whether it is gained (True) or lost (False)."""
+        negated = self.cursor.accept("not")
+        phrase = self.cursor.find(self._spellings(conditions))
+        if phrase is None:
+            return None
+        condition = phrase.removeprefix("no longer ")
+        return condition, (phrase == condition) != negated

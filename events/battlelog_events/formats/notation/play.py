@@ -7,7 +7,7 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.formats.notation import actions
+from battlelog_events.formats.notation import actions, rolls
 from battlelog_events.formats.notation.header import detail_named
 from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.outcomes import outcomes
@@ -15,17 +15,22 @@ from battlelog_events.formats.notation.scanner import Cursor, Words, words
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Decision, Span
-from battlelog_schemas.vocabulary import POSITIONS
+from battlelog_schemas.vocabulary import DOES, POSITIONS
 
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
-_ROUND = re.compile(r"round:? ?(\d{1,4})[:.]?$", re.I)
+_ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})[:.]?$", re.I)
+_EFFECT = re.compile(r"(?:effect|tactics? card|tactics?|card)\b", re.I)
+_PLAYS = re.compile(r"plays\b(?: (?:the |a )?(?:tactics? card|tactics?|card)\b:?)?", re.I)
+_HOW_IT_ENDED = re.compile(r"VPs?\b|\([^\d()]*\)|by [^\d,]*", re.I)
 _SCORE = re.compile(r"(?:, ?)?\(?(\d{1,5}) ?(?:[-:]|to) ?(\d{1,5})\)?", re.I)
 _DRAWS = ("draw", "a draw", "drawn", "tie", "a tie", "tied")
+_WINS = words(("wins", "win", "won", "victory"))
 _BEFORE_COLON = re.compile(" ?:")
 _BEFORE_ARROW = re.compile(" ?[-=]>")
-_END_OF_EFFECT_NAME = re.compile(r" ?[,:]| on | ?->")
+_END_OF_EFFECT_NAME = re.compile(r" ?[,:]| on | for the (?:action|round|game)| ?->")
 _DECISIONS: Words[Decision] = Words({name: name for name in get_args(Decision)})
 _SPANS: Words[Span] = Words({f"for the {span}": span for span in get_args(Span)})
+_SPANS.allow([("for the battle", "game"), ("for this round", "round"), ("for this action", "action")])
 
 
 class Line(Struct):
@@ -56,10 +61,21 @@ class PlayReader:
     def add(self, number: int, text: str) -> None:
         cursor = Cursor(text)
         if cursor.accept("instead:"):
-            self._correction(self._line(number, cursor))
+            self._correction(self.one_line(number, cursor))
             return
         tag = cursor.match(_TAG)
-        line = self._line(number, cursor)
+        for line in self._lines(number, cursor):
+            self._append(line, tag)
+            tag = None
+
+    def skip(self, number: int, text: str) -> None:
+        """Stands in for a line that could not be read, so that those which refer to it can be."""
+        tag = _TAG.match(text)
+        self.tags.setdefault(tag[1].lower() if tag else "", len(self.lines))
+        self.unretracted.append(len(self.lines))
+        self.lines.append(Line(number, ev.Ruled("uphold", "", "")))
+
+    def _append(self, line: Line, tag: re.Match[str] | None) -> None:
         if tag and self.tags.setdefault(tag[1].lower(), len(self.lines)) != len(self.lines):
             raise BadInput(f"the tag [{tag[1]}] is already on an earlier line.")
         if isinstance(line.marker, ev.Retracted) and line.refers:
@@ -76,21 +92,72 @@ class PlayReader:
             ruling, instead=(line.marker, *line.rolls, *line.choices, *line.written)
         )
 
-    def _line(self, number: int, cursor: Cursor) -> Line:
-        line = self._keyword_line(number, cursor)
-        actor = None
-        if line is None:
-            declared = actions.action(cursor, self.lexicon)
-            actor = declared.actor
-            rolled = actions.rolls(cursor, self.lexicon, declared) if cursor.accept(":") else ([], [])
-            line = Line(number, replace(declared, live=cursor.accept("...")), *rolled)
+    def one_line(self, number: int, cursor: Cursor) -> Line:
+        lines = self._lines(number, cursor)
+        if len(lines) != 1:
+            raise BadInput("write exactly one action here.")
+        return lines[0]
+
+    def _lines(self, number: int, cursor: Cursor) -> list[Line]:
+        """Reads a line's steps: usually one, two for `Vex aims and shoots`, and none for a mere heading."""
+        lexicon = self.lexicon
+        if cursor.rest.lower().rstrip(":.") in lexicon.vocabulary.headings:
+            return []
+        keyword = self._keyword_line(number, cursor)
+        if keyword is None and (stated := self._outcomes_alone(number, cursor)) is not None:
+            return stated
+        lines = [keyword or self._action(number, cursor)]
+        while (
+            isinstance(last := lines[-1].marker, ev.Declared)
+            and last.actor
+            and actions.goes_on(cursor, lexicon)
+        ):
+            lines.append(self._action(number, cursor, last.actor))
+        action = last if isinstance(last, ev.Declared) else None
         if cursor.accept("->"):
-            line.written = outcomes(cursor, self.lexicon, actor)
+            lines[-1].written = outcomes(cursor, lexicon, action)
         if cursor.accept("=>"):
-            line.derived = outcomes(cursor, self.lexicon, actor)
+            lines[-1].derived = outcomes(cursor, lexicon, action)
         cursor.accept(".")
-        cursor.finish(["with", "at", "->", *self.lexicon.facts.spellings, *self.lexicon.purposes.spellings])
-        return line
+        cursor.finish(["with", "at", "->", *lexicon.facts.spellings, *lexicon.purposes.spellings])
+        return lines
+
+    def _action(self, number: int, cursor: Cursor, actor: str | None = None) -> Line:
+        declared = actions.action(cursor, self.lexicon, actor)
+        rolling = cursor.accept(":") or rolls.start_here(cursor, self.lexicon)
+        rolled = rolls.read(cursor, self.lexicon, declared) if rolling else ([], [])
+        return Line(number, replace(declared, live=cursor.accept("...")), *rolled)
+
+    def _outcomes_alone(self, number: int, cursor: Cursor) -> list[Line] | None:
+        """Reads a line such as `Holt pinned`. It ends the action above if that concerns Holt."""
+        lexicon, rest = self.lexicon, cursor.ahead()
+        above = self.lines[-1] if self.lines else None
+        action = above.marker if above and isinstance(above.marker, ev.Declared) else None
+        continued = bool(action and rest.accept("->"))
+        subject = rest.ahead().find(lexicon.combatants) or rest.ahead().find(lexicon.sides)
+        if not continued and (not subject or actions.starts_action(cursor, lexicon)):
+            return None
+        try:
+            written = outcomes(rest, lexicon, action)
+            rest.finish()
+        except BadInput:
+            if continued:
+                raise
+            return None
+        if (
+            above
+            and action
+            and (continued or subject in (action.actor, action.target, *(r.about for r in above.rolls)))
+        ):
+            above.written = [*above.written, *(each for each in written if each not in above.written)]
+            return []
+        if subject in lexicon.side_of:
+            words = cursor.ahead()
+            words.find(lexicon.combatants)
+            return [Line(number, ev.Declared(DOES, subject, object=words.rest), written=written)]
+        return [
+            Line(number, ev.EffectDeclared(cursor.rest, (subject or "",), lasts="action"), written=written)
+        ]
 
     def _keyword_line(self, number: int, cursor: Cursor) -> Line | None:
         if actions.starts_action(cursor, self.lexicon):
@@ -118,17 +185,36 @@ class PlayReader:
         if started := cursor.match(_ROUND):
             return ev.RoundStarted(int(started[1]))
         if phase := cursor.find(self.lexicon.phases):
-            return ev.PhaseStarted(phase, cursor.find(self.lexicon.sides) if cursor.accept(":") else None)
+            cursor.accept(":")
+            return ev.PhaseStarted(phase, cursor.find(self.lexicon.sides))
+        if marker := self._named_first(cursor):
+            return marker
         if cursor.accept("detail:") or cursor.accept("detail :"):
             return ev.DetailChanged(detail_named(cursor.text_until(_BEFORE_ARROW)))
         if cursor.accept("result:") or cursor.accept("result :"):
             return self._result(cursor)
         if cursor.accept(POSITIONS):
             return ev.Declared(POSITIONS)
-        if cursor.accept("effect"):
+        if cursor.match(_EFFECT):
             return self._effect(cursor)
         if cursor.accept("round"):
             cursor.fail("the number of the round")
+        return None
+
+    def _named_first(self, cursor: Cursor) -> ev.Marker | None:
+        """Reads `Ash shooting phase`, `Ash wins` and `Ash plays "Card"`."""
+        lexicon, after = self.lexicon, cursor.ahead()
+        side = after.find(lexicon.sides)
+        if side and after.ahead().find(_WINS):
+            return self._result(cursor)
+        after.accept("'s")
+        if side and (phase := after.find(lexicon.phases)):
+            cursor.position = after.position
+            return ev.PhaseStarted(phase, side)
+        if (player := side or after.find(lexicon.combatants)) and after.match(_PLAYS):
+            cursor.position = after.position
+            effect = self._effect(cursor)
+            return effect if effect.subjects else replace(effect, subjects=(player,))
         return None
 
     def _reference(self, cursor: Cursor, verb: str) -> tuple[int, int]:
@@ -145,18 +231,20 @@ class PlayReader:
         winners: tuple[str, ...] = ()
         if next(cursor.candidates(sides), None) and cursor.rest.lower() not in _DRAWS:
             winners = self.lexicon.listed(cursor, sides)
-            cursor.expect(words(("wins", "win", "won")), '"wins"')
+            cursor.expect(_WINS, '"wins"')
         else:
             results = words([*_DRAWS, *(f"{side} wins" for side in sides.spellings)])
             cursor.expect(results, "a winner or a draw")
         scores: dict[str, int] = {}
         if score := cursor.match(_SCORE):
             scores = _two_scores(sides.spellings, winners, int(score[1]), int(score[2]))
+        cursor.match(_HOW_IT_ENDED)
         while cursor.accept(","):
             side = cursor.expect(sides, "a side")
             if side in scores:
                 raise BadInput(f"{side} is given two scores.")
             scores[side] = cursor.integer(f"the score of {side}")
+            cursor.match(_HOW_IT_ENDED)
         if len(set(winners)) < len(winners):
             raise BadInput("a winner is named twice.")
         return ev.GameEnded(winners, scores)
@@ -169,12 +257,18 @@ class PlayReader:
             cursor.fail("the name of the effect")
         anyone = words([*lexicon.combatants.spellings, *lexicon.sides.spellings])
         subjects = lexicon.listed(cursor, anyone) if cursor.accept("on") else ()
-        lasts = cursor.expect(_SPANS, "how long it lasts") if cursor.accept(",") else "round"
-        keys = words([*vocabulary.purposes, *vocabulary.characteristics, *vocabulary.other_modifiers])
+        stated = cursor.accept(",") or cursor.sees(_SPANS)
+        lasts = cursor.expect(_SPANS, "how long it lasts") if stated else "round"
+        keys = words(
+            [*vocabulary.purposes, *vocabulary.characteristics, *vocabulary.other_modifiers],
+            vocabulary.synonyms,
+        )
         modifiers: dict[str, int] = {}
         while cursor.accept(",") if modifiers else cursor.accept(":"):
+            by = cursor.integer("a modifier such as +1") if cursor.peek_number() else None
+            cursor.accept("to")
             key = cursor.expect(keys, "a roll or a characteristic")
-            modifiers[key] = cursor.integer("a modifier such as +1")
+            modifiers[key] = cursor.integer("a modifier such as +1") if by is None else by
         return ev.EffectDeclared(name, subjects, modifiers, lasts)
 
 

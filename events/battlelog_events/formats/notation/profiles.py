@@ -5,8 +5,9 @@ import re
 from msgspec import Struct
 
 from battlelog_events.formats.notation.scanner import QUOTED, split, unquoted, words
+from battlelog_events.formats.notation.typos import hint
 from battlelog_events.formats.text import fold
-from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat
 from battlelog_schemas.vocabulary import Vocabulary
 
@@ -63,7 +64,7 @@ def parse_description(line: str, clauses: tuple[str, ...]) -> Description:
         key = fold(key) if fold(key) in clauses else f"{fold(key)}s"
         if not colon or key not in clauses:
             expected = " or ".join(f'"{clause}:"' for clause in clauses)
-            raise BadInput(f"expected {expected} after the semicolon.{did_you_mean(key, clauses)}")
+            raise BadInput(f"expected {expected} after the semicolon.{hint(key, clauses)}")
         values = [value] if key == "cost" else split(value, ",")
         found.clauses[key] = (*found.items(key), *map(unquoted, values))
     return found
@@ -95,9 +96,7 @@ def type_and_profile(parts: list[str], vocabulary: Vocabulary) -> tuple[str, dic
     profile: dict[str, Stat] = {}
     for key, value in stats(parts if untyped else parts[1:]).items():
         if fold(key) not in keys:
-            raise BadInput(
-                f'there is no characteristic "{key}".{did_you_mean(key, vocabulary.characteristics)}'
-            )
+            raise BadInput(f'there is no characteristic "{key}".{hint(key, vocabulary.characteristics)}')
         if isinstance(value, str) and _HAS_LETTERS.search(value):
             raise BadInput(f'{key} must be a number or a dash, not "{value}".')
         profile[keys[fold(key)]] = value

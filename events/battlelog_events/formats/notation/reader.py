@@ -1,13 +1,13 @@
 """Reads a whole battle file."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from itertools import takewhile
 
 from msgspec import Struct
 
 from battlelog_events.formats.decoding import check_lines
+from battlelog_events.formats.notation import inferences
 from battlelog_events.formats.notation.actions import starts_action
 from battlelog_events.formats.notation.header import (
     KEY_LINE,
@@ -18,17 +18,19 @@ from battlelog_events.formats.notation.header import (
     ReadFile,
     Ruleset,
 )
-from battlelog_events.formats.notation.names import Lexicon, roll_offs
+from battlelog_events.formats.notation.names import Lexicon, phases_of, roll_offs, verbs_of
 from battlelog_events.formats.notation.play import Line, PlayReader
+from battlelog_events.formats.notation.problems import Problems
 from battlelog_events.formats.notation.scanner import Cursor, Words, clean, unquoted, words
+from battlelog_events.formats.notation.typos import hint
 from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput, did_you_mean, refuse_newer
+from battlelog_schemas.errors import BadInput, refuse_newer
 from battlelog_schemas.events import GameOpened
 
 NOTATION_VERSION = 1
 _FORMAT_LINE = re.compile(r"format ?: ?(\d{1,9})", re.I)
 _PLAY_KEYWORD = re.compile(
-    r"\[|round:? ?\d|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)", re.I
+    r"\[|(?:round|turn):? ?\d|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)", re.I
 )
 
 
@@ -43,41 +45,55 @@ def read_battle(
     """Parses a battle file into its opening event and its lines of play."""
     numbered = _numbered_lines(text, source)
     ruleset = _ruleset(numbered, source, ruleset_named)
-    header = HeaderReader(ruleset, read_file)
-    verbs = words(ruleset.vocabulary.verbs, ruleset.vocabulary.synonyms)
-    play: PlayReader | None = None
-    opened: GameOpened | None = None
-    for number, line in numbered:
-        with _errors_at(source, number):
-            if play is None:
-                acts = _name_and_verb(line, header, verbs)
-                if not acts and header.read_key_or_side(number, line):
-                    continue
-                if not acts and not _starts_play(line, header, verbs):
-                    header.fighter(number, line)
-                    continue
-                opened = header.opened()
-                play = PlayReader(Lexicon(opened, ruleset.vocabulary, ruleset.weapon_name))
+    vocabulary, problems = ruleset.vocabulary, Problems(source)
+    header = HeaderReader(ruleset, read_file, problems)
+    lines_of_play = _read_header(numbered, header)
+    opened = header.opened()
+    play = PlayReader(Lexicon(opened, vocabulary, ruleset.weapon_name))
+    for number, line in [] if header.incomplete else [*header.reserve_lines(), *lines_of_play]:
+        try:
             _refuse_late_header(line, play.lexicon)
             play.add(number, line)
-    with _errors_at(source, None):
-        return ParsedBattle(opened or header.opened(), play.lines if play else [])
+        except BadInput as error:
+            play.skip(number, line)
+            if not header.explains(line):
+                problems.add(error, number)
+            if _starts_another_game(line):
+                break
+    problems.raise_any()
+    if "version" not in header.values:
+        opened = inferences.with_reserves(opened, play.lines)
+        inferences.link_continued_actions(play.lines, vocabulary)
+    return ParsedBattle(opened, play.lines)
 
 
 def read_line(text: str, opened: GameOpened, ruleset: Ruleset) -> Line:
     """Parses one line of play for a game that is already open."""
     play = PlayReader(Lexicon(opened, ruleset.vocabulary, ruleset.weapon_name))
-    play.add(1, clean(text[: limits.LINE_CHARACTERS]))
-    return play.lines[0]
+    return play.one_line(1, Cursor(clean(text[: limits.LINE_CHARACTERS])))
 
 
-@contextmanager
-def _errors_at(source: str, number: int | None) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        cause = str(error) if error.source else error.cause
-        raise BadInput(cause, source, number if error.source else error.place or number) from error
+def _read_header(numbered: list[tuple[int, str]], header: HeaderReader) -> list[tuple[int, str]]:
+    """Reads the lines before the play, and returns the rest."""
+    verbs = verbs_of(header.ruleset.vocabulary)
+    for index, (number, line) in enumerate(numbered):
+        try:
+            if _name_and_verb(line, header, verbs):
+                return numbered[index:]
+            if header.read_key_or_side(number, line):
+                continue
+            if _starts_play(line, header, verbs):
+                return numbered[index:]
+            header.fighter(number, line)
+        except BadInput as error:
+            if not header.incomplete:
+                header.problems.add(error, number)
+            header.skip(number, line)
+    return []
+
+
+def _starts_another_game(line: str) -> bool:
+    return line.lower().startswith(("side ", "rules:"))
 
 
 def _numbered_lines(text: str, source: str) -> list[tuple[int, str]]:
@@ -103,11 +119,13 @@ def _ruleset(
 ) -> Ruleset:
     for number, line in numbered:
         if (pair := KEY_LINE.fullmatch(line)) and pair[1].lower() == "rules":
-            with _errors_at(source, number):
+            try:
                 return ruleset_named(unquoted(pair[2]))
+            except BadInput as error:
+                raise BadInput(str(error), source, number) from error
     for number, line in takewhile(lambda entry: not SIDE_LINE.fullmatch(entry[1]), numbered):
         if (pair := KEY_LINE.fullmatch(line)) and pair[1].lower() not in (*KEYS, *SIDE_KEYS, "result"):
-            raise BadInput(f'there is no header "{pair[1]}".{did_you_mean(pair[1], KEYS)}', source, number)
+            raise BadInput(f'there is no header "{pair[1]}".{hint(pair[1], KEYS)}', source, number)
     first = numbered[0][0] if numbered else 1
     raise BadInput('a battle file needs a line such as "rules: necromunda".', source, first)
 
@@ -124,14 +142,16 @@ def _starts_play(line: str, header: HeaderReader, verbs: Words[str]) -> bool:
     cursor = Cursor(line)
     if _PLAY_KEYWORD.match(line) and not re.match(r"\w+ \(", line):
         return True
-    if cursor.find(words([*roll_offs(vocabulary), *(f"{phase} phase" for phase in vocabulary.phases)])):
+    if cursor.find(words([*roll_offs(vocabulary), *vocabulary.headings])) or cursor.find(
+        phases_of(vocabulary)
+    ):
         return not cursor.peek("(")
     named = bool(cursor.find(header.names))
     if "(" not in line:
         return named and bool(cursor.rest)
     # The bracket is a fighter's type, unless it follows a weapon.
     before = line.partition("(")[0].lower().split()
-    if len(before) < 3 or not (named or any(word in verbs.meanings for word in before[1:-1])):
+    if len(before) < 3 or not (named or any(verbs.get(word) for word in before[1:-1])):
         return False
     endings = (" ".join(before[start:]) for start in range(2, len(before))[-4:])
     return "with" in before[2:-1] or any(map(header.ruleset.weapon_name, endings))

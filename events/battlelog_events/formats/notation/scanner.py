@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Generic, NoReturn, TypeVar
 
+from battlelog_events.formats.notation.stems import stems
+from battlelog_events.formats.notation.typos import hint
 from battlelog_events.formats.text import fold, plain
-from battlelog_schemas.errors import BadInput, nearest
+from battlelog_schemas.errors import BadInput
 
 T = TypeVar("T")
 
@@ -58,14 +60,35 @@ def split(text: str, separator: str) -> list[str]:
 
 
 class Words(Generic[T]):
-    """Phrases to recognise, however they are capitalised, and what each stands for."""
+    """Phrases to recognise, however they are capitalised, and what each stands for.
 
-    def __init__(self, meanings: Mapping[str, T]) -> None:
+    `inflected` phrases are also recognised in another tense or number, unless that makes two of them alike.
+    """
+
+    def __init__(self, meanings: Mapping[str, T], *, inflected: bool = False) -> None:
         self.spellings = list(meanings)
         self.exact = dict(meanings)
         loose = {fold(phrase.replace('"', "")): meaning for phrase, meaning in meanings.items()}
         self.meanings = loose | {fold(phrase): meaning for phrase, meaning in meanings.items()}
-        self.longest = max(map(len, self.meanings), default=0) + 2
+        self.longest = max(map(len, self.meanings), default=0) + (12 if inflected else 2)
+        self.by_stem: dict[tuple[str, ...], T | None] = {}
+        for phrase, meaning in meanings.items() if inflected else ():
+            if self.by_stem.setdefault(stems(phrase), meaning) != meaning:
+                self.by_stem[stems(phrase)] = None
+
+    def get(self, phrase: str) -> T | None:
+        meaning = self.meanings.get(fold(phrase))
+        return self.by_stem.get(stems(phrase)) if meaning is None and self.by_stem else meaning
+
+    def allow(self, short_forms: Iterable[tuple[str, T]]) -> None:
+        """Also recognises the short forms that stand for one thing only. They are never suggested."""
+        meant: dict[str, set[T]] = {}
+        for phrase, meaning in short_forms:
+            meant.setdefault(fold(phrase), set()).add(meaning)
+        for phrase, meanings in meant.items():
+            if len(meanings) == 1:
+                self.meanings.setdefault(phrase, *meanings)
+                self.longest = max(self.longest, len(phrase) + 2)
 
     def add(self, phrase: str, meaning: T) -> None:
         self.spellings.append(phrase)
@@ -75,8 +98,15 @@ class Words(Generic[T]):
 
 
 def words(phrases: Iterable[str], synonyms: Mapping[str, str] | None = None) -> Words[str]:
+    """Names as they are spelt or, given `synonyms`, words in any inflection. A synonym may have its own."""
     known = {phrase: phrase for phrase in phrases}
-    return Words(known | {other: word for other, word in (synonyms or {}).items() if word in known})
+    for _ in range(2):
+        known |= {
+            other: known[word]
+            for other, word in (synonyms or {}).items()
+            if word in known and other not in known
+        }
+    return Words(known, inflected=synonyms is not None)
 
 
 class Cursor:
@@ -123,8 +153,17 @@ class Cursor:
                 break
             ends.append(word.end())
         for end in reversed(ends):
-            if (meaning := known.meanings.get(fold(self.text[self.position : end]))) is not None:
+            if (meaning := known.get(self.text[self.position : end])) is not None:
                 yield meaning, end
+
+    def sees(self, known: Words[T]) -> bool:
+        return next(self.candidates(known), None) is not None
+
+    def ahead(self, position: int | None = None) -> "Cursor":
+        """A second cursor on this line, for looking ahead without moving."""
+        other = Cursor(self.text)
+        other.advance(self.position if position is None else position)
+        return other
 
     def find(self, known: Words[T]) -> T | None:
         for meaning, end in self.candidates(known):
@@ -179,14 +218,4 @@ class Cursor:
         coming = _NEXT_WORDS.match(self.text, self.position)
         found = (coming[0] if coming else self.rest).strip()[:60]
         seen = f'found "{found}"' if found else "found nothing"
-        raise BadInput(f"expected {what}, but {seen}.{suggestion(found, list(choices))}")
-
-
-def suggestion(found: str, choices: list[str]) -> str:
-    """Suggests the choice most like the first words of `found`, as a sentence for an error message."""
-    from rapidfuzz import fuzz
-
-    starts = [" ".join(found.split()[:count]) for count in (1, 2, 3, 4)]
-    pairs = [(start, match) for start in starts if (match := nearest(start, choices))]
-    best = max(pairs, key=lambda pair: fuzz.ratio(pair[0].lower(), pair[1].lower()), default=None)
-    return f' Did you mean "{best[1]}"?' if best else ""
+        raise BadInput(f"expected {what}, but {seen}.{hint(found, choices)}")

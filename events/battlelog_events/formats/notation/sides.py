@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.notation import profiles
 from battlelog_events.formats.notation.scanner import unquoted, words
+from battlelog_events.formats.notation.typos import hint
 from battlelog_events.formats.text import fold, unique_names
 from battlelog_schemas import limits
-from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Gear, Model, Side, Weapon, WeaponProfile
 from battlelog_schemas.roster import Roster, RosterEntry
 
@@ -19,6 +20,7 @@ class SideDraft(Struct):
     rating: int | None = None
     roster: Roster | None = None
     crew: tuple[int, list[str]] | None = None
+    reserve: list[tuple[int, str]] = []
     unit: str | None = None
     fighters: list[tuple[int, RosterEntry | Model]] = []
     stated: dict[str, str] = {}
@@ -27,7 +29,7 @@ class SideDraft(Struct):
         """Records a side's key, and refuses a second player or roster that would replace the first."""
         if key in ("roster", "crew") and not value:
             raise BadInput(f'"{key}:" has nothing after it.')
-        if key in ("unit", "crew", "frozen") or not value:
+        if key in ("unit", "crew", "frozen", "reserve", "reserves") or not value:
             return
         if key in self.stated and (key == "roster" or fold(self.stated[key]) != fold(value)):
             raise BadInput(
@@ -48,9 +50,20 @@ def crew_of(side: SideDraft, roster: Roster) -> list[RosterEntry]:
     known = words(entries).meanings
     for name in crew:
         if fold(name) not in known:
-            raise BadInput(f'the roster has no "{name}".{did_you_mean(name, entries)}', place=number)
+            raise BadInput(f'the roster has no "{name}".{hint(name, entries)}', place=number)
     chosen = {known[fold(name)] for name in unique_names(crew) if fold(name) in known}
     return [entry for name, entry in entries.items() if name in chosen]
+
+
+def with_reserve(side: Side, written: str) -> Side:
+    """Puts a model in reserve, or the two of `Zeke and Levi`."""
+    known = words(model.name for model in side.models)
+    reserve = set(side.reserve)
+    for name in [written] if known.get(written) else written.split(" and "):
+        if (found := known.get(name)) is None:
+            raise BadInput(f'{side.name} has no "{name}" to keep in reserve.{hint(name, known.spellings)}')
+        reserve.add(found)
+    return replace(side, reserve=tuple(name for name in known.spellings if name in reserve))
 
 
 def with_distinct_names(sides: list[Side]) -> tuple[Side, ...]:
@@ -68,7 +81,14 @@ def with_distinct_names(sides: list[Side]) -> tuple[Side, ...]:
             model, name=next(names), unit=unit_names[side.name, model.unit] if model.unit else None
         )
 
-    return tuple(replace(side, models=tuple(renamed(side, model) for model in side.models)) for side in sides)
+    def with_names(side: Side) -> Side:
+        models = tuple(renamed(side, model) for model in side.models)
+        pairs = zip(side.models, models, strict=True)
+        return replace(
+            side, models=models, reserve=tuple(new.name for old, new in pairs if old.name in side.reserve)
+        )
+
+    return tuple(map(with_names, sides))
 
 
 def frozen_model(text: str, unit: str | None) -> Model:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from battlelog_events.formats.text import fold
 
 _SHORTEST = 5
+_LISTED = 20
 
 
 def typo_of(written: str, known: Iterable[str]) -> str | None:
@@ -20,6 +21,30 @@ def typo_of(written: str, known: Iterable[str]) -> str | None:
     from rapidfuzz.distance import OSA
 
     return next((names[letters] for letters in names if OSA.distance(wanted, letters) == 1), None)
+
+
+def slip_of(written: str, known: Iterable[str]) -> str | None:
+    """Returns the known phrase that this is a slip of the fingers for. A merely similar word is not one."""
+    from rapidfuzz.distance import OSA
+
+    wanted = fold(written[:200])
+    slips = [
+        (distance, phrase)
+        for phrase in known
+        if (distance := OSA.distance(wanted, fold(phrase).rstrip(":"), score_cutoff=2))
+        <= 1 + (len(wanted) > 7)
+        and (wanted[:1] == fold(phrase)[:1] or sorted(wanted) == sorted(fold(phrase)))
+    ]
+    return min(slips)[1] if slips and len(wanted) > 1 else None
+
+
+def hint(found: str, choices: Iterable[str]) -> str:
+    """A sentence for an error: the choice that `found` begins by mistyping, or else a short list of all."""
+    known = list(dict.fromkeys(choices))
+    for count in (4, 3, 2, 1):
+        if meant := slip_of(" ".join(found.split()[:count]), known):
+            return f' Did you mean "{meant}"?'
+    return f" The choices are: {', '.join(known)}." if 0 < len(known) <= _LISTED else ""
 
 
 def _letters(name: str) -> str:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from battlelog_events.formats.notation.header import KEYS, SIDE_KEYS
 from battlelog_events.formats.notation.header_writer import header
-from battlelog_events.formats.notation.names import KEYWORDS
+from battlelog_events.formats.notation.names import KEYWORDS, weapons_of
 from battlelog_events.formats.notation.play import Line
 from battlelog_events.formats.notation.quoting import SAFE_NAME, bare_or_quoted, decimal, quoted
 from battlelog_events.formats.text import fold
@@ -23,6 +23,7 @@ class BattleWriter:
         names = [fold(n) for n in (*(s.name for s in opened.sides), *(m.name for m in models))]
         names += {fold(model.unit) for model in models if model.unit}
         self.names = set(names)
+        self.carried = {(owner, key) for m in models for key in weapons_of(m) for owner in (m.name, m.unit)}
         self.name_prefixes = {
             " ".join(name.split()[:n]) for name in names for n in range(1, len(name.split()))
         }
@@ -105,8 +106,12 @@ class BattleWriter:
         verb = self.vocabulary.verbs.get(action.verb)
         parts = [self.name(action.actor)] if action.actor else []
         parts += [action.verb, *([self.name(action.target)] if action.target else [])]
+        if action.object:
+            parts.append(quoted(action.object))
         if action.weapons:
-            weapons = " and ".join(self._weapon(use.weapon, use.profile) for use in action.weapons)
+            weapons = " and ".join(
+                self._weapon(action.actor, use.weapon, use.profile) for use in action.weapons
+            )
             parts.append(weapons if verb and verb.weapon == "direct" else f"with {weapons}")
         if action.distance is not None:
             parts.append(f'{"" if verb and verb.distance == "direct" else "at "}{decimal(action.distance)}"')
@@ -117,17 +122,20 @@ class BattleWriter:
             return f"{fact.name} {self._names(fact.names) or 'nobody'}"
         return " ".join([fact.name, *map(decimal, fact.numbers), *map(bare_or_quoted, fact.names)])
 
-    def _weapon(self, name: str, profile: str | None) -> str:
-        awkward = {"and", "at"}.intersection(name.lower().split())
+    def _weapon(self, bearer: str | None, name: str, profile: str | None) -> str:
+        # Quotes stop a weapon that is not carried from being read as short for one that is.
+        awkward = {"and", "at"}.intersection(name.lower().split()) or (bearer, name) not in self.carried
         written = quoted(name) if awkward else bare_or_quoted(name)
         return f"{written} ({bare_or_quoted(profile)})" if profile else written
 
     def _rolls(self, action: ev.Declared, rolls: list[ev.Rolled]) -> Iterator[str]:
-        for (purpose, about), group in groupby(rolls, key=lambda roll: (roll.purpose, roll.about)):
+        # Totals go one to an entry, since "cool 3 4" reads as one roll.
+        entries = groupby(
+            enumerate(rolls), key=lambda each: (each[1].purpose, each[1].about, each[1].total and each[0] + 1)
+        )
+        for (purpose, about, _), group in entries:
             start = [] if action.actor is None and purpose == action.verb else [purpose]
-            dice = (
-                ">".join("+".join(map(str, faces)) for faces in (r.first, r.faces) if faces) for r in group
-            )
+            dice = (_dice(roll) for _, roll in group)
             yield " ".join([*start, *([self.name(about)] if about else []), *dice])
 
     def _outcome(self, outcome: ev.Outcome, actor: str | None) -> str:
@@ -143,12 +151,19 @@ class BattleWriter:
                 return f"{self.name(subject)} {counter}" + ("" if by == 1 else f" {by:+}")
             case ev.WeaponChanged(model, weapon, condition, on, profile):
                 owner = "" if model == actor and fold(weapon) not in self.names else f"{self.name(model)}'s "
-                return f"{owner}{self._weapon(weapon, profile)} {'' if on else 'no longer '}{condition}"
+                return (
+                    f"{owner}{self._weapon(model, weapon, profile)} {'' if on else 'no longer '}{condition}"
+                )
             case ev.ContactChanged(model, other, on):
                 return f"{self.name(model)} {'in' if on else 'out of'} contact with {self.name(other)}"
             case ev.Moved(model, to):
                 return f"{self.name(model)} at " + (" ".join(map(decimal, to)) if to else "?")
         return "miss"
+
+
+def _dice(roll: ev.Rolled) -> str:
+    throws = ((roll.first_total, roll.first), (roll.total, roll.faces))
+    return ">".join(str(total or "+".join(map(str, faces))) for total, faces in throws if faces)
 
 
 def _corrected(ruling: ev.Ruled) -> Line:

@@ -95,7 +95,7 @@ def while_moving(ctx: Context, action: Declared, chance: int, per_yard: int) -> 
     return [("halved for the movement", nearest(chance / 2) - chance)]
 
 
-@declare.action("stands", "drops prone")
+@declare.action("stands", "crouches", "drops prone")
 def stand(ctx: Context, action: Declared) -> None:
     prone = action.verb == "drops prone"
     ctx.set_condition(action.actor or "", vocabulary.PRONE, citations.MOVEMENT, on=prone)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from battlelog_projections.kernel import Ruleset, declared_in
+from battlelog_projections.kernel import Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
@@ -131,5 +131,5 @@ def _verbs_allowed(actions: Mapping[str, Action], state: GameState, turn: who.Tu
 
 
 # Actions are offered to a player in the order of these modules.
-_PARTS = declared_in(vocabulary, citations, movement, shooting, combat, injuries, turns)
+_PARTS = declared_in(vocabulary, citations, movement, shooting, combat, injuries, turns, common_actions)
 RULESET = Inquisitor("inquisitor", "Inquisitor", "2", vocabulary.VOCABULARY, _PARTS)

@@ -1,7 +1,11 @@
 """Inquisitor's turn: the order of characters, their actions, and the rolls between turns."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
+from battlelog_events.formats.notation.names import verbs_of
+from battlelog_events.formats.notation.scanner import Cursor
 from battlelog_projections.kernel import TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
@@ -16,6 +20,7 @@ from .declarations import Declarations
 declare = Declarations()
 
 IN_COMBAT = ("attacks", "advances on", "fires at", "circles", "steps back", "breaks off", "stands")
+_RISING = ("stands", "crouches")
 _NO_ACTION = ("drops prone", "maintains", "resists")
 _KEEP_AIM = ("aims", "shoots", "pauses", "watches")
 _ANY_SPEED = 0
@@ -97,8 +102,17 @@ def roll_actions(ctx: Context, action: Declared) -> None:
     most = sum(roll.passed or not roll.faces for roll in rolls) + (ctx.dice_left("action") or 0)
     fact = action.fact("plan")
     verbs = fact.names[0].lower().split(" then ") if fact and fact.names else ()
-    plan = tuple(verb.strip() for verb in verbs) or None
-    ctx.rules_state.turn = Turn(name, most, plan)
+    ctx.rules_state.turn = Turn(name, most, _plan(ctx, verbs))
+
+
+def _plan(ctx: Context, steps: Sequence[str]) -> tuple[str, ...] | None:
+    """The verbs that a plan's steps begin with, however they are worded. Changes of stance are free."""
+    known = verbs_of(ctx.ruleset.vocabulary)
+    verbs = [Cursor(step.strip()).find(known) or "" for step in steps]
+    if not all(verb in ctx.ruleset.actions for verb in verbs):
+        ctx.unchecked(citations.DECLARED_ACTIONS, "the plan has an action that the rules here do not know")
+        return None
+    return tuple(verb for verb in verbs if verb not in (*_RISING, *_NO_ACTION)) or None
 
 
 @declare.action("delays", form=Verb(facts=("speed",)), bookkeeping=True)
@@ -114,7 +128,7 @@ def pay(ctx: Context, action: Declared) -> None:
     """Checks that a character may take an action now, and spends it."""
     name, verb, rules_state = action.actor or "", action.verb, ctx.rules_state
     fighting = bool(ctx.state.models[name].contacts)
-    if _out_of_turn(ctx, action) or verb in _NO_ACTION or (verb == "stands" and not fighting):
+    if _out_of_turn(ctx, action) or verb in _NO_ACTION or (verb in _RISING and not fighting):
         return
     if rules_state.turn is None or rules_state.turn.character != name:
         if rules_state.fully_logged:

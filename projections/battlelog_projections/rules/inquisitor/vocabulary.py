@@ -79,7 +79,13 @@ for name, about, parse in (
     declare.add(SETTINGS, name, Setting(("",), f"A club's {about}.", parse))
 
 declare.synonyms("S", "Str")
-declare.synonyms("stands", "stands up")
+declare.synonyms("stands", "stands up", "gets up")
+declare.synonyms("crouches", "kneels")
+declare.synonyms("drops prone", "goes prone", "lies down")
+declare.synonyms("shoots", "shoots at", "fires", "throws")
+declare.synonyms("attacks", "fights", "strikes")
+declare.synonyms("aims", "takes aim")
+declare.synonyms("pauses", "pauses for breath")
 declare.synonyms(DEAD, "dies")
 declare.synonyms(OUT_OF_ACTION, "unconscious")
 
@@ -91,6 +97,8 @@ VOCABULARY = Vocabulary(
     weapon_conditions=("out of ammo",),
     phases=("end",),
     distances="yards",
+    model="character",
+    objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
     force="warband",
     characteristics=("WS", "BS", "S", "T", "I", "Wp", "Sg", "Nv", "Ld", "Speed"),
 )

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from battlelog_projections.kernel import CannotFollow
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import DOES
 from . import citations, core, timings as when, turns, vocabulary
 from .declarations import FACT_RULES, Action
 from .state import Activation, Context
@@ -40,6 +41,7 @@ def announce(ctx: Context, declared: Declared) -> ActionContext:
     """Checks and pays for an action, without rolling its dice."""
     action, who = ctx.ruleset.actions[declared.verb], core.fighter(ctx, declared.actor)
     ctx.default_rule = action.rule
+    ctx.rules_state.unseen -= {declared.actor, declared.target}
     act = ActionContext(ctx, who, declared, action.cost, action.statuses, when_broken=action.when_broken)
     try:
         if action.prepare:
@@ -68,7 +70,10 @@ def _check_able(act: ActionContext, action: Action) -> None:
     if action.needs and not (core.can(ctx, act.fighter, action.needs) or act.fighter.carries(action.needs)):
         ctx.fault(action.rule, f'{name} has nothing that gives the action "{verb}".')
     status = ctx.status(name)
-    if status not in act.statuses:
+    if status == vocabulary.IN_RESERVE and status not in act.statuses:
+        ctx.fault(citations.STATUS, f'{name} is in reserve, and no line says "{name} arrives".')
+        ctx.set(state_paths.status(name), vocabulary.ACTIVE, citations.STATUS)
+    elif status not in act.statuses:
         able = " or ".join(act.statuses)
         rule = citations.STATUS if status in vocabulary.GONE else action.rule
         message = f'{name} is {status}, and "{verb}" is for a fighter who is {able}.'
@@ -80,18 +85,29 @@ def _check_able(act: ActionContext, action: Action) -> None:
 
 def _pay(act: ActionContext, activation: Activation) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
+    if verb == DOES:
+        verb = act.action.object or verb
+    if any(e.lasts == "action" and not e.modifiers and name in e.subjects for e in ctx.state.effects):
+        # The card may have granted this action.
+        act.cost = "free"
     spent, left, taken = _ACTIONS_SPENT[act.cost], activation.left, activation.taken
     if ctx.state.detail == "every roll":
         if spent > left:
             cost = "a Double action" if spent == 2 else "an action"
             so_far = f" after {' and '.join(taken)}" if taken else ""
-            ctx.fault(citations.ACTION_TYPES, f'"{verb}" is {cost}, and {name} had {left} left{so_far}.')
+            _overspent(ctx, f'"{verb}" is {cost}, and {name} had {left} left{so_far}.')
             # The players are playing a further activation, which is one mistake, not two.
             left, taken = 2, ()
         elif act.cost == "basic" and verb in taken:
-            ctx.fault(citations.ACTION_TYPES, f'"{verb}" is a Basic action, and {name} had already taken it.')
+            _overspent(ctx, f'"{verb}" is a Basic action, and {name} had already taken it.')
     act.aim = activation.aim
     ctx.rules_state.activation = replace(activation, left=max(left - spent, 0), taken=(*taken, verb), aim=0)
+
+
+def _overspent(ctx: Context, message: str) -> None:
+    ctx.fault(citations.ACTION_TYPES, message)
+    if ctx.rules_state.stage == "opening":
+        turns.OVERSPENT.set(ctx, to=(*turns.OVERSPENT.get(ctx), message))
 
 
 def refund(act: ActionContext) -> None:

@@ -70,7 +70,10 @@ def _pick_for_charge(act: ActionContext) -> None:
         CHARGE_INTERRUPTED.mark(act.ctx, act.fighter.name)
 
 
-@declare.action("charges", BLOWS, citations.CHARGE, "double", prepare=_pick_for_charge)
+_CHARGING = replace(BLOWS, continued_by=("fights", INTERRUPTED))
+
+
+@declare.action("charges", _CHARGING, citations.CHARGE, "double", prepare=_pick_for_charge)
 def charge(act: ActionContext) -> None:
     ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
     gap = targeting.distance_to_target(act, citations.CHARGE)
@@ -149,7 +152,15 @@ def _within_reach(act: ActionContext, inches: int, rule: Rule) -> None:
         ctx.fault(rule, f'{target} was {gap:g}" away, beyond {name}\'s reach of {inches}".')
 
 
-@declare.action("fights", BLOWS, citations.CLOSE_COMBAT, "basic", _ENGAGED, prepare=_pick_for_fight)
+@declare.action(
+    "fights",
+    BLOWS,
+    citations.CLOSE_COMBAT,
+    "basic",
+    _ENGAGED,
+    also=("attacks", "strikes"),
+    prepare=_pick_for_fight,
+)
 def fight(act: ActionContext) -> None:
     ctx, name, target = act.ctx, act.fighter.name, _check_enemy(act)
     touching = in_contact(ctx, name, target)
@@ -172,7 +183,8 @@ def _pick_for_reaction(act: ActionContext) -> None:
 
 @declare.action(
     "reacts against", BLOWS, citations.REACTION, "free", vocabulary.STANDING,
-    also=("reacts to",), prepare=_pick_for_reaction, when_broken=True,
+    also=("reacts to", "reacts", "fights back", "strikes back", "hits back", "retaliates"),
+    prepare=_pick_for_reaction, when_broken=True,
 )  # fmt: skip
 def react(act: ActionContext) -> None:
     ctx, name, attacker = act.ctx, act.fighter.name, _check_enemy(act)
@@ -206,7 +218,7 @@ FINISHING = Verb(target="required", distance="at", role="finish")
     FINISHING,
     citations.COUP_DE_GRACE,
     "simple",
-    also=("finishes off",),
+    also=("finishes off", "coup de grace", "coups de grace", "executes"),
     prepare=free_after_a_fight,
 )
 def finish(act: ActionContext) -> None:

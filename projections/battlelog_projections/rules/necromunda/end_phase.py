@@ -16,10 +16,12 @@ from .state import Context, NecromundaState, VariableScopeNote
 declare = Declarations()
 
 BOTTLE_ROLL = declare.roll("bottle")
-BOTTLE = declare.verb("tests bottle", Verb(actor="side", role="flight"))
-COOL = declare.verb("tests cool", Verb(role="flight"))
-RECOVER = declare.verb("recovers", Verb(facts=(vocabulary.ASSISTS,), role="aftermath"))
-RALLY = declare.verb("rallies", Verb(facts=(vocabulary.ASSISTS,)))
+BOTTLE = declare.verb("tests bottle", Verb(actor="side", role="flight"), "bottle test")
+COOL = declare.verb("tests cool", Verb(role="flight"), "cool test")
+RECOVER = declare.verb(
+    "recovers", Verb(facts=(vocabulary.ASSISTS,), role="aftermath"), "tests recovery", "recovery test"
+)
+RALLY = declare.verb("rallies", Verb(facts=(vocabulary.ASSISTS,)), "tests rally", "rally test")
 TESTS = (BOTTLE, COOL, RECOVER, RALLY)
 
 _RULES = {
@@ -28,7 +30,7 @@ _RULES = {
     RECOVER: citations.RECOVERY,
     RALLY: citations.RALLY,
 }
-_CASUALTY = (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
+_CASUALTY = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION, vocabulary.FLED)
 _PASSED_COOL = "held its nerve"
 EXCUSED = Flag("round")
 """Noted with a test and a fighter: the test may be left out in this round."""
@@ -74,7 +76,28 @@ def due(state: GameState, rules_state: NecromundaState, test: str) -> list[str]:
 
 
 def _casualties(state: GameState, rules_state: NecromundaState, side: str) -> list[str]:
-    return [name for name in _counted(rules_state, side) if state.models[name].status in _CASUALTY]
+    counted = (name for name in _counted(rules_state, side) if name not in rules_state.exited)
+    return [name for name in counted if state.models[name].status in _CASUALTY]
+
+
+@Procedure
+def starting_crew(ctx: Context, side: str) -> list[str]:
+    """The fighters whose number a Bottle test is rolled against: those who began on the table (p. 50)."""
+    reserve = next(each.reserve for each in ctx.state.opened.sides if each.name == side)
+    return [name for name in _counted(ctx.rules_state, side) if name not in reserve]
+
+
+def _crew_size(ctx: Context, side: str) -> int:
+    """The starting crew's size. If the gang Bottles, those never seen may have been unlisted reserves."""
+    crew = starting_crew(ctx, side)
+    bottles = ctx.written_value(state_paths.condition(side, vocabulary.BOTTLED, "side"))
+    unseen = [
+        n for n in crew if n in ctx.rules_state.unseen and ctx.state.models[n].status == vocabulary.ACTIVE
+    ]
+    acted = any(name not in ctx.rules_state.ready for name in crew)
+    sizes = range(len(crew), len(crew) - len(unseen) - 1, -1) if bottles and acted else [len(crew)]
+    why = 'fighters who have not acted may be Reinforcements: list those after "reserve:"'
+    return ctx.unknown(citations.BOTTLE, why, sizes, presume=True)
 
 
 def _counted(rules_state: NecromundaState, side: str) -> list[str]:
@@ -158,16 +181,20 @@ def test_bottle(ctx: Context, side: str) -> None:
     least = len([name for name in down if name not in unsure])
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))
     count = ctx.unknown(rule, "unlogged play may have changed the casualties", options, presume=True)
+    left = [n for n in crew if n in rules_state.exited or state.models[n].status == vocabulary.LEFT]
+    why = "the scenario says whether those who left by an exit count"
+    count += ctx.unknown(rule, why, (0, len(left)) if left else (0,), presume=True)
+    size = _crew_size(ctx, side)
     if not count and not rules_state.end_step:
         ctx.fault(rule, f"{side} had nobody Seriously Injured or Out of Action, so no test was due.")
     present = [name for name in crew if core.in_play(ctx, name)]
     for name in present:
         core.flag_unknown(ctx, rules_state.fighters[name])
     bottling = when.Bottling(ctx, side, [("casualties", -count), ("dread", -DREAD.get(ctx, side))])
-    hopeless = DREAD.get(ctx, side) > len(crew)
+    hopeless = DREAD.get(ctx, side) > size
     DREAD.set(ctx, side, to=0, scope="game")
     core.fire_friends(ctx, present, when.BOTTLING, bottling)
-    needed = TargetNumber(len(crew), f"a starting crew of {len(crew)}", tuple(bottling.modifiers), under=True)
+    needed = TargetNumber(size, f"a starting crew of {size}", tuple(bottling.modifiers), under=True)
     unrolled = hopeless and not ctx.optional_roll(BOTTLE_ROLL, side)
     if unrolled or not ctx.test(BOTTLE_ROLL, rule, needed, side, reroll=bottling.reroll).passed:
         ctx.set_condition(side, vocabulary.BOTTLED, rule)
@@ -239,7 +266,9 @@ def test_rally(ctx: Context, name: str) -> None:
     if not ctx.has(name, vocabulary.BROKEN):
         ctx.fault(citations.RALLY, f"{name} is not Broken.")
     support = core.declared_count(ctx, vocabulary.ASSISTS)
-    if support is None:
+    if support is None and not board.places(ctx.state):
+        support = 0
+    elif support is None:
         able = core.not_seriously_injured(ctx, core.friends(ctx, who))
         support = casualties.count_within(ctx, who, able, 3, citations.RALLY)
     if core.check(ctx, who, "Cl", citations.RALLY, ('friends within 3"', support)).passed:

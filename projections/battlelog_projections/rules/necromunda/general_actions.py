@@ -43,6 +43,8 @@ def travel(act: ActionContext, movement: when.Movement, rule: Rule) -> None:
         ctx.fault(rule, f'{name} moved {gone:g}", and could move at most {limit}.')
     elif gone is None and ctx.state.models[name].position is None:
         ctx.unchecked(rule, citations.NEEDS_DISTANCE)
+    if any(fact.numbers == (0,) for fact in act.action.facts):
+        ctx.unchecked(rule, "the log does not say how much of the move the ground slowed")
     ctx.move(name, movement.inches, rule)
     _keep_clear(act)
 
@@ -85,7 +87,10 @@ def _how_it_crawls(act: ActionContext) -> None:
     act.cost, act.statuses = "basic" if quick else "double", vocabulary.PRONE
 
 
-@declare.action("moves", _MOVEMENT, citations.MOVE, "simple", prepare=_how_it_moves, when_broken=True)
+@declare.action(
+    "moves", _MOVEMENT, citations.MOVE, "simple",
+    also=("walks", "advances", "steps"), prepare=_how_it_moves, when_broken=True,
+)  # fmt: skip
 def move(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     if ctx.has(who.name, vocabulary.BROKEN):
@@ -111,6 +116,7 @@ def crawl(act: ActionContext) -> None:
     citations.RUNNING_FOR_COVER,
     "double",
     vocabulary.IN_PLAY,
+    also=("runs to cover", "flees to cover"),
     prepare=_free_if_just_broken,
     when_broken=True,
 )
@@ -128,7 +134,7 @@ def run_for_cover(act: ActionContext) -> None:
         ctx.fault(rule, f'{who.name} fled {gone:g}", and could flee at most {most:g}".')
 
 
-@declare.action("takes cover", _MOVEMENT, citations.TAKE_COVER, "basic")
+@declare.action("takes cover", _MOVEMENT, citations.TAKE_COVER, "basic", also=("goes prone", "drops prone"))
 def take_cover(act: ActionContext) -> None:
     if act.action.distance is None:
         act.ctx.move(act.fighter.name, _halved(act).inches, citations.TAKE_COVER, may=True)
@@ -137,20 +143,25 @@ def take_cover(act: ActionContext) -> None:
     casualties.set_status(act.ctx, act.fighter.name, vocabulary.PINNED, citations.TAKE_COVER)
 
 
-@declare.action("stands up", Verb(), citations.STAND_UP, "basic", (vocabulary.PINNED,), also=("stands",))
+@declare.action(
+    "stands up", Verb(), citations.STAND_UP, "basic", (vocabulary.PINNED,), also=("stands", "gets up")
+)
 def stand_up(act: ActionContext) -> None:
     if act.ctx.state.models[act.fighter.name].status in vocabulary.PRONE:
         casualties.set_status(act.ctx, act.fighter.name, vocabulary.ACTIVE, citations.STAND_UP)
 
 
-@declare.action("aims", Verb(), citations.AIM, "basic")
+@declare.action("aims", Verb(), citations.AIM, "basic", also=("takes aim",))
 def aim(act: ActionContext) -> None:
     rules_state = act.ctx.rules_state
     if rules_state.activation:
         rules_state.activation = replace(rules_state.activation, aim=1)
 
 
-@declare.action("passes", Verb(), citations.ACTIVATION, "free", vocabulary.IN_PLAY, when_broken=True)
+@declare.action(
+    "passes", Verb(), citations.ACTIVATION, "free", vocabulary.IN_PLAY,
+    also=("waits", "holds", "holds position", "does nothing", "stays put", "stays down"), when_broken=True,
+)  # fmt: skip
 def pass_turn(act: ActionContext) -> None:
     end_activation(act.ctx)
 

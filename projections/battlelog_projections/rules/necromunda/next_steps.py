@@ -3,6 +3,7 @@
 from battlelog_projections.kernel import Ruleset
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
+from battlelog_schemas.vocabulary import ARRIVES
 from . import end_phase, turns, vocabulary
 from .capabilities import WeaponCan
 from .fighters import CONFERRED
@@ -20,7 +21,8 @@ def offers(ruleset: Ruleset[NecromundaState], state: GameState, rules_state: Nec
         for test in end_phase.TESTS[rules_state.end_step :]:
             if names := end_phase.due(state, rules_state, test):
                 return [Declared(test, name) for name in names]
-        return [RoundStarted(state.round + 1)]
+        waiting = [name for name, piece in state.models.items() if piece.status == vocabulary.IN_RESERVE]
+        return [RoundStarted(state.round + 1), *(Declared(ARRIVES, name) for name in waiting)]
     found = _after_a_fight(state, rules_state)
     activation, side = rules_state.activation, turns.next_side(state, rules_state)
     actors = [activation.fighter] if activation and activation.left else []

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from battlelog_projections.audit.report import Report
-from battlelog_projections.kernel import CannotFollow, Ruleset, declared_in
+from battlelog_projections.kernel import CannotFollow, Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.rosters import CheckedRoster
 from battlelog_projections.odds.duel import Choices, Duel
@@ -17,12 +17,13 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import WEAPON_KEYS, Catalogue, load
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster, RosterEntry
-from battlelog_schemas.vocabulary import Die
+from battlelog_schemas.vocabulary import DOES, Die
 from . import (
     abilities,
     actions,
     beasts,
     blasts,
+    cards,
     casualties,
     close_combat,
     damage_dice,
@@ -35,6 +36,7 @@ from . import (
     next_steps,
     post_battle,
     roster_editions,
+    scenario_actions,
     shooting,
     targeting,
     turns,
@@ -46,6 +48,8 @@ from .gang_advice import advice
 from .kit import known_names
 from .state import Context, NecromundaState
 from .timings import Witnessed
+
+_UP_OR_DOWN = (vocabulary.ACTIVE, vocabulary.PINNED)
 
 
 class Necromunda(Ruleset[NecromundaState]):
@@ -68,7 +72,13 @@ class Necromunda(Ruleset[NecromundaState]):
             for timing in who.abilities.hooks:
                 if isinstance(timing, Witnessed):
                     witnesses.setdefault(timing.of, []).append(who)
-        return NecromundaState(fighters, crews, witnesses=witnesses, after_gap=state.detail != "every roll")
+        return NecromundaState(
+            fighters,
+            crews,
+            witnesses=witnesses,
+            unseen=frozenset(fighters),
+            after_gap=state.detail != "every roll",
+        )
 
     def play(self, ctx: Context, marker: ev.Marker) -> None:
         match marker:
@@ -104,6 +114,11 @@ class Necromunda(Ruleset[NecromundaState]):
                 if action.verb in ("charges", "fights"):
                     close_combat.open_reactions(act, {})
 
+    def follow_effect(
+        self, rules_state: NecromundaState, effect: ev.EffectDeclared, written: Sequence[ev.Outcome]
+    ) -> None:
+        cards.follow(rules_state, effect, written)
+
     def next_steps(self, state: GameState, rules_state: NecromundaState) -> list[ev.Marker]:
         return next_steps.offers(self, state, rules_state)
 
@@ -111,6 +126,11 @@ class Necromunda(Ruleset[NecromundaState]):
         return casualties.implied_outcomes(self.abilities, state)
 
     def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+        if action is None and state.detail == "attacks":
+            yield from _changed_between_attacks(state)
+            return
+        if action and action.verb == DOES:
+            return
         if action is None or action.verb == end_phase.BOTTLE:
             sides = state.sides if action is None else [action.actor or ""]
             yield from (state_paths.condition(side, vocabulary.BOTTLED, "side") for side in sides)
@@ -125,6 +145,8 @@ class Necromunda(Ruleset[NecromundaState]):
 
     def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         recorded = state_paths.read(state, path)
+        if path.aspect == "status" and state.detail == "attacks" and recorded in _UP_OR_DOWN:
+            return _UP_OR_DOWN
         if path.aspect == "status":
             return () if recorded in vocabulary.GONE else vocabulary.IN_PLAY
         if path.aspect == "wounds" and isinstance(recorded, int):
@@ -190,8 +212,17 @@ def _end_game(ctx: Context) -> None:
     """Reports skipped End phase tests, unless the game was conceded before them or one gang is left."""
     rules_state = ctx.rules_state
     turns.close_streak(ctx)
-    if rules_state.stage == "end" and rules_state.contested and rules_state.end_step:
+    conceded = any(common_actions.CONCEDED in side.conditions for side in ctx.state.sides.values())
+    if rules_state.stage == "end" and rules_state.contested and rules_state.end_step and not conceded:
         end_phase.finish(ctx)
+
+
+def _changed_between_attacks(state: GameState) -> Iterator[StatePath]:
+    """What can change when only attacks and tests are logged: standing up, taking cover and reloading."""
+    for name, piece in state.models.items():
+        if piece.status in _UP_OR_DOWN:
+            yield state_paths.status(name)
+        yield from (path for path in _ammunition(state, name) if path.key in piece.weapons)
 
 
 def _health(name: str) -> list[StatePath]:
@@ -212,5 +243,6 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
 _DECLARED = declared_in(
     vocabulary, turns, casualties, hits, damage_dice, weapons, targeting, blasts, shooting,
     general_actions, melee, close_combat, end_phase, post_battle, abilities,
+    common_actions, scenario_actions,
 )  # fmt: skip
 RULESET = Necromunda("necromunda", "Necromunda", "1", vocabulary.BASE, _DECLARED)

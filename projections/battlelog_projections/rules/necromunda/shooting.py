@@ -20,7 +20,7 @@ QUICK_BLIND_FIRE = declare.setting("quick blind fire", "House rule, p. 32: Blind
 
 _HIT_OR_MISS = ("a hit", "a miss")
 _FACTS = (*vocabulary.COVER.values(), BLIND_FIRE, vocabulary.FROM_BEHIND, blasts.CATCHING, ALSO_HITTING)
-SHOT = Verb(target="optional", weapon="with", distance="at", facts=_FACTS, role="attack")
+SHOT = Verb(target="optional", weapon="with", distance="at", facts=_FACTS, role="attack", object="optional")
 
 
 def pick_guns(act: ActionContext) -> None:
@@ -39,7 +39,12 @@ def pick_guns(act: ActionContext) -> None:
 
 
 @declare.action(
-    "shoots", SHOT, citations.SHOOTING, "basic", also=("shoots at", "fires at"), prepare=pick_guns
+    "shoots",
+    SHOT,
+    citations.SHOOTING,
+    "basic",
+    also=("shoots at", "fires at", "fires", "throws", "lobs"),
+    prepare=pick_guns,
 )
 def shoot(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
@@ -57,6 +62,13 @@ def shoot(act: ActionContext) -> None:
     aim, cover = _aim(act), targeting.declared_cover(ctx)
     attacks = [Attack(ctx, who, weapon, target, twin=twin, aim=aim, cover=cover) for weapon in act.weapons]
     if not all(attack.area for attack in attacks):
+        if target is None and act.action.object:
+            for attack in attacks:
+                weapons.roll_firepower(attack)
+            ctx.unchecked(
+                citations.SHOOTING, f"the {act.action.object} is not a model, so its damage is not kept"
+            )
+            raise CannotFollow
         if target is None:
             ctx.unsupported("A shot with no target")
             raise CannotFollow

@@ -23,13 +23,15 @@ class Activation(Struct, frozen=True):
 class Streak(Struct, frozen=True):
     """Activations in a row by one side, and where its fighters stood at the start.
 
-    `awaiting_leader` is the step that will be out of turn unless a leader joins the streak.
+    `awaiting_leader` is the step that will be out of turn unless a leader joins the streak. It is `loose`
+    near a card that may have changed whose turn it is.
     """
 
     side: str
     fighters: tuple[str, ...]
     places: dict[str, Point | None]
     awaiting_leader: int | None = None
+    loose: bool = False
 
 
 class Melee(Struct, frozen=True):
@@ -58,6 +60,16 @@ class NecromundaState(RulesState):
     had_priority: str | None = None
     ready: frozenset[str] = frozenset()
     activation: Activation | None = None
+    suspended: Activation | None = None
+    """An activation that a card may have interrupted."""
+    perhaps_ready: frozenset[str] = frozenset()
+    """Fighters whom a card or a scenario may have given an activation, or denied one."""
+    made_unready: frozenset[str] = frozenset()
+    """Fighters whom a card is logged as leaving no longer Ready."""
+    exited: frozenset[str] = frozenset()
+    """Fighters whom an effect removed as `fled`, which may stand for leaving by an exit."""
+    unseen: frozenset[str] = frozenset()
+    """Fighters who have neither acted nor been a target, and so may not be on the table."""
     streak: Streak | None = None
     owed: frozenset[str] = frozenset()
     melee: Melee | None = None

@@ -55,6 +55,10 @@ def longest_range(attack: Attack) -> int | None:
 def band(attack: Attack, inches: float | None) -> Band | None:
     """The range band, or None if out of range. A distance equal to the Short range is Short."""
     short, longest = attack.weapon.number("range_short"), longest_range(attack)
+    if inches is None and attack.ctx.fact(vocabulary.SHORT_RANGE):
+        return "short" if short else "long"
+    if inches is None and attack.ctx.fact(vocabulary.LONG_RANGE):
+        return "long" if attack.weapon.scaled("range_long", 1) else "short"
     if inches is None:
         options: list[Band | None] = ["short", "long", None] if short else ["long", None]
         return attack.ctx.unknown(citations.RANGE, "the log does not give it", options)

@@ -1,14 +1,16 @@
 """Rounds, Priority and whose turn it is (pp. 27-29)."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import Flag, Procedure, Timing
+from battlelog_projections.kernel import Flag, Note, Procedure, Timing
 from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.replay.state import GameState
+from battlelog_schemas.events import EffectDeclared
 from battlelog_schemas.vocabulary import Verb
-from . import board, citations, core, timings as when, vocabulary
+from . import board, casualties, citations, core, timings as when, vocabulary
 from .capabilities import Can
 from .declarations import Declarations
 from .fighters import Fighter
@@ -17,6 +19,9 @@ from .state import Activation, Context, NecromundaState, Streak
 declare = Declarations()
 
 _FREE_ACTIVATION = Flag("round")
+OVERSPENT = Note[tuple[str, ...]]("round", ())
+"""Findings about the cost of actions before any round. They fall if those turn out to be deployment."""
+_NEAR_A_CARD = "a card or a scenario rule may have changed who acts"
 
 PRIORITY = declare.verb(declare.roll("priority", dice=(1, 2), role="priority"), Verb(actor="nobody"))
 FIT_TO_LEAD = declare.setting(
@@ -27,6 +32,10 @@ FIT_TO_LEAD = declare.setting(
 
 def start_round(ctx: Context) -> None:
     rules_state = ctx.rules_state
+    for message in OVERSPENT.get(ctx) if ctx.state.round == 1 else ():
+        ctx.withdraw(message)
+    rules_state.forget("activation")
+    rules_state.activation = rules_state.suspended = rules_state.melee = rules_state.streak = None
     rules_state.stage = "priority"
     rules_state.ordered = ctx.state.detail == "every roll"
     rules_state.after_gap = not rules_state.ordered
@@ -34,8 +43,24 @@ def start_round(ctx: Context) -> None:
     rules_state.ready = frozenset(rules_state.fighters)
     rules_state.owed, rules_state.tested = frozenset(), frozenset()
     rules_state.end_step, rules_state.unsure_who_is_ready = 0, False
+    lasting = (effect for effect in ctx.state.effects if effect.subjects and not effect.modifiers)
+    rules_state.perhaps_ready = frozenset(n for effect in lasting for n in subjects_of(rules_state, effect))
+    rules_state.made_unready = frozenset()
     rules_state.forget("round")
+    for name in rules_state.fighters:
+        ctx.set_condition(name, vocabulary.READY, citations.ROUND, on=False)
     for_everyone(ctx, when.ROUND_STARTED)
+
+
+def subjects_of(rules_state: NecromundaState, effect: EffectDeclared) -> list[str]:
+    """The fighters that an effect names, by themselves or by their side."""
+    return [name for subject in effect.subjects for name in rules_state.crews.get(subject, (subject,))]
+
+
+def doubt_readiness(rules_state: NecromundaState, names: Iterable[str]) -> None:
+    """Stops checking whose turn is next and, for this round, when these fighters act."""
+    rules_state.perhaps_ready = rules_state.perhaps_ready.union(names)
+    rules_state.streak = replace(rules_state.streak or Streak("", (), {}), loose=True, awaiting_leader=None)
 
 
 def for_everyone(ctx: Context, timing: Timing[when.HookContext]) -> None:
@@ -106,8 +131,17 @@ def activate(ctx: Context, who: Fighter) -> None:
     # A fighter who has spent a granted activation is still Ready, and may go straight on to their own.
     if current and current.fighter == who.name and (current.left or who.name not in rules_state.ready):
         return
+    suspended, rules_state.suspended = rules_state.suspended, None
+    interrupting = who.name in rules_state.perhaps_ready
     close_activation(ctx)
-    leave_priority_phase(ctx)
+    if suspended and suspended.fighter == who.name:
+        rules_state.activation = suspended
+        return
+    if interrupting:
+        rules_state.suspended = suspended or (current if current and current.left else None)
+    else:
+        leave_priority_phase(ctx)
+    ctx.set_condition(who.name, vocabulary.READY, citations.ACTIVATION, on=False)
     if _FREE_ACTIVATION.get(ctx, who.name):
         _FREE_ACTIVATION.set(ctx, who.name, to=False)
     else:
@@ -131,6 +165,8 @@ def close_activation(ctx: Context) -> None:
     if rules_state.activation:
         who = core.fighter(ctx, rules_state.activation.fighter)
         core.fire(ctx, who, when.ACTIVATION_ENDED, when.HookContext(ctx, who))
+    if casualties.RUN_OWED.is_set_for_anyone(ctx):
+        ctx.unchecked(citations.RUNNING_FOR_COVER, "the log does not show a newly Broken fighter running")
     rules_state.activation = rules_state.melee = None
     rules_state.forget("activation")
 
@@ -146,28 +182,43 @@ def close_streak(ctx: Context) -> None:
 
 
 def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool = False) -> str | None:
-    """The side whose turn it is. `able_only` ignores Seriously Injured fighters."""
+    """The side whose turn it is. `able_only` ignores the Seriously Injured, and any perhaps not Ready."""
     order = [side for group in rules_state.ranking for side in group] or list(rules_state.crews)
     if rules_state.streak and rules_state.streak.side in order:
         after = order.index(rules_state.streak.side) + 1
         order = order[after:] + order[:after]
     idle = (*vocabulary.GONE, vocabulary.SERIOUSLY_INJURED) if able_only else vocabulary.GONE
-    waiting = {state.side_of[name] for name in rules_state.ready if state.models[name].status not in idle}
+    ready = rules_state.ready - rules_state.perhaps_ready if able_only else rules_state.ready
+    waiting = {state.side_of[name] for name in ready if state.models[name].status not in idle}
     return next((side for side in order if side in waiting), None)
 
 
 def _check_turn(ctx: Context, who: Fighter) -> None:
     rules_state, streak = ctx.rules_state, ctx.rules_state.streak
+    places = {name: ctx.state.models[name].position for name in rules_state.crews[who.side]}
+    if who.name in rules_state.perhaps_ready:
+        ctx.unchecked(citations.ACTIVATION, _NEAR_A_CARD)
+        rules_state.streak = Streak(who.side, (who.name,), places, loose=True)
+        return
     if rules_state.stage == "end":
         ctx.fault(citations.ROUND, f"{who.name} acted in the End phase.")
         return
-    if who.name not in rules_state.ready and not _may_have_broken(ctx, who.name):
-        ctx.fault(citations.ACTIVATION, f"{who.name} was not Ready: a fighter activates once a round.")
+    if who.name in rules_state.made_unready:
+        # Whatever else the card did, the log says this much, so it excuses nothing here.
+        ctx.late_fault(citations.ACTIVATION, f"{who.name} was not Ready: a card had taken the marker.")
+        rules_state.made_unready -= {who.name}
+    elif who.name not in rules_state.ready and not _may_have_broken(ctx, who.name):
+        ctx.fault(
+            citations.ACTIVATION, f"{who.name} was not Ready: {casualties.why_not_ready(ctx, who.name)}."
+        )
     order_known = bool(rules_state.ranking) or (streak is not None and len(rules_state.crews) == 2)
     if streak is None and not rules_state.ranking:
         rules_state.had_priority = who.side
     turns = {next_side(ctx.state, rules_state), next_side(ctx.state, rules_state, able_only=True) or who.side}
     in_turn = not order_known or who.side in turns or _may_have_no_one_ready(ctx, who)
+    if streak and streak.loose and not in_turn:
+        ctx.unchecked(citations.ACTIVATION, _NEAR_A_CARD)
+        in_turn = True
     if streak and streak.side == who.side:
         rules_state.streak = replace(streak, fighters=(*streak.fighters, who.name))
         grouped = (streak.awaiting_leader or not in_turn) and _in_a_group(ctx, rules_state.streak)
@@ -177,7 +228,6 @@ def _check_turn(ctx: Context, who: Fighter) -> None:
     if not in_turn:
         _out_of_turn(ctx, who)
     close_streak(ctx)
-    places = {name: ctx.state.models[name].position for name in rules_state.crews[who.side]}
     rules_state.streak = Streak(who.side, (who.name,), places)
 
 

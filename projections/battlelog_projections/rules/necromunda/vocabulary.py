@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel import Declarations
 from battlelog_schemas.catalogue.necromunda.entries import FIGHTER_KEYS, VEHICLE_KEYS
+from battlelog_schemas.forces import IN_RESERVE as IN_RESERVE
 from battlelog_schemas.vocabulary import Die, Vocabulary
 
 declare = Declarations()
@@ -10,10 +11,12 @@ ACTIVE, PINNED, ENGAGED = "active", "pinned", "engaged"
 SERIOUSLY_INJURED, OUT_OF_ACTION, FLED = "seriously injured", "out of action", "fled"
 STANDING = (ACTIVE, ENGAGED)
 PRONE = (PINNED, SERIOUSLY_INJURED)
-GONE = (OUT_OF_ACTION, FLED)
+LEFT = "left the battlefield"
+ABSENT = (IN_RESERVE, LEFT)
+GONE = (OUT_OF_ACTION, FLED, *ABSENT)
 IN_PLAY = STANDING + PRONE
 
-STATUSES = (ACTIVE, PINNED, ENGAGED, SERIOUSLY_INJURED, OUT_OF_ACTION, FLED)
+STATUSES = (ACTIVE, PINNED, ENGAGED, SERIOUSLY_INJURED, OUT_OF_ACTION, FLED, *ABSENT)
 
 FLESH_WOUND = declare.counter("flesh wound")
 OUT_OF_AMMO, SPENT = "out of ammo", "spent"
@@ -29,14 +32,47 @@ BASE = Vocabulary(
     rolled_against=("WS", "BS", "I", "Ld", "Cl", "Wil", "Int", "Hnd", "Sv"),
     other_modifiers=("actions",),
     lingering=("blaze",),
+    absent=ABSENT,
+    objects=(
+        *(
+            "door",
+            "casket",
+            "crate",
+            "loot",
+            "terminal",
+            "relic",
+            "objective",
+            "barricade",
+            "obstacle",
+            "wall",
+        ),
+        *("trap", "bomb", "marker", "ground", "floor", "point", "terrain", "lock", "pipe", "tank", "barrel"),
+    ),
+    phrases={
+        "climbs": "moves, climbing 0",
+        "leaps": "moves, leaping",
+        "jumps down": "moves, jumping down",
+        **dict.fromkeys(("blind fires", "fires blind"), "shoots, blind fire"),
+    },
+    headings=("deployment", "priority phase", "action phase", "post-battle"),
 )
 """The words that no module declares. A ruleset adds the rest."""
 declare.synonyms("Wil", "WP", "Will")
 declare.synonyms(f"no longer {OUT_OF_AMMO}", "reloaded")
-declare.synonyms(FLED, "flees")
+declare.synonyms(FLED, "flees", "flees the battlefield")
+declare.synonyms(OUT_OF_ACTION, "OOA", "taken out", "taken out of action", "dead", "killed")
+declare.synonyms(SERIOUSLY_INJURED, "serious injury", "SI", "seriously wounded")
+declare.synonyms(ACTIVE, "standing", "no longer pinned", "no longer engaged", "unpinned", "disengaged")
+declare.synonyms(LEFT, "left", "escaped")
+declare.synonyms(OUT_OF_AMMO, "jammed", "empty", "runs out of ammo")
+declare.synonyms("flesh", "flesh wound", "FW")
+declare.synonyms("serious", "seriously injured")
+declare.synonyms("out", "out of action")
 
 
 BROKEN = declare.condition("broken", ended=("rallied", "rallies"))
+READY = declare.condition("ready", "readied", ended=("loses ready", "loses ready marker"))
+"""Written after a card that gives or takes a Ready marker. Ordinary readiness is not logged."""
 BOTTLED = declare.condition("bottled", "bottles", "bottles out", "bottling", scope="side")
 
 HIT, WOUND = declare.roll("hit", role="hit"), declare.roll("wound", role="wound")
@@ -55,8 +91,13 @@ STRENGTH, TOUGHNESS = declare.roll("strength"), declare.roll("toughness")
 
 PARTIAL_COVER, FULL_COVER = declare.fact("partial cover"), declare.fact("full cover")
 COVER = {1: PARTIAL_COVER, 2: FULL_COVER}
+SHORT_RANGE, LONG_RANGE = declare.fact("short range"), declare.fact("long range")
 FROM_BEHIND = declare.fact("from behind")
-ASSISTS = declare.fact("assists", "number", "assist")
+ASSISTS = declare.fact("assists", "number", "assist", "assisted by")
+declare.synonyms(PARTIAL_COVER, "light cover", "half cover", "part cover")
+declare.synonyms(FULL_COVER, "heavy cover", "hard cover")
+declare.synonyms(SAVE, "armour save", "armour")
+declare.synonyms(FIREPOWER, "FP")
 
 INJURY_DIE = declare.setting(
     "injury die",

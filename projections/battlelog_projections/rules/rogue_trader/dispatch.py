@@ -28,6 +28,12 @@ _INERT = (
 
 def take(ctx: Context, declared: Declared) -> None:
     action, unit = ctx.ruleset.actions[declared.verb], Unit(ctx, declared.actor)
+    if (
+        declared.verb == movement.MOVES
+        and unit.shows(vocabulary.PURSUING)
+        and ctx.rules_state.side != unit.side
+    ):
+        action = ctx.ruleset.actions[movement.PURSUES]
     ctx.default_rule = action.rule
     _check_timing(unit, declared, action)
     if notes.TEMPORAL_DISTORT.get(ctx):

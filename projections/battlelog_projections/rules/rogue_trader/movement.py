@@ -13,7 +13,7 @@ from .units import Unit
 
 declare = Declarations()
 
-MOVES, RESERVE_MOVES, FLEES = "moves", "reserve moves", "flees"
+MOVES, RESERVE_MOVES, FLEES, PURSUES = "moves", "reserve moves", "flees", "pursues"
 
 DIFFICULT, VERY_DIFFICULT = declare.fact("difficult", "number"), declare.fact("very difficult", "number")
 OBSTACLES, TURNS = declare.fact("obstacles", "number"), declare.fact("turns", "number")
@@ -242,6 +242,25 @@ def _flees(unit: Unit, declared: Declared) -> None:
             foe.gain(vocabulary.OFF_TABLE, citations.PURSUIT)
     for model in unit.acting if leaving else ():
         wounding.remove(ctx, model, citations.ROUTING, vocabulary.FLED)
+
+
+@declare.action(PURSUES, citations.PURSUIT, form=_MOVE, reaction=True, forced=True)
+def _pursues(unit: Unit, declared: Declared) -> None:
+    """Pursuers keep up with routers, at double pace, even in the routers' turn. The line is optional."""
+    most = 2 * max(allowance(unit.ctx, model) for model in movers(unit, declared))
+    if (declared.distance or 0) > most:
+        unit.ctx.fault(
+            citations.PURSUIT, f'{unit.logged_name} could pursue {most:g}", not {declared.distance:g}".'
+        )
+
+
+@declare.action("follows up", citations.PURSUIT, form=_MOVE, reaction=True, forced=True)
+@declare.action("is pushed back", citations.PURSUIT, form=_MOVE, reaction=True, forced=True)
+def _follows_up(unit: Unit, declared: Declared) -> None:
+    """The loser of a round gives 2 inches and the winner follows, or 4 after a rout."""
+    most = 4 if unit.shows(vocabulary.PURSUING) or unit.shows(vocabulary.ROUTING) else 2
+    if (declared.distance or 0) > most:
+        unit.ctx.fault(citations.PURSUIT, f'That move is {most}", not {declared.distance:g}".')
 
 
 @declare.action("withdraws", citations.MOVEMENT, vocabulary.MOVEMENT, vocabulary.RESERVES, offered=may_move)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from battlelog_projections.kernel import Ruleset, declared_in
+from battlelog_projections.kernel import Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.replay import state_paths
@@ -123,5 +123,5 @@ _MODULES = (
     volleys, shooting, melee, special_damage, abilities,
 )  # fmt: skip
 RULESET = RogueTrader(
-    "rogue-trader", "Rogue Trader (1987)", "1", vocabulary.VOCABULARY, declared_in(*_MODULES)
+    "rogue-trader", "Rogue Trader (1987)", "1", vocabulary.VOCABULARY, declared_in(*_MODULES, common_actions)
 )

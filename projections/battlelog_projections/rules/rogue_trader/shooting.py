@@ -98,6 +98,8 @@ def _is_long(ctx: Context, weapon: Weapon, declared: Declared) -> bool:
     short, longest, gap = weapon.figure("short"), weapon.figure("long"), declared.distance
     if short is None or longest is None:
         give_up(ctx, f"The {weapon.name}'s range")
+    if gap is None and (declared.fact(vocabulary.SHORT_RANGE) or declared.fact(vocabulary.LONG_RANGE)):
+        return bool(short and declared.fact(vocabulary.LONG_RANGE))
     if gap is None:
         return ctx.unknown(citations.RANGE, "no range was given", (False, True) if short else (False,))
     # A unit that is charged fires at the weapon's full range at most.

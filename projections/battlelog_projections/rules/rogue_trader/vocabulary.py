@@ -13,6 +13,20 @@ MOVEMENT, SHOOTING, COMBAT, RESERVES, PSIONICS, RALLYING = PHASES
 
 declare.synonyms(REMOVED, "killed", "slain", "dead", "destroyed", "collapses", "out of action")
 
+declare.synonyms(COMBAT, "combat", "close combat")
+declare.synonyms(PSIONICS, "psychic")
+declare.synonyms(RALLYING, "rally")
+declare.synonyms("moves", "advances", "walks", "climbs")
+declare.synonyms("shoots", "shoots at", "fires at", "fires", "throws")
+declare.synonyms("fights", "attacks", "fights back", "strikes back")
+declare.synonyms("stands and fires at", "stands and shoots at", "stands and shoots")
+declare.synonyms("gets out", "disembarks", "dismounts")
+declare.synonyms("boards", "embarks on", "embarks")
+declare.synonyms("gets up", "stands up")
+declare.synonyms("withdraws", "leaves the battlefield", "leaves the table")
+declare.synonyms("rallies", "tests rally")
+declare.synonyms("tests rout", "rout test")
+
 _of_unit = partial(declare.condition, scope="unit")
 ENGAGED, ROUTING = _of_unit("engaged"), _of_unit("routing", ended=("rallied",))
 REGROUPING, PURSUING, OFF_TABLE = map(_of_unit, ("regrouping", "pursuing", "off table"))
@@ -36,6 +50,8 @@ VOCABULARY = Vocabulary(
     lost=(REMOVED,),
     gone=(REMOVED, FLED, WITHDRAWN),
     weapon_conditions=(),
+    model="model",
+    objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
     force="force",
     phases=PHASES,
     characteristics=(*PROFILE, "Sv", "D", "Mastery", "Psi", *_OF_VEHICLES),
@@ -55,6 +71,7 @@ ROUT, LEADERSHIP = declare.roll("rout", dice=(2,)), declare.roll("leadership", d
 MODELS, UNENGAGED = declare.fact("models", "number"), declare.fact("unengaged")
 ENEMY, IMPROVISED = declare.fact("enemy", "number"), declare.fact("improvised")
 CATCHING, LEAVING = declare.fact("catching", "models"), declare.fact("off table")
+SHORT_RANGE, LONG_RANGE = declare.fact("short range"), declare.fact("long range")
 TOUGHNESS = declare.fact("toughness", "number")
 
 OVER_SIX = declare.setting(

@@ -109,6 +109,31 @@ def moves(ctx: Context, declared: Declared) -> None:
     go(begin_move(ctx, declared), declared, 1)
 
 
+@declare.action(
+    "disembarks",
+    Verb(target="optional", distance="direct", facts=_TERRAIN),
+    citations.MOVE,
+    MOVEMENT,
+    types=(MOVE,),
+    offered=lambda _: False,
+    also=("disembarks from", "gets out"),
+)
+def disembarks(ctx: Context, declared: Declared) -> None:
+    """With a distance this is the unit's move. Without one, the move may follow on a line of its own."""
+    if declared.distance is None:
+        transports.disembark(Unit(ctx, declared.actor))
+    else:
+        moves(ctx, declared)
+
+
+@declare.action(
+    "consolidates", _DIRECT_MOVE, citations.MOVE, types=(DISENGAGED,), own_turn=False, offered=lambda _: False
+)
+def consolidates(ctx: Context, declared: Declared) -> None:
+    check_distance(ctx, citations.MOVE, declared.distance, 3, "A Consolidation is")
+    ctx.unchecked(citations.MOVE, "a Consolidation is taken to follow a combat that the unit won")
+
+
 @declare.action("runs", _FREE_MOVE, citations.MOVE, MOVEMENT, types=(MOVE,), also=("cruises",))
 def runs(ctx: Context, declared: Declared) -> None:
     unit = begin_move(ctx, declared)

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from battlelog_projections.kernel import CannotFollow, Ruleset, declared_in
+from battlelog_projections.kernel import CannotFollow, Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry, status_of
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.replay import state_paths
@@ -136,4 +136,6 @@ _MODULES = (
     melee, volleys, shooting, vehicle_actions, psykers, gambit, scoring, abilities,
 )  # fmt: skip
 _TITLE = "Sixth-edition draft (January 2012, not the published game)"
-RULESET = SixthEditionDraft("sixth-edition", _TITLE, "1", vocabulary.VOCABULARY, declared_in(*_MODULES))
+RULESET = SixthEditionDraft(
+    "sixth-edition", _TITLE, "1", vocabulary.VOCABULARY, declared_in(*_MODULES, common_actions)
+)

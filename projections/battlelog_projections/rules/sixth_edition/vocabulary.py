@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from battlelog_projections.kernel import Declarations
+from battlelog_projections.kernel import Declarations, common_actions
 from battlelog_schemas.vocabulary import D3, Vocabulary
 
 declare = Declarations()
@@ -14,6 +14,14 @@ LOST = (REMOVED, WRECKED, EXPLODED)
 declare.synonyms(REMOVED, "killed", "dead", "destroyed", "out of action")
 declare.synonyms(EXPLODED, "explodes")
 
+declare.synonyms("moves", "advances", "walks", "climbs")
+declare.synonyms("shoots", "fires", "throws")
+declare.synonyms("fights", "fights back", "strikes back")
+declare.synonyms("charges", "assaults")
+declare.synonyms("waits in reserve", "in reserve")
+declare.synonyms("leaves the table", "leaves the battlefield")
+declare.synonyms("tests morale", "morale test")
+
 _of_unit = partial(declare.condition, scope="unit")
 SHAKEN, BROKEN = _of_unit("shaken"), _of_unit("broken", ended=("regrouped",))
 STUNNED, IMMOBILE, LOCKED, EMBARKED = map(_of_unit, ("stunned", "immobile", "locked", "embarked"))
@@ -22,9 +30,8 @@ MORALE_CONDITIONS = (SHAKEN, BROKEN, STUNNED)
 IMMOBILISED = declare.synonyms(declare.condition("immobilised"), "immobilized")
 KILLED = declare.counter("killed", "unit")
 WEAPON_DAMAGE, CREW_LOST, POWER_CAST = map(declare.counter, ("weapon damage", "crew lost", "power cast"))
-VICTORY_POINT, KILL_POINT, STRATEGY_POINT = (
-    declare.counter(f"{kind} point", "side") for kind in ("victory", "kill", "strategy")
-)
+VICTORY_POINT = common_actions.VICTORY_POINT
+KILL_POINT, STRATEGY_POINT = (declare.counter(f"{kind} point", "side") for kind in ("kill", "strategy"))
 SPENT = "spent"
 MOVEMENT, ASSAULT, SHOOTING, CONSOLIDATION = PHASES = ("movement", "assault", "shooting", "consolidation")
 
@@ -34,6 +41,8 @@ VOCABULARY = Vocabulary(
     lost=LOST,
     gone=(*LOST, WITHDRAWN),
     weapon_conditions=(SPENT,),
+    model="model",
+    objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
     force="force",
     phases=PHASES,
     characteristics=(

@@ -99,7 +99,7 @@ def _set_pool(ctx: Context, side: str, dice: int) -> None:
 def _dice_for(ctx: Context, who: Fighter, path: Ability | None) -> int:
     status = ctx.status(who.name)
     if status in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE):
-        return path is REDEEMER and status != vocabulary.FLED
+        return path is REDEEMER and status not in (vocabulary.FLED, *vocabulary.ABSENT)
     if who.abilities.has(_ROARING.name):
         return 3
     if ctx.has(who.name, vocabulary.BROKEN):

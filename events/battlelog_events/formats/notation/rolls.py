@@ -1,0 +1,164 @@
+"""Parses the rolls and choices of an action: `hit 3, nerve Holt 3+2, choosing follow up = False`."""
+
+import re
+
+from battlelog_events.formats.notation.names import Lexicon
+from battlelog_events.formats.notation.scanner import Cursor
+from battlelog_events.formats.notation.typos import hint
+from battlelog_schemas import events as ev, limits
+from battlelog_schemas.errors import BadInput
+from battlelog_schemas.vocabulary import Purpose
+
+_FACE = re.compile(r"[\w?]+")
+_NUMBER = re.compile(r"(?:\d+|\?)(?![\w\"])")
+_REROLLED = re.compile(r">|re-?roll(?:ed|s)?(?: to)?\b|\(re-?roll(?:ed|s)?(?: to)?(?= [\w+]+\))", re.I)
+_REMARK = re.compile(r"\((?!re-?roll)[^()]*\)|= ?\d+|(?:pass(?:ed|es)?|fail(?:ed|s)?|and)\b", re.I)
+_TO = re.compile(r"(?:to|rolls?)\b", re.I)
+_ROLL_WORD = re.compile(r"(?:roll|check|test|dice|die)s?\b", re.I)
+_NOT_ROLLED = re.compile(r"(?:none|n/a|-(?!>))", re.I)
+_END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
+_EQUALS = re.compile(" ?=")
+
+
+def start_here(cursor: Cursor, lexicon: Lexicon) -> bool:
+    """Whether a roll comes next, which lets a line leave out its colon."""
+    after = cursor.ahead()
+    return bool((purpose := after.find(lexicon.purposes)) and _face_is_next(after, lexicon, purpose))
+
+
+def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[ev.Rolled], list[ev.Chose]]:
+    """Reads the rolls and choices after the colon. A roll-off names only sides: its verb is the purpose."""
+    rolled: list[ev.Rolled] = []
+    choices: list[ev.Chose] = []
+    roll_off = declared.actor is None and declared.verb in lexicon.vocabulary.purposes
+    # Bare dice belong to the roll before them, or else to the one that the verb names: "tests cool: 3+4".
+    purpose, about = next(filter(None, map(lexicon.purposes.get, declared.verb.split())), None), None
+    while cursor.rest and not cursor.peek("->", "=>", "..."):
+        if cursor.accept("choosing"):
+            topic = cursor.text_until(_EQUALS)
+            cursor.accept("=")
+            choices.append(ev.Chose(topic, cursor.text_until(_END_OF_ITEM)))
+        elif roll_off:
+            rolled += _rolls(cursor, lexicon, declared.verb, cursor.expect(lexicon.sides, "a side"))
+        elif not _skip_absent(cursor, lexicon):
+            if not purpose or cursor.sees(lexicon.purposes) or not _face_is_next(cursor, lexicon, purpose):
+                purpose, about = _purpose_and_subject(cursor, lexicon)
+            rolled += [] if cursor.match(_NOT_ROLLED) else _rolls(cursor, lexicon, purpose, about)
+        if len(rolled) > limits.DICE_IN_AN_ACTION:
+            raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
+        if not cursor.accept(",") and not cursor.accept(";"):
+            break
+    return rolled, choices
+
+
+def _skip_absent(cursor: Cursor, lexicon: Lexicon) -> bool:
+    """Consumes `no save` and the like."""
+    after = cursor.ahead()
+    if absent := bool(after.accept("no") and after.find(lexicon.purposes)):
+        cursor.position = after.position
+    return absent
+
+
+def _purpose_and_subject(cursor: Cursor, lexicon: Lexicon) -> tuple[str, str | None]:
+    """Reads `nerve Holt` or `Holt nerve`. A name that is also a face of the die must be in quotes."""
+    about = None
+    if not cursor.sees(lexicon.purposes):
+        about = cursor.find(lexicon.combatants)
+        cursor.accept("'s")
+        cursor.match(_TO)
+    purpose = cursor.expect(lexicon.purposes, "what a roll is for")
+    cursor.match(_ROLL_WORD)
+    cursor.accept(":")
+    if about or _face_is_next(cursor, lexicon, purpose):
+        return purpose, about
+    for name, end in (*cursor.candidates(lexicon.combatants), *cursor.candidates(lexicon.sides)):
+        if cursor.text.startswith(" ", end) and _FACE.match(cursor.text, end + 1):
+            cursor.advance(end)
+            return purpose, name
+    return purpose, None
+
+
+def _named_face(cursor: Cursor, lexicon: Lexicon, name: str) -> str | None:
+    faces = lexicon.vocabulary.purposes[name].die.faces
+    named = [face for face in faces if isinstance(face, str)]
+    return cursor.find(lexicon.words(*named)) if named and not cursor.peek('"') else None
+
+
+def _face_is_next(cursor: Cursor, lexicon: Lexicon, name: str) -> bool:
+    return bool(cursor.ahead().match(_NUMBER) or _named_face(cursor.ahead(), lexicon, name))
+
+
+def _rolls(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> list[ev.Rolled]:
+    purpose = lexicon.vocabulary.purposes[name]
+    written: list[tuple[tuple[ev.Face, ...], tuple[ev.Face, ...]]] = []
+    while _FACE.match(cursor.text, cursor.position):
+        first: tuple[ev.Face, ...] = ()
+        faces = _dice(cursor, lexicon, name)
+        if again := cursor.match(_REROLLED):
+            first, faces = faces, _dice(cursor, lexicon, name)
+            if again[0].startswith("("):
+                cursor.accept(")")
+        written.append((first, faces))
+        while cursor.match(_REMARK):
+            pass
+    if not written:
+        cursor.fail(f"the {name} dice, or ? for one that was not noted")
+    singles = [faces[0] for first, faces in written if not first and len(faces) == 1]
+    if purpose.dice == (len(written),) == (len(singles),) and set(singles) <= set(purpose.die.faces):
+        # "cool 3 4" is one roll of two dice, not two totals.
+        written = [((), tuple(singles))]
+    rolled = []
+    for first, faces in written:
+        (first, first_total), (faces, total) = _checked(first, name, purpose), _checked(faces, name, purpose)
+        rolled.append(ev.Rolled(name, faces, about, first, total, first_total))
+    return rolled
+
+
+def _dice(cursor: Cursor, lexicon: Lexicon, name: str) -> tuple[ev.Face, ...]:
+    faces = [_face(cursor, lexicon, name)]
+    while cursor.accept("+"):
+        faces.append(_face(cursor, lexicon, name))
+    return tuple(faces)
+
+
+def _face(cursor: Cursor, lexicon: Lexicon, name: str) -> ev.Face:
+    if face := _named_face(cursor, lexicon, name):
+        return face
+    found = cursor.match(_FACE) or cursor.fail(f"the {name} dice")
+    text = found[0]
+    if text.isdecimal() and len(text) < 5:
+        return 100 if text == "00" else int(text)
+    if text == ev.UNNOTED:
+        return text
+    if lexicon.purposes.get(text) or lexicon.sides.get(text):
+        raise BadInput(f'put a comma before "{text}".')
+    purpose = lexicon.vocabulary.purposes[name]
+    known = [*map(str, purpose.die.faces), *lexicon.combatants.spellings, *lexicon.purposes.spellings]
+    raise BadInput(_no_such_face(text, name, purpose) + hint(text, known))
+
+
+def _checked(
+    faces: tuple[ev.Face, ...], name: str, purpose: Purpose
+) -> tuple[tuple[ev.Face, ...], int | None]:
+    """Returns a roll's faces, and its total if that is all that was written."""
+    strange = [face for face in faces if face != ev.UNNOTED and face not in purpose.die.faces]
+    if faces in ((), (ev.UNNOTED,)) or (len(faces) in purpose.dice and not strange):
+        return faces, None
+    if len(faces) == 1 and isinstance(total := faces[0], int) and max(purpose.dice) > 1:
+        least, most = min(purpose.dice), max(purpose.dice) * len(purpose.die.faces)
+        if not least <= total <= most:
+            raise BadInput(f"the {name} dice total {least} to {most}, not {total}.")
+        return (ev.UNNOTED,), total
+    if strange:
+        raise BadInput(_no_such_face(strange[0], name, purpose))
+    example = "+".join(map(str, (purpose.die.faces * purpose.dice[0])[2 : 2 + purpose.dice[0]]))
+    count, text = " or ".join(map(str, purpose.dice)), "+".join(map(str, faces))
+    raise BadInput(
+        f'"{text}" is not one {name} roll, which takes {count} of its dice, as in "{name} {example}".'
+    )
+
+
+def _no_such_face(face: ev.Face, name: str, purpose: Purpose) -> str:
+    shown = [str(each) for each in dict.fromkeys(purpose.die.faces)]
+    listed = ", ".join(shown) if len(shown) <= 6 else f"{shown[0]} to {shown[-1]}"
+    return f'the {name} die has no face "{face}": it shows {listed}.'

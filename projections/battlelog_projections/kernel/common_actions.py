@@ -1,0 +1,50 @@
+"""The actions that every game system has: scoring, conceding, and one that the rules do not know."""
+
+from typing import TYPE_CHECKING, Any
+
+from battlelog_projections.kernel.citation import Rule
+from battlelog_projections.kernel.declarations import Declarations
+from battlelog_schemas.events import CounterChanged, Declared
+from battlelog_schemas.vocabulary import CONCEDES, DOES, SCORES, Verb
+
+if TYPE_CHECKING:
+    from battlelog_projections.kernel.context import RulesContext
+
+declare = Declarations()
+
+COSTS = tuple(declare.fact(cost, "flag", f"{cost} action") for cost in ("simple", "basic", "double", "free"))
+VP = declare.fact("VP", "number", "victory points", "points")
+VICTORY_POINT = declare.counter("victory point", "side")
+declare.synonyms(VICTORY_POINT, VP)
+CONCEDED = declare.condition("conceded", scope="side")
+
+declare.verb(DOES, Verb(facts=COSTS, object="required"))
+declare.verb(SCORES, Verb(actor="side", facts=(VP,), after_the_game=True), "gains", "earns")
+declare.verb(
+    CONCEDES, Verb(actor="side", after_the_game=True),
+    "surrenders", "gives up", "abandons the battle", "withdraws from the battle",
+)  # fmt: skip
+
+VICTORY_POINTS, OTHER_ACTIONS = Rule("Victory points"), Rule("Other actions")
+
+
+def handles(ctx: "RulesContext[Any]") -> bool:
+    """Whether the step is one of these, and the system has no action of its own for it."""
+    verb = ctx.marker.verb if isinstance(ctx.marker, Declared) else None
+    return verb in (DOES, SCORES, CONCEDES) and verb not in ctx.ruleset.actions
+
+
+def play(ctx: "RulesContext[Any]", action: Declared) -> bool:
+    """Carries out the action. Returns False if its dice and outcomes cannot be followed."""
+    if action.verb == CONCEDES:
+        ctx.set_condition(action.actor or "", CONCEDED, ctx.default_rule)
+    elif action.verb == SCORES:
+        points = action.number(VP)
+        scored = CounterChanged(
+            action.actor or "", VICTORY_POINT, 1 if points is None else int(points), "side"
+        )
+        ctx.apply(scored, VICTORY_POINTS)
+        ctx.unchecked(VICTORY_POINTS, "they are taken as written")
+    else:
+        ctx.unchecked(OTHER_ACTIONS, f'the rules here do not know "{action.object}"')
+    return action.verb != DOES
