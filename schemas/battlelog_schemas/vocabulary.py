@@ -52,6 +52,7 @@ class Verb(Struct, frozen=True):
 
     An `object` is one of the vocabulary's `objects` in place of a target, or any text if it is required.
     `continued_by` is the verb that may finish this action on the next line, and the fact which says so.
+    `roll` is what dice with no purpose are for, if the verb does not name it.
     """
 
     actor: Literal["model", "side", "nobody"] = "model"
@@ -63,6 +64,7 @@ class Verb(Struct, frozen=True):
     after_the_game: bool = False
     object: Literal["none", "optional", "required"] = "none"
     continued_by: tuple[str, str] | None = None
+    roll: str | None = None
 
 
 FactForm = Literal["flag", "number", "point", "models", "word"]

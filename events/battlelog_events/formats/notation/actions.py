@@ -29,12 +29,14 @@ _BEFORE_FACT = re.compile(
     r"(?:target )?(?:at|in|into|behind|through|over|across|using|with|on|from|as|and)\b(?: an?\b| the\b)?",
     re.I,
 )
-_NOTHING_TO_NOTE = re.compile(r"(?:no cover|(?:target )?in the open|again)\b", re.I)
+_NOTHING_TO_NOTE = re.compile(r"(?:no cover|(?:target )?in the open|again|off(?= ?(?:$|:|->)))\b", re.I)
 _PLACE = re.compile(
     r"(?:to|towards?|into|onto|in|on|at|for|from|by|via|with|behind|beside|near|next to|up|down|out|off|away"
     r"|across|along|around|over|under|through|past|back|forwards?|closer|left|right|north|south|east|west)\b",
     re.I,
 )
+_TRIES = re.compile(r"(?:tries to|attempts to|attempts|performs|delivers|makes|then)\b(?: an?\b)?", re.I)
+_A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
 _LONGEST_OBJECT = 200
 
 
@@ -52,7 +54,10 @@ def goes_on(cursor: Cursor, lexicon: Lexicon) -> bool:
     after = cursor.ahead()
     if not after.match(_THEN) or not after.sees(lexicon.verbs):
         return False
-    if after.sees(lexicon.facts) or rolls.start_here(after, lexicon):
+    verb_ends, fact_ends = (
+        [end for _, end in after.candidates(known)] for known in (lexicon.verbs, lexicon.facts)
+    )
+    if max(fact_ends, default=0) >= verb_ends[0] or rolls.start_here(after, lexicon):
         return False
     cursor.position = after.position
     return True
@@ -62,12 +67,12 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
     """Reads an action, up to its rolls. `actor` is given for the second action of a line."""
     starts = [(actor, cursor.position)] if actor else _actors(cursor, lexicon)
     for name, start in starts:
-        for verb, end in cursor.ahead(start).candidates(lexicon.verbs):
+        for verb, end in _verbs(cursor.ahead(start), lexicon):
             rest = Cursor(cursor.text)
             rest.advance(end)
             if phrase := lexicon.vocabulary.phrases.get(verb):
                 verb, _, facts = phrase.partition(", ")
-                rest.text = f"{cursor.text[:end]} {facts},{cursor.text[end:]}"
+                rest.text = f"{cursor.text[:end]} {facts}{cursor.text[end:]}"
                 rest.advance(end)
             if (who := _actor_of(verb, name, lexicon)) == "":
                 continue
@@ -81,6 +86,14 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
         _refuse_name(cursor, f"a {lexicon.vocabulary.model}, a side or a keyword", lexicon.line_starts)
     _refuse_unknown_verb(cursor.ahead(start), lexicon, name)
     return _other_action(cursor, lexicon, name, start)
+
+
+def _verbs(cursor: Cursor, lexicon: Lexicon) -> list[tuple[str, int]]:
+    """The verbs that come next, perhaps after `tries to`. In `passes nerve check`, "passes" is none."""
+    found = list(cursor.candidates(lexicon.verbs))
+    if test := _A_TEST.match(cursor.text, cursor.position):
+        return [(verb, end) for verb, end in found if end >= test.end()]
+    return list(cursor.candidates(lexicon.verbs)) if not found and cursor.match(_TRIES) else found
 
 
 def _actors(cursor: Cursor, lexicon: Lexicon) -> list[tuple[str | None, int]]:
@@ -117,8 +130,13 @@ def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
     ]
     words = cursor.ahead().text_until(_END_OF_ITEM).split()
     mistyped = any(slip_of(" ".join(words[:count]), known) for count in (1, 2, 3))
-    if kind == "side" or mistyped or not words or not words[0][0].isalpha():
-        cursor.fail(f"what {name} does", known)
+    if (
+        kind == "side"
+        or (mistyped and not _A_TEST.match(cursor.rest))
+        or not words
+        or not words[0][0].isalpha()
+    ):
+        cursor.fail(f"what {name} does", [word for word in known if word in verbs or mistyped])
     attack_rolls = [key for key, purpose in lexicon.vocabulary.purposes.items() if purpose.role == "hit"]
     dice = cursor.rest.partition(":")[2].lower()
     if any(re.search(rf"\b{key} [\d?]", dice) for key in attack_rolls):
@@ -150,6 +168,7 @@ class _Parts:
         takes = (
             self._take_target,
             self._take_fact,
+            self._take_profile,
             self._take_weapons,
             self._take_distance,
             self._take_object,
@@ -206,6 +225,14 @@ class _Parts:
         if not cursor.match(_WITH) and (self.verb.weapon != "direct" or cursor.peek_number()):
             return False
         return self._took(cursor, weapons=self._weapons(cursor))
+
+    def _take_profile(self) -> bool:
+        """Reads the `on max` of `with plasma gun on max`."""
+        cursor, weapons = self.cursor.ahead(), self.declared.weapons
+        if len(weapons) != 1 or cursor.peek_number():
+            return False
+        use = self.lexicon.with_profile(weapons[0], self.declared.actor, cursor.text_until(_END_OF_OBJECT))
+        return bool(use) and self._took(cursor, weapons=(use,))
 
     def _take_bare_weapon(self) -> bool:
         """Reads the weapon of `throws frag grenade at Holt`."""
@@ -292,7 +319,7 @@ class _Parts:
             if self.declared.target or self.declared.object or not thing:
                 return False
             cursor.match(_TOWARDS)
-        elif verb.weapon == "with" or not (thing or _PLACE.match(cursor.rest)):
+        elif verb.weapon == "with" or not (thing or _PLACE.match(cursor.rest) or ARTICLE.match(cursor.rest)):
             return False
         # A second action must not be swallowed: its rolls would then be surplus.
         tail = Cursor(" ".join(words))

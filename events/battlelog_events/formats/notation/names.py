@@ -18,7 +18,17 @@ AND = re.compile(r"and\b|[&+]", re.I)
 _END_OF_WEAPON = re.compile(
     r' ?(?:[,:;(&+]|->|=>|\.\.\.|\.$)| (?:at|and|in|into|on|from|against|\d+ ?")(?!\w)', re.I
 )
-_FILLER = re.compile(r"\b(?:with|using|ammo|ammunition|rounds?|shells?|mode|profile|setting|power)\b", re.I)
+_FILLER = re.compile(
+    r"\b(?:with|using|on|ammo|ammunition|rounds?|shells?|mode|profile|setting|power)\b", re.I
+)
+_TEST_FORMS = (
+    *("rolls {}", "rolls for {}", "tests for {}", "checks {}"),
+    *(
+        f"{verb}{{}} {noun}"
+        for verb in ("", "makes ", "takes ", "rolls ", "passes ", "fails ")
+        for noun in ("test", "check", "roll")
+    ),
+)
 _CLOSING = re.compile(r" ?[,)]")
 
 
@@ -114,6 +124,12 @@ class Lexicon:
                 cursor.fail('")"')
         return use
 
+    def with_profile(self, use: WeaponUse, bearer: str | None, written: str) -> WeaponUse | None:
+        """The weapon with the one profile that these words name, if they do."""
+        weapon = self.carried(bearer)[1].get(use.weapon)
+        meant = _profiles_meant(weapon, written) if weapon and not use.profile else []
+        return WeaponUse(use.weapon, meant[0]) if len(meant) == 1 else None
+
     def _is_remark(self, inside: Cursor, weapon: Weapon | None) -> bool:
         """Whether brackets after a weapon hold a fact or a distance, not a profile."""
         profiled = weapon and _profiles_meant(weapon, inside.ahead().text_until(_CLOSING))
@@ -129,7 +145,8 @@ class Lexicon:
                 f"{weapon.name} ({mode.name})": WeaponUse(key, mode.name)
                 for key, weapon in reversed(weapons.items())
                 for mode in weapon.profiles
-                if mode.name and shortens(short, f"{key} {mode.name}")
+                if mode.name
+                and (shortens(short, f"{key} {mode.name}") or short == self.weapon_name(mode.name))
             }
             meant = named or modes
             keys = {use.weapon for use in meant.values()}
@@ -159,7 +176,11 @@ def _list_goes_on(cursor: Cursor, known: Words[str]) -> bool:
 
 
 def verbs_of(vocabulary: Vocabulary) -> Words[str]:
-    return words([*vocabulary.verbs, *vocabulary.phrases], vocabulary.synonyms)
+    """Every spelling of the verbs. "tests cool" is also "cool check", "makes cool test" and so on."""
+    spellings = words([*vocabulary.verbs, *vocabulary.phrases], vocabulary.synonyms).exact
+    tests = {spelling[6:]: verb for spelling, verb in spellings.items() if spelling.startswith("tests ")}
+    forms = {form.format(test): verb for test, verb in tests.items() for form in _TEST_FORMS}
+    return Words(forms | spellings, inflected=True)
 
 
 def phases_of(vocabulary: Vocabulary) -> Words[str]:

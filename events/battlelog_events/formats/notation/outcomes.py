@@ -19,7 +19,7 @@ _LINK = re.compile(
     r"(?:(?:is|are|was|gets?|goes|becomes?|takes?|suffers?|gains?|scores?|stays?|remains?|now|still)\b ?)+",
     re.I,
 )
-_MISS = re.compile(r"miss(?:es|ed)?\b", re.I)
+_MISS = re.compile(r"(?:miss(?:es|ed)?|(?:falls|fell) short)\b", re.I)
 # Words for a roll that changed nothing. The dice already say as much.
 _NO_CHANGE = re.compile(
     r"(?:nothing|no (?:effect|wound|damage|change)|save[sd]|unharmed|unhurt|pass(?:e[sd])?|holds"

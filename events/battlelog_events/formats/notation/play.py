@@ -11,6 +11,7 @@ from battlelog_events.formats.notation import actions, rolls
 from battlelog_events.formats.notation.header import detail_named
 from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.outcomes import outcomes
+from battlelog_events.formats.notation.quoting import quoted
 from battlelog_events.formats.notation.scanner import Cursor, Words, words
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
@@ -22,7 +23,7 @@ _ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})[:.]?$", re.I)
 _EFFECT = re.compile(r"(?:effect|tactics? card|tactics?|card)\b", re.I)
 _PLAYS = re.compile(r"plays\b(?: (?:the |a )?(?:tactics? card|tactics?|card)\b:?)?", re.I)
 _HOW_IT_ENDED = re.compile(r"VPs?\b|\([^\d()]*\)|by [^\d,]*", re.I)
-_SCORE = re.compile(r"(?:, ?)?\(?(\d{1,5}) ?(?:[-:]|to) ?(\d{1,5})\)?", re.I)
+_SCORE = re.compile(r"(?:, ?)?\(?(\d{1,5})(?: ?VPs?)? ?(?:[-:]|to) ?(\d{1,5})\)?", re.I)
 _DRAWS = ("draw", "a draw", "drawn", "tie", "a tie", "tied")
 _WINS = words(("wins", "win", "won", "victory"))
 _BEFORE_COLON = re.compile(" ?:")
@@ -101,12 +102,16 @@ class PlayReader:
     def _lines(self, number: int, cursor: Cursor) -> list[Line]:
         """Reads a line's steps: usually one, two for `Vex aims and shoots`, and none for a mere heading."""
         lexicon = self.lexicon
-        if cursor.rest.lower().rstrip(":.") in lexicon.vocabulary.headings:
+        if self._is_heading(cursor.ahead()):
             return []
+        if shared := self._for_each_actor(number, cursor.ahead()):
+            return shared
         keyword = self._keyword_line(number, cursor)
         if keyword is None and (stated := self._outcomes_alone(number, cursor)) is not None:
             return stated
         lines = [keyword or self._action(number, cursor)]
+        if not lines[0].rolls and cursor.accept("twice"):
+            lines.append(Line(number, lines[0].marker))
         while (
             isinstance(last := lines[-1].marker, ev.Declared)
             and last.actor
@@ -121,6 +126,26 @@ class PlayReader:
         cursor.accept(".")
         cursor.finish(["with", "at", "->", *lexicon.facts.spellings, *lexicon.purposes.spellings])
         return lines
+
+    def _is_heading(self, cursor: Cursor) -> bool:
+        cursor.find(self.lexicon.combatants)
+        says_more = "->" in cursor.rest or any(map(str.isdigit, cursor.rest.partition(":")[2]))
+        is_action = cursor.sees(self.lexicon.verbs) and not cursor.rest.lower().endswith(("phase", "phase:"))
+        return cursor.rest.lower().startswith(self.lexicon.vocabulary.headings) and not (
+            says_more or is_action
+        )
+
+    def _for_each_actor(self, number: int, cursor: Cursor) -> list[Line]:
+        """Reads `Zeke and Levi arrive` as a step for each."""
+        lexicon = self.lexicon
+        if not cursor.sees(lexicon.combatants) or actions.starts_action(cursor, lexicon):
+            return []
+        names = lexicon.listed(cursor, lexicon.combatants)
+        if len(names) < 2 or not cursor.sees(lexicon.verbs):
+            return []
+        if ":" in cursor.rest or "->" in cursor.rest:
+            raise BadInput(f"give each {lexicon.vocabulary.model}'s dice and outcomes a line of their own.")
+        return [self.one_line(number, Cursor(f"{quoted(name)} {cursor.rest}")) for name in names]
 
     def _action(self, number: int, cursor: Cursor, actor: str | None = None) -> Line:
         declared = actions.action(cursor, self.lexicon, actor)
@@ -211,7 +236,8 @@ class PlayReader:
         if side and (phase := after.find(lexicon.phases)):
             cursor.position = after.position
             return ev.PhaseStarted(phase, side)
-        if (player := side or after.find(lexicon.combatants)) and after.match(_PLAYS):
+        does = side not in lexicon.side_of and side and after.accept(DOES)
+        if (player := side or after.find(lexicon.combatants)) and (does or after.match(_PLAYS)):
             cursor.position = after.position
             effect = self._effect(cursor)
             return effect if effect.subjects else replace(effect, subjects=(player,))
@@ -256,6 +282,7 @@ class PlayReader:
         if not name:
             cursor.fail("the name of the effect")
         anyone = words([*lexicon.combatants.spellings, *lexicon.sides.spellings])
+        anyone.allow(lexicon.combatants.meanings.items())
         subjects = lexicon.listed(cursor, anyone) if cursor.accept("on") else ()
         stated = cursor.accept(",") or cursor.sees(_SPANS)
         lasts = cursor.expect(_SPANS, "how long it lasts") if stated else "round"

@@ -12,11 +12,12 @@ from battlelog_schemas.vocabulary import Purpose
 _FACE = re.compile(r"[\w?]+")
 _NUMBER = re.compile(r"(?:\d+|\?)(?![\w\"])")
 _REROLLED = re.compile(r">|re-?roll(?:ed|s)?(?: to)?\b|\(re-?roll(?:ed|s)?(?: to)?(?= [\w+]+\))", re.I)
-_REMARK = re.compile(r"\((?!re-?roll)[^()]*\)|= ?\d+|(?:pass(?:ed|es)?|fail(?:ed|s)?|and)\b", re.I)
+_REMARK = re.compile(r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|(?:pass(?:ed|es)?|fail(?:ed|s)?|and)\b", re.I)
 _TO = re.compile(r"(?:to|rolls?)\b", re.I)
 _ROLL_WORD = re.compile(r"(?:roll|check|test|dice|die)s?\b", re.I)
 _NOT_ROLLED = re.compile(r"(?:none|n/a|-(?!>))", re.I)
 _END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
+_VERSUS = re.compile(r"vs?\b\.?(?= )", re.I)
 _EQUALS = re.compile(" ?=")
 
 
@@ -32,23 +33,30 @@ def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[
     choices: list[ev.Chose] = []
     roll_off = declared.actor is None and declared.verb in lexicon.vocabulary.purposes
     # Bare dice belong to the roll before them, or else to the one that the verb names: "tests cool: 3+4".
-    purpose, about = next(filter(None, map(lexicon.purposes.get, declared.verb.split())), None), None
+    purpose, about = _implied_purpose(declared, lexicon), None
     while cursor.rest and not cursor.peek("->", "=>", "..."):
         if cursor.accept("choosing"):
             topic = cursor.text_until(_EQUALS)
             cursor.accept("=")
             choices.append(ev.Chose(topic, cursor.text_until(_END_OF_ITEM)))
         elif roll_off:
-            rolled += _rolls(cursor, lexicon, declared.verb, cursor.expect(lexicon.sides, "a side"))
+            side = cursor.expect(lexicon.sides, "a side")
+            cursor.match(_TO)
+            rolled += _rolls(cursor, lexicon, declared.verb, side)
         elif not _skip_absent(cursor, lexicon):
             if not purpose or cursor.sees(lexicon.purposes) or not _face_is_next(cursor, lexicon, purpose):
                 purpose, about = _purpose_and_subject(cursor, lexicon)
             rolled += [] if cursor.match(_NOT_ROLLED) else _rolls(cursor, lexicon, purpose, about)
         if len(rolled) > limits.DICE_IN_AN_ACTION:
             raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
-        if not cursor.accept(",") and not cursor.accept(";"):
+        if not cursor.accept(",") and not cursor.accept(";") and not cursor.match(_VERSUS):
             break
     return rolled, choices
+
+
+def _implied_purpose(declared: ev.Declared, lexicon: Lexicon) -> str | None:
+    named = map(lexicon.purposes.get, f"{declared.verb} {declared.object or ''}".split())
+    return lexicon.vocabulary.verbs[declared.verb].roll or next(filter(None, named), None)
 
 
 def _skip_absent(cursor: Cursor, lexicon: Lexicon) -> bool:
@@ -91,7 +99,7 @@ def _face_is_next(cursor: Cursor, lexicon: Lexicon, name: str) -> bool:
 def _rolls(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> list[ev.Rolled]:
     purpose = lexicon.vocabulary.purposes[name]
     written: list[tuple[tuple[ev.Face, ...], tuple[ev.Face, ...]]] = []
-    while _FACE.match(cursor.text, cursor.position):
+    while _FACE.match(cursor.text, cursor.position) and not cursor.ahead().match(_VERSUS):
         first: tuple[ev.Face, ...] = ()
         faces = _dice(cursor, lexicon, name)
         if again := cursor.match(_REROLLED):

@@ -33,9 +33,15 @@ def slip_of(written: str, known: Iterable[str]) -> str | None:
         for phrase in known
         if (distance := OSA.distance(wanted, fold(phrase).rstrip(":"), score_cutoff=2))
         <= 1 + (len(wanted) > 7)
+        and all(OSA.distance(*pair) <= 1 + (len(pair[0]) > 7) for pair in _word_pairs(wanted, fold(phrase)))
         and (wanted[:1] == fold(phrase)[:1] or sorted(wanted) == sorted(fold(phrase)))
     ]
     return min(slips)[1] if slips and len(wanted) > 1 else None
+
+
+def _word_pairs(one: str, other: str) -> Iterable[tuple[str, str]]:
+    words, others = one.split(), other.rstrip(":").split()
+    return zip(words, others, strict=True) if len(words) == len(others) else ()
 
 
 def hint(found: str, choices: Iterable[str]) -> str:

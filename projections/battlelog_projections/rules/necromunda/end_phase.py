@@ -16,12 +16,12 @@ from .state import Context, NecromundaState, VariableScopeNote
 declare = Declarations()
 
 BOTTLE_ROLL = declare.roll("bottle")
-BOTTLE = declare.verb("tests bottle", Verb(actor="side", role="flight"), "bottle test")
-COOL = declare.verb("tests cool", Verb(role="flight"), "cool test")
+BOTTLE = declare.verb("tests bottle", Verb(actor="side", role="flight"))
+COOL = declare.verb("tests cool", Verb(role="flight"))
 RECOVER = declare.verb(
-    "recovers", Verb(facts=(vocabulary.ASSISTS,), role="aftermath"), "tests recovery", "recovery test"
+    "recovers", Verb(facts=(vocabulary.ASSISTS,), role="aftermath", roll=vocabulary.INJURY), "tests recovery"
 )
-RALLY = declare.verb("rallies", Verb(facts=(vocabulary.ASSISTS,)), "tests rally", "rally test")
+RALLY = declare.verb("rallies", Verb(facts=(vocabulary.ASSISTS,), roll=vocabulary.COOL), "tests rally")
 TESTS = (BOTTLE, COOL, RECOVER, RALLY)
 
 _RULES = {

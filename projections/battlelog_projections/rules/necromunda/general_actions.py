@@ -21,7 +21,7 @@ NO_ONE_INCH_RULE = declare.setting(
     "House rule, p. 33: any move into base contact Engages, but only a charge gives a Fight.",
 )
 QUICK_CRAWL = declare.setting("quick crawl", "House rule, p. 32: a Pinned fighter's Crawl is a Basic action.")
-_MOVEMENT, _RELOAD = Verb(distance="direct"), Verb(weapon="direct")
+_MOVEMENT, _RELOAD = Verb(distance="direct"), Verb(weapon="direct", roll=weapons.AMMO)
 _MAY_RELOAD = (vocabulary.ACTIVE, vocabulary.PINNED)
 
 

@@ -130,6 +130,8 @@ class Necromunda(Ruleset[NecromundaState]):
             yield from _changed_between_attacks(state)
             return
         if action and action.verb == DOES:
+            # It may be a Nerve check on a line of its own.
+            yield state_paths.condition(action.actor or "", vocabulary.BROKEN)
             return
         if action is None or action.verb == end_phase.BOTTLE:
             sides = state.sides if action is None else [action.actor or ""]

@@ -36,6 +36,8 @@ BASE = Vocabulary(
     objects=(
         *(
             "door",
+            "ladder",
+            "stairs",
             "casket",
             "crate",
             "loot",
@@ -54,7 +56,15 @@ BASE = Vocabulary(
         "jumps down": "moves, jumping down",
         **dict.fromkeys(("blind fires", "fires blind"), "shoots, blind fire"),
     },
-    headings=("deployment", "priority phase", "action phase", "post-battle"),
+    headings=(
+        "deployment",
+        "priority phase",
+        "action phase",
+        "post-battle",
+        "activates",
+        "group activat",
+        "game ends",
+    ),
 )
 """The words that no module declares. A ruleset adds the rest."""
 declare.synonyms("Wil", "WP", "Will")

@@ -25,7 +25,6 @@ declare.synonyms("boards", "embarks on", "embarks")
 declare.synonyms("gets up", "stands up")
 declare.synonyms("withdraws", "leaves the battlefield", "leaves the table")
 declare.synonyms("rallies", "tests rally")
-declare.synonyms("tests rout", "rout test")
 
 _of_unit = partial(declare.condition, scope="unit")
 ENGAGED, ROUTING = _of_unit("engaged"), _of_unit("routing", ended=("rallied",))

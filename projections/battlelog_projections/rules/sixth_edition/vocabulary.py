@@ -20,7 +20,6 @@ declare.synonyms("fights", "fights back", "strikes back")
 declare.synonyms("charges", "assaults")
 declare.synonyms("waits in reserve", "in reserve")
 declare.synonyms("leaves the table", "leaves the battlefield")
-declare.synonyms("tests morale", "morale test")
 
 _of_unit = partial(declare.condition, scope="unit")
 SHAKEN, BROKEN = _of_unit("shaken"), _of_unit("broken", ended=("regrouped",))
