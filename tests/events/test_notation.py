@@ -85,7 +85,7 @@ def test_letter_case_changes_only_the_spelling_of_names(recase):
         ("Vex shoots Holt: hti 3", "hit"),
         ("Vex shoots Holt: injury flseh", "flesh"),
         ("Vex shoots Holt: hit 7", "1, 2, 3, 4, 5, 6"),
-        ("Vex tests cool: cool 7", "cool 3+4"),
+        ("Vex tests cool: cool 1+2+4", "cool 3+4"),
         ("Vex shoots Holt -> Holt pined", "pinned"),
         ("priorty: Ash 1, Iron 2", "priority"),
         ("end phse", "end phase"),

@@ -1,0 +1,146 @@
+"""What players write reads as the plain form, in every system, and a file's bad lines come all at once."""
+
+from pathlib import Path
+
+import pytest
+
+from battlelog_projections import notation_codec
+from battlelog_projections.games import audit_game
+from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+from tests.games import game, state
+
+HEADER = """\
+rules: necromunda
+side Ash
+  gang: Escher
+  Vex (Gang Queen): plasma pistol, frag grenades, grenade launcher
+  Lyra Voss (Gang Sister): lasgun, autopistol, autopistol, fighting knife
+side Iron
+  gang: Orlock
+  Dace (Road Sergeant): combat shotgun, heavy stubber, heavy bolter
+  Holt (Gunner): shotgun, stub gun with dum-dum rounds
+round 1
+"""
+GAMES = sorted(Path(__file__).parent.glob("played/*.battle"))
+
+
+def steps(text):
+    lines = notation_codec.parse(HEADER + text, "test.battle", None).lines
+    return [(line.marker, line.rolls, line.written) for line in lines[1:]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ('Vex throws a frag grenade at Holt at 8"', 'Vex shoots Holt with frag grenade at 8"'),
+        ('Vex fired plasma (max) at Holt from 6"', 'Vex shoots Holt with plasma pistol (maximal) at 6"'),
+        ("Vex shoots at Holt with her pistol on low", "Vex shoots Holt with plasma pistol (low)"),
+        ("Vex shoots Holt with krak grenade", "Vex shoots Holt with grenade launcher (krak)"),
+        ("Dace shoots Vex with shotgun (salvo)", "Dace shoots Vex with combat shotgun (salvo)"),
+        ("Holt shoots Vex with dum-dums", "Holt shoots Vex with stub gun (dum-dum)"),
+        ("Lyra shoots Holt with both autopistols", "Lyra Voss shoots Holt with autopistol and autopistol"),
+        ("Lyra shoots Holt with lasgun in partial cover", "Lyra shoots Holt with lasgun, partial cover"),
+        ("Lyra shoots Holt at short range", "Lyra shoots Holt, short range"),
+        ("Lyra blind fires at Holt", "Lyra shoots Holt, blind fire"),
+        ("Lyra shoots Holt, hit 3 (miss), no save", "Lyra shoots Holt: hit 3"),
+        ("Lyra shoots Holt: hit 3 (rerolled 5), 4", "Lyra shoots Holt: hit 3>5 4"),
+        ("Lyra shoots Holt: Dace nerve 3 4", "Lyra shoots Holt: nerve Dace 3+4"),
+        ("Lyra shoots Holt: injury serious injury OOA", "Lyra shoots Holt: injury serious out"),
+        ("Lyra shoots Holt -> pinned and broken", "Lyra shoots Holt -> Holt pinned, Holt broken"),
+        ("Lyra shoots Holt -> Holt takes 2 flesh wounds", "Lyra shoots Holt -> Holt flesh wound +2"),
+        ("Lyra shoots Holt\nHolt is pinned", "Lyra shoots Holt -> Holt pinned"),
+        ("Lyra shoots Holt with lasgun -> out of ammo", "Lyra shoots Holt with lasgun -> lasgun out of ammo"),
+        ("Lyra aims and shoots Holt: hit 3", "Lyra aims\nLyra shoots Holt: hit 3"),
+        ("Lyra moves to the door and opens the door", 'Lyra moves "to the door"\nLyra operates door'),
+        ('Lyra moves 5" twice', 'Lyra moves 5"\nLyra moves 5"'),
+        ('Lyra climbs 3"', 'Lyra moves 3", climbing 0'),
+        ('Lyra jumps down 3"', "Lyra moves, jumping down 3"),
+        ("Lyra fights Holt with knife, 1 assist", "Lyra fights Holt with fighting knife, assists 1"),
+        ("Lyra performs a coup de grace on Holt", "Lyra finishes Holt"),
+        ("Lyra hacks the terminal, basic", 'Lyra does "hacks the terminal", basic'),
+        ("Holt passes nerve check: 3+4", 'Holt does "passes nerve check": nerve 3+4'),
+        ("Holt makes a recovery test, assisted by Dace: flesh", "Holt recovers, assists 1: injury flesh"),
+        ("Orlock bottle check: 3 -> passed", "Iron tests bottle: bottle 3"),
+        ("Vex and Lyra pass", "Vex passes\nLyra passes"),
+        ("Action phase\nVex activates\nVex aims", "Vex aims"),
+        ("Vex scores 2 victory points", "Ash scores 2 VP"),
+        ('Ash plays "Card" on Holt for the round: -1 to hit', 'effect "Card" on Holt: hit -1'),
+        ("priority: Ash rolls 5 vs Iron 2 -> Ash has priority", "priority: Ash 5, Iron 2"),
+        ("Ash wins 5 VP to 2", "result: Ash wins 5-2"),
+    ],
+)
+def test_ordinary_wording_reads_as_the_plain_form(typed, plain):
+    assert steps(typed) == steps(plain) != []
+
+
+def test_a_total_is_stored_as_a_total_and_never_as_faces():
+    [(_, rolls, _)] = steps("Holt rallies: cool 4>8")
+    assert rolls == [ev.Rolled("cool", ("?",), first=("?",), total=8, first_total=4)]
+
+
+def test_the_new_forms_survive_an_export():
+    text = HEADER.replace("round 1", "  reserve: Holt\ncampaign: Dust Falls\ndetail: attacks\nround 1") + (
+        'Vex carries casket 5" towards Dace\nVex does "hack, twice", basic: cool 3, cool 4>8\n'
+        'Dace shoots door with stubber at long range: firepower 1\nDace shoots Vex with "boltgun"\n'
+        "Holt arrives\nLyra arrives\nVex leaves the battlefield\nAsh scores 2 VP\nIron concedes\n"
+    )
+    original = game(text)
+    assert game(notation_codec.to_text(original.records)).records == original.records
+    assert original.opened.campaign == "Dust Falls"
+    assert [side.reserve for side in original.opened.sides] == [("Lyra Voss",), ("Holt",)]
+    final = state(text)
+    assert final.models["Vex"].status == "left the battlefield"
+    assert (final.sides["Ash"].counters, final.sides["Iron"].conditions) == (
+        {"victory point": 2},
+        ("conceded",),
+    )
+
+
+def refusal(text):
+    with pytest.raises(BadInput) as refused:
+        game(text)
+    return str(refused.value).splitlines()
+
+
+def test_every_bad_line_is_reported_at_once():
+    text = (
+        "date: soon\n"
+        + HEADER
+        + "Vex shots Holt\nVex aims\nHolt tests cool: cool 13\nDace shoots Vex with heavy"
+    )
+    found = refusal(text)
+    assert [line.split(":")[0] for line in found] == [f"test.battle, line {n}" for n in (1, 12, 14, 15)]
+    assert "heavy bolter or the heavy stubber" in found[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER.replace("(Gunner)", "(Gunner, BX 3)") + "Holt aims\nVex shoots Holt\nHolt passes",
+        HEADER.replace("(Gunner)", "(Gunenr)") + "Holt aims\nVex shoots Holt",
+        HEADER.replace("side Iron", "sdie Iron") + "Iron tests bottle: 3",
+        HEADER.replace("side Iron\n", "") + "Iron tests bottle: 3\nIron concedes",
+        HEADER + 'Bob aims\nBob moves 5"',
+        HEADER + "[a] Vex shots Holt\ndispute [a] by Iron: no\nretract [a]",
+    ],
+)
+def test_one_cause_is_one_error(text):
+    assert len(refusal(text)) == 1
+
+
+@pytest.mark.parametrize("line", ["Vex blasts Holt: hit 3", "Iron disembarks", "Vex shoots Holt with lance"])
+def test_a_word_that_means_something_else_is_never_suggested(line):
+    assert "Did you mean" not in refusal(HEADER + line)[0]
+
+
+@pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
+def test_a_legal_game_as_a_player_wrote_it_loads_and_accuses_nobody(path):
+    played = game(path.read_text())
+    assert audit_game(played).violations == []
+    assert game(notation_codec.to_text(played.records)).records == played.records
+
+
+def test_casualties_given_as_a_number_become_models():
+    models = state((GAMES[0].parent / "rogue-trader-count-casualties.battle").read_text()).models
+    assert [name for name, piece in models.items() if piece.status == "removed"] == ["Rebel 6"]
