@@ -87,7 +87,8 @@ class HeaderReader:
         key = pair[1].lower() if pair else ""
         if key in ("roster", "crew", "frozen", "player", "gang", "army") or SIDE_LINE.fullmatch(line):
             # A side that repeats a key has probably swallowed the next side.
-            self.incomplete |= key not in ("gang", "army") or not self.sides
+            mistyped_gang = self.sides and self.sides[-1].stated.get(key) == (pair and pair[2])
+            self.incomplete |= key not in ("gang", "army") or not mistyped_gang
         elif pair and key in ("weapon", "gear"):
             self._unreadable.append(pair[2].partition("(")[0].strip())
         elif slip_of(first, ["side"]):

@@ -28,7 +28,7 @@ def take(ctx: Context, declared: Declared) -> None:
         target = core.fighter(ctx, declared.target)
         if not core.in_play(ctx, target.name):
             gone = ctx.state.models[target.name].status
-            ctx.fault(citations.STATUS, f"{target.name} is {gone} and no longer on the battlefield.")
+            ctx.fault(citations.STATUS, f"{target.name} {vocabulary.in_words(gone)}.")
         core.fire(ctx, target, when.TARGETED, act)
     if not act.stopped:
         action.carry_out(act)
@@ -76,7 +76,7 @@ def _check_able(act: ActionContext, action: Action) -> None:
     elif status not in act.statuses:
         able = " or ".join(act.statuses)
         rule = citations.STATUS if status in vocabulary.GONE else action.rule
-        message = f'{name} is {status}, and "{verb}" is for a fighter who is {able}.'
+        message = f'{name} {vocabulary.in_words(status)}, and "{verb}" is for a fighter who is {able}.'
         ctx.fault(rule, message, doubt=state_paths.status(name))
     elif not act.when_broken and ctx.has(name, vocabulary.BROKEN):
         message = f"{name} is Broken and can only run for cover."

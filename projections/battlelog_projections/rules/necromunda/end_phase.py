@@ -202,7 +202,7 @@ def test_bottle(ctx: Context, side: str) -> None:
 
 def _require_present(ctx: Context, name: str, rule: Rule) -> None:
     if not core.in_play(ctx, name):
-        ctx.fault(rule, f"{name} is {ctx.state.models[name].status} and no longer on the battlefield.")
+        ctx.fault(rule, f"{name} {vocabulary.in_words(ctx.state.models[name].status)}.")
 
 
 @Procedure

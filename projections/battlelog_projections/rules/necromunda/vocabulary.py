@@ -115,3 +115,10 @@ INJURY_DIE = declare.setting(
     "physical",
     "book",
 )
+
+
+def in_words(status: str) -> str:
+    """A status as it follows a fighter's name in a finding."""
+    if status in (OUT_OF_ACTION, FLED):
+        return f"is {status} and no longer on the battlefield"
+    return f"has {status}" if status == LEFT else f"is {status}"
