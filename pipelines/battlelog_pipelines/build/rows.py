@@ -189,7 +189,7 @@ def _day(written: str | None) -> datetime.date | None:
 
 
 def _fled(status: str, vocabulary: Vocabulary) -> bool:
-    return status in vocabulary.gone and status not in (*vocabulary.lost, *vocabulary.absent)
+    return status in vocabulary.gone and status not in vocabulary.lost
 
 
 def _losses(state: GameState, side: Side, vocabulary: Vocabulary, known: bool) -> Row:
