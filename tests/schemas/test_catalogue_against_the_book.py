@@ -1,11 +1,12 @@
 """Every row that cites a page is looked for on that page of the rulebook's text."""
 
 import re
+from collections import Counter
 
 import pytest
 
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.catalogue.necromunda import data_files, load
 
 TARGET_NUMBERS = {"WS", "BS", "I", "Ld", "Cl", "Wil", "Int", "Hnd", "Sv", "ammo"}
 MODIFIERS = {"acc_short", "acc_long", "ap"}
@@ -126,3 +127,13 @@ def test_every_item_of_gear_is_named_on_its_page(pages):
         if gear.page and key(gear.name.partition(" (")[0]) not in key(" ".join(pages[gear.page]))
     }
     assert unnamed == {"motive cyberteknika"}, "which is printed under a second Sindextrous heading"
+
+
+def test_every_price_on_an_equipment_list_is_printed_on_its_page(pages):
+    """The columns interleave and spill on to the next page, so this counts prices and does not place them."""
+    for gang in load().gangs():
+        file = data_files.gang_lists(gang.name)
+        for column, page in enumerate(file.get("pages", ())):
+            on_the_page = Counter(re.findall(r"\d+", " ".join(pages[page] + pages[page + 1][:12])))
+            listed = Counter(line.split()[column] for line in file["prices"].values())
+            assert set(listed - on_the_page) <= {"-", "0"}, page

@@ -35,7 +35,17 @@ def gang_section(gang: str, name: str) -> dict[str, Row]:
         return {title: row for rows in sections for title, row in rows.items()}
     if gang not in section("gangs", "gangs"):
         return {}
-    return section("gangs/" + re.sub(r"\W+", "-", gang.lower()), name)
+    return section(f"gangs/{_file_name(gang)}", name)
+
+
+def gang_lists(gang: str) -> Row:
+    """Returns a gang's equipment lists and skill access. It is empty for a gang that a club added."""
+    built_in = gang == ANY_GANG or gang in section("gangs", "gangs")
+    return _read(f"lists/{_file_name(gang)}") if built_in else {}
+
+
+def _file_name(gang: str) -> str:
+    return re.sub(r"\W+", "-", gang.lower())
 
 
 @cache

@@ -62,6 +62,9 @@ class FighterEntry(Entry, frozen=True, kw_only=True):
     def name(self) -> str:
         return self.type
 
+    def may_carry(self, weapon: "WeaponEntry") -> bool:
+        return self.classes is None or weapon.weapon_class in self.classes
+
     def freeze(self, name: str) -> Model:
         """A model with this type's profile and special rules, and no kit or skills."""
         return Model(name, self.type, dict(self.profile), rules=self.rules, cost=self.cost)
