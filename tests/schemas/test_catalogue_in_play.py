@@ -1,12 +1,21 @@
 """Every row of the catalogue is put to use by the rules."""
 
+from random import Random
+
+from battlelog_events.formats.notation.quoting import quoted
+from battlelog_projections import notation_codec
+from battlelog_projections.games import audit_records, game_from_bytes
+from battlelog_projections.kernel.seeded_game import SeededGame
+from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.ruleset import RULESET
 from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.events import Rolled
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
 
 CATALOGUE = load()
+PROFILES = [(weapon, profile) for weapon in CATALOGUE.weapons() for profile in weapon.profiles]
 
 
 def undeclared(model):
@@ -34,3 +43,68 @@ def test_the_rules_know_all_gear_and_every_trait():
     assert undeclared(Model("Tim", gear=gear)) == set()
     for weapon in CATALOGUE.weapons():
         assert undeclared(Model("Tim", weapons=(weapon.freeze(weapon.profiles),))) == set()
+
+
+class Fives(Random):
+    """Dice that always show their fifth face of six, so that an attack hits and wounds."""
+
+    def random(self):
+        return 0.7
+
+
+def attack_with(weapon, profile):
+    """Plays one attack, and returns its log and the kinds of roll that it made."""
+    kit = ", ".join(map(quoted, [weapon.name, *profile.bought_as[:1]]))
+    header = f"""rules: necromunda
+side Ash
+  gang: {weapon.gang or "Orlock"}
+  Vex (Road Captain, A 1, BS 2+): {kit}
+side Iron
+  Holt (Gunner, W 9)
+"""
+    opened = game_from_bytes(header.encode(), "test.battle").opened
+    assert opened.sides[0].models[0].unknown == (), weapon.name
+    use = quoted(weapon.name) + (f" ({profile.name})" if profile.name else "")
+    melee = "E" in (profile.stats["range_short"], profile.stats["range_long"])
+    line = f'Vex charges Holt with {use} at 3"' if melee else f'Vex shoots Holt with {use} at 2"'
+    game = SeededGame(RULESET, GameState.opening(opened), Fives())
+    game.play(notation_codec.parse_step(line, opened).marker)
+    rolls = {record.event.purpose for record in game.log.records if isinstance(record.event, Rolled)}
+    return game.log.records, rolls
+
+
+def is_trap(profile):
+    return profile.stats["range_long"] is None
+
+
+def test_every_profile_makes_an_attack_with_the_rolls_of_its_kind():
+    wrong = []
+    for weapon, profile in PROFILES:
+        if is_trap(profile):
+            continue
+        records, rolls = attack_with(weapon, profile)
+        stats, traits = profile.stats, set(profile.traits)
+        harmless = not (stats["strength"] or stats["damage"] or traits & {"Toxin", "Gas", "Chem Delivery"})
+        checks = {
+            "audited": not audit_records(records).violations,
+            "only a template needs no hit roll": ("hit" in rolls) == (stats["range_long"] != "T"),
+            "a grenade checks its ammo at once": "Grenade" not in traits or "firepower" not in rolls,
+            "Rapid Fire rolls Firepower": "Rapid Fire" not in " ".join(traits) or "firepower" in rolls,
+            "it harms if it can": bool(rolls & {"wound", "toxin", "gas", "graviton pulse", "injury"}) != harmless,
+        }
+        wrong += [(weapon.name, profile.name, check, rolls) for check, holds in checks.items() if not holds]
+    assert not wrong, "\n".join(map(str, wrong))
+
+
+def test_every_row_has_the_traits_of_its_kind():
+    for weapon, profile in PROFILES:
+        long, traits = profile.stats["range_long"], set(profile.traits)
+        assert ("Grenade" in traits) == (weapon.weapon_class == "grenade" and not is_trap(profile)), (
+            weapon.name
+        )
+        assert "Grenade" not in traits or long in ("Sx2", "Sx3"), weapon.name
+        assert is_trap(profile) == weapon.name.endswith(" trap"), weapon.name
+        assert not is_trap(profile) or "Single Shot" in traits, weapon.name
+    for weapon in CATALOGUE.weapons():
+        melee = any("Melee" in profile.traits for profile in weapon.profiles)
+        assert melee or weapon.weapon_class != "close combat", weapon.name

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import ANY_GANG, FighterEntry, GangEntry
 from .kit import Carried
+from .list_advice import kit_advice, skill_advice
 from .model_builder import Recruit
 
 _WEAPON_SLOTS = 3
@@ -22,6 +23,7 @@ def advice(recruits: Sequence[Recruit], gang: GangEntry | None) -> Iterator[str]
         yield "The gang's composition was not checked, because not every fighter has a known type."
     for recruit in recruits:
         remarks = [*_slots(recruit), *_type_limits(recruit, gang), *recruit.kit.notes]
+        remarks += [*kit_advice(recruit), *skill_advice(recruit)]
         yield from (f"{recruit.model.name}: {remark}." for remark in dict.fromkeys(remarks))
 
 
@@ -90,7 +92,7 @@ def _type_limits(recruit: Recruit, gang: GangEntry | None) -> Iterator[str]:
         yield f"{fighter.type} is a type of {fighter.gang}, not of {gang.name}"
     weapons = [each.entry for each in recruit.kit.carried if each.entry and each.name not in fighter.weapons]
     for weapon in weapons:
-        if fighter.classes is not None and weapon.weapon_class not in fighter.classes:
+        if not fighter.may_carry(weapon):
             unless = " unless a Specialist" if weapon.weapon_class in (fighter.specialist or ()) else ""
             kind = f"{weapon.weapon_class} weapons ({weapon.name})"
             yield f"the type {fighter.type} cannot take {kind}{unless}{page}"

@@ -175,6 +175,8 @@ def test_against_target(hit: Hit, purpose: str, rule: Rule, needed: TargetNumber
 def _wounds(hit: Hit) -> bool:
     ctx = hit.ctx
     ctx.current_weapon = hit.attack.weapon.use
+    if not hit.wounding and hit.strength is None and hit.damage is None:
+        return False  # Flares and the like hit, but cannot harm.
     # A weapon without Damage goes straight to the save and the Injury die.
     wounded = hit.wounding(hit) if hit.wounding else hit.damage is None or roll_to_wound(hit)
     if not wounded:
