@@ -67,6 +67,8 @@ side Iron
     use = quoted(weapon.name) + (f" ({profile.name})" if profile.name else "")
     melee = "E" in (profile.stats["range_short"], profile.stats["range_long"])
     line = f'Vex charges Holt with {use} at 3"' if melee else f'Vex shoots Holt with {use} at 2"'
+    if is_trap(profile):
+        line = f"Vex sets off {use}, catching Holt"
     game = SeededGame(RULESET, GameState.opening(opened), Fives())
     game.play(notation_codec.parse_step(line, opened).marker)
     rolls = {record.event.purpose for record in game.log.records if isinstance(record.event, Rolled)}
@@ -80,17 +82,20 @@ def is_trap(profile):
 def test_every_profile_makes_an_attack_with_the_rolls_of_its_kind():
     wrong = []
     for weapon, profile in PROFILES:
-        if is_trap(profile):
-            continue
         records, rolls = attack_with(weapon, profile)
         stats, traits = profile.stats, set(profile.traits)
-        harmless = not (stats["strength"] or stats["damage"] or traits & {"Toxin", "Gas", "Chem Delivery"})
+        harmless = "Smoke" in traits or not (
+            stats["strength"] or stats["damage"] or traits & {"Toxin", "Gas"}
+        )
+        rapid = "Rapid Fire" in " ".join(traits) and not traits >= {"Melee", "Unconfirmed"}
         checks = {
             "audited": not audit_records(records).violations,
-            "only a template needs no hit roll": ("hit" in rolls) == (stats["range_long"] != "T"),
+            "only templates and traps need no hit roll": ("hit" in rolls)
+            != (stats["range_long"] in ("T", None)),
             "a grenade checks its ammo at once": "Grenade" not in traits or "firepower" not in rolls,
-            "Rapid Fire rolls Firepower": "Rapid Fire" not in " ".join(traits) or "firepower" in rolls,
-            "it harms if it can": bool(rolls & {"wound", "toxin", "gas", "graviton pulse", "injury"}) != harmless,
+            "Rapid Fire rolls Firepower": not rapid or "firepower" in rolls,
+            "it harms if it can": bool(rolls & {"wound", "toxin", "gas", "graviton pulse", "injury"})
+            != harmless,
         }
         wrong += [(weapon.name, profile.name, check, rolls) for check, holds in checks.items() if not holds]
     assert not wrong, "\n".join(map(str, wrong))
