@@ -14,6 +14,7 @@ from battlelog_events.formats.files import from_system, read_bytes
 from battlelog_events.integrity import receipts
 from battlelog_events.store import chain
 from battlelog_events.store.chain import Log
+from battlelog_events.store.ledger import LEDGER
 from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream, StreamType
@@ -23,7 +24,7 @@ from battlelog_projections.tournament.fold import TOURNAMENT
 from battlelog_schemas.envelope import FORMAT_VERSION, format_of
 from battlelog_schemas.errors import BadInput, refuse_newer
 
-_STREAM_TYPES: dict[str, StreamType[Any, Any]] = {GAME.kind: GAME, TOURNAMENT.kind: TOURNAMENT}
+_STREAM_TYPES: dict[str, StreamType[Any, Any]] = {each.kind: each for each in (GAME, TOURNAMENT, LEDGER)}
 _WITHOUT_RECEIPT = (
     "A consistent log could still have been rewritten by whoever holds it: check it against a receipt "
     "with --receipt."
@@ -65,7 +66,10 @@ def _against_receipt(log: Log, receipt: str, folder: Path) -> tuple[bool, str]:
     checked = receipts.check(log.bodies, receipt)
     if not checked.key:
         return checked.matches, checked.message
-    own = " (this data folder's key)" if checked.key == receipts.own_fingerprint(folder) else ""
+    try:
+        own = " (this data folder's key)" if checked.key == receipts.own_fingerprint(folder) else ""
+    except BadInput:
+        own = " (this data folder's own key cannot be read, to compare with it)"
     return checked.matches, f"{checked.message} It was signed by {checked.key}{own}."
 
 

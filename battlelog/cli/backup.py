@@ -17,18 +17,23 @@ def backup(
     with_key: Annotated[
         bool, Option("--with-key", help="Copy the secret key that signs receipts too.")
     ] = False,
+    with_tokens: Annotated[
+        bool, Option("--with-tokens", help="Keep today's codes working in the copy, even if revoked later.")
+    ] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
     """Copy everything stored, even while the server is running. To restore, use the copy as --data."""
     target = target or Path(f"battlelog-backup-{datetime.now():%Y%m%d-%H%M%S}")
-    made = use_cases.backup(target, with_key=with_key, data=data)
+    made = use_cases.backup(target, with_key=with_key, with_tokens=with_tokens, data=data)
     if as_json:
         print_json(made)
     else:
         say(f"Backed up to {made.folder}. Games: {made.games:,}. Tournaments: {made.tournaments:,}.")
+        for reason in made.left_out:
+            say(f"Left out {reason}")
         say(f'To restore, use it as the data folder: battlelog serve --data "{made.folder}"')
     for log in made.broken:
-        warn(f"Copied with a broken hash chain: {log}")
+        warn(f"Copied, but damaged: {log}")
     if made.broken:
         raise Exit(FOUND_SOMETHING)

@@ -47,6 +47,8 @@ COMMANDS = {
 }
 # These hand the options that they do not know to Beam.
 _USE_BEAM = ("build", "simulate")
+# Their arguments are text, in which * and %WORD% mean something else.
+_TAKE_TEXT = ("sql", "odds", "dispute", "rule")
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -82,14 +84,15 @@ def _collect_seldom() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
-        arguments = sys.argv[1:]
         _collect_seldom()
     sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())  # There is none if it was closed.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    name = _command_named(arguments)
+    name = _command_named(sys.argv[1:] if arguments is None else arguments)
     try:
-        application([name] if name else list(COMMANDS))(arguments, prog_name="battlelog")
+        # Windows' shells leave wildcards to the program, and Typer expands them only if it reads sys.argv.
+        app = application([name] if name else list(COMMANDS))
+        app(arguments, prog_name="battlelog", windows_expand_args=name not in _TAKE_TEXT)
     except BadInput as error:
         warn(f"battlelog: {error}")
         sys.exit(BAD_INPUT)

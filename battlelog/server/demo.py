@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.demo import Progress, prepare
 from battlelog.server import serve as server, sockets
+from battlelog_dashboard.network import LOOPBACK
 
 
 def demo(
@@ -23,7 +24,7 @@ def demo(
     folder = data_folder(data)
     if serve:
         # Better to hear now that the port is taken than after the wait.
-        sockets.listen(sockets.LOOPBACK, port).close()
+        sockets.listen(LOOPBACK, port).close()
     prepare(folder, announce, progress)
     if serve:
         server.serve(port, announce=announce, data=folder)

@@ -22,6 +22,7 @@ class HostOriginMiddleware:
     def __init__(self, app: ASGIApp, config: ServerConfig) -> None:
         self.app = app
         self.shared = config.shared
+        self.network = config.network
         self.names = {"localhost", urlsplit(config.address).hostname}
         if config.shared:
             computer = socket.gethostname().lower()
@@ -37,6 +38,8 @@ class HostOriginMiddleware:
 
         refusal = None if scope["type"] == "lifespan" else self._refusal(Headers(scope=scope))
         if refusal is None:
+            if self.network and scope.get("client") and scope.get("server"):
+                self.network.note_arrival(scope["client"][0], scope["server"][0])
             await self.app(scope, receive, send_with_headers)
         elif scope["type"] == "websocket":
             await WebSocketClose(1008)(scope, receive, send)

@@ -9,7 +9,13 @@ from starlette.routing import BaseRoute, Route
 
 from battlelog.app import tokens
 from battlelog.server.api.routes import api_routes
-from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig
+from battlelog_dashboard.server_config import (
+    GAMES_IN_A_COOKIE,
+    TOKEN_COOKIES,
+    TOKEN_SEPARATOR,
+    ServerConfig,
+    tokens_in,
+)
 from battlelog_events.integrity.grants import SPECTATOR
 
 _SIGNED_IN_SECONDS = 30 * 24 * 60 * 60
@@ -29,7 +35,14 @@ def _join(config: ServerConfig, request: Request) -> Response:
         return PlainTextResponse("This link is not valid any more. Ask the organiser for a new one.", 403)
     to = request.query_params.get("to", "/")
     response = RedirectResponse(to if _PATH_ON_THIS_SERVER.fullmatch(to) else "/", 303)
-    response.set_cookie(TOKEN_COOKIES[grant.role], token, max_age=_SIGNED_IN_SECONDS, httponly=True)
+    held = [token]
+    if grant.role == "side":
+        earlier = {
+            each: tokens.grant_for(config.folder, each) for each in tokens_in(request.cookies, ["side"])
+        }
+        held += [each for each, its in earlier.items() if its.stream not in (None, grant.stream)]
+    value = TOKEN_SEPARATOR.join(held[:GAMES_IN_A_COOKIE])
+    response.set_cookie(TOKEN_COOKIES[grant.role], value, max_age=_SIGNED_IN_SECONDS, httponly=True)
     return response
 
 

@@ -4,15 +4,22 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
 from battlelog.app import tokens
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.games import check_store
 from battlelog.server import sockets
+from battlelog_dashboard.network import LOOPBACK, Interface, Network
 from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import ORGANISER
+from battlelog_schemas.errors import StorageError
 
 DEFAULT_PORT = 8501
+_NO_NETWORK = (
+    "Phones are unlikely to reach that address. Join the hall's Wi-Fi or a phone's hotspot: "
+    "new codes will carry its address, with no restart."
+)
 
 
 def serve(
@@ -28,27 +35,39 @@ def serve(
     Only this computer can connect, unless `share` opens it to the network or `host` to one address.
     """
     folder = data_folder(data).absolute()
-    host = host or (sockets.EVERY_INTERFACE if share else sockets.LOOPBACK)
+    host = host or (sockets.EVERY_INTERFACE if share else LOOPBACK)
     with sockets.listen(host, port) as listener:
         from battlelog.server import application
 
         check_store(folder)
-        address, *others = sockets.addresses(listener)
-        config = ServerConfig(folder, address, shared=share or not sockets.is_loopback(listener))
-        own_link = config.join_link(tokens.issue(folder, ORGANISER)) if config.shared else address
+        network = Network(*listener.getsockname()[:2])
+        address, *others = map(network.address, network.interfaces())
+        config = ServerConfig(folder, address, share or not sockets.is_loopback(listener), network)
+        # The organiser's own browser stays signed in when the laptop moves to another network.
+        here = network.address(Interface(LOOPBACK, "")) if host == sockets.EVERY_INTERFACE else address
+        own_link, notices = _sign_in(folder, here) if config.shared else (here, [])
+        if host == sockets.EVERY_INTERFACE and network.current().doubtful:
+            notices.append(_NO_NETWORK)
 
         def on_ready() -> None:
             announce(f"battlelog is at {' and '.join([address, *others])}")
-            if config.shared:
-                announce(
-                    f"Anyone on this network can watch. The organiser's link, to keep secret: {own_link}"
-                )
+            for notice in notices:
+                announce(notice)
             announce(f"Data folder: {folder}\nPress Ctrl-C to stop.")
             sys.stdout.flush()
             if sys.stdout.isatty():
                 threading.Thread(target=_open_browser, args=[own_link], daemon=True).start()
 
         application.run(config, listener, on_ready)
+
+
+def _sign_in(folder: Path, address: str) -> tuple[str, list[str]]:
+    """The organiser's link, and what to say about it. On a full disk the server is still good for reading."""
+    try:
+        link = tokens.join_link(address, tokens.issue(folder, ORGANISER))
+    except StorageError as error:
+        return address, [f"No new organiser's link could be made, but earlier ones still work. {error}"]
+    return link, [f"Anyone on this network can watch. The organiser's link, to keep secret: {link}"]
 
 
 def _open_browser(link: str) -> None:

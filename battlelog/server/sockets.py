@@ -1,13 +1,13 @@
-"""Opens the server's socket, and lists the addresses at which other devices can reach it."""
+"""Opens the server's socket."""
 
 import errno
 import os
 import socket
-from ipaddress import IPv4Address, ip_address
+from ipaddress import ip_address
 
+from battlelog_dashboard.network import LOOPBACK
 from battlelog_schemas.errors import BadInput
 
-LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
 
 
@@ -35,26 +35,3 @@ def listen(host: str, port: int) -> socket.socket:
 
 def is_loopback(listener: socket.socket) -> bool:
     return ip_address(listener.getsockname()[0]).is_loopback
-
-
-def addresses(listener: socket.socket) -> list[str]:
-    """The addresses of a listening socket, the likeliest to work from a phone first."""
-    host, port = listener.getsockname()[:2]
-    hosts = _network_addresses() if ip_address(host).is_unspecified else [host]
-    return [f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}" for host in hosts]
-
-
-def _network_addresses() -> list[str]:
-    import psutil
-
-    running = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        IPv4Address(entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in running and entry.family == socket.AF_INET
-    ]
-    # Wi-Fi is nearly always 192.168 or 10; 172 is more often a bridge to containers.
-    preference = {192: 0, 10: 1}
-    found.sort(key=lambda address: preference.get(address.packed[0], 2))
-    return [str(address) for address in found if not address.is_loopback] or [LOOPBACK]

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from battlelog.app import tokens
-from battlelog_dashboard.server_config import TOKEN_COOKIES, server_config
+from battlelog_dashboard.server_config import server_config, tokens_in
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant, Role
 
 
@@ -11,8 +11,7 @@ def grants() -> list[Grant]:
     """Everything the viewer holds, the organiser's grant first. A spectator holds nothing."""
     if not server_config().shared:
         return [ORGANISER]
-    cookies = [st.context.cookies.get(cookie) for cookie in TOKEN_COOKIES.values()]
-    held = [tokens.grant_for(server_config().folder, token) for token in cookies]
+    held = [tokens.grant_for(server_config().folder, token) for token in tokens_in(st.context.cookies)]
     return [grant for grant in held if grant != SPECTATOR]
 
 

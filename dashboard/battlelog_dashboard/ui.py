@@ -11,6 +11,7 @@ from functools import partial
 
 import streamlit as st
 
+from battlelog_dashboard.server_config import data_folder
 from battlelog_schemas.errors import BadInput
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -41,7 +42,9 @@ def simulated_badge() -> None:
 
 
 def show_bad_input(error: BadInput) -> None:
-    st.error(plain(error), icon=":material/error:")
+    # Where the data folder lies on the laptop is nothing to a visitor.
+    text = str(error).replace(str(data_folder()), "the data folder")
+    st.error(plain(text), icon=":material/error:")
 
 
 @contextmanager

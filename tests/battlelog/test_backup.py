@@ -38,7 +38,7 @@ def test_a_store_being_written_is_copied_and_the_copy_carries_on(cli, data, stor
     writer.start()
     try:
         assert writing.wait(30)
-        run = cli("backup", tmp_path / "copy", "--json")
+        run = cli("backup", tmp_path / "copy", "--with-tokens", "--json")
     finally:
         done.set()
         writer.join()

@@ -63,7 +63,7 @@ def api(data):
     app = Starlette(routes=routes(site), middleware=[Middleware(HostOriginMiddleware, site)])
     server = uvicorn.Server(uvicorn.Config(app, log_config=None))
     with sockets.listen("127.0.0.1", 0) as listener:
-        (address,) = sockets.addresses(listener)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         serving = Thread(target=server.run, args=[[listener]], daemon=True)
         serving.start()
         with httpx.Client(base_url=address, trust_env=False, timeout=90) as client:

@@ -3,15 +3,12 @@ import signal
 import socket
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import httpx
 import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
-
-from battlelog.server import sockets
 
 # Runs the command with every outbound call reported and stopped before it is made.
 WATCHED = """
@@ -59,14 +56,3 @@ def test_an_impossible_address_is_refused(cli, option):
     run = cli("serve", *option)
     assert run.status == 2
     assert option[1] in run.err
-
-
-def test_a_shared_server_names_the_wifi_address_first(monkeypatch):
-    interfaces = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.168.9.9", "wlan0": "192.168.1.20"}
-    entries = {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in interfaces.items()}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
-    monkeypatch.setattr(
-        psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "eth0") for name in entries}
-    )
-    listener = SimpleNamespace(getsockname=lambda: ("0.0.0.0", 8501))
-    assert sockets.addresses(listener) == ["http://192.168.1.20:8501", "http://172.17.0.1:8501"]

@@ -16,7 +16,7 @@ from battlelog.app.tokens import grant_for
 from battlelog.server.api.endpoint import Call, Endpoint, Following, Problem
 from battlelog.server.api.priority import PRIORITY
 from battlelog.server.api.throttle import Throttle
-from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig
+from battlelog_dashboard.server_config import ServerConfig, tokens_in
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_schemas.errors import BadInput, Conflict, NotFound, NotPermitted, StorageError
 
@@ -81,12 +81,12 @@ class Dispatcher:
         loop, grant = asyncio.get_running_loop(), SPECTATOR
         if tokens:
             grant = await loop.run_in_executor(self._table_workers, self._admitted, endpoint, tokens, game)
-        at_table = grant != SPECTATOR
+        at_table, host = grant != SPECTATOR, request.headers.get("host")
 
         def handle() -> object:
             given = query if body is None else msgspec.json.decode(body, type=endpoint.takes)
             with PRIORITY.request(urgent=at_table):
-                return endpoint.handler(Call(self.config, self.recorder, grant, game, given))
+                return endpoint.handler(Call(self.config, self.recorder, grant, game, given, host))
 
         # A game's requests queue here and not in a worker, so a table takes one worker however much it sends.
         async with self._queues.setdefault((game, at_table), asyncio.Lock()):
@@ -128,7 +128,7 @@ def _tokens(request: Request) -> list[str]:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return [token]
-    return [found for role in ("side", "organiser") if (found := request.cookies.get(TOKEN_COOKIES[role]))]
+    return tokens_in(request.cookies, ("side", "organiser"))
 
 
 async def _body(request: Request, most_bytes: int) -> bytes:

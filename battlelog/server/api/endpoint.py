@@ -36,13 +36,14 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
 @dataclass(frozen=True)
 class Call(Generic[T]):
-    """`given` is the JSON body of a POST, or the query of a GET."""
+    """`given` is the JSON body of a POST, or the query of a GET. `host` is the Host header."""
 
     config: ServerConfig
     recorder: Recorder
     grant: Grant
     game: str
     given: T
+    host: str | None
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,8 @@ def open_game(call: Call[NewGame]) -> Opened:
     recording = call.recorder.recording(game)
     sides = [side.name for side in recording.opened.sides]
     issued = {side: tokens.issue(folder, Grant("side", game, side)) for side in sides}
-    links = {side: call.config.join_link(token, table_link(game)) for side, token in issued.items()}
+    address = call.config.address_for(call.host)
+    links = {side: tokens.join_link(address, token, table_link(game)) for side, token in issued.items()}
     return Opened(game, recording.seq, issued, links)
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from battlelog.app import game_index, lobbies, tokens
 from battlelog.reports.tournament_documents import qr_code
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import network_panel, roles, ui
 from battlelog_dashboard.server_config import data_folder, server_config, table_link
 from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.rosters import read_roster
@@ -82,7 +82,11 @@ def show_code(folder: Path, game: str, side: str) -> None:
         st.session_state[key] = tokens.issue(folder, grant)
     link = server_config().join_link(st.session_state[key], table_link(game))
     st.image(qr_code(link), width=260)
-    st.link_button("Open on this device", link, icon=":material/open_in_new:")
+    st.link_button(
+        "Open on this device",
+        tokens.join_link("", st.session_state[key], table_link(game)),
+        icon=":material/open_in_new:",
+    )
     if st.button("Replace this code", key=f"replace {side}", help="Signs out every phone of this side."):
         tokens.revoke_grant(folder, grant)
         del st.session_state[key]
@@ -101,6 +105,7 @@ def show_table(folder: Path, game: str) -> None:
     )
     if not server_config().shared:
         st.warning("Phones cannot reach this computer. Stop battlelog and run `battlelog serve --share`.")
+    network_panel.show()
     with st.container(horizontal=True, gap="large"):
         for side in sides:
             with st.container(width=280):

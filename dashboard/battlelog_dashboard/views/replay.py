@@ -61,9 +61,8 @@ def actions(review: Review, scene: Scene) -> None:
         ui.link("referee", "Dispute or rule", "gavel", game=game.id, event=str(scene.step.seq))
         with st.popover("Share", icon=":material/link:", type="tertiary"):
             st.caption("A link to this event")
-            st.code(
-                server_config().address + game_link(game.id, scene.step.seq), language=None, wrap_lines=True
-            )
+            address = server_config().address_for(st.context.headers.get("host"))
+            st.code(address + game_link(game.id, scene.step.seq), language=None, wrap_lines=True)
             name = game_ui.file_name(review, "")
             st.download_button("Event log", lambda: jsonl.write(game.bodies), f"{name}.jsonl")
             st.download_button(

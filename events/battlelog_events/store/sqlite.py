@@ -192,6 +192,9 @@ class Store:
         """In the order they were stored."""
         return self._streams("kind = ? ORDER BY key", kind)
 
+    def all_streams(self) -> list[Stream]:
+        return self._streams("true ORDER BY key")
+
     def latest(self, count: int) -> list[Stream]:
         return self._streams("kind = 'game' ORDER BY key DESC LIMIT ?", count)
 

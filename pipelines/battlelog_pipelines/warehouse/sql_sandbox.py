@@ -6,7 +6,9 @@ serving a tournament. So the child is watched from outside, and killed if it pas
 
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,8 +23,10 @@ from battlelog_schemas.errors import BadInput
 MOST_ROWS = 10_000_000
 MEGABYTES = 1024
 QUERY_CHARACTERS = 100_000
+QUERIES_AT_ONCE = 2
 REFUSED = 2
 _WATCH_SECONDS = 0.05
+_RUNNING = threading.BoundedSemaphore(QUERIES_AT_ONCE)
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -65,11 +69,13 @@ def select(
     request = Request(str(folder.resolve()), text, rows + 1, megabytes)
     command = [sys.executable, "-P", "-m", "battlelog_pipelines.warehouse.sql_worker"]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
-        try:
+    if not _RUNNING.acquire(blocking=False):
+        raise BadInput(f"{QUERIES_AT_ONCE} other queries are running. Try again in a moment.")
+    try:
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
             output, errors = _watch(process, request, seconds)
-        finally:
-            process.kill()
+    finally:
+        _RUNNING.release()
     if process.returncode == REFUSED:
         raise BadInput(output.decode())
     if process.returncode:
@@ -80,16 +86,29 @@ def select(
 
 
 def _watch(process: "subprocess.Popen[bytes]", request: Request, seconds: float) -> tuple[bytes, bytes]:
-    deadline = time.monotonic() + seconds
-    unsent: bytes | None = msgspec.json.encode(request)
-    while time.monotonic() < deadline:
-        with suppress(subprocess.TimeoutExpired):
-            return process.communicate(unsent, timeout=_WATCH_SECONDS)
-        unsent = None
-        with suppress(psutil.NoSuchProcess):
-            if psutil.Process(process.pid).memory_info().rss > request.megabytes * 2**20:
-                raise BadInput(too_much_memory(request))
-    raise BadInput(f"the query was stopped at the time limit of {seconds:g} seconds")
+    deadline, child = time.monotonic() + seconds, psutil.Process(process.pid)
+    # `communicate` sends no more of its input after a timeout, so it is given a thread and no timeout.
+    with ThreadPoolExecutor(1) as thread:
+        reply = thread.submit(process.communicate, msgspec.json.encode(request))
+        try:
+            while time.monotonic() < deadline:
+                with suppress(TimeoutError):
+                    return reply.result(_WATCH_SECONDS)
+                with suppress(psutil.Error):
+                    if sum(each.memory_info().rss for each in _family(child)) > request.megabytes * 2**20:
+                        raise BadInput(too_much_memory(request))
+            raise BadInput(f"the query was stopped at the time limit of {seconds:g} seconds")
+        finally:
+            for each in _family(child):
+                with suppress(psutil.Error):
+                    each.kill()
+
+
+def _family(child: psutil.Process) -> list[psutil.Process]:
+    """In a virtual environment on Windows, the child is only a launcher, and its own child does the work."""
+    with suppress(psutil.NoSuchProcess):
+        return [*child.children(recursive=True), child]
+    return []
 
 
 def too_much_memory(request: Request) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import duckdb
 import msgspec
+import psutil
 import pyarrow as pa
 
 from battlelog_events.formats.text import unique_names
@@ -88,6 +89,8 @@ def answer(request: Request) -> pa.Table:
 
 
 def main() -> None:
+    # The same computer may be recording games, which come first. DuckDB's threads inherit this.
+    psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
     try:
         table = answer(msgspec.json.decode(sys.stdin.buffer.read(), type=Request))
     except BadInput as error:

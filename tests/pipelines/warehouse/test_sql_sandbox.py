@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from battlelog_pipelines.warehouse import Warehouse, select
@@ -106,3 +108,18 @@ def test_a_slow_query_is_stopped(data):
 def test_a_greedy_query_is_stopped(data):
     with pytest.raises(BadInput, match="memory limit"):
         select(data, "SELECT length(repeat('x', 900_000_000))", megabytes=300)
+
+
+def test_the_memory_limit_holds_behind_a_launcher(data, tmp_path, monkeypatch):
+    """As in a virtual environment on Windows. The stand-in for the worker takes 200 MB and waits."""
+    launcher = tmp_path / "python"
+    greedy = "import time; held = b'x' * 200 * 2**20; time.sleep(600)"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" -c "{greedy}"\nexit $?\n')
+    launcher.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    with pytest.raises(BadInput, match="memory limit of 100 MB"):
+        select(data, "SELECT 1", megabytes=100)
+
+
+def test_a_query_longer_than_a_pipe_holds_is_answered(data):
+    assert select(data, f"SELECT length('{'x' * 70_000}') AS n").rows() == [{"n": 70_000}]
