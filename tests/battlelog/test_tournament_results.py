@@ -34,7 +34,7 @@ def game(desk, data):
     for side in ("Ann", "Bob"):
 
         def pick(now, side=side):
-            typed = lobby.with_typed_roster(now, side, f"gang: Escher\n{side}a: Gang Sister; lasgun", None)
+            typed = lobby.with_typed_roster(now, side, f"gang: Escher\n{side}a (Gang Sister): lasgun", None)
             return lobby.with_crew(typed, side, None)
 
         lobbies.change(data, game, pick)
@@ -74,7 +74,9 @@ def test_a_result_from_the_recorder_waits_for_the_opponent_there(desk, game, dat
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_the_recorder_and_my_table_confirm_each_other(desk, game, data, order):
-    first, second = [lambda: end(data, game, "Ann", "Ann"), lambda: report(desk, "Bob", Result((0,)))][::order]
+    first, second = [lambda: end(data, game, "Ann", "Ann"), lambda: report(desk, "Bob", Result((0,)))][
+        ::order
+    ]
     first()
     assert points() == {}
     second()
@@ -122,7 +124,9 @@ def test_every_reader_names_a_break_in_a_linked_game_at_once(desk, game, data, c
     assert points() == {"Bob": 3}
     (log := tmp_path / "open.jsonl").write_bytes(desk.export("jsonl"))
     edit_event(data, game, 2)
-    exports = [("tournament", "export", "Open", "--format", form) for form in ("csv", "xlsx", "html", "jsonl")]
+    exports = [
+        ("tournament", "export", "Open", "--format", form) for form in ("csv", "xlsx", "html", "jsonl")
+    ]
     steps = [("tournament", command, "Open") for command in ("stats", "pair", "finish")]
     others = [("standings", "Open"), ("standings", log), ("tournament", "list"), ("receipt", "Open")]
     for command in (*exports, *steps, *others, ("export", game)):

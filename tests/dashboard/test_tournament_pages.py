@@ -1,8 +1,11 @@
 import pytest
 
 import battlelog
+from battlelog.app import lobbies
 from battlelog_events.integrity.grants import SPECTATOR, Grant
-from battlelog_schemas.tournament_pack import Points
+from battlelog_projections.tournament import player_commands
+from battlelog_schemas.tournament_pack import Pack, Points
+from tests.tampering import edit_event
 
 PUBLIC = ["standings", "event_statistics", "history", "venue", "my_table"]
 
@@ -110,3 +113,71 @@ def test_a_season_pools_the_chosen_events(open_view, desk):
     app = open_view("event_statistics")
     app.toggle[0].set_value(True).run()
     assert len(app.dataframe[0].value) == 6
+
+
+def test_a_result_typed_while_both_phones_confirmed_another_is_refused_aloud(open_view, desk):
+    app = open_view("organise")
+    app.radio[0].set_value("Draw")
+    desk.record(1, scores=[3, 1])
+    press(app, "Save the result")
+    assert "Nothing was stored" in app.warning[0].value
+    assert desk.state().table(1, 1).result.scores == (3, 1)
+
+
+def test_a_pack_saved_over_someone_elses_change_is_refused(open_view, desk):
+    app = open_view("organise")
+    task(app, "Pack")
+    labelled(app.number_input, "Win").set_value(5)
+    desk.decide(lambda now: player_commands.change_pack(now, Pack(rounds=2)))
+    press(app, "Save the pack")
+    assert "pack has just been changed" in app.warning[0].value
+    assert desk.state().pack.points.win == 3
+
+
+def test_a_winner_with_the_lower_score_is_asked_about(open_view, desk):
+    app = open_view("organise")
+    app.radio[0].set_value(app.radio[0].options[0])
+    app.number_input[0].set_value(2)
+    app.number_input[1].set_value(6)
+    for answer in ("No, go back", "Yes, go ahead"):
+        press(app, "Save the result")
+        assert desk.state().table(1, 1).open
+        press(app, answer)
+    assert desk.state().table(1, 1).result.scores == (2, 6)
+
+
+def test_finishing_in_the_cut_and_reopening_ask_first(open_view, desk):
+    desk.record(1, scores=[1, 0])
+    desk.cut(4)
+    desk.record(1, scores=[1, 0])
+    desk.record(2, scores=[1, 0])
+    loser = desk.state().table(2, 1).players[1].name
+    app = open_view("organise")
+    for step, finished in (("Finish the event", True), ("Pair the final", False)):
+        press(app, step)
+        assert desk.state().finished is not finished
+        press(app, "Yes, go ahead")
+        assert desk.state().finished is finished
+    assert "knocked out in the semi" in open_view("my_table", Grant("player", desk.id, loser)).info[0].value
+
+
+def test_a_new_name_says_that_it_ends_the_code(open_view, desk):
+    app = open_view("organise")
+    task(app, "Players")
+    labelled(app.selectbox, "Player").set_value("Anna").run()
+    next(field for field in app.text_input if field.value == "Anna").set_value("Ana")
+    press(app, "Save details")
+    assert any("ends any personal code" in text.value for text in app.markdown)
+    press(app, "Yes, go ahead")
+    assert desk.state().player("Ana").gang == "Escher"
+
+
+@pytest.mark.parametrize("view", [*PUBLIC, "organise"])
+def test_every_page_names_a_break_in_a_linked_game(open_view, desk, data, view):
+    names = [player.name for player in desk.state().table(1, 1).players]
+    game = lobbies.open_from_header(data, f"rules: necromunda\nside {names[0]}\nside {names[1]}", "")
+    desk.link(1, game)
+    desk.state()
+    edit_event(data, game, 1)
+    app = open_view(view, Grant("player", desk.id, "Anna") if view == "my_table" else None)
+    assert "hash chain is broken" in app.error[0].value

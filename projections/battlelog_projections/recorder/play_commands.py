@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections import limit_checks, notation_codec
 from battlelog_projections.disputes.review import apply_step
-from battlelog_projections.recorder import moves
+from battlelog_projections.recorder import moves, result_commands
 from battlelog_projections.recorder.draft import Draft
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, ChoiceWanted, Extra, RollWanted
@@ -43,6 +43,9 @@ def line(draft: Draft, move: moves.Line) -> None:
 
 
 def _begin(draft: Draft, step: Step) -> None:
+    if isinstance(step.marker, ev.GameEnded) and result_commands.may_answer(draft):
+        result_commands.answer(draft, step.marker)
+        return
     _require_in_play(draft.now)
     limit_checks.check_move(step.marker)
     # A game may be conceded in the middle of an action, which is then unfinished and not illegal.

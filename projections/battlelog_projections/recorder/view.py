@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from battlelog_events.integrity.commitments import Secret, secrets_in
-from battlelog_projections.recorder import play_commands
+from battlelog_projections.recorder import play_commands, result_commands
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
 from battlelog_projections.recorder.recording import JudgedStep, Recording
 from battlelog_projections.recorder.undo_commands import Undoable, undoable
@@ -22,8 +22,10 @@ class StepWanted(Struct, frozen=True, tag="step"):
     offers: list[ev.Marker]
 
 
-class Over(Struct, frozen=True, tag="over"):
-    """The game has a result, or is void."""
+class Over(Struct, frozen=True, omit_defaults=True, tag="over"):
+    """The game has a result, or is void. At a tournament, `claims` has each side's word until they agree."""
+
+    claims: dict[str, ev.GameEnded] = {}
 
 
 Prompt = RollWanted | ChoiceWanted | StepWanted | Over
@@ -100,7 +102,7 @@ _NOT_PLAY = (ev.Noted, ev.Disputed)
 
 def _prompt(recording: Recording) -> Prompt:
     if recording.over:
-        return Over()
+        return Over(result_commands.unsettled_claims(recording))
     auditor = recording.judged[-1].after
     return recording.question or StepWanted(recording.ruleset.next_steps(auditor.state, auditor.rules_state))
 

@@ -28,11 +28,30 @@ export function resultPage() {
   ];
 }
 
+// At a tournament, one side's result waits for another's word.
+function agreement() {
+  const claims = Object.entries(app.screen.prompt.claims ?? {});
+  if (!claims.length) return null;
+  const [[author, event]] = claims;
+  const status =
+    claims.length > 1
+      ? "The sides give different results. The organiser can see both."
+      : `This is ${author}'s word. It counts once an opponent confirms it, here or on My table.`;
+  const answers = app.you.role === "side" && app.you.name !== author;
+  return h(
+    "div",
+    h("p.ruling", status),
+    answers && button("wide.primary", "Confirm this result", () => send({ type: "play", event }, "your word")),
+    answers && button("wide", "Give a different result", () => go(resultPage)),
+  );
+}
+
 export function overPage() {
   const ruling = app.screen.log.findLast(({ kind }) => kind === "ruled");
   return [
     h("h1.result", `Result: ${app.screen.state.result}`),
     ruling && h("p.ruling", ruling.text),
+    agreement(),
     canWrite() && button("wide.primary", "Get your receipt", showReceipt),
     crews(),
   ];
