@@ -7,7 +7,16 @@ from msgspec import Struct
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog_events.formats.files import read_club_file
 from battlelog_schemas.catalogue.names import Named, key
-from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, FighterEntry, GearEntry, WeaponEntry, load
+from battlelog_schemas.catalogue.necromunda import (
+    ANY_GANG,
+    FIGHTER_KEYS,
+    FighterEntry,
+    GangEntry,
+    GearEntry,
+    WeaponEntry,
+    lists,
+    load,
+)
 from battlelog_schemas.forces import Stat
 
 
@@ -20,7 +29,7 @@ class _Row(Struct, frozen=True, kw_only=True):
 
 
 class FighterRow(_Row, frozen=True, kw_only=True):
-    """`weapons`, `gear` and `skills` come with the type."""
+    """`weapons`, `gear` and `skills` come with the type. `primary` and `secondary` are its skill sets."""
 
     gang: str
     type: str
@@ -30,6 +39,8 @@ class FighterRow(_Row, frozen=True, kw_only=True):
     weapons: tuple[str, ...]
     gear: tuple[str, ...]
     skills: tuple[str, ...]
+    primary: tuple[str, ...]
+    secondary: tuple[str, ...]
 
 
 class WeaponRow(_Row, frozen=True, kw_only=True, rename={"weapon_class": "class"}):
@@ -59,26 +70,29 @@ class GearRow(_Row, frozen=True, kw_only=True):
 
 
 class Profiles(Struct, frozen=True):
-    """`gang_weapons` are the rows that one gang uses in place of those in `weapons`."""
+    """`gang_weapons` are the rows that one gang uses in place of those in `weapons`.
+    `offers` are the Trading Post's if it was asked for, or the equipment list of the one type that was."""
 
     fighters: list[FighterRow]
     vehicles: list[FighterRow]
     weapons: list[WeaponRow]
     gang_weapons: list[WeaponRow]
     gear: list[GearRow]
+    offers: list[lists.Offer]
 
 
 def catalogue(search: str = "", *, data: DataFolder = None) -> Profiles:
     """Necromunda's profiles, with the club's own. `search` keeps a gang, or the names that contain it."""
     known = load(read_club_file(data_folder(data)))
-    gang = known.gang(search)
+    gang = GangEntry(name=ANY_GANG) if key(search) == key(ANY_GANG) else known.gang(search)
 
     def wanted(entry: Named, owner: str | None = None) -> bool:
         if gang:
             return owner == gang.name
         return any(key(search) in key(name) for name in (entry.name, *entry.aliases))
 
-    types = [_fighter_row(each) for each in known.fighters() if wanted(each, each.gang)]
+    found = [each for each in known.fighters() if wanted(each, each.gang)]
+    types = list(map(_fighter_row, found))
     weapons = [row for each in known.weapons() if wanted(each, each.gang) for row in _weapon_rows(each)]
     return Profiles(
         fighters=[row for row in types if row.category != "Vehicle"],
@@ -86,11 +100,24 @@ def catalogue(search: str = "", *, data: DataFolder = None) -> Profiles:
         weapons=[row for row in weapons if not row.gang],
         gang_weapons=[row for row in weapons if row.gang],
         gear=[_gear_row(each) for each in known.all_gear() if wanted(each)],
+        offers=_offers(search, found),
     )
+
+
+def _offers(search: str, found: list[FighterEntry]) -> list[lists.Offer]:
+    if key(search) in (key("Trading Post"), key("Black Market")):
+        return [
+            offer for offer in lists.trading_post() if offer.illegal == (key(search) == key("Black Market"))
+        ]
+    # "Tek" is also part of Archeotek and Subtek.
+    meant = [each for each in found if key(each.type) == key(search)] or found
+    own = lists.equipment_list(meant[0]) if len(meant) == 1 else None
+    return list(own.offers) if own else []
 
 
 def _fighter_row(fighter: FighterEntry) -> FighterRow:
     dashes: dict[str, Stat] = {} if fighter.category == "Vehicle" else dict.fromkeys(FIGHTER_KEYS)
+    access = lists.skill_access(fighter)
     return FighterRow(
         gang=fighter.gang,
         type=fighter.type,
@@ -100,6 +127,8 @@ def _fighter_row(fighter: FighterEntry) -> FighterRow:
         weapons=fighter.weapons,
         gear=fighter.gear,
         skills=fighter.skills,
+        primary=access.primary if access else (),
+        secondary=access.secondary if access else (),
         cost=fighter.cost,
         page=fighter.page,
         source=fighter.source,

@@ -10,9 +10,11 @@ from battlelog.app.catalogue import FighterRow, GearRow, WeaponRow
 from battlelog.cli.common import Data, Json, print_json, print_table, say
 from battlelog_schemas.catalogue.necromunda import FIGHTER_KEYS, WEAPON_KEYS
 from battlelog_schemas.catalogue.necromunda.entries import VEHICLE_KEYS
+from battlelog_schemas.catalogue.necromunda.lists import Offer
 from battlelog_schemas.forces import Stat
 
-Search = Annotated[list[str] | None, Argument(help="A gang, or part of a name. Default: everything.")]
+_SEARCH = 'A gang, a fighter type, "trading post", "black market" or part of a name. Default: everything.'
+Search = Annotated[list[str] | None, Argument(help=_SEARCH)]
 
 _WEAPON_COLUMNS = ("Short", "Long", "Acc S", "Acc L", "Str", "AP", "D", "Ammo")
 _TARGET_NUMBERS = ("WS", "BS", "I", "Ld", "Cl", "Wil", "Int", "Hnd", "Sv", "ammo")
@@ -44,7 +46,13 @@ def catalogue(search: Search = None, data: Data = None, json: Json = False) -> N
         if rows:
             print_table((*columns, "Cost", "Page"), rows)
             say()
-    if not any(rows for _, rows in tables):
+    if skilled := [row for row in found.fighters if words and row.primary]:
+        sets = [[row.type, ", ".join(row.primary), ", ".join(row.secondary)] for row in skilled]
+        print_table(("Fighter", "Primary skill sets", "Secondary"), sets)
+        say()
+    if found.offers:
+        print_table((f'For sale: "{words}"', "Kind", "Cost", "Availability"), list(map(_offer, found.offers)))
+    elif not any(rows for _, rows in tables):
         say(f'Nothing in the catalogue has "{words}" in its name.')
 
 
@@ -62,6 +70,12 @@ def _weapon(row: WeaponRow) -> list[object]:
 def _gear(row: GearRow) -> list[object]:
     save = ", ".join(_GEAR_STATS[stat].format(value) for stat, value in row.stats.items())
     return [row.name, row.kind, save, row.cost, row.page or row.source]
+
+
+def _offer(offer: Offer) -> list[object]:
+    name = f"{offer.weapon}: {offer.item}" if offer.weapon else offer.item
+    availability = f"{'Illegal' if offer.illegal else 'Rare'} ({offer.rarity})" if offer.rarity else ""
+    return [name, offer.kind, f"+{offer.cost}" if offer.weapon else offer.cost, availability]
 
 
 def _cells(stats: Mapping[str, Stat]) -> list[str]:

@@ -60,3 +60,19 @@ def test_the_clubs_file_is_listed_and_its_mistakes_are_refused(cli, data):
     run = cli("catalogue", "--json")
     assert (run.status, run.out) == (2, "")
     assert 'gear.respirator: "price" is not a key' in run.err
+
+
+def test_a_type_shows_its_skill_sets_and_equipment_list(cli):
+    lines = [" ".join(line.split()) for line in cli("catalogue", "tek").out.splitlines()]
+    assert "Tek Shooting, Savant Combat, Cunning" in lines
+    assert "laspistol weapon 5" in lines
+    assert cli("catalogue", "van", "saar", "--json").json["offers"] == []
+
+
+def test_the_trading_post_and_the_black_market_are_listed_apart(cli):
+    legal, illegal = (
+        " ".join(cli("catalogue", name).out.split()) for name in ("trading post", "black market")
+    )
+    assert "boltgun weapon 55 Rare (8)" in legal and "Illegal" not in legal
+    assert "stub gun: warp ammunition +15 Illegal (10)" in illegal
+    assert "Ambot" in [row.type for row in battlelog.catalogue("any gang").fighters]
