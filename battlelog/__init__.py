@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     )
     from battlelog.app.verification import verify as verify
     from battlelog.app.warehouse import build as build, sql as sql
+    from battlelog.app.withdrawals import rename_event as rename_event, withdraw as withdraw
     from battlelog.server.demo import demo as demo
     from battlelog.server.serve import serve as serve
 
@@ -66,6 +67,7 @@ _FUNCTIONS = {
     "app.tournaments": ["new_tournament", "tournament", "tournaments"],
     "app.verification": ["verify"],
     "app.warehouse": ["build", "sql"],
+    "app.withdrawals": ["rename_event", "withdraw"],
     "server.demo": ["demo"],
     "server.serve": ["serve"],
 }

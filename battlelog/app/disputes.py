@@ -8,6 +8,7 @@ from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import GameRepository, open_game
 from battlelog.reports.markup.case_file import case_file
 from battlelog_events.integrity.grants import ORGANISER, Grant
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import Reader, readable
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.disputes import comparison, dispute_commands
@@ -46,7 +47,10 @@ def store_dispute(store: Store, game: str, about: int, *, reason: str, author: s
 def disputes(*, settled: bool = False, data: DataFolder = None) -> list[Dispute]:
     """The disputes that wait for a ruling, and with `settled` the others too."""
     with Store(data_folder(data), create=False) as store:
-        reviews = readable(Reader(store, REVIEWED_GAME).load, store.disputed())
+        gone = read_ledger(store).withdrawn
+        reviews = readable(
+            Reader(store, REVIEWED_GAME).load, (id_ for id_ in store.disputed() if id_ not in gone)
+        )
         return [
             found for review in reviews for found in disputes_in(review) if settled or found.status == "open"
         ]

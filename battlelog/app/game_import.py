@@ -1,75 +1,190 @@
 """Stores a game that may be stored already, in whole or in part."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Literal
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog.app import withdrawals
 from battlelog.app.game_repository import GameRepository
+from battlelog.app.overlaps import Answer, Outcome, Stored, describe_game, settle_results
 from battlelog.app.tournament_repository import TournamentRepository
-from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.text import fold
 from battlelog_events.store import chain
+from battlelog_events.store.ledger import read_ledger
+from battlelog_events.store.reader import readable
 from battlelog_events.store.sqlite import Store
-from battlelog_projections import notation_codec
+from battlelog_events.store.streams import Stream
+from battlelog_projections import identity, notation_codec
 from battlelog_projections.games import Game, game_from_bytes
+from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.steps import group_into_steps
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.errors import BadInput
+from battlelog_schemas.ledger import FileImported, Restored
+
+_COPY = re.compile(r"-[0-9a-f]{8}$")
+_ID_KEPT = 55
+"""An id has at most 64 characters, and another copy's adds nine."""
 
 
-class Stored(Struct, frozen=True):
-    """`diverging` means that it was kept beside another version of the game, and is not counted."""
+def store_game(store: Store, game: Game, answer: Answer = Answer()) -> Stored:  # noqa: B008  (it is frozen)
+    ruleset_named(game.opened.rules)
+    with store.transaction():
+        importer = _GameImport(store, game, answer)
+        stored = importer.run()
+        if game.battle and game.opened.origin == "real" and not importer.same_file(stored.id):
+            withdrawals.record(store, [FileImported(stored.id, importer.file)])
+        return stored
 
-    id: str
-    label: str | None
-    outcome: Literal["stored", "unchanged", "extended", "diverging"]
-    events: int
 
-    @property
-    def notices(self) -> tuple[str, ...]:
-        if self.outcome != "diverging":
-            return ()
+class _GameImport:
+    def __init__(self, store: Store, game: Game, answer: Answer) -> None:
+        self.store, self.game, self.answer = store, game, answer
+        self.games, self.ledger = GameRepository(store), read_ledger(store)
+        self.file = PurePath(game.source).name
+        first = store.stream(game.opened.id)
+        if first and first.kind != "game":
+            raise BadInput(f'its id "{first.id}" belongs to a {first.kind}.', game.source)
+        copies = store.starting(f"{game.opened.id[:_ID_KEPT]}-")
+        self.versions = [first, *(copy for copy in copies if _COPY.search(copy.id))] if first else []
+
+    def same_file(self, stream_id: str) -> bool:
+        return self.file in self.ledger.files.get(stream_id, ())
+
+    def run(self) -> Stored:
+        additions = (
+            (stream, _continuation(self.games.load(stream.id), self.game)) for stream in self.versions
+        )
+        fitting = [(stream, more) for stream, more in additions if more is not None]
+        # A replaced version is never extended: what is added to it would not be counted.
+        fitting = [
+            (each, more) for each, more in fitting if not more or self.ledger.successor(each.id) == each.id
+        ]
+        fit = min(fitting, key=lambda each: self._rank(*each), default=None)
+        if fit and self.ledger.counts(fit[0]) and (self.same_file(fit[0].id) or not self._anonymous()):
+            return self._again(*fit)
+        if old := self._earlier_edition():
+            return self._settle("a game from a file of this name is stored, and it differs from this.", old)
+        if fit:
+            return self._again(*fit)
+        if self.versions:
+            return self._beside(self.ledger.successor(self.versions[0].id))
+        if self.game.opened.origin == "real" and (
+            old := self._resembling(self.games.openings(real_only=True))
+        ):
+            return self._settle("this may be a stored game under another header.", old)
+        return self._add("stored")
+
+    def _anonymous(self) -> bool:
+        return self.game.battle is not None and identity.is_anonymous(self.game.records)
+
+    def _rank(self, stream: Stream, more: list[bytes]) -> tuple[bool, ...]:
         return (
-            f"This differs from a stored game with the same header, so it is kept beside it as {self.id} and "
-            'not counted. If it is another game, give it a "game:" or "date:" line of its own.',
+            not self.ledger.counts(stream),
+            bool(more),
+            not self.same_file(stream.id),
+            not self._is_separate(stream),
         )
 
+    def _is_separate(self, stream: Stream) -> bool:
+        return stream.id != self.game.opened.id and self.same_file(stream.id)
 
-def store_upload(folder: Path, content: bytes, name: str) -> Stored:
-    """Stores an uploaded game. It cannot name other files, as a file on this computer can."""
-    game = game_from_bytes(content, name, read_club_file(folder))
-    with Store(folder) as store:
-        return store_game(store, game)
+    def _again(self, stream: Stream, more: list[bytes]) -> Stored:
+        """Stores a file that agrees with a stored version of the game."""
+        notices: tuple[str, ...] = ()
+        if self._anonymous() and self.ledger.counts(stream):
+            choice = None if self._is_separate(stream) else self.answer.order
+            if stream.id in self.ledger.files and not self.same_file(stream.id):
+                doubt = "a game that reads the same is stored, and no date or label tells a rematch from it."
+                choice = self.answer.settle(doubt, *self._both(stream.id))
+            if choice == "separate":
+                return self._add("stored")
+            notices = ('If this is a rematch, give it a "date:" or "game:" line, and import it as separate.',)
+        self.games.append_encoded(stream.id, more, expected=stream.events)
+        outcome: Outcome = "extended" if more else "unchanged"
+        if not self.ledger.counts(stream):
+            if self.answer.order == "replace":
+                withdrawals.restore(self.store, stream)
+                return Stored(stream.id, stream.label, "replaced")
+            notices = (withdrawals.why_uncounted(self.store, stream),)
+        return Stored(stream.id, stream.label, outcome, notices)
 
+    def _beside(self, old: str) -> Stored:
+        """Stores a game that has a stored one's id, and disagrees with it."""
+        if old in self.ledger.withdrawn:
+            return self._add("stored", replacing=old)
+        if self.game.battle is None and not self.answer.choice:
+            # Two logs with one id are surely one game, and the second may be evidence in a dispute.
+            copy = self._append()
+            return Stored(copy.id, copy.label, "diverging", (withdrawals.why_uncounted(self.store, copy),))
+        return self._settle("a game with the same header is stored, and it differs from this.", old)
 
-def store_game(store: Store, game: Game) -> Stored:
-    opened, games = game.opened, GameRepository(store)
-    ruleset_named(opened.rules)
-    with store.transaction():
-        original = store.stream(opened.id)
-        if original is None:
-            count = games.append_encoded(opened.id, game.bodies, label=opened.label)
-            TournamentRepository(store).link_new_game(opened)
-            return Stored(opened.id, opened.label, "stored", count)
-        if original.kind != "game":
-            raise BadInput(f'its id "{opened.id}" belongs to a {original.kind}.', game.source)
-        versions = [
-            (stream, _continuation(games.load(stream.id), game))
-            for stream in (original, *store.copies(opened.id))
+    def _resembling(self, headers: Iterable[ev.GameOpened]) -> str | None:
+        """The latest of these games that this one may be."""
+        alike = [
+            other.id
+            for other in headers
+            if identity.may_be_one_game(self.game.opened, other, same_file=self.same_file(other.id))
         ]
-        fitting = [(stream, more) for stream, more in versions if more is not None]
-        if fitting:
-            stream, more = min(fitting, key=lambda version: bool(version[1]))
-            count = games.append_encoded(stream.id, more, expected=stream.events)
-            return Stored(stream.id, stream.label, "extended" if more else "unchanged", count)
-        beside = f"{opened.id}-{chain.head(game.bodies).hex()[:8]}"
-        count = games.append_encoded(beside, game.bodies, label=opened.label, diverges_from=opened.id)
-        return Stored(beside, opened.label, "diverging", count)
+        logs = readable(self.games.load, reversed(alike))
+        return next(
+            (log.id for log in logs if identity.two_logs(self.game.records, log.records) == "unsure"), None
+        )
+
+    def _earlier_edition(self) -> str | None:
+        """The counted game that came from a file of this name, if this may be that game."""
+        own = [
+            game for game in self.ledger.files if self.same_file(game) and game not in self.ledger.withdrawn
+        ]
+        with_this_id = [stream.id for stream in self.versions if stream.id in own]
+        return with_this_id[-1] if with_this_id else self._resembling(readable(self.games.filed_opening, own))
+
+    def _settle(self, doubt: str, old: str) -> Stored:
+        if self.answer.settle(doubt, *self._both(old)) == "replace":
+            return self._add("replaced", replacing=old)
+        return self._add("stored")
+
+    def _both(self, old: str) -> tuple[list[str], list[str]]:
+        """Describes the stored game and this one, with the first event in which they differ."""
+        stored = self.games.load(old)
+        both = describe_game(stored), describe_game(self.game)
+        both[0][0] += "".join(f", from {file}" for file in sorted(self.ledger.files.get(old, ()))[:1])
+        for ours, theirs in zip(stored.records[1:], self.game.records[1:], strict=False):
+            if (told := describe_event(ours.event)) != (retold := describe_event(theirs.event)):
+                return [*both[0], f"Event {ours.seq}: {told}"], [*both[1], f"Event {theirs.seq}: {retold}"]
+        return both
+
+    def _add(self, outcome: Outcome, replacing: str | None = None) -> Stored:
+        stream = self._append()
+        if stream.diverges_from:
+            withdrawals.record(self.store, [Restored(stream.id)])
+        notices: tuple[str, ...] = ()
+        if replacing:
+            withdrawals.supersede(self.store, replacing, stream.id, f"Replaced by {self.file}.")
+            if any(b'"type":"ruled"' in body for body in self.store.read(replacing).bodies):
+                notices = ("The replaced copy has rulings, which stay with it.",)
+        TournamentRepository(self.store).link_new_game(self.games.filed_opening(stream.id))
+        settle_results(self.store, self.answer, game=replace(self.game, id=stream.id))
+        return Stored(stream.id, stream.label, outcome, notices)
+
+    def _append(self) -> Stream:
+        """Stores the game. If its id is taken, a battle file gets another, and a log is filed as a copy."""
+        opened, bodies = self.game.opened, self.game.bodies
+        stream_id, original = opened.id, None
+        if self.versions:
+            digest = chain.head([*bodies, b"%d" % len(self.versions)])
+            stream_id = f"{opened.id[:_ID_KEPT]}-{digest.hex()[:8]}"
+            if self.game.battle:
+                first = replace(self.game.records[0], event=replace(opened, id=stream_id))
+                bodies = [encode(first), *bodies[1:]]
+            else:
+                original = opened.id
+        self.games.append_encoded(stream_id, bodies, label=opened.label, diverges_from=original)
+        return self.games.stream(stream_id)
 
 
 def _continuation(stored: Game, game: Game) -> list[bytes] | None:
@@ -104,7 +219,7 @@ def _entered(records: Sequence[GameRecord]) -> list[str]:
     for step in group_into_steps(records):
         marker = step.marker
         if isinstance(marker, ev.GameOpened):
-            marker = replace(marker, rules_version="")
+            marker = replace(marker, id="", rules_version="")
         elif isinstance(marker, ev.Declared):
             marker = replace(marker, live=False)
         entered.append(fold(encode((marker, step.rolls, step.choices, step.written)).decode()))

@@ -3,11 +3,13 @@
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import get_args
 
 from cachetools import LRUCache
 
 from battlelog.app.game_repository import GameRepository
 from battlelog_events.formats.text import fold
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import Cache, Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.disputes.review import REVIEWED_GAME, Review
@@ -24,7 +26,11 @@ def by_origin(folder: Path) -> dict[Origin, list[str]]:
 @lru_cache(maxsize=2)
 def _by_origin(folder: Path, _total_events: int) -> dict[Origin, list[str]]:
     with Store(folder, create=False) as store:
-        return {"real": store.game_ids(simulated=False), "simulated": store.game_ids(simulated=True)}
+        gone = read_ledger(store).withdrawn
+        return {
+            origin: [game for game in store.game_ids(simulated=origin == "simulated") if game not in gone]
+            for origin in get_args(Origin)
+        }
 
 
 def titles(folder: Path, games: list[str]) -> dict[str, str]:
@@ -61,7 +67,9 @@ def _words(store: Store, game: str) -> str:
 
 def latest_labels(folder: Path, count: int) -> dict[str, str | None]:
     with Store(folder, create=False) as store:
-        return {stream.id: stream.label for stream in store.latest(count)}
+        ledger = read_ledger(store)
+        latest = ledger.listed(store.latest(count + len(ledger.withdrawn)))
+        return {stream.id: stream.label for stream in latest[:count]}
 
 
 def opening_of(folder: Path, reference: str) -> GameOpened:

@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from battlelog_events.formats.files import from_system, read_bytes, read_club_file
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import readable
 from battlelog_events.store.repository import Repository
 from battlelog_events.store.sqlite import Store
@@ -19,12 +22,18 @@ class GameRepository(Repository[GameEvent, Game]):
     def __init__(self, store: Store) -> None:
         super().__init__(store, GAME)
 
+    def streams(self) -> list[Stream]:
+        """The games that are not withdrawn."""
+        return read_ledger(self.store).listed(super().streams())
+
     def find(self, reference: str) -> Stream:
-        """The game with this id or label. A label means the original, not a diverging copy."""
+        """The game with this id or label. A label means the copy that is counted, if there is one."""
         reference = from_system(reference)
         if (stream := self.store.stream(reference)) and stream.kind == GAME.kind:
             return stream
-        labelled = [stream for stream in self.store.labelled(reference) if stream.diverges_from is None]
+        labelled = self.store.labelled(reference)
+        if len(labelled) > 1:
+            labelled = list(filter(read_ledger(self.store).counts, labelled)) or labelled
         if len(labelled) > 1:
             ids = ", ".join(stream.id for stream in labelled[:10])
             raise BadInput(f'{len(labelled)} games are labelled "{reference}". Use one of their ids: {ids}')
@@ -51,10 +60,15 @@ class GameRepository(Repository[GameEvent, Game]):
         except BadInput as error:
             raise error.at(game) from error
 
-    def openings(self) -> list[GameOpened]:
+    def filed_opening(self, game: str) -> GameOpened:
+        """The opening event, with the id that the game is stored under, which for a copy is not its own."""
+        return replace(self.opening(game), id=game)
+
+    def openings(self, *, real_only: bool = False) -> list[GameOpened]:
         """The opening event of every game that is counted and can be read."""
-        counted = (stream.id for stream in self.streams() if not stream.diverges_from)
-        return list(readable(self.opening, counted))
+        skipped = set(self.store.game_ids(simulated=True) if real_only else ())
+        counted = (each.id for each in self.streams() if not each.diverges_from and each.id not in skipped)
+        return list(readable(self.filed_opening, counted))
 
 
 def open_game(reference: str, folder: Path) -> Game:

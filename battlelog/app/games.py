@@ -30,10 +30,10 @@ class Listed(Struct, frozen=True):
 
 
 def games(*, data: DataFolder = None) -> list[Listed]:
-    """Every stored game, in the order they were stored."""
+    """Every stored game that is not withdrawn, in the order they were stored."""
     listed = []
     with Store(data_folder(data), create=False) as store:
-        for stream in store.streams():
+        for stream in GameRepository(store).streams():
             try:
                 opened = GameRepository(store).opening(stream.id)
             except StorageError:

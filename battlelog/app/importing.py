@@ -1,7 +1,7 @@
 """Imports battle files, event logs and results files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,23 +11,18 @@ from battlelog.app import tournament_import
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_import import store_game
 from battlelog.app.game_repository import game_from_file
-from battlelog.app.tournament_import import StoredResults
-from battlelog_events.formats.files import from_system, read_bytes
+from battlelog.app.overlaps import Answer, Choice, Outcome, Stored
+from battlelog_events.formats.decoding import encoding_notices
+from battlelog_events.formats.files import from_system, read_bytes, read_club_file
 from battlelog_events.formats.results.cells import DateOrder
 from battlelog_events.store.sqlite import Store
-from battlelog_projections.games import looks_like_a_game
+from battlelog_projections.games import Game, game_from_bytes, looks_like_a_game
 from battlelog_projections.rulesets import ruleset_named
-from battlelog_projections.tournament.from_results import results_from_bytes
+from battlelog_projections.tournament.from_results import is_campaign_export, results_from_bytes
 from battlelog_projections.tournament.importing import is_tournament_log, log_from_bytes
 from battlelog_schemas.errors import BadInput
 
-Outcome = Literal["stored", "unchanged", "extended", "diverging"]
-_OUTCOMES: dict[str, Outcome] = {
-    "new": "stored",
-    "unchanged": "unchanged",
-    "extended": "extended",
-    "diverged": "diverging",
-}
+Kind = Literal["game", "tournament"]
 _RESULTS_FILES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
@@ -35,60 +30,100 @@ class Imported(Struct, frozen=True):
     """What became of one game or tournament. A `diverging` one is kept beside its twin and not counted."""
 
     file: str
-    kind: Literal["game", "tournament"]
+    kind: Kind
     id: str
     label: str | None
     outcome: Outcome
     notices: tuple[str, ...] = ()
 
 
+class _ReadFile(Struct, frozen=True):
+    """A file that is read and checked. A tournament's log goes `last`, after the games that it links."""
+
+    name: str
+    kind: Kind
+    store: Callable[[Store, Answer], list[Stored]]
+    notices: Sequence[str] = ()
+    last: bool = False
+
+
 def import_files(
     *files: str | os.PathLike[str],
     rules: str | None = None,
     dates: DateOrder | None = None,
+    replace: bool = False,
+    separate: bool = False,
     data: DataFolder = None,
 ) -> list[Imported]:
     """Store battle files, event logs and results files: all of them, or none if any is bad.
 
-    `rules` is for results that name no ruleset, and `dates` for those with a date like 01/02/2024.
+    `rules` is for results that name no ruleset, and `dates` for those with a date like 01/02/2024. A file
+    that may repeat stored games is refused, unless it is to `replace` them or is `separate` from them.
     """
+    if replace and separate:
+        raise BadInput("a file either replaces what is stored or is separate from it, not both.")
     folder = data_folder(data)
-    pending: list[Callable[[Store], list[Imported]]] = []
-    last: list[Callable[[Store], list[Imported]]] = []
-    for path in map(Path, files):
-        content = read_bytes(path)
-        # A tournament's log is stored after the games that it links.
-        (last if is_tournament_log(content) else pending).append(_read(path, content, rules, dates, folder))
-    with Store(folder) as store, store.transaction():
-        return [imported for put in pending + last for imported in put(store)]
+
+    def read(path: Path) -> _ReadFile:
+        content, name = read_bytes(path), from_system(str(path))
+        return _read(content, name, rules, dates, lambda: game_from_file(content, str(path), folder, name))
+
+    choice: Choice | None = "replace" if replace else "separate" if separate else None
+    return _store([read(Path(file)) for file in files], folder, choice)
+
+
+def import_upload(
+    folder: Path,
+    content: bytes,
+    name: str,
+    rules: str | None = None,
+    dates: DateOrder | None = None,
+    choice: Choice | None = None,
+) -> list[Imported]:
+    """Stores an uploaded file. It cannot name other files, as a battle file on this computer can."""
+    file = _read(content, name, rules, dates, lambda: game_from_bytes(content, name, read_club_file(folder)))
+    return _store([file], folder, choice)
 
 
 def _read(
-    path: Path, content: bytes, rules: str | None, dates: DateOrder | None, folder: Path
-) -> Callable[[Store], list[Imported]]:
-    name = from_system(str(path))
+    content: bytes, name: str, rules: str | None, dates: DateOrder | None, read_game: Callable[[], Game]
+) -> _ReadFile:
     if is_tournament_log(content):
         log = log_from_bytes(content, name)
-        return lambda store: _tournaments(name, tournament_import.store_log(store, log))
-    if name.lower().endswith(_RESULTS_FILES) or not looks_like_a_game(content, name):
+        return _ReadFile(
+            name,
+            "tournament",
+            lambda store, answer: [tournament_import.store_log(store, log, answer)],
+            last=True,
+        )
+    if (
+        name.lower().endswith(_RESULTS_FILES)
+        or is_campaign_export(content)
+        or not looks_like_a_game(content, name)
+    ):
         results = results_from_bytes(content, name, rules, dates)
-        return lambda store: _tournaments(name, tournament_import.store_results(store, results))
-    game = game_from_file(content, str(path), folder, name)
+        return _ReadFile(
+            name, "tournament", lambda store, answer: tournament_import.store_results(store, results, answer)
+        )
+    game = read_game()
     try:
         ruleset_named(game.opened.rules)
     except BadInput as error:
         raise error.at(name) from error
-
-    def put(store: Store) -> list[Imported]:
-        stored = store_game(store, game)
-        return [Imported(name, "game", stored.id, stored.label, stored.outcome, stored.notices)]
-
-    return put
+    notices = encoding_notices(content, name) if game.battle else []
+    return _ReadFile(name, "game", lambda store, answer: [store_game(store, game, answer)], notices)
 
 
-def _tournaments(file: str, results: StoredResults) -> list[Imported]:
-    notices = tuple(results.notices)
-    return [
-        Imported(file, "tournament", one.id, one.label, _OUTCOMES[one.status], () if n else notices)
-        for n, one in enumerate(results.tournaments)
-    ]
+def _store(files: list[_ReadFile], folder: Path, choice: Choice | None) -> list[Imported]:
+    imported, answer = [], Answer(choice, alone=len(files) == 1)
+    with Store(folder) as store, store.transaction():
+        for file in sorted(files, key=lambda file: file.last):
+            try:
+                stored = file.store(store, answer)
+            except BadInput as error:
+                raise error.at(file.name) from error
+            imported += [
+                Imported(file.name, file.kind, one.id, one.label, one.outcome, (*file.notices, *one.notices))
+                for one in stored
+            ]
+    return imported

@@ -1,10 +1,12 @@
 """Finds, loads and changes stored tournaments."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from battlelog.app import clock
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.text import fold
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import readable
 from battlelog_events.store.repository import Repository
 from battlelog_events.store.sqlite import Store
@@ -12,7 +14,7 @@ from battlelog_events.store.streams import Stream
 from battlelog_pipelines.tournaments.loading import follow_intact_games, tournament_type
 from battlelog_projections.tournament import game_links
 from battlelog_projections.tournament.fold import TOURNAMENT, Decision, numbered
-from battlelog_projections.tournament.state import Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.errors import BadInput, NotFound, did_you_mean
 from battlelog_schemas.events import GameOpened
 from battlelog_schemas.tournament import TournamentEvent, TournamentOpened, TournamentRecord
@@ -20,10 +22,27 @@ from battlelog_schemas.tournament import TournamentEvent, TournamentOpened, Tour
 _SHORTEST_ID = 6
 
 
+def _relink(event: Tournament, table: Pairing, game: GameOpened) -> list[TournamentEvent]:
+    try:
+        return game_links.link(event, table, game)
+    except BadInput:
+        return game_links.unlink(table)
+
+
 class TournamentRepository(Repository[TournamentEvent, Tournament]):
     def __init__(self, store: Store) -> None:
         super().__init__(store, tournament_type(store))
         self._own_events = Repository(store, TOURNAMENT)
+
+    def streams(self) -> list[Stream]:
+        """The tournaments that are not withdrawn, under their present names."""
+        return read_ledger(self.store).listed(super().streams())
+
+    def counted(self) -> list[Tournament]:
+        """The tournaments that can be read, and are neither withdrawn nor diverging copies."""
+        return list(
+            readable(self.load_in_play, (each.id for each in self.streams() if not each.diverges_from))
+        )
 
     def named(self, name: str) -> list[Stream]:
         return [stream for stream in self.streams() if fold(stream.label or "") == fold(name)]
@@ -31,7 +50,7 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
     def find(self, reference: str) -> Stream:
         """Finds one by id, name or the start of an id. A name means the original, not a diverging copy."""
         streams, named = self.streams(), self.named(reference)
-        by_id = [stream for stream in streams if stream.id == reference]
+        by_id = [stream for stream in super().streams() if stream.id == reference]
         originals = [stream for stream in named if not stream.diverges_from]
         by_start = [stream for stream in streams if stream.id.startswith(reference)]
         found = by_id or originals or named or (by_start if len(reference) >= _SHORTEST_ID else [])
@@ -100,11 +119,18 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
         best = max(events.values(), key=rank, default=None)
         return damaged[0] if damaged and not (best and rank(best)[1]) else best and best.id
 
+    def move_link(self, old: str, new: GameOpened) -> None:
+        """Gives a replaced game's table to the copy that replaces it, if that has the same players."""
+        for event in self.counted():
+            for table in event.tables():
+                if table.link and table.link.game == old:
+                    self.decide(event.id, partial(_relink, table=table, game=new))
+
     def link_new_game(self, game: GameOpened) -> None:
         """Links a game that has just been stored to its table. Among namesakes, a running event wins."""
         streams = self.named(game.event) if game.event else []
         named = [stream.id for stream in streams if not stream.diverges_from]
-        events = readable(self._own_events.load, named)
+        events = readable(self.load_in_play, named)
         fitting = [event for event in events if game_links.link_matching(event, [game])]
         chosen = [event for event in fitting if not event.finished] or fitting
         if len(chosen) == 1:

@@ -1,12 +1,13 @@
 """Commands that list the stored games and export one."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from battlelog.app import games as use_cases
-from battlelog.cli.common import Data, Game, Json, print_bytes, print_json, print_table, say
+from battlelog.cli.common import Data, Game, Json, print_bytes, print_json, print_table, save, say
 
 
 class Format(StrEnum):
@@ -36,12 +37,17 @@ def _note(game: use_cases.Listed) -> str | None:
 def export(
     game: Game,
     format: Annotated[Format, Option(help="The canonical log, or the battle notation.")] = Format.JSONL,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the exact bytes to this file.")
+    ] = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
-    """Write a game to standard output."""
+    """Write a game to a file, or to standard output."""
     content = use_cases.export(game, format.value, data=data)
+    if output:
+        save(output, content)
     if as_json:
         print_json({"format": format.value, "content": content.decode()})
-    else:
+    elif not output:
         print_bytes(content)

@@ -17,6 +17,7 @@ COMMANDS = {
     "demo": "serve:demo",
     "serve": "serve:serve",
     "import": "importing:import_files",
+    "withdraw": "importing:withdraw",
     "games": "games:games",
     "export": "games:export",
     "verify": "verification:verify",

@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec.structs import asdict
 from typer import Argument, Option, Typer, confirm
 
-from battlelog.app import tournaments
+from battlelog.app import tournaments, withdrawals
 from battlelog.app.data_folder import data_folder
 from battlelog.app.standings import open_events, tournament_stats
 from battlelog.app.tournament_service import FORMATS, TournamentService
@@ -291,6 +291,12 @@ def link(
     """Tie a table to its logged game, so that the game's result and rulings reach the standings."""
     now = tournaments.tournament(event, data=data).link(table, game, round=round_number)
     say(f"Tables with a logged game: {sum(bool(table.link) for table in now.tables())}.")
+
+
+@tournament.command()
+def rename(event: Event, name: Annotated[str, Argument(help="Its new name.")], data: Data = None) -> None:
+    """Give the event another name."""
+    say(f'It is called "{withdrawals.rename_event(event, name, data=data).label}".')
 
 
 @tournament.command()

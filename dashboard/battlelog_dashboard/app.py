@@ -13,6 +13,7 @@ HERE = Path(__file__).parent
 PAGES = {
     "Battles": [
         st.Page("views/games.py", title="Games", icon=":material/swords:", default=True),
+        st.Page("views/import.py", title="Import", icon=":material/upload:"),
         st.Page("views/record.py", title="Record a game", icon=":material/qr_code:"),
         st.Page("views/replay.py", title="Replay", icon=":material/play_circle:"),
         st.Page("views/referee.py", title="Referee", icon=":material/gavel:"),

@@ -4,6 +4,7 @@ import re
 
 import streamlit as st
 
+from battlelog.app import withdrawals
 from battlelog.app.game_index import by_origin, review_of, search, titles
 from battlelog.reports import markup
 from battlelog_dashboard import ui
@@ -70,9 +71,12 @@ def open_review(reference: str) -> Review:
     opened = review.game.opened
     ui.heading(opened.label or review.game.id, simulated=opened.origin == "simulated")
     show("facts", opened, review.ruleset.title)
-    if review.game.id != opened.id:
-        st.warning("This is a diverging copy of a stored game. It is kept as evidence, and not counted.")
-        ui.link("compare", "Compare the two", "difference", first=opened.id, second=review.game.id)
+    status = withdrawals.status_of(data_folder(), review.game.id)
+    if not status.counted:
+        kind = "a diverging copy of a stored game" if status.instead else "withdrawn"
+        st.warning(ui.plain(f"This is {kind}. It is kept as evidence, and not counted. {status.reason}"))
+    if status.instead:
+        ui.link("compare", "Compare the two", "difference", first=status.instead, second=review.game.id)
     show("verdict", review)
     return review
 

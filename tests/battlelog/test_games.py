@@ -50,7 +50,7 @@ def test_importing_again_extends_or_keeps_beside(write):
     text = CLEAN.read_text()
     short, other = (
         write("short.battle", text.split("round 2")[0]),
-        write("other.battle", text.replace("ammo 4", "ammo 5")),
+        write("other.jsonl", battlelog.export(write("other.battle", text.replace("ammo 4", "ammo 5")))),
     )
     shouted = write("shouted.battle", text.upper())
     outcomes = [

@@ -3,7 +3,9 @@ from msgspec.structs import replace
 
 import battlelog
 from battlelog.app import tokens
+from battlelog.app.importing import import_upload
 from battlelog.reports import markup
+from battlelog_events.formats import jsonl
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game, game_from_bytes
@@ -116,7 +118,7 @@ def test_each_role_is_offered_only_what_is_its_own(open_view, data, viewer, may_
     assert bool(labelled(referee.button, "Raise the dispute")) == may_dispute
     assert bool(referee.pills) == may_rule
     assert bool(labelled(open_view("replay", grant, game=game).button, "Receipt")) == may_dispute
-    assert bool(open_view("games", grant).get("file_uploader")) == may_rule
+    assert bool(open_view("import", grant).get("file_uploader")) == may_rule
 
 
 def test_a_side_disputes_in_its_own_name(open_view, data):
@@ -144,7 +146,8 @@ def test_an_open_ruling_form_writes_nothing_once_it_is_out_of_date(open_view, da
 
 def test_a_diverging_copy_is_flagged_and_can_be_compared(open_view, data):
     original, _ = store_battle(data)
-    copy, _ = store_battle(data, BATTLE.replace("wound 5", "wound 6"))
+    other = game_from_bytes(BATTLE.replace("wound 5", "wound 6").encode(), "other.battle")
+    copy = import_upload(data, jsonl.write(other.bodies), "other.jsonl")[0].id
     assert "diverging" in open_view("replay", game=copy).warning[0].value
     assert "event 10: wound 6" in [
         text.value for text in open_view("compare", first=original, second=copy).text

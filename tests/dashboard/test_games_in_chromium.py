@@ -21,7 +21,7 @@ def upload(page, name, text):
 
 def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
     page = visit(server.link_for(ORGANISER))
-    page.get_by_text("Add a game").click()
+    page.get_by_role("link", name="Import a game").click()
     upload(page, "typo.battle", BATTLE.replace("shoots", "shots"))
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"typo\.battle, line 16.*shoots"))
     upload(page, "game.battle", BATTLE)

@@ -1,4 +1,4 @@
-"""The organiser's forms to open an event, import results, edit the pack and export."""
+"""The organiser's forms to open an event, edit the pack and export."""
 
 import datetime
 from functools import partial
@@ -6,12 +6,10 @@ from typing import get_args
 
 import streamlit as st
 
-from battlelog.app.tournament_import import store_upload
 from battlelog.app.tournaments import new_tournament
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import saving, widgets
-from battlelog_events.formats.results.cells import DateOrder
 from battlelog_events.formats.results.pack import pack_from_fields, read_pack
 from battlelog_projections.rulesets import RULESETS
 from battlelog_projections.tournament import player_commands
@@ -33,18 +31,6 @@ def new_event() -> None:
             roles.require()
             widgets.remember(new_tournament(name, date=date.isoformat(), rules=rules, data=data_folder()).id)
             st.rerun()
-
-
-def past_results() -> None:
-    with st.form("past results", border=False), ui.explained():
-        upload = st.file_uploader("A CSV or Excel file with the columns player, opponent and result")
-        rules = st.selectbox("Rules, if the file names none", list(RULESETS), None, accept_new_options=True)
-        dates = st.selectbox("In a date like 01/02/2024", get_args(DateOrder), None, placeholder="Ask me")
-        if st.form_submit_button("Import") and upload:
-            roles.require()
-            stored = store_upload(data_folder(), upload.getvalue(), upload.name, rules, dates)
-            st.success("  \n".join(ui.plain(event) for event in stored.tournaments))
-            widgets.warn(stored.notices)
 
 
 def pack(tournament: Tournament) -> None:

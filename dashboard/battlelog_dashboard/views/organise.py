@@ -22,8 +22,8 @@ top = st.container(horizontal=True, vertical_alignment="bottom")
 chooser = top.container(width=360)
 with top.popover("New event", icon=":material/add:", key=f"new event after {widgets.current_event()}"):
     pack_panel.new_event()
-with top.popover("Import past results", icon=":material/upload:"):
-    pack_panel.past_results()
+with top:
+    ui.link("import", "Import past results", "upload")
 with chooser:
     tournament = widgets.choose_event(partial(saving.as_drawn, "desk"))
 

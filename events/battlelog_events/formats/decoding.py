@@ -1,6 +1,8 @@
 """Turns the bytes of a user's file into text, within the size limits."""
 
+import re
 import unicodedata
+from functools import lru_cache
 
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
@@ -23,11 +25,31 @@ def check_lines(count: int, source: str) -> None:
         raise BadInput(f"has more than the limit of {limits.LINES_IN_A_FILE:,} lines", source)
 
 
-def decode(data: bytes, source: str) -> str:
-    """Decodes a file in the encoding that chardet detects. Lines end in `\\n` and accents are composed."""
+@lru_cache(maxsize=1)
+def _encoding(data: bytes) -> str | None:
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.UNPACKED_BYTES)["encoding"]
+    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.UNPACKED_BYTES)["encoding"]
+
+
+def encoding_notices(data: bytes, source: str) -> list[str]:
+    """Shows how the accented words of a file in an old encoding were read, since that can only be a guess."""
+    encoding = _encoding(data) or ""
+    if encoding.lower().startswith(("ascii", "utf")):
+        return []
+    words = dict.fromkeys(
+        word for word in re.split(r'[\s,;|":]+', decode(data, source)) if not word.isascii()
+    )
+    shown = ", ".join(f'"{word[:40]}"' for word in list(words)[:5])
+    return [
+        f"This file is not saved as UTF-8, so its encoding was guessed: {encoding}, which gives {shown}. "
+        "If that is wrong, save it as UTF-8 and bring it in again."
+    ]
+
+
+def decode(data: bytes, source: str) -> str:
+    """Decodes a file in the encoding that chardet detects. Lines end in `\\n` and accents are composed."""
+    encoding = _encoding(data)
     try:
         text = data.decode(encoding) if encoding else None
     except UnicodeDecodeError as error:

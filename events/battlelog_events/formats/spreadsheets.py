@@ -34,10 +34,15 @@ class Row(Value, frozen=True):
 
 
 class Sheet(Value, frozen=True):
-    """The rows that are not empty. A text file is one sheet, with an empty name."""
+    """The rows that are not empty. A text file is one sheet, with an empty name.
+
+    `widths` gives the cells in each row, by its number, with the empty ones at its end.
+    """
 
     name: str
     rows: tuple[Row, ...]
+    widths: dict[int, int] = {}
+    hidden: bool = False
 
     def place(self, row: Row) -> str:
         """Says where a row is, for an error message."""
@@ -57,14 +62,21 @@ class HeadedSheet(Value, frozen=True):
         return {column: row.cell(index) for column, index in self.columns.items()}
 
 
-def read_rows(data: bytes, source: str) -> list[Sheet]:
-    """Reads a CSV, TSV, xlsx, xls or ods file, told by its content. Dates become ISO text, and 3.0 `3`."""
+def read_rows(data: bytes, source: str, most_rows: int = MAX_ROWS) -> list[Sheet]:
+    """Reads a CSV, TSV, xlsx, xls or ods file, told by its content. Dates become ISO text, and 3.0 `3`.
+
+    A sheet with more than `most_rows` rows that are not empty is refused.
+    """
     check_size(data, source)
     if not is_binary(data):
-        return [read_delimited(decode(data, source), source)]
+        return [read_delimited(decode(data, source), source, most_rows)]
     if zip_files.is_zip(data):
         _check_zipped_workbook(zip_files.unpack(data, source), source)
-    return _workbook(data, source)
+    return _workbook(data, source, most_rows)
+
+
+def visible(sheets: list[Sheet]) -> list[Sheet]:
+    return [sheet for sheet in sheets if not sheet.hidden]
 
 
 def is_binary(data: bytes) -> bool:
@@ -113,17 +125,21 @@ def _columns(row: Row, keys: Mapping[str, list[str]]) -> dict[str, int]:
     return columns
 
 
-def _sheet(name: str, numbered: Iterable[tuple[int, Iterable[str]]], source: str) -> Sheet:
-    rows, count = [], 0
+def _sheet(name: str, numbered: Iterable[tuple[int, Iterable[str]]], source: str, most_rows: int) -> Sheet:
+    rows, widths, count = [], {}, 0
     for number, raw in numbered:
         cells = [cell.replace("\u00a0", " ").replace("\u200b", "").strip() for cell in raw]
+        width = len(cells)
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             rows.append(Row(number, tuple(cells)))
+            widths[number] = width
+        if len(rows) > most_rows:
+            raise BadInput(f"has more than the limit of {most_rows:,} rows", source)
         count += len(cells)
         _check_cells(count, source)
-    return Sheet(name, tuple(rows))
+    return Sheet(name, tuple(rows), widths)
 
 
 def _check_cells(count: int, source: str) -> None:
@@ -131,14 +147,14 @@ def _check_cells(count: int, source: str) -> None:
         raise BadInput(f"spans more than the limit of {MAX_CELLS:,} cells", source)
 
 
-def read_delimited(content: str, source: str) -> Sheet:
+def read_delimited(content: str, source: str, most_rows: int = MAX_ROWS) -> Sheet:
     if content.count("\n") > MAX_ROWS:
         raise BadInput(f"has more than the limit of {MAX_ROWS:,} rows", source)
     declared = _SEPARATOR_LINE.match(content)
     if declared:
         content = content[declared.end() :]
     delimiter = declared[1] if declared and declared[1] not in '" ' else _delimiter(content)
-    return _sheet("", _records(content, delimiter, source), source)
+    return _sheet("", _records(content, delimiter, source), source, most_rows)
 
 
 def _records(content: str, delimiter: str, source: str) -> Iterable[tuple[int, list[str]]]:
@@ -179,19 +195,20 @@ def _check_zipped_workbook(files: dict[str, bytes], source: str) -> None:
     _check_cells(sum(map(sheet_size.xlsx_cells, files.values())), source)
 
 
-def _workbook(data: bytes, source: str) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+def _workbook(data: bytes, source: str, most_rows: int) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets, cells = [], 0
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in (about.name for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
-            sheet = book.get_sheet_by_name(name)
+        for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+            sheet = book.get_sheet_by_name(about.name)
             last_row, last_column = sheet.end or (0, 0)
             cells += (last_row + 1) * (last_column + 1)
             _check_cells(cells, source)
             rows = (map(_cell_text, row) for row in sheet.to_python(skip_empty_area=False))
-            sheets.append(_sheet(name, enumerate(rows, 1), source))
+            read = _sheet(about.name, enumerate(rows, 1), source, most_rows)
+            sheets.append(Sheet(read.name, read.rows, read.widths, about.visible != SheetVisibleEnum.Visible))
     except BaseException as error:
         # A panic in the library's Rust arrives as a BaseException that cannot be imported.
         panic = type(error).__name__ == "PanicException"

@@ -209,6 +209,9 @@ class Store:
     def labelled(self, label: str, kind: str = "game") -> list[Stream]:
         return self._streams("label = ? COLLATE NOCASE AND kind = ? ORDER BY key", label, kind)
 
+    def starting(self, prefix: str) -> list[Stream]:
+        return self._streams("id > ? AND id < ? ORDER BY key", prefix, prefix + "\U0010ffff")
+
     def copies(self, stream: str) -> list[Stream]:
         """The diverging copies kept beside a stream."""
         return self._streams("diverges_from = ? ORDER BY key", stream)

@@ -1,64 +1,39 @@
-"""Matching tournament results to logged games that nobody linked to them, so that each counts once."""
+"""Counts a tournament result and its unlinked log once, by the rule in `projections/identity.py`."""
 
-from collections import Counter
 from collections.abc import Iterable
-from hashlib import sha256
 
-import msgspec
 import pyarrow as pa
+from msgspec.structs import astuple
 
-from battlelog_events.formats.text import fold
+from battlelog_projections.identity import GameKey, game_key, pair_off
 from battlelog_projections.tournament.results import PlayedGame
 
-ResultKey = tuple[str, str]
-"""Two digests: one of the event and the players, and one of the winners."""
-
-
-def _digest(*parts: object) -> str:
-    return sha256(msgspec.json.encode(parts)).hexdigest()[:16]
-
-
-def _result_key(origin: str, event: str, players: list[tuple[str, bool]]) -> ResultKey:
-    names = sorted(fold(name) for name, _ in players)
-    return _digest(origin, fold(event), names), _digest(sorted(fold(name) for name, won in players if won))
+ResultKey = tuple[str, ...]
+"""The fields of a `GameKey`."""
 
 
 def logged_result_keys(games: pa.Table, sides: pa.Table, linked: Iterable[str]) -> tuple[ResultKey, ...]:
-    """The keys of the logged games that count and name an event, but are not `linked` to a result."""
-    named = {
+    """The keys of the counted logs that have an event or a date, but are not `linked` to a result."""
+    columns = ["game_id", "origin", "rules", "event", "date", "logged", "counted"]
+    tied = {
         game["game_id"]: game
-        for game in games.select(["game_id", "origin", "event", "logged", "counted"]).to_pylist()
-        if game["logged"] and game["counted"] and game["event"]
+        for game in games.select(columns).to_pylist()
+        if game["logged"] and game["counted"] and (game["event"] or game["date"])
     }
-    players: dict[str, list[tuple[str, bool]]] = {game: [] for game in sorted(named.keys() - linked)}
+    players: dict[str, list[tuple[str, bool]]] = {game: [] for game in sorted(tied.keys() - linked)}
     for side in sides.select(["game_id", "side", "player", "outcome"]).to_pylist():
         if side["game_id"] in players:
             players[side["game_id"]].append((side["player"] or side["side"], side["outcome"] == "win"))
     return tuple(
-        _result_key(named[game]["origin"], named[game]["event"], met) for game, met in players.items()
+        astuple(
+            game_key(met, *(str(tied[game][name] or "") for name in ("origin", "rules", "event", "date")))
+        )
+        for game, met in players.items()
     )
 
 
-def without_logged(played: list[PlayedGame], logged: list[ResultKey]) -> list[PlayedGame]:
-    """Drop one result for each logged game. If its players met twice, prefer the one with the same winner."""
-    if not logged:
-        return played
-    waiting = {
-        game.id: _result_key(
-            game.origin, game.event, [(s.player, s.outcome.endswith("win")) for s in game.sides]
-        )
-        for game in played
-        if game.finished and game.game is None
-    }
-    found: set[str] = set()
-    spare = Counter(logged)
-    for game, result_key in waiting.items():
-        if spare[result_key]:
-            spare[result_key] -= 1
-            found.add(game)
-    spare_players = Counter(players for players, _ in spare.elements())
-    for game, (players, _) in waiting.items():
-        if game not in found and spare_players[players]:
-            spare_players[players] -= 1
-            found.add(game)
+def without_logged(played: list[PlayedGame], logged: Iterable[ResultKey]) -> list[PlayedGame]:
+    """Drops the one result that is the same game as each logged one."""
+    paired = pair_off([GameKey(*key) for key in logged], [game for game in played if game.game is None])
+    found = {game.id for _, game, verdict in paired if verdict == "same"}
     return [game for game in played if game.id not in found]

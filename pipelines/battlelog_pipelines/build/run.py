@@ -13,7 +13,7 @@ from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
-from battlelog_pipelines.build import packing, planning, publishing, segment_files
+from battlelog_pipelines.build import packing, planning, pooling, publishing, segment_files
 from battlelog_pipelines.build.filesystem import Directory, not_shared_error
 from battlelog_pipelines.build.partitions import (
     MARKERS,
@@ -79,9 +79,11 @@ def _build_tables(
     ledger = read_ledger(store)
     games, tournaments = ledger.listed(streams["game"]), ledger.listed(streams["tournament"])
     played, unreadable = _played(store, tournaments)
-    packed, others, damaged = _segments(store, games, storage, full=full)
+    packed, others, damaged, leftovers = _segments(store, games, storage, published, full=full)
+    repeated = pooling.repeated(packed.own, others, storage.local, ledger.withdrawn)
 
-    tasks = planning.tasks(segment_files.choose(packed.own, others, ledger.withdrawn), played, warehouse)
+    chosen = segment_files.choose(packed.own, others, {*ledger.withdrawn, *repeated})
+    tasks = planning.tasks(chosen, played, warehouse)
     kept, due = ([], tasks) if full else planning.still_to_do(tasks, published, warehouse)
     made = _run(runner, due, warehouse, progress)
     parts = sorted(kept + made, key=lambda partition: partition.name)
@@ -90,7 +92,9 @@ def _build_tables(
     logged = {game for task in tasks for game in task.games} - broken
     unlogged = [game for game in played if game.game not in logged]
     unlogged = without_logged(unlogged, [key for partition in parts for key in partition.result_keys])
-    parts += _unlogged_partitions(warehouse, unlogged, _diverging([*games, *tournaments]) | unreadable)
+    parts += _unlogged_partitions(
+        warehouse, unlogged, _diverging([*games, *tournaments]) | unreadable | repeated | leftovers
+    )
 
     stored = [stream for kind in streams.values() for stream in kind]
     marks, events = b"".join(map(head_prefix, stored)), sum(stream.events for stream in stored)
@@ -126,18 +130,18 @@ def _played(store: Store, tournaments: list[Stream]) -> tuple[list[PlayedGame], 
 
 
 def _segments(
-    store: Store, games: list[Stream], storage: StorageConfig, *, full: bool
-) -> tuple[packing.Packed, list[SegmentFile], dict[str, str]]:
-    """Our own segments brought up to date, other clubs' segments, and the damaged ones."""
+    store: Store, games: list[Stream], storage: StorageConfig, published: Manifest | None, *, full: bool
+) -> tuple[packing.Packed, list[SegmentFile], dict[str, str], dict[str, str]]:
+    """Our own segments brought up to date, other clubs' segments, the damaged and the left over."""
     scanner = segment_files.SegmentScanner(storage.local)
     if not full:
         scanner.load_indexes()
     merged = [segment for directory in storage.merged for segment in scanner.scan(directory, ours=False)]
-    found = scanner.scan(storage.segments, ours=True)
+    found, leftovers = pooling.retire_leftovers(store, scanner.scan(storage.segments, ours=True), published)
     scanner.save_indexes([*found, *merged])
     originals = [game for game in games if game.diverges_from is None]
     packed = packing.pack(store, originals, storage.segments, found, full=full)
-    return packed, [*packed.foreign, *merged], scanner.damaged
+    return packed, [*packed.foreign, *merged], scanner.damaged, leftovers
 
 
 def _run(runner: Runner, due: list[Task], warehouse: Directory, progress: Progress | None) -> list[Partition]:

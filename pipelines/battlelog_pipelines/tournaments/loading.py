@@ -4,8 +4,10 @@ import threading
 from dataclasses import replace
 
 from cachetools import LRUCache, cached
+from msgspec import structs
 
 from battlelog_events.store.chain import Log
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream, StreamType, intact
@@ -30,8 +32,14 @@ def follow_games(tournament: Tournament, store: Store) -> Tournament:
 
 def follow_intact_games(tournament: Tournament, store: Store, player: str | None = None) -> Tournament:
     """Verifies and follows the linked games, or only one player's. A damaged one marks its table."""
+    ledger = read_ledger(store)
+    if name := ledger.names.get(tournament.id):
+        tournament.opened = structs.replace(tournament.opened, label=name, unnamed=False)
     for table in tournament.tables():
         if not table.link or not table.link.game or player not in (None, *(p.name for p in table.players)):
+            continue
+        if table.link.game in ledger.withdrawn:
+            table.note = "Its game's log was withdrawn."
             continue
         if (stream := store.stream(table.link.game)) is None:
             table.note = "Its game's log is not stored here."

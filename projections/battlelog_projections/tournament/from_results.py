@@ -9,10 +9,14 @@ from pathlib import PurePath
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_events.formats.results import munda_manager
 from battlelog_events.formats.results.cells import DateOrder, clean_name
 from battlelog_events.formats.results.reader import read_results
-from battlelog_events.formats.results.rows import ResultRow
+from battlelog_events.formats.results.rows import Entrant, ResultRow
+from battlelog_events.formats.results.stages import number_stages
 from battlelog_events.formats.text import fold
+from battlelog_projections.games import json_text
+from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.fold import fold_tournament, numbered
 from battlelog_projections.tournament.state import Tournament
@@ -24,8 +28,11 @@ from battlelog_schemas.tournament_pack import Pack
 
 
 class ParsedEvent(Struct, frozen=True):
+    """One event of a file. A file that holds the `latest_only` has dropped the event's earliest games."""
+
     opened: ev.TournamentOpened
     games: list[ResultRow]
+    latest_only: bool = False
 
     def events(self) -> list[ev.TournamentEvent]:
         """The events that follow the opening."""
@@ -45,7 +52,11 @@ def results_from_bytes(
     data: bytes, source: str, rules: str | None = None, dates: DateOrder | None = None
 ) -> ParsedResults:
     """A tournament for each event and ruleset in the file. `rules` is for rows that name none."""
-    games, notices = read_results(data, source, dates)
+    if exported := is_campaign_export(data):
+        games, notices = munda_manager.read_export(data, source)
+        rules = rules or DEFAULT_RULES
+    else:
+        games, notices = read_results(data, source, dates)
     games, respelt = _one_spelling(games)
     groups: dict[Hashable, list[ResultRow]] = {}
     for game in games:
@@ -53,10 +64,15 @@ def results_from_bytes(
         groups.setdefault((fold(game.event or ""), game.rules, game.simulated), []).append(game)
     events = []
     for group in groups.values():
-        kept = _counted_once(group, source, notices)
+        _refuse_namesakes(group, source)
+        kept = _counted_once(number_stages(group), source, notices)
         notices += _warnings(kept)
-        events.append(ParsedEvent(_opening(kept, source), kept))
+        events.append(ParsedEvent(_opening(kept, source), kept, exported))
     return ParsedResults(source, events, [*names.shortened(notices, "rows need a look"), *respelt])
+
+
+def is_campaign_export(data: bytes) -> bool:
+    return munda_manager.is_export(json_text(data))
 
 
 def rules_name(written: str | None) -> str | None:
@@ -118,6 +134,23 @@ def result_key(game: ResultRow, result: ev.Result | None) -> Hashable:
     return result.ending, frozenset(seated[seat] for seat in result.winners), scores
 
 
+def _refuse_namesakes(games: list[ResultRow], source: str) -> None:
+    """Refuses a name that has two clubs and two gangs in one event, since it is probably two people."""
+    seen: dict[str, tuple[str, str, str]] = {}
+    for game in games:
+        for entrant in game.entrants:
+            if entrant.club and entrant.gang:
+                club, gang, place = seen.setdefault(entrant.name, (entrant.club, entrant.gang, game.place))
+                if fold(club) != fold(entrant.club) and fold(gang) != fold(entrant.gang):
+                    raise BadInput(
+                        f'"{entrant.name}" plays {entrant.gang} for {entrant.club} here, '
+                        f"but {gang} for {club} at {place}. "
+                        "Give two people different names, or one person one club.",
+                        source,
+                        game.place,
+                    )
+
+
 def _counted_once(games: list[ResultRow], source: str, notices: list[str]) -> list[ResultRow]:
     """Drops rows that repeat a game of the same round, since some clubs list each from both sides."""
     seen: dict[Hashable, ResultRow] = {}
@@ -128,19 +161,42 @@ def _counted_once(games: list[ResultRow], source: str, notices: list[str]) -> li
             cause = f"this game is also at {first.place}, with another result"
             advice = "If they are two games, give each its event or date."
             raise BadInput(f"{cause}. {advice}", source, game.place)
+        seen[key] = first if first is game else _merged(first, game)
     if repeats := len(games) - len(seen):
         notices.append(f"Rows that repeat a game of the same round were counted once: {repeats}.")
-    _refuse_mirrored(games, source)
+    notices += _check_mirrored(games, source)
     return list(seen.values())
 
 
-def _refuse_mirrored(games: list[ResultRow], source: str) -> None:
+def _merged(first: ResultRow, second: ResultRow) -> ResultRow:
+    """Joins two rows of one game, each of which may give only its own player's gang and casualties."""
+    names = [entrant.name for entrant in second.entrants]
+    seats = [names.index(entrant.name) for entrant in first.entrants]
+    entrants = tuple(
+        Entrant(one.name, one.gang or other.gang, one.club or other.club, one.rating or other.rating)
+        for one, other in zip(first.entrants, (second.entrants[seat] for seat in seats), strict=True)
+    )
+    result = first.result
+    if result and second.result and (theirs := second.result.casualties):
+        ours = result.casualties or (0,) * len(seats)
+        result = replace(result, casualties=tuple(ours[at] or theirs[seat] for at, seat in enumerate(seats)))
+    return replace(first, entrants=entrants, result=result, scenario=first.scenario or second.scenario)
+
+
+def _check_mirrored(games: list[ResultRow], source: str) -> list[str]:
+    """Finds rows without a round that give one result from both sides. Too many are refused."""
     games = [game for game in games if game.round == ev.NO_ROUND and len(game.entrants) == 2]
-    listed = Counter((g.date, result_key(g, g.result), *(e.name for e in g.entrants)) for g in games)
-    if games and all(listed[date, result, b, a] == count for (date, result, a, b), count in listed.items()):
-        cause = "every game seems to be listed twice, once for each player."
-        advice = 'Keep one row for each game, or add a "round" column.'
-        raise BadInput(f"{cause} {advice}", source, games[0].place)
+    keys = [(g.date, result_key(g, g.result), g.entrants[0].name, g.entrants[1].name) for g in games]
+    listed = Counter(keys)
+    mirrors = {(date, result, a, b): listed[date, result, b, a] for date, result, a, b in listed}
+    twice = sum(min(count, mirrors[key]) for key, count in listed.items())
+    if not twice:
+        return []
+    place = next(game.place for game, key in zip(games, keys, strict=True) if mirrors[key])
+    if (once := len(games) - twice) < twice and once <= max(2, twice // 4):
+        cause = f"{'nearly ' if once else ''}every game seems to be listed twice, once for each player."
+        raise BadInput(f'{cause} Keep one row for each game, or add a "round" column.', source, place)
+    return [f"{twice} rows give one result from both sides, as at {place}. Each was counted as a game."]
 
 
 def _warnings(games: list[ResultRow]) -> list[str]:
@@ -154,6 +210,9 @@ def _warnings(games: list[ResultRow]) -> list[str]:
                 notices.append(f"{place}: {clash}.")
         if result is None and len(game.entrants) > 1:
             notices.append(f"{place} has no result, so it counts for nothing yet.")
+        elif result and result.ending == "forfeit":
+            winners = " and ".join(game.entrants[seat].name for seat in result.winners)
+            notices.append(f"{place} was read as a win by forfeit for {winners}.")
         elif result and (scores := result.scores) and any(scores[at] < max(scores) for at in result.winners):
             notices.append(f"{place}: the winner has the lower score. The result stands as written.")
     return notices
@@ -176,7 +235,9 @@ def events_for(tournament: Tournament, games: Sequence[ResultRow]) -> list[ev.To
         gangs = tuple(entrant.gang for entrant in game.entrants)
         ratings = tuple(entrant.rating for entrant in game.entrants)
         where = game.round, last_table[game.round]
-        events.append(ev.TablePaired(*where, seats, game.cut, game.scenario, game.date, gangs, ratings))
+        events.append(
+            ev.TablePaired(*where, seats, game.cut, game.scenario, game.date, gangs, ratings, game.stage)
+        )
         if game.result:
             events.append(ev.ResultRecorded(*where, game.result))
     if games and all(game.result or len(game.entrants) == 1 for game in games):

@@ -1,12 +1,12 @@
 """Links a pairing to its logged game, so that the game's result and rulings reach the standings."""
 
 from collections.abc import Callable, Sequence
-from datetime import date, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
+from battlelog_projections.identity import same_time
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.result_claims import result_claims
@@ -58,7 +58,7 @@ def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[T
             fitting = [table for table in tables if not table.link and _sides(table, game)]
             titled = [table for table in fitting if _is_titled(game, table)]
             fitting = titled or fitting
-            if len(fitting) == 1 and _same_time(game.date, fitting[0].date or tournament.opened.date):
+            if len(fitting) == 1 and _on_time(game, fitting[0], tournament):
                 found.setdefault(fitting[0], []).append(game)
     return [event for table, its in found.items() if len(its) == 1 for event in link(tournament, table, *its)]
 
@@ -68,12 +68,8 @@ def _is_titled(game: GameOpened, table: Pairing) -> bool:
     return fold(game.label or "").startswith(tuple(map(fold, titles)))
 
 
-def _same_time(played: str | None, planned: str | None) -> bool:
-    """Whether two dates could be of one event, whose name may be used again each year."""
-    try:
-        return abs(date.fromisoformat(played or "") - date.fromisoformat(planned or "")) < timedelta(days=180)
-    except ValueError:
-        return True
+def _on_time(game: GameOpened, table: Pairing, tournament: Tournament) -> bool:
+    return same_time(game.date, table.date or tournament.opened.date, exact=bool(table.date))
 
 
 class GameEnding(Struct, frozen=True):

@@ -1,11 +1,6 @@
-"""Matches results files and exported logs with stored tournaments, so that no game is ever counted twice.
+"""Makes the events by which a results file extends or replaces a tournament, and reads exported logs."""
 
-A file is matched with what is stored by its games, not by its name: people rename and re-save files.
-"""
-
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from typing import Literal
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,33 +9,14 @@ from battlelog_events.formats import jsonl
 from battlelog_events.formats.results.rows import ResultRow
 from battlelog_events.formats.text import fold
 from battlelog_projections.games import json_text
+from battlelog_projections.identity import Comparison
 from battlelog_projections.tournament import from_results, names
 from battlelog_projections.tournament.fold import TOURNAMENT
-from battlelog_projections.tournament.from_results import ParsedEvent, player_set, respelt, result_key
-from battlelog_projections.tournament.results import result_row
-from battlelog_projections.tournament.state import Pairing, Tournament
+from battlelog_projections.tournament.from_results import ParsedEvent
+from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.tournament import NO_ROUND, PackChanged, Result, ResultRecorded, TournamentEvent
 
-Status = Literal["new", "unchanged", "extended", "diverged"]
-_SAME_EVENT = 2 / 3
-"""The share of games that two lists must have in common to be versions of one event."""
-
-
-class Overlap(Struct):
-    """A file's games against one stored tournament's."""
-
-    stored: Tournament
-    agreed: int = 0
-    disputed: int = 0
-    decided: list[tuple[Pairing, ResultRow]] = []
-    new: list[ResultRow] = []
-    left_out: list[ResultRow] = []
-
-    @property
-    def status(self) -> Status:
-        if self.disputed or (self.new and self.left_out):
-            return "diverged"
-        return "extended" if self.new or self.decided else "unchanged"
+_GAMES_SHOWN = 5
 
 
 def similar_names(tournaments: Sequence[Tournament], known: Sequence[Tournament] = ()) -> list[str]:
@@ -59,79 +35,45 @@ def similar_names(tournaments: Sequence[Tournament], known: Sequence[Tournament]
     ]
 
 
-def best_overlap(event: ParsedEvent, known: Sequence[Tournament]) -> Overlap | None:
-    """The stored version of this event that agrees with it best, if there is any."""
-    versions = [found for stored in known if (found := _overlap_with(event, stored))]
-    order: list[Status] = ["unchanged", "extended", "diverged"]
-    return min(versions, key=lambda version: (order.index(version.status), -version.agreed), default=None)
+def both_versions(event: ParsedEvent, found: Comparison) -> tuple[list[str], list[str]]:
+    """Describes the stored event and the file's, each by the games in which it differs from the other."""
 
+    def described(label: str, rules: str | None, count: int, games: list[ResultRow]) -> list[str]:
+        more = [f"and {len(games) - _GAMES_SHOWN:,} more"] if games[_GAMES_SHOWN:] else []
+        title = f'"{label}"{f" ({rules})" if rules else ""}, {count:,} game{"s" * (count != 1)}'
+        return [title, *map(describe_row, games[:_GAMES_SHOWN]), *more]
 
-def _overlap_with(event: ParsedEvent, stored: Tournament) -> Overlap | None:
-    """Compares a file's event with a stored one. None unless they are versions of one event."""
-    opened = event.opened
-    same_name = fold(opened.label) == fold(stored.label)
-    both_named = not opened.unnamed and not stored.opened.unnamed
-    rulesets = {opened.pack.rules, stored.pack.rules} - {None}
-    if (both_named and not same_name) or len(rulesets) > 1 or opened.origin != stored.opened.origin:
-        return None
-    games = [respelt(game, stored.renamed, stored.renamed_gangs) for game in event.games]
-    found = _match_games(games, stored)
-    shared = found.agreed + len(found.decided) + (found.disputed if same_name else 0)
-    if shared and shared >= _SAME_EVENT * min(len(event.games), len(stored.tables())):
-        return found
-    # Later rounds of a named event may come in a file of their own.
-    return found if both_named and not found.left_out else None
-
-
-def _match_games(games: list[ResultRow], stored: Tournament) -> Overlap:
-    tables = stored.tables()
-    rows = [result_row(stored, table) for table in tables]
-    dated = any(game.date for game in games) and any(row.date for row in rows)
-    theirs = dict(zip(_keys(rows, dated), zip(tables, rows, strict=True), strict=True))
-    found = Overlap(stored)
-    for key, game in zip(_keys(games, dated), games, strict=True):
-        if key not in theirs:
-            found.new.append(game)
-            continue
-        table, row = theirs.pop(key)
-        if table.open and game.result:
-            found.decided.append((table, game))
-        elif _agree(game, table, row):
-            found.agreed += 1
-        else:
-            found.disputed += 1
-    periods = {_period(game, dated) for game in games}
-    found.left_out = [row for _, row in theirs.values() if _period(row, dated) in periods]
-    return found
-
-
-def _period(game: ResultRow, dated: bool) -> Hashable:
-    return game.round if game.round != NO_ROUND else game.date if dated else None
-
-
-def _keys(games: list[ResultRow], dated: bool) -> list[Hashable]:
-    """What makes a game the same game: its players, its round and its date, or else its place in the list."""
-    seen: Counter[Hashable] = Counter()
-    keys: list[Hashable] = []
-    for at, game in enumerate(games):
-        when = (game.round, dated and game.date) if _period(game, dated) else at
-        seen[when, player_set(game)] += 1
-        keys.append((when, player_set(game), seen[when, player_set(game)]))
-    return keys
-
-
-def _agree(game: ResultRow, table: Pairing, row: ResultRow) -> bool:
-    """Whether a row has the table's gangs, and a result that the table has or had before a correction."""
-    results = [None, table.result, table.recorded, *(correction.before for correction in table.corrections)]
-    gangs = {fold(entrant.name): fold(entrant.gang) for entrant in row.entrants if entrant.gang}
-    return result_key(game, game.result) in [result_key(row, result) for result in results] and all(
-        gangs.get(fold(entrant.name), fold(entrant.gang)) == fold(entrant.gang)
-        for entrant in game.entrants
-        if entrant.gang
+    stored = found.stored
+    old, new = (
+        [row for row, _ in found.changed] + found.absent,
+        [game for _, game in found.changed] + found.new,
+    )
+    if not old:
+        old, new = found.agreed, new + found.agreed
+    return (
+        described(stored.label, stored.pack.rules, len(stored.tables()), old),
+        described(event.opened.label, event.opened.pack.rules, len(event.games), new or found.agreed),
     )
 
 
-def additions(event: ParsedEvent, found: Overlap) -> list[TournamentEvent]:
+def describe_row(game: ResultRow) -> str:
+    when = (game.date, game.stage or (game.round != NO_ROUND and f"round {game.round}"), game.scenario)
+    players = tuple(Player(0, entrant.name) for entrant in game.entrants)
+    versus = " v ".join(each.name + (f" ({each.gang})" if each.gang else "") for each in game.entrants)
+    line = f"{', '.join(filter(None, (*when, versus)))}: {Pairing(0, 0, players).describe(game.result)}"
+    kills = game.result.casualties if game.result else ()
+    return f"{line}, casualties {'-'.join(map(str, kills))}" if kills else line
+
+
+def replacement(event: ParsedEvent, found: Comparison) -> ParsedEvent:
+    """The file's event, with the stored one's pack and its games of the rounds and dates not in the file."""
+    pack = replace(found.stored.pack, rules=event.opened.pack.rules or found.stored.pack.rules)
+    games = [*found.elsewhere, *found.games]
+    date = min((game.date for game in games if game.date), default=found.stored.opened.date)
+    return ParsedEvent(replace(event.opened, pack=pack, date=date), games)
+
+
+def additions(event: ParsedEvent, found: Comparison) -> list[TournamentEvent]:
     pack, rules = found.stored.pack, event.opened.pack.rules
     events: list[TournamentEvent] = []
     if rules and not pack.rules:

@@ -40,6 +40,13 @@ def near_duplicates(
     return shortened(notices, f"pairs of {kind.lower()} look alike")
 
 
+def respellings(new: Collection[str], old: Collection[str]) -> dict[str, str]:
+    """For each name in `new` that looks like one in `old`, that name."""
+    spelt = [*new, *old]
+    pairs = _similar(spelt) if new and old else []
+    return {spelt[one]: spelt[other] for one, other in pairs if one < len(new) <= other}
+
+
 def shortened(notices: list[str], what: str) -> list[str]:
     more = len(notices) - MOST_NOTICES
     return notices if more <= 0 else [*notices[:MOST_NOTICES], f"{more} more {what}."]

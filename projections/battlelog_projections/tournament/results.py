@@ -24,7 +24,8 @@ class PlayedSide(Struct, frozen=True):
 class PlayedGame(Struct, frozen=True):
     """One table's standing result. `game` is the id of its logged game, which is the same game: count one.
 
-    A bye, a void game and one that is not `finished` belong in no win rate.
+    A bye, a void game and one that is not `finished` belong in no win rate. A game that is not `dated`
+    has its event's date.
     """
 
     id: str
@@ -40,6 +41,7 @@ class PlayedGame(Struct, frozen=True):
     bye: bool
     void: bool
     finished: bool
+    dated: bool = False
 
 
 def played_games(tournament: Tournament) -> list[PlayedGame]:
@@ -61,6 +63,7 @@ def _played(tournament: Tournament, table: Pairing) -> PlayedGame:
         bye=table.bye,
         void=table.outcome(table.players[0]) == "void",
         finished=table.finished is not None,
+        dated=table.date is not None,
     )
 
 
@@ -91,4 +94,5 @@ def result_row(tournament: Tournament, table: Pairing) -> ResultRow:
         rules=tournament.pack.rules,
         scenario=table.scenario,
         simulated=tournament.simulated,
+        stage=table.stage,
     )

@@ -1,5 +1,6 @@
 import pytest
 
+from battlelog.app.overlaps import Answer, Overlap
 from battlelog.app.tournament_import import store_log, store_results
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.formats import jsonl
@@ -25,25 +26,22 @@ SECOND = "2,Anna,Escher,Edith,Delaque,loss\n2,Cleo,Cawdor,Bruno,Orlock,win\n"
 
 @pytest.fixture
 def bring(store):
-    def run(text, name="club.csv", rules=None):
-        return store_results(store, results_from_bytes(text.encode(), name, rules))
+    def run(text, name="club.csv", rules="necromunda", choice=None):
+        return store_results(store, results_from_bytes(text.encode(), name, rules), Answer(choice))
 
     return run
 
 
 def statuses(stored):
-    return [event.status for event in stored.tournaments]
+    return [event.outcome for event in stored]
 
 
 def counted(store):
-    originals = [stream for stream in store.streams("tournament") if not stream.diverges_from]
-    return [
-        game for stream in originals for game in played_games(TournamentRepository(store).load(stream.id))
-    ]
+    return [game for event in TournamentRepository(store).counted() for game in played_games(event)]
 
 
 def test_importing_twice_changes_nothing_even_when_the_file_is_renamed_and_sorted(store, bring):
-    assert statuses(bring(HEADER + FIRST + SECOND)) == ["new"]
+    assert statuses(bring(HEADER + FIRST + SECOND)) == ["stored"]
     before = store.streams("tournament")
     resaved = (HEADER + SECOND + FIRST).replace(
         "1,Anna,Escher,Bruno,Orlock,win", "1,Bruno,Orlock,Anna,Escher,L"
@@ -54,7 +52,7 @@ def test_importing_twice_changes_nothing_even_when_the_file_is_renamed_and_sorte
 
 
 def test_a_longer_file_extends_and_fills_in_missing_results(store, bring):
-    bring(HEADER + FIRST + "2,Edith,Delaque,Anna,Escher,\n")
+    bring(HEADER + FIRST + "2,Edith,Delaque,Anna,Escher,\n", rules=None)
     ids = [game.id for game in counted(store)]
     assert statuses(bring(HEADER + FIRST + SECOND, rules="Rogue Trader")) == ["extended"]
     games = counted(store)
@@ -65,31 +63,30 @@ def test_a_longer_file_extends_and_fills_in_missing_results(store, bring):
 
 
 @pytest.mark.parametrize("change", [("Orlock,win", "Orlock,loss"), ("Dmitri", "Dimitri")])
-def test_a_diverging_file_is_kept_flagged_and_counted_once(store, bring, change):
+def test_a_mended_file_is_refused_until_it_is_said_to_replace(store, bring, change):
     bring(HEADER + FIRST + SECOND)
     other = HEADER + FIRST.replace(*change) + SECOND
-    stored = bring(other)
-    assert statuses(stored) == ["diverged"]
-    assert "only the stored one is counted" in stored.notices[-1]
-    assert statuses(bring(other)) == ["unchanged"]
+    with pytest.raises(Overlap):
+        bring(other)
+    assert statuses(bring(other, choice="replace") + bring(other)) == ["replaced", "unchanged"]
     assert (len(store.streams("tournament")), len(counted(store))) == (2, 5)
 
 
 def test_other_games_under_the_same_file_name_are_another_event(store, bring):
     bring("player,opponent,result\nA,B,win\nC,D,win\nA,C,win\nB,D,loss\n")
-    assert statuses(bring("player,opponent,result\nA,C,win\nB,D,loss\n")) == ["new"]
+    assert statuses(bring("player,opponent,result\nA,D,win\nB,C,loss\n")) == ["stored"]
 
 
 def test_events_rulesets_and_years_are_kept_apart(store, bring):
     header = "event,date,rules,round,player,opponent,result\n"
     rows = "Open,2023-05-01,,1,A,B,win\nOpen,2023-05-01,Inquisitor,1,A,B,win\nCup,2023-06-01,,1,A,B,win\n"
-    assert statuses(bring(header + rows, rules="necromunda")) == ["new"] * 3
-    assert statuses(bring(header + "Open,2024-05-01,necromunda,1,A,B,win\n")) == ["new"]
+    assert statuses(bring(header + rows, rules="necromunda")) == ["stored"] * 3
+    assert statuses(bring(header + "Open,2024-05-01,necromunda,1,A,B,win\n")) == ["stored"]
     assert statuses(bring(header + "Cup,2023-06-08,necromunda,2,A,C,win\n")) == ["extended"]
 
 
 def test_a_file_still_matches_after_corrections_and_respellings(store, bring):
-    stream = bring(HEADER + FIRST).tournaments[0].id
+    stream = bring(HEADER + FIRST)[0].id
     TournamentRepository(store).decide(
         stream, lambda now: result_commands.correct(now.table(1, 1), Result((1,)), "Misread")
     )
@@ -103,12 +100,12 @@ def test_a_file_still_matches_after_corrections_and_respellings(store, bring):
 
 def test_near_duplicates_are_pointed_out_and_merged_only_on_request(store, bring):
     stored = bring(HEADER + FIRST + "2,Dimitri,Goliaths,ANNA,Escher,win\n")
-    assert stored.notices == [
+    assert list(stored[0].notices) == [
         '"ANNA" was read as "Anna": they differ only in letter case or punctuation.',
         'Players "Dmitri" and "Dimitri" look alike. They are kept apart.',
         'Gangs "Goliath" and "Goliaths" look alike. They are kept apart.',
     ]
-    stream = stored.tournaments[0].id
+    stream = stored[0].id
     assert len(TournamentRepository(store).load(stream).players) == 6
     merged = TournamentRepository(store).decide(
         stream, lambda now: player_commands.merge(now, "Dimitri", "Dmitri")
@@ -117,7 +114,9 @@ def test_near_duplicates_are_pointed_out_and_merged_only_on_request(store, bring
     with pytest.raises(BadInput, match="two people"):
         TournamentRepository(store).decide(stream, lambda now: player_commands.merge(now, "Anna", "Bruno"))
     assert (
-        bring("player,opponent,result\nEdyth,Zed,win\n").notices[0].startswith('Players "Edyth" and "Edith"')
+        bring("player,opponent,result\nEdyth,Zed,win\n")[0]
+        .notices[0]
+        .startswith('Players "Edyth" and "Edith"')
     )
 
 
@@ -157,7 +156,7 @@ def test_exported_results_read_back_the_same(event, write):
 
 
 def test_a_log_is_stored_once_extended_and_kept_beside_when_it_diverges(store, bring, tmp_path):
-    stream = bring(HEADER + FIRST).tournaments[0].id
+    stream = bring(HEADER + FIRST)[0].id
     short = TournamentRepository(store).export(stream)
     TournamentRepository(store).decide(stream, lambda now: player_commands.drop(now, "Anna"))
     long = TournamentRepository(store).export(stream)
@@ -165,10 +164,10 @@ def test_a_log_is_stored_once_extended_and_kept_beside_when_it_diverges(store, b
     other = jsonl.write([*bodies[:-1], bodies[-1].replace(b'"player":1', b'"player":2')])
     with Store(tmp_path / "elsewhere") as elsewhere:
         outcomes = [
-            statuses(store_log(elsewhere, importing.log_from_bytes(data, "t.jsonl")))[0]
+            store_log(elsewhere, importing.log_from_bytes(data, "t.jsonl")).outcome
             for data in (short, long, short, other, other)
         ]
-        assert outcomes == ["new", "extended", "unchanged", "diverged", "unchanged"]
+        assert outcomes == ["stored", "extended", "unchanged", "diverging", "unchanged"]
         assert elsewhere.read(stream).bodies == bodies
     with pytest.raises(BadInput, match=r"t\.jsonl, event 2: the hash chain is broken"):
         importing.log_from_bytes(long.replace(b"Anna", b"Anne"), "t.jsonl")

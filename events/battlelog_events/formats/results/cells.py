@@ -127,7 +127,7 @@ class DateColumn:
         if len(candidates) > 1:
             raise AmbiguousDate(
                 f'the date "{cell}" is ambiguous: it could be {" or ".join(candidates)}. '
-                "Write dates as year-month-day, or import with --dates day-first or month-first."
+                "Write dates as year-month-day, or say whether the day or the month comes first."
             )
         return candidates[0]
 

@@ -9,9 +9,9 @@ _DETAILS = {
     "club": ("club", "team"),
     "rating": ("rating", "gang rating"),
 }
-_PLAYER = ("player", "player 1", "player a", "player one", "p1", "home", "home player", "name")
+_PLAYER = ("player", "player 1", "player a", "player one", "p1", "home", "home player", "name", "attacker")
 _OPPONENT: tuple[str, ...] = ("opponent", "opponent's", "opp", "player 2", "player b", "player two", "p2")
-_OPPONENT += ("away", "away player")
+_OPPONENT += ("away", "away player", "defender")
 _SUFFIXES = (("1", "a", "for"), ("2", "b", "against"))
 
 SEATS = ("player", "opponent", *(f"opponent_{seat}" for seat in range(2, SEATS_AT_A_TABLE)))

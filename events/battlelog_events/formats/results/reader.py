@@ -1,12 +1,14 @@
 """Reads a results file. Each row is a game, and its result is stated from the side of its `player`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
 from battlelog_events.formats import spreadsheets
 from battlelog_events.formats.csv_export import unescape_formula
-from battlelog_events.formats.results import cells
+from battlelog_events.formats.decoding import encoding_notices
+from battlelog_events.formats.results import cells, stages
 from battlelog_events.formats.results.headings import SEATS, SPELLINGS, column
 from battlelog_events.formats.results.rows import Entrant, ResultRow, winning_seats
 from battlelog_events.formats.text import fold
@@ -14,6 +16,7 @@ from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.tournament import LAST_ROUND, NO_ROUND, Ending, Result
 
 SHARED_BY = " + "
+MAX_ROWS = 100_000
 _WORDS = {
     "win": ("w", "won", "wins", "winner", "victory", "1-0"),
     "loss": ("l", "lost", "lose", "loses", "loser", "defeat", "0-1"),
@@ -22,11 +25,24 @@ _WORDS = {
     "void": ("voided", "cancelled", "canceled", "annulled"),
     "unfinished": ("abandoned", "incomplete", "dnf", "not finished"),
     "shared win": ("shared", "joint win"),
+    "double loss": ("both lose", "both lost", "double forfeit", "double defeat", "dl", "l/l", "l-l"),
+    "win by forfeit": ("won by forfeit", "forfeit win", "win (forfeit)", "walkover", "w/o", "win by default"),
+    "loss by forfeit": (
+        "forfeit",
+        "forfeits",
+        "forfeited",
+        "forfeit loss",
+        "loss (forfeit)",
+        "no show",
+        "ff",
+    ),
 }
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in (meaning, *words)}
+_NO_WINNER: dict[str, Ending] = {"void": "void", "unfinished": "unfinished", "double loss": "double loss"}
 _CUT = re.compile(r"cut|top|elim|final|knock|play-?off")
 _ROUND_WORD = re.compile(r"^(swiss )?(round|rnd|rd|r|game|g)[ .#]*(?=\d)")
 _SCORE_LINE = re.compile(r"(\d+(?:[.,]5)?) ?[-:] ?(\d+(?:[.,]5)?)")
+_COPY_OF = re.compile(r"copy of (.+)|(.+?)(?: \(\d+\)|[ _-]+copy)")
 _NOT_A_GAME = re.compile(r"(grand |sub)?totals?:?|sum|average|`+.*")
 
 Values = dict[str, str]
@@ -36,14 +52,16 @@ def read_results(
     data: bytes, source: str, order: cells.DateOrder | None = None
 ) -> tuple[list[ResultRow], list[str]]:
     """Returns the games, and notices about the rows and columns that were left out."""
-    found = spreadsheets.read_rows(data, source)
+    found = spreadsheets.read_rows(data, source, MAX_ROWS)
     tables = [table for sheet in found if (table := _find_table(sheet))]
     if not tables:
         raise _no_header(found, source)
     games: list[ResultRow] = []
-    notices: list[str] = []
+    notices = [] if spreadsheets.is_binary(data) else encoding_notices(data, source)
+    tables = _without_copies(tables, source, notices)
     for table in tables:
         _check_header(table, source)
+        _check_widths(table, source, notices)
         used = table.columns.values()
         if unused := [
             f'"{cell[:40]}"' for at, cell in enumerate(table.header.cells) if cell and at not in used
@@ -58,6 +76,46 @@ def read_results(
 def _find_table(sheet: spreadsheets.Sheet) -> spreadsheets.HeadedSheet | None:
     by_side = spreadsheets.find_header(sheet, SPELLINGS, ("player", "opponent"))
     return by_side or spreadsheets.find_header(sheet, SPELLINGS, ("winner", "loser"))
+
+
+def _without_copies(
+    tables: list[spreadsheets.HeadedSheet], source: str, notices: list[str]
+) -> list[spreadsheets.HeadedSheet]:
+    """Leaves out hidden sheets, unless all are hidden, and copies of a sheet."""
+    shown = [table for table in tables if not table.sheet.hidden] or tables
+    names = {fold(table.sheet.name) for table in shown}
+    notices += [
+        f'The hidden sheet "{t.sheet.name}" was left out.'
+        for t in tables
+        if t.sheet.hidden and shown != tables
+    ]
+    kept: dict[object, spreadsheets.HeadedSheet] = {}
+    for table in sorted(shown, key=lambda table: bool(_COPY_OF.fullmatch(fold(table.sheet.name)))):
+        name, rows = table.sheet.name, tuple(row.cells for row in table.rows)
+        copied = _COPY_OF.fullmatch(fold(name))
+        named_as_copy = copied and (copied[1] or copied[2]) in names
+        # Two short weeks can have the same results by chance.
+        if rows in kept and (named_as_copy or len(rows) > 2):
+            notices.append(f'The sheet "{name}" repeats "{kept[rows].sheet.name}", so it was left out.')
+        elif named_as_copy:
+            cause = f'the sheet "{name}" is named as a copy of another, but differs from it.'
+            raise BadInput(f"{cause} Delete one of them, or give it a name of its own.", source)
+        else:
+            kept[name if rows in kept else rows] = table
+    return list(kept.values())
+
+
+def _check_widths(table: spreadsheets.HeadedSheet, source: str, notices: list[str]) -> None:
+    """Refuses a row that is wider than the header: one stray separator shifts every cell after it."""
+    width = table.sheet.widths[table.header.number]
+    beyond = [row for row in table.rows if len(row.cells) > len(table.header.cells)]
+    for row in beyond:
+        if len(row.cells) > width:
+            cause = f"this row has {len(row.cells)} cells, but the header has {width}."
+            advice = "Put quotation marks round a name or a score that holds a comma, or add a heading."
+            raise BadInput(f"{cause} {advice}", source, table.sheet.place(row))
+    if beyond:
+        notices.append(f"Cells with no heading were left out, as at {table.sheet.place(beyond[0])}.")
 
 
 def _no_header(found: list[spreadsheets.Sheet], source: str) -> BadInput:
@@ -94,7 +152,30 @@ def _game_rows(
         else:
             rows[place] = _from_sheet_name(table.sheet.name) | values if several_sheets else values
     _fill_down(rows, notices)
-    return rows
+    return _without_unpaired(rows, notices)
+
+
+def _without_unpaired(rows: dict[str, Values], notices: list[str]) -> dict[str, Values]:
+    """Leaves out players who wait for an opponent. The one player left over in a round has a bye."""
+
+    def round_of(values: Values) -> tuple[str | None, ...]:
+        return values.get("event"), values.get("date"), values.get("round")
+
+    def waits(values: Values) -> bool:
+        rest = ("opponent", "result", "winner", "score", "opponent_score")
+        return not any(values.get(name, "").strip("-") for name in rest) and not _says_bye(values)
+
+    waiting = Counter(round_of(values) for values in rows.values() if waits(values))
+    paired = {round_of(values) for values in rows.values() if not cells.is_nobody(values["opponent"])}
+    kept = {}
+    for place, values in rows.items():
+        if waits(values) and (waiting[round_of(values)] > 1 or round_of(values) not in paired):
+            notices.append(f'"{values["player"][:40]}" is not paired yet at {place}, so it was left out.')
+            continue
+        if waits(values):
+            notices.append(f'"{values["player"][:40]}" has no opponent at {place}, which was read as a bye.')
+        kept[place] = values
+    return kept
 
 
 def _fill_down(rows: dict[str, Values], notices: list[str]) -> None:
@@ -134,7 +215,8 @@ def _values(table: spreadsheets.HeadedSheet, row: spreadsheets.Row) -> Values:
 
 def _from_sheet_name(name: str) -> Values:
     """Takes a sheet's name as the round or the event of its games."""
-    return {"round": name} if _ROUND_WORD.match(cells.keyword(name)) else {"event": name}
+    is_round = _ROUND_WORD.match(cells.keyword(name)) or stages.stage_of_round(name)
+    return {"round": name} if is_round else {"event": name}
 
 
 def _is_a_game(row: spreadsheets.Row, values: Values) -> bool:
@@ -153,13 +235,14 @@ def _game(values: Values, dates: cells.DateColumn, place: str) -> ResultRow:
     entrants = tuple(_entrant(values, seat) for seat in seats)
     if len({fold(entrant.name) for entrant in entrants}) < len(entrants):
         raise BadInput(f'"{entrants[0].name}" is on both sides of this game')
-    if len(entrants) < 2:
-        _check_bye(values, seats)
+    named_round = stages.stage_of_round(values.get("round", ""))
+    stage = named_round or stages.stage_named(values.get("stage", ""))
     return ResultRow(
         entrants,
-        _result(values, seats, entrants) if len(entrants) > 1 else None,
-        _round(values.get("round", "")),
-        cut=bool(_CUT.search(cells.keyword(values.get("stage", "")))),
+        _result(values, seats, entrants) if len(entrants) > 1 else _bye(values, seats),
+        NO_ROUND if named_round else _round(values.get("round", "")),
+        cut=bool(stage or _CUT.search(cells.keyword(values.get("stage", "")))),
+        stage=stage,
         event=_name(values, "event"),
         date=dates.read(values.get("date", "")),
         rules=_name(values, "rules"),
@@ -179,13 +262,19 @@ def _entrant(values: Values, seat: int) -> Entrant:
     return Entrant(cells.clean_name(values[SEATS[seat]]), gang, club, rating)
 
 
-def _check_bye(values: Values, seats: list[int]) -> None:
+def _says_bye(values: Values) -> bool:
     words = [cells.keyword(values.get(name, "")) for name in ("player", "opponent", "result", "winner")]
-    says_bye = _MEANING.get(words[2]) == "bye" or any(word.strip("()*-[] ") == "bye" for word in words)
+    return _MEANING.get(words[2]) == "bye" or any(word.strip("()*-[] ") == "bye" for word in words)
+
+
+def _bye(values: Values, seats: list[int]) -> Result | None:
+    """Checks that a row with one player is a bye, and returns its score if it has one."""
     no_result_column = "result" not in values and cells.is_blank(values.get("opponent_score", ""))
-    if not seats or not (says_bye or (no_result_column and seats == [0])):
+    if not seats or not (_says_bye(values) or (no_result_column and seats == [0])):
         missing = "opponent" if seats == [0] else "player"
         raise BadInput(f'the {missing} is missing. For a bye, write "bye" as the result.')
+    score = cells.number(values.get(column(seats[0], "score"), ""), "score")
+    return None if score is None else Result(scores=(score,))
 
 
 def _round(cell: str) -> int:
@@ -221,14 +310,19 @@ def _winners_and_ending(
         word = _meaning(winner, names)
     if word == "bye":
         raise BadInput("the result is a bye, but the row names an opponent")
-    if word in ("void", "unfinished"):
-        return (), "void" if word == "void" else "unfinished"
+    if word in _NO_WINNER:
+        return (), _NO_WINNER[word]
+    ending: Ending = "finished"
+    if word and word.endswith(" by forfeit"):
+        # A bare "forfeit" beside a named winner says only how the game ended.
+        bare = named is not None and cells.keyword(written) in ("forfeit", "ff", "walkover", "w/o")
+        word, ending = None if bare else word.removesuffix(" by forfeit"), "forfeit"
     if named is not None:
         if word and word != ("loss" if 0 not in named else "win" if len(named) == 1 else "shared win"):
             raise BadInput(f'the result "{written}" and the winner "{winner}" contradict each other')
-        return named, "finished"
+        return named, ending
     if word:
-        return _winners_by_word(word, len(names)), "finished"
+        return _winners_by_word(word, len(names)), ending
     return (winning_seats(scores), "finished") if scores else None
 
 

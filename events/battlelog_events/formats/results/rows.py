@@ -12,7 +12,10 @@ class Entrant(Value, frozen=True):
 
 
 class ResultRow(Value, frozen=True):
-    """A row of a results file. One entrant means a bye; several and no `result`, an unplayed game."""
+    """A row of a results file. One entrant means a bye; several and no `result`, an unplayed game.
+
+    `stage` names a round of the cut.
+    """
 
     entrants: tuple[Entrant, ...]
     result: Result | None = None
@@ -24,6 +27,7 @@ class ResultRow(Value, frozen=True):
     scenario: str | None = None
     simulated: bool = False
     place: str = ""
+    stage: str | None = None
 
 
 def winning_seats(scores: tuple[float, ...]) -> tuple[int, ...]:

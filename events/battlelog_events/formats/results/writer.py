@@ -34,7 +34,7 @@ def _row(game: ResultRow) -> dict[str, object]:
         "rules": game.rules,
         "origin": "simulated" if game.simulated else None,
         "round": None if game.round == NO_ROUND else game.round,
-        "stage": "cut" if game.cut else None,
+        "stage": (game.stage or "cut") if game.cut else None,
         "scenario": game.scenario,
         "result": _word(game),
     }
@@ -55,9 +55,13 @@ def _row(game: ResultRow) -> dict[str, object]:
 
 
 def _word(game: ResultRow) -> str | None:
+    if len(game.entrants) == 1:
+        return "bye"
     if game.result is None:
-        return "bye" if len(game.entrants) == 1 else None
+        return None
     winners = game.result.winners
+    if game.result.ending == "forfeit":
+        return "win by forfeit" if 0 in winners else "loss by forfeit"
     if game.result.ending != "finished":
         return game.result.ending
     if 0 not in winners:

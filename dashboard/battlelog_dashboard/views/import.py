@@ -1,0 +1,139 @@
+"""The page on which the organiser brings in any file, and withdraws, restores or renames what is stored."""
+
+from collections.abc import Mapping
+from typing import Any, get_args
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from battlelog.app import game_index, tournaments, withdrawals
+from battlelog.app.importing import Imported, import_upload
+from battlelog.app.overlaps import Choice, Overlap
+from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard.server_config import data_folder
+from battlelog_dashboard.tournament import saving, widgets
+from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
+from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS
+
+GAMES_OFFERED = 200
+OUTCOMES = {
+    "stored": "is stored",
+    "unchanged": "was already stored, so nothing changed",
+    "extended": "adds to what was stored",
+    "replaced": "is stored, and counts in place of the earlier copy",
+    "diverging": "differs from the stored copy, and is kept beside it",
+}
+DATE_ORDERS = dict(zip(get_args(DateOrder), ("The day comes first", "The month comes first"), strict=True))
+
+
+def bring_in(file: UploadedFile, rules: str) -> None:
+    """Imports a file once, or asks what is needed first. The answers so far are kept with the file."""
+    state = st.session_state.setdefault(f"upload {file.file_id}", {})
+    try:
+        if "imported" not in state:
+            state["imported"] = import_upload(
+                data_folder(), file.getvalue(), file.name, rules, state.get("dates"), state.get("choice")
+            )
+    except Overlap as question:
+        st.warning(ui.plain(f"{file.name}: {question.cause}"), icon=":material/help:")
+        both = {"Stored": question.stored, "This file": question.incoming}
+        for column, (heading, lines) in zip(st.columns(2), both.items(), strict=True):
+            column.markdown("  \n".join([f"**{heading}**", *map(ui.plain, lines)]))
+        choices: dict[Choice, str] = {"replace": "Replace what is stored", "separate": "Separate: count both"}
+        ask(file, "choice", choices)
+    except AmbiguousDate as question:
+        st.warning(ui.plain(question), icon=":material/help:")
+        ask(file, "dates", DATE_ORDERS)
+    else:
+        for imported in state["imported"]:
+            report(imported)
+
+
+def ask(file: UploadedFile, question: str, answers: Mapping[Any, str]) -> None:
+    state = st.session_state[f"upload {file.file_id}"]
+    with st.container(horizontal=True):
+        for answer, label in answers.items():
+            st.button(label, f"{file.file_id} {answer}", on_click=state.update, args=({question: answer},))
+
+
+def report(imported: Imported) -> None:
+    tell = st.warning if imported.outcome == "diverging" else st.success
+    name = f'"{imported.label}"' if imported.label else "the game"
+    tell(ui.plain(f"{imported.file}: {name} {OUTCOMES[imported.outcome]}."))
+    widgets.warn(imported.notices)
+    if imported.kind == "game":
+        ui.link_to_game(f"Replay {imported.label or 'it'}", imported.id)
+    else:
+        ui.link("standings", f"Standings of {ui.plain(imported.label)}", "trophy", event=imported.id)
+
+
+def upload() -> None:
+    offered = list(RULESETS)
+    rules = st.selectbox(
+        "Rules, for results that name none",
+        offered,
+        offered.index(DEFAULT_RULES),
+        accept_new_options=True,
+        width=360,
+    )
+    files = st.file_uploader(
+        "Battle files, exported logs, results in CSV or Excel, or a Munda Manager campaign",
+        accept_multiple_files=True,
+    )
+    for file in files:
+        with st.container(border=True), ui.explained():
+            bring_in(file, rules or DEFAULT_RULES)
+
+
+def withdraw_form(stream: str, rename: bool) -> None:
+    if rename:
+        with st.form(f"rename {stream}", border=False), ui.explained():
+            name = st.text_input("New name")
+            if st.form_submit_button("Rename"):
+                withdrawals.rename_event(stream, name, data=data_folder())
+                saving.redraw("Renamed.")
+    with st.form(f"withdraw {stream}", border=False), ui.explained():
+        reason = st.text_input("Why it is withdrawn")
+        if st.form_submit_button("Withdraw"):
+            withdrawals.withdraw(stream, reason=reason, data=data_folder())
+            saving.redraw("Withdrawn.")
+
+
+def put_right() -> None:
+    st.header("Put a mistake right", anchor=False)
+    st.caption(
+        "A withdrawn game or event leaves every list and figure. Nothing is deleted, so you can undo it."
+    )
+    folder = data_folder()
+    with st.expander("Rename or withdraw an event"):
+        events = tournaments.names(folder)
+        if event := st.selectbox("Event", list(events), None, events.__getitem__):
+            withdraw_form(event, rename=True)
+    with st.expander("Withdraw a game"):
+        stored, typed = game_index.by_origin(folder), st.text_input("Search", placeholder=game_ui.SEARCH_HINT)
+        found = game_index.search(folder, stored["real"] + stored["simulated"], typed)
+        games = game_index.titles(folder, found[:GAMES_OFFERED])
+        if game := st.selectbox("Game", list(games), None, lambda each: f"{games[each]} · {each[-6:]}"):
+            ui.link_to_game("Look at it first", game)
+            withdraw_form(game, rename=False)
+
+
+def not_counted() -> None:
+    if listed := withdrawals.uncounted(data_folder()):
+        st.header("Not counted", anchor=False)
+    for status in reversed(listed):
+        with st.container(border=True, gap="xsmall"), ui.explained():
+            st.markdown(f"**{ui.plain(status.label or status.id)}**  \n{ui.plain(status.reason)}")
+            if status.instead and status.kind == "game":
+                ui.link("compare", "Compare the two", "difference", first=status.instead, second=status.id)
+            if st.button("Count this copy instead" if status.instead else "Undo", f"undo {status.id}"):
+                withdrawals.withdraw(status.id, undo=True, data=data_folder())
+                saving.redraw("It is counted.")
+
+
+ui.heading("Import", "Drop in any file. Each game is counted once: if a file may repeat one, you are asked.")
+roles.require()
+saving.show_news()
+upload()
+put_right()
+not_counted()
