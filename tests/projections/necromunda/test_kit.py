@@ -42,6 +42,9 @@ def kit(*items):
         ("pair of axes;two handed hammer", "axe;axe;two-handed hammer"),
         ("boltgun (55);axe x2 (10¢);Maul - 10 credits", "boltgun;axe;axe;maul"),
         ("boltgun 55;axe [10c];maul (x2) ¢10", "boltgun;axe;maul;maul"),
+        ("lasgun with frag grenades x2", "lasgun;frag grenade;frag grenade"),
+        ("hotshot lasgun;Booby Trap - Frag", "frag trap;lasgun;hotshot las pack@lasgun"),
+        ("Lobo Chip (Mundane Cl);Crew Front/Left", "lobo chip;weapon hardpoint"),
         ("2 axes and 2 mauls", "axe;axe;maul;maul"),
         ("axe x2 and maul", "axe;axe;maul"),
     ],
@@ -96,6 +99,16 @@ def test_injuries_and_advancements_change_the_figures_that_are_not_stated(fields
 )
 def test_what_is_printed_and_not_used_is_reported(fields, remark):
     assert remark in " ".join(report(**fields).advice)
+
+
+def test_master_crafting_stays_with_its_own_weapon():
+    (model,) = report("chainsword with master-crafted laspistol").models
+    assert ["Master-Crafted" in weapon.profiles[0].traits for weapon in model.weapons] == [False, True]
+
+
+def test_a_full_statline_may_lack_ballistic_skill_but_not_movement():
+    (model,) = report(profile=dict.fromkeys(FIGHTER_KEYS, 4) | {"BS": None, "M": None}).models
+    assert (model.profile["BS"], model.profile["M"]) == (None, 5)
 
 
 def test_a_beast_in_the_kit_is_a_model_and_is_paid_for_once():

@@ -26,7 +26,7 @@ def read(page: LexborHTMLParser) -> Roster | None:
     ]
     for node in controls + page.css("div.card .visually-hidden"):
         node.decompose(recursive=False)
-    living = [card for card in found if not any(map(cells.is_gone, _badges(card)))]
+    living = [card for card in found if not _is_gone(card)]
     title = page.css_first("h2.h2")
     header = title.parent.parent if title and title.parent else None
     return Roster(
@@ -37,7 +37,7 @@ def read(page: LexborHTMLParser) -> Roster | None:
         entries=cards.entries(living, _entry),
         rating=_rating(header),
         rules="necromunda",
-        gone=tuple(_type(card) for card in found if card not in living),
+        gone=tuple(_type(card) for card in found if _is_gone(card)),
     )
 
 
@@ -56,6 +56,10 @@ def _rating(header: Node | None) -> int | None:
 
 def _badges(card: Node) -> list[str]:
     return [text_of(badge) for badge in card.css(".card-header .badge")]
+
+
+def _is_gone(card: Node) -> bool:
+    return any(map(cells.is_gone, _badges(card)))
 
 
 def _type(card: Node) -> str:

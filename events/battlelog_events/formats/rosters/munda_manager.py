@@ -35,10 +35,9 @@ def read(page: LexborHTMLParser) -> Roster | None:
 
 def _labelled(page: LexborHTMLParser, label: str) -> str:
     """The value beside a label in the gang's summary."""
-    lines = (text_of(value.parent) for value in page.css("div.flex > :last-child"))
-    return min(
-        (line.removeprefix(label) for line in lines if line.startswith(label)), key=len, default=""
-    ).strip()
+    node = next((each for each in page.css("div, span") if each.text(deep=False, strip=True) == label), None)
+    line = text_of(node) if text_of(node) != label else text_of(node and node.parent)
+    return line.removeprefix(label).strip()
 
 
 def _name(card: Node) -> str:

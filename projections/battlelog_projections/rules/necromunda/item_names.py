@@ -8,14 +8,23 @@ from itertools import combinations
 
 from battlelog_events.formats import text
 from battlelog_schemas.catalogue.names import Entry, key
-from battlelog_schemas.catalogue.necromunda import Catalogue, GearEntry, ProfileEntry, WeaponEntry
+from battlelog_schemas.catalogue.necromunda import (
+    Catalogue,
+    FighterEntry,
+    GearEntry,
+    ProfileEntry,
+    WeaponEntry,
+)
 
 _MASTER_CRAFTED = re.compile(r"\b(master[ -]?crafted|mc|m/c)\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 _WITH = re.compile(r"\b(?:with|and|plus|w)\b|[+&]")
 _BETWEEN_PARTS = re.compile(rf"{_WITH.pattern}|\b(?:for|on)\b|[/,;:()\[\]]| - ")
 # Words that lists put in or leave out without changing what is meant.
-_OPTIONAL = frozenset({"", "weapon", "cyberteknika"})
+_OPTIONAL = frozenset({"", "weapon", "cyberteknika", "booby", "cargo"})
+# A mundane bionic is the usual one, and a hardpoint is often named by who fires it and where to.
+_MUNDANE = re.compile(r"\bmundane\b( \w+(?=\)))?")
+_HARDPOINT = re.compile(r"(crew|passenger)(\W+(front|left|right|rear))+", re.IGNORECASE)
 _KINDS_OF_SHOT = frozenset(
     {"ammo", "ammunition", "round", "shell", "shot", "bolt", "grenade", "fire", "blast", "mode", "power"}
 )
@@ -42,6 +51,7 @@ def is_master_crafted(item: str) -> bool:
 
 
 def gear_named(name: str, catalogue: Catalogue) -> GearEntry | None:
+    name = "weapon hardpoint" if _HARDPOINT.fullmatch(name) else _MUNDANE.sub("", text.fold(name))
     return catalogue.gear(name) or _gear_by_words(catalogue).get(_words(name))
 
 
@@ -50,6 +60,13 @@ def weapon_named(name: str, gang: str | None, catalogue: Catalogue) -> WeaponEnt
         return weapon
     reordered = _weapons_by_words(catalogue).get(_words(name))
     return catalogue.weapon(reordered.name, gang) if reordered else None
+
+
+def fighter_named(name: str, gang: str | None, catalogue: Catalogue) -> FighterEntry | None:
+    if fighter := catalogue.fighter(gang, name):
+        return fighter
+    reordered = _fighters_by_words(catalogue).get(_words(name))
+    return catalogue.fighter(gang, reordered.name) if reordered else None
 
 
 def profile_named(weapon: WeaponEntry, name: str) -> ProfileEntry | None:
@@ -124,7 +141,7 @@ def _parts(
     while words:
         for end in range(len(words), 0, -1):
             name = " ".join(words[:end])
-            gear = gear_named(name, catalogue)
+            gear = gear_named(name, catalogue) or catalogue.gear(f"{name} pack")
             if part := profile_named(weapon, name) or (gear if gear and gear.kind == "accessory" else None):
                 parts.append(part)
                 words = words[end:]
@@ -169,3 +186,8 @@ def _weapons_by_words(catalogue: Catalogue) -> dict[tuple[str, ...], WeaponEntry
 @lru_cache(maxsize=8)
 def _gear_by_words(catalogue: Catalogue) -> dict[tuple[str, ...], GearEntry]:
     return _by_words(catalogue.all_gear())
+
+
+@lru_cache(maxsize=8)
+def _fighters_by_words(catalogue: Catalogue) -> dict[tuple[str, ...], FighterEntry]:
+    return _by_words(catalogue.fighters())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -21,6 +22,9 @@ from battlelog_schemas.forces import FITTED_TO, Gear, Model, Stat, Weapon, Weapo
 from battlelog_schemas.roster import RosterEntry
 from . import roster_profiles
 from .item_names import Listing, gear_named, is_master_crafted, listing, profile_named
+
+_BETWEEN_ITEMS = re.compile(r" (?:and|with|&|\+) | w/ ?", re.IGNORECASE)
+_MOST_JOINTS = 8
 
 
 @dataclass
@@ -81,11 +85,11 @@ def sort_kit(entry: RosterEntry, gang: str | None, catalogue: Catalogue) -> Kit:
 
 
 def beast_named(name: str, gang: str | None, catalogue: Catalogue) -> FighterEntry | None:
-    """The type of beast that an item of kit stands for."""
+    """The type of beast or brute that an item of kit stands for."""
     if catalogue.weapon(name, gang) or catalogue.gear(name):
         return None
     fighter = catalogue.fighter(gang, name)
-    return fighter if fighter and fighter.category == "Beast" else None
+    return fighter if fighter and fighter.category in ("Beast", "Brute") else None
 
 
 def known_names(catalogue: Catalogue) -> Iterator[str]:
@@ -101,15 +105,22 @@ def _parts(item: str, kit: Kit) -> list[tuple[str, int]]:
     def is_known(written: str) -> bool:
         name = cells.priced(written)[0]
         found = listing(name, kit.gang, kit.catalogue)
-        return not found.others if found else bool(gear_named(name, kit.catalogue))
+        return (
+            not found.others
+            if found
+            else bool(gear_named(name, kit.catalogue) or beast_named(name, kit.gang, kit.catalogue))
+        )
 
-    whole = cells.counted(item)
-    if is_known(whole[0]):
-        return [whole]
-    parts = [cells.counted(part) for part in re.split(r" (?:and|&|\+) ", item)]
-    if all(is_known(name) for name, _ in parts):
-        return parts
-    return [(item, 1) if is_known(item) else whole]
+    # Takes the longest known run from the front each time, so that a weapon keeps its accessories.
+    parts, rest = [], item
+    while not is_known((part := cells.counted(rest))[0]):
+        joints = reversed(list(islice(_BETWEEN_ITEMS.finditer(rest), _MOST_JOINTS)))
+        joint = next((each for each in joints if is_known(cells.counted(rest[: each.start()])[0])), None)
+        if joint is None:
+            return [(item, 1) if is_known(item) else cells.counted(item)]
+        parts.append(cells.counted(rest[: joint.start()]))
+        rest = rest[joint.end() :]
+    return [*parts, part]
 
 
 def _priced(item: Weapon) -> Weapon:
@@ -199,7 +210,7 @@ def _add_other(item: Weapon, kit: Kit) -> None:
     elif found := listing(item.name, kit.gang, kit.catalogue):
         _add_weapon(item, found, kit)
         kit.unknown += found.others
-    elif any(weapon.ammunition(item.name) for weapon in kit.catalogue.weapons()):
+    elif key(item.name) in map(key, known_names(kit.catalogue)):
         kit.gear.append(Gear(text.fold(item.name)))
         kit.notes.append(f"no weapon carried can fire {item.name}")
     else:

@@ -1,5 +1,6 @@
 """Builds a game's model from a roster entry, or from a fighter's line in a battle file."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from battlelog_schemas.forces import UNLISTED, Gear, Model, Stat
 from battlelog_schemas.roster import Roster, RosterEntry
 from . import statlines
 from .fighters import LEARNT
+from .item_names import fighter_named
 from .kit import Kit, known_names, sort_kit
 
 
@@ -125,13 +127,14 @@ def fighter_type(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEn
     """Finds a fighter type. A bare category, such as Champion, means the gang's first such type."""
     if not kind:
         return None
-    found = catalogue.fighter(gang, kind)
+    found = fighter_named(kind, gang, catalogue)
     if gang and not (found and catalogue.gang(found.gang) == catalogue.gang(gang)):
         category = key(kind).removeprefix("gang") or key(kind)
         own = (each for each in catalogue.fighters(gang) if key(each.category) in (key(kind), category))
         found = next(own, found)
-    # Roster builders put the category after the type: "Road Sergeant (Champion)".
-    return found or (fighter_type(gang, kind.rpartition("(")[0].strip(), catalogue) if "(" in kind else None)
+    # Roster builders put a category or a speciality after the type: "Road Sergeant (Champion)".
+    shorter = re.fullmatch(r"(.+)(?:\(| - ).*", kind)
+    return found or (fighter_type(gang, shorter[1].strip(), catalogue) if shorter else None)
 
 
 def _untyped_profile(gang: str | None, entry: RosterEntry, catalogue: Catalogue) -> dict[str, Stat]:

@@ -13,6 +13,7 @@ from .kit import Kit
 
 # Characteristics that improve by going down, and the worst that each can be.
 _TARGETS = {"WS": 6, "BS": 6, "I": 6, "Ld": 12, "Cl": 12, "Wil": 12, "Int": 12}
+_ATTACKS = ("WS", "BS", "A")
 _LABELS = {key(name): label for label, names in cells.CHARACTERISTICS.items() for name in names}
 _LABELS |= {label.lower(): label for label in cells.CHARACTERISTICS}
 _INCREASE = re.compile(r'\+ ?(\d)"? ?(\D+)|(\D+?) ?\(?\+ ?(\d)"?\)?')
@@ -45,7 +46,7 @@ def profile(entry: RosterEntry, fighter: FighterEntry, listed: Iterable[str], ki
     the kit and skills. They change only figures that are not stated, since a stated one includes them."""
     stated = _stated(entry, fighter, kit)
     figures = fighter.profile | stated
-    if fighter.profile.keys() <= stated.keys():
+    if fighter.profile.keys() <= entry.profile.keys() and 2 * len(stated) > len(figures):
         return figures
     changes = (
         *map(_once_or_more, entry.injuries),
@@ -86,10 +87,10 @@ def _stated(entry: RosterEntry, fighter: FighterEntry, kit: Kit) -> dict[str, St
     stated = dict(entry.profile)
     if "Sv" not in fighter.profile and (save := stated.pop("Sv", None)) and save != _save(kit):
         kit.notes.append(f"Sv {save} is not used, because a fighter's save comes from the armour listed")
-    figures = {label: value for label, value in stated.items() if value is not None}
-    if entry.typed or 2 * len(figures) > len(fighter.profile):
-        return {label: value for label, value in stated.items() if label in figures | fighter.profile}
-    # In a mostly empty statline, a dash means that nothing has changed.
+    figures: dict[str, Stat] = {label: value for label, value in stated.items() if value is not None}
+    # A model may have no way to attack. In a mostly empty statline, a dash means that nothing has changed.
+    lacking = stated.keys() if entry.typed else _ATTACKS if 2 * len(figures) > len(fighter.profile) else ()
+    figures |= {label: stated[label] for label in fighter.profile if label in stated and label in lacking}
     if dashes := [label for label in stated if label not in figures and fighter.profile.get(label)]:
         kit.notes.append(f"the dash for {', '.join(dashes)} is read as the type's own figure")
     return figures
