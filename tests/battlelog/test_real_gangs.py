@@ -218,6 +218,12 @@ def test_a_munda_manager_page():
     assert (crew.profile["BS"], quad.name, quad.profile["Front"]) == (5, "Old Rattle", 5)
 
 
+def test_a_crew_with_no_vehicle_on_a_munda_manager_page():
+    figures = '<td>9"</td><td>5</td><td>3</td><td>3</td><td>2</td><td>4+</td><td>5+</td>'
+    page = MUNDA.read_text().replace(figures, "<td>*</td>" * 7).replace("<div>Vehicle<", "<div>Notes<")
+    assert [model.profile.get("BS") for model in checked(page).models] == [3, 5, 4]
+
+
 @pytest.mark.parametrize("file", [GYRINX, MUNDA], ids=["Gyrinx", "Munda Manager"])
 def test_a_page_reads_the_same_saved_as_one_file(file):
     page = file.read_bytes()

@@ -50,7 +50,8 @@ def _type(card: Node) -> str:
 
 def _entries(card: Node) -> list[RosterEntry]:
     table, details = card.css_first("table"), _details(card)
-    statline = cards.statline(table) if table else {}
+    # A crew with no vehicle has stars for the vehicle's figures.
+    statline = {key: cell.strip("*") for key, cell in (cards.statline(table) if table else {}).items()}
     cost = text_of(card.css_first(".rounded-full > span.font-bold"))
     entry = RosterEntry(
         name=cells.clean(_name(card)),

@@ -75,7 +75,7 @@ def profile_named(weapon: WeaponEntry, name: str) -> ProfileEntry | None:
         return bought
     words = _words(name)
     owner = {word for spelling in (weapon.name, *weapon.aliases) for word in _words(spelling)}
-    for ignored in (set(), _KINDS_OF_SHOT, _KINDS_OF_SHOT | owner | {"for"}):
+    for ignored in (frozenset[str](), _KINDS_OF_SHOT, _KINDS_OF_SHOT | owner | {"for"}):
         wanted = [word for word in words if word not in ignored]
         fitting = [each for each in weapon.profiles if wanted and _is_called(each, wanted)]
         if len(fitting) == 1:
