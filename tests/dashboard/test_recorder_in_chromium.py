@@ -1,4 +1,5 @@
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -50,6 +51,17 @@ def stored(server, game):
 def lose_the_next_reply(phone):
     """The move reaches the laptop, and its acknowledgement never comes back."""
     phone.page.route("**/events", lambda route: (route.fetch(), route.abort()), times=1)
+
+
+def test_saved_gang_pages_are_rosters_on_a_phone(server, join):
+    game = lobbies.open_friendly(server.folder, "necromunda", ["Ash", "Iron"]).opened.id
+    pages = sorted((Path(__file__).parents[2] / "examples/rosters").glob("*.html"))
+    for side, page, fit in zip(["Ash", "Iron"], pages, [2, 3], strict=True):
+        phone = join(game, side)
+        phone.page.set_input_files("[type=file]", page)
+        phone.sees(f"Ready with {fit}")
+        phone.tap(f"Ready with {fit}")
+    phone.sees("Start round 1")
 
 
 def test_a_whole_game(server, join, visit):

@@ -13,6 +13,7 @@ from battlelog_schemas.roster import Roster, RosterEntry
 
 # A card's id marks the dead, retired and enslaved, and those in recovery.
 _GONE, _RECOVERING = "is_inactive", "is_inactive_and_recovery"
+_HANDCUFFS = "svg.text-sky-300"
 
 
 def read(page: LexborHTMLParser) -> Roster | None:
@@ -66,7 +67,7 @@ def _entries(card: Node) -> list[RosterEntry]:
         injuries=_listed(details, "Last. Injuries") + _listed(details, "Rig Glitches"),
         # A star stands for a cost that is in the owner's.
         cost=cells.amount(cost.replace("*", "0"), "the cost") or 0,
-        recovering=card.id == _RECOVERING or "Captured by:" in text_of(card),
+        recovering=card.id == _RECOVERING or "Captured by:" in text_of(card) or bool(card.css(_HANDCUFFS)),
     )
     if "Front" not in entry.profile:
         return [entry]

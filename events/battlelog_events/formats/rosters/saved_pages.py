@@ -43,7 +43,7 @@ def read(content: str) -> Roster:
 
 
 def _gang(page: LexborHTMLParser) -> Roster:
-    page.strip_tags(["script", "style", "svg", "template"])
+    page.strip_tags(["script", "style", "template", "title", "desc"])
     if roster := munda_manager.read(page) or gyrinx.read(page):
         return roster
     if {"Sv", "Cl", "SR", "LR"} <= {cell.text(strip=True) for cell in page.css("th")}:

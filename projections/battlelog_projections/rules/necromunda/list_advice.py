@@ -40,7 +40,7 @@ def _purchases(recruit: Recruit, fighter: FighterEntry) -> Iterator[tuple[str, s
         yield weapon.name, None
         loaded = (each for each in weapon.profiles if not each.standard and each.name in carried.profiles)
         yield from ((each.name, weapon.name) for each in loaded if each.source != "club")
-    gear = (recruit.kit.catalogue.gear(each.name) for each in recruit.model.gear)
+    gear = (recruit.kit.catalogue.gear(each.name) for each in recruit.model.listed_gear)
     yield from ((each.name, None) for each in gear if each and each.source != "club")
 
 

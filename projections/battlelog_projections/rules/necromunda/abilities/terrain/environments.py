@@ -222,7 +222,7 @@ def dissolve(act: ActionContext, _: AbilityInstance) -> None:
 
 @features.on_the_last_line(_BOILING)
 def scald(act: ActionContext, _: AbilityInstance) -> None:
-    saves = (item.stats.get("save") for item in act.fighter.model.gear)
+    saves = (item.stats.get("save") for item in act.fighter.model.listed_gear)
     if _exposed(act) and not any(isinstance(save, int) and save < 6 for save in saves):
         features.strike(act.ctx, act.fighter, "boiling wind", (2, 0, 1))
 
