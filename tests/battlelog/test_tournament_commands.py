@@ -180,3 +180,11 @@ def test_an_ambiguous_date_stops_an_import_until_it_is_explained_but_not_the_sta
     assert (refused.status, "--dates" in refused.err) == (2, True)
     assert cli("import", file, "--dates", "month-first").status == 0
     assert battlelog.tournament("club").state().opened.date == "2024-01-02"
+
+
+def test_a_roster_draws_advice_and_is_registered_all_the_same(run, tmp_path):
+    roster = "Name,Type,Weapons\nVex,Gang Queen,enforcer boltgun\nLyra,Gang Sister,lasgun\n"
+    (tmp_path / "gang.csv").write_text(roster)
+    registered = run("register", "Anna", "--roster", tmp_path / "gang.csv")
+    assert 'Advice on the roster of "Anna": Vex: neither the equipment list' in registered.err
+    assert "Playing: 1" in registered.out

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.results.cells import clean_name, is_nobody, iso_date
 from battlelog_events.formats.text import fold
+from battlelog_projections.rosters import check_roster
 from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.from_results import rules_name
@@ -129,7 +130,7 @@ def rename_gang(tournament: Tournament, gang: str, to: str) -> list[ev.Tournamen
 
 
 def advice(tournament: Tournament) -> list[str]:
-    """What the organiser may want to look at: similar names, and gangs over the budget."""
+    """What the organiser may want to look at: similar names, gangs over the budget, and rosters."""
     players, budget = list(tournament.players.values()), tournament.pack.budget
     return [
         *names.near_duplicates("Players", [player.name for player in players], names.who_met(tournament)),
@@ -140,7 +141,20 @@ def advice(tournament: Tournament) -> list[str]:
             for player in players
             if budget is not None and (player.rating or 0) > budget
         ),
+        *filter(None, map(_roster_advice, players)),
     ]
+
+
+def _roster_advice(player: Player, shown: int = 3) -> str | None:
+    """Sums up the advice on a player's roster in one notice, so that a full event stays readable."""
+    if player.roster is None:
+        return None
+    try:
+        remarks = check_roster(player.roster, None).advice
+    except BadInput as error:
+        return f'The roster of "{player.name}" was not checked: {error.cause}'
+    more = f" `battlelog roster FILE` shows {len(remarks) - shown} more." if len(remarks) > shown else ""
+    return f'Advice on the roster of "{player.name}": {" ".join(remarks[:shown])}{more}' if remarks else None
 
 
 def drop(tournament: Tournament, name: str) -> list[ev.TournamentEvent]:
