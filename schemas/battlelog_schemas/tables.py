@@ -38,7 +38,11 @@ GAMES = _table(
     ("date", pa.date32(), "The day it was played."),
     ("scenario", _TEXT, "The scenario."),
     ("logged", _BOOL, "It has an event log that can be replayed."),
-    ("detail", _TEXT, "`every roll`, `casualties`, `result`, or `mixed` if it changed during play."),
+    (
+        "detail",
+        _TEXT,
+        "`every roll`, `attacks`, `casualties`, `result`, or `mixed` if it changed during play.",
+    ),
     ("finished", _BOOL, "It has a result."),
     ("void", _BOOL, "A referee voided it."),
     ("bye", _BOOL, "It is a tournament bye."),

@@ -42,7 +42,7 @@ def first_side(report: Report, vocabulary: Vocabulary, detail: str) -> str | Non
         if isinstance(marker, ev.PhaseStarted) and marker.side:
             return marker.side
         totals = {
-            throw.by: sum(face for face in throw.roll.faces if isinstance(face, int))
+            throw.by: throw.roll.total or sum(face for face in throw.roll.faces if isinstance(face, int))
             for throw in step.roll_reports
             if throw.die and vocabulary.purposes[throw.roll.purpose].role == "priority"
         }

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from battlelog_projections.kernel import Rule, TargetNumber
-from battlelog_projections.replay.describe import faces, plural
+from battlelog_projections.replay.describe import plural, rolled
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas.events import EffectDeclared, Rolled, WeaponUse
@@ -38,9 +38,9 @@ class RollReport(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.target_number is None or self.passed is None:
-            return f"{self.roll.purpose} rolled {faces(self.roll.faces)}"
+            return f"{self.roll.purpose} rolled {rolled(self.roll)}"
         result = self.target_number.words[0 if self.passed else 1]
-        return f"{self.roll.purpose} {self.target_number}, rolled {faces(self.roll.faces)}, {result}"
+        return f"{self.roll.purpose} {self.target_number}, rolled {rolled(self.roll)}, {result}"
 
 
 class Tally(Struct, frozen=True):

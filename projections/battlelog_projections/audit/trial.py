@@ -26,7 +26,7 @@ from battlelog_projections.kernel.target_numbers import (
     ways_to_roll,
 )
 from battlelog_projections.replay import state_paths
-from battlelog_projections.replay.describe import faces as show
+from battlelog_projections.replay.describe import faces as show, rolled
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
@@ -236,7 +236,7 @@ class Trial(RulesContext[S]):
             self.misreadings += [reading] * (misread == 2)
             passed = not passed
             played = target_number.words[0 if passed else 1]
-            arithmetic = f"{target_number}, rolled {show(roll.faces)}, played as {played}"
+            arithmetic = f"{target_number}, rolled {roll.total or show(roll.faces)}, played as {played}"
             self.fault(request.rule, f"{request.by}'s {request.purpose} roll {arithmetic}.")
             self.faults[-1].misread = abs(target_number.target - natural) + 1 if passed else -1
         return TestResult(passed, natural, roll.faces, replaced)
@@ -258,7 +258,7 @@ class Trial(RulesContext[S]):
 
     def _check_reroll(self, request: RollRequest, roll: Rolled, allowed: bool) -> None:
         if not allowed:
-            what = f"{request.by}'s {request.purpose} roll of {show(roll.first)}"
+            what = f"{request.by}'s {request.purpose} roll of {roll.first_total or show(roll.first)}"
             self.fault(request.rule, f"{what} was rolled again, and no rule allows that re-roll.")
 
     def optional_roll(self, purpose: str, about: str, *, advisable: bool = True) -> bool:
@@ -306,9 +306,9 @@ class Trial(RulesContext[S]):
         self.order += 1
         self.unused_rolls.remove(index)
         self._report_roll(RollRequest(purpose, rule, by, about or by), index)
-        rolled = show(self.given.step.rolls[index].faces)
+        shown = rolled(self.given.step.rolls[index])
         played = " and played as a success" if outcome == 2 else ""
-        self.fault(rule, f"No {purpose} roll was allowed: {why}. One was made ({rolled}){played}.")
+        self.fault(rule, f"No {purpose} roll was allowed: {why}. One was made ({shown}){played}.")
         return outcome == 2
 
     def recent_rolls(self, last: int = 4) -> str:

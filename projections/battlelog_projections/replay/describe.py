@@ -26,7 +26,7 @@ def _rolls(step: Step) -> Iterator[str]:
 
 
 def _dice(roll: ev.Rolled) -> str:
-    last = str(roll.total or faces(roll.faces))
+    last = rolled(roll)
     return f"({roll.first_total or faces(roll.first)} re-rolled to {last})" if roll.first else last
 
 
@@ -47,8 +47,13 @@ def describe_event(event: ev.GameEvent, distances: str = "inches") -> str:
     return _outcome(event) if isinstance(event, ev.Outcome) else _marker(event)
 
 
-def faces(rolled: tuple[ev.Face, ...]) -> str:
-    return "+".join(map(str, rolled))
+def rolled(roll: ev.Rolled) -> str:
+    """What a roll came to: its faces, or their total if only that was noted."""
+    return str(roll.total or faces(roll.faces))
+
+
+def faces(shown: tuple[ev.Face, ...]) -> str:
+    return "+".join(map(str, shown))
 
 
 def plural(count: int, noun: str) -> str:

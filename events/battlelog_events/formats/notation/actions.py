@@ -88,6 +88,14 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
     return _other_action(cursor, lexicon, name, start)
 
 
+def with_words(action: ev.Declared, text: str) -> ev.Declared:
+    """Adds to the words that an action keeps as they were written."""
+    text = f"{action.object} {text}" if action.object else text
+    if len(text) > _LONGEST_OBJECT:
+        raise BadInput(f"the words of an action may be at most {_LONGEST_OBJECT} characters.")
+    return replace(action, object=text)
+
+
 def _verbs(cursor: Cursor, lexicon: Lexicon) -> list[tuple[str, int]]:
     """The verbs that come next, perhaps after `tries to`. In `passes nerve check`, "passes" is none."""
     found = list(cursor.candidates(lexicon.verbs))
@@ -333,7 +341,5 @@ class _Parts:
         text = self.cursor.text_until(stop)
         if not text:
             self.cursor.fail(what)
-        text = f"{self.declared.object} {text}" if self.declared.object else text
-        if len(text) > _LONGEST_OBJECT:
-            raise BadInput(f"the words of an action may be at most {_LONGEST_OBJECT} characters.")
-        return self._took(self.cursor, object=text)
+        self.declared = with_words(self.declared, text)
+        return True

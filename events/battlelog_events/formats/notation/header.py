@@ -17,6 +17,7 @@ from battlelog_events.formats.notation.problems import Problems
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_events.formats.notation.scanner import QUOTED, Cursor, clean, split, unquoted, words
 from battlelog_events.formats.notation.sides import (
+    RESERVE_KEYS,
     SideDraft,
     crew_of,
     frozen_model,
@@ -36,7 +37,7 @@ from battlelog_schemas.vocabulary import Vocabulary
 
 TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "campaign", "detail", "origin", "version")
 KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
-SIDE_KEYS = ("player", "gang", "army", "roster", "crew", "reserve", "reserves", "rating", "unit", "frozen")
+SIDE_KEYS = ("player", "gang", "army", "roster", "crew", *RESERVE_KEYS, "rating", "unit", "frozen")
 KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
 SIDE_LINE = re.compile(rf"side(?: ?: ?| )({QUOTED}|(?!.*\) ?: ?\S).+?):?", re.I)
 _COPIES = re.compile(r"([1-9]\d{0,2}) ?[x×] (.+)")
@@ -277,7 +278,7 @@ class HeaderReader:
             self._add_names(*(entry.name for entry in entries), *{entry.unit for entry in entries})
         elif key == "crew":
             side.crew = (number, [*(side.crew[1] if side.crew else []), *map(unquoted, split(value, ","))])
-        elif key in ("reserve", "reserves"):
+        elif key in RESERVE_KEYS:
             side.reserve += [(number, unquoted(name)) for name in split(value, ",")]
         else:
             self._add_fighter(number, frozen_model(value, side.unit))

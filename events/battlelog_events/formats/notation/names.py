@@ -170,7 +170,7 @@ class Lexicon:
 
 def _list_goes_on(cursor: Cursor, known: Words[str]) -> bool:
     after = cursor.ahead()
-    if not (after.accept(",") and after.find(known)):
+    if not after.accept(",") or after.find(known) is None:
         return False
     return not after.rest or after.peek(",", ":", "->") or bool(after.match(AND))
 

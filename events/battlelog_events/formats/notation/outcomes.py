@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from battlelog_events.formats.notation.names import AND, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor, Words, split
+from battlelog_events.formats.notation.typos import slip_of
 from battlelog_schemas import events as ev
 
 _NUMBER_WORDS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
@@ -26,14 +27,20 @@ _NO_CHANGE = re.compile(
     r"|fail(?:s|ed)?|hits?|success|ok|(?:goes )?first|(?:has |wins |takes )?priority)(?= ?(?:[,;.]|=>|$))",
     re.I,
 )
+_END_OF_ITEM = re.compile(r" ?(?:[,;]|=>)")
 _FORMS = ("loses 1 wound", "regains 1 wound", "in contact with", "out of contact with", "no longer", "at")
 
 Subject = tuple[str, ev.Scope]
 
 
-def outcomes(cursor: Cursor, lexicon: Lexicon, action: ev.Declared | None) -> list[ev.Outcome]:
-    """Reads a list of outcomes. One that names nobody is about the last named, or the target or actor."""
-    reader = _Reader(cursor, lexicon, action or ev.Declared(""))
+def outcomes(
+    cursor: Cursor, lexicon: Lexicon, action: ev.Declared | None, remarks: list[str] | None = None
+) -> list[ev.Outcome]:
+    """Reads a list of outcomes. One that names nobody is about the last named, or the target or actor.
+
+    What became of a thing, such as `door destroyed`, is no outcome. It is added to `remarks`.
+    """
+    reader = _Reader(cursor, lexicon, action or ev.Declared(""), remarks)
     found = reader.next()
     while (cursor.accept(",") or cursor.accept(";") or cursor.ahead().match(AND)) and cursor.rest:
         cursor.match(AND)
@@ -46,8 +53,10 @@ def _amount(text: str) -> int:
 
 
 class _Reader:
-    def __init__(self, cursor: Cursor, lexicon: Lexicon, action: ev.Declared) -> None:
-        self.cursor, self.lexicon, self.action = cursor, lexicon, action
+    def __init__(
+        self, cursor: Cursor, lexicon: Lexicon, action: ev.Declared, remarks: list[str] | None
+    ) -> None:
+        self.cursor, self.lexicon, self.action, self.remarks = cursor, lexicon, action, remarks
         implied = action.target or action.actor
         self.subject = self._named(implied) if implied else None
 
@@ -67,6 +76,8 @@ class _Reader:
         cursor.position = start
         if cursor.match(_MISS):
             return [ev.Missed()]
+        if not named and self._remark(starts_with_a_thing=True):
+            return []
         # A fighter called Bolt must not hide a bolt pistol.
         armed = actor in lexicon.models and (cursor.sees(lexicon.carried(actor)[0]) or not named)
         if armed and (outcome := self._of_weapon(actor or "", required=False)):
@@ -77,6 +88,8 @@ class _Reader:
             return found
         if not named:
             cursor.position = start
+            if self._remark(starts_with_a_thing=False):
+                return []
             starts = [
                 *lexicon.combatants.spellings,
                 *lexicon.sides.spellings,
@@ -90,6 +103,21 @@ class _Reader:
         cursor.match(_LINK)
         known = [*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters, *_FORMS]
         return cursor.fail(f"what became of {name}", known)
+
+    def _remark(self, *, starts_with_a_thing: bool) -> bool:
+        """Takes `door destroyed`, or any words on an action about a thing that are no mistyped name."""
+        cursor, lexicon, action = self.cursor, self.lexicon, self.action
+        about_a_thing = action.object or any(map(lexicon.objects.get, action.verb.split()))
+        if self.remarks is None or action.target or not about_a_thing or not cursor.rest:
+            return False
+        if starts_with_a_thing and (
+            not cursor.sees(lexicon.objects) or cursor.sees(lexicon.carried(action.actor)[0])
+        ):
+            return False
+        if slip_of(cursor.rest.split()[0], lexicon.combatants.spellings):
+            return False
+        self.remarks.append(cursor.text_until(_END_OF_ITEM))
+        return True
 
     def _of_several(self, first: Subject) -> list[ev.Outcome] | None:
         """Reads `Holt pinned`, or `Holt and Dace pinned`."""

@@ -16,7 +16,7 @@ from battlelog_events.formats.notation.scanner import Cursor, Words, words
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Decision, Span
-from battlelog_schemas.vocabulary import DOES, POSITIONS
+from battlelog_schemas.vocabulary import ARRIVES, DOES, POSITIONS, SCORES
 
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
 _ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})[:.]?$", re.I)
@@ -120,7 +120,10 @@ class PlayReader:
             lines.append(self._action(number, cursor, last.actor))
         action = last if isinstance(last, ev.Declared) else None
         if cursor.accept("->"):
-            lines[-1].written = outcomes(cursor, lexicon, action)
+            remarks: list[str] = []
+            lines[-1].written = outcomes(cursor, lexicon, action, remarks)
+            if action and remarks:
+                lines[-1].marker = actions.with_words(action, f"({', '.join(remarks)})")
         if cursor.accept("=>"):
             lines[-1].derived = outcomes(cursor, lexicon, action)
         cursor.accept(".")
@@ -150,7 +153,15 @@ class PlayReader:
     def _action(self, number: int, cursor: Cursor, actor: str | None = None) -> Line:
         declared = actions.action(cursor, self.lexicon, actor)
         rolling = cursor.accept(":") or rolls.start_here(cursor, self.lexicon)
-        rolled = rolls.read(cursor, self.lexicon, declared) if rolling else ([], [])
+        start = cursor.position
+        try:
+            rolled = rolls.read(cursor, self.lexicon, declared) if rolling else ([], [])
+        except BadInput:
+            if declared.verb not in (DOES, ARRIVES, SCORES):
+                raise
+            # A scenario's own dice have no purpose in the rules, so they are kept as words.
+            cursor.position, rolled = start, ([], [])
+            declared = actions.with_words(declared, f"({cursor.text_until(_BEFORE_ARROW)})")
         return Line(number, replace(declared, live=cursor.accept("...")), *rolled)
 
     def _outcomes_alone(self, number: int, cursor: Cursor) -> list[Line] | None:
@@ -292,6 +303,9 @@ class PlayReader:
         )
         modifiers: dict[str, int] = {}
         while cursor.accept(",") if modifiers else cursor.accept(":"):
+            if span := cursor.find(_SPANS):
+                lasts = span
+                break
             by = cursor.integer("a modifier such as +1") if cursor.peek_number() else None
             cursor.accept("to")
             key = cursor.expect(keys, "a roll or a characteristic")

@@ -12,6 +12,8 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Gear, Model, Side, Weapon, WeaponProfile
 from battlelog_schemas.roster import Roster, RosterEntry
 
+RESERVE_KEYS = ("reserve", "reserves", "reinforcements")
+
 
 class SideDraft(Struct):
     name: str
@@ -29,7 +31,7 @@ class SideDraft(Struct):
         """Records a side's key, and refuses a second player or roster that would replace the first."""
         if key in ("roster", "crew") and not value:
             raise BadInput(f'"{key}:" has nothing after it.')
-        if key in ("unit", "crew", "frozen", "reserve", "reserves") or not value:
+        if key in ("unit", "crew", "frozen", *RESERVE_KEYS) or not value:
             return
         if key in self.stated and (key == "roster" or fold(self.stated[key]) != fold(value)):
             raise BadInput(

@@ -65,9 +65,7 @@ def shoot(act: ActionContext) -> None:
         if target is None and act.action.object:
             for attack in attacks:
                 weapons.roll_firepower(attack)
-            ctx.unchecked(
-                citations.SHOOTING, f"the {act.action.object} is not a model, so its damage is not kept"
-            )
+            ctx.unchecked(citations.SHOOTING, "a thing that is not a model has no Wounds kept")
             raise CannotFollow
         if target is None:
             ctx.unsupported("A shot with no target")
