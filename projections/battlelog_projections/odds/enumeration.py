@@ -14,7 +14,7 @@ from battlelog_projections.kernel import Rule
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, may_reroll, totals
-from battlelog_projections.odds.merge_keys import SetAside, StillNeeded
+from battlelog_projections.odds.merge_keys import ANYTHING, Question, SetAside, StillNeeded
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
@@ -97,10 +97,10 @@ class OddsContext(RulesContext[S]):
 
     def set_aside(self, stage: str, record: object, *fields: str) -> None:
         for field in fields:
-            if (stage, field) not in self.search.kept:
-                if not isinstance(getattr(record, field), SetAside):
-                    setattr(record, field, SetAside())
-                getattr(record, field).places.append((stage, field))
+            value, questions = getattr(record, field), self.search.asked[stage, field]
+            done = type(value) is SetAside and value.asked[-1] is questions
+            if not done and ANYTHING not in questions:
+                setattr(record, field, SetAside(value, questions))
 
     def checkpoint(self, key: Callable[[], Hashable]) -> None:
         self.to_pass -= 1
@@ -171,15 +171,14 @@ class _Search(Generic[S]):
         self.faults: dict[str, None] = {}
         self.expected: dict[str, Fraction] = defaultdict(Fraction)
         self.runs, self.most_runs = 0, MOST_RUNS
-        self.kept: set[tuple[str, str]] = set()
-        """The fields that must not be set aside at a stage, since a rule uses them after it."""
+        self.asked: dict[tuple[str, str], list[Question]] = defaultdict(list)
+        """What the rules go on to ask of each field that is set aside at a stage."""
 
     def endings(self) -> dict[Ending, Fraction]:
         while True:
             try:
                 return self._merged_endings()
-            except StillNeeded as needed:
-                self.kept.update(needed.places)
+            except StillNeeded:
                 self.expected.clear()
                 self.runs = 0
 

@@ -78,7 +78,7 @@ def resolve(ctx: Context, hits: list[Hit], *, ends_action: bool = False) -> None
         _harm(hit)
     for done, hit in enumerate(landed):
         if lingering:
-            pause("after", landed[done:], [each for each in landed if each.first])
+            pause("after", [each for each in landed if each.first], landed[done:])
         core.fire_attacker(hit.attack, when.AFTER_HIT, hit)
     for hit in (each for each in landed if each.first):
         core.fire(ctx, hit.target, when.AFTER_ATTACKED, hit)
@@ -99,16 +99,23 @@ def _has_hooks(hit: Hit, *timings: Timing[Any]) -> bool:
     return any(timing in hooks for hooks in hooked for timing in timings)
 
 
-def checkpoint(ctx: Context, stage: str, *pending: list[Hit], also: object = None) -> None:
-    """Lets the odds merge the runs that have like hits pending. `also` is anything else that decides them."""
-    every_hit = [hit for hits in pending for hit in hits]
-    for hit in every_hit:
-        ctx.set_aside(stage, hit, "natural", "wound_roll")
-        ctx.set_aside(stage, hit.attack, "result", "die")
+def checkpoint(
+    ctx: Context, stage: str, lingering: list[Hit], *pending: list[Hit], also: object = None
+) -> None:
+    """Lets the odds merge the runs that have like hits.
+
+    Those `lingering` have only after-effects to come. `also` is whatever else decides what follows.
+    """
+    for kind, hits in enumerate((lingering, *pending)):
+        for hit in hits:
+            ctx.set_aside(f"{stage} {kind}", hit, "natural", "wound_roll", "first")
+            ctx.set_aside(stage, hit.attack, "result", "die")
 
     def key() -> Hashable:
+        every_hit = (hit for hits in pending for hit in hits)
         in_order = any(hit.harm or hit.single_reroll or _has_hooks(hit, *_ORDER_MATTERS) for hit in every_hit)
-        return stage, key_of(also), *map(key_of if in_order else key_in_any_order, pending)
+        keyed = map(key_of if in_order else key_in_any_order, pending)
+        return stage, key_of(also), key_in_any_order(lingering), *keyed
 
     ctx.checkpoint(key)
 

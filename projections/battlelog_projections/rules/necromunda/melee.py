@@ -56,7 +56,7 @@ def strike(
     ctx.explain_roll_count(vocabulary.HIT, citations.CLOSE_COMBAT, lambda: _attack_count(fight, len(dice)))
     for die, weapon in enumerate(dice):
         if ctx.merges_runs:
-            hits.checkpoint(ctx, "attack", scored, also=(die, dice, parries, fight))
+            hits.checkpoint(ctx, "attack", [], scored, also=(die, dice, parries, fight))
         victim = ctx.choose("the target of an attack", (target, *others))
         attack = Attack(
             ctx, who, weapon, victim, True, charging, reaction, modifiers=[*fight.modifiers], die=die
