@@ -247,4 +247,4 @@ _DECLARED = declared_in(
     general_actions, melee, close_combat, end_phase, post_battle, abilities,
     common_actions, scenario_actions,
 )  # fmt: skip
-RULESET = Necromunda("necromunda", "Necromunda", "1", vocabulary.BASE, _DECLARED)
+RULESET = Necromunda("necromunda", "Necromunda", "2", vocabulary.BASE, _DECLARED)

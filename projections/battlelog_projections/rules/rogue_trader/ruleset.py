@@ -123,5 +123,5 @@ _MODULES = (
     volleys, shooting, melee, special_damage, abilities,
 )  # fmt: skip
 RULESET = RogueTrader(
-    "rogue-trader", "Rogue Trader (1987)", "1", vocabulary.VOCABULARY, declared_in(*_MODULES, common_actions)
+    "rogue-trader", "Rogue Trader (1987)", "2", vocabulary.VOCABULARY, declared_in(*_MODULES, common_actions)
 )

@@ -137,5 +137,5 @@ _MODULES = (
 )  # fmt: skip
 _TITLE = "Sixth-edition draft (January 2012, not the published game)"
 RULESET = SixthEditionDraft(
-    "sixth-edition", _TITLE, "1", vocabulary.VOCABULARY, declared_in(*_MODULES, common_actions)
+    "sixth-edition", _TITLE, "2", vocabulary.VOCABULARY, declared_in(*_MODULES, common_actions)
 )
