@@ -75,7 +75,8 @@ def _purpose_and_subject(cursor: Cursor, lexicon: Lexicon) -> tuple[str, str | N
         cursor.accept("'s")
         cursor.match(_TO)
     purpose = cursor.expect(lexicon.purposes, "what a roll is for")
-    cursor.match(_ROLL_WORD)
+    if not _face_is_next(cursor, lexicon, purpose):
+        cursor.match(_ROLL_WORD)
     cursor.accept(":")
     if about or _face_is_next(cursor, lexicon, purpose):
         return purpose, about
