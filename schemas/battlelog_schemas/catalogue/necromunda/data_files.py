@@ -11,7 +11,7 @@ from battlelog_schemas.catalogue.necromunda.rows import Row
 DATA = Path(__file__).parent / "data"
 WEAPON_FILES = ("weapons", "outside-weapons")
 GEAR_FILES = ("gear", "outside-gear")
-_ANY_GANG_FILES = ("brutes", "hangers-on", "hired-guns", "beasts", "vehicles")
+_ANY_GANG_FILES = ("brutes", "hangers-on", "hired-guns", "named", "beasts", "vehicles")
 
 
 @cache
