@@ -169,13 +169,13 @@ FACES = _table(
 )
 
 FINDINGS = _table(
-    "A row for each violation, and for each rule that the audit of a game could not check.",
+    "A row for each violation or query, and for each rule that a game's audit could not check.",
     *_GAME,
-    ("kind", _TEXT, "`violation` or `unchecked`."),
+    ("kind", _TEXT, "`violation`, `query` or `unchecked`."),
     ("rule", _TEXT, "The rule."),
-    ("seq", _INT, "A violation's event."),
-    ("message", _TEXT, "A violation's arithmetic, or why the rule went unchecked."),
-    ("count", _INT, "1 for a violation, else how many times the rule went unchecked."),
+    ("seq", _INT, "A violation's or query's event."),
+    ("message", _TEXT, "A finding's arithmetic, or why the rule went unchecked."),
+    ("count", _INT, "1 for a violation or query, else how many times the rule went unchecked."),
 )
 
 SET_ASIDE = _table(
