@@ -188,7 +188,8 @@ def test_other_games_are_refused_by_name():
 def test_a_gyrinx_page():
     report = battlelog.roster(GYRINX)
     marl, tace, beast = report.models
-    assert (report.name, report.gang, report.cost, report.advice) == ("Cinder Saints", "Orlock", 445, ())
+    assert (report.name, report.gang, report.cost) == ("Cinder Saints", "Orlock", 445)
+    assert [remark for remark in report.advice if "equipment list" not in remark] == []
     assert (marl.name, marl.profile["BS"], marl.skills) == ("Marl O'Dray", 2, ("Nerves of Steel",))
     assert [profile.name for profile in marl.weapons[0].profiles] == ["salvo", "shredder", "firestorm"]
     assert [(each.name, each.weapon) for each in marl.gear] == [

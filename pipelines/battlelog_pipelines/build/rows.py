@@ -223,7 +223,7 @@ def _kit(opened: ev.GameOpened) -> Iterator[tuple[str, str, str, str, int | None
     for side in opened.sides:
         for model in side.models:
             yield from ((side.name, model.name, "weapon", item.name, item.cost) for item in model.weapons)
-            yield from ((side.name, model.name, "gear", item.name, item.cost) for item in model.gear)
+            yield from ((side.name, model.name, "gear", item.name, item.cost) for item in model.listed_gear)
             yield from ((side.name, model.name, "skill", skill, None) for skill in model.skills)
 
 
