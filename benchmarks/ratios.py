@@ -12,10 +12,10 @@ from pathlib import Path
 import battlelog
 from battlelog_events.store.sqlite import Store
 from battlelog_schemas.envelope import GAME_DECODER, decode_all
-from benchmarks import build_speed, input_growth, log_speed, page_speed
+from benchmarks import build_speed, input_growth, log_speed, page_speed, tap_speed
 from benchmarks.measuring import HEADING, Figure
 
-PARTS = ("replay", "append", "startup", "input", "build", "pages")
+PARTS = ("replay", "append", "tap", "startup", "input", "build", "pages")
 _DISTINCT_GAMES = 500
 _PAGE_GAMES_PER_GAME_BUILT = 5
 
@@ -31,6 +31,7 @@ def figures(scratch: Path, size: int, parts: list[str], repeats: int) -> Iterato
     measurements = {
         "replay": log_speed.replay_figures(games, played, repeats),
         "append": log_speed.append_figures(games, scratch, repeats),
+        "tap": tap_speed.tap_figures(scratch),
         "startup": log_speed.startup_figures(games, scratch, repeats),
         "input": input_growth.growth_figures(repeats),
         "build": build_speed.build_figures(games, scratch, size),
@@ -51,7 +52,7 @@ def main() -> None:
         parser.error("--games must be at least 100, and --repeats at least 1")
 
     print(
-        f"{os.cpu_count()} {platform.machine()} cores, {platform.ruleset()}, "
+        f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, "
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}\n\n{HEADING}",
         flush=True,
     )

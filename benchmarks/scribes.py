@@ -21,14 +21,18 @@ BATTLE = "rules: necromunda\n" + "\n".join(
 
 
 class Server:
-    """On loopback, at a port that changes with each start."""
+    """On loopback, at a port that changes with each start. `open_files` is the soft limit it starts under."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, open_files: int | None = None) -> None:
         self.folder = folder
+        self.open_files = open_files
         self.start()
 
     def start(self) -> None:
         command = [sys.executable, "-m", "battlelog", "serve", "--port", "0", "--data", str(self.folder)]
+        command += ["--share", "--host", "127.0.0.1"]
+        if self.open_files:
+            command = ["sh", "-c", f'ulimit -Sn {self.open_files} && exec "$@"', "sh", *command]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         assert self.process.stdout
         port = re.search(r"127\.0\.0\.1:(\d+)", self.process.stdout.readline())
@@ -72,9 +76,9 @@ class Client:
 class Scribe:
     """Records one game. `acknowledged` are the events that it has been told are stored."""
 
-    def __init__(self, server: Server, seed: int) -> None:
+    def __init__(self, server: Server, seed: int, battle: str = BATTLE) -> None:
         organiser = Client(server, battlelog.token(data=server.folder))
-        opened = organiser.ask("/api/games", {"battle": BATTLE})
+        opened = organiser.ask("/api/games", {"battle": battle})
         self.game: str = opened["game"]
         self.path = f"/api/games/{self.game}"
         self.client = Client(server, opened["tokens"]["Escher"])

@@ -55,7 +55,7 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
         yield
 
     ServerConfig.served = config
-    _allow_many_open_files()
+    allow_many_open_files()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     effort.between_trials[:] = [PRIORITY.give_way]
     details = {"client.showErrorDetails": "none" if config.shared else "full"}
@@ -77,7 +77,7 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
         listening.Server(options, listener).serve_until_stopped()
 
 
-def _allow_many_open_files() -> None:
+def allow_many_open_files() -> None:
     if sys.platform != "win32":
         import resource
 

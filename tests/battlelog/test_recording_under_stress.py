@@ -10,13 +10,14 @@ from benchmarks.scribes import Scribe, Server
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("data"))
+    server = Server(tmp_path_factory.mktemp("data"), open_files=64)
     yield server
     server.kill()
 
 
-def test_tables_write_at_once_while_spectators_read(server):
-    assert len(fifty_tables.run(server, tables=6, seconds=1, pace=0.05)) >= 6
+def test_tables_write_at_once_with_more_connections_than_the_server_was_allowed_files(server):
+    times, _ = fifty_tables.run(server, tables=8, seconds=1, pace=0.05)
+    assert len(times) >= 8
 
 
 def test_a_killed_server_loses_no_acknowledged_move(server):
