@@ -57,7 +57,7 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
     ServerConfig.served = config
     allow_many_open_files()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    effort.between_trials[:] = [PRIORITY.give_way]
+    effort.pauses[:] = [PRIORITY.give_way]
     details = {"client.showErrorDetails": "none" if config.shared else "full"}
     load_config_options({**_SETTINGS, **STREAMLIT_THEME, **details})
     app = st.App(

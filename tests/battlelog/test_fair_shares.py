@@ -84,10 +84,10 @@ def test_an_absurd_effect_is_refused_in_a_move_and_in_an_upload(client, data):
 
 def test_a_steps_search_and_an_upload_stop_at_their_limits(data, monkeypatch):
     monkeypatch.setattr(limits, "DICE_TRIED_IN_A_STEP", 1000)
-    monkeypatch.setattr(limits, "DICE_TRIED_IN_AN_UPLOAD", 3000)
+    monkeypatch.setattr(limits, "DICE_TRIED_IN_AN_UPLOAD", 9000)
     opening = f"{HEADER}round 1\n{FRENZY.format(50)}\n"
     assert uploads.read_game(data, (opening + FIGHT).encode(), "one").records
-    with pytest.raises(BadInput, match="3,000 dice tried"):
+    with pytest.raises(BadInput, match="9,000 dice tried"):
         uploads.read_game(data, (opening + f"{FIGHT}\n" * 16).encode(), "many")
     with pytest.raises(BadInput, match="20,000 lines"):
         uploads.read_game(data, (HEADER + "round 1\n" * 20_000).encode(), "long")

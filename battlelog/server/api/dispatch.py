@@ -80,6 +80,7 @@ class Dispatcher:
 
         loop, grant = asyncio.get_running_loop(), SPECTATOR
         if tokens:
+            PRIORITY.in_transit()
             grant = await loop.run_in_executor(self._table_workers, self._admitted, endpoint, tokens, game)
         at_table, host = grant != SPECTATOR, request.headers.get("host")
 

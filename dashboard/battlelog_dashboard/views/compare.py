@@ -8,12 +8,15 @@ from battlelog_dashboard import ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.disputes.comparison import Difference, compare
 from battlelog_projections.games import Game
+from battlelog_schemas import limits
 
 
 def chosen_game(title: str, key: str) -> Game | None:
     st.subheader(title, anchor=False)
     stored = st.text_input("A stored game's id or label", key=key, bind="query-params").strip()
-    file = st.file_uploader("Or a battle file or an event log", key=f"{key}-file")
+    file = st.file_uploader(
+        "Or a battle file or an event log", key=f"{key}-file", max_upload_size=limits.UPLOAD_BYTES // 2**20
+    )
     with ui.explained():
         if file:
             return uploads.read_game(data_folder(), file.getvalue(), file.name)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import network_panel, roles, ui
 from battlelog_dashboard.tournament import pack_panel, players_panel, round_panel, saving, widgets
 
 TASKS = {
@@ -17,6 +17,7 @@ TASKS = {
 
 ui.heading("Run an event")
 roles.require()
+network_panel.show()
 saving.show_news()
 top = st.container(horizontal=True, vertical_alignment="bottom")
 chooser = top.container(width=360)

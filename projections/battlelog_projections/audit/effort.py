@@ -6,8 +6,8 @@ from contextvars import ContextVar
 
 from battlelog_schemas.errors import BadInput
 
-between_trials: list[Callable[[], None]] = []
-"""Each is called after every trial, in whichever thread made it."""
+pauses: list[Callable[[], None]] = []
+"""Each is called every few dice, in whichever thread is auditing."""
 
 _dice_left: ContextVar[int | None] = ContextVar("dice_left", default=None)
 
@@ -16,9 +16,13 @@ class _Spent(BaseException):
     """Not an `Exception`, which the auditor would take for a fault in the rules and carry on."""
 
 
-def spend(dice: int) -> None:
-    for callback in between_trials:
+def pause() -> None:
+    for callback in pauses:
         callback()
+
+
+def spend(dice: int) -> None:
+    pause()
     if (left := _dice_left.get()) is not None:
         if dice > left:
             raise _Spent

@@ -12,6 +12,7 @@ from typing import Generic, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_projections.audit import effort
 from battlelog_projections.audit.report import NOT_FOLLOWED, Gap, Query, RollReport, Tally, Violation
 from battlelog_projections.kernel import Rule, geometry
 from battlelog_projections.kernel.context import Aim, RollRequest, RulesContext, T
@@ -38,6 +39,8 @@ from battlelog_schemas.events import UNNOTED, Declared, Face, Moved, Outcome, Ro
 MISREAD_CHART = 1  # Below MISTAKE, since it explains more than the wrong outcome that it caused.
 MISTAKE = 2
 STRAY_ROLL = 3  # Above MISTAKE, since a roll after a failure suggests that it was played as a success.
+
+_PICKS_BETWEEN_PAUSES = 10
 
 NOT_NOTED = "the die was rolled but not noted"
 IN_DOUBT = Gap(Rule("Earlier play"), "unlogged play or an earlier mistake may have changed the state")
@@ -129,6 +132,8 @@ class Trial(RulesContext[S]):
         if options < 2:
             return 0
         depth = len(self.picked)
+        if depth and not depth % _PICKS_BETWEEN_PAUSES:
+            effort.pause()
         if depth < len(self.script):
             self.picked.append(self.script[depth])
         else:
