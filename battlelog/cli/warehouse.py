@@ -1,12 +1,13 @@
 """Commands that build the statistics warehouse and query it in SQL."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from battlelog.app import warehouse
 from battlelog.app.data_folder import data_folder
 from battlelog.cli.common import (
+    FOUND_SOMETHING,
     BeamOptions,
     Data,
     Json,
@@ -20,6 +21,9 @@ from battlelog.cli.common import (
 from battlelog.cli.progress import progress_bar
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas import limits
+
+if TYPE_CHECKING:
+    from battlelog_pipelines.build.run import BuildReport
 
 _MOST_LISTED = 20
 
@@ -44,13 +48,19 @@ def build(
         )
     if as_json:
         print_json(report)
-        return
+    else:
+        _print_report(report)
+    if report.broken:
+        raise Exit(FOUND_SOMETHING)
+
+
+def _print_report(report: "BuildReport") -> None:
     for segment, cause in report.damaged.items():
         say(
             f"Damaged segment {segment}: {cause}. Those of its games that are in the store were packed again."
         )
-    for game, reason in list(report.set_aside.items())[:_MOST_LISTED]:
-        say(f"Set aside {game}: {reason}.")
+    for game in list(dict.fromkeys([*report.broken, *report.set_aside]))[:_MOST_LISTED]:
+        say(f"Set aside {game}: {report.set_aside[game].removesuffix('.')}.")
     summary = f"The warehouse has {plural(report.games, 'game')}; this build replayed {report.replayed:,}."
     if report.set_aside:
         summary += f" The table set_aside lists the {len(report.set_aside):,} left out."

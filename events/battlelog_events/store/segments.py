@@ -15,6 +15,7 @@ from battlelog_schemas.errors import BadInput, refuse_newer
 SEGMENT_VERSION = 1
 SUFFIX = ".segment"
 UNPACKED_BYTES = 256 * 2**20
+BROKEN_CHAIN = "its events do not match their hash chain; `battlelog verify` names the first"
 _MAGIC = b"battlelog segment "
 _DIGEST_BYTES = 32
 _LENGTH_BYTES = 4
@@ -36,7 +37,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
         """The game's events, with its chain verified."""
         bodies = joined.split(b"\n", self.events)
         if len(bodies) != self.events or chain.head(bodies) != self.head:
-            raise BadInput("its events do not match their hash chain; `battlelog verify` names the first")
+            raise BadInput(BROKEN_CHAIN)
         return bodies
 
 

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import Reader
+from battlelog_events.store.segments import BROKEN_CHAIN
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
 from battlelog_pipelines.build import packing, planning, pooling, publishing, segment_files
@@ -31,7 +32,7 @@ from battlelog_pipelines.build.storage_config import StorageConfig, read_storage
 from battlelog_pipelines.tournaments.loading import tournament_type
 from battlelog_pipelines.warehouse.manifest import STREAM_KINDS, Manifest, Partition, digest, head_prefix
 from battlelog_projections.tournament.results import PlayedGame, played_games
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, BrokenChain
 from battlelog_schemas.tables import TABLES_VERSION
 
 Progress = Callable[[int, int], None]
@@ -45,13 +46,15 @@ _RESULTS_IN_A_PARTITION = 20_000
 class BuildReport(msgspec.Struct, frozen=True):
     """What a build did. `games` counts all in the warehouse, and `replayed` the logs read this time.
 
-    `set_aside` gives a reason for each game left out, and `damaged` for each damaged segment.
+    `set_aside` gives a reason for each game left out, and `damaged` for each damaged segment. `broken` lists
+    the games and tournaments that were set aside because a hash chain is broken.
     """
 
     games: int
     replayed: int
     set_aside: dict[str, str]
     damaged: dict[str, str]
+    broken: list[str]
 
 
 def build(
@@ -88,23 +91,25 @@ def _build_tables(
     made = _run(runner, due, warehouse, progress)
     parts = sorted(kept + made, key=lambda partition: partition.name)
 
-    broken = {game for partition in parts for game in partition.set_aside}
-    logged = {game for task in tasks for game in task.games} - broken
+    failed = {game: reason for partition in parts for game, reason in partition.set_aside.items()}
+    logged = {game for task in tasks for game in task.games} - failed.keys()
     unlogged = [game for game in played if game.game not in logged]
     unlogged = without_logged(unlogged, [key for partition in parts for key in partition.result_keys])
-    parts += _unlogged_partitions(
-        warehouse, unlogged, _diverging([*games, *tournaments]) | unreadable | repeated | leftovers
-    )
+    left_out = _diverging([*games, *tournaments]) | {name: str(error) for name, error in unreadable.items()}
+    left_out |= repeated | leftovers
+    parts += _unlogged_partitions(warehouse, unlogged, left_out)
 
     stored = [stream for kind in streams.values() for stream in kind]
     marks, events = b"".join(map(head_prefix, stored)), sum(stream.events for stream in stored)
     publishing.publish(warehouse, storage.local, Manifest(TABLES_VERSION, began, tuple(parts), marks, events))
-    _remove_replaced(packed, broken)
+    _remove_replaced(packed, set(failed))
     return BuildReport(
         games=sum(partition.games for partition in parts),
         replayed=sum(partition.games + len(partition.set_aside) for partition in made),
-        set_aside={game: reason for partition in parts for game, reason in partition.set_aside.items()},
+        set_aside=failed | left_out,
         damaged=damaged,
+        broken=[game for game, reason in failed.items() if reason == BROKEN_CHAIN]
+        + [name for name, error in unreadable.items() if isinstance(error, BrokenChain)],
     )
 
 
@@ -116,8 +121,8 @@ def _build_lock(folder: Path) -> AbstractContextManager[object]:
         raise BadInput(f"cannot be used as a data folder: {error.strerror}", str(folder)) from error
 
 
-def _played(store: Store, tournaments: list[Stream]) -> tuple[list[PlayedGame], dict[str, str]]:
-    """Every tournament's games, and the reason for each tournament that cannot be read."""
+def _played(store: Store, tournaments: list[Stream]) -> tuple[list[PlayedGame], dict[str, BadInput]]:
+    """Every tournament's games, and the error of each tournament that cannot be read."""
     played: list[PlayedGame] = []
     unreadable = {}
     for stream in tournaments:
@@ -125,7 +130,7 @@ def _played(store: Store, tournaments: list[Stream]) -> tuple[list[PlayedGame], 
             try:
                 played += played_games(Reader(store, tournament_type(store)).load(stream.id))
             except BadInput as error:
-                unreadable[stream.id] = str(error)
+                unreadable[stream.id] = error
     return played, unreadable
 
 

@@ -13,7 +13,13 @@ EVERY_GAME = range(8)
 
 
 def test_an_empty_folder_builds_an_empty_warehouse(cli):
-    assert cli("build", "--json").json == {"games": 0, "replayed": 0, "set_aside": {}, "damaged": {}}
+    assert cli("build", "--json").json == {
+        "games": 0,
+        "replayed": 0,
+        "set_aside": {},
+        "damaged": {},
+        "broken": [],
+    }
 
 
 def test_a_build_replays_only_what_changed_and_ends_with_the_same_tables(club, all_tables):

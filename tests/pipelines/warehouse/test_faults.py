@@ -17,6 +17,7 @@ from battlelog_schemas.errors import BadInput
 def test_a_corrupt_game_is_set_aside_and_reported(club, cli):
     club.store(0, 1, 2).tamper(club.ids[1], 5)
     for run in (cli("build"), cli("build")):
+        assert run.status == 1
         assert f"Set aside {club.ids[1]}: its events do not match their hash chain" in run.out
     assert club.rows("SELECT game_id FROM set_aside") == [(club.ids[1],)]
     assert {game for (game,) in club.rows("SELECT game_id FROM rolls")} == {club.ids[0], club.ids[2]}
