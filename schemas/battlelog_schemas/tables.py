@@ -101,7 +101,7 @@ KIT = _table(
 )
 
 ATTACKS = _table(
-    "A row for each weapon used in each attack. Play that was taken back is left out.",
+    "A row for each weapon used in each attack. Play that was taken back or voided is left out.",
     *_GAME,
     ("seq", _INT, "The event that declared the attack."),
     ("round", _INT, "The round."),
@@ -136,7 +136,7 @@ ATTACKS = _table(
 )
 
 ROLLS = _table(
-    "A row for each roll: one die, or dice that are added up. Play that was taken back is left out.",
+    "A row for each roll: one die, or dice that are added up. Play taken back or overruled is left out.",
     *_GAME,
     ("seq", _INT, "The roll's event."),
     ("step", _INT, "The event that began its action; for an attack, `attacks.seq`."),

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -15,7 +16,7 @@ from battlelog_pipelines.build.detail_level import detail_of, first_side
 from battlelog_pipelines.build.roll_rows import Key, roll_and_face_rows
 from battlelog_projections import limit_checks
 from battlelog_projections.audit.auditor import audit
-from battlelog_projections.audit.report import Report
+from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import opening
 from battlelog_projections.rulesets import ruleset_named
@@ -104,17 +105,34 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
 
     key = (entry.id, ruleset.name, opened.origin)
     common = _columns(key)
-    tracker = AttackTracker(vocabulary, report)
-    rolls, faces = roll_and_face_rows(key, report)
+    decisions = _decisions(report)
+    ruled = replace(report, steps=[_as_ruled(step, decisions.get(step.step.seq)) for step in report.steps])
+    tracker = AttackTracker(vocabulary, ruled)
+    attacks = [attack for attack in tracker.attacks if decisions.get(attack.step.step.seq) != "void"]
+    rolls, faces = roll_and_face_rows(key, ruled)
     losses = [_losses(state, side, vocabulary, detail != "result") for side in opened.sides]
     return _game_and_sides(common, game, side_rows, losses) | {
         "models": [common | row for row in _models(state, vocabulary, tracker)],
         "kit": [(*key, *item) for item in _kit(opened)],
-        "attacks": [common | _attack(state, attack) for attack in tracker.attacks],
+        "attacks": [common | _attack(state, attack) for attack in attacks],
         "rolls": rolls,
         "faces": faces,
         "findings": [common | row for row in _findings(report)],
     }
+
+
+def _decisions(report: Report) -> dict[int, ev.Decision]:
+    """The referee's last decision on each step that was ruled on, by the step's first event."""
+    seqs = [step.step.seq for step in report.steps]
+    markers = (step.step.marker for step in report.steps)
+    rulings = (marker for marker in markers if isinstance(marker, ev.Ruled))
+    return {seqs[bisect_right(seqs, ruling.about) - 1]: ruling.decision for ruling in rulings if ruling.about}
+
+
+def _as_ruled(step: StepReport, decision: ev.Decision | None) -> StepReport:
+    """A step that was voided or corrected loses its dice, since they no longer decide anything."""
+    overruled = decision in ("void", "correct")
+    return replace(step, roll_reports=[], tallies=[], followed_dice=False) if overruled else step
 
 
 def _columns(key: Key) -> Row:

@@ -61,15 +61,15 @@ def folder(tmp_path_factory):
     for number in range(70):
         (folder / f"g{number}.battle").write_text(battle(number))
     (folder / "league.csv").write_text(RESULTS)
-    battlelog.import_files(*sorted(folder.glob("*.battle")), data=folder)
-    battlelog.import_files(folder / "league.csv", rules="necromunda", data=folder)
+    battlelog.import_files(*sorted(folder.glob("*.battle")), separate=True, data=folder)
+    battlelog.import_files(folder / "league.csv", rules="necromunda", separate=True, data=folder)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(packing, "GAMES_IN_A_SEGMENT", 25)
         patch.setattr(run, "STORED_FROM_GAMES", 1)
         battlelog.build(data=folder)
-        battlelog.rule("g1", "void", reason="wrong lists", data=folder)
-        battlelog.rule("g2", "result", result="draw", reason="a miscount", data=folder)
-        battlelog.rule("g3", "void", event=2, reason="out of turn", data=folder)
+        battlelog.rule("g1", "void", author="Referee", reason="wrong lists", data=folder)
+        battlelog.rule("g2", "result", result="draw", author="Referee", reason="a miscount", data=folder)
+        battlelog.rule("g3", "void", event=2, author="Referee", reason="out of turn", data=folder)
         assert battlelog.build(data=folder).set_aside == {}
     return folder
 

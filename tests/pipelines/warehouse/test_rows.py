@@ -121,6 +121,17 @@ def test_a_ruling_takes_the_credit_back(play, typed):
     assert rows(CREDIT) == [("boltgun", 1, 0)]
 
 
+@pytest.mark.parametrize(("decision", "attacks"), [("void", []), ("correct", [(False, None, 0, 0)])])
+def test_an_overruled_shot_leaves_no_wound_and_no_luck(play, typed, decision, attacks):
+    rows = play('Vex shoots Holt with boltgun at 10": hit 6, firepower 1, wound 6, injury out\n')
+    ((seq,),) = rows("SELECT seq FROM attacks WHERE wounds = 1 AND out_of_action = 1")
+    instead = 'Vex shoots Holt with boltgun at 10": hit 1, firepower 1' if decision == "correct" else None
+    battlelog.rule("yard", decision, seq + 1, instead=instead, reason="a cocked die", author="Referee")
+    typed.build()
+    assert rows("SELECT dice_logged, wounds, wounds_lost, out_of_action FROM attacks") == attacks
+    assert rows("FROM rolls") == []
+
+
 def test_a_mistake_is_a_finding(play):
     rows = play(
         'round 1\npriority: Ash 5, Iron 2\nLyra shoots Holt with lasgun at 20": hit 1, firepower 1, wound 1\n'
@@ -176,8 +187,9 @@ def test_a_result_and_its_logged_game_count_once(results, play, typed):
     assert rows(query) == [(True, 1, "Iron")]
 
     typed.tamper(rows("SELECT game_id FROM games WHERE logged")[0][0], 1)
-    typed.build(full=True)
-    assert rows(query) == [(False, 1, "Bob")]
+    # The event's standings may rest on the damaged log, so it is named and left out too.
+    broken = typed.build(full=True).broken
+    assert (rows(query), len(broken), broken[-1]) == ([], 2, desk.id)
 
 
 def test_a_corrupt_tournament_is_set_aside(results, typed):
