@@ -9,7 +9,12 @@ from msgspec import Struct
 from scipy import sparse
 
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Z
-from battlelog_pipelines.statistics.logistic import Problem, leading_covariance, posterior_mode
+from battlelog_pipelines.statistics.logistic import (
+    Problem,
+    leading_covariance,
+    posterior_mode,
+    preconditioner,
+)
 from battlelog_pipelines.statistics.strength import INITIAL_PLAYER_SPREAD
 from battlelog_projections.tournament.state import Player, Tournament
 
@@ -37,7 +42,8 @@ def ratings(tournament: Tournament) -> dict[str, Rating]:
     if not players:
         return {}
     problem = _problem(tournament, {player: column for column, player in enumerate(players)})
-    skills = posterior_mode(problem, np.zeros(len(players)))
+    even = np.zeros(len(players))
+    skills = posterior_mode(problem, even, preconditioner(problem.curvature(even), 0))
     margins = Z * np.sqrt(np.diag(leading_covariance(problem.curvature(skills), len(players))))
     games = Counter(player for table in tournament.tables() if table.finished for player in table.players)
     found = []
@@ -60,4 +66,8 @@ def _problem(tournament: Tournament, columns: dict[Player, int]) -> Problem:
     signs, starts = np.tile([1.0, -1.0], len(scores)), np.arange(0, len(pairs) + 1, 2)
     indices = np.array(pairs, dtype=np.int64)
     design = sparse.csr_array((signs, indices, starts), shape=(len(scores), len(columns)))
-    return Problem(design, np.array(scores), np.array(weights), np.full(len(columns), INITIAL_PLAYER_SPREAD))
+    terms, spreads = (
+        sparse.eye_array(len(columns), format="csr"),
+        np.full(len(columns), INITIAL_PLAYER_SPREAD),
+    )
+    return Problem(design, terms, np.ones(len(scores)), np.array(scores), np.array(weights), spreads)
