@@ -65,6 +65,8 @@ def steps(text):
         ("Lyra searches: search 4 -> 3 credits", 'Lyra does "searches (search 4) (3 credits)"'),
         ("Lyra shoots door: wound 6 -> door destroyed", 'Lyra shoots "door (door destroyed)": wound 6'),
         ('effect "Card": hit +1, for the game', 'effect "Card", for the game: hit +1'),
+        ("Lyra arms bomb", 'Lyra does "arms bomb"'),
+        ("Ash's turn\nLyra shoots Holt: hit 3\nnerve Dace 3+4", "Lyra shoots Holt: hit 3, nerve Dace 3+4"),
         ("Vex and Lyra pass", "Vex passes\nLyra passes"),
         ("Action phase\nVex activates\nVex aims", "Vex aims"),
         ("Vex scores 2 victory points", "Ash scores 2 VP"),

@@ -137,14 +137,12 @@ def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
         word for word, verb in lexicon.verbs.exact.items() if verb in verbs and verbs[verb].actor == kind
     ]
     words = cursor.ahead().text_until(_END_OF_ITEM).split()
-    mistyped = any(slip_of(" ".join(words[:count]), known) for count in (1, 2, 3))
-    if (
-        kind == "side"
-        or (mistyped and not _A_TEST.match(cursor.rest))
-        or not words
-        or not words[0][0].isalpha()
-    ):
-        cursor.fail(f"what {name} does", [word for word in known if word in verbs or mistyped])
+    if kind == "side" or not words or not words[0][0].isalpha():
+        cursor.fail(f"what {name} does", [word for word in known if word in verbs])
+    for count in (3, 2, 1):
+        meant = slip_of(" ".join(words[:count]), known)
+        if meant and _reads_as(lexicon.verbs.exact[meant], name, " ".join(words[count:]), lexicon):
+            cursor.fail(f"what {name} does", [meant])
     attack_rolls = [key for key, purpose in lexicon.vocabulary.purposes.items() if purpose.role == "hit"]
     dice = cursor.rest.partition(":")[2].lower()
     if any(re.search(rf"\b{key} [\d?]", dice) for key in attack_rolls):
@@ -152,6 +150,18 @@ def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
         raise BadInput(
             f'"{words[0]}" is not an attack that these rules know. Write one of: {", ".join(attacks)}.'
         )
+
+
+def _reads_as(verb: str, actor: str, rest: str, lexicon: Lexicon) -> bool:
+    """Whether the rest of a line suits a verb. If not, a word close to that verb is a word of its own."""
+    cursor = Cursor(rest)
+    try:
+        declared = _Parts(cursor, lexicon, ev.Declared(verb, actor)).read()
+    except BadInput:
+        return False
+    if declared is None or declared.object or cursor.rest:
+        return False
+    return declared.distance is None or lexicon.vocabulary.verbs[verb].distance != "none"
 
 
 def _other_action(cursor: Cursor, lexicon: Lexicon, actor: str, start: int) -> ev.Declared:

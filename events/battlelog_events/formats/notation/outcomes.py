@@ -14,6 +14,7 @@ _WOUNDS = re.compile(
     rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage)\b", re.I
 )
 _COUNT = re.compile(rf"\+?({_AMOUNT})\b", re.I)
+_LOSES_MODELS = re.compile(rf"(?:loses?|lost) ({_AMOUNT})(?: models?\b|(?=,|$))", re.I)
 _SIGNED = re.compile(r"[-+]\d{1,5}\b")
 _POSITION = re.compile(r"at [-+.\d?]", re.I)
 _LINK = re.compile(
@@ -23,7 +24,7 @@ _LINK = re.compile(
 _MISS = re.compile(r"(?:miss(?:es|ed)?|(?:falls|fell) short)\b", re.I)
 # Words for a roll that changed nothing. The dice already say as much.
 _NO_CHANGE = re.compile(
-    r"(?:nothing|no (?:effect|wound|damage|change)|save[sd]|unharmed|unhurt|pass(?:e[sd])?|holds"
+    r"(?:nothing|no (?:effect|wounds?|damage|change|casualties)|save[sd]|unharmed|unhurt|pass(?:e[sd])?|holds"
     r"|fail(?:s|ed)?|hits?|success|ok|(?:goes )?first|(?:has |wins |takes )?priority)(?= ?(?:[,;.]|=>|$))",
     re.I,
 )
@@ -192,9 +193,14 @@ class _Reader:
 
     def _casualties(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
         """Reads `Rebels 2 killed` as a count named after the status. Which models is settled later."""
-        count = self.cursor.match(_COUNT)
-        status = self.cursor.find(self.lexicon.statuses) if scope == "unit" else None
-        if status not in self.lexicon.vocabulary.gone:
+        cursor = self.cursor
+        lost = cursor.match(_LOSES_MODELS)
+        count = lost or cursor.match(_COUNT)
+        if count and not lost:
+            # "2 Guards killed" names its own unit.
+            name, scope = self._named(cursor.find(self.lexicon.combatants) or name)
+        status = self.lexicon.vocabulary.lost[0] if lost else cursor.find(self.lexicon.statuses)
+        if scope != "unit" or status not in self.lexicon.vocabulary.gone:
             return None
         return ev.CounterChanged(
             name, status, _amount(count[1]) if count else len(self.lexicon.models), scope

@@ -13,13 +13,14 @@ from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.outcomes import outcomes
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_events.formats.notation.scanner import Cursor, Words, words
-from battlelog_schemas import events as ev
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Decision, Span
 from battlelog_schemas.vocabulary import ARRIVES, DOES, POSITIONS, SCORES
 
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
 _ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})[:.]?$", re.I)
+_TURN = re.compile(r"(?:'s? )?turn[:.]?", re.I)
 _EFFECT = re.compile(r"(?:effect|tactics? card|tactics?|card)\b", re.I)
 _PLAYS = re.compile(r"plays\b(?: (?:the |a )?(?:tactics? card|tactics?|card)\b:?)?", re.I)
 _HOW_IT_ENDED = re.compile(r"VPs?\b|\([^\d()]*\)|by [^\d,]*", re.I)
@@ -107,6 +108,8 @@ class PlayReader:
         if shared := self._for_each_actor(number, cursor.ahead()):
             return shared
         keyword = self._keyword_line(number, cursor)
+        if keyword is None and self._more_rolls(cursor):
+            return []
         if keyword is None and (stated := self._outcomes_alone(number, cursor)) is not None:
             return stated
         lines = [keyword or self._action(number, cursor)]
@@ -131,6 +134,8 @@ class PlayReader:
         return lines
 
     def _is_heading(self, cursor: Cursor) -> bool:
+        if (after := cursor.ahead()).find(self.lexicon.sides) and _TURN.fullmatch(after.rest):
+            return True
         cursor.find(self.lexicon.combatants)
         says_more = "->" in cursor.rest or any(map(str.isdigit, cursor.rest.partition(":")[2]))
         is_action = cursor.sees(self.lexicon.verbs) and not cursor.rest.lower().endswith(("phase", "phase:"))
@@ -163,6 +168,22 @@ class PlayReader:
             cursor.position, rolled = start, ([], [])
             declared = actions.with_words(declared, f"({cursor.text_until(_BEFORE_ARROW)})")
         return Line(number, replace(declared, live=cursor.accept("...")), *rolled)
+
+    def _more_rolls(self, cursor: Cursor) -> bool:
+        """Adds a line that begins with a roll, such as `nerve Holt 3+4`, to the action above."""
+        lexicon, above = self.lexicon, self.lines[-1] if self.lines else None
+        if cursor.sees(lexicon.combatants) or cursor.sees(lexicon.sides) or cursor.sees(lexicon.verbs):
+            return False
+        if not above or not isinstance(above.marker, ev.Declared) or not cursor.sees(lexicon.purposes):
+            return False
+        rolled, chosen = rolls.read(cursor, lexicon, above.marker)
+        written = outcomes(cursor, lexicon, above.marker) if cursor.accept("->") else []
+        cursor.finish()
+        above.rolls, above.choices = [*above.rolls, *rolled], [*above.choices, *chosen]
+        above.written = [*above.written, *written]
+        if len(above.rolls) > limits.DICE_IN_AN_ACTION:
+            raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
+        return True
 
     def _outcomes_alone(self, number: int, cursor: Cursor) -> list[Line] | None:
         """Reads a line such as `Holt pinned`. It ends the action above if that concerns Holt."""

@@ -50,6 +50,8 @@ def hint(found: str, choices: Iterable[str]) -> str:
     for count in (4, 3, 2, 1):
         if meant := slip_of(" ".join(found.split()[:count]), known):
             return f' Did you mean "{meant}"?'
+    if partly := [each for each in known if fold(each).split()[1:] == fold(found).split()[-1:] != []]:
+        return f" Write one of: {', '.join(partly[:_LISTED])}."
     return f" The choices are: {', '.join(known)}." if 0 < len(known) <= _LISTED else ""
 
 

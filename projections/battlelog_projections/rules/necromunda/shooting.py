@@ -63,7 +63,7 @@ def shoot(act: ActionContext) -> None:
     attacks = [Attack(ctx, who, weapon, target, twin=twin, aim=aim, cover=cover) for weapon in act.weapons]
     if not all(attack.area for attack in attacks):
         if target is None and act.action.object:
-            for attack in attacks:
+            for attack in attacks if ctx.optional_roll(vocabulary.FIREPOWER, who.name) else ():
                 weapons.roll_firepower(attack)
             ctx.unchecked(citations.SHOOTING, "a thing that is not a model has no Wounds kept")
             raise CannotFollow

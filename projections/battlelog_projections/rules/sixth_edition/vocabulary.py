@@ -15,7 +15,7 @@ declare.synonyms(REMOVED, "killed", "dead", "destroyed", "out of action")
 declare.synonyms(EXPLODED, "explodes")
 
 declare.synonyms("moves", "advances", "walks", "climbs")
-declare.synonyms("shoots", "fires", "throws")
+declare.synonyms("shoots", "fires", "opens fire", "throws")
 declare.synonyms("fights", "fights back", "strikes back")
 declare.synonyms("charges", "assaults")
 declare.synonyms("waits in reserve", "in reserve")
