@@ -136,7 +136,7 @@ def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
     known = [
         word for word, verb in lexicon.verbs.exact.items() if verb in verbs and verbs[verb].actor == kind
     ]
-    words = cursor.ahead().text_until(_END_OF_ITEM).split()
+    words = re.split(":|[-=]>", cursor.rest)[0].split()
     if kind == "side" or not words or not words[0][0].isalpha():
         cursor.fail(f"what {name} does", [word for word in known if word in verbs])
     for count in (3, 2, 1):

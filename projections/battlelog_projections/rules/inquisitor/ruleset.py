@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from battlelog_projections.kernel import Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.replay import state_paths
@@ -23,7 +25,7 @@ class Inquisitor(Ruleset[InquisitorState]):
     def play(self, ctx: Context, marker: ev.Marker) -> None:
         match marker:
             case ev.Declared():
-                _act(ctx, marker)
+                _act(ctx, _as_meant(ctx, marker))
             case ev.RoundStarted():
                 turns.start(ctx)
             case ev.PhaseStarted():
@@ -37,7 +39,7 @@ class Inquisitor(Ruleset[InquisitorState]):
         elif action.verb == "endures":
             ctx.rules_state.endured |= {action.actor or ""}
         elif not self.actions[action.verb].bookkeeping:
-            turns.pay(ctx, action)
+            turns.pay(ctx, _as_meant(ctx, action))
             _remember(ctx, action)
 
     def next_steps(self, state: GameState, rules_state: InquisitorState) -> list[ev.Marker]:
@@ -101,6 +103,12 @@ def _remember(ctx: Context, action: ev.Declared) -> None:
     elif action.target and action.verb != "helps":
         rules_state.free_actions |= {(action.target, "counters")}
         rules_state.unsure_parries |= {action.target}
+
+
+def _as_meant(ctx: Context, action: ev.Declared) -> ev.Declared:
+    """Outside close combat, "fires at" is an ordinary shot."""
+    apart = action.verb == "fires at" and not ctx.state.models[action.actor or ""].contacts
+    return replace(action, verb="shoots") if apart else action
 
 
 def _act(ctx: Context, action: ev.Declared) -> None:
