@@ -207,7 +207,7 @@ def _day(written: str | None) -> datetime.date | None:
 
 
 def _fled(status: str, vocabulary: Vocabulary) -> bool:
-    return status in vocabulary.gone and status not in vocabulary.lost
+    return status in vocabulary.gone and status not in (*vocabulary.lost, *vocabulary.absent)
 
 
 def _losses(state: GameState, side: Side, vocabulary: Vocabulary, known: bool) -> Row:

@@ -185,6 +185,7 @@ class _Parts:
             self._take_text(_END_OF_ITEM, f"what {self.declared.actor} does")
         takes = (
             self._take_target,
+            self._take_known_weapons,
             self._take_fact,
             self._take_profile,
             self._take_weapons,
@@ -243,6 +244,13 @@ class _Parts:
         if not cursor.match(_WITH) and (self.verb.weapon != "direct" or cursor.peek_number()):
             return False
         return self._took(cursor, weapons=self._weapons(cursor))
+
+    def _take_known_weapons(self) -> bool:
+        """Comes before the facts, so that `with basic attack` is not read as the fact `basic`."""
+        try:
+            return self._take_weapons()
+        except BadInput:
+            return False
 
     def _take_profile(self) -> bool:
         """Reads the `on max` of `with plasma gun on max`."""
