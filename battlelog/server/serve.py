@@ -10,7 +10,7 @@ from battlelog.app import tokens
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.games import check_store
 from battlelog.server import sockets
-from battlelog_dashboard.network import LOOPBACK, Interface, Network
+from battlelog_dashboard.network import LOOPBACK, Network
 from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import ORGANISER
 from battlelog_schemas.errors import StorageError
@@ -43,9 +43,11 @@ def serve(
         network = Network(*listener.getsockname()[:2])
         address, *others = map(network.address, network.interfaces())
         config = ServerConfig(folder, address, share or not sockets.is_loopback(listener), network)
-        # The organiser's own browser stays signed in when the laptop moves to another network.
-        here = network.address(Interface(LOOPBACK, "")) if host == sockets.EVERY_INTERFACE else address
-        own_link, notices = _sign_in(folder, here) if config.shared else (here, [])
+        path, notices = _sign_in(folder, address) if config.shared else ("", [])
+        # On loopback, the organiser's own browser stays signed in when the laptop changes network.
+        own_link = (
+            f"http://{LOOPBACK}:{network.port}" if host == sockets.EVERY_INTERFACE else address
+        ) + path
         if host == sockets.EVERY_INTERFACE and network.current().doubtful:
             notices.append(_NO_NETWORK)
 
@@ -62,12 +64,12 @@ def serve(
 
 
 def _sign_in(folder: Path, address: str) -> tuple[str, list[str]]:
-    """The organiser's link, and what to say about it. On a full disk the server is still good for reading."""
+    """The path that signs the organiser in, and what to say about it. A full disk is no reason to stop."""
     try:
-        link = tokens.join_link(address, tokens.issue(folder, ORGANISER))
+        path = tokens.join_link("", tokens.issue(folder, ORGANISER))
     except StorageError as error:
-        return address, [f"No new organiser's link could be made, but earlier ones still work. {error}"]
-    return link, [f"Anyone on this network can watch. The organiser's link, to keep secret: {link}"]
+        return "", [f"No new organiser's link could be made, but earlier ones still work. {error}"]
+    return path, [f"Anyone on this network can watch. The organiser's link, to keep secret: {address}{path}"]
 
 
 def _open_browser(link: str) -> None:

@@ -24,8 +24,11 @@ def _panel(network: Network, drawn_with: str) -> None:
     address, devices = network.address(current), network.devices_at(current)
     if address != drawn_with:
         st.rerun()  # So that any codes on the page carry the new address.
+    notice = st.empty()  # It holds its place, so that the popover stays open when the warning goes.
     if current.doubtful and not devices:
-        st.warning("Phones are unlikely to reach this address. Join the hall's Wi-Fi or a phone's hotspot.")
+        notice.warning(
+            "Phones are unlikely to reach this address. Join the hall's Wi-Fi or a phone's hotspot."
+        )
     seen = f"{plural(devices, 'device')} got through" if devices else "No phone has got through"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(ui.plain(f"Codes carry {address}. {seen} in the last {RECENT_MINUTES} minutes."))

@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from battlelog_projections.audit import effort
 from battlelog_projections.kernel import Rule
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.ruleset import Ruleset, S
@@ -204,6 +205,7 @@ class _Search(Generic[S]):
     def _runs_from(self, start: tuple[int, ...], passed: int) -> Iterator[tuple[OddsContext[S], Fraction]]:
         scripts = [start]
         while scripts:
+            effort.pause()
             self.runs += 1
             if self.runs > self.most_runs:
                 raise BadInput("this attack rolls too many dice for every combination to be worked out.")
