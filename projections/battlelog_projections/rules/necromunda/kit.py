@@ -195,7 +195,7 @@ def _report_unread(item: Weapon, unread: dict[str, Stat], kit: Kit) -> None:
 
 
 def _add_other(item: Weapon, kit: Kit) -> None:
-    if beast_named(item.name, kit.gang, kit.catalogue):
+    if not item.profiles and beast_named(item.name, kit.gang, kit.catalogue):
         # It is a model of its own, and has its price there.
         return
     if gear := gear_named(item.name, kit.catalogue):
