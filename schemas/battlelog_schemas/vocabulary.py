@@ -93,7 +93,7 @@ class Vocabulary(Struct, frozen=True):
 
     Pages say `distances` for the unit of length, and `force` for what a player brings, and `model` for one
     miniature. `objects` are things that can be acted on and are not models. `phrases` maps what people
-    write to an action with facts, as "climbs" stands for "moves, climbing 0". `headings` are lines
+    write to an action with facts, as "climbs" stands for "moves, climbing 0". `headings` begin lines
     that people write and that say nothing.
     """
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import battlelog
 from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_game
 from battlelog_schemas import events as ev
@@ -149,3 +150,11 @@ def test_a_legal_game_as_a_player_wrote_it_loads_and_accuses_nobody(path):
 def test_casualties_given_as_a_number_become_models():
     models = state((GAMES[0].parent / "rogue-trader-count-casualties.battle").read_text()).models
     assert [name for name, piece in models.items() if piece.status == "removed"] == ["Rebel 6"]
+
+
+def test_leaving_seriously_injured_owes_a_roll_and_staying_in_reserve_does_not(tmp_path):
+    shot = "Lyra shoots Holt with lasgun at short range: hit 5, firepower 1, wound 5, injury serious\n"
+    text = HEADER.replace("round 1", "reserve: Dace") + shot + "Holt leaves the battlefield"
+    (path := tmp_path / "exit.battle").write_text(text)
+    owed = {line.name: line.to_roll for line in battlelog.sheet(path)}
+    assert (owed["Holt"], owed["Dace"]) == ("succumb", None)

@@ -6,6 +6,7 @@ from itertools import groupby
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.vocabulary import DOES, SCORES
 
 
 def describe_step(step: Step, distances: str = "inches") -> str:
@@ -81,7 +82,12 @@ def _action(action: ev.Declared, distances: str) -> str:
         weapons, distance = weapons and f"with {weapons}", distance and f"at {distance}"
     facts = [_words(f.name, *(f"{n:g}" for n in f.numbers), " and ".join(f.names)) for f in action.facts]
     verb = action.verb if action.actor else action.verb.capitalize()
-    return ", ".join([_words(action.actor, verb, action.target, action.object, weapons, distance), *facts])
+    if action.verb == SCORES and len(action.facts) == 1 and action.facts[0].numbers:
+        return _words(
+            action.actor, verb, f"{action.facts[0].numbers[0]:g}", action.facts[0].name, action.object
+        )
+    thing = f'"{action.object}"' if action.verb == DOES else action.object
+    return ", ".join([_words(action.actor, verb, action.target, thing, weapons, distance), *facts])
 
 
 def _outcome(outcome: ev.Outcome) -> str:

@@ -148,7 +148,10 @@ def _starts_play(line: str, header: HeaderReader, verbs: Words[str]) -> bool:
         return not cursor.peek("(")
     named = bool(cursor.find(header.names))
     if "(" not in line:
-        return named and bool(cursor.rest)
+        # The actor may go by one word of its name.
+        return (
+            bool(cursor.rest) if named else bool(header.sides) and Cursor(line.partition(" ")[2]).sees(verbs)
+        )
     # The bracket is a fighter's type, unless it follows a weapon.
     before = line.partition("(")[0].lower().split()
     if len(before) < 3 or not (named or any(verbs.get(word) for word in before[1:-1])):

@@ -105,7 +105,11 @@ class BattleWriter:
     def _action(self, action: ev.Declared) -> str:
         verb = self.vocabulary.verbs.get(action.verb)
         parts = [self.name(action.actor)] if action.actor else []
-        parts += [action.verb, *([self.name(action.target)] if action.target else [])]
+        # Quotes stop a verb that the rules lack from reading back as something that the actor `does`.
+        parts += [
+            action.verb if verb else quoted(action.verb),
+            *([self.name(action.target)] if action.target else []),
+        ]
         if action.object:
             parts.append(quoted(action.object))
         if action.weapons:

@@ -64,7 +64,8 @@ def sheet(report: Report, catalogue: Catalogue) -> list[SheetLine]:
         for name, status in _removals(step):
             if name not in lines:
                 continue
-            if status == vocabulary.FLED and state.models[name].status == vocabulary.SERIOUSLY_INJURED:
+            got_away = status in (vocabulary.FLED, vocabulary.LEFT)
+            if got_away and state.models[name].status == vocabulary.SERIOUSLY_INJURED:
                 lines[name].to_roll = SUCCUMB
             elif status == vocabulary.OUT_OF_ACTION and (attacker := _attacker(state, step, name)):
                 taken_out_by[name] = attacker

@@ -245,6 +245,6 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
 _DECLARED = declared_in(
     vocabulary, turns, casualties, hits, damage_dice, weapons, targeting, blasts, shooting,
     general_actions, melee, close_combat, end_phase, post_battle, abilities,
-    common_actions, scenario_actions,
+    scenario_actions,
 )  # fmt: skip
 RULESET = Necromunda("necromunda", "Necromunda", "2", vocabulary.BASE, _DECLARED)

@@ -8,7 +8,7 @@ from . import casualties, core, end_phase, turns, vocabulary
 from .declarations import Action, Declarations
 from .timings import ActionContext, Cost
 
-declare = Declarations()
+declare = Declarations([common_actions.declare])
 
 REINFORCEMENTS = Rule("Reinforcements", "outside reference")
 EXITS = Rule("Leaving the battlefield", "outside reference")

@@ -62,7 +62,8 @@ BASE = Vocabulary(
         "action phase",
         "post-battle",
         "activates",
-        "group activat",
+        "group activation",
+        "group activates",
         "game ends",
     ),
 )
