@@ -76,7 +76,7 @@ class SetAside:
     def _use(self, *_: object) -> bool:
         return self._ask(*ANYTHING)
 
-    __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = (  # type: ignore[assignment]
+    __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = (
         partialmethod(_ask, eq), partialmethod(_ask, ne), partialmethod(_ask, lt),
         partialmethod(_ask, le), partialmethod(_ask, gt), partialmethod(_ask, ge),
     )  # fmt: skip

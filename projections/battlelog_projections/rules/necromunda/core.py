@@ -106,6 +106,13 @@ def value(ctx: Context, who: Fighter, key: str) -> int:
     return max(found.base + sum([by for _, by in found.modifiers]), 0)
 
 
+def weapon_stat(attack: when.Attack, stat: str) -> int | None:
+    """A cell of the attack's weapon. The wielder's Strength is looked up only if the cell depends on it."""
+    if isinstance(attack.weapon.stats.get(stat), str):
+        return attack.weapon.scaled(stat, value(attack.ctx, attack.fighter, "S"))
+    return attack.weapon.number(stat)
+
+
 def toughness(ctx: Context, who: Fighter) -> int:
     lost = 0 if can(ctx, who, Can.KEEP_TOUGHNESS) else ctx.count(who.name, vocabulary.FLESH_WOUND)
     return max(value(ctx, who, "T") - lost, 1)

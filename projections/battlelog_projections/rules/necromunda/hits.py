@@ -1,6 +1,6 @@
 """Resolves hits (pp. 37-38 and 41): every wound roll, then every save, then the damage."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from functools import partial
 from typing import Any
 
@@ -31,7 +31,7 @@ _DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 
 def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover: int = 0) -> list[Hit]:
     ctx, weapon = attack.ctx, attack.weapon
-    strength = weapon.scaled("strength", core.value(ctx, attack.fighter, "S"))
+    strength = core.weapon_stat(attack, "strength")
     strength = strength and strength + attack.strength_bonus
     victim = core.fighter(ctx, target)
     ap, damage = weapon.number("ap") or 0, weapon.number("damage")
@@ -95,7 +95,7 @@ def _has_hooks(hit: Hit, *timings: Timing[Any]) -> bool:
     for who in (hit.attacker, hit.target):
         conferred = named(CONFERRED, ctx.state.models[who.name].conditions)
         sources += [who.abilities, conferred, named(("terrain",), core.surroundings(ctx, who))]
-    hooked = [ctx.rules_state.witnesses, *(source.hooks for source in sources)]
+    hooked: list[Container[object]] = [ctx.rules_state.witnesses, *(source.hooks for source in sources)]
     return any(timing in hooks for hooks in hooked for timing in timings)
 
 

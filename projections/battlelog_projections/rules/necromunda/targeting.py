@@ -48,8 +48,7 @@ def distance_to_target(act: ActionContext, rule: Rule) -> float | None:
 
 
 def longest_range(attack: Attack) -> int | None:
-    strength = core.value(attack.ctx, attack.fighter, "S")
-    return attack.weapon.scaled("range_long", strength) or attack.weapon.number("range_short")
+    return core.weapon_stat(attack, "range_long") or attack.weapon.number("range_short")
 
 
 def band(attack: Attack, inches: float | None) -> Band | None:
