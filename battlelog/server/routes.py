@@ -1,6 +1,7 @@
 """The routes beside Streamlit's pages: signing in, signing out and the HTTP API."""
 
 import re
+import secrets
 from functools import partial
 
 from starlette.requests import Request
@@ -10,6 +11,7 @@ from starlette.routing import BaseRoute, Route
 from battlelog.app import tokens
 from battlelog.server.api.routes import api_routes
 from battlelog_dashboard.server_config import (
+    BROWSER_COOKIE,
     GAMES_IN_A_COOKIE,
     TOKEN_COOKIES,
     TOKEN_SEPARATOR,
@@ -24,7 +26,11 @@ _PATH_ON_THIS_SERVER = re.compile(r"/(?!/)[^\\\x00-\x20]*")
 
 def routes(config: ServerConfig) -> list[BaseRoute]:
     """Add routes and mounts here. Host and Origin are checked before any of them is reached."""
-    return [Route("/join", partial(_join, config)), Route("/leave", _leave), *api_routes(config)]
+    return [
+        Route("/join", partial(_join, config)),
+        Route("/leave", partial(_leave, config)),
+        *api_routes(config),
+    ]
 
 
 def _join(config: ServerConfig, request: Request) -> Response:
@@ -43,11 +49,16 @@ def _join(config: ServerConfig, request: Request) -> Response:
         held += [each for each, its in earlier.items() if its.stream not in (None, grant.stream)]
     value = TOKEN_SEPARATOR.join(held[:GAMES_IN_A_COOKIE])
     response.set_cookie(TOKEN_COOKIES[grant.role], value, max_age=_SIGNED_IN_SECONDS, httponly=True)
+    browser = request.cookies.get(BROWSER_COOKIE) or secrets.token_hex(16)
+    response.set_cookie(BROWSER_COOKIE, browser, max_age=_SIGNED_IN_SECONDS, httponly=True)
     return response
 
 
-def _leave(request: Request) -> Response:
+def _leave(config: ServerConfig, request: Request) -> Response:
+    signed_in = any(tokens.grant_for(config.folder, each) != SPECTATOR for each in tokens_in(request.cookies))
+    if signed_in and (browser := request.cookies.get(BROWSER_COOKIE)):
+        config.signed_out.add(browser)
     response = RedirectResponse("/", 303)
-    for cookie in TOKEN_COOKIES.values():
+    for cookie in (BROWSER_COOKIE, *TOKEN_COOKIES.values()):
         response.delete_cookie(cookie)
     return response

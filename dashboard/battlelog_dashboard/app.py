@@ -44,8 +44,9 @@ st.logo(HERE / "wordmark.svg", icon_image=HERE / "logo.svg", size="large")
 page = st.navigation(PAGES, expanded=True)
 if server_config().shared:
     held = ", ".join(map(str, roles.grants()))
-    st.sidebar.caption(
-        f"Signed in as {ui.plain(held)}. [Sign out](/leave)" if held else "Watching as a spectator."
-    )
+    st.sidebar.caption(f"Signed in as {ui.plain(held)}." if held else "Watching as a spectator.")
+    if held:
+        # A Markdown link would open a new tab.
+        st.sidebar.html('<a href="/leave" style="font-size: .875rem">Sign out</a>')
 with ui.explained():
     page.run()

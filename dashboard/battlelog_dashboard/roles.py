@@ -3,7 +3,7 @@
 import streamlit as st
 
 from battlelog.app import tokens
-from battlelog_dashboard.server_config import server_config, tokens_in
+from battlelog_dashboard.server_config import BROWSER_COOKIE, server_config, tokens_in
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant, Role
 
 
@@ -11,6 +11,8 @@ def grants() -> list[Grant]:
     """Everything the viewer holds, the organiser's grant first. A spectator holds nothing."""
     if not server_config().shared:
         return [ORGANISER]
+    if st.context.cookies.get(BROWSER_COOKIE) in server_config().signed_out:
+        return []
     held = [tokens.grant_for(server_config().folder, token) for token in tokens_in(st.context.cookies)]
     return [grant for grant in held if grant != SPECTATOR]
 

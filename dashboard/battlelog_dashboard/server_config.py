@@ -1,7 +1,7 @@
 """The running server's data folder and address, and links to its pages."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 from urllib.parse import urlencode, urlsplit
@@ -14,6 +14,8 @@ TOKEN_COOKIES = {role: f"battlelog_{role}" for role in ("organiser", "side", "pl
 # The side's cookie has a token for each recent game, so that the last game's tab can still take its receipt.
 TOKEN_SEPARATOR = "."
 GAMES_IN_A_COOKIE = 8
+# An open tab keeps the cookies that it connected with, so signing out is noted against this random id.
+BROWSER_COOKIE = "battlelog_browser"
 
 
 def tokens_in(cookies: Mapping[str, str], roles: Iterable[str] = TOKEN_COOKIES) -> list[str]:
@@ -29,6 +31,7 @@ class ServerConfig:
     first_address: str
     shared: bool = False
     network: Network | None = None
+    signed_out: set[str] = field(default_factory=set, compare=False)
 
     served: ClassVar["ServerConfig | None"] = None
 

@@ -1,7 +1,5 @@
 """The organiser and the players at once, each in a browser of their own."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -12,7 +10,6 @@ from battlelog_projections.recorder import lobby
 from battlelog_schemas.tournament import Result, TablePaired
 from tests.dashboard.test_tournament_in_chromium import choose, press, says_winner, settle, task
 from tests.phone import Phone
-
 
 
 @pytest.fixture(scope="module")
@@ -61,13 +58,11 @@ def test_a_typed_result_is_never_replaced_by_a_players_claim(desk, laptop, phone
     expect(laptop.get_by_text("Disputed", exact=True)).to_be_visible()
     for claim in ("Ann says: Ann wins. Score: Ann 3, Bob 1.", "Bob says: Bob wins. Score: Ann 0, Bob 4."):
         expect(laptop.get_by_test_id("stText").filter(has_text=claim)).to_be_visible()
-    ann.screenshot(path="/tmp/tournaments_ann.png")
 
     press(laptop, "Save the result")
     expect(laptop.get_by_text("Nothing was stored")).to_be_visible()
     assert desk.state().table(1, 1).open
     settle(laptop)
-    laptop.screenshot(path="/tmp/tournaments_desk.png")
     press(laptop, "Save the result")
     expect(ann.get_by_test_id("stAlertContentSuccess")).to_be_visible()
     assert desk.state().table(1, 1).result == Result((1,), scores=(1, 6))
@@ -79,9 +74,9 @@ def test_a_result_confirmed_meanwhile_is_announced_and_is_in_the_downloads(desk,
     type_result(ann, "Ann", 2, 6)
     press(ann, "Send the result")
     expect(ann.get_by_text("The winner has the lower score")).to_be_visible()
-    ann.wait_for_timeout(500); ann.screenshot(path="/tmp/tournaments_ask.png")
     press(ann, "Yes, go ahead")
     press(bob, "Confirm")
+    press(bob, "Yes, go ahead")
     expect(bob.get_by_test_id("stAlertContentSuccess")).to_be_visible()
     press(laptop, "Save the result")
     expect(laptop.get_by_text("its result has just changed, to: Ann wins 2-6")).to_be_visible()
@@ -104,19 +99,20 @@ def test_a_recorded_result_waits_for_the_opponent_and_a_revoked_phone_stops(serv
         lobbies.change(
             server.folder,
             game,
-            lambda now, side=side, crew=crew: lobby.with_crew(lobby.with_typed_roster(now, side, crew, None), side, None),
+            lambda now, side=side, crew=crew: lobby.with_crew(
+                lobby.with_typed_roster(now, side, crew, None), side, None
+            ),
         )
 
     def recorder_of(name):
         page = phone_of(name)
         press(page, "Record this game")
-        page.goto(page.get_by_role("link", name="Open the recorder").get_attribute("href"))
+        page.goto(server.url + page.get_by_role("link", name="Open the recorder").get_attribute("href"))
         return Phone(page)
 
     ann, bob = recorder_of("Ann"), recorder_of("Bob")
-    ann.tap("More", "End the game", "Ann", "Record: Ann wins")
+    ann.tap("More", "Enter the result", "Ann", "Record: Ann wins")
     bob.sees("This is Ann's word")
-    bob.page.screenshot(path="/tmp/tournaments_rec.png")
     expect(ann.button("Confirm this result")).to_have_count(0)
     bob.tap("Give a different result", "Bob", "Record: Bob wins")
     expect(laptop.get_by_text("Disputed", exact=True)).to_be_visible()
@@ -150,7 +146,9 @@ def test_a_new_roster_brings_its_gang(desk, laptop):
     laptop.get_by_text("Details", exact=True).click()
     form = laptop.get_by_test_id("stForm").filter(has_text="Save details")
     roster = b"name,type,gang,cost\nVex,Gang Queen,Escher,200\n"
-    form.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": roster})
+    form.locator("input[type=file]").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": roster}
+    )
     expect(form.get_by_text("a.csv")).to_be_visible()
     press(laptop, "Save details")
     expect(laptop.locator("td", has_text="Escher")).to_be_attached()
