@@ -126,7 +126,7 @@ def test_the_reference_examples_audit_as_their_comments_say(shared):
     examples = shared / "examples"
     market = battlelog.audit(examples / "rust-market.battle")
     assert market.violations == []
-    assert all("positions" in unchecked.reason for unchecked in market.unchecked)
+    assert [each.rule for each in market.unchecked if "positions" not in each.reason] == ["The result"]
     end = battlelog.replay(examples / "rust-market.battle").models
     assert [(model.status, model.wounds, model.flesh_wounds) for model in list(end.values())[:2]] == [
         ("active", 2, 0),
