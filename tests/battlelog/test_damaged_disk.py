@@ -68,6 +68,17 @@ def test_a_store_cut_short_is_refused_and_left_as_it_is(data, tmp_path, size):
     assert ((data / FILE_NAME).read_bytes(), (tmp_path / "copy").exists()) == (cut, False)
 
 
+def test_starting_afresh_sets_aside_what_a_killed_server_left(data, tmp_path):
+    fresh = tmp_path / "fresh"
+    fresh.mkdir()
+    with Store(data):
+        lobbies.open_from_header(data, HEADER, "")
+        shutil.copy(data / f"{FILE_NAME}-wal", fresh)
+    with Store(fresh) as store:
+        assert (store.all_streams(), store.damage()) == ([], [])
+    assert (fresh / f"{FILE_NAME}-wal.orphaned").stat().st_size
+
+
 def test_a_backup_is_whole_or_says_why_not(cli, data, tmp_path):
     lobbies.open_from_header(data, HEADER, "")
     waiting, token = lobbies.open_friendly(data, "necromunda", ["Ann", "Bo"]), battlelog.token()

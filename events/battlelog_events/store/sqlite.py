@@ -5,7 +5,7 @@ import sqlite3
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
@@ -292,6 +292,9 @@ def _create(path: Path) -> None:
             draft.unlink(missing_ok=True)
             with closing(sqlite3.connect(draft, isolation_level=None)) as db:
                 db.executescript(f"{_tables()} PRAGMA journal_mode = WAL")
+            # SQLite would apply a deleted store's recent events to the new one, and so corrupt it.
+            with suppress(FileNotFoundError):
+                Path(f"{path}-wal").replace(f"{path}-wal.orphaned")
             draft.replace(path)
 
 
