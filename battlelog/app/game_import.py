@@ -177,7 +177,7 @@ class _GameImport:
         stream_id, original = opened.id, None
         if self.versions:
             digest = chain.head([*bodies, b"%d" % len(self.versions)])
-            stream_id = f"{opened.id[:_ID_KEPT]}-{digest.hex()[:8]}"
+            stream_id = f"{opened.id[:_ID_KEPT] if self.game.battle else opened.id}-{digest.hex()[:8]}"
             if self.game.battle:
                 first = replace(self.game.records[0], event=replace(opened, id=stream_id))
                 bodies = [encode(first), *bodies[1:]]

@@ -15,6 +15,7 @@ from battlelog.app.overlaps import Answer, Choice, Outcome, Stored
 from battlelog_events.formats.decoding import encoding_notices
 from battlelog_events.formats.files import from_system, read_bytes, read_club_file
 from battlelog_events.formats.results.cells import DateOrder
+from battlelog_events.formats.rosters import read_roster
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import Game, game_from_bytes, looks_like_a_game
 from battlelog_projections.rulesets import ruleset_named
@@ -81,8 +82,23 @@ def import_upload(
     choice: Choice | None = None,
 ) -> list[Imported]:
     """Stores an uploaded file. It cannot name other files, as a battle file on this computer can."""
-    file = _read(content, name, rules, dates, lambda: game_from_bytes(content, name, read_club_file(folder)))
+    try:
+        file = _read(
+            content, name, rules, dates, lambda: game_from_bytes(content, name, read_club_file(folder))
+        )
+    except BadInput as error:
+        if _is_roster(content, name):
+            advice = "Give it when you pick a crew, or register a player for an event."
+            raise BadInput(f"this is a gang's roster, and holds no game. {advice}", name) from error
+        raise
     return _store([file], folder, choice)
+
+
+def _is_roster(content: bytes, name: str) -> bool:
+    try:
+        return any(entry.cost for entry in read_roster(content, name).entries)
+    except BadInput:
+        return False
 
 
 def _read(

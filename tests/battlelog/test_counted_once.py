@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import battlelog
+from battlelog.app.importing import import_upload
 from battlelog.app.overlaps import Overlap
 from battlelog_events.store.sqlite import Store
 from tests.games import CLEAN
@@ -243,6 +244,11 @@ def test_a_renamed_event_is_found_by_its_name_and_still_matches_its_file(bring, 
     assert battlelog.standings("Spring Cup")[0].player == "Cy"
     battlelog.new_tournament("Open")
     assert cli("tournament", "rename", "Open", "spring cup").status == 2
+
+
+def test_an_uploaded_roster_is_told_where_it_belongs(data):
+    with pytest.raises(battlelog.BadInput, match="this is a gang's roster"):
+        import_upload(data, b"name,type,weapons,cost\nVex,Gang Queen,lasgun,130\n", "gang.csv")
 
 
 def test_export_writes_the_exact_bytes_to_a_file(bring, cli, tmp_path):

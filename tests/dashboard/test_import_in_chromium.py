@@ -34,7 +34,6 @@ def test_a_file_is_imported_replaced_put_back_renamed_and_withdrawn(start_server
     expect(main).to_contain_text("Ann v Bob: Ann wins")
     assert "--" not in main.inner_text()
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
-    page.screenshot(path="/tmp/id_shot1.png")
     press("Replace what is stored")
     expect(main).to_contain_text("Replaced by mended.csv")
     assert leaders() == ["Bob", "Cy"]
@@ -53,5 +52,3 @@ def test_a_file_is_imported_replaced_put_back_renamed_and_withdrawn(start_server
     expect(page.get_by_role("button", name="Undo").first).to_be_visible()
     expect(main).to_contain_text("Winter")
     assert battlelog.tournaments() == []
-    page.set_viewport_size({"width": 1280, "height": 1300})
-    page.screenshot(path="/tmp/id_shot2.png")

@@ -57,7 +57,11 @@ def both_versions(event: ParsedEvent, found: Comparison) -> tuple[list[str], lis
 
 
 def describe_row(game: ResultRow) -> str:
-    when = (game.date, game.stage or (f"round {game.round}" if game.round != NO_ROUND else None), game.scenario)
+    when = (
+        game.date,
+        game.stage or (f"round {game.round}" if game.round != NO_ROUND else None),
+        game.scenario,
+    )
     players = tuple(Player(0, entrant.name) for entrant in game.entrants)
     versus = " v ".join(each.name + (f" ({each.gang})" if each.gang else "") for each in game.entrants)
     line = f"{', '.join(filter(None, (*when, versus)))}: {Pairing(0, 0, players).describe(game.result)}"
