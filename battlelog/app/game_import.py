@@ -69,6 +69,10 @@ class _GameImport:
             return self._again(*fit)
         if old := self._earlier_edition():
             return self._settle("a game from a file of this name is stored, and it differs from this.", old)
+        if fit and self._anonymous() and not self.same_file(fit[0].id):
+            doubt = "a game that reads the same is stored, and no date or label tells a rematch from it."
+            choice = self.answer.settle(doubt, *self._both(fit[0].id))
+            return self._add("stored") if choice == "separate" else self._again(*fit)
         if fit:
             return self._again(*fit)
         if self.versions:
@@ -97,11 +101,7 @@ class _GameImport:
         """Stores a file that agrees with a stored version of the game."""
         notices: tuple[str, ...] = ()
         if self._anonymous() and self.ledger.counts(stream):
-            choice = None if self._is_separate(stream) else self.answer.order
-            if stream.id in self.ledger.files and not self.same_file(stream.id):
-                doubt = "a game that reads the same is stored, and no date or label tells a rematch from it."
-                choice = self.answer.settle(doubt, *self._both(stream.id))
-            if choice == "separate":
+            if self.answer.order == "separate" and not self._is_separate(stream):
                 return self._add("stored")
             notices = ('If this is a rematch, give it a "date:" or "game:" line, and import it as separate.',)
         self.games.append_encoded(stream.id, more, expected=stream.events)

@@ -84,7 +84,8 @@ def _store_event(
     best = next(iter(_comparisons(store, event, known)), None)
     earlier = store.stream(event.opened.id)
     matched = best and (best.verdict == "same" or best.same_name)
-    if earlier and not (matched or answer.order or read_ledger(store).counts(earlier)):
+    set_aside = earlier and earlier.label == event.opened.label and not read_ledger(store).counts(earlier)
+    if earlier and set_aside and not (matched or answer.order):
         return Stored(earlier.id, earlier.label, "unchanged", (withdrawals.why_uncounted(store, earlier),))
     if best is None:
         return _open(tournaments, event, "stored")

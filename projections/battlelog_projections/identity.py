@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.results.rows import ResultRow
 from battlelog_events.formats.text import fold
+from battlelog_projections.replay.steps import opening
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.from_results import ParsedEvent, player_set, respelt, result_key
 from battlelog_projections.tournament.results import PlayedGame, result_row
@@ -125,10 +126,16 @@ def may_be_one_game(one: GameOpened, other: GameOpened, *, same_file: bool) -> b
         return False
     if same_file:
         return True
-    fields = ("date", "label", "event", "scenario")
-    if any(_differ(getattr(one, field), getattr(other, field)) for field in fields):
-        return False
-    return _same_system(one.rules, other.rules) and _same_people(one, other)
+    return _same_system(one.rules, other.rules) and _same_people(one, other) and not _told_apart(one, other)
+
+
+def _told_apart(one: GameOpened, other: GameOpened) -> bool:
+    """Whether two headers give different dates, labels, events or scenarios, spelling aside."""
+    pairs = (one.label, other.label), (one.event, other.event), (one.scenario, other.scenario)
+    return _differ(one.date, other.date) or any(
+        ours and theirs and _differ(ours, theirs) and not names.respellings([ours], [theirs])
+        for ours, theirs in pairs
+    )
 
 
 def _same_people(one: GameOpened, other: GameOpened) -> bool:
@@ -143,25 +150,24 @@ def _same_people(one: GameOpened, other: GameOpened) -> bool:
 
 def two_logs(one: Sequence[GameRecord], other: Sequence[GameRecord]) -> Verdict:
     """Compares two games that `may_be_one_game`. Without one id they are never surely the same."""
-    first, second = one[0].event, other[0].event
-    assert isinstance(first, GameOpened)
-    assert isinstance(second, GameOpened)
+    first, second = opening(one), opening(other)
     ours, theirs = _dice(one), _dice(other)
     shared = min(len(ours), len(theirs))
-    if shared and ours[:shared] == theirs[:shared]:
-        return "unsure"
-    tied = (first.date and first.date == second.date) or (first.label and first.label == second.label)
-    if _differ(first.date, second.date) or not (tied or _same_people(first, second)):
-        return "different"
-    if not may_be_one_game(first, second, same_file=False) and _differ(first.label, second.label):
-        return "different"
-    return "unsure" if tied or (not shared and _winning_seats(one) == _winning_seats(other)) else "different"
+    same_dice = shared if ours[:shared] == theirs[:shared] else 0
+    same_label = first.label and fold(first.label) == fold(second.label or "")
+    same_date = first.date and first.date == second.date
+    alike = same_dice or (not shared and _winning_seats(one) == _winning_seats(other))
+    if _told_apart(first, second):
+        doubt = same_dice >= _ROLLS_BEYOND_CHANCE or (same_label and alike)
+    else:
+        doubt = same_dice or same_label or same_date or (alike and _same_people(first, second))
+    return "unsure" if doubt else "different"
 
 
 def is_anonymous(records: Sequence[GameRecord]) -> bool:
     """Whether a rematch could be written in just the same words: it has no label, no date and no dice."""
-    opened = records[0].event
-    return isinstance(opened, GameOpened) and not (opened.label or opened.date or _dice(records))
+    opened = opening(records)
+    return not (opened.label or opened.date or _dice(records))
 
 
 def fingerprint(records: Sequence[GameRecord]) -> str | None:
@@ -181,8 +187,7 @@ def winners_of(records: Sequence[GameRecord]) -> tuple[str, ...] | None:
 
 
 def _winning_seats(records: Sequence[GameRecord]) -> list[bool] | None:
-    opened, winners = records[0].event, winners_of(records)
-    assert isinstance(opened, GameOpened)
+    opened, winners = opening(records), winners_of(records)
     return None if winners is None else [side.name in winners for side in sorted(opened.sides, key=_person)]
 
 

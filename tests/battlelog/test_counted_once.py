@@ -137,6 +137,20 @@ def test_a_battle_file_whose_date_was_added_or_mended(bring, asks, name, old, ne
     assert [game.date for game in battlelog.games()] == ["2026-05-02"]
 
 
+@pytest.mark.parametrize(
+    ("name", "header", "asked"),
+    [
+        ("b.battle", "game: sump-bridge\ndate: 2026-03-01", True),
+        ("a.battle", "game: sump-brige\ndate: 2026-03-02", True),
+        ("a.battle", "game: toll-gate\ndate: 2026-03-08", False),
+    ],
+)
+def test_a_mended_header_is_asked_about_and_another_game_is_not(bring, asks, name, header, asked):
+    bring("a.battle", battle("game: sump-brige\ndate: 2026-03-01"))
+    (asks if asked else bring)(name, battle(header))
+    assert len(battlelog.games()) == (1 if asked else 2)
+
+
 def test_a_mended_result_replaces_and_either_copy_can_be_chosen(bring, asks):
     event = battlelog.new_tournament("Cup")
     event.register("Ann", "Bob")

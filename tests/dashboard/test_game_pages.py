@@ -23,6 +23,7 @@ def links(app):
     return [
         link.proto.label.replace("\\", "").removeprefix(":primary[**").removesuffix("**]")
         for link in app.get("page_link")
+        if link.proto.label != "Import a game"
     ]
 
 
