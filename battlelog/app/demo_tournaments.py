@@ -18,13 +18,7 @@ from battlelog_projections.disputes import proposals
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.steps import opening
 from battlelog_projections.rulesets import DEFAULT_RULES
-from battlelog_projections.tournament import (
-    game_links,
-    player_commands,
-    result_commands,
-    round_commands,
-    safeguards,
-)
+from battlelog_projections.tournament import game_links, player_commands, result_commands, round_commands
 from battlelog_projections.tournament.fold import Decision
 from battlelog_projections.tournament.state import Pairing
 from battlelog_schemas.envelope import GameRecord, encode
@@ -68,7 +62,7 @@ class _BotEvent:
         self.now = TournamentRepository(self.store).decide(self.now.id, decision)
 
     def at_table(self, table: Pairing, decide: Callable[[Pairing], Sequence[TournamentEvent]]) -> None:
-        self.do(lambda now: decide(safeguards.still(now, table)))
+        self.do(lambda now: decide(now.table(table.round, table.number)))
 
     def round(self, pair: Decision = round_commands.pair) -> list[Pairing]:
         self.do(pair)
@@ -89,7 +83,7 @@ class _BotEvent:
     def log(self, table: Pairing, records: list[GameRecord]) -> None:
         game = opening(records)
         store_played(self.store, [Played(game.id, game.label or "", list(map(encode, records)))])
-        self.do(lambda now: game_links.link(now, safeguards.still(now, table), game))
+        self.do(lambda now: game_links.link(now, now.table(table.round, table.number), game))
 
     def play_round(self, pair: Decision = round_commands.pair) -> None:
         for table in self.round(pair):

@@ -114,10 +114,9 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
 
         counted = [stream.id for stream in reversed(self.streams()) if not stream.diverges_from]
         events = {event.id: event for event in readable(self._own_events.load, counted)}
-        # A damaged event comes first unless another is being played, so that it is never passed over unseen.
-        damaged = [stream for stream in counted[:1] if stream not in events]
-        best = max(events.values(), key=rank, default=None)
-        return damaged[0] if damaged and not (best and rank(best)[1]) else best and best.id
+        if counted and counted[0] not in events:
+            return counted[0]  # The newest is damaged, which must not go unseen.
+        return max(events, key=lambda stream: rank(events[stream]), default=None)
 
     def move_link(self, old: str, new: GameOpened) -> None:
         """Gives a replaced game's table to the copy that replaces it, if that has the same players."""

@@ -38,12 +38,12 @@ function agreement() {
       ? "The sides give different results. The organiser can see both."
       : `This is ${author}'s word. It counts once an opponent confirms it, here or on My table.`;
   const answers = app.you.role === "side" && app.you.name !== author;
-  return h(
-    "div",
+  return [
     h("p.ruling", status),
-    answers && button("wide.primary", "Confirm this result", () => send({ type: "play", event }, "your word")),
+    answers &&
+      button("wide.primary", "Confirm this result", () => send({ type: "play", event }, "your word")),
     answers && button("wide", "Give a different result", () => go(resultPage)),
-  );
+  ];
 }
 
 export function overPage() {
