@@ -129,6 +129,8 @@ def test_an_event_from_registration_to_the_podium(start_server, visit, data):
     expect(page.get_by_text("a correction needs a reason")).to_be_visible()
     page.get_by_label("Reason").fill("The slip was misread")
     press(page, "Correct the result")
+    expect(page.get_by_role("dialog")).to_contain_text("The winner has the lower score")
+    press(page, "Yes, go ahead")
     expect(page.get_by_text("What this would change")).to_have_count(0)
     assert [table.versus for table in desk.state().tables(2)] == second
 
