@@ -96,5 +96,5 @@ def leading_covariance(curvature: sparse.csr_array, count: int) -> Floats:
         rest, cross = curvature[count:, count:], curvature[:count, count:]
         scale = sparse.diags_array(1 / rest.diagonal())
         for index in range(count):
-            precision[index] -= cross @ cg(rest, cross[[index]].toarray()[0], rtol=1e-9, M=scale)[0]
+            precision[index] -= cross @ cg(rest, cross[[index]].toarray()[0], rtol=1e-8, M=scale)[0]
     return np.asarray(np.linalg.inv(precision), dtype=np.float64)

@@ -19,10 +19,14 @@ WITH chosen AS (
                 AND max(rating) <= coalesce($max_rating, max(rating))
         ))
 ),
+taking_part AS (SELECT * FROM sides SEMI JOIN chosen USING (game_id)),
+gangs AS (
+    SELECT *, min(gang) OVER (PARTITION BY rules, lower(gang)) AS spelt FROM (SELECT DISTINCT rules, gang FROM taking_part)
+),
+players AS (
+    SELECT *, min(player) OVER (PARTITION BY lower(player)) AS spelt FROM (SELECT DISTINCT player FROM taking_part)
+),
 entrants AS (
-    SELECT sides.* REPLACE (
-        min(gang) OVER (PARTITION BY rules, lower(gang)) AS gang,
-        min(player) OVER (PARTITION BY lower(player)) AS player
-    )
-    FROM sides SEMI JOIN chosen USING (game_id)
+    SELECT taking_part.* REPLACE (gangs.spelt AS gang, players.spelt AS player)
+    FROM taking_part LEFT JOIN gangs USING (rules, gang) LEFT JOIN players USING (player)
 )

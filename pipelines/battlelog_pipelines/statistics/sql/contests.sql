@@ -2,5 +2,5 @@
 SELECT game_id, seat, gang, player, points, rating
 FROM entrants
 WHERE counted
-QUALIFY $kind::TEXT IS NULL OR bool_and(coalesce(models, 0) > 0) OVER (PARTITION BY game_id)
+    AND ($kind::TEXT IS NULL OR game_id NOT IN (SELECT game_id FROM taking_part WHERE coalesce(models, 0) = 0))
 ORDER BY game_id, seat
