@@ -1,11 +1,15 @@
 import io
+import shutil
 from datetime import date
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 from battlelog_events.integrity.grants import SPECTATOR
-from battlelog_pipelines.statistics import selection
+from battlelog_pipelines.statistics import gangs, kit, selection
+from battlelog_pipelines.warehouse import is_outdated
+from battlelog_schemas.errors import BadInput
 from tests.battlelog.test_playout_command import MISS_PLAYED_AS_A_KILL, OPENING
 from tests.pipelines.statistics.handmade import Handmade
 
@@ -62,6 +66,29 @@ def test_a_filter_narrows_the_answer_and_a_new_build_replaces_it(open_view, data
     assert "the most played has 4 games" in answer(app)
     fill(data, 7)
     assert "the most played has 7 games" in answer(open_view("gangs"))
+
+
+@pytest.mark.parametrize(("page", "module"), [("gangs", gangs), ("weapons", kit)])
+def test_under_a_filter_raw_rates_are_shown_before_the_model_is_fitted(
+    open_view, data, monkeypatch, page, module
+):
+    def never_ready(*_):
+        raise BadInput("still fitting")
+
+    fill(data, 60)
+    app = open_view(page)
+    monkeypatch.setattr(module, "fit_from_last", never_ready)
+    app.date_input[0].set_value(date(2026, 2, 1)).run()
+    assert "still fitting" in app.error[0].value
+    assert app.dataframe[0].value["Games"].tolist() == [40, 40]
+    assert "%" in app.dataframe[0].value["Win rate (95% interval)"][0]
+
+
+def test_a_version_1_warehouse_is_rebuilt_for_whoever_opens_a_page(open_view, data):
+    shutil.copytree(Path(__file__).parents[1] / "version_1/fixtures/club", data)
+    assert is_outdated(data)
+    assert "gang" in answer(open_view("gangs", SPECTATOR))
+    assert not is_outdated(data)
 
 
 @pytest.mark.parametrize(

@@ -62,9 +62,10 @@ class StatisticsPage:
         """Shows the `raw` table while the block fits a model, the first time that these filters are used."""
         key, place = f"fitted {name} {version(data_folder())} {self.selection}", st.empty()
         if not self.selection.is_default and key not in st.session_state:
+            rows = raw()
             with place.container():
                 st.caption("These are the counts and raw rates. The adjusted figures are on their way.")
-                st.dataframe(raw(), hide_index=True)
+                st.dataframe(rows, hide_index=True)
         yield
         st.session_state[key] = True
         place.empty()
