@@ -21,7 +21,7 @@ from battlelog_pipelines.build.partitions import (
 )
 from battlelog_pipelines.build.result_matching import logged_result_keys
 from battlelog_pipelines.build.rows import Rows, logged_rows
-from battlelog_pipelines.build.stages import Stage, count
+from battlelog_pipelines.build.stages import Stage, batch_type, count
 from battlelog_pipelines.statistics.rollups import rollups
 from battlelog_pipelines.warehouse.manifest import Partition, digest
 from battlelog_schemas.errors import BadInput
@@ -41,18 +41,21 @@ class Games(Generic[T]):
     set_aside: dict[str, str]
 
 
+@batch_type
 @dataclass(frozen=True)
 class LogBatch:
     task: Task
     by_rules: dict[str, Games[Log]]
 
 
+@batch_type
 @dataclass(frozen=True)
 class RowBatch:
     task: Task
     by_rules: dict[str, Games[Rows]]
 
 
+@batch_type
 @dataclass(frozen=True)
 class TableBatch:
     task: Task

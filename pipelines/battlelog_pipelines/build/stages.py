@@ -1,7 +1,8 @@
 """`Stage`, the kind of Beam transform that the build and the simulation are made of."""
 
+import pickle
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from battlelog_pipelines.build.runners import quiet_libraries
 from battlelog_schemas.errors import BadInput
@@ -10,6 +11,9 @@ quiet_libraries()  # Beam warns as it is imported.
 
 import apache_beam as beam  # noqa: E402
 from apache_beam.metrics import Metrics  # noqa: E402
+
+T = TypeVar("T")
+_TYPICAL_BATCH_BYTES = 10_000_000
 
 
 class Stage(beam.PTransform):  # type: ignore[misc]
@@ -44,6 +48,25 @@ class Fused(Stage):
             return batch
         # Only the message is raised, because Dask's client hangs on an error that it cannot unpickle.
         raise BadInput(message)
+
+
+class BatchCoder(beam.coders.Coder):  # type: ignore[misc]
+    """Pickles a batch only to move it. Beam's default also pickles to measure, which doubles its memory."""
+
+    def encode(self, batch: object) -> bytes:
+        return pickle.dumps(batch)
+
+    def decode(self, encoded: bytes) -> object:
+        return pickle.loads(encoded)
+
+    def estimate_size(self, batch: object) -> int:
+        return _TYPICAL_BATCH_BYTES
+
+
+def batch_type(kind: type[T]) -> type[T]:
+    """Declare a class of elements that pass between stages."""
+    beam.coders.registry.register_coder(kind, BatchCoder)
+    return kind
 
 
 def count(what: str, number: int) -> None:
