@@ -16,6 +16,8 @@ def rollups(tables: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
     """The rollups of some games' tables."""
     parameters = {"game": None, "stakes": stakes(*sorted(tables["games"]["rules"].unique().to_pylist()))}
     with connect() as connection:
+        # One thread adds up in one order, so a task that is run twice writes the same bytes.
+        connection.execute("SET threads = 1")
         for name, table in tables.items():
             connection.register(name, table)
         return {
