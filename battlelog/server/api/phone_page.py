@@ -17,7 +17,7 @@ _HEADERS = {
 
 
 def routes() -> list[BaseRoute]:
-    files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
+    files = {p.relative_to(_STATIC).as_posix(): p for p in _STATIC.rglob("*") if p.suffix in _TYPES}
 
     async def send(request: Request) -> FileResponse:
         path = files.get(request.path_params.get("name", "index.html"))
@@ -25,4 +25,4 @@ def routes() -> list[BaseRoute]:
             raise HTTPException(404)
         return FileResponse(path, headers=_HEADERS, media_type=_TYPES[path.suffix])
 
-    return [Route("/table", send), Route("/table/{name}", send)]
+    return [Route("/table", send), Route("/table/{name:path}", send)]

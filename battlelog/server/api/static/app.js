@@ -1,17 +1,43 @@
 // What the page knows. `screen` is the server's; `page` is where this phone's player has tapped to.
+// A page is a function that returns elements. `home` is the one shown when no other is.
 
 export const app = {
   game: new URLSearchParams(location.search).get("game") ?? "",
   you: null,
   forms: null,
   screen: null,
+  home: null,
   page: null,
   memory: {},
   notice: null,
   redraw: () => {},
 };
 
+const trail = [];
+let depth = history.state ?? 0;
+
+// Opens a page, from which Back returns to this one. With no page, goes home.
 export function go(page = null, memory = {}) {
+  if (page) trail.push({ page: app.page, memory: app.memory });
+  else trail.length = 0;
+  // The browser's entries are only counted, so those left over from earlier pages serve again.
+  if (depth < trail.length) history.pushState(++depth, "");
+  swap(page, memory);
+}
+
+export function back() {
+  const { page = null, memory = app.memory } = trail.pop() ?? {};
+  swap(page, memory);
+}
+
+addEventListener("popstate", ({ state }) => {
+  const backwards = (state ?? 0) < depth;
+  depth = state ?? 0;
+  if (backwards) back();
+});
+
+// Shows a page in place of this one.
+export function swap(page, memory = {}) {
   Object.assign(app, { page, memory });
   remember({});
   document.getElementById("page").scrollTo(0, 0);

@@ -1,16 +1,16 @@
 // Joins the table and draws whichever page is current.
 
-import { app, canWrite, go, tell } from "./app.js";
-import { keepPledges } from "./app_dice.js";
-import { boardPage, crews } from "./board.js";
-import { differentlyPage, latestCard } from "./differently.js";
+import { app, back, canWrite, go, tell } from "./app.js";
+import { keepPledges } from "./play/app_dice.js";
+import { boardPage, crews } from "./play/board.js";
+import { differentlyPage, latestCard } from "./play/differently.js";
 import { button, capital, fill, h } from "./dom.js";
 import { ask, busy, flush, follow, link, pause, send, unsent } from "./link.js";
-import { waitInLobby } from "./lobby.js";
-import { logPage } from "./log.js";
-import { menuPage, moveOnPage } from "./menu.js";
-import { choicePage, rollPage } from "./question.js";
-import { overPage, resultPage } from "./result.js";
+import { waitInLobby } from "./lobby/lobby.js";
+import { logPage } from "./play/log.js";
+import { menuPage, moveOnPage } from "./play/menu.js";
+import { choicePage, rollPage } from "./play/question.js";
+import { overPage, resultPage } from "./after/result.js";
 
 const part = (id) => document.getElementById(id);
 const asking = () => ["roll", "choice"].includes(app.screen.prompt.type);
@@ -24,7 +24,7 @@ function heading() {
     : "battlelog";
   const simulated = screen?.state.origin === "simulated" && h("span.tag", "Simulated");
   return [
-    app.page ? button("back", "‹ Back", () => go()) : h("b", round),
+    app.page ? button("back", "‹ Back", back) : h("b", round),
     simulated,
     h("span.you", you?.name ?? you?.role),
   ];
@@ -93,10 +93,11 @@ function bar() {
 function draw() {
   fill(part("top"), heading());
   fill(part("notices"), notices());
+  const page = app.page ?? app.home;
+  // Redrawing would close the keyboard on someone who is typing.
+  if (page && !document.activeElement.matches("input, textarea")) fill(part("page"), page());
   if (!app.screen) return;
   fill(part("bar"), bar());
-  // Redrawing would close the keyboard on someone who is typing.
-  if (!document.activeElement.matches("input, textarea")) fill(part("page"), (app.page ?? promptPage)());
   part("page").inert = busy();
   part("page").dataset.seq = app.screen.seq;
 }
@@ -124,6 +125,7 @@ link.onScreen = onScreen;
 if (await waitInLobby(part("page"))) {
   [app.forms, app.screen] = await Promise.all([fetched("forms"), fetched("prompt")]);
   document.title = `${app.forms.opened.label ?? "Game"} · battlelog`;
+  app.home = promptPage;
   onScreen();
   go();
   flush();

@@ -1,7 +1,7 @@
 // What only the table can see. A flag is one tap; any other fact opens its editor under the row.
 
-import { app, remember, vocabulary } from "./app.js";
-import { button, capital, chip, folded, h, range, toggled } from "./dom.js";
+import { app, remember, vocabulary } from "../app.js";
+import { button, capital, chip, folded, h, range, toggled } from "../dom.js";
 import { isGone } from "./pieces.js";
 
 const IN_VIEW = 6;

@@ -1,9 +1,9 @@
 // Tactics cards and scenario rules: keeping one secret, and saying what it does.
 
-import { app, go, keep, kept, remember, sides, tell, vocabulary } from "./app.js";
-import { commitment, randomHex } from "./crypto.js";
-import { button, chip, field, folded, group, h, stepper, toggled } from "./dom.js";
-import { queue, send } from "./link.js";
+import { app, go, keep, kept, remember, sides, tell, vocabulary } from "../app.js";
+import { commitment, randomHex } from "../crypto.js";
+import { button, chip, field, folded, group, h, stepper, toggled } from "../dom.js";
+import { queue, send } from "../link.js";
 import { outcomesPage } from "./outcomes.js";
 import { lineUp } from "./pieces.js";
 

@@ -1,9 +1,9 @@
 // The latest step, what may be added to it, and playing it another way.
 
-import { app, canWrite, go } from "./app.js";
-import { button, capital, folded, group, h } from "./dom.js";
+import { app, canWrite, go } from "../app.js";
+import { button, capital, folded, group, h } from "../dom.js";
 import { effectPage } from "./effect.js";
-import { send } from "./link.js";
+import { send } from "../link.js";
 import { outcomesPage } from "./outcomes.js";
 import { choose } from "./question.js";
 

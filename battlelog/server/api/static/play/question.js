@@ -1,9 +1,9 @@
 // The rules' question in the middle of an action: a die, or a choice.
 
-import { app, remember } from "./app.js";
+import { app, remember } from "../app.js";
 import { appRoll } from "./app_dice.js";
-import { button, capital, folded, h, range } from "./dom.js";
-import { send } from "./link.js";
+import { button, capital, folded, h, range } from "../dom.js";
+import { send } from "../link.js";
 
 const MOST_FACES = 20;
 const PLAIN = new Map(Object.entries({ True: "Yes", False: "No", None: "Neither" }));

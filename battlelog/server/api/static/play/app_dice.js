@@ -1,9 +1,9 @@
 // This phone's part in app dice: commit to a fresh value, and release it only for a roll that is in the log.
 
-import { app, keep, kept, tell } from "./app.js";
-import { commitment, randomHex } from "./crypto.js";
-import { button, h } from "./dom.js";
-import { queue, send, unsent } from "./link.js";
+import { app, keep, kept, tell } from "../app.js";
+import { commitment, randomHex } from "../crypto.js";
+import { button, h } from "../dom.js";
+import { queue, send, unsent } from "../link.js";
 
 const VALUES_KEPT = 8;
 const valueFor = (hash) => new Map(kept("dice values", [])).get(hash);

@@ -1,7 +1,7 @@
 // Saying what happened without dice. The memory holds `title`, the first `subject`, and `done(outcomes)`.
 
-import { app, remember, sides, vocabulary } from "./app.js";
-import { button, capital, chip, folded, group, h, stepper } from "./dom.js";
+import { app, remember, sides, vocabulary } from "../app.js";
+import { button, capital, chip, folded, group, h, stepper } from "../dom.js";
 import { modelState, unitsOf } from "./pieces.js";
 
 const edits = () => (app.memory.edits ??= new Map());

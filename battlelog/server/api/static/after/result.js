@@ -1,9 +1,9 @@
 // Ending a game, and leaving with a receipt.
 
-import { app, canWrite, go, remember, sides, tell } from "./app.js";
-import { crews } from "./board.js";
-import { button, chip, group, h, stepper, toggled } from "./dom.js";
-import { ask, send } from "./link.js";
+import { app, canWrite, go, remember, sides, tell } from "../app.js";
+import { crews } from "../play/board.js";
+import { button, chip, group, h, stepper, toggled } from "../dom.js";
+import { ask, send } from "../link.js";
 
 export function resultPage() {
   const { winners = [], scores = new Map() } = app.memory;

@@ -1,8 +1,8 @@
 // The latest steps, and disputing one.
 
-import { app, canWrite, go, remember } from "./app.js";
-import { button, chip, field, group, h } from "./dom.js";
-import { send } from "./link.js";
+import { app, canWrite, go, remember } from "../app.js";
+import { button, chip, field, group, h } from "../dom.js";
+import { send } from "../link.js";
 
 const REASONS = ["Wrong number needed", "Wrong die entered", "Wrong outcome", "Not allowed"];
 const PROCEEDINGS = ["disputed", "ruled", "game_opened"];

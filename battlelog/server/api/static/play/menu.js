@@ -1,11 +1,11 @@
 // Everything that is not an ordinary action.
 
-import { app, go, sides, vocabulary } from "./app.js";
+import { app, go, sides, vocabulary } from "../app.js";
 import { stepButton } from "./board.js";
-import { button, chip, field, folded, group, h } from "./dom.js";
+import { button, chip, field, folded, group, h } from "../dom.js";
 import { cardsPage, effectPage } from "./effect.js";
-import { send } from "./link.js";
-import { resultPage, showReceipt } from "./result.js";
+import { send } from "../link.js";
+import { resultPage, showReceipt } from "../after/result.js";
 
 const DETAILS = { "every roll": "Every roll", casualties: "Casualties only", result: "Result only" };
 const SOURCES = {

@@ -1,7 +1,7 @@
 // A model or a unit as a button, with its state.
 
-import { app, sides, vocabulary } from "./app.js";
-import { button, h } from "./dom.js";
+import { app, sides, vocabulary } from "../app.js";
+import { button, h } from "../dom.js";
 
 export function unitsOf(side) {
   return [...new Set((side.models ?? []).map(({ unit }) => unit).filter(Boolean))];

@@ -1,9 +1,9 @@
 // Declaring an action. Weapon and range start as they last were, and tapping the target sends it.
 
-import { app, go, remember, sides, vocabulary, weaponName } from "./app.js";
-import { button, capital, chip, folded, group, h, range } from "./dom.js";
+import { app, go, remember, sides, vocabulary, weaponName } from "../app.js";
+import { button, capital, chip, folded, group, h, range } from "../dom.js";
 import { factControls } from "./facts.js";
-import { send } from "./link.js";
+import { send } from "../link.js";
 import { outcomesPage } from "./outcomes.js";
 import { isGone, lineUp, modelState, piece, sideOf } from "./pieces.js";
 

@@ -1,8 +1,8 @@
 // Picking a roster and a crew, before the game opens.
 
-import { app, tell } from "./app.js";
-import { button, capital, field, fill, folded, h, toggled } from "./dom.js";
-import { ask, pause } from "./link.js";
+import { app, tell } from "../app.js";
+import { button, capital, field, fill, folded, h, toggled } from "../dom.js";
+import { ask, pause } from "../link.js";
 
 const EXAMPLE = "gang: Escher\nVex (Gang Queen): boltgun, mesh armour\nLyra (Gang Sister): lasgun";
 const drafts = new Map();

@@ -1,11 +1,11 @@
 // Between actions: what the rules expect next, and every fighter.
 
 import { beginAction } from "./action.js";
-import { app, go, sides, vocabulary } from "./app.js";
-import { button, capital, folded, h } from "./dom.js";
-import { send } from "./link.js";
+import { app, go, sides, vocabulary } from "../app.js";
+import { button, capital, folded, h } from "../dom.js";
+import { send } from "../link.js";
 import { colour, lineUp, marks, piece } from "./pieces.js";
-import { resultPage } from "./result.js";
+import { resultPage } from "../after/result.js";
 
 const FEW_OFFERS = 3;
 const offers = () => app.screen.prompt.offers ?? [];
