@@ -24,7 +24,7 @@ from battlelog_schemas.errors import BadInput, NotFound
 from battlelog_schemas.tournament_pack import Pack
 
 if TYPE_CHECKING:
-    from battlelog_pipelines.tournaments.report import Section
+    from battlelog.reports.tournament_statistics import Section
 
 _FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
@@ -51,7 +51,7 @@ def tournament_stats(
     *events: str | Path, pack: str | Path | None = None, data: DataFolder = None
 ) -> "dict[str, Section]":
     """The statistics of one event or a season, each part a sentence and a table."""
-    from battlelog_pipelines.tournaments.report import statistics
+    from battlelog.reports.tournament_statistics import statistics
 
     opened = open_events(events, data_folder(data), pack)
     return statistics(opened.events, opened.whole, data_folder(data)).sections

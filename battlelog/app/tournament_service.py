@@ -244,7 +244,7 @@ class TournamentService:
                 return TournamentRepository(store).export(self.id)
         if format == "html":
             from battlelog.reports.tournament_documents import published
-            from battlelog_pipelines.tournaments.report import statistics
+            from battlelog.reports.tournament_statistics import statistics
 
             now = self.state()
             return published(now, statistics([now], now, self._folder)).encode()

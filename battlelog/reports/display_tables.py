@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 
-from battlelog.reports.summaries import effect_of, percent, percentile, points, value_of
+from battlelog.reports.summaries import (
+    TOO_FEW,
+    TOO_FEW_ROLLS,
+    effect_of,
+    percent,
+    percentile,
+    points,
+    value_of,
+)
 from battlelog_pipelines.statistics.casualties import Casualties
 from battlelog_pipelines.statistics.fairness import Fairness
 from battlelog_pipelines.statistics.gangs import GangRecord, GangStats, Record
-from battlelog_pipelines.statistics.intervals import ENOUGH_ROLLS, TOO_FEW, TOO_FEW_ROLLS, wilson
+from battlelog_pipelines.statistics.intervals import ENOUGH_ROLLS, wilson
 from battlelog_pipelines.statistics.kit import KitStats, Use
 from battlelog_pipelines.statistics.luck import RollLuck, SideLuck
 from battlelog_pipelines.statistics.players import PlayerStats

@@ -6,20 +6,16 @@ from msgspec.structs import asdict
 
 from battlelog_pipelines.statistics.fairness import Fairness
 from battlelog_pipelines.statistics.gangs import GangStats
-from battlelog_pipelines.statistics.intervals import (
-    ENOUGH_GAMES,
-    TOO_FEW,
-    TOO_FEW_ROLLS,
-    Estimate,
-    known,
-    stands_out,
-)
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, known, stands_out
 from battlelog_pipelines.statistics.kit import KitStats
 from battlelog_pipelines.statistics.luck import Luck
 from battlelog_pipelines.statistics.players import PlayerStats
 from battlelog_pipelines.statistics.playouts import Playouts
 from battlelog_pipelines.warehouse import Freshness
 from battlelog_projections.replay.describe import plural
+
+TOO_FEW = "too few games to tell"
+TOO_FEW_ROLLS = "too few rolls to tell"
 
 
 def percent(value: float, low: float, high: float) -> str:

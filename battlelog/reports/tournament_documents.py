@@ -13,7 +13,7 @@ from battlelog_projections.tournament.standings import Scoresheet, points_for
 from battlelog_projections.tournament.state import Pairing, Tournament
 
 if TYPE_CHECKING:
-    from battlelog_pipelines.tournaments.report import Statistics
+    from battlelog.reports.tournament_statistics import Statistics
 
 
 @cache

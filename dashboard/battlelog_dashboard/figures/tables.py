@@ -1,6 +1,6 @@
 """Tables that can be downloaded, and that lead to the games behind them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
@@ -24,16 +24,23 @@ def show(
     """Shows a table, and offers `figures` unrounded to download. With no page, they are simulated."""
     st.dataframe(shown, hide_index=True, height="content" if len(shown) <= _UNSCROLLED_ROWS else "auto")
     simulated = page is None or page.selection.simulated
-    offer_downloads(downloads.table_of(figures, simulated=simulated), name + ("-simulated" * simulated))
+    offer_downloads(
+        partial(downloads.table_of, figures, simulated=simulated), name + "-simulated" * simulated
+    )
 
 
-def offer_downloads(table: pa.Table, name: str) -> None:
+def offer_downloads(table: Callable[[], pa.Table], name: str) -> None:
+    """Offers a table, which is made only if it is asked for."""
+
+    def file(write: Callable[[pa.Table], bytes]) -> bytes:
+        return write(table())
+
     with st.container(horizontal=True):
         for label, mime, write in (
             ("CSV", "text/csv", downloads.as_csv),
             ("Parquet", "application/vnd.apache.parquet", downloads.as_parquet),
         ):
-            ui.download(label, partial(write, table), f"{name}.{label.lower()}", mime, key=f"{name} {label}")
+            ui.download(label, partial(file, write), f"{name}.{label.lower()}", mime, key=f"{name} {label}")
 
 
 def show_games_behind(page: StatisticsPage, kind: Kind | Literal["gang", "player"], name: str) -> None:

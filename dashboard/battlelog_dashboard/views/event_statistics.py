@@ -7,6 +7,7 @@ import streamlit as st
 from battlelog.app.tournaments import comparable
 from battlelog.reports.palette import PALETTE
 from battlelog.reports.tournament_documents import published
+from battlelog.reports.tournament_statistics import Statistics, statistics
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts
 from battlelog_dashboard.figures.statistics_page import show_freshness
@@ -15,7 +16,6 @@ from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
 from battlelog_pipelines.tournaments.logs import NOT_BUILT
-from battlelog_pipelines.tournaments.report import Statistics, statistics
 from battlelog_projections.tournament.season import season
 from battlelog_projections.tournament.state import Tournament
 

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from battlelog.app.tournaments import comparable
+from battlelog.reports import careers
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import widgets
-from battlelog_pipelines.tournaments import careers
 from battlelog_pipelines.tournaments.ratings import AVERAGE, ratings
 from battlelog_projections.tournament.season import season
 

@@ -30,7 +30,7 @@ if asked:
         cut = ", cut short at the limit" if answer.truncated else ""
         st.markdown(f"**{plural(answer.table.num_rows, 'row')}{cut}**")
         st.dataframe(downloads.showable(answer.table), hide_index=True)
-        tables.offer_downloads(answer.table, "query")
+        tables.offer_downloads(lambda: answer.table, "query")
 
 st.header("Tables", anchor=False)
 st.caption("They hold every ruleset, and simulated games beside real ones: filter on `rules` and `origin`.")

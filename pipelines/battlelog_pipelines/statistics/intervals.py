@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 Z = NormalDist().inv_cdf(0.975)
 ENOUGH_GAMES = 20
 ENOUGH_ROLLS = 20
-TOO_FEW = "too few games to tell"
-TOO_FEW_ROLLS = "too few rolls to tell"
 
 
 class Estimate(NamedTuple):

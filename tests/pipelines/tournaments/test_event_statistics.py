@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from battlelog_pipelines.tournaments import careers, ratings
-from battlelog_pipelines.tournaments.report import statistics
+from battlelog.reports import careers
+from battlelog.reports.tournament_statistics import statistics
+from battlelog_pipelines.tournaments import ratings
 from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.season import season
 from battlelog_schemas.errors import BadInput

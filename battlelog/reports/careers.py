@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from battlelog.reports.summaries import TOO_FEW
 from battlelog_events.formats.results.writer import Grid
 from battlelog_events.formats.text import fold, unique_names
-from battlelog_pipelines.statistics.intervals import TOO_FEW
 from battlelog_pipelines.tournaments.ratings import Rating, ratings
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.tournament.season import by_date, season

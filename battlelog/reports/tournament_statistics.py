@@ -1,11 +1,12 @@
-"""The statistics as sections, each a sentence and a table, for the terminal, the pages and the export."""
+"""A tournament's statistics as sections, each a sentence and a table."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
-from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, TOO_FEW, Estimate, stands_out
+from battlelog.reports.summaries import TOO_FEW
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, stands_out
 from battlelog_pipelines.tournaments import field, logs, progress
 from battlelog_pipelines.tournaments.ratings import AVERAGE, Rating, ratings
 from battlelog_projections.replay.describe import plural
