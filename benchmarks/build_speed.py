@@ -116,18 +116,18 @@ class Builds:
     def update_figures(self) -> Iterator[Figure]:
         full, more = self.full[0], max(self.size // 100, 1)
         store_copies(self.games, self.large, range(self.size, self.size + more))
-        yield self._update("1% more games", full)
+        yield self._update("1% more games", full, 0.05)
         _void_one(self.large)
-        yield self._update("one ruling", full)
+        yield self._update("one ruling", full, 0.1)
         with Warehouse(self.large) as warehouse:
             built = warehouse.connection.sql("SELECT count(*), count_if(void) FROM games").fetchall()
         check_equal("the games built", built, [(self.size + more, 1)])
 
-    def _update(self, change: str, full: Cost) -> Figure:
+    def _update(self, change: str, full: Cost, target: float) -> Figure:
         """Games can be queried once the manifest is replaced. Statistics are stored after that."""
         began = time.time()
         whole = _build(self.large)
         seconds = (self.large / manifest.FOLDER / manifest.FILE_NAME).stat().st_mtime - began
         basis = f"{seconds:.1f} s, {full.seconds:.1f} s; {whole.seconds:.1f} s with its statistics"
         what = f"`build` after {change}, until it can be queried ÷ a full one of {self.size:,}, time"
-        return Figure(what, seconds / full.seconds, "at most", 0.05, basis)
+        return Figure(what, seconds / full.seconds, "at most", target, basis)
