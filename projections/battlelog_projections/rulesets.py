@@ -11,10 +11,12 @@ from battlelog_schemas.vocabulary import Vocabulary
 DEFAULT_RULES = "necromunda"
 RULESETS = {
     "necromunda": "battlelog_projections.rules.necromunda",
+    "necromunda-2026": "battlelog_projections.rules.necromunda_2026",
     "sixth-edition": "battlelog_projections.rules.sixth_edition",
     "rogue-trader": "battlelog_projections.rules.rogue_trader",
     "inquisitor": "battlelog_projections.rules.inquisitor",
 }
+SHORT_NAMES = {"n26": "necromunda-2026"}
 
 
 def title_of(rules: str) -> str:
@@ -29,7 +31,8 @@ def vocabulary_of(rules: str) -> Vocabulary:
 
 @cache
 def ruleset_named(name: str) -> Ruleset[Any]:
-    module = RULESETS.get("-".join(name.casefold().replace("_", " ").split()))
+    spelling = "-".join(name.casefold().replace("_", " ").split())
+    module = RULESETS.get(SHORT_NAMES.get(spelling, spelling))
     if module is None:
         raise BadInput(f'there are no rules called "{name}".{did_you_mean(name, RULESETS)}')
     ruleset: Ruleset[Any] = import_module(f"{module}.ruleset").RULESET
