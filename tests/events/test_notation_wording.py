@@ -63,7 +63,7 @@ def steps(text):
         ("Holt passes nerve check: 3+4", 'Holt does "passes nerve check": nerve 3+4'),
         ("Holt makes a recovery test, assisted by Dace: flesh", "Holt recovers, assists 1: injury flesh"),
         ("Orlock bottle check: 3 -> passed", "Iron tests bottle: bottle 3"),
-        ("Lyra searches: search 4 -> 3 credits", 'Lyra does "searches (search 4) (3 credits)"'),
+        ("Lyra searches crate: search 4 -> 3 credits", 'Lyra does "searches crate (search 4) (3 credits)"'),
         ("Lyra shoots door: wound 6 -> door destroyed", 'Lyra shoots "door (door destroyed)": wound 6'),
         ('effect "Card": hit +1, for the game', 'effect "Card", for the game: hit +1'),
         ("Lyra arms bomb", 'Lyra does "arms bomb"'),
@@ -158,3 +158,9 @@ def test_leaving_seriously_injured_owes_a_roll_and_staying_in_reserve_does_not(t
     (path := tmp_path / "exit.battle").write_text(text)
     owed = {line.name: line.to_roll for line in battlelog.sheet(path)}
     assert (owed["Holt"], owed["Dace"]) == ("succumb", None)
+
+
+@pytest.mark.parametrize("line", ["Vex dances", "Vex zaps Holt", "Vex waves wildly"])
+def test_an_unknown_verb_that_acts_on_no_thing_is_refused(line):
+    with pytest.raises(BadInput, match=f'write: Vex does "{line.removeprefix("Vex ")}"'):
+        steps(line)

@@ -104,7 +104,7 @@ def _commands(command=None, path="battlelog"):
 def _routes():
     for route in routes(ServerConfig(Path("unused"), "http://127.0.0.1")):
         if "{rest" not in route.path:
-            yield from ((f"route {route.path}", method) for method in route.methods - {"HEAD"})
+            yield from ((f"route {route.path_format}", method) for method in route.methods - {"HEAD"})
     pages = Path(battlelog_dashboard.__file__).with_name("app.py").read_text(encoding="utf-8")
     yield from (("pages", f"/{page}") for page in re.findall(r'"views/(\w+)\.py"', pages))
     described = openapi.describe(ENDPOINTS)

@@ -6,7 +6,7 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from battlelog_events.formats.notation import rolls
-from battlelog_events.formats.notation.names import AND, ARTICLE, Lexicon
+from battlelog_events.formats.notation.names import AND, ARTICLE, ARTICLES, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
 from battlelog_events.formats.notation.typos import hint, slip_of
 from battlelog_schemas import events as ev
@@ -130,7 +130,7 @@ def _refuse_name(cursor: Cursor, what: str, choices: list[str]) -> NoReturn:
 
 
 def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
-    """Refuses a mistyped verb, and an attack under an unknown one, which would otherwise go unchecked."""
+    """Refuses an unknown verb unless it acts on a thing, so that no slip or attack goes unchecked."""
     verbs = lexicon.vocabulary.verbs
     kind = "model" if name in lexicon.side_of else "side"
     known = [
@@ -149,6 +149,12 @@ def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
         attacks = [word for word, verb in verbs.items() if verb.role == "attack" and verb.weapon == "with"]
         raise BadInput(
             f'"{words[0]}" is not an attack that these rules know. Write one of: {", ".join(attacks)}.'
+        )
+    on_a_thing = any(lexicon.objects.get(word.strip(",.")) or word.lower() in ARTICLES for word in words[1:])
+    if not on_a_thing and not _A_TEST.match(cursor.rest):
+        raise BadInput(
+            f'"{words[0]}" is not an action that these rules know.{hint(cursor.rest, known)} '
+            f'For any other action, write: {name} does "{" ".join(words)[:60]}"'
         )
 
 
