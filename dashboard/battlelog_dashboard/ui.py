@@ -44,7 +44,7 @@ def simulated_badge() -> None:
 def show_bad_input(error: BadInput) -> None:
     # Where the data folder lies on the laptop is nothing to a visitor.
     text = str(error).replace(str(data_folder()), "the data folder")
-    st.error(plain(text), icon=":material/error:")
+    st.error("  \n".join(map(plain, text.splitlines())), icon=":material/error:")
 
 
 @contextmanager

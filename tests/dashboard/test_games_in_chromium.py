@@ -90,6 +90,7 @@ def test_awkward_names_stay_text_on_every_page(server, visit):
     page.get_by_role("link", name="Games").click()
     expect(page.get_by_label("Search")).to_be_visible()
     expect_as_text(drop, formula, image, link)
+    page.get_by_role("link", name="Referee").click()
     page.get_by_role("link", name="Compare logs").click()
     page.get_by_label("A stored game's id or label").last.fill(game)
     page.keyboard.press("Enter")

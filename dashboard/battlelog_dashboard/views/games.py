@@ -42,8 +42,6 @@ def show_page(found: list[str]) -> None:
             game_ui.show("summary", review, not status_of(data_folder(), game).counted)
 
 
-if "game" in st.query_params:
-    st.switch_page("views/replay.py", query_params=st.query_params.to_dict())
 game_ui.use_style()
 ui.heading("Games")
 if roles.is_organiser():
