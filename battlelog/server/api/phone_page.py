@@ -20,9 +20,9 @@ def routes() -> list[BaseRoute]:
     files = {p.relative_to(_STATIC).as_posix(): p for p in _STATIC.rglob("*") if p.suffix in _TYPES}
 
     async def send(request: Request) -> FileResponse:
-        path = files.get(request.path_params.get("name", "index.html"))
+        path = files.get("/".join(request.path_params.values()) or "index.html")
         if path is None:
             raise HTTPException(404)
         return FileResponse(path, headers=_HEADERS, media_type=_TYPES[path.suffix])
 
-    return [Route("/table", send), Route("/table/{name:path}", send)]
+    return [Route(path, send) for path in ("/table", "/table/{name}", "/table/{folder}/{name}")]

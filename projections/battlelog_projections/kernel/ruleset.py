@@ -99,6 +99,15 @@ class Ruleset(ABC, Generic[S]):
     def next_steps(self, state: GameState, rules_state: S) -> list[Marker]:
         """The steps that the rules expect next. Actions name only their actor and verb."""
 
+    def later_steps(self, state: GameState, rules_state: S) -> list[Declared]:
+        """The tests that will be due after the `next_steps`, as things stand."""
+        return []
+
+    def open_verbs(self, state: GameState, rules_state: S, actor: str) -> list[str]:
+        """What a model or a unit can do, whether or not it is its turn."""
+        steps = self.next_steps(state, rules_state)
+        return [step.verb for step in steps if isinstance(step, Declared) and step.actor == actor]
+
     @abstractmethod
     def paths_in_doubt(self, state: GameState, action: Declared | None) -> Iterable[StatePath]:
         """The values that an action without dice may have changed. None stands for any unlogged play."""

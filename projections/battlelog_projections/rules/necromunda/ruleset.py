@@ -122,6 +122,12 @@ class Necromunda(Ruleset[NecromundaState]):
     def next_steps(self, state: GameState, rules_state: NecromundaState) -> list[ev.Marker]:
         return next_steps.offers(self, state, rules_state)
 
+    def later_steps(self, state: GameState, rules_state: NecromundaState) -> list[ev.Declared]:
+        return next_steps.later_tests(state, rules_state, self.next_steps(state, rules_state))
+
+    def open_verbs(self, state: GameState, rules_state: NecromundaState, actor: str) -> list[str]:
+        return next_steps.verbs_to_offer(self, state, rules_state, actor)
+
     def implied_outcomes(self, state: GameState) -> Iterable[ev.Outcome]:
         return casualties.implied_outcomes(self.abilities, state)
 
@@ -245,6 +251,6 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
 _DECLARED = declared_in(
     vocabulary, turns, casualties, hits, damage_dice, weapons, targeting, blasts, shooting,
     general_actions, melee, close_combat, end_phase, post_battle, abilities,
-    scenario_actions,
+    scenario_actions, next_steps,
 )  # fmt: skip
 RULESET = Necromunda("necromunda", "Necromunda", "2", vocabulary.BASE, _DECLARED)
