@@ -1,7 +1,8 @@
 """Disputes, rulings and comparing logs. Whoever can open the data folder acts as the organiser."""
 
-from hashlib import sha256
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from battlelog.app import clock
 from battlelog.app.data_folder import DataFolder, data_folder
@@ -18,8 +19,6 @@ from battlelog_projections.disputes.dispute_commands import step_records
 from battlelog_projections.disputes.proposals import Decision, Kind, Proposal, propose
 from battlelog_projections.disputes.review import REVIEWED_GAME, Review
 from battlelog_projections.disputes.summaries import Case, Ruling, summarise_case, summarise_ruling
-from battlelog_projections.games import Game
-from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import Conflict
 
 
@@ -81,7 +80,8 @@ def rule(
 ) -> Ruling:
     """Write a ruling to a stored game, or with `dry_run` only say what it would change.
 
-    `instead`, `result` and `changes` are in the battle notation. See docs/disputes.md.
+    `instead`, `result` and `changes` are in the battle notation. To `correct` with no `instead` rules that
+    the event goes as its dice fell. See docs/disputes.md.
     """
     decided = Decision(decision, event, instead, result, changes)
     if dry_run:
@@ -111,24 +111,22 @@ def store_ruling(
     by: str,
     shown: Proposal | None = None,
 ) -> Proposal:
-    """Stores a ruling. One that was `shown` is stored only once, and refused if its effects have changed."""
-    proposal = shown
-
-    def decide(now: Game) -> list[GameRecord]:
-        nonlocal proposal
-        proposal = propose(Review(now), decision)
+    """Stores a ruling, unless it is there already. One that was `shown` is refused if its effects changed."""
+    games = GameRepository(store)
+    with store.transaction():
+        review = Review(games.load_named(game))
+        signed = dispute_commands.signature(decision, reason, author)
+        if earlier := dispute_commands.already_retracted(review, decision, *signed):
+            return Proposal(decision, earlier, repeated=True)
+        proposal = propose(review, decision)
+        if earlier := dispute_commands.already_ruled(review, proposal, *signed):
+            return replace(proposal, seq=earlier, repeated=True)
         if shown and shown.effects() != proposal.effects():
             raise Conflict(
                 "the game has moved on, and this ruling would now change something else. Look again."
             )
-        return step_records(now, dispute_commands.ruling(proposal, reason, author), by, clock.now())
-
-    request = ascii((shown.seq, decision, reason, author)) if shown else None
-    key = f"ruling {sha256(request.encode()).hexdigest()}" if request else None
-    games = GameRepository(store)
-    with store.transaction():
-        games.change(games.stored_id(game), decide, key=key)
-    assert proposal
+        events = dispute_commands.ruling(proposal, *signed)
+        games.change(review.game.id, lambda now: step_records(now, events, by, clock.now()))
     return proposal
 
 

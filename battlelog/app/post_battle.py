@@ -4,16 +4,17 @@ import os
 
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import open_game
-from battlelog_projections.games import audit_game
+from battlelog_projections.disputes.as_ruled import as_ruled
+from battlelog_projections.disputes.review import Review
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.errors import BadInput
 
 
 def sheet(game: str | os.PathLike[str], *, data: DataFolder = None) -> list[SheetLine]:
-    """Lists each fighter's XP and Lasting Injury after a game."""
+    """Lists each fighter's XP and Lasting Injury after a game, as ruled."""
     found = open_game(os.fspath(game), data_folder(data))
     try:
-        return ruleset_named(found.opened.rules).post_battle_sheet(audit_game(found))
+        return ruleset_named(found.opened.rules).post_battle_sheet(as_ruled(Review(found)))
     except BadInput as error:
         raise error.at(found.source) from error

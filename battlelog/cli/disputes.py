@@ -87,7 +87,9 @@ def rule(
     event: Event = None,
     by: Annotated[str, Option(help="The referee.")] = "",
     reason: Annotated[str, Option(help="Why.")] = "",
-    instead: Annotated[str | None, Option(metavar="LINE", help="The corrected action.")] = None,
+    instead: Annotated[
+        str | None, Option(metavar="LINE", help="The corrected action. Without it, as the dice fell.")
+    ] = None,
     result: Annotated[str | None, Option(help='Such as "Ash wins 5-2" or "draw".')] = None,
     changes: Annotated[
         str | None,
@@ -112,6 +114,9 @@ def rule(
     )
     if as_json:
         print_json(ruling)
+        return
+    if ruling.repeated:
+        say(f"The log already holds this ruling, as event {ruling.seq}.")
         return
     if ruling.corrected:
         _print_step("As corrected", ruling.corrected)

@@ -155,7 +155,7 @@ def test_a_ruling_is_refused_if_play_has_changed_what_its_author_saw(data, store
         (("void", "--event", 999, *SIGNED), "no event 999"),
         (("void", "--event", 2, *SIGNED), "Only an action"),
         (("retract", "--event", 1, *SIGNED), "not play"),
-        (("correct", "--event", 8, *SIGNED), "corrected line"),
+        (("correct", "--event", 5, *SIGNED), "corrected line"),
         (("correct", "--event", 8, "--instead", "Kess shots Borr", *SIGNED), "shoots"),
         (("correct", "--event", 8, "--instead", "round 2", *SIGNED), "must be an action"),
         (("correct", "--event", 8, "--instead", " # ", *SIGNED), ""),

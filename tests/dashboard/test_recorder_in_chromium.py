@@ -119,7 +119,7 @@ def test_a_whole_game(server, join, visit):
     battlelog.rule(
         game, "correct", dispute.about, instead=missed, reason="a miss", author="Referee", data=server.folder
     )
-    ash.sees("Ruling by Referee")
+    ash.sees("Referee ruled that")
 
     # Both phones enter something at once. The later is told, and can still record it.
     iron.page.context.set_offline(True)

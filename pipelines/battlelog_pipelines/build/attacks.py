@@ -1,6 +1,5 @@
 """A game's attacks, and the attack that each casualty is credited to."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 
 from msgspec import Struct, field
@@ -62,7 +61,7 @@ class Attack(Struct):
 
 
 class AttackTracker:
-    """Collects a game's attacks, and tracks which one put each model down or set it alight."""
+    """Collects a game's attacks, and which one put each model down or set it alight."""
 
     def __init__(self, vocabulary: Vocabulary, report: Report) -> None:
         self.vocabulary = vocabulary
@@ -88,8 +87,6 @@ class AttackTracker:
             if role == "attack":
                 attacks = self._attacks_in(step, marker)
                 self.attacks += attacks
-        elif isinstance(marker, ev.Ruled):
-            role, attacks = "ruling", self._attacks_at(marker.about)
         elif isinstance(marker, ev.PhaseStarted | ev.RoundStarted):
             role = "aftermath"
 
@@ -98,7 +95,7 @@ class AttackTracker:
             if (model := _harmed(outcome)) is not None:
                 if model not in causes:
                     causes[model] = self._cause(step, role, attacks, model)
-                self._credit(outcome, model, causes[model], ruling=role == "ruling")
+                self._credit(outcome, model, causes[model])
 
     def _attacks_in(self, step: StepReport, action: ev.Declared) -> list[Attack]:
         attacks = {use.weapon: Attack(step, action, use) for use in action.weapons}
@@ -151,13 +148,6 @@ class AttackTracker:
             c.weapon for c in changes if c.on and c.condition in self.vocabulary.dry and c.model in bearers
         }
 
-    def _attacks_at(self, seq: int | None) -> list[Attack]:
-        """The attacks of the step that holds an event."""
-        end = bisect_right(self.attacks, seq or 0, key=lambda attack: attack.step.step.seq)
-        if not end or (seq or 0) > (step := self.attacks[end - 1].step).step.last_seq:
-            return []
-        return [attack for attack in self.attacks[:end] if attack.step is step]
-
     def _cause(self, step: StepReport, role: str | None, attacks: list[Attack], model: str) -> Attack | None:
         """The attack to credit with harm that a model suffers in this step, if any."""
         if attacks:
@@ -178,9 +168,9 @@ class AttackTracker:
         purposes = (self.vocabulary.purposes.get(roll.purpose) for roll in step.step.rolls)
         return any(purpose and purpose.role == "wound" for purpose in purposes)
 
-    def _credit(self, outcome: ev.Outcome, model: str, cause: Attack | None, *, ruling: bool) -> None:
+    def _credit(self, outcome: ev.Outcome, model: str, cause: Attack | None) -> None:
         if isinstance(outcome, ev.StatusChanged):
-            self._change_status(model, outcome.status, cause, ruling=ruling)
+            self._change_status(model, outcome.status, cause)
         elif isinstance(outcome, ev.ConditionChanged):
             if outcome.condition in self.vocabulary.lingering:
                 afflictions = self._afflicted_by.setdefault(model, {})
@@ -189,19 +179,17 @@ class AttackTracker:
                     afflictions[outcome.condition] = cause
         elif cause:
             self._hurt_by[model] = cause
-            if isinstance(outcome, ev.WoundsLost) and (outcome.count > 0 or ruling):
-                cause.wounds_lost = max(cause.wounds_lost + outcome.count, 0)
+            if isinstance(outcome, ev.WoundsLost) and outcome.count > 0:
+                cause.wounds_lost += outcome.count
 
-    def _change_status(self, model: str, status: str, cause: Attack | None, *, ruling: bool) -> None:
+    def _change_status(self, model: str, status: str, cause: Attack | None) -> None:
         before, self._status[model] = self._status.get(model), status
         if status == before:
             return
         self.felled_by.pop(model, None)
         if status in self.vocabulary.down and before in self.vocabulary.down:
             return
-        downed_by = self._downed_by.pop(model, None)
-        if ruling and downed_by and downed_by is cause:
-            downed_by.serious_injuries -= 1
+        self._downed_by.pop(model, None)
         if cause and status in self.vocabulary.lost:
             self.felled_by[model] = cause
         elif cause and status in self.vocabulary.down:

@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -15,8 +14,10 @@ from battlelog_pipelines.build.attacks import Attack, AttackTracker
 from battlelog_pipelines.build.detail_level import detail_of, first_side
 from battlelog_pipelines.build.roll_rows import Key, roll_and_face_rows
 from battlelog_projections import limit_checks
-from battlelog_projections.audit.auditor import audit
-from battlelog_projections.audit.report import Report, StepReport
+from battlelog_projections.audit.report import Report
+from battlelog_projections.disputes.as_ruled import as_ruled, ruled_steps
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.games import Game
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import opening
 from battlelog_projections.rulesets import ruleset_named
@@ -76,8 +77,8 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
     # A diverging copy that was chosen to count is stored under the original's id and a suffix.
     if not re.fullmatch(rf"{re.escape(opened.id)}(-[0-9a-f]{{8}})?", entry.id):
         raise BadInput(f'it is the game "{opened.id}" under another id')
-    ruleset = ruleset_named(opened.rules)
-    report = audit(ruleset, records)
+    review = Review(Game(entry.id, entry.id, records, bodies))
+    ruleset, report = review.ruleset, review.report
     vocabulary, state = ruleset.vocabulary, report.state
     detail = detail_of(report, vocabulary)
     game: Row = {
@@ -105,34 +106,25 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
 
     key = (entry.id, ruleset.name, opened.origin)
     common = _columns(key)
-    decisions = _decisions(report)
-    ruled = replace(report, steps=[_as_ruled(step, decisions.get(step.step.seq)) for step in report.steps])
-    tracker = AttackTracker(vocabulary, ruled)
-    attacks = [attack for attack in tracker.attacks if decisions.get(attack.step.step.seq) != "void"]
-    rolls, faces = roll_and_face_rows(key, ruled)
+    tracker = AttackTracker(vocabulary, as_ruled(review))
+    rolls, faces = roll_and_face_rows(key, _as_rolled(review))
     losses = [_losses(state, side, vocabulary, detail != "result") for side in opened.sides]
     return _game_and_sides(common, game, side_rows, losses) | {
         "models": [common | row for row in _models(state, vocabulary, tracker)],
         "kit": [(*key, *item) for item in _kit(opened)],
-        "attacks": [common | _attack(state, attack) for attack in attacks],
+        "attacks": [common | _attack(state, attack) for attack in tracker.attacks],
         "rolls": rolls,
         "faces": faces,
         "findings": [common | row for row in _findings(report)],
     }
 
 
-def _decisions(report: Report) -> dict[int, ev.Decision]:
-    """The referee's last decision on each step that was ruled on, by the step's first event."""
-    seqs = [step.step.seq for step in report.steps]
-    markers = (step.step.marker for step in report.steps)
-    rulings = (marker for marker in markers if isinstance(marker, ev.Ruled))
-    return {seqs[bisect_right(seqs, ruling.about) - 1]: ruling.decision for ruling in rulings if ruling.about}
-
-
-def _as_ruled(step: StepReport, decision: ev.Decision | None) -> StepReport:
-    """A step that was voided or corrected loses its dice, since they no longer decide anything."""
-    overruled = decision in ("void", "correct")
-    return replace(step, roll_reports=[], tallies=[], followed_dice=False) if overruled else step
+def _as_rolled(review: Review) -> Report:
+    """The steps whose dice count as luck: none that a referee struck out or corrected."""
+    if not review.has_rulings:
+        return review.report
+    standing = [each.report for each in ruled_steps(review) if not each.struck and not each.corrected]
+    return replace(review.report, steps=standing)
 
 
 def _columns(key: Key) -> Row:

@@ -17,7 +17,7 @@ from battlelog_projections.kernel.ruleset import S
 from battlelog_projections.kernel.seeded_game import IllegalPlay, SeededContext, SeededGame
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import Step
+from battlelog_projections.replay.steps import Step, step_from
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 
@@ -45,7 +45,8 @@ def fork_at(review: Review, index: int, instead: str | None = None) -> Fork:
     hearings = [hearing.marker for hearing in proceedings(review, index)]
     ruling = next((h for h in reversed(hearings) if isinstance(h, ev.Ruled) and h.decision != "uphold"), None)
     if instead is not None or (ruling and ruling.instead):
-        other = _as_ruled(step, ruling) if instead is None else _as_typed(review, step, instead)
+        ruled = step_from(step.seq, ruling.instead if ruling else (), step.marker)
+        other = ruled if instead is None else _as_typed(review, step, instead)
         corrected = _after(review, earlier, other)
         return Fork(played, corrected, f"Corrected to: {describe_step(other)}")
     if ruling is None and review.report.steps[index].violations:
@@ -75,19 +76,6 @@ def _as_typed(review: Review, step: Step, line: str) -> Step:
     if not isinstance(other.marker, ev.Declared):
         raise BadInput("the corrected line must be an action.")
     return other
-
-
-def _as_ruled(step: Step, ruling: ev.Ruled | None) -> Step:
-    events = ruling.instead if ruling else ()
-    rolls = [event for event in events if isinstance(event, ev.Rolled)]
-    return Step(
-        step.seq,
-        next((event for event in events if isinstance(event, ev.Declared)), step.marker),
-        rolls,
-        [event for event in events if isinstance(event, ev.Chose)],
-        [event for event in events if isinstance(event, ev.Outcome)],
-        roll_seqs=[step.seq] * len(rolls),
-    )
 
 
 def _redone(review: Review, step: Step, before: Start) -> Start:

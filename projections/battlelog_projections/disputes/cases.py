@@ -43,9 +43,27 @@ def subject_of(review: Review, index: int) -> int:
     return index if subject is None else subject
 
 
-def proceedings(review: Review, index: int) -> list[Step]:
-    """The disputes and rulings on one step, in order."""
-    return [step for step in review.steps if concerned(review, step) == index]
+def proceedings(review: Review, index: int | None) -> list[Step]:
+    """The disputes and rulings on one step, or with None the rulings on the whole game, in order."""
+    heard = (step for step in review.steps if isinstance(step.marker, ev.Disputed) or review.is_ruling(step))
+    return [step for step in heard if concerned(review, step) == index]
+
+
+def ruled_on(review: Review) -> set[int | None]:
+    """The indexes of the steps that have a ruling, and None if the whole game has one."""
+    return {concerned(review, step) for step in review.steps if isinstance(step.marker, ev.Ruled)}
+
+
+def unruled_findings(review: Review) -> list[int]:
+    """The indexes of the steps with a violation or a query that no ruling has settled.
+
+    A ruling on the whole game settles everything before it.
+    """
+    settled = ruled_on(review)
+    on_the_game = [step.seq for step in proceedings(review, None) if isinstance(step.marker, ev.Ruled)]
+    since = max(on_the_game, default=0)
+    found = sorted({*review.violations, *review.queries} - settled)
+    return [index for index in found if review.steps[index].seq > since]
 
 
 def disputes_in(review: Review) -> list[Dispute]:
@@ -68,9 +86,15 @@ def disputes_in(review: Review) -> list[Dispute]:
     return found
 
 
-def first_of_interest(review: Review) -> int:
-    """The step to show first: an open dispute, else any dispute, else a violation, else the last."""
-    disputes = sorted(disputes_in(review), key=lambda dispute: dispute.status != "open")
-    if disputes:
-        return subject_of(review, review.index_of(disputes[0].seq))
-    return min(review.violations, default=len(review.steps) - 1)
+def first_of_interest(review: Review, otherwise: int | None = None) -> int:
+    """The step to show first: a dispute or a finding, waiting ones first; else `otherwise` or the last."""
+    disputes, waiting = disputes_in(review), unruled_findings(review)
+    indexes = [
+        *(review.index_of(dispute.seq) for dispute in disputes if dispute.status == "open"),
+        *(index for index in waiting if index in review.violations),
+        *(review.index_of(dispute.seq) for dispute in disputes),
+        *sorted(review.violations),
+        *waiting,
+        len(review.steps) - 1 if otherwise is None else otherwise,
+    ]
+    return subject_of(review, indexes[0])

@@ -10,14 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_projections import notation_codec
-from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.disputes.cases import proceedings, subject_of
+from battlelog_projections.disputes.corrections import Corrector
 from battlelog_projections.disputes.review import Review, Scene, apply_step
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import describe_event, describe_result
 from battlelog_projections.replay.fold import evolve, replay
 from battlelog_projections.replay.state import GameState, starting_wounds
-from battlelog_projections.replay.steps import Step
+from battlelog_projections.replay.steps import Step, StepEvents
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.vocabulary import POSITIONS
@@ -26,21 +26,28 @@ Kind = Literal["uphold", "correct", "void", "result", "retract"]
 
 
 class Decision(Struct, frozen=True):
-    """What a referee means to do. The texts are in the battle notation.
+    """What a referee means to do. Whatever is given as text is in the battle notation.
 
-    `instead` is the corrected line and `result` is such as `Ash wins 5-2`. `changes` are outcomes, or
-    `nothing`, to use in place of the changes that would be worked out.
+    `instead` is the corrected action; a correction without one goes as the dice fell. `result` is such as
+    `Ash wins 5-2`. `changes` are outcomes, or `nothing`, to use in place of those that would be worked out.
     """
 
     kind: Kind
     about: int | None = None
-    instead: str | None = None
-    result: str | None = None
+    instead: str | StepEvents | None = None
+    result: str | ev.GameEnded | None = None
     changes: str | None = None
+
+    @property
+    def as_the_dice_fell(self) -> bool:
+        return self.kind == "correct" and self.instead is None
 
 
 class Proposal(Struct, frozen=True):
-    """`changes` apply from event `seq`. `overtaken` would have followed, had play not moved on since."""
+    """`changes` apply from event `seq`. `overtaken` would have followed, had play not moved on since.
+
+    It is `repeated` if the log already held this ruling, as event `seq`.
+    """
 
     decision: Decision
     seq: int
@@ -50,6 +57,7 @@ class Proposal(Struct, frozen=True):
     result: ev.GameEnded | None = None
     taken_back: list[Step] = []
     since: int = 0
+    repeated: bool = False
 
     def effects(self) -> list[str]:
         """Everything that it changes, in words."""
@@ -79,7 +87,12 @@ def propose(review: Review, decision: Decision) -> Proposal:
             f'event {decision.about} ("{describe_event(played.step.marker)}") is not an action that stands. '
             "Only an action can be corrected or voided."
         )
-    corrected = _corrected(review, index, decision.instead) if decision.instead else None
+    corrected = None
+    if decision.kind == "correct":
+        corrector = Corrector(review, index)
+        corrected = (
+            corrector.corrected(decision.instead) if decision.instead else corrector.as_the_dice_fell()
+        )
     ruled = corrected.after if corrected else played.before if decision.kind == "void" else played.after
     changes, overtaken = _carried_forward(review, index, played.after, ruled)
     if decision.changes is not None:
@@ -93,15 +106,17 @@ def _check(decision: Decision) -> None:
         raise BadInput(f'there is no decision "{kind}". Choose from {", ".join(get_args(Kind))}.')
     if decision.about is None and kind in ("uphold", "correct", "retract"):
         raise BadInput(f"say which event to {kind}.")
-    if (kind == "correct") != bool(decision.instead):
-        raise BadInput('the corrected line goes with the decision "correct": give both or neither.')
+    if decision.instead is not None and (kind != "correct" or not decision.instead):
+        raise BadInput('a corrected line goes only with the decision "correct", and cannot be empty.')
     if (kind == "result") != bool(decision.result):
         raise BadInput('a result such as "Ash wins" goes with the decision "result": give both or neither.')
     if decision.changes is not None and (decision.about is None or kind in ("result", "retract")):
         raise BadInput("changes of your own go only with upholding, correcting or voiding an event.")
 
 
-def _result(review: Review, typed: str) -> ev.GameEnded:
+def _result(review: Review, typed: str | ev.GameEnded) -> ev.GameEnded:
+    if isinstance(typed, ev.GameEnded):
+        return typed
     line = typed if typed.lstrip().lower().startswith("result:") else f"result: {typed}"
     result = notation_codec.parse_step(line, review.game.opened).marker
     assert isinstance(result, ev.GameEnded)
@@ -111,23 +126,6 @@ def _result(review: Review, typed: str) -> ev.GameEnded:
 def _typed_changes(review: Review, typed: str) -> list[ev.Outcome]:
     line = f"{POSITIONS} -> {typed.strip() or 'nothing'}"
     return notation_codec.parse_step(line, review.game.opened).written
-
-
-def _corrected(review: Review, index: int, typed: str) -> Scene:
-    """The typed line, judged in the place of a step."""
-    seq = review.steps[index].seq
-    step = notation_codec.parse_step(typed, review.game.opened, seq)
-    if not isinstance(step.marker, ev.Declared):
-        raise BadInput("the corrected line must be an action.")
-    step.roll_seqs = list(range(seq + 1, seq + 1 + len(step.rolls)))
-    auditor = Auditor(review.ruleset, review.game.opened)
-    for earlier in review.steps[:index]:
-        auditor.advance(earlier, auditor.judge(earlier))
-    before, judgement = auditor.state.fork(), auditor.judge(step)
-    step.derived = judgement.derived
-    auditor.advance(step, judgement)
-    violations = [violation for violation in judgement.report.violations if violation.seq == seq]
-    return Scene(judgement.report, before, auditor.state, violations)
 
 
 def _carried_forward(

@@ -4,16 +4,18 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from msgspec import Struct
 
 from battlelog_events.store.streams import StreamType
-from battlelog_projections.audit.report import StepReport, Violation
+from battlelog_projections.audit.auditor import Auditor
+from battlelog_projections.audit.report import Query, Report, StepReport, Violation
 from battlelog_projections.games import GAME, Game, audit_game
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import path_of
-from battlelog_projections.replay.steps import Step, standing
+from battlelog_projections.replay.steps import Step, standing, steps
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
@@ -43,19 +45,55 @@ class Scene(Struct, frozen=True):
 
 
 class Review:
-    """`steps` are those that still stand. An `index` counts them from 0, which is the opening."""
+    """`steps` are those that still stand. An `index` counts them from 0, which is the opening.
+
+    The game is audited only when something needs it, so listing its disputes is cheap.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self.ruleset = ruleset_named(game.opened.rules)
-        self.report = audit_game(game)
-        self.steps = [report.step for report in self.report.steps]
-        self._played = {record.seq for record in without_rulings(game.records)}
-        self._seqs = [step.seq for step in self.steps]
-        self.violations: dict[int, list[Violation]] = defaultdict(list)
+        self.has_rulings = ev.Ruled in {type(record.event) for record in game.records}
+        self._last_auditor: tuple[int, Auditor[Any]] | None = None
+
+    @cached_property
+    def report(self) -> Report:
+        return audit_game(self.game)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return steps(self.game.records)
+
+    @cached_property
+    def violations(self) -> dict[int, list[Violation]]:
+        found = defaultdict(list)
         for violation in self.report.violations:
-            self.violations[self._step_at(violation.seq)].append(violation)
-        self.queries = {index: step.queries for index, step in enumerate(self.report.steps) if step.queries}
+            found[self._step_at(violation.seq)].append(violation)
+        return dict(found)
+
+    @cached_property
+    def queries(self) -> dict[int, list[Query]]:
+        return {index: step.queries for index, step in enumerate(self.report.steps) if step.queries}
+
+    @cached_property
+    def _played(self) -> set[int]:
+        return {record.seq for record in without_rulings(self.game.records)}
+
+    @cached_property
+    def _seqs(self) -> list[int]:
+        return [step.seq for step in self.steps]
+
+    def findings(self, index: int) -> list[Violation | Query]:
+        return [*self.violations.get(index, ()), *self.queries.get(index, ())]
+
+    def auditor_before(self, index: int) -> Auditor[Any]:
+        """An auditor that has followed the log up to a step. The last is kept, for a form that is redrawn."""
+        if (last := self._last_auditor) is None or last[0] != index:
+            auditor = Auditor(self.ruleset, self.game.opened)
+            for step in self.steps[:index]:
+                auditor.advance(step, auditor.judge(step))
+            self._last_auditor = last = index, auditor
+        return last[1].copy()
 
     @cached_property
     def taken_back(self) -> dict[int, int]:
@@ -86,7 +124,7 @@ class Review:
         return self._step_at(min(record.cause or seq, seq) if caused else seq)
 
     def scene(self, index: int, *, as_played: bool = False) -> Scene:
-        """Returns a step with the state before and after it. `as_played` ignores what rulings changed."""
+        """A step as logged, with the state before and after it. `as_played` ignores what rulings changed."""
         before = GameState.opening(self.game.opened)
         for step in self.steps[:index]:
             self._apply(before, step, as_played)

@@ -24,7 +24,7 @@ class Judged(Struct, frozen=True):
 
 
 class Case(Struct, frozen=True):
-    """`notation` is the action as a line to mend, and `proceedings` are the disputes and rulings on it."""
+    """`notation` is the action as a line to mend, and `proceedings` include rulings on the whole game."""
 
     game: str
     origin: str
@@ -35,13 +35,17 @@ class Case(Struct, frozen=True):
 
 
 class Ruling(Struct, frozen=True):
-    """`changes` apply from event `seq`. `overtaken` would have followed, had play not moved on since."""
+    """`changes` apply from event `seq`. `overtaken` would have followed, had play not moved on since.
+
+    It is `repeated` if the log already held this ruling, which is then not written again.
+    """
 
     written: bool
     seq: int
     changes: list[str]
     overtaken: list[str]
     corrected: Judged | None
+    repeated: bool = False
 
 
 def summarise_case(review: Review, event: int | None) -> Case:
@@ -49,14 +53,15 @@ def summarise_case(review: Review, event: int | None) -> Case:
     scene, opened = review.scene(index), review.game.opened
     is_action = isinstance(scene.step.marker, Declared)
     notation = notation_codec.step_text(scene.step, opened) if is_action else None
-    history = [f"Event {step.seq}: {describe_step(step)}" for step in proceedings(review, index)]
+    heard = proceedings(review, index) + proceedings(review, None)
+    history = [f"Event {step.seq}: {describe_step(step)}" for step in heard]
     return Case(review.game.id, opened.origin, scene.step.seq, _judged(scene), notation, history)
 
 
 def summarise_ruling(proposal: Proposal, *, written: bool) -> Ruling:
     corrected = _judged(proposal.corrected) if proposal.corrected else None
     overtaken = list(map(describe_event, proposal.overtaken))
-    return Ruling(written, proposal.seq, proposal.effects(), overtaken, corrected)
+    return Ruling(written, proposal.seq, proposal.effects(), overtaken, corrected, proposal.repeated)
 
 
 def _judged(scene: Scene) -> Judged:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from battlelog_projections.replay.steps import Step
+from battlelog_projections.replay.steps import Step, step_from
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.vocabulary import DOES, SCORES
@@ -129,10 +129,37 @@ def _marker(marker: ev.Marker) -> str:
             return _words(f"Taken back from event {since}", reason and f"({reason})")
         case ev.Disputed(about, reason, author):
             return _words(author or "A player", f"disputes event {about}", reason and f"({reason})")
-        case ev.Ruled(decision, reason, author, about):
-            subject = "the game" if about is None else f"event {about}"
-            return f"Ruling by {author} on {subject}: {decision} ({reason})"
+        case ev.Ruled(_, reason, author):
+            return _words(author or "The referee", _ruled(marker), reason and f"({reason})")
     return describe_event(marker)
+
+
+def _ruled(ruling: ev.Ruled) -> str:
+    subject = "the game" if ruling.about is None else f"event {ruling.about}"
+    if ruling.decision == "result":
+        return "set the result"
+    if ruling.decision != "correct":
+        return f"ruled that {subject} {'is void' if ruling.decision == 'void' else 'stands as played'}"
+    if not ruling.instead:
+        return f"corrected {subject}"
+    return f"ruled that {describe_correction(step_from(0, ruling.instead, ruling), subject)}"
+
+
+def describe_correction(step: Step, subject: str = "it") -> str:
+    """What a corrected action came to, as a clause: "Vex's shot at Holt missed"."""
+    action = step.marker
+    if not isinstance(action, ev.Declared):
+        return f"{subject} went differently"
+    if ev.Missed() in step.outcomes and action.actor:
+        noun, towards = ("shot", "at") if action.verb == "shoots" else ("attack", "on")
+        return _words(f"{action.actor}'s {noun}", action.target and f"{towards} {action.target}", "missed")
+    shown = [each for each in step.outcomes if not isinstance(each, ev.ContactChanged | ev.Moved)]
+    return f"{subject} ends with: {', '.join(map(describe_event, shown)) or 'no effect'}"
+
+
+def title_of(opened: ev.GameOpened) -> str:
+    """A game's label, or else who played it."""
+    return opened.label or " v ".join(side.player or side.name for side in opened.sides) or opened.id
 
 
 def describe_result(result: ev.GameEnded) -> str:

@@ -12,6 +12,9 @@ from battlelog_schemas.errors import BadInput
 _PERMANENT = (ev.GameOpened, ev.Retracted, ev.Disputed, ev.Ruled, ev.Noted)
 _MARKERS = frozenset(get_args(ev.Marker))
 
+StepEvents = tuple[ev.Declared | ev.Rolled | ev.Chose | ev.Outcome, ...]
+"""An action with its dice, choices and outcomes, as a ruling holds a corrected one."""
+
 
 class Step(Struct):
     """`written` outcomes were entered by a person; `derived` ones were filled in by rules `derived_by`."""
@@ -29,6 +32,20 @@ class Step(Struct):
     @property
     def outcomes(self) -> list[ev.Outcome]:
         return self.written + self.derived
+
+
+def step_from(seq: int, events: StepEvents, marker: ev.Marker) -> Step:
+    """Makes a step of loose events. `marker` is used if they hold no action."""
+    rolls = [event for event in events if isinstance(event, ev.Rolled)]
+    return Step(
+        seq,
+        next((event for event in events if isinstance(event, ev.Declared)), marker),
+        rolls,
+        [event for event in events if isinstance(event, ev.Chose)],
+        [event for event in events if isinstance(event, ev.Outcome)],
+        roll_seqs=list(range(seq + 1, seq + 1 + len(rolls))),
+        last_seq=seq,
+    )
 
 
 def opening(records: Sequence[GameRecord]) -> ev.GameOpened:

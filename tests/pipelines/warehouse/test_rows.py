@@ -121,7 +121,7 @@ def test_a_ruling_takes_the_credit_back(play, typed):
     assert rows(CREDIT) == [("boltgun", 1, 0)]
 
 
-@pytest.mark.parametrize(("decision", "attacks"), [("void", []), ("correct", [(False, None, 0, 0)])])
+@pytest.mark.parametrize(("decision", "attacks"), [("void", []), ("correct", [(True, 0, 0, 0)])])
 def test_an_overruled_shot_leaves_no_wound_and_no_luck(play, typed, decision, attacks):
     rows = play('Vex shoots Holt with boltgun at 10": hit 6, firepower 1, wound 6, injury out\n')
     ((seq,),) = rows("SELECT seq FROM attacks WHERE wounds = 1 AND out_of_action = 1")
