@@ -7,6 +7,7 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from battlelog.app import withdrawals
+from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.overlaps import Answer, Outcome, Stored, describe_game, settle_results
 from battlelog.app.tournament_repository import TournamentRepository
@@ -168,6 +169,7 @@ class _GameImport:
             if any(b'"type":"ruled"' in body for body in self.store.read(replacing).bodies):
                 notices = ("The replaced copy has rulings, which stay with it.",)
         TournamentRepository(self.store).link_new_game(self.games.filed_opening(stream.id))
+        notices += CampaignRepository(self.store).link_new_game(self.games.filed_opening(stream.id))
         settle_results(self.store, self.answer, game=replace(self.game, id=stream.id))
         return Stored(stream.id, stream.label, outcome, notices)
 

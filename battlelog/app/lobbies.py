@@ -13,6 +13,7 @@ from filelock import FileLock
 from msgspec.structs import replace
 
 from battlelog.app import clock
+from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.formats.files import read_club_file
@@ -47,7 +48,7 @@ def open_friendly(
     settings: Mapping[str, str] | None = None,
 ) -> Lobby:
     made = lobby.new_lobby(new_id(), date.today().isoformat(), rules, players, label=label, settings=settings)
-    return _create(folder, made, rosters)
+    return create(folder, made, rosters)
 
 
 def open_pairing(folder: Path, tournament: Tournament, table: Pairing) -> tuple[str, tuple[str, ...]]:
@@ -66,7 +67,7 @@ def open_pairing(folder: Path, tournament: Tournament, table: Pairing) -> tuple[
         scenario=table.scenario,
         settings=tournament.pack.settings,
     )
-    return game, tuple(_create(folder, made, [player.roster for player in table.players]).seats)
+    return game, tuple(create(folder, made, [player.roster for player in table.players]).seats)
 
 
 def open_from_header(folder: Path, header: str, key: str) -> str:
@@ -83,6 +84,7 @@ def start_game(folder: Path, opened: GameOpened) -> None:
             record = Record(FORMAT_VERSION, 1, opened, by=str(ORGANISER), at=clock.now())
             GameRepository(store).create(opened.id, [record], label=opened.label)
             TournamentRepository(store).link_new_game(opened)
+            CampaignRepository(store).link_new_game(opened)
 
 
 def load(folder: Path, game: str) -> Lobby:
@@ -106,7 +108,7 @@ def discard(folder: Path, game: str) -> None:
         _path(folder, game).unlink(missing_ok=True)
 
 
-def _create(folder: Path, made: Lobby, rosters: Sequence[Roster | None]) -> Lobby:
+def create(folder: Path, made: Lobby, rosters: Sequence[Roster | None] = ()) -> Lobby:
     """Stores a new lobby. A lobby or a game that has this id already is left as it is."""
     for side, roster in zip(made.seats, rosters, strict=False):
         if roster:

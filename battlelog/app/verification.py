@@ -18,13 +18,16 @@ from battlelog_events.store.ledger import LEDGER
 from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream, StreamType
+from battlelog_projections.campaign.log import CAMPAIGN
 from battlelog_projections.games import GAME, is_log
 from battlelog_projections.recorder.evidence import examine_bodies
 from battlelog_projections.tournament.fold import TOURNAMENT
 from battlelog_schemas.envelope import FORMAT_VERSION, format_of
 from battlelog_schemas.errors import BadInput, refuse_newer
 
-_STREAM_TYPES: dict[str, StreamType[Any, Any]] = {each.kind: each for each in (GAME, TOURNAMENT, LEDGER)}
+_STREAM_TYPES: dict[str, StreamType[Any, Any]] = {
+    each.kind: each for each in (GAME, TOURNAMENT, CAMPAIGN, LEDGER)
+}
 _WITHOUT_RECEIPT = (
     "A consistent log could still have been rewritten by whoever holds it: check it against a receipt "
     "with --receipt."
@@ -74,13 +77,14 @@ def _against_receipt(log: Log, receipt: str, folder: Path) -> tuple[bool, str]:
 
 
 def _find_log(reference: str, folder: Path) -> Log | None:
-    """A game's or a tournament's bytes, broken or not. None for a battle file, which has no chain."""
+    """A stream's bytes, broken or not. None for a battle file, which has no chain."""
     if is_file(reference):
         data = read_bytes(Path(reference))
         return jsonl.read(data, reference) if is_log(data, reference) else None
     with Store(folder, create=False) as store:
         reference = from_system(reference)
-        events = [] if store.labelled(reference) else store.labelled(reference, TOURNAMENT.kind)
+        others = store.labelled(reference, TOURNAMENT.kind) or store.labelled(reference, CAMPAIGN.kind)
+        events = [] if store.labelled(reference) else others
         named = events[0] if len(events) == 1 else None
         return log_of(store, store.stream(reference) or named or GameRepository(store).find(reference))
 

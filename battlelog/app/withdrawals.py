@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from battlelog.app import clock
+from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.tournament_repository import TournamentRepository
@@ -20,7 +21,7 @@ from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput, NotFound, did_you_mean
 from battlelog_schemas.ledger import LedgerEvent, Renamed, Restored, Withdrawn
 
-_KINDS = ("game", "tournament")
+_KINDS = ("game", "tournament", "campaign")
 
 
 class Status(Struct, frozen=True):
@@ -104,10 +105,11 @@ def restore(store: Store, stream: Stream) -> None:
 
 
 def supersede(store: Store, old: str, new: str, reason: str) -> None:
-    """Withdraws a stream in favour of another copy, which takes over a game's table."""
+    """Withdraws a stream in favour of another copy, which takes over a game's table or place."""
     record(store, [Withdrawn(old, reason, new)])
     if (stream := store.stream(new)) and stream.kind == "game":
         TournamentRepository(store).move_link(old, GameRepository(store).filed_opening(new))
+        CampaignRepository(store).move_link(old, new)
 
 
 def _rival(store: Store, stream: Stream) -> str | None:

@@ -36,6 +36,7 @@ COMMANDS = {
     "playout": "playouts:playout",
     "standings": "standings:standings",
     "tournament": "tournaments:tournament",
+    "campaign": "campaigns:campaign",
     "dispute": "disputes:dispute",
     "disputes": "disputes:disputes",
     "case": "disputes:case",
@@ -49,7 +50,7 @@ COMMANDS = {
 # These hand the options that they do not know to Beam.
 _USE_BEAM = ("build", "simulate")
 # Their arguments are text, in which * and %WORD% mean something else.
-_TAKE_TEXT = ("sql", "odds", "dispute", "rule")
+_TAKE_TEXT = ("sql", "odds", "dispute", "rule", "campaign")
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 

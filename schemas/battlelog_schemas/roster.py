@@ -28,6 +28,7 @@ class RosterEntry(Value, frozen=True):
     """The characteristics that the file prints with a plus, as in `7+`. Editions differ in this."""
     includes_gear: bool = False
     """True if `profile` already has the changes that wargear makes, as on a roster builder's page."""
+    xp: int = 0
 
 
 class Roster(Value, frozen=True):
@@ -44,3 +45,6 @@ class Roster(Value, frozen=True):
     """The game's name as the file gives it. `rules` is the game that its format belongs to, if any."""
     gone: tuple[str, ...] = ()
     """The types of the dead and retired, who have no entries."""
+    credits: int | None = None
+    reputation: int | None = None
+    stash: tuple[str, ...] = ()

@@ -94,14 +94,14 @@ def test_a_bad_yaktribe_fighter_is_named(fighter, message):
 
 def test_a_spreadsheet_with_titles_several_kit_columns_and_a_total():
     roster = read(
-        "The Haulers\nGang:;Orlock\n\nFighter;Rank;Weapon 1;Weapon 2;Armour;WP;Credits;Dead;XP\n"
+        "The Haulers\nGang:;Orlock\n\nFighter;Rank;Weapon 1;Weapon 2;Armour;WP;Credits;Dead;Notes\n"
         "Holt;Gunner;stub gun x2;shotgun (solid, scatter);-;6+;1.085 cr\n"
         "Skiv;Gunner;;;;;;yes\nTotal;;;;;;1085"
     )
     (holt,) = roster.entries
     assert holt.items == ("stub gun", "stub gun", "shotgun (solid, scatter)")
     assert (roster.gang, holt.profile, holt.cost, holt.place) == ("Orlock", {"Wil": 6}, 1085, "line 5")
-    assert 'These columns were not read: "XP".' in roster.notes
+    assert 'These columns were not read: "Notes".' in roster.notes
 
 
 def test_a_workbook_is_searched_for_the_sheet_with_the_roster():

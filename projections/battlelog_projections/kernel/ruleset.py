@@ -28,6 +28,7 @@ from battlelog_schemas.vocabulary import Die, Vocabulary
 
 if TYPE_CHECKING:
     from battlelog_projections.audit.report import Report
+    from battlelog_projections.campaign.rules import CampaignRules
     from battlelog_projections.kernel.context import RulesContext
     from battlelog_projections.odds.summary import Chances
 
@@ -180,6 +181,10 @@ class Ruleset(ABC, Generic[S]):
     def post_battle_sheet(self, report: "Report") -> list[SheetLine]:
         """Each fighter's experience and injuries after an audited game."""
         raise BadInput(f"{self.title} has no post-battle sheet.")
+
+    def campaign_rules(self) -> "CampaignRules":
+        """The tables and the steps between games of this edition's campaign."""
+        raise BadInput(f"{self.title} has no campaign rules.")
 
     def duel_choices(self) -> Choices:
         """The fighters and kit that a duel can be set up with."""

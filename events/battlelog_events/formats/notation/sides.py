@@ -1,5 +1,7 @@
 """Builds a battle file's sides: crews picked from rosters, and `frozen:` models with all their figures."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,6 +13,9 @@ from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Gear, Model, Side, Weapon, WeaponProfile
 from battlelog_schemas.roster import Roster, RosterEntry
+
+GangLookup = Callable[[str, str, str], Side]
+"""Given a campaign, a player and the rules, returns that player's whole gang, with the unfit in `reserve`."""
 
 RESERVE_KEYS = ("reserve", "reserves", "reinforcements")
 

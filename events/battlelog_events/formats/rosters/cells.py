@@ -135,6 +135,13 @@ def amount(written: str, what: str) -> int | None:
     return int(re.sub(r"[^\d-]", "", number[1]))
 
 
+def tally(written: str) -> int | None:
+    """Parses XP, credits or Reputation. A battle needs none of them, so anything else is no error."""
+    return (
+        int(written) if re.fullmatch(r"-?[0-9]{1,6}", written := written.replace(",", "").strip()) else None
+    )
+
+
 def listed(written: str) -> list[str]:
     """Splits a cell into names. A comma inside brackets does not separate them."""
     if len(written) > limits.LINE_CHARACTERS:

@@ -14,6 +14,10 @@ _COLUMNS = {
     "type": ("fighter type", "model type", "rank", "role", "class", "category", "position"),
     "gang": ("gang type", "house", "faction"),
     "gang name": (),
+    "gang credits": (),
+    "gang reputation": (),
+    "gang stash": (),
+    "xp": ("experience", "exp"),
     "cost": ("total cost", "credits", "cost credits", "total", "value", "points", "pts", "cr", "rating"),
     "status": ("state",),
     "dead": (),
@@ -49,6 +53,11 @@ def read(sheets: list[Sheet]) -> Roster:
     return Roster(
         gang=_gang_wide_value(table, rows, "gang") or _gang_above(table),
         name=_gang_wide_value(table, rows, "gang name"),
+        credits=cells.tally(_gang_wide_value(table, rows, "gang credits") or ""),
+        reputation=cells.tally(_gang_wide_value(table, rows, "gang reputation") or ""),
+        stash=cells.repeated(
+            map(cells.counted, cells.listed(_gang_wide_value(table, rows, "gang stash") or ""))
+        ),
         entries=tuple(_entry(table, row) for row in rows if not _is_gone(table.values(row))),
         gone=tuple(values.get("type", "") for values in map(table.values, rows) if _is_gone(values)),
         notes=tuple(f'Only the first roster was read, not sheet "{t.sheet.name}".' for t in tables[1:])
@@ -124,6 +133,7 @@ def _entry(table: HeadedSheet, row: Row) -> RosterEntry:
             recovering=cells.is_recovering(values.get("status", ""))
             or text.fold(values.get("recovering", "")) in _TICKS,
             place=table.sheet.place(row),
+            xp=cells.tally(values.get("xp", "")) or 0,
         )
     except BadInput as error:
         raise error.at(None, table.sheet.place(row)) from None

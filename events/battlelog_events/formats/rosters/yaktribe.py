@@ -30,6 +30,9 @@ def read(gang: Fields) -> Roster:
         rating=cells.amount(_text(gang, "gang_rating"), "gang_rating"),
         rules="necromunda",
         gone=tuple(gone),
+        credits=cells.tally(_text(gang, "credits")),
+        reputation=cells.tally(_text(gang, "reputation")),
+        stash=_names(gang, "stash"),
     )
 
 
@@ -45,6 +48,7 @@ def _entry(fighter: Fields, number: int) -> RosterEntry:
         injuries=_names(fighter, "injuries"),
         cost=cells.amount(_text(fighter, "cost"), "cost"),
         recovering=cells.is_recovering(_text(fighter, "status")),
+        xp=cells.tally(_text(fighter, "xp")) or 0,
     )
 
 

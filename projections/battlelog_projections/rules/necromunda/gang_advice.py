@@ -22,12 +22,13 @@ def advice(recruits: Sequence[Recruit], gang: GangEntry | None) -> Iterator[str]
     else:
         yield "The gang's composition was not checked, because not every fighter has a known type."
     for recruit in recruits:
-        remarks = [*_slots(recruit), *_type_limits(recruit, gang), *recruit.kit.notes]
+        remarks = [*slots(recruit), *_type_limits(recruit, gang), *recruit.kit.notes]
         remarks += [*kit_advice(recruit), *skill_advice(recruit)]
         yield from (f"{recruit.model.name}: {remark}." for remark in dict.fromkeys(remarks))
 
 
-def _composition(fighters: list[FighterEntry], gang: GangEntry | None) -> Iterator[str]:
+def ranks(fighters: list[FighterEntry]) -> Iterator[str]:
+    """Remarks on the Leader and Champions, which hold for an experienced gang too."""
     categories = Counter(fighter.category for fighter in fighters)
     leaders, champions = categories["Leader"], categories["Champion"]
     if leaders != 1:
@@ -38,7 +39,12 @@ def _composition(fighters: list[FighterEntry], gang: GangEntry | None) -> Iterat
             f"The Leader and Champions ({leaders + champions}) outnumber the Gangers, Juves, Prospects "
             f"and Crew ({followers}) (page 119)."
         )
-    if gang and champions > gang.champions:
+
+
+def _composition(fighters: list[FighterEntry], gang: GangEntry | None) -> Iterator[str]:
+    yield from ranks(fighters)
+    categories = Counter(fighter.category for fighter in fighters)
+    if gang and (champions := categories["Champion"]) > gang.champions:
         yield f"This gang starts with at most {gang.champions} Champions, and has {champions} (page 424)."
     if (hired := categories["Brute"] + categories["Hanger-on"]) > 1:
         yield f"A new gang's Reputation allows one Brute or Hanger-on, and this has {hired} (page 137)."
@@ -59,7 +65,7 @@ def _house_limits(fighters: list[FighterEntry]) -> Iterator[str]:
         yield f"A gang has at most one Witch, and this has {types['Witch']} (page 403)."
 
 
-def _slots(recruit: Recruit) -> Iterator[str]:
+def slots(recruit: Recruit) -> Iterator[str]:
     fighter, model = recruit.fighter, recruit.model
     if fighter and fighter.category in ("Beast", "Brute", "Vehicle"):
         return

@@ -1,6 +1,9 @@
 """Lasting Injuries and XP after a battle. The book lacks them, so they follow the outside reference."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from msgspec import Struct
 
 from battlelog_projections.audit.report import Report
 from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber
@@ -10,11 +13,13 @@ from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import Catalogue
-from battlelog_schemas.catalogue.necromunda.tables import LastingInjury, lasting_injury
+from battlelog_schemas.catalogue.necromunda.tables import LastingInjury
 from battlelog_schemas.vocabulary import D3, Die, Verb
 from . import vocabulary
+from .campaign.tables import Tables, tables_of
 from .declarations import Declarations
 from .end_phase import RALLY
+from .model_builder import fighter_type
 from .state import Context
 
 declare = Declarations()
@@ -25,7 +30,7 @@ CONVALESCES = declare.verb("convalesces", Verb(after_the_game=True))
 D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
 SUCCUMB, LASTING, LESSON = (declare.roll("succumb"), declare.roll("lasting", D66), declare.roll("lesson", D3))
 LASTING_INJURIES = Rule("Lasting Injuries", "outside reference")
-_PULLS_THROUGH = TargetNumber(3, "not to succumb", words=("pulling through", "succumbing"))
+_OWED = {vocabulary.OUT_OF_ACTION: LASTING, vocabulary.SERIOUSLY_INJURED: SUCCUMB}
 
 
 @Procedure
@@ -39,107 +44,158 @@ def convalesce(ctx: Context, name: str) -> None:
         ctx.fault(LASTING_INJURIES, f"{name} is {status}, and so risks no Lasting Injury.")
     _CONVALESCED.mark(ctx, name)
     may_pull_through = status != vocabulary.OUT_OF_ACTION
-    if may_pull_through and ctx.test(SUCCUMB, LASTING_INJURIES, _PULLS_THROUGH, name).passed:
+    tables = tables_of(ctx.ruleset)
+    needed = TargetNumber(tables.survives_on, "not to succumb", words=("pulling through", "succumbing"))
+    if may_pull_through and ctx.test(SUCCUMB, LASTING_INJURIES, needed, name).passed:
         return
     roll = ctx.number(LASTING, LASTING_INJURIES, name)
     if ctx.optional_roll(LASTING, name, advisable=False):
         ctx.unchecked(LASTING_INJURIES, "some rules roll twice, and the second roll is taken to stand")
         roll = ctx.number(LASTING, LASTING_INJURIES, name)
-    if lasting_injury(roll).gains_d3_xp:
+    if tables.injury(roll).gains_d3_xp:
         ctx.number(LESSON, LASTING_INJURIES, name)
 
 
-def _earn(line: SheetLine, xp: int, why: str) -> None:
-    line.xp += xp
-    line.earned.append(f"{xp} for {why}")
+class Fate(Struct):
+    """What a battle leaves behind for one fighter. `awards` are XP, each with its reason.
+
+    `to_roll` is the roll that the log still lacks, and `attacker` whoever took the fighter out.
+    """
+
+    awards: list[tuple[int, str]] = []
+    attacker: str | None = None
+    injury: LastingInjury | None = None
+    roll: int = 0
+    lesson_rolled: bool = False
+    to_roll: str | None = None
 
 
-def sheet(report: Report, catalogue: Catalogue) -> list[SheetLine]:
+def sheet(report: Report, tables: Tables, catalogue: Catalogue) -> list[SheetLine]:
     """Lists each fighter's injuries and XP, leaving out the XP that a scenario awards."""
-    final, state = report.state, GameState.opening(report.state.opened)
-    lines = {name: SheetLine(final.side_of[name], name, piece.status) for name, piece in final.models.items()}
-    taken_out_by: dict[str, str] = {}
-    rolled: dict[str | None, Step] = {}
-    for step in (judged.step for judged in report.steps):
-        for name, status in _removals(step):
-            if name not in lines:
-                continue
-            got_away = status in (vocabulary.FLED, vocabulary.LEFT)
-            if got_away and state.models[name].status == vocabulary.SERIOUSLY_INJURED:
-                lines[name].to_roll = SUCCUMB
-            elif status == vocabulary.OUT_OF_ACTION and (attacker := _attacker(state, step, name)):
-                taken_out_by[name] = attacker
-        _note_rallies(lines, step)
-        if isinstance(step.marker, ev.Declared) and step.marker.verb == CONVALESCES:
-            rolled[step.marker.actor] = step
+    state, lines = report.state, []
+    for name, fate in fates([judged.step for judged in report.steps], state, tables, catalogue).items():
+        line = SheetLine(state.side_of[name], name, state.models[name].status, to_roll=fate.to_roll)
+        line.xp, line.earned = (
+            sum(xp for xp, _ in fate.awards),
+            [f"{xp} for {why}" for xp, why in fate.awards],
+        )
+        if injury := fate.injury:
+            ends = {
+                "in Recovery": injury.recovery,
+                "dies unless treated": injury.critical,
+                "dead": injury.dead,
+            }
+            line.lasting_injury = injury.name
+            line.effects = [f"{key} one worse" for key in injury.worsens]
+            line.effects += [end for end, applies in ends.items() if applies]
+        lines.append(line)
+    return lines
+
+
+def fates(steps: Sequence[Step], final: GameState, tables: Tables, catalogue: Catalogue) -> dict[str, Fate]:
+    """Works out each fighter's XP and injury from a game as it was ruled."""
+    found, rolled = _follow(steps, final, tables)
+    categories = {name: _category(catalogue, final, name) for name in found}
+    for name, fate in found.items():
+        status = final.models[name].status
+        fate.to_roll = _OWED.get(status, fate.to_roll)
+        # A ruling may have undone the casualty that was rolled for.
+        if name in rolled and fate.to_roll:
+            _read_injury(fate, rolled[name], tables, crew=categories[name] == "Crew")
+        if fate.attacker and status == vocabulary.OUT_OF_ACTION:
+            found[fate.attacker].awards += _for_taking_out(final, name, fate, tables)
+    for name, fate in found.items():
+        # Hangers-on and Hired Guns earn no XP, and Hired Guns take no Lasting Injuries.
+        if categories[name] in ("Hanger-on", "Hired Gun"):
+            fate.awards = []
+        if categories[name] == "Hired Gun":
+            fate.to_roll = None
+    return found
+
+
+def _follow(
+    steps: Sequence[Step], final: GameState, tables: Tables
+) -> tuple[dict[str, Fate], dict[str | None, Step]]:
+    """Notes each fighter's attacker and rallies. Also returns the step in which each convalesces."""
+    found, state = {name: Fate() for name in final.models}, GameState.opening(final.opened)
+    seqs = [step.seq for step in steps]
+    as_ruled = {step.seq: step for step in steps}
+    rallied: dict[int, str] = {}
+    for step in steps:
+        played = step
+        if isinstance(ruling := step.marker, ev.Ruled) and ruling.about is not None:
+            played = steps[max(bisect_right(seqs, ruling.about) - 1, 0)]
+            as_ruled[played.seq] = played = _ruled(played, ruling)
+            if ruling.decision == "void":
+                rallied.pop(played.seq, None)
+        for outcome in step.outcomes:
+            if isinstance(outcome, ev.StatusChanged) and outcome.model in found:
+                _note_status(found[outcome.model], state, played, outcome)
+            elif (
+                isinstance(outcome, ev.ConditionChanged)
+                and _verb(played) == RALLY
+                and outcome.subject in found
+            ):
+                rallied[played.seq] = "" if outcome.on else outcome.subject
         for event in (step.marker, *step.outcomes):
             evolve(state, event)
-    for name, line in lines.items():
-        injury = _lasting_injury(line, rolled.get(name))
-        if name in taken_out_by and line.status == vocabulary.OUT_OF_ACTION:
-            _reward(lines[taken_out_by[name]], final, name, injury)
-    for line in lines.values():
-        _exempt(line, _category(catalogue, final, line.name))
-    return list(lines.values())
+    for name in filter(None, rallied.values()):
+        found[name].awards.append((tables.xp.rally, "rallying"))
+    return found, {_actor(step): step for step in as_ruled.values() if _verb(step) == CONVALESCES}
 
 
-def _exempt(line: SheetLine, category: str | None) -> None:
-    """Hangers-on and Hired Guns earn no XP, and Hired Guns take no Lasting Injuries."""
-    if category in ("Hanger-on", "Hired Gun"):
-        line.xp, line.earned = 0, []
-    if category == "Hired Gun":
-        line.to_roll = None
+def _ruled(step: Step, ruling: ev.Ruled) -> Step:
+    """A step as a ruling leaves it: nothing if it is void, and the corrected line if there is one."""
+    if ruling.decision == "void":
+        return Step(step.seq, ruling)
+    if ruling.instead and isinstance(action := ruling.instead[0], ev.Declared):
+        return Step(step.seq, action, [event for event in ruling.instead if isinstance(event, ev.Rolled)])
+    return step
 
 
-def _removals(step: Step) -> Iterator[tuple[str, str]]:
-    for outcome in step.outcomes:
-        if isinstance(outcome, ev.StatusChanged) and outcome.status in vocabulary.GONE:
-            yield outcome.model, outcome.status
+def _verb(step: Step) -> str | None:
+    return step.marker.verb if isinstance(step.marker, ev.Declared) else None
 
 
-def _attacker(state: GameState, step: Step, victim: str) -> str | None:
-    """The enemy whose action took the victim out. None for a fire, a fall or a failed Recovery."""
-    actor = step.marker.actor if isinstance(step.marker, ev.Declared) else None
-    is_enemy = actor in state.models and state.side_of[actor] != state.side_of[victim]
-    return actor if is_enemy else None
+def _actor(step: Step) -> str | None:
+    return step.marker.actor if isinstance(step.marker, ev.Declared) else None
 
 
-def _note_rallies(lines: dict[str, SheetLine], step: Step) -> None:
-    rallies = isinstance(step.marker, ev.Declared) and step.marker.verb == RALLY
-    for outcome in step.outcomes if rallies else ():
-        if isinstance(outcome, ev.ConditionChanged) and outcome.subject in lines and not outcome.on:
-            _earn(lines[outcome.subject], 1, "rallying")
+def _note_status(fate: Fate, before: GameState, step: Step, change: ev.StatusChanged) -> None:
+    """Notes who took a fighter out: nobody for a fire, a fall or a failed Recovery."""
+    actor, was = _actor(step), before.models[change.model].status
+    if change.status == was:
+        return
+    is_enemy = actor in before.models and before.side_of[actor] != before.side_of[change.model]
+    fate.attacker = actor if is_enemy and change.status == vocabulary.OUT_OF_ACTION else None
+    got_away = change.status in (vocabulary.FLED, vocabulary.LEFT)
+    fate.to_roll = SUCCUMB if got_away and was == vocabulary.SERIOUSLY_INJURED else None
 
 
 def _category(catalogue: Catalogue, state: GameState, name: str) -> str | None:
     gang = next(side.gang for side in state.opened.sides if side.name == state.side_of[name])
-    entry = catalogue.fighter(gang, state.profiles[name].type)
+    entry = fighter_type(gang, state.profiles[name].type, catalogue)
     return entry.category if entry else None
 
 
-def _reward(line: SheetLine, state: GameState, victim: str, injury: LastingInjury | None) -> None:
-    _earn(line, 1, f"taking out {victim}")
-    if any(rule.startswith("Gang Hierarchy") for rule in state.profiles[victim].rules):
-        _earn(line, 1, f"{victim}'s rank")
-    if injury and injury.attacker_xp:
-        _earn(line, injury.attacker_xp, f"killing {victim}")
+def _for_taking_out(state: GameState, victim: str, fate: Fate, tables: Tables) -> list[tuple[int, str]]:
+    ranked = any(rule.startswith("Gang Hierarchy") for rule in state.profiles[victim].rules)
+    awards = [
+        (tables.xp.takedown, f"taking out {victim}"),
+        (tables.xp.rank if ranked else 0, f"{victim}'s rank"),
+        (fate.injury.attacker_xp if fate.injury else 0, f"killing {victim}"),
+    ]
+    return [award for award in awards if award[0]]
 
 
-def _lasting_injury(line: SheetLine, step: Step | None) -> LastingInjury | None:
-    owed = {vocabulary.OUT_OF_ACTION: LASTING, vocabulary.SERIOUSLY_INJURED: SUCCUMB}
-    if step is None:
-        line.to_roll = owed.get(line.status, line.to_roll)
-        return None
+def _read_injury(fate: Fate, step: Step, tables: Tables, *, crew: bool) -> None:
     faces = {roll.purpose: roll.faces[0] for roll in step.rolls if roll.faces}
     roll, lesson, succumb = faces.get(LASTING), faces.get(LESSON), faces.get(SUCCUMB)
     if not isinstance(roll, int) or roll not in D66.faces:
-        line.to_roll = None if isinstance(succumb, int) and _PULLS_THROUGH.passes(succumb) else LASTING
-        return None
-    injury = lasting_injury(roll)
-    line.lasting_injury, line.to_roll = injury.name, None
-    line.effects = [f"{key} one worse" for key in injury.worsens]
-    fates = {"in Recovery": injury.recovery, "dies unless treated": injury.critical, "dead": injury.dead}
-    line.effects += [fate for fate, applies in fates.items() if applies]
-    if injury.gains_d3_xp and isinstance(lesson, int):
-        _earn(line, lesson, injury.name)
-    return injury
+        if isinstance(succumb, int) and fate.to_roll == SUCCUMB:
+            fate.to_roll = None if succumb >= tables.survives_on else LASTING
+        return
+    fate.injury, fate.roll, fate.to_roll = tables.injury(roll, crew=crew), roll, None
+    if fate.injury.gains_d3_xp and isinstance(lesson, int):
+        fate.awards.append((lesson, fate.injury.name))
+        fate.lesson_rolled = True

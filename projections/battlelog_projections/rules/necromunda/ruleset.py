@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from battlelog_projections.audit.report import Report
+from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.kernel import CannotFollow, Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.rosters import CheckedRoster
@@ -43,6 +44,7 @@ from . import (
     vocabulary,
     weapons,
 )
+from .campaign.tables import tables_of
 from .fighters import Fighter
 from .gang_advice import advice
 from .kit import known_names
@@ -207,7 +209,12 @@ class Necromunda(Ruleset[NecromundaState]):
         return found.name if found else None
 
     def post_battle_sheet(self, report: Report) -> list[SheetLine]:
-        return post_battle.sheet(report, self.catalogue)
+        return post_battle.sheet(report, tables_of(self), self.catalogue)
+
+    def campaign_rules(self) -> CampaignRules:
+        from .campaign.dominion import Dominion  # An audit starts sooner without it.
+
+        return Dominion(self, self.catalogue)
 
     def duel_choices(self) -> Choices:
         return duels.choices(self.catalogue, self.coverage())

@@ -61,7 +61,7 @@ def profile(entry: RosterEntry, fighter: FighterEntry, listed: Iterable[str], ki
             )
         for label, better in (found or {}).items():
             if label not in stated and isinstance(before := figures.get(label), int):
-                figures[label] = _changed(label, before, better * times)
+                figures[label] = changed(label, before, better * times)
                 kit.notes.append(f"{name} takes {label} from {before} to {figures[label]}")
     return figures
 
@@ -104,7 +104,8 @@ def _save(kit: Kit) -> int:
     return min(saves, default=7) - sum(bonuses)
 
 
-def _changed(label: str, value: int, better: int) -> int:
+def changed(label: str, value: int, better: int) -> int:
+    """A characteristic made some steps better, or worse, within its limits."""
     if label in _TARGETS:
         return min(max(value - better, 2), max(_TARGETS[label], value))
     return max(value + better, 1)

@@ -1,0 +1,147 @@
+"""What a finished game brings the gangs that played it."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from battlelog_projections.campaign.entries import FIGURES, Entries
+from battlelog_projections.campaign.rules import CampaignRules, Territory
+from battlelog_projections.campaign.state import FIT, RECOVERING, Battle, Campaign, Fighter, Gang
+from battlelog_projections.replay.fold import replay
+from battlelog_projections.replay.state import GameState
+from battlelog_projections.replay.steps import Step, steps
+from battlelog_schemas import events as ev
+from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.forces import Side
+from battlelog_schemas.rewards import Reward
+
+
+class PlayedGame(Struct, frozen=True):
+    """A game's steps that stand, and its state after them and any rulings."""
+
+    steps: list[Step]
+    state: GameState
+    rewards: Sequence[Reward] = ()
+
+    @classmethod
+    def of(cls, records: Sequence[GameRecord]) -> "PlayedGame":
+        return cls(steps(records), replay(records))
+
+    def is_over(self, rules: CampaignRules) -> bool:
+        """Whether it has a result, or something that is only done after a game."""
+        verbs = rules.ruleset.vocabulary.verbs
+        actions = (step.marker.verb for step in self.steps if isinstance(step.marker, ev.Declared))
+        return self.state.result is not None or any(
+            verb in verbs and verbs[verb].after_the_game for verb in actions
+        )
+
+
+def gang_of(campaign: Campaign, side: Side) -> Gang | None:
+    return campaign.find_gang(side.player or side.name)
+
+
+class Aftermath(Entries):
+    """The entries of one game. `gangs` are keyed by side, and `fighters` by their names in the game.
+
+    `remarks` are what the arbitrator should hear, each with the player whom it concerns.
+    """
+
+    def __init__(self, campaign: Campaign, rules: CampaignRules, battle: Battle, played: PlayedGame) -> None:
+        super().__init__(campaign, battle.game, battle.game)
+        self.rules, self.battle, self.played = rules, battle, played
+        self.gangs = {side: campaign.gangs[player] for side, player in battle.players.items()}
+        self.fighters: dict[str, Fighter] = {}
+        self.remarks: list[tuple[str | None, str]] = []
+        for side in played.state.opened.sides:
+            if side.name in self.gangs:
+                self._recognise(side)
+            else:
+                self.remarks.append((None, f"{side.player or side.name} has no gang in this campaign."))
+
+    @property
+    def logged(self) -> bool:
+        """Whether the log shows the casualties."""
+        state = self.played.state
+        return bool(state.models) and (state.opened.detail, state.detail) != ("result", "result")
+
+    def _recognise(self, side: Side) -> None:
+        gang = self.gangs[side.name]
+        for model in side.models:
+            # A game numbers a name that both sides have.
+            fighter = gang.named(model.name) or gang.named(re.sub(r" \d+$", "", model.name))
+            if fighter is None or any(fighter is other for other in self.fighters.values()):
+                self.remarks.append((gang.player, f"{model.name} plays, but is not in {gang.name}."))
+                continue
+            self.fighters[model.name] = fighter
+            if fighter.status != FIT:
+                self.remarks.append((gang.player, f"{fighter.name} plays, but is {fighter.status}."))
+
+    def settle(self) -> None:
+        """Makes every entry of a finished game, in the order of the post-battle sequence."""
+        for gang in self.gangs.values():
+            for fighter in gang.living:
+                if fighter.status == RECOVERING:
+                    self.enter("status", fighter, name=FIT, why="a battle has passed")
+        if self.logged:
+            self.rules.after_battle(self)
+        taker = self._stake()
+        rewarded = self._rewards()
+        for gang in self.gangs.values():
+            if not self.logged:
+                self.owe("report", gang, "Enter your casualties, XP and rewards", casualties="yes")
+            elif not rewarded:
+                self.owe("report", gang, "Enter the scenario's rewards")
+            self._income(gang, taker)
+
+    def _stake(self) -> Gang | None:
+        """Gives the stake to a sole winner. Returns that gang, if a territory changes hands."""
+        battle = self.battle
+        if len(battle.winners) != 1:
+            return None
+        winner = self.campaign.gangs[battle.winners[0]]
+        if battle.stake is None:
+            self.owe("stake", winner, "Name the territory that was at stake")
+        if not battle.stake:
+            return None
+        holder = self.campaign.territories.get(battle.stake)
+        if holder not in (None, *battle.players.values()):
+            self.remarks.append(
+                (holder, f"{battle.stake} is at stake, but {holder} holds it and does not play.")
+            )
+        self.enter("territory", winner, name=battle.stake)
+        return winner
+
+    def _rewards(self) -> bool:
+        rewards = self.played.rewards
+        # Gains come first, since Reputation cannot fall below its least.
+        for reward in sorted(rewards, key=lambda reward: reward.amount.startswith("-")):
+            owner = self.fighters.get(reward.model) if reward.model else self.gangs.get(reward.side)
+            if owner is None or (
+                isinstance(owner, Fighter) and not self.rules.earns_xp(self.campaign, owner)
+            ):
+                continue
+            if re.fullmatch(r"[+-]?\d+", reward.amount):
+                self.enter(reward.currency, owner, int(reward.amount), why=reward.reason)
+                continue
+            whose = f" for {owner.name}" if reward.model else ""
+            title = f"{reward.reason}: {reward.amount} {FIGURES[reward.currency]}{whose}"
+            about = f"{reward.reason} {reward.amount} {reward.currency}"
+            self.owe("reward", owner, title, about, dice=reward.amount, figure=FIGURES[reward.currency])
+        return bool(rewards)
+
+    def _income(self, gang: Gang, taker: Gang | None) -> None:
+        tables, stake = self.rules.tables, self.battle.stake or ""
+        held = [name for name in self.campaign.held_by(gang) if not taker or name != stake]
+        sources = [(name, tables.territories.get(name)) for name in held + [stake] * (taker is gang)]
+        home = [(gang.home, tables.homes.get(gang.home))] if gang.home else []
+        for name, territory in home + sources:
+            if dice := territory and income(territory, gang):
+                self.owe(
+                    "reward", gang, f"Income from {name}: {dice} credits", name, dice=dice, figure="credits"
+                )
+
+
+def income(territory: Territory, gang: Gang) -> str | None:
+    """The dice of a territory's income for this gang."""
+    return (territory.house_income if territory.house == gang.house else None) or territory.income

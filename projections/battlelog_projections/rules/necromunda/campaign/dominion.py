@@ -1,0 +1,114 @@
+"""Gathers Necromunda's campaign: its tables, its steps, Downtime, and advice on a gang."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from battlelog_projections.campaign.battles import Aftermath
+from battlelog_projections.campaign.entries import Entries
+from battlelog_projections.campaign.form import Form
+from battlelog_projections.campaign.rules import CampaignRules, Step
+from battlelog_projections.campaign.state import CAPTURED, FIT, RECOVERING, Campaign, Fighter, Gang
+from battlelog_projections.kernel import Ruleset
+from battlelog_schemas.catalogue.necromunda import Catalogue
+from battlelog_schemas.forces import Stat
+from battlelog_schemas.roster import RosterEntry
+from .. import gang_advice, model_builder, statlines
+from ..kit import sort_kit
+from . import advancements, injuries, market
+from .edition import NO_XP, Edition, half
+from .tables import tables_of
+
+DOWNTIME = "Downtime"
+
+
+class Dominion(CampaignRules):
+    def __init__(self, ruleset: Ruleset[Any], catalogue: Catalogue) -> None:
+        super().__init__(ruleset)
+        self.edition = edition = Edition(tables_of(ruleset), catalogue)
+        self.tables = edition.tables
+        self.steps = {
+            "succumb": Step("Roll to succumb", partial(injuries.succumb, edition), "task"),
+            "injury": Step("Roll a Lasting Injury", partial(injuries.injury, edition), "task"),
+            "capture": Step("Roll for a captive", partial(injuries.capture, edition), "task"),
+            "doc": Step("Go to the doc", partial(injuries.doc, edition), "task"),
+            "treatment": Step("Pay the doc", partial(injuries.treatment, edition), "task"),
+            "increase": Step("Choose a rolled Advancement", partial(advancements.increase, edition), "task"),
+            "advance": Step("Spend XP", partial(advancements.advance, edition)),
+            "hire": Step("Hire a fighter", partial(market.hire, edition)),
+            "buy": Step("Buy kit", partial(market.buy, edition)),
+            "seek": Step("Roll for rare items", partial(market.seek, edition)),
+            "sell": Step("Sell kit", partial(market.sell, edition)),
+            "captive": Step("Sell or release a captive", partial(injuries.captive, edition)),
+            "promote": Step("Promote a fighter", partial(advancements.promote, edition)),
+        }
+
+    def after_battle(self, aftermath: Aftermath) -> None:
+        injuries.after_battle(self.edition, aftermath)
+
+    def report_casualty(self, form: Form) -> None:
+        injuries.report_casualty(self.edition, form)
+
+    def change_phase(self, entries: Entries, old: str, new: str) -> None:
+        campaign, gift = entries.campaign, self.edition.tables.downtime_credits
+        for gang in campaign.gangs.values():
+            if new == DOWNTIME:
+                _rest(entries, gang)
+                entries.enter("credits", gang, gift, why="to be spent in Downtime")
+            elif old == DOWNTIME:
+                _forfeit_unspent(entries, gang)
+
+    def changed(self, label: str, figure: Stat, steps: int) -> Stat:
+        return statlines.changed(label, figure, steps) if isinstance(figure, int) else figure
+
+    def price(self, house: str | None, fighter_type: str, item: str) -> int:
+        catalogue = self.edition.catalogue
+        kind = model_builder.fighter_type(house, fighter_type, catalogue)
+        parts = sort_kit(RosterEntry("", items=(item,)), house, catalogue).prices
+        if (listed := market.list_price(kind, item)) is not None:
+            return listed
+        return sum(market.list_price(kind, name) or usual or 0 for name, usual in parts)
+
+    def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool:
+        return self.edition.category(campaign, fighter) not in NO_XP
+
+    def houses(self) -> list[str]:
+        return [gang.name for gang in self.edition.catalogue.gangs()]
+
+    def advice(self, campaign: Campaign, gang: Gang) -> Iterator[str]:
+        edition, tables = self.edition, self.edition.tables
+        if gang.credits < 0:
+            yield f"The gang is {-gang.credits:,} credits in debt."
+        kinds = [edition.type_of(campaign, fighter) for fighter in gang.living]
+        known = [kind for kind in kinds if kind]
+        if len(known) == len(kinds):
+            yield from gang_advice.ranks(known)
+        categories = Counter(kind.category for kind in known)
+        allowed = 1 + gang.reputation // tables.reputation_per_hanger_on
+        if (kept := categories["Brute"] + categories["Hanger-on"]) > allowed:
+            yield f"Its Reputation allows {allowed} Brutes and Hangers-on, and it has {kept} (page 137)."
+        for fighter in gang.living:
+            if fighter.profile:
+                items = tuple(item.name for item in fighter.kit)
+                entry = RosterEntry(fighter.name, fighter.type, fighter.profile, items)
+                built = model_builder.recruit(gang.house, entry, edition.catalogue, self.ruleset.abilities)
+                yield from (f"{fighter.name}: {remark}." for remark in gang_advice.slots(built))
+            if campaign.phase == DOWNTIME and advancements.due_promotion(edition, campaign, fighter):
+                yield f"{fighter.name} may be promoted."
+
+
+def _rest(entries: Entries, gang: Gang) -> None:
+    for fighter in gang.living:
+        if fighter.status in (RECOVERING, CAPTURED):
+            entries.enter("status", fighter, name=FIT, why=DOWNTIME)
+        if captor := entries.campaign.gangs.get(fighter.captor or ""):
+            entries.enter("credits", captor, half(fighter.value), why=f"{fighter.name} is returned")
+
+
+def _forfeit_unspent(entries: Entries, gang: Gang) -> None:
+    lines = gang.behind("credits")
+    gifts = [line for line in lines if line.entry.why == "to be spent in Downtime"]
+    if gifts:
+        spent = -sum(min(line.entry.amount, 0) for line in lines if line.seq > gifts[-1].seq)
+        entries.enter("credits", gang, min(spent - gifts[-1].entry.amount, 0), why="not spent in Downtime")

@@ -1,0 +1,28 @@
+"""What every Necromunda step needs: the edition's tables, and its catalogue's word on a fighter."""
+
+from dataclasses import dataclass
+
+from battlelog_projections.campaign.state import Campaign, Fighter
+from battlelog_schemas.catalogue.necromunda import Catalogue, FighterEntry
+from ..model_builder import fighter_type
+from .tables import Tables
+
+NO_XP = ("Hanger-on", "Hired Gun")
+
+
+@dataclass(frozen=True)
+class Edition:
+    tables: Tables
+    catalogue: Catalogue
+
+    def type_of(self, campaign: Campaign, fighter: Fighter) -> FighterEntry | None:
+        return fighter_type(campaign.gangs[fighter.player].house, fighter.type, self.catalogue)
+
+    def category(self, campaign: Campaign, fighter: Fighter) -> str | None:
+        entry = self.type_of(campaign, fighter)
+        return entry.category if entry else None
+
+
+def half(value: int) -> int:
+    """Half a fighter's value, rounded up to the nearest 5 credits."""
+    return -(-value // 10) * 5

@@ -1,0 +1,225 @@
+"""What becomes of casualties: Lasting Injuries, the doc, death and capture."""
+
+from battlelog_projections.campaign.battles import Aftermath
+from battlelog_projections.campaign.entries import Entries
+from battlelog_projections.campaign.form import Form
+from battlelog_projections.campaign.state import CAPTURED, DEAD, FIT, RECOVERING, RETIRED, Campaign, Fighter
+from battlelog_schemas.catalogue.necromunda.tables import LastingInjury
+from .. import post_battle, vocabulary
+from .edition import NO_XP, Edition, half
+
+_NOBODY = "nobody"
+_CAPTURE = "Roll for a captive, if you alone held the battlefield"
+
+
+def after_battle(edition: Edition, aftermath: Aftermath) -> None:
+    state, fighters = aftermath.played.state, aftermath.fighters
+    fates = post_battle.fates(aftermath.played.steps, state, edition.tables, edition.catalogue)
+    present = {
+        state.side_of[name] for name, piece in state.models.items() if piece.status not in vocabulary.GONE
+    }
+    holder = aftermath.gangs.get(min(present)) if len(present) == 1 else None
+    for name, fighter in fighters.items():
+        for xp, why in fates[name].awards:
+            aftermath.enter("xp", fighter, xp, why=why)
+    for name, fighter in fighters.items():
+        fate, attacker = fates[name], fighters.get(fates[name].attacker or "")
+        # Facts are only what the dice to come will need.
+        facts = {
+            "attacker": attacker.id if attacker else "",
+            "kit": "kept" if state.side_of[name] in present else "lost",
+            "captor": holder.player if holder and holder.player != fighter.player else "",
+        }
+        if fate.injury or state.models[name].status == vocabulary.OUT_OF_ACTION:
+            _fall(aftermath, fighter, attacker, facts)
+        if fate.injury:
+            _suffer(
+                edition, aftermath, fighter, fate.injury, fate.roll, facts, lesson_rolled=fate.lesson_rolled
+            )
+        elif fate.to_roll == post_battle.LASTING:
+            aftermath.owe("injury", fighter, f"Roll {fighter.name}'s Lasting Injury", **facts)
+        elif fate.to_roll == post_battle.SUCCUMB:
+            aftermath.owe("succumb", fighter, f"Roll to see if {fighter.name} succumbs", **facts)
+
+
+def _fall(entries: Entries, fighter: Fighter, attacker: Fighter | None, facts: dict[str, str]) -> None:
+    entries.enter("casualty", fighter, other=attacker.player if attacker else None)
+    captor = entries.campaign.gangs.get(facts["captor"])
+    rolled = captor and any(
+        chapter.game == entries.game
+        and chapter.step in ("capture", "skip capture")
+        and chapter.standing == "stands"
+        for chapter in entries.campaign.story
+    )
+    if captor and not rolled:
+        entries.owe("capture", captor, _CAPTURE)
+
+
+def report_casualty(edition: Edition, form: Form) -> None:
+    campaign, awards = form.campaign, edition.tables.xp
+    battle = campaign.battles[form.game or ""]
+    fallen = {each.id for each in _casualties(campaign, form.game)}
+    victim = form.fighter(
+        "Who went Out of Action?", [each for each in form.gang.living if each.id not in fallen]
+    )
+    rivals = [campaign.gangs[player] for player in battle.players.values() if player != form.player]
+    enemies = {f"{each.name} of {each.player}": each for gang in rivals for each in gang.fighters.values()}
+    attacker = form.pick("attacker", "Who took them out?", {**enemies, _NOBODY: None})
+    form.title = f"{victim.name} went Out of Action"
+    if attacker and edition.category(campaign, attacker) not in NO_XP:
+        form.enter("xp", attacker, awards.takedown, why=f"taking out {victim.name}")
+        if edition.category(campaign, victim) in ("Leader", "Champion"):
+            form.enter("xp", attacker, awards.rank, why=f"{victim.name}'s rank")
+    beaten = len(battle.winners) == 1 and form.player not in battle.winners
+    facts = {
+        "attacker": attacker.id if attacker else "",
+        "kit": "kept",
+        "captor": battle.winners[0] if beaten else "",
+    }
+    _fall(form, victim, attacker, facts)
+    if edition.category(campaign, victim) != "Hired Gun":
+        form.owe("injury", victim, f"Roll {victim.name}'s Lasting Injury", **facts)
+
+
+def succumb(edition: Edition, form: Form) -> None:
+    fighter, needed = form.subject, edition.tables.survives_on
+    if form.roll("roll", f"{needed}+ to pull through", "D6") < needed:
+        _fall(form, fighter, None, dict(form.facts))
+        form.owe("injury", fighter, f"Roll {fighter.name}'s Lasting Injury", **form.facts)
+
+
+def injury(edition: Edition, form: Form) -> None:
+    fighter, roll = form.subject, form.roll("roll", "Lasting Injury", "D66")
+    result = edition.tables.injury(roll, crew=edition.category(form.campaign, fighter) == "Crew")
+    form.title = f"{fighter.name}'s Lasting Injury: {result.name}"
+    attacker = form.campaign.fighters.get(form.facts["attacker"])
+    if attacker and edition.category(form.campaign, attacker) not in NO_XP:
+        form.enter("xp", attacker, result.attacker_xp, why=f"killing {fighter.name}")
+    _suffer(edition, form, fighter, result, roll, dict(form.facts))
+
+
+def _suffer(
+    edition: Edition,
+    entries: Entries,
+    fighter: Fighter,
+    result: LastingInjury,
+    roll: int,
+    facts: dict[str, str],
+    *,
+    lesson_rolled: bool = False,
+) -> None:
+    category = edition.category(entries.campaign, fighter)
+    if category == "Hired Gun":
+        return
+    if result.worsens or result.dead:
+        entries.enter("injury", fighter, 1, result.name)
+    for label in result.worsens:
+        entries.enter("profile", fighter, -1, label, why=result.name)
+    if result.dead:
+        _die(edition, entries, fighter, result.name, kit_kept=facts["kit"] == "kept")
+    elif category == "Hanger-on" and roll >= edition.tables.hanger_on_leaves_on:
+        entries.enter("status", fighter, name=RETIRED, why=result.name)
+    elif (result.recovery or result.critical) and fighter.status != CAPTURED:
+        entries.enter("status", fighter, name=RECOVERING, why=result.name)
+    if result.critical:
+        entries.enter("injury", fighter, 1, result.name)
+        entries.owe(
+            "doc", fighter, f"Take {fighter.name} to the doc, or they die", injury=result.name, **facts
+        )
+    if result.gains_d3_xp and not lesson_rolled and category not in NO_XP:
+        entries.owe(
+            "reward", fighter, f"{result.name}: D3 XP for {fighter.name}", result.name, dice="D3", figure="XP"
+        )
+
+
+def _die(edition: Edition, entries: Entries, fighter: Fighter, why: str, *, kit_kept: bool) -> None:
+    """The gang keeps all but the armour, if anyone was there to bring it home."""
+    for item in fighter.kit if kit_kept else ():
+        gear = edition.catalogue.gear(item.name)
+        if not (gear and gear.kind == "armour"):
+            entries.move_kit(item, fighter, entries.campaign.gangs[fighter.player])
+    entries.enter("status", fighter, name=DEAD, why=why)
+
+
+def doc(edition: Edition, form: Form) -> None:
+    fighter, facts = form.subject, dict(form.facts)
+    if form.choose("visit", "Does a Leader or Champion take them?", ["yes", "no"]) == "no":
+        form.title = f"{fighter.name} is left untreated"
+        _die(edition, form, fighter, "untreated", kit_kept=facts["kit"] == "kept")
+        return
+    price = form.roll("price", "The doc's price", edition.tables.doc.price)
+    form.title = f"The doc asks {price} credits for {fighter.name}"
+    form.owe("treatment", fighter, form.title, price=str(price), **facts | {"kit": "kept"})
+
+
+def treatment(edition: Edition, form: Form) -> None:
+    fighter, table = form.subject, edition.tables.doc
+    if (
+        form.choose("pay", f"Pay {form.facts['price']} of your {form.gang.credits} credits?", ["yes", "no"])
+        == "no"
+    ):
+        form.title = f"The doc is not paid for {fighter.name}"
+        _die(edition, form, fighter, "untreated", kit_kept=True)
+        return
+    form.title = f"The doc treats {fighter.name}"
+    form.enter("credits", form.gang, -int(form.facts["price"]))
+    outcome = form.roll("roll", "The treatment", "D6")
+    if outcome <= table.dies_up_to:
+        _die(edition, form, fighter, "complications", kit_kept=True)
+        return
+    form.enter("injury", fighter, -1, form.facts["injury"])
+    if outcome < table.recovers_from:
+        roll = form.roll("injury", "The injury that remains", table.injury)
+        result = edition.tables.injury(roll, crew=edition.category(form.campaign, fighter) == "Crew")
+        _suffer(edition, form, fighter, result, roll, dict(form.facts))
+
+
+def _casualties(campaign: Campaign, game: str | None) -> list[Fighter]:
+    lines = (
+        line for gang in campaign.gangs.values() for line in gang.behind("casualty") if line.game == game
+    )
+    return [campaign.fighters[line.entry.fighter or ""] for line in lines]
+
+
+def capture(edition: Edition, form: Form) -> None:
+    campaign = form.campaign
+    fallen = [each for each in _casualties(campaign, form.game) if each.player != form.player]
+    steps = {
+        each.id: {task.step for task in campaign.gangs[each.player].tasks.values() if task.fighter == each.id}
+        for each in fallen
+    }
+    if waiting := [each.name for each in fallen if "injury" in steps[each.id]]:
+        form.advice.append(f"Lasting Injuries come first, and {', '.join(waiting)} has yet to roll.")
+    bonus = form.number(
+        "bonus", "Any bonus, such as for Webbed enemies or a Bounty Hunter? If not, 0.", -20, 20
+    )
+    needed = edition.tables.capture_on - len(fallen) - bonus
+    critical = {row.name for row in (edition.tables.injury(roll) for roll in range(11, 67)) if row.critical}
+    near_death = {
+        line.entry.fighter
+        for gang in campaign.gangs.values()
+        for line in gang.behind("injury")
+        if line.game == form.game and line.entry.name in critical
+    }
+    takeable = [
+        each for each in fallen if not each.gone and each.status != CAPTURED and each.id not in near_death
+    ]
+    if form.roll("roll", f"{needed}+ to take a captive", "2D6") >= needed and takeable:
+        listed = ", ".join(f"{number} {each.name}" for number, each in enumerate(takeable, 1))
+        captive = form.draw("captive", f"Who is taken: {listed}", takeable)
+        form.enter("status", captive, name=CAPTURED, other=form.player)
+
+
+def captive(_: Edition, form: Form) -> None:
+    fighter = form.fighter("Which captive?", form.campaign.captives_of(form.gang))
+    price = half(fighter.value)
+    if form.pick(
+        "fate", "What becomes of them?", {"release": False, "sell": True}, {"sell": f"{price} credits"}
+    ):
+        form.title = f"{fighter.name} is sold to the Guilders"
+        form.advice.append(f"{fighter.player} must first have had the chance of a rescue.")
+        form.enter("credits", form.gang, price)
+        form.enter("status", fighter, name=RETIRED, why="sold")
+    else:
+        form.title = f"{fighter.name} is released"
+        form.enter("status", fighter, name=FIT, why="released")
