@@ -94,7 +94,7 @@ class Vocabulary(Struct, frozen=True):
     Pages say `distances` for the unit of length, and `force` for what a player brings, and `model` for one
     miniature. `objects` are things that can be acted on and are not models. `phrases` maps what people
     write to an action with facts, as "climbs" stands for "moves, climbing 0". `headings` begin lines
-    that people write and that say nothing.
+    that people write and that say nothing. Costs are in `currency`.
     """
 
     statuses: tuple[str, ...]
@@ -122,3 +122,4 @@ class Vocabulary(Struct, frozen=True):
     objects: tuple[str, ...] = ()
     phrases: dict[str, str] = {}
     headings: tuple[str, ...] = ()
+    currency: str = "credits"

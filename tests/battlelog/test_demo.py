@@ -4,6 +4,7 @@ import pytest
 
 import battlelog
 from battlelog.app import demo
+from battlelog_pipelines.simulation.games import play_game
 from tests.disputed_game import store_battle
 
 
@@ -42,3 +43,27 @@ def test_a_taken_port_is_reported_before_the_wait(cli, data):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert cli("demo", "--port", taken.getsockname()[1]).status == 2
     assert not data.exists()
+
+
+def test_the_latest_game_is_finished_with_a_misplay_in_dispute_that_stays_settled(cli, monkeypatch):
+    monkeypatch.setattr(demo, "GAMES", 0)
+    monkeypatch.setattr(demo, "EVENTS", ())
+    monkeypatch.setattr(demo, "build", lambda **_: None)
+    cli("demo", "--no-serve")
+    game, (dispute,) = battlelog.games()[-1], battlelog.disputes()
+    (violation,) = battlelog.audit(game.id).violations
+    assert (dispute.game, dispute.about) == (game.id, violation.seq)
+    assert "needed 4" in violation.message
+    assert battlelog.replay(game.id).winner == "Ash"
+
+    battlelog.rule(game.id, "uphold", dispute.about, reason="Play on", author="Referee 01")
+    cli("demo", "--no-serve")
+    assert battlelog.disputes() == []
+
+
+@pytest.mark.parametrize("rules", ["necromunda", "inquisitor"])
+def test_the_winner_of_a_simulated_game_has_the_higher_score(rules):
+    for number in range(1, 13):
+        result = play_game(rules, f"{demo.SEED} {number}")[-1].event
+        highest = [side for side, score in result.scores.items() if score == max(result.scores.values())]
+        assert list(result.winners) == (highest if len(highest) == 1 else [])

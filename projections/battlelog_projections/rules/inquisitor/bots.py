@@ -105,7 +105,7 @@ def _result(game: Game, time_is_up: bool) -> GameEnded | None:
     if len(staying) > 1 and not time_is_up:
         return None
     best = [side for side in staying if lost[side] == min(lost[other] for other in staying)]
-    scores = {side: sum(lost.values()) - lost[side] for side in lost}
+    scores = {side: sum(lost.values()) - lost[side] if side in staying else 0 for side in lost}
     return GameEnded(tuple(best) if len(best) == 1 else (), scores)
 
 

@@ -52,6 +52,7 @@ VOCABULARY = Vocabulary(
     model="model",
     objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
     force="force",
+    currency="points",
     phases=PHASES,
     characteristics=(*PROFILE, "Sv", "D", "Mastery", "Psi", *_OF_VEHICLES),
     rolled_against=("Sv",),

@@ -43,6 +43,7 @@ VOCABULARY = Vocabulary(
     model="model",
     objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
     force="force",
+    currency="points",
     phases=PHASES,
     characteristics=(
         *("WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv", "Inv", "M", "Type"),

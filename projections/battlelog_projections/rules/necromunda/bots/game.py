@@ -122,14 +122,13 @@ def _after_a_fight(match: SeededGame[NecromundaState], rng: Random) -> None:
 
 def _result(match: SeededGame[NecromundaState], time_is_up: bool) -> GameEnded | None:
     """The last gang left wins. A Bottling gang leaves once it is outnumbered two to one, and at the
-    last round the gang that took out the most wins."""
+    last round the gang that took out the most wins. A gang that leaves loses its crew, and scores nothing."""
     state, crews = match.state, match.rules_state.crews
     able = {
         side: sum(state.models[n].status in (*vocabulary.STANDING, vocabulary.PINNED) for n in crews[side])
         for side in crews
     }
     lost = {side: sum(state.models[name].status in vocabulary.GONE for name in crews[side]) for side in crews}
-    scores = {side: sum(lost.values()) - lost[side] for side in crews}
     staying = [
         side
         for side in turns.sides_in_play(state, match.rules_state)
@@ -137,5 +136,7 @@ def _result(match: SeededGame[NecromundaState], time_is_up: bool) -> GameEnded |
     ]
     if len(staying) > 1 and not time_is_up:
         return None
+    lost |= {side: len(crews[side]) for side in crews if side not in staying}
+    scores = {side: sum(lost.values()) - lost[side] if side in staying else 0 for side in crews}
     best = [side for side in staying if scores[side] == max(scores[other] for other in staying)]
     return GameEnded(tuple(best) if len(best) == 1 else (), scores)
