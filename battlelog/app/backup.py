@@ -64,10 +64,11 @@ def backup(
 
 def _copy(folder: Path, draft: Path, with_key: bool, with_tokens: bool) -> None:
     # Lobbies go first, so that a table which opens meanwhile is found in one place or the other.
-    for table in (folder / lobbies.FOLDER).glob("*.json"):
-        (draft / lobbies.FOLDER).mkdir(exist_ok=True)
+    for table in (folder / lobbies.FOLDER).rglob("*.json"):
+        copy = draft / table.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileNotFoundError):
-            shutil.copyfile(table, draft / lobbies.FOLDER / table.name)
+            shutil.copyfile(table, copy)
     with Store(folder, create=False) as live:
         live.back_up(draft / sqlite.FILE_NAME)
     if with_tokens:

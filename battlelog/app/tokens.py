@@ -74,6 +74,12 @@ def revoke_grant(folder: Path, grant: Grant) -> int:
         return db.execute(query, (grant.role, grant.stream, grant.name)).rowcount
 
 
+def move_sides(folder: Path, game: str, to: str) -> None:
+    """Makes the tokens of a game's sides good for another game instead."""
+    with _tokens(folder) as db:
+        db.execute("UPDATE tokens SET stream = ? WHERE role = 'side' AND stream = ?", (to, game))
+
+
 def back_up(folder: Path, target: Path) -> None:
     if (folder / FILE_NAME).exists():
         with _tokens(folder) as db:

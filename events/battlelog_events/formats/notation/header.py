@@ -140,6 +140,7 @@ class HeaderReader:
         found = profiles.parse_description(line, ("skills", "rules", "cost"))
         if found.bracketed is None or not found.name or not self.sides:
             raise BadInput(self._unknown_line_message(found.name))
+        profiles.move_characteristics(found, self.ruleset.vocabulary)
         fighter_type, profile = profiles.type_and_profile(found.bracketed, self.ruleset.vocabulary)
         weapons = {fold(weapon.name): weapon for weapon in self.declared_kit.weapons}
         gear = {fold(item.name): item for item in self.declared_kit.gear}

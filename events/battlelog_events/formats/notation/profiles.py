@@ -13,6 +13,7 @@ from battlelog_schemas.vocabulary import Vocabulary
 
 _NAME = re.compile(rf"{QUOTED}(?=\s*(?:[(:]|$))|[^(:]*")
 _STAT = re.compile(rf"({QUOTED}|.*?[^\s:=])(?:\s*[:=]\s*|\s+)({QUOTED}|\S+)|([A-Za-z]+)(\d\S*)")
+_FIGURE = re.compile(r'([A-Za-z]+) ?[:=]? ?\d{1,3}[+"]?')
 _WHOLE = re.compile(r'([-+]?\d{1,6})\s*[+"]?')
 _HAS_LETTERS = re.compile(r"(?!d\d)[^\W\d]", re.I)
 _DECIMAL = re.compile(r'([-+]?\d{1,6}\.\d+)"?')
@@ -86,6 +87,14 @@ def stat_value(text: str) -> Stat:
     if decimal := _DECIMAL.fullmatch(text):
         return float(decimal[1])
     return None if text == "-" else unquoted(text)
+
+
+def move_characteristics(found: Description, vocabulary: Vocabulary) -> None:
+    """Moves a characteristic that is listed as kit, such as `BS 2+` or `T5`, into the brackets."""
+    keys = words(vocabulary.characteristics).meanings
+    stated = [item for item in found.listed if (stat := _FIGURE.fullmatch(item)) and fold(stat[1]) in keys]
+    found.listed = [item for item in found.listed if item not in stated]
+    found.bracketed = [*(found.bracketed or ()), *stated]
 
 
 def type_and_profile(parts: list[str], vocabulary: Vocabulary) -> tuple[str, dict[str, Stat]]:

@@ -14,6 +14,7 @@ from battlelog_events.formats.notation.header import (
     KEYS,
     SIDE_KEYS,
     SIDE_LINE,
+    TEXT_KEYS,
     HeaderReader,
     ReadFile,
     Ruleset,
@@ -22,10 +23,12 @@ from battlelog_events.formats.notation.names import Lexicon, phases_of, roll_off
 from battlelog_events.formats.notation.play import Line, PlayReader
 from battlelog_events.formats.notation.problems import Problems
 from battlelog_events.formats.notation.scanner import Cursor, Words, clean, unquoted, words
+from battlelog_events.formats.notation.sides import SideDraft
 from battlelog_events.formats.notation.typos import hint
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, refuse_newer
 from battlelog_schemas.events import GameOpened
+from battlelog_schemas.forces import Side
 
 NOTATION_VERSION = 1
 _FORMAT_LINE = re.compile(r"format ?: ?(\d{1,9})", re.I)
@@ -65,6 +68,26 @@ def read_battle(
         opened = inferences.with_reserves(opened, play.lines)
         inferences.link_continued_actions(play.lines, vocabulary)
     return ParsedBattle(opened, play.lines)
+
+
+def read_side(text: str, ruleset: Ruleset, read_file: ReadFile) -> tuple[Side, SideDraft]:
+    """Parses the lines that go under `side`. Returns the side, and what its lines said."""
+    header = HeaderReader(ruleset, read_file, Problems(""))
+    header.read_key_or_side(0, "side The list")
+    for number, line in _numbered_lines(text, ""):
+        try:
+            key = pair[1].lower() if (pair := KEY_LINE.fullmatch(line)) else ""
+            if SIDE_LINE.fullmatch(line) or key in (*TEXT_KEYS, "setting", "settings", "board", "terrain"):
+                raise BadInput("this is about the game. List only one side's own models here.")
+            if not header.read_key_or_side(number, line):
+                if "(" not in line:
+                    raise BadInput(f'give the type in brackets: "NAME (TYPE): KIT, ...", not "{line[:60]}".')
+                header.fighter(number, line)
+        except BadInput as error:
+            header.problems.add(error, number)
+    (side,) = header.opened().sides
+    header.problems.raise_any()
+    return side, header.sides[0]
 
 
 def read_line(text: str, opened: GameOpened, ruleset: Ruleset) -> Line:

@@ -19,6 +19,11 @@ from .declarations import CITED_RULES, Action
 
 
 class Inquisitor(Ruleset[InquisitorState]):
+    example_side = (
+        "weapon: slug pistol (range A, damage 2D6+2, weight 20); traits: pistol\n"
+        "Kade (WS 70, BS 65, S 60, T 62, I 70, Wp 70, Sg 65, Nv 75, Ld 70): slug pistol"
+    )
+
     def initial_state(self, state: GameState) -> InquisitorState:
         return InquisitorState()
 

@@ -39,6 +39,11 @@ _OF_MACHINES = (vocabulary.OUT_OF_CONTROL, vocabulary.HALTED, vocabulary.BURNING
 
 
 class RogueTrader(Ruleset[RogueTraderState]):
+    example_side = (
+        "weapon: slug gun (short 12, long 24, short hit +1, strength 4, save -1)\n"
+        "unit: Guards\nSergeant (Human, Ld 8): slug gun, sword\n4 x Guard (Human): slug gun, flak armour"
+    )
+
     def initial_state(self, state: GameState) -> RogueTraderState:
         index = self.abilities
         models = {name: Model(index, model, state.side_of[name]) for name, model in state.profiles.items()}

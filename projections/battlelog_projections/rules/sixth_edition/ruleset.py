@@ -41,6 +41,11 @@ from .state import Context, DraftState
 
 
 class SixthEditionDraft(Ruleset[DraftState]):
+    example_side = (
+        "unit: Wardens\n"
+        "5 x Warden (Infantry, WS 4, BS 4, S 4, T 4, W 1, I 4, A 1, Ld 8, Sv 3+): boltgun; rules: Troops"
+    )
+
     def initial_state(self, state: GameState) -> DraftState:
         models = {m.name: Model(self, m, side.name) for side in state.opened.sides for m in side.models}
         units: dict[str, tuple[Model, ...]] = {}
