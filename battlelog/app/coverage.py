@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
@@ -44,9 +45,21 @@ class Coverage(Struct, frozen=True):
     facts: list[Word]
     purposes: list[Word]
     outcomes: list[Word]
+    derived_from: str | None = None
+
+    def differences(self) -> "Coverage":
+        """The rows that an edition changes or adds. For a ruleset of its own, that is all of them."""
+        if self.derived_from is None:
+            return self
+        earlier = coverage(self.derived_from)
+        lists = (name for name, rows in asdict(self).items() if isinstance(rows, list))
+        new = {
+            name: [row for row in getattr(self, name) if row not in getattr(earlier, name)] for name in lists
+        }
+        return replace(self, **new)
 
     def markdown(self) -> str:
-        return "\n".join(_page(self))
+        return "\n".join(_page(self.differences()))
 
 
 def coverage(rules: str = DEFAULT_RULES) -> Coverage:
@@ -62,6 +75,7 @@ def coverage(rules: str = DEFAULT_RULES) -> Coverage:
         _words(words, {name: name + _AFTER_A_FACT[form] for name, form in words.facts.items()}),
         _words(words, {name: _dice(purpose) for name, purpose in words.purposes.items()}),
         _words(words, _outcomes(words)),
+        ruleset.derived_from,
     )
 
 
@@ -110,6 +124,8 @@ def _page(found: Coverage) -> Iterator[str]:
     yield ""
     yield f"This page is the output of `battlelog coverage --rules {found.rules}`. The grammar is in"
     yield "[notation.md](notation.md). A rule with nothing under Written adds no words of its own."
+    if found.derived_from:
+        yield f"It lists only what differs from [{found.derived_from}]({found.derived_from}-coverage.md)."
     kinds = {kind: list(entries) for kind, entries in groupby(found.entries, key=lambda entry: entry.kind)}
     statuses = ("enforced", "enforced given a declared fact", "recorded only")
     counts = Counter((entry.kind, str(entry.status)) for entry in found.entries)

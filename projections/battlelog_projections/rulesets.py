@@ -1,5 +1,6 @@
 """Finds a ruleset by name, importing it only when a game needs it."""
 
+import re
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -11,12 +12,18 @@ from battlelog_schemas.vocabulary import Vocabulary
 DEFAULT_RULES = "necromunda"
 RULESETS = {
     "necromunda": "battlelog_projections.rules.necromunda",
+    "necromunda-2023": "battlelog_projections.rules.necromunda_2023",
     "necromunda-2026": "battlelog_projections.rules.necromunda_2026",
     "sixth-edition": "battlelog_projections.rules.sixth_edition",
     "rogue-trader": "battlelog_projections.rules.rogue_trader",
     "inquisitor": "battlelog_projections.rules.inquisitor",
 }
-SHORT_NAMES = {"n26": "necromunda-2026"}
+SHORT_NAMES = {
+    "necromunda-2022": "necromunda",
+    "n22": "necromunda",
+    "n23": "necromunda-2023",
+    "n26": "necromunda-2026",
+}
 
 
 def title_of(rules: str) -> str:
@@ -29,10 +36,15 @@ def vocabulary_of(rules: str) -> Vocabulary:
     return ruleset_named(rules if rules in RULESETS else DEFAULT_RULES).vocabulary
 
 
+def canonical_name(rules: str) -> str:
+    """The key in `RULESETS` for any spelling, such as "N23". Other names are returned as they are."""
+    spelling = "-".join(re.findall(r"[^\s_()-]+", rules.casefold()))
+    return SHORT_NAMES.get(spelling, spelling if spelling in RULESETS else rules)
+
+
 @cache
 def ruleset_named(name: str) -> Ruleset[Any]:
-    spelling = "-".join(name.casefold().replace("_", " ").split())
-    module = RULESETS.get(SHORT_NAMES.get(spelling, spelling))
+    module = RULESETS.get(canonical_name(name))
     if module is None:
         raise BadInput(f'there are no rules called "{name}".{did_you_mean(name, RULESETS)}')
     ruleset: Ruleset[Any] = import_module(f"{module}.ruleset").RULESET

@@ -1,26 +1,20 @@
-"""Whatever Necromunda's coverage calls enforced has a legal and an illegal worked example."""
+"""Whatever Necromunda's coverage calls enforced has a legal and an illegal worked example.
 
-from functools import cache
+A derived edition needs them only for what it changes.
+"""
 
 import pytest
 
 import battlelog
-from tests.rules.examples import all_examples
-
-KINDS = sorted({entry.kind for entry in battlelog.coverage("necromunda").entries})
+from tests.rules.examples import FOLDER, all_examples
 
 
-@cache
-def written():
-    return {(example.subject, example.kind) for example in all_examples("necromunda")}
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_each_enforced_rule_has_a_legal_and_an_illegal_example(kind):
+@pytest.mark.parametrize("rules", sorted(folder.name for folder in FOLDER.glob("necromunda*")))
+def test_each_enforced_rule_has_a_legal_and_an_illegal_example(rules):
     due = {
-        (f"{kind} {entry.name}", verdict)
-        for entry in battlelog.coverage("necromunda").entries
-        if entry.kind == kind and entry.status.startswith("enforced")
+        (f"{entry.kind} {entry.name}", verdict)
+        for entry in battlelog.coverage(rules).differences().entries
+        if entry.status.startswith("enforced")
         for verdict in ("legal", "illegal")
     }
-    assert sorted(due - written()) == []
+    assert sorted(due - {(example.subject, example.kind) for example in all_examples(rules)}) == []

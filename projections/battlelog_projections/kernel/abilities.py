@@ -3,11 +3,12 @@
 A procedure fires timing points and asks about capabilities. It never names an ability.
 """
 
+import copy
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, Generic, Self, TypeVar
 
@@ -78,6 +79,14 @@ class Ability:
         if self.__dict__.get("frozen") and name != "frozen":
             raise AttributeError(f"{self.name} is part of a ruleset. Declare it again in a derived one.")
         super().__setattr__(name, value)
+
+    def amended(self, where: str, without: Collection[Hook[Any]] = ()) -> Self:
+        """A copy for an edition to change. It cites `where`, and lacks the hooks in `without`."""
+        amended = copy.copy(self)
+        amended.frozen = False
+        amended.rule = Rule(self.name, where)
+        amended.hooks = tuple(each for each in self.hooks if each[1] not in without)
+        return amended
 
     def at(self, timing: Timing[C], *, late: bool = False) -> Callable[[Hook[C]], Hook[C]]:
         """Decorates a hook. Hooks run in the order of their abilities' names, the `late` ones last."""
@@ -210,6 +219,7 @@ class AbilityIndex:
         self.definitions = definitions
         self._aliases = aliases
         self.named = lru_cache(maxsize=8192)(self._named)
+        self.of_kind = cache(self._of_kind)
 
     def find(self, kinds: Iterable[str], written: str) -> AbilityInstance | None:
         """The ability of the first of these kinds that has this name or alias, with any argument."""
@@ -220,6 +230,9 @@ class AbilityIndex:
             if meant := name if (kind, name) in self.definitions else self._aliases.get((kind, name)):
                 return AbilityInstance(self.definitions[kind, meant], argument)
         return None
+
+    def _of_kind(self, kind: str) -> list[AbilityInstance]:
+        return [AbilityInstance(ability) for ability in self.definitions.values() if ability.kind == kind]
 
     def _named(self, kinds: tuple[str, ...], names: tuple[str, ...]) -> Abilities:
         found = {name: self.find(kinds, name) for name in names}

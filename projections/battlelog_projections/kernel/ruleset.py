@@ -51,6 +51,7 @@ class Ruleset(ABC, Generic[S]):
         """`vocabulary` gives the statuses, phases and characteristics; `parts` declare the other words."""
         self.name, self.title, self.version = name, title, version
         self.club: ClubFile | None = None
+        self.derived_from: str | None = None
         self._declared = Declarations(parts)
         self.actions = self[declarations.ACTIONS]
         self.procedures = self[declarations.PROCEDURES]
@@ -74,7 +75,9 @@ class Ruleset(ABC, Generic[S]):
         merged = Declarations([self._declared])
         for section, entries in Declarations(changes).sections.items():
             merged.sections.setdefault(section, {}).update(entries)
-        return type(self)(name, title, version, self.vocabulary, [merged])
+        edition = type(self)(name, title, version, self.vocabulary, [merged])
+        edition.derived_from = self.name
+        return edition
 
     def with_club(self, club: ClubFile | None) -> Self:
         """The same rules, with a club's own entries laid over the catalogue."""

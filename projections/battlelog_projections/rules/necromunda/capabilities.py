@@ -87,6 +87,8 @@ class Can(Capability):
     SMOTHER_FLAMES = auto()
     RESIST_RADIATION = auto()
     BEAR_FLESH_WOUNDS = auto()
+    FLEE_UNHARMED = auto()
+    """Once it has fled, it is no casualty for a Bottle test."""
     AVOID_STRAYS = auto()
     NEVER_CLOSEST = auto()
     FOLLOW_OWNER = auto()

@@ -98,11 +98,16 @@ def injure(injury: when.Injury, by: str) -> None:
         core.fire_attacker(hit.attack, when.INJURED, injury)
     core.fire(ctx, who, when.INJURY_TAKEN, injury)
     for result in injury.results:
-        if result == "flesh":
-            flesh_wound(ctx, who, citations.INJURY)
-        else:
-            status = vocabulary.OUT_OF_ACTION if result == "out" else vocabulary.SERIOUSLY_INJURED
-            set_status(ctx, who.name, status, citations.INJURY)
+        apply_injury(injury, result)
+
+
+@Procedure
+def apply_injury(injury: when.Injury, result: Face) -> None:
+    if result == "flesh":
+        flesh_wound(injury.ctx, injury.fighter, citations.INJURY)
+    else:
+        status = vocabulary.OUT_OF_ACTION if result == "out" else vocabulary.SERIOUSLY_INJURED
+        set_status(injury.ctx, injury.fighter.name, status, citations.INJURY)
 
 
 def _already_out(injury: when.Injury) -> bool:
@@ -116,9 +121,17 @@ def _already_out(injury: when.Injury) -> bool:
     return "out" in injury.results or worn_out
 
 
+@Procedure
+def statuses_that_break(ctx: Context) -> tuple[str, ...]:
+    """Only a Standing fighter can become Broken (p. 21)."""
+    return vocabulary.STANDING
+
+
 def nerve_checks(ctx: Context, victim: Fighter) -> None:
     """Makes the friends within 3" of a new casualty check Nerve."""
-    steady = core.not_seriously_injured(ctx, core.friends(ctx, victim))
+    breakable, steady = statuses_that_break(ctx), core.friends(ctx, victim)
+    if vocabulary.SERIOUSLY_INJURED not in breakable:
+        steady = core.not_seriously_injured(ctx, steady)
     steady = core.fire(ctx, victim, when.CAUSING_NERVE_CHECKS, when.Casualty(ctx, victim, steady)).onlookers
     if not steady:
         return
@@ -130,8 +143,8 @@ def nerve_checks(ctx: Context, victim: Fighter) -> None:
         shaken = ctx.who_rolls(vocabulary.NERVE, steady)
     for name in shaken:
         piece = ctx.state.models[name]
-        # Only a Standing fighter can become Broken (p. 21), so for anyone else the check changes nothing.
-        idle = vocabulary.BROKEN in piece.conditions or piece.status not in vocabulary.STANDING
+        # A check that can change nothing may be left out.
+        idle = vocabulary.BROKEN in piece.conditions or piece.status not in breakable
         if not (idle and located) or ctx.optional_roll(vocabulary.NERVE, name, advisable=False):
             check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[victim.name].position)
 
@@ -148,8 +161,8 @@ def check_nerve(
     if passed:
         return
     # Page 32 has Prone fighters running for cover, so a table may read it that way.
-    standing = ctx.status(who.name) in vocabulary.STANDING
-    if standing or even_prone or ctx.choose("a Prone fighter breaks", (False, True)):
+    breakable = ctx.status(who.name) in statuses_that_break(ctx)
+    if breakable or even_prone or ctx.choose("a Prone fighter breaks", (False, True)):
         break_and_run(ctx, who, danger)
 
 

@@ -1,10 +1,11 @@
 """The actions that start, carry on and end a close combat (pp. 30-31 and 42)."""
 
 import math
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import Flag, Rule, TargetNumber, geometry
+from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
 from battlelog_schemas.vocabulary import D3, Verb
@@ -176,6 +177,12 @@ def fight(act: ActionContext) -> None:
     _fight(act, charging=charging, at_reach=not touching and bool(reach(act.weapons)))
 
 
+@Procedure
+def sidearms_react_from_afar(ctx: Context) -> bool:
+    """Whether a Sidearm may answer a Versatile attack from out of contact (p. 49)."""
+    return True
+
+
 def _pick_for_reaction(act: ActionContext) -> None:
     act.interrupts = True
     melee.pick_weapons(act)
@@ -193,7 +200,7 @@ def react(act: ActionContext) -> None:
         ctx.fault(citations.REACTION, f"{name} had no reaction to make: it follows {attacker}'s fight, once.")
     touching = in_contact(ctx, name, attacker) or bool(last and last.parting) or act.touching
     sidearm = next((weapon for weapon in act.weapons if weapon.shoots), None)
-    if not touching and sidearm and not reach(act.weapons):
+    if not touching and sidearm and not reach(act.weapons) and sidearms_react_from_afar(ctx):
         act.weapons, act.single_attack = [sidearm], True
     elif not touching:
         _within_reach(act, reach(act.weapons), citations.REACTION)
@@ -256,12 +263,27 @@ def consolidate(act: ActionContext) -> None:
 
 @declare.action("retreats", _MOVEMENT, citations.RETREAT, "basic", _ENGAGED)
 def retreat(act: ActionContext) -> None:
-    """Resolves a Retreat. The book puts reaction attacks first, but a log has them on later lines."""
-    ctx, who, rule = act.ctx, act.fighter, citations.RETREAT
+    ctx, who = act.ctx, act.fighter
     contacts = ctx.state.models[who.name].contacts
-    opponents = contacts or ctx.who_rolls(vocabulary.INITIATIVE, core.enemies(ctx, who))
+    resolve_retreat(act, contacts or ctx.who_rolls(vocabulary.INITIATIVE, core.enemies(ctx, who)))
+
+
+@Procedure
+def resolve_retreat(act: ActionContext, opponents: Sequence[str]) -> None:
+    """The book puts reaction attacks first, but a log has them on later lines."""
+    test_for_parting_blows(act, opponents)
+    break_away(act, opponents)
+
+
+def test_for_parting_blows(act: ActionContext, opponents: Iterable[str]) -> None:
+    """Lets each opponent who passes an Initiative check react against a fighter who is leaving."""
+    ctx, rule = act.ctx, citations.RETREAT
     quick = [name for name in opponents if core.check(ctx, core.fighter(ctx, name), "I", rule).passed]
-    ctx.rules_state.melee = Melee(who.name, tuple(quick), may_finish=False, parting=True)
+    ctx.rules_state.melee = Melee(act.fighter.name, tuple(quick), may_finish=False, parting=True)
+
+
+def break_away(act: ActionContext, opponents: Sequence[str]) -> None:
+    ctx, who, rule = act.ctx, act.fighter, citations.RETREAT
     if core.check(ctx, who, "I", rule).passed:
         inches = ctx.number(RETREAT, rule, who.name)
         casualties.set_status(ctx, who.name, vocabulary.ACTIVE, rule)

@@ -10,12 +10,15 @@ from battlelog_schemas.vocabulary import Verb
 from . import vocabulary
 from .citations import cite
 from .fighters import Kind
+from .state import Context
 from .timings import ActionContext, Cost
 
 Handler = Callable[[ActionContext], None]
 
 FACT_RULES = Section[str, Handler]("rule for the fact")
 """What follows from declaring a fact, whoever declares it."""
+GANG_ACTIONS = Section[str, Callable[[Context, str], None]]("gang's action")
+"""Carries out a verb whose actor is a side."""
 
 
 class Action(Struct, frozen=True):

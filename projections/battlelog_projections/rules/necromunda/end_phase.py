@@ -6,11 +6,12 @@ from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber
 from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
-from battlelog_schemas.events import Declared
+from battlelog_schemas.events import Declared, Face
 from battlelog_schemas.vocabulary import Verb
 from . import board, casualties, citations, core, timings as when, turns, vocabulary
 from .capabilities import Can
 from .declarations import Declarations
+from .fighters import Fighter
 from .state import Context, NecromundaState, VariableScopeNote
 
 declare = Declarations()
@@ -76,18 +77,22 @@ def due(state: GameState, rules_state: NecromundaState, test: str) -> list[str]:
 
 
 def _casualties(state: GameState, rules_state: NecromundaState, side: str) -> list[str]:
-    counted = (name for name in _counted(rules_state, side) if name not in rules_state.exited)
-    return [name for name in counted if state.models[name].status in _CASUALTY]
+    counted = (name for name in counted_crew(rules_state, side) if name not in rules_state.exited)
+    return [name for name in counted if _is_casualty(rules_state.fighters[name], state.models[name].status)]
 
 
-@Procedure
+def _is_casualty(who: Fighter, status: str) -> bool:
+    return status in _CASUALTY and not (status == vocabulary.FLED and who.abilities.can(Can.FLEE_UNHARMED))
+
+
 def starting_crew(ctx: Context, side: str) -> list[str]:
     """The fighters whose number a Bottle test is rolled against: those who began on the table (p. 50)."""
     reserve = next(each.reserve for each in ctx.state.opened.sides if each.name == side)
-    return [name for name in _counted(ctx.rules_state, side) if name not in reserve]
+    return [name for name in counted_crew(ctx.rules_state, side) if name not in reserve]
 
 
-def _crew_size(ctx: Context, side: str) -> int:
+@Procedure
+def crew_size(ctx: Context, side: str) -> int:
     """The starting crew's size. If the gang Bottles, those never seen may have been unlisted reserves."""
     crew = starting_crew(ctx, side)
     bottles = ctx.written_value(state_paths.condition(side, vocabulary.BOTTLED, "side"))
@@ -100,7 +105,7 @@ def _crew_size(ctx: Context, side: str) -> int:
     return ctx.unknown(citations.BOTTLE, why, sizes, presume=True)
 
 
-def _counted(rules_state: NecromundaState, side: str) -> list[str]:
+def counted_crew(rules_state: NecromundaState, side: str) -> list[str]:
     fighters = rules_state.fighters
     return [name for name in rules_state.crews[side] if not fighters[name].abilities.can(Can.FOLLOW_OWNER)]
 
@@ -176,7 +181,7 @@ def take(ctx: Context, action: Declared) -> None:
 @Procedure
 def test_bottle(ctx: Context, side: str) -> None:
     state, rules_state, rule = ctx.state, ctx.rules_state, citations.BOTTLE
-    crew, down = _counted(rules_state, side), _casualties(state, rules_state, side)
+    crew, down = counted_crew(rules_state, side), _casualties(state, rules_state, side)
     unsure = [name for name in crew if ctx.in_doubt(state_paths.status(name)) and core.in_play(ctx, name)]
     least = len([name for name in down if name not in unsure])
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))
@@ -184,7 +189,7 @@ def test_bottle(ctx: Context, side: str) -> None:
     left = [n for n in crew if n in rules_state.exited or state.models[n].status == vocabulary.LEFT]
     why = "the scenario says whether those who left by an exit count"
     count += ctx.unknown(rule, why, (0, len(left)) if left else (0,), presume=True)
-    size = _crew_size(ctx, side)
+    size = crew_size(ctx, side)
     if not count and not rules_state.end_step:
         ctx.fault(rule, f"{side} had nobody Seriously Injured or Out of Action, so no test was due.")
     present = [name for name in crew if core.in_play(ctx, name)]
@@ -195,7 +200,7 @@ def test_bottle(ctx: Context, side: str) -> None:
     DREAD.set(ctx, side, to=0, scope="game")
     core.fire_friends(ctx, present, when.BOTTLING, bottling)
     needed = TargetNumber(size, f"a starting crew of {size}", tuple(bottling.modifiers), under=True)
-    unrolled = hopeless and not ctx.optional_roll(BOTTLE_ROLL, side)
+    unrolled = bottling.given_up or (hopeless and not ctx.optional_roll(BOTTLE_ROLL, side))
     if unrolled or not ctx.test(BOTTLE_ROLL, rule, needed, side, reroll=bottling.reroll).passed:
         ctx.set_condition(side, vocabulary.BOTTLED, rule)
 
@@ -226,12 +231,28 @@ def test_cool(ctx: Context, name: str) -> None:
 
 
 @Procedure
+def recovery_helpers(ctx: Context) -> int:
+    """How many friends assist this Recovery test."""
+    return core.declared_count(ctx, vocabulary.ASSISTS) or 0
+
+
+@Procedure
+def apply_recovery(injury: when.Injury, result: Face) -> None:
+    ctx, who = injury.ctx, injury.fighter
+    if result == "flesh":
+        casualties.set_status(ctx, who.name, vocabulary.PINNED, citations.RECOVERY)
+        casualties.flesh_wound(ctx, who, citations.RECOVERY)
+    elif result == "out":
+        casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, citations.RECOVERY)
+
+
+@Procedure
 def test_recovery(ctx: Context, name: str) -> None:
     who = core.fighter(ctx, name)
     core.flag_unknown(ctx, who)
     if (status := ctx.status(name)) != vocabulary.SERIOUSLY_INJURED:
         ctx.fault(citations.RECOVERY, f"{name} is {status}, not Seriously Injured.")
-    helpers = core.declared_count(ctx, vocabulary.ASSISTS) or 0
+    helpers = recovery_helpers(ctx)
     active = [each for each in core.friends(ctx, who) if ctx.state.models[each].status == vocabulary.ACTIVE]
     near = sum(bool(board.within(ctx.state, name, friend, 1 + TOLERANCE)) for friend in active)
     if helpers and board.places(ctx.state) and helpers > near:
@@ -248,15 +269,17 @@ def test_recovery(ctx: Context, name: str) -> None:
         for die in dice
     ]
     result = ctx.choose("the Recovery die to keep", sorted(set(rolled), key=casualties.SEVERITY.__getitem__))
-    if result == "flesh":
-        casualties.set_status(ctx, name, vocabulary.PINNED, citations.RECOVERY)
-        casualties.flesh_wound(ctx, who, citations.RECOVERY)
-    elif result == "out":
-        casualties.set_status(ctx, name, vocabulary.OUT_OF_ACTION, citations.RECOVERY)
+    apply_recovery(injury, result)
     injury.results = [result]
     core.fire(ctx, who, when.RECOVERED, injury)
     for friend in ctx.who_rolls(vocabulary.NERVE, core.friends(ctx, who)) if result == "out" else ():
         casualties.check_nerve(ctx, core.fighter(ctx, friend), ctx.state.models[name].position)
+
+
+@Procedure
+def rally_helpers(ctx: Context, who: Fighter) -> list[str]:
+    """The friends who add to a Rally test if they are within 3"."""
+    return core.not_seriously_injured(ctx, core.friends(ctx, who))
 
 
 @Procedure
@@ -265,11 +288,10 @@ def test_rally(ctx: Context, name: str) -> None:
     _require_present(ctx, name, citations.RALLY)
     if not ctx.has(name, vocabulary.BROKEN):
         ctx.fault(citations.RALLY, f"{name} is not Broken.")
-    support = core.declared_count(ctx, vocabulary.ASSISTS)
+    support, able = core.declared_count(ctx, vocabulary.ASSISTS), rally_helpers(ctx, who)
     if support is None and not board.places(ctx.state):
         support = 0
     elif support is None:
-        able = core.not_seriously_injured(ctx, core.friends(ctx, who))
         support = casualties.count_within(ctx, who, able, 3, citations.RALLY)
     if core.check(ctx, who, "Cl", citations.RALLY, ('friends within 3"', support)).passed:
         ctx.set_condition(name, vocabulary.BROKEN, citations.RALLY, on=False)

@@ -13,8 +13,9 @@ from battlelog_schemas.forces import Model, Stat, WeaponProfile
 from .capabilities import WeaponCan
 
 Kind = Literal[
-    "trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting", "terrain"
-]
+    "trait", "skill", "gear", "rule", "condition", "article", "dose", "power", "setting", "terrain",
+    "core rule",
+]  # fmt: skip
 LEARNT: tuple[Kind, ...] = ("skill", "power", "rule")
 """What a roster may list among a fighter's skills."""
 CONFERRED: tuple[Kind, ...] = ("condition", "article", "dose")
@@ -77,7 +78,7 @@ def unarmed(index: AbilityIndex) -> WieldedWeapon:
 
 class Fighter:
     def __init__(self, index: AbilityIndex, model: Model, side: str, settings: tuple[str, ...] = ()) -> None:
-        """Of the `settings` that are on, some are abilities that everyone has."""
+        """Everyone has an edition's core rules, and the abilities named after the `settings` that are on."""
         self.model = model
         self.name = model.name
         self.side = side
@@ -94,7 +95,7 @@ class Fighter:
         # Armour that is only a save needs no ability.
         unknown_gear = [item.name for item, found in gear if not found and not item.stats]
         instances = [*abilities.instances, *dict.fromkeys(found for _, found in gear if found)]
-        instances += index.named(("setting",), settings).instances
+        instances += index.named(("setting",), settings).instances + index.of_kind("core rule")
         unknown = dict.fromkeys([*model.unknown, *abilities.unknown, *unknown_gear])
         self.abilities = Abilities(index, instances, unknown)
 

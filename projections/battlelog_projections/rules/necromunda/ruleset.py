@@ -45,6 +45,7 @@ from . import (
     weapons,
 )
 from .campaign.tables import tables_of
+from .declarations import GANG_ACTIONS
 from .fighters import Fighter
 from .gang_advice import advice
 from .kit import known_names
@@ -90,6 +91,8 @@ class Necromunda(Ruleset[NecromundaState]):
                 post_battle.convalesce(ctx, marker.actor or "")
             case ev.Declared() if marker.verb in end_phase.TESTS:
                 end_phase.take(ctx, marker)
+            case ev.Declared() if marker.verb in self[GANG_ACTIONS]:
+                self[GANG_ACTIONS][marker.verb](ctx, marker.actor or "")
             case ev.Declared():
                 actions.take(ctx, marker)
                 ctx.rules_state.after_gap = ctx.state.detail != "every roll"

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import CannotFollow, TargetNumber, TestResult
+from battlelog_projections.kernel import CannotFollow, Procedure, TargetNumber, TestResult
 from battlelog_schemas.vocabulary import Verb
 from . import blasts, board, citations, core, hits, targeting, timings as when, vocabulary, weapons
 from .capabilities import Can, WeaponCan
@@ -61,15 +61,15 @@ def shoot(act: ActionContext) -> None:
         weapons.require_loaded(ctx, who, weapon)
     aim, cover = _aim(act), targeting.declared_cover(ctx)
     attacks = [Attack(ctx, who, weapon, target, twin=twin, aim=aim, cover=cover) for weapon in act.weapons]
-    if not all(attack.area for attack in attacks):
-        if target is None and act.action.object:
+    if target is None and not all(attack.area for attack in attacks):
+        if act.action.object:
             for attack in attacks if ctx.optional_roll(vocabulary.FIREPOWER, who.name) else ():
                 weapons.roll_firepower(attack)
             ctx.unchecked(citations.SHOOTING, "a thing that is not a model has no Wounds kept")
             raise CannotFollow
-        if target is None:
-            ctx.unsupported("A shot with no target")
-            raise CannotFollow
+        ctx.unsupported("A shot with no target")
+        raise CannotFollow
+    if any(map(targeting.aims_at_a_model, attacks)):
         targeting.check_target(act, core.fighter(ctx, target))
     inches = targeting.distance_to_target(act, citations.RANGE)
     scored: list[Hit] = []
@@ -126,7 +126,7 @@ def _modifiers(attack: Attack) -> None:
         add((BLIND_FIRE, -2))
     if attack.twin:
         add(("twin guns", -1))
-    if attack.area or attack.target is None:
+    if attack.target is None or not targeting.aims_at_a_model(attack):
         return
     if attack.cover:
         add((vocabulary.COVER[attack.cover], -attack.cover))
@@ -142,7 +142,7 @@ def hit_target_number(attack: Attack, key: str) -> TargetNumber:
     ctx, who = attack.ctx, attack.fighter
     core.fire_attacker(attack, when.TO_HIT, attack)
     core.fire_friends(ctx, core.friends(ctx, who), when.FRIEND_TO_HIT, attack)
-    if attack.target and not attack.area:
+    if attack.target and targeting.aims_at_a_model(attack):
         target = core.fighter(ctx, attack.target)
         core.flag_unknown(ctx, target)
         core.fire(ctx, target, when.ATTACKED, attack)
@@ -196,24 +196,29 @@ def _allocate(attack: Attack, count: int, natural: int) -> list[Hit]:
     return [hit for name, share in shares.items() for hit in hits.hits_on(attack, name, share, natural)]
 
 
-def _strays(attack: Attack, count: int) -> list[Hit]:
-    """Rolls stray shots (p. 37): each shot tests those near the line of fire until a 1-3 hits one."""
+@Procedure
+def at_risk_of_strays(attack: Attack) -> dict[str, bool]:
+    """Those near the line of fire, in order, each with whether the roll for them is known to be due."""
     ctx, name, target = attack.ctx, attack.fighter.name, attack.target or ""
     everyone = board.places(ctx.state, name)
     if everyone and name in everyone and target in everyone:
-        at_risk, located = board.beside_the_line(everyone, name, target), True
-    else:
-        bystanders = [n for n in ctx.state.models if n not in (name, target) and core.in_play(ctx, n)]
-        if bystanders:
-            ctx.unchecked(citations.STRAY_SHOTS, citations.NEEDS_POSITIONS)
-        at_risk, located = ctx.who_rolls(STRAY, bystanders), False
+        return dict.fromkeys(board.beside_the_line(everyone, name, target), True)
+    bystanders = [n for n in ctx.state.models if n not in (name, target) and core.in_play(ctx, n)]
+    if bystanders:
+        ctx.unchecked(citations.STRAY_SHOTS, citations.NEEDS_POSITIONS)
+    return dict.fromkeys(ctx.who_rolls(STRAY, bystanders), False)
+
+
+def _strays(attack: Attack, count: int) -> list[Hit]:
+    """Rolls stray shots (p. 37): each shot tests those at risk until a 1-3 hits one."""
+    ctx, name, at_risk = attack.ctx, attack.fighter.name, at_risk_of_strays(attack)
     needed = TargetNumber(3, "a stray shot", under=True, words=_HIT_OR_MISS)
     struck: Counter[str] = Counter()
     for _ in range(count):
-        for other in at_risk:
+        for other, certain in at_risk.items():
             if core.can(ctx, core.fighter(ctx, other), Can.AVOID_STRAYS):
                 continue
-            due = located or ctx.optional_roll(STRAY, other)
+            due = certain or ctx.optional_roll(STRAY, other)
             if due and ctx.test(STRAY, citations.STRAY_SHOTS, needed, name, other).passed:
                 struck[other] += 1
                 break

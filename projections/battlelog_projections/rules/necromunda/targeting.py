@@ -67,8 +67,14 @@ def band(attack: Attack, inches: float | None) -> Band | None:
 
 
 @Procedure
+def aims_at_a_model(attack: Attack) -> bool:
+    """Whether the target's cover and status count. Blast markers and templates are aimed at a point."""
+    return attack.target is not None and not attack.area
+
+
+@Procedure
 def check_target(act: ActionContext, target: Fighter) -> None:
-    """Checks that a fighter may be shot at. Blast markers and templates target a point instead."""
+    """Checks that a fighter may be shot at."""
     ctx, who = act.ctx, act.fighter
     if target.side == who.side and not act.any_side and not core.can(ctx, who, Can.ATTACK_FRIENDS):
         ctx.fault(citations.SHOOTING, f"{target.name} is not an enemy of {who.name}.")
@@ -81,12 +87,19 @@ def check_target(act: ActionContext, target: Fighter) -> None:
         message = f"By the logged positions, a wall stands between {who.name} and {target.name}."
         ctx.fault(citations.SIGHT, message)
     if not act.any_target and not core.can(ctx, who, Can.IGNORE_TARGET_PRIORITY):
-        _check_priority(ctx, who, target, everyone)
+        _check_priority(act, target, everyone)
 
 
-def _check_priority(ctx: Context, who: Fighter, target: Fighter, everyone: dict[str, Point] | None) -> None:
-    others = [name for name in core.enemies(ctx, who) if name != target.name]
-    others = [n for n in others if not core.can(ctx, core.fighter(ctx, n), Can.NEVER_CLOSEST)]
+@Procedure
+def rival_targets(act: ActionContext, target: Fighter) -> list[str]:
+    """The other enemies who must be shot first if they are closer and in sight."""
+    ctx = act.ctx
+    others = [name for name in core.enemies(ctx, act.fighter) if name != target.name]
+    return [name for name in others if not core.can(ctx, core.fighter(ctx, name), Can.NEVER_CLOSEST)]
+
+
+def _check_priority(act: ActionContext, target: Fighter, everyone: dict[str, Point] | None) -> None:
+    ctx, who, others = act.ctx, act.fighter, rival_targets(act, target)
     closer = None
     if everyone and target.name in everyone and who.name in everyone:
         closer = closer_target(ctx.state, everyone, who.name, target.name, others)

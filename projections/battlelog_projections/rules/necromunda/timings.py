@@ -239,10 +239,13 @@ class Casualty(HookContext):
 
 
 class Bottling(Struct):
+    """A Bottle test. One that is `given_up` fails with no roll."""
+
     ctx: Context
     side: str
     modifiers: list[Modifier]
     reroll: Reroll = None
+    given_up: bool = False
 
 
 class Observed(Struct, Generic[C]):

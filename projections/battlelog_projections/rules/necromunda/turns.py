@@ -77,6 +77,11 @@ def sides_in_play(state: GameState, rules_state: NecromundaState) -> list[str]:
 
 
 @Procedure
+def priority_dice(ctx: Context) -> int:
+    return 1 if len(ctx.rules_state.crews) <= 2 else 2
+
+
+@Procedure
 def roll_priority(ctx: Context) -> None:
     rules_state = ctx.rules_state
     ctx.default_rule = citations.PRIORITY
@@ -89,19 +94,19 @@ def roll_priority(ctx: Context) -> None:
         absent = [side for side in rules_state.crews if side not in rules_state.ranking[0]]
         rolling = [side for side in absent if ctx.optional_roll(PRIORITY, side, advisable=False)]
         rules_state.ranking = ((*rules_state.ranking[0], *rolling),)
-    previous, dice = rules_state.had_priority, 1 if len(rules_state.crews) <= 2 else 2
+    previous, dice, two_gangs = rules_state.had_priority, priority_dice(ctx), len(rules_state.crews) <= 2
     while True:
         ranked = [group for tied in rules_state.ranking for group in _roll_off(ctx, tied, dice)]
         rules_state.ranking = tuple(ranked)
         tied = next((group for group in rules_state.ranking if len(group) > 1), None)
-        if tied and dice == 1 and previous:
+        if tied and two_gangs and previous:
             rules_state.ranking = tuple((side,) for side in sorted(tied, key=lambda side: side == previous))
         elif tied and ctx.optional_roll(PRIORITY, tied[0]):
             continue
         break
     settled = all(len(group) == 1 for group in rules_state.ranking)
     # With no record of last round's Priority, a tie may have been settled by it.
-    if ctx.guessing or (not settled and dice == 1 and ctx.state.round > 1):
+    if ctx.guessing or (not settled and two_gangs and ctx.state.round > 1):
         rules_state.ranking = ()
     if settled or not rules_state.ranking:
         rules_state.stage = "action"

@@ -1,12 +1,13 @@
 """The Blaze trait (p. 43) and condition (p. 21): catching fire, burning and putting out the flames."""
 
-from battlelog_projections.kernel import AbilityInstance, TargetNumber
+from battlelog_projections.kernel import AbilityInstance, Procedure, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.vocabulary import Verb
 from .. import casualties, core, hits, timings as when, vocabulary
 from ..actions import end_activation
 from ..capabilities import Can
 from ..declarations import Declarations
+from ..state import Context
 from ..timings import ActionContext, Hit
 from . import common, conditions
 
@@ -48,6 +49,12 @@ def must_burn_first(act: ActionContext, ability: AbilityInstance) -> None:
         ctx.fault(ability.rule, message, doubt=state_paths.condition(name, BLAZE))
 
 
+@Procedure
+def drops_to_extinguish(ctx: Context) -> bool:
+    """Whether a burning fighter who has run goes Prone to put out the flames."""
+    return True
+
+
 _FORM = Verb(facts=(vocabulary.ASSISTS,), role="aftermath")
 
 
@@ -67,7 +74,8 @@ def burn(act: ActionContext) -> None:
             common.move_at_random(ctx, who.name, inches, BURNING.rule)
         if not ctx.optional_roll(EXTINGUISH, who.name):
             return
-        casualties.set_status(ctx, who.name, vocabulary.PINNED, BURNING.rule)
+        if drops_to_extinguish(ctx):
+            casualties.set_status(ctx, who.name, vocabulary.PINNED, BURNING.rule)
     helpers = ('friends within 1"', core.declared_count(ctx, vocabulary.ASSISTS) or 0)
     prone = ("prone", 2 * (ctx.status(who.name) in vocabulary.PRONE))
     kit = ("fireproof kit", core.can(ctx, who, Can.SMOTHER_FLAMES))

@@ -6,7 +6,7 @@ from enum import Enum
 from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, Rule
 from battlelog_schemas.forces import WeaponProfile
 from battlelog_schemas.vocabulary import Verb
-from .. import board, casualties, citations, core, hits, melee, timings as when, vocabulary
+from .. import board, casualties, citations, core, hits, melee, targeting, timings as when, vocabulary
 from ..actions import end_activation, refund
 from ..capabilities import Can, WeaponCan
 from ..declarations import Declarations, Handler
@@ -275,8 +275,8 @@ def bystanders(ctx: Context, who: Fighter) -> list[str]:
 
 def unnerve(ctx: Context, source: Fighter, names: list[str]) -> None:
     for name in names:
-        standing = ctx.status(name) in vocabulary.STANDING
-        if standing or ctx.optional_roll(vocabulary.NERVE, name, advisable=False):
+        breakable = ctx.status(name) in casualties.statuses_that_break(ctx)
+        if breakable or ctx.optional_roll(vocabulary.NERVE, name, advisable=False):
             casualties.check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[source.name].position)
 
 
@@ -299,7 +299,7 @@ def hinder_shot(attack: Attack, ability: AbilityInstance) -> None:
 
 
 def worsen_cover(attack: Attack, ability: AbilityInstance) -> None:
-    if attack.cover and not attack.melee and not attack.area:
+    if attack.cover and not attack.melee and targeting.aims_at_a_model(attack):
         attack.modifiers.append((ability.name, 1))
 
 

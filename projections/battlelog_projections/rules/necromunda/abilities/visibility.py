@@ -2,7 +2,7 @@
 
 import sys
 
-from battlelog_projections.kernel import AbilityInstance, Flag, Rule, TestResult
+from battlelog_projections.kernel import AbilityInstance, Flag, Procedure, Rule, TestResult
 from battlelog_projections.replay import state_paths
 from .. import core, targeting, timings as when
 from ..capabilities import Can, WeaponCan
@@ -34,8 +34,13 @@ _BLIND_BLASTS = declare.cited("setting", "Blind Blasts", 39)
 _BLIND_BLASTS.written("`setting: blind blasts = on`. The shot rolls `scatter` and `distance`, and no `hit`")
 
 
+@Procedure
+def starts_dark(ctx: Context) -> bool:
+    return ctx.setting(PITCH_BLACK) == "on"
+
+
 def is_dark(ctx: Context) -> bool:
-    return (ctx.setting(PITCH_BLACK) == "on") != bool(LIGHTS_SWITCHED.get(ctx))
+    return starts_dark(ctx) != bool(LIGHTS_SWITCHED.get(ctx))
 
 
 def is_hidden(ctx: Context, who: Fighter) -> bool:
@@ -68,7 +73,9 @@ def scatter_at_once(attack: Attack, _: AbilityInstance) -> None:
         attack.result = TestResult(False, 0)
 
 
-def _sight(ctx: Context, who: Fighter) -> int:
+@Procedure
+def sight_range(ctx: Context, who: Fighter) -> int:
+    """From how far a fighter can target someone who is Hidden."""
     if is_dark(ctx) and core.can(ctx, who, Can.IGNORE_DARKNESS):
         return sys.maxsize
     if core.can(ctx, who, Can.SEE_IN_THE_DARK):
@@ -83,7 +90,7 @@ def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
     aimed = act.action.verb == "shoots" and not all(weapon.can(WeaponCan.TEMPLATE) for weapon in act.weapons)
     if not aimed or not is_hidden(ctx, target) or is_dark(ctx) != (ability.definition is DARKNESS):
         return
-    gap, sight = targeting.distance_to_target(act, ability.rule), _sight(ctx, act.fighter)
+    gap, sight = targeting.distance_to_target(act, ability.rule), sight_range(ctx, act.fighter)
     # Unlogged play may have Revealed the target.
     if gap is None or (gap > sight and ctx.in_doubt(state_paths.status(target.name))):
         ctx.unchecked(ability.rule, "the log does not show whether the target could be seen")

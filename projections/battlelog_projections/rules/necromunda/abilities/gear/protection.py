@@ -1,7 +1,7 @@
 """Defensive and medical wargear, such as respirators, cloaks, stimm-slugs and medicae kits."""
 
 from battlelog_projections.kernel import AbilityInstance, Flag, Note, TargetNumber
-from ... import casualties, close_combat, core, timings as when, vocabulary
+from ... import casualties, close_combat, core, end_phase, timings as when, vocabulary
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...timings import ActionContext, Attack, Check, Fight, Hit, Injury, Observed
@@ -82,7 +82,7 @@ def keep_one_die(injury: Injury, _: AbilityInstance) -> None:
 def assist(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     injury, ctx = nearby.of, nearby.of.ctx
     left = ctx.dice_left(vocabulary.INJURY)
-    claimed = core.declared_count(ctx, vocabulary.ASSISTS) and (left is None or left > injury.dice)
+    claimed = end_phase.recovery_helpers(ctx) and (left is None or left > injury.dice)
     if claimed and common.is_active(ctx, nearby.bearer):
         injury.dice += common.may_be_near(ctx, nearby.bearer, injury.fighter, 1, ability.rule)
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import AbilityInstance, Flag, Note
 from battlelog_schemas.catalogue.names import key
-from ... import board, citations, core, general_actions, timings as when, vocabulary
+from ... import board, citations, core, general_actions, targeting, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...timings import ActionContext, Ammo, Attack, Check, Hit, Injury, Observed
@@ -133,7 +133,7 @@ def precision_shot(hit: Hit, _: AbilityInstance) -> None:
 
 @declare.skill("Trick Shot", 91).at(when.TO_HIT)
 def trick_shot(attack: Attack, ability: AbilityInstance) -> None:
-    if not attack.melee and not attack.area:
+    if not attack.melee and targeting.aims_at_a_model(attack):
         cover = (ability.name, bool(attack.cover))
         attack.modifiers = [*common.without(attack.modifiers, "target engaged"), cover]
 

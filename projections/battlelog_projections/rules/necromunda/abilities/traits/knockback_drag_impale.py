@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import AbilityInstance, TargetNumber, geometry
+from battlelog_projections.kernel import AbilityInstance, Procedure, Rule, TargetNumber, geometry
 from battlelog_projections.replay.state import Point
 from battlelog_schemas.vocabulary import D3
 from ... import board, casualties, citations, core, hits, targeting, timings as when, vocabulary
@@ -43,8 +43,14 @@ def knockback(hit: Hit, ability: AbilityInstance) -> None:
     if attack.melee and ctx.choose("follow up", (True, False)):
         return
     common.push(ctx, name, source, 1, ability.rule)
-    if ctx.status(name) in vocabulary.STANDING:
-        casualties.set_status(ctx, name, vocabulary.PINNED, ability.rule)
+    land(hit, ability.rule)
+
+
+@Procedure
+def land(hit: Hit, rule: Rule) -> None:
+    """Sets the status of a target who has been knocked back."""
+    if hit.ctx.status(hit.target.name) in vocabulary.STANDING:
+        casualties.set_status(hit.ctx, hit.target.name, vocabulary.PINNED, rule)
 
 
 def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:

@@ -1,6 +1,6 @@
 """Weapon traits that leave a marker: Smoke, Flare, Graviton Pulse, Burrowing and Demolitions."""
 
-from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Rule, TargetNumber
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Procedure, Rule, TargetNumber
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import Verb
 from ... import blasts, core, hits, timings as when, vocabulary, weapons
@@ -46,8 +46,13 @@ _DEMOLITIONS.written(
 )
 
 
+@Procedure
+def roll_to_remove(ctx: Context, counter: str) -> TargetNumber:
+    return TargetNumber(4, f"to remove the {counter}")
+
+
 def _declare_marker(owner: Ability, counter: str, capability: WeaponCan) -> None:
-    """Declares a marker, kept as a counter on the shooter, that is removed on a 4+ in an End phase."""
+    """Declares a marker, kept as a counter on the shooter, that a roll in an End phase may remove."""
     roll = declare.roll(owner.name.lower())
     declare.counter(counter)
 
@@ -65,7 +70,7 @@ def _declare_marker(owner: Ability, counter: str, capability: WeaponCan) -> None
         _require_end_phase(ctx, owner.rule)
         if ctx.state.models[name].counters.get(counter, 0) < 1 and not ctx.rules_state.after_gap:
             ctx.fault(owner.rule, f"{name} had no {counter} on the table.")
-        if ctx.test(roll, owner.rule, TargetNumber(4, f"to remove the {counter}"), name).passed:
+        if ctx.test(roll, owner.rule, roll_to_remove(ctx, counter), name).passed:
             ctx.apply(CounterChanged(name, counter, -1), owner.rule)
 
 
@@ -189,7 +194,12 @@ def plant(act: ActionContext) -> None:
     ctx, who, rule = act.ctx, act.fighter, _DEMOLITIONS.rule
     inches = ctx.number(DEMOLITIONS, rule, who.name)
     common.move_up_to(act, inches, "the Demolitions roll", rule)
+    set_off(act)
+
+
+def set_off(act: ActionContext) -> None:
+    """Uses up a planted charge, and hits those whom it catches."""
     for weapon in act.weapons:
-        weapons.require_loaded(ctx, who, weapon)
-        weapons.roll_firepower(Attack(ctx, who, weapon))
+        weapons.require_loaded(act.ctx, act.fighter, weapon)
+        weapons.roll_firepower(Attack(act.ctx, act.fighter, weapon))
     explode(act)

@@ -16,7 +16,7 @@ declare = Declarations()
 _MOVE_UNMEASURED = Flag("game")
 _TENTHS_MOVED = Note("game", 0)
 _UNSEATED = Flag("game")
-_RIDE_BY_SPEED = Note("activation", 0)
+RIDE_BY_SPEED = Note("activation", 0)
 
 RIDE_BY = declare.fact("ride by", "number")
 _THROWN = "knocked down"
@@ -67,8 +67,13 @@ def stay_in_the_saddle(pinning: Pinning, _: AbilityInstance) -> None:
 def knock_down(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who, attack = hit.ctx, hit.target, hit.attack
     shot = not attack.melee and not attack.hazard
-    if not shot or attack.weapon.can(WeaponCan.NO_PINNING) or not common.is_active(ctx, who):
-        return
+    if shot and not attack.weapon.can(WeaponCan.NO_PINNING) and common.is_active(ctx, who):
+        test_balance(hit, ability)
+
+
+def test_balance(hit: Hit, ability: AbilityInstance) -> None:
+    """Throws a rider who fails an Initiative check after a hit."""
+    ctx, who = hit.ctx, hit.target
     jolt = ("Blast or Knockback", -hooks.has_trait(hit, "Blast", "Knockback"))
     if not core.check(ctx, who, "I", ability.rule, jolt).passed:
         features.pin(ctx, who.name, ability.rule)
@@ -121,7 +126,7 @@ def ride_by(act: ActionContext, ability: AbilityInstance) -> None:
     common.make_free(act)
     act.statuses, act.touching, act.single_attack = (vocabulary.ACTIVE,), True, True
     speed = math.ceil(features.inches(ctx, RIDE_BY))
-    _RIDE_BY_SPEED.set(ctx, name, act.action.target or "", to=speed)
+    RIDE_BY_SPEED.set(ctx, name, act.action.target or "", to=speed)
 
 
 @declare.when_declared(RIDE_BY)
@@ -134,13 +139,13 @@ def require_a_mount(act: ActionContext) -> None:
 def answer_a_ride_by(nearby: Observed[ActionContext], _: AbilityInstance) -> None:
     act = nearby.of
     answers = act.action.verb == common.REACTS and act.action.target == nearby.bearer.name
-    if answers and _RIDE_BY_SPEED.get(act.ctx, nearby.bearer.name, act.fighter.name):
+    if answers and RIDE_BY_SPEED.get(act.ctx, nearby.bearer.name, act.fighter.name):
         act.touching = act.single_attack = True
 
 
 @MOUNTED.at(when.STRUCK)
 def ride_into_the_blow(hit: Hit, _: AbilityInstance) -> None:
-    speed = _RIDE_BY_SPEED.get(hit.ctx, hit.target.name, hit.attacker.name)
+    speed = RIDE_BY_SPEED.get(hit.ctx, hit.target.name, hit.attacker.name)
     if hit.attack.reaction and speed and hit.strength is not None:
         hit.strength = speed
 

@@ -72,7 +72,7 @@ def flick_the_lights(act: ActionContext, _: Fighter) -> None:
 def keep_dark(act: ActionContext, _: AbilityInstance) -> None:
     """Enforces Pitch Black when this power, and not the setting, put the lights out."""
     ctx, darkness = act.ctx, AbilityInstance(visibility.DARKNESS)
-    if visibility.is_dark(ctx) and ctx.setting(visibility.PITCH_BLACK) != "on":
+    if visibility.is_dark(ctx) and not visibility.starts_dark(ctx):
         if act.action.target:
             visibility.too_far_to_see(act, darkness)
         visibility.give_oneself_away(act, darkness)
