@@ -1,7 +1,8 @@
 """The words of the 2026 edition's notation."""
 
 from battlelog_projections.kernel import Declarations
-from battlelog_schemas.forces import IN_RESERVE
+from battlelog_schemas.catalogue.necromunda_2026 import FIGHTER_KEYS
+from battlelog_schemas.forces import IN_RESERVE as IN_RESERVE
 from battlelog_schemas.vocabulary import ARRIVES, D3, Die, Verb, Vocabulary
 
 declare = Declarations()
@@ -14,7 +15,6 @@ STANDING = (*UNENGAGED, ENGAGED)
 IN_PLAY = (*STANDING, SERIOUSLY_INJURED)
 GONE = (OUT_OF_ACTION, FLED, IN_RESERVE, LEFT)
 OUT_OF_AMMO, JAMMED = "out of ammo", "jammed"
-CHARACTERISTICS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Sv", "Ld", "Cl", "Wil", "Int")
 
 declare.synonyms(ACTIVE, "no longer suppressed", "no longer engaged", "disengaged", "recovered")
 declare.synonyms(SUPPRESSED, "pinned")
@@ -29,6 +29,7 @@ INJURED = declare.condition("injured", "flesh", "flesh wound")
 WEBBED, CONCUSSED, RAD_POISONED = map(declare.condition, ("webbed", "concussed", "rad poisoned"))
 BLIND, INSANE = declare.condition("blind", "blinded"), declare.condition("insane", "insanity")
 BURNT_OUT = declare.condition("field burnt out", "field burned out")
+declare.condition("ready", "readied")  # Only a card's line writes it.
 
 # Rolls
 
@@ -131,7 +132,7 @@ VOCABULARY = Vocabulary(
     absent=(IN_RESERVE, LEFT),
     weapon_conditions=(OUT_OF_AMMO, JAMMED),
     phases=("end",),
-    characteristics=CHARACTERISTICS,
+    characteristics=FIGHTER_KEYS,
     rolled_against=("WS", "BS", "Sv"),
     other_modifiers=("actions",),
     objects=("door", "terminal", "objective", "casket", "crate", "ladder", "barricade", "ground", "point"),

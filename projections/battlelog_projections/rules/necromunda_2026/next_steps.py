@@ -1,0 +1,83 @@
+"""Lists the steps that may come next, for the recorder to offer and bots to choose from."""
+
+from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
+from battlelog_schemas.vocabulary import ARRIVES, DOES
+from . import close_combat, end_phase, fighters, turns, vocabulary as words
+from .state import Action, Context
+
+_NOT_OFFERED = (DOES, words.AIMS, words.CONSOLIDATES, words.STRUGGLES, words.STEADIES)
+
+
+def offers(ctx: Context) -> list[Marker]:
+    state, rules_state = ctx.state, ctx.rules_state
+    if rules_state.stage == "opening":
+        return [RoundStarted(state.round + 1)]
+    if rules_state.stage == "priority":
+        return [Declared(words.PRIORITY)]
+    if rules_state.stage == "end":
+        return _end_phase(ctx)
+    found, current = _in_a_combat(ctx), rules_state.activation
+    if current and state.models[current.fighter].status in words.IN_PLAY:
+        name, piece = current.fighter, state.models[current.fighter]
+        if current.owes and (current.owes == words.FALLS or piece.status == words.SERIOUSLY_INJURED):
+            return [Declared(current.owes, name)]
+        if rules_state.combat and name in close_combat.yet_to_strike(ctx, rules_state.combat):
+            return found
+        found += _open_to(ctx, name) if current.left else []
+        checks = {words.WEBBED: words.STRUGGLES, words.INSANE: words.STEADIES}
+        due = (verb for each, verb in checks.items() if each in piece.conditions and verb not in current.done)
+        found += [Declared(verb, name) for verb in due]
+    side = turns.next_side(ctx)
+    ready = [name for each in state.sides for name in turns.waiting(ctx, each)]
+    for name in (n for n in ready if n in rules_state.group or state.side_of[n] == side or side is None):
+        found += _open_to(ctx, name)
+    return found if side else [*found, PhaseStarted("end")]
+
+
+def _end_phase(ctx: Context) -> list[Marker]:
+    for side in end_phase.fleeing(ctx):
+        crew = fighters.crew(ctx, side)
+        free = [name for name in crew if ctx.state.models[name].status != words.ENGAGED]
+        return [Declared(words.FLEES, name) for name in free or crew]
+    if due := end_phase.due(ctx):
+        return [Declared(words.TESTS_BOTTLE, side) for side in due]
+    waiting = [name for name, piece in ctx.state.models.items() if piece.status == words.IN_RESERVE]
+    return [RoundStarted(ctx.state.round + 1), *(Declared(ARRIVES, name) for name in waiting)]
+
+
+def _in_a_combat(ctx: Context) -> list[Marker]:
+    if (combat := ctx.rules_state.combat) is None:
+        return []
+    attacker = combat.attacker
+    found: list[Marker] = [
+        Declared(words.FIGHTS, name, combat.opening.target)
+        if name == attacker
+        else Declared(words.STRIKES_BACK, name, attacker)
+        for name in close_combat.yet_to_strike(ctx, combat)
+    ]
+    if attacker in combat.struck and ctx.state.models[attacker].status == words.ACTIVE:
+        found.append(Declared(words.CONSOLIDATES, attacker))
+    return found
+
+
+def _open_to(ctx: Context, name: str) -> list[Marker]:
+    """A fighter's actions, after the blows of any opponents who would strike before its Fight."""
+    piece = ctx.state.models[name]
+    speed = close_combat.least_speed(ctx, None, name) if piece.contacts else 0
+    faster = [other for other in piece.contacts if close_combat.least_speed(ctx, None, other) > speed]
+    faster.sort(key=lambda other: -close_combat.least_speed(ctx, None, other))
+    actions: dict[str, Action] = {
+        v: ctx.ruleset.actions[v] for v in ctx.ruleset.vocabulary.verbs if v in ctx.ruleset.actions
+    }
+    verbs = [
+        verb
+        for verb, action in actions.items()
+        if action.cost is not None
+        and piece.status in action.statuses
+        and verb not in _NOT_OFFERED
+        and (action.needs is None or fighters.can(ctx, name, action.needs))
+    ]
+    return [
+        *(Declared(words.STRIKES_BACK, other, name) for other in faster),
+        *(Declared(v, name) for v in verbs),
+    ]

@@ -1,0 +1,136 @@
+"""The gangs, equipment and Lasting Injuries of Necromunda's 2026 edition, read from the TOML files here."""
+
+from importlib.resources import files
+
+from msgspec import Struct, toml
+
+from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.forces import Stat, WeaponProfile
+
+FIGHTER_KEYS = ("M", "WS", "BS", "S", "T", "W", "I", "A", "Sv", "Ld", "Cl", "Wil", "Int")
+WEAPON_KEYS = ("range_short", "range_long", "strength", "ap", "lethality")
+TO_BE_STATED = "?"
+
+
+def _figures(labels: tuple[str, ...], row: str) -> dict[str, Stat]:
+    cells = (None if c == "-" else int(c) if c.lstrip("-").isdigit() else c for c in row.split())
+    return dict(zip(labels, cells, strict=True))
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, text.split(", ")))
+
+
+class WeaponRow(Struct, frozen=True, array_like=True):
+    """One profile. `trade_points` is None for what the Trading Post does not sell."""
+
+    cost: int
+    figures: str
+    traits: str
+    trade_points: int | None = None
+
+    def profile(self, name: str) -> WeaponProfile:
+        return WeaponProfile(name, _figures(WEAPON_KEYS, self.figures), _listed(self.traits))
+
+
+class GearRow(Struct, frozen=True, forbid_unknown_fields=True):
+    """`rules` are what it gives its bearer, and `weapon` is one that comes with it."""
+
+    cost: int
+    trade_points: int | None = None
+    stats: dict[str, Stat] = {}
+    rules: tuple[str, ...] = ()
+    weapon: str | None = None
+
+
+class FighterType(Struct, frozen=True, array_like=True):
+    cost: int
+    figures: str
+    xp: int
+    rules_text: str
+    kit_text: str = ""
+
+    @property
+    def profile(self) -> dict[str, Stat]:
+        return _figures(FIGHTER_KEYS, self.figures)
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return _listed(self.rules_text)
+
+    @property
+    def kit(self) -> tuple[str, ...]:
+        return _listed(self.kit_text)
+
+
+class Gang(Struct, frozen=True, forbid_unknown_fields=True):
+    page: int
+    types: dict[str, FighterType]
+    aliases: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    weapons: dict[str, WeaponRow] = {}
+
+
+class LastingInjury(Struct, frozen=True, forbid_unknown_fields=True):
+    """`steps` says how much better each characteristic becomes, and `gains` names a condition."""
+
+    up_to: int
+    name: str
+    fate: str | None = None
+    steps: dict[str, int] = {}
+    gains: str | None = None
+    gains_d3_xp: bool = False
+    attacker_xp: int = 0
+
+
+class _Equipment(Struct, frozen=True, forbid_unknown_fields=True):
+    families: dict[str, tuple[str, ...]]
+    aliases: dict[str, str]
+    weapons: dict[str, WeaponRow]
+    gear: dict[str, GearRow]
+
+
+def _read(name: str) -> bytes:
+    return files(__package__).joinpath(f"{name}.toml").read_bytes()
+
+
+def _by_weapon(rows: dict[str, WeaponRow]) -> dict[str, dict[str, WeaponRow]]:
+    grouped: dict[str, dict[str, WeaponRow]] = {}
+    for title, row in rows.items():
+        weapon, _, profile = title.partition(": ")
+        grouped.setdefault(weapon, {})[profile] = row
+    return grouped
+
+
+_EQUIPMENT = toml.decode(_read("equipment"), type=_Equipment)
+GANGS = toml.decode(_read("gangs"), type=dict[str, Gang])
+LASTING_INJURIES = toml.decode(_read("injuries"), type=dict[str, list[LastingInjury]])["injuries"]
+WEAPONS, GEAR = _by_weapon(_EQUIPMENT.weapons), _EQUIPMENT.gear
+
+_GANG_NAMES = {key(spelling): name for name, gang in GANGS.items() for spelling in (name, *gang.aliases)}
+_ITEM_NAMES = {key(alias): name for alias, name in _EQUIPMENT.aliases.items()}
+_ITEM_NAMES |= {key(name): name for name in (*WEAPONS, *GEAR)}
+_FAMILIES = {key(name): family for family, names in _EQUIPMENT.families.items() for name in names}
+
+
+def gang_name(written: str) -> str | None:
+    return _GANG_NAMES.get(key(written))
+
+
+def item_name(written: str) -> str | None:
+    """The name under which `WEAPONS` or `GEAR` has an item."""
+    return _ITEM_NAMES.get(key(written))
+
+
+def weapon_rows(name: str, gang: str | None = None) -> dict[str, WeaponRow]:
+    """A weapon's rows by profile, as this gang has them."""
+    return _by_weapon(GANGS[gang].weapons if gang in GANGS else {}).get(name) or WEAPONS[name]
+
+
+def family(name: str) -> str | None:
+    """Whether a weapon or profile is "las", "plasma" or "melta"."""
+    return _FAMILIES.get(key(name))
+
+
+def lasting_injury(roll: int) -> LastingInjury:
+    return next(injury for injury in LASTING_INJURIES if roll <= injury.up_to)
