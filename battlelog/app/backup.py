@@ -36,6 +36,7 @@ class Backup(Struct, frozen=True):
     events: int
     broken: list[str]
     left_out: list[str]
+    campaigns: int = 0
 
 
 def backup(
@@ -95,4 +96,6 @@ def _checked(draft: Path, target: Path, left_out: list[str]) -> Backup:
         broken = [f"{sqlite.FILE_NAME}, {found}" for found in copy.damage()]
         broken += [f"{stream.id}, {at}" for stream in streams if (at := log_of(copy, stream).broken)]
     kinds, events = Counter(stream.kind for stream in streams), sum(stream.events for stream in streams)
-    return Backup(str(target), kinds["game"], kinds["tournament"], events, broken, left_out)
+    return Backup(
+        str(target), kinds["game"], kinds["tournament"], events, broken, left_out, kinds["campaign"]
+    )

@@ -1,6 +1,7 @@
 """Reads and stores an exported campaign: its log alone, or a zip of that and its games."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.game_import import store_game
@@ -39,7 +40,20 @@ def read(content: bytes, name: str) -> Exported | None:
     return Exported(log, history.bodies, games)
 
 
-def store_log(store: Store, exported: Exported) -> Stored:
+def store(exported: Exported, store: Store, answer: Answer) -> list[Stored]:
+    stored = _store_log(store, exported)
+    # The campaign has told its games apart already, so those that are new here are taken as separate.
+    games = [
+        store_game(store, game, answer if store.stream(game.id) else Answer("separate"))
+        for game in exported.games
+    ]
+    if stored.outcome == "unchanged" and any(game.outcome != "unchanged" for game in games):
+        stored = replace(stored, outcome="extended")
+    told = (f"{game.label or game.id}: {notice}" for game in games for notice in game.notices)
+    return [replace(stored, notices=(f"Games: {len(games)}.", *told))]
+
+
+def _store_log(store: Store, exported: Exported) -> Stored:
     """Stores a campaign, or the events that a stored one lacks. Two that have parted cannot be merged."""
     campaigns, opened = CampaignRepository(store), exported.log.opened
     stored = campaigns.log(opened.id).bodies if store.stream(opened.id) else []
@@ -52,11 +66,3 @@ def store_log(store: Store, exported: Exported) -> Stored:
     more = exported.bodies[len(stored) :]
     campaigns.append_encoded(opened.id, more, expected=len(stored), label=opened.label)
     return Stored(opened.id, opened.label, "unchanged" if not more else "extended" if stored else "stored")
-
-
-def store_games(store: Store, exported: Exported, answer: Answer) -> list[Stored]:
-    """The campaign has told its games apart already, so those that are new here are taken as separate."""
-    return [
-        store_game(store, game, answer if store.stream(game.id) else Answer("separate"))
-        for game in exported.games
-    ]

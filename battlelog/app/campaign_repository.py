@@ -4,27 +4,29 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
+from cachetools import LRUCache
+
 from battlelog.app import clock
 from battlelog_events.formats.files import from_system, read_club_file
 from battlelog_events.formats.text import fold
 from battlelog_events.store.ledger import read_ledger
-from battlelog_events.store.reader import Reader, readable
+from battlelog_events.store.reader import Cache, Reader, readable
 from battlelog_events.store.repository import Repository
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
-from battlelog_projections.campaign.battles import PlayedGame
+from battlelog_projections.campaign.battles import PLAYED_GAME, PlayedGame
 from battlelog_projections.campaign.fold import project
 from battlelog_projections.campaign.log import CAMPAIGN, CampaignLog, numbered
 from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import Campaign
-from battlelog_projections.games import GAME
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.campaign import CampaignEvent, CampaignRecord, GameAdded, GameReplaced
 from battlelog_schemas.errors import NotFound, did_you_mean
-from battlelog_schemas.events import GameOpened
+from battlelog_schemas.events import GameEvent, GameOpened
 
 Decision = Callable[[Campaign, CampaignRules], Sequence[CampaignEvent]]
 """Makes the events to append from a campaign as it stands, or refuses."""
+_played: Cache[GameEvent, PlayedGame] = LRUCache(500)
 
 
 class CampaignRepository(Repository[CampaignEvent, CampaignLog]):
@@ -52,17 +54,15 @@ class CampaignRepository(Repository[CampaignEvent, CampaignLog]):
     def stored_copy(self, copy: str) -> Stream | None:
         """A game's stream. A copy that came in an export is stored under the id of its original."""
         streams = (self.store.stream(name) for name in (copy, copy.rpartition("-")[0]))
-        return next((stream for stream in streams if stream and stream.kind == GAME.kind), None)
+        return next((stream for stream in streams if stream and stream.kind == PLAYED_GAME.kind), None)
 
     def standing(self, log: CampaignLog, rules: CampaignRules, until: str | None = None) -> Campaign:
         """Works out a campaign from its games. A damaged game is refused, and can be withdrawn."""
-        withdrawn, reader = read_ledger(self.store).withdrawn, Reader(self.store, GAME)
+        withdrawn, reader = read_ledger(self.store).withdrawn, Reader(self.store, PLAYED_GAME, _played)
         games: dict[str, PlayedGame | Literal["withdrawn"]] = {}
         for copy in log.games.values():
             if stream := self.stored_copy(copy):
-                games[copy] = (
-                    "withdrawn" if stream.id in withdrawn else PlayedGame.of(reader.load(stream.id).records)
-                )
+                games[copy] = "withdrawn" if stream.id in withdrawn else reader.load(stream.id)
         return project(log, games, rules, until)
 
     def append(self, campaign: str, events: Sequence[CampaignEvent], by: str | None = None) -> None:

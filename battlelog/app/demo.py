@@ -4,12 +4,15 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from battlelog.app import campaigns, demo_campaign
+from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.demo_tournaments import EVENTS, fill
 from battlelog.app.disputes import store_dispute
 from battlelog.app.games import games
 from battlelog.app.simulation import simulate, store_played
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog.app.warehouse import build
+from battlelog_events.store.reader import readable
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.simulation.games import Played
 from battlelog_projections.games import audit_game, game_from_bytes
@@ -76,6 +79,10 @@ def _fill(folder: Path, announce: Callable[[str], None], progress: Progress) -> 
             announce("Simulating a finished tournament and one in progress.")
             with progress("Tournaments") as report:
                 fill(store, SEED, report or (lambda done, due: None))
+    if not campaigns.campaigns(folder):
+        announce("Simulating a campaign in progress.")
+        demo_campaign.fill(folder, SEED)
+    with Store(folder) as store:
         _store_disputed_game(store)
 
 
@@ -91,6 +98,8 @@ def _store_disputed_game(store: Store) -> None:
 
 def _holds_real_play(folder: Path) -> bool:
     with Store(folder, create=False) as store:
-        tournaments = TournamentRepository(store).readable()
-    origins = [*(each.opened.origin for each in tournaments), *(game.origin for game in games(data=folder))]
-    return any(origin != "simulated" for origin in origins)
+        stored = CampaignRepository(store)
+        logs = readable(stored.load, (stream.id for stream in stored.streams()))
+        origins = [log.opened.origin for log in logs]
+        origins += [each.opened.origin for each in TournamentRepository(store).readable()]
+    return any(origin != "simulated" for origin in (*origins, *(game.origin for game in games(data=folder))))

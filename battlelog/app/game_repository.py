@@ -1,17 +1,19 @@
 """Finds and loads games, whether stored or in files."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from battlelog_events.formats.files import from_system, read_bytes, read_club_file
+from battlelog_events.formats.notation.sides import GangLookup
 from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import readable
 from battlelog_events.store.repository import Repository
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
-from battlelog_projections.games import GAME, Game, game_from_bytes
+from battlelog_projections.games import GAME, Game, game_from_bytes, names_a_campaign
 from battlelog_projections.replay.steps import opening
 from battlelog_schemas.envelope import GAME_DECODER, decode_all
 from battlelog_schemas.errors import BadInput, NotFound, did_you_mean
@@ -74,19 +76,28 @@ class GameRepository(Repository[GameEvent, Game]):
 def open_game(reference: str, folder: Path) -> Game:
     """The game in a file, or the stored game with this id or label."""
     if is_file(reference):
-        return game_from_file(read_bytes(Path(reference)), reference, folder)
+        content = read_bytes(Path(reference))
+        if not names_a_campaign(content, reference):
+            return game_from_file(content, reference, folder)
+        from battlelog.app import campaign_files  # Other audits start sooner without it.
+
+        with Store(folder, create=False) as store:
+            read = partial(game_from_file, content, reference, folder, None)
+            return campaign_files.read_game(store, folder, read)
     with Store(folder, create=False) as store:
         return GameRepository(store).load_named(reference)
 
 
-def game_from_file(content: bytes, path: str, folder: Path, name: str | None = None) -> Game:
+def game_from_file(
+    content: bytes, path: str, folder: Path, name: str | None = None, gangs: GangLookup | None = None
+) -> Game:
     """Reads a file's content with the club's catalogue, and with the rosters that lie beside it."""
 
     def read_beside(roster: str) -> tuple[bytes, str]:
         file = Path(path).parent / roster.replace("\\", "/")
         return read_bytes(file), str(file)
 
-    return game_from_bytes(content, name or path, read_club_file(folder), read_beside)
+    return game_from_bytes(content, name or path, read_club_file(folder), read_beside, gangs)
 
 
 def is_file(reference: str) -> bool:

@@ -6,13 +6,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import GameRepository, open_game
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.files import read_club_file
 from battlelog_events.store.sqlite import Store
+from battlelog_events.store.streams import intact
 from battlelog_projections.exporting import as_battle_file
-from battlelog_schemas.errors import BadInput, StorageError
+from battlelog_schemas.errors import BadInput, NotFound, StorageError
 
 
 class Listed(Struct, frozen=True):
@@ -55,9 +57,16 @@ def check_store(folder: Path) -> None:
 def export(
     game: str | os.PathLike[str], format: Literal["jsonl", "battle"] = "jsonl", *, data: DataFolder = None
 ) -> bytes:
-    """A game as its canonical log, or in the battle notation."""
+    """A game as its canonical log, or in the battle notation. A campaign has only its log."""
     if format not in ("jsonl", "battle"):
         raise BadInput(f'there is no format "{format}": use jsonl or battle.')
     folder = data_folder(data)
-    found = open_game(os.fspath(game), folder)
+    try:
+        found = open_game(os.fspath(game), folder)
+    except NotFound:
+        with Store(folder, create=False) as store:
+            campaigns = CampaignRepository(store)
+            if format == "jsonl" and (stream := campaigns.named(os.fspath(game))):
+                return jsonl.write(intact(campaigns.log(stream.id), stream.id))
+        raise
     return jsonl.write(found.bodies) if format == "jsonl" else as_battle_file(found, read_club_file(folder))

@@ -111,7 +111,7 @@ def settle_results(
 def _key(log: Game) -> identity.GameKey:
     opened, winners = log.opened, identity.winners_of(log.records) or ()
     sides = ((side.player or side.name, side.name in winners) for side in opened.sides)
-    return identity.game_key(sides, opened.origin, opened.rules, opened.event, opened.date)
+    return identity.game_key(sides, opened.origin, opened.rules, opened.event or opened.campaign, opened.date)
 
 
 def _join(

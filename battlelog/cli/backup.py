@@ -29,7 +29,8 @@ def backup(
     if as_json:
         print_json(made)
     else:
-        say(f"Backed up to {made.folder}. Games: {made.games:,}. Tournaments: {made.tournaments:,}.")
+        counts = f"Games: {made.games:,}. Tournaments: {made.tournaments:,}. Campaigns: {made.campaigns:,}."
+        say(f"Backed up to {made.folder}. {counts}")
         for reason in made.left_out:
             say(f"Left out {reason}")
         say(f'To restore, use it as the data folder: battlelog serve --data "{made.folder}"')

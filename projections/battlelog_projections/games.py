@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from battlelog_events.formats import decoding, jsonl
 from battlelog_events.formats.notation.header import ReadFile
 from battlelog_events.formats.notation.reader import ParsedBattle
+from battlelog_events.formats.notation.sides import GangLookup
 from battlelog_events.store.streams import History, StreamType
 from battlelog_projections import limit_checks, notation_codec
 from battlelog_projections.audit.auditor import audit
@@ -64,8 +65,19 @@ def looks_like_a_game(data: bytes, name: str) -> bool:
         return False
 
 
+def names_a_campaign(data: bytes, name: str) -> bool:
+    """Whether a battle file may take its fighters from a campaign."""
+    return not is_log(data, name) and bool(
+        re.search(r"(?aim)^[^\w\n]{0,80}campaign[^\S\n]*:", decoding.decode(data, name))
+    )
+
+
 def game_from_bytes(
-    data: bytes, name: str, club: ClubFile | None = None, read_file: ReadFile = notation_codec.no_files
+    data: bytes,
+    name: str,
+    club: ClubFile | None = None,
+    read_file: ReadFile = notation_codec.no_files,
+    gangs: GangLookup | None = None,
 ) -> Game:
     """Reads a battle file or an event log. `read_file` fetches the rosters that a battle file names."""
     decoding.check_size(data, name)
@@ -74,7 +86,7 @@ def game_from_bytes(
             _, game = GAME.read(jsonl.read(data, name), name)
             limit_checks.check_log(game.records)
             return replace(game, id=game.opened.id)
-        battle = notation_codec.parse(decoding.decode(data, name), name, club, read_file)
+        battle = notation_codec.parse(decoding.decode(data, name), name, club, read_file, gangs)
         records, lines = notation_codec.to_records(battle)
     except BadInput as error:
         raise error.at(name) from error

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from battlelog_events.formats.notation.header import ReadFile
 from battlelog_events.formats.notation.play import Line
 from battlelog_events.formats.notation.reader import ParsedBattle, read_battle, read_line
+from battlelog_events.formats.notation.sides import GangLookup
 from battlelog_events.formats.notation.writer import BattleWriter
 from battlelog_projections import limit_checks
 from battlelog_projections.audit.auditor import Auditor, is_play
@@ -29,8 +30,14 @@ def no_files(path: str) -> NoReturn:
     )
 
 
-def parse(text: str, source: str, club: ClubFile | None, read_file: ReadFile = no_files) -> ParsedBattle:
-    return read_battle(text, source, lambda name: ruleset_named(name).with_club(club), read_file)
+def parse(
+    text: str,
+    source: str,
+    club: ClubFile | None,
+    read_file: ReadFile = no_files,
+    gangs: GangLookup | None = None,
+) -> ParsedBattle:
+    return read_battle(text, source, lambda name: ruleset_named(name).with_club(club), read_file, gangs)
 
 
 def parse_step(text: str, opened: ev.GameOpened, seq: int = 0) -> Step:

@@ -41,7 +41,7 @@ class Entry(Value, frozen=True):
     | profile | `amount` steps better in the characteristic `name` |
     | kit, skill, injury, advancement | `name`, and an `amount` of 1 or -1. Kit has a `price` |
     | name, type, status, home, stake | `name`. A captive's `other` is the captor |
-    | territory | `name` goes to the player, or is unclaimed if there is none |
+    | territory | `name` goes to the player, or is unclaimed if there is none. `other` gave it |
     | casualty | `other` is the player who took the fighter out |
     | fighter, task | `recruit`, `task` |
 
@@ -103,7 +103,8 @@ class GameReplaced(Event, frozen=True, tag="game_replaced"):
 class StepTaken(Event, frozen=True, tag="step_taken"):
     """Something done between games, with its dice and what came of it.
 
-    It lapses if its `task` is no longer owed. `keeps_task` leaves the task open for more.
+    It lapses if its `task` is no longer owed, or a fighter in `needs` is no longer a captive, or a casualty
+    of its `game`. `keeps_task` leaves the task open for more.
     `overdrawn` says that the gang was known to be unable to afford it.
     """
 
@@ -117,6 +118,7 @@ class StepTaken(Event, frozen=True, tag="step_taken"):
     game: str | None = None
     keeps_task: bool = False
     overdrawn: bool = False
+    needs: dict[str, Literal["captured", "casualty"]] = {}
 
 
 class CycleEnded(Event, frozen=True, tag="cycle_ended"):

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 import battlelog
-from battlelog.app import demo
+from battlelog.app import campaigns, demo
 from battlelog_pipelines.simulation.games import play_game
 from tests.disputed_game import store_battle
 
@@ -25,12 +25,23 @@ def test_an_interrupted_demo_resumes_and_a_finished_one_only_serves(cli, data, m
     assert len(games) >= 3
     assert {game.origin for game in games} == {"simulated"}
     assert battlelog.stats("gangs", simulated=True)
+    running = campaigns.CampaignService(data, "Simulated Dominion")
+    assert (running.campaign.cycle, len(running.campaign.battles)) == (3, 6)
+    assert not any(notice.disturbed for notice in running.campaign.notices)
+    assert all(row.battles == 3 and row.to_do for row in running.table())
 
     assert cli("demo", "--port", 0).out == ""
     assert (battlelog.games(), served) == (games, [data])
 
 
-@pytest.mark.parametrize("real", [store_battle, lambda data: battlelog.new_tournament("Spring", data=data)])
+@pytest.mark.parametrize(
+    "real",
+    [
+        store_battle,
+        lambda data: battlelog.new_tournament("Spring", data=data),
+        lambda data: campaigns.new(data, "Ash"),
+    ],
+)
 def test_nothing_is_added_to_a_folder_that_holds_real_play(cli, data, monkeypatch, real):
     monkeypatch.setattr(demo, "build", lambda **_: None)
     real(data)

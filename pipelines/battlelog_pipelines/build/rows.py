@@ -83,7 +83,7 @@ def logged_rows(entry: Entry, bodies: list[bytes], played: PlayedGame | None) ->
     detail = detail_of(report, vocabulary)
     game: Row = {
         "label": opened.label,
-        "event": played.event if played else opened.event,
+        "event": played.event if played else opened.event or opened.campaign,
         "event_round": played and played.round,
         "date": _day(opened.date) or _day(played.date if played else None),
         "scenario": opened.scenario or (played and played.scenario),

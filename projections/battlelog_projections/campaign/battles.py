@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from battlelog_events.store.streams import History, StreamType
 from battlelog_projections.campaign.entries import FIGURES, Entries
 from battlelog_projections.campaign.rules import CampaignRules, Territory
 from battlelog_projections.campaign.state import FIT, RECOVERING, Battle, Campaign, Fighter, Gang
@@ -12,7 +13,7 @@ from battlelog_projections.replay.fold import replay
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step, steps
 from battlelog_schemas import events as ev
-from battlelog_schemas.envelope import GameRecord
+from battlelog_schemas.envelope import GAME_DECODER
 from battlelog_schemas.forces import Side
 from battlelog_schemas.rewards import Reward
 
@@ -24,10 +25,6 @@ class PlayedGame(Struct, frozen=True):
     state: GameState
     rewards: Sequence[Reward] = ()
 
-    @classmethod
-    def of(cls, records: Sequence[GameRecord]) -> "PlayedGame":
-        return cls(steps(records), replay(records))
-
     def is_over(self, rules: CampaignRules) -> bool:
         """Whether it has a result, or something that is only done after a game."""
         verbs = rules.ruleset.vocabulary.verbs
@@ -35,6 +32,13 @@ class PlayedGame(Struct, frozen=True):
         return self.state.result is not None or any(
             verb in verbs and verbs[verb].after_the_game for verb in actions
         )
+
+
+def _from_history(history: History[ev.GameEvent], _earlier: PlayedGame | None) -> PlayedGame:
+    return PlayedGame(steps(history.records), replay(history.records))
+
+
+PLAYED_GAME = StreamType("game", GAME_DECODER, _from_history)
 
 
 def gang_of(campaign: Campaign, side: Side) -> Gang | None:

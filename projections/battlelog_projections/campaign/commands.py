@@ -150,6 +150,7 @@ def taken(form: Form, name: str, title: str) -> ev.StepTaken:
         game=form.game,
         keeps_task=form.keeps_task,
         overdrawn=bool(short),
+        needs=form.needs,
     )
 
 

@@ -84,11 +84,12 @@ def give(form: Form) -> None:
         form.enter("credits", form.gang, -amount)
         form.enter("credits", other, amount)
     else:
-        form.enter("territory", other, name=what)
+        form.enter("territory", other, name=what, other=form.player)
 
 
 def rescue(form: Form) -> None:
     fighter = form.fighter("Who was rescued?", [each for each in form.gang.living if each.status == CAPTURED])
+    form.needs[fighter.id] = "captured"
     form.enter("status", fighter, name=FIT, why="rescued")
 
 

@@ -155,7 +155,7 @@ class _Fold:
         campaign = self.campaign
         gang = campaign.gangs.get(event.player or "")
         no_task = event.task is not None and (gang is None or event.task not in gang.tasks)
-        if no_task or not self._all_exist(event.entries):
+        if no_task or not self._all_exist(event.entries) or not self._needs_met(event):
             chapter.standing = "lapsed"
             if event.entries:
                 self._notice(
@@ -172,6 +172,14 @@ class _Fold:
         for name, status in gone.items() if event.step != ADJUST else ():
             self._notice(chapter, event.player, f"{name} is {status} by then.", disturbed=True)
         self._post(chapter, event.entries, adjusting=event.step == ADJUST, known_short=event.overdrawn)
+
+    def _needs_met(self, event: ev.StepTaken) -> bool:
+        campaign = self.campaign
+        return all(
+            campaign.fighters.get(fighter)
+            in (campaign.captives() if need == "captured" else campaign.casualties(event.game))
+            for fighter, need in event.needs.items()
+        )
 
     def _all_exist(self, entries: Sequence[ev.Entry]) -> bool:
         """Whether every gang and fighter that the entries name is in the campaign."""

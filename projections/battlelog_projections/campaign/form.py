@@ -57,6 +57,7 @@ class Form(Entries):
         self.player = gang.player if gang else None
         self.title = task.title if task else ""
         self.keeps_task = False
+        self.needs: dict[str, Literal["captured", "casualty"]] = {}
         self.questions: list[Question] = []
         self.rolls: list[Roll] = []
         self.advice: list[str] = []

@@ -84,11 +84,9 @@ def _enter_kit(entries: Entries, rules: CampaignRules, gang: Gang, owner: Gang |
 
 def model_of(campaign: Campaign, rules: CampaignRules, fighter: Fighter) -> Model:
     """A fighter as a game would freeze it today."""
-    kit = [
-        campaign.printed.get((fighter.id, item.name))
-        or campaign.printed.get((fighter.player, item.name), item.name)
-        for item in fighter.kit
-    ]
+    house, printed = campaign.gangs[fighter.player].house, campaign.printed
+    names = rules.usable(house, [item.name for item in fighter.kit])
+    kit = [printed.get((fighter.id, name)) or printed.get((fighter.player, name), name) for name in names]
     entry = RosterEntry(
         name=fighter.name,
         type=fighter.type,
@@ -101,7 +99,7 @@ def model_of(campaign: Campaign, rules: CampaignRules, fighter: Fighter) -> Mode
         cost=fighter.value,
         recovering=not fighter.profile,
     )
-    model = rules.ruleset.build_model(campaign.gangs[fighter.player].house, entry)
+    model = rules.ruleset.build_model(house, entry)
     return replace(model, profile=dict(fighter.profile))
 
 

@@ -15,6 +15,8 @@ _LISTS = {"skill": "skills", "injury": "injuries", "advancement": "advancements"
 
 def shortfall(campaign: Campaign, entry: Entry) -> str | None:
     """Says what an entry takes that is not there to take."""
+    if entry.kind == "territory" and entry.other not in (None, campaign.territories.get(entry.name)):
+        return f"{entry.other} does not hold {entry.name}."
     gang = campaign.gangs.get(entry.player)
     owner = campaign.fighters.get(entry.fighter) if entry.fighter else gang
     if owner is None or entry.amount >= 0:

@@ -83,6 +83,10 @@ class CampaignRules(ABC):
         """What an item on a roster is worth, or 0 if that is not known."""
 
     @abstractmethod
+    def usable(self, house: str | None, kit: Sequence[str]) -> Sequence[str]:
+        """The kit that counts in a game. Ammunition without its weapon does not."""
+
+    @abstractmethod
     def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool: ...
 
     @abstractmethod

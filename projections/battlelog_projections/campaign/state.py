@@ -179,5 +179,13 @@ class Campaign(Struct):
         """The territories that a gang has won. Its home is not among them."""
         return [name for name, holder in self.territories.items() if holder == gang.player]
 
-    def captives_of(self, gang: Gang) -> list[Fighter]:
-        return [each for each in self.fighters.values() if each.captor == gang.player]
+    def captives(self, captor: str | None = None) -> list[Fighter]:
+        """Those whom one player holds, or all."""
+        return [each for each in self.fighters.values() if each.captor and captor in (None, each.captor)]
+
+    def casualties(self, game: str | None) -> list[Fighter]:
+        """Those who were taken out in a game, or succumbed after it."""
+        lines = (
+            line for gang in self.gangs.values() for line in gang.behind("casualty") if line.game == game
+        )
+        return [self.fighters[line.entry.fighter] for line in lines if line.entry.fighter]

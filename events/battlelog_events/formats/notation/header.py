@@ -18,7 +18,9 @@ from battlelog_events.formats.notation.quoting import quoted
 from battlelog_events.formats.notation.scanner import QUOTED, Cursor, clean, split, unquoted, words
 from battlelog_events.formats.notation.sides import (
     RESERVE_KEYS,
+    GangLookup,
     SideDraft,
+    crew_from_gang,
     crew_of,
     frozen_model,
     with_distinct_names,
@@ -66,7 +68,10 @@ class Ruleset(Protocol):
 class HeaderReader:
     """Collects the header lines one at a time, then builds the opening event from them."""
 
-    def __init__(self, ruleset: Ruleset, read_file: ReadFile, problems: Problems) -> None:
+    def __init__(
+        self, ruleset: Ruleset, read_file: ReadFile, problems: Problems, gangs: GangLookup | None = None
+    ) -> None:
+        self.gangs = gangs
         self.problems = problems
         self.ruleset = ruleset
         self.read_file = read_file
@@ -264,6 +269,8 @@ class HeaderReader:
         side.record_once(key, value)
         if key == "player":
             side.player = text
+            if gang := self._campaign_gang(side, needed=False):
+                self._add_names(*(model.name for model in gang.models))
         elif key in ("gang", "army"):
             side.gang = text if value.startswith('"') or not text else self.ruleset.gang_name(text)
             if side.gang == value:
@@ -279,13 +286,17 @@ class HeaderReader:
             self._add_names(*(entry.name for entry in entries), *{entry.unit for entry in entries})
         elif key == "crew":
             side.crew = (number, [*(side.crew[1] if side.crew else []), *map(unquoted, split(value, ","))])
+            if side.roster is None:
+                self._add_names(*side.crew[1])
         elif key in RESERVE_KEYS:
             side.reserve += [(number, unquoted(name)) for name in split(value, ",")]
         else:
             self._add_fighter(number, frozen_model(value, side.unit))
 
     def opened(self) -> GameOpened:
-        sides = with_distinct_names([self._build_side(side) for side in self.sides])
+        gangs = filter(None, (self._campaign_gang(side, needed=False) for side in self.sides))
+        spare = [model.name for gang in gangs for model in gang.models]
+        sides = with_distinct_names([self._build_side(side) for side in self.sides], spare)
         values = self.values
         opened = GameOpened(
             id=values.get("id", ""),
@@ -304,12 +315,32 @@ class HeaderReader:
         )
         return opened if opened.id else replace(opened, id=derived_id(opened))
 
+    def _campaign_gang(self, side: SideDraft, *, needed: bool) -> Side | None:
+        """The side's gang in the game's campaign. An exported game has its figures already."""
+        if self.gangs is None or "campaign" not in self.values or "version" in self.values:
+            return None
+        try:
+            return self.gangs(self.values["campaign"], side.player or side.name, self.ruleset.name)
+        except BadInput as error:
+            if needed:
+                raise BadInput(str(error), place=side.crew[0] if side.crew else None) from error
+            return None
+
     def _build_side(self, side: SideDraft) -> Side:
+        standing = self._campaign_gang(side, needed=False) or Side("")
         roster = side.roster or Roster()
-        gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang))
+        gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang)) or standing.gang
         models: list[Model] = []
         try:
-            models += [self.ruleset.build_model(gang, entry) for entry in crew_of(side, roster)]
+            everyone = not side.fighters and self.values.get("detail") != "result"
+            if (
+                not side.roster
+                and (side.crew or everyone)
+                and self._campaign_gang(side, needed=bool(side.crew))
+            ):
+                models += crew_from_gang(side, standing)
+            else:
+                models += [self.ruleset.build_model(gang, entry) for entry in crew_of(side, roster)]
         except BadInput as error:
             if not self.incomplete:
                 self.problems.add(error, None)
@@ -321,7 +352,9 @@ class HeaderReader:
                 if not self.explains(str(error)):
                     self.problems.add(error, number)
                 self._unreadable.append(fighter.name)
-        rating = side.rating if side.rating is not None else roster.rating
+        rating = next(
+            (each for each in (side.rating, standing.rating, roster.rating) if each is not None), None
+        )
         built = Side(side.name, side.player, gang, tuple(models), rating)
         for number, name in side.reserve if IN_RESERVE in self.ruleset.vocabulary.statuses else ():
             if not self.incomplete and not self.explains(name):

@@ -23,7 +23,7 @@ from battlelog_events.formats.notation.names import Lexicon, phases_of, roll_off
 from battlelog_events.formats.notation.play import Line, PlayReader
 from battlelog_events.formats.notation.problems import Problems
 from battlelog_events.formats.notation.scanner import Cursor, Words, clean, unquoted, words
-from battlelog_events.formats.notation.sides import SideDraft
+from battlelog_events.formats.notation.sides import GangLookup, SideDraft
 from battlelog_events.formats.notation.typos import hint
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, refuse_newer
@@ -43,13 +43,17 @@ class ParsedBattle(Struct):
 
 
 def read_battle(
-    text: str, source: str, ruleset_named: Callable[[str], Ruleset], read_file: ReadFile
+    text: str,
+    source: str,
+    ruleset_named: Callable[[str], Ruleset],
+    read_file: ReadFile,
+    gangs: GangLookup | None = None,
 ) -> ParsedBattle:
     """Parses a battle file into its opening event and its lines of play."""
     numbered = _numbered_lines(text, source)
     ruleset = _ruleset(numbered, source, ruleset_named)
     vocabulary, problems = ruleset.vocabulary, Problems(source)
-    header = HeaderReader(ruleset, read_file, problems)
+    header = HeaderReader(ruleset, read_file, problems, gangs)
     lines_of_play = _read_header(numbered, header)
     opened = header.opened()
     play = PlayReader(Lexicon(opened, vocabulary, ruleset.weapon_name))

@@ -1,6 +1,7 @@
 """Builds a battle file's sides: crews picked from rosters, and `frozen:` models with all their figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from battlelog_schemas.roster import Roster, RosterEntry
 GangLookup = Callable[[str, str, str], Side]
 """Given a campaign, a player and the rules, returns that player's whole gang, with the unfit in `reserve`."""
 
+T = TypeVar("T")
 RESERVE_KEYS = ("reserve", "reserves", "reinforcements")
 
 
@@ -51,9 +53,19 @@ def crew_of(side: SideDraft, roster: Roster) -> list[RosterEntry]:
     entries = {name: replace(entry, name=name) for name, entry in zip(names, roster.entries, strict=True)}
     if side.crew is None:
         return [entry for entry in entries.values() if not entry.recovering]
-    number, crew = side.crew
     if side.roster is None:
-        raise BadInput('"crew:" picks from a "roster:", and this side has none.', place=number)
+        raise BadInput('"crew:" picks from a "roster:", and this side has none.', place=side.crew[0])
+    return _picked(entries, *side.crew)
+
+
+def crew_from_gang(side: SideDraft, gang: Side) -> list[Model]:
+    """Returns the fighters of a campaign's gang that `crew:` names, or else all those who are fit."""
+    if side.crew is None:
+        return [model for model in gang.models if model.name not in gang.reserve]
+    return _picked({model.name: model for model in gang.models}, *side.crew)
+
+
+def _picked(entries: dict[str, T], number: int, crew: list[str]) -> list[T]:
     known = words(entries).meanings
     for name in crew:
         if fold(name) not in known:
@@ -73,13 +85,13 @@ def with_reserve(side: Side, written: str) -> Side:
     return replace(side, reserve=tuple(name for name in known.spellings if name in reserve))
 
 
-def with_distinct_names(sides: list[Side]) -> tuple[Side, ...]:
-    """Numbers repeated names of models and units, across all the sides."""
+def with_distinct_names(sides: list[Side], spare: Sequence[str] = ()) -> tuple[Side, ...]:
+    """Numbers repeated names of models and units, across all the sides, and never as one of the `spare`."""
     models = [model.name for side in sides for model in side.models]
     units = list(
         dict.fromkeys((side.name, model.unit) for side in sides for model in side.models if model.unit)
     )
-    distinct = unique_names(models + [unit for _, unit in units])
+    distinct = unique_names(models + [unit for _, unit in units] + [*spare])[: len(models) + len(units)]
     names = iter(distinct)
     unit_names = dict(zip(units, distinct[len(models) :], strict=True))
 

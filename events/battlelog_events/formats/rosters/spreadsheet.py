@@ -2,7 +2,10 @@
 
 import re
 
+from msgspec.structs import replace
+
 from battlelog_events.formats import text
+from battlelog_events.formats.csv_export import unescape_formula
 from battlelog_events.formats.rosters import cells
 from battlelog_events.formats.spreadsheets import HeadedSheet, Row, Sheet, find_header, heading_key
 from battlelog_schemas.catalogue.names import key
@@ -48,6 +51,8 @@ def read(sheets: list[Sheet]) -> Roster:
             'or a spreadsheet with a "name" column and a "type", "weapons" or characteristic column.'
         )
     table = tables[0]
+    plain = (replace(row, cells=tuple(map(unescape_formula, row.cells))) for row in table.rows)
+    table = replace(table, rows=tuple(plain))
     cells.check_models(len(table.rows))
     rows = [row for row in table.rows if _is_fighter(table, row)]
     return Roster(

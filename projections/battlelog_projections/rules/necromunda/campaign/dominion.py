@@ -1,7 +1,7 @@
 """Gathers Necromunda's campaign: its tables, its steps, Downtime, and advice on a gang."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -70,6 +70,14 @@ class Dominion(CampaignRules):
             return listed
         return sum(market.list_price(kind, name) or usual or 0 for name, usual in parts)
 
+    def usable(self, house: str | None, kit: Sequence[str]) -> list[str]:
+        catalogue = self.edition.catalogue
+        named = ((item, catalogue.weapon(item.partition(market.AMMUNITION_FOR)[2], house)) for item in kit)
+        needs = {item: weapon.name for item, weapon in named if weapon}
+        rest = RosterEntry("", items=tuple(item for item in kit if item not in needs))
+        carried = {each.name for each in sort_kit(rest, house, catalogue).carried}
+        return [item for item in kit if item not in needs or needs[item] in carried]
+
     def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool:
         return self.edition.category(campaign, fighter) not in NO_XP
 
@@ -90,7 +98,7 @@ class Dominion(CampaignRules):
             yield f"Its Reputation allows {allowed} Brutes and Hangers-on, and it has {kept} (page 137)."
         for fighter in gang.living:
             if fighter.profile:
-                items = tuple(item.name for item in fighter.kit)
+                items = tuple(self.usable(gang.house, [item.name for item in fighter.kit]))
                 entry = RosterEntry(fighter.name, fighter.type, fighter.profile, items)
                 built = model_builder.recruit(gang.house, entry, edition.catalogue, self.ruleset.abilities)
                 yield from (f"{fighter.name}: {remark}." for remark in gang_advice.slots(built))

@@ -3,7 +3,7 @@
 from battlelog_projections.campaign.battles import Aftermath
 from battlelog_projections.campaign.entries import Entries
 from battlelog_projections.campaign.form import Form
-from battlelog_projections.campaign.state import CAPTURED, DEAD, FIT, RECOVERING, RETIRED, Campaign, Fighter
+from battlelog_projections.campaign.state import CAPTURED, DEAD, FIT, RECOVERING, RETIRED, Fighter
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury
 from .. import post_battle, vocabulary
 from .edition import NO_XP, Edition, half
@@ -58,7 +58,7 @@ def _fall(entries: Entries, fighter: Fighter, attacker: Fighter | None, facts: d
 def report_casualty(edition: Edition, form: Form) -> None:
     campaign, awards = form.campaign, edition.tables.xp
     battle = campaign.battles[form.game or ""]
-    fallen = {each.id for each in _casualties(campaign, form.game)}
+    fallen = {each.id for each in campaign.casualties(form.game)}
     victim = form.fighter(
         "Who went Out of Action?", [each for each in form.gang.living if each.id not in fallen]
     )
@@ -174,16 +174,9 @@ def treatment(edition: Edition, form: Form) -> None:
         _suffer(edition, form, fighter, result, roll, dict(form.facts))
 
 
-def _casualties(campaign: Campaign, game: str | None) -> list[Fighter]:
-    lines = (
-        line for gang in campaign.gangs.values() for line in gang.behind("casualty") if line.game == game
-    )
-    return [campaign.fighters[line.entry.fighter or ""] for line in lines]
-
-
 def capture(edition: Edition, form: Form) -> None:
     campaign = form.campaign
-    fallen = [each for each in _casualties(campaign, form.game) if each.player != form.player]
+    fallen = [each for each in campaign.casualties(form.game) if each.player != form.player]
     steps = {
         each.id: {task.step for task in campaign.gangs[each.player].tasks.values() if task.fighter == each.id}
         for each in fallen
@@ -207,12 +200,13 @@ def capture(edition: Edition, form: Form) -> None:
     if form.roll("roll", f"{needed}+ to take a captive", "2D6") >= needed and takeable:
         listed = ", ".join(f"{number} {each.name}" for number, each in enumerate(takeable, 1))
         captive = form.draw("captive", f"Who is taken: {listed}", takeable)
+        form.needs[captive.id] = "casualty"
         form.enter("status", captive, name=CAPTURED, other=form.player)
 
 
 def captive(_: Edition, form: Form) -> None:
-    fighter = form.fighter("Which captive?", form.campaign.captives_of(form.gang))
-    price = half(fighter.value)
+    fighter = form.fighter("Which captive?", form.campaign.captives(form.gang.player))
+    price, form.needs[fighter.id] = half(fighter.value), "captured"
     if form.pick(
         "fate", "What becomes of them?", {"release": False, "sell": True}, {"sell": f"{price} credits"}
     ):

@@ -7,7 +7,9 @@ from battlelog_schemas.catalogue.necromunda import ANY_GANG, FighterEntry, lists
 from battlelog_schemas.roster import RosterEntry
 from .edition import Edition
 
+AMMUNITION_FOR = " for "
 _OTHER = "something else"
+_MOST_TRADERS = 20
 
 
 def hire(edition: Edition, form: Form) -> None:
@@ -42,7 +44,9 @@ def _first_skill(form: Form, kind: FighterEntry) -> list[str]:
 def _kit(offers: tuple[lists.Offer, ...]) -> dict[str, lists.Offer]:
     """Offers by the names that a roster gives them. Ammunition is named with its weapon."""
     sold = (offer for offer in offers if offer.kind in ("weapon", "ammunition", "gear"))
-    return {f"{offer.weapon} - {offer.item}" if offer.weapon else offer.item: offer for offer in sold}
+    return {
+        f"{offer.item}{AMMUNITION_FOR}{offer.weapon}" if offer.weapon else offer.item: offer for offer in sold
+    }
 
 
 def _own_list(kind: FighterEntry | None) -> dict[str, lists.Offer]:
@@ -113,8 +117,12 @@ def seek(edition: Edition, form: Form) -> None:
         free = sum(
             one.status == FIT and edition.category(form.campaign, one) == category for one in gang.living
         )
-        if free:
-            bonus += each * form.number(category.lower(), f"How many {category}s go? Up to {free}.", 0, free)
+        going = form.number(
+            category.lower(), f"How many {category}s go? Fit to go: {free}.", 0, _MOST_TRADERS
+        )
+        if going > free:
+            form.advice.append(f"More {category}s go than the {free} who are fit.")
+        bonus += each * going
     found = form.roll("roll", "Rare items", f"{table.seek}+{bonus}")
     form.title = f"Rare items are found up to rarity {found}"
 
