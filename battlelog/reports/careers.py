@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from battlelog.reports.summaries import TOO_FEW
 from battlelog_events.formats.results.writer import Grid
 from battlelog_events.formats.text import fold, unique_names
-from battlelog_pipelines.tournaments.ratings import Rating, ratings
+from battlelog_pipelines.tournaments.ratings import AVERAGE, Rating, ratings
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.tournament.season import by_date, season
 from battlelog_projections.tournament.standings import Standing, record_text, standings
@@ -15,10 +15,17 @@ LATEST_EVENTS = 12
 
 
 def about_rating(rating: Rating) -> str:
-    games, span = plural(rating.games, "game"), f"{rating.low} to {rating.high}"
+    games = plural(rating.games, "game")
     if rating.too_few:
-        return f"{rating.player} has {games}: {TOO_FEW}. The rating could be anywhere from {span}."
-    return f"{rating.player} is rated {rating.rating} after {games}, and very likely lies from {span}."
+        return f"{rating.player} has {games}: {TOO_FEW} how strong a player they are."
+    standing = (
+        "above"
+        if rating.low > AVERAGE
+        else "below"
+        if rating.high < AVERAGE
+        else "not clearly above or below"
+    )
+    return f"{rating.player} is rated {rating.rating} after {games}, which is {standing} average."
 
 
 def _entered(event: Tournament, name: str) -> bool:

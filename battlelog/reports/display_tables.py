@@ -6,8 +6,8 @@ from battlelog.reports.summaries import (
     TOO_FEW,
     TOO_FEW_ROLLS,
     effect_of,
+    luck_in_a_word,
     percent,
-    percentile,
     points,
     value_of,
 )
@@ -29,10 +29,10 @@ def gangs(table: Sequence[GangStats], noun: str = "gang") -> Rows:
     return [
         {
             noun.capitalize(): row.gang,
-            "Adjusted (95% interval)": TOO_FEW
+            **_record(row),
+            "With equal players": TOO_FEW
             if row.too_few
             else percent(row.adjusted, row.adjusted_low, row.adjusted_high),
-            **_record(row),
             "Mirror matches": row.mirrors,
             "Rank": str(row.rank or ""),
         }
@@ -50,7 +50,7 @@ def players(table: Sequence[PlayerStats]) -> Rows:
             "Player": row.player,
             **_record(row),
             "Gangs": ", ".join(row.gangs),
-            "Luck, in models": "" if row.luck is None else f"{row.luck:+.1f} in {row.luck_rolls:,} rolls",
+            "Luck": "" if row.luck is None else luck_in_a_word(row.luck_percentile),
         }
         for row in table
     ]
@@ -59,9 +59,9 @@ def players(table: Sequence[PlayerStats]) -> Rows:
 def _record(row: GangRecord | PlayerStats) -> dict[str, object]:
     raw = percent(row.win_rate, row.win_rate_low, row.win_rate_high)
     return {
-        "Win rate (95% interval)": TOO_FEW if row.too_few else raw,
         "Games": row.games,
-        "Won-drawn-lost": f"{row.wins}-{row.draws}-{row.losses}",
+        "W-D-L": f"{row.wins}-{row.draws}-{row.losses}",
+        "Win rate (likely range)": TOO_FEW if row.too_few else raw,
     }
 
 
@@ -71,7 +71,7 @@ def records(table: Sequence[Record], label: str) -> Rows:
             "Gang": row.gang,
             label: row.opponent or row.period,
             "Games": row.games,
-            "Win rate (95% interval)": TOO_FEW if row.too_few else percent(*row.rate),
+            "Win rate (likely range)": TOO_FEW if row.too_few else percent(*row.rate),
         }
         for row in table
     ]
@@ -134,11 +134,11 @@ def worth(table: Sequence[KitStats], label: str) -> Rows:
     return [
         {
             label: row.name,
-            "Games with casualties noted": row.games_logged,
-            "Brought": row.copies,
+            f"Casualties a game for 100 {vocabulary_of(row.rules).currency}": value(row),
             "Cost": "" if row.cost is None else f"{row.cost:.0f}",
-            "Out of Action": row.out_of_action,
-            "A game, for each 100 of cost": value(row),
+            "Casualties": row.out_of_action,
+            "Logged games": row.games_logged,
+            "Brought": row.copies,
             "Attacks with dice": row.attacks_with_dice,
             "Runs dry": dry(row),
         }
@@ -164,7 +164,7 @@ def winning(table: Sequence[KitStats], label: str) -> Rows:
             **(effect(row) if fitted else {}),
             "Games": row.games,
             "Enemy had none": row.unmatched_games,
-            "Win rate (95% interval)": raw(row),
+            "Win rate (likely range)": raw(row),
             "Note": "tied to a gang or player" if row.confounded and not row.too_few else "",
         }
         for row in table
@@ -174,11 +174,11 @@ def winning(table: Sequence[KitStats], label: str) -> Rows:
 def luck(table: Sequence[SideLuck]) -> Rows:
     return [
         {
-            "Game": row.label or row.game_id,
+            "Game": row.label or str(row.date or "Unnamed"),
             "Result": row.outcome or "unfinished",
             "Rolls": row.rolls,
-            "Luck, in models": round(row.luck, 1),
-            "Percentile": percentile(row),
+            "Luck": luck_in_a_word(row.percentile),
+            "Casualties gained": f"{row.luck:+.1f}",
         }
         for row in table
     ]
@@ -187,12 +187,12 @@ def luck(table: Sequence[SideLuck]) -> Rows:
 def rolls(table: Sequence[RollLuck]) -> Rows:
     return [
         {
-            "Event": row.seq,
-            "Side": row.side,
             "Roll": f"{row.model or row.side}: {row.purpose} {'+'.join(row.faces)}",
+            "Casualties gained": f"{row.luck:+.2f}",
+            "For": row.player or row.side,
             "Chance of passing": "" if row.chance is None else f"{row.chance:.0%}",
             "Result": "" if row.passed is None else "passed" if row.passed else "failed",
-            "Luck, in models": round(row.luck, 2),
+            "Event": row.seq,
         }
         for row in table
     ]
@@ -225,6 +225,6 @@ def chances(playouts: Playouts) -> Rows:
             row |= {"Wins as played": chance, "Wins as corrected": percent(*side.as_corrected)}
             row["Shift"] = points(*side.shifted)
         else:
-            row["Wins (95% interval)"] = chance
+            row["Wins (likely range)"] = chance
         table.append(row)
     return table

@@ -13,9 +13,11 @@ from battlelog_pipelines.statistics.players import PlayerStats
 from battlelog_pipelines.statistics.playouts import Playouts
 from battlelog_pipelines.warehouse import Freshness
 from battlelog_projections.replay.describe import plural
+from battlelog_projections.rulesets import vocabulary_of
 
 TOO_FEW = "too few games to tell"
 TOO_FEW_ROLLS = "too few rolls to tell"
+_NOTABLE = 0.2
 
 
 def percent(value: float, low: float, high: float) -> str:
@@ -33,16 +35,19 @@ def about_gangs(gangs: Sequence[GangStats], noun: str = "gang") -> str:
         most = max((gang.against_others for gang in gangs), default=0)
         return (
             f"{TOO_FEW.capitalize()} which {noun} wins. A {noun} needs {ENOUGH_GAMES} games against other "
-            f"{noun}s to be ranked, and the most played has {plural(most, 'game')}."
+            f"{noun}s, and the most played has {plural(most, 'game')}."
         )
     best = ranked[0]
-    chance = Estimate(best.adjusted, best.adjusted_low, best.adjusted_high)
-    figure = f"beats an average {noun} {percent(*chance)} of the time, over {plural(best.games, 'game')}"
-    if stands_out(chance, 0.5, len(ranked)):
-        return f"{best.gang} is stronger than average: with equal players and ratings it {figure}."
-    lucky = f" Among {len(ranked)} {noun}s, one often looks that good by luck." * (best.adjusted_low > 0.5)
-    leader = f"With equal players and ratings, {best.gang} {figure}."
-    return f"No {noun} is clearly stronger than average. {leader}{lucky}"
+    games = plural(best.games, "game")
+    if stands_out(Estimate(best.adjusted, best.adjusted_low, best.adjusted_high), 0.5, len(ranked)):
+        return (
+            f"{best.gang} is stronger than average: with equal players it would win about "
+            f"{best.adjusted:.0%} of the time, going by {games}."
+        )
+    doubt = "that could be luck, or who played it"
+    if best.adjusted_low > 0.5:
+        doubt = f"among {len(ranked)} {noun}s one often looks that good by luck"
+    return f"No {noun} is clearly stronger than average. {best.gang} leads after {games}, but {doubt}."
 
 
 def confounding(gangs: Sequence[GangStats]) -> str | None:
@@ -54,8 +59,8 @@ def confounding(gangs: Sequence[GangStats]) -> str | None:
     if len(names) < sum(not gang.too_few for gang in gangs):
         who = f"Few who played {' or '.join(names)} played any other gang"
     return (
-        f"{who}, so these games can barely tell a strong gang from strong players. The adjusted intervals "
-        "are wide to match, and they narrow when people try other gangs."
+        f"{who}, so these games can barely tell a strong gang from strong players. That will become clearer "
+        "when people try other gangs."
     )
 
 
@@ -68,14 +73,14 @@ def about_kit(kit: Sequence[KitStats], noun: str) -> str:
         )
     clear = [(effect, row) for effect, row in effects if stands_out(effect, 0, len(effects))]
     effect, best = max(clear or effects, key=lambda pair: pair[0].low)
-    figure = (
-        f"changes the chance of winning by {points(*effect)}, over {plural(best.unmatched_games, 'game')}"
-    )
+    games = plural(best.unmatched_games, "game")
     if clear:
-        return f"Bringing {best.name} wins games: with gang, player and rating equal, it {figure}."
+        return (
+            f"Bringing {best.name} wins games: about {100 * effect.value:.0f} more in every 100, going by "
+            f"{games} against a side without it."
+        )
     return (
-        f"No {noun} clearly wins games, once gang, player and rating are allowed for. The likeliest of "
-        f"{len(effects)} is {best.name}, which {figure}."
+        f"No {noun} clearly wins games. The likeliest is {best.name}, after {games}, but that could be luck."
     )
 
 
@@ -83,12 +88,16 @@ def about_use(kit: Sequence[KitStats]) -> str:
     row = max(kit, key=lambda row: row.attacks)
     if not row.attacks:
         return "No attack was logged in these games."
-    attacks = plural(row.attacks, "attack")
-    made = f"Most used is {row.name}, whose {attacks} took {row.out_of_action:,} Out of Action."
+    casualties = _casualties(row.out_of_action)
+    made = f"The most used is {row.name}: {plural(row.attacks, 'attack')}, and {casualties}."
     if not row.hit_rolls:
         return made
-    hits = f"{row.hits:,} of {row.hit_rolls:,} rolls"
-    return f"{made} It hit with {hits}, where {row.expected_hits:,.0f} were due."
+    hits = f"{row.hits:,} of {plural(row.hit_rolls, 'roll')}"
+    return f"{made} It hit with {hits}, where average dice would hit with {row.expected_hits:,.0f}."
+
+
+def _casualties(count: int) -> str:
+    return f"{count:,} {'casualty' if count == 1 else 'casualties'}"
 
 
 def about_worth(kit: Sequence[KitStats], noun: str) -> str:
@@ -96,10 +105,13 @@ def about_worth(kit: Sequence[KitStats], noun: str) -> str:
     if not values:
         return f"{TOO_FEW.capitalize()} what any {noun} is worth: it takes a cost and {ENOUGH_GAMES} games."
     value, best = max(values, key=lambda pair: pair[0].low)
-    return (
-        f"The surest value is {best.name}: {value.value:.2f} Out of Action a game for each 100 of cost "
-        f"({value.low:.2f} to {value.high:.2f}), over {plural(best.games_logged, 'game')}."
-    )
+    if not value.value:
+        return f"No {noun} with a cost and {ENOUGH_GAMES} games has caused a casualty."
+    currency = vocabulary_of(best.rules).currency
+    rate = f"{_casualties(round(value.value))} a game for every 100 {currency}"
+    if value.value < 1:
+        rate = f"1 casualty a game for every {round(100 / value.value, -1):,.0f} {currency}"
+    return f"The surest value is {best.name}: about {rate}, going by {plural(best.games_logged, 'game')}."
 
 
 def effect_of(row: KitStats) -> Estimate | None:
@@ -111,12 +123,12 @@ def about_dice(results: Sequence[Fairness]) -> str:
     rolls = sum(one.rolls for one in results)
     if not tested:
         return f"Too few rolls to tell whether the dice are fair: {rolls:,} in all."
-    scope = f"{plural(tested, 'test')} on {sum(one.rolls for one in results if not one.too_few):,} rolls"
+    scope = f"{sum(one.rolls for one in results if not one.too_few):,} rolls"
     if not unusual:
         return f"No sign of unfair dice in {scope}."
     return (
-        f"Unusual dice in {unusual} of {scope}. That is a reason to try other dice, and says nothing about "
-        "any person."
+        f"Unusual dice in {unusual} of {plural(tested, 'set')}, over {scope}. That is a reason to try other "
+        "dice, and says nothing about any person."
     )
 
 
@@ -171,25 +183,35 @@ def about_players(players: Sequence[PlayerStats]) -> str:
     if not ranked:
         most = max((player.games for player in players), default=0)
         return (
-            f"{TOO_FEW.capitalize()} who wins most: nobody has more than {most}, and it takes {ENOUGH_GAMES}."
+            f"{TOO_FEW.capitalize()} who wins most. It takes {ENOUGH_GAMES}, and the most that anyone has "
+            f"played is {most}."
         )
     best = ranked[0]
     rate = Estimate(best.win_rate, best.win_rate_low, best.win_rate_high)
-    doubt = "" if stands_out(rate, 0.5, len(ranked)) else " Chance alone could account for that."
-    return f"{best.player} has the best record, winning {percent(*rate)} of {best.games:,} games.{doubt}"
+    doubt = "" if stands_out(rate, 0.5, len(ranked)) else " That could be luck."
+    return f"{best.player} has the best record: {plural(best.wins, 'win')} in {best.games:,} games.{doubt}"
 
 
-def percentile(luck: Luck) -> str:
-    share = luck.percentile
-    return TOO_FEW_ROLLS if share is None else f"luckier than {min(max(share, 0.01), 0.99):.0%} of fair dice"
+def luck_in_a_word(percentile: float | None) -> str:
+    """Good or bad if fair dice do as well, or as badly, at most one time in five."""
+    if percentile is None:
+        return TOO_FEW_ROLLS
+    return "good" if percentile >= 1 - _NOTABLE else "bad" if percentile <= _NOTABLE else "ordinary"
 
 
 def about_luck(lucks: Mapping[str, Luck]) -> str:
-    return " ".join(
-        f"For {name}, the dice were worth {luck.luck:+.1f} models in {plural(luck.rolls, 'roll')}: "
-        f"{percentile(luck)}."
-        for name, luck in lucks.items()
-    )
+    return " ".join(_about_luck(name, luck) for name, luck in lucks.items())
+
+
+def _about_luck(name: str, luck: Luck) -> str:
+    share, rolls = luck.percentile, plural(luck.rolls, "roll")
+    if share is None:
+        return f"{name} made {rolls}: too few to call lucky or unlucky."
+    if (word := luck_in_a_word(share)) == "ordinary":
+        return f"{name} had ordinary luck over {rolls}."
+    rarity = min(share, 1 - share)
+    once_in = f"about 1 time in {1 / rarity:.0f}" if rarity >= 0.01 else "less than 1 time in 100"
+    return f"{name} had {word} luck over {rolls}: dice are this {word} {once_in}."
 
 
 def about_playouts(playouts: Playouts) -> str:

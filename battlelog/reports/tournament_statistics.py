@@ -164,7 +164,7 @@ def _logged(logged: logs.Logs) -> Section:
     games, unbuilt = logged.detail.total(), logged.detail[logs.NOT_BUILT]
     answer = f"{games - logged.detail[logs.NOT_LOGGED]} of {plural(games, 'game')} had a log."
     if unbuilt:
-        answer += f" Build the statistics to bring in {unbuilt} of them."
+        answer += f" The figures do not yet include {unbuilt} of them."
     rows: list[list[object]] = [
         [detail.capitalize(), count, f"{count / games:.0%}"] for detail, count in logged.detail.most_common()
     ]

@@ -13,7 +13,8 @@ from streamlit.navigation.page import StreamlitPage
 
 from battlelog_dashboard import roles
 
-FILTERS = ("rules", "simulated", "event", "scenario", "since", "until", "min_rating", "max_rating")
+# The fields of `Selection`, which is too slow to import for every page.
+FILTERS = ("simulated", "rules", "event", "scenario", "since", "until", "min_rating", "max_rating")
 
 
 def anyone() -> bool:
@@ -92,6 +93,11 @@ SECTIONS = [
     Section("Import", "upload", [View("import", "Import", roles.is_organiser)]),
 ]
 _FULL_SCREEN = ("venue",)
+
+
+def offers(name: str) -> bool:
+    """Whether a page is of use to this visitor."""
+    return any(view.name == name and view.offered() for section in SECTIONS for view in section.views)
 
 
 def show() -> StreamlitPage:

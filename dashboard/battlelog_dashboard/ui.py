@@ -11,6 +11,7 @@ from functools import partial
 
 import streamlit as st
 
+from battlelog_dashboard import roles
 from battlelog_dashboard.server_config import data_folder
 from battlelog_schemas.errors import BadInput
 
@@ -70,6 +71,13 @@ def choose_view(label: str, views: Iterable[str]) -> str:
 def link(page: str, label: str, icon: str, **query: str) -> None:
     """Links to a script in views/. `icon` is the name of a Material icon."""
     st.page_link(f"views/{page}.py", label=label, icon=f":material/{icon}:", query_params=query or None)
+
+
+def no_games(what_will_happen: str) -> None:
+    st.info(f"There are no games yet. {what_will_happen}", icon=":material/info:")
+    if roles.is_organiser():
+        link("import", "Import a game or results", "upload")
+        link("record", "Record a game", "qr_code")
 
 
 def link_to_game(label: str, game: str, event: int | None = None) -> None:

@@ -1,13 +1,19 @@
 import io
 import shutil
+import time
 from datetime import date
 from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from filelock import FileLock
 
-from battlelog_events.integrity.grants import SPECTATOR
+from battlelog.app import refresh
+from battlelog.reports import summaries
+from battlelog_dashboard import navigation
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR
 from battlelog_pipelines.statistics import gangs, kit, selection
+from battlelog_pipelines.statistics.luck import Luck
 from battlelog_pipelines.warehouse import is_outdated
 from battlelog_schemas.errors import BadInput
 from tests.battlelog.test_playout_command import MISS_PLAYED_AS_A_KILL, OPENING
@@ -47,6 +53,21 @@ def answer(app):
     return next(text.value for text in app.markdown if text.value.startswith("####")).replace("\\", "")
 
 
+def wait_for_the_build(folder):
+    deadline = time.monotonic() + 300
+    while refresh.refresher(folder).building and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+def once_built(app, folder):
+    wait_for_the_build(folder)
+    return app.run()
+
+
+def links(app):
+    return {link.proto.label: link.proto for link in app.get("page_link")}
+
+
 @pytest.mark.parametrize("page", [*PAGES, "playouts"])
 def test_with_no_games_a_page_says_what_to_do(open_view, page):
     assert "no games yet" in open_view(page).info[0].value
@@ -81,23 +102,23 @@ def test_under_a_filter_raw_rates_are_shown_before_the_model_is_fitted(
     app.date_input[0].set_value(date(2026, 2, 1)).run()
     assert "still fitting" in app.error[0].value
     assert app.dataframe[0].value["Games"].tolist() == [40, 40]
-    assert "%" in app.dataframe[0].value["Win rate (95% interval)"][0]
+    assert sorted(app.dataframe[0].value["Win rate (likely range)"]) == [0, 100]
 
 
 def test_a_version_1_warehouse_is_rebuilt_for_whoever_opens_a_page(open_view, data):
     shutil.copytree(Path(__file__).parents[1] / "version_1/fixtures/club", data)
     assert is_outdated(data)
-    assert "gang" in answer(open_view("gangs", SPECTATOR))
+    assert "gang" in answer(once_built(open_view("gangs", SPECTATOR), data))
     assert not is_outdated(data)
 
 
 @pytest.mark.parametrize(
     ("page", "choice", "sentence"),
     [
-        ("weapons", "What does it do?", "It hit with 60 of 60 rolls, where 30 were due"),
-        ("weapons", "What is it worth?", "lasgun: 4.00 Out of Action"),
-        ("luck", "A player", "For Ann, the dice were worth +"),
-        ("luck", "Are the dice fair?", "says nothing about any person"),
+        ("weapons", "use", "It hit with 60 of 60 rolls, where average dice would hit with 30"),
+        ("weapons", "worth", "lasgun: about 4 casualties a game for every 100 credits"),
+        ("luck", "player", "Ann had good luck over 30 rolls"),
+        ("luck", "dice", "says nothing about any person"),
     ],
 )
 def test_each_question_has_its_own_answer(open_view, data, page, choice, sentence):
@@ -111,13 +132,95 @@ def test_simulated_games_are_shown_when_there_are_no_others_and_say_so(open_view
     assert any("played by bots" in text.value for text in open_view("gangs").markdown)
 
 
-def test_only_the_organiser_can_refresh_stale_figures(open_view, cli, tmp_path):
+def test_new_games_reach_the_figures_by_themselves_and_the_page_does_not_wait(open_view, cli, data, tmp_path):
     (file := tmp_path / "duel.battle").write_text(f"{OPENING}result: Ash wins")
     cli("import", file)
-    spectator = open_view("gangs", SPECTATOR)
-    assert "not been built yet" in spectator.warning[0].value
-    assert not spectator.button
-    assert "the most played has 1 game" in answer(open_view("gangs").button[0].click().run())
+    with FileLock(data / "build.lock"):
+        app = open_view("gangs", SPECTATOR)
+        assert any("Adding the latest games" in caption.value for caption in app.caption)
+        assert not app.button and not app.info
+    assert "the most played has 1 game" in answer(once_built(app, data))
+    assert not any("Adding" in caption.value for caption in app.caption)
+
+
+def test_a_failed_build_is_explained_to_the_organiser_and_not_tried_again_at_once(
+    open_view, cli, data, tmp_path, monkeypatch
+):
+    builds = []
+    monkeypatch.setattr(refresh, "_run_build", lambda folder: builds.append(folder) or "The disk is full.")
+    (file := tmp_path / "duel.battle").write_text(f"{OPENING}result: Ash wins")
+    cli("import", file)
+    assert "The disk is full" in once_built(open_view("gangs", ORGANISER), data).error[0].value
+    assert "disk" not in open_view("weapons", SPECTATOR).error[0].value
+    assert builds == [data]
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [("gangs", {"event": "No such"}), ("weapons", {"since": "2030-01-01"}), ("luck", {"rules": "chess"})],
+)
+def test_a_filter_that_matches_nothing_says_so_and_can_be_cleared(open_view, data, page, query):
+    fill(data, 5)
+    app = open_view(page, **query)
+    assert "No game matches these filters" in answer(app)
+    assert "too few" in answer(app.button[0].click().run()).lower()
+    assert not app.query_params
+
+
+def test_filters_are_in_the_address_and_go_along_to_the_other_pages(open_view, data):
+    fill(data, 12)
+    app = open_view("gangs", event="Open", until="soon")
+    assert "until" in app.warning[0].value
+    assert "the most played has 4 games" in answer(app)
+    app.date_input[0].set_value(date(2001, 1, 1)).run()
+    assert "the most played has 4 games" in answer(app)
+    assert "since=2001-01-01" in links(app)["Weapons"].query_string
+    assert "event=Open" in links(app)["Weapons"].query_string
+    assert selection.Selection.__struct_fields__ == navigation.FILTERS
+
+
+def test_real_and_simulated_games_are_chosen_between(open_view, data):
+    made = Handmade(data)
+    for origin in ("real", "simulated", "simulated"):
+        made.game(origin=origin)
+    made.publish()
+    app = open_view("gangs")
+    assert "has 1 game" in answer(app)
+    assert "has 2 games" in answer(app.selectbox[0].set_value("Necromunda (simulated)").run())
+    assert "has 2 games" in answer(open_view("gangs", **app.query_params))
+
+
+def test_games_are_counted_as_games_when_both_sides_have_the_gang_and_the_weapon(open_view, data):
+    made = Handmade(data)
+    for number in range(14):
+        made.game(("Escher", "Escher" if number else "Orlock"), logged=True, detail="every roll")
+        made.fighter("A", "lasgun")
+        made.fighter("B", "lasgun")
+    made.publish()
+    gangs = open_view("gangs")
+    assert "the most played has 1 game." in answer(gangs)
+    assert (gangs.dataframe[0].value["Games"][0], len(gangs.dataframe[-1].value)) == (14, 14)
+    wins, worth = open_view("weapons"), open_view("weapons", question="worth")
+    assert wins.dataframe[0].value["Games"][0] == worth.dataframe[0].value["Logged games"][0] == 14
+    assert len(wins.dataframe[-1].value) == 14
+
+
+def test_an_empty_page_sends_the_organiser_to_import_and_a_spectator_nowhere(open_view):
+    assert links(open_view("gangs"))["Import a game or results"].page == "import"
+    assert "Import a game or results" not in links(open_view("gangs", SPECTATOR))
+
+
+@pytest.mark.parametrize(
+    ("luck", "rolls", "sentence"),
+    [
+        (1.3, 40, "Ann had good luck over 40 rolls: dice are this good about 1 time in 10."),
+        (-0.5, 40, "Ann had ordinary luck over 40 rolls."),
+        (-4, 40, "Ann had bad luck over 40 rolls: dice are this bad less than 1 time in 100."),
+        (4, 19, "Ann made 19 rolls: too few to call lucky or unlucky."),
+    ],
+)
+def test_luck_is_good_bad_or_ordinary(luck, rolls, sentence):
+    assert summaries.about_luck({"Ann": Luck(luck=luck, variance=1, rolls=rolls)}) == sentence
 
 
 def test_a_mistake_is_played_out(open_view, cli, tmp_path):
@@ -167,5 +270,5 @@ def test_luck_offers_the_latest_games_and_counts_all_of_a_players(open_view, dat
     app = open_view("luck")
     assert len(app.selectbox[-1].options) == 4
     assert any("latest 4 games" in caption.value for caption in app.caption)
-    assert "in 6 rolls" in answer(app.segmented_control[0].set_value("A player").run())
+    assert "6 rolls" in answer(app.segmented_control[0].set_value("player").run())
     assert len(app.dataframe[0].value) == 6

@@ -6,7 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from battlelog.reports import display_tables, summaries
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import address, roles
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Bar, Span
 from battlelog_dashboard.figures.statistics_page import StatisticsPage
@@ -25,11 +25,13 @@ def show(page: StatisticsPage, kind: Kind, noun: str) -> None:
     if not kit:
         page.answer(f"No game here lists a {noun}. A result alone does not say what each side brought.")
         return
-    questions = {"Does it win games?": _winning, "What does it do?": _use, "What is it worth?": _worth}
-    questions[ui.choose_view("Question", questions)](page, kit, noun)
+    question = address.choose(
+        "question", {"wins": "Does it win?", "use": "What it does", "worth": "Its worth"}
+    )
+    {"wins": _winning, "use": _use, "worth": _worth}[question](page, kit, noun)
 
     st.header(f"One {noun}", anchor=False)
-    name = st.selectbox(noun.capitalize(), [row.name for row in kit])
+    name = address.select(noun.capitalize(), kind, [row.name for row in kit])
     _breakdown(page, kind, name)
     offer = "Compare its casualties with the exact odds (slow)"
     if roles.is_organiser() and st.toggle(offer, key=f"odds {name}"):
@@ -44,12 +46,12 @@ def _winning(page: StatisticsPage, kit: Sequence[KitStats], noun: str) -> None:
     spans = [Span(row.name, *gain, row.unmatched_games) for row in kit if (gain := summaries.effect_of(row))]
     spans.sort(key=lambda span: -span.value)
     title = f"What bringing each {noun} adds, with {force}, player and rating equal"
-    charts.intervals(spans, title, "Change in the chance of winning", even=0, style="+.0%")
+    charts.intervals(spans, title, "Change in win rate", even=0, style="+.0%")
     ordered = sorted(kit, key=lambda row: (row.too_few, -(row.effect or 0), row.name))
     tables.show(display_tables.winning(ordered, noun.capitalize()), ordered, f"{noun}s", page)
     st.caption(
-        "The raw win rate also reflects who brought it. About one interval in twenty misses the truth, so in "
-        "a long table a few will leave out zero by chance."
+        "A point is one more win in 100 games. The win rate also reflects who brought it. About one range in "
+        "twenty misses the truth, so in a long table a few will look good or bad by chance."
     )
 
 
@@ -58,8 +60,8 @@ def _use(page: StatisticsPage, kit: Sequence[KitStats], noun: str) -> None:
     _chart_of_harm(kit, f"by each {noun}, the most used first")
     tables.show(display_tables.use(kit, noun.capitalize()), kit, f"{noun}s", page)
     st.caption(
-        "In brackets is the exact expectation of the rolls that were made. It needs attacks whose dice were "
-        "logged. Later harm, such as a fire's, counts for the attack that caused it, and flight for none."
+        "In brackets is what average dice would have given on the same rolls, where the dice were logged. "
+        "Later harm, such as a fire's, counts for the attack that caused it, and flight for none."
     )
 
 
@@ -67,8 +69,8 @@ def _worth(page: StatisticsPage, kit: Sequence[KitStats], noun: str) -> None:
     page.answer(summaries.about_worth(kit, noun))
     spans = [Span(row.name, *value, row.games_logged) for row in kit if (value := summaries.value_of(row))]
     spans.sort(key=lambda span: -span.value)
-    unit = "Out of Action a game, for each 100 of cost"
-    charts.intervals(spans, f"What each {noun} takes out for its cost", unit, even=0, style=".1f")
+    unit = f"Casualties for 100 {vocabulary_of(kit[0].rules).currency}"
+    charts.intervals(spans, f"What each {noun} takes out in a game, for its cost", unit, even=0, style=".1f")
     tables.show(display_tables.worth(kit, noun.capitalize()), kit, f"{noun}s", page)
     st.caption(
         "A weapon's cost leaves out the fighter who carries it, which flatters cheap ones. A skill takes its "

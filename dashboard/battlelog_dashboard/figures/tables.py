@@ -5,24 +5,23 @@ from functools import partial
 from typing import Literal
 
 import msgspec
+import pandas as pd
 import pyarrow as pa
 import streamlit as st
 
 from battlelog.reports.display_tables import Rows
-from battlelog_dashboard import ui
+from battlelog_dashboard import grid, ui
 from battlelog_dashboard.figures.statistics_page import StatisticsPage
 from battlelog_dashboard.server_config import game_link
 from battlelog_pipelines.statistics import downloads
 from battlelog_pipelines.statistics.selection import Kind, games_behind
-
-_UNSCROLLED_ROWS = 16
 
 
 def show(
     shown: Rows, figures: Sequence[msgspec.Struct], name: str, page: StatisticsPage | None = None
 ) -> None:
     """Shows a table, and offers `figures` unrounded to download. With no page, they are simulated."""
-    st.dataframe(shown, hide_index=True, height="content" if len(shown) <= _UNSCROLLED_ROWS else "auto")
+    grid.show(pd.DataFrame(shown))
     simulated = page is None or page.selection.simulated
     offer_downloads(
         partial(downloads.table_of, figures, simulated=simulated), name + "-simulated" * simulated
@@ -40,7 +39,14 @@ def offer_downloads(table: Callable[[], pa.Table], name: str) -> None:
             ("CSV", "text/csv", downloads.as_csv),
             ("Parquet", "application/vnd.apache.parquet", downloads.as_parquet),
         ):
-            ui.download(label, partial(file, write), f"{name}.{label.lower()}", mime, key=f"{name} {label}")
+            ui.download(
+                label,
+                partial(file, write),
+                f"{name}.{label.lower()}",
+                mime,
+                key=f"{name} {label}",
+                type="tertiary",
+            )
 
 
 def show_games_behind(page: StatisticsPage, kind: Kind | Literal["gang", "player"], name: str) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 from battlelog.app import receipts, tournaments
 from battlelog.app.tournament_service import TournamentService
 from battlelog_dashboard import ui
+from battlelog_dashboard.grid import show as show_grid
 from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.season import rescored
@@ -15,7 +16,6 @@ from battlelog_projections.tournament.standings import Scoresheet
 from battlelog_projections.tournament.state import Player, Tournament
 
 _CHOSEN = "tournament chosen"
-_ROWS_WITHOUT_SCROLLING = 40
 
 
 def service(stream: str) -> TournamentService:
@@ -96,8 +96,7 @@ def warn(notices: Sequence[str]) -> None:
 
 def grid(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     if rows:
-        frame, short = pd.DataFrame(list(rows), columns=list(columns)), len(rows) <= _ROWS_WITHOUT_SCROLLING
-        st.dataframe(frame, hide_index=True, height="content" if short else 640, placeholder="")
+        show_grid(pd.DataFrame(list(rows), columns=list(columns)))
 
 
 def choose_player(label: str, players: Sequence[Player], key: str, first: str | None = None) -> Player | None:

@@ -10,12 +10,12 @@ from battlelog.reports.tournament_documents import published
 from battlelog.reports.tournament_statistics import Statistics, statistics
 from battlelog_dashboard import ui
 from battlelog_dashboard.figures import charts
-from battlelog_dashboard.figures.statistics_page import show_freshness
+from battlelog_dashboard.figures.statistics_page import keep_fresh
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES
-from battlelog_pipelines.tournaments.logs import NOT_BUILT
+from battlelog_pipelines.tournaments.logs import NOT_LOGGED
 from battlelog_projections.tournament.season import season
 from battlelog_projections.tournament.state import Tournament
 
@@ -54,7 +54,7 @@ def movement_chart(figures: Statistics) -> None:
     ends = base.properties(data=last.reset_index())
     names = ends.mark_text(align="left", dx=9, limit=140).encode(text="Player:N")
     st.caption(f"How the first {len(leaders)} got there")
-    st.altair_chart((lines + names).properties(height=440), width="stretch", alt="Places by round")
+    st.altair_chart((lines + names).properties(height=360), width="stretch", alt="Places by round")
 
 
 def gangs_chart(figures: Statistics) -> None:
@@ -98,8 +98,8 @@ ui.heading("Event statistics")
 events = chosen_events(widgets.require_event())
 whole = season(events)
 figures = statistics(events, whole, data_folder())
-if figures.logs.detail[NOT_BUILT]:
-    show_freshness()
+if figures.logs.detail.keys() - {NOT_LOGGED}:
+    keep_fresh()
 if not figures.logs.detail:
     st.info("No game has a result yet.", icon=":material/info:")
     st.stop()

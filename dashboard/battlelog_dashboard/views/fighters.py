@@ -1,12 +1,11 @@
 """The page that shows which fighter types and skills win."""
 
-import streamlit as st
-
+from battlelog_dashboard import address
 from battlelog_dashboard.figures import kit_page
 from battlelog_dashboard.figures.statistics_page import open_page
 
-page = open_page("Fighters and skills")
-if st.radio("Compare", ["Fighter types", "Skills"], horizontal=True) == "Skills":
+page = open_page("Which fighters win?")
+if address.choose("compare", {"types": "Fighter types", "skills": "Skills"}) == "skills":
     kit_page.show(page, "skill", "skill")
 else:
     kit_page.show(page, "type", "fighter type")

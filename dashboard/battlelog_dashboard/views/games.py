@@ -4,7 +4,7 @@ import streamlit as st
 
 from battlelog.app.game_index import by_origin, review_of, search, titles
 from battlelog.app.withdrawals import status_of
-from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard import address, game_ui, roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas.events import Origin
@@ -12,28 +12,43 @@ from battlelog_schemas.events import Origin
 GAMES_ON_A_PAGE = 10
 
 
+def search_from_the_start(name: str, typed: str) -> None:
+    address.write("page", None)
+    address.write(name, typed)
+
+
 def choose(games: dict[Origin, list[str]]) -> list[str]:
-    shown = "Real" if games["real"] else "Simulated"
+    shown = "real" if games["real"] else "simulated"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = st.text_input("Search", placeholder=game_ui.SEARCH_HINT)
+        searched = address.bound("search", st.query_params.get("search", ""), search_from_the_start)
+        typed = st.text_input("Search", placeholder=game_ui.SEARCH_HINT, **searched)
         if games["real"] and games["simulated"]:
-            shown = st.segmented_control("Show", ["Real", "Simulated", "Both"], default="Real", required=True)
+            shown = address.choose("show", {"real": "Real", "simulated": "Simulated", "both": "Both"})
     with st.spinner("Searching"):
-        real = search(data_folder(), games["real"], typed) if shown != "Simulated" else []
-        found = real + (search(data_folder(), games["simulated"], typed) if shown != "Real" else [])
+        real = search(data_folder(), games["real"], typed) if shown != "simulated" else []
+        found = real + (search(data_folder(), games["simulated"], typed) if shown != "real" else [])
     simulated = len(found) - len(real)
     mixed = 0 < simulated < len(found)
     if simulated and not mixed:
         ui.simulated_badge()
     noun = "simulated game" if simulated and not mixed else "game"
-    st.caption(plural(len(found), noun) + (f", {simulated:,} simulated" if mixed else ""))
+    if found:
+        st.caption(plural(len(found), noun) + (f", {simulated:,} simulated" if mixed else ""))
+    else:
+        st.info("No game matches that search.", icon=":material/search_off:")
     return found
 
 
 def show_page(found: list[str]) -> None:
     rows = st.container(gap="xsmall")
     pages = -(-len(found) // GAMES_ON_A_PAGE)
-    page = st.pagination(pages, key=f"page-of-{pages}") if pages > 1 else 1
+    asked = st.query_params.get("page", "")[:9]
+    page = max(1, min(int(asked) if asked.isdecimal() else 1, pages))
+    if pages > 1:
+        key = f"page {page} of {pages}"
+        st.pagination(
+            pages, default=page, key=key, on_change=lambda: address.write("page", st.session_state[key])
+        )
     on_page = found[(page - 1) * GAMES_ON_A_PAGE : page * GAMES_ON_A_PAGE]
     for game, title in titles(data_folder(), on_page).items():
         with rows.container(border=True, gap="xxsmall"), ui.explained():
@@ -44,12 +59,10 @@ def show_page(found: list[str]) -> None:
 
 game_ui.use_style()
 ui.heading("Games")
-if roles.is_organiser():
-    ui.link("import", "Import a game", "upload")
 stored_games = by_origin(data_folder())
 if any(stored_games.values()):
+    if roles.is_organiser():
+        ui.link("import", "Import a game", "upload")
     show_page(choose(stored_games))
 else:
-    st.info(
-        "No games yet. The organiser can import a battle file, or run `battlelog demo` for simulated ones."
-    )
+    ui.no_games("Each one that is recorded or imported can be replayed here, roll by roll.")

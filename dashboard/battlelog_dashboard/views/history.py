@@ -4,7 +4,7 @@ import streamlit as st
 
 from battlelog.app.tournaments import comparable
 from battlelog.reports import careers
-from battlelog_dashboard import ui
+from battlelog_dashboard import address, ui
 from battlelog_dashboard.figures import charts
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import widgets
@@ -18,10 +18,10 @@ widgets.season_notices(events)
 whole = season(events)
 people = list(whole.players.values())
 names = [person.name for person in people]
-first = st.query_params.get("player") or min(names, key=str.casefold, default=None)
-player = widgets.choose_player("Player", people, f"history {tournament.id}", first)
-if player is None:
+if not people:
+    st.info("Nobody has registered yet.", icon=":material/info:")
     st.stop()
+player = whole.player(address.select("Player", "player", sorted(names, key=str.casefold)))
 
 rating = ratings(whole)[player.name]
 ui.answer(careers.about_rating(rating))
@@ -29,8 +29,9 @@ spans = [
     charts.Span(label, then.rating, then.low, then.high, then.games)
     for label, then in careers.rating_by_event(events, player.name).items()
 ]
-unit = f"Rating ({AVERAGE} is average)"
-charts.intervals(spans, "The rating after each event", unit, even=AVERAGE, style="d")
+if not rating.too_few:
+    unit = f"Rating ({AVERAGE} is average)"
+    charts.intervals(spans, "The rating after each event", unit, even=AVERAGE, style="d")
 st.header("Events", anchor=False)
 widgets.grid(*careers.placings(events, player.name))
 st.header("Games", anchor=False)

@@ -13,7 +13,7 @@ from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import saving, widgets
 from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
-from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS
+from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS, title_of
 
 GAMES_OFFERED = 200
 OUTCOMES = {
@@ -73,6 +73,7 @@ def upload() -> None:
         "Rules, for results that name none",
         offered,
         offered.index(DEFAULT_RULES),
+        title_of,
         accept_new_options=True,
         width=360,
     )

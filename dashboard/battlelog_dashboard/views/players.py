@@ -3,12 +3,13 @@
 import streamlit as st
 
 from battlelog.reports import display_tables, summaries
+from battlelog_dashboard import address
 from battlelog_dashboard.figures import charts, tables
-from battlelog_dashboard.figures.charts import Span
+from battlelog_dashboard.figures.charts import Span, Tally
 from battlelog_dashboard.figures.statistics_page import open_page
 from battlelog_pipelines.statistics.players import player_stats
 
-page = open_page("Players")
+page = open_page("Who wins most?")
 players = page.ask(player_stats)
 if not players:
     page.answer("No finished game here names its players.")
@@ -18,9 +19,13 @@ page.answer(summaries.about_players(players))
 spans = [
     Span(p.player, p.win_rate, p.win_rate_low, p.win_rate_high, p.games) for p in players if not p.too_few
 ]
-charts.intervals(spans, "How often each player wins", "Share of games won", even=0.5)
+if spans:
+    charts.intervals(spans, "How often each player wins", "Games won", even=0.5)
+else:
+    most_played = sorted(players, key=lambda row: -row.games)
+    charts.wins([Tally(row.player, row.win_rate * row.games, row.games) for row in most_played], "So far")
 tables.show(display_tables.players(players), players, "players", page)
 st.caption("A draw is half a win. These rates take no account of whom each player met.")
 
 st.header("The games behind it", anchor=False)
-tables.show_games_behind(page, "player", st.selectbox("Player", [row.player for row in players]))
+tables.show_games_behind(page, "player", address.select("Player", "player", [row.player for row in players]))

@@ -37,9 +37,7 @@ def chosen_step(review: Review) -> int:
 
 
 def a_game() -> tuple[object, Play] | None:
-    review = game_ui.pick_game(
-        "There are no games yet. Add a battle file on the Games page, or try two rosters."
-    )
+    review = game_ui.pick_game("There are no games yet. Import one, or try two rosters.")
     if review is None:
         return None
     game, index = review.game.id, chosen_step(review)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.figures import tables
-from battlelog_dashboard.figures.statistics_page import show_freshness
+from battlelog_dashboard.figures.statistics_page import keep_fresh
 from battlelog_dashboard.server_config import data_folder
 from battlelog_pipelines.statistics import downloads
 from battlelog_pipelines.statistics.selection import example_query
@@ -20,7 +20,7 @@ ui.heading(
 )
 # A query can take a whole core, and the same computer may be recording games.
 roles.require()
-show_freshness()
+keep_fresh()
 with st.form("query", border=False):
     query = st.text_area("Query", example_query(), height=190)
     asked = st.form_submit_button("Run", icon=":material/play_arrow:", type="primary")

@@ -7,7 +7,14 @@ from battlelog_pipelines.statistics.gangs import gang_stats, matchups, trends
 from battlelog_pipelines.statistics.kit import kit_stats, use_of
 from battlelog_pipelines.statistics.luck import luck_by_game, luck_by_roll
 from battlelog_pipelines.statistics.players import player_stats
-from battlelog_pipelines.statistics.selection import GAMES_LISTED, Kind, Selection, choices, games_behind
+from battlelog_pipelines.statistics.selection import (
+    GAMES_LISTED,
+    Kind,
+    Selection,
+    choices,
+    games_behind,
+    games_selected,
+)
 from battlelog_pipelines.statistics.strength import start_key
 from battlelog_pipelines.warehouse import Warehouse
 
@@ -23,6 +30,7 @@ def store_default_answers(folder: Path, fewest_games: int) -> None:
 
 def _ask_as_the_pages_do(warehouse: Warehouse, selection: Selection) -> None:
     """Each page shows a table, and the detail of its first row."""
+    games_selected(warehouse, selection)
     for fitted in (None, *get_args(Kind)):
         warehouse.answers.keep(start_key(selection, fitted))
     for gang in gang_stats(warehouse, selection)[:1]:

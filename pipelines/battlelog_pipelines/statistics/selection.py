@@ -166,6 +166,11 @@ def selected(warehouse: Warehouse, filters: Mapping[str, object]) -> Selection:
 
 
 @stored
+def games_selected(warehouse: Warehouse, selection: Selection) -> int:
+    return int(table(warehouse, selection, "count")["games"][0].as_py())
+
+
+@stored
 def games_behind(
     warehouse: Warehouse, selection: Selection, kind: Kind | Literal["gang", "player"], name: str
 ) -> list[GameBehind]:

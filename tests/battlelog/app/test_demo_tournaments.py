@@ -20,10 +20,7 @@ def test_the_demo_has_a_finished_event_and_one_in_progress_with_statistics_from_
     assert {table.open for table in running.tables(3)} == {True, False}
     assert {game.origin for game in battlelog.games()} == {"simulated"}
 
-    assert (
-        "Build the statistics to bring in 48"
-        in battlelog.tournament_stats(demo_tournaments.FINISHED)["logged"].answer
-    )
+    assert "do not yet include 48" in battlelog.tournament_stats(demo_tournaments.FINISHED)["logged"].answer
     battlelog.build()
     sections = battlelog.tournament_stats(demo_tournaments.FINISHED)
     assert [row[:2] for row in sections["logged"].rows] == [["Every roll", 48], ["No log", 1]]

@@ -1,0 +1,2 @@
+-- How many games the filters pick.
+SELECT count(*) AS games FROM chosen
