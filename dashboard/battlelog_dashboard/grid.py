@@ -8,7 +8,7 @@ import streamlit as st
 
 _ROWS_WITHOUT_SCROLLING = 40
 # The number that begins "52% (40% to 63%)", "+3 points", "2 of 24" or "10-0-2", but not a date or "1st".
-_NUMBER = re.compile(r"(?!\d{4}-)[+-]?\d[\d,]*(\.\d+)?(?=%| |$|-\d+-\d+$)")
+_NUMBER = re.compile(r"(?!\d{4}-)[+-]?\d[\d,]*(\.\d+)?(?=%| [(a-z]|$|-\d+-\d+$)")
 _NO_FIGURE = re.compile(r"$|too few |no (cost|dice) ")
 
 
