@@ -88,3 +88,9 @@ Iron tests bottle: bottle 1
 
 result: Ash wins 1-0
 """
+
+
+def true_and_forged_logs():
+    """The toll gate's events, and the same with the 3 changed to a hit."""
+    true = game_from_bytes(TOLL_GATE.encode(), "toll-gate.battle").bodies
+    return true, [*true[:7], true[7].replace(b"[3]", b"[4]"), *true[8:]]

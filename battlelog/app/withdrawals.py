@@ -48,7 +48,7 @@ def withdraw(name: str, *, reason: str = "", undo: bool = False, data: DataFolde
             restore(store, stream)
         elif stream.id not in read_ledger(store).withdrawn:
             record(store, [Withdrawn(stream.id, from_system(reason).strip())])
-        return _status(store, stream)
+        return status(store, stream)
 
 
 def rename_event(event: str, name: str, *, data: DataFolder = None) -> Status:
@@ -61,26 +61,26 @@ def rename_event(event: str, name: str, *, data: DataFolder = None) -> Status:
         if any(other.id != stream.id for other in tournaments.named(name)):
             raise BadInput(f'there is already a tournament called "{name}". Add the year to the name.')
         record(store, [Renamed(stream.id, name)])
-        return _status(store, stream)
+        return status(store, stream)
 
 
 def uncounted(folder: Path) -> list[Status]:
     """What was withdrawn or replaced, and the diverging copies."""
     with Store(folder, create=False) as store:
         ledger = read_ledger(store)
-        return [_status(store, stream) for stream in _streams(store) if not ledger.counts(stream)]
+        return [status(store, stream) for stream in _streams(store) if not ledger.counts(stream)]
 
 
 def status_of(folder: Path, game: str) -> Status:
     with Store(folder, create=False) as store:
-        return _status(store, GameRepository(store).stream(game))
+        return status(store, GameRepository(store).stream(game))
 
 
 def why_uncounted(store: Store, stream: Stream) -> str:
-    status = _status(store, stream)
-    if status.instead:
-        return f"It is not counted: {status.instead} is. To choose this copy, import it as a replacement."
-    return f'It was withdrawn ("{status.reason}"), and is not counted until that is undone.'
+    found = status(store, stream)
+    if found.instead:
+        return f"It is not counted: {found.instead} is. To choose this copy, import it as a replacement."
+    return f'It was withdrawn ("{found.reason}"), and is not counted until that is undone.'
 
 
 def record(store: Store, events: Sequence[LedgerEvent]) -> None:
@@ -119,7 +119,7 @@ def _rival(store: Store, stream: Stream) -> str | None:
     return None if rival == stream.id else rival
 
 
-def _status(store: Store, stream: Stream) -> Status:
+def status(store: Store, stream: Stream) -> Status:
     ledger = read_ledger(store)
     named = stream.id, stream.kind, ledger.current(stream).label
     if ledger.counts(stream):

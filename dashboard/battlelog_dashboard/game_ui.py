@@ -4,12 +4,14 @@ import re
 
 import streamlit as st
 
-from battlelog.app import withdrawals
+from battlelog.app import proof, withdrawals
 from battlelog.app.game_index import by_origin, review_of, search, titles
 from battlelog.reports import markup
 from battlelog_dashboard import ui
 from battlelog_dashboard.server_config import data_folder
-from battlelog_projections.disputes.review import Review
+from battlelog_projections.disputes.review import Review, without_rulings
+from battlelog_projections.replay.describe import title_of
+from battlelog_projections.replay.fold import replay
 from battlelog_schemas.errors import BadInput
 
 SEARCH_HINT = "Player, gang, fighter, event, date or label"
@@ -65,11 +67,11 @@ def pick_game(if_none: str) -> Review | None:
     return review_of(folder, picked)
 
 
-def open_review(reference: str) -> Review:
-    """Show a game's heading and verdict."""
+def open_review(reference: str, *, as_played: bool = False) -> Review:
+    """Shows a game's heading, its verdict, and whether a receipt vouches for it."""
     review = review_of(data_folder(), reference)
     opened = review.game.opened
-    ui.heading(opened.label or review.game.id, simulated=opened.origin == "simulated")
+    ui.heading(title_of(opened), simulated=opened.origin == "simulated")
     show("facts", opened, review.ruleset.title)
     status = withdrawals.status_of(data_folder(), review.game.id)
     if not status.counted:
@@ -77,7 +79,13 @@ def open_review(reference: str) -> Review:
         st.warning(ui.plain(f"This is {kind}. It is kept as evidence, and not counted. {status.reason}"))
     if status.instead:
         ui.link("compare", "Compare the two", "difference", first=status.instead, second=review.game.id)
-    show("verdict", review)
+    show("verdict", review, replay(without_rulings(review.game.records)) if as_played else None)
+    if opened.origin == "real":
+        game = review.game
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            vouching = proof.vouching(data_folder(), game.id, game.bodies)
+            st.html(markup.part("vouching", vouching, len(game.bodies)), width="content")
+            ui.link("receipt", "Check a player's receipt", "verified", game=game.id)
     return review
 
 

@@ -60,6 +60,7 @@ SECTIONS = [
         "gavel",
         [
             View("referee", "Cases"),
+            View("receipt", "Check a receipt"),
             View("compare", "Compare logs"),
             View("playouts", "Playouts", roles.is_organiser),
         ],

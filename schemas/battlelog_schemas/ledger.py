@@ -32,5 +32,13 @@ class FileImported(Event, frozen=True, tag="file_imported"):
     file: str
 
 
-LedgerEvent = Withdrawn | Restored | Renamed | FileImported
+class Vouched(Event, frozen=True, tag="vouched"):
+    """A player's receipt matched this log. Unless it was `signed_here`, the organiser chose to trust it."""
+
+    stream: str
+    receipt: str
+    signed_here: bool = False
+
+
+LedgerEvent = Withdrawn | Restored | Renamed | FileImported | Vouched
 LEDGER_DECODER = msgspec.json.Decoder(Record[LedgerEvent])

@@ -192,13 +192,18 @@ def test_the_case_file_holds_the_exact_log_and_keeps_names_as_text(cli, data, tm
         (
             BATTLE.replace("wound 5", "wound 6"),
             1,
-            ["first:  event 10 (line 16): wound 5", "faces: 5 against 6"],
+            ["first:  event 10 (line 16): wound 5", "The roll is 5 in the first log and 6 in the second."],
         ),
         (HEADER, 1, ["the first has", "second: it has ended"]),
         (
             BATTLE.replace("Player 02", "Player 03"),
             1,
-            ["same play", '(Slag).player: "Player 02" against "Player 03"'],
+            ["same play", "Slag: player is Player 02 in the first log and Player 03 in the second."],
+        ),
+        (
+            BATTLE.replace("Tull (Gunner): autogun, flak armour", "Tull (Gunner): autogun"),
+            1,
+            ["Slag, Tull: flak armour is only in the first log."],
         ),
     ],
 )

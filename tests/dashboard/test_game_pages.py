@@ -35,7 +35,7 @@ def store_simulated(data, label):
     store_battle(data, f"origin: simulated\n{HEADER.replace('sump-bridge', label)}")
 
 
-@pytest.mark.parametrize("view", ["games", "replay", "referee", "compare"])
+@pytest.mark.parametrize("view", ["games", "replay", "referee", "compare", "receipt"])
 def test_an_empty_folder_opens_without_an_error_and_stays_empty(open_view, data, view):
     assert not open_view(view).error
     assert not data.exists()

@@ -52,9 +52,10 @@ def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
     page.get_by_role("link", name="Referee").click()
     page.get_by_role("link", name=re.compile("sump-bridge, event")).click()
     page.get_by_text("Correct it").click()
+    page.get_by_text("Type it in the notation").click()
     page.get_by_role("textbox", name="The line as it should have been").fill(AS_A_MISS)
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_text("Borr regains 1 wound")).to_be_visible()
+    expect(page.get_by_role("listitem").filter(has_text="Borr regains 1 wound")).to_be_visible()
     page.get_by_role("textbox", name="Referee").fill("Referee 01")
     page.get_by_role("textbox", name="Reason").fill("It needed a 5")
     page.get_by_role("button", name="Write the ruling").click()
@@ -64,7 +65,7 @@ def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
     assert battlelog.verify(game, receipt=receipt, data=server.folder).ok
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save the case").click()
-    assert "Ruling by Referee 01" in saved.value.path().read_text(encoding="utf-8")
+    assert "Referee 01 ruled that" in saved.value.path().read_text(encoding="utf-8")
 
 
 def test_awkward_names_stay_text_on_every_page(server, visit):
@@ -92,7 +93,7 @@ def test_awkward_names_stay_text_on_every_page(server, visit):
     expect_as_text(drop, formula, image, link)
     page.get_by_role("link", name="Referee").click()
     page.get_by_role("link", name="Compare logs").click()
-    page.get_by_label("A stored game's id or label").last.fill(game)
+    page.get_by_role("combobox").last.fill(game[-6:])
     page.keyboard.press("Enter")
     upload(page, "other.battle", awkward_battle().replace("wound 5", "wound 6"))
     expect_as_text(f"{script} shoots {bold}")
@@ -102,7 +103,9 @@ def test_a_spectator_sees_a_simulated_game_marked_and_mapped(server, visit):
     [game] = battlelog.simulate(1, data=server.folder)
     page = visit(f"{server.url}/?game={game}")
     expect(page.get_by_text("Simulated: played by bots")).to_be_visible()
-    expect(page.locator(".bl-map circle")).to_have_count(
+    expect(page.get_by_label("Map of the table").locator("circle")).to_have_count(
         len(battlelog.replay(game, data=server.folder).models)
     )
+    expect(page.locator(".bl-legend").last).to_contain_text("off the table")
+    expect(page.locator(".bl-list")).not_to_contain_text(re.compile(r"at \(\d"))
     expect(page.get_by_text("Watching as a spectator")).to_be_visible()

@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from battlelog.reports.markup import drawing
+from battlelog_projections.disputes import as_ruled, cases
 from battlelog_projections.replay import describe
 
 _HERE = Path(__file__).parent
@@ -20,7 +21,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"describe": describe, "drawing": drawing}
+    templates.globals |= {"describe": describe, "drawing": drawing, "cases": cases, "ruled": as_ruled}
     templates.filters["tell"] = describe.describe_event
     return templates
 

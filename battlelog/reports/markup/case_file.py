@@ -13,13 +13,14 @@ def case_file(review: Review, event: int | None = None) -> str:
     """The step of `event` first, then every other that was disputed or ruled on."""
     first = first_of_interest(review) if event is None else subject_of(review, review.index_of(event))
     subjects = dict.fromkeys([first, *(concerned(review, step) for step in review.steps)])
-    rulings = filter(review.is_ruling, review.steps)
     log = jsonl.write(review.game.bodies)
     return markup.document(
         "case.html",
         review=review,
-        cases=[(review.scene(index), proceedings(review, index)) for index in subjects if index is not None],
-        on_the_game=[step for step in rulings if concerned(review, step) is None],
+        subjects=[
+            (review.scene(index), proceedings(review, index)) for index in subjects if index is not None
+        ],
+        on_the_game=proceedings(review, None),
         app_dice=examine(review.game.records).findings,
         log=log.decode(errors="replace"),
         encoded_log=base64.b64encode(log).decode(),

@@ -4,17 +4,20 @@ from itertools import cycle
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog.reports.palette import BLUE, GREEN, GREY, ORANGE, PALETTE, VERMILION
 from battlelog_projections.audit.report import RollReport
-from battlelog_projections.disputes.cases import concerned
+from battlelog_projections.disputes.as_ruled import ruled_steps
+from battlelog_projections.disputes.cases import concerned, ruled_on
 from battlelog_projections.disputes.review import Review, Scene
+from battlelog_projections.replay.describe import describe_step, plural
 from battlelog_projections.replay.state import GameState, PieceState, starting_wounds
 from battlelog_projections.replay.steps import Step
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.forces import Board, Model, Stat
-from battlelog_schemas.vocabulary import D6
+from battlelog_schemas.vocabulary import D6, POSITIONS
 
 _MOST_TICKS = 240
 _NAMED_COLOURS = {"red": VERMILION, "blue": BLUE, "green": GREEN, "orange": ORANGE}
@@ -91,9 +94,18 @@ def pips(roll: RollReport, face: ev.Face) -> tuple[int, ...]:
 
 
 def outcomes(step: Step) -> list[tuple[ev.Outcome, bool]]:
-    """Each outcome worth showing, and whether it was filled in from the dice."""
+    """Each outcome worth showing, and whether it was filled in from the dice. The map shows positions."""
     found = [(outcome, False) for outcome in step.written] + [(outcome, True) for outcome in step.derived]
-    return [pair for pair in found if not isinstance(pair[0], ev.ContactChanged)]
+    return [pair for pair in found if not isinstance(pair[0], ev.ContactChanged | ev.Moved)]
+
+
+def told(step: Step, distances: str) -> str:
+    """A step in one line, without coordinates."""
+    if step.marker == ev.Declared(POSITIONS):
+        return f"Positions noted for {plural(len(step.outcomes), 'model')}"
+    return describe_step(
+        replace(step, written=[outcome for outcome, _ in outcomes(step)], derived=[]), distances
+    )
 
 
 def board(state: GameState) -> Board | None:
@@ -131,18 +143,21 @@ def ticks(review: Review) -> list[Step]:
     return [review.steps[n * len(review.steps) // count] for n in range(count)]
 
 
-def marks(review: Review) -> list[Tick]:
-    """Rounds, violations, queries and disputed steps."""
+def marks(review: Review, as_ruled: bool) -> list[Tick]:
+    """Rounds, rulings, findings, disputed steps and, as ruled, the play that depended on a mistake."""
     found = []
-    disputed = {concerned(review, step) for step in review.steps}
+    disputed, ruled = {concerned(review, step) for step in review.steps}, ruled_on(review)
     for index, step in enumerate(review.steps):
         at = place_on_timeline(review, index)
         if isinstance(step.marker, ev.RoundStarted):
             found.append(Tick(at, step.seq, "round", str(step.marker.number)))
-        if index in review.violations:
-            found.append(Tick(at, step.seq, "violation", review.violations[index][0].rule.name))
-        elif index in review.queries:
-            found.append(Tick(at, step.seq, "query", review.queries[index][0].rule.name))
+        if index in ruled:
+            found.append(Tick(at, step.seq, "ruled"))
+        elif findings := review.findings(index):
+            kind = "violation" if index in review.violations else "query"
+            found.append(Tick(at, step.seq, kind, findings[0].rule.name))
         elif index in disputed:
             found.append(Tick(at, step.seq, "disputed"))
+        elif as_ruled and ruled_steps(review)[index].depended:
+            found.append(Tick(at, step.seq, "depended"))
     return found

@@ -71,7 +71,7 @@ def read_receipt(call: Call[Nothing]) -> Receipt:
     """A signed receipt for the log so far."""
     call.recorder.version(call.game)  # Only an id names a game here, never a label.
     receipt = receipts.receipt(call.game, data=call.config.folder)
-    return Receipt(receipt.events, receipt.code, receipt.signed, receipt.qr_data_uri())
+    return Receipt(receipt.events, receipt.code, receipt.signed, receipt.qr_data_uri(call.config.address))
 
 
 def _screen(recording: Recording, you: Grant) -> Screen:

@@ -9,7 +9,7 @@ from battlelog.app import receipts, tournaments
 from battlelog.app.tournament_service import TournamentService
 from battlelog_dashboard import ui
 from battlelog_dashboard.grid import show as show_grid
-from battlelog_dashboard.server_config import data_folder
+from battlelog_dashboard.server_config import data_folder, server_config
 from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.season import rescored
 from battlelog_projections.tournament.standings import Scoresheet
@@ -84,7 +84,8 @@ def offer_receipt(stream: str) -> None:
     if st.button("Get a receipt", icon=":material/receipt_long:"):
         with ui.explained():
             receipt = receipts.receipt(stream, data=data_folder())
-            st.html(f'<img src="{receipt.qr_data_uri()}" alt="The signed receipt as a QR code" width="285">')
+            picture = receipt.qr_data_uri(server_config().address)
+            st.html(f'<img src="{picture}" alt="The signed receipt as a QR code" width="285">')
             st.code(receipt.code, language=None, wrap_lines=True)
             st.caption("Take a screenshot. It will show if the event's log so far is ever changed.")
 

@@ -3,17 +3,45 @@
 import streamlit as st
 
 from battlelog.app import uploads
-from battlelog.app.game_index import review_of
-from battlelog_dashboard import ui
+from battlelog.app.game_index import by_origin, review_of, search, titles
+from battlelog_dashboard import game_ui, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.disputes.comparison import Difference, compare
 from battlelog_projections.games import Game
 from battlelog_schemas import limits
 
+GAMES_OFFERED = 200
 
-def chosen_game(title: str, key: str) -> Game | None:
+
+def stored_game(key: str, typed: str) -> str | None:
+    """Offers the latest games that fit a search. The one in the address is chosen at first."""
+    folder = data_folder()
+    stored, linked = by_origin(folder), None
+    listed = search(folder, stored["real"] + stored["simulated"], typed)[:GAMES_OFFERED]
+    if reference := st.query_params.get(key):
+        with ui.explained():
+            linked = review_of(folder, reference).game.id
+    offered = titles(folder, list(dict.fromkeys([linked, *listed] if linked else listed)))
+
+    def remember() -> None:
+        st.query_params[key] = st.session_state[f"{key}-game"] or ""
+
+    if linked:
+        st.session_state[f"{key}-game"] = linked
+    picked: str | None = st.selectbox(
+        "A stored game",
+        list(offered),
+        None,
+        lambda game: f"{offered.get(game, '')} · {game[-6:]}",
+        f"{key}-game",
+        on_change=remember,
+    )
+    return picked
+
+
+def chosen_game(title: str, key: str, typed: str) -> Game | None:
     st.subheader(title, anchor=False)
-    stored = st.text_input("A stored game's id or label", key=key, bind="query-params").strip()
+    stored = stored_game(key, typed)
     file = st.file_uploader(
         "Or a battle file or an event log", key=f"{key}-file", max_upload_size=limits.UPLOAD_BYTES // 2**20
     )
@@ -37,11 +65,13 @@ def show_difference(title: str, difference: Difference | None) -> None:
 
 
 ui.heading("Compare logs", "Find where two records of one game part. Nothing uploaded here is stored.")
+crowded = sum(map(len, by_origin(data_folder()).values())) > GAMES_OFFERED
+words = st.text_input("Search for an older game", placeholder=game_ui.SEARCH_HINT) if crowded else ""
 left, right = st.columns(2, gap="medium")
 with left:
-    first = chosen_game("First", "first")
+    first = chosen_game("First", "first", words)
 with right:
-    second = chosen_game("Second", "second")
+    second = chosen_game("Second", "second", words)
 if first and second:
     if "simulated" in (first.opened.origin, second.opened.origin):
         ui.simulated_badge()

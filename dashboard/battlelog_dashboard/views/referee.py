@@ -1,44 +1,77 @@
-"""The referee's page: the waiting disputes, the evidence for one step, and the ruling form."""
+"""The referee's page: what waits, the evidence for one step, and the ruling form."""
 
 import streamlit as st
 
 from battlelog.app import disputes as use_cases
+from battlelog.app.docket import GAMES_AUDITED, Entry, docket
 from battlelog.reports.markup.case_file import case_file
 from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.ruling_form import ruling_form
 from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.disputes.cases import (
-    Dispute,
     disputes_in,
     first_of_interest,
     proceedings,
     subject_of,
+    unruled_findings,
 )
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.recorder.evidence import examine
 
+ENTRIES_LISTED = 30
+BADGES = {
+    "dispute": ":red-badge[Dispute]",
+    "reports": ":red-badge[The players' reports disagree]",
+    "violation": ":orange-badge[Found by the audit]",
+}
 
-def list_disputes(disputes: list[Dispute]) -> None:
-    for dispute in disputes:
+
+def list_entries(entries: list[Entry], most: int) -> None:
+    for entry in entries[:most]:
         with st.container(border=True, gap="xxsmall"):
-            title = ui.plain(f"{dispute.label or dispute.game}, event {dispute.about}: {dispute.step}")
-            ui.link("referee", title, "gavel", game=dispute.game, event=str(dispute.about))
-            if dispute.origin == "simulated":
+            st.markdown(f"{BADGES.get(entry.kind, '')} **{ui.plain(entry.subject)}**")
+            st.text(entry.text)
+            title = ui.plain(entry.title)
+            if entry.kind != "reports":
+                ui.link("referee", title, "gavel", game=entry.stream, event=str(entry.seq))
+            else:
+                ui.link(
+                    "organise" if roles.is_organiser() else "standings", title, "gavel", event=entry.stream
+                )
+            if entry.simulated:
                 ui.simulated_badge()
-            st.text(f"{dispute.author or 'A player'}: {dispute.reason}")
+    if entries[most:]:
+        st.caption(f"And {len(entries) - most:,} more.")
 
 
 @st.fragment(run_every=10)
-def all_disputes() -> None:
+def all_cases() -> None:
+    pages = st.session_state.get("docket-pages", 1)
+    most = ENTRIES_LISTED * pages
     with ui.explained():
-        disputes = use_cases.disputes(settled=True, data=data_folder())
-        waiting = [dispute for dispute in disputes if dispute.status == "open"]
-        list_disputes(waiting)
+        found = docket(data_folder(), GAMES_AUDITED * pages)
+        waiting = [entry for entry in found.entries if entry.kind in BADGES]
         if not waiting:
-            st.info("No dispute is waiting. To raise one, or to rule, find the step in Replay.")
-        if settled := [dispute for dispute in disputes if dispute.status != "open"]:
-            with st.expander(f"Settled ({len(settled)})"):
-                list_disputes(settled)
+            st.info("Nothing is waiting. To raise a dispute, or to rule, find the step in Replay.")
+        if running := [entry for entry in waiting if entry.running]:
+            st.subheader(ui.plain(found.running), anchor=False)
+            list_entries(running, most)
+        if others := [entry for entry in waiting if not entry.running]:
+            if running:
+                st.subheader("Other games", anchor=False)
+            list_entries(others, most)
+        for kind, title in {"query": "Queries, which accuse nobody", "settled": "Settled"}.items():
+            if quiet := [entry for entry in found.entries if entry.kind == kind]:
+                with st.expander(f"{title} ({len(quiet):,})"):
+                    list_entries(quiet, most)
+        if found.unread:
+            st.caption(
+                f"Older games not yet searched for findings: {found.unread:,}. Every dispute is listed."
+            )
+        if found.unread or len(found.entries) > most:
+            st.button(
+                "Look further back", on_click=st.session_state.update, args=({"docket-pages": pages + 1},)
+            )
 
 
 def dispute_form(review: Review, scene: Scene) -> None:
@@ -61,7 +94,7 @@ def show_case(review: Review) -> None:
     evidence, forms = st.columns(2, gap="medium")
     with evidence:
         st.subheader("What happened", anchor=False)
-        game_ui.show("proceedings", proceedings(review, index))
+        game_ui.show("proceedings", proceedings(review, index) + proceedings(review, None))
         game_ui.show("step", scene)
         game_ui.show("before_and_after", review, scene)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -76,15 +109,16 @@ def show_case(review: Review) -> None:
         if review.taken_back:
             st.subheader("Taken back in this game", anchor=False)
             game_ui.show("take_backs", review)
-        waiting = [dispute for dispute in disputes_in(review) if dispute.status == "open"]
-        if others := [dispute for dispute in waiting if review.index_of(dispute.about) != index]:
+        disputed = [review.index_of(each.seq) for each in disputes_in(review) if each.status == "open"]
+        waiting = {subject_of(review, each) for each in disputed}.union(unruled_findings(review))
+        if others := sorted(waiting - {index}):
             st.subheader("Also waiting in this game", anchor=False)
-            list_disputes(others)
+            game_ui.clickable("listing", review, others[:ENTRIES_LISTED])
     with forms:
         if roles.is_organiser():
             ruling, flagging = st.tabs(["Rule", "Raise a dispute"])
             with ruling:
-                ruling_form(review, scene)
+                ruling_form(review, index)
             with flagging:
                 dispute_form(review, scene)
         else:
@@ -96,5 +130,7 @@ game_ui.use_style()
 if "game" in st.query_params:
     show_case(game_ui.open_review(st.query_params["game"]))
 else:
-    ui.heading("Referee", "Disputes appear here as players raise them.")
-    all_disputes()
+    ui.heading(
+        "Referee", "Disputes, results that the players report differently, and what the audit has found."
+    )
+    all_cases()

@@ -7,21 +7,21 @@ import streamlit as st
 from battlelog.app import receipts
 from battlelog.app.game_index import by_origin
 from battlelog.reports.markup import drawing
-from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard import game_ui, roles, ruling_form, ui
 from battlelog_dashboard.server_config import data_folder, game_link, server_config
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.files import read_club_file
-from battlelog_projections.disputes.cases import proceedings
+from battlelog_projections.disputes.as_ruled import ruled_scene, ruled_steps
+from battlelog_projections.disputes.cases import first_of_interest, proceedings
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.exporting import as_battle_file
-from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import POSITIONS
 
 STEPS_LISTED = 7
+AS_RULED, AS_PLAYED = "As ruled", "As played"
 
 
-def controls(review: Review, index: int) -> bool:
-    """Draws the buttons that step through the game, and returns whether to show the game as played."""
+def controls(review: Review, index: int) -> None:
+    """Draws the buttons that step through the game, and the switch between its two versions."""
 
     def button(label: str, icon: str, to: int, shortcut: str | None = None) -> None:
         possible = to != index and 0 <= to < len(review.steps)
@@ -37,9 +37,11 @@ def controls(review: Review, index: int) -> bool:
         if findings := [*review.violations, *review.queries]:
             later = [found for found in findings if found > index]
             button("Next finding", "flag", min(later or findings))
-        if not any(map(review.is_ruling, review.steps)):
-            return False
-        return ui.choose_view("View", ["As ruled", "As played"]) == "As played"
+        if review.has_rulings:
+            views = [AS_RULED, AS_PLAYED]
+            st.segmented_control(
+                "View", views, default=AS_RULED, required=True, key="view", label_visibility="collapsed"
+            )
 
 
 @st.dialog("Receipt")
@@ -50,9 +52,9 @@ def receipt(review: Review) -> None:
         st.write(
             f"Photograph this. It shows if any of these {given.events} events is changed or removed later."
         )
-        st.image(given.qr_data_uri(), width=260)
+        st.image(given.qr_data_uri(server_config().address), width=260)
         st.code(given.code, language=None, wrap_lines=True)
-        st.caption(f"Signed by key {given.key}. To check it: `battlelog verify GAME --receipt CODE`")
+        st.caption(f"Signed by key {given.key}. Open the QR code to check it, or use Check a receipt.")
 
 
 def actions(review: Review, scene: Scene) -> None:
@@ -73,24 +75,41 @@ def actions(review: Review, scene: Scene) -> None:
             receipt(review)
 
 
-def replay(review: Review) -> None:
-    deployed = len(review.steps) > 1 and review.steps[1].marker == Declared(POSITIONS)
-    index = game_ui.linked_step(review, default=1 if deployed else 0)
-    as_played = controls(review, index)
-    game_ui.clickable("timeline", review, index)
-    scene = review.scene(index, as_played=as_played)
+def first_shown(review: Review) -> int:
+    """A dispute or a finding, or else the first attack."""
+    verbs = review.ruleset.vocabulary.verbs
+    attacks = {name for name, verb in verbs.items() if verb.role == "attack"}
+    steps = (at for at, step in enumerate(review.steps) if getattr(step.marker, "verb", None) in attacks)
+    return first_of_interest(review, otherwise=next(steps, 0))
+
+
+def replay(review: Review, as_played: bool) -> None:
+    index = game_ui.linked_step(review, default=first_shown(review))
+    # A ruling must not move the page on to the next finding before its author has seen it written.
+    st.query_params.setdefault("event", str(review.steps[index].seq))
+    controls(review, index)
+    as_ruled = review.has_rulings and not as_played
+    game_ui.clickable("timeline", review, index, as_ruled)
+    scene = ruled_scene(review, index) if as_ruled else review.scene(index, as_played=True)
     story, table = st.columns([6, 5], gap="medium")
     with story:
-        game_ui.show("step", scene)
-        if as_played and review.is_ruling(scene.step):
-            st.caption("As played, this ruling changes nothing.")
+        ruling_form.show_news()
+        if roles.is_organiser():
+            ruling_form.as_the_dice_fell(review, index)
+        if not review.is_ruling(scene.step):
+            game_ui.show("step", scene, "", ruled_steps(review)[index] if as_ruled else None)
+        else:
+            game_ui.show("step", review.scene(index))
+            if as_played:
+                st.caption("As played, this ruling changes nothing.")
         if earlier := proceedings(review, index):
             game_ui.show("proceedings", earlier)
         if scene.step.seq in review.taken_back.values():
             game_ui.show("take_backs", review, [scene.step.seq])
         actions(review, scene)
         first = max(min(index - 2, len(review.steps) - STEPS_LISTED), 0)
-        game_ui.clickable("listing", review, range(len(review.steps))[first : first + STEPS_LISTED], index)
+        listed = range(len(review.steps))[first : first + STEPS_LISTED]
+        game_ui.clickable("listing", review, listed, index, as_ruled)
     with table:
         if drawing.board(scene.after):
             game_ui.clickable("map", review, scene)
@@ -105,7 +124,8 @@ if "game" not in st.query_params:
     if latest := games["real"] or games["simulated"]:
         st.query_params["game"] = latest[0]
 if "game" in st.query_params:
-    replay(game_ui.open_review(st.query_params["game"]))
+    played = st.session_state.get("view") == AS_PLAYED
+    replay(game_ui.open_review(st.query_params["game"], as_played=played), played)
 else:
     ui.heading("Replay")
     st.info("There are no games to replay yet.")

@@ -16,6 +16,7 @@ from battlelog_schemas.errors import BadInput, StorageError
 
 KEY_FILE = "signing.key"
 
+_PAGE = "/receipt?code="
 _SIGNED_PREFIX = "battlelog receipt 1\n"
 # Base 32 has no 0, 1 or 8, so whoever typed one meant a letter.
 _LOOK_ALIKES = str.maketrans("018", "OIB", "-")
@@ -31,10 +32,27 @@ class Receipt(msgspec.Struct, frozen=True):
     signed: str
     key: str
 
-    def qr_data_uri(self) -> str:
+    def qr_data_uri(self, address: str) -> str:
+        """A QR code that opens the page which checks this receipt, on the server at `address`."""
         import segno
 
-        return str(segno.make_qr(self.signed).svg_data_uri(scale=5, light="white"))
+        link = f"{address}{_PAGE}{self.signed}"
+        return str(segno.make_qr(link).svg_data_uri(scale=5, light="white"))
+
+
+class Code(msgspec.Struct, frozen=True):
+    """A receipt as it was typed. `key` is the signer's fingerprint, or None for a short code."""
+
+    events: int
+    letters: str
+    key: str | None
+
+    @property
+    def short(self) -> str:
+        return _short_code(self.events, self.letters)
+
+    def is_for(self, stream_id: str) -> bool:
+        return _game_letters(stream_id) == self.letters[:4]
 
 
 class ReceiptCheck(msgspec.Struct, frozen=True):
@@ -57,7 +75,7 @@ def issue(folder: Path, bodies: list[bytes]) -> Receipt:
 
 def check(bodies: list[bytes], typed: str) -> ReceiptCheck:
     """Compares a log with a receipt. A mistyped receipt raises `BadInput`, and so accuses nobody."""
-    events, letters, key = _parse_code(typed)
+    events, letters, key = msgspec.structs.astuple(read(typed))
     if len(bodies) >= events and _head_letters(bodies[:events]) == letters[4:]:
         later = f" It does not cover the {len(bodies) - events} added since." if len(bodies) > events else ""
         message = f"The receipt matches: events 1 to {events} are unchanged.{later}"
@@ -79,15 +97,16 @@ def own_fingerprint(folder: Path) -> str | None:
     return _fingerprint(_signing_key(folder).public_key().public_bytes_raw())
 
 
-def _parse_code(typed: str) -> tuple[int, str, str | None]:
-    match = _CODE.fullmatch(text.plain(typed).upper().replace(" ", "-"))
+def read(typed: str) -> Code:
+    """Reads a short code, a signed one, or the link in a QR code."""
+    match = _CODE.fullmatch(text.plain(typed.rpartition(_PAGE)[2]).upper().replace(" ", "-"))
     if match is None:
         raise BadInput("this is not a receipt. One looks like 57-ABCD-EFGH-IJKL-MNOP-QRST-UVWX-YZ23")
     events, letters = int(match[1]), match[2].translate(_LOOK_ALIKES)
     code = _short_code(events, letters[:24])
     if len(letters) != 28 or not code.endswith(letters[24:]):
         raise BadInput("this receipt was mistyped: its last four characters do not fit the rest")
-    return events, letters[:24], _signer(code, match[3]) if match[3] else None
+    return Code(events, letters[:24], _signer(code, match[3]) if match[3] else None)
 
 
 def _signer(code: str, proof: str) -> str:

@@ -6,7 +6,15 @@ from msgspec.structs import replace
 from battlelog_events.store.reader import Cache, Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import History, Stream, StreamType
-from battlelog_schemas.ledger import LEDGER_DECODER, FileImported, LedgerEvent, Renamed, Restored, Withdrawn
+from battlelog_schemas.ledger import (
+    LEDGER_DECODER,
+    FileImported,
+    LedgerEvent,
+    Renamed,
+    Restored,
+    Vouched,
+    Withdrawn,
+)
 
 LEDGER_ID = "the ledger"
 
@@ -18,6 +26,7 @@ class Ledger(Struct):
     restored: set[str] = set()
     names: dict[str, str] = {}
     files: dict[str, set[str]] = {}
+    vouched: dict[str, Vouched] = {}
 
     def counts(self, stream: Stream) -> bool:
         return stream.id not in self.withdrawn and (not stream.diverges_from or stream.id in self.restored)
@@ -48,6 +57,8 @@ class Ledger(Struct):
                 self.restored.add(event.stream)
             case Renamed():
                 self.names[event.stream] = event.name
+            case Vouched():
+                self.vouched[event.stream] = event
             case FileImported():
                 self.files.setdefault(event.stream, set()).add(event.file)
 

@@ -1,6 +1,5 @@
 """Compares two logs of one game, and finds their first difference."""
 
-import json
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -14,6 +13,14 @@ from battlelog_projections.replay.steps import Step, steps
 from battlelog_schemas import events as ev
 
 _MOST_FIELDS = 10
+_FIELD_NAMES = {
+    "faces": "the roll",
+    "first": "the roll before the re-roll",
+    "by": "the writer",
+    "at": "the time",
+    "id": "the game's id",
+    "derived": "the version of the rules that filled it in",
+}
 
 
 class Version(Struct, frozen=True):
@@ -28,7 +35,7 @@ class Version(Struct, frozen=True):
 
 
 class Difference(Struct, frozen=True):
-    """A version is None where that log has ended. `fields` are the stored values that differ."""
+    """A version is None where that log has ended. `fields` say in words which stored values differ."""
 
     first: Version | None
     second: Version | None
@@ -58,8 +65,8 @@ def compare(first: Game, second: Game) -> Comparison:
     event = Difference(_version(first, common), _version(second, common))
     play = _first_in_play(first, second)
     if event.first and event.second:
-        values = (msgspec.to_builtins(game.records[common]) for game in (first, second))
-        event = replace(event, fields=list(_differing_fields("", *values))[:_MOST_FIELDS])
+        one, other = (msgspec.to_builtins(game.records[common]) for game in (first, second))
+        event = replace(event, fields=list(_differences((), "", one, other))[:_MOST_FIELDS])
         summary = f"The logs first differ at event {common + 1}."
         summary += "" if play else " They record the same play."
     else:
@@ -98,18 +105,49 @@ def _comparable(step: Step) -> object:
     return marker, step.rolls, step.choices, outcomes
 
 
-def _differing_fields(path: str, one: object, other: object) -> Iterator[str]:
-    if isinstance(one, dict) and isinstance(other, dict):
-        inside = f"{path}({one['name']})" if "name" in one and one["name"] == other.get("name") else path
-        for key in one | other:
-            yield from _differing_fields(f"{inside}.{key}".lstrip("."), one.get(key), other.get(key))
-    elif isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
-        for pair in zip(one, other, strict=True):
-            yield from _differing_fields(path, *pair)
-    elif one != other:
-        yield f"{path}: {_brief(one)} against {_brief(other)}"
+def _differences(owners: tuple[str, ...], field: str, one: object, other: object) -> Iterator[str]:
+    """Says how two stored values differ. `owners` are the named things that hold them: a side, a model."""
+    where = f"{', '.join(owners[-2:])}: " if owners else ""
+    named = _by_name(one), _by_name(other)
+    if one == other:
+        return
+    if isinstance(one or {}, dict) and isinstance(other or {}, dict) and (one or other):
+        ours, theirs = (value if isinstance(value, dict) else {} for value in (one, other))
+        if ours.get("type") != theirs.get("type") and not owners:
+            yield "They are different kinds of event."
+            return
+        for key in ours | theirs:
+            yield from _differences(owners, key, ours.get(key), theirs.get(key))
+    elif named[0] is not None and named[1] is not None and named[0] != named[1]:
+        for name in named[0] | named[1]:
+            if name in named[0] and name in named[1]:
+                yield from _differences((*owners, name), "", named[0][name], named[1][name])
+            else:
+                yield f"{where}{name} is only in the {'first' if name in named[0] else 'second'} log."
+    else:
+        what = "the amount" if field == "by" and isinstance(one, int) else _FIELD_NAMES.get(field)
+        what = what or field.replace("_", " ")
+        sentence = f"{what} is {_brief(one)} in the first log and {_brief(other)} in the second."
+        yield where + sentence if where else sentence[0].upper() + sentence[1:]
+
+
+def _by_name(value: object) -> dict[str, object] | None:
+    """A list of things that each have a name of their own, such as models, by that name."""
+    items = value if isinstance(value, tuple) else () if value is None else [None]
+    named: dict[str, object] = {i["name"]: i for i in items if isinstance(i, dict) and "name" in i}
+    return named if len(named) == len(items) else None
 
 
 def _brief(value: object) -> str:
-    text = "nothing" if value is None else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        value = tuple(value.values())
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = (
+        "not given"
+        if value is None
+        else ", ".join(map(_brief, value))
+        if isinstance(value, tuple)
+        else str(value)
+    )
     return text if len(text) <= 80 else f"{text[:79]}…"

@@ -48,6 +48,8 @@ class Corrector:
 
     def __init__(self, review: Review, index: int) -> None:
         self.review, self.index, self.played = review, index, review.steps[index]
+        assert isinstance(self.played.marker, ev.Declared)
+        self.action = replace(self.played.marker, live=False)
         self.auditor: Auditor[Any] = review.auditor_before(index)
 
     def as_the_dice_fell(self) -> Scene:
@@ -86,7 +88,8 @@ class Corrector:
     def _read(self, typed: str) -> Step:
         played = self.played
         if _IT_MISSED.fullmatch(typed):
-            return replace(played, written=[ev.Missed()], derived=[])
+            moves = [outcome for outcome in played.written if isinstance(outcome, ev.Moved)]
+            return self._numbered((self.action, *played.rolls, *played.choices, ev.Missed(), *moves))
         step = notation_codec.parse_step(typed, self.review.game.opened, played.seq)
         if not isinstance(step.marker, ev.Declared):
             raise BadInput("the corrected line must be an action.")

@@ -4,11 +4,14 @@ A ruling changes the state from the end of the log onwards. Later play is never 
 the ruling makes to its step is carried forward, except where later play has overtaken it.
 """
 
+import json
+import re
 from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_events.formats.text import fold
 from battlelog_projections import notation_codec
 from battlelog_projections.disputes.cases import proceedings, subject_of
 from battlelog_projections.disputes.corrections import Corrector
@@ -117,10 +120,21 @@ def _check(decision: Decision) -> None:
 def _result(review: Review, typed: str | ev.GameEnded) -> ev.GameEnded:
     if isinstance(typed, ev.GameEnded):
         return typed
-    line = typed if typed.lstrip().lower().startswith("result:") else f"result: {typed}"
+    line = f"result: {_with_sides_for_players(review.game.opened, re.sub(r'(?i)^ *result:', '', typed))}"
     result = notation_codec.parse_step(line, review.game.opened).marker
     assert isinstance(result, ev.GameEnded)
     return result
+
+
+def _with_sides_for_players(opened: ev.GameOpened, typed: str) -> str:
+    """Reads "Anna wins" as a win for Anna's side."""
+    winner, wins, rest = typed.partition(" wins")
+    named = fold(winner.strip().strip('"'))
+    sides = [side.name for side in opened.sides if named == fold(side.player or "")]
+    is_a_side = any(named == fold(side.name) for side in opened.sides)
+    return (
+        json.dumps(sides[0], ensure_ascii=False) + wins + rest if len(sides) == 1 and not is_a_side else typed
+    )
 
 
 def _typed_changes(review: Review, typed: str) -> list[ev.Outcome]:
