@@ -31,6 +31,12 @@ def title_of(rules: str) -> str:
     return ruleset_named(rules).title if rules in RULESETS else rules
 
 
+def editions_of(rules: str) -> list[str]:
+    """The names of every edition of the same game."""
+    game = re.sub(r"-\d{4}$", "", rules)
+    return [name for name in RULESETS if name.startswith(game)]
+
+
 def vocabulary_of(rules: str) -> Vocabulary:
     """A ruleset's vocabulary. A name that battlelog has no rules for gets the default one."""
     return ruleset_named(rules if rules in RULESETS else DEFAULT_RULES).vocabulary

@@ -14,7 +14,7 @@ from battlelog_projections.kernel.abilities import AbilityIndex
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import Declarations, K, Section, V
 from battlelog_projections.kernel.notes import RulesState
-from battlelog_projections.kernel.rosters import CheckedRoster, printed_model
+from battlelog_projections.kernel.rosters import CheckedRoster, GangLists, printed_model
 from battlelog_projections.odds.duel import Choices, Duel
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.state import GameState
@@ -44,6 +44,10 @@ class Ruleset(ABC, Generic[S]):
     currency = "points"
     weapon_columns: tuple[str, ...] = ()
     """The figures that every weapon profile has, where the game fixes them."""
+    example_side = "NAME (TYPE, WS 4): WEAPON, ARMOUR"
+    """Lines that a player might type for a roster."""
+    roster_files = ""
+    """The roster files that these rules take, in words. It is empty if there are none."""
 
     def __init__(
         self, name: str, title: str, version: str, vocabulary: Vocabulary, parts: Iterable[Declarations]
@@ -168,6 +172,10 @@ class Ruleset(ABC, Generic[S]):
     def roster_advice(self, models: Sequence[Model]) -> Iterable[str]:
         """Remarks on the models that the default `check_roster` builds."""
         return ()
+
+    def gang_lists(self, gang: str) -> GangLists:
+        """What a player picks a paper gang from. With no `gang`, only the kinds of gang."""
+        return GangLists()
 
     def gang_name(self, gang: str) -> str:
         """The catalogue's spelling of a gang's name."""

@@ -7,7 +7,7 @@ from battlelog_projections.audit.report import Report
 from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.kernel import CannotFollow, Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
-from battlelog_projections.kernel.rosters import CheckedRoster
+from battlelog_projections.kernel.rosters import CheckedRoster, GangLists
 from battlelog_projections.odds.duel import Choices, Duel
 from battlelog_projections.odds.summary import Chances
 from battlelog_projections.post_battle import SheetLine
@@ -48,6 +48,7 @@ from .campaign.tables import tables_of
 from .declarations import GANG_ACTIONS
 from .fighters import Fighter
 from .gang_advice import advice
+from .gang_lists import gang_lists
 from .kit import known_names
 from .state import Context, NecromundaState
 from .timings import Witnessed
@@ -58,6 +59,10 @@ _UP_OR_DOWN = (vocabulary.ACTIVE, vocabulary.PINNED)
 class Necromunda(Ruleset[NecromundaState]):
     currency = "credits"
     weapon_columns = WEAPON_KEYS
+    example_side = "gang: Escher\nVex (Gang Queen): boltgun, BS 2+\nLyra (Gang Sister): lasgun"
+    roster_files = (
+        "A YakTribe, BattleScribe or New Recruit file, a saved Gyrinx or Munda Manager page, or a spreadsheet"
+    )
 
     @property
     def catalogue(self) -> Catalogue:
@@ -195,6 +200,9 @@ class Necromunda(Ruleset[NecromundaState]):
         models = [model_builder.with_unknown_skills(recruit.model, index) for recruit in recruits]
         unknown = model_builder.suggestions(models, gang, catalogue, index)
         return CheckedRoster(gang, models, unknown, list(advice(recruits, catalogue.gang(gang or ""))))
+
+    def gang_lists(self, gang: str) -> GangLists:
+        return gang_lists(gang, self.catalogue, self.abilities)
 
     def gang_name(self, gang: str) -> str:
         known = self.catalogue.gang(gang)

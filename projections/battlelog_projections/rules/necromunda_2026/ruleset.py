@@ -9,7 +9,7 @@ from battlelog_projections.audit.report import Report
 from battlelog_projections.kernel import Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
-from battlelog_projections.kernel.rosters import CheckedRoster
+from battlelog_projections.kernel.rosters import CheckedRoster, GangLists
 from battlelog_projections.odds.duel import Choices
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay import state_paths
@@ -37,6 +37,7 @@ from . import (
     vocabulary as words,
     weapons,
 )
+from .gang_lists import gang_lists
 from .state import Action, Context, State
 
 _BLOWS = (words.CHARGES, words.ENGAGES, words.FIGHTS, words.STRIKES_BACK)
@@ -46,6 +47,8 @@ _PASSING = (words.WEBBED, words.CONCUSSED, words.BLIND, words.INSANE)
 class Necromunda2026(Ruleset[State]):
     currency = "credits"
     weapon_columns = catalogue.WEAPON_KEYS
+    example_side = "gang: Escher\nVex (Gang Queen): boltgun, T4\nLyra (Gang Sister): lasgun"
+    roster_files = "A BattleScribe or New Recruit file, a saved Munda Manager page, or a spreadsheet"
 
     def initial_state(self, state: GameState) -> State:
         return State({name: fighters.abilities_of(self.abilities, m) for name, m in state.profiles.items()})
@@ -157,6 +160,9 @@ class Necromunda2026(Ruleset[State]):
         ]
         unknown = [*(name for model in models for name in model.unknown), *skills]
         return CheckedRoster(gang, models, {name: nearest(name, self.known_names()) for name in unknown}, [])
+
+    def gang_lists(self, gang: str) -> GangLists:
+        return gang_lists(gang)
 
     def gang_name(self, gang: str) -> str:
         return catalogue.gang_name(gang) or gang

@@ -41,6 +41,7 @@ from .state import Context, DraftState
 
 
 class SixthEditionDraft(Ruleset[DraftState]):
+    roster_files = "A BattleScribe or New Recruit file with the classic statline"
     example_side = (
         "unit: Wardens\n"
         "5 x Warden (Infantry, WS 4, BS 4, S 4, T 4, W 1, I 4, A 1, Ld 8, Sv 3+): boltgun; rules: Troops"
