@@ -41,9 +41,8 @@ def _may_wield(ctx: Context, combat: Combat | None, name: str) -> list[list[Wiel
 
 def _speed(ctx: Context, combat: Combat | None, name: str, wielded: list[Wielded]) -> int:
     own = combat.initiative[name] if combat and name in combat.initiative else stat(ctx, name, "I")
-    return (1 if any(each.has(Trait.UNWIELDY) for each in wielded) else own) + 2 * fighters.has_charged(
-        ctx, name
-    )
+    charged = combat is not None and combat.attacker == name and fighters.has_charged(ctx, name)
+    return (1 if any(each.has(Trait.UNWIELDY) for each in wielded) else own) + 2 * charged
 
 
 def least_speed(ctx: Context, combat: Combat | None, name: str) -> int:

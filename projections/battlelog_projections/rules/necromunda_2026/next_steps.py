@@ -55,7 +55,8 @@ def _in_a_combat(ctx: Context) -> list[Marker]:
         else Declared(words.STRIKES_BACK, name, attacker)
         for name in close_combat.yet_to_strike(ctx, combat)
     ]
-    if attacker in combat.struck and ctx.state.models[attacker].status == words.ACTIVE:
+    piece = ctx.state.models[attacker]
+    if attacker in combat.struck and piece.status == words.ACTIVE and words.WEBBED not in piece.conditions:
         found.append(Declared(words.CONSOLIDATES, attacker))
     return found
 
@@ -66,18 +67,17 @@ def _open_to(ctx: Context, name: str) -> list[Marker]:
     speed = close_combat.least_speed(ctx, None, name) if piece.contacts else 0
     faster = [other for other in piece.contacts if close_combat.least_speed(ctx, None, other) > speed]
     faster.sort(key=lambda other: -close_combat.least_speed(ctx, None, other))
-    actions: dict[str, Action] = {
-        v: ctx.ruleset.actions[v] for v in ctx.ruleset.vocabulary.verbs if v in ctx.ruleset.actions
-    }
-    verbs = [
-        verb
-        for verb, action in actions.items()
-        if action.cost is not None
-        and piece.status in action.statuses
-        and verb not in _NOT_OFFERED
-        and (action.needs is None or fighters.can(ctx, name, action.needs))
-    ]
-    return [
-        *(Declared(words.STRIKES_BACK, other, name) for other in faster),
-        *(Declared(v, name) for v in verbs),
-    ]
+    blows = [Declared(words.STRIKES_BACK, other, name) for other in faster]
+    return [*blows, *(Declared(verb, name) for verb in open_verbs(ctx, name))]
+
+
+def open_verbs(ctx: Context, name: str, *, in_turn: bool = True) -> list[str]:
+    """The actions that a fighter's status and abilities allow."""
+    status, found = ctx.state.models[name].status, []
+    for verb in ctx.ruleset.vocabulary.verbs:
+        action: Action | None = ctx.ruleset.actions.get(verb)
+        if action and action.cost is not None and status in action.statuses and verb not in _NOT_OFFERED:
+            found += [verb] * bool(action.needs is None or fighters.can(ctx, name, action.needs))
+    if in_turn or status in words.GONE:
+        return found
+    return [*found, *[words.STRIKES_BACK] * (status == words.ENGAGED), words.FALLS, words.TESTS_NERVE]

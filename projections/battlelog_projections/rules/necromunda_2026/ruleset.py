@@ -10,14 +10,15 @@ from battlelog_projections.kernel import Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.rosters import CheckedRoster, GangLists
-from battlelog_projections.odds.duel import Choices
+from battlelog_projections.odds.duel import Choices, Duel
+from battlelog_projections.odds.duel_game import in_duel
+from battlelog_projections.odds.summary import Chances
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
-from battlelog_projections.rules.necromunda import roster_editions
 from battlelog_schemas import events as ev
-from battlelog_schemas.catalogue import necromunda as earlier, necromunda_2026 as catalogue
+from battlelog_schemas.catalogue import necromunda_2026 as catalogue
 from battlelog_schemas.errors import nearest
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster, RosterEntry
@@ -26,6 +27,7 @@ from . import (
     casualties,
     citations,
     close_combat,
+    earlier_rosters,
     end_phase,
     fighters,
     model_builder,
@@ -100,6 +102,10 @@ class Necromunda2026(Ruleset[State]):
     def next_steps(self, state: GameState, rules_state: State) -> list[ev.Marker]:
         return next_steps.offers(ReadOnlyContext(self, state, rules_state))
 
+    def open_verbs(self, state: GameState, rules_state: State, actor: str) -> list[str]:
+        ctx = ReadOnlyContext(self, state, rules_state)
+        return next_steps.open_verbs(ctx, actor, in_turn=False) if actor in state.models else []
+
     def implied_outcomes(self, state: GameState) -> Iterator[ev.Outcome]:
         models = state.models
         for name, piece in models.items():
@@ -141,9 +147,7 @@ class Necromunda2026(Ruleset[State]):
         return (*self[citations.CITED_RULES].values(), *super().coverage())
 
     def roster_objection(self, roster: Roster) -> str | None:
-        return super().roster_objection(roster) or roster_editions.objection(
-            roster, self.name, earlier.load(None)
-        )
+        return super().roster_objection(roster) or earlier_rosters.objection(roster)
 
     def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         return model_builder.build(gang, entry)
@@ -179,6 +183,9 @@ class Necromunda2026(Ruleset[State]):
 
     def post_battle_sheet(self, report: Report) -> list[SheetLine]:
         return post_battle.sheet(report)
+
+    def duel_odds(self, duel: Duel) -> Chances:
+        return in_duel(duel, self)
 
     def duel_choices(self) -> Choices:
         rows = {kind: row for gang in catalogue.GANGS.values() for kind, row in gang.types.items()}

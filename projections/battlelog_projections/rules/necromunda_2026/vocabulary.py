@@ -18,7 +18,8 @@ OUT_OF_AMMO, JAMMED = "out of ammo", "jammed"
 
 declare.synonyms(ACTIVE, "no longer suppressed", "no longer engaged", "disengaged", "recovered")
 declare.synonyms(SUPPRESSED, "pinned")
-declare.synonyms(SERIOUSLY_INJURED, "serious injury", "SI")
+# Not "serious injury", which would swallow the two dice of "injury serious injured".
+declare.synonyms(SERIOUSLY_INJURED, "SI", "seriously wounded")
 declare.synonyms(OUT_OF_ACTION, "OOA", "taken out", "taken out of action", "dead", "killed")
 declare.synonyms(FLED, "flees")
 declare.synonyms(OUT_OF_AMMO, "empty", "runs out of ammo")
