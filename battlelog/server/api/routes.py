@@ -20,6 +20,8 @@ ENDPOINTS = [
     Endpoint("GET", "/api/games/{game}/forms", recorder_routes.read_forms),
     Endpoint("GET", "/api/games/{game}/prompt", recorder_routes.read_prompt),
     Endpoint("POST", "/api/games/{game}/events", recorder_routes.append, "table"),
+    Endpoint("POST", "/api/games/{game}/preview", recorder_routes.preview_action, "table"),
+    Endpoint("GET", "/api/games/{game}/chance", recorder_routes.read_chance),
     Endpoint("GET", "/api/games/{game}/receipt", recorder_routes.read_receipt, "table"),
     Endpoint("GET", "/api/games/{game}/events", game_routes.read_events),
     Endpoint("GET", "/api/games/{game}/state", game_routes.read_state),

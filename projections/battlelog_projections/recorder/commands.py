@@ -18,6 +18,11 @@ def decide(recording: Recording, writer: Grant, move: moves.Move, at: str, nonce
     return draft.records
 
 
+def _several(draft: Draft, several: moves.Several) -> None:
+    for move in several.moves:
+        _DECIDERS[type(move)](draft, move)
+
+
 def _dispute(draft: Draft, move: moves.Dispute) -> None:
     game = Game(draft.now.opened.id, "", list(draft.now.records), [])
     event = dispute_commands.dispute(game, move.about, move.reason, draft.writer.name or "The organiser")
@@ -29,6 +34,8 @@ _DECIDERS: dict[type, Callable[[Draft, Any], None]] = {
     moves.Play: play_commands.play,
     moves.Line: play_commands.line,
     moves.Roll: play_commands.roll,
+    moves.Batch: play_commands.batch,
+    moves.Several: _several,
     moves.Skip: play_commands.skip,
     moves.Choose: play_commands.choose,
     moves.Override: play_commands.override,

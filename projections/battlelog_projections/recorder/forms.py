@@ -23,7 +23,12 @@ class FormVocabulary(Struct, frozen=True):
     purposes: dict[str, Purpose]
     facts: dict[str, FactForm]
     statuses: tuple[str, ...]
+    down: tuple[str, ...]
+    lost: tuple[str, ...]
     gone: tuple[str, ...]
+    absent: tuple[str, ...]
+    rolled_against: tuple[str, ...]
+    objects: tuple[str, ...]
     conditions: dict[str, ev.Scope]
     counters: dict[str, ev.Scope]
     weapon_conditions: tuple[str, ...]
@@ -45,7 +50,7 @@ class Forms(Struct, frozen=True):
 
 def forms_of(recording: Recording) -> Forms:
     ruleset, start = recording.ruleset, recording.judged[0].after
-    weapons = {actor: _carried(start.state, actor) for actor in start.state.side_of}
+    weapons = {actor: carried(start.state, actor) for actor in start.state.side_of}
     verbs = [name for name, verb in ruleset.vocabulary.verbs.items() if verb.weapon != "none"]
     by_weapons: dict[tuple[ev.WeaponUse, ...], dict[str, list[ev.WeaponUse]]] = {}
     for actor, uses in weapons.items():
@@ -57,7 +62,7 @@ def forms_of(recording: Recording) -> Forms:
     return Forms(recording.opened, ruleset.title, replace(words, purposes=purposes), weapons, suited)
 
 
-def _carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
+def carried(state: GameState, actor: str) -> list[ev.WeaponUse]:
     """Lists the weapons of a model or a unit, the commonest first."""
     uses = (
         ev.WeaponUse(key, profile or None)

@@ -18,7 +18,7 @@ class _Move(Struct, frozen=True, forbid_unknown_fields=True, tag_field="type"):
 
 
 class Play(_Move, frozen=True, tag="play"):
-    """Begin a step. Under `every roll`, an action without outcomes goes on to ask for its dice."""
+    """Begin a step. Where dice are logged, an action without outcomes goes on to ask for them."""
 
     event: Playable
     outcomes: tuple[ev.Outcome, ...] = ()
@@ -31,7 +31,14 @@ class Line(_Move, frozen=True, tag="line"):
 
 
 class Roll(_Move, frozen=True, tag="roll"):
-    """Answer a roll prompt, with a face for each die."""
+    """Answer a roll prompt, with a face for each die or, for several dice, their `total`."""
+
+    faces: ev.Faces = ()
+    total: int | None = None
+
+
+class Batch(_Move, frozen=True, tag="batch"):
+    """Answer a roll prompt with a face for each roll of its `batch`, or for the first few."""
 
     faces: ev.Faces
 
@@ -106,6 +113,12 @@ class Release(_Move, frozen=True, tag="release"):
     next: Hex
 
 
-Move = (Play | Line | Roll | Skip | Choose | Override | Undo | Consent | Dispute) | (
+class Several(_Move, frozen=True, tag="several"):
+    """Make these moves in order. Either all are stored, or none."""
+
+    moves: Annotated[tuple[Play | Roll | Batch | Skip | Choose, ...], Meta(min_length=1, max_length=20)]
+
+
+Move = (Play | Line | Roll | Batch | Skip | Choose | Several | Override | Undo | Consent | Dispute) | (
     Hide | Reveal | UseDice | Commit | CallDice | Release
 )

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections import limit_checks, notation_codec
 from battlelog_projections.disputes.review import apply_step
+from battlelog_projections.kernel.target_numbers import ways_to_roll
 from battlelog_projections.recorder import moves, result_commands
 from battlelog_projections.recorder.draft import Draft
 from battlelog_projections.recorder.prompter import Prompter
@@ -11,6 +12,7 @@ from battlelog_projections.recorder.questions import NO_MORE_DICE, ChoiceWanted,
 from battlelog_projections.recorder.recording import JudgedStep, Recording
 from battlelog_projections.recorder.validation import validate_step
 from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
@@ -23,11 +25,17 @@ from battlelog_schemas.vocabulary import POSITIONS
 _REFILLED = "the outcome is filled in again"
 
 
+def takes_dice(recording: Recording) -> bool:
+    """Whether an action's dice are asked for. After the result they are, at any level of detail."""
+    return recording.state.detail in ("every roll", "attacks") or recording.over
+
+
 def play(draft: Draft, move: moves.Play) -> None:
     marker = move.event
     if isinstance(marker, ev.Declared):
-        live = draft.now.state.detail == "every roll" and not move.outcomes and marker.verb != POSITIONS
-        marker = replace(marker, live=live)
+        marker = replace(
+            marker, live=takes_dice(draft.now) and not move.outcomes and marker.verb != POSITIONS
+        )
     step = Step(0, marker, written=list(move.outcomes))
     validate_step(draft.now.ruleset.vocabulary, draft.now.state, step)
     _begin(draft, step)
@@ -46,10 +54,12 @@ def _begin(draft: Draft, step: Step) -> None:
     if isinstance(step.marker, ev.GameEnded) and result_commands.may_answer(draft):
         result_commands.answer(draft, step.marker)
         return
-    _require_in_play(draft.now)
+    if not _may_follow_the_result(draft.now, step.marker):
+        _require_in_play(draft.now)
     limit_checks.check_move(step.marker)
     # A game may be conceded in the middle of an action, which is then unfinished and not illegal.
     if draft.now.question and not isinstance(step.marker, ev.GameEnded):
+        _require_own_action(draft)
         draft.add(NO_MORE_DICE, draft.now.latest.step.seq)
         _add_outcomes(draft, draft.now.latest, [])
     seq = draft.add(step.marker)
@@ -60,6 +70,18 @@ def _begin(draft: Draft, step: Step) -> None:
     else:
         for outcome in begun.derived:
             draft.add(outcome, seq, derived=True)
+
+
+def _may_follow_the_result(recording: Recording, marker: ev.Marker) -> bool:
+    verb = recording.ruleset.vocabulary.verbs.get(marker.verb) if isinstance(marker, ev.Declared) else None
+    return bool(verb and verb.after_the_game) and not recording.state.void
+
+
+def _require_own_action(draft: Draft) -> None:
+    """A side may cut short its own action, but not one that another phone is half-way through."""
+    step = draft.now.latest.step
+    if draft.writer.role == "side" and draft.now.records[step.seq - 1].by != str(draft.writer):
+        raise BadInput(f'"{describe_event(step.marker)}" is under way. Finish its dice first.')
 
 
 def _require_in_play(recording: Recording) -> None:
@@ -75,13 +97,37 @@ def wanted_roll(recording: Recording) -> RollWanted:
 
 def roll(draft: Draft, move: moves.Roll) -> None:
     wanted, step = wanted_roll(draft.now), draft.now.latest.step
-    if len(move.faces) != wanted.dice or not set(move.faces) <= {*wanted.faces, ev.UNNOTED}:
-        faces = ", ".join(map(str, wanted.faces))
-        raise BadInput(f"the {wanted.purpose} roll is {wanted.dice} of these faces: {faces}.")
+    faces, die = move.faces, draft.now.ruleset.die(draft.now.state, wanted.purpose)
+    if move.total is not None:
+        if faces or wanted.dice < 2 or not ways_to_roll(die, wanted.dice, move.total):
+            raise BadInput(f"a total of {move.total} does not answer a roll of {wanted.dice} × {die.name}.")
+        faces = (ev.UNNOTED,)
+    elif len(faces) != wanted.dice or not set(faces) <= {*wanted.faces, ev.UNNOTED}:
+        raise BadInput(f"the {wanted.purpose} roll is {wanted.dice} of these faces: {_listed(wanted)}.")
+    first_total = step.rolls[-1].total if wanted.first else None
     if wanted.first:
         draft.add(ev.Retracted(step.roll_seqs[-1], "rolled again"), derived=True)
-    draft.add(ev.Rolled(wanted.purpose, move.faces, wanted.logged_as, wanted.first), step.seq)
+    rolled = ev.Rolled(wanted.purpose, faces, wanted.logged_as, wanted.first, move.total, first_total)
+    draft.add(rolled, step.seq)
     settle(draft)
+
+
+def batch(draft: Draft, move: moves.Batch) -> None:
+    wanted, seq = wanted_roll(draft.now), draft.now.latest.step.seq
+    if len(move.faces) == 1:
+        roll(draft, moves.Roll(move.faces))
+        return
+    if not 0 < len(move.faces) <= wanted.batch or not set(move.faces) <= set(wanted.faces):
+        raise BadInput(
+            f"the {wanted.purpose} batch is up to {wanted.batch} of these faces: {_listed(wanted)}."
+        )
+    for face in move.faces:
+        draft.add(ev.Rolled(wanted.purpose, (face,), wanted.logged_as), seq)
+    settle(draft)
+
+
+def _listed(wanted: RollWanted) -> str:
+    return ", ".join(map(str, wanted.faces))
 
 
 def skip(draft: Draft, _: moves.Skip) -> None:
@@ -94,7 +140,7 @@ def skip(draft: Draft, _: moves.Skip) -> None:
 
 def extras(recording: Recording) -> list[Extra]:
     step, prompter = recording.latest.step, recording.prompter
-    closed = NO_MORE_DICE in step.choices or recording.last_ruling > step.seq or recording.over
+    closed = NO_MORE_DICE in step.choices or recording.last_ruling > step.seq or recording.closed
     return prompter.extras if prompter and not closed else []
 
 
@@ -115,7 +161,8 @@ def choose(draft: Draft, move: moves.Choose) -> None:
 def override(draft: Draft, move: moves.Override) -> None:
     now, latest = draft.now, draft.now.latest
     step = latest.step
-    _require_in_play(now)
+    if now.closed:
+        _require_in_play(now)
     if step.seq == 1 or (now.last_ruling > step.seq and not now.question):
         cause = "there is no step that the table can still change."
         raise BadInput(f"{cause} Record an effect, or ask the referee.")
@@ -141,7 +188,7 @@ def override(draft: Draft, move: moves.Override) -> None:
 def settle(draft: Draft) -> None:
     """Once a live step has nothing more to ask, give it the outcomes that the audit will find."""
     now = draft.now
-    if now.prompter and now.latest.unfinished and not now.question and not now.over:
+    if now.prompter and now.latest.unfinished and not now.question and not now.closed:
         _add_outcomes(draft, now.latest, _stated_outcomes(now.latest, now.prompter))
 
 

@@ -1,22 +1,28 @@
 """The rules context of a live game: it replays the answers so far, and stops at the next question."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NoReturn
+
+from msgspec.structs import replace
 
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.kernel import Rule, target_numbers
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
-from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, total
+from battlelog_projections.kernel.prompts import USUAL_FACES, WORDING
+from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, total, ways_to_roll
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, Question, RollWanted
+from battlelog_projections.replay import state_paths
+from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas.events import UNNOTED, Chose, Declared, Face
+from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Fact
 
 REROLL, ALSO_ROLLED, NOT_ROLLED, ALSO_AFFECTED = "re-roll", "add", "not rolled", "also affected"
+_PLAIN = {"True": "Yes", "False": "No", "None": "Neither"}
 
 
-class _Stop(Exception):
+class Stop(Exception):
     """The rules can go no further without an answer."""
 
 
@@ -30,52 +36,89 @@ class Prompter(RulesContext[Any]):
         self.doubts = auditor.doubts
         self.question: Question | None = None
         self.advice: list[str] = []
+        self.gave_up: list[str] = []
+        """Why the rules ask for no more dice, where that is a gap in them."""
+        self.unless: list[str] = []
         self.stated = self.unsure = False
-        self._extras: dict[tuple[str, bool], dict[str, None]] = {}
+        self._extras: dict[str, Extra] = {}
+        self._wording = self.ruleset[WORDING]
+        self._last_fact = ""
+        self._presumed: set[StatePath] = set()
         self._unused = list(range(len(step.rolls)))
         self._choices = list(step.choices)
         self._offers: Counter[str] = Counter()
         self._decline: Chose | None = None
         try:
             self.play()
-        except _Stop:
+        except Stop:
             pass
         except Exception:  # noqa: BLE001 - our own bug must not hold up a game, and the audit reports it
-            self.advice.append("battlelog could not follow this action. Enter its outcome yourself.")
+            self.gave_up.append("battlelog could not follow this action. Enter its outcome yourself.")
             self.unsure = True
 
     @property
     def extras(self) -> list[Extra]:
-        return [Extra(topic, tuple(options), legal) for (topic, legal), options in self._extras.items()]
+        return list(self._extras.values())
 
     def _ask(self, question: Question) -> NoReturn:
         self.question = question
-        raise _Stop
+        raise Stop
 
-    def _extra(self, topic: str, option: str, *, legal: bool = True) -> bool:
-        """Whether the table has chosen this extra. Until it does, the extra is on offer."""
+    def _extra(
+        self, topic: str, option: str, *, legal: bool = True, asking: str | None = None, label: str = ""
+    ) -> bool:
+        """Whether the table has chosen this extra. Until it does, the extra is on offer.
+
+        It is pressed on the players if the ruleset words it, or if `asking` gives its question.
+        """
         if Chose(topic, option) in self.step.choices:
             return True
-        self._extras.setdefault((topic, legal), {})[option] = None
+        asking = self._wording.get(topic) if asking is None else asking
+        empty = Extra(topic, (), legal, pressing=asking is not None, text=topic if asking is None else asking)
+        extra = self._extras.get(key := f"{topic} {legal}", empty)
+        if option not in extra.options:
+            labels = (*extra.labels, label or option)
+            self._extras[key] = replace(extra, options=(*extra.options, option), labels=labels)
         return False
+
+    def fact(self, name: str) -> Fact | None:
+        self._last_fact = name
+        return super().fact(name)
 
     # Dice
 
-    def _take_roll(self, request: RollRequest, dice: int, target: TargetNumber | None = None) -> int:
+    def _take_roll(
+        self, request: RollRequest, dice: int, target: TargetNumber | None, may_reroll: bool
+    ) -> int:
         rolls, names = self.step.rolls, (self.name_to_log(request), request.about)
         fitting = [i for i in self._unused if rolls[i].purpose == request.purpose and rolls[i].about in names]
         if not fitting:
-            self._ask_roll(request, dice, target)
+            self._lack(replace(self._wanted(request, dice, target), may_reroll=may_reroll), target)
+            fitting = [len(self.step.rolls) - 1]
+            self._unused += fitting
         self._unused.remove(fitting[0])
+        # What was presumed for an earlier roll can still be changed, but is no longer pressed.
+        self._extras = {k: e if e.text else replace(e, pressing=False) for k, e in self._extras.items()}
         self._decline = None
         return fitting[0]
 
-    def _ask_roll(
+    def _lack(self, wanted: RollWanted, target: TargetNumber | None) -> None:
+        """Stops for a roll that the step lacks. A subclass may add the roll to the step instead."""
+        self._ask(wanted)
+
+    def _faces(
+        self, purpose: str, faces: tuple[Face, ...], summed: int | None, dice: int
+    ) -> tuple[Face, ...]:
+        """A roll's faces or, if only their sum was noted, some that make it."""
+        ways = ways_to_roll(self.ruleset.die(self.state, purpose), dice, summed) if summed else []
+        return ways[0] if ways else faces
+
+    def _wanted(
         self, request: RollRequest, dice: int, target: TargetNumber | None, first: tuple[Face, ...] = ()
-    ) -> NoReturn:
+    ) -> RollWanted:
         die = self.ruleset.die(self.state, request.purpose)
         faces = tuple(dict.fromkeys(die.faces))
-        wanted = RollWanted(
+        return RollWanted(
             request.purpose,
             request.by,
             request.about,
@@ -90,7 +133,6 @@ class Prompter(RulesContext[Any]):
             first=first,
             decline=self._decline,
         )
-        self._ask(wanted)
 
     def _roll_name(self, index: int) -> str:
         """Names one of the step's rolls: "the hit die", then "hit die no. 2"."""
@@ -102,27 +144,30 @@ class Prompter(RulesContext[Any]):
         return sum(roll.purpose == purpose for roll in self.step.rolls[:among_first])
 
     def _offer_reroll(
-        self, request: RollRequest, index: int, target: TargetNumber | None, legal: bool
+        self, request: RollRequest, index: int, dice: int, target: TargetNumber | None, legal: bool
     ) -> None:
         """Offers to re-roll the latest roll only, since a re-roll is logged in its place."""
         roll = self.step.rolls[index]
         latest = index == len(self.step.rolls) - 1
-        if latest and not roll.first and self._extra(REROLL, self._roll_name(index), legal=legal):
-            self._ask_roll(request, len(roll.faces), target, roll.faces)
+        name, asking = self._roll_name(index), "" if legal else None
+        offered = latest and not roll.first
+        if offered and self._extra(REROLL, name, legal=legal, asking=asking, label=f"Re-roll {name}"):
+            self._ask(self._wanted(request, dice, target, roll.faces))
 
     def _test(self, request: RollRequest, target: TargetNumber, reroll: Reroll) -> TestResult:
-        index = self._take_roll(request, target.dice, target)
+        index = self._take_roll(request, target.dice, target, reroll is not None)
         roll, topic = self.step.rolls[index], f"play {self._roll_name(index)} as"
-        if UNNOTED in roll.faces:
+        faces = self._faces(roll.purpose, roll.faces, roll.total, target.dice)
+        if UNNOTED in faces:
             return self._unnoted(request, target, topic)
-        natural = total(roll.faces)
+        natural = total(faces)
         passed = target.passes(natural)
         legal = target_numbers.may_reroll(reroll, passed, ones=natural == target.dice)
-        self._offer_reroll(request, index, target, legal=legal)
+        self._offer_reroll(request, index, target.dice, target, legal=legal)
         if self._extra(topic, target.words[passed], legal=False):
             passed, self.stated = not passed, True
-        first_passed = target.passes(total(roll.first)) if roll.first else None
-        return TestResult(passed, natural, roll.faces, first_passed)
+        first_passed = target.passes(roll.first_total or total(roll.first)) if roll.first else None
+        return TestResult(passed, natural, faces, first_passed)
 
     def _unnoted(self, request: RollRequest, target: TargetNumber, topic: str) -> TestResult:
         passed = self._stated_answer(topic, target.words) == target.words[0]
@@ -131,12 +176,13 @@ class Prompter(RulesContext[Any]):
         return TestResult(passed, min(fitting, key=lambda natural: abs(natural - target.target)))
 
     def _roll(self, request: RollRequest, dice: int, reroll: Collection[Face]) -> tuple[Face, ...]:
-        index = self._take_roll(request, dice)
-        faces = self.step.rolls[index].faces
+        index = self._take_roll(request, dice, None, bool(reroll))
+        roll = self.step.rolls[index]
+        faces = self._faces(roll.purpose, roll.faces, roll.total, dice)
         if UNNOTED not in faces:
-            self._offer_reroll(request, index, None, legal=faces[0] in reroll)
+            self._offer_reroll(request, index, dice, None, legal=faces[0] in reroll)
             return faces
-        self.unsure = True
+        self.unsure |= request.purpose not in self.ruleset[USUAL_FACES]
         return (Counter(self.ruleset.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
 
     def optional_roll(self, purpose: str, about: str, *, advisable: bool = True) -> bool:
@@ -159,7 +205,9 @@ class Prompter(RulesContext[Any]):
         return [name for name in self._bystanders() if self._extra(topic, name)]
 
     def named_in_log(self) -> list[str]:
-        return [name for name in self._bystanders() if self._extra(ALSO_AFFECTED, name)]
+        # Rules look here just after finding that the fact which would name these models is absent.
+        asking = self._wording.get(self._last_fact)
+        return [name for name in self._bystanders() if self._extra(ALSO_AFFECTED, name, asking=asking)]
 
     def _bystanders(self) -> list[str]:
         action, gone = self.marker, self.ruleset.vocabulary.gone
@@ -168,25 +216,74 @@ class Prompter(RulesContext[Any]):
 
     # What the dice do not decide
 
-    def _answer(self, topic: str, options: Sequence[T]) -> T:
+    def _label(self, topic: str, option: object) -> str:
+        return self._wording.get(f"{topic}: {option}") or _PLAIN.get(str(option), str(option))
+
+    def _answer(self, topic: str, options: Sequence[T], why: str = "") -> T:
         choice = next((choice for choice in self._choices if choice.topic == topic), None)
         if choice is None:
-            self._ask(ChoiceWanted(topic, tuple(map(str, options))))
+            text = self._wording.get(topic) or (f"{topic}: {why}" if why else f"{topic}?")
+            labels = tuple(self._label(topic, option) for option in options)
+            self._ask(ChoiceWanted(topic, tuple(map(str, options)), text, labels))
         self._choices.remove(choice)
         chosen = [option for option in options if str(option) == choice.option]
         self.unsure |= not chosen
         return (chosen or options)[0]
 
-    def _stated_answer(self, topic: str, options: Sequence[T]) -> T:
+    def _stated_answer(self, topic: str, options: Sequence[T], why: str = "") -> T:
         self.stated = True
-        return self._answer(topic, options)
+        return self._answer(topic, options, why)
 
     def choose(self, topic: str, options: Sequence[T]) -> T:
+        named = (choice.option for choice in self.step.choices if choice.topic == ALSO_AFFECTED)
+        if True in options and False in options and any(topic.startswith(f"{name} is ") for name in named):
+            return options[options.index(True)]  # Naming the model has answered this already.
         return self._answer(topic, options) if len(options) > 1 else options[0]
 
     def unknown(self, rule: Rule, why: str, options: Sequence[T], *, presume: bool = False) -> T:
         """What the audit would presume is presumed here too, so that it costs no tap."""
-        return options[0] if presume or len(options) < 2 else self._stated_answer(rule.name, options)
+        if len(options) < 2:
+            return options[0]
+        if not presume:
+            return self._stated_answer(rule.name, options, why)
+        if options[0] != 0:
+            return options[0]
+        self._offers[rule.name] += 1
+        topic = rule.name + (f", no. {self._offers[rule.name]}" if self._offers[rule.name] > 1 else "")
+        labels = {n: self._wording.get(f"{rule.name}: {n}") or f"{rule.name} +{n}" for n in options[1:4]}
+        return self._presume(topic, options[0], labels)
+
+    def _presume(self, topic: str, usual: T, others: dict[T, str]) -> T:
+        """Returns `usual`, unless the table has picked one of the others by its label."""
+        for option in others:
+            if Chose(topic, str(option)) in self.step.choices:
+                self.stated = True
+                return option
+        for option, label in others.items():
+            self._extra(topic, str(option), asking="", label=label)
+        return usual
+
+    def resolve_uncertain(self, *paths: StatePath) -> None:
+        """With moves unlogged, a model that acts has stood up, and the table can say so of any other."""
+        for path in paths:
+            if self.state.detail != "attacks" or path not in self.doubts or path in self._presumed:
+                continue
+            self._presumed.add(path)
+            recorded = state_paths.read(self.state, path)
+            usual = next(iter(self.ruleset.possible_values(self.state, path)), recorded)
+            if path.aspect != "status" or usual == recorded or recorded in self.ruleset.vocabulary.down:
+                continue
+            acts = isinstance(self.marker, Declared) and path.subject == self.marker.actor
+            other = {usual: f"{path.subject} is no longer {recorded}"}
+            if acts or self._presume(f"{path.subject} is", recorded, other) == usual:
+                self.stated = True
+                evolve(self.state, state_paths.change(path, recorded, usual))
+
+    def unsupported(self, what: str) -> None:
+        self.gave_up.append(f'The rules here do not know "{what}". Set the outcome yourself.')
+
+    def unknown_abilities(self, names: Iterable[str]) -> None:
+        self.unless += [name for name in names if name not in self.unless]
 
     @property
     def guessing(self) -> bool:
@@ -194,4 +291,5 @@ class Prompter(RulesContext[Any]):
 
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
         if not self.unsure and doubt not in self.doubts:
-            self.advice.append(f"{message} {rule}")
+            unless = f" Wrong unless {' or '.join(map(repr, self.unless))} changes it." * bool(self.unless)
+            self.advice.append(f"{message}{unless} {rule}")

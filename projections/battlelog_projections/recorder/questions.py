@@ -11,7 +11,8 @@ class RollWanted(Struct, frozen=True, tag="roll"):
     """`dice` dice, added up, each showing one of `faces`. `passing` are the faces of a single die that pass.
 
     It is this step's `number`th for its purpose. `first` is what a re-roll replaces. Where the roll
-    may be left out, `decline` is the choice that does so.
+    may be left out, `decline` is the choice that does so. `batch` is how many such rolls are due whatever
+    they show.
     """
 
     purpose: str
@@ -27,21 +28,31 @@ class RollWanted(Struct, frozen=True, tag="roll"):
     passing: tuple[Face, ...] = ()
     first: tuple[Face, ...] = ()
     decline: Chose | None = None
+    may_reroll: bool = False
+    batch: int = 1
 
 
 class ChoiceWanted(Struct, frozen=True, tag="choice"):
-    """The likeliest option is first."""
+    """The likeliest option is first. `text` is the question in words, and `labels` are the options."""
 
     topic: str
     options: tuple[str, ...]
+    text: str = ""
+    labels: tuple[str, ...] = ()
 
 
 class Extra(Struct, frozen=True):
-    """A choice that nobody is asked for, but that the table may make. The rules allow it if it is `legal`."""
+    """A choice that nobody is asked for, but that the table may make. The rules allow it if it is `legal`.
+
+    It is `pressing` if the players should be asked now. `text` and `labels` are as in a choice.
+    """
 
     topic: str
     options: tuple[str, ...]
     legal: bool = True
+    pressing: bool = False
+    text: str = ""
+    labels: tuple[str, ...] = ()
 
 
 Question = RollWanted | ChoiceWanted

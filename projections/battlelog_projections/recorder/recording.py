@@ -12,6 +12,7 @@ from battlelog_projections.audit.auditor import Auditor, game_report, is_play
 from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.games import GAME
 from battlelog_projections.limit_checks import Tally
+from battlelog_projections.recorder import lookahead
 from battlelog_projections.recorder.evidence import replay_app_dice
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
@@ -93,15 +94,22 @@ class Recording:
         step = self.latest.step
         return Prompter(self.latest.before, step) if is_live(step) else None
 
-    @property
+    @cached_property
     def question(self) -> Question | None:
         prompter = self.prompter
-        return prompter.question if prompter and self.in_progress else None
+        if not prompter or not self.in_progress:
+            return None
+        return lookahead.question_of(self.latest.before, prompter)
 
     @property
     def in_progress(self) -> bool:
         """Whether the latest step has yet to be given its outcomes."""
-        return self.latest.unfinished and NO_MORE_DICE not in self.latest.step.choices and not self.over
+        return self.latest.unfinished and NO_MORE_DICE not in self.latest.step.choices and not self.closed
+
+    @property
+    def closed(self) -> bool:
+        """Whether the game ended after the latest step. One that follows the result takes its dice."""
+        return self.state.void or (self.over and self.latest.before.state.result is None)
 
     @property
     def over(self) -> bool:

@@ -41,7 +41,7 @@ def undoable(recording: Recording) -> Undoable | None:
     if is_live(step):
         answers = (r for r in reversed(recording.recent) if r.cause == step.seq)
         entry = next((r for r in answers if isinstance(r.event, ev.Rolled | ev.Chose)), entry)
-    if is_result := recording.state.result is not None:
+    if is_result := recording.state.result is not None and recording.closed:
         entry = next(r for r in reversed(recording.records) if r.event == recording.state.result)
     # A result that has a cause was set by a ruling.
     if entry.seq <= max(recording.last_ruling, 1) or (is_result and entry.cause):

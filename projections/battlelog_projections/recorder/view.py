@@ -1,12 +1,15 @@
 """What a table's screens show after each event. It holds nothing that is not in the log."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
 from battlelog_events.integrity.commitments import Secret, secrets_in
+from battlelog_projections.audit.report import Query, Violation
 from battlelog_projections.recorder import play_commands, result_commands
+from battlelog_projections.recorder.lookahead import roll_after
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
 from battlelog_projections.recorder.recording import JudgedStep, Recording
 from battlelog_projections.recorder.undo_commands import Undoable, undoable
@@ -17,9 +20,10 @@ GAMES_CACHED = 200
 
 
 class StepWanted(Struct, frozen=True, tag="step"):
-    """The steps that the rules expect next. Any other may be played instead."""
+    """The steps that the rules expect next. Any other may be played instead. `later` tests follow."""
 
     offers: list[ev.Marker]
+    later: list[ev.Declared] = []
 
 
 class Over(Struct, frozen=True, omit_defaults=True, tag="over"):
@@ -32,12 +36,13 @@ Prompt = RollWanted | ChoiceWanted | StepWanted | Over
 
 
 class Entry(Struct, frozen=True):
-    """A step in words, with what the audit found wrong with it."""
+    """A step in words, with what the audit found wrong with it, or wrong unless something unknown applies."""
 
     seq: int
     kind: str
     text: str
     violations: list[str]
+    queries: list[str]
 
 
 class Dice(Struct, frozen=True):
@@ -54,7 +59,8 @@ class Dice(Struct, frozen=True):
 
 class View(Struct, frozen=True):
     """`played` is the last event that could have changed the prompt. `latest` is the step that `extras`,
-    `advice` and an override are about. `habits` are each actor's last use of each verb."""
+    `advice` and an override are about. `habits` are each actor's last use of each verb. `next_roll`
+    is given when the pending roll may be skipped, and is the one that then follows."""
 
     seq: int
     played: int
@@ -62,6 +68,7 @@ class View(Struct, frozen=True):
     phase_side: str | None
     detail: ev.Detail
     prompt: Prompt
+    next_roll: RollWanted | None
     latest: Entry
     action: ev.Declared | None
     advice: list[str]
@@ -77,7 +84,7 @@ class View(Struct, frozen=True):
 def view_of(recording: Recording) -> View:
     state, latest, prompter = recording.state, recording.latest, recording.prompter
     marker = latest.step.marker
-    found = [f"{violation.message} {violation.rule}" for violation in latest.report.violations]
+    entry = _entry(latest, [*latest.report.violations, *latest.report.queries])
     return View(
         seq=recording.seq,
         played=next(r.seq for r in reversed(recording.records) if not isinstance(r.event, _NOT_PLAY)),
@@ -85,9 +92,10 @@ def view_of(recording: Recording) -> View:
         phase_side=state.phase_side,
         detail=state.detail,
         prompt=_prompt(recording),
-        latest=_entry(latest, found),
+        next_roll=roll_after(latest.before, prompter) if prompter and recording.question else None,
+        latest=entry,
         action=marker if isinstance(marker, ev.Declared) else None,
-        advice=prompter.advice[:1] if prompter and recording.question else found,
+        advice=_advice(recording, entry),
         extras=play_commands.extras(recording),
         undo=undoable(recording),
         log=_log(recording),
@@ -101,20 +109,37 @@ _NOT_PLAY = (ev.Noted, ev.Disputed)
 
 
 def _prompt(recording: Recording) -> Prompt:
+    if recording.question:
+        return recording.question
     if recording.over:
         return Over(result_commands.unsettled_claims(recording))
-    auditor = recording.judged[-1].after
-    return recording.question or StepWanted(recording.ruleset.next_steps(auditor.state, auditor.rules_state))
+    auditor, ruleset = recording.judged[-1].after, recording.ruleset
+    now = auditor.state, auditor.rules_state
+    return StepWanted(ruleset.next_steps(*now), ruleset.later_steps(*now))
 
 
-def _entry(judged: JudgedStep, violations: list[str]) -> Entry:
-    return Entry(judged.step.seq, str(judged.step.marker.__struct_config__.tag), judged.text, violations)
+def _advice(recording: Recording, latest: Entry) -> list[str]:
+    """The audit's findings on the latest step, or what the rules say while its dice are being entered."""
+    prompter = recording.prompter
+    if prompter and recording.question:
+        return prompter.advice[:1]
+    return latest.violations + latest.queries + (prompter.gave_up[:1] if prompter else [])
+
+
+def _entry(judged: JudgedStep, findings: Sequence[Violation | Query]) -> Entry:
+    violations, queries = (
+        [f"{found.message} {found.rule}" for found in findings if isinstance(found, kind)]
+        for kind in (Violation, Query)
+    )
+    kind = str(judged.step.marker.__struct_config__.tag)
+    return Entry(judged.step.seq, kind, judged.text, violations, queries)
 
 
 def _log(recording: Recording) -> list[Entry]:
-    found: dict[int, list[str]] = defaultdict(list)
-    for violation in recording.report.violations:
-        found[violation.seq].append(f"{violation.message} {violation.rule}")
+    found: dict[int, list[Violation | Query]] = defaultdict(list)
+    findings: list[Violation | Query] = [*recording.report.violations, *recording.report.queries]
+    for finding in findings:
+        found[finding.seq].append(finding)
     shown = [j for j in recording.judged[-STEPS_SHOWN:] if not recording.records[j.step.seq - 1].derived]
     return [_entry(judged, found[judged.step.seq]) for judged in shown]
 

@@ -10,7 +10,9 @@ export const app = {
   page: null,
   memory: {},
   notice: null,
+  rolling: false,
   redraw: () => {},
+  onBack: () => {},
 };
 
 const trail = [];
@@ -28,6 +30,7 @@ export function go(page = null, memory = {}) {
 export function back() {
   const { page = null, memory = app.memory } = trail.pop() ?? {};
   swap(page, memory);
+  app.onBack();
 }
 
 addEventListener("popstate", ({ state }) => {
@@ -73,6 +76,16 @@ export function keep(name, value) {
     unsaved.delete(name);
   } catch {
     unsaved.set(name, value);
+  }
+}
+
+// Before the laptop has answered, the page does not know whose phone this is.
+export function unsentInAnyRole() {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`battlelog ${app.game} `));
+    return keys.filter((key) => key.endsWith(" unsent")).flatMap((key) => JSON.parse(localStorage[key]));
+  } catch {
+    return [];
   }
 }
 

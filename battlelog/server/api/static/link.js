@@ -12,7 +12,7 @@ const OFFLINE = "No connection to the laptop.";
 // These mean the same whatever has been played since.
 const ASIDES = ["dispute", "hide", "reveal", "use_dice", "commit", "release"];
 
-export const link = { trouble: null, refusal: null, slow: false, onScreen: () => {} };
+export const link = { trouble: null, refusal: null, slow: false, onScreen: () => {}, onEntering: () => {} };
 export const unsent = () => kept("unsent", []);
 export const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
 let sending = false;
@@ -49,7 +49,10 @@ function setTrouble(trouble) {
 }
 
 export function show(screen) {
-  if (app.screen?.seq === screen.seq) return;
+  const entering = (each) => JSON.stringify(each?.entering);
+  if (app.screen?.seq === screen.seq && entering(app.screen) === entering(screen)) return;
+  // A redraw between a thumb's press and its release would lose the tap.
+  if (app.screen?.seq === screen.seq) return ((app.screen = screen), link.onEntering());
   app.screen = screen;
   link.onScreen();
   app.redraw();
@@ -63,12 +66,13 @@ export async function follow() {
     if (status !== 200) await pause(RETRY_MS);
     else if (JSON.stringify(json.you) !== JSON.stringify(app.you)) return location.reload();
     // A reply that our own move has overtaken is stale. Any other short log is a restored backup.
-    else if (json.seq > app.screen.seq || after === app.screen.seq) show(json);
+    else if (json.seq >= app.screen.seq || after === app.screen.seq) show(json);
   }
 }
 
 export function send(move, text) {
   app.notice = null;
+  if (move.type === "undo") app.rolling = false;
   queue(move, text);
   go();
 }
@@ -118,7 +122,8 @@ async function deliver(item, expected = item.expected) {
   const now = await ask("prompt");
   if (now.status !== 200) return null;
   if (ASIDES.includes(move.type) || now.json.played === item.played) return deliver(item, now.json.seq);
-  const again = ["play", "line"].includes(move.type) ? () => send(move, text) : null;
+  const begins = ["play", "line"].includes((move.moves?.[0] ?? move).type);
+  const again = begins && now.json.prompt.type === "step" ? () => send(move, text) : null;
   tell(`Not recorded: ${text}. Someone else entered something first.`, again);
   return now.json;
 }

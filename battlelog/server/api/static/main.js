@@ -1,15 +1,16 @@
 // Joins the table and draws whichever page is current.
 
-import { app, back, canWrite, go, tell } from "./app.js";
-import { keepPledges } from "./play/app_dice.js";
-import { boardPage, crews } from "./play/board.js";
+import { app, back, canWrite, go, tell, unsentInAnyRole } from "./app.js";
+import { actionPage, sketch } from "./play/action.js";
+import { keepPledges, keepRolling } from "./play/app_dice.js";
+import { boardPage, crews, onwardStep, searchActions, selected, showCard, stepButton } from "./play/board.js";
 import { differentlyPage, latestCard } from "./play/differently.js";
 import { button, capital, fill, h } from "./dom.js";
 import { ask, busy, flush, follow, link, pause, send, unsent } from "./link.js";
 import { waitInLobby } from "./lobby/lobby.js";
 import { logPage } from "./play/log.js";
 import { menuPage, moveOnPage } from "./play/menu.js";
-import { choicePage, rollPage } from "./play/question.js";
+import { rollPage } from "./play/question.js";
 import { overPage, resultPage } from "./after/result.js";
 
 const part = (id) => document.getElementById(id);
@@ -26,12 +27,13 @@ function heading() {
   return [
     app.page ? button("back", "‹ Back", back) : h("b", round),
     simulated,
+    !app.page && screen && canWrite() && onwardStep() && stepButton(onwardStep(), "onward"),
     h("span.you", you?.name ?? you?.role),
   ];
 }
 
 function notices() {
-  const waiting = app.you ? unsent().map(({ text }) => text) : [];
+  const waiting = (app.you ? unsent() : unsentInAnyRole()).map(({ text }) => text);
   const trouble = link.trouble ?? link.refusal ?? (link.slow && waiting.length > 0 && "Sending…");
   const rest = waiting.length ? `Unsent: ${waiting.join("; ")}. It will be resent.` : "Nothing is unsent.";
   return [
@@ -44,7 +46,14 @@ function notices() {
         button("", "OK", () => tell(null)),
       ),
     app.screen && undoRequest(),
+    app.screen && othersEntering(),
   ];
+}
+
+// Laid over the page, so that nothing moves under a thumb when it appears.
+function othersEntering() {
+  const lines = Object.entries(app.screen.entering).map(([who, text]) => `${who} is entering: ${text}`);
+  return lines.length > 0 && h("p.entering", lines.join(" · "));
 }
 
 function undoRequest() {
@@ -69,7 +78,7 @@ function promptPage() {
   if (prompt.type === "over") return overPage();
   if (!canWrite())
     return [latestCard(), crews(), h("p.quiet", "You are watching. To record, scan your side's QR code.")];
-  if (asking()) return [latestCard(), prompt.type === "roll" ? rollPage(prompt) : choicePage(prompt)];
+  if (asking()) return [latestCard(), rollPage(prompt)];
   return detail === "result" ? resultPage() : [latestCard(), boardPage()];
 }
 
@@ -79,12 +88,15 @@ function bar() {
   if (!canWrite()) return log;
   const [waiting, over] = [busy(), prompt.type === "over"];
   const skip = () => (asking() ? send({ type: "skip" }, "skip") : go(moveOnPage));
+  const fighter = !app.page && prompt.type === "step" && selected();
   return [
     button("", undo && !mayUndo ? "Ask to undo" : "Undo", () => send({ type: "undo" }, `undo ${undo.text}`), {
       disabled: waiting || !undo,
     }),
-    button("", "Skip", skip, { disabled: waiting || over }),
-    button("", "Play it differently", () => go(differentlyPage), { disabled: waiting || over }),
+    fighter ? button("", "Card", showCard) : button("", "Skip", skip, { disabled: waiting || over }),
+    fighter
+      ? button("", "Other action", searchActions, { disabled: waiting })
+      : button("", "Play it differently", () => go(differentlyPage), { disabled: waiting || over }),
     log,
     button("", "More", () => go(menuPage)),
   ];
@@ -99,16 +111,51 @@ function draw() {
   if (!app.screen) return;
   fill(part("bar"), bar());
   part("page").inert = busy();
+  part("page").classList.toggle("play", app.screen.prompt.type !== "over");
   part("page").dataset.seq = app.screen.seq;
 }
 
 let played = 0;
 
 function onScreen() {
-  // Half of a two-dice roll must not carry over to another prompt.
-  if (app.screen.played !== played && !app.page) app.memory = {};
+  if (app.screen.played !== played) catchUp();
   played = app.screen.played;
   keepPledges();
+  keepRolling();
+}
+
+// Something was played, perhaps on another phone while this one was half-way through an entry.
+function catchUp() {
+  const { memory, page } = app;
+  // Half of a roll must not carry over to another prompt. A fighter who was tapped stays so.
+  if (!page) app.memory = memory.actor && !asking() ? { actor: memory.actor } : {};
+  if (page === actionPage && asking()) {
+    go();
+    tell("Another phone began an action first. Yours was not stored: enter it after this one.");
+  } else if (app.memory.asked || (!page && app.memory.actor)) sketch(app.memory, app.memory.asked ?? { actor: memory.actor });
+}
+
+// Tells the other phones when this one has backed out of an entry.
+function withdraw() {
+  if (!app.page && app.memory.actor) sketch(app.memory, { actor: app.memory.actor });
+  else if (!app.page && app.screen && canWrite()) sketch({}, {});
+}
+
+// A thumb that bounces must not press whatever has appeared under it. Counting up a number is no slip.
+const BOUNCE_MS = 350;
+const BOUNCE_PX = 32;
+let lastTap = { timeStamp: -BOUNCE_MS };
+
+function ignoreBounce(event) {
+  const near = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < BOUNCE_PX;
+  const counting = event.target.closest(".stepper") && lastTap.target?.closest(".stepper");
+  if (!event.detail || event.target.closest("label, input, textarea, select")) return;
+  if (near && event.timeStamp - lastTap.timeStamp < BOUNCE_MS && !counting) {
+    event.stopPropagation();
+    event.preventDefault();
+  }
+  const { timeStamp, clientX, clientY, target } = event;
+  lastTap = { timeStamp, clientX, clientY, target };
 }
 
 async function fetched(path) {
@@ -120,8 +167,11 @@ async function fetched(path) {
   }
 }
 
+addEventListener("click", ignoreBounce, { capture: true });
 app.redraw = draw;
+app.onBack = withdraw;
 link.onScreen = onScreen;
+link.onEntering = () => fill(part("notices"), notices());
 if (await waitInLobby(part("page"))) {
   [app.forms, app.screen] = await Promise.all([fetched("forms"), fetched("prompt")]);
   document.title = `${app.forms.opened.label ?? "Game"} · battlelog`;

@@ -1,113 +1,160 @@
-// Declaring an action. Weapon and range start as they last were, and tapping the target sends it.
+// An action before any of it is stored. The laptop suggests the weapon and the facts, and the first die sends it.
 
-import { app, go, remember, sides, vocabulary, weaponName } from "../app.js";
-import { button, capital, chip, folded, group, h, range } from "../dom.js";
-import { factControls } from "./facts.js";
-import { send } from "../link.js";
-import { outcomesPage } from "./outcomes.js";
-import { isGone, lineUp, modelState, piece, sideOf } from "./pieces.js";
+import { app, back, go, remember, sides, vocabulary, weaponName } from "../app.js";
+import { button, capital, chip, folded, h } from "../dom.js";
+import { ask, send } from "../link.js";
+import { casualtyPad } from "./casualty.js";
+import { extraRows } from "./extras.js";
+import { distancePad, factControls, withFact } from "./facts.js";
+import { isGone, lineUp, piece, sideOf } from "./pieces.js";
+import { questionPad } from "./question.js";
+import { searchPage } from "./search.js";
 
-const NEAR = 23;
-const FAR = 79;
 const formOf = (action) => vocabulary().verbs[action.verb];
-const same = (one, other) => weaponName(one) === weaponName(other);
+const weaponsOf = (action) => (action.weapons ?? []).map(weaponName).join(" + ");
+export const actionName = ({ actor, verb, target, object }) => [actor, verb, target, object].filter(Boolean).join(" ");
+export const takesDice = () => ["every roll", "attacks"].includes(app.screen.detail) || app.screen.state.result;
 
+// Asks what a sketch would come to, which also tells the other phones. The reply lands in `memory.shown`.
+export async function sketch(memory, body) {
+  const asked = (memory.asked = { ...body });
+  memory.waiting = true;
+  const { status, json } = await ask("preview", body);
+  if (memory.asked !== asked) return;
+  Object.assign(memory, { waiting: false, error: status !== 200 && json.error, thrown: [] });
+  if (status === 200) memory.shown = json;
+  app.redraw();
+  if (memory.shown?.action && memory === app.memory) findChance(memory);
+}
+
+// Without its token the request waits behind no tap, and holds none up.
+async function findChance(memory) {
+  const { shown, choices } = memory;
+  if (!shown.action.target || !shown.prompt || formOf(shown.action).role !== "attack" || choices.length) return;
+  const query = new URLSearchParams({ action: JSON.stringify(shown.action) });
+  const reply = await fetch(`/api/games/${encodeURIComponent(app.game)}/chance?${query}`, { credentials: "omit" })
+    .then((response) => response.json())
+    .catch(() => ({}));
+  shown.chance = reply.down;
+  const line = document.querySelector(".chance");
+  if (line && app.memory.shown === shown) line.textContent = chanceInWords(shown);
+}
+
+function chanceInWords({ chance, action }) {
+  if (typeof chance !== "number") return "";
+  const percent = chance > 0 && chance < 0.01 ? "Under 1" : chance < 1 && chance > 0.99 ? "Over 99" : Math.round(100 * chance);
+  return `${percent}% to put ${app.screen.state.units[action.target] ? "a model" : action.target} down`;
+}
+
+// Records an action at once if there is nothing to say about it, and otherwise opens it.
 export function beginAction(offer) {
   const form = formOf(offer);
-  const needsNothing =
-    [form.target, form.weapon, form.distance].every((part) => part === "none") && !form.facts.length;
-  if (needsNothing) return declare(offer);
-  const habit = app.screen.habits.find(({ actor, verb }) => actor === offer.actor && verb === offer.verb);
-  // A unit names the weapon that it fires, but its models fight with their own.
-  const eachTheirOwn = !modelState(offer.actor) && form.distance === "none";
-  const likeliest = eachTheirOwn ? [] : app.forms.suited[offer.actor]?.[offer.verb]?.slice(0, 1);
-  const weapons = offer.weapons ?? habit?.weapons ?? likeliest ?? [];
-  const distance = form.distance === "at" ? habit?.distance : undefined;
-  go(actionPage, { offer, weapons, distance, facts: offer.facts ?? [], far: distance > NEAR });
+  const plain = form.target === "none" && form.weapon === "none" && !form.facts.length;
+  if (plain && (takesDice() || !form.role)) send({ type: "play", event: { type: "declared", ...offer } }, actionName(offer));
+  else openAction(offer);
 }
 
-function declare(event) {
-  const text = [event.actor, event.verb, event.target].filter(Boolean).join(" ");
-  const play = (outcomes) => send({ type: "play", event, outcomes }, text);
-  if (app.screen.detail === "every roll" || !formOf(event).role) return play([]);
-  go(outcomesPage, { title: text, subject: event.target ?? event.actor, done: play });
+export function openAction({ actor, target, verb, object }) {
+  if (verb && !target && formOf({ verb }).target !== "none") go(targetPage, { actor, verb });
+  else if (object) openSketch({ action: { type: "declared", actor, verb, object } });
+  else openSketch({ actor, target, verb });
 }
 
-function finish(changes = {}) {
-  const { offer, weapons, distance, facts } = app.memory;
-  declare({ ...offer, weapons, distance, facts, ...changes });
+function openSketch(body) {
+  const memory = { choices: [] };
+  go(actionPage, memory);
+  sketch(memory, body);
 }
 
-function actionPage() {
-  const { offer } = app.memory;
-  const form = formOf(offer);
-  const untargeted = form.target === "none" && form.distance !== "direct";
-  return [
-    h("h1", [offer.actor, offer.verb].filter(Boolean).join(" ")),
-    form.weapon !== "none" && weaponChips(offer),
-    factControls(form.facts),
-    form.distance !== "none" && distancePad(form.distance === "direct" && form.target === "none"),
-    form.target !== "none" && targets(offer, form),
-    untargeted && button("wide.primary", "Record it", () => finish()),
-  ];
-}
-
-function weaponChips({ actor, verb }) {
-  const { weapons } = app.memory;
-  const suited = app.forms.suited[actor]?.[verb] ?? [];
-  const unsuited = (app.forms.weapons[actor] ?? []).filter((use) => !suited.some((each) => same(each, use)));
-  const choice = (use) => {
-    const others = weapons.filter((each) => !same(each, use));
-    const on = others.length < weapons.length;
-    const addable = !on && weapons.length > 0 && !weapons.some(({ weapon }) => weapon === use.weapon);
-    const add = () => remember({ weapons: [...weapons, use] });
-    return h(
-      "span.pair",
-      chip(weaponName(use), on, () => remember({ weapons: on ? others : [use] })),
-      addable && button("chip", "+", add, { ariaLabel: `Also use ${weaponName(use)}` }),
-    );
-  };
-  return group("Weapon", [...suited, ...unsuited].map(choice));
-}
-
-function distancePad(sendsAtOnce) {
-  const { distance, far } = app.memory;
-  const { distances } = vocabulary();
-  const unmeasured = distance === undefined ? ": not measured" : "";
-  const pick = (to) => (sendsAtOnce ? finish({ distance: to }) : remember({ distance: to }));
-  const shown = range(1, far ? FAR : NEAR).map((n) =>
-    chip(n, n === distance, () => pick(n === distance ? undefined : n)),
-  );
-  const more = button("chip", far ? "Less" : "More", () => remember({ far: !far }), {
-    ariaLabel: far ? "Nearer" : "Further",
-  });
-  return h(
-    "section",
-    h("h2", sendsAtOnce ? capital(distances) : `Range in ${distances}, rounded up${unmeasured}`),
-    h(".numbers", shown, more),
-    sendsAtOnce && button("wide", "Not measured", () => pick(undefined)),
-  );
-}
-
-function targets(offer, form) {
+function targetPage() {
+  const { actor, verb } = app.memory;
   const [likely, unlikely] = [[], []];
   for (const side of sides()) {
     const { main, members } = lineUp(side);
-    for (const name of main)
-      (side.name !== sideOf(offer.actor) && !isGone(name) ? likely : unlikely).push(name);
+    for (const name of main) (side.name !== sideOf(actor) && !isGone(name) ? likely : unlikely).push(name);
     unlikely.push(...members);
   }
-  const tiles = (names) =>
-    h(
-      ".grid",
-      names.map((target) => piece(target, () => finish({ target }), target === offer.target)),
-    );
-  const nobody =
-    form.target === "optional" && button("wide", "No target", () => finish({ target: undefined }));
-  return h(
-    "section",
-    h("h2", "Tap the target"),
+  const tiles = (names) => h(".grid", names.map((target) => piece(target, () => openSketch({ actor, verb, target }))));
+  const things = formOf({ verb }).object === "optional" ? vocabulary().objects : [];
+  const thing = (object) => button("chip", capital(object), () => openSketch({ action: { type: "declared", actor, verb, object } }));
+  return [
+    h("h1", `${actor} ${verb}…`),
     tiles(likely),
-    folded("Other targets", app.memory, tiles(unlikely), nobody),
-  );
+    formOf({ verb }).target === "optional" && button("wide", "No target", () => openSketch({ actor, verb })),
+    folded("Other targets", app.memory, h(".stack", tiles(unlikely), h(".row", things.map(thing)))),
+  ];
+}
+
+function change(changes, choices = []) {
+  const { memory } = app;
+  memory.shown.action = { ...memory.shown.action, ...changes };
+  memory.choices = choices;
+  sketch(memory, { action: memory.shown.action, choices });
+  remember({});
+}
+
+// Every weapon for this verb, and the likeliest for each other verb.
+function wayChips({ action, ways }) {
+  const isCurrent = (way) => way.verb === action.verb && weaponsOf(way) === weaponsOf(action);
+  const shown = ways.filter((way) => way.verb === action.verb || way === ways.find(({ verb }) => verb === way.verb));
+  if (!shown.some(isCurrent)) shown.unshift(action);
+  const label = (way) =>
+    capital(way.verb === action.verb && weaponsOf(way) ? weaponsOf(way) : [way.verb, weaponsOf(way)].filter(Boolean).join(": "));
+  const pick = (way) => isCurrent(way) || change({ weapons: [], facts: [], distance: undefined, ...way });
+  const inOrder = shown.sort((a, b) => (b.verb === action.verb) - (a.verb === action.verb));
+  return (shown.length > 1 || weaponsOf(action)) && h(".row.ways", inOrder.map((way) => chip(label(way), isCurrent(way), () => pick(way))));
+}
+
+function search() {
+  const { action } = app.memory.shown;
+  const returning = (act) => () => (back(), act());
+  const uses = formOf(action).weapon === "none" ? [] : (app.forms.weapons[action.actor] ?? []);
+  const weapon = (label, weapons) => ({ label, usual: true, pick: returning(() => change({ weapons })) });
+  const fact = ([name, form]) => ({
+    label: capital(name),
+    pick: returning(() => (form === "flag" ? change({ facts: withFact(action.facts, name, {}) }) : remember({ editing: name }))),
+  });
+  const items = [
+    ...uses.map((use) => weapon(`Only ${weaponName(use)}`, [use])),
+    ...(action.weapons?.length ? uses.map((use) => weapon(`Also ${weaponName(use)}`, [...action.weapons, use])) : []),
+    ...(action.weapons?.length ? [weapon("No weapon", [])] : []),
+    ...Object.entries(vocabulary().facts).map(fact),
+  ];
+  go(searchPage, { title: actionName(action), hint: "Terrain, a skill or any other fact", items });
+}
+
+function commit(moves, text, outcomes = []) {
+  const { shown, choices } = app.memory;
+  const chosen = choices.map(({ topic, option }) => ({ type: "choose", topic, option }));
+  const all = [{ type: "play", event: shown.action, outcomes }, ...chosen, ...moves];
+  send({ type: "several", moves: all }, [actionName(shown.action), text].filter(Boolean).join(": "));
+}
+
+export function actionPage() {
+  const { memory } = app;
+  const { shown, error, waiting, choices, editing } = memory;
+  const failure = error && [h("p.advice", capital(error)), button("wide", "Try again", () => sketch(memory, memory.asked))];
+  if (!shown) return failure;
+  const { action, prompt } = shown;
+  const form = formOf(action);
+  const choose = (topic, option) => change({}, [...choices.filter((each) => each.topic !== topic || each.option !== option), { type: "chose", topic, option }]);
+  const chosen = choices.length > 0 && chip(`Undo: ${choices.map(({ topic }) => topic).join(", ")}`, true, () => change({}));
+  const hurts = !takesDice() && form.role;
+  const pad = () => {
+    if (editing === "distance") return distancePad(action, change);
+    if (hurts) return casualtyPad(action.target ?? action.actor, form.role, (outcomes) => commit([], "", outcomes), actionName(action));
+    if (!prompt) return button("wide.primary", "Record it", () => commit([]));
+    return questionPad(prompt, shown.next_roll, commit, h("p.chance", chanceInWords(shown)));
+  };
+  const foot = h(".foot", pad());
+  foot.inert = Boolean(waiting || error);
+  return [
+    h("h1", actionName(action)),
+    wayChips(shown),
+    !hurts && factControls(action, shown.facts, change, search),
+    extraRows(shown.extras, choose, chosen),
+    shown.advice.map((text) => h("p.advice", text)),
+    failure,
+    foot,
+  ];
 }

@@ -34,18 +34,35 @@ export function keepPledges() {
   }
 }
 
-export function appRoll(roll) {
+let rolledAt = 0;
+
+// After one tap on Roll, this phone calls for each further die of the action. It stops for any decision.
+export function keepRolling() {
+  const { prompt, played, dice, extras } = app.screen;
+  if (!["roll", "choice"].includes(prompt.type) && played !== rolledAt) app.rolling = false;
+  if (!app.rolling || prompt.type !== "roll" || played === rolledAt || dice.call) return;
+  const mayReroll = extras.some(({ topic, legal }) => topic === "re-roll" && legal);
+  if (app.rolling !== "declared" && (prompt.decline || mayReroll)) return;
+  [rolledAt, app.rolling] = [played, true];
+  queue({ type: "call_dice" }, `${prompt.purpose} roll`);
+}
+
+// `answer` stores the action, if it is still only on this phone.
+export function appRoll(roll, answer) {
   const { source, call, owed } = app.screen.dice;
   const elsewhere = source === "phones" && committed() && !valueFor(committed());
+  const start = () => {
+    [rolledAt, app.rolling] = [app.screen.played, app.page ? "declared" : true];
+    if (app.page) answer([]);
+    else send({ type: "call_dice" }, `${roll.purpose} roll`);
+  };
   return [
     elsewhere && [
       h("p.advice", "Another device holds your side's dice value."),
       button("wide", "Use this phone instead", commit),
     ],
     call
-      ? h("p.card", `Waiting for the phone of ${owed.join(" and ")}…`)
-      : button("wide.primary.huge", source === "laptop" ? "The laptop rolls" : "Roll", () =>
-          send({ type: "call_dice" }, `${roll.purpose} roll`),
-        ),
+      ? h("p.card", `Waiting for the phone of ${owed.join(" and ")}. If it has gone to sleep, wake it.`)
+      : button("wide.primary.huge", source === "laptop" ? "The laptop rolls" : "Roll", start),
   ];
 }

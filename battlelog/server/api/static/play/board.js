@@ -1,91 +1,128 @@
-// Between actions: what the rules expect next, and every fighter.
+// Between actions: what the rules expect next, and every fighter. Tap one and then an enemy to attack.
 
-import { beginAction } from "./action.js";
-import { app, go, sides, vocabulary } from "../app.js";
+import { resultPage } from "../after/result.js";
+import { app, go, remember, sides, vocabulary } from "../app.js";
 import { button, capital, folded, h } from "../dom.js";
 import { send } from "../link.js";
-import { colour, lineUp, marks, piece } from "./pieces.js";
-import { resultPage } from "../after/result.js";
+import { actionName, beginAction, openAction, sketch } from "./action.js";
+import { cardPage } from "./card.js";
+import { colour, isGone, lineUp, marks, piece, sideOf } from "./pieces.js";
+import { searchPage } from "./search.js";
 
-const FEW_OFFERS = 3;
+// A fighter with more offers than this is choosing an action, and with fewer has a test or a reaction due.
+const FEW_OFFERS = 2;
+const VERBS_IN_VIEW = 8;
 const offers = () => app.screen.prompt.offers ?? [];
-const byModel = (offer) => offer.type === "declared" && vocabulary().verbs[offer.verb].actor === "model";
+const formOf = (verb) => vocabulary().verbs[verb];
+const isAction = (offer) => offer.type === "declared";
+const offersTo = (name) => offers().filter((offer) => isAction(offer) && offer.actor === name);
 
 function stepName(step) {
   if (step.type === "round_started") return `Start round ${step.number}`;
-  if (step.type === "phase_started")
-    return `${capital(step.phase)} phase${step.side ? `: ${step.side}` : ""}`;
+  if (step.type === "phase_started") return `${capital(step.phase)} phase${step.side ? `: ${step.side}` : ""}`;
   if (step.type === "game_ended") return "Enter the result";
-  return step.actor
-    ? [step.actor, step.verb, step.target].filter(Boolean).join(" ")
-    : `Roll for ${step.verb}`;
+  return step.actor ? actionName(step) : `Roll for ${step.verb}`;
 }
 
-export function stepButton(step, style = "wide") {
+export function stepButton(step, style = "wide", properties = {}) {
   const text = stepName(step);
-  return button(style, text, () => {
-    if (step.type === "declared") beginAction(step);
+  const play = () => {
+    if (isAction(step)) beginAction(step);
     else if (step.type !== "game_ended") send({ type: "play", event: step }, text);
     else go(resultPage, { winners: step.winners, scores: new Map(Object.entries(step.scores ?? {})) });
-  });
+  };
+  return button(style, text, play, properties);
+}
+
+// The next round or phase, while there may still be play before it. It is shown in the header, out of the way.
+export function onwardStep() {
+  const onward = offers().filter((offer) => ["round_started", "phase_started"].includes(offer.type));
+  const mayPlayOn = app.screen.detail === "casualties" || (onward[0]?.type === "phase_started" && (app.screen.detail === "attacks" || offers().length > 1));
+  return onward.length === 1 && mayPlayOn && onward[0];
+}
+
+// The fighter who was tapped, or else one whose action this phone recorded and who has another to take.
+export function selected() {
+  if (app.memory.actor !== undefined) return app.memory.actor;
+  const { action, undo } = app.screen;
+  const ours = undo?.by === [app.you.role, app.you.name].filter(Boolean).join(" ");
+  return ours && action && offersTo(action.actor).length > FEW_OFFERS ? action.actor : null;
+}
+
+export function select(actor) {
+  remember({ actor, shown: null });
+  sketch(app.memory, actor ? { actor } : {});
+}
+
+function tap(name) {
+  const actor = selected();
+  if (actor && sideOf(name) !== sideOf(actor) && !isGone(name) && !isGone(actor)) openAction({ actor, target: name });
+  else select(name === actor ? null : name);
+}
+
+const openVerbs = (actor) => app.memory.shown?.verbs ?? offersTo(actor).map(({ verb }) => verb);
+
+export const showCard = () => go(cardPage, { name: selected() });
+
+export function searchActions() {
+  const actor = selected();
+  const usual = [...openVerbs(actor), "leaves the battlefield"];
+  const verbs = Object.keys(vocabulary().verbs).filter((verb) => formOf(verb).actor === "model" && verb !== "does");
+  const pick = (verb) => (usual.includes(verb) || formOf(verb).distance !== "none" ? openAction : beginAction)({ actor, verb });
+  const items = verbs.map((verb) => ({ label: capital(verb), usual: usual.includes(verb), pick: () => pick(verb) }));
+  const anything = (object) => ({ label: `Does “${object}”`, pick: () => openAction({ actor, verb: "does", object }) });
+  go(searchPage, { title: actor, hint: "Any other action, in your own words", items, anything });
+}
+
+function verbStrip(actor) {
+  const verbs = openVerbs(actor);
+  const aimed = verbs.some((verb) => formOf(verb).target !== "none");
+  const direct = verbs.filter((verb) => formOf(verb).target === "none").slice(0, VERBS_IN_VIEW);
+  return h(
+    "section.strip",
+    h("h2.ask", aimed ? `${actor}: tap an enemy to attack${direct.length ? ", or" : ""}` : actor),
+    h(".row", direct.map((verb) => button("chip", capital(verb), () => beginAction({ actor, verb })))),
+  );
+}
+
+// Tests and reactions, in a list for each side. Those that must wait their turn are shown greyed.
+function dueLists(due) {
+  const later = app.screen.prompt.later ?? [];
+  const list = ({ name }) => {
+    const own = (steps) => steps.filter(({ actor }) => sideOf(actor) === name);
+    return h(
+      `.stack.${colour(name)}`,
+      own(due).map((step) => stepButton(step, "chip.name.owed")),
+      own(later).map((step) => stepButton(step, "chip.name", { disabled: true })),
+    );
+  };
+  return due.length > 0 && h(".sides", sides().map(list));
 }
 
 export function boardPage() {
-  const few = offers().filter(byModel).length <= FEW_OFFERS;
-  const direct = offers().filter((offer) => few || !byModel(offer) || offer.target);
+  const actor = selected();
+  const hasSide = (offer) => isAction(offer) && offer.actor;
+  const due = offers().filter((offer) => hasSide(offer) && (offer.target || formOf(offer.verb).actor === "side" || offersTo(offer.actor).length <= FEW_OFFERS));
+  const steps = offers().filter((offer) => !hasSide(offer) && offer !== onwardStep());
   return [
-    h(
-      ".stack",
-      direct.map((offer, index) => stepButton(offer, index ? "wide" : "wide.primary")),
-    ),
-    crews((actor) => go(verbsPage, { actor })),
+    h(".stack", steps.map((offer, index) => stepButton(offer, index ? "wide" : "wide.primary"))),
+    dueLists(due),
+    h(".foot", actor && verbStrip(actor), crews(tap, actor)),
   ];
 }
 
-export function crews(onTap = null) {
-  const due = new Set(
-    offers()
-      .filter(byModel)
-      .map(({ actor }) => actor),
-  );
-  const tiles = (names) =>
-    h(
-      ".grid",
-      names.map((name) => piece(name, onTap && (() => onTap(name)), due.has(name))),
-    );
-  return sides().map((side) => {
+export function crews(onTap = null, chosen = null) {
+  const isDue = (name) => offersTo(name).length > 0;
+  const tiles = (names) => names.map((name) => piece(name, onTap && (() => onTap(name)), isDue(name), name === chosen));
+  const crew = (side) => {
     const { main, members } = lineUp(side);
     const state = marks(app.screen.state.sides[side.name]).join(" · ");
     return h(
-      "section",
-      h(`h2.${colour(side.name)}`, h("span.dot"), side.name, state && h("span.tag", state)),
-      tiles([...main, ...members.filter((name) => due.has(name))]),
-      members.length > 0 &&
-        folded(`Models of ${side.name}`, app.memory, tiles(members.filter((name) => !due.has(name)))),
+      ".crew",
+      h(`h2.${colour(side.name)}`, h("span.dot"), h("span", side.name), state && h("span.tag", state)),
+      tiles([...main, ...members.filter(isDue)]),
+      members.length > 0 && folded(`Models of ${side.name}`, app.memory, h(".crew", tiles(members.filter((name) => !isDue(name))))),
     );
-  });
-}
-
-function verbsPage() {
-  const { actor } = app.memory;
-  const { verbs } = vocabulary();
-  const isAttack = ({ verb }) => verbs[verb].role === "attack";
-  const offered = offers().filter((offer) => byModel(offer) && offer.actor === actor);
-  const all = Object.keys(verbs)
-    .filter((verb) => verbs[verb].actor === "model")
-    .map((verb) => ({ type: "declared", verb, actor }));
-  const first = offered.length ? offered : all.filter(isAttack);
-  const others = all.filter(({ verb }) => !first.some((offer) => offer.verb === verb));
-  const tile = (offer) =>
-    button(isAttack(offer) && first.includes(offer) ? "verb.primary" : "verb", capital(offer.verb), () =>
-      beginAction(offer),
-    );
-  const unexpected = !offered.length && app.screen.detail === "every roll";
-  return [
-    h("h1", actor),
-    unexpected &&
-      h("p.advice", `The rules do not expect ${actor} to act now. You can record it all the same.`),
-    h(".grid", [...first.filter(isAttack), ...first.filter((offer) => !isAttack(offer))].map(tile)),
-    folded("Other actions", app.memory, h(".grid", others.map(tile))),
-  ];
+  };
+  return h(".sides", sides().map(crew));
 }

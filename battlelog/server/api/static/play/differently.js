@@ -1,43 +1,49 @@
 // The latest step, what may be added to it, and playing it another way.
 
-import { app, canWrite, go } from "../app.js";
-import { button, capital, folded, group, h } from "../dom.js";
-import { effectPage } from "./effect.js";
+import { app, canWrite, go, vocabulary } from "../app.js";
+import { button, group, h } from "../dom.js";
 import { send } from "../link.js";
+import { anotherCasualtyPage } from "./casualty.js";
+import { effectPage } from "./effect.js";
+import { extraRows, foldedExtra } from "./extras.js";
 import { outcomesPage } from "./outcomes.js";
 import { choose } from "./question.js";
 
-function extraControl({ topic, options }) {
-  if (options.length === 1)
-    return button("chip", capital(`${topic} ${options[0]}`), () => choose(topic, options[0]));
-  const chips = options.map((option) => button("chip", option, () => choose(topic, option)));
-  return folded(capital(`${topic}…`), app.memory, h(".row", chips));
+export function latestCard() {
+  const { latest, log, advice, extras, action, detail } = app.screen;
+  const ruling = log.findLast(({ kind, seq }) => kind === "ruled" && seq > latest.seq);
+  const diceless = detail === "casualties" && vocabulary().verbs[action?.verb]?.role === "attack";
+  const addable = extras.some(({ legal, pressing }) => legal && !pressing);
+  const more = [
+    diceless && button("chip.link", "Another casualty…", () => go(anotherCasualtyPage)),
+    addable && button("chip.link", "Add a roll…", () => go(addPage)),
+  ];
+  return [
+    h(
+      ".card.last",
+      h(".line", h("p.latest", latest.text), canWrite() && more),
+      advice.map((text) => h(latest.queries.includes(text) ? "p.query" : "p.advice", text)),
+      ruling && h("p.ruling", ruling.text),
+    ),
+    canWrite() && extraRows(extras, choose),
+  ];
 }
 
-export function latestCard() {
-  const { latest, log, advice, extras } = app.screen;
-  const ruling = log.findLast(({ kind, seq }) => kind === "ruled" && seq > latest.seq);
-  const allowed = canWrite() ? extras.filter(({ legal }) => legal) : [];
-  return h(
-    ".card",
-    h("p.latest", latest.text),
-    advice.map((text) => h("p.advice", text)),
-    ruling && h("p.ruling", ruling.text),
-    allowed.length > 0 && h(".row.extras", allowed.map(extraControl)),
-  );
+const extrasThat = (test) => group("", app.screen.extras.filter(test).map((extra) => foldedExtra(extra, choose)));
+
+function addPage() {
+  return [h("h1", "Add to this step"), h("p.card", app.screen.latest.text), extrasThat(({ legal }) => legal)];
 }
 
 export function differentlyPage() {
-  const { latest, action, extras, prompt } = app.screen;
-  const override = (outcomes) =>
-    send({ type: "override", outcomes }, `a different outcome for ${latest.text}`);
-  const edit = () =>
-    go(outcomesPage, { title: latest.text, subject: action.target ?? action.actor, done: override });
+  const { latest, action, prompt } = app.screen;
+  const override = (outcomes) => send({ type: "override", outcomes }, `a different outcome for ${latest.text}`);
+  const edit = () => go(outcomesPage, { title: latest.text, subject: action.target ?? action.actor, done: override });
   return [
     h("h1", "Play it differently"),
     h("p.card", latest.text),
     h("p.quiet", "The log takes what your table did. The audit notes where that differs from the rules."),
-    group("", extras.filter(({ legal }) => !legal).map(extraControl)),
+    extrasThat(({ legal }) => !legal),
     h(
       ".stack",
       action && button("wide.primary", "Set the outcome yourself", edit),

@@ -15,6 +15,7 @@ export function logPage() {
         "div",
         h("p", h("span.quiet", `${step.seq} `), step.text),
         step.violations.map((text) => h("p.advice", text)),
+        step.queries.map((text) => h("p.query", text)),
       ),
       canWrite() &&
         !PROCEEDINGS.includes(step.kind) &&

@@ -7,7 +7,7 @@ import { cardsPage, effectPage } from "./effect.js";
 import { send } from "../link.js";
 import { resultPage, showReceipt } from "../after/result.js";
 
-const DETAILS = { "every roll": "Every roll", casualties: "Casualties only", result: "Result only" };
+const DETAILS = { result: "The result", casualties: "Casualties", attacks: "Attacks", "every roll": "Everything" };
 const SOURCES = {
   physical: ["Physical", "You roll, and tap what the dice show. The log cannot prove that they were fair."],
   phones: [
@@ -20,6 +20,15 @@ const SOURCES = {
   ],
 };
 
+// The result follows, with the other side as the winner if there is only one.
+function concession(side) {
+  const others = sides().map(({ name }) => name).filter((name) => name !== side);
+  return button("chip", `${side} concedes`, () => {
+    send({ type: "play", event: { type: "declared", verb: "concedes", actor: side } }, `${side} concedes`);
+    if (others.length === 1) go(resultPage, { winners: others });
+  });
+}
+
 export function menuPage() {
   const { detail, dice, prompt } = app.screen;
   const receipt = button("wide", "Receipt for the log so far", showReceipt);
@@ -31,6 +40,7 @@ export function menuPage() {
   const choice = (label, now, value, set) => chip(label, now === value, () => now === value || set(value));
   return [
     button("wide.primary", "Enter the result", () => go(resultPage)),
+    group("", sides().map(({ name }) => [concession(name), stepButton({ type: "declared", verb: "scores", actor: name }, "chip")])),
     group(
       "Record",
       Object.entries(DETAILS).map(([value, label]) => choice(label, detail, value, setDetail)),
@@ -68,8 +78,8 @@ export function moveOnPage() {
     phases.map((phase) => ({ type: "phase_started", phase, side })),
   );
   const actors = { nobody: [undefined], side: names, model: [] };
-  const rolls = Object.entries(verbs).flatMap(([verb, { actor: kind }]) =>
-    actors[kind].map((actor) => ({ type: "declared", verb, actor })),
+  const rolls = Object.entries(verbs).flatMap(([verb, { actor: kind, after_the_game: inMenu }]) =>
+    (inMenu ? [] : actors[kind]).map((actor) => ({ type: "declared", verb, actor })),
   );
   const nextRound = { type: "round_started", number: app.screen.state.round + 1 };
   return [

@@ -33,8 +33,8 @@ function summary(name) {
     : [model.status, model.wounds > 0 && `W${model.wounds}`, ...marks(model)];
 }
 
-export function piece(name, onclick, highlighted = false) {
-  const styles = ["piece", colour(sideOf(name)), highlighted && "due", isGone(name) && "gone"];
+export function piece(name, onclick, highlighted = false, chosen = false) {
+  const styles = ["piece", colour(sideOf(name)), highlighted && "due", chosen && "chosen", isGone(name) && "gone"];
   const label = [h("b", name), " ", h("small", summary(name).filter(Boolean).join(" · "))];
   const element = button(styles.filter(Boolean).join("."), label, onclick);
   element.dataset.name = name;
