@@ -59,6 +59,10 @@ def test_a_finding_is_ruled_as_the_dice_fell_and_only_once(cli, data):
         ("hit 5, firepower 1, wound 5, save 6 -> Borr loses 1 wound", "wound 5, save 6 → Borr pinned"),
         ("hit 2>6, firepower 1, wound 5, save 1", "hit 2, firepower 1 → miss"),
         ("hit 3, firepower ammo, ammo 1, wound 5, save 1", "ammo 1 → miss, Kess's lasgun out of ammo"),
+        (
+            "hit 3, firepower ammo, ammo 1, wound 1 -> lasgun out of ammo, Borr pinned",
+            "ammo 1 → miss, Kess's lasgun out of ammo",
+        ),
         ("hit 6, firepower 1, wound 6, save 1 -> Borr out of action", "→ Borr pinned, Borr loses 1 wound"),
     ],
 )
@@ -71,7 +75,7 @@ def test_the_dice_are_read_by_the_rules(data, played, ruled):
 @pytest.mark.parametrize(
     ("played", "cause"),
     [
-        (f"{SHOT}: hit 6, firepower 1 -> miss", "a wound roll is still to be made"),
+        (f"{SHOT}: hit 6, firepower 1 -> miss", "the wound roll is still to be made"),
         ('Kess moves 40"', "Void the action"),
     ],
 )

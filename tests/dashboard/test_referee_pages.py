@@ -2,6 +2,9 @@
 
 import battlelog
 from battlelog.app.docket import docket
+from battlelog.app.tournament_repository import TournamentRepository
+from battlelog_events.store.sqlite import Store
+from battlelog_schemas.tournament import Result, ResultReported
 from tests.dashboard.test_game_pages import labelled, shown
 from tests.disputed_game import BATTLE, HEADER, LATER, SHOT, TOLL_GATE, store_battle
 
@@ -93,10 +96,6 @@ def test_old_games_are_audited_only_on_request_but_their_disputes_are_always_lis
 
 
 def test_the_running_event_comes_first_with_its_disagreeing_reports(cli, data):
-    from battlelog.app.tournament_repository import TournamentRepository
-    from battlelog_events.store.sqlite import Store
-    from battlelog_schemas.tournament import Result, ResultReported
-
     for command in (("new",), ("register", "Player 01"), ("register", "Player 02"), ("pair",)):
         assert cli("tournament", command[0], "Spring Open", *command[1:]).status == 0
     store_battle(data, "event: Spring Open\n" + BATTLE)

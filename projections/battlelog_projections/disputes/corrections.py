@@ -62,7 +62,7 @@ class Corrector:
             return self._scene(settled)
         if due := self.roll_due(self.played):
             raise BadInput(
-                f"the dice of event {seq} do not settle it: a {due.purpose} roll is still to be made. "
+                f"the dice of event {seq} do not settle it: the {due.purpose} roll is still to be made. "
                 "Roll it, and correct the action with that die."
             )
         raise BadInput(
@@ -137,6 +137,10 @@ class Corrector:
         ]
         written = [each for each in step.written if each in due or each in moves]
         rolls = [roll for at, roll in enumerate(step.rolls) if at not in trial.unused_rolls]
+        # The audit fills in a miss only when nothing else is written.
+        noted = all(ev.UNNOTED not in roll.faces for roll in rolls)
+        if written and noted and ev.Missed() in due and ev.Missed() not in written:
+            written.insert(0, ev.Missed())
         assert isinstance(step.marker, ev.Declared)
         return self._numbered((replace(step.marker, live=False), *rolls, *step.choices, *written))
 

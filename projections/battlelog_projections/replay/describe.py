@@ -8,6 +8,8 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.vocabulary import DOES, SCORES
 
+_OUTCOMES_TOLD = 5
+
 
 def describe_step(step: Step, distances: str = "inches") -> str:
     """Describes a step in one line: what was declared, the dice, and the outcomes."""
@@ -154,7 +156,10 @@ def describe_correction(step: Step, subject: str = "it") -> str:
         noun, towards = ("shot", "at") if action.verb == "shoots" else ("attack", "on")
         return _words(f"{action.actor}'s {noun}", action.target and f"{towards} {action.target}", "missed")
     shown = [each for each in step.outcomes if not isinstance(each, ev.ContactChanged | ev.Moved)]
-    return f"{subject} ends with: {', '.join(map(describe_event, shown)) or 'no effect'}"
+    if not shown:
+        return f"{subject} has no effect"
+    more = f", and {len(shown) - _OUTCOMES_TOLD} more" if shown[_OUTCOMES_TOLD:] else ""
+    return f"{subject} ends with: {', '.join(map(describe_event, shown[:_OUTCOMES_TOLD]))}{more}"
 
 
 def title_of(opened: ev.GameOpened) -> str:
