@@ -40,7 +40,7 @@ def _facts(review: Review, action: ev.Declared, key: str) -> ev.Declared:
             label = f"Distance ({vocabulary.distances})"
             distance = st.number_input(label, 0.0, 100_000.0, given, 1.0, "%g", f"distance-{key}", width=170)
             action = replace(action, distance=distance)
-        facts = []
+        facts: list[ev.Fact] = []
         for fact in action.facts:
             if len(fact.numbers) == 1:
                 label, own = ui.plain(fact.name.capitalize()), f"fact-{fact.name}-{len(facts)}-{key}"

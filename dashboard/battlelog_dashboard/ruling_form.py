@@ -105,7 +105,7 @@ def _correction(review: Review, index: int, key: str) -> Decision:
 
 def _result(opened: ev.GameOpened, key: str) -> ev.GameEnded | None:
     names = {side.name: f"{side.name} ({side.player})" if side.player else side.name for side in opened.sides}
-    options = [(side,) for side in names] + [()]
+    options: list[tuple[str, ...]] = [*((side,) for side in names), ()]
 
     def label(winners: tuple[str, ...]) -> str:
         return ui.plain(names[winners[0]]) if winners else "A draw"
