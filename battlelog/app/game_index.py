@@ -99,6 +99,15 @@ def latest_labels(folder: Path, count: int) -> dict[str, str | None]:
         return {stream.id: stream.label for stream in latest[:count]}
 
 
+def latest_rules(folder: Path) -> str | None:
+    """The rules of the game that was stored last, if it is a real one and can be read."""
+    with suppress(BadInput):
+        for game in latest_labels(folder, 1):
+            opened = opening_of(folder, game)
+            return opened.rules if opened.origin == "real" else None
+    return None
+
+
 def opening_of(folder: Path, reference: str) -> GameOpened:
     with Store(folder, create=False) as store:
         games = GameRepository(store)

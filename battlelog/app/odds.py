@@ -25,17 +25,19 @@ def odds(
     facts: Sequence[str] = (),
     aimed: bool = False,
     charging: bool = False,
+    rules: str = DEFAULT_RULES,
     data: DataFolder = None,
 ) -> Chances:
     """The exact probabilities of an attack's outcomes.
 
     Give either an `action` in the notation and the `game` that it would be taken in, or a Necromunda
-    `attacker` and `target` such as "Gang Sister, BS 3+: flak armour; skills: Evade".
+    `attacker` and `target` such as "Gang Sister, BS 3+: flak armour; skills: Evade". These two are of the
+    edition in `rules`; a game has its own.
     """
     folder = data_folder(data)
     if action and game and not (attacker or target):
         return summary.in_game(open_game(os.fspath(game), folder), action, at)
     if attacker and target and not (action or game):
         duel = Duel(attacker, target, tuple(weapons), inches, tuple(facts), aimed, charging)
-        return ruleset_named(DEFAULT_RULES).with_club(read_club_file(folder)).duel_odds(duel)
+        return ruleset_named(rules).with_club(read_club_file(folder)).duel_odds(duel)
     raise BadInput("give either an attacker and a target, or an action and a game. See odds --help.")

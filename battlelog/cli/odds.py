@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from battlelog.app import odds as use_cases
 from battlelog.cli.common import Data, Json, print_json, print_table, say
+from battlelog_projections.rulesets import DEFAULT_RULES
 
 _FIGHTER = (
     'A Necromunda type, with any changes, kit and skills: "Gang Sister, BS 3+: mesh armour; skills: Evade".'
@@ -31,6 +32,7 @@ def odds(
     fact: Annotated[list[str] | None, Option(help='Such as "from behind" or "assists 1".')] = None,
     aimed: Annotated[bool, Option("--aimed", help="After an Aim action.")] = False,
     charging: Annotated[bool, Option("--charging", help="A charge over the range given.")] = False,
+    rules: Annotated[str, Option(help="The edition of the attacker and the target.")] = DEFAULT_RULES,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -47,6 +49,7 @@ def odds(
         facts=facts,
         aimed=aimed,
         charging=charging,
+        rules=rules,
         data=data,
     )
     if as_json:

@@ -36,8 +36,11 @@ def ruleset_for(roster: Roster) -> Ruleset[Any]:
     return next((each for each in editions if not each.roster_objection(roster)), ruleset_named(game))
 
 
-def check_roster(roster: Roster, club: ClubFile | None, budget: int | None = None) -> RosterReport:
-    ruleset = ruleset_for(roster).with_club(club)
+def check_roster(
+    roster: Roster, club: ClubFile | None, budget: int | None = None, rules: str | None = None
+) -> RosterReport:
+    """Reads a roster by the `rules` given, which refuse one of another edition, or else by its own."""
+    ruleset = (ruleset_named(rules) if rules else ruleset_for(roster)).with_club(club)
     roster = ruleset.accept_roster(roster)
     checked = ruleset.check_roster(roster)
     models = checked.models

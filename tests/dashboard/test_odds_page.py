@@ -17,6 +17,19 @@ def test_the_page_gives_the_figures_of_the_command(open_view):
     assert figures(app)["At least a hit"] == "5/6"
 
 
+def test_the_edition_starts_as_the_latest_games_and_a_change_is_remembered(open_view, data):
+    store_battle(data, HEADER.replace("rules: necromunda", "rules: N23"))
+    app = open_view("odds")
+    assert app.selectbox[0].value == "necromunda-2023"
+    assert app.selectbox[0].options[:2] == ["Necromunda 2022", "Necromunda 2023"]
+    newer = figures(app.multiselect[2].set_value(["needle rifle"]).run())
+    assert figures(app.selectbox[0].set_value("necromunda").run()) != newer
+    app.segmented_control[0].set_value("An action in a game").run()
+    assert (
+        app.segmented_control[0].set_value("Two Necromunda fighters").run().selectbox[0].value == "necromunda"
+    )
+
+
 def test_an_action_in_a_stored_game_and_a_misspelt_one(open_view):
     battlelog.import_files(CLEAN)
     app = open_view("odds").segmented_control[0].set_value("An action in a game").run()

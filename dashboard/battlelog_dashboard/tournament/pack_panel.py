@@ -7,11 +7,10 @@ from typing import get_args
 import streamlit as st
 
 from battlelog.app.tournaments import new_tournament
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import edition, roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import saving, widgets
 from battlelog_events.formats.results.pack import pack_from_fields, read_pack
-from battlelog_projections.rulesets import RULESETS
 from battlelog_projections.tournament import player_commands
 from battlelog_projections.tournament.standings import points_for
 from battlelog_projections.tournament.state import Outcome, Tournament, tidy
@@ -25,7 +24,7 @@ def new_event() -> None:
     with st.form("new tournament", border=False), ui.explained():
         name = st.text_input("Name of the event")
         date = st.date_input("Date", datetime.date.today())
-        rules = st.selectbox("Rules", list(RULESETS), accept_new_options=True)
+        rules = edition.pick("an event", or_any_other=True)
         st.caption("It starts as a Swiss event scored 3/1/0. Change that under Pack.")
         if st.form_submit_button("Open the event", type="primary"):
             roles.require()

@@ -9,11 +9,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from battlelog.app import game_index, tournaments, withdrawals
 from battlelog.app.importing import Imported, import_upload
 from battlelog.app.overlaps import Choice, Overlap
-from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard import edition, game_ui, roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import saving, widgets
 from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
-from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS, title_of
 
 GAMES_OFFERED = 200
 OUTCOMES = {
@@ -68,22 +67,14 @@ def report(imported: Imported) -> None:
 
 
 def upload() -> None:
-    offered = list(RULESETS)
-    rules = st.selectbox(
-        "Rules, for results that name none",
-        offered,
-        offered.index(DEFAULT_RULES),
-        title_of,
-        accept_new_options=True,
-        width=360,
-    )
+    rules = edition.pick("results", "Rules, for results that name none", or_any_other=True)
     files = st.file_uploader(
         "Battle files, exported logs, results in CSV or Excel, or a Munda Manager campaign",
         accept_multiple_files=True,
     )
     for file in files:
         with st.container(border=True), ui.explained():
-            bring_in(file, rules or DEFAULT_RULES)
+            bring_in(file, rules)
 
 
 def withdraw_form(stream: str, rename: bool) -> None:

@@ -1,36 +1,55 @@
 """The page that gives the exact odds of one attack."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
-from battlelog_dashboard import game_ui, ui
+from battlelog_dashboard import edition, game_ui, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_events.formats.files import read_club_file
 from battlelog_projections.odds import summary
-from battlelog_projections.odds.duel import Choices, Duel
+from battlelog_projections.odds.duel import Choices, Duel, NoDuels
 from battlelog_projections.odds.summary import Chances
-from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 
 _MOST_ENDINGS = 12
 
 
 @st.cache_data(ttl=60, show_spinner=False)
-def catalogue_choices(folder: Path) -> Choices:
-    return ruleset_named(DEFAULT_RULES).with_club(read_club_file(folder)).duel_choices()
+def catalogue_choices(folder: Path) -> dict[str, Choices]:
+    """The fighters and kit of each ruleset that has odds outside a game."""
+    club, offered = read_club_file(folder), {}
+    for rules in RULESETS:
+        with suppress(NoDuels):
+            offered[rules] = ruleset_named(rules).with_club(club).duel_choices()
+    return offered
 
 
 def fighter(role: str, offered: Choices, usual: str, kit: list[str]) -> str:
-    kind = st.selectbox(role, offered.fighters, offered.fighters.index(usual))
-    gear = st.multiselect(f"{role}'s armour and gear", offered.gear, kit)
+    kind = st.selectbox(
+        role, offered.fighters, offered.fighters.index(usual) if usual in offered.fighters else 0
+    )
+    gear = st.multiselect(
+        f"{role}'s armour and gear", offered.gear, [item for item in kit if item in offered.gear]
+    )
     skills = st.multiselect(f"{role}'s skills", offered.skills)
     return f"{kind}: {', '.join(gear)}; skills: {', '.join(skills)}"
 
 
 def between_two_fighters() -> Chances:
-    offered = catalogue_choices(data_folder())
+    editions = catalogue_choices(data_folder())
+    ruleset = ruleset_named(edition.pick("odds", among=list(editions))).with_club(
+        read_club_file(data_folder())
+    )
+    offered = editions[ruleset.name]
+    covers = {
+        fact.removesuffix(" cover"): (fact,)
+        for fact in ruleset.vocabulary.facts
+        if fact.split()[-1] == "cover"
+    }
     left, right = st.columns(2)
     with left:
         attacker = fighter("Attacker", offered, "Gang Sister", [])
@@ -41,11 +60,10 @@ def between_two_fighters() -> Chances:
         target = fighter("Target", offered, "Gunner", ["flak armour"])
         inches = st.number_input("Range, in inches", 0.0, 120.0, 12.0, 1.0, help="0 is base contact.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        cover = st.segmented_control("Cover", ["none", "partial", "full"], default="none", required=True)
+        cover = st.segmented_control("Cover", ["none", *covers], default="none", required=True)
         aimed, charging = st.toggle("Aimed"), st.toggle("Charging")
-    facts = () if cover == "none" else (f"{cover} cover",)
-    duel = Duel(attacker, target, tuple(weapons), inches or None, facts, aimed, charging)
-    return ruleset_named(DEFAULT_RULES).with_club(read_club_file(data_folder())).duel_odds(duel)
+    duel = Duel(attacker, target, tuple(weapons), inches or None, covers.get(cover, ()), aimed, charging)
+    return ruleset.duel_odds(duel)
 
 
 def in_a_game() -> Chances | None:

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from battlelog.reports import display_tables, summaries
-from battlelog_dashboard import game_ui, roles, ui
+from battlelog_dashboard import edition, game_ui, roles, ui
 from battlelog_dashboard.figures import charts, tables
 from battlelog_dashboard.figures.charts import Span
 from battlelog_dashboard.server_config import data_folder
@@ -15,7 +15,7 @@ from battlelog_pipelines.statistics import playouts
 from battlelog_pipelines.statistics.playouts import Playouts
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.replay.describe import describe_event
-from battlelog_projections.rulesets import RULESETS
+from battlelog_projections.rulesets import RULESETS, ruleset_named
 from battlelog_schemas.events import Declared
 
 Play = Callable[..., Playouts]
@@ -53,10 +53,11 @@ def a_game() -> tuple[object, Play] | None:
 def two_rosters() -> tuple[object, Play] | None:
     columns = zip(st.columns(2), ("First roster", "Second roster"), strict=True)
     files = [file for column, label in columns if (file := column.file_uploader(label))]
-    rules = st.selectbox("Rules", list(RULESETS), None, placeholder="As the rosters say")
     if len(files) < 2:
         return None
     rosters = [read_roster(file.getvalue(), file.name) for file in files]
+    fitting = [name for name in RULESETS if not any(map(ruleset_named(name).roster_objection, rosters))]
+    rules = edition.pick(f"playouts {fitting}", among=fitting) if fitting else None
     return (rosters, rules), partial(playouts.of_rosters, rosters, rules, data_folder())
 
 

@@ -6,12 +6,12 @@ import streamlit as st
 
 from battlelog.app import game_index, lobbies, tokens
 from battlelog.reports.tournament_documents import qr_code
-from battlelog_dashboard import network_panel, roles, ui
+from battlelog_dashboard import edition, network_panel, roles, ui
 from battlelog_dashboard.server_config import data_folder, server_config, table_link
 from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.rosters import read_roster
 from battlelog_events.integrity.grants import Grant
-from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import limits
 from battlelog_schemas.errors import NotFound
 
@@ -37,7 +37,7 @@ def house_rules(rules: str) -> dict[str, str]:
 
 def friendly_form(folder: Path) -> None:
     with st.container(horizontal=True):
-        rules = st.selectbox("Rules", list(RULESETS), format_func=lambda name: ruleset_named(name).title)
+        rules = edition.pick("a table")
         seats = st.number_input("Players", 2, limits.SIDES_IN_A_GAME, width=160)
     with st.form("table", border=False), ui.explained():
         players, files = [], []

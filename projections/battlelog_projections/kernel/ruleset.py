@@ -15,7 +15,7 @@ from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import Declarations, K, Section, V
 from battlelog_projections.kernel.notes import RulesState
 from battlelog_projections.kernel.rosters import CheckedRoster, GangLists, printed_model
-from battlelog_projections.odds.duel import Choices, Duel
+from battlelog_projections.odds.duel import Choices, Duel, NoDuels
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
@@ -199,7 +199,7 @@ class Ruleset(ABC, Generic[S]):
 
     def duel_choices(self) -> Choices:
         """The fighters and kit that a duel can be set up with."""
-        raise BadInput(f"{self.title} has no odds outside a game.")
+        raise NoDuels(f"{self.title} has no odds outside a game.")
 
     def duel_odds(self, duel: Duel) -> "Chances":
-        raise BadInput(f"{self.title} has no odds outside a game.")
+        raise NoDuels(f"{self.title} has no odds outside a game.")

@@ -2,6 +2,12 @@
 
 from msgspec import Struct
 
+from battlelog_schemas.errors import BadInput
+
+
+class NoDuels(BadInput):
+    """A ruleset has no catalogue from which to set up a duel."""
+
 
 class Duel(Struct, frozen=True):
     """An attack with no game around it. A fighter is written as in a battle file, without a name:

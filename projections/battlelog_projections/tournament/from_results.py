@@ -16,7 +16,7 @@ from battlelog_events.formats.results.rows import Entrant, ResultRow
 from battlelog_events.formats.results.stages import number_stages
 from battlelog_events.formats.text import fold
 from battlelog_projections.games import json_text
-from battlelog_projections.rulesets import DEFAULT_RULES
+from battlelog_projections.rulesets import DEFAULT_RULES, canonical_name
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.fold import fold_tournament, numbered
 from battlelog_projections.tournament.state import Tournament
@@ -78,7 +78,7 @@ def is_campaign_export(data: bytes) -> bool:
 def rules_name(written: str | None) -> str | None:
     """`Rogue Trader` as `rogue-trader`. Results may be of a game that battlelog has no rules for."""
     typed = fold(unicodedata.normalize("NFKC", written or "")).rstrip(".")
-    return "-".join(typed.replace("_", " ").split()) or None
+    return canonical_name("-".join(typed.replace("_", " ").split())) or None
 
 
 def _opening(games: list[ResultRow], source: str) -> ev.TournamentOpened:

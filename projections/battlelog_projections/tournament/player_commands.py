@@ -53,6 +53,7 @@ def register(
     rating: int | None = None,
     roster: Roster | None = None,
 ) -> list[ev.TournamentEvent]:
+    _check_edition(tournament, roster)
     taken = [player.name for player in tournament.players.values()]
     events: list[ev.TournamentEvent] = []
     for number, new in enumerate(read_players(newcomers), max(tournament.players, default=0) + 1):
@@ -72,10 +73,24 @@ def amend(
     roster: Roster | None = None,
 ) -> list[ev.TournamentEvent]:
     """Changes a player's details. None leaves one as it is, and an empty gang or club clears it."""
+    _check_edition(tournament, roster)
     player = tournament.player(name)
     others = [other.name for other in tournament.players.values() if other is not player]
     renamed = replace(player, name=_free_name(player.name if new_name is None else new_name, others))
     return [_entry(renamed, gang, club, rating, roster)]
+
+
+def _known_rules(tournament: Tournament) -> str | None:
+    return tournament.pack.rules if tournament.pack.rules in RULESETS else None
+
+
+def _check_edition(tournament: Tournament, roster: Roster | None) -> None:
+    if roster and (rules := _known_rules(tournament)):
+        try:
+            ruleset_named(rules).accept_roster(roster)
+        except BadInput as error:
+            remedy = "Register the player without it, or change the event's rules in its pack."
+            raise BadInput(f"{error.cause} {remedy}", tournament.label) from error
 
 
 def _free_name(written: str, taken: list[str]) -> str:
@@ -141,16 +156,16 @@ def advice(tournament: Tournament) -> list[str]:
             for player in players
             if budget is not None and (player.rating or 0) > budget
         ),
-        *filter(None, map(_roster_advice, players)),
+        *filter(None, (_roster_advice(player, _known_rules(tournament)) for player in players)),
     ]
 
 
-def _roster_advice(player: Player, shown: int = 3) -> str | None:
+def _roster_advice(player: Player, rules: str | None, shown: int = 3) -> str | None:
     """Sums up the advice on a player's roster in one notice, so that a full event stays readable."""
     if player.roster is None:
         return None
     try:
-        remarks = check_roster(player.roster, None).advice
+        remarks = check_roster(player.roster, None, rules=rules).advice
     except BadInput as error:
         return f'The roster of "{player.name}" was not checked: {error.cause}'
     more = f" `battlelog roster FILE` shows {len(remarks) - shown} more." if len(remarks) > shown else ""
