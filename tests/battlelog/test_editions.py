@@ -15,7 +15,7 @@ Tod,Greenhorn,Orlock,"6""",5+,5+,3,3,1,4,1,6+,5,5,5,5,stub gun
 def test_any_spelling_names_the_edition_of_a_game_and_of_an_event(written, tmp_path, data):
     path = tmp_path / "game.battle"
     path.write_text(HEADER.replace("rules: necromunda", f"rules: {written}"))
-    assert battlelog.replay(path).rules == "necromunda-2023"
+    assert b"rules: necromunda-2023" in battlelog.export(path, "battle")
     assert battlelog.new_tournament("Open", rules=written).register("Ann").pack.rules == "necromunda-2023"
 
 

@@ -19,6 +19,8 @@ FACT_RULES = Section[str, Handler]("rule for the fact")
 """What follows from declaring a fact, whoever declares it."""
 GANG_ACTIONS = Section[str, Callable[[Context, str], None]]("gang's action")
 """Carries out a verb whose actor is a side."""
+WEAPON_REVISIONS = Section[str, str]("file of revised weapons")
+"""The catalogue's files that hold an edition's changes to weapon profiles."""
 
 
 class Action(Struct, frozen=True):

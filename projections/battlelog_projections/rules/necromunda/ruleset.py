@@ -45,7 +45,7 @@ from . import (
     weapons,
 )
 from .campaign.tables import tables_of
-from .declarations import GANG_ACTIONS
+from .declarations import GANG_ACTIONS, WEAPON_REVISIONS
 from .fighters import Fighter
 from .gang_advice import advice
 from .gang_lists import gang_lists
@@ -66,8 +66,8 @@ class Necromunda(Ruleset[NecromundaState]):
 
     @property
     def catalogue(self) -> Catalogue:
-        """The fighter types, weapons and gear. An edition with its own overrides this."""
-        return load(self.club)
+        """The fighter types, weapons and gear."""
+        return load(self.club, *self[WEAPON_REVISIONS].values())
 
     def initial_state(self, state: GameState) -> NecromundaState:
         sides = state.opened.sides

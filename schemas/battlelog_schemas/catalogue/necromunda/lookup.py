@@ -1,7 +1,7 @@
 """Looks up entries by name: in a club's file first, then the rulebook, then the outside reference."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from msgspec.structs import replace
@@ -101,12 +101,12 @@ class Catalogue:
 
 
 @lru_cache(maxsize=8)
-def load(file: ClubFile | None = None) -> Catalogue:
-    """Returns the built-in catalogue, with a club's entries laid over it."""
+def load(file: ClubFile | None = None, *revisions: str) -> Catalogue:
+    """Returns the built-in catalogue, under an edition's `revisions` and then a club's entries."""
     if file is None:
-        return _built_in()
+        return _built_in(revisions)
     club = parse_club(file)
-    catalogue = Catalogue(club)
+    catalogue = Catalogue(replace(club, weapons=tuple(_overlaid(_revised(revisions), club.weapons))))
     for fighter in club.fighters:
         unknown = [name for name in fighter.weapons if not catalogue.weapon(name)]
         unknown += [name for name in fighter.gear if not catalogue.gear(name)]
@@ -119,8 +119,16 @@ def load(file: ClubFile | None = None) -> Catalogue:
 
 
 @cache
-def _built_in() -> Catalogue:
-    return Catalogue(Club())
+def _built_in(revisions: tuple[str, ...]) -> Catalogue:
+    return Catalogue(Club(weapons=tuple(_revised(revisions))))
+
+
+def _revised(files: Iterable[str]) -> Iterator[WeaponEntry]:
+    """Reads files that give only the changed keys of the rulebook's weapons."""
+    for file in files:
+        earlier = data_files.section("weapons", "weapons")
+        for name, row in data_files.section(file, "weapons").items():
+            yield rows.weapon(name, {**earlier[name], **row, "page": None})
 
 
 @cache

@@ -1,9 +1,10 @@
 """Field armour, and the special rules of worn armour. The saves themselves are in the catalogue."""
 
-from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, TargetNumber
+from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Note, Procedure, Rule, TargetNumber
 from ... import casualties, core, hits, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
+from ...state import Context
 from ...timings import ActionContext, Attack, Hit, Injury, Movement, Save
 from .. import common, conditions, hooks
 
@@ -142,13 +143,19 @@ def _deflects(hit: Hit, ability: AbilityInstance, needed: int) -> bool:
     return all(rolls)
 
 
+@Procedure
+def flash(ctx: Context, name: str, rule: Rule) -> None:
+    """Dazzles someone near a conversion field."""
+    conditions.blind(ctx, name, rule)
+
+
 @_field("conversion field", "Those near are then `blind`").at(when.STRUCK)
 def conversion_field(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     if not _deflects(hit, ability, 5):
         return
     for name in hooks.around(ctx, who.name, 3, ability.rule, hooks.bystanders(ctx, who)):
-        conditions.blind(ctx, name, ability.rule)
+        flash(ctx, name, ability.rule)
 
 
 @_field("displacer field", "With positions, `direction Holt 3` follows").at(when.STRUCK)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber, TestResult, geometry
+from battlelog_projections.kernel import AbilityInstance, Flag, Procedure, TargetNumber, TestResult, geometry
 from battlelog_schemas.catalogue.names import key
 from ... import citations, core, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
@@ -75,10 +75,17 @@ def stop_bleeding(act: ActionContext, target: Fighter) -> None:
         common.shed_flesh_wound(act.ctx, target, _STOP_BLEEDING.rule)
 
 
+@Procedure
+def ap_against_iron_arm(hit: Hit) -> int:
+    return hit.ap
+
+
 @_IRON_ARM.during(when.SAVE_FAILED)
 def turn_the_blow(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    target_number = TargetNumber(5, f"{ability.name} 5+", (("AP", hit.ap),), words=("saved", "not saved"))
+    target_number = TargetNumber(
+        5, f"{ability.name} 5+", (("AP", ap_against_iron_arm(hit)),), words=("saved", "not saved")
+    )
     allowed = hit.attack.melee and not hit.no_save and not hooks.has_trait(hit, "Hexagrammatic", "Phase")
     if allowed and target_number.target <= 6 and ctx.optional_roll(IRON_ARM, name):
         hit.negated = ctx.test(IRON_ARM, ability.rule, target_number, name).passed

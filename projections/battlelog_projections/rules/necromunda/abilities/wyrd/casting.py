@@ -23,7 +23,7 @@ declare = Declarations()
 
 SUPPRESSED = Flag("round")
 _SURGE = Flag("activation")
-_CONCENTRATED = Flag("activation")
+CONCENTRATED = Flag("activation")
 _REROLL_OFFERED = Flag("game")
 _REROLL_SPENT = Flag("game")
 
@@ -243,20 +243,26 @@ def surge(act: ActionContext, _: AbilityInstance) -> None:
 @hooks.ability_action(declare, PSYKER, "concentrates", "basic")
 def concentrate(act: ActionContext) -> None:
     if core.check(act.ctx, act.fighter, "Wil", PSYKER.rule).passed:
-        _CONCENTRATED.mark(act.ctx, act.fighter.name)
+        CONCENTRATED.mark(act.ctx, act.fighter.name)
 
 
 @hooks.ability_action(
     declare, PSYKER, "maintains control", "simple", statuses=(*vocabulary.STANDING, vocabulary.PINNED)
 )
 def maintain_control(act: ActionContext) -> None:
-    ctx, who = act.ctx, act.fighter
-    if ctx.state.detail == "every roll" and not powers.maintained(ctx, who):
-        ctx.fault(PSYKER.rule, f"{who.name} had no Continuous Effect in play to maintain.")
-    elif len(common.taken(act)) > 1:
+    ctx = act.ctx
+    in_play = ctx.state.detail != "every roll" or powers.maintained(ctx, act.fighter)
+    if in_play and len(common.taken(act)) > 1:
         ctx.fault(PSYKER.rule, "Maintain Control must be an activation's first action.")
-    rolled = core.check(ctx, who, "Wil", PSYKER.rule, ("maintaining", 3))
-    if not rolled.passed or _disrupted(act, rolled, 3):
+    test_control(act, 3)
+
+
+def test_control(act: ActionContext, bonus: int) -> None:
+    ctx, who, rule = act.ctx, act.fighter, act.ctx.default_rule
+    if ctx.state.detail == "every roll" and not powers.maintained(ctx, who):
+        ctx.fault(rule, f"{who.name} had no Continuous Effect in play to maintain.")
+    rolled = core.check(ctx, who, "Wil", rule, ("maintaining", bonus))
+    if not rolled.passed or _disrupted(act, rolled, bonus):
         powers.drop(ctx, who)
 
 
@@ -282,8 +288,8 @@ def focus(check: Check, _: AbilityInstance) -> None:
     ctx, who = check.ctx, check.fighter
     if check.key != "Wil":
         return
-    if _CONCENTRATED.get(ctx, who.name):
-        _CONCENTRATED.set(ctx, who.name, to=False)
+    if CONCENTRATED.get(ctx, who.name):
+        CONCENTRATED.set(ctx, who.name, to=False)
         check.modifiers.append(("concentrating", 1))
     casting = features.is_actor(ctx, who) and check.rule.name.lower() in ctx.ruleset[POWERS]
     if casting and core.can(ctx, who, Can.REROLL_POWERS):

@@ -15,6 +15,8 @@ from .. import common, hooks
 
 CHOIR_VOICES = Note("game", 0)
 _TRACE_LEFT = Flag("game")
+KEPT_UP = Flag("activation")
+"""The psyker has cast or maintained a Continuous Effect in this activation."""
 
 Effect = Callable[[ActionContext, Fighter], None]
 Lasts = Literal["no time", "round", "maintained"]
@@ -97,6 +99,7 @@ class Power:
     def begin(self, ctx: Context, psyker: Fighter, target: Fighter) -> None:
         if self.lasts == "maintained":
             drop(ctx, psyker)
+            KEPT_UP.mark(ctx, psyker.name)
         if self.mark:
             hooks.set_marker(ctx, psyker.name, self.mark)
         if self.trace:

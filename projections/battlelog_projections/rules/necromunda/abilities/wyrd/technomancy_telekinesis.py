@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from battlelog_projections.kernel import AbilityInstance, Rule
+from battlelog_projections.kernel import AbilityInstance, Procedure, Rule
 from ... import blasts, core, timings as when, weapons
 from ...capabilities import Can
 from ...declarations import Declarations
@@ -105,13 +105,19 @@ def _shove(act: ActionContext, name: str, rule: Rule, extra: int = 0) -> int:
     return inches
 
 
+@Procedure
+def assail_pins(act: ActionContext) -> bool:
+    """Whether Assail pins a target that runs into nothing."""
+    return features.is_cultist(act.ctx, act.fighter)
+
+
 @_ASSAIL.does
 def assail(act: ActionContext, target: Fighter) -> None:
     ctx, fact = act.ctx, act.action.fact(blasts.CATCHING)
     if not effects.hits_with_bs(act, target, _ASSAIL.rule):
         return
     _shove(act, target.name, _ASSAIL.rule)
-    if features.is_cultist(ctx, act.fighter):
+    if assail_pins(act):
         features.pin(ctx, target.name, _ASSAIL.rule)
     for name in (target.name, *(fact.names if fact else ())) if fact or act.action.fact(INTO_TERRAIN) else ():
         features.pin(ctx, name, _ASSAIL.rule)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel import AbilityInstance, Flag, Note
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, Procedure
 from ... import casualties, core, timings as when, vocabulary
 from ...capabilities import WeaponCan
 from ...declarations import Declarations
@@ -86,13 +86,19 @@ def reappear(act: ActionContext, _: AbilityInstance) -> None:
         _INVISIBILITY.end(act.ctx, act.fighter)
 
 
-@_ASSAULT.does
-def assault(act: ActionContext, target: Fighter) -> None:
+@Procedure
+def overpowers(act: ActionContext, target: Fighter) -> bool:
+    """Rolls the contest of a Mental Assault."""
     ctx, rule = act.ctx, _ASSAULT.rule
     mine, theirs = (ctx.number(vocabulary.WILLPOWER, rule, who.name, dice=2) for who in (act.fighter, target))
-    if mine >= theirs:
-        casualties.lose_ready(ctx, target.name, rule)
-        features.pin(ctx, target.name, rule)
+    return mine >= theirs
+
+
+@_ASSAULT.does
+def assault(act: ActionContext, target: Fighter) -> None:
+    if overpowers(act, target):
+        casualties.lose_ready(act.ctx, target.name, _ASSAULT.rule)
+        features.pin(act.ctx, target.name, _ASSAULT.rule)
 
 
 @_UNBREAKABLE.during(when.FRIEND_CHECKING)
