@@ -5,7 +5,7 @@ from datetime import date
 import msgspec
 import streamlit as st
 
-from battlelog_dashboard import address, ui
+from battlelog_dashboard import address, edition, ui
 from battlelog_pipelines.statistics.selection import Choices, Selection
 from battlelog_projections.rulesets import title_of
 
@@ -28,6 +28,7 @@ def show(offered: list[Choices]) -> Selection:
     if len(groups) > 1 or not group:
 
         def choose(_: str, title: str) -> None:
+            edition.remember(groups[title].rules)
             st.query_params.from_dict(
                 {"rules": groups[title].rules, "simulated": str(groups[title].simulated)}
             )
@@ -58,7 +59,7 @@ def _title(group: Choices) -> str:
 
 
 def _asked(offered: list[Choices]) -> tuple[Selection, Choices | None]:
-    """The selection in the address, and its group of games if there is one. By default that is the first."""
+    """The selection in the address, and its group of games: by default the visitor's own edition."""
     asked = {}
     for name in NAMES:
         if text := st.query_params.get(name):
@@ -70,7 +71,7 @@ def _asked(offered: list[Choices]) -> tuple[Selection, Choices | None]:
                 )
     fitting = (
         each
-        for each in offered
+        for each in sorted(offered, key=lambda each: (each.simulated, each.rules != edition.chosen()))
         if asked.get("rules", each.rules).lower() == each.rules.lower()
         and asked.get("simulated", each.simulated) == each.simulated
     )
