@@ -1,0 +1,95 @@
+"""Notes what a scenario needs from the log and the game's state does not keep: who did what, and when."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from battlelog_projections.kernel.notes import Flag, Note
+from battlelog_projections.kernel.scenarios.definition import Scenario
+from battlelog_schemas import events as ev
+
+if TYPE_CHECKING:
+    from battlelog_projections.kernel.context import RulesContext
+
+Tags = tuple[frozenset[str], ...]
+"""Each set of words, such as a status and a rank, that may describe a model."""
+_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "both": 2}
+
+
+class Deed(Struct, frozen=True):
+    """One logged line. An `action` of None could have been any of them. One that is not `sure` was tried."""
+
+    model: str
+    action: str | None
+    count: int = 1
+    sure: bool = True
+
+
+DEEDS = Note[tuple[Deed, ...]]("game", ())
+ROLE = Note[str | None]("game", None)
+"""Noted against a side."""
+CHOICE = Note[str | None]("game", None)
+TAGS_AT = Note[Tags]("game", ())
+"""Noted against a round's number and a model."""
+LOGGED_AT = Flag("game")
+"""Noted against each level of detail that the log has changed to."""
+PLAYED, RULED = Flag("game"), Flag("game")
+"""Whether the log has any action, and whether a referee gave the result."""
+
+
+def _stems(text: str) -> list[str]:
+    words = re.findall(r"\w+", text.casefold())
+    return [re.sub(r"(?<=..)(ing|ed|es|s|e)$", "", word) for word in words if word not in ("a", "an", "the")]
+
+
+def action_meant(scenario: Scenario, text: str) -> str | None:
+    """The action whose first word begins the text, and whose other words are in it."""
+    said = _stems(text)
+    for name, action in scenario.actions.items():
+        for phrase in map(_stems, (action.says, *action.also)):
+            if said[:1] == phrase[:1] and set(phrase) <= set(said):
+                return name
+    return None
+
+
+def note_action(ctx: "RulesContext[Any]", model: str, text: str, *, sure: bool = True) -> str | None:
+    """Notes what a model did, and returns the scenario's name for it."""
+    scenario = ctx.scenario
+    if scenario is None or not scenario.actions:
+        return None
+    numbers = (_NUMBERS.get(word) or (word.isdecimal() and int(word)) for word in text.lower().split()[1:2])
+    deed = Deed(model, action_meant(scenario, text), next(numbers, 1) or 1, sure)
+    DEEDS.set(ctx, to=(*DEEDS.get(ctx), deed))
+    return deed.action
+
+
+def note_choice(ctx: "RulesContext[Any]", side: str, text: str) -> bool:
+    """Notes a side's role, or the objective in play. Returns False if the scenario has no such thing."""
+    scenario, said = ctx.scenario, set(_stems(text))
+    for option in (*(scenario.roles or ()), *scenario.choices) if scenario else ():
+        if scenario and set(_stems(option.replace("_", " "))) <= said:
+            if option in scenario.choices:
+                CHOICE.set(ctx, to=option)
+            else:
+                ROLE.clear(ctx)
+                ROLE.set(ctx, side, to=option)
+            return True
+    return False
+
+
+def follow(ctx: "RulesContext[Any]", scenario: Scenario) -> None:
+    """Notes a step that is about to be played."""
+    match ctx.marker:
+        case ev.DetailChanged(detail):
+            LOGGED_AT.mark(ctx, detail)
+        case ev.RoundStarted(number) if any(each.at_round == number for each in scenario.tallies.values()):
+            for name in ctx.state.models:
+                TAGS_AT.set(ctx, str(number), name, to=ctx.ruleset.scenario_system.tags(ctx, name))
+        case ev.Declared() if not PLAYED.get(ctx):
+            PLAYED.mark(ctx)
+
+
+def logged_at(ctx: "RulesContext[Any]", *details: ev.Detail) -> bool:
+    """Whether any of the game was logged at one of these levels."""
+    return ctx.state.opened.detail in details or any(LOGGED_AT.get(ctx, detail) for detail in details)
