@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import get_args
 
 from msgspec.structs import replace
 
@@ -15,7 +14,7 @@ from battlelog_projections.replay.steps import opening
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.forces import IN_RESERVE
-from battlelog_schemas.rewards import Currency, Reward
+from battlelog_schemas.rewards import Reward
 
 _MOST_TIMES = 20
 
@@ -64,7 +63,7 @@ def _earned(reading: Reading) -> Iterator[Reward]:
 
 def _paid(reading: Reading, side: str, payment: Payment, *, certain: bool) -> Iterator[Reward]:
     reason = f"{reading.scenario.name}: {payment.reason}"
-    for currency in get_args(Currency):
+    for currency in ("credits", "reputation", "xp"):
         if amount := getattr(payment, currency):
             recipients = _recipients(reading, side, payment.to) if currency == "xp" else [(None, True)]
             for model, sure in recipients:

@@ -44,6 +44,8 @@ class GameOpened(Event, frozen=True, tag="game_opened"):
     origin: Origin = "real"
     board: Board | None = None
     campaign: str | None = None
+    scoring: str | None = None
+    """The TOML of a club's own scenario, so that the game is judged the same on every machine."""
 
 
 class DetailChanged(Event, frozen=True, tag="detail_changed"):

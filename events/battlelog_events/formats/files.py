@@ -20,10 +20,18 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_club_file(folder: Path | None) -> ClubFile | None:
-    """Reads the `catalogue.toml` in a data folder, if there is one."""
-    if folder is None or not (path := folder / "catalogue.toml").exists():
+    """Reads a data folder's `catalogue.toml` and `scenarios/*.toml`, if it has any of them."""
+    if folder is None:
         return None
-    return ClubFile(decode(read_bytes(path), str(path)), str(path))
+    files = (file for file in sorted(folder.glob("scenarios/[!.]*.toml")) if file.is_file())
+    scenarios = tuple(ClubFile(_text_of(file), str(file)) for file in files)
+    if (path := folder / "catalogue.toml").exists():
+        return ClubFile(_text_of(path), str(path), scenarios)
+    return ClubFile("", str(path), scenarios) if scenarios else None
+
+
+def _text_of(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
 
 
 def from_system(argument: str) -> str:

@@ -20,6 +20,7 @@ from battlelog_projections.audit.search import (
 from battlelog_projections.audit.trial import IN_DOUBT, Fault, StepInput, Trial
 from battlelog_projections.kernel import Rule, common_actions
 from battlelog_projections.kernel.ruleset import Ruleset, S
+from battlelog_projections.kernel.scenarios import journal
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
@@ -149,6 +150,10 @@ class Auditor(Generic[S]):
             judgement = replace(self._unjudged(step), rules_state=copy.copy(self.rules_state))
             self.ruleset.follow_effect(judgement.rules_state, marker, step.written)
             return judgement
+        if isinstance(marker, ev.Ruled) and marker.decision == "result":
+            judgement = replace(self._unjudged(step), rules_state=copy.copy(self.rules_state))
+            journal.RULED.mark(judgement)
+            return judgement
         if not is_action and not isinstance(marker, _JUDGED_MARKERS):
             return self._unjudged(step)
 
@@ -218,6 +223,7 @@ class Auditor(Generic[S]):
 
     def _without_dice(self, given: StepInput[S], gap: Gap) -> Judgement[S]:
         step, trial = given.step, Trial(replace(given, doubts=frozenset(), needs_dice=False))
+        journal.PLAYED.mark(trial)
         if isinstance(step.marker, ev.Declared) and not common_actions.handles(trial):
             self.ruleset.track_without_dice(trial, step.marker)
         derived = (

@@ -1,9 +1,10 @@
-"""The actions that every game system has: scoring, conceding, and one that the rules do not know."""
+"""The actions that every game system has: scoring, conceding, taking a role, and one that the rules do not know."""
 
 from typing import TYPE_CHECKING, Any
 
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.declarations import Declarations
+from battlelog_projections.kernel.scenarios import journal
 from battlelog_schemas.events import CounterChanged, Declared
 from battlelog_schemas.vocabulary import CONCEDES, DOES, SCORES, Verb
 
@@ -19,6 +20,8 @@ declare.synonyms(VICTORY_POINT, VP)
 CONCEDED = declare.condition("conceded", scope="side")
 
 declare.verb(DOES, Verb(facts=COSTS, object="required"))
+CHOOSES = declare.verb("chooses", Verb(actor="side", object="required"))
+"""Gives a side's role in a scenario, or the objective in play."""
 declare.verb(SCORES, Verb(actor="side", facts=(VP,), after_the_game=True), "gains", "earns")
 declare.verb(
     CONCEDES, Verb(actor="side", after_the_game=True),
@@ -31,7 +34,7 @@ VICTORY_POINTS, OTHER_ACTIONS = Rule("Victory points"), Rule("Other actions")
 def handles(ctx: "RulesContext[Any]") -> bool:
     """Whether the step is one of these, and the system has no action of its own for it."""
     verb = ctx.marker.verb if isinstance(ctx.marker, Declared) else None
-    return verb in (DOES, SCORES, CONCEDES) and verb not in ctx.ruleset.actions
+    return verb in (DOES, SCORES, CONCEDES, CHOOSES) and verb not in ctx.ruleset.actions
 
 
 def play(ctx: "RulesContext[Any]", action: Declared) -> bool:
@@ -45,6 +48,13 @@ def play(ctx: "RulesContext[Any]", action: Declared) -> bool:
         )
         ctx.apply(scored, VICTORY_POINTS)
         ctx.unchecked(VICTORY_POINTS, "they are taken as written")
+    elif action.verb == CHOOSES:
+        if not journal.note_choice(ctx, action.actor or "", action.object or ""):
+            ctx.unchecked(OTHER_ACTIONS, f'the scenario has no role or objective "{action.object}"')
+    elif journal.note_action(ctx, action.actor or "", action.object or "") and ctx.scenario:
+        ctx.unchecked(ctx.scenario.rule, "where its actions take place, and their dice, are taken as written")
+        return not ctx.named_in_log() and not any(map(ctx.dice_left, ctx.ruleset.vocabulary.purposes))
     else:
         ctx.unchecked(OTHER_ACTIONS, f'the rules here do not know "{action.object}"')
-    return action.verb != DOES
+        return False
+    return True

@@ -15,6 +15,8 @@ from msgspec.structs import replace
 from battlelog_projections.kernel import common_actions
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
+from battlelog_projections.kernel.scenarios import journal
+from battlelog_projections.kernel.scenarios.definition import Scenario
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
@@ -66,6 +68,8 @@ class RulesContext(ABC, Generic[S]):
 
     def play(self) -> bool:
         """Plays the step. Returns False if the rules could not follow it to its end."""
+        if self.scenario:
+            journal.follow(self, self.scenario)
         if isinstance(self.marker, Declared) and common_actions.handles(self):
             return common_actions.play(self, self.marker)
         try:
@@ -75,6 +79,10 @@ class RulesContext(ABC, Generic[S]):
         except CannotFollow:
             return False
         return True
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return self.ruleset.scenario(self.state.opened)
 
     def setting(self, name: str) -> str:
         return self.ruleset.setting(self.state, name)

@@ -18,6 +18,7 @@ def header(opened: GameOpened) -> Iterator[str]:
         "date": opened.date,
         "event": opened.event,
         "scenario": opened.scenario,
+        "scoring": opened.scoring,
         "campaign": opened.campaign,
         "detail": None if opened.detail == "every roll" else opened.detail,
     }

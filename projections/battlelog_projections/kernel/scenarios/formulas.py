@@ -96,11 +96,13 @@ def _value(node: ast.expr, look_up: LookUp) -> Range:
             return _least(*truths) if isinstance(joint, ast.And) else greatest(*truths)
         case ast.Compare(left, [test], [right]) if type(test) in _COMPARISONS:
             return Range(*_COMPARISONS[type(test)](_value(left, look_up), _value(right, look_up)))
+        case ast.Call(ast.Name("logged"), [argument], []):
+            return exactly(_value(argument, look_up).low)
         case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in _FUNCTIONS:
             return _FUNCTIONS[name](*(_value(argument, look_up) for argument in arguments))
     raise BadInput(
         f'"{ast.unparse(node)}" is not understood. A formula has names, numbers, D3, D6, + - *, '
-        "one of > >= < <= == at a time, and, or, not, min(a, b), max(a, b) and between(a, b)."
+        "one of > >= < <= == at a time, and, or, not, min(a, b), max(a, b), between(a, b) and logged(a)."
     )
 
 

@@ -1,9 +1,10 @@
 """Finds a scenario by any spelling of its name, among a ruleset's files and a club's."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from battlelog_projections.kernel.declarations import Declarations, Section
@@ -24,51 +25,60 @@ def scenarios_in(folder: Path) -> Declarations:
     return declare
 
 
-@lru_cache(256)
-def read(file: Path | ClubFile, words: SystemWords) -> Scenario:
-    if isinstance(file, Path):
-        return read_scenario(file.read_text(encoding="utf-8"), file.name, words)
-    return read_scenario(file.text, file.source, words)
-
-
 def _key(name: str) -> str:
-    return key(_ORNAMENT.sub("", name))
+    return key(_ORNAMENT.sub("", name[:200]))
 
 
-def _match(written: str, spellings: Iterable[str]) -> str | None:
-    """The spelling meant: the whole name, or else a part of `Ambush / Wasteland Ambush`, or a near miss."""
+def _match(written: str, spellings: Iterable[str]) -> str:
+    """The spelling meant: the whole name, or else the start of `Ambush / Wasteland Ambush`, or a near miss."""
     known = {_key(name): name for name in spellings}
-    for part in (written, *re.split(r"[/(]| - ", written)[:2]):
+    for part in (written, re.split(r"[/(]", written)[0]):
         if _key(part) in known:
             return known[_key(part)]
     # "Ambush 2" is a sequel, and not a slip.
-    close = get_close_matches(_key(written), known, 1, 0.9) if not re.search(r"\d\W*$", written) else []
-    return known[close[0]] if close else None
+    close = [] if re.search(r"\d", _key(written)) else get_close_matches(_key(written), known, 1, 0.9)
+    return known[close[0]] if close else ""
 
 
-@lru_cache(256)
-def find(written: str, files: tuple[Path, ...], words: SystemWords) -> Scenario | None:
-    scenarios = (read(file, words) for file in files)
-    named = {name: scenario for scenario in scenarios for name in (scenario.name, *scenario.also)}
-    return named.get(_match(written, named) or "")
+class Library:
+    """One ruleset's scenarios. Their files are read when a game first names one."""
 
+    def __init__(self, files: Iterable[Path], words: SystemWords) -> None:
+        self._files, self._words = tuple(files), words
+        self.find = lru_cache(256)(self._find)
 
-def find_club_file(written: str, files: Iterable[ClubFile], words: SystemWords) -> ClubFile | None:
-    """The club's file of this name. One with a mistake is refused only if it is the one asked for."""
-    named = {name: file for file in files for name in _names(file, words)}
-    if found := named.get(_match(written, named) or ""):
-        read(found, words)
-    return found
+    @cached_property
+    def shipped(self) -> list[Scenario]:
+        return [read_scenario(file.read_text("utf-8"), file.name, self._words) for file in self._files]
 
+    def _find(self, name: str | None, frozen: str | None, usual: str | None) -> Scenario | None:
+        if frozen:
+            # One that a later battlelog wrote may use words that this one lacks.
+            with contextlib.suppress(BadInput):
+                return read_scenario(frozen, "scoring", self._words)
+            return None
+        named = {spelling: each for each in self.shipped for spelling in (each.name, *each.also)}
+        return named.get(_match(name or "", named)) or named.get(usual or "")
 
-def club_names(files: Iterable[ClubFile], words: SystemWords) -> list[str]:
-    return [next(_names(file, words)) for file in files]
+    def names(self, club: ClubFile | None) -> list[str]:
+        own = (next(self._spellings(file)) for file in (club.scenarios if club else ()))
+        return list(dict.fromkeys([*(scenario.name for scenario in self.shipped), *own]))
 
+    def text_to_freeze(self, name: str | None, stated: str | None, club: ClubFile | None) -> str | None:
+        """A club's file with a mistake in it is refused only by a game that names it."""
+        file = ClubFile(stated, '"scoring:"') if stated else None
+        if name and club and club.scenarios and not file:
+            named = {spelling: each for each in club.scenarios for spelling in self._spellings(each)}
+            shipped = (spelling for each in self.shipped for spelling in (each.name, *each.also))
+            file = named.get(_match(name, [*shipped, *named]))
+        if file:
+            read_scenario(file.text, file.source, self._words)
+        return file.text if file else None
 
-def _names(file: ClubFile, words: SystemWords) -> Iterator[str]:
-    try:
-        scenario = read(file, words)
-        yield from (scenario.name, *scenario.also)
-    except BadInput:
-        yield from re.findall(r"""(?m)^name *= *["'](.+)["']""", file.text)[:1]
-    yield Path(file.source).stem
+    def _spellings(self, file: ClubFile) -> Iterator[str]:
+        try:
+            scenario = read_scenario(file.text, file.source, self._words)
+            yield from (scenario.name, *scenario.also)
+        except BadInput:
+            yield from re.findall(r"""(?m)^name *= *["'](.+)["']""", file.text)[:1]
+        yield Path(file.source).stem

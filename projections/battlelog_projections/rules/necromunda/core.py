@@ -3,9 +3,11 @@
 from enum import Enum
 
 from battlelog_projections.kernel import C, Modifier, Rule, TargetNumber, TestResult, Timing
+from battlelog_schemas.events import Declared
 from . import timings as when, vocabulary
 from .capabilities import Can
 from .fighters import CONFERRED, Fighter
+from .scenarios import special_rules
 from .state import Context
 
 _PURPOSES = {
@@ -136,6 +138,9 @@ def check(
     """A characteristic check, logged under the characteristic's own name unless `purpose` says otherwise."""
     flag_unknown(ctx, who)
     checking = when.Check(ctx, who, key, purpose or _PURPOSES[key], rule, list(modifiers))
+    if ctx.scenario:
+        rallying = isinstance(ctx.marker, Declared) and ctx.marker.verb == "rallies"
+        checking.modifiers += special_rules.check_modifiers(ctx, who.side, key, rallying=rallying)
     others = friends(ctx, who)
     fire(ctx, who, when.CHECKING, checking)
     fire_friends(ctx, others, when.FRIEND_CHECKING, checking)

@@ -12,6 +12,7 @@ from . import board, casualties, citations, core, timings as when, turns, vocabu
 from .capabilities import Can
 from .declarations import Declarations
 from .fighters import Fighter
+from .scenarios import crews, special_rules
 from .state import Context, NecromundaState, VariableScopeNote
 
 declare = Declarations()
@@ -32,7 +33,7 @@ _RULES = {
     RALLY: citations.RALLY,
 }
 _CASUALTY = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION, vocabulary.FLED)
-_PASSED_COOL = "held its nerve"
+_PASSED_COOL, _NEVER_BOTTLES = "held its nerve", "never bottles"
 EXCUSED = Flag("round")
 """Noted with a test and a fighter: the test may be left out in this round."""
 DREAD = VariableScopeNote()
@@ -48,6 +49,11 @@ def begin(ctx: Context) -> None:
     turns.close_streak(ctx)
     rules_state.stage = "end"
     rules_state.contested = len(turns.sides_in_play(ctx.state, rules_state)) > 1
+    for side in rules_state.crews if ctx.scenario else ():
+        if special_rules.surely_has(ctx, side, special_rules.DESPERATION):
+            rules_state.tested |= {(_NEVER_BOTTLES, side)}
+        elif special_rules.may_have(ctx, side, special_rules.DESPERATION):
+            EXCUSED.mark(ctx, BOTTLE, side)
     turns.for_everyone(ctx, when.END_PHASE)
 
 
@@ -63,7 +69,8 @@ def due(state: GameState, rules_state: NecromundaState, test: str) -> list[str]:
     bottled = [side for side in in_play if vocabulary.BOTTLED in state.sides[side].conditions]
     present = {name: piece for name, piece in state.models.items() if piece.status not in vocabulary.GONE}
     if test == BOTTLE:
-        owing = [side for side in in_play if side not in bottled and _casualties(state, rules_state, side)]
+        testing = [s for s in in_play if s not in bottled and (_NEVER_BOTTLES, s) not in rules_state.tested]
+        owing = [side for side in testing if _casualties(state, rules_state, side)]
     elif test == COOL:
         fighters = rules_state.fighters
         leaders_first = sorted(present, key=lambda name: -fighters[name].abilities.can(Can.STEADY_FRIENDS))
@@ -174,6 +181,10 @@ def announce(ctx: Context, action: Declared) -> None:
 
 
 def take(ctx: Context, action: Declared) -> None:
+    if action.verb == COOL and ctx.rules_state.stage == "action" and special_rules.surprise_round(ctx):
+        # The check for a surprise attack, on a line of its own.
+        turns.activate(ctx, core.fighter(ctx, action.actor))
+        return
     announce(ctx, action)
     _PROCEDURES[action.verb](ctx, action.actor or "")
 
@@ -187,8 +198,9 @@ def test_bottle(ctx: Context, side: str) -> None:
     options = sorted(range(least, least + len(unsure) + 1), key=lambda count: count != len(down))
     count = ctx.unknown(rule, "unlogged play may have changed the casualties", options, presume=True)
     left = [n for n in crew if n in rules_state.exited or state.models[n].status == vocabulary.LEFT]
+    counting = (len(left),) if left and crews.may_leave(ctx, side) else (0, len(left))
     why = "the scenario says whether those who left by an exit count"
-    count += ctx.unknown(rule, why, (0, len(left)) if left else (0,), presume=True)
+    count += ctx.unknown(rule, why, counting if left else (0,), presume=True)
     size = crew_size(ctx, side)
     if not count and not rules_state.end_step:
         ctx.fault(rule, f"{side} had nobody Seriously Injured or Out of Action, so no test was due.")
@@ -201,8 +213,24 @@ def test_bottle(ctx: Context, side: str) -> None:
     core.fire_friends(ctx, present, when.BOTTLING, bottling)
     needed = TargetNumber(size, f"a starting crew of {size}", tuple(bottling.modifiers), under=True)
     unrolled = bottling.given_up or (hopeless and not ctx.optional_roll(BOTTLE_ROLL, side))
-    if unrolled or not ctx.test(BOTTLE_ROLL, rule, needed, side, reroll=bottling.reroll).passed:
+    if unrolled or not _passes_bottle(bottling, needed):
         ctx.set_condition(side, vocabulary.BOTTLED, rule)
+
+
+def _passes_bottle(bottling: when.Bottling, needed: TargetNumber) -> bool:
+    """On Home Turf the lower of two dice counts, and a log may give just that one."""
+    ctx, side, rule = bottling.ctx, bottling.side, citations.BOTTLE
+    logged = ctx.dice_left(BOTTLE_ROLL)
+    has = special_rules.surely_has if logged is None else special_rules.may_have
+    if logged in (None, 2) and has(ctx, side, special_rules.HOME_TURF):
+        lower = min(ctx.number(BOTTLE_ROLL, rule, side) for _ in range(2))
+        passed = ctx.with_effects(BOTTLE_ROLL, needed, side).passes(lower)
+    else:
+        passed = ctx.test(BOTTLE_ROLL, rule, needed, side, reroll=bottling.reroll).passed
+    if passed or not special_rules.may_have(ctx, side, special_rules.DESPERATION):
+        return passed
+    # A desperate gang passes whatever it rolls, but may choose to fail.
+    return not ctx.written_value(state_paths.condition(side, vocabulary.BOTTLED, "side"))
 
 
 def _require_present(ctx: Context, name: str, rule: Rule) -> None:

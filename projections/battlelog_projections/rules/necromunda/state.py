@@ -76,6 +76,10 @@ class NecromundaState(RulesState):
     end_step: int = 0
     tested: frozenset[tuple[str, str]] = frozenset()
     contested: bool = True
+    first_shot: int | None = None
+    """The round of the first shot that sentries must have heard."""
+    overrun: bool = False
+    """Whether this round began when the scenario had already ended."""
     witnesses: dict[object, list[Fighter]] = {}
     """Who witnesses each timing point."""
 

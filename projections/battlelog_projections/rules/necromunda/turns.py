@@ -14,6 +14,7 @@ from . import board, casualties, citations, core, timings as when, vocabulary
 from .capabilities import Can
 from .declarations import Declarations
 from .fighters import Fighter
+from .scenarios import crews, special_rules
 from .state import Activation, Context, NecromundaState, Streak
 
 declare = Declarations()
@@ -34,6 +35,7 @@ def start_round(ctx: Context) -> None:
     rules_state = ctx.rules_state
     for message in OVERSPENT.get(ctx) if ctx.state.round == 1 else ():
         ctx.withdraw(message)
+    crews.start_round(ctx)
     rules_state.forget("activation")
     rules_state.activation = rules_state.suspended = rules_state.melee = rules_state.streak = None
     rules_state.stage = "priority"
@@ -49,7 +51,27 @@ def start_round(ctx: Context) -> None:
     rules_state.forget("round")
     for name in rules_state.fighters:
         ctx.set_condition(name, vocabulary.READY, citations.ROUND, on=False)
+    if ctx.scenario:
+        _apply_scenario(ctx)
     for_everyone(ctx, when.ROUND_STARTED)
+
+
+def _apply_scenario(ctx: Context) -> None:
+    """Changes who has Priority and who is Ready, as the scenario says."""
+    rules_state = ctx.rules_state
+    surprise, sentries = special_rules.surprise_round(ctx), special_rules.sentry_round(ctx)
+    if surprise or sentries:
+        rules_state.stage, rules_state.ranking, rules_state.had_priority = "action", (), None
+    if sentries or (surprise and special_rules.in_force(ctx, special_rules.HEAD_START)):
+        ctx.unchecked(citations.ACTIVATION, "the scenario changes who acts in this round")
+        rules_state.ordered = False
+    for side, crew in rules_state.crews.items():
+        held = special_rules.captives(ctx, side)
+        unnamed = not held and special_rules.may_have(ctx, side, special_rules.CAPTIVES)
+        unseen = rules_state.unseen.intersection(crew) if unnamed or crews.lists_too_many(ctx, side) else ()
+        rules_state.perhaps_ready = rules_state.perhaps_ready.union(held, unseen)
+        if not special_rules.anyone_freed(ctx):
+            rules_state.ready = rules_state.ready.difference(held)
 
 
 def subjects_of(rules_state: NecromundaState, effect: EffectDeclared) -> list[str]:
@@ -85,6 +107,13 @@ def priority_dice(ctx: Context) -> int:
 def roll_priority(ctx: Context) -> None:
     rules_state = ctx.rules_state
     ctx.default_rule = citations.PRIORITY
+    if special_rules.surprise_round(ctx):
+        # The scenario settles it, on a die of the defender's or none.
+        for side in rules_state.crews:
+            while ctx.optional_roll(PRIORITY, side, advisable=False):
+                ctx.number(PRIORITY, citations.PRIORITY, side, dice=priority_dice(ctx))
+        ctx.unchecked(citations.PRIORITY, "in a surprise attack it depends on the deployment")
+        return
     if rules_state.stage != "priority":
         if rules_state.ordered:
             ctx.fault(citations.PRIORITY, "Priority had already been settled for this round.")
@@ -134,7 +163,9 @@ def activate(ctx: Context, who: Fighter) -> None:
     rules_state = ctx.rules_state
     current = rules_state.activation
     # A fighter who has spent a granted activation is still Ready, and may go straight on to their own.
-    if current and current.fighter == who.name and (current.left or who.name not in rules_state.ready):
+    going_on = current and current.fighter == who.name and (current.left or who.name not in rules_state.ready)
+    # A sentry may be activated again and again.
+    if going_on and not (ctx.scenario and _may_be_a_sentry(ctx, who)):
         return
     suspended, rules_state.suspended = rules_state.suspended, None
     interrupting = who.name in rules_state.perhaps_ready
@@ -157,7 +188,31 @@ def activate(ctx: Context, who: Fighter) -> None:
         rules_state.ready -= {who.name}
     extra = sum(by for _, by in ctx.effect_modifiers("actions", who.name))
     rules_state.activation = Activation(who.name, 2 + extra)
+    if ctx.scenario:
+        _activate_in_scenario(ctx, who)
     core.fire(ctx, who, when.ACTIVATED, when.HookContext(ctx, who))
+
+
+def _activate_in_scenario(ctx: Context, who: Fighter) -> None:
+    crews.note_activation(ctx, who.name)
+    special_rules.roll_for_horrors(ctx, who.name)
+    if special_rules.surprise_round(ctx):
+        _check_surprise(ctx, who)
+    if _may_be_a_sentry(ctx, who):
+        special_rules.allow_sentry_rolls(ctx, who.name)
+
+
+def _may_be_a_sentry(ctx: Context, who: Fighter) -> bool:
+    return special_rules.sentry_round(ctx) and special_rules.may_have(ctx, who.side, special_rules.SENTRIES)
+
+
+def _check_surprise(ctx: Context, who: Fighter) -> None:
+    """A fighter who fails a Cool check on activating has one action fewer."""
+    rule = special_rules.cited(special_rules.SURPRISE)
+    if not ctx.optional_roll(vocabulary.COOL, who.name):
+        ctx.unchecked(rule, "a Cool check on activating is not in the log")
+    elif not core.check(ctx, who, "Cl", rule).passed:
+        special_rules.lose_actions(ctx, 1)
 
 
 def grant_activation(ctx: Context, name: str) -> None:

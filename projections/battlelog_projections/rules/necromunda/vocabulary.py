@@ -49,9 +49,12 @@ BASE = Vocabulary(
             "wall",
         ),
         *("trap", "bomb", "marker", "ground", "floor", "point", "terrain", "lock", "pipe", "tank", "barrel"),
+        "target",
     ),
     phrases={
         "climbs": "moves, climbing 0",
+        "is the attacker": "chooses, attacker",
+        "is the defender": "chooses, defender",
         "leaps": "moves, leaping",
         "jumps down": "moves, jumping down",
         **dict.fromkeys(("blind fires", "fires blind"), "shoots, blind fire"),

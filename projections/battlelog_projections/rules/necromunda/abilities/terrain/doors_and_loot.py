@@ -5,7 +5,7 @@ from functools import partial
 
 from battlelog_projections.kernel import AbilityInstance, Rule
 from battlelog_schemas.vocabulary import Verb
-from ... import core, general_actions, timings as when, vocabulary
+from ... import core, general_actions, scenario_actions, timings as when, vocabulary
 from ...capabilities import WeaponCan
 from ...declarations import Declarations
 from ...state import Context
@@ -107,6 +107,7 @@ def access_terminal(act: ActionContext) -> None:
 def _loot(act: ActionContext, rule: Rule, less: int) -> None:
     """Rolls for a casket's contents. Only a Treasure Casket's result is checked."""
     ctx, who, treasure = act.ctx, act.fighter, act.action.fact(_TREASURE.facts_needed)
+    scenario_actions.note_casket(ctx, who.name, sure=not ctx.guessing or bool(act.action.fact(OPENED)))
     if treasure or ctx.optional_roll(LOOT, who.name):
         found = ctx.number(LOOT, rule, who.name) - less
         if treasure and found <= 2:
