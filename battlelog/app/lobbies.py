@@ -122,7 +122,7 @@ def create(folder: Path, made: Lobby, rosters: Sequence[Roster | None] = ()) -> 
 def _save(folder: Path, changed: Lobby) -> None:
     """Writes the lobby's file or, once every side has a crew, opens the game."""
     if opened := lobby.opening_event(changed):
-        start_game(folder, opened)
+        start_game(folder, lobby.with_scenario_frozen(opened, read_club_file(folder)))
         discard(folder, opened.id)
     else:
         path = _path(folder, changed.opened.id)

@@ -15,13 +15,16 @@ from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import Declarations, K, Section, V
 from battlelog_projections.kernel.notes import RulesState
 from battlelog_projections.kernel.rosters import CheckedRoster, GangLists, printed_model
+from battlelog_projections.kernel.scenarios import library, results
+from battlelog_projections.kernel.scenarios.definition import Scenario
+from battlelog_projections.kernel.scenarios.system import ScenarioSystem
 from battlelog_projections.odds.duel import Choices, Duel, NoDuels
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import Declared, EffectDeclared, GameEnded, Marker, Outcome
+from battlelog_schemas.events import Declared, EffectDeclared, GameEnded, GameOpened, Marker, Outcome
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Die, Vocabulary
@@ -42,6 +45,7 @@ class Ruleset(ABC, Generic[S]):
     """
 
     currency = "points"
+    scenario_system = ScenarioSystem()
     weapon_columns: tuple[str, ...] = ()
     """The figures that every weapon profile has, where the game fixes them."""
     example_side = "NAME (TYPE, WS 4): WEAPON, ARMOUR"
@@ -70,6 +74,9 @@ class Ruleset(ABC, Generic[S]):
             settings=dict(self[declarations.SETTINGS]),
             synonyms=dict(self[declarations.SYNONYMS]),
         )
+        own = self.scenario_system.words
+        tags = (*vocabulary.statuses, *self.vocabulary.conditions, *own.tags)
+        self.scenarios = library.Library(self[library.SCENARIOS].values(), replace(own, tags=tags))
 
     def __getitem__(self, section: Section[K, V]) -> Mapping[K, V]:
         return MappingProxyType(self._declared.sections.get(section, {}))
@@ -125,8 +132,24 @@ class Ruleset(ABC, Generic[S]):
         """The values that a path in doubt could really have."""
 
     def judge_result(self, ctx: "RulesContext[S]", result: GameEnded) -> None:
-        """Judges a result, after `play` has had it. Override this for the scenarios that can be scored."""
-        game_results.check_unscored(ctx, result)
+        """Judges a result, after `play` has had it."""
+        if not (ctx.scenario and results.judge(ctx, ctx.scenario, result)):
+            game_results.check_unscored(ctx, result)
+
+    def scenario(self, opened: GameOpened) -> Scenario | None:
+        """The scenario that a game is played to, if these rules can score it."""
+        usual = self.scenario_system.usual
+        found = (
+            self.scenarios.find(opened.scenario, opened.scoring, usual) if opened.scenario or usual else None
+        )
+        return found if found and 2 <= len(opened.sides) <= found.most_sides else None
+
+    def scenario_names(self) -> Sequence[str]:
+        return self.scenarios.names(self.club)
+
+    def frozen_scenario(self, name: str | None, stated: str | None = None) -> str | None:
+        """The text that a game's opening event keeps: one `stated` with the game, or else the club's own."""
+        return self.scenarios.text_to_freeze(name, stated, self.club)
 
     def follow_effect(self, rules_state: S, effect: EffectDeclared, written: Sequence[Outcome]) -> None:
         """Updates `rules_state` for a declared effect, such as a card that changes who acts."""

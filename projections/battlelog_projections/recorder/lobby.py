@@ -118,5 +118,10 @@ def opening_event(lobby: Lobby) -> GameOpened | None:
     return replace(lobby.opened, sides=sides, detail=detail)
 
 
+def with_scenario_frozen(opened: GameOpened, club: ClubFile | None) -> GameOpened:
+    ruleset = ruleset_named(opened.rules).with_club(club)
+    return replace(opened, scoring=ruleset.frozen_scenario(opened.scenario, opened.scoring))
+
+
 def _fielded(seat: Seat) -> Side:
     return replace(seat.side, models=tuple(m for m in seat.side.models if m.name in (seat.crew or ())))

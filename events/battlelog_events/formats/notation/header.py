@@ -38,7 +38,7 @@ from battlelog_schemas.roster import Roster, RosterEntry
 from battlelog_schemas.vocabulary import Vocabulary
 
 TEXT_KEYS = ("rules", "game", "id", "date", "event", "scenario", "campaign", "detail", "origin", "version")
-KEYS = (*TEXT_KEYS, "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
+KEYS = (*TEXT_KEYS, "scoring", "setting", "settings", "board", "terrain", "weapon", "profile", "gear")
 SIDE_KEYS = ("player", "gang", "army", "roster", "crew", *RESERVE_KEYS, "rating", "unit", "frozen")
 KEY_LINE = re.compile(r"([A-Za-z]+) ?: ?(.*)")
 SIDE_LINE = re.compile(rf"side(?: ?: ?| )({QUOTED}|(?!.*\) ?: ?\S).+?):?", re.I)
@@ -63,6 +63,7 @@ class Ruleset(Protocol):
     def gang_name(self, gang: str) -> str: ...
     def weapon_name(self, written: str) -> str | None: ...
     def known_names(self) -> Iterable[str]: ...
+    def frozen_scenario(self, name: str | None, stated: str | None) -> str | None: ...
 
 
 class HeaderReader:
@@ -307,6 +308,7 @@ class HeaderReader:
             date=values.get("date"),
             event=values.get("event"),
             scenario=values.get("scenario"),
+            scoring=self._scoring(),
             settings=self.settings,
             detail=detail_named(values.get("detail", "every roll")),
             origin="simulated" if values.get("origin") == "simulated" else "real",
@@ -325,6 +327,11 @@ class HeaderReader:
             if needed:
                 raise BadInput(str(error), place=side.crew[0] if side.crew else None) from error
             return None
+
+    def _scoring(self) -> str | None:
+        """A club's scenario. An exported game has its own, or had none when it was played."""
+        name = None if "version" in self.values else self.values.get("scenario")
+        return self.ruleset.frozen_scenario(name, self.values.get("scoring"))
 
     def _build_side(self, side: SideDraft) -> Side:
         standing = self._campaign_gang(side, needed=False) or Side("")

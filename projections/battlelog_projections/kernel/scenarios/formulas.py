@@ -27,6 +27,8 @@ class Range(NamedTuple):
         return self != NO
 
     def __str__(self) -> str:
+        if self.high >= MANY:
+            return f"{self.low:g} or more"
         return f"{self.low:g}" if self.low == self.high else f"{self.low:g} to {self.high:g}"
 
 

@@ -112,7 +112,9 @@ class Reading:
         deeds = self._deeds(side, name)
         low = sum(deed.count for deed in deeds if deed.sure)
         high = sum(deed.count for deed in deeds + self._deeds(side, None))
-        return Range(min(low, action.most), action.most if self._may_be_unlogged(name) else min(high, action.most))
+        return Range(
+            min(low, action.most), action.most if self._may_be_unlogged(name) else min(high, action.most)
+        )
 
     def _count(self, side: str, tally: Tally) -> Range:
         counted = self.counted(side, tally).values()
@@ -167,7 +169,9 @@ def readings(ctx: "RulesContext[Any]", fleeing: tuple[str, ...] | None = None) -
 def _role_guesses(ctx: "RulesContext[Any]", scenario: Scenario) -> list[dict[str, str]]:
     if scenario.roles is None:
         return [{}]
-    guesses = [dict(zip(ctx.state.sides, order, strict=True)) for order in (scenario.roles, scenario.roles[::-1])]
+    guesses = [
+        dict(zip(ctx.state.sides, order, strict=True)) for order in (scenario.roles, scenario.roles[::-1])
+    ]
     for side, role in _clues(ctx, scenario):
         if role in scenario.roles:
             return [guess for guess in guesses if guess[side] == role]

@@ -69,7 +69,9 @@ def fitting(guesses: Iterable[Reading], result: GameEnded) -> list[Reading]:
         due = {side: reading.measure(side, "points") for side in stated if side in reading.ctx.state.sides}
         if all(floor(due[side].low) <= stated[side] <= ceil(due[side].high) for side in due):
             settled = [side for side, points in due.items() if points.low != points.high]
-            fits.append(reading.taking({(side, "points"): formulas.exactly(stated[side]) for side in settled}))
+            fits.append(
+                reading.taking({(side, "points"): formulas.exactly(stated[side]) for side in settled})
+            )
     return fits
 
 
@@ -122,7 +124,9 @@ def _complaint(guesses: Sequence[Reading], result: GameEnded) -> str | None:
 
 def _points(guesses: Sequence[Reading]) -> str:
     def account(side: str) -> str:
-        lines = ((label, across(guesses, side, formula)) for label, formula in guesses[0].scenario.score.items())
+        lines = (
+            (label, across(guesses, side, formula)) for label, formula in guesses[0].scenario.score.items()
+        )
         parts = ", ".join(f"{points} for {label}" for label, points in lines if points.maybe)
         return f"{side} {across(guesses, side, 'points')}" + (parts and f" ({parts})")
 

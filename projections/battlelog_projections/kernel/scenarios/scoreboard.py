@@ -1,6 +1,6 @@
 """What a recorder shows of a scenario: its objective, the running score, its actions and the likely result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import floor
 from typing import Any
 
@@ -11,6 +11,7 @@ from battlelog_projections.kernel.context import RulesContext
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.scenarios import formulas, results
+from battlelog_projections.kernel.scenarios.formulas import Range
 from battlelog_projections.kernel.scenarios.readings import Reading, readings
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
@@ -51,6 +52,15 @@ def as_logged(ctx: RulesContext[Any]) -> list[Reading]:
     ]  # fmt: skip
 
 
+def result_as_logged(ctx: RulesContext[Any], pick: Callable[[Range], float] = min) -> GameEnded:
+    """A result that the scenario allows, for bots. `pick` settles points that are a range, such as a D3."""
+    reading = as_logged(ctx)[0]
+    scored = ctx.state.sides if reading.scenario.score else ()
+    points = {side: floor(pick(reading.measure(side, "points"))) for side in scored}
+    settled = reading.taking({(side, "points"): formulas.exactly(each) for side, each in points.items()})
+    return GameEnded(next(results.verdicts(settled)).winners or (), points)
+
+
 def scoreboard(
     ruleset: Ruleset[S], state: GameState, rules_state: S, doubts: frozenset[StatePath] = frozenset()
 ) -> Scoreboard | None:
@@ -68,7 +78,9 @@ def scoreboard(
         why = f"The result is open, as {found[0].outcome.because}."
     else:
         exact = all(each.low == each.high for each in points.values())
-        result = GameEnded(found[0].winners, {side: floor(each.low) for side, each in points.items() if exact})
+        result = GameEnded(
+            found[0].winners, {side: floor(each.low) for side, each in points.items() if exact}
+        )
         why = f"It is {found[0]}."
     return Scoreboard(
         scenario.name,

@@ -38,6 +38,7 @@ from . import (
     post_battle,
     roster_editions,
     scenario_actions,
+    scenarios,
     shooting,
     targeting,
     turns,
@@ -50,6 +51,7 @@ from .fighters import Fighter
 from .gang_advice import advice
 from .gang_lists import gang_lists
 from .kit import known_names
+from .scenarios.system import NecromundaScenarios
 from .state import Context, NecromundaState
 from .timings import Witnessed
 
@@ -58,6 +60,7 @@ _UP_OR_DOWN = (vocabulary.ACTIVE, vocabulary.PINNED)
 
 class Necromunda(Ruleset[NecromundaState]):
     currency = "credits"
+    scenario_system = NecromundaScenarios()
     weapon_columns = WEAPON_KEYS
     example_side = "gang: Escher\nVex (Gang Queen): boltgun, BS 2+\nLyra (Gang Sister): lasgun"
     roster_files = (
@@ -99,6 +102,8 @@ class Necromunda(Ruleset[NecromundaState]):
             case ev.Declared() if marker.verb in self[GANG_ACTIONS]:
                 self[GANG_ACTIONS][marker.verb](ctx, marker.actor or "")
             case ev.Declared():
+                if ctx.scenario:
+                    scenario_actions.follow(ctx, marker, dice=True)
                 actions.take(ctx, marker)
                 ctx.rules_state.after_gap = ctx.state.detail != "every roll"
             case ev.RoundStarted():
@@ -119,6 +124,8 @@ class Necromunda(Ruleset[NecromundaState]):
             end_phase.announce(ctx, action)
         elif action.verb in self.actions:
             rules_state.unsure_who_is_ready = True
+            if ctx.scenario:
+                scenario_actions.follow(ctx, action, dice=False)
             with contextlib.suppress(CannotFollow):
                 act = actions.announce(ctx, action)
                 if action.verb in ("charges", "fights"):
@@ -269,6 +276,6 @@ def _ammunition(state: GameState, name: str) -> list[StatePath]:
 _DECLARED = declared_in(
     vocabulary, turns, casualties, hits, damage_dice, weapons, targeting, blasts, shooting,
     general_actions, melee, close_combat, end_phase, post_battle, abilities,
-    scenario_actions, next_steps,
+    scenario_actions, scenarios, next_steps,
 )  # fmt: skip
 RULESET = Necromunda("necromunda", "Necromunda", "2", vocabulary.BASE, _DECLARED)

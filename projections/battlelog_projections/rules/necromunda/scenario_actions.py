@@ -55,7 +55,9 @@ def arrive(act: ActionContext) -> None:
     if not core.in_play(ctx, name):
         ctx.set(state_paths.status(name), vocabulary.ACTIVE, REINFORCEMENTS)
     ctx.move(name, float("inf"), REINFORCEMENTS)
-    ctx.unchecked(REINFORCEMENTS, _PLACES if ctx.scenario else "the scenario says who may arrive, when and where")
+    ctx.unchecked(
+        REINFORCEMENTS, _PLACES if ctx.scenario else "the scenario says who may arrive, when and where"
+    )
     if ctx.rules_state.stage == "end":
         end_phase.EXCUSED.mark(ctx, end_phase.COOL, name)
     elif ctx.rules_state.stage == "action":

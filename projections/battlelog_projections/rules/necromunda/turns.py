@@ -195,7 +195,6 @@ def activate(ctx: Context, who: Fighter) -> None:
 
 def _activate_in_scenario(ctx: Context, who: Fighter) -> None:
     crews.note_activation(ctx, who.name)
-    special_rules.roll_for_horrors(ctx, who.name)
     if special_rules.surprise_round(ctx):
         _check_surprise(ctx, who)
     if _may_be_a_sentry(ctx, who):

@@ -1,26 +1,37 @@
-"""The Battle at the Farm scenario: its treasure, its call for help, and who wins."""
+"""The Battle at the Farm scenario: its treasure and its call for help. scenarios/farm.toml says who wins."""
 
-from math import ceil, floor
+from pathlib import Path
+from typing import Any
 
-from battlelog_schemas.events import Declared, GameEnded
+from battlelog_projections.kernel import RulesContext
+from battlelog_projections.kernel.scenarios.definition import SystemWords
+from battlelog_projections.kernel.scenarios.formulas import Range, exactly
+from battlelog_projections.kernel.scenarios.journal import Tags
+from battlelog_projections.kernel.scenarios.library import scenarios_in
+from battlelog_projections.kernel.scenarios.system import ScenarioSystem
+from battlelog_schemas.events import Declared, GameOpened
 from . import citations, movement, notes, vocabulary
 from .actions import Declarations
 from .state import Context
 from .units import Unit
 
-declare = Declarations()
+declare = Declarations([scenarios_in(Path(__file__).parent / "scenarios")])
 
 LOOTS, RELIEF = "loots", declare.roll("relief")
 _LOOTERS = ("thrugg", "hruk")
 
 
-def _characters(ctx: Context) -> dict[str, str]:
+def cast(opened: GameOpened) -> dict[str, str]:
     """The models who play Cantor, Thrugg and Hruk, or nothing in any other game."""
-    if "farm" not in (ctx.state.opened.scenario or "").casefold():
+    if "farm" not in (opened.scenario or "").casefold():
         return {}
-    parts = ("cantor", *_LOOTERS)
-    found = {part: name for name in ctx.state.models for part in parts if part in name.casefold()}
+    parts, names = ("cantor", *_LOOTERS), (model.name for side in opened.sides for model in side.models)
+    found = {part: name for name in names for part in parts if part in name.casefold()}
     return found if len(found) == len(parts) else {}
+
+
+def _characters(ctx: Context) -> dict[str, str]:
+    return cast(ctx.state.opened)
 
 
 def _looters(unit: Unit) -> list[str]:
@@ -67,47 +78,24 @@ def _calls(unit: Unit, _: Declared) -> None:
     ctx.set_condition(unit.side, vocabulary.CALLED_BASE, citations.FARM)
 
 
-def victory_points(ctx: Context, characters: dict[str, str]) -> tuple[dict[str, float], list[str]]:
-    """Each side's victory points, and the sides that have met their conditions."""
-    state = ctx.state
-    marines, orks = state.side_of[characters["cantor"]], state.side_of[characters["thrugg"]]
-    late = _relief_has_come(ctx)
-    models = [m for m in ctx.rules_state.models.values() if not m.lifeless]
-    fates = {m.name: state.models[m.name].status for m in models}
-    stranded = (m.name for m in models if late and m.side == marines and fates[m.name] == vocabulary.ACTIVE)
-    fates |= dict.fromkeys(stranded, vocabulary.REMOVED)
-    lives = {name: fate in (vocabulary.ACTIVE, vocabulary.WITHDRAWN) for name, fate in fates.items()}
-    left = {side: sum(lives[m.name] for m in models if m.side == side) for side in (marines, orks)}
-    holding = {m.side for m in models if lives[m.name] and not Unit(ctx, m.name).shows(vocabulary.ROUTING)}
-    slain = all(fates[m.name] == vocabulary.REMOVED for m in models if m.side == orks)
-    cantor, thrugg, hruk = (lives.get(characters[part], False) for part in ("cantor", *_LOOTERS))
-    achieved = state.sides[orks].conditions
-    rich, called = vocabulary.TREASURE in achieved, vocabulary.CALLED_BASE in achieved
-    marine_points = left[marines] + 5.0 * cantor + (5 if slain else 3 * (orks not in holding))
-    ork_points = left[orks] / 2 + 2 * hruk + 3 * thrugg + 5 * rich + 3 * (marines not in holding) + called
-    met = {marines: not left[orks] and not late, orks: rich and (thrugg or hruk)}
-    return {marines: marine_points, orks: ork_points}, [side for side, won in met.items() if won]
+class FarmScenario(ScenarioSystem):
+    """Tells scenarios/farm.toml who is who, and what the Orks have done."""
 
+    words = SystemWords(("lifeless",), ("relief_came", "treasure", "called_base"))
 
-def check_result(ctx: Context, result: GameEnded) -> bool:
-    """Checks the result of this scenario. Returns False for any other game.
+    def role(self, ctx: RulesContext[Any], side: str) -> str | None:
+        return "marines" if ctx.state.side_of.get(_characters(ctx).get("cantor", "")) == side else None
 
-    Victory points are optional, and a game may be conceded. Half a point may be rounded either way.
-    """
-    characters = _characters(ctx)
-    if not characters or ctx.state.detail == "result":
-        return False
-    scores, met = victory_points(ctx, characters)
-    claimed = {side: points for side, points in result.scores.items() if side in scores}
-    outscored = any(scores.get(side, 0) < max(scores.values()) for side in result.winners)
-    if any(points not in (floor(scores[side]), ceil(scores[side])) for side, points in claimed.items()):
-        due = ", ".join(f"{side} {points:g}" for side, points in scores.items())
-        ctx.fault(citations.FARM, f"The victory points are {due}.")
-    elif len(met) == 1 and result.winners != tuple(met) and not result.scores:
-        ctx.fault(citations.FARM, f"{met[0]} met its victory conditions, and its opponent did not.")
-    elif result.scores and result.winners != tuple(met) and outscored:
-        ctx.fault(citations.FARM, "The winner has fewer victory points, and did not meet its conditions.")
-    elif not met and not result.scores:
-        why = "neither side had met its conditions, so the game was conceded or agreed"
-        ctx.unchecked(citations.FARM, why)
-    return True
+    def tags(self, ctx: RulesContext[Any], model: str) -> Tags:
+        who, status = ctx.rules_state.models[model], ctx.state.models[model].status
+        if status == vocabulary.ACTIVE and _relief_has_come(ctx) and self.role(ctx, who.side):
+            status = vocabulary.REMOVED
+        routing = Unit(ctx, model).shows(vocabulary.ROUTING)
+        words = (status, *ctx.state.models[model].conditions, *[vocabulary.ROUTING] * routing)
+        return (frozenset((*words, *["lifeless"] * bool(who.lifeless))),)
+
+    def measure(self, ctx: RulesContext[Any], side: str, name: str) -> Range:
+        if name == "relief_came":
+            return exactly(_relief_has_come(ctx))
+        condition = vocabulary.TREASURE if name == "treasure" else vocabulary.CALLED_BASE
+        return exactly(condition in ctx.state.sides[side].conditions)

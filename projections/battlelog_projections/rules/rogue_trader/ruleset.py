@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from battlelog_projections.kernel import Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
+from battlelog_projections.kernel.scenarios.definition import Scenario
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState, starting_wounds
 from battlelog_projections.replay.state_paths import StatePath, Value
@@ -39,6 +42,7 @@ _OF_MACHINES = (vocabulary.OUT_OF_CONTROL, vocabulary.HALTED, vocabulary.BURNING
 
 
 class RogueTrader(Ruleset[RogueTraderState]):
+    scenario_system = farm_scenario.FarmScenario()
     example_side = (
         "weapon: slug gun (short 12, long 24, short hit +1, strength 4, save -1)\n"
         "unit: Guards\nSergeant (Human, Ld 8): slug gun, sword\n4 x Guard (Human): slug gun, flak armour"
@@ -63,9 +67,15 @@ class RogueTrader(Ruleset[RogueTraderState]):
         elif isinstance(marker, ev.DetailChanged) and marker.detail != "every roll":
             turns.SEQUENCE.lose_track(ctx)
 
-    def judge_result(self, ctx: Context, result: ev.GameEnded) -> None:
-        if not farm_scenario.check_result(ctx, result):
-            super().judge_result(ctx, result)
+    def scenario(self, opened: ev.GameOpened) -> Scenario | None:
+        """The Farm can be scored only if its characters are in the game."""
+        if opened.scoring:
+            return super().scenario(opened)
+        return (
+            super().scenario(replace(opened, scenario=citations.FARM.name))
+            if farm_scenario.cast(opened)
+            else None
+        )
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         dispatch.track_without_dice(ctx, action)

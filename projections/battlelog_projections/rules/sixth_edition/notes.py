@@ -82,7 +82,6 @@ CLAIMED_OBJECTIVE = Flag(TURN)  # unit
 CLAIMED_AT_END = Flag(GAME)  # unit
 DESTROYED_BY = Flag(GAME)  # unit, side
 SCORE_UNKNOWN = Flag(GAME)
-RESULT_CHECKED = Flag(GAME)
 
 
 def own_turn(ctx: Context, side: str, later: int = 0) -> str:

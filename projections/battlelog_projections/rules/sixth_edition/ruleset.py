@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from battlelog_projections.kernel import CannotFollow, Ruleset, common_actions, declared_in
+from battlelog_projections.kernel import CannotFollow, Ruleset, common_actions, declared_in, game_results
 from battlelog_projections.kernel.coverage import CoverageEntry, status_of
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.replay import state_paths
@@ -42,6 +42,7 @@ from .state import Context, DraftState
 
 class SixthEditionDraft(Ruleset[DraftState]):
     roster_files = "A BattleScribe or New Recruit file with the classic statline"
+    scenario_system = scoring.Missions()
     example_side = (
         "unit: Wardens\n"
         "5 x Warden (Infantry, WS 4, BS 4, S 4, T 4, W 1, I 4, A 1, Ld 8, Sv 3+): boltgun; rules: Troops"
@@ -72,13 +73,18 @@ class SixthEditionDraft(Ruleset[DraftState]):
                 turns.SEQUENCE.lose_track(ctx)
                 ctx.rules_state.casualties_unknown |= marker.detail == "result"
             case ev.GameEnded():
-                scoring.end_game(ctx, marker)
+                scoring.end_game(ctx)
         ctx.rules_state.in_gap = ctx.state.detail != "every roll"
 
     def judge_result(self, ctx: Context, result: ev.GameEnded) -> None:
-        """`play` has checked the result of a game that ran its course."""
-        if not scoring.is_over(ctx):
-            super().judge_result(ctx, result)
+        """A game that ended early may have been conceded, so it is not held to its score."""
+        if not scoring.is_over(ctx) and not ctx.state.opened.scoring:
+            game_results.check_unscored(ctx, result)
+            return
+        if scoring.lacks_figures(ctx):
+            why = "it needs the kill points roll, each unit's cost and role, and every objective"
+            ctx.unchecked(citations.VICTORY, why)
+        super().judge_result(ctx, result)
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         ctx.rules_state.without_dice = True

@@ -1,8 +1,15 @@
-"""Objectives, kill points, the length of the game and who won."""
+"""Objectives, kill points, and the length of the game. scenarios/standard-mission.toml says who wins."""
 
-from battlelog_projections.kernel import TargetNumber
+from pathlib import Path
+from typing import Any
+
+from battlelog_projections.kernel import RulesContext, TargetNumber
+from battlelog_projections.kernel.scenarios.definition import SystemWords
+from battlelog_projections.kernel.scenarios.formulas import MANY, Range, exactly
+from battlelog_projections.kernel.scenarios.library import scenarios_in
+from battlelog_projections.kernel.scenarios.system import ScenarioSystem
 from battlelog_projections.replay import state_paths
-from battlelog_schemas.events import Declared, GameEnded
+from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 from . import charts, citations, dice, notes, turns, vocabulary
 from .actions import SET_UP, Declarations, check_distance, count_of
@@ -10,7 +17,7 @@ from .capabilities import Can
 from .state import Context
 from .units import Unit, add
 
-declare = Declarations()
+declare = Declarations([scenarios_in(Path(__file__).parent / "scenarios")])
 
 
 KILL_POINTS, LENGTH = declare.roll("kill points"), declare.roll("game length")
@@ -145,30 +152,23 @@ def kill_points(ctx: Context) -> dict[str, int] | None:
     return earned
 
 
-def totals(ctx: Context) -> dict[str, int]:
-    kills = kill_points(ctx) or {}
-    held = {side: piece.counters.get(vocabulary.VICTORY_POINT, 0) for side, piece in ctx.state.sides.items()}
-    return {side: points + kills.get(side, 0) for side, points in held.items()}
+def end_game(ctx: Context) -> None:
+    for side, points in (kill_points(ctx) or {}).items():
+        ctx.set(state_paths.counter(side, vocabulary.KILL_POINT, "side"), points, citations.VICTORY)
 
 
-def end_game(ctx: Context, result: GameEnded) -> None:
-    """Checks the result against the score, unless the game ended early and so may have been conceded."""
-    kills, rule = kill_points(ctx), citations.VICTORY
-    for side, points in (kills or {}).items():
-        ctx.set(state_paths.counter(side, vocabulary.KILL_POINT, "side"), points, rule)
-    if not is_over(ctx) or notes.RESULT_CHECKED.get(ctx):
-        return
-    notes.RESULT_CHECKED.mark(ctx)
-    scores = totals(ctx)
-    if kills is None or ctx.rules_state.had_gap or notes.SCORE_UNKNOWN.get(ctx):
-        ctx.unchecked(rule, "it needs the kill points roll, each unit's cost and role, and every objective")
-    elif result.scores and result.scores != scores:
-        due = ", ".join(f"{side} {points}" for side, points in scores.items())
-        ctx.fault(rule, f"Objectives and kill points come to {due}.")
-    if len(result.scores) == len(ctx.state.sides) and result.winners != winners(result.scores):
-        ctx.fault(rule, "The side with the most victory points wins, and a tie is a draw.")
+def lacks_figures(ctx: Context) -> bool:
+    return kill_points(ctx) is None or ctx.rules_state.had_gap or notes.SCORE_UNKNOWN.get(ctx)
 
 
-def winners(scores: dict[str, int]) -> tuple[str, ...]:
-    best = tuple(side for side, points in scores.items() if points == max(scores.values()))
-    return best if len(best) == 1 else ()
+class Missions(ScenarioSystem):
+    """Tells scenarios/standard-mission.toml the kill points, and whether the game is over."""
+
+    words = SystemWords(measures=("kill_points", "last_turn"))
+    usual = citations.VICTORY.name
+
+    def measure(self, ctx: RulesContext[Any], side: str, name: str) -> Range:
+        if name == "last_turn":
+            return exactly(is_over(ctx))
+        points = (kill_points(ctx) or {}).get(side, 0)
+        return Range(points, MANY) if lacks_figures(ctx) else exactly(points)

@@ -15,10 +15,10 @@ declare = Declarations()
 
 HOME_TURF, DESPERATION, RELIC = "home turf", "desperation", "relic"
 SENTRIES, SURPRISE, HEAD_START = "sentries", "surprise attack", "head start"
-CAPTIVES, OUTNUMBERED, HORRORS = "captives", "outnumbered", "horrors in the dark"
-NAMES = (HOME_TURF, DESPERATION, RELIC, SENTRIES, SURPRISE, HEAD_START, CAPTIVES, OUTNUMBERED, HORRORS)
+CAPTIVES, OUTNUMBERED = "captives", "outnumbered"
+NAMES = (HOME_TURF, DESPERATION, RELIC, SENTRIES, SURPRISE, HEAD_START, CAPTIVES, OUTNUMBERED)
 
-SPOT, HORRORS_ROLL = declare.roll("spot", also=("spotting",)), declare.roll("horrors")
+SPOT = declare.roll("spot", also=("spotting",))
 _LAST_ROUND_OF_SENTRIES = 3
 
 
@@ -64,7 +64,7 @@ def check_modifiers(ctx: Context, side: str, key: str, *, rallying: bool) -> lis
         why = "the log does not say who is the defender"
         found.append((HOME_TURF, ctx.unknown(cited(HOME_TURF), why, bonus, presume=True)))
     if key in ("Cl", "Ld") and may_have(ctx, side, RELIC) and not _relic_is_defiled(ctx, side):
-        why = 'a fighter within 6" of the gang\'s relic adds 2 to Cool and Leadership'
+        why = "a fighter within 6\" of the gang's relic adds 2 to Cool and Leadership"
         found.append((RELIC, ctx.unknown(cited(RELIC), why, (0, 2), presume=True)))
     return [(name, by) for name, by in found if by]
 
@@ -82,17 +82,6 @@ def captives(ctx: Context, side: str) -> list[str]:
 
 def anyone_freed(ctx: Context) -> bool:
     return any(deed.action in ("frees", "breaks_free") for deed in journal.DEEDS.get(ctx))
-
-
-def roll_for_horrors(ctx: Context, name: str) -> None:
-    """A fighter who activates over 8" from everyone rolls a D6, and may lose actions or be attacked."""
-    if not in_force(ctx, HORRORS) or not ctx.optional_roll(HORRORS_ROLL, name, advisable=False):
-        return
-    roll = ctx.number(HORRORS_ROLL, cited(HORRORS), name)
-    if roll == 1:
-        ctx.unsupported("The hit from Horrors in the Dark")
-    elif roll < 6:
-        lose_actions(ctx, 2 if roll <= 3 else 1)
 
 
 def lose_actions(ctx: Context, count: int) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
+from battlelog_projections.kernel.scenarios.scoreboard import result_as_logged
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.kernel.turn_sequence import current_phase, waiting_sides
-from battlelog_schemas.events import Declared, Fact, GameEnded, PhaseStarted, RoundStarted
+from battlelog_schemas.events import Declared, Fact, PhaseStarted, RoundStarted
 from .. import combat_results, gambit, locks, notes, reserves, scoring, turns, vocabulary
 from ..abilities.stratagems import PRICES
 from ..capabilities import Can
@@ -60,8 +61,7 @@ class Player:
                 break
         for unit in self.units():
             self._hold(unit, Fact(scoring.AT_THE_END))
-        scores = scoring.totals(self.ctx)
-        game.play(GameEnded(scoring.winners(scores), scores))
+        game.play(result_as_logged(self.ctx))
 
     def _next_phase(self) -> bool:
         game, rules_state = self.game, self.game.rules_state
