@@ -1,4 +1,4 @@
-"""The actions that every game system has: scoring, conceding, taking a role, and one that the rules do not know."""
+"""The actions that every game system has: scoring, conceding, taking a role, and any unknown one."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -79,7 +79,7 @@ class Outcome(Part, frozen=True):
 
 
 class Payment(Part, frozen=True):
-    """A reward, once for each of `per`. XP goes `to` the Leader, the crew, or a tally's or action's models."""
+    """A reward, once for each of `per`. XP goes `to` the Leader, the crew, or the models of a measure."""
 
     reason: str
     when: Formula = "1"

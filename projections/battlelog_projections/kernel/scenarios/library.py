@@ -30,7 +30,7 @@ def _key(name: str) -> str:
 
 
 def _match(written: str, spellings: Iterable[str]) -> str:
-    """The spelling meant: the whole name, or else the start of `Ambush / Wasteland Ambush`, or a near miss."""
+    """The spelling meant: the whole name, the start of `Ambush / Wasteland Ambush`, or a near miss."""
     known = {_key(name): name for name in spellings}
     for part in (written, re.split(r"[/(]", written)[0]):
         if _key(part) in known:

@@ -1,4 +1,4 @@
-"""What a recorder shows of a scenario: its objective, the running score, its actions and the likely result."""
+"""What a recorder shows of a scenario: its objective, the running score, its actions and its result."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import floor

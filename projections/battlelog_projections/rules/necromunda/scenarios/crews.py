@@ -69,7 +69,7 @@ def start_round(ctx: Context) -> None:
 
 
 def note_activation(ctx: Context, name: str) -> None:
-    """Reports, once each, a crew that more fighters have acted for than it may have, and play after the end."""
+    """Reports, once each, too many fighters acting for a crew, and play after the end."""
     scenario, side = ctx.scenario, ctx.state.side_of[name]
     if scenario is None:
         return

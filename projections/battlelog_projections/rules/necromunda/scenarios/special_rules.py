@@ -90,7 +90,7 @@ def lose_actions(ctx: Context, count: int) -> None:
 
 
 def allow_sentry_rolls(ctx: Context, name: str) -> None:
-    """Takes the dice for a sentry's control and spotting as they are, since they depend on what it can see."""
+    """Takes the dice for a sentry's control and spotting as written: they depend on what it can see."""
     for purpose, dice in ((vocabulary.LEADERSHIP, 2), (SPOT, 1)):
         while ctx.dice_left(purpose) and ctx.optional_roll(purpose, name, advisable=False):
             ctx.number(purpose, cited(SENTRIES), name, dice=dice)
