@@ -80,12 +80,11 @@ def open_review(reference: str, *, as_played: bool = False) -> Review:
     if status.instead:
         ui.link("compare", "Compare the two", "difference", first=status.instead, second=review.game.id)
     show("verdict", review, replay(without_rulings(review.game.records)) if as_played else None)
-    if opened.origin == "real":
-        game = review.game
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            vouching = proof.vouching(data_folder(), game.id, game.bodies)
-            st.html(markup.part("vouching", vouching, len(game.bodies)), width="content")
-            ui.link("receipt", "Check a player's receipt", "verified", game=game.id)
+    game = review.game
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        vouching = proof.vouching(data_folder(), game.id, game.bodies)
+        st.html(markup.part("vouching", vouching, len(game.bodies)), width="content")
+        ui.link("receipt", "Check a player's receipt", "verified", game=game.id)
     return review
 
 

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import re
 import sys
 import typing
 from enum import EnumType
@@ -12,11 +11,11 @@ import msgspec
 import typer
 
 import battlelog
-import battlelog_dashboard
 from battlelog.cli import main
 from battlelog.server.api import openapi
 from battlelog.server.api.routes import ENDPOINTS
 from battlelog.server.routes import routes
+from battlelog_dashboard.navigation import SECTIONS
 from battlelog_dashboard.server_config import ServerConfig
 
 
@@ -105,8 +104,7 @@ def _routes():
     for route in routes(ServerConfig(Path("unused"), "http://127.0.0.1")):
         if "{rest" not in route.path:
             yield from ((f"route {route.path_format}", method) for method in route.methods - {"HEAD"})
-    pages = Path(battlelog_dashboard.__file__).with_name("app.py").read_text(encoding="utf-8")
-    yield from (("pages", f"/{page}") for page in re.findall(r'"views/(\w+)\.py"', pages))
+    yield from (("pages", f"/{view.name}") for section in SECTIONS for view in section.views)
     described = openapi.describe(ENDPOINTS)
     schemas, events = described["components"]["schemas"], battlelog.schema("game")["$defs"]
     for path, operations in described["paths"].items():
