@@ -109,7 +109,7 @@ def build(gang: str | None, entry: RosterEntry) -> Model:
     weapons, profile = (*printed, *kit.built_weapons()), _profile(gang, entry, row)
     gear = [_less_stated(item, entry) if entry.includes_gear else item for item in kit.gear]
     bought: list[Weapon | Gear] = [*weapons, *gear]
-    price = row and row.cost + sum(item.cost or 0 for item in bought if item.name not in free)
+    price = row.cost + sum(item.cost or 0 for item in bought if item.name not in free) if row else None
     rules = (*row.rules, *GANGS[gang or home or ""].rules) if row else GANGS[gang].rules if gang else ()
     return Model(
         entry.name,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from battlelog_projections.kernel import CannotFollow, Flag, Modifier, TargetNumber, TestResult
 from battlelog_projections.replay import state_paths
-from battlelog_schemas.events import Declared, WeaponUse
+from battlelog_schemas.events import Declared, Face, WeaponUse
 from . import citations, fighters, hits, turns, vocabulary as words, weapons
 from .abilities import Gear, Skill, Special, Trait
 from .fighters import can
@@ -76,7 +76,8 @@ def _gun(ctx: Context, name: str, use: WeaponUse | None) -> Wielded:
 def shoot(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target
     current = fighters.own_activation(ctx, name)
-    guns = [_gun(ctx, name, use) for use in weapons.distinct(ctx, name, action.weapons) or [None]]
+    guns = [_gun(ctx, name, use) for use in weapons.distinct(ctx, name, action.weapons)]
+    guns = guns or [_gun(ctx, name, None)]
     aimed, heavy = _is_aimed(ctx, action), any(gun.has(Trait.HEAVY) for gun in guns)
     pistols = not aimed and all(gun.has(Trait.LIGHT) for gun in guns) and can(ctx, name, Skill.GUNFIGHTER)
     combi = len(guns) > 1 and all(g.has(Trait.COMBI) and g.use.weapon == guns[0].use.weapon for g in guns)
@@ -218,7 +219,7 @@ def spend_ammunition(ctx: Context, gun: Wielded, most_dice: int) -> int:
     name, rule = gun.owner, Trait.RAPID_FIRE.rule
     ctx.explain_roll_count(words.FIREPOWER, rule, lambda: f"The {gun} rolls at most {most_dice} here.")
     again = ("ammo", 1, 2, 3) if ctx.dice_left(words.FIREPOWER) else ("ammo",)
-    faces = []
+    faces: list[Face] = []
     while len(faces) < most_dice and ctx.optional_roll(words.FIREPOWER, name):
         faces.append(
             ctx.face(words.FIREPOWER, rule, name, reroll=again if gun.has(Trait.TWIN_LINKED) else ())
