@@ -17,7 +17,7 @@ from tests.recorded_table import Table, assert_sound, play_at_random, tap_in
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
-@pytest.fixture(params=["sump-bridge", "sixth-edition", "rogue-trader", "inquisitor"])
+@pytest.fixture(params=["sump-bridge", "necromunda-2026", "sixth-edition", "rogue-trader", "inquisitor"])
 def example(request, data):
     return open_game(str(EXAMPLES / f"{request.param}.battle"), data).records
 

@@ -9,6 +9,7 @@ from battlelog_projections.kernel import CannotFollow, Ruleset, common_actions, 
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.rosters import CheckedRoster, GangLists
 from battlelog_projections.odds.duel import Choices, Duel
+from battlelog_projections.odds.duel_game import in_duel
 from battlelog_projections.odds.summary import Chances
 from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay import state_paths
@@ -238,7 +239,7 @@ class Necromunda(Ruleset[NecromundaState]):
         return duels.choices(self.catalogue, self.coverage())
 
     def duel_odds(self, duel: Duel) -> Chances:
-        return duels.in_duel(duel, self, self.catalogue)
+        return in_duel(duel, self)
 
 
 def _end_game(ctx: Context) -> None:

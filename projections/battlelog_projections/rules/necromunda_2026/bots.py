@@ -110,6 +110,8 @@ def _choices(game: Game, steps: list[Marker], rng: Random) -> Iterator[Marker]:
             yield Declared(first.verb, name, target, held)
     elif first.verb == words.MOVES:
         yield from _free_actions(ctx, name, rng)
+    elif first.verb == words.CONSOLIDATES:
+        yield Declared(first.verb, name, distance=1.0)
     elif first.verb == words.CRAWLS:
         yield Declared(words.TENDS, name)
     else:
