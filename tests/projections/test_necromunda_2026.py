@@ -89,6 +89,11 @@ def test_an_earlier_editions_roster_is_pointed_out(figures, tmp_path):
         battlelog.audit(tmp_path / "game.battle")
 
 
+def test_a_changed_figure_is_not_taken_for_an_earlier_edition():
+    report = audited(f"{SIDES}  Tod (Gunner, I 4, Cl 7): axe\n")
+    assert report.state.profiles["Tod"].profile["I"] == 4
+
+
 def test_the_manuals_game_is_legal():
     text = (ROOT / "docs" / "necromunda-2026.md").read_text(encoding="utf-8").split("```")[1]
     report = audited(text)

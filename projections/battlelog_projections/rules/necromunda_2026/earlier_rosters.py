@@ -8,6 +8,8 @@ from battlelog_schemas.roster import Roster, RosterEntry
 from . import model_builder
 
 _REVERSED = ("I", "Ld", "Cl", "Wil", "Int")
+_ADVANCES = 2
+"""How many steps towards the earlier figures are put down to advancements and injuries."""
 _EARLIER = "is for an edition of Necromunda before 2026"
 
 
@@ -22,15 +24,15 @@ def objection(roster: Roster) -> str | None:
         if any({"damage", "ammo"} <= profile.stats.keys() for profile in weapon.profiles):
             return f"{_EARLIER}: {weapon.name} has a Damage and an Ammo figure"
     lean = 0
-    for entry in roster.entries:
+    for entry in (each for each in roster.entries if each.profile.keys() >= {*_REVERSED}):
         old = earlier_builder.fighter_type(roster.gang, entry.type, catalogue)
         new = model_builder.types_named(gang_name(roster.gang or ""), entry.type)
         if old and new:
             gang, kind = new[0]
             lean += _distance(entry, GANGS[gang].types[kind].profile) - _distance(entry, old.profile)
-        elif old and entry.profile.keys() >= {*_REVERSED} and "Sv" not in entry.profile:
+        elif old and "Sv" not in entry.profile:
             return f"{_EARLIER}: {entry.name} is a {entry.type}, and has no Save"
-    return f"{_EARLIER}: its figures are nearer to theirs" if lean > 0 else None
+    return f"{_EARLIER}: its figures are nearer to theirs" if lean > _ADVANCES else None
 
 
 def _distance(entry: RosterEntry, usual: dict[str, Stat]) -> int:
