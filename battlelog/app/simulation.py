@@ -7,7 +7,7 @@ from battlelog.app.game_repository import GameRepository
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.simulation.games import Played, numbered_game
 from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
-from battlelog_schemas.errors import BadInput
+from battlelog_schemas.errors import BadInput, did_you_mean
 
 _GAMES_IN_A_COMMIT = 20
 
@@ -17,6 +17,7 @@ def simulate(
     seed: int = 0,
     *,
     rules: str = DEFAULT_RULES,
+    scenario: str | None = None,
     workers: int = 1,
     scheduler: str | None = None,
     beam_options: Sequence[str] = (),
@@ -32,6 +33,13 @@ def simulate(
     if games < 1:
         raise BadInput("the number of games must be at least 1.")
     folder, rules, ids = data_folder(data), ruleset_named(rules).name, list[str]()
+    if scenario:
+        library = ruleset_named(rules).scenarios
+        if (known := library.find(scenario, None, None)) is None:
+            raise BadInput(
+                f'bots know no scenario "{scenario}".{did_you_mean(scenario, library.names(None))}'
+            )
+        scenario = known.name
 
     def receive(batch: list[Played]) -> None:
         with Store(folder) as store:
@@ -45,11 +53,11 @@ def simulate(
         from battlelog_pipelines.simulation import distributed
 
         runner = Runner(workers, scheduler, tuple(beam_options))
-        distributed.simulate(folder, runner, rules, games, seed, receive)
+        distributed.simulate(folder, runner, rules, games, seed, receive, scenario)
     else:
         for start in range(1, games + 1, _GAMES_IN_A_COMMIT):
             numbers = range(start, min(start + _GAMES_IN_A_COMMIT, games + 1))
-            receive([numbered_game(rules, seed, number) for number in numbers])
+            receive([numbered_game(rules, seed, number, scenario) for number in numbers])
     return ids
 
 

@@ -9,6 +9,7 @@ from typing import Any, Generic
 from battlelog_projections.kernel.ruleset import S
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.rulesets import RULESETS, ruleset_named
+from battlelog_schemas.events import GameOpened
 from battlelog_schemas.forces import Board, Side
 
 
@@ -29,6 +30,10 @@ class Bots(ABC, Generic[S]):
     def settings(self) -> dict[str, str]:
         """The settings that simulated games are opened with."""
         return {}
+
+    def with_crews(self, opened: GameOpened, rng: Random) -> GameOpened:
+        """Fits the sides to the game's scenario."""
+        return opened
 
     @abstractmethod
     def play_on(self, match: SeededGame[S], rng: Random) -> None:

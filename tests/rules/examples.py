@@ -6,7 +6,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 
-_TITLE = re.compile(r"=== (?P<subject>.+?): (?P<kind>legal|illegal|unchecked)(?: - (?P<note>.+))?")
+_TITLE = re.compile(r"=== (?P<subject>.+?): (?P<kind>legal|illegal|queried|unchecked)(?: - (?P<note>.+))?")
 _DISAGREES = " [product disagrees]"
 _SIDE = re.compile(r"\s*side\s", re.IGNORECASE)
 _WRONG = re.compile(r"# WRONG(?::(.*))?$")
@@ -68,10 +68,10 @@ def _example(file, line, preamble, heading, body):
     heading = heading.rstrip()
     title = _TITLE.fullmatch(heading.removesuffix(_DISAGREES))
     if title is None:
-        raise ValueError(f"{file}:{line}: expected '=== SUBJECT: legal', 'illegal' or 'unchecked'")
+        raise ValueError(f"{file}:{line}: expected '=== SUBJECT: legal', 'illegal', 'queried' or 'unchecked'")
     header, sides = _split_at_sides(preamble)
     has_own_sides = any(_SIDE.match(text) for text in body)
-    settings = [text for text in body if text.startswith("setting:")]
+    settings = [text for text in body if text.startswith(("setting:", "scenario:"))]
     play = [text for text in body if text not in settings]
     lines = (*header, *settings, *([] if has_own_sides else sides), *play)
     disagrees = heading.endswith(_DISAGREES)

@@ -11,13 +11,15 @@ examples:
 
 The title is `=== SUBJECT: KIND`, optionally followed by ` - a few words`. SUBJECT is the rule's name, after
 its kind where it has one: `trait Rending`, `skill Fast Shot`. An example's lines follow the preamble, or only
-the preamble's header if it has `side` lines of its own. Its `setting:` lines join the header.
+the preamble's header if it has `side` lines of its own. Its `setting:` and `scenario:` lines
+join the header.
 
 KIND is one of:
 
     legal       no violation, and no query
     illegal     exactly the lines that end `# WRONG` are violations, once each; after `# WRONG: words`, the
                 violation's rule or message must hold those words
+    queried     no violation, and a query
     unchecked   no violation, and something is left unchecked
 
 Comments assert more:
@@ -73,6 +75,8 @@ def check_unchecked(example, audit):
     assert not [gap for gap in gaps if any(fault in gap for fault in FAULTS)]
     if example.kind == "legal":
         assert not audit.queries
+    if example.kind == "queried":
+        assert audit.queries
     if example.kind == "unchecked":
         assert gaps, "everything was checked"
     for words in example.comments("unchecked"):

@@ -29,6 +29,7 @@ class Batch:
     numbers: range
     directory: Directory
     file: str
+    scenario: str | None = None
 
 
 class PlayGames(Stage):
@@ -37,7 +38,7 @@ class PlayGames(Stage):
     @staticmethod
     def apply(batch: Batch) -> tuple[Batch, bytes]:
         check_software_versions(batch.software_versions)
-        games = [numbered_game(batch.rules, batch.seed, number) for number in batch.numbers]
+        games = [numbered_game(batch.rules, batch.seed, number, batch.scenario) for number in batch.numbers]
         count("games played", len(games))
         return batch, zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(games))
 
@@ -53,14 +54,22 @@ class WriteGames(Stage):
 
 
 def simulate(
-    folder: Path, runner: Runner, rules: str, games: int, seed: int, receive: Callable[[list[Played]], None]
+    folder: Path,
+    runner: Runner,
+    rules: str,
+    games: int,
+    seed: int,
+    receive: Callable[[list[Played]], None],
+    scenario: str | None = None,
 ) -> None:
     """Plays games on the cluster, and gives each batch to `receive` in the order of their numbers."""
     storage = read_storage_config(folder, runner.options)
     directory, inbox, ours = storage.segments, f"{_INCOMING}/{secrets.token_hex(8)}", software_versions()
     size = min(max(games // _BATCHES_WANTED, 1), _GAMES_IN_A_BATCH)
     ranges = (range(first, min(first + size, games + 1)) for first in range(1, games + 1, size))
-    batches = [Batch(ours, rules, seed, part, directory, f"{inbox}-{part.start}.games") for part in ranges]
+    batches = [
+        Batch(ours, rules, seed, part, directory, f"{inbox}-{part.start}.games", scenario) for part in ranges
+    ]
     waiting = deque(batches)
 
     def receive_arrivals() -> None:

@@ -47,6 +47,7 @@ def play_game(
     named = with_distinct_names(list(sides or random_sides(rules, seed)))
     opened = GameOpened("", ruleset.name, ruleset.version, named, label, date, event, scenario)
     opened = replace(opened, origin="simulated", settings=bots.settings(), board=bots.board(rng))
+    opened = bots.with_crews(opened, rng)
     opened = replace(opened, id=sha256(seed.encode() + encode(opened)).hexdigest()[:20])
     match = SeededGame(ruleset, GameState.opening(opened), Random(f"dice {seed}"))
     bots.play_on(match, rng)
@@ -73,8 +74,8 @@ class Played(NamedTuple):
     bodies: list[bytes]
 
 
-def numbered_game(rules: str, seed: int, number: int) -> Played:
+def numbered_game(rules: str, seed: int, number: int, scenario: str | None = None) -> Played:
     """Game N of a seed is the same however many games are asked for."""
-    label = f"sim-{rules}-{seed}-{number}"
-    records = play_game(rules, f"{seed} {number}", label=label)
+    label = f"sim-{rules}-{seed}-{number}" + (f" {scenario}" if scenario else "")
+    records = play_game(rules, f"{seed} {number}", label=label, scenario=scenario)
     return Played(opening(records).id, label, list(map(encode, records)))

@@ -165,7 +165,7 @@ def activate(ctx: Context, who: Fighter) -> None:
     # A fighter who has spent a granted activation is still Ready, and may go straight on to their own.
     going_on = current and current.fighter == who.name and (current.left or who.name not in rules_state.ready)
     # A sentry may be activated again and again.
-    if going_on and not (ctx.scenario and _may_be_a_sentry(ctx, who)):
+    if going_on and not (ctx.scenario and may_be_a_sentry(ctx, who.side)):
         return
     suspended, rules_state.suspended = rules_state.suspended, None
     interrupting = who.name in rules_state.perhaps_ready
@@ -197,12 +197,12 @@ def _activate_in_scenario(ctx: Context, who: Fighter) -> None:
     crews.note_activation(ctx, who.name)
     if special_rules.surprise_round(ctx):
         _check_surprise(ctx, who)
-    if _may_be_a_sentry(ctx, who):
+    if may_be_a_sentry(ctx, who.side):
         special_rules.allow_sentry_rolls(ctx, who.name)
 
 
-def _may_be_a_sentry(ctx: Context, who: Fighter) -> bool:
-    return special_rules.sentry_round(ctx) and special_rules.may_have(ctx, who.side, special_rules.SENTRIES)
+def may_be_a_sentry(ctx: Context, side: str) -> bool:
+    return special_rules.sentry_round(ctx) and special_rules.may_have(ctx, side, special_rules.SENTRIES)
 
 
 def _check_surprise(ctx: Context, who: Fighter) -> None:

@@ -4,10 +4,11 @@ from random import Random
 
 from battlelog_projections.bots import Bots
 from battlelog_projections.kernel.seeded_game import SeededGame
+from battlelog_schemas.events import GameOpened
 from battlelog_schemas.forces import Board, Side
 from ..ruleset import RULESET, Necromunda
 from ..state import NecromundaState
-from . import crews, game, positioning
+from . import crews, game, objectives, positioning
 
 
 class NecromundaBots(Bots[NecromundaState]):
@@ -22,6 +23,9 @@ class NecromundaBots(Bots[NecromundaState]):
 
     def board(self, rng: Random) -> Board:
         return positioning.board(rng)
+
+    def with_crews(self, opened: GameOpened, rng: Random) -> GameOpened:
+        return objectives.with_crews(self.ruleset, opened, rng)
 
     def play_on(self, match: SeededGame[NecromundaState], rng: Random) -> None:
         game.play_on(match, rng)

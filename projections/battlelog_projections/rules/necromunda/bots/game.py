@@ -8,7 +8,7 @@ from battlelog_schemas.events import Declared, GameEnded, PhaseStarted, RoundSta
 from .. import board, next_steps, turns, vocabulary
 from ..capabilities import Can
 from ..state import NecromundaState
-from . import positioning
+from . import objectives, positioning
 from .tactics import Idea, Tactics
 
 LAST_ROUND = 8
@@ -20,6 +20,8 @@ _SPECIAL_ACTION_RATE = 0.15
 def play_on(match: SeededGame[NecromundaState], rng: Random) -> None:
     if places := positioning.deployment(match.state, rng):
         match.place(places)
+    scenario = match.ruleset.scenario(match.state.opened)
+    objectives.take_roles(match, rng)
     last_round = max(LAST_ROUND, match.state.round + 2)
     if match.rules_state.activation and match.rules_state.stage == "action":
         _activate(match, match.rules_state.activation.fighter, rng)
@@ -28,13 +30,18 @@ def play_on(match: SeededGame[NecromundaState], rng: Random) -> None:
             _take_turn(match, rng)
             continue
         step = match.ruleset.next_steps(match.state, match.rules_state)[0]
-        over = isinstance(step, RoundStarted) and _result(match, match.state.round >= last_round)
+        over, time_is_up = None, match.state.round >= last_round
+        if isinstance(step, RoundStarted) and not scenario:
+            over = _result(match, time_is_up)
+        elif isinstance(step, RoundStarted) and match.state.round:
+            objectives.reinforce(match, rng)
+            over = objectives.result(match, _staying(match), time_is_up, rng)
         match.play(over or step)
 
 
 def _take_turn(match: SeededGame[NecromundaState], rng: Random) -> None:
     side = turns.next_side(match.state, match.rules_state)
-    if side is None:
+    if side is None or objectives.alarm_is_raised(match):
         match.play(PhaseStarted("end"))
         return
     ready = [name for name in match.rules_state.crews[side] if _can_activate(match, name)]
@@ -61,7 +68,10 @@ def _urgency(match: SeededGame[NecromundaState], name: str) -> float:
 
 
 def _activate(match: SeededGame[NecromundaState], name: str, rng: Random) -> None:
-    for _ in range(_MOST_ACTIONS):
+    sentry = objectives.is_sentry(match, name)
+    if sentry and match.attempt(Declared("passes", name)):
+        return
+    for _ in range(1 if sentry else _MOST_ACTIONS):
         activation = match.rules_state.activation
         begun = activation is not None and activation.fighter == name
         finished = begun and activation and not activation.left
@@ -80,6 +90,7 @@ def _activate(match: SeededGame[NecromundaState], name: str, rng: Random) -> Non
 def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) -> Iterator[Idea]:
     if tactics.rng.random() < _SPECIAL_ACTION_RATE:
         yield from _special_actions(match, tactics)
+    yield from objectives.errands(match, tactics)
     yield from tactics.ideas()
     if not begun:
         yield Idea(Declared("passes", tactics.name))
@@ -120,20 +131,27 @@ def _after_a_fight(match: SeededGame[NecromundaState], rng: Random) -> None:
                 break
 
 
-def _result(match: SeededGame[NecromundaState], time_is_up: bool) -> GameEnded | None:
-    """The last gang left wins. A Bottling gang leaves once it is outnumbered two to one, and at the
-    last round the gang that took out the most wins. A gang that leaves loses its crew, and scores nothing."""
+def _staying(match: SeededGame[NecromundaState]) -> list[str]:
+    """The gangs that fight on. A Bottling gang leaves once it is outnumbered two to one."""
     state, crews = match.state, match.rules_state.crews
     able = {
         side: sum(state.models[n].status in (*vocabulary.STANDING, vocabulary.PINNED) for n in crews[side])
         for side in crews
     }
-    lost = {side: sum(state.models[name].status in vocabulary.GONE for name in crews[side]) for side in crews}
-    staying = [
+    return [
         side
         for side in turns.sides_in_play(state, match.rules_state)
         if vocabulary.BOTTLED not in state.sides[side].conditions or 2 * able[side] > max(able.values())
     ]
+
+
+def _result(match: SeededGame[NecromundaState], time_is_up: bool) -> GameEnded | None:
+    """With no scenario, the last gang left wins, or at the last round the gang that took out the most.
+
+    A gang that leaves loses its crew, and scores nothing.
+    """
+    state, crews, staying = match.state, match.rules_state.crews, _staying(match)
+    lost = {side: sum(state.models[name].status in vocabulary.GONE for name in crews[side]) for side in crews}
     if len(staying) > 1 and not time_is_up:
         return None
     lost |= {side: len(crews[side]) for side in crews if side not in staying}

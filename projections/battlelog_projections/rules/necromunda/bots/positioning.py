@@ -56,6 +56,12 @@ def deployment(state: GameState, rng: Random) -> dict[str, Point]:
     return places
 
 
+def objective(state: GameState, side: str) -> Point:
+    """Where a side's objective lies: 5" into the half of the enemy, in a game of two."""
+    size, first = state.opened.board or Board(_SIZE, _SIZE), state.opened.sides[0].name
+    return size.width / 2, size.height / 2 + (5 if side == first else -5)
+
+
 def _near(home: Point, facing: float, size: Board, rng: Random) -> Point:
     along_the_edge = geometry.ahead(home, facing + math.pi / 2, rng.uniform(-0.35, 0.35) * size.width)
     x, y = geometry.ahead(along_the_edge, facing, rng.uniform(-2, 1.5))

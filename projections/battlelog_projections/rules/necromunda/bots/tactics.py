@@ -171,12 +171,15 @@ class Tactics:
             if weapon not in self.loaded and weapons.reloadable(self.state, self.fighter, weapon):
                 yield Idea(Declared("reloads", self.name, weapons=(WeaponUse(weapon.use.weapon),)))
 
-    def _move(self, verb: str, inches: float, wanted: float) -> Iterator[Idea]:
-        enemy = self.everyone[(self.threats or self.enemies)[0]]
+    def move_towards(self, spot: Point) -> Iterator[Idea]:
+        return self._move("moves", self.fighter.base("M"), 0, spot)
+
+    def _move(self, verb: str, inches: float, wanted: float, goal: Point | None = None) -> Iterator[Idea]:
+        goal = goal or self.everyone[(self.threats or self.enemies)[0]]
         others = [place for name, place in self.everyone.items() if name not in (self.name, *self.threats)]
         crowd = positioning.Crowd(others, [self.everyone[name] for name in self.threats])
         # A skill or a condition may have cut its Movement.
         for allowance in (inches, inches - 1.5):
-            spot = positioning.best_move(self.state, self.place, allowance, enemy, wanted, crowd, self.rng)
+            spot = positioning.best_move(self.state, self.place, allowance, goal, wanted, crowd, self.rng)
             if (gone := round(geometry.distance(self.place, spot), 1)) > 0.3:
                 yield Idea(Declared(verb, self.name, distance=gone), spot)
