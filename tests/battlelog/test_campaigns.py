@@ -3,7 +3,7 @@
 import pytest
 
 import battlelog
-from battlelog.app import campaigns, lobbies, tokens
+from battlelog.app import campaigns, lobbies, tokens, uploads
 from battlelog.app.campaigns import CampaignService
 from battlelog.app.data_folder import data_folder
 from battlelog.app.game_repository import open_game
@@ -130,6 +130,8 @@ def test_files_imported_together_follow_one_another_and_again_change_nothing(ash
     assert [each.outcome for each in battlelog.import_files(*files)] == ["unchanged", "unchanged"]
     assert figures(CampaignService(data, "Ash")) == before
     assert battlelog.audit(files[0]).violations == []
+    uploaded = uploads.read_game(data, files[0].read_bytes(), "mine.battle")
+    assert uploaded.opened == open_game("one", data).opened
 
 
 def test_a_corrected_file_takes_the_place_of_the_first(ash, data):

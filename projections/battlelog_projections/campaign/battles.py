@@ -1,29 +1,33 @@
 """What a finished game brings the gangs that played it."""
 
 import re
-from collections.abc import Sequence
-
-from msgspec import Struct
+from collections import Counter
+from functools import cache, partial
 
 from battlelog_events.store.streams import History, StreamType
+from battlelog_projections.campaign.dice import is_constant
 from battlelog_projections.campaign.entries import FIGURES, Entries
 from battlelog_projections.campaign.rules import CampaignRules, Territory
 from battlelog_projections.campaign.state import FIT, RECOVERING, Battle, Campaign, Fighter, Gang
+from battlelog_projections.disputes.as_ruled import as_ruled
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.games import Game
 from battlelog_projections.replay.fold import replay
-from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import Step, steps
+from battlelog_projections.scenario_rewards import rewards
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GAME_DECODER
 from battlelog_schemas.forces import Side
 from battlelog_schemas.rewards import Reward
 
 
-class PlayedGame(Struct, frozen=True):
-    """A game's steps that stand, and its state after them and any rulings."""
+class PlayedGame:
+    """A game's steps and final state, as ruled. It is audited only if it has rulings or rewards."""
 
-    steps: list[Step]
-    state: GameState
-    rewards: Sequence[Reward] = ()
+    def __init__(self, history: History[ev.GameEvent], _earlier: "PlayedGame | None" = None) -> None:
+        review = Review(Game(history.source, history.source, history.records, history.bodies))
+        self.steps = [each.step for each in as_ruled(review).steps] if review.has_rulings else review.steps
+        self.state = replay(history.records)
+        self.rewards = cache(partial(rewards, history.records))
 
     def is_over(self, rules: CampaignRules) -> bool:
         """Whether it has a result, or something that is only done after a game."""
@@ -34,11 +38,7 @@ class PlayedGame(Struct, frozen=True):
         )
 
 
-def _from_history(history: History[ev.GameEvent], _earlier: PlayedGame | None) -> PlayedGame:
-    return PlayedGame(steps(history.records), replay(history.records))
-
-
-PLAYED_GAME = StreamType("game", GAME_DECODER, _from_history)
+PLAYED_GAME = StreamType("game", GAME_DECODER, PlayedGame)
 
 
 def gang_of(campaign: Campaign, side: Side) -> Gang | None:
@@ -65,9 +65,9 @@ class Aftermath(Entries):
 
     @property
     def logged(self) -> bool:
-        """Whether the log shows the casualties."""
-        state = self.played.state
-        return bool(state.models) and (state.opened.detail, state.detail) != ("result", "result")
+        """Whether the log has any play, and so shows the casualties."""
+        steps = self.played.steps
+        return any(step.outcomes or isinstance(step.marker, ev.Declared) for step in steps)
 
     def _recognise(self, side: Side) -> None:
         gang = self.gangs[side.name]
@@ -84,8 +84,9 @@ class Aftermath(Entries):
     def settle(self) -> None:
         """Makes every entry of a finished game, in the order of the post-battle sequence."""
         for gang in self.gangs.values():
+            untreated = {task.fighter for task in gang.tasks.values() if task.step != "reward"}
             for fighter in gang.living:
-                if fighter.status == RECOVERING:
+                if fighter.status == RECOVERING and fighter.id not in untreated:
                     self.enter("status", fighter, name=FIT, why="a battle has passed")
         if self.logged:
             self.rules.after_battle(self)
@@ -117,22 +118,32 @@ class Aftermath(Entries):
         return winner
 
     def _rewards(self) -> bool:
-        rewards = self.played.rewards
+        """Enters what is certain and needs no dice. The rest is due. False if the scenario gives nothing."""
+        players = set(self.battle.ratings)
+        earlier = (each for each in self.campaign.battles.values() if each is not self.battle)
+        met = any(each.status == "counted" and players <= set(each.ratings) for each in earlier)
+        earned, seen = self.played.rewards(first_meeting=not met), Counter[Reward]()
         # Gains come first, since Reputation cannot fall below its least.
-        for reward in sorted(rewards, key=lambda reward: reward.amount.startswith("-")):
+        for reward in sorted(earned, key=lambda reward: reward.amount.startswith("-")):
+            seen[reward] += 1
             owner = self.fighters.get(reward.model) if reward.model else self.gangs.get(reward.side)
             if owner is None or (
                 isinstance(owner, Fighter) and not self.rules.earns_xp(self.campaign, owner)
             ):
                 continue
-            if re.fullmatch(r"[+-]?\d+", reward.amount):
+            has_owner = bool(reward.model) or reward.currency != "xp"
+            if reward.certain and has_owner and is_constant(reward.amount):
                 self.enter(reward.currency, owner, int(reward.amount), why=reward.reason)
                 continue
-            whose = f" for {owner.name}" if reward.model else ""
-            title = f"{reward.reason}: {reward.amount} {FIGURES[reward.currency]}{whose}"
-            about = f"{reward.reason} {reward.amount} {reward.currency}"
-            self.owe("reward", owner, title, about, dice=reward.amount, figure=FIGURES[reward.currency])
-        return bool(rewards)
+            what = f"{reward.amount} {FIGURES[reward.currency]}"
+            title = f"{reward.reason}, {what}" + (f" for {owner.name}" if reward.model else "")
+            facts = {
+                "dice": reward.amount,
+                "figure": FIGURES[reward.currency],
+                "doubt": "" if reward.certain else "yes",
+            }
+            self.owe("reward", owner, title, f"{reward.reason} {what} {seen[reward]}", **facts)
+        return bool(earned)
 
     def _income(self, gang: Gang, taker: Gang | None) -> None:
         tables, stake = self.rules.tables, self.battle.stake or ""

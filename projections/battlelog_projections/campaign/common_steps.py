@@ -1,10 +1,11 @@
 """The steps between games that every campaign has, whatever its rules."""
 
+from battlelog_projections.campaign.dice import is_constant
 from battlelog_projections.campaign.entries import FIGURES
 from battlelog_projections.campaign.fold import ADJUST
 from battlelog_projections.campaign.form import Form
 from battlelog_projections.campaign.rules import Step
-from battlelog_projections.campaign.state import CAPTURED, FIT, RETIRED, STATUSES, Fighter, Item
+from battlelog_projections.campaign.state import CAPTURED, FIT, RETIRED, STATUSES, Fighter, Gang, Item
 from battlelog_schemas.campaign import Entry, Kind
 from battlelog_schemas.errors import BadInput
 
@@ -13,9 +14,19 @@ _FIGURE_NAMED = {word: kind for kind, word in FIGURES.items()}
 
 
 def reward(form: Form) -> None:
-    kind = _FIGURE_NAMED[form.facts["figure"]]
-    form.enter(
-        kind, form.subject if kind == "xp" else form.gang, form.roll("roll", form.title, form.facts["dice"])
+    """Asks whatever the log could not show: whether it was earned, by whom, and how much."""
+    kind, amount = _FIGURE_NAMED[form.facts["figure"]], form.facts["dice"]
+    if form.facts.get("doubt") and form.choose("earned", "Was it earned?", ["yes", "no"]) == "no":
+        return
+    owner: Gang | Fighter = form.gang
+    if kind == "xp":
+        owner = form.subject if form.task and form.task.fighter else _earner(form)
+    form.enter(kind, owner, int(amount) if is_constant(amount) else form.roll("roll", form.title, amount))
+
+
+def _earner(form: Form) -> Fighter:
+    return form.fighter(
+        "Who earned it?", [each for each in form.gang.living if form.rules.earns_xp(form.campaign, each)]
     )
 
 
@@ -29,8 +40,7 @@ def report(form: Form) -> None:
     if what == "a casualty":
         form.rules.report_casualty(form)
     elif what == "XP":
-        earners = [each for each in form.gang.living if form.rules.earns_xp(form.campaign, each)]
-        form.enter("xp", form.fighter("Who earned it?", earners), form.number("amount", "How much XP?", 1))
+        form.enter("xp", _earner(form), form.number("amount", "How much XP?", 1))
     elif form.keeps_task:
         form.enter(_FIGURE_NAMED[what], form.gang, form.number("amount", "How much? A loss is negative."))
 

@@ -14,6 +14,10 @@ Roller = Callable[[int], int]
 _DICE = re.compile(r"(-?)(\d?)D(\d{1,3})([+-]\d+)?(?:[x×](\d+))?([+-]\d+)?", re.IGNORECASE)
 
 
+def is_constant(amount: str) -> bool:
+    return bool(re.fullmatch(r"[+-]?[0-9]{1,6}", amount))
+
+
 class Dice(Struct, frozen=True):
     """The result is (the dice + `bonus`) x `times` + `extra`. A D66 is two dice, read as tens and units."""
 

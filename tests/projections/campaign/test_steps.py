@@ -101,6 +101,13 @@ def test_the_doc(fallen, answers, status, injuries, paid):
     assert (vex.status, vex.injuries, fallen.gang("Bob").credits) == (status, injuries, 745 - paid)
 
 
+def test_the_critically_injured_do_not_recover_without_the_doc(fallen, data):
+    fallen.take("Bob", "injury", {"roll": "63"})
+    after = play(data, "two", {"Ann": "Holt", "Bob": "Wren"}, "result: draw", "detail: every roll")
+    assert fighter(after, "Bob", "Vex").status == "recovering"
+    assert "Enter your casualties, XP and rewards" in after.gang("Bob").to_do
+
+
 def test_the_seriously_injured_succumb_on_a_2_and_a_lesson_earns_its_d3(ash, data):
     after = play(
         data,

@@ -1,6 +1,5 @@
 """Lasting Injuries and XP after a battle. The book lacks them, so they follow the outside reference."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -93,8 +92,9 @@ def sheet(report: Report, tables: Tables, catalogue: Catalogue) -> list[SheetLin
 
 
 def fates(steps: Sequence[Step], final: GameState, tables: Tables, catalogue: Catalogue) -> dict[str, Fate]:
-    """Works out each fighter's XP and injury from a game as it was ruled."""
-    found, rolled = _follow(steps, final, tables)
+    """Works out each fighter's XP and injury from a game's steps as ruled."""
+    found = _follow(steps, GameState.opening(final.opened), tables)
+    rolled = {_actor(step): step for step in steps if _verb(step) == CONVALESCES}
     categories = {name: _category(catalogue, final, name) for name in found}
     for name, fate in found.items():
         status = final.models[name].status
@@ -113,44 +113,23 @@ def fates(steps: Sequence[Step], final: GameState, tables: Tables, catalogue: Ca
     return found
 
 
-def _follow(
-    steps: Sequence[Step], final: GameState, tables: Tables
-) -> tuple[dict[str, Fate], dict[str | None, Step]]:
-    """Notes each fighter's attacker and rallies. Also returns the step in which each convalesces."""
-    found, state = {name: Fate() for name in final.models}, GameState.opening(final.opened)
-    seqs = [step.seq for step in steps]
-    as_ruled = {step.seq: step for step in steps}
-    rallied: dict[int, str] = {}
+def _follow(steps: Sequence[Step], state: GameState, tables: Tables) -> dict[str, Fate]:
+    """Notes each fighter's attacker and rallies, from the opening `state` on."""
+    found = {name: Fate() for name in state.models}
     for step in steps:
-        played = step
-        if isinstance(ruling := step.marker, ev.Ruled) and ruling.about is not None:
-            played = steps[max(bisect_right(seqs, ruling.about) - 1, 0)]
-            as_ruled[played.seq] = played = _ruled(played, ruling)
-            if ruling.decision == "void":
-                rallied.pop(played.seq, None)
         for outcome in step.outcomes:
             if isinstance(outcome, ev.StatusChanged) and outcome.model in found:
-                _note_status(found[outcome.model], state, played, outcome)
+                _note_status(found[outcome.model], state, step, outcome)
             elif (
                 isinstance(outcome, ev.ConditionChanged)
-                and _verb(played) == RALLY
+                and _verb(step) == RALLY
+                and not outcome.on
                 and outcome.subject in found
             ):
-                rallied[played.seq] = "" if outcome.on else outcome.subject
+                found[outcome.subject].awards.append((tables.xp.rally, "rallying"))
         for event in (step.marker, *step.outcomes):
             evolve(state, event)
-    for name in filter(None, rallied.values()):
-        found[name].awards.append((tables.xp.rally, "rallying"))
-    return found, {_actor(step): step for step in as_ruled.values() if _verb(step) == CONVALESCES}
-
-
-def _ruled(step: Step, ruling: ev.Ruled) -> Step:
-    """A step as a ruling leaves it: nothing if it is void, and the corrected line if there is one."""
-    if ruling.decision == "void":
-        return Step(step.seq, ruling)
-    if ruling.instead and isinstance(action := ruling.instead[0], ev.Declared):
-        return Step(step.seq, action, [event for event in ruling.instead if isinstance(event, ev.Rolled)])
-    return step
+    return found
 
 
 def _verb(step: Step) -> str | None:
