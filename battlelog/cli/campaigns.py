@@ -117,6 +117,8 @@ def join(
     else:
         raise BadInput("give either --roster FILE, or --house and perhaps --gang-name.")
     _print_gang(service, player, as_json)
+    for advice in () if as_json else service.campaign.story[-1].advice:
+        say(f"On joining: {advice}")
 
 
 @campaign.command()

@@ -85,6 +85,7 @@ class GangJoined(Event, frozen=True, tag="gang_joined"):
     name: str
     house: str | None = None
     entries: tuple[Entry, ...] = ()
+    advice: tuple[str, ...] = ()
 
 
 class GameAdded(Event, frozen=True, tag="game_added"):

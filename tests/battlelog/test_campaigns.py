@@ -197,6 +197,23 @@ def test_a_corrected_shot_earns_its_xp(ash, data):
     assert fighter(CampaignService(data, "Ash"), "Ann", "Rook").xp == 2
 
 
+def test_a_scenario_gives_its_rewards_and_a_changed_result_takes_them_back(ash, data):
+    header = "detail: casualties\nscenario: Stand-Off"
+    after = play(data, "one", CREWS, "Rook shoots Posy -> Posy out of action\nresult: Ann wins", header)
+    print(
+        [
+            (
+                p,
+                after.gang(p).to_do,
+                after.gang(p).reputation,
+                [l.text for l in after.campaign.gang(p).lines if l.game],
+            )
+            for p in CREWS
+        ]
+    )
+    assert 0
+
+
 def test_a_changed_result_moves_the_territory(ash, data):
     ash.report_result(["Ann", "Bob"], "Ann", stake="Old Ruins")
     battlelog.rule(battlelog.games()[0].id, "result", result="Bob wins", reason="Miscounted.", author="Ref")
@@ -242,6 +259,14 @@ def test_a_player_acts_for_their_own_gang_only(ash, data):
     assert fighter(ann, "Ann", "Skiv").kit == ["stub gun"]
     with pytest.raises(Conflict):
         ann.take("Ann", "retire", {"fighter": "Holt"}, expected=sold.seq)
+
+
+def test_an_experienced_gang_joins_with_what_it_has_and_hears_what_was_not_read(ash):
+    roster = "Gang;Name;Type;Kit;Cost;XP;Gang credits\nOrlock;Mace;Road Captain;boltgnu;1.100;7.0;1 240\n;Kid;Gunner;;45;a few;"
+    advice = ash.join("Dee", read_roster(roster.encode(), "dee.csv")).advice
+    assert ([each.xp for each in ash.gang("Dee").fighters], ash.gang("Dee").credits) == ([7, 0], 1240)
+    for told in ("may cost 1,000", 'Did you mean "boltgun"', '"a few" (line 3) is not a number'):
+        assert told in " ".join(advice)
 
 
 def test_a_gang_is_read_back_from_its_spreadsheet(ash, data):

@@ -68,10 +68,9 @@ class _Fold:
         chapter = Chapter(record.seq, campaign.cycle, self._title(event), by=record.by, at=record.at)
         campaign.story.append(chapter)
         if isinstance(event, ev.StepTaken | ev.GangJoined):
-            chapter.player = event.player
+            chapter.player, chapter.advice = event.player, event.advice
         if isinstance(event, ev.StepTaken):
-            chapter.game, chapter.step = event.game, event.step
-            chapter.rolls, chapter.advice = event.rolls, event.advice
+            chapter.game, chapter.step, chapter.rolls = event.game, event.step, event.rolls
         if record.seq in self.undone:
             chapter.standing = "undone"
             return

@@ -29,7 +29,8 @@ def join(
     entries, tables = Entries(campaign, str(campaign.events + 1)), rules.tables
     for entry, model in zip(roster.entries, checked.models, strict=True):
         recruit(entries, rules, gang, entry, model)
-    left = max(campaign.opened.budget - sum(model.cost or 0 for model in checked.models), 0)
+    cost, budget = sum(model.cost or 0 for model in checked.models), campaign.opened.budget
+    left = max(budget - cost, 0)
     entries.enter("credits", gang, next(each for each in (credits, roster.credits, left) if each is not None))
     entries.enter("reputation", gang, max(roster.reputation or 0, tables.least_reputation))
     homes = [name for name, home in tables.homes.items() if home.house == gang.house] or list(tables.homes)
@@ -37,7 +38,13 @@ def join(
         entries.enter("home", gang, name=home)
     for item in roster.stash:
         _enter_kit(entries, rules, gang, gang, item)
-    return GangJoined(player, gang.name, gang.house, tuple(entries.made))
+    advice = [f"The gang costs {cost:,}, and a new one may cost {budget:,}."] * (cost > budget)
+    advice += [
+        f'"{name}" is not known.' + (f' Did you mean "{near}"?' if near else "")
+        for name, near in checked.unknown.items()
+    ]
+    advice += [*checked.advice, *roster.notes] if roster.entries else []
+    return GangJoined(player, gang.name, gang.house, tuple(entries.made), tuple(advice))
 
 
 def empty_roster(rules: CampaignRules, house: str, name: str | None) -> Roster:

@@ -137,9 +137,10 @@ def amount(written: str, what: str) -> int | None:
 
 def tally(written: str) -> int | None:
     """Parses XP, credits or Reputation. A battle needs none of them, so anything else is no error."""
-    return (
-        int(written) if re.fullmatch(r"-?[0-9]{1,6}", written := written.replace(",", "").strip()) else None
-    )
+    try:
+        return amount(written, "")
+    except BadInput:
+        return None
 
 
 def listed(written: str) -> list[str]:

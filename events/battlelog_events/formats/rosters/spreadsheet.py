@@ -67,7 +67,8 @@ def read(sheets: list[Sheet]) -> Roster:
         gone=tuple(values.get("type", "") for values in map(table.values, rows) if _is_gone(values)),
         notes=tuple(f'Only the first roster was read, not sheet "{t.sheet.name}".' for t in tables[1:])
         + _unread_columns(table)
-        + _unread_rows(table),
+        + _unread_rows(table)
+        + _unread_tallies(table, rows),
     )
 
 
@@ -98,6 +99,17 @@ def _unread_rows(table: HeadedSheet) -> tuple[str, ...]:
     return tuple(
         f'"{table.values(row)["name"]}" ({table.sheet.place(row)}) was not read as a fighter.'
         for row in unread
+    )
+
+
+def _unread_tallies(table: HeadedSheet, rows: list[Row]) -> tuple[str, ...]:
+    return tuple(
+        f'The {column} "{cell[:30]}" ({table.sheet.place(row)}) is not a number, and was not read.'
+        for row in rows
+        for column, cell in table.values(row).items()
+        if column in ("xp", "gang credits", "gang reputation")
+        and not cells.is_blank(cell)
+        and cells.tally(cell) is None
     )
 
 
