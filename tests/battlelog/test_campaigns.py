@@ -200,18 +200,17 @@ def test_a_corrected_shot_earns_its_xp(ash, data):
 def test_a_scenario_gives_its_rewards_and_a_changed_result_takes_them_back(ash, data):
     header = "detail: casualties\nscenario: Stand-Off"
     after = play(data, "one", CREWS, "Rook shoots Posy -> Posy out of action\nresult: Ann wins", header)
-    print(
-        [
-            (
-                p,
-                after.gang(p).to_do,
-                after.gang(p).reputation,
-                [l.text for l in after.campaign.gang(p).lines if l.game],
-            )
-            for p in CREWS
-        ]
-    )
-    assert 0
+    # Rook has a takedown, took part and leads the winners. Both gangs meet for the first time.
+    assert [each.xp for each in after.gang("Ann").fighters] == [3, 1, 0]
+    assert [after.gang(player).reputation for player in CREWS] == [4, 2]
+    after.take("Ann", "reward", {"roll": "5"})
+    assert after.gang("Bob").to_do[2] == "Perhaps: Stand-Off: bottled out, -1 Reputation"
+    after.take("Bob", after.offers("Bob")[2].step, {"earned": "yes"})
+    assert (after.gang("Ann").credits, after.gang("Bob").reputation) == (760, 1)
+
+    battlelog.rule("one", "result", result="Bob wins", reason="Miscounted.", author="Ref")
+    after = play(data, "two", CREWS, "Rook shoots Vex -> Vex pinned\nresult: draw", header)
+    assert (after.gang("Ann").credits, [after.gang(player).reputation for player in CREWS]) == (710, [2, 3])
 
 
 def test_a_changed_result_moves_the_territory(ash, data):
@@ -262,7 +261,9 @@ def test_a_player_acts_for_their_own_gang_only(ash, data):
 
 
 def test_an_experienced_gang_joins_with_what_it_has_and_hears_what_was_not_read(ash):
-    roster = "Gang;Name;Type;Kit;Cost;XP;Gang credits\nOrlock;Mace;Road Captain;boltgnu;1.100;7.0;1 240\n;Kid;Gunner;;45;a few;"
+    roster = """Gang;Name;Type;Kit;Cost;XP;Gang credits
+Orlock;Mace;Road Captain;boltgnu;1.100;7.0;1 240
+;Kid;Gunner;;45;a few;"""
     advice = ash.join("Dee", read_roster(roster.encode(), "dee.csv")).advice
     assert ([each.xp for each in ash.gang("Dee").fighters], ash.gang("Dee").credits) == ([7, 0], 1240)
     for told in ("may cost 1,000", 'Did you mean "boltgun"', '"a few" (line 3) is not a number'):

@@ -62,7 +62,7 @@ def report(imported: Imported) -> None:
     widgets.warn(imported.notices)
     if imported.kind == "game":
         ui.link_to_game(f"Replay {imported.label or 'it'}", imported.id)
-    else:
+    elif imported.kind == "tournament":
         ui.link("standings", f"Standings of {ui.plain(imported.label)}", "trophy", event=imported.id)
 
 

@@ -136,7 +136,11 @@ class Aftermath(Entries):
                 self.enter(reward.currency, owner, int(reward.amount), why=reward.reason)
                 continue
             what = f"{reward.amount} {FIGURES[reward.currency]}"
-            title = f"{reward.reason}, {what}" + (f" for {owner.name}" if reward.model else "")
+            title = (
+                "Perhaps: " * (not reward.certain)
+                + f"{reward.reason}, {what}"
+                + (f" for {owner.name}" if reward.model else "")
+            )
             facts = {
                 "dice": reward.amount,
                 "figure": FIGURES[reward.currency],

@@ -4,7 +4,6 @@ from collections import Counter
 from functools import partial
 from random import Random
 
-import pytest
 from msgspec.structs import replace
 
 import battlelog
@@ -13,6 +12,7 @@ from battlelog_schemas.errors import BadInput
 from tests.campaign_gangs import ROSTERS, play, start
 
 GAMES = 3
+_HEADERS = ("detail: casualties", "detail: casualties\nscenario: Stand-Off")
 _ENDS = ("out of action", "out of action", "seriously injured", "pinned")
 
 
@@ -95,7 +95,7 @@ def without(script, game, folder):
 def run(seed, folder):
     rng, service, script = Random(seed), start(folder / "played"), []
     for number in range(GAMES):
-        script.append((f"game {number}", *random_game(service, rng)))
+        script.append((f"game {number}", *random_game(service, rng), rng.choice(_HEADERS)))
         service = play(folder / "played", *script[-1])
         script += filter(None, (random_step(service, rng) for _ in range(8)))
         assert_sums(service)
@@ -115,7 +115,6 @@ def run(seed, folder):
     return "named"
 
 
-@pytest.mark.parametrize("seeds", [range(0, 10)])
-def test_a_void_gives_the_gangs_that_never_playing_would_have_or_names_what_is_in_the_way(tmp_path, seeds):
-    outcomes = Counter(run(seed, tmp_path / str(seed)) for seed in seeds)
+def test_a_void_gives_the_gangs_that_never_playing_would_have_or_names_what_is_in_the_way(tmp_path):
+    outcomes = Counter(run(seed, tmp_path / str(seed)) for seed in range(10))
     assert outcomes["the same"] >= 6
