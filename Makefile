@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+BIOME_VERSION := 2.6.12
 
-.PHONY: demo test lint bench pins
+.PHONY: demo test lint lint-js bench pins
 
 demo: $(READY)
 	$(BIN)/battlelog demo $(ARGS)
@@ -15,6 +16,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The phone page's scripts. Nothing else needs Node.
+lint-js:
+	npx --yes @biomejs/biome@$(BIOME_VERSION) lint --error-on-warnings
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.ratios $(ARGS)

@@ -1,4 +1,4 @@
-"""Opens games for recording, and keeps each lobby in a file until its crews are picked."""
+"""Opens games for recording. Each lobby is a file, which is set aside when its crews are picked."""
 
 import re
 import uuid
@@ -7,29 +7,36 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from filelock import FileLock
 from msgspec.structs import replace
 
-from battlelog.app import clock
+from battlelog.app import clock, tokens, withdrawals
 from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.formats.files import read_club_file
+from battlelog_events.formats.text import fold
 from battlelog_events.integrity.grants import ORGANISER
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import readable
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.lobby import Lobby
+from battlelog_projections.recorder.seats import Seat
 from battlelog_projections.rulesets import DEFAULT_RULES
+from battlelog_projections.tournament import game_links
 from battlelog_projections.tournament.state import Pairing, Tournament
-from battlelog_schemas.envelope import FORMAT_VERSION, Record, encode
-from battlelog_schemas.errors import NotFound, StorageError
+from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record
+from battlelog_schemas.errors import BadInput, NotFound, StorageError
 from battlelog_schemas.events import GameOpened
+from battlelog_schemas.ledger import Withdrawn
 from battlelog_schemas.roster import Roster
-from battlelog_schemas.tournament import NAME_CHARACTERS
+from battlelog_schemas.tournament import NAME_CHARACTERS, TournamentEvent
 
+T = TypeVar("T")
 FOLDER = "lobbies"
 _NO_SUCH_GAME = "There is no such game here."
 
@@ -57,6 +64,9 @@ def open_pairing(folder: Path, tournament: Tournament, table: Pairing) -> tuple[
         return table.link.game, table.link.sides
     # The same for whoever asks, so that two players who open their table at once meet in one game.
     game = _id_from(f"{tournament.id} Round {table.round}, table {table.number} {table.versus}")
+    with Store(folder, create=False) as store:
+        while game in read_ledger(store).withdrawn:
+            game = _next_id(game)
     made = lobby.new_lobby(
         game,
         date.today().isoformat(),
@@ -88,8 +98,8 @@ def start_game(folder: Path, opened: GameOpened) -> None:
 
 
 def load(folder: Path, game: str) -> Lobby:
-    with _storage_errors(folder), suppress(FileNotFoundError, msgspec.DecodeError):
-        return msgspec.json.decode(_path(folder, game).read_bytes(), type=Lobby)
+    if found := _read(folder, _path(folder, game), Lobby):
+        return found
     raise NotFound(_NO_SUCH_GAME)
 
 
@@ -108,6 +118,48 @@ def discard(folder: Path, game: str) -> None:
         _path(folder, game).unlink(missing_ok=True)
 
 
+def last_seat(folder: Path, rules: str, player: str) -> Seat | None:
+    """The roster with which a player last began a game under these rules."""
+    return _read(folder, _remembered(folder, rules, player), Seat)
+
+
+def may_reopen(folder: Path, game: str, records: Sequence[GameRecord]) -> bool:
+    return _set_aside(folder, game).exists() and lobby.is_unplayed(records)
+
+
+def reopen(folder: Path, game: str, by: str) -> None:
+    """Takes an unplayed game back to its lobby.
+
+    A log is never edited, so the game is withdrawn, and its sides' tokens move to a lobby with a new id."""
+    with _locked(folder, game), Store(folder) as store, store.transaction():
+        before = _read(folder, _set_aside(folder, game), Lobby)
+        if before is None:
+            raise BadInput("this game has no lobby to go back to.")
+        if not lobby.is_unplayed(GameRepository(store).load(game).records):
+            raise BadInput("play has begun, so the crews are fixed. Undo it first.")
+        again = lobby.reopened(before, _next_id(game), by)
+        withdrawals.record(store, [Withdrawn(game, f"{by} went back to the lobby before play began")])
+        tournaments = TournamentRepository(store)
+        for event in tournaments.named(before.opened.event) if before.opened.event else ():
+            tournaments.decide(event.id, lambda now: _unlinked(now, game))
+        _save(folder, again)
+        tokens.move_sides(folder, game, again.opened.id)
+        _set_aside(folder, game).unlink()
+
+
+def _unlinked(tournament: Tournament, game: str) -> list[TournamentEvent]:
+    tables = (table for table in tournament.tables() if table.link and table.link.game == game)
+    return [event for table in tables for event in game_links.unlink(table)]
+
+
+def current_id(folder: Path, game: str) -> str:
+    """The id that a table has now, which is a new one each time that it goes back to its lobby."""
+    with Store(folder, create=False) as store:
+        while _path(folder, _next_id(game)).exists() or store.stream(_next_id(game)):
+            game = _next_id(game)
+    return game
+
+
 def create(folder: Path, made: Lobby, rosters: Sequence[Roster | None] = ()) -> Lobby:
     """Stores a new lobby. A lobby or a game that has this id already is left as it is."""
     for side, roster in zip(made.seats, rosters, strict=False):
@@ -121,13 +173,29 @@ def create(folder: Path, made: Lobby, rosters: Sequence[Roster | None] = ()) -> 
 
 def _save(folder: Path, changed: Lobby) -> None:
     """Writes the lobby's file or, once every side has a crew, opens the game."""
+    game, rules = changed.opened.id, changed.opened.rules
     if opened := lobby.opening_event(changed):
+        for player, seat in changed.seats.items():
+            if seat.side.models and (seat.file or seat.lines):
+                _write(_remembered(folder, rules, player), seat)
+        _write(_set_aside(folder, game), changed)
         start_game(folder, lobby.with_scenario_frozen(opened, read_club_file(folder)))
-        discard(folder, opened.id)
+        discard(folder, game)
     else:
-        path = _path(folder, changed.opened.id)
-        path.with_suffix(".new").write_bytes(encode(changed))
-        path.with_suffix(".new").replace(path)
+        _write(_path(folder, game), changed)
+
+
+def _read(folder: Path, path: Path, kind: type[T]) -> T | None:
+    with _storage_errors(folder), suppress(FileNotFoundError, msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    return None
+
+
+def _write(path: Path, value: object) -> None:
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_suffix(f".{new_id()}.new")
+    draft.write_bytes(msgspec.json.encode(value))
+    draft.replace(path)
 
 
 @contextmanager
@@ -155,3 +223,15 @@ def _path(folder: Path, game: str) -> Path:
     if not re.fullmatch("[0-9a-f]{20}", game):
         raise NotFound(_NO_SUCH_GAME)
     return folder / FOLDER / f"{game}.json"
+
+
+def _set_aside(folder: Path, game: str) -> Path:
+    return folder / FOLDER / "opened" / f"{_id_from(game)}.json"
+
+
+def _remembered(folder: Path, rules: str, player: str) -> Path:
+    return folder / FOLDER / "gangs" / f"{_id_from(rules + fold(player))}.json"
+
+
+def _next_id(game: str) -> str:
+    return _id_from(f"after {game}")

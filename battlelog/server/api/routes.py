@@ -6,7 +6,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from battlelog.server.api import game_routes, lobby_routes, openapi, phone_page, recorder_routes
+from battlelog.server.api import (
+    game_routes,
+    lobby_routes,
+    openapi,
+    phone_page,
+    recorder_routes,
+    report_routes,
+)
 from battlelog.server.api.dispatch import Dispatcher, json_response, refuse
 from battlelog.server.api.endpoint import LARGE_BODY_BYTES, ROSTER_BODY_BYTES, Endpoint
 from battlelog_dashboard.server_config import ServerConfig
@@ -17,6 +24,11 @@ ENDPOINTS = [
     Endpoint("GET", "/api/games/{game}/lobby", lobby_routes.read_lobby),
     Endpoint("POST", "/api/games/{game}/roster", lobby_routes.pick_roster, "table", ROSTER_BODY_BYTES),
     Endpoint("POST", "/api/games/{game}/crew", lobby_routes.pick_crew, "table"),
+    Endpoint("GET", "/api/games/{game}/lists", lobby_routes.read_lists, "table"),
+    Endpoint("POST", "/api/games/{game}/fighter", lobby_routes.pick_fighter, "table"),
+    Endpoint("POST", "/api/games/{game}/lobby", lobby_routes.set_table, "table"),
+    Endpoint("POST", "/api/games/{game}/reopen", lobby_routes.reopen, "table"),
+    Endpoint("GET", "/api/games/{game}/report", report_routes.read_report),
     Endpoint("GET", "/api/games/{game}/forms", recorder_routes.read_forms),
     Endpoint("GET", "/api/games/{game}/prompt", recorder_routes.read_prompt),
     Endpoint("POST", "/api/games/{game}/events", recorder_routes.append, "table"),

@@ -94,6 +94,7 @@ def show_code(folder: Path, game: str, side: str) -> None:
 
 
 def show_table(folder: Path, game: str) -> None:
+    game = lobbies.current_id(folder, game)
     try:
         waiting = lobbies.load(folder, game)
         opened, sides = waiting.opened, list(waiting.seats)

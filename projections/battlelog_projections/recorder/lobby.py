@@ -1,6 +1,7 @@
 """A game whose crews are still being picked. The opening event fixes them, so a lobby is not in the log."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,28 +9,36 @@ from msgspec.structs import replace
 from battlelog_events.formats.notation.reader import ParsedBattle
 from battlelog_events.formats.notation.sides import with_distinct_names
 from battlelog_events.formats.results.cells import clean_name
-from battlelog_events.formats.text import fold, unique_names
+from battlelog_events.formats.text import fold
 from battlelog_projections import notation_codec
-from battlelog_projections.rulesets import ruleset_named
-from battlelog_schemas import limits
+from battlelog_projections.kernel import Ruleset
+from battlelog_projections.recorder import seats
+from battlelog_projections.recorder.seats import Fighter, Seat
+from battlelog_projections.replay.steps import steps
+from battlelog_projections.rulesets import editions_of, ruleset_named
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.catalogue import ClubFile
+from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Detail, GameOpened
 from battlelog_schemas.forces import Side
 from battlelog_schemas.roster import Roster
 
 
-class Seat(Struct, frozen=True):
-    """`side` holds the whole roster, of which `resting` are in recovery. It is ready once it has a `crew`."""
-
-    side: Side
-    resting: tuple[str, ...] = ()
-    crew: tuple[str, ...] | None = None
-
-
 class Lobby(Struct, frozen=True):
+    """`note` says why the sides must pick again."""
+
     opened: GameOpened
     seats: dict[str, Seat]
+    scenario_given: bool = False
+    note: str | None = None
+
+    @property
+    def fixed(self) -> list[str]:
+        """What the table's tournament or campaign has settled."""
+        event, campaign = self.opened.event, self.opened.campaign
+        settled = {"rules": event or campaign, "scenario": self.scenario_given, "rosters": campaign}
+        return [what for what, is_settled in settled.items() if is_settled]
 
 
 def new_lobby(
@@ -52,31 +61,9 @@ def new_lobby(
     label = clean_name(label) or " v ".join(names)
     opened = GameOpened(game, ruleset.name, ruleset.version, (), label, date, event, scenario)
     opened = replace(opened, settings=dict(settings or {}))
-    return Lobby(opened, {name: Seat(Side(name, player=name)) for name in names})
-
-
-def with_roster(lobby: Lobby, side: str, roster: Roster, club: ClubFile | None) -> Lobby:
-    ruleset = ruleset_named(lobby.opened.rules).with_club(club)
-    roster = ruleset.accept_roster(roster)
-    gang = roster.gang and ruleset.gang_name(roster.gang)
-    names = unique_names([entry.name for entry in roster.entries])
-    entries = [replace(entry, name=name) for entry, name in zip(roster.entries, names, strict=True)]
-    models = tuple(ruleset.build_model(gang, entry) for entry in entries)
-    full_side = replace(_seat(lobby, side).side, gang=gang, models=models, rating=roster.rating)
-    return _with_seat(lobby, Seat(full_side, tuple(entry.name for entry in entries if entry.recovering)))
-
-
-def with_typed_roster(lobby: Lobby, side: str, lines: str, club: ClubFile | None) -> Lobby:
-    """Gives a side the fighters in `lines`, which are written as under `side` in a battle file."""
-    try:
-        battle = parse_header(f"rules: {lobby.opened.rules}\nside typed\n{lines}", club)
-    except BadInput as error:
-        line = error.place - 2 if isinstance(error.place, int) else None
-        raise BadInput(error.cause, place=line) from error
-    typed = battle.opened.sides[0]
-    if len(battle.opened.sides) > 1 or not typed.models:
-        raise BadInput("list the fighters of one side, a line each.")
-    return _with_seat(lobby, Seat(replace(typed, name=side, player=_seat(lobby, side).side.player)))
+    return Lobby(
+        opened, {name: Seat(Side(name, player=name)) for name in names}, scenario_given=bool(scenario)
+    )
 
 
 def parse_header(text: str, club: ClubFile | None) -> ParsedBattle:
@@ -86,14 +73,98 @@ def parse_header(text: str, club: ClubFile | None) -> ParsedBattle:
     return battle
 
 
-def with_crew(lobby: Lobby, side: str, crew: Sequence[str] | None) -> Lobby:
+def _ruleset(lobby: Lobby, club: ClubFile | None) -> Ruleset[Any]:
+    return ruleset_named(lobby.opened.rules).with_club(club)
+
+
+# The table
+
+
+def with_detail(lobby: Lobby, detail: Detail) -> Lobby:
+    return replace(lobby, opened=replace(lobby.opened, detail=detail))
+
+
+def with_scenario(lobby: Lobby, scenario: str) -> Lobby:
+    """A scenario may change how crews are picked, so nobody stays ready."""
+    name = clean_name(scenario) or None
+    if name == lobby.opened.scenario:
+        return lobby
+    _require_open_choice(lobby, "scenario")
+    changed = replace(lobby, opened=replace(lobby.opened, scenario=name))
+    return _nobody_ready(changed, "The scenario has changed.")
+
+
+def with_edition(lobby: Lobby, rules: str, club: ClubFile | None) -> Lobby:
+    """Reads each roster again under another edition. One that it refuses is kept for a change back."""
+    ruleset = ruleset_named(rules).with_club(club)
+    if ruleset.name == lobby.opened.rules:
+        return lobby
+    _require_open_choice(lobby, "rules")
+    if ruleset.name not in editions_of(lobby.opened.rules):
+        raise BadInput(f"{ruleset.title} is another game. Ask the organiser for a new table.")
+    opened = replace(lobby.opened, rules=ruleset.name, rules_version=ruleset.version)
+    opened = replace(opened, settings={k: v for k, v in opened.settings.items() if _takes(ruleset, k, v)})
+    changed = replace(lobby, opened=opened)
+    for seat in lobby.seats.values():
+        try:
+            seat = seats.rebuilt(seat, seat, ruleset)
+        except BadInput as error:
+            side = Side(seat.side.name, seat.side.player)
+            seat = Seat(side, file=seat.file, lines=seat.lines, warnings=(f"Under {ruleset.title}, {error}",))
+        changed = _with_seat(changed, seat)
+    return _nobody_ready(changed, f"The rules are now {ruleset.title}.")
+
+
+def _takes(ruleset: Ruleset[Any], name: str, value: str) -> bool:
+    setting = ruleset.vocabulary.settings.get(name)
+    return setting is not None and (value in setting.values or setting.values == ("",))
+
+
+def _require_open_choice(lobby: Lobby, what: str) -> None:
+    if what in lobby.fixed:
+        raise BadInput(f"the organiser has set the {what} of this table.")
+
+
+def _nobody_ready(lobby: Lobby, why: str) -> Lobby:
+    anyone = any(seat.crew is not None for seat in lobby.seats.values())
+    unready = {side: replace(seat, crew=None) for side, seat in lobby.seats.items()}
+    return replace(lobby, seats=unready, note=why if anyone else None)
+
+
+# Rosters and crews
+
+
+def with_roster(lobby: Lobby, side: str, roster: Roster, club: ClubFile | None) -> Lobby:
+    return _with_seat(lobby, seats.from_file(_free_seat(lobby, side), roster, _ruleset(lobby, club)))
+
+
+def with_typed_roster(lobby: Lobby, side: str, lines: str, club: ClubFile | None) -> Lobby:
+    """Gives a side the fighters in `lines`, which are written as under `side` in a battle file."""
+    seat = seats.from_lines(_free_seat(lobby, side), lines, _ruleset(lobby, club))
+    if not seat.side.models and not seat.side.gang:
+        raise BadInput("list the fighters of one side, a line each.")
+    return _with_seat(lobby, seat)
+
+
+def with_earlier_roster(lobby: Lobby, side: str, earlier: Seat, club: ClubFile | None) -> Lobby:
+    return _with_seat(lobby, seats.rebuilt(_free_seat(lobby, side), earlier, _ruleset(lobby, club)))
+
+
+def with_fighter(
+    lobby: Lobby, side: str, replaces: str | None, fighter: Fighter | None, club: ClubFile | None
+) -> Lobby:
+    seat = seats.with_fighter(_free_seat(lobby, side), replaces, fighter, _ruleset(lobby, club))
+    return _with_seat(lobby, seat)
+
+
+def with_crew(lobby: Lobby, side: str, crew: Sequence[str] | None, *, ready: bool = True) -> Lobby:
     """Picks a side's crew. None picks everyone who is not in recovery."""
     seat = _seat(lobby, side)
     roster = [model.name for model in seat.side.models]
-    chosen = [name for name in roster if name not in seat.resting] if crew is None else crew
+    chosen = tuple([name for name in roster if name not in seat.resting] if crew is None else crew)
     if unknown := set(chosen) - set(roster):
         raise BadInput(f'the roster has no "{min(unknown)}".')
-    return _with_seat(lobby, replace(seat, crew=tuple(chosen)))
+    return _with_seat(lobby, replace(seat, crew=chosen if ready else None, picked=chosen))
 
 
 def _seat(lobby: Lobby, side: str) -> Seat:
@@ -102,11 +173,19 @@ def _seat(lobby: Lobby, side: str) -> Seat:
     return lobby.seats[side]
 
 
+def _free_seat(lobby: Lobby, side: str) -> Seat:
+    _require_open_choice(lobby, "rosters")
+    return _seat(lobby, side)
+
+
 def _with_seat(lobby: Lobby, seat: Seat) -> Lobby:
-    seats = lobby.seats | {seat.side.name: seat}
-    if sum(len(each.side.models) for each in seats.values()) > limits.MODELS_IN_A_GAME:
+    changed = lobby.seats | {seat.side.name: seat}
+    if sum(len(each.side.models) for each in changed.values()) > limits.MODELS_IN_A_GAME:
         raise BadInput(f"a game may have at most {limits.MODELS_IN_A_GAME:,} models.")
-    return replace(lobby, seats=seats)
+    return replace(lobby, seats=changed)
+
+
+# Opening the game, and taking that back
 
 
 def opening_event(lobby: Lobby) -> GameOpened | None:
@@ -114,7 +193,7 @@ def opening_event(lobby: Lobby) -> GameOpened | None:
     if any(seat.crew is None for seat in lobby.seats.values()):
         return None
     sides = with_distinct_names([_fielded(seat) for seat in lobby.seats.values()])
-    detail: Detail = "every roll" if all(side.models for side in sides) else "result"
+    detail: Detail = lobby.opened.detail if all(side.models for side in sides) else "result"
     return replace(lobby.opened, sides=sides, detail=detail)
 
 
@@ -125,3 +204,17 @@ def with_scenario_frozen(opened: GameOpened, club: ClubFile | None) -> GameOpene
 
 def _fielded(seat: Seat) -> Side:
     return replace(seat.side, models=tuple(m for m in seat.side.models if m.name in (seat.crew or ())))
+
+
+def is_unplayed(records: Sequence[GameRecord]) -> bool:
+    """Whether no action, result, dispute or ruling stands, and no result ever did."""
+    setting_up = (ev.GameOpened, ev.DetailChanged, ev.RoundStarted, ev.PhaseStarted, ev.Retracted)
+    ended = any(isinstance(record.event, ev.GameEnded) for record in records)
+    return not ended and all(isinstance(step.marker, setting_up) for step in steps(records))
+
+
+def reopened(lobby: Lobby, game: str, by: str) -> Lobby:
+    """The same choices for a new game. All have seen the crews, so all may change theirs."""
+    return _nobody_ready(
+        replace(lobby, opened=replace(lobby.opened, id=game)), f"{by} came back to the lobby."
+    )

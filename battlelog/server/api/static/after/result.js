@@ -1,9 +1,10 @@
 // Ending a game, and leaving with a receipt.
 
 import { app, canWrite, go, remember, sides, tell } from "../app.js";
-import { crews } from "../play/board.js";
 import { button, chip, group, h, stepper, toggled } from "../dom.js";
 import { ask, send } from "../link.js";
+import { backToLobby } from "../lobby/lobby.js";
+import { aftermath } from "./aftermath.js";
 
 export function resultPage() {
   const { winners = [], scores = new Map() } = app.memory;
@@ -25,6 +26,7 @@ export function resultPage() {
     ),
     group("Scores, if you kept them", names.map(score)),
     button("wide.primary", `Record: ${text}`, () => send({ type: "play", event }, `the result, ${text}`)),
+    backToLobby(),
   ];
 }
 
@@ -52,8 +54,8 @@ export function overPage() {
     h("h1.result", `Result: ${app.screen.state.result}`),
     ruling && h("p.ruling", ruling.text),
     agreement(),
-    canWrite() && button("wide.primary", "Get your receipt", showReceipt),
-    crews(),
+    aftermath(),
+    canWrite() && button("wide", "Get your receipt", showReceipt),
   ];
 }
 

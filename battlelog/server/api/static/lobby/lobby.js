@@ -1,109 +1,95 @@
-// Picking a roster and a crew, before the game opens.
+// The lobby: how much to record, the edition and the scenario, and then each side's crew.
 
-import { app, tell } from "../app.js";
-import { button, capital, field, fill, folded, h, toggled } from "../dom.js";
+import { app, go, tell } from "../app.js";
+import { button, capital, fill, h } from "../dom.js";
 import { ask, pause } from "../link.js";
+import { crewSection } from "./crew.js";
+import { LEVELS } from "./levels.js";
+import { change, listsFor, lobby, refresh } from "./state.js";
 
-const EXAMPLE = "gang: Escher\nVex (Gang Queen): boltgun, mesh armour\nLyra (Gang Sister): lasgun";
-const drafts = new Map();
-let draw = () => {};
+const POLL_MS = 500;
 
 // Resolves to whether there is a game to record.
 export async function waitInLobby(page) {
-  let shown = "";
   for (;;) {
-    const { status, json } = await ask("lobby");
-    if (status === 404) {
+    if ((await refresh()) === 404) {
+      Object.assign(app, { home: null, page: null });
       fill(page, h("p", "There is no such table. Ask the organiser for a new QR code."));
       return false;
     }
-    if (status === 200) {
-      app.you = json.you;
-      if (json.open) return true;
-      draw = (lobby = json) => fill(page, lobbyPage(lobby));
-      if (shown !== JSON.stringify(json) && !document.activeElement.matches("textarea")) {
-        shown = JSON.stringify(json);
-        app.redraw();
-        draw();
-      }
+    if (lobby.now?.open) {
+      Object.assign(app, { home: null, page: null });
+      return !followMove(lobby.now);
     }
-    await pause(700);
+    if (lobby.now && !app.home) {
+      app.home = lobbyPage;
+      app.redraw();
+    }
+    await pause(POLL_MS);
   }
 }
 
-function lobbyPage({ label, ready, seats }) {
-  const waiting = Object.keys(ready).filter((side) => !ready[side]);
+function followMove({ moved_to: game }) {
+  if (game) location.replace(`/table?game=${encodeURIComponent(game)}`);
+  return Boolean(game);
+}
+
+// A button, until the first action, for a game that came from a lobby.
+export function backToLobby() {
+  const settingUp = ["game_opened", "detail_changed", "round_started", "phase_started", "retracted"];
+  if (!lobby.now.may_reopen || !app.screen.log.every(({ kind }) => settingUp.includes(kind))) return null;
+  return button("wide", "Back to the lobby", async () => {
+    const { status, json } = await ask("reopen", {}, 30_000);
+    if (status === 200) followMove(json);
+    else tell(capital(json.error));
+  });
+}
+
+function lobbyPage() {
+  const { open, label, ready, seats, table } = lobby.now;
+  if (open) return h("p.quiet", "Opening the game…");
+  const picking = Object.keys(ready).filter((side) => !ready[side]);
+  const lists = Object.keys(seats).length > 0 && listsFor();
   return [
     h("h1", label),
-    Object.values(seats).map(seatSection),
-    h("p.quiet", `The game opens when every crew is picked. Still picking: ${waiting.join(", ")}.`),
+    table.note && h("p.advice", `${table.note} Check your crew, and tap Ready again.`),
+    lists && [tableChoices(table, lists), Object.values(seats).map((seat) => crewSection(seat, lists))],
+    h("p.quiet", `The game opens when every crew is picked. Still picking: ${picking.join(", ")}.`),
   ];
 }
 
-async function choose(path, side, choice) {
-  const { status, json } = await ask(path, { side, ...choice }, 60_000);
-  if (status === 200) drafts.delete(side);
-  tell(status === 200 ? null : capital(json.error));
-}
-
-function seatSection({ side, resting, crew }) {
-  if (!drafts.has(side.name)) drafts.set(side.name, {});
-  const [draft, models] = [drafts.get(side.name), side.models ?? []];
-  const picked =
-    draft.crew ?? crew ?? models.map(({ name }) => name).filter((name) => !resting.includes(name));
-  if (!models.length) {
-    const none = button("wide", "No roster: record only the result", () => choose("crew", side.name, {}));
-    return h(
-      "section.stack",
-      h("h2", `${side.name}: your roster`),
-      rosterForm(side.name, draft),
-      !crew && none,
+function tableChoices({ rules, scenario, detail, fixed }, { editions, scenarios }) {
+  const level = ([value, [name, cost]]) =>
+    button("option", [h("b", name), h("small", cost)], () => change("lobby", { detail: value }), {
+      ariaPressed: String(value === detail),
+    });
+  const setting = (key, title, now, options) =>
+    button(
+      "option",
+      [h("small", title), h("b", options.get(now) ?? now)],
+      () => go(settingPage, { key, title, now, options }),
+      { disabled: fixed.includes(key) || options.size < 2 },
     );
-  }
-  const tile = (model) => {
-    const kit = (model.weapons ?? []).map(({ name }) => name).join(", ");
-    const about = [model.type, kit, resting.includes(model.name) && "in recovery"]
-      .filter(Boolean)
-      .join(" · ");
-    const flip = () => ((draft.crew = toggled(picked, model.name)), draw());
-    const element = button("piece", [h("b", model.name), h("small", about)], flip);
-    element.setAttribute("aria-pressed", picked.includes(model.name));
-    return element;
-  };
-  const ready = () => choose("crew", side.name, { crew: picked });
-  return h(
-    "section.stack",
-    h("h2", `${side.name}: tap to pick the crew`),
-    h(".grid", models.map(tile)),
-    crew && !draft.crew
-      ? h("p.card", `Ready, with ${crew.length}.`)
-      : button("wide.primary", `Ready with ${picked.length}`, ready, { disabled: !picked.length }),
-    folded("Use another roster", draft, h(".stack", rosterForm(side.name, draft))),
-  );
-}
-
-function rosterForm(side, draft) {
-  const onchange = ({
-    target: {
-      files: [file],
-    },
-  }) => {
-    const reader = new FileReader();
-    reader.onload = () =>
-      choose("roster", side, { file: reader.result.split("base64,")[1] ?? "", file_name: file.name });
-    if (file) reader.readAsDataURL(file);
-  };
+  const known = new Map([["", "None, or another"], ...scenarios.map((name) => [name, name])]);
   return [
     h(
-      "label.field",
-      "A YakTribe, BattleScribe or New Recruit file, a saved Gyrinx or Munda Manager page, or a spreadsheet",
-      h("input", { type: "file", onchange }),
+      ".grid",
+      setting("rules", "Rules", rules, new Map(Object.entries(editions))),
+      (scenario || scenarios.length > 0) && setting("scenario", "Scenario", scenario ?? "", known),
     ),
-    field("Or type the fighters", draft, "lines", { rows: 5, placeholder: EXAMPLE }, "textarea"),
-    button(
-      "wide",
-      "Use these fighters",
-      () => (document.activeElement.blur(), choose("roster", side, { lines: draft.lines ?? "" })),
+    h(
+      "section",
+      h("h2", "How much to record? It can change later."),
+      h(".grid", Object.entries(LEVELS).map(level)),
     ),
   ];
+}
+
+function settingPage() {
+  const { key, title, now, options } = app.memory;
+  const option = ([value, label]) =>
+    button("option", label, async () => (await change("lobby", { [key]: value })) || go(), {
+      ariaPressed: String(value === now),
+    });
+  return [h("h1", title), h(".stack", [...options].map(option))];
 }

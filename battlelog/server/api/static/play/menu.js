@@ -5,9 +5,10 @@ import { stepButton } from "./board.js";
 import { button, chip, field, folded, group, h } from "../dom.js";
 import { cardsPage, effectPage } from "./effect.js";
 import { send } from "../link.js";
+import { LEVELS } from "../lobby/levels.js";
+import { backToLobby } from "../lobby/lobby.js";
 import { resultPage, showReceipt } from "../after/result.js";
 
-const DETAILS = { result: "The result", casualties: "Casualties", attacks: "Attacks", "every roll": "Everything" };
 const SOURCES = {
   physical: ["Physical", "You roll, and tap what the dice show. The log cannot prove that they were fair."],
   phones: [
@@ -35,15 +36,16 @@ export function menuPage() {
   const cards = button("wide", "Secret cards", () => go(cardsPage));
   if (prompt.type === "over") return [cards, receipt];
   const setDetail = (to) =>
-    send({ type: "play", event: { type: "detail_changed", detail: to } }, DETAILS[to]);
+    send({ type: "play", event: { type: "detail_changed", detail: to } }, LEVELS[to][0]);
   const setSource = (source) => send({ type: "use_dice", source }, `dice: ${source}`);
   const choice = (label, now, value, set) => chip(label, now === value, () => now === value || set(value));
   return [
     button("wide.primary", "Enter the result", () => go(resultPage)),
+    backToLobby(),
     group("", sides().map(({ name }) => [concession(name), stepButton({ type: "declared", verb: "scores", actor: name }, "chip")])),
     group(
       "Record",
-      Object.entries(DETAILS).map(([value, label]) => choice(label, detail, value, setDetail)),
+      Object.entries(LEVELS).map(([value, [label]]) => choice(label, detail, value, setDetail)),
     ),
     group(
       "Dice",

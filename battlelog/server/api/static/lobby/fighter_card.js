@@ -1,0 +1,18 @@
+// A fighter's statline and kit.
+
+import { h } from "../dom.js";
+
+export const figure = (key, value, rolledAgainst) =>
+  value === null ? "–" : `${value}${rolledAgainst.includes(key) && typeof value === "number" ? "+" : ""}`;
+
+export function statline({ profile = {} }, rolledAgainst) {
+  const cell = ([key, value]) => h("span", h("small", key), figure(key, value, rolledAgainst));
+  return h("span.figures", Object.entries(profile).map(cell));
+}
+
+export function kitOf({ weapons = [], gear = [], skills = [] }) {
+  const weapon = ({ name, profiles = [] }) =>
+    profiles.length > 1 ? `${name} (${profiles.map((mode) => mode.name).join(", ")})` : name;
+  const worn = gear.filter(({ traits = [] }) => !traits.includes("unlisted"));
+  return [...weapons.map(weapon), ...worn.map(({ name }) => name), ...skills].join(", ");
+}
