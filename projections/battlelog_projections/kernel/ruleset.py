@@ -15,7 +15,7 @@ from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.declarations import Declarations, K, Section, V
 from battlelog_projections.kernel.notes import RulesState
 from battlelog_projections.kernel.rosters import CheckedRoster, GangLists, printed_model
-from battlelog_projections.kernel.scenarios import library, results
+from battlelog_projections.kernel.scenarios import journal, library, results
 from battlelog_projections.kernel.scenarios.definition import Scenario
 from battlelog_projections.kernel.scenarios.system import ScenarioSystem
 from battlelog_projections.odds.duel import Choices, Duel, NoDuels
@@ -143,6 +143,10 @@ class Ruleset(ABC, Generic[S]):
             self.scenarios.find(opened.scenario, opened.scoring, usual) if opened.scenario or usual else None
         )
         return found if found and 2 <= len(opened.sides) <= found.most_sides else None
+
+    def is_scenario_action(self, opened: GameOpened, text: str) -> bool:
+        scenario = self.scenario(opened)
+        return bool(scenario and journal.action_meant(scenario, text))
 
     def scenario_names(self) -> Sequence[str]:
         return self.scenarios.names(self.club)

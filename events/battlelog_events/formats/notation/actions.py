@@ -139,6 +139,8 @@ def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
     words = re.split(":|[-=]>", cursor.rest)[0].split()
     if kind == "side" or not words or not words[0][0].isalpha():
         cursor.fail(f"what {name} does", [word for word in known if word in verbs])
+    if lexicon.is_scenario_action(" ".join(words)):
+        return
     for count in (3, 2, 1):
         meant = slip_of(" ".join(words[:count]), known)
         if meant and _reads_as(lexicon.verbs.exact[meant], name, " ".join(words[count:]), lexicon):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from battlelog_events.formats.notation.scanner import Cursor, Words, words
 from battlelog_events.formats.notation.stems import ARTICLES, shortens
@@ -39,8 +40,13 @@ class Lexicon:
     """
 
     def __init__(
-        self, opened: GameOpened, vocabulary: Vocabulary, weapon_name: Callable[[str], str | None]
+        self,
+        opened: GameOpened,
+        vocabulary: Vocabulary,
+        weapon_name: Callable[[str], str | None],
+        is_scenario_action: Callable[[GameOpened, str], bool],
     ) -> None:
+        self.is_scenario_action = partial(is_scenario_action, opened)
         self.vocabulary = vocabulary
         self.weapon_name = weapon_name
         self.models = {model.name: model for side in opened.sides for model in side.models}

@@ -56,7 +56,7 @@ def read_battle(
     header = HeaderReader(ruleset, read_file, problems, gangs)
     lines_of_play = _read_header(numbered, header)
     opened = header.opened()
-    play = PlayReader(Lexicon(opened, vocabulary, ruleset.weapon_name))
+    play = PlayReader(Lexicon(opened, vocabulary, ruleset.weapon_name, ruleset.is_scenario_action))
     for number, line in [] if header.incomplete else [*header.reserve_lines(), *lines_of_play]:
         try:
             _refuse_late_header(line, play.lexicon)
@@ -96,7 +96,7 @@ def read_side(text: str, ruleset: Ruleset, read_file: ReadFile) -> tuple[Side, S
 
 def read_line(text: str, opened: GameOpened, ruleset: Ruleset) -> Line:
     """Parses one line of play for a game that is already open."""
-    play = PlayReader(Lexicon(opened, ruleset.vocabulary, ruleset.weapon_name))
+    play = PlayReader(Lexicon(opened, ruleset.vocabulary, ruleset.weapon_name, ruleset.is_scenario_action))
     return play.one_line(1, Cursor(clean(text[: limits.LINE_CHARACTERS])))
 
 

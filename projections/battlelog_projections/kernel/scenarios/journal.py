@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from battlelog_events.formats.notation.stems import stems
 from battlelog_projections.kernel.notes import Flag, Note
 from battlelog_projections.kernel.scenarios.definition import Scenario
 from battlelog_schemas import events as ev
@@ -38,9 +39,8 @@ PLAYED, RULED = Flag("game"), Flag("game")
 """Whether the log has any action, and whether a referee gave the result."""
 
 
-def _stems(text: str) -> list[str]:
-    words = re.findall(r"\w+", text.casefold())
-    return [re.sub(r"(?<=..)(ing|ed|es|s|e)$", "", word) for word in words if word not in ("a", "an", "the")]
+def _stems(text: str) -> tuple[str, ...]:
+    return stems(" ".join(re.findall(r"[^\W_]+", text)))
 
 
 def action_meant(scenario: Scenario, text: str) -> str | None:
@@ -67,15 +67,16 @@ def note_action(ctx: "RulesContext[Any]", model: str, text: str, *, sure: bool =
 def note_choice(ctx: "RulesContext[Any]", side: str, text: str) -> bool:
     """Notes a side's role, or the objective in play. Returns False if the scenario has no such thing."""
     scenario, said = ctx.scenario, set(_stems(text))
-    for option in (*(scenario.roles or ()), *scenario.choices) if scenario else ():
-        if scenario and set(_stems(option.replace("_", " "))) <= said:
-            if option in scenario.choices:
-                CHOICE.set(ctx, to=option)
-            else:
-                ROLE.clear(ctx)
-                ROLE.set(ctx, side, to=option)
-            return True
-    return False
+    if scenario is None:
+        return False
+    options = (*(scenario.roles or ()), *scenario.choices)
+    option = next((each for each in options if said.issuperset(_stems(each))), None)
+    if option in scenario.choices:
+        CHOICE.set(ctx, to=option)
+    elif option:
+        ROLE.clear(ctx)
+        ROLE.set(ctx, side, to=option)
+    return option is not None
 
 
 def follow(ctx: "RulesContext[Any]", scenario: Scenario) -> None:

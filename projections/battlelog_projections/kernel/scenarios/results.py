@@ -96,8 +96,10 @@ def judge(ctx: "RulesContext[Any]", scenario: Scenario, result: GameEnded) -> bo
             ctx.fault(rule, _wrong_points(guesses, result))
     elif (complaint := _complaint(guesses, result)) is None:
         _list_what_is_open(guesses, result, early=early)
-    elif early and any(_could_follow_flight(ctx, side, result) for side in sides):
-        ctx.query(rule, f"The battle had not reached its end. {complaint}", "an unlogged concession")
+    elif early and _could_come_later(guesses, result):
+        ctx.query(
+            rule, f"The battle had not reached its end. {complaint}", "an unlogged concession or more play"
+        )
     elif unless := next(filter(None, (v.outcome.unless for v in possible(fitting(guesses, result)))), None):
         ctx.query(rule, complaint, unless)
     else:
@@ -105,10 +107,10 @@ def judge(ctx: "RulesContext[Any]", scenario: Scenario, result: GameEnded) -> bo
     return True
 
 
-def _could_follow_flight(ctx: "RulesContext[Any]", side: str, result: GameEnded) -> bool:
-    guesses = readings(ctx, (side,))
-    handed_over = set(result.winners) == set(ctx.state.sides) - {side} and not result.scores
-    return handed_over or _complaint(guesses, result) is None
+def _could_come_later(guesses: Sequence[Reading], result: GameEnded) -> bool:
+    """Whether more play could give the result's points, which only go up."""
+    sides = (side for side in result.scores if side in guesses[0].ctx.state.sides)
+    return all(result.scores[side] >= floor(across(guesses, side, "points").low) for side in sides)
 
 
 def _complaint(guesses: Sequence[Reading], result: GameEnded) -> str | None:

@@ -195,6 +195,9 @@ def activate(ctx: Context, who: Fighter) -> None:
 
 def _activate_in_scenario(ctx: Context, who: Fighter) -> None:
     crews.note_activation(ctx, who.name)
+    if not ctx.rules_state.ordered:
+        # Bots and the recorder still take turns.
+        ctx.rules_state.streak = Streak(who.side, (who.name,), {}, loose=True)
     if special_rules.surprise_round(ctx):
         _check_surprise(ctx, who)
     if may_be_a_sentry(ctx, who.side):
