@@ -8,7 +8,7 @@ from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_schemas.catalogue import necromunda_2026 as catalogue
 from battlelog_schemas.errors import BadInput, did_you_mean
-from battlelog_schemas.events import Declared, Fact, GameEnded, Marker, RoundStarted, WeaponUse
+from battlelog_schemas.events import Declared, DetailChanged, Fact, GameEnded, Marker, RoundStarted, WeaponUse
 from battlelog_schemas.forces import Model, Side
 from battlelog_schemas.roster import RosterEntry
 from . import abilities, close_combat, fighters, model_builder, turns, vocabulary as words, weapons
@@ -68,6 +68,8 @@ class Necromunda2026Bots(Bots[State]):
 
     def play_on(self, game: Game, rng: Random) -> None:
         last = max(LAST_ROUND, game.state.round + 2)
+        if game.state.detail != "every roll":
+            game.play(DetailChanged("every roll"))
         while game.state.result is None:
             steps = game.ruleset.next_steps(game.state, game.rules_state)
             if result := _result(game, isinstance(steps[0], RoundStarted) and game.state.round >= last):

@@ -152,8 +152,8 @@ def fight(ctx: Context, action: Declared) -> None:
 def _join(ctx: Context, action: Declared) -> None:
     """Begins a Fight action. Two who are both Engaged may have come into contact in another's charge."""
     name, target = action.actor or "", action.target or ""
-    engaged = fighters.require(ctx, target, (words.ENGAGED,), citations.FIGHT, f"not Engaged with {name}")
-    if engaged and ctx.status(name) == words.ENGAGED:
+    fighters.require(ctx, target, (words.ENGAGED,), citations.FIGHT, f"not Engaged with {name}")
+    if ctx.status(target) in words.STANDING and ctx.status(name) in words.STANDING:
         fighters.engage(ctx, name, target, citations.FIGHT)
     _open(ctx, action)
 

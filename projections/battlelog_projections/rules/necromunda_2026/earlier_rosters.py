@@ -7,7 +7,7 @@ from battlelog_schemas.forces import Stat
 from battlelog_schemas.roster import Roster, RosterEntry
 from . import model_builder
 
-_REVERSED = ("I", "Ld", "Cl", "Wil", "Int")
+_PSYCHOLOGY = {"Ld", "Cl", "Wil", "Int"}
 _ADVANCES = 2
 """How many steps towards the earlier figures are put down to advancements and injuries."""
 _EARLIER = "is for an edition of Necromunda before 2026"
@@ -24,7 +24,7 @@ def objection(roster: Roster) -> str | None:
         if any({"damage", "ammo"} <= profile.stats.keys() for profile in weapon.profiles):
             return f"{_EARLIER}: {weapon.name} has a Damage and an Ammo figure"
     lean = 0
-    for entry in (each for each in roster.entries if each.profile.keys() >= {*_REVERSED}):
+    for entry in (each for each in roster.entries if each.profile.keys() >= _PSYCHOLOGY):
         old = earlier_builder.fighter_type(roster.gang, entry.type, catalogue)
         new = model_builder.types_named(gang_name(roster.gang or ""), entry.type)
         if old and new:
@@ -36,5 +36,5 @@ def objection(roster: Roster) -> str | None:
 
 
 def _distance(entry: RosterEntry, usual: dict[str, Stat]) -> int:
-    pairs = ((entry.profile.get(label), usual.get(label)) for label in _REVERSED)
+    pairs = ((entry.profile.get(label), usual.get(label)) for label in ("I", *sorted(_PSYCHOLOGY)))
     return sum(abs(a - b) for a, b in pairs if isinstance(a, int) and isinstance(b, int))

@@ -1,22 +1,41 @@
 """Lists the steps that may come next, for the recorder to offer and bots to choose from."""
 
+from battlelog_projections.kernel import Declarations
+from battlelog_projections.kernel.prompts import USUAL_FACES, WORDING
 from battlelog_schemas.events import Declared, Marker, PhaseStarted, RoundStarted
 from battlelog_schemas.vocabulary import ARRIVES, DOES
-from . import close_combat, end_phase, fighters, turns, vocabulary as words
+from . import citations, close_combat, end_phase, fighters, turns, vocabulary as words
+from .abilities import Trait
 from .state import Action, Context
+
+declare = Declarations()
+declare.add(USUAL_FACES, words.FIREPOWER, (1, 2, 3))
+for _topic, _words in {
+    f"{words.WOUND} roll for": "Who else is under the marker or the template?",
+    f"{words.NERVE} roll for": 'Who must check Nerve? Friends within 3" do.',
+    citations.CHARGE.name: "Did the charge reach base contact?",
+    citations.ENGAGE.name: "Did the move reach base contact?",
+    citations.RANGE.name: "At what range was the target?",
+    citations.FALLING.name: "About how many inches was the fall?",
+    citations.NERVE.name: "Was a Leader or Champion near enough to lend their Cool?",
+    Trait.KNOCKBACK.rule.name: "Was the fighter knocked out of the combat?",
+}.items():
+    declare.add(WORDING, _topic, _words)
 
 _NOT_OFFERED = (DOES, words.AIMS, words.CONSOLIDATES, words.STRUGGLES, words.STEADIES)
 
 
 def offers(ctx: Context) -> list[Marker]:
     state, rules_state = ctx.state, ctx.rules_state
-    if rules_state.stage == "opening":
+    if rules_state.stage == "opening" or state.detail in ("casualties", "result"):
         return [RoundStarted(state.round + 1)]
-    if rules_state.stage == "priority":
-        return [Declared(words.PRIORITY)]
     if rules_state.stage == "end":
         return _end_phase(ctx)
     found, current = _in_a_combat(ctx), rules_state.activation
+    if state.detail == "attacks":
+        return [*found, PhaseStarted("end")]
+    if rules_state.stage == "priority":
+        return [Declared(words.PRIORITY)]
     if current and state.models[current.fighter].status in words.IN_PLAY:
         name, piece = current.fighter, state.models[current.fighter]
         if current.owes and (current.owes == words.FALLS or piece.status == words.SERIOUSLY_INJURED):
@@ -66,6 +85,9 @@ def _open_to(ctx: Context, name: str) -> list[Marker]:
     piece = ctx.state.models[name]
     speed = close_combat.least_speed(ctx, None, name) if piece.contacts else 0
     faster = [other for other in piece.contacts if close_combat.least_speed(ctx, None, other) > speed]
+    if (combat := ctx.rules_state.combat) and close_combat.yet_to_strike(ctx, combat):
+        # Blows from two Fights at once would be hard to tell apart.
+        faster = []
     faster.sort(key=lambda other: -close_combat.least_speed(ctx, None, other))
     blows = [Declared(words.STRIKES_BACK, other, name) for other in faster]
     return [*blows, *(Declared(verb, name) for verb in open_verbs(ctx, name))]

@@ -199,6 +199,6 @@ class Necromunda2026(Ruleset[State]):
 
 _PARTS = declared_in(
     words, citations, abilities, common_actions,
-    turns, movement, shooting, close_combat, casualties, end_phase, post_battle,
+    turns, movement, shooting, close_combat, casualties, end_phase, post_battle, next_steps,
 )  # fmt: skip
 RULESET = Necromunda2026("necromunda-2026", "Necromunda 2026", "1", words.VOCABULARY, _PARTS)
