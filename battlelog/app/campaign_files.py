@@ -27,11 +27,11 @@ def read_game(
 ) -> Game:
     """Reads a battle file with the gangs as they stand or, if it is stored already, as they stood for it."""
     campaigns = CampaignRepository(store)
-    game = read(_lookup(campaigns, folder))
+    game = read(gang_lookup(campaigns, folder))
     if choice == "separate" or game.battle is None:
         return game
     for added, stored in _alike(campaigns, game.opened):
-        then = read(_lookup(campaigns, folder, added, stored.opened))
+        then = read(gang_lookup(campaigns, folder, added, stored.opened))
         same_file = PurePath(game.source).name in read_ledger(store).files.get(stored.id, ())
         actions = (
             [each.event for each in log.records if isinstance(each.event, Declared)] for log in (then, stored)
@@ -49,16 +49,16 @@ def _alike(campaigns: CampaignRepository, opened: GameOpened) -> Iterator[tuple[
     def header(game: GameOpened) -> object:
         return game.label, game.date, game.scenario, [side.name for side in game.sides]
 
-    stream, withdrawn = campaigns.named(opened.campaign or ""), read_ledger(campaigns.store).withdrawn
+    stream = campaigns.named(opened.campaign or "")
     for added, copy in reversed(campaigns.load(stream.id).games.items() if stream else {}.items()):
         found = campaigns.stored_copy(copy)
-        if found and found.label == opened.label and found.id not in withdrawn:
+        if found and found.label == opened.label:
             stored = Reader(campaigns.store, GAME).load(found.id)
             if header(stored.opened) == header(opened):
                 yield added, stored
 
 
-def _lookup(
+def gang_lookup(
     campaigns: CampaignRepository, folder: Path, until: str | None = None, frozen: GameOpened | None = None
 ) -> GangLookup:
     """Looks gangs up as they stood before the game `until`. What that game froze is kept as it is."""

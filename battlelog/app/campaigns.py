@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from battlelog.app import campaign_files, clock, lobbies, tokens
 from battlelog.app.campaign_repository import CampaignRepository, Decision
 from battlelog.app.game_repository import GameRepository
+from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import unique_names
 from battlelog_events.integrity.grants import ORGANISER, Grant
@@ -229,7 +230,9 @@ class CampaignService:
         if winner and campaign.gang(winner) not in playing:
             raise BadInput(f"{winner} did not play in this game.")
         sides = tuple(Side(gang.player, gang.player, gang.house, rating=gang.rating) for gang in playing)
-        opened = replace(opened, sides=sides, detail="result")
+        opened = lobby.with_scenario_frozen(
+            replace(opened, sides=sides, detail="result"), read_club_file(self.folder)
+        )
         events: list[GameEvent] = [opened, GameEnded((campaign.gang(winner).player,) if winner else ())]
         records = [
             Record(FORMAT_VERSION, seq, each, by=str(self.grant), at=clock.now())

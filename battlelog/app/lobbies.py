@@ -13,7 +13,7 @@ import msgspec
 from filelock import FileLock
 from msgspec.structs import replace
 
-from battlelog.app import clock, tokens, withdrawals
+from battlelog.app import campaign_files, clock, tokens, withdrawals
 from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.tournament_repository import TournamentRepository
@@ -83,7 +83,10 @@ def open_pairing(folder: Path, tournament: Tournament, table: Pairing) -> tuple[
 def open_from_header(folder: Path, header: str, key: str) -> str:
     """Opens a game with no lobby, and returns its id. The same `key` gives the same game."""
     game = _id_from(key) if key else new_id()
-    start_game(folder, replace(lobby.parse_header(header, read_club_file(folder)).opened, id=game))
+    with Store(folder, create=False) as store:
+        gangs = campaign_files.gang_lookup(CampaignRepository(store), folder)
+        battle = lobby.parse_header(header, read_club_file(folder), gangs)
+    start_game(folder, replace(battle.opened, id=game))
     return game
 
 
@@ -142,6 +145,7 @@ def reopen(folder: Path, game: str, by: str) -> None:
         tournaments = TournamentRepository(store)
         for event in tournaments.named(before.opened.event) if before.opened.event else ():
             tournaments.decide(event.id, lambda now: _unlinked(now, game))
+        CampaignRepository(store).carry_stake(before.opened, again.opened.id)
         _save(folder, again)
         tokens.move_sides(folder, game, again.opened.id)
         _set_aside(folder, game).unlink()

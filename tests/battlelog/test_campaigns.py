@@ -1,5 +1,7 @@
 """Campaigns through their commands and files: joining, battle files, rulings, access and export."""
 
+from functools import partial
+
 import pytest
 
 import battlelog
@@ -142,6 +144,14 @@ def test_a_corrected_file_takes_the_place_of_the_first(ash, data):
     assert after.table()[0].battles == 1
 
 
+def test_a_withdrawn_game_stays_out_when_its_file_is_imported_again(ash, data):
+    play(data, "one", CREWS, BLOODY).take("Ann", "buy", {"for": "Holt", "item": "stub gun"})
+    battlelog.withdraw("one", reason="A practice game.")
+    assert fighter(play(data, "one", CREWS, BLOODY), "Bob", "Posy").status == "fit"
+    battlelog.withdraw("one", undo=True)
+    assert fighter(CampaignService(data, "Ash"), "Bob", "Posy").status == "dead"
+
+
 def test_a_name_that_both_gangs_have_goes_to_the_right_fighter(ash, data):
     roster = "Gang,Name,Type\nEscher,Holt,Gang Sister\n,Holt 2,Gang Sister\n"
     ash.join("Dee", read_roster(roster.encode(), "dee.csv"))
@@ -232,6 +242,24 @@ def test_a_game_opens_from_two_gangs_and_counts_once_it_ends(ash, data):
     assert (game.status, game.stake, game.ratings) == ("in play", "Tunnels", {"Ann": 290, "Bob": 200})
     battlelog.rule(game.game, "result", result="Bob wins", reason="Time.", author="Ref")
     assert CampaignService(data, "Ash").campaign.territories == {"Tunnels": "Bob"}
+
+
+def test_going_back_to_the_lobby_keeps_the_stake(ash, data):
+    game = ash.open_game(["Ann", "Bob"], stake="Tunnels").opened.id
+    for _ in range(2):
+        for side in CREWS:
+            lobbies.change(
+                data, lobbies.current_id(data, game), partial(lobby.with_crew, side=side, crew=None)
+            )
+        lobbies.reopen(data, lobbies.current_id(data, game), "Ann")
+    battles = CampaignService(data, "Ash").campaign.battles.values()
+    assert [(each.status, each.stake) for each in battles] == [("withdrawn", "Tunnels")] * 2
+
+
+def test_a_header_sent_to_the_server_takes_its_crews_from_the_campaign(ash, data):
+    game = lobbies.open_from_header(data, battle("one", CREWS, "").removesuffix("round 1\n\n"), "")
+    assert list(models(game)[0]) == ["Rook", "Holt", "Vex", "Posy"]
+    assert CampaignService(data, "Ash").campaign.battles[game].status == "in play"
 
 
 def test_a_player_acts_for_their_own_gang_only(ash, data):

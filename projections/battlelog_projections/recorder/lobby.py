@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_events.formats.notation.reader import ParsedBattle
-from battlelog_events.formats.notation.sides import with_distinct_names
+from battlelog_events.formats.notation.sides import GangLookup, with_distinct_names
 from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import fold
 from battlelog_projections import notation_codec
@@ -66,8 +66,8 @@ def new_lobby(
     )
 
 
-def parse_header(text: str, club: ClubFile | None) -> ParsedBattle:
-    battle = notation_codec.parse("\n".join(text.splitlines()), "the battle", club)
+def parse_header(text: str, club: ClubFile | None, gangs: GangLookup | None = None) -> ParsedBattle:
+    battle = notation_codec.parse("\n".join(text.splitlines()), "the battle", club, gangs=gangs)
     if battle.lines:
         raise BadInput("play cannot begin before the game is open.", place=battle.lines[0].number)
     return battle
