@@ -90,13 +90,17 @@ def open_from_header(folder: Path, header: str, key: str) -> str:
     return game
 
 
-def start_game(folder: Path, opened: GameOpened) -> None:
-    """Stores a game's opening event, unless the game is stored already."""
+def start_game(folder: Path, opened: GameOpened, replaces: str | None = None) -> None:
+    """Stores a game's opening event, unless the game is stored already.
+
+    In a campaign, it takes the place and the stake of the game that it `replaces`."""
     with Store(folder) as store, store.transaction():
         if store.stream(opened.id) is None:
             record = Record(FORMAT_VERSION, 1, opened, by=str(ORGANISER), at=clock.now())
             GameRepository(store).create(opened.id, [record], label=opened.label)
             TournamentRepository(store).link_new_game(opened)
+            if replaces:
+                CampaignRepository(store).move_link(replaces, opened.id)
             CampaignRepository(store).link_new_game(opened)
 
 
@@ -183,7 +187,7 @@ def _save(folder: Path, changed: Lobby) -> None:
             if seat.side.models and (seat.file or seat.lines):
                 _write(_remembered(folder, rules, player), seat)
         _write(_set_aside(folder, game), changed)
-        start_game(folder, lobby.with_scenario_frozen(opened, read_club_file(folder)))
+        start_game(folder, lobby.with_scenario_frozen(opened, read_club_file(folder)), changed.replaces)
         discard(folder, game)
     else:
         _write(_path(folder, game), changed)

@@ -1,6 +1,6 @@
 """A battle report to keep and post: the story by round, the casualties, the standouts and the dice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import sqrt
@@ -16,8 +16,10 @@ from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.describe import describe_event, describe_result, plural, title_of
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
+from battlelog_projections.scenario_rewards import rewards
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
+from battlelog_schemas.rewards import Reward
 from battlelog_schemas.vocabulary import Vocabulary
 
 STANDOUTS = 3
@@ -54,18 +56,38 @@ def battle_report(review: Review) -> BattleReport:
     sheet: list[SheetLine] = []
     with suppress(BadInput):  # Not every game system has a sheet.
         sheet = ruleset.post_battle_sheet(report)
+    still_due = _add_scenario_xp(sheet, rewards(review.game.records))
     sections = [
         Section("The sides", list(_sides(state, words))),
         *_rounds(report, words),
         Section("Casualties", list(_casualties(state, words, tracker, sheet))),
         Section("Standouts", _standouts(state, words, tracker)),
-        Section("Experience", [f"{each.name} ({each.side}): {each.xp} XP" for each in sheet if each.xp]),
+        Section("XP", list(_experience(state, sheet))),
         Section("The dice", list(_dice(report))),
+        Section("Scenario rewards", still_due),
     ]
     simulated = "Simulated" if opened.origin == "simulated" else None
     about = filter(None, (simulated, ruleset.title, opened.scenario, opened.event, opened.date))
     told = [each for each in sections if each.lines]
     return BattleReport(title_of(opened), " · ".join(about), _result(state), told, sheet)
+
+
+def _add_scenario_xp(sheet: Sequence[SheetLine], earned: Sequence[Reward]) -> list[str]:
+    """Adds to the sheet the XP that is certain and needs no dice. Returns the other rewards, in words."""
+    lines, others = {line.name: line for line in sheet}, []
+    for reward in earned:
+        line, reason = lines.get(reward.model or ""), reward.reason.partition(": ")[2]
+        if line and not line.earns_xp:
+            continue
+        if line and reward.certain and reward.amount.isdigit():
+            line.xp += int(reward.amount)
+            line.earned.append(f"{reward.amount} from the scenario ({reason})")
+        else:
+            what = f"{reward.amount} {'XP' if reward.currency == 'xp' else reward.currency}"
+            others.append(
+                f"{reward.model or reward.side}: {'' if reward.certain else 'perhaps '}{what} ({reason})"
+            )
+    return [f"{text}{f', {times} times' if times > 1 else ''}." for text, times in Counter(others).items()]
 
 
 def _result(state: GameState) -> str:
@@ -163,6 +185,12 @@ def _standouts(state: GameState, words: Vocabulary, tracker: AttackTracker) -> l
 
     best = sorted((actor for actor in harm if any(harm[actor])), key=harm.__getitem__, reverse=True)
     return [told(actor) for actor in best[:STANDOUTS]]
+
+
+def _experience(state: GameState, sheet: Sequence[SheetLine]) -> Iterator[str]:
+    for side in state.sides:
+        if gains := [f"{line.name} {line.xp}" for line in sheet if line.side == side and line.xp]:
+            yield f"{side}: {', '.join(gains)}."
 
 
 def _dice(report: Report) -> Iterator[str]:

@@ -14,3 +14,4 @@ class SheetLine(Struct):
     lasting_injury: str | None = None
     effects: list[str] = []
     to_roll: str | None = None
+    earns_xp: bool = True

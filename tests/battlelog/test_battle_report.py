@@ -69,3 +69,11 @@ def test_luck_is_named_only_when_it_is_unusual(hits, verdict):
 def test_the_other_games_have_a_report_and_no_sheet(name):
     report, sections = told((EXAMPLES / f"{name}.battle").read_text())
     assert (report.sheet, {"Round 1", "Casualties", "The dice"} <= sections.keys()) == ([], True)
+
+
+def test_a_scenario_adds_xp_for_those_who_can_earn_it():
+    sides = SIDES.replace("side Ash", "scenario: Stand-Off\nside Ash") + "Rat (Hive Scum): stub gun\n"
+    report, sections = told(f"{sides}round 1\nresult: Ash wins")
+    assert {line.name: line.xp for line in report.sheet} == {"Lyra": 1, "Holt": 1, "Dace": 1, "Rat": 0}
+    assert sections["XP"] == ["Ash: Lyra 1.", "Iron: Holt 1, Dace 1."]
+    assert any(line.startswith("Ash: ") and "credits" in line for line in sections["Scenario rewards"])

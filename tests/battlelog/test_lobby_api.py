@@ -4,9 +4,11 @@ from starlette.testclient import TestClient
 
 import battlelog
 from battlelog.app import lobbies, tokens
+from battlelog.app.campaigns import CampaignService
 from battlelog.server.api.routes import api_routes
 from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import Grant
+from tests import campaign_gangs
 
 GANGS = {
     "Ash": "gang: Escher\nVex (Gang Queen): boltgun\nLyra (Gang Sister): lasgun",
@@ -15,10 +17,10 @@ GANGS = {
 
 
 class Table:
-    def __init__(self, data, game):
+    def __init__(self, data, game, sides=tuple(GANGS)):
         self.client = TestClient(Starlette(routes=api_routes(ServerConfig(data, "http://testserver"))))
         self.game = game
-        self.tokens = {side: tokens.issue(data, Grant("side", game, side)) for side in GANGS}
+        self.tokens = {side: tokens.issue(data, Grant("side", game, side)) for side in sides}
 
     def ask(self, who, path, body=None, status=200):
         headers = {"Authorization": f"Bearer {self.tokens[who]}"}
@@ -98,3 +100,18 @@ def test_the_laptop_remembers_a_players_gang(friendly):
         == GANGS["Ash"]
     )
     assert table.ask("Ash", "lobby", {"rules": "N26"})["remembered"] == {}
+
+
+def test_a_campaigns_table_keeps_its_gangs_and_counts_once(data):
+    service, players = campaign_gangs.start(data), ("Ann", "Bob")
+    stake = "Old Ruins"
+    table = Table(data, service.open_game(players, stake=stake).opened.id, players)
+    table.ask("Ann", "roster", {"side": "Ann", "lines": GANGS["Ash"]}, 400)
+    for again in (True, False):
+        for side in players:
+            table.ask(side, "crew", {"side": side})
+        if again:
+            table.game = table.ask("Ann", "reopen", {})["moved_to"]
+    table.play("Ann", "result: Ann wins")
+    after = CampaignService(data, "Ash").campaign
+    assert [(battle.status, battle.stake) for battle in after.battles.values()] == [("counted", stake)]

@@ -134,7 +134,7 @@ def test_after_the_result_come_injuries_xp_and_a_report(server, join):
     ash.sees("1 for taking out Holt")
     press(ash, "Roll for Holt", "61–66", "66")
     ash.sees("Memorable Death: dead")
-    assert ash.page.get_by_text("Lasting Injuries to roll").count() == 0
+    assert ash.button("Roll for Holt").count() == 0
     press(ash, "Battle report")
     ash.sees("Holt (Iron): out of action, by Vex with boltgun. Memorable Death")
     with ash.page.expect_download() as saved:

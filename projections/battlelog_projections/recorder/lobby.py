@@ -26,12 +26,13 @@ from battlelog_schemas.roster import Roster
 
 
 class Lobby(Struct, frozen=True):
-    """`note` says why the sides must pick again."""
+    """`note` says why the sides must pick again. A reopened lobby `replaces` an unplayed game."""
 
     opened: GameOpened
     seats: dict[str, Seat]
     scenario_given: bool = False
     note: str | None = None
+    replaces: str | None = None
 
     @property
     def fixed(self) -> list[str]:
@@ -215,6 +216,5 @@ def is_unplayed(records: Sequence[GameRecord]) -> bool:
 
 def reopened(lobby: Lobby, game: str, by: str) -> Lobby:
     """The same choices for a new game. All have seen the crews, so all may change theirs."""
-    return _nobody_ready(
-        replace(lobby, opened=replace(lobby.opened, id=game)), f"{by} came back to the lobby."
-    )
+    again = replace(lobby, opened=replace(lobby.opened, id=game), replaces=lobby.opened.id)
+    return _nobody_ready(again, f"{by} came back to the lobby.")

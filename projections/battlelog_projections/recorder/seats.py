@@ -19,6 +19,8 @@ from battlelog_schemas.events import UNNOTED
 from battlelog_schemas.forces import Model, Side, Stat
 from battlelog_schemas.roster import Roster, RosterEntry
 
+MOST_CHARACTERS = 20_000
+# How alike two names must be for one to be suggested for the other.
 _CLOSE = 0.7
 
 
@@ -75,6 +77,8 @@ def _refuse_another_games_gang(roster: Roster, ruleset: Ruleset[Any]) -> None:
 
 def from_lines(seat: Seat, lines: str, ruleset: Ruleset[Any]) -> Seat:
     """Reads `lines`, which are written as under `side` in a battle file."""
+    if len(lines) > MOST_CHARACTERS:
+        raise BadInput(f"a typed roster may have at most {MOST_CHARACTERS:,} characters.")
     lines = "\n".join(lines.splitlines())
     typed, draft = read_side(lines, ruleset, no_files)
     # Beasts that were listed as kit come last, and have no line.
@@ -95,6 +99,8 @@ def rebuilt(seat: Seat, earlier: Seat, ruleset: Ruleset[Any]) -> Seat:
     """Gives a seat the roster of an `earlier` one, as these rules read it."""
     if earlier.file:
         return from_file(seat, earlier.file, ruleset)
+    if earlier.side.models and not earlier.lines:
+        raise BadInput("the roster must be given again.")
     return from_lines(seat, earlier.lines, ruleset)
 
 

@@ -66,6 +66,7 @@ class Fate(Struct):
     injury: LastingInjury | None = None
     roll: int = 0
     lesson_rolled: bool = False
+    earns_xp: bool = True
     to_roll: str | None = None
 
 
@@ -73,7 +74,8 @@ def sheet(report: Report, tables: Tables, catalogue: Catalogue) -> list[SheetLin
     """Lists each fighter's injuries and XP, leaving out the XP that a scenario awards."""
     state, lines = report.state, []
     for name, fate in fates([judged.step for judged in report.steps], state, tables, catalogue).items():
-        line = SheetLine(state.side_of[name], name, state.models[name].status, to_roll=fate.to_roll)
+        line = SheetLine(state.side_of[name], name, state.models[name].status)
+        line.to_roll, line.earns_xp = fate.to_roll, fate.earns_xp
         line.xp, line.earned = (
             sum(xp for xp, _ in fate.awards),
             [f"{xp} for {why}" for xp, why in fate.awards],
@@ -107,7 +109,7 @@ def fates(steps: Sequence[Step], final: GameState, tables: Tables, catalogue: Ca
     for name, fate in found.items():
         # Hangers-on and Hired Guns earn no XP, and Hired Guns take no Lasting Injuries.
         if categories[name] in ("Hanger-on", "Hired Gun"):
-            fate.awards = []
+            fate.awards, fate.earns_xp = [], False
         if categories[name] == "Hired Gun":
             fate.to_roll = None
     return found

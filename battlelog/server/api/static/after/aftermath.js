@@ -26,17 +26,17 @@ export function aftermath() {
   const report = reported()?.report;
   if (!report) return h("p.quiet", "Working out the aftermath…");
   const { sheet } = report;
-  const owed = sheet.filter((line) => line.to_roll);
+  const hurt = sheet.filter((line) => line.to_roll || line.lasting_injury);
   // A phone's own side comes first.
   const ordered = [...sides()].sort((a, b) => (b.name === app.you.name) - (a.name === app.you.name));
   return [
-    owed.length > 0 && h("section.stack", h("h2", "Lasting Injuries to roll"), owed.map(toRoll)),
     button("wide.primary", "Battle report", () => go(reportPage)),
+    hurt.length > 0 && h("section.stack", h("h2", "Lasting Injuries"), hurt.map(injuryCard)),
     sheet.length ? ordered.map(({ name }) => sideSheet(name, sheet)) : crews(),
   ];
 }
 
-function toRoll({ name, side, status }) {
+function injuryCard({ name, side, status, to_roll: owed, lasting_injury: injury, effects }) {
   const [verb] = Object.entries(vocabulary().verbs).find(([, each]) => each.after_the_game) ?? [];
   const event = { type: "declared", verb, actor: name };
   const roll = () => send({ type: "play", event }, `${name} ${verb}`);
@@ -44,17 +44,17 @@ function toRoll({ name, side, status }) {
   return h(
     ".card.line",
     h("p", h("b", name), h("br"), h("small", `${side} · ${status}`)),
-    verb && canWrite() && button("primary", "Roll", roll, properties),
+    owed && verb && canWrite() && button("", "Roll", roll, properties),
+    injury && h("p.injury", injury, effects.length > 0 && `: ${effects.join(", ")}`),
   );
 }
 
 function sideSheet(side, sheet) {
-  const row = ({ name, status, xp, earned, lasting_injury: injury, effects }) =>
+  const row = ({ name, status, xp, earned }) =>
     h(
       "li.earned",
       h("p", h("b", name), " ", h("small", status)),
       h("b", `${xp} XP`),
-      injury && h("p.injury", injury, effects.length > 0 && `: ${effects.join(", ")}`),
       earned.length > 0 && h("small", capital(earned.join("; "))),
     );
   const lines = sheet.filter((line) => line.side === side);
