@@ -77,6 +77,8 @@ def _copy(folder: Path, draft: Path, with_key: bool, with_tokens: bool) -> None:
     for name in (*_SETTINGS, *([receipts.KEY_FILE] if with_key else [])):
         if (folder / name).exists():
             shutil.copy(folder / name, draft)
+    if (folder / "scenarios").is_dir():
+        shutil.copytree(folder / "scenarios", draft / "scenarios")
 
 
 def _left_out(folder: Path, draft: Path, target: Path) -> list[str]:

@@ -41,6 +41,8 @@ def rewards(records: Sequence[GameRecord], *, first_meeting: bool = False) -> li
             "first_meeting": first_meeting,
         }.items()
     }
+    beaten = [side for side in readings(ctx)[0].fleeing if stated[side, "lost"].surely]
+    stated |= {(side, "conceded"): formulas.YES for side in beaten}
     guesses = [reading.taking(stated) for reading in readings(ctx)]
     # The result itself may show who had which role.
     guesses = [each for each in guesses if results.allows(results.verdicts(each), result)] or guesses

@@ -87,6 +87,16 @@ def test_a_club_scenario_travels_with_its_game(club):
     assert not battlelog.audit(club / "game.battle", data=club / "elsewhere").violations
 
 
+def test_a_stored_game_keeps_its_scenario_and_a_backup_keeps_the_file(club):
+    battlelog.import_files([club / "game.battle"], data=club / "data")
+    (club / "data" / "scenarios" / "toll.toml").write_text(TOLL_BRIDGE.replace("3 * gate", "2 * gate"))
+    battlelog.backup(club / "copy", data=club / "data")
+    assert not battlelog.audit(club / "game.battle", data=club / "copy").violations
+    assert (club / "copy" / "scenarios" / "toll.toml").exists()
+    (stored,) = battlelog.games(data=club / "copy")
+    assert "3 for the gate" in battlelog.audit(stored.id, data=club / "copy").violations[0].message
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
@@ -128,7 +138,11 @@ def test_the_scoreboard_asks_for_roles_and_then_offers_each_its_actions():
 
     assert offered("")["Is the attacker"] == ["Ash", "Iron"]
     assert board("Sneak Attack", "").result is None
-    assert offered("Iron is the attacker\n") == {"Defiles relic": ["Holt"], "Concedes": ["Ash", "Iron"]}
+    assert offered("Iron is the attacker\n") == {
+        "Raises alarm": ["Vex", "Holt"],
+        "Defiles relic": ["Holt"],
+        "Concedes": ["Ash", "Iron"],
+    }
     assert "Defiles relic" not in offered("round 1\nVex defiles relic\n")
 
 

@@ -35,6 +35,8 @@ TAGS_AT = Note[Tags]("game", ())
 """Noted against a round's number and a model."""
 LOGGED_AT = Flag("game")
 """Noted against each level of detail that the log has changed to."""
+ABANDONED, FORCED_BACK = Flag("game"), Flag("game")
+"""Noted against a side that left the battle, and one whose nerve failed, so that it may have had to."""
 PLAYED, RULED = Flag("game"), Flag("game")
 """Whether the log has any action, and whether a referee gave the result."""
 

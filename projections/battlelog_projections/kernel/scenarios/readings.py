@@ -78,7 +78,8 @@ class Reading:
             case "crew":
                 return self._count(side, Tally(unless=(IN_RESERVE,)))
             case "conceded":
-                return exactly(CONCEDED in piece.conditions or side in self.fleeing)
+                fled = side in self.fleeing
+                return Range(fled and not journal.FORCED_BACK.get(ctx, side), fled)
             case "victory_points":
                 return exactly(piece.counters.get(VICTORY_POINT, 0))
             case "points_given":
@@ -159,7 +160,7 @@ def readings(ctx: "RulesContext[Any]", fleeing: tuple[str, ...] | None = None) -
     if scenario is None:
         return []
     if fleeing is None:
-        fleeing = tuple(side for side, piece in sides.items() if CONCEDED in piece.conditions)
+        fleeing = tuple(s for s in sides if CONCEDED in sides[s].conditions or journal.ABANDONED.get(ctx, s))
     chosen = journal.CHOICE.get(ctx)
     choices: tuple[str | None, ...] = (chosen,) if chosen or not scenario.choices else scenario.choices
     guesses = product(_role_guesses(ctx, scenario), choices)
@@ -184,6 +185,9 @@ def _clues(ctx: "RulesContext[Any]", scenario: Scenario) -> Iterator[tuple[str, 
     yield from ((side, journal.ROLE.get(ctx, side)) for side in sides)
     yield from ((side, ctx.ruleset.scenario_system.role(ctx, side)) for side in sides)
     yield from ((side, side.casefold().removesuffix("s")) for side in sides)
-    for deed in journal.DEEDS.get(ctx):
-        if deed.action:
-            yield ctx.state.side_of[deed.model], scenario.actions[deed.action].by
+    deeds = (deed for deed in journal.DEEDS.get(ctx) if deed.action)
+    shown = {(ctx.state.side_of[deed.model], scenario.actions[deed.action or ""].by) for deed in deeds}
+    clues = sorted((side, role) for side, role in shown if role != EACH)
+    # Actions that contradict each other show nothing.
+    if len(clues) == len(dict(clues)) == len({role for _, role in clues}):
+        yield from clues

@@ -41,13 +41,13 @@ class Scoreboard(Struct, frozen=True):
 
 
 def as_logged(ctx: RulesContext[Any]) -> list[Reading]:
-    """The readings in which nothing was done that the log does not show."""
+    """The readings in which nothing was done that the log does not show, and a side that left conceded."""
     return [
         reading.taking({
             (side, name): formulas.exactly(reading.measure(side, name).low)
             for side in ctx.state.sides
             for name in reading.scenario.actions
-        })
+        } | {(side, "conceded"): formulas.YES for side in reading.fleeing})
         for reading in readings(ctx)
     ]  # fmt: skip
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber
 from battlelog_projections.kernel.geometry import TOLERANCE
+from battlelog_projections.kernel.scenarios import journal
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import Declared, Face
@@ -106,6 +107,7 @@ def crew_size(ctx: Context, side: str) -> int:
     unseen = [
         n for n in crew if n in ctx.rules_state.unseen and ctx.state.models[n].status == vocabulary.ACTIVE
     ]
+    unseen += [name for name in special_rules.captives(ctx, side) if name in crew]
     acted = any(name not in ctx.rules_state.ready for name in crew)
     sizes = range(len(crew), len(crew) - len(unseen) - 1, -1) if bottles and acted else [len(crew)]
     why = 'fighters who have not acted may be Reinforcements: list those after "reserve:"'
@@ -214,6 +216,7 @@ def test_bottle(ctx: Context, side: str) -> None:
     needed = TargetNumber(size, f"a starting crew of {size}", tuple(bottling.modifiers), under=True)
     unrolled = bottling.given_up or (hopeless and not ctx.optional_roll(BOTTLE_ROLL, side))
     if unrolled or not _passes_bottle(bottling, needed):
+        journal.FORCED_BACK.set(ctx, side, to=not unrolled)
         ctx.set_condition(side, vocabulary.BOTTLED, rule)
 
 

@@ -132,6 +132,12 @@ def follow(ctx: Context, action: Declared, *, dice: bool) -> None:
         journal.note_action(ctx, name, action.object or "")
     elif not dice and action.verb in ("bypasses lock", "smashes casket") and not action.fact("stays shut"):
         note_casket(ctx, name, sure=bool(action.fact("opened")))
+    if (
+        action.verb == DOES
+        and ctx.scenario
+        and journal.action_meant(ctx.scenario, action.object or "") == "alarm"
+    ):
+        ctx.rules_state.alarm = ctx.rules_state.alarm or ctx.state.round
     if action.verb == "shoots" and ctx.rules_state.first_shot is None and ctx.state.round:
         fired = (ctx.rules_state.fighters[name].weapons_called(use.weapon) for use in action.weapons)
         if any(profiles and all("Silent" not in each.traits for each in profiles) for profiles in fired):

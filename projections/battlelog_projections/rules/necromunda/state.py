@@ -77,7 +77,9 @@ class NecromundaState(RulesState):
     tested: frozenset[tuple[str, str]] = frozenset()
     contested: bool = True
     first_shot: int | None = None
-    """The round of the first shot that sentries must have heard."""
+    """The round of the first shot that was not Silent."""
+    alarm: int | None = None
+    """The round in which the log says that the alarm was raised."""
     overrun: bool = False
     """Whether this round began when the scenario had already ended."""
     witnesses: dict[object, list[Fighter]] = {}

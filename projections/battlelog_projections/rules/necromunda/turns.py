@@ -111,7 +111,7 @@ def roll_priority(ctx: Context) -> None:
         # The scenario settles it, on a die of the defender's or none.
         for side in rules_state.crews:
             while ctx.optional_roll(PRIORITY, side, advisable=False):
-                ctx.number(PRIORITY, citations.PRIORITY, side, dice=priority_dice(ctx))
+                ctx.number(PRIORITY, citations.PRIORITY, side)
         ctx.unchecked(citations.PRIORITY, "in a surprise attack it depends on the deployment")
         return
     if rules_state.stage != "priority":

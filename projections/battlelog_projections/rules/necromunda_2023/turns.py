@@ -1,6 +1,7 @@
 """Priority, Free actions, Bottle checks and leaving the battle."""
 
 from battlelog_projections.kernel import AbilityInstance, Note
+from battlelog_projections.kernel.scenarios import journal
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.vocabulary import DOES, Verb
 from ..necromunda import casualties, core, end_phase, timings as when, turns, vocabulary
@@ -85,6 +86,7 @@ def fail_by_choice(nearby: Observed[Bottling], _: AbilityInstance) -> None:
 def abandon(ctx: Context, side: str) -> None:
     rules_state, rule = ctx.rules_state, _ABANDONING.rule
     ctx.default_rule = rule
+    journal.ABANDONED.mark(ctx, side)
     if not ctx.has(side, vocabulary.BOTTLED):
         ctx.fault(rule, f"{side} had not bottled out, and so could not leave the battle.")
     elif rules_state.ordered and (rules_state.stage == "end" or rules_state.streak):

@@ -41,7 +41,7 @@ def play_on(match: SeededGame[NecromundaState], rng: Random) -> None:
 
 def _take_turn(match: SeededGame[NecromundaState], rng: Random) -> None:
     side = turns.next_side(match.state, match.rules_state)
-    if side is None or objectives.alarm_is_raised(match):
+    if side is None or objectives.raise_alarm(match):
         match.play(PhaseStarted("end"))
         return
     ready = [name for name in match.rules_state.crews[side] if _can_activate(match, name)]

@@ -70,9 +70,15 @@ def is_sentry(match: Match, name: str) -> bool:
     )
 
 
-def alarm_is_raised(match: Match) -> bool:
-    """Whether a shot has just alerted the sentries, which ends the Action phase."""
-    return match.rules_state.first_shot == match.state.round and special_rules.sentry_round(_context(match))
+def raise_alarm(match: Match) -> bool:
+    """Raises the alarm after a shot or in round 3. Returns True if it did, which ends the Action phase."""
+    rules_state = match.rules_state
+    due = match.state.opened.scenario and (rules_state.first_shot or match.state.round >= 3)
+    if not due or not special_rules.sentry_round(_context(match)):
+        return False
+    sentry = next(name for name in rules_state.fighters if is_sentry(match, name))
+    match.play(Declared(DOES, sentry, object="raises alarm"))
+    return True
 
 
 def errands(match: Match, tactics: Tactics) -> Iterator[Idea]:
@@ -97,7 +103,7 @@ def errands(match: Match, tactics: Tactics) -> Iterator[Idea]:
 
 def reinforce(match: Match, rng: Random) -> None:
     ctx = _context(match)
-    for reading in [] if special_rules.sentry_round(ctx) and ctx.state.round < 3 else readings(ctx)[:1]:
+    for reading in [] if special_rules.sentry_round(ctx) and not ctx.rules_state.alarm else readings(ctx)[:1]:
         for side, crew in match.rules_state.crews.items():
             waiting = [name for name in crew if match.state.models[name].status == vocabulary.IN_RESERVE]
             count = _roll(reading.value(side, reading.crew(side).reinforcements or "0"), rng)

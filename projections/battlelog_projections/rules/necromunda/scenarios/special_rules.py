@@ -15,8 +15,8 @@ declare = Declarations()
 
 HOME_TURF, DESPERATION, RELIC = "home turf", "desperation", "relic"
 SENTRIES, SURPRISE, HEAD_START = "sentries", "surprise attack", "head start"
-CAPTIVES, OUTNUMBERED = "captives", "outnumbered"
-NAMES = (HOME_TURF, DESPERATION, RELIC, SENTRIES, SURPRISE, HEAD_START, CAPTIVES, OUTNUMBERED)
+CAPTIVES, OUTNUMBERED, QUICK_ALARM = "captives", "outnumbered", "quick alarm"
+NAMES = (HOME_TURF, DESPERATION, RELIC, SENTRIES, QUICK_ALARM, SURPRISE, HEAD_START, CAPTIVES, OUTNUMBERED)
 
 SPOT = declare.roll("spot", also=("spotting",))
 _LAST_ROUND_OF_SENTRIES = 3
@@ -50,10 +50,14 @@ def surprise_round(ctx: Context) -> bool:
 
 
 def sentry_round(ctx: Context) -> bool:
-    """Whether the alarm may not have been raised before this round. A shot raises it, unless it is Silent."""
-    shot_in = ctx.rules_state.first_shot
-    quiet = ctx.state.round <= min(_LAST_ROUND_OF_SENTRIES, shot_in or _LAST_ROUND_OF_SENTRIES)
-    return quiet and in_force(ctx, SENTRIES)
+    """Whether the alarm may not have been raised before this round.
+
+    In the 2018 text it depends on dice and sight, so only a line that says so ends the sentries' rounds.
+    """
+    rules_state, last = ctx.rules_state, [ctx.rules_state.alarm]
+    if in_force(ctx, QUICK_ALARM):
+        last += [rules_state.first_shot, _LAST_ROUND_OF_SENTRIES]
+    return all(ctx.state.round <= each for each in last if each) and in_force(ctx, SENTRIES)
 
 
 def check_modifiers(ctx: Context, side: str, key: str, *, rallying: bool) -> list[Modifier]:
@@ -91,6 +95,6 @@ def lose_actions(ctx: Context, count: int) -> None:
 
 def allow_sentry_rolls(ctx: Context, name: str) -> None:
     """Takes the dice for a sentry's control and spotting as written: they depend on what it can see."""
-    for purpose, dice in ((vocabulary.LEADERSHIP, 2), (SPOT, 1)):
+    for purpose, dice in ((vocabulary.LEADERSHIP, 2), (SPOT, 1), (vocabulary.INITIATIVE, 1)):
         while ctx.dice_left(purpose) and ctx.optional_roll(purpose, name, advisable=False):
             ctx.number(purpose, cited(SENTRIES), name, dice=dice)
