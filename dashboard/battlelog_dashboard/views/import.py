@@ -1,6 +1,7 @@
 """The page on which the organiser brings in any file, and withdraws, restores or renames what is stored."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, get_args
 
 import streamlit as st
@@ -9,10 +10,13 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from battlelog.app import game_index, tournaments, withdrawals
 from battlelog.app.importing import Imported, import_upload
 from battlelog.app.overlaps import Choice, Overlap
+from battlelog.reports import summaries
 from battlelog_dashboard import edition, game_ui, roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import saving, widgets
 from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
+from battlelog_pipelines.statistics import dice
+from battlelog_schemas.errors import BadInput
 
 GAMES_OFFERED = 200
 OUTCOMES = {
@@ -43,9 +47,22 @@ def bring_in(file: UploadedFile, rules: str) -> None:
     except AmbiguousDate as question:
         st.warning(ui.plain(question), icon=":material/help:")
         ask(file, "dates", DATE_ORDERS)
+    except BadInput:
+        if not (verdict := dice_verdict(file)):
+            raise
+        st.info(ui.plain(f"{file.name} holds dice rolls, which are tested and not stored. {verdict}"))
     else:
         for imported in state["imported"]:
             report(imported)
+
+
+def dice_verdict(file: UploadedFile) -> str | None:
+    """Tests a list or a tally of rolls. A wider table is taken for results, whatever its columns hold."""
+    heading = file.getvalue().partition(b"\n")[0]
+    if file.name.lower().endswith((".csv", ".tsv", ".txt")) and sum(map(heading.count, b",;\t")) < 2:
+        with suppress(BadInput):
+            return summaries.about_die(dice.of_file(file.getvalue(), file.name))
+    return None
 
 
 def ask(file: UploadedFile, question: str, answers: Mapping[Any, str]) -> None:
@@ -69,7 +86,7 @@ def report(imported: Imported) -> None:
 def upload() -> None:
     rules = edition.pick("results", "Rules, for results that name none", or_any_other=True)
     files = st.file_uploader(
-        "Battle files, exported logs, results in CSV or Excel, or a Munda Manager campaign",
+        "Battle files, exported logs, results in CSV or Excel, a Munda Manager campaign, or dice rolls",
         accept_multiple_files=True,
     )
     for file in files:

@@ -1,0 +1,68 @@
+"""An organiser's way from an empty statistics page to figures, in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.dashboard.test_games_in_chromium import upload
+from tests.disputed_game import BATTLE, HEADER, store_battle
+
+GAMES_OF = {"Escher": 2, "Goliath": 10, "Cawdor": 1, "Delaque": 11}
+RESULTS = "event,date,player,gang,opponent,opponent gang,result\n" + "".join(
+    f"{'Cup' if game else 'Open'},2026-02-01,{gang} {game},{gang},Rival {gang} {game},Orlock,win\n"
+    for gang, games in GAMES_OF.items()
+    for game in range(games)
+)
+
+
+def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters(start_server, visit, data):
+    page = visit(f"{start_server(data).url}/gangs", height=1400)
+    main = page.get_by_test_id("stMain")
+    main.get_by_role("link", name="Import a game or results").click()
+    upload(page, "dice.txt", "1\n2\n3\n4\n5\n6\n" * 10)
+    expect(main).to_contain_text("No sign of unfair dice")
+    upload(page, "typos.battle", BATTLE.replace("shoots", "shots").replace("moves", "mvoes"))
+    expect(page.get_by_role("alert").filter(has_text="typos.battle").locator("br").first).to_be_attached()
+    upload(page, "club.csv", RESULTS)
+    expect(main).to_contain_text('"Cup" is stored')
+    page.get_by_role("link", name="Statistics").click()
+    expect(main).to_contain_text("24 games · Necromunda", timeout=180_000)
+
+    # The table is drawn on a canvas. Its cells are also there for screen readers.
+    table = page.get_by_test_id("stDataFrame").first
+    expect(table.locator("tbody tr")).to_have_count(5)
+    table.scroll_into_view_if_needed()
+    table.click(position={"x": 0.4 * table.bounding_box()["width"], "y": 15})
+    expect(table.locator("tbody tr td:nth-child(2)")).to_have_text(["1", "2", "10", "11", "24"])
+
+    page.get_by_role("button", name="Filters").click()
+    page.get_by_role("combobox", name="Event").click()
+    page.get_by_role("option", name="Open").click()
+    expect(main).to_contain_text("4 games · Necromunda · Event Open")
+    page.keyboard.press("Escape")
+    main.get_by_role("link", name="Players").click()
+    expect(main).to_contain_text("Who wins most?")
+    expect(main).to_contain_text("Event Open")
+    page.go_back()
+    expect(main).to_contain_text("Which gangs win?")
+    page.set_viewport_size({"width": 390, "height": 900})
+    page.reload()
+    expect(main).to_contain_text("4 games · Necromunda · Event Open")
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("1 of 1")
+    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_search_survives_going_back_and_reloading(start_server, visit, data):
+    for label in ("first light", "last stand"):
+        store_battle(data, HEADER.replace("sump-bridge", label))
+    page = visit(f"{start_server(data).url}/games", width=390)
+    main = page.get_by_test_id("stMain")
+    page.get_by_label("Search").fill("first light")
+    page.keyboard.press("Enter")
+    expect(main).to_contain_text("1 game")
+    main.get_by_role("link", name="first light").click()
+    expect(page).to_have_url(re.compile("replay"))
+    for again in (page.go_back, page.reload):
+        again()
+        expect(page.get_by_label("Search")).to_have_value("first light")
+        expect(main).to_contain_text("1 game")
