@@ -88,7 +88,7 @@ def about_use(kit: Sequence[KitStats]) -> str:
     row = max(kit, key=lambda row: row.attacks)
     if not row.attacks:
         return "No attack was logged in these games."
-    casualties = _casualties(row.out_of_action)
+    casualties = _casualties(row.out_of_action) if row.out_of_action else "no casualties"
     made = f"The most used is {row.name}: {plural(row.attacks, 'attack')}, and {casualties}."
     if not row.hit_rolls:
         return made

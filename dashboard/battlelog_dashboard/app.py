@@ -9,7 +9,7 @@ from battlelog_dashboard.server_config import server_config
 
 HERE = Path(__file__).parent
 
-st.set_page_config(page_icon=HERE / "logo.svg", layout="wide")
+st.set_page_config(page_icon=HERE / "logo.svg", layout="wide", initial_sidebar_state=220)
 st.logo(HERE / "wordmark.svg", icon_image=HERE / "logo.svg", size="large")
 page = navigation.show()
 if server_config().shared:

@@ -35,7 +35,13 @@ def _holds_figures(column: "pd.Series[str]") -> bool:
     return len(others) < len(column) and all(map(_NO_FIGURE.match, others))
 
 
+def _says_nothing(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and (not cell or cell.startswith("too few ")))
+
+
 def show(frame: pd.DataFrame) -> None:
+    """Shows a table, without the columns that have nothing to say."""
+    frame = frame[[name for name in frame if not all(map(_says_nothing, frame[name]))]]
     figures = [name for name in frame if _holds_figures(frame[name])]
     fractions = list(frame.select_dtypes("float"))
     frame = frame.assign(

@@ -33,3 +33,12 @@ def test_figures_sort_by_number_and_keep_their_text(monkeypatch, ascending):
 )
 def test_dates_and_names_stay_text(monkeypatch, cells):
     assert shown(monkeypatch, cells) == cells
+
+
+def test_a_column_with_nothing_to_say_is_left_out(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(st, "dataframe", lambda data, **_: drawn.append(data))
+    grid.show(
+        pd.DataFrame({"Gang": ["Escher"], "Wins": [0], "Rate": ["too few games to tell"], "Note": [""]})
+    )
+    assert list(drawn[0]) == ["Gang", "Wins"]

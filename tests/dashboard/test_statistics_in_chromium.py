@@ -32,8 +32,9 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     table = page.get_by_test_id("stDataFrame").first
     expect(table.locator("tbody tr")).to_have_count(5)
     table.scroll_into_view_if_needed()
-    table.click(position={"x": 0.4 * table.bounding_box()["width"], "y": 15})
-    expect(table.locator("tbody tr td:nth-child(2)")).to_have_text(["1", "2", "10", "11", "24"])
+    wins_draws_and_losses = {"x": 0.29 * table.bounding_box()["width"], "y": 15}
+    table.click(position=wins_draws_and_losses)
+    expect(table.locator("tbody tr td:nth-child(2)")).to_have_text(["24", "1", "2", "10", "11"])
 
     page.get_by_role("button", name="Filters").click()
     page.get_by_role("combobox", name="Event").click()

@@ -143,6 +143,16 @@ def test_new_games_reach_the_figures_by_themselves_and_the_page_does_not_wait(op
     assert not any("Adding" in caption.value for caption in app.caption)
 
 
+def test_a_damaged_file_is_built_again_and_nobody_is_told_to_run_a_command(open_view, data, monkeypatch):
+    fill(data, 5)
+    for file in (data / "warehouse/games").glob("*.parquet"):
+        file.write_bytes(b"damaged")
+    monkeypatch.setattr(refresh, "_run_build", lambda folder: fill(folder, 6))
+    app = open_view("gangs", SPECTATOR)
+    assert not app.error
+    assert "the most played has 6 games" in answer(once_built(app, data))
+
+
 def test_a_failed_build_is_explained_to_the_organiser_and_not_tried_again_at_once(
     open_view, cli, data, tmp_path, monkeypatch
 ):

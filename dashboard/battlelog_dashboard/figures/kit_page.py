@@ -47,7 +47,7 @@ def _winning(page: StatisticsPage, kit: Sequence[KitStats], noun: str) -> None:
     spans.sort(key=lambda span: -span.value)
     title = f"What bringing each {noun} adds, with {force}, player and rating equal"
     charts.intervals(spans, title, "Change in win rate", even=0, style="+.0%")
-    ordered = sorted(kit, key=lambda row: (row.too_few, -(row.effect or 0), row.name))
+    ordered = sorted(kit, key=lambda row: (row.too_few, -(row.effect or 0), -row.games, row.name))
     tables.show(display_tables.winning(ordered, noun.capitalize()), ordered, f"{noun}s", page)
     st.caption(
         "A point is one more win in 100 games. The win rate also reflects who brought it. About one range in "

@@ -15,7 +15,7 @@ from battlelog_dashboard import grid, roles, ui
 from battlelog_dashboard.figures import filters
 from battlelog_dashboard.server_config import data_folder
 from battlelog_pipelines.statistics.selection import Selection, choices, games_selected
-from battlelog_pipelines.warehouse import Warehouse, freshness, is_outdated, version
+from battlelog_pipelines.warehouse import DamagedFile, Warehouse, freshness, is_outdated, version
 from battlelog_projections.replay.describe import plural
 from battlelog_schemas.errors import BadInput
 
@@ -38,7 +38,8 @@ def ask_cached(question: Callable[Concatenate[Warehouse, P], T], *args: P.args, 
             return question(warehouse, *args, **kwargs)
 
     key = (str(folder), version(folder), question.__module__, question.__name__, repr((args, kwargs)))
-    return cast(T, _cached(key, work))
+    with mending():
+        return cast(T, _cached(key, work))
 
 
 @dataclass(frozen=True)
@@ -95,19 +96,28 @@ def open_page(title: str) -> StatisticsPage:
     return page
 
 
+@contextmanager
+def mending() -> Iterator[None]:
+    """If the block meets a damaged file, has it built again, and ends the page until then."""
+    try:
+        yield
+    except DamagedFile:
+        _watch_the_build(freshness(data_folder()).built_at, "Mending a damaged file of the figures…")
+        st.stop()
+
+
 def keep_fresh() -> bool:
     """Brings the figures up to date in the background, and returns whether they are behind."""
     folder = data_folder()
     state = freshness(folder)
     behind = state.stale or is_outdated(folder)
     if behind:
-        with st.container():
-            _watch_the_build(state.built_at)
+        _watch_the_build(state.built_at, "Adding the latest games to the figures…")
     return behind
 
 
 @st.fragment(run_every=_LOOK_AGAIN_SECONDS)
-def _watch_the_build(shown: object) -> None:
+def _watch_the_build(shown: object, doing: str) -> None:
     """Draws the page again once there is a newer build than the one `shown`."""
     with ui.explained():
         builds = refresher(data_folder())
@@ -116,5 +126,5 @@ def _watch_the_build(shown: object) -> None:
         builds.start()
         if builds.failure:
             why = builds.failure if roles.is_organiser() else "The organiser can see why."
-            raise BadInput(f"The latest games could not be added to the figures. {why}")
-        st.caption(":material/update: Adding the latest games to the figures…")
+            raise BadInput(f"The figures could not be brought up to date. {why}")
+        st.caption(f":material/update: {doing}")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from battlelog.app import receipts, tournaments
 from battlelog.app.tournament_service import TournamentService
-from battlelog_dashboard import ui
+from battlelog_dashboard import roles, ui
 from battlelog_dashboard.grid import show as show_grid
 from battlelog_dashboard.server_config import data_folder, server_config
 from battlelog_projections.tournament.export import shown
@@ -56,8 +56,10 @@ def choose_event(read: Callable[[str], Tournament] = load) -> Tournament | None:
 def require_event() -> Tournament:
     tournament = choose_event()
     if tournament is None:
-        st.info("There is no tournament yet. Start one, or bring in a results file.", icon=":material/info:")
-        ui.link("organise", "Run an event", "edit_calendar")
+        st.info("There is no tournament yet.", icon=":material/info:")
+        if roles.is_organiser():
+            ui.link("organise", "Run an event", "edit_calendar")
+            ui.link("import", "Import past results", "upload")
         st.stop()
     about(tournament)
     return tournament

@@ -8,9 +8,9 @@ from battlelog.app.tournaments import comparable
 from battlelog.reports.palette import PALETTE
 from battlelog.reports.tournament_documents import published
 from battlelog.reports.tournament_statistics import Statistics, statistics
-from battlelog_dashboard import ui
+from battlelog_dashboard import address, ui
 from battlelog_dashboard.figures import charts
-from battlelog_dashboard.figures.statistics_page import keep_fresh
+from battlelog_dashboard.figures.statistics_page import keep_fresh, mending
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.text import unique_names
@@ -21,7 +21,7 @@ from battlelog_projections.tournament.state import Tournament
 
 
 def chosen_events(tournament: Tournament) -> list[Tournament]:
-    if not st.toggle("A whole season"):
+    if not st.toggle("A whole season", **address.bound("season", st.query_params.get("season") == "True")):
         return [tournament]
     events = comparable(data_folder(), tournament)
     named = dict(zip(unique_names([event.label for event in events]), events, strict=True))
@@ -84,8 +84,9 @@ TABS = {
 
 def show_section(figures: Statistics, key: str) -> None:
     section = figures.sections[key]
-    st.header(section.title, anchor=False)
-    st.markdown(ui.plain(section.answer))
+    if key != "standings":
+        st.header(section.title, anchor=False)
+        st.markdown(ui.plain(section.answer))
     if key in CHARTS:
         CHARTS[key](figures)
     widgets.grid(section.columns, section.rows)
@@ -95,14 +96,18 @@ def show_section(figures: Statistics, key: str) -> None:
 
 
 ui.heading("Event statistics")
+top = st.container()
 events = chosen_events(widgets.require_event())
 whole = season(events)
-figures = statistics(events, whole, data_folder())
+with mending():
+    figures = statistics(events, whole, data_folder())
 if figures.logs.detail.keys() - {NOT_LOGGED}:
     keep_fresh()
 if not figures.logs.detail:
     st.info("No game has a result yet.", icon=":material/info:")
     st.stop()
+with top:
+    ui.answer(figures.sections["standings"].answer)
 for tab, keys in zip(st.tabs(list(TABS)), TABS.values(), strict=True):
     with tab:
         for key in keys:

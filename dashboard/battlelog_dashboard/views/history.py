@@ -12,6 +12,7 @@ from battlelog_pipelines.tournaments.ratings import AVERAGE, ratings
 from battlelog_projections.tournament.season import season
 
 ui.heading("Player history")
+top = st.container()
 tournament = widgets.require_event()
 events = comparable(data_folder(), tournament)
 widgets.season_notices(events)
@@ -24,7 +25,8 @@ if not people:
 player = whole.player(address.select("Player", "player", sorted(names, key=str.casefold)))
 
 rating = ratings(whole)[player.name]
-ui.answer(careers.about_rating(rating))
+with top:
+    ui.answer(careers.about_rating(rating))
 spans = [
     charts.Span(label, then.rating, then.low, then.high, then.games)
     for label, then in careers.rating_by_event(events, player.name).items()

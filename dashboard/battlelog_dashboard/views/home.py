@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from battlelog.app import disputes, game_index, tournaments
+from battlelog.app import game_index, tournaments
+from battlelog.app.docket import Entry, docket
 from battlelog.app.tournament_service import TournamentService
 from battlelog_dashboard import navigation, roles, ui
 from battlelog_dashboard.server_config import data_folder
-from battlelog_projections.disputes.cases import Dispute
 from battlelog_projections.replay.describe import plural
 
 LISTED = 3
@@ -19,19 +19,20 @@ DOORS = {
     ],
     "I am refereeing": [
         ("referee", "Settle a dispute", "gavel"),
+        ("receipt", "Check a receipt", "receipt_long"),
         ("games", "Replay a game", "swords"),
     ],
     "I am organising": [
         ("organise", "Run an event", "edit_calendar"),
         ("record", "Record a game", "qr_code"),
-        ("import", "Import a game or results", "upload"),
+        ("import", "Import a game", "upload"),
     ],
 }
 
 
 def show_doors() -> None:
     for column, (who, links) in zip(st.columns(len(DOORS), border=True), DOORS.items(), strict=True):
-        with column.container(gap="xxsmall"):
+        with column.container(gap="xsmall"):
             st.subheader(who, anchor=False)
             offered = [link for link in links if navigation.offers(link[0])]
             for link in offered:
@@ -40,18 +41,15 @@ def show_doors() -> None:
                 st.caption("Open the organiser's link, which is shown on the computer that runs battlelog.")
 
 
-def link_to_dispute(label: str, dispute: Dispute) -> None:
-    ui.link(
-        "referee", f":primary[**{ui.plain(label)}**]", "gavel", game=dispute.game, event=str(dispute.about)
-    )
+def link_to_case(label: str, case: Entry) -> None:
+    about = {} if case.seq is None else {"game": case.stream, "event": str(case.seq)}
+    ui.link("referee", f":primary[**{ui.plain(label)}**]", "gavel", **about)
 
 
-def offer_a_try(dispute: Dispute) -> None:
-    with st.container(border=True, gap="xxsmall"):
-        st.markdown(
-            f"**Try it on a simulated game.** {ui.plain(f'{dispute.author} asks: “{dispute.reason}”')}"
-        )
-        link_to_dispute("See what the dice say, and rule", dispute)
+def offer_a_try(case: Entry) -> None:
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"**Try it on a simulated dispute.**  \n{ui.plain(case.text)}")
+        link_to_case("See what the dice say, and rule", case)
 
 
 def show_event() -> None:
@@ -62,7 +60,7 @@ def show_event() -> None:
         ui.link("standings", f":primary[**{ui.plain(event.label)}**]: {status}", "trophy", event=stream)
 
 
-def show_now(waiting: list[Dispute]) -> None:
+def show_now(waiting: list[Entry]) -> None:
     stored = game_index.by_origin(data_folder())
     latest = game_index.titles(data_folder(), (stored["real"] or stored["simulated"])[:LISTED])
     if not latest and not tournaments.names(data_folder()):
@@ -70,9 +68,9 @@ def show_now(waiting: list[Dispute]) -> None:
     with ui.explained():
         show_event()
     if waiting:
-        st.caption(f"{plural(len(waiting), 'dispute')} waiting for a referee")
-    for dispute in waiting[:LISTED]:
-        link_to_dispute(dispute.step, dispute)
+        st.caption("Waiting for a referee")
+    for case in waiting[:LISTED]:
+        link_to_case(case.subject, case)
     if latest:
         st.caption("The latest games" if stored["real"] else "The latest simulated games")
     for game, title in latest.items():
@@ -89,9 +87,9 @@ st.markdown(
 first = st.container()
 show_doors()
 st.header("Happening now", anchor=False)
-open_disputes = disputes.disputes(data=data_folder())
-if roles.is_organiser() and open_disputes and open_disputes[0].origin == "simulated":
+cases = [case for case in docket(data_folder(), LISTED).entries if case.kind not in ("query", "settled")]
+if roles.is_organiser() and cases and cases[0].simulated:
     with first:
-        offer_a_try(open_disputes[0])
+        offer_a_try(cases[0])
 with st.container(gap="xsmall"):
-    show_now(open_disputes)
+    show_now(cases)

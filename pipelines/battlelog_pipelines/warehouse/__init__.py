@@ -4,8 +4,8 @@ with Warehouse(folder) as warehouse:
     table = warehouse.query(Path(__file__).with_name("gangs.sql"), rules="necromunda")
 """
 
-from battlelog_pipelines.warehouse.connection import Warehouse
+from battlelog_pipelines.warehouse.connection import DamagedFile, Warehouse
 from battlelog_pipelines.warehouse.manifest import Freshness, freshness, is_outdated, version
 from battlelog_pipelines.warehouse.sql_sandbox import Answer, select
 
-__all__ = ["Answer", "Freshness", "Warehouse", "freshness", "is_outdated", "select", "version"]
+__all__ = ["Answer", "DamagedFile", "Freshness", "Warehouse", "freshness", "is_outdated", "select", "version"]

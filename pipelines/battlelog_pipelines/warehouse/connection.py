@@ -113,9 +113,15 @@ class Warehouse:
         raise _damaged(f"{manifest.FOLDER}/{file}")
 
 
-def _damaged(name: str) -> BadInput:
+class DamagedFile(BadInput):
+    """A file that the next build will make again."""
+
+
+def _damaged(name: str) -> DamagedFile:
     """The error for a damaged file. Spectators see it too, so it names no folder of the server."""
-    return BadInput("a file of the statistics is missing or damaged. Run `battlelog build` to mend it.", name)
+    return DamagedFile(
+        "a file of the statistics is missing or damaged. Run `battlelog build` to mend it.", name
+    )
 
 
 def plain_numbers(table: pa.Table) -> pa.Table:
