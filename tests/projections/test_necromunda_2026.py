@@ -14,7 +14,7 @@ from battlelog_projections.rules.necromunda_2026.abilities import OF_A_FIGHTER, 
 from battlelog_projections.rules.necromunda_2026.ruleset import RULESET
 from battlelog_schemas.catalogue import necromunda_2026 as catalogue
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.roster import RosterEntry
+from battlelog_schemas.roster import Roster, RosterEntry
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = next(ROOT.glob("tests/**/n26-gang.csv")).parent
@@ -87,6 +87,23 @@ def test_an_earlier_editions_roster_is_pointed_out(figures, tmp_path):
     (tmp_path / "game.battle").write_text("rules: N26\nside Slag\n  roster: old.csv\nside Ash\n")
     with pytest.raises(BadInput, match="before 2026"):
         battlelog.audit(tmp_path / "game.battle")
+
+
+def test_earlier_kit_shows_an_earlier_edition():
+    roster = Roster(entries=(RosterEntry("Ivy", "Gang Sister", items=("lasgun", "flak armour")),))
+    assert "flak armour" in RULESET.roster_objection(roster)
+
+
+def test_a_recovery_test_does_not_use_a_spyrers_second_activation():
+    report = audited(f"""{SIDES}  Orr (Gunner); rules: Spyrer
+round 1
+priority: Ash 5, Iron 2
+Vex shoots Orr with boltgun at 9": hit 3, ammo 3, wound 3, injury serious serious
+Orr passes
+Orr recovers: injury injured
+Orr dashes 8"
+""")
+    assert report.violations == []
 
 
 def test_a_changed_figure_is_not_taken_for_an_earlier_edition():

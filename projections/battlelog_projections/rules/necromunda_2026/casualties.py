@@ -120,7 +120,8 @@ def recover(ctx: Context, action: Declared) -> None:
             citations.RECOVERY, f"No test was due: {name} makes one, after activating Seriously Injured."
         )
     turns.update(ctx, owes=None, left=0, over=True)
-    _test_recovery(ctx, name, fighters.named(ctx, words.HELPED_BY))
+    # Where only attacks are logged, Tend Wounds may have added a die.
+    _test_recovery(ctx, name, fighters.named(ctx, words.HELPED_BY), int(ctx.state.detail != "every roll"))
 
 
 @declare.action(words.TENDS, citations.RECOVERY, 2, _DOWN)
@@ -139,8 +140,8 @@ def do_nothing(ctx: Context, action: Declared) -> None:
 
 def _friend(ctx: Context, action: Declared, statuses: tuple[str, ...], otherwise: str) -> str:
     name, friend = action.actor or "", action.target or ""
-    if friend == name or fighters.are_enemies(ctx, name, friend):
-        ctx.fault(ctx.default_rule, f"{friend} is not another fighter of {name}'s gang.")
+    if fighters.are_enemies(ctx, name, friend):
+        ctx.fault(ctx.default_rule, f"{friend} is not of {name}'s gang.")
     fighters.require(ctx, friend, statuses, ctx.default_rule, otherwise)
     return friend
 

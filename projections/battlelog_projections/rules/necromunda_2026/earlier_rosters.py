@@ -2,7 +2,7 @@
 
 from battlelog_projections.rules.necromunda import model_builder as earlier_builder, roster_editions
 from battlelog_schemas.catalogue import necromunda as earlier
-from battlelog_schemas.catalogue.necromunda_2026 import GANGS, gang_name
+from battlelog_schemas.catalogue.necromunda_2026 import GANGS, gang_name, item_name
 from battlelog_schemas.forces import Stat
 from battlelog_schemas.roster import Roster, RosterEntry
 from . import model_builder
@@ -23,6 +23,10 @@ def objection(roster: Roster) -> str | None:
     for weapon in (weapon for entry in roster.entries for weapon in entry.weapons):
         if any({"damage", "ammo"} <= profile.stats.keys() for profile in weapon.profiles):
             return f"{_EARLIER}: {weapon.name} has a Damage and an Ammo figure"
+    listed = (item for entry in roster.entries if not entry.typed for item in entry.items)
+    dropped = sorted({item for item in listed if catalogue.gear(item) and not item_name(item)})
+    if dropped and not any("Sv" in entry.profile for entry in roster.entries):
+        return f"{_EARLIER}: it lists {dropped[0]}, and nobody has a Save"
     lean = 0
     for entry in (each for each in roster.entries if each.profile.keys() >= _PSYCHOLOGY):
         old = earlier_builder.fighter_type(roster.gang, entry.type, catalogue)

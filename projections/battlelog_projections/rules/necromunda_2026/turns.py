@@ -188,7 +188,7 @@ def pay(ctx: Context, action: Declared) -> None:
     current = fighters.own_activation(ctx, name)
     allowed = 2 if verb == words.SHOOTS and can(ctx, name, Skill.FAST_SHOT) else 1
     repeated = bool(cost) and verb != DOES and current.paid.count(verb) >= allowed
-    may_go_again = not rules_state.ordered or rules_state.ready.get(name)
+    may_go_again = verb != current.owes and (not rules_state.ordered or rules_state.ready.get(name))
     if current is not rules_state.activation or (
         may_go_again and (repeated or cost > current.left or current.over)
     ):
