@@ -88,7 +88,7 @@ def test_a_club_scenario_travels_with_its_game(club):
 
 
 def test_a_stored_game_keeps_its_scenario_and_a_backup_keeps_the_file(club):
-    battlelog.import_files([club / "game.battle"], data=club / "data")
+    battlelog.import_files(club / "game.battle", data=club / "data")
     (club / "data" / "scenarios" / "toll.toml").write_text(TOLL_BRIDGE.replace("3 * gate", "2 * gate"))
     battlelog.backup(club / "copy", data=club / "data")
     assert not battlelog.audit(club / "game.battle", data=club / "copy").violations

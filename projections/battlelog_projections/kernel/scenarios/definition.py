@@ -134,6 +134,7 @@ def read_scenario(text: str, source: str, words: SystemWords) -> Scenario:
     except msgspec.ValidationError as error:
         cause, _, place = str(error).replace("`", '"').partition(' - at "$.')
         cause = cause.replace("Object contains unknown field", "there is no key")
+        cause = re.sub(r'Expected "str" matching regex.*', "it cannot be empty", cause)
         cause = cause.replace("Object missing required field", "it needs the key")
         place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", place.rstrip('"'))
         raise BadInput(f"{cause}.", source, place.replace("[...]", "") or None) from error

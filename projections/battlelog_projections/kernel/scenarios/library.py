@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
-from pathlib import Path
+from importlib.resources.abc import Traversable
 
 from battlelog_projections.kernel.declarations import Declarations, Section
 from battlelog_projections.kernel.scenarios.definition import Scenario, SystemWords, read_scenario
@@ -13,15 +13,16 @@ from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.errors import BadInput
 
-SCENARIOS = Section[str, Path]("scenario")
+SCENARIOS = Section[str, Traversable]("scenario")
 _ORNAMENT = re.compile(r"^\W*(?:scenario\b)?\W*(?:\d+\b(?=.*[a-z]))?|\bthe\b|\bscenario\b|\bn\b", re.I)
 
 
-def scenarios_in(folder: Path) -> Declarations:
+def scenarios_in(folder: Traversable) -> Declarations:
     """Declares a folder's scenarios. In an edition, each replaces the one whose file has the same name."""
     declare = Declarations()
-    for path in sorted(folder.glob("*.toml")):
-        declare.add(SCENARIOS, path.stem, path)
+    for file in sorted(folder.iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".toml"):
+            declare.add(SCENARIOS, file.name, file)
     return declare
 
 
@@ -43,7 +44,7 @@ def _match(written: str, spellings: Iterable[str]) -> str:
 class Library:
     """One ruleset's scenarios. Their files are read when a game first names one."""
 
-    def __init__(self, files: Iterable[Path], words: SystemWords) -> None:
+    def __init__(self, files: Iterable[Traversable], words: SystemWords) -> None:
         self._files, self._words = tuple(files), words
         self.find = lru_cache(256)(self._find)
 
@@ -81,4 +82,4 @@ class Library:
             yield from (scenario.name, *scenario.also)
         except BadInput:
             yield from re.findall(r"""(?m)^name *= *["'](.+)["']""", file.text)[:1]
-        yield Path(file.source).stem
+        yield re.split(r"[/\\]", file.source)[-1].removesuffix(".toml")

@@ -1,6 +1,6 @@
 """The Battle at the Farm scenario: its treasure and its call for help. scenarios/farm.toml says who wins."""
 
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 from battlelog_projections.kernel import RulesContext
@@ -15,7 +15,7 @@ from .actions import Declarations
 from .state import Context
 from .units import Unit
 
-declare = Declarations([scenarios_in(Path(__file__).parent / "scenarios")])
+declare = Declarations([scenarios_in(files(__package__) / "scenarios")])
 
 LOOTS, RELIEF = "loots", declare.roll("relief")
 _LOOTERS = ("thrugg", "hruk")

@@ -1,6 +1,6 @@
 """Objectives, kill points, and the length of the game. scenarios/standard-mission.toml says who wins."""
 
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 from battlelog_projections.kernel import RulesContext, TargetNumber
@@ -17,7 +17,7 @@ from .capabilities import Can
 from .state import Context
 from .units import Unit, add
 
-declare = Declarations([scenarios_in(Path(__file__).parent / "scenarios")])
+declare = Declarations([scenarios_in(files(__package__) / "scenarios")])
 
 
 KILL_POINTS, LENGTH = declare.roll("kill points"), declare.roll("game length")
