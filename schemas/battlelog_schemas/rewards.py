@@ -17,3 +17,8 @@ class Reward(Value, frozen=True):
     reason: str
     model: str | None = None
     certain: bool = True
+
+    @property
+    def for_taking_part(self) -> bool:
+        """An edition that gives XP for taking part does not give it twice."""
+        return self.reason.lower().endswith("took part")

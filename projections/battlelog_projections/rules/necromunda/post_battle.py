@@ -17,7 +17,7 @@ from battlelog_schemas.vocabulary import D3, Die, Verb
 from . import vocabulary
 from .campaign.tables import Tables, tables_of
 from .declarations import Declarations
-from .end_phase import RALLY
+from .end_phase import RALLY, RECOVER
 from .model_builder import fighter_type
 from .state import Context
 
@@ -29,6 +29,8 @@ CONVALESCES = declare.verb("convalesces", Verb(after_the_game=True))
 D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
 SUCCUMB, LASTING, LESSON = (declare.roll("succumb"), declare.roll("lasting", D66), declare.roll("lesson", D3))
 LASTING_INJURIES = Rule("Lasting Injuries", "outside reference")
+# Words that only the 2023 edition declares.
+WEBBED, MULTIPLE, HELPED_BY, TAKING_PART = "webbed", "multiple", "helped by", "taking part"
 _OWED = {vocabulary.OUT_OF_ACTION: LASTING, vocabulary.SERIOUSLY_INJURED: SUCCUMB}
 
 
@@ -45,13 +47,20 @@ def convalesce(ctx: Context, name: str) -> None:
     may_pull_through = status != vocabulary.OUT_OF_ACTION
     tables = tables_of(ctx.ruleset)
     needed = TargetNumber(tables.survives_on, "not to succumb", words=("pulling through", "succumbing"))
+    if may_pull_through and tables.webbed_rolls and ctx.has(name, WEBBED):
+        return
     if may_pull_through and ctx.test(SUCCUMB, LASTING_INJURIES, needed, name).passed:
         return
+    roll_injuries(ctx, name)
+
+
+@Procedure
+def roll_injuries(ctx: Context, name: str) -> None:
     roll = ctx.number(LASTING, LASTING_INJURIES, name)
     if ctx.optional_roll(LASTING, name, advisable=False):
         ctx.unchecked(LASTING_INJURIES, "some rules roll twice, and the second roll is taken to stand")
         roll = ctx.number(LASTING, LASTING_INJURIES, name)
-    if tables.injury(roll).gains_d3_xp:
+    if tables_of(ctx.ruleset).injury(roll).gains_d3_xp:
         ctx.number(LESSON, LASTING_INJURIES, name)
 
 
@@ -63,10 +72,12 @@ class Fate(Struct):
 
     awards: list[tuple[int, str]] = []
     attacker: str | None = None
-    injury: LastingInjury | None = None
-    roll: int = 0
+    injuries: list[tuple[int, LastingInjury]] = []
+    """Each with its D66."""
     lesson_rolled: bool = False
     earns_xp: bool = True
+    out_dice: int = 1
+    """The Lasting Injuries that are due on going Out of Action."""
     to_roll: str | None = None
 
 
@@ -80,15 +91,8 @@ def sheet(report: Report, tables: Tables, catalogue: Catalogue) -> list[SheetLin
             sum(xp for xp, _ in fate.awards),
             [f"{xp} for {why}" for xp, why in fate.awards],
         )
-        if injury := fate.injury:
-            ends = {
-                "in Recovery": injury.recovery,
-                "dies unless treated": injury.critical,
-                "dead": injury.dead,
-            }
-            line.lasting_injury = injury.name
-            line.effects = [f"{key} one worse" for key in injury.worsens]
-            line.effects += [end for end, applies in ends.items() if applies]
+        line.lasting_injury = " and ".join(injury.name for _, injury in fate.injuries) or None
+        line.effects = [effect for _, injury in fate.injuries for effect in injury.effects()]
         lines.append(line)
     return lines
 
@@ -101,6 +105,10 @@ def fates(steps: Sequence[Step], final: GameState, tables: Tables, catalogue: Ca
     for name, fate in found.items():
         status = final.models[name].status
         fate.to_roll = _OWED.get(status, fate.to_roll)
+        if fate.to_roll and tables.webbed_rolls and WEBBED in final.models[name].conditions:
+            fate.to_roll = WEBBED if fate.to_roll == LASTING else None
+        if tables.xp.taking_part and status != vocabulary.IN_RESERVE:
+            fate.awards.append((tables.xp.taking_part, TAKING_PART))
         # A ruling may have undone the casualty that was rolled for.
         if name in rolled and fate.to_roll:
             _read_injury(fate, rolled[name], tables, crew=categories[name] == "Crew")
@@ -118,10 +126,19 @@ def fates(steps: Sequence[Step], final: GameState, tables: Tables, catalogue: Ca
 def _follow(steps: Sequence[Step], state: GameState, tables: Tables) -> dict[str, Fate]:
     """Notes each fighter's attacker and rallies, from the opening `state` on."""
     found = {name: Fate() for name in state.models}
+    active, since = None, 0
+    maimed: dict[tuple[str, str, int], bool] = {}
     for step in steps:
+        if _verb(step) != "reacts against" and _actor(step) != active:
+            active, since = _actor(step), step.seq
         for outcome in step.outcomes:
             if isinstance(outcome, ev.StatusChanged) and outcome.model in found:
-                _note_status(found[outcome.model], state, step, outcome)
+                _note_status(found[outcome.model], state, step, outcome, tables)
+                # Within one activation, taking the victim out replaces the award for a Serious Injury.
+                if (enemy := _enemy_acting(state, step, outcome.model)) and outcome.status in _OWED:
+                    maimed[enemy, outcome.model, since] = outcome.status == vocabulary.SERIOUSLY_INJURED
+                for helper in _helpers(step) if outcome.status == vocabulary.PINNED else ():
+                    found[helper].awards.append((tables.xp.help, f"helping {outcome.model}"))
             elif (
                 isinstance(outcome, ev.ConditionChanged)
                 and _verb(step) == RALLY
@@ -131,7 +148,20 @@ def _follow(steps: Sequence[Step], state: GameState, tables: Tables) -> dict[str
                 found[outcome.subject].awards.append((tables.xp.rally, "rallying"))
         for event in (step.marker, *step.outcomes):
             evolve(state, event)
+    for (enemy, victim, _), counts in maimed.items():
+        if counts and tables.xp.serious_injury:
+            found[enemy].awards.append((tables.xp.serious_injury, f"seriously injuring {victim}"))
     return found
+
+
+def _helpers(step: Step) -> Sequence[str]:
+    fact = step.marker.fact(HELPED_BY) if isinstance(step.marker, ev.Declared) else None
+    return fact.names[:1] if fact and _verb(step) == RECOVER else ()
+
+
+def _enemy_acting(state: GameState, step: Step, victim: str) -> str | None:
+    actor = _actor(step)
+    return actor if actor in state.models and state.side_of[actor] != state.side_of[victim] else None
 
 
 def _verb(step: Step) -> str | None:
@@ -142,13 +172,16 @@ def _actor(step: Step) -> str | None:
     return step.marker.actor if isinstance(step.marker, ev.Declared) else None
 
 
-def _note_status(fate: Fate, before: GameState, step: Step, change: ev.StatusChanged) -> None:
+def _note_status(fate: Fate, before: GameState, step: Step, change: ev.StatusChanged, tables: Tables) -> None:
     """Notes who took a fighter out: nobody for a fire, a fall or a failed Recovery."""
-    actor, was = _actor(step), before.models[change.model].status
+    was = before.models[change.model].status
     if change.status == was:
         return
-    is_enemy = actor in before.models and before.side_of[actor] != before.side_of[change.model]
-    fate.attacker = actor if is_enemy and change.status == vocabulary.OUT_OF_ACTION else None
+    taken_out = change.status == vocabulary.OUT_OF_ACTION
+    fate.attacker = _enemy_acting(before, step, change.model) if taken_out else None
+    if tables.roll_for_each_die and fate.attacker and isinstance(action := step.marker, ev.Declared):
+        dice = (roll for roll in step.rolls if roll.purpose == vocabulary.INJURY and roll.faces == ("out",))
+        fate.out_dice = sum((roll.about or action.target) == change.model for roll in dice) or 1
     got_away = change.status in (vocabulary.FLED, vocabulary.LEFT)
     fate.to_roll = SUCCUMB if got_away and was == vocabulary.SERIOUSLY_INJURED else None
 
@@ -164,19 +197,33 @@ def _for_taking_out(state: GameState, victim: str, fate: Fate, tables: Tables) -
     awards = [
         (tables.xp.takedown, f"taking out {victim}"),
         (tables.xp.rank if ranked else 0, f"{victim}'s rank"),
-        (fate.injury.attacker_xp if fate.injury else 0, f"killing {victim}"),
+        (max((injury.attacker_xp for _, injury in fate.injuries), default=0), f"killing {victim}"),
     ]
     return [award for award in awards if award[0]]
 
 
 def _read_injury(fate: Fate, step: Step, tables: Tables, *, crew: bool) -> None:
-    faces = {roll.purpose: roll.faces[0] for roll in step.rolls if roll.faces}
-    roll, lesson, succumb = faces.get(LASTING), faces.get(LESSON), faces.get(SUCCUMB)
-    if not isinstance(roll, int) or roll not in D66.faces:
-        if isinstance(succumb, int) and fate.to_roll == SUCCUMB:
-            fate.to_roll = None if succumb >= tables.survives_on else LASTING
+    def faces(purpose: str) -> list[int]:
+        shown = (roll.faces[0] for roll in step.rolls if roll.purpose == purpose and roll.faces)
+        return [face for face in shown if isinstance(face, int)]
+
+    rolls = [roll for roll in faces(LASTING) if roll in D66.faces]
+    rolls += [tables.webbed_rolls[face - 1] for face in faces(WEBBED) if 0 < face <= len(tables.webbed_rolls)]
+    if not rolls:
+        if faces(SUCCUMB) and fate.to_roll == SUCCUMB:
+            fate.to_roll = None if faces(SUCCUMB)[-1] >= tables.survives_on else LASTING
         return
-    fate.injury, fate.roll, fate.to_roll = tables.injury(roll, crew=crew), roll, None
-    if fate.injury.gains_d3_xp and isinstance(lesson, int):
-        fate.awards.append((lesson, fate.injury.name))
+    barred: tuple[str, ...] = ()
+    fate.to_roll, more, counts = None, 0, iter(faces(MULTIPLE))
+    for roll in rolls if tables.roll_for_each_die else rolls[-1:]:
+        injury = tables.injury(roll, crew=crew)
+        if more and injury.name in barred:
+            continue
+        fate.injuries.append((roll, injury))
+        more = max(more - 1, 0)
+        if injury.more_except:
+            barred, more = injury.more_except, next(counts, 0)
+    lessons = (injury for _, injury in fate.injuries if injury.gains_d3_xp)
+    for injury, xp in zip(lessons, faces(LESSON), strict=False):
+        fate.awards.append((xp, injury.name))
         fate.lesson_rolled = True

@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel import AbilityInstance
 from battlelog_schemas.events import Face
-from ..necromunda import casualties, core, end_phase, timings as when, vocabulary
+from ..necromunda import casualties, core, end_phase, post_battle, timings as when, vocabulary
 from ..necromunda.abilities import conditions
 from ..necromunda.fighters import Fighter
 from ..necromunda.state import Context
@@ -11,7 +11,7 @@ from .declarations import Declarations
 
 declare = Declarations()
 
-HELPER = declare.fact("helped by", "models", "helper")
+HELPER = declare.fact(post_battle.HELPED_BY, "models", "helper")
 declare.offer(end_phase.RECOVER, HELPER)
 
 _FURTHER_INJURY = declare.core_rule("Further Serious Injury", "Resolve Hits").rule
@@ -33,7 +33,7 @@ def apply_injury(injury: Injury, result: Face) -> None:
 
 
 @declare.override(casualties.statuses_that_break)
-def statuses_that_break(_: Context) -> tuple[str, ...]:
+def statuses_that_break(ctx: Context) -> tuple[str, ...]:
     return vocabulary.IN_PLAY
 
 

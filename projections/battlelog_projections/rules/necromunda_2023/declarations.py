@@ -10,8 +10,9 @@ from battlelog_projections.kernel.declarations import ABILITIES, ACTIONS
 from battlelog_schemas.catalogue.names import key
 from ..necromunda import declarations
 from ..necromunda.fighters import Kind
-from ..necromunda.ruleset import RULESET as RULES_2022
+from ..necromunda.ruleset import RULESET
 
+RULES_2022 = RULESET
 _SECTIONS = {"trait": "Weapon Traits", "skill": "Skills", "condition": "Conditions", "gear": "Armoury"}
 
 

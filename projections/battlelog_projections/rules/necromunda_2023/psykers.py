@@ -79,7 +79,7 @@ declare.amend("power", "Assail", section="Psykers")
 
 
 @declare.override(technomancy_telekinesis.assail_pins)
-def assail_pins(_: ActionContext) -> bool:
+def assail_pins(act: ActionContext) -> bool:
     return True
 
 

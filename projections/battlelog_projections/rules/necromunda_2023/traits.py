@@ -167,5 +167,5 @@ def overheat(ammo: Ammo, ability: AbilityInstance) -> None:
 
 
 @declare.override(close_combat.sidearms_react_from_afar)
-def sidearms_react_from_afar(_: Context) -> bool:
+def sidearms_react_from_afar(ctx: Context) -> bool:
     return False

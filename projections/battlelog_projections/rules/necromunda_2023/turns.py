@@ -37,7 +37,7 @@ _ABANDONING.written("`Iron abandons the battlefield: initiative Holt 2`, with a 
 
 
 @declare.override(turns.priority_dice)
-def priority_dice(_: Context) -> int:
+def priority_dice(ctx: Context) -> int:
     return 1
 
 

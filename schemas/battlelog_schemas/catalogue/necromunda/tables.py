@@ -21,7 +21,11 @@ class _Result(Struct, frozen=True, forbid_unknown_fields=True):
 
 class LastingInjury(_Result, frozen=True):
     """A row of the Lasting Injury table, for the D66 results from `rolls[0]` to `rolls[1]`.
-    Each characteristic in `worsens` gets one step worse. A `critical` fighter dies without a doc."""
+    Each characteristic in `worsens` gets one step worse. A `critical` fighter dies without a doc.
+
+    One that counts only `once` is Out Cold the next time. A `note` is an effect that is left to the players.
+    With `more_except`, D3 more results are rolled, and those named are rolled again.
+    """
 
     rolls: tuple[int, int]
     recovery: bool = False
@@ -30,6 +34,33 @@ class LastingInjury(_Result, frozen=True):
     critical: bool = False
     dead: bool = False
     attacker_xp: int = 0
+    convalescence: bool = False
+    captured: bool = False
+    once: bool = False
+    improves: tuple[str, ...] = ()
+    worsens_again: tuple[str, ...] = ()
+    skill: str | None = None
+    note: str | None = None
+    more_except: tuple[str, ...] = ()
+
+    @property
+    def marks_the_card(self) -> bool:
+        return bool(self.worsens or self.improves or self.skill or self.note)
+
+    def effects(self) -> list[str]:
+        ends = {
+            "in Convalescence": self.convalescence,
+            "in Recovery": self.recovery,
+            "may be captured": self.captured,
+            "dies unless treated": self.critical,
+            "dead": self.dead,
+        }
+        return [
+            *(f"{label} one worse" for label in self.worsens),
+            *(f"{label} one better" for label in self.improves),
+            *filter(None, (self.skill and f"gains {self.skill}", self.note)),
+            *(end for end, applies in ends.items() if applies),
+        ]
 
 
 class LastingDamage(_Result, frozen=True):

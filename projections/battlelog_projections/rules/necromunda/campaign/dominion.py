@@ -43,6 +43,11 @@ class Dominion(CampaignRules):
             "captive": Step("Sell or release a captive", partial(injuries.captive, edition)),
             "promote": Step("Promote a fighter", partial(advancements.promote, edition)),
         }
+        if escape := edition.tables.escape:
+            self.steps = {
+                **self.steps,
+                "escape": Step("Roll to escape", partial(injuries.escape, escape), "task"),
+            }
 
     def after_battle(self, aftermath: Aftermath) -> None:
         injuries.after_battle(self.edition, aftermath)

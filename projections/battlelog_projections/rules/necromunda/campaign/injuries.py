@@ -1,5 +1,7 @@
 """What becomes of casualties: Lasting Injuries, the doc, death and capture."""
 
+from msgspec.structs import replace
+
 from battlelog_projections.campaign.battles import Aftermath
 from battlelog_projections.campaign.entries import Entries
 from battlelog_projections.campaign.form import Form
@@ -7,6 +9,7 @@ from battlelog_projections.campaign.state import CAPTURED, DEAD, FIT, RECOVERING
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury
 from .. import post_battle, vocabulary
 from .edition import NO_XP, Edition, half
+from .tables import Escape
 
 _NOBODY = "nobody"
 _CAPTURE = "Roll for a captive, if you alone held the battlefield"
@@ -18,10 +21,13 @@ def after_battle(edition: Edition, aftermath: Aftermath) -> None:
     present = {
         state.side_of[name] for name, piece in state.models.items() if piece.status not in vocabulary.GONE
     }
-    holder = aftermath.gangs.get(min(present)) if len(present) == 1 else None
+    holder = aftermath.gangs.get(min(present)) if len(present) == 1 and not edition.tables.escape else None
+    earned = aftermath.played.rewards() if edition.tables.xp.taking_part else []
+    paid = {reward.model for reward in earned if reward.for_taking_part}
     for name, fighter in fighters.items():
         for xp, why in fates[name].awards:
-            aftermath.enter("xp", fighter, xp, why=why)
+            if why != post_battle.TAKING_PART or name not in paid:
+                aftermath.enter("xp", fighter, xp, why=why)
     for name, fighter in fighters.items():
         fate, attacker = fates[name], fighters.get(fates[name].attacker or "")
         # Facts are only what the dice to come will need.
@@ -30,13 +36,14 @@ def after_battle(edition: Edition, aftermath: Aftermath) -> None:
             "kit": "kept" if state.side_of[name] in present else "lost",
             "captor": holder.player if holder and holder.player != fighter.player else "",
         }
-        if fate.injury or state.models[name].status == vocabulary.OUT_OF_ACTION:
+        if edition.tables.webbed_rolls and post_battle.WEBBED in state.models[name].conditions:
+            facts["webbed"] = "yes"
+        if fate.injuries or state.models[name].status == vocabulary.OUT_OF_ACTION:
             _fall(aftermath, fighter, attacker, facts)
-        if fate.injury:
-            _suffer(
-                edition, aftermath, fighter, fate.injury, fate.roll, facts, lesson_rolled=fate.lesson_rolled
-            )
-        elif fate.to_roll == post_battle.LASTING:
+        if fate.injuries:
+            _suffer_all(edition, aftermath, fighter, fate.injuries, facts, lesson_rolled=fate.lesson_rolled)
+        elif fate.to_roll in (post_battle.LASTING, post_battle.WEBBED):
+            facts |= {"dice": str(fate.out_dice)} if fate.out_dice > 1 else {}
             aftermath.owe("injury", fighter, f"Roll {fighter.name}'s Lasting Injury", **facts)
         elif fate.to_roll == post_battle.SUCCUMB:
             aftermath.owe("succumb", fighter, f"Roll to see if {fighter.name} succumbs", **facts)
@@ -74,7 +81,7 @@ def report_casualty(edition: Edition, form: Form) -> None:
     facts = {
         "attacker": attacker.id if attacker else "",
         "kit": "kept",
-        "captor": battle.winners[0] if beaten else "",
+        "captor": battle.winners[0] if beaten and not edition.tables.escape else "",
     }
     _fall(form, victim, attacker, facts)
     if edition.category(campaign, victim) != "Hired Gun":
@@ -89,13 +96,60 @@ def succumb(edition: Edition, form: Form) -> None:
 
 
 def injury(edition: Edition, form: Form) -> None:
-    fighter, roll = form.subject, form.roll("roll", "Lasting Injury", "D66")
-    result = edition.tables.injury(roll, crew=edition.category(form.campaign, fighter) == "Crew")
-    form.title = f"{fighter.name}'s Lasting Injury: {result.name}"
+    fighter, tables = form.subject, edition.tables
+    if "webbed" in form.facts:
+        roll = tables.webbed_rolls[form.roll("roll", "The web's sedative", "D6") - 1]
+        rolled = [(roll, tables.injury(roll))]
+    else:
+        rolled = []
+        for _ in range(int(form.facts.get("dice", 1))):
+            rolled += _roll_injury(edition, form, "roll", "Lasting Injury")
+    form.title = f"{fighter.name}'s Lasting Injury: {' and '.join(result.name for _, result in rolled)}"
     attacker = form.campaign.fighters.get(form.facts["attacker"])
     if attacker and edition.category(form.campaign, attacker) not in NO_XP:
-        form.enter("xp", attacker, result.attacker_xp, why=f"killing {fighter.name}")
-    _suffer(edition, form, fighter, result, roll, dict(form.facts))
+        form.enter(
+            "xp", attacker, max(result.attacker_xp for _, result in rolled), why=f"killing {fighter.name}"
+        )
+    _suffer_all(edition, form, fighter, rolled, dict(form.facts))
+
+
+def _roll_injury(
+    edition: Edition, form: Form, key: str, text: str, dice: str = "D66", rerolled: tuple[str, ...] = ()
+) -> list[tuple[int, LastingInjury]]:
+    """Rolls until a result stands, and then for any that it brings. A repeated key is numbered."""
+
+    def ask(text: str, dice: str) -> int:
+        used = sum(question.key.startswith(key) for question in form.questions)
+        return form.roll(f"{key}{used + 1}" if used else key, text, dice)
+
+    crew = edition.category(form.campaign, form.subject) == "Crew"
+    result = edition.tables.injury(roll := ask(text, dice), crew=crew)
+    while result.name in rerolled:
+        result = edition.tables.injury(roll := ask(f"{text}, again: not {result.name}", dice), crew=crew)
+    rolled = [(roll, result)]
+    for _ in range(ask(f"{result.name}: how many more", "D3") if result.more_except else 0):
+        rolled += _roll_injury(edition, form, key, "A further injury", rerolled=result.more_except)
+    return rolled
+
+
+def _suffer_all(
+    edition: Edition,
+    entries: Entries,
+    fighter: Fighter,
+    rolled: list[tuple[int, LastingInjury]],
+    facts: dict[str, str],
+    *,
+    lesson_rolled: bool = False,
+) -> None:
+    """Applies several results. Death leaves nothing else to apply, and one visit to the doc is enough."""
+    had = list(fighter.injuries)
+    for roll, result in [each for each in rolled if each[1].dead][:1] or rolled:
+        again = result.name in had or result.skill in fighter.skills
+        had.append(result.name)
+        if again and (result.once or result.critical or result.captured):
+            continue
+        repeated = replace(result, worsens=result.worsens + result.worsens_again) if again else result
+        _suffer(edition, entries, fighter, repeated, roll, facts, lesson_rolled=lesson_rolled)
 
 
 def _suffer(
@@ -111,13 +165,20 @@ def _suffer(
     category = edition.category(entries.campaign, fighter)
     if category == "Hired Gun":
         return
-    if result.worsens or result.dead:
+    if result.marks_the_card or result.dead:
         entries.enter("injury", fighter, 1, result.name)
     for label in result.worsens:
         entries.enter("profile", fighter, -1, label, why=result.name)
+    for label in result.improves:
+        entries.enter("profile", fighter, 1, label, why=result.name)
+    if result.skill:
+        entries.enter("skill", fighter, 1, result.skill, why=result.name)
+    if result.captured:
+        entries.owe("escape", fighter, f"Roll to see if {fighter.name} escapes", **facts)
+    lasting = result.marks_the_card or result.critical
     if result.dead:
         _die(edition, entries, fighter, result.name, kit_kept=facts["kit"] == "kept")
-    elif category == "Hanger-on" and roll >= edition.tables.hanger_on_leaves_on:
+    elif category == "Hanger-on" and lasting and roll >= edition.tables.hanger_on_leaves_on:
         entries.enter("status", fighter, name=RETIRED, why=result.name)
     elif (result.recovery or result.critical) and fighter.status != CAPTURED:
         entries.enter("status", fighter, name=RECOVERING, why=result.name)
@@ -169,9 +230,26 @@ def treatment(edition: Edition, form: Form) -> None:
         return
     form.enter("injury", fighter, -1, form.facts["injury"])
     if outcome < table.recovers_from:
-        roll = form.roll("injury", "The injury that remains", table.injury)
-        result = edition.tables.injury(roll, crew=edition.category(form.campaign, fighter) == "Crew")
-        _suffer(edition, form, fighter, result, roll, dict(form.facts))
+        rolled = _roll_injury(
+            edition, form, "injury", "The injury that remains", table.injury, table.rerolled
+        )
+        _suffer_all(edition, form, fighter, rolled, dict(form.facts))
+
+
+def escape(table: Escape, form: Form) -> None:
+    fighter, battle = form.subject, form.campaign.battles[form.game or ""]
+    result = 0 if fighter.player in battle.winners else table.lost if battle.winners else table.drew
+    needed = min(table.needed - result - table.webbed * ("webbed" in form.facts), 6)
+    escapes = form.roll("roll", f"{needed}+ to escape", "D6") >= needed
+    form.title = f"{fighter.name} {'escapes' if escapes else 'is captured'}"
+    if not escapes:
+        attacker = form.campaign.fighters.get(form.facts["attacker"])
+        rivals = (
+            player for player in (*battle.winners, *battle.players.values()) if player != fighter.player
+        )
+        form.enter(
+            "status", fighter, name=CAPTURED, other=attacker.player if attacker else next(rivals, None)
+        )
 
 
 def capture(edition: Edition, form: Form) -> None:

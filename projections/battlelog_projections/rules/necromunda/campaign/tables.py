@@ -13,7 +13,8 @@ from battlelog_projections.kernel import Ruleset, Section
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury, lasting_injuries
 
 EDITION_TABLES = Section[str, Traversable]("file of campaign tables")
-"""An edition declares its file here, under its own name. Each key in it replaces the one before."""
+"""An edition declares its file here, under its own name. Each key in it replaces the one before,
+and a quoted key such as "advancement.skills" replaces one within a table."""
 
 
 class Awards(Row, frozen=True):
@@ -22,6 +23,19 @@ class Awards(Row, frozen=True):
     takedown: int
     rank: int
     rally: int
+    serious_injury: int = 0
+    help: int = 0
+    """For assisting a Recovery test that ends the Serious Injury."""
+    taking_part: int = 0
+
+
+class Escape(Row, frozen=True):
+    """The D6 that a Captured fighter needs, and its modifiers. A natural 6 always escapes."""
+
+    needed: int
+    drew: int
+    lost: int
+    webbed: int
 
 
 class Doc(Row, frozen=True):
@@ -31,6 +45,7 @@ class Doc(Row, frozen=True):
     dies_up_to: int
     recovers_from: int
     injury: str
+    rerolled: tuple[str, ...] = ()
 
 
 class Trade(Row, frozen=True):
@@ -81,10 +96,16 @@ class Tables(CampaignTables, frozen=True, kw_only=True):
     trade: Trade
     advancement: Advancements
     injuries: tuple[LastingInjury, ...] = ()
+    crew_injuries: tuple[LastingInjury, ...] = ()
+    roll_for_each_die: bool = False
+    """Whether each Out of Action die brings a Lasting Injury."""
+    webbed_rolls: tuple[int, ...] = ()
+    escape: Escape | None = None
+    """With this, captives come from the injury table, and there is no roll for one."""
 
     def injury(self, roll: int, *, crew: bool = False) -> LastingInjury:
         """The result of a D66 roll."""
-        rows = lasting_injuries(crew) if crew or not self.injuries else self.injuries
+        rows = (self.crew_injuries if crew else self.injuries) or lasting_injuries(crew)
         return next((row for row in rows if roll <= row.rolls[1]), rows[-1])
 
 
@@ -93,8 +114,10 @@ def tables_of(ruleset: Ruleset[Any]) -> Tables:
 
 
 @cache
-def _read(editions: tuple[Traversable, ...]) -> Tables:
-    merged: dict[str, object] = {}
+def _read(editions: tuple[Any, ...]) -> Tables:
+    merged: dict[str, Any] = {}
     for file in (files(__package__) / "dominion.toml", *editions):
-        merged |= tomllib.loads(file.read_text(encoding="utf-8"))
+        for name, value in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            table, _, key = name.rpartition(".")
+            (merged[table] if table else merged)[key] = value
     return msgspec.convert(merged, Tables)
