@@ -77,7 +77,8 @@ def _add_scenario_xp(sheet: Sequence[SheetLine], earned: Sequence[Reward]) -> li
     lines, others = {line.name: line for line in sheet}, []
     for reward in earned:
         line, reason = lines.get(reward.model or ""), reward.reason.partition(": ")[2]
-        if line and not line.earns_xp:
+        repeated = line and reward.for_taking_part and any(why.endswith("taking part") for why in line.earned)
+        if repeated or (line and not line.earns_xp):
             continue
         if line and reward.certain and reward.amount.isdigit():
             line.xp += int(reward.amount)

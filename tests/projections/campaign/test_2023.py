@@ -17,8 +17,8 @@ def play(data):
     for player in CREWS:
         service.join(player, read_roster(ROSTERS[player].encode(), f"{player}.csv"))
 
-    def play(lines, after=""):
-        text = battle("one", CREWS, f"{lines}\nresult: Ann wins\n{after}", "detail: attacks")
+    def play(lines, after="", header=""):
+        text = battle("one", CREWS, f"{lines}\nresult: Ann wins\n{after}", f"detail: attacks\n{header}")
         (data / "one.battle").write_text(text.replace("rules: necromunda", "rules: N23"))
         battlelog.import_files(data / "one.battle")
         assert not battlelog.audit("one").violations
@@ -70,6 +70,13 @@ def test_a_lasting_injury(play, rolls, status, changes):
     assert {
         key: posy.profile[key] - was for key, was in before.items() if posy.profile[key] != was
     } == changes
+
+
+def test_taking_part_is_paid_once_when_the_scenario_pays_it_too(play):
+    service = play(f"{SHOT} flesh flesh", header="scenario: Tunnel Skirmish")
+    assert [line.entry.why.endswith("took part") for line in service.campaign.gang("Bob").behind("xp")] == [
+        True
+    ] * 2
 
 
 def test_each_out_of_action_die_is_rolled_for(play):
