@@ -75,20 +75,19 @@ def battle_report(review: Review) -> BattleReport:
 def _add_scenario_xp(sheet: Sequence[SheetLine], earned: Sequence[Reward]) -> list[str]:
     """Adds to the sheet the XP that is certain and needs no dice. Returns the other rewards, in words."""
     lines, others = {line.name: line for line in sheet}, []
-    for reward in earned:
+    for reward, times in Counter(earned).items():
         line, reason = lines.get(reward.model or ""), reward.reason.partition(": ")[2]
-        repeated = line and reward.for_taking_part and any(why.endswith("taking part") for why in line.earned)
-        if repeated or (line and not line.earns_xp):
+        if line and not line.earns_xp:
             continue
         if line and reward.certain and reward.amount.isdigit():
-            line.xp += int(reward.amount)
-            line.earned.append(f"{reward.amount} from the scenario ({reason})")
-        else:
-            what = f"{reward.amount} {'XP' if reward.currency == 'xp' else reward.currency}"
-            others.append(
-                f"{reward.model or reward.side}: {'' if reward.certain else 'perhaps '}{what} ({reason})"
-            )
-    return [f"{text}{f', {times} times' if times > 1 else ''}." for text, times in Counter(others).items()]
+            line.xp += (xp := times * int(reward.amount))
+            line.earned.append(f"{xp} from the scenario ({reason})")
+            continue
+        what = f"{reward.amount} {'XP' if reward.currency == 'xp' else reward.currency} ({reason})"
+        perhaps, up_to = ("", "") if reward.certain else ("perhaps ", "up to ")
+        often = f", {up_to}{times} times" if times > 1 else ""
+        others.append(f"{reward.model or reward.side}: {perhaps}{what}{often}.")
+    return others
 
 
 def _result(state: GameState) -> str:

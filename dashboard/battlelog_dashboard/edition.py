@@ -6,7 +6,7 @@ import streamlit as st
 
 from battlelog.app import game_index
 from battlelog_dashboard.server_config import data_folder
-from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS, SHORT_NAMES, canonical_name, title_of
+from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS, canonical_name, dated_title
 
 _CHOSEN = "edition"
 
@@ -33,16 +33,10 @@ def pick(
         likely = (chosen() or game_index.latest_rules(data_folder()), DEFAULT_RULES, among[0])
         st.session_state[key] = st.session_state[f"{key}, before"] = next(r for r in likely if r in among)
     answer = st.selectbox(
-        label, among, format_func=_title, key=key, accept_new_options=or_any_other, width=280
+        label, among, format_func=dated_title, key=key, accept_new_options=or_any_other, width=280
     )
     rules = canonical_name(answer or among[0])
     if rules != st.session_state[f"{key}, before"]:
         st.session_state[f"{key}, before"] = rules
         remember(rules)
     return rules
-
-
-def _title(rules: str) -> str:
-    """Adds the year to a title that lacks one, where the game has other editions."""
-    dated = (name for name, meant in SHORT_NAMES.items() if meant == rules and name.startswith(f"{rules}-"))
-    return title_of(rules) + next(dated, rules).removeprefix(rules).replace("-", " ")

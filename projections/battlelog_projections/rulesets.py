@@ -31,6 +31,12 @@ def title_of(rules: str) -> str:
     return ruleset_named(rules).title if rules in RULESETS else rules
 
 
+def dated_title(rules: str) -> str:
+    """Adds the year to a title that lacks one, where the game has other editions."""
+    dated = (name for name, meant in SHORT_NAMES.items() if meant == rules and name.startswith(f"{rules}-"))
+    return title_of(rules) + next(dated, rules).removeprefix(rules).replace("-", " ")
+
+
 def editions_of(rules: str) -> list[str]:
     """The names of every edition of the same game."""
     game = re.sub(r"-\d{4}$", "", rules)

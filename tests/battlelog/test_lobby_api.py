@@ -8,6 +8,7 @@ from battlelog.app.campaigns import CampaignService
 from battlelog.server.api.routes import api_routes
 from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import Grant
+from battlelog_projections.rulesets import editions_of
 from tests import campaign_gangs
 
 GANGS = {
@@ -35,10 +36,11 @@ class Table:
             self.ask(side, "crew", {"side": side})
 
     def play(self, who, text, status=200):
+        self.send(who, {"type": "line", "text": text}, status)
+
+    def send(self, who, move, status=200):
         seq = self.ask(who, "prompt")["seq"]
-        self.ask(
-            who, "events", {"expected": seq, "key": text, "move": {"type": "line", "text": text}}, status
-        )
+        self.ask(who, "events", {"expected": seq, "key": str(seq), "move": move}, status)
 
 
 @pytest.fixture
@@ -115,3 +117,21 @@ def test_a_campaigns_table_keeps_its_gangs_and_counts_once(data):
     table.play("Ann", "result: Ann wins")
     after = CampaignService(data, "Ash").campaign
     assert [(battle.status, battle.stake) for battle in after.battles.values()] == [("counted", stake)]
+
+
+@pytest.mark.parametrize("rules", editions_of("necromunda"))
+@pytest.mark.parametrize("detail", ["casualties", "every roll"])
+def test_a_lasting_injury_is_rolled_after_the_result(friendly, rules, detail):
+    table = friendly(rules)
+    table.ask("Ash", "lobby", {"detail": detail})
+    table.begin()
+    for line in ("round 1", "Vex shoots Holt with boltgun -> Holt out of action", "result: Ash wins"):
+        table.play("Ash", line)
+    verbs = table.ask("Iron", "forms")["vocabulary"]["verbs"]
+    (verb,) = (name for name, each in verbs.items() if each["after_the_game"] and each["actor"] == "model")
+    assert table.ask("Iron", "report")["report"]["sheet"][-1]["to_roll"]
+    table.send("Iron", {"type": "play", "event": {"type": "declared", "verb": verb, "actor": "Holt"}})
+    table.send("Iron", {"type": "roll", "faces": [66]})
+    holt = table.ask("Iron", "report")["report"]["sheet"][-1]
+    assert (holt["lasting_injury"], holt["to_roll"]) == ("Memorable Death", None)
+    assert table.ask("Ash", "prompt")["prompt"]["type"] == "over"

@@ -16,7 +16,7 @@ from battlelog_projections.kernel.rosters import GangLists
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.lobby import Lobby
 from battlelog_projections.recorder.seats import Fighter, Seat
-from battlelog_projections.rulesets import editions_of, ruleset_named, title_of
+from battlelog_projections.rulesets import dated_title, editions_of, ruleset_named
 from battlelog_schemas.errors import BadInput, NotPermitted
 from battlelog_schemas.events import Detail
 
@@ -163,7 +163,7 @@ def read_lists(call: Call[ForGang]) -> Lists:
     ruleset = ruleset_named(table.opened.rules).with_club(read_club_file(folder))
     words = ruleset.vocabulary
     return Lists(
-        editions={name: title_of(name) for name in editions_of(ruleset.name)},
+        editions={name: dated_title(name) for name in editions_of(ruleset.name)},
         scenarios=list(ruleset.scenario_names()),
         example=ruleset.example_side,
         files=ruleset.roster_files,

@@ -55,7 +55,8 @@ def test_whatever_the_lists_offer_is_understood(rules):
     gangs = ruleset.gang_lists("").gangs
     assert "Goliath" in " ".join(gangs)
     seen = set()
-    for gang in gangs:
+    # The 2023 edition shares these lists, so a few of its gangs are enough.
+    for gang in gangs[:: 5 if rules == "necromunda-2023" else 1]:
         now = typed(f"gang: {gang}", rules)
         for kind in ruleset.gang_lists(gang).types:
             if kind.category == "Hired help" and gang != gangs[0]:

@@ -37,7 +37,9 @@ export function aftermath() {
 }
 
 function injuryCard({ name, side, status, to_roll: owed, lasting_injury: injury, effects }) {
-  const [verb] = Object.entries(vocabulary().verbs).find(([, each]) => each.after_the_game) ?? [];
+  const [verb] =
+    Object.entries(vocabulary().verbs).find(([, each]) => each.after_the_game && each.actor === "model") ??
+    [];
   const event = { type: "declared", verb, actor: name };
   const roll = () => send({ type: "play", event }, `${name} ${verb}`);
   const properties = { ariaLabel: `Roll for ${name}`, disabled: latest.seq !== app.screen.seq };
