@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from battlelog_projections.audit.auditor import Auditor
+from battlelog_projections.disputes.as_ruled import as_ruled
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.games import Game
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.scenarios import formulas, journal, results
 from battlelog_projections.kernel.scenarios.definition import Payment, Tally
@@ -20,12 +23,14 @@ _MOST_TIMES = 20
 
 
 def rewards(records: Sequence[GameRecord], *, first_meeting: bool = False) -> list[Reward]:
-    """The rewards for the result as it was given. There are none for an unknown scenario or a void game."""
+    """The rewards for the game as ruled. There are none for an unknown scenario or a void game."""
     opened = opening(records)
     ruleset = ruleset_named(opened.rules)
     if ruleset.scenario(opened) is None:
         return []
-    auditor = Auditor.after(ruleset, records)
+    review, auditor = Review(Game(opened.id, opened.id, list(records), [])), Auditor(ruleset, opened)
+    for step in [each.step for each in as_ruled(review).steps] if review.has_rulings else review.steps:
+        auditor.advance(step, auditor.judge(step))
     result, sides = auditor.state.result, auditor.state.sides
     if result is None or auditor.state.void:
         return []

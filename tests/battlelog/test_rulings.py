@@ -18,6 +18,7 @@ from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.fold import replay
+from battlelog_projections.scenario_rewards import rewards
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
@@ -138,6 +139,18 @@ def test_a_voided_kill_takes_its_lasting_injury_and_its_xp_with_it(data):
     assert depended(game, data) == ["Tull convalesces"]
     battlelog.rule(game, "uphold", 7, **SIGNED)
     assert (sheet(game), depended(game, data)) == (killed, [])
+
+
+def test_a_voided_scenario_action_earns_no_reward(data):
+    play = HEADER.replace("side Ember", "scenario: Border Dispute\nside Ember") + "Kess defiles relic\n"
+    game, _ = store_battle(data, play + "result: Ember wins\n")
+
+    def for_defiling():
+        return [each for each in rewards(open_game(game, data).records) if "defiled" in each.reason]
+
+    assert for_defiling()
+    battlelog.rule(game, "void", 7, **SIGNED)
+    assert for_defiling() == []
 
 
 def test_a_kill_that_a_ruling_gives_earns_its_xp(data):
