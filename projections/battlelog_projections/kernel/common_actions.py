@@ -53,8 +53,6 @@ def play(ctx: "RulesContext[Any]", action: Declared) -> bool:
             ctx.unchecked(OTHER_ACTIONS, f'the scenario has no role or objective "{action.object}"')
     elif journal.note_action(ctx, action.actor or "", action.object or "") and ctx.scenario:
         ctx.unchecked(ctx.scenario.rule, "where its actions take place, and their dice, are taken as written")
-        return not ctx.named_in_log() and not any(map(ctx.dice_left, ctx.ruleset.vocabulary.purposes))
     else:
         ctx.unchecked(OTHER_ACTIONS, f'the rules here do not know "{action.object}"')
-        return False
-    return True
+    return action.verb != DOES

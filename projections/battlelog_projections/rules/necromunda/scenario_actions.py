@@ -103,9 +103,10 @@ def _stated_cost(act: ActionContext) -> None:
 
 def _do(act: ActionContext) -> None:
     ctx, text = act.ctx, act.action.object or ""
-    followed = common_actions.play(ctx, act.action)
+    common_actions.play(ctx, act.action)
     _check_role(ctx, act.fighter.name, text)
-    if not followed:
+    known = ctx.ruleset.is_scenario_action(ctx.state.opened, text)
+    if not known or any(map(ctx.dice_left, ctx.ruleset.vocabulary.purposes)):
         raise CannotFollow
 
 
