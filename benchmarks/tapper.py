@@ -15,7 +15,9 @@ _READ = """async () => {
   const { prompt, next_roll, extras, state } = app.screen;
   const shown = app.page && app.memory.shown;
   const { waiting } = app.memory;
-  return { prompt, next_roll, extras, state, waiting, selected: !app.page && selected(), ...shown };
+  const main = document.querySelector("main");
+  const scrolls = main.scrollHeight > main.clientHeight;
+  return { prompt, next_roll, extras, state, waiting, scrolls, selected: !app.page && selected(), ...shown };
 }"""
 _BUTTONS = """[...document.querySelectorAll("button:enabled")]
   .filter((button) => button.checkVisibility()).map((button) => button.textContent)"""
@@ -56,7 +58,7 @@ class Tapper:
             self.phone.settle()
             screen: Json = self.phone.page.evaluate(_READ)
             if not screen.get("waiting"):
-                self.scrolled |= self.phone.scrolls()
+                self.scrolled |= screen["scrolls"]
                 return screen
 
     def offers(self, label: str) -> bool:
@@ -73,14 +75,13 @@ class Tapper:
         self.phone.press(self.phone.page.locator(selector).filter(has_text=exactly).first)
 
     def search(self, label: str) -> None:
-        """Types until the wanted item shows."""
-        box = self.phone.page.get_by_label("Search")
-        for typed in range(len(label) + 1):
-            box.fill(label[:typed])
+        """Types until the wanted item shows. Each key is a tap."""
+        for key in label:
             if self.offers(label):
-                self.phone.taps += typed and typed + 1
                 self.tap(label)
                 return
+            self.phone.page.keyboard.type(key)
+            self.phone.taps += 1
         raise SystemExit(f'The search box does not find "{label}".')
 
     def go_on(self, label: str) -> None:
@@ -90,7 +91,6 @@ class Tapper:
         self.tap("More", "Play a card or a scenario rule")
         self.phone.type(self.phone.page.get_by_label("Its name"), effect.name)
         self.tap(*effect.subjects, *(["This round"] if effect.lasts == "round" else []))
-        self.press("summary", "Other modifiers")
         for key, by in effect.modifiers.items():
             self.tap(*[f"{key} {'+' if by > 0 else '−'}"] * abs(by))
         self.tap("Record it")
@@ -107,7 +107,7 @@ class Tapper:
         """Taps until the action is stored, or is on the screen with its weapon."""
         whole = " ".join(filter(None, (action.actor, action.verb, action.target)))
         if action.actor is None:
-            self.tap(f"Roll for {action.verb}")
+            self.phone.page.wait_for_selector(".face")
         elif self.offers(whole):
             self.tap(whole)
         elif action.actor in self.look()["state"]["sides"]:
@@ -132,7 +132,8 @@ class Tapper:
         else:
             self.tap("Other action")
             if action.verb == "does":
-                self.phone.type(self.phone.page.get_by_label("Search"), action.object or "")
+                self.phone.page.keyboard.type(action.object or "")
+                self.phone.taps += len(action.object or "")
                 self.tap(f"Does “{action.object}”")
             else:
                 self.search(verb)
@@ -255,8 +256,8 @@ class Tapper:
         self.press(".face", capital(faces[0]) if len(faces) == 1 else sum(map(int, faces)))
 
     def _add_roll(self, screen: Json, rolls: list[ev.Rolled]) -> bool:
-        """Adds a roll that the page cannot know to be due. Injury dice after a fighter is out are left."""
-        for roll in (roll for roll in rolls if roll.purpose != "injury"):
+        """Adds a roll that the page cannot know to be due. Dice that change nothing are left."""
+        for roll in (roll for roll in rolls if roll.purpose not in ("injury", "firepower")):
             for extra in (extra for extra in screen["extras"] if extra["legal"]):
                 if extra["topic"] == f"{roll.purpose} roll for" and roll.about in extra["options"]:
                     option = roll.about
@@ -267,7 +268,7 @@ class Tapper:
                 if option and extra["pressing"]:
                     self.press(".names button", option)
                 elif option:
-                    self.tap("Add a roll…")
+                    self.tap("Add a roll…" if self.offers("Add a roll…") else "Who else?")
                     if len(extra["options"]) > 1:
                         self.press("summary", capital(f"{extra['topic']}…"))
                         self.tap(option if option == roll.about else capital(option))

@@ -167,6 +167,9 @@ def _is_entered(judged: JudgedStep, level: ev.Detail) -> bool:
         return True
     if level == "result":
         return False
+    if isinstance(marker, ev.EffectDeclared):
+        # Extra actions are a matter of turn order, which only the fullest level keeps.
+        return level == "attacks" and set(marker.modifiers) != {"actions"}
     if not isinstance(marker, ev.Declared):
         return level == "attacks" or isinstance(marker, ev.RoundStarted)
     if marker.verb in ("arrives", "concedes") or _casualties(judged):

@@ -86,6 +86,17 @@ def test_every_reply_fits_the_published_description(api):
     assert [reply.status_code for reply in replies].count(200) == len(replies) - 1
 
 
+def test_a_preview_stores_nothing_and_is_shown_to_the_other_side(api):
+    sketch = {"actor": "Lyra", "target": "Holt"}
+    assert api.ask("preview", "spectator", sketch).status_code == 401
+    action = api.ask("preview", "Ash", sketch).json()["action"]
+    entering = [api.ask("prompt", side).json()["entering"] for side in ("Ash", "Iron")]
+    assert (entering, api.seq) == ([{}, {"Ash": "Lyra shoots Holt with lasgun, long range"}], 1)
+    moves = [{"type": "play", "event": action}, {"type": "roll", "faces": [7]}]
+    assert (api.append({"type": "several", "moves": moves}).status_code, api.seq) == (400, 1)
+    assert api.ask("chance?action=[", "Ash").status_code == 400
+
+
 def test_state_and_audit_are_those_of_the_commands(api, cli):
     api.append({"type": "line", "text": 'Lyra shoots Holt with lasgun at 20": hit 2, firepower 1, wound 1'})
     assert api.ask("state").json() == cli("replay", api.game, "--json").json

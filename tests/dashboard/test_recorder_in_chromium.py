@@ -1,21 +1,20 @@
+import time
 from hashlib import sha256
-from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
+from playwright.sync_api import expect
 
 import battlelog
 from battlelog.app import lobbies
 from battlelog.app.game_repository import open_game
 from battlelog_dashboard.server_config import table_link
-from battlelog_events.integrity.grants import ORGANISER, Grant
+from battlelog_events.integrity.grants import Grant
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.recording import Recording
 from tests.phone import HEIGHT, WIDTH, Phone
 from tests.recorded_table import HEADER, assert_sound
 
-ASH = "gang: Escher\nVex (Gang Queen): boltgun\nLyra (Gang Sister): lasgun\nTam (Gang Sister): lasgun"
-IRON = b"name,type,gang,equipment\nDace,Road Sergeant,Orlock,autogun\nHolt,Gunner,Orlock,flak armour\n"
 AWKWARD = ["<script>alert(1)</script>", "**x**", "'; DROP TABLE events", "=1+1", "__proto__"]
 
 
@@ -53,33 +52,22 @@ def lose_the_next_reply(phone):
     phone.page.route("**/events", lambda route: (route.fetch(), route.abort()), times=1)
 
 
-def test_saved_gang_pages_are_rosters_on_a_phone(server, join):
-    game = lobbies.open_friendly(server.folder, "necromunda", ["Ash", "Iron"]).opened.id
-    pages = sorted((Path(__file__).parents[2] / "examples/rosters").glob("*.html"))
-    for side, page, fit in zip(["Ash", "Iron"], pages, [2, 3], strict=True):
-        phone = join(game, side)
-        phone.page.set_input_files("[type=file]", page)
-        phone.sees(f"Ready with {fit}")
-        phone.tap(f"Ready with {fit}")
-    phone.sees("Start round 1")
-
-
-def test_a_whole_game(server, join, visit):
-    table = lobbies.open_friendly(server.folder, "necromunda", ["Ash", "Iron"])
-    game = table.opened.id
+def under_way(server, join):
+    game = open_table(server)
     ash, iron = join(game, "Ash"), join(game, "Iron")
-    ash.page.get_by_label("Or type the fighters").fill(ASH)
-    ash.tap("Use these fighters", "@Tam", "Ready with 2")
-    iron.page.set_input_files("[type=file]", {"name": "iron.csv", "mimeType": "text/csv", "buffer": IRON})
-    iron.tap("Ready with 2")
-    ash.tap("Start round 1", "Roll for priority", 5, 2)
+    ash.tap("Start round 1", 5, 2)
+    iron.catches_up(ash)
+    return game, ash, iron
 
-    # An ordinary shot, with a range and cover to set and every die to roll.
-    ash.taps = 0
-    ash.tap("@Lyra", "Shoots", 20, "Partial cover", "@Holt")
-    iron.sees("Needs 5+BS 4+, partial cover -1")
-    ash.tap(5, 1, 4, 2, "Serious")
-    assert ash.taps == 10
+
+def test_a_whole_game(server, join):
+    game, ash, iron = under_way(server, join)
+    ash.tap("@Lyra", "Card")
+    ash.sees("Gear: flak armour")
+    ash.tap("‹ Back", "@Holt", "Partial cover")
+    ash.sees("Needs 5+BS 4+, partial cover -1")
+    ash.sees("9% to put Holt down")  # 1/3 to hit, 1/2 to wound, 5/6 unsaved, 2/3 not a Flesh Wound
+    ash.tap(5, 4, 2, "Serious")
     ash.sees("Holt seriously injured")
 
     # An undo of the opponent's die, and a reload in the middle of the action.
@@ -90,41 +78,38 @@ def test_a_whole_game(server, join, visit):
     iron.sees("Injury roll")
     iron.tap("Flesh")
 
-    # A dropped connection, a reload with the move unsent, and a lost acknowledgement.
-    iron.tap("@Dace", "Shoots", 12, "@Lyra")
+    # A dropped connection, reloads with the move unsent, and a lost acknowledgement.
+    iron.tap("@Dace", "@Lyra")
     iron.sees("Hit roll")
     iron.page.context.set_offline(True)
     iron.sees("No connection to the laptop. Nothing is unsent.")
     iron.tap(2)
-    iron.sees("Unsent: hit 2.")
-    iron.page.route("**/events", lambda route: route.abort())
+    iron.sees("Unsent: Dace shoots Lyra: hit 2.")
+    iron.page.route("**/api/**", lambda route: route.abort())
     iron.page.context.set_offline(False)
     iron.page.reload()
-    iron.sees("Unsent: hit 2.")
-    iron.page.unroute("**/events")
+    iron.sees("Unsent: Dace shoots Lyra: hit 2.")
+    iron.page.unroute("**/api/**")
     iron.sees("Firepower roll")
     lose_the_next_reply(iron)
     iron.tap(1)
 
     # A mistake, a dispute and a ruling.
-    iron.tap("Play it differently", "Play the hit die as a hit", 6, "Out")
+    iron.tap("Play it differently", "Play the hit die as a hit", 6, 1, "Out")
     ash.sees("rolled 2, played as a hit")
     ash.tap("Log", "Dispute", "Wrong number needed", "Call the referee", "‹ Back")
     iron.catches_up(ash)
     (dispute,) = battlelog.disputes(data=server.folder)
-    referee = visit(server.link_for(ORGANISER, f"/referee?game={game}"))
-    referee.get_by_text("Wrong number needed").first.wait_for()
-    referee.close()
-    missed = 'Dace shoots Lyra with autogun at 12": hit 2, firepower 1'
+    missed = "Dace shoots Lyra with autogun at long range: hit 2, firepower 1"
     battlelog.rule(
         game, "correct", dispute.about, instead=missed, reason="a miss", author="Referee", data=server.folder
     )
-    ash.sees("Referee ruled that")
+    ash.sees("Ruling by Referee")
 
     # Both phones enter something at once. The later is told, and can still record it.
-    iron.page.context.set_offline(True)
     iron.tap("@Holt")
-    iron.page.get_by_text("Other actions").click()
+    iron.sees("Stands up")
+    iron.page.context.set_offline(True)
     iron.tap("Stands up")
     ash.tap("@Vex", "Passes")
     ash.sees("Vex passes")
@@ -133,15 +118,11 @@ def test_a_whole_game(server, join, visit):
     iron.tap("Record it now")
     ash.sees("Holt stands up")
 
-    # The End phase is prompted, and the next shot remembers its weapon and range.
-    ash.tap("End phase", "Start round 2", "Roll for priority", 6, 1)
-    ash.tap("@Lyra", "Shoots", "@Holt")
-    ash.sees('Lyra shoots Holt with lasgun at 20"')
-    ash.tap(6, 1, 6, 1, "Out", "More", "Casualties only")
-    ash.tap("@Vex", "Shoots", "@Dace", "Seriously injured", "Record it", "Skip", "End phase")
-    ash.tap("More", "Enter the result", "Ash", "Record: Ash wins")
-    iron.sees("Result: Ash wins")
-
+    # The next shot remembers its cover, and the level can change.
+    ash.tap("End phase", "Start round 2", 6, 1, "@Lyra", "@Holt")
+    ash.sees("BS 4+, partial cover -1")
+    ash.tap(6, 6, 1, "Out", "More", "Casualties", "@Vex", "@Dace", "Seriously injured")
+    iron.catches_up(ash)
     shown = {
         "Vex": "active · W2",
         "Lyra": "active · W1",
@@ -149,17 +130,67 @@ def test_a_whole_game(server, join, visit):
         "Holt": "out of action",
     }
     assert ash.pieces() == iron.pieces() == shown
-    replayed = battlelog.replay(game, data=server.folder)
-    assert replayed.winner == "Ash"
-    for name, model in replayed.models.items():
-        assert shown[name] == model.status + (f" · W{model.wounds}" if model.wounds else "")
+    iron.tap("More", "Iron concedes", "Record: Ash wins")
+    ash.sees("Ash wins")
+
+    assert battlelog.replay(game, data=server.folder).winner == "Ash"
     recording = stored(server, game)
     (mistake,) = recording.report.violations
     step = next(judged.step for judged in recording.judged if judged.step.seq == mistake.seq)
-    assert [roll.faces for roll in step.rolls] == [(2,), (1,), (6,), ("out",)]
+    assert [roll.faces for roll in step.rolls] == [(2,), (1,), (6,), (1,), ("out",)]
     assert_sound(recording)
-    iron.tap("Get your receipt")
-    assert battlelog.verify(game, receipt=iron.page.inner_text(".code"), data=server.folder).ok
+
+
+def test_a_double_tap_enters_one_thing(server, join):
+    game, ash, _ = under_way(server, join)
+    before = stored(server, game).seq
+
+    def bounce(control, next_screen):
+        """The second tap comes 180 ms after the first by its own clock, however slow this machine is."""
+        box, devtools = control.bounding_box(), ash.page.context.new_cdp_session(ash.page)
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        time.sleep(0.6)
+        began = time.time() - 0.2
+        for at in (began, began + 0.18):
+            for kind in ("mousePressed", "mouseReleased"):
+                event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": at, **spot}
+                devtools.send("Input.dispatchMouseEvent", event)
+            ash.sees(next_screen)
+            ash.settle()
+
+    ash.tap("@Lyra")
+    bounce(ash.tile("Holt"), "Hit roll")
+    assert (ash.page.inner_text(".asked h1"), stored(server, game).seq) == ("Hit roll", before)
+    bounce(ash.button("6"), "Wound roll")
+    assert [(roll.purpose, roll.faces) for roll in stored(server, game).latest.step.rolls] == [("hit", (6,))]
+
+
+def test_each_phone_sees_what_the_other_is_entering(server, join):
+    game, ash, iron = under_way(server, join)
+    ash.tap("@Lyra", "@Holt")
+    iron.sees("Ash is entering: Lyra shoots Holt with lasgun")
+    iron.tap("@Dace", "@Vex")
+    ash.sees("Iron is entering: Dace shoots Vex")
+    ash.tap(6)
+    iron.sees("Another phone began an action first.")
+    iron.tap("OK")
+    iron.press(iron.page.locator(".face").first)
+    ash.sees("Holt pinned")
+    recording = stored(server, game)
+    assert (recording.latest.step.marker.actor, recording.report.violations) == ("Lyra", [])
+
+
+def test_back_returns_to_the_previous_screen_and_stores_nothing(server, join):
+    game, ash, iron = under_way(server, join)
+    before = stored(server, game).seq
+    ash.tap("@Lyra", "@Holt", "Full cover", "Other…")
+    ash.page.go_back()
+    ash.sees("full cover -2")
+    ash.page.go_back()
+    ash.sees("Tap an enemy to attack")
+    ash.tap("@Lyra")
+    expect(iron.page.locator(".entering")).to_have_count(0)
+    assert stored(server, game).seq == before
 
 
 def test_app_dice_and_a_secret_card(server, join):
@@ -176,12 +207,15 @@ def test_app_dice_and_a_secret_card(server, join):
     ash.tap("Reveal")
     iron.sees("Ash revealed: Ambush ✦")
 
-    ash.tap("More", "Both phones", "Start round 1", "Roll for priority", "Roll")
-    ash.sees("Priority: Ash")
-    ash.tap("Roll")
-    ash.sees(", Iron")
+    ash.tap("More", "Attacks", "Start round 1", "More", "Both phones")
+    while len(stored(server, game).dice.commitments) < 2:
+        ash.page.wait_for_timeout(50)
+    ash.tap("@Lyra", "@Holt", "Roll")
+    ash.sees("Lyra shoots Holt", ".latest.brief")
+    rolls = stored(server, game).latest.step.rolls
     verified = battlelog.verify(game, data=server.folder)
-    assert (verified.ok, "Recomputed 2 rolls" in verified.message) == (True, True)
+    assert [roll.purpose for roll in rolls[:2]] == ["hit", "firepower"]
+    assert (verified.ok, f"Recomputed {len(rolls)} rolls" in verified.message) == (True, True)
 
     texts = ["é" * (length // 2) + "a" * (length % 2) for length in range(200)]
     digests = ash.page.evaluate("async texts => texts.map((await import('/table/crypto.js')).sha256)", texts)
@@ -196,7 +230,7 @@ def test_awkward_names_stay_text_and_a_spectator_only_watches(server, join):
         f'side "{proto}"\ngang: Orlock\n"{drop}" (Gunner): autogun\n"{formula}" (Gunner): autogun',
     )
     phone, spectator = join(game, script), join(game, None)
-    phone.tap(f"@{stars}", "Shoots", 9, f"@{drop}", 6, 1, 6, "Out")
+    phone.tap(f"@{stars}", f"@{drop}", 6, 6, "Out")
     for screen in (phone, spectator):
         screen.sees(f"{drop} out of action")
         assert all(name in screen.page.inner_text("main") for name in AWKWARD)

@@ -11,7 +11,7 @@ from battlelog.server.api.endpoint import Call, Following, Nothing
 from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_projections.recorder.forms import Forms, forms_of
 from battlelog_projections.recorder.moves import Move
-from battlelog_projections.recorder.preview import Preview, Sketch, chance_of_a_casualty, preview
+from battlelog_projections.recorder.preview import Chance, Preview, Sketch, chance_of_a_casualty, preview
 from battlelog_projections.recorder.recording import Recording
 from battlelog_projections.recorder.view import View, view_of
 from battlelog_projections.replay.describe import describe_event
@@ -45,13 +45,7 @@ class Appended(Struct, frozen=True):
 
 
 class ChanceWanted(Struct, frozen=True):
-    action: Annotated[str, Meta(max_length=4000, description="A `declared` event, as JSON.")]
-
-
-class Chance(Struct, frozen=True):
-    """`down` is null if the rules lack something that it depends on, or there are too many dice."""
-
-    down: float | None
+    action: Annotated[str, Meta(max_length=4000, description="A `declared` event, as JSON.")] = ""
 
 
 class Receipt(Struct, frozen=True):
@@ -96,8 +90,8 @@ def preview_action(call: Call[Sketch]) -> Preview:
 
 def read_chance(call: Call[ChanceWanted]) -> Chance:
     """The chance that an action puts its target down."""
-    action = msgspec.json.decode(call.given.action, type=Declared)
-    return Chance(chance_of_a_casualty(call.recorder.recording(call.game), action))
+    recording, given = call.recorder.recording(call.game), call.given.action
+    return chance_of_a_casualty(recording, msgspec.json.decode(given, type=Declared)) if given else Chance()
 
 
 def read_receipt(call: Call[Nothing]) -> Receipt:

@@ -37,8 +37,6 @@ class Lookahead(Prompter):
 
     def __init__(self, auditor: Auditor[Any], step: Step, *, lucky: bool) -> None:
         self.lucky = lucky
-        self.unsure_of_the_table = False
-        """Whether it guessed at something that only the players can see, such as a charge's length."""
         self.rolls: list[RollWanted] = []
         self.facts_sought: dict[str, None] = {}
         super().__init__(auditor, replace(step, rolls=list(step.rolls)))
@@ -68,7 +66,6 @@ class Lookahead(Prompter):
     def _answer(self, topic: str, options: Sequence[T], why: str = "") -> T:
         if any(choice.topic == topic for choice in self._choices):
             return super()._answer(topic, options, why)
-        self.unsure_of_the_table |= bool(why)
         return options[0]
 
 
@@ -105,6 +102,6 @@ def roll_after(auditor: Auditor[Any], prompter: Prompter) -> RollWanted | None:
     if not futures or any(other != futures[0] for other in futures):
         return None
     question = question_of(auditor, Prompter(auditor, after[0]))
-    if isinstance(question, RollWanted) and not question.decline and question.purpose != roll.purpose:
+    if isinstance(question, RollWanted) and question.purpose != roll.purpose:
         return question
     return None

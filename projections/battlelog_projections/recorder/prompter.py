@@ -16,7 +16,7 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Fact
+from battlelog_schemas.events import UNNOTED, Chose, Declared, Face, Fact, StatusChanged
 
 REROLL, ALSO_ROLLED, NOT_ROLLED, ALSO_AFFECTED = "re-roll", "add", "not rolled", "also affected"
 _PLAIN = {"True": "Yes", "False": "No", "None": "Neither"}
@@ -38,6 +38,8 @@ class Prompter(RulesContext[Any]):
         self.advice: list[str] = []
         self.gave_up: list[str] = []
         """Why the rules ask for no more dice, where that is a gap in them."""
+        self.unsure_of_the_table = False
+        """Whether the step turns on something that only the players can see, such as a charge's length."""
         self.unless: list[str] = []
         self.stated = self.unsure = False
         self._extras: dict[str, Extra] = {}
@@ -244,7 +246,11 @@ class Prompter(RulesContext[Any]):
         """What the audit would presume is presumed here too, so that it costs no tap."""
         if len(options) < 2:
             return options[0]
+        if not presume and options[0] is True and (label := self._wording.get(f"{rule.name}: False")):
+            self.stated = self.unsure_of_the_table = True
+            return self._presume(rule.name, options[0], {options[1]: label})
         if not presume:
+            self.unsure_of_the_table = True
             return self._stated_answer(rule.name, options, why)
         if options[0] != 0:
             return options[0]
@@ -264,20 +270,26 @@ class Prompter(RulesContext[Any]):
         return usual
 
     def resolve_uncertain(self, *paths: StatePath) -> None:
-        """With moves unlogged, a model that acts has stood up, and the table can say so of any other."""
+        """With moves unlogged, lets the table say that a target has stood up since."""
+        target = self.marker.target if isinstance(self.marker, Declared) else None
         for path in paths:
-            if self.state.detail != "attacks" or path not in self.doubts or path in self._presumed:
-                continue
-            self._presumed.add(path)
-            recorded = state_paths.read(self.state, path)
-            usual = next(iter(self.ruleset.possible_values(self.state, path)), recorded)
-            if path.aspect != "status" or usual == recorded or recorded in self.ruleset.vocabulary.down:
-                continue
-            acts = isinstance(self.marker, Declared) and path.subject == self.marker.actor
-            other = {usual: f"{path.subject} is no longer {recorded}"}
-            if acts or self._presume(f"{path.subject} is", recorded, other) == usual:
-                self.stated = True
-                evolve(self.state, state_paths.change(path, recorded, usual))
+            if path.subject == target and path not in self._presumed and self._may_have_stood(path):
+                self._presumed.add(path)
+                label = f"{target} is no longer {state_paths.read(self.state, path)}"
+                if self._presume(f"{target} has stood up", False, {True: label}):
+                    self._stand_up(path)
+
+    def _may_have_stood(self, path: StatePath) -> bool:
+        if self.state.detail != "attacks" or path.aspect != "status" or path not in self.doubts:
+            return False
+        recorded, words = state_paths.read(self.state, path), self.ruleset.vocabulary
+        possible = self.ruleset.possible_values(self.state, path)
+        return recorded not in (words.statuses[0], *words.down) and words.statuses[0] in possible
+
+    def _stand_up(self, path: StatePath) -> None:
+        self.stated = True
+        self._extras.pop(f"{path.subject} has stood up True", None)
+        evolve(self.state, StatusChanged(path.subject, self.ruleset.vocabulary.statuses[0]))
 
     def unsupported(self, what: str) -> None:
         self.gave_up.append(f'The rules here do not know "{what}". Set the outcome yourself.')
@@ -290,6 +302,8 @@ class Prompter(RulesContext[Any]):
         return self.unsure
 
     def fault(self, rule: Rule, message: str, *, doubt: StatePath | None = None) -> None:
+        if doubt and self._may_have_stood(doubt):
+            self._stand_up(doubt)  # The action shows that it has.
         if not self.unsure and doubt not in self.doubts:
             unless = f" Wrong unless {' or '.join(map(repr, self.unless))} changes it." * bool(self.unless)
             self.advice.append(f"{message}{unless} {rule}")

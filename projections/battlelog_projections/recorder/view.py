@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from battlelog_events.integrity.commitments import Secret, secrets_in
 from battlelog_projections.audit.report import Query, Violation
+from battlelog_projections.kernel.scenarios.scoreboard import Scoreboard, scoreboard
 from battlelog_projections.recorder import play_commands, result_commands
 from battlelog_projections.recorder.lookahead import roll_after
 from battlelog_projections.recorder.questions import ChoiceWanted, Extra, RollWanted
@@ -78,6 +79,7 @@ class View(Struct, frozen=True):
     habits: list[ev.Declared]
     dice: Dice
     secrets: list[Secret]
+    scenario: Scoreboard | None
 
 
 @lru_cache(GAMES_CACHED)
@@ -102,6 +104,7 @@ def view_of(recording: Recording) -> View:
         habits=_habits(recording),
         dice=_dice(recording),
         secrets=secrets_in(recording.opened, recording.records)[0],
+        scenario=None if recording.question else _scenario(recording),
     )
 
 
@@ -116,6 +119,11 @@ def _prompt(recording: Recording) -> Prompt:
     auditor, ruleset = recording.judged[-1].after, recording.ruleset
     now = auditor.state, auditor.rules_state
     return StepWanted(ruleset.next_steps(*now), ruleset.later_steps(*now))
+
+
+def _scenario(recording: Recording) -> Scoreboard | None:
+    auditor = recording.judged[-1].after
+    return scoreboard(auditor.ruleset, auditor.state, auditor.rules_state, auditor.doubts)
 
 
 def _advice(recording: Recording, latest: Entry) -> list[str]:

@@ -11,6 +11,7 @@ export const app = {
   memory: {},
   notice: null,
   rolling: false,
+  lastPlayed: null,
   redraw: () => {},
   onBack: () => {},
 };

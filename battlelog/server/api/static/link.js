@@ -50,10 +50,10 @@ function setTrouble(trouble) {
 
 export function show(screen) {
   const entering = (each) => JSON.stringify(each?.entering);
-  if (app.screen?.seq === screen.seq && entering(app.screen) === entering(screen)) return;
-  // A redraw between a thumb's press and its release would lose the tap.
-  if (app.screen?.seq === screen.seq) return ((app.screen = screen), link.onEntering());
+  const before = app.screen;
   app.screen = screen;
+  // Only the notices are redrawn, since a redraw between a thumb's press and its release would lose the tap.
+  if (before?.seq === screen.seq) return entering(before) === entering(screen) || link.onEntering();
   link.onScreen();
   app.redraw();
 }
@@ -72,6 +72,7 @@ export async function follow() {
 
 export function send(move, text) {
   app.notice = null;
+  app.lastPlayed = (move.moves?.[0] ?? move).event ?? app.lastPlayed;
   if (move.type === "undo") app.rolling = false;
   queue(move, text);
   go();
@@ -88,7 +89,10 @@ export const busy = () => unsent().some(({ move }) => !ASIDES.includes(move.type
 export async function flush() {
   if (sending) return;
   sending = true;
-  const timer = setTimeout(() => ((link.slow = true), app.redraw()), SLOW_MS);
+  const timer = setTimeout(() => {
+    link.slow = true;
+    app.redraw();
+  }, SLOW_MS);
   while (unsent().length) {
     const [item] = unsent();
     const screen = await deliver(item);

@@ -3,7 +3,16 @@
 import { app, back, canWrite, go, tell, unsentInAnyRole } from "./app.js";
 import { actionPage, sketch } from "./play/action.js";
 import { keepPledges, keepRolling } from "./play/app_dice.js";
-import { boardPage, crews, onwardStep, searchActions, selected, showCard, stepButton } from "./play/board.js";
+import {
+  beginRollOff,
+  boardPage,
+  crews,
+  onwardStep,
+  searchActions,
+  selected,
+  showCard,
+  stepButton,
+} from "./play/board.js";
 import { differentlyPage, latestCard } from "./play/differently.js";
 import { button, capital, fill, h } from "./dom.js";
 import { ask, busy, flush, follow, link, pause, send, unsent } from "./link.js";
@@ -122,6 +131,7 @@ function onScreen() {
   played = app.screen.played;
   keepPledges();
   keepRolling();
+  beginRollOff();
 }
 
 // Something was played, perhaps on another phone while this one was half-way through an entry.
@@ -132,7 +142,8 @@ function catchUp() {
   if (page === actionPage && asking()) {
     go();
     tell("Another phone began an action first. Yours was not stored: enter it after this one.");
-  } else if (app.memory.asked || (!page && app.memory.actor)) sketch(app.memory, app.memory.asked ?? { actor: memory.actor });
+  } else if (app.memory.asked || (!page && app.memory.actor))
+    sketch(app.memory, app.memory.asked ?? { actor: memory.actor });
 }
 
 // Tells the other phones when this one has backed out of an entry.

@@ -15,10 +15,11 @@ declare.add(USUAL_FACES, vocabulary.FIREPOWER, (1, 2, 3))
 for _topic, _words in {
     blasts.CATCHING: "Who else is under it?",
     f"{vocabulary.NERVE} roll for": 'Who must check Nerve? Friends within 3" do.',
-    citations.CHARGE.name: "Did the charge reach base contact?",
+    f"{citations.CHARGE.name}: False": "The charge fell short",
     citations.RANGE.name: "At what range was the target?",
     f"{citations.RANGE.name}: None": "Out of range",
     f"{citations.AIM.name}: 1": "Aimed",
+    **{f"{citations.NERVE.name}: {n}": f'{n} within 3": +{n}' for n in (1, 2, 3)},
     "follow up": "Does the attacker follow the fighter who was knocked back, to stay Engaged?",
 }.items():
     declare.add(WORDING, _topic, _words)
@@ -90,6 +91,10 @@ def verbs_to_offer(
         return [ARRIVES]
     verbs = [v for v in verbs_open_to(ruleset, state, rules_state, name) if v != "reloads" or piece.weapons]
     if state.detail == "casualties" and piece.status not in vocabulary.GONE:
+        # Who is Engaged is not kept at this level.
+        verbs += [
+            verb for verb in ("fights", "reacts against") if verb in ruleset.actions and "charges" in verbs
+        ]
         verbs += [end_phase.RECOVER] * (piece.status == vocabulary.SERIOUSLY_INJURED) + [end_phase.COOL]
     return verbs
 

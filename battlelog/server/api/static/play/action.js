@@ -8,17 +8,19 @@ import { extraRows } from "./extras.js";
 import { distancePad, factControls, withFact } from "./facts.js";
 import { isGone, lineUp, piece, sideOf } from "./pieces.js";
 import { questionPad } from "./question.js";
-import { searchPage } from "./search.js";
+import { openSearch } from "./search.js";
 
 const formOf = (action) => vocabulary().verbs[action.verb];
 const weaponsOf = (action) => (action.weapons ?? []).map(weaponName).join(" + ");
-export const actionName = ({ actor, verb, target, object }) => [actor, verb, target, object].filter(Boolean).join(" ");
-export const takesDice = () => ["every roll", "attacks"].includes(app.screen.detail) || app.screen.state.result;
+export const actionName = ({ actor, verb, target, object }) =>
+  [actor, verb, target, object].filter(Boolean).join(" ");
+export const takesDice = () =>
+  ["every roll", "attacks"].includes(app.screen.detail) || app.screen.state.result;
 
 // Asks what a sketch would come to, which also tells the other phones. The reply lands in `memory.shown`.
 export async function sketch(memory, body) {
-  const asked = (memory.asked = { ...body });
-  memory.waiting = true;
+  const asked = { ...body };
+  Object.assign(memory, { asked, waiting: true });
   const { status, json } = await ask("preview", body);
   if (memory.asked !== asked) return;
   Object.assign(memory, { waiting: false, error: status !== 200 && json.error, thrown: [] });
@@ -30,33 +32,45 @@ export async function sketch(memory, body) {
 // Without its token the request waits behind no tap, and holds none up.
 async function findChance(memory) {
   const { shown, choices } = memory;
-  if (!shown.action.target || !shown.prompt || formOf(shown.action).role !== "attack" || choices.length) return;
+  if (!shown.action.target || !shown.prompt || formOf(shown.action).role !== "attack" || choices.length)
+    return;
   const query = new URLSearchParams({ action: JSON.stringify(shown.action) });
-  const reply = await fetch(`/api/games/${encodeURIComponent(app.game)}/chance?${query}`, { credentials: "omit" })
+  const reply = await fetch(`/api/games/${encodeURIComponent(app.game)}/chance?${query}`, {
+    credentials: "omit",
+  })
     .then((response) => response.json())
     .catch(() => ({}));
-  shown.chance = reply.down;
+  shown.chance = reply;
   const line = document.querySelector(".chance");
   if (line && app.memory.shown === shown) line.textContent = chanceInWords(shown);
 }
 
-function chanceInWords({ chance, action }) {
+function chanceInWords({ chance: { down: chance, if_in_reach: ifInReach } = {}, action }) {
   if (typeof chance !== "number") return "";
-  const percent = chance > 0 && chance < 0.01 ? "Under 1" : chance < 1 && chance > 0.99 ? "Over 99" : Math.round(100 * chance);
-  return `${percent}% to put ${app.screen.state.units[action.target] ? "a model" : action.target} down`;
+  const percent =
+    chance > 0 && chance < 0.01
+      ? "Under 1"
+      : chance < 1 && chance > 0.99
+        ? "Over 99"
+        : Math.round(100 * chance);
+  return `${percent}% to put ${app.screen.state.units[action.target] ? "a model" : action.target} down${ifInReach ? ", if in reach" : ""}`;
 }
 
 // Records an action at once if there is nothing to say about it, and otherwise opens it.
 export function beginAction(offer) {
   const form = formOf(offer);
-  const plain = form.target === "none" && form.weapon === "none" && !form.facts.length;
-  if (plain && (takesDice() || !form.role)) send({ type: "play", event: { type: "declared", ...offer } }, actionName(offer));
+  const plain =
+    (form.target === "none" || offer.target) &&
+    form.weapon === "none" &&
+    (!form.facts.length || offer.verb === "chooses");
+  if (plain && (takesDice() || !form.role))
+    send({ type: "play", event: { type: "declared", ...offer } }, actionName(offer));
+  else if (offer.object) openSketch({ action: { type: "declared", ...offer } });
   else openAction(offer);
 }
 
-export function openAction({ actor, target, verb, object }) {
+export function openAction({ actor, target, verb }) {
   if (verb && !target && formOf({ verb }).target !== "none") go(targetPage, { actor, verb });
-  else if (object) openSketch({ action: { type: "declared", actor, verb, object } });
   else openSketch({ actor, target, verb });
 }
 
@@ -74,9 +88,14 @@ function targetPage() {
     for (const name of main) (side.name !== sideOf(actor) && !isGone(name) ? likely : unlikely).push(name);
     unlikely.push(...members);
   }
-  const tiles = (names) => h(".grid", names.map((target) => piece(target, () => openSketch({ actor, verb, target }))));
+  const tiles = (names) =>
+    h(
+      ".grid",
+      names.map((target) => piece(target, () => openSketch({ actor, verb, target }))),
+    );
   const things = formOf({ verb }).object === "optional" ? vocabulary().objects : [];
-  const thing = (object) => button("chip", capital(object), () => openSketch({ action: { type: "declared", actor, verb, object } }));
+  const thing = (object) =>
+    button("chip", capital(object), () => openSketch({ action: { type: "declared", actor, verb, object } }));
   return [
     h("h1", `${actor} ${verb}…`),
     tiles(likely),
@@ -89,38 +108,60 @@ function change(changes, choices = []) {
   const { memory } = app;
   memory.shown.action = { ...memory.shown.action, ...changes };
   memory.choices = choices;
-  sketch(memory, { action: memory.shown.action, choices });
+  sketch(memory, {
+    action: memory.shown.action,
+    choices: choices.map(({ topic, option }) => ({ type: "chose", topic, option })),
+  });
   remember({});
 }
 
 // Every weapon for this verb, and the likeliest for each other verb.
 function wayChips({ action, ways }) {
   const isCurrent = (way) => way.verb === action.verb && weaponsOf(way) === weaponsOf(action);
-  const shown = ways.filter((way) => way.verb === action.verb || way === ways.find(({ verb }) => verb === way.verb));
+  const shown = ways.filter(
+    (way) => way.verb === action.verb || way === ways.find(({ verb }) => verb === way.verb),
+  );
   if (!shown.some(isCurrent)) shown.unshift(action);
   const label = (way) =>
-    capital(way.verb === action.verb && weaponsOf(way) ? weaponsOf(way) : [way.verb, weaponsOf(way)].filter(Boolean).join(": "));
+    capital(
+      way.verb === action.verb && weaponsOf(way)
+        ? weaponsOf(way)
+        : [way.verb, weaponsOf(way)].filter(Boolean).join(": "),
+    );
   const pick = (way) => isCurrent(way) || change({ weapons: [], facts: [], distance: undefined, ...way });
   const inOrder = shown.sort((a, b) => (b.verb === action.verb) - (a.verb === action.verb));
-  return (shown.length > 1 || weaponsOf(action)) && h(".row.ways", inOrder.map((way) => chip(label(way), isCurrent(way), () => pick(way))));
+  return (
+    (shown.length > 1 || weaponsOf(action)) &&
+    h(
+      ".row.ways",
+      inOrder.map((way) => chip(label(way), isCurrent(way), () => pick(way))),
+    )
+  );
 }
 
 function search() {
   const { action } = app.memory.shown;
-  const returning = (act) => () => (back(), act());
+  const returning = (act) => () => {
+    back();
+    act();
+  };
   const uses = formOf(action).weapon === "none" ? [] : (app.forms.weapons[action.actor] ?? []);
   const weapon = (label, weapons) => ({ label, usual: true, pick: returning(() => change({ weapons })) });
   const fact = ([name, form]) => ({
     label: capital(name),
-    pick: returning(() => (form === "flag" ? change({ facts: withFact(action.facts, name, {}) }) : remember({ editing: name }))),
+    pick: returning(() =>
+      form === "flag" ? change({ facts: withFact(action.facts, name, {}) }) : remember({ editing: name }),
+    ),
   });
   const items = [
     ...uses.map((use) => weapon(`Only ${weaponName(use)}`, [use])),
-    ...(action.weapons?.length ? uses.map((use) => weapon(`Also ${weaponName(use)}`, [...action.weapons, use])) : []),
+    ...(action.weapons?.length
+      ? uses.map((use) => weapon(`Also ${weaponName(use)}`, [...action.weapons, use]))
+      : []),
     ...(action.weapons?.length ? [weapon("No weapon", [])] : []),
     ...Object.entries(vocabulary().facts).map(fact),
   ];
-  go(searchPage, { title: actionName(action), hint: "Terrain, a skill or any other fact", items });
+  openSearch({ title: actionName(action), hint: "Terrain, a skill or any other fact", items });
 }
 
 function commit(moves, text, outcomes = []) {
@@ -133,16 +174,26 @@ function commit(moves, text, outcomes = []) {
 export function actionPage() {
   const { memory } = app;
   const { shown, error, waiting, choices, editing } = memory;
-  const failure = error && [h("p.advice", capital(error)), button("wide", "Try again", () => sketch(memory, memory.asked))];
+  const failure = error && [
+    h("p.advice", capital(error)),
+    button("wide", "Try again", () => sketch(memory, memory.asked)),
+  ];
   if (!shown) return failure;
   const { action, prompt } = shown;
   const form = formOf(action);
-  const choose = (topic, option) => change({}, [...choices.filter((each) => each.topic !== topic || each.option !== option), { type: "chose", topic, option }]);
-  const chosen = choices.length > 0 && chip(`Undo: ${choices.map(({ topic }) => topic).join(", ")}`, true, () => change({}));
+  const choose = (topic, option, label) => change({}, [...choices, { topic, option, label }]);
+  const chosen =
+    choices.length > 0 && chip(`✓ ${choices.map(({ label }) => label).join(", ")}`, true, () => change({}));
   const hurts = !takesDice() && form.role;
   const pad = () => {
     if (editing === "distance") return distancePad(action, change);
-    if (hurts) return casualtyPad(action.target ?? action.actor, form.role, (outcomes) => commit([], "", outcomes), actionName(action));
+    if (hurts)
+      return casualtyPad(
+        action.target ?? action.actor,
+        form.role,
+        (outcomes) => commit([], "", outcomes),
+        actionName(action),
+      );
     if (!prompt) return button("wide.primary", "Record it", () => commit([]));
     return questionPad(prompt, shown.next_roll, commit, h("p.chance", chanceInWords(shown)));
   };

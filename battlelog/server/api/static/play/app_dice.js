@@ -41,8 +41,8 @@ export function keepRolling() {
   const { prompt, played, dice, extras } = app.screen;
   if (!["roll", "choice"].includes(prompt.type) && played !== rolledAt) app.rolling = false;
   if (!app.rolling || prompt.type !== "roll" || played === rolledAt || dice.call) return;
-  const mayReroll = extras.some(({ topic, legal }) => topic === "re-roll" && legal);
-  if (app.rolling !== "declared" && (prompt.decline || mayReroll)) return;
+  const mayDecide = extras.some(({ pressing, text }) => pressing && !text);
+  if (app.rolling !== "declared" && (prompt.decline || mayDecide)) return;
   [rolledAt, app.rolling] = [played, true];
   queue({ type: "call_dice" }, `${prompt.purpose} roll`);
 }

@@ -13,11 +13,14 @@ export function casualtyPad(model, role, done, title) {
   const open = (harms ? [...down, ...lost] : statuses.filter((each) => !absent.includes(each))).filter(
     (status) => modelState(model) && status !== modelState(model).status,
   );
-  const pick = (status) => button("verb", capital(status), () => done([{ type: "status_changed", model, status }]));
+  const pick = (status) =>
+    button("verb", capital(status), () => done([{ type: "status_changed", model, status }]));
   return [
     h("h1", `What became of ${model}?`),
     h(".grid", open.map(pick)),
-    button("wide", open.length ? "Something else" : "Pick the casualties", () => go(outcomesPage, { title, subject: model, done })),
+    button("wide", open.length ? "Something else" : "Pick the casualties", () =>
+      go(outcomesPage, { title, subject: model, done }),
+    ),
   ];
 }
 
@@ -25,6 +28,14 @@ export function anotherCasualtyPage() {
   const { text } = app.screen.latest;
   const done = (outcomes) => send({ type: "override", outcomes }, `another casualty of ${text}`);
   const ask = (name) => go(() => h(".foot", casualtyPad(name, "attack", done, text)));
-  const present = sides().flatMap((side) => side.models ?? []).filter(({ name }) => !isGone(name));
-  return [h("h1", "Who else?"), h(".grid", present.map(({ name }) => piece(name, () => ask(name))))];
+  const present = sides()
+    .flatMap((side) => side.models ?? [])
+    .filter(({ name }) => !isGone(name));
+  return [
+    h("h1", "Who else?"),
+    h(
+      ".grid",
+      present.map(({ name }) => piece(name, () => ask(name))),
+    ),
+  ];
 }

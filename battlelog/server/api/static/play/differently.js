@@ -1,44 +1,70 @@
 // The latest step, what may be added to it, and playing it another way.
 
 import { app, canWrite, go, vocabulary } from "../app.js";
-import { button, group, h } from "../dom.js";
+import { button, capital, group, h } from "../dom.js";
 import { send } from "../link.js";
 import { anotherCasualtyPage } from "./casualty.js";
 import { effectPage } from "./effect.js";
-import { extraRows, foldedExtra } from "./extras.js";
+import { extraRows, foldedExtra, NAMES_IN_VIEW } from "./extras.js";
 import { outcomesPage } from "./outcomes.js";
 import { choose } from "./question.js";
 
 export function latestCard() {
-  const { latest, log, advice, extras, action, detail } = app.screen;
+  const { latest, log, advice, extras, action, detail, prompt } = app.screen;
+  const finished = prompt.type === "step";
+  const inView = extras.filter(
+    ({ pressing, options }) =>
+      pressing && !(finished && (options.length > NAMES_IN_VIEW || app.memory.actor)),
+  );
+  const asked = extras.find((extra) => extra.pressing && !inView.includes(extra));
   const ruling = log.findLast(({ kind, seq }) => kind === "ruled" && seq > latest.seq);
   const diceless = detail === "casualties" && vocabulary().verbs[action?.verb]?.role === "attack";
   const addable = extras.some(({ legal, pressing }) => legal && !pressing);
   const more = [
     diceless && button("chip.link", "Another casualty…", () => go(anotherCasualtyPage)),
-    addable && button("chip.link", "Add a roll…", () => go(addPage)),
+    (addable || asked) && button("chip.link", asked ? "Who else?" : "Add a roll…", () => go(addPage)),
   ];
   return [
     h(
       ".card.last",
-      h(".line", h("p.latest", latest.text), canWrite() && more),
+      h(
+        ".line",
+        h(finished ? "p.latest.brief" : "p.latest", finished ? outcomeFirst(latest.text) : latest.text),
+        canWrite() && more,
+      ),
       advice.map((text) => h(latest.queries.includes(text) ? "p.query" : "p.advice", text)),
       ruling && h("p.ruling", ruling.text),
     ),
-    canWrite() && extraRows(extras, choose),
+    canWrite() && extraRows(inView, choose),
   ];
 }
 
-const extrasThat = (test) => group("", app.screen.extras.filter(test).map((extra) => foldedExtra(extra, choose)));
+function outcomeFirst(text) {
+  const at = text.lastIndexOf(" → ");
+  return at < 0 ? text : [h("b", capital(text.slice(at + 3)), ". "), text.slice(0, at)];
+}
+
+const extrasThat = (test) =>
+  group(
+    "",
+    app.screen.extras.filter(test).map((extra) => foldedExtra(extra, choose)),
+  );
 
 function addPage() {
-  return [h("h1", "Add to this step"), h("p.card", app.screen.latest.text), extrasThat(({ legal }) => legal)];
+  return [
+    h("h1", "Add to this step"),
+    h("p.card", app.screen.latest.text),
+    extraRows(app.screen.extras, choose),
+    extrasThat(({ legal, pressing }) => legal && !pressing),
+  ];
 }
 
 export function differentlyPage() {
   const { latest, action, prompt } = app.screen;
-  const override = (outcomes) => send({ type: "override", outcomes }, `a different outcome for ${latest.text}`);
-  const edit = () => go(outcomesPage, { title: latest.text, subject: action.target ?? action.actor, done: override });
+  const override = (outcomes) =>
+    send({ type: "override", outcomes }, `a different outcome for ${latest.text}`);
+  const edit = () =>
+    go(outcomesPage, { title: latest.text, subject: action.target ?? action.actor, done: override });
   return [
     h("h1", "Play it differently"),
     h("p.card", latest.text),

@@ -15,10 +15,11 @@ export function effectPage() {
   const everyone = sides().flatMap((side) => [side.name, ...lineUp(side).main]);
   const modifier = (key) =>
     stepper(key, modifiers[key] ?? 0, (by) => remember({ modifiers: { ...modifiers, [key]: by } }), -100);
-  const usual = Object.keys(purposes).filter((key) => ["hit", "wound", "save"].includes(purposes[key].role));
-  const rest = [...characteristics, ...others, ...Object.keys(purposes)].filter(
-    (key) => !usual.includes(key),
-  );
+  const usual = [
+    ...Object.keys(purposes).filter((key) => ["hit", "wound", "save"].includes(purposes[key].role)),
+    ...others,
+  ];
+  const rest = [...characteristics, ...Object.keys(purposes)].filter((key) => !usual.includes(key));
   const name = () => app.memory.name?.trim() || "A card";
   const player = () => {
     const changed = Object.fromEntries(Object.entries(modifiers).filter(([, by]) => by));

@@ -1,13 +1,15 @@
 // Everything that is not an ordinary action.
 
 import { app, go, sides, vocabulary } from "../app.js";
-import { stepButton } from "./board.js";
+import { openResult, stepButton } from "./board.js";
 import { button, chip, field, folded, group, h } from "../dom.js";
 import { cardsPage, effectPage } from "./effect.js";
 import { send } from "../link.js";
 import { LEVELS } from "../lobby/levels.js";
 import { backToLobby } from "../lobby/lobby.js";
-import { resultPage, showReceipt } from "../after/result.js";
+import { showReceipt } from "../after/result.js";
+import { beginAction } from "./action.js";
+import { scenarioCard } from "./scenario.js";
 
 const SOURCES = {
   physical: ["Physical", "You roll, and tap what the dice show. The log cannot prove that they were fair."],
@@ -23,10 +25,12 @@ const SOURCES = {
 
 // The result follows, with the other side as the winner if there is only one.
 function concession(side) {
-  const others = sides().map(({ name }) => name).filter((name) => name !== side);
+  const others = sides()
+    .map(({ name }) => name)
+    .filter((name) => name !== side);
   return button("chip", `${side} concedes`, () => {
     send({ type: "play", event: { type: "declared", verb: "concedes", actor: side } }, `${side} concedes`);
-    if (others.length === 1) go(resultPage, { winners: others });
+    if (others.length === 1) openResult({ winners: others });
   });
 }
 
@@ -40,9 +44,16 @@ export function menuPage() {
   const setSource = (source) => send({ type: "use_dice", source }, `dice: ${source}`);
   const choice = (label, now, value, set) => chip(label, now === value, () => now === value || set(value));
   return [
-    button("wide.primary", "Enter the result", () => go(resultPage)),
+    button("wide.primary", "Enter the result", () => openResult()),
     backToLobby(),
-    group("", sides().map(({ name }) => [concession(name), stepButton({ type: "declared", verb: "scores", actor: name }, "chip")])),
+    scenarioCard((label, step) => button("chip", label, () => beginAction(step))),
+    group(
+      "",
+      sides().map(({ name }) => [
+        concession(name),
+        stepButton({ type: "declared", verb: "scores", actor: name }, "chip"),
+      ]),
+    ),
     group(
       "Record",
       Object.entries(LEVELS).map(([value, [label]]) => choice(label, detail, value, setDetail)),

@@ -34,7 +34,14 @@ function summary(name) {
 }
 
 export function piece(name, onclick, highlighted = false, chosen = false) {
-  const styles = ["piece", colour(sideOf(name)), highlighted && "due", chosen && "chosen", isGone(name) && "gone"];
+  const styles = [
+    "piece",
+    colour(sideOf(name)),
+    highlighted && "due",
+    chosen && "chosen",
+    isGone(name) && "gone",
+    vocabulary().absent.includes(modelState(name)?.status) && "absent",
+  ];
   const label = [h("b", name), " ", h("small", summary(name).filter(Boolean).join(" · "))];
   const element = button(styles.filter(Boolean).join("."), label, onclick);
   element.dataset.name = name;

@@ -16,22 +16,35 @@ export const rollPage = (prompt) => h(".foot", questionPad(prompt, app.screen.ne
 // `next` is the roll after this one, if this may go unnoted. `aside` is shown beside the number needed.
 export function questionPad(prompt, next, answer, aside) {
   if (prompt.type === "choice") return choicePad(prompt, answer);
-  const { decline } = prompt;
-  const notRolled = decline && button("wide", "Not rolled", () => answer([{ ...decline, type: "choose" }], decline.option));
+  const declining = ({ decline }, reply) =>
+    decline && button("chip", "Not rolled", () => reply([{ ...decline, type: "choose" }], decline.option));
+  const notRolled = declining(prompt, answer);
   if (app.screen.dice.source !== "physical")
-    return [heading(prompt, aside), appRoll(prompt, answer), folded("Enter a physical die", app.memory, dicePad(prompt, answer)), notRolled];
+    return [
+      heading(prompt, aside),
+      appRoll(prompt, answer),
+      folded("Enter a physical die", app.memory, dicePad(prompt, answer)),
+      notRolled,
+    ];
   if (!next) return [heading(prompt, aside), notRolled, dicePad(prompt, answer)];
   const skipping = (moves, text) => answer([{ type: "skip" }, ...moves], text);
-  const note = (face) => button("chip", capital(`${face}`), () => answer([{ type: "roll", faces: [face] }], `${prompt.purpose} ${face}`));
+  const note = (face) =>
+    button("chip", capital(`${face}`), () =>
+      answer([{ type: "roll", faces: [face] }], `${prompt.purpose} ${face}`),
+    );
   return [
     h(".row.optional", h("span", `${capital(prompt.purpose)} die, if you like:`), prompt.faces.map(note)),
     heading(next, aside),
+    declining(next, skipping),
     dicePad(next, skipping),
   ];
 }
 
 function choicePad({ topic, options, text, labels }, answer) {
-  const pick = (option, index) => button("verb", capital(labels[index]), () => answer([{ type: "choose", topic, option }], `${topic}: ${labels[index]}`));
+  const pick = (option, index) =>
+    button("verb", capital(labels[index]), () =>
+      answer([{ type: "choose", topic, option }], `${topic}: ${labels[index]}`),
+    );
   return [h("h1", capital(text)), h(options.length > 6 ? ".faces" : ".grid", options.map(pick))];
 }
 
@@ -43,7 +56,12 @@ function heading(roll, aside) {
     ".asked",
     h("h1", title),
     needed && h("p.need", "Needs ", h("b", needed, /^\d+$/.test(needed) && "+")),
-    h("p.why", why ?? "", " ", h("small", roll.by, roll.about !== roll.by && ` against ${roll.about}`, ` · ${roll.rule}`)),
+    h(
+      "p.why",
+      why ?? "",
+      " ",
+      h("small", roll.by, roll.about !== roll.by && ` against ${roll.about}`, ` · ${roll.rule}`),
+    ),
     aside,
   );
 }
@@ -51,19 +69,34 @@ function heading(roll, aside) {
 function dicePad(roll, answer) {
   const summed = roll.dice > 1 && !app.memory.eachDie && roll.dice * roll.faces.length <= MOST_FACES;
   if (summed) return totalPad(roll, answer);
-  return roll.batch > MOST_TAPPED_SINGLY && roll.faces.length <= 6 ? countPad(roll, answer) : facePad(roll, answer);
+  return roll.batch > MOST_TAPPED_SINGLY && roll.faces.length <= 6
+    ? countPad(roll, answer)
+    : facePad(roll, answer);
 }
 
 function totalPad(roll, answer) {
   const enter = (total) => answer([{ type: "roll", total }], `${roll.purpose} ${total}`);
   return [
-    h(".progress", h("span", `The total of ${roll.dice}${roll.die}`), button("chip.link", "A double? Enter each die", () => remember({ eachDie: true }))),
-    h(".faces", range(roll.dice, roll.dice * Math.max(...roll.faces)).map((total) => button("face", total, () => enter(total)))),
+    h(
+      ".progress",
+      h("span", `The total of ${roll.dice}${roll.die}`),
+      button("chip.link", "A double? Enter each die", () => remember({ eachDie: true })),
+    ),
+    h(
+      ".faces",
+      range(roll.dice, roll.dice * Math.max(...roll.faces)).map((total) =>
+        button("face", total, () => enter(total)),
+      ),
+    ),
   ];
 }
 
 function progress(text, begun) {
-  return h(".progress", h("span", text), begun && button("chip.link", "Start again", () => remember({ thrown: [], counted: 0, tens: undefined })));
+  return h(
+    ".progress",
+    h("span", text),
+    begun && button("chip.link", "Start again", () => remember({ thrown: [], counted: 0, tens: undefined })),
+  );
 }
 
 // A handful of dice is entered as how many show each face, highest first. The lowest face takes the rest.
@@ -73,13 +106,17 @@ function countPad(roll, answer) {
   const [face, left] = [roll.faces.at(-1 - counted), roll.batch - thrown.length];
   const enter = (count) => {
     const all = [...thrown, ...Array(count).fill(face)];
-    if (count < left && counted < roll.faces.length - 2) return remember({ thrown: all, counted: counted + 1 });
+    if (count < left && counted < roll.faces.length - 2)
+      return remember({ thrown: all, counted: counted + 1 });
     const faces = [...all, ...Array(left - count).fill(roll.faces[0])];
     answer([{ type: "batch", faces }], `${roll.purpose} ${faces.join(" ")}`);
   };
   return [
     progress(`How many show ${face}?${thrown.length ? ` So far ${thrown.join(" ")}` : ""}`, counted > 0),
-    h(".numbers", range(0, left).map((count) => button("chip.count", count, () => enter(count)))),
+    h(
+      ".numbers",
+      range(0, left).map((count) => button("chip.count", count, () => enter(count))),
+    ),
   ];
 }
 
@@ -89,20 +126,31 @@ function facePad(roll, answer) {
   const enter = (face) => {
     const faces = [...thrown, face];
     if (faces.length < count) remember({ thrown: faces, tens: undefined });
-    else answer([{ type: roll.batch > 1 ? "batch" : "roll", faces }], `${roll.purpose} ${faces.join(roll.batch > 1 ? " " : "+")}`);
+    else
+      answer(
+        [{ type: roll.batch > 1 ? "batch" : "roll", faces }],
+        `${roll.purpose} ${faces.join(roll.batch > 1 ? " " : "+")}`,
+      );
   };
-  const style = (value) => `face${roll.passing.includes(value) ? ".passes" : ""}${typeof value === "string" ? ".word" : ""}`;
+  const style = (value) =>
+    `face${roll.passing.includes(value) ? ".passes" : ""}${typeof value === "string" ? ".word" : ""}`;
   const face = (value) => button(style(value), capital(`${value}`), () => enter(value));
   let shown = roll.faces.map(face);
   if (roll.faces.length > MOST_FACES) {
     const decade = (n) => roll.faces.filter((value) => Math.floor(value / 10) === n);
     const choice = (n) => {
       const [first, ...rest] = decade(n);
-      return rest.length ? button("face.word", `${first}–${rest.pop()}`, () => remember({ tens: n })) : face(first);
+      return rest.length
+        ? button("face.word", `${first}–${rest.pop()}`, () => remember({ tens: n }))
+        : face(first);
     };
-    shown = tens === undefined ? [...new Set(roll.faces.map((value) => Math.floor(value / 10)))].map(choice) : decade(tens).map(face);
+    shown =
+      tens === undefined
+        ? [...new Set(roll.faces.map((value) => Math.floor(value / 10)))].map(choice)
+        : decade(tens).map(face);
   }
   const begun = thrown.length > 0 || tens !== undefined;
-  const text = count > 1 && `Die ${thrown.length + 1} of ${count}${thrown.length ? `, after ${thrown.join(" ")}` : ""}`;
+  const text =
+    count > 1 && `Die ${thrown.length + 1} of ${count}${thrown.length ? `, after ${thrown.join(" ")}` : ""}`;
   return [(text || begun) && progress(text, begun), h(shown.length < 6 ? ".faces.few" : ".faces", shown)];
 }
