@@ -19,6 +19,16 @@ def test_any_spelling_names_the_edition_of_a_game_and_of_an_event(written, tmp_p
     assert battlelog.new_tournament("Open", rules=written).register("Ann").pack.rules == "necromunda-2023"
 
 
+@pytest.mark.parametrize(("rules", "violations"), [("necromunda", 1), ("N23", 0)])
+def test_a_second_serious_injury_is_a_flesh_wound_only_in_2023(rules, violations, tmp_path):
+    path = tmp_path / "game.battle"
+    path.write_text(
+        f"rules: {rules}\nside A\nRask (Road Captain): boltgun\nside B\nIvy (Gang Sister): lasgun\n"
+        'Rask shoots Ivy at 10": hit 5, firepower 1, wound 6, injury serious serious -> Ivy flesh wound\n'
+    )
+    assert len(battlelog.audit(path).violations) == violations
+
+
 def test_an_event_refuses_a_roster_of_another_edition(tmp_path, data):
     roster = tmp_path / "gang.csv"
     roster.write_text(ROSTER_2026)

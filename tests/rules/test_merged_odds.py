@@ -27,18 +27,18 @@ PROFILES = [profile for weapon in RULESET.catalogue.weapons() for profile in wea
 TRAIT_SETS = sorted({in_play(profile.traits) for profile in PROFILES} - {""})
 
 
-def odds_of(line, weapons, attacker="WS 5+, BS 5+", target="S 6, W 2)"):
+def odds_of(line, weapons, attacker="WS 5+, BS 5+", target="S 6, W 2)", rules="necromunda"):
     """`weapons` gives each one's traits. All have Strength 3 and Damage 1, which keeps the runs few."""
     stats = "range_short 8, range_long 16, strength 3, damage 1"
     played = game(
-        "rules: necromunda\n"
+        f"rules: {rules}\n"
         + "".join(f"weapon: {name} ({stats}); traits: {traits}\n" for name, traits in weapons.items())
         + f"side A\n  Ann (Gunner, {attacker}): {', '.join(weapons)}\nside B\n  Bo (Gunner, {target}\n"
         + "positions -> Ann engaged, Bo engaged\n" * ("fights" in line)
     )
-    auditor = Auditor.after(RULESET, played.records)
+    auditor = Auditor.after(ruleset_named(rules), played.records)
     action = notation_codec.parse_step(line, played.opened).marker
-    found = odds(RULESET, auditor.state, auditor.rules_state, action)
+    found = odds(auditor.ruleset, auditor.state, auditor.rules_state, action)
     return found.endings, found.expected
 
 
@@ -67,6 +67,13 @@ def test_two_weapons_whose_hits_differ_by_their_order(first, second, monkeypatch
     weapons = {"left": f"Melee, {first}", "right": f"Melee, {second}"}
     line = "Ann fights Bo with left and right"
     assert_merging_changes_nothing(monkeypatch, line, weapons, attacker="WS 5+, A 2")
+
+
+@pytest.mark.parametrize("traits", ["Rapid Fire", "Melee, Toxin", "Melee, Blaze", "Blast, Knockback"])
+def test_the_2023_rules_where_injuries_add_up(traits, monkeypatch):
+    line = "Ann fights Bo with tool" if "Melee" in traits else 'Ann shoots Bo with tool at 4"'
+    fighters = {"attacker": "WS 5+, BS 5+, A 2", "target": "T 2, W 1)"}
+    assert_merging_changes_nothing(monkeypatch, line, {"tool": traits}, rules="N23", **fighters)
 
 
 def test_gas_with_shock_wounds_on_a_six_to_hit_or_else_by_beating_toughness():
