@@ -199,6 +199,13 @@ def test_a_ruling_moves_the_xp_and_shows_what_was_spent(ash, data):
     ]
 
 
+def test_a_logged_death_is_undone_with_the_shot_that_caused_it(ash, data):
+    play(data, "one", CREWS, BLOODY)
+    battlelog.rule("one", "void", 5, reason="Out of range.", author="Ref")
+    after = CampaignService(data, "Ash")
+    assert (fighter(after, "Bob", "Posy").status, fighter(after, "Ann", "Rook").xp) == ("fit", 2)
+
+
 def test_a_corrected_shot_earns_its_xp(ash, data):
     play(data, "one", CREWS, "Rook shoots Vex -> Vex pinned\nresult: Ann wins")
     battlelog.rule(

@@ -93,7 +93,7 @@ class Aftermath(Entries):
         taker = self._stake()
         rewarded = self._rewards()
         for gang in self.gangs.values():
-            if not self.logged:
+            if not self.logged or self.played.state.opened.detail == "result":
                 self.owe("report", gang, "Enter your casualties, XP and rewards", casualties="yes")
             elif not rewarded:
                 self.owe("report", gang, "Enter the scenario's rewards")

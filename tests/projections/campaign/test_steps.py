@@ -198,6 +198,12 @@ def test_a_result_alone_lets_the_players_enter_the_rest(ash):
     assert ash.gang("Bob").to_do == ["Income from Settlement: D6x10 credits", "Roll Vex's Lasting Injury"]
 
 
+def test_an_injury_logged_after_a_bare_result_counts(ash, data):
+    after = play(data, "one", CREWS, "result: Ann wins\nPosy convalesces: lasting 66", "detail: result")
+    assert fighter(after, "Bob", "Posy").status == "dead"
+    assert after.gang("Bob").to_do[0] == "Enter your casualties, XP and rewards"
+
+
 def test_a_repeated_advancement_costs_2_more_except_for_a_juve(ash):
     for name in ("Rook", "Skiv"):
         give_xp(ash, "Ann", name, 20)

@@ -109,8 +109,7 @@ def fates(steps: Sequence[Step], final: GameState, tables: Tables, catalogue: Ca
             fate.to_roll = WEBBED if fate.to_roll == LASTING else None
         if tables.xp.taking_part and status != vocabulary.IN_RESERVE:
             fate.awards.append((tables.xp.taking_part, TAKING_PART))
-        # A ruling may have undone the casualty that was rolled for.
-        if name in rolled and fate.to_roll:
+        if name in rolled:
             _read_injury(fate, rolled[name], tables, crew=categories[name] == "Crew")
         if fate.attacker and status == vocabulary.OUT_OF_ACTION:
             found[fate.attacker].awards += _for_taking_out(final, name, fate, tables)
@@ -210,7 +209,7 @@ def _read_injury(fate: Fate, step: Step, tables: Tables, *, crew: bool) -> None:
     rolls = [roll for roll in faces(LASTING) if roll in D66.faces]
     rolls += [tables.webbed_rolls[face - 1] for face in faces(WEBBED) if 0 < face <= len(tables.webbed_rolls)]
     if not rolls:
-        if faces(SUCCUMB) and fate.to_roll == SUCCUMB:
+        if faces(SUCCUMB) and fate.to_roll != LASTING:
             fate.to_roll = None if faces(SUCCUMB)[-1] >= tables.survives_on else LASTING
         return
     barred: tuple[str, ...] = ()
