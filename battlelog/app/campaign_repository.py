@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal
 
 from cachetools import LRUCache
-from msgspec.structs import replace
 
 from battlelog.app import clock
 from battlelog_events.formats.files import from_system, read_club_file
@@ -21,7 +20,7 @@ from battlelog_projections.campaign.log import CAMPAIGN, CampaignLog, numbered
 from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import Campaign
 from battlelog_projections.rulesets import ruleset_named
-from battlelog_schemas.campaign import CampaignEvent, CampaignRecord, GameAdded, GameReplaced, StepTaken
+from battlelog_schemas.campaign import CampaignEvent, CampaignRecord, GameAdded, GameReplaced
 from battlelog_schemas.errors import NotFound, did_you_mean
 from battlelog_schemas.events import GameEvent, GameOpened
 
@@ -101,15 +100,6 @@ class CampaignRepository(Repository[CampaignEvent, CampaignLog]):
         stream = self.named(game.campaign)
         refusal = self.add_game(stream.id, game) if stream else f'No campaign is called "{game.campaign}".'
         return (f"{refusal} It is stored, but is in no campaign.",) if refusal else ()
-
-    def carry_stake(self, game: GameOpened, new: str) -> None:
-        """Gives a game's stake to the one that is opened in its place."""
-        if stream := self.named(game.campaign or ""):
-            steps = (each.event for each in self.load(stream.id).records if isinstance(each.event, StepTaken))
-            stakes = [
-                replace(step, game=new) for step in steps if (step.step, step.game) == ("stake", game.id)
-            ]
-            self.append(stream.id, stakes[-1:])
 
     def move_link(self, old: str, new: str) -> None:
         """Gives a replaced game's place to the copy that replaces it."""

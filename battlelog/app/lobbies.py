@@ -149,7 +149,6 @@ def reopen(folder: Path, game: str, by: str) -> None:
         tournaments = TournamentRepository(store)
         for event in tournaments.named(before.opened.event) if before.opened.event else ():
             tournaments.decide(event.id, lambda now: _unlinked(now, game))
-        CampaignRepository(store).carry_stake(before.opened, again.opened.id)
         _save(folder, again)
         tokens.move_sides(folder, game, again.opened.id)
         _set_aside(folder, game).unlink()

@@ -253,14 +253,15 @@ def test_a_game_opens_from_two_gangs_and_counts_once_it_ends(ash, data):
 
 def test_going_back_to_the_lobby_keeps_the_stake(ash, data):
     game = ash.open_game(["Ann", "Bob"], stake="Tunnels").opened.id
-    for _ in range(2):
+    for attempt in range(3):
+        if attempt:
+            lobbies.reopen(data, lobbies.current_id(data, game), "Ann")
         for side in CREWS:
             lobbies.change(
                 data, lobbies.current_id(data, game), partial(lobby.with_crew, side=side, crew=None)
             )
-        lobbies.reopen(data, lobbies.current_id(data, game), "Ann")
     battles = CampaignService(data, "Ash").campaign.battles.values()
-    assert [(each.status, each.stake) for each in battles] == [("withdrawn", "Tunnels")] * 2
+    assert [(each.status, each.stake) for each in battles] == [("in play", "Tunnels")]
 
 
 def test_a_header_sent_to_the_server_takes_its_crews_from_the_campaign(ash, data):

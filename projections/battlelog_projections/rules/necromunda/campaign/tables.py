@@ -110,7 +110,8 @@ class Tables(CampaignTables, frozen=True, kw_only=True):
 
 
 def tables_of(ruleset: Ruleset[Any]) -> Tables:
-    return _read(tuple(ruleset[EDITION_TABLES].values()))
+    editions: tuple[Any, ...] = tuple(ruleset[EDITION_TABLES].values())
+    return _read(editions)
 
 
 @cache
