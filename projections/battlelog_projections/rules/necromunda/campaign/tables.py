@@ -115,7 +115,7 @@ def tables_of(ruleset: Ruleset[Any]) -> Tables:
 
 
 @cache
-def _read(editions: tuple[Any, ...]) -> Tables:
+def _read(editions: tuple[Traversable, ...]) -> Tables:
     merged: dict[str, Any] = {}
     for file in (files(__package__) / "dominion.toml", *editions):
         for name, value in tomllib.loads(file.read_text(encoding="utf-8")).items():
