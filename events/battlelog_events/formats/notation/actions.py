@@ -6,8 +6,9 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from battlelog_events.formats.notation import rolls
-from battlelog_events.formats.notation.names import AND, ARTICLE, ARTICLES, Lexicon
+from battlelog_events.formats.notation.names import AND, ARTICLE, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
+from battlelog_events.formats.notation.stems import ARTICLES
 from battlelog_events.formats.notation.typos import hint, slip_of
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
