@@ -107,6 +107,9 @@ class Tapper:
         """Taps until the action is stored, or is on the screen with its weapon."""
         whole = " ".join(filter(None, (action.actor, action.verb, action.target)))
         if action.actor is None:
+            # The first roll-off of a round opens by itself.
+            if self.phone.page.inner_text(".latest").lower().startswith(f"{action.verb}:"):
+                self.tap(f"Roll for {action.verb}")
             self.phone.page.wait_for_selector(".face")
         elif self.offers(whole):
             self.tap(whole)

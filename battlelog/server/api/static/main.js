@@ -1,7 +1,7 @@
 // Joins the table and draws whichever page is current.
 
 import { app, back, canWrite, go, tell, unsentInAnyRole } from "./app.js";
-import { actionPage, sketch } from "./play/action.js";
+import { actionBar, actionPage, sketch } from "./play/action.js";
 import { keepPledges, keepRolling } from "./play/app_dice.js";
 import {
   beginRollOff,
@@ -96,6 +96,7 @@ function bar() {
   const log = button("", "Log", () => go(logPage));
   if (!canWrite()) return log;
   const [waiting, over] = [busy(), prompt.type === "over"];
+  if (app.page === actionPage) return [actionBar(), log, button("", "More", () => go(menuPage))];
   const skip = () => (asking() ? send({ type: "skip" }, "skip") : go(moveOnPage));
   const fighter = !app.page && prompt.type === "step" && selected();
   return [

@@ -6,6 +6,7 @@ import { ask, send } from "../link.js";
 import { casualtyPad } from "./casualty.js";
 import { extraRows } from "./extras.js";
 import { distancePad, factControls, withFact } from "./facts.js";
+import { outcomesPage } from "./outcomes.js";
 import { isGone, lineUp, piece, sideOf } from "./pieces.js";
 import { questionPad } from "./question.js";
 import { openSearch } from "./search.js";
@@ -164,11 +165,26 @@ function search() {
   openSearch({ title: actionName(action), hint: "Terrain, a skill or any other fact", items });
 }
 
-function commit(moves, text, outcomes = []) {
-  const { shown, choices } = app.memory;
+function commit({ shown, choices }, moves, text, outcomes = []) {
   const chosen = choices.map(({ topic, option }) => ({ type: "choose", topic, option }));
-  const all = [{ type: "play", event: shown.action, outcomes }, ...chosen, ...moves];
+  const all = [{ type: "play", event: shown.action, outcomes }, ...(outcomes.length ? [] : chosen), ...moves];
   send({ type: "several", moves: all }, [actionName(shown.action), text].filter(Boolean).join(": "));
+}
+
+// Nothing is stored yet, so there is nothing to undo: the bar's buttons are about this action.
+export function actionBar() {
+  const { memory } = app;
+  const { action, prompt } = memory.shown ?? {};
+  const done = (outcomes) => commit(memory, [], "", outcomes);
+  const byHand = () =>
+    go(outcomesPage, { title: actionName(action), subject: action.target ?? action.actor, done });
+  return [
+    button("", "Cancel", back),
+    button("", "Skip", () => commit(memory, [{ type: "skip" }], "skip"), {
+      disabled: !prompt || memory.waiting,
+    }),
+    button("", "Set the outcome", byHand, { disabled: !action }),
+  ];
 }
 
 export function actionPage() {
@@ -191,11 +207,16 @@ export function actionPage() {
       return casualtyPad(
         action.target ?? action.actor,
         form.role,
-        (outcomes) => commit([], "", outcomes),
+        (outcomes) => commit(memory, [], "", outcomes),
         actionName(action),
       );
-    if (!prompt) return button("wide.primary", "Record it", () => commit([]));
-    return questionPad(prompt, shown.next_roll, commit, h("p.chance", chanceInWords(shown)));
+    if (!prompt) return button("wide.primary", "Record it", () => commit(memory, []));
+    return questionPad(
+      prompt,
+      shown.next_roll,
+      (moves, text) => commit(memory, moves, text),
+      h("p.chance", chanceInWords(shown)),
+    );
   };
   const foot = h(".foot", pad());
   foot.inert = Boolean(waiting || error);

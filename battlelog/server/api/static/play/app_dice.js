@@ -35,12 +35,14 @@ export function keepPledges() {
 }
 
 let rolledAt = 0;
+let roller;
 
 // After one tap on Roll, this phone calls for each further die of the action. It stops for any decision.
 export function keepRolling() {
   const { prompt, played, dice, extras } = app.screen;
   if (!["roll", "choice"].includes(prompt.type) && played !== rolledAt) app.rolling = false;
   if (!app.rolling || prompt.type !== "roll" || played === rolledAt || dice.call) return;
+  if (app.screen.action.actor !== roller) return;
   const mayDecide = extras.some(({ pressing, text }) => pressing && !text);
   if (app.rolling !== "declared" && (prompt.decline || mayDecide)) return;
   [rolledAt, app.rolling] = [played, true];
@@ -53,6 +55,7 @@ export function appRoll(roll, answer) {
   const elsewhere = source === "phones" && committed() && !valueFor(committed());
   const start = () => {
     [rolledAt, app.rolling] = [app.screen.played, app.page ? "declared" : true];
+    roller = (app.page ? app.memory.shown : app.screen).action.actor;
     if (app.page) answer([]);
     else send({ type: "call_dice" }, `${roll.purpose} roll`);
   };

@@ -20,6 +20,7 @@ export function latestCard() {
   const ruling = log.findLast(({ kind, seq }) => kind === "ruled" && seq > latest.seq);
   const diceless = detail === "casualties" && vocabulary().verbs[action?.verb]?.role === "attack";
   const addable = extras.some(({ legal, pressing }) => legal && !pressing);
+  const style = `p.latest${finished ? ".brief" : ""}${inView.length ? ".briefest" : ""}`;
   const more = [
     diceless && button("chip.link", "Another casualty…", () => go(anotherCasualtyPage)),
     (addable || asked) && button("chip.link", asked ? "Who else?" : "Add a roll…", () => go(addPage)),
@@ -27,11 +28,7 @@ export function latestCard() {
   return [
     h(
       ".card.last",
-      h(
-        ".line",
-        h(finished ? "p.latest.brief" : "p.latest", finished ? outcomeFirst(latest.text) : latest.text),
-        canWrite() && more,
-      ),
+      h(".line", h(style, finished ? outcomeFirst(latest.text) : latest.text), canWrite() && more),
       advice.map((text) => h(latest.queries.includes(text) ? "p.query" : "p.advice", text)),
       ruling && h("p.ruling", ruling.text),
     ),

@@ -43,8 +43,19 @@ export function menuPage() {
     send({ type: "play", event: { type: "detail_changed", detail: to } }, LEVELS[to][0]);
   const setSource = (source) => send({ type: "use_dice", source }, `dice: ${source}`);
   const choice = (label, now, value, set) => chip(label, now === value, () => now === value || set(value));
+  const result = button("wide.primary", "Enter the result", () => openResult());
+  const sources = [
+    group(
+      "Dice",
+      Object.entries(SOURCES).map(([value, [label]]) => choice(label, dice.source, value, setSource)),
+    ),
+    h("p.quiet", SOURCES[dice.source]?.[1]),
+  ];
+  // Any other step would cut off the action, and its roller would be accused of skipping a die.
+  if (prompt.type !== "step")
+    return [result, sources, cards, receipt, h("p.quiet", "There is more here between actions.")];
   return [
-    button("wide.primary", "Enter the result", () => openResult()),
+    result,
     backToLobby(),
     scenarioCard((label, step) => button("chip", label, () => beginAction(step))),
     group(
@@ -58,11 +69,8 @@ export function menuPage() {
       "Record",
       Object.entries(LEVELS).map(([value, [label]]) => choice(label, detail, value, setDetail)),
     ),
-    group(
-      "Dice",
-      Object.entries(SOURCES).map(([value, [label]]) => choice(label, dice.source, value, setSource)),
-    ),
-    h("p.quiet", SOURCES[dice.source]?.[1]),
+    h("p.quiet", LEVELS[detail][1]),
+    sources,
     h(
       ".stack",
       cards,
