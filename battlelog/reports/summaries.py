@@ -44,6 +44,8 @@ def about_gangs(gangs: Sequence[GangStats], noun: str = "gang") -> str:
             f"{best.gang} is stronger than average: with equal players it would win about "
             f"{best.adjusted:.0%} of the time, going by {games}."
         )
+    if len(ranked) == 1:
+        return f"Only {best.gang} has played enough to judge, and after {games} it is not clearly a strong {noun}."
     doubt = "that could be luck, or who played it"
     if best.adjusted_low > 0.5:
         doubt = f"among {len(ranked)} {noun}s one often looks that good by luck"
@@ -189,7 +191,9 @@ def about_players(players: Sequence[PlayerStats]) -> str:
     best = ranked[0]
     rate = Estimate(best.win_rate, best.win_rate_low, best.win_rate_high)
     doubt = "" if stands_out(rate, 0.5, len(ranked)) else " That could be luck."
-    return f"{best.player} has the best record: {plural(best.wins, 'win')} in {best.games:,} games.{doubt}"
+    among = f" of those with {ENOUGH_GAMES} games" * (len(ranked) < len(players))
+    record = f"{plural(best.wins, 'win')} in {best.games:,} games"
+    return f"{best.player} has the best record{among}: {record}.{doubt}"
 
 
 def luck_in_a_word(percentile: float | None) -> str:

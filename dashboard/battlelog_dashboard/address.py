@@ -23,7 +23,7 @@ def bound(name: str, value: object, save: Callable[[str, Any], None] = write) ->
 
 def _chosen(name: str, options: Sequence[str]) -> str:
     wanted = st.query_params.get(name)
-    return wanted if wanted in options else options[0]
+    return wanted if wanted and wanted in options else options[0]
 
 
 def select(label: str, name: str, options: Sequence[str], described: Callable[[str], str] = str) -> str:

@@ -8,7 +8,7 @@ import streamlit as st
 
 _ROWS_WITHOUT_SCROLLING = 40
 # The number that begins "52% (40% to 63%)", "+3 points", "2 of 24" or "10-0-2", but not a date or "1st".
-_NUMBER = re.compile(r"(?!\d{4}-)[+-]?\d[\d,]*(\.\d+)?(?=%| [(a-z]|$|-\d+-\d+$)")
+_NUMBER = re.compile(r"(?!\d{4}-)[+-]?\d[\d,]*(\.\d+)?(?=%| [(a-z]|$|-\d+-\d+(,|$))")
 _NO_FIGURE = re.compile(r"$|too few |no (cost|dice) ")
 
 
@@ -42,7 +42,7 @@ def _says_nothing(cell: object) -> bool:
 def show(frame: pd.DataFrame) -> None:
     """Shows a table, without the columns that have nothing to say."""
     frame = frame[[name for name in frame if not all(map(_says_nothing, frame[name]))]]
-    figures = [name for name in frame if _holds_figures(frame[name])]
+    figures = [name for name in frame.columns if _holds_figures(frame[name])]
     fractions = list(frame.select_dtypes("float"))
     frame = frame.assign(
         **{name: pd.Series(list(map(_figure, frame[name])), dtype=object) for name in figures}

@@ -215,6 +215,24 @@ def test_games_are_counted_as_games_when_both_sides_have_the_gang_and_the_weapon
     assert len(wins.dataframe[-1].value) == 14
 
 
+def test_the_only_gang_with_enough_games_is_not_said_to_lead(open_view, data):
+    made = Handmade(data)
+    for number in range(24):
+        made.game(("Escher", f"Gang {number % 4}"), number % 2)
+    made.publish()
+    assert "Only Escher has played enough to judge" in answer(open_view("gangs"))
+
+
+def test_the_events_of_a_season_are_in_the_address(open_view, cli, tmp_path):
+    rows = [f"{event},2026-01-0{day},{event} winner,Bob,win" for day, event in enumerate(("Cup", "Open"), 1)]
+    (file := tmp_path / "club.csv").write_text("\n".join(["event,date,player,opponent,result", *rows]))
+    cli("import", file)
+    app = open_view("event_statistics").toggle[0].set_value(True).run()
+    assert "2 players share first place" in answer(app)
+    app.multiselect[0].set_value(["Cup"]).run()
+    assert "Cup winner" in answer(open_view("event_statistics", **app.query_params))
+
+
 def test_an_empty_page_sends_the_organiser_to_import_and_a_spectator_nowhere(open_view):
     assert links(open_view("gangs"))["Import a game or results"].page == "import"
     assert "Import a game or results" not in links(open_view("gangs", SPECTATOR))

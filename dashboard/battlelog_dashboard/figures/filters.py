@@ -1,6 +1,7 @@
 """The filters of the statistics pages. Each is in the address under the name of its field in `Selection`."""
 
 from datetime import date
+from typing import Any
 
 import msgspec
 import streamlit as st
@@ -18,7 +19,6 @@ LABELS = {
     "min_rating": "Every side rated at least",
     "max_rating": "Every side rated at most",
 }
-_FIRST_DAY, _LAST_DAY = date.min, date.max
 
 
 def show(offered: list[Choices]) -> Selection:
@@ -60,7 +60,7 @@ def _title(group: Choices) -> str:
 
 def _asked(offered: list[Choices]) -> tuple[Selection, Choices | None]:
     """The selection in the address, and its group of games: by default the visitor's own edition."""
-    asked = {}
+    asked: dict[str, Any] = {}
     for name in NAMES:
         if text := st.query_params.get(name):
             try:
@@ -89,6 +89,6 @@ def _narrow(selection: Selection, group: Choices) -> None:
             options = list(dict.fromkeys([*names, value] if value else names))
             st.selectbox(label, options, None, placeholder="All", **address.bound(name, value))
         elif name in ("since", "until") and (group.first_day or value):
-            st.date_input(label, None, _FIRST_DAY, _LAST_DAY, **address.bound(name, value))
+            st.date_input(label, None, date.min, date.max, **address.bound(name, value))
         elif name.endswith("rating") and (group.highest_rating or value is not None):
             st.number_input(label, 0, 2**31 - 1, None, 50, placeholder="Any", **address.bound(name, value))

@@ -27,7 +27,14 @@ def chosen_events(tournament: Tournament) -> list[Tournament]:
     named = dict(zip(unique_names([event.label for event in events]), events, strict=True))
     year = (tournament.opened.date or "")[:4]
     that_year = [name for name, event in named.items() if (event.opened.date or "")[:4] == year]
-    chosen = [named[name] for name in st.multiselect("Its events", list(named), that_year)] or [tournament]
+    linked = st.query_params.get("events")
+    asked = that_year if linked is None else [name for name, event in named.items() if event.id in linked]
+
+    def save(part: str, names: list[str]) -> None:
+        st.query_params[part] = ",".join(named[name].id for name in names)
+
+    st.multiselect("Its events", list(named), **address.bound("events", asked, save))
+    chosen = [named[name] for name in asked] or [tournament]
     widgets.season_notices(chosen)
     return chosen
 

@@ -26,7 +26,7 @@ spans = [
     for row in gangs
     if not row.too_few
 ]
-if spans:
+if len(spans) > 1:
     charts.intervals(spans, f"How often each {noun} would win, with equal players", "Games won", even=0.5)
 else:
     most_played = sorted(gangs, key=lambda row: -row.games)

@@ -19,7 +19,7 @@ page.answer(summaries.about_players(players))
 spans = [
     Span(p.player, p.win_rate, p.win_rate_low, p.win_rate_high, p.games) for p in players if not p.too_few
 ]
-if spans:
+if len(spans) > 1:
     charts.intervals(spans, "How often each player wins", "Games won", even=0.5)
 else:
     most_played = sorted(players, key=lambda row: -row.games)
