@@ -45,7 +45,7 @@ def about_gangs(gangs: Sequence[GangStats], noun: str = "gang") -> str:
             f"{best.adjusted:.0%} of the time, going by {games}."
         )
     if len(ranked) == 1:
-        return f"Only {best.gang} has played enough to judge, and after {games} it is not clearly a strong {noun}."
+        return f"Only {best.gang} has played enough to judge, and after {games} it is not clearly strong."
     doubt = "that could be luck, or who played it"
     if best.adjusted_low > 0.5:
         doubt = f"among {len(ranked)} {noun}s one often looks that good by luck"

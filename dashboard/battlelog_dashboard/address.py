@@ -16,8 +16,8 @@ def write(name: str, value: object) -> None:
 def bound(name: str, value: object, save: Callable[[str, Any], None] = write) -> dict[str, Any]:
     """The arguments that make a widget show `value`, read from the address, and `save` a change to it."""
     key = f"address {name}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # On every run, since the browser may have dropped the last one half drawn.
+    st.session_state[key] = value
     return {"key": key, "on_change": lambda: save(name, st.session_state[key])}
 
 

@@ -65,5 +65,6 @@ def test_a_search_survives_going_back_and_reloading(start_server, visit, data):
     expect(page).to_have_url(re.compile("replay"))
     for again in (page.go_back, page.reload):
         again()
+        expect(page).to_have_url(re.compile("search=first"))
         expect(page.get_by_label("Search")).to_have_value("first light")
         expect(main).to_contain_text("1 game")

@@ -76,8 +76,9 @@ def _asked(offered: list[Choices]) -> tuple[Selection, Choices | None]:
         and asked.get("simulated", each.simulated) == each.simulated
     )
     group = next(fitting, None)
-    known = {"rules": group.rules, "simulated": group.simulated} if group else {}
-    return Selection(**asked | known), group
+    if group:
+        asked.update(rules=group.rules, simulated=group.simulated)
+    return Selection(**asked), group
 
 
 def _narrow(selection: Selection, group: Choices) -> None:
