@@ -48,7 +48,9 @@ def show(frame: pd.DataFrame) -> None:
         **{name: pd.Series(list(map(_figure, frame[name])), dtype=object) for name in figures}
     )
     st.dataframe(
-        frame.style.format(str, pd.Index(figures)).format("{:.10g}", fractions, na_rep="") if figures else frame,
+        frame.style.format(str, pd.Index(figures)).format("{:.10g}", fractions, na_rep="")
+        if figures
+        else frame,
         hide_index=True,
         height="content" if len(frame) <= _ROWS_WITHOUT_SCROLLING else 640,
         placeholder="",

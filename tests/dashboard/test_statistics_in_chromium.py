@@ -26,7 +26,7 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     upload(page, "club.csv", RESULTS)
     expect(main).to_contain_text('"Cup" is stored')
     page.get_by_role("link", name="Statistics").click()
-    expect(main).to_contain_text("24 games · Necromunda", timeout=180_000)
+    expect(main).to_contain_text("24 games · Necromunda 2022", timeout=180_000)
 
     # The table is drawn on a canvas. Its cells are also there for screen readers.
     table = page.get_by_test_id("stDataFrame").first
@@ -39,7 +39,7 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     page.get_by_role("button", name="Filters").click()
     page.get_by_role("combobox", name="Event").click()
     page.get_by_role("option", name="Open").click()
-    expect(main).to_contain_text("4 games · Necromunda · Event Open")
+    expect(main).to_contain_text("4 games · Necromunda 2022 · Event Open")
     page.keyboard.press("Escape")
     main.get_by_role("link", name="Players").click()
     expect(main).to_contain_text("Who wins most?")
@@ -48,7 +48,7 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     expect(main).to_contain_text("Which gangs win?")
     page.set_viewport_size({"width": 390, "height": 900})
     page.reload()
-    expect(main).to_contain_text("4 games · Necromunda · Event Open")
+    expect(main).to_contain_text("4 games · Necromunda 2022 · Event Open")
     expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("1 of 1")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
@@ -62,7 +62,7 @@ def test_a_search_survives_going_back_and_reloading(start_server, visit, data):
     page.keyboard.press("Enter")
     expect(main).to_contain_text("1 game")
     main.get_by_role("link", name="first light").click()
-    expect(page).to_have_url(re.compile("replay"))
+    expect(main.locator(".bl-timeline")).to_be_visible()
     for again in (page.go_back, page.reload):
         again()
         expect(page).to_have_url(re.compile("search=first"))

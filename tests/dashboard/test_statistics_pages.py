@@ -196,7 +196,7 @@ def test_real_and_simulated_games_are_chosen_between(open_view, data):
     made.publish()
     app = open_view("gangs")
     assert "has 1 game" in answer(app)
-    assert "has 2 games" in answer(app.selectbox[0].set_value("Necromunda (simulated)").run())
+    assert "has 2 games" in answer(app.selectbox[0].set_value("Necromunda 2022 (simulated)").run())
     assert "has 2 games" in answer(open_view("gangs", **app.query_params))
 
 

@@ -8,7 +8,6 @@ import streamlit as st
 
 from battlelog_dashboard import address, edition, ui
 from battlelog_pipelines.statistics.selection import Choices, Selection
-from battlelog_projections.rulesets import title_of
 
 NAMES = Selection.__struct_fields__
 LABELS = {
@@ -46,7 +45,7 @@ def show(offered: list[Choices]) -> Selection:
 def described(selection: Selection) -> list[str]:
     values = {label: getattr(selection, name) for name, label in LABELS.items()}
     chosen = [f"{label} {value}" for label, value in values.items() if value is not None]
-    return [title_of(selection.rules or ""), *chosen]
+    return [edition.title(selection.rules or ""), *chosen]
 
 
 def clear(offered: list[Choices]) -> None:
@@ -55,7 +54,7 @@ def clear(offered: list[Choices]) -> None:
 
 
 def _title(group: Choices) -> str:
-    return title_of(group.rules) + " (simulated)" * group.simulated
+    return edition.title(group.rules) + " (simulated)" * group.simulated
 
 
 def _asked(offered: list[Choices]) -> tuple[Selection, Choices | None]:

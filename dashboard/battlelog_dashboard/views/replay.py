@@ -84,9 +84,10 @@ def first_shown(review: Review) -> int:
 
 
 def replay(review: Review, as_played: bool) -> None:
-    index = game_ui.linked_step(review, default=first_shown(review))
     # A ruling must not move the page on to the next finding before its author has seen it written.
-    st.query_params.setdefault("event", str(review.steps[index].seq))
+    # Noting the step in the address would take one more press of the browser's Back to leave.
+    opened_at = st.session_state.setdefault(f"opened {review.game.id}", first_shown(review))
+    index = game_ui.linked_step(review, default=opened_at)
     controls(review, index)
     as_ruled = review.has_rulings and not as_played
     game_ui.clickable("timeline", review, index, as_ruled)
