@@ -8,6 +8,7 @@ import streamlit as st
 
 from battlelog_dashboard import address, edition, ui
 from battlelog_pipelines.statistics.selection import Choices, Selection
+from battlelog_projections.rulesets import dated_title
 
 NAMES = Selection.__struct_fields__
 LABELS = {
@@ -45,7 +46,7 @@ def show(offered: list[Choices]) -> Selection:
 def described(selection: Selection) -> list[str]:
     values = {label: getattr(selection, name) for name, label in LABELS.items()}
     chosen = [f"{label} {value}" for label, value in values.items() if value is not None]
-    return [edition.title(selection.rules or ""), *chosen]
+    return [dated_title(selection.rules or ""), *chosen]
 
 
 def clear(offered: list[Choices]) -> None:
@@ -54,7 +55,7 @@ def clear(offered: list[Choices]) -> None:
 
 
 def _title(group: Choices) -> str:
-    return edition.title(group.rules) + " (simulated)" * group.simulated
+    return dated_title(group.rules) + " (simulated)" * group.simulated
 
 
 def _asked(offered: list[Choices]) -> tuple[Selection, Choices | None]:
