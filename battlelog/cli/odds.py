@@ -55,6 +55,7 @@ def odds(
     if as_json:
         print_json(found)
         return
+    say(found.summary + "\n")
     say("\n  ".join([found.action, *found.needs]) + "\n")
     print_table(["Outcome", "Chance", "Exactly"], ([c.outcome, c.percent, c.exact] for c in found.outcomes))
     for note in found.notes:

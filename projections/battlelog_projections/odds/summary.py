@@ -1,7 +1,8 @@
-"""Answers a request for the odds of one action, written in the notation, with chances in words."""
+"""Gives the odds of one action in a player's words."""
 
 from collections import defaultdict
 from fractions import Fraction
+from typing import Any
 
 from msgspec import Struct
 
@@ -9,13 +10,18 @@ from battlelog_projections import notation_codec
 from battlelog_projections.audit import step_validation
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import Game
-from battlelog_projections.odds.enumeration import Ending, Odds, odds
+from battlelog_projections.odds.attack import Attack
+from battlelog_projections.odds.enumeration import Ending, odds
+from battlelog_projections.odds.situation import out_of_range
+from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import describe_event
+from battlelog_projections.replay.steps import Step
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 
 _TALLIES = {"hits": "a hit", "wounds": "a wound", "unsaved": "an unsaved wound"}
+_NEVER_DOWN = " of the time, but cannot put the target down."
 
 
 class Chance(Struct, frozen=True):
@@ -37,6 +43,8 @@ class Chances(Struct, frozen=True):
     """An action's odds. Its `outcomes` may overlap; its `endings` exclude each other and add up to 1.
 
     `expected` is the mean number of hits, wounds and unsaved wounds. `notes` say what is illegal or left out.
+    `summary` is the answer in a sentence. `results` are the endings by what they do to the target, where
+    that is one model, the likeliest first.
     """
 
     action: str
@@ -45,6 +53,8 @@ class Chances(Struct, frozen=True):
     endings: list[Chance]
     expected: dict[str, float]
     notes: list[str]
+    summary: str
+    results: list[Chance]
 
 
 def in_game(game: Game, line: str, at: int | None = None) -> Chances:
@@ -53,9 +63,11 @@ def in_game(game: Game, line: str, at: int | None = None) -> Chances:
     if not isinstance(step.marker, ev.Declared) or step.rolls or step.written:
         raise BadInput('write an action without its dice, such as: Vex shoots Holt with boltgun at 11"')
     auditor = Auditor.after(ruleset_named(game.opened.rules), game.records[: at and max(at, 1)])
-    for problem in step_validation.problems(auditor.ruleset.vocabulary, auditor.state, step):
-        raise BadInput(problem)
-    return _in_words(step.marker, odds(auditor.ruleset, auditor.state, auditor.rules_state, step.marker))
+    return _in_words(auditor, step.marker)
+
+
+def of_attack(attack: Attack) -> Chances:
+    return _in_words(attack.set_up(), attack.action, aimed=attack.aimed)
 
 
 def _described(ending: Ending) -> list[str]:
@@ -66,7 +78,18 @@ def _chance(outcome: str, probability: Fraction) -> Chance:
     return Chance(outcome, float(probability), str(probability))
 
 
-def _in_words(action: ev.Declared, found: Odds) -> Chances:
+def _likeliest_first(chances: dict[str, Fraction]) -> list[Chance]:
+    return [_chance(*pair) for pair in sorted(chances.items(), key=lambda pair: (-pair[1], pair[0]))]
+
+
+def _in_words(auditor: Auditor[Any], action: ev.Declared, *, aimed: bool = False) -> Chances:
+    words = auditor.ruleset.vocabulary
+    for problem in step_validation.problems(words, auditor.state, Step(0, action)):
+        raise BadInput(problem)
+    found = odds(auditor.ruleset, auditor.state, auditor.rules_state, action)
+    victims = auditor.state.members.get(action.target or "", (action.target,))
+    down = Fraction()
+    results: dict[str, Fraction] = defaultdict(Fraction)
     each: dict[str, Fraction] = defaultdict(Fraction)
     together: dict[str, Fraction] = defaultdict(Fraction)
     scored = {tally: Fraction() for tally in _TALLIES}
@@ -76,13 +99,59 @@ def _in_words(action: ev.Declared, found: Odds) -> Chances:
             each[outcome] += chance
         for tally in ending.scored & scored.keys():
             scored[tally] += chance
+        suffered = [o for o in ending.outcomes if (at := state_paths.path_of(o)) and at.subject in victims]
+        statuses = [each.status for each in suffered if isinstance(each, ev.StatusChanged)]
+        felled = [status for status in statuses if status in words.down + words.lost]
+        down += chance * bool(felled)
+        results[(felled[0] if felled else _short_of_down(ending, suffered)).capitalize()] += chance
     attacks = any(scored.values())
     outcomes = [_chance(f"At least {name}", scored[tally]) for tally, name in _TALLIES.items() if attacks]
+    aggressive = words.verbs[action.verb].role == "attack" and action.target is not None
+    likeliest = _likeliest_first(together)[0]
+    if not aggressive:
+        summary = f"Most likely, at {likeliest.percent}: {likeliest.outcome}."
+    elif attacks:
+        summary = f"{_subject(action, aimed, words.distances)} hits {_often(scored['hits'])}"
+        summary += f" and puts the target down {_often(down)} of the time." if down else _NEVER_DOWN
+    else:
+        too_far = out_of_range(auditor, action) if words.distances == "inches" else None
+        summary = too_far or f"{_subject(action, aimed, words.distances)} scores no hit."
     return Chances(
         describe_event(action),
         found.needs,
         outcomes + [_chance(*pair) for pair in sorted(each.items())],
-        [_chance(*pair) for pair in sorted(together.items(), key=lambda pair: (-pair[1], pair[0]))],
+        _likeliest_first(together),
         {tally: float(found.expected.get(tally, 0)) for tally in _TALLIES},
         found.faults,
+        summary,
+        _likeliest_first(results) if aggressive and action.target in auditor.state.models else [],
     )
+
+
+def _short_of_down(ending: Ending, suffered: list[ev.Outcome]) -> str:
+    """What an ending does to a target that it does not put down, in a few words."""
+    if not ending.scored:
+        return "not hit"
+    counters = [each.counter for each in suffered if isinstance(each, ev.CounterChanged)]
+    wounded = ["wounded" for each in suffered if isinstance(each, ev.WoundsLost)]
+    statuses = [each.status for each in suffered if isinstance(each, ev.StatusChanged)]
+    return " and ".join([*(counters or wounded or ["hit, unhurt"])[:1], *statuses])
+
+
+def _subject(action: ev.Declared, aimed: bool, distances: str) -> str:
+    """Names an attack as a player would: An aimed boltgun at 12"."""
+    name = " and ".join(use.weapon for use in action.weapons) or "attack"
+    if action.verb == "charges":
+        name = f"charge with {name}" if action.weapons else "charge"
+    elif aimed and action.verb == "shoots":
+        name = f"aimed {name}"
+    unit = '"' if distances == "inches" else f" {distances}"
+    distance = f" at {action.distance:g}{unit}" if action.distance else ""
+    return f"{'An' if name[0].lower() in 'aeiou' else 'A'} {name}{distance}"
+
+
+def _often(chance: Fraction) -> str:
+    """A whole percentage, which is 0% or 100% only if it is exactly so."""
+    if 0 < chance < 1 and round(100 * chance) in (0, 100):
+        return "over 99%" if round(100 * chance) else "under 1%"
+    return f"{float(chance):.0%}"
