@@ -20,11 +20,11 @@ from battlelog_projections.tournament.fold import TOURNAMENT
 from battlelog_projections.tournament.state import Tournament
 
 GAMES_AUDITED = 30
-Kind = Literal["dispute", "reports", "violation", "query", "settled"]
+Kind = Literal["dispute", "reports", "violation", "checked", "query", "settled"]
 
 
 class Entry(Struct, frozen=True):
-    """One matter. `stream` is its game or, for `reports`, its tournament. `seq` is the event concerned."""
+    """One matter. `stream` is its game, and `seq` the event concerned. With no `seq`, it is a tournament."""
 
     kind: Kind
     stream: str
@@ -55,6 +55,7 @@ def docket(folder: Path, latest: int = GAMES_AUDITED) -> Docket:
         in_play = {table.link.game: table.title for table in tables if table.link and table.link.game}
         audited = {*in_play, *real[:latest]}
         entries = [entry for event in events for entry in _disagreements(event, event is running)]
+        entries += _kept_cases(store, running)
         for game in dict.fromkeys([*store.disputed(), *in_play, *real[:latest]]):
             if (stream := store.stream(game)) and ledger.counts(stream):
                 found = _entries(folder, game, stream.head, audit=game in audited)
@@ -70,6 +71,27 @@ def _events_in_play(store: Store) -> list[Tournament]:
     counted = (stream.id for stream in tournaments.streams() if not stream.diverges_from)
     begun = (each for each in readable(Reader(store, TOURNAMENT).load, counted) if each.rounds)
     return list(readable(tournaments.load_in_play, [each.id for each in begun if not each.finished]))
+
+
+def _kept_cases(store: Store, running: Tournament | None) -> list[Entry]:
+    """The plays that were checked without a log and kept, the latest first."""
+    counted = [stream.id for stream in TournamentRepository(store).streams() if not stream.diverges_from]
+    return [
+        Entry(
+            "checked",
+            event.id,
+            None,
+            f"{event.label}, {table.title}",
+            f"{table.title}: {table.versus}",
+            "\n".join(
+                filter(None, [case.play, *case.dice, case.verdict, case.note and f"Note: {case.note}"])
+            ),
+            event.simulated,
+            running is not None and event.id == running.id,
+        )
+        for event in readable(Reader(store, TOURNAMENT).load, reversed(counted))
+        for table, case in reversed(event.cases)
+    ]
 
 
 def _disagreements(event: Tournament, running: bool) -> list[Entry]:

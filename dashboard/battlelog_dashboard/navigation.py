@@ -48,13 +48,7 @@ SECTIONS = [
     Section("Home", "home", [View("home", "Home")]),
     Section("My table", "table_restaurant", [View("my_table", "My table", players)]),
     Section("Games", "swords", [View("games", "Games"), View("replay", "Replay", by_link_only)]),
-    Section(
-        "Odds",
-        "percent",
-        [
-            View("odds", "Odds"),
-        ],
-    ),
+    Section("Check a play", "casino", [View("check", "Check a play"), View("odds", "Odds")]),
     Section(
         "Referee",
         "gavel",

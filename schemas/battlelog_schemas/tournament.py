@@ -150,6 +150,15 @@ class GameLinked(TableEvent, frozen=True, tag="game_linked"):
     needs_agreement: bool = False
 
 
+class CaseKept(TableEvent, frozen=True, tag="case_kept"):
+    """A play that was checked without a log, in the words that the organiser was shown. It is not a game."""
+
+    play: str
+    verdict: str
+    dice: tuple[str, ...] = ()
+    note: str = ""
+
+
 class TournamentFinished(Event, frozen=True, tag="tournament_finished"):
     """Closes the tournament. Pairing another table reopens it."""
 
@@ -157,7 +166,7 @@ class TournamentFinished(Event, frozen=True, tag="tournament_finished"):
 TournamentEvent = (
     (TournamentOpened | PackChanged | TournamentFinished)
     | (PlayerRegistered | PlayerDropped | PlayerReturned | PlayersMerged | GangRenamed | BonusAwarded)
-    | (TablePaired | ResultReported | ResultRecorded | GameLinked)
+    | (TablePaired | ResultReported | ResultRecorded | GameLinked | CaseKept)
 )
 TournamentRecord = Record[TournamentEvent]
 TOURNAMENT_DECODER = msgspec.json.Decoder(TournamentRecord)

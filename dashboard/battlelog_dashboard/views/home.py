@@ -18,6 +18,7 @@ DOORS = {
         ("gangs", "See what wins", "leaderboard"),
     ],
     "I am refereeing": [
+        ("check", "Check a play", "casino"),
         ("referee", "Settle a dispute", "gavel"),
         ("receipt", "Check a receipt", "receipt_long"),
         ("games", "Replay a game", "swords"),
@@ -87,7 +88,9 @@ st.markdown(
 first = st.container()
 show_doors()
 st.header("Happening now", anchor=False)
-cases = [case for case in docket(data_folder(), LISTED).entries if case.kind not in ("query", "settled")]
+cases = [
+    case for case in docket(data_folder(), LISTED).entries if case.kind not in ("checked", "query", "settled")
+]
 if roles.is_organiser() and cases and cases[0].simulated:
     with first:
         offer_a_try(cases[0])

@@ -32,7 +32,7 @@ def list_entries(entries: list[Entry], most: int) -> None:
             st.markdown(f"{BADGES.get(entry.kind, '')} **{ui.plain(entry.subject)}**")
             st.text(entry.text)
             title = ui.plain(entry.title)
-            if entry.kind != "reports":
+            if entry.seq is not None:
                 ui.link("referee", title, "gavel", game=entry.stream, event=str(entry.seq))
             else:
                 ui.link(
@@ -53,6 +53,7 @@ def all_cases() -> None:
         waiting = [entry for entry in found.entries if entry.kind in BADGES]
         if not waiting:
             st.info("Nothing is waiting. To raise a dispute, or to rule, find the step in Replay.")
+            ui.link("check", "No log? Check a play", "casino")
         if running := [entry for entry in waiting if entry.running]:
             st.subheader(ui.plain(found.running), anchor=False)
             list_entries(running, most)
@@ -60,6 +61,9 @@ def all_cases() -> None:
             if running:
                 st.subheader("Other games", anchor=False)
             list_entries(others, most)
+        if checked := [entry for entry in found.entries if entry.kind == "checked"]:
+            st.subheader("Plays checked without a log", anchor=False)
+            list_entries(checked, most)
         for kind, title in {"query": "Queries, which accuse nobody", "settled": "Settled"}.items():
             if quiet := [entry for entry in found.entries if entry.kind == kind]:
                 with st.expander(f"{title} ({len(quiet):,})"):

@@ -1,4 +1,4 @@
-"""Checks one attack that nobody logged. The recorder's prompter asks for its dice, and the audit judges it."""
+"""Checks one attack that nobody logged. The prompter asks for its dice, and the audit judges it."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -20,7 +20,7 @@ from battlelog_schemas import events as ev
 
 Answer = ev.Rolled | ev.Chose
 Claim = bool | ev.Outcome
-"""What the table did: it played the latest die as a pass or a failure, or ended the attack with an outcome."""
+"""What the table did: it played a die as a pass or a failure, or gave the attack an outcome."""
 _SEQ = 4
 
 
@@ -115,13 +115,20 @@ class PlayCheck:
         return ", ".join(["a miss"] * self._prompter.missed + told) or "no effect"
 
     @property
-    def readings(self) -> dict[str, Claim]:
-        """The two ways in which the table could have played the latest die, if it had a number to reach."""
-        latest = self.dice[-1] if self.dice else None
+    def tested(self) -> RollReport | None:
+        """The latest known die that had a number to reach, unless it is about to be rolled again."""
         rerolling = isinstance(self.question, RollWanted) and self.question.first
-        if not latest or not latest.target_number or latest.passed is None or rerolling:
+        known = (die for die in reversed(self.dice) if die.target_number and die.passed is not None)
+        return None if rerolling else next(known, None)
+
+    @property
+    def readings(self) -> dict[str, Claim]:
+        """The two ways in which the table could have played the `tested` die."""
+        die = self.tested
+        if not die or not die.target_number:
             return {}
-        return dict(zip(latest.target_number.words, (True, False), strict=True))
+        labels = (f"{die.roll.purpose} roll played as {word}" for word in die.target_number.words)
+        return dict(zip(labels, (True, False), strict=True))
 
     @property
     def endings(self) -> dict[str, Claim]:
@@ -132,10 +139,13 @@ class PlayCheck:
         now = self._prompter.state.models[target].status
         usual = [each for each in statuses_for(self.attack) if each != ENGAGED or not self.attack.ranged]
         statuses = (status for status in words.statuses if status in (*usual, now, *words.lost))
-        found: dict[str, Claim] = {"missed": ev.Missed(), "lost 1 wound": ev.WoundsLost(target, 1)}
+        found: dict[str, Claim] = {
+            "it all missed": ev.Missed(),
+            "target lost 1 wound": ev.WoundsLost(target, 1),
+        }
         if FLESH_WOUND in words.counters:
-            found[FLESH_WOUND] = ev.CounterChanged(target, FLESH_WOUND, 1)
-        return found | {f"left {status}": ev.StatusChanged(target, status) for status in statuses}
+            found[f"target took a {FLESH_WOUND}"] = ev.CounterChanged(target, FLESH_WOUND, 1)
+        return found | {f"target left {status}": ev.StatusChanged(target, status) for status in statuses}
 
     def verdict(self, claim: Claim | None) -> Verdict | None:
         """Judges what the table did. With no claim there is a verdict only if the play is already illegal."""
@@ -146,16 +156,19 @@ class PlayCheck:
         return self._of_reading(claim) if isinstance(claim, bool) else self._of_ending(claim)
 
     def _of_reading(self, passed: bool) -> Verdict:
-        die, words = self.dice[-1], list(self.readings)
-        before = replace(self._step, rolls=self._step.rolls[:-1])
-        asked = Prompter(self._auditor, before).question
+        die = self.tested
+        assert die and die.target_number
+        words, before = die.target_number.words, self._step.rolls[: die.seq - _SEQ - 1]
+        asked = Prompter(self._auditor, replace(self._step, rolls=before)).question
         cited = f" {asked.rule}" if isinstance(asked, RollWanted) else ""
         told = f"{die.by}'s {die.roll.purpose} roll {die.target_number}, rolled {rolled(die.roll)}"
         if passed == die.passed:
             return Verdict("right", f"{told}: {words[not passed]}.{cited}")
         told += f", played as {words[not passed]}. The die says: {words[passed]}."
         if unknown := self._report.unknown:
-            return Verdict("query", f"{told} Wrong unless {' or '.join(map(repr, unknown))} changes it.{cited}")
+            return Verdict(
+                "query", f"{told} Wrong unless {' or '.join(map(repr, unknown))} changes it.{cited}"
+            )
         return Verdict("wrong", told + cited)
 
     def _of_ending(self, outcome: ev.Outcome) -> Verdict:
@@ -175,4 +188,6 @@ def _finding(report: StepReport) -> Verdict | None:
 
 def _unchecked(report: StepReport) -> Verdict:
     unknown = [gap for gap in report.gaps if gap.why == NOT_FOLLOWED]
-    return Verdict("unchecked", " ".join(dict.fromkeys(f"{g.rule}: {g.why}." for g in unknown or report.gaps[-1:])))
+    return Verdict(
+        "unchecked", " ".join(dict.fromkeys(f"{g.rule}: {g.why}." for g in unknown or report.gaps[-1:]))
+    )

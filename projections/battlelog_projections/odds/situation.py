@@ -58,23 +58,25 @@ def dice_ahead(attack: Attack) -> list[RollWanted]:
 
 def reach(auditor: Auditor[Any], action: ev.Declared) -> int | None:
     """The most whole inches at which an action can hit. None if the distance does not decide that."""
-
-    def too_far(inches: int) -> bool:
-        tried = _Rehearsal(auditor, replace(action, distance=inches), "best")
-        return not tried.hit
-
-    if action.distance is None or too_far(1) or not too_far(FURTHEST):
+    if action.distance is None or _too_far(auditor, action, 1) or not _too_far(auditor, action, FURTHEST):
         return None
-    return bisect_left(range(1, FURTHEST), True, key=too_far)
+    return bisect_left(range(1, FURTHEST), True, key=lambda inches: _too_far(auditor, action, inches))
+
+
+def _too_far(auditor: Auditor[Any], action: ev.Declared, inches: float) -> bool:
+    """Whether the best dice miss at this distance, or the rules object to it."""
+    near, far = (_Rehearsal(auditor, replace(action, distance=at), "best") for at in (1, inches))
+    return not far.hit or len(far.advice) > len(near.advice)
 
 
 def out_of_range(auditor: Auditor[Any], action: ev.Declared) -> str | None:
     """A sentence that says that the target is too far away, if it is."""
     most = reach(auditor, action)
-    if most is None or (action.distance or 0) <= most or _Rehearsal(auditor, action, "best").hit:
+    if most is None or (action.distance or 0) <= most or not _too_far(auditor, action, action.distance or 0):
         return None
     what = "charge" if action.verb == "charges" else action.weapons[0].weapon if action.weapons else "attack"
-    return f'The target is out of range: it is {action.distance:g}" away, and the {what} reaches {most}".'
+    away = f'it is {action.distance:g}" away'
+    return f'The target is out of range: {away}, and the reach of the {what} is {most}".'
 
 
 def bands(attack: Attack) -> list[int]:
@@ -90,8 +92,10 @@ def bands(attack: Attack) -> list[int]:
             yield from edges(middle, far, between, last)
 
     def at(inches: int) -> list[object]:
-        return _course(auditor, replace(action, distance=inches))
+        return [_course(auditor, replace(action, distance=inches, facts=facts)) for facts in ((), cover)]
 
+    # The range may matter only to a target in cover.
+    cover = tuple(ev.Fact(name) for name in auditor.ruleset.vocabulary.facts if name.endswith("cover"))[:1]
     most = reach(auditor, action) if action.verb == "shoots" else None
     found = [*edges(1, most, at(1), at(most)), most] if most else []
     return found if len(found) <= _MOST_BANDS else []

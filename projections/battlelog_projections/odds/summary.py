@@ -44,7 +44,7 @@ class Chances(Struct, frozen=True):
 
     `expected` is the mean number of hits, wounds and unsaved wounds. `notes` say what is illegal or left out.
     `summary` is the answer in a sentence. `results` are the endings by what they do to the target, where
-    that is one model, the likeliest first.
+    that is one model in range, the likeliest first.
     """
 
     action: str
@@ -108,14 +108,16 @@ def _in_words(auditor: Auditor[Any], action: ev.Declared, *, aimed: bool = False
     outcomes = [_chance(f"At least {name}", scored[tally]) for tally, name in _TALLIES.items() if attacks]
     aggressive = words.verbs[action.verb].role == "attack" and action.target is not None
     likeliest = _likeliest_first(together)[0]
-    if not aggressive:
+    too_far = out_of_range(auditor, action) if aggressive and words.distances == "inches" else None
+    if too_far:
+        summary = too_far
+    elif not aggressive:
         summary = f"Most likely, at {likeliest.percent}: {likeliest.outcome}."
     elif attacks:
         summary = f"{_subject(action, aimed, words.distances)} hits {_often(scored['hits'])}"
         summary += f" and puts the target down {_often(down)} of the time." if down else _NEVER_DOWN
     else:
-        too_far = out_of_range(auditor, action) if words.distances == "inches" else None
-        summary = too_far or f"{_subject(action, aimed, words.distances)} scores no hit."
+        summary = f"{_subject(action, aimed, words.distances)} scores no hit."
     return Chances(
         describe_event(action),
         found.needs,
@@ -124,7 +126,9 @@ def _in_words(auditor: Auditor[Any], action: ev.Declared, *, aimed: bool = False
         {tally: float(found.expected.get(tally, 0)) for tally in _TALLIES},
         found.faults,
         summary,
-        _likeliest_first(results) if aggressive and action.target in auditor.state.models else [],
+        _likeliest_first(results)
+        if aggressive and not too_far and action.target in auditor.state.models
+        else [],
     )
 
 
@@ -143,7 +147,9 @@ def _subject(action: ev.Declared, aimed: bool, distances: str) -> str:
     name = " and ".join(use.weapon for use in action.weapons) or "attack"
     if action.verb == "charges":
         name = f"charge with {name}" if action.weapons else "charge"
-    elif aimed and action.verb == "shoots":
+    elif name.endswith("s") or action.weapons[1:]:
+        name = f"attack with {name}"
+    if aimed and action.verb == "shoots":
         name = f"aimed {name}"
     unit = '"' if distances == "inches" else f" {distances}"
     distance = f" at {action.distance:g}{unit}" if action.distance else ""

@@ -73,6 +73,8 @@ def _apply(tournament: Tournament, record: ev.TournamentRecord) -> None:
             tournament.bonuses.append(event)
         case ev.PlayersMerged():
             _merge(tournament, _player(tournament, event.player), _player(tournament, event.into))
+        case ev.CaseKept():
+            tournament.cases.append((tournament.table(event.round, event.table), event))
         case ev.GangRenamed():
             _rename_gang(tournament, event)
         case _:

@@ -179,6 +179,7 @@ class Tournament(Struct):
     players: dict[int, Player] = {}
     rounds: dict[int, dict[int, Pairing]] = {}
     bonuses: list[ev.BonusAwarded] = []
+    cases: list[tuple[Pairing, ev.CaseKept]] = []
     renamed: dict[str, str] = {}
     renamed_gangs: dict[str, str] = {}
     finished: bool = False
