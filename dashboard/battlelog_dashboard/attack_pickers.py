@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 from msgspec.structs import replace
+from streamlit.delta_generator import DeltaGenerator
 
 from battlelog.app import campaigns, fighter_lists, game_index, tournaments
 from battlelog.app.fighter_lists import FighterList
@@ -99,34 +100,36 @@ def _likeliest_source(folder: Path) -> str:
 
 
 def _choose(label: str, options: Sequence[str], key: str, usual: str | None = None) -> Any:
+    """A select box that starts on `usual`, or empty if there is no such thing."""
     first = options.index(usual) if usual in options else None if usual is None else 0
     return st.selectbox(label, options, first, **_kept(f"{label} {key}"))
 
 
-def _from_catalogue(rules: str, more: Any) -> Attack:
+def _from_catalogue(rules: str, more: DeltaGenerator) -> Attack:
+    def several(label: str, options: list[str]) -> str:
+        listed = sorted(options, key=str.casefold)
+        return ", ".join(st.multiselect(label, listed, placeholder="None added", **_kept(f"{label} {rules}")))
+
     offered = _catalogues(data_folder())[rules]
+    weapons = sorted(offered.weapons, key=str.casefold)
     left, middle, right = st.columns(3)
     with left:
         attacker = _choose("Attacker", offered.fighters, rules, "Gang Sister")
     with middle:
-        weapon = _choose("Weapon", [*offered.weapons, _UNARMED], rules, "lasgun")
+        weapon = _choose("Weapon", [*weapons, _UNARMED], rules, "lasgun")
     with right:
         target = _choose("Target", offered.fighters, rules, "Gunner")
+    armour = several("Target's armour and gear", offered.gear)
     with more:
-        second = _choose("Second weapon", offered.weapons, rules)
-        written = []
-        for role, kind in (("Attacker", attacker), ("Target", target)):
-            gear = st.multiselect(f"{role}'s armour and gear", offered.gear, **_kept(f"{role} gear {rules}"))
-            skills = st.multiselect(f"{role}'s skills", offered.skills, **_kept(f"{role} skills {rules}"))
-            written.append(f"{kind}: {', '.join(gear)}; skills: {', '.join(skills)}")
-    weapons = tuple(name for name in (weapon, second) if name in offered.weapons)
-    attack = fighter_lists.from_catalogue(data_folder(), rules, Duel(written[0], written[1], weapons))
-    worn = ", ".join(item.name for item in attack.target.model.gear) or "no armour or gear"
-    st.caption(ui.plain(f"The target has {worn}. Change that under Kit, below."))
-    return attack
+        second = _choose("Second weapon", weapons, rules)
+        kit, skills = several("Attacker's gear", offered.gear), several("Attacker's skills", offered.skills)
+        attacker += f": {kit}; skills: {skills}"
+        target += f": {armour}; skills: " + several("Target's skills", offered.skills)
+    used = tuple(name for name in (weapon, second) if name in weapons)
+    return fighter_lists.from_catalogue(data_folder(), rules, Duel(attacker, target, used))
 
 
-def _from_list(kind: str, stream: str, more: Any) -> Attack | None:
+def _from_list(kind: str, stream: str, more: DeltaGenerator) -> Attack | None:
     if kind == GAME:
         if (review := game_ui.pick_game("There are no games yet.")) is None:
             return None

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.dashboard.test_odds_page import event_with_rosters
@@ -40,15 +39,7 @@ class Thumb:
         self.tap(option)
 
 
-@pytest.mark.parametrize(
-    ("rosters", "attacker", "target"),
-    [(False, "Bruiser", "Ammo-Jack"), (True, "Ann: Vex (Gang Queen)", "Bob: Brand (Champion)")],
-    ids=["from the catalogue", "from the event"],
-)
-def test_a_shot_gets_its_verdict_in_twelve_taps(start_server, visit, tmp_path, rosters, attacker, target):
-    if rosters:
-        event_with_rosters(tmp_path)
-    page = visit(start_server(tmp_path).url, width=390, height=844)
+def check_a_shot(page, attacker, target, *, rosters):
     thumb = Thumb(page)
     thumb.tap(page.get_by_test_id("stMain").get_by_role("link", name="Check a play"))
     thumb.select("Attacker", attacker)
@@ -66,5 +57,12 @@ def test_a_shot_gets_its_verdict_in_twelve_taps(start_server, visit, tmp_path, r
     assert thumb.taps <= MOST_TAPS
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
+
+def test_a_shot_gets_its_verdict_in_twelve_taps(start_server, visit, tmp_path):
+    url = start_server(tmp_path).url
+    check_a_shot(visit(url, width=390, height=844), "Bruiser", "Ammo-Jack", rosters=False)
+    event_with_rosters(tmp_path)
+    page = visit(url, width=390, height=844)
+    check_a_shot(page, "Ann: Vex (Gang Queen)", "Bob: Brand (Champion)", rosters=True)
     page.get_by_role("link", name="Odds").click()
     expect(page.get_by_text('An aimed boltgun at 24" hits')).to_be_visible()

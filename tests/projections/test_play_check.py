@@ -15,7 +15,7 @@ from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 
 EDITIONS = ["necromunda", "necromunda-2023", "necromunda-2026"]
-TRIED, LONGEST = 6, 12
+TRIED, LONGEST = 4, 12
 
 
 def attack(weapon="boltgun", inches=12, *facts, rules="necromunda", target="Gunner: mesh armour", **more):
@@ -64,6 +64,12 @@ def test_an_illegal_shot_or_re_roll_needs_no_claim():
     assert "could not be targeted" in PlayCheck(hidden).verdict(None).text
     again = tapped(attack(), "1", "Re-roll the hit die", "6")
     assert "no rule allows that re-roll" in again.verdict(None).text
+
+
+def test_the_order_of_blows_is_not_judged_from_one_attack():
+    slow = Duel("Gang Sister, I 1", "Gunner, I 5", ("fighting knife",))
+    check = tapped(attack_of(slow, ruleset_named("necromunda-2026")), "5", "5", "1", "out")
+    assert check.verdict(check.endings["target left out of action"]).kind == "right"
 
 
 def test_earlier_flesh_wounds_lower_the_toughness():

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.text import unique_names
 from battlelog_projections.audit.auditor import Auditor
+from battlelog_projections.odds.duel import LONE_ATTACK
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.steps import Step
 from battlelog_projections.rulesets import ruleset_named
@@ -67,7 +68,7 @@ class Attack(Struct, frozen=True):
         ruleset, action = ruleset_named(self.rules), self.action
         fighters = {"Attacking gang": self.attacker, "Defending gang": self.target}
         sides = tuple(Side(name, gang=each.gang, models=(each.model,)) for name, each in fighters.items())
-        opened = ev.GameOpened("one attack", ruleset.name, ruleset.version, sides, settings=self.settings)
+        opened = ev.GameOpened(LONE_ATTACK, ruleset.name, ruleset.version, sides, settings=self.settings)
         placed = list(self.earlier)
         if action.verb == "fights" and not self.inches:
             standing = {each.model for each in placed if isinstance(each, ev.StatusChanged)}

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from battlelog_schemas.errors import BadInput
 
+LONE_ATTACK = "one attack"
+"""The id of a game that is set up to hold one attack. What came before that attack is not known."""
+
 
 class NoDuels(BadInput):
     """A ruleset has no catalogue from which to set up a duel."""

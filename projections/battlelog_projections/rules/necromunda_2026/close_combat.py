@@ -7,6 +7,7 @@ from itertools import permutations
 from msgspec.structs import replace
 
 from battlelog_projections.kernel import CannotFollow, Modifier, Reroll, TargetNumber, TestResult
+from battlelog_projections.odds.duel import LONE_ATTACK
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared, WeaponUse
 from . import casualties, citations, fighters, hits, movement, shooting, turns, vocabulary as words, weapons
@@ -293,9 +294,10 @@ def _check_may_strike(ctx: Context, combat: Combat, name: str, target: str, spee
 def _check_order(ctx: Context, combat: Combat, name: str, target: str, speed: int) -> None:
     """Reports blows out of order, now that they have put someone out of the fight."""
     theirs = combat.struck.get(target)
+    alone = ctx.merges_runs or ctx.state.opened.id == LONE_ATTACK
     if theirs is not None and theirs < speed:
         ctx.fault(_ORDER, f"{name} (Initiative {speed}) should have struck before {target} ({theirs}) did.")
-    elif theirs is None and (theirs := least_speed(ctx, combat, target)) > speed and not ctx.merges_runs:
+    elif theirs is None and (theirs := least_speed(ctx, combat, target)) > speed and not alone:
         ctx.fault(_ORDER, f"{target} (Initiative {theirs}) should have struck before {name} ({speed}).")
 
 
