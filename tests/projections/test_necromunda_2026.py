@@ -57,6 +57,27 @@ def test_kit_is_read_by_its_parts_and_priced():
     assert (model.cost, model.unknown) == (40 + 35 + 15 + 15 + 20, ("lucky spanner",))
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("vigilance assault shield", "Vigilance pattern assault shield"),
+        ("polearm/autogun", "Cawdor polearm/autogun"),
+        ("rivet cannon", "Krumper rivet cannon"),
+        ("rock saw", "rock saw"),
+        ("serrated axe", None),
+        ("cannon", None),
+    ],
+)
+def test_a_short_name_is_read_if_it_fits_one_item(written, meant):
+    assert catalogue.item_name(written) == meant
+
+
+@pytest.mark.parametrize(("gang", "price"), [("Cawdor", 40), ("Chaos Helots", 20)])
+def test_a_gang_pays_its_own_price(gang, price):
+    model = RULESET.build_model(gang, RosterEntry("Ezek", "Leader", items=("cult icon",)))
+    assert model.gear[0].cost == price
+
+
 def test_a_gang_has_its_own_version_of_a_weapon():
     jaws = [RULESET.build_model(None, RosterEntry("", kind)) for kind in ("Sumpkroc", "Psychoteric Wyrm")]
     assert [model.weapons[0].profiles[0].stats["strength"] for model in jaws] == ["S", "S+1"]

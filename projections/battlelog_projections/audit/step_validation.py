@@ -54,7 +54,8 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
     actors = state.side_of if verb.actor == "model" else state.sides if verb.actor == "side" else (None,)
     if action.actor not in actors:
         yield f'"{action.actor}" is not one who "{action.verb}"'
-    if action.target is None and verb.target == "required":
+    at_a_thing = action.object and verb.object == "optional"
+    if action.target is None and verb.target == "required" and not at_a_thing:
         yield f'"{action.verb}" has no target'
     named = [action.target] if action.target is not None else []
     for fact in action.facts:

@@ -361,7 +361,7 @@ def _make_attacks(
     guards = {any(each.has(Trait.PARRY) for each in held) for held in _may_wield(ctx, combat, target)}
     down = ctx.status(target) == words.SERIOUSLY_INJURED
     parried = not down and ctx.choose(f"{target} uses a Parry weapon", sorted(guards, reverse=True))
-    hates = combat.opening.verb != words.FIGHTS and can(ctx, name, Special.HATRED)
+    hates = combat.opening.verb != words.FIGHTS and fighters.hates(ctx, name, target)
     blows = {weapon: _blow(ctx, action, weapon, parried) for weapon, _ in attacks}
     ctx.missed, knocked = True, False
     for weapon, blow in blows.items():

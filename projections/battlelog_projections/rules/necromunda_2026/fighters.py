@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel import Abilities, AbilityIndex, Modifier, Reroll, Rule, TargetNumber
 from battlelog_projections.replay import state_paths
+from battlelog_schemas.catalogue.necromunda_2026 import GANGS, gang_name
 from battlelog_schemas.forces import Model
 from . import citations, vocabulary as words
 from .abilities import AURAS, OF_A_FIGHTER, Named, Skill, Special
@@ -42,6 +43,21 @@ def crew(ctx: Context, member: str) -> list[str]:
 
 def are_enemies(ctx: Context, one: str, other: str) -> bool:
     return ctx.state.side_of[one] != ctx.state.side_of[other]
+
+
+def hates(ctx: Context, name: str, enemy: str) -> bool:
+    """Whether Hatred (X) may apply: it does not if X names some other fighter, side or type of gang."""
+    if not can(ctx, name, Special.HATRED):
+        return False
+    state, side = ctx.state, ctx.state.side_of[enemy]
+    gang = next(gang_name(each.gang or "") for each in state.opened.sides if each.name == side)
+
+    def fits(hated: str) -> bool:
+        if gang and (kind := gang_name(hated)):
+            return kind in (gang, GANGS[gang].house)
+        return hated in (enemy, side) or not (hated in state.models or hated in state.sides)
+
+    return any(fits(each.argument) for each in ctx.rules_state.abilities[name].granting(Special.HATRED))
 
 
 def own_activation(ctx: Context, name: str | None) -> Activation:

@@ -70,7 +70,8 @@ class _Kit:
         if name in WEAPONS:
             self.weapons.append((name, set()))
         else:
-            self.gear.append(Gear(name, dict(GEAR[name].stats), GEAR[name].rules, GEAR[name].cost))
+            cost = catalogue.gear_cost(name, self.gang)
+            self.gear.append(Gear(name, dict(GEAR[name].stats), GEAR[name].rules, cost))
 
     def _add_ammunition(self, written: str, *, last_only: bool = False) -> bool:
         for name, bought in reversed(self.weapons[-1:] if last_only else self.weapons):

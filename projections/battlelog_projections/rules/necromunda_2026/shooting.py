@@ -343,7 +343,9 @@ def reload(ctx: Context, action: Declared) -> None:
         else:
             ctx.fault(rule, f"{name} reloaded a weapon that was not Out of Ammo.")
     if can(ctx, name, Skill.FAST_RELOAD):
-        chosen = [gun for guns in empty for gun in guns if named or _can_reload(ctx, gun)]
+        stated = {gun.use for guns in named for gun in guns}
+        dry = (gun for gun in weapons.carried(ctx, name) if weapons.is_empty(ctx, gun))
+        chosen = [gun for gun in dry if gun.use in stated or _reloads_unnamed(ctx, gun)]
     else:
         chosen = [ctx.choose("what is reloaded", guns) for guns in empty if guns]
         if len(named) > 1:
@@ -356,6 +358,11 @@ def reload(ctx: Context, action: Declared) -> None:
         if not scarce or ctx.test(words.SCARCE, Trait.SCARCE.rule, needed, name).passed:
             ctx.set(gun.path(words.OUT_OF_AMMO), False, rule)
             ctx.set(state_paths.weapon(name, gun.use.weapon, words.OUT_OF_AMMO), False, rule)
+
+
+def _reloads_unnamed(ctx: Context, gun: Wielded) -> bool:
+    """Whether Fast Reload takes in a weapon that the line does not name."""
+    return _can_reload(ctx, gun) and (not gun.has(Trait.SCARCE) or ctx.optional_roll(words.SCARCE, gun.owner))
 
 
 def _can_reload(ctx: Context, gun: Wielded) -> bool:

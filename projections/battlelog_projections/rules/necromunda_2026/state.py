@@ -28,6 +28,7 @@ class Activation(Struct, frozen=True):
     pistol: str | None = None
     """The Light weapon just fired, beside which a Gunfighter may fire another."""
     fights: int = 0
+    rolled_unstoppable: bool = False
 
 
 class Combat(Struct, frozen=True):

@@ -125,10 +125,7 @@ def activate(ctx: Context, name: str) -> None:
         ctx.unchecked(citations.ACTIVATION, "the log has no rounds")
     use_ready_marker(ctx, name)
     ctx.set_condition(name, words.BLIND, Trait.FLASH.rule, on=False)
-    if _uses(ctx, name, Skill.UNSTOPPABLE, words.UNSTOPPABLE) and fighters.check(
-        ctx, name, "Wil", words.UNSTOPPABLE, Skill.UNSTOPPABLE.rule
-    ):
-        fighters.regain_wound(ctx, name, Skill.UNSTOPPABLE.rule)
+    rolled = _roll_unstoppable(ctx, name)
     actions, status = 2 + sum(by for _, by in ctx.effect_modifiers("actions", name)), ctx.status(name)
     if status == words.SUPPRESSED:
         springs = _uses(ctx, name, Skill.SPRING_UP, words.AGILITY)
@@ -137,7 +134,17 @@ def activate(ctx: Context, name: str) -> None:
         fighters.set_status(ctx, name, words.ACTIVE, citations.SUPPRESSION)
     owes = words.RECOVERS if status == words.SERIOUSLY_INJURED else None
     concussed = words.CONCUSSED in ctx.state.models[name].conditions
-    rules_state.activation = Activation(name, actions, owes=owes, concussed=concussed)
+    rules_state.activation = Activation(
+        name, actions, owes=owes, concussed=concussed, rolled_unstoppable=rolled
+    )
+
+
+def _roll_unstoppable(ctx: Context, name: str) -> bool:
+    """Makes the check for Unstoppable, and returns whether it was made."""
+    rolled, rule = _uses(ctx, name, Skill.UNSTOPPABLE, words.UNSTOPPABLE), Skill.UNSTOPPABLE.rule
+    if rolled and fighters.check(ctx, name, "Wil", words.UNSTOPPABLE, rule):
+        fighters.regain_wound(ctx, name, rule)
+    return rolled
 
 
 def _uses(ctx: Context, name: str, skill: Skill, purpose: str) -> bool:
@@ -183,9 +190,12 @@ def pay(ctx: Context, action: Declared) -> None:
     definition: Action = ctx.ruleset.actions[action.verb]
     rules_state, name, verb = ctx.rules_state, action.actor or "", action.verb
     cost = definition.cost(ctx, action) if callable(definition.cost) else definition.cost
-    if cost is None:
-        return
     current = fighters.own_activation(ctx, name)
+    if cost is None:
+        # A faster opponent's line may have begun the activation, so this is the fighter's own first line.
+        if verb == words.FIGHTS and ctx.dice_left(words.UNSTOPPABLE) and not current.rolled_unstoppable:
+            update(ctx, rolled_unstoppable=_roll_unstoppable(ctx, name))
+        return
     allowed = 2 if verb == words.SHOOTS and can(ctx, name, Skill.FAST_SHOT) else 1
     repeated = bool(cost) and verb != DOES and current.paid.count(verb) >= allowed
     may_go_again = verb != current.owes and (not rules_state.ordered or rules_state.ready.get(name))

@@ -1,5 +1,7 @@
 """The gangs, equipment and Lasting Injuries of Necromunda's 2026 edition, read from the TOML files here."""
 
+import re
+from collections import Counter
 from importlib.resources import files
 
 from msgspec import Struct, toml
@@ -64,11 +66,15 @@ class FighterType(Struct, frozen=True, array_like=True):
 
 
 class Gang(Struct, frozen=True, forbid_unknown_fields=True):
+    """`house` is the gang of which this list is a variant."""
+
     page: int
     types: dict[str, FighterType]
     aliases: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     weapons: dict[str, WeaponRow] = {}
+    prices: dict[str, int] = {}
+    house: str | None = None
 
 
 class LastingInjury(Struct, frozen=True, forbid_unknown_fields=True):
@@ -102,13 +108,27 @@ def _by_weapon(rows: dict[str, WeaponRow]) -> dict[str, dict[str, WeaponRow]]:
     return grouped
 
 
+def _short_forms(name: str) -> set[str]:
+    """The keys of a name without "pattern", and of its endings of two words or more."""
+    spellings = (name.split(), re.sub(r"[ -]pattern", "", name).split())
+    endings = (" ".join(words[start:]) for words in spellings for start in range(len(words)))
+    return {key(ending) for ending in endings if re.search(r"[ /-]", ending)}
+
+
+def _unique_short_forms(names: tuple[str, ...]) -> dict[str, str]:
+    forms = [(form, name) for name in names for form in _short_forms(name)]
+    uses = Counter(form for form, _ in forms)
+    return {form: name for form, name in forms if uses[form] == 1}
+
+
 _EQUIPMENT = toml.decode(_read("equipment"), type=_Equipment)
 GANGS = toml.decode(_read("gangs"), type=dict[str, Gang])
 LASTING_INJURIES = toml.decode(_read("injuries"), type=dict[str, list[LastingInjury]])["injuries"]
 WEAPONS, GEAR = _by_weapon(_EQUIPMENT.weapons), _EQUIPMENT.gear
 
 _GANG_NAMES = {key(spelling): name for name, gang in GANGS.items() for spelling in (name, *gang.aliases)}
-_ITEM_NAMES = {key(alias): name for alias, name in _EQUIPMENT.aliases.items()}
+_ITEM_NAMES = _unique_short_forms((*WEAPONS, *GEAR))
+_ITEM_NAMES |= {key(alias): name for alias, name in _EQUIPMENT.aliases.items()}
 _ITEM_NAMES |= {key(name): name for name in (*WEAPONS, *GEAR)}
 _FAMILIES = {key(name): family for family, names in _EQUIPMENT.families.items() for name in names}
 
@@ -118,13 +138,17 @@ def gang_name(written: str) -> str | None:
 
 
 def item_name(written: str) -> str | None:
-    """The name under which `WEAPONS` or `GEAR` has an item."""
+    """The name under which `WEAPONS` or `GEAR` has an item. A short form serves if it fits only one."""
     return _ITEM_NAMES.get(key(written))
 
 
 def weapon_rows(name: str, gang: str | None = None) -> dict[str, WeaponRow]:
     """A weapon's rows by profile, as this gang has them."""
     return _by_weapon(GANGS[gang].weapons if gang in GANGS else {}).get(name) or WEAPONS[name]
+
+
+def gear_cost(name: str, gang: str | None) -> int:
+    return (GANGS[gang].prices if gang in GANGS else {}).get(name, GEAR[name].cost)
 
 
 def family(name: str) -> str | None:
