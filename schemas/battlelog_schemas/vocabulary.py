@@ -53,6 +53,7 @@ class Verb(Struct, frozen=True):
     An `object` is one of the vocabulary's `objects` in place of a target, or any text if it is required.
     `continued_by` is the verb that may finish this action on the next line, and the fact which says so.
     `roll` is what dice with no purpose are for, if the verb does not name it.
+    `follows` are the verbs of the earlier lines from which an omitted target is worked out.
     """
 
     actor: Literal["model", "side", "nobody"] = "model"
@@ -65,6 +66,7 @@ class Verb(Struct, frozen=True):
     object: Literal["none", "optional", "required"] = "none"
     continued_by: tuple[str, str] | None = None
     roll: str | None = None
+    follows: tuple[str, ...] = ()
 
 
 FactForm = Literal["flag", "number", "point", "models", "word"]

@@ -68,6 +68,20 @@ def steps(text):
         ('effect "Card": hit +1, for the game', 'effect "Card", for the game: hit +1'),
         ("Lyra arms bomb", 'Lyra does "arms bomb"'),
         ("Ash's turn\nLyra shoots Holt: hit 3\nnerve Dace 3+4", "Lyra shoots Holt: hit 3, nerve Dace 3+4"),
+        ("Vex charges Holt\nHolt hits back: hit 4", "Vex charges Holt\nHolt reacts against Vex: hit 4"),
+        ("Vex retreats\nHolt reacts unarmed", "Vex retreats\nHolt reacts against Vex"),
+        (
+            "Vex fights Holt\nLyra fights Dace\nVex finishes him off",
+            "Vex fights Holt\nLyra fights Dace\nVex finishes Holt",
+        ),
+        ("Vex delivers the coup de grace to Holt", "Vex finishes Holt"),
+        ("Vex shoots Holt, Holt in cover", "Vex shoots Holt, covered"),
+        ('Vex moves 5" and another 4"', 'Vex moves 5"\nVex moves 4"'),
+        ("Vex stands up and aims", "Vex stands up\nVex aims"),
+        ("Vex shoots Holt: hit 4 -> pinned and knocked back", "Vex shoots Holt: hit 4 -> Holt pinned"),
+        ("Vex shoots Holt: hit 4 -> Dace broken and flees", "Vex shoots Holt: hit 4 -> Dace broken"),
+        ("Vex shoots Holt: hit 1 -> nobody hit", "Vex shoots Holt: hit 1 -> miss"),
+        ("Iron voluntarily bottles out and flees", "Iron tests bottle, voluntarily\nIron concedes"),
         ("Vex and Lyra pass", "Vex passes\nLyra passes"),
         ("Action phase\nVex activates\nVex aims", "Vex aims"),
         ("Vex scores 2 victory points", "Ash scores 2 VP"),
@@ -78,6 +92,20 @@ def steps(text):
 )
 def test_ordinary_wording_reads_as_the_plain_form(typed, plain):
     assert steps(typed) == steps(plain) != []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Holt reacts",
+        "Vex shoots Holt: hit 4 -> Holt pined",
+        "Vex shoots Holt: hit 4 -> Bob pinned",
+        "Vex shoots Holt -> Holt vaporised",
+    ],
+)
+def test_words_that_could_hide_a_mistake_are_refused(line):
+    with pytest.raises(BadInput):
+        steps(line)
 
 
 def test_a_total_is_stored_as_a_total_and_never_as_faces():

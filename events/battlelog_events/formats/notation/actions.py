@@ -12,7 +12,7 @@ from battlelog_events.formats.notation.stems import ARTICLES
 from battlelog_events.formats.notation.typos import hint, slip_of
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.vocabulary import DOES
+from battlelog_schemas.vocabulary import CONCEDES, DOES
 
 _END_OF_ITEM = re.compile(r" ?(?:[,:)]|->|=>|\.\.\.)")
 _END_OF_OBJECT = re.compile(
@@ -24,19 +24,41 @@ _THEN = re.compile(r"[,;]? ?(?:and then|and|then)\b|[,;]", re.I)
 _WITH = re.compile(r"(?:with|using)\b|w/", re.I)
 _PAIR = re.compile(r"(?:two|both|twin|dual|2 ?x?)(?= )", re.I)
 _TOWARDS = re.compile(r"(?:at|on|against|into|to|with)\b", re.I)
-_BEFORE_DISTANCE = re.compile(r"(?:at|from|range|up|down|forward|back)\b(?: (?:a )?range\b(?: of)?)?", re.I)
-_AFTER_DISTANCE = re.compile(r"(?:away|range)\b", re.I)
-_BEFORE_FACT = re.compile(
-    r"(?:target )?(?:at|in|into|behind|through|over|across|using|with|on|from|as|and)\b(?: an?\b| the\b)?",
+_BEFORE_DISTANCE = re.compile(
+    r"(?:(?:at|from|range|up to|up|down|forward|back|(?:a )?(?:range|distance)(?: of)?"
+    r"|another|a further|(?:a|the) full|about|just|only)\b ?|~)+",
     re.I,
 )
-_NOTHING_TO_NOTE = re.compile(r"(?:no cover|(?:target )?in the open|again|off(?= ?(?:$|:|->)))\b", re.I)
+_AFTER_DISTANCE = re.compile(r"(?:away|range|more|further)\b", re.I)
+_BEFORE_FACT = re.compile(
+    r"(?:(?:target|who|is|staying|at|in|into|behind|through|over|across|using|with|on|from|as|and|also)\b ?)+"
+    r"(?:an?\b|the\b)?",
+    re.I,
+)
+_NOTHING_TO_NOTE = re.compile(
+    r"(?:no cover|(?:target )?(?:out )?in (?:the )?open|again|instead|too|as well|twin guns(?: blazing)?"
+    r"|(?:at )?point[ -]blank(?: range)?|target (?:is )?(?:prone|pinned|engaged|standing)"
+    r"|off(?= ?(?:$|:|->|with ))"
+    r"|unarmed|bare-?handed|with (?:\w+ )?(?:bare hands|fists(?= ?(?:$|[:,]|->))))\b",
+    re.I,
+)
+_PRONOUN = re.compile(r"(?:him|her|it|them)(?= ?(?:$|[:,]|->|(?:off|with|again)\b))", re.I)
+_GIVES_UP = re.compile(
+    r"(?:voluntarily |(?:chooses?|decides?) to )?"
+    r"(?:flees?|fled|leaves?|quits?|withdraws?|retreats?|abandons?)"
+    r"(?: (?:from )?the (?:battlefield|battle|table|board|field|fight))?(?: voluntarily)?(?= ?(?:\.?$|->))",
+    re.I,
+)
 _PLACE = re.compile(
     r"(?:to|towards?|into|onto|in|on|at|for|from|by|via|with|behind|beside|near|next to|up|down|out|off|away"
     r"|across|along|around|over|under|through|past|back|forwards?|closer|left|right|north|south|east|west)\b",
     re.I,
 )
-_TRIES = re.compile(r"(?:tries to|attempts to|attempts|performs|delivers|makes|then)\b(?: an?\b)?", re.I)
+_TRIES = re.compile(
+    r"(?:(?:(?:tries|attempts|fails|chooses|decides|has|goes) to|attempts|performs|delivers|administers|makes"
+    r"|takes|declares|fails|then|also|now|again|finally|immediately|successfully|just|an?|the|free)\b ?)+",
+    re.I,
+)
 _A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
 _LONGEST_OBJECT = 200
 
@@ -45,7 +67,8 @@ def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
     for known in (lexicon.combatants, lexicon.sides):
         for _, end in cursor.candidates(known):
             after = cursor.ahead(end)
-            if after.find(lexicon.verbs) and not after.peek("("):
+            runs_dry = after.sees(lexicon.words(*lexicon.vocabulary.weapon_conditions))
+            if not runs_dry and after.find(lexicon.verbs) and not after.peek("("):
                 return True
     return False
 
@@ -53,12 +76,19 @@ def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
 def goes_on(cursor: Cursor, lexicon: Lexicon) -> bool:
     """Consumes the `and` of `Vex aims and shoots Holt`, where a second action follows."""
     after = cursor.ahead()
-    if not after.match(_THEN) or not after.sees(lexicon.verbs):
+    if not after.match(_THEN):
         return False
+    if not after.sees(lexicon.verbs):
+        if gives_up := bool(_GIVES_UP.match(after.rest)):
+            cursor.position = after.position
+        return gives_up
     verb_ends, fact_ends = (
         [end for _, end in after.candidates(known)] for known in (lexicon.verbs, lexicon.facts)
     )
-    if max(fact_ends, default=0) >= verb_ends[0] or rolls.start_here(after, lexicon):
+    # "aims" is the verb, though it is also an inflection of the fact "aimed".
+    verb = after.text[after.position : verb_ends[0]].lower()
+    fact_ends = [end for end in fact_ends if end > verb_ends[0] or verb in lexicon.facts.meanings]
+    if fact_ends or rolls.start_here(after, lexicon):
         return False
     cursor.position = after.position
     return True
@@ -85,6 +115,9 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
     name, start = starts[0]
     if name is None:
         _refuse_name(cursor, f"a {lexicon.vocabulary.model}, a side or a keyword", lexicon.line_starts)
+    if name not in lexicon.side_of and (gives_up := _GIVES_UP.match(cursor.ahead(start).rest)):
+        cursor.advance(cursor.ahead(start).position + gives_up.end())
+        return ev.Declared(CONCEDES, name)
     _refuse_unknown_verb(cursor.ahead(start), lexicon, name)
     return _other_action(cursor, lexicon, name, start)
 
@@ -210,7 +243,8 @@ class _Parts:
         if verb.target != "none" and self.declared.target is None:
             if self.declared.object:
                 return self.declared if verb.object == "optional" else None
-            if verb.target == "required" or (cursor.rest[:1].isalpha() and not self._at_end()):
+            needed = verb.target == "required" and not verb.follows
+            if needed or (cursor.rest[:1].isalpha() and not self._at_end()):
                 what = f"who {self.declared.actor} {self.declared.verb}"
                 _refuse_name(cursor, what, self.lexicon.combatants.spellings)
         return self.declared
@@ -244,7 +278,7 @@ class _Parts:
         for cursor in self._after(_TOWARDS, ARTICLE):
             if target := cursor.find(self.lexicon.combatants):
                 return self._took(cursor, target=target)
-        return False
+        return bool(self.verb.follows and self.cursor.match(_PRONOUN))
 
     def _take_weapons(self) -> bool:
         cursor = self.cursor.ahead()
@@ -299,7 +333,11 @@ class _Parts:
         return False
 
     def _take_fact(self) -> bool:
-        for cursor in self._after(_BEFORE_FACT):
+        named = self.cursor.ahead()
+        about_target = named.find(self.lexicon.combatants) == self.declared.target and named.match(
+            _BEFORE_FACT
+        )
+        for cursor in (*self._after(_BEFORE_FACT), *([named] if about_target else [])):
             if fact := self._fact(cursor) or self._counted_fact(cursor):
                 return self._took(cursor, facts=(*self.declared.facts, fact))
         return False

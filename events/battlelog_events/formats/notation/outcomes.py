@@ -11,23 +11,35 @@ from battlelog_schemas import events as ev
 _NUMBER_WORDS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _AMOUNT = rf"\d{{1,5}}|{'|'.join(_NUMBER_WORDS)}"
 _WOUNDS = re.compile(
-    rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage)\b", re.I
+    rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage)\b",
+    re.I,
 )
 _COUNT = re.compile(rf"\+?({_AMOUNT})\b", re.I)
 _LOSES_MODELS = re.compile(rf"(?:loses?|lost) ({_AMOUNT})(?: models?\b|(?=,|$))", re.I)
 _SIGNED = re.compile(r"[-+]\d{1,5}\b")
 _POSITION = re.compile(r"at [-+.\d?]", re.I)
 _LINK = re.compile(
-    r"(?:(?:is|are|was|gets?|goes|becomes?|takes?|suffers?|gains?|scores?|stays?|remains?|now|still)\b ?)+",
+    r"(?:(?:(?:goes|went|falls|is) down(?= (?!and\b)\w)|is|are|was|has|gets?|goes|becomes?|takes?"
+    r"|suffers?|gains?|scores?|stays?|remains?|now|still|another|second|also|both|all|with)\b ?)+",
     re.I,
 )
-_MISS = re.compile(r"(?:miss(?:es|ed)?|(?:falls|fell) short)\b", re.I)
+_MISS = re.compile(
+    r"(?:(?:(?:all|both|a|shot|it) )?miss(?:es|ed)?|(?:falls|fell) short"
+    r"|(?:nobody|no[ -]one|nothing) (?:is )?hit"
+    r"|(?:hits|catches) (?:nobody|no[ -]one|nothing)|no hits?|(?:goes|scatters) wide|out of range)\b",
+    re.I,
+)
 # Words for a roll that changed nothing. The dice already say as much.
 _NO_CHANGE = re.compile(
     r"(?:nothing|no (?:effect|wounds?|damage|change|casualties)|save[sd]|unharmed|unhurt|pass(?:e[sd])?|holds"
-    r"|fail(?:s|ed)?|hits?|success|ok|(?:goes )?first|(?:has |wins |takes )?priority)(?= ?(?:[,;.]|=>|$))",
+    r"|fail(?:s|ed)?|hits?|success|ok|(?:goes )?first|(?:has |wins |takes )?priority|wounded|(?:stays )?down"
+    r"|not pinned)"
+    r"(?= ?(?:[,;.]|=>|$|and\b|but\b))",
     re.I,
 )
+_THE_WEAPON = re.compile(r"(?:(?:the|gun|weapon|is|now|still|goes)\b ?)+", re.I)
+_JOINT = re.compile(rf"{AND.pattern}|(?:but|then|so|with)\b", re.I)
+_END_OF_COMMENT = re.compile(r" ?(?:[,;]|=>)| (?:and|but|with)\b")
 _END_OF_ITEM = re.compile(r" ?(?:[,;]|=>)")
 _FORMS = ("loses 1 wound", "regains 1 wound", "in contact with", "out of contact with", "no longer", "at")
 
@@ -35,16 +47,22 @@ Subject = tuple[str, ev.Scope]
 
 
 def outcomes(
-    cursor: Cursor, lexicon: Lexicon, action: ev.Declared | None, remarks: list[str] | None = None
+    cursor: Cursor,
+    lexicon: Lexicon,
+    action: ev.Declared | None,
+    remarks: list[str] | None = None,
+    *,
+    after_dice: bool = False,
 ) -> list[ev.Outcome]:
     """Reads a list of outcomes. One that names nobody is about the last named, or the target or actor.
 
     What became of a thing, such as `door destroyed`, is no outcome. It is added to `remarks`.
+    `after_dice`, words such as `knocked back` that claim no change of state are skipped.
     """
-    reader = _Reader(cursor, lexicon, action or ev.Declared(""), remarks)
+    reader = _Reader(cursor, lexicon, action or ev.Declared(""), remarks, after_dice)
     found = reader.next()
-    while (cursor.accept(",") or cursor.accept(";") or cursor.ahead().match(AND)) and cursor.rest:
-        cursor.match(AND)
+    while (cursor.accept(",") or cursor.accept(";") or cursor.ahead().match(_JOINT)) and cursor.rest:
+        cursor.match(_JOINT)
         found += reader.next()
     return found
 
@@ -55,8 +73,14 @@ def _amount(text: str) -> int:
 
 class _Reader:
     def __init__(
-        self, cursor: Cursor, lexicon: Lexicon, action: ev.Declared, remarks: list[str] | None
+        self,
+        cursor: Cursor,
+        lexicon: Lexicon,
+        action: ev.Declared,
+        remarks: list[str] | None,
+        after_dice: bool,
     ) -> None:
+        self.after_dice = after_dice
         self.cursor, self.lexicon, self.action, self.remarks = cursor, lexicon, action, remarks
         implied = action.target or action.actor
         self.subject = self._named(implied) if implied else None
@@ -89,7 +113,7 @@ class _Reader:
             return found
         if not named:
             cursor.position = start
-            if self._remark(starts_with_a_thing=False):
+            if self._remark(starts_with_a_thing=False) or self._comment():
                 return []
             starts = [
                 *lexicon.combatants.spellings,
@@ -100,10 +124,28 @@ class _Reader:
             cursor.fail("an outcome", starts)
         (name, _), end = named[0]
         cursor.advance(end)
+        if self._comment():
+            return []
         vocabulary = lexicon.vocabulary
         cursor.match(_LINK)
         known = [*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters, *_FORMS]
         return cursor.fail(f"what became of {name}", known)
+
+    def _comment(self) -> bool:
+        """Skips lower-case words in which no outcome, or slip of one, appears. The dice say what happened."""
+        lexicon, vocabulary, after = self.lexicon, self.lexicon.vocabulary, self.cursor.ahead()
+        text = after.text_until(_END_OF_COMMENT)
+        if not self.after_dice or not text.islower() or text.startswith(("lose", "regain", "at ")):
+            return False
+        states = (*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters)
+        known = lexicon.words(*states, *vocabulary.weapon_conditions)
+        parts = text.split()
+        for start in range(len(parts)):
+            phrases = (" ".join(parts[start : start + count]) for count in (1, 2, 3))
+            if any(known.get(phrase) or slip_of(phrase, [*states, "miss"]) for phrase in phrases):
+                return False
+        self.cursor.position = after.position
+        return True
 
     def _remark(self, *, starts_with_a_thing: bool) -> bool:
         """Takes `door destroyed`, or any words on an action about a thing that are no mistyped name."""
@@ -148,7 +190,7 @@ class _Reader:
                 if outcome := read(name, scope):
                     return [outcome]
         cursor.position = start
-        return [] if cursor.match(_NO_CHANGE) else None
+        return [] if cursor.match(_NO_CHANGE) or (cursor.match(_LINK) and cursor.match(_NO_CHANGE)) else None
 
     def _of_model(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
         cursor, lexicon = self.cursor, self.lexicon
@@ -214,6 +256,8 @@ class _Reader:
     def _of_weapon(self, bearer: str, *, required: bool) -> ev.Outcome | None:
         cursor, lexicon = self.cursor, self.lexicon
         conditions = lexicon.vocabulary.weapon_conditions
+        if (after := cursor.ahead()).match(_THE_WEAPON) and after.sees(self._spellings(conditions)):
+            cursor.position = after.position
         if (
             bearer == self.action.actor
             and len(self.action.weapons) == 1

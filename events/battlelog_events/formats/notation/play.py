@@ -21,9 +21,12 @@ from battlelog_schemas.vocabulary import ARRIVES, DOES, POSITIONS, SCORES
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
 _ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})[:.]?$", re.I)
 _TURN = re.compile(r"(?:'s? )?turn[:.]?", re.I)
+_TWICE = re.compile(r"(?:twice|x ?2)\b", re.I)
+_FURTHER = re.compile(r"(?:and then|and|then|\+) ?(?:another )?(?=\d)", re.I)
 _EFFECT = re.compile(r"(?:effect|tactics? card|tactics?|card)\b", re.I)
 _PLAYS = re.compile(r"plays\b(?: (?:the |a )?(?:tactics? card|tactics?|card)\b:?)?", re.I)
 _HOW_IT_ENDED = re.compile(r"VPs?\b|\([^\d()]*\)|by [^\d,]*", re.I)
+_WHY_IT_LOST = re.compile(r"[a-z][a-z ]*$", re.I)
 _SCORE = re.compile(r"(?:, ?)?\(?(\d{1,5})(?: ?VPs?)? ?(?:[-:]|to) ?(\d{1,5})\)?", re.I)
 _DRAWS = ("draw", "a draw", "drawn", "tie", "a tie", "tied")
 _WINS = words(("wins", "win", "won", "victory"))
@@ -113,8 +116,10 @@ class PlayReader:
         if keyword is None and (stated := self._outcomes_alone(number, cursor)) is not None:
             return stated
         lines = [keyword or self._action(number, cursor)]
-        if not lines[0].rolls and cursor.accept("twice"):
+        if not lines[0].rolls and cursor.match(_TWICE):
             lines.append(Line(number, lines[0].marker))
+        elif isinstance(first := lines[0].marker, ev.Declared) and self._moves_on(first, cursor):
+            lines.append(Line(number, ev.Declared(first.verb, first.actor, distance=cursor.inches())))
         while (
             isinstance(last := lines[-1].marker, ev.Declared)
             and last.actor
@@ -124,7 +129,7 @@ class PlayReader:
         action = last if isinstance(last, ev.Declared) else None
         if cursor.accept("->"):
             remarks: list[str] = []
-            lines[-1].written = outcomes(cursor, lexicon, action, remarks)
+            lines[-1].written = outcomes(cursor, lexicon, action, remarks, after_dice=bool(lines[-1].rolls))
             if action and remarks:
                 lines[-1].marker = actions.with_words(action, f"({', '.join(remarks)})")
         if cursor.accept("=>"):
@@ -132,6 +137,11 @@ class PlayReader:
         cursor.accept(".")
         cursor.finish(["with", "at", "->", *lexicon.facts.spellings, *lexicon.purposes.spellings])
         return lines
+
+    def _moves_on(self, action: ev.Declared, cursor: Cursor) -> bool:
+        """Consumes the `and` of `Vex moves 5" and 4"`."""
+        form = self.lexicon.vocabulary.verbs.get(action.verb)
+        return bool(form and form.distance == "direct" and action.distance and cursor.match(_FURTHER))
 
     def _is_heading(self, cursor: Cursor) -> bool:
         if (after := cursor.ahead()).find(self.lexicon.sides) and _TURN.fullmatch(after.rest):
@@ -157,6 +167,9 @@ class PlayReader:
 
     def _action(self, number: int, cursor: Cursor, actor: str | None = None) -> Line:
         declared = actions.action(cursor, self.lexicon, actor)
+        form = self.lexicon.vocabulary.verbs[declared.verb]
+        if form.follows and declared.target is None:
+            declared = replace(declared, target=self._opponent(declared, form.follows))
         rolling = cursor.accept(":") or rolls.start_here(cursor, self.lexicon)
         start = cursor.position
         try:
@@ -168,6 +181,19 @@ class PlayReader:
             cursor.position, rolled = start, ([], [])
             declared = actions.with_words(declared, f"({cursor.text_until(_BEFORE_ARROW)})")
         return Line(number, replace(declared, live=cursor.accept("...")), *rolled)
+
+    def _opponent(self, action: ev.Declared, verbs: tuple[str, ...]) -> str:
+        """Who `Holt reacts` is aimed at: the other party to Holt's last action of one of these kinds."""
+        name, side_of = action.actor, self.lexicon.side_of
+        for line in (self.lines[index] for index in reversed(self.unretracted)):
+            if not isinstance(earlier := line.marker, ev.Declared) or earlier.verb not in verbs:
+                continue
+            named = [earlier.target or name, *(each for fact in earlier.facts for each in fact.names)]
+            if earlier.actor == name and earlier.target:
+                return earlier.target
+            if earlier.actor and side_of[earlier.actor] != side_of[name] and name in named:
+                return earlier.actor
+        raise BadInput(f"say who {name} {action.verb}: no earlier line shows it.")
 
     def _more_rolls(self, cursor: Cursor) -> bool:
         """Adds a line that begins with a roll, such as `nerve Holt 3+4`, to the action above."""
@@ -299,6 +325,8 @@ class PlayReader:
         cursor.match(_HOW_IT_ENDED)
         while cursor.accept(","):
             side = cursor.expect(sides, "a side")
+            if cursor.match(_WHY_IT_LOST):
+                continue
             if side in scores:
                 raise BadInput(f"{side} is given two scores.")
             scores[side] = cursor.integer(f"the score of {side}")

@@ -13,7 +13,7 @@ from .timings import Attack, Hit
 
 declare = Declarations()
 
-CATCHING = declare.fact("catching", "models", "hitting")
+CATCHING = declare.fact("catching", "models", "hitting", "catches", "covering", "clipping")
 AIMED_AT = declare.fact("aimed at", "point")
 SCATTER = declare.roll("scatter", Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
 DISTANCE, MISFIRE = declare.roll("distance"), declare.roll("misfire")

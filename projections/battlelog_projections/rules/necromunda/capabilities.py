@@ -77,6 +77,7 @@ class Can(Capability):
     HIDE = auto()
     MARK = auto()
     SLIP_PAST = auto()
+    SPRINT = auto()
     ACT_ALONE = auto()
     """It neither leads nor joins a Group Activation."""
     CALL_FURTHER = auto()

@@ -141,6 +141,7 @@ def nerve_checks(ctx: Context, victim: Fighter) -> None:
     else:
         ctx.unchecked(citations.NERVE, citations.NEEDS_POSITIONS)
         shaken = ctx.who_rolls(vocabulary.NERVE, steady)
+        shaken += [name for name in steady if name not in shaken and ctx.dice_left(vocabulary.COOL, name)]
     for name in shaken:
         piece = ctx.state.models[name]
         # A check that can change nothing may be left out.
@@ -156,7 +157,9 @@ def check_nerve(
     able = core.not_seriously_injured(ctx, core.friends(ctx, who))
     comrades = [name for name in able if vocabulary.BROKEN not in ctx.state.models[name].conditions]
     support = ('comrades within 3"', count_within(ctx, who, comrades, 3, citations.NERVE))
-    passed = core.check(ctx, who, "Cl", citations.NERVE, support, *modifiers, purpose=vocabulary.NERVE).passed
+    as_cool = ctx.dice_left(vocabulary.COOL, who.name) and not ctx.dice_left(vocabulary.NERVE, who.name)
+    purpose = vocabulary.COOL if as_cool else vocabulary.NERVE
+    passed = core.check(ctx, who, "Cl", citations.NERVE, support, *modifiers, purpose=purpose).passed
     ctx.rules_state.unsure_who_is_ready |= ctx.guessing
     if passed:
         return

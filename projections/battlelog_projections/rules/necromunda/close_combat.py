@@ -27,6 +27,7 @@ ALSO_ENGAGING = declare.fact("also engaging", "models")
 _ENGAGED = (vocabulary.ENGAGED,)
 _MOVEMENT = Verb(distance="direct")
 BLOWS = Verb(target="required", weapon="with", distance="at", facts=melee.FACTS, role="attack")
+_IN_COMBAT = ("charges", "fights", "reacts against")
 
 
 def reach(in_hand: list[WieldedWeapon]) -> int:
@@ -155,11 +156,11 @@ def _within_reach(act: ActionContext, inches: int, rule: Rule) -> None:
 
 @declare.action(
     "fights",
-    BLOWS,
+    replace(BLOWS, follows=_IN_COMBAT),
     citations.CLOSE_COMBAT,
     "basic",
     _ENGAGED,
-    also=("attacks", "strikes"),
+    also=("attacks", "strikes", "swings at", "stabs", "punches"),
     prepare=_pick_for_fight,
 )
 def fight(act: ActionContext) -> None:
@@ -189,8 +190,12 @@ def _pick_for_reaction(act: ActionContext) -> None:
 
 
 @declare.action(
-    "reacts against", BLOWS, citations.REACTION, "free", vocabulary.STANDING,
-    also=("reacts to", "reacts", "fights back", "strikes back", "hits back", "retaliates"),
+    "reacts against", replace(BLOWS, follows=(*_IN_COMBAT, "retreats")), citations.REACTION, "free",
+    vocabulary.STANDING,
+    also=(
+        "reacts to", "reacts", "fights back", "strikes back", "hits back", "attacks back", "swings back",
+        "retaliates", "counter-attacks", "reaction", "reaction attacks",
+    ),
     prepare=_pick_for_reaction, when_broken=True,
 )  # fmt: skip
 def react(act: ActionContext) -> None:
@@ -222,10 +227,10 @@ FINISHING = Verb(target="required", distance="at", role="finish")
 
 @declare.action(
     "finishes",
-    FINISHING,
+    replace(FINISHING, follows=_IN_COMBAT),
     citations.COUP_DE_GRACE,
     "simple",
-    also=("finishes off", "coup de grace", "coups de grace", "executes"),
+    also=("finishes off", "coup de grace", "coups de grace", "coup de grâce", "coups", "executes"),
     prepare=free_after_a_fight,
 )
 def finish(act: ActionContext) -> None:

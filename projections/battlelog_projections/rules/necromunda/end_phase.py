@@ -20,6 +20,7 @@ declare = Declarations()
 
 BOTTLE_ROLL = declare.roll("bottle")
 BOTTLE = declare.verb("tests bottle", Verb(actor="side", role="flight"))
+VOLUNTARILY = declare.fact("voluntarily", "flag", "voluntary", "by choice")
 COOL = declare.verb("tests cool", Verb(role="flight"))
 RECOVER = declare.verb(
     "recovers", Verb(facts=(vocabulary.ASSISTS,), role="aftermath", roll=vocabulary.INJURY), "tests recovery"
@@ -186,9 +187,18 @@ def take(ctx: Context, action: Declared) -> None:
     if action.verb == COOL and ctx.rules_state.stage == "action" and special_rules.surprise_round(ctx):
         # The check for a surprise attack, on a line of its own.
         turns.activate(ctx, core.fighter(ctx, action.actor))
-        return
-    announce(ctx, action)
-    _PROCEDURES[action.verb](ctx, action.actor or "")
+    elif action.verb == BOTTLE and action.fact(VOLUNTARILY):
+        bottle_by_choice(ctx, action)
+    else:
+        announce(ctx, action)
+        _PROCEDURES[action.verb](ctx, action.actor or "")
+
+
+@Procedure
+def bottle_by_choice(ctx: Context, action: Declared) -> None:
+    """The book is silent on this, but its scenarios assume that a gang may."""
+    ctx.unchecked(citations.BOTTLE, "the book does not say when a gang may Bottle by choice")
+    ctx.set_condition(action.actor or "", vocabulary.BOTTLED, citations.BOTTLE)
 
 
 @Procedure

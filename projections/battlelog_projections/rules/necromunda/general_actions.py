@@ -16,6 +16,7 @@ from .timings import ActionContext, Attack
 declare = Declarations()
 
 LONGEST_RUN = 12
+RUNNING = declare.fact("running", "flag", "double move")
 NO_ONE_INCH_RULE = declare.setting(
     "no one inch rule",
     "House rule, p. 33: any move into base contact Engages, but only a charge gives a Fight.",
@@ -80,6 +81,17 @@ def _how_it_moves(act: ActionContext) -> None:
         _free_if_just_broken(act)
     elif act.ctx.status(act.fighter.name) in vocabulary.PRONE:
         _how_it_crawls(act)
+    elif _is_two_moves(act):
+        act.cost = "double"
+
+
+def _is_two_moves(act: ActionContext) -> bool:
+    """Whether a line such as `Vex runs 10"` stands for both Move actions of an activation."""
+    activation = act.ctx.rules_state.activation
+    under_way = activation and activation.fighter == act.fighter.name and activation.taken
+    if under_way or not any(fact.name in (RUNNING, "double") for fact in act.action.facts):
+        return False
+    return (act.action.distance or 0) > core.value(act.ctx, act.fighter, "M")
 
 
 def _how_it_crawls(act: ActionContext) -> None:
@@ -89,7 +101,7 @@ def _how_it_crawls(act: ActionContext) -> None:
 
 @declare.action(
     "moves", _MOVEMENT, citations.MOVE, "simple",
-    also=("walks", "advances", "steps"), prepare=_how_it_moves, when_broken=True,
+    also=("walks", "advances", "steps", "repositions", "sneaks"), prepare=_how_it_moves, when_broken=True,
 )  # fmt: skip
 def move(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
@@ -98,7 +110,11 @@ def move(act: ActionContext) -> None:
     elif ctx.status(who.name) in vocabulary.PRONE:
         crawl(act)
     else:
-        travel(act, allowance(ctx, who, "moves"), citations.MOVE)
+        movement = allowance(ctx, who, "moves")
+        if act.cost == "double":
+            movement.inches *= 3 if core.can(ctx, who, Can.SPRINT) else 2
+            movement.notes.append("two moves")
+        travel(act, movement, citations.MOVE)
 
 
 @declare.action(
@@ -134,7 +150,13 @@ def run_for_cover(act: ActionContext) -> None:
         ctx.fault(rule, f'{who.name} fled {gone:g}", and could flee at most {most:g}".')
 
 
-@declare.action("takes cover", _MOVEMENT, citations.TAKE_COVER, "basic", also=("goes prone", "drops prone"))
+@declare.action(
+    "takes cover",
+    _MOVEMENT,
+    citations.TAKE_COVER,
+    "basic",
+    also=("goes prone", "drops prone", "ducks", "goes to ground"),
+)
 def take_cover(act: ActionContext) -> None:
     if act.action.distance is None:
         act.ctx.move(act.fighter.name, _halved(act).inches, citations.TAKE_COVER, may=True)
@@ -144,7 +166,12 @@ def take_cover(act: ActionContext) -> None:
 
 
 @declare.action(
-    "stands up", Verb(), citations.STAND_UP, "basic", (vocabulary.PINNED,), also=("stands", "gets up")
+    "stands up",
+    Verb(),
+    citations.STAND_UP,
+    "basic",
+    (vocabulary.PINNED,),
+    also=("stands", "gets up", "gets back up", "stands back up"),
 )
 def stand_up(act: ActionContext) -> None:
     if act.ctx.state.models[act.fighter.name].status in vocabulary.PRONE:

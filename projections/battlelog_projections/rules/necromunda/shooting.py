@@ -14,6 +14,7 @@ from .timings import ActionContext, Attack, Hit
 declare = Declarations()
 
 BLIND_FIRE = declare.fact("blind fire")
+AIMED = declare.fact("aimed")
 ALSO_HITTING = declare.fact("also hitting", "models")
 IMPROBABLE, STRAY = declare.roll("improbable"), declare.roll("stray")
 QUICK_BLIND_FIRE = declare.setting("quick blind fire", "House rule, p. 32: Blind Fire is a Basic action.")
@@ -43,9 +44,12 @@ def pick_guns(act: ActionContext) -> None:
     SHOT,
     citations.SHOOTING,
     "basic",
-    also=("shoots at", "fires at", "fires", "throws", "lobs"),
+    also=(
+        "shoots at", "fires at", "fires", "opens fire", "returns fire", "shoots back", "fires back",
+        "throws", "lobs", "tosses", "chucks", "flames", "torches", "sprays", "snipes",
+    ),
     prepare=pick_guns,
-)
+)  # fmt: skip
 def shoot(act: ActionContext) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target
     if targeting.is_prevented(act, "shoots"):
@@ -86,6 +90,9 @@ def shoot(act: ActionContext) -> None:
 
 def _aim(act: ActionContext) -> int:
     ctx = act.ctx
+    if not act.aim and any(fact.name == AIMED for fact in ctx.facts):
+        ctx.unchecked(citations.AIM, "the Aim action has no line of its own, so its cost is not counted")
+        return 1
     if act.aim or not ctx.rules_state.after_gap or act.cost == "double":
         return act.aim
     return ctx.unknown(citations.AIM, "the action before this one was not logged", (0, 1), presume=True)

@@ -32,7 +32,14 @@ def is_prevented(act: ActionContext, verb: str) -> bool:
 def declared_cover(ctx: Context) -> int:
     if ctx.fact(vocabulary.FULL_COVER):
         return 2
-    return 1 if ctx.fact(vocabulary.PARTIAL_COVER) else 0
+    if ctx.fact(vocabulary.PARTIAL_COVER):
+        return 1
+    why = "the log does not say whether the cover was partial or full"
+    return ctx.unknown(citations.TO_HIT, why, (1, 2)) if _in_cover(ctx) else 0
+
+
+def _in_cover(ctx: Context) -> bool:
+    return any(fact.name in (vocabulary.COVERED, *vocabulary.COVER.values()) for fact in ctx.facts)
 
 
 def distance_to_target(act: ActionContext, rule: Rule) -> float | None:
@@ -78,7 +85,7 @@ def check_target(act: ActionContext, target: Fighter) -> None:
     ctx, who = act.ctx, act.fighter
     if target.side == who.side and not act.any_side and not core.can(ctx, who, Can.ATTACK_FRIENDS):
         ctx.fault(citations.SHOOTING, f"{target.name} is not an enemy of {who.name}.")
-    if declared_cover(ctx) and ctx.status(target.name) in vocabulary.PRONE:
+    if _in_cover(ctx) and ctx.status(target.name) in vocabulary.PRONE:
         message = f"{target.name} was Prone and in cover, and so could not be targeted."
         ctx.fault(citations.HIDING, message, doubt=state_paths.status(target.name))
     everyone = board.places(ctx.state)
@@ -109,8 +116,19 @@ def _check_priority(act: ActionContext, target: Fighter, everyone: dict[str, Poi
         if not core.check(ctx, who, "Cl", citations.TARGET_PRIORITY).passed:
             message = f"{closer} was closer than {target.name}, and the Cool check failed."
             ctx.fault(citations.TARGET_PRIORITY, message)
-    elif ctx.optional_roll(vocabulary.COOL, who.name, advisable=False):
+    elif ctx.optional_roll(vocabulary.COOL, who.name, advisable=False) and not _is_targets_check(act, target):
         core.check(ctx, who, "Cl", citations.TARGET_PRIORITY)
+
+
+def _is_targets_check(act: ActionContext, target: Fighter) -> bool:
+    """Whether a Cool check that names nobody is the target's, to stay on its feet."""
+    ctx = act.ctx
+    named = any(ctx.dice_left(vocabulary.COOL, each.name) for each in (act.fighter, target))
+    if named or not ctx.dice_left(vocabulary.COOL) or when.PINNING not in target.abilities.hooks:
+        return False
+    return ctx.unknown(
+        citations.TARGET_PRIORITY, "the log does not say whose Cool check it was", (True, False)
+    )
 
 
 def is_hiding(state: GameState, start: Point, name: str, place: Point) -> bool:

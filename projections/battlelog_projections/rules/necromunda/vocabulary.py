@@ -57,7 +57,15 @@ BASE = Vocabulary(
         "is the defender": "chooses, defender",
         "leaps": "moves, leaping",
         "jumps down": "moves, jumping down",
-        **dict.fromkeys(("blind fires", "fires blind"), "shoots, blind fire"),
+        **dict.fromkeys(("blind fires", "fires blind", "shoots blind"), "shoots, blind fire"),
+        **dict.fromkeys(("runs", "sprints", "dashes", "double moves"), "moves, running"),
+        "runs and guns": "shoots, run and gun",
+        "overwatches": "shoots, overwatch",
+        **{
+            form.format(words): "tests bottle, voluntarily"
+            for words in ("bottles", "bottles out", "fails bottle test")
+            for form in ("voluntarily {}", "{} voluntarily", "{} by choice", "chooses to {}")
+        },
     },
     headings=(
         "deployment",
@@ -68,23 +76,40 @@ BASE = Vocabulary(
         "group activation",
         "group activates",
         "game ends",
+        "end of round",
+        "end of turn",
     ),
 )
 """The words that no module declares. A ruleset adds the rest."""
 declare.synonyms("Wil", "WP", "Will")
 declare.synonyms(f"no longer {OUT_OF_AMMO}", "reloaded")
-declare.synonyms(FLED, "flees", "flees the battlefield")
-declare.synonyms(OUT_OF_ACTION, "OOA", "taken out", "taken out of action", "dead", "killed")
+declare.synonyms(FLED, "flees", "flees the battlefield", "flees the table")
+declare.synonyms(
+    OUT_OF_ACTION, "OOA", "taken out", "taken out of action", "dead", "killed", "dies", "succumbs"
+)
 declare.synonyms(SERIOUSLY_INJURED, "serious injury", "SI", "seriously wounded")
 declare.synonyms(ACTIVE, "standing", "no longer pinned", "no longer engaged", "unpinned", "disengaged")
 declare.synonyms(LEFT, "left", "escaped")
-declare.synonyms(OUT_OF_AMMO, "jammed", "empty", "runs out of ammo")
+declare.synonyms(
+    OUT_OF_AMMO,
+    "jammed",
+    "jams",
+    "empty",
+    "runs out of ammo",
+    "runs out",
+    "runs dry",
+    "used up",
+    "out of grenades",
+)
+declare.synonyms(PINNED, "pinned down")
 declare.synonyms("flesh", "flesh wound", "FW")
 declare.synonyms("serious", "seriously injured")
 declare.synonyms("out", "out of action")
 
 
-BROKEN = declare.condition("broken", ended=("rallied", "rallies"))
+BROKEN = declare.condition(
+    "broken", "breaks", "panics", "broken and flees", "breaks and flees", ended=("rallied", "rallies")
+)
 READY = declare.condition("ready", "readied", ended=("loses ready", "loses ready marker"))
 """Written after a card that gives or takes a Ready marker. Ordinary readiness is not logged."""
 BOTTLED = declare.condition("bottled", "bottles", "bottles out", "bottling", scope="side")
@@ -104,14 +129,19 @@ INTELLIGENCE = declare.roll("intelligence", dice=(2,))
 STRENGTH, TOUGHNESS = declare.roll("strength"), declare.roll("toughness")
 
 PARTIAL_COVER, FULL_COVER = declare.fact("partial cover"), declare.fact("full cover")
+COVERED = declare.fact("covered", "flag", "cover")
+"""Cover that the log does not call partial or full."""
 COVER = {1: PARTIAL_COVER, 2: FULL_COVER}
 SHORT_RANGE, LONG_RANGE = declare.fact("short range"), declare.fact("long range")
-FROM_BEHIND = declare.fact("from behind")
+FROM_BEHIND = declare.fact("from behind", "flag", "in the back", "from the rear")
 ASSISTS = declare.fact("assists", "number", "assist", "assisted by")
-declare.synonyms(PARTIAL_COVER, "light cover", "half cover", "part cover")
+declare.synonyms(PARTIAL_COVER, "light cover", "half cover", "part cover", "soft cover", "partial")
 declare.synonyms(FULL_COVER, "heavy cover", "hard cover")
 declare.synonyms(SAVE, "armour save", "armour")
-declare.synonyms(FIREPOWER, "FP")
+declare.synonyms(FIREPOWER, "FP", "rapid fire")
+declare.synonyms(INJURY, "inj")
+declare.synonyms(INITIATIVE, "init", "spring up", "step aside")
+declare.synonyms(COOL, "target priority", "nerves of steel")
 
 INJURY_DIE = declare.setting(
     "injury die",

@@ -3,6 +3,7 @@
 from battlelog_projections.kernel import AbilityInstance, Note
 from battlelog_projections.kernel.scenarios import journal
 from battlelog_projections.replay import state_paths
+from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import DOES, Verb
 from ..necromunda import casualties, core, end_phase, timings as when, turns, vocabulary
 from ..necromunda.abilities import common
@@ -17,8 +18,7 @@ declare = Declarations()
 _TAKEN_AS = Note("round", "")
 """Kept until the fighter's activation ends, since a Free action may come before its first line."""
 
-VOLUNTARILY = declare.fact("voluntarily", "flag", "voluntary", "by choice")
-declare.offer(end_phase.BOTTLE, VOLUNTARILY)
+declare.offer(end_phase.BOTTLE, end_phase.VOLUNTARILY)
 ABANDONS = declare.verb(
     "abandons the battlefield", Verb(actor="side", role="flight"),
     "abandons the battle", "abandons", "flees voluntarily", "voluntarily flees",
@@ -80,7 +80,15 @@ def crew_size(ctx: Context, side: str) -> int:
 def fail_by_choice(nearby: Observed[Bottling], _: AbilityInstance) -> None:
     test, ctx = nearby.of, nearby.of.ctx
     bottles = ctx.written_value(state_paths.condition(test.side, vocabulary.BOTTLED, "side"))
-    test.given_up = bool(ctx.fact(VOLUNTARILY) or (bottles and ctx.dice_left(end_phase.BOTTLE_ROLL) == 0))
+    test.given_up = bool(
+        ctx.fact(end_phase.VOLUNTARILY) or (bottles and ctx.dice_left(end_phase.BOTTLE_ROLL) == 0)
+    )
+
+
+@declare.override(end_phase.bottle_by_choice)
+def fail_the_check(ctx: Context, action: Declared) -> None:
+    end_phase.announce(ctx, action)
+    end_phase.test_bottle(ctx, action.actor or "")
 
 
 def abandon(ctx: Context, side: str) -> None:

@@ -13,7 +13,15 @@ from . import common, conditions
 
 declare = Declarations()
 
-BLAZE = declare.condition(declare.roll("blaze"), "on fire", "ablaze", ended=("extinguished",))
+BLAZE = declare.condition(
+    declare.roll("blaze"),
+    "on fire",
+    "ablaze",
+    "burning",
+    "catches fire",
+    "set on fire",
+    ended=("extinguished", "fire out", "put out", "flames put out"),
+)
 EXTINGUISH = declare.roll("extinguish")
 BURNS = "burns"
 BURNING = declare.cited("condition", "Blaze", 21).grants(Can.BURN)

@@ -126,7 +126,7 @@ def dazzle(attack: Attack, ability: AbilityInstance) -> None:
 
 
 def _field(name: str, hint: str) -> Ability:
-    item = declare.gear(declare.roll(name), 216)
+    item = declare.gear(declare.roll(name, also=(name.removesuffix(" field"),)), 216)
     return item.written(f"`{name} 5` for each hit, before its `wound`. {hint}")
 
 

@@ -59,7 +59,7 @@ def spring_up(act: ActionContext, ability: AbilityInstance) -> None:
         act.cost = "free"
 
 
-@declare.skill("Sprint", 87).at(when.MOVING)
+@declare.skill("Sprint", 87).grants(Can.SPRINT).at(when.MOVING)
 def sprint(movement: Movement, ability: AbilityInstance) -> None:
     ctx, activation = movement.ctx, movement.ctx.rules_state.activation
     if movement.verb != "moves" or not activation or not common.is_active(ctx, movement.fighter):
