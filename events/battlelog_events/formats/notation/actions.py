@@ -68,7 +68,7 @@ def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
         for _, end in cursor.candidates(known):
             after = cursor.ahead(end)
             runs_dry = after.sees(lexicon.words(*lexicon.vocabulary.weapon_conditions))
-            if not runs_dry and after.find(lexicon.verbs) and not after.peek("("):
+            if after.find(lexicon.verbs) is not None and not runs_dry and not after.peek("("):
                 return True
     return False
 
