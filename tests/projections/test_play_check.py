@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from battlelog_projections.odds import situation
-from battlelog_projections.odds.attack import told_apart
+from battlelog_projections.odds.attack import statuses_for, told_apart
 from battlelog_projections.odds.duel import Duel
 from battlelog_projections.odds.duel_game import attack_of
 from battlelog_projections.odds.play_check import PlayCheck
@@ -70,6 +70,13 @@ def test_the_order_of_blows_is_not_judged_from_one_attack():
     slow = Duel("Gang Sister, I 1", "Gunner, I 5", ("fighting knife",))
     check = tapped(attack_of(slow, ruleset_named("necromunda-2026")), "5", "5", "1", "out")
     assert check.verdict(check.endings["target left out of action"]).kind == "right"
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_fight_is_legal_against_a_target_in_any_status_on_offer(rules):
+    fight = attack("chainsword", None, rules=rules)
+    for status in statuses_for(fight):
+        assert PlayCheck(replace(fight, earlier=(ev.StatusChanged("Target", status),))).verdict(None) is None
 
 
 def test_earlier_flesh_wounds_lower_the_toughness():

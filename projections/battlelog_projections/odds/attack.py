@@ -61,7 +61,8 @@ class Attack(Struct, frozen=True):
 
     def __str__(self) -> str:
         earlier = f" (before it: {', '.join(map(describe_event, self.earlier))})" * bool(self.earlier)
-        return describe_event(self.action) + ", aimed" * self.aimed + earlier
+        types = f"{self.attacker.model.type} v {self.target.model.type}"
+        return f"{types}: {describe_event(self.action)}" + ", aimed" * self.aimed + earlier
 
     def set_up(self) -> Auditor[Any]:
         """An auditor that has followed a game of these two fighters up to the attack."""
@@ -71,9 +72,7 @@ class Attack(Struct, frozen=True):
         opened = ev.GameOpened(LONE_ATTACK, ruleset.name, ruleset.version, sides, settings=self.settings)
         placed = list(self.earlier)
         if action.verb == "fights" and not self.inches:
-            standing = {each.model for each in placed if isinstance(each, ev.StatusChanged)}
-            names = (each.model.name for each in fighters.values() if each.model.name not in standing)
-            placed += [ev.StatusChanged(name, ENGAGED) for name in names]
+            placed += [ev.StatusChanged(each.model.name, ENGAGED) for each in fighters.values()]
         steps = [Step(1, opened)]
         steps += [Step(2, ev.Declared(POSITIONS), written=placed)] * bool(placed)
         steps += [Step(3, ev.Declared("aims", action.actor))] * (self.aimed and action.verb == "shoots")
@@ -102,8 +101,8 @@ def weapons_of(model: Model) -> dict[str, ev.WeaponUse]:
 
 
 def statuses_for(attack: Attack) -> list[str]:
-    """The statuses that the target can have while it is on the table, the usual one first."""
+    """The statuses that the target can have before the attack, the usual one first."""
     words = ruleset_named(attack.rules).vocabulary
     if attack.action.verb == "fights" and not attack.inches:
-        return [ENGAGED, *words.down]
+        return [ENGAGED]
     return [status for status in words.statuses if status not in words.gone]

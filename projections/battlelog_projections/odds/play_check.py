@@ -138,7 +138,7 @@ class PlayCheck:
         words, target = self._auditor.ruleset.vocabulary, self.attack.target.model.name
         now = self._prompter.state.models[target].status
         usual = [each for each in statuses_for(self.attack) if each != ENGAGED or not self.attack.ranged]
-        statuses = (status for status in words.statuses if status in (*usual, now, *words.lost))
+        statuses = (status for status in words.statuses if status in (*usual, now, *words.down, *words.lost))
         found: dict[str, Claim] = {
             "it all missed": ev.Missed(),
             "target lost 1 wound": ev.WoundsLost(target, 1),
@@ -177,6 +177,10 @@ class PlayCheck:
             return found
         if not report.checked or self.outcome is None:
             return _unchecked(report)
+        status = self._prompter.state.models[self.attack.target.model.name].status
+        if isinstance(outcome, ev.StatusChanged) and outcome.status != status:
+            unseen = "But something that this page cannot see, such as where they stood, could allow that."
+            return Verdict("unchecked", f"The dice give: {self.outcome}. {unseen}")
         return Verdict("right", f"The dice give: {self.outcome}.")
 
 
