@@ -224,7 +224,8 @@ class Tapper:
     def _answer(self, screen: Json, rolls: list[ev.Rolled]) -> bool:
         def fitting(wanted: Json) -> list[ev.Rolled]:
             names = (wanted["logged_as"], wanted["about"], wanted["by"])
-            return [roll for roll in rolls if roll.purpose == wanted["purpose"] and roll.about in names]
+            alike = [roll for roll in rolls if roll.purpose == wanted["purpose"]]
+            return [roll for roll in alike if roll.about in names] or [r for r in alike if r.about is None]
 
         prompt = screen["prompt"]
         if screen["next_roll"] and fitting(prompt):

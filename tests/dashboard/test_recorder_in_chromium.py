@@ -104,7 +104,7 @@ def test_a_whole_game(server, join):
     battlelog.rule(
         game, "correct", dispute.about, instead=missed, reason="a miss", author="Referee", data=server.folder
     )
-    ash.sees("Ruling by Referee")
+    ash.sees("a miss", ".ruling")
 
     # Both phones enter something at once. The later is told, and can still record it.
     iron.tap("@Holt")

@@ -53,7 +53,10 @@ def tried(auditor: Auditor[Any], action: ev.Declared) -> Way:
     hit = next((roll for roll in ahead.rolls if vocabulary.purposes[roll.purpose].role == "hit"), None)
     need = len(hit.faces) - len(hit.passing) if hit else 0
     facts = [name for name in ahead.facts_sought if name in vocabulary.facts]
-    return Way(action, len(ahead.advice + ahead.gave_up), need, facts)
+    # A weapon's bare name may be read as another of its profiles, which is listed under its own.
+    used = ahead.current_weapon
+    misnamed = used is not None and action.weapons == (ev.WeaponUse(used.weapon),) and bool(used.profile)
+    return Way(action, len(ahead.advice + ahead.gave_up) + misnamed, need, facts)
 
 
 def ways_to_act(recording: Recording, given: ev.Declared, *, suggest: bool) -> list[Way]:

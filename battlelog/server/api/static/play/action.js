@@ -4,7 +4,7 @@ import { app, back, go, remember, sides, vocabulary, weaponName } from "../app.j
 import { button, capital, chip, folded, h } from "../dom.js";
 import { ask, send } from "../link.js";
 import { casualtyPad } from "./casualty.js";
-import { extraRows } from "./extras.js";
+import { extraChips, extraQuestions } from "./extras.js";
 import { distancePad, factControls, withFact } from "./facts.js";
 import { outcomesPage } from "./outcomes.js";
 import { isGone, lineUp, piece, sideOf } from "./pieces.js";
@@ -223,8 +223,8 @@ export function actionPage() {
   return [
     h("h1", actionName(action)),
     wayChips(shown),
-    !hurts && factControls(action, shown.facts, change, search),
-    extraRows(shown.extras, choose, chosen),
+    !hurts && factControls(action, shown.facts, change, search, extraChips(shown.extras, choose), chosen),
+    extraQuestions(shown.extras, choose),
     shown.advice.map((text) => h("p.advice", text)),
     failure,
     foot,

@@ -82,7 +82,9 @@ function tap(name) {
   else select(name === actor ? null : name);
 }
 
-const openVerbs = (actor) => app.memory.shown?.verbs ?? offersTo(actor).map(({ verb }) => verb);
+const openVerbs = (actor) => [
+  ...new Set([...offersTo(actor).map(({ verb }) => verb), ...(app.memory.shown?.verbs ?? [])]),
+];
 
 export const showCard = () => go(cardPage, { name: selected() });
 
@@ -144,10 +146,10 @@ function dueLists(due) {
 export function boardPage() {
   const actor = selected();
   const hasSide = (offer) => isAction(offer) && offer.actor;
+  const choosing =
+    actor || offers().some((offer) => hasSide(offer) && offersTo(offer.actor).length > FEW_OFFERS);
   const due = offers().filter(
-    (offer) =>
-      hasSide(offer) &&
-      (offer.target || formOf(offer.verb).actor === "side" || offersTo(offer.actor).length <= FEW_OFFERS),
+    (offer) => hasSide(offer) && (offer.target || formOf(offer.verb).actor === "side" || !choosing),
   );
   const steps = offers().filter((offer) => !hasSide(offer) && offer !== onwardStep());
   return [

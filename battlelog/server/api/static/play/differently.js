@@ -3,6 +3,7 @@
 import { app, canWrite, go, vocabulary } from "../app.js";
 import { button, capital, group, h } from "../dom.js";
 import { send } from "../link.js";
+import { selected } from "./board.js";
 import { anotherCasualtyPage } from "./casualty.js";
 import { effectPage } from "./effect.js";
 import { extraRows, foldedExtra, NAMES_IN_VIEW } from "./extras.js";
@@ -12,15 +13,17 @@ import { choose } from "./question.js";
 export function latestCard() {
   const { latest, log, advice, extras, action, detail, prompt } = app.screen;
   const finished = prompt.type === "step";
+  // Only the latest question is in view, and above the fighters only if it is a short one.
+  const latestAsked = extras.findLast(({ pressing, text }) => pressing && text);
+  const fits = ({ options }) => !finished || (options.length <= NAMES_IN_VIEW && !app.memory.actor);
   const inView = extras.filter(
-    ({ pressing, options }) =>
-      pressing && !(finished && (options.length > NAMES_IN_VIEW || app.memory.actor)),
+    (extra) => extra.pressing && fits(extra) && (!extra.text || extra === latestAsked),
   );
   const asked = extras.find((extra) => extra.pressing && !inView.includes(extra));
   const ruling = log.findLast(({ kind, seq }) => kind === "ruled" && seq > latest.seq);
   const diceless = detail === "casualties" && vocabulary().verbs[action?.verb]?.role === "attack";
   const addable = extras.some(({ legal, pressing }) => legal && !pressing);
-  const style = `p.latest${finished ? ".brief" : ""}${inView.length ? ".briefest" : ""}`;
+  const style = `p.latest${finished ? ".brief" : ""}${inView.length || (finished && selected()) ? ".briefest" : ""}`;
   const more = [
     diceless && button("chip.link", "Another casualty…", () => go(anotherCasualtyPage)),
     (addable || asked) && button("chip.link", asked ? "Who else?" : "Add a roll…", () => go(addPage)),

@@ -18,19 +18,22 @@ function chips({ topic, options, labels }, choose) {
   );
 }
 
-// The pressing extras: those with a question under it, and the others in one row.
-export function extraRows(extras, choose, ...more) {
-  const pressing = extras.filter((extra) => extra.pressing);
-  const asked = (extra) => h("section", h("h2.ask", extra.text), h(".names", chips(extra, choose)));
-  return [
-    h(
-      ".row",
-      pressing.filter(({ text }) => !text).map((extra) => chips(extra, choose)),
-      more,
-    ),
-    pressing.filter(({ text }) => text).map(asked),
-  ];
+// A pressing extra is a row of names under its question or, if it has none, a button that speaks for itself.
+export function extraChips(extras, choose) {
+  return extras.filter(({ pressing, text }) => pressing && !text).map((extra) => chips(extra, choose));
 }
+
+export function extraQuestions(extras, choose) {
+  const names = (extra) => h(extra.options.length > 12 ? ".names.many" : ".names", chips(extra, choose));
+  return extras
+    .filter(({ pressing, text }) => pressing && text)
+    .map((extra) => h("section", h("h2.ask", extra.text), names(extra)));
+}
+
+export const extraRows = (extras, choose) => [
+  h(".row", extraChips(extras, choose)),
+  extraQuestions(extras, choose),
+];
 
 export function foldedExtra(extra, choose) {
   const { topic, options, labels, text } = extra;

@@ -75,7 +75,7 @@ export function distancePad(action, change) {
 }
 
 // `sought` are the facts that the rules look for in this action. `search` opens the rest.
-export function factControls(action, sought, change, search) {
+export function factControls(action, sought, change, search, ...more) {
   const { editing } = app.memory;
   const stated = (name) => action.facts?.find((fact) => fact.name === name);
   const edit = (name) => remember({ editing: editing === name ? null : name });
@@ -113,8 +113,14 @@ export function factControls(action, sought, change, search) {
     change({ facts: withFact(action.facts, editing, value) });
   };
   return [
-    h(".row", declared.filter(isBand).map(control), inches),
-    h(".row", [...inView].map(control), button("chip.link", "Other…", search)),
+    declared.some(isBand) && h(".row", declared.filter(isBand).map(control), inches),
+    h(
+      ".row",
+      [...inView].map(control),
+      more,
+      !declared.some(isBand) && inches,
+      button("chip.link", "Other…", search),
+    ),
     formOf(editing) && h(".stack", h("h2", capital(editing)), EDITORS[formOf(editing)](stated(editing), set)),
   ];
 }
