@@ -26,16 +26,22 @@ Goliath,Krag,Forge Tyrant,stub gun,140
 }
 
 
-def start(folder: Path, name: str = "Ash") -> CampaignService:
-    service = campaigns.new(folder, name)
+def start(folder: Path, name: str = "Ash", rules: str = "necromunda") -> CampaignService:
+    service = campaigns.new(folder, name, rules)
     for player, roster in ROSTERS.items():
         service.join(player, read_roster(roster.encode(), f"{player}.csv"))
     return service
 
 
-def battle(label: str, crews: dict[str, str], play: str, header: str = "detail: casualties") -> str:
+def battle(
+    label: str,
+    crews: dict[str, str],
+    play: str,
+    header: str = "detail: casualties",
+    rules: str = "necromunda",
+) -> str:
     sides = "".join(f"side {player}\nplayer: {player}\ncrew: {crew}\n" for player, crew in crews.items())
-    return f"rules: necromunda\ngame: {label}\ncampaign: Ash\n{header}\n{sides}round 1\n{play}\n"
+    return f"rules: {rules}\ngame: {label}\ncampaign: Ash\n{header}\n{sides}round 1\n{play}\n"
 
 
 def play(
@@ -43,7 +49,8 @@ def play(
 ):
     """Imports a game, and returns the campaign after it."""
     file = folder / f"{label}.battle"
-    file.write_text(battle(label, crews, lines, header), encoding="utf-8")
+    rules = CampaignService(folder, "Ash").campaign.opened.rules
+    file.write_text(battle(label, crews, lines, header, rules), encoding="utf-8")
     battlelog.import_files(file, data=folder, **how)
     return CampaignService(folder, "Ash")
 

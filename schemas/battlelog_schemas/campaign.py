@@ -14,7 +14,7 @@ LARGEST_AMOUNT = 1_000_000
 Amount = Annotated[int, Meta(ge=-LARGEST_AMOUNT, le=LARGEST_AMOUNT)]
 
 Kind = Literal[
-    "credits", "reputation", "home", "territory", "stake", "task",
+    "credits", "reputation", "trade_points", "home", "territory", "stake", "task",
     "fighter", "name", "type", "status", "xp", "value", "profile", "kit", "skill", "injury", "advancement",
     "casualty",
 ]  # fmt: skip
@@ -37,13 +37,13 @@ class Entry(Value, frozen=True):
 
     | Kind | Uses |
     |---|---|
-    | credits, reputation, xp, value | `amount` |
+    | credits, reputation, trade_points, xp, value | `amount` |
     | profile | `amount` steps better in the characteristic `name` |
     | kit, skill, injury, advancement | `name`, and an `amount` of 1 or -1. Kit has a `price` |
     | name, type, status, home, stake | `name`. A captive's `other` is the captor |
     | territory | `name` goes to the player, or is unclaimed if there is none. `other` gave it |
     | casualty | `other` is the player who took the fighter out |
-    | fighter, task | `recruit`, `task` |
+    | fighter, task | `recruit`, `task`. With no `task`, the one whose key is `name` is closed |
 
     Kit with no `fighter` is in the stash.
     """

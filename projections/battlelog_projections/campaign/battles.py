@@ -21,12 +21,13 @@ from battlelog_schemas.rewards import Reward
 
 
 class PlayedGame:
-    """A game's steps and final state, as ruled. It is audited only if it has rulings or rewards."""
+    """A game's steps and final state, as ruled. It is audited only for rulings, rewards or `report`."""
 
     def __init__(self, history: History[ev.GameEvent], _earlier: "PlayedGame | None" = None) -> None:
         review = Review(Game(history.source, history.source, history.records, history.bodies))
         self.steps = [each.step for each in as_ruled(review).steps] if review.has_rulings else review.steps
         self.state = replay(history.records)
+        self.report = cache(partial(as_ruled, review))
         self.rewards = cache(partial(rewards, history.records))
 
     def is_over(self, rules: CampaignRules) -> bool:
@@ -83,7 +84,7 @@ class Aftermath(Entries):
 
     def settle(self) -> None:
         """Makes every entry of a finished game, in the order of the post-battle sequence."""
-        for gang in self.gangs.values():
+        for gang in self.gangs.values() if self.rules.tables.recovery_lasts == "a battle" else ():
             untreated = {task.fighter for task in gang.tasks.values() if task.step != "reward"}
             for fighter in gang.living:
                 if fighter.status == RECOVERING and fighter.id not in untreated:
@@ -97,7 +98,7 @@ class Aftermath(Entries):
                 self.owe("report", gang, "Enter your casualties, XP and rewards", casualties="yes")
             elif not rewarded:
                 self.owe("report", gang, "Enter the scenario's rewards")
-            self._income(gang, taker)
+        self.rules.pay(self, taker)
 
     def _stake(self) -> Gang | None:
         """Gives the stake to a sole winner. Returns that gang, if a territory changes hands."""
@@ -149,13 +150,14 @@ class Aftermath(Entries):
             self.owe("reward", owner, title, f"{reward.reason} {what} {seen[reward]}", **facts)
         return bool(earned)
 
-    def _income(self, gang: Gang, taker: Gang | None) -> None:
+    def owe_income(self, gang: Gang, taker: Gang | None) -> None:
+        """Makes due the income of each territory that a gang holds after the game."""
         tables, stake = self.rules.tables, self.battle.stake or ""
         held = [name for name in self.campaign.held_by(gang) if not taker or name != stake]
-        sources = [(name, tables.territories.get(name)) for name in held + [stake] * (taker is gang)]
-        home = [(gang.home, tables.homes.get(gang.home))] if gang.home else []
+        sources = [(name, tables.territory(name)) for name in held + [stake] * (taker is gang)]
+        home = [(gang.home, tables.territory(gang.home, home=True))] if gang.home else []
         for name, territory in home + sources:
-            if dice := territory and income(territory, gang):
+            if dice := income(territory, gang):
                 self.owe(
                     "reward", gang, f"Income from {name}: {dice} credits", name, dice=dice, figure="credits"
                 )

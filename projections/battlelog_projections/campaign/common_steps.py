@@ -1,7 +1,9 @@
 """The steps between games that every campaign has, whatever its rules."""
 
+from collections.abc import Callable
+
 from battlelog_projections.campaign.dice import is_constant
-from battlelog_projections.campaign.entries import FIGURES
+from battlelog_projections.campaign.entries import FIGURES, Entries
 from battlelog_projections.campaign.fold import ADJUST
 from battlelog_projections.campaign.form import Form
 from battlelog_projections.campaign.rules import Step
@@ -75,11 +77,15 @@ def rename(form: Form) -> None:
     form.enter("name", form.fighter("Who?", form.gang.living), name=form.new_name("The new name"))
 
 
-def retire(form: Form) -> None:
+def _stash_kit(entries: Entries, fighter: Fighter) -> None:
+    for item in fighter.kit:
+        entries.move_kit(item, fighter, entries.campaign.gangs[fighter.player])
+
+
+def retire(form: Form, leave_kit: Callable[[Entries, Fighter], None] = _stash_kit) -> None:
     fighter = form.fighter("Who retires?", [each for each in form.gang.living if each.status != CAPTURED])
     form.title = f"{fighter.name} retires"
-    for item in fighter.kit:
-        form.move_kit(item, fighter, form.gang)
+    leave_kit(form, fighter)
     form.enter("status", fighter, name=RETIRED)
 
 

@@ -3,7 +3,13 @@
 from battlelog_projections.campaign.state import Campaign, Fighter, Gang, Item
 from battlelog_schemas.campaign import Entry, Kind, Task
 
-FIGURES: dict[Kind, str] = {"credits": "credits", "reputation": "Reputation", "xp": "XP", "value": "value"}
+FIGURES: dict[Kind, str] = {
+    "credits": "credits",
+    "reputation": "Reputation",
+    "trade_points": "Trade Points",
+    "xp": "XP",
+    "value": "value",
+}
 
 
 class Entries:
@@ -48,6 +54,17 @@ class Entries:
         task = Task(key, step, owner.player, title, fighter, self.game, facts)
         self.made.append(Entry("task", owner.player, fighter, task=task))
 
+    def close(self, task: Task) -> None:
+        """Takes away a task that a step has used up."""
+        self.made.append(Entry("task", task.player, task.fighter, name=task.key))
+
+    def forfeit_unspent(self, gang: Gang, gift: str) -> None:
+        """Takes back what a gang has not spent of its last credits that were entered as `gift`."""
+        lines = gang.behind("credits")
+        for given in [line for line in lines if line.entry.why == gift][-1:]:
+            spent = -sum(min(line.entry.amount, 0) for line in lines if line.seq > given.seq)
+            self.enter("credits", gang, min(spent - given.entry.amount, 0), why="not spent in Downtime")
+
 
 def describe(entry: Entry, fighter: str | None) -> str:
     """An entry in words, given the name of its fighter."""
@@ -59,7 +76,7 @@ def describe(entry: Entry, fighter: str | None) -> str:
         "home": f"{who} is at home in {entry.name}",
         "territory": f"{who} holds {entry.name}" if who else f"{entry.name} is unclaimed",
         "stake": f"{entry.name or 'No territory'} is at stake",
-        "task": f"To do: {entry.task.title if entry.task else ''}",
+        "task": f"To do: {entry.task.title}" if entry.task else f"{who} does nothing else",
         "fighter": f"{who} joins the gang",
         "name": f"{who} is renamed {entry.name}",
         "type": f"{who} becomes a {entry.name}",

@@ -196,15 +196,14 @@ class _Fold:
 
     def _end_cycle(self, chapter: Chapter) -> None:
         campaign, cycles = self.campaign, self.rules.tables.cycles
-        if campaign.cycle == len(cycles):
-            campaign.ended, chapter.title = True, "The campaign ends"
-            return
-        old, new, entries = campaign.phase, cycles[campaign.cycle], Entries(campaign, str(chapter.seq))
-        if new != old:
-            self.rules.change_phase(entries, old, new)
-            chapter.title += f", and {new} begins"
+        new, entries = next(iter(cycles[campaign.cycle :]), None), Entries(campaign, str(chapter.seq))
+        self.rules.end_cycle(entries, campaign.phase, new)
+        if new != campaign.phase:
+            chapter.title = f"{chapter.title}, and {new} begins" if new else "The campaign ends"
         self._post(chapter, entries.made)
-        campaign.cycle, campaign.phase = campaign.cycle + 1, new
+        campaign.last_cycle_end, campaign.ended = chapter.seq, new is None
+        if new:
+            campaign.cycle, campaign.phase = campaign.cycle + 1, new
 
     def _post(
         self,
@@ -226,6 +225,7 @@ class _Fold:
             if lacking := posting.shortfall(campaign, entry):
                 self._notice(chapter, entry.player, lacking, disturbed=not known_short)
             name = fighter.name if fighter else entry.recruit.name if entry.recruit else None
+            following = posting.consequences(campaign, self.rules, entry)
             posted = posting.post(campaign, self.rules, entry)
             line = Line(
                 chapter.seq, campaign.cycle, chapter.title, describe(posted, name), posted, chapter.game
@@ -234,3 +234,4 @@ class _Fold:
                 chapter.lines.append(line)
                 if entry.player:
                     campaign.gangs[entry.player].lines.append(line)
+            self._post(chapter, following)

@@ -5,7 +5,7 @@ never asks for a choice after a roll: it gives the gang a task instead, so that 
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -22,6 +22,7 @@ from battlelog_schemas.errors import BadInput, did_you_mean
 
 T = TypeVar("T")
 STASH = "the stash"
+_OTHER = "something else"
 
 
 class Question(Struct, frozen=True):
@@ -115,6 +116,45 @@ class Form(Entries):
     def item(self, text: str, holder: Gang | Fighter) -> Item:
         items = {item.name: item for item in kit_of(holder)}
         return self.pick("item", text, items, {name: f"worth {item.price}" for name, item in items.items()})
+
+    def casualty(self) -> tuple[Fighter, Fighter | None]:
+        """Asks who went out of action in the task's game, and which enemy took them out."""
+        campaign = self.campaign
+        fallen = {each.id for each in campaign.casualties(self.game)}
+        victim = self.fighter(
+            "Who went Out of Action?", [each for each in self.gang.living if each.id not in fallen]
+        )
+        players = campaign.battles[self.game or ""].players.values()
+        rivals = [campaign.gangs[player] for player in players if player != self.player]
+        enemies = {
+            f"{each.name} of {each.player}": each for gang in rivals for each in gang.fighters.values()
+        }
+        attacker = self.pick("attacker", "Who took them out?", {**enemies, "nobody": None})
+        self.title = f"{victim.name} went Out of Action"
+        return victim, attacker
+
+    def skill(self, skills: Sequence[str], unlearnt: Sequence[str], *, chosen: bool) -> str:
+        """Asks for a new skill of a set, or rolls until one comes up."""
+        if chosen:
+            return self.choose("skill", "Which skill?", unlearnt)
+        skill, attempt = self.draw("roll", "A random skill", list(skills)), 1
+        while skill not in unlearnt:
+            attempt += 1
+            skill = self.draw(f"roll{attempt}", f"A random skill, again: not {skill}", list(skills))
+        return skill
+
+    def purchase(
+        self, text: str, buyer: Gang | Fighter, prices: Mapping[str, int], notes: Mapping[str, str]
+    ) -> Item:
+        """Asks for an item, which need not be a listed one, and pays for it."""
+        listed = self.pick(
+            "item", text, {**{name: Item(name, cost) for name, cost in prices.items()}, _OTHER: None}, notes
+        )
+        item = listed or Item(self.text("name", "Its name"), self.number("price", "What does it cost?", 0))
+        self.title = f"{item.name} is bought for {buyer.name}"
+        self.enter("credits", self.gang, -item.price, why=item.name)
+        self.gain_kit(buyer, item)
+        return item
 
     def text(self, key: str, text: str) -> str:
         return clean_name(self._answer(Question(key, text, "text")))

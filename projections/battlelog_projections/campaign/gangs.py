@@ -14,6 +14,8 @@ from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.forces import Gear, Model, Side, Weapon
 from battlelog_schemas.roster import Roster, RosterEntry
 
+ON_JOINING = "on joining"
+
 
 def join(
     campaign: Campaign, rules: CampaignRules, player: str, roster: Roster, credits: int | None = None
@@ -32,8 +34,10 @@ def join(
     cost, budget = sum(model.cost or 0 for model in checked.models), campaign.opened.budget
     left = max(budget - cost, 0)
     entries.enter("credits", gang, next(each for each in (credits, roster.credits, left) if each is not None))
-    entries.enter("reputation", gang, max(roster.reputation or 0, tables.least_reputation))
     homes = [name for name, home in tables.homes.items() if home.house == gang.house] or list(tables.homes)
+    # A roster's Reputation includes its home's already.
+    from_home = sum(tables.homes[home].reputation_for(gang) for home in homes[:1])
+    entries.enter("reputation", gang, max((roster.reputation or 0) - from_home, tables.least_reputation))
     for home in homes[:1]:
         entries.enter("home", gang, name=home)
     for item in roster.stash:
@@ -62,8 +66,8 @@ def recruit(entries: Entries, rules: CampaignRules, gang: Gang, entry: RosterEnt
         model.name, model.type, model.profile, weapons=entry.weapons, gear=entry.gear, rules=entry.rules
     )
     entries.made.append(Entry("fighter", gang.player, fighter.id, recruit=base))
-    entries.enter("value", fighter, model.cost or 0, why="on joining")
-    entries.enter("xp", fighter, entry.xp, why="on joining")
+    entries.enter("value", fighter, model.cost or 0, why=ON_JOINING)
+    entries.enter("xp", fighter, max(entry.xp, rules.starting_xp(gang.house, model.type)), why=ON_JOINING)
     printed: tuple[Weapon | Gear, ...] = (*entry.weapons, *entry.gear)
     for each in printed:
         price = rules.price(gang.house, model.type, each.name) if each.cost is None else each.cost
@@ -107,7 +111,7 @@ def model_of(campaign: Campaign, rules: CampaignRules, fighter: Fighter) -> Mode
         recovering=not fighter.profile,
     )
     model = rules.ruleset.build_model(house, entry)
-    return replace(model, profile=dict(fighter.profile))
+    return rules.as_fielded(fighter, replace(model, profile=dict(fighter.profile)))
 
 
 def side_of(campaign: Campaign, rules: CampaignRules, gang: Gang) -> Side:

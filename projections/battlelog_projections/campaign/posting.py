@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.campaign.entries import FIGURES
+from battlelog_projections.campaign.entries import FIGURES, Entries
 from battlelog_projections.campaign.form import kit_of
 from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import CAPTURED, STATUSES, Campaign, Fighter, Gang, Item
@@ -21,11 +21,27 @@ def shortfall(campaign: Campaign, entry: Entry) -> str | None:
     owner = campaign.fighters.get(entry.fighter) if entry.fighter else gang
     if owner is None or entry.amount >= 0:
         return None
-    if entry.kind in ("credits", "xp") and (has := getattr(owner, entry.kind, 0)) < -entry.amount:
+    if (
+        entry.kind in ("credits", "trade_points", "xp")
+        and (has := getattr(owner, entry.kind, 0)) < -entry.amount
+    ):
         return f"{owner.name} spends {-entry.amount:,} {FIGURES[entry.kind]}, and has only {has:,}."
     if entry.kind == "kit" and all(item.name != entry.name for item in kit_of(owner)):
         return f"{owner.name} has no {entry.name} to part with."
     return None
+
+
+def consequences(campaign: Campaign, rules: CampaignRules, entry: Entry) -> list[Entry]:
+    """What follows from an entry that is about to be applied. It is worked out afresh each time."""
+    entries = Entries(campaign, "rules")
+    if entry.kind in ("territory", "home"):
+        row = rules.tables.territory(entry.name, home=entry.kind == "home")
+        loser = campaign.territories.get(entry.name) if entry.kind == "territory" else None
+        for player, sign in ((entry.player, 1), (loser, -1)) if loser != entry.player else ():
+            if gang := campaign.gangs.get(player or ""):
+                entries.enter("reputation", gang, sign * row.reputation_for(gang), why=entry.name)
+    rules.follow(entries, entry)
+    return entries.made
 
 
 def post(campaign: Campaign, rules: CampaignRules, entry: Entry) -> Entry:
@@ -34,6 +50,8 @@ def post(campaign: Campaign, rules: CampaignRules, entry: Entry) -> Entry:
         campaign.territories[entry.name] = entry.player or None
     elif entry.kind == "task" and entry.task:
         campaign.gangs[entry.player].tasks[entry.task.key] = entry.task
+    elif entry.kind == "task":
+        campaign.gangs[entry.player].tasks.pop(entry.name, None)
     elif entry.kind == "fighter":
         _recruit(campaign, entry)
     elif entry.fighter:
@@ -58,8 +76,8 @@ def _recruit(campaign: Campaign, entry: Entry) -> None:
 
 def _to_gang(rules: CampaignRules, gang: Gang, entry: Entry) -> Entry:
     match entry.kind:
-        case "credits":
-            gang.credits += entry.amount
+        case "credits" | "trade_points":
+            setattr(gang, entry.kind, getattr(gang, entry.kind) + entry.amount)
         case "reputation":
             entry = replace(entry, amount=max(entry.amount, rules.tables.least_reputation - gang.reputation))
             gang.reputation += entry.amount

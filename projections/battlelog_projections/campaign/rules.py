@@ -1,5 +1,6 @@
 """What a game system supplies to run a campaign."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -9,7 +10,8 @@ from msgspec import Struct
 from battlelog_projections.campaign.entries import Entries
 from battlelog_projections.campaign.state import Campaign, Fighter, Gang
 from battlelog_projections.kernel import Ruleset
-from battlelog_schemas.forces import Stat
+from battlelog_schemas.campaign import Entry
+from battlelog_schemas.forces import Model, Stat
 
 if TYPE_CHECKING:
     from battlelog_projections.campaign.battles import Aftermath
@@ -21,12 +23,18 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Territory(Row, frozen=True):
-    """`income` is dice. `house` gets `house_income` in its place. Any other `boon` is left to the players."""
+    """`income` is dice or a figure. `house` gets any `house_` figure instead. `boon` is only shown."""
 
     income: str | None = None
     house: str | None = None
     house_income: str | None = None
+    reputation: int = 0
+    house_reputation: int = 0
+    trade_points: int = 0
     boon: str = ""
+
+    def reputation_for(self, gang: Gang) -> int:
+        return (self.house == gang.house and self.house_reputation) or self.reputation
 
 
 class CampaignTables(Row, frozen=True, kw_only=True):
@@ -40,6 +48,17 @@ class CampaignTables(Row, frozen=True, kw_only=True):
     homes: dict[str, Territory]
     """The territories that cannot be lost. A gang has its house's, or else the first."""
     triumphs: dict[str, Literal["territories", "takedowns", "wealth", "battles", "reputation"]]
+    wealth_breaks_ties: bool = False
+    """Without this, a tie for a Triumph awards none."""
+    recovery_lasts: Literal["a battle", "the cycle"] = "a battle"
+
+    @staticmethod
+    def kind_of(territory: str) -> str:
+        """A second territory of one kind is named with a number, as in "Tunnels 2"."""
+        return re.sub(r" \d+$", "", territory)
+
+    def territory(self, name: str, *, home: bool = False) -> Territory:
+        return (self.homes if home else self.territories).get(self.kind_of(name), Territory())
 
 
 class Step(Struct, frozen=True):
@@ -71,8 +90,22 @@ class CampaignRules(ABC):
         """Asks about one casualty of a game that has only a result."""
 
     @abstractmethod
-    def change_phase(self, entries: Entries, old: str, new: str) -> None:
-        """Enters what happens when one phase gives way to another."""
+    def pay(self, aftermath: "Aftermath", taker: Gang | None) -> None:
+        """Enters what the campaign pays for any game, logged or not. `taker` has won the stake."""
+
+    @abstractmethod
+    def end_cycle(self, entries: Entries, old: str, new: str | None) -> None:
+        """Enters what a cycle's end brings, given its phase and the next one's. The last has no next."""
+
+    def follow(self, entries: Entries, entry: Entry) -> None:  # noqa: B027
+        """Enters what follows from an entry that is about to be applied, whatever its source."""
+
+    def starting_xp(self, house: str | None, fighter_type: str) -> int:
+        return 0
+
+    def as_fielded(self, fighter: Fighter, model: Model) -> Model:
+        """A fighter's model, with anything that the campaign has changed and its type does not say."""
+        return model
 
     @abstractmethod
     def changed(self, label: str, figure: Stat, steps: int) -> Stat:

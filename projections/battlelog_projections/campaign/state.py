@@ -60,6 +60,7 @@ class Gang(Struct):
     house: str | None
     credits: int = 0
     reputation: int = 0
+    trade_points: int = 0
     home: str | None = None
     fighters: dict[str, Fighter] = {}
     stash: list[Item] = []
@@ -145,6 +146,8 @@ class Campaign(Struct):
     opened: CampaignOpened
     events: int = 1
     cycle: int = 1
+    last_cycle_end: int = 0
+    """The number of the event that ended the last cycle."""
     phase: str = ""
     ended: bool = False
     gangs: dict[str, Gang] = {}

@@ -3,13 +3,13 @@
 from msgspec import Struct
 
 from battlelog_projections.campaign.battles import income
-from battlelog_projections.campaign.rules import CampaignRules, Territory
+from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import Campaign, Gang, Notice
 from battlelog_schemas.forces import Stat
 
 
 class Standing(Struct, frozen=True):
-    """`territories` leaves out the gang's home. `triumphs` are those that it leads in, with no tie."""
+    """`territories` leaves out the gang's home. `triumphs` are those that it would win today."""
 
     player: str
     gang: str
@@ -77,8 +77,11 @@ def table(campaign: Campaign, rules: CampaignRules) -> list[Standing]:
     for triumph, figure in rules.tables.triumphs.items():
         best = max((getattr(row, figure) for row in rows), default=0)
         leaders = [row for row in rows if getattr(row, figure) == best]
-        if len(leaders) == 1 and best > 0:
-            leaders[0].triumphs.append(triumph)
+        if rules.tables.wealth_breaks_ties:
+            leaders = [row for row in leaders if row.wealth == max(each.wealth for each in leaders)]
+        if best > 0 and (len(leaders) == 1 or rules.tables.wealth_breaks_ties):
+            for row in leaders:
+                row.triumphs.append(triumph)
     return sorted(rows, key=lambda row: (-row.territories, -row.reputation, -row.wealth))
 
 
@@ -86,7 +89,7 @@ def territories(campaign: Campaign, rules: CampaignRules) -> list[Holding]:
     """The territories in play, and then each gang's home."""
 
     def holding(name: str, holder: str | None, *, home: bool) -> Holding:
-        row = (rules.tables.homes if home else rules.tables.territories).get(name, Territory())
+        row = rules.tables.territory(name, home=home)
         return Holding(
             name, holder, income(row, campaign.gangs[holder]) if holder else row.income, row.boon, home
         )

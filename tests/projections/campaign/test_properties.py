@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 from random import Random
 
+import pytest
 from msgspec.structs import replace
 
 import battlelog
@@ -12,8 +13,9 @@ from battlelog_schemas.errors import BadInput
 from tests.campaign_gangs import ROSTERS, play, start
 
 GAMES = 3
+NEXT = "the cycle ends"
 _HEADERS = ("detail: casualties", "detail: casualties\nscenario: Stand-Off")
-_ENDS = ("out of action", "out of action", "seriously injured", "pinned")
+_ENDS = ("out of action", "out of action", "seriously injured", "loses 1 wound")
 
 
 def random_game(service, rng):
@@ -55,7 +57,7 @@ def random_step(service, rng):
 
 def assert_sums(service):
     for gang in service.campaign.gangs.values():
-        for kind in ("credits", "reputation"):
+        for kind in ("credits", "reputation", "trade_points"):
             assert getattr(gang, kind) == sum(line.entry.amount for line in gang.behind(kind))
         for each in gang.fighters.values():
             for kind in ("xp", "value"):
@@ -71,10 +73,13 @@ def gangs(service):
     ]
 
 
-def without(script, game, folder):
+def without(script, game, folder, rules):
     """Does everything again in another folder, but for one game and the tasks that only it led to."""
-    service = start(folder)
+    service = start(folder, rules=rules)
     for entry in script:
+        if entry == NEXT:
+            service.end_cycle()
+            continue
         if isinstance(entry[1], dict):
             service = service if entry[0] == game else play(folder, *entry)
             continue
@@ -92,12 +97,16 @@ def without(script, game, folder):
     return service
 
 
-def run(seed, folder):
-    rng, service, script = Random(seed), start(folder / "played"), []
+def run(seed, folder, rules):
+    rng, service, script = Random(seed), start(folder / "played", rules=rules), []
     for number in range(GAMES):
         script.append((f"game {number}", *random_game(service, rng), rng.choice(_HEADERS)))
         service = play(folder / "played", *script[-1])
-        script += filter(None, (random_step(service, rng) for _ in range(8)))
+        script += filter(None, (random_step(service, rng) for _ in range(4)))
+        if rng.random() < 0.7:
+            script.append(NEXT)
+            service.end_cycle()
+        script += filter(None, (random_step(service, rng) for _ in range(4)))
         assert_sums(service)
     game = f"game {rng.randrange(GAMES)}"
     if seed % 2:
@@ -106,7 +115,7 @@ def run(seed, folder):
         battlelog.withdraw(game, reason="A test.", data=folder / "played")
     voided = CampaignService(folder / "played", "Ash")
     assert_sums(voided)
-    never = without(script, game, folder / "never")
+    never = without(script, game, folder / "never", rules)
     if never and gangs(voided) == gangs(never):
         return "the same"
     # A lapsed step is gone from the gangs, so it cannot be what stands in the way.
@@ -115,6 +124,7 @@ def run(seed, folder):
     return "named"
 
 
-def test_a_void_gives_the_gangs_that_never_playing_would_have_or_names_what_is_in_the_way(tmp_path):
-    outcomes = Counter(run(seed, tmp_path / str(seed)) for seed in range(10))
-    assert outcomes["the same"] >= 6
+@pytest.mark.parametrize(("rules", "seeds"), [("necromunda", 10), ("N26", 6)])
+def test_a_void_gives_the_gangs_that_never_playing_would_have_or_names_what_is_in_the_way(tmp_path, rules, seeds):
+    outcomes = Counter(run(seed, tmp_path / str(seed), rules) for seed in range(seeds))
+    assert outcomes["the same"] >= 0.6 * seeds

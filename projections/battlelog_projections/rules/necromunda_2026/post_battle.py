@@ -1,5 +1,7 @@
 """Lasting Injuries and XP (pp. 20-21 and 25)."""
 
+from msgspec import Struct
+
 from battlelog_projections.audit.report import Report
 from battlelog_projections.kernel import Flag, TargetNumber
 from battlelog_projections.post_battle import SheetLine
@@ -15,7 +17,8 @@ declare = Actions()
 SETTLED = Flag("game")
 """Noted against a fighter whose Lasting Injury has been settled."""
 _PULLS_THROUGH = TargetNumber(3, "not to succumb", words=("pulling through", "succumbing"))
-_WORTH_MORE = {"Leader", "Champion", "Brute", "Vehicle"}
+TAKEDOWN_XP = 2
+WORTH_MORE = {"Leader", "Champion", "Brute", "Vehicle"}
 _OUT_COLD = 21
 
 
@@ -50,8 +53,20 @@ def _earn(line: SheetLine, xp: int, why: str) -> None:
     line.earned.append(f"{xp} for {why}")
 
 
+class Fate(Struct, frozen=True):
+    """A fighter's line of the sheet, the last face of each kind of roll, and who took them out."""
+
+    line: SheetLine
+    rolls: dict[str, int]
+    attacker: str | None
+
+
 def sheet(report: Report) -> list[SheetLine]:
     """Lists each fighter's injuries and XP, leaving out the XP for objectives."""
+    return [fate.line for fate in fates(report).values()]
+
+
+def fates(report: Report) -> dict[str, Fate]:
     final, state = report.state, GameState.opening(report.state.opened)
     lines = {name: SheetLine(final.side_of[name], name, piece.status) for name, piece in final.models.items()}
     rolls = _last_rolls(report)
@@ -69,14 +84,15 @@ def sheet(report: Report) -> list[SheetLine]:
         if status == words.SERIOUSLY_INJURED:
             _earn(lines[attacker], 1, f"seriously injuring {victim}")
             continue
-        _earn(lines[attacker], 2, f"taking out {victim}")
-        if _WORTH_MORE.intersection(final.profiles[victim].rules):
+        _earn(lines[attacker], TAKEDOWN_XP, f"taking out {victim}")
+        if WORTH_MORE.intersection(final.profiles[victim].rules):
             _earn(lines[attacker], 1, f"{victim}'s rank")
         if (injury := _injury(rolls[victim])) and injury.attacker_xp:
             _earn(lines[attacker], injury.attacker_xp, f"killing {victim}")
     for name, line in lines.items():
         _fill_in_injury(line, rolls[name], "Spyrer" in final.profiles[name].rules)
-    return list(lines.values())
+    takers = {victim: by for (_, by, victim), status in harmed.items() if status == words.OUT_OF_ACTION}
+    return {name: Fate(line, rolls[name], takers.get(name)) for name, line in lines.items()}
 
 
 def _last_rolls(report: Report) -> dict[str, dict[str, int]]:
@@ -111,9 +127,13 @@ def _note(
             _earn(lines[helper], 1, f"helping {name}")
 
 
-def _injury(rolls: dict[str, int]) -> LastingInjury | None:
+def lasting_roll(rolls: dict[str, int]) -> int | None:
     roll = _OUT_COLD if rolls.get(words.ESCAPES, 0) > 2 else rolls.get(words.LASTING)
-    return lasting_injury(roll) if roll in words.D66.faces and roll else None
+    return roll if roll in words.D66.faces else None
+
+
+def _injury(rolls: dict[str, int]) -> LastingInjury | None:
+    return lasting_injury(roll) if (roll := lasting_roll(rolls)) else None
 
 
 def _fill_in_injury(line: SheetLine, rolls: dict[str, int], is_spyrer: bool) -> None:

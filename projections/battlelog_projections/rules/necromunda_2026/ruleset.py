@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats import text
 from battlelog_projections.audit.report import Report
+from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.kernel import Ruleset, common_actions, declared_in
 from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
@@ -183,6 +184,11 @@ class Necromunda2026(Ruleset[State]):
 
     def post_battle_sheet(self, report: Report) -> list[SheetLine]:
         return post_battle.sheet(report)
+
+    def campaign_rules(self) -> CampaignRules:
+        from .campaign.rules import Campaign2026  # An audit starts sooner without it.
+
+        return Campaign2026(self)
 
     def duel_odds(self, duel: Duel) -> Chances:
         return in_duel(duel, self)

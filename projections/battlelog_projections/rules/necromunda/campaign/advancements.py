@@ -116,16 +116,7 @@ def _learn(
     }
     sets = getattr(access, price.sets, None) or unlearnt
     chosen = form.choose("set", "From which skill set?", [name for name in sets if unlearnt.get(name)])
-    if price.chosen:
-        skill = form.choose("skill", "Which skill?", unlearnt[chosen])
-    else:
-        skill, attempt = "", 1
-        while skill not in unlearnt[chosen]:
-            text = f"{chosen} skill" + (f", again: {fighter.name} has {skill}" if skill else "")
-            skill = form.draw(
-                "roll" + (str(attempt) if skill else ""), text, list(lists.skill_sets()[chosen])
-            )
-            attempt += 1
+    skill = form.skill(lists.skill_sets()[chosen], unlearnt[chosen], chosen=price.chosen)
     form.title = f"{fighter.name} advances: {skill}"
     form.enter("skill", fighter, 1, skill)
     form.enter("advancement", fighter, 1, skill)

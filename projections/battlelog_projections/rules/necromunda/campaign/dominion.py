@@ -21,6 +21,7 @@ from .edition import NO_XP, Edition, half
 from .tables import tables_of
 
 DOWNTIME = "Downtime"
+_GIFT = "to be spent in Downtime"
 
 
 class Dominion(CampaignRules):
@@ -55,14 +56,18 @@ class Dominion(CampaignRules):
     def report_casualty(self, form: Form) -> None:
         injuries.report_casualty(self.edition, form)
 
-    def change_phase(self, entries: Entries, old: str, new: str) -> None:
+    def pay(self, aftermath: Aftermath, taker: Gang | None) -> None:
+        for gang in aftermath.gangs.values():
+            aftermath.owe_income(gang, taker)
+
+    def end_cycle(self, entries: Entries, old: str, new: str | None) -> None:
         campaign, gift = entries.campaign, self.edition.tables.downtime_credits
-        for gang in campaign.gangs.values():
+        for gang in campaign.gangs.values() if new != old else ():
             if new == DOWNTIME:
                 _rest(entries, gang)
-                entries.enter("credits", gang, gift, why="to be spent in Downtime")
+                entries.enter("credits", gang, gift, why=_GIFT)
             elif old == DOWNTIME:
-                _forfeit_unspent(entries, gang)
+                entries.forfeit_unspent(gang, _GIFT)
 
     def changed(self, label: str, figure: Stat, steps: int) -> Stat:
         return statlines.changed(label, figure, steps) if isinstance(figure, int) else figure
@@ -117,11 +122,3 @@ def _rest(entries: Entries, gang: Gang) -> None:
             entries.enter("status", fighter, name=FIT, why=DOWNTIME)
         if captor := entries.campaign.gangs.get(fighter.captor or ""):
             entries.enter("credits", captor, half(fighter.value), why=f"{fighter.name} is returned")
-
-
-def _forfeit_unspent(entries: Entries, gang: Gang) -> None:
-    lines = gang.behind("credits")
-    gifts = [line for line in lines if line.entry.why == "to be spent in Downtime"]
-    if gifts:
-        spent = -sum(min(line.entry.amount, 0) for line in lines if line.seq > gifts[-1].seq)
-        entries.enter("credits", gang, min(spent - gifts[-1].entry.amount, 0), why="not spent in Downtime")

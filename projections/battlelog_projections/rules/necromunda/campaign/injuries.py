@@ -11,7 +11,6 @@ from .. import post_battle, vocabulary
 from .edition import NO_XP, Edition, half
 from .tables import Escape
 
-_NOBODY = "nobody"
 _CAPTURE = "Roll for a captive, if you alone held the battlefield"
 
 
@@ -65,14 +64,7 @@ def _fall(entries: Entries, fighter: Fighter, attacker: Fighter | None, facts: d
 def report_casualty(edition: Edition, form: Form) -> None:
     campaign, awards = form.campaign, edition.tables.xp
     battle = campaign.battles[form.game or ""]
-    fallen = {each.id for each in campaign.casualties(form.game)}
-    victim = form.fighter(
-        "Who went Out of Action?", [each for each in form.gang.living if each.id not in fallen]
-    )
-    rivals = [campaign.gangs[player] for player in battle.players.values() if player != form.player]
-    enemies = {f"{each.name} of {each.player}": each for gang in rivals for each in gang.fighters.values()}
-    attacker = form.pick("attacker", "Who took them out?", {**enemies, _NOBODY: None})
-    form.title = f"{victim.name} went Out of Action"
+    victim, attacker = form.casualty()
     if attacker and edition.category(campaign, attacker) not in NO_XP:
         form.enter("xp", attacker, awards.takedown, why=f"taking out {victim.name}")
         if edition.category(campaign, victim) in ("Leader", "Champion"):

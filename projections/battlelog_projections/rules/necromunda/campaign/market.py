@@ -2,13 +2,12 @@
 
 from battlelog_projections.campaign import gangs
 from battlelog_projections.campaign.form import Form
-from battlelog_projections.campaign.state import FIT, Fighter, Item
+from battlelog_projections.campaign.state import FIT, Fighter
 from battlelog_schemas.catalogue.necromunda import ANY_GANG, FighterEntry, lists
 from battlelog_schemas.roster import RosterEntry
 from .edition import Edition
 
 AMMUNITION_FOR = " for "
-_OTHER = "something else"
 _MOST_TRADERS = 20
 
 
@@ -72,24 +71,18 @@ def buy(edition: Edition, form: Form) -> None:
         name: f"{offer.cost} credits" + ("" if name in own else f", {_availability(offer)}")
         for name, offer in offers.items()
     }
-    name = form.pick(
-        "item", f"What? You have {gang.credits} credits.", {name: name for name in (*offers, _OTHER)}, notes
-    )
-    if name == _OTHER:
-        item = Item(form.text("name", "Its name"), form.number("price", "What does it cost?", 0))
-    else:
-        item, offer = Item(name, offers[name].cost), offers[name]
-        if name not in own and offer.illegal:
-            form.advice.append(f"{name} is sold on the Black Market, which a Dominion campaign does not use.")
-        elif name not in own and (offer.rarity or 0) > _rarity_found(form):
-            form.advice.append(
-                f"{name} is Rare ({offer.rarity}), and no roll since the last battle has found it."
-            )
-        if isinstance(buyer, Fighter) and kinds[0] and not lists.may_use(kinds[0], offer):
-            form.advice.append(f"A {buyer.type} may not use {name}.")
-    form.title = f"{item.name} is bought for {buyer.name}"
-    form.enter("credits", gang, -item.price, why=item.name)
-    form.gain_kit(buyer, item)
+    prices = {name: offer.cost for name, offer in offers.items()}
+    name = form.purchase(f"What? You have {gang.credits} credits.", buyer, prices, notes).name
+    if (offer := offers.get(name)) is None:
+        return
+    if name not in own and offer.illegal:
+        form.advice.append(f"{name} is sold on the Black Market, which a Dominion campaign does not use.")
+    elif name not in own and (offer.rarity or 0) > _rarity_found(form):
+        form.advice.append(
+            f"{name} is Rare ({offer.rarity}), and no roll since the last battle has found it."
+        )
+    if isinstance(buyer, Fighter) and kinds[0] and not lists.may_use(kinds[0], offer):
+        form.advice.append(f"A {buyer.type} may not use {name}.")
 
 
 def _availability(offer: lists.Offer) -> str:
