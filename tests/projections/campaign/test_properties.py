@@ -125,6 +125,8 @@ def run(seed, folder, rules):
 
 
 @pytest.mark.parametrize(("rules", "seeds"), [("necromunda", 10), ("N26", 6)])
-def test_a_void_gives_the_gangs_that_never_playing_would_have_or_names_what_is_in_the_way(tmp_path, rules, seeds):
+def test_a_void_gives_the_gangs_that_never_playing_would_have_or_names_what_is_in_the_way(
+    tmp_path, rules, seeds
+):
     outcomes = Counter(run(seed, tmp_path / str(seed), rules) for seed in range(seeds))
     assert outcomes["the same"] >= 0.6 * seeds
