@@ -317,7 +317,13 @@ class Trial(RulesContext[S]):
         return outcome == 2
 
     def recent_rolls(self, last: int = 4) -> str:
-        """A sentence giving the arithmetic of the last few rolls, to add to a finding."""
+        """A sentence giving the arithmetic of the last few rolls, to add to a finding.
+
+        Up to four dice of one purpose are given together, since any of them may be the one that mattered.
+        """
+        purposes = [report.roll.purpose for report in self.roll_reports[-4:]]
+        while last < len(purposes) and purposes[-last - 1] == purposes[-1]:
+            last += 1
         recent = "; ".join(map(str, self.roll_reports[-last:]))
         return f" Before that: {recent}." if recent else ""
 

@@ -64,6 +64,8 @@ class RulesContext(ABC, Generic[S]):
         """The weapon to which later rolls and tallies are credited."""
         self.missed = False
         """Set when an attack hits nothing."""
+        self.evaded = False
+        """Set when every hit is cancelled, as by a dodge. Players may call that a miss."""
         evolve(self.state, marker)
 
     def play(self) -> bool:

@@ -88,7 +88,11 @@ def can_face_away(start: Point, target: Point, closer: list[Point]) -> bool:
     """Whether some 90° vision arc holds the target and none of the closer enemies."""
     towards = geometry.bearing(start, target)
     offsets = [(geometry.bearing(start, other) - towards) % math.tau for other in closer]
-    return not offsets or min(offsets) + math.tau - max(offsets) > math.pi / 2
+    if not offsets:
+        return True
+    # No turn of the head loses an enemy who stands dead in line with the target.
+    left, right = min(offsets), math.tau - max(offsets)
+    return min(left, right) > 1e-9 and left + right > math.pi / 2
 
 
 def beside_the_line(everyone: dict[str, Point], attacker: str, target: str) -> list[str]:

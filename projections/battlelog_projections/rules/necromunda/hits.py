@@ -68,6 +68,7 @@ def resolve(ctx: Context, hits: list[Hit], *, ends_action: bool = False) -> None
         pause("wound", lingering, rolls[done:], wounding)
         if _wounds(hit):
             wounding.append(hit)
+    ctx.evaded |= ends_action and all(hit.negated for hit in rolls or hits) and bool(hits)
     unsaved: list[Hit] = []
     for done, hit in enumerate(wounding):
         pause("save", lingering, wounding[done:], unsaved)

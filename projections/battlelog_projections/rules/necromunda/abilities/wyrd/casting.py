@@ -44,7 +44,7 @@ _PERILS_HINT = (
 _PERILS = declare.special_rule("Perils of the Warp", 99).written(_PERILS_HINT).rule
 _SANCTIONED = declare.special_rule("Sanctioned Psyker", 98).brings(PSYKER)
 _SANCTIONED.written("`willpower 1+3>4+4`, once")
-declare.special_rule("Unsanctioned Psyker", 98).brings(PSYKER).written(
+declare.special_rule("Unsanctioned Psyker", 98, "Non-sanctioned Psyker").brings(PSYKER).written(
     "A psyker. Its bounty is paid after the battle"
 )
 declare.special_rule("Psychoteric Mastery", 311).brings(PSYKER).written(
