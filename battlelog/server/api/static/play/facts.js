@@ -98,7 +98,9 @@ export function factControls(action, sought, change, search, ...more) {
     );
   // Kinds such as cover come first, and each is in the order in which the ruleset declares it.
   const declared = Object.keys(facts).filter((name) => sought.includes(name));
-  const rest = declared.filter((name) => !isBand(name) && ["flag", "number"].includes(formOf(name)));
+  // An attack has too many facts to show those that name models.
+  const forms = ["flag", "number", ...(verbs[action.verb].weapon === "none" ? ["models"] : [])];
+  const rest = declared.filter((name) => !isBand(name) && forms.includes(formOf(name)));
   const first = [
     ...rest.filter((name) => kindOf(name) !== name),
     ...verbs[action.verb].facts.filter((name) => rest.includes(name)),

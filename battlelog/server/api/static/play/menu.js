@@ -1,14 +1,14 @@
 // Everything that is not an ordinary action.
 
+import { showReceipt } from "../after/result.js";
 import { app, go, sides, vocabulary } from "../app.js";
-import { openResult, stepButton } from "./board.js";
 import { button, chip, field, folded, group, h } from "../dom.js";
-import { cardsPage, effectPage } from "./effect.js";
 import { send } from "../link.js";
 import { LEVELS } from "../lobby/levels.js";
 import { backToLobby } from "../lobby/lobby.js";
-import { showReceipt } from "../after/result.js";
 import { beginAction } from "./action.js";
+import { openResult, stepButton } from "./board.js";
+import { cardsPage, effectPage } from "./effect.js";
 import { scenarioCard } from "./scenario.js";
 
 const SOURCES = {
@@ -33,6 +33,11 @@ function concession(side) {
     if (others.length === 1) openResult({ winners: others });
   });
 }
+
+const waysToFlee = () =>
+  Object.entries(vocabulary().verbs)
+    .filter(([, { actor, role }]) => actor === "side" && role === "flight")
+    .map(([verb]) => verb);
 
 export function menuPage() {
   const { detail, dice, prompt } = app.screen;
@@ -62,7 +67,9 @@ export function menuPage() {
       "",
       sides().map(({ name }) => [
         concession(name),
-        stepButton({ type: "declared", verb: "scores", actor: name }, "chip"),
+        ...["scores", ...waysToFlee()].map((verb) =>
+          stepButton({ type: "declared", verb, actor: name }, "chip"),
+        ),
       ]),
     ),
     group(
