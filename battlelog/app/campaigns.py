@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from battlelog.app.campaign_repository import CampaignRepository, Decision
 from battlelog.app.game_repository import GameRepository
 from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.results.cells import clean_name
-from battlelog_events.formats.text import unique_names
+from battlelog_events.formats.text import fold, unique_names
 from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.campaign import commands, common_steps, gangs, views
@@ -25,7 +25,7 @@ from battlelog_projections.campaign.log import numbered
 from battlelog_projections.campaign.state import Campaign, Chapter, Gang
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.lobby import Lobby
-from battlelog_projections.rulesets import DEFAULT_RULES, ruleset_named
+from battlelog_projections.rulesets import DEFAULT_RULES, RULESETS, ruleset_named
 from battlelog_schemas.campaign import CampaignEvent, CampaignOpened
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
@@ -38,6 +38,24 @@ class Listed(Struct, frozen=True):
     id: str
     name: str
     events: int
+
+
+class Table(Struct, frozen=True):
+    """A player's game that has no result yet. Until it has `begun`, it is a lobby."""
+
+    game: str
+    title: str
+    side: str
+    begun: bool
+
+
+def editions() -> list[str]:
+    """The rules with which a campaign can be run."""
+    found = []
+    for name in RULESETS:
+        with suppress(BadInput):
+            found.append(ruleset_named(name).campaign_rules().ruleset.name)
+    return found
 
 
 def campaigns(folder: Path) -> list[Listed]:
@@ -124,12 +142,26 @@ class CampaignService:
     # Joining
 
     def join(self, player: str, roster: Roster, credits: int | None = None) -> Chapter:
-        commands.permit(self.campaign, self.grant)
+        commands.permit(self.campaign, self.grant, player)
         return self._decide(lambda now, rules: [gangs.join(now, rules, player, roster, credits)])
 
     def found(self, player: str, house: str, name: str | None = None, credits: int | None = None) -> Chapter:
         """Enters a gang with the budget and no fighters. The steps "hire" and "buy" fill it."""
         return self.join(player, gangs.empty_roster(self.rules, house, name), credits)
+
+    def player_named(self, typed: str) -> str:
+        """A player's name as the campaign spells it, or would if they joined."""
+        name = clean_name(typed)
+        return next((player for player in self.campaign.gangs if fold(player) == fold(name)), name)
+
+    def invite(self, player: str) -> str:
+        """A new token in place of a player's earlier ones. With it, a newcomer can enter their own gang."""
+        commands.permit(self.campaign, self.grant)
+        if not (player := self.player_named(player)):
+            raise BadInput("a player needs a name.")
+        grant = Grant("player", self.campaign.id, player)
+        tokens.revoke_grant(self.folder, grant)
+        return tokens.issue(self.folder, grant)
 
     def grant_of(self, player: str) -> Grant:
         return Grant("player", self.campaign.id, self.campaign.gang(player).player)
@@ -190,6 +222,27 @@ class CampaignService:
         return self._decide(lambda now, _: [commands.end_cycle(now, self.grant)], expected)
 
     # Games
+
+    def tables(self, player: str) -> list[Table]:
+        campaign = self.campaign
+        in_play = [
+            Table(battle.copy, battle.title, side, begun=True)
+            for battle in campaign.battles.values()
+            for side, its_player in battle.players.items()
+            if (battle.status, its_player) == ("in play", player)
+        ]
+        return in_play + [
+            Table(each.opened.id, each.opened.label or "A game", player, begun=False)
+            for each in lobbies.waiting(self.folder)
+            if each.opened.campaign == campaign.label and player in each.seats
+        ]
+
+    def close_table(self, player: str, game: str) -> None:
+        """Calls off one of a player's games, for which the crews are still being picked."""
+        commands.permit(self.campaign, self.grant, player)
+        if not any(table.game == game and not table.begun for table in self.tables(player)):
+            raise BadInput("that game has begun, or was called off already.")
+        lobbies.discard(self.folder, game)
 
     def open_game(
         self, players: Sequence[str], scenario: str | None = None, stake: str | None = None

@@ -42,9 +42,9 @@ def _join(config: ServerConfig, request: Request) -> Response:
     to = request.query_params.get("to", "/")
     response = RedirectResponse(to if _PATH_ON_THIS_SERVER.fullmatch(to) else "/", 303)
     held = [token]
-    if grant.role == "side":
+    if grant.role != "organiser":
         earlier = {
-            each: tokens.grant_for(config.folder, each) for each in tokens_in(request.cookies, ["side"])
+            each: tokens.grant_for(config.folder, each) for each in tokens_in(request.cookies, [grant.role])
         }
         held += [each for each, its in earlier.items() if its.stream not in (None, grant.stream)]
     value = TOKEN_SEPARATOR.join(held[:GAMES_IN_A_COOKIE])

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from battlelog.app import tokens
+from battlelog.app import campaigns, tokens
 from battlelog_dashboard.server_config import BROWSER_COOKIE, server_config, tokens_in
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant, Role
 
@@ -21,8 +21,21 @@ def is_organiser() -> bool:
     return ORGANISER in grants()
 
 
+def campaign_players() -> list[Grant]:
+    """The viewer's places in campaigns, the latest first."""
+    held = [grant for grant in grants() if grant.role == "player"]
+    ids = {each.id for each in campaigns.campaigns(server_config().folder)} if held else set()
+    return [grant for grant in held if grant.stream in ids]
+
+
+def tournament_player() -> Grant | None:
+    """The viewer's place in the tournament whose code they scanned last."""
+    in_campaigns = campaign_players()
+    return next((grant for grant in grants() if grant.role == "player" and grant not in in_campaigns), None)
+
+
 def acting_as(role: Role = "organiser", stream: str | None = None) -> Grant | None:
-    """The viewer's grant, if they are the organiser or have this role in this game or tournament."""
+    """The viewer's grant, if they are the organiser or have this role in this game, tournament or campaign."""
     for grant in grants():
         if grant == ORGANISER or (grant.role, grant.stream) == (role, stream):
             return grant

@@ -12,6 +12,7 @@ from battlelog_dashboard.network import Network
 # A cookie for each role, so that joining a table does not sign a player out of their tournament.
 TOKEN_COOKIES = {role: f"battlelog_{role}" for role in ("organiser", "side", "player")}
 # The side's cookie has a token for each recent game, so that the last game's tab can still take its receipt.
+# The player's has one for each tournament and campaign.
 TOKEN_SEPARATOR = "."
 GAMES_IN_A_COOKIE = 8
 # An open tab keeps the cookies that it connected with, so signing out is noted against this random id.

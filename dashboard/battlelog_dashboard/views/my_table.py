@@ -20,10 +20,6 @@ LOOK_AGAIN_SECONDS = 4
 ResultCommand = Callable[[Pairing, Player, Result], list[TournamentEvent]]
 
 
-def own_grant() -> Grant | None:
-    return next((grant for grant in roles.grants() if grant.role == "player"), None)
-
-
 def own_tables(tournament: Tournament, player: Player) -> list[Pairing]:
     """Their table in this round, and any earlier one that still lacks a result."""
     tables = [table for table in tournament.tables() if player in table.players]
@@ -46,7 +42,7 @@ def situation(tournament: Tournament, player: Player) -> str:
 @st.fragment(run_every=LOOK_AGAIN_SECONDS)
 def watch(grant: Grant, seen: str) -> None:
     """Redraw only when this player's own table changes, so that nothing being typed is lost."""
-    if own_grant() != grant:
+    if roles.tournament_player() != grant:
         st.rerun()
     with ui.explained():
         now = widgets.service(grant.stream or "").state_in_play(grant.name)
@@ -119,7 +115,7 @@ def why_no_game(tournament: Tournament, player: Player, tables: list[Pairing]) -
     return None if tables else "You have no table yet. It will appear here."
 
 
-grant = own_grant()
+grant = roles.tournament_player()
 if grant is None:
     ui.heading("My table")
     st.info("Scan your personal QR code to see your table. The organiser has it.", icon=":material/qr_code:")

@@ -18,6 +18,9 @@ from battlelog_projections.campaign.state import Campaign, Gang
 from battlelog_schemas import campaign as ev
 from battlelog_schemas.errors import BadInput, NotFound, NotPermitted, did_you_mean
 
+_TURN = {"stake": -2, "report": -1, "reward": 1}
+"""What happened in a game is entered first, and income comes after the casualties are dealt with."""
+
 
 class Offer(Struct, frozen=True):
     """Something that can be done now. `step` is what to pass back: a step's name, or a task's key."""
@@ -65,7 +68,7 @@ def all_steps(rules: CampaignRules) -> dict[str, Step]:
 
 def offers(campaign: Campaign, rules: CampaignRules, gang: Gang | None, grant: Grant) -> Iterator[Offer]:
     """A gang's tasks, then the steps that have anything to choose from. No gang gives the campaign's own."""
-    for task in gang.tasks.values() if gang else ():
+    for task in sorted(gang.tasks.values() if gang else (), key=lambda task: _TURN.get(task.step, 0)):
         yield Offer(
             task.key,
             task.title,
