@@ -1,0 +1,79 @@
+"""A player's own page in a campaign: the next thing to do. The arbitrator uses it for an absent player."""
+
+import streamlit as st
+
+from battlelog.app.campaigns import CampaignService
+from battlelog_dashboard import roles, ui
+from battlelog_dashboard.campaign import games, joining, saving, steps, widgets
+
+LOOK_AGAIN_SECONDS = 4
+
+
+def situation(service: CampaignService, player: str) -> object:
+    now = service.campaign
+    return now.cycle, now.ended, list(now.gangs), now.gangs.get(player), service.tables(player)
+
+
+@st.fragment(run_every=LOOK_AGAIN_SECONDS)
+def watch(service: CampaignService, player: str, seen: object) -> None:
+    """Redraws when this gang changes or an opponent opens a game."""
+    if service.grant not in roles.grants():
+        st.rerun()
+    with ui.explained():
+        if situation(CampaignService(service.folder, service.campaign.id), player) != seen:
+            st.rerun()
+
+
+def offer_undo(service: CampaignService, player: str) -> None:
+    """A player may take back the step that they have just taken, unless it had dice."""
+    last = saving.visit(service, player).stored
+    if last and last.step and not last.rolls:
+        undo = saving.on_press(service, player, lambda now: now.undo(last.seq, f"{last.title}, by mistake"))
+        st.button(
+            "Take that back", f"undo {last.seq}", on_click=undo, type="tertiary", icon=":material/undo:"
+        )
+
+
+def show_gang(service: CampaignService, player: str) -> None:
+    sheet = service.gang(player)
+    widgets.heading(sheet.name, service, player)
+    st.markdown(
+        f"Credits **{sheet.credits:,}** · Rating **{sheet.rating:,}** · Reputation **{sheet.reputation}**"
+    )
+    with st.container():
+        saving.show_outcome(service, player)
+        offer_undo(service, player)
+        games.show_tables(service, player)
+    with st.container():
+        if not sheet.fighters:
+            st.markdown("Hire your fighters, starting with a Leader. Then buy their kit.")
+        elif not sheet.to_do and not saving.visit(service, player).step:
+            st.markdown("Nothing is due. Before your next game, you can:")
+    if not steps.show(service, player):
+        st.subheader("Play a game", anchor=False)
+        games.show_form(service, player)
+    widgets.point_out(notice for notice in sheet.notices if notice.player)
+    widgets.advise(sheet.advice if sheet.fighters else ())
+    ui.link(
+        "campaign_gang", "Fighters, careers and cards", "groups", campaign=service.campaign.id, player=player
+    )
+
+
+with st.container(width=640):
+    service = widgets.require_campaign("My gang")
+    if service.grant.role == "organiser":
+        widgets.require_gangs(service.campaign)
+        player = widgets.choose_gang(service, "Act for")
+    elif service.grant.name:
+        player = service.grant.name
+    else:
+        widgets.heading("My gang", service)
+        st.info("Scan your personal QR code to play. The arbitrator has it.", icon=":material/qr_code:")
+        st.stop()
+    if player in service.campaign.gangs:
+        show_gang(service, player)
+    else:
+        widgets.heading(f"Welcome, {player}", service)
+        saving.show_outcome(service, player)
+        joining.show(service, player, player)
+    watch(service, player, situation(service, player))
