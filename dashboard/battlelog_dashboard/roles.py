@@ -35,7 +35,7 @@ def tournament_player() -> Grant | None:
 
 
 def acting_as(role: Role = "organiser", stream: str | None = None) -> Grant | None:
-    """The viewer's grant, if they are the organiser or have this role in this game, tournament or campaign."""
+    """The viewer's grant, if they are the organiser or have this role in this game, event or campaign."""
     for grant in grants():
         if grant == ORGANISER or (grant.role, grant.stream) == (role, stream):
             return grant

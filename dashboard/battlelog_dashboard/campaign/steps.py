@@ -23,7 +23,7 @@ def last_step(service: CampaignService, player: str | None) -> int:
 
 
 def show(service: CampaignService, player: str | None) -> bool:
-    """Draws the step in hand, else the first that is due, else those that are open. True if it drew a step."""
+    """Draws the step in hand or the first that is due. With neither, offers the rest and returns False."""
     tab, offers, last = saving.visit(service, player), service.offers(player), last_step(service, player)
     begun = [offer for offer in offers if (offer.step, last) == (tab.step, tab.last_step)]
     offer = next(iter(begun or [offer for offer in offers if offer.due]), None)

@@ -31,7 +31,8 @@ def show_table(service: CampaignService) -> None:
     st.caption("In order of territories won, then Reputation, then wealth. Open a gang to see why.")
     with st.container(gap="xxsmall"):
         for row in table:
-            label = f":primary[**{ui.plain(row.gang)}**] {ui.plain(', '.join(filter(None, (row.player, row.house))))}"
+            whose = ", ".join(filter(None, (row.player, row.house)))
+            label = f":primary[**{ui.plain(row.gang)}**] {ui.plain(whose)}"
             ui.link("campaign_gang", label, "groups", campaign=now.id, player=row.player)
 
 
