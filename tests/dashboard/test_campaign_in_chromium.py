@@ -13,7 +13,7 @@ from battlelog_events.integrity.grants import ORGANISER
 from tests.campaign_gangs import ROSTERS, fighter
 from tests.dashboard.conftest import running_server
 from tests.dashboard.test_lobby_in_chromium import press as press_in_recorder
-from tests.dashboard.test_tournament_in_chromium import choose, settle, task
+from tests.dashboard.test_tournament_in_chromium import settle, task
 from tests.phone import HEIGHT, WIDTH, Phone
 
 
@@ -73,21 +73,21 @@ def bring_roster(page, name):
 
 def found_goliaths(page):
     page.get_by_role("tab", name="Found a new gang").click()
-    choose(page, "House", "Goliath")
+    pick(page, "House", "Goliath")
     type_in(page, "The gang's name", "Slag *Kings*", "Found the gang")
     for kind, name, skill in (("Forge Tyrant", "Krag", True), ("Bruiser (", "Slab", False)):
         tap(page, "Hire a fighter")
-        pick(page, kind)
-        type_in(page, "The fighter's name", name)
+        pick(page, "Which type", kind)
+        type_in(page, "name", name)
         if skill:
-            pick(page, "Iron Will")
+            pick(page, "skill", "Iron Will")
         tap(page, "Confirm")
         sees(page, f"{name} joins the gang")
 
 
-def pick(page, option):
-    """Answers from a list that is too long for buttons."""
-    box = page.locator(".st-key-step").get_by_role("combobox")
+def pick(page, label, option):
+    """Searches a list that is too long for buttons."""
+    box = page.get_by_role("combobox", name=label)
     settle(page)
     box.click()
     box.fill(option)
@@ -98,9 +98,9 @@ def set_up_game(page, against, stake=None, scenario=None):
     task(page, against)
     sees(page, "Territory at stake")
     if stake:
-        choose(page, "Territory at stake", stake)
+        pick(page, "Territory at stake", stake)
     if scenario:
-        choose(page, "Scenario", scenario)
+        pick(page, "Scenario", scenario)
 
 
 def enter_result(page, against, winner, stake):
@@ -155,13 +155,13 @@ def first_cycle(ann, bob, stake):
 
     sees(ann, "Enter the scenario's rewards")
     tap(ann, "XP", "Rook")
-    type_in(ann, "How much XP?", "4")
+    type_in(ann, "How much XP", "4")
     tap(ann, "Confirm", "nothing more", "Confirm")
     collect_income(ann)
     tap(ann, "Spend XP", "Rook")
-    pick(ann, "BS")
+    pick(ann, "Advancement", "BS")
     tap(ann, "Confirm", "Buy kit", "Holt")
-    pick(ann, "shotgun")
+    pick(ann, "What", "shotgun")
     sees(ann, "Holt gains shotgun")
     ann.get_by_role("button", name="Confirm").dblclick(delay=60)
     sees(ann, "is bought for Holt")

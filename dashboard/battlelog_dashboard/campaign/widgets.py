@@ -12,6 +12,7 @@ from battlelog_events.integrity.grants import SPECTATOR
 from battlelog_projections.campaign.state import Campaign, Chapter, Line, Notice
 from battlelog_schemas.campaign import Roll
 
+LOOK_AGAIN_SECONDS = 4
 _NOT_STANDING = {"lapsed": "No longer counts", "undone": "Taken back"}
 
 

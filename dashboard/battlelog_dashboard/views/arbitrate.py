@@ -41,11 +41,18 @@ def show_code(service: CampaignService, player: str) -> None:
         st.code(link, language=None, wrap_lines=True)
 
 
+@st.fragment(run_every=widgets.LOOK_AGAIN_SECONDS)
+def show_joined(campaign: str) -> None:
+    with ui.explained():
+        players = CampaignService(data_folder(), campaign).campaign.gangs
+        st.caption(ui.plain(f"Joined so far: {', '.join(players) or 'nobody'}."))
+
+
 def show_players(service: CampaignService) -> None:
     now = service.campaign
     network_panel.show()
     typed = st.text_input("A player's name", placeholder="New or returning, then Enter", width=360)
-    st.caption(ui.plain(f"Joined so far: {', '.join(now.gangs) or 'nobody'}."))
+    show_joined(now.id)
     if not typed.strip():
         return
     player = service.player_named(typed)

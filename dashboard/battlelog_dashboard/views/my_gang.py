@@ -6,15 +6,13 @@ from battlelog.app.campaigns import CampaignService
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.campaign import games, joining, saving, steps, widgets
 
-LOOK_AGAIN_SECONDS = 4
-
 
 def situation(service: CampaignService, player: str) -> object:
     now = service.campaign
     return now.cycle, now.ended, list(now.gangs), now.gangs.get(player), service.tables(player)
 
 
-@st.fragment(run_every=LOOK_AGAIN_SECONDS)
+@st.fragment(run_every=widgets.LOOK_AGAIN_SECONDS)
 def watch(service: CampaignService, player: str, seen: object) -> None:
     """Redraws when this gang changes or an opponent opens a game."""
     if service.grant not in roles.grants():
@@ -49,7 +47,7 @@ def show_gang(service: CampaignService, player: str) -> None:
             st.markdown("Hire your fighters, starting with a Leader. Then buy their kit.")
         elif not sheet.to_do and not saving.visit(service, player).step:
             st.markdown("Nothing is due. Before your next game, you can:")
-    if not steps.show(service, player):
+    if not steps.show(service, player) and sheet.fighters:
         st.subheader("Play a game", anchor=False)
         games.show_form(service, player)
     widgets.point_out(notice for notice in sheet.notices if notice.player)

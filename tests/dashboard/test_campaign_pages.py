@@ -1,0 +1,167 @@
+"""The campaign pages without a browser: who may do what, stale forms, and what each figure opens to."""
+
+import pytest
+
+import battlelog
+from battlelog.app import campaigns, lobbies, tokens
+from battlelog.app.campaigns import CampaignService
+from battlelog.reports import fighter_cards
+from battlelog_dashboard.campaign import saving
+from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
+from battlelog_schemas.errors import BadInput, NotPermitted
+from tests.campaign_gangs import fighter, play, start
+from tests.dashboard.test_game_pages import links
+
+KILL = "Rook shoots Vex -> Vex out of action\nresult: Ann wins"
+
+
+@pytest.fixture
+def ash(data, monkeypatch):
+    monkeypatch.setattr(saving, "BOUNCE_SECONDS", 0)
+    return start(data)
+
+
+def now(data):
+    return CampaignService(data, "Ash")
+
+
+def press(app, *labels):
+    for label in labels:
+        next(each for each in app.button if each.label.replace("\\", "").startswith(label)).click().run()
+        assert not app.exception
+    return app
+
+
+def text(elements):
+    return " ".join(each.value for each in elements).replace("\\", "")
+
+
+def ready_to_give(open_view, ash, amount=10):
+    app = press(open_view("my_gang", ash.grant_of("Ann")), "Give credits", "Bob", "credits")
+    app.number_input[0].set_value(amount)
+    return press(app, "Next")
+
+
+@pytest.mark.parametrize("view", ["campaigns", "campaign_gang", "my_gang", "arbitrate"])
+def test_each_page_says_what_to_do_when_there_is_nothing_yet(open_view, data, view):
+    app = open_view(view)
+    assert "Open a campaign" in [*links(app), app.title[0].value]
+    assert not data.exists()
+    campaigns.new(data, "Ash")
+    assert "Invite the players" in links(open_view(view))
+
+
+def test_only_a_player_or_the_arbitrator_is_given_anything_to_press(open_view, ash):
+    for grant in (SPECTATOR, Grant("player", "a tournament", "Ann")):
+        assert not open_view("my_gang", grant, player="Ann").button
+    assert not open_view("arbitrate", ash.grant_of("Ann")).button
+    own = open_view("my_gang", ash.grant_of("Ann"), player="Bob")
+    assert text(own.title) == "Ann's gang"
+    assert "Adjust a gang" not in [each.label for each in own.button]
+    assert "Find my table" not in links(open_view("home", ash.grant_of("Ann")))
+
+
+def test_an_invitation_lets_a_newcomer_enter_their_own_gang_only(ash, data):
+    old, new = ash.invite("Dee"), ash.invite(" Dee ")
+    assert tokens.grant_for(data, old) == SPECTATOR
+    dee = CampaignService(data, "Ash", tokens.grant_for(data, new))
+    with pytest.raises(NotPermitted):
+        dee.found("Eve", "Escher")
+    dee.found("Dee", "Escher")
+    assert tokens.grant_for(data, now(data).invite("dee")) == dee.grant
+
+
+def test_a_form_is_stale_after_its_own_gangs_step_but_not_after_anothers(open_view, ash, data):
+    app = ready_to_give(open_view, ash)
+    ash.take("Cat", "rename", {"fighter": "Slab", "name": "Slug"})
+    press(app, "Confirm")
+    assert now(data).gang("Ann").credits == 700
+
+    app = ready_to_give(open_view, ash)
+    ash.take("Ann", "give", {"to": "Bob", "what": "credits", "amount": "10"})
+    assert "Nothing was stored" in text(press(app, "Confirm").error)
+    assert now(data).gang("Ann").credits == 690
+    assert "Confirm" not in [each.label for each in app.button]
+
+
+def test_a_revoked_code_stores_nothing(open_view, ash, data):
+    app = ready_to_give(open_view, ash)
+    ash.revoke("Ann")
+    press(app, "Confirm")
+    assert now(data).gang("Ann").credits == 710
+
+
+def test_advice_does_not_block_and_a_slip_is_taken_back(open_view, ash, data):
+    app = ready_to_give(open_view, ash, 900)
+    assert "710" in text(app.info)
+    press(app, "Confirm")
+    assert now(data).gang("Ann").credits == -190
+    press(app, "Take that back")
+    assert now(data).gang("Ann").credits == 710
+
+
+def test_a_second_click_does_not_roll_for_the_next_step(open_view, ash, data, monkeypatch):
+    play(data, "one", {"Ann": "Rook", "Bob": "Vex, Posy"}, KILL)
+    app = press(open_view("my_gang", ash.grant_of("Bob")), "nothing more", "Confirm")
+    app.text_input[0].set_value("70")
+    assert "is not a roll for D66" in text(press(app, "Use my roll").error)
+    before = now(data).campaign.events
+    press(app, "Income from", "Roll for me")
+    monkeypatch.setattr(saving, "BOUNCE_SECONDS", 600)
+    press(app, "Roll for me")
+    assert now(data).campaign.events == before + 1
+
+
+def test_a_game_that_the_opponent_entered_first_is_not_entered_twice(open_view, ash, data):
+    app = open_view("my_gang", ash.grant_of("Ann"))
+    app.pills[0].set_value(["Bob"]).run()
+    ash.open_game(["Bob", "Ann"])
+    assert "Nothing was stored" in text(press(app, "Open the game").error)
+    (table,) = ash.tables("Ann")
+    with pytest.raises(BadInput):
+        CampaignService(data, "Ash", ash.grant_of("Cat")).close_table("Cat", table.game)
+    press(app, "Call it off")
+    assert list(lobbies.waiting(data)) == []
+
+
+def test_the_arbitrator_adjusts_an_absent_players_gang_with_a_reason(open_view, ash, data):
+    app = press(open_view("my_gang", ORGANISER, player="Bob"), "Adjust a gang", "Reputation")
+    app.number_input[0].set_value(3)
+    press(app, "Next").text_input[0].set_value("Painted *all* of it")
+    press(app, "Next", "Confirm")
+    (figure,) = (each for each in open_view("campaign_gang", player="Bob").expander if "Reput" in each.label)
+    assert figure.label == "Reputation: **4**"
+    assert "Bob: +3 Reputation" in text(figure.markdown) and r"Painted \*all\*" in figure.markdown[0].value
+    assert "the arbitrator, for Bob" in text(open_view("campaigns", SPECTATOR, show="story").markdown)
+
+
+def test_what_a_void_disturbs_is_shown_until_the_arbitrator_settles_it(open_view, ash, data):
+    service = play(data, "one", {"Ann": "Rook", "Bob": "Vex, Posy"}, KILL)
+    service.take("Ann", "adjust", {"what": "XP", "fighter": "Rook", "amount": "4", "reason": "Heroics"})
+    spent = service.take("Ann", "advance", {"fighter": "Rook", "advancement": "BS"})
+    battlelog.rule("one", "void", author="Ref", reason="Wrong table", data=data)
+    for view in ("campaigns", "campaign_gang", "my_gang"):
+        assert "Rook advances" in text(open_view(view, ash.grant_of("Ann")).warning)
+    app = open_view("arbitrate", task="corrections")
+    app.selectbox[0].set_value(spent.seq)
+    app.text_input[0].set_value("The XP was never earned")
+    assert not press(app, "Take it back").warning
+    assert fighter(now(data), "Ann", "Rook").xp == 4
+
+
+def test_a_cycle_that_was_ended_elsewhere_is_not_followed_by_another(open_view, ash, data):
+    app = open_view("arbitrate")
+    ash.end_cycle()
+    assert "Nothing was stored" in text(press(app, "Yes, end it").error)
+    assert now(data).campaign.cycle == 2
+
+
+def test_cards_show_the_living_as_they_stand_and_names_stay_text(ash, data):
+    crews = {"Ann": "Rook", "Bob": "Vex, Posy"}
+    service = play(data, "one", crews, f"{KILL}\nVex convalesces: lasting 66")
+    service.take("Bob", "rename", {"fighter": "Posy", "name": "<b>Posy"})
+    gang, vocabulary = service.campaign.gang("Bob"), service.rules.ruleset.vocabulary
+    page = fighter_cards.page(service.campaign, gang, service.cards("Bob"), vocabulary)
+    assert page.count('class="fighter-card"') == 2 and "Vex" not in page
+    assert "&lt;b&gt;Posy" in page
+    assert "<td>18</td><td>24</td><td>+1</td><td>–</td><td>3</td><td>–</td><td>1</td><td>2+</td>" in page
