@@ -195,7 +195,7 @@ def test_three_gangs_play_two_cycles_from_their_phones(visit, data):
         bring_roster(ann, "Ann")
         bring_roster(bob, "Bob")
         found_goliaths(cat)
-        task(laptop, "This cycle")
+        task(laptop, "Cycle")
         tap(laptop, "Draw the territories", "Roll for me")
         before = CampaignService(data, "Ash")
         stake = next(iter(before.campaign.territories))

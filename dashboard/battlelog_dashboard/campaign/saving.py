@@ -19,6 +19,12 @@ from battlelog_schemas.errors import BadInput, Conflict, NotPermitted
 # The second half of a double click may land on the next step's button.
 BOUNCE_SECONDS = 0.5
 _ONE_AT_A_TIME = threading.Lock()
+# On a phone, the button that was pressed is often a screen below its outcome.
+_SCROLL = """<script>{
+const outcome = document.querySelector(".st-key-outcome");
+outcome.style.scrollMarginTop = "7rem";
+outcome.scrollIntoView({block: "nearest"});
+}</script>"""
 
 
 @dataclass
@@ -34,6 +40,7 @@ class Visit:
     stored: Chapter | None = None
     stored_at: float = 0
     refusal: BadInput | None = None
+    presses: int = 0
 
     def begin(self, step: str | None, last_step: int = 0, answers: dict[str, str] | None = None) -> None:
         self.step, self.last_step, self.answers = step, last_step, answers or {}
@@ -66,6 +73,7 @@ def on_press(
 
     def callback() -> None:
         with _ONE_AT_A_TIME:
+            tab.presses += 1
             try:
                 if time.monotonic() - tab.stored_at > BOUNCE_SECONDS:
                     store()
@@ -78,12 +86,15 @@ def on_press(
 def show_outcome(service: CampaignService, player: str | None) -> None:
     """Says what the last press stored, or why it stored nothing."""
     tab = visit(service, player)
+    since = [each for each in service.campaign.story if tab.stored and each.seq > tab.stored.seq]
+    if any(each.player in (None, player) for each in since):
+        tab.stored = None
     # Always one container, so that the forms below keep their place, and with it what was typed.
-    with st.container():
+    with st.container(key="outcome", gap=None):
         if refusal := tab.refusal:
             ui.show_bad_input(refusal)
         elif stored := tab.stored:
-            # Nobody needs a whole roster read back.
-            joining = stored.player is not None and stored.step is None
-            text = widgets.chapter_text(service.campaign, stored, entries=not joining)
-            st.success(text, icon=":material/check:")
+            st.success(widgets.chapter_text(service.campaign, stored), icon=":material/check:")
+        if tab.presses:
+            # A script runs again only when its text changes.
+            st.html(f"<span id='press{tab.presses}'></span>{_SCROLL}", unsafe_allow_javascript=True)

@@ -35,7 +35,7 @@ def show(service: CampaignService, player: str | None) -> bool:
         _StepForm(service, player, offer, tab.answers if begun else {}).show()
     if offer.due:
         due = [other for other in offers if other.due and other is not offer]
-        with st.expander(f"{len(due)} more to do after this" if due else "Do something else first"):
+        with st.expander(f"{len(due)} more due, and other steps" if due else "Other steps"):
             _menu([*due, *(other for other in offers if not other.due)], begin)
     return True
 

@@ -107,10 +107,12 @@ def _roll_text(roll: Roll) -> str:
     return f"{who} {roll.result} on {roll.dice}{faces}"
 
 
-def chapter_text(campaign: Campaign, chapter: Chapter, *, entries: bool = True) -> str:
+def chapter_text(campaign: Campaign, chapter: Chapter) -> str:
     """Markdown for one event of the story: its title, its dice, its entries and its advice."""
     title = f"**{with_game_link(campaign, chapter.title, None if chapter.step else chapter.game)}**"
     if chapter.standing in _NOT_STANDING:
         title = f"~~{title}~~ :gray-badge[{_NOT_STANDING[chapter.standing]}]"
-    lines = [line.text for line in chapter.lines if entries]
+    # A joining's entries are a whole roster, which the gang's page shows better.
+    joining = chapter.player is not None and chapter.step is None
+    lines = [] if joining else [line.text for line in chapter.lines]
     return title + bullets(map(ui.plain, [*map(_roll_text, chapter.rolls), *lines, *chapter.advice]))

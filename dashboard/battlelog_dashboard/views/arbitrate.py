@@ -11,7 +11,9 @@ from battlelog_dashboard import address, edition, network_panel, roles, ui
 from battlelog_dashboard.campaign import joining, saving, steps, widgets
 from battlelog_dashboard.server_config import data_folder, server_config
 from battlelog_projections.campaign.state import Chapter
+from battlelog_projections.replay.describe import plural
 from battlelog_schemas.campaign import LARGEST_AMOUNT
+from battlelog_schemas.errors import BadInput
 
 
 def new_campaign() -> None:
@@ -69,7 +71,7 @@ def show_cycle(service: CampaignService) -> None:
             (each.cycle, each.status) == (now.cycle, "counted") and gang.player in each.ratings
             for each in now.battles.values()
         )
-        facts = f"games this cycle: {played}, steps due: {len(gang.tasks)}"
+        facts = f"{plural(played, 'game')} this cycle, {plural(len(gang.tasks), 'step')} due"
         label = f":primary[**Act for {ui.plain(gang.player)}**] {facts}"
         ui.link("my_gang", label, "person", campaign=now.id, player=gang.player)
     st.caption("Act for a player who is away, or to adjust anything about their gang, with a reason.")
@@ -91,7 +93,9 @@ def show_cycle(service: CampaignService) -> None:
 
 
 def _correct(key: str, take_back: bool, now: CampaignService) -> Chapter:
-    seq, reason = st.session_state[f"{key} event"] or 0, st.session_state[f"{key} why"]
+    seq, reason = st.session_state[f"{key} event"], st.session_state[f"{key} why"]
+    if seq is None:
+        raise BadInput("Choose an event first.")
     return now.undo(seq, reason) if take_back else now.let_stand(seq, reason)
 
 
@@ -123,13 +127,13 @@ roles.require()
 if service := widgets.choose_campaign():
     widgets.heading(service.campaign.label, service, service.rules.ruleset.title)
     labels = {
-        "cycle": "This cycle",
+        "cycle": "Cycle",
         "players": "Players",
         "corrections": "Corrections",
-        "new": "New campaign",
+        "new": "New",
     }
     if notices := len(service.campaign.notices):
-        st.caption(f"Corrections has {notices} to look at.")
+        st.caption(f"See Corrections for {plural(notices, 'notice')}.")
     task = address.choose("task", labels)
     saving.show_outcome(service, None)
     if task == "cycle":

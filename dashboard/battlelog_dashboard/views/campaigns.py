@@ -6,7 +6,7 @@ import streamlit as st
 from battlelog.app.campaigns import CampaignService
 from battlelog_dashboard import address, grid, ui
 from battlelog_dashboard.campaign import widgets
-from battlelog_projections.campaign.state import Battle
+from battlelog_projections.campaign.state import Battle, Campaign, Chapter
 
 EVERYONE = ""
 
@@ -40,6 +40,7 @@ def show_territories(service: CampaignService) -> None:
     holdings = service.territories()
     if not service.campaign.territories:
         st.caption("The arbitrator has not drawn the territories yet. Each gang has only its home.")
+    st.caption("Income is rolled after each game. The arbitrator applies any other boon.")
     for holder in (*service.campaign.gangs, None):
         lines = [
             f"**{ui.plain(each.name)}**{' (home)' * each.home}. "
@@ -72,10 +73,13 @@ def show_games(service: CampaignService) -> None:
         )
 
 
-def who(by: str | None, player: str | None) -> str:
-    if by == "organiser":
-        return f"the arbitrator, for {player}" if player else "the arbitrator"
-    return (by or "").removeprefix("player ")
+def byline(campaign: Campaign, chapter: Chapter) -> str:
+    """Who took a step, or how a game ended."""
+    if chapter.step is None and chapter.game in campaign.battles:
+        return result_of(campaign.battles[chapter.game])
+    if chapter.by == "organiser":
+        return f"the arbitrator, for {chapter.player}" if chapter.player else "the arbitrator"
+    return (chapter.by or "").removeprefix("player ")
 
 
 def show_story(service: CampaignService) -> None:
@@ -87,9 +91,8 @@ def show_story(service: CampaignService) -> None:
     for chapter in reversed(now.story):
         concerned = {EVERYONE, chapter.player, *(line.entry.player for line in chapter.lines)}
         if chapter.cycle == cycle and player in concerned:
-            joining = chapter.player is not None and chapter.step is None
-            about = " · ".join(filter(None, (f"Event {chapter.seq}", who(chapter.by, chapter.player))))
-            text = widgets.chapter_text(now, chapter, entries=not joining)
+            about = " · ".join(filter(None, (f"Event {chapter.seq}", byline(now, chapter))))
+            text = widgets.chapter_text(now, chapter)
             st.markdown(f":small[:gray[{ui.plain(about)}]]  \n{text}")
 
 

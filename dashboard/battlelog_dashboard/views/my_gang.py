@@ -50,6 +50,9 @@ def show_gang(service: CampaignService, player: str) -> None:
     if not steps.show(service, player) and sheet.fighters:
         st.subheader("Play a game", anchor=False)
         games.show_form(service, player)
+    elif sheet.to_do:
+        with st.expander("Play a game before these are done"):
+            games.show_form(service, player)
     widgets.point_out(notice for notice in sheet.notices if notice.player)
     widgets.advise(sheet.advice if sheet.fighters else ())
     ui.link(
