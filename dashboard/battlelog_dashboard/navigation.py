@@ -26,7 +26,11 @@ def by_link_only() -> bool:
 
 
 def players() -> bool:
-    return any(grant.role == "player" for grant in roles.grants())
+    return roles.tournament_player() is not None
+
+
+def campaigners() -> bool:
+    return bool(roles.campaign_players())
 
 
 class View(NamedTuple):
@@ -69,6 +73,17 @@ SECTIONS = [
             View("venue", "Venue screen"),
         ],
         carried=("event",),
+    ),
+    Section(
+        "Campaigns",
+        "map",
+        [
+            View("campaigns", "Campaign"),
+            View("campaign_gang", "Gangs"),
+            View("my_gang", "My gang", campaigners),
+            View("arbitrate", "Arbitrate", roles.is_organiser),
+        ],
+        carried=("campaign",),
     ),
     Section(
         "Statistics",

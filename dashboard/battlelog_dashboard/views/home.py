@@ -13,8 +13,10 @@ LISTED = 3
 DOORS = {
     "I am playing": [
         ("my_table", "Find my table", "table_restaurant"),
+        ("my_gang", "Look after my gang", "groups"),
         ("odds", "Work out the odds", "percent"),
         ("standings", "See the standings", "trophy"),
+        ("campaigns", "Follow a campaign", "map"),
         ("gangs", "See what wins", "leaderboard"),
     ],
     "I am refereeing": [
@@ -25,6 +27,7 @@ DOORS = {
     ],
     "I am organising": [
         ("organise", "Run an event", "edit_calendar"),
+        ("arbitrate", "Run a campaign", "map"),
         ("record", "Record a game", "qr_code"),
         ("import", "Import a game", "upload"),
     ],
