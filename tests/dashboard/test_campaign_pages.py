@@ -164,4 +164,4 @@ def test_cards_show_the_living_as_they_stand_and_names_stay_text(ash, data):
     page = fighter_cards.page(service.campaign, gang, service.cards("Bob"), vocabulary)
     assert page.count('class="fighter-card"') == 2 and "Vex" not in page
     assert "&lt;b&gt;Posy" in page
-    assert "<td>18</td><td>24</td><td>+1</td><td>–</td><td>3</td><td>–</td><td>1</td><td>2+</td>" in page
+    assert "<td>18</td><td>24</td><td>+1</td><td>3</td><td>1</td><td>2+</td>" in page

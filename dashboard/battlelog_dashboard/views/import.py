@@ -81,6 +81,8 @@ def report(imported: Imported) -> None:
         ui.link_to_game(f"Replay {imported.label or 'it'}", imported.id)
     elif imported.kind == "tournament":
         ui.link("standings", f"Standings of {ui.plain(imported.label)}", "trophy", event=imported.id)
+    elif imported.kind == "campaign":
+        ui.link("campaigns", f"Open {ui.plain(imported.label)}", "map", campaign=imported.id)
 
 
 def upload() -> None:
