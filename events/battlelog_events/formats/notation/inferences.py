@@ -24,8 +24,16 @@ def with_reserves(opened: ev.GameOpened, lines: list[Line]) -> ev.GameOpened:
     return replace(opened, sides=tuple(sides))
 
 
-def link_continued_actions(lines: list[Line], vocabulary: Vocabulary) -> None:
-    """Marks an action whose blows are on the next line, such as a charge followed by its Fight."""
+def link_continued_actions(opened: ev.GameOpened, lines: list[Line], vocabulary: Vocabulary) -> None:
+    """Marks an action that goes on in the next line, such as a charge followed by its Fight.
+
+    An attack that its target's test may finish also goes on in the same unit's next attack on that target.
+    """
+    units = {model.name: model.unit or model.name for side in opened.sides for model in side.models}
+
+    def parties(*names: str | None) -> list[str | None]:
+        return [units.get(name or "", name) for name in names]
+
     for line, following in pairwise(lines):
         action, then = line.marker, following.marker
         if not isinstance(action, ev.Declared) or not isinstance(then, ev.Declared):
@@ -33,6 +41,14 @@ def link_continued_actions(lines: list[Line], vocabulary: Vocabulary) -> None:
         form = vocabulary.verbs.get(action.verb)
         verb, fact = (form and form.continued_by) or ("", "")
         struck = any(vocabulary.purposes[roll.purpose].role == "hit" for roll in line.rolls)
-        if (then.actor, then.verb) == (action.actor, verb) and not struck and not action.fact(fact):
-            line.marker = replace(action, facts=(*action.facts, ev.Fact(fact)))
+        if not verb or action.fact(fact):
+            continue
+        marked = replace(action, facts=(*action.facts, ev.Fact(fact)))
+        if vocabulary.verbs[verb].role == "aftermath":
+            tests = then.verb == verb and parties(then.actor) == parties(action.target)
+            same = parties(then.actor, then.target) == parties(action.actor, action.target)
+            if tests or (same and then.verb == action.verb):
+                line.marker = marked
+        elif (then.actor, then.verb) == (action.actor, verb) and not struck:
+            line.marker = marked
             following.marker = replace(then, weapons=then.weapons or action.weapons)

@@ -70,7 +70,7 @@ def read_battle(
     problems.raise_any()
     if "version" not in header.values:
         opened = inferences.with_reserves(opened, play.lines)
-        inferences.link_continued_actions(play.lines, vocabulary)
+        inferences.link_continued_actions(opened, play.lines, vocabulary)
     return ParsedBattle(opened, play.lines)
 
 

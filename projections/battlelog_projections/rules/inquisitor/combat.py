@@ -161,7 +161,8 @@ def _defence_number(
     target, rules_state = action.target or "", ctx.rules_state
     keys = [(target, weapon.use.weapon) for weapon in used]
     earlier = max(rules_state.parries.get(key, 0) for key in keys)
-    if (not rules_state.fully_logged and ctx.state.round) or target in rules_state.unsure_parries:
+    counted = rules_state.fully_logged or ctx.state.opened.detail == ctx.state.detail == "attacks"
+    if (not counted and ctx.state.round) or target in rules_state.unsure_parries:
         why = "earlier parries may not be in the log"
         earlier = ctx.unknown(citations.PARRY, why, range(earlier, earlier + 3), presume=True)
     rules_state.parries = rules_state.parries | {key: rules_state.parries.get(key, 0) + 1 for key in keys}

@@ -66,12 +66,22 @@ class Inquisitor(Ruleset[InquisitorState]):
                 yield ev.ContactChanged(name, other, on=False)
 
     def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
+        if action is None and state.detail == "attacks":
+            yield from self._changed_between_attacks(state)
+            return
         names = state.models if action is None else [action.actor, action.target]
         for name in names:
             if name in state.models:
                 yield from (state_paths.condition(name, each) for each in self.vocabulary.conditions)
                 if action is None or name == (action.target or action.actor):
                     yield from (state_paths.counter(name, counter) for counter in self.vocabulary.counters)
+
+    def _changed_between_attacks(self, state: GameState) -> Iterator[StatePath]:
+        """What can change with no attack: a stance, and the course of an injury that is in the log."""
+        for name, piece in state.models.items():
+            yield from (state_paths.condition(name, each) for each in self.vocabulary.conditions)
+            ailments = [vocabulary.TOTAL, *piece.counters] if piece.counters else []
+            yield from (state_paths.counter(name, counter) for counter in ailments)
 
     def possible_values(self, state: GameState, path: StatePath) -> Sequence[Value]:
         if path.aspect != "counter":

@@ -1,6 +1,7 @@
 """Inquisitor's turn: the order of characters, their actions, and the rolls between turns."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -192,6 +193,9 @@ def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) 
     """Checks an action against the plan, and returns the rest. A pause or close combat ends the plan."""
     if turn.plan is None or fighting:
         return None
+    if action.verb in vocabulary.RATES and action.verb in (turn.gait, *turn.plan[:1]):
+        # A move is declared by where it ends, so it may take any number of actions and lines.
+        return tuple(dropwhile(action.verb.__eq__, turn.plan))
     if turn.plan[:1] != (action.verb,):
         planned = f'"{turn.plan[0]}"' if turn.plan else "nothing more"
         message = f'{turn.character} had declared {planned} next, not "{action.verb}".'

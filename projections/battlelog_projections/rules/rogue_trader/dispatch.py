@@ -8,8 +8,9 @@ from . import charges, citations, contacts, melee, morale, movement, notes, turn
 from .actions import Action
 from .models import Can, Model
 from .psychology import TESTS_CONFUSION
+from .shooting import STANDS
 from .special_damage import SMOULDERS
-from .state import Context
+from .state import Context, disembark
 from .units import Unit, every_unit
 
 _BLOWS = (melee.FIGHTS, melee.STRIKES)
@@ -36,6 +37,8 @@ def take(ctx: Context, declared: Declared) -> None:
         action = ctx.ruleset.actions[movement.PURSUES]
     ctx.default_rule = action.rule
     _check_timing(unit, declared, action)
+    if ctx.state.detail != "every roll":
+        _doubt_occupants(ctx, declared)
     if notes.TEMPORAL_DISTORT.get(ctx):
         ctx.unsupported("Temporal Distort")
     unit.report_unknowns()
@@ -57,6 +60,16 @@ def take(ctx: Context, declared: Declared) -> None:
     if declared.weapons:
         _check_mounts(ctx, unit.first)
     action.run(unit, declared)
+
+
+def _doubt_occupants(ctx: Context, declared: Declared) -> None:
+    """Where moves are not logged, the occupants that an action concerns may have got out."""
+    named = {Unit(ctx, name).name for name in (declared.actor, declared.target) if name}
+    for unit in every_unit(ctx) if ctx.rules_state.aboard else ():
+        if (carrier := unit.carrier) and named & {unit.name, carrier.unit}:
+            why = "the log may leave out that a unit got out"
+            if ctx.unknown(ctx.default_rule, why, (False, True), presume=True):
+                disembark(ctx, unit.members)
 
 
 def _check_mounts(ctx: Context, machine: Model) -> None:
@@ -135,6 +148,8 @@ def _imply_phase(unit: Unit, declared: Declared, action: Action) -> None:
         opening = retest or declared.verb == SMOULDERS
     if not action.reaction or opening:
         side = unit.side
+    elif declared.verb == STANDS and ctx.state.detail != "every roll":
+        side = Unit(ctx, declared.target).side
     elif side is None:
         side = upcoming[0] if rules_state.order and upcoming else unit.side
     elif declared.verb == melee.FIGHTS and upcoming:

@@ -124,7 +124,9 @@ def _blows(unit: Unit, declared: Declared) -> list[Blow]:
 def _follows_up(unit: Unit) -> bool:
     """Whether it pushed its foe back in the turn before."""
     ctx, turn = unit.ctx, unit.ctx.rules_state.turn
-    if notes.RESULTS_UNKNOWN_IN.get(ctx) == turn and not notes.CHARGED.get(ctx, unit.name):
+    # A charge that was not logged is worth the same +1.
+    unlogged = notes.RESULTS_UNKNOWN_IN.get(ctx) == turn or ctx.state.detail != "every roll"
+    if unlogged and not notes.CHARGED.get(ctx, unit.name):
         return ctx.unknown(citations.RESULTS, "the last round's result was not logged", (False, True))
     if notes.FOLLOWS_UP_IN.get(ctx, unit.name) != turn:
         return False

@@ -33,10 +33,12 @@ from . import (
     vocabulary,
     volleys,
 )
-from .models import Model
+from .models import Can, Model
 from .state import Context, RogueTraderState
 
 _OF_UNITS = (vocabulary.ROUTING, vocabulary.CONFUSED, vocabulary.FRENZIED)
+_UNTIL_TESTED = {vocabulary.ROUTING: True, vocabulary.CONFUSED: False, vocabulary.FRENZIED: False}
+"""The value of each condition that only a test can change."""
 _POSTURES = (vocabulary.HIDING, vocabulary.PRONE, vocabulary.REGROUPING)
 _OF_MACHINES = (vocabulary.OUT_OF_CONTROL, vocabulary.HALTED, vocabulary.BURNING, vocabulary.UNCOORDINATED)
 
@@ -91,6 +93,7 @@ class RogueTrader(Ruleset[RogueTraderState]):
 
     def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         """Casualties are logged at every level but the last, so only lesser harm can go unseen."""
+        psychic = any("Psi" in model.profile for model in state.profiles.values())
         for name, model in state.profiles.items():
             unit = model.unit or name
             struck = action is None or (action.target or action.actor) in (name, unit)
@@ -102,8 +105,15 @@ class RogueTrader(Ruleset[RogueTraderState]):
                 continue
             moods = _OF_UNITS + _POSTURES if action is None or not action.target else (vocabulary.ROUTING,)
             scope: ev.Scope = "unit" if model.unit else "model"
-            yield from (state_paths.condition(unit, each, scope) for each in moods)
-            if starting_wounds(model) > 1:
+            # With every attack and test logged, only a psyker can heal a wound or stand in for a test unseen.
+            sure = action is None and state.detail == "attacks" and not psychic
+            for each in moods:
+                path = state_paths.condition(unit, each, scope)
+                if not sure or _UNTIL_TESTED.get(each) is not bool(state_paths.read(state, path)):
+                    yield path
+            if starting_wounds(model) > 1 and (
+                not sure or Model(self.abilities, model, "").can(Can.REGENERATION)
+            ):
                 yield state_paths.wounds(name)
             if (action is None or not action.target) and Model(self.abilities, model, "").machine:
                 yield from (state_paths.condition(name, each) for each in _OF_MACHINES)

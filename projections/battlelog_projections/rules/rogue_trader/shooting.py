@@ -50,7 +50,14 @@ def barred(unit: Unit, model: Model, weapon: Weapon, *, charged: bool = False) -
 def _carried(model: Model, declared: Declared) -> list[Weapon]:
     if declared.weapons:
         return [weapon for use in declared.weapons if (weapon := model.weapon(use))]
-    return [weapon for weapon in model.weapons if weapon.ranged][:1]
+    guns = [weapon for weapon in model.weapons if weapon.ranged]
+    return sorted(guns, key=lambda gun: _falls_short(gun, declared))[:1]
+
+
+def _falls_short(weapon: Weapon, declared: Declared) -> bool:
+    """Whether the target is out of range. A unit that is charged fires at the weapon's full range at most."""
+    longest = weapon.figure("long")
+    return longest is not None and (declared.distance or 0) > longest and declared.verb != STANDS
 
 
 def _firers(unit: Unit, declared: Declared) -> list[tuple[Model, Weapon]]:
@@ -59,6 +66,8 @@ def _firers(unit: Unit, declared: Declared) -> list[tuple[Model, Weapon]]:
     models = (*unit.acting, *unit.presumed_casualties())
     armed = [(model, weapon) for model in models for weapon in _carried(model, declared)]
     named = [use.weapon for use in declared.weapons]
+    if not named:
+        armed = [(model, gun) for model, gun in armed if not _falls_short(gun, declared)] or armed
     armed.sort(key=lambda pair: named.index(pair[1].name) if named else 0)
     if not armed:
         message = f"{unit.logged_name} has no {' or '.join(named) or 'weapon to shoot with'}."
@@ -102,8 +111,7 @@ def _is_long(ctx: Context, weapon: Weapon, declared: Declared) -> bool:
         return bool(short and declared.fact(vocabulary.LONG_RANGE))
     if gap is None:
         return ctx.unknown(citations.RANGE, "no range was given", (False, True) if short else (False,))
-    # A unit that is charged fires at the weapon's full range at most.
-    if gap > longest and declared.verb != STANDS:
+    if _falls_short(weapon, declared):
         ctx.fault(citations.RANGE, f'The {weapon.name} reaches {longest:g}", and the target was at {gap:g}".')
     on_boundary = gap == short and ctx.setting(vocabulary.RANGE_BOUNDARY) == "long"
     return bool(short) and (gap > short or on_boundary)

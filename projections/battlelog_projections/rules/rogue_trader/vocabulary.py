@@ -63,7 +63,7 @@ VOCABULARY = Vocabulary(
 HIT, WOUND = declare.roll("hit", role="hit"), declare.roll("wound", role="wound")
 SAVE, CONFIRM = declare.roll("save", concerns_target=True, role="save"), declare.roll("confirm")
 DAMAGE = {
-    sides: declare.roll("damage" if sides == 6 else f"d{sides} damage", numbered(sides))
+    sides: declare.roll("damage" if sides == 6 else f"d{sides} damage", numbered(sides), (1, 2, 3, 4))
     for sides in (6, 3, 4, 8, 10, 12, 20)
 }
 ROUT, LEADERSHIP = declare.roll("rout", dice=(2,)), declare.roll("leadership", dice=(2,))

@@ -14,25 +14,32 @@ from .state import Context, disembark, give_up, stat
 from .units import Unit, in_some_order
 
 SAVE_WORDS, _HIT_WORDS = ("saved", "failed"), ("a hit", "a miss")
+_SAVE_MODIFIERS = (0, -6, 1)
+"""The usual one, and the extremes: the las-cannon's and the needler's."""
 _DICE = re.compile(rf"(\d?)D({'|'.join(map(str, vocabulary.DAMAGE))})(?:\+(\d\d?))?", re.I)
 
 
 class Hit(Struct, frozen=True):
-    """The parts of `damage` are added up. `save` modifies the armour's die, and None allows no save."""
+    """The parts of `damage` are added up. `save` modifies the armour's die, and None allows no save.
+
+    `unknown_save` names a weapon whose save modifier is lost from the book.
+    """
 
     by: str
     strength: int
     damage: tuple[Stat, ...] = (1,)
     save: int | None = 0
     close: bool = False
+    unknown_save: str = ""
 
 
 def hit_by(ctx: Context, model: Model, weapon: Weapon, *, close: bool, bonus: int = 0) -> Hit:
     own = stat(ctx, model, "S") if close or isinstance(weapon.stats.get("strength"), str) else 0
     strength, save = weapon.strength(own, close=close), weapon.figure("save")
-    if strength is None or save is None:
-        give_up(ctx, f"The {weapon.name}'s {'strength' if strength is None else 'save modifier'}")
-    return Hit(model.name, strength + bonus, (weapon.stats.get("damage") or 1,), int(save), close)
+    if strength is None:
+        give_up(ctx, f"The {weapon.name}'s strength")
+    damage, unknown = weapon.stats.get("damage") or 1, weapon.name if save is None else ""
+    return Hit(model.name, strength + bonus, (damage,), int(save or 0), close, unknown)
 
 
 class Victims:
@@ -73,7 +80,8 @@ class Victims:
         if (idle and ctx.dice_left(vocabulary.WOUND) == 0) or not wounds(ctx, hit, victim, about):
             return False, 0
         ctx.tally("wounds", about)
-        saved = (idle and ctx.dice_left(vocabulary.SAVE) == 0) or is_saved(ctx, hit.save, victim, about)
+        unrolled = idle and ctx.dice_left(vocabulary.SAVE) == 0
+        saved = unrolled or is_saved(ctx, _save_modifier(ctx, hit), victim, about)
         amount = roll_damage(ctx, hit, victim, about, moot=saved or idle)
         if saved or idle:
             return True, 0
@@ -83,6 +91,14 @@ class Victims:
         if unnamed_casualty and ctx.dice_left(vocabulary.HIT) is not None:
             ctx.rules_state.presumed_casualties |= {victim.name} if Unit(ctx, victim.unit).alive else set()
         return True, lost
+
+
+def _save_modifier(ctx: Context, hit: Hit) -> int | None:
+    """A lost modifier is any that the book's weapons have, so the rest of the step is still checked."""
+    if not hit.unknown_save:
+        return hit.save
+    why = f"the {hit.unknown_save}'s save modifier is lost from the book"
+    return ctx.unknown(citations.SAVES, why, _SAVE_MODIFIERS)
 
 
 def resistance(model: Model) -> tuple[object, ...]:
@@ -147,8 +163,11 @@ def roll_damage(ctx: Context, hit: Hit, victim: Model, about: str, *, moot: bool
         purpose = vocabulary.DAMAGE[int(dice[2])]
         optional = ctx.wounds(victim.name) <= 1 or moot
         rolled = not optional or ctx.optional_roll(purpose, about, advisable=False)
-        for _ in range(int(dice[1] or 1)):
-            amount += ctx.number(purpose, citations.WOUNDING, hit.by, about) if rolled else 1
+        count, logged = int(dice[1] or 1), ctx.dice_left(purpose)
+        # A log may give 2D6 as two rolls, "damage 3 4", or as one, "damage 3+4".
+        each = ctx.choose("dice to a roll", (1, count)) if rolled and logged and count > 1 else 1
+        for _ in range(count // each):
+            amount += ctx.number(purpose, citations.WOUNDING, hit.by, about, each) if rolled else 1
         amount += int(dice[3] or 0)
     return amount
 

@@ -74,10 +74,15 @@ def _is_in_doubt(ctx: Context, combat: list[str]) -> bool:
 def tests_morale(ctx: Context, declared: Declared) -> None:
     unit, rule = Unit(ctx, declared.actor), citations.COMBAT_RESULT
     combat = locks.combat_of(ctx, unit.name)
-    if _is_in_doubt(ctx, combat):
+    # With every attack logged but no turns, only the margin is open: the blows may span two turns.
+    open_margin = ctx.state.detail == "attacks" and unit.foes
+    if _is_in_doubt(ctx, combat) and not open_margin:
         ctx.unsupported("A combat result that the log leaves in doubt")
     _decide(ctx, unit.name)
     margin, foes = notes.LOST_BY.get(ctx)[unit.name], unit.foes
+    if open_margin:
+        options = list(dict.fromkeys([margin or 1, *range(1, 11)]))
+        margin = ctx.unknown(rule, "the log does not show where the turn began", options, presume=True)
     if ctx.rules_state.without_dice and unit.stated(vocabulary.BROKEN):
         notes.ACTED.mark(ctx, "falls back", unit.name)
         locks.release(ctx, lambda other: other.name == unit.name)
@@ -117,6 +122,7 @@ def _is_caught(unit: Unit, foes: list[Unit]) -> bool:
     ctx = unit.ctx
     fought = [blows.unit for blows in notes.BLOWS.get(ctx)]
     pursuers = [foe for foe in foes if foe.name in fought and not foe.foes and not why_barred(foe, COMBAT)]
+    pursuers = pursuers if ctx.rules_state.fully_logged else foes
     if not pursuers or not ctx.optional_roll(vocabulary.ESCAPE, unit.name):
         return False
     quicker = unit.of_leader("I") > max(foe.of_leader("I") for foe in pursuers)

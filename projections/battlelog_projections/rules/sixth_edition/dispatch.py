@@ -1,9 +1,22 @@
 """Checks that an action is in turn and that its unit can act, then runs it."""
 
 from battlelog_projections.kernel import CannotFollow
+from battlelog_projections.kernel.turn_sequence import waiting_sides
 from battlelog_schemas.events import Declared
-from . import citations, locks, notes, reserves, turns, vocabulary
+from . import (
+    citations,
+    combat_results,
+    locks,
+    morale,
+    notes,
+    reserves,
+    shooting,
+    transports,
+    turns,
+    vocabulary,
+)
 from .actions import BARRED_BY_LOCK, SET_UP, Action, bars
+from .melee_attacks import may_strike
 from .state import Context, without
 from .units import Unit
 
@@ -29,9 +42,15 @@ def take(ctx: Context, declared: Declared) -> None:
     action = ctx.ruleset.actions[declared.verb]
     ctx.default_rule = action.rule
     _report_unsupported_effects(ctx)
+    if declared.verb == combat_results.TESTS_MORALE and (fire := morale.take_continued_fire(ctx)):
+        ctx.default_rule = citations.HEAVY_CASUALTIES
+        morale.after_shooting(ctx, fire)
+        return
     by_a_unit = ctx.ruleset.vocabulary.verbs[declared.verb].actor == "model"
     side = ctx.state.side_of.get(declared.actor or "") if by_a_unit else None
     _check_timing(ctx, declared, action, side)
+    if by_a_unit and ctx.state.detail != "every roll":
+        transports.doubt_passengers(ctx, declared)
     name = Unit(ctx, declared.actor).name if by_a_unit else declared.actor or ""
     if action.once and notes.ACTED.get(ctx, declared.verb, name):
         ctx.fault(action.rule, f'"{declared.verb}" was already done{name and f" by {name}"}.')
@@ -60,9 +79,26 @@ def _check_timing(ctx: Context, declared: Declared, action: Action, side: str | 
         return
     if ctx.state.phase is None:
         # With no phase lines in this game cycle, each action implies its own.
-        turn_of = side if action.own_turn else rules_state.side or side
+        turn_of = side if action.own_turn else _implied_turn(ctx, declared) or side
         turns.SEQUENCE.enter(ctx, turn_of, vocabulary.PHASES.index(phases[0]))
     turns.SEQUENCE.check_action(ctx, declared.verb, phases, side if action.own_turn else None)
+
+
+def _implied_turn(ctx: Context, declared: Declared) -> str | None:
+    """Whose turn it is, for an action that either side may take. A combat is fought in every turn."""
+    rules_state, waiting = ctx.rules_state, waiting_sides(ctx)
+    if declared.verb != "fights" or not waiting:
+        return rules_state.side
+    if rules_state.side is None:
+        return waiting[0] if rules_state.order else None
+    if rules_state.phase > vocabulary.PHASES.index(vocabulary.ASSAULT):
+        return waiting[0]
+    unit, enemy = (Unit(ctx, name, apart=True) for name in (declared.actor, declared.target))
+    models = shooting.taking_part(unit, declared)
+    # A few models may have been out of reach, so it is enough that most have had their blows.
+    yet_to_strike = sum(may_strike(ctx, model, enemy.name) for model in models)
+    fought = unit.host in notes.LOST_BY.get(ctx) or 2 * yet_to_strike <= len(models)
+    return ctx.choose("whose turn", (rules_state.side, waiting[0])) if fought else rules_state.side
 
 
 def _check_actor(unit: Unit, declared: Declared, action: Action) -> None:

@@ -10,7 +10,7 @@ from . import charts, citations, damage, dice, locks, morale, notes, targeting, 
 from .actions import COMBAT, Declarations, count_of
 from .capabilities import Can
 from .hits import STRUCK, Hit, channelled, checkpoint
-from .melee_attacks import FIRST, MeleeAttacks, step_name
+from .melee_attacks import FIRST, MeleeAttacks, may_strike, step_name
 from .models import Model
 from .movement import enemy_target
 from .participants import Candidates, Participant, line_up, unused
@@ -43,7 +43,10 @@ def has_blows_left(unit: Unit) -> bool:
     models = unit.alive + (fallen_at(unit, min(steps)) if steps else [])
     locked = any(unit.host in pair for pair in unit.ctx.rules_state.locks)
     in_combat = locked and unit.host not in notes.LOST_BY.get(unit.ctx)
-    return in_combat and any(not notes.STRUCK.get(unit.ctx, model.name) for model in models)
+    enemies = [part for foe in unit.foes for part in foe.parts]
+    return in_combat and any(
+        any(may_strike(unit.ctx, model, enemy) for enemy in enemies or [""]) for model in models
+    )
 
 
 @declare.action(
@@ -64,9 +67,14 @@ def fights(ctx: Context, declared: Declared) -> None:
     strikers = MeleeAttacks(unit, target)
     step, choices = _step(strikers, declared)
     _record_step(unit, target, step)
-    for parts in choices if not declared.fact(SPLITTING) else ():
-        notes.STRUCK.mark(ctx, parts[0].model.name)
-    hits = _hits(strikers, declared, _attackers(strikers, declared, choices))
+    spent = not declared.fact(SPLITTING)
+    for parts in choices if spent else ():
+        notes.HELD_BACK.mark(ctx, parts[0].model.name, target.name)
+    attackers = _attackers(strikers, declared, choices)
+    # Without dice, the log does not show who struck, and the rest may be fighting another enemy.
+    for part in attackers if spent and not ctx.rules_state.without_dice else ():
+        notes.STRUCK.mark(ctx, part.model.name)
+    hits = _hits(strikers, declared, attackers)
     ctx.missed = not hits
     damage.inflict(target, hits)
 
@@ -77,17 +85,19 @@ def _begin_attack(ctx: Context, declared: Declared) -> tuple[Unit, Unit]:
     rules_state = ctx.rules_state
     unit.report_unknowns()
     target.report_unknowns()
-    if not rules_state.fully_logged:
-        ctx.unsupported("A close combat whose assault moves may not have been logged")
     actor = declared.actor or ""
     if actor in rules_state.presumed_casualties and ctx.state.models[actor].status != vocabulary.ACTIVE:
         ctx.unsupported(_UNNAMED)
     if target.host not in locks.combat_of(ctx, unit.host):
-        if not rules_state.had_gap and not {unit.host, target.host} <= rules_state.combat_in_doubt:
+        if (
+            rules_state.fully_logged
+            and not rules_state.had_gap
+            and not {unit.host, target.host} <= rules_state.combat_in_doubt
+        ):
             ctx.fault(citations.LOCKED, f"{unit.name} is not locked in combat with {target.name}.")
         locks.lock(unit, target)
     rules_state.combat_in_doubt -= {unit.host, target.host}
-    if unit.host in notes.LOST_BY.get(ctx):
+    if rules_state.fully_logged and unit.host in notes.LOST_BY.get(ctx):
         ctx.fault(citations.COMBAT_RESULT, "This combat's result has already been decided.")
     if rules_state.without_dice:
         notes.LOSSES_UNKNOWN.mark(ctx, unit.host)
@@ -100,7 +110,11 @@ def _begin_attack(ctx: Context, declared: Declared) -> tuple[Unit, Unit]:
 
 def _counter_attack(unit: Unit) -> None:
     ctx, host = unit.ctx, Unit(unit.ctx, unit.host)
-    if not host.can(Can.COUNTER_ATTACK) or not notes.WAS_ASSAULTED.get(ctx, host.name):
+    if not host.can(Can.COUNTER_ATTACK):
+        return
+    if not notes.WAS_ASSAULTED.get(ctx, host.name) and (
+        ctx.rules_state.fully_logged or not ctx.dice_left(vocabulary.LEADERSHIP)
+    ):
         return
     if ctx.rules_state.without_dice or notes.COUNTER_ATTACK_TESTED.get(ctx, host.name):
         return
@@ -133,7 +147,7 @@ def _step(strikers: MeleeAttacks, declared: Declared) -> tuple[int, list[list[Pa
     drill = bool(declared.fact(DRILL)) or not whole
     named_steps = {step_name(step): step for step in whole}
     step = steps[-1] if drill else named_steps[ctx.choose("who strikes", list(named_steps))]
-    able = unit.alive + fallen_at(unit, step)
+    able = unit.alive + fallen_at(unit, step if ctx.rules_state.fully_logged else FIRST)
     choices = [
         parts
         for model in waiting
@@ -159,7 +173,7 @@ def _record_step(unit: Unit, target: Unit, step: int) -> None:
     ctx, earlier = unit.ctx, notes.BLOWS.get(unit.ctx)
     combat = locks.combat_of(ctx, unit.host)
     early = [blows for blows in earlier if blows.unit in combat and blows.step < step]
-    if early and not notes.STRUCK_TOO_EARLY.get(ctx, early[0].unit):
+    if early and ctx.rules_state.fully_logged and not notes.STRUCK_TOO_EARLY.get(ctx, early[0].unit):
         theirs = f"{early[0].unit} struck {step_name(early[0].step)}"
         ctx.fault(citations.STRIKE_ORDER, f"{unit.name} strikes {step_name(step)}, and so before {theirs}.")
         notes.STRUCK_TOO_EARLY.mark(ctx, early[0].unit)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from battlelog_schemas.events import WeaponUse
-from . import notes, vehicles
+from . import citations, notes, vehicles, vocabulary
 from .actions import COMBAT, SUPPORT, why_barred
 from .capabilities import Can
 from .models import Model
+from .state import Context
 from .units import Unit, stat
 from .weapons import Weapon, WeaponType
 
@@ -18,22 +19,32 @@ def step_name(step: int) -> str:
     return STEP_NAMES.get(step, f"at Initiative {step}")
 
 
+def may_strike(ctx: Context, model: Model, enemy: str) -> bool:
+    return not notes.STRUCK.get(ctx, model.name) and not notes.HELD_BACK.get(ctx, model.name, enemy)
+
+
 class MeleeAttacks:
     """One unit's models against one target."""
 
     def __init__(self, unit: Unit, target: Unit) -> None:
         self.unit, self.target, self.ctx = unit, target, unit.ctx
         self.assaulted = notes.ASSAULTED.get(self.ctx, unit.host)
+        if not self.assaulted and not self.ctx.rules_state.fully_logged:
+            why = "the log may leave out an assault move"
+            self.assaulted = self.ctx.unknown(citations.ASSAULT_MOVE, why, (False, True))
         self.furious = self.assaulted and bool(Unit(self.ctx, unit.host).can(Can.FURIOUS_CHARGE))
 
     def waiting(self, models: Sequence[Model]) -> list[Model]:
-        return [model for model in models if not notes.STRUCK.get(self.ctx, model.name)]
+        """The models that may still strike at the target. If turns are not logged, any may."""
+        ctx = self.ctx
+        return [m for m in models if not ctx.rules_state.fully_logged or may_strike(ctx, m, self.target.name)]
 
     @property
     def may_alpha_strike(self) -> bool:
         ctx, host = self.ctx, self.unit.host
         earned = notes.ALPHA_STRIKE.get(ctx, host) and not notes.ALPHA_STRIKE_DENIED.get(ctx, host)
-        return bool(earned) and why_barred(self.unit, COMBAT, SUPPORT) is None
+        earned_unseen = not ctx.rules_state.fully_logged and bool(ctx.dice_left(vocabulary.HIT))
+        return (earned or earned_unseen) and why_barred(self.unit, COMBAT, SUPPORT) is None
 
     def objection(self, model: Model, weapon: Weapon) -> str | None:
         if weapon.can(Can.MINE) and not self.target.is_vehicle:

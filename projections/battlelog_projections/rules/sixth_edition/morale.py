@@ -1,5 +1,7 @@
 """Morale checks, falling back, regrouping and Patch Up."""
 
+from msgspec.structs import replace
+
 from battlelog_projections.kernel import Modifier, Rule, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared
@@ -63,11 +65,30 @@ def rout(unit: Unit, rule: Rule) -> None:
         unit.gain(vocabulary.BROKEN, rule)
 
 
-def after_shooting(target: Unit, before: int, pinning_wounds: int) -> None:
-    """Takes the tests for Pinning and heavy casualties. `before` is how many models the unit had."""
+def after_shooting(ctx: Context, fire: notes.Fire, *, continued: bool = False) -> None:
+    """Takes the target's tests. If the shooting is `continued`, those without dice wait for the next line."""
+    target = Unit(ctx, fire.target)
+    if target.alive and not target.is_vehicle and not target.foes:
+        if not continued or ctx.dice_left(vocabulary.PINNING):
+            _test_pinning(target, fire.pinning_wounds)
+            fire = replace(fire, pinning_wounds=0)
+        if not continued or ctx.dice_left(vocabulary.MORALE):
+            _test_heavy_casualties(target, fire.before)
+    if continued:
+        notes.CONTINUED_FIRE.set(ctx, to=fire)
+    elif fire.grounded and target.alive:
+        shake(target, citations.GROUND)
+
+
+def take_continued_fire(ctx: Context) -> notes.Fire | None:
+    """The shooting that the line above left unfinished, if any."""
+    if fire := notes.CONTINUED_FIRE.get(ctx):
+        notes.CONTINUED_FIRE.clear(ctx)
+    return fire
+
+
+def _test_pinning(target: Unit, pinning_wounds: int) -> None:
     ctx, rule = target.ctx, citations.PINNING
-    if not target.alive or target.is_vehicle or target.foes:
-        return
     # A broken unit has nothing more to lose by a Pinning test, so it may be left out.
     if pinning_wounds and (
         not target.has(vocabulary.BROKEN)
@@ -76,11 +97,15 @@ def after_shooting(target: Unit, before: int, pinning_wounds: int) -> None:
         penalty = ("unsaved wounds", -min(pinning_wounds, 3))
         if not holds(target, vocabulary.PINNING, rule, penalty):
             (rout if target.has(vocabulary.SHAKEN) else shake)(target, rule)
-    lost, rule = before - len(target.alive), citations.HEAVY_CASUALTIES
+
+
+def _test_heavy_casualties(target: Unit, before: int) -> None:
+    ctx, lost, rule = target.ctx, before - len(target.alive), citations.HEAVY_CASUALTIES
     if 4 * lost < before or target.has(vocabulary.BROKEN) or notes.CASUALTIES_TESTED.get(ctx, target.name):
         return
     notes.CASUALTIES_TESTED.mark(ctx, target.name)
-    if notes.LOSSES_UNKNOWN.get(ctx, target.name) or not ctx.rules_state.fully_logged:
+    tests_logged = ctx.rules_state.fully_logged or ctx.state.opened.detail == ctx.state.detail == "attacks"
+    if notes.LOSSES_UNKNOWN.get(ctx, target.name) or not tests_logged:
         why = "the unit may have taken its one test of the turn unlogged"
         if ctx.unknown(rule, why, (False, True), presume=True):
             return

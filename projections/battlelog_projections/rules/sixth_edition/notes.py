@@ -15,6 +15,16 @@ class Blows(Struct, frozen=True):
     standing: tuple[str, ...]
 
 
+class Fire(Struct, frozen=True):
+    """One unit's shooting so far: how many models its target had, and what the target has yet to do."""
+
+    unit: str
+    target: str
+    before: int
+    pinning_wounds: int = 0
+    grounded: bool = False
+
+
 # Any action
 ACTED = Flag(TURN)  # verb, unit or side: kept for the actions that are allowed once
 TURNS_BEGUN = Note(GAME, 0)  # side
@@ -51,6 +61,7 @@ ALPHA_STRIKE_DENIED = Flag(TURN)  # unit
 COUNTER_ATTACK_TESTED = Flag(TURN)  # unit
 COUNTER_ATTACKS = Flag(TURN)  # unit
 STRUCK = Flag(TURN)  # model: it has fought
+HELD_BACK = Flag(TURN)  # model, enemy unit: its unit struck at that enemy without it
 STRUCK_TOO_EARLY = Flag(TURN)  # unit: this has been reported once
 STRIKES_LAST = Flag(GAME)  # model, the game's turn
 BLOWS = Note[tuple[Blows, ...]](TURN, ())
@@ -63,8 +74,9 @@ DID_NOT_FIGHT = Flag(GAME)  # the first unit of a combat: this has been reported
 # Shooting
 SHOT = Flag(TURN)  # unit
 DIVIDED_FIRE = Flag(TURN)  # unit
-FIRED = Flag(TURN)  # model, weapon: kept only for divided fire
-SHOOTING_ACTIONS = Note(TURN, 0)  # model: those spent, kept only for divided fire
+CONTINUED_FIRE = Note[Fire | None](TURN, None)  # the shooting that the next line goes on with
+FIRED = Flag(TURN)  # model, weapon: kept only for fire that takes several lines
+SHOOTING_ACTIONS = Note(TURN, 0)  # model: those spent, kept likewise
 FIRED_DEFENSIVELY = Flag(TURN)  # unit, target
 CASUALTIES_TESTED = Flag(TURN)  # unit: it has tested for heavy casualties
 

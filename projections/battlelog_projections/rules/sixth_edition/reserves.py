@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel import TargetNumber
 from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import Die, Verb
+from battlelog_schemas.vocabulary import Verb
 from . import citations, dice, notes, vocabulary
 from .actions import SET_UP, Declarations, names_in
 from .capabilities import Can
@@ -15,7 +15,6 @@ declare = Declarations()
 ALONGSIDE, OUTFLANKING = declare.fact("alongside", "models"), declare.fact("outflanking")
 BEACON = declare.fact("by a beacon")
 RESERVE = declare.roll("reserve")
-SCATTER = declare.roll("scatter", die=Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
 ROLLS, WAITS = "rolls for reserves", "waits in reserve"
 CRITICAL_RANGE = 18
 
@@ -134,6 +133,6 @@ def deep_strikes(ctx: Context, declared: Declared) -> None:
         return
     unit.gain(vocabulary.STUNNED, rule)
     if not heroic and (
-        dice.face(ctx, SCATTER, rule, unit.name) == "arrow" or ctx.dice_left(vocabulary.DISTANCE)
+        dice.face(ctx, vocabulary.SCATTER, rule, unit.name) == "arrow" or ctx.dice_left(vocabulary.DISTANCE)
     ):
         dice.number(ctx, vocabulary.DISTANCE, rule, unit.name, dice=2)

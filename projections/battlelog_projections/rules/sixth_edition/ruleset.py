@@ -100,6 +100,9 @@ class SixthEditionDraft(Ruleset[DraftState]):
 
     def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         """Casualties are logged at every level but the last, so only lesser harm can go unseen."""
+        if action is None and state.detail == "attacks":
+            yield from _changed_between_attacks(state)
+            return
         named = (action.target or action.actor or "") if action else None
         for name, model in state.profiles.items():
             unit = model.unit or name
@@ -140,6 +143,15 @@ class SixthEditionDraft(Ruleset[DraftState]):
         for name, setting in self.vocabulary.settings.items():
             values = ", ".join(f"`{value}`" for value in setting.values)
             yield CoverageEntry("setting", name, "January 2012 draft", written=f"{values}. {setting.about}")
+
+
+def _changed_between_attacks(state: GameState) -> Iterator[StatePath]:
+    """What can change with no attack or test: conditions that lapse, and Wounds that a unit patches up."""
+    for name, model in state.profiles.items():
+        for condition in (vocabulary.SHAKEN, vocabulary.STUNNED):
+            yield state_paths.condition(model.unit or name, condition, "unit" if model.unit else "model")
+        if model.profile.get("W", 1) != 1 and len(state.members.get(model.unit or name, ())) > 1:
+            yield state_paths.wounds(name)
 
 
 # Actions are offered in the order of their modules here.

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from battlelog_projections.kernel import CannotFollow
 from battlelog_projections.kernel.turn_sequence import current_phase
 from battlelog_projections.replay import state_paths
@@ -42,7 +44,10 @@ def has_guns(unit: Unit) -> bool:
 
 @declare.action(
     "shoots",
-    _form(*_AREAS, DIVIDING, SCREENED, vocabulary.EDGE),
+    replace(
+        _form(*_AREAS, DIVIDING, SCREENED, vocabulary.EDGE),
+        continued_by=("tests morale", vocabulary.CONTINUED),
+    ),
     citations.SHOOTING,
     vocabulary.SHOOTING,
     types=(SHOOTING,),
@@ -53,8 +58,13 @@ def shoots(ctx: Context, declared: Declared) -> None:
     unit, target, rule = Unit(ctx, declared.actor), enemy_target(ctx, declared), citations.SHOOTING
     divided = notes.DIVIDED_FIRE.get(ctx, unit.name)
     allowance = ShootingActions(unit, dividing=bool(declared.fact(DIVIDING)) and not divided)
-    if notes.SHOT.get(ctx, unit.name) and not divided:
-        ctx.fault(rule, f"{unit.name} has already shot this turn. All its fire goes on one line.")
+    fire = morale.take_continued_fire(ctx)
+    if fire is None or (fire.unit, fire.target) != (unit.name, target.name):
+        fire = notes.Fire(unit.name, target.name, len(target.alive))
+        if notes.SHOT.get(ctx, unit.name) and not divided:
+            ctx.fault(rule, f"{unit.name} has already shot this turn. It fires all at once, at one target.")
+    elif not target.alive:
+        ctx.unsupported("Shots at a unit that the same volley destroyed")
     if allowance.dividing and not allowance.is_steady:
         ctx.fault(rule, f"{unit.name} has moved, and cannot divide its fire.")
     notes.SHOT.mark(ctx, unit.name)
@@ -65,12 +75,15 @@ def shoots(ctx: Context, declared: Declared) -> None:
         ctx.fault(citations.LOCKED, f"{target.name} is locked in combat, and cannot be shot at.")
     if ctx.rules_state.without_dice:
         notes.LOSSES_UNKNOWN.mark(ctx, target.name)
-    grounded, before = targeting.goes_to_ground(target, declared), len(target.alive)
-    unsaved = _open_fire(allowance, target, declared)
-    if unsaved:
-        morale.after_shooting(target, before, sum(bool(hit.can(Can.PINNING)) for hit in unsaved))
-    if grounded and target.alive:
-        morale.shake(target, citations.GROUND)
+    fire = replace(fire, grounded=targeting.goes_to_ground(target, declared) or fire.grounded)
+    continued = bool(declared.fact(vocabulary.CONTINUED))
+    if continued:
+        # Noted first, in case this line's dice cannot be followed.
+        notes.CONTINUED_FIRE.set(ctx, to=fire)
+    pinning = sum(bool(hit.can(Can.PINNING)) for hit in _open_fire(allowance, target, declared))
+    morale.after_shooting(
+        ctx, replace(fire, pinning_wounds=fire.pinning_wounds + pinning), continued=continued
+    )
 
 
 @declare.action(
@@ -180,6 +193,7 @@ def _firers(volley: Volley, models: Sequence[Model]) -> list[Participant]:
 
 def _spend(volley: Volley, parts: Sequence[Participant]) -> None:
     ctx, allowance = volley.ctx, volley.allowance
+    more = notes.DIVIDED_FIRE.get(ctx, allowance.unit.name) or volley.declared.fact(vocabulary.CONTINUED)
     for model, weapons in parts:
         for weapon in weapons:
             name = weapon.name
@@ -191,9 +205,9 @@ def _spend(volley: Volley, parts: Sequence[Participant]) -> None:
                 ctx.fault(citations.RANGE, f'The {name} cannot fire within {weapon.least_range:g}".')
             if weapon.can(Can.ONE_SHOT):
                 ctx.set(state_paths.weapon(model.name, name, vocabulary.SPENT), True, citations.SHOOTING)
-            if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
+            if more:
                 notes.FIRED.mark(ctx, model.name, name)
-        if notes.DIVIDED_FIRE.get(ctx, allowance.unit.name):
+        if more:
             spent = sum(weapon.actions for weapon in weapons) + allowance.dividing
             notes.SHOOTING_ACTIONS.add(ctx, model.name, by=spent)
     if allowance.transport:

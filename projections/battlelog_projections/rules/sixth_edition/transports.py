@@ -89,6 +89,16 @@ def disembark(unit: Unit) -> None:
     unit.lose(vocabulary.EMBARKED, citations.TRANSPORTS)
 
 
+def doubt_passengers(ctx: Context, declared: Declared) -> None:
+    """Where moves are not logged, the passengers that an action concerns may have disembarked."""
+    named = {Unit(ctx, name).name for name in (declared.actor, declared.target) if name}
+    for name, transport in ctx.rules_state.aboard.items():
+        if named & {name, Unit(ctx, transport).name}:
+            why = "the log may leave out that a unit disembarked"
+            if ctx.unknown(citations.TRANSPORTS, why, (False, True), presume=True):
+                disembark(Unit(ctx, name))
+
+
 def check_passengers(unit: Unit, transport: Model, actions: int, inches: float | None) -> None:
     """Checks shooting from a transport. `actions` are the passengers' Shooting actions in all."""
     ctx, rule, carrier = unit.ctx, citations.TRANSPORTS, Unit(unit.ctx, transport.name)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from battlelog_projections.kernel import Declarations, common_actions
-from battlelog_schemas.vocabulary import D3, Vocabulary
+from battlelog_schemas.vocabulary import D3, Die, Vocabulary
 
 declare = Declarations()
 
@@ -64,9 +64,11 @@ FALL_BACK, ESCAPE = _targets_roll("fall back"), declare.roll("escape")
 EXPLOSION, DEBRIS = _targets_roll("explosion"), _targets_roll("debris")
 RENDING, TEMPLATE, PASSENGER_HITS = (declare.roll(name, D3) for name in ("rending", "template", "passengers"))
 DISTANCE, LEADERSHIP = declare.roll("distance", dice=(2,)), declare.roll("leadership", dice=(2,))
+SCATTER = declare.roll("scatter", die=Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
 
 DIFFICULT, DANGEROUS = declare.fact("difficult terrain"), declare.fact("dangerous terrain")
 COVERING, EDGE = declare.fact("covering", "number"), declare.fact("edge", "number")
+CONTINUED = declare.fact("continued")
 FACINGS = {declare.fact(f"{facing.lower()} armour"): facing for facing in ("Front", "Side", "Rear")}
 
 ESCAPES_ON = declare.setting(

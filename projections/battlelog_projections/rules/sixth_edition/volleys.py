@@ -176,8 +176,12 @@ class Volley:
             yield from self._rolls_to_hit(salvo[0], markers)
         else:
             rolls = 0 if template else 1 if self.one_marker_rolls else markers
-            on_target = all(list(self._rolls_to_hit(salvo[0], rolls)))
-            yield self._covered(markers * len(self.target.models), on_target=on_target)
+            misses = [hits for hits in self._rolls_to_hit(salvo[0], rolls) if not hits]
+            for _ in misses:
+                # The die gives only a direction, so a log may leave it out.
+                if ctx.optional_roll(vocabulary.SCATTER, self.unit.name, advisable=False):
+                    dice.face(ctx, vocabulary.SCATTER, citations.AREA, self.unit.name)
+            yield self._covered(markers * len(self.target.models), on_target=not misses)
 
     def _covered(self, most: int, *, on_target: bool) -> int:
         """How many models the markers lay over where they came to rest."""
