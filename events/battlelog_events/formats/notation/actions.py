@@ -337,7 +337,10 @@ class _Parts:
         about_target = named.find(self.lexicon.combatants) == self.declared.target and named.match(
             _BEFORE_FACT
         )
+        aims = self.verb.target == "required" and not (self.declared.target or self.declared.object)
         for cursor in (*self._after(_BEFORE_FACT), *([named] if about_target else [])):
+            if aims and cursor.sees(self.lexicon.objects):
+                return False  # The `point` that is shot at is not a victory point.
             if fact := self._fact(cursor) or self._counted_fact(cursor):
                 return self._took(cursor, facts=(*self.declared.facts, fact))
         return False
@@ -389,7 +392,7 @@ class _Parts:
         words = cursor.ahead().text_until(_END_OF_OBJECT).split()
         thing = any(lexicon.objects.get(word) for word in words)
         if verb.target != "none":
-            if self.declared.target or self.declared.object or not thing:
+            if self.declared.target or self.declared.object or not thing or self._weapon_comes_first():
                 return False
             cursor.match(_TOWARDS)
         elif verb.weapon == "with" or not (thing or _PLACE.match(cursor.rest) or ARTICLE.match(cursor.rest)):
@@ -401,6 +404,17 @@ class _Parts:
                 return self._take_text(re.compile(" and "), "a thing")
         cursor.match(ARTICLE)
         return self._take_text(_END_OF_OBJECT, "a thing")
+
+    def _weapon_comes_first(self) -> bool:
+        """Whether a weapon is named before the thing, as in `throws frag grenade at door`."""
+        cursor, declared = self.cursor.ahead(), self.declared
+        cursor.match(ARTICLE)
+        if self.verb.weapon == "none" or declared.weapons or cursor.sees(self.lexicon.objects):
+            return False
+        try:
+            return self._weapons(cursor)[0].weapon in self.lexicon.carried(declared.actor)[1]
+        except BadInput:
+            return False
 
     def _take_text(self, stop: re.Pattern[str], what: str) -> bool:
         text = self.cursor.text_until(stop)

@@ -64,7 +64,18 @@ def outcomes(
     while (cursor.accept(",") or cursor.accept(";") or cursor.ahead().match(_JOINT)) and cursor.rest:
         cursor.match(_JOINT)
         found += reader.next()
-    return found
+    hurt = {_who_is_hurt(outcome, lexicon) for outcome in found}
+    return found + [ev.WoundsLost(name, 0) for name in dict.fromkeys(reader.saved) if name not in hurt]
+
+
+def _who_is_hurt(outcome: ev.Outcome, lexicon: Lexicon) -> str | None:
+    """Who may have lost a Wound by this outcome. `saved` beside it is about another hit."""
+    if isinstance(outcome, ev.StatusChanged):
+        is_down = outcome.status in (*lexicon.vocabulary.down, *lexicon.vocabulary.gone)
+        return outcome.model if is_down else None
+    if isinstance(outcome, ev.ConditionChanged | ev.CounterChanged):
+        return outcome.subject
+    return outcome.model if isinstance(outcome, ev.WoundsLost) else None
 
 
 def _amount(text: str) -> int:
@@ -84,6 +95,8 @@ class _Reader:
         self.cursor, self.lexicon, self.action, self.remarks = cursor, lexicon, action, remarks
         implied = action.target or action.actor
         self.subject = self._named(implied) if implied else None
+        self.saved: list[str] = []
+        """The models said to have saved, and so to have lost no Wound."""
 
     def _named(self, name: str) -> Subject:
         lexicon = self.lexicon
@@ -107,7 +120,7 @@ class _Reader:
         armed = actor in lexicon.models and (cursor.sees(lexicon.carried(actor)[0]) or not named)
         if armed and (outcome := self._of_weapon(actor or "", required=False)):
             return [outcome]
-        if cursor.match(_NO_CHANGE):
+        if self._no_change(self.subject):
             return []
         if not named and self.subject and (found := self._of(*self.subject)) is not None:
             return found
@@ -190,7 +203,14 @@ class _Reader:
                 if outcome := read(name, scope):
                     return [outcome]
         cursor.position = start
-        return [] if cursor.match(_NO_CHANGE) or (cursor.match(_LINK) and cursor.match(_NO_CHANGE)) else None
+        subject = name, scope
+        return [] if self._no_change(subject) or (cursor.match(_LINK) and self._no_change(subject)) else None
+
+    def _no_change(self, subject: Subject | None) -> bool:
+        words = self.cursor.match(_NO_CHANGE)
+        if words and subject and subject[1] == "model" and words[0].lower().endswith(("saved", "saves")):
+            self.saved.append(subject[0])
+        return bool(words)
 
     def _of_model(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
         cursor, lexicon = self.cursor, self.lexicon
