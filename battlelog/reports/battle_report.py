@@ -1,6 +1,6 @@
 """A battle report to keep and post: the story by round, the casualties, the standouts and the dice."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import sqrt
@@ -16,10 +16,9 @@ from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.describe import describe_event, describe_result, plural, title_of
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
-from battlelog_projections.scenario_rewards import rewards
+from battlelog_projections.scenario_rewards import add_to_sheet, rewards
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.rewards import Reward
 from battlelog_schemas.vocabulary import Vocabulary
 
 STANDOUTS = 3
@@ -56,7 +55,7 @@ def battle_report(review: Review) -> BattleReport:
     sheet: list[SheetLine] = []
     with suppress(BadInput):  # Not every game system has a sheet.
         sheet = ruleset.post_battle_sheet(report)
-    still_due = _add_scenario_xp(sheet, rewards(review.game.records))
+    still_due = add_to_sheet(sheet, rewards(review.game.records))
     sections = [
         Section("The sides", list(_sides(state, words))),
         *_rounds(report, words),
@@ -70,24 +69,6 @@ def battle_report(review: Review) -> BattleReport:
     about = filter(None, (simulated, ruleset.title, opened.scenario, opened.event, opened.date))
     told = [each for each in sections if each.lines]
     return BattleReport(title_of(opened), " · ".join(about), _result(state), told, sheet)
-
-
-def _add_scenario_xp(sheet: Sequence[SheetLine], earned: Sequence[Reward]) -> list[str]:
-    """Adds to the sheet the XP that is certain and needs no dice. Returns the other rewards, in words."""
-    lines, others = {line.name: line for line in sheet}, []
-    for reward, times in Counter(earned).items():
-        line, reason = lines.get(reward.model or ""), reward.reason.partition(": ")[2]
-        if line and not line.earns_xp:
-            continue
-        if line and reward.certain and reward.amount.isdigit():
-            line.xp += (xp := times * int(reward.amount))
-            line.earned.append(f"{xp} from the scenario ({reason})")
-            continue
-        what = f"{reward.amount} {'XP' if reward.currency == 'xp' else reward.currency} ({reason})"
-        perhaps, up_to = ("", "") if reward.certain else ("perhaps ", "up to ")
-        often = f", {up_to}{times} times" if times > 1 else ""
-        others.append(f"{reward.model or reward.side}: {perhaps}{what}{often}.")
-    return others
 
 
 def _result(state: GameState) -> str:

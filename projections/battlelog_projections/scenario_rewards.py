@@ -13,6 +13,7 @@ from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.scenarios import formulas, journal, results
 from battlelog_projections.kernel.scenarios.definition import Payment, Tally
 from battlelog_projections.kernel.scenarios.readings import Reading, readings
+from battlelog_projections.post_battle import SheetLine
 from battlelog_projections.replay.steps import opening
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.envelope import GameRecord
@@ -58,6 +59,25 @@ def rewards(records: Sequence[GameRecord], *, first_meeting: bool = False) -> li
         anywhere |= earned
     doubtful = (replace(reward, certain=False) for reward in (anywhere - everywhere).elements())
     return [*everywhere.elements(), *doubtful]
+
+
+def add_to_sheet(sheet: Sequence[SheetLine], earned: Sequence[Reward]) -> list[str]:
+    """Adds to the sheet the XP that is certain and needs no dice. Returns the other rewards, in words."""
+    lines, others = {line.name: line for line in sheet}, []
+    for reward, times in Counter(earned).items():
+        line, reason = lines.get(reward.model or ""), reward.reason.partition(": ")[2]
+        paid = line and reward.for_taking_part and any(why.endswith("for taking part") for why in line.earned)
+        if paid or (line and not line.earns_xp):
+            continue
+        if line and reward.certain and reward.amount.isdigit():
+            line.xp += (xp := times * int(reward.amount))
+            line.earned.append(f"{xp} from the scenario ({reason})")
+            continue
+        what = f"{reward.amount} {'XP' if reward.currency == 'xp' else reward.currency} ({reason})"
+        perhaps, up_to = ("", "") if reward.certain else ("perhaps ", "up to ")
+        often = f", {up_to}{times} times" if times > 1 else ""
+        others.append(f"{reward.model or reward.side}: {perhaps}{what}{often}.")
+    return others
 
 
 def _earned(reading: Reading) -> Iterator[Reward]:

@@ -47,7 +47,7 @@ def test_the_commands_carry_a_gang_through_a_logged_game(cli, tmp_path):
     assert cli("import", tmp_path / "one.battle").status == 0
 
     ann, bob = (cli("campaign", "gang", "Ash", player, "--json").json for player in CREWS)
-    assert (ann["rating"], ann["credits"], ann["reputation"]) == (290, 710, 1)
+    assert (ann["rating"], ann["credits"], ann["reputation"]) == (290, 710, 2)
     # Two takedowns, a Leader and a death.
     assert [each["xp"] for each in ann["fighters"]] == [4, 0, 0]
     vex, posy, wren = bob["fighters"]
@@ -219,15 +219,15 @@ def test_a_scenario_gives_its_rewards_and_a_changed_result_takes_them_back(ash, 
     after = play(data, "one", CREWS, "Rook shoots Posy -> Posy out of action\nresult: Ann wins", header)
     # Rook has a takedown, took part and leads the winners. Both gangs meet for the first time.
     assert [each.xp for each in after.gang("Ann").fighters] == [3, 1, 0]
-    assert [after.gang(player).reputation for player in CREWS] == [4, 2]
+    assert [after.gang(player).reputation for player in CREWS] == [5, 3]
     after.take("Ann", "reward", {"roll": "5"})
     assert after.gang("Bob").to_do[2] == "Perhaps: Stand-Off: bottled out, -1 Reputation"
     after.take("Bob", after.offers("Bob")[2].step, {"earned": "yes"})
-    assert (after.gang("Ann").credits, after.gang("Bob").reputation) == (760, 1)
+    assert (after.gang("Ann").credits, after.gang("Bob").reputation) == (760, 2)
 
     battlelog.rule("one", "result", result="Bob wins", reason="Miscounted.", author="Ref")
     after = play(data, "two", CREWS, "Rook shoots Vex -> Vex pinned\nresult: draw", header)
-    assert (after.gang("Ann").credits, [after.gang(player).reputation for player in CREWS]) == (710, [2, 3])
+    assert (after.gang("Ann").credits, [after.gang(player).reputation for player in CREWS]) == (710, [3, 4])
 
 
 def test_a_changed_result_moves_the_territory(ash, data):

@@ -79,6 +79,16 @@ def test_taking_part_is_paid_once_when_the_scenario_pays_it_too(play):
     ] * 2
 
 
+@pytest.mark.parametrize("scenario", ["Tunnel Skirmish", "Stand-Off"])
+def test_the_sheet_and_the_campaign_agree_on_xp(play, scenario):
+    service = play(f"{SHOT} out flesh", header=f"scenario: {scenario}")
+    sheet = {line.name: line for line in battlelog.sheet("one")}
+    assert any("from the scenario" in why for why in sheet["Rook"].earned)
+    assert {name: line.xp for name, line in sheet.items()} == {
+        name: fighter(service, player, name).xp for player in CREWS for name in CREWS[player].split(", ")
+    }
+
+
 def test_each_out_of_action_die_is_rolled_for(play):
     service = play(f"{SHOT} out out")
     service.take("Bob", "injury", {"roll": "44", "roll2": "13"})

@@ -192,7 +192,7 @@ def test_a_result_alone_lets_the_players_enter_the_rest(ash):
     ash.take("Bob", "report", {"what": "nothing more"})
     assert (fighter(ash, "Ann", "Holt").xp, ash.gang("Ann").reputation, ash.gang("Bob").reputation) == (
         2,
-        3,
+        4,
         1,
     )
     assert ash.gang("Bob").to_do == ["Income from Settlement: D6x10 credits", "Roll Vex's Lasting Injury"]
@@ -283,3 +283,18 @@ def test_an_edition_replaces_tables_as_data(tmp_path):
     tables = base.derive("necromunda-test", "Test", "1", [declare]).campaign_rules().tables
     assert (tables.budget, tables.injury(66).name, tables.capture_on) == (1200, "Scar", 13)
     assert base.campaign_rules().tables.injury(66).dead
+
+
+def test_a_territorys_reputation_follows_its_holder(data):
+    service = start(data)
+    seen = []
+    for territory, holder in (
+        ("Gambling Den", "Ann"),
+        ("Tunnels", "Ann"),
+        ("Tunnels", "Ann"),
+        ("Tunnels", "Bob"),
+    ):
+        service.take(None, "territory", {"territory": territory, "holder": holder, "reason": "A test."})
+        seen.append((service.gang("Ann").reputation, service.gang("Bob").reputation))
+    # Each has 1 and a Settlement. Only Ann's Orlocks gain by the Tunnels.
+    assert seen == [(3, 2), (4, 2), (4, 2), (3, 2)]

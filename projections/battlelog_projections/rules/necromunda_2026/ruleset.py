@@ -40,7 +40,6 @@ from . import (
     vocabulary as words,
     weapons,
 )
-from .gang_lists import gang_lists
 from .state import Action, Context, State
 
 _BLOWS = (words.CHARGES, words.ENGAGES, words.FIGHTS, words.STRIKES_BACK)
@@ -167,6 +166,8 @@ class Necromunda2026(Ruleset[State]):
         return CheckedRoster(gang, models, {name: nearest(name, self.known_names()) for name in unknown}, [])
 
     def gang_lists(self, gang: str) -> GangLists:
+        from .gang_lists import gang_lists  # An audit starts sooner without it.
+
         return gang_lists(gang)
 
     def gang_name(self, gang: str) -> str:
