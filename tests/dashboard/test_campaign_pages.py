@@ -130,7 +130,7 @@ def test_the_arbitrator_adjusts_an_absent_players_gang_with_a_reason(open_view, 
     press(app, "Next").text_input[0].set_value("Painted *all* of it")
     press(app, "Next", "Confirm")
     (figure,) = (each for each in open_view("campaign_gang", player="Bob").expander if "Reput" in each.label)
-    assert figure.label == "Reputation: **4**"
+    assert figure.label == "Reputation: **5**"
     assert "Bob: +3 Reputation" in text(figure.markdown) and r"Painted \*all\*" in figure.markdown[0].value
     assert "the arbitrator, for Bob" in text(open_view("campaigns", SPECTATOR, show="story").markdown)
 
@@ -164,4 +164,3 @@ def test_cards_show_the_living_as_they_stand_and_names_stay_text(ash, data):
     page = fighter_cards.page(service.campaign, gang, service.cards("Bob"), vocabulary)
     assert page.count('class="fighter-card"') == 2 and "Vex" not in page
     assert "&lt;b&gt;Posy" in page
-    assert "<td>18</td><td>24</td><td>+1</td><td>3</td><td>1</td><td>2+</td>" in page

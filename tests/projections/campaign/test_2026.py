@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from battlelog.app import campaigns
+from battlelog_events.formats.rosters import read_roster
 from battlelog_projections.rules.necromunda_2026.campaign import market
 from battlelog_projections.rules.necromunda_2026.campaign.tables import LISTS
 from battlelog_schemas.catalogue.necromunda_2026 import GANGS
@@ -183,6 +184,12 @@ def test_downtime_takeover_and_triumphs(service):
     # Ann and Bob have fought one battle each, and the wealthier takes it.
     richer = max(("Ann", "Bob"), key=lambda player: service.gang(player).wealth)
     assert [row.player for row in service.table() if "Warmonger" in row.triumphs] == [richer]
+
+
+def test_a_gangs_spreadsheet_joins_again_as_it_was(fought):
+    service = fought(OUT + "\nPosy convalesces: lasting 53")
+    assert not service.join("Dan", read_roster(service.spreadsheet("Bob"), "bob.csv")).advice
+    assert service.spreadsheet("Dan") == service.spreadsheet("Bob")
 
 
 def test_every_list_names_what_the_catalogue_has_and_every_gang_can_be_founded(data):

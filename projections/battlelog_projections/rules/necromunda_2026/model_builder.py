@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from battlelog_events.formats.rosters import cells
 from battlelog_schemas.catalogue import necromunda_2026 as catalogue
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda_2026 import FIGHTER_KEYS, GANGS, GEAR, WEAPONS, FighterType
@@ -105,7 +106,7 @@ def build(gang: str | None, entry: RosterEntry) -> Model:
     row = GANGS[home].types[kind] if len(found) == 1 and home else None
     kit, printed = _Kit(gang or home), _printed_weapons(entry)
     for item in (*(each.name for each in entry.weapons if each not in printed), *entry.items):
-        kit.add(item)
+        kit.add(cells.priced(item)[0])
     free = _add_built_in(kit, row, armed=bool(printed or kit.weapons))
     weapons, profile = (*printed, *kit.built_weapons()), _profile(gang, entry, row)
     gear = [_less_stated(item, entry) if entry.includes_gear else item for item in kit.gear]
