@@ -18,6 +18,8 @@ RUN = declare.roll("run", dice=(2,))
 RUN_OWED = Flag("activation")
 """A free run for cover, which may be logged on a line of its own."""
 _READY_LOST_TO: Note[Rule | None] = Note("round", None)
+TAKEN_OUT_BY: Note[Rule | None] = Note("game", None)
+"""In a scenario, the rule that took a fighter Out of Action, unless the log gives only the outcome."""
 SEVERITY: dict[Face, int] = {"flesh": 0, "serious": 1, "out": 2}
 
 
@@ -32,6 +34,8 @@ def set_status(ctx: Context, name: str, status: str, rule: Rule) -> None:
         for other in ctx.state.models[name].contacts:
             disengage(ctx, name, other, rule)
     if status == vocabulary.OUT_OF_ACTION:
+        if ctx.scenario:
+            TAKEN_OUT_BY.set(ctx, name, to=None if ctx.guessing else rule)
         who = core.fighter(ctx, name)
         core.fire(ctx, who, when.TAKEN_OUT, when.HookContext(ctx, who))
 

@@ -12,7 +12,7 @@ from battlelog_projections.kernel.scenarios.system import ScenarioSystem
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import ARRIVES
-from .. import vocabulary
+from .. import casualties, citations, vocabulary
 from ..capabilities import Can
 from ..fighters import Fighter
 from ..state import Context
@@ -21,6 +21,7 @@ from . import special_rules
 LEAVES = "leaves the battlefield"
 EXTRAS = ("hired gun", "hanger-on", "beast")
 _SENIOR = ("leader", "champion")
+_FINISHED = "finished off"
 
 
 def rank_of(ctx: Context, who: Fighter) -> str | None:
@@ -38,7 +39,9 @@ def rank_of(ctx: Context, who: Fighter) -> str | None:
 
 
 class NecromundaScenarios(ScenarioSystem):
-    words = SystemWords((*_SENIOR, *EXTRAS, "ganger", "juve", "vehicle"), ("bottled",), special_rules.NAMES)
+    words = SystemWords(
+        (*_SENIOR, *EXTRAS, "ganger", "juve", "vehicle", _FINISHED), ("bottled",), special_rules.NAMES
+    )
     fled = vocabulary.FLED
 
     def tags(self, ctx: RulesContext[Any], model: str) -> journal.Tags:
@@ -50,6 +53,12 @@ class NecromundaScenarios(ScenarioSystem):
             if ctx.in_doubt(ctx.condition_path(model, vocabulary.BROKEN)):
                 found += [tags ^ {vocabulary.BROKEN} for tags in found]
         found += [frozenset((status,)) for status in others]
+        if piece.status == vocabulary.OUT_OF_ACTION:
+            finished, cause = [tags | {_FINISHED} for tags in found], casualties.TAKEN_OUT_BY.get(ctx, model)
+            if cause == citations.COUP_DE_GRACE:
+                found = finished
+            elif cause is None:
+                found += finished
         rank = rank_of(ctx, who)
         kind = {"vehicle"} if who.abilities.can(Can.DRIVE) else set()
         return tuple(tags | kind | {each} for tags in found for each in ([rank] if rank else [*_SENIOR, ""]))
