@@ -86,3 +86,8 @@ def test_taking_back_a_line_twice_does_not_revive_what_went_before_it():
 def test_hints_in_the_header_come_from_the_game_system(text, hint):
     with pytest.raises(BadInput, match=hint):
         game(text)
+
+
+def test_a_word_of_two_names_is_refused_with_both():
+    with pytest.raises(BadInput, match='"Kull" could be Old Kull or Young Kull'):
+        game(f"{HEADER}Old Kull (Gunner): shotgun\nYoung Kull (Gunner): shotgun\nKull aims")

@@ -16,7 +16,9 @@ from battlelog_schemas.vocabulary import CONCEDES, DOES
 
 _END_OF_ITEM = re.compile(r" ?(?:[,:)]|->|=>|\.\.\.)")
 _END_OF_OBJECT = re.compile(
-    _END_OF_ITEM.pattern + r'| \(|\.$| (?:with|using|then|at(?= \d| short| long))\b| (?=[\d.]+ ?")', re.I
+    _END_OF_ITEM.pattern + r"| \(|\.$| (?:with|using|then|at(?= \d| short| long))\b"
+    r'| (?=[\d.]+ ?(?:"|(?:inch(?:es)?|y(?:ar)?ds?)\b))',
+    re.I,
 )
 _END_OF_ACTION = re.compile(r":|->|=>|\.\.\.|\.?$|#")
 _SEPARATOR = re.compile(r"[,()]|-(?= )")
@@ -55,8 +57,9 @@ _PLACE = re.compile(
     re.I,
 )
 _TRIES = re.compile(
-    r"(?:(?:(?:tries|attempts|fails|chooses|decides|has|goes) to|attempts|performs|delivers|administers|makes"
-    r"|takes|declares|fails|then|also|now|again|finally|immediately|successfully|just|an?|the|free)\b ?)+",
+    r"(?:(?:(?:try|tries|tried|has|have|go|goes|(?:attempt|fail|choose|decide)s?) to"
+    r"|(?:attempt|perform|deliver|administer|make|take|declare|fail)s?"
+    r"|then|also|now|again|finally|immediately|successfully|just|an?|the|free)\b ?)+",
     re.I,
 )
 _A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
@@ -160,7 +163,11 @@ def _refuse_name(cursor: Cursor, what: str, choices: list[str]) -> NoReturn:
     found = cursor.rest.replace(":", " ").replace(",", " ")
     if not found.split():
         cursor.fail(what)
-    raise BadInput(f'expected {what}, but found "{found.split()[0][:60]}".{hint(found, choices)}')
+    word = found.split()[0][:60]
+    sharing = [name for name in choices if word in name.split() and word.istitle()]
+    if len(sharing) > 1:
+        raise BadInput(f'"{word}" could be {" or ".join(sharing[:4])}: write the whole name.')
+    raise BadInput(f'expected {what}, but found "{word}".{hint(found, choices)}')
 
 
 def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
