@@ -1,4 +1,4 @@
-"""Every speed target as a ratio within one run: `make bench`. See docs/performance.md."""
+"""Every speed target as a ratio within one run: `make bench`. See docs/development/performance.md."""
 
 import argparse
 import gc

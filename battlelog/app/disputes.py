@@ -81,7 +81,7 @@ def rule(
     """Write a ruling to a stored game, or with `dry_run` only say what it would change.
 
     `instead`, `result` and `changes` are in the battle notation. To `correct` with no `instead` rules that
-    the event goes as its dice fell. See docs/disputes.md.
+    the event goes as its dice fell. See docs/reference/disputes.md.
     """
     decided = Decision(decision, event, instead, result, changes)
     if dry_run:

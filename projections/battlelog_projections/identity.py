@@ -1,4 +1,4 @@
-"""Says when two records are the same game. See "The same game" in docs/results-files.md.
+"""Says when two records are the same game. See "The same game" in docs/reference/results-files.md.
 
 Two records are the same game if they have the same players, something ties them together (an id, a date, a
 round of one event), and nothing tells them apart. If they are alike but untied, or tied but in disagreement,

@@ -6,14 +6,14 @@ import battlelog
 from battlelog_projections.rules.necromunda.abilities.recorded_only import GROUPS
 from battlelog_projections.rulesets import RULESETS
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "reference"
 
 
 @pytest.mark.parametrize("rules", RULESETS)
 def test_the_coverage_page_is_current(rules):
     page = DOCS / f"{rules}-coverage.md"
     assert page.read_text(encoding="utf-8") == battlelog.coverage(rules).markdown() + "\n", (
-        f"run: battlelog coverage --rules {rules} > docs/{page.name}"
+        f"run: battlelog coverage --rules {rules} > docs/reference/{page.name}"
     )
 
 

@@ -133,7 +133,7 @@ def test_a_changed_figure_is_not_taken_for_an_earlier_edition():
 
 
 def test_the_manuals_game_is_legal():
-    text = (ROOT / "docs" / "necromunda-2026.md").read_text(encoding="utf-8").split("```")[1]
+    text = (ROOT / "docs" / "reference" / "necromunda-2026.md").read_text(encoding="utf-8").split("```")[1]
     report = audited(text)
     assert (report.violations, report.state.models["Dace"].status) == ([], "fled")
 

@@ -17,7 +17,7 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared, GameEnded
 
 RULES = ruleset_named("necromunda")
-DOCS = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+DOCS = (Path(__file__).parents[2] / "docs" / "reference" / "scenarios.md").read_text(encoding="utf-8")
 TOLL_BRIDGE = re.search(r"```toml\n(.*?)```", DOCS, re.S)[1]
 WIPE_OUT = "Vex shoots Holt -> Holt out of action\n"
 

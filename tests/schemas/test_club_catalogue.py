@@ -8,7 +8,9 @@ from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.errors import BadInput
 
 DOCUMENTED = re.search(
-    r"```toml\n(.*?)```", (Path(__file__).parents[2] / "docs/catalogue.md").read_text(encoding="utf-8"), re.S
+    r"```toml\n(.*?)```",
+    (Path(__file__).parents[2] / "docs/reference/catalogue.md").read_text(encoding="utf-8"),
+    re.S,
 )[1]
 
 

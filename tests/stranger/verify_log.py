@@ -1,4 +1,4 @@
-"""A verifier written from docs/log-format.md alone: python verify_log.py LOG [RECEIPT]"""
+"""A verifier written from docs/reference/log-format.md alone: python verify_log.py LOG [RECEIPT]"""
 
 import base64
 import hashlib

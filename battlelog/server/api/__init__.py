@@ -1,1 +1,1 @@
-"""The HTTP API, and the recorder's page that uses it. See docs/http-api.md."""
+"""The HTTP API, and the recorder's page that uses it. See docs/reference/http-api.md."""

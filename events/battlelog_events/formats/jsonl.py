@@ -1,4 +1,7 @@
-"""Reads and writes the log file: an event and its hash a line, then a trailer. See docs/log-format.md."""
+"""Reads and writes the log file: an event and its hash a line, then a trailer.
+
+See docs/reference/log-format.md.
+"""
 
 import json
 import re

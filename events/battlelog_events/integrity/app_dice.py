@@ -1,4 +1,7 @@
-"""Works out and checks app dice, which come from values that the phones commit to. See docs/recorder.md."""
+"""Works out and checks app dice, which come from values that the phones commit to.
+
+See docs/reference/recorder.md.
+"""
 
 from collections.abc import Callable, Sequence
 from hashlib import sha256

@@ -1,4 +1,7 @@
-"""Issues and checks receipts: codes that let a player detect a rewritten log. See docs/log-format.md."""
+"""Issues and checks receipts: codes that let a player detect a rewritten log.
+
+See docs/reference/log-format.md.
+"""
 
 import base64
 import os

@@ -1,4 +1,7 @@
-"""Segments: immutable files of many games' stored bytes, compressed together. See docs/warehouse.md."""
+"""Segments: immutable files of many games' stored bytes, compressed together.
+
+See docs/reference/warehouse.md.
+"""
 
 from collections.abc import Iterator, Sequence
 from hashlib import sha256

@@ -1,1 +1,4 @@
-"""Statistics on the warehouse: win rates, weapons, luck and dice. `docs/statistics.md` gives the methods."""
+"""Statistics on the warehouse: win rates, weapons, luck and dice.
+
+`docs/reference/statistics.md` gives the methods.
+"""

@@ -1,4 +1,4 @@
-"""Traits, skills, gear and special rules, each as a name with hooks. See docs/rules-engine.md.
+"""Traits, skills, gear and special rules, each as a name with hooks. See docs/development/rules-engine.md.
 
 A procedure fires timing points and asks about capabilities. It never names an ability.
 """

@@ -1,7 +1,7 @@
 """`RulesContext`, through which a rule reads the state, rolls dice and reports what follows.
 
 A rule is a plain function of a context. It never knows whether the dice come from a log, a random generator,
-a phone or an enumeration of every face: each of those is a subclass. See docs/rules-engine.md.
+a phone or an enumeration of every face: each of those is a subclass. See docs/development/rules-engine.md.
 """
 
 import copy

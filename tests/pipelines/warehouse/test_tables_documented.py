@@ -3,7 +3,7 @@ from pathlib import Path
 
 from battlelog_schemas.tables import TABLES, about
 
-PAGE = Path(__file__).parents[3] / "docs" / "warehouse.md"
+PAGE = Path(__file__).parents[3] / "docs" / "reference" / "warehouse.md"
 TYPES = {
     "string": "text",
     "int32": "integer",

@@ -1,1 +1,1 @@
-"""Parses and writes battle files (`.battle`), without applying any rule. See docs/notation.md."""
+"""Parses and writes battle files (`.battle`), without applying any rule. See docs/reference/notation.md."""

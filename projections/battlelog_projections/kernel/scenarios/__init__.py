@@ -1,1 +1,1 @@
-"""Scenarios as data: how they are read, measured, judged and scored. See docs/scenarios.md."""
+"""Scenarios as data: how they are read, measured, judged and scored. See docs/reference/scenarios.md."""

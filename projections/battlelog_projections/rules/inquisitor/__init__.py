@@ -1,1 +1,1 @@
-"""Inquisitor (2001), as far as its summary sheets go. See docs/inquisitor.md."""
+"""Inquisitor (2001), as far as its summary sheets go. See docs/reference/inquisitor.md."""

@@ -1,1 +1,4 @@
-"""Necromunda, 2026 edition. It shares no rules with the earlier ones. See docs/necromunda-2026.md."""
+"""Necromunda, 2026 edition. It shares no rules with the earlier ones.
+
+See docs/reference/necromunda-2026.md.
+"""
