@@ -9,7 +9,7 @@ from battlelog.app import game_index
 from battlelog.app.campaigns import CampaignService
 from battlelog_dashboard.campaign.saving import BOUNCE_SECONDS
 from battlelog_events.formats.rosters import read_roster
-from battlelog_events.integrity.grants import ORGANISER
+from battlelog_events.integrity.grants import ORGANISER, Grant
 from tests.campaign_gangs import ROSTERS, fighter
 from tests.dashboard.conftest import running_server
 from tests.dashboard.test_lobby_in_chromium import press as press_in_recorder
@@ -138,6 +138,7 @@ def first_cycle(ann, bob, stake):
     """Ann beats Bob in a recorded game, and kills Posy."""
     set_up_game(ann, "Bob", stake)
     tap(ann, "Open the game")
+    expect(ann.get_by_role("link", name="Open the recorder")).to_be_in_viewport()
     phones = pick_crews(ann, bob)
     record(
         phones[0],
@@ -206,10 +207,13 @@ def test_three_gangs_play_two_cycles_from_their_phones(visit, data):
         second_cycle(ann, cat, stake)
         end_cycle(laptop, 2)
         played = CampaignService(data, "Ash").campaign
+        laptop.close()
+        cat.close()
 
     with running_server(data, shared=True) as server:
         for phone in (ann, bob):
-            phone.goto(f"{server.url}/my_gang")
+            # A tournament's code does not sign a phone out of its campaign.
+            phone.goto(server.link_for(Grant("player", "a tournament", "Someone"), "/my_gang"))
             sees(phone, "Cycle 3 of 7")
         assert CampaignService(data, "Ash").campaign == played
         assert (played.territories[stake], played.notices) == ("Cat", [])

@@ -40,8 +40,10 @@ def figures(campaign: Campaign, gang: Gang) -> list[tuple[str, str, list[str]]]:
     ]
     worth = {"Rating": gang.rating, "Credits": gang.credits, "Stash": sum(item.price for item in gang.stash)}
     stashed = [line for line in gang.behind("kit") if line.entry.fighter is None]
+    traded = entries(campaign, gang.behind("trade_points"))
     return [
         ("Credits", f"{gang.credits:,}", entries(campaign, gang.behind("credits"))),
+        *([("Trade Points", str(gang.trade_points), traded)] if traded else []),
         ("Reputation", str(gang.reputation), entries(campaign, gang.behind("reputation"))),
         ("Rating", f"{gang.rating:,}", [ui.plain(f"{each.name}: {each.value:,}") for each in gang.living]),
         ("Wealth", f"{gang.wealth:,}", [f"{part}: {amount:,}" for part, amount in worth.items()]),

@@ -35,9 +35,10 @@ def offer_undo(service: CampaignService, player: str) -> None:
 def show_gang(service: CampaignService, player: str) -> None:
     sheet = service.gang(player)
     widgets.heading(sheet.name, service, player)
-    st.markdown(
-        f"Credits **{sheet.credits:,}** · Rating **{sheet.rating:,}** · Reputation **{sheet.reputation}**"
-    )
+    figures = {"Credits": sheet.credits, "Rating": sheet.rating, "Reputation": sheet.reputation}
+    if trade_points := service.campaign.gang(player).trade_points:
+        figures["Trade Points"] = trade_points
+    st.markdown(" · ".join(f"{name} **{figure:,}**" for name, figure in figures.items()))
     with st.container():
         saving.show_outcome(service, player)
         offer_undo(service, player)
