@@ -12,6 +12,7 @@ from battlelog_dashboard.campaign import joining, saving, steps, widgets
 from battlelog_dashboard.server_config import data_folder, server_config
 from battlelog_projections.campaign.state import Chapter
 from battlelog_projections.replay.describe import plural
+from battlelog_projections.rulesets import dated_title
 from battlelog_schemas.campaign import LARGEST_AMOUNT
 from battlelog_schemas.errors import BadInput
 
@@ -86,7 +87,7 @@ def show_cycle(service: CampaignService) -> None:
             st.markdown(ui.plain(f"{coming} Steps that are due stay due."))
             st.button("Yes, end it", f"end {now.id} {now.cycle}", on_click=end, type="primary")
     st.subheader("Territories", anchor=False)
-    if not now.territories:
+    if not now.territories and any(offer.step == "draw" for offer in service.offers(None)):
         st.caption("Draw them once every gang has joined.")
     with st.container(width=640):
         steps.show(service, None)
@@ -125,7 +126,7 @@ TASKS = {"cycle": show_cycle, "players": show_players, "corrections": show_corre
 
 roles.require()
 if service := widgets.choose_campaign():
-    widgets.heading(service.campaign.label, service, service.rules.ruleset.title)
+    widgets.heading(service.campaign.label, service, dated_title(service.campaign.opened.rules))
     labels = {
         "cycle": "Cycle",
         "players": "Players",

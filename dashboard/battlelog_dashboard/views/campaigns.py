@@ -7,6 +7,7 @@ from battlelog.app.campaigns import CampaignService
 from battlelog_dashboard import address, grid, ui
 from battlelog_dashboard.campaign import widgets
 from battlelog_projections.campaign.state import Battle, Campaign, Chapter
+from battlelog_projections.rulesets import dated_title
 
 EVERYONE = ""
 
@@ -39,8 +40,8 @@ def show_table(service: CampaignService) -> None:
 def show_territories(service: CampaignService) -> None:
     holdings = service.territories()
     if not service.campaign.territories:
-        st.caption("The arbitrator has not drawn the territories yet. Each gang has only its home.")
-    st.caption("Income is rolled after each game. The arbitrator applies any other boon.")
+        st.caption("No territory is in play yet. Each gang has only its home.")
+    st.caption("If a boon has not been applied, the arbitrator can adjust the gang.")
     for holder in (*service.campaign.gangs, None):
         lines = [
             f"**{ui.plain(each.name)}**{' (home)' * each.home}. "
@@ -99,7 +100,7 @@ def show_story(service: CampaignService) -> None:
 PARTS = {"table": show_table, "territories": show_territories, "games": show_games, "story": show_story}
 
 service = widgets.require_campaign("Campaigns")
-widgets.heading(service.campaign.label, service, service.rules.ruleset.title)
+widgets.heading(service.campaign.label, service, dated_title(service.campaign.opened.rules))
 widgets.require_gangs(service.campaign)
 widgets.point_out(notice for notice in service.campaign.notices if notice.disturbed)
 PARTS[address.choose("show", {part: part.capitalize() for part in PARTS})](service)
