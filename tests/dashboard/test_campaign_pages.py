@@ -164,3 +164,16 @@ def test_cards_show_the_living_as_they_stand_and_names_stay_text(ash, data):
     page = fighter_cards.page(service.campaign, gang, service.cards("Bob"), vocabulary)
     assert page.count('class="fighter-card"') == 2 and "Vex" not in page
     assert "&lt;b&gt;Posy" in page
+    assert "<td>18</td><td>24</td><td>+1</td><td>3</td><td>1</td><td>2+</td>" in page
+
+
+def test_the_pages_run_a_2026_campaign(open_view, data, monkeypatch):
+    monkeypatch.setattr(saving, "BOUNCE_SECONDS", 0)
+    start(data, rules="N26")
+    service = play(data, "one", {"Ann": "Rook", "Bob": "Vex"}, KILL)
+    service.end_cycle()
+    for view in ("campaigns", "campaign_gang", "arbitrate"):
+        assert not open_view(view, ORGANISER, player="Ann").exception
+    app = press(open_view("my_gang", service.grant_of("Ann")), "Holt's Post-cycle Action", "train")
+    press(app, "Confirm")
+    assert fighter(now(data), "Ann", "Holt").xp == 15
