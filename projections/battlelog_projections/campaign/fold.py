@@ -174,6 +174,13 @@ class _Fold:
 
     def _needs_met(self, event: ev.StepTaken) -> bool:
         campaign = self.campaign
+        cures = (entry for entry in event.entries if entry.kind == "injury" and entry.amount < 0)
+        if any(
+            cure.name not in campaign.fighters[cure.fighter].injuries
+            for cure in cures
+            if cure.fighter in campaign.fighters
+        ):
+            return False
         return all(
             campaign.fighters.get(fighter)
             in (campaign.captives() if need == "captured" else campaign.casualties(event.game))

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+import battlelog
 from battlelog.app import campaigns
 from battlelog_events.formats.rosters import read_roster
 from battlelog_projections.rules.necromunda_2026.campaign import market
@@ -94,6 +95,13 @@ def test_recovery_lasts_the_cycle_and_costs_the_action(fought, data):
     assert [title[:4] for title in service.gang("Bob").to_do if "Post-cycle" in title] == ["Vex'", "Wren"]
 
 
+def test_a_second_injurys_recovery_outlasts_the_void_of_the_first(fought, data):
+    fought(OUT + "\nPosy convalesces: lasting 31")
+    do(play(data, "two", CREWS, OUT.replace("Rook", "Holt")), "Bob", "Lasting Injury", roll="32")
+    battlelog.withdraw("one", reason="A test.", data=data)
+    assert fighter(campaigns.CampaignService(data, "Ash"), "Bob", "Posy").status == "recovering"
+
+
 def test_a_ransom_goes_to_the_captor(fought):
     service = fought(OUT + "\nPosy convalesces: lasting 62, escape 4")
     before = service.gang("Ann").credits
@@ -131,6 +139,16 @@ def test_bionics_give_back_only_what_the_injury_took(service, fought, worse):
     assert gained(service, "Bob", "Vex's Post", action="bionics", fighter="Posy", injury="Eye Injury") == -50
     posy = fighter(service, "Bob", "Posy")
     assert (posy.profile["BS"], posy.injuries) == (4 + worse, [])
+
+
+def test_bionics_lapse_with_the_game_that_did_the_harm(fought, data):
+    service = fought(OUT + "\nPosy convalesces: lasting 51")
+    service.end_cycle()
+    do(service, "Bob", "Vex's Post", action="bionics", fighter="Posy", injury="Eye Injury")
+    battlelog.withdraw("one", reason="A test.", data=data)
+    service = campaigns.CampaignService(data, "Ash")
+    assert fighter(service, "Bob", "Posy").profile["BS"] == 4
+    assert "Vex's Post-cycle Action" in service.gang("Bob").to_do
 
 
 def test_income_work_and_trade(service):

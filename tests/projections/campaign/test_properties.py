@@ -93,7 +93,9 @@ def without(script, game, folder, rules):
             if same or not offer.due:
                 service.take(player, [*same, offer.step][0], answers, roller=partial(Random(seed).randint, 1))
         except BadInput:
-            return None
+            # A task that cannot be done as it was should have lapsed, which the comparison will show.
+            if not offer.due:
+                return None
     return service
 
 

@@ -109,8 +109,7 @@ def _cycle_is_over(entries: Entries) -> bool:
 
 def _recover(entries: Entries, fighter: Fighter, why: str) -> None:
     """Recovery is for the rest of the game's cycle, however late the dice are rolled."""
-    if (status := FIT if _cycle_is_over(entries) else RECOVERING) != fighter.status:
-        entries.enter("status", fighter, name=status, why=why)
+    entries.enter("status", fighter, name=FIT if _cycle_is_over(entries) else RECOVERING, why=why)
 
 
 def leave_kit(entries: Entries, fighter: Fighter) -> None:
