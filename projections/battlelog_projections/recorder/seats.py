@@ -151,7 +151,8 @@ def _checked(seat: Seat, roster: Roster, ruleset: Ruleset[Any]) -> Seat:
         return replace(seat, picked=())
     checked = ruleset.check_roster(roster)
     unknown = {name: checked.unknown.get(name) for model in models for name in model.unknown}
-    unknown = {name: _meant(name, match, ruleset) for name, match in (unknown | checked.unknown).items()}
+    known = list(ruleset.known_names()) if unknown or checked.unknown else []
+    unknown = {name: _meant(name, match, known) for name, match in (unknown | checked.unknown).items()}
     return replace(
         seat,
         side=replace(seat.side, gang=seat.side.gang or checked.gang),
@@ -162,9 +163,8 @@ def _checked(seat: Seat, roster: Roster, ruleset: Ruleset[Any]) -> Seat:
     )
 
 
-def _meant(name: str, match: str | None, ruleset: Ruleset[Any]) -> str | None:
+def _meant(name: str, match: str | None, known: list[str]) -> str | None:
     """The likeliest reading of an unknown name. A clipped one, such as "frags", begins the name meant."""
-    known = list(ruleset.known_names())
     starts = (f"{fold(name)} ", f"{fold(name).removesuffix('s')} ")
     longer = (each for start in starts for each in known if fold(each).startswith(start))
     match = match or nearest(name, known)

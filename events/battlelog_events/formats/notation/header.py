@@ -5,6 +5,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from hashlib import sha256
 from typing import Protocol, get_args
 
@@ -27,7 +28,7 @@ from battlelog_events.formats.notation.sides import (
     with_kit,
     with_reserve,
 )
-from battlelog_events.formats.notation.typos import hint, slip_of, typo_of
+from battlelog_events.formats.notation.typos import KnownNames, hint, slip_of
 from battlelog_events.formats.text import fold
 from battlelog_schemas import limits
 from battlelog_schemas.envelope import encode
@@ -126,9 +127,13 @@ class HeaderReader:
             copy = self._copies[fold(name)]
             self.names.add(name if copy == 1 else f"{name} {copy}", name)
 
+    @cached_property
+    def _known_names(self) -> KnownNames:
+        return KnownNames(self.ruleset.known_names())
+
     def _refuse_typos(self, *names: str) -> None:
         for name in names:
-            if name not in self._meant_as_written and (meant := typo_of(name, self.ruleset.known_names())):
+            if name not in self._meant_as_written and (meant := self._known_names.meant_by(name)):
                 raise BadInput(f'"{name}" is not known. Did you mean "{meant}"? If not, put it in quotes.')
             self._meant_as_written.add(name)
 

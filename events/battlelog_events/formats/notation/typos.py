@@ -9,18 +9,23 @@ _SHORTEST = 5
 _LISTED = 20
 
 
-def typo_of(written: str, known: Iterable[str]) -> str | None:
-    """Returns the known name that is one keystroke away, unless what was written is itself known."""
-    wanted, names = _letters(written), {}
-    if len(wanted) < _SHORTEST:
-        return None
-    for name in known:
-        if (letters := _letters(name)).removesuffix("s") == wanted.removesuffix("s"):
-            return None
-        names[letters] = name
-    from rapidfuzz.distance import OSA
+class KnownNames:
+    """A catalogue's names, prepared once so that thousands of items can be compared with them."""
 
-    return next((names[letters] for letters in names if OSA.distance(wanted, letters) == 1), None)
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_letters = {_letters(name): name for name in names}
+        self._singulars = {letters.removesuffix("s") for letters in self._by_letters}
+
+    def meant_by(self, written: str) -> str | None:
+        """Returns the known name that is one keystroke away, unless what was written is itself known."""
+        wanted = _letters(written)
+        if len(wanted) < _SHORTEST or wanted.removesuffix("s") in self._singulars:
+            return None
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        near = process.extractOne(wanted, self._by_letters.keys(), scorer=OSA.distance, score_cutoff=1)
+        return self._by_letters[near[0]] if near else None
 
 
 def slip_of(written: str, known: Iterable[str]) -> str | None:

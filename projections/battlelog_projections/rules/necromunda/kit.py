@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
@@ -97,6 +98,11 @@ def known_names(catalogue: Catalogue) -> Iterator[str]:
         yield weapon.name
         yield from (name for profile in weapon.profiles for name in profile.bought_as)
     yield from (gear.name for gear in catalogue.all_gear())
+
+
+@lru_cache(maxsize=8)
+def _known_keys(catalogue: Catalogue) -> frozenset[str]:
+    return frozenset(map(key, known_names(catalogue)))
 
 
 def _parts(item: str, kit: Kit) -> list[tuple[str, int]]:
@@ -210,7 +216,7 @@ def _add_other(item: Weapon, kit: Kit) -> None:
     elif found := listing(item.name, kit.gang, kit.catalogue):
         _add_weapon(item, found, kit)
         kit.unknown += found.others
-    elif key(item.name) in map(key, known_names(kit.catalogue)):
+    elif key(item.name) in _known_keys(kit.catalogue):
         kit.gear.append(Gear(text.fold(item.name)))
         kit.notes.append(f"no weapon carried can fire {item.name}")
     else:

@@ -163,7 +163,8 @@ class Necromunda2026(Ruleset[State]):
             s for model in models for s in model.skills if not self.abilities.find(abilities.OF_A_FIGHTER, s)
         ]
         unknown = [*(name for model in models for name in model.unknown), *skills]
-        return CheckedRoster(gang, models, {name: nearest(name, self.known_names()) for name in unknown}, [])
+        known = list(self.known_names())
+        return CheckedRoster(gang, models, {name: nearest(name, known) for name in unknown}, [])
 
     def gang_lists(self, gang: str) -> GangLists:
         from .gang_lists import gang_lists  # An audit starts sooner without it.
