@@ -115,6 +115,20 @@ def test_a_workbook_is_searched_for_the_sheet_with_the_roster():
 
 
 @pytest.mark.parametrize(
+    ("cell", "message"), [("C2", 'the cost is "#REF!"'), ("D2", '"#REF!" is the error of a formula')]
+)
+def test_an_error_cell_is_refused_and_not_taken_for_a_blank(cell, message):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Name", "Type", "Cost", "Weapons"])
+        sheet.write_row(1, 0, ["Holt", "Gunner"])
+        sheet.write_formula(cell, "=#REF!", None, "#REF!")
+    with pytest.raises(BadInput, match=f"row 2: {message}"):
+        read(file.getvalue())
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("name,type,weapons\nHolt,Gunner,axe, maul", "line 2: has more cells than the header"),

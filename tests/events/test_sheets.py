@@ -7,6 +7,7 @@ import xlsxwriter
 from hypothesis import given, strategies as st
 
 from battlelog_events.formats.spreadsheets import Row, find_header, read_rows
+from battlelog_events.formats.zip_files import unpack
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 
@@ -85,6 +86,24 @@ def test_a_workbook_gives_text_under_its_own_row_numbers():
 def test_an_open_document_ignores_its_empty_filler():
     (sheet,) = read_rows(open_document(2, 2), "gang.ods")
     assert [row.cells for row in sheet.rows] == [("a", "a"), ("a", "a")]
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#N/A", "#DIV/0!"])
+def test_an_error_cell_is_read_as_its_text(error):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", 'say t="e"')
+        sheet.write_formula("B1", "=1/0", book.add_format({"bold": True}), error)
+    assert read_rows(file.getvalue(), "gang.xlsx")[0].rows == (Row(1, ('say t="e"', error)),)
+
+
+@pytest.mark.parametrize("stored", ['"string" office:string-value=""', '"float" office:value="0"'])
+def test_an_error_cell_of_an_open_document_is_read_as_its_text(stored):
+    files = unpack(open_document(1, 1), "gang.ods")
+    content = files["content.xml"].decode().replace(">a<", ">#REF!<")
+    files["content.xml"] = content.replace('"string"', f'{stored} calcext:value-type="error"')
+    assert read_rows(zipped(files), "gang.ods")[0].rows == (Row(1, ("#REF!",)),)
 
 
 def test_a_far_corner_is_refused_before_it_is_allocated():

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
-from battlelog_events.formats import sheet_size, text, zip_files
+from battlelog_events.formats import error_cells, sheet_size, text, zip_files
 from battlelog_events.formats.decoding import check_size, decode
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Value
@@ -71,7 +71,9 @@ def read_rows(data: bytes, source: str, most_rows: int = MAX_ROWS) -> list[Sheet
     if not is_binary(data):
         return [read_delimited(decode(data, source), source, most_rows)]
     if zip_files.is_zip(data):
-        _check_zipped_workbook(zip_files.unpack(data, source), source)
+        files = zip_files.unpack(data, source)
+        _check_zipped_workbook(files, source)
+        data = error_cells.as_text(data, files)
     return _workbook(data, source, most_rows)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, get_args
 
-from battlelog_events.formats import text
+from battlelog_events.formats import error_cells, text
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tournament import NAME_CHARACTERS
 
@@ -26,6 +26,7 @@ def clean_name(name: str) -> str:
     cleaned = " ".join(unicodedata.normalize("NFC", name).encode(errors="replace").decode().split())
     if len(cleaned) > NAME_CHARACTERS:
         raise BadInput(f'the name "{cleaned[:30]}..." is over {NAME_CHARACTERS} characters long')
+    error_cells.refuse(cleaned)
     return cleaned
 
 

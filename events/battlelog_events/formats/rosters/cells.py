@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
-from battlelog_events.formats import text
+from battlelog_events.formats import error_cells, text
 from battlelog_events.formats.spreadsheets import heading_key
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
@@ -60,6 +60,7 @@ def clean(written: object) -> str:
     name = "" if written is None else str(written)
     if len(name) > _NAME_CHARACTERS:
         raise BadInput(f'"{name[:30]}..." is longer than the limit of {_NAME_CHARACTERS} characters')
+    error_cells.refuse(name)
     for _ in range(2):
         name = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), name)
     name = name.encode(errors="replace").decode()
