@@ -57,10 +57,6 @@ class Catalogue:
     def gear(self, name: str) -> GearEntry | None:
         return self._gear.get(key(name)) or _first(key(name), map(_gear, data_files.GEAR_FILES))
 
-    def weapons_firing(self, ammunition: str) -> list[WeaponEntry]:
-        """Lists the weapons for which an item such as "gunk bolts" is ammunition."""
-        return [weapon for weapon in self.weapons() if weapon.ammunition(ammunition)]
-
     def gangs(self) -> list[GangEntry]:
         return _listed(self._gangs)
 
