@@ -10,7 +10,7 @@ from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import ARRIVES, DOES, Verb
 from . import casualties, core, end_phase, turns, vocabulary
 from .declarations import Action, Declarations
-from .scenarios import crews, special_rules
+from .scenarios import bloodshed, crews, special_rules
 from .scenarios.system import LEAVES
 from .state import Context
 from .timings import ActionContext, Cost
@@ -127,6 +127,7 @@ def note_casket(ctx: Context, name: str, *, sure: bool) -> None:
 def follow(ctx: Context, action: Declared, *, dice: bool) -> None:
     """Notes what an action means for the scenario, beyond what its own rule does."""
     name, role = action.actor or "", ctx.ruleset.vocabulary.verbs[action.verb].role
+    bloodshed.follow(ctx, action)
     if role == "attack" and action.object and not action.target:
         journal.note_action(ctx, name, "", sure=False)
     elif not dice and action.verb == DOES:

@@ -16,12 +16,12 @@ from .. import casualties, citations, vocabulary
 from ..capabilities import Can
 from ..fighters import Fighter
 from ..state import Context
-from . import special_rules
+from . import bloodshed, special_rules
 
 LEAVES = "leaves the battlefield"
 EXTRAS = ("hired gun", "hanger-on", "beast")
 _SENIOR = ("leader", "champion")
-_FINISHED = "finished off"
+_FINISHED, _BLOODED = "finished off", "blooded"
 
 
 def rank_of(ctx: Context, who: Fighter) -> str | None:
@@ -40,7 +40,9 @@ def rank_of(ctx: Context, who: Fighter) -> str | None:
 
 class NecromundaScenarios(ScenarioSystem):
     words = SystemWords(
-        (*_SENIOR, *EXTRAS, "ganger", "juve", "vehicle", _FINISHED), ("bottled",), special_rules.NAMES
+        (*_SENIOR, *EXTRAS, "ganger", "juve", "vehicle", _FINISHED, _BLOODED),
+        ("bottled",),
+        special_rules.NAMES,
     )
     fled = vocabulary.FLED
 
@@ -59,6 +61,8 @@ class NecromundaScenarios(ScenarioSystem):
                 found = finished
             elif cause is None:
                 found += finished
+        drawn = bloodshed.has_drawn_blood(ctx, model)
+        found = [tags | {_BLOODED} if blooded else tags for tags in found for blooded in drawn]
         rank = rank_of(ctx, who)
         kind = {"vehicle"} if who.abilities.can(Can.DRIVE) else set()
         return tuple(tags | kind | {each} for tags in found for each in ([rank] if rank else [*_SENIOR, ""]))
