@@ -80,7 +80,8 @@ HELPED_BY, LED_BY = declare.fact("helped by", "models", "assisted by"), declare.
 _GROUND = (CLIMBING, DIFFICULT, DANGEROUS)
 _MOVE, _STEP = Verb(distance="direct", facts=_GROUND), Verb(distance="direct")
 _BLOW_FACTS = (ASSIST, INTERFERENCE, BLOCKED, ATTACKS)
-_BLOWS = Verb(target="required", weapon="with", facts=_BLOW_FACTS, role="attack")
+_IN_COMBAT = ("charges", "engages", "fights", "strikes back at")
+_BLOWS = Verb(target="required", weapon="with", facts=_BLOW_FACTS, role="attack", follows=_IN_COMBAT)
 _CHARGE = Verb(target="required", weapon="with", distance="at", facts=(UNSEEN, *_BLOW_FACTS), role="attack")
 _SHOT_FACTS = (COVER, AIMED, SHORT_RANGE, LONG_RANGE, CATCHING, OVERWATCH)
 _SHOT = Verb(
@@ -94,12 +95,15 @@ SHOOTS = declare.verb("shoots", _SHOT, "shoots at", "fires", "fires at", "throws
 CHARGES, ENGAGES = declare.verb("charges", _CHARGE), declare.verb("engages", _CHARGE)
 FIGHTS = declare.verb("fights", _BLOWS, "strikes")
 STRIKES_BACK = declare.verb(
-    "strikes back at", _BLOWS, "strikes back", "fights back against", "fights back", "reacts against"
-)
+    "strikes back at", _BLOWS, "strikes back", "fights back against", "fights back", "reacts against",
+    "reacts",
+)  # fmt: skip
 DASHES, SPRINTS = declare.verb("dashes", _MOVE, "runs"), declare.verb("sprints", _MOVE)
 RETREATS, CRAWLS = declare.verb("retreats", _MOVE), declare.verb("crawls", _MOVE)
 CONSOLIDATES = declare.verb("consolidates", _STEP)
-FINISHES = declare.verb("finishes", Verb(target="required", role="finish", roll=COUP), "coup de grace")
+FINISHES = declare.verb(
+    "finishes", Verb(target="required", role="finish", roll=COUP, follows=_IN_COMBAT), "coup de grace"
+)
 RELOADS, AIMS = declare.verb("reloads", Verb(weapon="direct", roll=SCARCE)), declare.verb("aims", Verb())
 GROUP_ACTIVATES = declare.verb("group activates", Verb(facts=(LEADING, CHOIR), roll=LEADERSHIP))
 TREATS = declare.verb("treats", Verb(target="required", facts=_RECOVERY_FACTS, role="aftermath", roll=INJURY))
