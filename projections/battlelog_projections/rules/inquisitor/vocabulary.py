@@ -1,7 +1,7 @@
 """The words of Inquisitor's notation, except the verbs, which are declared with their actions."""
 
 from battlelog_projections.kernel.declarations import SETTINGS, Declarations
-from battlelog_schemas.vocabulary import D3, FactForm, Setting, Vocabulary, numbered
+from battlelog_schemas.vocabulary import D3, SCENERY, FactForm, Setting, Vocabulary, numbered
 from . import charts
 
 declare = Declarations()
@@ -102,7 +102,7 @@ VOCABULARY = Vocabulary(
     phases=("end",),
     distances="yards",
     model="character",
-    objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
+    objects=SCENERY,
     force="warband",
     characteristics=("WS", "BS", "S", "T", "I", "Wp", "Sg", "Nv", "Ld", "Speed"),
 )

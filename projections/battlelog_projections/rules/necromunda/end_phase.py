@@ -77,7 +77,7 @@ def due(state: GameState, rules_state: NecromundaState, test: str) -> list[str]:
         fighters = rules_state.fighters
         leaders_first = sorted(present, key=lambda name: -fighters[name].abilities.can(Can.STEADY_FRIENDS))
         bottling = [name for name in leaders_first if state.side_of[name] in bottled]
-        owing = [name for name in bottling if not _steadied(state, rules_state, name)]
+        owing = [name for name in bottling if not is_steadied(state, rules_state, name)]
     elif test == RECOVER:
         owing = [name for name, piece in present.items() if piece.status == vocabulary.SERIOUSLY_INJURED]
     else:
@@ -120,7 +120,7 @@ def counted_crew(rules_state: NecromundaState, side: str) -> list[str]:
     return [name for name in rules_state.crews[side] if not fighters[name].abilities.can(Can.FOLLOW_OWNER)]
 
 
-def _steadied(state: GameState, rules_state: NecromundaState, name: str) -> bool | None:
+def is_steadied(state: GameState, rules_state: NecromundaState, name: str) -> bool | None:
     """Whether a nearby leader's passed Cool check covers this fighter. None without positions."""
     if rules_state.fighters[name].abilities.can(Can.IGNORE_LEADERS):
         return False
@@ -137,7 +137,7 @@ def _advance_to(ctx: Context, test: str) -> None:
     rules_state = ctx.rules_state
     for earlier in TESTS[rules_state.end_step : TESTS.index(test)] if rules_state.ordered else ():
         for name in due(ctx.state, rules_state, earlier):
-            if earlier == COOL and _steadied(ctx.state, rules_state, name) is None:
+            if earlier == COOL and is_steadied(ctx.state, rules_state, name) is None:
                 ctx.unchecked(citations.FLEEING, citations.NEEDS_POSITIONS)
             elif not _may_not_be_due(ctx, earlier, name):
                 ctx.late_fault(_RULES[earlier], _skipped(earlier, name))
@@ -264,7 +264,7 @@ def test_cool(ctx: Context, name: str) -> None:
         if who.abilities.can(Can.STEADY_FRIENDS):
             ctx.rules_state.tested |= {(_PASSED_COOL, name)}
         return
-    steadied = _steadied(ctx.state, ctx.rules_state, name)
+    steadied = is_steadied(ctx.state, ctx.rules_state, name)
     if steadied is None:
         steadied = ctx.unknown(citations.FLEEING, citations.NEEDS_POSITIONS, (False, True), presume=True)
     if not steadied:

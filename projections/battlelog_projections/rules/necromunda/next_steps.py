@@ -56,7 +56,7 @@ def _end_phase(state: GameState, rules_state: NecromundaState) -> list[Marker]:
     spared = [
         test
         for test in due
-        if test.verb == end_phase.COOL and end_phase._steadied(state, rules_state, test.actor or "") is None
+        if test.verb == end_phase.COOL and end_phase.is_steadied(state, rules_state, test.actor or "") is None
     ]
     if owed := [test for test in due if test not in spared]:
         return [test for test in due if test in spared or test.verb == owed[0].verb]

@@ -125,7 +125,8 @@ def _band(ctx: Context, action: Declared, gun: Wielded) -> str:
     if inches is not None:
         if inches > gun.figure("range_long"):
             return "out"
-        return words.SHORT_RANGE if inches <= gun.figure("range_short", -1) > 0 else words.LONG_RANGE
+        short = gun.figure("range_short")
+        return words.SHORT_RANGE if short and inches <= short else words.LONG_RANGE
     bands = [words.SHORT_RANGE] * bool(gun.figure("range_short")) + [words.LONG_RANGE]
     if stated := [band for band in bands if action.fact(band)]:
         return stated[0]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from battlelog_projections.kernel import Declarations
-from battlelog_schemas.vocabulary import Vocabulary, numbered
+from battlelog_schemas.vocabulary import SCENERY, Vocabulary, numbered
 
 declare = Declarations()
 
@@ -50,7 +50,7 @@ VOCABULARY = Vocabulary(
     gone=(REMOVED, FLED, WITHDRAWN),
     weapon_conditions=(),
     model="model",
-    objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
+    objects=SCENERY,
     force="force",
     currency="points",
     phases=PHASES,

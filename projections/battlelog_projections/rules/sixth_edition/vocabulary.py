@@ -3,7 +3,7 @@
 from functools import partial
 
 from battlelog_projections.kernel import Declarations, common_actions
-from battlelog_schemas.vocabulary import D3, Die, Vocabulary
+from battlelog_schemas.vocabulary import D3, SCENERY, Die, Vocabulary
 
 declare = Declarations()
 
@@ -41,7 +41,7 @@ VOCABULARY = Vocabulary(
     gone=(*LOST, WITHDRAWN),
     weapon_conditions=(SPENT,),
     model="model",
-    objects=("door", "wall", "building", "objective", "barricade", "crate", "terminal"),
+    objects=SCENERY,
     force="force",
     currency="points",
     phases=PHASES,
