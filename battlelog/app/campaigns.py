@@ -159,9 +159,8 @@ class CampaignService:
         commands.permit(self.campaign, self.grant)
         if not (player := self.player_named(player)):
             raise BadInput("a player needs a name.")
-        grant = Grant("player", self.campaign.id, player)
-        tokens.revoke_grant(self.folder, grant)
-        return tokens.issue(self.folder, grant)
+        self._revoke(player)
+        return tokens.issue(self.folder, Grant("player", self.campaign.id, player))
 
     def grant_of(self, player: str) -> Grant:
         return Grant("player", self.campaign.id, self.campaign.gang(player).player)
@@ -172,8 +171,17 @@ class CampaignService:
         return tokens.issue(self.folder, self.grant_of(player))
 
     def revoke(self, player: str) -> int:
+        """Ends a player's tokens, and their hold on the recorder in each of their games."""
         commands.permit(self.campaign, self.grant)
-        return tokens.revoke_grant(self.folder, self.grant_of(player))
+        return self._revoke(self.campaign.gang(player).player)
+
+    def _revoke(self, player: str) -> int:
+        self._load(self.campaign.id)
+        sides = {(table.game, table.side) for table in self.tables(player)}
+        for battle in self.campaign.battles.values():
+            sides |= {(battle.copy, side) for side, whose in battle.players.items() if whose == player}
+        grants = [Grant("player", self.campaign.id, player), *(Grant("side", *side) for side in sides)]
+        return sum(tokens.revoke_grant(self.folder, grant) for grant in grants)
 
     # Between games. A `player` of None is for the arbitrator's steps that concern no one gang.
 

@@ -372,3 +372,12 @@ def test_games_reach_the_statistics_with_the_ratings_on_the_day(ash, data, cli):
     battlelog.build()
     query = "FROM sides JOIN games USING (game_id) WHERE player = 'Bob' AND event = 'Ash'"
     assert sorted(row["rating"] for row in battlelog.sql(f"SELECT rating {query}")) == [200, 255]
+
+
+@pytest.mark.parametrize("end", [CampaignService.revoke, CampaignService.invite])
+def test_ending_a_players_code_ends_their_hold_on_the_recorder(ash, data, end):
+    ash.report_result(["Ann", "Bob"], "Bob")
+    games = [*ash.campaign.battles, ash.open_game(["Ann", "Bob"]).opened.id]
+    held = [tokens.issue(data, Grant("side", game, side)) for game in games for side in ("Ann", "Bob")]
+    end(ash, "ann")
+    assert [tokens.grant_for(data, token).name for token in held] == [None, "Bob", None, "Bob"]
