@@ -3,11 +3,13 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog.app import withdrawals
 from battlelog.app.campaign_repository import CampaignRepository
 from battlelog.app.game_import import store_game
-from battlelog.app.overlaps import Answer, Stored
+from battlelog.app.overlaps import Answer, Outcome, Stored
 from battlelog_events.formats import jsonl, zip_files
 from battlelog_events.formats.decoding import check_size
+from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.campaign.fold import project
 from battlelog_projections.campaign.log import ARCHIVE_LOG, CAMPAIGN, CampaignLog
@@ -50,7 +52,7 @@ def store(exported: Exported, store: Store, answer: Answer) -> list[Stored]:
     if stored.outcome == "unchanged" and any(game.outcome != "unchanged" for game in games):
         stored = replace(stored, outcome="extended")
     told = (f"{game.label or game.id}: {notice}" for game in games for notice in game.notices)
-    return [replace(stored, notices=(f"Games: {len(games)}.", *told))]
+    return [replace(stored, notices=(*stored.notices, f"Games: {len(games)}.", *told))]
 
 
 def _store_log(store: Store, exported: Exported) -> Stored:
@@ -65,4 +67,7 @@ def _store_log(store: Store, exported: Exported) -> Stored:
             raise BadInput(f"{cause} Import it into another data folder.", place=f"event {seq}")
     more = exported.bodies[len(stored) :]
     campaigns.append_encoded(opened.id, more, expected=len(stored), label=opened.label)
-    return Stored(opened.id, opened.label, "unchanged" if not more else "extended" if stored else "stored")
+    stream = campaigns.stream(opened.id)
+    notices = () if read_ledger(store).counts(stream) else (withdrawals.why_uncounted(store, stream),)
+    outcome: Outcome = "unchanged" if not more else "extended" if stored else "stored"
+    return Stored(opened.id, opened.label, outcome, notices)

@@ -381,3 +381,9 @@ def test_ending_a_players_code_ends_their_hold_on_the_recorder(ash, data, end):
     held = [tokens.issue(data, Grant("side", game, side)) for game in games for side in ("Ann", "Bob")]
     end(ash, "ann")
     assert [tokens.grant_for(data, token).name for token in held] == [None, "Bob", None, "Bob"]
+
+
+def test_importing_a_withdrawn_campaign_says_why_it_is_not_listed(ash, tmp_path):
+    (tmp_path / "ash.zip").write_bytes(ash.archive())
+    battlelog.withdraw("Ash", reason="A trial")
+    assert 'withdrawn ("A trial")' in battlelog.import_files(tmp_path / "ash.zip")[0].notices[0]
