@@ -11,10 +11,11 @@ from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import GameRepository, is_file, open_game
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.files import from_system, read_bytes
+from battlelog_events.formats.text import fold
 from battlelog_events.integrity import receipts
 from battlelog_events.store import chain
 from battlelog_events.store.chain import Log
-from battlelog_events.store.ledger import LEDGER
+from battlelog_events.store.ledger import LEDGER, read_ledger
 from battlelog_events.store.reader import Reader
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream, StreamType
@@ -83,10 +84,17 @@ def _find_log(reference: str, folder: Path) -> Log | None:
         return jsonl.read(data, reference) if is_log(data, reference) else None
     with Store(folder, create=False) as store:
         reference = from_system(reference)
-        others = store.labelled(reference, TOURNAMENT.kind) or store.labelled(reference, CAMPAIGN.kind)
+        others = _named(store, reference, TOURNAMENT.kind) or _named(store, reference, CAMPAIGN.kind)
         events = [] if store.labelled(reference) else others
         named = events[0] if len(events) == 1 else None
         return log_of(store, store.stream(reference) or named or GameRepository(store).find(reference))
+
+
+def _named(store: Store, name: str, kind: str) -> list[Stream]:
+    """The counted streams that have this name today, or else any that were opened with it."""
+    ledger = read_ledger(store)
+    counted = [ledger.current(stream) for stream in store.streams(kind) if ledger.counts(stream)]
+    return [each for each in counted if fold(each.label or "") == fold(name)] or store.labelled(name, kind)
 
 
 def log_of(store: Store, stream: Stream) -> Log:

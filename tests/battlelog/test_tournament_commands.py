@@ -188,3 +188,10 @@ def test_a_roster_draws_advice_and_is_registered_all_the_same(run, tmp_path):
     registered = run("register", "Anna", "--roster", tmp_path / "gang.csv")
     assert 'Advice on the roster of "Anna": Vex: neither the equipment list' in registered.err
     assert "Playing: 1" in registered.out
+
+
+def test_a_renamed_event_is_verified_by_its_new_name(cli):
+    cli("tournament", "new", "Sump Cup")
+    cli("tournament", "rename", "Sump Cup", "Sump Open")
+    code = cli("receipt", "Sump Open", "--json").json["code"]
+    assert cli("verify", "Sump Open", "--receipt", code).status == 0
