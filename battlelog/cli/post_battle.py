@@ -18,4 +18,4 @@ def sheet(game: Game, as_json: Json = False, data: Data = None) -> None:
     for line in lines:
         if line.to_roll:
             say(f'Still to roll: "{line.name} convalesces: {line.to_roll} ..."')
-    say("Add any XP that the scenario gives.")
+    say('XP "from the scenario" is counted above. Add only any other that your scenario gives.')

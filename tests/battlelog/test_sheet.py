@@ -42,4 +42,5 @@ def test_a_roll_that_was_not_due_is_a_violation(rolls):
 def test_the_command(cli):
     out = cli("sheet", CLEAN).out
     assert "1 for taking out Brack" in out
+    assert 'XP "from the scenario" is counted' in out
     assert cli("sheet", EXAMPLES / "inquisitor.battle").status == 2
