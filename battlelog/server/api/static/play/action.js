@@ -8,7 +8,7 @@ import { extraChips, extraQuestions } from "./extras.js";
 import { distancePad, factControls, withFact } from "./facts.js";
 import { outcomesPage } from "./outcomes.js";
 import { isGone, lineUp, piece, sideOf } from "./pieces.js";
-import { questionPad } from "./question.js";
+import { NO_DICE, questionPad } from "./question.js";
 import { openSearch } from "./search.js";
 
 const formOf = (action) => vocabulary().verbs[action.verb];
@@ -24,7 +24,7 @@ export async function sketch(memory, body) {
   Object.assign(memory, { asked, waiting: true });
   const { status, json } = await ask("preview", body);
   if (memory.asked !== asked) return;
-  Object.assign(memory, { waiting: false, error: status !== 200 && json.error, thrown: [] });
+  Object.assign(memory, { waiting: false, error: status !== 200 && json.error }, NO_DICE);
   if (status === 200) memory.shown = json;
   app.redraw();
   if (memory.shown?.action && memory === app.memory) findChance(memory);

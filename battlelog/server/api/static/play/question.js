@@ -8,6 +8,8 @@ import { appRoll } from "./app_dice.js";
 
 const MOST_FACES = 20;
 const MOST_TAPPED_SINGLY = 6;
+// A pad's memory before any die is entered.
+export const NO_DICE = { thrown: [], counted: 0, tens: undefined };
 
 const sendAnswer = (moves, text) => send(moves.length > 1 ? { type: "several", moves } : moves[0], text);
 export const choose = (topic, option) => send({ type: "choose", topic, option }, `${topic}: ${option}`);
@@ -95,14 +97,13 @@ function progress(text, begun) {
   return h(
     ".progress",
     h("span", text),
-    begun && button("chip.link", "Start again", () => remember({ thrown: [], counted: 0, tens: undefined })),
+    begun && button("chip.link", "Start again", () => remember(NO_DICE)),
   );
 }
 
 // A handful of dice is entered as how many show each face, highest first. The lowest face takes the rest.
 function countPad(roll, answer) {
-  const { thrown = [] } = app.memory;
-  const counted = thrown.length || app.memory.counted ? app.memory.counted : 0;
+  const { thrown = [], counted = 0 } = app.memory;
   const [face, left] = [roll.faces.at(-1 - counted), roll.batch - thrown.length];
   const enter = (count) => {
     const all = [...thrown, ...Array(count).fill(face)];
