@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from battlelog.app import campaigns, tokens
+from battlelog.app import campaigns, tokens, tournaments
 from battlelog_dashboard.server_config import BROWSER_COOKIE, server_config, tokens_in
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant, Role
 
@@ -30,8 +30,9 @@ def campaign_players() -> list[Grant]:
 
 def tournament_player() -> Grant | None:
     """The viewer's place in the tournament whose code they scanned last."""
-    in_campaigns = campaign_players()
-    return next((grant for grant in grants() if grant.role == "player" and grant not in in_campaigns), None)
+    held = [grant for grant in grants() if grant.role == "player"]
+    ids = tournaments.names(server_config().folder) if held else {}
+    return next((grant for grant in held if grant.stream in ids), None)
 
 
 def acting_as(role: Role = "organiser", stream: str | None = None) -> Grant | None:

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 import battlelog
-from battlelog.app import lobbies, tokens
+from battlelog.app import campaigns, lobbies, tokens
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_dashboard import ui
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
@@ -79,3 +79,11 @@ def test_the_referee_sees_an_app_roll_that_was_undone(open_view, data):
         store.append(game, list(map(encode, table.now.records)), expected=0)
     assert any("after it was shown" in text.value for text in open_view("referee", game=game).text)
     assert "after it was shown" in battlelog.case_html(game)
+
+
+def test_a_withdrawn_campaigns_code_is_no_place_in_a_tournament(open_view, data):
+    campaign = campaigns.new(data, "Ash").campaign.id
+    battlelog.withdraw("Ash", reason="A trial")
+    app = open_view("my_table", Grant("player", campaign, "Ann"))
+    assert not app.error
+    assert "Scan your personal QR code" in app.info[0].value
