@@ -4,11 +4,12 @@ import re
 
 import streamlit as st
 
-from battlelog.app import proof, withdrawals
+from battlelog.app import proof, tokens, withdrawals
 from battlelog.app.game_index import by_origin, review_of, search, titles
 from battlelog.reports import markup
 from battlelog_dashboard import ui
 from battlelog_dashboard.server_config import data_folder
+from battlelog_events.integrity.grants import Grant
 from battlelog_projections.disputes.review import Review, without_rulings
 from battlelog_projections.replay.describe import title_of
 from battlelog_projections.replay.fold import replay
@@ -97,6 +98,14 @@ def linked_step(review: Review, default: int) -> int:
                 raise BadInput(f'the link names event "{event[:40]}", which is not an event number.')
             return review.index_of(int(event))
     return default
+
+
+def side_token(game: str, side: str) -> str:
+    """This tab's token for one side of a game. If it has been revoked, a new one is made."""
+    grant, key = Grant("side", game, side), f"recorder token {game} {side}"
+    if tokens.grant_for(data_folder(), st.session_state.get(key)) != grant:
+        st.session_state[key] = tokens.issue(data_folder(), grant)
+    return str(st.session_state[key])
 
 
 def file_name(review: Review, suffix: str) -> str:

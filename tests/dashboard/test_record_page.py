@@ -87,3 +87,10 @@ def test_a_withdrawn_campaigns_code_is_no_place_in_a_tournament(open_view, data)
     app = open_view("my_table", Grant("player", campaign, "Ann"))
     assert not app.error
     assert "Scan your personal QR code" in app.info[0].value
+
+
+def test_a_code_that_was_revoked_elsewhere_is_not_shown_again(open_view, data):
+    game = lobbies.open_friendly(data, "necromunda", ["Ash", "Iron"]).opened.id
+    app, sides = open_view("record", ORGANISER, game=game), [Grant("side", game, s) for s in ("Ash", "Iron")]
+    assert tokens.revoke_grant(data, sides[0]) == 1
+    assert grants(app.run(), data) == sides

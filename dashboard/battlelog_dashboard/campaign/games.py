@@ -6,10 +6,9 @@ import streamlit as st
 
 from battlelog.app import tokens
 from battlelog.app.campaigns import CampaignService, Table
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import game_ui, roles, ui
 from battlelog_dashboard.campaign import saving
 from battlelog_dashboard.server_config import table_link
-from battlelog_events.integrity.grants import Grant
 from battlelog_projections.campaign.common_steps import NO_TERRITORY
 from battlelog_projections.campaign.state import Chapter
 
@@ -24,7 +23,8 @@ def show_tables(service: CampaignService, player: str) -> None:
             st.markdown(
                 f"**{ui.plain(table.title)}** {'is in play' if table.begun else 'is waiting for crews'}."
             )
-            st.link_button("Open the recorder", _way_in(service, table), type="primary", width="stretch")
+            link = tokens.join_link("", game_ui.side_token(table.game, table.side), table_link(table.game))
+            st.link_button("Open the recorder", link, type="primary", width="stretch")
             if roles.is_organiser():
                 ui.link("record", "Show both sides' codes", "qr_code", game=table.game)
             if not table.begun:
@@ -34,14 +34,6 @@ def show_tables(service: CampaignService, player: str) -> None:
 
 def _close(player: str, table: Table, now: CampaignService) -> None:
     now.close_table(player, table.game)
-
-
-def _way_in(service: CampaignService, table: Table) -> str:
-    grant = Grant("side", table.game, table.side)
-    key = f"recorder token {table.game} {table.side}"
-    if tokens.grant_for(service.folder, st.session_state.get(key)) != grant:
-        st.session_state[key] = tokens.issue(service.folder, grant)
-    return tokens.join_link("", st.session_state[key], table_link(table.game))
 
 
 def _games_of(player: str, service: CampaignService) -> tuple[int, list[Table]]:

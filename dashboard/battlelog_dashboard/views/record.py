@@ -6,7 +6,7 @@ import streamlit as st
 
 from battlelog.app import game_index, lobbies, tokens
 from battlelog.reports.tournament_documents import qr_code
-from battlelog_dashboard import edition, network_panel, roles, ui
+from battlelog_dashboard import edition, game_ui, network_panel, roles, ui
 from battlelog_dashboard.server_config import data_folder, server_config, table_link
 from battlelog_dashboard.tournament import widgets
 from battlelog_events.formats.rosters import read_roster
@@ -76,20 +76,15 @@ def earlier_form(folder: Path) -> None:
 
 
 def show_code(folder: Path, game: str, side: str) -> None:
-    grant, key = Grant("side", game, side), f"recorder token {game} {side}"
+    token = game_ui.side_token(game, side)
     st.subheader(ui.plain(side), anchor=False)
-    if key not in st.session_state:
-        st.session_state[key] = tokens.issue(folder, grant)
-    link = server_config().join_link(st.session_state[key], table_link(game))
+    link = server_config().join_link(token, table_link(game))
     st.image(qr_code(link), width=260)
     st.link_button(
-        "Open on this device",
-        tokens.join_link("", st.session_state[key], table_link(game)),
-        icon=":material/open_in_new:",
+        "Open on this device", tokens.join_link("", token, table_link(game)), icon=":material/open_in_new:"
     )
     if st.button("Replace this code", key=f"replace {side}", help="Signs out every phone of this side."):
-        tokens.revoke_grant(folder, grant)
-        del st.session_state[key]
+        tokens.revoke_grant(folder, Grant("side", game, side))
         st.rerun()
 
 
