@@ -73,15 +73,10 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
         return self._load(stream_id)[0].bodies
 
     def open(
-        self,
-        opened: TournamentOpened,
-        events: Sequence[TournamentEvent] = (),
-        *,
-        by: str | None = None,
-        diverges_from: str | None = None,
+        self, opened: TournamentOpened, events: Sequence[TournamentEvent] = (), *, by: str | None = None
     ) -> Tournament:
         records = numbered([opened, *events], by=by, at=by and clock.now())
-        return self.create(opened.id, records, label=opened.label, diverges_from=diverges_from)
+        return self.create(opened.id, records, label=opened.label)
 
     def load_in_play(self, stream_id: str, player: str | None = None) -> Tournament:
         """Loads a tournament so that play can go on: a damaged game marks its table, and is not refused.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from battlelog.reports.summaries import TOO_FEW
-from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, Estimate, stands_out
+from battlelog.reports.summaries import TOO_FEW, percent
+from battlelog_pipelines.statistics.intervals import ENOUGH_GAMES, stands_out
 from battlelog_pipelines.tournaments import field, logs, progress
 from battlelog_pipelines.tournaments.ratings import AVERAGE, Rating, ratings
 from battlelog_projections.replay.describe import plural
@@ -62,10 +62,6 @@ _CROSS_TABLE_KEY = (
 )
 
 
-def _range(estimate: Estimate) -> str:
-    return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"
-
-
 def _standings(whole: Tournament) -> Section:
     rows = standings(whole)
     leaders = [row.player for row in rows if row.rank == 1]
@@ -110,7 +106,7 @@ def _gangs(shares: list[field.GangShare]) -> Section:
         "Share of field": [f"{row.field_share:.0%}" for row in shares],
         "Top places": [row.top for row in shares],
         "Share of top places": [f"{row.top_share:.0%}" for row in shares],
-        "Made the top (95% interval)": [_range(row.reached) for row in shares],
+        "Made the top (95% interval)": [percent(*row.reached) for row in shares],
     }
     rows = [list(cells) for cells in zip(*columns.values(), strict=True)]
     return Section("Gangs: the field against the top places", answer, list(columns), rows)
@@ -119,7 +115,7 @@ def _gangs(shares: list[field.GangShare]) -> Section:
 def _scenarios(effects: list[field.ScenarioEffect]) -> Section:
     def row(effect: field.ScenarioEffect) -> list[object]:
         gap = effect.mean_gap and round(effect.mean_gap, 1)
-        first = _range(effect.first_wins) if effect.first_known >= ENOUGH_GAMES else TOO_FEW
+        first = percent(*effect.first_wins) if effect.first_known >= ENOUGH_GAMES else TOO_FEW
         return [effect.scenario, effect.games, effect.draws, gap, effect.first_known, first]
 
     known = effects[0].first_known if effects else 0
@@ -128,7 +124,7 @@ def _scenarios(effects: list[field.ScenarioEffect]) -> Section:
     else:
         wins = effects[0].first_wins
         verdict = "which could be chance" if wins.low <= 0.5 <= wins.high else "which is beyond chance"
-        answer = f"The side with the first priority won {_range(wins)} of {known} games, {verdict}."
+        answer = f"The side with the first priority won {percent(*wins)} of {known} games, {verdict}."
     priority = ["First priority known", "It won (95% interval)"]
     columns = ["Scenario", "Games", "Draws", "Mean gap in score", *priority]
     return Section("Scenarios and first priority", answer, columns, list(map(row, effects)))

@@ -16,7 +16,7 @@ from battlelog_projections.replay.fold import replay
 from battlelog_schemas.errors import BadInput
 
 SEARCH_HINT = "Player, gang, fighter, event, date or label"
-_GAMES_OFFERED = 200
+GAMES_OFFERED = 200
 
 
 def use_style() -> None:
@@ -50,13 +50,13 @@ def pick_game(if_none: str) -> Review | None:
     if not any(stored.values()):
         st.info(if_none)
         return None
-    crowded = max(map(len, stored.values())) > _GAMES_OFFERED
+    crowded = max(map(len, stored.values())) > GAMES_OFFERED
     typed = st.text_input("Search for an older game", placeholder=SEARCH_HINT) if crowded else ""
     reference = st.query_params.get("game")
     linked = review_of(folder, reference).game.id if reference and not typed else None
     offered = {}
     for origin, games in stored.items():
-        listed = search(folder, games, typed)[:_GAMES_OFFERED]
+        listed = search(folder, games, typed)[:GAMES_OFFERED]
         listed += [linked] if linked and linked in games else []
         for game, title in titles(folder, listed).items():
             offered[game] = f"{title} (simulated)" if origin == "simulated" else title

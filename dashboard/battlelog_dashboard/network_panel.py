@@ -17,6 +17,15 @@ def show() -> None:
         _panel(config.network, config.address)
 
 
+def phones_can_join() -> bool:
+    """Whether the server is shared. If it is not, says how to share it."""
+    if not server_config().shared:
+        st.info(
+            "Phones cannot reach this computer. Start it with `battlelog serve --share` to hand out codes."
+        )
+    return server_config().shared
+
+
 @st.fragment(run_every=_LOOK_AGAIN_SECONDS)
 def _panel(network: Network, drawn_with: str) -> None:
     roles.require()

@@ -5,7 +5,7 @@ user wrote through `plain`. `st.text`, `st.dataframe` and the options of a selec
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -60,12 +60,6 @@ def explained() -> Iterator[None]:
 def answer(sentence: str) -> None:
     """Shows the sentence that answers a page's question, in large type."""
     st.markdown(f"#### {plain(sentence)}", anchors=False)
-
-
-def choose_view(label: str, views: Iterable[str]) -> str:
-    """Shows a row of buttons, of which one is always chosen: at first, the first."""
-    names = list(views)
-    return st.segmented_control(label, names, default=names[0], required=True, label_visibility="collapsed")
 
 
 def link(page: str, label: str, icon: str, **query: str) -> None:

@@ -86,7 +86,7 @@ def test_fighters_come_from_a_stored_game_or_a_campaign(open_view, data):
 
 
 def test_an_older_game_is_found_by_searching(open_view, data, monkeypatch):
-    monkeypatch.setattr(game_ui, "_GAMES_OFFERED", 2)
+    monkeypatch.setattr(game_ui, "GAMES_OFFERED", 2)
     for label in ("oldest", "middle", "latest"):
         store_battle(data, HEADER.replace("sump-bridge", label))
     app = set_up(open_view("odds"), {"Fighters from": "game:"})
@@ -95,7 +95,7 @@ def test_an_older_game_is_found_by_searching(open_view, data, monkeypatch):
 
 
 def test_a_linked_older_game_is_chosen_and_still_marked_as_simulated(open_view, data, monkeypatch):
-    monkeypatch.setattr(game_ui, "_GAMES_OFFERED", 1)
+    monkeypatch.setattr(game_ui, "GAMES_OFFERED", 1)
     for label in ("oldest", "latest"):
         store_battle(data, "origin: simulated\n" + HEADER.replace("sump-bridge", label))
     picker = control(open_view("odds", game="oldest"), "Game")

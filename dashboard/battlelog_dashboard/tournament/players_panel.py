@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from battlelog.reports import tournament_documents
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import network_panel, roles, ui
 from battlelog_dashboard.server_config import server_config
 from battlelog_dashboard.tournament import saving, widgets
 from battlelog_events.formats.rosters import read_roster
@@ -109,16 +109,8 @@ def _own_link(tournament: Tournament, name: str) -> str:
     return widgets.service(tournament.id).code(name, server_config().address)
 
 
-def _phones_can_join() -> bool:
-    if not server_config().shared:
-        st.info(
-            "Phones cannot reach this computer. Start it with `battlelog serve --share` to hand out codes."
-        )
-    return server_config().shared
-
-
 def _one_code(tournament: Tournament, name: str) -> None:
-    if not _phones_can_join():
+    if not network_panel.phones_can_join():
         return
     st.caption("A new code ends the old one. Show it to this player only, never on the venue's screen.")
     if st.button("Show a new code", icon=":material/qr_code:"):
@@ -132,7 +124,7 @@ def _one_code(tournament: Tournament, name: str) -> None:
 
 
 def _all_codes(tournament: Tournament) -> None:
-    if not _phones_can_join():
+    if not network_panel.phones_can_join():
         return
     st.caption("A page for each player, to print and hand over in person. This ends all their earlier codes.")
     sure = not tournament.rounds or st.checkbox("The event has begun. End the codes that are in use")

@@ -1,4 +1,4 @@
-"""Widgets shared by the tournament pages: choosing an event, storing a change, showing a table."""
+"""Widgets shared by the tournament pages: choosing an event or a player, and showing a table."""
 
 from collections.abc import Callable, Sequence
 

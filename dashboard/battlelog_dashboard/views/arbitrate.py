@@ -31,10 +31,7 @@ def new_campaign() -> None:
 
 
 def show_code(service: CampaignService, player: str) -> None:
-    if not server_config().shared:
-        st.info(
-            "Phones cannot reach this computer. Start it with `battlelog serve --share` to hand out codes."
-        )
+    if not network_panel.phones_can_join():
         return
     st.caption("A new code ends the old one. Show it to this player only: whoever scans it acts as them.")
     if st.button(f"Show a new code for {ui.plain(player)}", icon=":material/qr_code:", type="primary"):

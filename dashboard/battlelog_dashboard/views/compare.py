@@ -10,14 +10,12 @@ from battlelog_projections.disputes.comparison import Difference, compare
 from battlelog_projections.games import Game
 from battlelog_schemas import limits
 
-GAMES_OFFERED = 200
-
 
 def stored_game(key: str, typed: str) -> str | None:
     """Offers the latest games that fit a search. The one in the address is chosen at first."""
     folder = data_folder()
     stored, linked = by_origin(folder), None
-    listed = search(folder, stored["real"] + stored["simulated"], typed)[:GAMES_OFFERED]
+    listed = search(folder, stored["real"] + stored["simulated"], typed)[: game_ui.GAMES_OFFERED]
     if reference := st.query_params.get(key):
         with ui.explained():
             linked = review_of(folder, reference).game.id
@@ -65,7 +63,7 @@ def show_difference(title: str, difference: Difference | None) -> None:
 
 
 ui.heading("Compare logs", "Find where two records of one game part. Nothing uploaded here is stored.")
-crowded = sum(map(len, by_origin(data_folder()).values())) > GAMES_OFFERED
+crowded = sum(map(len, by_origin(data_folder()).values())) > game_ui.GAMES_OFFERED
 words = st.text_input("Search for an older game", placeholder=game_ui.SEARCH_HINT) if crowded else ""
 left, right = st.columns(2, gap="medium")
 with left:

@@ -18,7 +18,6 @@ from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
 from battlelog_pipelines.statistics import dice
 from battlelog_schemas.errors import BadInput
 
-GAMES_OFFERED = 200
 OUTCOMES = {
     "stored": "is stored",
     "unchanged": "was already stored, so nothing changed",
@@ -123,7 +122,7 @@ def put_right() -> None:
     with st.expander("Withdraw a game"):
         stored, typed = game_index.by_origin(folder), st.text_input("Search", placeholder=game_ui.SEARCH_HINT)
         found = game_index.search(folder, stored["real"] + stored["simulated"], typed)
-        games = game_index.titles(folder, found[:GAMES_OFFERED])
+        games = game_index.titles(folder, found[: game_ui.GAMES_OFFERED])
         if game := st.selectbox("Game", list(games), None, lambda each: f"{games[each]} · {each[-6:]}"):
             ui.link_to_game("Look at it first", game)
             withdraw_form(game, rename=False)
