@@ -34,7 +34,8 @@ def test_the_list_is_short_and_shows_only_what_the_visitor_may_use(open_view, mo
     (organiser, row), (spectator, short_row) = offered(ORGANISER), offered(SPECTATOR)
     assert len(organiser) <= 10
     assert organiser - spectator == ORGANISERS_OWN
-    assert offered(Grant("player", "event", "Ann"))[0] - spectator == {"My table"}
+    player = Grant("player", battlelog.new_tournament("Sump Cup").id, "Ann")
+    assert offered(player)[0] - spectator == {"My table"}
     assert "SQL" in row and "SQL" not in short_row
 
 
