@@ -1,28 +1,91 @@
+"""The README and the guides say what is so, and the links between the docs lead somewhere."""
+
 import re
+import shlex
+import shutil
+import subprocess
+from functools import cache
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
+from tests.dashboard.conftest import running_server
+from tests.disputed_game import store_battle
+
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+README = ROOT / "README.md"
+DOCS = sorted((ROOT / "docs").rglob("*.md"))
+GUIDES = sorted((ROOT / "docs/guides").glob("*.md"))
+CODE_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+SERVE = ["battlelog", "serve", "--share"]
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def commands(page):
+    blocks = [text for language, text in CODE_BLOCK.findall(read(page)) if language == "sh"]
+    return [shlex.split(line, comments=True) for text in blocks for line in text.splitlines()]
+
+
+def links(page):
+    """Each local link, as a file and the anchor within it."""
+    targets = re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)"]+)', CODE_BLOCK.sub("", read(page)))
+    parts = [target.partition("#") for target in targets]
+    return [((page.parent / path).resolve() if path else page, anchor) for path, _, anchor in parts]
+
+
+@cache
+def anchors(page):
+    """The anchors that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", CODE_BLOCK.sub("", read(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_the_audit_in_the_readme_is_a_real_one(cli):
-    shown = (
-        (ROOT / "README.md")
-        .read_text()
-        .split("$ battlelog audit examples/argument.battle\n")[1]
-        .split("```")[0]
-    )
+    shown = read(README).split("$ battlelog audit examples/argument.battle\n")[1].split("```")[0]
     assert cli("audit", ROOT / "examples/argument.battle").out.split() == shown.split()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_readmes_make_targets_exist():
+    """Run in earnest, they would install everything and start these tests again."""
+    targets = [words[1] for words in commands(README) if words[0] == "make"]
+    assert targets == ["demo", "test"]
+    subprocess.run(["make", "--dry-run", *targets], cwd=ROOT, check=True, capture_output=True)
+
+
+def test_the_guides_commands_run(cli, data, tmp_path, monkeypatch):
+    """They run in one data folder, beside the server that each guide starts."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    store_battle(data)  # A reader has recorded something by the time that a guide says to back it up.
+    with running_server(data, shared=True) as server:
+        for guide in GUIDES:
+            first, *others = commands(guide)
+            assert first == SERVE
+            for program, *arguments in others:
+                run = cli(*arguments)
+                assert (program, run.status) == ("battlelog", 0), (guide.name, arguments, run.err)
+        with urlopen(server.url) as home:
+            assert home.status == 200
+
+
+@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *DOCS], ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    broken = [
+        (file, anchor)
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+    assert broken == []
 
 
 def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
+    assert set(DOCS) - {file for file, _ in links(README)} == set()
+
+
+def test_every_screenshot_is_shown():
+    shown = {file for page in DOCS for file, _ in links(page)}
+    assert set((ROOT / "docs/guides/images").iterdir()) - shown == set()
