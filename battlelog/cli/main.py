@@ -52,6 +52,14 @@ _USE_BEAM = ("build", "simulate")
 # Their arguments are text, in which * and %WORD% mean something else.
 _TAKE_TEXT = ("sql", "odds", "dispute", "rule", "campaign")
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_WHAT_NEXT = """\
+battlelog records tabletop battles, checks them against the rules, and shows what wins.
+
+  battlelog demo            Look around, with simulated games
+  battlelog serve           Open your own games, events and campaigns in a browser
+  battlelog serve --share   The same, and let phones on this network join
+  battlelog audit FILE      Check a typed game against the rules
+  battlelog --help          List every command"""
 
 
 def _before_any_command(data: Data = None) -> None:
@@ -61,7 +69,7 @@ def _before_any_command(data: Data = None) -> None:
 
 
 def application(names: list[str]) -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_before_any_command)
     for name in names:
         module, attribute = COMMANDS[name].split(":")
@@ -90,7 +98,11 @@ def main(arguments: list[str] | None = None) -> None:
     sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())  # There is none if it was closed.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    name = _command_named(sys.argv[1:] if arguments is None else arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    if not words:
+        print(_WHAT_NEXT)
+        sys.exit()
+    name = _command_named(words)
     try:
         # Windows' shells leave wildcards to the program, and Typer expands them only if it reads sys.argv.
         app = application([name] if name else list(COMMANDS))
