@@ -29,10 +29,11 @@ from battlelog_projections.recorder.seats import Seat
 from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_projections.tournament import game_links
 from battlelog_projections.tournament.state import Pairing, Tournament
-from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record
+from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput, NotFound, StorageError
 from battlelog_schemas.events import GameOpened
 from battlelog_schemas.ledger import Withdrawn
+from battlelog_schemas.log_formats import new_record
 from battlelog_schemas.roster import Roster
 from battlelog_schemas.tournament import NAME_CHARACTERS, TournamentEvent
 
@@ -96,7 +97,7 @@ def start_game(folder: Path, opened: GameOpened, replaces: str | None = None) ->
     In a campaign, it takes the place and the stake of the game that it `replaces`."""
     with Store(folder) as store, store.transaction():
         if store.stream(opened.id) is None:
-            record = Record(FORMAT_VERSION, 1, opened, by=str(ORGANISER), at=clock.now())
+            record = new_record(1, opened, by=str(ORGANISER), at=clock.now())
             GameRepository(store).create(opened.id, [record], label=opened.label)
             TournamentRepository(store).link_new_game(opened)
             if replaces:

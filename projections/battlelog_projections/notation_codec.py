@@ -171,7 +171,9 @@ def to_text(records: Sequence[GameRecord]) -> str:
             comments[step.seq] = ", ".join(map(describe_event, shown))
         lines.append(line)
         seqs.append(step.seq)
-    return BattleWriter(opened, ruleset.vocabulary).battle(lines, comments)
+    # An earlier release would take `reserve:` for a fighter.
+    stated = "format: 2\n" if any(record.v > 1 for record in records) else ""
+    return stated + BattleWriter(opened, ruleset.vocabulary).battle(lines, comments)
 
 
 def _not_live(marker: ev.Marker) -> ev.Marker:

@@ -8,7 +8,8 @@ from battlelog_schemas.errors import BadInput, refuse_newer
 from battlelog_schemas.events import GameEvent
 from battlelog_schemas.forces import Value
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest log format. `log_formats` says which events need it."""
 
 E = TypeVar("E", covariant=True)
 
@@ -49,7 +50,7 @@ def decode_all(bodies: list[bytes], decoder: "msgspec.json.Decoder[Record[E]]") 
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             refuse_newer("log", format_of(body), FORMAT_VERSION, place=f"event {seq}")
             raise BadInput(f"this is not a valid event ({error})", place=f"event {seq}") from error
-        if record.v != FORMAT_VERSION:
+        if not 1 <= record.v <= FORMAT_VERSION:
             refuse_newer("log", record.v, FORMAT_VERSION, place=f"event {seq}")
             raise BadInput(f"there is no log format {record.v}", place=f"event {seq}")
         if record.seq != seq:

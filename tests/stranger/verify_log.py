@@ -33,7 +33,7 @@ def consistent_hashes(data):
         hashes.append(sha256(hashes[-1] + body))
         if line[-75:] != f',"hash":"{hashes[n].hex()}"}}'.encode():
             raise Refused(f"bad event {n}")
-        if (json.loads(body)["v"], json.loads(body)["seq"]) != (1, n):
+        if (json.loads(body)["v"], json.loads(body)["seq"]) not in ((1, n), (2, n)):
             raise Refused(f"bad event {n}")
     if trailer != f'{{"count":{len(lines)},"head":"{hashes[-1].hex()}"}}'.encode():
         raise Refused("bad trailer")

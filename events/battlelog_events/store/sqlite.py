@@ -16,7 +16,7 @@ from battlelog_events.store.streams import Stream
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, Conflict, NotFound, StorageError, refuse_newer
 
-STORE_VERSION = 1
+STORE_VERSION = 2
 FILE_NAME = "events.sqlite"
 
 # SQLite makes a second writer sleep and try again. Within a process, a lock hands over at once.
@@ -42,6 +42,7 @@ class Store:
         self.folder = folder
         self.path = folder / FILE_NAME
         self.read_only = False
+        self._format = STORE_VERSION
         with self._storage_errors():
             if create and not self.path.exists():
                 _create(self.path)
@@ -102,6 +103,9 @@ class Store:
             last = expected + len(bodies)
             if last > limits.EVENTS_IN_A_GAME:
                 raise BadInput(f"would pass the limit of {limits.EVENTS_IN_A_GAME:,} events", stream)
+            if self._format < STORE_VERSION:
+                # The tables are the same, but an earlier release would count what the ledger withdraws.
+                self._db.execute(f"PRAGMA user_version = {STORE_VERSION}")
             digests = chain.hashes(bodies, head)
             if key is None:
                 key = self._db.execute(
@@ -261,8 +265,8 @@ class Store:
         self._db = sqlite3.connect(f"file:{name}?{options}", uri=True, isolation_level=None, timeout=30)
         try:
             self._db.executescript(f"{pragmas} PRAGMA synchronous = FULL")
-            version = self._db.execute("PRAGMA user_version").fetchone()[0]
-            refuse_newer("store", version, STORE_VERSION, str(self.path))
+            self._format = self._db.execute("PRAGMA user_version").fetchone()[0]
+            refuse_newer("store", self._format, STORE_VERSION, str(self.path))
         except (sqlite3.Error, BadInput):
             self._db.close()
             raise

@@ -10,8 +10,9 @@ from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game
 from battlelog_projections.replay.steps import StepEvents
 from battlelog_schemas import events as ev
-from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record
+from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
+from battlelog_schemas.log_formats import new_record
 
 TEXT_CHARACTERS = 2_000
 THE_REFEREE, AS_THE_DICE_FELL = "The referee", "as the dice fell"
@@ -81,7 +82,7 @@ def step_records(game: Game, events: Sequence[ev.GameEvent], by: str, at: str) -
     """Numbers events as the game's next step: the first is the cause of the rest."""
     seq = len(game.records) + 1
     return [
-        Record(FORMAT_VERSION, seq + offset, event, seq if offset else None, by=by, at=at)
+        new_record(seq + offset, event, seq if offset else None, by=by, at=at)
         for offset, event in enumerate(events)
     ]
 

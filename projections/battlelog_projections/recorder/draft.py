@@ -3,8 +3,9 @@
 from battlelog_events.integrity.grants import Grant
 from battlelog_projections.recorder.recording import Recording
 from battlelog_schemas import events as ev
-from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record
+from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import NotPermitted
+from battlelog_schemas.log_formats import new_record
 
 
 class Draft:
@@ -30,7 +31,7 @@ class Draft:
     def add(self, event: ev.GameEvent, cause: int | None = None, *, derived: bool = False) -> int:
         seq = (self.records[-1].seq if self.records else self._recording.seq) + 1
         version = self._recording.ruleset.version if derived else None
-        self.records.append(Record(FORMAT_VERSION, seq, event, cause, version, str(self.writer), self.at))
+        self.records.append(new_record(seq, event, cause, version, str(self.writer), self.at))
         return seq
 
     def note(self, topic: str, **fields: str) -> None:

@@ -1,8 +1,9 @@
 """Turns steps into numbered records."""
 
 from battlelog_projections.replay.steps import Step
-from battlelog_schemas.envelope import FORMAT_VERSION, GameRecord, Record
+from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.events import GameEnded, GameEvent, Ruled
+from battlelog_schemas.log_formats import new_record
 
 
 class LogWriter:
@@ -24,11 +25,9 @@ class LogWriter:
             and isinstance(previous, Ruled)
             and previous.decision == "result"
         )
-        records.append(Record(FORMAT_VERSION, seq, step.marker, seq - 1 if ruled else None))
+        records.append(new_record(seq, step.marker, seq - 1 if ruled else None))
         event: GameEvent
         for event in (*step.rolls, *step.choices, *step.written):
-            records.append(Record(FORMAT_VERSION, len(records) + 1, event, seq))
+            records.append(new_record(len(records) + 1, event, seq))
         for event in step.derived:
-            records.append(
-                Record(FORMAT_VERSION, len(records) + 1, event, seq, step.derived_by or self.version)
-            )
+            records.append(new_record(len(records) + 1, event, seq, step.derived_by or self.version))

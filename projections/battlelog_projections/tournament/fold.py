@@ -8,8 +8,8 @@ from battlelog_events.formats.text import fold
 from battlelog_events.store.streams import History, StreamType
 from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament, stage_name
 from battlelog_schemas import tournament as ev
-from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
+from battlelog_schemas.log_formats import new_record
 
 Decision = Callable[[Tournament], Sequence[ev.TournamentEvent]]
 """Makes the events to append from a tournament's current state, or refuses."""
@@ -18,7 +18,7 @@ Decision = Callable[[Tournament], Sequence[ev.TournamentEvent]]
 def numbered(
     events: Sequence[ev.TournamentEvent], after: int = 0, by: str | None = None, at: str | None = None
 ) -> list[ev.TournamentRecord]:
-    return [Record(FORMAT_VERSION, seq, event, by=by, at=at) for seq, event in enumerate(events, after + 1)]
+    return [new_record(seq, event, by=by, at=at) for seq, event in enumerate(events, after + 1)]
 
 
 def fold_tournament(records: Sequence[ev.TournamentRecord]) -> Tournament:

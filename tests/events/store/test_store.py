@@ -120,8 +120,8 @@ def test_reading_leaves_no_folder_behind(data):
 
 def test_a_newer_or_damaged_store_is_refused_by_name(data, tmp_path):
     Store(data).close()
-    sqlite3.connect(data / "events.sqlite").executescript("PRAGMA user_version = 2")
-    with pytest.raises(BadInput, match="store format 2"):
+    sqlite3.connect(data / "events.sqlite").executescript("PRAGMA user_version = 99")
+    with pytest.raises(BadInput, match="store format 99"):
         Store(data)
     (tmp_path / "events.sqlite").write_text("not a database, and long enough to be taken for one" * 9)
     with pytest.raises(BadInput, match=r"events\.sqlite: the store cannot be used"):

@@ -36,7 +36,7 @@ def test_the_last_sound_copy_of_a_tampered_game_is_kept(club):
     ("old", "new", "reason"),
     [
         (b'"rules":"necromunda"', b'"rules":"chess"', 'no rules called "chess"'),
-        (b'"v":1', b'"v":2', "log format 2"),
+        (b'"v":1', b'"v":9', "log format 9"),
         (b'"game_opened"', b'"game_begun"', "not a valid event"),
         (b'"cost":', b'"cost":99999999999', "the tables cannot"),
         (b'"A":', b'"A":99999999', "past the limit"),

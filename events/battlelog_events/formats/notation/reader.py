@@ -30,7 +30,7 @@ from battlelog_schemas.errors import BadInput, refuse_newer
 from battlelog_schemas.events import GameOpened
 from battlelog_schemas.forces import Side
 
-NOTATION_VERSION = 1
+NOTATION_VERSION = 2
 _FORMAT_LINE = re.compile(r"format ?: ?(\d{1,9})", re.I)
 _PLAY_KEYWORD = re.compile(
     r"\[|(?:round|turn):? ?\d|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)", re.I
