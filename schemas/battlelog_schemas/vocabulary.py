@@ -56,6 +56,8 @@ class Verb(Struct, frozen=True):
     `continued_by` is the verb that may finish this action on the next line, and the fact which says so.
     `roll` is what dice with no purpose are for, if the verb does not name it.
     `follows` are the verbs of the earlier lines from which an omitted target is worked out.
+    `others` give the fact that takes the second name of `at Holt and Dace`: the first whose trait the weapon
+    has. An empty trait fits any weapon.
     """
 
     actor: Literal["model", "side", "nobody"] = "model"
@@ -69,6 +71,7 @@ class Verb(Struct, frozen=True):
     continued_by: tuple[str, str] | None = None
     roll: str | None = None
     follows: tuple[str, ...] = ()
+    others: tuple[tuple[str, str], ...] = ()
 
 
 FactForm = Literal["flag", "number", "point", "models", "word"]
@@ -99,6 +102,8 @@ class Vocabulary(Struct, frozen=True):
     miniature. `objects` are things that can be acted on and are not models. `phrases` maps what people
     write to an action with facts, as "climbs" stands for "moves, climbing 0". `headings` begin lines
     that people write and that say nothing. Costs are in `currency`.
+
+    `rerolls` maps a word such as "parry" to the roll that it makes someone take again.
     """
 
     statuses: tuple[str, ...]
@@ -127,3 +132,4 @@ class Vocabulary(Struct, frozen=True):
     phrases: dict[str, str] = {}
     headings: tuple[str, ...] = ()
     currency: str = "credits"
+    rerolls: dict[str, str] = {}

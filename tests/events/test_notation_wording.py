@@ -23,6 +23,7 @@ side Iron
   Holt (Gunner): shotgun, stub gun with dum-dum rounds
 round 1
 """
+SHOT = "Vex shoots Holt: hit 4"
 GAMES = sorted(Path(__file__).parent.glob("played/*.battle"))
 
 
@@ -78,7 +79,45 @@ def steps(text):
         ("Vex shoots Holt, Holt in cover", "Vex shoots Holt, covered"),
         ('Vex moves 5" and another 4"', 'Vex moves 5"\nVex moves 4"'),
         ("Vex stands up and aims", "Vex stands up\nVex aims"),
-        ("Vex shoots Holt: hit 4 -> pinned and knocked back", "Vex shoots Holt: hit 4 -> Holt pinned"),
+        (f"{SHOT} -> pinned and knocked back", 'Vex shoots Holt "(knocked back)": hit 4 -> Holt pinned'),
+        (f"{SHOT} -> armour saves", f"{SHOT} -> saved"),
+        (f"{SHOT} -> pinned, FW", f"{SHOT} -> pinned, flesh wound"),
+        (f'{SHOT}, scatter arrow 4"', f"{SHOT}, scatter arrow, distance 4"),
+        (f"{SHOT}, scatter hit, 4 inches, wound 2", f"{SHOT}, scatter hit, distance 4, wound 2"),
+        (f'{SHOT}, scatters 4"', f"{SHOT}, scatter ?, distance 4"),
+        ("Vex fights Holt: hit 1 5 4, parry 2", "Vex fights Holt: hit 1 5>2 4"),
+        ("Vex fights Holt: hit 1 5 4, Holt parries 4>2", "Vex fights Holt: hit 1 5 4>2"),
+        ("Vex fights Holt: hit 5 (parried 2) 4 parried to 1", "Vex fights Holt: hit 5>2 4>1"),
+        (f"{SHOT}\nDace cool 3+4", f"{SHOT}, cool Dace 3+4"),
+        (f"{SHOT}\nDace nerve check: 1+2 -> broken", f"{SHOT}, nerve Dace 1+2 -> Dace broken"),
+        (f"{SHOT}\nDace passes his nerve test: 9", f"{SHOT}, nerve Dace 9"),
+        (f"{SHOT}\nDace breaks: cool 3", f"{SHOT}, cool Dace 3 -> Dace broken"),
+        (
+            f"{SHOT}\nDace runs for cover\nHolt tests nerve: 9",
+            f"{SHOT}, nerve Holt 9\nDace runs for cover",
+        ),
+        (
+            f"end phase\nround 2\n{SHOT}, injury out\nDace tests cool: 9",
+            f"end phase\nround 2\n{SHOT}, injury out, cool Dace 9",
+        ),
+        (f"{SHOT}\nend phase\nHolt cool 3+4", f"{SHOT}\nend phase\nHolt tests cool: cool 3+4"),
+        ("Holt fails cool: 4 -> flees", "Holt tests cool: cool 4 -> Holt fled"),
+        ("Holt flees the battlefield: cool 4", "Holt tests cool: cool 4 -> Holt fled"),
+        ("Holt stays: cool 9", "Holt tests cool: cool 9"),
+        ("Iron bottles out: bottle 6", "Iron tests bottle: bottle 6 -> Iron bottled"),
+        ("Iron bottle 6\nIron bottles out and flees", "Iron tests bottle: 6 -> Iron bottled\nIron concedes"),
+        ("Iron tests bottle: 6 -> bottles and flees", "Iron tests bottle: 6 -> Iron bottled\nIron concedes"),
+        ("Vex throws frag grenade at Holt and Dace", "Vex shoots Holt with frag grenade, catching Dace"),
+        ("Lyra fires autopistol at Holt and Dace", "Lyra shoots Holt with autopistol, also hitting Dace"),
+        ("Vex charges Holt and Dace", "Vex charges Holt, also engaging Dace"),
+        ("Vex charges Holt and then finishes Holt", "Vex charges Holt\nVex finishes Holt"),
+        ("Vex charges Holt and fights: hit 3", "Vex charges Holt\nVex fights Holt: hit 3"),
+        ('Holt falls back 3"', 'Holt retreats 3"'),
+        ("Iron passes bottle: 2", "Iron tests bottle: bottle 2"),
+        (f"{SHOT}\nHolt injury out", f"{SHOT}, injury Holt out"),
+        ("Vex shoots Holt: hit 4 -> Holt -1 W", f"{SHOT} -> Holt loses 1 wound"),
+        ("Vex gives Holt the coup de grace", "Vex finishes Holt"),
+        ("Holt rolls lasting injury: 45", "Holt convalesces: lasting 45"),
         ("Vex shoots Holt: hit 4 -> Dace broken and flees", "Vex shoots Holt: hit 4 -> Dace broken"),
         ("Vex shoots Holt: hit 1 -> nobody hit", "Vex shoots Holt: hit 1 -> miss"),
         ("Iron voluntarily bottles out and flees", "Iron tests bottle, voluntarily\nIron concedes"),
@@ -99,6 +138,25 @@ def test_ordinary_wording_reads_as_the_plain_form(typed, plain):
     [
         "Holt reacts",
         "Vex shoots Holt: hit 4 -> Holt pined",
+        *(
+            f"{SHOT} -> {name}{slip}"
+            for name in ("", "Holt ")
+            for slip in (
+                *("out of actoin", "out of aciton, pinned", "seriosly injured", "seriously injurd", "brokn"),
+                *(
+                    "kiled",
+                    "on fier",
+                    "flesh wuond",
+                    "looses 1 wound",
+                    "takes 1 wuond",
+                    "out of amo",
+                    "mised",
+                ),
+                *("mised", "pinend", "pind", "out action", "injured", "ooa!", "out", "serious"),
+            )
+        ),
+        "Vex fights Holt: parry 2",
+        "Vex fights Holt: hit 5, parry 4>2",
         "Vex shoots Holt: hit 4 -> Bob pinned",
         "Vex shoots Holt -> Holt vaporised",
     ],

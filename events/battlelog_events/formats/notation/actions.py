@@ -53,7 +53,7 @@ _GIVES_UP = re.compile(
 )
 _PLACE = re.compile(
     r"(?:to|towards?|into|onto|in|on|at|for|from|by|via|with|behind|beside|near|next to|up|down|out|off|away"
-    r"|across|along|around|over|under|through|past|back|forwards?|closer|left|right|north|south|east|west)\b",
+    r"|after|across|along|around|over|under|through|past|back|forwards?|closer|left|right|north|south|east|west)\b",
     re.I,
 )
 _TRIES = re.compile(
@@ -62,6 +62,7 @@ _TRIES = re.compile(
     r"|then|also|now|again|finally|immediately|successfully|just|an?|the|free)\b ?)+",
     re.I,
 )
+_GIVES = re.compile(r"(?:gives?|gave|deals?|dealt|delivers?)\b", re.I)
 _A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
 _LONGEST_OBJECT = 200
 
@@ -101,6 +102,7 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
     """Reads an action, up to its rolls. `actor` is given for the second action of a line."""
     starts = [(actor, cursor.position)] if actor else _actors(cursor, lexicon)
     for name, start in starts:
+        _put_verb_first(cursor, start, lexicon)
         for verb, end in _verbs(cursor.ahead(start), lexicon):
             rest = Cursor(cursor.text)
             rest.advance(end)
@@ -123,6 +125,25 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
         return ev.Declared(CONCEDES, name)
     _refuse_unknown_verb(cursor.ahead(start), lexicon, name)
     return _other_action(cursor, lexicon, name, start)
+
+
+def _put_verb_first(cursor: Cursor, start: int, lexicon: Lexicon) -> None:
+    """Rewrites `gives Holt the coup de grace` as `coup de grace Holt`."""
+    after = cursor.ahead(start)
+    if after.sees(lexicon.verbs) or not after.match(_GIVES):
+        return
+    begins = after.position
+    target = after.find(lexicon.combatants) and after.text[begins : after.position].strip()
+    after.match(ARTICLE)
+    for verb, end in after.candidates(lexicon.verbs) if target else ():
+        if (form := lexicon.vocabulary.verbs.get(verb)) and form.target != "none":
+            cursor.text = f"{cursor.text[:start].rstrip()} {verb} {target}{cursor.text[end:]}"
+            return
+
+
+def without_giving_up(text: str) -> str:
+    """Drops the ending of `Iron bottles out and flees`."""
+    return re.sub(rf",? (?:and then|and|then) {_GIVES_UP.pattern}\.?$", "", text, flags=re.I)
 
 
 def with_words(action: ev.Declared, text: str) -> ev.Declared:
@@ -226,6 +247,7 @@ class _Parts:
     def __init__(self, cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> None:
         self.cursor, self.lexicon, self.declared = cursor, lexicon, declared
         self.verb = lexicon.vocabulary.verbs[declared.verb]
+        self.others: tuple[str, ...] = ()
 
     def read(self) -> ev.Declared | None:
         """Returns None for an action on a thing, if the rules know it only as one on a model."""
@@ -254,7 +276,17 @@ class _Parts:
             if needed or (cursor.rest[:1].isalpha() and not self._at_end()):
                 what = f"who {self.declared.actor} {self.declared.verb}"
                 _refuse_name(cursor, what, self.lexicon.combatants.spellings)
-        return self.declared
+        return self._with_others() if self.others else self.declared
+
+    def _with_others(self) -> ev.Declared:
+        """Adds the further targets of `at Holt and Dace`, as the fact that suits the weapon."""
+        traits = self.lexicon.traits(self.declared.actor, self.declared.weapons)
+        name = next(
+            fact for trait, fact in self.verb.others if not trait or any(t.startswith(trait) for t in traits)
+        )
+        named = self.declared.fact(name)
+        fact = ev.Fact(name, names=(*self.others, *(named.names if named else ())))
+        return replace(self.declared, facts=(*(each for each in self.declared.facts if each != named), fact))
 
     def _at_end(self) -> bool:
         cursor, lexicon = self.cursor, self.lexicon
@@ -283,6 +315,10 @@ class _Parts:
         if self.verb.target == "none" or self.declared.target or self.declared.object:
             return False
         for cursor in self._after(_TOWARDS, ARTICLE):
+            if self.verb.others and cursor.sees(self.lexicon.combatants):
+                names = self.lexicon.listed(cursor, self.lexicon.combatants)
+                self.others = names[1:]
+                return self._took(cursor, target=names[0])
             if target := cursor.find(self.lexicon.combatants):
                 return self._took(cursor, target=target)
         return bool(self.verb.follows and self.cursor.match(_PRONOUN))

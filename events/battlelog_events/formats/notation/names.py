@@ -89,9 +89,28 @@ class Lexicon:
     def listed(self, cursor: Cursor, known: Words[str]) -> tuple[str, ...]:
         """Reads `A and B`, or `A, B and C`."""
         names = [cursor.expect(known, "a name")]
-        while cursor.match(AND) or (_list_goes_on(cursor, known) and cursor.accept(",")):
+        while self._another_name(cursor, known) or (_list_goes_on(cursor, known) and cursor.accept(",")):
             names.append(cursor.expect(known, "a name"))
         return tuple(names)
+
+    def _another_name(self, cursor: Cursor, known: Words[str]) -> bool:
+        """Consumes an `and`, unless it leads to a second action."""
+        after = cursor.ahead()
+        if not after.match(AND):
+            return False
+        acts = after.accept("then") or (after.sees(self.verbs) and not after.sees(known))
+        return not acts and bool(cursor.match(AND))
+
+    def traits(self, bearer: str | None, uses: tuple[WeaponUse, ...]) -> list[str]:
+        """The traits of the weapons used, or of all that are carried if none is named."""
+        carried = self.carried(bearer)[1]
+        return [
+            trait
+            for use in uses or map(WeaponUse, carried)
+            for profile in carried.get(use.weapon, Weapon("")).profiles
+            if use.profile in (None, profile.name)
+            for trait in profile.traits
+        ]
 
     def carried(self, bearer: str | None) -> tuple[Words[str], dict[str, Weapon]]:
         """Returns the spellings of a model's or unit's weapons, and the weapons, unknown items included."""

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from battlelog_events.formats.notation.names import AND, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor, Words, split
+from battlelog_events.formats.notation.stems import shortens
 from battlelog_events.formats.notation.typos import slip_of
 from battlelog_schemas import events as ev
 
 _NUMBER_WORDS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _AMOUNT = rf"\d{{1,5}}|{'|'.join(_NUMBER_WORDS)}"
 _WOUNDS = re.compile(
-    rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage)\b",
+    rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage|W)\b",
     re.I,
 )
 _COUNT = re.compile(rf"\+?({_AMOUNT})\b", re.I)
@@ -31,9 +32,9 @@ _MISS = re.compile(
 )
 # Words for a roll that changed nothing. The dice already say as much.
 _NO_CHANGE = re.compile(
-    r"(?:nothing|no (?:effect|wounds?|damage|change|casualties)|save[sd]|unharmed|unhurt|pass(?:e[sd])?|holds"
-    r"|fail(?:s|ed)?|hits?|success|ok|(?:goes )?first|(?:has |wins |takes )?priority|wounded|(?:stays )?down"
-    r"|not pinned)"
+    r"(?:nothing|no (?:effect|wounds?|damage|change|casualties)|(?:armou?r )?save[sd]|unharmed|unhurt"
+    r"|pass(?:e[sd])?|holds|fail(?:s|ed)?|stays|hits?|success|ok|(?:goes )?first"
+    r"|(?:has |wins |takes )?priority|wounded|(?:stays )?down|not pinned)"
     r"(?= ?(?:[,;.]|=>|$|and\b|but\b))",
     re.I,
 )
@@ -41,6 +42,8 @@ _THE_WEAPON = re.compile(r"(?:(?:the|gun|weapon|is|now|still|goes)\b ?)+", re.I)
 _JOINT = re.compile(rf"{AND.pattern}|(?:but|then|so|with)\b", re.I)
 _END_OF_COMMENT = re.compile(r" ?(?:[,;]|=>)| (?:and|but|with)\b")
 _END_OF_ITEM = re.compile(r" ?(?:[,;]|=>)")
+# Lost Wounds or a position, however they are spelt.
+_CLAIM = re.compile(rf"^(?:loo?se|lost|regain|at |(?:takes?|suffers?) (?:{_AMOUNT}) (?:w|dam))")
 _FORMS = ("loses 1 wound", "regains 1 wound", "in contact with", "out of contact with", "no longer", "at")
 
 Subject = tuple[str, ev.Scope]
@@ -57,7 +60,7 @@ def outcomes(
     """Reads a list of outcomes. One that names nobody is about the last named, or the target or actor.
 
     What became of a thing, such as `door destroyed`, is no outcome. It is added to `remarks`.
-    `after_dice`, words such as `knocked back` that claim no change of state are skipped.
+    `after_dice`, words such as `knocked back` that claim no change of state are remarks too.
     """
     reader = _Reader(cursor, lexicon, action or ev.Declared(""), remarks, after_dice)
     found = reader.next()
@@ -126,7 +129,7 @@ class _Reader:
             return found
         if not named:
             cursor.position = start
-            if self._remark(starts_with_a_thing=False) or self._comment():
+            if self._remark(starts_with_a_thing=False) or self._comment(start):
                 return []
             starts = [
                 *lexicon.combatants.spellings,
@@ -137,26 +140,32 @@ class _Reader:
             cursor.fail("an outcome", starts)
         (name, _), end = named[0]
         cursor.advance(end)
-        if self._comment():
+        if self._comment(start):
             return []
         vocabulary = lexicon.vocabulary
         cursor.match(_LINK)
         known = [*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters, *_FORMS]
         return cursor.fail(f"what became of {name}", known)
 
-    def _comment(self) -> bool:
-        """Skips lower-case words in which no outcome, or slip of one, appears. The dice say what happened."""
+    def _comment(self, start_of_item: int) -> bool:
+        """Takes as a remark lower-case words in which no outcome, or slip of one, appears."""
         lexicon, vocabulary, after = self.lexicon, self.lexicon.vocabulary, self.cursor.ahead()
         text = after.text_until(_END_OF_COMMENT)
-        if not self.after_dice or not text.islower() or text.startswith(("lose", "regain", "at ")):
+        if self.remarks is None or not self.after_dice or not text.islower() or _CLAIM.search(text):
             return False
         states = (*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters)
         known = lexicon.words(*states, *vocabulary.weapon_conditions)
-        parts = text.split()
+        if any(shortens(text, status) or slip_of(text, [status[:-2]]) for status in vocabulary.statuses):
+            return False
+        parts, spellings = (
+            text.split(),
+            [*states, "miss", "missed", *(s for s in known.spellings if len(s) > 4)],
+        )
         for start in range(len(parts)):
             phrases = (" ".join(parts[start : start + count]) for count in (1, 2, 3))
-            if any(known.get(phrase) or slip_of(phrase, [*states, "miss"]) for phrase in phrases):
+            if any(known.get(p) or slip_of(p, spellings) for p in phrases):
                 return False
+        self.remarks.append(self.cursor.text[start_of_item : after.position].strip())
         self.cursor.position = after.position
         return True
 

@@ -7,7 +7,7 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.formats.notation import actions, rolls
+from battlelog_events.formats.notation import actions, checks, rolls
 from battlelog_events.formats.notation.header import detail_named
 from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.outcomes import outcomes
@@ -16,7 +16,7 @@ from battlelog_events.formats.notation.scanner import Cursor, Words, words
 from battlelog_schemas import events as ev, limits
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Decision, Span
-from battlelog_schemas.vocabulary import ARRIVES, DOES, POSITIONS, SCORES
+from battlelog_schemas.vocabulary import ARRIVES, CONCEDES, DOES, POSITIONS, SCORES
 
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
 _ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})[:.]?$", re.I)
@@ -59,6 +59,7 @@ class PlayReader:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
+        self.marks_phases = False
         self.lines: list[Line] = []
         self.tags: dict[str, int] = {}
         self.unretracted: list[int] = []
@@ -83,6 +84,7 @@ class PlayReader:
     def _append(self, line: Line, tag: re.Match[str] | None) -> None:
         if tag and self.tags.setdefault(tag[1].lower(), len(self.lines)) != len(self.lines):
             raise BadInput(f"the tag [{tag[1]}] is already on an earlier line.")
+        self.marks_phases |= isinstance(line.marker, ev.PhaseStarted)
         if isinstance(line.marker, ev.Retracted) and line.refers:
             del self.unretracted[bisect_left(self.unretracted, line.refers[0]) :]
         elif not isinstance(line.marker, ev.Disputed | ev.Ruled):
@@ -110,6 +112,11 @@ class PlayReader:
             return []
         if shared := self._for_each_actor(number, cursor.ahead()):
             return shared
+        side = None if cursor.sees(lexicon.combatants) else cursor.ahead().find(lexicon.sides)
+        if side and (before := actions.without_giving_up(cursor.rest)) != cursor.rest:
+            return [*self._lines(number, Cursor(before)), Line(number, ev.Declared(CONCEDES, side))]
+        if (checked := self._check(number, cursor)) is not None:
+            return checked
         keyword = self._keyword_line(number, cursor)
         if keyword is None and self._more_rolls(cursor):
             return []
@@ -125,18 +132,76 @@ class PlayReader:
             and last.actor
             and actions.goes_on(cursor, lexicon)
         ):
-            lines.append(self._action(number, cursor, last.actor))
+            lines.append(self._action(number, cursor, last.actor, last.target))
         action = last if isinstance(last, ev.Declared) else None
-        if cursor.accept("->"):
-            remarks: list[str] = []
-            lines[-1].written = outcomes(cursor, lexicon, action, remarks, after_dice=bool(lines[-1].rolls))
-            if action and remarks:
-                lines[-1].marker = actions.with_words(action, f"({', '.join(remarks)})")
+        self._add_outcomes(lines[-1], cursor, action)
         if cursor.accept("=>"):
             lines[-1].derived = outcomes(cursor, lexicon, action)
         cursor.accept(".")
         cursor.finish(["with", "at", "->", *lexicon.facts.spellings, *lexicon.purposes.spellings])
         return lines
+
+    def _add_outcomes(self, line: Line, cursor: Cursor, about: ev.Declared | None) -> None:
+        """Reads what follows `->`. Words that change no state are kept with the action."""
+        if not cursor.accept("->"):
+            return
+        remarks: list[str] = []
+        found = outcomes(cursor, self.lexicon, about, remarks, after_dice=bool(line.rolls))
+        line.written = [*line.written, *found]
+        if remarks and isinstance(line.marker, ev.Declared):
+            line.marker = actions.with_words(line.marker, f"({', '.join(remarks)})")
+
+    def _check(self, number: int, cursor: Cursor) -> list[Line] | None:
+        """Reads `Holt cool 3+4` as a die of the attack that caused it, or else as a test of its own."""
+        lexicon = self.lexicon
+        check = checks.check(cursor, lexicon)
+        if check is None or (check.names_an_action and not self._follows_an_injury(check)):
+            return None
+        name, verb = check.subject, lexicon.verbs.get(f"tests {check.purpose}")
+        form = lexicon.vocabulary.verbs.get(verb or "")
+        if form and (form.actor == "side") == (name in lexicon.side_of):
+            return None
+        cause = self._cause(name, has_a_verb=bool(form))
+        if cause is None and verb is None:
+            return None
+        line = cause or Line(number, ev.Declared(verb or "", name))
+        rolled = check.rolls(lexicon)
+        line.rolls = [*line.rolls, *(replace(r, about=r.about or name) if cause else r for r in rolled)]
+        if len(line.rolls) > limits.DICE_IN_AN_ACTION:
+            raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
+        line.written = [*line.written, *check.written]
+        self._add_outcomes(line, check.dice, ev.Declared(DOES, name))
+        check.dice.accept(".")
+        check.dice.finish()
+        return [] if cause else [line]
+
+    def _follows_an_injury(self, check: checks.Check) -> bool:
+        """Whether `Holt cool check: 8` is a check for a friend's injury, and not the End phase's test."""
+        lexicon = self.lexicon
+        test = lexicon.vocabulary.verbs.get(f"tests {check.purpose}")
+        # The form that `export` writes must always read back as the same action.
+        is_plain = f"tests {check.purpose}: {check.purpose} " in check.dice.text
+        if is_plain or test is None or test.role != "flight":
+            return False
+        cause = self._cause(check.subject, has_a_verb=True)
+        if not cause or not self.marks_phases or not isinstance(attack := cause.marker, ev.Declared):
+            return False
+        injures = any(lexicon.vocabulary.purposes[roll.purpose].role == "injury" for roll in cause.rolls)
+        return injures and lexicon.side_of[attack.actor] != lexicon.side_of[check.subject]
+
+    def _cause(self, name: str, *, has_a_verb: bool) -> Line | None:
+        """The action that a model's check belongs to. A friend may have run for cover since."""
+        side_of = self.lexicon.side_of
+        roles = ("attack", "finish") if has_a_verb else ("attack", "finish", "aftermath")
+        for line in (self.lines[index] for index in reversed(self.unretracted)):
+            if not isinstance(action := line.marker, ev.Declared) or action.actor not in side_of:
+                break
+            role = self.lexicon.vocabulary.verbs[action.verb].role
+            if name in side_of and (role in roles or (action.actor == name and not has_a_verb)):
+                return line
+            if role or side_of[action.actor] != side_of.get(name):
+                break
+        return None
 
     def _moves_on(self, action: ev.Declared, cursor: Cursor) -> bool:
         """Consumes the `and` of `Vex moves 5" and 4"`."""
@@ -165,11 +230,13 @@ class PlayReader:
             raise BadInput(f"give each {lexicon.vocabulary.model}'s dice and outcomes a line of their own.")
         return [self.one_line(number, Cursor(f"{quoted(name)} {cursor.rest}")) for name in names]
 
-    def _action(self, number: int, cursor: Cursor, actor: str | None = None) -> Line:
+    def _action(
+        self, number: int, cursor: Cursor, actor: str | None = None, opponent: str | None = None
+    ) -> Line:
         declared = actions.action(cursor, self.lexicon, actor)
         form = self.lexicon.vocabulary.verbs[declared.verb]
         if form.follows and declared.target is None:
-            declared = replace(declared, target=self._opponent(declared, form.follows))
+            declared = replace(declared, target=opponent or self._opponent(declared, form.follows))
         rolling = cursor.accept(":") or rolls.start_here(cursor, self.lexicon)
         start = cursor.position
         try:
@@ -203,10 +270,9 @@ class PlayReader:
         if not above or not isinstance(above.marker, ev.Declared) or not cursor.sees(lexicon.purposes):
             return False
         rolled, chosen = rolls.read(cursor, lexicon, above.marker)
-        written = outcomes(cursor, lexicon, above.marker) if cursor.accept("->") else []
-        cursor.finish()
         above.rolls, above.choices = [*above.rolls, *rolled], [*above.choices, *chosen]
-        above.written = [*above.written, *written]
+        self._add_outcomes(above, cursor, above.marker)
+        cursor.finish()
         if len(above.rolls) > limits.DICE_IN_AN_ACTION:
             raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
         return True

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
 from battlelog_events.formats.notation.typos import hint
@@ -11,20 +13,24 @@ from battlelog_schemas.vocabulary import Purpose
 
 _FACE = re.compile(r"[\w?]+")
 _NUMBER = re.compile(r"(?:\d+|\?)(?![\w\"])")
-_REROLLED = re.compile(r">|re-?roll(?:ed|s)?(?: to)?\b|\(re-?roll(?:ed|s)?(?: to)?(?= [\w+]+\))", re.I)
-_REMARK = re.compile(r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|(?:pass(?:ed|es)?|fail(?:ed|s)?|and)\b", re.I)
+_AGAIN = r"(?:re-?roll(?:ed|s)?|parried|parry)(?: to)?"
+_REROLLED = re.compile(rf">|{_AGAIN}\b(?= [\w?])|\({_AGAIN}(?= [\w+]+\))", re.I)
+_REMARK = re.compile(
+    r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|(?:inch(?:es)?|pass(?:ed|es)?|fail(?:ed|s)?|and)\b", re.I
+)
 _TO = re.compile(r"(?:to|rolls?)\b", re.I)
 _ROLL_WORD = re.compile(r"(?:roll|check|test|dice|die)s?\b", re.I)
 _NOT_ROLLED = re.compile(r"(?:none|n/a|-(?!>))", re.I)
 _END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
 _VERSUS = re.compile(r"vs?\b\.?(?= )", re.I)
 _EQUALS = re.compile(" ?=")
+_SCATTER, _DISTANCE = "scatter", "distance"
 
 
 def start_here(cursor: Cursor, lexicon: Lexicon) -> bool:
     """Whether a roll comes next, which lets a line leave out its colon."""
     after = cursor.ahead()
-    return bool((purpose := after.find(lexicon.purposes)) and _face_is_next(after, lexicon, purpose))
+    return bool((purpose := after.find(lexicon.purposes)) and face_is_next(after, lexicon, purpose))
 
 
 def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[ev.Rolled], list[ev.Chose]]:
@@ -43,8 +49,12 @@ def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[
             side = cursor.expect(lexicon.sides, "a side")
             cursor.match(_TO)
             rolled += _rolls(cursor, lexicon, declared.verb, side)
+        elif again := _reroll_word(cursor, lexicon):
+            _reroll(rolled, _rolls(cursor, lexicon, again, None))
+        elif purpose and _is_distance(cursor, lexicon, purpose):
+            rolled += _rolls(cursor, lexicon, _DISTANCE, about)
         elif not _skip_absent(cursor, lexicon):
-            if not purpose or cursor.sees(lexicon.purposes) or not _face_is_next(cursor, lexicon, purpose):
+            if not purpose or cursor.sees(lexicon.purposes) or not face_is_next(cursor, lexicon, purpose):
                 purpose, about = _purpose_and_subject(cursor, lexicon)
             rolled += [] if cursor.match(_NOT_ROLLED) else _rolls(cursor, lexicon, purpose, about)
         if len(rolled) > limits.DICE_IN_AN_ACTION:
@@ -59,10 +69,35 @@ def _implied_purpose(declared: ev.Declared, lexicon: Lexicon) -> str | None:
     return lexicon.vocabulary.verbs[declared.verb].roll or next(filter(None, named), None)
 
 
+def _reroll_word(cursor: Cursor, lexicon: Lexicon) -> str | None:
+    """Consumes the `parry` of `parry 2` or `Holt parries 2`, and returns the roll that it is about."""
+    rerolls, after = lexicon.vocabulary.rerolls, cursor.ahead()
+    after.find(lexicon.combatants)
+    if cursor.sees(lexicon.purposes) or not (word := after.find(lexicon.words(*rerolls))):
+        return None
+    after.match(_TO)
+    cursor.position = after.position
+    return rerolls[word]
+
+
+def _reroll(rolled: list[ev.Rolled], again: list[ev.Rolled]) -> None:
+    """Puts each die in place of the one that it names, as in `parry 4>2`, or else of the highest."""
+    for new in again:
+        fitting = {
+            at: old.faces[0]
+            for at, old in enumerate(rolled)
+            if old.purpose == new.purpose and not old.first and new.first in ((), old.faces)
+        }
+        if not fitting:
+            raise BadInput(f'no {new.purpose} die before it fits that re-roll. Write "{new.purpose} 5>2".')
+        at = max(fitting, key=lambda index: face if isinstance(face := fitting[index], int) else 0)
+        rolled[at] = replace(rolled[at], faces=new.faces, first=rolled[at].faces)
+
+
 def _skip_absent(cursor: Cursor, lexicon: Lexicon) -> bool:
     """Consumes `no save` and the like."""
-    after = cursor.ahead()
-    if absent := bool(after.accept("no") and after.find(lexicon.purposes)):
+    after, rerolls = cursor.ahead(), lexicon.words(*lexicon.vocabulary.rerolls)
+    if absent := bool(after.accept("no") and (after.find(lexicon.purposes) or after.find(rerolls))):
         cursor.position = after.position
     return absent
 
@@ -75,10 +110,10 @@ def _purpose_and_subject(cursor: Cursor, lexicon: Lexicon) -> tuple[str, str | N
         cursor.accept("'s")
         cursor.match(_TO)
     purpose = cursor.expect(lexicon.purposes, "what a roll is for")
-    if not _face_is_next(cursor, lexicon, purpose):
+    if not face_is_next(cursor, lexicon, purpose):
         cursor.match(_ROLL_WORD)
     cursor.accept(":")
-    if about or _face_is_next(cursor, lexicon, purpose):
+    if about or face_is_next(cursor, lexicon, purpose):
         return purpose, about
     for name, end in (*cursor.candidates(lexicon.combatants), *cursor.candidates(lexicon.sides)):
         if cursor.text.startswith(" ", end) and _FACE.match(cursor.text, end + 1):
@@ -87,13 +122,20 @@ def _purpose_and_subject(cursor: Cursor, lexicon: Lexicon) -> tuple[str, str | N
     return purpose, None
 
 
+def _is_distance(cursor: Cursor, lexicon: Lexicon, name: str) -> bool:
+    """Whether a number comes next that the Scatter die cannot show."""
+    purposes = lexicon.vocabulary.purposes
+    has_arrows = name == _SCATTER and _DISTANCE in purposes and "arrow" in purposes[name].die.faces
+    return has_arrows and cursor.peek_number()
+
+
 def _named_face(cursor: Cursor, lexicon: Lexicon, name: str) -> str | None:
     faces = lexicon.vocabulary.purposes[name].die.faces
     named = [face for face in faces if isinstance(face, str)]
     return cursor.find(lexicon.words(*named)) if named and not cursor.peek('"') else None
 
 
-def _face_is_next(cursor: Cursor, lexicon: Lexicon, name: str) -> bool:
+def face_is_next(cursor: Cursor, lexicon: Lexicon, name: str) -> bool:
     return bool(cursor.ahead().match(_NUMBER) or _named_face(cursor.ahead(), lexicon, name))
 
 
@@ -101,6 +143,11 @@ def _rolls(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> li
     purpose = lexicon.vocabulary.purposes[name]
     written: list[tuple[tuple[ev.Face, ...], tuple[ev.Face, ...]]] = []
     while _FACE.match(cursor.text, cursor.position) and not cursor.ahead().match(_VERSUS):
+        if _is_distance(cursor, lexicon, name):
+            # `scatter arrow 4"` is two dice.
+            arrows = [ev.Rolled(name, faces, about, first) for first, faces in written]
+            distance = _rolls(cursor, lexicon, _DISTANCE, about)
+            return [*(arrows or [ev.Rolled(name, (ev.UNNOTED,), about)]), *distance]
         first: tuple[ev.Face, ...] = ()
         faces = _dice(cursor, lexicon, name)
         if again := cursor.match(_REROLLED):

@@ -72,7 +72,7 @@ def _pick_for_charge(act: ActionContext) -> None:
         CHARGE_INTERRUPTED.mark(act.ctx, act.fighter.name)
 
 
-_CHARGING = replace(BLOWS, continued_by=("fights", INTERRUPTED))
+_CHARGING = replace(BLOWS, continued_by=("fights", INTERRUPTED), others=(("", ALSO_ENGAGING),))
 
 
 @declare.action("charges", _CHARGING, citations.CHARGE, "double", prepare=_pick_for_charge)
@@ -266,7 +266,14 @@ def consolidate(act: ActionContext) -> None:
     travel(act, movement, citations.CONSOLIDATE)
 
 
-@declare.action("retreats", _MOVEMENT, citations.RETREAT, "basic", _ENGAGED)
+@declare.action(
+    "retreats",
+    _MOVEMENT,
+    citations.RETREAT,
+    "basic",
+    _ENGAGED,
+    also=("falls back", "disengages", "breaks off"),
+)
 def retreat(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
     contacts = ctx.state.models[who.name].contacts

@@ -171,7 +171,7 @@ def take_cover(act: ActionContext) -> None:
     citations.STAND_UP,
     "basic",
     (vocabulary.PINNED,),
-    also=("stands", "gets up", "gets back up", "stands back up"),
+    also=("stands", "gets up", "gets back up", "stands back up", "springs up", "jumps up", "rises"),
 )
 def stand_up(act: ActionContext) -> None:
     if act.ctx.state.models[act.fighter.name].status in vocabulary.PRONE:

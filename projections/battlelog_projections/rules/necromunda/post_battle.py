@@ -25,7 +25,9 @@ declare = Declarations()
 
 _CONVALESCED = Flag("game")
 
-CONVALESCES = declare.verb("convalesces", Verb(after_the_game=True))
+CONVALESCES = declare.verb(
+    "convalesces", Verb(after_the_game=True, roll="lasting"), "tests lasting injury", "lasting injury"
+)
 D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
 SUCCUMB, LASTING, LESSON = (declare.roll("succumb"), declare.roll("lasting", D66), declare.roll("lesson", D3))
 LASTING_INJURIES = Rule("Lasting Injuries", "outside reference")

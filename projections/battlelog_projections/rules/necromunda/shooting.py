@@ -21,7 +21,16 @@ QUICK_BLIND_FIRE = declare.setting("quick blind fire", "House rule, p. 32: Blind
 
 _HIT_OR_MISS = ("a hit", "a miss")
 _FACTS = (*vocabulary.COVER.values(), BLIND_FIRE, vocabulary.FROM_BEHIND, blasts.CATCHING, ALSO_HITTING)
-SHOT = Verb(target="optional", weapon="with", distance="at", facts=_FACTS, role="attack", object="optional")
+_OTHERS = (("Blast", blasts.CATCHING), ("Rapid Fire", ALSO_HITTING), ("", blasts.CATCHING))
+SHOT = Verb(
+    target="optional",
+    weapon="with",
+    distance="at",
+    facts=_FACTS,
+    role="attack",
+    object="optional",
+    others=_OTHERS,
+)
 
 
 def pick_guns(act: ActionContext) -> None:

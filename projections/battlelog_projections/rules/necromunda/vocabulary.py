@@ -60,6 +60,7 @@ BASE = Vocabulary(
         **dict.fromkeys(("blind fires", "fires blind", "shoots blind"), "shoots, blind fire"),
         **dict.fromkeys(("runs", "sprints", "dashes", "double moves"), "moves, running"),
         "runs and guns": "shoots, run and gun",
+        "follows": "moves, running, after",
         "overwatches": "shoots, overwatch",
         **{
             form.format(words): "tests bottle, voluntarily"
@@ -67,6 +68,7 @@ BASE = Vocabulary(
             for form in ("voluntarily {}", "{} voluntarily", "{} by choice", "chooses to {}")
         },
     },
+    rerolls={"parry": "hit"},
     headings=(
         "deployment",
         "priority phase",
@@ -83,7 +85,7 @@ BASE = Vocabulary(
 """The words that no module declares. A ruleset adds the rest."""
 declare.synonyms("Wil", "WP", "Will")
 declare.synonyms(f"no longer {OUT_OF_AMMO}", "reloaded")
-declare.synonyms(FLED, "flees", "flees the battlefield", "flees the table")
+declare.synonyms(FLED, "flees", "flees the battlefield", "flees the table", "flees the board", "runs away")
 declare.synonyms(
     OUT_OF_ACTION, "OOA", "taken out", "taken out of action", "dead", "killed", "dies", "succumbs"
 )
@@ -102,7 +104,8 @@ declare.synonyms(
     "out of grenades",
 )
 declare.synonyms(PINNED, "pinned down")
-declare.synonyms("flesh", "flesh wound", "FW")
+declare.synonyms("flesh", "flesh wound")
+declare.synonyms(FLESH_WOUND, "FW")
 declare.synonyms("serious", "seriously injured")
 declare.synonyms("out", "out of action")
 
