@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cachetools import LRUCache
+from msgspec.structs import replace
+
 from battlelog.app import clock
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.text import fold
 from battlelog_events.store.ledger import read_ledger
-from battlelog_events.store.reader import readable
+from battlelog_events.store.reader import Cache, Reader, readable
 from battlelog_events.store.repository import Repository
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
@@ -20,6 +23,7 @@ from battlelog_schemas.events import GameOpened
 from battlelog_schemas.tournament import TournamentEvent, TournamentOpened, TournamentRecord
 
 _SHORTEST_ID = 6
+_watched: Cache[TournamentEvent, Tournament] = LRUCache(8)
 
 
 def _relink(event: Tournament, table: Pairing, game: GameOpened) -> list[TournamentEvent]:
@@ -83,6 +87,15 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
 
         With a `player`, only their games are read, so only their tables are up to date."""
         return follow_intact_games(self._own_events.load(stream_id), self.store, player)
+
+    def load_to_watch(self, stream_id: str, player: str) -> Tournament:
+        """As `load_in_play`, for phones that keep asking. Most of it is shared, so never change it."""
+        shared = Reader(self.store, TOURNAMENT, _watched).load(stream_id)
+        rounds = {number: dict(tables) for number, tables in shared.rounds.items()}
+        for table in shared.tables():
+            if any(each.name == player for each in table.players):
+                rounds[table.round][table.number] = replace(table, claims=dict(table.claims))
+        return follow_intact_games(replace(shared, rounds=rounds), self.store, player)
 
     def decide(
         self, stream_id: str, decision: Decision, by: str | None = None, *, player: str | None = None

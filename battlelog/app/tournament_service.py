@@ -56,6 +56,11 @@ class TournamentService:
         with Store(self._folder, create=False) as store:
             return TournamentRepository(store).load_in_play(self.id, player)
 
+    def watched_by(self, player: str) -> Tournament:
+        """As `state_in_play` for a player, but quick to ask for again and again, and only to be read."""
+        with Store(self._folder, create=False) as store:
+            return TournamentRepository(store).load_to_watch(self.id, player)
+
     def decide(self, decision: Decision, by: Grant = ORGANISER) -> Tournament:
         """Stores what `decision` makes of the current state. A player whose name goes loses their code."""
         ended: list[Grant] = []

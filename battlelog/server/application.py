@@ -6,11 +6,13 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
 import uvicorn
 from starlette.middleware import Middleware
+from streamlit import config as streamlit_config
 from streamlit.web.bootstrap import load_config_options
 
 import battlelog_dashboard
@@ -60,6 +62,8 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
     effort.pauses[:] = [PRIORITY.give_way]
     details = {"client.showErrorDetails": "none" if config.shared else "full"}
     load_config_options({**_SETTINGS, **STREAMLIT_THEME, **details})
+    # Streamlit searches all its settings six times at each refresh of each tab, while taps wait.
+    streamlit_config.get_options_for_section = cache(streamlit_config.get_options_for_section)
     app = st.App(
         Path(battlelog_dashboard.__file__).with_name("app.py"),
         routes=routes(config),

@@ -45,7 +45,7 @@ def watch(grant: Grant, seen: str) -> None:
     if roles.tournament_player() != grant:
         st.rerun()
     with ui.explained():
-        now = widgets.service(grant.stream or "").state_in_play(grant.name)
+        now = widgets.service(grant.stream or "").watched_by(grant.name or "")
         if situation(now, now.player(grant.name or "")) != seen:
             st.rerun()
 

@@ -1,11 +1,11 @@
 """Plays the rest of an action with made-up dice, to see which rolls and facts lie ahead."""
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import astuple, replace
 
+from battlelog_projections.audit import effort
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.kernel.context import T
 from battlelog_projections.kernel.prompts import USUAL_FACES
@@ -56,6 +56,7 @@ class Lookahead(Prompter):
     def _lack(self, wanted: RollWanted, target: TargetNumber | None) -> None:
         if len(self.rolls) >= _MOST_ROLLS:
             raise Stop
+        effort.pause()
         self.rolls.append(wanted)
         actor = self.marker.actor if isinstance(self.marker, Declared) else None
         own = self.state.side_of.get(wanted.by) == self.state.side_of.get(actor or "")
@@ -77,18 +78,30 @@ def question_of(auditor: Auditor[Any], prompter: Prompter) -> Question | None:
     # A re-roll is logged in place of the latest roll, so dice that may be rolled again come one by one.
     if roll.dice > 1 or roll.may_reroll:
         return roll
-    futures = (Lookahead(auditor, prompter.step, lucky=lucky).rolls for lucky in (True, False))
-    return replace(roll, batch=max(min(_batch(roll, ahead) for ahead in futures), 1))
+    batch = _Batch(auditor, prompter.step, roll, lucky=True).size
+    if batch > 1:
+        batch = min(batch, _Batch(auditor, prompter.step, roll, lucky=False).size)
+    return replace(roll, batch=max(batch, 1))
 
 
-def _batch(roll: RollWanted, ahead: list[RollWanted]) -> int:
-    """How many of the next rolls for this purpose are like this one. Others may come between them."""
+class _Batch(Lookahead):
+    """Counts the next rolls for a purpose that are like `roll`. Others may come between them.
 
-    def alike(other: RollWanted) -> bool:
-        same = (other.logged_as, other.need, other.dice) == (roll.logged_as, roll.need, roll.dice)
-        return same and not other.decline and not other.may_reroll
+    It stops at the first that is not, since made-up dice would tie a roll-off for ever."""
 
-    return len(list(takewhile(alike, (other for other in ahead if other.purpose == roll.purpose))))
+    def __init__(self, auditor: Auditor[Any], step: Step, roll: RollWanted, *, lucky: bool) -> None:
+        self._first = roll
+        self.size = 0
+        super().__init__(auditor, step, lucky=lucky)
+
+    def _lack(self, wanted: RollWanted, target: TargetNumber | None) -> None:
+        super()._lack(wanted, target)
+        roll = self._first
+        if wanted.purpose == roll.purpose:
+            same = (wanted.logged_as, wanted.need, wanted.dice) == (roll.logged_as, roll.need, roll.dice)
+            if not same or wanted.decline or wanted.may_reroll:
+                raise Stop
+            self.size += 1
 
 
 def roll_after(auditor: Auditor[Any], prompter: Prompter) -> RollWanted | None:

@@ -1,18 +1,18 @@
 """A game being recorded: its log with every step judged. A longer log reuses that work."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
 from battlelog_events.integrity.app_dice import AppDiceReplay
-from battlelog_events.store.streams import StreamType
+from battlelog_events.store.streams import History, StreamType
 from battlelog_projections.audit.auditor import Auditor, game_report, is_play
 from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.games import GAME
 from battlelog_projections.limit_checks import Tally
 from battlelog_projections.recorder import lookahead
+from battlelog_projections.recorder.caching import cached_property
 from battlelog_projections.recorder.evidence import replay_app_dice
 from battlelog_projections.recorder.prompter import Prompter
 from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
@@ -48,6 +48,7 @@ class Recording:
         self.ruleset = ruleset_named(self.opened.rules)
         self.judged: list[JudgedStep] = []
         self.state: GameState
+        self._longer: Recording | None = None
         if earlier and (tail := _records_to_rejudge(earlier, records)):
             self.state = earlier.state.fork()
             for record in records[earlier.seq :]:
@@ -77,7 +78,12 @@ class Recording:
         return JudgedStep(step, text, unfinished, judgement.report, judgement.derived, before, after)
 
     def extended(self, records: Sequence[GameRecord]) -> "Recording":
-        return Recording([*self.records, *records], self)
+        """The last one made is kept, since a move is judged as it is decided and again as it is stored."""
+        longer = self._longer
+        # Compared as text, so that 12 does not pass for the 12.0 that the store will give back.
+        if longer is None or repr(longer.records[self.seq :]) != repr(list(records)):
+            longer = self._longer = Recording([*self.records, *records], self)
+        return longer
 
     @property
     def seq(self) -> int:
@@ -129,9 +135,11 @@ class Recording:
         return game_report([judged.report for judged in self.judged], self.judged[-1].after.state)
 
 
-RECORDED_GAME: StreamType[ev.GameEvent, Recording] = StreamType(
-    GAME.kind, GAME.decoder, lambda history, earlier: Recording(history.records, earlier)
-)
+def _fold(history: History[ev.GameEvent], earlier: Recording | None) -> Recording:
+    return earlier.extended(history.records[earlier.seq :]) if earlier else Recording(history.records)
+
+
+RECORDED_GAME: StreamType[ev.GameEvent, Recording] = StreamType(GAME.kind, GAME.decoder, _fold)
 
 
 def is_live(step: Step) -> bool:

@@ -102,8 +102,9 @@ def verbs_to_offer(
 def verbs_open_to(
     ruleset: Ruleset[NecromundaState], state: GameState, rules_state: NecromundaState, name: str
 ) -> list[str]:
-    piece, abilities = state.models[name], rules_state.fighters[name].abilities
+    piece, fighter = state.models[name], rules_state.fighters[name]
     broken = vocabulary.BROKEN in piece.conditions
+    conferred = ruleset.abilities.named(CONFERRED, piece.conditions)
     return [
         verb
         for verb, action in ruleset.actions.items()
@@ -113,8 +114,8 @@ def verbs_open_to(
         and (action.when_broken if broken else verb != "runs for cover")
         and (
             action.needs is None
-            or abilities.can(action.needs)
-            or (isinstance(action.needs, WeaponCan) and rules_state.fighters[name].carries(action.needs))
-            or ruleset.abilities.named(CONFERRED, piece.conditions).can(action.needs)
+            or fighter.abilities.can(action.needs)
+            or (isinstance(action.needs, WeaponCan) and fighter.carries(action.needs))
+            or conferred.can(action.needs)
         )
     ]
