@@ -1,5 +1,6 @@
 """Runs Streamlit and our own routes under uvicorn."""
 
+import gc
 import signal
 import socket
 import sys
@@ -46,6 +47,8 @@ _SETTINGS = {
 _OPEN_FILES = 10_240
 # A tap gives up the interpreter at every query, and by default waits 5 ms to get it back from a busy page.
 _THREAD_SWITCH_SECONDS = 0.0005
+# Every tap waits while garbage is collected, so young objects are swept in small lots, and old ones seldom.
+_GARBAGE_THRESHOLDS = (2000, 3, 1000)
 
 
 def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], None]) -> None:
@@ -59,6 +62,7 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
     ServerConfig.served = config
     allow_many_open_files()
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    gc.set_threshold(*_GARBAGE_THRESHOLDS)
     effort.pauses[:] = [PRIORITY.give_way]
     details = {"client.showErrorDetails": "none" if config.shared else "full"}
     load_config_options({**_SETTINGS, **STREAMLIT_THEME, **details})

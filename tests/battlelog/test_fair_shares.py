@@ -16,10 +16,11 @@ from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import ORGANISER
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.audit import effort
-from battlelog_projections.recorder import moves
+from battlelog_projections.recorder import lookahead, moves
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput, BrokenChain
-from tests.recorded_table import HEADER
+from battlelog_schemas.events import Declared
+from tests.recorded_table import HEADER, Table
 from tests.tampering import edit_event, run_unguarded
 
 FRENZY = 'effect "x" on Vex, for the game: A +{}'
@@ -61,6 +62,33 @@ def test_a_tap_goes_through_while_another_tables_requests_or_spectators_are_stuc
         status, finished = send(client, ours, token).status_code, [each.done() for each in waiting]
         release.set()
     assert (status, any(finished)) == (200, False)
+
+
+def test_a_prompt_is_worked_out_while_another_tables_is_stuck(monkeypatch):
+    ours, other, arrived, release, real = Table(), Table(), Event(), Event(), lookahead.question_of
+
+    def wait(*given):
+        if not arrived.is_set():
+            arrived.set()
+            assert release.wait(30)
+        return real(*given)
+
+    monkeypatch.setattr(lookahead, "question_of", wait)
+    with ThreadPoolExecutor(1) as pool:
+        stuck = pool.submit(other.declare, "Lyra shoots Holt with lasgun at short range")
+        assert arrived.wait(60)
+        prompt, finished = ours.declare("Lyra shoots Holt with lasgun at short range").prompt, stuck.done()
+        release.set()
+    assert (prompt, finished) == (stuck.result().prompt, False)
+
+
+def test_looking_ahead_does_not_tie_a_roll_off_again_and_again(monkeypatch):
+    table, made_up = Table(), []
+    table.lines("round 1")
+    monkeypatch.setattr(effort, "pauses", [lambda: made_up.append(1)])
+    prompt = table.send(moves.Play(Declared("priority"))).prompt
+    assert (prompt.purpose, prompt.batch) == ("priority", 1)
+    assert 0 < len(made_up) < 20
 
 
 def test_long_work_waits_for_a_tap(monkeypatch):

@@ -83,6 +83,15 @@ def test_the_recorder_and_my_table_confirm_each_other(desk, game, data, order):
     assert points() == {"Ann": 3}
 
 
+def test_a_watching_phone_sees_each_change_to_its_own_table_and_leaves_no_trace(desk, game, data):
+    assert desk.watched_by("Ann").table(1, 1).claims == {}
+    end(data, game, "Ann", "Ann")
+    assert list(desk.watched_by("Ann").table(1, 1).claims) == [0]
+    assert desk.watched_by("Somebody else").table(1, 1).claims == {}
+    report(desk, "Bob", Result((0,)))
+    assert desk.watched_by("Ann").table(1, 1).result.winners == (0,)
+
+
 def test_a_player_cannot_confirm_their_own_word_and_their_later_word_stands(desk, game, data):
     end(data, game, "Ann", "Ann")
     report(desk, "Ann", Result((0,)))
