@@ -98,7 +98,7 @@ class Auditor(Generic[S]):
         self.rules_state = judgement.rules_state
         self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
         if self.state.result:
-            self.played_after_result |= self._follows_result(step) or isinstance(step.marker, ev.Ruled)
+            self.played_after_result |= self._needs_game_in_play(step) or isinstance(step.marker, ev.Ruled)
         if judgement.report.followed_dice and step.derived != judgement.derived:
             differing = [
                 o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
@@ -114,8 +114,9 @@ class Auditor(Generic[S]):
             kept = self.doubts if self.state.detail == "attacks" else frozenset()
             self.doubts = kept.union(self.ruleset.paths_in_doubt(self.state, None))
 
-    def _follows_result(self, step: Step) -> bool:
-        if self.state.result is None or not isinstance(step.marker, ev.Declared):
+    def _needs_game_in_play(self, step: Step) -> bool:
+        """Whether a step is an action that cannot come after the result."""
+        if not isinstance(step.marker, ev.Declared):
             return False
         verb = self.ruleset.vocabulary.verbs.get(step.marker.verb)
         return verb is not None and not verb.after_the_game
@@ -146,19 +147,11 @@ class Auditor(Generic[S]):
         if unreadable := step_validation.unreadable(self.ruleset.vocabulary, self.state, step):
             return self._unjudged(step, unreadable)
         is_action = isinstance(marker, ev.Declared) and marker.verb != POSITIONS
-        if isinstance(marker, ev.EffectDeclared):
-            judgement = replace(self._unjudged(step), rules_state=copy.copy(self.rules_state))
-            self.ruleset.follow_effect(judgement.rules_state, marker, step.written)
-            return judgement
-        if isinstance(marker, ev.Ruled) and marker.decision == "result":
-            judgement = replace(self._unjudged(step), rules_state=copy.copy(self.rules_state))
-            journal.RULED.mark(judgement)
-            return judgement
         if not is_action and not isinstance(marker, _JUDGED_MARKERS):
-            return self._unjudged(step)
+            return self._taken_as_given(step)
 
         unfinished = isinstance(marker, ev.Declared) and marker.live and last and not step.outcomes
-        written = bool(step.written) and any(not isinstance(outcome, ev.Moved) for outcome in step.written)
+        written = not step.rolls and not {ev.Moved}.issuperset(map(type, step.written))
         diceless = not step.rolls and (written or self.state.detail != "every roll")
         given = StepInput(
             self.ruleset, self.state, self.rules_state, self.doubts, step, needs_dice=diceless or unfinished
@@ -170,6 +163,15 @@ class Auditor(Generic[S]):
         if explanation is None or (diceless and written and _finds_fault(explanation)):
             return self._without_dice(given, UNFINISHED if unfinished else NO_DICE)
         return self._explained(given, explanation)
+
+    def _taken_as_given(self, step: Step) -> Judgement[S]:
+        """Leaves a step unjudged, but lets the rules note an effect or a referee's result."""
+        judgement = replace(self._unjudged(step), rules_state=copy.copy(self.rules_state))
+        if isinstance(step.marker, ev.EffectDeclared):
+            self.ruleset.follow_effect(judgement.rules_state, step.marker, step.written)
+        elif isinstance(step.marker, ev.Ruled) and step.marker.decision == "result":
+            journal.RULED.mark(judgement)
+        return judgement
 
     def _explained(self, given: StepInput[S], explanation: Explanation[S]) -> Judgement[S]:
         step, trial = given.step, explanation.trials[0]
@@ -190,11 +192,11 @@ class Auditor(Generic[S]):
         fault = first_fault(trial)
         cut_short = fault and not explanation.proven
         excuse = TOO_OPEN if cut_short else trial.excuse
-        effects = step_validation.unexplained_effects(trial.state, step)
+        effects = step_validation.unexplained_effects(trial.state, step) if trial.state.effects else ()
         report.unknown, report.queries = effects + trial.unknown_names, trial.queries
         if fault and not fault.excused and not cut_short:
             self._report_fault(report, trial, fault, effects)
-        elif self._follows_result(step) and not self.played_after_result:
+        elif self.state.result and self._needs_game_in_play(step) and not self.played_after_result:
             report.violations.append(Violation(step.seq, trial.default_rule, "The game had already ended."))
         if excuse:
             report.gaps += [excuse] * max(report.checked, 1)
@@ -224,7 +226,7 @@ class Auditor(Generic[S]):
     def _without_dice(self, given: StepInput[S], gap: Gap) -> Judgement[S]:
         step, trial = given.step, Trial(replace(given, doubts=frozenset(), needs_dice=False))
         journal.PLAYED.mark(trial)
-        if isinstance(step.marker, ev.Declared) and not common_actions.handles(trial):
+        if isinstance(step.marker, ev.Declared) and not common_actions.handles(self.ruleset, step.marker):
             self.ruleset.track_without_dice(trial, step.marker)
         derived = (
             []

@@ -41,7 +41,7 @@ def explain(given: StepInput[S], most_trials: int) -> Explanation[S] | None:
     """Finds a step's cheapest trials. Returns None if the step needs dice that its log lacks."""
     queue: list[_Queued] = [(0, (), iter(()))]
     best: list[Trial[S]] = []
-    dice_budget = min(most_trials * _DICE_PER_TRIAL, limits.DICE_TRIED_IN_A_STEP)
+    dice_tried = 0
     for tried in range(1, most_trials + 1):
         _, script, siblings = heapq.heappop(queue)
         trial = Trial(given, script)
@@ -65,8 +65,8 @@ def explain(given: StepInput[S], most_trials: int) -> Explanation[S] | None:
                 heapq.heappush(queue, (*following, scripts))
         if not queue or queue[0][0] > best[0].cost:
             return Explanation(_likeliest_first(best), tried)
-        dice_budget -= dice
-        if dice_budget < 0:
+        dice_tried += dice
+        if dice_tried > min(most_trials * _DICE_PER_TRIAL, limits.DICE_TRIED_IN_A_STEP):
             break
     return Explanation(_likeliest_first(best), most_trials, complete=False, proven=queue[0][0] > 0)
 

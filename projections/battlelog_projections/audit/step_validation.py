@@ -71,7 +71,7 @@ def _action_problems(vocabulary: Vocabulary, state: GameState, action: ev.Declar
 def unexplained_effects(state: GameState, step: Step) -> tuple[str, ...]:
     """Names the effects on this action that were declared without modifiers, and so could do anything."""
     action = step.marker
-    if not state.effects or not isinstance(action, ev.Declared):
+    if not isinstance(action, ev.Declared):
         return ()
     involved = {action.actor, action.target}
     involved |= {state.side_of.get(name or "") for name in involved}

@@ -177,7 +177,8 @@ class Trial(RulesContext[S]):
             return None
         self.unused_rolls.remove(index)
         roll = self.given.step.rolls[index]
-        roll = self._with_faces(roll, request, dice)
+        if roll.total or roll.first_total is not None or len(roll.faces) < dice:
+            roll = self._with_faces(roll, request, dice)
         if UNNOTED in roll.faces:
             self.gaps.append(Gap(request.rule, NOT_NOTED))
         elif len(roll.faces) != dice:

@@ -220,9 +220,14 @@ class AbilityIndex:
         self._aliases = aliases
         self.named = lru_cache(maxsize=8192)(self._named)
         self.of_kind = cache(self._of_kind)
+        self.timings_of = cache(self._timings_of)
+        self._find = lru_cache(maxsize=8192)(self._search)
 
     def find(self, kinds: Iterable[str], written: str) -> AbilityInstance | None:
         """The ability of the first of these kinds that has this name or alias, with any argument."""
+        return self._find(tuple(kinds), written)
+
+    def _search(self, kinds: tuple[str, ...], written: str) -> AbilityInstance | None:
         spellings = [(key(written), "")]
         if parts := _WITH_ARGUMENT.fullmatch(written):
             spellings.append((key(parts[1]), parts[2]))
@@ -233,6 +238,10 @@ class AbilityIndex:
 
     def _of_kind(self, kind: str) -> list[AbilityInstance]:
         return [AbilityInstance(ability) for ability in self.definitions.values() if ability.kind == kind]
+
+    def _timings_of(self, kind: str) -> frozenset[Timing[Any]]:
+        """The timing points at which any ability of this kind has a hook."""
+        return frozenset(Abilities(self, self.of_kind(kind)).hooks)
 
     def _named(self, kinds: tuple[str, ...], names: tuple[str, ...]) -> Abilities:
         found = {name: self.find(kinds, name) for name in names}

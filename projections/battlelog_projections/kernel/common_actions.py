@@ -10,6 +10,7 @@ from battlelog_schemas.vocabulary import CONCEDES, DOES, SCORES, Verb
 
 if TYPE_CHECKING:
     from battlelog_projections.kernel.context import RulesContext
+    from battlelog_projections.kernel.ruleset import Ruleset
 
 declare = Declarations()
 
@@ -28,13 +29,13 @@ declare.verb(
     "surrenders", "gives up", "abandons the battle", "withdraws from the battle",
 )  # fmt: skip
 
+_VERBS = frozenset((DOES, SCORES, CONCEDES, CHOOSES))
 VICTORY_POINTS, OTHER_ACTIONS = Rule("Victory points"), Rule("Other actions")
 
 
-def handles(ctx: "RulesContext[Any]") -> bool:
-    """Whether the step is one of these, and the system has no action of its own for it."""
-    verb = ctx.marker.verb if isinstance(ctx.marker, Declared) else None
-    return verb in (DOES, SCORES, CONCEDES, CHOOSES) and verb not in ctx.ruleset.actions
+def handles(ruleset: "Ruleset[Any]", action: Declared) -> bool:
+    """Whether the action is one of these, and the system has no action of its own for it."""
+    return action.verb in _VERBS and action.verb not in ruleset.actions
 
 
 def play(ctx: "RulesContext[Any]", action: Declared) -> bool:

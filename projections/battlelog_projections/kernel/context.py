@@ -16,13 +16,22 @@ from battlelog_projections.kernel import common_actions
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.scenarios import journal
-from battlelog_projections.kernel.scenarios.definition import Scenario
 from battlelog_projections.kernel.target_numbers import Reroll, TargetNumber, TestResult, total
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState, Point
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_schemas.events import Declared, Face, Fact, GameEnded, Marker, Outcome, Scope, WeaponUse
+from battlelog_schemas.events import (
+    ConditionChanged,
+    Declared,
+    Face,
+    Fact,
+    GameEnded,
+    Marker,
+    Outcome,
+    Scope,
+    WeaponUse,
+)
 
 T = TypeVar("T")
 Aim = Callable[[], Point]
@@ -58,6 +67,7 @@ class RulesContext(ABC, Generic[S]):
         self.state = state.fork()
         self.rules_state = copy.copy(rules_state)
         self.marker = marker
+        self.scenario = ruleset.scenario(state.opened)
         self.facts = marker.facts if isinstance(marker, Declared) else ()
         self.seq = seq
         self.current_weapon: WeaponUse | None = None
@@ -72,7 +82,7 @@ class RulesContext(ABC, Generic[S]):
         """Plays the step. Returns False if the rules could not follow it to its end."""
         if self.scenario:
             journal.follow(self, self.scenario)
-        if isinstance(self.marker, Declared) and common_actions.handles(self):
+        if isinstance(self.marker, Declared) and common_actions.handles(self.ruleset, self.marker):
             return common_actions.play(self, self.marker)
         try:
             self.ruleset.play(self, self.marker)
@@ -81,10 +91,6 @@ class RulesContext(ABC, Generic[S]):
         except CannotFollow:
             return False
         return True
-
-    @property
-    def scenario(self) -> Scenario | None:
-        return self.ruleset.scenario(self.state.opened)
 
     def setting(self, name: str) -> str:
         return self.ruleset.setting(self.state, name)
@@ -164,7 +170,7 @@ class RulesContext(ABC, Generic[S]):
 
     def with_effects(self, purpose: str, target_number: TargetNumber, by: str) -> TargetNumber:
         """Adds the modifiers of declared effects to a target number. `test` does this itself."""
-        if added := self.effect_modifiers(purpose, by):
+        if self.state.effects and (added := self.effect_modifiers(purpose, by)):
             return replace(target_number, modifiers=(*target_number.modifiers, *added))
         return target_number
 
@@ -277,7 +283,10 @@ class RulesContext(ABC, Generic[S]):
             self.apply(state_paths.change(path, before, value), rule)
 
     def set_condition(self, subject: str, condition: str, rule: Rule, *, on: bool = True) -> None:
-        self.set(self.condition_path(subject, condition), on, rule)
+        scope = self._scope(subject, self.ruleset.vocabulary.conditions.get(condition))
+        piece = self.state.pieces(scope).get(subject)
+        if on != (piece is not None and condition in piece.conditions):
+            self.apply(ConditionChanged(subject, condition, on, scope), rule)
 
     # Reporting
 

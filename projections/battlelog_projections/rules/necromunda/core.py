@@ -1,5 +1,6 @@
 """Basics that every rule uses: finding fighters, running ability hooks, and characteristic checks."""
 
+from collections.abc import Iterable
 from enum import Enum
 
 from battlelog_projections.kernel import C, Modifier, Rule, TargetNumber, TestResult, Timing
@@ -29,13 +30,18 @@ def in_play(ctx: Context, name: str) -> bool:
     return ctx.state.models[name].status not in vocabulary.GONE
 
 
+def _those_in_play(ctx: Context, names: Iterable[str]) -> list[str]:
+    models = ctx.state.models
+    return [name for name in names if models[name].status not in vocabulary.GONE]
+
+
 def friends(ctx: Context, of: Fighter) -> list[str]:
-    return [name for name in ctx.rules_state.crews[of.side] if name != of.name and in_play(ctx, name)]
+    return [name for name in _those_in_play(ctx, ctx.rules_state.crews[of.side]) if name != of.name]
 
 
 def enemies(ctx: Context, of: Fighter) -> list[str]:
-    crews = (crew for side, crew in ctx.rules_state.crews.items() if side != of.side)
-    return [name for crew in crews for name in crew if in_play(ctx, name)]
+    crews = ctx.rules_state.crews
+    return _those_in_play(ctx, [name for side in crews if side != of.side for name in crews[side]])
 
 
 def not_seriously_injured(ctx: Context, names: list[str]) -> list[str]:
@@ -68,8 +74,8 @@ def fire(ctx: Context, who: Fighter, timing: Timing[C], context: C) -> C:
         who.abilities.fire(timing, context)
     if conditions := ctx.state.models[who.name].conditions:
         ctx.ruleset.abilities.named(CONFERRED, conditions).fire(timing, context)
-    if (ctx.facts or ctx.state.effects) and (around := surroundings(ctx, who)):
-        ctx.ruleset.abilities.named(("terrain",), around).fire(timing, context)
+    if (ctx.facts or ctx.state.effects) and timing in ctx.ruleset.abilities.timings_of("terrain"):
+        ctx.ruleset.abilities.named(("terrain",), surroundings(ctx, who)).fire(timing, context)
     for bearer in ctx.rules_state.witnesses.get(timing, ()):
         if bearer is not who and (in_play(ctx, bearer.name) or bearer.abilities.can(Can.ACT_FROM_AFAR)):
             bearer.abilities.fire(when.witnessed(timing), when.Observed(bearer, context))
