@@ -53,6 +53,12 @@ class RollRequest(Struct, frozen=True):
 class RulesContext(ABC, Generic[S]):
     """One run of one step. It works on copies of the state and `rules_state`, so it can be discarded."""
 
+    # Rules read these all the time, and CPython is slower to find attributes in an object that has over 30.
+    __slots__ = (
+        "__dict__", "current_weapon", "evaded", "facts", "marker", "missed", "rules_state", "ruleset",
+        "scenario", "seq", "state",
+    )  # fmt: skip
+
     doubts: frozenset[StatePath] = frozenset()
     """The paths whose values are in doubt: unlogged play or an earlier mistake may have changed them."""
     merges_runs = False
