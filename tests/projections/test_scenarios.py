@@ -113,6 +113,7 @@ def test_a_stored_game_keeps_its_scenario_and_a_backup_keeps_the_file(club):
         ("2D6x10", "lots", "rewards 1: give credits"),
         ("home turf", "home turd", 'crews.defender: there is no special rule "home turd"'),
         ("[score]", "[score", "is not valid TOML"),
+        ("roles =", "most_sides = 3\nroles =", "most_sides: a scenario with roles is for two sides"),
     ],
 )
 def test_a_mistake_in_a_club_scenario_is_named_and_stops_no_other_game(club, right, wrong, message):

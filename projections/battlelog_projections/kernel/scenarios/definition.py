@@ -151,6 +151,8 @@ def _require(word: str | None, known: Collection[str], what: str, place: str) ->
 
 def _check(scenario: Scenario, words: SystemWords) -> None:
     roles = scenario.roles or ()
+    if roles and scenario.most_sides > 2:
+        raise BadInput("a scenario with roles is for two sides.", place="most_sides")
     for role, crew in scenario.crews.items():
         _require(role, (EACH, *roles), "role", "crews")
         for rule in crew.rules:
