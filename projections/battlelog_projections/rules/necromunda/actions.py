@@ -41,7 +41,8 @@ def announce(ctx: Context, declared: Declared) -> ActionContext:
     """Checks and pays for an action, without rolling its dice."""
     action, who = ctx.ruleset.actions[declared.verb], core.fighter(ctx, declared.actor)
     ctx.default_rule = action.rule
-    ctx.rules_state.unseen -= {declared.actor, declared.target}
+    if ctx.rules_state.unseen:
+        ctx.rules_state.unseen -= {declared.actor, declared.target}
     act = ActionContext(ctx, who, declared, action.cost, action.statuses, when_broken=action.when_broken)
     try:
         if action.prepare:
@@ -87,9 +88,10 @@ def _pay(act: ActionContext, activation: Activation) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
     if verb == DOES:
         verb = act.action.object or verb
-    if any(e.lasts == "action" and not e.modifiers and name in e.subjects for e in ctx.state.effects):
-        # The card may have granted this action.
-        act.cost = "free"
+    for effect in ctx.state.effects:
+        if effect.lasts == "action" and not effect.modifiers and name in effect.subjects:
+            # The card may have granted this action.
+            act.cost = "free"
     spent, left, taken = _ACTIONS_SPENT[act.cost], activation.left, activation.taken
     if ctx.state.detail == "every roll":
         if spent > left:

@@ -94,19 +94,8 @@ class Necromunda(Ruleset[NecromundaState]):
 
     def play(self, ctx: Context, marker: ev.Marker) -> None:
         match marker:
-            case ev.Declared(verb=turns.PRIORITY):
-                turns.roll_priority(ctx)
-            case ev.Declared(verb=post_battle.CONVALESCES):
-                post_battle.convalesce(ctx, marker.actor or "")
-            case ev.Declared() if marker.verb in end_phase.TESTS:
-                end_phase.take(ctx, marker)
-            case ev.Declared() if marker.verb in self[GANG_ACTIONS]:
-                self[GANG_ACTIONS][marker.verb](ctx, marker.actor or "")
             case ev.Declared():
-                if ctx.scenario:
-                    scenario_actions.follow(ctx, marker, dice=True)
-                actions.take(ctx, marker)
-                ctx.rules_state.after_gap = ctx.state.detail != "every roll"
+                self._act(ctx, marker)
             case ev.RoundStarted():
                 end_phase.finish(ctx)
                 turns.start_round(ctx)
@@ -116,6 +105,21 @@ class Necromunda(Ruleset[NecromundaState]):
                 ctx.rules_state.ordered, ctx.rules_state.after_gap = False, True
             case ev.GameEnded():
                 _end_game(ctx)
+
+    def _act(self, ctx: Context, action: ev.Declared) -> None:
+        if action.verb == turns.PRIORITY:
+            turns.roll_priority(ctx)
+        elif action.verb == post_battle.CONVALESCES:
+            post_battle.convalesce(ctx, action.actor or "")
+        elif action.verb in end_phase.TESTS:
+            end_phase.take(ctx, action)
+        elif action.verb in self[GANG_ACTIONS]:
+            self[GANG_ACTIONS][action.verb](ctx, action.actor or "")
+        else:
+            if ctx.scenario:
+                scenario_actions.follow(ctx, action, dice=True)
+            actions.take(ctx, action)
+            ctx.rules_state.after_gap = ctx.state.detail != "every roll"
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         rules_state = ctx.rules_state

@@ -251,8 +251,11 @@ def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool
         order = order[after:] + order[:after]
     idle = (*vocabulary.GONE, vocabulary.SERIOUSLY_INJURED) if able_only else vocabulary.GONE
     ready = rules_state.ready - rules_state.perhaps_ready if able_only else rules_state.ready
-    waiting = {state.side_of[name] for name in ready if state.models[name].status not in idle}
-    return next((side for side in order if side in waiting), None)
+    for side in order:
+        for name in ready:
+            if state.side_of[name] == side and state.models[name].status not in idle:
+                return side
+    return None
 
 
 def _check_turn(ctx: Context, who: Fighter) -> None:
