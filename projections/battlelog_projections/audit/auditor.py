@@ -9,7 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_projections.audit import causes, outcome_checks, step_validation
-from battlelog_projections.audit.report import Gap, Query, Report, RollReport, StepReport, Violation
+from battlelog_projections.audit.report import (
+    Gap,
+    Query,
+    Report,
+    RollReport,
+    StepReport,
+    Violation,
+    wrong_unless,
+)
 from battlelog_projections.audit.search import (
     Explanation,
     derived_outcomes,
@@ -217,7 +225,7 @@ class Auditor(Generic[S]):
         if self.long_searches < _LONG_SEARCHES:
             message += causes.forgotten_rule(trial, fault)
         if unless := tuple(dict.fromkeys(unless or causes.earlier_unknowns(trial.given, self.assumed))):
-            message += f" Wrong unless {' or '.join(map(repr, unless))} changes it."
+            message += f" {wrong_unless(unless)}"
             report.queries.append(Query(trial.seq, fault.rule, message, " or ".join(unless)))
         else:
             message += " It is wrong whatever the log leaves unknown." * (IN_DOUBT in trial.gaps)

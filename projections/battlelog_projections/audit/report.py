@@ -1,6 +1,7 @@
 """The results of an audit: violations, queries, checks that could not be made, and what each roll was for."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -69,6 +70,11 @@ class Query(Struct, frozen=True):
     message: str
     unless: str
     line: int | None = None
+
+
+def wrong_unless(names: Iterable[str]) -> str:
+    """The sentence that turns a finding into a query about these unknown abilities."""
+    return f"Wrong unless {' or '.join(map(repr, names))} changes it."
 
 
 class Gap(Struct, frozen=True):

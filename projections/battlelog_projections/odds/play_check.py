@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_projections.audit.report import NOT_FOLLOWED, RollReport, StepReport
+from battlelog_projections.audit.report import NOT_FOLLOWED, RollReport, StepReport, wrong_unless
 from battlelog_projections.kernel.target_numbers import totals
 from battlelog_projections.odds import situation
 from battlelog_projections.odds.attack import ENGAGED, FLESH_WOUND, Attack, statuses_for
@@ -166,9 +166,7 @@ class PlayCheck:
             return Verdict("right", f"{told}: {words[not passed]}.{cited}")
         told += f", played as {words[not passed]}. The die says: {words[passed]}."
         if unknown := self._report.unknown:
-            return Verdict(
-                "query", f"{told} Wrong unless {' or '.join(map(repr, unknown))} changes it.{cited}"
-            )
+            return Verdict("query", f"{told} {wrong_unless(unknown)}{cited}")
         return Verdict("wrong", told + cited)
 
     def _of_ending(self, outcome: ev.Outcome) -> Verdict:

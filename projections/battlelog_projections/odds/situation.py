@@ -42,7 +42,7 @@ def _rehearsals(auditor: Auditor[Any], action: ev.Declared) -> list[_Rehearsal]:
     return [_Rehearsal(auditor, action, luck) for luck in get_args(Luck)]
 
 
-def _course(auditor: Auditor[Any], action: ev.Declared) -> list[object]:
+def _behaviour(auditor: Auditor[Any], action: ev.Declared) -> list[object]:
     """Equal for two actions that the rules treat alike."""
     return [
         (each.rolls, each.advice, state_paths.difference(auditor.state, each.state))
@@ -92,7 +92,7 @@ def bands(attack: Attack) -> list[int]:
             yield from edges(middle, far, between, last)
 
     def at(inches: int) -> list[object]:
-        return [_course(auditor, replace(action, distance=inches, facts=facts)) for facts in ((), cover)]
+        return [_behaviour(auditor, replace(action, distance=inches, facts=facts)) for facts in ((), cover)]
 
     # The range may matter only to a target in cover.
     cover = tuple(ev.Fact(name) for name in auditor.ruleset.vocabulary.facts if name.endswith("cover"))[:1]
@@ -116,13 +116,13 @@ def options(attack: Attack) -> Options:
     auditor, action = attack.set_up(), attack.action
     if most := reach(auditor, action):
         action = replace(action, distance=min(action.distance or 0, most))
-    plain, forms = _course(auditor, action), auditor.ruleset.vocabulary.facts
-    aiming = _course(replace(attack, aimed=True).set_up(), action) != plain
+    plain, forms = _behaviour(auditor, action), auditor.ruleset.vocabulary.facts
+    aiming = _behaviour(replace(attack, aimed=True).set_up(), action) != plain
     sought = dict.fromkeys(name for each in _rehearsals(auditor, action) for name in each.facts_sought)
 
     def useful(form: str, *numbers: int) -> list[str]:
         facts = (ev.Fact(name, numbers) for name in forms if name in sought and forms[name] == form)
-        return [fact.name for fact in facts if _course(auditor, replace(action, facts=(fact,))) != plain]
+        return [fact.name for fact in facts if _behaviour(auditor, replace(action, facts=(fact,))) != plain]
 
     flags = [name for name in useful("flag") if name != "aimed" and not name.endswith(" range")]
     covers = [name for name in flags if name.endswith("cover")]
@@ -133,6 +133,6 @@ def with_none_stated(attack: Attack) -> Attack:
     """States 0 for each figure that is presumed to be 0, so that the audit tries no other."""
     auditor, action = attack.set_up(), attack.action
     zeros = (ev.Fact(name, (0,)) for name in options(attack).numbers if not action.fact(name))
-    plain = _course(auditor, action)
-    same = [f for f in zeros if _course(auditor, replace(action, facts=(*action.facts, f))) == plain]
+    plain = _behaviour(auditor, action)
+    same = [f for f in zeros if _behaviour(auditor, replace(action, facts=(*action.facts, f))) == plain]
     return replace(attack, facts=(*attack.facts, *same))

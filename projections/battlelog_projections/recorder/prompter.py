@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from msgspec.structs import replace
 
 from battlelog_projections.audit.auditor import Auditor
+from battlelog_projections.audit.report import wrong_unless
 from battlelog_projections.kernel import Rule, target_numbers
 from battlelog_projections.kernel.context import RollRequest, RulesContext, T
 from battlelog_projections.kernel.prompts import USUAL_FACES, WORDING
@@ -305,5 +306,5 @@ class Prompter(RulesContext[Any]):
         if doubt and self._may_have_stood(doubt):
             self._stand_up(doubt)  # The action shows that it has.
         if not self.unsure and doubt not in self.doubts:
-            unless = f" Wrong unless {' or '.join(map(repr, self.unless))} changes it." * bool(self.unless)
+            unless = f" {wrong_unless(self.unless)}" if self.unless else ""
             self.advice.append(f"{message}{unless} {rule}")
