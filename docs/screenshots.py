@@ -150,7 +150,7 @@ def campaign(server, visit):
     save("campaign", capture(laptop))
 
 
-GUIDES = {"dispute": dispute, "first-game": first_game, "event": event, "campaign": campaign}
+GUIDES = {"first-game": first_game, "campaign": campaign, "dispute": dispute, "event": event}
 
 
 def open_page(browser, url, width=LAPTOP[0], height=LAPTOP[1]):
