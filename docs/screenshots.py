@@ -32,6 +32,10 @@ def capture(page):
     return Image.open(BytesIO(page.screenshot()))
 
 
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+
+
 def save(name, *screens):
     """Saves screens side by side, with few colours to keep the file small."""
     width = sum(screen.width + GAP for screen in screens) - GAP
@@ -87,9 +91,9 @@ def dispute(server, visit):
     upload(laptop, "toll-gate.battle", TOLL_GATE)
     laptop.get_by_role("link", name="Replay toll-gate").click()
     expect(laptop.locator(".bl-step")).to_contain_text("played as a hit")
-    laptop.set_viewport_size({"width": LAPTOP[0], "height": 1000})
+    resize(laptop, LAPTOP[0], 1000)
     save("replay", capture(laptop))
-    laptop.set_viewport_size({"width": LAPTOP[0], "height": 840})
+    resize(laptop, LAPTOP[0], 840)
     laptop.goto(f"{server.url}/referee")
     laptop.get_by_test_id("stMain").get_by_role("link", name="toll-gate").first.click()
     expect(laptop.get_by_role("button", name="Rule as the dice fell")).to_be_visible()
@@ -99,7 +103,7 @@ def dispute(server, visit):
 
 
 def event(server, visit):
-    laptop = visit(server.link_for(ORGANISER, "/organise"))
+    laptop = visit(server.link_for(ORGANISER, "/organise"), height=1400)
     events.press(laptop, "New event")
     laptop.get_by_label("Name of the event").fill("Sump Open")
     events.press(laptop, "Open the event")
@@ -110,12 +114,14 @@ def event(server, visit):
     events.task(laptop, "Round")
     events.pair(laptop, 1)
     events.task(laptop, "Players")
+    expect(laptop.get_by_text("Personal codes for everyone")).to_be_visible()
     phone = events.phone_of(laptop, visit, "Anna")
-    phone.set_viewport_size({"width": WIDTH, "height": LAPTOP[1]})
+    resize(phone, WIDTH, LAPTOP[1])
     save("my-table", capture(phone))
     events.task(laptop, "Round")
     expect(laptop.get_by_role("button", name="Save the result")).to_be_visible()
     events.settle(laptop)
+    resize(laptop, *LAPTOP)
     laptop.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 290)")
     save("round", capture(laptop))
     events.enter_results(laptop, battlelog.tournament("Sump Open", data=server.folder))
