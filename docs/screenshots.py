@@ -29,6 +29,7 @@ GAP = 24
 def capture(page):
     page.mouse.move(0, 0)
     page.wait_for_timeout(1500)  # Streamlit loads each kind of control, and its fonts, on first use.
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     return Image.open(BytesIO(page.screenshot()))
 
 
@@ -117,6 +118,7 @@ def event(server, visit):
     expect(laptop.get_by_text("Personal codes for everyone")).to_be_visible()
     phone = events.phone_of(laptop, visit, "Anna")
     resize(phone, WIDTH, LAPTOP[1])
+    expect(phone.get_by_text("Anna wins")).to_be_visible()
     save("my-table", capture(phone))
     events.task(laptop, "Round")
     expect(laptop.get_by_role("button", name="Save the result")).to_be_visible()
