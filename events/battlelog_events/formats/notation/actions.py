@@ -1,12 +1,9 @@
-"""Parses an action: `ACTOR VERB TARGET with WEAPON at N", FACTS`, in any order after the verb."""
+"""Parses the actor and verb of an action, and refuses a verb that the rules do not know."""
 
 import re
-from typing import NoReturn
 
-from msgspec.structs import replace
-
-from battlelog_events.formats.notation import rolls
-from battlelog_events.formats.notation.names import AND, ARTICLE, Lexicon
+from battlelog_events.formats.notation.action_parts import GIVES_UP, Parts, refuse_name
+from battlelog_events.formats.notation.names import ARTICLE, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
 from battlelog_events.formats.notation.stems import ARTICLES
 from battlelog_events.formats.notation.typos import hint, slip_of
@@ -14,48 +11,6 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.vocabulary import CONCEDES, DOES
 
-_END_OF_ITEM = re.compile(r" ?(?:[,:)]|->|=>|\.\.\.)")
-_END_OF_OBJECT = re.compile(
-    _END_OF_ITEM.pattern + r"| \(|\.$| (?:with|using|then|at(?= \d| short| long))\b"
-    r'| (?=[\d.]+ ?(?:"|(?:inch(?:es)?|y(?:ar)?ds?)\b))',
-    re.I,
-)
-_END_OF_ACTION = re.compile(r":|->|=>|\.\.\.|\.?$|#")
-_SEPARATOR = re.compile(r"[,()]|-(?= )")
-_THEN = re.compile(r"[,;]? ?(?:and then|and|then)\b|[,;]", re.I)
-_WITH = re.compile(r"(?:with|using)\b|w/", re.I)
-_PAIR = re.compile(r"(?:two|both|twin|dual|2 ?x?)(?= )", re.I)
-_TOWARDS = re.compile(r"(?:at|on|against|into|to|with)\b", re.I)
-_BEFORE_DISTANCE = re.compile(
-    r"(?:(?:at|from|range|up to|up|down|forward|back|(?:a )?(?:range|distance)(?: of)?"
-    r"|another|a further|(?:a|the) full|about|just|only)\b ?|~)+",
-    re.I,
-)
-_AFTER_DISTANCE = re.compile(r"(?:away|range|more|further)\b", re.I)
-_BEFORE_FACT = re.compile(
-    r"(?:(?:target|who|is|staying|at|in|into|behind|through|over|across|using|with|on|from|as|and|also)\b ?)+"
-    r"(?:an?\b|the\b)?",
-    re.I,
-)
-_NOTHING_TO_NOTE = re.compile(
-    r"(?:no cover|(?:target )?(?:out )?in (?:the )?open|again|instead|too|as well|twin guns(?: blazing)?"
-    r"|(?:at )?point[ -]blank(?: range)?|target (?:is )?(?:prone|pinned|engaged|standing)"
-    r"|off(?= ?(?:$|:|->|with ))"
-    r"|unarmed|bare-?handed|with (?:\w+ )?(?:bare hands|fists(?= ?(?:$|[:,]|->))))\b",
-    re.I,
-)
-_PRONOUN = re.compile(r"(?:him|her|it|them)(?= ?(?:$|[:,]|->|(?:off|with|again)\b))", re.I)
-_GIVES_UP = re.compile(
-    r"(?:voluntarily |(?:chooses?|decides?) to )?"
-    r"(?:flees?|fled|leaves?|quits?|withdraws?|retreats?|abandons?)"
-    r"(?: (?:from )?the (?:battlefield|battle|table|board|field|fight))?(?: voluntarily)?(?= ?(?:\.?$|->))",
-    re.I,
-)
-_PLACE = re.compile(
-    r"(?:to|towards?|into|onto|in|on|at|for|from|by|via|with|behind|beside|near|next to|up|down|out|off|away"
-    r"|after|across|along|around|over|under|through|past|back|forwards?|closer|left|right|north|south|east|west)\b",
-    re.I,
-)
 _TRIES = re.compile(
     r"(?:(?:(?:try|tries|tried|has|have|go|goes|(?:attempt|fail|choose|decide)s?) to"
     r"|(?:attempt|perform|deliver|administer|make|take|declare|fail)s?"
@@ -64,7 +19,6 @@ _TRIES = re.compile(
 )
 _GIVES = re.compile(r"(?:gives?|gave|deals?|dealt|delivers?)\b", re.I)
 _A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
-_LONGEST_OBJECT = 200
 
 
 def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
@@ -75,27 +29,6 @@ def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
             if after.find(lexicon.verbs) is not None and not runs_dry and not after.peek("("):
                 return True
     return False
-
-
-def goes_on(cursor: Cursor, lexicon: Lexicon) -> bool:
-    """Consumes the `and` of `Vex aims and shoots Holt`, where a second action follows."""
-    after = cursor.ahead()
-    if not after.match(_THEN):
-        return False
-    if not after.sees(lexicon.verbs):
-        if gives_up := bool(_GIVES_UP.match(after.rest)):
-            cursor.position = after.position
-        return gives_up
-    verb_ends, fact_ends = (
-        [end for _, end in after.candidates(known)] for known in (lexicon.verbs, lexicon.facts)
-    )
-    # "aims" is the verb, though it is also an inflection of the fact "aimed".
-    verb = after.text[after.position : verb_ends[0]].lower()
-    fact_ends = [end for end in fact_ends if end > verb_ends[0] or verb in lexicon.facts.meanings]
-    if fact_ends or rolls.start_here(after, lexicon):
-        return False
-    cursor.position = after.position
-    return True
 
 
 def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Declared:
@@ -112,15 +45,15 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
                 rest.advance(end)
             if (who := _actor_of(verb, name, lexicon)) == "":
                 continue
-            declared = _Parts(rest, lexicon, ev.Declared(verb, who)).read()
+            declared = Parts(rest, lexicon, ev.Declared(verb, who)).read()
             if declared is None:
                 return _other_action(cursor, lexicon, name or "", start)
             cursor.text, cursor.position = rest.text, rest.position
             return declared
     name, start = starts[0]
     if name is None:
-        _refuse_name(cursor, f"a {lexicon.vocabulary.model}, a side or a keyword", lexicon.line_starts)
-    if name not in lexicon.side_of and (gives_up := _GIVES_UP.match(cursor.ahead(start).rest)):
+        refuse_name(cursor, f"a {lexicon.vocabulary.model}, a side or a keyword", lexicon.line_starts)
+    if name not in lexicon.side_of and (gives_up := GIVES_UP.match(cursor.ahead(start).rest)):
         cursor.advance(cursor.ahead(start).position + gives_up.end())
         return ev.Declared(CONCEDES, name)
     _refuse_unknown_verb(cursor.ahead(start), lexicon, name)
@@ -143,15 +76,7 @@ def _put_verb_first(cursor: Cursor, start: int, lexicon: Lexicon) -> None:
 
 def without_giving_up(text: str) -> str:
     """Drops the ending of `Iron bottles out and flees`."""
-    return re.sub(rf",? (?:and then|and|then) {_GIVES_UP.pattern}\.?$", "", text, flags=re.I)
-
-
-def with_words(action: ev.Declared, text: str) -> ev.Declared:
-    """Adds to the words that an action keeps as they were written."""
-    text = f"{action.object} {text}" if action.object else text
-    if len(text) > _LONGEST_OBJECT:
-        raise BadInput(f"the words of an action may be at most {_LONGEST_OBJECT} characters.")
-    return replace(action, object=text)
+    return re.sub(rf",? (?:and then|and|then) {GIVES_UP.pattern}\.?$", "", text, flags=re.I)
 
 
 def _verbs(cursor: Cursor, lexicon: Lexicon) -> list[tuple[str, int]]:
@@ -179,18 +104,6 @@ def _actor_of(verb: str, name: str | None, lexicon: Lexicon) -> str | None:
     return ""
 
 
-def _refuse_name(cursor: Cursor, what: str, choices: list[str]) -> NoReturn:
-    """Names only the first word, so that one unknown name gives one message however often it is used."""
-    found = cursor.rest.replace(":", " ").replace(",", " ")
-    if not found.split():
-        cursor.fail(what)
-    word = found.split()[0][:60]
-    sharing = [name for name in choices if word in name.split() and word.istitle()]
-    if len(sharing) > 1:
-        raise BadInput(f'"{word}" could be {" or ".join(sharing[:4])}: write the whole name.')
-    raise BadInput(f'expected {what}, but found "{word}".{hint(found, choices)}')
-
-
 def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
     """Refuses an unknown verb unless it acts on a thing, so that no slip or attack goes unchecked."""
     verbs = lexicon.vocabulary.verbs
@@ -199,9 +112,12 @@ def _refuse_unknown_verb(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
         word for word, verb in lexicon.verbs.exact.items() if verb in verbs and verbs[verb].actor == kind
     ]
     words = re.split(":|[-=]>", cursor.rest)[0].split()
+    on_scenario = lexicon.is_scenario_action(" ".join(words))
+    if kind == "side" and on_scenario:
+        raise BadInput(f"name the {lexicon.vocabulary.model} of {name} who {' '.join(words)[:60]}.")
     if kind == "side" or not words or not words[0][0].isalpha():
         cursor.fail(f"what {name} does", [word for word in known if word in verbs])
-    if lexicon.is_scenario_action(" ".join(words)):
+    if on_scenario:
         return
     for count in (3, 2, 1):
         meant = slip_of(" ".join(words[:count]), known)
@@ -226,7 +142,7 @@ def _reads_as(verb: str, actor: str, rest: str, lexicon: Lexicon) -> bool:
     """Whether the rest of a line suits a verb. If not, a word close to that verb is a word of its own."""
     cursor = Cursor(rest)
     try:
-        declared = _Parts(cursor, lexicon, ev.Declared(verb, actor)).read()
+        declared = Parts(cursor, lexicon, ev.Declared(verb, actor)).read()
     except BadInput:
         return False
     if declared is None or declared.object or cursor.rest:
@@ -237,231 +153,5 @@ def _reads_as(verb: str, actor: str, rest: str, lexicon: Lexicon) -> bool:
 def _other_action(cursor: Cursor, lexicon: Lexicon, actor: str, start: int) -> ev.Declared:
     """Reads `Seth defiles relic` as `Seth does "defiles relic"`."""
     cursor.advance(start)
-    declared = _Parts(cursor, lexicon, ev.Declared(DOES, actor)).read()
+    declared = Parts(cursor, lexicon, ev.Declared(DOES, actor)).read()
     return declared or cursor.fail(f"what {actor} does")
-
-
-class _Parts:
-    """Reads what follows the verb. Each `_take` method consumes one part if it comes next."""
-
-    def __init__(self, cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> None:
-        self.cursor, self.lexicon, self.declared = cursor, lexicon, declared
-        self.verb = lexicon.vocabulary.verbs[declared.verb]
-        self.others: tuple[str, ...] = ()
-
-    def read(self) -> ev.Declared | None:
-        """Returns None for an action on a thing, if the rules know it only as one on a model."""
-        cursor, verb = self.cursor, self.verb
-        if verb.object == "required":
-            self._take_text(_END_OF_ITEM, f"what {self.declared.actor} does")
-        takes = (
-            self._take_target,
-            self._take_known_weapons,
-            self._take_fact,
-            self._take_profile,
-            self._take_weapons,
-            self._take_distance,
-            self._take_object,
-        )
-        while not self._at_end():
-            separated = cursor.match(_SEPARATOR) or cursor.match(_NOTHING_TO_NOTE)
-            if separated and separated[0] == "," and self._follows_comma():
-                continue
-            if not separated and not any(take() for take in takes) and not self._take_bare_weapon():
-                break
-        if verb.target != "none" and self.declared.target is None:
-            if self.declared.object:
-                return self.declared if verb.object == "optional" else None
-            needed = verb.target == "required" and not verb.follows
-            if needed or (cursor.rest[:1].isalpha() and not self._at_end()):
-                what = f"who {self.declared.actor} {self.declared.verb}"
-                _refuse_name(cursor, what, self.lexicon.combatants.spellings)
-        return self._with_others() if self.others else self.declared
-
-    def _with_others(self) -> ev.Declared:
-        """Adds the further targets of `at Holt and Dace`, as the fact that suits the weapon."""
-        traits = self.lexicon.traits(self.declared.actor, self.declared.weapons)
-        name = next(
-            fact for trait, fact in self.verb.others if not trait or any(t.startswith(trait) for t in traits)
-        )
-        named = self.declared.fact(name)
-        fact = ev.Fact(name, names=(*self.others, *(named.names if named else ())))
-        return replace(self.declared, facts=(*(each for each in self.declared.facts if each != named), fact))
-
-    def _at_end(self) -> bool:
-        cursor, lexicon = self.cursor, self.lexicon
-        if _END_OF_ACTION.match(cursor.text, cursor.position) or goes_on(cursor.ahead(), lexicon):
-            return True
-        return not cursor.sees(lexicon.facts) and rolls.start_here(cursor, lexicon)
-
-    def _follows_comma(self) -> bool:
-        """After a comma a fact comes before all else, since a model may be named like one."""
-        return self.cursor.sees(self.lexicon.facts) and self._take_fact()
-
-    def _after(self, *patterns: re.Pattern[str]) -> list[Cursor]:
-        """Cursors at this place, and past each of the patterns that comes next."""
-        found = [self.cursor.ahead()]
-        for pattern in patterns:
-            if (after := self.cursor.ahead()).match(pattern):
-                found.append(after)
-        return found
-
-    def _took(self, cursor: Cursor, **parts: object) -> bool:
-        self.cursor.position = cursor.position
-        self.declared = replace(self.declared, **parts)
-        return True
-
-    def _take_target(self) -> bool:
-        if self.verb.target == "none" or self.declared.target or self.declared.object:
-            return False
-        for cursor in self._after(_TOWARDS, ARTICLE):
-            if self.verb.others and cursor.sees(self.lexicon.combatants):
-                names = self.lexicon.listed(cursor, self.lexicon.combatants)
-                self.others = names[1:]
-                return self._took(cursor, target=names[0])
-            if target := cursor.find(self.lexicon.combatants):
-                return self._took(cursor, target=target)
-        return bool(self.verb.follows and self.cursor.match(_PRONOUN))
-
-    def _take_weapons(self) -> bool:
-        cursor = self.cursor.ahead()
-        if self.verb.weapon == "none" or self.declared.weapons:
-            return False
-        if not cursor.match(_WITH) and (self.verb.weapon != "direct" or cursor.peek_number()):
-            return False
-        return self._took(cursor, weapons=self._weapons(cursor))
-
-    def _take_known_weapons(self) -> bool:
-        """Comes before the facts, so that `with basic attack` is not read as the fact `basic`."""
-        try:
-            return self._take_weapons()
-        except BadInput:
-            return False
-
-    def _take_profile(self) -> bool:
-        """Reads the `on max` of `with plasma gun on max`."""
-        cursor, weapons = self.cursor.ahead(), self.declared.weapons
-        if len(weapons) != 1 or cursor.peek_number():
-            return False
-        use = self.lexicon.with_profile(weapons[0], self.declared.actor, cursor.text_until(_END_OF_OBJECT))
-        return bool(use) and self._took(cursor, weapons=(use,))
-
-    def _take_bare_weapon(self) -> bool:
-        """Reads the weapon of `throws frag grenade at Holt`."""
-        cursor = self.cursor.ahead()
-        if self.verb.weapon == "none" or self.declared.weapons:
-            return False
-        try:
-            return self._took(cursor, weapons=self._weapons(cursor))
-        except BadInput:
-            return False
-
-    def _weapons(self, cursor: Cursor) -> tuple[ev.WeaponUse, ...]:
-        lexicon, actor = self.lexicon, self.declared.actor
-        weapons: list[ev.WeaponUse] = []
-        while True:
-            pair = not cursor.sees(lexicon.carried(actor)[0]) and cursor.match(_PAIR)
-            weapons += [lexicon.weapon(cursor, actor)] * (2 if pair else 1)
-            if goes_on(cursor.ahead(), lexicon) or not cursor.match(AND):
-                return tuple(weapons)
-
-    def _take_distance(self) -> bool:
-        if self.declared.distance is not None or self.verb.actor != "model":
-            return False
-        for cursor in self._after(_BEFORE_DISTANCE):
-            if cursor.peek_number() or cursor.peek("½"):
-                inches = cursor.inches()
-                cursor.match(_AFTER_DISTANCE)
-                return self._took(cursor, distance=inches)
-        return False
-
-    def _take_fact(self) -> bool:
-        named = self.cursor.ahead()
-        about_target = named.find(self.lexicon.combatants) == self.declared.target and named.match(
-            _BEFORE_FACT
-        )
-        aims = self.verb.target == "required" and not (self.declared.target or self.declared.object)
-        for cursor in (*self._after(_BEFORE_FACT), *([named] if about_target else [])):
-            if aims and cursor.sees(self.lexicon.objects):
-                return False  # The `point` that is shot at is not a victory point.
-            if fact := self._fact(cursor) or self._counted_fact(cursor):
-                return self._took(cursor, facts=(*self.declared.facts, fact))
-        return False
-
-    def _counted_fact(self, cursor: Cursor) -> ev.Fact | None:
-        """Reads `2 assists`, or the bare number of `scores 2`."""
-        if not cursor.peek_number():
-            return None
-        number, forms = cursor.number("a number"), self.lexicon.vocabulary.facts
-        measured = cursor.text[: cursor.position].rstrip().endswith('"') and self.declared.distance is None
-        name = cursor.find(self.lexicon.facts)
-        if name is None and self.verb.actor == "side":
-            name = next(iter(self.verb.facts), None)
-        counted = name and forms[name] == "number" and not measured and not cursor.peek_number()
-        return ev.Fact(name, (number,)) if name and counted else None
-
-    def _fact(self, cursor: Cursor) -> ev.Fact | None:
-        lexicon = self.lexicon
-        name = cursor.find(lexicon.facts)
-        if name is None:
-            return None
-        match lexicon.vocabulary.facts[name]:
-            case "number":
-                return ev.Fact(name, (self._number_of(cursor, name),))
-            case "point":
-                return ev.Fact(name, (cursor.number("two numbers"), cursor.number("a second number")))
-            case "models":
-                names = () if cursor.accept("nobody") else lexicon.listed(cursor, lexicon.combatants)
-                return ev.Fact(name, names=names)
-            case "word":
-                return ev.Fact(name, names=(cursor.text_until(_END_OF_ITEM),))
-        return ev.Fact(name)
-
-    def _number_of(self, cursor: Cursor, name: str) -> float:
-        """A number, or a count of the models named. On a move, ground of no stated length is 0."""
-        if not cursor.peek_number() and cursor.sees(self.lexicon.combatants):
-            return float(len(self.lexicon.listed(cursor, self.lexicon.combatants)))
-        if not cursor.peek_number() and self.verb.distance == "direct":
-            return 0.0
-        number = cursor.number(f'a number after "{name}"')
-        cursor.accept("+")
-        return number
-
-    def _take_object(self) -> bool:
-        """Reads a thing such as a door, or words such as `towards the bridge`, which no rule reads."""
-        cursor, verb, lexicon = self.cursor, self.verb, self.lexicon
-        if cursor.peek('"') and not self.declared.object:
-            return self._take_text(_END_OF_OBJECT, "a thing")
-        words = cursor.ahead().text_until(_END_OF_OBJECT).split()
-        thing = any(lexicon.objects.get(word) for word in words)
-        if verb.target != "none":
-            if self.declared.target or self.declared.object or not thing or self._weapon_comes_first():
-                return False
-            cursor.match(_TOWARDS)
-        elif verb.weapon == "with" or not (thing or _PLACE.match(cursor.rest) or ARTICLE.match(cursor.rest)):
-            return False
-        # A second action must not be swallowed: its rolls would then be surplus.
-        tail = Cursor(" ".join(words))
-        for joint in re.finditer(" and ", tail.text):
-            if goes_on(tail.ahead(joint.start()), lexicon):
-                return self._take_text(re.compile(" and "), "a thing")
-        cursor.match(ARTICLE)
-        return self._take_text(_END_OF_OBJECT, "a thing")
-
-    def _weapon_comes_first(self) -> bool:
-        """Whether a weapon is named before the thing, as in `throws frag grenade at door`."""
-        cursor, declared = self.cursor.ahead(), self.declared
-        cursor.match(ARTICLE)
-        if self.verb.weapon == "none" or declared.weapons or cursor.sees(self.lexicon.objects):
-            return False
-        try:
-            return self._weapons(cursor)[0].weapon in self.lexicon.carried(declared.actor)[1]
-        except BadInput:
-            return False
-
-    def _take_text(self, stop: re.Pattern[str], what: str) -> bool:
-        text = self.cursor.text_until(stop)
-        if not text:
-            self.cursor.fail(what)
-        self.declared = with_words(self.declared, text)
-        return True

@@ -7,7 +7,7 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlelog_events.formats.notation import actions, checks, rolls
+from battlelog_events.formats.notation import action_parts, actions, checks, rolls
 from battlelog_events.formats.notation.header import detail_named
 from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.outcomes import outcomes
@@ -130,7 +130,7 @@ class PlayReader:
         while (
             isinstance(last := lines[-1].marker, ev.Declared)
             and last.actor
-            and actions.goes_on(cursor, lexicon)
+            and action_parts.goes_on(cursor, lexicon)
         ):
             lines.append(self._action(number, cursor, last.actor, last.target))
         action = last if isinstance(last, ev.Declared) else None
@@ -149,7 +149,7 @@ class PlayReader:
         found = outcomes(cursor, self.lexicon, about, remarks, after_dice=bool(line.rolls))
         line.written = [*line.written, *found]
         if remarks and isinstance(line.marker, ev.Declared):
-            line.marker = actions.with_words(line.marker, f"({', '.join(remarks)})")
+            line.marker = action_parts.with_words(line.marker, f"({', '.join(remarks)})")
 
     def _check(self, number: int, cursor: Cursor) -> list[Line] | None:
         """Reads `Holt cool 3+4` as a die of the attack that caused it, or else as a test of its own."""
@@ -246,7 +246,7 @@ class PlayReader:
                 raise
             # A scenario's own dice have no purpose in the rules, so they are kept as words.
             cursor.position, rolled = start, ([], [])
-            declared = actions.with_words(declared, f"({cursor.text_until(_BEFORE_ARROW)})")
+            declared = action_parts.with_words(declared, f"({cursor.text_until(_BEFORE_ARROW)})")
         return Line(number, replace(declared, live=cursor.accept("...")), *rolled)
 
     def _opponent(self, action: ev.Declared, verbs: tuple[str, ...]) -> str:
