@@ -38,6 +38,9 @@ def steps(text):
         ('Vex throws a frag grenade at Holt at 8"', 'Vex shoots Holt with frag grenade at 8"'),
         ('Vex fired plasma (max) at Holt from 6"', 'Vex shoots Holt with plasma pistol (maximal) at 6"'),
         ("Vex shoots at Holt with her pistol on low", "Vex shoots Holt with plasma pistol (low)"),
+        ("Vex smashes open the loot casket: smash 4", "Vex smashes casket: smash 4"),
+        ("Vex picks the lock: intelligence 4+5", "Vex bypasses lock: intelligence 4+5"),
+        ('Vex drags casket 5"', 'Vex carries 5"'),
         ("Vex shoots Holt with krak grenade", "Vex shoots Holt with grenade launcher (krak)"),
         ("Dace shoots Vex with shotgun (salvo)", "Dace shoots Vex with combat shotgun (salvo)"),
         ("Holt shoots Vex with dum-dums", "Holt shoots Vex with stub gun (dum-dum)"),
@@ -250,3 +253,8 @@ def test_leaving_seriously_injured_owes_a_roll_and_staying_in_reserve_does_not(t
 def test_an_unknown_verb_that_acts_on_no_thing_is_refused(line):
     with pytest.raises(BadInput, match=f'write: Vex does "{line.removeprefix("Vex ")}"'):
         steps(line)
+
+
+def test_a_side_that_takes_a_scenario_action_is_asked_for_the_fighter():
+    text = "scenario: Looters\n" + HEADER + "Ash claims 4 caskets"
+    assert "name the fighter of Ash who claims 4 caskets" in refusal(text)[0]

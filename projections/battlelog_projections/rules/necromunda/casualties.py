@@ -135,7 +135,10 @@ def nerve_checks(ctx: Context, victim: Fighter) -> None:
     """Makes the friends within 3" of a new casualty check Nerve."""
     breakable, steady = statuses_that_break(ctx), core.friends(ctx, victim)
     if vocabulary.SERIOUSLY_INJURED not in breakable:
-        steady = core.not_seriously_injured(ctx, steady)
+        # The book exempts nobody (p. 38), but these cannot break, so they check only if the log says so.
+        able = core.not_seriously_injured(ctx, steady)
+        purposes = (vocabulary.NERVE, vocabulary.COOL)
+        steady = [name for name in steady if name in able or any(ctx.dice_left(p, name) for p in purposes)]
     steady = core.fire(ctx, victim, when.CAUSING_NERVE_CHECKS, when.Casualty(ctx, victim, steady)).onlookers
     if not steady:
         return

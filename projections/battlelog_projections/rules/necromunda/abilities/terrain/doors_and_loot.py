@@ -114,19 +114,37 @@ def _loot(act: ActionContext, rule: Rule, less: int) -> None:
             hooks.roll_injury(ctx, who)
 
 
-@_unprompted("bypasses lock", Verb(facts=_RESULT), _BYPASS, "basic")
+@_unprompted(
+    "bypasses lock",
+    Verb(facts=_RESULT),
+    _BYPASS,
+    "basic",
+    also=("bypasses casket lock", "bypasses loot casket lock", "picks lock"),
+)
 def bypass_lock(act: ActionContext) -> None:
     if _as_declared(act, _BYPASS, core.check(act.ctx, act.fighter, "Int", _BYPASS).passed):
         _loot(act, _BYPASS, 0)
 
 
-@_unprompted("smashes casket", Verb(facts=_RESULT), _SMASH, "basic")
+@_unprompted(
+    "smashes casket",
+    Verb(facts=_RESULT),
+    _SMASH,
+    "basic",
+    also=("smashes open casket", "smashes open loot casket", "smashes loot casket"),
+)
 def smash_casket(act: ActionContext) -> None:
     if _as_declared(act, _SMASH, features.roll_plus_strength(act, SMASH, _SMASH, 6)):
         _loot(act, _SMASH, 1)
 
 
-@_unprompted("carries", Verb(distance="direct"), _CARRY, "simple")
+@_unprompted(
+    "carries",
+    Verb(distance="direct"),
+    _CARRY,
+    "simple",
+    also=("drags casket", "drags loot casket", "hauls casket", "lugs"),
+)
 def carry(act: ActionContext) -> None:
     general_actions.travel(act, general_actions.allowance(act.ctx, act.fighter, act.action.verb), _CARRY)
 
