@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 import battlelog
 from tests.dashboard.test_games_in_chromium import upload
+from tests.dropdown import pick
 
 RESULTS = "date,player,opponent,result\n01/02/2026,Ann,Bob,win\n01/02/2026,Cy,Di,win\n"
 
@@ -16,8 +17,7 @@ def test_a_file_is_imported_replaced_put_back_renamed_and_withdrawn(start_server
         page.get_by_role("button", name=name, exact=True).click()
 
     def choose(event):
-        page.get_by_role("combobox", name="Event").click()
-        page.get_by_role("option", name=event).click()
+        pick(page.get_by_role("combobox", name="Event"), event)
 
     page = visit(f"{start_server(data).url.rstrip('/')}/import", width=390, height=1400)
     main = page.get_by_test_id("stMain")

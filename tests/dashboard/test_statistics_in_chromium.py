@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.dashboard.test_games_in_chromium import upload
 from tests.disputed_game import BATTLE, HEADER, store_battle
+from tests.dropdown import pick
 
 GAMES_OF = {"Escher": 2, "Goliath": 10, "Cawdor": 1, "Delaque": 11}
 RESULTS = "event,date,player,gang,opponent,opponent gang,result\n" + "".join(
@@ -37,8 +38,7 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     expect(table.locator("tbody tr td:nth-child(2)")).to_have_text(["24", "1", "2", "10", "11"])
 
     page.get_by_role("button", name="Filters").click()
-    page.get_by_role("combobox", name="Event").click()
-    page.get_by_role("option", name="Open").click()
+    pick(page.get_by_role("combobox", name="Event"), "Open")
     expect(main).to_contain_text("4 games · Necromunda 2022 · Event Open")
     page.keyboard.press("Escape")
     main.get_by_role("link", name="Players").click()

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import battlelog
 from battlelog_events.integrity.grants import ORGANISER
+from tests.dropdown import pick
 
 NAMES = ["Anna", "Bruno", "Cleo", "Dmitri", "Edith", "Farid", "Greta", "Hugo", "Ivy **x**"]
 
@@ -26,10 +27,8 @@ def task(page, name):
 
 def choose(page, label, option):
     settle(page)
-    page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True)).get_by_role(
-        "combobox"
-    ).click()
-    page.get_by_role("option", name=option).first.click()
+    field = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True))
+    pick(field.get_by_role("combobox"), option)
 
 
 def says_winner(page, name):
