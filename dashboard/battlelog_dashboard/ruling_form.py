@@ -38,7 +38,8 @@ def as_the_dice_fell(review: Review, index: int) -> str | None:
     assert proposal.corrected
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**By the dice, {ui.plain(describe_correction(proposal.corrected.step))}.**")
-        st.caption(ui.plain(f"What changes: {', '.join(proposal.effects()) or 'nothing'}."))
+        effects = ", ".join(proposal.effects())
+        st.caption(ui.plain(f"What changes: {effects}." if effects else "The game stays as it stands now."))
         _warn_of_overtaken(proposal)
         arguments = review.game.id, proposal, False
         st.button(
