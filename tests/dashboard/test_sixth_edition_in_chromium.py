@@ -17,11 +17,11 @@ def test_a_volley_is_recorded_and_replayed(start_server, visit, data):
     lobbies.start_game(data, opened)
     red = Phone(visit(server.link_for(Grant("side", opened.id, "Red"), table_link(opened.id)), WIDTH, HEIGHT))
     red.tap("Start round 1", "Movement phase: Red", "Assault phase: Red", "Shooting phase: Red")
-    red.tap("Wardens shoots", "boltgun", 20, "@Mob")
+    red.tap("Wardens shoots", "@Mob", "Inches…", 20)
     red.sees("BS 4 against Evasion 2")
     red.tap(2, 5, 1, 6, 4, 6, 3)
     red.sees("Morale roll")
-    red.tap(6, 6, 2)
+    red.tap(12, 2)
     red.sees("6 of 8")
     assert red.fits()
     assert red.errors == []
