@@ -88,6 +88,11 @@ def units_of(state: GameState, side: str) -> dict[str | None, list[str]]:
     return units
 
 
+def noted(faces: tuple[ev.Face, ...], total: int | None) -> tuple[ev.Face, ...]:
+    """A roll's faces, or its total where only that was written down. A total is text, so it has no pips."""
+    return faces if total is None else (str(total),)
+
+
 def pips(roll: RollReport, face: ev.Face) -> tuple[int, ...]:
     """Which of nine cells hold a pip. A face with none is written out."""
     return _PIPS.get(face, ()) if roll.die == D6 and isinstance(face, int) else ()

@@ -110,7 +110,7 @@ def show_case(review: Review) -> None:
         if findings := examine(game.records).findings:
             st.subheader("App dice", anchor=False)
             st.text("\n".join(findings))
-        if review.taken_back:
+        if review.take_backs:
             st.subheader("Taken back in this game", anchor=False)
             game_ui.show("take_backs", review)
         disputed = [review.index_of(each.seq) for each in disputes_in(review) if each.status == "open"]

@@ -35,6 +35,8 @@ def roll_and_face_rows(key: Key, report: Report) -> tuple[list[object], list[obj
             model = throw.by if throw.by in state.side_of else None
             side = state.side_of[model] if model else throw.by if throw.by in players else None
             shown, total = _labels_and_total(roll.faces)
+            shown_first, first = _labels_and_total(roll.first)
+            total, first = roll.total or total, roll.first_total or first
             rolls.append(
                 (
                     *key,
@@ -49,14 +51,12 @@ def roll_and_face_rows(key: Key, report: Report) -> tuple[list[object], list[obj
                     throw.weapon and throw.weapon.weapon,
                     die and die.name,
                     shown,
-                    _labels_and_total(roll.first)[0],
+                    shown_first,
                     total,
                     need and need.target,
                     chance(need, die) if need and die else None,
                     throw.passed,
-                    need.passes(first)
-                    if need and (first := _labels_and_total(roll.first)[1]) is not None
-                    else None,
+                    need.passes(first) if need and first is not None else None,
                 )
             )
             if die:

@@ -109,6 +109,12 @@ class Review:
                 taken[waiting.pop()] = record.seq
         return dict(sorted(taken.items()))
 
+    @property
+    def take_backs(self) -> list[int]:
+        """The events that took back something a person entered, and not just outcomes to fill in again."""
+        entered = (by for seq, by in self.taken_back.items() if not self.game.records[seq - 1].derived)
+        return list(dict.fromkeys(entered))
+
     def removed_by(self, retraction: int) -> list[ev.GameEvent]:
         return [self.game.records[seq - 1].event for seq, by in self.taken_back.items() if by == retraction]
 
