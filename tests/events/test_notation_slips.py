@@ -1,6 +1,7 @@
 import pytest
 
 from battlelog.app.game_repository import game_from_file
+from battlelog_projections.games import audit_game
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from tests.games import HEADER, game, state
@@ -91,3 +92,24 @@ def test_hints_in_the_header_come_from_the_game_system(text, hint):
 def test_a_word_of_two_names_is_refused_with_both():
     with pytest.raises(BadInput, match='"Kull" could be Old Kull or Young Kull'):
         game(f"{HEADER}Old Kull (Gunner): shotgun\nYoung Kull (Gunner): shotgun\nKull aims")
+
+
+def _violations(*lines):
+    sides = "side A\nAnn (Gang Sister): boltgun\nside B\nBo (Bruiser): furnace plates"
+    text = "\n".join(["rules: necromunda", sides, "round 1", "priority: A 5, B 2", *lines])
+    return [found.message for found in audit_game(game(text)).violations]
+
+
+def test_a_line_of_two_actions_that_are_wrong_alike_is_reported_once():
+    kill = 'Ann shoots Bo with boltgun at 6": hit 5, firepower 1, wound 5, save 1, injury out out'
+    assert len(_violations(kill, 'Bo moves 4" twice')) == 1
+    assert len(_violations(kill, 'Bo moves 4"', 'Bo moves 4"')) == 2
+
+
+def test_a_finding_says_that_being_prone_cost_the_better_save():
+    shot = 'Ann shoots Bo with boltgun at 6": hit 5, firepower 1, wound 5, save 6 -> saved'
+    [message] = _violations(
+        "Ann passes", "Bo takes cover", "end phase", "round 2", "priority: A 5, B 2", shot
+    )
+    assert "furnace plates 6+ while Prone" in message
+    assert _violations(shot) == []

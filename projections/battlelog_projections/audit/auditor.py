@@ -324,5 +324,8 @@ def _withdraw(reports: list[StepReport], before: int, message: str) -> None:
 
 
 def _with_lines(findings: Iterable[_Finding], lines: dict[int, int]) -> list[_Finding]:
+    """Gives each finding its line. A line of two actions that are wrong in the same way is reported once."""
     located = (replace(found, line=lines.get(found.seq)) for found in findings)
-    return sorted(located, key=lambda found: found.seq)
+    in_order = sorted(located, key=lambda found: found.seq)
+    first = {(found.line, found.message): found.seq for found in reversed(in_order)}
+    return [found for found in in_order if not found.line or found.seq == first[found.line, found.message]]

@@ -241,6 +241,10 @@ def _saved(hit: Hit) -> bool:
     save = core.fire(ctx, hit.target, when.SAVING, armour(hit))
     core.fire_attacker(hit.attack, when.TARGET_SAVING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
+    if not hit.stood and any(
+        g.name == save.armour and "save_front" in g.stats for g in hit.target.model.gear
+    ):
+        label += " while Prone"
     modifiers, words = (*save.modifiers, ("AP", hit.ap)), ("saved", "not saved")
     needed = TargetNumber(save.base, label, modifiers, always_fails=(1,), words=words, coarse=True)
     full = ctx.with_effects(vocabulary.SAVE, needed, name)
