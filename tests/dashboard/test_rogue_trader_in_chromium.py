@@ -22,7 +22,7 @@ def test_a_squad_shoots_and_its_casualty_is_replayed(start_server, visit, data):
     phone.tap(4, 4, 1, 1, 1)
     phone.sees("Wound rolls: 2 dice")
     phone.tap(4, 1)
-    phone.sees("Save roll")
+    phone.sees("Miner 4 · Saving throws")
     phone.tap(1)
     phone.sees("5 of 6")
     assert (phone.fits(), phone.errors, battlelog.audit(game).violations) == (True, [], [])

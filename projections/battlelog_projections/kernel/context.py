@@ -322,6 +322,9 @@ class RulesContext(ABC, Generic[S]):
     def query(self, rule: Rule, message: str, unless: str) -> None:
         """Reports what is wrong unless the thing named changes it, such as "the scenario"."""
 
+    def explain(self, rule: Rule, message: str) -> None:
+        """Tells the players why a legal action takes no dice. It is not a finding."""
+
     def tally(self, what: str, target: str, count: int = 1) -> None:
         """Counts `hits`, `wounds` or `unsaved` wounds for the statistics."""
 

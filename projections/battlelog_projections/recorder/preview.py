@@ -78,7 +78,7 @@ def preview(recording: Recording, sketch: Sketch) -> Preview:
         prompt=question_of(auditor, prompter),
         next_roll=roll_after(auditor, prompter),
         extras=[extra for extra in prompter.extras if extra.pressing],
-        advice=(prompter.gave_up + prompter.advice)[:1],
+        advice=(prompter.gave_up + prompter.advice + prompter.explanations)[:1],
     )
 
 

@@ -39,6 +39,7 @@ class Prompter(RulesContext[Any]):
         self.advice: list[str] = []
         self.gave_up: list[str] = []
         """Why the rules ask for no more dice, where that is a gap in them."""
+        self.explanations: list[str] = []
         self.unsure_of_the_table = False
         """Whether the step turns on something that only the players can see, such as a charge's length."""
         self.unless: list[str] = []
@@ -294,6 +295,9 @@ class Prompter(RulesContext[Any]):
 
     def unsupported(self, what: str) -> None:
         self.gave_up.append(f'The rules here do not know "{what}". Set the outcome yourself.')
+
+    def explain(self, rule: Rule, message: str) -> None:
+        self.explanations.append(f"{message} {rule}")
 
     def unknown_abilities(self, names: Iterable[str]) -> None:
         self.unless += [name for name in names if name not in self.unless]

@@ -83,8 +83,11 @@ class Volley:
         return bool(burst.weapon.can(Can.GETS_HOT)) and not burst.model.is_vehicle
 
     def fire(self, parts: Sequence[Participant]) -> list[Hit]:
-        bursts = [burst for burst in self.bursts(parts) if not self._overheats(burst)]
-        bursts = self._as_rolled(bursts, parts)
+        in_range = self.bursts(parts)
+        if not in_range and (weapons := [weapon for part in parts for weapon in part.weapons]):
+            longest = max(weapons, key=lambda weapon: weapon.reach)
+            self.ctx.explain(citations.RANGE, self._falls_short(longest))
+        bursts = self._as_rolled([burst for burst in in_range if not self._overheats(burst)], parts)
         firing = tuple(burst.weapon.use for burst in bursts)
         salvos: dict[object, list[Burst]] = {}
         for index, burst in enumerate(bursts):
@@ -99,6 +102,10 @@ class Volley:
         self.ctx.missed = not self.hits
         return self.hits
 
+    def _falls_short(self, weapon: Weapon) -> str:
+        reach = f'The {weapon.name} reaches {weapon.reach:g}"'
+        return f'{reach}, so at {self.nearest:g}" it misses without a roll.'
+
     def _as_rolled(self, bursts: list[Burst], parts: Sequence[Participant]) -> list[Burst]:
         """Adjusts the shots to the number of hit dice in the log, and reports too many."""
         ctx, due = self.ctx, self.dice_for(bursts)
@@ -111,8 +118,7 @@ class Volley:
             return [b._replace(sustained=False) if i in far else b for i, b in enumerate(bursts)]
         short = [Burst(model, gun, 0) for model, guns in parts for gun in guns if self.nearest > gun.reach]
         if short:
-            reach = f'The {short[0].weapon.name} reaches {short[0].weapon.reach:g}"'
-            ctx.fault(citations.RANGE, f'{reach}, so at {self.nearest:g}" it misses without a roll.')
+            ctx.fault(citations.RANGE, self._falls_short(short[0].weapon))
         else:
             ctx.fault(
                 citations.SHOOTING, f"{self.unit.name} had {due} hit dice to roll, and rolled {logged}."

@@ -5,6 +5,7 @@ import { app, remember } from "../app.js";
 import { button, capital, folded, h, range } from "../dom.js";
 import { send } from "../link.js";
 import { appRoll } from "./app_dice.js";
+import { modelState } from "./pieces.js";
 
 const MOST_FACES = 20;
 const MOST_TAPPED_SINGLY = 6;
@@ -54,6 +55,7 @@ function heading(roll, aside) {
   const [, needed, why] = roll.need?.match(/^needed (.*?) \((.*)\)$/s) ?? [];
   const kind = roll.first.length ? "re-roll" : roll.batch > 1 ? `rolls: ${roll.batch} dice` : "roll";
   const title = `${capital(roll.purpose)} ${kind}${roll.number > 1 && roll.batch === 1 ? ` no. ${roll.number}` : ""}`;
+  const opposed = ![roll.by, modelState(roll.by)?.unit].includes(roll.about);
   return h(
     ".asked",
     h("h1", title),
@@ -62,7 +64,7 @@ function heading(roll, aside) {
       "p.why",
       why ?? "",
       " ",
-      h("small", roll.by, roll.about !== roll.by && ` against ${roll.about}`, ` · ${roll.rule}`),
+      h("small", roll.by, opposed && ` against ${roll.about}`, ` · ${roll.rule}`),
     ),
     aside,
   );
