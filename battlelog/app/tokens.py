@@ -2,11 +2,15 @@
 
 import secrets
 import sqlite3
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urlencode
+
+from cachetools import LRUCache
 
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import GameRepository
@@ -21,6 +25,10 @@ FILE_NAME = "access.sqlite"
 _TABLE = (
     "CREATE TABLE IF NOT EXISTS tokens (hash BLOB PRIMARY KEY, role TEXT NOT NULL, stream TEXT, name TEXT)"
 )
+# Some disks keep a file's time to two seconds, so a newer file could change again and look the same.
+_SETTLED_SECONDS = 2.5
+_looked_up: LRUCache[tuple[object, ...], Grant] = LRUCache(10_000)
+_looked_up_lock = threading.Lock()
 
 
 def token(game: str | None = None, side: str | None = None, *, data: DataFolder = None) -> str:
@@ -62,9 +70,32 @@ def grant_for(folder: Path, token: str | None) -> Grant:
     """A missing, unknown or revoked token makes a spectator."""
     if not token or not (folder / FILE_NAME).exists():
         return SPECTATOR
+    if known := known_grant(folder, token):
+        return known
+    key = _key(folder, token)
     with _tokens(folder) as db:
         row = db.execute("SELECT role, stream, name FROM tokens WHERE hash = ?", (_hash(token),)).fetchone()
-    return Grant(*row) if row else SPECTATOR
+    grant = Grant(*row) if row else SPECTATOR
+    if key:
+        with _looked_up_lock:
+            _looked_up[key] = grant
+    return grant
+
+
+def known_grant(folder: Path, token: str) -> Grant | None:
+    """What `grant_for` last found, if no token has been issued or revoked since. It never waits."""
+    key = _key(folder, token)
+    with _looked_up_lock:
+        return _looked_up.get(key) if key else None
+
+
+def _key(folder: Path, token: str) -> tuple[object, ...] | None:
+    try:
+        file = (folder / FILE_NAME).stat()
+    except OSError:
+        return None
+    settled = time.time() - file.st_mtime > _SETTLED_SECONDS
+    return (folder, file.st_ino, file.st_mtime_ns, file.st_ctime_ns, _hash(token)) if settled else None
 
 
 def revoke_grant(folder: Path, grant: Grant) -> int:

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from battlelog.app.recorder import Recorder
-from battlelog.app.tokens import grant_for
+from battlelog.app.tokens import grant_for, known_grant
 from battlelog.server.api.endpoint import Call, Endpoint, Following, Problem
 from battlelog.server.api.priority import PRIORITY
 from battlelog.server.api.throttle import Throttle
@@ -81,7 +81,7 @@ class Dispatcher:
         loop, grant = asyncio.get_running_loop(), SPECTATOR
         if tokens:
             PRIORITY.in_transit()
-            grant = await loop.run_in_executor(self._table_workers, self._admitted, endpoint, tokens, game)
+            grant = self._admitted(endpoint, [await self._grant_for(token) for token in tokens], game)
         at_table, host = grant != SPECTATOR, request.headers.get("host")
 
         def handle() -> object:
@@ -97,8 +97,12 @@ class Dispatcher:
             changed.set()
         return result
 
-    def _admitted(self, endpoint: Endpoint, tokens: list[str], game: str) -> Grant:
-        held = [grant_for(self.config.folder, token) for token in tokens]
+    async def _grant_for(self, token: str) -> Grant:
+        loop, folder = asyncio.get_running_loop(), self.config.folder
+        known = known_grant(folder, token)
+        return known or await loop.run_in_executor(self._table_workers, grant_for, folder, token)
+
+    def _admitted(self, endpoint: Endpoint, held: list[Grant], game: str) -> Grant:
         own = (grant for grant in held if grant == ORGANISER or (grant.role, grant.stream) == ("side", game))
         grant = next(own, SPECTATOR)
         if endpoint.audience == "organiser" and ORGANISER in held:

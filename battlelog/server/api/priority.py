@@ -47,7 +47,8 @@ class Priority:
             deadline = time.monotonic() + _LONGEST_WAIT
             while (now := time.monotonic()) < deadline and (self._urgent_threads or now < self._quiet_at):
                 time.sleep(_IN_TRANSIT)
-            self._turn.ends = time.thread_time() + _WORK_BETWEEN_WAITS
+            if now >= deadline:
+                self._turn.ends = time.thread_time() + _WORK_BETWEEN_WAITS
 
 
 PRIORITY = Priority()
