@@ -285,7 +285,7 @@ def test_in_a_browser_names_stay_text_and_tables_download(start_server, visit, t
 
     def download(label):
         with page.expect_download() as started:
-            page.get_by_test_id("stDownloadButton").get_by_text(label).first.click()
+            page.get_by_test_id("stDownloadButton").get_by_text(label).filter(visible=True).first.click()
         return started.value.path().read_bytes()
 
     assert f"'{HOSTILE}" in download("CSV").decode()

@@ -9,6 +9,9 @@ from battlelog_dashboard.figures.charts import Span, Tally
 from battlelog_dashboard.figures.statistics_page import open_page
 from battlelog_pipelines.statistics.players import player_stats
 
+# Formatting thousands of rows takes longer than the rest of the page.
+_LISTED = 500
+
 page = open_page("Who wins most?")
 players = page.ask(player_stats)
 if not players:
@@ -24,7 +27,9 @@ if len(spans) > 1:
 else:
     most_played = sorted(players, key=lambda row: -row.games)
     charts.wins([Tally(row.player, row.win_rate * row.games, row.games) for row in most_played], "So far")
-tables.show(display_tables.players(players), players, "players", page)
+tables.show(display_tables.players(players[:_LISTED]), players, "players", page)
+if len(players) > _LISTED:
+    st.caption(f"The table has the first {_LISTED} of {len(players):,} players. The downloads have them all.")
 st.caption("A draw is half a win. These rates take no account of whom each player met.")
 
 st.header("The games behind it", anchor=False)
