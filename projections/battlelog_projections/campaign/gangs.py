@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from battlelog_events.formats import csv_export
+from battlelog_events.formats import cells, csv_export
 from battlelog_events.formats.results.cells import clean_name
-from battlelog_events.formats.rosters import cells
 from battlelog_events.formats.text import fold
 from battlelog_projections.campaign.entries import Entries
 from battlelog_projections.campaign.rules import CampaignRules

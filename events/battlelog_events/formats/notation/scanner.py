@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Generic, NoReturn, TypeVar
 
 from battlelog_events.formats.notation.stems import stems
@@ -59,6 +60,12 @@ def split(text: str, separator: str) -> list[str]:
     return [part.strip() for part in (*parts, text[start:]) if part.strip()]
 
 
+@lru_cache(maxsize=8192)
+def _first_stem(phrase: str) -> str:
+    first = _WORD_END.search(phrase)
+    return stems(first[0])[0] if first else ""
+
+
 class Words(Generic[T]):
     """Phrases to recognise, however they are capitalised, and what each stands for.
 
@@ -71,6 +78,7 @@ class Words(Generic[T]):
         loose = {fold(phrase.replace('"', "")): meaning for phrase, meaning in meanings.items()}
         self.meanings = loose | {fold(phrase): meaning for phrase, meaning in meanings.items()}
         self.longest = max(map(len, self.meanings), default=0) + (12 if inflected else 2)
+        self.first_stems = set(map(_first_stem, self.meanings))
         self.by_stem: dict[tuple[str, ...], T | None] = {}
         for phrase, meaning in meanings.items() if inflected else ():
             if self.by_stem.setdefault(stems(phrase), meaning) != meaning:
@@ -88,13 +96,19 @@ class Words(Generic[T]):
         for phrase, meanings in meant.items():
             if len(meanings) == 1:
                 self.meanings.setdefault(phrase, *meanings)
-                self.longest = max(self.longest, len(phrase) + 2)
+                self._index(phrase)
 
     def add(self, phrase: str, meaning: T) -> None:
         self.spellings.append(phrase)
         self.meanings.setdefault(fold(phrase.replace('"', "")), meaning)
         self.exact[phrase] = self.meanings[fold(phrase)] = meaning
-        self.longest = max(self.longest, len(fold(phrase)) + 2)
+        self._index(fold(phrase))
+        self._index(fold(phrase.replace('"', "")))
+
+    def _index(self, phrase: str) -> None:
+        """Notes how a phrase starts and how long it is, so that a cursor need not try every run of words."""
+        self.longest = max(self.longest, len(phrase) + 2)
+        self.first_stems.add(_first_stem(phrase))
 
 
 def words(phrases: Iterable[str], synonyms: Mapping[str, str] | None = None) -> Words[str]:
@@ -147,6 +161,9 @@ class Cursor:
             meaning = known.exact.get(text, known.meanings.get(fold(text)))
             if meaning is not None:
                 yield meaning, quoted.end()
+        first = _WORD_END.search(self.text, self.position)
+        if not first or _first_stem(fold(first[0])) not in known.first_stems:
+            return
         ends = []
         for word in _WORD_END.finditer(self.text, self.position):
             if word.end() - self.position > known.longest:

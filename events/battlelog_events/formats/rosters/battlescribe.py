@@ -2,7 +2,8 @@
 
 import re
 
-from battlelog_events.formats.rosters import cells, necromunda, warhammer_40k
+from battlelog_events.formats import cells
+from battlelog_events.formats.rosters import necromunda, warhammer_40k
 from battlelog_events.formats.rosters.selections import Document
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster

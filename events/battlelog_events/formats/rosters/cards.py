@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from selectolax.lexbor import LexborNode as Node
 
-from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells, weapon_profiles
+from battlelog_events.formats import cells, text
+from battlelog_events.formats.rosters import weapon_profiles
 from battlelog_schemas.catalogue.necromunda import WEAPON_KEYS
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import WeaponProfile

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode as Node
 
-from battlelog_events.formats.rosters import cards, cells, weapon_profiles
+from battlelog_events.formats import cells
+from battlelog_events.formats.rosters import cards, weapon_profiles
 from battlelog_events.formats.rosters.cards import text_of
 from battlelog_schemas.forces import Weapon, WeaponProfile
 from battlelog_schemas.roster import Roster, RosterEntry

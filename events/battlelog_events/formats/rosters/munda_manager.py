@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode as Node
 
-from battlelog_events.formats.rosters import cards, cells
+from battlelog_events.formats import cells
+from battlelog_events.formats.rosters import cards
 from battlelog_events.formats.rosters.cards import text_of
 from battlelog_schemas.catalogue.necromunda.entries import CREW_KEYS
 from battlelog_schemas.forces import Weapon

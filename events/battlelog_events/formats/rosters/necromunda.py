@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells, weapon_profiles
+from battlelog_events.formats import cells, text
+from battlelog_events.formats.rosters import weapon_profiles
 from battlelog_events.formats.rosters.selections import Document, Profile, Selection
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, Weapon, WeaponProfile

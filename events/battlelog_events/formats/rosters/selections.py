@@ -8,8 +8,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells
+from battlelog_events.formats import cells, text
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 

@@ -4,9 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from battlelog_events.formats import text
+from battlelog_events.formats import cells, text
 from battlelog_events.formats.csv_export import unescape_formula
-from battlelog_events.formats.rosters import cells
 from battlelog_events.formats.spreadsheets import HeadedSheet, Row, Sheet, find_header, heading_key
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.errors import BadInput

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells, weapon_profiles
+from battlelog_events.formats import cells, text
+from battlelog_events.formats.rosters import weapon_profiles
 from battlelog_events.formats.rosters.selections import Document, Profile, Selection
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Gear, Stat, Weapon, WeaponProfile

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells
+from battlelog_events.formats import cells, text
 from battlelog_events.formats.rosters.selections import Profile
 from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
 

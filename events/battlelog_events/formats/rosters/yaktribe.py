@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from battlelog_events.formats.rosters import cells
+from battlelog_events.formats import cells
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster, RosterEntry
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from battlelog_events.formats.rosters import cells
+from battlelog_events.formats import cells
 from battlelog_schemas.catalogue.necromunda import Catalogue, FighterEntry
 from battlelog_schemas.roster import Roster, RosterEntry
 from .kit import beast_named

@@ -9,8 +9,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells
+from battlelog_events.formats import cells, text
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import (
     Catalogue,

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from battlelog_events.formats import text
-from battlelog_events.formats.rosters import cells
+from battlelog_events.formats import cells, text
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import FighterEntry, tables
 from battlelog_schemas.forces import Stat

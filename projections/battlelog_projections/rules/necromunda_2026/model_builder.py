@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from battlelog_events.formats.rosters import cells
+from battlelog_events.formats import cells
 from battlelog_schemas.catalogue import necromunda_2026 as catalogue
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda_2026 import FIGHTER_KEYS, GANGS, GEAR, WEAPONS, FighterType
