@@ -8,14 +8,15 @@ from random import Random
 import rustworkx
 
 from battlelog_projections.tournament import pairing, player_commands, round_commands
-from battlelog_projections.tournament.fold import evolve, fold_tournament, numbered
+from battlelog_projections.tournament.fold import evolve, fold_tournament
 from battlelog_projections.tournament.state import Tournament
+from battlelog_schemas.log_formats import new_records
 from battlelog_schemas.tournament import Result, ResultRecorded, TournamentEvent, TournamentOpened
 from benchmarks.measuring import HEADING, Figure, side_by_side
 
 
 def _apply(tournament: Tournament, events: list[TournamentEvent]) -> None:
-    for record in numbered(events, tournament.events):
+    for record in new_records(events, tournament.events):
         evolve(tournament, record)
 
 
@@ -31,7 +32,7 @@ def _bare_matching(size: int) -> None:
 
 def slowest_round(players: int, rounds: int) -> Figure:
     draw = Random(1)
-    tournament = fold_tournament(numbered([TournamentOpened("benchmark", "Benchmark")]))
+    tournament = fold_tournament(new_records([TournamentOpened("benchmark", "Benchmark")]))
     for number in range(players):
         _apply(
             tournament, player_commands.register(tournament, [f"Player {number}"], club=f"Club {number % 40}")

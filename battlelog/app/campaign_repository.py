@@ -16,13 +16,14 @@ from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
 from battlelog_projections.campaign.battles import PLAYED_GAME, PlayedGame
 from battlelog_projections.campaign.fold import project
-from battlelog_projections.campaign.log import CAMPAIGN, CampaignLog, numbered
+from battlelog_projections.campaign.log import CAMPAIGN, CampaignLog
 from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import Campaign
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.campaign import CampaignEvent, CampaignRecord, GameAdded, GameReplaced
 from battlelog_schemas.errors import NotFound, did_you_mean
 from battlelog_schemas.events import GameEvent, GameOpened
+from battlelog_schemas.log_formats import new_records
 
 Decision = Callable[[Campaign, CampaignRules], Sequence[CampaignEvent]]
 """Makes the events to append from a campaign as it stands, or refuses."""
@@ -66,7 +67,7 @@ class CampaignRepository(Repository[CampaignEvent, CampaignLog]):
         return project(log, games, rules, until)
 
     def append(self, campaign: str, events: Sequence[CampaignEvent], by: str | None = None) -> None:
-        self.change(campaign, lambda log: numbered(events, len(log.records), by, clock.now()))
+        self.change(campaign, lambda log: new_records(events, len(log.records), by, clock.now()))
 
     def decide(
         self, campaign: str, folder: Path, decision: Decision, by: str, expected: int | None = None
@@ -75,7 +76,7 @@ class CampaignRepository(Repository[CampaignEvent, CampaignLog]):
 
         def records(log: CampaignLog) -> list[CampaignRecord]:
             rules = self.rules(log, folder)
-            return numbered(decision(self.standing(log, rules), rules), len(log.records), by, clock.now())
+            return new_records(decision(self.standing(log, rules), rules), len(log.records), by, clock.now())
 
         with self.store.transaction():
             log = self.change(campaign, records, expected=expected).state

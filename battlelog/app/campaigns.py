@@ -21,7 +21,6 @@ from battlelog_projections.campaign import commands, common_steps, gangs, views
 from battlelog_projections.campaign.commands import Draft, Offer
 from battlelog_projections.campaign.dice import Roller
 from battlelog_projections.campaign.form import Form
-from battlelog_projections.campaign.log import numbered
 from battlelog_projections.campaign.state import Campaign, Chapter, Gang
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.lobby import Lobby
@@ -31,6 +30,7 @@ from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import GameEnded, GameEvent, GameOpened, Origin
 from battlelog_schemas.forces import Model, Side
+from battlelog_schemas.log_formats import new_records
 from battlelog_schemas.roster import Roster
 
 
@@ -81,7 +81,7 @@ def new(
         if CampaignRepository(store).named(name):
             raise BadInput(f'there is already a campaign called "{name}".')
         CampaignRepository(store).create(
-            opened.id, numbered([opened], 0, str(ORGANISER), clock.now()), label=name
+            opened.id, new_records([opened], 0, str(ORGANISER), clock.now()), label=name
         )
     return CampaignService(folder, opened.id)
 

@@ -7,17 +7,16 @@ from battlelog.app.game_repository import open_game
 from battlelog_projections.disputes.as_ruled import as_ruled
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.post_battle import SheetLine
-from battlelog_projections.rulesets import ruleset_named
 from battlelog_projections.scenario_rewards import add_to_sheet, rewards
 from battlelog_schemas.errors import BadInput
 
 
 def sheet(game: str | os.PathLike[str], *, data: DataFolder = None) -> list[SheetLine]:
     """Lists each fighter's XP and Lasting Injury after a game, as ruled, with the scenario's sure XP."""
-    found = open_game(os.fspath(game), data_folder(data))
+    review = Review(open_game(os.fspath(game), data_folder(data)))
     try:
-        lines = ruleset_named(found.opened.rules).post_battle_sheet(as_ruled(Review(found)))
+        lines = review.ruleset.post_battle_sheet(as_ruled(review))
     except BadInput as error:
-        raise error.at(found.source) from error
-    add_to_sheet(lines, rewards(found.records))
+        raise error.at(review.game.source) from error
+    add_to_sheet(lines, rewards(review))
     return lines

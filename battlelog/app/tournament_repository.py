@@ -16,10 +16,11 @@ from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
 from battlelog_pipelines.tournaments.loading import follow_intact_games, tournament_type
 from battlelog_projections.tournament import game_links
-from battlelog_projections.tournament.fold import TOURNAMENT, Decision, numbered
+from battlelog_projections.tournament.fold import TOURNAMENT, Decision
 from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.errors import BadInput, NotFound, did_you_mean
 from battlelog_schemas.events import GameOpened
+from battlelog_schemas.log_formats import new_records
 from battlelog_schemas.tournament import TournamentEvent, TournamentOpened, TournamentRecord
 
 _SHORTEST_ID = 6
@@ -79,7 +80,7 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
     def open(
         self, opened: TournamentOpened, events: Sequence[TournamentEvent] = (), *, by: str | None = None
     ) -> Tournament:
-        records = numbered([opened, *events], by=by, at=by and clock.now())
+        records = new_records([opened, *events], by=by, at=by and clock.now())
         return self.create(opened.id, records, label=opened.label)
 
     def load_in_play(self, stream_id: str, player: str | None = None) -> Tournament:
@@ -104,7 +105,7 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
 
         def records(now: Tournament) -> list[TournamentRecord]:
             events = decision(follow_intact_games(now, self.store, player))
-            return numbered(events, now.events, by, by and clock.now())
+            return new_records(events, now.events, by, by and clock.now())
 
         with self.store.transaction():
             self._own_events.change(stream_id, records)

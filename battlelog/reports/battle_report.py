@@ -55,7 +55,7 @@ def battle_report(review: Review) -> BattleReport:
     sheet: list[SheetLine] = []
     with suppress(BadInput):  # Not every game system has a sheet.
         sheet = ruleset.post_battle_sheet(report)
-    still_due = add_to_sheet(sheet, rewards(review.game.records))
+    still_due = add_to_sheet(sheet, rewards(review))
     sections = [
         Section("The sides", list(_sides(state, words))),
         *_rounds(report, words),

@@ -8,28 +8,23 @@ from msgspec.structs import replace
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.disputes.as_ruled import as_ruled
 from battlelog_projections.disputes.review import Review
-from battlelog_projections.games import Game
 from battlelog_projections.kernel.read_only_context import ReadOnlyContext
 from battlelog_projections.kernel.scenarios import formulas, journal, results
 from battlelog_projections.kernel.scenarios.definition import Payment, Tally
 from battlelog_projections.kernel.scenarios.readings import Reading, readings
 from battlelog_projections.post_battle import SheetLine
-from battlelog_projections.replay.steps import opening
-from battlelog_projections.rulesets import ruleset_named
-from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.forces import IN_RESERVE
 from battlelog_schemas.rewards import Reward
 
 _MOST_TIMES = 20
 
 
-def rewards(records: Sequence[GameRecord], *, first_meeting: bool = False) -> list[Reward]:
+def rewards(review: Review, *, first_meeting: bool = False) -> list[Reward]:
     """The rewards for the game as ruled. There are none for an unknown scenario or a void game."""
-    opened = opening(records)
-    ruleset = ruleset_named(opened.rules)
+    ruleset, opened = review.ruleset, review.game.opened
     if ruleset.scenario(opened) is None:
         return []
-    review, auditor = Review(Game(opened.id, opened.id, list(records), [])), Auditor(ruleset, opened)
+    auditor = Auditor(ruleset, opened)
     for step in [each.step for each in as_ruled(review).steps] if review.has_rulings else review.steps:
         auditor.advance(step, auditor.judge(step))
     result, sides = auditor.state.result, auditor.state.sides

@@ -4,9 +4,11 @@ Readers skip fields that they do not know. So an event that uses a later field m
 release then refuses it instead of misreading it. Every other event stays open to that release.
 """
 
+from collections.abc import Iterable
 from typing import TypeVar
 
 from battlelog_schemas import events as ev, tournament as tv
+from battlelog_schemas.campaign import CampaignEvent
 from battlelog_schemas.envelope import Record
 from battlelog_schemas.vocabulary import CONCEDES, DOES, SCORES
 
@@ -23,9 +25,16 @@ def new_record(
     by: str | None = None,
     at: str | None = None,
 ) -> Record[E]:
-    """A record of a game or a tournament. Campaigns and the ledger began with format 2."""
-    newer = _game_needs_2(event) or _tournament_needs_2(event)
+    """A record of a game, a tournament or a campaign. Campaigns began with format 2."""
+    newer = _game_needs_2(event) or _tournament_needs_2(event) or isinstance(event, CampaignEvent)
     return Record(2 if newer else 1, seq, event, cause, derived, by, at)
+
+
+def new_records(
+    events: Iterable[E], after: int = 0, by: str | None = None, at: str | None = None
+) -> list[Record[E]]:
+    """Records for events that follow the one numbered `after`."""
+    return [new_record(seq, event, by=by, at=at) for seq, event in enumerate(events, after + 1)]
 
 
 def _game_needs_2(event: ev.Event) -> bool:

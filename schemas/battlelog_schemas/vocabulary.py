@@ -13,6 +13,8 @@ DOES, SCORES, CONCEDES = "does", "scores", "concedes"
 """The verbs, in every system, for an action that the rules do not know, for victory points and giving up."""
 ARRIVES = "arrives"
 """The verb that brings on a model whose status is `in reserve`."""
+CONVALESCES = "convalesces"
+"""The verb, in a system that has them, for rolling a lasting injury after the game."""
 SCENERY = ("door", "wall", "building", "objective", "barricade", "crate", "terminal")
 """The `objects` of a system that has none of its own."""
 

@@ -136,7 +136,7 @@ def test_a_voided_kill_takes_its_lasting_injury_and_its_xp_with_it(data):
     battlelog.rule(game, "void", 7, **SIGNED)
     lines = sheet(game)
     assert (lines["Tull"].status, lines["Tull"].lasting_injury, lines["Kess"].xp) == ("active", None, 0)
-    assert depended(game, data) == ["Tull convalesces"]
+    assert depended(game, data) == ["Tull rolls for a lasting injury"]
     battlelog.rule(game, "uphold", 7, **SIGNED)
     assert (sheet(game), depended(game, data)) == (killed, [])
 
@@ -146,7 +146,7 @@ def test_a_voided_scenario_action_earns_no_reward(data):
     game, _ = store_battle(data, play + "result: Ember wins\n")
 
     def for_defiling():
-        return [each for each in rewards(open_game(game, data).records) if "defiled" in each.reason]
+        return [each for each in rewards(Review(open_game(game, data))) if "defiled" in each.reason]
 
     assert for_defiling()
     battlelog.rule(game, "void", 7, **SIGNED)

@@ -10,6 +10,8 @@ import battlelog
 from battlelog_pipelines.simulation.games import play_game
 from battlelog_projections import notation_codec
 from battlelog_projections.audit.auditor import Auditor, audit
+from battlelog_projections.disputes.review import Review
+from battlelog_projections.games import Game
 from battlelog_projections.kernel.scenarios.scoreboard import scoreboard
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_projections.scenario_rewards import rewards
@@ -148,7 +150,7 @@ def test_the_scoreboard_asks_for_roles_and_then_offers_each_its_actions():
 
 
 def earned(*arguments, certain=True, **options):
-    found = rewards(records(*arguments), **options)
+    found = rewards(Review(Game("test", "test", records(*arguments), [])), **options)
     return Counter((r.model or r.side, r.currency, r.amount) for r in found if r.certain == certain)
 
 

@@ -28,7 +28,7 @@ class PlayedGame:
         self.steps = [each.step for each in as_ruled(review).steps] if review.has_rulings else review.steps
         self.state = replay(history.records)
         self.report = cache(partial(as_ruled, review))
-        self.rewards = cache(partial(rewards, history.records))
+        self.rewards = cache(partial(rewards, review))
 
     def is_over(self, rules: CampaignRules) -> bool:
         """Whether it has a result, or something that is only done after a game."""

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from battlelog_events.store.streams import History, StreamType
 from battlelog_schemas import campaign as ev
-from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput
 
 
@@ -32,12 +31,6 @@ class CampaignLog(Struct):
                 case ev.GameReplaced() if event.game in games:
                     games[event.game] = event.copy
         return cls(opened, records, games)
-
-
-def numbered(
-    events: Sequence[ev.CampaignEvent], after: int = 0, by: str | None = None, at: str | None = None
-) -> list[ev.CampaignRecord]:
-    return [Record(FORMAT_VERSION, seq, event, by=by, at=at) for seq, event in enumerate(events, after + 1)]
 
 
 def _from_history(history: History[ev.CampaignEvent], _earlier: CampaignLog | None) -> CampaignLog:

@@ -6,7 +6,7 @@ from itertools import groupby
 from battlelog_projections.replay.steps import Step, step_from
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
-from battlelog_schemas.vocabulary import DOES, SCORES
+from battlelog_schemas.vocabulary import CONVALESCES, DOES, SCORES
 
 _OUTCOMES_TOLD = 5
 
@@ -84,6 +84,8 @@ def _action(action: ev.Declared, distances: str) -> str:
         weapons, distance = weapons and f"with {weapons}", distance and f"at {distance}"
     facts = [_words(f.name, *(f"{n:g}" for n in f.numbers), " and ".join(f.names)) for f in action.facts]
     verb = action.verb if action.actor else action.verb.capitalize()
+    if action.verb == CONVALESCES:
+        verb = "rolls for a lasting injury"  # The notation's word would tell of a recovery that may not come.
     if action.verb == SCORES and len(action.facts) == 1 and action.facts[0].numbers:
         return _words(
             action.actor, verb, f"{action.facts[0].numbers[0]:g}", action.facts[0].name, action.object

@@ -9,16 +9,9 @@ from battlelog_events.store.streams import History, StreamType
 from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament, stage_name
 from battlelog_schemas import tournament as ev
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.log_formats import new_record
 
 Decision = Callable[[Tournament], Sequence[ev.TournamentEvent]]
 """Makes the events to append from a tournament's current state, or refuses."""
-
-
-def numbered(
-    events: Sequence[ev.TournamentEvent], after: int = 0, by: str | None = None, at: str | None = None
-) -> list[ev.TournamentRecord]:
-    return [new_record(seq, event, by=by, at=at) for seq, event in enumerate(events, after + 1)]
 
 
 def fold_tournament(records: Sequence[ev.TournamentRecord]) -> Tournament:

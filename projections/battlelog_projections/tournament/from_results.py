@@ -18,12 +18,13 @@ from battlelog_events.formats.text import fold
 from battlelog_projections.games import json_text
 from battlelog_projections.rulesets import DEFAULT_RULES, canonical_name
 from battlelog_projections.tournament import names
-from battlelog_projections.tournament.fold import fold_tournament, numbered
+from battlelog_projections.tournament.fold import fold_tournament
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas import tournament as ev
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Origin
+from battlelog_schemas.log_formats import new_records
 from battlelog_schemas.tournament_pack import Pack
 
 
@@ -39,7 +40,7 @@ class ParsedEvent(Struct, frozen=True):
         return events_for(Tournament(self.opened.id, self.opened, self.opened.pack), self.games)
 
     def tournament(self) -> Tournament:
-        return fold_tournament(numbered([self.opened, *self.events()]))
+        return fold_tournament(new_records([self.opened, *self.events()]))
 
 
 class ParsedResults(Struct, frozen=True):

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.results.rows import winning_seats
 from battlelog_events.formats.text import fold, plain
-from battlelog_projections.tournament.fold import evolve, numbered
+from battlelog_projections.tournament.fold import evolve
 from battlelog_projections.tournament.standings import Standing, standings
 from battlelog_projections.tournament.state import Pairing, Player, Tournament, agreed, winners_first
 from battlelog_schemas.errors import BadInput, Conflict
+from battlelog_schemas.log_formats import new_records
 from battlelog_schemas.tournament import Ending, Result, ResultRecorded, ResultReported, TournamentEvent
 
 _Figure = TypeVar("_Figure", int, float)
@@ -136,7 +137,7 @@ class StandingChange(Struct, frozen=True):
 def after(tournament: Tournament, events: Sequence[TournamentEvent]) -> Tournament:
     """A copy of the tournament as these events would leave it."""
     changed = deepcopy(tournament)
-    for next_record in numbered(events, tournament.events):
+    for next_record in new_records(events, tournament.events):
         evolve(changed, next_record)
     return changed
 

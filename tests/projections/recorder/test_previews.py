@@ -164,6 +164,7 @@ def test_a_lasting_injury_takes_its_dice_after_the_result_at_any_level():
     table = started("detail: casualties")
     table.lines("Lyra shoots Holt -> Holt out of action", "result: Ash wins")
     assert table.declare("Holt convalesces").prompt.die == "D66"
+    assert table.now.latest.text == "Holt rolls for a lasting injury"
     assert "offers" not in table.roll(31).prompt.__struct_fields__
     with pytest.raises(BadInput, match="the game is over"):
         table.declare("Lyra moves")

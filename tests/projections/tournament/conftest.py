@@ -2,9 +2,10 @@ import pytest
 
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.tournament import player_commands, result_commands
-from battlelog_projections.tournament.fold import evolve, fold_tournament, numbered
+from battlelog_projections.tournament.fold import evolve, fold_tournament
 from battlelog_projections.tournament.result_commands import ResultInput
 from battlelog_projections.tournament.standings import standings
+from battlelog_schemas.log_formats import new_records
 from battlelog_schemas.tournament import TablePaired, TournamentOpened
 from battlelog_schemas.tournament_pack import Pack
 
@@ -13,11 +14,11 @@ class Event:
     """A tournament in memory."""
 
     def __init__(self, players, pack=None, seed="test"):
-        self.state = fold_tournament(numbered([TournamentOpened(str(seed), "Test", pack or Pack())]))
+        self.state = fold_tournament(new_records([TournamentOpened(str(seed), "Test", pack or Pack())]))
         self.do(player_commands.register, list(players))
 
     def apply(self, events):
-        for record in numbered(events, self.state.events):
+        for record in new_records(events, self.state.events):
             evolve(self.state, record)
 
     def do(self, decision, *arguments, **options):

@@ -41,7 +41,7 @@ function injuryCard({ name, side, status, to_roll: owed, lasting_injury: injury,
     Object.entries(vocabulary().verbs).find(([, each]) => each.after_the_game && each.actor === "model") ??
     [];
   const event = { type: "declared", verb, actor: name };
-  const roll = () => send({ type: "play", event }, `${name} ${verb}`);
+  const roll = () => send({ type: "play", event }, `${name} rolls for a lasting injury`);
   const properties = { ariaLabel: `Roll for ${name}`, disabled: latest.seq !== app.screen.seq };
   return h(
     ".card.line",
