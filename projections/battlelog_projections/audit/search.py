@@ -30,11 +30,8 @@ class Explanation(Struct, Generic[S]):
     tried: int = 1
     complete: bool = True
     proven: bool = True
-
-    @property
-    def certainly_legal(self) -> bool:
-        """Whether the step is legal and nothing in it was unknown."""
-        return not self.trials[0].cost and not self.trials[0].uncertain
+    certainly_legal: bool = False
+    """Whether the step is legal and nothing in it was unknown."""
 
 
 def explain(given: StepInput[S], most_trials: int) -> Explanation[S] | None:
@@ -54,7 +51,7 @@ def explain(given: StepInput[S], most_trials: int) -> Explanation[S] | None:
         if not trial.abandoned:
             outcome_checks.check(trial)
         if not trial.cost and not trial.uncertain:
-            return Explanation([trial], tried)
+            return Explanation([trial], tried, certainly_legal=True)
         if not best or trial.cost < best[0].cost:
             best = [trial]
         elif trial.cost == best[0].cost:

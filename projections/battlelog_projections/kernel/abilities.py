@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
 from enum import Enum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any, Generic, Self, TypeVar
 
@@ -219,6 +219,8 @@ class AbilityIndex:
         self.definitions = definitions
         self._aliases = aliases
         self.named = lru_cache(maxsize=8192)(self._named)
+        self.combined = lru_cache(maxsize=8192)(partial(Abilities, self))
+        """Makes `Abilities` of instances and unknown names. Fighters that are alike share one."""
         self.of_kind = cache(self._of_kind)
         self.timings_of = cache(self._timings_of)
         self._find = lru_cache(maxsize=8192)(self._search)

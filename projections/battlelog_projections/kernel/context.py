@@ -4,7 +4,6 @@ A rule is a plain function of a context. It never knows whether the dice come fr
 a phone or an enumeration of every face: each of those is a subclass. See docs/development/rules-engine.md.
 """
 
-import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Generic, TypeVar
@@ -71,7 +70,7 @@ class RulesContext(ABC, Generic[S]):
     ) -> None:
         self.ruleset = ruleset
         self.state = state.fork()
-        self.rules_state = copy.copy(rules_state)
+        self.rules_state = replace(rules_state)
         self.marker = marker
         self.scenario = ruleset.scenario(state.opened)
         self.facts = marker.facts if isinstance(marker, Declared) else ()

@@ -61,18 +61,39 @@ def walls(board: Board | None) -> list[Terrain]:
     return [piece for piece in board.terrain if piece.kind == "wall"] if board else []
 
 
+def terrain_near(start: Point, end: Point, board: Board | None) -> list[Terrain]:
+    """The terrain within an inch of the box round a line: a quick way to rule out most of a board."""
+    (left, right), (low, high) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+    left, right, low, high = left - 1, right + 1, low - 1, high + 1
+    return [
+        piece
+        for piece in (board.terrain if board else ())
+        if (piece.x1 >= left or piece.x2 >= left)
+        and (piece.x1 <= right or piece.x2 <= right)
+        and (piece.y1 >= low or piece.y2 >= low)
+        and (piece.y1 <= high or piece.y2 <= high)
+    ]
+
+
+def walls_near(start: Point, end: Point, board: Board | None) -> list[Terrain]:
+    return [piece for piece in terrain_near(start, end, board) if piece.kind == "wall"]
+
+
 def walk(start: Point, end: Point, board: Board | None) -> float:
     """A lower bound on the walking distance between two points: the longest detour round any one wall."""
-    in_the_way = (wall for wall in walls(board) if crossing(start, end, wall) is not None)
-    ends = (((wall.x1, wall.y1), (wall.x2, wall.y2)) for wall in in_the_way)
-    detours = (min(distance(start, corner) + distance(corner, end) for corner in pair) for pair in ends)
-    return max(detours, default=distance(start, end))
+    longest = distance(start, end)
+    for wall in walls_near(start, end, board):
+        if crossing(start, end, wall) is not None:
+            corners = (wall.x1, wall.y1), (wall.x2, wall.y2)
+            longest = max(longest, min(distance(start, at) + distance(at, end) for at in corners))
+    return longest
 
 
 def travel(start: Point, angle: float, inches: float, board: Board | None, clearance: float = 0.6) -> Point:
     """Where a straight move ends, stopping short of walls and the edge of the board."""
     end = ahead(start, angle, inches + clearance)
-    met = [fraction for wall in walls(board) if (fraction := crossing(start, end, wall)) is not None]
+    nearby = walls_near(start, end, board)
+    met = [fraction for wall in nearby if (fraction := crossing(start, end, wall)) is not None]
     x, y = ahead(start, angle, max(min(met, default=1) * (inches + clearance) - clearance, 0))
     if board:
         x, y = min(max(x, 0), board.width), min(max(y, 0), board.height)

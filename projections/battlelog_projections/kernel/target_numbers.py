@@ -37,10 +37,10 @@ class TargetNumber(Struct, frozen=True):
 
     @property
     def target(self) -> int:
-        total = 0
+        bonus = 0
         for _, by in self.modifiers:
-            total += by
-        return self.base + total if self.under else self.base - total
+            bonus += by
+        return self.base + bonus if self.under else self.base - bonus
 
     def passes(self, natural: int) -> bool:
         if natural in self.always_fails:
@@ -76,7 +76,12 @@ class TestResult(Struct, frozen=True):
 
 
 def total(faces: tuple[Face, ...]) -> int:
-    return sum([face for face in faces if isinstance(face, int)])
+    """Adds up the faces that are numbers."""
+    so_far = 0
+    for face in faces:
+        if isinstance(face, int):
+            so_far += face
+    return so_far
 
 
 def ways_to_roll(die: Die, dice: int, wanted: int) -> list[tuple[Face, ...]]:

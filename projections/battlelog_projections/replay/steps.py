@@ -1,7 +1,7 @@
 """Groups a log's events into steps: each a marker, such as an action, with the events that it caused."""
 
 from collections.abc import Sequence
-from typing import cast, get_args
+from typing import Any, get_args
 
 from msgspec import Struct
 
@@ -80,25 +80,23 @@ def group_into_steps(records: Sequence[GameRecord]) -> list[Step]:
     found: list[Step] = []
     by_seq: dict[int | None, Step] = {}
     for record in records:
-        event = record.event
         # Looking the type up is several times quicker than `isinstance` with a union.
-        if type(event) in _MARKERS:
-            by_seq[record.seq] = step = Step(record.seq, cast("ev.Marker", event), last_seq=record.seq)
+        event: Any = record.event
+        kind = type(event)
+        if kind in _MARKERS:
+            by_seq[record.seq] = step = Step(record.seq, event, last_seq=record.seq)
             found.append(step)
-        elif found and type(event) is not ev.Noted:
-            _attach(by_seq.get(record.cause) or found[-1], record)
+        elif found and kind is not ev.Noted:
+            step = by_seq.get(record.cause) or found[-1]
+            step.last_seq = record.seq
+            if kind is ev.Rolled:
+                step.rolls.append(event)
+                step.roll_seqs.append(record.seq)
+            elif kind is ev.Chose:
+                step.choices.append(event)
+            elif record.derived is None:
+                step.written.append(event)
+            else:
+                step.derived.append(event)
+                step.derived_by = record.derived
     return found
-
-
-def _attach(step: Step, record: GameRecord) -> None:
-    step.last_seq, event = record.seq, record.event
-    if type(event) is ev.Rolled:
-        step.rolls.append(event)
-        step.roll_seqs.append(record.seq)
-    elif type(event) is ev.Chose:
-        step.choices.append(event)
-    elif record.derived is None:
-        step.written.append(cast("ev.Outcome", event))
-    else:
-        step.derived.append(cast("ev.Outcome", event))
-        step.derived_by = record.derived

@@ -18,7 +18,7 @@ Tags = tuple[frozenset[str], ...]
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "both": 2}
 
 
-class Deed(Struct, frozen=True):
+class LoggedAction(Struct, frozen=True):
     """One logged line. An `action` of None could have been any of them. One that is not `sure` was tried."""
 
     model: str
@@ -27,7 +27,7 @@ class Deed(Struct, frozen=True):
     sure: bool = True
 
 
-DEEDS = Note[tuple[Deed, ...]]("game", ())
+ACTIONS = Note[tuple[LoggedAction, ...]]("game", ())
 ROLE = Note[str | None]("game", None)
 """Noted against a side."""
 CHOICE = Note[str | None]("game", None)
@@ -61,9 +61,9 @@ def note_action(ctx: "RulesContext[Any]", model: str, text: str, *, sure: bool =
     if scenario is None or not scenario.actions:
         return None
     numbers = (_NUMBERS.get(word) or (word.isdecimal() and int(word)) for word in text.lower().split()[1:2])
-    deed = Deed(model, action_meant(scenario, text), next(numbers, 1) or 1, sure)
-    DEEDS.set(ctx, to=(*DEEDS.get(ctx), deed))
-    return deed.action
+    line = LoggedAction(model, action_meant(scenario, text), next(numbers, 1) or 1, sure)
+    ACTIONS.set(ctx, to=(*ACTIONS.get(ctx), line))
+    return line.action
 
 
 def note_choice(ctx: "RulesContext[Any]", side: str, text: str) -> bool:

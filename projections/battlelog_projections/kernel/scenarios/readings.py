@@ -97,22 +97,23 @@ class Reading:
         written = formulas.spanning(NO, self.measure(side, "victory_points"))
         return formulas.combine(operator.add, total, written)
 
-    def _deeds(self, side: str, action: str | None) -> list[journal.Deed]:
+    def _logged(self, side: str, action: str | None) -> list[journal.LoggedAction]:
         side_of = self.ctx.state.side_of
-        return [d for d in journal.DEEDS.get(self.ctx) if d.action == action and side_of[d.model] == side]
+        logged = journal.ACTIONS.get(self.ctx)
+        return [line for line in logged if line.action == action and side_of[line.model] == side]
 
     def _may_be_unlogged(self, action: str) -> bool:
         if self.scenario.actions[action].optional:
-            return not any(deed.action == action for deed in journal.DEEDS.get(self.ctx))
+            return not any(line.action == action for line in journal.ACTIONS.get(self.ctx))
         return journal.logged_at(self.ctx, "attacks", "casualties", "result")
 
     def _times_done(self, side: str, name: str) -> Range:
         action = self.scenario.actions[name]
         if not self.may(side, action.by):
             return NO
-        deeds = self._deeds(side, name)
-        low = sum(deed.count for deed in deeds if deed.sure)
-        high = sum(deed.count for deed in deeds + self._deeds(side, None))
+        logged = self._logged(side, name)
+        low = sum(line.count for line in logged if line.sure)
+        high = sum(line.count for line in logged + self._logged(side, None))
         return Range(
             min(low, action.most), action.most if self._may_be_unlogged(name) else min(high, action.most)
         )
@@ -124,7 +125,7 @@ class Reading:
     def counted(self, side: str, tally: Tally) -> dict[str, bool]:
         """The models that a tally may count, and whether it surely does."""
         found = {}
-        doers = {deed.model for deed in self._deeds(side, tally.did)} if tally.did else set()
+        doers = {line.model for line in self._logged(side, tally.did)} if tally.did else set()
         anyone = bool(tally.did and not doers and self.measure(side, tally.did).maybe)
         for name in self.ctx.state.models:
             if self.ctx.state.side_of[name] != side or (tally.named or "").casefold() not in name.casefold():
@@ -150,7 +151,8 @@ class Reading:
 
     def doers(self, side: str, action: str) -> list[str]:
         """Who took an action, once for each time that counts."""
-        doers = [d.model for d in self._deeds(side, action) if d.sure for _ in range(min(d.count, 100))]
+        done = (line for line in self._logged(side, action) if line.sure)
+        doers = [line.model for line in done for _ in range(min(line.count, 100))]
         return doers[: int(self.measure(side, action).low)]
 
 
@@ -185,8 +187,8 @@ def _clues(ctx: "RulesContext[Any]", scenario: Scenario) -> Iterator[tuple[str, 
     yield from ((side, journal.ROLE.get(ctx, side)) for side in sides)
     yield from ((side, ctx.ruleset.scenario_system.role(ctx, side)) for side in sides)
     yield from ((side, side.casefold().removesuffix("s")) for side in sides)
-    deeds = (deed for deed in journal.DEEDS.get(ctx) if deed.action)
-    shown = {(ctx.state.side_of[deed.model], scenario.actions[deed.action or ""].by) for deed in deeds}
+    logged = (line for line in journal.ACTIONS.get(ctx) if line.action)
+    shown = {(ctx.state.side_of[line.model], scenario.actions[line.action or ""].by) for line in logged}
     clues = sorted((side, role) for side, role in shown if role != EACH)
     # Actions that contradict each other show nothing.
     if len(clues) == len(dict(clues)) == len({role for _, role in clues}):

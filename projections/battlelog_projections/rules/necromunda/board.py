@@ -4,7 +4,6 @@ import math
 
 from battlelog_projections.kernel import geometry
 from battlelog_projections.replay.state import GameState, Point
-from battlelog_schemas.forces import Terrain
 from . import vocabulary
 
 BASE = 1.0
@@ -48,7 +47,7 @@ def near(state: GameState, start: Point | None, end: Point | None, inches: float
 
 
 def walled_off(state: GameState, start: Point, end: Point) -> bool:
-    return geometry.blocked(start, end, geometry.walls(state.opened.board))
+    return geometry.blocked(start, end, geometry.walls_near(start, end, state.opened.board))
 
 
 def _rays(start: Point, end: Point) -> list[Point]:
@@ -56,20 +55,8 @@ def _rays(start: Point, end: Point) -> list[Point]:
     return [geometry.ahead(end, across, offset * BASE) for offset in _ACROSS_A_BASE]
 
 
-def _between(state: GameState, start: Point, end: Point) -> list[Terrain]:
-    (left, right), (low, high) = sorted((start[0], end[0])), sorted((start[1], end[1]))
-    return [
-        piece
-        for piece in (state.opened.board.terrain if state.opened.board else ())
-        if (piece.x1 >= left - BASE or piece.x2 >= left - BASE)
-        and (piece.x1 <= right + BASE or piece.x2 <= right + BASE)
-        and (piece.y1 >= low - BASE or piece.y2 >= low - BASE)
-        and (piece.y1 <= high + BASE or piece.y2 <= high + BASE)
-    ]
-
-
 def sees(state: GameState, start: Point, end: Point) -> bool:
-    walls = [piece for piece in _between(state, start, end) if piece.kind == "wall"]
+    walls = geometry.walls_near(start, end, state.opened.board)
     return not walls or not all(geometry.blocked(start, ray, walls) for ray in _rays(start, end))
 
 
@@ -77,7 +64,7 @@ def cover(state: GameState, start: Point, end: Point) -> int:
     """0, 1 (partial) or 2 (full), from terrain. An obstacle within an inch of the attacker is ignored."""
     pieces = [
         piece
-        for piece in _between(state, start, end)
+        for piece in geometry.terrain_near(start, end, state.opened.board)
         if piece.kind == "wall" or geometry.distance_to(start, piece) > 1 + BASE / 2
     ]
     hidden = sum(geometry.blocked(start, ray, pieces) for ray in _rays(start, end)) if pieces else 0

@@ -1,6 +1,5 @@
 """Basics that every rule uses: finding fighters, running ability hooks, and characteristic checks."""
 
-from collections.abc import Iterable
 from enum import Enum
 
 from battlelog_projections.kernel import C, Modifier, Rule, TargetNumber, TestResult, Timing
@@ -30,18 +29,15 @@ def in_play(ctx: Context, name: str) -> bool:
     return ctx.state.models[name].status not in vocabulary.GONE
 
 
-def _those_in_play(ctx: Context, names: Iterable[str]) -> list[str]:
-    models = ctx.state.models
-    return [name for name in names if models[name].status not in vocabulary.GONE]
-
-
 def friends(ctx: Context, of: Fighter) -> list[str]:
-    return [name for name in _those_in_play(ctx, ctx.rules_state.crews[of.side]) if name != of.name]
+    models, crew = ctx.state.models, ctx.rules_state.crews[of.side]
+    return [name for name in crew if name != of.name and models[name].status not in vocabulary.GONE]
 
 
 def enemies(ctx: Context, of: Fighter) -> list[str]:
-    crews = ctx.rules_state.crews
-    return _those_in_play(ctx, [name for side in crews if side != of.side for name in crews[side]])
+    models, crews = ctx.state.models, ctx.rules_state.crews
+    others = (crew for side, crew in crews.items() if side != of.side)
+    return [name for crew in others for name in crew if models[name].status not in vocabulary.GONE]
 
 
 def not_seriously_injured(ctx: Context, names: list[str]) -> list[str]:

@@ -90,14 +90,14 @@ class Fighter:
         inborn = tuple(name for name in model.rules if index.find(("rule",), name))
         learnt = tuple(name for name in model.skills + model.rules if name not in inborn)
         parts = index.named(LEARNT, learnt), index.named(("rule",), inborn)
-        abilities = Abilities(index, dict.fromkeys(parts[0].instances + parts[1].instances), parts[0].unknown)
+        abilities = index.combined(tuple(dict.fromkeys(parts[0].instances + parts[1].instances)))
         gear = [(item, index.find(("gear",), item.name)) for item in model.listed_gear]
         # Armour that is only a save needs no ability.
         unknown_gear = [item.name for item, found in gear if not found and not item.stats]
         instances = [*abilities.instances, *dict.fromkeys(found for _, found in gear if found)]
         instances += index.named(("setting",), settings).instances + index.of_kind("core rule")
-        unknown = dict.fromkeys([*model.unknown, *abilities.unknown, *unknown_gear])
-        self.abilities = Abilities(index, instances, unknown)
+        unknown = dict.fromkeys([*model.unknown, *parts[0].unknown, *abilities.unknown, *unknown_gear])
+        self.abilities = index.combined(tuple(instances), tuple(unknown))
 
     def base(self, key: str) -> int:
         """A characteristic as it is printed. A dash is 0."""

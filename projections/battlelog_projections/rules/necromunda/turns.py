@@ -252,8 +252,8 @@ def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool
     idle = (*vocabulary.GONE, vocabulary.SERIOUSLY_INJURED) if able_only else vocabulary.GONE
     ready = rules_state.ready - rules_state.perhaps_ready if able_only else rules_state.ready
     for side in order:
-        for name in ready:
-            if state.side_of[name] == side and state.models[name].status not in idle:
+        for name in rules_state.crews[side]:
+            if name in ready and state.models[name].status not in idle:
                 return side
     return None
 
@@ -279,8 +279,12 @@ def _check_turn(ctx: Context, who: Fighter) -> None:
     order_known = bool(rules_state.ranking) or (streak is not None and len(rules_state.crews) == 2)
     if streak is None and not rules_state.ranking:
         rules_state.had_priority = who.side
-    turns = {next_side(ctx.state, rules_state), next_side(ctx.state, rules_state, able_only=True) or who.side}
-    in_turn = not order_known or who.side in turns or _may_have_no_one_ready(ctx, who)
+    in_turn = (
+        not order_known
+        or next_side(ctx.state, rules_state) == who.side
+        or next_side(ctx.state, rules_state, able_only=True) in (who.side, None)
+        or _may_have_no_one_ready(ctx, who)
+    )
     if streak and streak.loose and not in_turn:
         ctx.unchecked(citations.ACTIVATION, _NEAR_A_CARD)
         in_turn = True

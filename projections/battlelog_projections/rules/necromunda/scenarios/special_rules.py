@@ -74,18 +74,18 @@ def check_modifiers(ctx: Context, side: str, key: str, *, rallying: bool) -> lis
 
 
 def _relic_is_defiled(ctx: Context, side: str) -> bool:
-    deeds = journal.DEEDS.get(ctx)
-    return any(deed.action == "defiles" and ctx.state.side_of[deed.model] != side for deed in deeds)
+    logged = journal.ACTIONS.get(ctx)
+    return any(line.action == "defiles" and ctx.state.side_of[line.model] != side for line in logged)
 
 
 def captives(ctx: Context, side: str) -> list[str]:
     """The fighters whom the log names as Captives."""
-    named = (deed.model for deed in journal.DEEDS.get(ctx) if deed.action == "captive")
+    named = (line.model for line in journal.ACTIONS.get(ctx) if line.action == "captive")
     return [name for name in named if ctx.state.side_of[name] == side]
 
 
 def anyone_freed(ctx: Context) -> bool:
-    return any(deed.action in ("frees", "breaks_free") for deed in journal.DEEDS.get(ctx))
+    return any(line.action in ("frees", "breaks_free") for line in journal.ACTIONS.get(ctx))
 
 
 def lose_actions(ctx: Context, count: int) -> None:
