@@ -2,6 +2,7 @@
 
 import json
 
+from battlelog.app.demo import DISPUTED_GAME
 from battlelog.app.game_import import store_game
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import audit_game, game_from_bytes
@@ -56,38 +57,13 @@ def store_battle(folder, text=BATTLE):
         return store_game(store, game).id, next((found.seq for found in audit_game(game).violations), None)
 
 
-# A 3 played as a hit when it needed a 4, at event 7.
-TOLL_GATE = """\
-game: toll-gate
-rules: necromunda
-date: 2026-06-06
-event: Club night
-
-side Ash
-  player: Anna
-  gang: Escher
-  Vex (Gang Queen): boltgun, mesh armour
-  Lyra (Gang Sister): lasgun, flak armour
-side Iron
-  player: Bob
-  gang: Orlock
-  Dace (Road Sergeant): autogun, mesh armour
-  Holt (Gunner): shotgun, flak armour
-
-round 1
-priority: Ash 5, Iron 2
-Vex aims
-Vex shoots Holt with boltgun at 20", full cover: hit 3, firepower 1, wound 5, injury flesh out \
--> Holt out of action
-Dace aims
-Dace shoots Lyra with autogun at 15": hit 1, firepower 1 -> miss
-Lyra moves 5"
-Lyra shoots Dace with lasgun at 15": hit 3, firepower 1, wound 4, save 2 -> Dace loses 1 wound, Dace pinned
-end phase
-Iron tests bottle: bottle 1
-
-result: Ash wins 1-0
-"""
+# The demo's game as a real one: a 3 played as a hit when it needed a 4, at event 7.
+TOLL_GATE = (
+    DISPUTED_GAME.replace("The toll gate", "toll-gate")
+    .replace("origin: simulated", "date: 2026-06-06\nevent: Club night")
+    .replace("Bot 01", "Anna")
+    .replace("Bot 02", "Bob")
+)
 
 
 def true_and_forged_logs():

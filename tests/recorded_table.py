@@ -15,19 +15,9 @@ from battlelog_projections.recorder.view import view_of
 from battlelog_projections.replay.fold import replay
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import Record
+from tests import games
 
-HEADER = """
-rules: necromunda
-game: sump
-side Ash
-  gang: Escher
-  Vex (Gang Queen): boltgun, fighting knife, mesh armour
-  Lyra (Gang Sister): lasgun, flak armour
-side Iron
-  gang: Orlock
-  Dace (Road Sergeant): autogun, mesh armour
-  Holt (Gunner): shotgun, flak armour
-"""
+HEADER = "\n" + games.HEADER.replace("side Ash", "game: sump\nside Ash")
 
 
 class Table:

@@ -36,7 +36,7 @@ class Backup(Struct, frozen=True):
     events: int
     broken: list[str]
     left_out: list[str]
-    campaigns: int = 0
+    campaigns: int
 
 
 def backup(

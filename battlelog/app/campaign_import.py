@@ -59,8 +59,8 @@ def _store_log(store: Store, exported: Exported) -> Stored:
     """Stores a campaign, or the events that a stored one lacks. Two that have parted cannot be merged."""
     campaigns, opened = CampaignRepository(store), exported.log.opened
     stored = campaigns.log(opened.id).bodies if store.stream(opened.id) else []
-    if not stored and campaigns.named(opened.label):
-        raise BadInput(f'another campaign is called "{opened.label}". Withdraw that one first.')
+    if not stored:
+        campaigns.refuse_namesake(opened.label)
     for seq, (ours, theirs) in enumerate(zip(stored, exported.bodies, strict=False), 1):
         if ours != theirs:
             cause = f"this copy of {opened.label} and the stored one have parted, and cannot be merged."

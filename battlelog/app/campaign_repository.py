@@ -21,7 +21,7 @@ from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import Campaign
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.campaign import CampaignEvent, CampaignRecord, GameAdded, GameReplaced
-from battlelog_schemas.errors import NotFound, did_you_mean
+from battlelog_schemas.errors import BadInput, NotFound, did_you_mean
 from battlelog_schemas.events import GameEvent, GameOpened
 from battlelog_schemas.log_formats import new_records
 
@@ -48,6 +48,11 @@ class CampaignRepository(Repository[CampaignEvent, CampaignLog]):
             hint = did_you_mean(reference, [each.label for each in self.streams() if each.label])
             raise NotFound(f'no campaign is stored as "{reference}".{hint}')
         return stream
+
+    def refuse_namesake(self, name: str) -> None:
+        """Battle files name their campaign, so no two that are counted may share a name."""
+        if self.named(name):
+            raise BadInput(f'another campaign is called "{name}". Withdraw that one first.')
 
     def rules(self, log: CampaignLog, folder: Path) -> CampaignRules:
         return ruleset_named(log.opened.rules).with_club(read_club_file(folder)).campaign_rules()
@@ -80,7 +85,7 @@ class CampaignRepository(Repository[CampaignEvent, CampaignLog]):
 
         with self.store.transaction():
             log = self.change(campaign, records, expected=expected).state
-            # Working it out again proves that the new events can be, before they are committed.
+            # If the new events cannot be applied, this raises, and they are not committed.
             return self.standing(log, self.rules(log, folder))
 
     def add_game(self, campaign: str, game: GameOpened, by: str | None = None) -> str | None:

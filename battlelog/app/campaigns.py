@@ -274,7 +274,8 @@ class CampaignService:
                 made.seats[side.name], side=replace(side, models=living, reserve=()), resting=resting
             )
             made = replace(made, seats=made.seats | {side.name: seat})
-        self._stake(made.opened.id, stake)
+        if stake:
+            self._decide(lambda now, _: self._staking(now, made.opened.id, stake))
         return lobbies.create(self.folder, made)
 
     def report_result(
@@ -336,10 +337,6 @@ class CampaignService:
         return replace(
             made, opened=replace(made.opened, campaign=campaign.label, origin=campaign.opened.origin)
         )
-
-    def _stake(self, game: str, stake: str | None) -> None:
-        if stake:
-            self._decide(lambda now, _: self._staking(now, game, stake))
 
     def _staking(self, campaign: Campaign, game: str, stake: str | None) -> list[CampaignEvent]:
         if not stake:

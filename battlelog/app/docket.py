@@ -48,14 +48,18 @@ def docket(folder: Path, latest: int = GAMES_AUDITED) -> Docket:
     """Lists every dispute and disagreement, and the findings of the running event and the `latest` games."""
     real = by_origin(folder)["real"]
     with Store(folder, create=False) as store:
-        events, ledger = _events_in_play(store), read_ledger(store)
-        current = TournamentRepository(store).current() if len(events) > 1 else None
+        tournaments, ledger = TournamentRepository(store), read_ledger(store)
+        # These are read without their games, which is quick. Only events in play need those.
+        counted = list(readable(Reader(store, TOURNAMENT).load, tournaments.counted_ids()))
+        unfinished = [event.id for event in counted if event.rounds and not event.finished]
+        events = list(readable(tournaments.load_in_play, unfinished))
+        current = tournaments.current() if len(events) > 1 else None
         running = next((event for event in events if current in (None, event.id)), None)
         tables = running.tables() if running else []
         in_play = {table.link.game: table.title for table in tables if table.link and table.link.game}
         audited = {*in_play, *real[:latest]}
         entries = [entry for event in events for entry in _disagreements(event, event is running)]
-        entries += _kept_cases(store, running)
+        entries += _kept_cases(counted, running)
         for game in dict.fromkeys([*store.disputed(), *in_play, *real[:latest]]):
             if (stream := store.stream(game)) and ledger.counts(stream):
                 found = _entries(folder, game, stream.head, audit=game in audited)
@@ -65,17 +69,8 @@ def docket(folder: Path, latest: int = GAMES_AUDITED) -> Docket:
     return Docket(entries, running.label if running else None, len(set(real) - audited))
 
 
-def _events_in_play(store: Store) -> list[Tournament]:
-    """The events being run here. Their games are read only after the rest have been left out."""
-    tournaments = TournamentRepository(store)
-    counted = (stream.id for stream in tournaments.streams() if not stream.diverges_from)
-    begun = (each for each in readable(Reader(store, TOURNAMENT).load, counted) if each.rounds)
-    return list(readable(tournaments.load_in_play, [each.id for each in begun if not each.finished]))
-
-
-def _kept_cases(store: Store, running: Tournament | None) -> list[Entry]:
+def _kept_cases(events: list[Tournament], running: Tournament | None) -> list[Entry]:
     """The plays that were checked without a log and kept, the latest first."""
-    counted = [stream.id for stream in TournamentRepository(store).streams() if not stream.diverges_from]
     return [
         Entry(
             "checked",
@@ -89,7 +84,7 @@ def _kept_cases(store: Store, running: Tournament | None) -> list[Entry]:
             event.simulated,
             running is not None and event.id == running.id,
         )
-        for event in readable(Reader(store, TOURNAMENT).load, reversed(counted))
+        for event in reversed(events)
         for table, case in reversed(event.cases)
     ]
 
@@ -103,7 +98,8 @@ def _disagreements(event: Tournament, running: bool) -> list[Entry]:
             f"{event.label}, {table.title}",
             table.versus,
             table.describe_claims(),
-            running=running,
+            event.simulated,
+            running,
         )
         for table in event.tables()
         if table.disputed

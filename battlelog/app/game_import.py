@@ -57,6 +57,7 @@ class _GameImport:
         return self.file in self.ledger.files.get(stream_id, ())
 
     def run(self) -> Stored:
+        """Looks for the game among those with its id, then those from its file, then any that is like it."""
         additions = (
             (stream, _continuation(self.games.load(stream.id), self.game)) for stream in self.versions
         )
@@ -88,6 +89,7 @@ class _GameImport:
         return self.game.battle is not None and identity.is_anonymous(self.game.records)
 
     def _rank(self, stream: Stream, more: list[bytes]) -> tuple[bool, ...]:
+        """Sorts the stored versions that agree with the file, the best fit first."""
         return (
             not self.ledger.counts(stream),
             bool(more),
@@ -102,13 +104,13 @@ class _GameImport:
         """Stores a file that agrees with a stored version of the game."""
         notices: tuple[str, ...] = ()
         if self._anonymous() and self.ledger.counts(stream):
-            if self.answer.order == "separate" and not self._is_separate(stream):
+            if self.answer.forced == "separate" and not self._is_separate(stream):
                 return self._add("stored")
             notices = ('If this is a rematch, give it a "date:" or "game:" line, and import it as separate.',)
         self.games.append_encoded(stream.id, more, expected=stream.events)
         outcome: Outcome = "extended" if more else "unchanged"
         if not self.ledger.counts(stream):
-            if self.answer.order == "replace":
+            if self.answer.forced == "replace":
                 withdrawals.restore(self.store, stream)
                 return Stored(stream.id, stream.label, "replaced")
             notices = (withdrawals.why_uncounted(self.store, stream),)

@@ -1,6 +1,7 @@
 """Opens games for recording. Each lobby is a file, which is set aside when its crews are picked."""
 
 import re
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -40,6 +41,7 @@ from battlelog_schemas.tournament import NAME_CHARACTERS, TournamentEvent
 T = TypeVar("T")
 FOLDER = "lobbies"
 _NO_SUCH_GAME = "There is no such game here."
+_DAYS_TO_REOPEN = 30
 
 
 def new_id() -> str:
@@ -187,10 +189,20 @@ def _save(folder: Path, changed: Lobby) -> None:
             if seat.side.models and (seat.file or seat.lines):
                 _write(_remembered(folder, rules, player), seat)
         _write(_set_aside(folder, game), changed)
+        _delete_old_lobbies(folder)
         start_game(folder, lobby.with_scenario_frozen(opened, read_club_file(folder)), changed.replaces)
         discard(folder, game)
     else:
         _write(_path(folder, game), changed)
+
+
+def _delete_old_lobbies(folder: Path) -> None:
+    """Deletes the lobbies of games that opened long ago, which were kept only to go back to."""
+    oldest = time.time() - _DAYS_TO_REOPEN * 24 * 60 * 60
+    for file in (folder / FOLDER / "opened").glob("*.json"):
+        with suppress(OSError):  # Another table may be deleting it too.
+            if file.stat().st_mtime < oldest:
+                file.unlink()
 
 
 def _read(folder: Path, path: Path, kind: type[T]) -> T | None:

@@ -49,15 +49,16 @@ class Overlap(BadInput):
 class Answer(Struct, frozen=True):
     """What the user said to do about an overlap.
 
-    Said of one file `alone`, it holds even where nothing is in doubt. Said of several, it settles only
-    the doubts, so that the files that are stored already stay as they are.
+    If the file was imported `alone`, the choice applies even where nothing is in doubt. With several
+    files it applies only to those in doubt, so that files which are stored already stay as they are.
     """
 
     choice: Choice | None = None
     alone: bool = True
 
     @property
-    def order(self) -> Choice | None:
+    def forced(self) -> Choice | None:
+        """The choice, if it applies even where nothing is in doubt."""
         return self.choice if self.alone else None
 
     def settle(self, doubt: str, stored: Sequence[str], incoming: Sequence[str]) -> Choice:

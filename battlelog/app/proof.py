@@ -54,8 +54,8 @@ def check_receipt(folder: Path, typed: str, *, trusted: bool = False) -> Proof:
     with Store(folder, create=False) as store:
         logs = _checked_logs(store, code)
         proven = next((log.status for log in logs if log.matches), None)
-        news = proven is not None and _is_news(store, proven, code, signed_here)
-        if proven and news and (trusted or (signed_here and _needs_no_word(store, proven))):
+        news = proven is not None and _proves_more(store, proven, code, signed_here)
+        if proven and news and (trusted or (signed_here and _may_count_without_trust(store, proven))):
             _record(store, proven, Vouched(proven.id, code.short, signed_here))
             logs, news = _checked_logs(store, code), False
     return Proof(logs, code.key, signed_here, news)
@@ -94,7 +94,7 @@ def _checked_logs(store: Store, code: receipts.Code) -> list[CheckedLog]:
     return logs
 
 
-def _is_news(store: Store, proven: Status, code: receipts.Code, signed_here: bool) -> bool:
+def _proves_more(store: Store, proven: Status, code: receipts.Code, signed_here: bool) -> bool:
     """Whether the receipt proves a copy that does not count, or more of the one that does."""
     if not proven.counted:
         return proven.instead is not None
@@ -104,7 +104,7 @@ def _is_news(store: Store, proven: Status, code: receipts.Code, signed_here: boo
     return (signed_here, code.events) > (earlier.signed_here, receipts.read(earlier.receipt).events)
 
 
-def _needs_no_word(store: Store, proven: Status) -> bool:
+def _may_count_without_trust(store: Store, proven: Status) -> bool:
     """An old receipt must not undo the organiser's own choice of a copy, or outweigh another receipt."""
     ledger = read_ledger(store)
     return proven.counted or (proven.id not in ledger.withdrawn and proven.instead not in ledger.vouched)

@@ -36,6 +36,11 @@ class Opened(Struct, frozen=True):
     whole: Tournament
     notices: list[str]
 
+    def statistics(self, folder: Path) -> "dict[str, Section]":
+        from battlelog.reports.tournament_statistics import statistics
+
+        return statistics(self.events, self.whole, folder).sections
+
 
 def standings(
     *events: str | Path,
@@ -51,10 +56,7 @@ def tournament_stats(
     *events: str | Path, pack: str | Path | None = None, data: DataFolder = None
 ) -> "dict[str, Section]":
     """The statistics of one event or a season, each part a sentence and a table."""
-    from battlelog.reports.tournament_statistics import statistics
-
-    opened = open_events(events, data_folder(data), pack)
-    return statistics(opened.events, opened.whole, data_folder(data)).sections
+    return open_events(events, data_folder(data), pack).statistics(data_folder(data))
 
 
 def pack_in(file: str | Path) -> Pack:

@@ -25,8 +25,7 @@ FILE_NAME = "access.sqlite"
 _TABLE = (
     "CREATE TABLE IF NOT EXISTS tokens (hash BLOB PRIMARY KEY, role TEXT NOT NULL, stream TEXT, name TEXT)"
 )
-# Some disks keep a file's time to two seconds, so a newer file could change again and look the same.
-_SETTLED_SECONDS = 2.5
+_SETTLED_SECONDS = 2.5  # Some disks keep a file's time only to two seconds.
 _looked_up: LRUCache[tuple[object, ...], Grant] = LRUCache(10_000)
 _looked_up_lock = threading.Lock()
 
@@ -72,7 +71,7 @@ def grant_for(folder: Path, token: str | None) -> Grant:
         return SPECTATOR
     if known := known_grant(folder, token):
         return known
-    key = _key(folder, token)
+    key = _cache_key(folder, token)  # Before the read, so that an old answer is never kept under newer times.
     with _tokens(folder) as db:
         row = db.execute("SELECT role, stream, name FROM tokens WHERE hash = ?", (_hash(token),)).fetchone()
     grant = Grant(*row) if row else SPECTATOR
@@ -84,12 +83,15 @@ def grant_for(folder: Path, token: str | None) -> Grant:
 
 def known_grant(folder: Path, token: str) -> Grant | None:
     """What `grant_for` last found, if no token has been issued or revoked since. It never waits."""
-    key = _key(folder, token)
+    key = _cache_key(folder, token)
     with _looked_up_lock:
         return _looked_up.get(key) if key else None
 
 
-def _key(folder: Path, token: str) -> tuple[object, ...] | None:
+def _cache_key(folder: Path, token: str) -> tuple[object, ...] | None:
+    """Holds the times of the token file, so that a write by any process ends every cached answer.
+
+    It is None, and nothing is cached, while the file is so new that a further write might not change them."""
     try:
         file = (folder / FILE_NAME).stat()
     except OSError:

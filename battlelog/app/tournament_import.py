@@ -85,7 +85,7 @@ def _store_event(
     earlier = store.stream(event.opened.id)
     matched = best and (best.verdict == "same" or best.same_name)
     set_aside = earlier and earlier.label == event.opened.label and not read_ledger(store).counts(earlier)
-    if earlier and set_aside and not (matched or answer.order):
+    if earlier and set_aside and not (matched or answer.forced):
         return Stored(earlier.id, earlier.label, "unchanged", (withdrawals.why_uncounted(store, earlier),))
     if best is None:
         return _open(tournaments, event, "stored")
@@ -107,9 +107,9 @@ def _choice(event: ParsedEvent, best: Comparison, answer: Answer, *, doubt_elsew
     """What to do with the stored event that fits best. None is to extend it."""
     if best.verdict != "same":
         return answer.settle(_DOUBT, *importing.both_versions(event, best))
-    if answer.order == "separate" and not doubt_elsewhere and not (best.identical and best.same_name):
+    if answer.forced == "separate" and not doubt_elsewhere and not (best.identical and best.same_name):
         return "separate"
-    return "replace" if answer.order == "replace" and best.absent else None
+    return "replace" if answer.forced == "replace" and best.absent else None
 
 
 def _extend(tournaments: TournamentRepository, event: ParsedEvent, found: Comparison) -> Stored:
@@ -174,7 +174,7 @@ def store_log(store: Store, log: importing.TournamentLog, answer: Answer = Answe
         tournaments.append_encoded(
             stream_id, bodies[held:], expected=held, label=opened.label, diverges_from=original
         )
-        stream, choice = tournaments.stream(stream_id), answer.choice if original else answer.order
+        stream, choice = tournaments.stream(stream_id), answer.choice if original else answer.forced
         if replaced:
             withdrawals.supersede(store, replaced, stream_id, "Replaced by an exported log.")
             outcome = "replaced"

@@ -43,11 +43,13 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
         """The tournaments that are not withdrawn, under their present names."""
         return read_ledger(self.store).listed(super().streams())
 
+    def counted_ids(self) -> list[str]:
+        """The tournaments that are neither withdrawn nor diverging copies, oldest first."""
+        return [stream.id for stream in self.streams() if not stream.diverges_from]
+
     def counted(self) -> list[Tournament]:
-        """The tournaments that can be read, and are neither withdrawn nor diverging copies."""
-        return list(
-            readable(self.load_in_play, (each.id for each in self.streams() if not each.diverges_from))
-        )
+        """Those of `counted_ids` that can be read."""
+        return list(readable(self.load_in_play, self.counted_ids()))
 
     def named(self, name: str) -> list[Stream]:
         return [stream for stream in self.streams() if fold(stream.label or "") == fold(name)]
@@ -121,7 +123,7 @@ class TournamentRepository(Repository[TournamentEvent, Tournament]):
                 event.worked_on,
             )
 
-        counted = [stream.id for stream in reversed(self.streams()) if not stream.diverges_from]
+        counted = self.counted_ids()[::-1]
         events = {event.id: event for event in readable(self._own_events.load, counted)}
         if counted and counted[0] not in events:
             return counted[0]  # The newest is damaged, which must not go unseen.

@@ -42,7 +42,7 @@ class TournamentService:
 
     id: str
     ask: Callable[[list[str]], None] | None = None
-    """Is given the doubts about a change, such as a winner with the lower score. It raises to stop it."""
+    """Called with any doubts about a change, such as a winner with the lower score. It raises to stop it."""
 
     def __init__(self, folder: Path, stream: str) -> None:
         self._folder, self.id = folder, stream
@@ -162,7 +162,7 @@ class TournamentService:
         entered = ResultInput(winners, ending, scores, casualties, first_priority)
 
         def decision(now: Tournament) -> list[TournamentEvent]:
-            at = _table(now, round, table)
+            at = table_in(now, round, table)
             return result_commands.record(at, entered.at(at))
 
         return self.decide(decision)
@@ -184,7 +184,7 @@ class TournamentService:
         entered = ResultInput(winners, ending, scores, casualties, first_priority)
 
         def decision(now: Tournament) -> list[TournamentEvent]:
-            at = _table(now, round, table)
+            at = table_in(now, round, table)
             return result_commands.correct(at, entered.at(at), reason)
 
         before = self.state()
@@ -202,8 +202,8 @@ class TournamentService:
                 games = GameRepository(store).openings()
             return self.decide(lambda now: game_links.link_matching(now, games))
         if game is None:
-            return self.decide(lambda now: game_links.unlink(_table(now, round, table)))
-        return self.link_game(lambda now: _table(now, round, table), game)
+            return self.decide(lambda now: game_links.unlink(table_in(now, round, table)))
+        return self.link_game(lambda now: table_in(now, round, table), game)
 
     def link_game(self, table: Callable[[Tournament], Pairing], game: str) -> Tournament:
         """Ties a stored game to the table that `table` picks from the current state."""
@@ -262,5 +262,6 @@ def _roster(file: File | None) -> Roster | None:
     return read_roster(read_bytes(Path(file).expanduser()), str(file)) if file else None
 
 
-def _table(tournament: Tournament, round_number: int | None, number: int) -> Pairing:
+def table_in(tournament: Tournament, round_number: int | None, number: int) -> Pairing:
+    """A table of the given round, or of the latest."""
     return tournament.table(tournament.round if round_number is None else round_number, number)

@@ -11,6 +11,7 @@ from battlelog.app.tournament_repository import TournamentRepository
 from battlelog.app.tournament_service import TournamentService
 from battlelog_events.formats.text import unique_names
 from battlelog_events.integrity.grants import ORGANISER
+from battlelog_events.store.reader import readable
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_projections.tournament import player_commands
@@ -84,9 +85,7 @@ def comparable(folder: Path, event: Tournament) -> list[Tournament]:
     """The counted events that can share a season with this one. A diverging copy stands alone."""
     with Store(folder, create=False) as store:
         stored = TournamentRepository(store)
-        copies = {stream.id for stream in stored.streams() if stream.diverges_from}
-        if event.id in copies:
+        if event.id not in (counted := stored.counted_ids()):
             return [event]
         kind = event.pack.rules, event.simulated
-        counted = [each for each in stored.readable() if each.id not in copies]
-        return [each for each in counted if (each.pack.rules, each.simulated) == kind]
+        return [each for each in readable(stored.load, counted) if (each.pack.rules, each.simulated) == kind]

@@ -98,6 +98,8 @@ def restore(store: Store, stream: Stream) -> None:
     ledger = read_ledger(store)
     if ledger.counts(stream):
         return
+    if stream.kind == "campaign":
+        CampaignRepository(store).refuse_namesake(stream.label or "")
     rival = _rival(store, stream)
     record(store, [Restored(stream.id)])
     if rival:

@@ -11,13 +11,15 @@ from battlelog.app.data_folder import data_folder
 from battlelog.cli.common import (
     Data,
     Json,
+    Output,
     StoredGame,
-    print_bytes,
     print_json,
     print_result,
+    print_rows,
     print_table,
     save,
     say,
+    write,
 )
 from battlelog_events.formats.files import from_system, read_bytes
 from battlelog_events.formats.rosters import read_roster
@@ -182,27 +184,24 @@ def show(name: Name, as_json: Json = False, data: Data = None) -> None:
             about | {"gangs": table, "territories": territories, "games": games, "notices": now.notices}
         )
         return
-    columns = [
-        "Player",
-        "Gang",
-        "Territories",
-        "Battles",
-        "Wins",
-        "Taken out",
-        "Rating",
-        "Wealth",
-        "Reputation",
-        "To do",
-    ]
     rows = [
-        [
-            row.player, row.gang, row.territories, row.battles, row.wins, row.takedowns, row.rating,
-            row.wealth, row.reputation, row.to_do, ", ".join(row.triumphs),
-        ]
+        {
+            "Player": row.player,
+            "Gang": row.gang,
+            "Territories": row.territories,
+            "Battles": row.battles,
+            "Wins": row.wins,
+            "Taken out": row.takedowns,
+            "Rating": row.rating,
+            "Wealth": row.wealth,
+            "Reputation": row.reputation,
+            "To do": row.to_do,
+            "Triumphs" if now.ended else "Leads for": ", ".join(row.triumphs),
+        }
         for row in table
-    ]  # fmt: skip
-    stage = "ended" if now.ended else f"cycle {now.cycle}, {now.phase}"
-    print_table([*columns, "Triumphs" if now.ended else "Leads for"], rows, f"{now.label}: {stage}")
+    ]
+    say(f"{now.label}: " + ("ended" if now.ended else f"cycle {now.cycle}, {now.phase}"))
+    print_rows(rows)
     if held := [[each.name, each.holder, each.income, each.boon] for each in territories if not each.home]:
         print_table(["Territory", "Held by", "Income", "Other boons"], held)
     _point_out(now.notices)
@@ -214,7 +213,8 @@ def story(name: Name, as_json: Json = False, data: Data = None) -> None:
     chapters = _service(name, data).campaign.story
     if as_json:
         print_json(chapters)
-    for chapter in () if as_json else chapters:
+        return
+    for chapter in chapters:
         _tell(chapter)
 
 
@@ -308,14 +308,6 @@ def token(
 
 
 @campaign.command()
-def export(
-    name: Name,
-    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
-    data: Data = None,
-) -> None:
+def export(name: Name, output: Output = None, data: Data = None) -> None:
     """The campaign and its games as a zip, which `battlelog import` reads."""
-    content = _service(name, data).archive()
-    if output:
-        save(output, content)
-    else:
-        print_bytes(content)
+    write(_service(name, data).archive(), output)

@@ -29,11 +29,11 @@ _GEAR_STATS = {
 }
 
 
-def catalogue(search: Search = None, data: Data = None, json: Json = False) -> None:
+def catalogue(search: Search = None, data: Data = None, as_json: Json = False) -> None:
     """List Necromunda's fighters, weapons and gear, with the page of each."""
     words = " ".join(search or ())
     found = use_cases.catalogue(words, data=data)
-    if json:
+    if as_json:
         print_json(found)
         return
     tables = [

@@ -19,6 +19,7 @@ Data = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 Game = Annotated[str, Argument(help="A stored game's id or label, or a .battle or .jsonl file.")]
 StoredGame = Annotated[str, Argument(help="A stored game's id or label.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file, not standard output.")]
 
 # For the commands that can spread their work.
 Workers = Annotated[int, Option(help="How many processes share the work, as a Dask cluster on loopback.")]
@@ -75,6 +76,15 @@ def save(path: Path, content: bytes) -> None:
         raise BadInput(f"cannot be written: {error.strerror}", str(path)) from error
 
 
+def write(content: bytes, output: Path | None) -> None:
+    """Saves to the file given with --output, or else prints."""
+    if output is None:
+        print_bytes(content)
+    else:
+        save(output, content)
+        say(f"Wrote {output}.")
+
+
 def print_json(value: object) -> None:
     print_bytes(msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode(value) + b"\n")
 
@@ -108,3 +118,9 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         console.print(table)
     with _writing():
         sys.stdout.write(drawn.get())
+
+
+def print_rows(rows: Sequence[dict[str, object]], title: str | None = None) -> None:
+    """Prints a table whose columns are the rows' keys, or nothing if there are no rows."""
+    if rows:
+        print_table(list(rows[0]), [list(row.values()) for row in rows], title)

@@ -1,18 +1,11 @@
 """Commands that list the stored games and export one."""
 
-from enum import StrEnum
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
 from battlelog.app import games as use_cases
-from battlelog.cli.common import Data, Game, Json, print_bytes, print_json, print_table, save, say
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    BATTLE = "battle"
+from battlelog.cli.common import Data, Game, Json, Output, print_bytes, print_json, print_table, save, say
 
 
 def games(as_json: Json = False, data: Data = None) -> None:
@@ -36,18 +29,18 @@ def _note(game: use_cases.Listed) -> str | None:
 
 def export(
     game: Game,
-    format: Annotated[Format, Option(help="The canonical log, or the battle notation.")] = Format.JSONL,
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Write the exact bytes to this file.")
-    ] = None,
+    format: Annotated[
+        Literal["jsonl", "battle"], Option(help="The canonical log, or the notation.")
+    ] = "jsonl",
+    output: Output = None,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
     """Write a game to a file, or to standard output."""
-    content = use_cases.export(game, format.value, data=data)
+    content = use_cases.export(game, format, data=data)
     if output:
         save(output, content)
     if as_json:
-        print_json({"format": format.value, "content": content.decode()})
+        print_json({"format": format, "content": content.decode()})
     elif not output:
         print_bytes(content)

@@ -49,8 +49,8 @@ COMMANDS = {
 }
 # These hand the options that they do not know to Beam.
 _USE_BEAM = ("build", "simulate")
-# Their arguments are text, in which * and %WORD% mean something else.
-_TAKE_TEXT = ("sql", "odds", "dispute", "rule", "campaign")
+# Their arguments are text and not files, so on Windows * and %WORD% must not be expanded.
+_TAKE_TEXT = ("sql", "odds", "dispute", "rule", "withdraw", "campaign")
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _WHAT_NEXT = """\
 battlelog records tabletop battles, checks them against the rules, and shows what wins.

@@ -1,7 +1,6 @@
 """The command that gives the exact odds of one attack."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -14,12 +13,6 @@ _FIGHTER = (
 )
 
 
-class Cover(StrEnum):
-    NONE = "none"
-    PARTIAL = "partial"
-    FULL = "full"
-
-
 def odds(
     action: Annotated[str | None, Argument(help="An action in the notation, with --game.")] = None,
     game: Annotated[str | None, Option(help="A stored game or a file, of any system.")] = None,
@@ -28,7 +21,7 @@ def odds(
     target: Annotated[str | None, Option(help="Written like the attacker.")] = None,
     weapon: Annotated[list[str] | None, Option(help='Such as "plasma gun (maximal)". Twice for two.')] = None,
     inches: Annotated[float | None, Option("--range", min=0, max=999, help="Default: point blank.")] = None,
-    cover: Annotated[Cover, Option(help="The target's cover.")] = Cover.NONE,
+    cover: Annotated[Literal["none", "partial", "full"], Option(help="The target's cover.")] = "none",
     fact: Annotated[list[str] | None, Option(help='Such as "from behind" or "assists 1".')] = None,
     aimed: Annotated[bool, Option("--aimed", help="After an Aim action.")] = False,
     charging: Annotated[bool, Option("--charging", help="A charge over the range given.")] = False,
@@ -37,7 +30,7 @@ def odds(
     data: Data = None,
 ) -> None:
     """Exact probabilities of one attack's outcomes, from the rules that the audit uses."""
-    facts = [*([] if cover is Cover.NONE else [f"{cover.value} cover"]), *(fact or [])]
+    facts = [*([] if cover == "none" else [f"{cover} cover"]), *(fact or [])]
     found = use_cases.odds(
         action,
         game=game,

@@ -5,9 +5,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from battlelog.app import statistics
-from battlelog.cli.common import Data, Json, print_json, say
+from battlelog.cli.common import Data, Json, print_json, print_rows, say
 from battlelog.cli.progress import progress_bar
-from battlelog.cli.statistics import print_rows
 
 
 def playout(
@@ -22,7 +21,7 @@ def playout(
     runs: Annotated[int, Option(help="How many games to play from each state.")] = 200,
     seed: Annotated[int, Option(help="The same seed gives the same games.")] = 0,
     data: Data = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Did the mistake matter? Bots play a game on as played and as corrected, or play two rosters."""
     from battlelog.reports import display_tables, summaries
@@ -39,7 +38,7 @@ def playout(
             progress=progress,
             data=data,
         )
-    if json:
+    if as_json:
         print_json(result)
         return
     say(summaries.about_playouts(result))

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from battlelog.app import rosters
 from battlelog.cli.common import Data, Json, print_json, say
+from battlelog_projections.replay.describe import plural
 from battlelog_projections.rosters import RosterReport
 from battlelog_schemas.forces import Model, Weapon
 
@@ -66,8 +67,8 @@ def _model_json(model: Model, report: RosterReport) -> dict[str, object]:
 
 def _print_report(report: RosterReport, budget: int | None) -> None:
     title = f"{report.name} ({report.gang})" if report.name and report.gang else report.name or report.gang
-    size = f"{len(report.models)} model{'s' * (len(report.models) != 1)}"
     limit = "" if budget is None else f" of {budget:,}"
+    size = plural(len(report.models), "model")
     say(f"{title or 'Roster'}: {size}, {report.cost:,}{limit} {report.currency}")
     for unit, members in groupby(report.models, lambda model: model.unit):
         if unit:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from battlelog.app import statistics
 from battlelog.app.data_folder import data_folder
-from battlelog.cli.common import Data, Json, print_json, print_table, say, warn
+from battlelog.cli.common import Data, Json, print_json, print_rows, print_table, say, warn
 from battlelog_projections.rulesets import title_of
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def stats(
     min_rating: MinRating = None,
     max_rating: MaxRating = None,
     data: Data = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Which gangs, weapons, fighters, skills and players win, with 95% intervals."""
     filters: Filters = {"simulated": simulated, "rules": rules, "event": event, "scenario": scenario}
@@ -49,7 +49,7 @@ def stats(
 
     def show(rows: Sequence[_Row], printer: Callable[[Sequence[_Row]], None]) -> None:
         _explain_gaps(data, simulated, found=bool(rows))
-        if json:
+        if as_json:
             print_json(rows)
             return
         for ruleset, its_rows in groupby(rows, lambda row: row.rules):
@@ -78,7 +78,7 @@ def dice(
     since: Since = None,
     until: Until = None,
     data: Data = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Test whether dice are fair, and say how large a bias the sample could have shown."""
     results = statistics.dice(
@@ -86,10 +86,11 @@ def dice(
     )
     if source is None:
         _explain_gaps(data, simulated, found=bool(results))
-    if source is not None and statistics.is_dice_file(source):
-        print_json(results[0]) if json else _print_die(results[0])
-    elif json:
-        print_json({"rolls": sum(result.rolls for result in results), "tests": results})
+    of_a_file = source is not None and statistics.is_dice_file(source)
+    if as_json:
+        print_json(results[0] if of_a_file else {"rolls": sum(r.rolls for r in results), "tests": results})
+    elif of_a_file:
+        _print_die(results[0])
     else:
         _print_dice(results)
 
@@ -155,8 +156,3 @@ def _print_dice(results: "Sequence[DiceReport]") -> None:
     for result in results:
         if result.unusual:
             say(f"{result.player or display_tables.UNNAMED}, {result.die}. {result.verdict}")
-
-
-def print_rows(rows: Sequence[dict[str, object]], title: str | None = None) -> None:
-    if rows:
-        print_table(list(rows[0]), [list(row.values()) for row in rows], title)

@@ -11,9 +11,9 @@ from typer import Argument, Option, Typer, confirm
 
 from battlelog.app import tournaments, withdrawals
 from battlelog.app.data_folder import data_folder
-from battlelog.app.standings import open_events, tournament_stats
-from battlelog.app.tournament_service import FORMATS, TournamentService
-from battlelog.cli.common import Data, Json, print_bytes, print_json, print_table, save, say, warn
+from battlelog.app.standings import open_events
+from battlelog.app.tournament_service import FORMATS, TournamentService, table_in
+from battlelog.cli.common import Data, Json, Output, print_json, print_result, print_table, say, warn, write
 from battlelog.cli.standings import Events, PackFile, titled
 from battlelog_events.formats.results.cells import number, whole_number
 from battlelog_projections.tournament import player_commands, result_commands, round_commands, safeguards
@@ -43,7 +43,6 @@ Yes = Annotated[bool, Option("--yes", help="Store it without asking.")]
 Score = Annotated[str, Option(help="As 5-2: the winner's first, else in the order of the pairing.")]
 Casualties = Annotated[str, Option(help="Those inflicted, in the same order as the score.")]
 First = Annotated[str | None, Option(help="Who had the first priority.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="Default: standard output.")]
 
 
 @tournament.command()
@@ -57,7 +56,7 @@ def new(
 ) -> None:
     """Open a tournament. Without a pack it scores 3/1/0."""
     service = tournaments.new_tournament(name, pack=pack, date=date, rules=rules, data=data)
-    print_json({"id": service.id}) if as_json else say(f'Opened "{service.state().label}" as {service.id}.')
+    print_result({"id": service.id}, f'Opened "{service.state().label}" as {service.id}.', as_json)
 
 
 @tournament.command("list")
@@ -77,7 +76,7 @@ def list_all(as_json: Json = False, data: Data = None) -> None:
 @tournament.command()
 def pack(event: Event, file: Annotated[Path | None, Argument()] = None, data: Data = None) -> None:
     """Print the pack, or replace it with a file's."""
-    service = tournaments.tournament(event, data=data)
+    service = _service(event, data)
     if file:
         service.set_pack(file)
     say(service.pack().rstrip())
@@ -94,7 +93,7 @@ def register(
     data: Data = None,
 ) -> None:
     """Register players, before the first round or late."""
-    service = tournaments.tournament(event, data=data)
+    service = _service(event, data)
     _show_players(service.register(*names, gang=gang, club=club, rating=rating, roster=roster))
 
 
@@ -110,7 +109,7 @@ def amend(
     data: Data = None,
 ) -> None:
     """Change a player's details."""
-    service = tournaments.tournament(event, data=data)
+    service = _service(event, data)
     old_name = service.state_in_play().player(player).name
     now = service.amend(player, name=name, gang=gang, club=club, rating=rating, roster=roster)
     _show_players(now)
@@ -121,32 +120,32 @@ def amend(
 @tournament.command()
 def players(event: Event, as_json: Json = False, data: Data = None) -> None:
     """List who is registered."""
-    _print(*players_grid(tournaments.tournament(event, data=data).state()), as_json)
+    _print(*players_grid(_service(event, data).state()), as_json)
 
 
 @tournament.command()
 def merge(event: Event, player: Player, into: Player, data: Data = None) -> None:
     """Make two spellings one player."""
-    _show_players(tournaments.tournament(event, data=data).merge(player, into))
+    _show_players(_service(event, data).merge(player, into))
     warn(f"Any personal code made for {player} has ended.")
 
 
 @tournament.command()
 def rename_gang(event: Event, gang: str, to: str, data: Data = None) -> None:
     """Respell a gang throughout the event."""
-    _show_players(tournaments.tournament(event, data=data).rename_gang(gang, to))
+    _show_players(_service(event, data).rename_gang(gang, to))
 
 
 @tournament.command()
 def drop(event: Event, player: Player, data: Data = None) -> None:
     """Leave a player out of later rounds. Their results stand."""
-    _show_players(tournaments.tournament(event, data=data).drop(player))
+    _show_players(_service(event, data).drop(player))
 
 
 @tournament.command()
 def readmit(event: Event, player: Player, data: Data = None) -> None:
     """Bring back a player who dropped."""
-    _show_players(tournaments.tournament(event, data=data).readmit(player))
+    _show_players(_service(event, data).readmit(player))
 
 
 @tournament.command()
@@ -158,7 +157,7 @@ def bonus(
     data: Data = None,
 ) -> None:
     """Award a bonus or a penalty."""
-    tournaments.tournament(event, data=data).award(player, name, -1 if take_back else 1)
+    _service(event, data).award(player, name, -1 if take_back else 1)
     say(f'"{name}" was {"taken back from" if take_back else "awarded to"} {player}.')
 
 
@@ -189,13 +188,13 @@ def cut(
 @tournament.command()
 def tables(event: Event, round_number: Round = None, as_json: Json = False, data: Data = None) -> None:
     """Show a round's pairings and results."""
-    _show_round(tournaments.tournament(event, data=data).state_in_play(), as_json, round_number)
+    _show_round(_service(event, data).state_in_play(), as_json, round_number)
 
 
 @tournament.command()
 def swap(event: Event, player: Player, other: Player, as_json: Json = False, data: Data = None) -> None:
     """Two players change places in the latest round."""
-    _show_round(tournaments.tournament(event, data=data).swap(player, other), as_json)
+    _show_round(_service(event, data).swap(player, other), as_json)
 
 
 @tournament.command()
@@ -207,13 +206,13 @@ def move(
     data: Data = None,
 ) -> None:
     """Seat a player opposite a bye, as a third gang, or alone."""
-    _show_round(tournaments.tournament(event, data=data).move(player, table), as_json)
+    _show_round(_service(event, data).move(player, table), as_json)
 
 
 @tournament.command()
 def unpair(event: Event, data: Data = None) -> None:
     """Take back the latest round, if it has no results."""
-    say(titled(tournaments.tournament(event, data=data).unpair()))
+    say(titled(_service(event, data).unpair()))
 
 
 @tournament.command()
@@ -234,10 +233,9 @@ def result(
     data: Data = None,
 ) -> None:
     """Enter a table's result, or a bye's score."""
-    ending = _ending(winners, draw, unfinished, void, forfeit, double_loss)
-    entered = _result_input([] if draw else winners or None, ending, score, casualties, first)
+    entered = _result_input(winners, draw, unfinished, void, forfeit, double_loss, score, casualties, first)
     now = _asking(event, data, yes, lambda it: it.record(table, round=round_number, **asdict(entered)))
-    at = now.table(now.round if round_number is None else round_number, table)
+    at = table_in(now, round_number, table)
     say(f"{at.title}: {at.describe(at.result)}.")
     _warn_of_damage(now)
 
@@ -261,11 +259,10 @@ def correct(
     data: Data = None,
 ) -> None:
     """Show what correcting a result would change, and then correct it. Pairings already made stay."""
-    ending = _ending(winners, draw, unfinished, void, forfeit, double_loss)
-    entered = _result_input([] if draw else winners or None, ending, score, casualties, first)
-    service = tournaments.tournament(event, data=data)
+    entered = _result_input(winners, draw, unfinished, void, forfeit, double_loss, score, casualties, first)
+    service = _service(event, data)
     now = service.state()
-    at = now.table(now.round if round_number is None else round_number, table)
+    at = table_in(now, round_number, table)
     events = result_commands.correct(at, entered.at(at), reason)
     if changes := result_commands.effect(now, events):
         print_table(*effect_grid(changes, now.pack))
@@ -289,7 +286,7 @@ def link(
     data: Data = None,
 ) -> None:
     """Tie a table to its logged game, so that the game's result and rulings reach the standings."""
-    now = tournaments.tournament(event, data=data).link(table, game, round=round_number)
+    now = _service(event, data).link(table, game, round=round_number)
     say(f"Tables with a logged game: {sum(bool(table.link) for table in now.tables())}.")
 
 
@@ -316,7 +313,7 @@ def code(
     """Print a new personal QR code, which ends the player's old one. Show it only to them."""
     import segno
 
-    service = tournaments.tournament(event, data=data)
+    service = _service(event, data)
     if revoke:
         say(f"Codes revoked: {service.revoke(player)}.")
         return
@@ -330,7 +327,7 @@ def code(
 @tournament.command()
 def slips(event: Event, round_number: Round = None, output: Output = None, data: Data = None) -> None:
     """Write an HTML page with a slip for each table, to print."""
-    _write(tournaments.tournament(event, data=data).slips(round_number).encode(), output)
+    write(_service(event, data).slips(round_number).encode(), output)
 
 
 @tournament.command()
@@ -345,14 +342,15 @@ def export(
 ) -> None:
     """Write the results for a spreadsheet, the whole log, or a page to publish."""
     form = form or (output and output.suffix[1:]) or "csv"
-    _write(tournaments.tournament(event, data=data).export(form.lower()), output)
+    write(_service(event, data).export(form.lower()), output)
 
 
 @tournament.command()
 def stats(events: Events, pack: PackFile = None, as_json: Json = False, data: Data = None) -> None:
     """The statistics of one event, or of a season."""
-    sections = tournament_stats(*events, pack=pack, data=data)
-    for notice in open_events(events, data_folder(data), pack).notices:
+    opened = open_events(events, data_folder(data), pack)
+    sections = opened.statistics(data_folder(data))
+    for notice in opened.notices:
         warn(notice)
     if as_json:
         print_json(sections)
@@ -363,11 +361,17 @@ def stats(events: Events, pack: PackFile = None, as_json: Json = False, data: Da
             print_table(section.columns, section.rows)
 
 
+def _service(event: str, data: Path | None) -> TournamentService:
+    return tournaments.tournament(event, data=data)
+
+
 def _asking(
     event: str, data: Path | None, yes: bool, step: Callable[[TournamentService], Tournament]
 ) -> Tournament:
-    """Takes a step. If it looks like a slip, it needs --yes, or a yes at the terminal."""
-    service, doubts = tournaments.tournament(event, data=data), list[str]()
+    """Takes a step. If it looks like a slip, it needs --yes, or a yes at the terminal.
+
+    The step is stopped, and taken again after the answer, so that the store is not locked meanwhile."""
+    service, doubts = _service(event, data), list[str]()
 
     def stop(questions: list[str]) -> None:
         doubts.extend(questions)
@@ -382,26 +386,29 @@ def _asking(
     return _asking(event, data, True, step)
 
 
-def _ending(
-    winners: list[str] | None, draw: bool, unfinished: bool, void: bool, forfeit: bool, double_loss: bool
-) -> Ending:
+def _result_input(
+    winners: list[str] | None,
+    draw: bool,
+    unfinished: bool,
+    void: bool,
+    forfeit: bool,
+    double_loss: bool,
+    score: str,
+    casualties: str,
+    first: str | None,
+) -> ResultInput:
+    """Reads the options that `result` and `correct` share."""
     if sum(map(bool, (winners or forfeit, draw, unfinished, void, double_loss))) > 1:
         raise BadInput("give only one of --winner, --draw, --unfinished, --void and --double-loss")
-    given: dict[Ending, bool] = {
-        "unfinished": unfinished,
-        "void": void,
-        "forfeit": forfeit,
-        "double loss": double_loss,
-    }
-    return next((ending for ending in given if given[ending]), "finished")
-
-
-def _result_input(
-    winners: list[str] | None, ending: Ending, score: str, kills: str, first: str | None
-) -> ResultInput:
-    scores = [number(part, "score") or 0 for part in _parts(score)]
-    casualties = [whole_number(part, "casualties") or 0 for part in _parts(kills)]
-    return ResultInput(winners, ending, scores, casualties, first)
+    flags: dict[Ending, bool] = {"unfinished": unfinished, "void": void}
+    flags |= {"forfeit": forfeit, "double loss": double_loss}
+    return ResultInput(
+        [] if draw else winners or None,
+        next((ending for ending in flags if flags[ending]), "finished"),
+        [number(part, "score") or 0 for part in _parts(score)],
+        [whole_number(part, "casualties") or 0 for part in _parts(casualties)],
+        first,
+    )
 
 
 def _parts(figures: str) -> list[str]:
@@ -441,11 +448,3 @@ def _show_round(now: Tournament, as_json: bool, round_number: int | None = None)
 def _summary(table: Pairing) -> dict[str, object]:
     players = [player.name for player in table.players]
     return {"round": table.round, "table": table.number, "players": players, "result": table.result}
-
-
-def _write(content: bytes, output: Path | None) -> None:
-    if output is None:
-        print_bytes(content)
-        return
-    save(output, content)
-    say(f"Wrote {output}.")

@@ -185,8 +185,8 @@ def about_players(players: Sequence[PlayerStats]) -> str:
     if not ranked:
         most = max((player.games for player in players), default=0)
         return (
-            f"{TOO_FEW.capitalize()} who wins most. It takes {ENOUGH_GAMES}, and the most that anyone has "
-            f"played is {most}."
+            f"{TOO_FEW.capitalize()} who wins most. It takes {ENOUGH_GAMES} games, and the most that anyone "
+            f"has played is {most}."
         )
     best = ranked[0]
     rate = Estimate(best.win_rate, best.win_rate_low, best.win_rate_high)

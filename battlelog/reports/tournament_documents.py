@@ -1,14 +1,12 @@
 """A tournament as HTML with no script: slips, QR cards, published results and the venue screen."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from math import ceil
 from typing import TYPE_CHECKING
 
-import jinja2
 import segno
 
-from battlelog_projections.tournament.export import shown
+from battlelog.reports import markup
 from battlelog_projections.tournament.standings import Scoresheet, points_for
 from battlelog_projections.tournament.state import Pairing, Tournament
 
@@ -16,22 +14,8 @@ if TYPE_CHECKING:
     from battlelog.reports.tournament_statistics import Statistics
 
 
-@cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: "" if value is None else value,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["shown"] = shown
-    return templates
-
-
 def _render(template: str, tournament: Tournament, **values: object) -> str:
-    return _templates().get_template(f"{template}.html").render(tournament=tournament, **values)
+    return markup.document(f"tournament_{template}.html", tournament=tournament, **values)
 
 
 def slips(tournament: Tournament, tables: Sequence[Pairing]) -> str:
@@ -80,5 +64,6 @@ def venue_screen(tournament: Tournament, turn: int) -> str:
 
 
 def _part(rows: Sequence[object], turn: int, size: int = 12) -> Sequence[object]:
-    start = turn % max(1, -(-len(rows) // size)) * size
+    parts = max(1, ceil(len(rows) / size))
+    start = turn % parts * size
     return rows[start : start + size]

@@ -7,13 +7,11 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
 import uvicorn
 from starlette.middleware import Middleware
-from streamlit import config as streamlit_config
 from streamlit.web.bootstrap import load_config_options
 
 import battlelog_dashboard
@@ -43,7 +41,7 @@ _SETTINGS = {
     "server.maxUploadSize": limits.FILE_BYTES // 2**20,
     "server.showEmailPrompt": False,
 }
-# macOS starts a program with 256, and a dashboard tab takes four. It gives no more than this.
+# macOS lets a program open 256 files at first and this many at most. Each dashboard tab takes four.
 _OPEN_FILES = 10_240
 # A tap gives up the interpreter at every query, and by default waits 5 ms to get it back from a busy page.
 _THREAD_SWITCH_SECONDS = 0.0005
@@ -66,8 +64,6 @@ def run(config: ServerConfig, listener: socket.socket, on_ready: Callable[[], No
     effort.pauses[:] = [PRIORITY.give_way]
     details = {"client.showErrorDetails": "none" if config.shared else "full"}
     load_config_options({**_SETTINGS, **STREAMLIT_THEME, **details})
-    # Streamlit searches all its settings six times at each refresh of each tab, while taps wait.
-    streamlit_config.get_options_for_section = cache(streamlit_config.get_options_for_section)
     app = st.App(
         Path(battlelog_dashboard.__file__).with_name("app.py"),
         routes=routes(config),

@@ -387,3 +387,13 @@ def test_importing_a_withdrawn_campaign_says_why_it_is_not_listed(ash, tmp_path)
     (tmp_path / "ash.zip").write_bytes(ash.archive())
     battlelog.withdraw("Ash", reason="A trial")
     assert 'withdrawn ("A trial")' in battlelog.import_files(tmp_path / "ash.zip")[0].notices[0]
+
+
+def test_a_campaign_is_not_restored_beside_another_of_its_name(ash, data):
+    battlelog.withdraw("Ash", reason="A trial")
+    later = campaigns.new(data, "ash").campaign.id
+    with pytest.raises(BadInput, match="Withdraw that one first"):
+        battlelog.withdraw(ash.campaign.id, undo=True)
+    assert [each.id for each in campaigns.campaigns(data)] == [later]
+    battlelog.withdraw(later, reason="The first was right")
+    assert battlelog.withdraw(ash.campaign.id, undo=True).counted

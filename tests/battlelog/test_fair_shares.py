@@ -1,7 +1,6 @@
 """No table holds up another, and no spectator holds up a table."""
 
 import errno
-import os
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -10,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 import battlelog
-from battlelog.app import lobbies, recorder, tokens, uploads
+from battlelog.app import lobbies, recorder, uploads
 from battlelog.server.api import priority
 from battlelog.server.routes import routes
 from battlelog_dashboard.server_config import ServerConfig
@@ -90,17 +89,6 @@ def test_looking_ahead_does_not_tie_a_roll_off_again_and_again(monkeypatch):
     prompt = table.send(moves.Play(Declared("priority"))).prompt
     assert (prompt.purpose, prompt.batch) == ("priority", 1)
     assert 0 < len(made_up) < 20
-
-
-def test_a_token_is_remembered_only_until_the_list_changes(client, data):
-    game, token = lobbies.open_from_header(data, HEADER, ""), battlelog.token()
-    os.utime(data / tokens.FILE_NAME, (1e9, 1e9))
-    assert send(client, game, token).status_code == 200
-    assert tokens.known_grant(data, token) == ORGANISER
-    battlelog.revoke()
-    assert send(client, game, token).status_code == 401
-    os.utime(data / tokens.FILE_NAME, (1e9 + 1, 1e9 + 1))
-    assert send(client, game, token).status_code == 401
 
 
 def test_long_work_waits_for_a_tap(monkeypatch):

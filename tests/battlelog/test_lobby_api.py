@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
@@ -88,6 +90,17 @@ def test_a_tournament_table_follows_its_game_back_to_the_lobby(data):
     assert lobbies.open_pairing(data, event.state(), paired())[0] == table.game
     table.begin()
     assert paired().link.game == table.game
+
+
+def test_a_lobby_is_kept_for_a_month_after_its_game_opens(friendly, data):
+    old, recent, new = friendly(), friendly(), friendly()
+    old.begin()
+    (file,) = (data / lobbies.FOLDER / "opened").iterdir()
+    os.utime(file, (0, file.stat().st_mtime - 31 * 24 * 60 * 60))
+    recent.begin()
+    new.begin()
+    assert [table.ask("Ash", "lobby")["may_reopen"] for table in (old, recent, new)] == [False, True, True]
+    assert not file.exists()
 
 
 def test_the_laptop_remembers_a_players_gang(friendly):

@@ -113,10 +113,10 @@ def test_a_code_is_personal_revocable_and_in_no_export(run, data):
     def new_code():
         return re.search(r"token=(\w+)", run("code", "**x**", "--address", "http://192.0.2.1:8501").out)[1]
 
-    desk, old, token = battlelog.tournament("Open"), new_code(), new_code()
+    service, old, token = battlelog.tournament("Open"), new_code(), new_code()
     assert tokens.grant_for(data, old) == SPECTATOR
-    assert tokens.grant_for(data, token) == Grant("player", desk.id, "**x**")
-    outputs = [desk.slips(), *(desk.export(form).decode() for form in ("html", "csv", "jsonl"))]
+    assert tokens.grant_for(data, token) == Grant("player", service.id, "**x**")
+    outputs = [service.slips(), *(service.export(form).decode() for form in ("html", "csv", "jsonl"))]
     assert not any(token in output or "<img" in output for output in outputs)
     for page in outputs[:2]:
         assert "&lt;script&gt;" in page

@@ -16,7 +16,7 @@ from tests.tampering import edit_event
 
 
 @pytest.fixture
-def desk():
+def service():
     """Ann plays Bob at table 1, and Cy plays Di at table 2."""
     opened = battlelog.new_tournament("Open")
     opened.register("Ann", "Bob", "Cy", "Di")
@@ -24,13 +24,13 @@ def desk():
     return opened
 
 
-def open_table(desk, data):
-    return lobbies.open_pairing(data, desk.state(), desk.state().table(1, 1))[0]
+def open_table(service, data):
+    return lobbies.open_pairing(data, service.state(), service.state().table(1, 1))[0]
 
 
 @pytest.fixture
-def game(desk, data):
-    game = open_table(desk, data)
+def game(service, data):
+    game = open_table(service, data)
     for side in ("Ann", "Bob"):
 
         def pick(now, side=side):
@@ -47,10 +47,10 @@ def end(data, game, side, winner):
     recorder.record(game, writer, moves.Play(GameEnded((winner,))), expected=version, key=str(version))
 
 
-def report(desk, name, result):
-    desk.decide(
+def report(service, name, result):
+    service.decide(
         lambda now: result_commands.report(now.table(1, 1), now.player(name), result),
-        Grant("player", desk.id, name),
+        Grant("player", service.id, name),
     )
 
 
@@ -58,13 +58,13 @@ def points():
     return {row.player: row.points for row in battlelog.standings("Open") if row.points}
 
 
-def test_a_result_from_the_recorder_waits_for_the_opponent_there(desk, game, data, cli):
+def test_a_result_from_the_recorder_waits_for_the_opponent_there(service, game, data, cli):
     end(data, game, "Ann", "Ann")
     with pytest.raises(BadInput, match="game is over"):
         end(data, game, "Ann", "Ann")
     assert points() == {}
     end(data, game, "Bob", "Bob")
-    assert desk.state().table(1, 1).disputed
+    assert service.state().table(1, 1).disputed
     assert "Disputed" in cli("tournament", "tables", "Open").out
     end(data, game, "Bob", "Ann")
     assert points() == {"Ann": 3}
@@ -73,8 +73,8 @@ def test_a_result_from_the_recorder_waits_for_the_opponent_there(desk, game, dat
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_the_recorder_and_my_table_confirm_each_other(desk, game, data, order):
-    first, second = [lambda: end(data, game, "Ann", "Ann"), lambda: report(desk, "Bob", Result((0,)))][
+def test_the_recorder_and_my_table_confirm_each_other(service, game, data, order):
+    first, second = [lambda: end(data, game, "Ann", "Ann"), lambda: report(service, "Bob", Result((0,)))][
         ::order
     ]
     first()
@@ -83,30 +83,30 @@ def test_the_recorder_and_my_table_confirm_each_other(desk, game, data, order):
     assert points() == {"Ann": 3}
 
 
-def test_a_watching_phone_sees_each_change_to_its_own_table_and_leaves_no_trace(desk, game, data):
-    assert desk.watched_by("Ann").table(1, 1).claims == {}
+def test_a_watching_phone_sees_each_change_to_its_own_table_and_leaves_no_trace(service, game, data):
+    assert service.watched_by("Ann").table(1, 1).claims == {}
     end(data, game, "Ann", "Ann")
-    assert list(desk.watched_by("Ann").table(1, 1).claims) == [0]
-    assert desk.watched_by("Somebody else").table(1, 1).claims == {}
-    report(desk, "Bob", Result((0,)))
-    assert desk.watched_by("Ann").table(1, 1).result.winners == (0,)
+    assert list(service.watched_by("Ann").table(1, 1).claims) == [0]
+    assert service.watched_by("Somebody else").table(1, 1).claims == {}
+    report(service, "Bob", Result((0,)))
+    assert service.watched_by("Ann").table(1, 1).result.winners == (0,)
 
 
-def test_a_player_cannot_confirm_their_own_word_and_their_later_word_stands(desk, game, data):
+def test_a_player_cannot_confirm_their_own_word_and_their_later_word_stands(service, game, data):
     end(data, game, "Ann", "Ann")
-    report(desk, "Ann", Result((0,)))
+    report(service, "Ann", Result((0,)))
     assert points() == {}
-    report(desk, "Ann", Result((1,)))
-    assert desk.state().table(1, 1).claims == {0: Result((1,))}
+    report(service, "Ann", Result((1,)))
+    assert service.state().table(1, 1).claims == {0: Result((1,))}
 
 
-def test_the_organisers_word_in_the_recorder_counts_at_once(desk, game, data):
+def test_the_organisers_word_in_the_recorder_counts_at_once(service, game, data):
     end(data, game, None, "Bob")
     assert points() == {"Bob": 3}
 
 
-def test_a_game_that_version_1_linked_keeps_its_result(desk, game, data):
-    desk.decide(lambda now: [replace(now.table(1, 1).link, needs_agreement=False)])
+def test_a_game_that_version_1_linked_keeps_its_result(service, game, data):
+    service.decide(lambda now: [replace(now.table(1, 1).link, needs_agreement=False)])
     end(data, game, "Ann", "Ann")
     assert points() == {"Ann": 3}
 
@@ -115,23 +115,23 @@ def test_a_game_that_version_1_linked_keeps_its_result(desk, game, data):
 @pytest.mark.parametrize(
     "ending",
     [
-        lambda desk: desk.revoke("ann"),
-        lambda desk: desk.code("Ann", "http://127.0.0.1:1"),
-        lambda desk: desk.amend("Ann", name="Anne"),
+        lambda service: service.revoke("ann"),
+        lambda service: service.code("Ann", "http://127.0.0.1:1"),
+        lambda service: service.amend("Ann", name="Anne"),
     ],
 )
-def test_a_players_recorder_token_ends_with_their_code(desk, data, request, begun, ending):
-    game = request.getfixturevalue("game") if begun else open_table(desk, data)
+def test_a_players_recorder_token_ends_with_their_code(service, data, request, begun, ending):
+    game = request.getfixturevalue("game") if begun else open_table(service, data)
     ann, bob = (tokens.issue(data, Grant("side", game, side)) for side in ("Ann", "Bob"))
-    ending(desk)
+    ending(service)
     assert (tokens.grant_for(data, ann), tokens.grant_for(data, bob).name) == (SPECTATOR, "Bob")
 
 
-def test_every_reader_names_a_break_in_a_linked_game_at_once(desk, game, data, cli, tmp_path):
-    desk.record(1, ["Ann"])
+def test_every_reader_names_a_break_in_a_linked_game_at_once(service, game, data, cli, tmp_path):
+    service.record(1, ["Ann"])
     battlelog.rule(game, "result", result="Bob wins", reason="Illegal crew", author="Referee")
     assert points() == {"Bob": 3}
-    (log := tmp_path / "open.jsonl").write_bytes(desk.export("jsonl"))
+    (log := tmp_path / "open.jsonl").write_bytes(service.export("jsonl"))
     edit_event(data, game, 2)
     exports = [
         ("tournament", "export", "Open", "--format", form) for form in ("csv", "xlsx", "html", "jsonl")
@@ -146,11 +146,11 @@ def test_every_reader_names_a_break_in_a_linked_game_at_once(desk, game, data, c
     # The other tables play on, and the organiser can cut the damaged game loose.
     entered = cli("tournament", "result", "Open", 2, "--winner", "Cy")
     assert (entered.status, "chain is broken" in entered.err) == (0, True)
-    desk.decide(lambda now: game_links.unlink(now.table(1, 1)))
+    service.decide(lambda now: game_links.unlink(now.table(1, 1)))
     assert points() == {"Ann": 3, "Cy": 3}
 
 
-def test_a_build_names_a_break_in_a_game_that_it_has_already_built(desk, game, data, cli):
+def test_a_build_names_a_break_in_a_game_that_it_has_already_built(service, game, data, cli):
     end(data, game, None, "Bob")
     battlelog.build()
     edit_event(data, game, 2)
@@ -159,39 +159,39 @@ def test_a_build_names_a_break_in_a_game_that_it_has_already_built(desk, game, d
     assert done.status == 1
 
 
-def test_a_tournament_has_a_receipt(desk, cli, tmp_path):
-    (before := tmp_path / "before.jsonl").write_bytes(desk.export("jsonl"))
-    desk.record(1, ["Ann"])
+def test_a_tournament_has_a_receipt(service, cli, tmp_path):
+    (before := tmp_path / "before.jsonl").write_bytes(service.export("jsonl"))
+    service.record(1, ["Ann"])
     signed = cli("receipt", "Open", "--json").json["signed"]
-    desk.record(2, ["Cy"])
+    service.record(2, ["Cy"])
     assert battlelog.verify("Open", receipt=signed).ok
     assert not battlelog.verify(before, receipt=signed).ok
 
 
-def test_a_doubtful_step_on_the_command_line_needs_a_yes(desk, cli):
+def test_a_doubtful_step_on_the_command_line_needs_a_yes(service, cli):
     def asked(*command):
-        before, refused = desk.state().events, cli("tournament", *command)
-        assert (refused.status, desk.state().events) == (2, before)
+        before, refused = service.state().events, cli("tournament", *command)
+        assert (refused.status, service.state().events) == (2, before)
         assert cli("tournament", *command, "--yes").status == 0
         return " ".join(refused.err.split())
 
     assert "lower score: Ann wins 2-6" in asked("result", "Open", 1, "--winner", "Ann", "--score", "2-6")
     assert "Cy wins by forfeit" in cli("tournament", "result", "Open", 2, "--winner", "Cy", "--forfeit").out
     assert "Semi-finals" in cli("tournament", "cut", "Open", 4).out
-    for table in desk.state().tables(2):
-        desk.record(table.number, [table.players[0].name])
+    for table in service.state().tables(2):
+        service.record(table.number, [table.players[0].name])
     assert "no winner yet" in asked("finish", "Open")
     assert "reopens it" in asked("pair", "Open")
     assert "Final, table 1: Double loss" in cli("tournament", "result", "Open", 1, "--double-loss").out
 
 
-def test_mending_a_name_says_that_the_code_has_ended(desk, cli):
+def test_mending_a_name_says_that_the_code_has_ended(service, cli):
     assert "code made for Ann has ended" in cli("tournament", "amend", "Open", "Ann", "--name", "Anne").err
     assert cli("tournament", "amend", "Open", "Bob", "--club", "Sump").err == ""
 
 
-def test_an_import_does_not_displace_the_running_event(desk, data, tmp_path):
+def test_an_import_does_not_displace_the_running_event(service, data, tmp_path):
     (old := tmp_path / "2019.csv").write_text("round,player,opponent,result\n1,Eve,Fay,win\n2,Eve,Fay,\n")
     battlelog.import_files(old)
     battlelog.new_tournament("Next month")
-    assert tournaments.current(data) == desk.id
+    assert tournaments.current(data) == service.id

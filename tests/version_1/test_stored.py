@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -14,6 +13,7 @@ from battlelog_events.integrity import receipts
 from battlelog_events.integrity.grants import Grant
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import moves
+from tests import released
 from tests.stranger import verify_log
 from tests.version_1 import readings
 
@@ -31,18 +31,13 @@ def club(data):
 
 
 def test_the_fixtures_are_as_they_were_released():
-    digest = sha256()
-    for name in sorted(path.relative_to(FIXTURES).as_posix() for path in FIXTURES.rglob("*.*")):
-        digest.update(name.encode() + (FIXTURES / name).read_bytes())
-    assert digest.hexdigest() == "547a2ea35d9579fb2e8cbcc4172f8c8aa6e36c00998676b3b001a376e432e13b"
+    assert released.checksum(FIXTURES) == "547a2ea35d9579fb2e8cbcc4172f8c8aa6e36c00998676b3b001a376e432e13b"
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_stored_game_verifies_and_replays(club, name):
     game = GAMES[name]
-    verified = battlelog.verify(game["id"])
-    assert (verified.ok, verified.head) == (True, game["head"])
-    assert readings.of_game(game["id"]) == game["replays"]
+    released.assert_verifies_and_replays(game)
     assert battlelog.audit(game["id"]).coverage > 0
 
 
@@ -82,7 +77,7 @@ def test_a_ruling_and_its_receipt_stand(club, tmp_path):
 
 
 def test_stored_tournaments_stand_as_they_did(club):
-    names = [desk.state().label for desk in battlelog.tournaments()]
+    names = [service.state().label for service in battlelog.tournaments()]
     assert {name: readings.of_tournament(name) for name in names} == TOURNAMENTS
 
 

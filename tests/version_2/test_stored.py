@@ -4,7 +4,6 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from hashlib import sha256
 from pathlib import Path
 
 import msgspec
@@ -18,6 +17,7 @@ from battlelog_events.integrity.grants import Grant
 from battlelog_schemas.envelope import GAME_DECODER, Record
 from battlelog_schemas.log_formats import new_record
 from battlelog_schemas.tournament import TournamentEvent
+from tests import released
 from tests.stranger import verify_log
 from tests.version_2 import readings
 
@@ -38,19 +38,18 @@ def bodies_of(path):
     return jsonl.read(path.read_bytes(), path.name).bodies
 
 
+def decoder_for(path):
+    return msgspec.json.Decoder(Record[TournamentEvent]) if path.stem == "tournament" else GAME_DECODER
+
+
 def test_the_fixtures_are_as_they_were_released():
-    digest = sha256()
-    for name in sorted(path.relative_to(FIXTURES).as_posix() for path in FIXTURES.rglob("*.*")):
-        digest.update(name.encode() + (FIXTURES / name).read_bytes())
-    assert digest.hexdigest() == "c26522fdc1c583f9e4fc4c5712206e461cc80e054091146803d75852aadb2481"
+    assert released.checksum(FIXTURES) == "c26522fdc1c583f9e4fc4c5712206e461cc80e054091146803d75852aadb2481"
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_stored_game_verifies_replays_and_exports(club, name):
     game = GAMES[name]
-    verified = battlelog.verify(game["id"])
-    assert (verified.ok, verified.head) == (True, game["head"])
-    assert readings.of_game(game["id"]) == game["replays"]
+    released.assert_verifies_and_replays(game)
     assert battlelog.export(game["id"]) == (FILES / f"{name}.jsonl").read_bytes()
 
 
@@ -65,9 +64,8 @@ def test_a_file_imports_and_replays(file):
 
 @pytest.mark.parametrize("path", sorted(FILES.glob("*.jsonl")), ids=lambda path: path.name)
 def test_no_field_of_a_log_is_skipped(path):
-    decoder = msgspec.json.Decoder(Record[TournamentEvent]) if path.stem == "tournament" else GAME_DECODER
     for body in bodies_of(path):
-        assert json.loads(msgspec.json.encode(decoder.decode(body))) == json.loads(body)
+        assert json.loads(msgspec.json.encode(decoder_for(path).decode(body))) == json.loads(body)
 
 
 def test_a_clubs_scenario_is_kept_in_its_folder_and_in_its_game(club, tmp_path):
@@ -136,9 +134,8 @@ def test_an_event_is_in_format_2_only_if_version_1_would_misread_it(path):
     signs = b'"campaign": "scoring": "reserve": "object": "total": "attacks" "bye_score": "roster": "stage":'
     signs += b' "verb":"does" "verb":"scores" "verb":"concedes" "verb":"leaves'
     signs += b' "needs_agreement": "game_events": "case_kept" "forfeit" "double "scores":[4]'
-    decoder = msgspec.json.Decoder(Record[TournamentEvent]) if path.stem == "tournament" else GAME_DECODER
     for body in bodies_of(path):
-        stored = decoder.decode(body)
+        stored = decoder_for(path).decode(body)
         expected = 2 if any(sign in body for sign in signs.split()) else 1
         assert new_record(stored.seq, stored.event).v == stored.v == expected, body
 

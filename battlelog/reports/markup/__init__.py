@@ -1,4 +1,4 @@
-"""HTML for games, shared by the pages and the case file. The templates escape everything."""
+"""HTML of games, gangs and tournaments, for pages and saved files. The templates escape everything."""
 
 from functools import cache
 from pathlib import Path
@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from battlelog.reports.markup import drawing
 from battlelog_projections.disputes import as_ruled, cases
 from battlelog_projections.replay import describe
+from battlelog_projections.tournament.export import shown
 
 _HERE = Path(__file__).parent
 
@@ -18,11 +19,12 @@ def _templates() -> Environment:
         loader=FileSystemLoader(_HERE),
         autoescape=True,
         undefined=StrictUndefined,
+        finalize=lambda value: "" if value is None else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.globals |= {"describe": describe, "drawing": drawing, "cases": cases, "ruled": as_ruled}
-    templates.filters["tell"] = describe.describe_event
+    templates.filters |= {"tell": describe.describe_event, "shown": shown}
     return templates
 
 

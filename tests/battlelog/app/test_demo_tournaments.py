@@ -12,7 +12,7 @@ def test_the_demo_has_a_finished_event_and_one_in_progress_with_statistics_from_
         assert (store.streams(), store.streams("tournament")) == stored
     assert told[-2] == told[-1]
 
-    finished, running = (desk.state() for desk in battlelog.tournaments())
+    finished, running = (service.state() for service in battlelog.tournaments())
     assert [(event.status, event.simulated) for event in (finished, running)] == [
         ("finished", True),
         ("round 3", True),

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from battlelog.app import tokens
@@ -35,3 +39,19 @@ def test_a_damaged_list_of_tokens_is_named(data):
     (data / tokens.FILE_NAME).write_bytes(b"not a database" * 100)
     with pytest.raises(BadInput, match=r"access\.sqlite"):
         tokens.grant_for(data, token)
+
+
+def test_a_cached_token_ends_when_another_process_revokes_it(data):
+    token, file = tokens.issue(data, ORGANISER), data / tokens.FILE_NAME
+    os.utime(file, (1e9, 1e9))
+    assert tokens.grant_for(data, token) == tokens.known_grant(data, token) == ORGANISER
+    subprocess.run([sys.executable, "-m", "battlelog", "token", "--revoke"], check=True)
+    assert (tokens.known_grant(data, token), tokens.grant_for(data, token)) == (None, SPECTATOR)
+    os.utime(file, (1e9 + 1, 1e9 + 1))
+    assert tokens.grant_for(data, token) == tokens.known_grant(data, token) == SPECTATOR
+
+
+def test_nothing_is_cached_while_a_write_might_leave_the_files_time_as_it_is(data, monkeypatch):
+    token = tokens.issue(data, ORGANISER)
+    monkeypatch.setattr(tokens.time, "time", lambda: (data / tokens.FILE_NAME).stat().st_mtime + 2)
+    assert (tokens.grant_for(data, token), tokens.known_grant(data, token)) == (ORGANISER, None)
