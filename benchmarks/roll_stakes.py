@@ -24,8 +24,8 @@ KEPT_WITHIN = 0.2
 """A stake is kept if its standard error is below this many models. Faces must also clearly differ."""
 
 
-def surprises(throw: RollReport) -> Iterator[tuple[Term, float]]:
-    roll, need, die = throw.roll, throw.target_number, throw.die
+def surprises(judged: RollReport) -> Iterator[tuple[Term, float]]:
+    roll, need, die = judged.roll, judged.target_number, judged.die
     if need and die:
         for faces in filter(None, (roll.first, roll.faces)):
             yield (roll.purpose, None), need.passes(total(faces)) - float(need.chance(die))
@@ -41,10 +41,10 @@ def observe(rules: str, seed: int) -> tuple[dict[Term, float], int]:
     state, gone = report.state, ruleset_named(rules).vocabulary.gone
     first = state.opened.sides[0].name
     terms: dict[Term, float] = {}
-    for throw in (throw for step in report.steps for throw in step.roll_reports if throw.by):
-        for term, surprise in surprises(throw):
+    for judged in (judged for step in report.steps for judged in step.roll_reports if judged.by):
+        for term, surprise in surprises(judged):
             # A face is good or bad for the model that it concerns, whoever rolls it.
-            whose = (throw.about if term[1] and throw.about in state.side_of else throw.by) or ""
+            whose = (judged.about if term[1] and judged.about in state.side_of else judged.by) or ""
             sign = 1 if state.side_of.get(whose, whose) == first else -1
             terms[term] = terms.get(term, 0) + sign * surprise
     lost = [state.side_of[name] == first for name, piece in state.models.items() if piece.status in gone]

@@ -18,16 +18,16 @@ class Rolls(Struct):
     passed: int = 0
     expected: float = 0.0
 
-    def add(self, throw: RollReport) -> None:
-        if throw.target_number is None or throw.die is None:
+    def add(self, judged: RollReport) -> None:
+        if judged.target_number is None or judged.die is None:
             return
-        odds = chance(throw.target_number, throw.die)
+        odds = chance(judged.target_number, judged.die)
         self.made += 1
-        self.passed += bool(throw.passed)
+        self.passed += bool(judged.passed)
         self.expected += odds
-        if first := throw.roll.first:
+        if first := judged.roll.first:
             # A success that had to be re-rolled is not in `passed`, so it is taken off `expected` too.
-            lost = ev.UNNOTED not in first and throw.target_number.passes(
+            lost = ev.UNNOTED not in first and judged.target_number.passes(
                 sum(f for f in first if isinstance(f, int))
             )
             self.made += 1
@@ -116,20 +116,20 @@ class AttackTracker:
             key = use.weapon if use else ""
             return key in attacks or not attacks or any(self._carries(model, key) for model in bearers)
 
-        for throw in step.roll_reports:
+        for judged in step.roll_reports:
             # A roll that the rules did not use has neither a weapon nor a target number.
             role = (
-                self.vocabulary.purposes[throw.roll.purpose].role
-                if throw.weapon or throw.target_number
+                self.vocabulary.purposes[judged.roll.purpose].role
+                if judged.weapon or judged.target_number
                 else None
             )
-            if throw.by not in bearers:
-                if role == "save" and throw.weapon and is_ours(throw.weapon):
-                    by(throw.weapon).save.add(throw)
+            if judged.by not in bearers:
+                if role == "save" and judged.weapon and is_ours(judged.weapon):
+                    by(judged.weapon).save.add(judged)
             elif role == "hit":
-                by(throw.weapon).hit.add(throw)
-            elif role == "wound" and throw.about != throw.by:
-                by(throw.weapon).wound.add(throw)
+                by(judged.weapon).hit.add(judged)
+            elif role == "wound" and judged.about != judged.by:
+                by(judged.weapon).wound.add(judged)
         for tally in step.tallies:
             if is_ours(tally.weapon):
                 counts = by(tally.weapon).tallies
@@ -210,7 +210,7 @@ def _attacks_made(step: StepReport, action: ev.Declared, attacks: list[Attack]) 
     followed = step.followed_dice and step.checked and all(ev.UNNOTED not in r.faces for r in step.step.rolls)
     if not followed:
         return attacks or [Attack(step, action, None)]
-    fired = {throw.weapon.weapon for throw in step.roll_reports if throw.weapon}
+    fired = {judged.weapon.weapon for judged in step.roll_reports if judged.weapon}
     return [a for a in attacks if a.rolled or a.ran_dry or (a.use and a.use.weapon in fired)]
 
 

@@ -42,9 +42,9 @@ def first_side(report: Report, vocabulary: Vocabulary, detail: str) -> str | Non
         if isinstance(marker, ev.PhaseStarted) and marker.side:
             return marker.side
         totals = {
-            throw.by: throw.roll.total or sum(face for face in throw.roll.faces if isinstance(face, int))
-            for throw in step.roll_reports
-            if throw.die and vocabulary.purposes[throw.roll.purpose].role == "priority"
+            judged.by: judged.roll.total or sum(face for face in judged.roll.faces if isinstance(face, int))
+            for judged in step.roll_reports
+            if judged.die and vocabulary.purposes[judged.roll.purpose].role == "priority"
         }
         best = [side for side, total in totals.items() if total == max(totals.values())]
         if len(best) == 1 and detail != "every roll":

@@ -35,7 +35,7 @@ def retire_leftovers(
     kept, retired = [], {}
     for segment in found:
         lacking = (entry for entry in segment.entries if lengths.get(entry.id, 0) < entry.events)
-        if "/" not in segment.file and any(entry.head[:8] in published.marks for entry in lacking):
+        if "/" not in segment.file and any(published.has_seen(entry.head) for entry in lacking):
             quarantine(segment.directory, segment.file, "left-over")
             retired[segment.directory.url(segment.file)] = (
                 "it holds play that the store has lost since the last build, as when a backup is restored. "
@@ -80,11 +80,9 @@ def _fingerprints(segment: SegmentFile) -> _Fingerprints:
         # A game that cannot be read is reported when it is built.
         with suppress(BadInput):
             opened = opening(decode_all([joined.partition(b"\n")[0]], GAME_DECODER))
-            if opened.origin == "real" and (
-                dice := identity.fingerprint(decode_all(entry.bodies(joined), GAME_DECODER))
-            ):
-                found[entry.id] = (
-                    dice,
-                    replace(opened, sides=tuple(replace(side, models=()) for side in opened.sides)),
-                )
+            if opened.origin != "real":
+                continue
+            if dice := identity.fingerprint(decode_all(entry.bodies(joined), GAME_DECODER)):
+                sides = tuple(replace(side, models=()) for side in opened.sides)
+                found[entry.id] = dice, replace(opened, sides=sides)
     return found

@@ -30,32 +30,32 @@ def roll_and_face_rows(key: Key, report: Report) -> tuple[list[object], list[obj
     rolls: list[object] = []
     faces: Counter[tuple[str | None, Die, int | str]] = Counter()
     for step in report.steps:
-        for throw in step.roll_reports:
-            roll, need, die = throw.roll, throw.target_number, throw.die
-            model = throw.by if throw.by in state.side_of else None
-            side = state.side_of[model] if model else throw.by if throw.by in players else None
+        for judged in step.roll_reports:
+            roll, need, die = judged.roll, judged.target_number, judged.die
+            model = judged.by if judged.by in state.side_of else None
+            side = state.side_of[model] if model else judged.by if judged.by in players else None
             shown, total = _labels_and_total(roll.faces)
             shown_first, first = _labels_and_total(roll.first)
             total, first = roll.total or total, roll.first_total or first
             rolls.append(
                 (
                     *key,
-                    throw.seq,
+                    judged.seq,
                     step.step.seq,
                     step.round,
                     side,
                     players.get(side or ""),
                     model,
-                    throw.about,
+                    judged.about,
                     roll.purpose,
-                    throw.weapon and throw.weapon.weapon,
+                    judged.weapon and judged.weapon.weapon,
                     die and die.name,
                     shown,
                     shown_first,
                     total,
                     need and need.target,
                     chance(need, die) if need and die else None,
-                    throw.passed,
+                    judged.passed,
                     need.passes(first) if need and first is not None else None,
                 )
             )

@@ -292,21 +292,14 @@ def _weapon_name(state: GameState, bearer: str | None, key: str) -> str:
 
 
 def _findings(report: Report) -> Iterator[Row]:
-    for found in report.violations:
-        yield {
-            "kind": "violation",
-            "rule": found.rule.name,
-            "seq": found.seq,
-            "message": found.message,
-            "count": 1,
-        }
-    for query in report.queries:
-        yield {
-            "kind": "query",
-            "rule": query.rule.name,
-            "seq": query.seq,
-            "message": query.message,
-            "count": 1,
-        }
+    for kind, findings in (("violation", report.violations), ("query", report.queries)):
+        for found in findings:
+            yield {
+                "kind": kind,
+                "rule": found.rule.name,
+                "seq": found.seq,
+                "message": found.message,
+                "count": 1,
+            }
     for gap, count in report.unchecked.items():
         yield {"kind": "unchecked", "rule": gap.rule.name, "message": gap.why, "count": count}

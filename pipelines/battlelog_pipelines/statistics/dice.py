@@ -55,11 +55,11 @@ def of_game(report: Report) -> list[Fairness]:
     players |= {name: players[side] for name, side in report.state.side_of.items()}
     rules = report.state.opened.rules
     return _assess(
-        _Count(players.get(throw.by or ""), throw.die.name, _sides(throw.die), str(face), 1, rules)
+        _Count(players.get(judged.by or ""), judged.die.name, _sides(judged.die), str(face), 1, rules)
         for step in report.steps
-        for throw in step.roll_reports
-        if throw.die
-        for face in (*throw.roll.first, *throw.roll.faces)
+        for judged in step.roll_reports
+        if judged.die
+        for face in (*judged.roll.first, *judged.roll.faces)
     )
 
 
@@ -69,9 +69,7 @@ def of_games(warehouse: Warehouse, selection: Selection) -> list[Fairness]:
 
 
 def _assess(counts: Iterable[_Count]) -> list[Fairness]:
-    tallies: defaultdict[tuple[str | None, str | None, str, tuple[str, ...]], Counter[str]] = defaultdict(
-        Counter
-    )
+    tallies = defaultdict[tuple[str | None, str | None, str, tuple[str, ...]], Counter[str]](Counter)
     for logged in counts:
         for count in _physical_dice(logged):
             tallies[count.rules, count.player, count.die, count.sides][count.face] += count.times

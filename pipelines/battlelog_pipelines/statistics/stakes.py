@@ -54,7 +54,7 @@ def _ranks(die: Die) -> list[int]:
 
 
 def _stakes(rules: str) -> Iterator[Stake]:
-    """An unmeasured roll is like those of its name in other editions, else of its role, else like any."""
+    """A roll that was not measured takes the median of its name in other editions, or else of its role."""
     passes, steps = _measured()
     roles = {(other, name): ruleset_named(other).vocabulary.purposes[name].role for other, name in passes}
     system = rules.partition("-")[0]

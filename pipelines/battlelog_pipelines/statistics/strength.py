@@ -147,10 +147,8 @@ def _reference_gangs(contests: Contests) -> tuple[str | None, ...]:
 
 def _problem(contests: Contests) -> Problem:
     """A row for each pair of sides: the differences in their choices, their ratings and their players."""
-    choices, who = (
-        sparse.hstack([contests.gangs.matrix, contests.items.matrix], "csr"),
-        contests.players.matrix,
-    )
+    choices = sparse.hstack([contests.gangs.matrix, contests.items.matrix], "csr")
+    who = contests.players.matrix
     gangs, items, players = len(contests.gangs.names), len(contests.items.names), who.shape[1]
     one, two, scores, weights = contests.pairs()
     rows, shape = np.arange(len(one)), (len(one), len(contests.scores))

@@ -1,1 +1,1 @@
-"""Statistics of one tournament or a season, and the simulated tournaments of the demo."""
+"""Loading a tournament with its linked games, and the statistics of one tournament or a season."""

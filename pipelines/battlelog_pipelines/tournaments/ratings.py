@@ -66,8 +66,6 @@ def _problem(tournament: Tournament, columns: dict[Player, int]) -> Problem:
     signs, starts = np.tile([1.0, -1.0], len(scores)), np.arange(0, len(pairs) + 1, 2)
     indices = np.array(pairs, dtype=np.int64)
     design = sparse.csr_array((signs, indices, starts), shape=(len(scores), len(columns)))
-    terms, spreads = (
-        sparse.eye_array(len(columns), format="csr"),
-        np.full(len(columns), INITIAL_PLAYER_SPREAD),
-    )
+    terms = sparse.eye_array(len(columns), format="csr")
+    spreads = np.full(len(columns), INITIAL_PLAYER_SPREAD)
     return Problem(design, terms, np.ones(len(scores)), np.array(scores), np.array(weights), spreads)

@@ -75,6 +75,10 @@ class Manifest(Struct, frozen=True):
     def version(self) -> str:
         return digest([(part.name, part.files) for part in self.parts])
 
+    def has_seen(self, head: bytes) -> bool:
+        """Whether a stream had this head hash when the build began."""
+        return head[:_PREFIX_BYTES] in self.marks
+
     def files(self, table: str) -> dict[str, Checksum]:
         """The fewest files that hold all of a table's rows."""
         parts = (self.merged,) if self.merged and table in self.merged.files else self.parts
@@ -158,11 +162,7 @@ def freshness(folder: Path) -> Freshness:
     with Store(folder, create=False) as store:
         events = store.total_events()
         # The latest game tells this store from another of the same length, such as a restored backup.
-        if (
-            manifest
-            and manifest.events == events
-            and all(head_prefix(g) in manifest.marks for g in store.latest(1))
-        ):
+        if manifest and manifest.events == events and all(manifest.has_seen(g.head) for g in store.latest(1)):
             return Freshness(manifest.built_at, 0, 0)
     newer = _count_changed(folder.resolve(), manifest.marks if manifest else b"", events)
     return Freshness(manifest.built_at if manifest else None, *newer)
