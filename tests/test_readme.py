@@ -1,9 +1,13 @@
 """The README and the guides say what is so, and the links between the docs lead somewhere."""
 
+import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
+import sys
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from urllib.request import urlopen
@@ -49,11 +53,39 @@ def test_the_audit_in_the_readme_is_a_real_one(cli):
     assert cli("audit", ROOT / "examples/argument.battle").out.split() == shown.split()
 
 
-def test_the_readmes_make_targets_exist():
-    """Run in earnest, they would install everything and start these tests again."""
-    targets = [words[1] for words in commands(README) if words[0] == "make"]
-    assert targets == ["demo", "test"]
-    subprocess.run(["make", "--dry-run", *targets], cwd=ROOT, check=True, capture_output=True)
+@contextmanager
+def serving(command, environment):
+    """Starts a command in the checkout, and gives the address that it prints."""
+    with subprocess.Popen(
+        command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        try:
+            yield next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.mark.skipif(os.environ.get("CI") != "true", reason="it downloads packages, so only .ci/run runs it")
+def test_the_readmes_commands_install_and_end_in_the_demo(data, tmp_path):
+    make_demo, make_test, uv_demo, *uv_install = commands(README)
+    assert make_test == ["make", "test"]  # Which is what runs this.
+    tools = str(Path(sys.executable).parent)
+    cache = subprocess.check_output([f"{tools}/uv", "cache", "dir"], text=True).strip()
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")} | {
+        "HOME": str(tmp_path),
+        "SHELL": "/bin/bash",
+        "PATH": tools + os.pathsep + os.environ["PATH"],
+        "UV_CACHE_DIR": cache,
+        "UV_CONSTRAINT": "requirements.txt",
+    }
+    for command in uv_install:
+        subprocess.run(command, cwd=ROOT, env=environment, check=True)
+    assert ".local/bin" in read(tmp_path / ".bashrc")
+    subprocess.run([tmp_path / ".local/bin/battlelog", "coverage"], check=True)
+
+    for command in ([*uv_demo, "--port", "0"], [*make_demo, "ARGS=--port 0"]):
+        with serving(command, environment) as address, urlopen(f"{address.rstrip('/')}/api/games") as games:
+            assert b"simulated" in games.read()
 
 
 def test_the_guides_commands_run(cli, data, tmp_path, monkeypatch):
