@@ -37,12 +37,13 @@ if TYPE_CHECKING:
     from battlelog.app.tokens import revoke as revoke, token as token
     from battlelog.app.tournaments import (
         new_tournament as new_tournament,
+        rename_event as rename_event,
         tournament as tournament,
         tournaments as tournaments,
     )
     from battlelog.app.verification import verify as verify
     from battlelog.app.warehouse import build as build, sql as sql
-    from battlelog.app.withdrawals import rename_event as rename_event, withdraw as withdraw
+    from battlelog.app.withdrawals import withdraw as withdraw
     from battlelog.server.demo import demo as demo
     from battlelog.server.serve import serve as serve
 
@@ -64,10 +65,10 @@ _FUNCTIONS = {
     "app.standings": ["standings", "tournament_stats"],
     "app.statistics": ["dice", "playout", "stats"],
     "app.tokens": ["revoke", "token"],
-    "app.tournaments": ["new_tournament", "tournament", "tournaments"],
+    "app.tournaments": ["new_tournament", "rename_event", "tournament", "tournaments"],
     "app.verification": ["verify"],
     "app.warehouse": ["build", "sql"],
-    "app.withdrawals": ["rename_event", "withdraw"],
+    "app.withdrawals": ["withdraw"],
     "server.demo": ["demo"],
     "server.serve": ["serve"],
 }

@@ -1,4 +1,4 @@
-"""Lists what waits for a referee: disputes, results that the players report differently, and findings."""
+"""Lists what waits for a referee: disputes, conflicting reports, findings and games that may count twice."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from battlelog.app.game_index import by_origin
 from battlelog.app.game_repository import GameRepository
+from battlelog.app.repeats import Repeat, repeats
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.reader import Reader, readable
@@ -20,11 +21,11 @@ from battlelog_projections.tournament.fold import TOURNAMENT
 from battlelog_projections.tournament.state import Tournament
 
 GAMES_AUDITED = 30
-Kind = Literal["dispute", "reports", "violation", "checked", "query", "settled"]
+Kind = Literal["dispute", "reports", "repeat", "violation", "checked", "query", "settled"]
 
 
 class Entry(Struct, frozen=True):
-    """One matter. `stream` is its game, and `seq` the event concerned. With no `seq`, it is a tournament."""
+    """One matter. `stream` is its game or tournament, and `seq` is the event concerned, if one is."""
 
     kind: Kind
     stream: str
@@ -59,7 +60,7 @@ def docket(folder: Path, latest: int = GAMES_AUDITED) -> Docket:
         in_play = {table.link.game: table.title for table in tables if table.link and table.link.game}
         audited = {*in_play, *real[:latest]}
         entries = [entry for event in events for entry in _disagreements(event, event is running)]
-        entries += _kept_cases(counted, running)
+        entries += [*_kept_cases(counted, running), *map(_repeat, repeats(folder))]
         for game in dict.fromkeys([*store.disputed(), *in_play, *real[:latest]]):
             if (stream := store.stream(game)) and ledger.counts(stream):
                 found = _entries(folder, game, stream.head, audit=game in audited)
@@ -87,6 +88,11 @@ def _kept_cases(events: list[Tournament], running: Tournament | None) -> list[En
         for event in reversed(events)
         for table, case in reversed(event.cases)
     ]
+
+
+def _repeat(pair: Repeat) -> Entry:
+    text = f"It may be the same game as an imported file: {'; '.join(pair.about_imported)}."
+    return Entry("repeat", pair.recorded, None, "Say which to count", pair.about_recorded[0].strip('"'), text)
 
 
 def _disagreements(event: Tournament, running: bool) -> list[Entry]:

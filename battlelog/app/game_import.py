@@ -149,7 +149,10 @@ class _GameImport:
     def _settle(self, doubt: str, old: str) -> Stored:
         if self.answer.settle(doubt, *self._both(old)) == "replace":
             return self._add("replaced", replacing=old)
-        return self._add("stored")
+        stored = self._add("stored")
+        if self.game.battle is None:  # Or `repeats` would take this log for a recorded game, and ask again.
+            withdrawals.restore(self.store, self.games.stream(stored.id))
+        return stored
 
     def _both(self, old: str) -> tuple[list[str], list[str]]:
         """Describes the stored game and this one, with the first event in which they differ."""

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -123,6 +124,17 @@ def change(folder: Path, game: str, decide: Callable[[Lobby], Lobby]) -> None:
         _save(folder, decide(load(folder, game)))
 
 
+def rename_event(folder: Path, old: str, new: str) -> None:
+    """Renames the event in each of its lobbies, since a game finds its table by that name."""
+    for game in [each.opened.id for each in waiting(folder) if each.opened.event == old]:
+        with suppress(NotFound):  # It has opened meanwhile.
+            change(folder, game, partial(_in_event, name=new))
+
+
+def _in_event(table: Lobby, name: str) -> Lobby:
+    return replace(table, opened=replace(table.opened, event=name))
+
+
 def discard(folder: Path, game: str) -> None:
     with _storage_errors(folder):
         _path(folder, game).unlink(missing_ok=True)
@@ -150,8 +162,10 @@ def reopen(folder: Path, game: str, by: str) -> None:
         again = lobby.reopened(before, _next_id(game), by)
         withdrawals.record(store, [Withdrawn(game, f"{by} went back to the lobby before play began")])
         tournaments = TournamentRepository(store)
-        for event in tournaments.named(before.opened.event) if before.opened.event else ():
-            tournaments.decide(event.id, lambda now: _unlinked(now, game))
+        for event in tournaments.counted() if before.opened.event else ():
+            if _unlinked(event, game):
+                tournaments.decide(event.id, lambda now: _unlinked(now, game))
+                again = _in_event(again, event.label)  # It may have been renamed since.
         _save(folder, again)
         tokens.move_sides(folder, game, again.opened.id)
         _set_aside(folder, game).unlink()

@@ -4,6 +4,7 @@ Anyone can work out a code for a forged log, and sign it with a key of their own
 with this data folder's key changes anything by itself. Any other needs the organiser to trust it.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from battlelog.app.withdrawals import Status
 from battlelog_events.integrity import receipts
 from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.sqlite import Store
-from battlelog_schemas.errors import BadInput, NotFound
+from battlelog_schemas.errors import BadInput, NotFound, StorageError
 from battlelog_schemas.ledger import Restored, Vouched
 
 
@@ -54,20 +55,25 @@ def check_receipt(folder: Path, typed: str, *, trusted: bool = False) -> Proof:
     with Store(folder, create=False) as store:
         logs = _checked_logs(store, code)
         proven = next((log.status for log in logs if log.matches), None)
-        news = proven is not None and _proves_more(store, proven, code, signed_here)
-        if proven and news and (trusted or (signed_here and _may_count_without_trust(store, proven))):
+        needs_trust = proven is not None and _proves_more(store, proven, code, signed_here)
+        if proven and needs_trust and (trusted or (signed_here and _may_count_without_trust(store, proven))):
             _record(store, proven, Vouched(proven.id, code.short, signed_here))
-            logs, news = _checked_logs(store, code), False
-    return Proof(logs, code.key, signed_here, news)
+            logs, needs_trust = _checked_logs(store, code), False
+        elif signed_here and not proven:
+            _record_failure(store, [log.status for log in logs if log.status.counted], code)
+    return Proof(logs, code.key, signed_here, needs_trust)
 
 
 def vouching(folder: Path, stream: str, bodies: list[bytes]) -> Vouching:
-    """Checks a log again against the last receipt that vouched for it."""
+    """Checks a log again against the receipt that the ledger keeps for it."""
     with Store(folder, create=False) as store:
-        vouched = read_ledger(store).vouched.get(stream)
-    if vouched is None:
+        return _vouching(store, stream, bodies)
+
+
+def _vouching(store: Store, stream: str, bodies: list[bytes] | None = None) -> Vouching:
+    if (vouched := read_ledger(store).vouched.get(stream)) is None:
         return Vouching()
-    checked = receipts.check(bodies, vouched.receipt)
+    checked = receipts.check(store.read(stream).bodies if bodies is None else bodies, vouched.receipt)
     return Vouching(checked.events, vouched.signed_here, not checked.matches)
 
 
@@ -98,16 +104,23 @@ def _proves_more(store: Store, proven: Status, code: receipts.Code, signed_here:
     """Whether the receipt proves a copy that does not count, or more of the one that does."""
     if not proven.counted:
         return proven.instead is not None
-    earlier = read_ledger(store).vouched.get(proven.id)
-    if earlier is None:
-        return True
-    return (signed_here, code.events) > (earlier.signed_here, receipts.read(earlier.receipt).events)
+    earlier = _vouching(store, proven.id)
+    return earlier.failed or (signed_here, code.events) > (earlier.signed_here, earlier.events)
 
 
 def _may_count_without_trust(store: Store, proven: Status) -> bool:
-    """An old receipt must not undo the organiser's own choice of a copy, or outweigh another receipt."""
-    ledger = read_ledger(store)
-    return proven.counted or (proven.id not in ledger.withdrawn and proven.instead not in ledger.vouched)
+    """A receipt must not undo the organiser's own choice of a copy, or outweigh another receipt."""
+    if proven.counted:
+        return not _vouching(store, proven.id).failed
+    rival = _vouching(store, proven.instead or "")
+    return proven.id not in read_ledger(store).withdrawn and (rival.failed or not rival.events)
+
+
+def _record_failure(store: Store, counted: list[Status], code: receipts.Code) -> None:
+    """Keeps a receipt that was signed here and matches no copy, so that the log goes on failing it."""
+    if len(counted) == 1 and not _vouching(store, counted[0].id).failed:
+        with suppress(StorageError), store.transaction():  # The answer is shown even if the disk is full.
+            withdrawals.record(store, [Vouched(counted[0].id, code.short, signed_here=True)])
 
 
 def _record(store: Store, proven: Status, vouched: Vouched) -> None:

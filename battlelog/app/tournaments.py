@@ -1,14 +1,17 @@
-"""Opens, finds and lists stored tournaments."""
+"""Opens, finds, renames and lists stored tournaments."""
 
 import uuid
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from battlelog.app import lobbies, withdrawals
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.standings import pack_in
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog.app.tournament_service import TournamentService
+from battlelog_events.formats.files import from_system
+from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import unique_names
 from battlelog_events.integrity.grants import ORGANISER
 from battlelog_events.store.reader import readable
@@ -17,6 +20,7 @@ from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_projections.tournament import player_commands
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.errors import BadInput
+from battlelog_schemas.ledger import Renamed
 from battlelog_schemas.tournament_pack import Pack
 
 
@@ -34,11 +38,27 @@ def new_tournament(
     opened = player_commands.opening(uuid.uuid4().hex, name, scoring, date)
     with Store(folder) as store, store.transaction():
         stored = TournamentRepository(store)
-        if stored.named(opened.label):
-            raise BadInput(
-                f'there is already a tournament called "{opened.label}". Add the year to the name.'
-            )
+        _refuse_namesake(stored, opened.label, opened.id)
         return TournamentService(folder, stored.open(opened, by=str(ORGANISER)).id)
+
+
+def rename_event(event: str, name: str, *, data: DataFolder = None) -> withdrawals.Status:
+    """Give a stored event another name. Its log keeps the one that it was opened with."""
+    if not (name := clean_name(from_system(name))):
+        raise BadInput("an event needs a name.")
+    with Store(data_folder(data), create=False) as store, store.transaction():
+        stored = TournamentRepository(store)
+        stream = stored.find(event)
+        _refuse_namesake(stored, name, stream.id)
+        withdrawals.record(store, [Renamed(stream.id, name)])
+        status = withdrawals.status(store, stream)
+    lobbies.rename_event(store.folder, stream.label or "", name)
+    return status
+
+
+def _refuse_namesake(stored: TournamentRepository, name: str, own_id: str) -> None:
+    if any(other.id != own_id for other in stored.named(name)):
+        raise BadInput(f'there is already a tournament called "{name}". Add the year to the name.')
 
 
 def tournament(event: str, *, data: DataFolder = None) -> TournamentService:

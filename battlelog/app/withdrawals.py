@@ -1,4 +1,4 @@
-"""Withdraws, restores and renames stored games and events. Each is an event in the ledger."""
+"""Withdraws and restores stored games, tournaments and campaigns. Each is an event in the ledger."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,6 @@ from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.formats.files import from_system
-from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import fold
 from battlelog_events.store.ledger import LEDGER, LEDGER_ID, read_ledger
 from battlelog_events.store.repository import Repository
@@ -19,7 +18,7 @@ from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import Stream
 from battlelog_schemas.envelope import FORMAT_VERSION, Record
 from battlelog_schemas.errors import BadInput, NotFound, did_you_mean
-from battlelog_schemas.ledger import LedgerEvent, Renamed, Restored, Withdrawn
+from battlelog_schemas.ledger import LedgerEvent, Restored, Withdrawn
 
 _KINDS = ("game", "tournament", "campaign")
 
@@ -48,19 +47,6 @@ def withdraw(name: str, *, reason: str = "", undo: bool = False, data: DataFolde
             restore(store, stream)
         elif stream.id not in read_ledger(store).withdrawn:
             record(store, [Withdrawn(stream.id, from_system(reason).strip())])
-        return status(store, stream)
-
-
-def rename_event(event: str, name: str, *, data: DataFolder = None) -> Status:
-    """Give a stored event another name. Its log keeps the one that it was opened with."""
-    if not (name := clean_name(from_system(name))):
-        raise BadInput("an event needs a name.")
-    with Store(data_folder(data), create=False) as store, store.transaction():
-        tournaments = TournamentRepository(store)
-        stream = tournaments.find(event)
-        if any(other.id != stream.id for other in tournaments.named(name)):
-            raise BadInput(f'there is already a tournament called "{name}". Add the year to the name.')
-        record(store, [Renamed(stream.id, name)])
         return status(store, stream)
 
 
@@ -94,9 +80,11 @@ def record(store: Store, events: Sequence[LedgerEvent]) -> None:
 
 
 def restore(store: Store, stream: Stream) -> None:
-    """Counts a stream, in the place of whichever other copy of it was counted."""
+    """Counts a stream, in the place of whichever other copy of it was counted.
+
+    For a game that is counted already, it records that the game repeats no other."""
     ledger = read_ledger(store)
-    if ledger.counts(stream):
+    if ledger.counts(stream) and (stream.kind != "game" or stream.id in ledger.restored):
         return
     if stream.kind == "campaign":
         CampaignRepository(store).refuse_namesake(stream.label or "")

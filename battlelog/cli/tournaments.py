@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec.structs import asdict
 from typer import Argument, Option, Typer, confirm
 
-from battlelog.app import tournaments, withdrawals
+from battlelog.app import tournaments
 from battlelog.app.data_folder import data_folder
 from battlelog.app.standings import open_events
 from battlelog.app.tournament_service import FORMATS, TournamentService, table_in
@@ -293,7 +293,7 @@ def link(
 @tournament.command()
 def rename(event: Event, name: Annotated[str, Argument(help="Its new name.")], data: Data = None) -> None:
     """Give the event another name."""
-    say(f'It is called "{withdrawals.rename_event(event, name, data=data).label}".')
+    say(f'It is called "{tournaments.rename_event(event, name, data=data).label}".')
 
 
 @tournament.command()

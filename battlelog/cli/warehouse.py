@@ -37,6 +37,8 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Verify, replay and audit the stored games into the Parquet tables behind the statistics."""
+    from battlelog.app.repeats import repeats  # `sql` starts sooner without it.
+
     with progress_bar("Building") as progress:
         report = warehouse.build(
             full=full,
@@ -50,6 +52,11 @@ def build(
         print_json(report)
     else:
         _print_report(report)
+    for pair in repeats(data_folder(data)):
+        warn(
+            f"The games {pair.imported} and {pair.recorded} may be one game, and both are counted. Withdraw "
+            f"either, or if they are two games, run: battlelog withdraw {pair.recorded} --undo"
+        )
     if report.broken:
         raise Exit(FOUND_SOMETHING)
 

@@ -131,11 +131,16 @@ def may_be_one_game(one: GameOpened, other: GameOpened, *, same_file: bool) -> b
 
 def _told_apart(one: GameOpened, other: GameOpened) -> bool:
     """Whether two headers give different dates, labels, events or scenarios, spelling aside."""
-    pairs = (one.label, other.label), (one.event, other.event), (one.scenario, other.scenario)
+    pairs = (_own_label(one), _own_label(other)), (one.event, other.event), (one.scenario, other.scenario)
     return _differ(one.date, other.date) or any(
         ours and theirs and _differ(ours, theirs) and not names.respellings([ours], [theirs])
         for ours, theirs in pairs
     )
+
+
+def _own_label(game: GameOpened) -> str | None:
+    """A game's label, unless it only names the sides, as the recorder's does if it is given none."""
+    return None if game.label == " v ".join(side.name for side in game.sides) else game.label
 
 
 def _same_people(one: GameOpened, other: GameOpened) -> bool:

@@ -15,7 +15,7 @@ class Withdrawn(Event, frozen=True, tag="withdrawn"):
 
 
 class Restored(Event, frozen=True, tag="restored"):
-    """Counts a game or tournament that was withdrawn, or was kept as a diverging copy."""
+    """Counts a game or tournament that was withdrawn, kept as a diverging copy, or taken for a repeat."""
 
     stream: str
 
@@ -33,7 +33,7 @@ class FileImported(Event, frozen=True, tag="file_imported"):
 
 
 class Vouched(Event, frozen=True, tag="vouched"):
-    """A player's receipt matched this log. Unless it was `signed_here`, the organiser chose to trust it."""
+    """A receipt that this log must match. Unless it was `signed_here`, the organiser chose to trust it."""
 
     stream: str
     receipt: str

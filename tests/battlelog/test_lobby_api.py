@@ -75,7 +75,7 @@ def test_a_table_goes_back_to_its_lobby_until_the_first_action(friendly):
     assert "play has begun" in table.ask("Iron", "reopen", {}, 400)["error"]
 
 
-def test_a_tournament_table_follows_its_game_back_to_the_lobby(data):
+def test_a_tournament_table_follows_its_game_back_to_the_lobby_whatever_the_event_is_renamed(data):
     event = battlelog.new_tournament("Sump Cup")
     for player in GANGS:
         event.register(player)
@@ -85,7 +85,10 @@ def test_a_tournament_table_follows_its_game_back_to_the_lobby(data):
         return event.state().table(1, 1)
 
     table = Table(data, lobbies.open_pairing(data, event.state(), paired())[0])
+    battlelog.rename_event(event.id, "Spring Cup")
     table.begin()
+    assert paired().link.game == table.game
+    battlelog.rename_event(event.id, "Summer Cup")
     table.game = table.ask("Ash", "reopen", {})["moved_to"]
     assert lobbies.open_pairing(data, event.state(), paired())[0] == table.game
     table.begin()

@@ -97,3 +97,25 @@ def test_a_tournaments_receipt_fails_against_an_older_store(cli, data, tmp_path)
         ("tournament", True)
     ]
     assert "cut short" in check_receipt(older, given).logs[0].message
+
+
+def test_a_failed_receipt_is_remembered_only_if_it_was_signed_here(data, tmp_path):
+    (game,) = store(data, FORGED)
+    check_receipt(data, receipts.issue(tmp_path / "elsewhere", TRUE).signed)
+    assert vouching(data, game) == Vouching()
+    check_receipt(data, receipts.issue(data, TRUE).signed)
+    assert vouching(data, game).failed
+
+    # A new receipt for the changed log clears that only on the organiser's word.
+    later = battlelog.receipt(game).signed
+    assert (check_receipt(data, later).needs_trust, vouching(data, game).failed) == (True, True)
+    check_receipt(data, later, trusted=True)
+    assert vouching(data, game) == Vouching(len(FORGED), signed_here=True)
+
+
+def test_the_true_copy_still_wins_after_its_receipt_has_failed(data):
+    given, games = receipts.issue(data, TRUE).signed, store(data, FORGED)
+    check_receipt(data, given)
+    games += store(data, TRUE)
+    check_receipt(data, given)
+    assert counted(data, games) == [False, True]

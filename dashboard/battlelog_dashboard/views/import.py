@@ -7,7 +7,7 @@ from typing import Any, get_args
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from battlelog.app import game_index, tournaments, withdrawals
+from battlelog.app import game_index, repeats, tournaments, withdrawals
 from battlelog.app.importing import Imported, import_upload
 from battlelog.app.overlaps import Choice, Overlap
 from battlelog.reports import summaries
@@ -100,13 +100,32 @@ def withdraw_form(stream: str, rename: bool) -> None:
         with st.form(f"rename {stream}", border=False), ui.explained():
             name = st.text_input("New name")
             if st.form_submit_button("Rename"):
-                withdrawals.rename_event(stream, name, data=data_folder())
+                tournaments.rename_event(stream, name, data=data_folder())
                 saving.redraw("Renamed.")
     with st.form(f"withdraw {stream}", border=False), ui.explained():
         reason = st.text_input("Why it is withdrawn")
         if st.form_submit_button("Withdraw"):
             withdrawals.withdraw(stream, reason=reason, data=data_folder())
             saving.redraw("Withdrawn.")
+
+
+def counted_twice() -> None:
+    if pairs := repeats.repeats(data_folder()):
+        st.header("One game or two?", anchor=False)
+        st.caption("A game was recorded after a file like it was imported. Both count until you choose.")
+    for pair in pairs:
+        with st.container(border=True, gap="xsmall"), ui.explained():
+            st.text("\n".join(["Imported:", *pair.about_imported, "", "Recorded:", *pair.about_recorded]))
+            ui.link("compare", "Compare the two", "difference", first=pair.imported, second=pair.recorded)
+            answers = {
+                "Count only the imported one": (pair.recorded, False),
+                "Count only the recorded one": (pair.imported, False),
+                "They are two games": (pair.recorded, True),
+            }
+            for label, (game, counts) in answers.items():
+                if st.button(label, f"{label} {pair.imported} {pair.recorded}"):
+                    withdrawals.withdraw(game, reason="It was stored twice.", undo=counts, data=data_folder())
+                    saving.redraw("Both are counted." if counts else "The other is withdrawn.")
 
 
 def put_right() -> None:
@@ -145,5 +164,6 @@ ui.heading("Import", "Drop in any file. Each game is counted once: if a file may
 roles.require()
 saving.show_news()
 upload()
+counted_twice()
 put_right()
 not_counted()

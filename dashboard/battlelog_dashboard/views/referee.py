@@ -22,6 +22,7 @@ ENTRIES_LISTED = 30
 BADGES = {
     "dispute": ":red-badge[Dispute]",
     "reports": ":red-badge[The players' reports disagree]",
+    "repeat": ":red-badge[May be counted twice]",
     "violation": ":orange-badge[Found by the audit]",
 }
 
@@ -34,6 +35,9 @@ def list_entries(entries: list[Entry], most: int) -> None:
             title = ui.plain(entry.title)
             if entry.seq is not None:
                 ui.link("referee", title, "gavel", game=entry.stream, event=str(entry.seq))
+            elif entry.kind == "repeat":
+                if roles.is_organiser():
+                    ui.link("import", title, "difference")
             else:
                 ui.link(
                     "organise" if roles.is_organiser() else "standings", title, "gavel", event=entry.stream
