@@ -121,8 +121,9 @@ def rule(
     if ruling.corrected:
         _print_step("As corrected", ruling.corrected)
     status = "Written as" if ruling.written else "Not written. It would be"
-    say(f"{status} event {ruling.seq}. From there on:")
-    for change in ruling.changes or ["nothing changes"]:
+    sentences = f"{status} event {ruling.seq}.", ruling.summary, "From there on:" if ruling.changes else ""
+    say(" ".join(filter(None, sentences)))
+    for change in ruling.changes:
         say(f"  {change}")
     if ruling.overtaken:
         say(f"Left as played, because later play has moved on: {', '.join(ruling.overtaken)}.")

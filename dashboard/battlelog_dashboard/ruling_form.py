@@ -8,6 +8,7 @@ from battlelog_dashboard.correction_controls import corrected_action
 from battlelog_dashboard.server_config import data_folder
 from battlelog_projections import notation_codec
 from battlelog_projections.disputes.cases import ruled_on
+from battlelog_projections.disputes.corrections import as_a_miss
 from battlelog_projections.disputes.dispute_commands import THE_REFEREE
 from battlelog_projections.disputes.proposals import Decision, Proposal, propose
 from battlelog_projections.disputes.review import Review
@@ -80,9 +81,10 @@ def _decision(review: Review, index: int) -> Decision | None:
         return Decision("result", result=result) if result else None
     if choice == CORRECT:
         return _correction(review, index, key)
+    if choice == MISSED:
+        return Decision("correct", step.seq, as_a_miss(step))
     decisions = {
         UPHOLD: Decision("uphold", step.seq),
-        MISSED: Decision("correct", step.seq, MISSED),
         VOID: Decision("void", step.seq),
         RETRACT: Decision("retract", step.seq),
         VOID_GAME: Decision("void"),
@@ -128,7 +130,7 @@ def _result(opened: ev.GameOpened, key: str) -> ev.GameEnded | None:
 
 def _preview(proposal: Proposal) -> None:
     lines = [f"- {ui.plain(effect)}" for effect in proposal.effects()]
-    st.info("\n".join(["**What changes**", *lines]) if lines else "Nothing changes.")
+    st.info("\n".join(["**What changes**", *lines]) if lines else proposal.summary)
     _warn_of_overtaken(proposal)
     if proposal.corrected:
         game_ui.show("step", proposal.corrected, "As corrected")
@@ -150,5 +152,5 @@ def _write(game: str, proposal: Proposal, from_form: bool) -> None:
         state["ruling-refused"] = error
         return
     state["rulings"] = state.get("rulings", 0) + 1
-    effects = ". ".join(proposal.effects()) or "Nothing changes"
-    state["ruling-written"] = f"Written as event {written.seq}. {effects}."
+    effects = " ".join(f"{effect}." for effect in proposal.effects()) or proposal.summary
+    state["ruling-written"] = f"Written as event {written.seq}. {effects}"

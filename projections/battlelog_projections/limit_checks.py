@@ -11,7 +11,7 @@ from battlelog_schemas.forces import Model, Stat
 
 
 def check_log(records: Sequence[GameRecord]) -> None:
-    Tally().extended(records)
+    GameSize().extended(records)
 
 
 def check_move(marker: ev.Marker) -> None:
@@ -36,7 +36,7 @@ def check_opening(opened: ev.GameOpened) -> None:
                 raise BadInput(f"{model.name}'s {name} is past the limit of {limits.PROFILE_VALUE:,}.")
 
 
-class Tally:
+class GameSize:
     """Counts what piles up in a game's state, since every later step pays for it."""
 
     def __init__(self) -> None:
@@ -44,23 +44,23 @@ class Tally:
         self.effects = 0
         self.words: set[tuple[str | None, ...]] = set()
 
-    def extended(self, records: Sequence[GameRecord]) -> "Tally":
-        """Checks the steps of a log that have changed since this tally was made, and returns its own."""
+    def extended(self, records: Sequence[GameRecord]) -> "GameSize":
+        """Checks the steps of a log that have changed since this size was made, and returns its own."""
         if not self.events:
             if not ID.fullmatch(opening(records).id):
                 raise BadInput("an id is up to 64 letters, digits and dashes.", place="event 1")
             check_opening(opening(records))
-        tally = Tally()
-        tally.events, tally.effects, tally.words = len(records), self.effects, set(self.words)
+        size = GameSize()
+        size.events, size.effects, size.words = len(records), self.effects, set(self.words)
         causes = (record.cause or record.seq for record in records[self.events :])
         start = min(causes, default=len(records)) - 1 if self.events else 0
         for step in group_into_steps(records[start:]):
             try:
                 _at_most(limits.DICE_IN_AN_ACTION, len(step.rolls) + len(step.choices), "an action", "rolls")
-                tally.add(step.marker if step.seq > self.events else None, step.outcomes)
+                size.add(step.marker if step.seq > self.events else None, step.outcomes)
             except BadInput as error:
                 raise error.at(None, f"event {step.seq}") from error
-        return tally
+        return size
 
     def add(self, marker: ev.Marker | None, outcomes: Sequence[ev.Outcome]) -> None:
         self.effects += isinstance(marker, ev.EffectDeclared)

@@ -12,10 +12,10 @@ from battlelog_events.formats.notation.reader import ParsedBattle, read_battle, 
 from battlelog_events.formats.notation.sides import GangLookup
 from battlelog_events.formats.notation.writer import BattleWriter
 from battlelog_projections import limit_checks
-from battlelog_projections.audit.auditor import Auditor, is_play
+from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.replay.describe import describe_event
 from battlelog_projections.replay.log_writer import LogWriter
-from battlelog_projections.replay.steps import Step, group_into_steps, opening, standing
+from battlelog_projections.replay.steps import Step, group_into_steps, last_play, opening, standing
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev, limits
 from battlelog_schemas.catalogue import ClubFile
@@ -97,13 +97,13 @@ def to_records(
 
 def _check_limits(battle: ParsedBattle) -> None:
     limit_checks.check_opening(battle.opened)
-    tally, events = limit_checks.Tally(), 1
+    size, events = limit_checks.GameSize(), 1
     for line in battle.lines:
         outcomes = [*line.written, *(line.derived or ())]
         events += 1 + len(line.rolls) + len(line.choices) + len(outcomes)
         _check_events(events, line)
         try:
-            tally.add(line.marker, outcomes)
+            size.add(line.marker, outcomes)
         except BadInput as error:
             raise error.at(None, line.number) from error
 
@@ -154,14 +154,16 @@ def to_text(records: Sequence[GameRecord]) -> str:
     # Drop rolls taken back from an action that still stands: they have no line of their own to retract.
     kept = [record for record in records if record.seq in stands or record.cause not in stands]
     steps = [step for step in group_into_steps(kept)[1:] if not isinstance(step.marker, ev.GameOpened)]
-    rederived = _rederived(opened, [step for step in steps if step.seq in stands])
-    last_play = next((step for step in reversed(steps) if step.seq in stands and is_play(step)), None)
+    still_standing = [step for step in steps if step.seq in stands]
+    auditor, final = Auditor(ruleset, opened), still_standing[-1] if still_standing else None
+    rederived = {step.seq: auditor.follow(step, last=step is final).derived for step in still_standing}
+    last = last_play(still_standing)
 
     lines: list[Line] = []
     seqs: list[int] = []
     comments: dict[int, str] = {}
     for step in steps:
-        marker = step.marker if step is last_play and not step.outcomes else _not_live(step.marker)
+        marker = step.marker if step is last and not step.outcomes else _not_live(step.marker)
         line = Line(step.seq, marker, step.rolls, step.choices, step.written, refers=_reference(step, seqs))
         if isinstance(marker, ev.Retracted | ev.Disputed) and line.refers is None:
             continue
@@ -178,16 +180,6 @@ def to_text(records: Sequence[GameRecord]) -> str:
 
 def _not_live(marker: ev.Marker) -> ev.Marker:
     return replace(marker, live=False) if isinstance(marker, ev.Declared) else marker
-
-
-def _rederived(opened: ev.GameOpened, steps: list[Step]) -> dict[int, list[ev.Outcome]]:
-    auditor = Auditor(ruleset_named(opened.rules), opened)
-    derived = {}
-    for step in steps:
-        judgement = auditor.judge(step, last=step is steps[-1])
-        derived[step.seq] = judgement.derived
-        auditor.advance(step, judgement)
-    return derived
 
 
 def _reference(step: Step, seqs: list[int]) -> tuple[int, int] | None:

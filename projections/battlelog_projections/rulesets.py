@@ -7,6 +7,7 @@ from typing import Any
 
 from battlelog_projections.kernel import Ruleset
 from battlelog_schemas.errors import BadInput, did_you_mean
+from battlelog_schemas.events import GameOpened
 from battlelog_schemas.vocabulary import Vocabulary
 
 DEFAULT_RULES = "necromunda"
@@ -46,6 +47,11 @@ def editions_of(rules: str) -> list[str]:
 def vocabulary_of(rules: str) -> Vocabulary:
     """A ruleset's vocabulary. A name that battlelog has no rules for gets the default one."""
     return ruleset_named(rules if rules in RULESETS else DEFAULT_RULES).vocabulary
+
+
+def distances_in(opened: GameOpened) -> str:
+    """What a game's distances are measured in, such as "inches"."""
+    return vocabulary_of(opened.rules).distances
 
 
 def canonical_name(rules: str) -> str:

@@ -26,7 +26,7 @@ def rewards(review: Review, *, first_meeting: bool = False) -> list[Reward]:
         return []
     auditor = Auditor(ruleset, opened)
     for step in [each.step for each in as_ruled(review).steps] if review.has_rulings else review.steps:
-        auditor.advance(step, auditor.judge(step))
+        auditor.follow(step)
     result, sides = auditor.state.result, auditor.state.sides
     if result is None or auditor.state.void:
         return []

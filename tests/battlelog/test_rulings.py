@@ -22,7 +22,7 @@ from battlelog_projections.scenario_rewards import rewards
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
-from tests.disputed_game import BATTLE, HEADER, LATER, SHOT, TOLL_GATE, store_battle
+from tests.disputed_game import AS_A_MISS, BATTLE, HEADER, LATER, SHOT, TOLL_GATE, store_battle
 
 SIGNED = {"author": "R", "reason": "r"}
 AT_HOLT = 'Vex shoots Holt with boltgun at 20", full cover'
@@ -48,6 +48,24 @@ def test_a_finding_is_ruled_as_the_dice_fell_and_only_once(cli, data):
     assert "The referee ruled that Vex's shot at Holt missed" in cli("case", game).out
     lines = sheet(game)
     assert (lines["Vex"].xp, lines["Holt"].status, lines["Holt"].to_roll) == (0, "active", None)
+
+
+@pytest.mark.parametrize(
+    ("decision", "said"),
+    [
+        ("uphold", "The play stands. Every model stays as it is now."),
+        ("void", "The action is struck out. Every model stays as it is now."),
+    ],
+)
+def test_a_ruling_that_changes_no_model_says_what_it_does(cli, data, decision, said):
+    game, _ = store_battle(data, f"{HEADER}{AS_A_MISS}\n")
+    assert said in cli("rule", game, decision, "--event", 7, "--by", "R", "--reason", "r").out
+
+
+def test_an_action_that_is_still_under_way_did_not_depend_on_a_mistake(data):
+    game, shot = store_battle(data, f'{BATTLE}Nim shoots Tull at 10": hit 6 ...\n')
+    battlelog.rule(game, "correct", shot)
+    assert depended(game, data) == []
 
 
 @pytest.mark.parametrize(

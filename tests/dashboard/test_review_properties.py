@@ -29,10 +29,11 @@ def test_a_scene_is_the_replay_and_correcting_a_step_to_itself_changes_nothing(s
     review = review_of(records)
     for index in random.Random(seed).sample(range(len(review.steps)), 12):
         step = review.steps[index]
-        assert review.scene(index).after == replay(records, step.last_seq)
+        last = max(record.seq for record in records if step.seq in (record.seq, record.cause))
+        assert review.scene(index).after == replay(records, last)
         if isinstance(step.marker, ev.Declared):
             line = notation_codec.step_text(step, review.game.opened)
-            proposal = propose(review, Decision("correct", step.last_seq, line))
+            proposal = propose(review, Decision("correct", last, line))
             assert (proposal.effects(), proposal.overtaken, proposal.corrected.violations) == ([], [], [])
 
 

@@ -133,6 +133,25 @@ def test_only_what_this_weapon_can_use_is_offered():
 
 
 @pytest.mark.parametrize("rules", EDITIONS)
+@pytest.mark.parametrize("weapon", ["boltgun", "heavy stubber", "heavy flamer"])
+def test_nothing_on_offer_is_illegal_in_itself(rules, weapon):
+    made = attack(weapon, 5, rules=rules)
+    offered = situation.options(made)
+    # Aim is a Basic action, and Unwieldy makes the shot a Double one (p. 49).
+    assert offered.aiming == (weapon == "boltgun")
+    for flag in offered.flags:
+        assert PlayCheck(replace(made, facts=(ev.Fact(flag),))).verdict(None) is None, flag
+
+
+def test_blind_fire_is_checked_as_a_pinned_fighters_shot():
+    assert "blind fire" in situation.options(attack()).flags
+    # BS 4+ at long range, and -2.
+    check = tapped(attack("boltgun", 20, "blind fire"), "5")
+    assert (check.verdict(True).kind, check.verdict(False).kind) == ("wrong", "right")
+    assert of_attack(check.attack).notes == []
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
 def test_the_range_bands_are_the_weapons(rules):
     assert situation.bands(attack(rules=rules)) == [12, 24]
 

@@ -83,7 +83,8 @@ def preview_action(call: Call[Sketch]) -> Preview:
     The table's other phones are told what is being entered. An empty body withdraws that."""
     recording = call.recorder.recording(call.game)
     shown = preview(recording, call.given)
-    text = describe_event(shown.action) if shown.action else call.given.actor or ""
+    distances = recording.ruleset.vocabulary.distances
+    text = describe_event(shown.action, distances) if shown.action else call.given.actor or ""
     call.recorder.announce(call.game, call.grant, view_of(recording).played, text)
     return shown
 

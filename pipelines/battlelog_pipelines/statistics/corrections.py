@@ -48,7 +48,7 @@ def fork_at(review: Review, index: int, instead: str | None = None) -> Fork:
         ruled = step_from(step.seq, ruling.instead if ruling else (), step.marker)
         other = ruled if instead is None else _as_typed(review, step, instead)
         corrected = _after(review, earlier, other)
-        return Fork(played, corrected, f"Corrected to: {describe_step(other)}")
+        return Fork(played, corrected, f"Corrected to: {describe_step(other, review.distances)}")
     if ruling is None and review.report.steps[index].violations:
         redo = _redone(review, step, before)
         if any(redo(str(attempt)) != before("") for attempt in range(3)):
@@ -63,11 +63,9 @@ def fork_at(review: Review, index: int, instead: str | None = None) -> Fork:
 def _after(review: Review, steps: list[Step], underived: Step | None = None) -> Start:
     auditor = Auditor(review.ruleset, review.game.opened)
     for step in steps:
-        auditor.advance(step, auditor.judge(step))
+        auditor.follow(step)
     if underived:
-        judgement = auditor.judge(underived)
-        underived.derived = judgement.derived
-        auditor.advance(underived, judgement)
+        auditor.fill_in(underived)
     return lambda _: (auditor.state, auditor.rules_state)
 
 

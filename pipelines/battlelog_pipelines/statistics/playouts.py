@@ -94,7 +94,7 @@ def of_step(
         runs=runs,
         seed=seed,
         event=step.seq,
-        played=describe_step(step),
+        played=describe_step(step, review.distances),
         correction=fork.correction,
         assumptions=_assumptions(state),
         sides=_chances(state.opened.sides, starts, runs, seed, progress),

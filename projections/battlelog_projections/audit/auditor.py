@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import Generic, TypeVar
 
@@ -30,10 +31,10 @@ from battlelog_projections.kernel import Rule, common_actions
 from battlelog_projections.kernel.ruleset import Ruleset, S
 from battlelog_projections.kernel.scenarios import journal
 from battlelog_projections.replay import state_paths
-from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.fold import apply_step, evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
-from battlelog_projections.replay.steps import Step, opening, steps
+from battlelog_projections.replay.steps import Step, is_play, last_play, opening, steps
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.vocabulary import POSITIONS
@@ -51,6 +52,7 @@ TOO_OPEN = Gap(Rule("Actions"), "too much was left unknown to try every reading"
 DERIVED_DIFFERENTLY = Gap(
     Rule("Filled-in outcomes"), "battlelog now works them out differently: not a player's doing"
 )
+UNREADABLE = Rule("Unreadable steps")
 ENGINE_FAULT = Rule("A fault in battlelog, not a player's")
 
 
@@ -65,6 +67,8 @@ class Judgement(Struct, Generic[S]):
 
 
 class Auditor(Generic[S]):
+    """Holds all that is known of a game so far: its state, the rules' own, and what is in doubt."""
+
     def __init__(self, ruleset: Ruleset[S], opened: ev.GameOpened) -> None:
         self.ruleset = ruleset
         self.state = GameState.opening(opened)
@@ -81,7 +85,7 @@ class Auditor(Generic[S]):
         """Makes an auditor that has followed a log to its end."""
         auditor = cls(ruleset, opening(records))
         for step in steps(records):
-            auditor.advance(step, auditor.judge(step))
+            auditor.follow(step)
         return auditor
 
     def copy(self) -> "Auditor[S]":
@@ -95,14 +99,27 @@ class Auditor(Generic[S]):
             judgement = self._judge(step, last)
         except Exception as error:  # noqa: BLE001 - our own bug must neither end an audit nor accuse anyone
             judgement = self._unjudged(step, Gap(ENGINE_FAULT, f"{type(error).__name__}: {error}"))
-        self._report_unused_rolls(step, judgement.report)
+        if len(judgement.report.roll_reports) < len(step.rolls):
+            self._report_unused_rolls(step, judgement.report)
+        return judgement
+
+    def follow(self, step: Step, *, last: bool = False) -> Judgement[S]:
+        """Judges a logged step, and moves past it."""
+        judgement = self.judge(step, last=last)
+        self.advance(step, judgement)
+        return judgement
+
+    def fill_in(self, step: Step) -> Judgement[S]:
+        """Like `follow`, for a step that is not logged yet: it is first given its derived outcomes."""
+        judgement = self.judge(step)
+        step.derived = judgement.derived
+        self.advance(step, judgement)
         return judgement
 
     def advance(self, step: Step, judgement: Judgement[S]) -> None:
         """Moves past a step, applying its logged outcomes whether or not they were legal."""
         was_logging = self.state.detail == "every roll"
-        for event in (step.marker, *step.written, *step.derived):
-            evolve(self.state, event)
+        apply_step(self.state, step)
         self.rules_state = judgement.rules_state
         self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
         if self.state.result:
@@ -152,8 +169,8 @@ class Auditor(Generic[S]):
 
     def _judge(self, step: Step, last: bool) -> Judgement[S]:
         marker = step.marker
-        if unreadable := step_validation.unreadable(self.ruleset.vocabulary, self.state, step):
-            return self._unjudged(step, unreadable)
+        for problem in step_validation.problems(self.ruleset.vocabulary, self.state, step):
+            return self._unjudged(step, Gap(UNREADABLE, problem))
         is_action = isinstance(marker, ev.Declared) and marker.verb != POSITIONS
         if not is_action and not isinstance(marker, _JUDGED_MARKERS):
             return self._taken_as_given(step)
@@ -164,10 +181,7 @@ class Auditor(Generic[S]):
         given = StepInput(
             self.ruleset, self.state, self.rules_state, self.doubts, step, needs_dice=diceless or unfinished
         )
-        most_trials = min(_TRIALS_PER_STEP, _ROLLS_PER_STEP // max(len(step.rolls), 1))
-        explanation = explain(
-            given, max(most_trials * (self.long_searches < _LONG_SEARCHES), _TRIALS_THEREAFTER)
-        )
+        explanation = explain(given, _most_trials(len(step.rolls), self.long_searches))
         if explanation is None or (diceless and written and _finds_fault(explanation)):
             return self._without_dice(given, UNFINISHED if unfinished else NO_DICE)
         return self._explained(given, explanation)
@@ -270,8 +284,6 @@ class Auditor(Generic[S]):
 
     def _report_unused_rolls(self, step: Step, report: StepReport) -> None:
         """Adds the rolls that the rules did not use to the report, since they were still rolled."""
-        if len(report.roll_reports) == len(step.rolls):
-            return
         used = {used_roll.seq for used_roll in report.roll_reports}
         action = step.marker if isinstance(step.marker, ev.Declared) else ev.Declared("")
         for seq, roll in zip(step.roll_seqs, step.rolls, strict=True):
@@ -279,6 +291,13 @@ class Auditor(Generic[S]):
                 known = roll.purpose in self.ruleset.vocabulary.purposes
                 die = self.ruleset.die(self.state, roll.purpose) if known else None
                 report.roll_reports.append(RollReport(seq, roll, die, action.actor or roll.about, roll.about))
+
+
+@cache
+def _most_trials(rolls: int, long_searches: int) -> int:
+    if long_searches >= _LONG_SEARCHES:
+        return _TRIALS_THEREAFTER
+    return max(min(_TRIALS_PER_STEP, _ROLLS_PER_STEP // max(rolls, 1)), _TRIALS_THEREAFTER)
 
 
 def _finds_fault(explanation: Explanation[S]) -> bool:
@@ -289,12 +308,8 @@ def audit(ruleset: Ruleset[S], records: Sequence[GameRecord], lines: dict[int, i
     """Judges a whole log. `lines` maps each marker's event number to its line in a battle file."""
     auditor = Auditor(ruleset, opening(records))
     played = steps(records)
-    last_action = next((step for step in reversed(played) if is_play(step)), None)
-    reports = []
-    for step in played:
-        judgement = auditor.judge(step, last=step is last_action)
-        auditor.advance(step, judgement)
-        reports.append(judgement.report)
+    last = last_play(played)
+    reports = [auditor.follow(step, last=step is last).report for step in played]
     return game_report(reports, auditor.state, lines)
 
 
@@ -310,10 +325,6 @@ def game_report(reports: list[StepReport], state: GameState, lines: dict[int, in
     violations = _with_lines((found for r in reports for found in r.violations), lines or {})
     queries = _with_lines((found for r in reports for found in r.queries), lines or {})
     return Report(reports, state, violations, queries)
-
-
-def is_play(step: Step) -> bool:
-    return not isinstance(step.marker, ev.Disputed | ev.Ruled | ev.Retracted | ev.GameEnded)
 
 
 def _withdraw(reports: list[StepReport], before: int, message: str) -> None:

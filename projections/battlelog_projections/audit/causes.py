@@ -10,7 +10,7 @@ from battlelog_projections.audit.trial import Fault, StepInput, Trial
 from battlelog_projections.kernel.abilities import AbilityTrace, Part
 from battlelog_projections.replay.state_paths import StatePath
 
-_TRIALS_EACH, _MOST_ABILITIES, _MOST_ROLLS = 20, 12, 40
+_TRIALS_EACH, _TRIALS_WITH_DOUBTS, _MOST_ABILITIES, _MOST_ROLLS = 20, 200, 12, 40
 
 
 def forgotten_rule(trial: Trial[Any], fault: Fault) -> str:
@@ -38,10 +38,10 @@ def _is_right_without(given: StepInput[Any], parts: list[Part]) -> bool:
 
 def earlier_unknowns(given: StepInput[Any], assumed: Mapping[StatePath, tuple[str, ...]]) -> tuple[str, ...]:
     """The unknown abilities that could make a step right, by changing values that were filled in earlier."""
-    if (
-        not assumed
-        or (explanation := explain(replace(given, doubts=given.doubts.union(assumed)), 200)) is None
-    ):
+    if not assumed:
+        return ()
+    explanation = explain(replace(given, doubts=given.doubts.union(assumed)), _TRIALS_WITH_DOUBTS)
+    if explanation is None:
         return ()
     best = explanation.trials[0]
     return () if best.cost else tuple(name for path in best.histories for name in assumed.get(path, ()))

@@ -28,7 +28,7 @@ def check(trial: Trial[Any]) -> None:
         trial.add_fault(Fault(end, rule, message, unexplained=True), STRAY_ROLL)
     if not step.written:
         return
-    if ev.Missed() in step.written and not (trial.missed or trial.evaded):
+    if not (trial.missed or trial.evaded) and ev.Missed() in step.written:
         message = f"Played as a miss, but the attack hit.{trial.recent_rolls()}"
         trial.add_fault(Fault(end, trial.default_rule, message, unexplained=True), MISTAKE)
     for move in trial.unused_moves:

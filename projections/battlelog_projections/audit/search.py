@@ -105,7 +105,7 @@ def derived_outcomes(given: StepInput[S], explanation: Explanation[S]) -> list[e
         return []
     written = outcome_checks.written_by_path(given.step.written)
     derived: list[ev.Outcome] = []
-    if all(trial.missed for trial in trials) and not given.step.written:
+    if not given.step.written and all(trial.missed for trial in trials):
         derived.append(ev.Missed())
     for path in trials[0].histories:
         before = state_paths.read(given.state, path)

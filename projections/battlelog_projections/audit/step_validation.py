@@ -3,20 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from battlelog_projections.audit.report import Gap
-from battlelog_projections.kernel import Rule
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev, limits
 from battlelog_schemas.vocabulary import POSITIONS, Vocabulary
-
-UNREADABLE = Rule("Unreadable steps")
-
-
-def unreadable(vocabulary: Vocabulary, state: GameState, step: Step) -> Gap | None:
-    why = next(problems(vocabulary, state, step), None)
-    return Gap(UNREADABLE, why) if why else None
 
 
 def problems(vocabulary: Vocabulary, state: GameState, step: Step) -> Iterator[str]:

@@ -84,6 +84,8 @@ class History(Struct):
 
 
 class Fork(Struct, gc=False):
+    """A pick that has other `options`. `depth` is the number of picks before it."""
+
     least_cost: int
     depth: int
     options: int
@@ -105,8 +107,10 @@ class Trial(RulesContext[S]):
         self.uncertain = False
         """Whether it met anything unknown, in which case other trials may fit equally well."""
         self.abandoned = False
+        """Whether the rules could not follow the step to its end."""
         self.cost = 0
         self.order = 0
+        """How many rolls and outcomes there have been, by which faults are put in order."""
         self.checked = 0
         self.unused_rolls = list(range(len(given.step.rolls)))
         self.unused_choices = list(given.step.choices)
@@ -118,11 +122,13 @@ class Trial(RulesContext[S]):
         self.withdrawn: list[str] = []
         self.gaps: list[Gap] = []
         self.excuse: Gap | None = None
+        """The first unsupported thing that it met, after which nothing is reported."""
         self.unknown_names: tuple[str, ...] = ()
         self.queries: list[Query] = []
         self.roll_reports: list[RollReport] = []
         self.tallies: list[Tally] = []
         self.misreadings: list[tuple[str, int, int]] = []
+        """The purpose, number needed and face of each die that was misread throughout its batch."""
 
     def picks(self, kind: PickKind) -> tuple[int, ...]:
         return tuple(pick for pick, its_kind in zip(self.picked, self.kinds, strict=True) if its_kind == kind)
@@ -233,16 +239,16 @@ class Trial(RulesContext[S]):
             ones = total(roll.first) <= target_number.dice
             self._check_reroll(request, roll, may_reroll(reroll, replaced, ones=ones))
         self._report_roll(request, index, target_number, passed)
-        reading = (request.purpose, target_number.target, natural)
         # The options: played correctly, this die misread, or every die that shows this face misread.
         options = 3 if target_number.batch and self._has_unused_twin(roll) else 2
-        if reading in self.misreadings:
+        if self.misreadings and (request.purpose, target_number.target, natural) in self.misreadings:
             passed = not passed
         elif misread := self._pick(options, "guess", MISTAKE):
-            self.misreadings += [reading] * (misread == 2)
+            if misread == 2:
+                self.misreadings.append((request.purpose, target_number.target, natural))
             passed = not passed
             played = target_number.words[0 if passed else 1]
-            arithmetic = f"{target_number}, rolled {roll.total or show(roll.faces)}, played as {played}"
+            arithmetic = f"{target_number}, rolled {rolled(roll)}, played as {played}"
             self.fault(request.rule, f"{request.by}'s {request.purpose} roll {arithmetic}.")
             self.faults[-1].misread = abs(target_number.target - natural) + 1 if passed else -1
         return TestResult(passed, natural, roll.faces, replaced)

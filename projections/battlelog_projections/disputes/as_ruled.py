@@ -15,11 +15,12 @@ from msgspec.structs import replace
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.disputes.cases import concerned
-from battlelog_projections.disputes.review import Review, Scene, apply_step
+from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import describe_event
+from battlelog_projections.replay.fold import apply_step
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import Step, step_from
+from battlelog_projections.replay.steps import Step, last_play, step_from
 from battlelog_schemas import events as ev
 from battlelog_schemas.vocabulary import DOES
 
@@ -73,7 +74,9 @@ class _Rewriter:
             if isinstance(step.marker, ev.Ruled):
                 self.rulings[concerned(review, step)].append(step)
         self.last_ruling = max((step.seq for steps in self.rulings.values() for step in steps), default=0)
+        self.last_play = last_play(review.steps)
         self.diverged = False
+        """Whether a step so far has been corrected or struck out."""
 
     def run(self) -> list[RuledStep]:
         found = []
@@ -82,7 +85,7 @@ class _Rewriter:
             if isinstance(played.step.marker, ev.Ruled):
                 found.append(self._ruling(played))
             else:
-                found.append(self._overruled(played, self.rulings[index]) or self._standing(played))
+                found.append(self._overruled(played, self.rulings[index]) or self._as_played(played))
                 self.diverged |= found[-1].struck or found[-1].corrected
         return found
 
@@ -91,7 +94,7 @@ class _Rewriter:
         last = played.step.seq == self.last_ruling
         rest = state_paths.difference(self.auditor.state, self.logged) if last else []
         step = replace(played.step, written=rest, derived=[])
-        self.auditor.advance(step, self.auditor.judge(step))
+        self.auditor.follow(step)
         return RuledStep(replace(played, step=step))
 
     def _overruled(self, played: StepReport, rulings: list[Step]) -> RuledStep | None:
@@ -101,10 +104,7 @@ class _Rewriter:
         if ruling.decision == "void":
             return self._strike(played, step.marker)
         if ruling.instead:
-            corrected = step_from(step.seq, ruling.instead, step.marker)
-            judgement = self.auditor.judge(corrected)
-            corrected.derived = judgement.derived
-            self.auditor.advance(corrected, judgement)
+            judgement = self.auditor.fill_in(step_from(step.seq, ruling.instead, step.marker))
             return RuledStep(replace(judgement.report, violations=[], queries=[]), corrected=True)
         # The ruling gives only changes, so the step is taken to have ended where they leave it.
         before = self.auditor.state
@@ -115,7 +115,7 @@ class _Rewriter:
         if not state_paths.difference(after, amended):
             return None
         step = Step(step.seq, step.marker, written=state_paths.difference(before, amended))
-        self.auditor.advance(step, self.auditor.judge(step))
+        self.auditor.follow(step)
         return RuledStep(StepReport(step, played.round), corrected=True)
 
     def _strike(self, played: StepReport, action: ev.Declared, depended: str | None = None) -> RuledStep:
@@ -125,17 +125,22 @@ class _Rewriter:
             self.auditor.advance(turn, replace(self.auditor.judge(turn), derived=[], doubts=[]))
         return RuledStep(StepReport(Step(played.step.seq, action), played.round), True, depended=depended)
 
-    def _standing(self, played: StepReport) -> RuledStep:
+    def _as_played(self, played: StepReport) -> RuledStep:
         step, action = played.step, played.step.marker
-        if isinstance(action, ev.Declared) and (status := self._undone_aftermath(step.seq, action)):
+        if isinstance(action, ev.Declared) and (status := self._status_overruled(step.seq, action)):
             return self._strike(played, action, f"{action.actor} is {status}.")
-        step = replace(step, written=self._possible(step.written), derived=self._possible(step.derived))
-        judgement = self.auditor.judge(step)
-        depended = self._difference(played, judgement.report, judgement.derived) if self.diverged else None
-        self.auditor.advance(step, judgement)
+        step = replace(
+            step,
+            written=self._without_removed_models(step.written),
+            derived=self._without_removed_models(step.derived),
+        )
+        judgement = self.auditor.follow(step, last=played.step == self.last_play)
+        depended = (
+            self._why_impossible(played, judgement.report, judgement.derived) if self.diverged else None
+        )
         return RuledStep(replace(played, step=step), depended=depended)
 
-    def _undone_aftermath(self, seq: int, action: ev.Declared) -> str | None:
+    def _status_overruled(self, seq: int, action: ev.Declared) -> str | None:
         """For a roll after the game, the status that a later ruling gave its model in place of the last."""
         verb, name = self.vocabulary.verbs.get(action.verb), action.actor or ""
         if not verb or not verb.after_the_game or seq > self.last_ruling or name not in self.logged.models:
@@ -143,7 +148,7 @@ class _Rewriter:
         status = self.review.report.state.models[name].status
         return None if status == self.logged.models[name].status else status
 
-    def _possible(self, outcomes: list[ev.Outcome]) -> list[ev.Outcome]:
+    def _without_removed_models(self, outcomes: list[ev.Outcome]) -> list[ev.Outcome]:
         """Leaves out changes to the status of a model that a ruling took off the table."""
         final, now = self.review.report.state.models, self.auditor.state.models
 
@@ -156,7 +161,7 @@ class _Rewriter:
             if not (self.diverged and isinstance(each, ev.StatusChanged) and removed(each.model))
         ]
 
-    def _difference(self, played: StepReport, now: StepReport, derived: list[ev.Outcome]) -> str | None:
+    def _why_impossible(self, played: StepReport, now: StepReport, derived: list[ev.Outcome]) -> str | None:
         if now.violations and not played.violations:
             return now.violations[0].message
         if played.followed_dice and now.followed_dice and not played.violations:

@@ -77,7 +77,8 @@ def disputes_in(review: Review) -> list[Dispute]:
             continue
         gone = flag.about in review.taken_back
         ruled = max(last_ruled.get(index, 0), last_ruled.get(None, 0)) > step.seq
-        text = describe_event(game.records[flag.about - 1].event if gone else review.steps[index].marker)
+        event = game.records[flag.about - 1].event if gone else review.steps[index].marker
+        text = describe_event(event, review.distances)
         status: Status = "ruled" if ruled else "open"
         if review.taken_back.get(flag.about, 0) > step.seq:
             status = "taken back"

@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from battlelog_projections.games import Game
-from battlelog_projections.replay.describe import describe_record, describe_step, plural
+from battlelog_projections.replay.describe import describe_event, describe_step, plural
 from battlelog_projections.replay.steps import Step, steps
+from battlelog_projections.rulesets import distances_in
 from battlelog_schemas import events as ev
 
 _MOST_FIELDS = 10
@@ -80,12 +81,15 @@ def _version(game: Game, index: int) -> Version | None:
     if index >= len(game.records):
         return None
     record = game.records[index]
-    return Version(record.seq, describe_record(record), game.lines.get(record.cause or record.seq))
+    text = describe_event(record.event, distances_in(game.opened)) + " (from the dice)" * bool(record.derived)
+    return Version(record.seq, text, game.lines.get(record.cause or record.seq))
 
 
 def _first_in_play(first: Game, second: Game) -> Difference | None:
     def version(game: Game, step: Step | None) -> Version | None:
-        return Version(step.seq, describe_step(step), game.lines.get(step.seq)) if step else None
+        if step is None:
+            return None
+        return Version(step.seq, describe_step(step, distances_in(game.opened)), game.lines.get(step.seq))
 
     for one, other in zip_longest(_steps_of_play(first), _steps_of_play(second)):
         if one is None or other is None or _comparable(one) != _comparable(other):
@@ -143,11 +147,7 @@ def _brief(value: object) -> str:
         value = tuple(value.values())
     if isinstance(value, bool):
         return "yes" if value else "no"
-    text = (
-        "not given"
-        if value is None
-        else ", ".join(map(_brief, value))
-        if isinstance(value, tuple)
-        else str(value)
-    )
+    if value is None:
+        return "not given"
+    text = ", ".join(map(_brief, value)) if isinstance(value, tuple) else str(value)
     return text if len(text) <= 80 else f"{text[:79]}…"

@@ -82,15 +82,13 @@ class Corrector:
 
     def roll_due(self, step: Step) -> RollDue | None:
         """The next roll that an action lacks, if its dice so far are read by the rules."""
-        trial = self._honest_trial(step)
+        trial = self._trial_without_misreading(step)
         return trial.due if trial else None
 
     def _read(self, typed: str) -> Step:
-        played = self.played
         if _IT_MISSED.fullmatch(typed):
-            moves = [outcome for outcome in played.written if isinstance(outcome, ev.Moved)]
-            return self._numbered((self.action, *played.rolls, *played.choices, ev.Missed(), *moves))
-        step = notation_codec.parse_step(typed, self.review.game.opened, played.seq)
+            return self._numbered(as_a_miss(self.played))
+        step = notation_codec.parse_step(typed, self.review.game.opened, self.played.seq)
         if not isinstance(step.marker, ev.Declared):
             raise BadInput("the corrected line must be an action.")
         return self._numbered((step.marker, *step.rolls, *step.choices, *step.written))
@@ -102,15 +100,15 @@ class Corrector:
         """The legal step that these dice give, if any. A re-roll that was not allowed is undone."""
         rerolled = [at for at, roll in enumerate(step.rolls) if roll.first]
         for undone in ([], *([at] for at in rerolled), *([rerolled] * (len(rerolled) > 1))):
-            rolls = [_first(roll) if at in undone else roll for at, roll in enumerate(step.rolls)]
-            trial = self._honest_trial(replace(step, rolls=rolls))
+            rolls = [_before_reroll(roll) if at in undone else roll for at, roll in enumerate(step.rolls)]
+            trial = self._trial_without_misreading(replace(step, rolls=rolls))
             if trial and not trial.faults:
                 settled = self._as_tried(trial)
                 if not self._finds_fault(self.auditor.judge(settled)):
                     return settled
         return None
 
-    def _honest_trial(self, step: Step) -> _DiceTrial | None:
+    def _trial_without_misreading(self, step: Step) -> _DiceTrial | None:
         """Follows the audit's likeliest reading of a step up to its first mistake, and then the rules."""
         explanation = self.auditor.judge(step).explanation
         if explanation is None:
@@ -150,12 +148,17 @@ class Corrector:
 
     def _scene(self, step: Step) -> Scene:
         auditor = self.auditor.copy()
-        judgement = auditor.judge(step := replace(step))
-        step.derived = judgement.derived
-        auditor.advance(step, judgement)
+        judgement = auditor.fill_in(replace(step))
         violations = [found for found in judgement.report.violations if found.seq == step.seq]
         return Scene(judgement.report, self.auditor.state, auditor.state, violations)
 
 
-def _first(roll: ev.Rolled) -> ev.Rolled:
+def as_a_miss(step: Step) -> StepEvents:
+    """An action with its own dice and moves, and a miss for its outcome."""
+    assert isinstance(step.marker, ev.Declared)
+    moves = [outcome for outcome in step.written if isinstance(outcome, ev.Moved)]
+    return replace(step.marker, live=False), *step.rolls, *step.choices, ev.Missed(), *moves
+
+
+def _before_reroll(roll: ev.Rolled) -> ev.Rolled:
     return ev.Rolled(roll.purpose, roll.first, roll.about, total=roll.first_total)

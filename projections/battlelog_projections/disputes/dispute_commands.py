@@ -8,7 +8,7 @@ from battlelog_projections.disputes.cases import disputes_in, proceedings, subje
 from battlelog_projections.disputes.proposals import Decision, Proposal
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game
-from battlelog_projections.replay.steps import StepEvents
+from battlelog_projections.replay.steps import StepEvents, record_at
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.errors import BadInput
@@ -19,8 +19,7 @@ THE_REFEREE, AS_THE_DICE_FELL = "The referee", "as the dice fell"
 
 
 def dispute(game: Game, about: int, reason: str, author: str) -> ev.Disputed:
-    if not 1 <= about <= len(game.records):
-        raise BadInput(f"there is no event {about}: this game has events 1 to {len(game.records)}.")
+    record_at(game.records, about)
     reason, author = one_line(reason, "a dispute needs a reason"), one_line(author, "say who disputes it")
     return ev.Disputed(about, reason, author)
 

@@ -15,17 +15,22 @@ from battlelog_events.formats.text import fold
 from battlelog_projections import notation_codec
 from battlelog_projections.disputes.cases import proceedings, subject_of
 from battlelog_projections.disputes.corrections import Corrector
-from battlelog_projections.disputes.review import Review, Scene, apply_step
+from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import describe_event, describe_result
-from battlelog_projections.replay.fold import evolve, replay
+from battlelog_projections.replay.fold import apply_step, evolve, replay
 from battlelog_projections.replay.state import GameState, starting_wounds
-from battlelog_projections.replay.steps import Step, StepEvents
+from battlelog_projections.replay.steps import StepEvents
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.vocabulary import POSITIONS
 
 Kind = Literal["uphold", "correct", "void", "result", "retract"]
+_SUMMARIES = {
+    "uphold": "The play stands.",
+    "correct": "The action counts as corrected.",
+    "void": "The action is struck out.",
+}
 
 
 class Decision(Struct, frozen=True):
@@ -58,9 +63,16 @@ class Proposal(Struct, frozen=True):
     overtaken: list[ev.Outcome] = []
     corrected: Scene | None = None
     result: ev.GameEnded | None = None
-    taken_back: list[Step] = []
+    taken_back: list[str] = []
+    """The steps that it takes back, in words. They begin at event `since`."""
     since: int = 0
     repeated: bool = False
+
+    @property
+    def summary(self) -> str:
+        """What it does to its step, which matters even when it has no `effects` on the game's state."""
+        on_a_step = "" if self.decision.about is None else _SUMMARIES.get(self.decision.kind, "")
+        return on_a_step if self.effects() else f"{on_a_step} Every model stays as it is now."
 
     def effects(self) -> list[str]:
         """Everything that it changes, in words."""
@@ -68,7 +80,7 @@ class Proposal(Struct, frozen=True):
         return [
             *(["The game is void, and counts for nobody"] if voids else []),
             *([f"Result: {describe_result(self.result)}"] if self.result else []),
-            *(f"Taken back: {describe_event(step.marker)}" for step in self.taken_back),
+            *(f"Taken back: {step}" for step in self.taken_back),
             *map(describe_event, self.changes),
         ]
 
@@ -132,9 +144,9 @@ def _with_sides_for_players(opened: ev.GameOpened, typed: str) -> str:
     named = fold(winner.strip().strip('"'))
     sides = [side.name for side in opened.sides if named == fold(side.player or "")]
     is_a_side = any(named == fold(side.name) for side in opened.sides)
-    return (
-        json.dumps(sides[0], ensure_ascii=False) + wins + rest if len(sides) == 1 and not is_a_side else typed
-    )
+    if len(sides) != 1 or is_a_side:
+        return typed
+    return json.dumps(sides[0], ensure_ascii=False) + wins + rest
 
 
 def _typed_changes(review: Review, typed: str) -> list[ev.Outcome]:
@@ -201,4 +213,5 @@ def _retraction(review: Review, proposal: Proposal, index: int) -> Proposal:
     record = replace(review.game.records[-1], seq=proposal.seq, event=ev.Retracted(since), cause=None)
     rewound = replay([*review.game.records, record])
     changes = state_paths.difference(review.report.state, rewound)
-    return replace(proposal, changes=changes, taken_back=play, since=since)
+    taken_back = [describe_event(each.marker, review.distances) for each in play]
+    return replace(proposal, changes=changes, taken_back=taken_back, since=since)

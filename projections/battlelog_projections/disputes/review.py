@@ -12,14 +12,13 @@ from battlelog_events.store.streams import StreamType
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.audit.report import Query, Report, StepReport, Violation
 from battlelog_projections.games import GAME, Game, audit_game
-from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.fold import apply_step
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import path_of
-from battlelog_projections.replay.steps import Step, standing, steps
+from battlelog_projections.replay.steps import Step, record_at, standing, steps
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
-from battlelog_schemas.errors import BadInput
 
 
 class Scene(Struct, frozen=True):
@@ -53,6 +52,7 @@ class Review:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.ruleset = ruleset_named(game.opened.rules)
+        self.distances = self.ruleset.vocabulary.distances
         self.has_rulings = ev.Ruled in {type(record.event) for record in game.records}
         self._last_auditor: tuple[int, Auditor[Any]] | None = None
 
@@ -91,7 +91,7 @@ class Review:
         if (last := self._last_auditor) is None or last[0] != index:
             auditor = Auditor(self.ruleset, self.game.opened)
             for step in self.steps[:index]:
-                auditor.advance(step, auditor.judge(step))
+                auditor.follow(step)
             self._last_auditor = last = index, auditor
         return last[1].copy()
 
@@ -120,10 +120,7 @@ class Review:
 
     def index_of(self, seq: int) -> int:
         """The step that an event belongs to, or else the one that took it back."""
-        records = self.game.records
-        if not 1 <= seq <= len(records):
-            raise BadInput(f"there is no event {seq}: this game has events 1 to {len(records)}.")
-        record = records[seq - 1]
+        record = record_at(self.game.records, seq)
         if seq in self.taken_back:
             return self._step_at(self.taken_back[seq])
         caused = record.cause is not None and not isinstance(record.event, ev.Marker)
@@ -159,8 +156,3 @@ def without_rulings(records: Sequence[GameRecord]) -> list[GameRecord]:
     """A log as played: without its rulings and what they caused."""
     rulings = {record.seq for record in records if isinstance(record.event, ev.Ruled)}
     return [record for record in records if record.seq not in rulings and record.cause not in rulings]
-
-
-def apply_step(state: GameState, step: Step) -> None:
-    for event in (step.marker, *step.outcomes):
-        evolve(state, event)

@@ -8,6 +8,7 @@ from battlelog_projections.disputes.proposals import Proposal
 from battlelog_projections.disputes.review import Review, Scene
 from battlelog_projections.replay.describe import describe_event, describe_step
 from battlelog_projections.replay.state import GameState, starting_wounds
+from battlelog_projections.rulesets import distances_in
 from battlelog_schemas.events import Declared
 
 
@@ -37,7 +38,8 @@ class Case(Struct, frozen=True):
 class Ruling(Struct, frozen=True):
     """`changes` apply from event `seq`. `overtaken` would have followed, had play not moved on since.
 
-    It is `repeated` if the log already held this ruling, which is then not written again.
+    `summary` says what it does to its step. It is `repeated` if the log already held this ruling, which is
+    then not written again.
     """
 
     written: bool
@@ -45,6 +47,7 @@ class Ruling(Struct, frozen=True):
     changes: list[str]
     overtaken: list[str]
     corrected: Judged | None
+    summary: str
     repeated: bool = False
 
 
@@ -61,12 +64,14 @@ def summarise_case(review: Review, event: int | None) -> Case:
 def summarise_ruling(proposal: Proposal, *, written: bool) -> Ruling:
     corrected = _judged(proposal.corrected) if proposal.corrected else None
     overtaken = list(map(describe_event, proposal.overtaken))
-    return Ruling(written, proposal.seq, proposal.effects(), overtaken, corrected, proposal.repeated)
+    return Ruling(
+        written, proposal.seq, proposal.effects(), overtaken, corrected, proposal.summary, proposal.repeated
+    )
 
 
 def _judged(scene: Scene) -> Judged:
     return Judged(
-        describe_step(scene.step),
+        describe_step(scene.step, distances_in(scene.before.opened)),
         [str(roll) for roll in sorted(scene.report.roll_reports, key=lambda roll: roll.seq)],
         [f"{violation.rule}: {violation.message}" for violation in scene.violations],
         [f"{query.rule}: {query.message}" for query in scene.report.queries],

@@ -15,7 +15,7 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.forces import Model, Side
 from battlelog_schemas.vocabulary import POSITIONS
 
-ENGAGED, FLESH_WOUND = "engaged", "flesh wound"
+ENGAGED, PINNED, FLESH_WOUND, BLIND_FIRE = "engaged", "pinned", "flesh wound", "blind fire"
 
 
 class Fighter(Struct, frozen=True):
@@ -73,13 +73,14 @@ class Attack(Struct, frozen=True):
         placed = list(self.earlier)
         if action.verb == "fights" and not self.inches:
             placed += [ev.StatusChanged(each.model.name, ENGAGED) for each in fighters.values()]
+        if action.verb == "shoots" and action.fact(BLIND_FIRE):
+            placed.append(ev.StatusChanged(self.attacker.model.name, PINNED))
         steps = [Step(1, opened)]
         steps += [Step(2, ev.Declared(POSITIONS), written=placed)] * bool(placed)
         steps += [Step(3, ev.Declared("aims", action.actor))] * (self.aimed and action.verb == "shoots")
         auditor = Auditor(ruleset, opened)
         for step in steps:
-            judgement = auditor.judge(step)
-            auditor.advance(replace(step, derived=judgement.derived), judgement)
+            auditor.fill_in(step)
         return auditor
 
 
@@ -91,13 +92,12 @@ def told_apart(attacker: Fighter, target: Fighter) -> tuple[Fighter, Fighter]:
 
 def weapons_of(model: Model) -> dict[str, ev.WeaponUse]:
     """Each profile of each weapon, by the name that players know it by."""
-    return {
-        f"{key} ({each.name})" if each.name else key: ev.WeaponUse(
-            key, each.name or None if len(weapon.profiles) > 1 else None
-        )
-        for key, weapon in model.weapons_by_key().items()
-        for each in weapon.profiles
-    }
+    uses = {}
+    for key, weapon in model.weapons_by_key().items():
+        for each in weapon.profiles:
+            profile = each.name if each.name and len(weapon.profiles) > 1 else None
+            uses[f"{key} ({each.name})" if each.name else key] = ev.WeaponUse(key, profile)
+    return uses
 
 
 def statuses_for(attack: Attack) -> list[str]:

@@ -20,8 +20,8 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.events import Declared, Face, Outcome
-from battlelog_schemas.vocabulary import Die
+from battlelog_schemas.events import Declared, Face, Outcome, StatusChanged
+from battlelog_schemas.vocabulary import Die, Vocabulary
 
 MOST_RUNS = 40_000
 _Drawn = TypeVar("_Drawn")
@@ -32,6 +32,13 @@ class Ending(NamedTuple):
 
     outcomes: tuple[Outcome, ...]
     scored: frozenset[str]
+
+    def casualty(self, victims: Collection[str | None], words: Vocabulary) -> str | None:
+        """The status that it gives the first of these models that it puts down or out, if any."""
+        changes = (
+            each for each in self.outcomes if isinstance(each, StatusChanged) and each.model in victims
+        )
+        return next((each.status for each in changes if each.status in words.down + words.lost), None)
 
 
 class Odds(Struct):
@@ -166,12 +173,14 @@ def _merged(chances: dict[int, Fraction], target_number: TargetNumber) -> dict[i
 
 
 class _Search(Generic[S]):
-    def __init__(self, ruleset: Ruleset[S], state: GameState, rules_state: S, action: Declared) -> None:
+    def __init__(
+        self, ruleset: Ruleset[S], state: GameState, rules_state: S, action: Declared, most_runs: int
+    ) -> None:
         self.ruleset, self.state, self.rules_state, self.action = ruleset, state, rules_state, action
         self.needs: dict[tuple[str, TargetNumber], None] = {}
         self.faults: dict[str, None] = {}
         self.expected: dict[str, Fraction] = defaultdict(Fraction)
-        self.runs, self.most_runs = 0, MOST_RUNS
+        self.runs, self.most_runs = 0, most_runs
         self.asked: dict[tuple[str, str], list[Question]] = defaultdict(list)
         """What the rules go on to ask of each field that is set aside at a stage."""
 
@@ -223,8 +232,7 @@ def odds(
     ruleset: Ruleset[S], state: GameState, rules_state: S, action: Declared, most_runs: int = MOST_RUNS
 ) -> Odds:
     """Works out an action's odds, assuming that players use every re-roll and optional die that helps."""
-    search = _Search(ruleset, state, rules_state, action)
-    search.most_runs = most_runs
+    search = _Search(ruleset, state, rules_state, action, most_runs)
     endings = {ending: chance for ending, chance in search.endings().items() if chance}
     needs = list(dict.fromkeys(f"{purpose}: {target_number}" for purpose, target_number in search.needs))
     return Odds(endings, dict(search.expected), needs, list(search.faults))

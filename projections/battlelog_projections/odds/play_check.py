@@ -14,14 +14,14 @@ from battlelog_projections.recorder.lookahead import Lookahead
 from battlelog_projections.recorder.prompter import REROLL, Prompter
 from battlelog_projections.recorder.questions import ChoiceWanted, RollWanted
 from battlelog_projections.replay import state_paths
-from battlelog_projections.replay.describe import describe_event, rolled
+from battlelog_projections.replay.describe import describe_outcomes, rolled
 from battlelog_projections.replay.steps import Step, step_from
 from battlelog_schemas import events as ev
 
 Answer = ev.Rolled | ev.Chose
 Claim = bool | ev.Outcome
 """What the table did: it played a die as a pass or a failure, or gave the attack an outcome."""
-_SEQ = 4
+_SEQ = 4  # After the steps of `Attack.set_up`.
 
 
 class Verdict(Struct, frozen=True):
@@ -110,8 +110,7 @@ class PlayCheck:
         """What the dice come to, once they are all in and known."""
         if self.question or self._prompter.unsure or self._prompter.gave_up:
             return None
-        changes = state_paths.difference(self._auditor.state, self._prompter.state)
-        told = [describe_event(o) for o in changes if not isinstance(o, ev.ContactChanged | ev.Moved)]
+        told = describe_outcomes(state_paths.difference(self._auditor.state, self._prompter.state))
         return ", ".join(["a miss"] * self._prompter.missed + told) or "no effect"
 
     @property

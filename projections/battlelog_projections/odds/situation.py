@@ -28,8 +28,8 @@ class _Rehearsal(Lookahead):
         self.luck, self.hit = luck, False
         super().__init__(auditor, Step(0, action), lucky=luck != "worst")
 
-    def _lack(self, wanted: RollWanted, target: TargetNumber | None) -> None:
-        super()._lack(wanted, target)
+    def _on_missing_roll(self, wanted: RollWanted, target: TargetNumber | None) -> None:
+        super()._on_missing_roll(wanted, target)
         roll = self.step.rolls[-1]
         if self.luck == "just enough" and roll.faces[0] in wanted.passing:
             self.step.rolls[-1] = replace(roll, faces=wanted.passing[:1])
@@ -113,20 +113,31 @@ class Options(Struct, frozen=True):
 def options(attack: Attack) -> Options:
     """The facts that make a difference to this weapon against this target, once it is in range."""
     attack = replace(attack, facts=(), aimed=False)
-    auditor, action = attack.set_up(), attack.action
-    if most := reach(auditor, action):
-        action = replace(action, distance=min(action.distance or 0, most))
-    plain, forms = _behaviour(auditor, action), auditor.ruleset.vocabulary.facts
-    aiming = _behaviour(replace(attack, aimed=True).set_up(), action) != plain
-    sought = dict.fromkeys(name for each in _rehearsals(auditor, action) for name in each.facts_sought)
+    auditor = attack.set_up()
+    if most := reach(auditor, attack.action):
+        attack = replace(attack, inches=min(attack.inches or 0, most))
+    plain, rehearsals = _behaviour(auditor, attack.action), _rehearsals(auditor, attack.action)
 
-    def useful(form: str, *numbers: int) -> list[str]:
-        facts = (ev.Fact(name, numbers) for name in forms if name in sought and forms[name] == form)
-        return [fact.name for fact in facts if _behaviour(auditor, replace(action, facts=(fact,))) != plain]
+    def matters(changed: Attack) -> bool:
+        return _behaviour(changed.set_up(), changed.action) != plain
 
-    flags = [name for name in useful("flag") if name != "aimed" and not name.endswith(" range")]
-    covers = [name for name in flags if name.endswith("cover")]
-    return Options(aiming, covers, [name for name in flags if name not in covers], useful("number", 1))
+    def is_open(changed: Attack) -> bool:
+        """Whether it matters, and the attacker may do it. Nobody may aim and fire an Unwieldy weapon."""
+        objections = _Rehearsal(changed.set_up(), changed.action, "best").advice
+        return len(objections) <= max(len(each.advice) for each in rehearsals) and matters(changed)
+
+    def stating(name: str, *numbers: int) -> Attack:
+        return replace(attack, facts=(ev.Fact(name, numbers),))
+
+    sought = {name for each in rehearsals for name in each.facts_sought}
+    forms = {name: form for name, form in auditor.ruleset.vocabulary.facts.items() if name in sought}
+    flags = [n for n, form in forms.items() if form == "flag" and n != "aimed" and not n.endswith(" range")]
+    return Options(
+        aiming=is_open(replace(attack, aimed=True)),
+        covers=[name for name in flags if name.endswith("cover") and matters(stating(name))],
+        flags=[name for name in flags if not name.endswith("cover") and is_open(stating(name))],
+        numbers=[name for name, form in forms.items() if form == "number" and matters(stating(name, 1))],
+    )
 
 
 def with_none_stated(attack: Attack) -> Attack:

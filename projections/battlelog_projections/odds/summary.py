@@ -11,10 +11,10 @@ from battlelog_projections.audit import step_validation
 from battlelog_projections.audit.auditor import Auditor
 from battlelog_projections.games import Game
 from battlelog_projections.odds.attack import Attack
-from battlelog_projections.odds.enumeration import Ending, odds
+from battlelog_projections.odds.enumeration import Ending, Odds, odds
 from battlelog_projections.odds.situation import out_of_range
 from battlelog_projections.replay import state_paths
-from battlelog_projections.replay.describe import describe_event
+from battlelog_projections.replay.describe import describe_event, describe_outcomes
 from battlelog_projections.replay.steps import Step
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
@@ -62,16 +62,14 @@ def in_game(game: Game, line: str, at: int | None = None) -> Chances:
     step = notation_codec.parse_step(line, game.opened)
     if not isinstance(step.marker, ev.Declared) or step.rolls or step.written:
         raise BadInput('write an action without its dice, such as: Vex shoots Holt with boltgun at 11"')
-    auditor = Auditor.after(ruleset_named(game.opened.rules), game.records[: at and max(at, 1)])
+    auditor = Auditor.after(
+        ruleset_named(game.opened.rules), game.records[: None if at is None else max(at, 1)]
+    )
     return _in_words(auditor, step.marker)
 
 
 def of_attack(attack: Attack) -> Chances:
     return _in_words(attack.set_up(), attack.action, aimed=attack.aimed)
-
-
-def _described(ending: Ending) -> list[str]:
-    return [describe_event(o) for o in ending.outcomes if not isinstance(o, ev.ContactChanged | ev.Moved)]
 
 
 def _chance(outcome: str, probability: Fraction) -> Chance:
@@ -87,55 +85,64 @@ def _in_words(auditor: Auditor[Any], action: ev.Declared, *, aimed: bool = False
     for problem in step_validation.problems(words, auditor.state, Step(0, action)):
         raise BadInput(problem)
     found = odds(auditor.ruleset, auditor.state, auditor.rules_state, action)
-    victims = auditor.state.members.get(action.target or "", (action.target,))
-    down = Fraction()
-    results: dict[str, Fraction] = defaultdict(Fraction)
     each: dict[str, Fraction] = defaultdict(Fraction)
     together: dict[str, Fraction] = defaultdict(Fraction)
-    scored = {tally: Fraction() for tally in _TALLIES}
     for ending, chance in found.endings.items():
-        together[", ".join(_described(ending)) or "nothing changes"] += chance
-        for outcome in _described(ending):
+        described = describe_outcomes(ending.outcomes)
+        together[", ".join(described) or "nothing changes"] += chance
+        for outcome in described:
             each[outcome] += chance
-        for tally in ending.scored & scored.keys():
-            scored[tally] += chance
-        suffered = [o for o in ending.outcomes if (at := state_paths.path_of(o)) and at.subject in victims]
-        statuses = [each.status for each in suffered if isinstance(each, ev.StatusChanged)]
-        felled = [status for status in statuses if status in words.down + words.lost]
-        down += chance * bool(felled)
-        results[(felled[0] if felled else _short_of_down(ending, suffered)).capitalize()] += chance
-    attacks = any(scored.values())
-    outcomes = [_chance(f"At least {name}", scored[tally]) for tally, name in _TALLIES.items() if attacks]
-    aggressive = words.verbs[action.verb].role == "attack" and action.target is not None
-    likeliest = _likeliest_first(together)[0]
-    too_far = out_of_range(auditor, action) if aggressive and words.distances == "inches" else None
-    if too_far:
-        summary = too_far
-    elif not aggressive:
-        summary = f"Most likely, at {likeliest.percent}: {likeliest.outcome}."
-    elif attacks:
-        summary = f"{_subject(action, aimed, words.distances)} hits {_often(scored['hits'])}"
-        summary += f" and puts the target down {_often(down)} of the time." if down else _NEVER_DOWN
+    scored = {f"At least {name}": _scoring(found, tally) for tally, name in _TALLIES.items()}
+    outcomes = [*(scored.items() if any(scored.values()) else ()), *sorted(each.items())]
+    endings = _likeliest_first(together)
+    if words.verbs[action.verb].role == "attack" and action.target is not None:
+        summary, results = _against_target(auditor, action, found, aimed)
     else:
-        summary = f"{_subject(action, aimed, words.distances)} scores no hit."
+        summary, results = f"Most likely, at {endings[0].percent}: {endings[0].outcome}.", []
     return Chances(
-        describe_event(action),
+        describe_event(action, words.distances),
         found.needs,
-        outcomes + [_chance(*pair) for pair in sorted(each.items())],
-        _likeliest_first(together),
+        [_chance(*pair) for pair in outcomes],
+        endings,
         {tally: float(found.expected.get(tally, 0)) for tally in _TALLIES},
         found.faults,
         summary,
-        _likeliest_first(results)
-        if aggressive and not too_far and action.target in auditor.state.models
-        else [],
+        results,
     )
 
 
-def _short_of_down(ending: Ending, suffered: list[ev.Outcome]) -> str:
+def _scoring(found: Odds, tally: str) -> Fraction:
+    return sum((chance for ending, chance in found.endings.items() if tally in ending.scored), Fraction())
+
+
+def _against_target(
+    auditor: Auditor[Any], action: ev.Declared, found: Odds, aimed: bool
+) -> tuple[str, list[Chance]]:
+    """An attack's odds in a sentence and, if its target is one model in range, what becomes of that."""
+    words = auditor.ruleset.vocabulary
+    if words.distances == "inches" and (too_far := out_of_range(auditor, action)):
+        return too_far, []
+    victims = auditor.state.members.get(action.target or "", (action.target,))
+    down = Fraction()
+    results: dict[str, Fraction] = defaultdict(Fraction)
+    for ending, chance in found.endings.items():
+        casualty = ending.casualty(victims, words)
+        down += chance * bool(casualty)
+        results[(casualty or _short_of_down(ending, action.target)).capitalize()] += chance
+    summary = _subject(action, aimed, words.distances)
+    if any(_scoring(found, tally) for tally in _TALLIES):
+        summary += f" hits {_often(_scoring(found, 'hits'))}"
+        summary += f" and puts the target down {_often(down)} of the time." if down else _NEVER_DOWN
+    else:
+        summary += " scores no hit."
+    return summary, _likeliest_first(results) if action.target in auditor.state.models else []
+
+
+def _short_of_down(ending: Ending, target: str | None) -> str:
     """What an ending does to a target that it does not put down, in a few words."""
     if not ending.scored:
         return "not hit"
+    suffered = [o for o in ending.outcomes if (path := state_paths.path_of(o)) and path.subject == target]
     counters = [each.counter for each in suffered if isinstance(each, ev.CounterChanged)]
     wounded = ["wounded" for each in suffered if isinstance(each, ev.WoundsLost)]
     statuses = [each.status for each in suffered if isinstance(each, ev.StatusChanged)]

@@ -53,7 +53,7 @@ class Lookahead(Prompter):
         self._seek(name)
         return super().fact(name)
 
-    def _lack(self, wanted: RollWanted, target: TargetNumber | None) -> None:
+    def _on_missing_roll(self, wanted: RollWanted, target: TargetNumber | None) -> None:
         if len(self.rolls) >= _MOST_ROLLS:
             raise Stop
         effort.pause()
@@ -94,8 +94,8 @@ class _Batch(Lookahead):
         self.size = 0
         super().__init__(auditor, step, lucky=lucky)
 
-    def _lack(self, wanted: RollWanted, target: TargetNumber | None) -> None:
-        super()._lack(wanted, target)
+    def _on_missing_roll(self, wanted: RollWanted, target: TargetNumber | None) -> None:
+        super()._on_missing_roll(wanted, target)
         roll = self._first
         if wanted.purpose == roll.purpose:
             same = (wanted.logged_as, wanted.need, wanted.dice) == (roll.logged_as, roll.need, roll.dice)

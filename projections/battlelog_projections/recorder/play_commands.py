@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from battlelog_projections import limit_checks, notation_codec
-from battlelog_projections.disputes.review import apply_step
 from battlelog_projections.kernel.target_numbers import ways_to_roll
 from battlelog_projections.recorder import moves, result_commands
 from battlelog_projections.recorder.draft import Draft
@@ -13,7 +12,7 @@ from battlelog_projections.recorder.recording import JudgedStep, Recording
 from battlelog_projections.recorder.validation import validate_step
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import describe_event
-from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.fold import apply_step, evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath
 from battlelog_projections.replay.steps import Step
@@ -38,7 +37,14 @@ def play(draft: Draft, move: moves.Play) -> None:
         )
     step = Step(0, marker, written=list(move.outcomes))
     validate_step(draft.now.ruleset.vocabulary, draft.now.state, step)
+    if isinstance(marker, ev.Declared) and not marker.object and _needs_object(draft.now, marker.verb):
+        raise BadInput(f"say what {marker.actor} {marker.verb}.")
     _begin(draft, step)
+
+
+def _needs_object(recording: Recording, verb: str) -> bool:
+    form = recording.ruleset.vocabulary.verbs.get(verb)
+    return form is not None and form.object == "required"
 
 
 def line(draft: Draft, move: moves.Line) -> None:
@@ -81,7 +87,8 @@ def _require_own_action(draft: Draft) -> None:
     """A side may cut short its own action, but not one that another phone is half-way through."""
     step = draft.now.latest.step
     if draft.writer.role == "side" and draft.now.records[step.seq - 1].by != str(draft.writer):
-        raise BadInput(f'"{describe_event(step.marker)}" is under way. Finish its dice first.')
+        action = describe_event(step.marker, draft.now.ruleset.vocabulary.distances)
+        raise BadInput(f'"{action}" is under way. Finish its dice first.')
 
 
 def _require_in_play(recording: Recording) -> None:

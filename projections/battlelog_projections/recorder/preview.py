@@ -56,16 +56,20 @@ class Chance(Struct, frozen=True):
 
 def preview(recording: Recording, sketch: Sketch) -> Preview:
     auditor, action = recording.judged[-1].after, sketch.action
-    actor, target = (action.actor, action.target) if action else (sketch.actor, sketch.target)
-    verb = action.verb if action else sketch.verb
-    _validate(recording, action or ev.Declared(verb or "", actor, target))
-    if not verb and not (actor and target):
-        if target:
-            raise BadInput("a target needs an actor or a verb.")
-        return Preview(_verbs(recording, actor))
-    ways = ways_to_act(recording, action or ev.Declared(verb or "", actor, target), suggest=action is None)
+    given = action or ev.Declared(sketch.verb or "", sketch.actor, sketch.target)
+    if action or given.verb:
+        _validate(recording, given)
+    elif unknown := [
+        name for name in (given.actor, given.target) if name and name not in auditor.state.side_of
+    ]:
+        raise BadInput(f'this game has no model or unit "{unknown[0]}".')
+    elif not given.target:
+        return Preview(_verbs(recording, given.actor))
+    elif not given.actor:
+        raise BadInput("a target needs an actor or a verb.")
+    ways = ways_to_act(recording, given, suggest=action is None)
     if not ways:
-        raise BadInput(f"{actor} has no action that takes a target.")
+        raise BadInput(f"{given.actor} has no action that takes a target.")
     if not play_commands.takes_dice(recording):
         plain = [replace(way.action, facts=action.facts if action else ()) for way in ways]
         return Preview(action=action or plain[0], ways=plain)
@@ -90,13 +94,10 @@ def _facts(auditor: Auditor[Any], action: ev.Declared) -> list[str]:
 
 
 def _validate(recording: Recording, action: ev.Declared) -> None:
-    state = recording.state
-    if action.verb:
-        validate_step(recording.ruleset.vocabulary, state, Step(0, action))
-        return
-    for name in filter(None, (action.actor, action.target)):
-        if name not in state.side_of:
-            raise BadInput(f'this game has no model or unit "{name}".')
+    vocabulary = recording.ruleset.vocabulary
+    if action.verb not in vocabulary.verbs:
+        raise BadInput(f'there is no action "{action.verb}".')
+    validate_step(vocabulary, recording.state, Step(0, action))
 
 
 def _verbs(recording: Recording, actor: str | None) -> list[str]:
@@ -118,16 +119,12 @@ def chance_of_a_casualty(recording: Recording, action: ev.Declared) -> Chance:
     _validate(recording, action)
     auditor, vocabulary = recording.judged[-1].after, recording.ruleset.vocabulary
     state, ahead = auditor.state, Lookahead(auditor, Step(0, action), lucky=True)
-    if action.target not in state.side_of or ahead.gave_up or ahead.unless:
+    if action.target not in state.side_of or ahead.gave_up or ahead.unknown_names:
         return Chance()
     try:
         found = odds(auditor.ruleset, state, auditor.rules_state, action, _ODDS_RUNS)
     except BadInput:
         return Chance()
-    victims, felled = state.members.get(action.target, (action.target,)), vocabulary.down + vocabulary.lost
-
-    def fells(outcome: ev.Outcome) -> bool:
-        return isinstance(outcome, ev.StatusChanged) and outcome.model in victims and outcome.status in felled
-
-    down = sum(chance for ending, chance in found.endings.items() if any(map(fells, ending.outcomes)))
+    victims = state.members.get(action.target, (action.target,))
+    down = sum(chance for ending, chance in found.endings.items() if ending.casualty(victims, vocabulary))
     return Chance(float(down), ahead.unsure_of_the_table)

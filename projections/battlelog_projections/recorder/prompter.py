@@ -37,12 +37,13 @@ class Prompter(RulesContext[Any]):
         self.doubts = auditor.doubts
         self.question: Question | None = None
         self.advice: list[str] = []
+        """What the rules object to."""
         self.gave_up: list[str] = []
         """Why the rules ask for no more dice, where that is a gap in them."""
         self.explanations: list[str] = []
         self.unsure_of_the_table = False
         """Whether the step turns on something that only the players can see, such as a charge's length."""
-        self.unless: list[str] = []
+        self.unknown_names: list[str] = []
         self.stated = self.unsure = False
         self._extras: dict[str, Extra] = {}
         self._wording = self.ruleset[WORDING]
@@ -50,7 +51,7 @@ class Prompter(RulesContext[Any]):
         self._presumed: set[StatePath] = set()
         self._unused = list(range(len(step.rolls)))
         self._choices = list(step.choices)
-        self._offers: Counter[str] = Counter()
+        self._times_offered: Counter[str] = Counter()
         self._decline: Chose | None = None
         try:
             self.play()
@@ -68,7 +69,7 @@ class Prompter(RulesContext[Any]):
         self.question = question
         raise Stop
 
-    def _extra(
+    def _offer(
         self, topic: str, option: str, *, legal: bool = True, asking: str | None = None, label: str = ""
     ) -> bool:
         """Whether the table has chosen this extra. Until it does, the extra is on offer.
@@ -85,6 +86,12 @@ class Prompter(RulesContext[Any]):
             self._extras[key] = replace(extra, options=(*extra.options, option), labels=labels)
         return False
 
+    def _numbered(self, topic: str) -> str:
+        """Tells apart the times that one thing comes up in a step: "Aim", then "Aim, no. 2"."""
+        self._times_offered[topic] += 1
+        times = self._times_offered[topic]
+        return topic if times == 1 else f"{topic}, no. {times}"
+
     def fact(self, name: str) -> Fact | None:
         self._last_fact = name
         return super().fact(name)
@@ -97,7 +104,9 @@ class Prompter(RulesContext[Any]):
         rolls, names = self.step.rolls, (self.name_to_log(request), request.about)
         fitting = [i for i in self._unused if rolls[i].purpose == request.purpose and rolls[i].about in names]
         if not fitting:
-            self._lack(replace(self._wanted(request, dice, target), may_reroll=may_reroll), target)
+            self._on_missing_roll(
+                replace(self._describe_roll(request, dice, target), may_reroll=may_reroll), target
+            )
             fitting = [len(self.step.rolls) - 1]
             self._unused += fitting
         self._unused.remove(fitting[0])
@@ -106,7 +115,7 @@ class Prompter(RulesContext[Any]):
         self._decline = None
         return fitting[0]
 
-    def _lack(self, wanted: RollWanted, target: TargetNumber | None) -> None:
+    def _on_missing_roll(self, wanted: RollWanted, target: TargetNumber | None) -> None:
         """Stops for a roll that the step lacks. A subclass may add the roll to the step instead."""
         self._ask(wanted)
 
@@ -117,11 +126,12 @@ class Prompter(RulesContext[Any]):
         ways = ways_to_roll(self.ruleset.die(self.state, purpose), dice, summed) if summed else []
         return ways[0] if ways else faces
 
-    def _wanted(
+    def _describe_roll(
         self, request: RollRequest, dice: int, target: TargetNumber | None, first: tuple[Face, ...] = ()
     ) -> RollWanted:
         die = self.ruleset.die(self.state, request.purpose)
         faces = tuple(dict.fromkeys(die.faces))
+        summed = target_numbers.totals(die, dice) if dice > 1 else ()
         return RollWanted(
             request.purpose,
             request.by,
@@ -134,6 +144,7 @@ class Prompter(RulesContext[Any]):
             number=self._count(request.purpose, len(self.step.rolls)) + (not first),
             need=str(target) if target else None,
             passing=tuple(f for f in faces if target and dice == 1 and target.passes(total((f,)))),
+            passing_totals=tuple(each for each in summed if target and target.passes(each)),
             first=first,
             decline=self._decline,
         )
@@ -155,8 +166,8 @@ class Prompter(RulesContext[Any]):
         latest = index == len(self.step.rolls) - 1
         name, asking = self._roll_name(index), "" if legal else None
         offered = latest and not roll.first
-        if offered and self._extra(REROLL, name, legal=legal, asking=asking, label=f"Re-roll {name}"):
-            self._ask(self._wanted(request, dice, target, roll.faces))
+        if offered and self._offer(REROLL, name, legal=legal, asking=asking, label=f"Re-roll {name}"):
+            self._ask(self._describe_roll(request, dice, target, roll.faces))
 
     def _test(self, request: RollRequest, target: TargetNumber, reroll: Reroll) -> TestResult:
         index = self._take_roll(request, target.dice, target, reroll is not None)
@@ -168,7 +179,7 @@ class Prompter(RulesContext[Any]):
         passed = target.passes(natural)
         legal = target_numbers.may_reroll(reroll, passed, ones=natural == target.dice)
         self._offer_reroll(request, index, target.dice, target, legal=legal)
-        if self._extra(topic, target.words[passed], legal=False):
+        if self._offer(topic, target.words[passed], legal=False):
             passed, self.stated = not passed, True
         first_passed = target.passes(roll.first_total or total(roll.first)) if roll.first else None
         return TestResult(passed, natural, faces, first_passed)
@@ -190,28 +201,26 @@ class Prompter(RulesContext[Any]):
         return (Counter(self.ruleset.die(self.state, request.purpose).faces).most_common(1)[0][0],) * dice
 
     def optional_roll(self, purpose: str, about: str, *, advisable: bool = True) -> bool:
-        roll = f"{purpose} roll for {about}"
-        self._offers[roll] += 1
-        roll += f", no. {self._offers[roll]}" if self._offers[roll] > 1 else ""
+        roll = self._numbered(f"{purpose} roll for {about}")
         if not advisable or self.unsure:
-            return self._extra(ALSO_ROLLED, roll)
+            return self._offer(ALSO_ROLLED, roll)
         decline = Chose(NOT_ROLLED, roll)
         self._decline = None if decline in self.step.choices else decline
         return self._decline is not None
 
     def who_rolls(self, purpose: str, candidates: Sequence[str]) -> list[str]:
-        return [name for name in candidates if self._extra(f"{purpose} roll for", name)]
+        return [name for name in candidates if self._offer(f"{purpose} roll for", name)]
 
     def rolled_for(self, purpose: str) -> list[str]:
         topic = f"share the {purpose} rolls with"
         if any(roll.purpose == purpose for roll in self.step.rolls):
             return [choice.option for choice in self.step.choices if choice.topic == topic]
-        return [name for name in self._bystanders() if self._extra(topic, name)]
+        return [name for name in self._bystanders() if self._offer(topic, name)]
 
     def named_in_log(self) -> list[str]:
         # Rules look here just after finding that the fact which would name these models is absent.
         asking = self._wording.get(self._last_fact)
-        return [name for name in self._bystanders() if self._extra(ALSO_AFFECTED, name, asking=asking)]
+        return [name for name in self._bystanders() if self._offer(ALSO_AFFECTED, name, asking=asking)]
 
     def _bystanders(self) -> list[str]:
         action, gone = self.marker, self.ruleset.vocabulary.gone
@@ -256,10 +265,8 @@ class Prompter(RulesContext[Any]):
             return self._stated_answer(rule.name, options, why)
         if options[0] != 0:
             return options[0]
-        self._offers[rule.name] += 1
-        topic = rule.name + (f", no. {self._offers[rule.name]}" if self._offers[rule.name] > 1 else "")
         labels = {n: self._wording.get(f"{rule.name}: {n}") or f"{rule.name} +{n}" for n in options[1:4]}
-        return self._presume(topic, options[0], labels)
+        return self._presume(self._numbered(rule.name), options[0], labels)
 
     def _presume(self, topic: str, usual: T, others: dict[T, str]) -> T:
         """Returns `usual`, unless the table has picked one of the others by its label."""
@@ -268,7 +275,7 @@ class Prompter(RulesContext[Any]):
                 self.stated = True
                 return option
         for option, label in others.items():
-            self._extra(topic, str(option), asking="", label=label)
+            self._offer(topic, str(option), asking="", label=label)
         return usual
 
     def resolve_uncertain(self, *paths: StatePath) -> None:
@@ -300,7 +307,7 @@ class Prompter(RulesContext[Any]):
         self.explanations.append(f"{message} {rule}")
 
     def unknown_abilities(self, names: Iterable[str]) -> None:
-        self.unless += [name for name in names if name not in self.unless]
+        self.unknown_names += [name for name in names if name not in self.unknown_names]
 
     @property
     def guessing(self) -> bool:
@@ -310,5 +317,5 @@ class Prompter(RulesContext[Any]):
         if doubt and self._may_have_stood(doubt):
             self._stand_up(doubt)  # The action shows that it has.
         if not self.unsure and doubt not in self.doubts:
-            unless = f" {wrong_unless(self.unless)}" if self.unless else ""
+            unless = f" {wrong_unless(self.unknown_names)}" if self.unknown_names else ""
             self.advice.append(f"{message}{unless} {rule}")

@@ -8,11 +8,12 @@ NO_MORE_DICE = Chose("the rest", "played differently")
 
 
 class RollWanted(Struct, frozen=True, tag="roll"):
-    """`dice` dice, added up, each showing one of `faces`. `passing` are the faces of a single die that pass.
+    """A roll of `dice` dice, added up, each showing one of `faces`.
 
-    It is this step's `number`th for its purpose. `first` is what a re-roll replaces. Where the roll
-    may be left out, `decline` is the choice that does so. `batch` is how many such rolls are due whatever
-    they show.
+    `passing` are the faces of a single die that pass, and `passing_totals` the totals of several that do.
+    It is this step's `number`th roll for its purpose. `first` is what a re-roll replaces. Where the roll may
+    be left out, `decline` is the choice that does so. `batch` is how many such rolls are due, whatever they
+    show.
     """
 
     purpose: str
@@ -26,6 +27,7 @@ class RollWanted(Struct, frozen=True, tag="roll"):
     number: int
     need: str | None = None
     passing: tuple[Face, ...] = ()
+    passing_totals: tuple[int, ...] = ()
     first: tuple[Face, ...] = ()
     decline: Chose | None = None
     may_reroll: bool = False

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from battlelog_events.integrity.app_dice import AppDiceReplay
 from battlelog_events.store.streams import History, StreamType
-from battlelog_projections.audit.auditor import Auditor, game_report, is_play
+from battlelog_projections.audit.auditor import Auditor, game_report
 from battlelog_projections.audit.report import Report, StepReport
 from battlelog_projections.games import GAME
-from battlelog_projections.limit_checks import Tally
+from battlelog_projections.limit_checks import GameSize
 from battlelog_projections.recorder import lookahead
 from battlelog_projections.recorder.caching import cached_property
 from battlelog_projections.recorder.evidence import replay_app_dice
@@ -19,7 +19,7 @@ from battlelog_projections.recorder.questions import NO_MORE_DICE, Question
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.fold import evolve, replay
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import Step, group_into_steps, opening, standing, steps
+from battlelog_projections.replay.steps import Step, group_into_steps, last_play, opening, standing, steps
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
@@ -43,11 +43,13 @@ class Recording:
     def __init__(self, records: Sequence[GameRecord], earlier: "Recording | None" = None) -> None:
         """`earlier` is a recording of the same log when it was shorter."""
         self.records = records
-        self.tally: Tally = (earlier.tally if earlier else Tally()).extended(records)
+        self.size: GameSize = (earlier.size if earlier else GameSize()).extended(records)
         self.opened = opening(records)
         self.ruleset = ruleset_named(self.opened.rules)
         self.judged: list[JudgedStep] = []
         self.state: GameState
+        self.latest: JudgedStep
+        """The last step of play. A result, a dispute, a ruling or a take-back may come after it."""
         self._longer: Recording | None = None
         if earlier and (tail := _records_to_rejudge(earlier, records)):
             self.state = earlier.state.fork()
@@ -60,7 +62,7 @@ class Recording:
             self._judge_steps(steps(records), earlier.judged if earlier else [])
 
     def _judge_steps(self, played: list[Step], earlier: list[JudgedStep]) -> None:
-        last = next(step for step in reversed(played) if is_play(step))
+        last = last_play(played)
         for index, step in enumerate(played):
             unfinished = step is last and is_live(step) and not step.outcomes
             known = earlier[index] if index < len(earlier) else None
@@ -72,8 +74,8 @@ class Recording:
 
     def _judge(self, step: Step, unfinished: bool) -> JudgedStep:
         before = self.judged[-1].after if self.judged else Auditor(self.ruleset, self.opened)
-        judgement, after = before.judge(step, last=unfinished), before.copy()
-        after.advance(step, judgement)
+        after = before.copy()
+        judgement = after.follow(step, last=unfinished)
         text = describe_step(step, self.ruleset.vocabulary.distances)
         return JudgedStep(step, text, unfinished, judgement.report, judgement.derived, before, after)
 

@@ -46,7 +46,8 @@ def undoable(recording: Recording) -> Undoable | None:
     # A result that has a cause was set by a ruling.
     if entry.seq <= max(recording.last_ruling, 1) or (is_result and entry.cause):
         return None
-    text = describe_event(entry.event) if is_live(step) or is_result else recording.latest.text
+    distances = recording.ruleset.vocabulary.distances
+    text = describe_event(entry.event, distances) if is_live(step) or is_result else recording.latest.text
     by_phones = any(call.roll == entry.seq and not call.by_laptop for call in recording.dice.rolled)
     return Undoable(entry.seq, text, entry.by, is_result or by_phones, *_undo_request(recording, entry))
 

@@ -1,6 +1,6 @@
 """Refuses a step that the notation could not express. Illegal play is accepted, and audited later."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from battlelog_projections.audit import step_validation
 from battlelog_projections.replay.state import GameState
@@ -16,6 +16,8 @@ _STEP_BYTES = limits.LINE_CHARACTERS // 3
 def validate_step(vocabulary: Vocabulary, state: GameState, step: Step) -> None:
     if len(encode((step.marker, step.written))) > _STEP_BYTES:
         raise BadInput("this step is too long to fit on a line of the notation.")
+    if step.written and not isinstance(step.marker, ev.Declared | ev.EffectDeclared):
+        raise BadInput("only an action or an effect can be given outcomes.")
     for problem in (
         *step_validation.problems(vocabulary, state, step),
         *_marker_problems(vocabulary, state, step.marker),
@@ -36,6 +38,8 @@ def _marker_problems(vocabulary: Vocabulary, state: GameState, marker: ev.Marker
             yield f"there is no round {number}"
         case ev.GameEnded(winners, scores):
             yield from _unknown("side", state.sides, *winners, *scores)
+            if len(set(winners)) < len(winners):
+                yield "a winner is named twice"
         case ev.EffectDeclared(name, subjects, modifiers):
             if not name.strip():
                 yield "an effect needs a name"
@@ -68,14 +72,20 @@ def _weapon_problems(state: GameState, weapon: str, profile: str | None) -> Iter
         yield from _unknown("profile", {p.name for each in carried if each for p in each.profiles}, profile)
 
 
+def _mark_problems(what: str, scopes: Mapping[str, ev.Scope], name: str, scope: ev.Scope) -> Iterator[str]:
+    yield from _unknown(what, scopes, name)
+    if name in scopes and (scopes[name] == "side") != (scope == "side"):
+        yield f'a {scope} cannot have the {what} "{name}"'
+
+
 def _outcome_problems(vocabulary: Vocabulary, state: GameState, outcome: ev.Outcome) -> Iterator[str]:
     match outcome:
         case ev.StatusChanged():
             yield from _unknown("status", vocabulary.statuses, outcome.status)
         case ev.ConditionChanged():
-            yield from _unknown("condition", vocabulary.conditions, outcome.condition)
+            yield from _mark_problems("condition", vocabulary.conditions, outcome.condition, outcome.scope)
         case ev.CounterChanged():
-            yield from _unknown("counter", vocabulary.counters, outcome.counter)
+            yield from _mark_problems("counter", vocabulary.counters, outcome.counter, outcome.scope)
         case ev.WeaponChanged():
             yield from _unknown("weapon condition", vocabulary.weapon_conditions, outcome.condition)
             yield from _weapon_problems(state, outcome.weapon, outcome.profile)

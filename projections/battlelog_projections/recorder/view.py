@@ -18,6 +18,7 @@ from battlelog_schemas import events as ev
 
 STEPS_SHOWN = 30
 GAMES_CACHED = 200
+_NOT_PLAY = (ev.Noted, ev.Disputed)
 
 
 class StepWanted(Struct, frozen=True, tag="step"):
@@ -106,9 +107,6 @@ def view_of(recording: Recording) -> View:
         secrets=secrets_in(recording.opened, recording.records)[0],
         scenario=None if recording.question else _scenario(recording),
     )
-
-
-_NOT_PLAY = (ev.Noted, ev.Disputed)
 
 
 def _prompt(recording: Recording) -> Prompt:

@@ -1,11 +1,10 @@
 """Describes events and steps in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from battlelog_projections.replay.steps import Step, step_from
 from battlelog_schemas import events as ev
-from battlelog_schemas.envelope import GameRecord
 from battlelog_schemas.vocabulary import CONVALESCES, DOES, SCORES
 
 _OUTCOMES_TOLD = 5
@@ -33,10 +32,6 @@ def _dice(roll: ev.Rolled) -> str:
     return f"({roll.first_total or faces(roll.first)} re-rolled to {last})" if roll.first else last
 
 
-def describe_record(record: GameRecord) -> str:
-    return describe_event(record.event) + (" (from the dice)" if record.derived else "")
-
-
 def describe_event(event: ev.GameEvent, distances: str = "inches") -> str:
     match event:
         case ev.Declared():
@@ -48,6 +43,11 @@ def describe_event(event: ev.GameEvent, distances: str = "inches") -> str:
         case ev.Noted():
             return f"Noted: {event.topic}"
     return _outcome(event) if isinstance(event, ev.Outcome) else _marker(event)
+
+
+def describe_outcomes(outcomes: Iterable[ev.Outcome]) -> list[str]:
+    """Describes the outcomes that a player would mention, which contacts and positions are not."""
+    return [_outcome(each) for each in outcomes if not isinstance(each, ev.ContactChanged | ev.Moved)]
 
 
 def rolled(roll: ev.Rolled) -> str:
@@ -157,11 +157,11 @@ def describe_correction(step: Step, subject: str = "it") -> str:
     if ev.Missed() in step.outcomes and action.actor:
         noun, towards = ("shot", "at") if action.verb == "shoots" else ("attack", "on")
         return _words(f"{action.actor}'s {noun}", action.target and f"{towards} {action.target}", "missed")
-    shown = [each for each in step.outcomes if not isinstance(each, ev.ContactChanged | ev.Moved)]
+    shown = describe_outcomes(step.outcomes)
     if not shown:
         return f"{subject} has no effect"
     more = f", and {len(shown) - _OUTCOMES_TOLD} more" if shown[_OUTCOMES_TOLD:] else ""
-    return f"{subject} ends with: {', '.join(map(describe_event, shown[:_OUTCOMES_TOLD]))}{more}"
+    return f"{subject} ends with: {', '.join(shown[:_OUTCOMES_TOLD])}{more}"
 
 
 def title_of(opened: ev.GameOpened) -> str:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from battlelog_projections.replay.state import GameState
-from battlelog_projections.replay.steps import opening, standing
+from battlelog_projections.replay.steps import Step, opening, standing
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import GameRecord
 
@@ -26,6 +26,12 @@ def replay(records: Sequence[GameRecord], at: int | None = None) -> GameState:
 def evolve(state: GameState, event: ev.GameEvent) -> None:
     if change := _CHANGES.get(type(event)):
         change(state, event)
+
+
+def apply_step(state: GameState, step: Step) -> None:
+    for event in (step.marker, *step.written, *step.derived):
+        if change := _CHANGES.get(type(event)):
+            change(state, event)
 
 
 def _with(members: tuple[_Member, ...], member: _Member, present: bool) -> tuple[_Member, ...]:
@@ -90,9 +96,8 @@ def _detail(state: GameState, event: ev.DetailChanged) -> None:
 
 def _effect(state: GameState, event: ev.EffectDeclared) -> None:
     state.effects = (*state.effects, event)
-    state.pending_effects = (
-        (*state.pending_effects, event) if event.lasts == "action" else state.pending_effects
-    )
+    if event.lasts == "action":
+        state.pending_effects = (*state.pending_effects, event)
 
 
 def _action(state: GameState, _: ev.Declared) -> None:

@@ -50,6 +50,7 @@ class GameState(Struct):
     phase_side: str | None = None
     effects: tuple[EffectDeclared, ...] = ()
     pending_effects: tuple[EffectDeclared, ...] = ()
+    """Those that last one action, which has yet to be declared."""
     result: GameEnded | None = None
     void: bool = False
 

@@ -12,6 +12,8 @@ Value = str | int | bool | Point | None
 
 
 class StatePath(Struct, frozen=True, gc=False):
+    """`aspect` is named like its function below. `key` says which condition, counter or the like."""
+
     aspect: str
     subject: str
     key: tuple[str, ...] = ()

@@ -27,7 +27,6 @@ class Step(Struct):
     derived: list[ev.Outcome] = []
     derived_by: str | None = None
     roll_seqs: list[int] = []
-    last_seq: int = 0
 
     @property
     def outcomes(self) -> list[ev.Outcome]:
@@ -44,7 +43,6 @@ def step_from(seq: int, events: StepEvents, marker: ev.Marker) -> Step:
         [event for event in events if isinstance(event, ev.Chose)],
         [event for event in events if isinstance(event, ev.Outcome)],
         roll_seqs=list(range(seq + 1, seq + 1 + len(rolls))),
-        last_seq=seq,
     )
 
 
@@ -52,6 +50,12 @@ def opening(records: Sequence[GameRecord]) -> ev.GameOpened:
     if not records or not isinstance(first := records[0].event, ev.GameOpened):
         raise BadInput("a game's log must begin with its opening event", place="event 1")
     return first
+
+
+def record_at(records: Sequence[GameRecord], seq: int) -> GameRecord:
+    if not 1 <= seq <= len(records):
+        raise BadInput(f"there is no event {seq}: this game has events 1 to {len(records)}.")
+    return records[seq - 1]
 
 
 def standing(records: Sequence[GameRecord]) -> Sequence[GameRecord]:
@@ -75,6 +79,15 @@ def steps(records: Sequence[GameRecord]) -> list[Step]:
     return group_into_steps(standing(records))
 
 
+def is_play(step: Step) -> bool:
+    return not isinstance(step.marker, ev.Disputed | ev.Ruled | ev.Retracted | ev.GameEnded)
+
+
+def last_play(played: Sequence[Step]) -> Step | None:
+    """The only step whose dice may be still to come."""
+    return next(filter(is_play, reversed(played)), None)
+
+
 def group_into_steps(records: Sequence[GameRecord]) -> list[Step]:
     """Groups records into steps, including any that were later taken back."""
     found: list[Step] = []
@@ -84,11 +97,10 @@ def group_into_steps(records: Sequence[GameRecord]) -> list[Step]:
         event: Any = record.event
         kind = type(event)
         if kind in _MARKERS:
-            by_seq[record.seq] = step = Step(record.seq, event, last_seq=record.seq)
+            by_seq[record.seq] = step = Step(record.seq, event)
             found.append(step)
         elif found and kind is not ev.Noted:
             step = by_seq.get(record.cause) or found[-1]
-            step.last_seq = record.seq
             if kind is ev.Rolled:
                 step.rolls.append(event)
                 step.roll_seqs.append(record.seq)

@@ -123,7 +123,8 @@ def test_nerve_is_asked_about_and_takes_a_total(table):
     table.declare(SHOT)
     (nerve,) = (extra for extra in table.roll(6, 1, 6, 1, "out").extras if extra.pressing)
     assert (nerve.text.startswith("Who must check Nerve?"), nerve.options) == (True, ("Dace", "Jo"))
-    table.send(moves.Choose(nerve.topic, "Jo"))
+    # A Gunner's Cool is 7+.
+    assert table.send(moves.Choose(nerve.topic, "Jo")).prompt.passing_totals == (7, 8, 9, 10, 11, 12)
     with pytest.raises(BadInput, match="a total of 13"):
         table.send(moves.Roll(total=13))
     table.send(moves.Roll(total=3), moves.Roll(total=7))
@@ -193,7 +194,14 @@ def test_another_edition_needs_no_code(rules):
 
 @pytest.mark.parametrize(
     "sketch",
-    [Sketch("Nobody"), Sketch("Vex", "Nobody"), Sketch("Vex", verb="dances"), Sketch(target="Vex")],
+    [
+        Sketch("Nobody"),
+        Sketch("Vex", "Nobody"),
+        Sketch("Vex", verb="dances"),
+        Sketch(target="Vex"),
+        Sketch(action=ev.Declared("", "Vex", "Holt")),
+        Sketch(action=ev.Declared("positions")),
+    ],
 )
 def test_a_sketch_of_what_the_game_lacks_is_refused(table, sketch):
     with pytest.raises(BadInput):

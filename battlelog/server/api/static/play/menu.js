@@ -106,8 +106,8 @@ export function moveOnPage() {
     phases.map((phase) => ({ type: "phase_started", phase, side })),
   );
   const actors = { nobody: [undefined], side: names, model: [] };
-  const rolls = Object.entries(verbs).flatMap(([verb, { actor: kind, after_the_game: inMenu }]) =>
-    (inMenu ? [] : actors[kind]).map((actor) => ({ type: "declared", verb, actor })),
+  const rolls = Object.entries(verbs).flatMap(([verb, { actor: kind, after_the_game: inMenu, object }]) =>
+    (inMenu || object === "required" ? [] : actors[kind]).map((actor) => ({ type: "declared", verb, actor })),
   );
   const nextRound = { type: "round_started", number: app.screen.state.round + 1 };
   return [

@@ -89,7 +89,7 @@ function totalPad(roll, answer) {
     h(
       ".faces",
       range(roll.dice, roll.dice * Math.max(...roll.faces)).map((total) =>
-        button("face", total, () => enter(total)),
+        button(roll.passing_totals.includes(total) ? "face.passes" : "face", total, () => enter(total)),
       ),
     ),
   ];
