@@ -167,6 +167,52 @@ Dace convalesces: succumb 2, lasting 51
     }
 
 
+def sheet_of(play, more=""):
+    report = audited(f"{SIDES}{more}detail: casualties\nround 1\n{play}\n")
+    return {line.name: line for line in RULESET.post_battle_sheet(report)}
+
+
+@pytest.mark.parametrize(
+    ("first", "xp"),
+    [
+        ("Vex shoots Holt -> Holt seriously injured", 2),
+        ("Holt charges Vex\nVex strikes back at Holt -> Holt seriously injured", 1 + 2),
+    ],
+)
+def test_a_victim_earns_xp_once_in_each_activation(first, xp):
+    assert sheet_of(f"{first}\nVex finishes Holt -> Holt out of action")["Vex"].xp == 1 + xp
+
+
+@pytest.mark.parametrize(
+    ("subtype", "roll", "injury", "effects"),
+    [
+        ("Vehicle", 52, "Busted Sights", ["BS one worse", "in Recovery"]),
+        ("Vehicle", 63, "Critical Damage", ["unusable until repaired"]),
+        ("Vehicle", 61, "Captured", ["captured"]),
+        ("Spyrer", 61, "Targeting Uplink Disruption", ["BS one worse", "in Recovery"]),
+        ("Spyrer", 46, "Grievous Wound", ["in Recovery"]),
+    ],
+)
+def test_the_sheet_uses_a_subtypes_own_injuries(subtype, roll, injury, effects):
+    play = f"Vex shoots Orr -> Orr out of action\nresult: Ash wins\nOrr convalesces: lasting {roll}"
+    orr = sheet_of(play, f"  Orr (Gunner); rules: {subtype}\n")["Orr"]
+    assert (orr.lasting_injury, orr.effects) == (injury, effects)
+
+
+def test_a_rosters_injuries_stop_at_the_limits():
+    injuries = ("Head Injury", "Eye Injury", "Spinal Injury") * 5
+    profile = RULESET.build_model("Escher", RosterEntry("Ivy", "Gang Sister", injuries=injuries)).profile
+    assert (profile["Ld"], profile["BS"], profile["S"]) == (4, 6, 1)
+
+
+@pytest.mark.parametrize(("earlier", "wrong"), [(", ammo 5", True), ("", False)])
+def test_a_missing_ammo_roll_is_wrong_in_a_log_that_notes_them(earlier, wrong):
+    shot = 'Vex shoots Holt with boltgun at 9": hit 1'
+    report = audited(f"{SIDES}detail: attacks\nround 1\n{shot}{earlier}\nround 2\n{shot}\n")
+    assert [each.rule.name for each in report.violations] == ["Ammo"] * wrong
+    assert any("ammo roll" in gap.why for gap in report.gaps) != wrong
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_simulated_game_is_clean_and_a_planted_mistake_is_found(seed):
     records = play_game("necromunda-2026", f"accuracy {seed}")

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from battlelog_events.store.streams import History, StreamType
 from battlelog_projections.campaign.dice import is_constant
 from battlelog_projections.campaign.entries import FIGURES, Entries
-from battlelog_projections.campaign.rules import CampaignRules, Territory
+from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import FIT, RECOVERING, Battle, Campaign, Fighter, Gang
 from battlelog_projections.disputes.as_ruled import as_ruled
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game
+from battlelog_projections.kernel.common_actions import CONCEDED
 from battlelog_projections.replay.fold import replay
 from battlelog_projections.scenario_rewards import rewards
 from battlelog_schemas import events as ev
@@ -42,10 +43,6 @@ class PlayedGame:
 PLAYED_GAME = StreamType("game", GAME_DECODER, PlayedGame)
 
 
-def gang_of(campaign: Campaign, side: Side) -> Gang | None:
-    return campaign.find_gang(side.player or side.name)
-
-
 class Aftermath(Entries):
     """The entries of one game. `gangs` are keyed by side, and `fighters` by their names in the game.
 
@@ -70,6 +67,20 @@ class Aftermath(Entries):
         steps = self.played.steps
         return any(step.outcomes or isinstance(step.marker, ev.Declared) for step in steps)
 
+    @property
+    def sides_left(self) -> set[str]:
+        """The sides that ended the game with anyone on the battlefield. One that concedes has left it."""
+        state, gone = self.played.state, self.rules.ruleset.vocabulary.gone
+        present = {state.side_of[name] for name, piece in state.models.items() if piece.status not in gone}
+        return {side for side in present if CONCEDED not in state.sides[side].conditions}
+
+    @cached_property
+    def scenario_rewards(self) -> list[Reward]:
+        players = set(self.battle.ratings)
+        earlier = (each for each in self.campaign.battles.values() if each is not self.battle)
+        met = any(each.status == "counted" and players <= set(each.ratings) for each in earlier)
+        return self.played.rewards(first_meeting=not met)
+
     def _recognise(self, side: Side) -> None:
         gang = self.gangs[side.name]
         for model in side.models:
@@ -84,21 +95,24 @@ class Aftermath(Entries):
 
     def settle(self) -> None:
         """Makes every entry of a finished game, in the order of the post-battle sequence."""
-        for gang in self.gangs.values() if self.rules.tables.recovery_lasts == "a battle" else ():
-            untreated = {task.fighter for task in gang.tasks.values() if task.step != "reward"}
-            for fighter in gang.living:
-                if fighter.status == RECOVERING and fighter.id not in untreated:
-                    self.enter("status", fighter, name=FIT, why="a battle has passed")
+        if self.rules.tables.recovery_lasts == "a battle":
+            self._end_recovery()
         if self.logged:
             self.rules.after_battle(self)
         taker = self._stake()
-        rewarded = self._rewards()
+        self._enter_rewards()
         for gang in self.gangs.values():
             if not self.logged or self.played.state.opened.detail == "result":
                 self.owe("report", gang, "Enter your casualties, XP and rewards", casualties="yes")
-            elif not rewarded:
+            elif not self.scenario_rewards:
                 self.owe("report", gang, "Enter the scenario's rewards")
         self.rules.pay(self, taker)
+
+    def _end_recovery(self) -> None:
+        for gang in self.gangs.values():
+            for fighter in gang.living:
+                if fighter.status == RECOVERING and fighter.id not in gang.awaiting_care:
+                    self.enter("status", fighter, name=FIT, why="a battle has passed")
 
     def _stake(self) -> Gang | None:
         """Gives the stake to a sole winner. Returns that gang, if a territory changes hands."""
@@ -118,14 +132,11 @@ class Aftermath(Entries):
         self.enter("territory", winner, name=battle.stake)
         return winner
 
-    def _rewards(self) -> bool:
-        """Enters what is certain and needs no dice. The rest is due. False if the scenario gives nothing."""
-        players = set(self.battle.ratings)
-        earlier = (each for each in self.campaign.battles.values() if each is not self.battle)
-        met = any(each.status == "counted" and players <= set(each.ratings) for each in earlier)
-        earned, seen = self.played.rewards(first_meeting=not met), Counter[Reward]()
+    def _enter_rewards(self) -> None:
+        """Enters the scenario's rewards that are certain and need no dice, and makes tasks of the rest."""
+        seen = Counter[Reward]()
         # Gains come first, since Reputation cannot fall below its least.
-        for reward in sorted(earned, key=lambda reward: reward.amount.startswith("-")):
+        for reward in sorted(self.scenario_rewards, key=lambda reward: reward.amount.startswith("-")):
             seen[reward] += 1
             owner = self.fighters.get(reward.model) if reward.model else self.gangs.get(reward.side)
             if owner is None or (
@@ -136,33 +147,20 @@ class Aftermath(Entries):
             if reward.certain and has_owner and is_constant(reward.amount):
                 self.enter(reward.currency, owner, int(reward.amount), why=reward.reason)
                 continue
-            what = f"{reward.amount} {FIGURES[reward.currency]}"
-            title = (
-                "Perhaps: " * (not reward.certain)
-                + f"{reward.reason}, {what}"
-                + (f" for {owner.name}" if reward.model else "")
-            )
-            facts = {
-                "dice": reward.amount,
-                "figure": FIGURES[reward.currency],
-                "doubt": "" if reward.certain else "yes",
-            }
-            self.owe("reward", owner, title, f"{reward.reason} {what} {seen[reward]}", **facts)
-        return bool(earned)
+            figure = FIGURES[reward.currency]
+            perhaps, doubt = ("", "") if reward.certain else ("Perhaps: ", "yes")
+            for_whom = f" for {owner.name}" if reward.model else ""
+            title = f"{perhaps}{reward.reason}, {reward.amount} {figure}{for_whom}"
+            about = f"{reward.reason} {reward.amount} {figure} {seen[reward]}"
+            self.owe("reward", owner, title, about, dice=reward.amount, figure=figure, doubt=doubt)
 
     def owe_income(self, gang: Gang, taker: Gang | None) -> None:
-        """Makes due the income of each territory that a gang holds after the game."""
+        """Makes due the income of each territory that a gang holds after the game. `taker` won the stake."""
         tables, stake = self.rules.tables, self.battle.stake or ""
         held = [name for name in self.campaign.held_by(gang) if not taker or name != stake]
-        sources = [(name, tables.territory(name)) for name in held + [stake] * (taker is gang)]
-        home = [(gang.home, tables.territory(gang.home, home=True))] if gang.home else []
-        for name, territory in home + sources:
-            if dice := income(territory, gang):
-                self.owe(
-                    "reward", gang, f"Income from {name}: {dice} credits", name, dice=dice, figure="credits"
-                )
-
-
-def income(territory: Territory, gang: Gang) -> str | None:
-    """The dice of a territory's income for this gang."""
-    return (territory.house_income if territory.house == gang.house else None) or territory.income
+        if taker is gang:
+            held.append(stake)
+        for name, territory in tables.holdings(gang, held):
+            if dice := territory.income_for(gang):
+                title = f"Income from {name}: {dice} credits"
+                self.owe("reward", gang, title, name, dice=dice, figure="credits")

@@ -18,7 +18,7 @@ from battlelog_projections.campaign.state import Campaign, Gang
 from battlelog_schemas import campaign as ev
 from battlelog_schemas.errors import BadInput, NotFound, NotPermitted, did_you_mean
 
-_TURN = {"stake": -2, "report": -1, "reward": 1}
+_TASK_ORDER = {"stake": -2, "report": -1, "reward": 1}
 """What happened in a game is entered first, and income comes after the casualties are dealt with."""
 
 
@@ -60,21 +60,16 @@ def permit(campaign: Campaign, grant: Grant, player: str | None = None) -> None:
 
 
 def all_steps(rules: CampaignRules) -> dict[str, Step]:
-    return {
-        **rules.steps,
-        **{name: step for name, step in common_steps.STEPS.items() if name not in rules.steps},
-    }
+    """The edition's steps, and then the common ones that it does not replace."""
+    common = {name: step for name, step in common_steps.STEPS.items() if name not in rules.steps}
+    return {**rules.steps, **common}
 
 
 def offers(campaign: Campaign, rules: CampaignRules, gang: Gang | None, grant: Grant) -> Iterator[Offer]:
     """A gang's tasks, then the steps that have anything to choose from. No gang gives the campaign's own."""
-    for task in sorted(gang.tasks.values() if gang else (), key=lambda task: _TURN.get(task.step, 0)):
-        yield Offer(
-            task.key,
-            task.title,
-            True,
-            campaign.battles[task.game].title if task.game in campaign.battles else None,
-        )
+    for task in sorted(gang.tasks.values() if gang else (), key=lambda task: _TASK_ORDER.get(task.step, 0)):
+        battle = campaign.battles.get(task.game or "")
+        yield Offer(task.key, task.title, due=True, game=battle.title if battle else None)
     for name, step in all_steps(rules).items():
         allowed = step.taken_by == "gang" or (step.taken_by == "arbitrator" and grant.role == "organiser")
         of_a_gang = step.taken_by == "gang" or name == ADJUST
@@ -132,7 +127,7 @@ def take(
     try:
         step.fill(form)
     except Unanswered:
-        raise BadInput(_wanted(form.questions[-1])) from None
+        raise BadInput(_unanswered_message(form.questions[-1])) from None
     asked = [question.key for question in form.questions]
     if unused := [key for key, answer in answers.items() if key not in asked and answer.strip()]:
         raise BadInput(f'this step does not ask for "{unused[0][:60]}".{did_you_mean(unused[0], asked)}')
@@ -161,7 +156,7 @@ def _shortfalls(form: Form) -> list[str]:
     return [lacking for entry in form.made if (lacking := posting.shortfall(form.campaign, entry))]
 
 
-def _wanted(question: Question) -> str:
+def _unanswered_message(question: Question) -> str:
     options = list(question.options)
     listed = f" One of: {', '.join(options[:30])}{', ...' * (len(options) > 30)}." if options else ""
     dice = f" ({question.dice}). {question.hint} Or let the app roll." if question.dice else ""

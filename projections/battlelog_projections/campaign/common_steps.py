@@ -1,6 +1,7 @@
 """The steps between games that every campaign has, whatever its rules."""
 
 from collections.abc import Callable
+from typing import cast
 
 from battlelog_projections.campaign.dice import is_constant
 from battlelog_projections.campaign.entries import FIGURES, Entries
@@ -18,7 +19,7 @@ _FIGURE_NAMED = {word: kind for kind, word in FIGURES.items()}
 def reward(form: Form) -> None:
     """Asks whatever the log could not show: whether it was earned, by whom, and how much."""
     kind, amount = _FIGURE_NAMED[form.facts["figure"]], form.facts["dice"]
-    if form.facts.get("doubt") and form.choose("earned", "Was it earned?", ["yes", "no"]) == "no":
+    if form.facts.get("doubt") and not form.agrees("earned", "Was it earned?"):
         return
     owner: Gang | Fighter = form.gang
     if kind == "xp":
@@ -57,7 +58,7 @@ def stake_on(form: Form, game: str) -> None:
     held = form.campaign.territories
     names = [*held, *(name for name in form.rules.tables.territories if name not in held), NO_TERRITORY]
     notes = {name: f"held by {holder}" if holder else "unclaimed" for name, holder in held.items()}
-    name = form.pick("territory", "Which territory?", {name: name for name in names}, notes)
+    name = form.choose("territory", "Which territory?", names, notes)
     if held and name not in (*held, NO_TERRITORY):
         form.advice.append(f"{name} was not drawn for this campaign.")
     form.game = game
@@ -117,11 +118,8 @@ def draw_territories(form: Form) -> None:
     if len(pool) >= wanted:
         raise BadInput(f"there are {len(pool)} territories, which is enough for {len(campaign.gangs)} gangs.")
     served = {row.house for name, row in tables.territories.items() if name in pool}
-    owed = [
-        house
-        for house in dict.fromkeys(gang.house for gang in campaign.gangs.values())
-        if house not in served
-    ]
+    houses = dict.fromkeys(gang.house for gang in campaign.gangs.values())
+    owed = [house for house in houses if house not in served]
     while len(pool) < wanted:
         left = [name for name in tables.territories if name not in pool]
         house = owed.pop(0) if owed else None
@@ -167,11 +165,6 @@ def adjust(form: Form) -> None:
 
 
 def _adjust_fighter(form: Form, fighter: Fighter, what: str) -> None:
-    lists: dict[str, tuple[Kind, list[str]]] = {
-        "skill": ("skill", fighter.skills),
-        "injury": ("injury", fighter.injuries),
-        "advancement": ("advancement", fighter.advancements),
-    }
     if what == "status":
         status = form.choose("status", "The new status", STATUSES)
         others = [player for player in form.campaign.gangs if player != fighter.player]
@@ -179,20 +172,16 @@ def _adjust_fighter(form: Form, fighter: Fighter, what: str) -> None:
         form.enter("status", fighter, name=status, other=captor)
     elif what == "characteristic":
         label = form.choose("characteristic", "Which?", fighter.profile)
-        form.enter(
-            "profile",
-            fighter,
-            form.number("amount", "How many steps better? Worse is negative.", -12, 12),
-            label,
-        )
+        steps = form.number("amount", "How many steps better? Worse is negative.", -12, 12)
+        form.enter("profile", fighter, steps, label)
     elif what == "type":
         form.enter("type", fighter, name=form.text("type", "The new type"))
     else:
-        kind, names = lists[what]
+        kind = cast(Kind, what)
         if form.choose("change", "Add or remove?", ["add", "remove"]) == "add":
             form.enter(kind, fighter, 1, form.text("name", "Its name"))
         else:
-            form.enter(kind, fighter, -1, form.choose("name", "Which?", names))
+            form.enter(kind, fighter, -1, form.choose("name", "Which?", fighter.listed(kind)))
 
 
 STEPS = {

@@ -10,10 +10,11 @@ FIGURES: dict[Kind, str] = {
     "xp": "XP",
     "value": "value",
 }
+DOWNTIME_GIFT = "to be spent in Downtime"
 
 
 class Entries:
-    """The campaign does not change until the entries are applied. `game` is the one that they follow from.
+    """Collects changes, which the campaign takes on later. `game` is the one that they follow from.
 
     Tasks' keys start with `origin`, so that the same cause gives the same key whatever else has changed.
     """
@@ -58,12 +59,12 @@ class Entries:
         """Takes away a task that a step has used up."""
         self.made.append(Entry("task", task.player, task.fighter, name=task.key))
 
-    def forfeit_unspent(self, gang: Gang, gift: str) -> None:
-        """Takes back what a gang has not spent of its last credits that were entered as `gift`."""
+    def forfeit_unspent_gift(self, gang: Gang) -> None:
+        """Takes back what a gang has not spent of the credits that it was given in Downtime."""
         lines = gang.behind("credits")
-        for given in [line for line in lines if line.entry.why == gift][-1:]:
-            spent = -sum(min(line.entry.amount, 0) for line in lines if line.seq > given.seq)
-            self.enter("credits", gang, min(spent - given.entry.amount, 0), why="not spent in Downtime")
+        if gift := next((line for line in reversed(lines) if line.entry.why == DOWNTIME_GIFT), None):
+            spent = -sum(min(line.entry.amount, 0) for line in lines if line.seq > gift.seq)
+            self.enter("credits", gang, min(spent - gift.entry.amount, 0), why="not spent in Downtime")
 
 
 def describe(entry: Entry, fighter: str | None) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from battlelog_projections.campaign import posting
-from battlelog_projections.campaign.battles import Aftermath, PlayedGame, gang_of
+from battlelog_projections.campaign.battles import Aftermath, PlayedGame
 from battlelog_projections.campaign.entries import Entries, describe
 from battlelog_projections.campaign.log import CampaignLog
 from battlelog_projections.campaign.rules import CampaignRules
@@ -22,6 +22,7 @@ Games = Mapping[str, PlayedGame | Literal["withdrawn"]]
 
 ADJUST = "adjust"
 """The only step that can bring back the dead."""
+_LAPSED = "what it followed from has changed, so it has lapsed."
 _NOT_COUNTED = {"missing": "is not stored here", "in play": "has no result yet"}
 
 
@@ -138,7 +139,7 @@ class _Fold:
     def _describe(self, battle: Battle, played: PlayedGame) -> None:
         state = played.state
         for side in state.opened.sides:
-            gang = gang_of(self.campaign, side)
+            gang = self.campaign.find_gang(side.player or side.name)
             if gang and gang.player not in battle.ratings:
                 battle.players[side.name] = gang.player
                 battle.ratings[gang.player] = gang.rating if side.rating is None else side.rating
@@ -157,30 +158,31 @@ class _Fold:
         if no_task or not self._all_exist(event.entries) or not self._needs_met(event):
             chapter.standing = "lapsed"
             if event.entries:
-                self._notice(
-                    chapter,
-                    event.player,
-                    "what it followed from has changed, so it has lapsed.",
-                    disturbed=True,
-                )
+                self._notice(chapter, event.player, _LAPSED, disturbed=True)
             return
         if gang and event.task and not event.keeps_task:
             del gang.tasks[event.task]
-        named = (campaign.fighters.get(entry.fighter or "") for entry in event.entries if entry.kind != "xp")
+        adjusting = event.step == ADJUST
+        if not adjusting:
+            self._notice_the_gone(chapter, event)
+        self._post(chapter, event.entries, adjusting=adjusting, known_short=event.overdrawn)
+
+    def _notice_the_gone(self, chapter: Chapter, event: ev.StepTaken) -> None:
+        """Points out the dead and retired whom a step changes. They may still earn XP for a past game."""
+        named = (
+            self.campaign.fighters.get(each.fighter or "") for each in event.entries if each.kind != "xp"
+        )
         gone = {fighter.name: fighter.status for fighter in named if fighter and fighter.gone}
-        for name, status in gone.items() if event.step != ADJUST else ():
+        for name, status in gone.items():
             self._notice(chapter, event.player, f"{name} is {status} by then.", disturbed=True)
-        self._post(chapter, event.entries, adjusting=event.step == ADJUST, known_short=event.overdrawn)
 
     def _needs_met(self, event: ev.StepTaken) -> bool:
+        """Whether the injuries that a step cures, and the captives and casualties that it needs, exist."""
         campaign = self.campaign
-        cures = (entry for entry in event.entries if entry.kind == "injury" and entry.amount < 0)
-        if any(
-            cure.name not in campaign.fighters[cure.fighter].injuries
-            for cure in cures
-            if cure.fighter in campaign.fighters
-        ):
-            return False
+        for entry in event.entries:
+            fighter = campaign.fighters.get(entry.fighter or "")
+            if fighter and entry.kind == "injury" and entry.amount < 0 and entry.name not in fighter.injuries:
+                return False
         return all(
             campaign.fighters.get(fighter)
             in (campaign.captives() if need == "captured" else campaign.casualties(event.game))
@@ -188,22 +190,21 @@ class _Fold:
         )
 
     def _all_exist(self, entries: Sequence[ev.Entry]) -> bool:
-        """Whether every gang and fighter that the entries name is in the campaign."""
+        """Whether every gang and fighter that the entries name is in the campaign, or joins it in them."""
+        gangs, fighters = self.campaign.gangs, self.campaign.fighters
         recruits = {entry.fighter for entry in entries if entry.kind == "fighter"}
-        return all(
-            (
-                entry.player in self.campaign.gangs
-                or (entry.kind in ("territory", "stake") and not entry.player)
-            )
-            and (
-                entry.fighter is None or entry.fighter in self.campaign.fighters or entry.fighter in recruits
-            )
-            for entry in entries
-        )
+        for entry in entries:
+            of_no_gang = entry.kind in ("territory", "stake") and not entry.player
+            if entry.player not in gangs and not of_no_gang:
+                return False
+            if entry.fighter is not None and entry.fighter not in fighters and entry.fighter not in recruits:
+                return False
+        return True
 
     def _end_cycle(self, chapter: Chapter) -> None:
         campaign, cycles = self.campaign, self.rules.tables.cycles
-        new, entries = next(iter(cycles[campaign.cycle :]), None), Entries(campaign, str(chapter.seq))
+        new = cycles[campaign.cycle] if campaign.cycle < len(cycles) else None
+        entries = Entries(campaign, str(chapter.seq))
         self.rules.end_cycle(entries, campaign.phase, new)
         if new != campaign.phase:
             chapter.title = f"{chapter.title}, and {new} begins" if new else "The campaign ends"
@@ -220,6 +221,7 @@ class _Fold:
         adjusting: bool = False,
         known_short: bool = False,
     ) -> None:
+        """Applies entries and what follows from them. `known_short` says that any overspending was meant."""
         campaign = self.campaign
         if not self._all_exist(entries):
             raise BadInput("it names a gang or a fighter that is not in the campaign")

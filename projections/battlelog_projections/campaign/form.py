@@ -16,12 +16,12 @@ from battlelog_events.formats.text import fold
 from battlelog_projections.campaign.dice import Dice, Roller
 from battlelog_projections.campaign.entries import Entries
 from battlelog_projections.campaign.rules import CampaignRules
-from battlelog_projections.campaign.state import Campaign, Fighter, Gang, Item
+from battlelog_projections.campaign.state import Campaign, Fighter, Gang, Item, kit_of
 from battlelog_schemas.campaign import LARGEST_AMOUNT, Roll, Task
 from battlelog_schemas.errors import BadInput, did_you_mean
 
 T = TypeVar("T")
-STASH = "the stash"
+_STASH = "the stash"
 _OTHER = "something else"
 
 
@@ -93,8 +93,13 @@ class Form(Entries):
             raise BadInput(f'"{answer[:60]}" is not a choice for {key}.{did_you_mean(answer, options)}')
         return options[name]
 
-    def choose(self, key: str, text: str, options: Iterable[str]) -> str:
-        return self.pick(key, text, {option: option for option in options})
+    def choose(
+        self, key: str, text: str, options: Iterable[str], notes: Mapping[str, str] | None = None
+    ) -> str:
+        return self.pick(key, text, {option: option for option in options}, notes)
+
+    def agrees(self, key: str, text: str) -> bool:
+        return self.pick(key, text, {"yes": True, "no": False})
 
     def fighter(self, text: str, among: Iterable[Fighter], key: str = "fighter") -> Fighter:
         """Asks for a fighter. Those of other gangs are named with their player."""
@@ -108,7 +113,7 @@ class Form(Entries):
     def holder(self, key: str, text: str, *, with_kit: bool = False) -> Gang | Fighter:
         """Asks for the stash or one of the gang's fighters."""
         holders: dict[str, Gang | Fighter] = {each.name: each for each in self.gang.living}
-        holders[STASH] = self.gang
+        holders[_STASH] = self.gang
         return self.pick(
             key, text, {name: each for name, each in holders.items() if kit_of(each) or not with_kit}
         )
@@ -156,6 +161,14 @@ class Form(Entries):
         self.gain_kit(buyer, item)
         return item
 
+    def sale(self) -> Item:
+        """Asks for an item to sell, and takes it from its holder."""
+        seller = self.holder("from", "Whose kit?", with_kit=True)
+        item = self.item("What is sold?", seller)
+        self.title = f"{item.name} is sold"
+        self.gain_kit(seller, item, -1)
+        return item
+
     def text(self, key: str, text: str) -> str:
         return clean_name(self._answer(Question(key, text, "text")))
 
@@ -192,7 +205,3 @@ class Form(Entries):
         if not answer.strip():
             raise Unanswered
         return answer
-
-
-def kit_of(holder: Gang | Fighter) -> list[Item]:
-    return holder.kit if isinstance(holder, Fighter) else holder.stash

@@ -7,7 +7,7 @@ from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import fold
 from battlelog_projections.campaign.entries import Entries
 from battlelog_projections.campaign.rules import CampaignRules
-from battlelog_projections.campaign.state import FIT, RECOVERING, Campaign, Fighter, Gang
+from battlelog_projections.campaign.state import FIT, RECOVERING, Campaign, Fighter, Gang, Item
 from battlelog_schemas.campaign import Entry, GangJoined, Kind
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.forces import Gear, Model, Side, Weapon
@@ -31,17 +31,18 @@ def join(
     for entry, model in zip(roster.entries, checked.models, strict=True):
         recruit(entries, rules, gang, entry, model)
     cost, budget = sum(model.cost or 0 for model in checked.models), campaign.opened.budget
-    left = max(budget - cost, 0)
-    entries.enter("credits", gang, next(each for each in (credits, roster.credits, left) if each is not None))
-    homes = [name for name, home in tables.homes.items() if home.house == gang.house] or list(tables.homes)
+    if credits is None:
+        credits = max(budget - cost, 0) if roster.credits is None else roster.credits
+    entries.enter("credits", gang, credits)
+    own_homes = (name for name, home in tables.homes.items() if home.house == gang.house)
+    home = next(own_homes, next(iter(tables.homes)))
     # A roster's Reputation includes its home's already.
-    from_home = sum(tables.homes[home].reputation_for(gang) for home in homes[:1])
-    entries.enter("reputation", gang, max((roster.reputation or 0) - from_home, tables.least_reputation))
-    for home in homes[:1]:
-        entries.enter("home", gang, name=home)
+    reputation = (roster.reputation or 0) - tables.homes[home].reputation_for(gang)
+    entries.enter("reputation", gang, max(reputation, tables.least_reputation))
+    entries.enter("home", gang, name=home)
     for item in roster.stash:
         _enter_kit(entries, rules, gang, gang, item)
-    advice = [f"The gang costs {cost:,}, and a new one may cost {budget:,}."] * (cost > budget)
+    advice = [f"The gang costs {cost:,}, and a new one may cost {budget:,}."] if cost > budget else []
     advice += [
         f'"{name}" is not known.' + (f' Did you mean "{near}"?' if near else "")
         for name, near in checked.unknown.items()
@@ -123,31 +124,24 @@ def side_of(campaign: Campaign, rules: CampaignRules, gang: Gang) -> Side:
 def spreadsheet(gang: Gang) -> bytes:
     """A gang as a CSV file that `read_roster` reads back. What is the whole gang's is on the first row."""
     labels = list(dict.fromkeys(label for fighter in gang.fighters.values() for label in fighter.profile))
-    columns = [
-        "Name",
-        "Type",
-        *labels,
-        "Cost",
-        "XP",
-        "Status",
-        "Equipment",
-        "Skills",
-        "Injuries",
-        "Advancements",
-    ]
+    listed = ("Equipment", "Skills", "Injuries", "Advancements")
+    columns = ["Name", "Type", *labels, "Cost", "XP", "Status", *listed]
     of_the_gang = {
         "Gang": gang.house,
         "Gang name": gang.name,
         "Gang credits": gang.credits,
         "Gang reputation": gang.reputation,
-        "Gang stash": "; ".join(f"{item.name} ({item.price} credits)" for item in gang.stash),
+        "Gang stash": "; ".join(map(_priced, gang.stash)),
     }
     rows = []
     for each in gang.fighters.values():
-        kit = [f"{item.name} ({item.price} credits)" for item in each.kit]
-        lists = map("; ".join, (kit, each.skills, each.injuries, each.advancements))
+        lists = map("; ".join, (map(_priced, each.kit), each.skills, each.injuries, each.advancements))
         figures = (each.profile[label] or "-" if label in each.profile else None for label in labels)
         rows.append([each.name, each.type, *figures, each.value, each.xp, each.status, *lists])
-    for row in rows[:1]:
-        row += of_the_gang.values()
+    if rows:
+        rows[0] += of_the_gang.values()
     return csv_export.write([*columns, *of_the_gang], rows)
+
+
+def _priced(item: Item) -> str:
+    return f"{item.name} ({item.price} credits)"

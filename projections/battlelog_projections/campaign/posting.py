@@ -3,14 +3,11 @@
 from msgspec.structs import replace
 
 from battlelog_projections.campaign.entries import FIGURES, Entries
-from battlelog_projections.campaign.form import kit_of
 from battlelog_projections.campaign.rules import CampaignRules
-from battlelog_projections.campaign.state import CAPTURED, STATUSES, Campaign, Fighter, Gang, Item
+from battlelog_projections.campaign.state import CAPTURED, STATUSES, Campaign, Fighter, Gang, Item, kit_of
 from battlelog_schemas.campaign import Entry
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Gear, Weapon
-
-_LISTS = {"skill": "skills", "injury": "injuries", "advancement": "advancements"}
 
 
 def shortfall(campaign: Campaign, entry: Entry) -> str | None:
@@ -21,10 +18,8 @@ def shortfall(campaign: Campaign, entry: Entry) -> str | None:
     owner = campaign.fighters.get(entry.fighter) if entry.fighter else gang
     if owner is None or entry.amount >= 0:
         return None
-    if (
-        entry.kind in ("credits", "trade_points", "xp")
-        and (has := getattr(owner, entry.kind, 0)) < -entry.amount
-    ):
+    has = getattr(owner, entry.kind, 0)
+    if entry.kind in ("credits", "trade_points", "xp") and has < -entry.amount:
         return f"{owner.name} spends {-entry.amount:,} {FIGURES[entry.kind]}, and has only {has:,}."
     if entry.kind == "kit" and all(item.name != entry.name for item in kit_of(owner)):
         return f"{owner.name} has no {entry.name} to part with."
@@ -37,10 +32,10 @@ def consequences(campaign: Campaign, rules: CampaignRules, entry: Entry) -> list
     if entry.kind in ("territory", "home"):
         row = rules.tables.territory(entry.name, home=entry.kind == "home")
         loser = campaign.territories.get(entry.name) if entry.kind == "territory" else None
-        for player, sign in ((entry.player, 1), (loser, -1)) if loser != entry.player else ():
-            if gang := campaign.gangs.get(player or ""):
+        for player, sign in ((entry.player, 1), (loser, -1)):
+            if loser != entry.player and (gang := campaign.gangs.get(player or "")):
                 entries.enter("reputation", gang, sign * row.reputation_for(gang), why=entry.name)
-    rules.follow(entries, entry)
+    rules.enter_consequences(entries, entry)
     return entries.made
 
 
@@ -106,7 +101,7 @@ def _to_fighter(campaign: Campaign, rules: CampaignRules, fighter: Fighter, entr
         case "kit":
             _change_kit(fighter.kit, entry)
         case "skill" | "injury" | "advancement":
-            names = getattr(fighter, _LISTS[entry.kind])
+            names = fighter.listed(entry.kind)
             if entry.amount > 0:
                 names.append(entry.name)
             elif entry.name in names:

@@ -33,6 +33,9 @@ class Territory(Row, frozen=True):
     trade_points: int = 0
     boon: str = ""
 
+    def income_for(self, gang: Gang) -> str | None:
+        return (self.house == gang.house and self.house_income) or self.income
+
     def reputation_for(self, gang: Gang) -> int:
         return (self.house == gang.house and self.house_reputation) or self.reputation
 
@@ -43,6 +46,7 @@ class CampaignTables(Row, frozen=True, kw_only=True):
     budget: int
     least_reputation: int
     cycles: tuple[str, ...]
+    downtime_credits: int
     territories_per_gang: int
     territories: dict[str, Territory]
     homes: dict[str, Territory]
@@ -59,6 +63,11 @@ class CampaignTables(Row, frozen=True, kw_only=True):
 
     def territory(self, name: str, *, home: bool = False) -> Territory:
         return (self.homes if home else self.territories).get(self.kind_of(name), Territory())
+
+    def holdings(self, gang: Gang, held: Iterable[str]) -> list[tuple[str, Territory]]:
+        """A gang's home and then these territories, each with its name."""
+        home = [(gang.home, self.territory(gang.home, home=True))] if gang.home else []
+        return [*home, *((name, self.territory(name)) for name in held)]
 
 
 class Step(Struct, frozen=True):
@@ -97,11 +106,18 @@ class CampaignRules(ABC):
     def end_cycle(self, entries: Entries, old: str, new: str | None) -> None:
         """Enters what a cycle's end brings, given its phase and the next one's. The last has no next."""
 
-    def follow(self, entries: Entries, entry: Entry) -> None:  # noqa: B027
+    def enter_consequences(self, entries: Entries, entry: Entry) -> None:  # noqa: B027
         """Enters what follows from an entry that is about to be applied, whatever its source."""
 
     def starting_xp(self, house: str | None, fighter_type: str) -> int:
         return 0
+
+    def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool:
+        return True
+
+    def usable(self, house: str | None, kit: Sequence[str]) -> Sequence[str]:
+        """The part of a fighter's kit that counts in a game."""
+        return kit
 
     def as_fielded(self, fighter: Fighter, model: Model) -> Model:
         """A fighter's model, with anything that the campaign has changed and its type does not say."""
@@ -114,13 +130,6 @@ class CampaignRules(ABC):
     @abstractmethod
     def price(self, house: str | None, fighter_type: str, item: str) -> int:
         """What an item on a roster is worth, or 0 if that is not known."""
-
-    @abstractmethod
-    def usable(self, house: str | None, kit: Sequence[str]) -> Sequence[str]:
-        """The kit that counts in a game. Ammunition without its weapon does not."""
-
-    @abstractmethod
-    def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool: ...
 
     @abstractmethod
     def houses(self) -> Sequence[str]:

@@ -10,6 +10,8 @@ from battlelog_schemas.errors import NotFound, did_you_mean
 from battlelog_schemas.forces import Gear, Stat, Weapon
 
 FIT, RECOVERING, CAPTURED, DEAD, RETIRED = STATUSES = ("fit", "recovering", "captured", "dead", "retired")
+DOWNTIME = "Downtime"
+"""The phase in which gangs rest between the others."""
 
 
 class Item(Struct, frozen=True):
@@ -51,6 +53,10 @@ class Fighter(Struct):
     def gone(self) -> bool:
         return self.status in (DEAD, RETIRED)
 
+    def listed(self, kind: Kind) -> list[str]:
+        """The list that entries of this kind add to."""
+        return {"skill": self.skills, "injury": self.injuries, "advancement": self.advancements}[kind]
+
 
 class Gang(Struct):
     """`fighters` are keyed by id, and include the dead. `tasks` are the steps that the gang still owes."""
@@ -81,6 +87,11 @@ class Gang(Struct):
     @property
     def wealth(self) -> int:
         return self.rating + self.credits + sum(item.price for item in self.stash)
+
+    @property
+    def awaiting_care(self) -> set[str | None]:
+        """The ids of those for whom a game has left an injury to roll or to treat."""
+        return {task.fighter for task in self.tasks.values() if task.game and task.step != "reward"}
 
     def named(self, name: str) -> Fighter | None:
         return next((each for each in self.fighters.values() if fold(each.name) == fold(name)), None)
@@ -132,7 +143,7 @@ class Chapter(Struct):
 
 
 class Notice(Struct, frozen=True):
-    """Something for the arbitrator to look at. What is `disturbed` was in order until the past changed."""
+    """Something for the arbitrator to look at. If `disturbed`, a later ruling or take-back caused it."""
 
     seq: int
     player: str | None
@@ -183,8 +194,16 @@ class Campaign(Struct):
         return [name for name, holder in self.territories.items() if holder == gang.player]
 
     def captives(self, captor: str | None = None) -> list[Fighter]:
-        """Those whom one player holds, or all."""
+        """The captives of one player, or of all."""
         return [each for each in self.fighters.values() if each.captor and captor in (None, each.captor)]
+
+    def captor_of(self, fighter: Fighter, game: str | None, attacker: str) -> str | None:
+        """Who holds one captured in a game: the player of the fighter with the id `attacker`, or a rival."""
+        if attacker in self.fighters:
+            return self.fighters[attacker].player
+        battle = self.battles[game or ""]
+        winners_first = (*battle.winners, *battle.players.values())
+        return next((player for player in winners_first if player != fighter.player), None)
 
     def casualties(self, game: str | None) -> list[Fighter]:
         """Those who were taken out in a game, or succumbed after it."""
@@ -192,3 +211,7 @@ class Campaign(Struct):
             line for gang in self.gangs.values() for line in gang.behind("casualty") if line.game == game
         )
         return [self.fighters[line.entry.fighter] for line in lines if line.entry.fighter]
+
+
+def kit_of(holder: Gang | Fighter) -> list[Item]:
+    return holder.kit if isinstance(holder, Fighter) else holder.stash

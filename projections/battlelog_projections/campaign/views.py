@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from battlelog_projections.campaign.battles import income
 from battlelog_projections.campaign.rules import CampaignRules
 from battlelog_projections.campaign.state import Campaign, Gang, Notice
 from battlelog_schemas.forces import Stat
@@ -91,7 +90,7 @@ def territories(campaign: Campaign, rules: CampaignRules) -> list[Holding]:
     def holding(name: str, holder: str | None, *, home: bool) -> Holding:
         row = rules.tables.territory(name, home=home)
         return Holding(
-            name, holder, income(row, campaign.gangs[holder]) if holder else row.income, row.boon, home
+            name, holder, row.income_for(campaign.gangs[holder]) if holder else row.income, row.boon, home
         )
 
     homes = [holding(gang.home, gang.player, home=True) for gang in campaign.gangs.values() if gang.home]
@@ -106,6 +105,7 @@ def gang_sheet(campaign: Campaign, rules: CampaignRules, gang: Gang) -> GangShee
         )
         for each in gang.fighters.values()
     ]  # fmt: skip
+    debt = [f"The gang is {-gang.credits:,} credits in debt."] if gang.credits < 0 else []
     return GangSheet(
         player=gang.player,
         name=gang.name,
@@ -118,6 +118,6 @@ def gang_sheet(campaign: Campaign, rules: CampaignRules, gang: Gang) -> GangShee
         stash=[item.name for item in gang.stash],
         fighters=fighters,
         to_do=[task.title for task in gang.tasks.values()],
-        advice=list(rules.advice(campaign, gang)),
+        advice=[*debt, *rules.advice(campaign, gang)],
         notices=[notice for notice in campaign.notices if notice.player in (None, gang.player)],
     )

@@ -86,6 +86,11 @@ def test_lasting_injuries(service, fought, logged, roll, status, changes, skills
     assert service.gang("Bob").stash == ["lasgun"] * (status == "dead")
 
 
+def test_a_gang_that_concedes_loses_the_kit_of_its_dead(fought):
+    service = fought(OUT.replace("result", "Bob concedes\nresult") + "\nPosy convalesces: lasting 66")
+    assert (fighter(service, "Bob", "Posy").status, service.gang("Bob").stash) == ("dead", [])
+
+
 def test_recovery_lasts_the_cycle_and_costs_the_action(fought, data):
     fought(OUT + "\nPosy convalesces: lasting 31")
     service = play(data, "two", {"Ann": "Rook", "Bob": "Vex"}, "result: Bob wins")

@@ -108,6 +108,32 @@ def test_the_critically_injured_do_not_recover_without_the_doc(fallen, data):
     assert "Enter your casualties, XP and rewards" in after.gang("Bob").to_do
 
 
+@pytest.mark.parametrize(("roll", "status"), [("45", "fit"), ("63", "recovering")])
+def test_downtime_ends_recovery_unless_the_doc_is_due(fallen, roll, status):
+    fallen.take("Bob", "injury", {"roll": roll})
+    for _ in range(3):
+        fallen.end_cycle()
+    assert fighter(fallen, "Bob", "Vex").status == status
+
+
+def test_an_advancement_still_to_choose_does_not_prolong_recovery(ash, data):
+    play(
+        data,
+        "one",
+        CREWS,
+        "Rook shoots Posy -> Posy out of action\nresult: draw\nPosy convalesces: lasting 45",
+    )
+    ash.take("Bob", "advance", {"fighter": "Posy", "roll": "4"})
+    assert fighter(ash, "Bob", "Posy").status == "recovering"
+    ash.report_result(["Ann", "Bob"], None)
+    assert fighter(ash, "Bob", "Posy").status == "fit"
+
+
+def test_a_gang_that_concedes_leaves_its_casualties_to_be_captured(ash, data):
+    after = play(data, "one", CREWS, "Rook shoots Vex -> Vex out of action\nBob concedes\nresult: Ann wins")
+    assert any(title.startswith("Roll for a captive") for title in after.gang("Ann").to_do)
+
+
 def test_the_seriously_injured_succumb_on_a_2_and_a_lesson_earns_its_d3(ash, data):
     after = play(
         data,
@@ -166,7 +192,7 @@ def test_a_territory_given_away_after_a_void_is_pointed_out(ash, data):
     assert notice.text.endswith("Ann does not hold Tunnels.")
 
 
-def test_downtime_heals_frees_and_lends_credits_and_the_end_awards_triumphs(routed):
+def test_downtime_frees_and_lends_credits_and_the_end_awards_triumphs(routed):
     routed.take("Ann", "capture", {"bonus": "0", "roll": "12"})
     for _ in range(3):
         routed.end_cycle()

@@ -10,10 +10,10 @@ OF_A_WEAPON, OF_A_FIGHTER = ("trait",), ("skill", "special", "gear")
 
 
 class Named(Capability):
-    """A value is a name, its page, and the facts that it needs. A gang list page is negative."""
+    """An enforced ability: its name, its page (negative in the gang lists), and the facts that it needs."""
 
     def __init__(self, title: str, page: int, needs: str = "") -> None:
-        self.rule = Rule(title, source(page) if page > 0 else source(-page, "gang lists"))
+        self.rule = Rule(title, source(page))
         self.needs = needs
 
 
@@ -176,6 +176,7 @@ _NO_DICE = "it changes no roll that is audited"
 _ELSEWHERE = "it only brings the rules or skills that the source lists for it"
 _QUERY = "its bearer's mistakes are only queries"
 _AURA = "the mistakes of its bearer's whole gang are only queries"
+# The abilities that are not enforced in full, with their pages, under their kind and the reason.
 _RECORDED = {
     ("trait", _NO_DICE): {"Arc": 51, "Auxiliary": 51, "Power Pack": 52, "Lance-bomb": 52},
     ("trait", "the sources disagree about this profile, so its attacks are unchecked"): {"Disputed": 46},
@@ -219,7 +220,7 @@ def _declare_all() -> None:
         found[ability.key] = ability.grants(member).needs(member.needs)
     for (kind, why), names in _RECORDED.items():
         for name, page in names.items():
-            rule = Rule(name, source(page) if page > 0 else source(-page, "gang lists"))
+            rule = Rule(name, source(page))
             ability = declare.ability(kind, rule).recorded_only(why, may_change_anything=why == _QUERY)
             found[ability.key] = ability
     for ability in found.values():

@@ -17,11 +17,13 @@ from .ruleset import RULESET
 from .state import Context, State
 
 Game = SeededGame[State]
-LAST_ROUND = 6
+_LAST_ROUND = 6
 _NAMES = "Arlo Brix Cass Dorn Edda Finch Gale Hob Isk Jett Kade Lorn Mox Nyla Orr Pike"
-_SOLD = {name: row for name, rows in catalogue.WEAPONS.items() for row in list(rows.values())[:1]}
+_FIRST_PROFILES = {name: next(iter(rows.values())) for name, rows in catalogue.WEAPONS.items()}
 _SOLD = {
-    name: row for name, row in _SOLD.items() if row.trade_points is not None and "Disputed" not in row.traits
+    name: row
+    for name, row in _FIRST_PROFILES.items()
+    if row.trade_points is not None and "Disputed" not in row.traits
 }
 _BLADES = [name for name, row in _SOLD.items() if "Melee" in row.traits]
 _GUNS = [name for name, row in _SOLD.items() if name not in _BLADES and "Smoke" not in row.traits]
@@ -67,7 +69,7 @@ class Necromunda2026Bots(Bots[State]):
         return None
 
     def play_on(self, game: Game, rng: Random) -> None:
-        last = max(LAST_ROUND, game.state.round + 2)
+        last = max(_LAST_ROUND, game.state.round + 2)
         if game.state.detail != "every roll":
             game.play(DetailChanged("every roll"))
         while game.state.result is None:
@@ -118,11 +120,7 @@ def _choices(game: Game, steps: list[Marker], rng: Random) -> Iterator[Marker]:
         yield Declared(words.TENDS, name)
     else:
         yield first
-    yield (
-        Declared(words.PASSES, name)
-        if first.verb != words.STRIKES_BACK
-        else Declared(words.PASSES, first.target)
-    )
+    yield Declared(words.PASSES, first.target if first.verb == words.STRIKES_BACK else name)
 
 
 def _blades(ctx: Context, name: str) -> list[tuple[WeaponUse, ...]]:
@@ -152,7 +150,7 @@ def _free_actions(ctx: Context, name: str, rng: Random) -> Iterator[Declared]:
             yield Declared(words.RELOADS, name, weapons=(gun.use,))
         elif status != words.ENGAGED and gap <= (gun.figure("range_long") or 8):
             cover = (Fact(words.COVER),) * (not gun.is_template and rng.random() < 0.5)
-            for facts in ((*cover, Fact(words.AIMED)), cover)[rng.random() < 0.6 :]:
+            for facts in [cover] if rng.random() < 0.6 else [(*cover, Fact(words.AIMED)), cover]:
                 yield Declared(words.SHOOTS, name, enemy, (gun.use,), gap, facts)
     yield Declared(words.MOVES, name, distance=float(fighters.stat(ctx, name, "M")))
 

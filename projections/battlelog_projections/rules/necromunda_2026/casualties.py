@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import Flag, Rule, TargetNumber
+from battlelog_projections.kernel import Flag, Rule
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared, Face
 from . import citations, fighters, post_battle, turns, vocabulary as words
@@ -84,12 +84,12 @@ def test_nerve(ctx: Context, action: Declared) -> None:
     if can(ctx, name, Special.DAUNTLESS):
         ctx.fault(Special.DAUNTLESS.rule, f"{name} makes no Nerve checks.")
     purpose = words.COOL if ctx.dice_left(words.COOL) else words.NERVE
-    if not fighters.lists(ctx, name, "Cult of Personality") or ctx.optional_roll(purpose, name):
+    if not fighters.has_recorded(ctx, name, "Cult of Personality") or ctx.optional_roll(purpose, name):
         _check_nerve(ctx, name, purpose)
 
 
 def _test_recovery(ctx: Context, name: str, helpers: list[str], spare_dice: int = 0) -> None:
-    """`spare_dice` may be rolled or not."""
+    """Makes a Recovery test. The log may show up to `spare_dice` more dice than are due."""
     rule = citations.RECOVERY
     if ctx.fact(words.ENEMY_NEAR):
         take_out(ctx, name, rule)
@@ -104,8 +104,10 @@ def _test_recovery(ctx: Context, name: str, helpers: list[str], spare_dice: int 
     dice += words.TENDS in fighters.own_activation(ctx, name).done
     ctx.explain_roll_count(words.INJURY, rule, lambda: f"This test rolls {dice}.")
     rolled = [ctx.face(words.INJURY, rule, name) for _ in range(dice)]
-    spare = (None for _ in range(spare_dice) if ctx.optional_roll(words.INJURY, name))
-    result = _keep_one(ctx, rolled + [ctx.face(words.INJURY, rule, name) for _ in spare], worst=False)
+    for _ in range(spare_dice):
+        if ctx.optional_roll(words.INJURY, name):
+            rolled.append(ctx.face(words.INJURY, rule, name))
+    result = _keep_one(ctx, rolled, worst=False)
     if result == "injured":
         fighters.set_status(ctx, name, words.ACTIVE, rule)
     elif result == "out":
@@ -139,6 +141,7 @@ def do_nothing(ctx: Context, action: Declared) -> None:
 
 
 def _friend(ctx: Context, action: Declared, statuses: tuple[str, ...], otherwise: str) -> str:
+    """An action's target, who must be a friend with one of these statuses."""
     name, friend = action.actor or "", action.target or ""
     if fighters.are_enemies(ctx, name, friend):
         ctx.fault(ctx.default_rule, f"{friend} is not of {name}'s gang.")
@@ -163,8 +166,7 @@ def heal(ctx: Context, action: Declared) -> None:
 @declare.action(words.ESCAPES, citations.ESCAPE, 2, _DOWN)
 def escape(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
-    needed = TargetNumber(3, "to be only Out Cold", words=("Out Cold", "a Lasting Injury"))
-    if ctx.test(words.ESCAPE, citations.ESCAPE, needed, name).passed:
+    if ctx.test(words.ESCAPE, citations.ESCAPE, post_battle.ESCAPES_UNHURT, name).passed:
         post_battle.SETTLED.mark(ctx, name)
     take_out(ctx, name, citations.ESCAPE)
 

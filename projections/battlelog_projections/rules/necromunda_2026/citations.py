@@ -8,8 +8,9 @@ declare = Declarations()
 CITED_RULES = Section[str, CoverageEntry]("rule")
 
 
-def source(page: int, book: str = "rules") -> str:
-    return f"2026 {book} p. {page}, outside reference, provisional"
+def source(page: int) -> str:
+    """Cites a page of the rules or, if it is negative, of the gang lists."""
+    return f"2026 {'rules' if page > 0 else 'gang lists'} p. {abs(page)}, outside reference, provisional"
 
 
 def _rule(name: str, page: int, *, given: str = "", recorded: str = "") -> Rule:
@@ -50,7 +51,7 @@ ESCAPE = _rule("Desperate Escape", 14)
 WEBBED = _rule("Webbed", 8)
 BOTTLE = _rule("Bottle check", 22)
 LASTING_INJURIES = _rule("Lasting Injuries", 25)
-WARGEAR = _rule("Wargear bonuses", 48)
+_rule("Wargear bonuses", 48)
 
 INSANITY = _rule("Insanity", 8, recorded="the table is not followed, so a mistake is only a query")
 REINFORCEMENTS = _rule("Reinforcements", 22, recorded="the scenario says who comes and goes, when and where")

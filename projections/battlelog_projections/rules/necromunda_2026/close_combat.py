@@ -3,6 +3,7 @@
 from dataclasses import replace as changed
 from functools import partial
 from itertools import permutations
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -23,24 +24,26 @@ _ORDER = citations.INITIATIVE
 
 def usable(ctx: Context, name: str) -> list[Wielded]:
     """The weapons that a fighter may choose for a combat."""
-    found = [each for each in weapons.carried(ctx, name) if _fights(each)]
+    found = [each for each in weapons.carried(ctx, name) if _suits_close_combat(each)]
     chosen = [each for each in found if not each.is_ranged or not weapons.is_empty(ctx, each)]
-    extras = all(each.has(Trait.ADDITIONAL_ATTACKS) for each in chosen)
-    return [weapons.built_in(ctx, name, weapons.HAND_WEAPON)] * extras + chosen
+    if all(each.has(Trait.ADDITIONAL_ATTACKS) for each in chosen):
+        return [weapons.built_in(ctx, name, weapons.HAND_WEAPON), *chosen]
+    return chosen
 
 
-def _fights(weapon: Wielded) -> bool:
+def _suits_close_combat(weapon: Wielded) -> bool:
     return not weapon.is_ranged or bool(weapon.has(Trait.LIGHT))
 
 
 def _may_wield(ctx: Context, combat: Combat | None, name: str) -> list[list[Wielded]]:
     """The sets of weapons that a combatant may be using, as far as the log has said."""
     uses = combat.weapons.get(name, ()) if combat else ()
-    known = [each for use in uses for each in weapons.meant_by(ctx, name, use) if _fights(each)]
+    known = [each for use in uses for each in weapons.meant_by(ctx, name, use) if _suits_close_combat(each)]
     return [known] if known else [[each] for each in usable(ctx, name)]
 
 
 def _speed(ctx: Context, combat: Combat | None, name: str, wielded: list[Wielded]) -> int:
+    """The Initiative at which a combatant strikes with these weapons."""
     own = combat.initiative[name] if combat and name in combat.initiative else stat(ctx, name, "I")
     charged = combat is not None and combat.attacker == name and fighters.has_charged(ctx, name)
     return (1 if any(each.has(Trait.UNWIELDY) for each in wielded) else own) + 2 * charged
@@ -61,7 +64,7 @@ def yet_to_strike(ctx: Context, combat: Combat) -> list[str]:
     return sorted(standing, key=lambda name: -speeds[name])
 
 
-def _open(ctx: Context, action: Declared, *, certain: bool = True) -> Combat:
+def _open_combat(ctx: Context, action: Declared, *, certain: bool = True) -> Combat:
     name = action.actor or ""
     combatants = dict.fromkeys((name, *ctx.state.models[name].contacts, action.target or name))
     initiative = {each: stat(ctx, each, "I") for each in combatants}
@@ -95,7 +98,7 @@ def charge(ctx: Context, action: Declared) -> None:
     down = ctx.status(target) == words.SERIOUSLY_INJURED
     if not down:
         fighters.engage(ctx, name, target, rule)
-    combat = _open(ctx, action, certain=action.distance is not None)
+    combat = _open_combat(ctx, action, certain=action.distance is not None)
     if down and (ctx.dice_left(words.COUP) or (not action.weapons and ctx.dice_left(words.COUP) is None)):
         casualties.coup_de_grace(ctx, action)
         return
@@ -119,7 +122,7 @@ def _reaches(ctx: Context, action: Declared) -> bool:
         ctx.number(words.CHARGE, rule, name)
         return _may_reach(ctx)
     label = f'{gap:g}" less Movement {move}' if move else f'{gap:g}"'
-    needed = TargetNumber(max(-int((move - gap) // 1), 1), label, words=("reaching", "short"), coarse=True)
+    needed = TargetNumber(max(ceil(gap - move), 1), label, words=("reaching", "short"), coarse=True)
     return ctx.test(words.CHARGE, rule, needed, name).passed
 
 
@@ -129,6 +132,7 @@ def _may_reach(ctx: Context) -> bool:
 
 
 def _owes_blows(combat: Combat | None, name: str | None) -> bool:
+    """Whether this fighter began the combat, and has attacks still to make in it."""
     return bool(combat and combat.attacker == name and (name not in combat.struck or combat.dice_used))
 
 
@@ -146,17 +150,17 @@ def _fight_cost(ctx: Context, action: Declared) -> int | None:
 def fight(ctx: Context, action: Declared) -> None:
     _require_enemy(ctx, action)
     if not _owes_blows(ctx.rules_state.combat, action.actor):
-        _join(ctx, action)
+        _begin_fight(ctx, action)
     _strike(ctx, action)
 
 
-def _join(ctx: Context, action: Declared) -> None:
+def _begin_fight(ctx: Context, action: Declared) -> None:
     """Begins a Fight action. Two who are both Engaged may have come into contact in another's charge."""
     name, target = action.actor or "", action.target or ""
     fighters.require(ctx, target, (words.ENGAGED,), citations.FIGHT, f"not Engaged with {name}")
     if ctx.status(target) in words.STANDING and ctx.status(name) in words.STANDING:
         fighters.engage(ctx, name, target, citations.FIGHT)
-    _open(ctx, action)
+    _open_combat(ctx, action)
 
 
 @declare.action(words.STRIKES_BACK, citations.FIGHT, None)
@@ -173,7 +177,7 @@ def strike_back(ctx: Context, action: Declared) -> None:
         opening = Declared(words.FIGHTS, attacker, name)
         ctx.rules_state.combat = None
         turns.pay(ctx, opening)
-        _join(ctx, opening)
+        _begin_fight(ctx, opening)
     _strike(ctx, action)
 
 
@@ -181,41 +185,44 @@ def track(ctx: Context, action: Declared) -> None:
     """Keeps a combat open after a line with no dice, so that the blows which follow are not refused."""
     combat, name = ctx.rules_state.combat, action.actor or ""
     if action.verb != words.STRIKES_BACK and not _owes_blows(combat, name):
-        combat = _open(ctx, action, certain=False)
+        combat = _open_combat(ctx, action, certain=False)
     if combat:
-        struck = (
-            {name: least_speed(ctx, combat, name)}
-            if action.verb in (words.FIGHTS, words.STRIKES_BACK)
-            else {}
-        )
+        strikes = action.verb in (words.FIGHTS, words.STRIKES_BACK)
+        struck = {name: least_speed(ctx, combat, name)} if strikes else {}
         ctx.rules_state.combat = replace(combat, struck=combat.struck | struck, certain=False)
 
 
-def _chosen(ctx: Context, combat: Combat, name: str, uses: tuple[WeaponUse, ...]) -> list[Wielded]:
+def _chosen_weapons(ctx: Context, combat: Combat, name: str, uses: tuple[WeaponUse, ...]) -> list[Wielded]:
     """The Primary weapon, any Secondary, and any others named for their Additional Attacks."""
     rule, unsaid = citations.FIGHT, "the log does not say what the fighter fought with"
     if not uses:
         able = usable(ctx, name)
         pairs = [
-            list(pair) for pair in permutations(able, 2) if name == combat.attacker and _pair(ctx, *pair)
+            list(pair) for pair in permutations(able, 2) if name == combat.attacker and _can_pair(ctx, *pair)
         ]
         return ctx.unknown(rule, unsaid, [*([each] for each in able), *pairs], presume=True)
     wielded = []
     for use in weapons.distinct(ctx, name, uses):
-        if not (able := [each for each in weapons.require_carried(ctx, name, use, rule) if _fights(each)]):
+        if not (
+            able := [
+                each for each in weapons.require_carried(ctx, name, use, rule) if _suits_close_combat(each)
+            ]
+        ):
             ctx.fault(rule, f"The {use.weapon} has neither the Melee nor the Light trait.")
             raise CannotFollow
         wielded.append(ctx.unknown(rule, unsaid, able, presume=True))
     if len(wielded) > 1 and name != combat.attacker:
         ctx.fault(rule, "Only the activating fighter uses more than one weapon.")
-    elif len(wielded) > 1 and not wielded[1].has(Trait.ADDITIONAL_ATTACKS) and not _pair(ctx, *wielded[:2]):
+    elif (
+        len(wielded) > 1 and not wielded[1].has(Trait.ADDITIONAL_ATTACKS) and not _can_pair(ctx, *wielded[:2])
+    ):
         ctx.fault(rule, f"The {wielded[1]} cannot be a Secondary weapon for {name} beside the {wielded[0]}.")
     elif not all(each.has(Trait.ADDITIONAL_ATTACKS) for each in wielded[2:]):
         ctx.fault(rule, "A fighter uses at most a Primary and a Secondary weapon.")
     return wielded
 
 
-def _pair(ctx: Context, primary: Wielded, secondary: Wielded) -> bool:
+def _can_pair(ctx: Context, primary: Wielded, secondary: Wielded) -> bool:
     """Whether two weapons may be used together."""
     name = primary.owner
     heavy = secondary.has(Trait.HEAVY) or (
@@ -234,7 +241,7 @@ def _attacks(ctx: Context, combat: Combat, wielded: list[Wielded]) -> list[tuple
     count = 1 if light else stat(ctx, name, "A") + fighters.has_charged(ctx, name) + primary.has(Trait.PAIRED)
     attacks, held = [(primary, False)] * count, [primary.use]
     for secondary in others[:1]:
-        if _pair(ctx, primary, secondary) or not secondary.has(Trait.ADDITIONAL_ATTACKS):
+        if _can_pair(ctx, primary, secondary) or not secondary.has(Trait.ADDITIONAL_ATTACKS):
             twice = not secondary.has(Trait.LIGHT) and can(ctx, name, Skill.TWO_WEAPON_FIGHTER)
             attacks += [(secondary, False)] * (1 + twice)
             held.append(secondary.use)
@@ -250,22 +257,24 @@ def _strike(ctx: Context, action: Declared) -> None:
     """Makes one fighter's attacks on one target."""
     name, target, combat = action.actor or "", action.target or "", ctx.rules_state.combat
     assert combat is not None
-    wielded = _chosen(ctx, combat, name, action.weapons or combat.weapons.get(name, ()))
+    wielded = _chosen_weapons(ctx, combat, name, action.weapons or combat.weapons.get(name, ()))
     speed = _speed(ctx, combat, name, wielded)
     _check_may_strike(ctx, combat, name, target, speed)
     attacks = _attacks(ctx, combat, wielded)
-    used = combat.dice_used or 0 if name == combat.attacker else 0
+    used = (combat.dice_used or 0) if name == combat.attacker else 0
     until = used + int(action.number(words.ATTACKS) or len(attacks))
     if action.fact(words.ATTACKS) and until > len(attacks):
         ctx.fault(citations.FIGHT, f"{name} had {len(attacks) - used} attacks left, not {until - used}.")
     count = sum(not optional for _, optional in attacks[used:until])
     ctx.explain_roll_count(words.HIT, citations.FIGHT, lambda: f"{name} had {count} to make here.")
-    splitting = (until if until < len(attacks) else None) if name == combat.attacker else combat.dice_used
+    dice_used = combat.dice_used
+    if name == combat.attacker:
+        dice_used = until if until < len(attacks) else None
     combat = ctx.rules_state.combat = replace(
         combat,
         weapons=combat.weapons | {name: tuple(each.use for each in wielded[:2])},
         struck=combat.struck | {name: speed},
-        dice_used=splitting,
+        dice_used=dice_used,
     )
     stood = ctx.status(target) == words.ENGAGED
     _make_attacks(ctx, combat, action, attacks[used:until])
@@ -301,7 +310,7 @@ def _check_order(ctx: Context, combat: Combat, name: str, target: str, speed: in
         ctx.fault(_ORDER, f"{target} (Initiative {theirs}) should have struck before {name} ({speed}).")
 
 
-def _needed(ctx: Context, combat: Combat, action: Declared) -> TargetNumber:
+def _to_hit(ctx: Context, combat: Combat, action: Declared) -> TargetNumber:
     name, target = action.actor or "", action.target or ""
     skill = stat(ctx, name, "WS")
     label = f"WS {skill}+"
@@ -326,19 +335,21 @@ def _is_frightened(ctx: Context, name: str, target: str) -> bool:
 
     if dread(target) <= dread(name):
         return False
-    if fighters.lists(ctx, name, "Cult of Personality") and not ctx.optional_roll(words.WILLPOWER, name):
+    if fighters.has_recorded(ctx, name, "Cult of Personality") and not ctx.optional_roll(
+        words.WILLPOWER, name
+    ):
         return False
     return not fighters.check(ctx, name, "Wil", words.WILLPOWER, Skill.FEARSOME.rule)
 
 
 def _blow(ctx: Context, action: Declared, weapon: Wielded, parried: bool) -> hits.Hit:
+    """The hit that an attack with this weapon would be, with its bonuses to Strength."""
     name, target = weapon.owner, action.target or ""
     hit, bonus = hits.hit_by(ctx, weapon, target), 0
     if not weapon.is_ranged:
         if fighters.has_charged(ctx, name):
-            bonus += can(ctx, name, Skill.BULL_CHARGE) + (
-                weapon.has(Trait.LANCE) and can(ctx, name, Special.MOUNTED)
-            )
+            bonus += can(ctx, name, Skill.BULL_CHARGE)
+            bonus += weapon.has(Trait.LANCE) and can(ctx, name, Special.MOUNTED)
         if action.fact(words.ASSIST) or len(ctx.state.models[target].contacts) > 1:
             bonus += weapon.has(Trait.BACKSTAB) + can(ctx, name, Skill.BACKSTAB)
         bonus += weapon.has(Trait.HEAVY) and can(ctx, name, Skill.HEAVY_BLOWS)
@@ -357,7 +368,7 @@ def _make_attacks(
     ctx: Context, combat: Combat, action: Declared, attacks: list[tuple[Wielded, bool]]
 ) -> None:
     name, target = action.actor or "", action.target or ""
-    needed = _needed(ctx, combat, action)
+    needed = _to_hit(ctx, combat, action)
     guards = {any(each.has(Trait.PARRY) for each in held) for held in _may_wield(ctx, combat, target)}
     down = ctx.status(target) == words.SERIOUSLY_INJURED
     parried = not down and ctx.choose(f"{target} uses a Parry weapon", sorted(guards, reverse=True))
@@ -394,7 +405,7 @@ def _attack(
         roll = ctx.test(words.HIT, citations.MELEE_HIT, needed, weapon.owner, blow.target, reroll)
     if weapon.is_ranged:
         shooting.require_loaded(ctx, weapon)
-        shooting.spend_ammunition(ctx, weapon, 0)
+        shooting.spend_ammunition(ctx, weapon, melee=True)
         if shooting.has_backfired(ctx, weapon, roll.natural):
             landed.append(changed(hits.hit_by(ctx, weapon, weapon.owner), melee=True))
             return False

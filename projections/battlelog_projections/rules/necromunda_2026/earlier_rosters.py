@@ -27,7 +27,7 @@ def objection(roster: Roster) -> str | None:
     dropped = sorted({item for item in listed if catalogue.gear(item) and not item_name(item)})
     if dropped and not any("Sv" in entry.profile for entry in roster.entries):
         return f"{_EARLIER}: it lists {dropped[0]}, and nobody has a Save"
-    lean = 0
+    lean = 0  # How many steps nearer the fighters' figures are to the earlier profiles than to 2026's.
     for entry in (each for each in roster.entries if each.profile.keys() >= _PSYCHOLOGY):
         old = earlier_builder.fighter_type(roster.gang, entry.type, catalogue)
         new = model_builder.types_named(gang_name(roster.gang or ""), entry.type)

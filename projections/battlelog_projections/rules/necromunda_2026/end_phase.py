@@ -1,5 +1,6 @@
 """The End phase: Bottle checks, and who flees (p. 22)."""
 
+from battlelog_projections.kernel.common_actions import CONCEDED
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared
 from . import citations, fighters, turns, vocabulary as words
@@ -21,11 +22,7 @@ def begin(ctx: Context) -> None:
     for name in (name for side in ctx.state.sides for name in turns.waiting(ctx, side)):
         if ctx.state.models[name].status == words.SUPPRESSED:
             fighters.set_status(ctx, name, words.ACTIVE, citations.SUPPRESSION)
-        elif (
-            rules_state.ordered
-            and not rules_state.loose
-            and turns.certainly(ctx, name, words.SERIOUSLY_INJURED)
-        ):
+        elif rules_state.judges_order and turns.certainly(ctx, name, words.SERIOUSLY_INJURED):
             turns.report_skipped_recovery(ctx, name)
         for condition in (words.CONCUSSED, words.BLIND):
             ctx.set_condition(name, condition, citations.ACTIVATION, on=False)
@@ -34,7 +31,7 @@ def begin(ctx: Context) -> None:
 def finish(ctx: Context) -> None:
     begin(ctx)
     rules_state = ctx.rules_state
-    if not rules_state.ordered or rules_state.loose:
+    if not rules_state.judges_order:
         return
     for side in due(ctx):
         ctx.late_fault(citations.BOTTLE, f"{side}'s Bottle check was due in the End phase, and was skipped.")
@@ -81,7 +78,7 @@ def test_bottle(ctx: Context, action: Declared) -> None:
         ctx.unsupported("a Bottle check with nobody on the battlefield")
         return
     iron_will = ("Iron Will", sum(can(ctx, name, Skill.IRON_WILL) for name in crew))
-    again = any(can(ctx, n, Special.ARMS_MASTER) or fighters.lists(ctx, n, "Fanatical") for n in crew)
+    again = any(can(ctx, n, Special.ARMS_MASTER) or fighters.has_recorded(ctx, n, "Fanatical") for n in crew)
     needed = fighters.needed(ctx, _leadership(ctx, crew), "Ld", iron_will)
     purpose = words.LEADERSHIP if ctx.dice_left(words.LEADERSHIP) else words.BOTTLE
     roll = ctx.test(purpose, rule, needed, side, reroll="failed" if again else None)
@@ -98,7 +95,7 @@ def flee(ctx: Context, action: Declared) -> None:
     side = ctx.state.side_of[name]
     fighters.require(ctx, name, words.IN_PLAY, rule, "and cannot flee")
     owed = rules_state.to_flee.get(side, 0)
-    if owed < 1 and rules_state.ordered and not rules_state.loose and not ctx.has(side, "conceded"):
+    if owed < 1 and rules_state.judges_order and not ctx.has(side, CONCEDED):
         ctx.fault(rule, f"No failed Bottle check called for {name} to flee.")
     crew = fighters.crew(ctx, side)
     if owed and ctx.status(name) == words.ENGAGED and any(ctx.status(n) != words.ENGAGED for n in crew):

@@ -21,8 +21,8 @@ def can(ctx: Context, name: str, ability: Named) -> int:
     return 0 if amount and isinstance(ability, Skill) and not ctx.wounds(name) else amount
 
 
-def lists(ctx: Context, name: str, ability: str) -> bool:
-    """Whether a fighter has an ability that is only recorded."""
+def has_recorded(ctx: Context, name: str, ability: str) -> bool:
+    """Whether a fighter has an ability that has no `Named` value, because it is not enforced in full."""
     return ctx.rules_state.abilities[name].has(ability)
 
 
@@ -110,7 +110,7 @@ def check(
 
 
 def agility_test(ctx: Context, name: str, rule: Rule, *modifiers: Modifier) -> bool:
-    nimble = lists(ctx, name, "Nimble")
+    nimble = has_recorded(ctx, name, "Nimble")
     bonus = ctx.unknown(rule, "the sources differ on Nimble", (0, 1), presume=True) if nimble else 0
     modifiers += (("wargear", sum(gear_figures(ctx, name, "agility"))), ("Nimble", bonus))
     target = TargetNumber(4, "Agility 4+", modifiers, always_fails=(1,), always_passes=(6,))

@@ -16,7 +16,7 @@ _BEST_SAVE = 3
 
 @dataclass(frozen=True)
 class Hit:
-    """`cover` is the bonus to the save. `suppresses` is for a Juggernaut, whom only damage Suppresses."""
+    """One hit. `cover` is the bonus to the save. `suppresses` is for a Juggernaut, whom damage Suppresses."""
 
     weapon: Wielded
     target: str
@@ -89,7 +89,7 @@ def curse(ctx: Context, name: str) -> None:
 
 
 def _flash(ctx: Context, name: str) -> None:
-    rule, options = Trait.FLASH.rule, (2, -2) if fighters.lists(ctx, name, "photo-goggles") else (0,)
+    rule, options = Trait.FLASH.rule, (2, -2) if fighters.has_recorded(ctx, name, "photo-goggles") else (0,)
     goggles = ctx.unknown(rule, "the sources doubt the modifier for photo-goggles", options, presume=True)
     if not fighters.check(ctx, name, "I", words.INITIATIVE, rule, ("photo-goggles", goggles)):
         turns.blind(ctx, name)
@@ -105,7 +105,7 @@ def _roll_to_wound(ctx: Context, hit: Hit) -> tuple[bool, int]:
     toughness, strength = fighters.stat(ctx, target, "T"), hit.strength
     toughness += 2 * (hit.melee and not hit.ap and can(ctx, target, Skill.IRON_JAW))
     if toxin := weapon.has(Trait.TOXIN):
-        base, label = 6 if fighters.lists(ctx, target, "Vehicle") else toxin, f"Toxin ({toxin}+)"
+        base, label = 6 if fighters.has_recorded(ctx, target, "Vehicle") else toxin, f"Toxin ({toxin}+)"
     else:
         easier = (strength >= 2 * toughness) + (strength > toughness)
         harder = (strength < toughness) + (2 * strength <= toughness)

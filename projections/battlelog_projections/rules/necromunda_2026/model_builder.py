@@ -15,17 +15,18 @@ from battlelog_schemas.forces import FITTED_TO, Gear, Model, Stat, Weapon
 from battlelog_schemas.roster import RosterEntry
 
 _BETWEEN_PARTS = re.compile(r"\b(?:with|and|w/)|[()\[\]+&,]| - ", re.IGNORECASE)
-_RANKS = ("Leader", "Champion", "Ganger", "Prospect")
-_BEST_AND_WORST = {"WS": (2, 6), "BS": (2, 6), "Ld": (4, 10)}
+RANKS = ("Prospect", "Ganger", "Champion", "Leader")
 
 
 def types_named(gang: str | None, written: str) -> list[tuple[str, str]]:
     """The gangs and types that a name may mean: `Gang Sister`, `Escher Gang Sister (Gunner)`, `Champion`."""
     name = re.sub(r"(\(| - ).*| Specialist$", "", written, flags=re.IGNORECASE)
-    own = [(gang, kind) for kind in _types_of(gang, name)] if gang in GANGS and gang else []
-    if gang in GANGS and gang and not own and name.strip().title() in _RANKS:
-        own = [(gang, kind) for kind, row in GANGS[gang].types.items() if name.strip().title() in row.rules]
-    return own[:1] or [(other, kind) for other in GANGS for kind in _types_of(other, name)]
+    if gang and gang in GANGS:
+        rank = name.strip().title()
+        of_rank = (kind for kind, row in GANGS[gang].types.items() if rank in RANKS and rank in row.rules)
+        if own := next(_types_of(gang, name), None) or next(of_rank, None):
+            return [(gang, own)]
+    return [(other, kind) for other in GANGS for kind in _types_of(other, name)]
 
 
 def _types_of(gang: str, name: str) -> Iterator[str]:
@@ -143,9 +144,9 @@ def _add_built_in(kit: _Kit, row: FighterType | None, *, armed: bool) -> set[str
 
     A type's own weapons are left out if others are listed in their place.
     """
-    free = set(row.kit if row else ())
+    built_in = row.kit if row else ()
     keeps_them = row is not None and "Spyrer" in row.rules
-    for name in row.kit if row else ():
+    for name in built_in:
         listed = name in [item.name for item in kit.gear] + [each for each, _ in kit.weapons]
         if not listed and (name in GEAR or not armed or keeps_them):
             kit.add(name)
@@ -153,23 +154,21 @@ def _add_built_in(kit: _Kit, row: FighterType | None, *, armed: bool) -> set[str
         # A mount's other weapons begin with the same word.
         if weapon and not any(name.split()[0] == weapon.split()[0] for name, _ in kit.weapons):
             kit.add(weapon)
-    return free
+    return set(built_in)
 
 
 def _less_stated(item: Gear, entry: RosterEntry) -> Gear:
+    """An item without its changes to the figures that the roster states, since those include them."""
     return replace(item, stats={label: by for label, by in item.stats.items() if label not in entry.profile})
 
 
 def _profile(gang: str | None, entry: RosterEntry, row: FighterType | None) -> dict[str, Stat]:
     figures: dict[str, Stat] = row.profile if row else dict.fromkeys(FIGHTER_KEYS, catalogue.TO_BE_STATED)
-    injuries = {key(injury.name): injury for injury in catalogue.LASTING_INJURIES}
+    injuries = {key(name): injury for name, injury in catalogue.LASTING_INJURIES.items()}
     for injury in filter(None, (injuries.get(key(name)) for name in entry.injuries)):
         for label, better in injury.steps.items():
             if isinstance(before := figures[label], int):
-                least, most = _BEST_AND_WORST.get(label, (1, 12))
-                figures[label] = min(
-                    max(before + (-better if label in ("WS", "BS") else better), least), most
-                )
+                figures[label] = catalogue.changed(label, before, better)
     figures |= {
         label: value for label, value in entry.profile.items() if label in figures and value is not None
     }

@@ -57,7 +57,7 @@ def move(ctx: Context, action: Declared) -> None:
     name, rule = action.actor or "", ctx.default_rule
     require_free(ctx, name)
     limit, why = _allowance(ctx, name, action.verb)
-    flies, ghost = can(ctx, name, Special.FLYING), fighters.lists(ctx, name, "Ghosts of the Wastes")
+    flies, ghost = can(ctx, name, Special.FLYING), fighters.has_recorded(ctx, name, "Ghosts of the Wastes")
     if action.fact(words.CLIMBING) and not flies and can(ctx, name, Special.MOUNTED):
         ctx.fault(Special.MOUNTED.rule, f"{name} is Mounted, and cannot climb.")
     slowed = 0 if ghost else action.number(words.DIFFICULT) or 0

@@ -99,7 +99,7 @@ def open_verbs(ctx: Context, name: str, *, in_turn: bool = True) -> list[str]:
     for verb in ctx.ruleset.vocabulary.verbs:
         action: Action | None = ctx.ruleset.actions.get(verb)
         if action and action.cost is not None and status in action.statuses and verb not in _NOT_OFFERED:
-            found += [verb] * bool(action.needs is None or fighters.can(ctx, name, action.needs))
+            found += [verb] if action.needs is None or fighters.can(ctx, name, action.needs) else []
     if in_turn or status in words.GONE:
         return found
     return [*found, *[words.STRIKES_BACK] * (status == words.ENGAGED), words.FALLS, words.TESTS_NERVE]

@@ -43,7 +43,7 @@ from . import (
 from .state import Action, Context, State
 
 _BLOWS = (words.CHARGES, words.ENGAGES, words.FIGHTS, words.STRIKES_BACK)
-_PASSING = (words.WEBBED, words.CONCUSSED, words.BLIND, words.INSANE)
+_TEMPORARY_CONDITIONS = (words.WEBBED, words.CONCUSSED, words.BLIND, words.INSANE)
 
 
 class Necromunda2026(Ruleset[State]):
@@ -125,7 +125,11 @@ class Necromunda2026(Ruleset[State]):
             piece = state.models[name]
             if not between_attacks or piece.status in words.STANDING:
                 yield state_paths.status(name)
-            yield from (state_paths.condition(name, each) for each in _PASSING if each in piece.conditions)
+            yield from (
+                state_paths.condition(name, each)
+                for each in _TEMPORARY_CONDITIONS
+                if each in piece.conditions
+            )
             if not between_attacks and (action is None or name == (action.target or action.actor)):
                 yield state_paths.wounds(name)
             for key, weapon in state.profiles[name].weapons_by_key().items():

@@ -14,6 +14,8 @@ from .weapons import Wielded
 declare = Actions()
 
 _RELIED_ON, _RESUPPLIED = Flag("round"), Flag("round")
+_NOTES_AMMO_ROLLS = Flag("game")
+"""Set once the log has shown an Ammo roll. From then on, a shot without one has skipped it."""
 _HIT_OR_MISS = ("a hit", "a miss")
 _NO_RANGE = "the log does not give the range"
 
@@ -41,11 +43,8 @@ def _shot_cost(ctx: Context, action: Declared) -> int | None:
         return None
     if guns and all(gun.has(Trait.HEAVY) for gun in guns):
         stepped = current.paid == (words.MOVES,) and current.moved <= fighters.stat(ctx, name, "I")
-        return (
-            1
-            if can(ctx, name, Special.EXTRA_ARM) or (stepped and can(ctx, name, Skill.BULGING_BICEPS))
-            else 2
-        )
+        quick = can(ctx, name, Special.EXTRA_ARM) or (stepped and can(ctx, name, Skill.BULGING_BICEPS))
+        return 1 if quick else 2
     if action.fact(words.AIMED) and words.AIMS not in current.done:
         return 2
     dashed = words.DASHES in current.done and words.SHOOTS not in current.done
@@ -110,7 +109,7 @@ def _overwatch(ctx: Context, name: str, target: str | None) -> None:
     if not can(ctx, name, Skill.OVERWATCH):
         ctx.fault(rule, f"{name} has no Overwatch{'' if ctx.wounds(name) else ' while Injured'}.")
     fighters.require(ctx, name, (words.ACTIVE,), rule, "not Active")
-    if rules_state.ordered and not rules_state.loose and not rules_state.ready.get(name):
+    if rules_state.judges_order and not rules_state.ready.get(name):
         ctx.fault(rule, f"{name} was not Ready.")
     if target and fighters.own_activation(ctx, target) is not rules_state.activation:
         turns.activate(ctx, target)
@@ -149,7 +148,7 @@ def _fire(ctx: Context, action: Declared, gun: Wielded, combi: Modifier) -> None
         ctx.fault(Skill.LIE_LOW.rule, f"{target} is Suppressed, and can be targeted only within Short Range.")
     roll = _roll_to_hit(ctx, action, gun, band, combi)
     backfires = has_backfired(ctx, gun, roll.natural)
-    bullets = spend_ammunition(ctx, gun, gun.has(Trait.RAPID_FIRE))
+    bullets = spend_ammunition(ctx, gun)
     if gun.has(Trait.CURSED) and roll.natural == 1:
         hits.curse(ctx, name)
     victims = [name] if backfires else _victims(ctx, action, gun, roll.passed, bullets)
@@ -192,6 +191,7 @@ def _roll_to_hit(ctx: Context, action: Declared, gun: Wielded, band: str, combi:
     needed = to_hit(skill, f"BS {skill}+", *modifiers)
     sniping = aimed and can(ctx, name, Special.RATLING)
     roll = ctx.test(words.HIT, rule, needed, name, target, "ones" if sniping else None)
+    # A -1 would turn this hit into a miss, unless it is a natural 6.
     barely = roll.passed and roll.natural == ctx.with_effects(words.HIT, needed, name).target != 6
     if barely and target and ctx.status(target) == words.SERIOUSLY_INJURED:
         why = "the sources disagree on a -1 to shoot the Seriously Injured"
@@ -215,9 +215,10 @@ def require_loaded(ctx: Context, gun: Wielded) -> None:
         ctx.fault(citations.AMMUNITION, f"{gun.owner}'s {gun} was Out of Ammo.", doubt=path)
 
 
-def spend_ammunition(ctx: Context, gun: Wielded, most_dice: int) -> int:
+def spend_ammunition(ctx: Context, gun: Wielded, *, melee: bool = False) -> int:
     """Rolls the Firepower and Ammo dice of one shot, and returns the number of hits that it can score."""
     name, rule = gun.owner, Trait.RAPID_FIRE.rule
+    most_dice = 0 if melee else gun.has(Trait.RAPID_FIRE)
     ctx.explain_roll_count(words.FIREPOWER, rule, lambda: f"The {gun} rolls at most {most_dice} here.")
     again = ("ammo", 1, 2, 3) if ctx.dice_left(words.FIREPOWER) else ("ammo",)
     faces: list[Face] = []
@@ -227,16 +228,25 @@ def spend_ammunition(ctx: Context, gun: Wielded, most_dice: int) -> int:
         )
     symbols = faces.count("ammo")
     symbols -= bool(symbols and gun.has(Trait.RELIABLE) and _RELIED_ON.use(ctx, name, gun.use.weapon))
-    if (ammo := gun.has(Trait.AMMO)) and ctx.optional_roll(words.AMMO, name):
-        needed = TargetNumber(ammo, f"Ammo ({ammo}+)", coarse=True)
-        symbols += not ctx.test(words.AMMO, Trait.AMMO.rule, needed, name).passed
-    elif ammo and not ctx.dice_left(words.AMMO):
-        symbols += ctx.unknown(Trait.AMMO.rule, "the ammo roll is not in the log", (0, 1), presume=True)
+    if gun.has(Trait.AMMO):
+        # The source does not say whether a pistol rolls in close combat.
+        symbols += _fails_ammo_roll(ctx, gun, required=not melee and _NOTES_AMMO_ROLLS.get(ctx))
     if symbols or gun.has(Trait.SINGLE_SHOT):
         ctx.set(gun.path(words.OUT_OF_AMMO), True, citations.AMMUNITION)
     if symbols > 1:
         ctx.set(gun.path(words.JAMMED), True, citations.AMMUNITION)
     return sum(face if isinstance(face, int) else 1 for face in faces) or 1
+
+
+def _fails_ammo_roll(ctx: Context, gun: Wielded, *, required: bool) -> bool:
+    rule, least = Trait.AMMO.rule, gun.has(Trait.AMMO)
+    if required or ctx.optional_roll(words.AMMO, gun.owner):
+        _NOTES_AMMO_ROLLS.mark(ctx)
+        needed = TargetNumber(least, f"Ammo ({least}+)", coarse=True)
+        return not ctx.test(words.AMMO, rule, needed, gun.owner).passed
+    if ctx.dice_left(words.AMMO):
+        return False
+    return ctx.unknown(rule, "the ammo roll is not in the log", (False, True), presume=True)
 
 
 def _victims(ctx: Context, action: Declared, gun: Wielded, passed: bool, bullets: int) -> list[str]:
@@ -252,25 +262,31 @@ def _victims(ctx: Context, action: Declared, gun: Wielded, passed: bool, bullets
         return direct * bullets
     if blast and bullets > 1:
         ctx.unsupported("further Blast markers from Rapid Fire")
-    if blast and not passed and ctx.optional_roll(words.SCATTER, name, advisable=not ctx.merges_runs):
-        face = ctx.face(words.SCATTER, Trait.BLAST.rule, name)
-        rolled = ctx.optional_roll(words.DISTANCE, name)
-        direct += [name] * (
-            rolled and ctx.number(words.DISTANCE, Trait.BLAST.rule, name) == 1 and face == "hit"
-        )
+    if blast and not passed and _misfires(ctx, name):
+        direct.append(name)
     present = [each for each, piece in ctx.state.models.items() if piece.status not in words.GONE]
     if action.fact(words.CATCHING):
         caught = [each for each in fighters.named(ctx, words.CATCHING) if each in present]
     else:
         caught = ctx.who_rolls(words.WOUND, [each for each in present if each not in direct])
     under = [*direct, *caught]
-    everyone = dict.fromkeys(
-        [*under, *(other for each in under for other in ctx.state.models[each].contacts)]
-    )
-    closest = (
-        under[:1] if bullets < 2 or blast else [ctx.choose("who is closest", list(dict.fromkeys(under)))]
-    )
+    their_opponents = [other for each in under for other in ctx.state.models[each].contacts]
+    everyone = dict.fromkeys([*under, *their_opponents])
+    # The further hits of Rapid Fire fall on whoever is closest.
+    closest = under[:1]
+    if bullets > 1 and not blast:
+        closest = [ctx.choose("who is closest", list(dict.fromkeys(under)))]
     return [*closest * (bullets - 1), *everyone]
+
+
+def _misfires(ctx: Context, name: str) -> bool:
+    """Whether the scatter dice of a Blast that missed, if the log has them, put it on the firer."""
+    if not ctx.optional_roll(words.SCATTER, name, advisable=not ctx.merges_runs):
+        return False
+    face = ctx.face(words.SCATTER, Trait.BLAST.rule, name)
+    if not ctx.optional_roll(words.DISTANCE, name):
+        return False
+    return ctx.number(words.DISTANCE, Trait.BLAST.rule, name) == 1 and face == "hit"
 
 
 def _cover(ctx: Context, action: Declared, gun: Wielded, victim: str, band: str) -> int:
@@ -308,9 +324,8 @@ def _displace(ctx: Context, gun: Wielded, victim: str, knocked: bool) -> None:
         return
     if knocked and not ctx.fact(words.BLOCKED):
         ctx.move(victim, 1, rule, may=True)
-        if ctx.status(victim) == words.ENGAGED and ctx.unknown(
-            rule, "it may part the Engaged", (False, True)
-        ):
+        engaged = ctx.status(victim) == words.ENGAGED
+        if engaged and ctx.unknown(rule, "it may part the Engaged", (False, True)):
             fighters.set_status(ctx, victim, words.ACTIVE, rule)
     if gun.has(Trait.DRAG) and ctx.optional_roll(words.DRAG, victim, advisable=False):
         rule, strength = Trait.DRAG.rule, fighters.stat(ctx, victim, "S")
@@ -334,15 +349,14 @@ def _reload_cost(ctx: Context, action: Declared) -> int | None:
 def reload(ctx: Context, action: Declared) -> None:
     name, rule = action.actor or "", citations.AMMUNITION
     named = [weapons.require_carried(ctx, name, use, rule) for use in action.weapons]
-    empty = [
-        [gun for gun in guns if weapons.is_empty(ctx, gun)] for guns in named or [weapons.carried(ctx, name)]
-    ]
+    meant = named or [weapons.carried(ctx, name)]
+    empty = [[gun for gun in guns if weapons.is_empty(ctx, gun)] for guns in meant]
     if not all(empty):
-        # An ammo roll may have been left out of the log.
-        if any(gun.has(Trait.AMMO) for guns in named or [weapons.carried(ctx, name)] for gun in guns):
-            ctx.query(rule, f"{name} reloaded a weapon that was not Out of Ammo.", "an ammo roll left out")
+        problem = f"{name} reloaded a weapon that was not Out of Ammo."
+        if any(gun.has(Trait.AMMO) for guns in meant for gun in guns):
+            ctx.query(rule, problem, "an ammo roll left out")
         else:
-            ctx.fault(rule, f"{name} reloaded a weapon that was not Out of Ammo.")
+            ctx.fault(rule, problem)
     if can(ctx, name, Skill.FAST_RELOAD):
         stated = {gun.use for guns in named for gun in guns}
         dry = (gun for gun in weapons.carried(ctx, name) if weapons.is_empty(ctx, gun))

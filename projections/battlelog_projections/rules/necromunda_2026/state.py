@@ -60,13 +60,21 @@ class State(RulesState):
     priority: str | None = None
     last_side: str | None = None
     owed_turns: frozenset[str] = frozenset()
+    """The sides that another has gone ahead of. They may catch up without a second finding."""
     ready: dict[str, int] = {}
     group: tuple[str, ...] = ()
+    """Those who may follow a Group Activation at once."""
     activation: Activation | None = None
     combat: Combat | None = None
     out_earlier: frozenset[str] = frozenset()
+    """Those who were Out of Action before this round."""
     to_flee: dict[str, int] = {}
     """For each gang that has made its Bottle check in this round, how many have still to flee."""
+
+    @property
+    def judges_order(self) -> bool:
+        """Whether the log shows for certain who has acted in this round."""
+        return self.ordered and not self.loose
 
 
 Context = RulesContext[State]

@@ -16,6 +16,7 @@ declare = Actions()
 _BLINDED = Flag("game")
 """Noted against a fighter who is to gain one Ready marker fewer in the next round."""
 _LED = Flag("round")
+"""Noted against a fighter who has been part of a Group Activation."""
 _LOOSE = "a card or an unknown action may have changed who acts"
 _STATED_COSTS = {"simple": 1, "basic": 1, "double": 2}
 
@@ -62,6 +63,7 @@ def leave_priority_phase(ctx: Context) -> None:
 
 
 def waiting(ctx: Context, side: str) -> list[str]:
+    """Those who are Ready, of a side or of a fighter's side."""
     return [name for name in fighters.crew(ctx, side) if ctx.rules_state.ready.get(name)]
 
 
@@ -158,6 +160,7 @@ def update(ctx: Context, **changes: object) -> None:
 
 
 def certainly(ctx: Context, name: str, status: str) -> bool:
+    """Whether a fighter has this status beyond doubt."""
     return ctx.state.models[name].status == status and not ctx.in_doubt(state_paths.status(name))
 
 
@@ -171,7 +174,7 @@ def close_activation(ctx: Context) -> None:
     name = ended.fighter
     if ended.concussed:
         ctx.set_condition(name, words.CONCUSSED, Trait.CONCUSSIVE.rule, on=False)
-    if not rules_state.ordered or rules_state.loose or words.INSANE in ctx.state.models[name].conditions:
+    if not rules_state.judges_order or words.INSANE in ctx.state.models[name].conditions:
         return
     if ended.owes == words.RECOVERS and certainly(ctx, name, words.SERIOUSLY_INJURED):
         report_skipped_recovery(ctx, name)
@@ -234,7 +237,7 @@ def activate_group(ctx: Context, action: Declared) -> None:
         ctx.unsupported("a Group Activation that names nobody")
     for other in group:
         _LED.mark(ctx, other)
-        if other not in waiting(ctx, name) and ctx.rules_state.ordered and not ctx.rules_state.loose:
+        if other not in waiting(ctx, name) and ctx.rules_state.judges_order:
             ctx.fault(rule, f"{other} is not a friendly fighter who is Ready.")
     size = (f"{len(group)} fighters", -max(len(group) - 1, 0))
     icon = can(ctx, name, Gear.CULT_ICON)

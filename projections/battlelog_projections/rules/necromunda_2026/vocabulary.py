@@ -65,7 +65,8 @@ LESSON = declare.roll("lesson", D3, concerns_target=True)
 
 COVER = declare.fact("cover", "flag", "partial cover", "full cover", "light cover", "heavy cover")
 SHORT_RANGE, LONG_RANGE = declare.fact("short range"), declare.fact("long range")
-AIMED, BRACED = declare.fact("aimed", "flag", "aimed shot"), declare.fact("braced", "flag", "braced shot")
+AIMED = declare.fact("aimed", "flag", "aimed shot")
+declare.fact("braced", "flag", "braced shot")  # It changes nothing: every shot with a Heavy weapon is one.
 OVERWATCH, UNSEEN, BLOCKED, CHOIR = map(declare.fact, ("overwatch", "unseen", "blocked", "choir"))
 ASSIST, INTERFERENCE = declare.fact("assist", "flag", "assisted"), declare.fact("interference")
 ENEMY_NEAR, RAILING = declare.fact("enemy near"), declare.fact("railing")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from importlib.resources import files
 
 from msgspec import Struct, toml
@@ -89,6 +90,22 @@ class LastingInjury(Struct, frozen=True, forbid_unknown_fields=True):
     attacker_xp: int = 0
 
 
+class Escape(Struct, frozen=True, forbid_unknown_fields=True):
+    """A captive's D6. Between the two figures, the captive is held for a `ransom` in credits."""
+
+    dies_up_to: int
+    free_from: int
+    ransom: str
+
+
+class InjuryTables(Struct, frozen=True, forbid_unknown_fields=True):
+    survives_on: int
+    escape: Escape
+    usual: tuple[LastingInjury, ...]
+    by_subtype: dict[str, tuple[LastingInjury, ...]]
+    limits: dict[str, tuple[int, int]]
+
+
 class _Equipment(Struct, frozen=True, forbid_unknown_fields=True):
     families: dict[str, tuple[str, ...]]
     aliases: dict[str, str]
@@ -123,7 +140,10 @@ def _unique_short_forms(names: tuple[str, ...]) -> dict[str, str]:
 
 _EQUIPMENT = toml.decode(_read("equipment"), type=_Equipment)
 GANGS = toml.decode(_read("gangs"), type=dict[str, Gang])
-LASTING_INJURIES = toml.decode(_read("injuries"), type=dict[str, list[LastingInjury]])["injuries"]
+INJURIES = toml.decode(_read("injuries"), type=InjuryTables)
+LASTING_INJURIES = {
+    row.name: row for rows in (INJURIES.usual, *INJURIES.by_subtype.values()) for row in rows if row.name
+}
 WEAPONS, GEAR = _by_weapon(_EQUIPMENT.weapons), _EQUIPMENT.gear
 
 _GANG_NAMES = {key(spelling): name for name, gang in GANGS.items() for spelling in (name, *gang.aliases)}
@@ -156,5 +176,15 @@ def family(name: str) -> str | None:
     return _FAMILIES.get(key(name))
 
 
-def lasting_injury(roll: int) -> LastingInjury:
-    return next(injury for injury in LASTING_INJURIES if roll <= injury.up_to)
+def lasting_injury(roll: int, subtypes: Collection[str]) -> LastingInjury:
+    """The result of a D66 roll for a fighter with these subtypes."""
+    own = [rows for subtype, rows in INJURIES.by_subtype.items() if subtype in subtypes]
+    results = (next(row for row in rows if roll <= row.up_to) for rows in (*own, INJURIES.usual))
+    return next(row for row in results if row.name)
+
+
+def changed(label: str, figure: int, steps: int) -> int:
+    """A characteristic some steps better. It goes no further past its limits than it already is."""
+    worst, best = INJURIES.limits[label]
+    moved = figure + (steps if best > worst else -steps)
+    return min(max(moved, min(worst, best, figure)), max(worst, best, figure))

@@ -1,25 +1,22 @@
 """Spending XP, and promotions."""
 
 from battlelog_projections.campaign.form import Form
-from battlelog_projections.campaign.state import Campaign, Fighter
+from battlelog_projections.campaign.state import DOWNTIME, Campaign, Fighter
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.catalogue.necromunda import FighterEntry, lists
 from .. import statlines
-from .edition import NO_XP, Edition
+from .edition import Edition
 from .tables import SkillPrice
 
+_SPECIALIST_RULES = {"Specialist", "Start as Specialist", "Gang Fighter (Specialist)"}
 
-def _rolls_for_it(edition: Edition, entry: FighterEntry | None) -> bool:
+
+def _advances_at_random(edition: Edition, entry: FighterEntry | None, fighter: Fighter) -> bool:
     """Gangers and beasts roll until they become Specialists (page 135)."""
     if entry is None or not edition.tables.advancement.ganger_rolls:
         return False
-    return entry.category in ("Ganger", "Beast") and not _is_specialist(entry)
-
-
-def _is_specialist(entry: FighterEntry) -> bool:
-    return any(
-        rule in ("Specialist", "Start as Specialist", "Gang Fighter (Specialist)") for rule in entry.rules
-    )
+    is_specialist = _SPECIALIST_RULES.intersection(entry.rules) or "Specialist" in fighter.advancements
+    return entry.category in ("Ganger", "Beast") and not is_specialist
 
 
 def _at_its_best(edition: Edition, entry: FighterEntry | None, fighter: Fighter, label: str) -> bool:
@@ -54,10 +51,10 @@ def _improve(edition: Edition, form: Form, fighter: Fighter, label: str) -> None
 
 def advance(edition: Edition, form: Form) -> None:
     campaign, table = form.campaign, edition.tables.advancement
-    learners = [each for each in form.gang.living if edition.category(campaign, each) not in NO_XP]
+    learners = [each for each in form.gang.living if edition.earns_xp(campaign, each)]
     fighter = form.fighter("Who advances?", sorted(learners, key=lambda each: -each.xp))
     entry = edition.type_of(campaign, fighter)
-    if _rolls_for_it(edition, entry) and "Specialist" not in fighter.advancements:
+    if _advances_at_random(edition, entry, fighter):
         _roll_advancement(edition, form, fighter, entry)
         return
     costs = {
@@ -68,11 +65,8 @@ def advance(edition: Edition, form: Form) -> None:
     promotable = entry is not None and entry.category == "Ganger"
     costs |= {name: price.xp for name, price in table.skills.items() if promotable or not price.promotes}
     notes = {name: f"{xp} XP" for name, xp in costs.items()}
-    chosen = form.pick(
-        "advancement",
-        f"Which Advancement? {fighter.name} has {fighter.xp} XP.",
-        {name: name for name in costs},
-        notes,
+    chosen = form.choose(
+        "advancement", f"Which Advancement? {fighter.name} has {fighter.xp} XP.", costs, notes
     )
     form.enter("xp", fighter, -costs[chosen], why=chosen)
     if chosen in table.skills:
@@ -96,12 +90,8 @@ def _roll_advancement(edition: Edition, form: Form, fighter: Fighter, entry: Fig
 
 
 def increase(edition: Edition, form: Form) -> None:
-    _improve(
-        edition,
-        form,
-        form.subject,
-        form.choose("advancement", "Which improves?", form.facts["options"].split()),
-    )
+    label = form.choose("advancement", "Which improves?", form.facts["options"].split())
+    _improve(edition, form, form.subject, label)
 
 
 def _learn(
@@ -136,16 +126,14 @@ def _new_type(edition: Edition, form: Form, fighter: Fighter, *categories: str) 
 
 def promote(edition: Edition, form: Form) -> None:
     """Changes the type of a Juve or Prospect who has earned it, or of a lost Leader's successor."""
-    fighter, needed = (
-        form.fighter("Who is promoted?", form.gang.living),
-        edition.tables.advancements_for_promotion,
-    )
+    fighter = form.fighter("Who is promoted?", form.gang.living)
     entry = _new_type(edition, form, fighter, "Leader", "Champion", "Ganger")
     form.title = f"{fighter.name} is promoted to {entry.type}"
     if entry.category == "Leader":
         if any(edition.category(form.campaign, each) == "Leader" for each in form.gang.living):
             form.advice.append("The gang has a Leader already.")
-    elif not due_promotion(edition, form.campaign, fighter) or form.campaign.phase != "Downtime":
+    elif not due_promotion(edition, form.campaign, fighter) or form.campaign.phase != DOWNTIME:
+        needed = edition.tables.advancements_for_promotion
         form.advice.append(
             f"Juves and Prospects are promoted in Downtime, once they have {needed} Advancements."
         )

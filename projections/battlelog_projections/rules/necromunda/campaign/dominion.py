@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from battlelog_projections.campaign.battles import Aftermath
-from battlelog_projections.campaign.entries import Entries
+from battlelog_projections.campaign.entries import DOWNTIME_GIFT, Entries
 from battlelog_projections.campaign.form import Form
 from battlelog_projections.campaign.rules import CampaignRules, Step
-from battlelog_projections.campaign.state import CAPTURED, FIT, RECOVERING, Campaign, Fighter, Gang
+from battlelog_projections.campaign.state import CAPTURED, DOWNTIME, FIT, RECOVERING, Campaign, Fighter, Gang
 from battlelog_projections.kernel import Ruleset
 from battlelog_schemas.catalogue.necromunda import Catalogue
 from battlelog_schemas.forces import Stat
@@ -17,11 +17,8 @@ from battlelog_schemas.roster import RosterEntry
 from .. import gang_advice, model_builder, statlines
 from ..kit import sort_kit
 from . import advancements, injuries, market
-from .edition import NO_XP, Edition, half
+from .edition import Edition, half
 from .tables import tables_of
-
-DOWNTIME = "Downtime"
-_GIFT = "to be spent in Downtime"
 
 
 class Dominion(CampaignRules):
@@ -29,7 +26,7 @@ class Dominion(CampaignRules):
         super().__init__(ruleset)
         self.edition = edition = Edition(tables_of(ruleset), catalogue)
         self.tables = edition.tables
-        self.steps = {
+        steps = {
             "succumb": Step("Roll to succumb", partial(injuries.succumb, edition), "task"),
             "injury": Step("Roll a Lasting Injury", partial(injuries.injury, edition), "task"),
             "capture": Step("Roll for a captive", partial(injuries.capture, edition), "task"),
@@ -41,14 +38,12 @@ class Dominion(CampaignRules):
             "buy": Step("Buy kit", partial(market.buy, edition)),
             "seek": Step("Roll for rare items", partial(market.seek, edition)),
             "sell": Step("Sell kit", partial(market.sell, edition)),
-            "captive": Step("Sell or release a captive", partial(injuries.captive, edition)),
+            "captive": Step("Sell or release a captive", injuries.captive),
             "promote": Step("Promote a fighter", partial(advancements.promote, edition)),
         }
         if escape := edition.tables.escape:
-            self.steps = {
-                **self.steps,
-                "escape": Step("Roll to escape", partial(injuries.escape, escape), "task"),
-            }
+            steps["escape"] = Step("Roll to escape", partial(injuries.escape, escape), "task")
+        self.steps = steps
 
     def after_battle(self, aftermath: Aftermath) -> None:
         injuries.after_battle(self.edition, aftermath)
@@ -61,13 +56,14 @@ class Dominion(CampaignRules):
             aftermath.owe_income(gang, taker)
 
     def end_cycle(self, entries: Entries, old: str, new: str | None) -> None:
-        campaign, gift = entries.campaign, self.edition.tables.downtime_credits
-        for gang in campaign.gangs.values() if new != old else ():
+        if new == old:
+            return
+        for gang in entries.campaign.gangs.values():
             if new == DOWNTIME:
                 _rest(entries, gang)
-                entries.enter("credits", gang, gift, why=_GIFT)
+                entries.enter("credits", gang, self.tables.downtime_credits, why=DOWNTIME_GIFT)
             elif old == DOWNTIME:
-                entries.forfeit_unspent(gang, _GIFT)
+                entries.forfeit_unspent_gift(gang)
 
     def changed(self, label: str, figure: Stat, steps: int) -> Stat:
         return statlines.changed(label, figure, steps) if isinstance(figure, int) else figure
@@ -81,6 +77,7 @@ class Dominion(CampaignRules):
         return sum(market.list_price(kind, name) or usual or 0 for name, usual in parts)
 
     def usable(self, house: str | None, kit: Sequence[str]) -> list[str]:
+        """Leaves out ammunition whose weapon is not carried."""
         catalogue = self.edition.catalogue
         named = ((item, catalogue.weapon(item.partition(market.AMMUNITION_FOR)[2], house)) for item in kit)
         needs = {item: weapon.name for item, weapon in named if weapon}
@@ -89,15 +86,13 @@ class Dominion(CampaignRules):
         return [item for item in kit if item not in needs or needs[item] in carried]
 
     def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool:
-        return self.edition.category(campaign, fighter) not in NO_XP
+        return self.edition.earns_xp(campaign, fighter)
 
     def houses(self) -> list[str]:
         return [gang.name for gang in self.edition.catalogue.gangs()]
 
     def advice(self, campaign: Campaign, gang: Gang) -> Iterator[str]:
         edition, tables = self.edition, self.edition.tables
-        if gang.credits < 0:
-            yield f"The gang is {-gang.credits:,} credits in debt."
         kinds = [edition.type_of(campaign, fighter) for fighter in gang.living]
         known = [kind for kind in kinds if kind]
         if len(known) == len(kinds):
@@ -117,8 +112,10 @@ class Dominion(CampaignRules):
 
 
 def _rest(entries: Entries, gang: Gang) -> None:
+    """Ends Recovery, unless the doc is still due, and returns the gang's captives."""
     for fighter in gang.living:
-        if fighter.status in (RECOVERING, CAPTURED):
+        rested = fighter.status == RECOVERING and fighter.id not in gang.awaiting_care
+        if rested or fighter.status == CAPTURED:
             entries.enter("status", fighter, name=FIT, why=DOWNTIME)
         if captor := entries.campaign.gangs.get(fighter.captor or ""):
             entries.enter("credits", captor, half(fighter.value), why=f"{fighter.name} is returned")

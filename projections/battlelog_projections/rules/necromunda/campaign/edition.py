@@ -1,4 +1,4 @@
-"""What every Necromunda step needs: the edition's tables, and its catalogue's word on a fighter."""
+"""What every Necromunda step needs: the edition's tables, and each fighter's type from its catalogue."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from battlelog_schemas.catalogue.necromunda import Catalogue, FighterEntry
 from ..model_builder import fighter_type
 from .tables import Tables
 
-NO_XP = ("Hanger-on", "Hired Gun")
+_NO_XP = ("Hanger-on", "Hired Gun")
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,9 @@ class Edition:
     def category(self, campaign: Campaign, fighter: Fighter) -> str | None:
         entry = self.type_of(campaign, fighter)
         return entry.category if entry else None
+
+    def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool:
+        return self.category(campaign, fighter) not in _NO_XP
 
 
 def half(value: int) -> int:

@@ -8,7 +8,7 @@ from battlelog_projections.campaign.form import Form
 from battlelog_projections.campaign.state import CAPTURED, DEAD, FIT, RECOVERING, RETIRED, Fighter
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury
 from .. import post_battle, vocabulary
-from .edition import NO_XP, Edition, half
+from .edition import Edition, half
 from .tables import Escape
 
 _CAPTURE = "Roll for a captive, if you alone held the battlefield"
@@ -17,19 +17,16 @@ _CAPTURE = "Roll for a captive, if you alone held the battlefield"
 def after_battle(edition: Edition, aftermath: Aftermath) -> None:
     state, fighters = aftermath.played.state, aftermath.fighters
     fates = post_battle.fates(aftermath.played.steps, state, edition.tables, edition.catalogue)
-    present = {
-        state.side_of[name] for name, piece in state.models.items() if piece.status not in vocabulary.GONE
-    }
+    present = aftermath.sides_left
     holder = aftermath.gangs.get(min(present)) if len(present) == 1 and not edition.tables.escape else None
-    earned = aftermath.played.rewards() if edition.tables.xp.taking_part else []
-    paid = {reward.model for reward in earned if reward.for_taking_part}
+    paid = {reward.model for reward in aftermath.scenario_rewards if reward.for_taking_part}
     for name, fighter in fighters.items():
         for xp, why in fates[name].awards:
             if why != post_battle.TAKING_PART or name not in paid:
                 aftermath.enter("xp", fighter, xp, why=why)
     for name, fighter in fighters.items():
         fate, attacker = fates[name], fighters.get(fates[name].attacker or "")
-        # Facts are only what the dice to come will need.
+        # What the steps that follow will need to know of the game.
         facts = {
             "attacker": attacker.id if attacker else "",
             "kit": "kept" if state.side_of[name] in present else "lost",
@@ -38,7 +35,7 @@ def after_battle(edition: Edition, aftermath: Aftermath) -> None:
         if edition.tables.webbed_rolls and post_battle.WEBBED in state.models[name].conditions:
             facts["webbed"] = "yes"
         if fate.injuries or state.models[name].status == vocabulary.OUT_OF_ACTION:
-            _fall(aftermath, fighter, attacker, facts)
+            _enter_casualty(aftermath, fighter, attacker, facts)
         if fate.injuries:
             _suffer_all(edition, aftermath, fighter, fate.injuries, facts, lesson_rolled=fate.lesson_rolled)
         elif fate.to_roll in (post_battle.LASTING, post_battle.WEBBED):
@@ -48,7 +45,10 @@ def after_battle(edition: Edition, aftermath: Aftermath) -> None:
             aftermath.owe("succumb", fighter, f"Roll to see if {fighter.name} succumbs", **facts)
 
 
-def _fall(entries: Entries, fighter: Fighter, attacker: Fighter | None, facts: dict[str, str]) -> None:
+def _enter_casualty(
+    entries: Entries, fighter: Fighter, attacker: Fighter | None, facts: dict[str, str]
+) -> None:
+    """Counts a casualty, and makes the captor's roll due unless it has been made for this game."""
     entries.enter("casualty", fighter, other=attacker.player if attacker else None)
     captor = entries.campaign.gangs.get(facts["captor"])
     rolled = captor and any(
@@ -65,7 +65,7 @@ def report_casualty(edition: Edition, form: Form) -> None:
     campaign, awards = form.campaign, edition.tables.xp
     battle = campaign.battles[form.game or ""]
     victim, attacker = form.casualty()
-    if attacker and edition.category(campaign, attacker) not in NO_XP:
+    if attacker and edition.earns_xp(campaign, attacker):
         form.enter("xp", attacker, awards.takedown, why=f"taking out {victim.name}")
         if edition.category(campaign, victim) in ("Leader", "Champion"):
             form.enter("xp", attacker, awards.rank, why=f"{victim.name}'s rank")
@@ -75,7 +75,7 @@ def report_casualty(edition: Edition, form: Form) -> None:
         "kit": "kept",
         "captor": battle.winners[0] if beaten and not edition.tables.escape else "",
     }
-    _fall(form, victim, attacker, facts)
+    _enter_casualty(form, victim, attacker, facts)
     if edition.category(campaign, victim) != "Hired Gun":
         form.owe("injury", victim, f"Roll {victim.name}'s Lasting Injury", **facts)
 
@@ -83,7 +83,7 @@ def report_casualty(edition: Edition, form: Form) -> None:
 def succumb(edition: Edition, form: Form) -> None:
     fighter, needed = form.subject, edition.tables.survives_on
     if form.roll("roll", f"{needed}+ to pull through", "D6") < needed:
-        _fall(form, fighter, None, dict(form.facts))
+        _enter_casualty(form, fighter, None, dict(form.facts))
         form.owe("injury", fighter, f"Roll {fighter.name}'s Lasting Injury", **form.facts)
 
 
@@ -98,7 +98,7 @@ def injury(edition: Edition, form: Form) -> None:
             rolled += _roll_injury(edition, form, "roll", "Lasting Injury")
     form.title = f"{fighter.name}'s Lasting Injury: {' and '.join(result.name for _, result in rolled)}"
     attacker = form.campaign.fighters.get(form.facts["attacker"])
-    if attacker and edition.category(form.campaign, attacker) not in NO_XP:
+    if attacker and edition.earns_xp(form.campaign, attacker):
         form.enter(
             "xp", attacker, max(result.attacker_xp for _, result in rolled), why=f"killing {fighter.name}"
         )
@@ -135,7 +135,8 @@ def _suffer_all(
 ) -> None:
     """Applies several results. Death leaves nothing else to apply, and one visit to the doc is enough."""
     had = list(fighter.injuries)
-    for roll, result in [each for each in rolled if each[1].dead][:1] or rolled:
+    deaths = [(roll, result) for roll, result in rolled if result.dead]
+    for roll, result in deaths[:1] or rolled:
         again = result.name in had or result.skill in fighter.skills
         had.append(result.name)
         if again and (result.once or result.critical or result.captured):
@@ -179,7 +180,7 @@ def _suffer(
         entries.owe(
             "doc", fighter, f"Take {fighter.name} to the doc, or they die", injury=result.name, **facts
         )
-    if result.gains_d3_xp and not lesson_rolled and category not in NO_XP:
+    if result.gains_d3_xp and not lesson_rolled and edition.earns_xp(entries.campaign, fighter):
         entries.owe(
             "reward", fighter, f"{result.name}: D3 XP for {fighter.name}", result.name, dice="D3", figure="XP"
         )
@@ -196,7 +197,7 @@ def _die(edition: Edition, entries: Entries, fighter: Fighter, why: str, *, kit_
 
 def doc(edition: Edition, form: Form) -> None:
     fighter, facts = form.subject, dict(form.facts)
-    if form.choose("visit", "Does a Leader or Champion take them?", ["yes", "no"]) == "no":
+    if not form.agrees("visit", "Does a Leader or Champion take them?"):
         form.title = f"{fighter.name} is left untreated"
         _die(edition, form, fighter, "untreated", kit_kept=facts["kit"] == "kept")
         return
@@ -207,10 +208,7 @@ def doc(edition: Edition, form: Form) -> None:
 
 def treatment(edition: Edition, form: Form) -> None:
     fighter, table = form.subject, edition.tables.doc
-    if (
-        form.choose("pay", f"Pay {form.facts['price']} of your {form.gang.credits} credits?", ["yes", "no"])
-        == "no"
-    ):
+    if not form.agrees("pay", f"Pay {form.facts['price']} of your {form.gang.credits} credits?"):
         form.title = f"The doc is not paid for {fighter.name}"
         _die(edition, form, fighter, "untreated", kit_kept=True)
         return
@@ -235,23 +233,16 @@ def escape(table: Escape, form: Form) -> None:
     escapes = form.roll("roll", f"{needed}+ to escape", "D6") >= needed
     form.title = f"{fighter.name} {'escapes' if escapes else 'is captured'}"
     if not escapes:
-        attacker = form.campaign.fighters.get(form.facts["attacker"])
-        rivals = (
-            player for player in (*battle.winners, *battle.players.values()) if player != fighter.player
-        )
-        form.enter(
-            "status", fighter, name=CAPTURED, other=attacker.player if attacker else next(rivals, None)
-        )
+        captor = form.campaign.captor_of(fighter, form.game, form.facts["attacker"])
+        form.enter("status", fighter, name=CAPTURED, other=captor)
 
 
 def capture(edition: Edition, form: Form) -> None:
     campaign = form.campaign
     fallen = [each for each in campaign.casualties(form.game) if each.player != form.player]
-    steps = {
-        each.id: {task.step for task in campaign.gangs[each.player].tasks.values() if task.fighter == each.id}
-        for each in fallen
-    }
-    if waiting := [each.name for each in fallen if "injury" in steps[each.id]]:
+    tasks = (task for gang in campaign.gangs.values() for task in gang.tasks.values())
+    unrolled = {task.fighter for task in tasks if task.step == "injury"}
+    if waiting := [each.name for each in fallen if each.id in unrolled]:
         form.advice.append(f"Lasting Injuries come first, and {', '.join(waiting)} has yet to roll.")
     bonus = form.number(
         "bonus", "Any bonus, such as for Webbed enemies or a Bounty Hunter? If not, 0.", -20, 20
@@ -274,11 +265,13 @@ def capture(edition: Edition, form: Form) -> None:
         form.enter("status", captive, name=CAPTURED, other=form.player)
 
 
-def captive(_: Edition, form: Form) -> None:
+def captive(form: Form) -> None:
     fighter = form.fighter("Which captive?", form.campaign.captives(form.gang.player))
-    price, form.needs[fighter.id] = half(fighter.value), "captured"
-    if form.pick(
-        "fate", "What becomes of them?", {"release": False, "sell": True}, {"sell": f"{price} credits"}
+    form.needs[fighter.id] = "captured"
+    price = half(fighter.value)
+    if (
+        form.choose("fate", "What becomes of them?", ["release", "sell"], {"sell": f"{price} credits"})
+        == "sell"
     ):
         form.title = f"{fighter.name} is sold to the Guilders"
         form.advice.append(f"{fighter.player} must first have had the chance of a rescue.")

@@ -13,10 +13,8 @@ _MOST_TRADERS = 20
 
 def hire(edition: Edition, form: Form) -> None:
     gang, catalogue = form.gang, edition.catalogue
-    types = {
-        each.type: each for each in (*catalogue.fighters(ANY_GANG), *catalogue.fighters(gang.house or ""))
-    }
-    types = dict(sorted(types.items(), key=lambda pair: pair[1].gang == ANY_GANG))
+    own = {each.type: each for each in catalogue.fighters(gang.house or "")}
+    types = own | {each.type: each for each in catalogue.fighters(ANY_GANG) if each.type not in own}
     notes = {
         name: each.category + (f", {each.cost} credits" if each.cost else "") for name, each in types.items()
     }
@@ -35,9 +33,7 @@ def _first_skill(form: Form, kind: FighterEntry) -> list[str]:
     if access is None or not access.free:
         return []
     sets = {skill: name for name in access.primary for skill in lists.skill_sets().get(name, ())}
-    return (
-        [form.pick("skill", "Which Primary skill?", {skill: skill for skill in sets}, sets)] if sets else []
-    )
+    return [form.choose("skill", "Which Primary skill?", sets, notes=sets)] if sets else []
 
 
 def _kit(offers: tuple[lists.Offer, ...]) -> dict[str, lists.Offer]:
@@ -121,9 +117,6 @@ def seek(edition: Edition, form: Form) -> None:
 
 
 def sell(edition: Edition, form: Form) -> None:
-    table, seller = edition.tables.trade, form.holder("from", "Whose kit?", with_kit=True)
-    item = form.item("What is sold?", seller)
-    form.title = f"{item.name} is sold"
-    form.gain_kit(seller, item, -1)
+    table, item = edition.tables.trade, form.sale()
     loss = form.roll("roll", f"Taken off its worth of {item.price}", table.sale_loss)
     form.enter("credits", form.gang, max(item.price - loss, table.least_sale), why=item.name)

@@ -85,7 +85,6 @@ class Advancements(Row, frozen=True):
 
 
 class Tables(CampaignTables, frozen=True, kw_only=True):
-    downtime_credits: int
     xp: Awards
     survives_on: int
     capture_on: int

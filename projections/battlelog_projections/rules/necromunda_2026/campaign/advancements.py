@@ -6,9 +6,9 @@ from battlelog_projections.campaign.entries import Entries
 from battlelog_projections.campaign.form import Form
 from battlelog_projections.campaign.state import Fighter
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda_2026 import GANGS
+from battlelog_schemas.catalogue.necromunda_2026 import INJURIES
 from battlelog_schemas.errors import BadInput
-from .tables import TABLES, can_change, skill_sets, subtypes
+from .tables import TABLES, can_change, skill_sets, subtypes, types_of
 
 
 def owe_for_ranks(entries: Entries, fighter: Fighter, gained: int) -> None:
@@ -27,11 +27,8 @@ def advance(form: Form) -> None:
     ):
         form.advice.append("Advancements are taken once the cycle has ended.")
     if "Prospect" in subtypes(campaign, fighter) and xp >= TABLES.ganger_at:
-        skill = form.choose(
-            "skill",
-            "Which Specialist's skill?",
-            _unlearnt(form, fighter, TABLES.specialisms) or TABLES.specialisms,
-        )
+        skills = _unlearnt(form, fighter, TABLES.specialisms) or TABLES.specialisms
+        skill = form.choose("skill", "Which Specialist's skill?", skills)
         form.title = f"{fighter.name} is promoted to Ganger"
         form.enter("advancement", fighter, 1, "Ganger")
         form.enter("skill", fighter, 1, skill)
@@ -52,9 +49,10 @@ def _unlearnt(form: Form, fighter: Fighter, skills: tuple[str, ...]) -> list[str
 
 def _open_sets(form: Form, fighter: Fighter, advancement: str) -> list[str]:
     house, role = form.gang.house, fighter.type
-    if "Leader" in fighter.advancements and house in GANGS and house:
-        role = next((name for name, row in GANGS[house].types.items() if "Leader" in row.rules), role)
-    sets = skill_sets(house, role, advancement.split()[1][0])
+    if "Leader" in fighter.advancements:
+        role = next((name for name, row in types_of(house).items() if "Leader" in row.rules), role)
+    access = advancement.split()[1][0]  # The P of "chosen Primary skill".
+    sets = skill_sets(house, role, access)
     return [name for name in sets if _unlearnt(form, fighter, TABLES.skills[name])]
 
 
@@ -64,12 +62,12 @@ def increase(form: Form) -> None:
     possible = {
         name: row
         for name, row in TABLES.advancements.items()
-        if (can_change(fighter, name, 1) if name in TABLES.limits else _open_sets(form, fighter, name))
+        if (can_change(fighter, name, 1) if name in INJURIES.limits else _open_sets(form, fighter, name))
     }
     allowed = [name for name, (least, _) in possible.items() if least <= int(form.facts["roll"])] or possible
     notes = {name: f"+{possible[name][1]} credits" for name in allowed}
-    chosen = form.pick("advancement", "Which Advancement?", {name: name for name in allowed}, notes)
-    if chosen in TABLES.limits:
+    chosen = form.choose("advancement", "Which Advancement?", allowed, notes)
+    if chosen in INJURIES.limits:
         name = f"+1 {chosen}"
         form.enter("profile", fighter, 1, chosen, why="Advancement")
     else:
@@ -90,12 +88,8 @@ def promote(form: Form) -> None:
 
     def claim(fighter: Fighter) -> tuple[bool, bool, int, int]:
         champion, ld = "Champion" in kinds[fighter.id], fighter.profile.get("Ld")
-        return (
-            champion,
-            champion and "Loner" not in kinds[fighter.id],
-            ld if isinstance(ld, int) else 0,
-            fighter.xp,
-        )
+        sociable = champion and "Loner" not in kinds[fighter.id]
+        return champion, sociable, ld if isinstance(ld, int) else 0, fighter.xp
 
     heirs = [each for each in form.gang.living if not barred & kinds[each.id]]
     heir = form.fighter("Who leads?", [each for each in heirs if claim(each) == max(map(claim, heirs))])

@@ -1,18 +1,18 @@
-"""Territories, a battle's purse, and the Post-cycle Sequence (pp. 26-27 and 31-36)."""
+"""Territories, a battle's rewards, and the Post-cycle Sequence (pp. 26-27 and 31-36)."""
 
 from itertools import count
 
 from battlelog_projections.campaign.battles import Aftermath
-from battlelog_projections.campaign.entries import Entries
+from battlelog_projections.campaign.entries import DOWNTIME_GIFT, Entries
 from battlelog_projections.campaign.form import Form
-from battlelog_projections.campaign.state import FIT, RECOVERING, Gang
+from battlelog_projections.campaign.state import DOWNTIME, FIT, RECOVERING, Gang
 from battlelog_schemas.campaign import Entry
 from battlelog_schemas.errors import BadInput
+from ..model_builder import RANKS
 from . import injuries
-from .tables import RANKS, TABLES, subtypes
+from .tables import TABLES, subtypes
 
 NEW_CYCLE = "a new cycle"
-_GIFT = "to be spent in Downtime"
 _WORK = "working a territory"
 
 
@@ -41,17 +41,17 @@ def draw(form: Form) -> None:
 
 def pay(aftermath: Aftermath, taker: Gang | None) -> None:
     campaign, battle = aftermath.campaign, aftermath.battle
-    if (purse := TABLES.purses.get(campaign.phase)) is None:
+    if (rewards := TABLES.battle_rewards.get(campaign.phase)) is None:
         return
     for gang in aftermath.gangs.values():
         won = gang.player in battle.winners
-        dice = purse.winner if won else purse.others
+        dice = rewards.winner if won else rewards.others
         aftermath.owe("reward", gang, f"The battle's reward: {dice} credits", dice=dice, figure="credits")
-        title = f"Perhaps: the side job, {purse.side_job} credits"
-        aftermath.owe("reward", gang, title, "side job", dice=purse.side_job, figure="credits", doubt="yes")
-        aftermath.enter("reputation", gang, purse.reputation * won, why="winning")
+        title = f"Perhaps: the side job, {rewards.side_job} credits"
+        aftermath.owe("reward", gang, title, "side job", dice=rewards.side_job, figure="credits", doubt="yes")
+        aftermath.enter("reputation", gang, rewards.reputation * won, why="winning")
         if taker not in (None, gang) and campaign.territories.get(battle.stake or "") == gang.player:
-            aftermath.enter("reputation", gang, purse.lost_territory, why=f"losing {battle.stake}")
+            aftermath.enter("reputation", gang, rewards.lost_territory, why=f"losing {battle.stake}")
 
 
 def end_cycle(entries: Entries, gang: Gang, phase: str) -> None:
@@ -60,14 +60,11 @@ def end_cycle(entries: Entries, gang: Gang, phase: str) -> None:
     for task in (task for task in gang.tasks.values() if task.step == "action"):
         entries.close(task)
     entries.enter("trade_points", gang, -gang.trade_points, why=NEW_CYCLE)
-    if TABLES.cycles[campaign.cycle - 2] == "Downtime":
-        entries.forfeit_unspent(gang, _GIFT)
-    if phase == "Downtime":
-        entries.enter("credits", gang, TABLES.downtime_credits, why=_GIFT)
-    held = {name: TABLES.territory(name) for name in campaign.held_by(gang)}
-    for name, row in (
-        ({gang.home: TABLES.territory(gang.home, home=True)} if gang.home else {}) | held
-    ).items():
+    if campaign.cycle > 1 and TABLES.cycles[campaign.cycle - 2] == DOWNTIME:
+        entries.forfeit_unspent_gift(gang)
+    if phase == DOWNTIME:
+        entries.enter("credits", gang, TABLES.downtime_credits, why=DOWNTIME_GIFT)
+    for name, row in TABLES.holdings(gang, campaign.held_by(gang)):
         entries.enter("credits", gang, int(row.income or 0), why=name)
         entries.enter("trade_points", gang, row.trade_points, why=name)
     entries.enter("credits", gang, TABLES.credits_per_reputation * gang.reputation, why="Reputation")
@@ -84,7 +81,7 @@ def end_cycle(entries: Entries, gang: Gang, phase: str) -> None:
 def action(form: Form) -> None:
     fighter, gang, campaign = form.subject, form.gang, form.campaign
     kinds, fit = subtypes(campaign, fighter), fighter.status == FIT
-    points = max(TABLES.trade_points.get(kind, 0) for kind in (*kinds, ""))
+    points = max((TABLES.trade_points.get(kind, 0) for kind in kinds), default=0)
     workers = sum(
         line.seq > campaign.last_cycle_end and line.entry.why == _WORK for line in gang.behind("credits")
     )
@@ -95,6 +92,7 @@ def action(form: Form) -> None:
         if each is not fighter and each.injuries and not injuries.CRITICAL.intersection(each.injuries)
         if "Vehicle" not in subtypes(campaign, each)
     ]
+    # Each action's note, and whether it is open to this fighter.
     options = {
         "train": (f"{TABLES.training_xp} XP", fit or "Vehicle" not in kinds),
         "work": (f"{TABLES.wages} credits", kinds.intersection(RANKS) and workers < most),
@@ -104,7 +102,7 @@ def action(form: Form) -> None:
         "nothing": ("or to develop tactics", True),
     }
     notes = {name: note for name, (note, is_open) in options.items() if is_open}
-    chosen = form.pick("action", "Which action?", {name: name for name in notes}, notes)
+    chosen = form.choose("action", "Which action?", notes, notes)
     form.title = f"{form.title}: {chosen}"
     match chosen:
         case "train":

@@ -1,22 +1,16 @@
 """Hiring fighters, and buying and selling kit (p. 27)."""
 
 from functools import cache
+from math import ceil
 
 from battlelog_projections.campaign import gangs
 from battlelog_projections.campaign.form import Form
 from battlelog_projections.campaign.state import Fighter, Item
-from battlelog_schemas.catalogue.necromunda_2026 import (
-    GANGS,
-    GEAR,
-    TO_BE_STATED,
-    WEAPONS,
-    item_name,
-    weapon_rows,
-)
+from battlelog_schemas.catalogue.necromunda_2026 import GEAR, TO_BE_STATED, WEAPONS, item_name, weapon_rows
 from battlelog_schemas.roster import RosterEntry
 from .. import model_builder
 from .cycles import NEW_CYCLE
-from .tables import TABLES, list_of, skill_sets
+from .tables import TABLES, list_of, skill_sets, types_of
 
 
 @cache
@@ -46,21 +40,18 @@ def hire(form: Form, discount: int = 0) -> None:
     gang = form.gang
     types = {
         name: row
-        for name, row in (GANGS[gang.house].types if gang.house in GANGS and gang.house else {}).items()
+        for name, row in types_of(gang.house).items()
         if TO_BE_STATED not in row.figures and (not discount or "Ganger" in row.rules)
     }
     notes = {name: f"{row.rules[0]}, {max(row.cost - discount, 0)} credits" for name, row in types.items()}
-    kind = form.pick("type", f"Which type? You have {gang.credits} credits.", {n: n for n in types}, notes)
+    kind = form.choose("type", f"Which type? You have {gang.credits} credits.", types, notes)
     row, name = types[kind], form.new_name("The fighter's name")
     skills = list(TABLES.specialisms) if "Specialist" in row.rules else []
     if {"Leader", "Champion"}.intersection(row.rules):
         skills = [skill for each in skill_sets(gang.house, kind, "P") for skill in TABLES.skills[each]]
-    first = (
-        [form.choose("skill", "Which first skill?", (s for s in skills if s not in row.rules))]
-        if skills
-        else []
-    )
-    entry = RosterEntry(name, kind, items=row.kit, skills=tuple(first), cost=row.cost)
+    unlearnt = [skill for skill in skills if skill not in row.rules]
+    first = (form.choose("skill", "Which first skill?", unlearnt),) if unlearnt else ()
+    entry = RosterEntry(name, kind, items=row.kit, skills=first, cost=row.cost)
     form.title = f"{name} is hired as a {kind}"
     form.enter("credits", gang, -max(row.cost - discount, 0), why=name)
     gangs.recruit(form, form.rules, gang, entry, form.rules.ruleset.build_model(gang.house, entry))
@@ -80,22 +71,17 @@ def buy(form: Form) -> None:
     text = f"What? You have {gang.credits} credits and {gang.trade_points} Trade Points."
     item = form.purchase(text, buyer, own | {name: cost for name, (cost, _) in traded.items()}, notes)
     if item.name in traded:
-        visits = [
-            line
-            for line in gang.behind("trade_points")
-            if line.entry.amount > 0 and line.entry.why != NEW_CYCLE
-        ]
-        if not visits or visits[-1].seq < form.campaign.last_cycle_end:
+        recent = (
+            line.entry for line in gang.behind("trade_points") if line.seq >= form.campaign.last_cycle_end
+        )
+        if not any(entry.amount > 0 and entry.why != NEW_CYCLE for entry in recent):
             form.advice.append(f"{item.name} is sold at the Trading Post, which nobody has visited.")
         form.enter("trade_points", gang, -(traded[item.name][1] or 0), why=item.name)
 
 
 def sell(form: Form) -> None:
-    seller = form.holder("from", "Whose kit?", with_kit=True)
-    item = form.item("What is sold?", seller)
-    form.title = f"{item.name} is sold"
-    form.gain_kit(seller, item, -1)
-    form.enter("credits", form.gang, max(-(-item.price // 2), TABLES.least_sale), why=item.name)
+    item = form.sale()
+    form.enter("credits", form.gang, max(ceil(item.price / 2), TABLES.least_sale), why=item.name)
 
 
 def boon(form: Form) -> None:

@@ -1,6 +1,6 @@
 """Gathers the 2026 campaign: its tables, its steps, and advice on a gang."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from battlelog_projections.campaign.gangs import ON_JOINING
 from battlelog_projections.campaign.rules import CampaignRules, Step
 from battlelog_projections.campaign.state import Campaign, Fighter, Gang
 from battlelog_schemas.campaign import Entry
-from battlelog_schemas.catalogue.necromunda_2026 import GANGS
+from battlelog_schemas.catalogue.necromunda_2026 import GANGS, changed
 from battlelog_schemas.forces import Model, Stat
 from . import advancements, cycles, injuries, market, tables
 from .tables import TABLES
@@ -57,7 +57,7 @@ class Campaign2026(CampaignRules):
         for gang in entries.campaign.gangs.values():
             cycles.end_cycle(entries, gang, old)
 
-    def follow(self, entries: Entries, entry: Entry) -> None:
+    def enter_consequences(self, entries: Entries, entry: Entry) -> None:
         if entry.kind == "home":
             entries.owe("settle", entries.campaign.gangs[entry.player], "Roll your starting territory")
         elif entry.kind == "xp" and entry.fighter and entry.why != ON_JOINING:
@@ -70,33 +70,25 @@ class Campaign2026(CampaignRules):
         return replace(model, rules=tables.promoted(model.rules, fighter))
 
     def changed(self, label: str, figure: Stat, steps: int) -> Stat:
-        return tables.changed(label, figure, steps) if isinstance(figure, int) else figure
+        return changed(label, figure, steps) if isinstance(figure, int) else figure
 
     def price(self, house: str | None, fighter_type: str, item: str) -> int:
         if (kind := tables.type_of(house, fighter_type)) and item in kind.kit:
             return 0
         return market.price(house, fighter_type, item)
 
-    def usable(self, house: str | None, kit: Sequence[str]) -> Sequence[str]:
-        return kit
-
-    def earns_xp(self, campaign: Campaign, fighter: Fighter) -> bool:
-        return True
-
     def houses(self) -> list[str]:
         return list(GANGS)
 
     def advice(self, campaign: Campaign, gang: Gang) -> Iterator[str]:
-        if gang.credits < 0:
-            yield f"The gang is {-gang.credits:,} credits in debt."
         if gang.trade_points > 0:
             yield f"Trade Points to spend: {gang.trade_points}."
         if left := tables.list_of(gang.house).not_applied:
             yield f"The arbitrator applies {left}."
-        types = GANGS[gang.house].types.values() if gang.house in GANGS and gang.house else ()
-        if not any("Leader" in row.rules for row in types):
+        if not any("Leader" in row.rules for row in tables.types_of(gang.house).values()):
             return
-        kinds = [each for f in gang.living if "Pet" not in (each := tables.subtypes(campaign, f))]
+        kinds = [tables.subtypes(campaign, fighter) for fighter in gang.living]
+        kinds = [each for each in kinds if "Pet" not in each]
         if (leaders := sum("Leader" in each for each in kinds)) != 1:
             yield f"A gang has one Leader, and this has {leaders} (p. 28)."
         elite = sum(bool({"Champion", "Brute", "Hanger-on"} & each) for each in kinds)

@@ -6,22 +6,20 @@ from msgspec import toml
 
 from battlelog_projections.campaign.rules import CampaignTables, Row
 from battlelog_projections.campaign.state import Campaign, Fighter
-from battlelog_schemas.catalogue.necromunda_2026 import GANGS, FighterType, LastingInjury
-from ..model_builder import types_named
-
-RANKS = ("Prospect", "Ganger", "Champion", "Leader")
-"""A promotion is kept among a fighter's Advancements, under one of these names."""
+from battlelog_schemas.catalogue.necromunda_2026 import GANGS, FighterType, changed
+from ..model_builder import RANKS, types_named
 
 
-class Chance(Row, frozen=True):
-    """A D6 with three bands."""
+class Doc(Row, frozen=True):
+    """A D6 between `dies_up_to` and `recovers_from` leaves an injury. Each +1 on it costs extra."""
 
+    price: int
+    price_per_bonus: int
     dies_up_to: int
-    free_from: int
-    price: str
+    recovers_from: int
 
 
-class Purse(Row, frozen=True):
+class BattleRewards(Row, frozen=True):
     winner: str
     others: str
     side_job: str
@@ -35,11 +33,7 @@ class Boon(Row, frozen=True):
 
 
 class Tables(CampaignTables, frozen=True, kw_only=True):
-    downtime_credits: int
-    survives_on: int
-    escape: Chance
-    doc: Chance
-    good_stuff: int
+    doc: Doc
     bionics: int
     wages: int
     most_workers: dict[str, int]
@@ -53,11 +47,8 @@ class Tables(CampaignTables, frozen=True, kw_only=True):
     champion_at: int
     specialisms: tuple[str, ...]
     advancements: dict[str, tuple[int, int]]
-    limits: dict[str, tuple[int, int]]
     skills: dict[str, tuple[str, ...]]
-    purses: dict[str, Purse]
-    injuries: dict[str, tuple[LastingInjury, ...]]
-    """A row with no name is as on the usual table."""
+    battle_rewards: dict[str, BattleRewards]
     boons: dict[str, Boon]
 
 
@@ -77,12 +68,16 @@ def type_of(house: str | None, name: str) -> FighterType | None:
     return GANGS[found[0][0]].types[found[0][1]] if len(found) == 1 else None
 
 
+def types_of(house: str | None) -> dict[str, FighterType]:
+    return GANGS[house].types if house and house in GANGS else {}
+
+
 def list_of(house: str | None, fighter_type: str = "") -> GangList:
     return LISTS.get(fighter_type.partition(" ")[0]) or LISTS.get(house or "", GangList())
 
 
 def promoted(rules: tuple[str, ...], fighter: Fighter) -> tuple[str, ...]:
-    """A fighter's subtypes and rules, with the highest rank that it has gained."""
+    """A fighter's subtypes and rules, with the highest rank that is among its Advancements."""
     gained = [rank for rank in RANKS if rank in fighter.advancements][-1:]
     lost = (*RANKS, "Loner") if gained == ["Leader"] else RANKS if gained else ()
     return (*gained, *(rule for rule in rules if rule not in lost))
@@ -96,16 +91,8 @@ def subtypes(campaign: Campaign, fighter: Fighter) -> set[str]:
 def skill_sets(house: str | None, fighter_type: str, access: str) -> list[str]:
     """A type's sets with the access "P" or "S". With no row or no such access, all are open."""
     row = list_of(house).skills.get(fighter_type, "")
-    return [name for name, letter in zip(TABLES.skills, row, strict=False) if letter == access] or [
-        *TABLES.skills
-    ]
-
-
-def changed(label: str, figure: int, steps: int) -> int:
-    """A characteristic some steps better. It goes no further past its limits than it already is."""
-    worst, best = TABLES.limits[label]
-    moved = figure + (steps if best > worst else -steps)
-    return min(max(moved, min(worst, best, figure)), max(worst, best, figure))
+    own = [name for name, letter in zip(TABLES.skills, row, strict=False) if letter == access]
+    return own or list(TABLES.skills)
 
 
 def can_change(fighter: Fighter, label: str, steps: int) -> bool:
