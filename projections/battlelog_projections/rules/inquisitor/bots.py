@@ -11,7 +11,7 @@ from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.events import Declared, Fact, GameEnded, RoundStarted
 from battlelog_schemas.forces import Gear, Model, Side, Stat, Weapon, WeaponProfile
-from . import characters, charts, vocabulary
+from . import characters, charts, notes, vocabulary
 from .characters import InquisitorState, Wielded
 
 Game = SeededGame[InquisitorState]
@@ -158,7 +158,7 @@ def _candidates(game: Game, prompt: Declared, yards: float, rng: Random) -> Iter
 
 
 def _shot(game: Game, name: str, enemy: str, gun: Wielded, gap: float, rng: Random) -> Declared:
-    if not game.rules_state.aims.get(name) and rng.random() < 0.4:
+    if not notes.AIMS.get(game, name) and rng.random() < 0.4:
         return Declared("aims", name)
     facts = [Fact("shots", (2.0,))] if gun.number("shots") > 1 and gap < 15 else []
     facts += [Fact("cover", (3.0,))] if rng.random() < 0.3 else []

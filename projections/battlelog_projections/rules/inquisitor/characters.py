@@ -13,13 +13,15 @@ from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import Model, Stat
 from . import vocabulary
 
+_BEST, _WORST = tuple(range(1, 6)), tuple(range(96, 101))
+
 
 class Turn(Struct, frozen=True):
     """The turn that a character is taking.
 
     `actions_left` is None if the Action roll is not known. `plan` holds the declared verbs still to come. It
-    has moved `yards`, plus up to `unmeasured` yards that the log does not give. `gait` is its last move's
-    verb.
+    has moved `yards`, plus up to `unmeasured` yards that the log does not give. `gait` is the verb of its
+    last move, and `combined` that of an action which it has just combined with the move.
     """
 
     character: str
@@ -28,33 +30,24 @@ class Turn(Struct, frozen=True):
     yards: float = 0
     unmeasured: float = 0
     gait: str = ""
+    combined: str = ""
     may_combine: bool = False
     must_pause: bool = False
 
 
 class InquisitorState(RulesState):
-    """What the rules remember between steps.
-
-    `fully_logged` is whether every step of this turn is in the log. `free_actions` holds the character and
-    verb of each action granted out of turn. `parries` counts this turn's by character and weapon, and
-    `worst_levels` holds each location's worst injury. The `unsure_` sets name those whose count the log
-    leaves open.
-    """
+    """Whose turn it is, and who has yet to act. All but the notes start afresh in each round."""
 
     fully_logged: bool = False
+    """Whether every step of this round is in the log."""
     ended: bool = False
     turn: Turn | None = None
     acted: frozenset[str] = frozenset()
     endured: frozenset[str] = frozenset()
     delayed: dict[str, int] = {}
-    aims: dict[str, int] = {}
-    unsure_aims: frozenset[str] = frozenset()
-    unsure_parries: frozenset[str] = frozenset()
+    """The Speed to which each character has delayed."""
     free_actions: frozenset[tuple[str, str]] = frozenset()
-    watching: frozenset[str] = frozenset()
-    parries: dict[tuple[str, str], int] = {}
-    charged: frozenset[str] = frozenset()
-    worst_levels: dict[tuple[str, str], int] = {}
+    """The character and the verb of each action granted out of turn. An empty verb allows any."""
 
 
 Context = RulesContext[InquisitorState]
@@ -92,6 +85,7 @@ def stat(ctx: Context, name: str, key: str) -> int:
 
 
 def add(ctx: Context, name: str, counter: str, by: int, rule: Rule) -> None:
+    """Adds to a character's counter, which never falls below 0."""
     ctx.set(state_paths.counter(name, counter), max(ctx.count(name, counter) + by, 0), rule)
 
 
@@ -114,11 +108,13 @@ def percentile(
     """
     if results is None:
         return TargetNumber(base, label, modifiers, under=True)
-    fails, passes = tuple(range(96, 101)), tuple(range(1, 6))
-    return TargetNumber(base, label, modifiers, True, fails, passes, words=results)
+    return TargetNumber(
+        base, label, modifiers, under=True, always_fails=_WORST, always_passes=_BEST, words=results
+    )
 
 
 def check(ctx: Context, name: str, key: str, purpose: str, rule: Rule, *modifiers: Modifier) -> TestResult:
+    """Rolls a D100 test against the characteristic `key`."""
     value = stat(ctx, name, key)
     target_number = percentile(value, f"{key} {value}", *modifiers)
     # Only a failed Initiative test is read for its number.
@@ -130,7 +126,7 @@ def size_modifier(model: Model) -> Modifier:
     return "target size", 30 * (("large" in rules) - ("small" in rules))
 
 
-def flag_abilities(ctx: Context, name: str) -> None:
+def report_unknowns(ctx: Context, name: str) -> None:
     """Reports a character's abilities as unknown, since the summary sheets describe none."""
     model = ctx.state.profiles[name]
     strange = [rule for rule in model.rules if rule.lower() not in ("small", "large", "stimm gland")]

@@ -7,9 +7,9 @@ from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import Stat
 from battlelog_schemas.vocabulary import Verb
-from . import characters as who, citations, injuries, vocabulary
-from .characters import Context, Wielded, nearest
-from .declarations import Declarations
+from . import characters, citations, injuries, notes, vocabulary
+from .actions import Declarations
+from .characters import Context, Wielded, is_gone, nearest, stat
 from .shooting import HIT_OR_MISS, pin
 
 declare = Declarations()
@@ -25,7 +25,7 @@ def as_held(ctx: Context, name: str, weapon: Wielded | None) -> Wielded:
     """The profile that a weapon fights with. A gun, or a long weapon at close quarters, is improvised."""
     if weapon is None or ("reach" not in weapon.stats and "pistol" in weapon.traits):
         return UNARMED
-    cramped = weapon.number("reach") >= LONG_REACH and name not in ctx.rules_state.charged
+    cramped = weapon.number("reach") >= LONG_REACH and not notes.CHARGED.get(ctx, name)
     if "reach" not in weapon.stats or (cramped and not ctx.has(name, vocabulary.ARMS_LENGTH)):
         return Wielded(weapon.use, dict(_IMPROVISED))
     return weapon
@@ -33,13 +33,14 @@ def as_held(ctx: Context, name: str, weapon: Wielded | None) -> Wielded:
 
 def in_hands(ctx: Context, name: str) -> list[Wielded]:
     """The weapons that a defender holds, main hand first: its close combat weapons, or else its gun."""
-    weapons = who.carried(ctx.state.profiles[name])
+    weapons = characters.carried(ctx.state.profiles[name])
     blades = [weapon for weapon in weapons if "reach" in weapon.stats]
     guns = [weapon for weapon in weapons if "pistol" not in weapon.traits]
     return [as_held(ctx, name, weapon) for weapon in (blades or guns[:1])[:2]] or [UNARMED]
 
 
 def _set_distance(ctx: Context, name: str, *, apart: bool) -> None:
+    """Puts a character and its opponents at arm's length, or else at close quarters."""
     for one in (name, *ctx.state.models[name].contacts):
         ctx.set_condition(one, vocabulary.ARMS_LENGTH, citations.COMBAT_ACTIONS, on=apart)
 
@@ -47,7 +48,7 @@ def _set_distance(ctx: Context, name: str, *, apart: bool) -> None:
 def _require_combat(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target
     contacts = ctx.state.models[name].contacts
-    if (target not in contacts if target else not contacts) and not who.combat_in_doubt(ctx, name):
+    if (target not in contacts if target else not contacts) and not characters.combat_in_doubt(ctx, name):
         message = f"{name} is not in close combat{f' with {target}' if target else ''}."
         ctx.fault(citations.COMBAT_ACTIONS, message)
     if target:
@@ -57,15 +58,16 @@ def _require_combat(ctx: Context, action: Declared) -> None:
 @declare.action("charges", form=replace(_BLOW, distance="at", facts=(vocabulary.ARMS_LENGTH, *_BLOW.facts)))
 def charge(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target or ""
-    weapon = who.wielded(ctx, action, citations.CHARGE)
+    weapon = characters.wielded(ctx, action, citations.CHARGE)
     if action.distance is not None:
         ctx.unchecked(citations.CHARGE_DISTANCE, "the book gives no rate")
     ctx.set(state_paths.contact(name, target), True, citations.CHARGE)
     ctx.set_condition(name, vocabulary.PRONE, citations.CHARGE, on=False)
-    ctx.rules_state.charged |= {name, target}
+    notes.CHARGED.mark(ctx, name)
+    notes.CHARGED.mark(ctx, target)
     _set_distance(ctx, name, apart=bool(action.fact(vocabulary.ARMS_LENGTH)))
     _blow(ctx, action, weapon, ("charging", 10))
-    if who.is_gone(ctx.state, target):
+    if is_gone(ctx.state, target):
         injuries.end_combat(ctx, target)
 
 
@@ -79,7 +81,7 @@ def attack(ctx: Context, action: Declared) -> None:
     if action.verb == "advances on":
         _require_arms_length(ctx, name)
         _set_distance(ctx, name, apart=False)
-    _blow(ctx, action, who.wielded(ctx, action, citations.ATTACK))
+    _blow(ctx, action, characters.wielded(ctx, action, citations.ATTACK))
 
 
 def _require_arms_length(ctx: Context, name: str) -> None:
@@ -92,7 +94,7 @@ def fire_pistol(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     _require_combat(ctx, action)
     _require_arms_length(ctx, name)
-    pistol = who.wielded(ctx, action, citations.COMBAT_ACTIONS) or UNARMED
+    pistol = characters.wielded(ctx, action, citations.COMBAT_ACTIONS) or UNARMED
     if "pistol" not in pistol.traits:
         ctx.fault(citations.COMBAT_ACTIONS, "Only a pistol may be fired in close combat.")
     _resolve(ctx, action, pistol, [])
@@ -113,21 +115,22 @@ def _blow(ctx: Context, action: Declared, named: Wielded | None, *modifiers: Mod
 def _resolve(ctx: Context, action: Declared, weapon: Wielded, modifiers: list[Modifier]) -> None:
     name, target, shot = action.actor or "", action.target or "", action.verb == "fires at"
     ctx.current_weapon = weapon.use
-    skill, higher = who.stat(ctx, name, "WS"), bool(action.fact("higher"))
+    skill, higher = stat(ctx, name, "WS"), bool(action.fact("higher"))
     modifiers += [("defender prone", 20 * ctx.has(target, vocabulary.PRONE)), ("higher", 10 * higher)]
     modifiers += [(fact, -20) for fact in ("off-hand", "both hands") if action.fact(fact)]
-    modifiers.append(who.size_modifier(ctx.state.profiles[target]))
-    to_hit = who.percentile(skill, f"WS {skill}", *modifiers, results=HIT_OR_MISS)
+    modifiers.append(characters.size_modifier(ctx.state.profiles[target]))
+    to_hit = characters.percentile(skill, f"WS {skill}", *modifiers, results=HIT_OR_MISS)
     rolled = ctx.test("hit", citations.ATTACK, to_hit, name, target)
     ctx.missed = not rolled.passed or _defends(ctx, action, weapon)
     if not ctx.missed:
         critical = not shot and rolled.natural <= nearest(ctx.with_effects("hit", to_hit, name).target / 10)
-        bonus = 0 if shot else injuries.over_fifty(who.stat(ctx, name, "S"))
+        bonus = 0 if shot else injuries.over_fifty(stat(ctx, name, "S"))
         damage, shift = weapon.stats.get("damage"), 20 + 10 * higher
         injuries.strike(ctx, injuries.Blow(name, target, damage, bonus, shift, melee=True, critical=critical))
 
 
 def _defends(ctx: Context, action: Declared, against: Wielded) -> bool:
+    """Rolls the target's parry or dodge, if it makes one, and returns whether that stops the blow."""
     target = action.target or ""
     hands = in_hands(ctx, target)
     only_dodges = action.verb == "fires at" or (hands[0] is UNARMED and against is not UNARMED)
@@ -158,15 +161,15 @@ def _defence_number(
     ctx: Context, action: Declared, against: Wielded, defence: str, used: list[Wielded]
 ) -> TargetNumber:
     """The target number of a parry or dodge. Each earlier parry with the weapon halves Weapon Skill."""
-    target, rules_state = action.target or "", ctx.rules_state
-    keys = [(target, weapon.use.weapon) for weapon in used]
-    earlier = max(rules_state.parries.get(key, 0) for key in keys)
-    counted = rules_state.fully_logged or ctx.state.opened.detail == ctx.state.detail == "attacks"
-    if (not counted and ctx.state.round) or target in rules_state.unsure_parries:
+    target = action.target or ""
+    earlier = max(notes.PARRIES.get(ctx, target, weapon.use.weapon) for weapon in used)
+    counted = ctx.rules_state.fully_logged or ctx.state.opened.detail == ctx.state.detail == "attacks"
+    if (not counted and ctx.state.round) or notes.PARRIES_IN_DOUBT.get(ctx, target):
         why = "earlier parries may not be in the log"
         earlier = ctx.unknown(citations.PARRY, why, range(earlier, earlier + 3), presume=True)
-    rules_state.parries = rules_state.parries | {key: rules_state.parries.get(key, 0) + 1 for key in keys}
-    skill = who.stat(ctx, target, "WS")
+    for weapon_name in dict.fromkeys(weapon.use.weapon for weapon in used):
+        notes.PARRIES.add(ctx, target, weapon_name)
+    skill = stat(ctx, target, "WS")
     halvings = earlier + bool(ctx.count(target, vocabulary.STUNNED))
     shot = action.verb == "fires at"
     modifiers = [
@@ -180,7 +183,7 @@ def _defence_number(
     ]
     label = f"WS {skill}" + (f" over {2**halvings}" if halvings else "")
     results = ("stopping the blow", "failing")
-    return who.percentile(nearest(skill / 2**halvings), label, *modifiers, results=results)
+    return characters.percentile(nearest(skill / 2**halvings), label, *modifiers, results=results)
 
 
 @declare.action("circles", "steps back")
@@ -200,9 +203,10 @@ def break_off(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     _require_combat(ctx, action)
     room = ("at arm's length", 20 * ctx.has(name, vocabulary.ARMS_LENGTH))
-    rolled = who.check(ctx, name, "I", "initiative", citations.BREAKING_OFF, room)
+    rolled = characters.check(ctx, name, "I", "initiative", citations.BREAKING_OFF, room)
+    # A die that was not noted may have been bad enough to give the enemy a free action.
     highest = rolled.natural if rolled.faces else 100
-    if highest > 2 * who.stat(ctx, name, "I") and not (rolled.passed and rolled.faces):
+    if highest > 2 * stat(ctx, name, "I") and not (rolled.passed and rolled.faces):
         ctx.rules_state.free_actions |= {(enemy, "") for enemy in ctx.state.models[name].contacts}
     if rolled.passed:
         injuries.end_combat(ctx, name)

@@ -11,9 +11,9 @@ from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared
 from battlelog_schemas.forces import Stat
 from battlelog_schemas.vocabulary import Verb
-from . import characters as who, charts, citations, vocabulary
-from .characters import Context, nearest
-from .declarations import Declarations
+from . import characters, charts, citations, notes, vocabulary
+from .actions import Declarations
+from .characters import Context, is_gone, nearest, stat
 
 declare = Declarations()
 
@@ -22,7 +22,10 @@ _NOT_NOTED = "not noted"
 
 
 class Blow(Struct, frozen=True):
-    """One hit. `bonus` is added to the damage `dice`, and `shift` to the location roll."""
+    """One hit. `bonus` is added to the damage `dice`, and `shift` to the location roll.
+
+    `cover` is the armour value of the target's cover, and `to_come` counts the action's later hits.
+    """
 
     attacker: str
     target: str
@@ -60,19 +63,18 @@ def strike(ctx: Context, blow: Blow) -> None:
     if damage <= 0:
         return
     ctx.tally("unsaved", target)
-    toughness = who.stat(ctx, target, "T")
-    who.add(ctx, target, vocabulary.TOTAL, damage, citations.DAMAGE)
+    toughness = stat(ctx, target, "T")
+    characters.add(ctx, target, vocabulary.TOTAL, damage, citations.DAMAGE)
     before = ctx.count(target, location)
     level = before + math.ceil(damage / max(nearest(toughness / 10), 1))
     ctx.set(state_paths.counter(target, location), level, citations.LEVELS)
-    worst = ctx.rules_state.worst_levels
-    ctx.rules_state.worst_levels = worst | {(target, location): max(level, worst.get((target, location), 0))}
+    notes.WORST_LEVEL.set(ctx, target, location, to=max(level, notes.WORST_LEVEL.get(ctx, target, location)))
     check_injury_total(ctx, target)
     _effects(ctx, target, location, range(before + 1, level + 1))
     # Once a character is out, system shock has nothing left to decide.
-    due = not who.is_gone(ctx.state, target) or ctx.optional_roll("shock", target, advisable=False)
+    due = not is_gone(ctx.state, target) or ctx.optional_roll("shock", target, advisable=False)
     severe = damage >= nearest(toughness / 5)
-    if severe and due and not who.check(ctx, target, "T", "shock", citations.SHOCK).passed:
+    if severe and due and not characters.check(ctx, target, "T", "shock", citations.SHOCK).passed:
         take_out(ctx, target, vocabulary.OUT_OF_ACTION, citations.SHOCK)
 
 
@@ -98,7 +100,7 @@ def _damage_roll(ctx: Context, blow: Blow) -> int:
         return blow.dice
     dice = _DICE.fullmatch(str(blow.dice))
     if dice is None:
-        ctx.unsupported(f'Damage "{blow.dice}"')
+        ctx.unsupported(f'Damage "{blow.dice}"' if blow.dice else "A weapon with no damage")
         raise CannotFollow
     purpose = vocabulary.DAMAGE_DICE[int(dice[2])]
     rolled = ctx.number(purpose, citations.DAMAGE, blow.attacker, blow.target, int(dice[1] or 1))
@@ -152,11 +154,11 @@ def _suffer(ctx: Context, name: str, effect: charts.Effect) -> None:
     elif effect.name == vocabulary.PRONE:
         ctx.set_condition(name, vocabulary.PRONE, citations.EFFECTS)
     else:
-        who.add(ctx, name, effect.name, effect.amount, citations.EFFECTS)
+        characters.add(ctx, name, effect.name, effect.amount, citations.EFFECTS)
 
 
 def check_injury_total(ctx: Context, name: str) -> None:
-    total, toughness = ctx.count(name, vocabulary.TOTAL), who.stat(ctx, name, "T")
+    total, toughness = ctx.count(name, vocabulary.TOTAL), stat(ctx, name, "T")
     if total > toughness:
         take_out(ctx, name, vocabulary.DEAD, citations.DEATH)
     elif total >= nearest(toughness / 2) + (ctx.setting(vocabulary.UNCONSCIOUS_AT) != "half"):
@@ -181,10 +183,10 @@ def end_combat(ctx: Context, name: str) -> None:
 
 
 def heal(ctx: Context, name: str, rule: Rule) -> bool:
-    if not who.check(ctx, name, "T", "toughness", rule).passed:
+    if not characters.check(ctx, name, "T", "toughness", rule).passed:
         return False
-    points = ctx.number("healing", rule, name) + over_fifty(who.stat(ctx, name, "T"))
-    who.add(ctx, name, vocabulary.TOTAL, -points, rule)
+    points = ctx.number("healing", rule, name) + over_fifty(stat(ctx, name, "T"))
+    characters.add(ctx, name, vocabulary.TOTAL, -points, rule)
     return True
 
 
@@ -196,8 +198,8 @@ def recover(ctx: Context, action: Declared) -> None:
         ctx.unsupported(f'The location "{location}"')
     if heal(ctx, name, citations.RECOVERY) and location in charts.LOCATIONS:
         level = ctx.count(name, location)
-        if level > ctx.rules_state.worst_levels.get((name, location), level) - 2:
-            who.add(ctx, name, location, -1, citations.RECOVERY)
+        if level > notes.WORST_LEVEL.get(ctx, name, location) - 2:
+            characters.add(ctx, name, location, -1, citations.RECOVERY)
 
 
 @declare.action("helps", form=Verb(target="required"))

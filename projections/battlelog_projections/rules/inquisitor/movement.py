@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from battlelog_projections.kernel import Modifier
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
-from . import characters as who, citations, vocabulary
-from .characters import Context, nearest
-from .declarations import Declarations
+from . import characters, citations, vocabulary
+from .actions import Declarations
+from .characters import Context, nearest, stat
 
 declare = Declarations()
 
@@ -63,7 +63,7 @@ def note_move(ctx: Context, action: Declared) -> None:
 @declare.action("jumps", form=Verb(distance="direct"))
 def jump(ctx: Context, action: Declared) -> None:
     name, turn = action.actor or "", ctx.rules_state.turn
-    strength = who.stat(ctx, name, "S")
+    strength = stat(ctx, name, "S")
     run_up = bool(turn and turn.gait == "sprints") or not ctx.rules_state.fully_logged
     most = nearest(nearest(strength / 20) * (1.5 if run_up else 1))
     ctx.unchecked(citations.RISKY, _RISKY)
@@ -116,8 +116,8 @@ def attempt(ctx: Context, action: Declared) -> None:
     name, fact = action.actor or "", action.fact("characteristic")
     keys = {key.lower(): key for key in ctx.ruleset.vocabulary.characteristics}
     if key := keys.get(fact.names[0].lower() if fact and fact.names else ""):
-        modifiers = while_moving(ctx, action, who.stat(ctx, name, key), 2)
-        who.check(ctx, name, key, "test", citations.COMBINED, *modifiers)
+        modifiers = while_moving(ctx, action, stat(ctx, name, key), 2)
+        characters.check(ctx, name, key, "test", citations.COMBINED, *modifiers)
         leave_to_gamesmaster(ctx, "The result of a test")
     else:
         ctx.unsupported("An action that names no characteristic")

@@ -1,11 +1,10 @@
 """Inquisitor's `Ruleset`, which passes each step to the module that plays it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from battlelog_projections.kernel import Ruleset, common_actions, declared_in
-from battlelog_projections.kernel.coverage import CoverageEntry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.state_paths import StatePath, Value
@@ -13,9 +12,9 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
-from . import characters as who, citations, combat, injuries, movement, shooting, turns, vocabulary
-from .characters import Context, InquisitorState
-from .declarations import CITED_RULES, Action
+from . import characters, citations, combat, injuries, movement, notes, shooting, turns, vocabulary
+from .actions import Action
+from .characters import Context, InquisitorState, is_gone
 
 
 class Inquisitor(Ruleset[InquisitorState]):
@@ -32,9 +31,9 @@ class Inquisitor(Ruleset[InquisitorState]):
             case ev.Declared():
                 _act(ctx, _as_meant(ctx, marker))
             case ev.RoundStarted():
-                turns.start(ctx)
+                turns.start_round(ctx)
             case ev.PhaseStarted():
-                turns.end(ctx)
+                turns.end_round(ctx)
             case ev.DetailChanged() if marker.detail != "every roll":
                 ctx.rules_state.fully_logged = False
 
@@ -44,7 +43,8 @@ class Inquisitor(Ruleset[InquisitorState]):
         elif action.verb == "endures":
             ctx.rules_state.endured |= {action.actor or ""}
         elif not self.actions[action.verb].bookkeeping:
-            turns.pay(ctx, _as_meant(ctx, action))
+            action = _as_meant(ctx, action)
+            turns.pay(ctx, action)
             _remember(ctx, action)
 
     def next_steps(self, state: GameState, rules_state: InquisitorState) -> list[ev.Marker]:
@@ -54,7 +54,7 @@ class Inquisitor(Ruleset[InquisitorState]):
             return [*due] or [ev.RoundStarted(state.round + 1)]
         free = sorted(rules_state.free_actions)
         found: list[ev.Marker] = [ev.Declared(verb or "attacks", name) for name, verb in free]
-        if (turn := rules_state.turn) and turn.actions_left != 0 and not who.is_gone(state, turn.character):
+        if (turn := rules_state.turn) and turn.actions_left != 0 and not is_gone(state, turn.character):
             found += [ev.Declared(verb, turn.character) for verb in _verbs_allowed(self.actions, state, turn)]
         waiting = turns.waiting(state, rules_state)
         found += [ev.Declared(verb, name) for name in waiting[:1] for verb in ("declares", "delays")]
@@ -62,13 +62,15 @@ class Inquisitor(Ruleset[InquisitorState]):
 
     def implied_outcomes(self, state: GameState) -> Iterator[ev.Outcome]:
         for name, piece in state.models.items():
-            for other in piece.contacts if who.is_gone(state, name) else ():
+            for other in piece.contacts if is_gone(state, name) else ():
                 yield ev.ContactChanged(name, other, on=False)
 
     def paths_in_doubt(self, state: GameState, action: ev.Declared | None) -> Iterator[StatePath]:
         if action is None and state.detail == "attacks":
             yield from self._changed_between_attacks(state)
             return
+        if action and action.verb == "charges" and action.actor and action.target:
+            yield state_paths.contact(action.actor, action.target)
         names = state.models if action is None else [action.actor, action.target]
         for name in names:
             if name in state.models:
@@ -89,17 +91,14 @@ class Inquisitor(Ruleset[InquisitorState]):
         if path.key != (vocabulary.TOTAL,):
             return range(4)
         # Unhurt, hurt, and a point short of unconscious stand for every total.
-        return 0, 1, max(who.nearest(who.printed(state.profiles[path.subject], "T") / 2) - 1, 0)
+        return 0, 1, max(characters.nearest(characters.printed(state.profiles[path.subject], "T") / 2) - 1, 0)
 
     def build_model(self, gang: str | None, entry: RosterEntry) -> Model:
         if not entry.profile:
             example = f"{entry.name} (WS 60, BS 55, ...)"
             raise BadInput(f'the book has no characters, so give the profile: "{example}".')
-        kit = (entry.weapons, entry.gear, entry.skills, entry.rules, entry.items)
-        return Model(entry.name, entry.type, entry.profile, *kit, cost=entry.cost)
-
-    def coverage(self) -> Iterable[CoverageEntry]:
-        return self[CITED_RULES].values()
+        # Every character acts alone.
+        return replace(super().build_model(gang, entry), unit=None)
 
 
 def _remember(ctx: Context, action: ev.Declared) -> None:
@@ -117,13 +116,20 @@ def _remember(ctx: Context, action: ev.Declared) -> None:
         rules_state.free_actions |= {(enemy, "") for enemy in ctx.state.models[name].contacts}
     elif action.target and action.verb != "helps":
         rules_state.free_actions |= {(action.target, "counters")}
-        rules_state.unsure_parries |= {action.target}
+        notes.PARRIES_IN_DOUBT.mark(ctx, action.target)
 
 
 def _as_meant(ctx: Context, action: ev.Declared) -> ev.Declared:
     """Outside close combat, "fires at" is an ordinary shot."""
-    apart = action.verb == "fires at" and not ctx.state.models[action.actor or ""].contacts
-    return replace(action, verb="shoots") if apart else action
+    name = action.actor or ""
+    if action.verb != "fires at" or ctx.state.models[name].contacts:
+        return action
+    ranged = action.distance is not None or action.fact("range modifier")
+    if not ranged and characters.combat_in_doubt(ctx, name):
+        why = "the log does not show whether the shot was fired in close combat"
+        if ctx.unknown(citations.COMBAT_ACTIONS, why, (False, True), presume=True):
+            return action
+    return replace(action, verb="shoots")
 
 
 def _act(ctx: Context, action: ev.Declared) -> None:
@@ -138,17 +144,17 @@ def _act(ctx: Context, action: ev.Declared) -> None:
         if status in barred and action.verb != "endures" and not ctx.in_doubt(path):
             ctx.fault(citations.CONSCIOUSNESS, f"{involved} is {status}.", doubt=path)
         if action.verb not in ("declares", "delays"):
-            who.flag_abilities(ctx, involved)
+            characters.report_unknowns(ctx, involved)
     definition.play(ctx, action)
 
 
-def _verbs_allowed(actions: Mapping[str, Action], state: GameState, turn: who.Turn) -> Sequence[str]:
+def _verbs_allowed(actions: Mapping[str, Action], state: GameState, turn: characters.Turn) -> Sequence[str]:
     piece = state.models[turn.character]
     if vocabulary.PINNED in piece.conditions:
         return ["steadies"]
     if turn.must_pause:
         return ["pauses"]
-    barred = (*turns.IN_COMBAT[:-1], "counters", "steadies")
+    barred = (*turns.COMBAT_ONLY, "counters", "steadies")
     elsewhere = [verb for verb, action in actions.items() if not action.bookkeeping and verb not in barred]
     return turns.IN_COMBAT if piece.contacts else elsewhere
 

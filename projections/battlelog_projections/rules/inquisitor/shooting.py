@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from battlelog_projections.kernel import CannotFollow, Modifier, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
-from . import characters as who, charts, citations, injuries, movement, vocabulary
-from .characters import Context, Wielded, nearest
-from .declarations import Declarations
+from . import characters, charts, citations, injuries, movement, notes, vocabulary
+from .actions import Declarations
+from .characters import Context, Wielded, is_gone, nearest, stat
 
 declare = Declarations()
 
@@ -20,41 +20,39 @@ _FACT_MODIFIERS = {"rested": 10, "off-hand": -20, "both hands": -20}
 
 @declare.action("aims", form=Verb(facts=("closer enemies",)))
 def aim(ctx: Context, action: Declared) -> None:
-    name, rules_state = action.actor or "", ctx.rules_state
-    closer = int(action.number("closer enemies") or 0)
+    name, closer = action.actor or "", int(action.number("closer enemies") or 0)
     crowding = ("more enemies", -10 * (closer - 1))
-    nerve = who.check(ctx, name, "Nv", "nerve", citations.AIMING, crowding) if closer else None
+    nerve = characters.check(ctx, name, "Nv", "nerve", citations.AIMING, crowding) if closer else None
     if nerve and not nerve.faces:
         maybe_aim(ctx, name)
     elif nerve and not nerve.passed:
-        rules_state.free_actions |= {(name, "shoots")}
+        ctx.rules_state.free_actions |= {(name, "shoots")}
         lose_aim(ctx, name)
     else:
-        rules_state.aims = rules_state.aims | {name: rules_state.aims.get(name, 0) + 1}
+        notes.AIMS.add(ctx, name)
 
 
 def maybe_aim(ctx: Context, name: str) -> None:
     """Allows both the aim bonus and a snap shot, when the log does not say how the Nerve test went."""
-    rules_state = ctx.rules_state
-    rules_state.aims = rules_state.aims | {name: rules_state.aims.get(name, 0) + 1}
-    rules_state.unsure_aims |= {name}
-    rules_state.free_actions |= {(name, "shoots")}
+    notes.AIMS.add(ctx, name)
+    notes.AIM_IN_DOUBT.mark(ctx, name)
+    ctx.rules_state.free_actions |= {(name, "shoots")}
 
 
 def lose_aim(ctx: Context, name: str) -> None:
-    ctx.rules_state.aims = ctx.rules_state.aims | {name: 0}
-    ctx.rules_state.unsure_aims -= {name}
+    notes.AIMS.clear(ctx, name)
+    notes.AIM_IN_DOUBT.clear(ctx, name)
 
 
 @declare.action("watches")
 def watch(ctx: Context, action: Declared) -> None:
-    ctx.rules_state.watching |= {action.actor or ""}
+    notes.ON_OVERWATCH.mark(ctx, action.actor or "")
 
 
 @declare.action("shoots", form=_SHOT)
 def shoot(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target or ""
-    weapon = who.wielded(ctx, action, citations.TO_HIT) or _only_gun(ctx, name)
+    weapon = characters.wielded(ctx, action, citations.TO_HIT) or _only_gun(ctx, name)
     ctx.current_weapon = weapon.use
     if "range" not in weapon.stats:
         ctx.fault(citations.TO_HIT, f"The {weapon.use.weapon} is not a ranged weapon.")
@@ -62,19 +60,12 @@ def shoot(ctx: Context, action: Declared) -> None:
     if shots > (most := weapon.number("shots") or shots):
         message = f"The {weapon.use.weapon} fires at most {most} shots an action, not {shots}."
         ctx.fault(citations.TO_HIT, message)
-    aims = ctx.rules_state.aims.get(name, 0)
-    if not ctx.rules_state.fully_logged and ctx.state.round:
-        why = "earlier actions may not be in the log"
-        aims = ctx.unknown(citations.AIMING, why, range(aims, aims + 4), presume=True)
-    elif name in ctx.rules_state.unsure_aims:
-        why = "the Nerve test was not noted"
-        aims = ctx.unknown(citations.AIMING, why, range(aims, -1, -1), presume=True)
-    lose_aim(ctx, name)
+    aims = _use_aim(ctx, name)
     to_hit = _to_hit(ctx, action, weapon, shots, aims)
     each_shot = replace(to_hit, coarse=True)
     rolls = [ctx.test("hit", citations.TO_HIT, each_shot, name, target) for _ in range(shots)]
     needed = ctx.with_effects("hit", to_hit, name).target
-    strength = injuries.over_fifty(who.stat(ctx, name, "S")) if "thrown" in weapon.traits else 0
+    strength = injuries.over_fifty(stat(ctx, name, "S")) if "thrown" in weapon.traits else 0
     cover = int(action.number("cover") or 0)
     blow = injuries.Blow(name, target, weapon.stats.get("damage"), strength, cover=cover)
     hits = [roll.natural for roll in rolls if roll.passed]
@@ -85,8 +76,21 @@ def shoot(ctx: Context, action: Declared) -> None:
     pin(ctx, target)
 
 
+def _use_aim(ctx: Context, name: str) -> int:
+    """Uses up a character's aim, and returns how many actions it had spent on it."""
+    aims = notes.AIMS.get(ctx, name)
+    if not ctx.rules_state.fully_logged and ctx.state.round:
+        why = "earlier actions may not be in the log"
+        aims = ctx.unknown(citations.AIMING, why, range(aims, aims + 4), presume=True)
+    elif notes.AIM_IN_DOUBT.get(ctx, name):
+        why = "the Nerve test was not noted"
+        aims = ctx.unknown(citations.AIMING, why, range(aims, -1, -1), presume=True)
+    lose_aim(ctx, name)
+    return aims
+
+
 def _only_gun(ctx: Context, name: str) -> Wielded:
-    guns = [weapon for weapon in who.carried(ctx.state.profiles[name]) if "range" in weapon.stats]
+    guns = [weapon for weapon in characters.carried(ctx.state.profiles[name]) if "range" in weapon.stats]
     if not guns:
         ctx.fault(citations.TO_HIT, f"{name} has no ranged weapon.")
         raise CannotFollow
@@ -95,19 +99,19 @@ def _only_gun(ctx: Context, name: str) -> Wielded:
 
 def _to_hit(ctx: Context, action: Declared, weapon: Wielded, shots: int, aims: int) -> TargetNumber:
     name = action.actor or ""
-    skill, weight = who.stat(ctx, name, "BS"), weapon.number("weight")
+    skill, weight = stat(ctx, name, "BS"), weapon.number("weight")
     modifiers: list[Modifier] = [
         ("accuracy", weapon.number("accuracy")),
         ("range", _range_modifier(ctx, action, weapon)),
         ("aimed", 20 * aims),
-        who.size_modifier(ctx.state.profiles[action.target or ""]),
+        characters.size_modifier(ctx.state.profiles[action.target or ""]),
         (f"{shots} shots", -10 * shots * (shots > 1)),
-        ("weight", min(who.stat(ctx, name, "S") - weight, 0) if weight else 0),
+        ("weight", min(stat(ctx, name, "S") - weight, 0) if weight else 0),
         *((fact, by) for fact, by in _FACT_MODIFIERS.items() if action.fact(fact)),
     ]
     chance = skill + sum(by for _, by in modifiers)
     modifiers += movement.while_moving(ctx, action, chance, 10 if "heavy" in weapon.traits else 5)
-    return who.percentile(skill, f"BS {skill}", *modifiers, results=HIT_OR_MISS)
+    return characters.percentile(skill, f"BS {skill}", *modifiers, results=HIT_OR_MISS)
 
 
 def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
@@ -122,17 +126,18 @@ def _range_modifier(ctx: Context, action: Declared, weapon: Wielded) -> int:
     if called is not None:
         injuries.book_lacks(ctx, citations.RANGE, "chart")
         return int(called)
+    # The extremes stand for every modifier, so that any roll may be a hit or a miss.
     options = [by for _, by in chart] if chart and action.distance is None else [0, 100, -100]
     return ctx.unknown(citations.RANGE, "the log gives no modifier, and no chart has one for it", options)
 
 
 def pin(ctx: Context, target: str) -> None:
     missed = ("the shot missed", 20 * ctx.missed)
-    if who.is_gone(ctx.state, target) or ctx.count(target, vocabulary.STUNNED):
+    if is_gone(ctx.state, target) or ctx.count(target, vocabulary.STUNNED):
         # The test may have been taken before the damage was worked out.
         if ctx.optional_roll("nerve", target, advisable=False):
             ctx.number("nerve", citations.PINNING, target)
-    elif not who.check(ctx, target, "Nv", "nerve", citations.PINNING, missed).passed:
+    elif not characters.check(ctx, target, "Nv", "nerve", citations.PINNING, missed).passed:
         if ctx.optional_roll("dive", target):
             ctx.number("dive", citations.PINNING, target)
         for condition in (vocabulary.PINNED, vocabulary.PRONE):

@@ -13,14 +13,15 @@ from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
-from . import characters as who, citations, injuries, movement, shooting, vocabulary
-from .characters import Context, InquisitorState, Turn
+from . import characters, citations, injuries, movement, notes, shooting, vocabulary
+from .actions import Declarations
+from .characters import Context, InquisitorState, Turn, is_gone
 from .charts import LOCATIONS
-from .declarations import Declarations
 
 declare = Declarations()
 
-IN_COMBAT = ("attacks", "advances on", "fires at", "circles", "steps back", "breaks off", "stands")
+COMBAT_ONLY = ("attacks", "advances on", "fires at", "circles", "steps back", "breaks off")
+IN_COMBAT = (*COMBAT_ONLY, "stands")
 _RISING = ("stands", "crouches")
 _NO_ACTION = ("drops prone", "maintains", "resists")
 _KEEP_AIM = ("aims", "shoots", "pauses", "watches")
@@ -29,22 +30,39 @@ _ANY_SPEED = 0
 _ONE_IN_FOUR = TargetNumber(25, "a 25% chance", under=True, words=("it happens", "it does not"))
 
 
-def start(ctx: Context) -> None:
-    finish(ctx)
-    old, new = ctx.rules_state, InquisitorState(fully_logged=ctx.state.detail == "every roll")
-    ctx.rules_state = replace(
-        new, aims=old.aims, unsure_aims=old.unsure_aims, watching=old.watching, worst_levels=old.worst_levels
-    )
+def start_round(ctx: Context) -> None:
+    """Ends the round before, reports any rolls between turns that it skipped, and starts afresh."""
+    if ctx.state.round > 1:
+        end_round(ctx)
+    for name in ctx.state.models if ctx.rules_state.fully_logged else ():
+        sure = _is_known(ctx, name, vocabulary.TOTAL)
+        if sure and needs_upkeep(ctx.state, name) and name not in ctx.rules_state.endured:
+            message = f'{name}\'s rolls between turns ("{name} endures") were skipped.'
+            ctx.late_fault(citations.UPKEEP, message)
+    ctx.rules_state.forget(notes.ROUND)
+    fully_logged = ctx.state.detail == "every roll"
+    ctx.rules_state = InquisitorState(fully_logged=fully_logged, notes=ctx.rules_state.notes)
+
+
+def end_round(ctx: Context) -> None:
+    """A stunned character who did not act has one turn fewer to miss."""
+    rules_state = ctx.rules_state
+    if not rules_state.ended:
+        for name, piece in ctx.state.models.items():
+            if vocabulary.STUNNED in piece.counters and name not in rules_state.acted:
+                turns_left = piece.counters[vocabulary.STUNNED] - 1
+                ctx.set(state_paths.counter(name, vocabulary.STUNNED), turns_left, citations.STUNNED)
+    rules_state.ended, rules_state.turn = True, None
 
 
 def rank(state: GameState, rules_state: InquisitorState, name: str) -> tuple[int, int]:
     model = state.profiles[name]
-    return rules_state.delayed.get(name, who.speed(model)), who.printed(model, "I")
+    return rules_state.delayed.get(name, characters.speed(model)), characters.printed(model, "I")
 
 
 def waiting(state: GameState, rules_state: InquisitorState) -> list[str]:
     """The characters still to act, in order."""
-    due = (name for name in state.models if not who.is_gone(state, name) and name not in rules_state.acted)
+    due = (name for name in state.models if not is_gone(state, name) and name not in rules_state.acted)
     able = (name for name in due if vocabulary.STUNNED not in state.models[name].counters)
     return sorted(able, key=lambda name: rank(state, rules_state, name), reverse=True)
 
@@ -86,7 +104,7 @@ def take_turn(ctx: Context, name: str) -> None:
         doubt = state_paths.counter(name, vocabulary.STUNNED)
         ctx.fault(citations.STUNNED, f"{name} is stunned and misses the turn.", doubt=doubt)
     rules_state.acted |= {name}
-    rules_state.watching -= {name}
+    notes.ON_OVERWATCH.clear(ctx, name)
     rules_state.free_actions = frozenset()
     rules_state.turn = Turn(name, None)
 
@@ -95,7 +113,8 @@ def take_turn(ctx: Context, name: str) -> None:
 def roll_actions(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     take_turn(ctx, name)
-    dice = who.speed(ctx.state.profiles[name]) + sum(by for _, by in ctx.effect_modifiers("Speed", name))
+    faster = sum(by for _, by in ctx.effect_modifiers("Speed", name))
+    dice = characters.speed(ctx.state.profiles[name]) + faster
     action_die = TargetNumber(4, "an Action die", words=("an action", "no action"), coarse=True)
     ctx.explain_roll_count("action", citations.ACTION_ROLL, lambda: f"Speed {dice} rolls {dice} Action dice.")
     rolls = [ctx.test("action", citations.ACTION_ROLL, action_die, name) for _ in range(min(dice, 20))]
@@ -107,13 +126,15 @@ def roll_actions(ctx: Context, action: Declared) -> None:
 
 
 def _plan(ctx: Context, steps: Sequence[str]) -> tuple[str, ...] | None:
-    """The verbs that a plan's steps begin with, however they are worded. Changes of stance are free."""
+    """The verbs that a plan's steps begin with, however they are worded, less those that need no plan."""
     known = verbs_of(ctx.ruleset.vocabulary)
     verbs = [Cursor(step.strip()).find(known) or "" for step in steps]
     if not all(verb in ctx.ruleset.actions for verb in verbs):
         ctx.unchecked(citations.DECLARED_ACTIONS, "the plan has an action that the rules here do not know")
         return None
-    return tuple(verb for verb in verbs if verb not in (*_RISING, *_NO_ACTION)) or None
+    # A plan binds only outside close combat, where "fires at" is an ordinary shot.
+    verbs = ["shoots" if verb == "fires at" else verb for verb in verbs]
+    return tuple(verb for verb in verbs if verb not in (*_RISING, *_NO_ACTION, "steadies")) or None
 
 
 @declare.action("delays", form=Verb(facts=("speed",)), bookkeeping=True)
@@ -148,10 +169,14 @@ def pay(ctx: Context, action: Declared) -> None:
         ctx.fault(rule, f"This takes {plural(cost, 'action')}{pace}, and {name} had {left} left.")
         left = None
     plan = turn.plan if combined or verb == "steadies" else _follow_plan(ctx, action, turn, fighting=fighting)
-    gait = turn.gait if combined or verb == "jumps" else ""
-    left = left and max(left - cost, 0)
     rules_state.turn = replace(
-        turn, actions_left=left, plan=plan, gait=gait, may_combine=False, must_pause=False
+        turn,
+        actions_left=left and max(left - cost, 0),
+        plan=plan,
+        gait=turn.gait if combined or verb == "jumps" else "",
+        combined=verb if combined else "",
+        may_combine=False,
+        must_pause=False,
     )
     rules_state.free_actions = frozenset()
     if verb not in _KEEP_AIM:
@@ -159,11 +184,12 @@ def pay(ctx: Context, action: Declared) -> None:
 
 
 def _out_of_turn(ctx: Context, action: Declared) -> bool:
+    """Whether the action is overwatch fire or a free action, which it then uses up."""
     name, rules_state = action.actor or "", ctx.rules_state
     if action.fact("overwatch"):
-        if name not in rules_state.watching and rules_state.fully_logged:
+        if not notes.ON_OVERWATCH.get(ctx, name) and rules_state.fully_logged:
             ctx.fault(citations.OVERWATCH, f"{name} was not on overwatch.")
-        rules_state.watching -= {name}
+        notes.ON_OVERWATCH.clear(ctx, name)
         return True
     granted = rules_state.free_actions & {(name, action.verb), (name, "")}
     rules_state.free_actions -= granted
@@ -179,7 +205,7 @@ def _check_allowed(ctx: Context, action: Declared, turn: Turn, *, fighting: bool
     if verb != "steadies" and ctx.has(name, vocabulary.PINNED):
         message = f'{name} is pinned, and must spend the next action recovering: "{name} steadies".'
         ctx.fault(citations.PINNING, message, doubt=state_paths.condition(name, vocabulary.PINNED))
-    elif who.combat_in_doubt(ctx, name):
+    elif characters.combat_in_doubt(ctx, name):
         return
     elif turn.must_pause and verb != "pauses":
         message = f"{name}'s close combat has just ended, so the next action is a pause for breath."
@@ -191,48 +217,30 @@ def _check_allowed(ctx: Context, action: Declared, turn: Turn, *, fighting: bool
 
 def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) -> tuple[str, ...] | None:
     """Checks an action against the plan, and returns the rest. A pause or close combat ends the plan."""
-    if turn.plan is None or fighting:
+    plan, verb = turn.plan, action.verb
+    if plan is None or fighting:
         return None
-    if action.verb in vocabulary.RATES and action.verb in (turn.gait, *turn.plan[:1]):
+    if verb in vocabulary.RATES and verb in (turn.gait, *plan[:1]):
         # A move is declared by where it ends, so it may take any number of actions and lines.
-        return tuple(dropwhile(action.verb.__eq__, turn.plan))
-    if turn.plan[:1] != (action.verb,):
-        planned = f'"{turn.plan[0]}"' if turn.plan else "nothing more"
-        message = f'{turn.character} had declared {planned} next, not "{action.verb}".'
-        ctx.fault(citations.DECLARED_ACTIONS, message)
+        return tuple(dropwhile(verb.__eq__, plan))
+    if plan[:1] == (turn.combined,) and verb != turn.combined:
+        # The step that was planned next has been done on the move.
+        return _follow_plan(ctx, action, replace(turn, plan=plan[1:], combined=""), fighting=False)
+    if plan[:1] != (verb,):
+        planned = f'"{plan[0]}"' if plan else "nothing more"
+        ctx.fault(citations.DECLARED_ACTIONS, f'{turn.character} had declared {planned} next, not "{verb}".')
         return None
-    return None if action.verb == "pauses" else turn.plan[1:]
+    return None if verb == "pauses" else plan[1:]
 
 
 def needs_upkeep(state: GameState, name: str) -> bool:
     counters = state.models[name].counters
     ailing = any(key in counters for key in (vocabulary.TOTAL, vocabulary.BLEEDING, vocabulary.BURNING))
-    return (ailing or _has_stimm_gland(state, name)) and not who.is_gone(state, name)
+    return (ailing or _has_stimm_gland(state, name)) and not is_gone(state, name)
 
 
 def _has_stimm_gland(state: GameState, name: str) -> bool:
     return "stimm gland" in map(str.lower, state.profiles[name].rules)
-
-
-def end(ctx: Context) -> None:
-    """Ends the turn. A stunned character who did not act has one turn fewer to miss."""
-    rules_state = ctx.rules_state
-    if not rules_state.ended:
-        for name, piece in ctx.state.models.items():
-            if vocabulary.STUNNED in piece.counters and name not in rules_state.acted:
-                turns_left = piece.counters[vocabulary.STUNNED] - 1
-                ctx.set(state_paths.counter(name, vocabulary.STUNNED), turns_left, citations.STUNNED)
-    rules_state.ended, rules_state.turn = True, None
-
-
-def finish(ctx: Context) -> None:
-    if ctx.state.round > 1:
-        end(ctx)
-    for name in ctx.state.models if ctx.rules_state.fully_logged else ():
-        sure = _is_known(ctx, name, vocabulary.TOTAL)
-        if sure and needs_upkeep(ctx.state, name) and name not in ctx.rules_state.endured:
-            message = f'{name}\'s rolls between turns ("{name} endures") were skipped.'
-            ctx.late_fault(citations.UPKEEP, message)
 
 
 @declare.action("endures", form=Verb(role="aftermath"), bookkeeping=True)
@@ -247,10 +255,13 @@ def endure(ctx: Context, action: Declared) -> None:
         injuries.heal(ctx, name, citations.UPKEEP)
     for _ in range(min(ctx.count(name, vocabulary.BLEEDING), 20)):
         bled = ctx.number("bleeding", citations.BLEEDING, name)
-        who.add(ctx, name, vocabulary.TOTAL, bled, citations.BLEEDING)
+        characters.add(ctx, name, vocabulary.TOTAL, bled, citations.BLEEDING)
     if fires:
         injuries.accept_written(ctx, citations.BURNING, state_paths.counter(name, vocabulary.TOTAL))
-    if _has_stimm_gland(ctx.state, name) and not who.check(ctx, name, "T", "stimm", citations.STIMMS).passed:
+    if (
+        _has_stimm_gland(ctx.state, name)
+        and not characters.check(ctx, name, "T", "stimm", citations.STIMMS).passed
+    ):
         injuries.accept_written(ctx, citations.STIMMS, state_paths.counter(name, vocabulary.TOTAL))
         injuries.accept_written_effects(ctx, name, citations.STIMMS)
     injuries.check_injury_total(ctx, name)
@@ -264,12 +275,12 @@ def _burn(ctx: Context, name: str, fires: int) -> None:
         for fire in range(fires)
         if fire < fires - out or ctx.optional_roll("spread", name)
     )
-    who.add(ctx, name, vocabulary.BURNING, spread - out, citations.BURNING)
+    characters.add(ctx, name, vocabulary.BURNING, spread - out, citations.BURNING)
 
 
 @declare.action("maintains")
 def maintain(ctx: Context, action: Declared) -> None:
-    who.check(ctx, action.actor or "", "Wp", "willpower", citations.PERSISTENT)
+    characters.check(ctx, action.actor or "", "Wp", "willpower", citations.PERSISTENT)
     movement.leave_to_gamesmaster(ctx, "The effect of a psychic ability")
 
 

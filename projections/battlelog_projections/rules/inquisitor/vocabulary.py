@@ -10,7 +10,8 @@ ACTIVE, OUT_OF_ACTION, DEAD = "active", "out of action", "dead"
 GONE = (OUT_OF_ACTION, DEAD)
 PRONE, PINNED, ARMS_LENGTH = map(declare.condition, ("prone", "pinned", "at arm's length"))
 TOTAL = declare.counter("injury total")
-INJURY_LEVELS = tuple(map(declare.counter, charts.LOCATIONS))
+for location in charts.LOCATIONS:
+    declare.counter(location)
 STUNNED, BLEEDING, BURNING = map(declare.counter, ("stunned", "bleeding", "burning"))
 
 D100 = numbered(100)
